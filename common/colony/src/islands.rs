@@ -1,0 +1,204 @@
+//! Colonies that search side by side and pass on their best-so-far. One colony is the papers' case.
+
+use serde::{Deserialize, Serialize};
+
+use crate::{Invalid, TracePoint, choices, ensure};
+
+choices! {
+    /// When a colony rests.
+    pub enum Convergence {
+        /// The iteration's best has been the same so many times running.
+        Same = "same",
+        /// The best-so-far has not improved for so many iterations.
+        NoImprovement = "no-improvement",
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Schedule {
+    pub ants: u32,
+    pub iterations: u32,
+    pub convergence: u32,
+    pub converge_on: Convergence,
+    pub exchange_every: u32,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Ant<S> {
+    pub quality: f64,
+    pub solution: S,
+}
+
+/// What a worker says of an ant: its quality, and its solution if it may be the best of its colony.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Report<S> {
+    pub quality: f64,
+    pub solution: Option<S>,
+}
+
+/// Reports on consecutive ants, each given with a label that tells colonies apart. Only the best of each colony is
+/// sent whole; ties go to the first.
+pub fn reports<S, C: PartialEq>(ants: impl IntoIterator<Item = (C, Ant<S>)>) -> Vec<Report<S>> {
+    let mut reports: Vec<Report<S>> = Vec::new();
+    let mut leader: Option<(C, usize)> = None;
+    for (colony, Ant { quality, solution }) in ants {
+        if let Some((_, at)) = leader.as_ref().filter(|(led, _)| *led == colony) {
+            if quality <= reports[*at].quality {
+                reports.push(Report { quality, solution: None });
+                continue;
+            }
+            reports[*at].solution = None;
+        }
+        leader = Some((colony, reports.len()));
+        reports.push(Report { quality, solution: Some(solution) });
+    }
+    reports
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Colony<P, S> {
+    pub pheromone: P,
+    pub best: Option<Ant<S>>,
+    /// The fingerprint of the last iteration's best.
+    winner: u64,
+    streak: u32,
+    resting: bool,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Islands<P, S> {
+    colonies: Vec<Colony<P, S>>,
+    iteration: u32,
+}
+
+impl<P: Clone, S: Clone> Islands<P, S> {
+    pub fn new(colonies: u32, pheromone: P) -> Self {
+        let colony = Colony { pheromone, best: None, winner: 0, streak: 0, resting: false };
+        Self { colonies: vec![colony; colonies as usize], iteration: 0 }
+    }
+
+    pub fn iteration(&self) -> u32 {
+        self.iteration
+    }
+
+    /// The colonies that still search, with their numbers.
+    pub fn awake(&self) -> impl Iterator<Item = (u32, &Colony<P, S>)> {
+        (0..).zip(&self.colonies).filter(|(_, colony)| !colony.resting)
+    }
+
+    /// The ants of the next iteration; none once the search has ended.
+    pub fn tasks(&self, schedule: &Schedule) -> u32 {
+        self.awake().count() as u32 * schedule.ants
+    }
+
+    /// The best-so-far of all colonies.
+    pub fn best(&self) -> Option<&Ant<S>> {
+        let bests = self.colonies.iter().filter_map(|colony| colony.best.as_ref());
+        bests.reduce(|best, ant| if ant.quality > best.quality { ant } else { best })
+    }
+
+    /// Ends an iteration. `deposit` gets a colony's pheromone, its iteration's best and its best-so-far, and returns a
+    /// fingerprint of the iteration's best, by which convergence is judged.
+    pub fn merge(
+        &mut self,
+        schedule: &Schedule,
+        reports: Vec<Report<S>>,
+        mut deposit: impl FnMut(&mut P, &Ant<S>, &Ant<S>) -> Result<u64, Invalid>,
+    ) -> Result<TracePoint, Invalid> {
+        ensure(reports.len() == self.tasks(schedule) as usize, "an iteration has the wrong number of ants")?;
+        ensure(reports.iter().all(|report| report.quality.is_finite()), "an ant's quality is not a number")?;
+        let mean = reports.iter().map(|report| report.quality).sum::<f64>() / reports.len() as f64;
+        self.iteration += 1;
+        let mut reports = reports.into_iter();
+        for colony in self.colonies.iter_mut().filter(|colony| !colony.resting) {
+            let own = reports.by_ref().take(schedule.ants as usize);
+            let leader = own.reduce(|best, report| if report.quality > best.quality { report } else { best });
+            let Some(Report { quality, solution: Some(solution) }) = leader else {
+                return Err(Invalid("the best ant of an iteration came without its solution".into()));
+            };
+            let ant = Ant { quality, solution };
+            let beaten = colony.best.as_ref().is_none_or(|best| ant.quality > best.quality);
+            let best_so_far = colony.best.as_ref().filter(|_| !beaten).unwrap_or(&ant);
+            let winner = deposit(&mut colony.pheromone, &ant, best_so_far)?;
+            colony.streak = match schedule.converge_on {
+                Convergence::Same if winner != colony.winner => 1,
+                Convergence::NoImprovement if beaten => 0,
+                _ => colony.streak + 1,
+            };
+            colony.winner = winner;
+            colony.resting = colony.streak >= schedule.convergence || self.iteration >= schedule.iterations;
+            if beaten {
+                colony.best = Some(ant);
+            }
+        }
+        if self.colonies.len() > 1 && self.iteration.is_multiple_of(schedule.exchange_every) {
+            self.exchange();
+        }
+        Ok(TracePoint { best: self.best().map_or(0.0, |best| best.quality as f32), mean: mean as f32 })
+    }
+
+    fn exchange(&mut self) {
+        let Some(champion) = self.best().cloned() else { return };
+        for colony in &mut self.colonies {
+            if colony.best.as_ref().is_none_or(|best| champion.quality > best.quality) {
+                colony.best = Some(champion.clone());
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const SCHEDULE: Schedule =
+        Schedule { ants: 2, iterations: 9, convergence: 3, converge_on: Convergence::Same, exchange_every: 2 };
+
+    fn iterate(islands: &mut Islands<u32, u64>, schedule: &Schedule, ants: &[(f64, u64)]) {
+        let ants = ants.iter().enumerate().map(|(task, &(quality, solution))| (task / 2, Ant { quality, solution }));
+        let deposit = |deposits: &mut u32, ant: &Ant<u64>, _: &Ant<u64>| {
+            *deposits += 1;
+            Ok(ant.solution)
+        };
+        islands.merge(schedule, reports(ants), deposit).unwrap();
+    }
+
+    fn bests(islands: &Islands<u32, u64>) -> Vec<u64> {
+        islands.colonies.iter().map(|colony| colony.best.as_ref().unwrap().solution).collect()
+    }
+
+    #[test]
+    fn islands_meet_on_schedule_and_a_converged_one_rests() {
+        let mut islands = Islands::new(2, 0);
+        iterate(&mut islands, &SCHEDULE, &[(0.5, 1), (0.5, 2), (0.1, 3), (0.9, 4)]);
+        assert_eq!(bests(&islands), [1, 4]);
+        iterate(&mut islands, &SCHEDULE, &[(0.5, 1), (0.2, 2), (0.1, 5), (0.0, 4)]);
+        assert_eq!(bests(&islands), [4, 4]);
+        iterate(&mut islands, &SCHEDULE, &[(0.5, 1), (0.2, 2), (0.1, 6), (0.0, 4)]);
+        assert_eq!(islands.awake().map(|(number, _)| number).collect::<Vec<_>>(), [1]);
+        iterate(&mut islands, &SCHEDULE, &[(0.1, 7), (0.0, 4)]);
+        assert_eq!([islands.colonies[0].pheromone, islands.colonies[1].pheromone], [3, 4]);
+    }
+
+    #[test]
+    fn a_colony_can_rest_for_lack_of_improvement() {
+        let schedule = Schedule { converge_on: Convergence::NoImprovement, ..SCHEDULE };
+        let mut islands = Islands::new(1, 0);
+        for solution in 0..4 {
+            assert_eq!(islands.tasks(&schedule), 2);
+            iterate(&mut islands, &schedule, &[(0.5, solution), (0.1, 9)]);
+        }
+        assert_eq!(islands.tasks(&schedule), 0);
+    }
+
+    #[test]
+    fn reports_that_do_not_fit_are_refused() {
+        let merge = |reports: Vec<(f64, Option<u64>)>| {
+            let reports = reports.into_iter().map(|(quality, solution)| Report { quality, solution }).collect();
+            Islands::new(1, 0).merge(&SCHEDULE, reports, |_, _, _| Ok(0))
+        };
+        assert!(merge(vec![(0.5, Some(1))]).is_err());
+        assert!(merge(vec![(0.5, Some(1)), (f64::NAN, None)]).is_err());
+        assert!(merge(vec![(0.5, Some(1)), (0.6, None)]).is_err());
+    }
+}

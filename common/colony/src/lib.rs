@@ -1,0 +1,13 @@
+//! What every learner is made of: checked settings, keyed random streams, the contract that lets a scheduler cut
+//! a run into pure tasks, and islands of ant colonies.
+//!
+//! This crate knows nothing of datasets or of any one algorithm.
+
+mod contract;
+mod islands;
+mod random;
+pub mod settings;
+
+pub use contract::{Fitted, Invalid, Learner, Oracle, Phase, TracePoint, Work, abandon, contain, ensure, fit};
+pub use islands::{Ant, Colony, Convergence, Islands, Report, Schedule, reports};
+pub use random::{Purpose, Seed, Stream};

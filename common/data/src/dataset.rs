@@ -1,0 +1,246 @@
+//! A parsed dataset, in a canonical form: files that say the same thing give equal values.
+
+use ndarray::{Array2, Axis};
+use serde::{Deserialize, Serialize};
+
+use crate::{DataError, Hierarchy};
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Attribute {
+    pub name: String,
+    /// The values of a nominal attribute, sorted; `None` for a numeric one.
+    pub values: Option<Vec<String>>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Classes {
+    /// Sorted; in a hierarchy by depth first, so that parents come before their children.
+    pub names: Vec<String>,
+    pub hierarchy: Option<Hierarchy>,
+}
+
+impl Classes {
+    /// A class's name, with its readable title if it has one.
+    pub fn describe(&self, class: usize) -> String {
+        match self.hierarchy.as_ref().and_then(|hierarchy| hierarchy.title(class)) {
+            Some(title) => format!("{} ({title})", self.names[class]),
+            None => self.names[class].clone(),
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Schema {
+    pub attributes: Vec<Attribute>,
+    pub target: String,
+    pub classes: Classes,
+}
+
+impl Schema {
+    /// Checks a schema that did not come from a reader.
+    pub fn is_sound(&self) -> bool {
+        let classes = self.classes.names.len();
+        classes > 0 && self.classes.hierarchy.as_ref().is_none_or(|hierarchy| hierarchy.is_sound(classes))
+    }
+}
+
+/// Each row's classes, ascending and closed under ancestors. A flat row has exactly one.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Labels {
+    ends: Vec<u32>,
+    classes: Vec<u32>,
+}
+
+impl Labels {
+    pub fn push(&mut self, classes: &[u32]) {
+        self.classes.extend_from_slice(classes);
+        self.ends.push(self.classes.len() as u32);
+    }
+
+    #[inline]
+    pub fn of(&self, row: usize) -> &[u32] {
+        let start = row.checked_sub(1).map_or(0, |before| self.ends[before]);
+        &self.classes[start as usize..self.ends[row] as usize]
+    }
+
+    pub fn rows(&self) -> usize {
+        self.ends.len()
+    }
+
+    /// The labels of all rows, one after another.
+    pub fn all(&self) -> &[u32] {
+        &self.classes
+    }
+
+    #[must_use]
+    pub fn select(&self, rows: &[u32]) -> Self {
+        rows.iter().map(|&row| self.of(row as usize)).collect()
+    }
+
+    /// The number of rows in each class.
+    pub fn counts(&self, classes: usize) -> Vec<u32> {
+        let mut counts = vec![0; classes];
+        self.classes.iter().for_each(|&class| counts[class as usize] += 1);
+        counts
+    }
+
+    pub(crate) fn renumber(&mut self, numbers: &[u32]) {
+        self.classes.iter_mut().for_each(|class| *class = numbers[*class as usize]);
+    }
+
+    pub fn is_sound(&self, classes: usize) -> bool {
+        self.ends.is_sorted()
+            && self.ends.last().map_or(0, |&end| end as usize) == self.classes.len()
+            && self.classes.iter().all(|&class| (class as usize) < classes)
+    }
+}
+
+impl<T: AsRef<[u32]>> FromIterator<T> for Labels {
+    fn from_iter<I: IntoIterator<Item = T>>(rows: I) -> Self {
+        let mut labels = Self::default();
+        rows.into_iter().for_each(|row| labels.push(row.as_ref()));
+        labels
+    }
+}
+
+/// What the user has said about how the rows may be split.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Partition {
+    /// Rows of one group are never parted.
+    pub groups: Option<Vec<u32>>,
+    /// Each row's fold, numbered from 0.
+    pub folds: Option<Vec<u32>>,
+    /// The training rows from this one on came from a validation file.
+    pub valid_from: Option<u32>,
+    /// The rows from this one on came from a test file.
+    pub test_from: Option<u32>,
+}
+
+/// What the cost of a run depends on.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Size {
+    pub rows: usize,
+    pub attributes: usize,
+    /// Attributes after one-hot encoding.
+    pub inputs: usize,
+    pub classes: usize,
+    pub labels: usize,
+    pub hierarchical: bool,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Dataset {
+    pub schema: Schema,
+    /// Rows by attributes: a number, or the index of a nominal value, or NaN where missing.
+    pub cells: Array2<f64>,
+    pub labels: Labels,
+    pub partition: Partition,
+}
+
+impl Dataset {
+    pub fn rows(&self) -> usize {
+        self.cells.nrows()
+    }
+
+    pub fn row(&self, row: usize) -> &[f64] {
+        self.cells.row(row).to_slice().expect("cells are stored row by row")
+    }
+
+    pub fn size(&self) -> Size {
+        let attributes = &self.schema.attributes;
+        Size {
+            rows: self.rows(),
+            attributes: attributes.len(),
+            inputs: attributes.iter().map(|attribute| attribute.values.as_ref().map_or(1, Vec::len)).sum(),
+            classes: self.schema.classes.names.len(),
+            labels: self.labels.all().len(),
+            hierarchical: self.schema.classes.hierarchy.is_some(),
+        }
+    }
+
+    /// The dataset that a file of only these rows (in ascending order) would give. Nominal values and flat classes
+    /// that none of them has are gone, so a learner cannot tell what the other rows hold.
+    #[must_use]
+    pub fn training(&self, rows: &[u32]) -> Self {
+        let cells = rows.iter().flat_map(|&row| self.row(row as usize)).copied().collect();
+        let mut subset = Self {
+            schema: self.schema.clone(),
+            cells: Array2::from_shape_vec((rows.len(), self.cells.ncols()), cells).expect("whole rows were copied"),
+            labels: self.labels.select(rows),
+            partition: Partition {
+                groups: self.partition.groups.as_ref().map(|of| rows.iter().map(|&row| of[row as usize]).collect()),
+                valid_from: self.partition.valid_from.map(|from| rows.partition_point(|&row| row < from) as u32),
+                ..Partition::default()
+            },
+        };
+        subset.canonicalise();
+        subset
+    }
+
+    /// Sorts nominal values and flat classes, and drops those that do not occur.
+    pub(crate) fn canonicalise(&mut self) {
+        for (attribute, mut column) in self.schema.attributes.iter_mut().zip(self.cells.axis_iter_mut(Axis(1))) {
+            if let Some(values) = &mut attribute.values {
+                let numbers = keep_sorted(values, column.iter().filter(|cell| !cell.is_nan()).map(|&cell| cell as u32));
+                column.mapv_inplace(|cell| if cell.is_nan() { cell } else { f64::from(numbers[cell as usize]) });
+            }
+        }
+        if self.schema.classes.hierarchy.is_none() {
+            let numbers = keep_sorted(&mut self.schema.classes.names, self.labels.all().iter().copied());
+            self.labels.renumber(&numbers);
+        }
+        self.schema.classes.trim_ontology(&mut self.labels);
+    }
+
+    /// The cells of some rows as a model with the given schema reads them: a value that it never saw is missing.
+    pub fn cells_for(&self, rows: &[u32], schema: &Schema) -> Array2<f64> {
+        let mut cells =
+            Array2::from_shape_fn((rows.len(), self.cells.ncols()), |(i, j)| self.cells[[rows[i] as usize, j]]);
+        let pairs = self.schema.attributes.iter().zip(&schema.attributes);
+        for ((ours, theirs), mut column) in pairs.zip(cells.axis_iter_mut(Axis(1))) {
+            if let (Some(ours), Some(theirs)) = (&ours.values, &theirs.values) {
+                let find = |value| theirs.binary_search(value).map_or(f64::NAN, |code| code as f64);
+                let codes: Vec<f64> = ours.iter().map(find).collect();
+                column.mapv_inplace(|cell| if cell.is_nan() { cell } else { codes[cell as usize] });
+            }
+        }
+        cells
+    }
+
+    /// The bytes that travel to workers, and whose hash identifies the data.
+    pub fn to_bytes(&self) -> Vec<u8> {
+        postcard::to_stdvec(self).expect("a dataset has no map or sequence of unknown length")
+    }
+
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self, DataError> {
+        let dataset = postcard::from_bytes(bytes).ok().filter(Self::is_sound);
+        dataset.ok_or_else(|| DataError::new("the bytes are not those of a dataset"))
+    }
+
+    fn is_sound(&self) -> bool {
+        let Partition { groups, folds, .. } = &self.partition;
+        let coded = |(attribute, column): (&Attribute, ndarray::ArrayView1<'_, f64>)| match &attribute.values {
+            Some(values) => column.iter().all(|&cell| cell.is_nan() || (cell as usize) < values.len()),
+            None => true,
+        };
+        self.schema.is_sound()
+            && self.cells.dim() == (self.labels.rows(), self.schema.attributes.len())
+            && self.labels.is_sound(self.schema.classes.names.len())
+            && [groups, folds].into_iter().flatten().all(|column| column.len() == self.rows())
+            && self.schema.attributes.iter().zip(self.cells.axis_iter(Axis(1))).all(coded)
+    }
+}
+
+/// Keeps the names that are used, sorted, and returns each old index's new one.
+fn keep_sorted(names: &mut Vec<String>, used: impl Iterator<Item = u32>) -> Vec<u32> {
+    let mut occurs = vec![false; names.len()];
+    used.for_each(|index| occurs[index as usize] = true);
+    let mut kept: Vec<(String, usize)> = names.drain(..).zip(0..).filter(|&(_, old)| occurs[old]).collect();
+    kept.sort_unstable();
+    let mut numbers = vec![u32::MAX; occurs.len()];
+    for (name, old) in kept {
+        numbers[old] = names.len() as u32;
+        names.push(name);
+    }
+    numbers
+}

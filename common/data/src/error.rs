@@ -1,0 +1,46 @@
+//! The one error of reading data: a cause, and where it is.
+
+use std::fmt;
+use std::path::{Path, PathBuf};
+
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub struct DataError {
+    pub file: Option<PathBuf>,
+    pub line: Option<u64>,
+    pub cause: String,
+}
+
+impl DataError {
+    pub fn new(cause: impl ToString) -> Self {
+        Self { file: None, line: None, cause: cause.to_string() }
+    }
+
+    pub(crate) fn at(line: u64, cause: impl ToString) -> Self {
+        Self { line: Some(line), ..Self::new(cause) }
+    }
+
+    /// Names the file, unless one is named already.
+    #[must_use]
+    pub fn in_file(mut self, file: &Path) -> Self {
+        self.file.get_or_insert_with(|| file.to_owned());
+        self
+    }
+}
+
+impl fmt::Display for DataError {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match (&self.file, self.line) {
+            (Some(file), Some(line)) => write!(out, "{}, line {line}: ", file.display())?,
+            (Some(file), None) => write!(out, "{}: ", file.display())?,
+            (None, Some(line)) => write!(out, "line {line}: ")?,
+            (None, None) => {}
+        }
+        out.write_str(&self.cause)
+    }
+}
+
+/// A user's text in a message, cut short if it is long.
+pub(crate) fn quote(text: &str) -> String {
+    let shown: String = text.chars().take(60).map(|c| if c.is_control() { '\u{fffd}' } else { c }).collect();
+    format!("`{shown}{}`", if text.chars().nth(60).is_some() { "..." } else { "" })
+}

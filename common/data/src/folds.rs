@@ -1,0 +1,136 @@
+//! Splitting rows into folds, and into learning and validation rows.
+
+use eciton_colony::Seed;
+
+use crate::Dataset;
+
+/// Each row's fold: the user's own if the data gives them, else stratified, and with groups kept whole.
+pub fn assign(dataset: &Dataset, folds: u32, seed: Seed) -> Vec<u32> {
+    if let Some(given) = &dataset.partition.folds {
+        return given.clone();
+    }
+    if let Some(groups) = &dataset.partition.groups {
+        return grouped(dataset, groups, &vec![1.0 / f64::from(folds); folds as usize], seed);
+    }
+    // Dealing on from one class to the next keeps the folds equal in size, even with classes smaller than the number
+    // of folds.
+    let mut fold_of = vec![0; dataset.rows()];
+    for (place, row) in (0..).zip(by_stratum(dataset, seed)) {
+        fold_of[row as usize] = place % folds;
+    }
+    fold_of
+}
+
+/// Splits all rows into those kept and about a `share` held out, both ascending. Either may be empty on tiny data.
+pub fn hold_out(dataset: &Dataset, share: f64, seed: Seed) -> (Vec<u32>, Vec<u32>) {
+    let mut held = vec![false; dataset.rows()];
+    if let Some(groups) = &dataset.partition.groups {
+        held = grouped(dataset, groups, &[1.0 - share, share], seed).into_iter().map(|part| part == 1).collect();
+    } else {
+        for (place, row) in (0u32..).zip(by_stratum(dataset, seed)) {
+            held[row as usize] = (f64::from(place + 1) * share).round() > (f64::from(place) * share).round();
+        }
+    }
+    (0..dataset.rows() as u32).partition(|&row| !held[row as usize])
+}
+
+/// A flat row's class; for a hierarchical row, the rarest of its top classes.
+fn strata(dataset: &Dataset) -> Vec<u32> {
+    let classes = &dataset.schema.classes;
+    let counts = dataset.labels.counts(classes.names.len());
+    let is_top = |class: &&u32| classes.hierarchy.as_ref().is_none_or(|tree| tree.parents(**class as usize).is_empty());
+    let stratum = |row| dataset.labels.of(row).iter().take_while(is_top).min_by_key(|&&class| counts[class as usize]);
+    (0..dataset.rows()).map(|row| stratum(row).copied().unwrap_or(0)).collect()
+}
+
+/// All rows, stratum by stratum, shuffled within each.
+fn by_stratum(dataset: &Dataset, seed: Seed) -> Vec<u32> {
+    let strata = strata(dataset);
+    let mut rows: Vec<u32> = (0..dataset.rows() as u32).collect();
+    seed.stream().shuffle(&mut rows);
+    rows.sort_by_key(|&row| strata[row as usize]);
+    rows
+}
+
+/// Gives each group, the largest first, to the part that is furthest from its share of that group's classes.
+fn grouped(dataset: &Dataset, groups: &[u32], shares: &[f64], seed: Seed) -> Vec<u32> {
+    let strata = strata(dataset);
+    let mut rows: Vec<usize> = (0..dataset.rows()).collect();
+    rows.sort_by_key(|&row| groups[row]);
+    let mut members: Vec<&[usize]> = rows.chunk_by(|&a, &b| groups[a] == groups[b]).collect();
+    // By first row, so that the numbers given to groups, which other rows can shift, play no part.
+    members.sort_by_key(|rows| rows[0]);
+    seed.stream().shuffle(&mut members);
+    members.sort_by_key(|rows| std::cmp::Reverse(rows.len()));
+
+    let mut totals = vec![0.0; strata.iter().max().map_or(0, |&last| last as usize + 1)];
+    strata.iter().for_each(|&stratum| totals[stratum as usize] += 1.0);
+    let mut held = vec![vec![0.0; totals.len()]; shares.len()];
+    let mut sizes = vec![0; shares.len()];
+    let mut part_of = vec![0; dataset.rows()];
+    for (placed, rows) in members.iter().enumerate() {
+        let fullness = |part: usize| -> f64 {
+            rows.iter().map(|&row| strata[row] as usize).map(|s| held[part][s] / (totals[s] * shares[part])).sum()
+        };
+        // The last groups go to parts that are still empty.
+        let must_fill = sizes.iter().filter(|&&size| size == 0).count() >= members.len() - placed;
+        let open = (0..shares.len()).filter(|&part| !must_fill || sizes[part] == 0);
+        let part = open.min_by(|&a, &b| fullness(a).total_cmp(&fullness(b)).then(sizes[a].cmp(&sizes[b]))).unwrap_or(0);
+        for &row in *rows {
+            held[part][strata[row] as usize] += 1.0;
+            part_of[row] = part as u32;
+        }
+        sizes[part] += rows.len();
+    }
+    part_of
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::synthetic;
+
+    #[test]
+    fn folds_differ_by_at_most_one_row_in_all_and_in_each_class() {
+        for seed in 0..200 {
+            let mut random = Seed::new(seed).stream();
+            let (folds, classes) = (2 + random.below(10), 2 + random.below(12));
+            let dataset = synthetic::flat(folds + random.below(80), 2, classes, Seed::new(seed));
+            let fold_of = assign(&dataset, folds as u32, Seed::new(seed));
+            for class in (0..classes as u32).map(Some).chain([None]) {
+                let counted = |row: usize| class.is_none_or(|class| dataset.labels.of(row) == [class]);
+                let size = |fold| (0..dataset.rows()).filter(|&row| fold_of[row] == fold && counted(row)).count();
+                let sizes: Vec<usize> = (0..folds as u32).map(size).collect();
+                assert!(sizes.iter().max().unwrap() - sizes.iter().min().unwrap() <= 1, "seed {seed}: {sizes:?}");
+            }
+        }
+    }
+
+    #[test]
+    fn groups_stay_whole_and_no_fold_is_empty() {
+        for seed in 0..200 {
+            let count = 5 + seed as usize % 20;
+            let mut dataset = synthetic::flat(100, 2, 3, Seed::new(seed));
+            let mut random = Seed::new(seed + 1000).stream();
+            let groups: Vec<u32> =
+                (0..100).map(|row| if row < count { row } else { random.below(count) } as u32).collect();
+            dataset.partition.groups = Some(groups.clone());
+            let fold_of = assign(&dataset, 5, Seed::new(seed));
+            assert!((0..100).all(|row| fold_of[row] == fold_of[groups[row] as usize]));
+            assert!((0..5).all(|fold| fold_of.contains(&fold)));
+            let (kept, held) = hold_out(&dataset, 0.2, Seed::new(seed));
+            assert!(!kept.is_empty() && !held.is_empty());
+            assert!(held.iter().all(|&a| kept.iter().all(|&b| groups[a as usize] != groups[b as usize])));
+        }
+    }
+
+    #[test]
+    fn a_hold_out_has_its_share_of_each_class() {
+        let dataset = synthetic::flat(500, 2, 4, Seed::new(3));
+        let (_, held) = hold_out(&dataset, 0.2, Seed::new(1));
+        assert_eq!(held.len(), 100);
+        for (all, some) in dataset.labels.counts(4).iter().zip(dataset.labels.select(&held).counts(4)) {
+            assert!((f64::from(*all) * 0.2 - f64::from(some)).abs() <= 1.0);
+        }
+    }
+}

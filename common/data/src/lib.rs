@@ -1,0 +1,16 @@
+//! Datasets, class hierarchies, the readers that make them from files, folds, and the catalog of benchmarks.
+
+pub mod catalog;
+mod dataset;
+mod error;
+pub mod folds;
+mod hierarchy;
+pub mod limits;
+mod profile;
+pub mod read;
+pub mod synthetic;
+
+pub use dataset::{Attribute, Classes, Dataset, Labels, Partition, Schema, Size};
+pub use error::DataError;
+pub use hierarchy::Hierarchy;
+pub use profile::{ColumnProfile, Profile};

@@ -1,0 +1,14 @@
+//! Limits well above real use. Past them comes a refusal, before memory or time runs out.
+
+/// Bytes in one line of a data file, or in one CSV record.
+pub const LINE_BYTES: usize = 16 << 20;
+pub const ATTRIBUTES: usize = 100_000;
+/// Classes of a flat target.
+pub const FLAT_CLASSES: usize = 1_000;
+/// Classes of a hierarchy.
+pub const CLASSES: usize = 200_000;
+pub const DEPTH: usize = 100;
+/// Distinct values of one nominal attribute.
+pub const VALUES: usize = 100_000;
+/// Rows times attributes, and also labels, ancestors included.
+pub const CELLS: usize = 500_000_000;

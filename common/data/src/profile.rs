@@ -1,0 +1,114 @@
+//! What was understood of a dataset, and what a careful analyst would want to be told about it.
+
+use std::collections::BTreeMap;
+
+use ndarray::Axis;
+use serde::Serialize;
+
+use crate::Dataset;
+use crate::error::quote;
+
+#[derive(Debug, Serialize)]
+pub struct ColumnProfile {
+    pub name: String,
+    pub r#type: &'static str,
+    pub missing: usize,
+    pub min: Option<f64>,
+    pub max: Option<f64>,
+    pub values: Option<Vec<String>>,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Profile {
+    pub rows: usize,
+    pub numeric: usize,
+    pub nominal: usize,
+    pub classes: usize,
+    pub missing: usize,
+    pub target: String,
+    /// `flat`, `tree` or `dag`.
+    pub structure: &'static str,
+    pub depth: usize,
+    pub labels_per_row: f64,
+    /// The rows of each class; of a hierarchy, of each top class.
+    pub balance: BTreeMap<String, u32>,
+    pub columns: Vec<ColumnProfile>,
+}
+
+impl Dataset {
+    pub fn profile(&self) -> Profile {
+        let column = |(attribute, cells): (&crate::Attribute, ndarray::ArrayView1<'_, f64>)| {
+            let numbers = || cells.iter().copied().filter(|cell| !cell.is_nan() && attribute.values.is_none());
+            ColumnProfile {
+                name: attribute.name.clone(),
+                r#type: if attribute.values.is_some() { "nominal" } else { "numeric" },
+                missing: cells.iter().filter(|cell| cell.is_nan()).count(),
+                min: numbers().reduce(f64::min),
+                max: numbers().reduce(f64::max),
+                values: attribute.values.clone(),
+            }
+        };
+        let columns: Vec<_> = self.schema.attributes.iter().zip(self.cells.axis_iter(Axis(1))).map(column).collect();
+        let nominal = columns.iter().filter(|column| column.values.is_some()).count();
+        let classes = &self.schema.classes;
+        let hierarchy = classes.hierarchy.as_ref();
+        let counts = self.labels.counts(classes.names.len());
+        let tops = (0..counts.len()).filter(|&class| hierarchy.is_none_or(|tree| tree.parents(class).is_empty()));
+        Profile {
+            rows: self.rows(),
+            numeric: columns.len() - nominal,
+            nominal,
+            classes: classes.names.len(),
+            missing: columns.iter().map(|column| column.missing).sum(),
+            target: self.schema.target.clone(),
+            structure: hierarchy.map_or("flat", |hierarchy| if hierarchy.is_tree() { "tree" } else { "dag" }),
+            depth: hierarchy.map_or(1, crate::Hierarchy::depth),
+            labels_per_row: self.labels.all().len() as f64 / self.rows() as f64,
+            balance: tops.map(|class| (classes.names[class].clone(), counts[class])).collect(),
+            columns,
+        }
+    }
+
+    /// A notice if some flat classes have fewer rows than there are folds.
+    pub fn small_classes(&self, folds: u32) -> Option<String> {
+        let classes = &self.schema.classes;
+        let counts = classes.names.iter().zip(self.labels.counts(classes.names.len()));
+        let small = counts.filter(|&(_, rows)| rows < folds && classes.hierarchy.is_none());
+        let small: Vec<String> = small.take(10).map(|(name, rows)| format!("{} ({rows})", quote(name))).collect();
+        (!small.is_empty()).then(|| format!("classes with fewer rows than the {folds} folds: {}", small.join(", ")))
+    }
+
+    /// Notices of columns that look like identifiers, and of names that differ only in letter case.
+    pub(crate) fn oddities(&self) -> Vec<String> {
+        let mut notices = Vec::new();
+        notices.extend(case_twins(&self.schema.classes.names).map(|twins| format!("the labels {twins}")));
+        for (attribute, cells) in self.schema.attributes.iter().zip(self.cells.axis_iter(Axis(1))) {
+            let name = quote(&attribute.name);
+            let is_identifier = match &attribute.values {
+                Some(values) => self.rows() >= 10 && values.len() * 10 > self.rows() * 9,
+                None => {
+                    let counts_up =
+                        self.rows() >= 10 && cells.iter().zip(cells.iter().skip(1)).all(|(a, b)| b - a == 1.0);
+                    counts_up || (is_named_id(&attribute.name) && cells.iter().all(|cell| cell.fract() == 0.0))
+                }
+            };
+            if is_identifier {
+                notices
+                    .push(format!("the column {name} looks like an identifier; leave it out with `ignore` (--ignore)"));
+            }
+            let twins = attribute.values.as_deref().and_then(case_twins);
+            notices.extend(twins.map(|twins| format!("in the column {name}, the values {twins}")));
+        }
+        notices
+    }
+}
+
+fn is_named_id(name: &str) -> bool {
+    name.ends_with("ID") || name.split(['_', ' ', '.', '-']).any(|word| word.eq_ignore_ascii_case("id"))
+}
+
+fn case_twins(names: &[String]) -> Option<String> {
+    let mut seen = BTreeMap::new();
+    let (a, b) = names.iter().find_map(|name| seen.insert(name.to_lowercase(), name).map(|twin| (twin, name)))?;
+    Some(format!("{} and {} differ only in letter case, and are kept apart", quote(a), quote(b)))
+}

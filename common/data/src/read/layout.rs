@@ -1,0 +1,130 @@
+//! Gives a file's columns their roles, and finds them again by name in other files.
+
+use std::collections::BTreeMap;
+
+use eciton_colony::settings::suggest;
+
+use super::table::{Declaration, Header, composed};
+use super::{ColumnType, Options};
+use crate::error::quote;
+use crate::{DataError, Schema};
+
+/// A column, told from others of its name by their order.
+#[derive(Clone, Debug)]
+pub(super) struct Key {
+    pub name: String,
+    pub occurrence: usize,
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Predictor {
+    pub key: Key,
+    /// Open until the first file's cells settle it.
+    pub kind: Option<ColumnType>,
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Layout {
+    pub predictors: Vec<Predictor>,
+    pub target: Key,
+}
+
+/// A header's columns by name.
+pub(super) struct Finder<'a> {
+    header: &'a Header,
+    exact: BTreeMap<&'a str, Vec<usize>>,
+    folded: BTreeMap<String, Vec<usize>>,
+}
+
+impl<'a> Finder<'a> {
+    pub fn new(header: &'a Header) -> Self {
+        let (mut exact, mut folded) = (BTreeMap::<_, Vec<_>>::new(), BTreeMap::<_, Vec<_>>::new());
+        for (index, column) in header.columns.iter().enumerate() {
+            exact.entry(&*column.name).or_default().push(index);
+            folded.entry(column.name.to_lowercase()).or_default().push(index);
+        }
+        Self { header, exact, folded }
+    }
+
+    /// The columns of a name; in another letter case only if that leaves no doubt.
+    pub fn all(&self, name: &str) -> Result<&[usize], DataError> {
+        let name = composed(name.trim());
+        let folded = || self.folded.get(&name.to_lowercase()).filter(|columns| columns.len() == 1);
+        self.exact.get(&*name).or_else(folded).map(Vec::as_slice).ok_or_else(|| {
+            let names = self.header.columns.iter().map(|column| &*column.name);
+            DataError::new(format!("there is no column {}; {}", quote(&name), suggest(&name, names)))
+        })
+    }
+
+    pub fn one(&self, name: &str) -> Result<usize, DataError> {
+        match self.all(name)? {
+            [column] => Ok(*column),
+            columns => Err(DataError::new(format!("{} columns are named {}", columns.len(), quote(name)))),
+        }
+    }
+
+    pub fn find(&self, key: &Key) -> Result<usize, DataError> {
+        let missing = || DataError::new(format!("too few columns are named {}", quote(&key.name)));
+        self.all(&key.name)?.get(key.occurrence).copied().ok_or_else(missing)
+    }
+
+    fn key(&self, column: usize) -> Key {
+        let name = &self.header.columns[column].name;
+        Key { name: name.clone(), occurrence: self.exact[&**name].partition_point(|&other| other < column) }
+    }
+}
+
+impl Layout {
+    pub fn of_file(header: &Header, options: &Options, notices: &mut Vec<String>) -> Result<Self, DataError> {
+        let finder = Finder::new(header);
+        let mut taken: Vec<bool> = header.columns.iter().map(|column| column.name.is_empty()).collect();
+        for name in options.ignore.iter().chain(&options.group).chain(&options.fold) {
+            finder.all(name)?.iter().for_each(|&column| taken[column] = true);
+        }
+        let mut types = vec![None; taken.len()];
+        for (name, &kind) in &options.types {
+            finder.all(name)?.iter().for_each(|&column| types[column] = Some(kind));
+        }
+        let named = options.target.as_deref().map(|name| finder.one(name)).transpose()?.or(header.target);
+        let target = named.or_else(|| taken.iter().rposition(|taken| !taken));
+        let target = target.filter(|&target| !taken[target]);
+        let target =
+            target.ok_or_else(|| DataError::new("the target is also to be ignored, or to give groups or folds"))?;
+
+        let mut predictors = Vec::new();
+        for (index, column) in header.columns.iter().enumerate().filter(|&(index, _)| index != target) {
+            let declared = match (&column.declaration, types[index]) {
+                (Declaration::Aside(why), None) if !taken[index] || column.name.is_empty() => {
+                    let name = if column.name.is_empty() { (index + 1).to_string() } else { quote(&column.name) };
+                    notices.push(format!("the column {name} {why}, and is left out"));
+                    continue;
+                }
+                _ if taken[index] => continue,
+                (Declaration::Hierarchical(_), _) => {
+                    return Err(DataError::new(format!(
+                        "{} is hierarchical, and so can only be the target",
+                        quote(&column.name)
+                    )));
+                }
+                (Declaration::Numeric, _) => Some(ColumnType::Numeric),
+                (Declaration::Nominal(_), _) => Some(ColumnType::Nominal),
+                _ => None,
+            };
+            predictors.push(Predictor { key: finder.key(index), kind: types[index].or(declared) });
+        }
+        Ok(Self { predictors, target: finder.key(target) })
+    }
+
+    pub fn of_model(schema: &Schema, target: Option<&str>) -> Self {
+        let mut seen = BTreeMap::new();
+        let mut key = |name: &str| {
+            let occurrence = *seen.entry(name.to_owned()).and_modify(|count| *count += 1).or_insert(0);
+            Key { name: name.to_owned(), occurrence }
+        };
+        let predictors = schema.attributes.iter().map(|attribute| Predictor {
+            key: key(&attribute.name),
+            kind: Some(if attribute.values.is_some() { ColumnType::Nominal } else { ColumnType::Numeric }),
+        });
+        Self { predictors: predictors.collect(), target: key(target.unwrap_or(&schema.target)) }
+    }
+}

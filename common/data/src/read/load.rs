@@ -1,0 +1,254 @@
+//! Joins files into a dataset, or streams one file's rows to a model.
+
+use ndarray::Array2;
+
+use super::decode::{Coder, Decoder, Dictionary};
+use super::labels::{Target, check_discrete};
+use super::layout::{Finder, Layout};
+use super::table::{self, Declaration, Record, Records};
+use super::{ColumnType, Input, Options, Source, number, ontology};
+use crate::error::quote;
+use crate::{Attribute, Classes, DataError, Dataset, Labels, Partition, Schema, limits};
+
+/// Most files show what their columns are in this many rows. Where that proves wrong, the whole file is surveyed.
+const GLANCE: usize = 500;
+
+#[derive(Debug)]
+pub struct Loaded {
+    pub dataset: Dataset,
+    pub notices: Vec<String>,
+}
+
+pub fn load(source: &Source) -> Result<Loaded, DataError> {
+    load_with(source, None, GLANCE).ok().flatten().map_or_else(|| load_whole(source, None), Ok)
+}
+
+/// Reads labelled files for a model: the result has that model's attributes, in its order and of its types.
+pub fn load_for(schema: &Schema, source: &Source) -> Result<Loaded, DataError> {
+    load_whole(source, Some(schema))
+}
+
+fn load_whole(source: &Source, schema: Option<&Schema>) -> Result<Loaded, DataError> {
+    Ok(load_with(source, schema, usize::MAX)?.expect("a whole survey leaves no doubt"))
+}
+
+/// Returns `None` if a survey of `surveyed` rows was not enough.
+fn load_with(source: &Source, schema: Option<&Schema>, surveyed: usize) -> Result<Option<Loaded>, DataError> {
+    let first = source.train.first().ok_or_else(|| DataError::new("no data file is named"))?;
+    let in_first = |error: DataError| error.in_file(first.path());
+    let mut builder = Builder::new(first, &source.options, schema, surveyed).map_err(in_first)?;
+    let mut starts = [None; 3];
+    for (part, inputs) in [&source.train, &source.valid, &source.test].into_iter().enumerate() {
+        for input in inputs {
+            starts[part].get_or_insert(builder.labels.rows() as u32);
+            builder.add(input, part < 2).map_err(|error| error.in_file(input.path()))?;
+            if builder.doubtful && surveyed != usize::MAX {
+                return Ok(None);
+            }
+        }
+    }
+    builder.finish(starts[1], starts[2]).map(Some).map_err(in_first)
+}
+
+struct Builder<'a> {
+    options: &'a Options,
+    surveyed: usize,
+    doubtful: bool,
+    layout: Layout,
+    target: Target,
+    /// Whether the file or the user has said that the target is nominal.
+    target_declared: bool,
+    dictionaries: Vec<Dictionary>,
+    cells: Vec<f64>,
+    labels: Labels,
+    /// The columns that give groups and folds.
+    markers: [(Dictionary, Vec<u32>); 2],
+    notices: Vec<String>,
+}
+
+impl<'a> Builder<'a> {
+    fn new(first: &Input, options: &'a Options, schema: Option<&Schema>, surveyed: usize) -> Result<Self, DataError> {
+        let (header, _) = table::open(first, options)?;
+        let mut notices = Vec::new();
+        let layout = match schema {
+            Some(schema) => Layout::of_model(schema, options.target.as_deref()),
+            None => Layout::of_file(&header, options, &mut notices)?,
+        };
+        let finder = Finder::new(&header);
+        let column = finder.find(&layout.target)?;
+        let declaration = &header.columns[column].declaration;
+        let known = schema.map(|schema| &schema.classes).filter(|classes| classes.hierarchy.is_some());
+        let target = match (&options.hierarchy, declaration, known) {
+            (Some(path), ..) => {
+                ontology::read(&path.into(), options.encoding.as_deref()).map_err(|e| e.in_file(path))?
+            }
+            (None, Declaration::Hierarchical(classes), _) | (None, _, Some(classes)) => {
+                Target::hierarchical(Classes::clone(classes), &[])
+            }
+            _ => Target::Flat(Dictionary::default()),
+        };
+        let is_typed = options.types.keys().any(|name| finder.all(name).is_ok_and(|columns| columns.contains(&column)));
+        Ok(Self {
+            options,
+            surveyed,
+            doubtful: false,
+            layout,
+            target,
+            target_declared: is_typed || schema.is_some() || matches!(declaration, Declaration::Nominal(_)),
+            dictionaries: Vec::new(),
+            cells: Vec::new(),
+            labels: Labels::default(),
+            markers: Default::default(),
+            notices,
+        })
+    }
+
+    fn add(&mut self, input: &Input, is_training: bool) -> Result<(), DataError> {
+        let mut notices = Vec::new();
+        let mut decoder = Decoder::new(input, self.options, &mut self.layout.predictors, self.surveyed, &mut notices)?;
+        let is_glance = self.surveyed != usize::MAX;
+        self.doubtful |= decoder.doubtful;
+        if self.doubtful && is_glance {
+            return Ok(());
+        }
+        self.dictionaries.resize_with(self.layout.predictors.len(), Dictionary::default);
+        let (header, mut records) = table::open(input, self.options)?;
+        let finder = Finder::new(&header);
+        let target = finder.find(&self.layout.target)?;
+        let mut coder = Coder::new(&header, target, limits::FLAT_CLASSES);
+        let mut markers = Vec::new();
+        for (name, marker) in [&self.options.group, &self.options.fold].into_iter().zip(&mut self.markers) {
+            if let Some(name) = name.as_ref().filter(|_| is_training) {
+                markers.push((name, Coder::new(&header, finder.one(name)?, usize::MAX), marker));
+            }
+        }
+        let (mut record, mut labels) = (Record::default(), Vec::new());
+        let (before, mut unlabelled) = (self.labels.rows(), 0);
+        while records.read(&mut record)? {
+            self.target.read(&record, target, &mut coder, &mut labels)?;
+            if labels.is_empty() {
+                unlabelled += 1;
+                continue;
+            }
+            let room = |cause: &str| DataError::at(record.line, format!("the data has {cause}"));
+            if self.cells.len().max(self.labels.all().len()) > limits::CELLS {
+                return Err(room(&format!("more than {} cells, the limit", limits::CELLS)));
+            }
+            self.cells.try_reserve(self.dictionaries.len()).map_err(|_| room("more cells than fit in memory"))?;
+            decoder.decode(&record, &mut self.dictionaries, is_glance, &mut self.cells)?;
+            self.labels.push(&labels);
+            for (name, coder, (dictionary, codes)) in &mut markers {
+                let missing =
+                    || DataError::at(record.line, format!("{} is missing, which places the row", quote(name)));
+                codes.push(coder.code(&record, dictionary)?.ok_or_else(missing)?);
+            }
+        }
+        let name = quote(&self.layout.target.name);
+        if self.labels.rows() == before {
+            return Err(DataError::new(format!("no row has a label in the column {name}")));
+        }
+        if header.separator.is_some() {
+            self.doubtful |=
+                self.dictionaries.iter().flat_map(|words| &words.values).any(|word| number::spelling(word).is_some());
+        }
+        notices.extend((unlabelled > 0).then(|| format!("{unlabelled} row(s) with no label in {name} are left out")));
+        let all = header.notices.iter().cloned().chain(notices).chain(decoder.notices());
+        self.notices.extend(
+            all.map(|notice| if before > 0 { format!("{}: {notice}", input.path().display()) } else { notice }),
+        );
+        Ok(())
+    }
+
+    fn finish(mut self, valid_from: Option<u32>, test_from: Option<u32>) -> Result<Loaded, DataError> {
+        let (rows, target) = (self.labels.rows(), self.layout.target.name);
+        if self.dictionaries.is_empty() {
+            let advice = "if the file has more columns, name their `separator` (--separator)";
+            return Err(DataError::new(format!("no column is left to predict {} from; {advice}", quote(&target))));
+        }
+        let classes = self.target.into_classes();
+        if classes.hierarchy.is_none() {
+            if !self.target_declared {
+                check_discrete(&target, &classes.names, rows)?;
+            }
+            let joined = classes.names.iter().find(|name| name.contains(['@', ';', '|']));
+            let advice = "is read as one class; for several labels a row, give a `hierarchy` (--hierarchy)";
+            self.notices.extend(joined.map(|name| format!("the label {} {advice}", quote(name))));
+        }
+        let attributes =
+            self.layout.predictors.into_iter().zip(self.dictionaries).map(|(predictor, words)| Attribute {
+                name: predictor.key.name,
+                values: (predictor.kind == Some(ColumnType::Nominal)).then_some(words.values),
+            });
+        let schema = Schema { attributes: attributes.collect(), target, classes };
+        let [(_, mut groups), (fold_names, mut folds)] = self.markers;
+        // Each test row is a group of its own; no split ever looks at it.
+        if !groups.is_empty() {
+            groups.extend(groups.len() as u32..rows as u32);
+        }
+        in_natural_order(&fold_names.values, &mut folds);
+        let given = |codes: Vec<u32>| (codes.len() == rows).then_some(codes);
+        let partition = Partition { groups: given(groups), folds: given(folds), valid_from, test_from };
+        self.cells.shrink_to_fit();
+        let cells = Array2::from_shape_vec((rows, schema.attributes.len()), self.cells).expect("whole rows were read");
+        let mut dataset = Dataset { schema, cells, labels: self.labels, partition };
+        dataset.canonicalise();
+        self.notices.extend(dataset.oddities());
+        Ok(Loaded { dataset, notices: self.notices })
+    }
+}
+
+/// Renumbers codes so that fold `2` comes before fold `10`.
+fn in_natural_order(names: &[String], codes: &mut [u32]) {
+    let mut sorted: Vec<(usize, &String)> = names.iter().map(|name| (name.len(), name)).collect();
+    sorted.sort_unstable();
+    for code in codes {
+        let name = &names[*code as usize];
+        *code = sorted.partition_point(|&other| other < (name.len(), name)) as u32;
+    }
+}
+
+/// A file's rows one at a time, as a model reads them. The file needs no target column.
+pub struct Rows {
+    input: Input,
+    records: Box<dyn Records>,
+    decoder: Decoder,
+    dictionaries: Vec<Dictionary>,
+    carried: Vec<usize>,
+    record: Record,
+}
+
+impl Rows {
+    /// `carry` names columns whose text is passed through.
+    pub fn open(schema: &Schema, input: &Input, options: &Options, carry: &[String]) -> Result<Self, DataError> {
+        let open = || {
+            let mut predictors = Layout::of_model(schema, None).predictors;
+            let decoder = Decoder::new(input, options, &mut predictors, usize::MAX, &mut Vec::new())?;
+            let (header, records) = table::open(input, options)?;
+            let finder = Finder::new(&header);
+            let carried = carry.iter().map(|name| finder.one(name)).collect::<Result<_, _>>()?;
+            let closed = |attribute: &Attribute| Dictionary::closed(attribute.values.as_deref().unwrap_or_default());
+            let dictionaries = schema.attributes.iter().map(closed).collect();
+            Ok(Self { input: input.clone(), records, decoder, dictionaries, carried, record: Record::default() })
+        };
+        open().map_err(|error: DataError| error.in_file(input.path()))
+    }
+
+    /// Fills `cells` with the next row. Returns `false` at the end.
+    pub fn read(&mut self, cells: &mut Vec<f64>) -> Result<bool, DataError> {
+        cells.clear();
+        let read = self.records.read(&mut self.record).and_then(|more| match more {
+            true => self.decoder.decode(&self.record, &mut self.dictionaries, false, cells).map(|()| true),
+            false => Ok(false),
+        });
+        read.map_err(|error| error.in_file(self.input.path()))
+    }
+
+    /// The carried cells of the row just read.
+    pub fn carried(&self) -> impl Iterator<Item = &str> {
+        self.carried.iter().map(|&column| self.record.cell(column))
+    }
+
+    pub fn notices(&self) -> Vec<String> {
+        self.decoder.notices()
+    }
+}

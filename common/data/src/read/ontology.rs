@@ -1,0 +1,78 @@
+//! Hierarchies in files of their own: parent-child edges, or an ontology in OBO format.
+
+use super::labels::Target;
+use super::table::{self, Record, composed};
+use super::text::Lines;
+use super::{Input, Options};
+use crate::DataError;
+use crate::hierarchy::Declared;
+
+pub(super) fn read(input: &Input, encoding: Option<&str>) -> Result<Target, DataError> {
+    let mut lines = input.lines(encoding)?;
+    while let Some((_, line)) = lines.next()? {
+        if line.trim() == "[Term]" {
+            return obo(input.lines(encoding)?);
+        }
+    }
+    edges(input, encoding)
+}
+
+/// Two columns, the parent first unless a header says otherwise. A top class may have an empty parent, or `root`.
+fn edges(input: &Input, encoding: Option<&str>) -> Result<Target, DataError> {
+    let options = Options { header: Some(false), encoding: encoding.map(String::from), ..Options::default() };
+    let (header, mut records) = table::open(input, &options)?;
+    if header.columns.len() != 2 {
+        return Err(DataError::new("a hierarchy is an .obo file, or two columns: a parent and a child on each line"));
+    }
+    let (mut declared, mut record) = (Declared::default(), Record::default());
+    let (mut parent, mut is_first) = (0, true);
+    while records.read(&mut record)? {
+        if std::mem::take(&mut is_first) {
+            let is = |column: usize, words: &[&str]| {
+                words.iter().any(|word| record.cell(column).to_lowercase().starts_with(word))
+            };
+            let is_header =
+                |parent: usize| is(parent, &["parent", "from", "source"]) && is(1 - parent, &["child", "to", "target"]);
+            if let Some(column) = (0..2).find(|&column| is_header(column)) {
+                parent = column;
+                continue;
+            }
+        }
+        let added = match (&*composed(record.cell(parent)), &*composed(record.cell(1 - parent))) {
+            ("", top) | (top, "") => declared.edge("root", top),
+            (parent, child) => declared.edge(parent, child),
+        };
+        added.map_err(|error| DataError::at(record.line, error.cause))?;
+    }
+    Ok(Target::hierarchical(declared.build()?, &[]))
+}
+
+/// Terms with their `is_a` and `part_of` parents, the two relations along which annotations carry upward.
+fn obo(mut lines: Lines) -> Result<Target, DataError> {
+    let (mut declared, mut aliases) = (Declared::default(), Vec::new());
+    declared.ontology = true;
+    let (mut in_term, mut term) = (false, None::<String>);
+    while let Some((number, line)) = lines.next()? {
+        let line = composed(line.trim());
+        if line.starts_with('[') {
+            (in_term, term) = (line == "[Term]", None);
+        }
+        let Some((tag, value)) = line.split_once(':').filter(|_| in_term) else { continue };
+        let mut words = value.split_whitespace();
+        let at = |error: DataError| DataError::at(number, error.cause);
+        match (tag, &term, words.next(), words.next()) {
+            ("id", _, Some(id), _) => {
+                declared.class(id).map_err(at)?;
+                term = Some(id.to_owned());
+            }
+            ("name", Some(term), ..) => declared.title(term, value.trim()),
+            ("alt_id", Some(term), Some(alias), _) => aliases.push((alias.to_owned(), term.clone())),
+            ("is_a", Some(term), Some(parent), _) | ("relationship", Some(term), Some("part_of"), Some(parent)) => {
+                declared.edge(parent, term).map_err(at)?;
+            }
+            ("is_obsolete", Some(term), Some("true"), _) => declared.remove(term),
+            _ => {}
+        }
+    }
+    Ok(Target::hierarchical(declared.build()?, &aliases))
+}

@@ -1,0 +1,50 @@
+//! A table of results: a name in the first column, and numbers in the others.
+
+use super::decode::{Decoder, Dictionary};
+use super::layout::{Key, Predictor};
+use super::table::{self, Record};
+use super::{ColumnType, Input, Options};
+use crate::DataError;
+use crate::error::quote;
+
+#[derive(Debug)]
+pub struct ScoreTable {
+    pub columns: Vec<String>,
+    /// Each row's name and numbers, with NaN for a gap.
+    pub rows: Vec<(String, Vec<f64>)>,
+}
+
+pub fn score_table(input: &Input, options: &Options) -> Result<ScoreTable, DataError> {
+    let read = || {
+        let (header, mut records) = table::open(input, options)?;
+        let columns: Vec<String> = header.columns.into_iter().skip(1).map(|column| column.name).collect();
+        let twice = |what: &str, name: &str| format!("two {what} are named {}", quote(name));
+        let mut names = std::collections::HashSet::new();
+        if let Some(name) = columns.iter().find(|&name| !names.insert(name.clone())) {
+            return Err(DataError::new(twice("columns", name)));
+        }
+        let predictor = |name: &String| Predictor {
+            key: Key { name: name.clone(), occurrence: 0 },
+            kind: Some(ColumnType::Numeric),
+        };
+        let mut decoder =
+            Decoder::new(input, options, &mut columns.iter().map(predictor).collect(), usize::MAX, &mut Vec::new())?;
+        let (mut rows, mut record, mut unused) =
+            (Vec::new(), Record::default(), vec![Dictionary::default(); columns.len()]);
+        names.clear();
+        while records.read(&mut record)? {
+            let (name, mut numbers) = (record.cell(0).to_owned(), Vec::new());
+            if !names.insert(name.clone()) {
+                return Err(DataError::at(record.line, twice("rows", &name)));
+            }
+            // The decoder's own advice is for datasets.
+            let brief = |error: DataError| {
+                DataError::at(record.line, error.cause.split("; correct").next().unwrap_or_default())
+            };
+            decoder.decode(&record, &mut unused, false, &mut numbers).map_err(brief)?;
+            rows.push((name, numbers));
+        }
+        Ok(ScoreTable { columns, rows })
+    };
+    read().map_err(|error| error.in_file(input.path()))
+}

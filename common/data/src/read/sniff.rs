@@ -1,0 +1,163 @@
+//! Finds a delimited file's separator and header from its first records.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::delimited::Splitter;
+use super::number::{self, is_missing};
+use super::table::Record;
+use super::text::Lines;
+use crate::DataError;
+
+const RECORDS: usize = 200;
+const BYTES: usize = 1 << 20;
+
+struct Row {
+    line: u64,
+    cells: Vec<String>,
+}
+
+impl Row {
+    fn filled(&self) -> usize {
+        self.cells.iter().filter(|cell| !cell.is_empty()).count()
+    }
+
+    /// The width without empty cells at the end.
+    fn extent(&self) -> usize {
+        self.cells.iter().rposition(|cell| !cell.is_empty()).map_or(0, |last| last + 1)
+    }
+
+    fn has_number(&self) -> bool {
+        self.cells.iter().any(|cell| is_number(cell))
+    }
+}
+
+fn is_number(cell: &str) -> bool {
+    number::spelling(cell).is_some()
+}
+
+pub(super) struct Sample {
+    pub separator: u8,
+    rows: Vec<Row>,
+}
+
+/// What stands at the top of a file.
+pub(super) struct Top {
+    /// Empty if there is no header.
+    pub names: Vec<String>,
+    pub width: usize,
+    pub skip_to: u64,
+    pub titles: usize,
+}
+
+impl Sample {
+    /// Takes the separator that gives the most records the same width.
+    pub fn take(lines: &dyn Fn() -> Result<Lines, DataError>, given: Option<u8>) -> Result<Self, DataError> {
+        let mut first = lines()?;
+        let hint = first.next()?.and_then(|(_, line)| line.trim_matches('"').strip_prefix("sep=")?.bytes().next());
+        if let Some(separator) = given.or(hint.filter(u8::is_ascii)) {
+            return Self::with(lines()?, separator);
+        }
+        let mut samples = [b',', b'|', b';', b'\t'].map(|separator| Self::with(lines()?, separator));
+        samples.sort_by_key(|sample| sample.as_ref().map_or((0, 0), Self::agreement));
+        let [.., best] = samples;
+        match best {
+            Ok(best) if best.agreement().0 * 2 <= best.rows.len() => {
+                let spaced = Self::with(lines()?, b' ').ok();
+                let spaced = spaced.filter(|spaced| spaced.agreement().0 + 1 >= spaced.rows.len().max(3));
+                // If nothing fits, the cause shows best under the commonest separator.
+                spaced.map_or_else(|| if best.agreement().0 > 0 { Ok(best) } else { Self::with(lines()?, b',') }, Ok)
+            }
+            best => best,
+        }
+    }
+
+    fn with(lines: Lines, separator: u8) -> Result<Self, DataError> {
+        let (mut splitter, mut record) = (Splitter::new(lines, separator), Record::default());
+        let (mut rows, mut bytes) = (Vec::new(), 0);
+        while (rows.len() < RECORDS && bytes < BYTES || rows.len() < 3) && splitter.read(&mut record)? {
+            bytes += record.text.len() + record.spans.len();
+            rows.push(Row { line: record.line, cells: record.cells().map(String::from).collect() });
+        }
+        Ok(Self { separator, rows })
+    }
+
+    /// How many records have the commonest width above 1, and that width.
+    fn agreement(&self) -> (usize, usize) {
+        let mut counts = BTreeMap::new();
+        self.rows
+            .iter()
+            .filter(|row| row.cells.len() > 1)
+            .for_each(|row| *counts.entry(row.cells.len()).or_default() += 1);
+        counts.into_iter().map(|(width, count)| (count, width)).max().unwrap_or((0, 1))
+    }
+
+    pub fn top(&self, header: Option<bool>) -> Result<Top, DataError> {
+        let width = self.agreement().1;
+        let mut extents: Vec<usize> = self.rows.iter().map(Row::extent).filter(|&extent| extent > 1).collect();
+        extents.sort_unstable();
+        let extent = if width == 1 { 1 } else { extents.get(extents.len() / 2).copied().unwrap_or(1) };
+        let is_title = |index: usize| {
+            let (row, below) = (&self.rows[index], &self.rows[index + 1..]);
+            let is_short = row.extent() < extent;
+            let header_follows =
+                below.first().is_some_and(|next| !next.has_number()) && below.iter().any(Row::has_number);
+            match header {
+                Some(false) => row.cells.len() == 1 && width > 1,
+                _ => {
+                    !row.has_number() && row.filled() == 1 && extent > 2
+                        || is_short && (row.filled() * 2 <= extent || header_follows)
+                }
+            }
+        };
+        let titles =
+            (0..self.rows.len()).find(|&index| !is_title(index)).ok_or_else(|| DataError::new("the file is empty"))?;
+        let (row, below) = (&self.rows[titles], &self.rows[titles + 1..]);
+        if header == Some(false) {
+            let width = self.rows.iter().map(Row::extent).max().unwrap_or(0).min(row.cells.len());
+            return Ok(Top { names: Vec::new(), width, skip_to: row.line - 1, titles });
+        }
+        if header.is_none() && looks_like_data(row, below) {
+            let advice = "say `header = false` (--no-header) if it is, or `header = true` (--header) if it holds names";
+            return Err(DataError::at(row.line, format!("the first row looks like data; {advice}")));
+        }
+        let mut names = row.cells[..row.extent()].to_vec();
+        // R's write.table names every column but the first, which holds the rows' names.
+        let firsts: BTreeSet<&str> = below.iter().map(|row| &*row.cells[0]).collect();
+        let is_wider = |other: &Row| other.cells.len() == row.cells.len() + 1;
+        let row_names = row.cells.len() + 1 == extent && below.iter().all(is_wider) && firsts.len() == below.len();
+        if row_names && (self.separator != b',' || firsts.iter().all(|first| !is_number(first)) || counts_up(below)) {
+            names.insert(0, String::new());
+        }
+        if let Some(unnamed) = (1..names.len()).find(|&column| names[column].is_empty()) {
+            let is_used =
+                |column: usize| below.iter().any(|row| row.cells.get(column).is_some_and(|cell| !cell.is_empty()));
+            if (unnamed..names.len()).any(|column| names[column].is_empty() && is_used(column)) {
+                return Err(DataError::at(row.line, format!("column {} has values but no name", unnamed + 1)));
+            }
+        }
+        Ok(Top { width: names.len(), names, skip_to: row.line, titles })
+    }
+}
+
+fn counts_up(rows: &[Row]) -> bool {
+    (1..).zip(rows).all(|(number, row)| row.cells[0].parse() == Ok(number))
+}
+
+/// Numbers can be names too (years, wavelengths, pandas' 0, 1, 2), but then they rise.
+fn looks_like_data(first: &Row, below: &[Row]) -> bool {
+    let column = |index: usize| below.iter().filter_map(move |row| row.cells.get(index));
+    let cells = || first.cells.iter().enumerate().filter(|(_, cell)| !is_missing(cell));
+    let numbers: Vec<f64> = cells().filter_map(|(_, cell)| cell.replace(',', ".").parse().ok()).collect();
+    let recurs = |(index, cell): (usize, &String)| column(index).any(|other| other == cell);
+    let names_numbers = |(index, cell): (usize, &String)| {
+        !is_number(cell) && column(index).any(|cell| is_number(cell)) && !recurs((index, cell))
+    };
+    if cells().any(names_numbers)
+        || cells().next().is_none()
+        || (0..).zip(&first.cells).all(|(i, cell)| cell.parse() == Ok(i))
+    {
+        return false;
+    }
+    let rises = numbers.len() > 1 && numbers.is_sorted_by(|a, b| a < b);
+    cells().all(|cell| is_number(cell.1) || recurs(cell)) || cells().any(|(_, cell)| is_number(cell)) && !rises
+}

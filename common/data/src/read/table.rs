@@ -1,0 +1,114 @@
+//! What the file formats have in common: a header, then records of text.
+
+use std::borrow::Cow;
+
+use unicode_normalization::UnicodeNormalization;
+
+use super::{Input, Options, arff, delimited};
+use crate::{Classes, DataError, limits};
+
+/// What a file says of a column.
+#[derive(Clone, Debug)]
+pub(super) enum Declaration {
+    /// Nothing: the cells must tell.
+    None,
+    Numeric,
+    Nominal(Vec<String>),
+    Hierarchical(Classes),
+    /// Not a predictor, for this reason, unless the user says otherwise.
+    Aside(&'static str),
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Column {
+    pub name: String,
+    pub declaration: Declaration,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct Header {
+    pub columns: Vec<Column>,
+    /// The column that the file itself names as its target.
+    pub target: Option<usize>,
+    /// The separator of a delimited file; `None` for ARFF.
+    pub separator: Option<u8>,
+    pub notices: Vec<String>,
+}
+
+/// The cells of one row, trimmed and unquoted, in a buffer that is used again for the next.
+#[derive(Debug, Default)]
+pub(super) struct Record {
+    pub line: u64,
+    pub text: String,
+    pub spans: Vec<(usize, usize)>,
+}
+
+impl Record {
+    /// The span of a cell that its format marks as missing. Such a cell reads as empty.
+    pub const MISSING: (usize, usize) = (0, 0);
+
+    pub fn start(&mut self, line: u64) {
+        self.line = line;
+        self.text.clear();
+        self.spans.clear();
+    }
+
+    #[inline]
+    pub fn cell(&self, column: usize) -> &str {
+        let (start, end) = self.spans[column];
+        &self.text[start..end]
+    }
+
+    pub fn cells(&self) -> impl Iterator<Item = &str> {
+        (0..self.spans.len()).map(|column| self.cell(column))
+    }
+
+    /// Adds the cell at a span of the text, without the space around it.
+    #[inline]
+    pub fn push_trimmed(&mut self, start: usize, end: usize) {
+        let bytes = &self.text.as_bytes()[start..end];
+        if bytes.first().is_some_and(u8::is_ascii_graphic) && bytes.last().is_some_and(u8::is_ascii_graphic) {
+            return self.spans.push((start, end));
+        }
+        let start = end - self.text[start..end].trim_start().len();
+        self.spans.push((start, start + self.text[start..end].trim_end().len()));
+    }
+
+    pub fn check_width(&self) -> Result<(), DataError> {
+        check_width(self.spans.len(), self.line)
+    }
+}
+
+pub(super) fn check_width(columns: usize, line: u64) -> Result<(), DataError> {
+    if columns > limits::ATTRIBUTES {
+        return Err(DataError::at(line, format!("more than {} columns, the limit", limits::ATTRIBUTES)));
+    }
+    Ok(())
+}
+
+pub(super) trait Records {
+    /// Reads the next row, which has a cell for each column. Returns `false` at the end.
+    fn read(&mut self, record: &mut Record) -> Result<bool, DataError>;
+}
+
+/// Opens a file as ARFF if it starts as one, whatever its name, and otherwise as delimited text.
+pub(super) fn open(input: &Input, options: &Options) -> Result<(Header, Box<dyn Records>), DataError> {
+    let lines = || input.lines(options.encoding.as_deref());
+    if arff::recognise(lines()?)? {
+        let (header, records) = arff::open(lines()?)?;
+        Ok((header, Box::new(records)))
+    } else {
+        let (header, records) = delimited::open(&lines, options)?;
+        Ok((header, Box::new(records)))
+    }
+}
+
+pub fn column_names(input: &Input, options: &Options) -> Result<Vec<String>, DataError> {
+    let (header, _) = open(input, options).map_err(|error| error.in_file(input.path()))?;
+    Ok(header.columns.into_iter().map(|column| column.name).collect())
+}
+
+/// One spelling for text that looks the same: an accent may be stored with its letter or after it.
+pub(super) fn composed(text: &str) -> Cow<'_, str> {
+    if text.is_ascii() { text.into() } else { text.nfc().collect::<String>().into() }
+}

@@ -1,0 +1,146 @@
+//! Comparing algorithms over datasets.
+
+use crate::distribution::normal_two_sided;
+use crate::ranks::{Friedman, Ranked, ranks, wilcoxon};
+
+/// How two algorithms are tested against each other.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Test {
+    /// The normal test on the difference of their mean ranks.
+    MeanRanks,
+    Wilcoxon,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Pair {
+    /// The one with the better mean rank.
+    pub a: usize,
+    pub b: usize,
+    pub p: f64,
+    /// Holm's level for this step.
+    pub threshold: f64,
+    pub significant: bool,
+}
+
+#[derive(Clone, Debug)]
+pub struct Comparison {
+    pub alpha: f64,
+    pub test: Test,
+    pub mean_ranks: Vec<f64>,
+    pub friedman: Friedman,
+    /// In the order of Holm's steps, the lowest p first.
+    pub pairs: Vec<Pair>,
+}
+
+impl Comparison {
+    /// `table` has a row for each dataset and a column for each algorithm. Unless a test is named, two algorithms get
+    /// Wilcoxon's, and more get the test on mean ranks.
+    pub fn new(table: &[Vec<f64>], higher_is_better: bool, test: Option<Test>, alpha: f64) -> Self {
+        let ranked = Ranked::new(table, higher_is_better);
+        let (datasets, algorithms) = (table.len() as f64, ranked.sums.len());
+        let mean_ranks: Vec<f64> = ranked.sums.iter().map(|sum| sum / datasets).collect();
+        let test = test.unwrap_or(if algorithms == 2 { Test::Wilcoxon } else { Test::MeanRanks });
+        let error = ((algorithms * (algorithms + 1)) as f64 / (6.0 * datasets)).sqrt();
+        let pair = |(a, b): (usize, usize)| {
+            let (a, b) = if mean_ranks[b] < mean_ranks[a] { (b, a) } else { (a, b) };
+            let p = match test {
+                Test::MeanRanks => normal_two_sided((mean_ranks[a] - mean_ranks[b]) / error),
+                Test::Wilcoxon => wilcoxon(&table.iter().map(|row| row[a] - row[b]).collect::<Vec<_>>()),
+            };
+            Pair { a, b, p, threshold: 0.0, significant: false }
+        };
+        let mut pairs: Vec<Pair> =
+            (0..algorithms).flat_map(|a| (a + 1..algorithms).map(move |b| (a, b))).map(pair).collect();
+        pairs.sort_by(|first, second| first.p.total_cmp(&second.p));
+        let mut rejecting = true;
+        for (left, pair) in (1..=pairs.len()).rev().zip(&mut pairs) {
+            pair.threshold = alpha / left as f64;
+            rejecting &= pair.p <= pair.threshold;
+            pair.significant = rejecting;
+        }
+        Self { alpha, test, mean_ranks, friedman: ranked.friedman(), pairs }
+    }
+
+    /// The algorithms, the best mean rank first.
+    pub fn order(&self) -> Vec<usize> {
+        let mut order: Vec<usize> = (0..self.mean_ranks.len()).collect();
+        order.sort_by(|&a, &b| self.mean_ranks[a].total_cmp(&self.mean_ranks[b]));
+        order
+    }
+
+    /// The longest stretches of [`Self::order`] in which no pair differs: the bars of a critical-difference diagram.
+    pub fn cliques(&self) -> Vec<(usize, usize)> {
+        let order = self.order();
+        let mut differ = vec![vec![false; order.len()]; order.len()];
+        for pair in self.pairs.iter().filter(|pair| pair.significant) {
+            (differ[pair.a][pair.b], differ[pair.b][pair.a]) = (true, true);
+        }
+        let mut cliques: Vec<(usize, usize)> = Vec::new();
+        for first in 0..order.len() {
+            let joins = |&next: &usize| order[first..next].iter().all(|&member| !differ[member][order[next]]);
+            if let Some(last) = (first + 1..order.len()).take_while(joins).last()
+                && cliques.last().is_none_or(|&(_, covered)| last > covered)
+            {
+                cliques.push((first, last));
+            }
+        }
+        cliques
+    }
+}
+
+/// Vargha and Delaney's A: the chance that a value of `a` is above one of `b`, with ties counting half.
+pub fn vargha_delaney(a: &[f64], b: &[f64]) -> f64 {
+    let (m, n) = (a.len() as f64, b.len() as f64);
+    let sum: f64 = ranks(&[a, b].concat())[..a.len()].iter().sum();
+    (sum - m * (m + 1.0) / 2.0) / (m * n)
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Verdict {
+    Better,
+    Similar,
+    Worse,
+}
+
+impl Verdict {
+    /// Only a large effect, at or past 0.29 and 0.71, counts as a difference.
+    pub fn of(a: f64, higher_is_better: bool) -> Self {
+        match (a >= 0.71, a <= 0.29) {
+            (false, false) => Self::Similar,
+            (above, _) if above == higher_is_better => Self::Better,
+            _ => Self::Worse,
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn effect_sizes() {
+        assert_eq!(vargha_delaney(&[1.0, 2.0, 3.0], &[2.0, 0.0]), 4.5 / 6.0);
+        assert_eq!(
+            [0.29, 0.3, 0.71].map(|a| Verdict::of(a, true)),
+            [Verdict::Worse, Verdict::Similar, Verdict::Better]
+        );
+        assert_eq!(Verdict::of(0.1, false), Verdict::Better);
+    }
+
+    #[test]
+    fn two_algorithms_get_wilcoxons_exact_test() {
+        let table: Vec<Vec<f64>> = (1..=6).map(|gain| vec![0.0, f64::from(gain)]).collect();
+        let pair = Comparison::new(&table, true, None, 0.05).pairs[0];
+        assert_eq!((pair.a, pair.p, pair.significant), (1, 2.0 / 64.0, true));
+    }
+
+    #[test]
+    fn a_bar_joins_exactly_the_pairs_that_do_not_differ() {
+        let comparison = Comparison::new(&vec![vec![5.0, 4.0, 3.0, 2.0, 1.0]; 9], true, None, 0.05);
+        let cliques = comparison.cliques();
+        assert!(cliques.len() > 1);
+        for pair in &comparison.pairs {
+            assert_eq!(cliques.iter().any(|&(first, last)| first <= pair.a && pair.b <= last), !pair.significant);
+        }
+    }
+}

@@ -1,0 +1,90 @@
+//! Scores for data with many classes a row.
+
+use crate::Scores;
+use crate::precision_recall::{Curve, Tally};
+
+/// Clus's thresholds are 0, 0.02, ..., 1.
+const CLUS_STEPS: usize = 50;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct HierarchicalScores {
+    /// Pooled over classes, at every threshold, interpolated.
+    pub auprc: f64,
+    /// Pooled, at every threshold, in steps.
+    pub average_precision: f64,
+    /// Pooled over the classes that occur, at Clus's thresholds, interpolated.
+    pub auprc_clus: f64,
+    /// The mean of the areas of the classes that occur, plain and weighted by their rows.
+    pub auprc_macro: f64,
+    pub auprc_weighted: f64,
+    /// The pooled F-measure of the classes with a probability of at least a half.
+    pub f: f64,
+    /// The pooled curve's precision at recall 0, 0.01, ..., 1.
+    pub curve: Vec<f32>,
+}
+
+/// `labels` gives each row's classes, ancestors included. Only the classes marked in `scored` count.
+pub fn score<'a>(scores: &Scores, labels: impl Iterator<Item = &'a [u32]>, scored: &[bool]) -> HierarchicalScores {
+    let mut positives = vec![Vec::new(); scored.len()];
+    let mut sizes = vec![0; scores.groups.nrows()];
+    for (classes, &group) in labels.zip(&scores.group_of_row) {
+        sizes[group as usize] += 1;
+        for class in classes.iter().map(|&class| class as usize).filter(|&class| scored[class]) {
+            positives[class].push(scores.groups[[group as usize, class]]);
+        }
+    }
+    let clus_step = |score: f64| CLUS_STEPS - ((score * CLUS_STEPS as f64 + 1e-9) as usize).min(CLUS_STEPS);
+    let mut pooled = Tally::new(positives.concat());
+    let mut clus = [(0, 0); CLUS_STEPS + 1];
+    let (mut hits, mut predicted) = (0, 0);
+    let (mut classes, mut plain, mut weighted) = (0, 0.0, 0.0);
+    for (class, positives) in positives.into_iter().enumerate().filter(|&(class, _)| scored[class]) {
+        let cells = || scores.groups.column(class).into_iter().zip(&sizes).map(|(&score, &size)| (score, size));
+        cells().for_each(|(score, size)| pooled.add(score, size));
+        predicted += cells().filter(|&(score, _)| score >= 0.5).map(|(_, size)| size).sum::<u64>();
+        if positives.is_empty() {
+            continue;
+        }
+        hits += positives.iter().filter(|&&score| score >= 0.5).count();
+        positives.iter().for_each(|&score| clus[clus_step(score)].0 += 1);
+        let (rows, mut own) = (positives.len() as f64, Tally::new(positives));
+        for (score, size) in cells() {
+            own.add(score, size);
+            clus[clus_step(score)].1 += size;
+        }
+        let area = own.curve().interpolated_area();
+        (classes, plain, weighted) = (classes + 1, plain + area, weighted + area * rows);
+    }
+    let curve = pooled.curve();
+    HierarchicalScores {
+        auprc: curve.interpolated_area(),
+        average_precision: curve.average_precision(),
+        auprc_clus: Curve::from_steps(clus.into_iter()).interpolated_area(),
+        auprc_macro: plain / f64::from(classes.max(1)),
+        auprc_weighted: weighted / curve.positives().max(1) as f64,
+        f: 2.0 * hits as f64 / (predicted + curve.positives()).max(1) as f64,
+        curve: curve.sampled(101),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn worked_values() {
+        // From the top: a positive; two positives and a negative; two negatives. The third class does not count.
+        let scores = Scores {
+            groups: ndarray::array![[0.9, 0.6, 1.0], [0.6, 0.1, 1.0], [0.6, 0.1, 1.0]],
+            group_of_row: vec![0, 1, 2],
+        };
+        let scored = score(&scores, [&[0, 1][..], &[0], &[2]].into_iter(), &[true, true, false]);
+        assert_eq!(scored.average_precision, (1.0 + 2.0 * 0.75) / 3.0);
+        assert!((scored.auprc - (1.0 + (1.0 + 0.8) / 2.0 + (0.8 + 0.75) / 2.0) / 3.0).abs() < 1e-12);
+        assert_eq!(scored.auprc_clus, scored.auprc);
+        let first = (1.0 + (1.0 + 2.0 / 3.0) / 2.0) / 2.0;
+        assert!((scored.auprc_macro - (first + 1.0) / 2.0).abs() < 1e-12);
+        assert!((scored.auprc_weighted - (2.0 * first + 1.0) / 3.0).abs() < 1e-12);
+        assert_eq!(scored.f, 6.0 / 7.0);
+    }
+}

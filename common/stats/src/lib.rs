@@ -1,0 +1,15 @@
+//! Scores of predictions, and tests of whether algorithms differ. Nothing here knows how predictions were made.
+
+mod comparison;
+pub mod distribution;
+pub mod flat;
+pub mod hierarchical;
+mod precision_recall;
+mod race;
+mod ranks;
+mod scores;
+
+pub use comparison::{Comparison, Pair, Test, Verdict, vargha_delaney};
+pub use race::survivors;
+pub use ranks::Friedman;
+pub use scores::{Scores, most_likely};

@@ -1,0 +1,81 @@
+//! Precision-recall curves and the areas under them.
+
+/// Counts of true and false positives as the threshold falls.
+pub(crate) struct Curve(Vec<(u64, u64)>);
+
+/// Counts negatives against the scores of the positives. Only there can a curve gain area, and positives are few, so
+/// the negatives are never sorted.
+pub(crate) struct Tally {
+    /// Distinct, from the highest, each with its number of positives.
+    levels: Vec<(f64, u64)>,
+    /// Cells above level `i` (and below the one before) at `2i`; cells at it at `2i + 1`.
+    cells: Vec<u64>,
+}
+
+impl Tally {
+    pub fn new(mut positives: Vec<f64>) -> Self {
+        positives.sort_unstable_by(|a, b| b.total_cmp(a));
+        let levels: Vec<(f64, u64)> =
+            positives.chunk_by(|a, b| a == b).map(|same| (same[0], same.len() as u64)).collect();
+        Self { cells: vec![0; 2 * levels.len() + 1], levels }
+    }
+
+    /// Counts cells, positive or not.
+    #[inline]
+    pub fn add(&mut self, score: f64, cells: u64) {
+        let level = self.levels.partition_point(|&(level, _)| level > score);
+        self.cells[2 * level + usize::from(self.levels.get(level).is_some_and(|at| at.0 == score))] += cells;
+    }
+
+    pub fn curve(&self) -> Curve {
+        let positives = |slot: usize| if slot % 2 == 1 { self.levels[slot / 2].1 } else { 0 };
+        Curve::from_steps(self.cells.iter().enumerate().map(|(slot, &cells)| (positives(slot), cells)))
+    }
+}
+
+fn precision(true_positives: f64, false_positives: f64) -> f64 {
+    true_positives / (true_positives + false_positives)
+}
+
+impl Curve {
+    /// Each step gives the positives and all the cells that a lower threshold lets in.
+    pub fn from_steps(steps: impl Iterator<Item = (u64, u64)>) -> Self {
+        let mut points = vec![(0, 0)];
+        for (positives, cells) in steps.filter(|&(_, cells)| cells > 0) {
+            let (true_positives, false_positives) = points[points.len() - 1];
+            points.push((true_positives + positives, false_positives + cells - positives));
+        }
+        Self(points)
+    }
+
+    pub fn positives(&self) -> u64 {
+        self.0[self.0.len() - 1].0
+    }
+
+    /// The precision before and after each true positive. False positives come evenly between two points (Davis and
+    /// Goadrich, 2006), which also makes the curve flat before its first.
+    fn segments(&self) -> impl Iterator<Item = (f64, f64)> {
+        self.0.windows(2).flat_map(|pair| {
+            let ((tp, fp), (next_tp, next_fp)) = (pair[0], pair[1]);
+            let skew = (next_fp - fp) as f64 / (next_tp - tp) as f64;
+            let at = move |step: u64| precision((tp + step) as f64, fp as f64 + skew * step as f64);
+            (0..next_tp - tp).map(move |step| (at(if tp + fp == 0 { 1 } else { step }), at(step + 1)))
+        })
+    }
+
+    pub fn interpolated_area(&self) -> f64 {
+        self.segments().map(|(before, after)| (before + after) / 2.0).sum::<f64>() / self.positives().max(1) as f64
+    }
+
+    pub fn average_precision(&self) -> f64 {
+        let step = |pair: &[(u64, u64)]| (pair[1].0 - pair[0].0) as f64 * precision(pair[1].0 as f64, pair[1].1 as f64);
+        self.0.windows(2).map(step).sum::<f64>() / self.positives().max(1) as f64
+    }
+
+    /// The precision at `points` even steps of recall from 0 to 1.
+    pub fn sampled(&self, points: usize) -> Vec<f32> {
+        let precisions: Vec<f64> = self.segments().map(|(_, after)| after).collect();
+        let at = |point: usize| precisions.get(point * precisions.len().saturating_sub(1) / (points - 1));
+        (0..points).map(|point| at(point).map_or(0.0, |&precision| precision as f32)).collect()
+    }
+}

@@ -1,0 +1,39 @@
+//! One step of F-Race (Birattari, Stützle, Paquete and Varrentrapp, 2002).
+
+use crate::distribution::student_two_sided;
+use crate::ranks::Ranked;
+use crate::{Comparison, Test};
+
+/// The candidates that stay in the race, the best first. `table` has a row for each block and a column for each
+/// candidate. If Friedman's test finds a difference, those that Conover's test tells from the best are dropped.
+pub fn survivors(table: &[Vec<f64>], higher_is_better: bool, alpha: f64) -> Vec<usize> {
+    let ranked = Ranked::new(table, higher_is_better);
+    let (blocks, sums, friedman) = (ranked.blocks as f64, &ranked.sums, ranked.friedman());
+    let mut order: Vec<usize> = (0..sums.len()).collect();
+    order.sort_by(|&a, &b| sums[a].total_cmp(&sums[b]));
+    if order.len() == 2 {
+        let differ = Comparison::new(table, higher_is_better, Some(Test::Wilcoxon), alpha).pairs[0].significant;
+        order.truncate(if differ { 1 } else { 2 });
+    } else if friedman.p < alpha && ranked.blocks > 1 {
+        let (best, freedom) = (sums[order[0]], (ranked.blocks - 1) * friedman.freedom);
+        let disagreement = (1.0 - friedman.statistic / (blocks * friedman.freedom as f64)).max(1e-12);
+        let error = (2.0 * blocks * disagreement * ranked.spread / freedom as f64).sqrt();
+        order.retain(|&candidate| student_two_sided((sums[candidate] - best) / error, freedom) >= alpha);
+    }
+    order
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_clear_losers_are_dropped() {
+        let swapping = |block: usize| if block % 2 == 0 { vec![0.1, 0.9, 0.8] } else { vec![0.1, 0.8, 0.9] };
+        let table: Vec<Vec<f64>> = (0..7).map(swapping).collect();
+        assert_eq!(survivors(&table[..2], true, 0.05), [1, 2, 0]);
+        assert_eq!(survivors(&table, true, 0.05), [1, 2]);
+        assert_eq!(survivors(&table, false, 0.05), [0]);
+        assert_eq!(survivors(&vec![vec![0.5; 3]; 9], true, 0.05), [0, 1, 2]);
+    }
+}

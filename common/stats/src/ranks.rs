@@ -1,0 +1,82 @@
+//! Ranks, and the two tests that rest on them.
+
+use serde::Serialize;
+
+use crate::distribution::{chi_squared, normal_two_sided};
+
+/// Ranks from 1 for the lowest value; equal values share the mean of their ranks.
+pub(crate) fn ranks(values: &[f64]) -> Vec<f64> {
+    let mut order: Vec<usize> = (0..values.len()).collect();
+    order.sort_by(|&a, &b| values[a].total_cmp(&values[b]));
+    let (mut ranks, mut below) = (vec![0.0; values.len()], 0);
+    for tied in order.chunk_by(|&a, &b| values[a] == values[b]) {
+        tied.iter().for_each(|&index| ranks[index] = below as f64 + (tied.len() + 1) as f64 / 2.0);
+        below += tied.len();
+    }
+    ranks
+}
+
+/// A table of datasets by algorithms, ranked within each dataset, with 1 for the best.
+pub(crate) struct Ranked {
+    pub blocks: usize,
+    /// Each algorithm's sum of ranks.
+    pub sums: Vec<f64>,
+    /// The squared distances of all ranks from the middle rank, which ties make smaller.
+    pub spread: f64,
+}
+
+#[derive(Clone, Copy, Debug, Serialize)]
+pub struct Friedman {
+    /// Chi-squared, corrected for ties.
+    pub statistic: f64,
+    pub freedom: usize,
+    pub p: f64,
+}
+
+impl Ranked {
+    pub fn new(table: &[Vec<f64>], higher_is_better: bool) -> Self {
+        let mut ranked = Self { blocks: table.len(), sums: vec![0.0; table.first().map_or(0, Vec::len)], spread: 0.0 };
+        let middle = (ranked.sums.len() + 1) as f64 / 2.0;
+        for row in table {
+            let costs: Vec<f64> = row.iter().map(|&value| if higher_is_better { -value } else { value }).collect();
+            for (sum, rank) in ranked.sums.iter_mut().zip(ranks(&costs)) {
+                *sum += rank;
+                ranked.spread += (rank - middle) * (rank - middle);
+            }
+        }
+        ranked
+    }
+
+    pub fn friedman(&self) -> Friedman {
+        let freedom = self.sums.len().saturating_sub(1);
+        let expected = (self.blocks * (self.sums.len() + 1)) as f64 / 2.0;
+        let between: f64 = self.sums.iter().map(|sum| (sum - expected) * (sum - expected)).sum();
+        let statistic = if self.spread > 0.0 { freedom as f64 * between / self.spread } else { 0.0 };
+        Friedman { statistic, freedom, p: chi_squared(statistic, freedom) }
+    }
+}
+
+/// The two-sided p of Wilcoxon's signed-rank test, with zero differences dropped. As in scipy, it is exact for up to
+/// 13 pairs, and for up to 50 without ties or zeros; otherwise it is the normal approximation, corrected for ties.
+pub(crate) fn wilcoxon(differences: &[f64]) -> f64 {
+    let kept: Vec<f64> = differences.iter().copied().filter(|&difference| difference != 0.0).collect();
+    let ranks = ranks(&kept.iter().map(|difference| difference.abs()).collect::<Vec<_>>());
+    let total: f64 = ranks.iter().sum();
+    let positive: f64 =
+        ranks.iter().zip(&kept).filter(|(_, difference)| **difference > 0.0).map(|(rank, _)| rank).sum();
+    let squares: f64 = ranks.iter().map(|rank| rank * rank).sum();
+    let count = differences.len();
+    let is_plain = squares == (count * (count + 1) * (2 * count + 1) / 6) as f64;
+    if !kept.is_empty() && (count > 50 || count > 13 && !is_plain) {
+        return normal_two_sided((positive - total / 2.0) / (squares / 4.0).sqrt());
+    }
+    // The chance of each sum of doubled ranks, when every sign is a coin's toss.
+    let mut chances = vec![0.0; 1 + (2.0 * positive.min(total - positive)) as usize];
+    chances[0] = 1.0;
+    for doubled in ranks.iter().map(|rank| (2.0 * rank) as usize) {
+        for sum in (0..chances.len()).rev() {
+            chances[sum] = (chances[sum] + sum.checked_sub(doubled).map_or(0.0, |rest| chances[rest])) / 2.0;
+        }
+    }
+    (2.0 * chances.iter().sum::<f64>()).min(1.0)
+}

@@ -1,0 +1,24 @@
+//! Predictions for many rows.
+
+use ndarray::{Array2, ArrayView1};
+
+/// A probability for each row and class. Rows that one rule or leaf predicts share their probabilities, which keeps
+/// thousands of classes cheap to hold and to score.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Scores {
+    /// Groups by classes.
+    pub groups: Array2<f64>,
+    pub group_of_row: Vec<u32>,
+}
+
+impl Scores {
+    pub fn row(&self, row: usize) -> ArrayView1<'_, f64> {
+        self.groups.row(self.group_of_row[row] as usize)
+    }
+}
+
+/// The class with the highest probability; the first of equals.
+pub fn most_likely<'a>(probabilities: impl IntoIterator<Item = &'a f64>) -> usize {
+    let best = probabilities.into_iter().enumerate().reduce(|best, next| if next.1 > best.1 { next } else { best });
+    best.map_or(0, |(class, _)| class)
+}
