@@ -1,0 +1,92 @@
+//! How an ant picks a topology, and how it lays pheromone.
+
+use eciton_colony::Stream;
+use serde::{Deserialize, Serialize};
+
+use crate::network::is_present;
+use crate::{ABSENT, Network, Shape};
+
+/// For each weight, the pheromone on "connected" as a share of that on "connected" and "not". Keeping the pair
+/// scaled to 1 gives the paper's probabilities, and cannot overflow. A bias has 1, and keeps it.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Pheromone(Vec<f32>);
+
+/// Uniform in [0, 1), from the low 24 bits.
+fn unit(bits: u64) -> f32 {
+    (bits & 0xff_ffff) as f32 / 16_777_216.0
+}
+
+fn new_weight(bits: u64, range: f32) -> f32 {
+    (2.0 * unit(bits) - 1.0) * range
+}
+
+impl Pheromone {
+    pub fn new(shape: Shape, density: f32) -> Self {
+        Self(Network::from_fn(shape, |_, source| if source == 0 { 1.0 } else { density }).weights)
+    }
+
+    /// Decides each connection by its pheromone. One that `parent` has too starts from the parent's weight.
+    pub fn construct(&self, shape: Shape, parent: Option<&Network>, range: f32, random: &mut Stream) -> Network {
+        let weight = |(slot, &chance): (usize, &f32)| {
+            let bits = random.bits();
+            let inherited = parent.map_or(ABSENT, |parent| parent.weights[slot]);
+            let weight = if is_present(inherited) { inherited } else { new_weight(bits, range) };
+            if unit(bits >> 32) < chance { weight } else { ABSENT }
+        };
+        Network { shape, weights: self.0.iter().enumerate().map(weight).collect() }
+    }
+
+    /// Equation 6: each of the ant's decisions gains in proportion to its quality.
+    pub fn deposit(&mut self, ant: &Network, quality: f64) {
+        let gain = 1.0 + quality.max(0.0) as f32;
+        for (chance, &weight) in self.0.iter_mut().zip(&ant.weights) {
+            let (on, off) =
+                if is_present(weight) { (*chance * gain, 1.0 - *chance) } else { (*chance, (1.0 - *chance) * gain) };
+            *chance = on / (on + off);
+        }
+    }
+}
+
+/// The baseline's topology: inputs to hidden neurons, and those to outputs.
+pub(crate) fn three_layers(shape: Shape, range: f32, random: &mut Stream) -> Network {
+    Network::from_fn(shape, |neuron, source| {
+        let is_connected = source == 0 || (neuron < shape.hidden) == (source < shape.first_hidden());
+        if is_connected { new_weight(random.bits(), range) } else { ABSENT }
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use eciton_colony::Seed;
+
+    use super::*;
+
+    const SHAPE: Shape = Shape { inputs: 4, hidden: 7, outputs: 3 };
+
+    #[test]
+    fn the_graph_has_the_papers_four_kinds_of_connection() {
+        let random = &mut Seed::new(1).stream();
+        assert_eq!(Pheromone::new(SHAPE, 1.0).construct(SHAPE, None, 0.5, random).connections(), 28 + 12 + 21 + 21);
+        assert_eq!(three_layers(SHAPE, 0.5, random).connections(), 28 + 21);
+    }
+
+    #[test]
+    fn shared_connections_and_biases_are_inherited() {
+        let (pheromone, random) = (Pheromone::new(SHAPE, 0.5), &mut Seed::new(2).stream());
+        let parent = pheromone.construct(SHAPE, None, 0.5, random);
+        let child = pheromone.construct(SHAPE, Some(&parent), 0.5, random);
+        assert_ne!(parent.fingerprint(), child.fingerprint());
+        assert!(parent.weights.iter().zip(&child.weights).all(|(&a, &b)| a == b || !is_present(a) || !is_present(b)));
+        assert!((0..10).all(|neuron| is_present(child.of(neuron)[0]) && child.of(neuron)[0] == parent.of(neuron)[0]));
+    }
+
+    #[test]
+    fn a_deposit_follows_equation_6_and_is_never_negative() {
+        let shape = Shape { inputs: 2, hidden: 0, outputs: 1 };
+        let (mut pheromone, ant) = (Pheromone::new(shape, 0.5), Network { shape, weights: vec![0.1, 0.2, ABSENT] });
+        pheromone.deposit(&ant, -3.0);
+        assert_eq!(pheromone.0, [1.0, 0.5, 0.5]);
+        pheromone.deposit(&ant, 0.5);
+        assert_eq!(pheromone.0, [1.0, 0.6, 0.4]);
+    }
+}

@@ -1,0 +1,101 @@
+//! From a dataset's cells to a network's inputs, fitted on training rows alone.
+
+use eciton_data::Dataset;
+use ndarray::{Array2, ArrayView1, Axis};
+use serde::{Deserialize, Serialize};
+
+use crate::settings::Scaling;
+
+/// How one attribute enters a network.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Input {
+    /// `(x - offset) * scale`, with `mean` for a missing `x`.
+    Number { mean: f64, offset: f64, scale: f64 },
+    /// One input for each of so many values; all zero for a missing one.
+    OneHot(usize),
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Encoding(pub Vec<Input>);
+
+impl Encoding {
+    /// A scaled number is held within this, so that one wild cell cannot overflow a sum.
+    pub const BOUND: f64 = 1e6;
+
+    pub(crate) fn fit(dataset: &Dataset, scaling: Scaling) -> Self {
+        let columns = dataset.schema.attributes.iter().zip(dataset.cells.axis_iter(Axis(1)));
+        let input = |(attribute, cells): (&eciton_data::Attribute, _)| match &attribute.values {
+            Some(values) => Input::OneHot(values.len()),
+            None => number(cells, scaling),
+        };
+        Self(columns.map(input).collect())
+    }
+
+    pub fn inputs(&self) -> usize {
+        self.0.iter().map(|input| if let Input::OneHot(values) = input { *values } else { 1 }).sum()
+    }
+
+    pub(crate) fn encode(&self, row: &[f64], out: &mut Vec<f32>) {
+        for (input, &cell) in self.0.iter().zip(row) {
+            match *input {
+                Input::Number { mean, offset, scale } => {
+                    let scaled = (if cell.is_nan() { mean } else { cell } - offset) * scale;
+                    out.push(if scaled.abs() > 1e-20 { scaled.clamp(-Self::BOUND, Self::BOUND) as f32 } else { 0.0 });
+                }
+                Input::OneHot(values) => out.extend((0..values).map(|value| f32::from(cell == value as f64))),
+            }
+        }
+    }
+}
+
+fn number(cells: ArrayView1<'_, f64>, scaling: Scaling) -> Input {
+    let known = || cells.iter().copied().filter(|cell| !cell.is_nan());
+    let count = known().count().max(1) as f64;
+    let mean = known().map(|cell| cell / count).sum::<f64>();
+    let (low, high) = (known().reduce(f64::min).unwrap_or(0.0), known().reduce(f64::max).unwrap_or(0.0));
+    let (offset, spread) = match scaling {
+        Scaling::Range => (low, high - low),
+        Scaling::Standard => (mean, (known().map(|cell| (cell - mean) * (cell - mean)).sum::<f64>() / count).sqrt()),
+    };
+    // A constant column says nothing, whatever a later file holds in it.
+    Input::Number { mean, offset, scale: if high > low && spread.is_normal() { 1.0 / spread } else { 0.0 } }
+}
+
+/// Encoded rows with their classes.
+pub struct Examples {
+    inputs: Array2<f32>,
+    /// For each row, a bit for each input that is not zero.
+    nonzero: Vec<u64>,
+    pub(crate) classes: Vec<u32>,
+}
+
+impl Examples {
+    pub fn new(inputs: Array2<f32>, classes: Vec<u32>) -> Self {
+        let word = |chunk: &[f32]| (0..).zip(chunk).map(|(bit, &input)| u64::from(input != 0.0) << bit).sum::<u64>();
+        let mut examples = Self { inputs, nonzero: Vec::new(), classes };
+        examples.nonzero =
+            (0..examples.classes.len() as u32).flat_map(|row| examples.row(row).chunks(64)).map(word).collect();
+        examples
+    }
+
+    pub(crate) fn encode(dataset: &Dataset, encoding: &Encoding) -> Self {
+        let mut inputs = Vec::with_capacity(dataset.rows() * encoding.inputs());
+        (0..dataset.rows()).for_each(|row| encoding.encode(dataset.row(row), &mut inputs));
+        let inputs =
+            Array2::from_shape_vec((dataset.rows(), encoding.inputs()), inputs).expect("whole rows were encoded");
+        Self::new(inputs, dataset.labels.all().to_vec())
+    }
+
+    #[inline]
+    pub(crate) fn row(&self, row: u32) -> &[f32] {
+        let width = self.inputs.ncols();
+        &self.inputs.as_slice().expect("inputs are stored row by row")[row as usize * width..][..width]
+    }
+
+    #[inline]
+    pub(crate) fn nonzero(&self, row: u32) -> &[u64] {
+        let words = self.inputs.ncols().div_ceil(64);
+        &self.nonzero[row as usize * words..][..words]
+    }
+}

@@ -1,0 +1,214 @@
+//! The forward and backward pass over a vector of networks.
+//!
+//! Time goes to moving weights, so a row's update is not applied at once. It waits for the next row's forward pass,
+//! which loads each weight anyway; the backward pass then only reads. Neurons go in blocks of four, whose weights lie
+//! side by side: one load of a source serves four sums, and four chains of multiply-adds overlap.
+//!
+//! Closures are avoided here, since one that is not inlined would lose the instruction set.
+#![allow(clippy::needless_range_loop, reason = "an index walks several fixed arrays in step")]
+
+use aligned_vec::{AVec, avec};
+use pulp::Simd;
+
+use super::arithmetic::{activate, activate_outputs, delta, output_delta};
+use crate::{ABSENT, Activation, Neurons, Shape};
+
+const BLOCK: usize = 4;
+
+/// pulp's vectors ask for no alignment, and one that straddles two cache lines costs double: hence `AVec`.
+pub struct Lanes<S: Simd> {
+    simd: S,
+    shape: Shape,
+    neurons: Neurons,
+    /// Block by block, then source by source.
+    weights: AVec<[S::f32s; BLOCK]>,
+    starts: Vec<usize>,
+    /// The bias, the inputs and the neurons, for this row and for the one whose update waits.
+    pub values: AVec<S::f32s>,
+    earlier: AVec<S::f32s>,
+    deltas: AVec<[S::f32s; BLOCK]>,
+    errors: AVec<S::f32s>,
+}
+
+/// Brings a weight up to date if `LEARN`, and adds its share to a sum.
+#[inline(always)]
+fn feed<S: Simd, const LEARN: bool>(
+    simd: S,
+    weight: &mut S::f32s,
+    delta: S::f32s,
+    source: [S::f32s; 2],
+    sum: &mut S::f32s,
+) {
+    let [earlier, value] = source;
+    if LEARN {
+        let absent = simd.equal_u32s(simd.transmute_u32s_f32s(*weight), simd.splat_u32s(ABSENT.to_bits()));
+        *weight = simd.select_f32s(absent, *weight, simd.mul_add_f32s(delta, earlier, *weight));
+    }
+    *sum = simd.mul_add_f32s(*weight, value, *sum);
+}
+
+impl<S: Simd> Lanes<S> {
+    #[inline(always)]
+    pub fn new(simd: S, shape: Shape, neurons: Neurons) -> Self {
+        let blocks = shape.neurons().div_ceil(BLOCK);
+        let mut starts = vec![0];
+        for block in 0..blocks {
+            starts.push(starts[block] + shape.first_hidden() + shape.hidden.min(BLOCK * block + BLOCK - 1));
+        }
+        let zero = simd.splat_f32s(0.0);
+        let mut values = avec![zero; shape.first_hidden() + shape.neurons()];
+        values[0] = simd.splat_f32s(1.0);
+        Self {
+            simd,
+            shape,
+            neurons,
+            weights: avec![[simd.splat_f32s(ABSENT); BLOCK]; starts[blocks]],
+            starts,
+            earlier: values.clone(),
+            values,
+            deltas: avec![[zero; BLOCK]; blocks],
+            errors: avec![zero; shape.hidden],
+        }
+    }
+
+    /// One lane's weights into a neuron, source by source.
+    #[inline(always)]
+    pub fn weights_of(&mut self, neuron: usize, lane: usize) -> impl Iterator<Item = &mut f32> {
+        let block = &mut self.weights[self.starts[neuron / BLOCK]..][..self.shape.slots(neuron).len()];
+        block.iter_mut().map(move |four| &mut bytemuck::cast_slice_mut(four)[neuron % BLOCK * S::F32_LANES + lane])
+    }
+
+    pub fn outputs(&self) -> &[S::f32s] {
+        &self.values[self.shape.first_hidden() + self.shape.hidden..]
+    }
+
+    /// Makes room for the next row's inputs.
+    #[inline(always)]
+    pub fn turn(&mut self) {
+        std::mem::swap(&mut self.values, &mut self.earlier);
+    }
+
+    /// Computes all neurons, after applying the waiting update if `LEARN`. `live` lists the bias and the inputs that
+    /// are not zero in some lane, in this row or the one before; the others change neither a sum nor a weight.
+    #[inline(always)]
+    pub fn forward<const LEARN: bool>(&mut self, live: &[u32]) {
+        let blocks = self.shape.neurons() / BLOCK;
+        for block in 0..blocks {
+            self.forward_block::<LEARN, BLOCK>(block, live);
+        }
+        match self.shape.neurons() % BLOCK {
+            1 => self.forward_block::<LEARN, 1>(blocks, live),
+            2 => self.forward_block::<LEARN, 2>(blocks, live),
+            3 => self.forward_block::<LEARN, 3>(blocks, live),
+            _ => {}
+        }
+        let outputs = &mut self.values[self.shape.first_hidden() + self.shape.hidden..];
+        activate_outputs(self.simd, self.neurons.output, outputs);
+    }
+
+    #[inline(always)]
+    fn forward_block<const LEARN: bool, const N: usize>(&mut self, block: usize, live: &[u32]) {
+        let (simd, first_hidden, first) = (self.simd, self.shape.first_hidden(), BLOCK * block);
+        let weights = &mut self.weights[self.starts[block]..self.starts[block + 1]];
+        let deltas = self.deltas[block];
+        let mut sums = [simd.splat_f32s(0.0); N];
+
+        let known = first_hidden + first.min(self.shape.hidden);
+        let (outside, inside) = weights.split_at_mut(known);
+        let (earlier, values) = (&self.earlier[..known], &self.values[..known]);
+        for &source in live {
+            let source = source as usize;
+            let (weights, source) = (&mut outside[source], [earlier[source], values[source]]);
+            for k in 0..N {
+                feed::<S, LEARN>(simd, &mut weights[k], deltas[k], source, &mut sums[k]);
+            }
+        }
+        for source in first_hidden..known {
+            let (weights, source) = (&mut outside[source], [earlier[source], values[source]]);
+            for k in 0..N {
+                feed::<S, LEARN>(simd, &mut weights[k], deltas[k], source, &mut sums[k]);
+            }
+        }
+        let (earlier, values) =
+            (&self.earlier[first_hidden + first..][..N], &mut self.values[first_hidden + first..][..N]);
+        // Spelled out, so that the sums stay in registers however the optimiser judges the loop.
+        macro_rules! settle {
+            ($($j:literal)*) => {$(
+                if let Some(&sum) = sums.get($j) {
+                    let is_hidden = first + $j < self.shape.hidden;
+                    let value = if is_hidden { activate(simd, self.neurons.activation, sum) } else { sum };
+                    values[$j] = value;
+                    if is_hidden {
+                        for k in ($j..N).skip(1) {
+                            feed::<S, LEARN>(simd, &mut inside[$j][k], deltas[k], [earlier[$j], value], &mut sums[k]);
+                        }
+                    }
+                }
+            )*};
+        }
+        settle!(0 1 2 3);
+    }
+
+    /// Works out the deltas of the row just fed forward. `classes` holds each lane's class as a number.
+    #[inline(always)]
+    pub fn backward(&mut self, classes: S::f32s, rates: S::f32s) {
+        let (simd, hidden) = (self.simd, self.shape.hidden);
+        let (zero, one) = (simd.splat_f32s(0.0), simd.splat_f32s(1.0));
+        let outputs = &self.values[self.shape.first_hidden() + hidden..];
+        let mut class = zero;
+        for (&value, delta) in outputs.iter().zip(&mut self.deltas.as_flattened_mut()[hidden..]) {
+            let target = simd.select_f32s(simd.equal_f32s(classes, class), one, zero);
+            *delta = output_delta(simd, self.neurons.output, value, target, rates);
+            class = simd.add_f32s(class, one);
+        }
+        let blocks = self.shape.neurons() / BLOCK;
+        match self.shape.neurons() % BLOCK {
+            1 => self.backward_block::<true, 1>(blocks),
+            2 => self.backward_block::<true, 2>(blocks),
+            3 => self.backward_block::<true, 3>(blocks),
+            _ => self.backward_block::<true, BLOCK>(blocks - 1),
+        }
+        for block in (0..self.deltas.len() - 1).rev() {
+            self.backward_block::<false, BLOCK>(block);
+        }
+    }
+
+    /// The `LAST` block is the first to add to the errors, and so starts them from zero.
+    #[inline(always)]
+    fn backward_block<const LAST: bool, const N: usize>(&mut self, block: usize) {
+        let (simd, first_hidden, first) = (self.simd, self.shape.first_hidden(), BLOCK * block);
+        let (activation, zero): (Activation, _) = (self.neurons.activation, simd.splat_f32s(0.0));
+        let weights = &self.weights[self.starts[block] + first_hidden..self.starts[block + 1]];
+        let mut deltas = self.deltas[block];
+        for j in (0..N).rev() {
+            let neuron = first + j;
+            if neuron < self.shape.hidden {
+                let mut error = if LAST { zero } else { self.errors[neuron] };
+                for k in (j + 1..N).rev() {
+                    error = simd.mul_add_f32s(weights[neuron][k], deltas[k], error);
+                }
+                deltas[j] = delta(simd, activation, self.values[first_hidden + neuron], error);
+            }
+        }
+        self.deltas[block] = deltas;
+        // Downward, as the next block waits for the nearest errors.
+        let known = first.min(self.shape.hidden);
+        for (error, weights) in self.errors[..known].iter_mut().zip(&weights[..known]).rev() {
+            let mut sum = if LAST { zero } else { *error };
+            for k in (0..N).rev() {
+                sum = simd.mul_add_f32s(weights[k], deltas[k], sum);
+            }
+            *error = sum;
+        }
+    }
+
+    /// Multiplies each lane's weights, but not its biases.
+    #[inline(always)]
+    pub fn shrink(&mut self, factors: S::f32s) {
+        for block in self.starts.windows(2) {
+            for weight in self.weights[block[0] + 1..block[1]].as_flattened_mut() {
+                *weight = self.simd.mul_f32s(*weight, factors);
+            }
+        }
+    }
+}

@@ -1,0 +1,131 @@
+//! Back-propagation, a row at a time, with the same bits on every instruction set.
+//!
+//! `reference` is the definition. `lanes` puts one network in each vector lane, so each lane does exactly the
+//! reference's arithmetic whatever the width of the vector and whatever its neighbours hold.
+
+mod arithmetic;
+mod lanes;
+mod pack;
+pub(crate) mod reference;
+#[cfg(test)]
+mod tests;
+
+use std::sync::LazyLock;
+
+use eciton_colony::{Purpose, Seed, choices};
+
+use crate::{Examples, Network, Neurons};
+
+choices! {
+    /// Vector instructions, from narrow to wide.
+    pub enum Level {
+        Scalar = "scalar",
+        Neon = "neon",
+        Avx2 = "avx2",
+        Avx512 = "avx512",
+    }
+}
+
+impl Level {
+    /// The levels that this processor has, the widest last.
+    pub fn available() -> Vec<Self> {
+        let levels = [
+            (Self::Scalar, true),
+            #[cfg(target_arch = "aarch64")]
+            (Self::Neon, pulp::aarch64::Neon::is_available()),
+            #[cfg(target_arch = "x86_64")]
+            (Self::Avx2, pulp::x86::V3::is_available()),
+            #[cfg(target_arch = "x86_64")]
+            (Self::Avx512, pulp::x86::V4::is_available()),
+        ];
+        levels.into_iter().filter_map(|(level, available)| available.then_some(level)).collect()
+    }
+
+    /// The widest level that the processor has and `ECITON_SIMD` allows.
+    pub fn from_environment() -> Result<Self, String> {
+        static LEVEL: LazyLock<Result<Level, String>> = LazyLock::new(|| {
+            let word = std::env::var("ECITON_SIMD").ok().filter(|word| !word.is_empty());
+            let unknown = |word| format!("ECITON_SIMD is `{word}`; valid choices: {}", Level::WORDS.join(", "));
+            let cap = word.map_or(Ok(Level::Avx512), |word| Level::from_word(&word).ok_or_else(|| unknown(word)))?;
+            Ok(Level::available().into_iter().rfind(|&level| level <= cap).unwrap_or(Level::Scalar))
+        });
+        LEVEL.clone()
+    }
+
+    fn lanes(self) -> usize {
+        [1, 4, 8, 16][self as usize]
+    }
+}
+
+/// What some networks learn from, all in the same order.
+pub struct Lesson<'a> {
+    pub examples: &'a Examples,
+    pub learn: &'a [u32],
+    /// Rows whose outputs are wanted after the training.
+    pub check: &'a [u32],
+    pub neurons: Neurons,
+    pub seed: Seed,
+    /// Each epoch has its own order of rows, so training in several calls equals training in one.
+    pub epochs: std::ops::Range<u32>,
+    pub rate: f32,
+    /// Weights, but not biases, are multiplied by this after each epoch.
+    pub shrink: f32,
+}
+
+impl Lesson<'_> {
+    fn order(&self, epoch: u32, rows: &mut Vec<u32>) {
+        rows.clear();
+        rows.extend_from_slice(self.learn);
+        self.seed.child(Purpose::Epoch, epoch).stream().shuffle(rows);
+    }
+}
+
+pub struct Pupil {
+    /// Its index among the lessons.
+    pub lesson: usize,
+    pub network: Network,
+    /// Set by [`train`]: the outputs for each of the lesson's `check` rows.
+    pub outputs: Vec<f32>,
+}
+
+impl Pupil {
+    pub fn new(lesson: usize, network: Network) -> Self {
+        Self { lesson, network, outputs: Vec::new() }
+    }
+}
+
+/// Trains each network on its lesson. Networks that are alike share a vector, even if their lessons differ.
+pub fn train(level: Level, lessons: &[Lesson<'_>], pupils: &mut [Pupil]) {
+    let likeness = |pupil: &Pupil| {
+        let (shape, lesson) = (pupil.network.shape, &lessons[pupil.lesson]);
+        (shape.hidden, shape.outputs, lesson.neurons, lesson.epochs.len())
+    };
+    let mut sorted: Vec<&mut Pupil> = pupils.iter_mut().collect();
+    sorted.sort_by_key(|pupil| (likeness(pupil), pupil.lesson));
+    for alike in sorted.chunk_by_mut(|a, b| likeness(a) == likeness(b)) {
+        alike.chunks_mut(level.lanes()).for_each(|pupils| dispatch(level, pack::Pack { lessons, pupils }));
+    }
+}
+
+fn dispatch(level: Level, pack: pack::Pack<'_, '_>) {
+    match level {
+        // A half-empty vector would only double the weights' room in the cache.
+        #[cfg(target_arch = "x86_64")]
+        Level::Avx512
+            if pack.pupils.len() > 8
+                && let Some(simd) = pulp::x86::V4::try_new() =>
+        {
+            pulp::Simd::vectorize(simd, pack)
+        }
+        #[cfg(target_arch = "x86_64")]
+        Level::Avx512 | Level::Avx2
+            if pack.pupils.len() <= 8
+                && let Some(simd) = pulp::x86::V3::try_new() =>
+        {
+            pulp::Simd::vectorize(simd, pack);
+        }
+        #[cfg(target_arch = "aarch64")]
+        Level::Neon if let Some(simd) = pulp::aarch64::Neon::try_new() => pulp::Simd::vectorize(simd, pack),
+        _ => pack.pupils.iter_mut().for_each(|pupil| reference::train(&pack.lessons[pupil.lesson], pupil)),
+    }
+}

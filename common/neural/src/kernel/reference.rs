@@ -1,0 +1,63 @@
+//! The plain definition of training: one network, one number at a time.
+
+use pulp::Scalar;
+
+use super::arithmetic::{activate, activate_outputs, delta, output_delta};
+use super::{Lesson, Pupil};
+use crate::network::is_present;
+use crate::{Network, Neurons};
+
+/// Fills `values` with 1 for the bias, the inputs, and each neuron's value; returns the outputs among them.
+pub fn forward<'a>(network: &Network, neurons: Neurons, inputs: &[f32], values: &'a mut Vec<f32>) -> &'a [f32] {
+    let shape = network.shape;
+    values.clear();
+    values.push(1.0);
+    values.extend_from_slice(inputs);
+    for neuron in 0..shape.neurons() {
+        let sum = network.of(neuron).iter().zip(&*values).fold(0.0, |sum, (weight, value)| weight.mul_add(*value, sum));
+        values.push(if neuron < shape.hidden { activate(Scalar, neurons.activation, sum) } else { sum });
+    }
+    let outputs = &mut values[shape.first_hidden() + shape.hidden..];
+    activate_outputs(Scalar, neurons.output, outputs);
+    outputs
+}
+
+/// One step down the gradient for the row whose `values` these are. `errors` is room to work in.
+pub fn backward(network: &mut Network, neurons: Neurons, values: &[f32], class: u32, rate: f32, errors: &mut Vec<f32>) {
+    let shape = network.shape;
+    errors.clear();
+    errors.resize(values.len(), 0.0);
+    for neuron in (0..shape.neurons()).rev() {
+        let own = shape.first_hidden() + neuron;
+        let delta = match neuron.checked_sub(shape.hidden) {
+            Some(output) => output_delta(Scalar, neurons.output, values[own], f32::from(output as u32 == class), rate),
+            None => delta(Scalar, neurons.activation, values[own], errors[own]),
+        };
+        let weights = &mut network.weights[shape.slots(neuron)];
+        for (weight, error) in weights.iter().zip(&mut *errors).skip(shape.first_hidden()) {
+            *error = weight.mul_add(delta, *error);
+        }
+        for (weight, value) in weights.iter_mut().zip(values) {
+            let moved = delta.mul_add(*value, *weight);
+            *weight = if is_present(*weight) { moved } else { *weight };
+        }
+    }
+}
+
+pub fn train(lesson: &Lesson<'_>, pupil: &mut Pupil) {
+    let (network, examples) = (&mut pupil.network, lesson.examples);
+    let (mut order, mut values, mut errors) = (Vec::new(), Vec::new(), Vec::new());
+    for epoch in lesson.epochs.clone() {
+        lesson.order(epoch, &mut order);
+        for &row in &order {
+            forward(network, lesson.neurons, examples.row(row), &mut values);
+            backward(network, lesson.neurons, &values, examples.classes[row as usize], lesson.rate, &mut errors);
+        }
+        for neuron in 0..network.shape.neurons() {
+            network.weights[network.shape.slots(neuron)][1..].iter_mut().for_each(|weight| *weight *= lesson.shrink);
+        }
+    }
+    for &row in lesson.check {
+        pupil.outputs.extend_from_slice(forward(network, lesson.neurons, examples.row(row), &mut values));
+    }
+}

@@ -1,0 +1,115 @@
+use eciton_colony::Stream;
+use ndarray::Array2;
+
+use super::*;
+use crate::network::is_present;
+use crate::{ABSENT, Activation, Output, Shape};
+
+fn neurons(random: &mut Stream) -> Neurons {
+    Neurons {
+        activation: [Activation::Logistic, Activation::Tanh][random.below(2)],
+        output: [Output::Logistic, Output::Softmax][random.below(2)],
+    }
+}
+
+fn sparse_network(shape: Shape, random: &mut Stream) -> Network {
+    let density = 0.2 + 0.8 * random.unit();
+    Network::from_fn(
+        shape,
+        |_, source| if source == 0 || random.unit() < density { random.unit() as f32 - 0.5 } else { ABSENT },
+    )
+}
+
+/// The loss in double precision with the library's own functions, sharing nothing with the kernel.
+fn loss(shape: Shape, weights: &[f64], neurons: Neurons, inputs: &[f32], class: usize) -> f64 {
+    let logistic = |x: f64| 1.0 / (1.0 + (-x).exp());
+    let mut values: Vec<f64> = [1.0].into_iter().chain(inputs.iter().map(|&input| f64::from(input))).collect();
+    let mut sums = Vec::new();
+    for neuron in 0..shape.neurons() {
+        let sum: f64 = weights[shape.slots(neuron)].iter().zip(&values).map(|(weight, value)| weight * value).sum();
+        match neurons.activation {
+            _ if neuron >= shape.hidden => sums.push(sum),
+            Activation::Logistic => values.push(logistic(sum)),
+            Activation::Tanh => values.push(sum.tanh()),
+        }
+    }
+    match neurons.output {
+        Output::Logistic => {
+            (0..).zip(&sums).map(|(k, &sum)| (f64::from(k == class) - logistic(sum)).powi(2) / 2.0).sum()
+        }
+        Output::Softmax => sums.iter().map(|sum| sum.exp()).sum::<f64>().ln() - sums[class],
+    }
+}
+
+#[test]
+fn a_step_follows_the_gradient_by_finite_differences() {
+    for seed in 0..100 {
+        let random = &mut Seed::new(seed).stream();
+        let shape = Shape { inputs: 1 + random.below(6), hidden: random.below(9), outputs: 2 + random.below(3) };
+        let (before, neurons, class) = (sparse_network(shape, random), neurons(random), random.below(shape.outputs));
+        let inputs: Vec<f32> = (0..shape.inputs).map(|_| random.unit() as f32).collect();
+        let (mut after, mut values) = (before.clone(), Vec::new());
+        reference::forward(&before, neurons, &inputs, &mut values);
+        reference::backward(&mut after, neurons, &values, class as u32, 1.0, &mut Vec::new());
+        for (slot, (&old, &new)) in before.weights.iter().zip(&after.weights).enumerate() {
+            assert_eq!(is_present(old), is_present(new));
+            let nudged = |by: f64| {
+                let mut weights: Vec<f64> = before.weights.iter().map(|&weight| f64::from(weight)).collect();
+                weights[slot] += by;
+                loss(shape, &weights, neurons, &inputs, class)
+            };
+            let slope = (nudged(1e-5) - nudged(-1e-5)) / 2e-5;
+            assert!(!is_present(old) || (f64::from(old - new) - slope).abs() < 1e-5, "seed {seed}, slot {slot}");
+        }
+    }
+}
+
+#[test]
+fn the_activations_are_accurate_and_bounded() {
+    for x in (-4000..=4000).map(|step| step as f32 / 100.0).chain([f32::MAX, f32::MIN]) {
+        let logistic = arithmetic::activate(pulp::Scalar, Activation::Logistic, x);
+        assert!(logistic > 0.0 && (f64::from(logistic) - 1.0 / (1.0 + (-f64::from(x)).exp())).abs() < 3e-7, "{x}");
+        assert!((arithmetic::activate(pulp::Scalar, Activation::Tanh, x) - x.tanh()).abs() < 6e-7, "{x}");
+    }
+}
+
+#[test]
+fn every_level_gives_the_bits_of_the_reference() {
+    let levels = Level::available();
+    println!("levels on this processor: {levels:?}");
+    for seed in 0..150 {
+        let random = &mut Seed::new(seed).stream();
+        let (hidden, outputs, neurons) = (random.below(14), 1 + random.below(6), neurons(random));
+        let tables: Vec<(usize, Examples, Vec<u32>)> = (0..1 + random.below(18))
+            .map(|_| {
+                let (rows, inputs) = (2 + random.below(25), [0, 3, 4, 9, 70][random.below(5)]);
+                let cells =
+                    Array2::from_shape_simple_fn((rows, inputs), || (random.unit() as f32 * 9.0 - 6.0).max(0.0));
+                let classes = (0..rows).map(|_| random.below(outputs) as u32).collect();
+                (inputs, Examples::new(cells, classes), (0..rows as u32).collect())
+            })
+            .collect();
+        let (mut lessons, mut networks) = (Vec::new(), Vec::new());
+        for (inputs, examples, rows) in &tables {
+            let count = if seed % 2 == 0 { 1 } else { 1 + random.below(11) };
+            let shape = Shape { inputs: *inputs, hidden, outputs };
+            networks.extend((0..count).map(|_| (lessons.len(), sparse_network(shape, random))));
+            let ((learn, check), first) = (rows.split_at(1 + random.below(rows.len())), random.below(5) as u32);
+            let (rate, shrink) = (random.unit() as f32, [1.0, 0.99][random.below(2)]);
+            let seed = Seed::new(random.bits());
+            lessons.push(Lesson { examples, learn, check, neurons, seed, epochs: first..first + 3, rate, shrink });
+        }
+        let bits = |level: Level| -> Vec<u32> {
+            let mut pupils: Vec<Pupil> =
+                networks.iter().map(|(lesson, network)| Pupil::new(*lesson, network.clone())).collect();
+            train(level, &lessons, &mut pupils);
+            pupils
+                .iter()
+                .flat_map(|pupil| pupil.network.weights.iter().chain(&pupil.outputs))
+                .map(|x| x.to_bits())
+                .collect()
+        };
+        let expected = bits(Level::Scalar);
+        levels.iter().for_each(|&level| assert!(bits(level) == expected, "seed {seed}, {level:?}"));
+    }
+}

@@ -1,0 +1,370 @@
+//! A neural run as phases: iterations of the search, then the final training a few epochs at a time.
+
+use eciton_colony::{
+    Ant, Fitted, Invalid, Islands, Learner, Phase, Purpose, Report, Schedule, Seed, TracePoint, Work, ensure, reports,
+};
+use eciton_data::{Dataset, Size, folds};
+use serde::{Deserialize, Serialize};
+
+use crate::construction::{Pheromone, three_layers};
+use crate::kernel::{self, Lesson, Level, Pupil};
+use crate::quality::Judge;
+use crate::settings::Quality;
+use crate::{Encoding, Examples, Network, NeuralModel, NeuralSettings, Neurons, Output, Shape};
+
+/// The limits on one network's possible connections, and on those of all networks of an iteration.
+const CONNECTIONS: usize = 5_000_000;
+const CONNECTIONS_AT_ONCE: usize = 100_000_000;
+/// The quality of a network whose weights have overflowed.
+const DIVERGED: f64 = -1e9;
+const LANES: u32 = 16;
+/// For estimates only: the time to train one weight of one lane on one row, and a search's usual length.
+const WEIGHT_SECONDS: f64 = 6e-11;
+const USUAL_ITERATIONS: u32 = 50;
+
+pub struct NeuralLearner {
+    pub settings: NeuralSettings,
+    /// Without a search this is the baseline: a full three-layer network, trained from new weights.
+    pub searches: bool,
+}
+
+struct Split {
+    learn: Vec<u32>,
+    check: Vec<u32>,
+    priors: Vec<f64>,
+}
+
+pub struct NeuralData {
+    encoding: Encoding,
+    examples: Examples,
+    shape: Shape,
+    all: Vec<u32>,
+    /// One for each member.
+    splits: Vec<Split>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct State {
+    seed: Seed,
+    shape: Shape,
+    rows: usize,
+    trace: Vec<TracePoint>,
+    stage: Stage,
+}
+
+/// Each stage has one entry for each member.
+#[derive(Serialize, Deserialize)]
+enum Stage {
+    Search(Vec<Islands<Pheromone, Network>>),
+    Final { epoch: u32, trainees: Vec<Trainee> },
+}
+
+#[derive(Serialize, Deserialize)]
+struct Trainee {
+    network: Network,
+    /// With early stopping: the best weights so far, and the epochs since.
+    best: Option<Ant<Network>>,
+    stale: u32,
+}
+
+impl Trainee {
+    fn new(network: Network) -> Self {
+        Self { network, best: None, stale: 0 }
+    }
+}
+
+/// Where a pupil's answer belongs, and how it is judged.
+struct Origin<'a> {
+    work: usize,
+    examples: &'a Examples,
+    split: &'a Split,
+    quality: Quality,
+    price: f64,
+}
+
+impl NeuralLearner {
+    fn shape(&self, size: &Size) -> Shape {
+        let NeuralSettings { hidden, max_hidden, .. } = self.settings;
+        let hidden = if hidden == 0 { size.attributes + size.classes } else { hidden as usize };
+        let hidden = if max_hidden == 0 { hidden } else { hidden.min(max_hidden as usize) };
+        Shape { inputs: size.inputs, hidden, outputs: size.classes }
+    }
+
+    /// The weights of all networks of one iteration.
+    pub fn weights_at_once(&self, size: &Size) -> usize {
+        let NeuralSettings { ants, colonies, members, .. } = self.settings;
+        self.shape(size)
+            .weights()
+            .saturating_mul(if self.searches { ants * colonies * members } else { members } as usize)
+    }
+
+    /// Refuses data on which the networks would be too large.
+    pub fn check(&self, size: &Size) -> Result<(), Invalid> {
+        let (weights, at_once) = (self.shape(size).weights(), self.weights_at_once(size));
+        let advice = "lower `max_hidden`, or `ignore` columns with many values";
+        ensure(
+            weights <= CONNECTIONS,
+            &format!("a network would have {weights} connections, over the limit of {CONNECTIONS}; {advice}"),
+        )?;
+        let too_many =
+            format!("an iteration would hold {at_once} connections, over the limit of {CONNECTIONS_AT_ONCE}");
+        ensure(at_once <= CONNECTIONS_AT_ONCE, &format!("{too_many}; use fewer ants, colonies or members"))?;
+        ensure(
+            size.rows.saturating_mul(size.inputs) <= eciton_data::limits::CELLS,
+            &format!("the encoded rows are too large; {advice}"),
+        )
+    }
+
+    /// Estimated seconds for a whole run.
+    pub fn seconds(&self, size: &Size) -> f64 {
+        let NeuralSettings { ants, colonies, members, iterations, epochs, .. } = self.settings;
+        let search = if self.searches { ants * colonies * members } else { 0 };
+        let epochs =
+            self.search_epochs(search) * f64::from(iterations.min(USUAL_ITERATIONS)) + f64::from(members * epochs);
+        epochs * epoch_seconds(self.shape(size), size.rows)
+    }
+
+    pub fn prepare(&self, dataset: &Dataset, seed: Seed) -> Result<NeuralData, Invalid> {
+        self.check(&dataset.size())?;
+        let (shape, encoding) = (self.shape(&dataset.size()), Encoding::fit(dataset, self.settings.scaling));
+        let all: Vec<u32> = (0..dataset.rows() as u32).collect();
+        let split = |member| {
+            let seed = seed.child(Purpose::Member, member).child(Purpose::Validation, 0);
+            let (mut learn, mut check) = folds::hold_out(dataset, self.settings.validation, seed);
+            if learn.is_empty() || check.is_empty() {
+                (learn, check) = (all.clone(), all.clone());
+            }
+            let counts = dataset.labels.select(&learn).counts(shape.outputs);
+            Split { priors: counts.iter().map(|&count| f64::from(count) / learn.len() as f64).collect(), learn, check }
+        };
+        let splits = (0..self.settings.members).map(split).collect();
+        Ok(NeuralData { examples: Examples::encode(dataset, &encoding), encoding, shape, all, splits })
+    }
+
+    fn schedule(&self) -> Schedule {
+        let NeuralSettings { ants, iterations, convergence, converge_on, exchange_every, .. } = self.settings;
+        Schedule { ants, iterations, convergence, converge_on, exchange_every }
+    }
+
+    fn neurons(&self) -> Neurons {
+        Neurons { activation: self.settings.activation, output: self.settings.output }
+    }
+
+    fn search_epochs(&self, ants: u32) -> f64 {
+        f64::from(ants) * f64::from(self.settings.ant_epochs) * (1.0 - self.settings.validation)
+    }
+
+    /// The epochs of the final training's phase that starts at `epoch`.
+    fn stretch(&self, epoch: u32) -> std::ops::Range<u32> {
+        epoch..self.settings.epochs.min(epoch + if self.settings.patience > 0 { 1 } else { 25 })
+    }
+
+    fn is_training(&self, trainee: &Trainee) -> bool {
+        self.settings.patience == 0 || trainee.stale < self.settings.patience
+    }
+
+    fn lesson<'a>(&self, data: &'a NeuralData, split: &'a Split, seed: Seed, rate: f64) -> Lesson<'a> {
+        Lesson {
+            examples: &data.examples,
+            learn: &split.learn,
+            check: &split.check,
+            neurons: self.neurons(),
+            seed,
+            epochs: 0..self.settings.ant_epochs,
+            rate: rate as f32,
+            shrink: (1.0 - rate * self.settings.decay).max(0.5) as f32,
+        }
+    }
+}
+
+fn epoch_seconds(shape: Shape, rows: usize) -> f64 {
+    (shape.weights() + 15 * shape.neurons()) as f64 * rows as f64 * WEIGHT_SECONDS
+}
+
+/// All the networks of one call, so that the kernel can fill its lanes from several runs.
+#[derive(Default)]
+struct School<'a> {
+    lessons: Vec<Lesson<'a>>,
+    origins: Vec<Origin<'a>>,
+    pupils: Vec<Pupil>,
+}
+
+impl<'a> School<'a> {
+    fn enrol(&mut self, lesson: Lesson<'a>, origin: Origin<'a>, networks: impl Iterator<Item = Network>) {
+        self.pupils.extend(networks.map(|network| Pupil::new(self.lessons.len(), network)));
+        self.lessons.push(lesson);
+        self.origins.push(origin);
+    }
+
+    fn enrol_ants(&mut self, index: usize, work: &Work<'a, NeuralLearner>, members: &[Islands<Pheromone, Network>]) {
+        let Work { learner, data, state, ref tasks } = *work;
+        let settings = &learner.settings;
+        let colonies =
+            (0..).zip(members).flat_map(|(member, islands)| islands.awake().map(move |awake| (member, islands, awake)));
+        for (first, (member, islands, (number, colony))) in (0..).step_by(settings.ants as usize).zip(colonies) {
+            let seed = state.seed.child(Purpose::Member, member).child(Purpose::Colony, number);
+            let seed = seed.child(Purpose::Iteration, islands.iteration());
+            let parent = colony.best.as_ref().filter(|best| settings.inherit && best.quality > DIVERGED);
+            let ants = (0..settings.ants).filter(|ant| tasks.contains(&(first + ant))).map(|ant| {
+                let (random, range) = (&mut seed.child(Purpose::Ant, ant).stream(), settings.weight_range as f32);
+                colony.pheromone.construct(state.shape, parent.map(|best| &best.solution), range, random)
+            });
+            let split = &data.splits[member as usize];
+            let origin = Origin {
+                work: index,
+                examples: &data.examples,
+                split,
+                quality: settings.quality,
+                price: settings.price,
+            };
+            self.enrol(learner.lesson(data, split, seed, settings.ant_rate), origin, ants);
+        }
+    }
+
+    fn enrol_trainees(&mut self, index: usize, work: &Work<'a, NeuralLearner>, epoch: u32, trainees: &[Trainee]) {
+        let Work { learner, data, state, ref tasks } = *work;
+        let training = (0..).zip(trainees).filter(|(_, trainee)| learner.is_training(trainee));
+        for (member, trainee) in training.skip(tasks.start as usize).take(tasks.len()) {
+            let (split, seed) = (&data.splits[member as usize], state.seed.child(Purpose::Member, member));
+            let mut lesson =
+                Lesson { epochs: learner.stretch(epoch), ..learner.lesson(data, split, seed, learner.settings.rate) };
+            if learner.settings.patience == 0 {
+                (lesson.learn, lesson.check) = (&data.all, &[]);
+            }
+            let quality =
+                if learner.settings.output == Output::Softmax { Quality::CrossEntropy } else { Quality::QuadraticLoss };
+            let origin = Origin { work: index, examples: &data.examples, split, quality, price: 0.0 };
+            self.enrol(lesson, origin, std::iter::once(trainee.network.clone()));
+        }
+    }
+}
+
+impl Origin<'_> {
+    fn judge(&self, pupil: &Pupil, power: f64) -> f64 {
+        let Pupil { network, outputs, .. } = pupil;
+        if !network.is_finite() {
+            return DIVERGED;
+        }
+        if outputs.is_empty() {
+            return 0.0;
+        }
+        let truths = self.split.check.iter().map(|&row| self.examples.classes[row as usize]);
+        let quality = Judge { quality: self.quality, power, priors: &self.split.priors }.score(outputs, truths);
+        let possible = (network.shape.weights() - network.shape.neurons()).max(1);
+        let cost = if self.price > 0.0 { self.price * network.connections() as f64 / possible as f64 } else { 0.0 };
+        (quality - cost).max(DIVERGED)
+    }
+}
+
+impl Learner for NeuralLearner {
+    type Data = NeuralData;
+    type State = State;
+    type Answer = Report<Network>;
+    type Model = NeuralModel;
+
+    fn start(&self, data: &NeuralData, seed: Seed) -> State {
+        let NeuralSettings { members, colonies, density, weight_range, .. } = self.settings;
+        let stage = if self.searches {
+            Stage::Search(vec![Islands::new(colonies, Pheromone::new(data.shape, density as f32)); members as usize])
+        } else {
+            let stream = |member| seed.child(Purpose::Member, member).child(Purpose::Weights, 0).stream();
+            let trainee = |member| Trainee::new(three_layers(data.shape, weight_range as f32, &mut stream(member)));
+            Stage::Final { epoch: 0, trainees: (0..members).map(trainee).collect() }
+        };
+        State { seed, shape: data.shape, rows: data.all.len(), trace: Vec::new(), stage }
+    }
+
+    fn phase(&self, state: &State) -> Option<Phase> {
+        let NeuralSettings { members, iterations, epochs, .. } = self.settings;
+        let (tasks, stage, now, remaining) = match &state.stage {
+            Stage::Search(colonies) => {
+                let tasks = colonies.iter().map(|islands| islands.tasks(&self.schedule())).sum();
+                // A search that has outlasted the usual one tends to go on for as long again.
+                let done = state.trace.len() as u32;
+                let left = USUAL_ITERATIONS.saturating_sub(done).max(done / 2).min(iterations - done);
+                let now = self.search_epochs(tasks);
+                (tasks, 0, now, now * f64::from(left) + f64::from(members * epochs))
+            }
+            Stage::Final { epoch, trainees } => {
+                let tasks =
+                    trainees.iter().filter(|trainee| *epoch < epochs && self.is_training(trainee)).count() as u32;
+                (tasks, 1, f64::from(tasks) * self.stretch(*epoch).len() as f64, f64::from(tasks * (epochs - epoch)))
+            }
+        };
+        let unit = epoch_seconds(state.shape, state.rows);
+        (tasks > 0).then_some(Phase { tasks, lanes: LANES, stage, seconds: now * unit, remaining: remaining * unit })
+    }
+
+    fn execute(work: &[Work<'_, Self>]) -> Vec<Vec<Report<Network>>> {
+        let mut school = School::default();
+        for (index, work) in work.iter().enumerate() {
+            match &work.state.stage {
+                Stage::Search(members) => school.enrol_ants(index, work, members),
+                Stage::Final { epoch, trainees } => school.enrol_trainees(index, work, *epoch, trainees),
+            }
+        }
+        kernel::train(Level::from_environment().unwrap_or(Level::Scalar), &school.lessons, &mut school.pupils);
+        let mut ants: Vec<Vec<_>> = work.iter().map(|_| Vec::new()).collect();
+        for pupil in school.pupils {
+            let origin = &school.origins[pupil.lesson];
+            let quality = origin.judge(&pupil, work[origin.work].learner.settings.power);
+            ants[origin.work].push((pupil.lesson, Ant { quality, solution: pupil.network }));
+        }
+        ants.into_iter().map(reports).collect()
+    }
+
+    fn merge(&self, state: &mut State, answers: Vec<Report<Network>>) -> Result<(), Invalid> {
+        let mut networks = answers.iter().filter_map(|report| report.solution.as_ref());
+        ensure(networks.all(|network| network.has_shape(state.shape)), "a network has the wrong shape")?;
+        let (schedule, mut answers) = (self.schedule(), answers.into_iter());
+        match &mut state.stage {
+            Stage::Search(members) => {
+                let mut means = Vec::new();
+                for islands in members.iter_mut().filter(|islands| islands.tasks(&schedule) > 0) {
+                    let own = answers.by_ref().take(islands.tasks(&schedule) as usize).collect();
+                    let point = islands.merge(&schedule, own, |pheromone, ant, _| {
+                        pheromone.deposit(&ant.solution, ant.quality);
+                        Ok(ant.solution.fingerprint())
+                    })?;
+                    means.push(point.mean);
+                }
+                let bests = || members.iter().filter_map(Islands::best);
+                let best = bests().map(|ant| ant.quality).sum::<f64>() / members.len() as f64;
+                state
+                    .trace
+                    .push(TracePoint { best: best as f32, mean: means.iter().sum::<f32>() / means.len() as f32 });
+                if members.iter().all(|islands| islands.tasks(&schedule) == 0) {
+                    state.stage = Stage::Final {
+                        epoch: 0,
+                        trainees: bests().map(|ant| Trainee::new(ant.solution.clone())).collect(),
+                    };
+                }
+            }
+            Stage::Final { epoch, trainees } => {
+                *epoch = self.stretch(*epoch).end;
+                for trainee in trainees.iter_mut().filter(|trainee| self.is_training(trainee)) {
+                    let Some(Report { quality, solution: Some(network) }) = answers.next() else {
+                        return Err(Invalid("a trained network is missing".into()));
+                    };
+                    ensure(quality > DIVERGED, "the weights overflowed in the final training; lower `rate`")?;
+                    trainee.stale += 1;
+                    if self.settings.patience > 0 && trainee.best.as_ref().is_none_or(|best| quality > best.quality) {
+                        (trainee.best, trainee.stale) = (Some(Ant { quality, solution: network.clone() }), 0);
+                    }
+                    trainee.network = network;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn finish(&self, data: &NeuralData, state: State) -> Result<Fitted<NeuralModel>, Invalid> {
+        let Stage::Final { trainees, .. } = state.stage else { return Err(Invalid("the search has not ended".into())) };
+        let kept = |trainee: Trainee| trainee.best.map_or(trainee.network, |best| best.solution);
+        let mut networks: Vec<Network> = trainees.into_iter().map(kept).collect();
+        ensure(networks.iter().all(Network::is_finite), "the weights of every ant overflowed; lower `ant_rate`")?;
+        networks.iter_mut().for_each(Network::prune);
+        let model = NeuralModel { encoding: data.encoding.clone(), neurons: self.neurons(), networks };
+        Ok(Fitted { model, trace: state.trace })
+    }
+}

@@ -1,0 +1,16 @@
+//! ANN-Miner (Salama and Abdelbar, 2014), its back-propagation baseline, and committees of its networks.
+
+mod construction;
+mod encoding;
+pub mod kernel;
+mod learner;
+mod model;
+mod network;
+mod quality;
+mod settings;
+
+pub use encoding::{Encoding, Examples, Input};
+pub use learner::{NeuralData, NeuralLearner};
+pub use model::NeuralModel;
+pub use network::{ABSENT, Network, Neurons, Shape};
+pub use settings::{Activation, NeuralSettings, Output};
