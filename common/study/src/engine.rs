@@ -1,0 +1,259 @@
+//! Runs of any algorithm behind one face, with their states and answers as bytes.
+
+use std::any::{Any, TypeId};
+use std::ops::Range;
+use std::sync::Arc;
+
+use eciton_colony::{Invalid, Learner, Oracle, Phase, Seed, Work, ensure};
+use eciton_data::{Dataset, Schema, Size};
+use eciton_neural::{NeuralData, NeuralLearner, NeuralModel};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use crate::{Algorithm, Body, Model, Outcome, Run};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Estimate {
+    /// Seconds of one core for a whole run; a guess that a scheduler may correct as it goes.
+    pub seconds: f64,
+    /// How many such runs gain from being computed together.
+    pub batch: u32,
+}
+
+pub(crate) type Shards = Option<Arc<dyn Oracle>>;
+
+/// What a learner adds to be an algorithm of the list.
+pub(crate) trait Method: Learner {
+    /// A setting that cannot go with the others, and why.
+    fn conflict(&self) -> Option<(&'static str, &'static str)> {
+        None
+    }
+
+    /// Refuses data that is too large for it.
+    fn estimate(&self, size: &Size) -> Result<Estimate, Invalid>;
+
+    fn prepare(&self, training: Dataset, seed: Seed, oracle: Shards) -> Result<Self::Data, Invalid>;
+
+    fn body(model: Self::Model) -> Body;
+}
+
+impl Method for NeuralLearner {
+    fn estimate(&self, size: &Size) -> Result<Estimate, Invalid> {
+        self.check(size)?;
+        // Each run of a batch holds its own encoded rows and its own networks.
+        let room = 64_000_000 / (size.rows * size.inputs + self.weights_at_once(size)).max(1);
+        Ok(Estimate { seconds: self.seconds(size), batch: room.clamp(1, 16) as u32 })
+    }
+
+    fn prepare(&self, training: Dataset, seed: Seed, _: Shards) -> Result<NeuralData, Invalid> {
+        self.prepare(&training, seed)
+    }
+
+    fn body(model: NeuralModel) -> Body {
+        Body::Networks(model)
+    }
+}
+
+type Prepared = Box<dyn Any + Send + Sync>;
+
+/// A [`Method`] with its types erased.
+pub(crate) trait Engine: Any + Send + Sync {
+    fn conflict(&self) -> Option<(&'static str, &'static str)>;
+    fn estimate(&self, size: &Size) -> Result<Estimate, Invalid>;
+    fn prepare(&self, training: Dataset, seed: Seed, oracle: Shards) -> Result<Prepared, Invalid>;
+    fn phase(&self, state: &[u8]) -> Result<Option<Phase>, Invalid>;
+    fn tasks(&self, run: &Opened, state: &[u8], tasks: Range<u32>) -> Result<Vec<u8>, Invalid>;
+    fn merge(&self, state: &[u8], answers: &[Vec<u8>]) -> Result<Vec<u8>, Invalid>;
+    fn stride(&self, runs: &[(&Opened, Option<&[u8]>)], proceed: &mut dyn FnMut() -> bool) -> Vec<Stride>;
+}
+
+/// A run with its training rows ready to compute on.
+pub struct Opened {
+    run: Run,
+    dataset: Arc<Dataset>,
+    test: Vec<u32>,
+    schema: Schema,
+    engine: Box<dyn Engine>,
+    prepared: Prepared,
+}
+
+pub enum Progress {
+    Paused(Vec<u8>),
+    Done(Box<Outcome>),
+}
+
+/// What a stride did for one run.
+pub struct Stride {
+    pub progress: Result<Progress, Invalid>,
+    /// Its part of the batch's work, on any scale.
+    pub effort: f64,
+}
+
+/// Advances runs of one family from their states, or from their starts, for as long as `proceed` says so before each
+/// phase. Runs that come to their end are scored.
+pub fn stride(runs: &[(&Opened, Option<&[u8]>)], mut proceed: impl FnMut() -> bool) -> Vec<Stride> {
+    runs.first().map_or_else(Vec::new, |(first, _)| first.engine.stride(runs, &mut proceed))
+}
+
+impl Opened {
+    /// With an oracle, the rows are dealt out as shards, and all counting is asked of those.
+    pub fn new(run: Run, dataset: Arc<Dataset>, oracle: Shards) -> Result<Self, Invalid> {
+        run.algorithm.estimate(&dataset.size())?;
+        let (train, test) = run.rows(&dataset);
+        ensure(!train.is_empty(), "no row is left to train on")?;
+        // The learner gets a copy of the training rows alone: what it is not given, it cannot use.
+        let training = dataset.training(&train);
+        let (schema, engine) = (training.schema.clone(), run.algorithm.engine());
+        Ok(Self { prepared: engine.prepare(training, run.streams(), oracle)?, run, dataset, test, schema, engine })
+    }
+
+    /// The answers to some tasks of the state's phase.
+    pub fn tasks(&self, state: &[u8], tasks: Range<u32>) -> Result<Vec<u8>, Invalid> {
+        self.engine.tasks(self, state, tasks)
+    }
+
+    fn parts<M: Method>(&self) -> Result<(&M, &M::Data), Invalid> {
+        let parts = (&*self.engine as &dyn Any).downcast_ref().zip(self.prepared.downcast_ref());
+        parts.ok_or_else(|| Invalid("runs of different families cannot share a stride".into()))
+    }
+
+    fn finish<M: Method>(&self, state: M::State) -> Result<Progress, Invalid> {
+        let (method, data) = self.parts::<M>()?;
+        let fitted = method.finish(data, state)?;
+        let model = Model::new(&self.run, self.schema.clone(), M::body(fitted.model));
+        Ok(Progress::Done(Outcome::new(&self.run, &model, fitted.trace, &self.dataset, &self.test).into()))
+    }
+}
+
+impl Algorithm {
+    /// Refuses data that the algorithm cannot take.
+    pub fn estimate(&self, size: &Size) -> Result<Estimate, Invalid> {
+        let kind = self.kind();
+        let (takes, target) = if size.hierarchical {
+            (kind.hierarchical, "a hierarchy of classes")
+        } else {
+            (kind.flat, "one class a row")
+        };
+        if !takes {
+            let able = crate::KINDS.iter().filter(|kind| if size.hierarchical { kind.hierarchical } else { kind.flat });
+            let able = able.map(|kind| kind.name).collect::<Vec<_>>().join(", ");
+            return Err(Invalid(format!(
+                "the data has {target}, which `{}` cannot learn; these can: {able}",
+                kind.name
+            )));
+        }
+        self.engine().estimate(size)
+    }
+
+    /// Runs of one family can share a stride.
+    pub fn family(&self) -> TypeId {
+        (&*self.engine() as &dyn Any).type_id()
+    }
+
+    /// Checks a state, and gives its next phase; `None` if only the scoring is left.
+    pub fn phase(&self, state: &[u8]) -> Result<Option<Phase>, Invalid> {
+        self.engine().phase(state)
+    }
+
+    /// The state after a phase, from the answers to its tasks in order.
+    pub fn merge(&self, state: &[u8], answers: &[Vec<u8>]) -> Result<Vec<u8>, Invalid> {
+        self.engine().merge(state, answers)
+    }
+}
+
+pub(crate) fn encode(value: &impl Serialize) -> Vec<u8> {
+    postcard::to_stdvec(value).expect("states and answers have no sequence of unknown length")
+}
+
+pub(crate) fn decode<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, Invalid> {
+    postcard::from_bytes(bytes).map_err(|error| Invalid(format!("malformed bytes from a peer: {error}")))
+}
+
+/// A run within a stride.
+struct Walker<'a, M: Method> {
+    index: usize,
+    method: &'a M,
+    data: &'a M::Data,
+    state: M::State,
+}
+
+impl<M: Method> Engine for M {
+    fn conflict(&self) -> Option<(&'static str, &'static str)> {
+        Method::conflict(self)
+    }
+
+    fn estimate(&self, size: &Size) -> Result<Estimate, Invalid> {
+        Method::estimate(self, size)
+    }
+
+    fn prepare(&self, training: Dataset, seed: Seed, oracle: Shards) -> Result<Prepared, Invalid> {
+        Ok(Box::new(Method::prepare(self, training, seed, oracle)?))
+    }
+
+    fn phase(&self, state: &[u8]) -> Result<Option<Phase>, Invalid> {
+        Ok(Learner::phase(self, &decode(state)?))
+    }
+
+    fn tasks(&self, run: &Opened, state: &[u8], tasks: Range<u32>) -> Result<Vec<u8>, Invalid> {
+        let (state, (_, data)) = (decode(state)?, run.parts::<M>()?);
+        let exist = Learner::phase(self, &state).is_some_and(|phase| !tasks.is_empty() && tasks.end <= phase.tasks);
+        ensure(exist, "the phase has no such tasks")?;
+        Ok(encode(&M::execute(&[Work { learner: self, data, state: &state, tasks }])[0]))
+    }
+
+    fn merge(&self, state: &[u8], answers: &[Vec<u8>]) -> Result<Vec<u8>, Invalid> {
+        let (mut state, mut all) = (decode(state)?, Vec::new());
+        for part in answers {
+            all.extend(decode::<Vec<M::Answer>>(part)?);
+        }
+        let is_whole = Learner::phase(self, &state).is_some_and(|phase| phase.tasks as usize == all.len());
+        ensure(is_whole, "the answers do not match the phase's tasks")?;
+        Learner::merge(self, &mut state, all)?;
+        Ok(encode(&state))
+    }
+
+    fn stride(&self, runs: &[(&Opened, Option<&[u8]>)], proceed: &mut dyn FnMut() -> bool) -> Vec<Stride> {
+        let mut strides: Vec<Stride> =
+            runs.iter().map(|_| Stride { progress: Ok(Progress::Paused(Vec::new())), effort: 1e-9 }).collect();
+        let mut walkers = Vec::new();
+        for (index, (run, state)) in runs.iter().enumerate() {
+            let walker = run.parts::<M>().and_then(|(method, data)| {
+                let state = state.map_or_else(|| Ok(method.start(data, run.run.streams())), decode)?;
+                Ok(Walker { index, method, data, state })
+            });
+            walkers.extend(walker.map_err(|cause| strides[index].progress = Err(cause)));
+        }
+        let phase = |walker: &Walker<'_, M>| Learner::phase(walker.method, &walker.state);
+        loop {
+            for ended in walkers.extract_if(.., |walker| phase(walker).is_none()) {
+                strides[ended.index].progress = runs[ended.index].0.finish::<M>(ended.state);
+            }
+            // Runs that are ahead wait for the others, so that their next stage fills a vector too.
+            let stage = walkers.iter().filter_map(phase).map(|phase| phase.stage).min();
+            if stage.is_none() || !proceed() {
+                break;
+            }
+            let due = |walker: &Walker<'_, M>| phase(walker).filter(|phase| Some(phase.stage) == stage);
+            let mut work = Vec::new();
+            for (walker, phase) in walkers.iter().filter_map(|walker| Some((walker, due(walker)?))) {
+                strides[walker.index].effort += phase.seconds;
+                work.push(Work {
+                    learner: walker.method,
+                    data: walker.data,
+                    state: &walker.state,
+                    tasks: 0..phase.tasks,
+                });
+            }
+            let mut answers = M::execute(&work).into_iter();
+            walkers.retain_mut(|walker| {
+                let Some(answers) = due(walker).and_then(|_| answers.next()) else { return true };
+                let merged = Learner::merge(walker.method, &mut walker.state, answers);
+                merged.map_err(|cause| strides[walker.index].progress = Err(cause)).is_ok()
+            });
+        }
+        for walker in walkers {
+            strides[walker.index].progress = Ok(Progress::Paused(encode(&walker.state)));
+        }
+        strides
+    }
+}

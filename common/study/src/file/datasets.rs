@@ -1,0 +1,131 @@
+//! The `[[dataset]]` blocks of a study file.
+
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+
+use eciton_colony::settings::suggest;
+use eciton_data::catalog::{self, Entry};
+use eciton_data::read::{self, Options};
+
+use super::StudyError;
+use super::section::Section;
+
+const KEYS: [&str; 15] = [
+    "name",
+    "catalog",
+    "path",
+    "valid",
+    "test",
+    "target",
+    "ignore",
+    "group",
+    "fold",
+    "types",
+    "header",
+    "separator",
+    "decimal",
+    "encoding",
+    "hierarchy",
+];
+
+#[derive(Clone, Debug)]
+pub enum Files {
+    Catalog(&'static Entry),
+    Own { train: Vec<PathBuf>, valid: Vec<PathBuf>, test: Vec<PathBuf> },
+}
+
+#[derive(Clone, Debug)]
+pub struct DatasetEntry {
+    pub name: String,
+    pub files: Files,
+    pub options: Options,
+    pub span: Range<usize>,
+}
+
+impl DatasetEntry {
+    /// Whether the protocol cuts it into folds, as opposed to a test file or a column of its own.
+    pub fn has_protocol_folds(&self) -> bool {
+        let is_held_out = match &self.files {
+            Files::Catalog(entry) => entry.files.len() > 1,
+            Files::Own { test, .. } => !test.is_empty(),
+        };
+        !is_held_out && self.options.fold.is_none()
+    }
+
+    /// Where the data comes from, with no folder of the user's machine in it.
+    pub fn origin(&self) -> String {
+        match &self.files {
+            Files::Catalog(entry) => format!("{}: {}", entry.id, entry.credit),
+            Files::Own { train, valid, test } => {
+                let names = train.iter().chain(valid).chain(test).filter_map(|path| path.file_name());
+                names.map(|name| name.to_string_lossy()).collect::<Vec<_>>().join(", ")
+            }
+        }
+    }
+}
+
+pub(super) fn read(section: &Section<'_>, folder: &Path) -> Result<Vec<DatasetEntry>, StudyError> {
+    section.only("a dataset", &KEYS)?;
+    let fault = |key: &str, why: &str| Err(section.error(section.place(key), why));
+    let paths = |key: &str| Ok(section.texts(key)?.iter().map(|path| folder.join(path)).collect::<Vec<_>>());
+    let (name, options, patterns) = (section.text("name")?, options(section, folder)?, section.texts("catalog")?);
+    let (train, valid, test) = (paths("path")?, paths("valid")?, paths("test")?);
+    if options.fold.is_some() && (options.group.is_some() || !test.is_empty()) {
+        return fault("fold", "`fold` gives the folds, so it cannot go with `group` or `test`");
+    }
+    if test.iter().any(|path| train.contains(path) || valid.contains(path)) {
+        return fault("test", "the test file is also a training file");
+    }
+    if patterns.is_empty() {
+        let Some(first) = train.first() else { return fault("path", "a dataset needs a `path`, or a `catalog` name") };
+        let stem = first.file_name().unwrap_or_default().to_string_lossy();
+        let stem = Path::new(stem.trim_end_matches(".gz")).file_stem().unwrap_or_default().to_string_lossy();
+        let name = name.unwrap_or_else(|| stem.into());
+        return Ok(vec![DatasetEntry {
+            name,
+            files: Files::Own { train, valid, test },
+            options,
+            span: section.place("path"),
+        }]);
+    }
+    if let Some(key) = ["path", "valid", "test"].into_iter().find(|key| section.get(key).is_some()) {
+        return fault(key, "a dataset from the `catalog` brings its own files");
+    }
+    let mut entries = Vec::new();
+    for pattern in patterns {
+        let matched = catalog::matching(&pattern);
+        if matched.is_empty() {
+            let choices = suggest(&pattern, catalog::entries().iter().map(|entry| &*entry.id));
+            return fault("catalog", &format!("the catalog has no `{pattern}`; {choices}"));
+        }
+        entries.extend(matched.into_iter().map(|entry| DatasetEntry {
+            name: name.clone().unwrap_or_else(|| entry.name().to_owned()),
+            files: Files::Catalog(entry),
+            options: options.clone(),
+            span: section.place("catalog"),
+        }));
+    }
+    Ok(entries)
+}
+
+fn options(section: &Section<'_>, folder: &Path) -> Result<Options, StudyError> {
+    let separator = section.text("separator")?.map(|name| read::separator(&name)).transpose();
+    let mut options = Options {
+        target: section.text("target")?,
+        ignore: section.texts("ignore")?,
+        header: section.setting("header")?,
+        separator: separator.map_err(|why| section.error(section.place("separator"), why))?,
+        decimal: section.setting("decimal")?,
+        encoding: section.text("encoding")?,
+        hierarchy: section.text("hierarchy")?.map(|path| folder.join(path)),
+        group: section.text("group")?,
+        fold: section.text("fold")?,
+        ..Options::default()
+    };
+    for types in section.sections("types")? {
+        for (column, _) in types.entries() {
+            options.types.extend(types.setting(column)?.map(|kind| (column.to_owned(), kind)));
+        }
+    }
+    Ok(options)
+}

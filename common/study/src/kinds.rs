@@ -1,0 +1,136 @@
+//! The one list of algorithms.
+
+use eciton_colony::settings::{Field, Settings, Value, suggest};
+use eciton_neural::{NeuralLearner, NeuralSettings};
+
+use crate::Metric;
+use crate::engine::Engine;
+use crate::prior::Prior;
+
+/// Settings as `key=value`, with spaces between.
+type Assignments = &'static str;
+pub(crate) type Values = [(String, Value)];
+
+pub struct Kind {
+    pub name: &'static str,
+    pub summary: &'static str,
+    pub flat: bool,
+    pub hierarchical: bool,
+    /// The metrics that it adds to the scores, the size of its model first.
+    pub reports: &'static [Metric],
+    /// Whether the seed can change a result, given the training and validation rows.
+    pub(crate) random: bool,
+    /// Where it departs from the defaults of its family's settings.
+    pub(crate) defaults: Assignments,
+    /// The family's settings that mean nothing to it, with spaces between.
+    pub(crate) without: &'static str,
+    pub presets: &'static [(&'static str, Assignments)],
+    pub(crate) family: Family,
+}
+
+/// A struct of settings, and the learner made from it.
+pub(crate) struct Family {
+    pub fields: &'static [Field],
+    /// The value of a setting once some are set; `None` if one of those is not valid.
+    pub get: fn(&Values, &str) -> Option<Value>,
+    pub engine: fn(&Values) -> Box<dyn Engine>,
+}
+
+fn apply<S: Settings>(values: &Values) -> Option<S> {
+    let mut settings = S::default();
+    values.iter().try_for_each(|(name, value)| settings.set(name, value)).map(|()| settings)
+}
+
+fn checked<S: Settings>(values: &Values) -> S {
+    apply(values).expect("an Algorithm holds only valid settings")
+}
+
+const fn family<S: Settings>(engine: fn(&Values) -> Box<dyn Engine>) -> Family {
+    Family { fields: S::FIELDS, get: |values, name| apply::<S>(values)?.get(name), engine }
+}
+
+const ANN_MINER: Kind = Kind {
+    name: "ann-miner",
+    summary: "ANN-Miner: a colony chooses a network's connections (Salama and Abdelbar, 2014).",
+    flat: true,
+    hierarchical: false,
+    reports: &[Metric::Connections, Metric::Iterations],
+    random: true,
+    defaults: "",
+    without: "members",
+    presets: &[],
+    family: family::<NeuralSettings>(|values| Box::new(NeuralLearner { settings: checked(values), searches: true })),
+};
+
+pub static KINDS: &[Kind] = &[
+    ANN_MINER,
+    Kind {
+        name: "mlp",
+        summary: "A full three-layer network trained by back-propagation: the 2014 paper's baseline, 3L-BP.",
+        reports: &[Metric::Connections],
+        without: "quality power ants iterations convergence converge_on colonies exchange_every ant_epochs ant_rate \
+                  inherit density price members",
+        family: family::<NeuralSettings>(|values| {
+            Box::new(NeuralLearner { settings: checked(values), searches: false })
+        }),
+        ..ANN_MINER
+    },
+    Kind {
+        name: "ann-committee",
+        summary: "Several colonies, each with its own validation rows, whose networks vote.",
+        defaults: "members=5 scaling=standard activation=tanh output=softmax quality=ce ant_epochs=3 ant_rate=0.02 \
+                   epochs=100 rate=0.005 decay=0.5 max_hidden=24 converge_on=no-improvement",
+        without: "",
+        ..ANN_MINER
+    },
+    Kind {
+        name: "prior",
+        summary: "Predicts each class's share of the training rows, whatever the attributes.",
+        flat: true,
+        hierarchical: true,
+        reports: &[],
+        random: false,
+        defaults: "",
+        without: "",
+        presets: &[],
+        family: Family { fields: &[], get: |_, _| None, engine: |_| Box::new(Prior) },
+    },
+];
+
+pub(crate) fn assignments(text: Assignments) -> Vec<(String, Value)> {
+    let pairs = text.split_whitespace().filter_map(|pair| pair.split_once('='));
+    pairs.map(|(name, value)| (name.to_owned(), Value::from_text(value))).collect()
+}
+
+impl Kind {
+    pub fn find(name: &str) -> Result<&'static Self, String> {
+        let found = KINDS.iter().find(|kind| kind.name.eq_ignore_ascii_case(name.trim()));
+        found.ok_or_else(|| {
+            format!("there is no algorithm `{name}`; {}", suggest(name, KINDS.iter().map(|kind| kind.name)))
+        })
+    }
+
+    pub fn fields(&self) -> impl Iterator<Item = &'static Field> {
+        self.family.fields.iter().filter(|field| !self.without.split_whitespace().any(|name| name == field.name))
+    }
+
+    pub fn default(&self, name: &str) -> Option<Value> {
+        (self.family.get)(&assignments(self.defaults), name)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_list_names_only_real_settings_and_valid_values() {
+        for kind in KINDS {
+            for (name, value) in kind.presets.iter().map(|preset| preset.1).chain([kind.defaults]).flat_map(assignments)
+            {
+                assert!((kind.family.get)(&[(name.clone(), value)], &name).is_some(), "{}: {name}", kind.name);
+            }
+            assert_eq!(kind.fields().count() + kind.without.split_whitespace().count(), kind.family.fields.len());
+        }
+    }
+}

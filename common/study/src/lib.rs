@@ -1,0 +1,41 @@
+//! From a study file to runs, and from a run to its outcome. The one list of algorithms is here, so that the
+//! coordinator and the workers need name none.
+
+mod algorithm;
+mod engine;
+pub mod file;
+mod kinds;
+mod metric;
+mod model;
+mod outcome;
+mod plan;
+mod prior;
+mod run;
+mod snapshot;
+
+pub use algorithm::{Algorithm, SettingError};
+pub use engine::{Estimate, Opened, Progress, Stride, stride};
+pub use kinds::{KINDS, Kind};
+pub use metric::Metric;
+pub use model::{Body, MODEL_VERSION, Model, ModelError};
+pub use outcome::{Outcome, Predictions, evaluate};
+pub use plan::{Cell, Data, Named, Plan, PlannedDataset, Protocol, hash};
+pub use run::{Keep, Run, Split};
+pub use snapshot::{Curves, Finished, Recorded, Snapshot};
+
+/// Rises whenever a change would give any run other numbers. Results of two versions are never mixed.
+pub const NUMERICS: u32 = 1;
+
+/// The release that this is.
+pub const VERSION: &str = env!("CARGO_PKG_VERSION");
+
+pub use eciton_neural::kernel::Level as Simd;
+pub struct Shard;
+impl Shard {
+    pub fn from_bytes(_: &[u8]) -> Result<Self, eciton_colony::Invalid> {
+        Ok(Self)
+    }
+    pub fn answer(&self, _: &[u8]) -> Result<Vec<u8>, eciton_colony::Invalid> {
+        Ok(vec![])
+    }
+}

@@ -1,0 +1,162 @@
+//! Sharded runs. Each is conducted on a thread of the coordinator, which builds the ants and asks the workers that
+//! hold the rows for every count.
+
+use std::collections::{BTreeMap, VecDeque};
+use std::sync::{Arc, mpsc};
+use std::time::{Duration, Instant};
+
+use cpu_time::ThreadTime;
+use eciton_colony::{Invalid, Oracle, Phase, abandon, contain};
+use eciton_data::{Dataset, Size};
+use eciton_study::{Opened, Outcome, Progress, Run, hash, stride};
+
+use super::{Driver, Event};
+use crate::Coordinator;
+use crate::scheduler::{DataId, RunId};
+
+/// Each run that is conducted holds its rows here and on the workers. So few go at once, and large ones alone.
+const AT_ONCE: usize = 8;
+const CELLS_AT_ONCE: usize = 10_000_000;
+const SLICE: Duration = Duration::from_secs(1);
+
+/// From a conductor's thread to the driver.
+pub(crate) enum Cue {
+    Deal(Vec<(String, Vec<u8>)>),
+    Ask { question: Vec<u8>, reply: mpsc::Sender<Vec<Vec<u8>>> },
+    Spent(f64),
+    Paused(Vec<u8>, Option<Phase>),
+    Ended(Result<Box<Outcome>, Invalid>),
+}
+
+struct Round {
+    question: Vec<u8>,
+    answers: Vec<Option<Vec<u8>>>,
+    reply: mpsc::Sender<Vec<Vec<u8>>>,
+}
+
+#[derive(Default)]
+struct Active {
+    cells: usize,
+    shards: Vec<DataId>,
+    round: Option<Round>,
+}
+
+#[derive(Default)]
+pub(super) struct Conducting {
+    queue: VecDeque<(RunId, usize)>,
+    active: BTreeMap<RunId, Active>,
+}
+
+impl Conducting {
+    pub fn enqueue(&mut self, run: RunId, size: &Size) {
+        self.queue.push_back((run, size.rows * size.attributes));
+    }
+
+    pub fn question(&self, run: RunId) -> Option<Vec<u8>> {
+        Some(self.active.get(&run)?.round.as_ref()?.question.clone())
+    }
+
+    pub fn collect(&mut self, run: RunId, shard: u32, answer: Vec<u8>) {
+        let Some(active) = self.active.get_mut(&run) else { return };
+        let is_last = |round: &mut Round| {
+            round.answers[shard as usize] = Some(answer);
+            round.answers.iter().all(Option::is_some)
+        };
+        if let Some(round) = active.round.take_if(is_last) {
+            let _ = round.reply.send(round.answers.into_iter().flatten().collect());
+        }
+    }
+
+    pub fn why_waiting(&self) -> Option<String> {
+        (!self.queue.is_empty())
+            .then(|| format!("{} waiting: sharded runs take turns, to bound the memory", self.queue.len()))
+    }
+}
+
+impl Driver {
+    pub(super) fn start_conductors(&mut self) {
+        let Conducting { queue, active } = &mut self.conducting;
+        while let Some(&(id, cells)) = queue.front() {
+            let held: usize = active.values().map(|active| active.cells).sum();
+            if !active.is_empty() && (active.len() >= AT_ONCE || held + cells > CELLS_AT_ONCE) {
+                return;
+            }
+            queue.pop_front();
+            let Some(entry) = &self.runs[id] else { continue };
+            let (run, state, bytes) =
+                (entry.run.clone(), entry.state.clone(), self.handle.blobs()[&entry.run.data].clone());
+            let line = Arc::new(Line { run: id, coordinator: self.handle.clone() });
+            active.insert(id, Active { cells, ..Active::default() });
+            std::thread::spawn(move || line.cue(Cue::Ended(contain(|| conduct(&line, &run, &bytes, state)))));
+        }
+    }
+
+    pub(super) fn cue(&mut self, run: RunId, cue: Cue) {
+        let Some(active) = self.conducting.active.get_mut(&run) else { return };
+        match cue {
+            Cue::Deal(shards) => {
+                for (hash, bytes) in shards {
+                    active.shards.push(self.hashes.number(hash.clone()));
+                    self.handle.blobs().insert(hash, bytes.into());
+                }
+            }
+            Cue::Ask { question, reply } => {
+                active.round = Some(Round { question, answers: vec![None; active.shards.len()], reply });
+                self.scheduler.ask(run, &active.shards);
+            }
+            Cue::Spent(cpu_seconds) => self.charge(run, cpu_seconds, cpu_seconds),
+            Cue::Paused(state, phase) => self.pause(run, state, phase),
+            Cue::Ended(Ok(outcome)) => self.complete(run, *outcome),
+            Cue::Ended(Err(Invalid(cause))) => self.fail(run, cause),
+        }
+    }
+
+    /// Forgets a run's shards, and returns those that no other run has. Its thread ends at its next question.
+    pub(super) fn end_conducting(&mut self, run: RunId) -> Vec<DataId> {
+        let mut shards = self.conducting.active.remove(&run).map_or_else(Vec::new, |active| active.shards);
+        shards.retain(|shard| self.conducting.active.values().all(|other| !other.shards.contains(shard)));
+        shards.iter().for_each(|&shard| drop(self.handle.blobs().remove(&self.hashes.items[shard])));
+        shards
+    }
+}
+
+struct Line {
+    run: RunId,
+    coordinator: Coordinator,
+}
+
+impl Line {
+    fn cue(&self, cue: Cue) {
+        self.coordinator.send(Event::Conductor(self.run, cue));
+    }
+}
+
+impl Oracle for Line {
+    fn deal(&self, shards: Vec<Vec<u8>>) {
+        self.cue(Cue::Deal(shards.into_iter().map(|bytes| (hash(&bytes), bytes)).collect()));
+    }
+
+    fn ask(&self, question: Vec<u8>) -> Vec<Vec<u8>> {
+        let (reply, answers) = mpsc::channel();
+        self.cue(Cue::Ask { question, reply });
+        answers.recv().unwrap_or_else(|_| abandon(Invalid("the run was stopped".into())))
+    }
+}
+
+fn conduct(line: &Arc<Line>, run: &Run, dataset: &[u8], mut state: Option<Vec<u8>>) -> Result<Box<Outcome>, Invalid> {
+    let mut clock = ThreadTime::now();
+    let dataset = Dataset::from_bytes(dataset).map_err(|error| Invalid(error.cause))?;
+    let opened = Opened::new(run.clone(), dataset.into(), Some(line.clone()))?;
+    loop {
+        let start = Instant::now();
+        let progress = stride(&[(&opened, state.as_deref())], || start.elapsed() < SLICE).remove(0).progress;
+        line.cue(Cue::Spent(std::mem::replace(&mut clock, ThreadTime::now()).elapsed().as_secs_f64()));
+        match progress? {
+            Progress::Done(outcome) => return Ok(outcome),
+            Progress::Paused(next) => {
+                line.cue(Cue::Paused(next.clone(), run.algorithm.phase(&next)?));
+                state = Some(next);
+            }
+        }
+    }
+}

@@ -1,0 +1,249 @@
+//! The one task that owns the runs. It feeds events to the scheduler, and carries out its actions.
+
+mod answers;
+mod conductor;
+mod runs;
+
+use std::collections::{BTreeMap, HashMap};
+use std::time::Duration;
+
+use eciton_proto::to_worker::Message;
+use eciton_proto::{self as proto, Hello, StatusReply, ToWorker, WorkerStatus, from_worker, lease};
+use tokio::sync::{mpsc, oneshot};
+use tokio::time::Instant;
+
+use crate::forecast::Forecast;
+use crate::scheduler::{Action, Config, DataId, Job, LOSSES, LeaseId, Scheduler, Time, WorkerId};
+use crate::store::{Store, StoreError, Writer};
+use crate::{Coordinator, Interrupted};
+use conductor::{Conducting, Cue};
+use runs::Entry;
+
+pub(crate) type Outbox = mpsc::UnboundedSender<Result<ToWorker, tonic::Status>>;
+
+pub(crate) enum Event {
+    Execute {
+        jobs: Vec<crate::Job>,
+        reply: oneshot::Sender<Result<(), Interrupted>>,
+    },
+    Join {
+        hello: Hello,
+        outbox: Outbox,
+        reply: oneshot::Sender<WorkerId>,
+    },
+    /// `None` when its connection has closed.
+    Worker(WorkerId, Option<from_worker::Message>),
+    Conductor(usize, Cue),
+    Status(oneshot::Sender<StatusReply>),
+    StoreFailed(StoreError),
+    Finish,
+    Stop(oneshot::Sender<Result<(), StoreError>>),
+}
+
+struct Peer {
+    hello: Hello,
+    outbox: Outbox,
+}
+
+/// Gives things small numbers, in the order in which they come.
+struct Numbering<T> {
+    numbers: HashMap<T, usize>,
+    items: Vec<T>,
+}
+
+impl<T: Clone + Eq + std::hash::Hash> Numbering<T> {
+    fn new() -> Self {
+        Self { numbers: HashMap::new(), items: Vec::new() }
+    }
+
+    fn number(&mut self, item: T) -> usize {
+        *self.numbers.entry(item).or_insert_with_key(|item| {
+            self.items.push(item.clone());
+            self.items.len() - 1
+        })
+    }
+}
+
+pub(crate) struct Driver {
+    handle: Coordinator,
+    config: Config,
+    scheduler: Scheduler,
+    store: Store,
+    writer: Writer,
+    /// By the scheduler's numbers; `None` once finished or failed.
+    runs: Vec<Option<Box<Entry>>>,
+    open: usize,
+    caller: Option<oneshot::Sender<Result<(), Interrupted>>>,
+    conducting: Conducting,
+    peers: BTreeMap<WorkerId, Peer>,
+    joined: WorkerId,
+    /// When each lease went out.
+    issued: HashMap<LeaseId, Time>,
+    hashes: Numbering<String>,
+    families: Numbering<std::any::TypeId>,
+    algorithms: Numbering<String>,
+    forecast: Forecast,
+    /// The counts that only grow; the rest is filled in when asked for.
+    status: StatusReply,
+}
+
+impl Driver {
+    pub fn new(study: &str, store: Store, config: Config, handle: Coordinator) -> Self {
+        let listener = handle.clone();
+        Self {
+            handle,
+            config,
+            scheduler: Scheduler::new(config),
+            writer: Writer::start(store.clone(), move |error| listener.send(Event::StoreFailed(error))),
+            store,
+            runs: Vec::new(),
+            open: 0,
+            caller: None,
+            conducting: Conducting::default(),
+            peers: BTreeMap::new(),
+            joined: 0,
+            issued: HashMap::new(),
+            hashes: Numbering::new(),
+            families: Numbering::new(),
+            algorithms: Numbering::new(),
+            forecast: Forecast::default(),
+            status: StatusReply { study: study.to_owned(), ..StatusReply::default() },
+        }
+    }
+
+    pub async fn run(mut self, mut inbox: mpsc::UnboundedReceiver<Event>) {
+        let (start, mut events) = (Instant::now(), Vec::new());
+        loop {
+            let wake = start
+                + self.scheduler.deadline(start.elapsed()).unwrap_or(start.elapsed() + Duration::from_secs(86_400));
+            // All that has arrived is heard before any lease is judged to have expired.
+            let _ = tokio::time::timeout_at(wake, inbox.recv_many(&mut events, usize::MAX)).await;
+            for event in events.drain(..) {
+                if let Event::Stop(reply) = event {
+                    (0..self.runs.len()).for_each(|run| self.checkpoint(run));
+                    return self.writer.flush(|result| drop(reply.send(result)));
+                }
+                self.hear(event, start.elapsed());
+            }
+            let now = start.elapsed();
+            self.scheduler.poll(now).into_iter().for_each(|action| self.act(action, now));
+            self.start_conductors();
+            if let Some(reply) = self.caller.take_if(|_| self.open == 0) {
+                self.writer.flush(|result| drop(reply.send(result.map_err(Interrupted::from))));
+            }
+        }
+    }
+
+    fn hear(&mut self, event: Event, now: Time) {
+        match event {
+            Event::Execute { jobs, reply } => match self.admit(jobs) {
+                Ok(()) => self.caller = Some(reply),
+                Err(error) => drop(reply.send(Err(error.into()))),
+            },
+            Event::Join { hello, outbox, reply } => {
+                self.joined += 1;
+                let id = self.joined;
+                tracing::info!(worker = hello.name, threads = hello.threads, simd = hello.simd, "worker joined");
+                self.scheduler.join(id, hello.threads as usize, now);
+                self.peers.insert(id, Peer { hello, outbox });
+                let heartbeat_millis = (self.config.lease / 5).as_millis().clamp(1, 60_000) as u32;
+                self.tell(id, Message::Welcome(proto::Welcome { heartbeat_millis }));
+                if self.status.complete {
+                    self.tell(id, Message::Finished(proto::Finished {}));
+                }
+                let _ = reply.send(id);
+            }
+            Event::Worker(id, Some(from_worker::Message::Heartbeat(beat))) => {
+                let holds = beat.cached.iter().filter_map(|hash| self.hashes.numbers.get(hash).copied());
+                self.scheduler.heartbeat(id, &beat.leases, holds, now);
+            }
+            Event::Worker(id, Some(from_worker::Message::Answer(answer))) => self.answer(id, answer, now),
+            Event::Worker(id, last) => {
+                let orderly = matches!(last, Some(from_worker::Message::Goodbye(_)));
+                self.scheduler.leave(id, orderly);
+                self.issued
+                    .retain(|&lease, _| self.peers.keys().any(|&worker| self.scheduler.job(worker, lease).is_some()));
+                match self.peers.remove(&id).filter(|_| !self.status.complete) {
+                    Some(peer) if orderly => tracing::info!(worker = peer.hello.name, "worker left"),
+                    Some(peer) => tracing::warn!(worker = peer.hello.name, "worker lost"),
+                    None => {}
+                }
+            }
+            Event::Conductor(run, cue) => self.cue(run, cue),
+            Event::Status(reply) => drop(reply.send(self.status(now))),
+            Event::StoreFailed(error) => drop(self.caller.take().map(|reply| reply.send(Err(error.into())))),
+            Event::Finish => {
+                self.status.complete = true;
+                self.peers.keys().for_each(|&id| self.tell(id, Message::Finished(proto::Finished {})));
+            }
+            Event::Stop(_) => unreachable!("the loop ends on it"),
+        }
+    }
+
+    /// If the connection has closed, the event that says so is on its way.
+    fn tell(&self, worker: WorkerId, message: Message) {
+        if let Some(peer) = self.peers.get(&worker) {
+            let _ = peer.outbox.send(Ok(ToWorker { message: Some(message) }));
+        }
+    }
+
+    fn act(&mut self, action: Action, now: Time) {
+        match action {
+            Action::Lease { worker, lease: number, job } => {
+                let Some((data, grain)) = self.describe(&job) else { return };
+                tracing::debug!(lease = number, worker, ?job, "leased");
+                self.issued.insert(number, now);
+                let data = self.hashes.items[data].clone();
+                self.tell(worker, Message::Lease(proto::Lease { number, data, grain: Some(grain) }));
+            }
+            Action::Cancel { worker, lease } => {
+                tracing::debug!(lease, worker, "cancelled");
+                self.issued.remove(&lease);
+                self.tell(worker, Message::Cancel(lease));
+            }
+            Action::Fail { run } => {
+                let error = self.runs[run].as_mut().and_then(|entry| entry.error.take());
+                let silent =
+                    || format!("its worker died or fell silent {LOSSES} times in a row; it may need more memory");
+                self.fail(run, error.unwrap_or_else(silent));
+            }
+        }
+    }
+
+    fn describe(&self, job: &Job) -> Option<(DataId, lease::Grain)> {
+        let entry = |run: usize| self.runs[run].as_deref();
+        let first = entry(job.runs()[0])?;
+        Some(match job {
+            Job::Stride { runs, slice } => {
+                let runs = runs.iter().map(|&run| entry(run).map(Entry::to_wire)).collect::<Option<_>>()?;
+                (first.data, lease::Grain::Stride(proto::Stride { runs, slice_micros: slice.as_micros() as u64 }))
+            }
+            Job::Ants { tasks, .. } => (
+                first.data,
+                lease::Grain::Ants(proto::Ants { run: Some(first.to_wire()), first: tasks.start, end: tasks.end }),
+            ),
+            Job::Shard { run, data, .. } => (*data, lease::Grain::Shard(self.conducting.question(*run)?)),
+        })
+    }
+
+    fn status(&self, now: Time) -> StatusReply {
+        let worker = |(&id, Peer { hello, .. }): (&WorkerId, &Peer)| {
+            let (busy, silent) = self.scheduler.load(id, now);
+            WorkerStatus {
+                name: hello.name.clone(),
+                threads: hello.threads,
+                busy: busy as u32,
+                simd: hello.simd.clone(),
+                silent,
+            }
+        };
+        StatusReply {
+            running: self.scheduler.running() as u64,
+            seconds_left: self.forecast.seconds_left(self.scheduler.slots(now)),
+            waiting: self.scheduler.why_waiting(now).or_else(|| self.conducting.why_waiting()).unwrap_or_default(),
+            workers: self.peers.iter().map(worker).collect(),
+            leases_lost: self.scheduler.lost(),
+            ..self.status.clone()
+        }
+    }
+}

@@ -1,0 +1,97 @@
+//! The read-only live page, and Prometheus metrics beside it.
+
+use std::fmt::Write;
+use std::net::IpAddr;
+use std::sync::Arc;
+
+use axum::Router;
+use axum::extract::{Request, State};
+use axum::http::{HeaderMap, StatusCode, header, uri::Authority};
+use axum::middleware::{self, Next};
+use axum::response::{Html, IntoResponse, Response};
+use axum::routing::get;
+use base64::prelude::{BASE64_STANDARD, Engine};
+use eciton_proto::{StatusReply, Token};
+use tokio::net::TcpListener;
+
+use crate::Coordinator;
+
+/// Renders the page. It may block.
+pub type Render = Arc<dyn Fn(&StatusReply) -> Result<String, String> + Send + Sync>;
+
+/// Serves until it is dropped. With a token, a browser gives it as the password, and Prometheus as a bearer token.
+pub async fn serve(
+    listener: TcpListener,
+    coordinator: Coordinator,
+    token: Option<Token>,
+    render: Render,
+) -> std::io::Result<()> {
+    let router = Router::new()
+        .route("/", get(page))
+        .route("/metrics", get(metrics))
+        .layer(middleware::from_fn_with_state(token, guard))
+        .with_state((coordinator, render));
+    axum::serve(listener, router).await
+}
+
+fn secret(headers: &HeaderMap) -> Option<Vec<u8>> {
+    let (scheme, credentials) = headers.get(header::AUTHORIZATION)?.to_str().ok()?.split_once(' ')?;
+    if scheme.eq_ignore_ascii_case("bearer") {
+        return Some(credentials.into());
+    }
+    BASE64_STANDARD.decode(credentials).ok()?.splitn(2, |&byte| byte == b':').nth(1).map(Vec::from)
+}
+
+/// Any web page can make a browser ask loopback under the page's own host name, so only local names are answered.
+fn is_local(headers: &HeaderMap) -> bool {
+    let authority = headers.get(header::HOST).and_then(|host| Authority::try_from(host.as_bytes()).ok());
+    authority.is_some_and(|authority| {
+        authority.host() == "localhost" || authority.host().trim_matches(['[', ']']).parse::<IpAddr>().is_ok()
+    })
+}
+
+async fn guard(State(token): State<Option<Token>>, request: Request, next: Next) -> Response {
+    match token {
+        Some(token) if !secret(request.headers()).is_some_and(|secret| token.matches(&secret)) => {
+            let challenge = [(header::WWW_AUTHENTICATE, "Basic realm=\"Eciton\"")];
+            (StatusCode::UNAUTHORIZED, challenge, "Give the cluster's token as the password.\n").into_response()
+        }
+        None if !is_local(request.headers()) => {
+            (StatusCode::FORBIDDEN, "Open this page as localhost.\n").into_response()
+        }
+        _ => next.run(request).await,
+    }
+}
+
+async fn page(
+    State((coordinator, render)): State<(Coordinator, Render)>,
+) -> Result<Html<String>, (StatusCode, String)> {
+    let status = coordinator.status().await;
+    let rendered =
+        tokio::task::spawn_blocking(move || render(&status)).await.unwrap_or_else(|error| Err(error.to_string()));
+    rendered.map(Html).map_err(|cause| (StatusCode::INTERNAL_SERVER_ERROR, cause))
+}
+
+async fn metrics(State((coordinator, _)): State<(Coordinator, Render)>) -> impl IntoResponse {
+    let status = coordinator.status().await;
+    let threads =
+        |count: fn(&eciton_proto::WorkerStatus) -> u32| f64::from(status.workers.iter().map(count).sum::<u32>());
+    let mut text = String::new();
+    for (name, help, value) in [
+        ("runs", "Runs of the study.", status.runs as f64),
+        ("runs_finished", "Runs that have finished.", status.finished as f64),
+        ("runs_failed", "Runs that have failed.", status.failed as f64),
+        ("runs_running", "Runs that are out on a lease.", status.running as f64),
+        ("workers", "Connected workers.", status.workers.len() as f64),
+        ("threads", "Threads of all workers.", threads(|worker| worker.threads)),
+        ("threads_busy", "Threads that hold a lease.", threads(|worker| worker.busy)),
+        ("time_left_seconds", "The estimated time left.", status.seconds_left.unwrap_or(f64::NAN)),
+        ("leases_answered_total", "Leases that were answered.", status.leases_answered as f64),
+        ("leases_lost_total", "Leases that were lost.", status.leases_lost as f64),
+        ("cpu_seconds_total", "CPU time spent on runs.", status.cpu_seconds),
+    ] {
+        let kind = if name.ends_with("_total") { "counter" } else { "gauge" };
+        let _ = writeln!(text, "# HELP eciton_{name} {help}\n# TYPE eciton_{name} {kind}\neciton_{name} {value}");
+    }
+    ([(header::CONTENT_TYPE, "text/plain; version=0.0.4; charset=utf-8")], text)
+}

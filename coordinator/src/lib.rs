@@ -1,0 +1,15 @@
+//! The coordinator owns every run's state, hands out leases, and records what finishes. It names no algorithm.
+//!
+//! `scheduler` decides and does no I/O. `driver` carries its decisions out, on one task, so nothing is locked.
+//! `service` and `http` face the network, and `store` the disk.
+
+mod driver;
+mod forecast;
+mod handle;
+pub mod http;
+pub mod scheduler;
+mod service;
+pub mod store;
+
+pub use handle::{Coordinator, Interrupted, Job};
+pub use service::{Access, Server};

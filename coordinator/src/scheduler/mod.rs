@@ -1,0 +1,373 @@
+//! Who computes what, and when: a state machine with no I/O and no clock. Events and the time go in; actions come out.
+//!
+//! A run is ready, or out as jobs. A job is a stride over some runs, some tasks of one run's phase, or a question to
+//! one shard. Each attempt at a job is a lease with a new number. The first answer to a job wins, and an answer whose
+//! number is no longer live is ignored.
+
+mod placement;
+mod ready;
+#[cfg(test)]
+mod tests;
+
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
+use std::ops::Range;
+use std::time::Duration;
+
+use eciton_colony::{Phase, choices};
+
+use ready::Ready;
+
+pub type RunId = usize;
+pub type DataId = usize;
+pub type WorkerId = u64;
+pub type LeaseId = u64;
+type JobId = u64;
+/// Time since any fixed moment.
+pub type Time = Duration;
+
+/// A run fails at this many lost leases in a row.
+pub const LOSSES: u8 = 5;
+/// From this many on it is a suspect: leased alone, and never beside another suspect.
+const SUSPECT: u8 = 2;
+
+choices! {
+    pub enum Grain {
+        Auto = "auto",
+        Stride = "stride",
+        Ants = "ants",
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Config {
+    pub grain: Grain,
+    /// A lease that is not renewed for this long is lost.
+    pub lease: Duration,
+    /// The longest that a stride goes on for.
+    pub slice: Duration,
+    /// Shards are placed only once no worker has joined for this long, so that the first does not get them all.
+    pub muster: Duration,
+}
+
+impl Default for Config {
+    fn default() -> Self {
+        Self {
+            grain: Grain::Auto,
+            lease: Duration::from_secs(15),
+            slice: Duration::from_secs(1),
+            muster: Duration::ZERO,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct RunInfo {
+    pub data: DataId,
+    /// Runs of one family on one dataset may share a stride, up to `batch` of them.
+    pub family: usize,
+    pub batch: u32,
+    /// Estimated seconds for the whole run.
+    pub seconds: f64,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Job {
+    Stride { runs: Vec<RunId>, slice: Duration },
+    Ants { run: RunId, tasks: Range<u32> },
+    Shard { run: RunId, shard: u32, data: DataId },
+}
+
+impl Job {
+    pub fn runs(&self) -> &[RunId] {
+        match self {
+            Self::Stride { runs, .. } => runs,
+            Self::Ants { run, .. } | Self::Shard { run, .. } => std::slice::from_ref(run),
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Action {
+    Lease {
+        worker: WorkerId,
+        lease: LeaseId,
+        job: Job,
+    },
+    Cancel {
+        worker: WorkerId,
+        lease: LeaseId,
+    },
+    /// The run has lost too many leases, and is given up.
+    Fail {
+        run: RunId,
+    },
+}
+
+#[derive(Debug)]
+struct Run {
+    info: RunInfo,
+    /// `None` before it has started, and when only its scoring is left.
+    phase: Option<Phase>,
+    remaining: f64,
+    losses: u8,
+    /// Its slice is halved this many times, so that it makes progress even where workers do not live long.
+    caution: u8,
+    closed: bool,
+}
+
+#[derive(Debug)]
+struct Open {
+    job: Job,
+    leases: Vec<LeaseId>,
+    /// From this time on, a worker with nothing else to do gets the job too.
+    overdue: Option<Time>,
+}
+
+#[derive(Debug)]
+struct Lease {
+    job: JobId,
+    worker: WorkerId,
+    expires: Time,
+}
+
+#[derive(Debug)]
+struct Worker {
+    slots: usize,
+    leases: BTreeSet<LeaseId>,
+    holds: BTreeSet<DataId>,
+    heard: Time,
+}
+
+#[derive(Debug, Default)]
+pub struct Scheduler {
+    config: Config,
+    runs: Vec<Run>,
+    ready: Ready,
+    jobs: BTreeMap<JobId, Open>,
+    /// Jobs of ants or shards that have no lease.
+    waiting: VecDeque<JobId>,
+    leases: BTreeMap<LeaseId, Lease>,
+    workers: BTreeMap<WorkerId, Worker>,
+    /// The one worker that is asked about each shard.
+    homes: BTreeMap<DataId, WorkerId>,
+    last_join: Time,
+    /// Estimated seconds of all open runs.
+    remaining: f64,
+    counter: u64,
+    lost: u64,
+    actions: Vec<Action>,
+}
+
+impl Scheduler {
+    pub fn new(config: Config) -> Self {
+        Self { config, ..Self::default() }
+    }
+
+    /// Runs are numbered from 0. A new run does nothing until it is [resumed](Self::resume) or [asks](Self::ask).
+    pub fn add(&mut self, info: RunInfo) -> RunId {
+        self.remaining += info.seconds;
+        self.runs.push(Run { info, phase: None, remaining: info.seconds, losses: 0, caution: 0, closed: false });
+        self.runs.len() - 1
+    }
+
+    /// Makes a run ready for its next phase, or with `None`, to be started or scored.
+    pub fn resume(&mut self, id: RunId, phase: Option<Phase>) {
+        let run = &mut self.runs[id];
+        let remaining = phase.map(|phase| phase.remaining).or(run.phase.map(|_| 0.0)).unwrap_or(run.remaining);
+        self.remaining += remaining - run.remaining;
+        (run.phase, run.remaining) = (phase, remaining);
+        self.ready.insert(id, run);
+    }
+
+    /// Puts a question to each of a run's shards.
+    pub fn ask(&mut self, run: RunId, shards: &[DataId]) {
+        (0..).zip(shards).for_each(|(shard, &data)| self.enqueue(Job::Shard { run, shard, data }));
+    }
+
+    /// Ends a run that is not ready, whether it has finished or failed, and withdraws any job that it still has.
+    pub fn close(&mut self, id: RunId, shards: &[DataId]) {
+        let run = &mut self.runs[id];
+        self.remaining -= std::mem::take(&mut run.remaining);
+        run.closed = true;
+        self.homes.retain(|data, _| !shards.contains(data));
+        let own: Vec<JobId> =
+            self.jobs.iter().filter(|(_, open)| open.job.runs() == [id]).map(|(&job, _)| job).collect();
+        self.waiting.retain(|job| !own.contains(job));
+        own.into_iter().for_each(|job| drop(self.withdraw(job)));
+    }
+
+    pub fn join(&mut self, id: WorkerId, slots: usize, now: Time) {
+        self.workers.insert(id, Worker { slots, leases: BTreeSet::new(), holds: BTreeSet::new(), heard: now });
+        self.last_join = now;
+    }
+
+    /// The worker's connection has closed. Unless it said goodbye, its runs may be to blame.
+    pub fn leave(&mut self, id: WorkerId, orderly: bool) {
+        let leases = self.workers.get(&id).map(|worker| Vec::from_iter(worker.leases.iter().copied()));
+        self.lose(&leases.unwrap_or_default(), !orderly);
+        self.workers.remove(&id);
+        self.homes.retain(|_, home| *home != id);
+    }
+
+    /// Renews the leases that the worker says it has. One that it never got, or whose answer went astray, runs out.
+    pub fn heartbeat(&mut self, id: WorkerId, leases: &[LeaseId], holds: impl IntoIterator<Item = DataId>, now: Time) {
+        let Some(worker) = self.workers.get_mut(&id) else { return };
+        (worker.heard, worker.holds) = (now, holds.into_iter().collect());
+        for number in leases {
+            if let Some(lease) = self.leases.get_mut(number).filter(|lease| lease.worker == id) {
+                lease.expires = now + self.config.lease;
+            }
+        }
+    }
+
+    /// The job of a lease that this worker still holds.
+    pub fn job(&self, worker: WorkerId, lease: LeaseId) -> Option<&Job> {
+        self.leases.get(&lease).filter(|lease| lease.worker == worker).map(|lease| &self.jobs[&lease.job].job)
+    }
+
+    /// Takes an answer, and returns its job unless it is late or repeated. The caller then resumes or closes each
+    /// run whose jobs are all answered.
+    pub fn answer(&mut self, worker: WorkerId, lease: LeaseId, now: Time) -> Option<Job> {
+        self.job(worker, lease)?;
+        self.workers.get_mut(&worker)?.heard = now;
+        let job = self.release(lease)?.job;
+        let job = self.withdraw(job)?;
+        for &run in job.runs() {
+            let run = &mut self.runs[run];
+            (run.losses, run.caution) = (0, run.caution.saturating_sub(1));
+        }
+        Some(job)
+    }
+
+    /// The worker could not compute a lease, or its answer is of no use.
+    pub fn reject(&mut self, worker: WorkerId, lease: LeaseId) {
+        if self.job(worker, lease).is_some() {
+            self.lose(&[lease], true);
+        }
+    }
+
+    /// Lets time pass and gives free workers work. Call it after any events, and at the [deadline](Self::deadline).
+    pub fn poll(&mut self, now: Time) -> Vec<Action> {
+        let expired = self.leases.iter().filter(|(_, lease)| lease.expires <= now);
+        let (expired, cancels): (Vec<_>, Vec<_>) =
+            expired.map(|(&lease, held)| (lease, Action::Cancel { worker: held.worker, lease })).unzip();
+        self.actions.extend(cancels);
+        self.lose(&expired, true);
+        self.place(now);
+        std::mem::take(&mut self.actions)
+    }
+
+    /// The next moment at which [`Self::poll`] may have something to do, if no event comes first.
+    pub fn deadline(&self, now: Time) -> Option<Time> {
+        let expiries = self.leases.values().map(|lease| lease.expires);
+        let overdue = self.jobs.values().filter_map(|open| open.overdue);
+        // A waiting shard job moves on when the muster ends, or when its home falls silent.
+        let silences = self.workers.values().map(|worker| worker.heard + self.config.lease);
+        let shards = silences.chain([self.last_join + self.config.muster]).take_while(|_| !self.waiting.is_empty());
+        expiries.chain(overdue).chain(shards).filter(|&time| time > now).min()
+    }
+
+    /// How many leases a worker has, and whether it has fallen silent.
+    pub fn load(&self, worker: WorkerId, now: Time) -> (usize, bool) {
+        self.workers.get(&worker).map_or((0, true), |worker| (worker.leases.len(), self.is_silent(worker, now)))
+    }
+
+    pub fn running(&self) -> usize {
+        self.jobs
+            .values()
+            .filter(|open| !open.leases.is_empty())
+            .flat_map(|open| open.job.runs())
+            .collect::<BTreeSet<_>>()
+            .len()
+    }
+
+    pub fn lost(&self) -> u64 {
+        self.lost
+    }
+
+    /// Why some work has no lease; `None` if all of it has one.
+    pub fn why_waiting(&self, now: Time) -> Option<String> {
+        let (count, slots) = (self.ready.len() + self.waiting.len(), self.slots(now));
+        let busy: usize = self.workers.values().map(|worker| worker.leases.len()).sum();
+        let why = match () {
+            () if count == 0 => return None,
+            () if self.workers.is_empty() => "no worker is connected".into(),
+            () if slots == 0 => "every worker has stopped sending heartbeats".into(),
+            () if busy >= slots => format!("all {slots} thread(s) are busy"),
+            () if self.waiting.is_empty() => "runs that lost their workers are being tried one at a time".into(),
+            () => "each shard waits for the worker that holds it".into(),
+        };
+        Some(format!("{count} waiting: {why}"))
+    }
+
+    /// The threads of all workers that are not silent.
+    pub fn slots(&self, now: Time) -> usize {
+        self.workers.values().filter(|worker| !self.is_silent(worker, now)).map(|worker| worker.slots).sum()
+    }
+
+    fn is_silent(&self, worker: &Worker, now: Time) -> bool {
+        now >= worker.heard + self.config.lease
+    }
+
+    fn open(&mut self, job: Job) -> JobId {
+        self.counter += 1;
+        self.jobs.insert(self.counter, Open { job, leases: Vec::new(), overdue: None });
+        self.counter
+    }
+
+    fn enqueue(&mut self, job: Job) {
+        let id = self.open(job);
+        self.waiting.push_back(id);
+    }
+
+    fn release(&mut self, number: LeaseId) -> Option<Lease> {
+        let lease = self.leases.remove(&number)?;
+        self.workers.entry(lease.worker).and_modify(|worker| worker.leases.retain(|&other| other != number));
+        self.jobs.entry(lease.job).and_modify(|open| open.leases.retain(|&other| other != number));
+        Some(lease)
+    }
+
+    /// Removes a job, and cancels its leases.
+    fn withdraw(&mut self, job: JobId) -> Option<Job> {
+        let open = self.jobs.remove(&job)?;
+        for lease in open.leases {
+            let cancel = self.release(lease).map(|held| Action::Cancel { worker: held.worker, lease });
+            self.actions.extend(cancel);
+        }
+        Some(open.job)
+    }
+
+    /// Takes leases back. Leases lost together count once against a run.
+    fn lose(&mut self, leases: &[LeaseId], blame: bool) {
+        let (mut blamed, mut dissolved) = (BTreeSet::new(), Vec::new());
+        for &number in leases {
+            let Some(Lease { job, .. }) = self.release(number) else { continue };
+            self.lost += 1;
+            let open = self.jobs.get_mut(&job).expect("a lease's job is open");
+            if !open.leases.is_empty() {
+                // The other attempt may be the straggler.
+                open.overdue = Some(Time::ZERO).filter(|_| !blame);
+                continue;
+            }
+            open.overdue = None;
+            blamed.extend(open.job.runs().iter().copied().filter(|_| blame));
+            if let Job::Stride { runs, .. } = &mut open.job {
+                dissolved.append(runs);
+                self.jobs.remove(&job);
+            } else {
+                self.waiting.push_front(job);
+            }
+        }
+        for id in blamed {
+            let run = &mut self.runs[id];
+            (run.losses, run.caution) = (run.losses + 1, (run.caution + 2).min(16));
+            if run.losses >= LOSSES {
+                self.close(id, &[]);
+                self.actions.push(Action::Fail { run: id });
+            }
+        }
+        for id in dissolved.into_iter().filter(|&id| !self.runs[id].closed) {
+            self.ready.insert(id, &self.runs[id]);
+        }
+    }
+}

@@ -1,0 +1,203 @@
+//! Turns ready runs into jobs, and gives jobs to workers.
+
+use std::cmp::Reverse;
+use std::time::Duration;
+
+use super::ready::Key;
+use super::{Action, DataId, Grain, Job, JobId, Lease, RunId, SUSPECT, Scheduler, Time, Worker, WorkerId};
+
+/// Ants are spread only in parts that take this long, as each costs a round trip.
+const PART_SECONDS: f64 = 0.002;
+/// A run on data that a worker holds counts as this many times as long, when that worker chooses.
+const AFFINITY: f64 = 2.0;
+/// Slices shrink toward the end of a study, but not below this.
+const SHORTEST_SLICE: Duration = Duration::from_millis(20);
+
+impl Scheduler {
+    pub(super) fn place(&mut self, now: Time) {
+        self.place_waiting(now);
+        while self.place_ready(now) {}
+        self.double_stragglers(now);
+    }
+
+    fn free(&self, now: Time) -> impl Iterator<Item = (WorkerId, &Worker)> {
+        let workers = self.workers.iter().map(|(&id, worker)| (id, worker));
+        workers.filter(move |(_, worker)| worker.leases.len() < worker.slots && !self.is_silent(worker, now))
+    }
+
+    fn is_suspect(&self, job: &Job) -> bool {
+        job.runs().iter().any(|&run| self.runs[run].losses >= SUSPECT)
+    }
+
+    /// Whether a worker has a suspect besides `run`. If two shared a worker, one could get the other failed.
+    fn has_suspect(&self, worker: &Worker, run: Option<RunId>) -> bool {
+        let mut jobs = worker.leases.iter().map(|lease| &self.jobs[&self.leases[lease].job].job);
+        jobs.any(|job| self.is_suspect(job) && job.runs().first() != run.as_ref())
+    }
+
+    /// The free worker that holds the data, or else has the most room.
+    fn choose(&self, data: DataId, now: Time, allowed: impl Fn(WorkerId, &Worker) -> bool) -> Option<WorkerId> {
+        let candidates = self.free(now).filter(|&(id, worker)| allowed(id, worker));
+        candidates
+            .min_by_key(|(_, worker)| Reverse((worker.holds.contains(&data), worker.slots - worker.leases.len())))
+            .map(|(id, _)| id)
+    }
+
+    fn data(&self, job: &Job) -> DataId {
+        if let Job::Shard { data, .. } = job { *data } else { self.runs[job.runs()[0]].info.data }
+    }
+
+    fn place_waiting(&mut self, now: Time) {
+        for id in std::mem::take(&mut self.waiting) {
+            let job = self.jobs[&id].job.clone();
+            let home = if let Job::Shard { data, .. } = job { Some(self.home(data, now)) } else { None };
+            let allowed = |id, worker: &Worker| {
+                home.is_none_or(|home| home == Some(id))
+                    && !(self.is_suspect(&job) && self.has_suspect(worker, Some(job.runs()[0])))
+            };
+            match self.choose(self.data(&job), now, allowed) {
+                Some(worker) => self.lease(id, worker, now),
+                None => self.waiting.push_back(id),
+            }
+        }
+    }
+
+    /// A shard stays where it is, unless that worker is silent or has two more shards than another.
+    fn home(&mut self, data: DataId, now: Time) -> Option<WorkerId> {
+        let count = |id: WorkerId| self.homes.values().filter(|&&home| home == id).count();
+        let heard = || self.workers.iter().filter(|(_, worker)| !self.is_silent(worker, now)).map(|(&id, _)| id);
+        let emptiest = heard().min_by_key(|&id| count(id))?;
+        let current = self.homes.get(&data).copied().filter(|&home| heard().any(|id| id == home));
+        let home = match current {
+            Some(home) if count(home) < count(emptiest) + 2 => home,
+            None if count(emptiest) > 0 && now < self.last_join + self.config.muster => return None,
+            _ => emptiest,
+        };
+        self.homes.insert(data, home);
+        Some(home)
+    }
+
+    /// Makes one job, or one phase's jobs, of the ready runs. Returns whether it could.
+    fn place_ready(&mut self, now: Time) -> bool {
+        if self.ready.len() == 0 || self.free(now).next().is_none() {
+            return false;
+        }
+        let has_room = self.free(now).any(|(_, worker)| !self.has_suspect(worker, None));
+        let Some(longest) = self.ready.best(|key| f64::from(has_room || !key.suspect)) else { return false };
+        let allowed = |_, worker: &Worker| !longest.suspect || !self.has_suspect(worker, None);
+        let Some(id) = self.choose(longest.data, now, allowed) else { return false };
+        let holds = &self.workers[&id].holds;
+        let weight = |key: &Key| {
+            if key.suspect {
+                f64::from(longest.suspect)
+            } else if holds.contains(&key.data) {
+                AFFINITY
+            } else {
+                1.0
+            }
+        };
+        let key = if holds.contains(&longest.data) { longest } else { self.ready.best(weight).unwrap_or(longest) };
+        let Some(first) = self.ready.pop(key, |_| true) else { return false };
+
+        if let Some(parts) = self.split(first, now) {
+            parts.into_iter().for_each(|job| self.enqueue(job));
+            self.place_waiting(now);
+        } else {
+            let job = self.batch(key, first, now);
+            let job = self.open(job);
+            self.lease(job, id, now);
+        }
+        true
+    }
+
+    /// The jobs of a run's phase, if it is to be spread: when threads would otherwise stand idle.
+    fn split(&self, run: RunId, now: Time) -> Option<Vec<Job>> {
+        let phase = self.runs[run].phase?;
+        let (lanes, parts) = match self.config.grain {
+            Grain::Stride => return None,
+            Grain::Ants => (1, self.slots(now).max(2)),
+            Grain::Auto => {
+                let free: usize = self.free(now).map(|(_, worker)| worker.slots - worker.leases.len()).sum();
+                (phase.lanes.max(1), (free / (self.ready.len() + 1)).min((phase.seconds / PART_SECONDS) as usize))
+            }
+        };
+        let vectors = phase.tasks.div_ceil(lanes) as usize;
+        let parts = parts.min(vectors);
+        let cut = |part: usize| ((part * vectors / parts) as u32 * lanes).min(phase.tasks);
+        (parts > 1 || self.config.grain == Grain::Ants)
+            .then(|| (0..parts).map(|part| Job::Ants { run, tasks: cut(part)..cut(part + 1) }).collect())
+    }
+
+    /// A stride over `first` and as many runs of its queue as ride in its vector, or fit in one thread's fair share
+    /// of all that is left.
+    fn batch(&mut self, key: Key, first: RunId, now: Time) -> Job {
+        let share = self.remaining.max(0.0) / self.slots(now).max(1) as f64;
+        let (mut runs, mut seconds, mut caution) = (vec![first], self.runs[first].remaining, self.runs[first].caution);
+        let mut spare = self.runs[first].phase.map_or(0, |phase| phase.lanes.saturating_sub(phase.tasks));
+        let is_alone = key.suspect || self.config.grain == Grain::Ants;
+        while !is_alone && runs.len() < self.runs[first].info.batch as usize {
+            let tasks = |id: RunId| self.runs[id].phase.map_or(u32::MAX, |phase| phase.tasks);
+            let fits = |id: RunId| {
+                runs.len() < self.runs[id].info.batch as usize
+                    && (tasks(id) <= spare || seconds + self.runs[id].remaining <= share)
+            };
+            let Some(id) = self.ready.pop(key, fits) else { break };
+            (seconds, spare) = (seconds + self.runs[id].remaining, spare.saturating_sub(tasks(id)));
+            caution = caution.max(self.runs[id].caution);
+            runs.push(id);
+        }
+        let slice = Duration::from_secs_f64((share / 4.0).min(self.config.slice.as_secs_f64())).max(SHORTEST_SLICE);
+        let slice = if self.config.grain == Grain::Ants {
+            Duration::ZERO
+        } else {
+            (slice / (1 << caution)).max(Duration::from_micros(1))
+        };
+        Job::Stride { runs, slice }
+    }
+
+    /// With nothing else to do, a free worker repeats a job that has taken far longer than it should.
+    fn double_stragglers(&mut self, now: Time) {
+        if self.free(now).next().is_none() {
+            return;
+        }
+        let late = self
+            .jobs
+            .iter()
+            .filter(|(_, open)| open.overdue.is_some_and(|overdue| overdue <= now) && !self.is_suspect(&open.job));
+        for id in late.map(|(&id, _)| id).collect::<Vec<JobId>>() {
+            let open = &self.jobs[&id];
+            let is_other = |worker, _: &Worker| open.leases.iter().all(|lease| self.leases[lease].worker != worker);
+            if let Some(worker) = self.choose(self.data(&open.job), now, is_other) {
+                self.lease(id, worker, now);
+            }
+        }
+    }
+
+    fn lease(&mut self, id: JobId, worker: WorkerId, now: Time) {
+        let job = self.jobs[&id].job.clone();
+        let step: f64 = job
+            .runs()
+            .iter()
+            .map(|&run| &self.runs[run])
+            .map(|run| run.phase.map_or(run.remaining / 10.0, |phase| phase.seconds))
+            .sum();
+        let expected = match job {
+            Job::Stride { slice, .. } => Some(slice.as_secs_f64() + step),
+            Job::Ants { .. } => Some(step),
+            Job::Shard { .. } => None,
+        };
+        self.counter += 1;
+        let (lease, data) = (self.counter, self.data(&job));
+        self.jobs.entry(id).and_modify(|open| {
+            let expected = expected.filter(|_| open.leases.is_empty());
+            open.overdue = expected.map(|seconds| now + Duration::from_secs_f64((1.0 + 3.0 * seconds).min(1e6)));
+            open.leases.push(lease);
+        });
+        self.workers.entry(worker).and_modify(|worker| {
+            worker.leases.insert(lease);
+            worker.holds.insert(data);
+        });
+        self.leases.insert(lease, Lease { job: id, worker, expires: now + self.config.lease });
+        self.actions.push(Action::Lease { worker, lease, job });
+    }
+}

@@ -1,0 +1,69 @@
+//! The runs that wait for a lease, the longest first, in queues of those that could share one.
+
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::{DataId, Run, RunId, SUSPECT};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Key {
+    pub data: DataId,
+    family: usize,
+    pub suspect: bool,
+    stage: u8,
+}
+
+#[derive(Debug, Default)]
+struct Queue {
+    /// By the bits of their seconds, which sort as positive floats do.
+    runs: BTreeSet<(Reverse<u64>, RunId)>,
+    batch: usize,
+}
+
+#[derive(Debug, Default)]
+pub(super) struct Ready {
+    queues: BTreeMap<Key, Queue>,
+    count: usize,
+}
+
+impl Ready {
+    pub fn len(&self) -> usize {
+        self.count
+    }
+
+    pub fn insert(&mut self, id: RunId, run: &Run) {
+        let stage = run.phase.map_or(0, |phase| phase.stage);
+        let key = Key { data: run.info.data, family: run.info.family, suspect: run.losses >= SUSPECT, stage };
+        let queue = self.queues.entry(key).or_default();
+        // A run keeps its place as it nears its end, so that runs finish and their states do not pile up.
+        queue.runs.insert((Reverse(run.info.seconds.max(run.remaining).to_bits()), id));
+        queue.batch = run.info.batch as usize;
+        self.count += 1;
+    }
+
+    /// The queue with the longest run, by `weight`; a weight of 0 rules a queue out.
+    ///
+    /// A later stage waits until it has a full batch, as long as runs of an earlier one may still join it.
+    pub fn best(&self, weight: impl Fn(&Key) -> f64) -> Option<Key> {
+        let mut before: Option<&Key> = None;
+        let candidates = self.queues.iter().filter_map(|(key, queue)| {
+            let is_fed = before.replace(key).is_some_and(|before| Key { stage: key.stage, ..*before } == *key);
+            let (seconds, weight) = (f64::from_bits(queue.runs.first()?.0.0), weight(key));
+            let is_due = key.suspect || !is_fed || queue.runs.len() >= queue.batch;
+            (is_due && weight > 0.0).then_some((seconds * weight, *key))
+        });
+        candidates.max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, key)| key)
+    }
+
+    /// Takes a queue's first run, if `wanted`.
+    pub fn pop(&mut self, key: Key, wanted: impl FnOnce(RunId) -> bool) -> Option<RunId> {
+        let queue = self.queues.get_mut(&key)?;
+        queue.runs.first().filter(|&&(_, id)| wanted(id))?;
+        let (_, id) = queue.runs.pop_first()?;
+        if queue.runs.is_empty() {
+            self.queues.remove(&key);
+        }
+        self.count -= 1;
+        Some(id)
+    }
+}

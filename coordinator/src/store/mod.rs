@@ -1,0 +1,152 @@
+//! `study.db`, the one source of truth.
+//!
+//! It keeps SQLite's rollback journal: a write-ahead log needs shared memory, which a cluster's network disk lacks.
+
+mod read;
+mod write;
+
+use std::fs::{File, TryLockError};
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, PoisonError};
+use std::time::Duration;
+
+use eciton_study::NUMERICS;
+use rusqlite::{Connection, ErrorCode, OpenFlags};
+
+pub use read::Kept;
+pub(crate) use write::{Cost, Write, Writer};
+
+pub const DATABASE: &str = "study.db";
+const LOCK: &str = "study.lock";
+pub const FORMAT: u32 = 1;
+/// "Ecit" in ASCII, which tells the file from other SQLite databases.
+const APPLICATION: u32 = 0x4563_6974;
+
+#[derive(Clone, Debug, thiserror::Error)]
+pub enum StoreError {
+    /// The folder cannot be used for this command, and trying again will not help.
+    #[error("{}: {cause}", path.display())]
+    Unusable { path: PathBuf, cause: String },
+    #[error("another coordinator is using {}; wait for it, or give this one another --out", .0.display())]
+    Locked(PathBuf),
+    #[error("{}: {cause}; finished runs are safe, and the same command goes on from them", path.display())]
+    Disk { path: PathBuf, cause: String },
+}
+
+#[derive(Clone)]
+pub struct Store {
+    connection: Arc<Mutex<Connection>>,
+    path: PathBuf,
+    /// Held by the one process that may write, and let go by the system however that ends.
+    _lock: Option<Arc<File>>,
+}
+
+impl Store {
+    /// Opens or makes the database in a folder, to write to it.
+    pub fn open(folder: &Path) -> Result<Self, StoreError> {
+        let io = |error: std::io::Error| match (folder.to_owned(), error.to_string()) {
+            (path, cause) if error.kind() == std::io::ErrorKind::StorageFull => StoreError::Disk { path, cause },
+            (path, cause) => StoreError::Unusable { path, cause },
+        };
+        std::fs::create_dir_all(folder).map_err(io)?;
+        let lock = File::options().create(true).append(true).open(folder.join(LOCK)).map_err(io)?;
+        // Whoever only asks whether the folder is in use holds the lock for a moment.
+        let again = |_| {
+            std::thread::sleep(Duration::from_millis(200));
+            lock.try_lock()
+        };
+        lock.try_lock().or_else(again).map_err(|error| match error {
+            TryLockError::WouldBlock => StoreError::Locked(folder.to_owned()),
+            TryLockError::Error(error) => io(error),
+        })?;
+        let store = Self { _lock: Some(lock.into()), ..Self::connect(folder.join(DATABASE), OpenFlags::default())? };
+        store.create()?;
+        store.check_format()?;
+        match store.numerics()? {
+            NUMERICS => Ok(store),
+            other => Err(store.unusable(format!(
+                "its results have numerics version {other}, and this Eciton computes version {NUMERICS}; \
+                 `eciton report` still reads them, but new runs need another --out"
+            ))),
+        }
+    }
+
+    /// Opens the database in a folder to read it, beside any coordinator.
+    pub fn read(folder: &Path) -> Result<Self, StoreError> {
+        let path = folder.join(DATABASE);
+        if !path.is_file() {
+            return Err(StoreError::Unusable {
+                path: folder.into(),
+                cause: format!("no study is here, as there is no {DATABASE}"),
+            });
+        }
+        // Not read-only, so that SQLite can roll back a write that a crash cut short.
+        let store = Self::connect(path, OpenFlags::default().difference(OpenFlags::SQLITE_OPEN_CREATE))?;
+        store.check_format().map(|()| store)
+    }
+
+    /// Whether a coordinator has the folder open.
+    pub fn is_in_use(folder: &Path) -> bool {
+        File::open(folder.join(LOCK)).is_ok_and(|lock| matches!(lock.try_lock_shared(), Err(TryLockError::WouldBlock)))
+    }
+
+    pub fn in_memory() -> Result<Self, StoreError> {
+        let store = Self::connect(":memory:".into(), OpenFlags::default())?;
+        store.create().map(|()| store)
+    }
+
+    fn connect(path: PathBuf, flags: OpenFlags) -> Result<Self, StoreError> {
+        let connection = Connection::open_with_flags(&path, flags.difference(OpenFlags::SQLITE_OPEN_URI));
+        let connection = connection.map_err(|error| explain(&path, &error))?;
+        let store = Self { connection: Arc::new(connection.into()), path, _lock: None };
+        store.with(|connection| connection.busy_timeout(Duration::from_secs(600))).map(|()| store)
+    }
+
+    fn create(&self) -> Result<(), StoreError> {
+        self.with(|connection| {
+            if connection.query_row("SELECT count(*) FROM sqlite_schema", [], |row| row.get::<_, u32>(0))? > 0 {
+                return Ok(());
+            }
+            let stamp = format!("PRAGMA application_id = {APPLICATION}; PRAGMA user_version = {FORMAT};");
+            connection.execute_batch(&format!("{stamp} {}", include_str!("schema.sql")))?;
+            connection.execute("INSERT INTO study VALUES ('numerics', ?)", [NUMERICS]).map(drop)
+        })
+    }
+
+    fn check_format(&self) -> Result<(), StoreError> {
+        let pragma =
+            |name| self.with(|connection| connection.pragma_query_value(None, name, |row| row.get::<_, u32>(0)));
+        match (pragma("application_id")?, pragma("user_version")?) {
+            (APPLICATION, FORMAT) => Ok(()),
+            (APPLICATION, newer) => {
+                Err(self.unusable(format!("it has format version {newer}; a newer Eciton opens it")))
+            }
+            _ => Err(self.unusable("it is not an Eciton study".into())),
+        }
+    }
+
+    fn unusable(&self, cause: String) -> StoreError {
+        StoreError::Unusable { path: self.path.clone(), cause }
+    }
+
+    /// Does some work in one transaction: all of it, or none.
+    fn with<T>(&self, work: impl FnOnce(&Connection) -> rusqlite::Result<T>) -> Result<T, StoreError> {
+        let mut connection = self.connection.lock().unwrap_or_else(PoisonError::into_inner);
+        let done = connection
+            .transaction()
+            .and_then(|transaction| work(&transaction).and_then(|result| transaction.commit().map(|()| result)));
+        done.map_err(|error| explain(&self.path, &error))
+    }
+}
+
+fn explain(path: &Path, error: &rusqlite::Error) -> StoreError {
+    let (path, cause) = (path.to_owned(), error.to_string());
+    match error.sqlite_error_code() {
+        Some(ErrorCode::DiskFull) => StoreError::Disk { path, cause: "the disk is full".into() },
+        Some(ErrorCode::SystemIoFailure) => {
+            StoreError::Disk { path, cause: format!("{cause}; is the disk or a quota full?") }
+        }
+        Some(ErrorCode::DatabaseBusy | ErrorCode::CannotOpen) => StoreError::Disk { path, cause },
+        _ => StoreError::Unusable { path, cause },
+    }
+}

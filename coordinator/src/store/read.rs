@@ -1,0 +1,142 @@
+//! Reading from the database.
+
+use std::collections::{BTreeMap, HashMap};
+
+use eciton_colony::TracePoint;
+use eciton_proto::PROTOCOL;
+use eciton_study::{Cell, Curves, Finished, Keep, Metric, Plan, Recorded, Snapshot};
+use rusqlite::types::Type;
+use rusqlite::{Connection, OptionalExtension, Row};
+use serde::de::DeserializeOwned;
+
+use super::{Cost, Store, StoreError};
+
+/// What a run can keep, as JSON.
+#[derive(Clone, Copy, Debug)]
+pub enum Kept {
+    Predictions,
+    Model,
+}
+
+fn json<T: DeserializeOwned>(row: &Row<'_>, column: usize) -> rusqlite::Result<T> {
+    let parsed = serde_json::from_str(row.get_ref(column)?.as_str()?);
+    parsed.map_err(|error| rusqlite::Error::FromSqlConversionFailure(column, Type::Text, error.into()))
+}
+
+fn all<T, C: FromIterator<T>>(
+    connection: &Connection,
+    sql: &str,
+    read: impl FnMut(&Row<'_>) -> rusqlite::Result<T>,
+) -> rusqlite::Result<C> {
+    connection.prepare(sql)?.query_map([], read)?.collect()
+}
+
+fn metrics(connection: &Connection, key: &str) -> rusqlite::Result<Vec<(Metric, f64)>> {
+    let mut query = connection.prepare_cached("SELECT metric, value FROM metrics WHERE key = ? ORDER BY metric")?;
+    let named =
+        query.query_map([key], |row| Ok(Metric::from_word(row.get_ref(0)?.as_str()?).zip(Some(row.get(1)?))))?;
+    named.filter_map(Result::transpose).collect()
+}
+
+fn kept(connection: &Connection, what: Kept, key: &str) -> rusqlite::Result<Option<String>> {
+    let table = if let Kept::Model = what { "models" } else { "predictions" };
+    connection
+        .prepare_cached(&format!("SELECT json FROM {table} WHERE key = ?"))?
+        .query_row([key], |row| row.get(0))
+        .optional()
+}
+
+impl Store {
+    pub(super) fn numerics(&self) -> Result<u32, StoreError> {
+        self.with(|connection| {
+            connection.query_row("SELECT value FROM study WHERE name = 'numerics'", [], |row| json(row, 0))
+        })
+    }
+
+    /// The finished runs, and what each has kept.
+    pub(crate) fn kept(&self) -> Result<HashMap<String, Keep>, StoreError> {
+        let sql = "SELECT key, key IN (SELECT key FROM predictions), key IN (SELECT key FROM models) FROM runs";
+        self.with(|connection| {
+            all(connection, sql, |row| Ok((row.get(0)?, Keep { predictions: row.get(1)?, models: row.get(2)? })))
+        })
+    }
+
+    pub(crate) fn checkpoints(&self) -> Result<HashMap<String, (Vec<u8>, Cost)>, StoreError> {
+        let sql = format!("SELECT key, state, cost FROM checkpoints WHERE protocol = {PROTOCOL}");
+        self.with(|connection| all(connection, &sql, |row| Ok((row.get(0)?, (row.get(1)?, json(row, 2)?)))))
+    }
+
+    /// Empty if the run has not finished.
+    pub fn metrics(&self, key: &str) -> Result<Vec<(Metric, f64)>, StoreError> {
+        self.with(|connection| metrics(connection, key))
+    }
+
+    pub fn get(&self, what: Kept, key: &str) -> Result<Option<String>, StoreError> {
+        self.with(|connection| kept(connection, what, key))
+    }
+
+    /// Each row's fold in one repeat on a dataset; `None` for a row that is only trained on.
+    pub fn folds(&self, dataset: &str, repeat: u32) -> Result<Vec<Option<u32>>, StoreError> {
+        let sql = "SELECT folds FROM folds WHERE dataset = ? AND repeat = ?";
+        self.with(|connection| connection.query_row(sql, (dataset, repeat), |row| json(row, 0)))
+    }
+
+    /// The study and its results so far. Curves and sample models are read only if `whole`.
+    pub fn snapshot(&self, whole: bool) -> Result<Snapshot, StoreError> {
+        let numerics = self.numerics()?;
+        let snapshot = self.with(|connection| {
+            let plan =
+                connection.query_row("SELECT value FROM study WHERE name = 'plan'", [], |row| json::<Plan>(row, 0));
+            let Some(plan) = plan.optional()? else { return Ok(None) };
+            let computed_by =
+                "SELECT DISTINCT 'Eciton ' || version || ', ' || simd FROM cells JOIN runs USING (key) ORDER BY 1";
+            let mut snapshot = Snapshot {
+                runs: recorded(connection, &plan)?,
+                plan,
+                numerics,
+                computed_by: all(connection, computed_by, |row| row.get(0))?,
+                curves: BTreeMap::new(),
+                samples: BTreeMap::new(),
+            };
+            if whole {
+                add_details(connection, &mut snapshot)?;
+            }
+            Ok(Some(snapshot))
+        })?;
+        snapshot.ok_or_else(|| self.unusable("it holds no study yet".into()))
+    }
+}
+
+fn recorded(connection: &Connection, plan: &Plan) -> rusqlite::Result<Vec<Recorded>> {
+    let sql = "SELECT cells.key, cause, cpu_seconds, stride_leases, ants_leases, shard_leases, worker
+               FROM cells LEFT JOIN runs USING (key) LEFT JOIN failures USING (key) ORDER BY cells.rowid";
+    let mut cells = plan.cells();
+    all(connection, sql, |row| {
+        let (cell, key): (Cell, String) =
+            (cells.next().ok_or(rusqlite::Error::QueryReturnedMoreThanOneRow)?, row.get(0)?);
+        let finished = |cpu_seconds| -> rusqlite::Result<Finished> {
+            let leases = [row.get(3)?, row.get(4)?, row.get(5)?];
+            Ok(Finished { metrics: metrics(connection, &key)?, cpu_seconds, leases, worker: row.get(6)? })
+        };
+        Ok(Recorded {
+            cell,
+            finished: row.get::<_, Option<f64>>(2)?.map(finished).transpose()?,
+            failure: row.get(1)?,
+            key,
+        })
+    })
+}
+
+fn add_details(connection: &Connection, snapshot: &mut Snapshot) -> rusqlite::Result<()> {
+    let mut query = connection.prepare("SELECT trace, precision_recall FROM traces WHERE key = ?")?;
+    for Recorded { cell, key, .. } in snapshot.runs.iter().filter(|run| run.finished.is_some()) {
+        let (trace, curve): (Vec<[f32; 2]>, Vec<f32>) =
+            query.query_row([key], |row| Ok((json(row, 0)?, json(row, 1)?)))?;
+        let trace: Vec<TracePoint> = trace.into_iter().map(|[best, mean]| TracePoint { best, mean }).collect();
+        Curves::add(snapshot.curves.entry((cell.dataset, cell.algorithm)).or_default(), &trace, &curve);
+        if (cell.dataset, cell.repeat, cell.fold) == (0, 0, 0) {
+            snapshot.samples.extend(kept(connection, Kept::Model, key)?.map(|model| (cell.algorithm, model)));
+        }
+    }
+    Ok(())
+}

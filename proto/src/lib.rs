@@ -1,0 +1,29 @@
+//! The gRPC service between a coordinator and its workers, and what both ends must agree on.
+
+mod client;
+mod token;
+
+use std::time::Duration;
+
+pub use client::{Client, client, endpoint};
+pub use token::Token;
+
+tonic::include_proto!("eciton.v1");
+
+pub const DESCRIPTORS: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/descriptors.bin"));
+
+/// Rises whenever the bytes of a dataset, state or answer change their layout.
+pub const PROTOCOL: u32 = 1;
+
+/// Data goes in chunks of this size, well under tonic's default limit.
+pub const CHUNK_BYTES: usize = 1 << 20;
+
+/// A colony's state goes whole, and the limits on a network's size keep it under this.
+pub const MESSAGE_BYTES: usize = 1 << 30;
+
+/// HTTP/2 pings find a peer that has vanished without closing its connection.
+pub const PING_EVERY: Duration = Duration::from_secs(10);
+pub const PING_TIMEOUT: Duration = Duration::from_secs(20);
+
+/// Wide enough that a large state does not wait for acknowledgements.
+pub const WINDOW_BYTES: u32 = 8 << 20;

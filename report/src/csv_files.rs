@@ -1,0 +1,167 @@
+//! The CSV files of a study's folder.
+
+use std::borrow::Cow;
+use std::io::{self, Write};
+
+use eciton_stats::most_likely;
+use eciton_study::{Finished, Predictions, Recorded, Snapshot};
+
+use crate::Summary;
+
+const FORMULA: [char; 6] = ['=', '+', '-', '@', '\t', '\r'];
+
+/// Text that a spreadsheet would take for a formula gets an apostrophe before it. A number or a lone sign is none.
+pub fn text(cell: &str) -> Cow<'_, str> {
+    let is_formula = cell.starts_with(FORMULA) && cell.len() > 1 && !cell.parse().is_ok_and(f64::is_finite);
+    if is_formula { format!("'{cell}").into() } else { cell.into() }
+}
+
+/// Undoes [`text`].
+pub fn plain(cell: &str) -> &str {
+    cell.strip_prefix('\'').filter(|rest| rest.starts_with(FORMULA)).unwrap_or(cell)
+}
+
+/// Writes rows of text, each cell guarded by [`text`].
+pub struct Sheet<W: Write>(csv::Writer<W>);
+
+fn io_error(error: csv::Error) -> io::Error {
+    match error.into_kind() {
+        csv::ErrorKind::Io(error) => error,
+        other => io::Error::other(format!("{other:?}")),
+    }
+}
+
+impl<W: Write> Sheet<W> {
+    pub fn new<T: AsRef<str>>(out: W, header: impl IntoIterator<Item = T>) -> io::Result<Self> {
+        let mut sheet = Self(csv::Writer::from_writer(out));
+        sheet.row(header, []).map(|()| sheet)
+    }
+
+    pub fn row<T: AsRef<str>>(
+        &mut self,
+        cells: impl IntoIterator<Item = T>,
+        numbers: impl IntoIterator<Item = f64>,
+    ) -> io::Result<()> {
+        cells.into_iter().try_for_each(|cell| self.0.write_field(&*text(cell.as_ref()))).map_err(io_error)?;
+        self.0.write_record(numbers.into_iter().map(|number| number.to_string())).map_err(io_error)
+    }
+
+    pub fn finish(mut self) -> io::Result<()> {
+        self.0.flush()
+    }
+}
+
+/// The finished runs by name, so that the order of a study file changes no byte.
+fn sorted(snapshot: &Snapshot) -> impl Iterator<Item = ([String; 4], &Finished)> {
+    let plan = &snapshot.plan;
+    let names = |run: &Recorded| (&plan.datasets[run.cell.dataset].name, &plan.algorithms[run.cell.algorithm].name);
+    let mut runs: Vec<&Recorded> = snapshot.runs.iter().collect();
+    runs.sort_by_key(|run| (names(run), run.cell));
+    runs.into_iter().filter_map(move |run| {
+        let (dataset, algorithm) = names(run);
+        Some((
+            [dataset.clone(), algorithm.clone(), run.cell.repeat.to_string(), run.cell.fold.to_string()],
+            run.finished.as_ref()?,
+        ))
+    })
+}
+
+pub fn results(snapshot: &Snapshot, out: impl Write) -> io::Result<()> {
+    let mut sheet = Sheet::new(out, ["dataset", "algorithm", "repeat", "fold", "metric", "value"])?;
+    for (cell, finished) in sorted(snapshot) {
+        for &(metric, value) in &finished.metrics {
+            sheet.row(cell.iter().map(String::as_str).chain([metric.word()]), [value])?;
+        }
+    }
+    sheet.finish()
+}
+
+pub fn timings(snapshot: &Snapshot, out: impl Write) -> io::Result<()> {
+    let header = [
+        "dataset",
+        "algorithm",
+        "repeat",
+        "fold",
+        "worker",
+        "cpu_seconds",
+        "stride_leases",
+        "ants_leases",
+        "shard_leases",
+    ];
+    let mut sheet = Sheet::new(out, header)?;
+    for (cell, finished) in sorted(snapshot) {
+        let seconds = (finished.cpu_seconds * 1e6).round() / 1e6;
+        sheet
+            .row(cell.iter().chain([&finished.worker]), [seconds].into_iter().chain(finished.leases.map(f64::from)))?;
+    }
+    sheet.finish()
+}
+
+/// A mean is left empty until all its runs have finished.
+pub fn summary(summary: &Summary, out: impl Write) -> io::Result<()> {
+    let mut sheet = Sheet::new(out, ["dataset"].into_iter().chain(summary.algorithms.iter().map(String::as_str)))?;
+    for (dataset, stats) in summary.datasets.iter().zip(&summary.stats) {
+        let means = stats.iter().map(|stat| stat.complete().map_or_else(String::new, |mean| mean.to_string()));
+        sheet.row([dataset.clone()].into_iter().chain(means), [])?;
+    }
+    sheet.finish()
+}
+
+/// `of` gives, for a dataset and a repeat, the fold that each row is tested in.
+pub fn folds(
+    snapshot: &Snapshot,
+    of: impl Fn(&str, u32) -> io::Result<Vec<Option<u32>>>,
+    out: impl Write,
+) -> io::Result<()> {
+    let mut sheet = Sheet::new(out, ["dataset", "repeat", "row", "fold"])?;
+    for (dataset, repeat) in snapshot
+        .plan
+        .datasets
+        .iter()
+        .flat_map(|dataset| (0..snapshot.plan.protocol.repeats).map(move |repeat| (dataset, repeat)))
+    {
+        for (row, fold) in (0..).zip(of(&dataset.name, repeat)?) {
+            fold.map_or(Ok(()), |fold| sheet.row([&dataset.name], [repeat, row, fold].map(f64::from)))?;
+        }
+    }
+    sheet.finish()
+}
+
+/// The classes of a hierarchy that are predicted: the most specific of those with a probability of at least a half.
+pub fn likely(probabilities: &[f64], classes: &eciton_data::Classes) -> Vec<usize> {
+    let Some(hierarchy) = &classes.hierarchy else { return vec![most_likely(probabilities)] };
+    let mut chosen: Vec<bool> = probabilities.iter().map(|&probability| probability >= 0.5).collect();
+    for class in (0..chosen.len()).filter(|&class| probabilities[class] >= 0.5) {
+        hierarchy.parents(class).iter().for_each(|&parent| chosen[parent as usize] = false);
+    }
+    (0..chosen.len()).filter(|&class| chosen[class]).collect()
+}
+
+/// One run's test rows: the row, its true classes joined by `@`, and a probability for each class.
+pub fn predictions(predictions: &Predictions, out: impl Write) -> io::Result<()> {
+    let Predictions { classes, rows, labels, group_of_row, probabilities } = predictions;
+    let damaged = || io::Error::other("the stored predictions are damaged");
+    let mut sheet = Sheet::new(out, ["row", "truth"].into_iter().chain(classes.iter().map(String::as_str)))?;
+    for ((row, labels), &group) in rows.iter().zip(labels).zip(group_of_row) {
+        let truth: Option<Vec<&str>> =
+            labels.iter().map(|&class| classes.get(class as usize).map(String::as_str)).collect();
+        let probabilities = probabilities.get(group as usize).ok_or_else(damaged)?;
+        sheet.row([row.to_string(), truth.ok_or_else(damaged)?.join("@")], probabilities.iter().copied())?;
+    }
+    sheet.finish()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_formulas_are_guarded() {
+        for cell in ["=1+1", "+cmd", "-2+3", "@SUM(A1)", "-inf"] {
+            assert_eq!((&*text(cell), plain(&text(cell))), (&*format!("'{cell}"), cell));
+        }
+        ["+", "-", "-1.5", "a=b", "'quoted"]
+            .into_iter()
+            .for_each(|cell| assert_eq!((&*text(cell), plain(cell)), (cell, cell)));
+    }
+}

@@ -1,0 +1,154 @@
+//! The table of means, and the tests on it.
+
+use eciton_stats::{Comparison, Test};
+use eciton_study::{Metric, Snapshot};
+
+pub(crate) const ALPHA: f64 = 0.05;
+
+/// One algorithm's values of a metric on one dataset.
+#[derive(Clone, Debug, Default)]
+pub struct Stat {
+    pub values: Vec<f64>,
+    /// Runs that have not finished.
+    pub missing: usize,
+}
+
+impl Stat {
+    /// Rounded to twelve places, so that the order of a sum cannot break a tie.
+    pub fn mean(&self) -> Option<f64> {
+        let mean = self.values.iter().sum::<f64>() / self.values.len() as f64;
+        (!self.values.is_empty()).then(|| (mean * 1e12).round() / 1e12)
+    }
+
+    /// The mean, once it is final.
+    pub fn complete(&self) -> Option<f64> {
+        self.mean().filter(|_| self.missing == 0)
+    }
+
+    /// The sample standard deviation.
+    pub fn spread(&self) -> Option<f64> {
+        let mean = self.mean().filter(|_| self.values.len() > 1)?;
+        Some(
+            (self.values.iter().map(|value| (value - mean).powi(2)).sum::<f64>() / (self.values.len() - 1) as f64)
+                .sqrt(),
+        )
+    }
+}
+
+pub struct Summary {
+    pub metric: String,
+    pub higher_is_better: bool,
+    pub datasets: Vec<String>,
+    pub algorithms: Vec<String>,
+    /// Datasets by algorithms.
+    pub stats: Vec<Vec<Stat>>,
+}
+
+/// Algorithms compared over the datasets on which all of them have finished.
+pub struct Ranking {
+    pub algorithms: Vec<String>,
+    pub datasets: usize,
+    pub means: Vec<f64>,
+    pub comparison: Comparison,
+}
+
+impl Ranking {
+    pub fn new(
+        algorithms: Vec<String>,
+        table: &[Vec<f64>],
+        higher_is_better: bool,
+        test: Option<Test>,
+        alpha: f64,
+    ) -> Self {
+        let means = (0..algorithms.len())
+            .map(|column| table.iter().map(|row| row[column]).sum::<f64>() / table.len() as f64)
+            .collect();
+        Self {
+            algorithms,
+            datasets: table.len(),
+            means,
+            comparison: Comparison::new(table, higher_is_better, test, alpha),
+        }
+    }
+
+    /// Whether there is anything to test.
+    pub fn is_testable(&self) -> bool {
+        self.datasets > 1 && self.algorithms.len() > 1
+    }
+
+    pub fn friedman(&self) -> String {
+        let test = self.comparison.friedman;
+        let (datasets, freedom, p) = (self.datasets, test.freedom, p_value(test.p));
+        format!(
+            "Friedman's test over {datasets} datasets: chi-squared {:.2} on {freedom} degrees of freedom, p = {p}.",
+            test.statistic
+        )
+    }
+
+    pub fn holm(&self) -> String {
+        let Comparison { test, pairs, alpha, .. } = &self.comparison;
+        let test = if *test == Test::Wilcoxon { "Wilcoxon's signed-rank test" } else { "The test on mean ranks" };
+        let differ = pairs.iter().filter(|pair| pair.significant).count();
+        format!("{test}, with Holm's steps at {alpha}, tells {differ} of {} pairs apart.", pairs.len())
+    }
+}
+
+pub(crate) fn p_value(p: f64) -> String {
+    if p < 0.001 { format!("{p:.2e}") } else { format!("{p:.4}") }
+}
+
+impl Summary {
+    /// Of the main metric.
+    pub fn new(snapshot: &Snapshot) -> Self {
+        let plan = &snapshot.plan;
+        Self::of(snapshot, plan.metric_name(), plan.higher_is_better(), |dataset, _| {
+            Some(plan.datasets[dataset].metric)
+        })
+    }
+
+    /// `metric` says what to take for a dataset and an algorithm.
+    pub(crate) fn of(
+        snapshot: &Snapshot,
+        name: String,
+        higher_is_better: bool,
+        metric: impl Fn(usize, usize) -> Option<Metric>,
+    ) -> Self {
+        let plan = &snapshot.plan;
+        let mut stats = vec![vec![Stat::default(); plan.algorithms.len()]; plan.datasets.len()];
+        for run in &snapshot.runs {
+            let stat = &mut stats[run.cell.dataset][run.cell.algorithm];
+            match &run.finished {
+                Some(finished) => stat
+                    .values
+                    .extend(metric(run.cell.dataset, run.cell.algorithm).and_then(|metric| finished.metric(metric))),
+                None => stat.missing += 1,
+            }
+        }
+        Self {
+            metric: name,
+            higher_is_better,
+            datasets: plan.datasets.iter().map(|dataset| dataset.name.clone()).collect(),
+            algorithms: plan.algorithms.iter().map(|algorithm| algorithm.name.clone()).collect(),
+            stats,
+        }
+    }
+
+    /// `None` until all algorithms have finished on some dataset.
+    pub fn ranking(&self) -> Option<Ranking> {
+        let table: Vec<Vec<f64>> =
+            self.stats.iter().filter_map(|row| row.iter().map(Stat::complete).collect()).collect();
+        (!table.is_empty()).then(|| Ranking::new(self.algorithms.clone(), &table, self.higher_is_better, None, ALPHA))
+    }
+
+    pub(crate) fn is_best(&self, dataset: usize, algorithm: usize) -> bool {
+        let means = self.stats[dataset].iter().filter_map(Stat::mean);
+        let best = means.reduce(if self.higher_is_better { f64::max } else { f64::min });
+        best.is_some() && self.algorithms.len() > 1 && self.stats[dataset][algorithm].mean() == best
+    }
+
+    /// Counts need fewer places than fractions.
+    pub(crate) fn format(&self, value: f64) -> String {
+        let is_count = Metric::from_word(&self.metric).is_none_or(Metric::is_count) && !self.metric.contains(" or ");
+        format!("{value:.*}", if is_count { 1 } else { 4 })
+    }
+}

@@ -1,0 +1,86 @@
+//! Results as plain text.
+
+use comfy_table::{CellAlignment, Table, presets};
+
+use crate::summary::p_value;
+use crate::{Ranking, Summary};
+
+/// Aligned columns: the first `left` of them text, the others numbers.
+pub fn columns(rows: impl IntoIterator<Item = Vec<String>>, left: usize) -> String {
+    let printable = |cell: String| cell.replace(char::is_control, " ");
+    let mut table = Table::new();
+    table.load_preset(presets::NOTHING).add_rows(rows.into_iter().map(|row| row.into_iter().map(printable)));
+    for (index, column) in table.column_iter_mut().enumerate() {
+        column.set_padding((0, 2)).set_cell_alignment(if index < left {
+            CellAlignment::Left
+        } else {
+            CellAlignment::Right
+        });
+    }
+    table.trim_fmt() + "\n"
+}
+
+fn row(name: &str, cells: impl Iterator<Item = String>) -> Vec<String> {
+    [name.to_owned()].into_iter().chain(cells).collect()
+}
+
+pub fn summary(summary: &Summary) -> String {
+    let mut rows = vec![row(&summary.metric, summary.algorithms.iter().map(|name| format!("{name} ")))];
+    for (dataset, (name, stats)) in summary.datasets.iter().zip(&summary.stats).enumerate() {
+        rows.push(row(
+            name,
+            stats.iter().enumerate().map(|(algorithm, stat)| match stat.mean() {
+                None => "- ".into(),
+                Some(mean) if stat.missing > 0 => summary.format(mean) + "?",
+                Some(mean) => summary.format(mean) + if summary.is_best(dataset, algorithm) { "*" } else { " " },
+            }),
+        ));
+    }
+    let ranking = summary.ranking();
+    if let Some(ranking) = &ranking {
+        rows.push(row("mean", ranking.means.iter().map(|&mean| summary.format(mean) + " ")));
+        rows.push(row("mean rank", ranking.comparison.mean_ranks.iter().map(|rank| format!("{rank:.2} "))));
+    }
+    let mut text = columns(rows, 1);
+    if summary.stats.iter().flatten().any(|stat| stat.missing > 0) {
+        text += "? some runs are missing; that dataset is left out of the means, ranks and tests\n";
+    }
+    text + &ranking
+        .filter(Ranking::is_testable)
+        .map_or_else(String::new, |ranking| format!("\n{}", tests(&ranking, false)))
+}
+
+pub fn ranks(ranking: &Ranking) -> String {
+    let line = |index: usize| {
+        vec![
+            ranking.algorithms[index].clone(),
+            format!("{:.4}", ranking.means[index]),
+            format!("{:.2}", ranking.comparison.mean_ranks[index]),
+        ]
+    };
+    let header = ["algorithm", "mean", "mean rank"].map(String::from).to_vec();
+    columns([header].into_iter().chain(ranking.comparison.order().into_iter().map(line)), 1)
+}
+
+/// Friedman and Holm, with all pairs or only those that differ.
+pub fn tests(ranking: &Ranking, all_pairs: bool) -> String {
+    let mut rows = vec![["ahead", "behind", "p", "threshold", "differ"].map(String::from).to_vec()];
+    for pair in ranking.comparison.pairs.iter().filter(|pair| all_pairs || pair.significant) {
+        let (a, b, differ) =
+            (&ranking.algorithms[pair.a], &ranking.algorithms[pair.b], if pair.significant { "yes" } else { "no" });
+        rows.push(vec![a.clone(), b.clone(), p_value(pair.p), format!("{:.5}", pair.threshold), differ.into()]);
+    }
+    let pairs = if rows.len() > 1 { format!("\n{}", columns(rows, 2)) } else { String::new() };
+    format!("{}\n{}\n{pairs}", ranking.friedman(), ranking.holm())
+}
+
+/// A length of time, no more exactly than an estimate deserves.
+pub fn duration(seconds: f64) -> String {
+    let minutes = (seconds / 60.0).round() as u64;
+    match seconds {
+        ..9.95 => format!("{seconds:.1} s"),
+        ..100.0 => format!("{seconds:.0} s"),
+        ..6000.0 => format!("{minutes} min"),
+        _ => format!("{} h {} min", minutes / 60, minutes % 60),
+    }
+}

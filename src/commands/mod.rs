@@ -1,0 +1,6 @@
+pub mod compare;
+pub mod data;
+pub mod report;
+pub mod run;
+pub mod status;
+pub mod worker;

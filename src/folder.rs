@@ -1,0 +1,101 @@
+//! Writing files whole or not at all, and the files that a study's folder derives from its database.
+
+use std::fs::Permissions;
+use std::io::{self, BufWriter, Write};
+use std::os::unix::fs::PermissionsExt;
+use std::path::{Path, PathBuf};
+
+use eciton_coordinator::store::{Kept, Store};
+use eciton_report::{Summary, csv_files, terminal};
+use eciton_study::{Cell, Snapshot};
+
+use crate::{Failure, console};
+
+/// Writes beside `path`, and then renames: a reader sees the old file or the new one.
+pub fn write(path: &Path, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<(), Failure> {
+    let written = || {
+        // A device or a pipe, such as /dev/stdout, is written to and not replaced.
+        if path.metadata().is_ok_and(|found| !found.is_file()) {
+            return fill(&mut std::fs::OpenOptions::new().write(true).open(path)?);
+        }
+        let file = tempfile::Builder::new().permissions(Permissions::from_mode(0o666)).tempfile_in(parent(path))?;
+        let mut out = BufWriter::new(file);
+        fill(&mut out)?;
+        out.into_inner()?.persist(path).map(drop).map_err(|error| error.error)
+    };
+    written().map_err(|error| Failure::file(path, &error))
+}
+
+/// Like [`write`], and makes the folders above it.
+pub fn write_within(path: &Path, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<(), Failure> {
+    std::fs::create_dir_all(parent(path)).map_err(|error| Failure::file(path, &error))?;
+    write(path, fill)
+}
+
+pub fn parent(path: &Path) -> &Path {
+    path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}
+
+/// A user's name for something, as one component of a path. Names that differ stay different.
+pub fn component(name: &str) -> String {
+    let safe = |c: char| if c.is_alphanumeric() || "-_.".contains(c) { c } else { '_' };
+    let plain: String = name.trim_start_matches(['.', '-']).chars().take(50).map(safe).collect();
+    if plain == name { plain } else { format!("{plain}-{}", &eciton_study::hash(name.as_bytes())[..8]) }
+}
+
+pub fn default_for(study: &str) -> PathBuf {
+    Path::new("results").join(component(study))
+}
+
+/// Writes all that derives from the database, and prints the summary.
+pub fn derive(folder: &Path, store: &Store) -> Result<Snapshot, Failure> {
+    let snapshot = store.snapshot(true)?;
+    let summary = Summary::new(&snapshot);
+    write(&folder.join("results.csv"), |out| csv_files::results(&snapshot, out))?;
+    write(&folder.join("timings.csv"), |out| csv_files::timings(&snapshot, out))?;
+    write(&folder.join("summary.csv"), |out| csv_files::summary(&summary, out))?;
+    let folds = |dataset: &str, repeat| store.folds(dataset, repeat).map_err(io::Error::other);
+    write(&folder.join("folds.csv"), |out| csv_files::folds(&snapshot, folds, out))?;
+    write_kept(folder, store, &snapshot)?;
+
+    let (plan, finished) = (&snapshot.plan, snapshot.finished());
+    let mut text = terminal::summary(&summary);
+    if finished < snapshot.runs.len() {
+        text += &format!("\nThe study is unfinished: {finished} of {} runs have finished.\n", snapshot.runs.len());
+    }
+    let kept = [(plan.keep.predictions, ", predictions/"), (plan.keep.models, ", models/")]
+        .map(|(kept, name)| if kept { name } else { "" });
+    let files = format!("report.html, results.csv, summary.csv, timings.csv, folds.csv, tables/{}", kept.concat());
+    console::print(&format!("{text}\nFiles in {}: {files}\n", folder.display())).or_else(|failure| match failure {
+        Failure::ClosedPipe => Ok(()),
+        other => Err(other),
+    })?;
+    Ok(snapshot)
+}
+
+fn write_kept(folder: &Path, store: &Store, snapshot: &Snapshot) -> Result<(), Failure> {
+    let plan = &snapshot.plan;
+    for run in &snapshot.runs {
+        let Cell { dataset, algorithm, repeat, fold } = run.cell;
+        let path = |kind: &str, extension: &str| {
+            let within = folder
+                .join(kind)
+                .join(component(&plan.datasets[dataset].name))
+                .join(component(&plan.algorithms[algorithm].name));
+            within.join(format!("repeat{repeat}-fold{fold}.{extension}"))
+        };
+        if plan.keep.models
+            && let Some(json) = store.get(Kept::Model, &run.key)?
+        {
+            write_within(&path("models", "json"), |out| out.write_all(json.as_bytes()))?;
+        }
+        if plan.keep.predictions
+            && let Some(json) = store.get(Kept::Predictions, &run.key)?
+        {
+            write_within(&path("predictions", "csv"), |out| {
+                csv_files::predictions(&serde_json::from_str(&json)?, out)
+            })?;
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,154 @@
+//! Computes leases, on threads apart from those that talk to the coordinator.
+
+use std::sync::{Arc, OnceLock};
+use std::time::{Duration, Instant};
+
+use cpu_time::ThreadTime;
+use eciton_colony::{Invalid, contain};
+use eciton_data::Dataset;
+use eciton_proto::answer::Result as Reply;
+use eciton_proto::lease::Grain;
+use eciton_proto::{self as proto, Answer, Client, FetchRequest, Lease, Strided, Strides, strided};
+use eciton_study::{Opened, Progress, Run, Shard, Stride, hash, stride};
+use tokio::sync::{OnceCell, Semaphore};
+use tokio_util::sync::CancellationToken;
+use tonic::{Code, Status};
+
+use crate::cache::Cache;
+
+enum Held {
+    Dataset(Arc<Dataset>),
+    Shard(Box<Shard>),
+}
+
+type Slot = OnceCell<Result<Held, Invalid>>;
+
+pub struct Pool {
+    threads: Arc<Semaphore>,
+    data: Cache<Slot>,
+    /// Runs that may well come again, one for each thread, as sorting their rows can cost more than a lease.
+    opened: Cache<OnceLock<Result<Arc<Opened>, Invalid>>>,
+}
+
+impl Pool {
+    pub fn new(threads: usize, cache_bytes: usize) -> Self {
+        Self { threads: Semaphore::new(threads).into(), data: Cache::new(cache_bytes), opened: Cache::new(threads) }
+    }
+
+    pub fn cached(&self) -> Vec<String> {
+        self.data.keys()
+    }
+
+    /// `None` if the lease was cancelled before it began. An error is one of the connection.
+    pub async fn compute(
+        self: Arc<Self>,
+        client: Client,
+        lease: Lease,
+        cancel: CancellationToken,
+    ) -> Result<Option<Answer>, Status> {
+        let slot = self.data.slot(&lease.data);
+        let ready = async {
+            slot.get_or_try_init(|| self.fetch(client, &lease)).await?;
+            self.threads.clone().acquire_owned().await.map_err(|error| Status::internal(error.to_string()))
+        };
+        let Some(thread) = cancel.run_until_cancelled(ready).await.transpose()? else { return Ok(None) };
+        let computed = tokio::task::spawn_blocking(move || {
+            let clock = ThreadTime::now();
+            let reply = contain(|| match slot.get().expect("it was just filled") {
+                Ok(held) => self.reply(held, lease.grain, &cancel),
+                Err(cause) => {
+                    self.data.remove(&lease.data);
+                    Err(cause.clone())
+                }
+            });
+            drop(thread);
+            let result = Some(reply.unwrap_or_else(|Invalid(cause)| Reply::Error(cause)));
+            Some(Answer { lease: lease.number, cpu_seconds: clock.elapsed().as_secs_f64(), result })
+        });
+        computed.await.map_err(|error| Status::internal(error.to_string()))
+    }
+
+    async fn fetch(&self, mut client: Client, lease: &Lease) -> Result<Result<Held, Invalid>, Status> {
+        let (wanted, is_shard) = (lease.data.clone(), matches!(lease.grain, Some(Grain::Shard(_))));
+        let mut chunks = match client.fetch(FetchRequest { hash: wanted.clone() }).await {
+            Err(status) if status.code() == Code::NotFound => return Ok(Err(Invalid(status.message().into()))),
+            response => response?.into_inner(),
+        };
+        let mut bytes = Vec::new();
+        while let Some(chunk) = chunks.message().await? {
+            bytes.extend(chunk.bytes);
+        }
+        tracing::debug!(hash = wanted, bytes = bytes.len(), "fetched");
+        // A shard's counts and orders of rows take about as much room again as its codes.
+        self.data.weigh(&wanted, bytes.len() * if is_shard { 3 } else { 1 });
+        let parse = move || match () {
+            () if hash(&bytes) != wanted => {
+                Err(Invalid("the data arrived with another hash than it was sent with".into()))
+            }
+            () if is_shard => Shard::from_bytes(&bytes).map(|shard| Held::Shard(shard.into())),
+            () => Dataset::from_bytes(&bytes)
+                .map(|dataset| Held::Dataset(dataset.into()))
+                .map_err(|error| Invalid(error.cause)),
+        };
+        tokio::task::spawn_blocking(parse).await.map_err(|error| Status::internal(error.to_string()))
+    }
+
+    fn reply(&self, held: &Held, grain: Option<Grain>, cancel: &CancellationToken) -> Result<Reply, Invalid> {
+        match (held, grain) {
+            (Held::Dataset(dataset), Some(Grain::Stride(stride))) => {
+                Ok(Reply::Strides(self.stride(dataset, &stride, cancel)))
+            }
+            (Held::Dataset(dataset), Some(Grain::Ants(proto::Ants { run: Some(run), first, end }))) => {
+                self.open_cached(&run.run, dataset)?.tasks(run.state(), first..end).map(Reply::Part)
+            }
+            (Held::Shard(shard), Some(Grain::Shard(question))) => shard.answer(&question).map(Reply::Part),
+            _ => Err(Invalid("the lease does not fit its data".into())),
+        }
+    }
+
+    fn open_cached(&self, run: &str, dataset: &Arc<Dataset>) -> Result<Arc<Opened>, Invalid> {
+        let slot = self.opened.slot(run);
+        self.opened.weigh(run, 1);
+        slot.get_or_init(|| open(run, dataset)).clone()
+    }
+
+    fn stride(&self, dataset: &Arc<Dataset>, lease: &proto::Stride, cancel: &CancellationToken) -> Strides {
+        let open = |run: &proto::RunState| {
+            if lease.runs.len() == 1 { self.open_cached(&run.run, dataset) } else { open(&run.run, dataset) }
+        };
+        let opened: Vec<_> = lease.runs.iter().map(open).collect();
+        let runs = opened
+            .iter()
+            .zip(&lease.runs)
+            .filter_map(|(opened, run)| Some((&**opened.as_ref().ok()?, run.state.as_deref())));
+        // The slice starts with the first phase, so that even the shortest makes progress.
+        let (slice, mut start) = (Duration::from_micros(lease.slice_micros), None::<Instant>);
+        let proceed = || {
+            let spent = start.map_or(Duration::ZERO, |start| start.elapsed());
+            start.get_or_insert_with(Instant::now);
+            spent < slice && !cancel.is_cancelled()
+        };
+        let mut strides = stride(&runs.collect::<Vec<_>>(), proceed).into_iter();
+        let strided = |(opened, run): (&Result<_, Invalid>, &proto::RunState)| {
+            let stride = opened.as_ref().map(|_| strides.next().expect("each opened run has a stride"));
+            let Stride { progress, effort } =
+                stride.unwrap_or_else(|cause| Stride { progress: Err(cause.clone()), effort: 1e-9 });
+            if !matches!(progress, Ok(Progress::Paused(_))) {
+                self.opened.remove(&run.run);
+            }
+            let progress = match progress {
+                Ok(Progress::Paused(state)) => strided::Progress::State(state),
+                Ok(Progress::Done(outcome)) => strided::Progress::Outcome(outcome.to_bytes()),
+                Err(Invalid(cause)) => strided::Progress::Failure(cause),
+            };
+            Strided { effort, progress: Some(progress) }
+        };
+        Strides { runs: opened.iter().zip(&lease.runs).map(strided).collect() }
+    }
+}
+
+fn open(run: &str, dataset: &Arc<Dataset>) -> Result<Arc<Opened>, Invalid> {
+    let run: Run =
+        serde_json::from_str(run).map_err(|error| Invalid(format!("this worker cannot read the run: {error}")))?;
+    Opened::new(run, dataset.clone(), None).map(Arc::new)
+}
