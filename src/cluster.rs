@@ -60,6 +60,9 @@ pub struct Service {
     /// After the end, go on telling workers so for this long
     #[arg(long, value_name = "DURATION", default_value = "3s", value_parser = duration)]
     linger: Duration,
+    /// Give up after having no worker for this long [default: never]
+    #[arg(long, value_name = "DURATION", value_parser = duration)]
+    wait: Option<Duration>,
 }
 
 fn address(text: &str) -> Result<SocketAddr, String> {
@@ -157,6 +160,7 @@ pub struct Cluster {
     dismiss: CancellationToken,
     /// `None` if no one else can join.
     linger: Option<Duration>,
+    wait: Option<Duration>,
 }
 
 async fn bind(address: SocketAddr) -> Result<(TcpListener, SocketAddr), Failure> {
@@ -205,19 +209,36 @@ impl Cluster {
         for host in &workers.ssh {
             tasks.spawn(ssh::keep_worker(host.clone(), workers.ssh_threads, pipes.clone(), dismiss.clone()));
         }
-        Ok(Self { coordinator, server, stop, workers: tasks, dismiss, linger: service.listen.map(|_| service.linger) })
+        Ok(Self {
+            coordinator,
+            server,
+            stop,
+            workers: tasks,
+            dismiss,
+            linger: service.listen.map(|_| service.linger),
+            wait: service.wait,
+        })
     }
 
     /// Returns once each job has finished or failed.
     pub async fn execute(&mut self, jobs: Vec<Job>) -> Result<(), Failure> {
         let (mut progress, mut ticks) = (console::Progress::new(), tokio::time::interval(Duration::from_millis(250)));
+        let mut attended = tokio::time::Instant::now();
         let mut execution = std::pin::pin!(self.coordinator.execute(jobs));
         loop {
             tokio::select! {
                 biased;
                 done = &mut execution => return Ok(done?),
                 () = self.stop.cancelled() => return Err(Interrupted::Stopped.into()),
-                _ = ticks.tick() => progress.show(&self.coordinator.status().await),
+                now = ticks.tick() => {
+                    let status = self.coordinator.status().await;
+                    progress.show(&status);
+                    if status.workers.iter().any(|worker| !worker.silent) || status.finished + status.failed == status.runs {
+                        attended = now;
+                    } else if self.wait.is_some_and(|wait| now > attended + wait) {
+                        return Err(Failure::other("no worker has come within --wait; the same command goes on from here"));
+                    }
+                }
                 None = self.workers.join_next(), if self.linger.is_none() => return Err(Failure::other("no worker is left")),
             }
         }

@@ -6,7 +6,7 @@ use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
 use eciton_coordinator::store::{Kept, Store};
-use eciton_report::{Summary, csv_files, terminal};
+use eciton_report::{Live, Report, csv_files};
 use eciton_study::{Cell, Snapshot};
 
 use crate::{Failure, console};
@@ -32,7 +32,19 @@ pub fn write_within(path: &Path, fill: impl FnOnce(&mut dyn Write) -> io::Result
     write(path, fill)
 }
 
-pub fn parent(path: &Path) -> &Path {
+/// Refuses, before any work, an output that could not be written or would replace an input.
+pub fn check_output(path: &Path, inputs: &[PathBuf]) -> Result<(), Failure> {
+    let real = path.canonicalize().ok();
+    let why = match () {
+        () if real.is_some() && inputs.iter().any(|input| input.canonicalize().ok() == real) => "it is also an input",
+        () if path.is_dir() => "it is a folder",
+        () if path.exists() => return Ok(()),
+        () => return tempfile::tempfile_in(parent(path)).map(drop).map_err(|error| Failure::file(path, &error)),
+    };
+    Err(Failure::Input(format!("cannot write {}: {why}", path.display())))
+}
+
+fn parent(path: &Path) -> &Path {
     path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 
@@ -50,16 +62,26 @@ pub fn default_for(study: &str) -> PathBuf {
 /// Writes all that derives from the database, and prints the summary.
 pub fn derive(folder: &Path, store: &Store) -> Result<Snapshot, Failure> {
     let snapshot = store.snapshot(true)?;
-    let summary = Summary::new(&snapshot);
+    let report = Report::new(&snapshot);
     write(&folder.join("results.csv"), |out| csv_files::results(&snapshot, out))?;
     write(&folder.join("timings.csv"), |out| csv_files::timings(&snapshot, out))?;
-    write(&folder.join("summary.csv"), |out| csv_files::summary(&summary, out))?;
+    write(&folder.join("summary.csv"), |out| csv_files::summary(&report.summary, out))?;
     let folds = |dataset: &str, repeat| store.folds(dataset, repeat).map_err(io::Error::other);
     write(&folder.join("folds.csv"), |out| csv_files::folds(&snapshot, folds, out))?;
     write_kept(folder, store, &snapshot)?;
+    let page = Report::html(Some(&report), None::<Live<()>>).map_err(Failure::other)?;
+    write(&folder.join("report.html"), |out| out.write_all(page.as_bytes()))?;
+    for (name, text) in report.files() {
+        let path = folder.join("tables").join(name);
+        match text {
+            Some(text) => write_within(&path, |out| out.write_all(text.as_bytes()))?,
+            // It may be left from the study as it was before a change.
+            None => drop(std::fs::remove_file(path)),
+        }
+    }
 
     let (plan, finished) = (&snapshot.plan, snapshot.finished());
-    let mut text = terminal::summary(&summary);
+    let mut text = report.to_text();
     if finished < snapshot.runs.len() {
         text += &format!("\nThe study is unfinished: {finished} of {} runs have finished.\n", snapshot.runs.len());
     }

@@ -6,7 +6,7 @@ use eciton_colony::settings::{Setting, Value};
 use eciton_data::read::{self, ColumnType, Decimal, Input, Loaded, Options, Source};
 use eciton_data::{Dataset, catalog};
 use eciton_study::file::{Files, StudyFile};
-use eciton_study::{Data, Plan};
+use eciton_study::{Data, Model, Plan};
 
 use crate::download::Catalog;
 use crate::{Failure, console};
@@ -124,6 +124,10 @@ fn source(files: &Files, mut options: Options, catalog: &Catalog) -> Result<Sour
             Ok(Source { train: part(0), valid: part(1), test: part(2), options })
         }
     }
+}
+
+pub fn model(path: &Path) -> Result<Model, Failure> {
+    Model::from_json(&read(path)?).map_err(|error| Failure::Input(format!("{}: {error}", path.display())))
 }
 
 pub fn study_file(path: &Path) -> Result<StudyFile, Failure> {

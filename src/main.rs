@@ -13,7 +13,10 @@ use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
-use commands::{compare, data, report, run, status, worker};
+use commands::{
+    compare, completions, data, evaluate, export, init, predict, report, run, settings, show, status, train, tune,
+    worker,
+};
 use failure::Failure;
 
 /// Ant-colony machine learning, from a laptop to a cluster
@@ -42,7 +45,16 @@ enum Command {
     Status(status::Args),
     Report(report::Args),
     Compare(compare::Args),
+    Tune(tune::Args),
+    Train(train::Args),
+    Predict(predict::Args),
+    Evaluate(evaluate::Args),
+    Show(show::Args),
+    Export(export::Args),
     Data(data::Args),
+    Init(init::Args),
+    Settings(settings::Args),
+    Completions(completions::Args),
 }
 
 async fn dispatch(command: Command) -> Result<(), Failure> {
@@ -54,7 +66,16 @@ async fn dispatch(command: Command) -> Result<(), Failure> {
         Command::Status(args) => status::execute(args).await,
         Command::Report(args) => report::execute(&args),
         Command::Compare(args) => compare::execute(args),
+        Command::Tune(args) => tune::execute(args).await,
+        Command::Train(args) => train::execute(args).await,
+        Command::Predict(args) => predict::execute(args),
+        Command::Evaluate(args) => evaluate::execute(args),
+        Command::Show(args) => show::execute(&args),
+        Command::Export(args) => export::execute(&args),
         Command::Data(args) => data::execute(args),
+        Command::Init(args) => init::execute(&args),
+        Command::Settings(args) => settings::execute(&args),
+        Command::Completions(args) => completions::execute(&args),
     }
 }
 

@@ -3,7 +3,6 @@
 use std::borrow::Cow;
 use std::io::{self, Write};
 
-use eciton_stats::most_likely;
 use eciton_study::{Finished, Predictions, Recorded, Snapshot};
 
 use crate::Summary;
@@ -42,8 +41,19 @@ impl<W: Write> Sheet<W> {
         cells: impl IntoIterator<Item = T>,
         numbers: impl IntoIterator<Item = f64>,
     ) -> io::Result<()> {
+        self.row_with_note(cells, numbers, None)
+    }
+
+    /// Like [`Self::row`], with more text after the numbers.
+    pub fn row_with_note<T: AsRef<str>>(
+        &mut self,
+        cells: impl IntoIterator<Item = T>,
+        numbers: impl IntoIterator<Item = f64>,
+        note: Option<&str>,
+    ) -> io::Result<()> {
         cells.into_iter().try_for_each(|cell| self.0.write_field(&*text(cell.as_ref()))).map_err(io_error)?;
-        self.0.write_record(numbers.into_iter().map(|number| number.to_string())).map_err(io_error)
+        numbers.into_iter().try_for_each(|number| self.0.write_field(number.to_string())).map_err(io_error)?;
+        self.0.write_record(note.map(|note| text(note).into_owned())).map_err(io_error)
     }
 
     pub fn finish(mut self) -> io::Result<()> {
@@ -125,16 +135,6 @@ pub fn folds(
         }
     }
     sheet.finish()
-}
-
-/// The classes of a hierarchy that are predicted: the most specific of those with a probability of at least a half.
-pub fn likely(probabilities: &[f64], classes: &eciton_data::Classes) -> Vec<usize> {
-    let Some(hierarchy) = &classes.hierarchy else { return vec![most_likely(probabilities)] };
-    let mut chosen: Vec<bool> = probabilities.iter().map(|&probability| probability >= 0.5).collect();
-    for class in (0..chosen.len()).filter(|&class| probabilities[class] >= 0.5) {
-        hierarchy.parents(class).iter().for_each(|&parent| chosen[parent as usize] = false);
-    }
-    (0..chosen.len()).filter(|&class| chosen[class]).collect()
 }
 
 /// One run's test rows: the row, its true classes joined by `@`, and a probability for each class.

@@ -1,6 +1,15 @@
 pub mod compare;
+pub mod completions;
 pub mod data;
+pub mod evaluate;
+pub mod export;
+pub mod init;
+pub mod predict;
 pub mod report;
 pub mod run;
+pub mod settings;
+pub mod show;
 pub mod status;
+pub mod train;
+pub mod tune;
 pub mod worker;

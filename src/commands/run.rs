@@ -75,9 +75,14 @@ pub async fn run(RunArgs { study, workers }: RunArgs) -> Result<(), Failure> {
         plan.name
     ));
 
-    let mut cluster =
-        Cluster::start(&plan.name, store.clone(), &workers, &study.service, super::report::live_page(store.clone()))
-            .await?;
+    let mut cluster = Cluster::start(
+        &plan.name,
+        store.clone(),
+        &workers,
+        &study.service,
+        super::report::live_page(Some(store.clone())),
+    )
+    .await?;
     let executed = cluster.execute(jobs).await;
     let status = cluster.coordinator.status().await;
     console::say(&format!("{} after {}", console::describe(&status), duration(start.elapsed().as_secs_f64())));

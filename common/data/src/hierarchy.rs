@@ -66,13 +66,6 @@ impl Hierarchy {
         classes.sort_unstable();
     }
 
-    /// Lowers each class's score to the least of its parents'.
-    pub fn cap(&self, scores: &mut [f64]) {
-        for (class, parents) in self.parents.iter().enumerate() {
-            scores[class] = parents.iter().fold(scores[class], |least, &parent| least.min(scores[parent as usize]));
-        }
-    }
-
     pub(crate) fn is_sound(&self, classes: usize) -> bool {
         self.parents.len() == classes
             && (0..).zip(&self.parents).all(|(class, parents)| parents.iter().all(|&parent| parent < class))

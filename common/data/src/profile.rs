@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use ndarray::Axis;
 use serde::Serialize;
 
-use crate::Dataset;
 use crate::error::quote;
+use crate::{Dataset, Schema};
 
 #[derive(Debug, Serialize)]
 pub struct ColumnProfile {
@@ -76,6 +76,22 @@ impl Dataset {
         let small = counts.filter(|&(_, rows)| rows < folds && classes.hierarchy.is_none());
         let small: Vec<String> = small.take(10).map(|(name, rows)| format!("{} ({rows})", quote(name))).collect();
         (!small.is_empty()).then(|| format!("classes with fewer rows than the {folds} folds: {}", small.join(", ")))
+    }
+
+    /// Notices of the values and classes here that a model with these attributes never saw.
+    pub fn unseen_by(&self, model: &Schema) -> Vec<String> {
+        let first_new = |ours: &[String], theirs: &[String]| {
+            ours.iter().find(|name| theirs.binary_search(name).is_err()).map(|name| quote(name))
+        };
+        let values = self.schema.attributes.iter().zip(&model.attributes).filter_map(|(ours, theirs)| {
+            let value = first_new(ours.values.as_ref()?, theirs.values.as_ref()?)?;
+            Some(format!("values of {} never seen in training, such as {value}, count as missing", quote(&ours.name)))
+        });
+        let class =
+            first_new(&self.schema.classes.names, &model.classes.names).filter(|_| model.classes.hierarchy.is_none());
+        values
+            .chain(class.map(|class| format!("classes never seen in training, such as {class}, are never predicted")))
+            .collect()
     }
 
     /// Notices of columns that look like identifiers, and of names that differ only in letter case.

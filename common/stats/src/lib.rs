@@ -10,6 +10,6 @@ mod ranks;
 mod scores;
 
 pub use comparison::{Comparison, Pair, Test, Verdict, vargha_delaney};
-pub use race::survivors;
+pub use race::Race;
 pub use ranks::Friedman;
 pub use scores::{Scores, most_likely};

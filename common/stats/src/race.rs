@@ -1,12 +1,65 @@
-//! One step of F-Race (Birattari, Stützle, Paquete and Varrentrapp, 2002).
+//! F-Race (Birattari, Stützle, Paquete and Varrentrapp, 2002).
 
 use crate::distribution::student_two_sided;
 use crate::ranks::Ranked;
 use crate::{Comparison, Test};
 
+/// No candidate is dropped on fewer blocks than this.
+const FIRST_TEST: usize = 5;
+const ALPHA: f64 = 0.05;
+
+/// Candidates are scored block by block, and dropped once they are clearly worse than the best.
+pub struct Race {
+    candidates: Vec<usize>,
+    /// Blocks by candidates.
+    table: Vec<Vec<f64>>,
+    most_blocks: usize,
+    higher_is_better: bool,
+}
+
+impl Race {
+    pub fn new(candidates: usize, most_blocks: usize, higher_is_better: bool) -> Self {
+        Self { candidates: (0..candidates).collect(), table: Vec::new(), most_blocks, higher_is_better }
+    }
+
+    /// Those still in the race, the best first.
+    pub fn candidates(&self) -> &[usize] {
+        &self.candidates
+    }
+
+    pub fn blocks(&self) -> usize {
+        self.table.len()
+    }
+
+    /// The blocks to score before the next test; `None` once the race is over.
+    pub fn next_blocks(&self) -> Option<std::ops::Range<usize>> {
+        let next = self.blocks()..(self.blocks() + 1).max(FIRST_TEST).min(self.most_blocks);
+        (self.candidates.len() > 1 && !next.is_empty()).then_some(next)
+    }
+
+    /// Takes the scores, block by block in the order of [`Self::candidates`], and returns those that are dropped. A
+    /// missing score is the worst.
+    pub fn record(&mut self, scores: &[Option<f64>]) -> Vec<usize> {
+        let worst = if self.higher_is_better { -1e300 } else { 1e300 };
+        self.table.extend(
+            scores
+                .chunks(self.candidates.len())
+                .map(|block| block.iter().map(|score| score.unwrap_or(worst)).collect()),
+        );
+        let kept = survivors(&self.table, self.higher_is_better, ALPHA);
+        self.table.iter_mut().for_each(|block| *block = kept.iter().map(|&column| block[column]).collect());
+        let dropped = (0..self.candidates.len())
+            .filter(|column| !kept.contains(column))
+            .map(|column| self.candidates[column])
+            .collect();
+        self.candidates = kept.iter().map(|&column| self.candidates[column]).collect();
+        dropped
+    }
+}
+
 /// The candidates that stay in the race, the best first. `table` has a row for each block and a column for each
 /// candidate. If Friedman's test finds a difference, those that Conover's test tells from the best are dropped.
-pub fn survivors(table: &[Vec<f64>], higher_is_better: bool, alpha: f64) -> Vec<usize> {
+fn survivors(table: &[Vec<f64>], higher_is_better: bool, alpha: f64) -> Vec<usize> {
     let ranked = Ranked::new(table, higher_is_better);
     let (blocks, sums, friedman) = (ranked.blocks as f64, &ranked.sums, ranked.friedman());
     let mut order: Vec<usize> = (0..sums.len()).collect();

@@ -6,7 +6,6 @@ use std::sync::Arc;
 
 use eciton_colony::{Invalid, Learner, Oracle, Phase, Seed, Work, ensure};
 use eciton_data::{Dataset, Schema, Size};
-use eciton_neural::{NeuralData, NeuralLearner, NeuralModel};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
@@ -35,23 +34,6 @@ pub(crate) trait Method: Learner {
     fn prepare(&self, training: Dataset, seed: Seed, oracle: Shards) -> Result<Self::Data, Invalid>;
 
     fn body(model: Self::Model) -> Body;
-}
-
-impl Method for NeuralLearner {
-    fn estimate(&self, size: &Size) -> Result<Estimate, Invalid> {
-        self.check(size)?;
-        // Each run of a batch holds its own encoded rows and its own networks.
-        let room = 64_000_000 / (size.rows * size.inputs + self.weights_at_once(size)).max(1);
-        Ok(Estimate { seconds: self.seconds(size), batch: room.clamp(1, 16) as u32 })
-    }
-
-    fn prepare(&self, training: Dataset, seed: Seed, _: Shards) -> Result<NeuralData, Invalid> {
-        self.prepare(&training, seed)
-    }
-
-    fn body(model: NeuralModel) -> Body {
-        Body::Networks(model)
-    }
 }
 
 type Prepared = Box<dyn Any + Send + Sync>;
@@ -142,6 +124,10 @@ impl Algorithm {
                 kind.name
             )));
         }
+        ensure(
+            size.hierarchical || size.classes > 1,
+            "all rows have the same class; is the `target` (--target) the right column?",
+        )?;
         self.engine().estimate(size)
     }
 

@@ -2,6 +2,7 @@
 
 use eciton_colony::settings::{Field, Settings, Value, suggest};
 use eciton_neural::{NeuralLearner, NeuralSettings};
+use eciton_rules::{CommitteeLearner, CommitteeSettings, Layout, RuleLearner, RuleSettings, TreeLearner, TreeSettings};
 
 use crate::Metric;
 use crate::engine::Engine;
@@ -62,6 +63,39 @@ const ANN_MINER: Kind = Kind {
     family: family::<NeuralSettings>(|values| Box::new(NeuralLearner { settings: checked(values), searches: true })),
 };
 
+const HM_ANT_MINER: Kind = Kind {
+    name: "hm-ant-miner",
+    summary: "hmAnt-Miner: a rule list for a hierarchy of classes, by variance gain.",
+    flat: false,
+    hierarchical: true,
+    reports: &[Metric::Rules, Metric::Terms, Metric::Iterations],
+    random: true,
+    defaults: "",
+    without: "impurity",
+    presets: &[("compact", COMPACT)],
+    family: family::<RuleSettings>(|values| Box::new(RuleLearner(checked(values)))),
+};
+
+const COMPACT: Assignments =
+    "max_rules=15 quality=distance side=either roulette=plain update=plain validation_stop=false";
+
+const CLUS_HMC: Kind = Kind {
+    name: "clus-hmc",
+    summary: "One predictive clustering tree for all classes (Vens and others, 2008).",
+    flat: true,
+    hierarchical: true,
+    reports: &[Metric::Leaves],
+    random: false,
+    defaults: "",
+    without: "",
+    presets: &[],
+    family: family::<TreeSettings>(|values| trees(values, Layout::AllClasses)),
+};
+
+fn trees(values: &Values, layout: Layout) -> Box<dyn Engine> {
+    Box::new(TreeLearner { settings: checked(values), layout })
+}
+
 pub static KINDS: &[Kind] = &[
     ANN_MINER,
     Kind {
@@ -82,6 +116,49 @@ pub static KINDS: &[Kind] = &[
                    epochs=100 rate=0.005 decay=0.5 max_hidden=24 converge_on=no-improvement",
         without: "",
         ..ANN_MINER
+    },
+    HM_ANT_MINER,
+    Kind {
+        name: "hm-ant-miner-order",
+        summary: "hmAntMiner_order: hmAnt-Miner with an orderly roulette, an intensive update and a validation stop.",
+        defaults: "roulette=orderly update=intensive validation_stop=true",
+        ..HM_ANT_MINER
+    },
+    Kind {
+        name: "ant-miner",
+        summary: "Ant-Miner with cAnt-Miner's cuts of numbers: a rule list for one class a row.",
+        flat: true,
+        hierarchical: false,
+        defaults: "impurity=entropy quality=sensitivity-specificity",
+        without: "class_weight",
+        ..HM_ANT_MINER
+    },
+    Kind {
+        name: "rule-committee",
+        summary: "Many colonies, each of which parts the rows into small rules; their predictions are averaged.",
+        flat: true,
+        reports: &[Metric::Rules, Metric::Terms],
+        without: "",
+        presets: &[],
+        family: family::<CommitteeSettings>(|values| Box::new(CommitteeLearner(checked(values)))),
+        ..HM_ANT_MINER
+    },
+    CLUS_HMC,
+    Kind {
+        name: "clus-hsc",
+        summary: "A tree for each edge of the hierarchy, on the parent's rows.",
+        flat: false,
+        without: "class_weight",
+        family: family::<TreeSettings>(|values| trees(values, Layout::EachEdge)),
+        ..CLUS_HMC
+    },
+    Kind {
+        name: "clus-sc",
+        summary: "A tree for each class. A class may get more probability than its parent.",
+        flat: false,
+        without: "class_weight",
+        family: family::<TreeSettings>(|values| trees(values, Layout::EachClass)),
+        ..CLUS_HMC
     },
     Kind {
         name: "prior",

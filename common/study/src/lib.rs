@@ -5,6 +5,7 @@ mod algorithm;
 mod engine;
 pub mod file;
 mod kinds;
+mod methods;
 mod metric;
 mod model;
 mod outcome;
@@ -14,6 +15,8 @@ mod run;
 mod snapshot;
 
 pub use algorithm::{Algorithm, SettingError};
+pub use eciton_neural::kernel::Level as Simd;
+pub use eciton_rules::Shard;
 pub use engine::{Estimate, Opened, Progress, Stride, stride};
 pub use kinds::{KINDS, Kind};
 pub use metric::Metric;
@@ -28,14 +31,3 @@ pub const NUMERICS: u32 = 1;
 
 /// The release that this is.
 pub const VERSION: &str = env!("CARGO_PKG_VERSION");
-
-pub use eciton_neural::kernel::Level as Simd;
-pub struct Shard;
-impl Shard {
-    pub fn from_bytes(_: &[u8]) -> Result<Self, eciton_colony::Invalid> {
-        Ok(Self)
-    }
-    pub fn answer(&self, _: &[u8]) -> Result<Vec<u8>, eciton_colony::Invalid> {
-        Ok(vec![])
-    }
-}

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use eciton_colony::settings::Value;
 use eciton_data::Schema;
 use eciton_neural::NeuralModel;
+use eciton_rules::RuleModel;
 use serde::{Deserialize, Serialize};
 
 use crate::{Metric, NUMERICS, Run};
@@ -18,6 +19,7 @@ pub enum Body {
     /// Each class's share of the training rows.
     Prior(Vec<f64>),
     Networks(NeuralModel),
+    Rules(RuleModel),
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -88,6 +90,7 @@ impl Model {
             && match &model.model {
                 Body::Prior(shares) => shares.len() == model.classes().len(),
                 Body::Networks(networks) => networks.fits(&model.schema),
+                Body::Rules(rules) => rules.fits(&model.schema),
             };
         fits.then_some(model)
             .ok_or_else(|| ModelError::Damaged("it does not fit its own attributes and classes".into()))
@@ -102,14 +105,16 @@ impl Model {
         match &self.model {
             Body::Prior(shares) => out.copy_from_slice(shares),
             Body::Networks(networks) => networks.predict(row, out),
+            Body::Rules(rules) => rules.predict(row, out),
         }
     }
 
     /// The rule or leaf that alone decides a row's prediction, in a model that has such.
-    pub fn decider(&self, _row: &[f64]) -> Option<usize> {
+    pub fn decider(&self, row: &[f64]) -> Option<usize> {
         match &self.model {
             Body::Prior(_) => Some(0),
             Body::Networks(_) => None,
+            Body::Rules(rules) => rules.decider(row),
         }
     }
 
@@ -117,6 +122,12 @@ impl Model {
         match &self.model {
             Body::Prior(_) => Vec::new(),
             Body::Networks(networks) => vec![(Metric::Connections, networks.connections())],
+            Body::Rules(trees @ (RuleModel::Tree(_) | RuleModel::ClassTrees(_))) => {
+                vec![(Metric::Leaves, trees.size().0)]
+            }
+            Body::Rules(rules) => {
+                [Metric::Rules, Metric::Terms].into_iter().zip(<[usize; 2]>::from(rules.size())).collect()
+            }
         }
     }
 }

@@ -120,12 +120,6 @@ impl Plan {
                 apt.copied().collect::<Vec<_>>().join(", ")
             ));
         }
-        if size.classes < 2 && !size.hierarchical {
-            return refuse(format!(
-                "has only one class in the column `{}`; is that the `target`?",
-                dataset.schema.target
-            ));
-        }
         let count = |codes: &Vec<u32>| codes.iter().max().map_or(0, |&last| last + 1);
         let folds = partition.folds.as_ref().map_or(self.protocol.folds, count);
         let (units, unit) =

@@ -75,6 +75,12 @@ pub struct Run {
 }
 
 impl Run {
+    /// The run that trains a model on all rows of the data with this hash.
+    pub fn training(data: String, algorithm: Algorithm, seed: u64) -> Self {
+        let keep = Keep { predictions: false, models: true };
+        Self { data, algorithm, seed, repeat: 0, split: Split::All, tuning: false, go_roots: false, keep }
+    }
+
     /// Names all that the result depends on, and nothing else.
     pub fn key(&self) -> String {
         let mut text = format!("{NUMERICS} {} {} {} {}", self.data, self.seed, self.repeat, self.algorithm.kind().name);

@@ -1,1 +1,116 @@
+use super::*;
 
+mod simulation;
+
+fn at(seconds: u64) -> Time {
+    Time::from_secs(seconds)
+}
+
+/// A scheduler with a ready run for each (data, seconds), and workers with these numbers of threads.
+fn setup(runs: &[(DataId, f64)], threads: &[usize]) -> Scheduler {
+    let mut scheduler = Scheduler::new(Config::default());
+    for &(data, seconds) in runs {
+        let run = scheduler.add(RunInfo { data, family: 0, batch: 1, seconds });
+        scheduler.resume(run, None);
+    }
+    (0..).zip(threads).for_each(|(id, &threads)| scheduler.join(id, threads, at(0)));
+    scheduler
+}
+
+fn leases(scheduler: &mut Scheduler, now: Time) -> Vec<(WorkerId, LeaseId, Job)> {
+    let lease =
+        |action| if let Action::Lease { worker, lease, job } = action { Some((worker, lease, job)) } else { None };
+    scheduler.poll(now).into_iter().filter_map(lease).collect()
+}
+
+fn placed(scheduler: &mut Scheduler, now: Time) -> Vec<(WorkerId, RunId)> {
+    leases(scheduler, now).into_iter().map(|(worker, _, job)| (worker, job.runs()[0])).collect()
+}
+
+#[test]
+fn long_runs_go_first_and_to_who_holds_their_data() {
+    assert_eq!(placed(&mut setup(&[(0, 1.0), (1, 9.0), (2, 5.0)], &[2]), at(0)), [(0, 1), (0, 2)]);
+    let mut scheduler = setup(&[(0, 6.0), (1, 5.0)], &[1, 1]);
+    scheduler.heartbeat(0, &[], [1], at(0));
+    scheduler.heartbeat(1, &[], [0], at(0));
+    assert_eq!(placed(&mut scheduler, at(0)), [(1, 0), (0, 1)]);
+}
+
+#[test]
+fn a_lease_lives_on_heartbeats_and_a_late_answer_is_ignored() {
+    let mut scheduler = setup(&[(0, 1e3)], &[1]);
+    let first = leases(&mut scheduler, at(0))[0].1;
+    scheduler.heartbeat(0, &[first], [], at(10));
+    assert_eq!((scheduler.poll(at(24)), scheduler.deadline(at(24))), (vec![], Some(at(25))));
+    assert_eq!(scheduler.poll(at(25)), [Action::Cancel { worker: 0, lease: first }]);
+    assert_eq!(scheduler.why_waiting(at(25)).unwrap(), "1 waiting: every worker has stopped sending heartbeats");
+    scheduler.heartbeat(0, &[first], [], at(26));
+    let second = leases(&mut scheduler, at(26))[0].1;
+    let accepted = [first, second, second].map(|lease| scheduler.answer(0, lease, at(27)).is_some());
+    assert_eq!((second > first, accepted), (true, [false, true, false]));
+}
+
+#[test]
+fn a_straggler_is_doubled_and_the_first_answer_wins() {
+    let mut scheduler = setup(&[(0, 1.0)], &[1, 1]);
+    let slow = leases(&mut scheduler, at(0))[0].1;
+    let overdue = scheduler.deadline(at(0)).unwrap();
+    let (worker, fast, _) = leases(&mut scheduler, overdue).remove(0);
+    assert!(overdue < at(15) && worker == 1 && scheduler.answer(1, fast, overdue).is_some());
+    assert_eq!(scheduler.poll(overdue), [Action::Cancel { worker: 0, lease: slow }]);
+}
+
+#[test]
+fn only_the_run_that_kills_workers_fails() {
+    let mut scheduler = setup(&[(0, 1.0); 3], &[]);
+    let (mut failed, mut finished) = (Vec::new(), Vec::new());
+    for worker in 0..20 {
+        scheduler.join(worker, 3, at(0));
+        let held = leases(&mut scheduler, at(0));
+        let is_killed = held.iter().any(|lease| lease.2.runs() == [1]);
+        for (_, lease, job) in held.into_iter().filter(|_| !is_killed) {
+            scheduler.answer(worker, lease, at(0));
+            scheduler.close(job.runs()[0], &[]);
+            finished.push(job.runs()[0]);
+        }
+        scheduler.leave(worker, !is_killed);
+        failed.extend(scheduler.poll(at(0)));
+    }
+    assert_eq!((failed, finished), (vec![Action::Fail { run: 1 }], vec![0, 2]));
+}
+
+#[test]
+fn orderly_stops_never_fail_a_run() {
+    let mut scheduler = setup(&[(0, 1.0)], &[]);
+    for worker in 0..50 {
+        scheduler.join(worker, 1, at(0));
+        assert_eq!(placed(&mut scheduler, at(0)), [(worker, 0)]);
+        scheduler.leave(worker, true);
+    }
+}
+
+#[test]
+fn ants_spread_over_idle_threads_in_whole_vectors() {
+    let mut scheduler = setup(&[], &[2, 2]);
+    let run = scheduler.add(RunInfo { data: 0, family: 0, batch: 16, seconds: 9.0 });
+    scheduler.resume(run, Some(Phase { tasks: 40, lanes: 16, stage: 0, seconds: 0.1, remaining: 9.0 }));
+    let jobs: Vec<Job> = leases(&mut scheduler, at(0)).into_iter().map(|lease| lease.2).collect();
+    assert_eq!(jobs, [0..16, 16..32, 32..40].map(|tasks| Job::Ants { run, tasks }));
+}
+
+#[test]
+fn shards_wait_for_the_muster_and_then_stay_put() {
+    let mut scheduler = Scheduler::new(Config { muster: at(2), ..Config::default() });
+    let run = scheduler.add(RunInfo { data: 0, family: 0, batch: 1, seconds: 9.0 });
+    scheduler.join(0, 4, at(0));
+    scheduler.ask(run, &[1, 2]);
+    let mut held = leases(&mut scheduler, at(0));
+    scheduler.join(1, 4, at(1));
+    held.extend(leases(&mut scheduler, at(1)));
+    held.iter().for_each(|&(worker, lease, _)| assert!(scheduler.answer(worker, lease, at(1)).is_some()));
+    scheduler.ask(run, &[1, 2]);
+    for round in [held, leases(&mut scheduler, at(1))] {
+        let homes: Vec<_> = round.into_iter().map(|(worker, _, job)| (worker, job)).collect();
+        assert_eq!(homes, [(0, Job::Shard { run, shard: 0, data: 1 }), (1, Job::Shard { run, shard: 1, data: 2 })]);
+    }
+}

@@ -193,6 +193,9 @@ impl<'a> Builder<'a> {
         let mut dataset = Dataset { schema, cells, labels: self.labels, partition };
         dataset.canonicalise();
         self.notices.extend(dataset.oddities());
+        if let Some(from) = test_from {
+            self.notices.extend(dataset.unseen_by(&dataset.training(&Vec::from_iter(0..from)).schema));
+        }
         Ok(Loaded { dataset, notices: self.notices })
     }
 }

@@ -1,0 +1,215 @@
+//! Attributes as codes: a nominal value's index, or a number's place among the cuts.
+
+use eciton_data::Dataset;
+use serde::{Deserialize, Serialize};
+
+use crate::{Condition, Operator};
+
+pub(super) const MISSING: u32 = u32::MAX;
+/// With up to this many codes, rows are sorted by counting; with more, from a sorted order that is kept.
+const FEW: u32 = 256;
+
+/// True of a row whose code is from `low` to `high`, and so never of a missing value.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Term {
+    pub attribute: u32,
+    pub low: u32,
+    pub high: u32,
+}
+
+impl Term {
+    pub fn equal(attribute: u32, code: u32) -> Self {
+        Self { attribute, low: code, high: code }
+    }
+
+    pub fn up_to(attribute: u32, code: u32) -> Self {
+        Self { attribute, low: 0, high: code }
+    }
+
+    pub fn above(attribute: u32, code: u32) -> Self {
+        Self { attribute, low: code + 1, high: MISSING - 1 }
+    }
+
+    #[inline]
+    pub fn holds(self, code: u32) -> bool {
+        code.wrapping_sub(self.low) <= self.high.wrapping_sub(self.low)
+    }
+}
+
+/// For each numeric attribute, the values on either side of each of its cuts; `None` for a nominal one.
+pub struct Cuts(Vec<Option<Vec<(f64, f64)>>>);
+
+impl Cuts {
+    pub fn is_numeric(&self, attribute: usize) -> bool {
+        self.0[attribute].is_some()
+    }
+
+    pub fn condition(&self, term: Term) -> Condition {
+        let (operator, value) = match &self.0[term.attribute as usize] {
+            None => (Operator::Equal, f64::from(term.low)),
+            Some(cuts) if term.low == 0 => (Operator::AtMost, midpoint(cuts[term.high as usize])),
+            Some(cuts) => (Operator::Above, midpoint(cuts[term.low as usize - 1])),
+        };
+        Condition(term.attribute as usize, operator, value)
+    }
+}
+
+/// Halfway, without the stray last digits that binary fractions leave.
+fn midpoint((below, above): (f64, f64)) -> f64 {
+    let exact = below.midpoint(above);
+    let rounded = format!("{exact:.11e}").parse().unwrap_or(exact);
+    [rounded, exact].into_iter().find(|value| (below..above).contains(value)).unwrap_or(below)
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(super) struct Column {
+    pub codes: Vec<u32>,
+    pub levels: u32,
+    #[serde(skip)]
+    order: Order,
+}
+
+#[derive(Clone, Debug, Default)]
+struct Order {
+    /// (code, row) of all rows, sorted, and each row's place in that.
+    sorted: Vec<(u32, u32)>,
+    places: Vec<u32>,
+}
+
+impl Order {
+    fn new(sorted: Vec<(u32, u32)>) -> Self {
+        let mut places = vec![0; sorted.len()];
+        sorted.iter().zip(0..).for_each(|(&(_, row), place)| places[row as usize] = place);
+        Self { sorted, places }
+    }
+}
+
+impl Column {
+    /// Cuts a column between all distinct values, or with `bins`, at no more than that many quantiles.
+    fn numeric(cells: &[f64], bins: u32) -> (Self, Vec<(f64, f64)>) {
+        // Integers that sort as the numbers do, with NaN last.
+        let key = |cell: f64| {
+            if cell.is_nan() { u64::MAX } else { cell.to_bits() ^ ((cell.to_bits() as i64 >> 63) as u64 | 1 << 63) }
+        };
+        let mut keys: Vec<(u64, u32)> = cells.iter().map(|&cell| key(cell)).zip(0..).collect();
+        keys.sort_unstable_by_key(|&(key, _)| key);
+        let known = keys.partition_point(|&(key, _)| key != u64::MAX);
+        let groups = || keys[..known].chunk_by(|a, b| a.0 == b.0);
+        let bins = if groups().count() <= bins as usize { 0 } else { bins as usize };
+        let (mut codes, mut cuts, mut below, mut bin) = (vec![MISSING; cells.len()], Vec::new(), 0, 0);
+        for group in groups() {
+            if below > 0 && (bins == 0 || below * bins / known > bin) {
+                cuts.push((cells[keys[below - 1].1 as usize], cells[group[0].1 as usize]));
+                bin = below * bins / known;
+            }
+            group.iter().for_each(|&(_, row)| codes[row as usize] = cuts.len() as u32);
+            below += group.len();
+        }
+        let levels = cuts.len() as u32 + 1;
+        let order = if levels > FEW {
+            Order::new(keys.iter().map(|&(_, row)| (codes[row as usize], row)).collect())
+        } else {
+            Order::default()
+        };
+        (Self { codes, levels, order }, cuts)
+    }
+
+    pub fn slice(&self, rows: std::ops::Range<usize>) -> Self {
+        Self { codes: self.codes[rows].to_vec(), levels: self.levels, order: Order::default() }
+    }
+
+    /// Makes the sorted order of a column that needs one and lacks it.
+    pub fn index(&mut self) {
+        if self.levels > FEW && self.order.sorted.is_empty() {
+            let mut sorted: Vec<(u32, u32)> = self.codes.iter().copied().zip(0..).collect();
+            sorted.sort_unstable();
+            self.order = Order::new(sorted);
+        }
+    }
+
+    /// Fills `out` with (code, row) by code, missing values last. `marks` is room to work in.
+    pub fn sort(&self, rows: &[u32], marks: &mut Vec<u64>, out: &mut Vec<(u32, u32)>) {
+        out.resize(rows.len(), (0, 0));
+        marks.clear();
+        if rows.len() <= 12 {
+            out.iter_mut().zip(rows).for_each(|(entry, &row)| *entry = (self.codes[row as usize], row));
+            out.sort_unstable();
+        } else if self.levels <= FEW {
+            marks.resize(self.levels as usize + 2, 0);
+            let level = |code: u32| code.min(self.levels) as usize;
+            rows.iter().for_each(|&row| marks[level(self.codes[row as usize]) + 1] += 1);
+            (1..marks.len()).for_each(|level| marks[level] += marks[level - 1]);
+            for &row in rows {
+                let (code, next) = (self.codes[row as usize], &mut marks[level(self.codes[row as usize])]);
+                out[*next as usize] = (code, row);
+                *next += 1;
+            }
+        } else {
+            // A bit for each row's place, read back in order: no comparison, and no pass over rows outside the set.
+            marks.resize(self.codes.len().div_ceil(64), 0);
+            for place in rows.iter().map(|&row| self.order.places[row as usize] as usize) {
+                marks[place / 64] |= 1 << (place % 64);
+            }
+            let mut next = out.iter_mut();
+            for (&word, entries) in marks.iter().zip(self.order.sorted.chunks(64)) {
+                let mut bits = word;
+                for slot in next.by_ref().take(word.count_ones() as usize) {
+                    *slot = entries[bits.trailing_zeros() as usize];
+                    bits &= bits - 1;
+                }
+            }
+        }
+    }
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Columns(pub(super) Vec<Column>);
+
+impl Columns {
+    pub fn new(dataset: &Dataset, bins: u32) -> (Self, Cuts) {
+        let column = |(index, attribute): (usize, &eciton_data::Attribute)| {
+            let cells = dataset.cells.column(index).to_vec();
+            let Some(values) = &attribute.values else {
+                let (column, cuts) = Column::numeric(&cells, bins);
+                return (column, Some(cuts));
+            };
+            let codes = cells.iter().map(|&cell| if cell.is_nan() { MISSING } else { cell as u32 }).collect();
+            let mut column = Column { codes, levels: values.len() as u32, order: Order::default() };
+            column.index();
+            (column, None)
+        };
+        let (columns, cuts) = dataset.schema.attributes.iter().enumerate().map(column).unzip();
+        (Self(columns), Cuts(cuts))
+    }
+
+    pub fn len(&self) -> usize {
+        self.0.len()
+    }
+
+    /// How many rows have each code.
+    pub fn sizes(&self, attribute: usize) -> Vec<u32> {
+        let column = &self.0[attribute];
+        let mut sizes = vec![0; column.levels as usize];
+        column.codes.iter().filter(|&&code| code != MISSING).for_each(|&code| sizes[code as usize] += 1);
+        sizes
+    }
+
+    /// Whether a term holds for a row; `None` if the value is missing.
+    pub fn test(&self, term: Term, row: u32) -> Option<bool> {
+        let code = self.0[term.attribute as usize].codes[row as usize];
+        (code != MISSING).then(|| term.holds(code))
+    }
+
+    /// The rows for which a term holds.
+    pub fn filter(&self, term: Term, rows: &[u32]) -> Vec<u32> {
+        let (codes, mut kept, mut count) = (&self.0[term.attribute as usize].codes, vec![0; rows.len()], 0);
+        // Without a branch, which would be mispredicted for every other row.
+        for &row in rows {
+            kept[count] = row;
+            count += usize::from(term.holds(codes[row as usize]));
+        }
+        kept.truncate(count);
+        kept.shrink_to_fit();
+        kept
+    }
+}

@@ -1,0 +1,216 @@
+//! All that a rule miner knows of its rows, whether they are in this process or on shards.
+
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use eciton_colony::{Invalid, Oracle, abandon};
+use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
+
+use super::shard::{Ask, Count, Histogram, decode, encode};
+use super::sweep::Sweep;
+use super::{Counts, Criterion, Cut, Scope, Splitter, Table, Term};
+
+/// The most class counts that are remembered.
+const REMEMBERED: usize = 1 << 21;
+
+/// Which rows of an attribute a term takes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum Side {
+    Value(u32),
+    /// Of the best cut: the side with the lower impurity, the lower values, or the higher.
+    Purer,
+    Low,
+    High,
+}
+
+/// A vertex of the construction graph. It becomes a term only among the rows that an ant has covered so far.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Vertex {
+    pub attribute: u32,
+    pub side: Side,
+}
+
+/// A path with one more term.
+#[derive(Debug, PartialEq)]
+pub struct Child {
+    pub term: Term,
+    pub counts: Counts,
+}
+
+pub struct Request<'a> {
+    pub path: &'a [Term],
+    /// Of the rows that the path covers.
+    pub counts: &'a Counts,
+    pub vertex: Vertex,
+}
+
+enum Rows {
+    Here(Table),
+    Sharded(Arc<dyn Oracle>),
+}
+
+/// Ants often walk where others have, the more so as a colony converges.
+#[derive(Default)]
+struct Memory {
+    scope: Option<Scope>,
+    all: Option<Arc<Counts>>,
+    children: FxHashMap<Vec<Term>, FxHashMap<Vertex, Option<Arc<Child>>>>,
+    held: usize,
+}
+
+pub struct Counter {
+    rows: Rows,
+    pub criterion: Criterion,
+    min_rows: u32,
+    memory: Mutex<Memory>,
+}
+
+impl Counter {
+    /// With shards, the table is dealt out and not kept.
+    pub fn new(table: Table, shards: Option<(usize, Arc<dyn Oracle>)>, criterion: Criterion, min_rows: u32) -> Self {
+        let rows = match shards {
+            None => Rows::Here(table),
+            Some((count, oracle)) => {
+                oracle.deal((0..count).map(|index| encode(&table.shard(index, count))).collect());
+                Rows::Sharded(oracle)
+            }
+        };
+        Self { rows, criterion, min_rows, memory: Mutex::default() }
+    }
+
+    fn memory(&self, scope: &Scope) -> MutexGuard<'_, Memory> {
+        let mut memory = self.memory.lock().unwrap_or_else(PoisonError::into_inner);
+        if memory.scope.as_ref() != Some(scope) || memory.held > REMEMBERED {
+            *memory = Memory { scope: Some(scope.clone()), ..Memory::default() };
+        }
+        memory
+    }
+
+    /// One round trip, if the rows are on shards.
+    fn ask(&self, scope: &Scope, asks: &[Ask]) -> Vec<Histogram> {
+        let oracle = match &self.rows {
+            Rows::Here(table) => return table.answer(scope, asks),
+            Rows::Sharded(_) if asks.is_empty() => return Vec::new(),
+            Rows::Sharded(oracle) => oracle,
+        };
+        let mut all = vec![Histogram::new(); asks.len()];
+        for answer in oracle.ask(encode(&(scope, asks))) {
+            let answer: Vec<Histogram> = decode(&answer).unwrap_or_else(|cause| abandon(cause));
+            if answer.len() != asks.len()
+                || !answer.iter().flatten().all(|(_, counts)| counts.is_sound(self.criterion.weights.len()))
+            {
+                abandon(Invalid("a shard's counts do not fit the question".into()));
+            }
+            all.iter_mut().zip(answer).for_each(|(all, part)| all.extend(part));
+        }
+        let merged = |mut parts: Histogram| {
+            parts.sort_by_key(|&(key, _)| key);
+            parts
+                .chunk_by(|a, b| a.0 == b.0)
+                .map(|same| (same[0].0, Counts::sum(same.iter().map(|(_, counts)| counts))))
+                .collect()
+        };
+        all.into_iter().map(merged).collect()
+    }
+
+    /// The counts of the rows that each path covers.
+    pub fn count<const N: usize>(&self, scope: &Scope, paths: [&[Term]; N]) -> [Counts; N] {
+        let mut answers = self.ask(scope, &paths.map(|path| (path.to_vec(), Count::Classes))).into_iter().flatten();
+        paths.map(|_| answers.next().unwrap_or_default().1)
+    }
+
+    /// The counts of all rows of a scope.
+    pub fn all(&self, scope: &Scope) -> Arc<Counts> {
+        let known = self.memory(scope).all.clone();
+        known.unwrap_or_else(|| {
+            let [all] = self.count(scope, [&[]]);
+            self.memory(scope).all.insert(all.into()).clone()
+        })
+    }
+
+    /// For each of `firsts`, how many of its rows each of `terms` holds for.
+    pub fn overlaps(&self, scope: &Scope, firsts: &[Term], terms: &[Term]) -> Vec<Vec<u32>> {
+        let asks: Vec<Ask> = firsts.iter().map(|&first| (vec![first], Count::Overlaps(terms.to_vec()))).collect();
+        self.ask(scope, &asks).iter().map(|sizes| sizes.iter().map(|(_, counts)| counts.rows).collect()).collect()
+    }
+
+    /// Each request's term, unless it would leave too few rows covered, or all of them.
+    pub fn extend(&self, scope: &Scope, requests: &[Request<'_>]) -> Vec<Option<Arc<Child>>> {
+        let mut fresh: Vec<&Request<'_>> = Vec::new();
+        let mut numbers = FxHashMap::default();
+        let known: Vec<Result<Option<Arc<Child>>, usize>> = {
+            let memory = self.memory(scope);
+            let known = |request: &Request<'_>| {
+                memory.children.get(request.path).and_then(|known| known.get(&request.vertex)).cloned()
+            };
+            let mut number =
+                |request| *numbers.entry(Request::key(request)).or_insert_with(|| (fresh.len(), fresh.push(request)).0);
+            requests.iter().map(|request| known(request).ok_or_else(|| number(request))).collect()
+        };
+        let children = match &self.rows {
+            _ if fresh.is_empty() => Vec::new(),
+            Rows::Here(table) => self.by_sweep(table, scope, &fresh),
+            Rows::Sharded(_) => self.by_histogram(scope, &fresh),
+        };
+        let fits =
+            |child: &Child, request: &Request<'_>| (self.min_rows..request.counts.rows).contains(&child.counts.rows);
+        let children = children
+            .into_iter()
+            .zip(&fresh)
+            .map(|(child, request)| child.filter(|child| fits(child, request)).map(Arc::new));
+        let children: Vec<Option<Arc<Child>>> = children.collect();
+        let mut memory = self.memory(scope);
+        for (request, child) in fresh.iter().zip(&children) {
+            memory.held += 16 + child.as_ref().map_or(0, |child| child.counts.classes.len());
+            memory.children.entry(request.path.to_vec()).or_default().insert(request.vertex, child.clone());
+        }
+        known.into_iter().map(|known| known.unwrap_or_else(|index| children[index].clone())).collect()
+    }
+
+    fn term(&self, Vertex { attribute, side }: Vertex, cut: impl FnOnce() -> Option<Cut>) -> Option<Term> {
+        if let Side::Value(code) = side {
+            return Some(Term::equal(attribute, code));
+        }
+        let Cut { code, left, right } = cut()?;
+        let is_low =
+            side == Side::Low || side == Side::Purer && self.criterion.per_row(left) <= self.criterion.per_row(right);
+        Some(if is_low { Term::up_to(attribute, code) } else { Term::above(attribute, code) })
+    }
+
+    fn by_sweep(&self, table: &Table, scope: &Scope, requests: &[&Request<'_>]) -> Vec<Option<Child>> {
+        let mut splitter = Splitter::new(&table.columns, &table.labels, &self.criterion, self.min_rows);
+        let child = |&&Request { path, counts, vertex }: &&Request<'_>| {
+            let rows = table.rows(scope, path);
+            let term =
+                self.term(vertex, || splitter.cut(vertex.attribute as usize, true, &rows, counts).map(|(cut, _)| cut))?;
+            Some(Child { term, counts: splitter.count(&table.rows(scope, &[path, &[term]].concat()), Some(counts)) })
+        };
+        requests.iter().map(child).collect()
+    }
+
+    fn by_histogram(&self, scope: &Scope, requests: &[&Request<'_>]) -> Vec<Option<Child>> {
+        let (mut asks, mut numbers) = (Vec::new(), FxHashMap::default());
+        for &&Request { path, vertex, .. } in requests {
+            numbers.entry((path, vertex.attribute)).or_insert_with(|| {
+                asks.push((path.to_vec(), Count::ByCode(vertex.attribute)));
+                asks.len() - 1
+            });
+        }
+        let (histograms, mut sweep) = (self.ask(scope, &asks), Sweep::new(&self.criterion, self.min_rows));
+        let child = |&&Request { path, vertex, .. }: &&Request<'_>| {
+            let histogram = &histograms[numbers[&(path, vertex.attribute)]];
+            let term = self.term(vertex, || sweep.over_histogram(histogram))?;
+            Some(Child {
+                term,
+                counts: Counts::sum(histogram.iter().filter(|(code, _)| term.holds(*code)).map(|(_, counts)| counts)),
+            })
+        };
+        requests.iter().map(child).collect()
+    }
+}
+
+impl<'a> Request<'a> {
+    fn key(&self) -> (&'a [Term], Vertex) {
+        (self.path, self.vertex)
+    }
+}

@@ -1,0 +1,69 @@
+//! Rows as integers, and counts of them. Floats appear only where two finished sums are compared, so a sweep over
+//! rows and a merge of shards' counts agree exactly.
+
+mod columns;
+mod counter;
+mod criterion;
+mod shard;
+mod splitter;
+mod sweep;
+mod table;
+#[cfg(test)]
+mod tests;
+
+use serde::{Deserialize, Serialize};
+
+pub(crate) use columns::{Columns, Cuts, Term};
+pub(crate) use counter::{Child, Counter, Request, Side, Vertex};
+pub(crate) use criterion::{Criterion, Impurity, Sums};
+pub use shard::Shard;
+pub(crate) use splitter::Splitter;
+pub(crate) use sweep::Cut;
+pub(crate) use table::{Part, Scope, Table};
+
+/// How many rows a set has, and how many of them are in each class.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Counts {
+    pub rows: u32,
+    /// (class, rows), by class, without zeros.
+    pub classes: Vec<(u32, u32)>,
+}
+
+impl Counts {
+    pub fn from_dense(rows: usize, dense: Vec<u32>) -> Self {
+        Self { rows: rows as u32, classes: (0..).zip(dense).filter(|&(_, count)| count > 0).collect() }
+    }
+
+    pub(crate) fn dense(&self, classes: usize) -> Vec<u32> {
+        let mut dense = vec![0; classes];
+        self.classes.iter().for_each(|&(class, count)| dense[class as usize] = count);
+        dense
+    }
+
+    /// The counts of the rows that are in this set and not in its subset `part`.
+    pub(crate) fn without(&self, part: &Self) -> Self {
+        let mut taken = part.classes.iter().peekable();
+        let rest = self
+            .classes
+            .iter()
+            .map(|&(class, count)| (class, count - taken.next_if(|entry| entry.0 == class).map_or(0, |entry| entry.1)));
+        Self { rows: self.rows - part.rows, classes: rest.filter(|&(_, count)| count > 0).collect() }
+    }
+
+    pub(crate) fn sum<'a>(parts: impl IntoIterator<Item = &'a Self>) -> Self {
+        let mut sum = Self::default();
+        for part in parts {
+            sum.rows += part.rows;
+            sum.classes.extend_from_slice(&part.classes);
+        }
+        sum.classes.sort_by_key(|entry| entry.0);
+        sum.classes.dedup_by(|next, first| (next.0 == first.0).then(|| first.1 += next.1).is_some());
+        sum
+    }
+
+    /// Checks counts that came from a file or a peer.
+    pub(crate) fn is_sound(&self, classes: usize) -> bool {
+        self.classes.is_sorted_by(|a, b| a.0 < b.0)
+            && self.classes.iter().all(|&(class, count)| (class as usize) < classes && count <= self.rows)
+    }
+}

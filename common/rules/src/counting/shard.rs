@@ -1,0 +1,74 @@
+//! What can be asked of some rows, and the worker's side of asking.
+
+use eciton_colony::{Invalid, ensure};
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+use super::columns::MISSING;
+use super::splitter::Tally;
+use super::{Counts, Scope, Table, Term};
+
+/// What to count among the rows that a path covers.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub(super) enum Count {
+    /// Their classes, under the key 0.
+    Classes,
+    /// Their classes for each code of an attribute.
+    ByCode(u32),
+    /// How many of them each of these terms holds for, by its index.
+    Overlaps(Vec<Term>),
+}
+
+pub(super) type Ask = (Vec<Term>, Count);
+/// Counts by ascending key.
+pub(super) type Histogram = Vec<(u32, Counts)>;
+
+pub(super) fn encode(value: &impl Serialize) -> Vec<u8> {
+    postcard::to_stdvec(value).expect("counts have no sequence of unknown length")
+}
+
+pub(super) fn decode<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, Invalid> {
+    postcard::from_bytes(bytes).map_err(|error| Invalid(format!("a malformed message about a shard: {error}")))
+}
+
+impl Table {
+    pub(super) fn answer(&self, scope: &Scope, asks: &[Ask]) -> Vec<Histogram> {
+        let (mut tally, mut marks, mut sorted) = (Tally::new(self.classes), Vec::new(), Vec::new());
+        let answer = |(path, count): &Ask| {
+            let rows = self.rows(scope, path);
+            match count {
+                Count::Classes => vec![(0, tally.count(&self.labels, rows.iter().copied(), None))],
+                Count::ByCode(attribute) => {
+                    self.columns.0[*attribute as usize].sort(&rows, &mut marks, &mut sorted);
+                    let levels = sorted.chunk_by(|a, b| a.0 == b.0).filter(|same| same[0].0 != MISSING);
+                    levels
+                        .map(|same| (same[0].0, tally.count(&self.labels, same.iter().map(|entry| entry.1), None)))
+                        .collect()
+                }
+                Count::Overlaps(terms) => {
+                    let overlap =
+                        |&term| Counts { rows: self.columns.filter(term, &rows).len() as u32, classes: Vec::new() };
+                    (0..).zip(terms.iter().map(overlap)).collect()
+                }
+            }
+        };
+        asks.iter().map(answer).collect()
+    }
+}
+
+/// Some of a run's rows, on a worker.
+pub struct Shard(Table);
+
+impl Shard {
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self, Invalid> {
+        let mut table: Table = decode(bytes)?;
+        ensure(table.is_sound(), "the bytes are not those of a shard")?;
+        table.columns.0.iter_mut().for_each(|column| column.index());
+        Ok(Self(table))
+    }
+
+    pub fn answer(&self, question: &[u8]) -> Result<Vec<u8>, Invalid> {
+        let (scope, asks): (Scope, Vec<Ask>) = decode(question)?;
+        Ok(encode(&self.0.answer(&scope, &asks)))
+    }
+}

@@ -1,0 +1,96 @@
+//! Counts and cuts of sets of rows that are in memory.
+
+use eciton_data::Labels;
+
+use super::columns::MISSING;
+use super::sweep::{Sweep, between};
+use super::{Columns, Counts, Criterion, Cut, Sums};
+
+/// Room for counting the labels of rows.
+pub(super) struct Tally(Vec<u32>);
+
+impl Tally {
+    pub fn new(classes: usize) -> Self {
+        Self(vec![0; classes])
+    }
+
+    /// `within` is a superset's counts, which name the only classes that can occur.
+    pub fn count(
+        &mut self,
+        labels: &Labels,
+        rows: impl ExactSizeIterator<Item = u32>,
+        within: Option<&Counts>,
+    ) -> Counts {
+        let size = rows.len() as u32;
+        rows.for_each(|row| labels.of(row as usize).iter().for_each(|&class| self.0[class as usize] += 1));
+        let (mut classes, mut found) = (vec![(0, 0); within.map_or(self.0.len(), |counts| counts.classes.len())], 0);
+        for index in 0..classes.len() {
+            let class = within.map_or(index as u32, |counts| counts.classes[index].0);
+            classes[found] = (class, std::mem::take(&mut self.0[class as usize]));
+            found += usize::from(classes[found].1 > 0);
+        }
+        classes.truncate(found);
+        classes.shrink_to_fit();
+        Counts { rows: size, classes }
+    }
+}
+
+pub struct Splitter<'a> {
+    pub columns: &'a Columns,
+    labels: &'a Labels,
+    pub criterion: &'a Criterion,
+    sweep: Sweep<'a>,
+    tally: Tally,
+    marks: Vec<u64>,
+    sorted: Vec<(u32, u32)>,
+}
+
+impl<'a> Splitter<'a> {
+    /// Each side of a cut gets at least `min_rows`.
+    pub fn new(columns: &'a Columns, labels: &'a Labels, criterion: &'a Criterion, min_rows: u32) -> Self {
+        let (sweep, tally) = (Sweep::new(criterion, min_rows), Tally::new(criterion.weights.len()));
+        Self { columns, labels, criterion, sweep, tally, marks: Vec::new(), sorted: Vec::new() }
+    }
+
+    pub fn count(&mut self, rows: &[u32], within: Option<&Counts>) -> Counts {
+        self.tally.count(self.labels, rows.iter().copied(), within)
+    }
+
+    /// The best cut of some rows, whose `counts` these are, and the sums of those rows that have a value.
+    pub fn cut(&mut self, attribute: usize, is_numeric: bool, rows: &[u32], counts: &Counts) -> Option<(Cut, Sums)> {
+        self.columns.0[attribute].sort(rows, &mut self.marks, &mut self.sorted);
+        let (known, missing) = self.sorted.split_at(self.sorted.partition_point(|&(code, _)| code != MISSING));
+        if known.first()?.0 == known.last()?.0 {
+            return None;
+        }
+        self.sweep.start(counts);
+        missing.iter().for_each(|&(_, row)| self.sweep.discard(self.labels.of(row as usize)));
+        match (is_numeric, self.criterion.is_entropy()) {
+            (true, true) => thresholds::<true>(&mut self.sweep, self.labels, known),
+            (true, false) => thresholds::<false>(&mut self.sweep, self.labels, known),
+            (false, true) => values::<true>(&mut self.sweep, self.labels, known),
+            (false, false) => values::<false>(&mut self.sweep, self.labels, known),
+        }
+        self.sweep.best()
+    }
+}
+
+#[inline(never)]
+fn thresholds<const ENTROPY: bool>(sweep: &mut Sweep<'_>, labels: &Labels, sorted: &[(u32, u32)]) {
+    for pair in sorted.windows(2) {
+        let ((code, row), (next, _)) = (pair[0], pair[1]);
+        sweep.move_row::<ENTROPY>(labels.of(row as usize), 1);
+        if code != next {
+            sweep.offer::<ENTROPY>(between(code, next));
+        }
+    }
+}
+
+/// Each value against all the others.
+fn values<const ENTROPY: bool>(sweep: &mut Sweep<'_>, labels: &Labels, sorted: &[(u32, u32)]) {
+    for same in sorted.chunk_by(|a, b| a.0 == b.0) {
+        same.iter().for_each(|&(_, row)| sweep.move_row::<ENTROPY>(labels.of(row as usize), 1));
+        sweep.offer::<ENTROPY>(same[0].0);
+        same.iter().for_each(|&(_, row)| sweep.move_row::<ENTROPY>(labels.of(row as usize), -1));
+    }
+}

@@ -1,0 +1,119 @@
+//! A rule miner's rows, all of them or one shard, and which of them a list has yet to cover.
+
+use std::sync::{Arc, Mutex, PoisonError};
+
+use eciton_data::Labels;
+use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
+
+use super::{Columns, Term};
+
+/// The sets of rows that are remembered hold at most this many times the table's rows.
+const REMEMBERED: usize = 12;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Part {
+    Learning,
+    Validation,
+    All,
+}
+
+/// The rows of a part that none of some rules covers.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Scope {
+    pub part: Part,
+    pub rules: Vec<Vec<Term>>,
+}
+
+/// Only saves time: what it holds follows from the question.
+#[derive(Debug, Default)]
+struct Memory {
+    rules: Vec<Vec<Term>>,
+    uncovered: Option<Arc<Vec<u32>>>,
+    paths: FxHashMap<Vec<Term>, Arc<Vec<u32>>>,
+    held: usize,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Table {
+    pub(super) columns: Columns,
+    pub(super) labels: Labels,
+    pub(super) classes: usize,
+    is_validation: Vec<bool>,
+    /// One for each part.
+    #[serde(skip)]
+    memories: [Mutex<Memory>; 3],
+}
+
+impl Table {
+    pub fn new(columns: Columns, labels: Labels, classes: usize, validation: &[u32]) -> Self {
+        let mut is_validation = vec![false; labels.rows()];
+        validation.iter().for_each(|&row| is_validation[row as usize] = true);
+        Self { columns, labels, classes, is_validation, memories: Default::default() }
+    }
+
+    /// The `index`th of `count` consecutive stretches of rows.
+    pub(super) fn shard(&self, index: usize, count: usize) -> Self {
+        let rows = index * self.labels.rows() / count..(index + 1) * self.labels.rows() / count;
+        Self {
+            columns: Columns(self.columns.0.iter().map(|column| column.slice(rows.clone())).collect()),
+            labels: rows.clone().map(|row| self.labels.of(row)).collect(),
+            classes: self.classes,
+            is_validation: self.is_validation[rows].to_vec(),
+            memories: Default::default(),
+        }
+    }
+
+    pub(super) fn is_sound(&self) -> bool {
+        let rows = self.labels.rows();
+        self.classes <= eciton_data::limits::CLASSES
+            && self.labels.is_sound(self.classes)
+            && self.is_validation.len() == rows
+            && self.columns.0.iter().all(|column| column.codes.len() == rows)
+    }
+
+    /// The rows of a scope for which all terms of a path hold, in ascending order.
+    pub(super) fn rows(&self, scope: &Scope, path: &[Term]) -> Arc<Vec<u32>> {
+        let memory = || self.memories[scope.part as usize].lock().unwrap_or_else(PoisonError::into_inner);
+        let (mut rows, known) = {
+            let mut memory = memory();
+            let uncovered = self.enter(&mut memory, scope);
+            let remembered =
+                (1..=path.len()).rev().find_map(|length| Some((memory.paths.get(&path[..length])?.clone(), length)));
+            remembered.unwrap_or((uncovered, 0))
+        };
+        for length in known + 1..=path.len() {
+            rows = self.columns.filter(path[length - 1], &rows).into();
+            let mut memory = memory();
+            if memory.held > (REMEMBERED * self.labels.rows()).max(1 << 20) {
+                (memory.paths, memory.held) = Default::default();
+            }
+            if memory.rules == scope.rules {
+                memory.held += rows.len() + 32;
+                memory.paths.insert(path[..length].to_vec(), rows.clone());
+            }
+        }
+        rows
+    }
+
+    /// Brings a memory to a scope. As a list grows, only its new rules are applied.
+    fn enter(&self, memory: &mut Memory, scope: &Scope) -> Arc<Vec<u32>> {
+        let (start, applied) = match &memory.uncovered {
+            Some(rows) if memory.rules == scope.rules => return rows.clone(),
+            Some(rows) if scope.rules.starts_with(&memory.rules) => (rows.to_vec(), memory.rules.len()),
+            _ => {
+                let is_in = |&row: &u32| {
+                    scope.part == Part::All || self.is_validation[row as usize] == (scope.part == Part::Validation)
+                };
+                ((0..self.labels.rows() as u32).filter(is_in).collect(), 0)
+            }
+        };
+        let mut rows = start;
+        for rule in &scope.rules[applied..] {
+            rows.retain(|&row| !rule.iter().all(|&term| self.columns.test(term, row) == Some(true)));
+        }
+        let rows = Arc::new(rows);
+        *memory = Memory { rules: scope.rules.clone(), uncovered: Some(rows.clone()), ..Memory::default() };
+        rows
+    }
+}

@@ -1,0 +1,97 @@
+use eciton_colony::Seed;
+use eciton_data::{Dataset, synthetic};
+
+use super::shard::Count;
+use super::sweep::Sweep;
+use super::*;
+
+fn cases() -> impl Iterator<Item = (Dataset, Impurity, u32, Vec<u32>)> {
+    (0..120).map(|seed| {
+        let random = &mut Seed::new(seed).stream();
+        let (rows, bins) = (5 + random.below(if seed % 4 == 0 { 600 } else { 60 }), [0, 0, 3, 16][random.below(4)]);
+        let (dataset, impurity) = match seed % 3 {
+            0 => (synthetic::flat(rows, 4, 3, Seed::new(seed)), Impurity::Entropy),
+            _ => (synthetic::hierarchical(rows, 4, Seed::new(seed)), Impurity::Variance),
+        };
+        let share = 0.2 + 0.8 * random.unit();
+        (dataset, impurity, bins, random.sample(rows, share))
+    })
+}
+
+/// Rows times the mean weighted squared distance of their label vectors from the mean one, or times their entropy.
+fn naive(dataset: &Dataset, impurity: Impurity, rows: &[u32]) -> f64 {
+    let classes = &dataset.schema.classes;
+    let has = |row: u32, class: u32| f64::from(dataset.labels.of(row as usize).contains(&class));
+    let mean = |class: u32| rows.iter().map(|&row| has(row, class)).sum::<f64>() / rows.len() as f64;
+    let means = (0..classes.names.len() as u32).map(|class| (class, mean(class)));
+    match impurity {
+        Impurity::Entropy => means.filter(|&(_, p)| p > 0.0).map(|(_, p)| -p * p.ln() * rows.len() as f64).sum(),
+        Impurity::Variance => {
+            let weights = classes.hierarchy.as_ref().unwrap().weights(0.75);
+            means
+                .map(|(class, mean)| {
+                    rows.iter().map(|&row| weights[class as usize] * (has(row, class) - mean).powi(2)).sum::<f64>()
+                })
+                .sum()
+        }
+    }
+}
+
+#[test]
+fn the_incremental_impurity_is_the_naive_one_and_the_cut_is_the_best() {
+    let mut cuts_found = 0;
+    for (dataset, impurity, bins, rows) in cases().filter(|case| case.3.len() < 70) {
+        let ((columns, cuts), criterion) = (Columns::new(&dataset, bins), Criterion::new(impurity, &dataset, 0.75));
+        let mut splitter = Splitter::new(&columns, &dataset.labels, &criterion, 2);
+        let counts = splitter.count(&rows, None);
+        for attribute in [0, 3] {
+            let term = |code| if attribute == 0 { Term::up_to(0, code) } else { Term::equal(3, code) };
+            let sides = |code| {
+                [true, false].map(|side| {
+                    Vec::from_iter(rows.iter().copied().filter(|&row| columns.test(term(code), row) == Some(side)))
+                })
+            };
+            let all_sides = (0..columns.sizes(attribute).len() as u32)
+                .map(sides)
+                .filter(|sides| sides.iter().all(|side| side.len() >= 2));
+            let least = all_sides
+                .map(|sides| sides.iter().map(|side| naive(&dataset, impurity, side)).sum::<f64>())
+                .reduce(f64::min);
+            let found = splitter.cut(attribute, attribute == 0, &rows, &counts);
+            assert_eq!(found.is_some(), least.is_some());
+            let Some((cut, _)) = found else { continue };
+            let [left, right] = sides(cut.code);
+            assert!((criterion.total(cut.left) - naive(&dataset, impurity, &left)).abs() < 1e-5);
+            assert!((criterion.total(cut.right) - naive(&dataset, impurity, &right)).abs() < 1e-5);
+            assert!((criterion.total(cut.left) + criterion.total(cut.right) - least.unwrap()).abs() < 1e-5);
+            let condition = cuts.condition(term(cut.code));
+            assert!(
+                (0..dataset.rows())
+                    .all(|row| condition.test(dataset.row(row)) == columns.test(term(cut.code), row as u32))
+            );
+            cuts_found += 1;
+        }
+    }
+    assert!(cuts_found > 100);
+}
+
+#[test]
+fn a_sweep_and_merged_counts_agree_exactly() {
+    for (dataset, impurity, bins, rows) in cases() {
+        let ((columns, _), criterion) = (Columns::new(&dataset, bins), Criterion::new(impurity, &dataset, 0.75));
+        let mut splitter = Splitter::new(&columns, &dataset.labels, &criterion, 2);
+        let counts = splitter.count(&rows, None);
+        let swept = splitter.cut(1, true, &rows, &counts).map(|(cut, _)| cut);
+
+        let table = Table::new(columns.clone(), dataset.labels.clone(), criterion.weights.len(), &rows);
+        let (scope, mut merged) =
+            (Scope { part: Part::Validation, rules: Vec::new() }, std::collections::BTreeMap::<u32, Counts>::new());
+        for mut shard in (0..3).map(|index| table.shard(index, 3)) {
+            shard.columns.0[1].index();
+            for (code, counts) in shard.answer(&scope, &[(Vec::new(), Count::ByCode(1))]).remove(0) {
+                merged.entry(code).and_modify(|sum| *sum = Counts::sum([&*sum, &counts])).or_insert(counts);
+            }
+        }
+        assert_eq!(Sweep::new(&criterion, 2).over_histogram(&Vec::from_iter(merged)), swept);
+    }
+}

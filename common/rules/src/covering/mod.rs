@@ -1,0 +1,320 @@
+//! Sequential covering: a colony finds one rule, its rows are taken away, and a new colony starts on the rest.
+//!
+//! Each rule takes a phase to survey the terms, one for each iteration, and with the validation stop, one to try it.
+
+mod construction;
+mod pheromone;
+mod quality;
+mod settings;
+
+use std::sync::Arc;
+
+use eciton_colony::{
+    Fitted, Invalid, Islands, Learner, Oracle, Phase, Purpose, Report, Schedule, Seed, TracePoint, Work, ensure,
+    reports,
+};
+use eciton_data::{Dataset, Size, folds};
+use serde::{Deserialize, Serialize};
+
+use crate::counting::{
+    Columns, Counter, Counts, Criterion, Cuts, Impurity, Part, Request, Scope, Side, Table, Term, Vertex,
+};
+use crate::{Rule, RuleList, RuleModel};
+use construction::{Candidate, Draft, Site, set_heuristic};
+use pheromone::Pheromone;
+use quality::squared_error;
+pub use settings::RuleSettings;
+use settings::{Quality, Sides, Update};
+
+/// The attributes that one task of a survey covers. It bounds the counts that a sharded run holds at once.
+const SURVEYED: usize = 8;
+/// For estimates only: a list's usual work, as a multiple of its first rule's.
+const USUAL_RULES: f64 = 4.0;
+
+pub struct RuleLearner(pub RuleSettings);
+
+pub struct RuleData {
+    counter: Counter,
+    cuts: Cuts,
+    /// By task of a survey.
+    vertices: Vec<Vec<Vertex>>,
+    size: Size,
+    learning_rows: u32,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct State {
+    seed: Seed,
+    size: Size,
+    /// The list so far, and the learning rows that it leaves.
+    scope: Scope,
+    left: u32,
+    /// Rules searched for, and of the last of them, how many in a row were dropped.
+    attempts: u32,
+    dropped: u32,
+    stage: Stage,
+    trace: Vec<TracePoint>,
+}
+
+#[derive(Serialize, Deserialize)]
+enum Stage {
+    Survey,
+    Search(Vec<Candidate>, Islands<Pheromone, Draft>),
+    Trial(Vec<Candidate>, Draft),
+    Ended,
+}
+
+#[derive(Serialize, Deserialize)]
+pub enum Answer {
+    Surveyed(Vec<Candidate>),
+    Ant(Report<Draft>),
+    /// Whether the rule lowers the error on the validation rows.
+    Tried(bool),
+}
+
+/// Estimated seconds to cut one attribute over some of the rows.
+pub(crate) fn sweep_seconds(size: &Size, rows: usize) -> f64 {
+    rows as f64 * (6e-9 + 5e-10 * size.labels as f64 / size.rows.max(1) as f64) + 1e-6
+}
+
+impl RuleLearner {
+    /// A setting that cannot go with the others, and why.
+    pub fn conflict(&self) -> Option<(&'static str, &'static str)> {
+        match self.0 {
+            RuleSettings { shards: 1.., bins: 0, .. } => Some(("shards", "`shards` needs `bins`, such as bins = 64")),
+            RuleSettings { bins: 1, .. } => Some(("bins", "one bin leaves nothing to cut; `bins` is 0, or 2 and more")),
+            _ => None,
+        }
+    }
+
+    /// Estimated seconds for a whole run. Refuses settings that need one class a row, if the data has more.
+    pub fn seconds(&self, size: &Size) -> Result<f64, Invalid> {
+        let is_flat = self.0.impurity == Impurity::Entropy || self.0.quality == Quality::SensitivitySpecificity;
+        ensure(!(is_flat && size.hierarchical), "the entropy and sensitivity-specificity need one class a row")?;
+        Ok(USUAL_RULES * self.rule_seconds(size, size.rows))
+    }
+
+    fn rule_seconds(&self, size: &Size, rows: usize) -> f64 {
+        let ants = f64::from(self.0.ants * self.0.colonies) * f64::from(self.0.iterations.min(30));
+        (size.attributes as f64 + 2.0 * ants) * sweep_seconds(size, rows)
+    }
+
+    /// With an oracle, and `shards`, the rows are dealt out.
+    pub fn prepare(&self, dataset: Dataset, seed: Seed, oracle: Option<Arc<dyn Oracle>>) -> RuleData {
+        let (settings, size) = (&self.0, dataset.size());
+        let (columns, cuts) = Columns::new(&dataset, settings.bins);
+        let split = settings
+            .validation_stop
+            .then(|| folds::hold_out(&dataset, settings.validation, seed.child(Purpose::Validation, 0)));
+        let validation = split.filter(|(learning, _)| !learning.is_empty()).unwrap_or_default().1;
+        let vertices_of = |attribute: usize| {
+            let sides = match settings.side {
+                _ if !cuts.is_numeric(attribute) => (0..)
+                    .zip(columns.sizes(attribute))
+                    .filter(|&(_, rows)| rows >= settings.min_rows)
+                    .map(|(code, _)| Side::Value(code))
+                    .collect(),
+                Sides::Purer => vec![Side::Purer],
+                Sides::Either => vec![Side::Low, Side::High],
+            };
+            sides.into_iter().map(move |side| Vertex { attribute: attribute as u32, side })
+        };
+        let attributes: Vec<usize> = (0..size.attributes).collect();
+        let vertices =
+            attributes.chunks(SURVEYED).map(|some| some.iter().copied().flat_map(vertices_of).collect()).collect();
+        let criterion = Criterion::new(settings.impurity, &dataset, settings.class_weight);
+        drop(dataset.cells);
+        let table = Table::new(columns, dataset.labels, size.classes, &validation);
+        let shards = oracle.filter(|_| settings.shards > 0).map(|oracle| (settings.shards as usize, oracle));
+        let counter = Counter::new(table, shards, criterion, settings.min_rows);
+        RuleData { counter, cuts, vertices, size, learning_rows: (size.rows - validation.len()) as u32 }
+    }
+
+    fn schedule(&self) -> Schedule {
+        let RuleSettings { ants, iterations, convergence, converge_on, exchange_every, .. } = self.0;
+        Schedule { ants, iterations, convergence, converge_on, exchange_every }
+    }
+
+    fn next_rule(&self, state: &State) -> Stage {
+        let is_full = state.scope.rules.len() as u32 + 1 == self.0.max_rules;
+        if is_full || state.left <= self.0.uncovered { Stage::Ended } else { Stage::Survey }
+    }
+
+    fn search(&self, candidates: Vec<Candidate>) -> Stage {
+        Stage::Search(candidates, Islands::new(self.0.colonies, Pheromone::default()))
+    }
+
+    fn adopt(&self, state: &mut State, rule: Draft) -> Stage {
+        (state.left, state.dropped) = (state.left.saturating_sub(rule.rows), 0);
+        state.scope.rules.push(rule.terms);
+        self.next_rule(state)
+    }
+
+    fn iterate(
+        &self,
+        state: &mut State,
+        vertices: usize,
+        islands: &mut Islands<Pheromone, Draft>,
+        ants: Vec<Report<Draft>>,
+    ) -> Result<(), Invalid> {
+        let point = islands.merge(&self.schedule(), ants, |pheromone, ant, best| {
+            let Draft { terms, walk, rows, klosgen } = &ant.solution;
+            let is_sound = terms.len() == walk.len() && terms.is_empty() == (*rows == 0) && klosgen.is_finite();
+            ensure(
+                is_sound && walk.iter().all(|&vertex| (vertex as usize) < vertices),
+                "an ant's rule is not on the graph",
+            )?;
+            let (rule, gain) = match self.0.update {
+                Update::Plain => (ant, 1.0 + ant.quality),
+                Update::Intensive => (best, 1.0 + 2.0 * best.solution.klosgen),
+            };
+            pheromone.deposit(&rule.solution.walk, gain, self.0.evaporation, vertices);
+            Ok(fingerprint(terms))
+        })?;
+        state.trace.push(point);
+        Ok(())
+    }
+}
+
+/// The same for the same terms in any order.
+fn fingerprint(terms: &[Term]) -> u64 {
+    let hash = |term: &Term| {
+        Seed::new(u64::from(term.low) << 32 | u64::from(term.high)).child(Purpose::Rule, term.attribute).stream().bits()
+    };
+    terms.iter().map(hash).fold(0, u64::wrapping_add)
+}
+
+fn survey(counter: &Counter, scope: &Scope, vertices: &[Vertex]) -> Vec<Candidate> {
+    let all = counter.all(scope);
+    let requests: Vec<Request<'_>> =
+        vertices.iter().map(|&vertex| Request { path: &[], counts: &all, vertex }).collect();
+    let children = counter.extend(scope, &requests).into_iter().zip(vertices);
+    let impurity = |counts: &Counts| counter.criterion.per_row(counter.criterion.sums(counts));
+    children
+        .filter_map(|(child, &vertex)| {
+            child.map(|child| Candidate { vertex, term: child.term, value: impurity(&child.counts) })
+        })
+        .collect()
+}
+
+/// Whether the validation rows not yet covered are predicted better by a rule and a default than by a default alone.
+fn lowers_error(counter: &Counter, scope: &Scope, rule: &[Term]) -> bool {
+    let [learnt, learnt_in] = counter.count(scope, [&[], rule]);
+    let [seen, seen_in] = counter.count(&Scope { part: Part::Validation, ..scope.clone() }, [&[], rule]);
+    let error = |learnt: &Counts, seen: &Counts| squared_error(&counter.criterion, learnt, seen);
+    error(&learnt_in, &seen_in) + error(&learnt.without(&learnt_in), &seen.without(&seen_in)) < error(&learnt, &seen)
+}
+
+fn execute(work: &Work<'_, RuleLearner>) -> Vec<Answer> {
+    let Work { learner: RuleLearner(settings), data: RuleData { counter, vertices, .. }, state, tasks } = work;
+    match &state.stage {
+        Stage::Survey => tasks
+            .clone()
+            .map(|task| Answer::Surveyed(survey(counter, &state.scope, &vertices[task as usize])))
+            .collect(),
+        Stage::Search(candidates, islands) => {
+            let (awake, seed): (Vec<_>, _) =
+                (islands.awake().collect(), state.seed.child(Purpose::Rule, state.attempts));
+            let ant = |task: u32| {
+                let (number, colony) = awake[(task / settings.ants) as usize];
+                let seed = seed.child(Purpose::Colony, number).child(Purpose::Iteration, islands.iteration());
+                (&colony.pheromone, seed.child(Purpose::Ant, task % settings.ants).stream())
+            };
+            let ants = Site { settings, counter, scope: &state.scope, candidates }.construct(tasks.clone().map(ant));
+            reports(tasks.clone().map(|task| task / settings.ants).zip(ants)).into_iter().map(Answer::Ant).collect()
+        }
+        Stage::Trial(_, rule) => vec![Answer::Tried(lowers_error(counter, &state.scope, &rule.terms))],
+        Stage::Ended => Vec::new(),
+    }
+}
+
+impl Learner for RuleLearner {
+    type Data = RuleData;
+    type State = State;
+    type Answer = Answer;
+    type Model = RuleModel;
+
+    fn start(&self, data: &RuleData, seed: Seed) -> State {
+        let scope = Scope { part: Part::Learning, rules: Vec::new() };
+        let state = State {
+            seed,
+            size: data.size,
+            scope,
+            left: data.learning_rows,
+            attempts: 0,
+            dropped: 0,
+            stage: Stage::Ended,
+            trace: Vec::new(),
+        };
+        State { stage: self.next_rule(&state), ..state }
+    }
+
+    fn phase(&self, state: &State) -> Option<Phase> {
+        let (size, left) = (&state.size, state.left as usize);
+        let (tasks, sweeps) = match &state.stage {
+            Stage::Survey => (size.attributes.div_ceil(SURVEYED) as u32, SURVEYED as f64),
+            Stage::Search(_, islands) => (islands.tasks(&self.schedule()), 2.0),
+            Stage::Trial(..) => (1, 1.0),
+            Stage::Ended => return None,
+        };
+        let seconds = f64::from(tasks) * sweeps * sweep_seconds(size, left);
+        Some(Phase { tasks, lanes: 1, stage: 0, seconds, remaining: USUAL_RULES * self.rule_seconds(size, left) })
+    }
+
+    fn execute(work: &[Work<'_, Self>]) -> Vec<Vec<Answer>> {
+        work.iter().map(execute).collect()
+    }
+
+    fn merge(&self, state: &mut State, answers: Vec<Answer>) -> Result<(), Invalid> {
+        let (mut surveyed, mut ants, mut lowers) = (Vec::new(), Vec::new(), None);
+        for answer in answers {
+            match answer {
+                Answer::Surveyed(candidates) => surveyed.extend(candidates),
+                Answer::Ant(report) => ants.push(report),
+                Answer::Tried(verdict) => lowers = Some(verdict),
+            }
+        }
+        state.stage = match (std::mem::replace(&mut state.stage, Stage::Ended), lowers) {
+            (Stage::Survey, None) if surveyed.is_empty() => Stage::Ended,
+            (Stage::Survey, None) => {
+                set_heuristic(&mut surveyed, (self.0.impurity == Impurity::Entropy).then_some(state.size.classes));
+                self.search(surveyed)
+            }
+            (Stage::Search(candidates, mut islands), None) => {
+                self.iterate(state, candidates.len(), &mut islands, ants)?;
+                if islands.tasks(&self.schedule()) > 0 {
+                    Stage::Search(candidates, islands)
+                } else {
+                    state.attempts += 1;
+                    match islands.best().map(|best| best.solution.clone()).filter(|rule| rule.rows > 0) {
+                        Some(rule) if self.0.validation_stop => Stage::Trial(candidates, rule),
+                        Some(rule) => self.adopt(state, rule),
+                        None => Stage::Ended,
+                    }
+                }
+            }
+            (Stage::Trial(_, rule), Some(true)) => self.adopt(state, rule),
+            (Stage::Trial(candidates, _), Some(false)) => {
+                state.dropped += 1;
+                if state.dropped < self.0.patience { self.search(candidates) } else { Stage::Ended }
+            }
+            _ => return Err(Invalid("the answers are not those of this phase".into())),
+        };
+        Ok(())
+    }
+
+    /// Counts each rule's predictions on all training rows, those held out included.
+    fn finish(&self, data: &RuleData, state: State) -> Result<Fitted<RuleModel>, Invalid> {
+        let mut scope = Scope { part: Part::All, rules: Vec::new() };
+        let ([prior], mut rules) = (data.counter.count(&scope, [&[]]), Vec::new());
+        for terms in state.scope.rules.into_iter().chain([Vec::new()]) {
+            let [counts] = data.counter.count(&scope, [&terms]);
+            rules.push(Rule { conditions: terms.iter().map(|&term| data.cuts.condition(term)).collect(), counts });
+            scope.rules.push(terms);
+        }
+        Ok(Fitted {
+            model: RuleModel::List(RuleList { rules, prior, smoothing: self.0.smoothing }),
+            trace: state.trace,
+        })
+    }
+}

@@ -1,0 +1,124 @@
+//! How good a rule is, from its counts and those of all rows not yet covered.
+
+use super::settings::Quality;
+use crate::counting::{Counts, Criterion};
+
+pub(super) struct Judge<'a> {
+    criterion: &'a Criterion,
+    coverage_power: f64,
+    rows: f64,
+    all: Vec<u32>,
+    /// The sums of `w c` and of `w c^2` over all rows.
+    mass: f64,
+    squares: f64,
+}
+
+impl<'a> Judge<'a> {
+    pub fn new(criterion: &'a Criterion, all: &Counts, coverage_power: f64) -> Self {
+        let sum = |power: u32| {
+            all.classes.iter().map(|&(class, count)| criterion.weight(class) * u64::from(count).pow(power) as f64).sum()
+        };
+        Self {
+            criterion,
+            coverage_power,
+            rows: all.rows.into(),
+            all: all.dense(criterion.weights.len()),
+            mass: sum(1),
+            squares: sum(2),
+        }
+    }
+
+    pub fn score(&self, quality: Quality, rule: &Counts) -> f64 {
+        match quality {
+            Quality::Variance => self.variance_gain(rule),
+            Quality::Klosgen => self.klosgen(rule).weighted,
+            Quality::Distance => self.coverage(rule) * self.squared_distance(rule).sqrt(),
+            Quality::SensitivitySpecificity => self.sensitivity_specificity(rule),
+        }
+    }
+
+    fn coverage(&self, rule: &Counts) -> f64 {
+        libm::pow(f64::from(rule.rows) / self.rows, self.coverage_power)
+    }
+
+    /// The weighted squared distance of the rule's mean label vector from that of all rows.
+    fn squared_distance(&self, rule: &Counts) -> f64 {
+        let (mut own, mut shared) = (0, 0);
+        for &(class, count) in &rule.classes {
+            let mass = self.criterion.weights[class as usize] * i64::from(count);
+            (own, shared) = (own + mass * i64::from(count), shared + mass * i64::from(self.all[class as usize]));
+        }
+        let (rows, unit) = (f64::from(rule.rows), self.criterion.unit);
+        (own as f64 / unit / (rows * rows) - 2.0 * shared as f64 / unit / (rows * self.rows)
+            + self.squares / (self.rows * self.rows))
+            .max(0.0)
+    }
+
+    /// Equation 8, as a share of the total: the variance that parting the rule's rows from the rest takes away.
+    fn variance_gain(&self, rule: &Counts) -> f64 {
+        let (rows, total) = (f64::from(rule.rows), self.mass - self.squares / self.rows);
+        let between = rows * self.rows / (self.rows - rows) * self.squared_distance(rule);
+        if total > 1e-9 { between / total } else { 0.0 }
+    }
+
+    /// `coverage^0.4323 x (precision - prior)`, for the class where that, times the class's weight, is largest.
+    pub fn klosgen(&self, rule: &Counts) -> Klosgen {
+        let coverage = self.coverage(rule);
+        let measure = |&(class, count): &(u32, u32)| {
+            let plain =
+                coverage * (f64::from(count) / f64::from(rule.rows) - f64::from(self.all[class as usize]) / self.rows);
+            Klosgen { plain, weighted: plain * self.criterion.weight(class) }
+        };
+        rule.classes
+            .iter()
+            .map(measure)
+            .fold(Klosgen::default(), |best, next| if next.weighted > best.weighted { next } else { best })
+    }
+
+    /// For the rule's majority class.
+    fn sensitivity_specificity(&self, rule: &Counts) -> f64 {
+        let Some(&(class, hits)) = rule.classes.iter().rev().max_by_key(|&&(_, count)| count) else { return 0.0 };
+        let positives = f64::from(self.all[class as usize]);
+        let negatives = self.rows - positives;
+        f64::from(hits) / positives * (negatives - f64::from(rule.rows - hits)) / negatives.max(1.0)
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Klosgen {
+    pub plain: f64,
+    weighted: f64,
+}
+
+/// The weighted squared error of predicting the shares of `learnt` for the rows of `seen`.
+pub(super) fn squared_error(criterion: &Criterion, learnt: &Counts, seen: &Counts) -> f64 {
+    let (learnt_rows, learnt) = (f64::from(learnt.rows.max(1)), learnt.dense(criterion.weights.len()));
+    let error = |(class, (learnt, positives)): (u32, (u32, u32))| {
+        let (share, positives) = (f64::from(learnt) / learnt_rows, f64::from(positives));
+        criterion.weight(class) * (positives * (1.0 - 2.0 * share) + f64::from(seen.rows) * share * share)
+    };
+    (0..).zip(learnt.into_iter().zip(seen.dense(criterion.weights.len()))).map(error).sum()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::counting::Impurity;
+
+    #[test]
+    fn worked_values() {
+        let criterion = Criterion::with_weights(Impurity::Variance, &[1.0, 0.5], 10, 10);
+        let (all, rule) = (Counts::from_dense(10, vec![4, 6]), Counts::from_dense(4, vec![3, 1]));
+        let judge = Judge::new(&criterion, &all, 0.5);
+        let impurity = |counts: &Counts| criterion.total(criterion.sums(counts));
+        for (quality, expected) in [
+            (Quality::Variance, 1.0 - (impurity(&rule) + impurity(&all.without(&rule))) / impurity(&all)),
+            (Quality::Klosgen, 0.4f64.sqrt() * 0.35),
+            (Quality::Distance, 0.4f64.sqrt() * (1.5f64 * 0.35 * 0.35).sqrt()),
+            (Quality::SensitivitySpecificity, 3.0 / 4.0 * 5.0 / 6.0),
+        ] {
+            assert!((judge.score(quality, &rule) - expected).abs() < 1e-12, "{quality:?}");
+        }
+        assert!((squared_error(&criterion, &all, &all) - impurity(&all)).abs() < 1e-12);
+    }
+}

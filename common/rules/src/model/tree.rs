@@ -1,0 +1,97 @@
+//! Trees, held as flat lists so that no depth can overflow a stack.
+
+use eciton_data::{Labels, Schema};
+use serde::{Deserialize, Serialize};
+
+use crate::{Condition, Counts};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Node<L> {
+    /// A condition, whether a missing value passes it, and the node for rows that do; the next is for the others.
+    Split(Condition, bool, usize),
+    Leaf(L),
+}
+
+/// The root is first, and children come after their parent.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Tree<L>(pub Vec<Node<L>>);
+
+impl<L> Tree<L> {
+    /// The node that a row ends at, and its content.
+    pub fn leaf(&self, row: &[f64]) -> (usize, &L) {
+        let mut index = 0;
+        loop {
+            match &self.0[index] {
+                Node::Split(condition, missing, yes) => {
+                    index = yes + usize::from(!condition.test(row).unwrap_or(*missing))
+                }
+                Node::Leaf(leaf) => return (index, leaf),
+            }
+        }
+    }
+
+    pub fn depths(&self) -> Vec<usize> {
+        let mut depths = vec![0; self.0.len()];
+        for (index, node) in self.0.iter().enumerate() {
+            if let Node::Split(_, _, yes) = *node {
+                (depths[yes], depths[yes + 1]) = (depths[index] + 1, depths[index] + 1);
+            }
+        }
+        depths
+    }
+
+    /// The number of leaves, and of the terms on the paths to them.
+    pub fn size(&self) -> (usize, usize) {
+        let leaves = self.0.iter().zip(self.depths()).filter(|(node, _)| matches!(node, Node::Leaf(_)));
+        leaves.fold((0, 0), |(leaves, terms), (_, depth)| (leaves + 1, terms + depth))
+    }
+
+    pub(super) fn fits(&self, schema: &Schema, is_leaf: impl Fn(&L) -> bool) -> bool {
+        let mut has_parent = vec![false; self.0.len()];
+        let fits = |(index, node): (usize, &Node<L>)| match node {
+            Node::Split(condition, _, yes) => {
+                let mut adopts = |child: usize| !std::mem::replace(&mut has_parent[child], true);
+                condition.fits(schema) && (index + 1..self.0.len() - 1).contains(yes) && adopts(*yes) && adopts(yes + 1)
+            }
+            Node::Leaf(leaf) => is_leaf(leaf),
+        };
+        !self.0.is_empty() && self.0.iter().enumerate().all(fits)
+    }
+}
+
+/// A tree for one class, which is class 0 of its counts. With a parent, it gives the share among that parent's rows.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct ClassTree {
+    pub class: u32,
+    pub parent: Option<u32>,
+    pub tree: Tree<Counts>,
+}
+
+/// Each member's rules part the rows among them, so they are held as a tree. A rule lists the training rows that it
+/// covers, which takes far less room than a share for each of thousands of classes.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Committee {
+    pub members: Vec<Tree<Vec<u32>>>,
+    /// Of the training rows.
+    pub labels: Labels,
+    /// Each attribute's share of the variance that all terms take away.
+    pub importance: Vec<f64>,
+}
+
+impl Committee {
+    /// The mean of the rules that fire, one of each member. Every row's labels hold their ancestors, so no class can
+    /// get more than its parent.
+    pub(super) fn predict(&self, row: &[f64], out: &mut [f64]) {
+        out.fill(0.0);
+        let mut total = 0.0;
+        for (_, rows) in self.members.iter().map(|member| member.leaf(row)) {
+            let weight = 1.0 / rows.len() as f64;
+            for &row in rows {
+                total += weight;
+                self.labels.of(row as usize).iter().for_each(|&class| out[class as usize] += weight);
+            }
+        }
+        out.iter_mut().for_each(|share| *share /= total);
+    }
+}

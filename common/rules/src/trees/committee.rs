@@ -1,0 +1,135 @@
+//! A committee of colonies, each of which parts the rows into many small rules.
+//!
+//! A covering list starts every rule again from all the rows left, which makes small rules dear. Here a colony keeps
+//! both sides of each term and refines them further, so its rules share their first terms.
+
+use eciton_colony::{Fitted, Invalid, Learner, Phase, Purpose, Seed, Work, ensure, settings};
+use eciton_data::{Dataset, Size};
+use serde::{Deserialize, Serialize};
+
+use super::grow::{Split, assemble, grow};
+use super::{Parts, TreeData};
+use crate::counting::{Counts, Splitter};
+use crate::covering::sweep_seconds;
+use crate::{Committee, RuleModel, Tree};
+
+settings! {
+    pub struct CommitteeSettings {
+        /// Colonies, each of which gives a set of rules that covers every row once.
+        members: u32 = 300, [1, 10_000];
+        /// The share of the training rows that a member learns from.
+        row_share: f64 = 0.8, [0.01, 1];
+        /// Ants that compete for each term, as a multiple of the square root of the number of attributes.
+        ant_factor: f64 = 1.0, [0.01, 1000];
+        /// The winning ant's attribute gains this times its share of the variance of the member's rows.
+        deposit: f64 = 10.0, [0, 10_000];
+        /// The fewest rows that a rule covers.
+        min_rows: u32 = 2, [1, 1_000_000_000];
+        /// A class of a hierarchy weighs this times the mean of its parents.
+        class_weight: f64 = 0.75, [0.01, 1];
+        /// Numbers are cut at no more than this many quantiles of the training rows. 0 cuts at every midpoint.
+        bins: u32 = 0, [0, 65_536];
+    }
+}
+
+/// The limit on members times rows: a committee lists each member's rows, and travels whole.
+const LISTED_ROWS: usize = 50_000_000;
+
+pub struct CommitteeLearner(pub CommitteeSettings);
+
+#[derive(Serialize, Deserialize)]
+pub struct Member {
+    rules: Tree<Vec<u32>>,
+    /// The variance that each attribute's terms take away.
+    gains: Vec<f64>,
+}
+
+impl CommitteeLearner {
+    fn ants(&self, attributes: usize) -> usize {
+        ((self.0.ant_factor * (attributes as f64).sqrt()).round() as usize).clamp(1, attributes.max(1))
+    }
+
+    /// Estimated seconds for a whole run.
+    pub fn seconds(&self, size: &Size) -> Result<f64, Invalid> {
+        let listed = (f64::from(self.0.members) * size.rows as f64 * self.0.row_share) as usize;
+        ensure(
+            listed <= LISTED_ROWS,
+            &format!(
+                "its members would list {listed} rows, over the limit of {LISTED_ROWS}; lower `members` or `row_share`"
+            ),
+        )?;
+        Ok(20.0 * f64::from(self.0.members) * self.ants(size.attributes) as f64 * sweep_seconds(size, size.rows))
+    }
+
+    pub fn prepare(&self, dataset: Dataset) -> TreeData {
+        TreeData::new(dataset, self.0.bins, self.0.class_weight, &[])
+    }
+
+    fn member(&self, data: &TreeData, seed: Seed) -> Member {
+        let (settings, attributes, random) = (&self.0, data.columns.len(), &mut seed.stream());
+        let rows = random.sample(data.dataset.rows(), settings.row_share);
+        let (mut gains, mut open, mut variance) = (vec![0.0; attributes], Vec::new(), None);
+        let choose = |splitter: &mut Splitter<'_>, rows: &[u32], counts: &Counts| {
+            let variance = *variance.get_or_insert_with(|| data.criterion.total(data.criterion.sums(counts)));
+            // An attribute's pheromone is 1, and what its terms have deposited.
+            open.clear();
+            open.extend(gains.iter().map(|gain| 1.0 + settings.deposit * gain / variance));
+            let splits = (0..attributes).filter_map(|_| {
+                let attribute = random.roulette(&open);
+                open[attribute] = 0.0;
+                Split::best(splitter, &data.cuts, attribute, rows, counts)
+            });
+            let best = splits.take(self.ants(attributes)).reduce(Split::better)?;
+            gains[best.term.attribute as usize] += best.gain;
+            Some(best)
+        };
+        let splitter = &mut Splitter::new(&data.columns, &data.dataset.labels, &data.criterion, settings.min_rows);
+        let nodes =
+            grow(splitter, rows, settings.min_rows, choose, |rows, _, is_leaf| if is_leaf { rows } else { Vec::new() });
+        Member { rules: assemble(&nodes, &data.cuts, |_| true), gains }
+    }
+}
+
+impl Learner for CommitteeLearner {
+    type Data = TreeData;
+    type State = Parts<Member>;
+    type Answer = Member;
+    type Model = RuleModel;
+
+    fn start(&self, data: &TreeData, seed: Seed) -> Self::State {
+        Parts::new(seed, self.0.members as usize, self.seconds(&data.dataset.size()).unwrap_or(1.0))
+    }
+
+    fn phase(&self, state: &Self::State) -> Option<Phase> {
+        state.phase()
+    }
+
+    fn execute(work: &[Work<'_, Self>]) -> Vec<Vec<Member>> {
+        let members = |Work { learner, data, state, tasks }: &Work<'_, Self>| {
+            tasks
+                .clone()
+                .map(|task| learner.member(data, state.seed.child(Purpose::Member, state.done.len() as u32 + task)))
+                .collect()
+        };
+        work.iter().map(members).collect()
+    }
+
+    fn merge(&self, state: &mut Self::State, members: Vec<Member>) -> Result<(), Invalid> {
+        state.merge(members)
+    }
+
+    fn finish(&self, data: &TreeData, state: Self::State) -> Result<Fitted<RuleModel>, Invalid> {
+        let mut importance = vec![0.0; data.columns.len()];
+        state
+            .done
+            .iter()
+            .for_each(|member| importance.iter_mut().zip(&member.gains).for_each(|(sum, gain)| *sum += gain));
+        let total = importance.iter().sum::<f64>().max(f64::MIN_POSITIVE);
+        importance.iter_mut().for_each(|share| *share /= total);
+        let members = state.done.into_iter().map(|member| member.rules).collect();
+        Ok(Fitted {
+            model: RuleModel::Committee(Committee { members, labels: data.dataset.labels.clone(), importance }),
+            trace: Vec::new(),
+        })
+    }
+}

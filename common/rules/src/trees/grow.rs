@@ -1,0 +1,88 @@
+//! Top-down induction, with the choice of each split left to the caller.
+
+use crate::counting::{Counts, Cut, Cuts, Splitter, Term};
+use crate::{Node, Tree};
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Split {
+    pub term: Term,
+    /// Rows without a value go with the larger side.
+    missing_passes: bool,
+    /// Of the rows that have a value: how many there are, their variance times that, and how much of it goes.
+    pub rows: u32,
+    pub impurity: f64,
+    pub gain: f64,
+}
+
+impl Split {
+    /// An attribute's best split, if it has one that gains anything.
+    pub fn best(
+        splitter: &mut Splitter<'_>,
+        cuts: &Cuts,
+        attribute: usize,
+        rows: &[u32],
+        counts: &Counts,
+    ) -> Option<Self> {
+        let is_numeric = cuts.is_numeric(attribute);
+        let (Cut { code, left, right }, all) = splitter.cut(attribute, is_numeric, rows, counts)?;
+        let term = if is_numeric { Term::up_to(attribute as u32, code) } else { Term::equal(attribute as u32, code) };
+        let [impurity, on_left, on_right] = [all, left, right].map(|sums| splitter.criterion.total(sums));
+        let gain = impurity - on_left - on_right;
+        (gain > 1e-9).then_some(Self { term, missing_passes: left.rows >= right.rows, rows: all.rows, impurity, gain })
+    }
+
+    /// Of equals, the first.
+    pub fn better(self, other: Self) -> Self {
+        if other.gain > self.gain { other } else { self }
+    }
+}
+
+/// A node as it was grown.
+pub(super) struct Grown<L> {
+    pub content: L,
+    /// Its split, and the first of its two children.
+    pub split: Option<(Split, usize)>,
+}
+
+/// `choose` splits a node's rows or lets them be; `content` says what to keep of a node, given whether it is a leaf.
+pub(super) fn grow<L>(
+    splitter: &mut Splitter<'_>,
+    rows: Vec<u32>,
+    min_rows: u32,
+    mut choose: impl FnMut(&mut Splitter<'_>, &[u32], &Counts) -> Option<Split>,
+    content: impl Fn(Vec<u32>, Counts, bool) -> L,
+) -> Vec<Grown<L>> {
+    let counts = splitter.count(&rows, None);
+    let (mut nodes, mut queue) = (Vec::new(), std::collections::VecDeque::from([(rows, counts)]));
+    while let Some((rows, counts)) = queue.pop_front() {
+        let can_split = counts.rows / 2 >= min_rows && counts.classes.iter().any(|&(_, count)| count < counts.rows);
+        let split = can_split
+            .then(|| choose(splitter, &rows, &counts))
+            .flatten()
+            .map(|split| (split, nodes.len() + queue.len() + 1));
+        if let Some((Split { term, missing_passes, .. }, _)) = split {
+            let (yes, no): (Vec<u32>, Vec<u32>) =
+                rows.iter().partition(|&&row| splitter.columns.test(term, row).unwrap_or(missing_passes));
+            let passing = splitter.count(&yes, Some(&counts));
+            let failing = counts.without(&passing);
+            queue.extend([(yes, passing), (no, failing)]);
+        }
+        nodes.push(Grown { content: content(rows, counts, split.is_none()), split });
+    }
+    nodes
+}
+
+/// The tree of the splits that `keep` accepts, from the root down.
+pub(super) fn assemble<L: Clone>(nodes: &[Grown<L>], cuts: &Cuts, keep: impl Fn(&Split) -> bool) -> Tree<L> {
+    let (mut tree, mut order) = (Vec::new(), vec![0]);
+    while let Some(node) = order.get(tree.len()).map(|&index| &nodes[index]) {
+        tree.push(match node.split.filter(|(split, _)| keep(split)) {
+            None => Node::Leaf(node.content.clone()),
+            Some((split, yes)) => {
+                order.extend([yes, yes + 1]);
+                Node::Split(cuts.condition(split.term), split.missing_passes, order.len() - 2)
+            }
+        });
+    }
+    Tree(tree)
+}

@@ -1,0 +1,29 @@
+#!/usr/bin/env bash
+# Runs a study by study.sbatch on two nodes, kills a worker, gives the warning of the time limit midway, and compares
+# the results with a local run's. On your cluster, TMPDIR must be a folder that the nodes share; with TESTBED=FOLDER it
+# runs on the testbed.
+set -euo pipefail
+# shellcheck source=deploy/test-common.sh
+. "$(dirname "$0")/../test-common.sh"
+[ -z "${TESTBED:-}" ] || exec "$TESTBED/with-slurm" -- env -u TESTBED bash "$0"
+
+prepare
+job=$(sbatch --parsable --nodes 2 --time 20 --output job.log "$root/deploy/slurm/study.sbatch" study.toml results --linger 1s)
+trap '[ "$?" -eq 0 ] || cat job.log >&2; scancel --quiet "$job"; rm -rf "$work"' EXIT
+joined() { [ "$(grep -c 'worker joined' job.log)" -ge "$1" ]; }
+midway() { "$ECITON" status results --json | is_midway; }
+has_state() { scontrol show job "$job" | grep "JobState=$1"; }
+
+await "a worker on each node" joined 2
+scancel --signal=KILL "$job.0"
+await "the worker to be started again" joined 3
+await "the study to be under way" midway
+scancel --batch --signal=USR1 "$job"
+await "the requeue" has_state PENDING
+midway
+# A requeued job would otherwise wait for two minutes.
+scontrol update "JobId=$job" StartTime=now
+await "the end" has_state COMPLETED
+grep -E 'runs, [1-9][0-9]* already finished' job.log
+[ "$(tail -n +2 results/timings.csv | cut -d, -f5 | cut -d/ -f1 | sort -u | wc -l)" -eq 2 ]
+same_as_local results Slurm

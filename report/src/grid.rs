@@ -1,0 +1,98 @@
+//! A table of text, and its forms in LaTeX and Markdown.
+
+use serde::Serialize;
+
+#[derive(Clone, Debug, Default, Serialize)]
+pub struct Entry {
+    pub text: String,
+    pub spread: Option<String>,
+    pub strong: bool,
+}
+
+impl<T: Into<String>> From<T> for Entry {
+    fn from(text: T) -> Self {
+        Self { text: text.into(), spread: None, strong: false }
+    }
+}
+
+#[derive(Clone, Debug, Default, Serialize)]
+pub struct Grid {
+    /// Of its files.
+    pub name: &'static str,
+    pub caption: String,
+    pub header: Vec<String>,
+    /// So many columns are text, and the others numbers.
+    pub labels: usize,
+    pub body: Vec<Vec<Entry>>,
+    pub footer: Vec<Vec<Entry>>,
+}
+
+fn latex(text: &str) -> String {
+    let escaped = |c: char| match c {
+        '&' | '%' | '$' | '#' | '_' | '{' | '}' => format!("\\{c}"),
+        '\\' => "\\textbackslash{}".into(),
+        '~' => "\\textasciitilde{}".into(),
+        '^' => "\\textasciicircum{}".into(),
+        '<' => "\\textless{}".into(),
+        '>' => "\\textgreater{}".into(),
+        '|' => "\\textbar{}".into(),
+        '"' => "\\texttt{\"}".into(),
+        // At the start of a row, these would be read as part of the line break before it.
+        '[' | '*' => format!("{{{c}}}"),
+        _ if c.is_control() => " ".into(),
+        _ => c.into(),
+    };
+    text.chars().map(escaped).collect()
+}
+
+fn markdown(text: &str) -> String {
+    let escaped = |c: char| match c {
+        '<' => "&lt;".into(),
+        '>' => "&gt;".into(),
+        '&' => "&amp;".into(),
+        '\\' | '`' | '*' | '_' | '[' | ']' | '|' | '~' | '$' => format!("\\{c}"),
+        _ if c.is_control() => " ".into(),
+        _ => String::from(c),
+    };
+    text.chars().map(escaped).collect()
+}
+
+impl Grid {
+    /// A `tabular` for `\input`, with booktabs' rules.
+    pub fn to_latex(&self) -> String {
+        let entry = |Entry { text, spread, strong }: &Entry| {
+            let text = if *strong { format!("\\textbf{{{}}}", latex(text)) } else { latex(text) };
+            text + &spread.as_ref().map_or_else(String::new, |spread| format!("{{\\scriptsize\\,$\\pm$\\,{spread}}}"))
+        };
+        let rows = |rows: &[Vec<Entry>]| -> String {
+            rows.iter().map(|row| row.iter().map(entry).collect::<Vec<_>>().join(" & ") + " \\\\\n").collect()
+        };
+        let columns = "l".repeat(self.labels) + &"r".repeat(self.header.len() - self.labels);
+        let (header, body) = (rows(&[self.header.iter().map(Entry::from).collect()]), rows(&self.body));
+        let footer = if self.footer.is_empty() { String::new() } else { format!("\\midrule\n{}", rows(&self.footer)) };
+        let note = format!("% {}\n% Needs \\usepackage{{booktabs}}.", latex(&self.caption));
+        format!(
+            "{note}\n\\begin{{tabular}}{{{columns}}}\n\\toprule\n{header}\\midrule\n{body}{footer}\\bottomrule\n\\end{{tabular}}\n"
+        )
+    }
+
+    pub fn to_markdown(&self) -> String {
+        let entry = |Entry { text, spread, strong }: &Entry| {
+            let text = if *strong { format!("**{}**", markdown(text)) } else { markdown(text) };
+            text + &spread.as_ref().map_or_else(String::new, |spread| format!(" ± {spread}"))
+        };
+        let row = |row: &Vec<Entry>| format!("| {} |\n", row.iter().map(entry).collect::<Vec<_>>().join(" | "));
+        let rule = "|---".repeat(self.labels) + &"|---:".repeat(self.header.len() - self.labels);
+        let body: String = self.body.iter().chain(&self.footer).map(row).collect();
+        format!("{}\n\n{}{rule}|\n{body}", markdown(&self.caption), row(&self.header.iter().map(Entry::from).collect()))
+    }
+
+    pub fn to_text(&self) -> String {
+        let rows = self.body.iter().chain(&self.footer).map(|row| row.iter().map(|entry| entry.text.clone()).collect());
+        format!(
+            "{}\n{}",
+            self.caption,
+            crate::terminal::columns([self.header.clone()].into_iter().chain(rows), self.labels)
+        )
+    }
+}

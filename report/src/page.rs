@@ -1,0 +1,158 @@
+//! The report: one HTML file that needs no network, and its tables and figures as files of their own.
+
+use eciton_study::{Model, Named, Snapshot, VERSION};
+use minijinja::{Environment, context};
+use serde::Serialize;
+
+use crate::csv_files::Sheet;
+use crate::grid::Grid;
+use crate::{Ranking, Summary, figures, models, tables, terminal};
+
+/// Samples are for a look; whole models are for `eciton show`.
+const SAMPLES: usize = 12;
+const SAMPLE_LINES: usize = 60;
+const SAMPLE_DRAWING_BYTES: usize = 200_000;
+/// With more algorithms than this, tables of every pair are too large to read.
+const PAIRED: usize = 40;
+
+/// What a coordinator adds to the page while it runs.
+#[derive(Serialize)]
+pub struct Live<S: Serialize> {
+    /// As the `Status` call gives it.
+    pub status: S,
+    pub progress: String,
+}
+
+#[derive(Serialize)]
+struct Sample<'a> {
+    algorithm: &'a str,
+    text: String,
+    drawing: Option<String>,
+}
+
+pub struct Report<'a> {
+    snapshot: &'a Snapshot,
+    pub summary: Summary,
+    sizes: Summary,
+    grids: Vec<Grid>,
+    figures: [(&'static str, Option<String>); 4],
+}
+
+impl<'a> Report<'a> {
+    pub fn new(snapshot: &'a Snapshot) -> Self {
+        let summary = Summary::new(snapshot);
+        let size = |_, algorithm: usize| snapshot.plan.algorithms[algorithm].algorithm.kind().reports.first().copied();
+        let sizes = Summary::of(snapshot, "model size".into(), false, size);
+        let ranking = summary.ranking().filter(Ranking::is_testable);
+        let mut grids = vec![
+            tables::means("summary", &summary),
+            tables::metrics(snapshot, &summary.algorithms),
+            tables::datasets(snapshot),
+        ];
+        grids.extend(
+            sizes.stats.iter().flatten().any(|stat| stat.mean().is_some()).then(|| tables::means("sizes", &sizes)),
+        );
+        if summary.algorithms.len() <= PAIRED {
+            grids.extend(ranking.as_ref().map(tables::pairs));
+            grids.extend(
+                [tables::effects("effect-score", &summary), tables::effects("effect-size", &sizes)]
+                    .into_iter()
+                    .flatten(),
+            );
+        }
+        let figures = [
+            ("critical-difference", ranking.as_ref().map(figures::critical_difference)),
+            ("score-against-size", figures::size(snapshot, &summary, &sizes)),
+            ("convergence", figures::convergence(snapshot)),
+            ("precision-recall", figures::precision_recall(snapshot)),
+        ];
+        Self { snapshot, summary, sizes, grids, figures }
+    }
+
+    /// The table of means with its tests, and for hierarchical data, as in its literature, the effect sizes.
+    pub fn to_text(&self) -> String {
+        let is_hierarchical = self.snapshot.plan.datasets.iter().any(|dataset| dataset.size.hierarchical);
+        let effects = self.grids.iter().filter(|grid| is_hierarchical && grid.name.starts_with("effect"));
+        terminal::summary(&self.summary) + &effects.map(|grid| format!("\n{}", grid.to_text())).collect::<String>()
+    }
+
+    /// The files of `tables/`, with `None` for one that this study does not have.
+    pub fn files(&self) -> Vec<(String, Option<String>)> {
+        let mut files = vec![("vargha-delaney.csv".to_owned(), self.effect_sizes().ok())];
+        for name in ["summary", "metrics", "datasets", "sizes", "pairs", "effect-score", "effect-size"] {
+            let grid = self.grids.iter().find(|grid| grid.name == name);
+            files.extend([
+                (format!("{name}.tex"), grid.map(Grid::to_latex)),
+                (format!("{name}.md"), grid.map(Grid::to_markdown)),
+            ]);
+        }
+        files.extend(self.figures.iter().map(|(name, figure)| (format!("{name}.svg"), figure.clone())));
+        files
+    }
+
+    fn effect_sizes(&self) -> std::io::Result<String> {
+        let (mut bytes, algorithms) = (Vec::new(), &self.summary.algorithms);
+        let mut sheet = Sheet::new(&mut bytes, ["dataset", "measure", "a", "b", "A"])?;
+        let pairs = || {
+            (0..algorithms.len())
+                .flat_map(|a| (a + 1..algorithms.len()).map(move |b| (a, b)))
+                .filter(|_| algorithms.len() <= PAIRED)
+        };
+        for summary in [&self.summary, &self.sizes] {
+            for ((dataset, stats), (a, b)) in
+                summary.datasets.iter().zip(&summary.stats).flat_map(|row| pairs().map(move |pair| (row, pair)))
+            {
+                tables::effect(stats, a, b).map_or(Ok(()), |effect| {
+                    sheet.row([dataset, &summary.metric, &algorithms[a], &algorithms[b]], [effect])
+                })?;
+            }
+        }
+        sheet.finish()?;
+        String::from_utf8(bytes).map_err(std::io::Error::other)
+    }
+
+    fn sample(&self, algorithm: usize, json: &str) -> Option<Sample<'a>> {
+        let model = Model::from_json(json.as_bytes()).ok()?;
+        let text = models::describe(&model);
+        let cut = text.lines().nth(SAMPLE_LINES).map(|_| "...");
+        let drawing =
+            models::Drawing::new(&model, 0).filter(models::Drawing::adds_to_text).map(|drawing| drawing.to_svg());
+        Some(Sample {
+            algorithm: &self.snapshot.plan.algorithms[algorithm].name,
+            text: text.lines().take(SAMPLE_LINES).chain(cut).collect::<Vec<_>>().join("\n"),
+            drawing: drawing.filter(|svg| svg.len() <= SAMPLE_DRAWING_BYTES),
+        })
+    }
+
+    /// The page. A coordinator that runs no study, as for `train`, has only its `live` part.
+    pub fn html<S: Serialize>(report: Option<&Self>, live: Option<Live<S>>) -> Result<String, minijinja::Error> {
+        let mut templates = Environment::new();
+        // Its name turns escaping on. Only our own SVG, which escapes its text itself, is marked safe.
+        templates.add_template("page.html", include_str!("page.html"))?;
+        templates
+            .get_template("page.html")?
+            .render(context! { live, version => VERSION, study => report.map(Self::context) })
+    }
+
+    fn context(&self) -> minijinja::Value {
+        let (snapshot, plan) = (self.snapshot, &self.snapshot.plan);
+        let settings = |Named { name, algorithm }: &Named| {
+            let settings: Vec<String> =
+                algorithm.all_settings().iter().map(|(name, value)| format!("{name} = {}", value.to_toml())).collect();
+            context! { name, kind => algorithm.kind().name, settings => settings.join(", ") }
+        };
+        context! {
+            plan,
+            runs => snapshot.runs.len(),
+            finished => snapshot.finished(),
+            cpu => terminal::duration(snapshot.cpu_seconds()),
+            numerics => snapshot.numerics,
+            computed_by => snapshot.computed_by,
+            failures => snapshot.failures().collect::<Vec<_>>(),
+            grids => minijinja::Value::from_iter(self.grids.iter().map(|grid| (grid.name, minijinja::Value::from_serialize(grid)))),
+            figures => minijinja::Value::from_iter(self.figures.clone()),
+            samples => snapshot.samples.iter().take(SAMPLES).filter_map(|(&algorithm, json)| self.sample(algorithm, json)).collect::<Vec<_>>(),
+            algorithms => plan.algorithms.iter().map(settings).collect::<Vec<_>>(),
+        }
+    }
+}

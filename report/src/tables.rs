@@ -1,0 +1,150 @@
+//! The report's tables.
+
+use std::collections::BTreeSet;
+
+use eciton_stats::{Verdict, vargha_delaney};
+use eciton_study::{Metric, Snapshot};
+
+use crate::grid::{Entry, Grid};
+use crate::summary::p_value;
+use crate::{Ranking, Stat, Summary};
+
+fn header(first: &str, rest: &[String]) -> Vec<String> {
+    [first.to_owned()].into_iter().chain(rest.iter().cloned()).collect()
+}
+
+fn row(first: &str, rest: impl Iterator<Item = Entry>) -> Vec<Entry> {
+    [first.into()].into_iter().chain(rest).collect()
+}
+
+/// Means with their spreads, the best of each dataset marked, and below them the means and mean ranks.
+pub fn means(name: &'static str, summary: &Summary) -> Grid {
+    let entry = |dataset: usize, (algorithm, stat): (usize, &Stat)| Entry {
+        text: stat.mean().map_or("-".into(), |mean| summary.format(mean) + if stat.missing > 0 { "?" } else { "" }),
+        spread: stat.spread().map(|spread| summary.format(spread)),
+        strong: summary.is_best(dataset, algorithm),
+    };
+    let body = summary
+        .datasets
+        .iter()
+        .enumerate()
+        .map(|(index, name)| row(name, summary.stats[index].iter().enumerate().map(|stat| entry(index, stat))));
+    let mut grid = Grid {
+        name,
+        header: header("dataset", &summary.algorithms),
+        labels: 1,
+        body: body.collect(),
+        ..Grid::default()
+    };
+    grid.caption =
+        format!("Mean {} and its standard deviation over runs; the best of each dataset is bold.", summary.metric);
+    if summary.stats.iter().flatten().any(|stat| stat.missing > 0) {
+        grid.caption += " The study is unfinished: ? marks a mean with runs missing, and its dataset is left out of ranks and tests.";
+    }
+    if let Some(Ranking { means, comparison, .. }) = summary.ranking() {
+        let best = comparison.mean_ranks[comparison.order()[0]];
+        grid.footer = vec![
+            row("mean", means.iter().map(|&mean| summary.format(mean).into())),
+            row(
+                "mean rank",
+                comparison.mean_ranks.iter().map(|&rank| Entry { strong: rank == best, ..format!("{rank:.2}").into() }),
+            ),
+        ];
+    }
+    grid
+}
+
+pub fn pairs(ranking: &Ranking) -> Grid {
+    let line = |pair: &eciton_stats::Pair| {
+        let names = [pair.a, pair.b].map(|index| ranking.algorithms[index].clone());
+        let numbers =
+            [p_value(pair.p), format!("{:.5}", pair.threshold), if pair.significant { "yes" } else { "no" }.into()];
+        names.into_iter().chain(numbers).map(|text| Entry { strong: pair.significant, ..text.into() }).collect()
+    };
+    Grid {
+        name: "pairs",
+        caption: format!("{} {}", ranking.friedman(), ranking.holm()),
+        header: ["ahead", "behind", "p", "threshold", "differ"].map(String::from).to_vec(),
+        labels: 2,
+        body: ranking.comparison.pairs.iter().map(line).collect(),
+        footer: Vec::new(),
+    }
+}
+
+/// Vargha and Delaney's A of one algorithm over another on a dataset, once both have finished there.
+pub fn effect(stats: &[Stat], a: usize, b: usize) -> Option<f64> {
+    stats[a].complete().and(stats[b].complete()).map(|_| vargha_delaney(&stats[a].values, &stats[b].values))
+}
+
+/// On how many datasets each row's algorithm is better than, similar to, and worse than each column's.
+pub fn effects(name: &'static str, summary: &Summary) -> Option<Grid> {
+    let shown: Vec<usize> = (0..summary.algorithms.len())
+        .filter(|&index| summary.stats.iter().any(|row| row[index].complete().is_some()))
+        .collect();
+    let entry = |a: usize, b: usize| {
+        let verdicts: Vec<Verdict> = summary
+            .stats
+            .iter()
+            .filter_map(|stats| effect(stats, a, b))
+            .map(|a| Verdict::of(a, summary.higher_is_better))
+            .collect();
+        let [better, similar, worse] = [Verdict::Better, Verdict::Similar, Verdict::Worse]
+            .map(|kind| verdicts.iter().filter(|&&verdict| verdict == kind).count());
+        if a == b { "".into() } else { format!("{better} / {similar} / {worse}").into() }
+    };
+    let names: Vec<String> = shown.iter().map(|&index| summary.algorithms[index].clone()).collect();
+    (shown.len() > 1).then(|| Grid {
+        name,
+        caption: format!("Datasets on which the row is better / similar / worse than the column in {}, by Vargha-Delaney's A (0.29, 0.71).", summary.metric),
+        header: header("", &names),
+        labels: 1,
+        body: shown.iter().zip(&names).map(|(&a, name)| row(name, shown.iter().map(|&b| entry(a, b)))).collect(),
+        footer: Vec::new(),
+    })
+}
+
+/// Every metric's mean over the datasets.
+pub fn metrics(snapshot: &Snapshot, algorithms: &[String]) -> Grid {
+    let finished = snapshot.runs.iter().filter_map(|run| run.finished.as_ref());
+    let metrics: BTreeSet<Metric> =
+        finished.flat_map(|finished| finished.metrics.iter().map(|&(metric, _)| metric)).collect();
+    let line = |metric: Metric| {
+        let summary = Summary::of(snapshot, metric.word().into(), metric.higher_is_better(), |_, _| Some(metric));
+        let mean = |index: usize| {
+            Stat { values: summary.stats.iter().filter_map(|row| row[index].complete()).collect(), missing: 0 }.mean()
+        };
+        row(
+            metric.word(),
+            (0..algorithms.len()).map(|index| mean(index).map_or("-".into(), |mean| summary.format(mean)).into()),
+        )
+    };
+    let caption = "Every metric, as a mean over the datasets on which an algorithm has finished.".into();
+    Grid {
+        name: "metrics",
+        caption,
+        header: header("metric", algorithms),
+        labels: 1,
+        body: metrics.into_iter().map(line).collect(),
+        footer: Vec::new(),
+    }
+}
+
+pub fn datasets(snapshot: &Snapshot) -> Grid {
+    let line = |dataset: &eciton_study::PlannedDataset| {
+        let split = dataset.folds.map_or("held out".into(), |folds| format!("{folds} folds"));
+        let counts = [dataset.size.rows, dataset.size.attributes, dataset.size.classes].map(|count| count.to_string());
+        [dataset.name.clone(), dataset.origin.clone(), dataset.hash.chars().take(12).collect(), split]
+            .into_iter()
+            .chain(counts)
+            .map(Entry::from)
+            .collect()
+    };
+    Grid {
+        name: "datasets",
+        caption: "The datasets. The hash is that of the parsed data.".into(),
+        header: ["dataset", "source", "hash", "test", "rows", "attributes", "classes"].map(String::from).to_vec(),
+        labels: 4,
+        body: snapshot.plan.datasets.iter().map(line).collect(),
+        footer: Vec::new(),
+    }
+}

@@ -1,0 +1,43 @@
+//! `eciton evaluate`.
+
+use std::path::PathBuf;
+
+use eciton_data::read::{self, Source};
+use eciton_report::terminal::columns;
+
+use crate::inputs::Labels;
+use crate::{Failure, console, inputs};
+
+/// Score a model on a file with labels
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  eciton evaluate model.json later.csv --json")]
+pub struct Args {
+    model: PathBuf,
+    data: PathBuf,
+    #[arg(long)]
+    json: bool,
+    /// Count the three roots of the Gene Ontology too
+    #[arg(long)]
+    go_roots: bool,
+    #[command(flatten)]
+    labels: Labels,
+}
+
+pub fn execute(args: Args) -> Result<(), Failure> {
+    let model = inputs::model(&args.model)?;
+    let loaded = read::load_for(&model.schema, &Source::file(&args.data, args.labels.options()))?;
+    loaded.notices.iter().chain(&loaded.dataset.unseen_by(&model.schema)).for_each(|notice| console::notice(notice));
+    if loaded.dataset.size().hierarchical != model.schema.classes.hierarchy.is_some() {
+        return Err(Failure::input("the file has a hierarchy of classes, and the model has none"));
+    }
+    let metrics = eciton_study::evaluate(&model, &loaded.dataset, args.go_roots);
+    if args.json {
+        return console::print_json(&serde_json::Map::from_iter(
+            metrics.into_iter().map(|(metric, value)| (metric.word().into(), value.into())),
+        ));
+    }
+    let line = |(metric, value): (eciton_study::Metric, f64)| {
+        vec![metric.word().into(), format!("{value:.*}", if metric.is_count() { 0 } else { 4 })]
+    };
+    console::print(&columns(metrics.into_iter().map(line), 1))
+}

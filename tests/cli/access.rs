@@ -1,0 +1,128 @@
+//! Tokens, TLS and versions, and peers that do not behave.
+
+use eciton_coordinator::store::Store;
+use eciton_coordinator::{Coordinator, http};
+use eciton_proto::{
+    Answer, FromWorker, Hello, PROTOCOL, Strided, Strides, Token, answer, from_worker, lease, strided, to_worker,
+};
+use tokio::sync::mpsc;
+use tokio_stream::wrappers::UnboundedReceiverStream;
+use tonic::Status;
+use tonic_health::pb::health_client::HealthClient;
+
+use crate::cluster::get;
+use crate::harness::Lab;
+
+const STUDY: &str = "[[dataset]]\npath = 'iris.csv'\n[[algorithm]]\nkind = 'prior'";
+
+/// Joins as a worker of one thread, and answers leases for runs of one kind with bytes that are no state.
+async fn impersonate(url: &str, numerics: u32, kind: &str) -> Result<(), Status> {
+    let mut client = eciton_proto::client(eciton_proto::endpoint(url, None).unwrap().connect().await.unwrap(), None);
+    let (outbox, outbound) = mpsc::unbounded_channel();
+    let send = |message| outbox.send(FromWorker { message: Some(message) }).unwrap();
+    send(from_worker::Message::Hello(Hello {
+        protocol: PROTOCOL,
+        numerics,
+        threads: 1,
+        version: "9.9".into(),
+        ..Hello::default()
+    }));
+    let mut inbound = client.work(UnboundedReceiverStream::new(outbound)).await?.into_inner();
+    while let Some(received) = inbound.message().await? {
+        let Some(to_worker::Message::Lease(eciton_proto::Lease {
+            number,
+            grain: Some(lease::Grain::Stride(stride)),
+            ..
+        })) = received.message
+        else {
+            continue;
+        };
+        if !stride.runs[0].run.contains(kind) {
+            break;
+        }
+        let runs =
+            vec![Strided { effort: 1.0, progress: Some(strided::Progress::State(vec![0xff; 3])) }; stride.runs.len()];
+        send(from_worker::Message::Answer(Answer {
+            lease: number,
+            cpu_seconds: 0.0,
+            result: Some(answer::Result::Strides(Strides { runs })),
+        }));
+    }
+    Ok(())
+}
+
+#[tokio::main]
+pub async fn answer_nonsense(url: &str, kind: &str) {
+    impersonate(url, eciton_study::NUMERICS, kind).await.unwrap();
+}
+
+#[tokio::test]
+async fn another_numerics_version_is_refused_with_the_reason() {
+    let lab = Lab::new(STUDY);
+    let coordinator = lab.spawn("coordinator study.toml --listen 0");
+    let refusal = impersonate(&coordinator.url(), 999, "").await.unwrap_err();
+    let error = eciton_worker::classify(&refusal, &eciton_proto::endpoint(&coordinator.url(), None).unwrap());
+    assert!(matches!(error, eciton_worker::WorkerError::Refused(why) if why.contains("Eciton 9.9 (numerics 999")));
+}
+
+#[tokio::test]
+async fn a_token_guards_all_but_health() {
+    let lab = Lab::new(STUDY);
+    lab.fails(2, "coordinator study.toml --listen 0.0.0.0:0", "needs a token");
+    lab.fails(2, "run study.toml --http 0.0.0.0:0", "needs a token");
+    let mut coordinator =
+        lab.spawn("ECITON_TOKEN=s3cret ECITON_LOG=trace coordinator study.toml --listen 0 --linger 1s");
+    let url = coordinator.url();
+    lab.fails(2, &format!("worker {url}"), "a token is needed");
+    lab.fails(2, &format!("ECITON_TOKEN=s3crex worker {url}"), "the token is wrong");
+    lab.fails(2, &format!("status {url}"), "a token is needed");
+    let mut health = HealthClient::new(eciton_proto::endpoint(&url, None).unwrap().connect().await.unwrap());
+    assert_eq!(health.check(tonic_health::pb::HealthCheckRequest::default()).await.unwrap().get_ref().status, 1);
+    let log = lab.exits(0, &format!("ECITON_TOKEN=s3cret ECITON_LOG=trace worker {url} --log-format json")).1;
+    assert!(log.lines().all(|line| serde_json::from_str::<serde_json::Value>(line).is_ok()));
+    coordinator.exits(0);
+    assert!(!log.contains("s3cret") && !coordinator.log().contains("s3cret"));
+}
+
+#[test]
+fn tls_needs_a_trusted_certificate() {
+    let lab = Lab::new(STUDY);
+    for name in ["ours", "other"] {
+        let made = rcgen::generate_simple_self_signed(["127.0.0.1".to_owned()]).unwrap();
+        lab.write(&format!("{name}.pem"), made.cert.pem());
+        lab.write(&format!("{name}.key"), made.signing_key.serialize_pem());
+    }
+    lab.fails(
+        2,
+        "coordinator study.toml --listen 0 --tls-cert ours.pem --tls-key other.key",
+        "a certificate and its key",
+    );
+    let mut coordinator =
+        lab.spawn("coordinator study.toml --listen 0 --tls-cert ours.pem --tls-key ours.key --linger 1s");
+    let url = coordinator.url();
+    lab.fails(2, &format!("worker {url} --tls-ca other.pem"), "certificate");
+    lab.ok(&format!("worker {url} --tls-ca ours.pem"));
+    coordinator.exits(0);
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn the_page_takes_the_token_as_a_password_or_a_bearer() {
+    let listener = tokio::net::TcpListener::bind("127.0.0.1:0").await.unwrap();
+    let (address, coordinator) = (
+        listener.local_addr().unwrap().to_string(),
+        Coordinator::start("x", Store::in_memory().unwrap(), Default::default()),
+    );
+    tokio::spawn(http::serve(
+        listener,
+        coordinator,
+        Token::new("s3cret").ok(),
+        std::sync::Arc::new(|_| Ok(String::new())),
+    ));
+    for (credentials, status) in
+        [("Bearer s3cret", "200"), ("Basic bWU6czNjcmV0", "200"), ("Bearer s3cre", "401"), ("", "401")]
+    {
+        for path in ["/", "/metrics"] {
+            assert_eq!(&get(&address, path, &format!("Host: lab\r\nAuthorization: {credentials}"))[9..12], status);
+        }
+    }
+}

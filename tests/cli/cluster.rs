@@ -1,0 +1,146 @@
+//! Coordinators and workers as processes of their own, on loopback.
+
+use std::io::{Read, Write};
+use std::net::TcpStream;
+
+use crate::harness::{Lab, MIXED, wait_for};
+
+/// One run that takes some seconds, and a few that do not.
+const LONG: &str = "
+[protocol]
+folds = 2
+[[dataset]]
+path = 'wine.csv'
+[[algorithm]]
+kind = 'mlp'
+epochs = 60000
+[[algorithm]]
+kind = 'prior'
+";
+
+#[test]
+fn worker_processes_give_the_same_bytes() {
+    let lab = Lab::new(MIXED);
+    for workers in [1, 3] {
+        let mut coordinator =
+            lab.spawn(&format!("coordinator study.toml --listen 0 --grain ants --linger 1h --out {workers}"));
+        let mut all: Vec<_> =
+            (0..workers).map(|_| lab.spawn(&format!("worker {} --threads 1", coordinator.url()))).collect();
+        all.iter_mut().for_each(|worker| worker.exits(0));
+        // One that comes after the end hears so too.
+        lab.ok(&format!("worker {}", coordinator.url()));
+        coordinator.signal("TERM");
+        coordinator.exits(0);
+        assert!(lab.read(&format!("{workers}/results.csv")) == lab.results("", ""));
+    }
+}
+
+#[test]
+fn stops_and_kills_lose_nothing() {
+    let lab = Lab::new(LONG);
+    let mut coordinator = lab.spawn("coordinator study.toml --listen 0 --out out");
+    let url = coordinator.url();
+    let status = || lab.json(&format!("status {url}"));
+    assert_eq!(
+        wait_for("the runs", || Some(status()).filter(|status| status["runs"] == 4))["waiting"],
+        "4 waiting: no worker is connected"
+    );
+    lab.fails(1, "run study.toml --out out", "another coordinator is using out");
+
+    let mut leaving = lab.spawn(&format!("worker {url} --threads 1"));
+    wait_for("progress", || (status()["leases_answered"].as_u64() > Some(0)).then_some(()));
+    leaving.signal("TERM");
+    leaving.exits(1);
+    coordinator.signal("INT");
+    coordinator.exits(1);
+    assert!(coordinator.log().contains("worker left"));
+    let checkpoints: u32 = rusqlite::Connection::open(lab.path("out/study.db"))
+        .unwrap()
+        .query_row("SELECT count(*) FROM checkpoints", [], |row| row.get(0))
+        .unwrap();
+    assert!(checkpoints > 0);
+    assert!(
+        lab.ok("status out").contains("no coordinator is running")
+            && lab.ok("report out").contains("The study is unfinished")
+    );
+    assert!(lab.read("out/report.html").contains("This study is unfinished"));
+    lab.fails(3, &format!("worker {url} --wait 0.2"), "no coordinator answers");
+
+    // A worker that is there before its coordinator, and outlives it.
+    let mut patient = lab.spawn(&format!("worker {url} --threads 2"));
+    patient.after("waiting for the coordinator");
+    let again = format!("coordinator study.toml --listen {} --out out --linger 1s", url.trim_start_matches("http://"));
+    let killed = lab.spawn(&again);
+    killed.after("worker joined");
+    drop(killed);
+    lab.ok(&again);
+    patient.exits(0);
+    assert!(lab.read("out/results.csv") == lab.results("", ""));
+}
+
+#[test]
+fn a_failed_run_is_reported_while_the_rest_finish() {
+    let lab =
+        Lab::new(&LONG.replace("epochs = 60000", "epochs = 50\nrate = 10\nweight_range = 10\noutput = 'softmax'"));
+    let mut coordinator = lab.spawn("coordinator study.toml --listen 0 --out out --linger 1h");
+    crate::access::answer_nonsense(&coordinator.url(), "mlp");
+    lab.ok(&format!("worker {}", coordinator.url()));
+    coordinator.signal("TERM");
+    coordinator.exits(1);
+    assert!(coordinator.log().contains("mlp on wine, repeat 0, fold 1: malformed bytes"), "{}", coordinator.log());
+    let status = lab.json("status out");
+    assert_eq!((status["finished"].as_u64(), status["failed"].as_u64()), (Some(2), Some(2)));
+    assert!(lab.read("out/report.html").contains("Failed runs"));
+    lab.fails(0, "run study.toml --out out", "4 runs, 2 already finished");
+}
+
+#[test]
+fn a_coordinator_can_give_up_on_workers() {
+    Lab::new(LONG).fails(1, "coordinator study.toml --listen 0 --wait 0.3", "no worker has come");
+}
+
+#[test]
+fn large_data_and_large_colonies_fit_the_wire() {
+    let algorithm = "[[algorithm]]\nkind = 'ann-miner'\nhidden = 1000\nants = 2\ncolonies = 2\niterations = 2\nant_epochs = 1\nepochs = 0\n";
+    let lab = Lab::new(&format!("[[dataset]]\npath = 'few.csv'\ntest = 'many.csv'\n{algorithm}"));
+    lab.write("few.csv", "x,class\n1,a\n2,b\n3,a\n4,b\n5,a\n");
+    lab.write("many.csv", "x,class\n1,a\n");
+    assert!(lab.results("", "--grain ants") == lab.results("", "--grain stride"));
+    lab.write("study.toml", "[[dataset]]\npath = 'many.csv'\ntest = 'few.csv'\n[[algorithm]]\nkind = 'prior'");
+    lab.write("many.csv", "x,class\n".to_owned() + &"1.5,a\n2.5,a\n3.5,b\n".repeat(200_000));
+    assert!(lab.results("", "").contains("accuracy,0.6\n"));
+}
+
+#[test]
+fn a_write_that_fails_is_a_clear_error_and_loses_nothing() {
+    let lab = Lab::new(
+        "keep = ['predictions', 'models']\n[protocol]\nrepeats = 30\n[[dataset]]\npath = 'iris.csv'\n[[algorithm]]\nkind = 'ant-miner'",
+    );
+    let limited =
+        format!("ulimit -f 600; exec '{}' run study.toml --out out --threads 1", env!("CARGO_BIN_EXE_eciton"));
+    let output = std::process::Command::new("sh").args(["-c", &limited]).current_dir(lab.path("")).output().unwrap();
+    let errors = String::from_utf8_lossy(&output.stderr);
+    assert!(
+        output.status.code() == Some(1) && errors.contains("full") && errors.contains("finished runs are safe"),
+        "{errors}"
+    );
+    lab.ok("run study.toml --out out");
+    assert!(lab.read("out/results.csv") == lab.results("", ""));
+}
+
+pub fn get(address: &str, path: &str, headers: &str) -> String {
+    let (mut stream, mut response) = (TcpStream::connect(address).unwrap(), String::new());
+    write!(stream, "GET {path} HTTP/1.1\r\n{headers}\r\nConnection: close\r\n\r\n").unwrap();
+    stream.read_to_string(&mut response).unwrap();
+    response
+}
+
+#[test]
+fn the_live_page_has_progress_and_metrics() {
+    let lab = Lab::new(LONG);
+    let coordinator = lab.spawn("coordinator study.toml --listen 0 --http 0");
+    let address = coordinator.after("live page at http://").replace('/', "");
+    wait_for("the runs", || get(&address, "/metrics", "Host: localhost").contains("\neciton_runs 4\n").then_some(()));
+    assert!(get(&address, "/", "Host: 127.0.0.1:1").contains("no worker is connected"));
+    assert!(get(&address, "/", "Host: elsewhere.example").starts_with("HTTP/1.1 403"));
+}

@@ -1,0 +1,109 @@
+//! The commands that need no study.
+
+use std::io::{BufRead, BufReader, Write};
+use std::net::TcpListener;
+use std::sync::mpsc;
+
+use crate::harness::{Lab, ROOT};
+
+#[test]
+fn compare_gives_the_papers_ranks_and_its_nine_pairs() {
+    let lab = Lab::new("");
+    lab.write("table.csv", std::fs::read(format!("{ROOT}/studies/published/ann-miner-table2.csv")).unwrap());
+    let found = lab.json("compare table.csv");
+    let ranks = found["ranks"].as_object().unwrap().values().map(|rank| rank.as_f64().unwrap());
+    assert!(
+        ranks.zip([6.5, 5.7, 3.5, 4.6, 4.4, 3.3, 4.6, 3.5]).all(|(ours, printed)| (ours - printed).abs() <= 0.0501)
+    );
+    let pairs: Vec<_> = found["pairs"].as_array().unwrap().iter().filter(|pair| pair["significant"] == true).collect();
+    let names: Vec<String> =
+        pairs.iter().map(|pair| format!("{}>{}", pair["a"], pair["b"]).replace("ANN-", "").replace('"', "")).collect();
+    assert_eq!(
+        names.join(" "),
+        "QLF>3L-BP BIR>3L-BP CPE2>3L-BP QLF>Acc BIR>Acc CPE2>Acc CPEm>3L-BP CPE>3L-BP CE>3L-BP"
+    );
+    assert_eq!([0, 8].map(|pair| format!("{:.2e}", pairs[pair]["p"].as_f64().unwrap())), ["5.53e-7", "2.44e-3"]);
+    assert_eq!(lab.json("compare table.csv --lower-is-better")["ranks"]["3L-BP"], 2.5);
+}
+
+#[test]
+fn inspect_shows_what_was_understood() {
+    let lab = Lab::new("");
+    let found = lab.json("data inspect iris.csv");
+    assert_eq!(
+        ["rows", "numeric", "nominal", "classes", "missing"].map(|key| found[key].as_u64().unwrap()),
+        [150, 4, 0, 3, 0]
+    );
+    assert!(lab.ok("data inspect iris.csv").contains("4.3 to 7.9"));
+    assert!(lab.ok("data inspect generated-hierarchy.arff").contains("a tree of 39 classes, 3 deep"));
+    assert_eq!(lab.ok("data list").lines().count(), 1 + 30 + 19);
+    lab.fails(2, "data inspect iris.csv --target specie", "did you mean `species`?");
+}
+
+#[test]
+fn init_writes_a_valid_study_and_overwrites_nothing() {
+    let lab = Lab::new("mine");
+    lab.fails(2, "init", "is there already");
+    lab.ok("init first");
+    assert!(lab.ok("run first/study.toml").contains("Friedman's test over 3 datasets"));
+    assert!(
+        lab.read("study.toml") == "mine" && lab.read("results/quickstart/tables/summary.tex").contains("\\toprule")
+    );
+}
+
+#[test]
+fn the_settings_page_is_the_generated_one() {
+    let lab = Lab::new("");
+    let page = std::fs::read_to_string(format!("{ROOT}/docs/settings.md")).unwrap();
+    assert!(lab.ok("settings") == page, "run: eciton settings > docs/settings.md");
+    assert!(lab.ok("completions bash").contains("--ssh"));
+}
+
+/// Serves `body` on loopback, as a mirror or as a proxy's tunnel, and reports each request's first line.
+fn serve(body: Vec<u8>) -> (String, mpsc::Receiver<String>) {
+    let (listener, (report, requests)) = (TcpListener::bind("127.0.0.1:0").unwrap(), mpsc::channel());
+    let url = format!("http://{}", listener.local_addr().unwrap());
+    std::thread::spawn(move || {
+        for mut stream in listener.incoming().map(Result::unwrap) {
+            let mut lines = BufReader::new(stream.try_clone().unwrap()).lines().map_while(Result::ok);
+            while let Some(first) = lines.by_ref().take_while(|line| !line.is_empty()).collect::<Vec<_>>().first() {
+                report.send(first.clone()).unwrap();
+                let reply = if first.starts_with("CONNECT") { &[][..] } else { &body };
+                let _ = stream.write_all(
+                    &[format!("HTTP/1.1 200 OK\r\nContent-Length: {}\r\n\r\n", reply.len()).as_bytes(), reply].concat(),
+                );
+            }
+        }
+    });
+    (url, requests)
+}
+
+#[test]
+fn a_download_with_another_hash_is_not_kept() {
+    let (lab, (mirror, requests)) = (Lab::new(""), serve(b"not iris".to_vec()));
+    lab.fails(1, &format!("data fetch uci/iris --mirror {mirror}/copy/"), "its hash is not the catalog's");
+    assert_eq!(requests.recv().unwrap(), "GET /copy/uci/iris.arff HTTP/1.1");
+    let (proxy, proxied) = serve(Vec::new());
+    lab.fails(
+        1,
+        &format!("HTTP_PROXY={proxy} data fetch uci/iris --mirror {mirror}"),
+        "or at DIR/uci/iris.arff with --data-dir DIR",
+    );
+    assert!(proxied.recv().unwrap().contains(mirror.trim_start_matches("http://")) && requests.try_recv().is_err());
+    assert!(lab.ok("data list").lines().all(|line| !line.contains(" yes ")));
+    std::fs::create_dir_all(lab.path("given/uci")).unwrap();
+    lab.write("given/uci/iris.arff", "edited");
+    lab.fails(2, "data inspect uci/iris --data-dir given", "its hash is not the catalog's");
+}
+
+#[test]
+#[ignore = "needs ../shared"]
+fn a_catalog_dataset_is_downloaded_once_on_first_use() {
+    let lab = Lab::new("[[dataset]]\ncatalog = 'uci/iris'\n[[algorithm]]\nkind = 'prior'");
+    let (mirror, requests) = serve(std::fs::read(format!("{ROOT}/../shared/data/uci/iris.arff")).unwrap());
+    lab.ok(&format!("run study.toml --mirror {mirror}"));
+    let cached = lab.ok("data fetch uci/iris");
+    lab.write(cached.trim(), "damaged");
+    assert_eq!(lab.json(&format!("data inspect uci/iris --mirror {mirror}"))["rows"], 150);
+    assert_eq!(requests.try_iter().count(), 2);
+}

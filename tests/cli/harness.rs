@@ -1,0 +1,193 @@
+//! A folder of its own for each test, and the binary run in it.
+
+use std::fs::{self, File};
+use std::path::{Path, PathBuf};
+use std::process::{Child, Command};
+use std::time::{Duration, Instant};
+
+use serde_json::Value;
+
+pub const ROOT: &str = env!("CARGO_MANIFEST_DIR");
+
+/// Every grain and every family, small enough for the plain kernel.
+pub const MIXED: &str = "
+[protocol]
+folds = 3
+[[dataset]]
+path = 'iris.csv'
+[[algorithm]]
+kind = 'ann-miner'
+quality = ['qlf', 'bir']
+colonies = [1, 3]
+iterations = 6
+exchange_every = 2
+ant_epochs = 2
+epochs = 30
+[[algorithm]]
+kind = 'ann-committee'
+members = 2
+iterations = 3
+epochs = 20
+patience = 2
+[[algorithm]]
+kind = 'mlp'
+epochs = 30
+[[algorithm]]
+kind = 'ant-miner'
+colonies = 2
+[[algorithm]]
+kind = 'rule-committee'
+members = 20
+[[algorithm]]
+kind = ['clus-hmc', 'prior']
+";
+
+pub const HIERARCHICAL: &str = "
+[protocol]
+folds = 2
+[[dataset]]
+path = 'generated-hierarchy.arff'
+[[algorithm]]
+kind = ['clus-hmc', 'clus-hsc', 'clus-sc', 'prior']
+[[algorithm]]
+kind = ['hm-ant-miner', 'hm-ant-miner-order']
+bins = 16
+";
+
+pub struct Lab(tempfile::TempDir);
+
+/// Words are parted by spaces. Those before the subcommand that hold `=` set the environment.
+fn command(folder: &Path, line: &str) -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_eciton"));
+    // No proxy, token or cache of the machine's may reach a test, and no test may reach the catalog's real hosts.
+    command.current_dir(folder).env_clear().env("HOME", folder).env("ECITON_MIRROR", "not-a-url");
+    let mut words = line.split_whitespace().peekable();
+    while let Some((name, value)) = words.next_if(|word| word.contains('=')).and_then(|word| word.split_once('=')) {
+        command.env(name, value);
+    }
+    command.args(words);
+    command
+}
+
+pub fn wait_for<T>(what: &str, mut probe: impl FnMut() -> Option<T>) -> T {
+    let start = Instant::now();
+    loop {
+        if let Some(found) = probe() {
+            return found;
+        }
+        assert!(start.elapsed() < Duration::from_secs(120), "still waiting for {what}");
+        std::thread::sleep(Duration::from_millis(20));
+    }
+}
+
+impl Lab {
+    pub fn new(study: &str) -> Self {
+        let lab = Self(tempfile::tempdir().unwrap());
+        for name in ["iris.csv", "wine.csv", "generated-hierarchy.arff"] {
+            fs::copy(Path::new(ROOT).join("studies/data").join(name), lab.path(name)).unwrap();
+        }
+        lab.write("study.toml", study);
+        lab
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    pub fn write(&self, name: &str, content: impl AsRef<[u8]>) {
+        fs::write(self.path(name), content).unwrap();
+    }
+
+    pub fn read(&self, name: &str) -> String {
+        fs::read_to_string(self.path(name)).unwrap_or_else(|error| panic!("{name}: {error}"))
+    }
+
+    /// Standard output and standard error, if it exits with `status`.
+    #[track_caller]
+    pub fn exits(&self, status: i32, line: &str) -> (String, String) {
+        let output = command(self.0.path(), line).output().unwrap();
+        let [out, errors] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+        assert_eq!(output.status.code(), Some(status), "{line}\n{errors}");
+        (out, errors)
+    }
+
+    #[track_caller]
+    pub fn ok(&self, line: &str) -> String {
+        self.exits(0, line).0
+    }
+
+    #[track_caller]
+    pub fn fails(&self, status: i32, line: &str, says: &str) {
+        let errors = self.exits(status, line).1;
+        assert!(errors.contains(says), "{line}\n{errors}");
+    }
+
+    #[track_caller]
+    pub fn json(&self, line: &str) -> Value {
+        serde_json::from_str(&self.ok(&format!("{line} --json"))).unwrap()
+    }
+
+    /// `results.csv` of the study, run into a new folder.
+    #[track_caller]
+    pub fn results(&self, environment: &str, flags: &str) -> String {
+        let out = tempfile::tempdir_in(self.0.path()).unwrap();
+        self.ok(&format!("{environment} run study.toml --out {} {flags}", out.path().display()));
+        fs::read_to_string(out.path().join("results.csv")).unwrap()
+    }
+
+    pub fn spawn(&self, line: &str) -> Process {
+        let log = tempfile::NamedTempFile::new_in(self.0.path()).unwrap();
+        let child = command(self.0.path(), line)
+            .stdout(File::create("/dev/null").unwrap())
+            .stderr(log.reopen().unwrap())
+            .spawn()
+            .unwrap();
+        Process { child, log }
+    }
+
+    /// The sum of a column of a CSV file.
+    pub fn sum(&self, name: &str, column: &str) -> f64 {
+        let mut table = csv::Reader::from_path(self.path(name)).unwrap();
+        let column = table.headers().unwrap().iter().position(|name| name == column).unwrap();
+        table.records().map(|row| row.unwrap()[column].parse::<f64>().unwrap()).sum()
+    }
+}
+
+pub struct Process {
+    child: Child,
+    log: tempfile::NamedTempFile,
+}
+
+impl Process {
+    pub fn log(&self) -> String {
+        fs::read_to_string(self.log.path()).unwrap()
+    }
+
+    /// The rest of the first whole line of its log that has this text.
+    pub fn after(&self, text: &str) -> String {
+        wait_for(text, || Some(self.log().split_once(text)?.1.split_once('\n')?.0.to_owned()))
+    }
+
+    pub fn url(&self) -> String {
+        self.after("listening on ")
+    }
+
+    pub fn signal(&self, name: &str) {
+        assert!(
+            Command::new("sh").arg("-c").arg(format!("kill -{name} {}", self.child.id())).status().unwrap().success()
+        );
+    }
+
+    #[track_caller]
+    pub fn exits(&mut self, status: i32) {
+        let ended = wait_for("a process to end", || self.child.try_wait().unwrap());
+        assert_eq!(ended.code(), Some(status), "{}", self.log());
+    }
+}
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        let _ = self.child.kill();
+        let _ = self.child.wait();
+    }
+}

@@ -1,0 +1,102 @@
+//! Training, saving, reading and using models.
+
+use eciton_study::KINDS;
+
+use crate::harness::Lab;
+
+/// The last `count` cells of each line.
+fn probabilities(table: &str, count: usize) -> Vec<Vec<String>> {
+    table.lines().map(|line| line.rsplit(',').take(count).map(String::from).collect()).collect()
+}
+
+#[test]
+fn every_algorithm_predicts_from_its_file_as_it_did_in_its_run() {
+    for (kind, is_flat) in KINDS
+        .iter()
+        .flat_map(|kind| [kind.flat.then_some((kind, true)), kind.hierarchical.then_some((kind, false))])
+        .flatten()
+    {
+        let (data, classes) = if is_flat { ("iris.csv", 3) } else { ("generated-hierarchy.arff", 39) };
+        let dataset = format!("[[dataset]]\nname = 'd'\npath = '{data}'\ntest = 'copy'");
+        let lab = Lab::new(&format!(
+            "keep = ['models', 'predictions']\n{dataset}\n[[algorithm]]\nname = 'a'\nkind = '{}'",
+            kind.name
+        ));
+        lab.write("copy", lab.read(data));
+        lab.ok("run study.toml --out out");
+        lab.ok(&format!("train {data} --algorithm {} --out model.json --threads 3 --grain ants", kind.name));
+        assert!(lab.read("model.json") == lab.read("out/models/d/a/repeat0-fold0.json"), "{}", kind.name);
+
+        // The run's own predictions came from the model in memory.
+        let predicted = lab.ok(&format!("predict model.json {data}"));
+        assert!(
+            probabilities(&predicted, classes)
+                == probabilities(&lab.read("out/predictions/d/a/repeat0-fold0.csv"), classes),
+            "{}",
+            kind.name
+        );
+        let metric = if is_flat { "log_loss" } else { "auprc" };
+        assert!(lab.read("out/results.csv").contains(&format!(
+            ",{metric},{}\n",
+            lab.json(&format!("evaluate model.json {data}"))[metric].as_f64().unwrap()
+        )));
+
+        assert!(lab.ok("show model.json").starts_with(kind.name));
+        for (ending, start) in [("svg", "<svg"), ("dot", "digraph")] {
+            lab.ok(&format!("export model.json --to model.{ending}"));
+            assert!(lab.read(&format!("model.{ending}")).starts_with(start));
+        }
+        let library =
+            eciton::Learner::new(kind.name).unwrap().fit(&eciton::Dataset::read(lab.path(data)).unwrap(), 1).unwrap();
+        assert!(library.to_json() == lab.read("model.json"));
+    }
+}
+
+fn planted() -> Lab {
+    let lab = Lab::new("");
+    let rows = (0..40)
+        .map(|row| format!("p{row},{row},{},{}\n", ["red", "blue"][row % 2], if row < 15 { "=low" } else { "high" }));
+    lab.write("train.csv", "id,size,colour,class\n".to_owned() + &rows.collect::<String>());
+    lab.ok("train train.csv --ignore id --algorithm ant-miner --out model.json");
+    lab
+}
+
+#[test]
+fn rules_are_shown_and_explain_their_predictions() {
+    let lab = planted();
+    assert!(
+        lab.ok("show model.json")
+            .contains(" 1. IF size <= 14.5\n    THEN =low (1.00)  [15 rows, 37.5%]\n 2. OTHERWISE high (1.00)")
+    );
+    lab.write("new.csv", "Colour;id;size\ngreen;=A1;14,5\nred;007;\n");
+    let (table, notices) = lab.exits(0, "predict model.json new.csv --id id --explain");
+    assert_eq!(
+        table,
+        "id,prediction,'=low,high,rule\n'=A1,'=low,1,0,rule 1: IF size <= 14.5\n007,high,0,1,rule 2: OTHERWISE\n"
+    );
+    assert!(notices.contains("such as `green`, count as missing"));
+}
+
+#[test]
+fn bad_input_gets_a_clear_error_and_loses_nothing() {
+    let lab = planted();
+    let model = lab.read("model.json");
+    for (text, says) in [
+        (model[..model.len() / 2].to_owned(), "is cut off"),
+        (model.replace("\"version\":1", "\"version\":2"), "format version 2"),
+        (model.replace("[0,\"<=\"", "[9,\"<=\""), "is damaged"),
+        ("{}".to_owned(), "not an Eciton model"),
+    ] {
+        lab.write("bad.json", text);
+        lab.fails(2, "predict bad.json train.csv", says);
+    }
+    lab.write("new.csv", "size,colour\n1,red\nbig,red\n");
+    lab.write("kept.csv", "precious");
+    lab.fails(2, "predict model.json new.csv --out kept.csv", "new.csv, line 3: `big`");
+    lab.fails(2, "predict model.json iris.csv", "there is no column `size`");
+    lab.fails(2, "train train.csv --algorithm prior --out train.csv", "it is also an input");
+    lab.fails(2, "train train.csv --algorithm prior --out absent/model.json", "No such file");
+    lab.fails(2, "train train.csv --algorithm mlp --set epoch=1 --out model.json", "did you mean `epochs`?");
+    lab.fails(2, "export model.json --to model.onnx", "only networks");
+    assert!(lab.read("kept.csv") == "precious" && lab.read("model.json") == model);
+}

@@ -1,0 +1,55 @@
+//! Figures on the real benchmark data, against those measured with other programs.
+
+use std::collections::HashMap;
+
+use crate::harness::{Lab, ROOT};
+
+/// Each (dataset, metric)'s mean, for one algorithm.
+fn means(catalog: &str, kind: &str, repeats: u32) -> HashMap<(String, String), f64> {
+    let lab = Lab::new(&format!(
+        "[protocol]\nrepeats = {repeats}\n[[dataset]]\ncatalog = {catalog}\n[[algorithm]]\nkind = '{kind}'"
+    ));
+    let mut means = HashMap::new();
+    for line in lab.results("", &format!("--data-dir {ROOT}/../shared/data")).lines().skip(1) {
+        let cells: Vec<&str> = line.split(',').collect();
+        *means.entry((cells[0].to_owned(), cells[4].to_owned())).or_default() +=
+            cells[5].parse::<f64>().unwrap() / f64::from(repeats);
+    }
+    means
+}
+
+const SEVEN: [&str; 7] = ["cellcycle", "derisi", "eisen", "gasch1", "gasch2", "seq", "spo"];
+
+/// A metric's mean over the seven sets, in their FunCat form and in their GO form.
+fn over_seven(means: &HashMap<(String, String), f64>, metric: &str) -> [f64; 2] {
+    ["FUN", "GO"]
+        .map(|form| SEVEN.iter().map(|name| means[&(format!("{name}_{form}"), metric.to_owned())]).sum::<f64>() / 7.0)
+}
+
+fn seven() -> String {
+    format!("{:?}", SEVEN.map(|name| format!("hmc/{name}_*")))
+}
+
+#[test]
+#[ignore = "needs ../shared"]
+fn the_prior_has_its_three_known_areas() {
+    let means = means("'hmc/cellcycle_*'", "prior", 1);
+    let found = ["auprc", "average_precision", "auprc_clus"]
+        .map(|metric| ["FUN", "GO"].map(|form| format!("{:.4}", means[&(format!("cellcycle_{form}"), metric.into())])));
+    assert_eq!(found, [["0.1562", "0.3459"], ["0.1538", "0.3410"], ["0.1525", "0.3387"]]);
+}
+
+#[test]
+#[ignore = "needs ../shared"]
+fn clus_hmc_is_level_with_clus() {
+    let [funcat, go] = over_seven(&means(&seven(), "clus-hmc", 1), "auprc_clus");
+    assert!((funcat - 0.1927).abs() < 0.005 && (go - 0.3667).abs() < 0.005, "{funcat} {go}");
+}
+
+#[test]
+#[ignore = "needs ../shared"]
+fn the_ordered_miner_scores_well_with_few_rules() {
+    let means = means(&seven(), "hm-ant-miner-order", 10);
+    let ([funcat, go], rules) = (over_seven(&means, "auprc"), over_seven(&means, "rules"));
+    assert!(funcat >= 0.183 && go >= 0.365 && rules.iter().all(|&rules| rules <= 10.0), "{funcat} {go} {rules:?}");
+}

@@ -1,0 +1,155 @@
+//! The promises of a study: same bytes, nothing lost, and no look at the test rows.
+
+use eciton_colony::Seed;
+
+use crate::harness::{HIERARCHICAL, Lab, MIXED, ROOT};
+
+#[test]
+fn threads_grains_and_vector_instructions_change_no_byte() {
+    for study in [MIXED, HIERARCHICAL] {
+        let lab = Lab::new(study);
+        let expected = lab.results("", "--threads 1");
+        for (environment, flags) in [
+            ("", "--threads 3"),
+            ("", "--threads 3 --grain ants"),
+            ("", "--threads 2 --grain stride"),
+            ("ECITON_SIMD=scalar", ""),
+            ("ECITON_SIMD=avx2", ""),
+        ] {
+            assert!(lab.results(environment, flags) == expected, "{environment} {flags}");
+        }
+    }
+}
+
+/// If one of these changes, so must `NUMERICS`.
+#[test]
+fn the_results_of_this_numerics_version_are_pinned() {
+    let hashes = [MIXED, HIERARCHICAL]
+        .map(|study| eciton_study::hash(Lab::new(study).results("", "").as_bytes())[..16].to_owned());
+    assert_eq!((eciton_study::NUMERICS, hashes.join(" ").as_str()), (1, "PINNED"));
+}
+
+#[test]
+fn shards_change_no_byte_and_timings_count_each_grain() {
+    let lab = Lab::new(HIERARCHICAL);
+    lab.ok("run study.toml --out whole --grain ants");
+    assert!(lab.sum("whole/timings.csv", "ants_leases") > 0.0 && lab.sum("whole/timings.csv", "shard_leases") == 0.0);
+    for shards in [1, 3] {
+        lab.write("study.toml", format!("{HIERARCHICAL}shards = {shards}"));
+        lab.ok(&format!("run study.toml --out {shards}"));
+        assert!(lab.read(&format!("{shards}/results.csv")) == lab.read("whole/results.csv"));
+        assert!(lab.sum(&format!("{shards}/timings.csv"), "shard_leases") > 0.0);
+    }
+    lab.write("study.toml", HIERARCHICAL.replace("bins = 16", "shards = 2"));
+    lab.fails(2, "run study.toml", "line 10: `shards` needs `bins`");
+}
+
+#[test]
+fn only_what_is_new_or_changed_is_computed() {
+    let study =
+        "[protocol]\nfolds = 3\n[[dataset]]\npath = 'iris.csv'\n[[algorithm]]\nname = 'A'\nkind = 'ant-miner'\n";
+    let lab = Lab::new(study);
+    let run = |study: &str, says: &str| {
+        lab.write("study.toml", study);
+        lab.fails(0, "run study.toml --out out", says);
+        assert!(lab.read("out/results.csv") == lab.results("", ""));
+    };
+    run(study, "3 runs, 0 already");
+    run(&study.replace("'A'", "'B'\nants = 10"), "3 runs, 3 already");
+    let larger = study
+        .replace("folds = 3", "folds = 3\nrepeats = 2\n[[dataset]]\npath = 'wine.csv'\n[[algorithm]]\nkind = 'prior'");
+    run(&larger, "24 runs, 3 already");
+    run(&format!("{study}ants = 9"), "3 runs, 0 already");
+    lab.write("iris.csv", lab.read("iris.csv").replace('\n', "\r\n"));
+    run(study, "3 runs, 3 already");
+    lab.write("iris.csv", lab.read("iris.csv").replacen("5.1", "5.2", 1));
+    run(study, "3 runs, 0 already");
+    run(&format!("keep = ['predictions']\n{study}"), "3 runs");
+    assert_eq!(lab.read("out/predictions/iris/A/repeat0-fold2.csv").lines().count(), 51);
+    assert_eq!(lab.read("out/folds.csv").lines().filter(|line| line.ends_with(",2")).count(), 50);
+}
+
+fn noise(rows: usize, seed: u64, scale: f64, words: [&str; 2]) -> String {
+    let random = &mut Seed::new(seed).stream();
+    let row = |_| {
+        format!("{},{},{},{}\n", random.unit() * scale, random.unit(), words[random.below(2)], words[random.below(2)])
+    };
+    "x,y,k,class\n".to_owned() + &(0..rows).map(row).collect::<String>()
+}
+
+#[test]
+fn random_labels_score_at_chance() {
+    let lab = Lab::new(&MIXED.replace("iris.csv", "noise.csv"));
+    lab.write("noise.csv", noise(900, 1, 1.0, ["a", "b"]));
+    lab.ok("run study.toml --out out");
+    let summary = lab.read("out/summary.csv");
+    let accuracies: Vec<f64> =
+        summary.lines().nth(1).unwrap().split(',').skip(1).map(|mean| mean.parse().unwrap()).collect();
+    assert!(accuracies.len() == 10 && accuracies.iter().all(|accuracy| (accuracy - 0.5).abs() < 0.06), "{summary}");
+}
+
+#[test]
+fn other_test_rows_leave_every_model_the_same() {
+    let lab =
+        Lab::new(&format!("keep = ['models']\n{}", MIXED.replace("'iris.csv'", "'train.csv'\ntest = 'test.csv'")));
+    lab.write("train.csv", noise(80, 1, 1.0, ["b", "c"]));
+    let models = |out: &str, test: String| {
+        lab.write("test.csv", test);
+        lab.ok(&format!("run study.toml --out {out}"));
+        let folders = std::fs::read_dir(lab.path(out).join("models/train")).unwrap().map(|entry| entry.unwrap().path());
+        folders
+            .map(|folder| std::fs::read(folder.join("repeat0-fold0.json")).unwrap())
+            .collect::<std::collections::BTreeSet<_>>()
+    };
+    let first = models("first", noise(30, 2, 1.0, ["b", "c"]));
+    assert!(first.len() == 10 && first == models("second", noise(50, 3, 1e6, ["a", "c"])));
+    assert_ne!(lab.read("first/results.csv"), lab.read("second/results.csv"));
+}
+
+#[test]
+fn a_mistake_stops_a_study_before_any_work() {
+    for (study, says) in [
+        (MIXED.replace("'bir'", "'bri'"), "study.toml, line 8: `quality` cannot be \"bri\"; it takes one of acc,"),
+        (
+            MIXED.replace("iris.csv", "generated-hierarchy.arff"),
+            "a hierarchy of classes, which `ann-miner` cannot learn",
+        ),
+        (MIXED.replace("iris.csv", "absent.csv"), "line 5: absent.csv: No such file"),
+        (MIXED.replace("folds = 3", "folds = 151"), "150 rows, too few for 151 folds"),
+        (MIXED.replace("epochs = 30", "hidden = 1000\nants = 1000"), "line"),
+        (format!("metric = 'auprc'\n{MIXED}"), "valid choices: accuracy,"),
+    ] {
+        let lab = Lab::new(&study);
+        lab.fails(2, "run study.toml --out out", says);
+        assert!(!lab.path("out").exists());
+    }
+}
+
+#[test]
+fn the_shipped_studies_are_valid() {
+    let files = std::fs::read_dir(format!("{ROOT}/studies")).unwrap().map(|entry| entry.unwrap().path());
+    let parsed = files
+        .filter(|path| path.is_file())
+        .map(|path| eciton_study::file::StudyFile::parse(&path, &std::fs::read(&path).unwrap()).unwrap());
+    let shapes: Vec<_> =
+        parsed.map(|file| (file.datasets.len(), file.algorithms.len(), file.protocol.repeats)).collect();
+    assert!(shapes.contains(&(30, 8, 10)) && shapes.contains(&(16, 6, 10)));
+}
+
+#[test]
+fn tuning_finds_a_planted_setting_in_under_half_the_grid_without_the_test_rows() {
+    let study = "[[dataset]]\npath = 'wine.csv'\ntest = 'test.csv'\n[[algorithm]]\nkind = 'mlp'\nrate = [0.00001, 0.0001, 0.001, 0.2]\nepochs = [1, 2, 40]\n";
+    let lab = Lab::new(study);
+    let wine = lab.read("wine.csv");
+    let tune = |test: String| {
+        lab.write("test.csv", test);
+        lab.ok("tune study.toml")
+    };
+    let block = tune(wine.clone());
+    let runs: usize =
+        block.split_once("after ").unwrap().1.split_once(" of the full grid's 240").unwrap().0.parse().unwrap();
+    assert!(runs < 120 && block.contains("epochs = 40\nrate = 0.2\n"), "{block}");
+    assert_eq!(block, tune(wine.replace("class_0", "class_1")));
+    lab.write("study.toml", format!("[[dataset]]\npath = 'wine.csv'\n{block}"));
+    lab.ok("run study.toml");
+}

@@ -1,0 +1,25 @@
+"""Checks against other programs, and faults that need root. ECITON names the binary; see docs/development.md."""
+
+import os
+import shutil
+import subprocess
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).resolve().parents[2]
+ECITON = str(Path(os.environ.get("ECITON", ROOT / "target/debug/eciton")).resolve())
+
+
+@pytest.fixture
+def eciton(tmp_path, monkeypatch):
+    """Runs the binary in a folder that holds the shipped data, and returns its standard output."""
+    shutil.copytree(ROOT / "studies/data", tmp_path, dirs_exist_ok=True)
+    monkeypatch.chdir(tmp_path)
+
+    def run(*words):
+        done = subprocess.run([ECITON, *map(str, words)], capture_output=True, text=True, check=False)
+        assert done.returncode == 0, done.stderr
+        return done.stdout
+
+    return run

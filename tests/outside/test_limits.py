@@ -1,0 +1,51 @@
+"""Past a limit comes a refusal, and not an exhausted memory: each is tried under a cap."""
+
+import gzip
+import resource
+import subprocess
+from pathlib import Path
+
+import pytest
+from conftest import ECITON
+
+CAP = 600 << 20
+STUDY = "[[dataset]]\npath = 'iris.csv'\n[[algorithm]]\nkind = 'ann-miner'\n"
+ARFF = "@relation r\n@attribute x real\n@attribute class hierarchical "
+CASES = {
+    "longer than 16 MiB": lambda: gzip.compress(b"x" * (1 << 24)) * 200,
+    "more than 100000 columns": lambda: "x," * 5_000_000,
+    "never closed": lambda: gzip.compress(b'x,class\n1,"a\n') + gzip.compress(b"1,b\n" * (1 << 22)) * 200,
+    "more than 1000 values": lambda: "x,class\n" + "".join(f"1,c{row}\n" for row in range(500_000)),
+    "more than 200000 classes": lambda: ARFF + ",".join(f"c{number}" for number in range(900_000)),
+    "more than 100 levels": lambda: ARFF + "root/0," + ",".join(f"{level}/{level + 1}" for level in range(150_000)),
+    "fit in memory": lambda: "@relation r\n" + "@attribute x real\n" * 50_000 + "@attribute c {a}\n@data\n" + "{}\n" * 99_999,
+}
+
+
+def refusal(*words):
+    def cap():
+        resource.setrlimit(resource.RLIMIT_DATA, (CAP, CAP))
+
+    done = subprocess.run([ECITON, *words], preexec_fn=cap, capture_output=True, text=True, check=False)
+    assert done.returncode == 2, done.stderr[-1000:]
+    return done.stderr
+
+
+@pytest.mark.parametrize("says", CASES)
+def test_a_file_past_a_limit(eciton, says):
+    content = CASES[says]()
+    Path("large").write_bytes(content if isinstance(content, bytes) else content.encode())
+    assert says in refusal("data", "inspect", "large")
+
+
+def test_a_study_past_a_limit(eciton):
+    Path("wide.csv").write_text("".join(f"x{column}," for column in range(9000)) + "c\n" + "1," * 9000 + "a\n" + "2," * 9000 + "b\n")
+    assert "connections, over the limit" in refusal("train", "wide.csv", "--algorithm", "ann-miner", "--out", "model.json")
+    many = list(range(1, 900))
+    for study, says in [
+        (f"{STUDY}ants = {many}\nepochs = {many}\nhidden = {many}", "fan out"),
+        (f"[protocol]\nrepeats = 1000000\n{STUDY}", "runs, the limit"),
+        (f"{STUDY}ants = 1000\ncolonies = 256\nhidden = 1000", "over the limit"),
+    ]:
+        Path("study.toml").write_text(study)
+        assert says in refusal("run", "study.toml")
