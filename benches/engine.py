@@ -9,14 +9,17 @@ from measure import ECITON, ROOT, Cost, Process, column, generate, new_study, on
 
 def mining(data: Path) -> None:
     for name in ("eisen_FUN", "seq_GO"):
-        cost = on_one_core([ECITON, "train", f"hmc/{name}", "--data-dir", data, "--algorithm", "hm-ant-miner", "--out", "model.json"], 5)
+        cost = on_one_core(
+            [ECITON, "train", f"hmc/{name}", "--data-dir", data, "--algorithm", "hm-ant-miner", "--out", "model.json"],
+            5,
+        )
         print(f"hm-ant-miner on {name}, reading included: {cost.cpu:.3f} CPU s, {cost.megabytes:.0f} MB")
     train = [ECITON, "train", "--algorithm", "hm-ant-miner", "--out", "model.json"]
     small, large = (on_one_core([*train, generate(rows, 20)], 5) for rows in (10_000, 100_000))
     print(f"10,000 and 100,000 rows: {small.cpu:.3f} and {large.cpu:.3f} CPU s, {large.cpu / small.cpu:.1f}x")
 
 
-def reading(_: Path) -> None:
+def reading() -> None:
     for ending in ("arff", "csv"):
         costs = []
         for rows in (100_000, 1_000_000):
@@ -24,18 +27,24 @@ def reading(_: Path) -> None:
             if ending == "csv":
                 with path.open() as arff, open("rows.csv", "w") as out:
                     out.write("".join(f"x{number}," for number in range(20)) + "class\n")
-                    out.writelines(line.rsplit(",", 1)[0] + f",c{len(line) % 3}\n" for line in arff if line[0] not in "%@")
+                    out.writelines(
+                        line.rsplit(",", 1)[0] + f",c{len(line) % 3}\n" for line in arff if line[0] not in "%@"
+                    )
                 path = Path("rows.csv")
             costs.append(on_one_core([ECITON, "data", "inspect", path], 3))
         (small, large), size = costs, path.stat().st_size / 1e6
-        growth = f"{large.cpu / small.cpu:.1f}x the time and {large.megabytes / small.megabytes:.1f}x the memory of a tenth"
+        growth = (
+            f"{large.cpu / small.cpu:.1f}x the time and {large.megabytes / small.megabytes:.1f}x the memory of a tenth"
+        )
         print(f"inspecting {size:.0f} MB of {ending}: {size / large.cpu:.0f} MB/s, {large.megabytes:.0f} MB; {growth}")
 
 
 def on_workers(study: str, workers: int, threads: int = 1) -> tuple[Path, float, Cost, list[Cost]]:
     """The results' folder, the seconds from the first worker's start to the last run's end, and each one's costs."""
     folder = new_study(study)
-    coordinator = Process([ECITON, "coordinator", folder / "study.toml", "--listen", 0, "--out", folder, "--linger", "0.2"])
+    coordinator = Process(
+        [ECITON, "coordinator", folder / "study.toml", "--listen", 0, "--out", folder, "--linger", "0.2"]
+    )
     url = coordinator.after("listening on ")
     start = time.perf_counter()
     started = [Process([ECITON, "worker", url, "--threads", threads]) for _ in range(workers)]
@@ -44,7 +53,7 @@ def on_workers(study: str, workers: int, threads: int = 1) -> tuple[Path, float,
     return folder, seconds, coordinator.wait(), [worker.wait() for worker in started]
 
 
-def cluster(_: Path) -> None:
+def cluster() -> None:
     quickstart = (ROOT / "studies/quickstart.toml").read_text().replace('"data/', f'"{ROOT}/studies/data/')
     study = re.sub("repeats = .*", "repeats = 3", quickstart)
     alone, (folder, seconds, coordinator, workers) = on_workers(study, 1)[1], on_workers(study, 2)
@@ -52,13 +61,17 @@ def cluster(_: Path) -> None:
     total = coordinator.cpu + sum(worker.cpu for worker in workers)
     print(f"CPU time outside the runs themselves: {1 - sum(column(folder / 'timings.csv', 'cpu_seconds')) / total:.1%}")
 
-    trivial = f"[protocol]\nrepeats = 2400\n[[dataset]]\npath = '{ROOT}/studies/data/iris.csv'\n[[algorithm]]\nkind = 'prior'"
+    trivial = (
+        f"[protocol]\nrepeats = 2400\n[[dataset]]\npath = '{ROOT}/studies/data/iris.csv'\n[[algorithm]]\nkind = 'prior'"
+    )
     folder, seconds, coordinator, _workers = on_workers(trivial, 1, 8)
     leases = sum(column(folder / "timings.csv", "stride_leases"))
-    print(f"{leases:.0f} runs of one lease each: {leases / seconds:.0f} leases a second, {coordinator.megabytes:.0f} MB in the coordinator")
+    print(
+        f"{leases:.0f} runs of one lease each: {leases / seconds:.0f} leases a second, {coordinator.megabytes:.0f} MB in the coordinator"
+    )
 
 
-def shards(_: Path) -> None:
+def shards() -> None:
     files = f"path = '{generate(1_000_000, 20)}'\ntest = '{generate(10_000, 20)}'"
     study = f"[[dataset]]\n{files}\n[[algorithm]]\nkind = 'hm-ant-miner'\nbins = 64\n"
     totals, results = [], []
@@ -67,5 +80,9 @@ def shards(_: Path) -> None:
         totals.append(coordinator.cpu + sum(worker.cpu for worker in workers))
         results.append((folder / "results.csv").read_bytes())
         held = ", ".join(f"{worker.megabytes:.0f}" for worker in workers)
-        print(f"a million rows on {count} worker(s): {totals[-1]:.1f} CPU s in all; workers hold {held} MB, the coordinator {coordinator.megabytes:.0f}")
-    print(f"sharded: {totals[1] / totals[0]:.2f}x the CPU time, {'the same' if results[0] == results[1] else 'OTHER'} bytes")
+        print(
+            f"a million rows on {count} worker(s): {totals[-1]:.1f} CPU s in all; workers hold {held} MB, the coordinator {coordinator.megabytes:.0f}"
+        )
+    print(
+        f"sharded: {totals[1] / totals[0]:.2f}x the CPU time, {'the same' if results[0] == results[1] else 'OTHER'} bytes"
+    )

@@ -74,5 +74,7 @@ def generate(rows: int, attributes: int) -> Path:
     path = Path(f"generated-{rows}-{attributes}.arff").resolve()
     if not path.exists():
         with path.open("w") as out:
-            subprocess.run([ROOT / "target/release/examples/generate", str(rows), str(attributes), "1"], stdout=out, check=True)
+            subprocess.run(
+                [ROOT / "target/release/examples/generate", str(rows), str(attributes), "1"], stdout=out, check=True
+            )
     return path

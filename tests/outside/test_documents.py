@@ -12,7 +12,7 @@ from xml.etree import ElementTree
 import pytest
 from conftest import ECITON
 
-NAMES = ["<script>document.title='run'</script>", "=SUM(A1) & \"b\" 'c'", "[x]_1 \\N 50% #{$^~} &lt;"]
+NAMES = ["<script>document.title='run'</script>", "=SUM(A1) & \"b\" 'c'", "[x]_1 \\N 50% #}$^~{ &lt;"]
 
 
 @pytest.fixture
@@ -70,7 +70,9 @@ def test_the_live_page_opens(study):
 def test_the_tables_compile(study):
     tables = "\n\n".join(f"\\input{{{path}}}" for path in Path("out/tables").glob("*.tex"))
     assert tables.count("input") == 7
-    Path("paper.tex").write_text(f"\\documentclass{{article}}\\usepackage{{booktabs}}\\begin{{document}}{tables}\\end{{document}}")
+    Path("paper.tex").write_text(
+        f"\\documentclass{{article}}\\usepackage{{booktabs}}\\begin{{document}}{tables}\\end{{document}}"
+    )
     subprocess.run(["pdflatex", "-halt-on-error", "-interaction=batchmode", "paper.tex"], check=True)
     assert Path("paper.pdf").stat().st_size > 0
 

@@ -44,7 +44,20 @@ def hosts():
         ip("netns", "add", name)
     try:
         for number in (1, 2):
-            ip("-n", names[0], "link", "add", f"to{number}", "type", "veth", "peer", "name", "out", "netns", names[number])
+            ip(
+                "-n",
+                names[0],
+                "link",
+                "add",
+                f"to{number}",
+                "type",
+                "veth",
+                "peer",
+                "name",
+                "out",
+                "netns",
+                names[number],
+            )
             for end, (name, link) in enumerate([(names[0], f"to{number}"), (names[number], "out")], 1):
                 ip("-n", name, "address", "add", f"10.78.{number}.{end}/24", "dev", link)
                 ip("-n", name, "link", "set", link, "up")

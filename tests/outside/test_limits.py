@@ -18,7 +18,9 @@ CASES = {
     "more than 1000 values": lambda: "x,class\n" + "".join(f"1,c{row}\n" for row in range(500_000)),
     "more than 200000 classes": lambda: ARFF + ",".join(f"c{number}" for number in range(900_000)),
     "more than 100 levels": lambda: ARFF + "root/0," + ",".join(f"{level}/{level + 1}" for level in range(150_000)),
-    "fit in memory": lambda: "@relation r\n" + "@attribute x real\n" * 50_000 + "@attribute c {a}\n@data\n" + "{}\n" * 99_999,
+    "fit in memory": lambda: (
+        "@relation r\n" + "@attribute x real\n" * 50_000 + "@attribute c {a}\n@data\n" + "{}\n" * 99_999
+    ),
 }
 
 
@@ -39,8 +41,12 @@ def test_a_file_past_a_limit(eciton, says):
 
 
 def test_a_study_past_a_limit(eciton):
-    Path("wide.csv").write_text("".join(f"x{column}," for column in range(9000)) + "c\n" + "1," * 9000 + "a\n" + "2," * 9000 + "b\n")
-    assert "connections, over the limit" in refusal("train", "wide.csv", "--algorithm", "ann-miner", "--out", "model.json")
+    Path("wide.csv").write_text(
+        "".join(f"x{column}," for column in range(9000)) + "c\n" + "1," * 9000 + "a\n" + "2," * 9000 + "b\n"
+    )
+    assert "connections, over the limit" in refusal(
+        "train", "wide.csv", "--algorithm", "ann-miner", "--out", "model.json"
+    )
     many = list(range(1, 900))
     for study, says in [
         (f"{STUDY}ants = {many}\nepochs = {many}\nhidden = {many}", "fan out"),

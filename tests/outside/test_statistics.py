@@ -41,7 +41,7 @@ def first_run(eciton, dataset, kind):
     eciton("run", "study.toml", "--out", "out", "--data-dir", ROOT / "../shared/data")
     results = pd.read_csv("out/results.csv").query("fold == 0 and algorithm == @kind")
     path = f"out/predictions/d/{kind}/repeat0-fold0.csv"
-    predictions = pd.read_csv(path, dtype={"truth": str}, float_precision="round_trip")
+    predictions = pd.read_csv(path, dtype={"truth": str})
     return dict(zip(results.metric, results.value, strict=True)), predictions.truth, predictions.iloc[:, 2:]
 
 

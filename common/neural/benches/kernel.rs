@@ -1,7 +1,8 @@
 //! Microseconds of CPU for one pattern of one network, with every connection present.
 //!
-//! `ants` is a colony of ten on the same rows. `final` is sixteen networks, each with its own rows and order, as a
-//! study runs its final training. `ECITON_SIMD` caps the instructions.
+//! `colony` is ten ants on the same rows. `colonies` is eight of those, each with its own rows, sharing vectors as a
+//! study's runs do. `final` is sixteen networks, each with its own rows and order, as a study runs its final training.
+//! `ECITON_SIMD` caps the instructions.
 
 use cpu_time::ThreadTime;
 use eciton_colony::Seed;
@@ -47,11 +48,11 @@ fn measure(level: Level, shape: Shape, lessons: usize, networks: usize, epochs: 
 
 fn main() -> Result<(), String> {
     let level = Level::from_environment()?;
-    println!("graph level weights ants final");
+    println!("graph level weights colony colonies final");
     for (inputs, hidden, outputs) in [(4, 7, 3), (18, 22, 4), (19, 26, 7), (34, 36, 2)] {
         let shape = Shape { inputs, hidden, outputs };
-        let (ants, last) = (measure(level, shape, 1, 10, 10), measure(level, shape, 16, 16, 25));
-        println!("{inputs}-{hidden}-{outputs} {} {} {ants:.4} {last:.4}", level.word(), shape.weights());
+        let [colony, colonies, last] = [(1, 10, 10), (8, 80, 10), (16, 16, 25)].map(|(lessons, networks, epochs)| measure(level, shape, lessons, networks, epochs));
+        println!("{inputs}-{hidden}-{outputs} {} {} {colony:.4} {colonies:.4} {last:.4}", level.word(), shape.weights());
     }
     Ok(())
 }

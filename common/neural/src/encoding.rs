@@ -10,46 +10,63 @@ use crate::settings::Scaling;
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Input {
-    /// `(x - offset) * scale`, with `mean` for a missing `x`.
-    Number { mean: f64, offset: f64, scale: f64 },
+    /// One input for each ramp, with `mean` for a missing number.
+    Number { mean: f64, ramps: Vec<Ramp> },
     /// One input for each of so many values; all zero for a missing one.
     OneHot(usize),
+}
+
+/// `(x - offset) * scale`, held within plus or minus `bound`.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Ramp {
+    pub offset: f64,
+    pub scale: f64,
+    pub bound: f64,
+}
+
+/// Even a plainly scaled number is held within this, so that one wild cell cannot overflow a sum.
+const BOUND: f64 = 1e6;
+
+impl Input {
+    pub fn width(&self) -> usize {
+        match self {
+            Self::Number { ramps, .. } => ramps.len(),
+            Self::OneHot(values) => *values,
+        }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Encoding(pub Vec<Input>);
 
 impl Encoding {
-    /// A scaled number is held within this, so that one wild cell cannot overflow a sum.
-    pub const BOUND: f64 = 1e6;
-
-    pub(crate) fn fit(dataset: &Dataset, scaling: Scaling) -> Self {
+    pub(crate) fn fit(dataset: &Dataset, scaling: Scaling, ramps: u32) -> Self {
         let columns = dataset.schema.attributes.iter().zip(dataset.cells.axis_iter(Axis(1)));
         let input = |(attribute, cells): (&eciton_data::Attribute, _)| match &attribute.values {
             Some(values) => Input::OneHot(values.len()),
-            None => number(cells, scaling),
+            None => number(cells, scaling, ramps as usize),
         };
         Self(columns.map(input).collect())
     }
 
     pub fn inputs(&self) -> usize {
-        self.0.iter().map(|input| if let Input::OneHot(values) = input { *values } else { 1 }).sum()
+        self.0.iter().map(Input::width).sum()
     }
 
     pub(crate) fn encode(&self, row: &[f64], out: &mut Vec<f32>) {
         for (input, &cell) in self.0.iter().zip(row) {
             match *input {
-                Input::Number { mean, offset, scale } => {
-                    let scaled = (if cell.is_nan() { mean } else { cell } - offset) * scale;
-                    out.push(if scaled.abs() > 1e-20 { scaled.clamp(-Self::BOUND, Self::BOUND) as f32 } else { 0.0 });
-                }
+                Input::Number { mean, ref ramps } => out.extend(ramps.iter().map(|ramp| {
+                    let scaled = (if cell.is_nan() { mean } else { cell } - ramp.offset) * ramp.scale;
+                    if scaled.abs() > 1e-20 { scaled.max(-ramp.bound).min(ramp.bound) as f32 } else { 0.0 }
+                })),
                 Input::OneHot(values) => out.extend((0..values).map(|value| f32::from(cell == value as f64))),
             }
         }
     }
 }
 
-fn number(cells: ArrayView1<'_, f64>, scaling: Scaling) -> Input {
+fn number(cells: ArrayView1<'_, f64>, scaling: Scaling, extra: usize) -> Input {
     let known = || cells.iter().copied().filter(|cell| !cell.is_nan());
     let count = known().count().max(1) as f64;
     let mean = known().map(|cell| cell / count).sum::<f64>();
@@ -59,7 +76,17 @@ fn number(cells: ArrayView1<'_, f64>, scaling: Scaling) -> Input {
         Scaling::Standard => (mean, (known().map(|cell| (cell - mean) * (cell - mean)).sum::<f64>() / count).sqrt()),
     };
     // A constant column says nothing, whatever a later file holds in it.
-    Input::Number { mean, offset, scale: if high > low && spread.is_normal() { 1.0 / spread } else { 0.0 } }
+    let mut ramps = vec![Ramp { offset, scale: if high > low && spread.is_normal() { 1.0 / spread } else { 0.0 }, bound: BOUND }];
+    if extra > 0 && high > low {
+        let mut sorted: Vec<f64> = known().collect();
+        sorted.sort_unstable_by(f64::total_cmp);
+        let mut knots: Vec<f64> = (0..=extra).map(|knot| sorted[knot * (sorted.len() - 1) / extra]).collect();
+        knots.dedup();
+        // A lone ramp would only repeat the number itself.
+        let between = knots.windows(2).filter(|pair| knots.len() > 2 && (pair[1] - pair[0]).is_normal());
+        ramps.extend(between.map(|pair| Ramp { offset: pair[0].midpoint(pair[1]), scale: 2.0 / (pair[1] - pair[0]), bound: 1.0 }));
+    }
+    Input::Number { mean, ramps }
 }
 
 /// Encoded rows with their classes.

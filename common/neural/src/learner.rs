@@ -87,7 +87,8 @@ impl NeuralLearner {
         let NeuralSettings { hidden, max_hidden, .. } = self.settings;
         let hidden = if hidden == 0 { size.attributes + size.classes } else { hidden as usize };
         let hidden = if max_hidden == 0 { hidden } else { hidden.min(max_hidden as usize) };
-        Shape { inputs: size.inputs, hidden, outputs: size.classes }
+        // At most: a nominal attribute gets no ramps, and a number with few values not all.
+        Shape { inputs: size.inputs + size.attributes * self.settings.ramps as usize, hidden, outputs: size.classes }
     }
 
     /// The weights of all networks of one iteration.
@@ -110,7 +111,7 @@ impl NeuralLearner {
             format!("an iteration would hold {at_once} connections, over the limit of {CONNECTIONS_AT_ONCE}");
         ensure(at_once <= CONNECTIONS_AT_ONCE, &format!("{too_many}; use fewer ants, colonies or members"))?;
         ensure(
-            size.rows.saturating_mul(size.inputs) <= eciton_data::limits::CELLS,
+            size.rows.saturating_mul(self.shape(size).inputs) <= eciton_data::limits::CELLS,
             &format!("the encoded rows are too large; {advice}"),
         )
     }
@@ -126,7 +127,8 @@ impl NeuralLearner {
 
     pub fn prepare(&self, dataset: &Dataset, seed: Seed) -> Result<NeuralData, Invalid> {
         self.check(&dataset.size())?;
-        let (shape, encoding) = (self.shape(&dataset.size()), Encoding::fit(dataset, self.settings.scaling));
+        let encoding = Encoding::fit(dataset, self.settings.scaling, self.settings.ramps);
+        let shape = Shape { inputs: encoding.inputs(), ..self.shape(&dataset.size()) };
         let all: Vec<u32> = (0..dataset.rows() as u32).collect();
         let split = |member| {
             let seed = seed.child(Purpose::Member, member).child(Purpose::Validation, 0);

@@ -35,7 +35,7 @@ impl NeuralModel {
     /// The attribute that each input comes from, and for a nominal one the value.
     pub fn input_origins(&self) -> Vec<(usize, Option<usize>)> {
         let origins = |(attribute, input): (usize, &Input)| match *input {
-            Input::Number { .. } => vec![(attribute, None)],
+            Input::Number { .. } => vec![(attribute, None); input.width()],
             Input::OneHot(values) => (0..values).map(|value| (attribute, Some(value))).collect(),
         };
         self.encoding.0.iter().enumerate().flat_map(origins).collect()

@@ -82,6 +82,9 @@ settings! {
         weight_range: f64 = 0.5, [0.001, 10];
         /// `range` scales numbers to [0, 1]; `standard` to mean 0 and variance 1.
         scaling: Scaling = Scaling::Range;
+        /// Gives each number up to so many more inputs, each of which rises from -1 to 1 between two of its quantiles.
+        /// They let a network learn thresholds and skewed values quickly.
+        ramps: u32 = 0, [0, 64];
         /// The function of hidden neurons.
         activation: Activation = Activation::Logistic;
         /// `logistic` outputs learn by squared error, `softmax` by cross-entropy.

@@ -50,6 +50,13 @@ const fn family<S: Settings>(engine: fn(&Values) -> Box<dyn Engine>) -> Family {
     Family { fields: S::FIELDS, get: |values, name| apply::<S>(values)?.get(name), engine }
 }
 
+/// How networks are trained where the 2014 paper is not to be followed.
+macro_rules! modern {
+    () => {
+        "scaling=standard activation=tanh output=softmax quality=ce ant_epochs=3 ant_rate=0.02 epochs=100 rate=0.005"
+    };
+}
+
 const ANN_MINER: Kind = Kind {
     name: "ann-miner",
     summary: "ANN-Miner: a colony chooses a network's connections (Salama and Abdelbar, 2014).",
@@ -59,7 +66,7 @@ const ANN_MINER: Kind = Kind {
     random: true,
     defaults: "",
     without: "members",
-    presets: &[],
+    presets: &[("small", concat!(modern!(), " decay=2 max_hidden=12 density=0.4 price=0.2"))],
     family: family::<NeuralSettings>(|values| Box::new(NeuralLearner { settings: checked(values), searches: true })),
 };
 
@@ -77,7 +84,8 @@ const HM_ANT_MINER: Kind = Kind {
 };
 
 const COMPACT: Assignments =
-    "max_rules=15 quality=distance side=either roulette=plain update=plain validation_stop=false";
+    "max_rules=13 quality=distance coverage_power=0.39 side=either ants=20 iterations=30 min_rows=30 bins=32 \
+     smoothing=30 roulette=plain update=intensive validation_stop=false";
 
 const CLUS_HMC: Kind = Kind {
     name: "clus-hmc",
@@ -102,6 +110,7 @@ pub static KINDS: &[Kind] = &[
         name: "mlp",
         summary: "A full three-layer network trained by back-propagation: the 2014 paper's baseline, 3L-BP.",
         reports: &[Metric::Connections],
+        presets: &[],
         without: "quality power ants iterations convergence converge_on colonies exchange_every ant_epochs ant_rate \
                   inherit density price members",
         family: family::<NeuralSettings>(|values| {
@@ -112,9 +121,9 @@ pub static KINDS: &[Kind] = &[
     Kind {
         name: "ann-committee",
         summary: "Several colonies, each with its own validation rows, whose networks vote.",
-        defaults: "members=5 scaling=standard activation=tanh output=softmax quality=ce ant_epochs=3 ant_rate=0.02 \
-                   epochs=100 rate=0.005 decay=0.5 max_hidden=24 converge_on=no-improvement",
+        defaults: concat!(modern!(), " members=8 ants=4 iterations=8 density=0.7 hidden=24 ramps=3 decay=5"),
         without: "",
+        presets: &[],
         ..ANN_MINER
     },
     HM_ANT_MINER,

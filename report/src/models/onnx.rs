@@ -1,7 +1,7 @@
 //! Networks as ONNX graphs, with their scaling and one-hot encoding.
 
 use eciton_data::Schema;
-use eciton_neural::{Activation, Encoding, Input, Network, NeuralModel, Neurons, Output};
+use eciton_neural::{Activation, Input, Network, NeuralModel, Neurons, Output, Ramp};
 use eciton_study::{Body, Model, VERSION};
 use prost::Message;
 
@@ -119,25 +119,22 @@ impl wire::Graph {
         self.apply("Clip", &[value, &low, &high], None)
     }
 
-    /// Scales in double precision, as the model does. NaN is a missing value.
-    fn numbers(&mut self, scalings: &[[f64; 3]]) -> String {
-        self.inputs.push(port("numeric", FLOAT, scalings.len()));
-        let [mean, offset, scale] = [0, 1, 2].map(|part| {
-            let doubles = scalings.iter().map(|scaling| scaling[part]).collect();
-            self.constant(wire::Tensor {
-                dimensions: vec![scalings.len() as i64],
-                kind: DOUBLE,
-                doubles,
-                ..Default::default()
-            })
+    /// Scales in double precision, as the model does. NaN is a missing value. Each ramp comes with its column and mean.
+    fn numbers(&mut self, ramps: &[(usize, f64, Ramp)]) -> String {
+        let dimensions = vec![ramps.len() as i64];
+        let [mean, offset, scale, high, low] = [0, 1, 2, 3, 4].map(|part| {
+            let doubles = ramps.iter().map(|&(_, mean, ramp)| [mean, ramp.offset, ramp.scale, ramp.bound, -ramp.bound][part]).collect();
+            self.constant(wire::Tensor { dimensions: dimensions.clone(), kind: DOUBLE, doubles, ..Default::default() })
         });
-        let (wide, missing) =
-            (self.apply("Cast", &["numeric"], Some(("to", DOUBLE))), self.apply("IsNaN", &["numeric"], None));
-        let filled = self.apply("Where", &[&missing, &mean, &wide], None);
-        let shifted = self.apply("Sub", &[&filled, &offset], None);
-        let scaled = self.apply("Mul", &[&shifted, &scale], None);
-        let narrow = self.apply("Cast", &[&scaled], Some(("to", FLOAT)));
-        self.clip(&narrow, Encoding::BOUND as f32)
+        let integers = ramps.iter().map(|&(column, ..)| column as i64).collect();
+        let columns = self.constant(wire::Tensor { dimensions, kind: INT64, integers, ..Default::default() });
+        let numbers = self.apply("Gather", &["numeric", &columns], Some(("axis", 1)));
+        let (wide, missing) = (self.apply("Cast", &[&numbers], Some(("to", DOUBLE))), self.apply("IsNaN", &[&numbers], None));
+        let mut value = self.apply("Where", &[&missing, &mean, &wide], None);
+        for (operator, operand) in [("Sub", offset), ("Mul", scale), ("Min", high), ("Max", low)] {
+            value = self.apply(operator, &[&value, &operand], None);
+        }
+        self.apply("Cast", &[&value], Some(("to", FLOAT)))
     }
 
     /// Text that is none of the values gives all zeros, as a missing value does.
@@ -197,11 +194,11 @@ impl wire::Graph {
 
 fn graph(model: &NeuralModel, schema: &Schema) -> wire::Graph {
     let mut graph = wire::Graph { name: "eciton".into(), ..Default::default() };
-    let scaling = |input: &Input| {
-        if let Input::Number { mean, offset, scale } = *input { Some([mean, offset, scale]) } else { None }
-    };
-    let scalings: Vec<[f64; 3]> = model.encoding.0.iter().filter_map(scaling).collect();
-    let mut parts = Vec::from_iter((!scalings.is_empty()).then(|| graph.numbers(&scalings)));
+    let numbers = model.encoding.0.iter().filter_map(|input| if let Input::Number { mean, ramps } = input { Some((*mean, ramps)) } else { None });
+    let numbers: Vec<(usize, (f64, &Vec<Ramp>))> = numbers.enumerate().collect();
+    let ramps: Vec<_> = numbers.iter().flat_map(|&(column, (mean, ramps))| ramps.iter().map(move |&ramp| (column, mean, ramp))).collect();
+    graph.inputs.extend((!numbers.is_empty()).then(|| port("numeric", FLOAT, numbers.len())));
+    let mut parts = Vec::from_iter((!ramps.is_empty()).then(|| graph.numbers(&ramps)));
     let nominal: Vec<&Vec<String>> =
         schema.attributes.iter().filter_map(|attribute| attribute.values.as_ref()).collect();
     graph.inputs.extend((!nominal.is_empty()).then(|| port("nominal", STRING, nominal.len())));

@@ -139,7 +139,7 @@ fn unquote<'a>(text: &'a str, out: &mut String) -> Result<&'a str, String> {
 }
 
 /// Adds the value that starts `text` to the record, and returns what follows it. A bare value runs to a character
-/// that `ends` it, or to a comment.
+/// that `ends` it, or to a comment or a quoted value.
 fn value<'a>(text: &'a str, ends: impl Fn(char) -> bool, record: &mut Record) -> Result<&'a str, String> {
     let start = record.text.len();
     if text.starts_with(['\'', '"']) {
@@ -148,7 +148,7 @@ fn value<'a>(text: &'a str, ends: impl Fn(char) -> bool, record: &mut Record) ->
         return Ok(rest.trim_start());
     }
     let mut before = ' ';
-    let end = text.find(|c: char| std::mem::replace(&mut before, c).is_whitespace() && c == '%' || ends(c));
+    let end = text.find(|c: char| std::mem::replace(&mut before, c).is_whitespace() && matches!(c, '%' | '\'' | '"') || ends(c));
     let (bare, rest) = text.split_at(end.unwrap_or(text.len()));
     record.text.push_str(bare);
     push_bare(record, start, record.text.len());

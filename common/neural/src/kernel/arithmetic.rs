@@ -10,6 +10,7 @@ const CLAMP: f32 = 30.0;
 /// Adding this rounds to a whole number, and leaves that plus the exponent's bias in the low bits.
 const ROUND: f32 = 12_582_912.0 + 127.0;
 /// 2^f on [-1/2, 1/2], to 3 parts in ten million.
+#[allow(clippy::approx_constant, reason = "a fitted coefficient, which is near ln 2 and not it")]
 const POWER: [f32; 6] = [1.0, 0.693_147, 0.240_221_2, 0.055_507_13, 0.009_675_54, 0.001_327_647];
 /// Adding and taking off 2^-24 leaves nothing between 0 and 2^-48, whatever mode the processor is in.
 const FLUSH: f32 = 1.0 / 16_777_216.0;

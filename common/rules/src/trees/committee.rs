@@ -20,13 +20,13 @@ settings! {
         /// The share of the training rows that a member learns from.
         row_share: f64 = 0.8, [0.01, 1];
         /// Ants that compete for each term, as a multiple of the square root of the number of attributes.
-        ant_factor: f64 = 1.0, [0.01, 1000];
+        ant_factor: f64 = 1.5, [0.01, 1000];
         /// The winning ant's attribute gains this times its share of the variance of the member's rows.
         deposit: f64 = 10.0, [0, 10_000];
         /// The fewest rows that a rule covers.
-        min_rows: u32 = 2, [1, 1_000_000_000];
+        min_rows: u32 = 3, [1, 1_000_000_000];
         /// A class of a hierarchy weighs this times the mean of its parents.
-        class_weight: f64 = 0.75, [0.01, 1];
+        class_weight: f64 = 1.0, [0.01, 1];
         /// Numbers are cut at no more than this many quantiles of the training rows. 0 cuts at every midpoint.
         bins: u32 = 0, [0, 65_536];
     }

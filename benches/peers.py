@@ -1,0 +1,106 @@
+"""Eciton beside FANN, MYRA and Clus, one after the other on one core."""
+
+import os
+import re
+import statistics
+import subprocess
+from pathlib import Path
+
+from measure import ECITON, ROOT, Cost, new_study, on_one_core
+
+GRAPHS = ("4-7-3", "18-22-4", "19-26-7", "34-36-2")
+KERNEL_COLUMNS = ("a lone colony", "colonies sharing vectors", "final training")
+
+
+def kernel() -> None:
+    subprocess.run(["cc", "-O2", ROOT / "benches/fann.c", "-lfloatfann", "-lm", "-o", "fann"], check=True)
+    bench = ["cargo", "bench", "-q", "--manifest-path", ROOT / "Cargo.toml", "--bench", "kernel"]
+    for cap in ("avx512", "avx2"):
+        ours = on_one_core(["env", f"ECITON_SIMD={cap}", *bench]).output
+        rows = [line.split() for line in ours.splitlines() if line.startswith(GRAPHS)]
+        print(f"microseconds a pattern a network, on {rows[0][1]}: FANN | {' | '.join(KERNEL_COLUMNS)}")
+        ratios = []
+        for graph, _level, _weights, *times in rows:
+            fann = float(on_one_core(["./fann", *graph.split("-")], 3).output)
+            ratios.append([fann / float(time) for time in times])
+            print(f"  {graph}: {fann:.2f} | " + " | ".join(f"{time} ({fann / float(time):.1f}x)" for time in times))
+        print(
+            "  geometric means: "
+            + " | ".join(f"{statistics.geometric_mean(some):.1f}x" for some in zip(*ratios, strict=True))
+        )
+
+
+def joined(data: Path, name: str) -> Path:
+    """Train and valid as one file, which is what Eciton trains on."""
+    train, valid = ((data / f"hmc/{name}.{part}.arff").read_text() for part in ("train", "valid"))
+    path = Path(f"{name}.arff")
+    path.write_text(train + re.split("@DATA\n", valid, flags=re.IGNORECASE)[1])
+    return path
+
+
+def compare(what: str, theirs: Cost, ours: Cost) -> None:
+    print(f"{what}: {theirs.cpu:.1f} against {ours.cpu:.3f} CPU s, {theirs.cpu / ours.cpu:.0f}x")
+
+
+def myra(data: Path, classpath: str) -> None:
+    """Whole processes on both sides, from reading the file to the model."""
+    java, train = ["java", "-cp", classpath], [ECITON, "train", "--out", "model.json", "--algorithm"]
+    eisen = joined(data, "eisen_FUN")
+    theirs = [
+        *java,
+        "myra.algorithm.HierarchicalMultiLabelAntMiner",
+        "-f",
+        eisen,
+        "-c",
+        10,
+        "-i",
+        10,
+        "-s",
+        1,
+        "--ignore-root",
+    ]
+    compare("MYRA and hm-ant-miner on eisen_FUN", on_one_core(theirs), on_one_core([*train, "hm-ant-miner", eisen], 9))
+    for name in ("credit-g", "segmentation"):
+        path = data / f"uci/{name}.arff"
+        ours = on_one_core([*train, "ant-miner", path, "--set", "ants=60", "--set", "iterations=1500"], 9)
+        compare(
+            f"MYRA and ant-miner on {name}",
+            on_one_core([*java, "myra.algorithm.ContinuousAntMiner", "-f", path, "-s", 1]),
+            ours,
+        )
+
+
+def clus_settings(data: Path, name: str, sections: str) -> str:
+    files = f"[Data]\nTestSet = {data}/hmc/{name}.test.arff\n{sections}"
+    hierarchy = (
+        f"Type = {'DAG' if name.endswith('GO') else 'TREE'}\nWType = ExpAvgParentWeight\nWParam = 0.75\nHSeparator = /"
+    )
+    Path("run.s").write_text(
+        f"{files}\n[Hierarchical]\n{hierarchy}\n[Model]\nMinimalWeight = 5.0\n[Output]\nTrainErrors = No\n"
+    )
+    return "run.s"
+
+
+def eciton_study(data: Path, name: str, kind: str) -> Cost:
+    study = f"[[dataset]]\ncatalog = 'hmc/{name}'\n[[algorithm]]\nkind = '{kind}'"
+    runs = [
+        [ECITON, "run", folder / "study.toml", "--out", folder, "--data-dir", data]
+        for folder in (new_study(study) for _ in range(3))
+    ]
+    return sorted((on_one_core(run) for run in runs), key=lambda cost: cost.cpu)[1]
+
+
+def clus(data: Path, classpath: str) -> None:
+    """Whole processes on both sides: reading, tuning, the final fit and the test."""
+    java, name = ["java", "-Xmx8g", "-cp", classpath, "clus.Clus"], "cellcycle_GO"
+    tuned = f"File = {data}/hmc/{name}.train.arff\nPruneSet = {data}/hmc/{name}.valid.arff\n"
+    tuned += "[Tree]\nConvertToRules = No\nFTest = [0.001,0.005,0.01,0.05,0.1,0.125]"
+    compare(
+        f"Clus and clus-hmc on {name}",
+        on_one_core([*java, clus_settings(data, name, tuned)]),
+        eciton_study(data, name, "clus-hmc"),
+    )
+    for name in ("cellcycle_FUN", "eisen_FUN"):
+        bagged = f"File = {os.path.abspath(joined(data, name))}\n[Ensemble]\nEnsembleMethod = Bagging\nIterations = 50\nOptimize = Yes"
+        theirs = on_one_core([*java, "-forest", clus_settings(data, name, bagged)])
+        compare(f"Clus-Ens and rule-committee on {name}", theirs, eciton_study(data, name, "rule-committee"))

@@ -1,0 +1,55 @@
+#!/usr/bin/env python3
+"""Runs the benchmarks in one sitting, beside the peers that are at hand, and prints ratios. Run nothing beside it."""
+
+import argparse
+import contextlib
+import os
+import subprocess
+import tempfile
+from collections.abc import Callable
+from pathlib import Path
+
+import engine
+import peers
+from measure import ROOT
+
+
+def absolute(classpath: str) -> str:
+    return os.pathsep.join(os.path.abspath(entry) for entry in classpath.split(os.pathsep))
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--data-dir", type=Path, default=os.environ.get("ECITON_DATA_DIR"), help="the catalog's files")
+    parser.add_argument("--myra", type=absolute, metavar="CLASSPATH", help="a build of MYRA")
+    parser.add_argument("--clus", type=absolute, metavar="CLASSPATH", help="a build of Clus, with its libraries")
+    parser.add_argument(
+        "parts", nargs="*", help="of kernel, myra, clus, mining, reading, cluster, shards (default: all)"
+    )
+    args = parser.parse_args()
+    data = args.data_dir and args.data_dir.resolve()
+    # Each part, with the flags that it needs.
+    parts: dict[str, tuple[Callable[[], None], tuple[str, ...]]] = {
+        "kernel": (peers.kernel, ()),
+        "myra": (lambda: peers.myra(data, args.myra), ("data_dir", "myra")),
+        "clus": (lambda: peers.clus(data, args.clus), ("data_dir", "clus")),
+        "mining": (lambda: engine.mining(data), ("data_dir",)),
+        "reading": (engine.reading, ()),
+        "cluster": (engine.cluster, ()),
+        "shards": (engine.shards, ()),
+    }
+    if unknown := set(args.parts) - set(parts):
+        parser.error(f"no such part: {', '.join(unknown)}")
+    for build in (["build", "--release", "--bins", "--examples"], ["bench", "--no-run", "--bench", "kernel"]):
+        subprocess.run(["cargo", "--quiet", *build], cwd=ROOT, check=True)
+    with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
+        for name in args.parts or parts:
+            run, needs = parts[name]
+            lacking = [f"--{flag.replace('_', '-')}" for flag in needs if not getattr(args, flag)]
+            print(f"\n== {name}" + (f": not run, as it needs {' and '.join(lacking)}" if lacking else ""), flush=True)
+            if not lacking:
+                run()
+
+
+if __name__ == "__main__":
+    main()
