@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
-ECITON = ROOT / "target/release/eciton"
+ECITON = Path(os.environ.get("ECITON", ROOT / "target/release/eciton")).resolve()
 
 Words = Sequence[object]
 
@@ -75,6 +75,6 @@ def generate(rows: int, attributes: int) -> Path:
     if not path.exists():
         with path.open("w") as out:
             subprocess.run(
-                [ROOT / "target/release/examples/generate", str(rows), str(attributes), "1"], stdout=out, check=True
+                [ECITON.parent / "examples/generate", str(rows), str(attributes), "1"], stdout=out, check=True
             )
     return path

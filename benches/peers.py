@@ -9,14 +9,14 @@ from pathlib import Path
 from measure import ECITON, ROOT, Cost, new_study, on_one_core
 
 GRAPHS = ("4-7-3", "18-22-4", "19-26-7", "34-36-2")
+KERNEL_BENCH = ("cargo", "bench", "-q", "--manifest-path", ROOT / "common/neural/Cargo.toml", "--bench", "kernel")
 KERNEL_COLUMNS = ("a lone colony", "colonies sharing vectors", "final training")
 
 
 def kernel() -> None:
     subprocess.run(["cc", "-O2", ROOT / "benches/fann.c", "-lfloatfann", "-lm", "-o", "fann"], check=True)
-    bench = ["cargo", "bench", "-q", "--manifest-path", ROOT / "Cargo.toml", "--bench", "kernel"]
     for cap in ("avx512", "avx2"):
-        ours = on_one_core(["env", f"ECITON_SIMD={cap}", *bench]).output
+        ours = on_one_core(["env", f"ECITON_SIMD={cap}", *KERNEL_BENCH]).output
         rows = [line.split() for line in ours.splitlines() if line.startswith(GRAPHS)]
         print(f"microseconds a pattern a network, on {rows[0][1]}: FANN | {' | '.join(KERNEL_COLUMNS)}")
         ratios = []

@@ -40,8 +40,9 @@ def main() -> None:
     }
     if unknown := set(args.parts) - set(parts):
         parser.error(f"no such part: {', '.join(unknown)}")
-    for build in (["build", "--release", "--bins", "--examples"], ["bench", "--no-run", "--bench", "kernel"]):
-        subprocess.run(["cargo", "--quiet", *build], cwd=ROOT, check=True)
+    if "ECITON" not in os.environ:
+        subprocess.run(["cargo", "--quiet", "build", "--release", "--bins", "--examples"], cwd=ROOT, check=True)
+    subprocess.run([*map(str, peers.KERNEL_BENCH), "--no-run"], check=True)
     with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
         for name in args.parts or parts:
             run, needs = parts[name]

@@ -59,6 +59,13 @@ pub fn default_for(study: &str) -> PathBuf {
     Path::new("results").join(component(study))
 }
 
+/// Removes files that would pass for the results of a study that has changed, or is not yet done.
+pub fn withdraw_results(folder: &Path) {
+    for name in ["results.csv", "summary.csv", "timings.csv", "report.html"] {
+        let _ = std::fs::remove_file(folder.join(name));
+    }
+}
+
 /// Writes all that derives from the database, and prints the summary.
 pub fn derive(folder: &Path, store: &Store) -> Result<Snapshot, Failure> {
     let snapshot = store.snapshot(true)?;

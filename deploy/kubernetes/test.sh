@@ -49,9 +49,9 @@ resources: [../base]
 images: [{name: eciton, newName: "${ECITON_IMAGE%:*}", newTag: "${ECITON_IMAGE##*:}"}]
 patches:
   - target: {kind: Job}
-    patch: '[{op: add, path: /spec/template/spec/containers/0/command, value: [/usr/local/bin/eciton]}]'
+    patch: '- {op: add, path: /spec/template/spec/containers/0/command, value: [/usr/local/bin/eciton]}'
   - target: {kind: Job, name: eciton-coordinator}
-    patch: '[{op: replace, path: /spec/template/spec/containers/0/args/6, value: --linger=1s}]'
+    patch: '- {op: replace, path: /spec/template/spec/containers/0/args/6, value: --linger=1s}'
   - target: {kind: Job, name: eciton-workers}
     patch: |-
       - {op: replace, path: /spec/parallelism, value: 3}

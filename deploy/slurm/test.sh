@@ -9,7 +9,7 @@ set -euo pipefail
 
 prepare
 job=$(sbatch --parsable --nodes 2 --time 20 --output job.log "$root/deploy/slurm/study.sbatch" study.toml results --linger 1s)
-trap '[ "$?" -eq 0 ] || cat job.log >&2; scancel --quiet "$job"; rm -rf "$work"' EXIT
+trap '[ "$?" -eq 0 ] || cat job.log >&2; has_state COMPLETED >/dev/null || scancel "$job"; rm -rf "$work"' EXIT
 joined() { [ "$(grep -c 'worker joined' job.log)" -ge "$1" ]; }
 midway() { "$ECITON" status results --json | is_midway; }
 has_state() { scontrol show job "$job" | grep "JobState=$1"; }

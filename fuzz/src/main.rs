@@ -22,6 +22,9 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     if bytes.len().is_multiple_of(4) {
         let path = FOLDER.path().join("hierarchy");
         std::fs::write(&path, bytes).expect("room for a small file");
-        let _ = read::load(&Source::file(Input::memory("labels", "x,c\n1,a;b\n"), Options { hierarchy: Some(path), ..options }));
+        let _ = read::load(&Source::file(
+            Input::memory("labels", "x,c\n1,a;b\n"),
+            Options { hierarchy: Some(path), ..options },
+        ));
     }
 });

@@ -25,7 +25,8 @@ pub fn width(text: &str) -> f64 {
         '\u{2e80}'.. => 1.0,
         _ => 0.58,
     };
-    FONT * text.chars().map(em).sum::<f64>()
+    // With room to spare, for a reader whose sans-serif is wider than Helvetica.
+    1.1 * FONT * text.chars().map(em).sum::<f64>()
 }
 
 pub fn widest<'a>(texts: impl IntoIterator<Item = &'a String>) -> f64 {

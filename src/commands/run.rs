@@ -69,6 +69,9 @@ pub async fn run(RunArgs { study, workers }: RunArgs) -> Result<(), Failure> {
         .cells()
         .map(|cell| Job { run: plan.run(cell), data: data[cell.dataset].clone(), label: plan.describe(cell) })
         .collect();
+    if before < jobs.len() {
+        folder::withdraw_results(&out);
+    }
     let (datasets, algorithms, runs) = (plan.datasets.len(), plan.algorithms.len(), jobs.len());
     console::say(&format!(
         "{}: {datasets} dataset(s), {algorithms} algorithm(s), {runs} runs, {before} already finished",

@@ -51,8 +51,13 @@ fn main() -> Result<(), String> {
     println!("graph level weights colony colonies final");
     for (inputs, hidden, outputs) in [(4, 7, 3), (18, 22, 4), (19, 26, 7), (34, 36, 2)] {
         let shape = Shape { inputs, hidden, outputs };
-        let [colony, colonies, last] = [(1, 10, 10), (8, 80, 10), (16, 16, 25)].map(|(lessons, networks, epochs)| measure(level, shape, lessons, networks, epochs));
-        println!("{inputs}-{hidden}-{outputs} {} {} {colony:.4} {colonies:.4} {last:.4}", level.word(), shape.weights());
+        let [colony, colonies, last] = [(1, 10, 10), (8, 80, 10), (16, 16, 25)]
+            .map(|(lessons, networks, epochs)| measure(level, shape, lessons, networks, epochs));
+        println!(
+            "{inputs}-{hidden}-{outputs} {} {} {colony:.4} {colonies:.4} {last:.4}",
+            level.word(),
+            shape.weights()
+        );
     }
     Ok(())
 }

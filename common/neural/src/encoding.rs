@@ -76,7 +76,8 @@ fn number(cells: ArrayView1<'_, f64>, scaling: Scaling, extra: usize) -> Input {
         Scaling::Standard => (mean, (known().map(|cell| (cell - mean) * (cell - mean)).sum::<f64>() / count).sqrt()),
     };
     // A constant column says nothing, whatever a later file holds in it.
-    let mut ramps = vec![Ramp { offset, scale: if high > low && spread.is_normal() { 1.0 / spread } else { 0.0 }, bound: BOUND }];
+    let mut ramps =
+        vec![Ramp { offset, scale: if high > low && spread.is_normal() { 1.0 / spread } else { 0.0 }, bound: BOUND }];
     if extra > 0 && high > low {
         let mut sorted: Vec<f64> = known().collect();
         sorted.sort_unstable_by(f64::total_cmp);
@@ -84,7 +85,11 @@ fn number(cells: ArrayView1<'_, f64>, scaling: Scaling, extra: usize) -> Input {
         knots.dedup();
         // A lone ramp would only repeat the number itself.
         let between = knots.windows(2).filter(|pair| knots.len() > 2 && (pair[1] - pair[0]).is_normal());
-        ramps.extend(between.map(|pair| Ramp { offset: pair[0].midpoint(pair[1]), scale: 2.0 / (pair[1] - pair[0]), bound: 1.0 }));
+        ramps.extend(between.map(|pair| Ramp {
+            offset: pair[0].midpoint(pair[1]),
+            scale: 2.0 / (pair[1] - pair[0]),
+            bound: 1.0,
+        }));
     }
     Input::Number { mean, ramps }
 }

@@ -82,7 +82,7 @@ mod tests {
 
     #[test]
     fn only_clear_losers_are_dropped() {
-        let swapping = |block: usize| if block % 2 == 0 { vec![0.1, 0.9, 0.8] } else { vec![0.1, 0.8, 0.9] };
+        let swapping = |block: usize| if block.is_multiple_of(2) { vec![0.1, 0.9, 0.8] } else { vec![0.1, 0.8, 0.9] };
         let table: Vec<Vec<f64>> = (0..7).map(swapping).collect();
         assert_eq!(survivors(&table[..2], true, 0.05), [1, 2, 0]);
         assert_eq!(survivors(&table, true, 0.05), [1, 2]);

@@ -83,8 +83,7 @@ const HM_ANT_MINER: Kind = Kind {
     family: family::<RuleSettings>(|values| Box::new(RuleLearner(checked(values)))),
 };
 
-const COMPACT: Assignments =
-    "max_rules=13 quality=distance coverage_power=0.39 side=either ants=20 iterations=30 min_rows=30 bins=32 \
+const COMPACT: Assignments = "max_rules=13 quality=distance coverage_power=0.39 side=either ants=20 iterations=30 min_rows=30 bins=32 \
      smoothing=30 roulette=plain update=intensive validation_stop=false";
 
 const CLUS_HMC: Kind = Kind {
@@ -121,7 +120,7 @@ pub static KINDS: &[Kind] = &[
     Kind {
         name: "ann-committee",
         summary: "Several colonies, each with its own validation rows, whose networks vote.",
-        defaults: concat!(modern!(), " members=8 ants=4 iterations=8 density=0.7 hidden=24 ramps=3 decay=5"),
+        defaults: concat!(modern!(), " members=16 ants=4 iterations=8 density=0.7 hidden=24 ramps=3 decay=5"),
         without: "",
         presets: &[],
         ..ANN_MINER

@@ -73,7 +73,11 @@ impl Axis {
     /// For values that are already logarithms to base 10.
     pub fn logarithmic(values: impl IntoIterator<Item = f64>) -> Self {
         let (low, high) = extent(values);
-        let factors: &[u64] = if high - low > 2.0 { &[1] } else { &[1, 2, 5] };
+        let factors: &[u64] = match high - low {
+            2.0.. => &[1],
+            0.6.. => &[1, 2, 5],
+            _ => &[1, 2, 3, 4, 5, 7],
+        };
         let all = (0..15).flat_map(|power| factors.iter().map(move |factor| factor * 10u64.pow(power)));
         let all: Vec<(f64, String)> = all.map(|value| ((value as f64).log10(), value.to_string())).collect();
         let (first, last) = (

@@ -123,13 +123,17 @@ impl wire::Graph {
     fn numbers(&mut self, ramps: &[(usize, f64, Ramp)]) -> String {
         let dimensions = vec![ramps.len() as i64];
         let [mean, offset, scale, high, low] = [0, 1, 2, 3, 4].map(|part| {
-            let doubles = ramps.iter().map(|&(_, mean, ramp)| [mean, ramp.offset, ramp.scale, ramp.bound, -ramp.bound][part]).collect();
+            let doubles = ramps
+                .iter()
+                .map(|&(_, mean, ramp)| [mean, ramp.offset, ramp.scale, ramp.bound, -ramp.bound][part])
+                .collect();
             self.constant(wire::Tensor { dimensions: dimensions.clone(), kind: DOUBLE, doubles, ..Default::default() })
         });
         let integers = ramps.iter().map(|&(column, ..)| column as i64).collect();
         let columns = self.constant(wire::Tensor { dimensions, kind: INT64, integers, ..Default::default() });
         let numbers = self.apply("Gather", &["numeric", &columns], Some(("axis", 1)));
-        let (wide, missing) = (self.apply("Cast", &[&numbers], Some(("to", DOUBLE))), self.apply("IsNaN", &[&numbers], None));
+        let (wide, missing) =
+            (self.apply("Cast", &[&numbers], Some(("to", DOUBLE))), self.apply("IsNaN", &[&numbers], None));
         let mut value = self.apply("Where", &[&missing, &mean, &wide], None);
         for (operator, operand) in [("Sub", offset), ("Mul", scale), ("Min", high), ("Max", low)] {
             value = self.apply(operator, &[&value, &operand], None);
@@ -194,9 +198,16 @@ impl wire::Graph {
 
 fn graph(model: &NeuralModel, schema: &Schema) -> wire::Graph {
     let mut graph = wire::Graph { name: "eciton".into(), ..Default::default() };
-    let numbers = model.encoding.0.iter().filter_map(|input| if let Input::Number { mean, ramps } = input { Some((*mean, ramps)) } else { None });
+    let numbers = model
+        .encoding
+        .0
+        .iter()
+        .filter_map(|input| if let Input::Number { mean, ramps } = input { Some((*mean, ramps)) } else { None });
     let numbers: Vec<(usize, (f64, &Vec<Ramp>))> = numbers.enumerate().collect();
-    let ramps: Vec<_> = numbers.iter().flat_map(|&(column, (mean, ramps))| ramps.iter().map(move |&ramp| (column, mean, ramp))).collect();
+    let ramps: Vec<_> = numbers
+        .iter()
+        .flat_map(|&(column, (mean, ramps))| ramps.iter().map(move |&ramp| (column, mean, ramp)))
+        .collect();
     graph.inputs.extend((!numbers.is_empty()).then(|| port("numeric", FLOAT, numbers.len())));
     let mut parts = Vec::from_iter((!ramps.is_empty()).then(|| graph.numbers(&ramps)));
     let nominal: Vec<&Vec<String>> =

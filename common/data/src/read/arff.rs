@@ -148,7 +148,8 @@ fn value<'a>(text: &'a str, ends: impl Fn(char) -> bool, record: &mut Record) ->
         return Ok(rest.trim_start());
     }
     let mut before = ' ';
-    let end = text.find(|c: char| std::mem::replace(&mut before, c).is_whitespace() && matches!(c, '%' | '\'' | '"') || ends(c));
+    let end = text
+        .find(|c: char| std::mem::replace(&mut before, c).is_whitespace() && matches!(c, '%' | '\'' | '"') || ends(c));
     let (bare, rest) = text.split_at(end.unwrap_or(text.len()));
     record.text.push_str(bare);
     push_bare(record, start, record.text.len());

@@ -141,7 +141,8 @@ impl Sample {
 
 /// Whether the first cells are 1, 2, 3, and cannot be the whole parts of numbers with a decimal comma.
 fn counts_up(rows: &[Row]) -> bool {
-    (1..).zip(rows).all(|(number, row)| row.cells[0].parse() == Ok(number)) && rows.iter().any(|row| row.cells[1].parse::<u64>().is_err())
+    (1..).zip(rows).all(|(number, row)| row.cells[0].parse() == Ok(number))
+        && rows.iter().any(|row| row.cells[1].parse::<u64>().is_err())
 }
 
 /// Numbers can be names too (years, wavelengths, pandas' 0, 1, 2), but then they rise.

@@ -108,24 +108,16 @@ pub fn train(level: Level, lessons: &[Lesson<'_>], pupils: &mut [Pupil]) {
 }
 
 fn dispatch(level: Level, pack: pack::Pack<'_, '_>) {
-    match level {
+    #[cfg(target_arch = "x86_64")]
+    match (level, pack.pupils.len(), pulp::x86::V4::try_new(), pulp::x86::V3::try_new()) {
+        (Level::Avx512, 9.., Some(simd), _) => return pulp::Simd::vectorize(simd, pack),
         // A half-empty vector would only double the weights' room in the cache.
-        #[cfg(target_arch = "x86_64")]
-        Level::Avx512
-            if pack.pupils.len() > 8
-                && let Some(simd) = pulp::x86::V4::try_new() =>
-        {
-            pulp::Simd::vectorize(simd, pack)
-        }
-        #[cfg(target_arch = "x86_64")]
-        Level::Avx512 | Level::Avx2
-            if pack.pupils.len() <= 8
-                && let Some(simd) = pulp::x86::V3::try_new() =>
-        {
-            pulp::Simd::vectorize(simd, pack);
-        }
-        #[cfg(target_arch = "aarch64")]
-        Level::Neon if let Some(simd) = pulp::aarch64::Neon::try_new() => pulp::Simd::vectorize(simd, pack),
-        _ => pack.pupils.iter_mut().for_each(|pupil| reference::train(&pack.lessons[pupil.lesson], pupil)),
+        (Level::Avx512 | Level::Avx2, ..=8, _, Some(simd)) => return pulp::Simd::vectorize(simd, pack),
+        _ => {}
     }
+    #[cfg(target_arch = "aarch64")]
+    if let (Level::Neon, Some(simd)) = (level, pulp::aarch64::Neon::try_new()) {
+        return pulp::Simd::vectorize(simd, pack);
+    }
+    pack.pupils.iter_mut().for_each(|pupil| reference::train(&pack.lessons[pupil.lesson], pupil));
 }

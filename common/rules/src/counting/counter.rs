@@ -45,7 +45,7 @@ pub struct Request<'a> {
 }
 
 enum Rows {
-    Here(Table),
+    Here(Box<Table>),
     Sharded(Arc<dyn Oracle>),
 }
 
@@ -69,7 +69,7 @@ impl Counter {
     /// With shards, the table is dealt out and not kept.
     pub fn new(table: Table, shards: Option<(usize, Arc<dyn Oracle>)>, criterion: Criterion, min_rows: u32) -> Self {
         let rows = match shards {
-            None => Rows::Here(table),
+            None => Rows::Here(table.into()),
             Some((count, oracle)) => {
                 oracle.deal((0..count).map(|index| encode(&table.shard(index, count))).collect());
                 Rows::Sharded(oracle)
