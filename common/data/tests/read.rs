@@ -158,6 +158,7 @@ fn what_is_ambiguous_or_broken_is_refused() {
         refused(format!("{header}{row}\n"), "line 5: ");
         refused(format!("{header}{row}\n"), says);
     }
+    refused("@relation r\n@data\n1\n", "line 2: no @attribute");
     refused("@relation r\n@attribute x relational\n", "line 2: the type of `x`");
 }
 

@@ -54,6 +54,7 @@ pub(super) fn open(mut lines: Lines) -> Result<(Header, Arff), DataError> {
                 [target] => header.target = Some(target),
                 _ => return Err(at("exactly one output can be learnt".into())),
             },
+            "@data" if header.columns.is_empty() => return Err(at("no @attribute comes before @data".into())),
             "@data" if is_comment(rest) => break,
             _ if is_comment(&word) => {}
             _ => return Err(at(format!("expected @attribute or @data, found {}", quote(line.trim())))),
