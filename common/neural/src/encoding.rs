@@ -100,12 +100,15 @@ pub struct Examples {
     /// For each row, a bit for each input that is not zero.
     nonzero: Vec<u64>,
     pub(crate) classes: Vec<u32>,
+    /// Whether no input is negative.
+    pub(crate) is_unsigned: bool,
 }
 
 impl Examples {
     pub fn new(inputs: Array2<f32>, classes: Vec<u32>) -> Self {
         let word = |chunk: &[f32]| (0..).zip(chunk).map(|(bit, &input)| u64::from(input != 0.0) << bit).sum::<u64>();
-        let mut examples = Self { inputs, nonzero: Vec::new(), classes };
+        let is_unsigned = inputs.iter().all(|input| input.is_sign_positive());
+        let mut examples = Self { inputs, nonzero: Vec::new(), classes, is_unsigned };
         examples.nonzero =
             (0..examples.classes.len() as u32).flat_map(|row| examples.row(row).chunks(64)).map(word).collect();
         examples

@@ -30,20 +30,49 @@ pub struct Lanes<S: Simd> {
     errors: AVec<S::f32s>,
 }
 
-/// Brings a weight up to date if `LEARN`, and adds its share to a sum.
+/// How a forward pass applies the waiting update to a weight. One that is absent must stay so.
+pub trait Update {
+    fn apply<S: Simd>(simd: S, weight: &mut S::f32s, delta: S::f32s, earlier: S::f32s);
+}
+
+/// Does not learn.
+pub struct Frozen;
+/// Updates every lane, and puts the absent weights back.
+pub struct Blended;
+/// For sources that are never negative: `-0 - 0 x` is then `-0`, so zeroing the delta is enough. On AVX2 that keeps a
+/// blend off the units that multiply.
+pub struct Masked;
+
 #[inline(always)]
-fn feed<S: Simd, const LEARN: bool>(
-    simd: S,
-    weight: &mut S::f32s,
-    delta: S::f32s,
-    source: [S::f32s; 2],
-    sum: &mut S::f32s,
-) {
-    let [earlier, value] = source;
-    if LEARN {
-        let absent = simd.equal_u32s(simd.transmute_u32s_f32s(*weight), simd.splat_u32s(ABSENT.to_bits()));
-        *weight = simd.select_f32s(absent, *weight, simd.mul_add_f32s(delta, earlier, *weight));
+fn absent<S: Simd>(simd: S, weight: S::f32s) -> S::m32s {
+    simd.equal_u32s(simd.transmute_u32s_f32s(weight), simd.splat_u32s(ABSENT.to_bits()))
+}
+
+impl Update for Frozen {
+    #[inline(always)]
+    fn apply<S: Simd>(_: S, _: &mut S::f32s, _: S::f32s, _: S::f32s) {}
+}
+
+impl Update for Blended {
+    #[inline(always)]
+    fn apply<S: Simd>(simd: S, weight: &mut S::f32s, delta: S::f32s, earlier: S::f32s) {
+        *weight = simd.select_f32s(absent(simd, *weight), *weight, simd.mul_add_f32s(delta, earlier, *weight));
     }
+}
+
+impl Update for Masked {
+    #[inline(always)]
+    fn apply<S: Simd>(simd: S, weight: &mut S::f32s, delta: S::f32s, earlier: S::f32s) {
+        let step = simd.select_f32s(absent(simd, *weight), simd.splat_f32s(0.0), simd.neg_f32s(delta));
+        *weight = simd.mul_add_f32s(step, simd.neg_f32s(earlier), *weight);
+    }
+}
+
+/// Brings a weight up to date, and adds its share to a sum.
+#[inline(always)]
+fn feed<S: Simd, U: Update>(simd: S, weight: &mut S::f32s, delta: S::f32s, source: [S::f32s; 2], sum: &mut S::f32s) {
+    let [earlier, value] = source;
+    U::apply(simd, weight, delta, earlier);
     *sum = simd.mul_add_f32s(*weight, value, *sum);
 }
 
@@ -88,18 +117,18 @@ impl<S: Simd> Lanes<S> {
         std::mem::swap(&mut self.values, &mut self.earlier);
     }
 
-    /// Computes all neurons, after applying the waiting update if `LEARN`. `live` lists the bias and the inputs that
+    /// Computes all neurons, after applying the waiting update. `live` lists the bias and the inputs that
     /// are not zero in some lane, in this row or the one before; the others change neither a sum nor a weight.
     #[inline(always)]
-    pub fn forward<const LEARN: bool>(&mut self, live: &[u32]) {
+    pub fn forward<U: Update>(&mut self, live: &[u32]) {
         let blocks = self.shape.neurons() / BLOCK;
         for block in 0..blocks {
-            self.forward_block::<LEARN, BLOCK>(block, live);
+            self.forward_block::<U, BLOCK>(block, live);
         }
         match self.shape.neurons() % BLOCK {
-            1 => self.forward_block::<LEARN, 1>(blocks, live),
-            2 => self.forward_block::<LEARN, 2>(blocks, live),
-            3 => self.forward_block::<LEARN, 3>(blocks, live),
+            1 => self.forward_block::<U, 1>(blocks, live),
+            2 => self.forward_block::<U, 2>(blocks, live),
+            3 => self.forward_block::<U, 3>(blocks, live),
             _ => {}
         }
         let outputs = &mut self.values[self.shape.first_hidden() + self.shape.hidden..];
@@ -107,7 +136,7 @@ impl<S: Simd> Lanes<S> {
     }
 
     #[inline(always)]
-    fn forward_block<const LEARN: bool, const N: usize>(&mut self, block: usize, live: &[u32]) {
+    fn forward_block<U: Update, const N: usize>(&mut self, block: usize, live: &[u32]) {
         let (simd, first_hidden, first) = (self.simd, self.shape.first_hidden(), BLOCK * block);
         let weights = &mut self.weights[self.starts[block]..self.starts[block + 1]];
         let deltas = self.deltas[block];
@@ -120,13 +149,13 @@ impl<S: Simd> Lanes<S> {
             let source = source as usize;
             let (weights, source) = (&mut outside[source], [earlier[source], values[source]]);
             for k in 0..N {
-                feed::<S, LEARN>(simd, &mut weights[k], deltas[k], source, &mut sums[k]);
+                feed::<S, U>(simd, &mut weights[k], deltas[k], source, &mut sums[k]);
             }
         }
         for source in first_hidden..known {
             let (weights, source) = (&mut outside[source], [earlier[source], values[source]]);
             for k in 0..N {
-                feed::<S, LEARN>(simd, &mut weights[k], deltas[k], source, &mut sums[k]);
+                feed::<S, U>(simd, &mut weights[k], deltas[k], source, &mut sums[k]);
             }
         }
         let (earlier, values) =
@@ -140,7 +169,7 @@ impl<S: Simd> Lanes<S> {
                     values[$j] = value;
                     if is_hidden {
                         for k in ($j..N).skip(1) {
-                            feed::<S, LEARN>(simd, &mut inside[$j][k], deltas[k], [earlier[$j], value], &mut sums[k]);
+                            feed::<S, U>(simd, &mut inside[$j][k], deltas[k], [earlier[$j], value], &mut sums[k]);
                         }
                     }
                 }

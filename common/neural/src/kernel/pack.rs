@@ -4,9 +4,9 @@ use std::ops::Range;
 
 use pulp::{Simd, WithSimd};
 
-use super::lanes::Lanes;
+use super::lanes::{Blended, Frozen, Lanes, Masked};
 use super::{Lesson, Pupil};
-use crate::Shape;
+use crate::{Activation, Shape};
 
 /// No more pupils than lanes, alike but for their inputs, and sorted by lesson.
 pub struct Pack<'a, 'b> {
@@ -18,7 +18,8 @@ pub struct Pack<'a, 'b> {
 struct Track<'a, S: Simd> {
     lesson: &'a Lesson<'a>,
     lanes: Range<usize>,
-    mask: S::m32s,
+    /// All bits set in those lanes.
+    mask: S::u32s,
     rows: Vec<u32>,
 }
 
@@ -57,6 +58,14 @@ fn lanes_of<S: Simd>(vector: &mut S::f32s) -> &mut [f32] {
     bytemuck::cast_slice_mut(std::slice::from_mut(vector))
 }
 
+/// Sets a track's lanes. Of a plain selection the compiler would make a masked store, which is slow with AVX2 on AMD.
+#[inline(always)]
+fn fill<S: Simd>(simd: S, track: &Track<'_, S>, vector: &mut S::f32s, value: f32) {
+    let old = simd.transmute_u32s_f32s(*vector);
+    let change = simd.and_u32s(track.mask, simd.xor_u32s(old, simd.splat_u32s(value.to_bits())));
+    *vector = simd.transmute_f32s_u32s(simd.xor_u32s(old, change));
+}
+
 /// Gives each track's lanes its row at `step`, and returns their classes and learning rates. A track that has run
 /// out of rows gets the rate 0, so its weights stand still.
 #[inline(always)]
@@ -73,13 +82,13 @@ fn present<S: Simd>(
         let Some(&row) = track.rows.get(step) else { continue };
         let examples = track.lesson.examples;
         for (vector, &input) in lanes.values[1..].iter_mut().zip(examples.row(row)) {
-            *vector = simd.select_f32s(track.mask, simd.splat_f32s(input), *vector);
+            fill(simd, track, vector, input);
         }
         for (word, bits) in live.now.iter_mut().zip(examples.nonzero(row)) {
             *word |= bits;
         }
-        classes = simd.select_f32s(track.mask, simd.splat_f32s(examples.classes[row as usize] as f32), classes);
-        rates = simd.select_f32s(track.mask, simd.splat_f32s(track.lesson.rate), rates);
+        fill(simd, track, &mut classes, examples.classes[row as usize] as f32);
+        fill(simd, track, &mut rates, track.lesson.rate);
     }
     [classes, rates]
 }
@@ -120,21 +129,18 @@ impl WithSimd for Pack<'_, '_> {
         let mut shrink = simd.splat_f32s(1.0);
         for class in pupils.chunk_by(|a, b| a.lesson == b.lesson) {
             let (lesson, own) = (&lessons[class[0].lesson], start..start + class.len());
-            let mut marks = simd.splat_f32s(0.0);
-            lanes_of::<S>(&mut marks)[own.clone()].fill(1.0);
+            let mut mask = simd.splat_u32s(0);
+            bytemuck::cast_slice_mut(std::slice::from_mut(&mut mask))[own.clone()].fill(u32::MAX);
             lanes_of::<S>(&mut shrink)[own.clone()].fill(lesson.shrink);
             start = own.end;
-            tracks.push(Track {
-                lesson,
-                lanes: own,
-                mask: simd.equal_f32s(marks, simd.splat_f32s(1.0)),
-                rows: Vec::new(),
-            });
+            tracks.push(Track { lesson, lanes: own, mask, rows: Vec::new() });
         }
         let words = vec![0; inputs.div_ceil(64)];
         let mut live = Live { now: words.clone(), before: words.clone(), listed: words, sources: vec![0] };
 
         let steps = tracks.iter().map(|track| track.lesson.learn.len()).max().unwrap_or(0);
+        let unsigned = first.neurons.activation == Activation::Logistic
+            && tracks.iter().all(|track| track.lesson.examples.is_unsigned);
         let shrinks = tracks.iter().any(|track| track.lesson.shrink != 1.0);
         for epoch in 0..first.epochs.len() as u32 {
             for track in &mut tracks {
@@ -143,7 +149,11 @@ impl WithSimd for Pack<'_, '_> {
             // The step past the last row applies that row's update, and leaves all deltas at zero.
             for step in 0..=steps {
                 let [classes, rates] = present(simd, &tracks, step, &mut lanes, &mut live);
-                lanes.forward::<true>(live.advance());
+                if S::F32_LANES == 8 && unsigned {
+                    lanes.forward::<Masked>(live.advance());
+                } else {
+                    lanes.forward::<Blended>(live.advance());
+                }
                 lanes.backward(classes, rates);
             }
             if shrinks {
@@ -156,7 +166,7 @@ impl WithSimd for Pack<'_, '_> {
         }
         for step in 0..tracks.iter().map(|track| track.rows.len()).max().unwrap_or(0) {
             present(simd, &tracks, step, &mut lanes, &mut live);
-            lanes.forward::<false>(live.advance());
+            lanes.forward::<Frozen>(live.advance());
             let outputs: &[f32] = bytemuck::cast_slice(lanes.outputs());
             for lane in tracks.iter().filter(|track| step < track.rows.len()).flat_map(|track| track.lanes.clone()) {
                 pupils[lane].outputs.extend(outputs[lane..].iter().step_by(S::F32_LANES));

@@ -83,8 +83,9 @@ fn every_level_gives_the_bits_of_the_reference() {
         let tables: Vec<(usize, Examples, Vec<u32>)> = (0..1 + random.below(18))
             .map(|_| {
                 let (rows, inputs) = (2 + random.below(25), [0, 3, 4, 9, 70][random.below(5)]);
-                let cells =
+                let mut cells =
                     Array2::from_shape_simple_fn((rows, inputs), || (random.unit() as f32 * 9.0 - 6.0).max(0.0));
+                cells.iter_mut().step_by(3).filter(|_| seed % 3 == 0).for_each(|cell| *cell = -*cell);
                 let classes = (0..rows).map(|_| random.below(outputs) as u32).collect();
                 (inputs, Examples::new(cells, classes), (0..rows as u32).collect())
             })
