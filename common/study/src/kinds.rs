@@ -120,7 +120,7 @@ pub static KINDS: &[Kind] = &[
     Kind {
         name: "ann-committee",
         summary: "Several colonies, each with its own validation rows, whose networks vote.",
-        defaults: concat!(modern!(), " members=16 ants=4 iterations=8 density=0.7 hidden=24 ramps=3 decay=5"),
+        defaults: concat!(modern!(), " members=16 ants=4 iterations=8 density=0.7 hidden=24 ramps=3 decay=4"),
         without: "",
         presets: &[],
         ..ANN_MINER
