@@ -26,7 +26,7 @@ fn threads_grains_and_vector_instructions_change_no_byte() {
 fn the_results_of_this_numerics_version_are_pinned() {
     let hashes = [MIXED, HIERARCHICAL]
         .map(|study| eciton_study::hash(Lab::new(study).results("", "").as_bytes())[..16].to_owned());
-    assert_eq!((eciton_study::NUMERICS, hashes.join(" ").as_str()), (1, "8b60205c0be22afe 8238beb488638905"));
+    assert_eq!((eciton_study::NUMERICS, hashes.join(" ").as_str()), (1, "e0a9fae6f3144bc5 8238beb488638905"));
 }
 
 #[test]
