@@ -27,9 +27,6 @@ pub fn execute(args: Args) -> Result<(), Failure> {
     let model = inputs::model(&args.model)?;
     let loaded = read::load_for(&model.schema, &Source::file(&args.data, args.labels.options()))?;
     loaded.notices.iter().chain(&loaded.dataset.unseen_by(&model.schema)).for_each(|notice| console::notice(notice));
-    if loaded.dataset.size().hierarchical != model.schema.classes.hierarchy.is_some() {
-        return Err(Failure::input("the file has a hierarchy of classes, and the model has none"));
-    }
     let metrics = eciton_study::evaluate(&model, &loaded.dataset, args.go_roots);
     if args.json {
         return console::print_json(&serde_json::Map::from_iter(

@@ -27,6 +27,17 @@ fn compare_gives_the_papers_ranks_and_its_nine_pairs() {
 }
 
 #[test]
+fn compare_finds_the_column_of_names() {
+    let lab = Lab::new("");
+    for table in [",data,A,B\n0,d1,0.9,0.8\n1,d2,0.8,0.7\n", ",A,B\n0,0.9,0.8\n1,0.8,0.7\n"] {
+        lab.write("table.csv", table);
+        assert_eq!(lab.json("compare table.csv")["ranks"], serde_json::json!({"A": 1.0, "B": 2.0}));
+    }
+    lab.write("table.csv", "A,B,C\n0.9,0.8,0.7\n0.8,0.85,0.6\n");
+    lab.fails(2, "compare table.csv", "the first column holds scores");
+}
+
+#[test]
 fn inspect_shows_what_was_understood() {
     let lab = Lab::new("");
     let found = lab.json("data inspect iris.csv");

@@ -68,13 +68,30 @@ fn rules_are_shown_and_explain_their_predictions() {
         lab.ok("show model.json")
             .contains(" 1. IF size <= 14.5\n    THEN =low (1.00)  [15 rows, 37.5%]\n 2. OTHERWISE high (1.00)")
     );
-    lab.write("new.csv", "Colour;id;size\ngreen;=A1;14,5\nred;007;\n");
+    lab.write("new.csv", "Colour;id;size\ngreen;=A1;14,5\n;;\nred;007;\n");
     let (table, notices) = lab.exits(0, "predict model.json new.csv --id id --explain");
     assert_eq!(
         table,
         "id,prediction,'=low,high,rule\n'=A1,'=low,1,0,rule 1: IF size <= 14.5\n007,high,0,1,rule 2: OTHERWISE\n"
     );
-    assert!(notices.contains("such as `green`, count as missing"));
+    assert!(
+        notices.contains("such as `green`, count as missing") && notices.contains("above line 4, are not predicted")
+    );
+}
+
+#[test]
+fn predicting_a_class_that_the_file_lacks_is_a_mistake() {
+    let lab = planted();
+    lab.write("new.csv", "size,colour,class\n1,red,high\n2,red,high\n3,red,HIGH\n30,red,high\n");
+    assert_eq!(lab.json("evaluate model.json new.csv")["accuracy"], 0.25);
+
+    lab.write("go.obo", "[Term]\nid: a\n[Term]\nid: b\n");
+    lab.write("train.csv", "x,go\n1,a@b\n2,a@b\n");
+    lab.ok("train train.csv --hierarchy go.obo --algorithm prior --out model.json");
+    lab.write("new.csv", "x,go\n1,b\n2,b\n");
+    for flags in ["", "--hierarchy go.obo"] {
+        assert_eq!(lab.json(&format!("evaluate model.json new.csv {flags}"))["average_precision"], 0.5);
+    }
 }
 
 #[test]

@@ -1,5 +1,7 @@
 //! A parsed dataset, in a canonical form: files that say the same thing give equal values.
 
+use std::collections::HashSet;
+
 use ndarray::{Array2, Axis};
 use serde::{Deserialize, Serialize};
 
@@ -190,6 +192,18 @@ impl Dataset {
             self.labels.renumber(&numbers);
         }
         self.schema.classes.trim_ontology(&mut self.labels);
+    }
+
+    /// Adds those of a model's classes that it lacks, so that predicting one of them counts as a mistake.
+    pub(crate) fn add_classes(&mut self, others: &[String]) {
+        let Classes { names, hierarchy } = &mut self.schema.classes;
+        let known: HashSet<&String> = names.iter().collect();
+        let absent: Vec<String> = others.iter().filter(|name| !known.contains(name)).cloned().collect();
+        names.extend(absent);
+        match hierarchy {
+            Some(hierarchy) => hierarchy.widen(names.len()),
+            None => self.labels.renumber(&keep_sorted(names, 0..names.len() as u32)),
+        }
     }
 
     /// The cells of some rows as a model with the given schema reads them: a value that it never saw is missing.

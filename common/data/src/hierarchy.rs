@@ -66,6 +66,11 @@ impl Hierarchy {
         classes.sort_unstable();
     }
 
+    /// Adds top classes at the end, until there are so many classes.
+    pub(crate) fn widen(&mut self, classes: usize) {
+        self.parents.resize(classes, Vec::new());
+    }
+
     pub(crate) fn is_sound(&self, classes: usize) -> bool {
         self.parents.len() == classes
             && (0..).zip(&self.parents).all(|(class, parents)| parents.iter().all(|&parent| parent < class))

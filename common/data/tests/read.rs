@@ -137,6 +137,10 @@ fn what_is_ambiguous_or_broken_is_refused() {
     refused("x,class\n1,5,a\n2,5,b\n", "line 2: 3 values for 2 columns");
     refused("x,class\n1,a\n2,\"b\n3,a\n", "line 3: a quote that opens here is never closed");
     refused("x,class\nu,a\nx,class\nv,b\n", "line 3: the header is repeated");
+    refused("x,class\n1,a\n2,b\nx,class\n3,a\n", "line 4: the header is repeated");
+    refused("x,class,\n1,a,\n2,b,redo\n", "line 1: column 3 has values but no name");
+    refused("x;class\n800;a\n1.200;b\n", "line 3: `1.200` in the column `x` may have a decimal mark or thousands");
+    refused(format!("x;class\n{}1.200;b\n", "800;a\n".repeat(600)), "line 602: `1.200`");
     refused("x,class\n12%,a\n15%,b\n", "line 2: `12%`");
     refused("x,class\n1.5 kg,a\n2.5 kg,b\n", "line 2: `1.5 kg`");
     refused("x,class\n١٢,a\n١٣,b\n", "not a plain finite number");
@@ -187,6 +191,8 @@ fn options_settle_what_the_file_does_not() {
     let plain = Options::default;
     check(b"a,1\nb,2\n", Options { header: Some(false), target: Some("column1".into()), ..plain() }, "1|a;2|b");
     check(b"x;c\n1,234;a\n", Options { decimal: Some(Decimal::Comma), ..plain() }, "1.234|a");
+    check(b"x,c\n800,a\n1.200,b\n", Options { decimal: Some(Decimal::Comma), ..plain() }, "800|a;1200|b");
+    check(b"x;y;c\n1.200;0.5;1.000000000000000000e+01\n", plain(), "1.2|0.5|10");
     check(b"x,c\n1,gr\xfcn\n", Options { encoding: Some("latin1".into()), ..plain() }, "1|grün");
     check(
         b"X,c,note\n007,a,u\n",
@@ -224,6 +230,8 @@ fn a_hierarchy_comes_from_edges_or_an_ontology() {
         "child\tparent\nc\ta\nd\ta\nc\tb\n",
         "parent,child\n,a\nroot,b\na,c\nb,c\na,d\n",
         "a c\nb c\na d\n",
+        "term,Parent ID\na,NA\nc,a\nd,a\nc,b\n",
+        "broader,narrower\na,c\nb,c\na,d\n",
     ] {
         assert_eq!(
             cells(&with(edges, "x,labels\n1,c\n2,d; b\n3,\"d,a\"\n").unwrap()),
@@ -231,6 +239,8 @@ fn a_hierarchy_comes_from_edges_or_an_ontology() {
             "{edges}"
         );
     }
+    assert!(with("species,parent\nc,a\n", "x,go\n1,c\n").unwrap_err().to_string().contains("a header or an edge"));
+    assert_eq!(cells(&with("parental care,toddler\n", "x,go\n1,toddler\n").unwrap()), "1|parental care@toddler");
     let obo = "format-version: 1.2\n\n[Term]\nid: GO:2\nname: child\nalt_id: GO:9\nis_a: GO:1 ! top\nrelationship: part_of GO:3\n\
                relationship: regulates GO:4\n\n[Term]\nid: GO:1\nname: top\n[Term]\nid: GO:4\n[Term]\nid: GO:5\nis_obsolete: true\n[Typedef]\nid: part_of\n";
     let dataset = with(obo, "x,go\n1,GO:9\n").unwrap();

@@ -33,8 +33,14 @@ impl Dictionary {
     }
 }
 
-/// pandas writes the whole numbers of a column with a gap as `1.0`, which is the value `1` of any other file.
+/// pandas writes the whole numbers of a column with a gap as `1.0`, and numpy as `1.000000000000000000e+00`. Both are
+/// the value `1` of any other file.
 fn canonical(cell: &str) -> String {
+    if cell.contains("000e+")
+        && let Some(whole) = number::plain(cell).filter(|number| number.fract() == 0.0)
+    {
+        return whole.to_string();
+    }
     composed(cell.strip_suffix(".0").filter(|whole| whole.parse::<i64>().is_ok()).unwrap_or(cell)).into()
 }
 
@@ -132,7 +138,11 @@ impl Decoder {
         let (header, mut records) = table::open(input, options)?;
         let finder = Finder::new(&header);
         let columns: Vec<usize> = predictors.iter().map(|wanted| finder.find(&wanted.key)).collect::<Result<_, _>>()?;
-        let survey = survey(&mut *records, &columns, if header.separator.is_some() { rows } else { 0 })?;
+        let mut survey = survey(&mut *records, &columns, if header.separator.is_some() { rows } else { 0 })?;
+        // Semicolons come from places where `1.200` is a whole number, so only other cells can say that it is not.
+        if header.separator == Some(b';') && survey.marks == [false; 2] {
+            survey.marks = [true; 2];
+        }
         let mut decoder = Self { slots: Vec::new(), names: Vec::new(), doubtful: false };
         for ((mut predictor, column), evidence) in
             std::mem::take(predictors).into_iter().zip(columns).zip(&survey.evidence)
@@ -140,7 +150,8 @@ impl Decoder {
             let (name, told) = (quote(&predictor.key.name), notices.len());
             let reading =
                 evidence.reading(&predictor.key.name, predictor.kind, options.decimal, survey.marks, notices)?;
-            decoder.doubtful |= notices.len() > told || reading == Reading::Dates;
+            decoder.doubtful |=
+                notices.len() > told || matches!(reading, Reading::Dates | Reading::Number(Decimal::Comma));
             decoder.doubtful |= header.separator.is_some() && (evidence.is_empty() || survey.marks[1]);
             let (kind, slot) = match reading {
                 Reading::Number(decimal) => (ColumnType::Numeric, Slot::Number { column, decimal }),

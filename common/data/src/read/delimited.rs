@@ -24,6 +24,7 @@ impl Splitter {
     }
 
     pub fn read(&mut self, record: &mut Record) -> Result<bool, DataError> {
+        record.follows_gap = false;
         while let Some((length, cells)) = self.parse(record)? {
             let text = str::from_utf8(&self.bytes[..length]).map_err(|error| DataError::at(record.line, error))?;
             record.text.push_str(text);
@@ -43,6 +44,7 @@ impl Splitter {
             if record.cells().any(|cell| !cell.is_empty()) {
                 return Ok(true);
             }
+            record.follows_gap = true;
         }
         Ok(false)
     }

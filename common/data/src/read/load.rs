@@ -23,9 +23,15 @@ pub fn load(source: &Source) -> Result<Loaded, DataError> {
     load_with(source, None, GLANCE).ok().flatten().map_or_else(|| load_whole(source, None), Ok)
 }
 
-/// Reads labelled files for a model: the result has that model's attributes, in its order and of its types.
+/// Reads labelled files for a model: the result has that model's attributes, in its order and of its types, and its
+/// classes beside the files' own.
 pub fn load_for(schema: &Schema, source: &Source) -> Result<Loaded, DataError> {
-    load_whole(source, Some(schema))
+    let mut loaded = load_whole(source, Some(schema))?;
+    if loaded.dataset.size().hierarchical != schema.classes.hierarchy.is_some() {
+        return Err(DataError::new("the file has a hierarchy of classes, and the model has none"));
+    }
+    loaded.dataset.add_classes(&schema.classes.names);
+    Ok(loaded)
 }
 
 fn load_whole(source: &Source, schema: Option<&Schema>) -> Result<Loaded, DataError> {
@@ -218,6 +224,8 @@ pub struct Rows {
     dictionaries: Vec<Dictionary>,
     carried: Vec<usize>,
     record: Record,
+    /// The first line that follows a row of empty cells.
+    gap: Option<u64>,
 }
 
 impl Rows {
@@ -231,7 +239,15 @@ impl Rows {
             let carried = carry.iter().map(|name| finder.one(name)).collect::<Result<_, _>>()?;
             let closed = |attribute: &Attribute| Dictionary::closed(attribute.values.as_deref().unwrap_or_default());
             let dictionaries = schema.attributes.iter().map(closed).collect();
-            Ok(Self { input: input.clone(), records, decoder, dictionaries, carried, record: Record::default() })
+            Ok(Self {
+                input: input.clone(),
+                records,
+                decoder,
+                dictionaries,
+                carried,
+                record: Record::default(),
+                gap: None,
+            })
         };
         open().map_err(|error: DataError| error.in_file(input.path()))
     }
@@ -240,7 +256,10 @@ impl Rows {
     pub fn read(&mut self, cells: &mut Vec<f64>) -> Result<bool, DataError> {
         cells.clear();
         let read = self.records.read(&mut self.record).and_then(|more| match more {
-            true => self.decoder.decode(&self.record, &mut self.dictionaries, false, cells).map(|()| true),
+            true => {
+                self.gap = self.gap.or(self.record.follows_gap.then_some(self.record.line));
+                self.decoder.decode(&self.record, &mut self.dictionaries, false, cells).map(|()| true)
+            }
             false => Ok(false),
         });
         read.map_err(|error| error.in_file(self.input.path()))
@@ -252,6 +271,8 @@ impl Rows {
     }
 
     pub fn notices(&self) -> Vec<String> {
-        self.decoder.notices()
+        let gap =
+            self.gap.map(|line| format!("rows of empty cells, such as that above line {line}, are not predicted"));
+        self.decoder.notices().into_iter().chain(gap).collect()
     }
 }

@@ -1,6 +1,7 @@
 //! Hierarchies in files of their own: parent-child edges, or an ontology in OBO format.
 
 use super::labels::Target;
+use super::number::is_missing;
 use super::table::{self, Record, composed};
 use super::text::Lines;
 use super::{Input, Options};
@@ -17,7 +18,38 @@ pub(super) fn read(input: &Input, encoding: Option<&str>) -> Result<Target, Data
     edges(input, encoding)
 }
 
-/// Two columns, the parent first unless a header says otherwise. A top class may have an empty parent, or `root`.
+/// What a header's cell says of its column.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Role {
+    Either,
+    Child,
+    Parent,
+}
+
+/// `None` unless the cell is made of words that name columns, as `Parent ID` is and `parental care` is not.
+fn role(cell: &str) -> Option<Role> {
+    let of_word = |word: &str| match word.strip_suffix("id").unwrap_or(word) {
+        "parent" | "parents" | "broader" | "superclass" | "from" | "source" => Some(Role::Parent),
+        "child" | "children" | "narrower" | "subclass" | "to" | "target" => Some(Role::Child),
+        "" | "term" | "class" | "name" | "label" | "node" | "category" | "code" | "go" => Some(Role::Either),
+        _ => None,
+    };
+    let cell = cell.to_lowercase();
+    let words = cell.split([' ', '_', '.', '-']).filter(|word| !word.is_empty());
+    words.map(of_word).collect::<Option<Vec<Role>>>()?.into_iter().max()
+}
+
+/// The column of parents, if this first row is a header.
+fn parent_column(first: &Record) -> Result<Option<usize>, DataError> {
+    match [0, 1].map(|column| role(first.cell(column))) {
+        [None, None | Some(Role::Either)] | [Some(Role::Either), None] => Ok(None),
+        [Some(Role::Parent), Some(Role::Child | Role::Either)] | [Some(Role::Either), Some(Role::Child)] => Ok(Some(0)),
+        [Some(Role::Child | Role::Either), Some(Role::Parent)] | [Some(Role::Child), Some(Role::Either)] => Ok(Some(1)),
+        _ => Err(DataError::at(first.line, "this may be a header or an edge; head the columns `parent` and `child`")),
+    }
+}
+
+/// Two columns, the parent first unless a header says otherwise. A top class may have a missing parent, or `root`.
 fn edges(input: &Input, encoding: Option<&str>) -> Result<Target, DataError> {
     let options = Options { header: Some(false), encoding: encoding.map(String::from), ..Options::default() };
     let (header, mut records) = table::open(input, &options)?;
@@ -27,19 +59,14 @@ fn edges(input: &Input, encoding: Option<&str>) -> Result<Target, DataError> {
     let (mut declared, mut record) = (Declared::default(), Record::default());
     let (mut parent, mut is_first) = (0, true);
     while records.read(&mut record)? {
-        if std::mem::take(&mut is_first) {
-            let is = |column: usize, words: &[&str]| {
-                words.iter().any(|word| record.cell(column).to_lowercase().starts_with(word))
-            };
-            let is_header =
-                |parent: usize| is(parent, &["parent", "from", "source"]) && is(1 - parent, &["child", "to", "target"]);
-            if let Some(column) = (0..2).find(|&column| is_header(column)) {
-                parent = column;
-                continue;
-            }
+        if std::mem::take(&mut is_first)
+            && let Some(column) = parent_column(&record)?
+        {
+            parent = column;
+            continue;
         }
         let added = match (&*composed(record.cell(parent)), &*composed(record.cell(1 - parent))) {
-            ("", top) | (top, "") => declared.edge("root", top),
+            (none, top) | (top, none) if is_missing(none) => declared.edge("root", top),
             (parent, child) => declared.edge(parent, child),
         };
         added.map_err(|error| DataError::at(record.line, error.cause))?;

@@ -2,7 +2,8 @@
 
 use super::decode::{Decoder, Dictionary};
 use super::layout::{Key, Predictor};
-use super::table::{self, Record};
+use super::number::{Spelling, is_missing_number, spelling};
+use super::table::{self, Column, Declaration, Record};
 use super::{ColumnType, Input, Options};
 use crate::DataError;
 use crate::error::quote;
@@ -14,10 +15,30 @@ pub struct ScoreTable {
     pub rows: Vec<(String, Vec<f64>)>,
 }
 
+/// The column that names the rows: the first, unless pandas or R has put a row index before it.
+fn title_column(input: &Input, options: &Options) -> Result<usize, DataError> {
+    let ((header, mut records), mut record) = (table::open(input, options)?, Record::default());
+    let is_index = matches!(&header.columns[..], [Column { declaration: Declaration::Aside(_), .. }, _, ..]);
+    let (mut fraction, mut all_numbers, mut second_is_text) = (None, true, true);
+    while records.read(&mut record)? {
+        match spelling(record.cell(0)) {
+            None => all_numbers = false,
+            Some(Spelling::Whole) => {}
+            Some(_) => fraction = fraction.or(Some(record.line)),
+        }
+        second_is_text &= is_index && spelling(record.cell(1)).is_none() && !is_missing_number(record.cell(1));
+    }
+    match fraction.filter(|_| all_numbers) {
+        Some(line) => Err(DataError::at(line, "the first column holds scores; it must name the datasets")),
+        None => Ok(usize::from(is_index && all_numbers && second_is_text)),
+    }
+}
+
 pub fn score_table(input: &Input, options: &Options) -> Result<ScoreTable, DataError> {
     let read = || {
         let (header, mut records) = table::open(input, options)?;
-        let columns: Vec<String> = header.columns.into_iter().skip(1).map(|column| column.name).collect();
+        let titles = title_column(input, options)?;
+        let columns: Vec<String> = header.columns.into_iter().skip(titles + 1).map(|column| column.name).collect();
         let twice = |what: &str, name: &str| format!("two {what} are named {}", quote(name));
         let mut names = std::collections::HashSet::new();
         if let Some(name) = columns.iter().find(|&name| !names.insert(name.clone())) {
@@ -33,7 +54,7 @@ pub fn score_table(input: &Input, options: &Options) -> Result<ScoreTable, DataE
             (Vec::new(), Record::default(), vec![Dictionary::default(); columns.len()]);
         names.clear();
         while records.read(&mut record)? {
-            let (name, mut numbers) = (record.cell(0).to_owned(), Vec::new());
+            let (name, mut numbers) = (record.cell(titles).to_owned(), Vec::new());
             if !names.insert(name.clone()) {
                 return Err(DataError::at(record.line, twice("rows", &name)));
             }

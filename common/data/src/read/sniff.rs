@@ -128,12 +128,12 @@ impl Sample {
         if row_names && (self.separator != b',' || firsts.iter().all(|first| !is_number(first)) || counts_up(below)) {
             names.insert(0, String::new());
         }
-        if let Some(unnamed) = (1..names.len()).find(|&column| names[column].is_empty()) {
-            let is_used =
-                |column: usize| below.iter().any(|row| row.cells.get(column).is_some_and(|cell| !cell.is_empty()));
-            if (unnamed..names.len()).any(|column| names[column].is_empty() && is_used(column)) {
-                return Err(DataError::at(row.line, format!("column {} has values but no name", unnamed + 1)));
-            }
+        let is_unnamed = |column: usize| {
+            names.get(column).is_none_or(String::is_empty)
+                && below.iter().any(|row| row.cells.get(column).is_some_and(|cell| !cell.is_empty()))
+        };
+        if let Some(column) = (1..names.len().max(row.cells.len())).find(|&column| is_unnamed(column)) {
+            return Err(DataError::at(row.line, format!("column {} has values but no name", column + 1)));
         }
         Ok(Top { width: names.len(), names, skip_to: row.line, titles })
     }
@@ -147,7 +147,9 @@ fn counts_up(rows: &[Row]) -> bool {
 
 /// Numbers can be names too (years, wavelengths, pandas' 0, 1, 2), but then they rise.
 fn looks_like_data(first: &Row, below: &[Row]) -> bool {
-    let column = |index: usize| below.iter().filter_map(move |row| row.cells.get(index));
+    // A header that comes again, in files joined end to end, is no sign of data.
+    let others: Vec<&Row> = below.iter().filter(|row| row.cells != first.cells).collect();
+    let column = |index: usize| others.iter().filter_map(move |row| row.cells.get(index));
     let cells = || first.cells.iter().enumerate().filter(|(_, cell)| !is_missing(cell));
     let numbers: Vec<f64> = cells().filter_map(|(_, cell)| cell.replace(',', ".").parse().ok()).collect();
     let recurs = |(index, cell): (usize, &String)| column(index).any(|other| other == cell);

@@ -41,6 +41,8 @@ pub(super) struct Record {
     pub line: u64,
     pub text: String,
     pub spans: Vec<(usize, usize)>,
+    /// Whether a row of empty cells was skipped just above it.
+    pub follows_gap: bool,
 }
 
 impl Record {
