@@ -27,8 +27,23 @@ pub type Time = Duration;
 
 /// A run fails at this many lost leases in a row.
 pub const LOSSES: u8 = 5;
-/// From this many on it is a suspect: leased alone, and never beside another suspect.
-const SUSPECT: u8 = 2;
+/// How far a run is suspected of killing its workers. It is kept from runs that could get it failed, or that it could.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+enum Standing {
+    Clear,
+    /// Leased alone, and never beside another suspect.
+    Suspect,
+    /// One more loss fails it, so it waits for a worker that has nothing else.
+    LastChance,
+}
+
+impl Standing {
+    const ALL: [Self; 3] = [Self::Clear, Self::Suspect, Self::LastChance];
+
+    fn goes_with(self, other: Self) -> bool {
+        self.min(other) == Self::Clear && self.max(other) != Self::LastChance
+    }
+}
 
 choices! {
     pub enum Grain {
@@ -110,9 +125,21 @@ struct Run {
     phase: Option<Phase>,
     remaining: f64,
     losses: u8,
+    /// Leases numbered up to this were out at its last loss, and so go with that one.
+    blamed_at: LeaseId,
     /// Its slice is halved this many times, so that it makes progress even where workers do not live long.
     caution: u8,
     closed: bool,
+}
+
+impl Run {
+    fn standing(&self) -> Standing {
+        match self.losses {
+            0 | 1 => Standing::Clear,
+            losses if losses < LOSSES - 1 => Standing::Suspect,
+            _ => Standing::LastChance,
+        }
+    }
 }
 
 #[derive(Debug)]
@@ -166,7 +193,15 @@ impl Scheduler {
     /// Runs are numbered from 0. A new run does nothing until it is [resumed](Self::resume) or [asks](Self::ask).
     pub fn add(&mut self, info: RunInfo) -> RunId {
         self.remaining += info.seconds;
-        self.runs.push(Run { info, phase: None, remaining: info.seconds, losses: 0, caution: 0, closed: false });
+        self.runs.push(Run {
+            info,
+            phase: None,
+            remaining: info.seconds,
+            losses: 0,
+            blamed_at: 0,
+            caution: 0,
+            closed: false,
+        });
         self.runs.len() - 1
     }
 
@@ -337,7 +372,7 @@ impl Scheduler {
         Some(open.job)
     }
 
-    /// Takes leases back. Leases lost together count once against a run.
+    /// Takes leases back. Leases that were out together count once against a run.
     fn lose(&mut self, leases: &[LeaseId], blame: bool) {
         let (mut blamed, mut dissolved) = (BTreeSet::new(), Vec::new());
         for &number in leases {
@@ -350,7 +385,7 @@ impl Scheduler {
                 continue;
             }
             open.overdue = None;
-            blamed.extend(open.job.runs().iter().copied().filter(|_| blame));
+            blamed.extend(open.job.runs().iter().copied().filter(|&run| blame && number > self.runs[run].blamed_at));
             if let Job::Stride { runs, .. } = &mut open.job {
                 dissolved.append(runs);
                 self.jobs.remove(&job);
@@ -360,7 +395,7 @@ impl Scheduler {
         }
         for id in blamed {
             let run = &mut self.runs[id];
-            (run.losses, run.caution) = (run.losses + 1, (run.caution + 2).min(16));
+            (run.losses, run.blamed_at, run.caution) = (run.losses + 1, self.counter, (run.caution + 2).min(16));
             if run.losses >= LOSSES {
                 self.close(id, &[]);
                 self.actions.push(Action::Fail { run: id });

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::time::Duration;
 
 use super::ready::Key;
-use super::{Action, DataId, Grain, Job, JobId, Lease, RunId, SUSPECT, Scheduler, Time, Worker, WorkerId};
+use super::{Action, DataId, Grain, Job, JobId, Lease, Open, RunId, Scheduler, Standing, Time, Worker, WorkerId};
 
 /// Ants are spread only in parts that take this long, as each costs a round trip.
 const PART_SECONDS: f64 = 0.002;
@@ -25,14 +25,11 @@ impl Scheduler {
         workers.filter(move |(_, worker)| worker.leases.len() < worker.slots && !self.is_silent(worker, now))
     }
 
-    fn is_suspect(&self, job: &Job) -> bool {
-        job.runs().iter().any(|&run| self.runs[run].losses >= SUSPECT)
-    }
-
-    /// Whether a worker has a suspect besides `run`. If two shared a worker, one could get the other failed.
-    fn has_suspect(&self, worker: &Worker, run: Option<RunId>) -> bool {
-        let mut jobs = worker.leases.iter().map(|lease| &self.jobs[&self.leases[lease].job].job);
-        jobs.any(|job| self.is_suspect(job) && job.runs().first() != run.as_ref())
+    /// Whether a run of this standing may go beside the worker's runs other than `own`. Only clear runs share a job, so
+    /// a job's first run speaks for it.
+    fn admits(&self, worker: &Worker, standing: Standing, own: Option<RunId>) -> bool {
+        let mut runs = worker.leases.iter().map(|lease| self.jobs[&self.leases[lease].job].job.runs()[0]);
+        runs.all(|run| Some(run) == own || standing.goes_with(self.runs[run].standing()))
     }
 
     /// The free worker that holds the data, or else has the most room.
@@ -51,9 +48,9 @@ impl Scheduler {
         for id in std::mem::take(&mut self.waiting) {
             let job = self.jobs[&id].job.clone();
             let home = if let Job::Shard { data, .. } = job { Some(self.home(data, now)) } else { None };
+            let run = job.runs()[0];
             let allowed = |id, worker: &Worker| {
-                home.is_none_or(|home| home == Some(id))
-                    && !(self.is_suspect(&job) && self.has_suspect(worker, Some(job.runs()[0])))
+                home.is_none_or(|home| home == Some(id)) && self.admits(worker, self.runs[run].standing(), Some(run))
             };
             match self.choose(self.data(&job), now, allowed) {
                 Some(worker) => self.lease(id, worker, now),
@@ -82,19 +79,16 @@ impl Scheduler {
         if self.ready.len() == 0 || self.free(now).next().is_none() {
             return false;
         }
-        let has_room = self.free(now).any(|(_, worker)| !self.has_suspect(worker, None));
-        let Some(longest) = self.ready.best(|key| f64::from(has_room || !key.suspect)) else { return false };
-        let allowed = |_, worker: &Worker| !longest.suspect || !self.has_suspect(worker, None);
+        let has_room =
+            Standing::ALL.map(|standing| self.free(now).any(|(_, worker)| self.admits(worker, standing, None)));
+        let Some(longest) = self.ready.best(|key| f64::from(has_room[key.standing as usize])) else { return false };
+        let allowed = |_, worker: &Worker| self.admits(worker, longest.standing, None);
         let Some(id) = self.choose(longest.data, now, allowed) else { return false };
         let holds = &self.workers[&id].holds;
-        let weight = |key: &Key| {
-            if key.suspect {
-                f64::from(longest.suspect)
-            } else if holds.contains(&key.data) {
-                AFFINITY
-            } else {
-                1.0
-            }
+        let weight = |key: &Key| match () {
+            () if key.standing != longest.standing => 0.0,
+            () if holds.contains(&key.data) => AFFINITY,
+            () => 1.0,
         };
         let key = if holds.contains(&longest.data) { longest } else { self.ready.best(weight).unwrap_or(longest) };
         let Some(first) = self.ready.pop(key, |_| true) else { return false };
@@ -134,7 +128,7 @@ impl Scheduler {
         let share = self.remaining.max(0.0) / self.slots(now).max(1) as f64;
         let (mut runs, mut seconds, mut caution) = (vec![first], self.runs[first].remaining, self.runs[first].caution);
         let mut spare = self.runs[first].phase.map_or(0, |phase| phase.lanes.saturating_sub(phase.tasks));
-        let is_alone = key.suspect || self.config.grain == Grain::Ants;
+        let is_alone = key.standing != Standing::Clear || self.config.grain == Grain::Ants;
         while !is_alone && runs.len() < self.runs[first].info.batch as usize {
             let tasks = |id: RunId| self.runs[id].phase.map_or(u32::MAX, |phase| phase.tasks);
             let fits = |id: RunId| {
@@ -160,13 +154,15 @@ impl Scheduler {
         if self.free(now).next().is_none() {
             return;
         }
-        let late = self
-            .jobs
-            .iter()
-            .filter(|(_, open)| open.overdue.is_some_and(|overdue| overdue <= now) && !self.is_suspect(&open.job));
+        let is_clear = |open: &Open| self.runs[open.job.runs()[0]].standing() == Standing::Clear;
+        let late =
+            self.jobs.iter().filter(|(_, open)| open.overdue.is_some_and(|overdue| overdue <= now) && is_clear(open));
         for id in late.map(|(&id, _)| id).collect::<Vec<JobId>>() {
             let open = &self.jobs[&id];
-            let is_other = |worker, _: &Worker| open.leases.iter().all(|lease| self.leases[lease].worker != worker);
+            let is_other = |id, worker: &Worker| {
+                open.leases.iter().all(|lease| self.leases[lease].worker != id)
+                    && self.admits(worker, Standing::Clear, None)
+            };
             if let Some(worker) = self.choose(self.data(&open.job), now, is_other) {
                 self.lease(id, worker, now);
             }

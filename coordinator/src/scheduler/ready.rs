@@ -3,13 +3,13 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::{DataId, Run, RunId, SUSPECT};
+use super::{DataId, Run, RunId, Standing};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Key {
     pub data: DataId,
     family: usize,
-    pub suspect: bool,
+    pub standing: Standing,
     stage: u8,
 }
 
@@ -33,7 +33,7 @@ impl Ready {
 
     pub fn insert(&mut self, id: RunId, run: &Run) {
         let stage = run.phase.map_or(0, |phase| phase.stage);
-        let key = Key { data: run.info.data, family: run.info.family, suspect: run.losses >= SUSPECT, stage };
+        let key = Key { data: run.info.data, family: run.info.family, standing: run.standing(), stage };
         let queue = self.queues.entry(key).or_default();
         // A run keeps its place as it nears its end, so that runs finish and their states do not pile up.
         queue.runs.insert((Reverse(run.info.seconds.max(run.remaining).to_bits()), id));
@@ -49,7 +49,7 @@ impl Ready {
         let candidates = self.queues.iter().filter_map(|(key, queue)| {
             let is_fed = before.replace(key).is_some_and(|before| Key { stage: key.stage, ..*before } == *key);
             let (seconds, weight) = (f64::from_bits(queue.runs.first()?.0.0), weight(key));
-            let is_due = key.suspect || !is_fed || queue.runs.len() >= queue.batch;
+            let is_due = key.standing != Standing::Clear || !is_fed || queue.runs.len() >= queue.batch;
             (is_due && weight > 0.0).then_some((seconds * weight, *key))
         });
         candidates.max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, key)| key)

@@ -61,22 +61,40 @@ fn a_straggler_is_doubled_and_the_first_answer_wins() {
 }
 
 #[test]
-fn only_the_run_that_kills_workers_fails() {
-    let mut scheduler = setup(&[(0, 1.0); 3], &[]);
-    let (mut failed, mut finished) = (Vec::new(), Vec::new());
-    for worker in 0..20 {
-        scheduler.join(worker, 3, at(0));
-        let held = leases(&mut scheduler, at(0));
-        let is_killed = held.iter().any(|lease| lease.2.runs() == [1]);
-        for (_, lease, job) in held.into_iter().filter(|_| !is_killed) {
-            scheduler.answer(worker, lease, at(0));
-            scheduler.close(job.runs()[0], &[]);
-            finished.push(job.runs()[0]);
+fn only_the_runs_that_kill_workers_fail() {
+    for (runs, killers) in [(3, 1..2), (30, 1..30)] {
+        let mut scheduler = setup(&vec![(0, 1.0); runs], &[]);
+        let (mut failed, mut finished) = (BTreeSet::new(), Vec::new());
+        for worker in 0..200 {
+            scheduler.join(worker, 3, at(0));
+            let held = leases(&mut scheduler, at(0));
+            let is_killed = held.iter().any(|lease| killers.contains(&lease.2.runs()[0]));
+            for (_, lease, job) in held.into_iter().filter(|_| !is_killed) {
+                scheduler.answer(worker, lease, at(0));
+                scheduler.close(job.runs()[0], &[]);
+                finished.push(job.runs()[0]);
+            }
+            scheduler.leave(worker, !is_killed);
+            for action in scheduler.poll(at(0)) {
+                let Action::Fail { run } = action else { panic!("{action:?}") };
+                failed.insert(run);
+            }
         }
-        scheduler.leave(worker, !is_killed);
-        failed.extend(scheduler.poll(at(0)));
+        assert_eq!((failed.len() + finished.len(), failed), (runs, killers.collect()));
     }
-    assert_eq!((failed, finished), (vec![Action::Fail { run: 1 }], vec![0, 2]));
+}
+
+#[test]
+fn one_outage_is_one_loss_however_many_workers_had_the_run() {
+    let mut scheduler = setup(&[], &[1; 8]);
+    let run = scheduler.add(RunInfo { data: 0, family: 0, batch: 1, seconds: 9.0 });
+    scheduler.resume(run, Some(Phase { tasks: 8, lanes: 1, stage: 0, seconds: 1.0, remaining: 9.0 }));
+    assert_eq!(leases(&mut scheduler, at(0)).len(), 8);
+    for worker in 0..8 {
+        scheduler.leave(worker, false);
+        assert_eq!(scheduler.poll(at(0)), []);
+    }
+    assert_eq!(scheduler.runs[run].losses, 1);
 }
 
 #[test]
