@@ -1,10 +1,18 @@
 //! Values that are dear to make, kept within a bound. The least recently used go first.
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
+
+struct Entry<V> {
+    key: String,
+    slot: Arc<V>,
+    weight: usize,
+    held_until: Instant,
+}
 
 /// The most recently used is last, and stays even if it alone is over the bound.
 pub struct Cache<V> {
-    entries: Mutex<Vec<(String, Arc<V>, usize)>>,
+    entries: Mutex<Vec<Entry<V>>>,
     bound: usize,
 }
 
@@ -13,37 +21,39 @@ impl<V> Cache<V> {
         Self { entries: Mutex::default(), bound }
     }
 
-    fn entries(&self) -> MutexGuard<'_, Vec<(String, Arc<V>, usize)>> {
+    fn entries(&self) -> MutexGuard<'_, Vec<Entry<V>>> {
         self.entries.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// A key's slot, which starts empty and weighs nothing. Those who want one key at once share its slot, and so
-    /// make its value once.
-    pub fn slot(&self, key: &str) -> Arc<V>
+    /// make its value once. For the time of `hold`, it stays whatever the bound.
+    pub fn slot(&self, key: &str, hold: Duration) -> Arc<V>
     where
         V: Default,
     {
         let mut entries = self.entries();
-        let found = entries.iter().position(|entry| entry.0 == key).map(|index| entries.remove(index));
-        let entry = found.unwrap_or_else(|| (key.to_owned(), Arc::default(), 0));
-        entries.push(entry.clone());
-        entry.1
+        let found = entries.iter().position(|entry| entry.key == key).map(|index| entries.remove(index));
+        let (slot, weight) = found.map(|entry| (entry.slot, entry.weight)).unwrap_or_default();
+        entries.push(Entry { key: key.to_owned(), slot: Arc::clone(&slot), weight, held_until: Instant::now() + hold });
+        slot
     }
 
     pub fn weigh(&self, key: &str, weight: usize) {
-        let mut entries = self.entries();
-        entries.iter_mut().filter(|entry| entry.0 == key).for_each(|entry| entry.2 = weight);
-        while entries.len() > 1 && entries.iter().map(|entry| entry.2).sum::<usize>() > self.bound {
-            entries.remove(0);
+        let (mut entries, now) = (self.entries(), Instant::now());
+        entries.iter_mut().filter(|entry| entry.key == key).for_each(|entry| entry.weight = weight);
+        while entries.iter().map(|entry| entry.weight).sum::<usize>() > self.bound
+            && let Some(oldest) = entries[..entries.len() - 1].iter().position(|entry| entry.held_until <= now)
+        {
+            entries.remove(oldest);
         }
     }
 
     pub fn remove(&self, key: &str) {
-        self.entries().retain(|entry| entry.0 != key);
+        self.entries().retain(|entry| entry.key != key);
     }
 
     pub fn keys(&self) -> Vec<String> {
-        self.entries().iter().map(|entry| entry.0.clone()).collect()
+        self.entries().iter().map(|entry| entry.key.clone()).collect()
     }
 }
 
@@ -52,16 +62,16 @@ mod tests {
     use super::*;
 
     #[test]
-    fn the_least_recently_used_goes_first() {
+    fn the_least_recently_used_goes_first_unless_it_is_held() {
         let cache = Cache::<()>::new(10);
-        let touch = |key: &str, weight| {
-            cache.slot(key);
+        let touch = |(key, weight, hours): (&str, usize, u64)| {
+            cache.slot(key, Duration::from_hours(hours));
             cache.weigh(key, weight);
             cache.keys().concat()
         };
         assert_eq!(
-            [touch("a", 4), touch("b", 4), touch("a", 4), touch("c", 4), touch("d", 99)],
-            ["a", "ab", "ba", "ac", "d"]
+            [("a", 4, 0), ("b", 4, 0), ("a", 4, 0), ("c", 4, 0), ("d", 99, 1), ("e", 4, 0), ("f", 4, 0)].map(touch),
+            ["a", "ab", "ba", "ac", "d", "de", "df"]
         );
     }
 }

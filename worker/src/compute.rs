@@ -16,6 +16,9 @@ use tonic::{Code, Status};
 
 use crate::cache::Cache;
 
+/// A run asks all its shards in every round trip, so one that was pushed out would be fetched again at once.
+const SHARD_HOLD: Duration = Duration::from_secs(10);
+
 enum Held {
     Dataset(Arc<Dataset>),
     Shard(Box<Shard>),
@@ -39,14 +42,16 @@ impl Pool {
         self.data.keys()
     }
 
-    /// `None` if the lease was cancelled before it began. An error is one of the connection.
+    /// `None` if the lease was cancelled before it began. An error ends the connection.
     pub async fn compute(
         self: Arc<Self>,
         client: Client,
         lease: Lease,
         cancel: CancellationToken,
     ) -> Result<Option<Answer>, Status> {
-        let slot = self.data.slot(&lease.data);
+        check_readable(&lease)?;
+        let is_shard = matches!(lease.grain, Some(Grain::Shard(_)));
+        let slot = self.data.slot(&lease.data, if is_shard { SHARD_HOLD } else { Duration::ZERO });
         let ready = async {
             slot.get_or_try_init(|| self.fetch(client, &lease)).await?;
             self.threads.clone().acquire_owned().await.map_err(|error| Status::internal(error.to_string()))
@@ -107,7 +112,7 @@ impl Pool {
     }
 
     fn open_cached(&self, run: &str, dataset: &Arc<Dataset>) -> Result<Arc<Opened>, Invalid> {
-        let slot = self.opened.slot(run);
+        let slot = self.opened.slot(run, Duration::ZERO);
         self.opened.weigh(run, 1);
         slot.get_or_init(|| open(run, dataset)).clone()
     }
@@ -147,8 +152,42 @@ impl Pool {
     }
 }
 
+fn read(run: &str) -> Result<Run, Invalid> {
+    serde_json::from_str(run)
+        .map_err(|error| Invalid(format!("this worker may be older than its coordinator: {error}")))
+}
+
+/// A later release may add algorithms and settings. A worker that lacks one leaves, as others can compute the run.
+fn check_readable(lease: &Lease) -> Result<(), Status> {
+    let runs = match &lease.grain {
+        Some(Grain::Stride(stride)) => &stride.runs[..],
+        Some(Grain::Ants(ants)) => ants.run.as_slice(),
+        _ => &[],
+    };
+    runs.iter()
+        .try_for_each(|run| read(&run.run).map(drop))
+        .map_err(|Invalid(cause)| Status::failed_precondition(cause))
+}
+
 fn open(run: &str, dataset: &Arc<Dataset>) -> Result<Arc<Opened>, Invalid> {
-    let run: Run =
-        serde_json::from_str(run).map_err(|error| Invalid(format!("this worker cannot read the run: {error}")))?;
-    Opened::new(run, dataset.clone(), None).map(Arc::new)
+    Opened::new(read(run)?, dataset.clone(), None).map(Arc::new)
+}
+
+#[cfg(test)]
+mod tests {
+    use eciton_study::Algorithm;
+
+    use super::*;
+
+    #[test]
+    fn a_run_of_a_later_release_is_a_refusal_and_no_failure() {
+        let run =
+            serde_json::to_string(&Run::training("hash".into(), Algorithm::new("prior", &[]).unwrap(), 1)).unwrap();
+        let check = |run: String| {
+            let stride = proto::Stride { runs: vec![proto::RunState { run, state: None }], slice_micros: 0 };
+            check_readable(&Lease { grain: Some(Grain::Stride(stride)), ..Lease::default() })
+                .map_err(|status| status.code())
+        };
+        assert_eq!([run.replace("prior", "later"), run].map(check), [Err(Code::FailedPrecondition), Ok(())]);
+    }
 }

@@ -33,6 +33,14 @@ pub struct Predictions {
     pub probabilities: Vec<Vec<f64>>,
 }
 
+impl Predictions {
+    fn is_sound(&self) -> bool {
+        self.labels.iter().flatten().all(|&class| (class as usize) < self.classes.len())
+            && self.group_of_row.iter().all(|&group| (group as usize) < self.probabilities.len())
+            && self.probabilities.iter().all(|shares| shares.len() == self.classes.len())
+    }
+}
+
 /// The model's probabilities for some rows, by the dataset's classes. A class that the model never saw gets 0.
 fn predict(model: &Model, dataset: &Dataset, rows: &[u32]) -> Scores {
     let names = &dataset.schema.classes.names;
@@ -123,6 +131,10 @@ impl Outcome {
         let mut outcome: Self = decode(bytes)?;
         outcome.metrics.sort_by_key(|&(metric, _)| metric);
         ensure(outcome.metrics.iter().all(|(_, value)| value.is_finite()), "a metric is not a number")?;
+        let points = outcome.trace.iter().flat_map(|point| [&point.best, &point.mean]);
+        ensure(points.chain(&outcome.curve).all(|value| value.is_finite()), "a point of a curve is not a number")?;
+        let predictions = outcome.predictions.as_deref().map(serde_json::from_str::<Predictions>);
+        ensure(predictions.is_none_or(|read| read.is_ok_and(|read| read.is_sound())), "the predictions are damaged")?;
         ensure(outcome.metrics.is_sorted_by(|a, b| a.0 < b.0), "a metric came twice")?;
         ensure(run.split == crate::Split::All || !outcome.metrics.is_empty(), "the scores are missing")?;
         ensure(outcome.model.is_some() == run.keep.models, "the model is missing")?;
