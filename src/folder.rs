@@ -64,6 +64,27 @@ pub fn withdraw_results(folder: &Path) {
     for name in ["results.csv", "summary.csv", "timings.csv", "report.html"] {
         let _ = std::fs::remove_file(folder.join(name));
     }
+    withdraw_kept(folder);
+}
+
+/// Removes the runs' own files, and the folders that this empties. Whatever else a user has put there stays.
+fn withdraw_kept(folder: &Path) {
+    let within = |path: &Path| std::fs::read_dir(path).into_iter().flatten().flatten().map(|entry| entry.path());
+    let is_ours = |file: &PathBuf, ending: &str| {
+        let numbers = || file.file_name()?.to_str()?.strip_prefix("repeat")?.strip_suffix(ending)?.split_once("-fold");
+        numbers().is_some_and(|(repeat, fold)| repeat.parse::<u32>().is_ok() && fold.parse::<u32>().is_ok())
+    };
+    for (kind, ending) in [("models", ".json"), ("predictions", ".csv")] {
+        for dataset in within(&folder.join(kind)) {
+            for algorithm in within(&dataset) {
+                within(&algorithm)
+                    .filter(|file| is_ours(file, ending))
+                    .for_each(|file| drop(std::fs::remove_file(file)));
+                let _ = std::fs::remove_dir(algorithm);
+            }
+            let _ = std::fs::remove_dir(dataset);
+        }
+    }
 }
 
 /// Writes all that derives from the database, and prints the summary.
@@ -75,6 +96,7 @@ pub fn derive(folder: &Path, store: &Store) -> Result<Snapshot, Failure> {
     write(&folder.join("summary.csv"), |out| csv_files::summary(&report.summary, out))?;
     let folds = |dataset: &str, repeat| store.folds(dataset, repeat).map_err(io::Error::other);
     write(&folder.join("folds.csv"), |out| csv_files::folds(&snapshot, folds, out))?;
+    withdraw_kept(folder);
     write_kept(folder, store, &snapshot)?;
     let page = Report::html(Some(&report), None::<Live<()>>).map_err(Failure::other)?;
     write(&folder.join("report.html"), |out| out.write_all(page.as_bytes()))?;

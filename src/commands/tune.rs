@@ -85,6 +85,13 @@ async fn race(
             label: plan.describe(cell),
         };
         cluster.execute(cells.iter().map(job).collect()).await?;
+        // A race that went on without a run would have a winner that depends on crashes.
+        if let Some(failure) = cluster.coordinator.status().await.failures.first() {
+            return Err(Failure::Other(format!(
+                "{} failed: {}; the same command tries it again",
+                failure.run, failure.cause
+            )));
+        }
         let score = |&cell: &Cell| {
             let metrics = store.metrics(&plan.tuning_run(cell).key())?;
             Ok(metrics

@@ -67,6 +67,10 @@ fn only_what_is_new_or_changed_is_computed() {
     run(&format!("keep = ['predictions']\n{study}"), "3 runs");
     assert_eq!(lab.read("out/predictions/iris/A/repeat0-fold2.csv").lines().count(), 51);
     assert_eq!(lab.read("out/folds.csv").lines().filter(|line| line.ends_with(",2")).count(), 50);
+    lab.write("out/predictions/iris/A/notes.csv", "mine");
+    run(&format!("keep = ['predictions']\n{}", study.replace("folds = 3", "folds = 2")), "2 runs");
+    let exists = |name: &str| lab.path(&format!("out/predictions/iris/A/{name}.csv")).exists();
+    assert_eq!(["repeat0-fold1", "repeat0-fold2", "notes"].map(exists), [true, false, true]);
 }
 
 fn noise(rows: usize, seed: u64, scale: f64, words: [&str; 2]) -> String {
