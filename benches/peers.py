@@ -20,14 +20,19 @@ def kernel() -> None:
         rows = [line.split() for line in ours.splitlines() if line.startswith(GRAPHS)]
         print(f"microseconds a pattern a network, on {rows[0][1]}: FANN | {' | '.join(KERNEL_COLUMNS)}")
         ratios = []
-        for graph, _level, _weights, *times in rows:
+        for graph, _level, _weights, *times, limit in rows:
             fann = float(on_one_core(["./fann", *graph.split("-")], 3).output)
             ratios.append([fann / float(time) for time in times])
-            print(f"  {graph}: {fann:.2f} | " + " | ".join(f"{time} ({fann / float(time):.1f}x)" for time in times))
+            cells = " | ".join(f"{time} ({fann / float(time):.1f}x)" for time in times)
+            print(
+                f"  {graph}: {fann:.2f} | {cells} | shared at {float(limit) / float(times[1]):.0%} of the core's limit"
+            )
         print(
             "  geometric means: "
             + " | ".join(f"{statistics.geometric_mean(some):.1f}x" for some in zip(*ratios, strict=True))
         )
+        if rows[0][1] != "avx512":
+            break
 
 
 def joined(data: Path, name: str) -> Path:

@@ -2,13 +2,17 @@
 //!
 //! `colony` is ten ants on the same rows. `colonies` is eight of those, each with its own rows, sharing vectors as a
 //! study's runs do. `final` is sixteen networks, each with its own rows and order, as a study runs its final training.
+//! `limit` is the time of the multiply-adds alone, or of the stores if that is longer, at the core's measured best.
 //! `ECITON_SIMD` caps the instructions.
+
+use std::hint::black_box;
 
 use cpu_time::ThreadTime;
 use eciton_colony::Seed;
 use eciton_neural::kernel::{Lesson, Level, Pupil, train};
 use eciton_neural::{Activation, Examples, Network, Neurons, Output, Shape};
 use ndarray::Array2;
+use pulp::{Simd, WithSimd};
 
 const ROWS: usize = 500;
 const ROUNDS: usize = 31;
@@ -38,7 +42,7 @@ fn measure(level: Level, shape: Shape, lessons: usize, networks: usize, epochs: 
             |index| Pupil::new(index % lessons.len(), Network::from_fn(shape, |_, _| random.unit() as f32 - 0.5));
         let mut pupils: Vec<Pupil> = (0..networks).map(pupil).collect();
         let start = ThreadTime::now();
-        train(level, &lessons, std::hint::black_box(&mut pupils));
+        train(level, &lessons, black_box(&mut pupils));
         start.elapsed().as_secs_f64() * 1e6 / (networks * ROWS * epochs as usize) as f64
     };
     let mut times: Vec<f64> = (0..ROUNDS).map(&mut round).collect();
@@ -46,15 +50,60 @@ fn measure(level: Level, shape: Shape, lessons: usize, networks: usize, epochs: 
     times[ROUNDS / 2]
 }
 
+/// The core's least microseconds for one lane's multiply-add, and for its store to the first cache.
+struct Peak;
+
+impl WithSimd for Peak {
+    type Output = [f64; 2];
+
+    #[inline(always)]
+    fn with_simd<S: Simd>(self, simd: S) -> [f64; 2] {
+        const STEPS: usize = 1 << 22;
+        const CHAINS: usize = 12;
+        const PLACES: usize = 128;
+        let half = black_box(simd.splat_f32s(0.5));
+        let (mut best, mut places) = ([f64::INFINITY; 2], aligned_vec::avec![half; PLACES]);
+        for _ in 0..ROUNDS {
+            let (mut sums, start) = (black_box([half; CHAINS]), ThreadTime::now());
+            for _ in 0..STEPS {
+                for sum in &mut sums {
+                    *sum = simd.mul_add_f32s(*sum, half, half);
+                }
+            }
+            black_box(sums);
+            best[0] = best[0].min(start.elapsed().as_secs_f64() / CHAINS as f64);
+            let start = ThreadTime::now();
+            for _ in 0..STEPS / PLACES {
+                black_box(&mut places[..]).fill(half);
+            }
+            best[1] = best[1].min(start.elapsed().as_secs_f64());
+        }
+        best.map(|seconds| seconds * 1e6 / (STEPS * S::F32_LANES) as f64)
+    }
+}
+
+fn peak(level: Level) -> [f64; 2] {
+    match level {
+        Level::Scalar => pulp::Scalar::new().vectorize(Peak),
+        #[cfg(target_arch = "x86_64")]
+        Level::Avx2 => Simd::vectorize(pulp::x86::V3::try_new().expect("the level is available"), Peak),
+        _ => pulp::Arch::new().dispatch(Peak),
+    }
+}
+
 fn main() -> Result<(), String> {
     let level = Level::from_environment()?;
-    println!("graph level weights colony colonies final");
+    let [multiply_add, store] = peak(level);
+    println!("graph level weights colony colonies final limit");
     for (inputs, hidden, outputs) in [(4, 7, 3), (18, 22, 4), (19, 26, 7), (34, 36, 2)] {
         let shape = Shape { inputs, hidden, outputs };
         let [colony, colonies, last] = [(1, 10, 10), (8, 80, 10), (16, 16, 25)]
             .map(|(lessons, networks, epochs)| measure(level, shape, lessons, networks, epochs));
+        // Each weight is used, updated and stored; one from a hidden neuron also carries an error back.
+        let backward = shape.weights() - shape.neurons() * shape.first_hidden();
+        let limit = ((2 * shape.weights() + backward) as f64 * multiply_add).max(shape.weights() as f64 * store);
         println!(
-            "{inputs}-{hidden}-{outputs} {} {} {colony:.4} {colonies:.4} {last:.4}",
+            "{inputs}-{hidden}-{outputs} {} {} {colony:.4} {colonies:.4} {last:.4} {limit:.4}",
             level.word(),
             shape.weights()
         );
