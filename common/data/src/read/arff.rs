@@ -258,7 +258,9 @@ impl Records for Arff {
             if record.spans.len() != width {
                 return Err(at(format!("{found} values for {width} attributes")));
             }
-            if let Some(empty) = record.spans.iter().position(|&span| span.0 == span.1 && span != Record::MISSING) {
+            // An empty first value has the span of a missing one.
+            let is_empty = |&span: &(usize, usize)| span.0 == span.1 && span != Record::MISSING;
+            if let Some(empty) = line.starts_with(',').then_some(0).or_else(|| record.spans.iter().position(is_empty)) {
                 // An empty value in quotes is what OpenML writes for empty text.
                 if !line.contains("''") && !line.contains("\"\"") {
                     return Err(at(format!("value {} is empty; write ? for a missing value", empty + 1)));
