@@ -9,7 +9,7 @@ set -euo pipefail
 
 prepare
 job=$(sbatch --parsable --nodes 2 --time 20 --output job.log "$root/deploy/slurm/study.sbatch" study.toml results --linger 1s)
-trap '[ "$?" -eq 0 ] || cat job.log >&2; has_state COMPLETED >/dev/null || scancel "$job"; rm -rf "$work"' EXIT
+trap '[ "$?" -eq 0 ] || { cat job.log; scontrol show job "$job"; sinfo -R; } >&2; has_state COMPLETED >/dev/null || scancel "$job"; rm -rf "$work"' EXIT
 joined() { [ "$(grep -c 'worker joined' job.log)" -ge "$1" ]; }
 midway() { "$ECITON" status results --json | is_midway; }
 has_state() { scontrol show job "$job" | grep "JobState=$1"; }
@@ -21,7 +21,8 @@ await "the study to be under way" midway
 scancel --batch --signal=USR1 "$job"
 await "the requeue" has_state PENDING
 midway
-# A requeued job would otherwise wait for two minutes.
+# Slurm holds a requeued job for two minutes, so that nothing of its last start is left. A few seconds do here.
+sleep 5
 scontrol update "JobId=$job" StartTime=now
 await "the end" has_state COMPLETED
 grep -E 'runs, [1-9][0-9]* already finished' job.log
