@@ -97,7 +97,8 @@ def eciton_study(data: Path, name: str, kind: str) -> Cost:
 
 def clus(data: Path, classpath: str) -> None:
     """Whole processes on both sides: reading, tuning, the final fit and the test."""
-    java, name = ["java", "-Xmx8g", "-cp", classpath, "clus.Clus"], "cellcycle_GO"
+    # Saving a model of a GO hierarchy overflows the default stack.
+    java, name = ["java", "-Xmx8g", "-Xss256m", "-cp", classpath, "clus.Clus"], "cellcycle_GO"
     tuned = f"File = {data}/hmc/{name}.train.arff\nPruneSet = {data}/hmc/{name}.valid.arff\n"
     tuned += "[Tree]\nConvertToRules = No\nFTest = [0.001,0.005,0.01,0.05,0.1,0.125]"
     compare(
