@@ -181,10 +181,25 @@ impl Dataset {
 
     /// Sorts nominal values and flat classes, and drops those that do not occur.
     pub(crate) fn canonicalise(&mut self) {
-        for (attribute, mut column) in self.schema.attributes.iter_mut().zip(self.cells.axis_iter_mut(Axis(1))) {
-            if let Some(values) = &mut attribute.values {
-                let numbers = keep_sorted(values, column.iter().filter(|cell| !cell.is_nan()).map(|&cell| cell as u32));
-                column.mapv_inplace(|cell| if cell.is_nan() { cell } else { f64::from(numbers[cell as usize]) });
+        let columns = self.schema.attributes.iter_mut().enumerate();
+        let mut nominal: Vec<_> =
+            columns.filter_map(|(at, attribute)| Some((at, attribute.values.as_mut()?))).collect();
+        let mut occurs: Vec<Vec<bool>> = nominal.iter().map(|(_, values)| vec![false; values.len()]).collect();
+        // Row by row, which is how the cells lie in memory.
+        for row in self.cells.rows() {
+            for ((at, _), occurs) in nominal.iter().zip(&mut occurs).filter(|((at, _), _)| !row[*at].is_nan()) {
+                occurs[row[*at] as u32 as usize] = true;
+            }
+        }
+        let renumber = |((at, values), occurs): (&mut (usize, &mut Vec<String>), Vec<bool>)| {
+            (*at, keep_sorted(values, (0..).zip(occurs).filter_map(|(code, occurs)| occurs.then_some(code))))
+        };
+        let numbers: Vec<(usize, Vec<u32>)> = nominal.iter_mut().zip(occurs).map(renumber).collect();
+        for mut row in self.cells.rows_mut() {
+            for (at, numbers) in &numbers {
+                if !row[*at].is_nan() {
+                    row[*at] = f64::from(numbers[row[*at] as u32 as usize]);
+                }
             }
         }
         if self.schema.classes.hierarchy.is_none() {

@@ -37,18 +37,25 @@ pub struct Profile {
 
 impl Dataset {
     pub fn profile(&self) -> Profile {
-        let column = |(attribute, cells): (&crate::Attribute, ndarray::ArrayView1<'_, f64>)| {
-            let numbers = || cells.iter().copied().filter(|cell| !cell.is_nan() && attribute.values.is_none());
+        // Row by row, which is how the cells lie in memory.
+        let mut seen = vec![(0, f64::INFINITY, f64::NEG_INFINITY); self.schema.attributes.len()];
+        for row in self.cells.rows() {
+            for (&cell, (missing, min, max)) in row.iter().zip(&mut seen) {
+                (*missing, *min, *max) = (*missing + usize::from(cell.is_nan()), min.min(cell), max.max(cell));
+            }
+        }
+        let column = |(attribute, (missing, min, max)): (&crate::Attribute, (usize, f64, f64))| {
+            let has_numbers = attribute.values.is_none() && missing < self.rows();
             ColumnProfile {
                 name: attribute.name.clone(),
                 r#type: if attribute.values.is_some() { "nominal" } else { "numeric" },
-                missing: cells.iter().filter(|cell| cell.is_nan()).count(),
-                min: numbers().reduce(f64::min),
-                max: numbers().reduce(f64::max),
+                missing,
+                min: has_numbers.then_some(min),
+                max: has_numbers.then_some(max),
                 values: attribute.values.clone(),
             }
         };
-        let columns: Vec<_> = self.schema.attributes.iter().zip(self.cells.axis_iter(Axis(1))).map(column).collect();
+        let columns: Vec<_> = self.schema.attributes.iter().zip(seen).map(column).collect();
         let nominal = columns.iter().filter(|column| column.values.is_some()).count();
         let classes = &self.schema.classes;
         let hierarchy = classes.hierarchy.as_ref();

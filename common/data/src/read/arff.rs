@@ -153,16 +153,15 @@ fn value<'a>(text: &'a str, ends: impl Fn(char) -> bool, record: &mut Record) ->
         .find(|c: char| std::mem::replace(&mut before, c).is_whitespace() && matches!(c, '%' | '\'' | '"') || ends(c));
     let (bare, rest) = text.split_at(end.unwrap_or(text.len()));
     record.text.push_str(bare);
-    push_bare(record, start, record.text.len());
+    record.push_trimmed(start, record.text.len());
+    mark_missing(record, record.spans.len() - 1);
     Ok(rest.trim_start())
 }
 
-#[inline]
-fn push_bare(record: &mut Record, start: usize, end: usize) {
-    record.push_trimmed(start, end);
-    let last = record.spans.len() - 1;
-    if matches!(record.cell(last), "?" | "<null>") {
-        record.spans[last] = Record::MISSING;
+/// For a value that is not in quotes.
+fn mark_missing(record: &mut Record, cell: usize) {
+    if matches!(record.cell(cell), "?" | "<null>") {
+        record.spans[cell] = Record::MISSING;
     }
 }
 
@@ -240,10 +239,9 @@ impl Records for Arff {
             }
             let bytes = line.as_bytes();
             if memchr::memchr3(b'\'', b'"', b'%', bytes).is_none() && !line.ends_with(['}', ',']) {
-                record.text.push_str(line);
-                let mut start = 0;
-                for comma in memchr::memchr_iter(b',', bytes).take(width).chain([line.len()]) {
-                    push_bare(record, std::mem::replace(&mut start, comma + 1), comma);
+                record.split(line, b',', width + 1);
+                if memchr::memchr2(b'?', b'<', bytes).is_some() {
+                    (0..record.spans.len()).for_each(|cell| mark_missing(record, cell));
                 }
             }
             // Commas separate the values; failing that, commas and spaces both do, as in Weka.

@@ -49,7 +49,8 @@ impl Splitter {
         Ok(false)
     }
 
-    /// Feeds the parser lines until a record ends, and returns how many bytes and cells it has.
+    /// Feeds the parser lines until a record ends, and returns how many bytes and cells the parser holds. A line
+    /// with no quotes goes straight into the record.
     fn parse(&mut self, record: &mut Record) -> Result<Option<(usize, usize)>, DataError> {
         let (mut length, mut cells, mut open) = (0, 0, false);
         while let Some((number, line)) = self.lines.next()? {
@@ -58,6 +59,10 @@ impl Splitter {
                     continue;
                 }
                 record.start(number);
+                if self.separator != b' ' && memchr::memchr(b'"', line.as_bytes()).is_none() {
+                    record.split(line, self.separator, limits::ATTRIBUTES + 1);
+                    return record.check_width().map(|()| Some((0, 0)));
+                }
             }
             open = true;
             for mut input in [line.as_bytes(), b"\n"] {

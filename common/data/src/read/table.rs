@@ -76,6 +76,35 @@ impl Record {
         self.spans.push((start, start + self.text[start..end].trim_end().len()));
     }
 
+    /// Takes a line with no quotes or escapes as it is, and cuts it into at most `most` cells. Most lines are such.
+    pub fn split(&mut self, line: &str, separator: u8, most: usize) {
+        self.text.push_str(line);
+        let bytes = line.as_bytes();
+        // Every place is written and only a separator's is kept, which spares a branch that cannot be foreseen.
+        let mut start = 0;
+        for (block, bytes) in bytes.chunks(64).enumerate() {
+            let (mut ends, mut count) = ([0u8; 65], 0);
+            for (at, &byte) in (0..).zip(bytes) {
+                ends[count] = at;
+                count += usize::from(byte == separator);
+            }
+            for end in ends[..count].iter().map(|&at| 64 * block + usize::from(at)) {
+                self.spans.push((std::mem::replace(&mut start, end + 1), end));
+            }
+            if self.spans.len() >= most {
+                break;
+            }
+        }
+        self.spans.push((start, bytes.len()));
+        self.spans.truncate(most);
+        if !bytes.iter().fold(true, |plain, &byte| plain & (byte.is_ascii_graphic() | (byte == separator))) {
+            for (start, end) in &mut self.spans {
+                *start = *end - line[*start..*end].trim_start().len();
+                *end = *start + line[*start..*end].trim_end().len();
+            }
+        }
+    }
+
     pub fn check_width(&self) -> Result<(), DataError> {
         check_width(self.spans.len(), self.line)
     }
