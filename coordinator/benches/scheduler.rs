@@ -25,6 +25,8 @@ struct Run {
     /// Measured seconds for one epoch of one lane.
     epoch: f64,
     iterations: u32,
+    /// The iterations before the quality first rose above 0.
+    stalled: u32,
     done: u32,
 }
 
@@ -33,6 +35,7 @@ impl Run {
         let (tasks, stage, epochs, remaining) =
             match (self.iterations + STRETCHES).checked_sub(self.done).filter(|&left| left > 0)? {
                 left if left <= STRETCHES => (1, 1, 25, 25 * left),
+                _ if (10..=self.stalled).contains(&self.done) => (10, 0, 80, 80 * (1000 - self.done) + 1000),
                 _ => (10, 0, 80, 80 * 50u32.saturating_sub(self.done).max(self.done / 2) + 1000),
             };
         Some(Phase {
@@ -71,12 +74,15 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         std::env::args().nth(1).filter(|word| word != "--bench").ok_or("name the folder of the ANN-Miner study")?;
     let (snapshot, mut scheduler, mut runs) =
         (Store::read(folder.as_ref())?.snapshot(false)?, Scheduler::new(Config::default()), Vec::new());
+    let database = rusqlite::Connection::open(std::path::Path::new(&folder).join("study.db"))?;
+    let stalled = "SELECT count(*) FROM traces, json_each(trace) WHERE traces.key = ? AND value ->> 0 <= 0";
     for recorded in &snapshot.runs {
         let finished = recorded.finished.as_ref().ok_or("the study is unfinished")?;
         let iterations = finished.metric(Metric::Iterations).unwrap_or(0.0);
         runs.push(Run {
             epoch: finished.cpu_seconds / (80.0 * iterations + 1000.0),
             iterations: iterations as u32,
+            stalled: database.query_row(stalled, [&recorded.key], |row| row.get(0))?,
             done: 0,
         });
         let estimate = snapshot.plan.algorithms[recorded.cell.algorithm]

@@ -120,8 +120,9 @@ impl NeuralLearner {
     pub fn seconds(&self, size: &Size) -> f64 {
         let NeuralSettings { ants, colonies, members, iterations, epochs, .. } = self.settings;
         let search = if self.searches { ants * colonies * members } else { 0 };
-        let epochs =
-            self.search_epochs(search) * f64::from(iterations.min(USUAL_ITERATIONS)) + f64::from(members * epochs);
+        // `ce` stalls on hard data, which shows only once a run has begun. Such runs must not be the last to begin.
+        let usual = USUAL_ITERATIONS * if self.settings.quality == Quality::CrossEntropy { 4 } else { 1 };
+        let epochs = self.search_epochs(search) * f64::from(iterations.min(usual)) + f64::from(members * epochs);
         epochs * epoch_seconds(self.shape(size), size.rows)
     }
 
@@ -281,9 +282,12 @@ impl Learner for NeuralLearner {
         let (tasks, stage, now, remaining) = match &state.stage {
             Stage::Search(colonies) => {
                 let tasks = colonies.iter().map(|islands| islands.tasks(&self.schedule())).sum();
-                // A search that has outlasted the usual one tends to go on for as long again.
+                // A search that has outlasted the usual one tends to go on for as long again. One that deposits
+                // nothing has stalled, and may go on to its limit.
                 let done = state.trace.len() as u32;
-                let left = USUAL_ITERATIONS.saturating_sub(done).max(done / 2).min(iterations - done);
+                let has_stalled = done >= 10 && state.trace.last().is_some_and(|point| point.best <= 0.0);
+                let left = if has_stalled { iterations } else { USUAL_ITERATIONS.saturating_sub(done).max(done / 2) };
+                let left = left.min(iterations - done);
                 let now = self.search_epochs(tasks);
                 (tasks, 0, now, now * f64::from(left) + f64::from(members * epochs))
             }
