@@ -182,8 +182,7 @@ impl Dataset {
     /// Sorts nominal values and flat classes, and drops those that do not occur.
     pub(crate) fn canonicalise(&mut self) {
         let columns = self.schema.attributes.iter_mut().enumerate();
-        let mut nominal: Vec<_> =
-            columns.filter_map(|(at, attribute)| Some((at, attribute.values.as_mut()?))).collect();
+        let nominal: Vec<_> = columns.filter_map(|(at, attribute)| Some((at, attribute.values.as_mut()?))).collect();
         let mut occurs: Vec<Vec<bool>> = nominal.iter().map(|(_, values)| vec![false; values.len()]).collect();
         // Row by row, which is how the cells lie in memory.
         for row in self.cells.rows() {
@@ -191,10 +190,8 @@ impl Dataset {
                 occurs[row[*at] as u32 as usize] = true;
             }
         }
-        let renumber = |((at, values), occurs): (&mut (usize, &mut Vec<String>), Vec<bool>)| {
-            (*at, keep_sorted(values, (0..).zip(occurs).filter_map(|(code, occurs)| occurs.then_some(code))))
-        };
-        let numbers: Vec<(usize, Vec<u32>)> = nominal.iter_mut().zip(occurs).map(renumber).collect();
+        let numbers: Vec<(usize, Vec<u32>)> =
+            nominal.into_iter().zip(&occurs).map(|((at, values), occurs)| (at, keep_sorted(values, occurs))).collect();
         for mut row in self.cells.rows_mut() {
             for (at, numbers) in &numbers {
                 if !row[*at].is_nan() {
@@ -203,8 +200,9 @@ impl Dataset {
             }
         }
         if self.schema.classes.hierarchy.is_none() {
-            let numbers = keep_sorted(&mut self.schema.classes.names, self.labels.all().iter().copied());
-            self.labels.renumber(&numbers);
+            let names = &mut self.schema.classes.names;
+            let occurs: Vec<bool> = self.labels.counts(names.len()).iter().map(|&rows| rows > 0).collect();
+            self.labels.renumber(&keep_sorted(names, &occurs));
         }
         self.schema.classes.trim_ontology(&mut self.labels);
     }
@@ -217,7 +215,7 @@ impl Dataset {
         names.extend(absent);
         match hierarchy {
             Some(hierarchy) => hierarchy.widen(names.len()),
-            None => self.labels.renumber(&keep_sorted(names, 0..names.len() as u32)),
+            None => self.labels.renumber(&keep_sorted(names, &vec![true; names.len()])),
         }
     }
 
@@ -260,10 +258,8 @@ impl Dataset {
     }
 }
 
-/// Keeps the names that are used, sorted, and returns each old index's new one.
-fn keep_sorted(names: &mut Vec<String>, used: impl Iterator<Item = u32>) -> Vec<u32> {
-    let mut occurs = vec![false; names.len()];
-    used.for_each(|index| occurs[index as usize] = true);
+/// Keeps the names that occur, sorted, and returns each old index's new one.
+fn keep_sorted(names: &mut Vec<String>, occurs: &[bool]) -> Vec<u32> {
     let mut kept: Vec<(String, usize)> = names.drain(..).zip(0..).filter(|&(_, old)| occurs[old]).collect();
     kept.sort_unstable();
     let mut numbers = vec![u32::MAX; occurs.len()];

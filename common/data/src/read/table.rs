@@ -72,8 +72,7 @@ impl Record {
         if bytes.first().is_some_and(u8::is_ascii_graphic) && bytes.last().is_some_and(u8::is_ascii_graphic) {
             return self.spans.push((start, end));
         }
-        let start = end - self.text[start..end].trim_start().len();
-        self.spans.push((start, start + self.text[start..end].trim_end().len()));
+        self.spans.push(trimmed(&self.text, (start, end)));
     }
 
     /// Takes a line with no quotes or escapes as it is, and cuts it into at most `most` cells. Most lines are such.
@@ -98,16 +97,18 @@ impl Record {
         self.spans.push((start, bytes.len()));
         self.spans.truncate(most);
         if !bytes.iter().fold(true, |plain, &byte| plain & (byte.is_ascii_graphic() | (byte == separator))) {
-            for (start, end) in &mut self.spans {
-                *start = *end - line[*start..*end].trim_start().len();
-                *end = *start + line[*start..*end].trim_end().len();
-            }
+            self.spans.iter_mut().for_each(|span| *span = trimmed(line, *span));
         }
     }
 
     pub fn check_width(&self) -> Result<(), DataError> {
         check_width(self.spans.len(), self.line)
     }
+}
+
+fn trimmed(text: &str, (start, end): (usize, usize)) -> (usize, usize) {
+    let start = end - text[start..end].trim_start().len();
+    (start, start + text[start..end].trim_end().len())
 }
 
 pub(super) fn check_width(columns: usize, line: u64) -> Result<(), DataError> {
