@@ -89,7 +89,16 @@ impl Ranking {
         let Comparison { test, pairs, alpha, .. } = &self.comparison;
         let test = if *test == Test::Wilcoxon { "Wilcoxon's signed-rank test" } else { "The test on mean ranks" };
         let differ = pairs.iter().filter(|pair| pair.significant).count();
-        format!("{test}, with Holm's steps at {alpha}, tells {differ} of {} pairs apart.", pairs.len())
+        let verdict = format!("{test}, with Holm's steps at {alpha}, tells {differ} of {} pairs apart.", pairs.len());
+        [verdict].into_iter().chain(self.upsets()).collect::<Vec<_>>().join(" ")
+    }
+
+    /// A sentence for each pair of which the mean ranks alone would suggest the wrong winner.
+    pub fn upsets(&self) -> impl Iterator<Item = String> {
+        self.comparison.upsets().map(|pair| {
+            let (winner, loser) = (&self.algorithms[pair.a], &self.algorithms[pair.b]);
+            format!("By signed ranks {winner} is ahead of {loser}, though not by mean rank.")
+        })
     }
 }
 

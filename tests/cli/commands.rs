@@ -27,6 +27,22 @@ fn compare_gives_the_papers_ranks_and_its_nine_pairs() {
 }
 
 #[test]
+fn wilcoxons_test_names_its_own_winner_in_any_unit() {
+    let lab = Lab::new("");
+    for name in ["direction", "fractions", "percent"] {
+        lab.write(name, std::fs::read(format!("{ROOT}/tests/inputs/wilcoxon-{name}.csv")).unwrap());
+    }
+    for (flags, winner) in [("", "B"), ("--lower-is-better", "A")] {
+        let pair = &lab.json(&format!("compare direction {flags}"))["pairs"][0];
+        assert!(pair["a"] == winner && pair["significant"] == true, "{pair}");
+    }
+    assert!(lab.ok("compare direction").contains("By signed ranks B is ahead of A, though not by mean rank."));
+    for name in ["fractions", "percent"] {
+        assert_eq!(lab.json(&format!("compare {name}"))["pairs"][0]["p"], 0.0546875, "{name}");
+    }
+}
+
+#[test]
 fn compare_finds_the_column_of_names() {
     let lab = Lab::new("");
     for table in [",data,A,B\n0,d1,0.9,0.8\n1,d2,0.8,0.7\n", ",A,B\n0,0.9,0.8\n1,0.8,0.7\n"] {

@@ -1,7 +1,7 @@
 //! Comparing algorithms over datasets.
 
 use crate::distribution::normal_two_sided;
-use crate::ranks::{Friedman, Ranked, ranks, wilcoxon};
+use crate::ranks::{Friedman, Ranked, SignedRanks, ranks, superiority};
 
 /// How two algorithms are tested against each other.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -13,7 +13,7 @@ pub enum Test {
 
 #[derive(Clone, Copy, Debug)]
 pub struct Pair {
-    /// The one with the better mean rank.
+    /// The one that the test has ahead. Wilcoxon's goes by its signed ranks, which may disagree with the mean ranks.
     pub a: usize,
     pub b: usize,
     pub p: f64,
@@ -43,9 +43,14 @@ impl Comparison {
         let error = ((algorithms * (algorithms + 1)) as f64 / (6.0 * datasets)).sqrt();
         let pair = |(a, b): (usize, usize)| {
             let (a, b) = if mean_ranks[b] < mean_ranks[a] { (b, a) } else { (a, b) };
-            let p = match test {
-                Test::MeanRanks => normal_two_sided((mean_ranks[a] - mean_ranks[b]) / error),
-                Test::Wilcoxon => wilcoxon(&table.iter().map(|row| row[a] - row[b]).collect::<Vec<_>>()),
+            let (a, b, p) = match test {
+                Test::MeanRanks => (a, b, normal_two_sided((mean_ranks[a] - mean_ranks[b]) / error)),
+                Test::Wilcoxon => {
+                    let sign = if higher_is_better { 1.0 } else { -1.0 };
+                    let scores: Vec<(f64, f64)> = table.iter().map(|row| (sign * row[a], sign * row[b])).collect();
+                    let SignedRanks { sums: [for_a, for_b], p } = SignedRanks::new(&scores);
+                    if for_b > for_a { (b, a, p) } else { (a, b, p) }
+                }
             };
             Pair { a, b, p, threshold: 0.0, significant: false }
         };
@@ -66,6 +71,11 @@ impl Comparison {
         let mut order: Vec<usize> = (0..self.mean_ranks.len()).collect();
         order.sort_by(|&a, &b| self.mean_ranks[a].total_cmp(&self.mean_ranks[b]));
         order
+    }
+
+    /// The pairs that differ, and whose winner does not have the better mean rank.
+    pub fn upsets(&self) -> impl Iterator<Item = &Pair> {
+        self.pairs.iter().filter(|pair| pair.significant && self.mean_ranks[pair.a] >= self.mean_ranks[pair.b])
     }
 
     /// The longest stretches of [`Self::order`] in which no pair differs: the bars of a critical-difference diagram.
@@ -90,9 +100,7 @@ impl Comparison {
 
 /// Vargha and Delaney's A: the chance that a value of `a` is above one of `b`, with ties counting half.
 pub fn vargha_delaney(a: &[f64], b: &[f64]) -> f64 {
-    let (m, n) = (a.len() as f64, b.len() as f64);
-    let sum: f64 = ranks(&[a, b].concat())[..a.len()].iter().sum();
-    (sum - m * (m + 1.0) / 2.0) / (m * n)
+    superiority(&ranks(&[a, b].concat()), a.len())
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -132,6 +140,13 @@ mod tests {
         let table: Vec<Vec<f64>> = (1..=6).map(|gain| vec![0.0, f64::from(gain)]).collect();
         let pair = Comparison::new(&table, true, None, 0.05).pairs[0];
         assert_eq!((pair.a, pair.p, pair.significant), (1, 2.0 / 64.0, true));
+    }
+
+    #[test]
+    fn rounding_breaks_no_tie() {
+        let comparison = Comparison::new(&[vec![0.1 + 0.2, 0.3], vec![0.7, 0.1 * 7.0]], true, None, 0.05);
+        assert_eq!((comparison.mean_ranks, comparison.friedman.p), (vec![1.5, 1.5], 1.0));
+        assert_eq!(vargha_delaney(&[0.1 + 0.2], &[0.3]), 0.5);
     }
 
     #[test]

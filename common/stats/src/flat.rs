@@ -1,6 +1,7 @@
 //! Scores for data with one class a row, defined as in scikit-learn.
 
-use crate::{Scores, most_likely, vargha_delaney};
+use crate::ranks::{ranks_within, superiority};
+use crate::{Scores, most_likely};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct FlatScores {
@@ -34,7 +35,9 @@ pub fn score(scores: &Scores, truths: &[u32]) -> FlatScores {
             let rows = (0..truths.len()).filter(|&row| (truths[row] as usize == class) == is_in);
             rows.map(|row| scores.row(row)[class]).collect()
         };
-        vargha_delaney(&side(true), &side(false))
+        // Only equal probabilities tie, as in scikit-learn.
+        let ranks = ranks_within(&[side(true), side(false)].concat(), |_| 0.0);
+        superiority(&ranks, actual[class] as usize)
     };
     let f1 =
         (0..classes).filter(|&c| actual[c] + predicted[c] > 0.0).map(|c| 2.0 * hits[c] / (actual[c] + predicted[c]));

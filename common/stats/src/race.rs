@@ -65,8 +65,8 @@ fn survivors(table: &[Vec<f64>], higher_is_better: bool, alpha: f64) -> Vec<usiz
     let mut order: Vec<usize> = (0..sums.len()).collect();
     order.sort_by(|&a, &b| sums[a].total_cmp(&sums[b]));
     if order.len() == 2 {
-        let differ = Comparison::new(table, higher_is_better, Some(Test::Wilcoxon), alpha).pairs[0].significant;
-        order.truncate(if differ { 1 } else { 2 });
+        let pair = Comparison::new(table, higher_is_better, Some(Test::Wilcoxon), alpha).pairs[0];
+        order.retain(|&candidate| !pair.significant || candidate == pair.a);
     } else if friedman.p < alpha && ranked.blocks > 1 {
         let (best, freedom) = (sums[order[0]], (ranked.blocks - 1) * friedman.freedom);
         let disagreement = (1.0 - friedman.statistic / (blocks * friedman.freedom as f64)).max(1e-12);
@@ -88,5 +88,13 @@ mod tests {
         assert_eq!(survivors(&table, true, 0.05), [1, 2]);
         assert_eq!(survivors(&table, false, 0.05), [0]);
         assert_eq!(survivors(&vec![vec![0.5; 3]; 9], true, 0.05), [0, 1, 2]);
+    }
+
+    #[test]
+    fn of_two_candidates_the_signed_ranks_pick_the_winner() {
+        // The first wins 16 blocks by a little, and loses 14 by a lot.
+        let lead = |block: u32| if block <= 16 { f64::from(block) / 100.0 } else { -f64::from(block) };
+        let table: Vec<Vec<f64>> = (1..=30).map(|block| vec![80.0 + lead(block), 80.0]).collect();
+        assert_eq!([true, false].map(|higher_is_better| survivors(&table, higher_is_better, 0.05)), [[1], [0]]);
     }
 }

@@ -4,16 +4,31 @@ use serde::Serialize;
 
 use crate::distribution::{chi_squared, normal_two_sided};
 
-/// Ranks from 1 for the lowest value; equal values share the mean of their ranks.
-pub(crate) fn ranks(values: &[f64]) -> Vec<f64> {
+/// Scores that agree to ten digits are tied. Beyond that they differ only by how they were summed, stored or scaled.
+const ROUNDING: f64 = 1e-10;
+
+/// Ranks from 1 for the lowest value; tied values share the mean of their ranks. `error` says, by index, how far
+/// rounding may have moved a value.
+pub(crate) fn ranks_within(values: &[f64], error: impl Fn(usize) -> f64) -> Vec<f64> {
     let mut order: Vec<usize> = (0..values.len()).collect();
     order.sort_by(|&a, &b| values[a].total_cmp(&values[b]));
     let (mut ranks, mut below) = (vec![0.0; values.len()], 0);
-    for tied in order.chunk_by(|&a, &b| values[a] == values[b]) {
+    for tied in order.chunk_by(|&a, &b| values[b] - values[a] <= error(a) + error(b)) {
         tied.iter().for_each(|&index| ranks[index] = below as f64 + (tied.len() + 1) as f64 / 2.0);
         below += tied.len();
     }
     ranks
+}
+
+/// The ranks of scores, with ties that do not depend on rounding.
+pub(crate) fn ranks(scores: &[f64]) -> Vec<f64> {
+    ranks_within(scores, |index| ROUNDING * scores[index].abs())
+}
+
+/// The chance that one of the first `count` ranked values is above one of the others, with ties counting half.
+pub(crate) fn superiority(ranks: &[f64], count: usize) -> f64 {
+    let (m, n) = (count as f64, (ranks.len() - count) as f64);
+    (ranks[..count].iter().sum::<f64>() - m * (m + 1.0) / 2.0) / (m * n)
 }
 
 /// A table of datasets by algorithms, ranked within each dataset, with 1 for the best.
@@ -56,18 +71,33 @@ impl Ranked {
     }
 }
 
-/// The two-sided p of Wilcoxon's signed-rank test, with zero differences dropped. As in scipy, it is exact for up to
-/// 13 pairs, and for up to 50 without ties or zeros; otherwise it is the normal approximation, corrected for ties.
-pub(crate) fn wilcoxon(differences: &[f64]) -> f64 {
-    let kept: Vec<f64> = differences.iter().copied().filter(|&difference| difference != 0.0).collect();
-    let ranks = ranks(&kept.iter().map(|difference| difference.abs()).collect::<Vec<_>>());
+/// Wilcoxon's signed-rank test of pairs of scores. Tied pairs are dropped.
+pub(crate) struct SignedRanks {
+    /// The sums of the ranks of the pairs whose first score is the higher, and of those whose second is.
+    pub sums: [f64; 2],
+    /// Two-sided.
+    pub p: f64,
+}
+
+impl SignedRanks {
+    pub fn new(pairs: &[(f64, f64)]) -> Self {
+        // A difference has the rounding errors of both its scores, however small it is itself. Halves cannot overflow.
+        let halved = pairs.iter().map(|(a, b)| (a / 2.0 - b / 2.0, ROUNDING * (a.abs() / 2.0 + b.abs() / 2.0)));
+        let kept: Vec<(f64, f64)> = halved.filter(|(difference, error)| difference.abs() > *error).collect();
+        let sizes: Vec<f64> = kept.iter().map(|(difference, _)| difference.abs()).collect();
+        let (ranks, mut sums) = (ranks_within(&sizes, |index| kept[index].1), [0.0; 2]);
+        kept.iter().zip(&ranks).for_each(|((difference, _), rank)| sums[usize::from(*difference < 0.0)] += rank);
+        Self { sums, p: signed_rank_p(&ranks, sums[0], pairs.len()) }
+    }
+}
+
+/// As in scipy, it is exact for up to 13 pairs, and for up to 50 without ties or zeros; otherwise it is the normal
+/// approximation, corrected for ties.
+fn signed_rank_p(ranks: &[f64], positive: f64, count: usize) -> f64 {
     let total: f64 = ranks.iter().sum();
-    let positive: f64 =
-        ranks.iter().zip(&kept).filter(|(_, difference)| **difference > 0.0).map(|(rank, _)| rank).sum();
     let squares: f64 = ranks.iter().map(|rank| rank * rank).sum();
-    let count = differences.len();
     let is_plain = squares == (count * (count + 1) * (2 * count + 1) / 6) as f64;
-    if !kept.is_empty() && (count > 50 || count > 13 && !is_plain) {
+    if !ranks.is_empty() && (count > 50 || count > 13 && !is_plain) {
         return normal_two_sided((positive - total / 2.0) / (squares / 4.0).sqrt());
     }
     // The chance of each sum of doubled ranks, when every sign is a coin's toss.

@@ -39,10 +39,12 @@ pub fn critical_difference(ranking: &Ranking) -> String {
         let y = top + 12.0 + 9.0 * row as f64;
         svg.line(&[(place(first) - 4.0, y), (place(last) + 4.0, y)], INK, 4.0, "");
     }
-    svg.finish(
-        (left + length + 32.0 + widest(&labels[half..]), below + 19.0 * half as f64),
-        "Critical-difference diagram",
-    )
+    let (notes, bottom) = (Vec::from_iter(ranking.upsets()), below + 19.0 * half as f64);
+    for (row, note) in notes.iter().enumerate() {
+        svg.text((10.0, bottom + 4.0 + 19.0 * row as f64), "start", note);
+    }
+    let width = (left + length + 32.0 + widest(&labels[half..])).max(20.0 + widest(&notes));
+    svg.finish((width, bottom + 19.0 * notes.len() as f64), "Critical-difference diagram")
 }
 
 /// Each algorithm's mean score against its mean size, over the datasets that all have finished.
