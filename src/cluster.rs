@@ -244,6 +244,11 @@ impl Cluster {
         }
     }
 
+    /// Whether a signal has asked for a stop.
+    pub fn was_stopped(&self) -> bool {
+        self.stop.is_cancelled()
+    }
+
     /// Ends everything that was started. If the work is `finished`, workers are told so first; otherwise the runs
     /// that have begun are saved.
     pub async fn close(self, finished: bool) -> Result<(), Failure> {

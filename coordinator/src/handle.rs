@@ -1,15 +1,15 @@
 //! The coordinator as the rest of the program sees it.
 
 use std::collections::HashMap;
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, mpsc};
 
 use eciton_proto::StatusReply;
 use eciton_study::{Data, Run};
-use tokio::sync::{mpsc, oneshot};
+use tokio::sync::oneshot;
 
-use crate::driver::{Driver, Event};
+use crate::driver::{Driver, Event, drive};
 use crate::scheduler::Config;
-use crate::store::{Store, StoreError};
+use crate::store::{Store, StoreError, Writer};
 
 /// A run to be computed, unless the store has it.
 #[derive(Clone, Debug)]
@@ -24,6 +24,8 @@ pub struct Job {
 pub enum Interrupted {
     #[error("stopped; the same command goes on from here")]
     Stopped,
+    #[error("a bug in Eciton has ended the coordinator ({0}); finished runs are safe")]
+    Crashed(String),
     #[error(transparent)]
     Store(#[from] StoreError),
 }
@@ -33,22 +35,26 @@ pub(crate) type Blobs = Arc<Mutex<HashMap<String, Arc<Vec<u8>>>>>;
 
 #[derive(Clone)]
 pub struct Coordinator {
-    pub(crate) events: mpsc::UnboundedSender<Event>,
+    pub(crate) events: mpsc::Sender<Event>,
     pub(crate) blobs: Blobs,
 }
 
 impl Coordinator {
-    /// Starts on the current runtime, with nothing to do yet.
+    /// Starts its threads, with nothing to do yet.
     pub fn start(study: &str, store: Store, config: Config) -> Self {
-        let (events, inbox) = mpsc::unbounded_channel();
+        let (events, inbox) = mpsc::channel();
         let coordinator = Self { events, blobs: Blobs::default() };
-        tokio::spawn(Driver::new(study, store, config, coordinator.clone()).run(inbox));
+        let (listener, (writer, backlog)) = (coordinator.clone(), Writer::new(store.clone()));
+        std::thread::spawn(move || backlog.work(|error| listener.send(Event::StoreFailed(error))));
+        let driver = Driver::new(study, store, writer, config, coordinator.clone());
+        std::thread::spawn(move || drive(driver, &inbox));
         coordinator
     }
 
     /// Returns once each run is on disk, as finished or as failed. One call at a time.
     pub async fn execute(&self, jobs: Vec<Job>) -> Result<(), Interrupted> {
-        self.request(|reply| Event::Execute { jobs, reply }).await.unwrap_or(Err(Interrupted::Stopped))
+        let unanswered = || Err(Interrupted::Crashed("one of its threads has ended".into()));
+        self.request(|reply| Event::Execute { jobs, reply }).await.unwrap_or_else(unanswered)
     }
 
     pub async fn status(&self) -> StatusReply {
@@ -78,5 +84,32 @@ impl Coordinator {
 
     pub(crate) fn blobs(&self) -> std::sync::MutexGuard<'_, HashMap<String, Arc<Vec<u8>>>> {
         self.blobs.lock().unwrap_or_else(std::sync::PoisonError::into_inner)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::time::Duration;
+
+    use eciton_colony::Seed;
+    use eciton_study::Algorithm;
+
+    use super::*;
+
+    #[tokio::test]
+    async fn a_panic_in_the_driver_is_reported_as_one() {
+        // No time can have this added to it.
+        let config = Config { lease: Duration::MAX, ..Config::default() };
+        let coordinator = Coordinator::start("study", Store::in_memory().unwrap(), config);
+        let data = Data::new(&eciton_data::synthetic::flat(20, 2, 2, Seed::new(1)));
+        let run = Run::training(data.hash.clone(), Algorithm::new("prior", &[]).unwrap(), 1);
+        let (outbox, _leases) = tokio::sync::mpsc::unbounded_channel();
+        let hello = eciton_proto::Hello { threads: 1, ..Default::default() };
+        let (executed, _) = tokio::join!(
+            coordinator.execute(vec![Job { run, data, label: String::new() }]),
+            coordinator.request(|reply| Event::Join { hello, outbox, reply })
+        );
+        let message = executed.unwrap_err().to_string();
+        assert!(message.contains("a bug in Eciton") && message.contains("overflow"), "{message}");
     }
 }

@@ -1,6 +1,6 @@
 //! The coordinator owns every run's state, hands out leases, and records what finishes. It names no algorithm.
 //!
-//! `scheduler` decides and does no I/O. `driver` carries its decisions out, on one task, so nothing is locked.
+//! `scheduler` decides and does no I/O. `driver` carries its decisions out, on one thread, so nothing is locked.
 //! `service` and `http` face the network, and `store` the disk.
 
 mod driver;

@@ -58,17 +58,14 @@ pub async fn execute(args: Args) -> Result<(), Failure> {
     let mut cluster =
         Cluster::start(name, store.clone(), &args.workers, &args.service, super::report::live_page(None)).await?;
     let executed = cluster.execute(vec![Job { run: run.clone(), data, label: name.into() }]).await;
-    let status = cluster.coordinator.status().await;
-    let written = match (&executed, store.get(Kept::Model, &run.key())?) {
-        (_, Some(json)) => folder::write(&args.out, |out| out.write_all(json.as_bytes())),
-        _ => Err(Failure::Other(
-            status
-                .failures
-                .first()
-                .map_or("stopped before the model was trained".into(), |failure| failure.cause.clone()),
-        )),
+    let (is_finished, failure) = (executed.is_ok(), cluster.coordinator.status().await.failures.pop());
+    let written = match (store.get(Kept::Model, &run.key())?, failure) {
+        (Some(json), _) => folder::write(&args.out, |out| out.write_all(json.as_bytes())),
+        (None, Some(failure)) => Err(Failure::Other(failure.cause)),
+        (None, None) if cluster.was_stopped() => Err(Failure::other("stopped before the model was trained")),
+        (None, None) => executed,
     };
-    cluster.close(executed.is_ok()).await.and(written)?;
+    cluster.close(is_finished).await.and(written)?;
     let sizes: String =
         store.metrics(&run.key())?.into_iter().map(|(metric, value)| format!(", {value} {}", metric.word())).collect();
     console::print(&format!("Wrote {}: {name} on {rows} rows{sizes}\n", args.out.display()))

@@ -31,6 +31,19 @@ pub struct Phase {
     pub remaining: f64,
 }
 
+impl Phase {
+    /// With estimates that are times, whatever a learner or a damaged state has said.
+    #[must_use]
+    pub fn bounded(self) -> Self {
+        Self { seconds: bounded_seconds(self.seconds), remaining: bounded_seconds(self.remaining), ..self }
+    }
+}
+
+/// An estimate held between 0 and thirty years. One that is no number is 0.
+pub fn bounded_seconds(estimate: f64) -> f64 {
+    if estimate > 0.0 { estimate.min(1e9) } else { 0.0 }
+}
+
 /// Some tasks of one run's current phase.
 pub struct Work<'a, L: Learner> {
     pub learner: &'a L,

@@ -4,7 +4,7 @@ use std::any::{Any, TypeId};
 use std::ops::Range;
 use std::sync::Arc;
 
-use eciton_colony::{Invalid, Learner, Oracle, Phase, Seed, Work, ensure};
+use eciton_colony::{Invalid, Learner, Oracle, Phase, Seed, Work, bounded_seconds, contain, ensure};
 use eciton_data::{Dataset, Schema, Size};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -128,7 +128,7 @@ impl Algorithm {
             size.hierarchical || size.classes > 1,
             "all rows have the same class; is the `target` (--target) the right column?",
         )?;
-        self.engine().estimate(size)
+        self.engine().estimate(size).map(|estimate| Estimate { seconds: bounded_seconds(estimate.seconds), ..estimate })
     }
 
     /// Runs of one family can share a stride.
@@ -138,12 +138,14 @@ impl Algorithm {
 
     /// Checks a state, and gives its next phase; `None` if only the scoring is left.
     pub fn phase(&self, state: &[u8]) -> Result<Option<Phase>, Invalid> {
-        self.engine().phase(state)
+        let phase = contain(|| self.engine().phase(state))?;
+        ensure(phase.is_none_or(|phase| phase.tasks > 0), "a phase has no tasks")?;
+        Ok(phase.map(Phase::bounded))
     }
 
     /// The state after a phase, from the answers to its tasks in order.
     pub fn merge(&self, state: &[u8], answers: &[Vec<u8>]) -> Result<Vec<u8>, Invalid> {
-        self.engine().merge(state, answers)
+        contain(|| self.engine().merge(state, answers))
     }
 }
 
@@ -209,7 +211,7 @@ impl<M: Method> Engine for M {
             });
             walkers.extend(walker.map_err(|cause| strides[index].progress = Err(cause)));
         }
-        let phase = |walker: &Walker<'_, M>| Learner::phase(walker.method, &walker.state);
+        let phase = |walker: &Walker<'_, M>| Learner::phase(walker.method, &walker.state).map(Phase::bounded);
         loop {
             for ended in walkers.extract_if(.., |walker| phase(walker).is_none()) {
                 strides[ended.index].progress = runs[ended.index].0.finish::<M>(ended.state);

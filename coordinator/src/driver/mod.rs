@@ -1,22 +1,23 @@
-//! The one task that owns the runs. It feeds events to the scheduler, and carries out its actions.
+//! The owner of the runs. It feeds events to the scheduler, and carries out its actions. Like the scheduler it is told
+//! the time, so that a simulation can stand in for `event_loop`.
 
 mod answers;
 mod conductor;
+mod event_loop;
 mod runs;
 
 use std::collections::{BTreeMap, HashMap};
-use std::time::Duration;
 
 use eciton_proto::to_worker::Message;
 use eciton_proto::{self as proto, Hello, StatusReply, ToWorker, WorkerStatus, from_worker, lease};
 use tokio::sync::{mpsc, oneshot};
-use tokio::time::Instant;
 
 use crate::forecast::Forecast;
 use crate::scheduler::{Action, Config, DataId, Job, LOSSES, LeaseId, Scheduler, Time, WorkerId};
 use crate::store::{Store, StoreError, Writer};
 use crate::{Coordinator, Interrupted};
 use conductor::{Conducting, Cue};
+pub(crate) use event_loop::drive;
 use runs::Entry;
 
 pub(crate) type Outbox = mpsc::UnboundedSender<Result<ToWorker, tonic::Status>>;
@@ -88,13 +89,12 @@ pub(crate) struct Driver {
 }
 
 impl Driver {
-    pub fn new(study: &str, store: Store, config: Config, handle: Coordinator) -> Self {
-        let listener = handle.clone();
+    pub fn new(study: &str, store: Store, writer: Writer, config: Config, handle: Coordinator) -> Self {
         Self {
             handle,
             config,
             scheduler: Scheduler::new(config),
-            writer: Writer::start(store.clone(), move |error| listener.send(Event::StoreFailed(error))),
+            writer,
             store,
             runs: Vec::new(),
             open: 0,
@@ -111,35 +111,33 @@ impl Driver {
         }
     }
 
-    pub async fn run(mut self, mut inbox: mpsc::UnboundedReceiver<Event>) {
-        let (start, mut events) = (Instant::now(), Vec::new());
-        loop {
-            let wake = start
-                + self.scheduler.deadline(start.elapsed()).unwrap_or(start.elapsed() + Duration::from_secs(86_400));
-            // All that has arrived is heard before any lease is judged to have expired.
-            let _ = tokio::time::timeout_at(wake, inbox.recv_many(&mut events, usize::MAX)).await;
-            for event in events.drain(..) {
-                if let Event::Stop(reply) = event {
-                    (0..self.runs.len()).for_each(|run| self.checkpoint(run));
-                    return self.writer.flush(|result| drop(reply.send(result)));
-                }
-                self.hear(event, start.elapsed());
-            }
-            let now = start.elapsed();
-            self.scheduler.poll(now).into_iter().for_each(|action| self.act(action, now));
-            self.start_conductors();
-            if let Some(reply) = self.caller.take_if(|_| self.open == 0) {
-                self.writer.flush(|result| drop(reply.send(result.map_err(Interrupted::from))));
-            }
+    /// Acts on all that has been heard. Call it after any events, and at the scheduler's deadline.
+    fn advance(&mut self, now: Time) {
+        self.scheduler.poll(now).into_iter().for_each(|action| self.act(action, now));
+        self.start_conductors();
+        if let Some(reply) = self.caller.take_if(|_| self.open == 0) {
+            self.writer.flush(|result| drop(reply.send(result.map_err(Interrupted::from))));
+        }
+    }
+
+    /// Saves every run that has begun.
+    fn save(&mut self) {
+        (0..self.runs.len()).for_each(|run| self.checkpoint(run));
+    }
+
+    /// Tells whoever waits for the runs why they will not finish.
+    fn interrupt(&mut self, cause: Interrupted) {
+        if let Some(reply) = self.caller.take() {
+            let _ = reply.send(Err(cause));
         }
     }
 
     fn hear(&mut self, event: Event, now: Time) {
         match event {
-            Event::Execute { jobs, reply } => match self.admit(jobs) {
-                Ok(()) => self.caller = Some(reply),
-                Err(error) => drop(reply.send(Err(error.into()))),
-            },
+            Event::Execute { jobs, reply } => {
+                self.caller = Some(reply);
+                self.admit(jobs).unwrap_or_else(|error| self.interrupt(error.into()));
+            }
             Event::Join { hello, outbox, reply } => {
                 self.joined += 1;
                 let id = self.joined;
@@ -171,12 +169,16 @@ impl Driver {
             }
             Event::Conductor(run, cue) => self.cue(run, cue),
             Event::Status(reply) => drop(reply.send(self.status(now))),
-            Event::StoreFailed(error) => drop(self.caller.take().map(|reply| reply.send(Err(error.into())))),
+            Event::StoreFailed(error) => self.interrupt(error.into()),
             Event::Finish => {
                 self.status.complete = true;
                 self.peers.keys().for_each(|&id| self.tell(id, Message::Finished(proto::Finished {})));
             }
-            Event::Stop(_) => unreachable!("the loop ends on it"),
+            Event::Stop(reply) => {
+                self.save();
+                self.interrupt(Interrupted::Stopped);
+                self.writer.flush(|result| drop(reply.send(result)));
+            }
         }
     }
 

@@ -43,33 +43,54 @@ enum Order {
     Flush(Box<dyn FnOnce(Result<(), StoreError>) + Send>),
 }
 
+/// Orders writes, and does not wait for them.
 pub(crate) struct Writer(mpsc::Sender<Order>);
 
-impl Writer {
+/// The writes that have been ordered, and are not yet on disk.
+pub(crate) struct Backlog {
+    store: Store,
+    inbox: mpsc::Receiver<Order>,
     /// After one failure nothing more is written, and every flush reports it.
-    pub fn start(store: Store, failed: impl Fn(StoreError) + Send + 'static) -> Self {
-        let (orders, inbox) = mpsc::channel();
-        std::thread::spawn(move || {
-            let mut health = Ok(());
-            while let Ok(first) = inbox.recv() {
-                if matches!(first, Order::Write(_)) {
-                    std::thread::sleep(GATHER);
-                }
-                let orders: Vec<Order> = [first].into_iter().chain(inbox.try_iter()).collect();
-                let mut writes =
-                    orders.iter().filter_map(|order| if let Order::Write(write) = order { Some(write) } else { None });
-                if health.is_ok() {
-                    health = store.with(|connection| writes.try_for_each(|write| write.apply(connection)));
-                    health.clone().unwrap_or_else(&failed);
-                }
-                for order in orders {
-                    if let Order::Flush(then) = order {
-                        then(health.clone());
-                    }
-                }
+    health: Result<(), StoreError>,
+}
+
+impl Backlog {
+    /// Commits orders as they come, until the writer is dropped.
+    pub fn work(mut self, failed: impl Fn(StoreError)) {
+        while let Ok(first) = self.inbox.recv() {
+            if matches!(first, Order::Write(_)) {
+                std::thread::sleep(GATHER);
             }
-        });
-        Self(orders)
+            self.commit_from(Some(first), &failed);
+        }
+    }
+
+    /// Commits the orders so far.
+    #[cfg(test)]
+    pub fn commit(&mut self, failed: impl Fn(StoreError)) {
+        self.commit_from(None, failed);
+    }
+
+    fn commit_from(&mut self, first: Option<Order>, failed: impl Fn(StoreError)) {
+        let (mut writes, mut flushes) = (Vec::new(), Vec::new());
+        for order in first.into_iter().chain(self.inbox.try_iter()) {
+            match order {
+                Order::Write(write) => writes.push(write),
+                Order::Flush(then) => flushes.push(then),
+            }
+        }
+        if self.health.is_ok() && !writes.is_empty() {
+            self.health = self.store.with(|connection| writes.iter().try_for_each(|write| write.apply(connection)));
+            self.health.clone().unwrap_or_else(failed);
+        }
+        flushes.into_iter().for_each(|then| then(self.health.clone()));
+    }
+}
+
+impl Writer {
+    pub fn new(store: Store) -> (Self, Backlog) {
+        let (orders, inbox) = mpsc::channel();
+        (Self(orders), Backlog { store, inbox, health: Ok(()) })
     }
 
     pub fn write(&self, write: Write) {

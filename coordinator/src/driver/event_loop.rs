@@ -1,0 +1,43 @@
+//! The driver on the real clock. It has a thread of its own, since checking a large answer takes seconds.
+
+use std::sync::mpsc::{self, Receiver};
+use std::time::{Duration, Instant};
+
+use eciton_colony::{Invalid, contain};
+
+use super::{Driver, Event};
+use crate::Interrupted;
+
+/// Returns after [`Event::Stop`], or after a panic, which is reported as such.
+pub(crate) fn drive(mut driver: Driver, inbox: &Receiver<Event>) {
+    let served = contain(|| {
+        serve(&mut driver, inbox);
+        Ok(())
+    });
+    if let Err(Invalid(cause)) = served {
+        // A run's state is replaced whole, so no panic leaves one half changed.
+        driver.save();
+        let (saved, wait) = mpsc::channel();
+        driver.writer.flush(move |result| drop(saved.send(result)));
+        let _ = wait.recv();
+        driver.interrupt(Interrupted::Crashed(cause));
+    }
+}
+
+fn serve(driver: &mut Driver, inbox: &Receiver<Event>) {
+    let (start, mut deadline) = (Instant::now(), None::<Duration>);
+    loop {
+        let wait = deadline.map_or(Duration::MAX, |deadline| deadline.saturating_sub(start.elapsed()));
+        // All that has arrived is heard before any lease is judged to have expired.
+        for event in inbox.recv_timeout(wait).into_iter().chain(inbox.try_iter()) {
+            let is_last = matches!(event, Event::Stop(_));
+            driver.hear(event, start.elapsed());
+            if is_last {
+                return;
+            }
+        }
+        let now = start.elapsed();
+        driver.advance(now);
+        deadline = driver.scheduler.deadline(now);
+    }
+}
