@@ -7,7 +7,7 @@ use std::time::Duration;
 use eciton_coordinator::scheduler::{Config, Grain};
 use eciton_coordinator::store::Store;
 use eciton_coordinator::{Access, Coordinator, Interrupted, Job, Server, http};
-use eciton_proto::Token;
+use eciton_proto::{Token, WorkerStatus};
 use tokio::io::DuplexStream;
 use tokio::net::TcpListener;
 use tokio::sync::mpsc;
@@ -179,7 +179,9 @@ impl Cluster {
     ) -> Result<Self, Failure> {
         let access = service.access(workers)?;
         let muster = if service.listen.is_some() || !workers.ssh.is_empty() { MUSTER } else { Duration::ZERO };
-        let config = Config { grain: service.grain, lease: service.lease_timeout, muster, ..Config::default() };
+        // A worker in this process is as sound as the coordinator, so what it fails is not worth waiting over.
+        let grace = if workers.threads == Some(0) { 4 * service.lease_timeout } else { Duration::ZERO };
+        let config = Config { grain: service.grain, lease: service.lease_timeout, muster, grace, ..Config::default() };
         let (stop, coordinator) = (stop_signal()?, Coordinator::start(name, store, config));
         let mut server = Server::new(coordinator.clone());
         if let Some(address) = service.http {
@@ -233,7 +235,7 @@ impl Cluster {
                 now = ticks.tick() => {
                     let status = self.coordinator.status().await;
                     progress.show(&status);
-                    if status.workers.iter().any(|worker| !worker.silent) || status.finished + status.failed == status.runs {
+                    if status.workers.iter().any(WorkerStatus::is_in_service) || status.finished + status.failed == status.runs {
                         attended = now;
                     } else if self.wait.is_some_and(|wait| now > attended + wait) {
                         return Err(Failure::other("no worker has come within --wait; the same command goes on from here"));

@@ -4,7 +4,7 @@ use std::io::{self, IsTerminal, Write};
 use std::sync::{LazyLock, OnceLock};
 use std::time::{Duration, Instant};
 
-use eciton_proto::StatusReply;
+use eciton_proto::{StatusReply, WorkerStatus};
 use indicatif::{MultiProgress, ProgressBar, ProgressStyle};
 use tracing_subscriber::EnvFilter;
 
@@ -112,7 +112,7 @@ impl Progress {
     }
 
     pub fn show(&mut self, status: &StatusReply) {
-        let is_deserted = status.workers.iter().all(|worker| worker.silent);
+        let is_deserted = !status.workers.iter().any(WorkerStatus::is_in_service);
         let message = describe(status) + if is_deserted { ", waiting for a worker" } else { "" };
         if let Some(bar) = &self.bar {
             bar.set_length(status.runs);

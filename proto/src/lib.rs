@@ -10,6 +10,12 @@ pub use token::Token;
 
 tonic::include_proto!("eciton.v1");
 
+impl WorkerStatus {
+    pub fn is_in_service(&self) -> bool {
+        !self.silent && self.set_aside.is_none()
+    }
+}
+
 pub const DESCRIPTORS: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/descriptors.bin"));
 
 /// Rises whenever the bytes of a dataset, state or answer change their layout.

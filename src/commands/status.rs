@@ -38,8 +38,12 @@ pub async fn execute(args: Args) -> Result<(), Failure> {
     }
     if !status.workers.is_empty() {
         let row = |worker: &eciton_proto::WorkerStatus| {
-            let state = if worker.silent { "silent" } else { "alive" };
-            vec![worker.name.clone(), state.into(), worker.simd.clone(), format!("{}/{}", worker.busy, worker.threads)]
+            let state = match &worker.set_aside {
+                _ if worker.silent => "silent".into(),
+                Some(cause) => format!("set aside: {cause}"),
+                None => "alive".into(),
+            };
+            vec![worker.name.clone(), state, worker.simd.clone(), format!("{}/{}", worker.busy, worker.threads)]
         };
         let header = ["worker", "state", "simd", "busy"].map(String::from).to_vec();
         text += &format!("\n{}", terminal::columns([header].into_iter().chain(status.workers.iter().map(row)), 3));

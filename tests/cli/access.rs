@@ -1,66 +1,21 @@
-//! Tokens, TLS and versions, and peers that do not behave.
+//! Tokens, TLS and versions.
 
 use eciton_coordinator::store::Store;
 use eciton_coordinator::{Coordinator, http};
-use eciton_proto::{
-    Answer, FromWorker, Hello, PROTOCOL, Strided, Strides, Token, answer, from_worker, lease, strided, to_worker,
-};
-use tokio::sync::mpsc;
-use tokio_stream::wrappers::UnboundedReceiverStream;
-use tonic::Status;
+use eciton_proto::Token;
 use tonic_health::pb::health_client::HealthClient;
 
 use crate::cluster::get;
 use crate::harness::Lab;
+use crate::impostor::Impostor;
 
 const STUDY: &str = "[[dataset]]\npath = 'iris.csv'\n[[algorithm]]\nkind = 'prior'";
-
-/// Joins as a worker of one thread, and answers leases for runs of one kind with bytes that are no state.
-async fn impersonate(url: &str, numerics: u32, kind: &str) -> Result<(), Status> {
-    let mut client = eciton_proto::client(eciton_proto::endpoint(url, None).unwrap().connect().await.unwrap(), None);
-    let (outbox, outbound) = mpsc::unbounded_channel();
-    let send = |message| outbox.send(FromWorker { message: Some(message) }).unwrap();
-    send(from_worker::Message::Hello(Hello {
-        protocol: PROTOCOL,
-        numerics,
-        threads: 1,
-        version: "9.9".into(),
-        ..Hello::default()
-    }));
-    let mut inbound = client.work(UnboundedReceiverStream::new(outbound)).await?.into_inner();
-    while let Some(received) = inbound.message().await? {
-        let Some(to_worker::Message::Lease(eciton_proto::Lease {
-            number,
-            grain: Some(lease::Grain::Stride(stride)),
-            ..
-        })) = received.message
-        else {
-            continue;
-        };
-        if !stride.runs[0].run.contains(kind) {
-            break;
-        }
-        let runs =
-            vec![Strided { effort: 1.0, progress: Some(strided::Progress::State(vec![0xff; 3])) }; stride.runs.len()];
-        send(from_worker::Message::Answer(Answer {
-            lease: number,
-            cpu_seconds: 0.0,
-            result: Some(answer::Result::Strides(Strides { runs })),
-        }));
-    }
-    Ok(())
-}
-
-#[tokio::main]
-pub async fn answer_nonsense(url: &str, kind: &str) {
-    impersonate(url, eciton_study::NUMERICS, kind).await.unwrap();
-}
 
 #[tokio::test]
 async fn another_numerics_version_is_refused_with_the_reason() {
     let lab = Lab::new(STUDY);
     let coordinator = lab.spawn("coordinator study.toml --listen 0");
-    let refusal = impersonate(&coordinator.url(), 999, "").await.unwrap_err();
+    let refusal = Impostor::join(&coordinator.url(), 999).await.err().unwrap();
     let error = eciton_worker::classify(&refusal, &eciton_proto::endpoint(&coordinator.url(), None).unwrap());
     assert!(matches!(error, eciton_worker::WorkerError::Refused(why) if why.contains("Eciton 9.9 (numerics 999")));
 }

@@ -6,7 +6,7 @@ use std::net::TcpStream;
 use crate::harness::{Lab, MIXED, wait_for};
 
 /// One run that takes some seconds, and a few that do not.
-const LONG: &str = "
+pub const LONG: &str = "
 [protocol]
 folds = 2
 [[dataset]]
@@ -76,25 +76,6 @@ fn stops_and_kills_lose_nothing() {
     lab.ok(&again);
     patient.exits(0);
     assert!(lab.read("out/results.csv") == lab.results("", ""));
-}
-
-#[test]
-fn a_failed_run_is_reported_while_the_rest_finish() {
-    let lab = Lab::new(&LONG.replace("epochs = 60000", "epochs = 50"));
-    let mut coordinator = lab.spawn("coordinator study.toml --listen 0 --out out --linger 1h");
-    crate::access::answer_nonsense(&coordinator.url(), "mlp");
-    lab.ok(&format!("worker {}", coordinator.url()));
-    coordinator.signal("TERM");
-    coordinator.exits(1);
-    assert!(
-        coordinator.log().contains("mlp epochs=50 on wine, repeat 0, fold 1: malformed bytes"),
-        "{}",
-        coordinator.log()
-    );
-    let status = lab.json("status out");
-    assert_eq!((status["finished"].as_u64(), status["failed"].as_u64()), (Some(2), Some(2)));
-    assert!(lab.read("out/report.html").contains("Failed runs"));
-    lab.fails(0, "run study.toml --out out", "4 runs, 2 already finished");
 }
 
 #[test]

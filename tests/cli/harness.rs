@@ -145,6 +145,10 @@ impl Lab {
         Process { child, log }
     }
 
+    pub fn database(&self, folder: &str) -> rusqlite::Connection {
+        rusqlite::Connection::open(self.path(folder).join("study.db")).unwrap()
+    }
+
     /// The sum of a column of a CSV file.
     pub fn sum(&self, name: &str, column: &str) -> f64 {
         let mut table = csv::Reader::from_path(self.path(name)).unwrap();

@@ -3,7 +3,9 @@
 mod access;
 mod cluster;
 mod commands;
+mod faults;
 mod harness;
+mod impostor;
 mod models;
 mod papers;
 mod stored;

@@ -101,16 +101,20 @@ pub fn fit<L: Learner>(learner: &L, data: &L::Data, seed: Seed) -> Result<Fitted
     learner.finish(data, state)
 }
 
+/// Refuses bytes that are no answer to a question.
+pub type Check = Box<dyn Fn(&[u8]) -> Result<(), Invalid> + Send>;
+
 /// The way to the workers that hold a run's rows, when those are too many for one.
 ///
-/// A learner asks in the middle of a task, where it has no way to return an error. So an oracle that cannot answer,
-/// and a learner that cannot use an answer, leave by [`abandon`], and whoever conducts the run catches that.
+/// A learner asks in the middle of a task, where it has no way to return an error. So an oracle that cannot answer
+/// leaves by [`abandon`], and whoever conducts the run catches that.
 pub trait Oracle: Send + Sync {
     /// Hands over the shards, once, before any question.
     fn deal(&self, shards: Vec<Vec<u8>>);
 
-    /// Puts one question to every shard, and returns their answers in order.
-    fn ask(&self, question: Vec<u8>) -> Vec<Vec<u8>>;
+    /// Puts one question to every shard, and returns their answers in order. A shard whose answer fails the check is
+    /// asked again.
+    fn ask(&self, question: Vec<u8>, check: Check) -> Vec<Vec<u8>>;
 }
 
 /// Unwinds with the cause as the payload. This is no panic, and prints nothing.

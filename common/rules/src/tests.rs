@@ -15,8 +15,9 @@ impl Oracle for Nearby {
         *self.0.lock().unwrap() = shards.iter().map(|bytes| Shard::from_bytes(bytes).unwrap()).collect();
     }
 
-    fn ask(&self, question: Vec<u8>) -> Vec<Vec<u8>> {
-        self.0.lock().unwrap().iter().map(|shard| shard.answer(&question).unwrap()).collect()
+    fn ask(&self, question: Vec<u8>, check: eciton_colony::Check) -> Vec<Vec<u8>> {
+        let shards = self.0.lock().unwrap();
+        shards.iter().map(|shard| shard.answer(&question).unwrap()).inspect(|answer| check(answer).unwrap()).collect()
     }
 }
 

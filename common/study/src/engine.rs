@@ -45,6 +45,7 @@ pub(crate) trait Engine: Any + Send + Sync {
     fn prepare(&self, training: Dataset, seed: Seed, oracle: Shards) -> Result<Prepared, Invalid>;
     fn phase(&self, state: &[u8]) -> Result<Option<Phase>, Invalid>;
     fn tasks(&self, run: &Opened, state: &[u8], tasks: Range<u32>) -> Result<Vec<u8>, Invalid>;
+    fn count_answers(&self, answers: &[u8]) -> Result<usize, Invalid>;
     fn merge(&self, state: &[u8], answers: &[Vec<u8>]) -> Result<Vec<u8>, Invalid>;
     fn stride(&self, runs: &[(&Opened, Option<&[u8]>)], proceed: &mut dyn FnMut() -> bool) -> Vec<Stride>;
 }
@@ -143,6 +144,11 @@ impl Algorithm {
         Ok(phase.map(Phase::bounded))
     }
 
+    /// Checks that bytes hold the answers to so many tasks.
+    pub fn check_answers(&self, answers: &[u8], tasks: usize) -> Result<(), Invalid> {
+        ensure(self.engine().count_answers(answers)? == tasks, "the answers do not match the lease's tasks")
+    }
+
     /// The state after a phase, from the answers to its tasks in order.
     pub fn merge(&self, state: &[u8], answers: &[Vec<u8>]) -> Result<Vec<u8>, Invalid> {
         contain(|| self.engine().merge(state, answers))
@@ -187,6 +193,10 @@ impl<M: Method> Engine for M {
         let exist = Learner::phase(self, &state).is_some_and(|phase| !tasks.is_empty() && tasks.end <= phase.tasks);
         ensure(exist, "the phase has no such tasks")?;
         Ok(encode(&M::execute(&[Work { learner: self, data, state: &state, tasks }])[0]))
+    }
+
+    fn count_answers(&self, answers: &[u8]) -> Result<usize, Invalid> {
+        decode::<Vec<M::Answer>>(answers).map(|answers| answers.len())
     }
 
     fn merge(&self, state: &[u8], answers: &[Vec<u8>]) -> Result<Vec<u8>, Invalid> {

@@ -5,14 +5,13 @@ use eciton_proto::answer::Result as Reply;
 use eciton_proto::{Answer, Strided, strided};
 use eciton_study::Outcome;
 
-use super::Driver;
-use crate::scheduler::{Job, RunId, Time, WorkerId};
+use super::{Driver, one_line};
+use crate::scheduler::{Job, LeaseId, RunId, Time, WorkerId};
 
 /// What has become of one run.
 enum Step {
     Paused(Vec<u8>, Option<Phase>),
     Done(Outcome),
-    Failed(String),
 }
 
 enum Checked {
@@ -29,16 +28,10 @@ impl Driver {
         };
         let seconds = self.issued.remove(&lease).map_or(0.0, |issued| (now - issued).as_secs_f64());
         let checked = ensure((0.0..1e9).contains(&cpu_seconds), "the CPU time is not a time")
-            .and_then(|()| self.check(&job, result));
+            .and_then(|()| contain(|| self.check(&job, result)));
         let checked = match checked {
             Ok(checked) => checked,
-            Err(Invalid(cause)) => {
-                tracing::warn!(lease, cause, "lease not computed");
-                job.runs()
-                    .iter()
-                    .for_each(|&run| self.runs[run].iter_mut().for_each(|entry| entry.error = Some(cause.clone())));
-                return self.scheduler.reject(worker, lease);
-            }
+            Err(Invalid(cause)) => return self.reject(worker, lease, &job, &cause, now),
         };
         self.scheduler.answer(worker, lease, now);
         self.status.leases_answered += 1;
@@ -72,6 +65,23 @@ impl Driver {
         }
     }
 
+    /// Even a run's own failure may be its worker's fault, so it too is tried again.
+    fn reject(&mut self, worker: WorkerId, lease: LeaseId, job: &Job, cause: &str, now: Time) {
+        let cause = one_line(cause);
+        for &run in job.runs() {
+            self.runs[run].iter_mut().for_each(|entry| entry.error = Some(cause.clone()));
+        }
+        let was_aside = self.scheduler.is_set_aside(worker, now);
+        self.scheduler.reject(worker, lease, now);
+        let Some(peer) = self.peers.get_mut(&worker) else { return };
+        if !was_aside && self.scheduler.is_set_aside(worker, now) {
+            tracing::warn!(worker = peer.hello.name, cause, "worker set aside");
+        } else {
+            tracing::info!(worker = peer.hello.name, lease, cause, "lease not computed");
+        }
+        peer.fault = cause;
+    }
+
     fn check(&self, job: &Job, reply: Option<Reply>) -> Result<Checked, Invalid> {
         match (job, reply) {
             (Job::Stride { runs, .. }, Some(Reply::Strides(strides))) if strides.runs.len() == runs.len() => {
@@ -85,7 +95,13 @@ impl Driver {
                 };
                 runs.iter().zip(strides.runs).map(step).collect::<Result<_, _>>().map(Checked::Stride)
             }
-            (Job::Ants { .. } | Job::Shard { .. }, Some(Reply::Part(part))) => Ok(Checked::Part(part)),
+            (Job::Ants { run, tasks }, Some(Reply::Part(part))) => {
+                let entry = self.runs[*run].as_ref().expect("a lease's run is open");
+                entry.run.algorithm.check_answers(&part, tasks.len()).map(|()| Checked::Part(part))
+            }
+            (Job::Shard { run, .. }, Some(Reply::Part(part))) => {
+                self.conducting.check(*run, &part).map(|()| Checked::Part(part))
+            }
             (_, Some(Reply::Error(cause))) => Err(Invalid(cause)),
             _ => Err(Invalid("a worker's answer does not fit its lease".into())),
         }
@@ -94,10 +110,10 @@ impl Driver {
     fn check_step(&self, id: RunId, progress: Option<strided::Progress>) -> Result<Step, Invalid> {
         match (self.runs[id].as_ref().map(|entry| &entry.run), progress) {
             (Some(run), Some(strided::Progress::State(state))) => {
-                contain(|| run.algorithm.phase(&state)).map(|phase| Step::Paused(state, phase))
+                run.algorithm.phase(&state).map(|phase| Step::Paused(state, phase))
             }
             (Some(run), Some(strided::Progress::Outcome(bytes))) => Outcome::from_bytes(&bytes, run).map(Step::Done),
-            (_, Some(strided::Progress::Failure(cause))) => Ok(Step::Failed(cause)),
+            (_, Some(strided::Progress::Failure(cause))) => Err(Invalid(cause)),
             _ => Err(Invalid("a worker's answer says nothing of a run".into())),
         }
     }
@@ -106,7 +122,6 @@ impl Driver {
         match step {
             Step::Paused(state, phase) => self.pause(run, state, phase),
             Step::Done(outcome) => self.complete(run, outcome),
-            Step::Failed(cause) => self.fail(run, cause),
         }
     }
 
@@ -121,10 +136,14 @@ impl Driver {
             return;
         }
         let parts: Vec<Vec<u8>> = std::mem::take(&mut entry.parts).into_values().map(|part| part.1).collect();
-        let merged = contain(|| {
-            let state = entry.run.algorithm.merge(entry.state.as_deref().unwrap_or_default(), &parts)?;
-            entry.run.algorithm.phase(&state).map(|phase| Step::Paused(state, phase))
-        });
-        self.step(id, merged.unwrap_or_else(|Invalid(cause)| Step::Failed(cause)));
+        let algorithm = &entry.run.algorithm;
+        let merged = algorithm.merge(entry.state.as_deref().unwrap_or_default(), &parts);
+        match merged.and_then(|state| algorithm.phase(&state).map(|phase| (state, phase))) {
+            Ok((state, phase)) => self.pause(id, state, phase),
+            Err(Invalid(cause)) => {
+                tracing::info!(cause, "a phase's answers do not merge");
+                self.scheduler.redo(id);
+            }
+        }
     }
 }

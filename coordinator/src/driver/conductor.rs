@@ -6,7 +6,7 @@ use std::sync::{Arc, mpsc};
 use std::time::{Duration, Instant};
 
 use cpu_time::ThreadTime;
-use eciton_colony::{Invalid, Oracle, Phase, abandon, contain};
+use eciton_colony::{Check, Invalid, Oracle, Phase, abandon, contain};
 use eciton_data::{Dataset, Size};
 use eciton_study::{Opened, Outcome, Progress, Run, hash, stride};
 
@@ -17,12 +17,11 @@ use crate::scheduler::{DataId, RunId};
 /// Each run that is conducted holds its rows here and on the workers. So few go at once, and large ones alone.
 const AT_ONCE: usize = 8;
 const CELLS_AT_ONCE: usize = 10_000_000;
-const SLICE: Duration = Duration::from_secs(1);
 
 /// From a conductor's thread to the driver.
 pub(crate) enum Cue {
     Deal(Vec<(String, Vec<u8>)>),
-    Ask { question: Vec<u8>, reply: mpsc::Sender<Vec<Vec<u8>>> },
+    Ask { question: Vec<u8>, check: Check, reply: mpsc::Sender<Vec<Vec<u8>>> },
     Spent(f64),
     Paused(Vec<u8>, Option<Phase>),
     Ended(Result<Box<Outcome>, Invalid>),
@@ -30,6 +29,7 @@ pub(crate) enum Cue {
 
 struct Round {
     question: Vec<u8>,
+    check: Check,
     answers: Vec<Option<Vec<u8>>>,
     reply: mpsc::Sender<Vec<Vec<u8>>>,
 }
@@ -54,6 +54,22 @@ impl Conducting {
 
     pub fn question(&self, run: RunId) -> Option<Vec<u8>> {
         Some(self.active.get(&run)?.round.as_ref()?.question.clone())
+    }
+
+    pub fn check(&self, run: RunId, answer: &[u8]) -> Result<(), Invalid> {
+        let round = self.active.get(&run).and_then(|active| active.round.as_ref());
+        (round.expect("a shard's lease has a question").check)(answer)
+    }
+
+    /// The runs whose threads are computing, and not waiting for answers.
+    #[cfg(test)]
+    pub fn computing(&self) -> Vec<RunId> {
+        self.active.iter().filter(|(_, active)| active.round.is_none()).map(|(&run, _)| run).collect()
+    }
+
+    #[cfg(test)]
+    pub fn queued(&self) -> usize {
+        self.queue.len()
     }
 
     pub fn collect(&mut self, run: RunId, shard: u32, answer: Vec<u8>) {
@@ -87,7 +103,8 @@ impl Driver {
                 (entry.run.clone(), entry.state.clone(), self.handle.blobs()[&entry.run.data].clone());
             let line = Arc::new(Line { run: id, coordinator: self.handle.clone() });
             active.insert(id, Active { cells, ..Active::default() });
-            std::thread::spawn(move || line.cue(Cue::Ended(contain(|| conduct(&line, &run, &bytes, state)))));
+            let slice = self.config.slice;
+            std::thread::spawn(move || line.cue(Cue::Ended(contain(|| conduct(&line, &run, &bytes, state, slice)))));
         }
     }
 
@@ -100,8 +117,8 @@ impl Driver {
                     self.handle.blobs().insert(hash, bytes.into());
                 }
             }
-            Cue::Ask { question, reply } => {
-                active.round = Some(Round { question, answers: vec![None; active.shards.len()], reply });
+            Cue::Ask { question, check, reply } => {
+                active.round = Some(Round { question, check, answers: vec![None; active.shards.len()], reply });
                 self.scheduler.ask(run, &active.shards);
             }
             Cue::Spent(cpu_seconds) => self.charge(run, cpu_seconds, cpu_seconds),
@@ -136,20 +153,27 @@ impl Oracle for Line {
         self.cue(Cue::Deal(shards.into_iter().map(|bytes| (hash(&bytes), bytes)).collect()));
     }
 
-    fn ask(&self, question: Vec<u8>) -> Vec<Vec<u8>> {
+    fn ask(&self, question: Vec<u8>, check: Check) -> Vec<Vec<u8>> {
         let (reply, answers) = mpsc::channel();
-        self.cue(Cue::Ask { question, reply });
+        self.cue(Cue::Ask { question, check, reply });
         answers.recv().unwrap_or_else(|_| abandon(Invalid("the run was stopped".into())))
     }
 }
 
-fn conduct(line: &Arc<Line>, run: &Run, dataset: &[u8], mut state: Option<Vec<u8>>) -> Result<Box<Outcome>, Invalid> {
+fn conduct(
+    line: &Arc<Line>,
+    run: &Run,
+    dataset: &[u8],
+    mut state: Option<Vec<u8>>,
+    slice: Duration,
+) -> Result<Box<Outcome>, Invalid> {
     let mut clock = ThreadTime::now();
     let dataset = Dataset::from_bytes(dataset).map_err(|error| Invalid(error.cause))?;
     let opened = Opened::new(run.clone(), dataset.into(), Some(line.clone()))?;
     loop {
-        let start = Instant::now();
-        let progress = stride(&[(&opened, state.as_deref())], || start.elapsed() < SLICE).remove(0).progress;
+        let (start, mut is_first) = (Instant::now(), true);
+        let proceed = || std::mem::take(&mut is_first) || start.elapsed() < slice;
+        let progress = stride(&[(&opened, state.as_deref())], proceed).remove(0).progress;
         line.cue(Cue::Spent(std::mem::replace(&mut clock, ThreadTime::now()).elapsed().as_secs_f64()));
         match progress? {
             Progress::Done(outcome) => return Ok(outcome),

@@ -44,6 +44,13 @@ pub(crate) enum Event {
 struct Peer {
     hello: Hello,
     outbox: Outbox,
+    /// Why the last lease that it failed came to nothing.
+    fault: String,
+}
+
+/// A worker's words, fit to be shown.
+fn one_line(cause: &str) -> String {
+    cause.chars().filter(|c| !c.is_control()).take(1000).collect()
 }
 
 /// Gives things small numbers, in the order in which they come.
@@ -143,7 +150,7 @@ impl Driver {
                 let id = self.joined;
                 tracing::info!(worker = hello.name, threads = hello.threads, simd = hello.simd, "worker joined");
                 self.scheduler.join(id, hello.threads as usize, now);
-                self.peers.insert(id, Peer { hello, outbox });
+                self.peers.insert(id, Peer { hello, outbox, fault: String::new() });
                 let heartbeat_millis = (self.config.lease / 5).as_millis().clamp(1, 60_000) as u32;
                 self.tell(id, Message::Welcome(proto::Welcome { heartbeat_millis }));
                 if self.status.complete {
@@ -229,7 +236,7 @@ impl Driver {
     }
 
     fn status(&self, now: Time) -> StatusReply {
-        let worker = |(&id, Peer { hello, .. }): (&WorkerId, &Peer)| {
+        let worker = |(&id, Peer { hello, fault, .. }): (&WorkerId, &Peer)| {
             let (busy, silent) = self.scheduler.load(id, now);
             WorkerStatus {
                 name: hello.name.clone(),
@@ -237,6 +244,7 @@ impl Driver {
                 busy: busy as u32,
                 simd: hello.simd.clone(),
                 silent,
+                set_aside: self.scheduler.is_set_aside(id, now).then(|| fault.clone()),
             }
         };
         StatusReply {

@@ -6,7 +6,7 @@ use eciton_colony::{Invalid, Phase};
 use eciton_proto::{Failure, RunState};
 use eciton_study::{Outcome, Run};
 
-use super::Driver;
+use super::{Driver, one_line};
 use crate::Job;
 use crate::scheduler::{DataId, RunId, RunInfo};
 use crate::store::{Cost, StoreError, Write};
@@ -161,7 +161,7 @@ impl Driver {
 
     pub(super) fn fail(&mut self, id: RunId, cause: String) {
         let Some(entry) = self.close(id) else { return };
-        let cause: String = cause.chars().filter(|c| !c.is_control()).take(1000).collect();
+        let cause = one_line(&cause);
         tracing::warn!(run = entry.label, cause, "run failed");
         self.forecast.expect(entry.algorithm, -entry.left);
         self.status.failed += entry.cells;

@@ -4,6 +4,7 @@
 //! one shard. Each attempt at a job is a lease with a new number. The first answer to a job wins, and an answer whose
 //! number is no longer live is ignored.
 
+mod blame;
 mod placement;
 mod ready;
 #[cfg(test)]
@@ -15,6 +16,8 @@ use std::time::Duration;
 
 use eciton_colony::{Phase, choices};
 
+pub use blame::LOSSES;
+use blame::{Record, Standing};
 use ready::Ready;
 
 pub type RunId = usize;
@@ -24,26 +27,6 @@ pub type LeaseId = u64;
 type JobId = u64;
 /// Time since any fixed moment.
 pub type Time = Duration;
-
-/// A run fails at this many lost leases in a row.
-pub const LOSSES: u8 = 5;
-/// How far a run is suspected of killing its workers. It is kept from runs that could get it failed, or that it could.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-enum Standing {
-    Clear,
-    /// Leased alone, and never beside another suspect.
-    Suspect,
-    /// One more loss fails it, so it waits for a worker that has nothing else.
-    LastChance,
-}
-
-impl Standing {
-    const ALL: [Self; 3] = [Self::Clear, Self::Suspect, Self::LastChance];
-
-    fn goes_with(self, other: Self) -> bool {
-        self.min(other) == Self::Clear && self.max(other) != Self::LastChance
-    }
-}
 
 choices! {
     pub enum Grain {
@@ -62,6 +45,8 @@ pub struct Config {
     pub slice: Duration,
     /// Shards are placed only once no worker has joined for this long, so that the first does not get them all.
     pub muster: Duration,
+    /// How long to wait for another worker, when the only ones have failed every lease.
+    pub grace: Duration,
 }
 
 impl Default for Config {
@@ -71,6 +56,7 @@ impl Default for Config {
             lease: Duration::from_secs(15),
             slice: Duration::from_secs(1),
             muster: Duration::ZERO,
+            grace: Duration::ZERO,
         }
     }
 }
@@ -129,17 +115,11 @@ struct Run {
     blamed_at: LeaseId,
     /// Its slice is halved this many times, so that it makes progress even where workers do not live long.
     caution: u8,
+    /// The workers that have failed it since its last answer.
+    failed_on: Vec<WorkerId>,
+    /// Whether its next phase must be one worker's.
+    undivided: bool,
     closed: bool,
-}
-
-impl Run {
-    fn standing(&self) -> Standing {
-        match self.losses {
-            0 | 1 => Standing::Clear,
-            losses if losses < LOSSES - 1 => Standing::Suspect,
-            _ => Standing::LastChance,
-        }
-    }
 }
 
 #[derive(Debug)]
@@ -163,6 +143,7 @@ struct Worker {
     leases: BTreeSet<LeaseId>,
     holds: BTreeSet<DataId>,
     heard: Time,
+    record: Record,
 }
 
 #[derive(Debug, Default)]
@@ -200,6 +181,8 @@ impl Scheduler {
             losses: 0,
             blamed_at: 0,
             caution: 0,
+            failed_on: Vec::new(),
+            undivided: false,
             closed: false,
         });
         self.runs.len() - 1
@@ -212,6 +195,13 @@ impl Scheduler {
         self.remaining += remaining - run.remaining;
         (run.phase, run.remaining) = (phase, remaining);
         self.ready.insert(id, run);
+    }
+
+    /// Makes a run ready for the same phase again, on one worker, after its parts would not merge. That worker then
+    /// either gets past the phase or is known to have failed it.
+    pub fn redo(&mut self, id: RunId) {
+        self.runs[id].undivided = true;
+        self.ready.insert(id, &self.runs[id]);
     }
 
     /// Puts a question to each of a run's shards.
@@ -231,8 +221,10 @@ impl Scheduler {
         own.into_iter().for_each(|job| drop(self.withdraw(job)));
     }
 
+    /// Workers are numbered in the order in which they join.
     pub fn join(&mut self, id: WorkerId, slots: usize, now: Time) {
-        self.workers.insert(id, Worker { slots, leases: BTreeSet::new(), holds: BTreeSet::new(), heard: now });
+        let (leases, holds, record) = Default::default();
+        self.workers.insert(id, Worker { slots, leases, holds, heard: now, record });
         self.last_join = now;
     }
 
@@ -264,21 +256,28 @@ impl Scheduler {
     /// run whose jobs are all answered.
     pub fn answer(&mut self, worker: WorkerId, lease: LeaseId, now: Time) -> Option<Job> {
         self.job(worker, lease)?;
-        self.workers.get_mut(&worker)?.heard = now;
+        let worker = self.workers.get_mut(&worker)?;
+        worker.heard = now;
+        worker.record.succeed();
         let job = self.release(lease)?.job;
         let job = self.withdraw(job)?;
         for &run in job.runs() {
             let run = &mut self.runs[run];
-            (run.losses, run.caution) = (0, run.caution.saturating_sub(1));
+            (run.losses, run.caution, run.undivided) = (0, run.caution.saturating_sub(1), false);
+            run.failed_on.clear();
         }
         Some(job)
     }
 
     /// The worker could not compute a lease, or its answer is of no use.
-    pub fn reject(&mut self, worker: WorkerId, lease: LeaseId) {
-        if self.job(worker, lease).is_some() {
-            self.lose(&[lease], true);
-        }
+    pub fn reject(&mut self, id: WorkerId, lease: LeaseId, now: Time) {
+        let Some(job) = self.job(id, lease).cloned() else { return };
+        job.runs().iter().for_each(|&run| self.runs[run].failed_on.push(id));
+        self.workers.entry(id).and_modify(|worker| {
+            worker.heard = now;
+            worker.record.fail(now);
+        });
+        self.lose(&[lease], true);
     }
 
     /// Lets time pass and gives free workers work. Call it after any events, and at the [deadline](Self::deadline).
@@ -296,10 +295,11 @@ impl Scheduler {
     pub fn deadline(&self, now: Time) -> Option<Time> {
         let expiries = self.leases.values().map(|lease| lease.expires);
         let overdue = self.jobs.values().filter_map(|open| open.overdue);
-        // A waiting shard job moves on when the muster ends, or when its home falls silent.
+        // Work that waits for a certain worker moves on when that one falls silent, and a shard when the muster ends.
         let silences = self.workers.values().map(|worker| worker.heard + self.config.lease);
-        let shards = silences.chain([self.last_join + self.config.muster]).take_while(|_| !self.waiting.is_empty());
-        expiries.chain(overdue).chain(shards).filter(|&time| time > now).min()
+        let changes = silences.chain(self.returns_to_service()).chain([self.last_join + self.config.muster]);
+        let changes = changes.take_while(|_| self.ready.len() + self.waiting.len() > 0);
+        expiries.chain(overdue).chain(changes).filter(|&time| time > now).min()
     }
 
     /// How many leases a worker has, and whether it has fallen silent.
@@ -327,7 +327,10 @@ impl Scheduler {
         let why = match () {
             () if count == 0 => return None,
             () if self.workers.is_empty() => "no worker is connected".into(),
-            () if slots == 0 => "every worker has stopped sending heartbeats".into(),
+            () if self.workers.values().all(|worker| self.is_silent(worker, now)) => {
+                "every worker has stopped sending heartbeats".into()
+            }
+            () if slots == 0 => "every worker is set aside for failing its leases".into(),
             () if busy >= slots => format!("all {slots} thread(s) are busy"),
             () if self.waiting.is_empty() => "runs that lost their workers are being tried one at a time".into(),
             () => "each shard waits for the worker that holds it".into(),
@@ -335,9 +338,9 @@ impl Scheduler {
         Some(format!("{count} waiting: {why}"))
     }
 
-    /// The threads of all workers that are not silent.
+    /// The threads of all workers that may be given work.
     pub fn slots(&self, now: Time) -> usize {
-        self.workers.values().filter(|worker| !self.is_silent(worker, now)).map(|worker| worker.slots).sum()
+        self.in_service(now).map(|(_, worker)| worker.slots).sum()
     }
 
     fn is_silent(&self, worker: &Worker, now: Time) -> bool {

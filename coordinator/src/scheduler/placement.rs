@@ -21,8 +21,7 @@ impl Scheduler {
     }
 
     fn free(&self, now: Time) -> impl Iterator<Item = (WorkerId, &Worker)> {
-        let workers = self.workers.iter().map(|(&id, worker)| (id, worker));
-        workers.filter(move |(_, worker)| worker.leases.len() < worker.slots && !self.is_silent(worker, now))
+        self.in_service(now).filter(|(_, worker)| worker.leases.len() < worker.slots)
     }
 
     /// Whether a run of this standing may go beside the worker's runs other than `own`. Only clear runs share a job, so
@@ -40,6 +39,14 @@ impl Scheduler {
             .map(|(id, _)| id)
     }
 
+    /// Likewise, among the workers that may take this run.
+    fn choose_for(&self, run: RunId, data: DataId, now: Time, allowed: impl Fn(WorkerId) -> bool) -> Option<WorkerId> {
+        let (is_trusted, standing) = (self.trusted_with(run, now), self.runs[run].standing());
+        self.choose(data, now, |id, worker| {
+            allowed(id) && is_trusted(id, worker) && self.admits(worker, standing, Some(run))
+        })
+    }
+
     fn data(&self, job: &Job) -> DataId {
         if let Job::Shard { data, .. } = job { *data } else { self.runs[job.runs()[0]].info.data }
     }
@@ -47,24 +54,24 @@ impl Scheduler {
     fn place_waiting(&mut self, now: Time) {
         for id in std::mem::take(&mut self.waiting) {
             let job = self.jobs[&id].job.clone();
-            let home = if let Job::Shard { data, .. } = job { Some(self.home(data, now)) } else { None };
             let run = job.runs()[0];
-            let allowed = |id, worker: &Worker| {
-                home.is_none_or(|home| home == Some(id)) && self.admits(worker, self.runs[run].standing(), Some(run))
-            };
-            match self.choose(self.data(&job), now, allowed) {
+            let home = if let Job::Shard { data, .. } = job { Some(self.home(run, data, now)) } else { None };
+            match self.choose_for(run, self.data(&job), now, |id| home.is_none_or(|home| home == Some(id))) {
                 Some(worker) => self.lease(id, worker, now),
                 None => self.waiting.push_back(id),
             }
         }
     }
 
-    /// A shard stays where it is, unless that worker is silent or has two more shards than another.
-    fn home(&mut self, data: DataId, now: Time) -> Option<WorkerId> {
+    /// A shard stays where it is, unless that worker may no longer try its run, or has two more shards than another.
+    fn home(&mut self, run: RunId, data: DataId, now: Time) -> Option<WorkerId> {
         let count = |id: WorkerId| self.homes.values().filter(|&&home| home == id).count();
-        let heard = || self.workers.iter().filter(|(_, worker)| !self.is_silent(worker, now)).map(|(&id, _)| id);
-        let emptiest = heard().min_by_key(|&id| count(id))?;
-        let current = self.homes.get(&data).copied().filter(|&home| heard().any(|id| id == home));
+        let able: Vec<WorkerId> = {
+            let is_trusted = self.trusted_with(run, now);
+            self.in_service(now).filter(|&(id, worker)| is_trusted(id, worker)).map(|(id, _)| id).collect()
+        };
+        let emptiest = able.iter().copied().min_by_key(|&id| count(id))?;
+        let current = self.homes.get(&data).copied().filter(|home| able.contains(home));
         let home = match current {
             Some(home) if count(home) < count(emptiest) + 2 => home,
             None if count(emptiest) > 0 && now < self.last_join + self.config.muster => return None,
@@ -79,18 +86,23 @@ impl Scheduler {
         if self.ready.len() == 0 || self.free(now).next().is_none() {
             return false;
         }
-        let has_room =
-            Standing::ALL.map(|standing| self.free(now).any(|(_, worker)| self.admits(worker, standing, None)));
-        let Some(longest) = self.ready.best(|key| f64::from(has_room[key.standing as usize])) else { return false };
-        let allowed = |_, worker: &Worker| self.admits(worker, longest.standing, None);
-        let Some(id) = self.choose(longest.data, now, allowed) else { return false };
+        let takes_clear = self.free(now).any(|(_, worker)| self.admits(worker, Standing::Clear, None));
+        let has_room = |key: &Key, first: RunId| match key.standing {
+            Standing::Clear => takes_clear,
+            _ => self.choose_for(first, key.data, now, |_| true).is_some(),
+        };
+        let Some((longest, run)) = self.ready.best(|key, first| f64::from(has_room(key, first))) else { return false };
+        let Some(id) = self.choose_for(run, longest.data, now, |_| true) else { return false };
         let holds = &self.workers[&id].holds;
-        let weight = |key: &Key| match () {
-            () if key.standing != longest.standing => 0.0,
+        let weight = |key: &Key, _| match () {
+            () if key.standing != Standing::Clear => 0.0,
             () if holds.contains(&key.data) => AFFINITY,
             () => 1.0,
         };
-        let key = if holds.contains(&longest.data) { longest } else { self.ready.best(weight).unwrap_or(longest) };
+        let key = match longest.standing {
+            Standing::Clear if !holds.contains(&longest.data) => self.ready.best(weight).map_or(longest, |best| best.0),
+            _ => longest,
+        };
         let Some(first) = self.ready.pop(key, |_| true) else { return false };
 
         if let Some(parts) = self.split(first, now) {
@@ -106,7 +118,7 @@ impl Scheduler {
 
     /// The jobs of a run's phase, if it is to be spread: when threads would otherwise stand idle.
     fn split(&self, run: RunId, now: Time) -> Option<Vec<Job>> {
-        let phase = self.runs[run].phase?;
+        let phase = self.runs[run].phase.filter(|_| !self.runs[run].undivided)?;
         let (lanes, parts) = match self.config.grain {
             Grain::Stride => return None,
             Grain::Ants => (1, self.slots(now).max(2)),
@@ -141,7 +153,7 @@ impl Scheduler {
             runs.push(id);
         }
         let slice = Duration::from_secs_f64((share / 4.0).min(self.config.slice.as_secs_f64())).max(SHORTEST_SLICE);
-        let slice = if self.config.grain == Grain::Ants {
+        let slice = if self.config.grain == Grain::Ants && !self.runs[first].undivided {
             Duration::ZERO
         } else {
             (slice / (1 << caution)).max(Duration::from_micros(1))

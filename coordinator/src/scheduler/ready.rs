@@ -41,18 +41,19 @@ impl Ready {
         self.count += 1;
     }
 
-    /// The queue with the longest run, by `weight`; a weight of 0 rules a queue out.
+    /// The queue with the longest first run, by `weight`, and that run. A weight of 0 rules a queue out.
     ///
     /// A later stage waits until it has a full batch, as long as runs of an earlier one may still join it.
-    pub fn best(&self, weight: impl Fn(&Key) -> f64) -> Option<Key> {
+    pub fn best(&self, weight: impl Fn(&Key, RunId) -> f64) -> Option<(Key, RunId)> {
         let mut before: Option<&Key> = None;
         let candidates = self.queues.iter().filter_map(|(key, queue)| {
             let is_fed = before.replace(key).is_some_and(|before| Key { stage: key.stage, ..*before } == *key);
-            let (seconds, weight) = (f64::from_bits(queue.runs.first()?.0.0), weight(key));
+            let &(Reverse(bits), first) = queue.runs.first()?;
+            let (seconds, weight) = (f64::from_bits(bits), weight(key, first));
             let is_due = key.standing != Standing::Clear || !is_fed || queue.runs.len() >= queue.batch;
-            (is_due && weight > 0.0).then_some((seconds * weight, *key))
+            (is_due && weight > 0.0).then_some((seconds * weight, (*key, first)))
         });
-        candidates.max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, key)| key)
+        candidates.max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, best)| best)
     }
 
     /// Takes a queue's first run, if `wanted`.

@@ -1,6 +1,18 @@
 use super::*;
 
-mod simulation;
+impl Scheduler {
+    /// `elsewhere` open runs are rightly neither ready nor out.
+    pub(crate) fn check_invariants(&self, elsewhere: usize) {
+        let Self { runs, ready, jobs, waiting, leases, workers, .. } = self;
+        assert!(workers.values().all(|worker| worker.leases.len() <= worker.slots));
+        assert_eq!(workers.values().map(|worker| worker.leases.len()).sum::<usize>(), leases.len());
+        assert!(leases.iter().all(|(number, lease)| jobs[&lease.job].leases.contains(number)));
+        assert!(jobs.iter().all(|(id, open)| open.leases.is_empty() == waiting.contains(id)));
+        let out: BTreeSet<RunId> = jobs.values().flat_map(|open| open.job.runs()).copied().collect();
+        let open = runs.iter().filter(|run| !run.closed).count();
+        assert_eq!(out.len() + ready.len() + elsewhere, open, "a run is lost, or in two places");
+    }
+}
 
 fn at(seconds: u64) -> Time {
     Time::from_secs(seconds)
@@ -82,6 +94,63 @@ fn only_the_runs_that_kill_workers_fail() {
         }
         assert_eq!((failed.len() + finished.len(), failed), (runs, killers.collect()));
     }
+}
+
+/// Lets a worker fail all that it is given, until it gets no more. Returns its leases, and the runs that failed.
+fn fail_all(scheduler: &mut Scheduler, faulty: WorkerId, now: Time) -> (usize, usize) {
+    let (mut leases, mut failed) = (0, 0);
+    scheduler.heartbeat(faulty, &[], [], now);
+    loop {
+        let before = leases;
+        for action in scheduler.poll(now) {
+            match action {
+                Action::Lease { worker, lease, .. } if worker == faulty => {
+                    scheduler.reject(worker, lease, now);
+                    leases += 1;
+                }
+                Action::Fail { .. } => failed += 1,
+                _ => {}
+            }
+        }
+        if leases == before {
+            return (leases, failed);
+        }
+    }
+}
+
+#[test]
+fn a_faulty_worker_is_set_aside_and_tried_now_and_then() {
+    let mut scheduler = setup(&[(0, 1e3); 20], &[1, 1]);
+    assert_eq!((fail_all(&mut scheduler, 1, at(0)), scheduler.is_set_aside(1, at(0))), ((3, 0), true));
+    let held = Vec::from_iter(scheduler.workers[&0].leases.clone());
+    scheduler.heartbeat(0, &held, [], at(14));
+    assert_eq!([14, 15, 16].map(|seconds| fail_all(&mut scheduler, 1, at(seconds))), [(0, 0), (1, 0), (0, 0)]);
+
+    scheduler.heartbeat(0, &held, [], at(28));
+    let (worker, lease, _) = leases(&mut scheduler, at(30)).remove(0);
+    scheduler.answer(worker, lease, at(30));
+    assert!(worker == 1 && !scheduler.is_set_aside(1, at(30)));
+}
+
+#[test]
+fn runs_that_the_only_worker_fails_are_given_up_after_the_grace() {
+    let mut scheduler = setup(&[(0, 1.0); 20], &[1]);
+    scheduler.config.grace = at(60);
+    assert_eq!([0, 59].map(|seconds| fail_all(&mut scheduler, 0, at(seconds))), [(3, 0), (0, 0)]);
+    assert_eq!(scheduler.why_waiting(at(59)).unwrap(), "20 waiting: every worker is set aside for failing its leases");
+    assert_eq!((scheduler.deadline(at(59)), fail_all(&mut scheduler, 0, at(60)).1), (Some(at(60)), 20));
+}
+
+#[test]
+fn a_worker_that_keeps_crashing_fails_no_run() {
+    let mut scheduler = setup(&[(0, 1e3); 5], &[1]);
+    assert_eq!(leases(&mut scheduler, at(0)).len(), 1);
+    for worker in 1..100 {
+        scheduler.join(worker, 1, at(0));
+        scheduler.poll(at(0));
+        scheduler.leave(worker, false);
+    }
+    assert!(scheduler.runs.iter().all(|run| !run.closed && run.losses <= 2));
 }
 
 #[test]

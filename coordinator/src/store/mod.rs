@@ -14,6 +14,8 @@ use eciton_study::NUMERICS;
 use rusqlite::{Connection, ErrorCode, OpenFlags};
 
 pub use read::Kept;
+#[cfg(test)]
+pub(crate) use write::Backlog;
 pub(crate) use write::{Cost, Write, Writer};
 
 pub const DATABASE: &str = "study.db";
@@ -123,6 +125,13 @@ impl Store {
             }
             _ => Err(self.unusable("it is not an Eciton study".into())),
         }
+    }
+
+    /// While it is limited, a write that needs a new page fails as on a full disk.
+    #[cfg(test)]
+    pub(crate) fn limit_growth(&self, is_limited: bool) {
+        let pages = if is_limited { 1 } else { 1 << 30 };
+        self.with(|connection| connection.pragma_update(None, "max_page_count", pages)).unwrap();
     }
 
     fn unusable(&self, cause: String) -> StoreError {

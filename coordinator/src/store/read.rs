@@ -63,7 +63,9 @@ impl Store {
 
     pub(crate) fn checkpoints(&self) -> Result<HashMap<String, (Vec<u8>, Cost)>, StoreError> {
         let sql = format!("SELECT key, state, cost FROM checkpoints WHERE protocol = {PROTOCOL}");
-        self.with(|connection| all(connection, &sql, |row| Ok((row.get(0)?, (row.get(1)?, json(row, 2)?)))))
+        self.with(|connection| {
+            all(connection, &sql, |row| Ok((row.get(0)?, (row.get(1)?, json(row, 2).unwrap_or_default()))))
+        })
     }
 
     /// Empty if the run has not finished.

@@ -112,7 +112,11 @@ impl Write {
         let execute =
             |sql: &str, values: &[&dyn rusqlite::ToSql]| connection.prepare_cached(sql)?.execute(values).map(drop);
         match self {
-            Self::Failed { key, cause } => execute("REPLACE INTO failures VALUES (?, ?)", params![key, cause]),
+            Self::Failed { key, cause } => {
+                execute("REPLACE INTO failures VALUES (?, ?)", params![key, cause])?;
+                // Its state may be what failed it, so the next try starts from the beginning.
+                execute("DELETE FROM checkpoints WHERE key = ?", params![key])
+            }
             Self::Checkpoint { key, state, cost } => {
                 execute("REPLACE INTO checkpoints VALUES (?, ?, ?, ?)", params![key, PROTOCOL, state, json(cost)])
             }

@@ -2,11 +2,11 @@
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use eciton_colony::{Invalid, Oracle, abandon};
+use eciton_colony::Oracle;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
-use super::shard::{Ask, Count, Histogram, decode, encode};
+use super::shard::{Ask, Count, Histogram, check_answer, decode, encode};
 use super::sweep::Sweep;
 use super::{Counts, Criterion, Cut, Scope, Splitter, Table, Term};
 
@@ -94,13 +94,11 @@ impl Counter {
             Rows::Sharded(oracle) => oracle,
         };
         let mut all = vec![Histogram::new(); asks.len()];
-        for answer in oracle.ask(encode(&(scope, asks))) {
-            let answer: Vec<Histogram> = decode(&answer).unwrap_or_else(|cause| abandon(cause));
-            if answer.len() != asks.len()
-                || !answer.iter().flatten().all(|(_, counts)| counts.is_sound(self.criterion.weights.len()))
-            {
-                abandon(Invalid("a shard's counts do not fit the question".into()));
-            }
+        let (expected, classes): (Vec<_>, _) =
+            (asks.iter().map(|(_, count)| count.keys()).collect(), self.criterion.weights.len());
+        let check = Box::new(move |answer: &[u8]| check_answer(answer, &expected, classes));
+        for answer in oracle.ask(encode(&(scope, asks)), check) {
+            let answer: Vec<Histogram> = decode(&answer).expect("it has passed the check");
             all.iter_mut().zip(answer).for_each(|(all, part)| all.extend(part));
         }
         let merged = |mut parts: Histogram| {

@@ -19,6 +19,17 @@ pub(super) enum Count {
     Overlaps(Vec<Term>),
 }
 
+impl Count {
+    /// How many keys its answer has, where that does not depend on the rows.
+    pub fn keys(&self) -> Option<usize> {
+        match self {
+            Self::Classes => Some(1),
+            Self::ByCode(_) => None,
+            Self::Overlaps(terms) => Some(terms.len()),
+        }
+    }
+}
+
 pub(super) type Ask = (Vec<Term>, Count);
 /// Counts by ascending key.
 pub(super) type Histogram = Vec<(u32, Counts)>;
@@ -29,6 +40,17 @@ pub(super) fn encode(value: &impl Serialize) -> Vec<u8> {
 
 pub(super) fn decode<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, Invalid> {
     postcard::from_bytes(bytes).map_err(|error| Invalid(format!("a malformed message about a shard: {error}")))
+}
+
+/// Checks a shard's answer to counts with these numbers of [keys](Count::keys).
+pub(super) fn check_answer(bytes: &[u8], keys: &[Option<usize>], classes: usize) -> Result<(), Invalid> {
+    let answer: Vec<Histogram> = decode(bytes)?;
+    let fits = |(histogram, keys): (&Histogram, &Option<usize>)| {
+        let found = || histogram.iter().map(|&(key, _)| key as usize);
+        keys.map_or_else(|| found().is_sorted_by(|a, b| a < b), |keys| found().eq(0..keys))
+            && histogram.iter().all(|(_, counts)| counts.is_sound(classes))
+    };
+    ensure(answer.len() == keys.len() && answer.iter().zip(keys).all(fits), "a shard's counts do not fit the question")
 }
 
 impl Table {

@@ -1,0 +1,117 @@
+//! When a lease comes to nothing, either its run or its worker is at fault. These rules tell which, and keep each
+//! from harming the other.
+
+use super::{Run, RunId, Scheduler, Time, Worker, WorkerId};
+
+/// A run fails at this many lost leases in a row.
+pub const LOSSES: u8 = 5;
+/// A worker is set aside at this many failed leases in a row.
+const FAULTS: u32 = 3;
+
+/// How far a run is suspected of killing its workers. It is kept from runs that could get it failed, or that it could.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Standing {
+    Clear,
+    /// Leased alone, to the most trusted workers, and never beside another suspect.
+    Suspect,
+    /// One more loss fails it, so it waits for a worker that has nothing else.
+    LastChance,
+}
+
+impl Standing {
+    pub fn goes_with(self, other: Self) -> bool {
+        self.min(other) == Self::Clear && self.max(other) != Self::LastChance
+    }
+}
+
+impl Run {
+    pub(super) fn standing(&self) -> Standing {
+        match self.losses {
+            0 | 1 => Standing::Clear,
+            losses if losses < LOSSES - 1 => Standing::Suspect,
+            _ => Standing::LastChance,
+        }
+    }
+}
+
+/// How a worker's answers have turned out.
+#[derive(Debug, Default)]
+pub(super) struct Record {
+    /// Whether any was of use.
+    proven: bool,
+    /// How many in a row were not, and when the first and the last of those came.
+    faults: u32,
+    first_fault: Time,
+    last_fault: Time,
+}
+
+impl Record {
+    pub fn succeed(&mut self) {
+        *self = Self { proven: true, ..Self::default() };
+    }
+
+    pub fn fail(&mut self, now: Time) {
+        if self.faults == 0 {
+            self.first_fault = now;
+        }
+        (self.faults, self.last_fault) = (self.faults.saturating_add(1), now);
+    }
+
+    fn is_faulty(&self) -> bool {
+        self.faults >= FAULTS
+    }
+}
+
+impl Scheduler {
+    /// Whether a worker gets no work for its faults, but for a trial now and then. If all workers fail, the runs are
+    /// the likelier cause, so they are tried to their end. Only workers that have never succeeded are first given up
+    /// for the time of `grace`, in which better ones may join.
+    pub fn is_set_aside(&self, worker: WorkerId, now: Time) -> bool {
+        let Some(Worker { record, .. }) = self.workers.get(&worker) else { return false };
+        record.is_faulty() && (self.has_sound_worker(now) || !record.proven && now < self.end_of_grace(record))
+    }
+
+    fn has_sound_worker(&self, now: Time) -> bool {
+        self.workers.values().any(|worker| !worker.record.is_faulty() && !self.is_silent(worker, now))
+    }
+
+    fn end_of_grace(&self, record: &Record) -> Time {
+        record.first_fault + self.config.grace
+    }
+
+    /// A worker that is set aside gets one lease at this time, in case its fault has passed.
+    fn next_trial(&self, record: &Record) -> Time {
+        record.last_fault + self.config.lease
+    }
+
+    /// The workers that may be given work, whether or not they have room for it.
+    pub(super) fn in_service(&self, now: Time) -> impl Iterator<Item = (WorkerId, &Worker)> {
+        let has_sound_worker = self.has_sound_worker(now);
+        let serves = move |&(_, worker): &(WorkerId, &Worker)| match &worker.record {
+            _ if self.is_silent(worker, now) => false,
+            record if !record.is_faulty() => true,
+            record if has_sound_worker => worker.leases.is_empty() && now >= self.next_trial(record),
+            record => record.proven || now >= self.end_of_grace(record),
+        };
+        self.workers.iter().map(|(&id, worker)| (id, worker)).filter(serves)
+    }
+
+    /// The times at which a worker that is set aside may come into service.
+    pub(super) fn returns_to_service(&self) -> impl Iterator<Item = Time> {
+        let faulty = self.workers.values().map(|worker| &worker.record).filter(|record| record.is_faulty());
+        faulty.flat_map(|record| [self.next_trial(record), self.end_of_grace(record)])
+    }
+
+    /// Tells whether a worker may try a run. A suspect has few tries left, so it waits for the workers that are least
+    /// likely to waste one.
+    pub(super) fn trusted_with(&self, run: RunId, now: Time) -> impl Fn(WorkerId, &Worker) -> bool {
+        let run = &self.runs[run];
+        // Of those that have yet to answer, the first to have joined is best: one that keeps crashing is always new.
+        let doubt = move |id: WorkerId, Worker { record, .. }: &Worker| {
+            (record.is_faulty(), run.failed_on.contains(&id), (!record.proven).then_some(id))
+        };
+        let least = || self.in_service(now).map(|(id, worker)| doubt(id, worker)).min();
+        let least = if run.standing() == Standing::Clear { None } else { least() };
+        move |id, worker| least.is_none_or(|least| doubt(id, worker) == least)
+    }
+}

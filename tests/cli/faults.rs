@@ -1,0 +1,113 @@
+//! Workers, runs and checkpoints that are at fault.
+
+use eciton_proto::answer::Result as Reply;
+use eciton_proto::lease::Grain;
+use eciton_proto::{Strided, Strides, strided};
+
+use crate::cluster::LONG;
+use crate::harness::{Lab, wait_for};
+use crate::impostor::Impostor;
+
+const PRIOR: &str = "[[dataset]]\npath = 'iris.csv'\n[[algorithm]]\nkind = 'prior'";
+
+fn each_run(grain: &Grain, progress: strided::Progress) -> Reply {
+    let Grain::Stride(stride) = grain else { return Reply::Part(vec![0xff; 3]) };
+    Reply::Strides(Strides { runs: vec![Strided { effort: 1.0, progress: Some(progress) }; stride.runs.len()] })
+}
+
+#[test]
+fn a_worker_that_fails_fast_is_set_aside_and_fails_no_run() {
+    let replies: [(&str, fn(&Grain) -> Reply); 3] = [
+        ("out of order", |_| Reply::Error("out of order".into())),
+        ("no luck", |grain| each_run(grain, strided::Progress::Failure("no luck".into()))),
+        ("malformed", |grain| each_run(grain, strided::Progress::Outcome(vec![0xff; 3]))),
+    ];
+    let lab = Lab::new(PRIOR);
+    for (cause, reply) in replies {
+        let out = cause.replace(' ', "-");
+        let mut coordinator = lab.spawn(&format!("coordinator study.toml --listen 0 --out {out} --linger 0"));
+        let url = coordinator.url();
+        Impostor::spawn(url.clone(), reply);
+        coordinator.after(" WARN ");
+        let status = lab.ok(&format!("status {url}"));
+        let _sound = lab.spawn(&format!("worker {url} --threads 1"));
+        coordinator.exits(0);
+        assert!(status.contains(&format!("set aside: {cause}")), "{status}");
+        assert!(lab.read(&format!("{out}/results.csv")) == lab.results("", ""));
+    }
+}
+
+#[test]
+fn a_malformed_answer_for_ants_or_a_shard_is_tried_again() {
+    let (networks, sharded) =
+        (LONG.replace("60000", "20000"), PRIOR.replace("'prior'", "'ant-miner'\nbins = 8\nshards = 2"));
+    for study in [&networks, &sharded] {
+        let lab = Lab::new(study);
+        // Only a run that has begun is cut into ants.
+        assert!(study == &sharded || !interrupt(&lab).is_empty());
+        let mut coordinator = lab.spawn("coordinator study.toml --listen 0 --out out --grain ants --linger 0");
+        Impostor::spawn(coordinator.url(), |_| Reply::Part(vec![0xff; 3]));
+        assert!(coordinator.after(" WARN ").contains("malformed"), "{}", coordinator.log());
+        let _sound = lab.spawn(&format!("worker {} --threads 1", coordinator.url()));
+        coordinator.exits(0);
+        assert!(lab.read("out/results.csv") == lab.results("", ""));
+    }
+}
+
+/// Stops a study once it has made some progress, and returns the saved states.
+fn interrupt(lab: &Lab) -> Vec<Vec<u8>> {
+    let mut coordinator = lab.spawn("run study.toml --listen 0 --out out --threads 1 --grain ants");
+    let status = format!("status {}", coordinator.url());
+    wait_for("progress", || (lab.json(&status)["leases_answered"].as_u64() > Some(5)).then_some(()));
+    coordinator.signal("TERM");
+    coordinator.exits(1);
+    let database = lab.database("out");
+    let mut states = database.prepare("SELECT state FROM checkpoints").unwrap();
+    states.query_map([], |row| row.get(0)).unwrap().map(Result::unwrap).collect()
+}
+
+#[tokio::test]
+async fn a_resumed_run_goes_on_from_its_checkpoint() {
+    let lab = Lab::new(LONG);
+    let saved = interrupt(&lab);
+    let coordinator = lab.spawn("coordinator study.toml --listen 0 --out out --grain stride");
+    let mut worker = Impostor::join(&coordinator.url(), eciton_study::NUMERICS).await.unwrap();
+    let Some((_, Grain::Stride(stride))) = worker.lease().await else { panic!("no stride came") };
+    assert!(stride.runs.iter().any(|run| run.state.as_ref().is_some_and(|state| saved.contains(state))));
+}
+
+#[test]
+fn a_failed_run_is_reported_while_the_rest_finish_and_its_checkpoint_is_not_used_again() {
+    let lab = Lab::new(&LONG.replace("60000", "20000"));
+    let states = interrupt(&lab);
+    let failed = states.len();
+    for mut state in states {
+        // A state ends with its network's weights, and two bytes about early stopping.
+        let (sound, end) = (state.clone(), state.len() - 2);
+        state[end - 4..end].copy_from_slice(&f32::NAN.to_le_bytes());
+        lab.database("out").execute("UPDATE checkpoints SET state = ? WHERE state = ?", [state, sound]).unwrap();
+    }
+    lab.fails(
+        1,
+        "run study.toml --out out --grain ants",
+        "mlp epochs=20000 on wine, repeat 0, fold 0: the weights overflowed",
+    );
+    let status = lab.json("status out");
+    assert!(status["failed"] == failed && status["finished"] == 4 - failed, "{status}");
+    assert!(lab.read("out/report.html").contains("Failed runs"));
+    lab.fails(0, "run study.toml --out out", &format!("4 runs, {} already finished", 4 - failed));
+    assert!(lab.read("out/results.csv") == lab.results("", ""));
+}
+
+#[test]
+fn a_negative_estimate_in_a_state_does_no_harm() {
+    let lab = Lab::new(&PRIOR.replace("'prior'", "'rule-committee'\nmembers = 1500"));
+    for mut state in interrupt(&lab) {
+        // A state ends with the seconds that it expects of each member.
+        let (sound, end) = (state.clone(), state.len());
+        state[end - 8..].copy_from_slice(&(-1e3f64).to_le_bytes());
+        lab.database("out").execute("UPDATE checkpoints SET state = ? WHERE state = ?", [state, sound]).unwrap();
+    }
+    lab.ok("run study.toml --out out");
+    assert!(lab.read("out/results.csv") == lab.results("", ""));
+}
