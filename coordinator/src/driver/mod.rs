@@ -5,6 +5,8 @@ mod answers;
 mod conductor;
 mod event_loop;
 mod runs;
+#[cfg(test)]
+mod simulation;
 
 use std::collections::{BTreeMap, HashMap};
 

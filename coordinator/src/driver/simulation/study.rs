@@ -1,0 +1,107 @@
+//! Small real runs, and the answers that a sound worker gives to their leases.
+
+use std::cell::RefCell;
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use eciton_colony::Seed;
+use eciton_colony::settings::Value;
+use eciton_data::{Dataset, synthetic};
+use eciton_proto::answer::Result as Reply;
+use eciton_proto::lease::Grain;
+use eciton_proto::{Lease, RunState, Strided, Strides, strided};
+use eciton_study::{Algorithm, Data, Keep, Opened, Outcome, Progress, Run, Shard, Split, stride};
+
+use crate::{Coordinator, Job};
+
+const ALGORITHMS: [&str; 7] = [
+    "ann-miner ants=3 colonies=2 iterations=4 ant_epochs=1 epochs=60 hidden=2",
+    "mlp epochs=150 hidden=2",
+    "ant-miner ants=4 iterations=2 max_rules=3 min_rows=3",
+    "ant-miner ants=2 iterations=1 max_rules=2 min_rows=3 bins=4 shards=2",
+    "rule-committee members=4",
+    "clus-hmc",
+    "prior",
+];
+
+/// A run, its state, and a number of phases or a range of tasks.
+type Question = (String, Option<Vec<u8>>, u32, u32);
+
+pub struct Study {
+    /// Each with the outcome that it has on one thread, undisturbed.
+    pub jobs: Vec<(Job, Outcome)>,
+    datasets: HashMap<String, Arc<Dataset>>,
+    /// Answers are pure, so each is computed once for all schedules.
+    strides: RefCell<HashMap<Question, strided::Progress>>,
+    parts: RefCell<HashMap<Question, Vec<u8>>>,
+}
+
+fn algorithm(text: &str) -> Algorithm {
+    let (kind, settings) = text.split_once(' ').unwrap_or((text, ""));
+    let settings = settings.split(' ').filter_map(|setting| setting.split_once('='));
+    Algorithm::new(kind, &Vec::from_iter(settings.map(|(name, value)| (name.into(), Value::from_text(value))))).unwrap()
+}
+
+impl Study {
+    pub fn new() -> Self {
+        let (mut jobs, mut datasets) = (Vec::new(), HashMap::new());
+        for seed in 0..2 {
+            let dataset = Arc::new(synthetic::flat(40, 3, 2, Seed::new(seed)));
+            let data = Data::new(&dataset);
+            for (text, fold) in ALGORITHMS.into_iter().flat_map(|text| [(text, 0), (text, 1)]) {
+                let run = Run {
+                    split: Split::Fold { fold, folds: 2, shuffle: 0 },
+                    keep: Keep { predictions: fold == 0, models: fold == 0 },
+                    ..Run::training(data.hash.clone(), algorithm(text), 1)
+                };
+                let opened = Opened::new(run.clone(), dataset.clone(), None).unwrap();
+                let Ok(Progress::Done(outcome)) = stride(&[(&opened, None)], || true).remove(0).progress else {
+                    panic!("{text} does not finish")
+                };
+                jobs.push((Job { run, data: data.clone(), label: text.into() }, *outcome));
+            }
+            datasets.insert(data.hash, dataset);
+        }
+        Self { jobs, datasets, strides: RefCell::default(), parts: RefCell::default() }
+    }
+
+    fn open(&self, run: &str) -> Opened {
+        let run: Run = serde_json::from_str(run).unwrap();
+        Opened::new(run.clone(), self.datasets[&run.data].clone(), None).unwrap()
+    }
+
+    fn advance(&self, RunState { run, state }: &RunState, phases: u32) -> Strided {
+        let compute = || {
+            let mut left = 0..phases;
+            match stride(&[(&self.open(run), state.as_deref())], || left.next().is_some()).remove(0).progress.unwrap() {
+                Progress::Paused(state) => strided::Progress::State(state),
+                Progress::Done(outcome) => strided::Progress::Outcome(outcome.to_bytes()),
+            }
+        };
+        let mut known = self.strides.borrow_mut();
+        let progress = known.entry((run.clone(), state.clone(), phases, 0)).or_insert_with(compute);
+        Strided { effort: 1.0, progress: Some(progress.clone()) }
+    }
+
+    /// A stride goes on for so many `phases`.
+    pub fn answer(&self, lease: &Lease, phases: u32, coordinator: &Coordinator) -> Reply {
+        match lease.grain.as_ref().unwrap() {
+            Grain::Stride(stride) => {
+                let phases = if stride.slice_micros == 0 { 0 } else { phases };
+                Reply::Strides(Strides { runs: stride.runs.iter().map(|run| self.advance(run, phases)).collect() })
+            }
+            Grain::Ants(ants) => {
+                let RunState { run, state } = ants.run.as_ref().unwrap();
+                let compute = || self.open(run).tasks(state.as_ref().unwrap(), ants.first..ants.end).unwrap();
+                let mut known = self.parts.borrow_mut();
+                Reply::Part(
+                    known.entry((run.clone(), state.clone(), ants.first, ants.end)).or_insert_with(compute).clone(),
+                )
+            }
+            Grain::Shard(question) => match coordinator.blobs().get(&lease.data) {
+                Some(bytes) => Reply::Part(Shard::from_bytes(bytes).unwrap().answer(question).unwrap()),
+                None => Reply::Error("no data has this hash".into()),
+            },
+        }
+    }
+}
