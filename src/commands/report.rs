@@ -18,7 +18,9 @@ pub struct Args {
 }
 
 pub fn execute(args: &Args) -> Result<(), Failure> {
-    folder::derive(&args.dir, &Store::read(&args.dir)?).map(drop)
+    let store = Store::read(&args.dir)?;
+    store.verify()?;
+    folder::derive(&args.dir, &store).map(drop)
 }
 
 /// The report as it stands, with the coordinator's progress and workers; without a study, only those.

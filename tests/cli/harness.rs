@@ -1,5 +1,6 @@
 //! A folder of its own for each test, and the binary run in it.
 
+use std::collections::BTreeMap;
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command};
@@ -143,6 +144,18 @@ impl Lab {
             .spawn()
             .unwrap();
         Process { child, log }
+    }
+
+    /// Every file under a folder, with its bytes.
+    pub fn files(&self, folder: &str) -> BTreeMap<PathBuf, Vec<u8>> {
+        let (mut files, mut paths) = (BTreeMap::new(), vec![self.path(folder)]);
+        while let Some(path) = paths.pop() {
+            match fs::read_dir(&path) {
+                Ok(entries) => paths.extend(entries.map(|entry| entry.unwrap().path())),
+                Err(_) => drop(files.insert(path.clone(), fs::read(path).unwrap())),
+            }
+        }
+        files
     }
 
     pub fn database(&self, folder: &str) -> rusqlite::Connection {

@@ -4,6 +4,7 @@ mod access;
 mod cluster;
 mod commands;
 mod faults;
+mod folders;
 mod harness;
 mod impostor;
 mod models;

@@ -2,6 +2,7 @@
 //!
 //! It keeps SQLite's rollback journal: a write-ahead log needs shared memory, which a cluster's network disk lacks.
 
+mod damage;
 mod read;
 mod write;
 
@@ -61,9 +62,17 @@ impl Store {
             TryLockError::WouldBlock => StoreError::Locked(folder.to_owned()),
             TryLockError::Error(error) => io(error),
         })?;
-        let store = Self { _lock: Some(lock.into()), ..Self::connect(folder.join(DATABASE), OpenFlags::default())? };
-        store.create()?;
-        store.check_format()?;
+        if !folder.join(DATABASE).try_exists().map_err(io)? {
+            // Made under another name, so that an empty database is always a damaged one.
+            let new = folder.join(format!("{DATABASE}.new"));
+            for leftover in [".new", ".new-journal", "-journal"] {
+                let _ = std::fs::remove_file(folder.join(format!("{DATABASE}{leftover}")));
+            }
+            Self::connect(new.clone(), OpenFlags::default())?.create()?;
+            std::fs::rename(new, folder.join(DATABASE)).map_err(io)?;
+        }
+        let store = Self { _lock: Some(lock.into()), ..Self::read(folder)? };
+        store.verify()?;
         match store.numerics()? {
             NUMERICS => Ok(store),
             other => Err(store.unusable(format!(
@@ -73,7 +82,7 @@ impl Store {
         }
     }
 
-    /// Opens the database in a folder to read it, beside any coordinator.
+    /// Opens the database in a folder to read it, beside any coordinator. Only [`Self::verify`] finds all damage.
     pub fn read(folder: &Path) -> Result<Self, StoreError> {
         let path = folder.join(DATABASE);
         if !path.is_file() {
@@ -84,7 +93,7 @@ impl Store {
         }
         // Not read-only, so that SQLite can roll back a write that a crash cut short.
         let store = Self::connect(path, OpenFlags::default().difference(OpenFlags::SQLITE_OPEN_CREATE))?;
-        store.check_format().map(|()| store)
+        store.check_length().and_then(|()| store.check_format()).map(|()| store)
     }
 
     /// Whether a coordinator has the folder open.
@@ -106,9 +115,6 @@ impl Store {
 
     fn create(&self) -> Result<(), StoreError> {
         self.with(|connection| {
-            if connection.query_row("SELECT count(*) FROM sqlite_schema", [], |row| row.get::<_, u32>(0))? > 0 {
-                return Ok(());
-            }
             let stamp = format!("PRAGMA application_id = {APPLICATION}; PRAGMA user_version = {FORMAT};");
             connection.execute_batch(&format!("{stamp} {}", include_str!("schema.sql")))?;
             connection.execute("INSERT INTO study VALUES ('numerics', ?)", [NUMERICS]).map(drop)
@@ -156,6 +162,7 @@ fn explain(path: &Path, error: &rusqlite::Error) -> StoreError {
             StoreError::Disk { path, cause: format!("{cause}; is the disk or a quota full?") }
         }
         Some(ErrorCode::DatabaseBusy | ErrorCode::CannotOpen) => StoreError::Disk { path, cause },
+        Some(ErrorCode::DatabaseCorrupt | ErrorCode::NotADatabase) => damage::damaged(&path, &cause),
         _ => StoreError::Unusable { path, cause },
     }
 }

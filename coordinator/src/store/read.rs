@@ -18,12 +18,21 @@ pub enum Kept {
     Model,
 }
 
+impl Kept {
+    pub(super) fn table(self) -> &'static str {
+        match self {
+            Self::Predictions => "predictions",
+            Self::Model => "models",
+        }
+    }
+}
+
 fn json<T: DeserializeOwned>(row: &Row<'_>, column: usize) -> rusqlite::Result<T> {
     let parsed = serde_json::from_str(row.get_ref(column)?.as_str()?);
     parsed.map_err(|error| rusqlite::Error::FromSqlConversionFailure(column, Type::Text, error.into()))
 }
 
-fn all<T, C: FromIterator<T>>(
+pub(super) fn all<T, C: FromIterator<T>>(
     connection: &Connection,
     sql: &str,
     read: impl FnMut(&Row<'_>) -> rusqlite::Result<T>,
@@ -38,12 +47,9 @@ fn metrics(connection: &Connection, key: &str) -> rusqlite::Result<Vec<(Metric, 
     named.filter_map(Result::transpose).collect()
 }
 
-fn kept(connection: &Connection, what: Kept, key: &str) -> rusqlite::Result<Option<String>> {
-    let table = if let Kept::Model = what { "models" } else { "predictions" };
-    connection
-        .prepare_cached(&format!("SELECT json FROM {table} WHERE key = ?"))?
-        .query_row([key], |row| row.get(0))
-        .optional()
+pub(super) fn kept(connection: &Connection, what: Kept, key: &str) -> rusqlite::Result<Option<String>> {
+    let mut query = connection.prepare_cached(&format!("SELECT json FROM {} WHERE key = ?", what.table()))?;
+    query.query_row([key], |row| row.get(0)).optional()
 }
 
 impl Store {
