@@ -123,7 +123,7 @@ fn admit(first: Option<Message>) -> Result<Hello, Status> {
     if (*protocol, *numerics) != (proto::PROTOCOL, NUMERICS) {
         return Err(Status::failed_precondition(format!(
             "the worker is Eciton {version} (numerics {numerics}, protocol {protocol}) and the coordinator is {VERSION} \
-             (numerics {NUMERICS}, protocol {}); they would not compute the same numbers, so run one version on both",
+             (numerics {NUMERICS}, protocol {}); they cannot work together, so run one version on both",
             proto::PROTOCOL
         )));
     }

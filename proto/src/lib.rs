@@ -18,8 +18,8 @@ impl WorkerStatus {
 
 pub const DESCRIPTORS: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/descriptors.bin"));
 
-/// Rises whenever the bytes of a dataset, state or answer change their layout.
-pub const PROTOCOL: u32 = 1;
+/// Rises whenever a worker of an earlier release would misread a lease, or answer it differently.
+pub const PROTOCOL: u32 = 2;
 
 /// Data goes in chunks of this size, well under tonic's default limit.
 pub const CHUNK_BYTES: usize = 1 << 20;

@@ -111,6 +111,18 @@ fn other_test_rows_leave_every_model_the_same() {
 }
 
 #[test]
+fn the_convergence_plot_ends_with_the_search_for_the_first_rule() {
+    let plot = |more: &str| {
+        let algorithm =
+            format!("[[algorithm]]\nname = 'a'\nkind = 'hm-ant-miner'\niterations = 200\nconvergence = 3\n{more}");
+        let lab = Lab::new(&format!("[[dataset]]\npath = 'generated-hierarchy.arff'\n{algorithm}"));
+        lab.ok("run study.toml --out out");
+        lab.read("out/tables/convergence.svg")
+    };
+    assert!(plot("") == plot("max_rules = 2"));
+}
+
+#[test]
 fn a_mistake_stops_a_study_before_any_work() {
     for (study, says) in [
         (MIXED.replace("'bir'", "'bri'"), "study.toml, line 8: `quality` cannot be \"bri\"; it takes one of acc,"),

@@ -64,6 +64,15 @@ pub struct TracePoint {
 pub struct Fitted<M> {
     pub model: M,
     pub trace: Vec<TracePoint>,
+    /// For a learner that searches several times, one search after another: the points of the first.
+    pub first_search: Option<u32>,
+}
+
+impl<M> Fitted<M> {
+    /// From one search, or with an empty trace from none.
+    pub fn new(model: M, trace: Vec<TracePoint>) -> Self {
+        Self { model, trace, first_search: None }
+    }
 }
 
 /// An algorithm with checked settings.

@@ -371,6 +371,6 @@ impl Learner for NeuralLearner {
         ensure(networks.iter().all(Network::is_finite), "the weights of every ant overflowed; lower `ant_rate`")?;
         networks.iter_mut().for_each(Network::prune);
         let model = NeuralModel { encoding: data.encoding.clone(), neurons: self.neurons(), networks };
-        Ok(Fitted { model, trace: state.trace })
+        Ok(Fitted::new(model, state.trace))
     }
 }

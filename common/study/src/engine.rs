@@ -104,7 +104,8 @@ impl Opened {
         let (method, data) = self.parts::<M>()?;
         let fitted = method.finish(data, state)?;
         let model = Model::new(&self.run, self.schema.clone(), M::body(fitted.model));
-        Ok(Progress::Done(Outcome::new(&self.run, &model, fitted.trace, &self.dataset, &self.test).into()))
+        let outcome = Outcome::new(&self.run, &model, fitted.trace, &self.dataset, &self.test);
+        Ok(Progress::Done(Outcome { first_search: fitted.first_search, ..outcome }.into()))
     }
 }
 

@@ -24,10 +24,13 @@ pub use model::{Body, MODEL_VERSION, Model, ModelError};
 pub use outcome::{Outcome, Predictions, evaluate};
 pub use plan::{Cell, Data, Named, Plan, PlannedDataset, Protocol, hash};
 pub use run::{Keep, Run, Split};
-pub use snapshot::{Curves, Finished, Recorded, Snapshot};
+pub use snapshot::{Curves, Finished, Recorded, Snapshot, first_search};
 
 /// Rises whenever a change would give any run other numbers. Results of two versions are never mixed.
 pub const NUMERICS: u32 = 1;
+
+/// Rises whenever a stored state can no longer be read. Runs with such a checkpoint start again.
+pub const STATE_LAYOUT: u32 = 1;
 
 /// The release that this is.
 pub const VERSION: &str = env!("CARGO_PKG_VERSION");

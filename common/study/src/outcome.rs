@@ -15,6 +15,7 @@ use crate::{Metric, Model, Run};
 pub struct Outcome {
     pub metrics: Vec<(Metric, f64)>,
     pub trace: Vec<TracePoint>,
+    pub first_search: Option<u32>,
     /// For hierarchical data, the precision at even steps of recall.
     pub curve: Vec<f32>,
     /// [`Predictions`] and the [`Model`] as JSON, if the run keeps them.

@@ -29,7 +29,7 @@ impl Learner for Prior {
     }
 
     fn finish(&self, shares: &Vec<f64>, (): ()) -> Result<Fitted<Vec<f64>>, Invalid> {
-        Ok(Fitted { model: shares.clone(), trace: Vec::new() })
+        Ok(Fitted::new(shares.clone(), Vec::new()))
     }
 }
 

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use eciton_colony::TracePoint;
 
-use crate::{Cell, Metric, Plan};
+use crate::{Algorithm, Cell, Metric, Plan};
 
 #[derive(Clone, Debug)]
 pub struct Finished {
@@ -27,6 +27,19 @@ pub struct Recorded {
     pub key: String,
     pub finished: Option<Finished>,
     pub failure: Option<String>,
+}
+
+/// The part of a trace that shows convergence: a rule miner's goes on with the search for its second rule.
+///
+/// A run stored in format 1 has no `length` for it. Its search is taken to end where the best-so-far falls, or at the
+/// limit on iterations.
+pub fn first_search<'a>(trace: &'a [TracePoint], length: Option<usize>, algorithm: &Algorithm) -> &'a [TracePoint] {
+    let guess = || {
+        let rising = trace.chunk_by(|before, after| before.best <= after.best).next().map_or(0, <[_]>::len);
+        let limit = algorithm.get("iterations").and_then(|limit| limit.number());
+        limit.map_or(rising, |limit| rising.min(limit as usize))
+    };
+    &trace[..length.unwrap_or_else(guess).min(trace.len())]
 }
 
 /// The mean curves of one algorithm on one dataset.

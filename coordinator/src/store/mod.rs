@@ -21,7 +21,7 @@ pub(crate) use write::{Cost, Write, Writer};
 
 pub const DATABASE: &str = "study.db";
 const LOCK: &str = "study.lock";
-pub const FORMAT: u32 = 1;
+pub const FORMAT: u32 = 2;
 /// "Ecit" in ASCII, which tells the file from other SQLite databases.
 const APPLICATION: u32 = 0x4563_6974;
 
@@ -115,9 +115,10 @@ impl Store {
 
     fn create(&self) -> Result<(), StoreError> {
         self.with(|connection| {
-            let stamp = format!("PRAGMA application_id = {APPLICATION}; PRAGMA user_version = {FORMAT};");
+            let stamp = format!("PRAGMA application_id = {APPLICATION}; PRAGMA user_version = 1;");
             connection.execute_batch(&format!("{stamp} {}", include_str!("schema.sql")))?;
-            connection.execute("INSERT INTO study VALUES ('numerics', ?)", [NUMERICS]).map(drop)
+            connection.execute("INSERT INTO study VALUES ('numerics', ?)", [NUMERICS])?;
+            upgrade(connection)
         })
     }
 
@@ -125,7 +126,7 @@ impl Store {
         let pragma =
             |name| self.with(|connection| connection.pragma_query_value(None, name, |row| row.get::<_, u32>(0)));
         match (pragma("application_id")?, pragma("user_version")?) {
-            (APPLICATION, FORMAT) => Ok(()),
+            (APPLICATION, 1..=FORMAT) => Ok(()),
             (APPLICATION, newer) => {
                 Err(self.unusable(format!("it has format version {newer}; a newer Eciton opens it")))
             }
@@ -152,6 +153,15 @@ impl Store {
             .and_then(|transaction| work(&transaction).and_then(|result| transaction.commit().map(|()| result)));
         done.map_err(|error| explain(&self.path, &error))
     }
+}
+
+fn format(connection: &Connection) -> rusqlite::Result<u32> {
+    connection.pragma_query_value(None, "user_version", |row| row.get(0))
+}
+
+/// Brings a database to the current format. Only a write does so: one that is merely read stays as it is.
+fn upgrade(connection: &Connection) -> rusqlite::Result<()> {
+    if format(connection)? == 1 { connection.execute_batch(include_str!("schema-2.sql")) } else { Ok(()) }
 }
 
 fn explain(path: &Path, error: &rusqlite::Error) -> StoreError {

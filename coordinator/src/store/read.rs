@@ -3,13 +3,12 @@
 use std::collections::{BTreeMap, HashMap};
 
 use eciton_colony::TracePoint;
-use eciton_proto::PROTOCOL;
-use eciton_study::{Cell, Curves, Finished, Keep, Metric, Plan, Recorded, Snapshot};
+use eciton_study::{Cell, Curves, Finished, Keep, Metric, Plan, Recorded, STATE_LAYOUT, Snapshot, first_search};
 use rusqlite::types::Type;
 use rusqlite::{Connection, OptionalExtension, Row};
 use serde::de::DeserializeOwned;
 
-use super::{Cost, Store, StoreError};
+use super::{Cost, Store, StoreError, format};
 
 /// What a run can keep, as JSON.
 #[derive(Clone, Copy, Debug)]
@@ -49,7 +48,16 @@ fn metrics(connection: &Connection, key: &str) -> rusqlite::Result<Vec<(Metric, 
 
 pub(super) fn kept(connection: &Connection, what: Kept, key: &str) -> rusqlite::Result<Option<String>> {
     let mut query = connection.prepare_cached(&format!("SELECT json FROM {} WHERE key = ?", what.table()))?;
-    query.query_row([key], |row| row.get(0)).optional()
+    let Some(mut text) = query.query_row([key], |row| row.get::<_, String>(0)).optional()? else { return Ok(None) };
+    if format(connection)? >= 2 {
+        let sql = "SELECT json FROM continuations WHERE of_table = ? AND key = ? ORDER BY number";
+        let mut query = connection.prepare_cached(sql)?;
+        let mut rows = query.query([what.table(), key])?;
+        while let Some(row) = rows.next()? {
+            text += row.get_ref(0)?.as_str()?;
+        }
+    }
+    Ok(Some(text))
 }
 
 impl Store {
@@ -68,7 +76,7 @@ impl Store {
     }
 
     pub(crate) fn checkpoints(&self) -> Result<HashMap<String, (Vec<u8>, Cost)>, StoreError> {
-        let sql = format!("SELECT key, state, cost FROM checkpoints WHERE protocol = {PROTOCOL}");
+        let sql = format!("SELECT key, state, cost FROM checkpoints WHERE protocol = {STATE_LAYOUT}");
         self.with(|connection| {
             all(connection, &sql, |row| Ok((row.get(0)?, (row.get(1)?, json(row, 2).unwrap_or_default()))))
         })
@@ -136,12 +144,18 @@ fn recorded(connection: &Connection, plan: &Plan) -> rusqlite::Result<Vec<Record
 }
 
 fn add_details(connection: &Connection, snapshot: &mut Snapshot) -> rusqlite::Result<()> {
+    let first_searches: HashMap<String, usize> = match format(connection)? {
+        1 => HashMap::new(),
+        _ => all(connection, "SELECT key, iterations FROM first_searches", |row| Ok((row.get(0)?, row.get(1)?)))?,
+    };
     let mut query = connection.prepare("SELECT trace, precision_recall FROM traces WHERE key = ?")?;
     for Recorded { cell, key, .. } in snapshot.runs.iter().filter(|run| run.finished.is_some()) {
         let (trace, curve): (Vec<[f32; 2]>, Vec<f32>) =
             query.query_row([key], |row| Ok((json(row, 0)?, json(row, 1)?)))?;
         let trace: Vec<TracePoint> = trace.into_iter().map(|[best, mean]| TracePoint { best, mean }).collect();
-        Curves::add(snapshot.curves.entry((cell.dataset, cell.algorithm)).or_default(), &trace, &curve);
+        let algorithm = &snapshot.plan.algorithms[cell.algorithm].algorithm;
+        let search = first_search(&trace, first_searches.get(key).copied(), algorithm);
+        Curves::add(snapshot.curves.entry((cell.dataset, cell.algorithm)).or_default(), search, &curve);
         if (cell.dataset, cell.repeat, cell.fold) == (0, 0, 0) {
             snapshot.samples.extend(kept(connection, Kept::Model, key)?.map(|model| (cell.algorithm, model)));
         }

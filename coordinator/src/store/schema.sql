@@ -1,4 +1,4 @@
--- Format version 1 of study.db, which `PRAGMA user_version` names.
+-- Format version 1 of study.db, which `PRAGMA user_version` names. Version 2 adds schema-2.sql.
 
 -- `numerics`, and `plan`: the study as last started, in JSON.
 CREATE TABLE study (name TEXT PRIMARY KEY, value TEXT NOT NULL);
@@ -40,7 +40,7 @@ CREATE TABLE models (key TEXT PRIMARY KEY, json TEXT NOT NULL);
 -- Since the study was last started.
 CREATE TABLE failures (key TEXT PRIMARY KEY, cause TEXT NOT NULL);
 
--- States of unfinished runs. One of another protocol version is passed over, and its run starts again.
+-- States of unfinished runs. One in another layout (`protocol`) is passed over, and its run starts again.
 CREATE TABLE checkpoints (key TEXT PRIMARY KEY, protocol INTEGER NOT NULL, state BLOB NOT NULL, cost TEXT NOT NULL);
 
 CREATE VIEW results AS SELECT dataset, algorithm, repeat, fold, metric, value FROM cells JOIN metrics USING (key);

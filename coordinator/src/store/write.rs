@@ -3,12 +3,13 @@
 use std::sync::mpsc;
 use std::time::Duration;
 
-use eciton_proto::{Hello, PROTOCOL};
-use eciton_study::{Outcome, Plan, Run};
+use eciton_proto::Hello;
+use eciton_study::{Outcome, Plan, Run, STATE_LAYOUT};
+use rusqlite::limits::Limit;
 use rusqlite::{Connection, params};
 use serde::{Deserialize, Serialize};
 
-use super::{Store, StoreError};
+use super::{Kept, Store, StoreError, upgrade};
 
 /// Writes are gathered for this long, as each commit waits for the disk.
 const GATHER: Duration = Duration::from_millis(20);
@@ -80,7 +81,10 @@ impl Backlog {
             }
         }
         if self.health.is_ok() && !writes.is_empty() {
-            self.health = self.store.with(|connection| writes.iter().try_for_each(|write| write.apply(connection)));
+            self.health = self.store.with(|connection| {
+                upgrade(connection)?;
+                writes.iter().try_for_each(|write| write.apply(connection))
+            });
             self.health.clone().unwrap_or_else(failed);
         }
         flushes.into_iter().for_each(|then| then(self.health.clone()));
@@ -107,6 +111,28 @@ fn json(value: &impl Serialize) -> String {
     serde_json::to_string(value).expect("stored values have only text for keys")
 }
 
+/// The most bytes of one value, with room for the rest of its row.
+fn longest_value(connection: &Connection) -> rusqlite::Result<usize> {
+    Ok(connection.limit(Limit::SQLITE_LIMIT_LENGTH)? as usize - 2048)
+}
+
+fn keep(connection: &Connection, what: Kept, key: &str, text: &str) -> rusqlite::Result<()> {
+    let (table, longest) = (what.table(), longest_value(connection)?);
+    let execute = |sql: &str, values: &[&dyn rusqlite::ToSql]| connection.prepare_cached(sql)?.execute(values);
+    let (first, mut rest) = text.split_at(text.floor_char_boundary(longest));
+    execute(&format!("REPLACE INTO {table} VALUES (?, ?)"), params![key, first])?;
+    execute("DELETE FROM continuations WHERE of_table = ? AND key = ?", params![table, key])?;
+    for number in 1.. {
+        let (piece, after) = rest.split_at(rest.floor_char_boundary(longest));
+        if piece.is_empty() {
+            break;
+        }
+        execute("INSERT INTO continuations VALUES (?, ?, ?, ?)", params![table, key, number, piece])?;
+        rest = after;
+    }
+    Ok(())
+}
+
 impl Write {
     fn apply(&self, connection: &Connection) -> rusqlite::Result<()> {
         let execute =
@@ -117,8 +143,10 @@ impl Write {
                 // Its state may be what failed it, so the next try starts from the beginning.
                 execute("DELETE FROM checkpoints WHERE key = ?", params![key])
             }
+            // A checkpoint only saves time, so one that does not fit in a row is not made.
+            Self::Checkpoint { state, .. } if state.len() > longest_value(connection)? => Ok(()),
             Self::Checkpoint { key, state, cost } => {
-                execute("REPLACE INTO checkpoints VALUES (?, ?, ?, ?)", params![key, PROTOCOL, state, json(cost)])
+                execute("REPLACE INTO checkpoints VALUES (?, ?, ?, ?)", params![key, STATE_LAYOUT, state, json(cost)])
             }
             Self::Finished { key, run, outcome, cost } => {
                 let Cost { cpu_seconds, leases: [stride, ants, shard], worker, version, simd } = cost;
@@ -132,10 +160,11 @@ impl Write {
                 }
                 let trace: Vec<[f32; 2]> = outcome.trace.iter().map(|point| [point.best, point.mean]).collect();
                 execute("REPLACE INTO traces VALUES (?, ?, ?)", params![key, json(&trace), json(&outcome.curve)])?;
-                for (table, kept) in [("predictions", &outcome.predictions), ("models", &outcome.model)] {
-                    kept.iter().try_for_each(|kept| {
-                        execute(&format!("REPLACE INTO {table} VALUES (?, ?)"), params![key, kept])
-                    })?;
+                if let Some(iterations) = outcome.first_search {
+                    execute("REPLACE INTO first_searches VALUES (?, ?)", params![key, iterations])?;
+                }
+                for (what, text) in [(Kept::Predictions, &outcome.predictions), (Kept::Model, &outcome.model)] {
+                    text.iter().try_for_each(|text| keep(connection, what, key, text))?;
                 }
                 execute("DELETE FROM checkpoints WHERE key = ?", params![key])
             }
@@ -162,5 +191,35 @@ impl Store {
             }
             Ok(())
         })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use eciton_study::Algorithm;
+
+    use super::*;
+
+    #[test]
+    fn what_a_run_keeps_may_be_longer_than_a_row() {
+        let store = Store::in_memory().unwrap();
+        store.with(|connection| connection.set_limit(Limit::SQLITE_LIMIT_LENGTH, 4096)).unwrap();
+        let (writer, mut backlog) = Writer::new(store.clone());
+        for length in [5000, 1500, 1] {
+            let [predictions, model] = ["é", "研"].map(|letter| Some(json(&letter.repeat(length))));
+            let outcome = Outcome { predictions, model, ..Outcome::default() };
+            let run = Run::training(String::new(), Algorithm::new("prior", &[]).unwrap(), 1).into();
+            writer.write(Write::Checkpoint { key: "key".into(), state: vec![0; length], cost: Cost::default() });
+            writer.write(Write::Finished {
+                key: "key".into(),
+                run,
+                outcome: outcome.clone().into(),
+                cost: Cost::default(),
+            });
+            backlog.commit(|error| panic!("{error}"));
+            assert_eq!(store.get(Kept::Predictions, "key").unwrap(), outcome.predictions);
+            assert_eq!(store.get(Kept::Model, "key").unwrap(), outcome.model);
+            store.verify().unwrap();
+        }
     }
 }

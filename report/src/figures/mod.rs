@@ -87,18 +87,9 @@ pub fn size(snapshot: &Snapshot, scores: &Summary, sizes: &Summary) -> Option<St
 /// scale from one function to the next, so each has its own panel.
 pub fn convergence(snapshot: &Snapshot) -> Option<String> {
     let gains = |algorithm: usize| -> Vec<Vec<f64>> {
-        // A rule miner's trace goes on with its second rule.
-        let limit = snapshot.plan.algorithms[algorithm]
-            .algorithm
-            .get("iterations")
-            .and_then(|value| value.number())
-            .unwrap_or(0.0);
         let curves =
             snapshot.curves.iter().filter(|(key, _)| key.1 == algorithm).map(|(_, curves)| curves.convergence());
-        curves
-            .filter(|curve| curve.len() > 1)
-            .map(|curve| curve.iter().take(limit as usize).map(|best| best - curve[0]).collect())
-            .collect()
+        curves.filter(|curve| curve.len() > 1).map(|curve| curve.iter().map(|best| best - curve[0]).collect()).collect()
     };
     let panels: Vec<_> = (0..snapshot.plan.algorithms.len())
         .map(|index| (index, gains(index)))

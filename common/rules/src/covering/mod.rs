@@ -54,6 +54,13 @@ pub struct State {
     dropped: u32,
     stage: Stage,
     trace: Vec<TracePoint>,
+    /// The iterations of the first search, once it has ended. It comes last, as older checkpoints end before it.
+    #[serde(deserialize_with = "if_present")]
+    first_search: Option<u32>,
+}
+
+fn if_present<'de, D: serde::Deserializer<'de>>(deserializer: D) -> Result<Option<u32>, D::Error> {
+    Ok(Option::deserialize(deserializer).unwrap_or_default())
 }
 
 #[derive(Serialize, Deserialize)]
@@ -245,6 +252,7 @@ impl Learner for RuleLearner {
             dropped: 0,
             stage: Stage::Ended,
             trace: Vec::new(),
+            first_search: None,
         };
         State { stage: self.next_rule(&state), ..state }
     }
@@ -285,6 +293,9 @@ impl Learner for RuleLearner {
                 if islands.tasks(&self.schedule()) > 0 {
                     Stage::Search(candidates, islands)
                 } else {
+                    if state.attempts == 0 {
+                        state.first_search = Some(state.trace.len() as u32);
+                    }
                     state.attempts += 1;
                     match islands.best().map(|best| best.solution.clone()).filter(|rule| rule.rows > 0) {
                         Some(rule) if self.0.validation_stop => Stage::Trial(candidates, rule),
@@ -315,6 +326,7 @@ impl Learner for RuleLearner {
         Ok(Fitted {
             model: RuleModel::List(RuleList { rules, prior, smoothing: self.0.smoothing }),
             trace: state.trace,
+            first_search: state.first_search,
         })
     }
 }

@@ -203,6 +203,6 @@ impl Learner for TreeLearner {
                 RuleModel::ClassTrees(trees.map(|((class, parent), tree)| ClassTree { class, parent, tree }).collect())
             }
         };
-        Ok(Fitted { model, trace: Vec::new() })
+        Ok(Fitted::new(model, Vec::new()))
     }
 }

@@ -127,9 +127,7 @@ impl Learner for CommitteeLearner {
         let total = importance.iter().sum::<f64>().max(f64::MIN_POSITIVE);
         importance.iter_mut().for_each(|share| *share /= total);
         let members = state.done.into_iter().map(|member| member.rules).collect();
-        Ok(Fitted {
-            model: RuleModel::Committee(Committee { members, labels: data.dataset.labels.clone(), importance }),
-            trace: Vec::new(),
-        })
+        let committee = Committee { members, labels: data.dataset.labels.clone(), importance };
+        Ok(Fitted::new(RuleModel::Committee(committee), Vec::new()))
     }
 }

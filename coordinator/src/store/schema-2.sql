@@ -1,0 +1,15 @@
+-- What format version 2 adds to schema.sql. A database of version 1 gets it with its next finished run.
+
+-- SQLite holds at most 1 GB in a row. A longer `json` of the table `predictions` or `models` goes on here, in order.
+CREATE TABLE continuations (
+    of_table TEXT NOT NULL,
+    key TEXT NOT NULL,
+    number INTEGER NOT NULL,
+    json TEXT NOT NULL,
+    PRIMARY KEY (of_table, key, number)
+);
+
+-- For a rule miner: how many points at the start of its trace are those of the search for its first rule.
+CREATE TABLE first_searches (key TEXT PRIMARY KEY, iterations INTEGER NOT NULL);
+
+PRAGMA user_version = 2;
