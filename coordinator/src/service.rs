@@ -7,15 +7,16 @@ use std::time::Duration;
 use eciton_proto::coordinator_server::{self, CoordinatorServer};
 use eciton_proto::from_worker::Message;
 use eciton_proto::{
-    self as proto, Chunk, FetchRequest, FromWorker, Hello, StatusReply, StatusRequest, ToWorker, Token,
+    self as proto, Assembly, Chunk, FetchRequest, FromWorker, Hello, StatusReply, StatusRequest, ToWorker, Token,
+    in_pieces,
 };
 use eciton_study::{NUMERICS, VERSION};
+use futures_util::{Stream, StreamExt, stream};
 use tokio::io::{AsyncRead, AsyncWrite, DuplexStream};
 use tokio::net::TcpListener;
 use tokio::sync::mpsc;
 use tokio::task::JoinSet;
 use tokio_stream::wrappers::UnboundedReceiverStream;
-use tokio_stream::{Stream, StreamExt};
 use tokio_util::sync::CancellationToken;
 use tonic::service::interceptor::InterceptedService;
 use tonic::transport::server::{Connected, TcpIncoming};
@@ -96,7 +97,7 @@ impl Server {
                 tonic_reflection::server::Builder::configure().register_encoded_file_descriptor_set(proto::DESCRIPTORS);
             builder.register_encoded_file_descriptor_set(tonic_health::pb::FILE_DESCRIPTOR_SET)
         };
-        let service = CoordinatorServer::new(self.coordinator.clone()).max_decoding_message_size(proto::MESSAGE_BYTES);
+        let service = CoordinatorServer::new(self.coordinator.clone());
         let router = server
             .add_service(health)
             .add_service(reflection().build_v1().expect("the descriptors are built in"))
@@ -151,7 +152,16 @@ async fn attend(coordinator: Coordinator, mut inbound: Streaming<FromWorker>, ou
         }
     };
     let Some(id) = coordinator.request(|reply| Event::Join { hello, outbox, reply }).await else { return };
+    let mut assembly = Assembly::default();
     while let Some(message) = next(&mut inbound).await {
+        let message = match message {
+            Message::Piece(piece) => match assembly.add(&piece) {
+                Ok(Some(FromWorker { message: Some(whole) })) => whole,
+                Ok(_) => Message::Piece(proto::Piece::default()),
+                Err(_) => break,
+            },
+            whole => whole,
+        };
         coordinator.send(Event::Worker(id, Some(message)));
     }
     coordinator.send(Event::Worker(id, None));
@@ -159,13 +169,17 @@ async fn attend(coordinator: Coordinator, mut inbound: Streaming<FromWorker>, ou
 
 #[tonic::async_trait]
 impl coordinator_server::Coordinator for Coordinator {
-    type WorkStream = UnboundedReceiverStream<Result<ToWorker, Status>>;
+    type WorkStream = Pin<Box<dyn Stream<Item = Result<ToWorker, Status>> + Send>>;
     type FetchStream = Pin<Box<dyn Stream<Item = Result<Chunk, Status>> + Send>>;
 
     async fn work(&self, request: Request<Streaming<FromWorker>>) -> Result<Response<Self::WorkStream>, Status> {
         let (outbox, outbound) = mpsc::unbounded_channel();
         tokio::spawn(attend(self.clone(), request.into_inner(), outbox));
-        Ok(Response::new(outbound.into()))
+        let pieces = |message: Result<ToWorker, Status>| match message {
+            Ok(message) => stream::iter(in_pieces(message).map(Ok)).left_stream(),
+            Err(refusal) => stream::iter([Err(refusal)]).right_stream(),
+        };
+        Ok(Response::new(Box::pin(UnboundedReceiverStream::new(outbound).flat_map(pieces))))
     }
 
     async fn fetch(&self, request: Request<FetchRequest>) -> Result<Response<Self::FetchStream>, Status> {
@@ -177,7 +191,7 @@ impl coordinator_server::Coordinator for Coordinator {
         let starts = (0..blob.len()).step_by(proto::CHUNK_BYTES);
         let chunks = starts
             .map(move |start| Ok(Chunk { bytes: blob[start..blob.len().min(start + proto::CHUNK_BYTES)].to_vec() }));
-        Ok(Response::new(Box::pin(tokio_stream::iter(chunks))))
+        Ok(Response::new(Box::pin(stream::iter(chunks))))
     }
 
     async fn status(&self, _: Request<StatusRequest>) -> Result<Response<StatusReply>, Status> {

@@ -9,7 +9,7 @@ use tonic::transport::{Certificate, Channel, ClientTlsConfig, Endpoint};
 use tonic::{Request, Status};
 
 use crate::coordinator_client::CoordinatorClient;
-use crate::{MESSAGE_BYTES, PING_EVERY, PING_TIMEOUT, Token, WINDOW_BYTES};
+use crate::{PING_EVERY, PING_TIMEOUT, Token, WINDOW_BYTES};
 
 #[derive(Clone)]
 pub struct Bearer(Option<AsciiMetadataValue>);
@@ -58,5 +58,6 @@ pub fn endpoint(url: &str, authority: Option<&[u8]>) -> Result<Endpoint, String>
 
 pub fn client(channel: Channel, token: Option<&Token>) -> Client {
     CoordinatorClient::with_interceptor(channel, Bearer(token.map(Token::header)))
-        .max_decoding_message_size(MESSAGE_BYTES)
+        // A status lists every worker.
+        .max_decoding_message_size(64 << 20)
 }

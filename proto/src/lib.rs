@@ -1,11 +1,13 @@
 //! The gRPC service between a coordinator and its workers, and what both ends must agree on.
 
 mod client;
+mod pieces;
 mod token;
 
 use std::time::Duration;
 
 pub use client::{Client, client, endpoint};
+pub use pieces::{Assembly, in_pieces};
 pub use token::Token;
 
 tonic::include_proto!("eciton.v1");
@@ -21,11 +23,8 @@ pub const DESCRIPTORS: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/descrip
 /// Rises whenever a worker of an earlier release would misread a lease, or answer it differently.
 pub const PROTOCOL: u32 = 2;
 
-/// Data goes in chunks of this size, well under tonic's default limit.
+/// Data and long messages go in chunks of this size, well under tonic's default limit.
 pub const CHUNK_BYTES: usize = 1 << 20;
-
-/// A colony's state goes whole, and the limits on a network's size keep it under this.
-pub const MESSAGE_BYTES: usize = 1 << 30;
 
 /// HTTP/2 pings find a peer that has vanished without closing its connection.
 pub const PING_EVERY: Duration = Duration::from_secs(10);

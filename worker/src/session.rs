@@ -5,12 +5,14 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use eciton_proto::from_worker::Message;
-use eciton_proto::{Answer, Client, FromWorker, Goodbye, Heartbeat, Hello, PROTOCOL, ToWorker, to_worker};
+use eciton_proto::{
+    Answer, Assembly, Client, FromWorker, Goodbye, Heartbeat, Hello, PROTOCOL, ToWorker, in_pieces, to_worker,
+};
 use eciton_study::{NUMERICS, Simd, VERSION};
+use futures_util::{StreamExt, stream};
 use tokio::sync::mpsc;
 use tokio::task::JoinSet;
 use tokio::time::MissedTickBehavior;
-use tokio_stream::StreamExt;
 use tokio_stream::wrappers::UnboundedReceiverStream;
 use tokio_util::sync::{CancellationToken, DropGuard};
 use tonic::transport::Channel;
@@ -23,6 +25,9 @@ pub struct Session {
     client: Client,
     outbox: mpsc::UnboundedSender<Message>,
     inbound: Streaming<ToWorker>,
+    assembly: Assembly,
+    /// Whether a piece has come since the last heartbeat.
+    receiving: bool,
     heartbeat: Duration,
     pool: Arc<Pool>,
     /// Dropping a lease's guard ends its computation at the next phase.
@@ -44,8 +49,10 @@ impl Session {
         let (outbox, outbound) = mpsc::unbounded_channel();
         let outbound = tokio_stream::once(Message::Hello(hello)).chain(UnboundedReceiverStream::new(outbound));
         let mut client = eciton_proto::client(channel, config.token.as_ref());
-        let mut inbound =
-            client.work(outbound.map(|message| FromWorker { message: Some(message) })).await?.into_inner();
+        let mut inbound = client
+            .work(outbound.flat_map(|message| stream::iter(in_pieces(FromWorker { message: Some(message) }))))
+            .await?
+            .into_inner();
         let Some(ToWorker { message: Some(to_worker::Message::Welcome(welcome)) }) = inbound.message().await? else {
             return Err(Status::unavailable("the coordinator sent no welcome"));
         };
@@ -55,6 +62,8 @@ impl Session {
             client,
             outbox,
             inbound,
+            assembly: Assembly::default(),
+            receiving: false,
             heartbeat,
             pool: pool.clone(),
             leases: BTreeMap::new(),
@@ -68,7 +77,7 @@ impl Session {
         beats.set_missed_tick_behavior(MissedTickBehavior::Delay);
         loop {
             tokio::select! {
-                received = self.inbound.message() => match received?.ok_or_else(|| Status::unavailable("the coordinator has stopped"))?.message {
+                received = self.inbound.message() => match self.assemble(received?)? {
                     Some(to_worker::Message::Lease(lease)) => {
                         let cancel = CancellationToken::new();
                         self.leases.insert(lease.number, cancel.clone().drop_guard());
@@ -85,7 +94,8 @@ impl Session {
                     }
                 }
                 _ = beats.tick() => {
-                    self.send(Message::Heartbeat(Heartbeat { leases: self.leases.keys().copied().collect(), cached: self.pool.cached() }));
+                    let (leases, receiving) = (self.leases.keys().copied().collect(), std::mem::take(&mut self.receiving));
+                    self.send(Message::Heartbeat(Heartbeat { leases, cached: self.pool.cached(), receiving }));
                 }
                 () = stop.cancelled() => {
                     self.send(Message::Goodbye(Goodbye {}));
@@ -96,6 +106,15 @@ impl Session {
                 }
             }
         }
+    }
+
+    /// `None` until a message is whole.
+    fn assemble(&mut self, received: Option<ToWorker>) -> Result<Option<to_worker::Message>, Status> {
+        let message = received.ok_or_else(|| Status::unavailable("the coordinator has stopped"))?.message;
+        let Some(to_worker::Message::Piece(piece)) = &message else { return Ok(message) };
+        self.receiving = true;
+        let whole = self.assembly.add::<ToWorker>(piece).map_err(|error| Status::internal(error.to_string()))?;
+        Ok(whole.and_then(|whole| whole.message))
     }
 
     /// If the connection has gone, the inbound stream says so.

@@ -163,7 +163,11 @@ impl Driver {
             Event::Worker(id, Some(from_worker::Message::Heartbeat(beat))) => {
                 let holds = beat.cached.iter().filter_map(|hash| self.hashes.numbers.get(hash).copied());
                 self.scheduler.heartbeat(id, &beat.leases, holds, now);
+                if beat.receiving {
+                    self.scheduler.renew_all(id, now);
+                }
             }
+            Event::Worker(id, Some(from_worker::Message::Piece(_))) => self.scheduler.renew_all(id, now),
             Event::Worker(id, Some(from_worker::Message::Answer(answer))) => self.answer(id, answer, now),
             Event::Worker(id, last) => {
                 let orderly = matches!(last, Some(from_worker::Message::Goodbye(_)));

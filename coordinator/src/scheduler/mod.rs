@@ -247,6 +247,15 @@ impl Scheduler {
         }
     }
 
+    /// For a worker that cannot list its leases, because a long message is under way to it or from it.
+    pub fn renew_all(&mut self, id: WorkerId, now: Time) {
+        let Some(worker) = self.workers.get_mut(&id) else { return };
+        worker.heard = now;
+        for number in &worker.leases {
+            self.leases.entry(*number).and_modify(|lease| lease.expires = now + self.config.lease);
+        }
+    }
+
     /// The job of a lease that this worker still holds.
     pub fn job(&self, worker: WorkerId, lease: LeaseId) -> Option<&Job> {
         self.leases.get(&lease).filter(|lease| lease.worker == worker).map(|lease| &self.jobs[&lease.job].job)

@@ -63,6 +63,14 @@ fn a_lease_lives_on_heartbeats_and_a_late_answer_is_ignored() {
 }
 
 #[test]
+fn a_long_message_keeps_a_lease_alive() {
+    let mut scheduler = setup(&[(0, 1e3)], &[1]);
+    let lease = leases(&mut scheduler, at(0))[0].1;
+    scheduler.renew_all(0, at(14));
+    assert!(scheduler.poll(at(28)).is_empty() && scheduler.answer(0, lease, at(28)).is_some());
+}
+
+#[test]
 fn a_straggler_is_doubled_and_the_first_answer_wins() {
     let mut scheduler = setup(&[(0, 1.0)], &[1, 1]);
     let slow = leases(&mut scheduler, at(0))[0].1;
