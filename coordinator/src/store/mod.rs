@@ -12,7 +12,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
 use eciton_study::NUMERICS;
-use rusqlite::{Connection, ErrorCode, OpenFlags};
+use rusqlite::{Connection, ErrorCode, OpenFlags, TransactionBehavior};
 
 pub use read::Kept;
 #[cfg(test)]
@@ -147,9 +147,22 @@ impl Store {
 
     /// Does some work in one transaction: all of it, or none.
     fn with<T>(&self, work: impl FnOnce(&Connection) -> rusqlite::Result<T>) -> Result<T, StoreError> {
+        self.transact(TransactionBehavior::Deferred, work)
+    }
+
+    /// Likewise, on the current format. It locks at once, since SQLite does not wait for a lock after a read.
+    fn change(&self, work: impl FnOnce(&Connection) -> rusqlite::Result<()>) -> Result<(), StoreError> {
+        self.transact(TransactionBehavior::Immediate, |connection| upgrade(connection).and_then(|()| work(connection)))
+    }
+
+    fn transact<T>(
+        &self,
+        behavior: TransactionBehavior,
+        work: impl FnOnce(&Connection) -> rusqlite::Result<T>,
+    ) -> Result<T, StoreError> {
         let mut connection = self.connection.lock().unwrap_or_else(PoisonError::into_inner);
         let done = connection
-            .transaction()
+            .transaction_with_behavior(behavior)
             .and_then(|transaction| work(&transaction).and_then(|result| transaction.commit().map(|()| result)));
         done.map_err(|error| explain(&self.path, &error))
     }

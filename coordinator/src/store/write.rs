@@ -9,7 +9,7 @@ use rusqlite::limits::Limit;
 use rusqlite::{Connection, params};
 use serde::{Deserialize, Serialize};
 
-use super::{Kept, Store, StoreError, upgrade};
+use super::{Kept, Store, StoreError};
 
 /// Writes are gathered for this long, as each commit waits for the disk.
 const GATHER: Duration = Duration::from_millis(20);
@@ -81,10 +81,7 @@ impl Backlog {
             }
         }
         if self.health.is_ok() && !writes.is_empty() {
-            self.health = self.store.with(|connection| {
-                upgrade(connection)?;
-                writes.iter().try_for_each(|write| write.apply(connection))
-            });
+            self.health = self.store.change(|connection| writes.iter().try_for_each(|write| write.apply(connection)));
             self.health.clone().unwrap_or_else(failed);
         }
         flushes.into_iter().for_each(|then| then(self.health.clone()));
