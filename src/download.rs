@@ -7,7 +7,7 @@ use std::time::Duration;
 use eciton_data::catalog::{Checksum, File};
 use sha1::{Digest, Sha1};
 
-use crate::{Failure, console, folder};
+use crate::{Failure, console, output};
 
 /// The most that is read of a file whose size the catalog lacks.
 const UNKNOWN_BYTES: u64 = 64 << 20;
@@ -87,7 +87,7 @@ impl Catalog {
                 path.display()
             ))
         })?;
-        folder::write_within(path, |out| out.write_all(&bytes))
+        output::write_within(path, |out| out.write_all(&bytes))
     }
 }
 

@@ -1,52 +1,15 @@
-//! Writing files whole or not at all, and the files that a study's folder derives from its database.
+//! The files that a study's folder derives from its database.
 
-use std::fs::Permissions;
-use std::io::{self, BufWriter, Write};
-use std::os::unix::fs::PermissionsExt;
+use std::collections::HashSet;
+use std::io;
 use std::path::{Path, PathBuf};
 
 use eciton_coordinator::store::{Kept, Store};
 use eciton_report::{Live, Report, csv_files};
 use eciton_study::{Cell, Snapshot};
 
+use crate::output::{sweep, write, write_within};
 use crate::{Failure, console};
-
-/// Writes beside `path`, and then renames: a reader sees the old file or the new one.
-pub fn write(path: &Path, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<(), Failure> {
-    let written = || {
-        // A device or a pipe, such as /dev/stdout, is written to and not replaced.
-        if path.metadata().is_ok_and(|found| !found.is_file()) {
-            return fill(&mut std::fs::OpenOptions::new().write(true).open(path)?);
-        }
-        let file = tempfile::Builder::new().permissions(Permissions::from_mode(0o666)).tempfile_in(parent(path))?;
-        let mut out = BufWriter::new(file);
-        fill(&mut out)?;
-        out.into_inner()?.persist(path).map(drop).map_err(|error| error.error)
-    };
-    written().map_err(|error| Failure::file(path, &error))
-}
-
-/// Like [`write`], and makes the folders above it.
-pub fn write_within(path: &Path, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<(), Failure> {
-    std::fs::create_dir_all(parent(path)).map_err(|error| Failure::file(path, &error))?;
-    write(path, fill)
-}
-
-/// Refuses, before any work, an output that could not be written or would replace an input.
-pub fn check_output(path: &Path, inputs: &[PathBuf]) -> Result<(), Failure> {
-    let real = path.canonicalize().ok();
-    let why = match () {
-        () if real.is_some() && inputs.iter().any(|input| input.canonicalize().ok() == real) => "it is also an input",
-        () if path.is_dir() => "it is a folder",
-        () if path.exists() => return Ok(()),
-        () => return tempfile::tempfile_in(parent(path)).map(drop).map_err(|error| Failure::file(path, &error)),
-    };
-    Err(Failure::Input(format!("cannot write {}: {why}", path.display())))
-}
-
-fn parent(path: &Path) -> &Path {
-    path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."))
-}
 
 /// A user's name for something, as one component of a path. Names that differ stay different.
 pub fn component(name: &str) -> String {
@@ -64,11 +27,12 @@ pub fn withdraw_results(folder: &Path) {
     for name in ["results.csv", "summary.csv", "timings.csv", "report.html"] {
         let _ = std::fs::remove_file(folder.join(name));
     }
-    withdraw_kept(folder);
+    withdraw_kept(folder, &HashSet::new());
 }
 
-/// Removes the runs' own files, and the folders that this empties. Whatever else a user has put there stays.
-fn withdraw_kept(folder: &Path) {
+/// Removes the runs' own files but for the `current` ones, and the folders that this empties. Whatever else a user has
+/// put there stays.
+fn withdraw_kept(folder: &Path, current: &HashSet<PathBuf>) {
     let within = |path: &Path| std::fs::read_dir(path).into_iter().flatten().flatten().map(|entry| entry.path());
     let is_ours = |file: &PathBuf, ending: &str| {
         let numbers = || file.file_name()?.to_str()?.strip_prefix("repeat")?.strip_suffix(ending)?.split_once("-fold");
@@ -78,8 +42,9 @@ fn withdraw_kept(folder: &Path) {
         for dataset in within(&folder.join(kind)) {
             for algorithm in within(&dataset) {
                 within(&algorithm)
-                    .filter(|file| is_ours(file, ending))
+                    .filter(|file| is_ours(file, ending) && !current.contains(file))
                     .for_each(|file| drop(std::fs::remove_file(file)));
+                sweep(&algorithm);
                 let _ = std::fs::remove_dir(algorithm);
             }
             let _ = std::fs::remove_dir(dataset);
@@ -96,8 +61,7 @@ pub fn derive(folder: &Path, store: &Store) -> Result<Snapshot, Failure> {
     write(&folder.join("summary.csv"), |out| csv_files::summary(&report.summary, out))?;
     let folds = |dataset: &str, repeat| store.folds(dataset, repeat).map_err(io::Error::other);
     write(&folder.join("folds.csv"), |out| csv_files::folds(&snapshot, folds, out))?;
-    withdraw_kept(folder);
-    write_kept(folder, store, &snapshot)?;
+    withdraw_kept(folder, &write_kept(folder, store, &snapshot)?);
     let page = Report::html(Some(&report), None::<Live<()>>).map_err(Failure::other)?;
     write(&folder.join("report.html"), |out| out.write_all(page.as_bytes()))?;
     for (name, text) in report.files() {
@@ -124,16 +88,19 @@ pub fn derive(folder: &Path, store: &Store) -> Result<Snapshot, Failure> {
     Ok(snapshot)
 }
 
-fn write_kept(folder: &Path, store: &Store, snapshot: &Snapshot) -> Result<(), Failure> {
-    let plan = &snapshot.plan;
+/// Returns the files that it has written.
+fn write_kept(folder: &Path, store: &Store, snapshot: &Snapshot) -> Result<HashSet<PathBuf>, Failure> {
+    let (plan, mut written) = (&snapshot.plan, HashSet::new());
     for run in &snapshot.runs {
         let Cell { dataset, algorithm, repeat, fold } = run.cell;
-        let path = |kind: &str, extension: &str| {
+        let mut path = |kind: &str, extension: &str| {
             let within = folder
                 .join(kind)
                 .join(component(&plan.datasets[dataset].name))
                 .join(component(&plan.algorithms[algorithm].name));
-            within.join(format!("repeat{repeat}-fold{fold}.{extension}"))
+            let path = within.join(format!("repeat{repeat}-fold{fold}.{extension}"));
+            written.insert(path.clone());
+            path
         };
         if plan.keep.models
             && let Some(json) = store.get(Kept::Model, &run.key)?
@@ -148,5 +115,5 @@ fn write_kept(folder: &Path, store: &Store, snapshot: &Snapshot) -> Result<(), F
             })?;
         }
     }
-    Ok(())
+    Ok(written)
 }

@@ -7,6 +7,8 @@ mod download;
 mod failure;
 mod folder;
 mod inputs;
+mod output;
+mod signals;
 mod ssh;
 
 use std::process::ExitCode;
@@ -59,6 +61,7 @@ enum Command {
 
 async fn dispatch(command: Command) -> Result<(), Failure> {
     eciton_study::Simd::from_environment().map_err(Failure::Input)?;
+    signals::watch()?;
     match command {
         Command::Run(args) => run::run(args).await,
         Command::Coordinator(args) => run::coordinator(args).await,

@@ -14,12 +14,10 @@ use tokio::sync::mpsc;
 use tokio::task::JoinSet;
 use tokio_util::sync::CancellationToken;
 
-use crate::{Failure, console, inputs, ssh};
+use crate::{Failure, console, inputs, signals, ssh};
 
 /// Longer than a waiting worker's pause between attempts, so that all who wait are there.
 const MUSTER: Duration = Duration::from_millis(1500);
-
-const SIGXFSZ: i32 = 25;
 
 /// The workers that this command starts.
 #[derive(clap::Args, Default)]
@@ -88,26 +86,6 @@ pub fn token() -> Result<Option<Token>, Failure> {
 
 pub fn all_cores() -> usize {
     std::thread::available_parallelism().map_or(1, usize::from)
-}
-
-/// Cancelled by Ctrl-C or SIGTERM. A second one ends the process at once.
-pub fn stop_signal() -> Result<CancellationToken, Failure> {
-    use tokio::signal::unix::{SignalKind, signal};
-    let (mut interrupt, mut terminate) = (signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?);
-    // Caught, so that a limit on file size is a failed write with a message, and not sudden death.
-    let _ = signal(SignalKind::from_raw(SIGXFSZ))?;
-    let stop = CancellationToken::new();
-    let trigger = stop.clone();
-    tokio::spawn(async move {
-        loop {
-            tokio::select! { _ = interrupt.recv() => {}, _ = terminate.recv() => {} }
-            if trigger.is_cancelled() {
-                std::process::exit(1);
-            }
-            trigger.cancel();
-        }
-    });
-    Ok(stop)
 }
 
 /// A worker whose connections are pipes, the far ends of which are sent to `pipes`.
@@ -182,7 +160,7 @@ impl Cluster {
         // A worker in this process is as sound as the coordinator, so what it fails is not worth waiting over.
         let grace = if workers.threads == Some(0) { 4 * service.lease_timeout } else { Duration::ZERO };
         let config = Config { grain: service.grain, lease: service.lease_timeout, muster, grace, ..Config::default() };
-        let (stop, coordinator) = (stop_signal()?, Coordinator::start(name, store, config));
+        let (stop, coordinator) = (signals::stop_token(), Coordinator::start(name, store, config));
         let mut server = Server::new(coordinator.clone());
         if let Some(address) = service.http {
             let (listener, address) = bind(address).await?;

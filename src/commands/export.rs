@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use eciton_report::models::{Drawing, to_onnx};
 
-use crate::{Failure, folder, inputs};
+use crate::{Failure, inputs, output};
 
 /// Write networks as ONNX, or draw any model as SVG or DOT
 #[derive(clap::Args)]
@@ -35,6 +35,6 @@ pub fn execute(args: &Args) -> Result<(), Failure> {
         "dot" | "gv" => drawing()?.to_dot().into_bytes(),
         _ => return Err(Failure::Input(format!("{}: the name must end in .onnx, .svg or .dot", args.to.display()))),
     };
-    folder::check_output(&args.to, std::slice::from_ref(&args.model))?;
-    folder::write(&args.to, |out| out.write_all(&bytes))
+    output::check(&args.to, std::slice::from_ref(&args.model))?;
+    output::write(&args.to, |out| out.write_all(&bytes))
 }

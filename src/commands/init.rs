@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use crate::{Failure, console, folder};
+use crate::{Failure, console, output};
 
 const FILES: [(&str, &str); 5] = [
     ("study.toml", include_str!("../../studies/quickstart.toml")),
@@ -31,6 +31,6 @@ pub fn execute(args: &Args) -> Result<(), Failure> {
             path.display()
         )));
     }
-    files.iter().try_for_each(|(path, text)| folder::write_within(path, |out| out.write_all(text.as_bytes())))?;
+    files.iter().try_for_each(|(path, text)| output::write_within(path, |out| out.write_all(text.as_bytes())))?;
     console::print(&format!("Wrote a study and its data. Run it with: eciton run {}\n", files[0].0.display()))
 }

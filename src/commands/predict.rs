@@ -9,7 +9,7 @@ use eciton_report::models;
 use eciton_study::Model;
 
 use crate::inputs::Dialect;
-use crate::{Failure, console, folder, inputs};
+use crate::{Failure, console, inputs, output};
 
 /// Predict each row of a file, as CSV: the prediction, then a probability for each class
 #[derive(clap::Args)]
@@ -45,7 +45,7 @@ pub fn execute(args: Args) -> Result<(), Failure> {
         stream(&model, &mut rows, read, &args.id, explanations.as_deref(), out)
     };
     let written = match &args.out {
-        Some(path) => folder::check_output(path, &[args.data, args.model]).and_then(|()| folder::write(path, fill)),
+        Some(path) => output::check(path, &[args.data, args.model]).and_then(|()| output::write(path, fill)),
         None => fill(&mut io::stdout().lock()).map_err(Failure::from),
     };
     rows.notices().iter().for_each(|notice| console::notice(notice));

@@ -9,7 +9,7 @@ use eciton_study::{Algorithm, Data, Run};
 
 use crate::cluster::{Cluster, Service, Workers};
 use crate::inputs::Columns;
-use crate::{Failure, console, folder};
+use crate::{Failure, console, output};
 
 /// Train one model on all rows
 #[derive(clap::Args)]
@@ -46,7 +46,7 @@ fn assignment(text: &str) -> Result<(String, Value), &'static str> {
 pub async fn execute(args: Args) -> Result<(), Failure> {
     let algorithm = Algorithm::new(&args.algorithm, &args.set)?;
     args.service.access(&args.workers)?;
-    folder::check_output(&args.out, &args.data)?;
+    output::check(&args.out, &args.data)?;
     let loaded = args.columns.load(args.data)?;
     loaded.notices.iter().for_each(|notice| console::notice(notice));
     let (data, name) = (Data::new(&loaded.dataset), algorithm.kind().name);
@@ -60,7 +60,7 @@ pub async fn execute(args: Args) -> Result<(), Failure> {
     let executed = cluster.execute(vec![Job { run: run.clone(), data, label: name.into() }]).await;
     let (is_finished, failure) = (executed.is_ok(), cluster.coordinator.status().await.failures.pop());
     let written = match (store.get(Kept::Model, &run.key())?, failure) {
-        (Some(json), _) => folder::write(&args.out, |out| out.write_all(json.as_bytes())),
+        (Some(json), _) => output::write(&args.out, |out| out.write_all(json.as_bytes())),
         (None, Some(failure)) => Err(Failure::Other(failure.cause)),
         (None, None) if cluster.was_stopped() => Err(Failure::other("stopped before the model was trained")),
         (None, None) => executed,

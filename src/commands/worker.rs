@@ -9,7 +9,7 @@ use tokio::sync::mpsc;
 use tokio_util::sync::CancellationToken;
 use tonic::transport::Endpoint;
 
-use crate::{Failure, cluster, inputs, ssh};
+use crate::{Failure, cluster, inputs, signals, ssh};
 
 pub const CACHE_MEGABYTES: u16 = 1024;
 
@@ -44,7 +44,7 @@ pub fn endpoint(url: &str, authority: Option<&PathBuf>) -> Result<Endpoint, Fail
 }
 
 pub async fn execute(args: Args) -> Result<(), Failure> {
-    let (threads, stop) = (args.threads.map_or_else(cluster::all_cores, usize::from), cluster::stop_signal()?);
+    let (threads, stop) = (args.threads.map_or_else(cluster::all_cores, usize::from), signals::stop_token());
     let Some(url) = args.url else { return over_stdio(threads, stop).await };
     let (endpoint, token) = (endpoint(&url, args.tls_ca.as_ref())?, cluster::token()?);
     let config = Config {

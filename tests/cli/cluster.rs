@@ -79,6 +79,27 @@ fn stops_and_kills_lose_nothing() {
 }
 
 #[test]
+fn a_signal_that_comes_twice_does_not_cut_the_saving_short() {
+    let lab = Lab::new(LONG);
+    for signal in ["TERM", "INT"] {
+        let mut run = lab.spawn(&format!("run study.toml --listen 0 --out {signal} --threads 1 --grain ants"));
+        let status = format!("status {}", run.url());
+        wait_for("progress", || (lab.json(&status)["leases_answered"].as_u64() > Some(5)).then_some(()));
+        // The saving waits for this lock, and so is under way when the second signal comes.
+        let database = lab.database(signal);
+        database.execute_batch("BEGIN IMMEDIATE").unwrap();
+        run.signal(signal);
+        run.after(" after ");
+        run.signal(signal);
+        std::thread::sleep(std::time::Duration::from_millis(200));
+        database.execute_batch("COMMIT").unwrap();
+        run.exits(1);
+        let saved: u32 = database.query_row("SELECT count(*) FROM checkpoints", [], |row| row.get(0)).unwrap();
+        assert!(saved > 0 && run.log().contains("goes on from here"), "{}", run.log());
+    }
+}
+
+#[test]
 fn a_coordinator_can_give_up_on_workers() {
     Lab::new(LONG).fails(1, "coordinator study.toml --listen 0 --wait 0.3", "no worker has come");
 }

@@ -1,6 +1,6 @@
 //! A command that fails or is interrupted leaves a folder as it found it.
 
-use crate::harness::Lab;
+use crate::harness::{Lab, wait_for};
 
 const KEEPING: &str = "
 keep = ['models', 'predictions']
@@ -34,4 +34,46 @@ fn a_damaged_store_is_named_and_nothing_beside_it_is_touched() {
             assert!(lab.files("out") == before, "{command}");
         }
     }
+}
+
+#[test]
+fn train_finds_an_unwritable_output_before_it_reads_its_data() {
+    let lab = Lab::new("");
+    // Not even root can make a file beside /proc/version.
+    for out in ["/proc/version", "absent/", "wine.csv/model.json", &"long".repeat(100)] {
+        lab.fails(2, &format!("train missing.csv --algorithm prior --out {out}"), &format!("{out}: "));
+    }
+    std::os::unix::fs::symlink("wine.csv", lab.path("link")).unwrap();
+    lab.ok("train iris.csv --algorithm prior --out link");
+    assert!(lab.path("link").is_symlink() && lab.read("wine.csv").contains("eciton-model"));
+}
+
+#[test]
+fn an_interrupted_write_leaves_no_temporary_file() {
+    let lab = Lab::new("");
+    lab.ok("train iris.csv --algorithm ann-committee --set epochs=1 --out model.json");
+    let iris = lab.read("iris.csv");
+    let (header, rows) = iris.split_once('\n').unwrap();
+    lab.write("many.csv", format!("{header}\n{}", rows.repeat(1000)));
+    std::fs::create_dir(lab.path("out")).unwrap();
+    let names = || std::fs::read_dir(lab.path("out")).unwrap().flatten().collect::<Vec<_>>();
+    let writing = || {
+        let process = lab.spawn("predict model.json many.csv --out out/many.csv");
+        let is_begun = |entry: &std::fs::DirEntry| entry.metadata().is_ok_and(|file| file.len() > 1);
+        wait_for("the write", || names().iter().any(is_begun).then_some(()));
+        process
+    };
+    for signal in ["INT", "TERM"] {
+        let mut process = writing();
+        process.signal(signal);
+        assert!(process.ends().code().is_none() && names().is_empty(), "{signal}: {:?}", names());
+    }
+    // The next write to the folder clears up after a kill, and leaves a living process's file alone.
+    let process = writing();
+    process.signal("STOP");
+    lab.ok("predict model.json iris.csv --out out/few.csv");
+    assert_eq!(names().len(), 2);
+    drop(process);
+    lab.ok("predict model.json iris.csv --out out/few.csv");
+    assert_eq!(names().len(), 1);
 }

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
-use std::process::{Child, Command};
+use std::process::{Child, Command, ExitStatus};
 use std::time::{Duration, Instant};
 
 use serde_json::Value;
@@ -195,10 +195,13 @@ impl Process {
         );
     }
 
+    pub fn ends(&mut self) -> ExitStatus {
+        wait_for("a process to end", || self.child.try_wait().unwrap())
+    }
+
     #[track_caller]
     pub fn exits(&mut self, status: i32) {
-        let ended = wait_for("a process to end", || self.child.try_wait().unwrap());
-        assert_eq!(ended.code(), Some(status), "{}", self.log());
+        assert_eq!(self.ends().code(), Some(status), "{}", self.log());
     }
 }
 
