@@ -22,6 +22,11 @@ pub enum Failure {
     Study(StudyError),
     NoCoordinator(String),
     Other(String),
+    /// By a signal.
+    Stopped {
+        status: u8,
+        message: &'static str,
+    },
     /// Whoever reads the output, such as `head`, has had enough.
     ClosedPipe,
 }
@@ -52,6 +57,7 @@ impl Failure {
         let (status, message) = match self {
             Self::ClosedPipe => return ExitCode::SUCCESS,
             Self::Other(message) => (1, message),
+            Self::Stopped { status, message } => (status, message.into()),
             Self::Input(message) => (2, message),
             Self::NoCoordinator(message) => (3, message),
             Self::Study(error) => {

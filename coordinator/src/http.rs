@@ -1,7 +1,7 @@
 //! The read-only live page, and Prometheus metrics beside it.
 
 use std::fmt::Write;
-use std::net::IpAddr;
+use std::net::{IpAddr, SocketAddr};
 use std::sync::Arc;
 
 use axum::Router;
@@ -12,7 +12,6 @@ use axum::response::{Html, IntoResponse, Response};
 use axum::routing::get;
 use base64::prelude::{BASE64_STANDARD, Engine};
 use eciton_proto::{StatusReply, Token};
-use tokio::net::TcpListener;
 
 use crate::Coordinator;
 
@@ -21,7 +20,7 @@ pub type Render = Arc<dyn Fn(&StatusReply) -> Result<String, String> + Send + Sy
 
 /// Serves until it is dropped. With a token, a browser gives it as the password, and Prometheus as a bearer token.
 pub async fn serve(
-    listener: TcpListener,
+    listener: impl axum::serve::Listener<Addr = SocketAddr>,
     coordinator: Coordinator,
     token: Option<Token>,
     render: Render,

@@ -13,13 +13,12 @@ use eciton_proto::{
 use eciton_study::{NUMERICS, VERSION};
 use futures_util::{Stream, StreamExt, stream};
 use tokio::io::{AsyncRead, AsyncWrite, DuplexStream};
-use tokio::net::TcpListener;
 use tokio::sync::mpsc;
 use tokio::task::JoinSet;
 use tokio_stream::wrappers::UnboundedReceiverStream;
 use tokio_util::sync::CancellationToken;
 use tonic::service::interceptor::InterceptedService;
-use tonic::transport::server::{Connected, TcpIncoming};
+use tonic::transport::server::Connected;
 use tonic::transport::{Identity, ServerTlsConfig};
 use tonic::{Request, Response, Status, Streaming};
 
@@ -38,6 +37,21 @@ pub struct Access {
 }
 
 impl Access {
+    /// Fails if the certificate or its key cannot be used.
+    pub fn check_tls(&self) -> Result<(), tonic::transport::Error> {
+        self.server().map(drop)
+    }
+
+    fn server(&self) -> Result<tonic::transport::Server, tonic::transport::Error> {
+        let server = tonic::transport::Server::builder()
+            .http2_keepalive_interval(Some(proto::PING_EVERY))
+            .http2_keepalive_timeout(Some(proto::PING_TIMEOUT))
+            .initial_stream_window_size(proto::WINDOW_BYTES)
+            .initial_connection_window_size(2 * proto::WINDOW_BYTES);
+        let Some((certificate, key)) = &self.tls else { return Ok(server) };
+        server.tls_config(ServerTlsConfig::new().identity(Identity::from_pem(certificate, key)))
+    }
+
     fn check(&self, request: Request<()>) -> Result<Request<()>, Status> {
         let Some(token) = &self.token else { return Ok(request) };
         match request.metadata().get("authorization").and_then(|header| header.as_bytes().strip_prefix(b"Bearer ")) {
@@ -60,35 +74,19 @@ impl Server {
         Self { coordinator, shutdown: CancellationToken::new(), tasks: JoinSet::new() }
     }
 
-    /// Fails if the certificate or its key cannot be used.
-    pub async fn listen(&mut self, listener: TcpListener, access: Access) -> Result<(), tonic::transport::Error> {
-        self.serve(TcpIncoming::from(listener).with_nodelay(Some(true)), access).await
-    }
-
     /// Serves the far end of each pipe that is sent, for a worker in this process.
     pub async fn in_memory(&mut self) -> mpsc::UnboundedSender<DuplexStream> {
         let (pipes, incoming) = mpsc::unbounded_channel();
-        let incoming = UnboundedReceiverStream::new(incoming).map(Ok);
-        self.serve(incoming, Access::default()).await.expect("only TLS can fail");
+        self.serve(UnboundedReceiverStream::new(incoming), Access::default()).await;
         pipes
     }
 
-    async fn serve<IO>(
-        &mut self,
-        incoming: impl Stream<Item = io::Result<IO>> + Send + 'static,
-        access: Access,
-    ) -> Result<(), tonic::transport::Error>
+    /// `access` has passed [`Access::check_tls`].
+    pub async fn serve<IO>(&mut self, connections: impl Stream<Item = IO> + Send + 'static, access: Access)
     where
         IO: AsyncRead + AsyncWrite + Connected + Unpin + Send + 'static,
     {
-        let mut server = tonic::transport::Server::builder()
-            .http2_keepalive_interval(Some(proto::PING_EVERY))
-            .http2_keepalive_timeout(Some(proto::PING_TIMEOUT))
-            .initial_stream_window_size(proto::WINDOW_BYTES)
-            .initial_connection_window_size(2 * proto::WINDOW_BYTES);
-        if let Some((certificate, key)) = &access.tls {
-            server = server.tls_config(ServerTlsConfig::new().identity(Identity::from_pem(certificate, key)))?;
-        }
+        let (mut server, incoming) = (access.server().expect("it was checked"), connections.map(io::Result::Ok));
         // Probes carry no token, and neither health nor the list of methods tells anything of a study.
         let (reporter, health) = tonic_health::server::health_reporter();
         reporter.set_serving::<CoordinatorServer<Coordinator>>().await;
@@ -104,7 +102,6 @@ impl Server {
             .add_service(reflection().build_v1alpha().expect("the descriptors are built in"))
             .add_service(InterceptedService::new(service, move |request| access.check(request)));
         self.tasks.spawn(router.serve_with_incoming_shutdown(incoming, self.shutdown.clone().cancelled_owned()));
-        Ok(())
     }
 
     pub async fn shut_down(self) {

@@ -8,7 +8,7 @@ use eciton_coordinator::store::Store;
 use eciton_report::terminal::duration;
 use eciton_study::Snapshot;
 
-use crate::cluster::{Cluster, Service, Workers};
+use crate::cluster::{Cluster, Ports, Service, Workers};
 use crate::download::Catalog;
 use crate::{Failure, console, folder, inputs};
 
@@ -62,30 +62,29 @@ pub async fn run(RunArgs { study, workers }: RunArgs) -> Result<(), Failure> {
         folds.push((0..plan.protocol.repeats).map(of).collect());
     })?;
     let out = study.out.unwrap_or_else(|| folder::default_for(&plan.name));
+    let ports = Ports::bind(&study.service, &workers).await?;
     let store = Store::open(&out)?;
-    store.set_plan(&plan, &std::mem::take(&mut folds))?;
-    let before = store.snapshot(false)?.finished();
     let jobs: Vec<Job> = plan
         .cells()
         .map(|cell| Job { run: plan.run(cell), data: data[cell.dataset].clone(), label: plan.describe(cell) })
         .collect();
-    if before < jobs.len() {
-        folder::withdraw_results(&out);
-    }
-    let (datasets, algorithms, runs) = (plan.datasets.len(), plan.algorithms.len(), jobs.len());
+    let (runs, before) = (jobs.len(), store.count_finished(jobs.iter().map(|job| &job.run))?);
+    let (datasets, algorithms) = (plan.datasets.len(), plan.algorithms.len());
     console::say(&format!(
         "{}: {datasets} dataset(s), {algorithms} algorithm(s), {runs} runs, {before} already finished",
         plan.name
     ));
+    let mut cluster = Cluster::start(&plan.name, store.clone(), ports, &workers, &study.service).await;
+    if before < runs {
+        cluster.check_workers().await?;
+    }
 
-    let mut cluster = Cluster::start(
-        &plan.name,
-        store.clone(),
-        &workers,
-        &study.service,
-        super::report::live_page(Some(store.clone())),
-    )
-    .await?;
+    // All that can be checked has been. Only now does the folder change.
+    store.set_plan(&plan, &std::mem::take(&mut folds))?;
+    if before < runs {
+        folder::withdraw_results(&out);
+    }
+    cluster.serve_page(super::report::live_page(Some(store.clone())));
     let executed = cluster.execute(jobs).await;
     let status = cluster.coordinator.status().await;
     console::say(&format!("{} after {}", console::describe(&status), duration(start.elapsed().as_secs_f64())));

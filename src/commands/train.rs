@@ -7,7 +7,7 @@ use eciton_coordinator::Job;
 use eciton_coordinator::store::{Kept, Store};
 use eciton_study::{Algorithm, Data, Run};
 
-use crate::cluster::{Cluster, Service, Workers};
+use crate::cluster::{Cluster, Ports, Service, Workers};
 use crate::inputs::Columns;
 use crate::{Failure, console, output};
 
@@ -55,15 +55,20 @@ pub async fn execute(args: Args) -> Result<(), Failure> {
 
     let (store, run, rows) =
         (Store::in_memory()?, Run::training(data.hash.clone(), algorithm, args.seed), data.size.rows);
-    let mut cluster =
-        Cluster::start(name, store.clone(), &args.workers, &args.service, super::report::live_page(None)).await?;
+    let ports = Ports::bind(&args.service, &args.workers).await?;
+    let mut cluster = Cluster::start(name, store.clone(), ports, &args.workers, &args.service).await;
+    cluster.serve_page(super::report::live_page(None));
     let executed = cluster.execute(vec![Job { run: run.clone(), data, label: name.into() }]).await;
     let (is_finished, failure) = (executed.is_ok(), cluster.coordinator.status().await.failures.pop());
     let written = match (store.get(Kept::Model, &run.key())?, failure) {
         (Some(json), _) => output::write(&args.out, |out| out.write_all(json.as_bytes())),
         (None, Some(failure)) => Err(Failure::Other(failure.cause)),
-        (None, None) if cluster.was_stopped() => Err(Failure::other("stopped before the model was trained")),
-        (None, None) => executed,
+        (None, None) => executed.map_err(|failure| match failure {
+            Failure::Stopped { status, .. } => {
+                Failure::Stopped { status, message: "stopped before the model was trained" }
+            }
+            other => other,
+        }),
     };
     cluster.close(is_finished).await.and(written)?;
     let sizes: String =

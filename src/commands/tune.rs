@@ -6,7 +6,7 @@ use eciton_stats::Race;
 use eciton_study::{Cell, Data, Plan};
 
 use super::run::Study;
-use crate::cluster::{Cluster, Workers};
+use crate::cluster::{Cluster, Ports, Workers};
 use crate::{Failure, console, folder, inputs};
 
 const USUAL_BLOCKS: usize = 20;
@@ -48,9 +48,10 @@ pub async fn execute(Args { blocks, study, workers }: Args) -> Result<(), Failur
         );
     }
     let blocks = blocks.map_or(USUAL_BLOCKS.max(plan.datasets.len()), usize::from);
+    let ports = Ports::bind(&study.service, &workers).await?;
     let store = Store::open(&study.out.unwrap_or_else(|| folder::default_for(&format!("{}-tune", plan.name))))?;
-    let mut cluster =
-        Cluster::start(&plan.name, store.clone(), &workers, &study.service, super::report::live_page(None)).await?;
+    let mut cluster = Cluster::start(&plan.name, store.clone(), ports, &workers, &study.service).await;
+    cluster.serve_page(super::report::live_page(None));
     let mut raced = Ok(());
     for field in fields {
         raced = race(&mut cluster, &store, &plan, &data, field, blocks).await.and_then(|text| console::print(&text));

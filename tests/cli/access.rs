@@ -1,8 +1,5 @@
 //! Tokens, TLS and versions.
 
-use eciton_coordinator::store::Store;
-use eciton_coordinator::{Coordinator, http};
-use eciton_proto::Token;
 use tonic_health::pb::health_client::HealthClient;
 
 use crate::cluster::get;
@@ -60,24 +57,19 @@ fn tls_needs_a_trusted_certificate() {
     coordinator.exits(0);
 }
 
-#[tokio::test(flavor = "multi_thread")]
-async fn the_page_takes_the_token_as_a_password_or_a_bearer() {
-    let listener = tokio::net::TcpListener::bind("127.0.0.1:0").await.unwrap();
-    let (address, coordinator) = (
-        listener.local_addr().unwrap().to_string(),
-        Coordinator::start("x", Store::in_memory().unwrap(), Default::default()),
-    );
-    tokio::spawn(http::serve(
-        listener,
-        coordinator,
-        Token::new("s3cret").ok(),
-        std::sync::Arc::new(|_| Ok(String::new())),
-    ));
-    for (credentials, status) in
-        [("Bearer s3cret", "200"), ("Basic bWU6czNjcmV0", "200"), ("Bearer s3cre", "401"), ("", "401")]
-    {
-        for path in ["/", "/metrics"] {
-            assert_eq!(&get(&address, path, &format!("Host: lab\r\nAuthorization: {credentials}"))[9..12], status);
+#[test]
+fn the_page_needs_the_token_on_any_address_as_a_password_or_a_bearer() {
+    let lab = Lab::new(STUDY);
+    for host in ["127.0.0.1", "0.0.0.0"] {
+        let coordinator = lab.spawn(&format!("ECITON_TOKEN=s3cret coordinator study.toml --listen 0 --http {host}:0"));
+        let address = coordinator.after("live page at http://").replace('/', "").replace(host, "127.0.0.1");
+        for (credentials, status) in
+            [("Bearer s3cret", "200"), ("Basic bWU6czNjcmV0", "200"), ("Bearer s3cre", "401"), ("", "401")]
+        {
+            for path in ["/", "/metrics"] {
+                let response = get(&address, path, &format!("Host: localhost\r\nAuthorization: {credentials}"));
+                assert_eq!(&response[9..12], status, "{host}{path} with {credentials:?}");
+            }
         }
     }
 }

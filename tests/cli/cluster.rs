@@ -121,16 +121,37 @@ fn a_write_that_fails_is_a_clear_error_and_loses_nothing() {
     let lab = Lab::new(
         "keep = ['predictions', 'models']\n[protocol]\nrepeats = 30\n[[dataset]]\npath = 'iris.csv'\n[[algorithm]]\nkind = 'ant-miner'",
     );
-    let limited =
-        format!("ulimit -f 600; exec '{}' run study.toml --out out --threads 1", env!("CARGO_BIN_EXE_eciton"));
-    let output = std::process::Command::new("sh").args(["-c", &limited]).current_dir(lab.path("")).output().unwrap();
-    let errors = String::from_utf8_lossy(&output.stderr);
-    assert!(
-        output.status.code() == Some(1) && errors.contains("full") && errors.contains("finished runs are safe"),
-        "{errors}"
-    );
+    let mut limited = lab.spawn_limited("-f 600", "run study.toml --out out --threads 1");
+    limited.exits(1);
+    assert!(limited.log().contains("full") && limited.log().contains("finished runs are safe"), "{}", limited.log());
     lab.ok("run study.toml --out out");
     assert!(lab.read("out/results.csv") == lab.results("", ""));
+}
+
+#[test]
+fn with_no_file_descriptor_to_spare_connections_are_turned_away() {
+    let lab = Lab::new(&LONG.replace("60000", "20000"));
+    let mut coordinator = lab.spawn_limited("-n 64", "coordinator study.toml --listen 0 --http 0 --out out --linger 0");
+    let addresses =
+        [coordinator.url(), coordinator.after("live page at ")].map(|url| url.replace("http:", "").replace('/', ""));
+    let worker = lab.spawn(&format!("worker {} --threads 1", addresses[0]));
+    coordinator.after("worker joined");
+    worker.signal("STOP");
+    let _crowd: Vec<TcpStream> =
+        addresses.iter().cycle().take(120).map(|address| TcpStream::connect(address).unwrap()).collect();
+    worker.signal("CONT");
+    coordinator.exits(0);
+    assert!(coordinator.log().contains("turning connections away"));
+    assert!(lab.read("out/results.csv") == lab.results("", ""));
+}
+
+#[test]
+fn a_stop_can_have_an_exit_status_of_its_own() {
+    let lab = Lab::new(LONG);
+    let mut coordinator = lab.spawn("coordinator study.toml --listen 0 --stopped-status 143");
+    coordinator.url();
+    coordinator.signal("TERM");
+    coordinator.exits(143);
 }
 
 pub fn get(address: &str, path: &str, headers: &str) -> String {

@@ -77,3 +77,23 @@ fn an_interrupted_write_leaves_no_temporary_file() {
     lab.ok("predict model.json iris.csv --out out/few.csv");
     assert_eq!(names().len(), 1);
 }
+
+#[test]
+fn an_edited_study_that_cannot_start_changes_nothing() {
+    let lab = Lab::new(KEEPING);
+    lab.ok("run study.toml --out out");
+    lab.write("study.toml", KEEPING.replace("epochs = 5", "epochs = 6"));
+    let (before, busy) = (lab.files("out"), std::net::TcpListener::bind("127.0.0.1:0").unwrap());
+    let port = busy.local_addr().unwrap().port();
+    for (status, flags, says) in [
+        (1, format!("--listen {port}"), "cannot listen"),
+        (1, format!("--http {port}"), "cannot listen"),
+        (2, "--listen 0 --tls-cert iris.csv --tls-key iris.csv".into(), "a certificate and its key"),
+        (1, "--threads 0 --ssh lab".into(), "cannot start ssh"),
+    ] {
+        lab.fails(status, &format!("PATH=/nowhere run study.toml --out out {flags}"), says);
+        assert!(lab.files("out") == before, "{flags}");
+    }
+    lab.fails(1, &format!("run study.toml --out new --listen {port}"), "cannot listen");
+    assert!(!lab.path("new").exists());
+}

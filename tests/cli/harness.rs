@@ -137,12 +137,26 @@ impl Lab {
     }
 
     pub fn spawn(&self, line: &str) -> Process {
+        self.start(command(self.0.path(), line))
+    }
+
+    /// Under a limit such as `-n 64`.
+    pub fn spawn_limited(&self, limit: &str, line: &str) -> Process {
+        let (plain, mut shell) = (command(self.0.path(), line), Command::new("/bin/sh"));
+        shell
+            .args(["-c", &format!("ulimit {limit} && exec \"$0\" \"$@\"")])
+            .arg(plain.get_program())
+            .args(plain.get_args());
+        shell
+            .current_dir(self.0.path())
+            .env_clear()
+            .envs(plain.get_envs().filter_map(|(name, value)| Some((name, value?))));
+        self.start(shell)
+    }
+
+    fn start(&self, mut command: Command) -> Process {
         let log = tempfile::NamedTempFile::new_in(self.0.path()).unwrap();
-        let child = command(self.0.path(), line)
-            .stdout(File::create("/dev/null").unwrap())
-            .stderr(log.reopen().unwrap())
-            .spawn()
-            .unwrap();
+        let child = command.stdout(File::create("/dev/null").unwrap()).stderr(log.reopen().unwrap()).spawn().unwrap();
         Process { child, log }
     }
 

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashMap};
 
 use eciton_colony::TracePoint;
-use eciton_study::{Cell, Curves, Finished, Keep, Metric, Plan, Recorded, STATE_LAYOUT, Snapshot, first_search};
+use eciton_study::{Cell, Curves, Finished, Keep, Metric, Plan, Recorded, Run, STATE_LAYOUT, Snapshot, first_search};
 use rusqlite::types::Type;
 use rusqlite::{Connection, OptionalExtension, Row};
 use serde::de::DeserializeOwned;
@@ -73,6 +73,12 @@ impl Store {
         self.with(|connection| {
             all(connection, sql, |row| Ok((row.get(0)?, Keep { predictions: row.get(1)?, models: row.get(2)? })))
         })
+    }
+
+    /// How many of these runs have their results here.
+    pub fn count_finished<'a>(&self, runs: impl Iterator<Item = &'a Run>) -> Result<usize, StoreError> {
+        let finished = self.kept()?;
+        Ok(runs.filter(|run| finished.contains_key(&run.key())).count())
     }
 
     pub(crate) fn checkpoints(&self) -> Result<HashMap<String, (Vec<u8>, Cost)>, StoreError> {
