@@ -16,6 +16,7 @@ use tokio_util::sync::CancellationToken;
 
 use crate::{Failure, console, signals, ssh};
 pub use flags::{Service, Workers, duration, token};
+pub use listener::is_spare;
 use listener::{Listener, raise_file_limit};
 
 /// Longer than a waiting worker's pause between attempts, so that all who wait are there.

@@ -23,3 +23,13 @@ def eciton(tmp_path, monkeypatch):
         return done.stdout
 
     return run
+
+
+@pytest.fixture
+def namespace():
+    """The words that run a command in a network namespace which has only loopback."""
+    name = f"eciton-{os.getpid()}"
+    subprocess.run(["ip", "netns", "add", name], check=True)
+    subprocess.run(["ip", "-n", name, "link", "set", "lo", "up"], check=True)
+    yield ["ip", "netns", "exec", name]
+    subprocess.run(["ip", "netns", "delete", name], check=True)

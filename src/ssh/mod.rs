@@ -3,17 +3,18 @@
 //! The gRPC connection runs over the remote command's standard input and output. So no port opens on either side, no
 //! secret travels, and a worker ends when its connection does.
 
+mod client;
+
 use std::io;
-use std::process::Stdio;
 use std::sync::LazyLock;
 use std::time::Duration;
 
-use tokio::io::{AsyncBufReadExt, AsyncReadExt, AsyncWriteExt, BufReader, DuplexStream};
-use tokio::process::{Child, Command};
+use tokio::io::{AsyncBufReadExt, AsyncWriteExt, BufReader, DuplexStream};
 use tokio::sync::mpsc;
 use tokio_util::sync::CancellationToken;
 
 use crate::console;
+use client::{Ending, Ssh};
 
 /// The worker's first line. Whatever a login script prints before it is skipped.
 pub const GREETING: &str = "eciton worker ready";
@@ -21,6 +22,17 @@ pub const GREETING: &str = "eciton worker ready";
 const UNREACHABLE: i32 = 255;
 const NOT_INSTALLED: i32 = 90;
 const PAUSES: [u64; 5] = [1, 2, 5, 10, 30];
+/// How often a host is tried before it has ever worked, and how long each try may take to start a worker.
+const FIRST_TRIES: usize = 4;
+const START: Duration = Duration::from_secs(60);
+/// What `ssh` says when trying again cannot help, and might get this machine banned.
+const FINAL: [&str; 5] = [
+    "Permission denied",
+    "Host key verification failed",
+    "Too many authentication failures",
+    "Name or service not known",
+    "Connection refused",
+];
 
 /// This binary, and its place on a host. The place is named by its hash, so builds never mix.
 static BINARY: LazyLock<Result<(Vec<u8>, String), String>> = LazyLock::new(|| {
@@ -45,67 +57,19 @@ pub fn host(text: &str) -> Result<String, String> {
         .ok_or_else(|| "a host is [USER@]NAME, of letters, digits and . _ - :".into())
 }
 
-/// `script` has no single quote, and nothing from the user.
-fn spawn(host: &str, script: &str) -> io::Result<Child> {
-    let options =
-        ["BatchMode=yes", "ConnectTimeout=10", "ServerAliveInterval=5", "ServerAliveCountMax=3", "RemoteCommand=none"];
-    Command::new("ssh")
-        .args(options.into_iter().flat_map(|option| ["-o", option]))
-        .args(["-T", "--", host, &format!("sh -c '{script}'")])
-        .stdin(Stdio::piped())
-        .stdout(Stdio::piped())
-        .stderr(Stdio::piped())
-        // Out of reach of the terminal's Ctrl-C, so that the stop is orderly.
-        .process_group(0)
-        .kill_on_drop(true)
-        .spawn()
-}
-
-/// How one `ssh` ended.
-struct Ending {
-    worked: bool,
-    status: Option<i32>,
-    said: String,
-}
-
-/// Waits for the end, and keeps the last line of standard error.
-async fn ending(mut child: Child, worked: impl Future<Output = bool>) -> io::Result<Ending> {
-    let (mut errors, mut said) = (child.stderr.take().expect("it is piped"), Vec::new());
-    let (worked, status) = {
-        let mut listening = std::pin::pin!(errors.read_to_end(&mut said));
-        let mut talking = std::pin::pin!(worked);
-        let (worked, heard) =
-            tokio::select! { worked = &mut talking => (worked, false), _ = &mut listening => (talking.await, true) };
-        // With its input closed the worker ends, and then so does `ssh`, unless the network has gone.
-        if !heard {
-            let _ = tokio::time::timeout(Duration::from_secs(2), listening).await;
-        }
-        (worked, tokio::time::timeout(Duration::from_secs(1), child.wait()).await.ok().transpose()?)
-    };
-    let said = String::from_utf8_lossy(&said)
-        .lines()
-        .rfind(|line| !line.trim().is_empty())
-        .unwrap_or("it gave no reason")
-        .to_owned();
-    Ok(Ending { worked, status: status.and_then(|status| status.code()), said })
-}
-
 async fn install(host: &str, bytes: &[u8], place: &str, dismiss: &CancellationToken) -> io::Result<Ending> {
     let copy = format!(
         "mkdir -p \"$d\" && t=$(mktemp \"$f.XXXXXX\") && cat >\"$t\" && [ $(wc -c <\"$t\") -eq {} ]",
         bytes.len()
     );
-    let mut child = spawn(
-        host,
-        &format!("{place}; {copy} && chmod 755 \"$t\" && mv -f \"$t\" \"$f\" && exit; rm -f \"$t\"; exit 1"),
-    )?;
-    let (mut input, mut output) = (child.stdin.take().expect("it is piped"), child.stdout.take().expect("it is piped"));
+    let script = format!("{place}; {copy} && chmod 755 \"$t\" && mv -f \"$t\" \"$f\" && exit; rm -f \"$t\"; exit 1");
+    let (ssh, mut input, mut output) = Ssh::spawn(host, &script, dismiss).await?;
     let copied = async move {
         let sent = input.write_all(bytes).await;
         drop(input);
         sent.is_ok() && tokio::io::copy(&mut output, &mut tokio::io::sink()).await.is_ok()
     };
-    ending(child, async { dismiss.run_until_cancelled(copied).await.unwrap_or(false) }).await
+    ssh.end(async { dismiss.run_until_cancelled(copied).await.unwrap_or(false) }).await
 }
 
 async fn work(
@@ -114,13 +78,14 @@ async fn work(
     pipes: &mpsc::UnboundedSender<DuplexStream>,
     dismiss: &CancellationToken,
 ) -> io::Result<Ending> {
-    let mut child = spawn(host, script)?;
-    let (mut input, output) = (child.stdin.take().expect("it is piped"), child.stdout.take().expect("it is piped"));
+    let (ssh, mut input, output) = Ssh::spawn(host, script, dismiss).await?;
     let tunnel = async move {
         let (mut output, mut line) = (BufReader::new(output), Vec::new());
+        let deadline = tokio::time::Instant::now() + START;
         while !line.trim_ascii_end().ends_with(GREETING.as_bytes()) {
             line.clear();
-            output.read_until(b'\n', &mut line).await.ok().filter(|&read| read > 0)?;
+            let read = tokio::time::timeout_at(deadline, output.read_until(b'\n', &mut line)).await;
+            read.ok()?.ok().filter(|&read| read > 0)?;
         }
         let (near, far) = tokio::io::duplex(1 << 20);
         pipes.send(far).ok()?;
@@ -130,7 +95,7 @@ async fn work(
             _ = tokio::io::copy(&mut from_coordinator, &mut input) => Some(()),
         }
     };
-    ending(child, async { dismiss.run_until_cancelled(tunnel).await.flatten().is_some() }).await
+    ssh.end(async { dismiss.run_until_cancelled(tunnel).await.flatten().is_some() }).await
 }
 
 /// Keeps a worker on a host until dismissed. Returns early, having said why, if the host is of no use.
@@ -140,7 +105,9 @@ pub async fn keep_worker(
     pipes: mpsc::UnboundedSender<DuplexStream>,
     dismiss: CancellationToken,
 ) {
-    if let Err(why) = try_worker(&host, threads, &pipes, &dismiss).await {
+    if let Err(why) = try_worker(&host, threads, &pipes, &dismiss).await
+        && !dismiss.is_cancelled()
+    {
         console::notice(&format!("going on without the host {host}: {why}"));
     }
 }
@@ -173,10 +140,17 @@ async fn try_worker(
                 (has_worked, installed, failures) = (true, false, 0);
             }
             _ if has_worked => failures += 1,
-            Ending { status: Some(UNREACHABLE), said, .. } => return Err(format!("it is unreachable: {said}")),
+            Ending { status: Some(UNREACHABLE), said, .. } => {
+                if failures + 1 == FIRST_TRIES || FINAL.iter().any(|words| said.contains(words)) {
+                    return Err(format!("it is unreachable: {said}"));
+                }
+                console::notice(&format!("the host {host} was not reached, and is being tried again: {said}"));
+                failures += 1;
+            }
+            Ending { status: None, said, .. } => return Err(format!("no worker has started there: {said}")),
             Ending { said, .. } => return Err(format!("it cannot run this binary: {said}")),
         }
-        let pause = Duration::from_secs(PAUSES[failures.min(PAUSES.len() - 1)]);
+        let pause = Duration::from_secs(PAUSES[(failures - usize::from(!has_worked)).min(PAUSES.len() - 1)]);
         if dismiss.run_until_cancelled(tokio::time::sleep(pause)).await.is_none() {
             return Ok(());
         }
