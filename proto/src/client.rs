@@ -26,7 +26,7 @@ impl Interceptor for Bearer {
 pub type Client = CoordinatorClient<InterceptedService<Channel, Bearer>>;
 
 /// `url` is `http://HOST:PORT`, `https://HOST:PORT` or `HOST:PORT`. `authority` is the PEM of a certificate to trust
-/// in place of the public ones.
+/// in place of the system's and the public ones.
 pub fn endpoint(url: &str, authority: Option<&[u8]>) -> Result<Endpoint, String> {
     let invalid = || format!("`{url}` is not a coordinator's address; write http://HOST:PORT or https://HOST:PORT");
     let scheme = if authority.is_some() { "https" } else { "http" };
@@ -40,8 +40,10 @@ pub fn endpoint(url: &str, authority: Option<&[u8]>) -> Result<Endpoint, String>
             let tls = ClientTlsConfig::new();
             let tls = if let Some(pem) = authority {
                 tls.ca_certificate(Certificate::from_pem(pem))
-            } else {
+            } else if rustls_native_certs::load_native_certs().certs.is_empty() {
                 tls.with_webpki_roots()
+            } else {
+                tls.with_webpki_roots().with_native_roots()
             };
             endpoint = endpoint.tls_config(tls).map_err(|error| format!("the certificate cannot be used: {error}"))?;
         }

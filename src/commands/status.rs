@@ -21,7 +21,7 @@ pub struct Args {
     place: String,
     #[arg(long)]
     json: bool,
-    /// Trust this certificate (PEM) in place of the public authorities
+    /// Trust this certificate (PEM) in place of the system's and the public authorities
     #[arg(long, value_name = "FILE")]
     tls_ca: Option<PathBuf>,
 }

@@ -27,7 +27,7 @@ pub struct Args {
     /// Give up, with status 3, after reaching no coordinator for this long
     #[arg(long, value_name = "DURATION", default_value = "10m", value_parser = cluster::duration)]
     wait: Duration,
-    /// Trust this certificate (PEM) in place of the public authorities
+    /// Trust this certificate (PEM) in place of the system's and the public authorities
     #[arg(long, value_name = "FILE")]
     tls_ca: Option<PathBuf>,
     /// The most memory for datasets that are not in use

@@ -115,8 +115,29 @@ pub fn classify(status: &Status, endpoint: &Endpoint) -> WorkerError {
     match status.code() {
         Code::Unauthenticated | Code::FailedPrecondition | Code::InvalidArgument => WorkerError::Refused(cause),
         _ if cause.contains("invalid peer certificate") => {
-            WorkerError::Refused(format!("{cause}; name the one to trust with --tls-ca"))
+            WorkerError::Refused(format!("{cause}; {}", certificate_advice(&cause)))
         }
         _ => WorkerError::Unreachable { url: endpoint.uri().to_string(), cause },
+    }
+}
+
+/// What to do about one of rustls's complaints.
+fn certificate_advice(cause: &str) -> &'static str {
+    match cause {
+        _ if cause.contains("CaUsedAsEndEntity") => {
+            "the coordinator's certificate is marked as an authority's, as `openssl req -x509` does by default; make it with \
+             `-addext basicConstraints=critical,CA:FALSE -addext subjectAltName=DNS:HOST`"
+        }
+        _ if cause.contains("not valid for name") || cause.contains("NotValidForName") => {
+            "the coordinator's certificate must have this address in its subjectAltName, as a common name is not enough; \
+             make it with `-addext subjectAltName=DNS:HOST` or `IP:ADDRESS`"
+        }
+        _ if cause.contains("expired") || cause.contains("not valid yet") => {
+            "renew the coordinator's certificate, or set this machine's clock"
+        }
+        _ if cause.contains("UnsupportedCertVersion") => {
+            "the coordinator's certificate is of version 1, with no extensions; make it with a subjectAltName"
+        }
+        _ => "name the one to trust with --tls-ca",
     }
 }

@@ -1,8 +1,8 @@
 //! Finds a catalog file on this machine, or downloads it. Either way its hash is checked.
 
-use std::io::Read;
+mod http;
+
 use std::path::{Path, PathBuf};
-use std::time::Duration;
 
 use eciton_data::catalog::{Checksum, File};
 use sha1::{Digest, Sha1};
@@ -73,7 +73,7 @@ impl Catalog {
             .as_ref()
             .map_or_else(|| file.url.clone(), |mirror| format!("{}/{}", mirror.trim_end_matches('/'), file.path));
         console::say(&format!("downloading {}", file.path));
-        let bytes = get(&url, file).map_err(|error| error.to_string());
+        let bytes = http::get(&url, file.bytes.unwrap_or(UNKNOWN_BYTES) + 1, file.bytes);
         let bytes = bytes
             .and_then(|bytes| is_intact(file, &bytes).then_some(bytes).ok_or("its hash is not the catalog's".into()));
         let bytes = bytes.map_err(|why| {
@@ -91,18 +91,3 @@ impl Catalog {
     }
 }
 
-/// Goes through the proxy that HTTPS_PROXY, HTTP_PROXY or ALL_PROXY names, unless NO_PROXY exempts the host.
-fn get(url: &str, file: &File) -> Result<Vec<u8>, ureq::Error> {
-    #[allow(deprecated, reason = "ring is what tonic uses here, and builds with no more than a C compiler")]
-    let _ = rustls::crypto::ring::default_provider().install_default();
-    let seconds = |seconds| Some(Duration::from_secs(seconds));
-    let config = ureq::Agent::config_builder()
-        .timeout_resolve(seconds(20))
-        .timeout_connect(seconds(20))
-        .timeout_global(seconds(900));
-    let body = config.build().new_agent().get(url).call()?.into_body();
-    let bar = console::bar(file.bytes.or(body.content_length()).unwrap_or(0), "[{bar:30}] {bytes}/{total_bytes}");
-    let mut bytes = Vec::new();
-    bar.wrap_read(body.into_reader().take(file.bytes.unwrap_or(UNKNOWN_BYTES) + 1)).read_to_end(&mut bytes)?;
-    Ok(bytes)
-}
