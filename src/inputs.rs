@@ -70,6 +70,13 @@ impl Labels {
     pub fn options(self) -> Options {
         Options { target: self.target, hierarchy: self.hierarchy, ..self.dialect.options() }
     }
+
+    /// Reads a file with labels in a model's terms, and prints its notices.
+    pub fn load_for(self, model: &Model, path: &Path) -> Result<Dataset, Failure> {
+        let Loaded { dataset, notices } = read::load_for(&model.schema, &Source::file(path, self.options()))?;
+        notices.iter().chain(&dataset.unseen_by(&model.schema)).for_each(|notice| console::notice(notice));
+        Ok(dataset)
+    }
 }
 
 /// What to make of a file's columns.

@@ -73,7 +73,7 @@ async fn dispatch(command: Command) -> Result<(), Failure> {
         Command::Train(args) => train::execute(args).await,
         Command::Predict(args) => predict::execute(args),
         Command::Evaluate(args) => evaluate::execute(args),
-        Command::Show(args) => show::execute(&args),
+        Command::Show(args) => show::execute(args),
         Command::Export(args) => export::execute(&args),
         Command::Data(args) => data::execute(args),
         Command::Init(args) => init::execute(&args),

@@ -2,7 +2,6 @@
 
 use std::path::PathBuf;
 
-use eciton_data::read::{self, Source};
 use eciton_report::terminal::columns;
 
 use crate::inputs::Labels;
@@ -25,9 +24,7 @@ pub struct Args {
 
 pub fn execute(args: Args) -> Result<(), Failure> {
     let model = inputs::model(&args.model)?;
-    let loaded = read::load_for(&model.schema, &Source::file(&args.data, args.labels.options()))?;
-    loaded.notices.iter().chain(&loaded.dataset.unseen_by(&model.schema)).for_each(|notice| console::notice(notice));
-    let metrics = eciton_study::evaluate(&model, &loaded.dataset, args.go_roots);
+    let metrics = eciton_study::evaluate(&model, &args.labels.load_for(&model, &args.data)?, args.go_roots);
     if args.json {
         return console::print_json(&serde_json::Map::from_iter(
             metrics.into_iter().map(|(metric, value)| (metric.word().into(), value.into())),

@@ -54,7 +54,8 @@ fn try_once(url: &str, limit: u64, expected: Option<u64>) -> Result<Vec<u8>, Fau
         let retry_after = || response.headers().get(header::RETRY_AFTER)?.to_str().ok()?.parse().ok();
         return Err(Fault {
             cause: format!("the server answers {status}"),
-            is_passing: status.is_server_error() || matches!(status, StatusCode::TOO_MANY_REQUESTS | StatusCode::REQUEST_TIMEOUT),
+            is_passing: status.is_server_error()
+                || matches!(status, StatusCode::TOO_MANY_REQUESTS | StatusCode::REQUEST_TIMEOUT),
             retry_after: retry_after(),
         });
     }
@@ -127,7 +128,9 @@ mod tests {
             ("https://10.1.2.3", "https_proxy=p no_proxy=10.0.0.0/8", None),
             ("https://10.1.2.3", "https_proxy=p no_proxy=*", None),
         ] {
-            let variable = |name: &str| variables.split(' ').find_map(|pair| Some(pair.strip_prefix(name)?.strip_prefix('=')?.into()));
+            let variable = |name: &str| {
+                variables.split(' ').find_map(|pair| Some(pair.strip_prefix(name)?.strip_prefix('=')?.into()))
+            };
             assert_eq!(super::proxy(&url.parse().unwrap(), variable).as_deref(), expected, "{url} with {variables}");
         }
     }

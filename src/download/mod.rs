@@ -90,4 +90,3 @@ impl Catalog {
         output::write_within(path, |out| out.write_all(&bytes))
     }
 }
-

@@ -1,5 +1,6 @@
 //! Training, saving, reading and using models.
 
+use eciton_colony::Seed;
 use eciton_study::KINDS;
 
 use crate::harness::Lab;
@@ -116,4 +117,39 @@ fn bad_input_gets_a_clear_error_and_loses_nothing() {
     lab.fails(2, "train train.csv --algorithm mlp --set epoch=1 --out model.json", "did you mean `epochs`?");
     lab.fails(2, "export model.json --to model.onnx", "only networks");
     assert!(lab.read("kept.csv") == "precious" && lab.read("model.json") == model);
+}
+
+/// The class follows `signal`, with one label in ten flipped. `code` has 40 values and `jitter` a new one in each row;
+/// neither means anything.
+fn with_noise_columns(rows: usize, seed: u64) -> String {
+    let random = &mut Seed::new(seed).stream();
+    let row = |_| {
+        let signal = random.below(2);
+        let class = signal ^ usize::from(random.below(10) == 0);
+        format!("c{},{},{signal},{}\n", random.below(40), random.unit(), ["no", "yes"][class])
+    };
+    "code,jitter,signal,class\n".to_owned() + &(0..rows).map(row).collect::<String>()
+}
+
+/// An attribute's share in per cent, from what `show` prints.
+pub fn importance(shown: &str, attribute: &str) -> f64 {
+    let line = shown
+        .lines()
+        .map(|line| Vec::from_iter(line.split_whitespace()))
+        .find(|words| words.first() == Some(&attribute));
+    line.map_or(0.0, |words| words[1].trim_end_matches('%').parse().unwrap())
+}
+
+#[test]
+fn importance_does_not_favour_columns_with_many_values() {
+    let lab = Lab::new("");
+    lab.write("train.csv", with_noise_columns(1500, 1));
+    lab.write("later.csv", with_noise_columns(1500, 2));
+    for kind in ["mlp --set epochs=100", "ann-committee --set members=2", "rule-committee --set members=50"] {
+        lab.ok(&format!("train train.csv --algorithm {kind} --out model.json"));
+        for flags in ["", "--data later.csv"] {
+            let shown = lab.ok(&format!("show model.json {flags}"));
+            assert!(importance(&shown, "signal") > 90.0 && shown.contains("Permutation importance"), "{shown}");
+        }
+    }
 }

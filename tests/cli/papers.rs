@@ -53,3 +53,15 @@ fn the_ordered_miner_scores_well_with_few_rules() {
     let ([funcat, go], rules) = (over_seven(&means, "auprc"), over_seven(&means, "rules"));
     assert!(funcat >= 0.183 && go >= 0.365 && rules.iter().all(|&rules| rules <= 10.0), "{funcat} {go} {rules:?}");
 }
+
+/// On the test rows, shuffling `duration`, `month` and `job` costs 0.221, 0.078 and 0.0005 of the area under the curve.
+#[test]
+#[ignore = "needs ../shared"]
+fn the_bank_data_has_its_known_importances() {
+    let lab = Lab::new("");
+    let data = format!("{ROOT}/../shared/data/large/bank.train.csv.gz");
+    lab.ok(&format!("train {data} --algorithm ann-committee --set members=2 --set epochs=20 --out model.json"));
+    let shown = lab.ok("show model.json");
+    let [duration, month, job] = ["duration", "month", "job"].map(|name| crate::models::importance(&shown, name));
+    assert!(duration > month && month > 10.0 && job < 4.0, "{shown}");
+}

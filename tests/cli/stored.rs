@@ -40,5 +40,7 @@ fn models_of_format_1_predict_as_they_did() {
     assert_eq!(models.len(), 6);
     for model in models {
         assert!(lab.ok(&format!("predict {model}.json rows.arff")) == lab.read(&format!("{model}.csv")), "{model}");
+        let shown = lab.ok(&format!("show {model}.json"));
+        assert_eq!(shown.contains("holds no permutation importance"), ["networks", "committee"].contains(&model));
     }
 }

@@ -41,26 +41,6 @@ impl NeuralModel {
         self.encoding.0.iter().enumerate().flat_map(origins).collect()
     }
 
-    /// Each attribute's part in the outputs, when each neuron passes its own part back in proportion to its weights.
-    pub fn importance(&self) -> Vec<f64> {
-        let mut importance = vec![0.0; self.encoding.0.len()];
-        for network in &self.networks {
-            let shape = network.shape;
-            let mut flow = vec![0.0; shape.first_hidden() + shape.hidden];
-            for neuron in (0..shape.neurons()).rev() {
-                let total: f64 = network.incoming(neuron).map(|(_, weight)| f64::from(weight.abs())).sum();
-                let share =
-                    flow.get(shape.first_hidden() + neuron).copied().unwrap_or(1.0) / total.max(f64::MIN_POSITIVE);
-                network.incoming(neuron).for_each(|(source, weight)| flow[source] += share * f64::from(weight.abs()));
-            }
-            self.input_origins()
-                .iter()
-                .zip(&flow[1..])
-                .for_each(|(&(attribute, _), flow)| importance[attribute] += flow);
-        }
-        importance
-    }
-
     /// Whether a model read from a file fits its schema.
     pub fn fits(&self, schema: &Schema) -> bool {
         let values =

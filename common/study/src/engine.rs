@@ -9,7 +9,7 @@ use eciton_data::{Dataset, Schema, Size};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use crate::{Algorithm, Body, Model, Outcome, Run};
+use crate::{Algorithm, Body, Importance, Model, Outcome, Run};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Estimate {
@@ -54,6 +54,7 @@ pub(crate) trait Engine: Any + Send + Sync {
 pub struct Opened {
     run: Run,
     dataset: Arc<Dataset>,
+    train: Vec<u32>,
     test: Vec<u32>,
     schema: Schema,
     engine: Box<dyn Engine>,
@@ -87,7 +88,15 @@ impl Opened {
         // The learner gets a copy of the training rows alone: what it is not given, it cannot use.
         let training = dataset.training(&train);
         let (schema, engine) = (training.schema.clone(), run.algorithm.engine());
-        Ok(Self { prepared: engine.prepare(training, run.streams(), oracle)?, run, dataset, test, schema, engine })
+        Ok(Self {
+            prepared: engine.prepare(training, run.streams(), oracle)?,
+            run,
+            dataset,
+            train,
+            test,
+            schema,
+            engine,
+        })
     }
 
     /// The answers to some tasks of the state's phase.
@@ -103,7 +112,10 @@ impl Opened {
     fn finish<M: Method>(&self, state: M::State) -> Result<Progress, Invalid> {
         let (method, data) = self.parts::<M>()?;
         let fitted = method.finish(data, state)?;
-        let model = Model::new(&self.run, self.schema.clone(), M::body(fitted.model));
+        let mut model = Model::new(&self.run, self.schema.clone(), M::body(fitted.model));
+        if self.run.keep.models {
+            model.importance = Importance::on_training_rows(&model, &self.dataset, &self.train);
+        }
         let outcome = Outcome::new(&self.run, &model, fitted.trace, &self.dataset, &self.test);
         Ok(Progress::Done(Outcome { first_search: fitted.first_search, ..outcome }.into()))
     }

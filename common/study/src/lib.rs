@@ -4,6 +4,7 @@
 mod algorithm;
 mod engine;
 pub mod file;
+mod importance;
 mod kinds;
 mod methods;
 mod metric;
@@ -18,6 +19,7 @@ pub use algorithm::{Algorithm, SettingError};
 pub use eciton_neural::kernel::Level as Simd;
 pub use eciton_rules::Shard;
 pub use engine::{Estimate, Opened, Progress, Stride, stride};
+pub use importance::{Importance, MeasuredOn};
 pub use kinds::{KINDS, Kind};
 pub use metric::Metric;
 pub use model::{Body, MODEL_VERSION, Model, ModelError};

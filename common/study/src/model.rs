@@ -1,6 +1,6 @@
 //! The model file: versioned JSON with all that a prediction needs.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 
 use eciton_colony::settings::Value;
 use eciton_data::Schema;
@@ -8,7 +8,7 @@ use eciton_neural::NeuralModel;
 use eciton_rules::RuleModel;
 use serde::{Deserialize, Serialize};
 
-use crate::{Metric, NUMERICS, Run};
+use crate::{Importance, Metric, NUMERICS, Run};
 
 const FORMAT: &str = "eciton-model";
 pub const MODEL_VERSION: u32 = 1;
@@ -32,6 +32,8 @@ pub struct Model {
     pub seed: u64,
     pub schema: Schema,
     pub model: Body,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub importance: Option<Importance>,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -60,6 +62,7 @@ impl Model {
             seed: run.seed,
             schema,
             model,
+            importance: None,
         }
     }
 
@@ -87,6 +90,7 @@ impl Model {
         }
         let model: Self = serde_json::from_str(&text).map_err(|error| ModelError::Damaged(error.to_string()))?;
         let fits = model.schema.is_sound()
+            && model.importance.as_ref().is_none_or(|measured| measured.rises.len() == model.schema.attributes.len())
             && match &model.model {
                 Body::Prior(shares) => shares.len() == model.classes().len(),
                 Body::Networks(networks) => networks.fits(&model.schema),
@@ -98,6 +102,12 @@ impl Model {
 
     pub fn classes(&self) -> &[String] {
         &self.schema.classes.names
+    }
+
+    /// The place of each of these classes among the model's, if it has it.
+    pub(crate) fn columns_of(&self, classes: &[String]) -> Vec<Option<usize>> {
+        let known: HashMap<&String, usize> = self.classes().iter().zip(0..).collect();
+        classes.iter().map(|name| known.get(name).copied()).collect()
     }
 
     /// Fills `out` with a probability for each class. `row` has a cell for each attribute of the schema.

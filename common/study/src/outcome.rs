@@ -45,8 +45,7 @@ impl Predictions {
 /// The model's probabilities for some rows, by the dataset's classes. A class that the model never saw gets 0.
 fn predict(model: &Model, dataset: &Dataset, rows: &[u32]) -> Scores {
     let names = &dataset.schema.classes.names;
-    let known: HashMap<&String, usize> = model.classes().iter().zip(0..).collect();
-    let columns: Vec<Option<usize>> = names.iter().map(|name| known.get(name).copied()).collect();
+    let columns = model.columns_of(names);
     let (mut groups, mut group_of_row, mut deciders) = (Vec::new(), Vec::new(), HashMap::new());
     let mut own = vec![0.0; model.classes().len()];
     for row in dataset.cells_for(rows, &model.schema).rows() {

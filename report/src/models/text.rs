@@ -7,7 +7,7 @@ use eciton_data::{Classes, Schema};
 use eciton_neural::NeuralModel;
 use eciton_rules::{Condition, Counts, Node, Operator, Rule, RuleList, RuleModel, Tree};
 use eciton_stats::most_likely;
-use eciton_study::{Body, Model};
+use eciton_study::{Body, Importance, MeasuredOn, Model};
 
 use crate::terminal::columns;
 
@@ -154,14 +154,24 @@ fn write_tree<L>(text: &mut String, tree: &Tree<L>, schema: &Schema, leaf: impl 
 }
 
 /// The attributes that matter at all, the most important first.
-fn importance(shares: &[f64], schema: &Schema) -> String {
-    let mut ranked: Vec<usize> = (0..shares.len()).filter(|&attribute| shares[attribute] > 0.0).collect();
-    ranked.sort_by(|&a, &b| shares[b].total_cmp(&shares[a]));
-    let total: f64 = shares.iter().sum();
-    let line = |attribute: usize| {
-        vec![schema.attributes[attribute].name.clone(), format!("{:.1}%", 100.0 * shares[attribute] / total)]
+fn importance(Importance { measured_on, rows, rises }: &Importance, schema: &Schema) -> String {
+    let which = match measured_on {
+        MeasuredOn::Training => "training rows; `show --data` measures it on rows that the model has not seen",
+        MeasuredOn::OutOfBag => "training rows, each predicted by the members that did not learn from it",
+        MeasuredOn::Given => "rows of the given file",
     };
-    columns([vec!["attribute".to_owned(), "importance".to_owned()]].into_iter().chain(ranked.into_iter().map(line)), 1)
+    let mut ranked: Vec<usize> = (0..rises.len()).filter(|&attribute| rises[attribute] > 0.0).collect();
+    ranked.sort_by(|&a, &b| rises[b].total_cmp(&rises[a]));
+    let total: f64 = ranked.iter().map(|&attribute| rises[attribute]).sum();
+    let line = |attribute: usize| {
+        let (name, rise) = (schema.attributes[attribute].name.clone(), rises[attribute]);
+        vec![name, format!("{:.1}%", 100.0 * rise / total), format!("{rise:.4}")]
+    };
+    let header = ["attribute", "importance", "rise"].map(String::from).to_vec();
+    format!(
+        "Permutation importance: how much the Brier score rises when a column is shuffled.\nMeasured on {rows} {which}.\n\n{}",
+        columns([header].into_iter().chain(ranked.into_iter().map(line)), 1)
+    )
 }
 
 fn networks(model: &NeuralModel, schema: &Schema) -> String {
@@ -188,11 +198,10 @@ fn networks(model: &NeuralModel, schema: &Schema) -> String {
     }
     let _ = writeln!(
         text,
-        "Hidden neurons are {}, and outputs {}.\n",
+        "Hidden neurons are {}, and outputs {}.",
         model.neurons.activation.word(),
         model.neurons.output.word()
     );
-    text += &importance(&model.importance(), schema);
     let unused: Vec<&str> = schema
         .attributes
         .iter()
@@ -200,7 +209,7 @@ fn networks(model: &NeuralModel, schema: &Schema) -> String {
         .filter(|(index, _)| !used.contains(index))
         .map(|(_, attribute)| &*attribute.name)
         .collect();
-    if unused.is_empty() { text } else { format!("{text}\nNot used: {}\n", unused.join(", ")) }
+    if unused.is_empty() { text } else { format!("{text}Not used: {}\n", unused.join(", ")) }
 }
 
 pub fn describe(model: &Model) -> String {
@@ -239,12 +248,14 @@ pub fn describe(model: &Model) -> String {
             }
         }
         Body::Rules(RuleModel::Committee(committee)) => {
-            text += &format!(
-                "A committee of {} members.\n\n{}",
-                committee.members.len(),
-                importance(&committee.importance, schema)
-            );
+            let _ = writeln!(text, "A committee of {} members.", committee.members.len());
         }
     }
-    text
+    match (&model.importance, &model.model) {
+        (Some(measured), _) => format!("{text}\n{}", importance(measured, schema)),
+        (None, Body::Networks(_) | Body::Rules(RuleModel::Committee(_))) => {
+            text + "\nThe file holds no permutation importance; `show --data` measures it.\n"
+        }
+        (None, _) => text,
+    }
 }

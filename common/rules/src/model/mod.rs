@@ -102,7 +102,7 @@ impl RuleModel {
         match self {
             Self::List(list) => list.shares(list.firing(row), out),
             Self::Tree(tree) => tree.leaf(row).1.shares(out),
-            Self::Committee(committee) => committee.predict(row, out),
+            Self::Committee(committee) => committee.vote(0..committee.members.len(), row, out),
             Self::ClassTrees(trees) => {
                 out.fill(1.0);
                 for ClassTree { class, parent, tree } in trees {

@@ -75,17 +75,18 @@ pub struct Committee {
     pub members: Vec<Tree<Vec<u32>>>,
     /// Of the training rows.
     pub labels: Labels,
-    /// Each attribute's share of the variance that all terms take away.
+    /// Each attribute's share of the variance that all terms take away. It favours attributes with many values, so
+    /// nothing shows it; it stays as a part of the model file.
     pub importance: Vec<f64>,
 }
 
 impl Committee {
-    /// The mean of the rules that fire, one of each member. Every row's labels hold their ancestors, so no class can
-    /// get more than its parent.
-    pub(super) fn predict(&self, row: &[f64], out: &mut [f64]) {
+    /// The mean of the rules that fire, one of each of these members. Every row's labels hold their ancestors, so no
+    /// class can get more than its parent.
+    pub fn vote(&self, members: impl Iterator<Item = usize>, row: &[f64], out: &mut [f64]) {
         out.fill(0.0);
         let mut total = 0.0;
-        for (_, rows) in self.members.iter().map(|member| member.leaf(row)) {
+        for (_, rows) in members.map(|member| self.members[member].leaf(row)) {
             let weight = 1.0 / rows.len() as f64;
             for &row in rows {
                 total += weight;
@@ -93,5 +94,21 @@ impl Committee {
             }
         }
         out.iter_mut().for_each(|share| *share /= total);
+    }
+
+    /// For each of these training rows, the members that did not learn from it.
+    pub fn out_of_bag(&self, rows: &[u32]) -> Vec<Vec<u32>> {
+        let (mut voters, mut last_learner) = (vec![Vec::new(); rows.len()], vec![None; self.labels.rows()]);
+        for (number, member) in (0..).zip(&self.members) {
+            for node in &member.0 {
+                if let Node::Leaf(learnt) = node {
+                    learnt.iter().for_each(|&row| last_learner[row as usize] = Some(number));
+                }
+            }
+            for (voters, &row) in voters.iter_mut().zip(rows) {
+                voters.extend(Some(number).filter(|&number| last_learner[row as usize] != Some(number)));
+            }
+        }
+        voters
     }
 }
