@@ -101,7 +101,7 @@ fn bad_input_gets_a_clear_error_and_loses_nothing() {
     let model = lab.read("model.json");
     for (text, says) in [
         (model[..model.len() / 2].to_owned(), "is cut off"),
-        (model.replace("\"version\":1", "\"version\":2"), "format version 2"),
+        (model.replace("\"version\":1", "\"version\":99"), "format version 99"),
         (model.replace("[0,\"<=\"", "[9,\"<=\""), "is damaged"),
         ("{}".to_owned(), "not an Eciton model"),
     ] {
@@ -150,6 +150,21 @@ fn importance_does_not_favour_columns_with_many_values() {
         for flags in ["", "--data later.csv"] {
             let shown = lab.ok(&format!("show model.json {flags}"));
             assert!(importance(&shown, "signal") > 90.0 && shown.contains("Permutation importance"), "{shown}");
+        }
+    }
+}
+
+#[test]
+fn a_column_of_huge_or_tiny_numbers_is_learnt_like_any_other() {
+    let (lab, random) = (Lab::new(""), &mut Seed::new(1).stream());
+    let units: Vec<f64> = (0..120).map(|_| random.unit()).collect();
+    for (low, high) in [(-1.7e308, 1.7e308), (1e308, 1.7e308), (0.0, 1e200), (1e-200, 2e-200), (1e-320, 9e-320)] {
+        let row = |&unit: &f64| format!("{:e},{}\n", low * (1.0 - unit) + high * unit, unit < 0.5);
+        lab.write("train.csv", "x,class\n".to_owned() + &units.iter().map(row).collect::<String>());
+        for kind in KINDS.iter().filter(|kind| kind.flat && kind.name != "prior") {
+            lab.ok(&format!("train train.csv --algorithm {} --out model.json", kind.name));
+            let accuracy = lab.json("evaluate model.json train.csv")["accuracy"].as_f64().unwrap();
+            assert!(accuracy > 0.9, "{} from {low:e} to {high:e}: {accuracy}", kind.name);
         }
     }
 }

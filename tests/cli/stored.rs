@@ -44,3 +44,11 @@ fn models_of_format_1_predict_as_they_did() {
         assert_eq!(shown.contains("holds no permutation importance"), ["networks", "committee"].contains(&model));
     }
 }
+
+#[test]
+fn a_model_of_format_2_predicts_as_it_did() {
+    let (lab, _) = with_samples("model-2");
+    assert!(lab.read("networks.json").contains("\"version\":2"));
+    assert!(lab.ok("predict networks.json rows.csv") == lab.read("networks.csv"));
+    assert!(lab.ok("show networks.json").contains("Permutation importance"));
+}

@@ -11,7 +11,13 @@ use crate::settings::Scaling;
 #[serde(rename_all = "snake_case")]
 pub enum Input {
     /// One input for each ramp, with `mean` for a missing number.
-    Number { mean: f64, ramps: Vec<Ramp> },
+    Number {
+        mean: f64,
+        ramps: Vec<Ramp>,
+        /// A power of two that multiplies each cell first, if the column's sums would otherwise overflow or vanish.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        factor: Option<f64>,
+    },
     /// One input for each of so many values; all zero for a missing one.
     OneHot(usize),
 }
@@ -53,11 +59,16 @@ impl Encoding {
         self.0.iter().map(Input::width).sum()
     }
 
+    pub fn has_factors(&self) -> bool {
+        self.0.iter().any(|input| matches!(input, Input::Number { factor: Some(_), .. }))
+    }
+
     pub(crate) fn encode(&self, row: &[f64], out: &mut Vec<f32>) {
         for (input, &cell) in self.0.iter().zip(row) {
             match *input {
-                Input::Number { mean, ref ramps } => out.extend(ramps.iter().map(|ramp| {
-                    let scaled = (if cell.is_nan() { mean } else { cell } - ramp.offset) * ramp.scale;
+                Input::Number { mean, ref ramps, factor } => out.extend(ramps.iter().map(|ramp| {
+                    let cell = if cell.is_nan() { mean } else { cell * factor.unwrap_or(1.0) };
+                    let scaled = (cell - ramp.offset) * ramp.scale;
                     if scaled.abs() > 1e-20 { scaled.max(-ramp.bound).min(ramp.bound) as f32 } else { 0.0 }
                 })),
                 Input::OneHot(values) => out.extend((0..values).map(|value| f32::from(cell == value as f64))),
@@ -66,8 +77,16 @@ impl Encoding {
     }
 }
 
+/// The power of two that brings a column within about 1e-120 to 1e120, where its variance and its inverse are finite.
+fn factor(cells: ArrayView1<'_, f64>) -> Option<f64> {
+    let largest = cells.iter().fold(0.0, |largest, cell| cell.abs().max(largest));
+    let exponent = libm::frexp(largest).1;
+    (exponent.abs() > 400).then(|| libm::ldexp(1.0, -700 * exponent.signum()))
+}
+
 fn number(cells: ArrayView1<'_, f64>, scaling: Scaling, extra: usize) -> Input {
-    let known = || cells.iter().copied().filter(|cell| !cell.is_nan());
+    let factor = factor(cells);
+    let known = || cells.iter().filter(|cell| !cell.is_nan()).map(|cell| cell * factor.unwrap_or(1.0));
     let count = known().count().max(1) as f64;
     let mean = known().map(|cell| cell / count).sum::<f64>();
     let (low, high) = (known().reduce(f64::min).unwrap_or(0.0), known().reduce(f64::max).unwrap_or(0.0));
@@ -91,7 +110,7 @@ fn number(cells: ArrayView1<'_, f64>, scaling: Scaling, extra: usize) -> Input {
             bound: 1.0,
         }));
     }
-    Input::Number { mean, ramps }
+    Input::Number { mean, ramps, factor }
 }
 
 /// Encoded rows with their classes.

@@ -11,7 +11,8 @@ use serde::{Deserialize, Serialize};
 use crate::{Importance, Metric, NUMERICS, Run};
 
 const FORMAT: &str = "eciton-model";
-pub const MODEL_VERSION: u32 = 1;
+/// Version 2 added the `factor` of a network's input. A model that has none is written as version 1, for older readers.
+pub const MODEL_VERSION: u32 = 2;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -53,9 +54,10 @@ pub enum ModelError {
 impl Model {
     pub(crate) fn new(run: &Run, schema: Schema, model: Body) -> Self {
         let (algorithm, settings) = (run.algorithm.kind().name.to_owned(), run.algorithm.all_settings());
+        let has_factors = matches!(&model, Body::Networks(neural) if neural.encoding.has_factors());
         Self {
             format: FORMAT.into(),
-            version: MODEL_VERSION,
+            version: if has_factors { 2 } else { 1 },
             numerics: NUMERICS,
             algorithm,
             settings,

@@ -79,6 +79,14 @@ fn port(name: &str, element: i32, width: usize) -> wire::Port {
     wire::Port { name: name.into(), kind: Some(wire::Type { tensor: Some(tensor) }) }
 }
 
+/// A ramp, with its place among the numeric columns and what is done to that column first.
+struct ColumnRamp {
+    column: usize,
+    factor: f64,
+    mean: f64,
+    ramp: Ramp,
+}
+
 /// Each method returns the name of the value that it adds.
 impl wire::Graph {
     fn constant(&mut self, tensor: wire::Tensor) -> String {
@@ -119,21 +127,22 @@ impl wire::Graph {
         self.apply("Clip", &[value, &low, &high], None)
     }
 
-    /// Scales in double precision, as the model does. NaN is a missing value. Each ramp comes with its column and mean.
-    fn numbers(&mut self, ramps: &[(usize, f64, Ramp)]) -> String {
+    /// Scales in double precision, as the model does. NaN is a missing value.
+    fn numbers(&mut self, ramps: &[ColumnRamp]) -> String {
         let dimensions = vec![ramps.len() as i64];
-        let [mean, offset, scale, high, low] = [0, 1, 2, 3, 4].map(|part| {
-            let doubles = ramps
-                .iter()
-                .map(|&(_, mean, ramp)| [mean, ramp.offset, ramp.scale, ramp.bound, -ramp.bound][part])
-                .collect();
+        let [factor, mean, offset, scale, high, low] = [0, 1, 2, 3, 4, 5].map(|part| {
+            let parts = |&ColumnRamp { factor, mean, ramp, .. }: &ColumnRamp| {
+                [factor, mean, ramp.offset, ramp.scale, ramp.bound, -ramp.bound]
+            };
+            let doubles = ramps.iter().map(|ramp| parts(ramp)[part]).collect();
             self.constant(wire::Tensor { dimensions: dimensions.clone(), kind: DOUBLE, doubles, ..Default::default() })
         });
-        let integers = ramps.iter().map(|&(column, ..)| column as i64).collect();
+        let integers = ramps.iter().map(|ramp| ramp.column as i64).collect();
         let columns = self.constant(wire::Tensor { dimensions, kind: INT64, integers, ..Default::default() });
         let numbers = self.apply("Gather", &["numeric", &columns], Some(("axis", 1)));
         let (wide, missing) =
             (self.apply("Cast", &[&numbers], Some(("to", DOUBLE))), self.apply("IsNaN", &[&numbers], None));
+        let wide = self.apply("Mul", &[&wide, &factor], None);
         let mut value = self.apply("Where", &[&missing, &mean, &wide], None);
         for (operator, operand) in [("Sub", offset), ("Mul", scale), ("Min", high), ("Max", low)] {
             value = self.apply(operator, &[&value, &operand], None);
@@ -198,17 +207,15 @@ impl wire::Graph {
 
 fn graph(model: &NeuralModel, schema: &Schema) -> wire::Graph {
     let mut graph = wire::Graph { name: "eciton".into(), ..Default::default() };
-    let numbers = model
-        .encoding
-        .0
-        .iter()
-        .filter_map(|input| if let Input::Number { mean, ramps } = input { Some((*mean, ramps)) } else { None });
-    let numbers: Vec<(usize, (f64, &Vec<Ramp>))> = numbers.enumerate().collect();
-    let ramps: Vec<_> = numbers
-        .iter()
-        .flat_map(|&(column, (mean, ramps))| ramps.iter().map(move |&ramp| (column, mean, ramp)))
-        .collect();
-    graph.inputs.extend((!numbers.is_empty()).then(|| port("numeric", FLOAT, numbers.len())));
+    let (mut numeric, mut ramps) = (0, Vec::new());
+    for input in &model.encoding.0 {
+        if let Input::Number { mean, ramps: own, factor } = input {
+            let factor = factor.unwrap_or(1.0);
+            ramps.extend(own.iter().map(|&ramp| ColumnRamp { column: numeric, factor, mean: *mean, ramp }));
+            numeric += 1;
+        }
+    }
+    graph.inputs.extend((numeric > 0).then(|| port("numeric", FLOAT, numeric)));
     let mut parts = Vec::from_iter((!ramps.is_empty()).then(|| graph.numbers(&ramps)));
     let nominal: Vec<&Vec<String>> =
         schema.attributes.iter().filter_map(|attribute| attribute.values.as_ref()).collect();
