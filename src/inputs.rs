@@ -158,5 +158,6 @@ pub fn plan(
         each(&plan, &dataset);
         all.push(data);
     }
+    plan.notices().iter().for_each(|notice| console::notice(notice));
     Ok((plan, all))
 }

@@ -52,6 +52,9 @@ pub async fn execute(args: Args) -> Result<(), Failure> {
     let (data, name) = (Data::new(&loaded.dataset), algorithm.kind().name);
     drop(loaded);
     algorithm.estimate(&data.size).map_err(Failure::input)?;
+    for (setting, lacks) in algorithm.idle_settings(&data.size) {
+        console::notice(&format!("`{setting}` does nothing; it needs {lacks}"));
+    }
 
     let (store, run, rows) =
         (Store::in_memory()?, Run::training(data.hash.clone(), algorithm, args.seed), data.size.rows);

@@ -8,6 +8,7 @@ mod folders;
 mod harness;
 mod impostor;
 mod models;
+mod notices;
 mod papers;
 mod stored;
 mod studies;

@@ -4,6 +4,7 @@
 mod algorithm;
 mod engine;
 pub mod file;
+mod idle;
 mod importance;
 mod kinds;
 mod methods;

@@ -1,5 +1,6 @@
 //! A study whose data has been read: datasets by algorithms by repeats by folds.
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use eciton_data::{Dataset, Size};
@@ -147,6 +148,31 @@ impl Plan {
         Ok(())
     }
 
+    /// Notices of what the study file sets to no effect.
+    pub fn notices(&self) -> Vec<String> {
+        let mut notices = Vec::new();
+        for Named { name, algorithm } in &self.algorithms {
+            let mut idle = BTreeMap::<_, Vec<&str>>::new();
+            for dataset in &self.datasets {
+                for setting in algorithm.idle_settings(&dataset.size) {
+                    idle.entry(setting).or_default().push(&dataset.name);
+                }
+            }
+            for ((setting, lacks), datasets) in idle {
+                let on = if datasets.len() < self.datasets.len() {
+                    format!(" on {}", datasets.join(", "))
+                } else {
+                    String::new()
+                };
+                notices.push(format!("{name}: `{setting}` does nothing{on}; it needs {lacks}"));
+            }
+        }
+        if self.protocol.go_roots && !self.datasets.iter().any(|dataset| dataset.size.hierarchical) {
+            notices.push("`go_roots` does nothing; it needs a hierarchy of classes".into());
+        }
+        notices
+    }
+
     pub fn cells(&self) -> impl Iterator<Item = Cell> {
         self.datasets.iter().enumerate().flat_map(move |(dataset, planned)| {
             let pairs = (0..self.algorithms.len())
@@ -190,8 +216,7 @@ impl Plan {
 
     /// The name of what the summary holds.
     pub fn metric_name(&self) -> String {
-        let names: std::collections::BTreeSet<&str> =
-            self.datasets.iter().map(|dataset| dataset.metric.word()).collect();
+        let names: BTreeSet<&str> = self.datasets.iter().map(|dataset| dataset.metric.word()).collect();
         Vec::from_iter(names).join(" or ")
     }
 

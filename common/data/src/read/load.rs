@@ -5,6 +5,7 @@ use ndarray::Array2;
 use super::decode::{Coder, Decoder, Dictionary};
 use super::labels::{Target, check_discrete};
 use super::layout::{Finder, Layout};
+use super::markers::{Marker, Part};
 use super::table::{self, Declaration, Record, Records};
 use super::{ColumnType, Input, Options, Source, number, ontology};
 use crate::error::quote;
@@ -44,10 +45,10 @@ fn load_with(source: &Source, schema: Option<&Schema>, surveyed: usize) -> Resul
     let in_first = |error: DataError| error.in_file(first.path());
     let mut builder = Builder::new(first, &source.options, schema, surveyed).map_err(in_first)?;
     let mut starts = [None; 3];
-    for (part, inputs) in [&source.train, &source.valid, &source.test].into_iter().enumerate() {
+    for (part, inputs) in [(Part::Train, &source.train), (Part::Valid, &source.valid), (Part::Test, &source.test)] {
         for input in inputs {
-            starts[part].get_or_insert(builder.labels.rows() as u32);
-            builder.add(input, part < 2).map_err(|error| error.in_file(input.path()))?;
+            starts[part as usize].get_or_insert(builder.labels.rows() as u32);
+            builder.add(input, part).map_err(|error| error.in_file(input.path()))?;
             if builder.doubtful && surveyed != usize::MAX {
                 return Ok(None);
             }
@@ -67,8 +68,8 @@ struct Builder<'a> {
     dictionaries: Vec<Dictionary>,
     cells: Vec<f64>,
     labels: Labels,
-    /// The columns that give groups and folds.
-    markers: [(Dictionary, Vec<u32>); 2],
+    group: Option<Marker>,
+    fold: Option<Marker>,
     notices: Vec<String>,
 }
 
@@ -104,12 +105,13 @@ impl<'a> Builder<'a> {
             dictionaries: Vec::new(),
             cells: Vec::new(),
             labels: Labels::default(),
-            markers: Default::default(),
+            group: options.group.as_deref().map(Marker::new),
+            fold: options.fold.as_deref().map(Marker::new),
             notices,
         })
     }
 
-    fn add(&mut self, input: &Input, is_training: bool) -> Result<(), DataError> {
+    fn add(&mut self, input: &Input, part: Part) -> Result<(), DataError> {
         let mut notices = Vec::new();
         let mut decoder = Decoder::new(input, self.options, &mut self.layout.predictors, self.surveyed, &mut notices)?;
         let is_glance = self.surveyed != usize::MAX;
@@ -122,12 +124,7 @@ impl<'a> Builder<'a> {
         let finder = Finder::new(&header);
         let target = finder.find(&self.layout.target)?;
         let mut coder = Coder::new(&header, target, limits::FLAT_CLASSES);
-        let mut markers = Vec::new();
-        for (name, marker) in [&self.options.group, &self.options.fold].into_iter().zip(&mut self.markers) {
-            if let Some(name) = name.as_ref().filter(|_| is_training) {
-                markers.push((name, Coder::new(&header, finder.one(name)?, usize::MAX), marker));
-            }
-        }
+        self.group.iter_mut().chain(&mut self.fold).try_for_each(|marker| marker.begin_file(&header, part))?;
         let (mut record, mut labels) = (Record::default(), Vec::new());
         let (before, mut unlabelled) = (self.labels.rows(), 0);
         while records.read(&mut record)? {
@@ -143,12 +140,9 @@ impl<'a> Builder<'a> {
             self.cells.try_reserve(self.dictionaries.len()).map_err(|_| room("more cells than fit in memory"))?;
             decoder.decode(&record, &mut self.dictionaries, is_glance, &mut self.cells)?;
             self.labels.push(&labels);
-            for (name, coder, (dictionary, codes)) in &mut markers {
-                let missing =
-                    || DataError::at(record.line, format!("{} is missing, which places the row", quote(name)));
-                codes.push(coder.code(&record, dictionary)?.ok_or_else(missing)?);
-            }
+            self.group.iter_mut().chain(&mut self.fold).try_for_each(|marker| marker.read(&record))?;
         }
+        notices.extend(self.group.as_ref().and_then(Marker::shared_groups));
         let name = quote(&self.layout.target.name);
         if self.labels.rows() == before {
             return Err(DataError::new(format!("no row has a label in the column {name}")));
@@ -186,14 +180,9 @@ impl<'a> Builder<'a> {
                 values: (predictor.kind == Some(ColumnType::Nominal)).then_some(words.values),
             });
         let schema = Schema { attributes: attributes.collect(), target, classes };
-        let [(_, mut groups), (fold_names, mut folds)] = self.markers;
-        // Each test row is a group of its own; no split ever looks at it.
-        if !groups.is_empty() {
-            groups.extend(groups.len() as u32..rows as u32);
-        }
-        in_natural_order(&fold_names.values, &mut folds);
-        let given = |codes: Vec<u32>| (codes.len() == rows).then_some(codes);
-        let partition = Partition { groups: given(groups), folds: given(folds), valid_from, test_from };
+        let groups = self.group.map(|marker| marker.into_groups(rows));
+        let folds = self.fold.and_then(|marker| marker.into_folds(rows));
+        let partition = Partition { groups, folds, valid_from, test_from };
         self.cells.shrink_to_fit();
         let cells = Array2::from_shape_vec((rows, schema.attributes.len()), self.cells).expect("whole rows were read");
         let mut dataset = Dataset { schema, cells, labels: self.labels, partition };
@@ -203,16 +192,6 @@ impl<'a> Builder<'a> {
             self.notices.extend(dataset.unseen_by(&dataset.training(&Vec::from_iter(0..from)).schema));
         }
         Ok(Loaded { dataset, notices: self.notices })
-    }
-}
-
-/// Renumbers codes so that fold `2` comes before fold `10`.
-fn in_natural_order(names: &[String], codes: &mut [u32]) {
-    let mut sorted: Vec<(usize, &String)> = names.iter().map(|name| (name.len(), name)).collect();
-    sorted.sort_unstable();
-    for code in codes {
-        let name = &names[*code as usize];
-        *code = sorted.partition_point(|&other| other < (name.len(), name)) as u32;
     }
 }
 

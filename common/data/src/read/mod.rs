@@ -9,6 +9,7 @@ mod delimited;
 mod labels;
 mod layout;
 mod load;
+mod markers;
 mod number;
 mod ontology;
 mod scores;
