@@ -2,6 +2,7 @@
 
 use std::io::{BufRead, BufReader, Write};
 use std::net::TcpListener;
+use std::process::Command;
 use std::sync::mpsc;
 
 use crate::harness::{Lab, ROOT};
@@ -133,4 +134,17 @@ fn a_catalog_dataset_is_downloaded_once_on_first_use() {
     lab.write(cached.trim(), "damaged");
     assert_eq!(lab.json(&format!("data inspect uci/iris --mirror {mirror}"))["rows"], 150);
     assert_eq!(requests.try_iter().count(), 2);
+}
+
+#[test]
+fn a_build_for_windows_stops_with_one_line() {
+    let script = Lab::new("");
+    let built = Command::new("rustc").arg(format!("{ROOT}/build.rs")).arg("-o").arg(script.path("script")).status();
+    assert!(built.unwrap().success());
+    let errors = |target: &str| {
+        let output = Command::new(script.path("script")).env_clear().env(target, "").output().unwrap().stdout;
+        Vec::from_iter(output.lines().filter_map(|line| Some(line.unwrap().strip_prefix("cargo::error=")?.to_owned())))
+    };
+    assert!(errors("CARGO_CFG_UNIX").is_empty());
+    assert!(matches!(&errors("CARGO_CFG_WINDOWS")[..], [line] if line.contains("WSL")));
 }
