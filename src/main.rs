@@ -7,6 +7,8 @@ mod download;
 mod failure;
 mod folder;
 mod inputs;
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+mod name_service;
 mod output;
 mod signals;
 mod ssh;
@@ -83,6 +85,10 @@ async fn dispatch(command: Command) -> Result<(), Failure> {
 }
 
 fn main() -> ExitCode {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    if cfg!(target_feature = "crt-static") {
+        name_service::use_built_in_sources();
+    }
     let cli = Cli::parse();
     console::start(cli.log_format, matches!(cli.command, Command::Coordinator(_) | Command::Worker(_)));
     // Two threads move messages. Computation has threads of its own, up to the most that a worker may have.
