@@ -4,9 +4,7 @@ name: eciton
 
 x-common: &common
   image: eciton:0.1.0
-  build:
-    context: ..
-    dockerfile: deploy/Dockerfile
+  pull_policy: never
   environment:
     ECITON_TOKEN: ${ECITON_TOKEN:?set ECITON_TOKEN to a secret}
   read_only: true
@@ -16,6 +14,10 @@ x-common: &common
 services:
   coordinator:
     <<: *common
+    # Only one service builds: two builds of one tag run side by side, and the second can fail.
+    build:
+      context: ..
+      dockerfile: deploy/Dockerfile
     command: [coordinator, study.toml, --listen, "0.0.0.0:7420", --out, results, --wait, 10m]
     user: ${ECITON_USER:?set ECITON_USER to your user and group ids}
     volumes: ["${PWD}:/work"]
@@ -23,5 +25,6 @@ services:
 
   worker:
     <<: *common
+    depends_on: [coordinator]
     command: [worker, "http://coordinator:7420", --threads, "1", --wait, 2m]
     restart: on-failure:5
