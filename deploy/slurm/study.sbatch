@@ -5,6 +5,7 @@
 #SBATCH --job-name=eciton
 #SBATCH --ntasks-per-node=1
 #SBATCH --exclusive
+#SBATCH --mem=0
 #SBATCH --requeue
 #SBATCH --signal=B:USR1@60
 #SBATCH --open-mode=append
@@ -15,7 +16,9 @@ export ECITON=${ECITON:-eciton}
 ECITON_TOKEN=${ECITON_TOKEN:-$(head -c 24 /dev/urandom | base64)}
 export ECITON_TOKEN
 port=${ECITON_PORT:-$((20000 + SLURM_JOB_ID % 10000))}
-export COORDINATOR=http://$SLURMD_NODENAME:$port
+# A node's name need not be a host name. Its NodeAddr is what Slurm itself connects to.
+address=$(scontrol show node "$SLURMD_NODENAME" | sed -n 's/.*NodeAddr=\([^ ]*\).*/\1/p')
+export COORDINATOR=http://${address:-$SLURMD_NODENAME}:$port
 
 "$ECITON" coordinator "$study" --out "$out" --listen "0.0.0.0:$port" --wait 10m "${@:3}" &
 coordinator=$!

@@ -5,7 +5,17 @@
 set -euo pipefail
 # shellcheck source=deploy/test-common.sh
 . "$(dirname "$0")/../test-common.sh"
-[ -z "${TESTBED:-}" ] || exec "$TESTBED/with-slurm" -- env -u TESTBED bash "$0"
+[ -z "${TESTBED:-}" ] || exec "$TESTBED/with-slurm" -- env -u TESTBED bash "$0" --on-testbed
+
+# As on many clusters, node names do not resolve and the default memory is small. These files are the testbed's copies.
+if [ "${1:-}" = --on-testbed ]; then
+    nodes=$(awk '$2 ~ /^node/ { print "NodeName=" $2, "NodeAddr=" $1, "CPUs=4 RealMemory=16000" }' /etc/hosts)
+    settings=$(sed "s/^NodeName=.*/${nodes//$'\n'/\\n}\\nDefMemPerCPU=1/" "$SLURM_CONF")
+    hosts=$(grep -v node /etc/hosts)
+    echo "$settings" >"$SLURM_CONF"
+    scontrol reconfigure
+    echo "$hosts" >/etc/hosts
+fi
 
 prepare
 job=$(sbatch --parsable --nodes 2 --time 20 --output job.log "$root/deploy/slurm/study.sbatch" study.toml results --linger 1s)
@@ -14,6 +24,7 @@ joined() { [ "$(grep -c 'worker joined' job.log)" -ge "$1" ]; }
 midway() { "$ECITON" status results --json | is_midway; }
 has_state() { scontrol show job "$job" | grep "JobState=$1"; }
 
+scontrol show job "$job" | grep MinMemoryNode=0
 await "a worker on each node" joined 2
 scancel --signal=KILL "$job.0"
 await "the worker to be started again" joined 3
