@@ -24,6 +24,9 @@ spec:
           - type: DisruptionTarget
       - action: FailJob
         onExitCodes: {operator: In, values: [2]}
+      # Stopped by a signal. A pod that is deleted, and not evicted, gets no DisruptionTarget.
+      - action: Ignore
+        onExitCodes: {operator: In, values: [143]}
   template:
     metadata:
       labels:
@@ -53,6 +56,7 @@ spec:
             - --linger=30s
             - --wait=30m
             - --log-format=json
+            - --stopped-status=143
           env:
             - name: ECITON_TOKEN
               valueFrom:

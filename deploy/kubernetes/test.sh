@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
-# Runs a study from these manifests, deletes a worker's pod and the coordinator's midway, and compares the results with
-# a local run's. It works in a namespace of its own, under the restricted Pod Security profile.
+# Runs a study from these manifests: first without its data, to fail. Then it deletes a worker's pod and the
+# coordinator's midway, and compares the results with a local run's.
+# It works in a namespace of its own, under the restricted Pod Security profile.
 #
 # On your cluster:  ECITON_IMAGE=registry/eciton:0.1.0 deploy/kubernetes/test.sh
 # On the testbed:   TESTBED=FOLDER deploy/kubernetes/test.sh
@@ -39,7 +40,7 @@ trap finish EXIT
 kubectl label namespace "$namespace" pod-security.kubernetes.io/enforce=restricted
 
 # Smaller and quicker than the shipped settings. On a node of two cores the third worker finds no room until the study
-# has ended, and so plays the latecomer.
+# has ended, and so plays the latecomer. With no retries, a stop that counted as a failure would fail the Job.
 cp -R "$root/deploy/kubernetes" base
 cp study.toml base/
 mkdir overlay
@@ -51,7 +52,9 @@ patches:
   - target: {kind: Job}
     patch: '- {op: add, path: /spec/template/spec/containers/0/command, value: [/usr/local/bin/eciton]}'
   - target: {kind: Job, name: eciton-coordinator}
-    patch: '- {op: replace, path: /spec/template/spec/containers/0/args/6, value: --linger=1s}'
+    patch: |-
+      - {op: replace, path: /spec/template/spec/containers/0/args/6, value: --linger=1s}
+      - {op: replace, path: /spec/backoffLimit, value: 0}
   - target: {kind: Job, name: eciton-workers}
     patch: |-
       - {op: replace, path: /spec/parallelism, value: 3}
@@ -62,6 +65,10 @@ export KUSTOMIZATION=overlay
 
 await "the namespace" kube get serviceaccount default
 head -c 24 /dev/urandom | base64 | kube create secret generic eciton --from-file=token=/dev/stdin
+kubectl apply --kustomize overlay
+timeout 5m base/wait.sh --namespace "$namespace" 2>failure.log && exit 1
+grep 'No such file' failure.log
+kube delete jobs --all --cascade=foreground
 base/files.sh put data
 kubectl apply --kustomize overlay
 
@@ -70,7 +77,8 @@ running() { kube get pods --selector "app.kubernetes.io/component=$1" --field-se
 await "the study to be under way" midway
 kube delete --wait=false "$(running worker)" "$(running coordinator)"
 
-kube wait --for=condition=Complete --timeout=5m job/eciton-coordinator job/eciton-workers
+timeout 5m base/wait.sh --namespace "$namespace"
+kube wait --for=condition=Complete --timeout=5m job/eciton-workers
 kube get jobs,pods
 # The coordinator that finished is the second, and it took over from the first.
 grep -E '360 runs, ([1-9]|[1-9][0-9]|[12][0-9][0-9]|3[0-5][0-9]) already finished' <<<"$(kube logs job/eciton-coordinator)"
