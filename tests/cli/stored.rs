@@ -2,7 +2,10 @@
 
 use std::fs;
 
+use eciton_proto::lease::Grain;
+
 use crate::harness::{Lab, ROOT};
+use crate::impostor::Impostor;
 
 fn with_samples(version: &str) -> (Lab, Vec<String>) {
     let (lab, mut names) = (Lab::new(""), Vec::new());
@@ -13,24 +16,46 @@ fn with_samples(version: &str) -> (Lab, Vec<String>) {
     (lab, names)
 }
 
-#[test]
-fn a_study_of_format_1_reports_whole_and_resumes() {
-    let (lab, _) = with_samples("study-1");
-    let stored = ["results.csv", "folds.csv"].map(|name| lab.read(name));
-    lab.ok("report .");
-    assert!(stored == ["results.csv", "folds.csv"].map(|name| lab.read(name)));
-    assert!(
-        lab.read("report.html").contains("OTHERWISE")
-            && lab.path("predictions/iris/ant-miner/repeat0-fold1.csv").exists()
-    );
-    lab.fails(0, "run study.toml --out .", "4 runs, 4 already finished");
+fn format(lab: &Lab) -> u32 {
+    lab.database(".").query_row("PRAGMA user_version", [], |row| row.get(0)).unwrap()
+}
 
-    let change = |sql: &str| rusqlite::Connection::open(lab.path("study.db")).unwrap().execute_batch(sql).unwrap();
-    change("UPDATE study SET value = '0' WHERE name = 'numerics'");
-    lab.fails(2, "run study.toml --out .", "numerics version 0");
-    lab.ok("report .");
-    change("PRAGMA user_version = 99");
-    lab.fails(2, "report .", "format version 99");
+#[test]
+fn a_study_of_each_format_reports_whole_and_resumes() {
+    for version in [1, 2] {
+        let (lab, _) = with_samples(&format!("study-{version}"));
+        let stored = ["results.csv", "folds.csv"].map(|name| lab.read(name));
+        lab.ok("report .");
+        assert!(stored == ["results.csv", "folds.csv"].map(|name| lab.read(name)));
+        assert!(
+            lab.read("report.html").contains("OTHERWISE")
+                && lab.path("predictions/iris/ant-miner/repeat0-fold1.csv").exists()
+        );
+        lab.fails(0, "run study.toml --out .", "4 runs, 4 already finished");
+        assert_eq!(format(&lab), version);
+
+        let change = |sql: &str| lab.database(".").execute_batch(sql).unwrap();
+        change("UPDATE study SET value = '0' WHERE name = 'numerics'");
+        lab.fails(2, "run study.toml --out .", "numerics version 0");
+        lab.ok("report .");
+        change("PRAGMA user_version = 99");
+        lab.fails(2, "report .", "format version 99");
+    }
+}
+
+#[tokio::test]
+async fn an_unfinished_study_of_format_1_goes_on_from_its_checkpoints_and_is_upgraded() {
+    let (lab, _) = with_samples("study-1-unfinished");
+    let expected = lab.read("results.csv");
+    let mut coordinator = lab.spawn("coordinator study.toml --listen 0 --out . --grain stride");
+    let mut worker = Impostor::join(&coordinator.url(), eciton_study::NUMERICS).await.unwrap();
+    let Some((_, Grain::Stride(stride))) = worker.lease().await else { panic!("no stride came") };
+    assert!(stride.runs.iter().all(|run| run.state.is_some()));
+    coordinator.signal("TERM");
+    coordinator.exits(1);
+
+    lab.fails(0, "run study.toml --out .", "6 runs, 2 already finished");
+    assert!(lab.read("results.csv") == expected && format(&lab) == 2);
 }
 
 #[test]
