@@ -7,6 +7,7 @@ mod faults;
 mod folders;
 mod harness;
 mod impostor;
+mod learning;
 mod models;
 mod notices;
 mod papers;

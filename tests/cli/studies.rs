@@ -1,6 +1,4 @@
-//! The promises of a study: same bytes, nothing lost, and no look at the test rows.
-
-use eciton_colony::Seed;
+//! The promises of a study: same bytes, and nothing lost.
 
 use crate::harness::{HIERARCHICAL, Lab, MIXED, ROOT};
 
@@ -73,43 +71,6 @@ fn only_what_is_new_or_changed_is_computed() {
     assert_eq!(["repeat0-fold1", "repeat0-fold2", "notes"].map(exists), [true, false, true]);
 }
 
-fn noise(rows: usize, seed: u64, scale: f64, words: [&str; 2]) -> String {
-    let random = &mut Seed::new(seed).stream();
-    let row = |_| {
-        format!("{},{},{},{}\n", random.unit() * scale, random.unit(), words[random.below(2)], words[random.below(2)])
-    };
-    "x,y,k,class\n".to_owned() + &(0..rows).map(row).collect::<String>()
-}
-
-#[test]
-fn random_labels_score_at_chance() {
-    let lab = Lab::new(&MIXED.replace("iris.csv", "noise.csv"));
-    lab.write("noise.csv", noise(900, 1, 1.0, ["a", "b"]));
-    lab.ok("run study.toml --out out");
-    let summary = lab.read("out/summary.csv");
-    let accuracies: Vec<f64> =
-        summary.lines().nth(1).unwrap().split(',').skip(1).map(|mean| mean.parse().unwrap()).collect();
-    assert!(accuracies.len() == 10 && accuracies.iter().all(|accuracy| (accuracy - 0.5).abs() < 0.06), "{summary}");
-}
-
-#[test]
-fn other_test_rows_leave_every_model_the_same() {
-    let lab =
-        Lab::new(&format!("keep = ['models']\n{}", MIXED.replace("'iris.csv'", "'train.csv'\ntest = 'test.csv'")));
-    lab.write("train.csv", noise(80, 1, 1.0, ["b", "c"]));
-    let models = |out: &str, test: String| {
-        lab.write("test.csv", test);
-        lab.ok(&format!("run study.toml --out {out}"));
-        let folders = std::fs::read_dir(lab.path(out).join("models/train")).unwrap().map(|entry| entry.unwrap().path());
-        folders
-            .map(|folder| std::fs::read(folder.join("repeat0-fold0.json")).unwrap())
-            .collect::<std::collections::BTreeSet<_>>()
-    };
-    let first = models("first", noise(30, 2, 1.0, ["b", "c"]));
-    assert!(first.len() == 10 && first == models("second", noise(50, 3, 1e6, ["a", "c"])));
-    assert_ne!(lab.read("first/results.csv"), lab.read("second/results.csv"));
-}
-
 #[test]
 fn the_convergence_plot_ends_with_the_search_for_the_first_rule() {
     let plot = |more: &str| {
@@ -132,7 +93,10 @@ fn a_mistake_stops_a_study_before_any_work() {
         ),
         (MIXED.replace("iris.csv", "absent.csv"), "line 5: absent.csv: No such file"),
         (MIXED.replace("folds = 3", "folds = 151"), "150 rows, too few for 151 folds"),
-        (MIXED.replace("epochs = 30", "hidden = 1000\nants = 1000"), "line"),
+        (
+            MIXED.replace("ant_epochs = 2", "hidden = 1000\nants = 1000"),
+            "connections, over the limit of 100000000; use fewer ants",
+        ),
         (format!("metric = 'auprc'\n{MIXED}"), "valid choices: accuracy,"),
     ] {
         let lab = Lab::new(&study);

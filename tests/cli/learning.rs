@@ -1,0 +1,96 @@
+//! Every kind learns what is there, nothing that is not, and never from a test row.
+
+use std::collections::BTreeSet;
+
+use eciton_colony::Seed;
+use eciton_study::{KINDS, Kind};
+
+use crate::harness::{Lab, MIXED};
+
+/// A block for each of these kinds, and for each of their presets.
+fn blocks(takes: fn(&&Kind) -> bool) -> Vec<String> {
+    let of = |kind: &Kind| {
+        let presets = kind.presets.iter().map(|preset| format!("preset = '{}'\n", preset.0)).chain([String::new()]);
+        Vec::from_iter(presets.map(|preset| format!("[[algorithm]]\nkind = '{}'\n{preset}", kind.name)))
+    };
+    KINDS.iter().filter(takes).flat_map(of).collect()
+}
+
+/// Each algorithm's name and mean, from a study of one dataset.
+fn means(lab: &Lab) -> Vec<(String, f64)> {
+    lab.ok("run study.toml --out out");
+    let mut summary = csv::Reader::from_path(lab.path("out/summary.csv")).unwrap();
+    let (names, row) = (summary.headers().unwrap().clone(), summary.records().next().unwrap().unwrap());
+    names.iter().zip(&row).skip(1).map(|(name, mean)| (name.to_owned(), mean.parse().unwrap())).collect()
+}
+
+#[test]
+fn every_kind_and_preset_is_far_ahead_of_the_prior() {
+    for (data, blocks, lead) in [
+        ("wine.csv", blocks(|kind| kind.flat), 0.4),
+        ("generated-hierarchy.arff", blocks(|kind| kind.hierarchical), 0.3),
+    ] {
+        let means =
+            means(&Lab::new(&format!("[protocol]\nfolds = 3\n[[dataset]]\npath = '{data}'\n{}", blocks.concat())));
+        let prior = means.iter().find(|(name, _)| name == "prior").unwrap().1;
+        assert_eq!(means.iter().filter(|(_, mean)| *mean > prior + lead).count(), blocks.len() - 1, "{means:?}");
+    }
+}
+
+/// Rows whose `labels` have nothing to do with their two numbers and their word.
+fn noise(rows: usize, seed: u64, scale: f64, words: &[&str], labels: &[&str]) -> String {
+    let random = &mut Seed::new(seed).stream();
+    let row = |_| {
+        let (x, y) = (random.unit() * scale, random.unit());
+        format!("{x},{y},{},{}\n", words[random.below(words.len())], labels[random.below(labels.len())])
+    };
+    (0..rows).map(row).collect()
+}
+
+const HEADER: &str = "x,y,k,class\n";
+
+#[test]
+fn random_labels_score_at_chance() {
+    let lab = Lab::new(&MIXED.replace("iris.csv", "noise.csv"));
+    lab.write("noise.csv", HEADER.to_owned() + &noise(900, 1, 1.0, &["a", "b"], &["a", "b"]));
+    let means = means(&lab);
+    assert!(means.len() == 10 && means.iter().all(|(_, accuracy)| (accuracy - 0.5).abs() < 0.06), "{means:?}");
+}
+
+/// The two test files differ in their size, scale, words and labels. The second has `labels[0]`, which no training
+/// row has.
+fn check_test_rows_are_unseen(lab: &Lab, header: &str, labels: &[&str], algorithms: usize) {
+    lab.write("train", header.to_owned() + &noise(160, 1, 1.0, &["b", "c"], &labels[1..]));
+    let models = |out: &str, test: String| {
+        lab.write("test", header.to_owned() + &test);
+        lab.ok(&format!("run study.toml --out {out}"));
+        BTreeSet::from_iter(lab.files(&format!("{out}/models")).into_values())
+    };
+    let first = models("first", noise(30, 2, 1.0, &["b", "c"], &labels[1..]));
+    assert_eq!(first.len(), algorithms);
+    assert!(first == models("second", noise(50, 3, 1e6, &["a", "c"], &labels[..3])), "{header}");
+    assert_ne!(lab.read("first/results.csv"), lab.read("second/results.csv"));
+}
+
+#[test]
+fn other_test_rows_leave_every_flat_model_the_same() {
+    let lab = Lab::new(&format!("keep = ['models']\n{}", MIXED.replace("'iris.csv'", "'train'\ntest = 'test'")));
+    check_test_rows_are_unseen(&lab, HEADER, &["a", "b", "c"], 10);
+}
+
+#[test]
+fn other_test_rows_leave_every_hierarchical_model_the_same() {
+    let edges = "root/a,root/b,a/a1,a/a2,b/b1,a1/c,b1/c";
+    let arff = format!(
+        "@relation r\n@attribute x real\n@attribute y real\n@attribute k {{a,b,c}}\n@attribute class hierarchical {edges}\n@data\n"
+    );
+    let blocks = blocks(|kind| kind.hierarchical);
+    for (header, hierarchy) in [(&*arff, ""), (HEADER, "hierarchy = 'edges.csv'"), (HEADER, "hierarchy = 'go.obo'")] {
+        let dataset = format!("[[dataset]]\npath = 'train'\ntest = 'test'\n{hierarchy}\n");
+        let lab = Lab::new(&format!("keep = ['models']\n{dataset}{}", blocks.concat()));
+        lab.write("edges.csv", "parent,child\na,a1\na,a2\nb,b1\na1,c\nb1,c\n");
+        let terms = ["a", "b", "a1\nis_a: a", "a2\nis_a: a", "b1\nis_a: b", "c\nis_a: a1\nis_a: b1"];
+        lab.write("go.obo", terms.map(|term| format!("[Term]\nid: {term}\n")).concat());
+        check_test_rows_are_unseen(&lab, header, &["a2", "a1", "b", "c", "a@b1"], blocks.len());
+    }
+}
