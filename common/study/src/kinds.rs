@@ -143,7 +143,7 @@ pub static KINDS: &[Kind] = &[
     },
     Kind {
         name: "rule-committee",
-        summary: "Many colonies, each of which parts the rows into small rules; their predictions are averaged.",
+        summary: "A random forest of predictive clustering trees. Its pheromone makes no measurable difference.",
         flat: true,
         reports: &[Metric::Rules, Metric::Terms],
         without: "",

@@ -248,7 +248,7 @@ pub fn describe(model: &Model) -> String {
             }
         }
         Body::Rules(RuleModel::Committee(committee)) => {
-            let _ = writeln!(text, "A committee of {} members.", committee.members.len());
+            let _ = writeln!(text, "A committee of {} members, each a tree.", committee.members.len());
         }
     }
     match (&model.importance, &model.model) {

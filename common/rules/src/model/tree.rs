@@ -68,8 +68,7 @@ pub struct ClassTree {
     pub tree: Tree<Counts>,
 }
 
-/// Each member's rules part the rows among them, so they are held as a tree. A rule lists the training rows that it
-/// covers, which takes far less room than a share for each of thousands of classes.
+/// A forest. A leaf lists its training rows, which takes far less room than a share for each of thousands of classes.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Committee {
     pub members: Vec<Tree<Vec<u32>>>,
@@ -81,7 +80,7 @@ pub struct Committee {
 }
 
 impl Committee {
-    /// The mean of the rules that fire, one of each of these members. Every row's labels hold their ancestors, so no
+    /// The mean of the leaves that a row reaches in these members. Every row's labels hold their ancestors, so no
     /// class can get more than its parent.
     pub fn vote(&self, members: impl Iterator<Item = usize>, row: &[f64], out: &mut [f64]) {
         out.fill(0.0);

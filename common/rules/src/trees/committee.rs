@@ -1,7 +1,4 @@
-//! A committee of colonies, each of which parts the rows into many small rules.
-//!
-//! A covering list starts every rule again from all the rows left, which makes small rules dear. Here a colony keeps
-//! both sides of each term and refines them further, so its rules share their first terms.
+//! A random forest of predictive clustering trees, whose draws of attributes are weighted by pheromone.
 
 use eciton_colony::{Fitted, Invalid, Learner, Phase, Purpose, Seed, Work, ensure, settings};
 use eciton_data::{Dataset, Size};
@@ -15,15 +12,15 @@ use crate::{Committee, RuleModel, Tree};
 
 settings! {
     pub struct CommitteeSettings {
-        /// Colonies, each of which gives a set of rules that covers every row once.
+        /// Trees.
         members: u32 = 300, [1, 10_000];
-        /// The share of the training rows that a member learns from.
+        /// The share of the training rows that a tree learns from.
         row_share: f64 = 0.8, [0.01, 1];
-        /// Ants that compete for each term, as a multiple of the square root of the number of attributes.
+        /// Attributes drawn for each split, as a multiple of the square root of the number of attributes.
         ant_factor: f64 = 1.5, [0.01, 1000];
-        /// The winning ant's attribute gains this times its share of the variance of the member's rows.
+        /// A split adds this times its share of the tree's variance to its attribute's pheromone. 0 draws evenly.
         deposit: f64 = 10.0, [0, 10_000];
-        /// The fewest rows that a rule covers.
+        /// The fewest rows of a leaf.
         min_rows: u32 = 3, [1, 1_000_000_000];
         /// A class of a hierarchy weighs this times the mean of its parents.
         class_weight: f64 = 1.0, [0.01, 1];
