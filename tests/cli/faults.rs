@@ -17,7 +17,7 @@ fn each_run(grain: &Grain, progress: strided::Progress) -> Reply {
 
 #[test]
 fn a_worker_that_fails_fast_is_set_aside_and_fails_no_run() {
-    let replies: [(&str, fn(&Grain) -> Reply); 3] = [
+    let replies: [(&str, fn(&Grain) -> _); 3] = [
         ("out of order", |_| Reply::Error("out of order".into())),
         ("no luck", |grain| each_run(grain, strided::Progress::Failure("no luck".into()))),
         ("malformed", |grain| each_run(grain, strided::Progress::Outcome(vec![0xff; 3]))),

@@ -17,8 +17,8 @@ NAMED, NO_AUTHORITY = "subjectAltName=IP:127.0.0.1", "basicConstraints=critical,
 
 
 def certify(*extensions):
-    words = "openssl req -x509 -newkey rsa:2048 -nodes -keyout key.pem -out cert.pem -subj /CN=127.0.0.1".split()
-    subprocess.run([*words, *(word for extension in extensions for word in ["-addext", extension])], check=True)
+    line = "openssl req -x509 -newkey rsa:2048 -nodes -keyout key.pem -out cert.pem -subj /CN=127.0.0.1"
+    subprocess.run([*line.split(), *(word for extension in extensions for word in ["-addext", extension])], check=True)
 
 
 def attempt(*words, **environment):
@@ -44,8 +44,8 @@ def test_the_recipe_for_a_certificate_works(eciton, namespace):
 def test_a_worker_says_what_is_wrong_with_a_certificate(eciton, extensions, status, says):
     certify(*extensions)
     Path("study.toml").write_text(STUDY)
-    serve = [ECITON, *"coordinator study.toml --listen 0 --tls-cert cert.pem --tls-key key.pem --linger 1h".split()]
-    with subprocess.Popen(serve, stderr=subprocess.PIPE, text=True) as coordinator:
+    serve = "coordinator study.toml --listen 0 --tls-cert cert.pem --tls-key key.pem --linger 1h"
+    with subprocess.Popen([ECITON, *serve.split()], stderr=subprocess.PIPE, text=True) as coordinator:
         try:
             url = next(line for line in coordinator.stderr if "listening on" in line).split()[-1]
             tries = [attempt("worker", url, "--tls-ca", "cert.pem"), attempt("worker", url, SSL_CERT_FILE="cert.pem")]

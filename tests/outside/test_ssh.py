@@ -10,7 +10,9 @@ from pathlib import Path
 import pytest
 from conftest import ECITON
 
-STUDY = "[[dataset]]\npath = 'wine.csv'\ntest = 'copy.csv'\n[[algorithm]]\nkind = 'mlp'\nepochs = 1000000\nhidden = 999\n"
+STUDY = (
+    "[[dataset]]\npath = 'wine.csv'\ntest = 'copy.csv'\n[[algorithm]]\nkind = 'mlp'\nepochs = 1000000\nhidden = 999\n"
+)
 
 
 def until(holds, what):
