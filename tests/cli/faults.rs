@@ -17,7 +17,8 @@ fn each_run(grain: &Grain, progress: strided::Progress) -> Reply {
 
 #[test]
 fn a_worker_that_fails_fast_is_set_aside_and_fails_no_run() {
-    let replies: [(&str, fn(&Grain) -> _); 3] = [
+    type Replier = fn(&Grain) -> Reply;
+    let replies: [(&str, Replier); 3] = [
         ("out of order", |_| Reply::Error("out of order".into())),
         ("no luck", |grain| each_run(grain, strided::Progress::Failure("no luck".into()))),
         ("malformed", |grain| each_run(grain, strided::Progress::Outcome(vec![0xff; 3]))),
@@ -74,6 +75,23 @@ async fn a_resumed_run_goes_on_from_its_checkpoint() {
     let mut worker = Impostor::join(&coordinator.url(), eciton_study::NUMERICS).await.unwrap();
     let Some((_, Grain::Stride(stride))) = worker.lease().await else { panic!("no stride came") };
     assert!(stride.runs.iter().any(|run| run.state.as_ref().is_some_and(|state| saved.contains(state))));
+}
+
+#[test]
+fn a_run_that_waits_more_than_it_computes_is_checkpointed_too() {
+    let lab = Lab::new("[[dataset]]\npath = 'wine.csv'\ntest = 'copy'\n[[algorithm]]\nkind = 'mlp'\nepochs = 900000");
+    lab.write("copy", lab.read("wine.csv"));
+    interrupt(&lab);
+    let cost = || lab.database("out").query_row("SELECT cost FROM checkpoints", [], |row| row.get::<_, String>(0)).ok();
+    let before = cost();
+    let coordinator = lab.spawn("coordinator study.toml --listen 0 --out out --grain stride");
+    // It reports no CPU time.
+    Impostor::spawn(coordinator.url(), |grain| {
+        let Grain::Stride(stride) = grain else { panic!("no stride came") };
+        std::thread::sleep(std::time::Duration::from_millis(200));
+        each_run(grain, strided::Progress::State(stride.runs[0].state.clone().unwrap()))
+    });
+    wait_for("a new checkpoint", || cost().filter(|cost| Some(cost) != before.as_ref()));
 }
 
 #[test]

@@ -11,7 +11,8 @@ use crate::Job;
 use crate::scheduler::{DataId, RunId, RunInfo};
 use crate::store::{Cost, StoreError, Write};
 
-/// A crash of the coordinator costs a run at most this much CPU time, and the lease that it was out on.
+/// A crash of the coordinator costs a run at most this much time on leases, and the lease that it was out on. CPU time
+/// alone would not do: over a slow link or on a busy host, a run gathers little of it.
 const CHECKPOINT_SECONDS: f64 = 2.0;
 const FAILURES_SHOWN: usize = 100;
 
@@ -30,7 +31,7 @@ pub(super) struct Entry {
     /// The answers to its phase so far, by first task, each with its number of tasks.
     pub parts: BTreeMap<u32, (usize, Vec<u8>)>,
     pub cost: Cost,
-    saved_seconds: f64,
+    unsaved_seconds: f64,
     /// The last reason that a worker gave for not computing it.
     pub error: Option<String>,
 }
@@ -81,7 +82,7 @@ impl Driver {
             let left = phase.map_or(seconds, |phase| phase.remaining.min(seconds));
             self.forecast.expect(algorithm, left);
             admitted.insert(key.clone(), id);
-            let (is_sharded, saved_seconds, parts) = (run.algorithm.shards() > 0, cost.cpu_seconds, BTreeMap::new());
+            let (is_sharded, parts) = (run.algorithm.shards() > 0, BTreeMap::new());
             let entry = Entry {
                 run,
                 key,
@@ -94,7 +95,7 @@ impl Driver {
                 phase,
                 parts,
                 cost,
-                saved_seconds,
+                unsaved_seconds: 0.0,
                 error: None,
             };
             self.runs.push(Some(entry.into()));
@@ -112,6 +113,7 @@ impl Driver {
     pub(super) fn charge(&mut self, id: RunId, cpu_seconds: f64, seconds: f64) {
         let Some(entry) = &mut self.runs[id] else { return };
         entry.cost.cpu_seconds += cpu_seconds;
+        entry.unsaved_seconds += seconds.max(cpu_seconds);
         self.status.cpu_seconds += cpu_seconds;
         self.forecast.record(entry.algorithm, 0.0, seconds);
     }
@@ -124,16 +126,16 @@ impl Driver {
         if entry.run.algorithm.shards() == 0 {
             self.scheduler.resume(id, phase);
         }
-        if entry.cost.cpu_seconds >= entry.saved_seconds + CHECKPOINT_SECONDS {
+        if entry.unsaved_seconds >= CHECKPOINT_SECONDS {
             self.checkpoint(id);
         }
     }
 
     pub(super) fn checkpoint(&mut self, id: RunId) {
-        let Some(entry) = self.runs[id].as_mut().filter(|entry| entry.cost.cpu_seconds > entry.saved_seconds) else {
+        let Some(entry) = self.runs[id].as_mut().filter(|entry| entry.unsaved_seconds > 0.0) else {
             return;
         };
-        entry.saved_seconds = entry.cost.cpu_seconds;
+        entry.unsaved_seconds = 0.0;
         if let Some(state) = entry.state.clone() {
             self.writer.write(Write::Checkpoint { key: entry.key.clone(), state, cost: entry.cost.clone() });
         }
