@@ -43,6 +43,8 @@ pub(super) struct Record {
     faults: u32,
     first_fault: Time,
     last_fault: Time,
+    /// Whether another worker has since passed a run that this one failed.
+    refuted: bool,
 }
 
 impl Record {
@@ -57,6 +59,10 @@ impl Record {
         (self.faults, self.last_fault) = (self.faults.saturating_add(1), now);
     }
 
+    pub fn refute(&mut self) {
+        self.refuted = self.faults > 0;
+    }
+
     fn is_faulty(&self) -> bool {
         self.faults >= FAULTS
     }
@@ -64,11 +70,17 @@ impl Record {
 
 impl Scheduler {
     /// Whether a worker gets no work for its faults, but for a trial now and then. If all workers fail, the runs are
-    /// the likelier cause, so they are tried to their end. Only workers that have never succeeded are first given up
-    /// for the time of `grace`, in which better ones may join.
+    /// the likelier cause, so they are tried to their end: not by a worker that is known to be at fault, and by one
+    /// that has never succeeded only after the time of `grace`, in which better ones may join.
     pub fn is_set_aside(&self, worker: WorkerId, now: Time) -> bool {
         let Some(Worker { record, .. }) = self.workers.get(&worker) else { return false };
-        record.is_faulty() && (self.has_sound_worker(now) || !record.proven && now < self.end_of_grace(record))
+        let is_in_grace = !record.proven && now < self.end_of_grace(record);
+        record.is_faulty() && (self.has_sound_worker(now) || self.is_at_fault(record) || is_in_grace)
+    }
+
+    /// Whether its failures say nothing of the runs. With no `grace` no other worker is waited for, so one must serve.
+    pub(super) fn is_at_fault(&self, record: &Record) -> bool {
+        record.is_faulty() && record.refuted && !self.config.grace.is_zero()
     }
 
     fn has_sound_worker(&self, now: Time) -> bool {
@@ -90,7 +102,9 @@ impl Scheduler {
         let serves = move |&(_, worker): &(WorkerId, &Worker)| match &worker.record {
             _ if self.is_silent(worker, now) => false,
             record if !record.is_faulty() => true,
-            record if has_sound_worker => worker.leases.is_empty() && now >= self.next_trial(record),
+            record if has_sound_worker || self.is_at_fault(record) => {
+                worker.leases.is_empty() && now >= self.next_trial(record)
+            }
             record => record.proven || now >= self.end_of_grace(record),
         };
         self.workers.iter().map(|(&id, worker)| (id, worker)).filter(serves)

@@ -265,16 +265,19 @@ impl Scheduler {
     /// run whose jobs are all answered.
     pub fn answer(&mut self, worker: WorkerId, lease: LeaseId, now: Time) -> Option<Job> {
         self.job(worker, lease)?;
-        let worker = self.workers.get_mut(&worker)?;
-        worker.heard = now;
-        worker.record.succeed();
         let job = self.release(lease)?.job;
         let job = self.withdraw(job)?;
         for &run in job.runs() {
             let run = &mut self.runs[run];
             (run.losses, run.caution, run.undivided) = (0, run.caution.saturating_sub(1), false);
-            run.failed_on.clear();
+            for other in run.failed_on.drain(..) {
+                self.workers.entry(other).and_modify(|other| other.record.refute());
+            }
         }
+        self.workers.entry(worker).and_modify(|worker| {
+            worker.heard = now;
+            worker.record.succeed();
+        });
         Some(job)
     }
 
@@ -286,7 +289,7 @@ impl Scheduler {
             worker.heard = now;
             worker.record.fail(now);
         });
-        self.lose(&[lease], true);
+        self.lose(&[lease], !self.is_at_fault(&self.workers[&id].record));
     }
 
     /// Lets time pass and gives free workers work. Call it after any events, and at the [deadline](Self::deadline).

@@ -150,6 +150,19 @@ fn runs_that_the_only_worker_fails_are_given_up_after_the_grace() {
 }
 
 #[test]
+fn a_worker_that_failed_what_another_passed_fails_no_run_once_it_is_alone() {
+    let mut scheduler = setup(&[(0, 1.0); 20], &[1]);
+    scheduler.config.grace = at(60);
+    assert_eq!(fail_all(&mut scheduler, 0, at(0)), (3, 0));
+    scheduler.join(1, 1, at(0));
+    let (_, lease, job) = leases(&mut scheduler, at(0)).remove(0);
+    scheduler.answer(1, lease, at(0));
+    scheduler.close(job.runs()[0], &[]);
+    scheduler.leave(1, true);
+    assert!((1..100).all(|minute| fail_all(&mut scheduler, 0, at(60 * minute)) == (1, 0)));
+}
+
+#[test]
 fn a_worker_that_keeps_crashing_fails_no_run() {
     let mut scheduler = setup(&[(0, 1e3); 5], &[1]);
     assert_eq!(leases(&mut scheduler, at(0)).len(), 1);
