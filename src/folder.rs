@@ -6,9 +6,9 @@ use std::path::{Path, PathBuf};
 
 use eciton_coordinator::store::{Kept, Store};
 use eciton_report::{Live, Report, csv_files};
-use eciton_study::{Cell, Snapshot};
+use eciton_study::{Cell, Plan, Snapshot};
 
-use crate::output::{sweep, write, write_within};
+use crate::output::{self, sweep, write, write_within};
 use crate::{Failure, console};
 
 /// A user's name for something, as one component of a path. Names that differ stay different.
@@ -20,6 +20,27 @@ pub fn component(name: &str) -> String {
 
 pub fn default_for(study: &str) -> PathBuf {
     Path::new("results").join(component(study))
+}
+
+/// Where an algorithm's runs on a dataset put their `models` or `predictions`.
+fn kept_folder(folder: &Path, kind: &str, dataset: &str, algorithm: &str) -> PathBuf {
+    folder.join(kind).join(component(dataset)).join(component(algorithm))
+}
+
+/// Refuses a folder in which the study's files could not be written.
+pub fn check(folder: &Path, plan: &Plan) -> Result<(), Failure> {
+    for name in ["results.csv", "summary.csv", "timings.csv", "folds.csv", "report.html"] {
+        output::check(&folder.join(name), &[])?;
+    }
+    let mut folders = vec![folder.join("tables")];
+    for (kind, is_kept) in [("models", plan.keep.models), ("predictions", plan.keep.predictions)] {
+        for dataset in plan.datasets.iter().filter(|_| is_kept) {
+            folders.extend(plan.algorithms.iter().map(|each| kept_folder(folder, kind, &dataset.name, &each.name)));
+        }
+    }
+    // A folder that is yet to be made needs room in the nearest one that exists.
+    let nearest = folders.iter().filter_map(|path| path.ancestors().find(|path| path.symlink_metadata().is_ok()));
+    HashSet::<&Path>::from_iter(nearest).into_iter().try_for_each(output::check_folder)
 }
 
 /// Removes files that would pass for the results of a study that has changed, or is not yet done.
@@ -55,6 +76,7 @@ fn withdraw_kept(folder: &Path, current: &HashSet<PathBuf>) {
 /// Writes all that derives from the database, and prints the summary.
 pub fn derive(folder: &Path, store: &Store) -> Result<Snapshot, Failure> {
     let snapshot = store.snapshot(true)?;
+    check(folder, &snapshot.plan)?;
     let report = Report::new(&snapshot);
     write(&folder.join("results.csv"), |out| csv_files::results(&snapshot, out))?;
     write(&folder.join("timings.csv"), |out| csv_files::timings(&snapshot, out))?;
@@ -94,10 +116,7 @@ fn write_kept(folder: &Path, store: &Store, snapshot: &Snapshot) -> Result<HashS
     for run in &snapshot.runs {
         let Cell { dataset, algorithm, repeat, fold } = run.cell;
         let mut path = |kind: &str, extension: &str| {
-            let within = folder
-                .join(kind)
-                .join(component(&plan.datasets[dataset].name))
-                .join(component(&plan.algorithms[algorithm].name));
+            let within = kept_folder(folder, kind, &plan.datasets[dataset].name, &plan.algorithms[algorithm].name);
             let path = within.join(format!("repeat{repeat}-fold{fold}.{extension}"));
             written.insert(path.clone());
             path

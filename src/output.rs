@@ -107,6 +107,11 @@ pub fn check(path: &Path, inputs: &[PathBuf]) -> Result<(), Failure> {
     Err(Failure::Input(format!("cannot write {}: {why}", path.display())))
 }
 
+/// Refuses a folder in which no file can be made.
+pub fn check_folder(path: &Path) -> Result<(), Failure> {
+    draft_in(path).map(drop).map_err(|error| Failure::file(path, &error))
+}
+
 /// Does as much of a write as changes nothing.
 fn rehearse(path: &Path) -> io::Result<()> {
     let owner = match path.metadata() {

@@ -117,7 +117,11 @@ impl Cluster {
 
     /// Where only the workers that this command starts can join, fails unless one of them does.
     pub async fn check_workers(&mut self) -> Result<(), Failure> {
+        let start = tokio::time::Instant::now();
         while self.linger.is_none() && self.coordinator.status().await.workers.is_empty() {
+            if self.wait.is_some_and(|wait| start.elapsed() > wait) {
+                return Err(Failure::other("no worker has come within --wait"));
+            }
             tokio::select! {
                 () = tokio::time::sleep(Duration::from_millis(1)) => {}
                 () = self.stop.cancelled() => return Err(self.stopped("stopped before any work")),

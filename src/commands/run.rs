@@ -64,6 +64,7 @@ pub async fn run(RunArgs { study, workers }: RunArgs) -> Result<(), Failure> {
     let out = study.out.unwrap_or_else(|| folder::default_for(&plan.name));
     let ports = Ports::bind(&study.service, &workers).await?;
     let store = Store::open(&out)?;
+    folder::check(&out, &plan)?;
     let jobs: Vec<Job> = plan
         .cells()
         .map(|cell| Job { run: plan.run(cell), data: data[cell.dataset].clone(), label: plan.describe(cell) })

@@ -1,5 +1,8 @@
 //! A command that fails or is interrupted leaves a folder as it found it.
 
+use std::fs::Permissions;
+use std::os::unix::fs::PermissionsExt;
+
 use crate::harness::{Lab, wait_for};
 
 const KEEPING: &str = "
@@ -94,6 +97,40 @@ fn an_edited_study_that_cannot_start_changes_nothing() {
         lab.fails(status, &format!("PATH=/nowhere run study.toml --out out {flags}"), says);
         assert!(lab.files("out") == before, "{flags}");
     }
+    std::fs::create_dir(lab.path("bin")).unwrap();
+    lab.write("bin/ssh", "#!/bin/sh\nread line\n");
+    std::fs::set_permissions(lab.path("bin/ssh"), Permissions::from_mode(0o755)).unwrap();
+    lab.fails(1, "PATH=bin run study.toml --out out --threads 0 --ssh lab --wait 100ms", "within --wait");
+    assert!(lab.files("out") == before);
     lab.fails(1, &format!("run study.toml --out new --listen {port}"), "cannot listen");
     assert!(!lab.path("new").exists());
+}
+
+#[test]
+fn a_study_that_is_only_to_keep_more_checks_its_workers_too() {
+    let lab = Lab::new(&KEEPING.replace(", 'predictions'", ""));
+    lab.ok("run study.toml --out out");
+    let before = lab.files("out");
+    lab.write("study.toml", KEEPING.replace("'models', ", ""));
+    lab.fails(1, "PATH=/nowhere run study.toml --out out --threads 0 --ssh lab", "2 runs, 0 already finished");
+    assert!(lab.files("out") == before);
+}
+
+#[test]
+fn a_place_that_cannot_be_written_is_found_before_the_folder_changes() {
+    for place in ["results.csv", "tables", "models/wine"] {
+        let lab = Lab::new(KEEPING);
+        lab.ok("run study.toml --out out");
+        lab.write("study.toml", KEEPING.replace("epochs = 5", "epochs = 6"));
+        let path = lab.path("out").join(place);
+        // A file in a folder's place, or the other way round.
+        if std::fs::remove_dir_all(&path).is_ok() {
+            std::fs::write(path, "mine").unwrap();
+        } else {
+            std::fs::remove_file(&path).and_then(|()| std::fs::create_dir(path)).unwrap();
+        }
+        let before = lab.files("out");
+        lab.fails(2, "run study.toml --out out", &format!("out/{place}: "));
+        assert!(lab.files("out") == before, "{place}");
+    }
 }

@@ -75,10 +75,10 @@ impl Store {
         })
     }
 
-    /// How many of these runs have their results here.
+    /// How many of these runs have their results here, with all that they are to keep.
     pub fn count_finished<'a>(&self, runs: impl Iterator<Item = &'a Run>) -> Result<usize, StoreError> {
         let finished = self.kept()?;
-        Ok(runs.filter(|run| finished.contains_key(&run.key())).count())
+        Ok(runs.filter(|run| finished.get(&run.key()).is_some_and(|kept| kept.covers(run.keep))).count())
     }
 
     pub(crate) fn checkpoints(&self) -> Result<HashMap<String, (Vec<u8>, Cost)>, StoreError> {
