@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 use std::fs::{File, Permissions};
 use std::io::{self, BufWriter, ErrorKind, Write};
+use std::os::fd::AsFd;
 use std::os::unix::fs::{FileTypeExt, MetadataExt, PermissionsExt};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
@@ -71,6 +72,14 @@ fn destination(path: &Path) -> PathBuf {
     if path.is_symlink() { path.canonicalize().unwrap_or_else(|_| path.into()) } else { path.into() }
 }
 
+/// Standard output or error, if this is a link to it such as /dev/stdout. It may be a log that must not be replaced.
+fn standard_stream(path: &Path) -> Option<File> {
+    let identity = |found: std::fs::Metadata| (found.dev(), found.ino());
+    let wanted = path.metadata().ok().filter(|_| path.is_symlink()).map(identity)?;
+    let streams = [io::stdout().as_fd().try_clone_to_owned(), io::stderr().as_fd().try_clone_to_owned()];
+    streams.into_iter().flatten().map(File::from).find(|stream| stream.metadata().ok().map(identity) == Some(wanted))
+}
+
 fn parent(path: &Path) -> &Path {
     path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
@@ -78,12 +87,19 @@ fn parent(path: &Path) -> &Path {
 /// Writes beside `path`, and then renames: a reader sees the old file or the new one.
 pub fn write(path: &Path, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<(), Failure> {
     let written = || {
-        // A device or a pipe, such as /dev/stdout, is written to and not replaced.
-        if path.metadata().is_ok_and(|found| !found.is_file()) {
+        if let Some(mut stream) = standard_stream(path) {
+            return fill(&mut stream);
+        }
+        let old = path.metadata().ok();
+        // A device or a pipe is written to, and not replaced.
+        if old.as_ref().is_some_and(|old| !old.is_file()) {
             return fill(&mut File::options().write(true).open(path)?);
         }
         let destination = destination(path);
-        let mut out = BufWriter::new(draft_in(parent(&destination))?);
+        let draft = draft_in(parent(&destination))?;
+        // A private file stays private. Some disks have no permissions to set.
+        let _ = old.map(|old| draft.as_file().set_permissions(old.permissions()));
+        let mut out = BufWriter::new(draft);
         fill(&mut out)?;
         out.into_inner()?.persist(destination).map(drop).map_err(|error| error.error)
     };
@@ -102,6 +118,7 @@ pub fn check(path: &Path, inputs: &[PathBuf]) -> Result<(), Failure> {
     let why = match () {
         () if real.is_some() && inputs.iter().any(|input| input.canonicalize().ok() == real) => "it is also an input",
         () if path.is_dir() || path.to_string_lossy().ends_with('/') => "it is a folder",
+        () if standard_stream(path).is_some() => return Ok(()),
         () => return rehearse(&destination(path)).map_err(|error| Failure::file(path, &error)),
     };
     Err(Failure::Input(format!("cannot write {}: {why}", path.display())))

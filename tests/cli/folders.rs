@@ -134,3 +134,18 @@ fn a_place_that_cannot_be_written_is_found_before_the_folder_changes() {
         assert!(lab.files("out") == before, "{place}");
     }
 }
+
+#[test]
+fn an_output_keeps_its_permissions_and_a_log_is_not_replaced() {
+    let lab = Lab::new("");
+    lab.write("model.json", "");
+    std::fs::set_permissions(lab.path("model.json"), Permissions::from_mode(0o600)).unwrap();
+    lab.ok("train iris.csv --algorithm prior --out model.json");
+    assert_eq!(lab.path("model.json").metadata().unwrap().permissions().mode() & 0o777, 0o600);
+
+    // As /dev/stderr does, which is a file here.
+    std::os::unix::fs::symlink("/proc/self/fd/2", lab.path("stderr")).unwrap();
+    let mut process = lab.spawn("train iris.csv --algorithm clus-hmc --set class_weight=0.5 --out stderr");
+    process.exits(0);
+    assert!(process.log().contains("does nothing") && process.log().contains("eciton-model"), "{}", process.log());
+}
