@@ -77,3 +77,12 @@ fn a_model_of_format_2_predicts_as_it_did() {
     assert!(lab.ok("predict networks.json rows.csv") == lab.read("networks.csv"));
     assert!(lab.ok("show networks.json").contains("Permutation importance"));
 }
+
+#[test]
+fn stored_results_of_networks_on_extreme_columns_are_computed_again() {
+    let (lab, _) = with_samples("study-1-extreme");
+    lab.ok("report .");
+    let wrong = lab.read("results.csv");
+    lab.fails(0, "run study.toml --out .", "4 runs, 2 already finished");
+    assert!(lab.read("results.csv") != wrong && lab.read("results.csv") == lab.results("", ""));
+}

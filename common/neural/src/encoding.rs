@@ -78,14 +78,23 @@ impl Encoding {
 }
 
 /// The power of two that brings a column within about 1e-120 to 1e120, where its variance and its inverse are finite.
-fn factor(cells: ArrayView1<'_, f64>) -> Option<f64> {
-    let largest = cells.iter().fold(0.0, |largest, cell| cell.abs().max(largest));
+fn factor(largest: f64) -> Option<f64> {
     let exponent = libm::frexp(largest).1;
     (exponent.abs() > 400).then(|| libm::ldexp(1.0, -700 * exponent.signum()))
 }
 
+fn larger(largest: f64, cell: f64) -> f64 {
+    cell.abs().max(largest)
+}
+
+/// Whether some column of a dataset needs a factor.
+pub fn has_extreme_column(dataset: &Dataset) -> bool {
+    let largest = dataset.cells.fold_axis(Axis(0), 0.0, |&largest, &cell| larger(largest, cell));
+    largest.into_iter().any(|largest| factor(largest).is_some())
+}
+
 fn number(cells: ArrayView1<'_, f64>, scaling: Scaling, extra: usize) -> Input {
-    let factor = factor(cells);
+    let factor = factor(cells.iter().copied().fold(0.0, larger));
     let known = || cells.iter().filter(|cell| !cell.is_nan()).map(|cell| cell * factor.unwrap_or(1.0));
     let count = known().count().max(1) as f64;
     let mean = known().map(|cell| cell / count).sum::<f64>();

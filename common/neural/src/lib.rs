@@ -9,7 +9,7 @@ mod network;
 mod quality;
 mod settings;
 
-pub use encoding::{Encoding, Examples, Input, Ramp};
+pub use encoding::{Encoding, Examples, Input, Ramp, has_extreme_column};
 pub use learner::{NeuralData, NeuralLearner};
 pub use model::NeuralModel;
 pub use network::{ABSENT, Network, Neurons, Shape};

@@ -56,6 +56,9 @@ pub struct PlannedDataset {
     pub folds: Option<u32>,
     /// Whether its files fix the test rows and the validation rows, so that only a random learner differs by repeat.
     pub fixed: bool,
+    /// See [`Run::rescaled`].
+    #[serde(default)]
+    pub has_extreme_column: bool,
     pub metric: Metric,
     pub origin: String,
 }
@@ -138,6 +141,7 @@ impl Plan {
             size,
             folds,
             fixed,
+            has_extreme_column: eciton_neural::has_extreme_column(dataset),
             metric,
             origin: entry.origin(),
         });
@@ -199,6 +203,7 @@ impl Plan {
             split: self.split(cell.dataset, cell.repeat, cell.fold),
             tuning: false,
             go_roots: self.protocol.go_roots,
+            rescaled: dataset.has_extreme_column && algorithm.kind().reports.contains(&Metric::Connections),
             // The report shows the model of each first run.
             keep: self.keep.with(Keep { predictions: false, models: cell.repeat == 0 && cell.fold == 0 }),
         }

@@ -71,6 +71,10 @@ pub struct Run {
     pub tuning: bool,
     /// Whether the three roots of the Gene Ontology count in scores.
     pub go_roots: bool,
+    /// Whether it trains networks on a column of huge or tiny numbers. It changes only the key, so that a wrong result
+    /// that was stored before such columns were rescaled is computed again.
+    #[serde(skip)]
+    pub rescaled: bool,
     pub keep: Keep,
 }
 
@@ -78,7 +82,17 @@ impl Run {
     /// The run that trains a model on all rows of the data with this hash.
     pub fn training(data: String, algorithm: Algorithm, seed: u64) -> Self {
         let keep = Keep { predictions: false, models: true };
-        Self { data, algorithm, seed, repeat: 0, split: Split::All, tuning: false, go_roots: false, keep }
+        Self {
+            data,
+            algorithm,
+            seed,
+            repeat: 0,
+            split: Split::All,
+            tuning: false,
+            go_roots: false,
+            rescaled: false,
+            keep,
+        }
     }
 
     /// Names all that the result depends on, and nothing else.
@@ -91,7 +105,8 @@ impl Run {
         };
         text.extend(self.algorithm.changes().map(|(name, value)| format!(" {name}={value}")));
         text.extend(
-            [(self.tuning, " tuning"), (self.go_roots, " go-roots")].map(|(is_on, word)| if is_on { word } else { "" }),
+            [(self.tuning, " tuning"), (self.go_roots, " go-roots"), (self.rescaled, " rescaled")]
+                .map(|(is_on, word)| if is_on { word } else { "" }),
         );
         hash(text.as_bytes())[..32].to_owned()
     }
