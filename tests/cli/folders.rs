@@ -29,7 +29,15 @@ fn a_damaged_store_is_named_and_nothing_beside_it_is_touched() {
         bytes[at..at + text.len()].fill(0);
         bytes
     });
-    for bytes in cut.into_iter().chain(zeroed) {
+    // So does one changed bit of a score, a weight or the plan, which leaves a number all the same.
+    let sql = "SELECT value FROM metrics WHERE metric = 'log_loss'";
+    let score = lab.database("out").query_row(sql, [], |row| row.get::<_, f64>(0)).unwrap().to_be_bytes();
+    let flipped = [&score[..], b"\"weight_range\":0.5", b"\"rows\":178"].map(|text| {
+        let (mut bytes, at) = (sound.clone(), sound.windows(text.len()).rposition(|window| window == text).unwrap());
+        bytes[at + text.len() - 1] ^= 1;
+        bytes
+    });
+    for bytes in cut.into_iter().chain(zeroed).chain(flipped) {
         lab.write("out/study.db", bytes);
         let before = lab.files("out");
         for command in ["report out", "run study.toml --out out"] {
@@ -37,6 +45,14 @@ fn a_damaged_store_is_named_and_nothing_beside_it_is_touched() {
             assert!(lab.files("out") == before, "{command}");
         }
     }
+}
+
+#[test]
+fn an_edit_through_sql_is_no_damage() {
+    let lab = Lab::new(KEEPING);
+    lab.ok("run study.toml --out out");
+    lab.database("out").execute_batch("DELETE FROM predictions; UPDATE cells SET dataset = 'other'").unwrap();
+    lab.fails(0, "run study.toml --out out", "2 runs, 0 already finished");
 }
 
 #[test]

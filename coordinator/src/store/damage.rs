@@ -6,7 +6,7 @@ use rusqlite::Connection;
 use serde::de::IgnoredAny;
 
 use super::read::{all, kept};
-use super::{Kept, Store, StoreError};
+use super::{Kept, Store, StoreError, checksums};
 
 pub(super) fn damaged(path: &Path, how: &str) -> StoreError {
     let advice = "restore it from a backup, or remove it to compute the study again";
@@ -31,7 +31,7 @@ impl Store {
         }
     }
 
-    /// Reads all of the database, to check its structure and its texts.
+    /// Reads all of the database, to check its structure, its checksums and its texts.
     pub fn verify(&self) -> Result<(), StoreError> {
         self.with(find_damage)?.map_or(Ok(()), |how| Err(damaged(&self.path, &how)))
     }
@@ -41,6 +41,9 @@ fn find_damage(connection: &Connection) -> rusqlite::Result<Option<String>> {
     let verdict: String = connection.query_row("PRAGMA integrity_check(1)", [], |row| row.get(0))?;
     if verdict != "ok" {
         return Ok(verdict.lines().last().map(String::from));
+    }
+    if !checksums::hold(connection)? {
+        return Ok(Some("an entry does not match its checksum".into()));
     }
     let is_json =
         |text: &[u8]| std::str::from_utf8(text).is_ok_and(|text| serde_json::from_str::<IgnoredAny>(text).is_ok());

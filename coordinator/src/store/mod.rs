@@ -2,6 +2,7 @@
 //!
 //! It keeps SQLite's rollback journal: a write-ahead log needs shared memory, which a cluster's network disk lacks.
 
+mod checksums;
 mod damage;
 mod read;
 mod write;
@@ -109,6 +110,7 @@ impl Store {
     fn connect(path: PathBuf, flags: OpenFlags) -> Result<Self, StoreError> {
         let connection = Connection::open_with_flags(&path, flags.difference(OpenFlags::SQLITE_OPEN_URI));
         let connection = connection.map_err(|error| explain(&path, &error))?;
+        connection.set_prepared_statement_cache_capacity(64);
         let store = Self { connection: Arc::new(connection.into()), path, _lock: None };
         store.with(|connection| connection.busy_timeout(Duration::from_secs(600))).map(|()| store)
     }
@@ -174,7 +176,11 @@ fn format(connection: &Connection) -> rusqlite::Result<u32> {
 
 /// Brings a database to the current format. Only a write does so: one that is merely read stays as it is.
 fn upgrade(connection: &Connection) -> rusqlite::Result<()> {
-    if format(connection)? == 1 { connection.execute_batch(include_str!("schema-2.sql")) } else { Ok(()) }
+    if format(connection)? == 1 {
+        connection.execute_batch(include_str!("schema-2.sql"))?;
+        checksums::create_triggers(connection)?;
+    }
+    Ok(())
 }
 
 fn explain(path: &Path, error: &rusqlite::Error) -> StoreError {

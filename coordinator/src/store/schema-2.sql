@@ -12,4 +12,7 @@ CREATE TABLE continuations (
 -- For a rule miner: how many points at the start of its trace are those of the search for its first rule.
 CREATE TABLE first_searches (key TEXT PRIMARY KEY, iterations INTEGER NOT NULL);
 
+-- Of a run's rows, or under the key `plan` of the study's. checksums.rs says how, and adds the triggers that drop one.
+CREATE TABLE checksums (key TEXT PRIMARY KEY, sum INTEGER NOT NULL) WITHOUT ROWID;
+
 PRAGMA user_version = 2;

@@ -9,7 +9,7 @@ use rusqlite::limits::Limit;
 use rusqlite::{Connection, params};
 use serde::{Deserialize, Serialize};
 
-use super::{Kept, Store, StoreError};
+use super::{Kept, Store, StoreError, checksums, format};
 
 /// Writes are gathered for this long, as each commit waits for the disk.
 const GATHER: Duration = Duration::from_millis(20);
@@ -132,6 +132,11 @@ fn keep(connection: &Connection, what: Kept, key: &str, text: &str) -> rusqlite:
 
 impl Write {
     fn apply(&self, connection: &Connection) -> rusqlite::Result<()> {
+        let (Self::Finished { key, .. } | Self::Failed { key, .. } | Self::Checkpoint { key, .. }) = self;
+        self.write_rows(connection).and_then(|()| checksums::record(connection, key))
+    }
+
+    fn write_rows(&self, connection: &Connection) -> rusqlite::Result<()> {
         let execute =
             |sql: &str, values: &[&dyn rusqlite::ToSql]| connection.prepare_cached(sql)?.execute(values).map(drop);
         match self {
@@ -186,7 +191,7 @@ impl Store {
                         .execute("INSERT INTO folds VALUES (?, ?, ?)", params![dataset.name, repeat, json(folds)])?;
                 }
             }
-            Ok(())
+            if format(connection)? == 1 { Ok(()) } else { checksums::record(connection, checksums::PLAN) }
         })
     }
 }
