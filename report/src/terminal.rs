@@ -84,3 +84,8 @@ pub fn duration(seconds: f64) -> String {
         _ => format!("{} h {} min", minutes / 60, minutes % 60),
     }
 }
+
+/// A cell's value in full, with an exponent where it would have dozens of zeros.
+pub fn number(value: f64) -> String {
+    if value == 0.0 || (1e-24..1e24).contains(&value.abs()) { value.to_string() } else { format!("{value:e}") }
+}

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use eciton_data::{ColumnProfile, Profile, catalog};
-use eciton_report::terminal::columns;
+use eciton_report::terminal::{columns, number};
 
 use crate::download::Catalog;
 use crate::inputs::Columns;
@@ -68,7 +68,7 @@ fn describe(profile: &Profile) -> String {
                 format!("{}, ... ({} values)", values[..5].join(", "), values.len())
             }
             (Some(values), _) => values.join(", "),
-            (None, range) => range.map_or_else(String::new, |(min, max)| format!("{min} to {max}")),
+            (None, range) => range.map_or_else(String::new, |(min, max)| format!("{} to {}", number(min), number(max))),
         };
         vec![column.name.clone(), column.r#type.into(), range, column.missing.to_string()]
     };

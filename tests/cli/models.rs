@@ -165,6 +165,7 @@ fn a_column_of_huge_or_tiny_numbers_is_learnt_like_any_other() {
             lab.ok(&format!("train train.csv --algorithm {} --out model.json", kind.name));
             let accuracy = lab.json("evaluate model.json train.csv")["accuracy"].as_f64().unwrap();
             assert!(accuracy > 0.9, "{} from {low:e} to {high:e}: {accuracy}", kind.name);
+            assert!(!lab.ok("show model.json").contains(&"0".repeat(30)));
         }
     }
 }

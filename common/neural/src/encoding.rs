@@ -40,6 +40,17 @@ impl Input {
             Self::OneHot(values) => *values,
         }
     }
+
+    pub(crate) fn encode(&self, cell: f64, out: &mut Vec<f32>) {
+        match *self {
+            Self::Number { mean, ref ramps, factor } => out.extend(ramps.iter().map(|ramp| {
+                let cell = if cell.is_nan() { mean } else { cell * factor.unwrap_or(1.0) };
+                let scaled = (cell - ramp.offset) * ramp.scale;
+                if scaled.abs() > 1e-20 { scaled.max(-ramp.bound).min(ramp.bound) as f32 } else { 0.0 }
+            })),
+            Self::OneHot(values) => out.extend((0..values).map(|value| f32::from(cell == value as f64))),
+        }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -64,16 +75,7 @@ impl Encoding {
     }
 
     pub(crate) fn encode(&self, row: &[f64], out: &mut Vec<f32>) {
-        for (input, &cell) in self.0.iter().zip(row) {
-            match *input {
-                Input::Number { mean, ref ramps, factor } => out.extend(ramps.iter().map(|ramp| {
-                    let cell = if cell.is_nan() { mean } else { cell * factor.unwrap_or(1.0) };
-                    let scaled = (cell - ramp.offset) * ramp.scale;
-                    if scaled.abs() > 1e-20 { scaled.max(-ramp.bound).min(ramp.bound) as f32 } else { 0.0 }
-                })),
-                Input::OneHot(values) => out.extend((0..values).map(|value| f32::from(cell == value as f64))),
-            }
-        }
+        self.0.iter().zip(row).for_each(|(input, &cell)| input.encode(cell, out));
     }
 }
 

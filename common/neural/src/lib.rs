@@ -8,6 +8,7 @@ mod model;
 mod network;
 mod quality;
 mod settings;
+mod variations;
 
 pub use encoding::{Encoding, Examples, Input, Ramp, has_extreme_column};
 pub use learner::{NeuralData, NeuralLearner};

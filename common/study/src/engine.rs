@@ -57,6 +57,8 @@ pub struct Opened {
     train: Vec<u32>,
     test: Vec<u32>,
     schema: Schema,
+    /// An estimate from the training rows alone.
+    training_seconds: f64,
     engine: Box<dyn Engine>,
     prepared: Prepared,
 }
@@ -88,15 +90,9 @@ impl Opened {
         // The learner gets a copy of the training rows alone: what it is not given, it cannot use.
         let training = dataset.training(&train);
         let (schema, engine) = (training.schema.clone(), run.algorithm.engine());
-        Ok(Self {
-            prepared: engine.prepare(training, run.streams(), oracle)?,
-            run,
-            dataset,
-            train,
-            test,
-            schema,
-            engine,
-        })
+        let training_seconds = engine.estimate(&training.size())?.seconds;
+        let prepared = engine.prepare(training, run.streams(), oracle)?;
+        Ok(Self { run, dataset, train, test, schema, training_seconds, engine, prepared })
     }
 
     /// The answers to some tasks of the state's phase.
@@ -114,7 +110,8 @@ impl Opened {
         let fitted = method.finish(data, state)?;
         let mut model = Model::new(&self.run, self.schema.clone(), M::body(fitted.model));
         if self.run.keep.models {
-            model.importance = Importance::on_training_rows(&model, &self.dataset, &self.train);
+            let seconds = self.training_seconds;
+            model.importance = Importance::on_training_rows(&model, &self.dataset, &self.train, seconds);
         }
         let outcome = Outcome::new(&self.run, &model, fitted.trace, &self.dataset, &self.test);
         Ok(Progress::Done(Outcome { first_search: fitted.first_search, ..outcome }.into()))

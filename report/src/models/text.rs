@@ -9,7 +9,7 @@ use eciton_rules::{Condition, Counts, Node, Operator, Rule, RuleList, RuleModel,
 use eciton_stats::most_likely;
 use eciton_study::{Body, Importance, MeasuredOn, Model};
 
-use crate::terminal::columns;
+use crate::terminal::{columns, number};
 
 const CLASSES_SHOWN: usize = 5;
 
@@ -78,7 +78,7 @@ pub(super) fn term(Condition(attribute, operator, value): Condition, holds: bool
         (Operator::AtMost, true) | (Operator::Above, false) => "<=",
         (Operator::AtMost, false) | (Operator::Above, true) => ">",
     };
-    let value = attribute.values.as_ref().map_or_else(|| value.to_string(), |values| values[value as usize].clone());
+    let value = attribute.values.as_ref().map_or_else(|| number(value), |values| values[value as usize].clone());
     format!("{} {sign} {value}", attribute.name)
 }
 
@@ -156,7 +156,9 @@ fn write_tree<L>(text: &mut String, tree: &Tree<L>, schema: &Schema, leaf: impl 
 /// The attributes that matter at all, the most important first.
 fn importance(Importance { measured_on, rows, rises }: &Importance, schema: &Schema) -> String {
     let which = match measured_on {
-        MeasuredOn::Training => "training rows; `show --data` measures it on rows that the model has not seen",
+        MeasuredOn::Training => {
+            "training rows, where noise that the model has memorised counts too.\n`show --data` measures it on rows that the model has not seen"
+        }
         MeasuredOn::OutOfBag => "training rows, each predicted by the members that did not learn from it",
         MeasuredOn::Given => "rows of the given file",
     };

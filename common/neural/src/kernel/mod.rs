@@ -3,7 +3,7 @@
 //! `reference` is the definition. `lanes` puts one network in each vector lane, so each lane does exactly the
 //! reference's arithmetic whatever the width of the vector and whatever its neighbours hold.
 
-mod arithmetic;
+pub(crate) mod arithmetic;
 mod lanes;
 mod pack;
 pub(crate) mod reference;

@@ -1,12 +1,14 @@
 //! Rule lists, trees and committees, as they are stored and as they predict.
 
+mod committee;
 mod tree;
 
 use eciton_data::Schema;
 use serde::{Deserialize, Serialize};
 
 use crate::Counts;
-pub use tree::{ClassTree, Committee, Node, Tree};
+pub use committee::Committee;
+pub use tree::{ClassTree, Node, Tree};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Operator {
@@ -102,7 +104,7 @@ impl RuleModel {
         match self {
             Self::List(list) => list.shares(list.firing(row), out),
             Self::Tree(tree) => tree.leaf(row).1.shares(out),
-            Self::Committee(committee) => committee.vote(0..committee.members.len(), row, out),
+            Self::Committee(committee) => committee.predict(row, out),
             Self::ClassTrees(trees) => {
                 out.fill(1.0);
                 for ClassTree { class, parent, tree } in trees {

@@ -1,6 +1,6 @@
 //! Trees, held as flat lists so that no depth can overflow a stack.
 
-use eciton_data::{Labels, Schema};
+use eciton_data::Schema;
 use serde::{Deserialize, Serialize};
 
 use crate::{Condition, Counts};
@@ -20,10 +20,16 @@ pub struct Tree<L>(pub Vec<Node<L>>);
 impl<L> Tree<L> {
     /// The node that a row ends at, and its content.
     pub fn leaf(&self, row: &[f64]) -> (usize, &L) {
+        self.follow(row, |_| ())
+    }
+
+    /// Likewise, and tells of each condition on the way.
+    pub(super) fn follow(&self, row: &[f64], mut meet: impl FnMut(Condition)) -> (usize, &L) {
         let mut index = 0;
         loop {
             match &self.0[index] {
                 Node::Split(condition, missing, yes) => {
+                    meet(*condition);
                     index = yes + usize::from(!condition.test(row).unwrap_or(*missing))
                 }
                 Node::Leaf(leaf) => return (index, leaf),
@@ -66,48 +72,4 @@ pub struct ClassTree {
     pub class: u32,
     pub parent: Option<u32>,
     pub tree: Tree<Counts>,
-}
-
-/// A forest. A leaf lists its training rows, which takes far less room than a share for each of thousands of classes.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Committee {
-    pub members: Vec<Tree<Vec<u32>>>,
-    /// Of the training rows.
-    pub labels: Labels,
-    /// Each attribute's share of the variance that all terms take away. It favours attributes with many values, so
-    /// nothing shows it; it stays as a part of the model file.
-    pub importance: Vec<f64>,
-}
-
-impl Committee {
-    /// The mean of the leaves that a row reaches in these members. Every row's labels hold their ancestors, so no
-    /// class can get more than its parent.
-    pub fn vote(&self, members: impl Iterator<Item = usize>, row: &[f64], out: &mut [f64]) {
-        out.fill(0.0);
-        let mut total = 0.0;
-        for (_, rows) in members.map(|member| self.members[member].leaf(row)) {
-            let weight = 1.0 / rows.len() as f64;
-            for &row in rows {
-                total += weight;
-                self.labels.of(row as usize).iter().for_each(|&class| out[class as usize] += weight);
-            }
-        }
-        out.iter_mut().for_each(|share| *share /= total);
-    }
-
-    /// For each of these training rows, the members that did not learn from it.
-    pub fn out_of_bag(&self, rows: &[u32]) -> Vec<Vec<u32>> {
-        let (mut voters, mut last_learner) = (vec![Vec::new(); rows.len()], vec![None; self.labels.rows()]);
-        for (number, member) in (0..).zip(&self.members) {
-            for node in &member.0 {
-                if let Node::Leaf(learnt) = node {
-                    learnt.iter().for_each(|&row| last_learner[row as usize] = Some(number));
-                }
-            }
-            for (voters, &row) in voters.iter_mut().zip(rows) {
-                voters.extend(Some(number).filter(|&number| last_learner[row as usize] != Some(number)));
-            }
-        }
-        voters
-    }
 }

@@ -1,0 +1,84 @@
+//! Predicting one row many times, each with one cell changed.
+
+use pulp::Scalar;
+
+use crate::kernel::arithmetic::{activate, activate_outputs};
+use crate::quality::probabilities;
+use crate::{Network, NeuralModel};
+
+fn dot(weights: &[f32], values: &[f32]) -> f64 {
+    weights.iter().zip(values).map(|(&weight, &value)| f64::from(weight) * f64::from(value)).sum()
+}
+
+impl NeuralModel {
+    /// A function of an attribute and a cell, which fills in the probabilities of `row` with that cell. They are those
+    /// of [`Self::predict`] but for rounding, and come far sooner: each neuron's sum over the inputs is made once.
+    pub fn variations<'a>(&'a self, row: &[f64]) -> impl FnMut(usize, f64, &mut [f64]) + use<'a> {
+        let (mut inputs, mut starts) = (vec![1.0], Vec::new());
+        for (input, &cell) in self.encoding.0.iter().zip(row) {
+            starts.push(inputs.len());
+            input.encode(cell, &mut inputs);
+        }
+        let sums_of =
+            |network: &Network| Vec::from_iter((0..network.shape.neurons()).map(|at| dot(network.of(at), &inputs)));
+        let sums: Vec<Vec<f64>> = self.networks.iter().map(sums_of).collect();
+        let (mut changes, mut values) = (Vec::new(), Vec::new());
+        move |attribute, cell, out| {
+            let start = starts[attribute];
+            changes.clear();
+            self.encoding.0[attribute].encode(cell, &mut changes);
+            changes.iter_mut().zip(&inputs[start..]).for_each(|(new, old)| *new -= old);
+            out.fill(0.0);
+            for (network, sums) in self.networks.iter().zip(&sums) {
+                let shape = network.shape;
+                values.clear();
+                for (neuron, sum) in sums.iter().enumerate() {
+                    let weights = network.of(neuron);
+                    let sum = (sum + dot(&weights[start..], &changes) + dot(&weights[shape.first_hidden()..], &values))
+                        as f32;
+                    values.push(if neuron < shape.hidden {
+                        activate(Scalar, self.neurons.activation, sum)
+                    } else {
+                        sum
+                    });
+                }
+                let outputs = &mut values[shape.hidden..];
+                activate_outputs(Scalar, self.neurons.output, outputs);
+                out.iter_mut().zip(probabilities(outputs)).for_each(|(sum, p)| *sum += p / self.networks.len() as f64);
+            }
+        }
+    }
+
+    /// About how many multiplications one variation takes.
+    pub fn steps_of_a_variation(&self) -> usize {
+        self.networks.iter().map(|network| network.shape.neurons() * (network.shape.hidden / 2 + 30)).sum()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use eciton_colony::Seed;
+    use eciton_data::synthetic;
+
+    use super::*;
+    use crate::settings::Scaling;
+    use crate::{Activation, Encoding, Neurons, Output, Shape};
+
+    #[test]
+    fn a_variation_is_the_prediction_for_the_changed_row() {
+        let (dataset, random) = (synthetic::flat(30, 8, 3, Seed::new(1)), &mut Seed::new(2).stream());
+        let encoding = Encoding::fit(&dataset, Scaling::Standard, 2);
+        let shape = Shape { inputs: encoding.inputs(), hidden: 4, outputs: 3 };
+        let networks = [(); 2].map(|()| Network::from_fn(shape, |_, _| random.unit() as f32 - 0.5)).to_vec();
+        let neurons = Neurons { activation: Activation::Tanh, output: Output::Softmax };
+        let model = NeuralModel { encoding, neurons, networks };
+        let (mut vary, mut found, mut expected) = (model.variations(dataset.row(0)), [0.0; 3], [0.0; 3]);
+        for (attribute, &cell) in (1..30).flat_map(|row| dataset.row(row).iter().enumerate()) {
+            let mut row = dataset.row(0).to_vec();
+            row[attribute] = cell;
+            model.predict(&row, &mut expected);
+            vary(attribute, cell, &mut found);
+            assert!(found.iter().zip(expected).all(|(found, expected)| (found - expected).abs() < 1e-5));
+        }
+    }
+}
