@@ -77,21 +77,17 @@ async fn a_resumed_run_goes_on_from_its_checkpoint() {
     assert!(stride.runs.iter().any(|run| run.state.as_ref().is_some_and(|state| saved.contains(state))));
 }
 
-#[test]
-fn a_run_that_waits_more_than_it_computes_is_checkpointed_too() {
-    let lab = Lab::new("[[dataset]]\npath = 'wine.csv'\ntest = 'copy'\n[[algorithm]]\nkind = 'mlp'\nepochs = 900000");
-    lab.write("copy", lab.read("wine.csv"));
-    interrupt(&lab);
-    let cost = || lab.database("out").query_row("SELECT cost FROM checkpoints", [], |row| row.get::<_, String>(0)).ok();
-    let before = cost();
-    let coordinator = lab.spawn("coordinator study.toml --listen 0 --out out --grain stride");
-    // It reports no CPU time.
-    Impostor::spawn(coordinator.url(), |grain| {
-        let Grain::Stride(stride) = grain else { panic!("no stride came") };
-        std::thread::sleep(std::time::Duration::from_millis(200));
-        each_run(grain, strided::Progress::State(stride.runs[0].state.clone().unwrap()))
-    });
-    wait_for("a new checkpoint", || cost().filter(|cost| Some(cost) != before.as_ref()));
+#[tokio::test(flavor = "multi_thread")]
+async fn runs_are_checkpointed_after_two_seconds_on_a_lease_however_little_of_it_is_theirs() {
+    let lab = Lab::new(&LONG.replace("folds = 2", "folds = 8"));
+    let state = interrupt(&lab).remove(0);
+    let coordinator = lab.spawn("coordinator study.toml --listen 0 --out new --grain stride");
+    let mut worker = Impostor::join(&coordinator.url(), eciton_study::NUMERICS).await.unwrap();
+    let (lease, grain) = worker.lease().await.unwrap();
+    tokio::time::sleep(std::time::Duration::from_secs(2)).await;
+    worker.answer(lease, each_run(&grain, strided::Progress::State(state)));
+    let saved = || lab.database("new").query_row("SELECT count(*) FROM checkpoints", [], |row| row.get(0));
+    wait_for("eight checkpoints", || (saved() == Ok(8)).then_some(()));
 }
 
 #[test]

@@ -38,14 +38,19 @@ impl Impostor {
         }
     }
 
+    /// It reports no CPU time.
+    pub fn answer(&self, lease: u64, reply: Reply) {
+        let answer = Answer { lease, cpu_seconds: 0.0, result: Some(reply) };
+        let _ = self.outbox.send(FromWorker { message: Some(Message::Answer(answer)) });
+    }
+
     /// Answers every lease at once, with what `reply` gives, for as long as the coordinator is there.
     pub fn spawn(url: String, reply: fn(&Grain) -> Reply) {
         #[tokio::main]
         async fn work(url: String, reply: fn(&Grain) -> Reply) {
             let mut impostor = Impostor::join(&url, eciton_study::NUMERICS).await.unwrap();
             while let Some((lease, grain)) = impostor.lease().await {
-                let answer = Answer { lease, cpu_seconds: 0.0, result: Some(reply(&grain)) };
-                let _ = impostor.outbox.send(FromWorker { message: Some(Message::Answer(answer)) });
+                impostor.answer(lease, reply(&grain));
             }
         }
         std::thread::spawn(move || work(url, reply));

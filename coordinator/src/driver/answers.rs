@@ -49,16 +49,16 @@ impl Driver {
         match (checked, job) {
             (Checked::Stride(steps), job) => {
                 for (&run, (share, step)) in job.runs().iter().zip(steps) {
-                    self.charge(run, share * cpu_seconds, share * seconds);
+                    self.charge(run, share, cpu_seconds, seconds);
                     self.step(run, step);
                 }
             }
             (Checked::Part(part), Job::Shard { run, shard, .. }) => {
-                self.charge(run, cpu_seconds, seconds);
+                self.charge(run, 1.0, cpu_seconds, seconds);
                 self.conducting.collect(run, shard, part);
             }
             (Checked::Part(part), Job::Ants { run, tasks }) => {
-                self.charge(run, cpu_seconds, seconds);
+                self.charge(run, 1.0, cpu_seconds, seconds);
                 self.gather(run, tasks, part);
             }
             (Checked::Part(_), Job::Stride { .. }) => unreachable!("the check refuses it"),

@@ -121,7 +121,7 @@ impl Driver {
                 active.round = Some(Round { question, check, answers: vec![None; active.shards.len()], reply });
                 self.scheduler.ask(run, &active.shards);
             }
-            Cue::Spent(cpu_seconds) => self.charge(run, cpu_seconds, cpu_seconds),
+            Cue::Spent(cpu_seconds) => self.charge(run, 1.0, cpu_seconds, cpu_seconds),
             Cue::Paused(state, phase) => self.pause(run, state, phase),
             Cue::Ended(Ok(outcome)) => self.complete(run, *outcome),
             Cue::Ended(Err(Invalid(cause))) => self.fail(run, cause),

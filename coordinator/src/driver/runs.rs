@@ -11,9 +11,11 @@ use crate::Job;
 use crate::scheduler::{DataId, RunId, RunInfo};
 use crate::store::{Cost, StoreError, Write};
 
-/// A crash of the coordinator costs a run at most this much time on leases, and the lease that it was out on. CPU time
-/// alone would not do: over a slow link or on a busy host, a run gathers little of it.
+/// A run is checkpointed once its leases have taken this long. Its own CPU time would not do: a run that shares its
+/// leases, or waits on a slow link, gathers little of that, and a coordinator that is often killed would keep nothing.
 const CHECKPOINT_SECONDS: f64 = 2.0;
+/// With more threads than this, shared leases count for less, so that checkpoints cannot swamp the disk.
+const THREADS_IN_FULL: f64 = 32.0;
 const FAILURES_SHOWN: usize = 100;
 
 pub(super) struct Entry {
@@ -109,13 +111,14 @@ impl Driver {
         Ok(())
     }
 
-    /// Charges a run for time that was spent on it.
-    pub(super) fn charge(&mut self, id: RunId, cpu_seconds: f64, seconds: f64) {
+    /// Charges a run for its share of some time.
+    pub(super) fn charge(&mut self, id: RunId, share: f64, cpu_seconds: f64, seconds: f64) {
         let Some(entry) = &mut self.runs[id] else { return };
-        entry.cost.cpu_seconds += cpu_seconds;
-        entry.unsaved_seconds += seconds.max(cpu_seconds);
-        self.status.cpu_seconds += cpu_seconds;
-        self.forecast.record(entry.algorithm, 0.0, seconds);
+        entry.cost.cpu_seconds += share * cpu_seconds;
+        let weight = (THREADS_IN_FULL / self.scheduler.threads() as f64).min(1.0).max(share);
+        entry.unsaved_seconds += weight * seconds.max(cpu_seconds);
+        self.status.cpu_seconds += share * cpu_seconds;
+        self.forecast.record(entry.algorithm, 0.0, share * seconds);
     }
 
     pub(super) fn pause(&mut self, id: RunId, state: Vec<u8>, phase: Option<Phase>) {

@@ -159,6 +159,7 @@ pub struct Scheduler {
     /// The one worker that is asked about each shard.
     homes: BTreeMap<DataId, WorkerId>,
     last_join: Time,
+    threads: usize,
     /// Estimated seconds of all open runs.
     remaining: f64,
     counter: u64,
@@ -225,14 +226,14 @@ impl Scheduler {
     pub fn join(&mut self, id: WorkerId, slots: usize, now: Time) {
         let (leases, holds, record) = Default::default();
         self.workers.insert(id, Worker { slots, leases, holds, heard: now, record });
-        self.last_join = now;
+        (self.last_join, self.threads) = (now, self.threads + slots);
     }
 
     /// The worker's connection has closed. Unless it said goodbye, its runs may be to blame.
     pub fn leave(&mut self, id: WorkerId, orderly: bool) {
         let leases = self.workers.get(&id).map(|worker| Vec::from_iter(worker.leases.iter().copied()));
         self.lose(&leases.unwrap_or_default(), !orderly);
-        self.workers.remove(&id);
+        self.threads -= self.workers.remove(&id).map_or(0, |worker| worker.slots);
         self.homes.retain(|_, home| *home != id);
     }
 
@@ -348,6 +349,11 @@ impl Scheduler {
             () => "each shard waits for the worker that holds it".into(),
         };
         Some(format!("{count} waiting: {why}"))
+    }
+
+    /// The threads of all workers that are connected.
+    pub fn threads(&self) -> usize {
+        self.threads
     }
 
     /// The threads of all workers that may be given work.
