@@ -41,3 +41,25 @@ impl Assembly {
         piece.last.then(|| M::decode(&*std::mem::take(&mut self.0))).transpose()
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{Answer, answer};
+
+    #[test]
+    fn a_long_message_goes_in_bounded_pieces_and_arrives_whole() {
+        let mut assembly = Assembly::default();
+        for length in [CHUNK_BYTES, 3 * CHUNK_BYTES + 7] {
+            let result = Some(answer::Result::Part((0..length).map(|at| (at % 251) as u8).collect()));
+            let sent =
+                FromWorker { message: Some(from_worker::Message::Answer(Answer { result, ..Answer::default() })) };
+            let arrive = |message: FromWorker| {
+                let Some(from_worker::Message::Piece(piece)) = message.message else { panic!("it went whole") };
+                assert!(piece.bytes.len() <= CHUNK_BYTES);
+                assembly.add::<FromWorker>(&piece).unwrap()
+            };
+            assert!(in_pieces(sent.clone()).filter_map(arrive).eq([sent]));
+        }
+    }
+}
