@@ -83,8 +83,7 @@ fn a_signal_that_comes_twice_does_not_cut_the_saving_short() {
     let lab = Lab::new(LONG);
     for signal in ["TERM", "INT"] {
         let mut run = lab.spawn(&format!("run study.toml --listen 0 --out {signal} --threads 1 --grain ants"));
-        let status = format!("status {}", run.url());
-        wait_for("progress", || (lab.json(&status)["leases_answered"].as_u64() > Some(5)).then_some(()));
+        lab.wait_for_progress(&run);
         // The saving waits for this lock, and so is under way when the second signal comes.
         let database = lab.database(signal);
         database.execute_batch("BEGIN IMMEDIATE").unwrap();

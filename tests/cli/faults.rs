@@ -58,8 +58,7 @@ fn a_malformed_answer_for_ants_or_a_shard_is_tried_again() {
 /// Stops a study once it has made some progress, and returns the saved states.
 fn interrupt(lab: &Lab) -> Vec<Vec<u8>> {
     let mut coordinator = lab.spawn("run study.toml --listen 0 --out out --threads 1 --grain ants");
-    let status = format!("status {}", coordinator.url());
-    wait_for("progress", || (lab.json(&status)["leases_answered"].as_u64() > Some(5)).then_some(()));
+    lab.wait_for_progress(&coordinator);
     coordinator.signal("TERM");
     coordinator.exits(1);
     let database = lab.database("out");

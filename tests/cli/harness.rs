@@ -160,6 +160,12 @@ impl Lab {
         Process { child, log }
     }
 
+    /// Waits until a coordinator has had a few answers.
+    pub fn wait_for_progress(&self, coordinator: &Process) {
+        let status = format!("status {}", coordinator.url());
+        wait_for("progress", || (self.json(&status)["leases_answered"].as_u64() > Some(5)).then_some(()));
+    }
+
     /// Every file under a folder, with its bytes.
     pub fn files(&self, folder: &str) -> BTreeMap<PathBuf, Vec<u8>> {
         let (mut files, mut paths) = (BTreeMap::new(), vec![self.path(folder)]);
