@@ -1,4 +1,4 @@
--- What format version 2 adds to schema.sql. A database of version 1 gets it with its next finished run.
+-- What format version 2 adds to schema.sql. A database of version 1 gets it when a run is next saved.
 
 -- SQLite holds at most 1 GB in a row. A longer `json` of the table `predictions` or `models` goes on here, in order.
 CREATE TABLE continuations (
