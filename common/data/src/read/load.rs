@@ -124,7 +124,7 @@ impl<'a> Builder<'a> {
         let finder = Finder::new(&header);
         let target = finder.find(&self.layout.target)?;
         let mut coder = Coder::new(&header, target, limits::FLAT_CLASSES);
-        self.group.iter_mut().chain(&mut self.fold).try_for_each(|marker| marker.begin_file(&header, part))?;
+        self.group.iter_mut().chain(&mut self.fold).try_for_each(|marker| marker.begin_file(&header, &finder, part))?;
         let (mut record, mut labels) = (Record::default(), Vec::new());
         let (before, mut unlabelled) = (self.labels.rows(), 0);
         while records.read(&mut record)? {

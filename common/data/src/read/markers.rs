@@ -35,12 +35,12 @@ impl Marker {
         Self { name: name.into(), dictionary, codes, part: Part::Train, coder: None, earlier: 0, shared }
     }
 
-    pub fn begin_file(&mut self, header: &Header, part: Part) -> Result<(), DataError> {
+    pub fn begin_file(&mut self, header: &Header, finder: &Finder, part: Part) -> Result<(), DataError> {
         if part != self.part {
             (self.part, self.earlier) = (part, self.dictionary.values.len());
         }
         self.shared.clear();
-        self.coder = match Finder::new(header).one(&self.name) {
+        self.coder = match finder.one(&self.name) {
             Err(_) if part == Part::Test => None,
             column => Some(Coder::new(header, column?, usize::MAX)),
         };
