@@ -108,6 +108,10 @@ fn json(value: &impl Serialize) -> String {
     serde_json::to_string(value).expect("stored values have only text for keys")
 }
 
+fn execute(connection: &Connection, sql: &str, values: &[&dyn rusqlite::ToSql]) -> rusqlite::Result<()> {
+    connection.prepare_cached(sql)?.execute(values).map(drop)
+}
+
 /// The most bytes of one value, with room for the rest of its row.
 fn longest_value(connection: &Connection) -> rusqlite::Result<usize> {
     Ok(connection.limit(Limit::SQLITE_LIMIT_LENGTH)? as usize - 2048)
@@ -115,16 +119,15 @@ fn longest_value(connection: &Connection) -> rusqlite::Result<usize> {
 
 fn keep(connection: &Connection, what: Kept, key: &str, text: &str) -> rusqlite::Result<()> {
     let (table, longest) = (what.table(), longest_value(connection)?);
-    let execute = |sql: &str, values: &[&dyn rusqlite::ToSql]| connection.prepare_cached(sql)?.execute(values);
     let (first, mut rest) = text.split_at(text.floor_char_boundary(longest));
-    execute(&format!("REPLACE INTO {table} VALUES (?, ?)"), params![key, first])?;
-    execute("DELETE FROM continuations WHERE of_table = ? AND key = ?", params![table, key])?;
+    execute(connection, &format!("REPLACE INTO {table} VALUES (?, ?)"), params![key, first])?;
+    execute(connection, "DELETE FROM continuations WHERE of_table = ? AND key = ?", params![table, key])?;
     for number in 1.. {
         let (piece, after) = rest.split_at(rest.floor_char_boundary(longest));
         if piece.is_empty() {
             break;
         }
-        execute("INSERT INTO continuations VALUES (?, ?, ?, ?)", params![table, key, number, piece])?;
+        execute(connection, "INSERT INTO continuations VALUES (?, ?, ?, ?)", params![table, key, number, piece])?;
         rest = after;
     }
     Ok(())
@@ -137,38 +140,42 @@ impl Write {
     }
 
     fn write_rows(&self, connection: &Connection) -> rusqlite::Result<()> {
-        let execute =
-            |sql: &str, values: &[&dyn rusqlite::ToSql]| connection.prepare_cached(sql)?.execute(values).map(drop);
         match self {
             Self::Failed { key, cause } => {
-                execute("REPLACE INTO failures VALUES (?, ?)", params![key, cause])?;
+                execute(connection, "REPLACE INTO failures VALUES (?, ?)", params![key, cause])?;
                 // Its state may be what failed it, so the next try starts from the beginning.
-                execute("DELETE FROM checkpoints WHERE key = ?", params![key])
+                execute(connection, "DELETE FROM checkpoints WHERE key = ?", params![key])
             }
             // A checkpoint only saves time, so one that does not fit in a row is not made.
             Self::Checkpoint { state, .. } if state.len() > longest_value(connection)? => Ok(()),
-            Self::Checkpoint { key, state, cost } => {
-                execute("REPLACE INTO checkpoints VALUES (?, ?, ?, ?)", params![key, STATE_LAYOUT, state, json(cost)])
-            }
+            Self::Checkpoint { key, state, cost } => execute(
+                connection,
+                "REPLACE INTO checkpoints VALUES (?, ?, ?, ?)",
+                params![key, STATE_LAYOUT, state, json(cost)],
+            ),
             Self::Finished { key, run, outcome, cost } => {
                 let Cost { cpu_seconds, leases: [stride, ants, shard], worker, version, simd } = cost;
-                execute(
+                execute(connection,
                     "REPLACE INTO runs (key, run, cpu_seconds, stride_leases, ants_leases, shard_leases, worker, version, simd)
                      VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
                     params![key, json(run), cpu_seconds, stride, ants, shard, worker, version, simd],
                 )?;
                 for (metric, value) in &outcome.metrics {
-                    execute("REPLACE INTO metrics VALUES (?, ?, ?)", params![key, metric.word(), value])?;
+                    execute(connection, "REPLACE INTO metrics VALUES (?, ?, ?)", params![key, metric.word(), value])?;
                 }
                 let trace: Vec<[f32; 2]> = outcome.trace.iter().map(|point| [point.best, point.mean]).collect();
-                execute("REPLACE INTO traces VALUES (?, ?, ?)", params![key, json(&trace), json(&outcome.curve)])?;
+                execute(
+                    connection,
+                    "REPLACE INTO traces VALUES (?, ?, ?)",
+                    params![key, json(&trace), json(&outcome.curve)],
+                )?;
                 if let Some(iterations) = outcome.first_search {
-                    execute("REPLACE INTO first_searches VALUES (?, ?)", params![key, iterations])?;
+                    execute(connection, "REPLACE INTO first_searches VALUES (?, ?)", params![key, iterations])?;
                 }
                 for (what, text) in [(Kept::Predictions, &outcome.predictions), (Kept::Model, &outcome.model)] {
                     text.iter().try_for_each(|text| keep(connection, what, key, text))?;
                 }
-                execute("DELETE FROM checkpoints WHERE key = ?", params![key])
+                execute(connection, "DELETE FROM checkpoints WHERE key = ?", params![key])
             }
         }
     }
