@@ -2,8 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use eciton_colony::settings::{Setting, Value};
 use eciton_data::read::{self, ColumnType, Decimal, Input, Loaded, Options, Source};
+use eciton_data::words::choose;
 use eciton_data::{Dataset, catalog};
 use eciton_study::file::{Files, StudyFile};
 use eciton_study::{Data, Model, Plan};
@@ -15,13 +15,9 @@ pub fn read(path: &Path) -> Result<Vec<u8>, Failure> {
     std::fs::read(path).map_err(|error| Failure::file(path, &error))
 }
 
-pub fn choice<T: Setting>(word: &str) -> Result<T, String> {
-    T::parse(&Value::from_text(word)).ok_or_else(|| format!("it takes {}", T::takes()))
-}
-
 fn column_type(text: &str) -> Result<(String, ColumnType), String> {
     let (name, kind) = text.rsplit_once('=').ok_or("write COLUMN=numeric or COLUMN=nominal")?;
-    Ok((name.to_owned(), choice(kind)?))
+    Ok((name.to_owned(), choose(kind)?))
 }
 
 /// How a file is written, where it does not show by itself.
@@ -38,7 +34,7 @@ pub struct Dialect {
     #[arg(long, value_parser = read::separator)]
     separator: Option<u8>,
     /// The decimal mark: point or comma
-    #[arg(long, value_name = "MARK", value_parser = |word: &str| choice::<Decimal>(word))]
+    #[arg(long, value_name = "MARK", value_parser = choose::<Decimal>)]
     decimal: Option<Decimal>,
     /// Such as windows-1252, for a file that is neither UTF-8 nor marked as UTF-16
     #[arg(long)]

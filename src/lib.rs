@@ -18,7 +18,7 @@ use std::sync::Arc;
 
 use eciton_colony::settings::Value;
 use eciton_data::read::{self, Options, Source};
-use eciton_study::{Algorithm, Opened, Progress, Run};
+use eciton_study::{Algorithm, PreparedRun, Progress, Run};
 
 /// What went wrong, in the words that the command would use.
 #[derive(Clone, Debug, thiserror::Error)]
@@ -107,9 +107,10 @@ impl Learner {
 
     /// Trains on the calling thread. The model is the one that `eciton train` gives for the same seed.
     pub fn fit(&self, dataset: &Dataset, seed: u64) -> Result<Model, Error> {
-        let run = Opened::new(Run::training(String::new(), self.algorithm.clone(), seed), dataset.data.clone(), None)
-            .map_err(error)?;
-        match eciton_study::stride(&[(&run, None)], || true).remove(0).progress.map_err(error)? {
+        let run =
+            PreparedRun::new(Run::training(String::new(), self.algorithm.clone(), seed), dataset.data.clone(), None)
+                .map_err(error)?;
+        match eciton_study::advance_runs(&[(&run, None)], || true).remove(0).progress.map_err(error)? {
             Progress::Done(outcome) => Model::from_json(&outcome.model.unwrap_or_default()),
             Progress::Paused(_) => unreachable!("it was never told to pause"),
         }

@@ -49,7 +49,7 @@ impl Run {
 }
 
 /// Advances a batch as a worker would, and returns the seconds that this takes.
-fn stride(batch: &mut [(usize, Run)], slice: Duration) -> f64 {
+fn advance_runs(batch: &mut [(usize, Run)], slice: Duration) -> f64 {
     let mut seconds = 0.0;
     while let Some(stage) = batch
         .iter()
@@ -90,7 +90,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
             .estimate(&snapshot.plan.datasets[recorded.cell.dataset].size)?;
         let id = scheduler.add(RunInfo {
             data: recorded.cell.dataset,
-            family: 0,
+            learner: 0,
             batch: estimate.batch,
             seconds: estimate.seconds,
         });
@@ -102,11 +102,11 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     while open > 0 {
         for action in scheduler.poll(now) {
             let Action::Lease { worker, lease, job } = action else { continue };
-            let Job::Stride { runs: ids, slice } = job else {
+            let Job::Runs { runs: ids, slice } = job else {
                 return Err("ten ants share one vector, and are never spread".into());
             };
             let mut batch: Vec<(usize, Run)> = ids.into_iter().map(|id| (id, runs[id])).collect();
-            let seconds = stride(&mut batch, slice);
+            let seconds = advance_runs(&mut batch, slice);
             answers.insert((now + 2 * LATENCY + Duration::from_secs_f64(seconds), lease), (worker, batch, seconds));
         }
         let ((time, lease), (worker, batch, seconds)) = answers.pop_first().ok_or("the scheduler has stalled")?;

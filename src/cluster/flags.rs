@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use eciton_coordinator::Access;
 use eciton_coordinator::scheduler::Grain;
+use eciton_data::words::choose;
 use eciton_proto::Token;
 
 use crate::{Failure, inputs, ssh};
@@ -40,8 +41,8 @@ pub struct Service {
     /// The certificate's key (PEM)
     #[arg(long, value_name = "FILE", requires = "tls_cert")]
     tls_key: Option<PathBuf>,
-    /// How runs are cut into leases: auto, stride or ants. It never changes a result
-    #[arg(long, default_value = "auto", value_parser = |word: &str| inputs::choice::<Grain>(word))]
+    /// How runs are cut into leases: auto, runs or ants. It never changes a result
+    #[arg(long, default_value = "auto", value_parser = choose::<Grain>)]
     pub(super) grain: Grain,
     /// A lease whose worker is silent for this long goes to another
     #[arg(long, value_name = "DURATION", default_value = "15s", value_parser = duration)]

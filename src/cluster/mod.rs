@@ -20,7 +20,7 @@ pub use listener::is_spare;
 use listener::{Listener, raise_file_limit};
 
 /// Longer than a waiting worker's pause between attempts, so that all who wait are there.
-const MUSTER: Duration = Duration::from_millis(1500);
+const JOIN_WINDOW: Duration = Duration::from_millis(1500);
 
 pub fn all_cores() -> usize {
     std::thread::available_parallelism().map_or(1, usize::from)
@@ -73,10 +73,12 @@ pub struct Cluster {
 impl Cluster {
     pub async fn start(name: &str, store: Store, ports: Ports, workers: &Workers, service: &Service) -> Self {
         raise_file_limit();
-        let muster = if service.listen.is_some() || !workers.ssh.is_empty() { MUSTER } else { Duration::ZERO };
+        let join_window =
+            if service.listen.is_some() || !workers.ssh.is_empty() { JOIN_WINDOW } else { Duration::ZERO };
         // A worker in this process is as sound as the coordinator, so what it fails is not worth waiting over.
         let grace = if workers.threads == Some(0) { 4 * service.lease_timeout } else { Duration::ZERO };
-        let config = Config { grain: service.grain, lease: service.lease_timeout, muster, grace, ..Config::default() };
+        let config =
+            Config { grain: service.grain, lease: service.lease_timeout, join_window, grace, ..Config::default() };
         let (stop, coordinator) = (signals::stop_token(), Coordinator::start(name, store, config));
         let mut server = Server::new(coordinator.clone());
         if let Some(listener) = ports.workers {

@@ -109,7 +109,7 @@ fn large_data_and_large_colonies_fit_the_wire() {
     let lab = Lab::new(&format!("[[dataset]]\npath = 'few.csv'\ntest = 'many.csv'\n{algorithm}"));
     lab.write("few.csv", "x,class\n1,a\n2,b\n3,a\n4,b\n5,a\n");
     lab.write("many.csv", "x,class\n1,a\n");
-    assert!(lab.results("", "--grain ants") == lab.results("", "--grain stride"));
+    assert!(lab.results("", "--grain ants") == lab.results("", "--grain runs"));
     lab.write("study.toml", "[[dataset]]\npath = 'many.csv'\ntest = 'few.csv'\n[[algorithm]]\nkind = 'prior'");
     lab.write("many.csv", "x,class\n".to_owned() + &"1.5,a\n2.5,a\n3.5,b\n".repeat(200_000));
     assert!(lab.results("", "").contains("accuracy,0.6\n"));

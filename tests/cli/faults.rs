@@ -2,7 +2,7 @@
 
 use eciton_proto::answer::Result as Reply;
 use eciton_proto::lease::Grain;
-use eciton_proto::{Strided, Strides, strided};
+use eciton_proto::{Advance, Advances, advance};
 
 use crate::cluster::LONG;
 use crate::harness::{Lab, wait_for};
@@ -10,9 +10,9 @@ use crate::impostor::Impostor;
 
 const PRIOR: &str = "[[dataset]]\npath = 'iris.csv'\n[[algorithm]]\nkind = 'prior'";
 
-fn each_run(grain: &Grain, progress: strided::Progress) -> Reply {
-    let Grain::Stride(stride) = grain else { return Reply::Part(vec![0xff; 3]) };
-    Reply::Strides(Strides { runs: vec![Strided { effort: 1.0, progress: Some(progress) }; stride.runs.len()] })
+fn each_run(grain: &Grain, progress: advance::Progress) -> Reply {
+    let Grain::Runs(leased) = grain else { return Reply::Part(vec![0xff; 3]) };
+    Reply::Advances(Advances { runs: vec![Advance { effort: 1.0, progress: Some(progress) }; leased.runs.len()] })
 }
 
 #[test]
@@ -20,8 +20,8 @@ fn a_worker_that_fails_fast_is_set_aside_and_fails_no_run() {
     type Replier = fn(&Grain) -> Reply;
     let replies: [(&str, Replier); 3] = [
         ("out of order", |_| Reply::Error("out of order".into())),
-        ("no luck", |grain| each_run(grain, strided::Progress::Failure("no luck".into()))),
-        ("malformed", |grain| each_run(grain, strided::Progress::Outcome(vec![0xff; 3]))),
+        ("no luck", |grain| each_run(grain, advance::Progress::Failure("no luck".into()))),
+        ("malformed", |grain| each_run(grain, advance::Progress::Outcome(vec![0xff; 3]))),
     ];
     let lab = Lab::new(PRIOR);
     for (cause, reply) in replies {
@@ -70,21 +70,21 @@ fn interrupt(lab: &Lab) -> Vec<Vec<u8>> {
 async fn a_resumed_run_goes_on_from_its_checkpoint() {
     let lab = Lab::new(LONG);
     let saved = interrupt(&lab);
-    let coordinator = lab.spawn("coordinator study.toml --listen 0 --out out --grain stride");
+    let coordinator = lab.spawn("coordinator study.toml --listen 0 --out out --grain runs");
     let mut worker = Impostor::join(&coordinator.url(), eciton_study::NUMERICS).await.unwrap();
-    let Some((_, Grain::Stride(stride))) = worker.lease().await else { panic!("no stride came") };
-    assert!(stride.runs.iter().any(|run| run.state.as_ref().is_some_and(|state| saved.contains(state))));
+    let Some((_, Grain::Runs(leased))) = worker.lease().await else { panic!("no lease of runs came") };
+    assert!(leased.runs.iter().any(|run| run.state.as_ref().is_some_and(|state| saved.contains(state))));
 }
 
 #[tokio::test(flavor = "multi_thread")]
 async fn runs_are_checkpointed_after_two_seconds_on_a_lease_however_little_of_it_is_theirs() {
     let lab = Lab::new(&LONG.replace("folds = 2", "folds = 8"));
     let state = interrupt(&lab).remove(0);
-    let coordinator = lab.spawn("coordinator study.toml --listen 0 --out new --grain stride");
+    let coordinator = lab.spawn("coordinator study.toml --listen 0 --out new --grain runs");
     let mut worker = Impostor::join(&coordinator.url(), eciton_study::NUMERICS).await.unwrap();
     let (lease, grain) = worker.lease().await.unwrap();
     tokio::time::sleep(std::time::Duration::from_secs(2)).await;
-    worker.answer(lease, each_run(&grain, strided::Progress::State(state)));
+    worker.answer(lease, each_run(&grain, advance::Progress::State(state)));
     let saved = || lab.database("new").query_row("SELECT count(*) FROM checkpoints", [], |row| row.get(0));
     wait_for("eight checkpoints", || (saved() == Ok(8)).then_some(()));
 }

@@ -47,10 +47,10 @@ fn a_study_of_each_format_reports_whole_and_resumes() {
 async fn an_unfinished_study_of_format_1_goes_on_from_its_checkpoints_and_is_upgraded() {
     let (lab, _) = with_samples("study-1-unfinished");
     let expected = lab.read("results.csv");
-    let mut coordinator = lab.spawn("coordinator study.toml --listen 0 --out . --grain stride");
+    let mut coordinator = lab.spawn("coordinator study.toml --listen 0 --out . --grain runs");
     let mut worker = Impostor::join(&coordinator.url(), eciton_study::NUMERICS).await.unwrap();
-    let Some((_, Grain::Stride(stride))) = worker.lease().await else { panic!("no stride came") };
-    assert!(stride.runs.iter().all(|run| run.state.is_some()));
+    let Some((_, Grain::Runs(leased))) = worker.lease().await else { panic!("no lease of runs came") };
+    assert!(leased.runs.iter().all(|run| run.state.is_some()));
     coordinator.signal("TERM");
     coordinator.exits(1);
 

@@ -8,8 +8,8 @@ use eciton_colony::{Invalid, contain};
 use eciton_data::Dataset;
 use eciton_proto::answer::Result as Reply;
 use eciton_proto::lease::Grain;
-use eciton_proto::{self as proto, Answer, Client, FetchRequest, Lease, Strided, Strides, strided};
-use eciton_study::{Opened, Progress, Run, Shard, Stride, hash, stride};
+use eciton_proto::{self as proto, Advance, Advances, Answer, Client, FetchRequest, Lease, advance};
+use eciton_study::{Advanced, PreparedRun, Progress, Run, Shard, advance_runs, hash};
 use tokio::sync::{OnceCell, Semaphore};
 use tokio_util::sync::CancellationToken;
 use tonic::{Code, Status};
@@ -30,12 +30,12 @@ pub struct Pool {
     threads: Arc<Semaphore>,
     data: Cache<Slot>,
     /// Runs that may well come again, one for each thread, as sorting their rows can cost more than a lease.
-    opened: Cache<OnceLock<Result<Arc<Opened>, Invalid>>>,
+    prepared: Cache<OnceLock<Result<Arc<PreparedRun>, Invalid>>>,
 }
 
 impl Pool {
     pub fn new(threads: usize, cache_bytes: usize) -> Self {
-        Self { threads: Semaphore::new(threads).into(), data: Cache::new(cache_bytes), opened: Cache::new(threads) }
+        Self { threads: Semaphore::new(threads).into(), data: Cache::new(cache_bytes), prepared: Cache::new(threads) }
     }
 
     pub fn cached(&self) -> Vec<String> {
@@ -100,32 +100,32 @@ impl Pool {
 
     fn reply(&self, held: &Held, grain: Option<Grain>, cancel: &CancellationToken) -> Result<Reply, Invalid> {
         match (held, grain) {
-            (Held::Dataset(dataset), Some(Grain::Stride(stride))) => {
-                Ok(Reply::Strides(self.stride(dataset, &stride, cancel)))
+            (Held::Dataset(dataset), Some(Grain::Runs(leased))) => {
+                Ok(Reply::Advances(self.advance_runs(dataset, &leased, cancel)))
             }
             (Held::Dataset(dataset), Some(Grain::Ants(proto::Ants { run: Some(run), first, end }))) => {
-                self.open_cached(&run.run, dataset)?.tasks(run.state(), first..end).map(Reply::Part)
+                self.prepare_cached(&run.run, dataset)?.tasks(run.state(), first..end).map(Reply::Part)
             }
             (Held::Shard(shard), Some(Grain::Shard(question))) => shard.answer(&question).map(Reply::Part),
             _ => Err(Invalid("the lease does not fit its data".into())),
         }
     }
 
-    fn open_cached(&self, run: &str, dataset: &Arc<Dataset>) -> Result<Arc<Opened>, Invalid> {
-        let slot = self.opened.slot(run, Duration::ZERO);
-        self.opened.weigh(run, 1);
-        slot.get_or_init(|| open(run, dataset)).clone()
+    fn prepare_cached(&self, run: &str, dataset: &Arc<Dataset>) -> Result<Arc<PreparedRun>, Invalid> {
+        let slot = self.prepared.slot(run, Duration::ZERO);
+        self.prepared.weigh(run, 1);
+        slot.get_or_init(|| prepare(run, dataset)).clone()
     }
 
-    fn stride(&self, dataset: &Arc<Dataset>, lease: &proto::Stride, cancel: &CancellationToken) -> Strides {
-        let open = |run: &proto::RunState| {
-            if lease.runs.len() == 1 { self.open_cached(&run.run, dataset) } else { open(&run.run, dataset) }
+    fn advance_runs(&self, dataset: &Arc<Dataset>, lease: &proto::Runs, cancel: &CancellationToken) -> Advances {
+        let prepare = |run: &proto::RunState| {
+            if lease.runs.len() == 1 { self.prepare_cached(&run.run, dataset) } else { prepare(&run.run, dataset) }
         };
-        let opened: Vec<_> = lease.runs.iter().map(open).collect();
-        let runs = opened
+        let prepared: Vec<_> = lease.runs.iter().map(prepare).collect();
+        let runs = prepared
             .iter()
             .zip(&lease.runs)
-            .filter_map(|(opened, run)| Some((&**opened.as_ref().ok()?, run.state.as_deref())));
+            .filter_map(|(prepared, run)| Some((&**prepared.as_ref().ok()?, run.state.as_deref())));
         // The slice starts with the first phase, so that even the shortest makes progress.
         let (slice, mut start) = (Duration::from_micros(lease.slice_micros), None::<Instant>);
         let proceed = || {
@@ -133,22 +133,22 @@ impl Pool {
             start.get_or_insert_with(Instant::now);
             spent < slice && !cancel.is_cancelled()
         };
-        let mut strides = stride(&runs.collect::<Vec<_>>(), proceed).into_iter();
-        let strided = |(opened, run): (&Result<_, Invalid>, &proto::RunState)| {
-            let stride = opened.as_ref().map(|_| strides.next().expect("each opened run has a stride"));
-            let Stride { progress, effort } =
-                stride.unwrap_or_else(|cause| Stride { progress: Err(cause.clone()), effort: 1e-9 });
+        let mut advances = advance_runs(&runs.collect::<Vec<_>>(), proceed).into_iter();
+        let advance = |(prepared, run): (&Result<_, Invalid>, &proto::RunState)| {
+            let advanced = prepared.as_ref().map(|_| advances.next().expect("each prepared run was advanced"));
+            let Advanced { progress, effort } =
+                advanced.unwrap_or_else(|cause| Advanced { progress: Err(cause.clone()), effort: 1e-9 });
             if !matches!(progress, Ok(Progress::Paused(_))) {
-                self.opened.remove(&run.run);
+                self.prepared.remove(&run.run);
             }
             let progress = match progress {
-                Ok(Progress::Paused(state)) => strided::Progress::State(state),
-                Ok(Progress::Done(outcome)) => strided::Progress::Outcome(outcome.to_bytes()),
-                Err(Invalid(cause)) => strided::Progress::Failure(cause),
+                Ok(Progress::Paused(state)) => advance::Progress::State(state),
+                Ok(Progress::Done(outcome)) => advance::Progress::Outcome(outcome.to_bytes()),
+                Err(Invalid(cause)) => advance::Progress::Failure(cause),
             };
-            Strided { effort, progress: Some(progress) }
+            Advance { effort, progress: Some(progress) }
         };
-        Strides { runs: opened.iter().zip(&lease.runs).map(strided).collect() }
+        Advances { runs: prepared.iter().zip(&lease.runs).map(advance).collect() }
     }
 }
 
@@ -160,7 +160,7 @@ fn read(run: &str) -> Result<Run, Invalid> {
 /// A later release may add algorithms and settings. A worker that lacks one leaves, as others can compute the run.
 fn check_readable(lease: &Lease) -> Result<(), Status> {
     let runs = match &lease.grain {
-        Some(Grain::Stride(stride)) => &stride.runs[..],
+        Some(Grain::Runs(leased)) => &leased.runs[..],
         Some(Grain::Ants(ants)) => ants.run.as_slice(),
         _ => &[],
     };
@@ -169,8 +169,8 @@ fn check_readable(lease: &Lease) -> Result<(), Status> {
         .map_err(|Invalid(cause)| Status::failed_precondition(cause))
 }
 
-fn open(run: &str, dataset: &Arc<Dataset>) -> Result<Arc<Opened>, Invalid> {
-    Opened::new(read(run)?, dataset.clone(), None).map(Arc::new)
+fn prepare(run: &str, dataset: &Arc<Dataset>) -> Result<Arc<PreparedRun>, Invalid> {
+    PreparedRun::new(read(run)?, dataset.clone(), None).map(Arc::new)
 }
 
 #[cfg(test)]
@@ -184,8 +184,8 @@ mod tests {
         let run =
             serde_json::to_string(&Run::training("hash".into(), Algorithm::new("prior", &[]).unwrap(), 1)).unwrap();
         let check = |run: String| {
-            let stride = proto::Stride { runs: vec![proto::RunState { run, state: None }], slice_micros: 0 };
-            check_readable(&Lease { grain: Some(Grain::Stride(stride)), ..Lease::default() })
+            let leased = proto::Runs { runs: vec![proto::RunState { run, state: None }], slice_micros: 0 };
+            check_readable(&Lease { grain: Some(Grain::Runs(leased)), ..Lease::default() })
                 .map_err(|status| status.code())
         };
         assert_eq!([run.replace("prior", "later"), run].map(check), [Err(Code::FailedPrecondition), Ok(())]);

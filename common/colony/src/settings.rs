@@ -132,18 +132,6 @@ pub trait Settings: Default {
     fn set(&mut self, name: &str, value: &Value) -> Option<()>;
 }
 
-/// Lists the valid choices, and the one that `typed` was probably meant to be.
-pub fn suggest<'a>(typed: &str, choices: impl IntoIterator<Item = &'a str>) -> String {
-    const LISTED: usize = 60;
-    let choices: Vec<&str> = choices.into_iter().collect();
-    let likeness = |choice: &str| strsim::jaro_winkler(&typed.to_lowercase(), &choice.to_lowercase());
-    let nearest = choices.iter().map(|choice| (likeness(choice), choice)).max_by(|a, b| a.0.total_cmp(&b.0));
-    let guess =
-        nearest.filter(|(likeness, _)| *likeness > 0.85).map(|(_, choice)| format!("did you mean `{choice}`? "));
-    let more = if choices.len() > LISTED { ", ..." } else { "" };
-    format!("{}valid choices: {}{more}", guess.unwrap_or_default(), choices[..choices.len().min(LISTED)].join(", "))
-}
-
 /// Declares a struct of settings: `/// Doc. name: type = default, [low, high];`, with bounds for numbers only.
 #[macro_export]
 macro_rules! settings {
@@ -254,11 +242,5 @@ mod tests {
         {
             assert_eq!(set(name, text), None, "{name} = {text}");
         }
-    }
-
-    #[test]
-    fn a_near_miss_is_named() {
-        assert_eq!(suggest("epoch", ["ants", "epochs"]), "did you mean `epochs`? valid choices: ants, epochs");
-        assert_eq!(suggest("zzz", ["ants"]), "valid choices: ants");
     }
 }

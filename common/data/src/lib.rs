@@ -9,6 +9,7 @@ pub mod limits;
 mod profile;
 pub mod read;
 pub mod synthetic;
+pub mod words;
 
 pub use dataset::{Attribute, Classes, Dataset, Labels, Partition, Schema, Size};
 pub use error::DataError;

@@ -2,7 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use eciton_colony::settings::{Value, suggest};
+use eciton_colony::settings::Value;
+use eciton_data::words::suggest;
 use serde::{Deserialize, Serialize};
 
 use crate::Kind;

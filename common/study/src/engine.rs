@@ -44,14 +44,14 @@ pub(crate) trait Engine: Any + Send + Sync {
     fn estimate(&self, size: &Size) -> Result<Estimate, Invalid>;
     fn prepare(&self, training: Dataset, seed: Seed, oracle: Shards) -> Result<Prepared, Invalid>;
     fn phase(&self, state: &[u8]) -> Result<Option<Phase>, Invalid>;
-    fn tasks(&self, run: &Opened, state: &[u8], tasks: Range<u32>) -> Result<Vec<u8>, Invalid>;
+    fn tasks(&self, run: &PreparedRun, state: &[u8], tasks: Range<u32>) -> Result<Vec<u8>, Invalid>;
     fn count_answers(&self, answers: &[u8]) -> Result<usize, Invalid>;
     fn merge(&self, state: &[u8], answers: &[Vec<u8>]) -> Result<Vec<u8>, Invalid>;
-    fn stride(&self, runs: &[(&Opened, Option<&[u8]>)], proceed: &mut dyn FnMut() -> bool) -> Vec<Stride>;
+    fn advance_runs(&self, runs: &[(&PreparedRun, Option<&[u8]>)], proceed: &mut dyn FnMut() -> bool) -> Vec<Advanced>;
 }
 
 /// A run with its training rows ready to compute on.
-pub struct Opened {
+pub struct PreparedRun {
     run: Run,
     dataset: Arc<Dataset>,
     train: Vec<u32>,
@@ -68,8 +68,8 @@ pub enum Progress {
     Done(Box<Outcome>),
 }
 
-/// What a stride did for one run.
-pub struct Stride {
+/// What [`advance_runs`] did for one run.
+pub struct Advanced {
     pub progress: Result<Progress, Invalid>,
     /// Its part of the batch's work, on any scale.
     pub effort: f64,
@@ -77,11 +77,11 @@ pub struct Stride {
 
 /// Advances runs of one family from their states, or from their starts, for as long as `proceed` says so before each
 /// phase. Runs that come to their end are scored.
-pub fn stride(runs: &[(&Opened, Option<&[u8]>)], mut proceed: impl FnMut() -> bool) -> Vec<Stride> {
-    runs.first().map_or_else(Vec::new, |(first, _)| first.engine.stride(runs, &mut proceed))
+pub fn advance_runs(runs: &[(&PreparedRun, Option<&[u8]>)], mut proceed: impl FnMut() -> bool) -> Vec<Advanced> {
+    runs.first().map_or_else(Vec::new, |(first, _)| first.engine.advance_runs(runs, &mut proceed))
 }
 
-impl Opened {
+impl PreparedRun {
     /// With an oracle, the rows are dealt out as shards, and all counting is asked of those.
     pub fn new(run: Run, dataset: Arc<Dataset>, oracle: Shards) -> Result<Self, Invalid> {
         run.algorithm.estimate(&dataset.size())?;
@@ -102,7 +102,7 @@ impl Opened {
 
     fn parts<M: Method>(&self) -> Result<(&M, &M::Data), Invalid> {
         let parts = (&*self.engine as &dyn Any).downcast_ref().zip(self.prepared.downcast_ref());
-        parts.ok_or_else(|| Invalid("runs of different families cannot share a stride".into()))
+        parts.ok_or_else(|| Invalid("runs of different families cannot share a lease".into()))
     }
 
     fn finish<M: Method>(&self, state: M::State) -> Result<Progress, Invalid> {
@@ -142,7 +142,7 @@ impl Algorithm {
         self.engine().estimate(size).map(|estimate| Estimate { seconds: bounded_seconds(estimate.seconds), ..estimate })
     }
 
-    /// Runs of one family can share a stride.
+    /// Runs of one family can share a lease.
     pub fn family(&self) -> TypeId {
         (&*self.engine() as &dyn Any).type_id()
     }
@@ -173,7 +173,7 @@ pub(crate) fn decode<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, Invalid> {
     postcard::from_bytes(bytes).map_err(|error| Invalid(format!("malformed bytes from a peer: {error}")))
 }
 
-/// A run within a stride.
+/// A run that is being advanced.
 struct Walker<'a, M: Method> {
     index: usize,
     method: &'a M,
@@ -198,7 +198,7 @@ impl<M: Method> Engine for M {
         Ok(Learner::phase(self, &decode(state)?))
     }
 
-    fn tasks(&self, run: &Opened, state: &[u8], tasks: Range<u32>) -> Result<Vec<u8>, Invalid> {
+    fn tasks(&self, run: &PreparedRun, state: &[u8], tasks: Range<u32>) -> Result<Vec<u8>, Invalid> {
         let (state, (_, data)) = (decode(state)?, run.parts::<M>()?);
         let exist = Learner::phase(self, &state).is_some_and(|phase| !tasks.is_empty() && tasks.end <= phase.tasks);
         ensure(exist, "the phase has no such tasks")?;
@@ -220,21 +220,21 @@ impl<M: Method> Engine for M {
         Ok(encode(&state))
     }
 
-    fn stride(&self, runs: &[(&Opened, Option<&[u8]>)], proceed: &mut dyn FnMut() -> bool) -> Vec<Stride> {
-        let mut strides: Vec<Stride> =
-            runs.iter().map(|_| Stride { progress: Ok(Progress::Paused(Vec::new())), effort: 1e-9 }).collect();
+    fn advance_runs(&self, runs: &[(&PreparedRun, Option<&[u8]>)], proceed: &mut dyn FnMut() -> bool) -> Vec<Advanced> {
+        let mut advances: Vec<Advanced> =
+            runs.iter().map(|_| Advanced { progress: Ok(Progress::Paused(Vec::new())), effort: 1e-9 }).collect();
         let mut walkers = Vec::new();
         for (index, (run, state)) in runs.iter().enumerate() {
             let walker = run.parts::<M>().and_then(|(method, data)| {
                 let state = state.map_or_else(|| Ok(method.start(data, run.run.streams())), decode)?;
                 Ok(Walker { index, method, data, state })
             });
-            walkers.extend(walker.map_err(|cause| strides[index].progress = Err(cause)));
+            walkers.extend(walker.map_err(|cause| advances[index].progress = Err(cause)));
         }
         let phase = |walker: &Walker<'_, M>| Learner::phase(walker.method, &walker.state).map(Phase::bounded);
         loop {
             for ended in walkers.extract_if(.., |walker| phase(walker).is_none()) {
-                strides[ended.index].progress = runs[ended.index].0.finish::<M>(ended.state);
+                advances[ended.index].progress = runs[ended.index].0.finish::<M>(ended.state);
             }
             // Runs that are ahead wait for the others, so that their next stage fills a vector too.
             let stage = walkers.iter().filter_map(phase).map(|phase| phase.stage).min();
@@ -244,7 +244,7 @@ impl<M: Method> Engine for M {
             let due = |walker: &Walker<'_, M>| phase(walker).filter(|phase| Some(phase.stage) == stage);
             let mut work = Vec::new();
             for (walker, phase) in walkers.iter().filter_map(|walker| Some((walker, due(walker)?))) {
-                strides[walker.index].effort += phase.seconds;
+                advances[walker.index].effort += phase.seconds;
                 work.push(Work {
                     learner: walker.method,
                     data: walker.data,
@@ -256,12 +256,12 @@ impl<M: Method> Engine for M {
             walkers.retain_mut(|walker| {
                 let Some(answers) = due(walker).and_then(|_| answers.next()) else { return true };
                 let merged = Learner::merge(walker.method, &mut walker.state, answers);
-                merged.map_err(|cause| strides[walker.index].progress = Err(cause)).is_ok()
+                merged.map_err(|cause| advances[walker.index].progress = Err(cause)).is_ok()
             });
         }
         for walker in walkers {
-            strides[walker.index].progress = Ok(Progress::Paused(encode(&walker.state)));
+            advances[walker.index].progress = Ok(Progress::Paused(encode(&walker.state)));
         }
-        strides
+        advances
     }
 }

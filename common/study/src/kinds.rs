@@ -1,6 +1,7 @@
 //! The one list of algorithms.
 
-use eciton_colony::settings::{Field, Settings, Value, suggest};
+use eciton_colony::settings::{Field, Settings, Value};
+use eciton_data::words::suggest;
 use eciton_neural::{NeuralLearner, NeuralSettings};
 use eciton_rules::{CommitteeLearner, CommitteeSettings, Layout, RuleLearner, RuleSettings, TreeLearner, TreeSettings};
 

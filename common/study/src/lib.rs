@@ -19,7 +19,7 @@ mod snapshot;
 pub use algorithm::{Algorithm, SettingError};
 pub use eciton_neural::kernel::Level as Simd;
 pub use eciton_rules::Shard;
-pub use engine::{Estimate, Opened, Progress, Stride, stride};
+pub use engine::{Advanced, Estimate, PreparedRun, Progress, advance_runs};
 pub use importance::{Importance, MeasuredOn};
 pub use kinds::{KINDS, Kind};
 pub use metric::Metric;

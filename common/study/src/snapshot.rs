@@ -10,7 +10,7 @@ use crate::{Algorithm, Cell, Metric, Plan};
 pub struct Finished {
     pub metrics: Vec<(Metric, f64)>,
     pub cpu_seconds: f64,
-    /// Leases of each grain: stride, ants, shard.
+    /// Leases of each grain: runs, ants, shard.
     pub leases: [u32; 3],
     pub worker: String,
 }

@@ -2,7 +2,7 @@
 
 use eciton_colony::{Invalid, Phase, contain, ensure};
 use eciton_proto::answer::Result as Reply;
-use eciton_proto::{Answer, Strided, strided};
+use eciton_proto::{Advance, Answer, advance};
 use eciton_study::Outcome;
 
 use super::{Driver, one_line};
@@ -15,8 +15,8 @@ enum Step {
 }
 
 enum Checked {
-    /// For each run of the stride, its share of the time and its step.
-    Stride(Vec<(f64, Step)>),
+    /// For each run of the lease, its share of the time and its step.
+    Runs(Vec<(f64, Step)>),
     Part(Vec<u8>),
 }
 
@@ -36,7 +36,7 @@ impl Driver {
         self.scheduler.answer(worker, lease, now);
         self.status.leases_answered += 1;
         let grain = match job {
-            Job::Stride { .. } => 0,
+            Job::Runs { .. } => 0,
             Job::Ants { .. } => 1,
             Job::Shard { .. } => 2,
         };
@@ -47,7 +47,7 @@ impl Driver {
             }
         }
         match (checked, job) {
-            (Checked::Stride(steps), job) => {
+            (Checked::Runs(steps), job) => {
                 for (&run, (share, step)) in job.runs().iter().zip(steps) {
                     self.charge(run, share, cpu_seconds, seconds);
                     self.step(run, step);
@@ -61,7 +61,7 @@ impl Driver {
                 self.charge(run, 1.0, cpu_seconds, seconds);
                 self.gather(run, tasks, part);
             }
-            (Checked::Part(_), Job::Stride { .. }) => unreachable!("the check refuses it"),
+            (Checked::Part(_), Job::Runs { .. }) => unreachable!("the check refuses it"),
         }
     }
 
@@ -84,16 +84,16 @@ impl Driver {
 
     fn check(&self, job: &Job, reply: Option<Reply>) -> Result<Checked, Invalid> {
         match (job, reply) {
-            (Job::Stride { runs, .. }, Some(Reply::Strides(strides))) if strides.runs.len() == runs.len() => {
+            (Job::Runs { runs, .. }, Some(Reply::Advances(advances))) if advances.runs.len() == runs.len() => {
                 ensure(
-                    strides.runs.iter().all(|run| (1e-300..1e300).contains(&run.effort)),
+                    advances.runs.iter().all(|run| (1e-300..1e300).contains(&run.effort)),
                     "an effort is not a positive number",
                 )?;
-                let total: f64 = strides.runs.iter().map(|run| run.effort).sum();
-                let step = |(&run, strided): (&RunId, Strided)| {
-                    Ok((strided.effort / total, self.check_step(run, strided.progress)?))
+                let total: f64 = advances.runs.iter().map(|run| run.effort).sum();
+                let step = |(&run, advance): (&RunId, Advance)| {
+                    Ok((advance.effort / total, self.check_step(run, advance.progress)?))
                 };
-                runs.iter().zip(strides.runs).map(step).collect::<Result<_, _>>().map(Checked::Stride)
+                runs.iter().zip(advances.runs).map(step).collect::<Result<_, _>>().map(Checked::Runs)
             }
             (Job::Ants { run, tasks }, Some(Reply::Part(part))) => {
                 let entry = self.runs[*run].as_ref().expect("a lease's run is open");
@@ -107,13 +107,13 @@ impl Driver {
         }
     }
 
-    fn check_step(&self, id: RunId, progress: Option<strided::Progress>) -> Result<Step, Invalid> {
+    fn check_step(&self, id: RunId, progress: Option<advance::Progress>) -> Result<Step, Invalid> {
         match (self.runs[id].as_ref().map(|entry| &entry.run), progress) {
-            (Some(run), Some(strided::Progress::State(state))) => {
+            (Some(run), Some(advance::Progress::State(state))) => {
                 run.algorithm.phase(&state).map(|phase| Step::Paused(state, phase))
             }
-            (Some(run), Some(strided::Progress::Outcome(bytes))) => Outcome::from_bytes(&bytes, run).map(Step::Done),
-            (_, Some(strided::Progress::Failure(cause))) => Err(Invalid(cause)),
+            (Some(run), Some(advance::Progress::Outcome(bytes))) => Outcome::from_bytes(&bytes, run).map(Step::Done),
+            (_, Some(advance::Progress::Failure(cause))) => Err(Invalid(cause)),
             _ => Err(Invalid("a worker's answer says nothing of a run".into())),
         }
     }

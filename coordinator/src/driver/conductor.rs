@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use cpu_time::ThreadTime;
 use eciton_colony::{Check, Invalid, Oracle, Phase, abandon, contain};
 use eciton_data::{Dataset, Size};
-use eciton_study::{Opened, Outcome, Progress, Run, hash, stride};
+use eciton_study::{Outcome, PreparedRun, Progress, Run, advance_runs, hash};
 
 use super::{Driver, Event};
 use crate::Coordinator;
@@ -169,11 +169,11 @@ fn conduct(
 ) -> Result<Box<Outcome>, Invalid> {
     let mut clock = ThreadTime::now();
     let dataset = Dataset::from_bytes(dataset).map_err(|error| Invalid(error.cause))?;
-    let opened = Opened::new(run.clone(), dataset.into(), Some(line.clone()))?;
+    let prepared = PreparedRun::new(run.clone(), dataset.into(), Some(line.clone()))?;
     loop {
         let (start, mut is_first) = (Instant::now(), true);
         let proceed = || std::mem::take(&mut is_first) || start.elapsed() < slice;
-        let progress = stride(&[(&opened, state.as_deref())], proceed).remove(0).progress;
+        let progress = advance_runs(&[(&prepared, state.as_deref())], proceed).remove(0).progress;
         line.cue(Cue::Spent(std::mem::replace(&mut clock, ThreadTime::now()).elapsed().as_secs_f64()));
         match progress? {
             Progress::Done(outcome) => return Ok(outcome),

@@ -90,7 +90,7 @@ pub(crate) struct Driver {
     /// When each lease went out.
     issued: HashMap<LeaseId, Time>,
     hashes: Numbering<String>,
-    families: Numbering<std::any::TypeId>,
+    learners: Numbering<std::any::TypeId>,
     algorithms: Numbering<String>,
     forecast: Forecast,
     /// The counts that only grow; the rest is filled in when asked for.
@@ -113,7 +113,7 @@ impl Driver {
             joined: 0,
             issued: HashMap::new(),
             hashes: Numbering::new(),
-            families: Numbering::new(),
+            learners: Numbering::new(),
             algorithms: Numbering::new(),
             forecast: Forecast::default(),
             status: StatusReply { study: study.to_owned(), ..StatusReply::default() },
@@ -229,9 +229,9 @@ impl Driver {
         let entry = |run: usize| self.runs[run].as_deref();
         let first = entry(job.runs()[0])?;
         Some(match job {
-            Job::Stride { runs, slice } => {
+            Job::Runs { runs, slice } => {
                 let runs = runs.iter().map(|&run| entry(run).map(Entry::to_wire)).collect::<Option<_>>()?;
-                (first.data, lease::Grain::Stride(proto::Stride { runs, slice_micros: slice.as_micros() as u64 }))
+                (first.data, lease::Grain::Runs(proto::Runs { runs, slice_micros: slice.as_micros() as u64 }))
             }
             Job::Ants { tasks, .. } => (
                 first.data,

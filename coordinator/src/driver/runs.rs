@@ -70,7 +70,7 @@ impl Driver {
             let (seconds, batch) = estimate.as_ref().map_or((0.0, 1), |estimate| (estimate.seconds, estimate.batch));
             let info = RunInfo {
                 data: self.hashes.number(data.hash),
-                family: self.families.number(run.algorithm.family()),
+                learner: self.learners.number(run.algorithm.family()),
                 batch,
                 seconds,
             };

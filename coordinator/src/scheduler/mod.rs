@@ -1,6 +1,6 @@
 //! Who computes what, and when: a state machine with no I/O and no clock. Events and the time go in; actions come out.
 //!
-//! A run is ready, or out as jobs. A job is a stride over some runs, some tasks of one run's phase, or a question to
+//! A run is ready, or out as jobs. A job is a time slice of some runs, some tasks of one run's phase, or a question to
 //! one shard. Each attempt at a job is a lease with a new number. The first answer to a job wins, and an answer whose
 //! number is no longer live is ignored.
 
@@ -14,7 +14,7 @@ use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::ops::Range;
 use std::time::Duration;
 
-use eciton_colony::{Phase, choices};
+use eciton_colony::Phase;
 
 pub use blame::LOSSES;
 use blame::{Record, Standing};
@@ -28,12 +28,14 @@ type JobId = u64;
 /// Time since any fixed moment.
 pub type Time = Duration;
 
-choices! {
-    pub enum Grain {
-        Auto = "auto",
-        Stride = "stride",
-        Ants = "ants",
-    }
+/// How runs are cut into leases.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::EnumString, strum::VariantNames)]
+#[strum(serialize_all = "lowercase", ascii_case_insensitive)]
+pub enum Grain {
+    Auto,
+    #[strum(to_string = "runs", serialize = "stride")]
+    Runs,
+    Ants,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -41,10 +43,10 @@ pub struct Config {
     pub grain: Grain,
     /// A lease that is not renewed for this long is lost.
     pub lease: Duration,
-    /// The longest that a stride goes on for.
+    /// The longest that a lease of runs goes on for.
     pub slice: Duration,
     /// Shards are placed only once no worker has joined for this long, so that the first does not get them all.
-    pub muster: Duration,
+    pub join_window: Duration,
     /// How long to wait for another worker, when the only ones have failed every lease.
     pub grace: Duration,
 }
@@ -55,7 +57,7 @@ impl Default for Config {
             grain: Grain::Auto,
             lease: Duration::from_secs(15),
             slice: Duration::from_secs(1),
-            muster: Duration::ZERO,
+            join_window: Duration::ZERO,
             grace: Duration::ZERO,
         }
     }
@@ -64,8 +66,8 @@ impl Default for Config {
 #[derive(Clone, Copy, Debug)]
 pub struct RunInfo {
     pub data: DataId,
-    /// Runs of one family on one dataset may share a stride, up to `batch` of them.
-    pub family: usize,
+    /// Runs of one learner on one dataset may share a lease, up to `batch` of them.
+    pub learner: usize,
     pub batch: u32,
     /// Estimated seconds for the whole run.
     pub seconds: f64,
@@ -73,7 +75,7 @@ pub struct RunInfo {
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Job {
-    Stride { runs: Vec<RunId>, slice: Duration },
+    Runs { runs: Vec<RunId>, slice: Duration },
     Ants { run: RunId, tasks: Range<u32> },
     Shard { run: RunId, shard: u32, data: DataId },
 }
@@ -81,7 +83,7 @@ pub enum Job {
 impl Job {
     pub fn runs(&self) -> &[RunId] {
         match self {
-            Self::Stride { runs, .. } => runs,
+            Self::Runs { runs, .. } => runs,
             Self::Ants { run, .. } | Self::Shard { run, .. } => std::slice::from_ref(run),
         }
     }
@@ -308,9 +310,9 @@ impl Scheduler {
     pub fn deadline(&self, now: Time) -> Option<Time> {
         let expiries = self.leases.values().map(|lease| lease.expires);
         let overdue = self.jobs.values().filter_map(|open| open.overdue);
-        // Work that waits for a certain worker moves on when that one falls silent, and a shard when the muster ends.
+        // Work that waits for a certain worker moves on when that one falls silent, and a shard when the join window ends.
         let silences = self.workers.values().map(|worker| worker.heard + self.config.lease);
-        let changes = silences.chain(self.returns_to_service()).chain([self.last_join + self.config.muster]);
+        let changes = silences.chain(self.returns_to_service()).chain([self.last_join + self.config.join_window]);
         let changes = changes.take_while(|_| self.ready.len() + self.waiting.len() > 0);
         expiries.chain(overdue).chain(changes).filter(|&time| time > now).min()
     }
@@ -407,7 +409,7 @@ impl Scheduler {
             }
             open.overdue = None;
             blamed.extend(open.job.runs().iter().copied().filter(|&run| blame && number > self.runs[run].blamed_at));
-            if let Job::Stride { runs, .. } = &mut open.job {
+            if let Job::Runs { runs, .. } = &mut open.job {
                 dissolved.append(runs);
                 self.jobs.remove(&job);
             } else {

@@ -74,7 +74,7 @@ impl Scheduler {
         let current = self.homes.get(&data).copied().filter(|home| able.contains(home));
         let home = match current {
             Some(home) if count(home) < count(emptiest) + 2 => home,
-            None if count(emptiest) > 0 && now < self.last_join + self.config.muster => return None,
+            None if count(emptiest) > 0 && now < self.last_join + self.config.join_window => return None,
             _ => emptiest,
         };
         self.homes.insert(data, home);
@@ -105,7 +105,7 @@ impl Scheduler {
         };
         let Some(first) = self.ready.pop(key, |_| true) else { return false };
 
-        if let Some(parts) = self.split(first, now) {
+        if let Some(parts) = self.spread(first, now) {
             parts.into_iter().for_each(|job| self.enqueue(job));
             self.place_waiting(now);
         } else {
@@ -117,10 +117,10 @@ impl Scheduler {
     }
 
     /// The jobs of a run's phase, if it is to be spread: when threads would otherwise stand idle.
-    fn split(&self, run: RunId, now: Time) -> Option<Vec<Job>> {
+    fn spread(&self, run: RunId, now: Time) -> Option<Vec<Job>> {
         let phase = self.runs[run].phase.filter(|_| !self.runs[run].undivided)?;
         let (lanes, parts) = match self.config.grain {
-            Grain::Stride => return None,
+            Grain::Runs => return None,
             Grain::Ants => (1, self.slots(now).max(2)),
             Grain::Auto => {
                 let free: usize = self.free(now).map(|(_, worker)| worker.slots - worker.leases.len()).sum();
@@ -134,7 +134,7 @@ impl Scheduler {
             .then(|| (0..parts).map(|part| Job::Ants { run, tasks: cut(part)..cut(part + 1) }).collect())
     }
 
-    /// A stride over `first` and as many runs of its queue as ride in its vector, or fit in one thread's fair share
+    /// A job of `first` and as many runs of its queue as fit in its vector, or fit in one thread's fair share
     /// of all that is left.
     fn batch(&mut self, key: Key, first: RunId, now: Time) -> Job {
         let share = self.remaining.max(0.0) / self.slots(now).max(1) as f64;
@@ -158,7 +158,7 @@ impl Scheduler {
         } else {
             (slice / (1 << caution)).max(Duration::from_micros(1))
         };
-        Job::Stride { runs, slice }
+        Job::Runs { runs, slice }
     }
 
     /// With nothing else to do, a free worker repeats a job that has taken far longer than it should.
@@ -190,7 +190,7 @@ impl Scheduler {
             .map(|run| run.phase.map_or(run.remaining / 10.0, |phase| phase.seconds))
             .sum();
         let expected = match job {
-            Job::Stride { slice, .. } => Some(slice.as_secs_f64() + step),
+            Job::Runs { slice, .. } => Some(slice.as_secs_f64() + step),
             Job::Ants { .. } => Some(step),
             Job::Shard { .. } => None,
         };

@@ -8,7 +8,7 @@ use super::{DataId, Run, RunId, Standing};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Key {
     pub data: DataId,
-    family: usize,
+    learner: usize,
     pub standing: Standing,
     stage: u8,
 }
@@ -33,7 +33,7 @@ impl Ready {
 
     pub fn insert(&mut self, id: RunId, run: &Run) {
         let stage = run.phase.map_or(0, |phase| phase.stage);
-        let key = Key { data: run.info.data, family: run.info.family, standing: run.standing(), stage };
+        let key = Key { data: run.info.data, learner: run.info.learner, standing: run.standing(), stage };
         let queue = self.queues.entry(key).or_default();
         // A run keeps its place as it nears its end, so that runs finish and their states do not pile up.
         queue.runs.insert((Reverse(run.info.seconds.max(run.remaining).to_bits()), id));

@@ -22,7 +22,7 @@ fn at(seconds: u64) -> Time {
 fn setup(runs: &[(DataId, f64)], threads: &[usize]) -> Scheduler {
     let mut scheduler = Scheduler::new(Config::default());
     for &(data, seconds) in runs {
-        let run = scheduler.add(RunInfo { data, family: 0, batch: 1, seconds });
+        let run = scheduler.add(RunInfo { data, learner: 0, batch: 1, seconds });
         scheduler.resume(run, None);
     }
     (0..).zip(threads).for_each(|(id, &threads)| scheduler.join(id, threads, at(0)));
@@ -177,7 +177,7 @@ fn a_worker_that_keeps_crashing_fails_no_run() {
 #[test]
 fn one_outage_is_one_loss_however_many_workers_had_the_run() {
     let mut scheduler = setup(&[], &[1; 8]);
-    let run = scheduler.add(RunInfo { data: 0, family: 0, batch: 1, seconds: 9.0 });
+    let run = scheduler.add(RunInfo { data: 0, learner: 0, batch: 1, seconds: 9.0 });
     scheduler.resume(run, Some(Phase { tasks: 8, lanes: 1, stage: 0, seconds: 1.0, remaining: 9.0 }));
     assert_eq!(leases(&mut scheduler, at(0)).len(), 8);
     for worker in 0..8 {
@@ -200,16 +200,16 @@ fn orderly_stops_never_fail_a_run() {
 #[test]
 fn ants_spread_over_idle_threads_in_whole_vectors() {
     let mut scheduler = setup(&[], &[2, 2]);
-    let run = scheduler.add(RunInfo { data: 0, family: 0, batch: 16, seconds: 9.0 });
+    let run = scheduler.add(RunInfo { data: 0, learner: 0, batch: 16, seconds: 9.0 });
     scheduler.resume(run, Some(Phase { tasks: 40, lanes: 16, stage: 0, seconds: 0.1, remaining: 9.0 }));
     let jobs: Vec<Job> = leases(&mut scheduler, at(0)).into_iter().map(|lease| lease.2).collect();
     assert_eq!(jobs, [0..16, 16..32, 32..40].map(|tasks| Job::Ants { run, tasks }));
 }
 
 #[test]
-fn shards_wait_for_the_muster_and_then_stay_put() {
-    let mut scheduler = Scheduler::new(Config { muster: at(2), ..Config::default() });
-    let run = scheduler.add(RunInfo { data: 0, family: 0, batch: 1, seconds: 9.0 });
+fn shards_wait_for_more_workers_and_then_stay_put() {
+    let mut scheduler = Scheduler::new(Config { join_window: at(2), ..Config::default() });
+    let run = scheduler.add(RunInfo { data: 0, learner: 0, batch: 1, seconds: 9.0 });
     scheduler.join(0, 4, at(0));
     scheduler.ask(run, &[1, 2]);
     let mut held = leases(&mut scheduler, at(0));

@@ -154,11 +154,11 @@ impl Write {
                 params![key, STATE_LAYOUT, state, json(cost)],
             ),
             Self::Finished { key, run, outcome, cost } => {
-                let Cost { cpu_seconds, leases: [stride, ants, shard], worker, version, simd } = cost;
+                let Cost { cpu_seconds, leases: [runs, ants, shard], worker, version, simd } = cost;
                 execute(connection,
                     "REPLACE INTO runs (key, run, cpu_seconds, stride_leases, ants_leases, shard_leases, worker, version, simd)
                      VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
-                    params![key, json(run), cpu_seconds, stride, ants, shard, worker, version, simd],
+                    params![key, json(run), cpu_seconds, runs, ants, shard, worker, version, simd],
                 )?;
                 for (metric, value) in &outcome.metrics {
                     execute(connection, "REPLACE INTO metrics VALUES (?, ?, ?)", params![key, metric.word(), value])?;

@@ -2,11 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use eciton_colony::settings::suggest;
-
 use super::table::{Declaration, Header, composed};
 use super::{ColumnType, Options};
 use crate::error::quote;
+use crate::words::suggest;
 use crate::{DataError, Schema};
 
 /// A column, told from others of its name by their order.

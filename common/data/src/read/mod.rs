@@ -21,26 +21,24 @@ mod text;
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
-use eciton_colony::choices;
-
 pub use load::{Loaded, Rows, load, load_for};
 pub use scores::{ScoreTable, score_table};
 pub use table::column_names;
 pub use text::Input;
 
-choices! {
-    pub enum ColumnType {
-        Numeric = "numeric",
-        Nominal = "nominal",
-    }
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::EnumString, strum::VariantNames)]
+#[strum(serialize_all = "lowercase", ascii_case_insensitive)]
+pub enum ColumnType {
+    Numeric,
+    Nominal,
 }
 
-choices! {
-    /// The decimal mark.
-    pub enum Decimal {
-        Point = "point",
-        Comma = "comma",
-    }
+/// The decimal mark.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::EnumString, strum::VariantNames)]
+#[strum(serialize_all = "lowercase", ascii_case_insensitive)]
+pub enum Decimal {
+    Point,
+    Comma,
 }
 
 /// What a user can say about a file. Whatever is left unsaid is taken from the file itself.

@@ -3,9 +3,9 @@
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
-use eciton_colony::settings::suggest;
 use eciton_data::catalog::{self, Entry};
 use eciton_data::read::{self, Options};
+use eciton_data::words::suggest;
 
 use super::StudyError;
 use super::section::Section;
@@ -115,7 +115,7 @@ fn options(section: &Section<'_>, folder: &Path) -> Result<Options, StudyError> 
         ignore: section.texts("ignore")?,
         header: section.setting("header")?,
         separator: separator.map_err(|why| section.error(section.place("separator"), why))?,
-        decimal: section.setting("decimal")?,
+        decimal: section.choice("decimal")?,
         encoding: section.text("encoding")?,
         hierarchy: section.text("hierarchy")?.map(|path| folder.join(path)),
         group: section.text("group")?,
@@ -124,7 +124,7 @@ fn options(section: &Section<'_>, folder: &Path) -> Result<Options, StudyError> 
     };
     for types in section.sections("types")? {
         for (column, _) in types.entries() {
-            options.types.extend(types.setting(column)?.map(|kind| (column.to_owned(), kind)));
+            options.types.extend(types.choice(column)?.map(|kind| (column.to_owned(), kind)));
         }
     }
     Ok(options)

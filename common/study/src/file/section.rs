@@ -1,10 +1,13 @@
 //! Typed access to a TOML table, where every mistake knows its place in the file.
 
 use std::ops::Range;
+use std::str::FromStr;
 use std::sync::Arc;
 
-use eciton_colony::settings::{Setting, Value, suggest};
+use eciton_colony::settings::{Setting, Value};
+use eciton_data::words::{choose, suggest};
 use miette::{NamedSource, SourceSpan};
+use strum::VariantNames;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
@@ -104,6 +107,14 @@ impl<'a> Section<'a> {
         let invalid =
             || self.error(node.span(), format!("`{key}` cannot be {}; it takes {}", value.to_toml(), T::takes()));
         T::parse(&value).map(Some).ok_or_else(invalid)
+    }
+
+    /// One of the words of an enum.
+    pub fn choice<T: FromStr + VariantNames>(&self, key: &str) -> Result<Option<T>, StudyError> {
+        let Some(node) = self.get(key) else { return Ok(None) };
+        let value = self.scalar(key, node)?;
+        let invalid = |takes| self.error(node.span(), format!("`{key}` cannot be {}; {takes}", value.to_toml()));
+        choose(&value.to_string()).map(Some).map_err(invalid)
     }
 
     pub fn count(&self, key: &str, default: u32, least: u32, most: u32) -> Result<u32, StudyError> {

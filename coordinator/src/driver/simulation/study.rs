@@ -9,8 +9,8 @@ use eciton_colony::settings::Value;
 use eciton_data::{Dataset, synthetic};
 use eciton_proto::answer::Result as Reply;
 use eciton_proto::lease::Grain;
-use eciton_proto::{Lease, RunState, Strided, Strides, strided};
-use eciton_study::{Algorithm, Data, Keep, Opened, Outcome, Progress, Run, Shard, Split, stride};
+use eciton_proto::{Advance, Advances, Lease, RunState, advance};
+use eciton_study::{Algorithm, Data, Keep, Outcome, PreparedRun, Progress, Run, Shard, Split, advance_runs};
 
 use crate::{Coordinator, Job};
 
@@ -32,7 +32,7 @@ pub struct Study {
     pub jobs: Vec<(Job, Outcome)>,
     datasets: HashMap<String, Arc<Dataset>>,
     /// Answers are pure, so each is computed once for all schedules.
-    strides: RefCell<HashMap<Question, strided::Progress>>,
+    advances: RefCell<HashMap<Question, advance::Progress>>,
     parts: RefCell<HashMap<Question, Vec<u8>>>,
 }
 
@@ -54,45 +54,49 @@ impl Study {
                     keep: Keep { predictions: fold == 0, models: fold == 0 },
                     ..Run::training(data.hash.clone(), algorithm(text), 1)
                 };
-                let opened = Opened::new(run.clone(), dataset.clone(), None).unwrap();
-                let Ok(Progress::Done(outcome)) = stride(&[(&opened, None)], || true).remove(0).progress else {
+                let prepared = PreparedRun::new(run.clone(), dataset.clone(), None).unwrap();
+                let Ok(Progress::Done(outcome)) = advance_runs(&[(&prepared, None)], || true).remove(0).progress else {
                     panic!("{text} does not finish")
                 };
                 jobs.push((Job { run, data: data.clone(), label: text.into() }, *outcome));
             }
             datasets.insert(data.hash, dataset);
         }
-        Self { jobs, datasets, strides: RefCell::default(), parts: RefCell::default() }
+        Self { jobs, datasets, advances: RefCell::default(), parts: RefCell::default() }
     }
 
-    fn open(&self, run: &str) -> Opened {
+    fn prepare(&self, run: &str) -> PreparedRun {
         let run: Run = serde_json::from_str(run).unwrap();
-        Opened::new(run.clone(), self.datasets[&run.data].clone(), None).unwrap()
+        PreparedRun::new(run.clone(), self.datasets[&run.data].clone(), None).unwrap()
     }
 
-    fn advance(&self, RunState { run, state }: &RunState, phases: u32) -> Strided {
+    fn advance(&self, RunState { run, state }: &RunState, phases: u32) -> Advance {
         let compute = || {
             let mut left = 0..phases;
-            match stride(&[(&self.open(run), state.as_deref())], || left.next().is_some()).remove(0).progress.unwrap() {
-                Progress::Paused(state) => strided::Progress::State(state),
-                Progress::Done(outcome) => strided::Progress::Outcome(outcome.to_bytes()),
+            match advance_runs(&[(&self.prepare(run), state.as_deref())], || left.next().is_some())
+                .remove(0)
+                .progress
+                .unwrap()
+            {
+                Progress::Paused(state) => advance::Progress::State(state),
+                Progress::Done(outcome) => advance::Progress::Outcome(outcome.to_bytes()),
             }
         };
-        let mut known = self.strides.borrow_mut();
+        let mut known = self.advances.borrow_mut();
         let progress = known.entry((run.clone(), state.clone(), phases, 0)).or_insert_with(compute);
-        Strided { effort: 1.0, progress: Some(progress.clone()) }
+        Advance { effort: 1.0, progress: Some(progress.clone()) }
     }
 
-    /// A stride goes on for so many `phases`.
+    /// A lease of runs goes on for so many `phases`.
     pub fn answer(&self, lease: &Lease, phases: u32, coordinator: &Coordinator) -> Reply {
         match lease.grain.as_ref().unwrap() {
-            Grain::Stride(stride) => {
-                let phases = if stride.slice_micros == 0 { 0 } else { phases };
-                Reply::Strides(Strides { runs: stride.runs.iter().map(|run| self.advance(run, phases)).collect() })
+            Grain::Runs(leased) => {
+                let phases = if leased.slice_micros == 0 { 0 } else { phases };
+                Reply::Advances(Advances { runs: leased.runs.iter().map(|run| self.advance(run, phases)).collect() })
             }
             Grain::Ants(ants) => {
                 let RunState { run, state } = ants.run.as_ref().unwrap();
-                let compute = || self.open(run).tasks(state.as_ref().unwrap(), ants.first..ants.end).unwrap();
+                let compute = || self.prepare(run).tasks(state.as_ref().unwrap(), ants.first..ants.end).unwrap();
                 let mut known = self.parts.borrow_mut();
                 Reply::Part(
                     known.entry((run.clone(), state.clone(), ants.first, ants.end)).or_insert_with(compute).clone(),

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use eciton_colony::Stream;
 use eciton_proto::answer::Result as Reply;
 use eciton_proto::lease::Grain;
-use eciton_proto::{Answer, Lease, ToWorker, strided};
+use eciton_proto::{Answer, Lease, ToWorker, advance};
 use tokio::sync::mpsc::UnboundedReceiver;
 
 use crate::scheduler::{LeaseId, Time};
@@ -34,10 +34,10 @@ pub fn spoil(answer: &mut Answer, lease: &Lease, random: &mut Stream) {
     match (random.below(6), answer.result.as_mut().unwrap()) {
         (0, _) => answer.result = None,
         (1, _) => answer.cpu_seconds = -1.0,
-        (2, Reply::Strides(strides)) => drop(strides.runs.pop()),
-        (3, Reply::Strides(strides)) => strides.runs[0].progress = Some(strided::Progress::Failure("no".into())),
-        (4, Reply::Strides(strides)) => match &mut strides.runs[0].progress {
-            Some(strided::Progress::State(bytes) | strided::Progress::Outcome(bytes)) => cut(bytes),
+        (2, Reply::Advances(advances)) => drop(advances.runs.pop()),
+        (3, Reply::Advances(advances)) => advances.runs[0].progress = Some(advance::Progress::Failure("no".into())),
+        (4, Reply::Advances(advances)) => match &mut advances.runs[0].progress {
+            Some(advance::Progress::State(bytes) | advance::Progress::Outcome(bytes)) => cut(bytes),
             _ => unreachable!(),
         },
         (2, Reply::Part(part)) => cut(part),

@@ -62,10 +62,10 @@ impl<'a> World<'a> {
         let mut random = Seed::new(seed).stream();
         let jobs = (0..=random.below(10)).map(|_| &study.jobs[random.below(study.jobs.len())]).collect();
         let config = Config {
-            grain: [Grain::Auto, Grain::Stride, Grain::Ants][random.below(3)],
+            grain: [Grain::Auto, Grain::Runs, Grain::Ants][random.below(3)],
             // A sharded run then pauses after every phase, whatever the real clock says.
             slice: Duration::ZERO,
-            muster: Duration::from_secs(2),
+            join_window: Duration::from_secs(2),
             grace: Duration::from_secs(60),
             ..Config::default()
         };

@@ -1,0 +1,33 @@
+//! Words that a user picks from a list.
+
+use std::str::FromStr;
+
+use strum::VariantNames;
+
+/// Reads the name of an enum's variant. The error says what it takes.
+pub fn choose<T: FromStr + VariantNames>(word: &str) -> Result<T, String> {
+    word.trim().parse().map_err(|_| format!("it takes one of {}", T::VARIANTS.join(", ")))
+}
+
+/// Lists the valid choices, and the one that `typed` was probably meant to be.
+pub fn suggest<'a>(typed: &str, choices: impl IntoIterator<Item = &'a str>) -> String {
+    const LISTED: usize = 60;
+    let choices: Vec<&str> = choices.into_iter().collect();
+    let likeness = |choice: &str| strsim::jaro_winkler(&typed.to_lowercase(), &choice.to_lowercase());
+    let nearest = choices.iter().map(|choice| (likeness(choice), choice)).max_by(|a, b| a.0.total_cmp(&b.0));
+    let guess =
+        nearest.filter(|(likeness, _)| *likeness > 0.85).map(|(_, choice)| format!("did you mean `{choice}`? "));
+    let more = if choices.len() > LISTED { ", ..." } else { "" };
+    format!("{}valid choices: {}{more}", guess.unwrap_or_default(), choices[..choices.len().min(LISTED)].join(", "))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_near_miss_is_named() {
+        assert_eq!(suggest("epoch", ["ants", "epochs"]), "did you mean `epochs`? valid choices: ants, epochs");
+        assert_eq!(suggest("zzz", ["ants"]), "valid choices: ants");
+    }
+}
