@@ -58,7 +58,7 @@ pub async fn run(RunArgs { study, workers }: RunArgs) -> Result<(), Failure> {
     study.service.access(&workers)?;
     let mut folds = Vec::new();
     let (plan, data) = inputs::plan(&file, &study.catalog, |plan, dataset| {
-        let of = |repeat| plan.split(folds.len(), repeat, 0).folds(dataset, plan.seed);
+        let of = |repeat| plan.test_rows(folds.len(), repeat, 0).folds(dataset, plan.seed);
         folds.push((0..plan.protocol.repeats).map(of).collect());
     })?;
     let out = study.out.unwrap_or_else(|| folder::default_for(&plan.name));

@@ -9,7 +9,7 @@ use std::hint::black_box;
 
 use cpu_time::ThreadTime;
 use eciton_colony::Seed;
-use eciton_neural::kernel::{Lesson, Level, Pupil, train};
+use eciton_neural::kernel::{Job, Level, Recipe, train};
 use eciton_neural::{Activation, Examples, Network, Neurons, Output, Shape};
 use ndarray::Array2;
 use pulp::{Simd, WithSimd};
@@ -17,16 +17,16 @@ use pulp::{Simd, WithSimd};
 const ROWS: usize = 500;
 const ROUNDS: usize = 31;
 
-fn measure(level: Level, shape: Shape, lessons: usize, networks: usize, epochs: u32) -> f64 {
+fn measure(level: Level, shape: Shape, recipes: usize, networks: usize, epochs: u32) -> f64 {
     let random = &mut Seed::new(1).stream();
     let mut table = |_| {
         let inputs = Array2::from_shape_simple_fn((ROWS, shape.inputs), || random.unit() as f32);
         Examples::new(inputs, (0..ROWS).map(|_| random.below(shape.outputs) as u32).collect())
     };
-    let tables: Vec<Examples> = (0..lessons).map(&mut table).collect();
+    let tables: Vec<Examples> = (0..recipes).map(&mut table).collect();
     let rows: Vec<u32> = (0..ROWS as u32).collect();
     let neurons = Neurons { activation: Activation::Logistic, output: Output::Logistic };
-    let lesson = |(seed, examples)| Lesson {
+    let recipe = |(seed, examples)| Recipe {
         examples,
         learn: &rows,
         check: &[],
@@ -36,13 +36,12 @@ fn measure(level: Level, shape: Shape, lessons: usize, networks: usize, epochs: 
         rate: 0.05,
         shrink: 1.0,
     };
-    let lessons: Vec<Lesson<'_>> = (0..).zip(&tables).map(lesson).collect();
+    let recipes: Vec<Recipe<'_>> = (0..).zip(&tables).map(recipe).collect();
     let mut round = |_| {
-        let pupil =
-            |index| Pupil::new(index % lessons.len(), Network::from_fn(shape, |_, _| random.unit() as f32 - 0.5));
-        let mut pupils: Vec<Pupil> = (0..networks).map(pupil).collect();
+        let job = |index| Job::new(index % recipes.len(), Network::from_fn(shape, |_, _| random.unit() as f32 - 0.5));
+        let mut jobs: Vec<Job> = (0..networks).map(job).collect();
         let start = ThreadTime::now();
-        train(level, &lessons, black_box(&mut pupils));
+        train(level, &recipes, black_box(&mut jobs));
         start.elapsed().as_secs_f64() * 1e6 / (networks * ROWS * epochs as usize) as f64
     };
     let mut times: Vec<f64> = (0..ROUNDS).map(&mut round).collect();
@@ -98,7 +97,7 @@ fn main() -> Result<(), String> {
     for (inputs, hidden, outputs) in [(4, 7, 3), (18, 22, 4), (19, 26, 7), (34, 36, 2)] {
         let shape = Shape { inputs, hidden, outputs };
         let [colony, colonies, last] = [(1, 10, 10), (8, 80, 10), (16, 16, 25)]
-            .map(|(lessons, networks, epochs)| measure(level, shape, lessons, networks, epochs));
+            .map(|(recipes, networks, epochs)| measure(level, shape, recipes, networks, epochs));
         // Each weight is used, updated and stored; one from a hidden neuron also carries an error back.
         let backward = shape.weights() - shape.neurons() * shape.first_hidden();
         let limit = ((2 * shape.weights() + backward) as f64 * multiply_add).max(shape.weights() as f64 * store);

@@ -7,7 +7,7 @@ use eciton_data::{Dataset, Size, folds};
 use serde::{Deserialize, Serialize};
 
 use crate::construction::{Pheromone, three_layers};
-use crate::kernel::{self, Lesson, Level, Pupil};
+use crate::kernel::{self, Job, Level, Recipe};
 use crate::quality::Judge;
 use crate::settings::Quality;
 use crate::{Encoding, Examples, Network, NeuralModel, NeuralSettings, Neurons, Output, Shape};
@@ -28,7 +28,8 @@ pub struct NeuralLearner {
     pub searches: bool,
 }
 
-struct Split {
+/// The training rows of one member: those that it learns from, and those that it is judged on.
+struct Holdout {
     learn: Vec<u32>,
     check: Vec<u32>,
     priors: Vec<f64>,
@@ -40,7 +41,7 @@ pub struct NeuralData {
     shape: Shape,
     all: Vec<u32>,
     /// One for each member.
-    splits: Vec<Split>,
+    holdouts: Vec<Holdout>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -56,28 +57,29 @@ pub struct State {
 #[derive(Serialize, Deserialize)]
 enum Stage {
     Search(Vec<Islands<Pheromone, Network>>),
-    Final { epoch: u32, trainees: Vec<Trainee> },
+    Final { epoch: u32, finals: Vec<FinalNetwork> },
 }
 
+/// A member's network in its final training.
 #[derive(Serialize, Deserialize)]
-struct Trainee {
+struct FinalNetwork {
     network: Network,
     /// With early stopping: the best weights so far, and the epochs since.
     best: Option<Ant<Network>>,
     stale: u32,
 }
 
-impl Trainee {
+impl FinalNetwork {
     fn new(network: Network) -> Self {
         Self { network, best: None, stale: 0 }
     }
 }
 
-/// Where a pupil's answer belongs, and how it is judged.
+/// Where a job's answer belongs, and how it is judged.
 struct Origin<'a> {
     work: usize,
     examples: &'a Examples,
-    split: &'a Split,
+    holdout: &'a Holdout,
     quality: Quality,
     price: f64,
 }
@@ -120,7 +122,7 @@ impl NeuralLearner {
     pub fn seconds(&self, size: &Size) -> f64 {
         let NeuralSettings { ants, colonies, members, iterations, epochs, .. } = self.settings;
         let search = if self.searches { ants * colonies * members } else { 0 };
-        // `ce` stalls on hard data, which shows only once a run has begun. Such runs must not be the last to begin.
+        // `ce` stalls on hard data, which shows only once a run has begun. Such runs must not be the trained to begin.
         let usual = USUAL_ITERATIONS * if self.settings.quality == Quality::CrossEntropy { 4 } else { 1 };
         let epochs = self.search_epochs(search) * f64::from(iterations.min(usual)) + f64::from(members * epochs);
         epochs * epoch_seconds(self.shape(size), size.rows)
@@ -131,17 +133,21 @@ impl NeuralLearner {
         let encoding = Encoding::fit(dataset, self.settings.scaling, self.settings.ramps);
         let shape = Shape { inputs: encoding.inputs(), ..self.shape(&dataset.size()) };
         let all: Vec<u32> = (0..dataset.rows() as u32).collect();
-        let split = |member| {
+        let holdout = |member| {
             let seed = seed.child(Purpose::Member, member).child(Purpose::Validation, 0);
             let (mut learn, mut check) = folds::hold_out(dataset, self.settings.validation, seed);
             if learn.is_empty() || check.is_empty() {
                 (learn, check) = (all.clone(), all.clone());
             }
             let counts = dataset.labels.select(&learn).counts(shape.outputs);
-            Split { priors: counts.iter().map(|&count| f64::from(count) / learn.len() as f64).collect(), learn, check }
+            Holdout {
+                priors: counts.iter().map(|&count| f64::from(count) / learn.len() as f64).collect(),
+                learn,
+                check,
+            }
         };
-        let splits = (0..self.settings.members).map(split).collect();
-        Ok(NeuralData { examples: Examples::encode(dataset, &encoding), encoding, shape, all, splits })
+        let holdouts = (0..self.settings.members).map(holdout).collect();
+        Ok(NeuralData { examples: Examples::encode(dataset, &encoding), encoding, shape, all, holdouts })
     }
 
     fn schedule(&self) -> Schedule {
@@ -158,19 +164,19 @@ impl NeuralLearner {
     }
 
     /// The epochs of the final training's phase that starts at `epoch`.
-    fn stretch(&self, epoch: u32) -> std::ops::Range<u32> {
+    fn epochs_from(&self, epoch: u32) -> std::ops::Range<u32> {
         epoch..self.settings.epochs.min(epoch + if self.settings.patience > 0 { 1 } else { 25 })
     }
 
-    fn is_training(&self, trainee: &Trainee) -> bool {
-        self.settings.patience == 0 || trainee.stale < self.settings.patience
+    fn is_training(&self, trained: &FinalNetwork) -> bool {
+        self.settings.patience == 0 || trained.stale < self.settings.patience
     }
 
-    fn lesson<'a>(&self, data: &'a NeuralData, split: &'a Split, seed: Seed, rate: f64) -> Lesson<'a> {
-        Lesson {
+    fn recipe<'a>(&self, data: &'a NeuralData, holdout: &'a Holdout, seed: Seed, rate: f64) -> Recipe<'a> {
+        Recipe {
             examples: &data.examples,
-            learn: &split.learn,
-            check: &split.check,
+            learn: &holdout.learn,
+            check: &holdout.check,
             neurons: self.neurons(),
             seed,
             epochs: 0..self.settings.ant_epochs,
@@ -186,20 +192,20 @@ fn epoch_seconds(shape: Shape, rows: usize) -> f64 {
 
 /// All the networks of one call, so that the kernel can fill its lanes from several runs.
 #[derive(Default)]
-struct School<'a> {
-    lessons: Vec<Lesson<'a>>,
+struct Batch<'a> {
+    recipes: Vec<Recipe<'a>>,
     origins: Vec<Origin<'a>>,
-    pupils: Vec<Pupil>,
+    jobs: Vec<Job>,
 }
 
-impl<'a> School<'a> {
-    fn enrol(&mut self, lesson: Lesson<'a>, origin: Origin<'a>, networks: impl Iterator<Item = Network>) {
-        self.pupils.extend(networks.map(|network| Pupil::new(self.lessons.len(), network)));
-        self.lessons.push(lesson);
+impl<'a> Batch<'a> {
+    fn add(&mut self, recipe: Recipe<'a>, origin: Origin<'a>, networks: impl Iterator<Item = Network>) {
+        self.jobs.extend(networks.map(|network| Job::new(self.recipes.len(), network)));
+        self.recipes.push(recipe);
         self.origins.push(origin);
     }
 
-    fn enrol_ants(&mut self, index: usize, work: &Work<'a, NeuralLearner>, members: &[Islands<Pheromone, Network>]) {
+    fn add_ants(&mut self, index: usize, work: &Work<'a, NeuralLearner>, members: &[Islands<Pheromone, Network>]) {
         let Work { learner, data, state, ref tasks } = *work;
         let settings = &learner.settings;
         let colonies =
@@ -212,47 +218,49 @@ impl<'a> School<'a> {
                 let (random, range) = (&mut seed.child(Purpose::Ant, ant).stream(), settings.weight_range as f32);
                 colony.pheromone.construct(state.shape, parent.map(|best| &best.solution), range, random)
             });
-            let split = &data.splits[member as usize];
+            let holdout = &data.holdouts[member as usize];
             let origin = Origin {
                 work: index,
                 examples: &data.examples,
-                split,
+                holdout,
                 quality: settings.quality,
                 price: settings.price,
             };
-            self.enrol(learner.lesson(data, split, seed, settings.ant_rate), origin, ants);
+            self.add(learner.recipe(data, holdout, seed, settings.ant_rate), origin, ants);
         }
     }
 
-    fn enrol_trainees(&mut self, index: usize, work: &Work<'a, NeuralLearner>, epoch: u32, trainees: &[Trainee]) {
+    fn add_finals(&mut self, index: usize, work: &Work<'a, NeuralLearner>, epoch: u32, finals: &[FinalNetwork]) {
         let Work { learner, data, state, ref tasks } = *work;
-        let training = (0..).zip(trainees).filter(|(_, trainee)| learner.is_training(trainee));
-        for (member, trainee) in training.skip(tasks.start as usize).take(tasks.len()) {
-            let (split, seed) = (&data.splits[member as usize], state.seed.child(Purpose::Member, member));
-            let mut lesson =
-                Lesson { epochs: learner.stretch(epoch), ..learner.lesson(data, split, seed, learner.settings.rate) };
+        let training = (0..).zip(finals).filter(|(_, trained)| learner.is_training(trained));
+        for (member, trained) in training.skip(tasks.start as usize).take(tasks.len()) {
+            let (holdout, seed) = (&data.holdouts[member as usize], state.seed.child(Purpose::Member, member));
+            let mut recipe = Recipe {
+                epochs: learner.epochs_from(epoch),
+                ..learner.recipe(data, holdout, seed, learner.settings.rate)
+            };
             if learner.settings.patience == 0 {
-                (lesson.learn, lesson.check) = (&data.all, &[]);
+                (recipe.learn, recipe.check) = (&data.all, &[]);
             }
             let quality =
                 if learner.settings.output == Output::Softmax { Quality::CrossEntropy } else { Quality::QuadraticLoss };
-            let origin = Origin { work: index, examples: &data.examples, split, quality, price: 0.0 };
-            self.enrol(lesson, origin, std::iter::once(trainee.network.clone()));
+            let origin = Origin { work: index, examples: &data.examples, holdout, quality, price: 0.0 };
+            self.add(recipe, origin, std::iter::once(trained.network.clone()));
         }
     }
 }
 
 impl Origin<'_> {
-    fn judge(&self, pupil: &Pupil, power: f64) -> f64 {
-        let Pupil { network, outputs, .. } = pupil;
+    fn judge(&self, job: &Job, power: f64) -> f64 {
+        let Job { network, outputs, .. } = job;
         if !network.is_finite() {
             return DIVERGED;
         }
         if outputs.is_empty() {
             return 0.0;
         }
-        let truths = self.split.check.iter().map(|&row| self.examples.classes[row as usize]);
-        let quality = Judge { quality: self.quality, power, priors: &self.split.priors }.score(outputs, truths);
+        let truths = self.holdout.check.iter().map(|&row| self.examples.classes[row as usize]);
+        let quality = Judge { quality: self.quality, power, priors: &self.holdout.priors }.score(outputs, truths);
         let possible = (network.shape.weights() - network.shape.neurons()).max(1);
         let cost = if self.price > 0.0 { self.price * network.connections() as f64 / possible as f64 } else { 0.0 };
         (quality - cost).max(DIVERGED)
@@ -271,8 +279,8 @@ impl Learner for NeuralLearner {
             Stage::Search(vec![Islands::new(colonies, Pheromone::new(data.shape, density as f32)); members as usize])
         } else {
             let stream = |member| seed.child(Purpose::Member, member).child(Purpose::Weights, 0).stream();
-            let trainee = |member| Trainee::new(three_layers(data.shape, weight_range as f32, &mut stream(member)));
-            Stage::Final { epoch: 0, trainees: (0..members).map(trainee).collect() }
+            let fresh = |member| FinalNetwork::new(three_layers(data.shape, weight_range as f32, &mut stream(member)));
+            Stage::Final { epoch: 0, finals: (0..members).map(fresh).collect() }
         };
         State { seed, shape: data.shape, rows: data.all.len(), trace: Vec::new(), stage }
     }
@@ -291,10 +299,14 @@ impl Learner for NeuralLearner {
                 let now = self.search_epochs(tasks);
                 (tasks, 0, now, now * f64::from(left) + f64::from(members * epochs))
             }
-            Stage::Final { epoch, trainees } => {
-                let tasks =
-                    trainees.iter().filter(|trainee| *epoch < epochs && self.is_training(trainee)).count() as u32;
-                (tasks, 1, f64::from(tasks) * self.stretch(*epoch).len() as f64, f64::from(tasks * (epochs - epoch)))
+            Stage::Final { epoch, finals } => {
+                let tasks = finals.iter().filter(|trained| *epoch < epochs && self.is_training(trained)).count() as u32;
+                (
+                    tasks,
+                    1,
+                    f64::from(tasks) * self.epochs_from(*epoch).len() as f64,
+                    f64::from(tasks * (epochs - epoch)),
+                )
             }
         };
         let unit = epoch_seconds(state.shape, state.rows);
@@ -302,19 +314,19 @@ impl Learner for NeuralLearner {
     }
 
     fn execute(work: &[Work<'_, Self>]) -> Vec<Vec<Report<Network>>> {
-        let mut school = School::default();
+        let mut batch = Batch::default();
         for (index, work) in work.iter().enumerate() {
             match &work.state.stage {
-                Stage::Search(members) => school.enrol_ants(index, work, members),
-                Stage::Final { epoch, trainees } => school.enrol_trainees(index, work, *epoch, trainees),
+                Stage::Search(members) => batch.add_ants(index, work, members),
+                Stage::Final { epoch, finals } => batch.add_finals(index, work, *epoch, finals),
             }
         }
-        kernel::train(Level::from_environment().unwrap_or(Level::Scalar), &school.lessons, &mut school.pupils);
+        kernel::train(Level::from_environment().unwrap_or(Level::Scalar), &batch.recipes, &mut batch.jobs);
         let mut ants: Vec<Vec<_>> = work.iter().map(|_| Vec::new()).collect();
-        for pupil in school.pupils {
-            let origin = &school.origins[pupil.lesson];
-            let quality = origin.judge(&pupil, work[origin.work].learner.settings.power);
-            ants[origin.work].push((pupil.lesson, Ant { quality, solution: pupil.network }));
+        for job in batch.jobs {
+            let origin = &batch.origins[job.recipe];
+            let quality = origin.judge(&job, work[origin.work].learner.settings.power);
+            ants[origin.work].push((job.recipe, Ant { quality, solution: job.network }));
         }
         ants.into_iter().map(reports).collect()
     }
@@ -342,22 +354,22 @@ impl Learner for NeuralLearner {
                 if members.iter().all(|islands| islands.tasks(&schedule) == 0) {
                     state.stage = Stage::Final {
                         epoch: 0,
-                        trainees: bests().map(|ant| Trainee::new(ant.solution.clone())).collect(),
+                        finals: bests().map(|ant| FinalNetwork::new(ant.solution.clone())).collect(),
                     };
                 }
             }
-            Stage::Final { epoch, trainees } => {
-                *epoch = self.stretch(*epoch).end;
-                for trainee in trainees.iter_mut().filter(|trainee| self.is_training(trainee)) {
+            Stage::Final { epoch, finals } => {
+                *epoch = self.epochs_from(*epoch).end;
+                for trained in finals.iter_mut().filter(|trained| self.is_training(trained)) {
                     let Some(Report { quality, solution: Some(network) }) = answers.next() else {
                         return Err(Invalid("a trained network is missing".into()));
                     };
                     ensure(quality > DIVERGED, "the weights overflowed in the final training; lower `rate`")?;
-                    trainee.stale += 1;
-                    if self.settings.patience > 0 && trainee.best.as_ref().is_none_or(|best| quality > best.quality) {
-                        (trainee.best, trainee.stale) = (Some(Ant { quality, solution: network.clone() }), 0);
+                    trained.stale += 1;
+                    if self.settings.patience > 0 && trained.best.as_ref().is_none_or(|best| quality > best.quality) {
+                        (trained.best, trained.stale) = (Some(Ant { quality, solution: network.clone() }), 0);
                     }
-                    trainee.network = network;
+                    trained.network = network;
                 }
             }
         }
@@ -365,9 +377,9 @@ impl Learner for NeuralLearner {
     }
 
     fn finish(&self, data: &NeuralData, state: State) -> Result<Fitted<NeuralModel>, Invalid> {
-        let Stage::Final { trainees, .. } = state.stage else { return Err(Invalid("the search has not ended".into())) };
-        let kept = |trainee: Trainee| trainee.best.map_or(trainee.network, |best| best.solution);
-        let mut networks: Vec<Network> = trainees.into_iter().map(kept).collect();
+        let Stage::Final { finals, .. } = state.stage else { return Err(Invalid("the search has not ended".into())) };
+        let best = |trained: FinalNetwork| trained.best.map_or(trained.network, |best| best.solution);
+        let mut networks: Vec<Network> = finals.into_iter().map(best).collect();
         ensure(networks.iter().all(Network::is_finite), "the weights of every ant overflowed; lower `ant_rate`")?;
         networks.iter_mut().for_each(Network::prune);
         let model = NeuralModel { encoding: data.encoding.clone(), neurons: self.neurons(), networks };

@@ -26,7 +26,7 @@ pub use metric::Metric;
 pub use model::{Body, MODEL_VERSION, Model, ModelError};
 pub use outcome::{Outcome, Predictions, evaluate};
 pub use plan::{Cell, Data, Named, Plan, PlannedDataset, Protocol, hash};
-pub use run::{Keep, Run, Split};
+pub use run::{Keep, Run, TestRows};
 pub use snapshot::{Curves, Finished, Recorded, Snapshot, first_search};
 
 /// Rises whenever a change would give any run other numbers. Results of two versions are never mixed.

@@ -136,7 +136,7 @@ impl Outcome {
         let predictions = outcome.predictions.as_deref().map(serde_json::from_str::<Predictions>);
         ensure(predictions.is_none_or(|read| read.is_ok_and(|read| read.is_sound())), "the predictions are damaged")?;
         ensure(outcome.metrics.is_sorted_by(|a, b| a.0 < b.0), "a metric came twice")?;
-        ensure(run.split == crate::Split::All || !outcome.metrics.is_empty(), "the scores are missing")?;
+        ensure(run.test_rows == crate::TestRows::None || !outcome.metrics.is_empty(), "the scores are missing")?;
         ensure(outcome.model.is_some() == run.keep.models, "the model is missing")?;
         let model = outcome.model.as_ref().map(|json| Model::from_json(json.as_bytes()));
         model.transpose().map_err(|error| Invalid(error.to_string()))?;

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
 use crate::file::{DatasetEntry, StudyError, StudyFile};
-use crate::{Algorithm, Keep, Metric, Run, Split};
+use crate::{Algorithm, Keep, Metric, Run, TestRows};
 
 /// The limit on a study's runs.
 pub(crate) const RUNS: usize = 1_000_000;
@@ -187,9 +187,9 @@ impl Plan {
         })
     }
 
-    pub fn split(&self, dataset: usize, repeat: u32, fold: u32) -> Split {
+    pub fn test_rows(&self, dataset: usize, repeat: u32, fold: u32) -> TestRows {
         let shuffle = if self.protocol.reshuffle { repeat } else { 0 };
-        self.datasets[dataset].folds.map_or(Split::HeldOut, |folds| Split::Fold { fold, folds, shuffle })
+        self.datasets[dataset].folds.map_or(TestRows::HeldOut, |folds| TestRows::Fold { fold, folds, shuffle })
     }
 
     /// Cells that must give the same result get the same run, which is then computed once.
@@ -200,7 +200,7 @@ impl Plan {
             algorithm: algorithm.clone(),
             seed: self.seed,
             repeat: if dataset.fixed && !algorithm.kind().random { 0 } else { cell.repeat },
-            split: self.split(cell.dataset, cell.repeat, cell.fold),
+            test_rows: self.test_rows(cell.dataset, cell.repeat, cell.fold),
             tuning: false,
             go_roots: self.protocol.go_roots,
             rescaled: dataset.has_extreme_column && algorithm.kind().reports.contains(&Metric::Connections),

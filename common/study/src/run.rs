@@ -1,4 +1,4 @@
-//! One run: an algorithm, a dataset and a way to split it.
+//! One run: an algorithm, a dataset and the rows to test on.
 
 use std::fmt::Write;
 
@@ -8,18 +8,20 @@ use serde::{Deserialize, Serialize};
 
 use crate::{Algorithm, NUMERICS, hash};
 
+/// The rows that a run is tested on. It trains on all others.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Split {
+pub enum TestRows {
     /// Tests on one fold of the `shuffle`th way to cut the rows.
     Fold { fold: u32, folds: u32, shuffle: u32 },
     /// Tests on the rows of the test files.
     HeldOut,
     /// Trains on every row, and tests nothing.
-    All,
+    #[serde(rename = "all")]
+    None,
 }
 
-impl Split {
+impl TestRows {
     /// The fold that each row is tested in; `None` for a row that is only trained on.
     pub fn folds(self, dataset: &Dataset, seed: u64) -> Vec<Option<u32>> {
         match self {
@@ -29,7 +31,7 @@ impl Split {
                     .map(Some)
                     .collect()
             }
-            Self::HeldOut | Self::All => {
+            Self::HeldOut | Self::None => {
                 let from = dataset.partition.test_from.filter(|_| self == Self::HeldOut).unwrap_or(u32::MAX);
                 (0..dataset.rows() as u32).map(|row| (row >= from).then_some(0)).collect()
             }
@@ -66,8 +68,9 @@ pub struct Run {
     pub algorithm: Algorithm,
     pub seed: u64,
     pub repeat: u32,
-    pub split: Split,
-    /// A tuning run drops the split's test rows, and tests on a third of its training rows, drawn anew each repeat.
+    #[serde(rename = "split")]
+    pub test_rows: TestRows,
+    /// A tuning run drops those test rows, and tests on a third of its training rows, drawn anew each repeat.
     pub tuning: bool,
     /// Whether the three roots of the Gene Ontology count in scores.
     pub go_roots: bool,
@@ -87,7 +90,7 @@ impl Run {
             algorithm,
             seed,
             repeat: 0,
-            split: Split::All,
+            test_rows: TestRows::None,
             tuning: false,
             go_roots: false,
             rescaled: false,
@@ -98,10 +101,10 @@ impl Run {
     /// Names all that the result depends on, and nothing else.
     pub fn key(&self) -> String {
         let mut text = format!("{NUMERICS} {} {} {} {}", self.data, self.seed, self.repeat, self.algorithm.kind().name);
-        let _ = match self.split {
-            Split::Fold { fold, folds, shuffle } => write!(text, " fold {fold} {folds} {shuffle}"),
-            Split::HeldOut => write!(text, " held-out"),
-            Split::All => write!(text, " all"),
+        let _ = match self.test_rows {
+            TestRows::Fold { fold, folds, shuffle } => write!(text, " fold {fold} {folds} {shuffle}"),
+            TestRows::HeldOut => write!(text, " held-out"),
+            TestRows::None => write!(text, " all"),
         };
         text.extend(self.algorithm.changes().map(|(name, value)| format!(" {name}={value}")));
         text.extend(
@@ -113,14 +116,14 @@ impl Run {
 
     /// The root of the run's streams. It is the same for every algorithm, so that they are compared in pairs.
     pub(crate) fn streams(&self) -> Seed {
-        Seed::new(self.seed).child(Purpose::Repeat, self.repeat).child(Purpose::Fold, self.split.fold())
+        Seed::new(self.seed).child(Purpose::Repeat, self.repeat).child(Purpose::Fold, self.test_rows.fold())
     }
 
     /// The training rows and the test rows.
     pub fn rows(&self, dataset: &Dataset) -> (Vec<u32>, Vec<u32>) {
-        let folds = self.split.folds(dataset, self.seed);
+        let folds = self.test_rows.folds(dataset, self.seed);
         let (train, test): (Vec<u32>, _) =
-            (0..dataset.rows() as u32).partition(|&row| folds[row as usize] != Some(self.split.fold()));
+            (0..dataset.rows() as u32).partition(|&row| folds[row as usize] != Some(self.test_rows.fold()));
         if !self.tuning {
             return (train, test);
         }

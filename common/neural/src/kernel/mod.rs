@@ -57,8 +57,8 @@ impl Level {
     }
 }
 
-/// What some networks learn from, all in the same order.
-pub struct Lesson<'a> {
+/// How some networks are trained: on which rows, in what order, for how long and how fast.
+pub struct Recipe<'a> {
     pub examples: &'a Examples,
     pub learn: &'a [u32],
     /// Rows whose outputs are wanted after the training.
@@ -72,7 +72,7 @@ pub struct Lesson<'a> {
     pub shrink: f32,
 }
 
-impl Lesson<'_> {
+impl Recipe<'_> {
     fn order(&self, epoch: u32, rows: &mut Vec<u32>) {
         rows.clear();
         rows.extend_from_slice(self.learn);
@@ -80,36 +80,37 @@ impl Lesson<'_> {
     }
 }
 
-pub struct Pupil {
-    /// Its index among the lessons.
-    pub lesson: usize,
+/// One network to train.
+pub struct Job {
+    /// Its index among the recipes.
+    pub recipe: usize,
     pub network: Network,
-    /// Set by [`train`]: the outputs for each of the lesson's `check` rows.
+    /// Set by [`train`]: the outputs for each of the recipe's `check` rows.
     pub outputs: Vec<f32>,
 }
 
-impl Pupil {
-    pub fn new(lesson: usize, network: Network) -> Self {
-        Self { lesson, network, outputs: Vec::new() }
+impl Job {
+    pub fn new(recipe: usize, network: Network) -> Self {
+        Self { recipe, network, outputs: Vec::new() }
     }
 }
 
-/// Trains each network on its lesson. Networks that are alike share a vector, even if their lessons differ.
-pub fn train(level: Level, lessons: &[Lesson<'_>], pupils: &mut [Pupil]) {
-    let likeness = |pupil: &Pupil| {
-        let (shape, lesson) = (pupil.network.shape, &lessons[pupil.lesson]);
-        (shape.hidden, shape.outputs, lesson.neurons, lesson.epochs.len())
+/// Trains each network by its recipe. Networks that are alike share a vector, even if their recipes differ.
+pub fn train(level: Level, recipes: &[Recipe<'_>], jobs: &mut [Job]) {
+    let likeness = |job: &Job| {
+        let (shape, recipe) = (job.network.shape, &recipes[job.recipe]);
+        (shape.hidden, shape.outputs, recipe.neurons, recipe.epochs.len())
     };
-    let mut sorted: Vec<&mut Pupil> = pupils.iter_mut().collect();
-    sorted.sort_by_key(|pupil| (likeness(pupil), pupil.lesson));
+    let mut sorted: Vec<&mut Job> = jobs.iter_mut().collect();
+    sorted.sort_by_key(|job| (likeness(job), job.recipe));
     for alike in sorted.chunk_by_mut(|a, b| likeness(a) == likeness(b)) {
-        alike.chunks_mut(level.lanes()).for_each(|pupils| dispatch(level, pack::Pack { lessons, pupils }));
+        alike.chunks_mut(level.lanes()).for_each(|jobs| dispatch(level, pack::Pack { recipes, jobs }));
     }
 }
 
 fn dispatch(level: Level, pack: pack::Pack<'_, '_>) {
     #[cfg(target_arch = "x86_64")]
-    match (level, pack.pupils.len(), pulp::x86::V4::try_new(), pulp::x86::V3::try_new()) {
+    match (level, pack.jobs.len(), pulp::x86::V4::try_new(), pulp::x86::V3::try_new()) {
         (Level::Avx512, 9.., Some(simd), _) => return pulp::Simd::vectorize(simd, pack),
         // A half-empty vector would only double the weights' room in the cache.
         (Level::Avx512 | Level::Avx2, ..=8, _, Some(simd)) => return pulp::Simd::vectorize(simd, pack),
@@ -119,5 +120,5 @@ fn dispatch(level: Level, pack: pack::Pack<'_, '_>) {
     if let (Level::Neon, Some(simd)) = (level, pulp::aarch64::Neon::try_new()) {
         return pulp::Simd::vectorize(simd, pack);
     }
-    pack.pupils.iter_mut().for_each(|pupil| reference::train(&pack.lessons[pupil.lesson], pupil));
+    pack.jobs.iter_mut().for_each(|job| reference::train(&pack.recipes[job.recipe], job));
 }

@@ -1,22 +1,22 @@
-//! Takes one vector's worth of networks through their lessons: into lanes, row by row, and out again.
+//! Trains the networks of one vector: copies them into its lanes, presents the rows, and copies them back.
 
 use std::ops::Range;
 
 use pulp::{Simd, WithSimd};
 
 use super::lanes::{Blended, Frozen, Lanes, Masked};
-use super::{Lesson, Pupil};
+use super::{Job, Recipe};
 use crate::{Activation, Shape};
 
-/// No more pupils than lanes, alike but for their inputs, and sorted by lesson.
+/// No more jobs than lanes, alike but for their inputs, and sorted by recipe.
 pub struct Pack<'a, 'b> {
-    pub lessons: &'a [Lesson<'a>],
-    pub pupils: &'a mut [&'b mut Pupil],
+    pub recipes: &'a [Recipe<'a>],
+    pub jobs: &'a mut [&'b mut Job],
 }
 
-/// The lanes that share a lesson.
+/// The lanes that share a recipe.
 struct Track<'a, S: Simd> {
-    lesson: &'a Lesson<'a>,
+    recipe: &'a Recipe<'a>,
     lanes: Range<usize>,
     /// All bits set in those lanes.
     mask: S::u32s,
@@ -80,7 +80,7 @@ fn present<S: Simd>(
     lanes.turn();
     for track in tracks {
         let Some(&row) = track.rows.get(step) else { continue };
-        let examples = track.lesson.examples;
+        let examples = track.recipe.examples;
         for (vector, &input) in lanes.values[1..].iter_mut().zip(examples.row(row)) {
             fill(simd, track, vector, input);
         }
@@ -88,23 +88,17 @@ fn present<S: Simd>(
             *word |= bits;
         }
         fill(simd, track, &mut classes, examples.classes[row as usize] as f32);
-        fill(simd, track, &mut rates, track.lesson.rate);
+        fill(simd, track, &mut rates, track.recipe.rate);
     }
     [classes, rates]
 }
 
 /// Shows `visit` each weight of a network beside its place in the lanes, where there may be more inputs.
 #[inline(always)]
-fn pair<S: Simd>(
-    lanes: &mut Lanes<S>,
-    wide: Shape,
-    lane: usize,
-    pupil: &mut Pupil,
-    visit: impl Fn(&mut f32, &mut f32),
-) {
-    let shape = pupil.network.shape;
+fn pair<S: Simd>(lanes: &mut Lanes<S>, wide: Shape, lane: usize, job: &mut Job, visit: impl Fn(&mut f32, &mut f32)) {
+    let shape = job.network.shape;
     for neuron in 0..shape.neurons() {
-        let (near, far) = pupil.network.weights[shape.slots(neuron)].split_at_mut(shape.first_hidden());
+        let (near, far) = job.network.weights[shape.slots(neuron)].split_at_mut(shape.first_hidden());
         let mut places = lanes.weights_of(neuron, lane);
         near.iter_mut().zip(places.by_ref()).for_each(|(weight, place)| visit(weight, place));
         far.iter_mut().zip(places.skip(wide.inputs - shape.inputs)).for_each(|(weight, place)| visit(weight, place));
@@ -116,35 +110,35 @@ impl WithSimd for Pack<'_, '_> {
 
     #[inline(always)]
     fn with_simd<S: Simd>(self, simd: S) {
-        let Self { lessons, pupils } = self;
-        let first = &lessons[pupils[0].lesson];
-        let inputs = pupils.iter().map(|pupil| pupil.network.shape.inputs).max().unwrap_or(0);
-        let shape = Shape { inputs, ..pupils[0].network.shape };
+        let Self { recipes, jobs } = self;
+        let first = &recipes[jobs[0].recipe];
+        let inputs = jobs.iter().map(|job| job.network.shape.inputs).max().unwrap_or(0);
+        let shape = Shape { inputs, ..jobs[0].network.shape };
         let mut lanes = Lanes::new(simd, shape, first.neurons);
-        for (lane, pupil) in pupils.iter_mut().enumerate() {
-            pair(&mut lanes, shape, lane, pupil, |weight, place| *place = *weight);
+        for (lane, job) in jobs.iter_mut().enumerate() {
+            pair(&mut lanes, shape, lane, job, |weight, place| *place = *weight);
         }
 
         let (mut tracks, mut start) = (Vec::<Track<'_, S>>::new(), 0);
         let mut shrink = simd.splat_f32s(1.0);
-        for class in pupils.chunk_by(|a, b| a.lesson == b.lesson) {
-            let (lesson, own) = (&lessons[class[0].lesson], start..start + class.len());
+        for sharing in jobs.chunk_by(|a, b| a.recipe == b.recipe) {
+            let (recipe, own) = (&recipes[sharing[0].recipe], start..start + sharing.len());
             let mut mask = simd.splat_u32s(0);
             bytemuck::cast_slice_mut(std::slice::from_mut(&mut mask))[own.clone()].fill(u32::MAX);
-            lanes_of::<S>(&mut shrink)[own.clone()].fill(lesson.shrink);
+            lanes_of::<S>(&mut shrink)[own.clone()].fill(recipe.shrink);
             start = own.end;
-            tracks.push(Track { lesson, lanes: own, mask, rows: Vec::new() });
+            tracks.push(Track { recipe, lanes: own, mask, rows: Vec::new() });
         }
         let words = vec![0; inputs.div_ceil(64)];
         let mut live = Live { now: words.clone(), before: words.clone(), listed: words, sources: vec![0] };
 
-        let steps = tracks.iter().map(|track| track.lesson.learn.len()).max().unwrap_or(0);
+        let steps = tracks.iter().map(|track| track.recipe.learn.len()).max().unwrap_or(0);
         let unsigned = first.neurons.activation == Activation::Logistic
-            && tracks.iter().all(|track| track.lesson.examples.is_unsigned);
-        let shrinks = tracks.iter().any(|track| track.lesson.shrink != 1.0);
+            && tracks.iter().all(|track| track.recipe.examples.is_unsigned);
+        let shrinks = tracks.iter().any(|track| track.recipe.shrink != 1.0);
         for epoch in 0..first.epochs.len() as u32 {
             for track in &mut tracks {
-                track.lesson.order(track.lesson.epochs.start + epoch, &mut track.rows);
+                track.recipe.order(track.recipe.epochs.start + epoch, &mut track.rows);
             }
             // The step past the last row applies that row's update, and leaves all deltas at zero.
             for step in 0..=steps {
@@ -162,18 +156,18 @@ impl WithSimd for Pack<'_, '_> {
         }
 
         for track in &mut tracks {
-            track.rows = track.lesson.check.to_vec();
+            track.rows = track.recipe.check.to_vec();
         }
         for step in 0..tracks.iter().map(|track| track.rows.len()).max().unwrap_or(0) {
             present(simd, &tracks, step, &mut lanes, &mut live);
             lanes.forward::<Frozen>(live.advance());
             let outputs: &[f32] = bytemuck::cast_slice(lanes.outputs());
             for lane in tracks.iter().filter(|track| step < track.rows.len()).flat_map(|track| track.lanes.clone()) {
-                pupils[lane].outputs.extend(outputs[lane..].iter().step_by(S::F32_LANES));
+                jobs[lane].outputs.extend(outputs[lane..].iter().step_by(S::F32_LANES));
             }
         }
-        for (lane, pupil) in pupils.iter_mut().enumerate() {
-            pair(&mut lanes, shape, lane, pupil, |weight, place| *weight = *place);
+        for (lane, job) in jobs.iter_mut().enumerate() {
+            pair(&mut lanes, shape, lane, job, |weight, place| *weight = *place);
         }
     }
 }

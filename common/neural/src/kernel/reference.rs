@@ -3,7 +3,7 @@
 use pulp::Scalar;
 
 use super::arithmetic::{activate, activate_outputs, delta, output_delta};
-use super::{Lesson, Pupil};
+use super::{Job, Recipe};
 use crate::network::is_present;
 use crate::{Network, Neurons};
 
@@ -44,20 +44,20 @@ pub fn backward(network: &mut Network, neurons: Neurons, values: &[f32], class: 
     }
 }
 
-pub fn train(lesson: &Lesson<'_>, pupil: &mut Pupil) {
-    let (network, examples) = (&mut pupil.network, lesson.examples);
+pub fn train(recipe: &Recipe<'_>, job: &mut Job) {
+    let (network, examples) = (&mut job.network, recipe.examples);
     let (mut order, mut values, mut errors) = (Vec::new(), Vec::new(), Vec::new());
-    for epoch in lesson.epochs.clone() {
-        lesson.order(epoch, &mut order);
+    for epoch in recipe.epochs.clone() {
+        recipe.order(epoch, &mut order);
         for &row in &order {
-            forward(network, lesson.neurons, examples.row(row), &mut values);
-            backward(network, lesson.neurons, &values, examples.classes[row as usize], lesson.rate, &mut errors);
+            forward(network, recipe.neurons, examples.row(row), &mut values);
+            backward(network, recipe.neurons, &values, examples.classes[row as usize], recipe.rate, &mut errors);
         }
         for neuron in 0..network.shape.neurons() {
-            network.weights[network.shape.slots(neuron)][1..].iter_mut().for_each(|weight| *weight *= lesson.shrink);
+            network.weights[network.shape.slots(neuron)][1..].iter_mut().for_each(|weight| *weight *= recipe.shrink);
         }
     }
-    for &row in lesson.check {
-        pupil.outputs.extend_from_slice(forward(network, lesson.neurons, examples.row(row), &mut values));
+    for &row in recipe.check {
+        job.outputs.extend_from_slice(forward(network, recipe.neurons, examples.row(row), &mut values));
     }
 }

@@ -90,25 +90,21 @@ fn every_level_gives_the_bits_of_the_reference() {
                 (inputs, Examples::new(cells, classes), (0..rows as u32).collect())
             })
             .collect();
-        let (mut lessons, mut networks) = (Vec::new(), Vec::new());
+        let (mut recipes, mut networks) = (Vec::new(), Vec::new());
         for (inputs, examples, rows) in &tables {
             let count = if seed % 2 == 0 { 1 } else { 1 + random.below(11) };
             let shape = Shape { inputs: *inputs, hidden, outputs };
-            networks.extend((0..count).map(|_| (lessons.len(), sparse_network(shape, random))));
+            networks.extend((0..count).map(|_| (recipes.len(), sparse_network(shape, random))));
             let ((learn, check), first) = (rows.split_at(1 + random.below(rows.len())), random.below(5) as u32);
             let (rate, shrink) = (random.unit() as f32, [1.0, 0.99][random.below(2)]);
             let seed = Seed::new(random.bits());
-            lessons.push(Lesson { examples, learn, check, neurons, seed, epochs: first..first + 3, rate, shrink });
+            recipes.push(Recipe { examples, learn, check, neurons, seed, epochs: first..first + 3, rate, shrink });
         }
         let bits = |level: Level| -> Vec<u32> {
-            let mut pupils: Vec<Pupil> =
-                networks.iter().map(|(lesson, network)| Pupil::new(*lesson, network.clone())).collect();
-            train(level, &lessons, &mut pupils);
-            pupils
-                .iter()
-                .flat_map(|pupil| pupil.network.weights.iter().chain(&pupil.outputs))
-                .map(|x| x.to_bits())
-                .collect()
+            let mut jobs: Vec<Job> =
+                networks.iter().map(|(recipe, network)| Job::new(*recipe, network.clone())).collect();
+            train(level, &recipes, &mut jobs);
+            jobs.iter().flat_map(|job| job.network.weights.iter().chain(&job.outputs)).map(|x| x.to_bits()).collect()
         };
         let expected = bits(Level::Scalar);
         levels.iter().for_each(|&level| assert!(bits(level) == expected, "seed {seed}, {level:?}"));

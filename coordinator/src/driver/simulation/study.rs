@@ -10,7 +10,7 @@ use eciton_data::{Dataset, synthetic};
 use eciton_proto::answer::Result as Reply;
 use eciton_proto::lease::Grain;
 use eciton_proto::{Advance, Advances, Lease, RunState, advance};
-use eciton_study::{Algorithm, Data, Keep, Outcome, PreparedRun, Progress, Run, Shard, Split, advance_runs};
+use eciton_study::{Algorithm, Data, Keep, Outcome, PreparedRun, Progress, Run, Shard, TestRows, advance_runs};
 
 use crate::{Coordinator, Job};
 
@@ -50,7 +50,7 @@ impl Study {
             let data = Data::new(&dataset);
             for (text, fold) in ALGORITHMS.into_iter().flat_map(|text| [(text, 0), (text, 1)]) {
                 let run = Run {
-                    split: Split::Fold { fold, folds: 2, shuffle: 0 },
+                    test_rows: TestRows::Fold { fold, folds: 2, shuffle: 0 },
                     keep: Keep { predictions: fold == 0, models: fold == 0 },
                     ..Run::training(data.hash.clone(), algorithm(text), 1)
                 };
