@@ -13,7 +13,7 @@ use crate::store::{Store, StoreError, Writer};
 
 /// A run to be computed, unless the store has it.
 #[derive(Clone, Debug)]
-pub struct Job {
+pub struct RunRequest {
     pub run: Run,
     pub data: Data,
     /// What to call it when it fails.
@@ -52,9 +52,9 @@ impl Coordinator {
     }
 
     /// Returns once each run is on disk, as finished or as failed. One call at a time.
-    pub async fn execute(&self, jobs: Vec<Job>) -> Result<(), Interrupted> {
+    pub async fn execute(&self, requests: Vec<RunRequest>) -> Result<(), Interrupted> {
         let unanswered = || Err(Interrupted::Crashed("one of its threads has ended".into()));
-        self.request(|reply| Event::Execute { jobs, reply }).await.unwrap_or_else(unanswered)
+        self.request(|reply| Event::Execute { requests, reply }).await.unwrap_or_else(unanswered)
     }
 
     pub async fn status(&self) -> StatusReply {
@@ -106,7 +106,7 @@ mod tests {
         let (outbox, _leases) = tokio::sync::mpsc::unbounded_channel();
         let hello = eciton_proto::Hello { threads: 1, ..Default::default() };
         let (executed, _) = tokio::join!(
-            coordinator.execute(vec![Job { run, data, label: String::new() }]),
+            coordinator.execute(vec![RunRequest { run, data, label: String::new() }]),
             coordinator.request(|reply| Event::Join { hello, outbox, reply })
         );
         let message = executed.unwrap_err().to_string();

@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use eciton_coordinator::scheduler::Config;
 use eciton_coordinator::store::Store;
-use eciton_coordinator::{Access, Coordinator, Job, Server, http};
+use eciton_coordinator::{Access, Coordinator, RunRequest, Server, http};
 use eciton_proto::WorkerStatus;
 use tokio::io::DuplexStream;
 use tokio::sync::mpsc;
@@ -133,11 +133,11 @@ impl Cluster {
         Ok(())
     }
 
-    /// Returns once each job has finished or failed.
-    pub async fn execute(&mut self, jobs: Vec<Job>) -> Result<(), Failure> {
+    /// Returns once each request has finished or failed.
+    pub async fn execute(&mut self, requests: Vec<RunRequest>) -> Result<(), Failure> {
         let (mut progress, mut ticks) = (console::Progress::new(), tokio::time::interval(Duration::from_millis(250)));
         let mut attended = tokio::time::Instant::now();
-        let mut execution = std::pin::pin!(self.coordinator.execute(jobs));
+        let mut execution = std::pin::pin!(self.coordinator.execute(requests));
         loop {
             tokio::select! {
                 biased;

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::time::Instant;
 
-use eciton_coordinator::Job;
+use eciton_coordinator::RunRequest;
 use eciton_coordinator::store::Store;
 use eciton_report::terminal::duration;
 use eciton_study::Snapshot;
@@ -65,11 +65,11 @@ pub async fn run(RunArgs { study, workers }: RunArgs) -> Result<(), Failure> {
     let ports = Ports::bind(&study.service, &workers).await?;
     let store = Store::open(&out)?;
     folder::check(&out, &plan)?;
-    let jobs: Vec<Job> = plan
+    let requests: Vec<RunRequest> = plan
         .cells()
-        .map(|cell| Job { run: plan.run(cell), data: data[cell.dataset].clone(), label: plan.describe(cell) })
+        .map(|cell| RunRequest { run: plan.run(cell), data: data[cell.dataset].clone(), label: plan.describe(cell) })
         .collect();
-    let (runs, before) = (jobs.len(), store.count_finished(jobs.iter().map(|job| &job.run))?);
+    let (runs, before) = (requests.len(), store.count_finished(requests.iter().map(|request| &request.run))?);
     let (datasets, algorithms) = (plan.datasets.len(), plan.algorithms.len());
     console::say(&format!(
         "{}: {datasets} dataset(s), {algorithms} algorithm(s), {runs} runs, {before} already finished",
@@ -86,7 +86,7 @@ pub async fn run(RunArgs { study, workers }: RunArgs) -> Result<(), Failure> {
         folder::withdraw_results(&out);
     }
     cluster.serve_page(super::report::live_page(Some(store.clone())));
-    let executed = cluster.execute(jobs).await;
+    let executed = cluster.execute(requests).await;
     let status = cluster.coordinator.status().await;
     console::say(&format!("{} after {}", console::describe(&status), duration(start.elapsed().as_secs_f64())));
     // The files are written before any worker hears of the end, so that whoever waits for the workers finds them.

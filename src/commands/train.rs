@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use eciton_colony::settings::Value;
-use eciton_coordinator::Job;
+use eciton_coordinator::RunRequest;
 use eciton_coordinator::store::{Kept, Store};
 use eciton_study::{Algorithm, Data, Run};
 
@@ -61,7 +61,7 @@ pub async fn execute(args: Args) -> Result<(), Failure> {
     let ports = Ports::bind(&args.service, &args.workers).await?;
     let mut cluster = Cluster::start(name, store.clone(), ports, &args.workers, &args.service).await;
     cluster.serve_page(super::report::live_page(None));
-    let executed = cluster.execute(vec![Job { run: run.clone(), data, label: name.into() }]).await;
+    let executed = cluster.execute(vec![RunRequest { run: run.clone(), data, label: name.into() }]).await;
     let (is_finished, failure) = (executed.is_ok(), cluster.coordinator.status().await.failures.pop());
     let written = match (store.get(Kept::Model, &run.key())?, failure) {
         (Some(json), _) => output::write(&args.out, |out| out.write_all(json.as_bytes())),

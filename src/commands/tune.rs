@@ -1,6 +1,6 @@
 //! `eciton tune`.
 
-use eciton_coordinator::Job;
+use eciton_coordinator::RunRequest;
 use eciton_coordinator::store::Store;
 use eciton_stats::Race;
 use eciton_study::{Cell, Data, Plan};
@@ -80,12 +80,12 @@ async fn race(
         };
         let cells: Vec<Cell> =
             next.flat_map(|block| race.candidates().iter().map(move |&candidate| cell(block, candidate))).collect();
-        let job = |&cell: &Cell| Job {
+        let request = |&cell: &Cell| RunRequest {
             run: plan.tuning_run(cell),
             data: data[cell.dataset].clone(),
             label: plan.describe(cell),
         };
-        cluster.execute(cells.iter().map(job).collect()).await?;
+        cluster.execute(cells.iter().map(request).collect()).await?;
         // A race that went on without a run would have a winner that depends on crashes.
         if let Some(failure) = cluster.coordinator.status().await.failures.first() {
             return Err(Failure::Other(format!(

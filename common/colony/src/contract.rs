@@ -117,9 +117,9 @@ pub type Check = Box<dyn Fn(&[u8]) -> Result<(), Invalid> + Send>;
 ///
 /// A learner asks in the middle of a task, where it has no way to return an error. So an oracle that cannot answer
 /// leaves by [`abandon`], and whoever conducts the run catches that.
-pub trait Oracle: Send + Sync {
+pub trait ShardHost: Send + Sync {
     /// Hands over the shards, once, before any question.
-    fn deal(&self, shards: Vec<Vec<u8>>);
+    fn store(&self, shards: Vec<Vec<u8>>);
 
     /// Puts one question to every shard, and returns their answers in order. A shard whose answer fails the check is
     /// asked again.

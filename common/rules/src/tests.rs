@@ -1,7 +1,7 @@
 use std::sync::{Arc, Mutex};
 
 use eciton_colony::settings::{Settings, Value};
-use eciton_colony::{Oracle, Seed, fit};
+use eciton_colony::{Seed, ShardHost, fit};
 use eciton_data::{Dataset, synthetic};
 
 use super::*;
@@ -10,8 +10,8 @@ use super::*;
 #[derive(Default)]
 struct Nearby(Mutex<Vec<Shard>>);
 
-impl Oracle for Nearby {
-    fn deal(&self, shards: Vec<Vec<u8>>) {
+impl ShardHost for Nearby {
+    fn store(&self, shards: Vec<Vec<u8>>) {
         *self.0.lock().unwrap() = shards.iter().map(|bytes| Shard::from_bytes(bytes).unwrap()).collect();
     }
 

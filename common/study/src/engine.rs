@@ -4,7 +4,7 @@ use std::any::{Any, TypeId};
 use std::ops::Range;
 use std::sync::Arc;
 
-use eciton_colony::{Invalid, Learner, Oracle, Phase, Seed, Work, bounded_seconds, contain, ensure};
+use eciton_colony::{Invalid, Learner, Phase, Seed, ShardHost, Work, bounded_seconds, contain, ensure};
 use eciton_data::{Dataset, Schema, Size};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -19,7 +19,7 @@ pub struct Estimate {
     pub batch: u32,
 }
 
-pub(crate) type Shards = Option<Arc<dyn Oracle>>;
+pub(crate) type Shards = Option<Arc<dyn ShardHost>>;
 
 /// What a learner adds to be an algorithm of the list.
 pub(crate) trait Method: Learner {
@@ -31,7 +31,7 @@ pub(crate) trait Method: Learner {
     /// Refuses data that is too large for it.
     fn estimate(&self, size: &Size) -> Result<Estimate, Invalid>;
 
-    fn prepare(&self, training: Dataset, seed: Seed, oracle: Shards) -> Result<Self::Data, Invalid>;
+    fn prepare(&self, training: Dataset, seed: Seed, host: Shards) -> Result<Self::Data, Invalid>;
 
     fn body(model: Self::Model) -> Body;
 }
@@ -42,7 +42,7 @@ type Prepared = Box<dyn Any + Send + Sync>;
 pub(crate) trait Engine: Any + Send + Sync {
     fn conflict(&self) -> Option<(&'static str, &'static str)>;
     fn estimate(&self, size: &Size) -> Result<Estimate, Invalid>;
-    fn prepare(&self, training: Dataset, seed: Seed, oracle: Shards) -> Result<Prepared, Invalid>;
+    fn prepare(&self, training: Dataset, seed: Seed, host: Shards) -> Result<Prepared, Invalid>;
     fn phase(&self, state: &[u8]) -> Result<Option<Phase>, Invalid>;
     fn tasks(&self, run: &PreparedRun, state: &[u8], tasks: Range<u32>) -> Result<Vec<u8>, Invalid>;
     fn count_answers(&self, answers: &[u8]) -> Result<usize, Invalid>;
@@ -82,8 +82,8 @@ pub fn advance_runs(runs: &[(&PreparedRun, Option<&[u8]>)], mut proceed: impl Fn
 }
 
 impl PreparedRun {
-    /// With an oracle, the rows are dealt out as shards, and all counting is asked of those.
-    pub fn new(run: Run, dataset: Arc<Dataset>, oracle: Shards) -> Result<Self, Invalid> {
+    /// With a host, the rows go to it as shards, which do all the counting.
+    pub fn new(run: Run, dataset: Arc<Dataset>, host: Shards) -> Result<Self, Invalid> {
         run.algorithm.estimate(&dataset.size())?;
         let (train, test) = run.rows(&dataset);
         ensure(!train.is_empty(), "no row is left to train on")?;
@@ -91,7 +91,7 @@ impl PreparedRun {
         let training = dataset.training(&train);
         let (schema, engine) = (training.schema.clone(), run.algorithm.engine());
         let training_seconds = engine.estimate(&training.size())?.seconds;
-        let prepared = engine.prepare(training, run.streams(), oracle)?;
+        let prepared = engine.prepare(training, run.streams(), host)?;
         Ok(Self { run, dataset, train, test, schema, training_seconds, engine, prepared })
     }
 
@@ -190,8 +190,8 @@ impl<M: Method> Engine for M {
         Method::estimate(self, size)
     }
 
-    fn prepare(&self, training: Dataset, seed: Seed, oracle: Shards) -> Result<Prepared, Invalid> {
-        Ok(Box::new(Method::prepare(self, training, seed, oracle)?))
+    fn prepare(&self, training: Dataset, seed: Seed, host: Shards) -> Result<Prepared, Invalid> {
+        Ok(Box::new(Method::prepare(self, training, seed, host)?))
     }
 
     fn phase(&self, state: &[u8]) -> Result<Option<Phase>, Invalid> {

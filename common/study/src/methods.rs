@@ -38,8 +38,8 @@ impl Method for RuleLearner {
         self.seconds(size).map(alone)
     }
 
-    fn prepare(&self, training: Dataset, seed: Seed, oracle: Shards) -> Result<RuleData, Invalid> {
-        Ok(self.prepare(training, seed, oracle))
+    fn prepare(&self, training: Dataset, seed: Seed, host: Shards) -> Result<RuleData, Invalid> {
+        Ok(self.prepare(training, seed, host))
     }
 
     fn body(model: RuleModel) -> Body {

@@ -55,7 +55,7 @@ impl Driver {
             }
             (Checked::Part(part), Job::Shard { run, shard, .. }) => {
                 self.charge(run, 1.0, cpu_seconds, seconds);
-                self.conducting.collect(run, shard, part);
+                self.sharded.collect(run, shard, part);
             }
             (Checked::Part(part), Job::Ants { run, tasks }) => {
                 self.charge(run, 1.0, cpu_seconds, seconds);
@@ -100,7 +100,7 @@ impl Driver {
                 entry.run.algorithm.check_answers(&part, tasks.len()).map(|()| Checked::Part(part))
             }
             (Job::Shard { run, .. }, Some(Reply::Part(part))) => {
-                self.conducting.check(*run, &part).map(|()| Checked::Part(part))
+                self.sharded.check(*run, &part).map(|()| Checked::Part(part))
             }
             (_, Some(Reply::Error(cause))) => Err(Invalid(cause)),
             _ => Err(Invalid("a worker's answer does not fit its lease".into())),

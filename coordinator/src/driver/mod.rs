@@ -2,9 +2,9 @@
 //! the time, so that a simulation can stand in for `event_loop`.
 
 mod answers;
-mod conductor;
 mod event_loop;
 mod runs;
+mod sharded;
 #[cfg(test)]
 mod simulation;
 
@@ -18,15 +18,15 @@ use crate::forecast::Forecast;
 use crate::scheduler::{Action, Config, DataId, Job, LOSSES, LeaseId, Scheduler, Time, WorkerId};
 use crate::store::{Store, StoreError, Writer};
 use crate::{Coordinator, Interrupted};
-use conductor::{Conducting, Cue};
 pub(crate) use event_loop::drive;
 use runs::Entry;
+use sharded::{ShardedEvent, ShardedRuns};
 
 pub(crate) type Outbox = mpsc::UnboundedSender<Result<ToWorker, tonic::Status>>;
 
 pub(crate) enum Event {
     Execute {
-        jobs: Vec<crate::Job>,
+        requests: Vec<crate::RunRequest>,
         reply: oneshot::Sender<Result<(), Interrupted>>,
     },
     Join {
@@ -36,7 +36,7 @@ pub(crate) enum Event {
     },
     /// `None` when its connection has closed.
     Worker(WorkerId, Option<from_worker::Message>),
-    Conductor(usize, Cue),
+    Sharded(usize, ShardedEvent),
     Status(oneshot::Sender<StatusReply>),
     StoreFailed(StoreError),
     Finish,
@@ -84,7 +84,7 @@ pub(crate) struct Driver {
     runs: Vec<Option<Box<Entry>>>,
     open: usize,
     caller: Option<oneshot::Sender<Result<(), Interrupted>>>,
-    conducting: Conducting,
+    sharded: ShardedRuns,
     peers: BTreeMap<WorkerId, Peer>,
     joined: WorkerId,
     /// When each lease went out.
@@ -108,7 +108,7 @@ impl Driver {
             runs: Vec::new(),
             open: 0,
             caller: None,
-            conducting: Conducting::default(),
+            sharded: ShardedRuns::default(),
             peers: BTreeMap::new(),
             joined: 0,
             issued: HashMap::new(),
@@ -123,7 +123,7 @@ impl Driver {
     /// Acts on all that has been heard. Call it after any events, and at the scheduler's deadline.
     fn advance(&mut self, now: Time) {
         self.scheduler.poll(now).into_iter().for_each(|action| self.act(action, now));
-        self.start_conductors();
+        self.start_sharded();
         if let Some(reply) = self.caller.take_if(|_| self.open == 0) {
             self.writer.flush(|result| drop(reply.send(result.map_err(Interrupted::from))));
         }
@@ -143,9 +143,9 @@ impl Driver {
 
     fn hear(&mut self, event: Event, now: Time) {
         match event {
-            Event::Execute { jobs, reply } => {
+            Event::Execute { requests, reply } => {
                 self.caller = Some(reply);
-                self.admit(jobs).unwrap_or_else(|error| self.interrupt(error.into()));
+                self.admit(requests).unwrap_or_else(|error| self.interrupt(error.into()));
             }
             Event::Join { hello, outbox, reply } => {
                 self.joined += 1;
@@ -180,7 +180,7 @@ impl Driver {
                     None => {}
                 }
             }
-            Event::Conductor(run, cue) => self.cue(run, cue),
+            Event::Sharded(run, event) => self.hear_sharded(run, event),
             Event::Status(reply) => drop(reply.send(self.status(now))),
             Event::StoreFailed(error) => self.interrupt(error.into()),
             Event::Finish => {
@@ -237,7 +237,7 @@ impl Driver {
                 first.data,
                 lease::Grain::Ants(proto::Ants { run: Some(first.to_wire()), first: tasks.start, end: tasks.end }),
             ),
-            Job::Shard { run, data, .. } => (*data, lease::Grain::Shard(self.conducting.question(*run)?)),
+            Job::Shard { run, data, .. } => (*data, lease::Grain::Shard(self.sharded.question(*run)?)),
         })
     }
 
@@ -256,7 +256,7 @@ impl Driver {
         StatusReply {
             running: self.scheduler.running() as u64,
             seconds_left: self.forecast.seconds_left(self.scheduler.slots(now)),
-            waiting: self.scheduler.why_waiting(now).or_else(|| self.conducting.why_waiting()).unwrap_or_default(),
+            waiting: self.scheduler.why_waiting(now).or_else(|| self.sharded.why_waiting()).unwrap_or_default(),
             workers: self.peers.iter().map(worker).collect(),
             leases_lost: self.scheduler.lost(),
             ..self.status.clone()

@@ -7,7 +7,7 @@ use eciton_proto::{Failure, RunState};
 use eciton_study::{Outcome, Run};
 
 use super::{Driver, one_line};
-use crate::Job;
+use crate::RunRequest;
 use crate::scheduler::{DataId, RunId, RunInfo};
 use crate::store::{Cost, StoreError, Write};
 
@@ -48,10 +48,10 @@ impl Entry {
 }
 
 impl Driver {
-    pub(super) fn admit(&mut self, jobs: Vec<Job>) -> Result<(), StoreError> {
+    pub(super) fn admit(&mut self, requests: Vec<RunRequest>) -> Result<(), StoreError> {
         let (stored, mut checkpoints) = (self.store.kept()?, self.store.checkpoints()?);
         let mut admitted: HashMap<String, RunId> = HashMap::new();
-        for Job { mut run, data, label } in jobs {
+        for RunRequest { mut run, data, label } in requests {
             let key = run.key();
             self.status.runs += 1;
             if let Some(entry) = admitted.get(&key).and_then(|&id| self.runs[id].as_mut()) {
@@ -104,7 +104,7 @@ impl Driver {
             self.open += 1;
             match estimate {
                 Err(Invalid(cause)) => self.fail(id, cause),
-                Ok(_) if is_sharded => self.conducting.enqueue(id, &data.size),
+                Ok(_) if is_sharded => self.sharded.enqueue(id, &data.size),
                 Ok(_) => self.scheduler.resume(id, phase),
             }
         }
@@ -146,7 +146,7 @@ impl Driver {
 
     fn close(&mut self, id: RunId) -> Option<Box<Entry>> {
         let entry = self.runs[id].take()?;
-        let shards = self.end_conducting(id);
+        let shards = self.end_sharded(id);
         self.scheduler.close(id, &shards);
         self.open -= 1;
         Some(entry)

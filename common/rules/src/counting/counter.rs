@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use eciton_colony::Oracle;
+use eciton_colony::ShardHost;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
@@ -46,7 +46,7 @@ pub struct Request<'a> {
 
 enum Rows {
     Here(Box<Table>),
-    Sharded(Arc<dyn Oracle>),
+    Sharded(Arc<dyn ShardHost>),
 }
 
 /// Ants often walk where others have, the more so as a colony converges.
@@ -66,13 +66,13 @@ pub struct Counter {
 }
 
 impl Counter {
-    /// With shards, the table is dealt out and not kept.
-    pub fn new(table: Table, shards: Option<(usize, Arc<dyn Oracle>)>, criterion: Criterion, min_rows: u32) -> Self {
+    /// With shards, the table is handed to their host and not kept.
+    pub fn new(table: Table, shards: Option<(usize, Arc<dyn ShardHost>)>, criterion: Criterion, min_rows: u32) -> Self {
         let rows = match shards {
             None => Rows::Here(table.into()),
-            Some((count, oracle)) => {
-                oracle.deal((0..count).map(|index| encode(&table.shard(index, count))).collect());
-                Rows::Sharded(oracle)
+            Some((count, host)) => {
+                host.store((0..count).map(|index| encode(&table.shard(index, count))).collect());
+                Rows::Sharded(host)
             }
         };
         Self { rows, criterion, min_rows, memory: Mutex::default() }
@@ -88,16 +88,16 @@ impl Counter {
 
     /// One round trip, if the rows are on shards.
     fn ask(&self, scope: &Scope, asks: &[Ask]) -> Vec<Histogram> {
-        let oracle = match &self.rows {
+        let host = match &self.rows {
             Rows::Here(table) => return table.answer(scope, asks),
             Rows::Sharded(_) if asks.is_empty() => return Vec::new(),
-            Rows::Sharded(oracle) => oracle,
+            Rows::Sharded(host) => host,
         };
         let mut all = vec![Histogram::new(); asks.len()];
         let (expected, classes): (Vec<_>, _) =
             (asks.iter().map(|(_, count)| count.keys()).collect(), self.criterion.weights.len());
         let check = Box::new(move |answer: &[u8]| check_answer(answer, &expected, classes));
-        for answer in oracle.ask(encode(&(scope, asks)), check) {
+        for answer in host.ask(encode(&(scope, asks)), check) {
             let answer: Vec<Histogram> = decode(&answer).expect("it has passed the check");
             all.iter_mut().zip(answer).for_each(|(all, part)| all.extend(part));
         }

@@ -10,7 +10,7 @@ mod settings;
 use std::sync::Arc;
 
 use eciton_colony::{
-    Fitted, Invalid, Islands, Learner, Oracle, Phase, Purpose, Report, Schedule, Seed, TracePoint, Work, ensure,
+    Fitted, Invalid, Islands, Learner, Phase, Purpose, Report, Schedule, Seed, ShardHost, TracePoint, Work, ensure,
     reports,
 };
 use eciton_data::{Dataset, Size, folds};
@@ -106,8 +106,8 @@ impl RuleLearner {
         (size.attributes as f64 + 2.0 * ants) * sweep_seconds(size, rows)
     }
 
-    /// With an oracle, and `shards`, the rows are dealt out.
-    pub fn prepare(&self, dataset: Dataset, seed: Seed, oracle: Option<Arc<dyn Oracle>>) -> RuleData {
+    /// With a host, and `shards`, the rows go to it.
+    pub fn prepare(&self, dataset: Dataset, seed: Seed, host: Option<Arc<dyn ShardHost>>) -> RuleData {
         let (settings, size) = (&self.0, dataset.size());
         let (columns, cuts) = Columns::new(&dataset, settings.bins);
         let split = settings
@@ -132,7 +132,7 @@ impl RuleLearner {
         let criterion = Criterion::new(settings.impurity, &dataset, settings.class_weight);
         drop(dataset.cells);
         let table = Table::new(columns, dataset.labels, size.classes, &validation);
-        let shards = oracle.filter(|_| settings.shards > 0).map(|oracle| (settings.shards as usize, oracle));
+        let shards = host.filter(|_| settings.shards > 0).map(|host| (settings.shards as usize, host));
         let counter = Counter::new(table, shards, criterion, settings.min_rows);
         RuleData { counter, cuts, vertices, size, learning_rows: (size.rows - validation.len()) as u32 }
     }

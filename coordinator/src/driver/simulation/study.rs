@@ -12,7 +12,7 @@ use eciton_proto::lease::Grain;
 use eciton_proto::{Advance, Advances, Lease, RunState, advance};
 use eciton_study::{Algorithm, Data, Keep, Outcome, PreparedRun, Progress, Run, Shard, TestRows, advance_runs};
 
-use crate::{Coordinator, Job};
+use crate::{Coordinator, RunRequest};
 
 const ALGORITHMS: [&str; 7] = [
     "ann-miner ants=3 colonies=2 iterations=4 ant_epochs=1 epochs=60 hidden=2",
@@ -29,7 +29,7 @@ type Question = (String, Option<Vec<u8>>, u32, u32);
 
 pub struct Study {
     /// Each with the outcome that it has on one thread, undisturbed.
-    pub jobs: Vec<(Job, Outcome)>,
+    pub requests: Vec<(RunRequest, Outcome)>,
     datasets: HashMap<String, Arc<Dataset>>,
     /// Answers are pure, so each is computed once for all schedules.
     advances: RefCell<HashMap<Question, advance::Progress>>,
@@ -44,7 +44,7 @@ fn algorithm(text: &str) -> Algorithm {
 
 impl Study {
     pub fn new() -> Self {
-        let (mut jobs, mut datasets) = (Vec::new(), HashMap::new());
+        let (mut requests, mut datasets) = (Vec::new(), HashMap::new());
         for seed in 0..2 {
             let dataset = Arc::new(synthetic::flat(40, 3, 2, Seed::new(seed)));
             let data = Data::new(&dataset);
@@ -58,11 +58,11 @@ impl Study {
                 let Ok(Progress::Done(outcome)) = advance_runs(&[(&prepared, None)], || true).remove(0).progress else {
                     panic!("{text} does not finish")
                 };
-                jobs.push((Job { run, data: data.clone(), label: text.into() }, *outcome));
+                requests.push((RunRequest { run, data: data.clone(), label: text.into() }, *outcome));
             }
             datasets.insert(data.hash, dataset);
         }
-        Self { jobs, datasets, advances: RefCell::default(), parts: RefCell::default() }
+        Self { requests, datasets, advances: RefCell::default(), parts: RefCell::default() }
     }
 
     fn prepare(&self, run: &str) -> PreparedRun {

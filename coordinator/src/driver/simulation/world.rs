@@ -9,12 +9,12 @@ use eciton_proto::{Answer, Goodbye, Heartbeat, Hello, Lease, from_worker, to_wor
 use eciton_study::Outcome;
 use tokio::sync::oneshot;
 
-use super::super::{Cue, Driver, Event};
+use super::super::{Driver, Event, ShardedEvent};
 use super::study::Study;
 use super::workers::{Nature, Worker, spoil};
 use crate::scheduler::{Config, Grain, Time, WorkerId};
 use crate::store::{Backlog, Kept, Store, Writer};
-use crate::{Coordinator, Interrupted, Job};
+use crate::{Coordinator, Interrupted, RunRequest};
 
 /// Faults stop at this time, after which the study must finish.
 const CALM: Time = Time::from_secs(200);
@@ -44,7 +44,7 @@ struct Process {
 
 pub struct World<'a> {
     study: &'a Study,
-    jobs: Vec<&'a (Job, Outcome)>,
+    requests: Vec<&'a (RunRequest, Outcome)>,
     config: Config,
     /// Without these, the only trouble is faulty workers beside a sound one, and then no run may fail.
     has_accidents: bool,
@@ -60,7 +60,7 @@ pub struct World<'a> {
 impl<'a> World<'a> {
     pub fn new(seed: u64, study: &'a Study) -> Self {
         let mut random = Seed::new(seed).stream();
-        let jobs = (0..=random.below(10)).map(|_| &study.jobs[random.below(study.jobs.len())]).collect();
+        let requests = (0..=random.below(10)).map(|_| &study.requests[random.below(study.requests.len())]).collect();
         let config = Config {
             grain: [Grain::Auto, Grain::Runs, Grain::Ants][random.below(3)],
             // A sharded run then pauses after every phase, whatever the real clock says.
@@ -71,7 +71,7 @@ impl<'a> World<'a> {
         };
         Self {
             study,
-            jobs,
+            requests,
             config,
             has_accidents: random.below(4) > 0,
             random,
@@ -127,7 +127,10 @@ impl<'a> World<'a> {
             (Coordinator { events, blobs: Default::default() }, Writer::new(self.store.clone()));
         let driver = Driver::new("study", self.store.clone(), writer, self.config, handle);
         self.process = Some(Process { driver, inbox, backlog, ending });
-        self.hear(Event::Execute { jobs: self.jobs.iter().map(|(job, _)| job.clone()).collect(), reply });
+        self.hear(Event::Execute {
+            requests: self.requests.iter().map(|(request, _)| request.clone()).collect(),
+            reply,
+        });
 
         for (key, state) in self.states() {
             assert!(!finished.contains_key(&key), "a finished run is computed again");
@@ -268,25 +271,27 @@ impl<'a> World<'a> {
         let Process { driver, inbox, .. } = self.process();
         loop {
             driver.advance(now);
-            let (mut computing, mut cues) = (driver.conducting.computing(), Vec::new());
+            let (mut computing, mut events) = (driver.sharded.computing(), Vec::new());
             while let Some(event) = if computing.is_empty() { inbox.try_recv().ok() } else { inbox.recv().ok() } {
                 match event {
-                    Event::Conductor(run, _) if !computing.contains(&run) => {}
-                    Event::Conductor(run, Cue::Spent(_)) => cues.push((run, Cue::Spent(0.7))),
-                    Event::Conductor(run, cue) => {
-                        computing.retain(|&other| other != run || !matches!(cue, Cue::Ask { .. } | Cue::Ended(_)));
-                        cues.push((run, cue));
+                    Event::Sharded(run, _) if !computing.contains(&run) => {}
+                    Event::Sharded(run, ShardedEvent::Spent(_)) => events.push((run, ShardedEvent::Spent(0.7))),
+                    Event::Sharded(run, event) => {
+                        computing.retain(|&other| {
+                            other != run || !matches!(event, ShardedEvent::Ask { .. } | ShardedEvent::Ended(_))
+                        });
+                        events.push((run, event));
                     }
                     other => driver.hear(other, now),
                 }
             }
-            if cues.is_empty() {
+            if events.is_empty() {
                 break;
             }
-            cues.sort_by_key(|&(run, _)| run);
-            cues.into_iter().for_each(|(run, cue)| driver.hear(Event::Conductor(run, cue), now));
+            events.sort_by_key(|&(run, _)| run);
+            events.into_iter().for_each(|(run, event)| driver.hear(Event::Sharded(run, event), now));
         }
-        driver.scheduler.check_invariants(driver.conducting.queued());
+        driver.scheduler.check_invariants(driver.sharded.queued());
 
         let mut leases = Vec::new();
         for (&id, worker) in &mut self.workers {
@@ -329,7 +334,7 @@ impl<'a> World<'a> {
 
     fn check_results(&self) {
         assert!(self.store.checkpoints().unwrap().is_empty());
-        for (Job { run, label, .. }, quiet) in &self.jobs {
+        for (RunRequest { run, label, .. }, quiet) in &self.requests {
             let (key, mut metrics) = (run.key(), quiet.metrics.clone());
             metrics.sort_by_key(|(metric, _)| metric.word());
             assert_eq!(self.store.metrics(&key).unwrap(), metrics, "{label}");

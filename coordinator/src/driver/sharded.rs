@@ -1,4 +1,4 @@
-//! Sharded runs. Each is conducted on a thread of the coordinator, which builds the ants and asks the workers that
+//! Sharded runs. Each has a thread in the coordinator, which builds the ants and asks the workers that
 //! hold the rows for every count.
 
 use std::collections::{BTreeMap, VecDeque};
@@ -6,7 +6,7 @@ use std::sync::{Arc, mpsc};
 use std::time::{Duration, Instant};
 
 use cpu_time::ThreadTime;
-use eciton_colony::{Check, Invalid, Oracle, Phase, abandon, contain};
+use eciton_colony::{Check, Invalid, Phase, ShardHost, abandon, contain};
 use eciton_data::{Dataset, Size};
 use eciton_study::{Outcome, PreparedRun, Progress, Run, advance_runs, hash};
 
@@ -14,13 +14,13 @@ use super::{Driver, Event};
 use crate::Coordinator;
 use crate::scheduler::{DataId, RunId};
 
-/// Each run that is conducted holds its rows here and on the workers. So few go at once, and large ones alone.
+/// A sharded run holds its rows here and on the workers, so only a few are active at once, and a large one alone.
 const AT_ONCE: usize = 8;
 const CELLS_AT_ONCE: usize = 10_000_000;
 
-/// From a conductor's thread to the driver.
-pub(crate) enum Cue {
-    Deal(Vec<(String, Vec<u8>)>),
+/// What a sharded run's thread tells the driver.
+pub(crate) enum ShardedEvent {
+    Shards(Vec<(String, Vec<u8>)>),
     Ask { question: Vec<u8>, check: Check, reply: mpsc::Sender<Vec<Vec<u8>>> },
     Spent(f64),
     Paused(Vec<u8>, Option<Phase>),
@@ -42,12 +42,12 @@ struct Active {
 }
 
 #[derive(Default)]
-pub(super) struct Conducting {
+pub(super) struct ShardedRuns {
     queue: VecDeque<(RunId, usize)>,
     active: BTreeMap<RunId, Active>,
 }
 
-impl Conducting {
+impl ShardedRuns {
     pub fn enqueue(&mut self, run: RunId, size: &Size) {
         self.queue.push_back((run, size.rows * size.attributes));
     }
@@ -90,8 +90,8 @@ impl Conducting {
 }
 
 impl Driver {
-    pub(super) fn start_conductors(&mut self) {
-        let Conducting { queue, active } = &mut self.conducting;
+    pub(super) fn start_sharded(&mut self) {
+        let ShardedRuns { queue, active } = &mut self.sharded;
         while let Some(&(id, cells)) = queue.front() {
             let held: usize = active.values().map(|active| active.cells).sum();
             if !active.is_empty() && (active.len() >= AT_ONCE || held + cells > CELLS_AT_ONCE) {
@@ -101,67 +101,70 @@ impl Driver {
             let Some(entry) = &self.runs[id] else { continue };
             let (run, state, bytes) =
                 (entry.run.clone(), entry.state.clone(), self.handle.blobs()[&entry.run.data].clone());
-            let line = Arc::new(Line { run: id, coordinator: self.handle.clone() });
+            let remote = Arc::new(RemoteShards { run: id, coordinator: self.handle.clone() });
             active.insert(id, Active { cells, ..Active::default() });
             let slice = self.config.slice;
-            std::thread::spawn(move || line.cue(Cue::Ended(contain(|| conduct(&line, &run, &bytes, state, slice)))));
+            std::thread::spawn(move || {
+                remote.tell(ShardedEvent::Ended(contain(|| compute(&remote, &run, &bytes, state, slice))))
+            });
         }
     }
 
-    pub(super) fn cue(&mut self, run: RunId, cue: Cue) {
-        let Some(active) = self.conducting.active.get_mut(&run) else { return };
-        match cue {
-            Cue::Deal(shards) => {
+    pub(super) fn hear_sharded(&mut self, run: RunId, event: ShardedEvent) {
+        let Some(active) = self.sharded.active.get_mut(&run) else { return };
+        match event {
+            ShardedEvent::Shards(shards) => {
                 for (hash, bytes) in shards {
                     active.shards.push(self.hashes.number(hash.clone()));
                     self.handle.blobs().insert(hash, bytes.into());
                 }
             }
-            Cue::Ask { question, check, reply } => {
+            ShardedEvent::Ask { question, check, reply } => {
                 active.round = Some(Round { question, check, answers: vec![None; active.shards.len()], reply });
                 self.scheduler.ask(run, &active.shards);
             }
-            Cue::Spent(cpu_seconds) => self.charge(run, 1.0, cpu_seconds, cpu_seconds),
-            Cue::Paused(state, phase) => self.pause(run, state, phase),
-            Cue::Ended(Ok(outcome)) => self.complete(run, *outcome),
-            Cue::Ended(Err(Invalid(cause))) => self.fail(run, cause),
+            ShardedEvent::Spent(cpu_seconds) => self.charge(run, 1.0, cpu_seconds, cpu_seconds),
+            ShardedEvent::Paused(state, phase) => self.pause(run, state, phase),
+            ShardedEvent::Ended(Ok(outcome)) => self.complete(run, *outcome),
+            ShardedEvent::Ended(Err(Invalid(cause))) => self.fail(run, cause),
         }
     }
 
     /// Forgets a run's shards, and returns those that no other run has. Its thread ends at its next question.
-    pub(super) fn end_conducting(&mut self, run: RunId) -> Vec<DataId> {
-        let mut shards = self.conducting.active.remove(&run).map_or_else(Vec::new, |active| active.shards);
-        shards.retain(|shard| self.conducting.active.values().all(|other| !other.shards.contains(shard)));
+    pub(super) fn end_sharded(&mut self, run: RunId) -> Vec<DataId> {
+        let mut shards = self.sharded.active.remove(&run).map_or_else(Vec::new, |active| active.shards);
+        shards.retain(|shard| self.sharded.active.values().all(|other| !other.shards.contains(shard)));
         shards.iter().for_each(|&shard| drop(self.handle.blobs().remove(&self.hashes.items[shard])));
         shards
     }
 }
 
-struct Line {
+/// A run's shards, as its thread reaches them through the driver.
+struct RemoteShards {
     run: RunId,
     coordinator: Coordinator,
 }
 
-impl Line {
-    fn cue(&self, cue: Cue) {
-        self.coordinator.send(Event::Conductor(self.run, cue));
+impl RemoteShards {
+    fn tell(&self, event: ShardedEvent) {
+        self.coordinator.send(Event::Sharded(self.run, event));
     }
 }
 
-impl Oracle for Line {
-    fn deal(&self, shards: Vec<Vec<u8>>) {
-        self.cue(Cue::Deal(shards.into_iter().map(|bytes| (hash(&bytes), bytes)).collect()));
+impl ShardHost for RemoteShards {
+    fn store(&self, shards: Vec<Vec<u8>>) {
+        self.tell(ShardedEvent::Shards(shards.into_iter().map(|bytes| (hash(&bytes), bytes)).collect()));
     }
 
     fn ask(&self, question: Vec<u8>, check: Check) -> Vec<Vec<u8>> {
         let (reply, answers) = mpsc::channel();
-        self.cue(Cue::Ask { question, check, reply });
+        self.tell(ShardedEvent::Ask { question, check, reply });
         answers.recv().unwrap_or_else(|_| abandon(Invalid("the run was stopped".into())))
     }
 }
 
-fn conduct(
-    line: &Arc<Line>,
+fn compute(
+    remote: &Arc<RemoteShards>,
     run: &Run,
     dataset: &[u8],
     mut state: Option<Vec<u8>>,
@@ -169,16 +172,16 @@ fn conduct(
 ) -> Result<Box<Outcome>, Invalid> {
     let mut clock = ThreadTime::now();
     let dataset = Dataset::from_bytes(dataset).map_err(|error| Invalid(error.cause))?;
-    let prepared = PreparedRun::new(run.clone(), dataset.into(), Some(line.clone()))?;
+    let prepared = PreparedRun::new(run.clone(), dataset.into(), Some(remote.clone()))?;
     loop {
         let (start, mut is_first) = (Instant::now(), true);
         let proceed = || std::mem::take(&mut is_first) || start.elapsed() < slice;
         let progress = advance_runs(&[(&prepared, state.as_deref())], proceed).remove(0).progress;
-        line.cue(Cue::Spent(std::mem::replace(&mut clock, ThreadTime::now()).elapsed().as_secs_f64()));
+        remote.tell(ShardedEvent::Spent(std::mem::replace(&mut clock, ThreadTime::now()).elapsed().as_secs_f64()));
         match progress? {
             Progress::Done(outcome) => return Ok(outcome),
             Progress::Paused(next) => {
-                line.cue(Cue::Paused(next.clone(), run.algorithm.phase(&next)?));
+                remote.tell(ShardedEvent::Paused(next.clone(), run.algorithm.phase(&next)?));
                 state = Some(next);
             }
         }
