@@ -92,7 +92,7 @@ pub trait Learner: Sized + Send + Sync + 'static {
     fn phase(&self, state: &Self::State) -> Option<Phase>;
 
     /// One answer for each task of each piece of work. The pieces may belong to different runs.
-    fn execute(work: &[Work<'_, Self>]) -> Vec<Vec<Self::Answer>>;
+    fn execute(work: &[Work<'_, Self>]) -> Vec<Result<Vec<Self::Answer>, Invalid>>;
 
     /// Folds in the answers of all of a phase's tasks. It needs no data, so that a coordinator can do it.
     fn merge(&self, state: &mut Self::State, answers: Vec<Self::Answer>) -> Result<(), Invalid>;
@@ -104,7 +104,7 @@ pub trait Learner: Sized + Send + Sync + 'static {
 pub fn fit<L: Learner>(learner: &L, data: &L::Data, seed: Seed) -> Result<Fitted<L::Model>, Invalid> {
     let mut state = learner.start(data, seed);
     while let Some(phase) = learner.phase(&state) {
-        let answers = L::execute(&[Work { learner, data, state: &state, tasks: 0..phase.tasks }]).remove(0);
+        let answers = L::execute(&[Work { learner, data, state: &state, tasks: 0..phase.tasks }]).remove(0)?;
         learner.merge(&mut state, answers)?;
     }
     learner.finish(data, state)
@@ -113,29 +113,20 @@ pub fn fit<L: Learner>(learner: &L, data: &L::Data, seed: Seed) -> Result<Fitted
 /// Refuses bytes that are no answer to a question.
 pub type Check = Box<dyn Fn(&[u8]) -> Result<(), Invalid> + Send>;
 
-/// The way to the workers that hold a run's rows, when those are too many for one.
-///
-/// A learner asks in the middle of a task, where it has no way to return an error. So an oracle that cannot answer
-/// leaves by [`abandon`], and whoever conducts the run catches that.
+/// Whoever holds a run's rows as shards, when they are too many for one worker.
 pub trait ShardHost: Send + Sync {
     /// Hands over the shards, once, before any question.
     fn store(&self, shards: Vec<Vec<u8>>);
 
     /// Puts one question to every shard, and returns their answers in order. A shard whose answer fails the check is
     /// asked again.
-    fn ask(&self, question: Vec<u8>, check: Check) -> Vec<Vec<u8>>;
+    fn ask(&self, question: Vec<u8>, check: Check) -> Result<Vec<Vec<u8>>, Invalid>;
 }
 
-/// Unwinds with the cause as the payload. This is no panic, and prints nothing.
-pub fn abandon(cause: Invalid) -> ! {
-    std::panic::resume_unwind(Box::new(cause))
-}
-
-/// Runs `work`, and turns [`abandon`] or a panic into an error.
+/// Runs `work`, and turns a panic into an error.
 pub fn contain<T>(work: impl FnOnce() -> Result<T, Invalid>) -> Result<T, Invalid> {
     std::panic::catch_unwind(std::panic::AssertUnwindSafe(work)).unwrap_or_else(|payload| {
         let message = payload.downcast_ref::<String>().map(String::as_str).or(payload.downcast_ref::<&str>().copied());
-        let crash = Invalid(format!("the computation crashed: {}", message.unwrap_or("no message")));
-        Err(payload.downcast_ref().cloned().unwrap_or(crash))
+        Err(Invalid(format!("the computation crashed: {}", message.unwrap_or("no message"))))
     })
 }

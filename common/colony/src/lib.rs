@@ -9,7 +9,7 @@ mod random;
 pub mod settings;
 
 pub use contract::{
-    Check, Fitted, Invalid, Learner, Phase, ShardHost, TracePoint, Work, abandon, bounded_seconds, contain, ensure, fit,
+    Check, Fitted, Invalid, Learner, Phase, ShardHost, TracePoint, Work, bounded_seconds, contain, ensure, fit,
 };
 pub use islands::{Ant, Colony, Convergence, Islands, Report, Schedule, reports};
 pub use random::{Purpose, Seed, Stream};

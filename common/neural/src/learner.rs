@@ -313,7 +313,7 @@ impl Learner for NeuralLearner {
         (tasks > 0).then_some(Phase { tasks, lanes: LANES, stage, seconds: now * unit, remaining: remaining * unit })
     }
 
-    fn execute(work: &[Work<'_, Self>]) -> Vec<Vec<Report<Network>>> {
+    fn execute(work: &[Work<'_, Self>]) -> Vec<Result<Vec<Report<Network>>, Invalid>> {
         let mut batch = Batch::default();
         for (index, work) in work.iter().enumerate() {
             match &work.state.stage {
@@ -328,7 +328,7 @@ impl Learner for NeuralLearner {
             let quality = origin.judge(&job, work[origin.work].learner.settings.power);
             ants[origin.work].push((job.recipe, Ant { quality, solution: job.network }));
         }
-        ants.into_iter().map(reports).collect()
+        ants.into_iter().map(reports).map(Ok).collect()
     }
 
     fn merge(&self, state: &mut State, answers: Vec<Report<Network>>) -> Result<(), Invalid> {

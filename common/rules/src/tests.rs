@@ -1,33 +1,42 @@
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex};
 
 use eciton_colony::settings::{Settings, Value};
-use eciton_colony::{Seed, ShardHost, fit};
+use eciton_colony::{Check, Invalid, Seed, ShardHost, ensure, fit};
 use eciton_data::{Dataset, synthetic};
 
 use super::*;
 
-/// Shards in this process, behind the same bytes as on workers.
-#[derive(Default)]
-struct Nearby(Mutex<Vec<Shard>>);
+/// Shards in this process, behind the same bytes as on workers. They answer only so many questions.
+struct Nearby {
+    shards: Mutex<Vec<Shard>>,
+    questions_left: AtomicUsize,
+}
 
 impl ShardHost for Nearby {
     fn store(&self, shards: Vec<Vec<u8>>) {
-        *self.0.lock().unwrap() = shards.iter().map(|bytes| Shard::from_bytes(bytes).unwrap()).collect();
+        *self.shards.lock().unwrap() = shards.iter().map(|bytes| Shard::from_bytes(bytes).unwrap()).collect();
     }
 
-    fn ask(&self, question: Vec<u8>, check: eciton_colony::Check) -> Vec<Vec<u8>> {
-        let shards = self.0.lock().unwrap();
-        shards.iter().map(|shard| shard.answer(&question).unwrap()).inspect(|answer| check(answer).unwrap()).collect()
+    fn ask(&self, question: Vec<u8>, check: Check) -> Result<Vec<Vec<u8>>, Invalid> {
+        ensure(self.questions_left.fetch_sub(1, Ordering::Relaxed) > 0, "the shards are gone")?;
+        let shards = self.shards.lock().unwrap();
+        shards.iter().map(|shard| shard.answer(&question).and_then(|answer| check(&answer).map(|()| answer))).collect()
     }
 }
 
-fn mine(dataset: &Dataset, assignments: &str, seed: Seed) -> RuleModel {
+fn try_to_mine(dataset: &Dataset, assignments: &str, seed: Seed, questions: usize) -> Result<RuleModel, Invalid> {
     let mut settings = RuleSettings::default();
     for (name, value) in assignments.split_whitespace().filter_map(|pair| pair.split_once('=')) {
         settings.set(name, &Value::from_text(value)).unwrap();
     }
-    let learner = RuleLearner(settings);
-    fit(&learner, &learner.prepare(dataset.clone(), seed, Some(Arc::new(Nearby::default()))), seed).unwrap().model
+    let (learner, host) =
+        (RuleLearner(settings), Nearby { shards: Mutex::default(), questions_left: questions.into() });
+    Ok(fit(&learner, &learner.prepare(dataset.clone(), seed, Some(Arc::new(host))), seed)?.model)
+}
+
+fn mine(dataset: &Dataset, assignments: &str, seed: Seed) -> RuleModel {
+    try_to_mine(dataset, assignments, seed, usize::MAX).unwrap()
 }
 
 const VARIANTS: [&str; 5] = [
@@ -50,6 +59,14 @@ fn shards_change_nothing() {
             assert_eq!(mine(&dataset, &format!("{variant} bins=12 shards={shards}"), seed), whole, "{variant}");
         }
     }
+}
+
+#[test]
+fn shards_that_fail_at_any_question_give_an_error() {
+    let (dataset, seed) = (synthetic::hierarchical(200, 4, Seed::new(1)), Seed::new(1));
+    let settings = "heuristic=correlation validation_stop=true iterations=2 max_rules=3 bins=4 shards=2";
+    let failures = (0..).map_while(|questions| try_to_mine(&dataset, settings, seed, questions).err());
+    assert!(failures.inspect(|cause| assert_eq!(cause.0, "the shards are gone")).count() > 10);
 }
 
 #[test]

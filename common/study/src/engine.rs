@@ -202,7 +202,7 @@ impl<M: Method> Engine for M {
         let (state, (_, data)) = (decode(state)?, run.parts::<M>()?);
         let exist = Learner::phase(self, &state).is_some_and(|phase| !tasks.is_empty() && tasks.end <= phase.tasks);
         ensure(exist, "the phase has no such tasks")?;
-        Ok(encode(&M::execute(&[Work { learner: self, data, state: &state, tasks }])[0]))
+        Ok(encode(&M::execute(&[Work { learner: self, data, state: &state, tasks }]).remove(0)?))
     }
 
     fn count_answers(&self, answers: &[u8]) -> Result<usize, Invalid> {
@@ -255,7 +255,7 @@ impl<M: Method> Engine for M {
             let mut answers = M::execute(&work).into_iter();
             walkers.retain_mut(|walker| {
                 let Some(answers) = due(walker).and_then(|_| answers.next()) else { return true };
-                let merged = Learner::merge(walker.method, &mut walker.state, answers);
+                let merged = answers.and_then(|answers| Learner::merge(walker.method, &mut walker.state, answers));
                 merged.map_err(|cause| advances[walker.index].progress = Err(cause)).is_ok()
             });
         }

@@ -20,8 +20,8 @@ impl Learner for Prior {
         None
     }
 
-    fn execute(work: &[Work<'_, Self>]) -> Vec<Vec<()>> {
-        vec![Vec::new(); work.len()]
+    fn execute(work: &[Work<'_, Self>]) -> Vec<Result<Vec<()>, Invalid>> {
+        vec![Ok(Vec::new()); work.len()]
     }
 
     fn merge(&self, (): &mut (), _: Vec<()>) -> Result<(), Invalid> {

@@ -6,7 +6,7 @@ use std::sync::{Arc, mpsc};
 use std::time::{Duration, Instant};
 
 use cpu_time::ThreadTime;
-use eciton_colony::{Check, Invalid, Phase, ShardHost, abandon, contain};
+use eciton_colony::{Check, Invalid, Phase, ShardHost, contain};
 use eciton_data::{Dataset, Size};
 use eciton_study::{Outcome, PreparedRun, Progress, Run, advance_runs, hash};
 
@@ -156,10 +156,10 @@ impl ShardHost for RemoteShards {
         self.tell(ShardedEvent::Shards(shards.into_iter().map(|bytes| (hash(&bytes), bytes)).collect()));
     }
 
-    fn ask(&self, question: Vec<u8>, check: Check) -> Vec<Vec<u8>> {
+    fn ask(&self, question: Vec<u8>, check: Check) -> Result<Vec<Vec<u8>>, Invalid> {
         let (reply, answers) = mpsc::channel();
         self.tell(ShardedEvent::Ask { question, check, reply });
-        answers.recv().unwrap_or_else(|_| abandon(Invalid("the run was stopped".into())))
+        answers.recv().map_err(|_| Invalid("the run was stopped".into()))
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use eciton_colony::ShardHost;
+use eciton_colony::{Invalid, ShardHost};
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
@@ -87,18 +87,18 @@ impl Counter {
     }
 
     /// One round trip, if the rows are on shards.
-    fn ask(&self, scope: &Scope, asks: &[Ask]) -> Vec<Histogram> {
+    fn ask(&self, scope: &Scope, asks: &[Ask]) -> Result<Vec<Histogram>, Invalid> {
         let host = match &self.rows {
-            Rows::Here(table) => return table.answer(scope, asks),
-            Rows::Sharded(_) if asks.is_empty() => return Vec::new(),
+            Rows::Here(table) => return Ok(table.answer(scope, asks)),
+            Rows::Sharded(_) if asks.is_empty() => return Ok(Vec::new()),
             Rows::Sharded(host) => host,
         };
         let mut all = vec![Histogram::new(); asks.len()];
         let (expected, classes): (Vec<_>, _) =
             (asks.iter().map(|(_, count)| count.keys()).collect(), self.criterion.weights.len());
         let check = Box::new(move |answer: &[u8]| check_answer(answer, &expected, classes));
-        for answer in host.ask(encode(&(scope, asks)), check) {
-            let answer: Vec<Histogram> = decode(&answer).expect("it has passed the check");
+        for answer in host.ask(encode(&(scope, asks)), check)? {
+            let answer: Vec<Histogram> = decode(&answer)?;
             all.iter_mut().zip(answer).for_each(|(all, part)| all.extend(part));
         }
         let merged = |mut parts: Histogram| {
@@ -108,32 +108,32 @@ impl Counter {
                 .map(|same| (same[0].0, Counts::sum(same.iter().map(|(_, counts)| counts))))
                 .collect()
         };
-        all.into_iter().map(merged).collect()
+        Ok(all.into_iter().map(merged).collect())
     }
 
     /// The counts of the rows that each path covers.
-    pub fn count<const N: usize>(&self, scope: &Scope, paths: [&[Term]; N]) -> [Counts; N] {
-        let mut answers = self.ask(scope, &paths.map(|path| (path.to_vec(), Count::Classes))).into_iter().flatten();
-        paths.map(|_| answers.next().unwrap_or_default().1)
+    pub fn count<const N: usize>(&self, scope: &Scope, paths: [&[Term]; N]) -> Result<[Counts; N], Invalid> {
+        let mut answers = self.ask(scope, &paths.map(|path| (path.to_vec(), Count::Classes)))?.into_iter().flatten();
+        Ok(paths.map(|_| answers.next().unwrap_or_default().1))
     }
 
     /// The counts of all rows of a scope.
-    pub fn all(&self, scope: &Scope) -> Arc<Counts> {
-        let known = self.memory(scope).all.clone();
-        known.unwrap_or_else(|| {
-            let [all] = self.count(scope, [&[]]);
-            self.memory(scope).all.insert(all.into()).clone()
-        })
+    pub fn all(&self, scope: &Scope) -> Result<Arc<Counts>, Invalid> {
+        if let Some(known) = self.memory(scope).all.clone() {
+            return Ok(known);
+        }
+        let [all] = self.count(scope, [&[]])?;
+        Ok(self.memory(scope).all.insert(all.into()).clone())
     }
 
     /// For each of `firsts`, how many of its rows each of `terms` holds for.
-    pub fn overlaps(&self, scope: &Scope, firsts: &[Term], terms: &[Term]) -> Vec<Vec<u32>> {
+    pub fn overlaps(&self, scope: &Scope, firsts: &[Term], terms: &[Term]) -> Result<Vec<Vec<u32>>, Invalid> {
         let asks: Vec<Ask> = firsts.iter().map(|&first| (vec![first], Count::Overlaps(terms.to_vec()))).collect();
-        self.ask(scope, &asks).iter().map(|sizes| sizes.iter().map(|(_, counts)| counts.rows).collect()).collect()
+        Ok(self.ask(scope, &asks)?.iter().map(|sizes| sizes.iter().map(|(_, counts)| counts.rows).collect()).collect())
     }
 
     /// Each request's term, unless it would leave too few rows covered, or all of them.
-    pub fn extend(&self, scope: &Scope, requests: &[Request<'_>]) -> Vec<Option<Arc<Child>>> {
+    pub fn extend(&self, scope: &Scope, requests: &[Request<'_>]) -> Result<Vec<Option<Arc<Child>>>, Invalid> {
         let mut fresh: Vec<&Request<'_>> = Vec::new();
         let mut numbers = FxHashMap::default();
         let known: Vec<Result<Option<Arc<Child>>, usize>> = {
@@ -148,7 +148,7 @@ impl Counter {
         let children = match &self.rows {
             _ if fresh.is_empty() => Vec::new(),
             Rows::Here(table) => self.by_sweep(table, scope, &fresh),
-            Rows::Sharded(_) => self.by_histogram(scope, &fresh),
+            Rows::Sharded(_) => self.by_histogram(scope, &fresh)?,
         };
         let fits =
             |child: &Child, request: &Request<'_>| (self.min_rows..request.counts.rows).contains(&child.counts.rows);
@@ -162,7 +162,7 @@ impl Counter {
             memory.held += 16 + child.as_ref().map_or(0, |child| child.counts.classes.len());
             memory.children.entry(request.path.to_vec()).or_default().insert(request.vertex, child.clone());
         }
-        known.into_iter().map(|known| known.unwrap_or_else(|index| children[index].clone())).collect()
+        Ok(known.into_iter().map(|known| known.unwrap_or_else(|index| children[index].clone())).collect())
     }
 
     fn term(&self, Vertex { attribute, side }: Vertex, cut: impl FnOnce() -> Option<Cut>) -> Option<Term> {
@@ -186,7 +186,7 @@ impl Counter {
         requests.iter().map(child).collect()
     }
 
-    fn by_histogram(&self, scope: &Scope, requests: &[&Request<'_>]) -> Vec<Option<Child>> {
+    fn by_histogram(&self, scope: &Scope, requests: &[&Request<'_>]) -> Result<Vec<Option<Child>>, Invalid> {
         let (mut asks, mut numbers) = (Vec::new(), FxHashMap::default());
         for &&Request { path, vertex, .. } in requests {
             numbers.entry((path, vertex.attribute)).or_insert_with(|| {
@@ -194,7 +194,7 @@ impl Counter {
                 asks.len() - 1
             });
         }
-        let (histograms, mut sweep) = (self.ask(scope, &asks), Sweep::new(&self.criterion, self.min_rows));
+        let (histograms, mut sweep) = (self.ask(scope, &asks)?, Sweep::new(&self.criterion, self.min_rows));
         let child = |&&Request { path, vertex, .. }: &&Request<'_>| {
             let histogram = &histograms[numbers[&(path, vertex.attribute)]];
             let term = self.term(vertex, || sweep.over_histogram(histogram))?;
@@ -203,7 +203,7 @@ impl Counter {
                 counts: Counts::sum(histogram.iter().filter(|(code, _)| term.holds(*code)).map(|(_, counts)| counts)),
             })
         };
-        requests.iter().map(child).collect()
+        Ok(requests.iter().map(child).collect())
     }
 }
 

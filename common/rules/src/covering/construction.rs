@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use eciton_colony::{Ant, Stream};
+use eciton_colony::{Ant, Invalid, Stream};
 use serde::{Deserialize, Serialize};
 
 use super::pheromone::{Pheromone, keep_better_half};
@@ -61,8 +61,11 @@ pub(super) struct Site<'a> {
 }
 
 impl Site<'_> {
-    pub fn construct<'a>(&self, ants: impl Iterator<Item = (&'a Pheromone, Stream)>) -> Vec<Ant<Draft>> {
-        let all = self.counter.all(self.scope);
+    pub fn construct<'a>(
+        &self,
+        ants: impl Iterator<Item = (&'a Pheromone, Stream)>,
+    ) -> Result<Vec<Ant<Draft>>, Invalid> {
+        let all = self.counter.all(self.scope)?;
         let open: Vec<f64> = self.candidates.iter().map(|candidate| candidate.value).collect();
         let walker = |(pheromone, random)| Walker {
             pheromone,
@@ -77,7 +80,7 @@ impl Site<'_> {
         let (mut walking, mut overlaps) = (Vec::from_iter(&mut walkers), BTreeMap::new());
         let (mut weights, mut ranked) = (Vec::new(), Vec::new());
         while !walking.is_empty() {
-            self.correlate(&walking, &mut overlaps);
+            self.correlate(&walking, &mut overlaps)?;
             let mut picks = Vec::new();
             walking.retain_mut(|walker| {
                 self.pick(walker, &overlaps, &mut weights, &mut ranked).map(|pick| picks.push(pick)).is_some()
@@ -87,17 +90,17 @@ impl Site<'_> {
                 counts: walker.steps.last().map_or(&all, |step| &step.counts),
                 vertex: self.candidates[pick].vertex,
             });
-            let mut outcomes = self.counter.extend(self.scope, &requests.collect::<Vec<_>>()).into_iter().zip(picks);
+            let mut outcomes = self.counter.extend(self.scope, &requests.collect::<Vec<_>>())?.into_iter().zip(picks);
             walking.retain_mut(|walker| outcomes.next().is_some_and(|(child, pick)| self.advance(walker, pick, child)));
         }
         let judge = Judge::new(&self.counter.criterion, &all, self.settings.coverage_power);
-        walkers.into_iter().map(|walker| self.prune(walker, &judge)).collect()
+        Ok(walkers.into_iter().map(|walker| self.prune(walker, &judge)).collect())
     }
 
     /// For the correlation heuristic: how many of the rows of each ant's last candidate each other one covers.
-    fn correlate(&self, walking: &[&mut Walker<'_>], overlaps: &mut BTreeMap<u32, Vec<u32>>) {
+    fn correlate(&self, walking: &[&mut Walker<'_>], overlaps: &mut BTreeMap<u32, Vec<u32>>) -> Result<(), Invalid> {
         if self.settings.heuristic != Heuristic::Correlation {
-            return;
+            return Ok(());
         }
         let mut new: Vec<u32> = walking
             .iter()
@@ -108,7 +111,8 @@ impl Site<'_> {
         new.dedup();
         let firsts: Vec<Term> = new.iter().map(|&last| self.candidates[last as usize].term).collect();
         let terms: Vec<Term> = self.candidates.iter().map(|candidate| candidate.term).collect();
-        overlaps.extend(new.into_iter().zip(self.counter.overlaps(self.scope, &firsts, &terms)));
+        overlaps.extend(new.into_iter().zip(self.counter.overlaps(self.scope, &firsts, &terms)?));
+        Ok(())
     }
 
     /// Draws a candidate by pheromone times heuristic; `None` if none is left.

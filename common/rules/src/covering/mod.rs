@@ -191,33 +191,33 @@ fn fingerprint(terms: &[Term]) -> u64 {
     terms.iter().map(hash).fold(0, u64::wrapping_add)
 }
 
-fn survey(counter: &Counter, scope: &Scope, vertices: &[Vertex]) -> Vec<Candidate> {
-    let all = counter.all(scope);
+fn survey(counter: &Counter, scope: &Scope, vertices: &[Vertex]) -> Result<Vec<Candidate>, Invalid> {
+    let all = counter.all(scope)?;
     let requests: Vec<Request<'_>> =
         vertices.iter().map(|&vertex| Request { path: &[], counts: &all, vertex }).collect();
-    let children = counter.extend(scope, &requests).into_iter().zip(vertices);
+    let children = counter.extend(scope, &requests)?.into_iter().zip(vertices);
     let impurity = |counts: &Counts| counter.criterion.per_row(counter.criterion.sums(counts));
-    children
-        .filter_map(|(child, &vertex)| {
-            child.map(|child| Candidate { vertex, term: child.term, value: impurity(&child.counts) })
-        })
-        .collect()
+    let candidates = children.filter_map(|(child, &vertex)| {
+        child.map(|child| Candidate { vertex, term: child.term, value: impurity(&child.counts) })
+    });
+    Ok(candidates.collect())
 }
 
 /// Whether the validation rows not yet covered are predicted better by a rule and a default than by a default alone.
-fn lowers_error(counter: &Counter, scope: &Scope, rule: &[Term]) -> bool {
-    let [learnt, learnt_in] = counter.count(scope, [&[], rule]);
-    let [seen, seen_in] = counter.count(&Scope { part: Part::Validation, ..scope.clone() }, [&[], rule]);
+fn lowers_error(counter: &Counter, scope: &Scope, rule: &[Term]) -> Result<bool, Invalid> {
+    let [learnt, learnt_in] = counter.count(scope, [&[], rule])?;
+    let [seen, seen_in] = counter.count(&Scope { part: Part::Validation, ..scope.clone() }, [&[], rule])?;
     let error = |learnt: &Counts, seen: &Counts| squared_error(&counter.criterion, learnt, seen);
-    error(&learnt_in, &seen_in) + error(&learnt.without(&learnt_in), &seen.without(&seen_in)) < error(&learnt, &seen)
+    let with_rule = error(&learnt_in, &seen_in) + error(&learnt.without(&learnt_in), &seen.without(&seen_in));
+    Ok(with_rule < error(&learnt, &seen))
 }
 
-fn execute(work: &Work<'_, RuleLearner>) -> Vec<Answer> {
+fn execute(work: &Work<'_, RuleLearner>) -> Result<Vec<Answer>, Invalid> {
     let Work { learner: RuleLearner(settings), data: RuleData { counter, vertices, .. }, state, tasks } = work;
     match &state.stage {
         Stage::Survey => tasks
             .clone()
-            .map(|task| Answer::Surveyed(survey(counter, &state.scope, &vertices[task as usize])))
+            .map(|task| survey(counter, &state.scope, &vertices[task as usize]).map(Answer::Surveyed))
             .collect(),
         Stage::Search(candidates, islands) => {
             let (awake, seed): (Vec<_>, _) =
@@ -227,11 +227,11 @@ fn execute(work: &Work<'_, RuleLearner>) -> Vec<Answer> {
                 let seed = seed.child(Purpose::Colony, number).child(Purpose::Iteration, islands.iteration());
                 (&colony.pheromone, seed.child(Purpose::Ant, task % settings.ants).stream())
             };
-            let ants = Site { settings, counter, scope: &state.scope, candidates }.construct(tasks.clone().map(ant));
-            reports(tasks.clone().map(|task| task / settings.ants).zip(ants)).into_iter().map(Answer::Ant).collect()
+            let ants = Site { settings, counter, scope: &state.scope, candidates }.construct(tasks.clone().map(ant))?;
+            Ok(reports(tasks.clone().map(|task| task / settings.ants).zip(ants)).into_iter().map(Answer::Ant).collect())
         }
-        Stage::Trial(_, rule) => vec![Answer::Tried(lowers_error(counter, &state.scope, &rule.terms))],
-        Stage::Ended => Vec::new(),
+        Stage::Trial(_, rule) => Ok(vec![Answer::Tried(lowers_error(counter, &state.scope, &rule.terms)?)]),
+        Stage::Ended => Ok(Vec::new()),
     }
 }
 
@@ -269,7 +269,7 @@ impl Learner for RuleLearner {
         Some(Phase { tasks, lanes: 1, stage: 0, seconds, remaining: USUAL_RULES * self.rule_seconds(size, left) })
     }
 
-    fn execute(work: &[Work<'_, Self>]) -> Vec<Vec<Answer>> {
+    fn execute(work: &[Work<'_, Self>]) -> Vec<Result<Vec<Answer>, Invalid>> {
         work.iter().map(execute).collect()
     }
 
@@ -317,9 +317,9 @@ impl Learner for RuleLearner {
     /// Counts each rule's predictions on all training rows, those held out included.
     fn finish(&self, data: &RuleData, state: State) -> Result<Fitted<RuleModel>, Invalid> {
         let mut scope = Scope { part: Part::All, rules: Vec::new() };
-        let ([prior], mut rules) = (data.counter.count(&scope, [&[]]), Vec::new());
+        let ([prior], mut rules) = (data.counter.count(&scope, [&[]])?, Vec::new());
         for terms in state.scope.rules.into_iter().chain([Vec::new()]) {
-            let [counts] = data.counter.count(&scope, [&terms]);
+            let [counts] = data.counter.count(&scope, [&terms])?;
             rules.push(Rule { conditions: terms.iter().map(|&term| data.cuts.condition(term)).collect(), counts });
             scope.rules.push(terms);
         }

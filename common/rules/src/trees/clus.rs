@@ -183,12 +183,12 @@ impl Learner for TreeLearner {
         state.phase()
     }
 
-    fn execute(work: &[Work<'_, Self>]) -> Vec<Vec<Tree<Counts>>> {
+    fn execute(work: &[Work<'_, Self>]) -> Vec<Result<Vec<Tree<Counts>>, Invalid>> {
         let trees = |Work { learner, data, state, tasks }: &Work<'_, Self>| {
             let targets = learner.targets(&data.dataset.schema.classes);
             tasks.clone().map(|task| learner.fit(data, targets[state.done.len() + task as usize])).collect()
         };
-        work.iter().map(trees).collect()
+        work.iter().map(trees).map(Ok).collect()
     }
 
     fn merge(&self, state: &mut Self::State, trees: Vec<Tree<Counts>>) -> Result<(), Invalid> {

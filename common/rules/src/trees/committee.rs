@@ -101,14 +101,14 @@ impl Learner for CommitteeLearner {
         state.phase()
     }
 
-    fn execute(work: &[Work<'_, Self>]) -> Vec<Vec<Member>> {
+    fn execute(work: &[Work<'_, Self>]) -> Vec<Result<Vec<Member>, Invalid>> {
         let members = |Work { learner, data, state, tasks }: &Work<'_, Self>| {
             tasks
                 .clone()
                 .map(|task| learner.member(data, state.seed.child(Purpose::Member, state.done.len() as u32 + task)))
                 .collect()
         };
-        work.iter().map(members).collect()
+        work.iter().map(members).map(Ok).collect()
     }
 
     fn merge(&self, state: &mut Self::State, members: Vec<Member>) -> Result<(), Invalid> {
