@@ -1,59 +1,61 @@
-//! Values that are dear to make, kept within a bound. The least recently used go first.
+//! Values that are costly to make, kept within a bound on their total weight. The least recently used go first.
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
+use lru::LruCache;
+
 struct Entry<V> {
-    key: String,
     slot: Arc<V>,
     weight: usize,
     held_until: Instant,
 }
 
-/// The most recently used is last, and stays even if it alone is over the bound.
+/// The most recently used value stays even if it alone is over the bound.
 pub struct Cache<V> {
-    entries: Mutex<Vec<Entry<V>>>,
+    entries: Mutex<LruCache<String, Entry<V>>>,
     bound: usize,
 }
 
-impl<V> Cache<V> {
+impl<V: Default> Cache<V> {
     pub fn new(bound: usize) -> Self {
-        Self { entries: Mutex::default(), bound }
+        Self { entries: Mutex::new(LruCache::unbounded()), bound }
     }
 
-    fn entries(&self) -> MutexGuard<'_, Vec<Entry<V>>> {
+    fn entries(&self) -> MutexGuard<'_, LruCache<String, Entry<V>>> {
         self.entries.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// A key's slot, which starts empty and weighs nothing. Those who want one key at once share its slot, and so
-    /// make its value once. For the time of `hold`, it stays whatever the bound.
-    pub fn slot(&self, key: &str, hold: Duration) -> Arc<V>
-    where
-        V: Default,
-    {
-        let mut entries = self.entries();
-        let found = entries.iter().position(|entry| entry.key == key).map(|index| entries.remove(index));
-        let (slot, weight) = found.map(|entry| (entry.slot, entry.weight)).unwrap_or_default();
-        entries.push(Entry { key: key.to_owned(), slot: Arc::clone(&slot), weight, held_until: Instant::now() + hold });
-        slot
+    /// A key's slot, which starts empty and weighs nothing. Threads that want the same key share its slot, so its
+    /// value is made once. For the time of `hold`, it stays whatever the bound.
+    pub fn slot(&self, key: &str, hold: Duration) -> Arc<V> {
+        let (mut entries, held_until) = (self.entries(), Instant::now() + hold);
+        let entry = entries.get_or_insert_mut_ref(key, || Entry { slot: Arc::default(), weight: 0, held_until });
+        entry.held_until = held_until;
+        Arc::clone(&entry.slot)
     }
 
+    /// Sets a value's weight, and drops others until the total is within the bound.
     pub fn weigh(&self, key: &str, weight: usize) {
         let (mut entries, now) = (self.entries(), Instant::now());
-        entries.iter_mut().filter(|entry| entry.key == key).for_each(|entry| entry.weight = weight);
-        while entries.iter().map(|entry| entry.weight).sum::<usize>() > self.bound
-            && let Some(oldest) = entries[..entries.len() - 1].iter().position(|entry| entry.held_until <= now)
+        if let Some(entry) = entries.peek_mut(key) {
+            entry.weight = weight;
+        }
+        while entries.iter().map(|(_, entry)| entry.weight).sum::<usize>() > self.bound
+            && let Some((oldest, _)) = entries.iter().skip(1).rfind(|(_, entry)| entry.held_until <= now)
         {
-            entries.remove(oldest);
+            let oldest = oldest.clone();
+            entries.pop(&oldest);
         }
     }
 
     pub fn remove(&self, key: &str) {
-        self.entries().retain(|entry| entry.key != key);
+        self.entries().pop(key);
     }
 
+    /// The most recently used last.
     pub fn keys(&self) -> Vec<String> {
-        self.entries().iter().map(|entry| entry.key.clone()).collect()
+        self.entries().iter().rev().map(|(key, _)| key.clone()).collect()
     }
 }
 

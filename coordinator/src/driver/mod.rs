@@ -12,6 +12,7 @@ use std::collections::{BTreeMap, HashMap};
 
 use eciton_proto::to_worker::Message;
 use eciton_proto::{self as proto, Hello, StatusReply, ToWorker, WorkerStatus, from_worker, lease};
+use indexmap::IndexSet;
 use tokio::sync::{mpsc, oneshot};
 
 use crate::forecast::Forecast;
@@ -55,25 +56,6 @@ fn one_line(cause: &str) -> String {
     cause.chars().filter(|c| !c.is_control()).take(1000).collect()
 }
 
-/// Gives things small numbers, in the order in which they come.
-struct Numbering<T> {
-    numbers: HashMap<T, usize>,
-    items: Vec<T>,
-}
-
-impl<T: Clone + Eq + std::hash::Hash> Numbering<T> {
-    fn new() -> Self {
-        Self { numbers: HashMap::new(), items: Vec::new() }
-    }
-
-    fn number(&mut self, item: T) -> usize {
-        *self.numbers.entry(item).or_insert_with_key(|item| {
-            self.items.push(item.clone());
-            self.items.len() - 1
-        })
-    }
-}
-
 pub(crate) struct Driver {
     handle: Coordinator,
     config: Config,
@@ -89,9 +71,10 @@ pub(crate) struct Driver {
     joined: WorkerId,
     /// When each lease went out.
     issued: HashMap<LeaseId, Time>,
-    hashes: Numbering<String>,
-    learners: Numbering<std::any::TypeId>,
-    algorithms: Numbering<String>,
+    /// The scheduler and the forecast know each of these by its index.
+    hashes: IndexSet<String>,
+    learners: IndexSet<std::any::TypeId>,
+    algorithms: IndexSet<String>,
     forecast: Forecast,
     /// The counts that only grow; the rest is filled in when asked for.
     status: StatusReply,
@@ -112,9 +95,9 @@ impl Driver {
             peers: BTreeMap::new(),
             joined: 0,
             issued: HashMap::new(),
-            hashes: Numbering::new(),
-            learners: Numbering::new(),
-            algorithms: Numbering::new(),
+            hashes: IndexSet::new(),
+            learners: IndexSet::new(),
+            algorithms: IndexSet::new(),
             forecast: Forecast::default(),
             status: StatusReply { study: study.to_owned(), ..StatusReply::default() },
         }
@@ -161,7 +144,7 @@ impl Driver {
                 let _ = reply.send(id);
             }
             Event::Worker(id, Some(from_worker::Message::Heartbeat(beat))) => {
-                let holds = beat.cached.iter().filter_map(|hash| self.hashes.numbers.get(hash).copied());
+                let holds = beat.cached.iter().filter_map(|hash| self.hashes.get_index_of(hash));
                 self.scheduler.heartbeat(id, &beat.leases, holds, now);
                 if beat.receiving {
                     self.scheduler.renew_all(id, now);
@@ -208,7 +191,7 @@ impl Driver {
                 let Some((data, grain)) = self.describe(&job) else { return };
                 tracing::debug!(lease = number, worker, ?job, "leased");
                 self.issued.insert(number, now);
-                let data = self.hashes.items[data].clone();
+                let data = self.hashes[data].clone();
                 self.tell(worker, Message::Lease(proto::Lease { number, data, grain: Some(grain) }));
             }
             Action::Cancel { worker, lease } => {

@@ -69,12 +69,12 @@ impl Driver {
             let estimate = run.algorithm.estimate(&data.size);
             let (seconds, batch) = estimate.as_ref().map_or((0.0, 1), |estimate| (estimate.seconds, estimate.batch));
             let info = RunInfo {
-                data: self.hashes.number(data.hash),
-                learner: self.learners.number(run.algorithm.family()),
+                data: self.hashes.insert_full(data.hash).0,
+                learner: self.learners.insert_full(run.algorithm.family()).0,
                 batch,
                 seconds,
             };
-            let (id, algorithm) = (self.scheduler.add(info), self.algorithms.number(run.algorithm.to_toml()));
+            let (id, algorithm) = (self.scheduler.add(info), self.algorithms.insert_full(run.algorithm.to_toml()).0);
             // A checkpoint only saves time, so one that cannot be read is dropped.
             let resumed = checkpoints
                 .remove(&key)

@@ -115,7 +115,7 @@ impl Driver {
         match event {
             ShardedEvent::Shards(shards) => {
                 for (hash, bytes) in shards {
-                    active.shards.push(self.hashes.number(hash.clone()));
+                    active.shards.push(self.hashes.insert_full(hash.clone()).0);
                     self.handle.blobs().insert(hash, bytes.into());
                 }
             }
@@ -134,7 +134,7 @@ impl Driver {
     pub(super) fn end_sharded(&mut self, run: RunId) -> Vec<DataId> {
         let mut shards = self.sharded.active.remove(&run).map_or_else(Vec::new, |active| active.shards);
         shards.retain(|shard| self.sharded.active.values().all(|other| !other.shards.contains(shard)));
-        shards.iter().for_each(|&shard| drop(self.handle.blobs().remove(&self.hashes.items[shard])));
+        shards.iter().for_each(|&shard| drop(self.handle.blobs().remove(&self.hashes[shard])));
         shards
     }
 }
