@@ -2,10 +2,11 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::format;
 use super::layout::{Finder, Predictor};
 use super::number::{self, is_missing, is_missing_number};
 use super::survey::{Reading, not_a_number, survey};
-use super::table::{self, Declaration, Header, Record, composed};
+use super::table::{Declaration, Header, Record, composed};
 use super::{ColumnType, Decimal, Input, Options};
 use crate::error::quote;
 use crate::{DataError, limits};
@@ -135,7 +136,7 @@ impl Decoder {
         rows: usize,
         notices: &mut Vec<String>,
     ) -> Result<Self, DataError> {
-        let (header, mut records) = table::open(input, options)?;
+        let (header, mut records) = format::open(input, options)?;
         let finder = Finder::new(&header);
         let columns: Vec<usize> = predictors.iter().map(|wanted| finder.find(&wanted.key)).collect::<Result<_, _>>()?;
         let mut survey = survey(&mut *records, &columns, if header.separator.is_some() { rows } else { 0 })?;

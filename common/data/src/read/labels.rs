@@ -8,12 +8,12 @@ use super::table::{Record, composed};
 use crate::error::quote;
 use crate::{Classes, DataError};
 
-pub(super) enum Target {
+pub(super) enum LabelReader {
     Flat(Dictionary),
     Hierarchical { classes: Classes, numbers: FxHashMap<String, u32>, marks: Vec<bool> },
 }
 
-impl Target {
+impl LabelReader {
     /// `aliases` are other names of classes, as an ontology keeps for terms that it has merged.
     pub fn hierarchical(classes: Classes, aliases: &[(String, String)]) -> Self {
         let mut numbers: FxHashMap<String, u32> = classes.names.iter().cloned().zip(0..).collect();

@@ -3,10 +3,11 @@
 use ndarray::Array2;
 
 use super::decode::{Coder, Decoder, Dictionary};
-use super::labels::{Target, check_discrete};
+use super::format;
+use super::labels::{LabelReader, check_discrete};
 use super::layout::{Finder, Layout};
 use super::markers::{Marker, Part};
-use super::table::{self, Declaration, Record, Records};
+use super::table::{Declaration, Record, Records};
 use super::{ColumnType, Input, Options, Source, number, ontology};
 use crate::error::quote;
 use crate::{Attribute, Classes, DataError, Dataset, Labels, Partition, Schema, limits};
@@ -62,7 +63,7 @@ struct Builder<'a> {
     surveyed: usize,
     doubtful: bool,
     layout: Layout,
-    target: Target,
+    target: LabelReader,
     /// Whether the file or the user has said that the target is nominal.
     target_declared: bool,
     dictionaries: Vec<Dictionary>,
@@ -75,7 +76,7 @@ struct Builder<'a> {
 
 impl<'a> Builder<'a> {
     fn new(first: &Input, options: &'a Options, schema: Option<&Schema>, surveyed: usize) -> Result<Self, DataError> {
-        let (header, _) = table::open(first, options)?;
+        let (header, _) = format::open(first, options)?;
         let mut notices = Vec::new();
         let layout = match schema {
             Some(schema) => Layout::of_model(schema, options.target.as_deref()),
@@ -90,9 +91,9 @@ impl<'a> Builder<'a> {
                 ontology::read(&path.into(), options.encoding.as_deref()).map_err(|e| e.in_file(path))?
             }
             (None, Declaration::Hierarchical(classes), _) | (None, _, Some(classes)) => {
-                Target::hierarchical(Classes::clone(classes), &[])
+                LabelReader::hierarchical(Classes::clone(classes), &[])
             }
-            _ => Target::Flat(Dictionary::default()),
+            _ => LabelReader::Flat(Dictionary::default()),
         };
         let is_typed = options.types.keys().any(|name| finder.all(name).is_ok_and(|columns| columns.contains(&column)));
         Ok(Self {
@@ -120,7 +121,7 @@ impl<'a> Builder<'a> {
             return Ok(());
         }
         self.dictionaries.resize_with(self.layout.predictors.len(), Dictionary::default);
-        let (header, mut records) = table::open(input, self.options)?;
+        let (header, mut records) = format::open(input, self.options)?;
         let finder = Finder::new(&header);
         let target = finder.find(&self.layout.target)?;
         let mut coder = Coder::new(&header, target, limits::FLAT_CLASSES);
@@ -213,7 +214,7 @@ impl Rows {
         let open = || {
             let mut predictors = Layout::of_model(schema, None).predictors;
             let decoder = Decoder::new(input, options, &mut predictors, usize::MAX, &mut Vec::new())?;
-            let (header, records) = table::open(input, options)?;
+            let (header, records) = format::open(input, options)?;
             let finder = Finder::new(&header);
             let carried = carry.iter().map(|name| finder.one(name)).collect::<Result<_, _>>()?;
             let closed = |attribute: &Attribute| Dictionary::closed(attribute.values.as_deref().unwrap_or_default());

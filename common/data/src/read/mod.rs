@@ -1,11 +1,13 @@
 //! From files to datasets. A file is read as its author meant it, or refused with its line and the cause.
 //!
-//! `arff` and `delimited` cut a file into a header and records; `layout` gives each column its role; `survey` settles
+//! `format` picks `arff` or `delimited`, which cut a file into a header and records; `layout` gives each column its role; `survey` settles
 //! what the cells of undeclared columns are; `decode` turns records into numbers; `load` joins files into a dataset.
 
 mod arff;
+mod csv_records;
 mod decode;
 mod delimited;
+mod format;
 mod labels;
 mod layout;
 mod load;
@@ -23,7 +25,6 @@ use std::path::PathBuf;
 
 pub use load::{Loaded, Rows, load, load_for};
 pub use scores::{ScoreTable, score_table};
-pub use table::column_names;
 pub use text::Input;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::EnumString, strum::VariantNames)]

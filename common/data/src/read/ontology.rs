@@ -1,14 +1,15 @@
 //! Hierarchies in files of their own: parent-child edges, or an ontology in OBO format.
 
-use super::labels::Target;
+use super::format;
+use super::labels::LabelReader;
 use super::number::is_missing;
-use super::table::{self, Record, composed};
+use super::table::{Record, composed};
 use super::text::Lines;
 use super::{Input, Options};
 use crate::DataError;
 use crate::hierarchy::Declared;
 
-pub(super) fn read(input: &Input, encoding: Option<&str>) -> Result<Target, DataError> {
+pub(super) fn read(input: &Input, encoding: Option<&str>) -> Result<LabelReader, DataError> {
     let mut lines = input.lines(encoding)?;
     while let Some((_, line)) = lines.next()? {
         if line.trim() == "[Term]" {
@@ -50,9 +51,9 @@ fn parent_column(first: &Record) -> Result<Option<usize>, DataError> {
 }
 
 /// Two columns, the parent first unless a header says otherwise. A top class may have a missing parent, or `root`.
-fn edges(input: &Input, encoding: Option<&str>) -> Result<Target, DataError> {
+fn edges(input: &Input, encoding: Option<&str>) -> Result<LabelReader, DataError> {
     let options = Options { header: Some(false), encoding: encoding.map(String::from), ..Options::default() };
-    let (header, mut records) = table::open(input, &options)?;
+    let (header, mut records) = format::open(input, &options)?;
     if header.columns.len() != 2 {
         return Err(DataError::new("a hierarchy is an .obo file, or two columns: a parent and a child on each line"));
     }
@@ -71,11 +72,11 @@ fn edges(input: &Input, encoding: Option<&str>) -> Result<Target, DataError> {
         };
         added.map_err(|error| DataError::at(record.line, error.cause))?;
     }
-    Ok(Target::hierarchical(declared.build()?, &[]))
+    Ok(LabelReader::hierarchical(declared.build()?, &[]))
 }
 
 /// Terms with their `is_a` and `part_of` parents, the two relations along which annotations carry upward.
-fn obo(mut lines: Lines) -> Result<Target, DataError> {
+fn obo(mut lines: Lines) -> Result<LabelReader, DataError> {
     let (mut declared, mut aliases) = (Declared::default(), Vec::new());
     declared.ontology = true;
     let (mut in_term, mut term) = (false, None::<String>);
@@ -101,5 +102,5 @@ fn obo(mut lines: Lines) -> Result<Target, DataError> {
             _ => {}
         }
     }
-    Ok(Target::hierarchical(declared.build()?, &aliases))
+    Ok(LabelReader::hierarchical(declared.build()?, &aliases))
 }

@@ -1,9 +1,10 @@
 //! A table of results: a name in the first column, and numbers in the others.
 
 use super::decode::{Decoder, Dictionary};
+use super::format;
 use super::layout::{Key, Predictor};
 use super::number::{Spelling, is_missing_number, spelling};
-use super::table::{self, Column, Declaration, Record};
+use super::table::{Column, Declaration, Record};
 use super::{ColumnType, Input, Options};
 use crate::DataError;
 use crate::error::quote;
@@ -17,7 +18,7 @@ pub struct ScoreTable {
 
 /// The column that names the rows: the first, unless pandas or R has put a row index before it.
 fn title_column(input: &Input, options: &Options) -> Result<usize, DataError> {
-    let ((header, mut records), mut record) = (table::open(input, options)?, Record::default());
+    let ((header, mut records), mut record) = (format::open(input, options)?, Record::default());
     let is_index = matches!(&header.columns[..], [Column { declaration: Declaration::Aside(_), .. }, _, ..]);
     let (mut fraction, mut all_numbers, mut second_is_text) = (None, true, true);
     while records.read(&mut record)? {
@@ -36,7 +37,7 @@ fn title_column(input: &Input, options: &Options) -> Result<usize, DataError> {
 
 pub fn score_table(input: &Input, options: &Options) -> Result<ScoreTable, DataError> {
     let read = || {
-        let (header, mut records) = table::open(input, options)?;
+        let (header, mut records) = format::open(input, options)?;
         let titles = title_column(input, options)?;
         let columns: Vec<String> = header.columns.into_iter().skip(titles + 1).map(|column| column.name).collect();
         let twice = |what: &str, name: &str| format!("two {what} are named {}", quote(name));

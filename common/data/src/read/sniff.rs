@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::delimited::Splitter;
+use super::csv_records::CsvRecords;
 use super::number::{self, is_missing};
 use super::table::Record;
 use super::text::Lines;
@@ -72,9 +72,9 @@ impl Sample {
     }
 
     fn with(lines: Lines, separator: u8) -> Result<Self, DataError> {
-        let (mut splitter, mut record) = (Splitter::new(lines, separator), Record::default());
+        let (mut records, mut record) = (CsvRecords::new(lines, separator), Record::default());
         let (mut rows, mut bytes) = (Vec::new(), 0);
-        while (rows.len() < RECORDS && bytes < BYTES || rows.len() < 3) && splitter.read(&mut record)? {
+        while (rows.len() < RECORDS && bytes < BYTES || rows.len() < 3) && records.read(&mut record)? {
             bytes += record.text.len() + record.spans.len();
             rows.push(Row { line: record.line, cells: record.cells().map(String::from).collect() });
         }

@@ -4,7 +4,6 @@ use std::borrow::Cow;
 
 use unicode_normalization::UnicodeNormalization;
 
-use super::{Input, Options, arff, delimited};
 use crate::{Classes, DataError, limits};
 
 /// What a file says of a column.
@@ -121,23 +120,6 @@ pub(super) fn check_width(columns: usize, line: u64) -> Result<(), DataError> {
 pub(super) trait Records {
     /// Reads the next row, which has a cell for each column. Returns `false` at the end.
     fn read(&mut self, record: &mut Record) -> Result<bool, DataError>;
-}
-
-/// Opens a file as ARFF if it starts as one, whatever its name, and otherwise as delimited text.
-pub(super) fn open(input: &Input, options: &Options) -> Result<(Header, Box<dyn Records>), DataError> {
-    let lines = || input.lines(options.encoding.as_deref());
-    if arff::recognise(lines()?)? {
-        let (header, records) = arff::open(lines()?)?;
-        Ok((header, Box::new(records)))
-    } else {
-        let (header, records) = delimited::open(&lines, options)?;
-        Ok((header, Box::new(records)))
-    }
-}
-
-pub fn column_names(input: &Input, options: &Options) -> Result<Vec<String>, DataError> {
-    let (header, _) = open(input, options).map_err(|error| error.in_file(input.path()))?;
-    Ok(header.columns.into_iter().map(|column| column.name).collect())
 }
 
 /// One spelling for text that looks the same: an accent may be stored with its letter or after it.
