@@ -11,6 +11,8 @@
 //! # Ok::<(), eciton::Error>(())
 //! ```
 
+mod cli;
+
 use std::collections::BTreeMap;
 use std::fmt::{self, Display};
 use std::path::Path;
@@ -19,6 +21,8 @@ use std::sync::Arc;
 use eciton_colony::settings::Value;
 use eciton_data::read::{self, Options, Source};
 use eciton_study::{Algorithm, PreparedRun, Progress, Run};
+
+pub use cli::main;
 
 /// What went wrong, in the words that the command would use.
 #[derive(Clone, Debug, thiserror::Error)]

@@ -1,0 +1,179 @@
+//! A coordinator with its workers and listeners, for the length of one command.
+
+mod flags;
+mod listener;
+
+use std::time::Duration;
+
+use eciton_coordinator::scheduler::Config;
+use eciton_coordinator::store::Store;
+use eciton_coordinator::{Access, Coordinator, RunRequest, Server, http};
+use eciton_proto::WorkerStatus;
+use tokio::io::DuplexStream;
+use tokio::sync::mpsc;
+use tokio::task::JoinSet;
+use tokio_util::sync::CancellationToken;
+
+use crate::cli::{Failure, console, descriptors, signals, ssh};
+pub use flags::{Service, Workers, duration, token};
+use listener::Listener;
+
+/// Longer than a waiting worker's pause between attempts, so that all who wait are there.
+const JOIN_WINDOW: Duration = Duration::from_millis(1500);
+
+/// A worker's memory for datasets that are not in use, unless it is told otherwise.
+pub const CACHE_MEGABYTES: u16 = 1024;
+
+pub fn all_cores() -> usize {
+    std::thread::available_parallelism().map_or(1, usize::from)
+}
+
+/// A worker whose connections are pipes, the far ends of which are sent to `pipes`.
+pub fn piped_worker(pipes: mpsc::UnboundedSender<DuplexStream>, threads: usize) -> eciton_worker::Config {
+    let endpoint = eciton_proto::endpoint("http://localhost", None).expect("the address is well formed");
+    let cache_bytes = usize::from(CACHE_MEGABYTES) << 20;
+    eciton_worker::Config {
+        endpoint,
+        pipes: Some(pipes),
+        token: None,
+        threads,
+        wait: Duration::from_secs(30),
+        cache_bytes,
+    }
+}
+
+/// The ports of a cluster, taken before it starts, so that a busy one is found before anything has changed.
+pub struct Ports {
+    access: Access,
+    workers: Option<Listener>,
+    page: Option<Listener>,
+}
+
+impl Ports {
+    pub async fn bind(service: &Service, workers: &Workers) -> Result<Self, Failure> {
+        let access = service.access(workers)?;
+        Ok(Self { access, workers: Listener::bind(service.listen).await?, page: Listener::bind(service.http).await? })
+    }
+}
+
+pub struct Cluster {
+    pub coordinator: Coordinator,
+    server: Server,
+    access: Access,
+    /// Until the page is served.
+    page: Option<Listener>,
+    stop: CancellationToken,
+    stopped_status: u8,
+    /// The workers that this command has started, and the signal that dismisses them.
+    workers: JoinSet<()>,
+    dismiss: CancellationToken,
+    /// `None` if no one else can join.
+    linger: Option<Duration>,
+    wait: Option<Duration>,
+}
+
+impl Cluster {
+    pub async fn start(name: &str, store: Store, ports: Ports, workers: &Workers, service: &Service) -> Self {
+        descriptors::raise_limit();
+        let join_window =
+            if service.listen.is_some() || !workers.ssh.is_empty() { JOIN_WINDOW } else { Duration::ZERO };
+        // A worker in this process is as sound as the coordinator, so what it fails is not worth waiting over.
+        let grace = if workers.threads == Some(0) { 4 * service.lease_timeout } else { Duration::ZERO };
+        let config =
+            Config { grain: service.grain, lease: service.lease_timeout, join_window, grace, ..Config::default() };
+        let (stop, coordinator) = (signals::stop_token(), Coordinator::start(name, store, config));
+        let mut server = Server::new(coordinator.clone());
+        if let Some(listener) = ports.workers {
+            let (address, scheme) = (listener.address, if ports.access.tls.is_some() { "https" } else { "http" });
+            server.serve(listener.connections(), ports.access.clone()).await;
+            console::say(&format!("listening on {scheme}://{address}"));
+        }
+        let (pipes, dismiss, mut tasks) = (server.in_memory().await, CancellationToken::new(), JoinSet::new());
+        if let threads @ 1.. = workers.threads.map_or_else(all_cores, usize::from) {
+            let work = eciton_worker::work(piped_worker(pipes.clone(), threads), dismiss.clone());
+            tasks.spawn(async { work.await.unwrap_or_else(|error| tracing::debug!(%error, "the local worker ended")) });
+        }
+        for host in &workers.ssh {
+            tasks.spawn(ssh::keep_worker(host.clone(), workers.ssh_threads, pipes.clone(), dismiss.clone()));
+        }
+        Self {
+            coordinator,
+            server,
+            access: ports.access,
+            page: ports.page,
+            stop,
+            stopped_status: service.stopped_status,
+            workers: tasks,
+            dismiss,
+            linger: service.listen.map(|_| service.linger),
+            wait: service.wait,
+        }
+    }
+
+    /// Starts the live page, if one was asked for.
+    pub fn serve_page(&mut self, page: http::Render) {
+        if let Some(listener) = self.page.take() {
+            let address = listener.address;
+            tokio::spawn(http::serve(listener, self.coordinator.clone(), self.access.token.clone(), page));
+            console::say(&format!("live page at http://{address}/"));
+        }
+    }
+
+    /// Where only the workers that this command starts can join, fails unless one of them does.
+    pub async fn check_workers(&mut self) -> Result<(), Failure> {
+        let start = tokio::time::Instant::now();
+        while self.linger.is_none() && self.coordinator.status().await.workers.is_empty() {
+            if self.wait.is_some_and(|wait| start.elapsed() > wait) {
+                return Err(Failure::other("no worker has come within --wait"));
+            }
+            tokio::select! {
+                () = tokio::time::sleep(Duration::from_millis(1)) => {}
+                () = self.stop.cancelled() => return Err(self.stopped("stopped before any work")),
+                None = self.workers.join_next() => return Err(Failure::other("no worker is left")),
+            }
+        }
+        Ok(())
+    }
+
+    /// Returns once each request has finished or failed.
+    pub async fn execute(&mut self, requests: Vec<RunRequest>) -> Result<(), Failure> {
+        let (mut progress, mut ticks) = (console::Progress::new(), tokio::time::interval(Duration::from_millis(250)));
+        let mut attended = tokio::time::Instant::now();
+        let mut execution = std::pin::pin!(self.coordinator.execute(requests));
+        loop {
+            tokio::select! {
+                biased;
+                done = &mut execution => return Ok(done?),
+                () = self.stop.cancelled() => return Err(self.stopped("stopped; the same command goes on from here")),
+                now = ticks.tick() => {
+                    let status = self.coordinator.status().await;
+                    progress.show(&status);
+                    if status.workers.iter().any(WorkerStatus::is_in_service) || status.finished + status.failed == status.runs {
+                        attended = now;
+                    } else if self.wait.is_some_and(|wait| now > attended + wait) {
+                        return Err(Failure::other("no worker has come within --wait; the same command goes on from here"));
+                    }
+                }
+                None = self.workers.join_next(), if self.linger.is_none() => return Err(Failure::other("no worker is left")),
+            }
+        }
+    }
+
+    fn stopped(&self, message: &'static str) -> Failure {
+        Failure::Stopped { status: self.stopped_status, message }
+    }
+
+    /// Ends everything that was started. If the work is `finished`, workers are told so first; otherwise the runs
+    /// that have begun are saved.
+    pub async fn close(self, finished: bool) -> Result<(), Failure> {
+        if finished {
+            self.coordinator.finish();
+            self.stop.run_until_cancelled(tokio::time::sleep(self.linger.unwrap_or_default())).await;
+        }
+        self.dismiss.cancel();
+        let saved = self.coordinator.stop().await;
+        self.workers.join_all().await;
+        self.server.shut_down().await;
+        Ok(saved?)
+    }
+}

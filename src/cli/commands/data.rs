@@ -1,0 +1,117 @@
+//! `eciton data`.
+
+use std::path::PathBuf;
+
+use eciton_data::{ColumnProfile, Profile, catalog};
+use eciton_report::terminal::{columns, number};
+
+use crate::cli::download::Catalog;
+use crate::cli::inputs::Columns;
+use crate::cli::{Failure, console};
+
+/// Inspect a data file, or list and fetch the catalog's datasets
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  eciton data inspect mine.csv --target outcome --ignore id
+  eciton data fetch 'uci/*'")]
+pub struct Args {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(clap::Subcommand)]
+enum Command {
+    /// Show what is understood of a file: types, ranges, missing cells and classes
+    Inspect {
+        /// A data file, or a catalog name such as uci/iris
+        file: PathBuf,
+        #[arg(long)]
+        json: bool,
+        #[command(flatten)]
+        columns: Box<Columns>,
+    },
+    /// List the catalog, with whom to credit
+    List {
+        #[command(flatten)]
+        catalog: Catalog,
+    },
+    /// Download catalog datasets into the user's cache, and check their hashes
+    Fetch {
+        /// Names or patterns, such as uci/iris or 'hmc/*_FUN'
+        #[arg(default_value = "*")]
+        names: Vec<String>,
+        #[command(flatten)]
+        catalog: Catalog,
+    },
+}
+
+pub fn execute(args: Args) -> Result<(), Failure> {
+    match args.command {
+        Command::Inspect { file, json, columns } => {
+            let loaded = columns.load(vec![file])?;
+            loaded.notices.iter().for_each(|notice| console::notice(notice));
+            let profile = loaded.dataset.profile();
+            if json { console::print_json(&profile) } else { console::print(&describe(&profile)) }
+        }
+        Command::List { catalog } => list(&catalog),
+        Command::Fetch { names, catalog } => fetch(&names, &catalog),
+    }
+}
+
+fn describe(profile: &Profile) -> String {
+    let Profile { rows, numeric, nominal, classes, missing, target, structure, depth, labels_per_row, .. } = profile;
+    let mut text =
+        format!("{rows} rows, {numeric} numeric and {nominal} nominal attributes, {missing} missing cells\n\n");
+    let line = |column: &ColumnProfile| {
+        let range = match (&column.values, column.min.zip(column.max)) {
+            (Some(values), _) if values.len() > 6 => {
+                format!("{}, ... ({} values)", values[..5].join(", "), values.len())
+            }
+            (Some(values), _) => values.join(", "),
+            (None, range) => range.map_or_else(String::new, |(min, max)| format!("{} to {}", number(min), number(max))),
+        };
+        vec![column.name.clone(), column.r#type.into(), range, column.missing.to_string()]
+    };
+    let header = ["attribute", "type", "range", "missing"].map(String::from).to_vec();
+    text += &columns([header].into_iter().chain(profile.columns.iter().map(line)), 3);
+    text += &match *structure {
+        "flat" => format!("\nThe target `{target}` has {classes} classes:\n"),
+        _ => format!(
+            "\nThe target `{target}` is a {structure} of {classes} classes, {depth} deep, with {labels_per_row:.1} a row. At the top:\n"
+        ),
+    };
+    let share = |count: u32| format!("{:.1}%", 100.0 * f64::from(count) / *rows as f64);
+    text + &columns(
+        profile.balance.iter().map(|(class, &count)| vec![class.clone(), count.to_string(), share(count)]),
+        1,
+    )
+}
+
+fn list(catalog: &Catalog) -> Result<(), Failure> {
+    let line = |entry: &catalog::Entry| {
+        let rows =
+            entry.files.iter().map(|file| file.rows).sum::<Option<usize>>().map_or("?".into(), |rows| rows.to_string());
+        let here = if entry.files.iter().all(|file| catalog.has(file)) { "yes" } else { "no" };
+        vec![
+            entry.id.clone(),
+            rows,
+            entry.attributes.to_string(),
+            entry.classes.to_string(),
+            here.into(),
+            entry.credit.clone(),
+        ]
+    };
+    let header = ["name", "rows", "attributes", "classes", "here", "credit"].map(String::from).to_vec();
+    console::print(&columns([header].into_iter().chain(catalog::entries().iter().map(line)), 6))
+}
+
+fn fetch(names: &[String], catalog: &Catalog) -> Result<(), Failure> {
+    let matching = |name: &String| Some(catalog::matching(name)).filter(|entries| !entries.is_empty());
+    let unknown = |name| Failure::Input(format!("the catalog has no `{name}`; `eciton data list` shows what it has"));
+    let entries: Vec<_> =
+        names.iter().map(|name| matching(name).ok_or_else(|| unknown(name))).collect::<Result<_, _>>()?;
+    for file in entries.iter().flatten().flat_map(|entry| &entry.files) {
+        console::print(&format!("{}\n", catalog.locate(file)?.display()))?;
+    }
+    Ok(())
+}

@@ -1,0 +1,40 @@
+//! `eciton export`.
+
+use std::path::PathBuf;
+
+use eciton_report::models::{Drawing, to_onnx};
+
+use crate::cli::{Failure, files, inputs};
+
+/// Write networks as ONNX, or draw any model as SVG or DOT
+#[derive(clap::Args)]
+#[command(
+    after_help = "Examples:\n  eciton export model.json --to model.onnx\n  eciton export committee.json --to second.svg --part 2"
+)]
+pub struct Args {
+    model: PathBuf,
+    /// Its ending picks the format: .onnx, .svg or .dot
+    #[arg(long, value_name = "FILE")]
+    to: PathBuf,
+    /// Which member of a committee, or which of many trees, to draw
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u32).range(1..))]
+    part: u32,
+}
+
+pub fn execute(args: &Args) -> Result<(), Failure> {
+    let model = inputs::model(&args.model)?;
+    let drawing = || {
+        Drawing::new(&model, args.part as usize - 1)
+            .ok_or_else(|| Failure::Input(format!("the model has no part {}", args.part)))
+    };
+    let no_network =
+        || Failure::Input(format!("only networks export to ONNX; `{}` exports to .svg and .dot", model.algorithm));
+    let bytes = match &*args.to.extension().unwrap_or_default().to_string_lossy().to_lowercase() {
+        "onnx" => to_onnx(&model).ok_or_else(no_network)?,
+        "svg" => drawing()?.to_svg().into_bytes(),
+        "dot" | "gv" => drawing()?.to_dot().into_bytes(),
+        _ => return Err(Failure::Input(format!("{}: the name must end in .onnx, .svg or .dot", args.to.display()))),
+    };
+    files::check(&args.to, std::slice::from_ref(&args.model))?;
+    files::write(&args.to, |out| out.write_all(&bytes))
+}

@@ -1,0 +1,28 @@
+//! `eciton show`.
+
+use std::path::PathBuf;
+
+use eciton_study::Importance;
+
+use crate::cli::inputs::Labels;
+use crate::cli::{Failure, console, inputs};
+
+/// Print a model: its rules, its trees, or its networks' shapes and the attributes that they rely on
+#[derive(clap::Args)]
+#[command(after_help = "Examples:\n  eciton show model.json\n  eciton show model.json --data later.csv")]
+pub struct Args {
+    model: PathBuf,
+    /// Measure each attribute's importance on this file with labels
+    #[arg(long, value_name = "FILE")]
+    data: Option<PathBuf>,
+    #[command(flatten)]
+    labels: Labels,
+}
+
+pub fn execute(args: Args) -> Result<(), Failure> {
+    let mut model = inputs::model(&args.model)?;
+    if let Some(path) = &args.data {
+        model.importance = Some(Importance::on_given_rows(&model, &args.labels.load_for(&model, path)?));
+    }
+    console::print(&eciton_report::models::describe(&model))
+}

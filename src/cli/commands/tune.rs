@@ -1,0 +1,124 @@
+//! `eciton tune`.
+
+use eciton_coordinator::RunRequest;
+use eciton_coordinator::store::Store;
+use eciton_stats::Race;
+use eciton_study::{Cell, Data, Plan};
+
+use super::run::Study;
+use crate::cli::cluster::{Cluster, Ports, Workers};
+use crate::cli::{Failure, console, folder, inputs};
+
+const USUAL_BLOCKS: usize = 20;
+
+/// Race the lists of settings of a study's algorithms (F-Race), and print each winner as a block for a study file
+#[derive(clap::Args)]
+#[command(after_help = "Example, with `ants = [5, 10, 20]` and `iterations = [10, 50]` in an [[algorithm]]:
+  eciton tune study.toml > winner.toml")]
+pub struct Args {
+    /// The most blocks: one is a dataset's training rows, split anew [default: 20, or one for each dataset]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..))]
+    blocks: Option<u16>,
+    #[command(flatten)]
+    study: Study,
+    #[command(flatten)]
+    workers: Workers,
+}
+
+pub async fn execute(Args { blocks, study, workers }: Args) -> Result<(), Failure> {
+    let file = inputs::study_file(&study.study)?;
+    let algorithms: Vec<usize> = (0..file.algorithms.len()).collect();
+    let fields = algorithms
+        .chunk_by(|&a, &b| file.algorithms[a].block == file.algorithms[b].block)
+        .filter(|field| field.len() > 1);
+    let fields: Vec<&[usize]> = fields.collect();
+    if fields.is_empty() {
+        return Err(file
+            .error(
+                file.algorithms[0].span.clone(),
+                "nothing to tune; give a setting a list, such as ants = [5, 10, 20]",
+            )
+            .into());
+    }
+    study.service.access(&workers)?;
+    let (plan, data) = inputs::plan(&file, &study.catalog, |_, _| ())?;
+    if plan.datasets.iter().any(|dataset| dataset.folds.is_some()) {
+        console::notice(
+            "a cross-validated dataset is tuned on the training rows of its first fold; for a score free of tuning, give it a `test` file",
+        );
+    }
+    let blocks = blocks.map_or(USUAL_BLOCKS.max(plan.datasets.len()), usize::from);
+    let ports = Ports::bind(&study.service, &workers).await?;
+    let store = Store::open(&study.out.unwrap_or_else(|| folder::default_for(&format!("{}-tune", plan.name))))?;
+    let mut cluster = Cluster::start(&plan.name, store.clone(), ports, &workers, &study.service).await;
+    cluster.serve_page(super::report::live_page(None));
+    let mut raced = Ok(());
+    for field in fields {
+        raced = race(&mut cluster, &store, &plan, &data, field, blocks).await.and_then(|text| console::print(&text));
+        if raced.is_err() {
+            break;
+        }
+    }
+    cluster.close(raced.is_ok()).await.and(raced)
+}
+
+async fn race(
+    cluster: &mut Cluster,
+    store: &Store,
+    plan: &Plan,
+    data: &[Data],
+    field: &[usize],
+    blocks: usize,
+) -> Result<String, Failure> {
+    let (mut race, mut runs) = (Race::new(field.len(), blocks, plan.higher_is_better()), 0);
+    while let Some(next) = race.next_blocks() {
+        let cell = |block: usize, candidate: usize| Cell {
+            dataset: block % data.len(),
+            algorithm: field[candidate],
+            repeat: (block / data.len()) as u32,
+            fold: 0,
+        };
+        let cells: Vec<Cell> =
+            next.flat_map(|block| race.candidates().iter().map(move |&candidate| cell(block, candidate))).collect();
+        let request = |&cell: &Cell| RunRequest {
+            run: plan.tuning_run(cell),
+            data: data[cell.dataset].clone(),
+            label: plan.describe(cell),
+        };
+        cluster.execute(cells.iter().map(request).collect()).await?;
+        // A race that went on without a run would have a winner that depends on crashes.
+        if let Some(failure) = cluster.coordinator.status().await.failures.first() {
+            return Err(Failure::Other(format!(
+                "{} failed: {}; the same command tries it again",
+                failure.run, failure.cause
+            )));
+        }
+        let score = |&cell: &Cell| {
+            let metrics = store.metrics(&plan.tuning_run(cell).key())?;
+            Ok(metrics
+                .into_iter()
+                .find(|&(metric, _)| metric == plan.datasets[cell.dataset].metric)
+                .map(|(_, value)| value))
+        };
+        let scores: Vec<Option<f64>> = cells.iter().map(score).collect::<Result<_, Failure>>()?;
+        if scores.iter().all(Option::is_none) {
+            return Err(Failure::other("no candidate gave a score"));
+        }
+        runs += scores.len();
+        for dropped in race.record(&scores) {
+            console::say(&format!("after {} blocks: dropped {}", race.blocks(), plan.algorithms[field[dropped]].name));
+        }
+    }
+    let (left, winner) = (race.candidates().len(), &plan.algorithms[field[race.candidates()[0]]].algorithm);
+    let verdict = if left > 1 {
+        format!("It has the best mean rank of {left} that the tests could not tell apart.")
+    } else {
+        "All others were dropped.".into()
+    };
+    Ok(format!(
+        "# The winner of {} candidates, after {runs} of the full grid's {} runs.\n# {verdict}\n{}\n",
+        field.len(),
+        field.len() * blocks,
+        winner.to_toml()
+    ))
+}

@@ -1,0 +1,127 @@
+//! Results go to standard output. Progress, notices and logs go to standard error, and never run into one another.
+
+use std::io::{self, IsTerminal, Write};
+use std::sync::{LazyLock, OnceLock};
+use std::time::{Duration, Instant};
+
+use eciton_proto::{StatusReply, WorkerStatus};
+use indicatif::{MultiProgress, ProgressBar, ProgressStyle};
+use tracing_subscriber::EnvFilter;
+
+use crate::cli::Failure;
+
+#[derive(Clone, Copy, Default, PartialEq, clap::ValueEnum)]
+pub enum LogFormat {
+    #[default]
+    Text,
+    Json,
+}
+
+static BARS: LazyLock<MultiProgress> = LazyLock::new(MultiProgress::new);
+static FORMAT: OnceLock<LogFormat> = OnceLock::new();
+
+struct BetweenBars;
+
+impl Write for BetweenBars {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        // A closed terminal must not end a study.
+        let _ = BARS.suspend(|| io::stderr().write_all(bytes));
+        Ok(bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
+
+/// A process that serves a cluster also logs who comes and goes.
+pub fn start(format: LogFormat, is_service: bool) {
+    let default = if is_service { "warn,eciton_coordinator=info,eciton_worker=info" } else { "warn" };
+    let filter =
+        format!("{},eciton::cli::console=info", std::env::var("ECITON_LOG").unwrap_or_else(|_| default.into()));
+    let logger = tracing_subscriber::fmt()
+        .with_env_filter(EnvFilter::new(filter))
+        .with_writer(|| BetweenBars)
+        .with_target(false);
+    match FORMAT.get_or_init(|| format) {
+        LogFormat::Text => logger.with_ansi(io::stderr().is_terminal()).init(),
+        LogFormat::Json => logger.json().flatten_event(true).init(),
+    }
+}
+
+fn is_json() -> bool {
+    FORMAT.get() == Some(&LogFormat::Json)
+}
+
+/// Text from a data file must not steer the terminal.
+fn printable(text: &str) -> String {
+    text.replace(|c: char| c.is_control() && c != '\n' && c != '\t', "\u{fffd}")
+}
+
+pub fn say(line: &str) {
+    if is_json() {
+        tracing::info!("{line}");
+    } else {
+        let _ = BetweenBars.write(printable(&format!("{line}\n")).as_bytes());
+    }
+}
+
+pub fn notice(text: &str) {
+    say(&format!("notice: {text}"));
+}
+
+pub fn error(text: &str) {
+    if is_json() { tracing::error!("{text}") } else { say(&format!("error: {text}")) }
+}
+
+pub fn print(text: &str) -> Result<(), Failure> {
+    Ok(io::stdout().write_all(printable(text).as_bytes())?)
+}
+
+pub fn print_json(value: &impl serde::Serialize) -> Result<(), Failure> {
+    print(&(serde_json::to_string_pretty(value).map_err(Failure::other)? + "\n"))
+}
+
+pub fn bar(length: u64, template: &str) -> ProgressBar {
+    let style = ProgressStyle::with_template(template).expect("the templates are fixed").progress_chars("=> ");
+    BARS.add(ProgressBar::new(length).with_style(style).with_finish(indicatif::ProgressFinish::AndClear))
+}
+
+pub fn describe(status: &StatusReply) -> String {
+    let mut text = format!("{}/{} runs", status.finished, status.runs);
+    if status.failed > 0 {
+        text += &format!(", {} failed", status.failed);
+    }
+    match status.seconds_left {
+        _ if status.complete || status.finished + status.failed == status.runs => text,
+        Some(seconds) => format!("{text}, about {} left", eciton_report::terminal::duration(seconds)),
+        None => text,
+    }
+}
+
+/// A bar on a terminal; otherwise a plain line now and then, less often as time goes on.
+pub struct Progress {
+    bar: Option<ProgressBar>,
+    start: Instant,
+    due: Duration,
+}
+
+impl Progress {
+    pub fn new() -> Self {
+        let bar = (!BARS.is_hidden() && !is_json()).then(|| bar(1, "{elapsed_precise} [{bar:30}] {wide_msg}"));
+        Self { bar, start: Instant::now(), due: Duration::from_secs(1) }
+    }
+
+    pub fn show(&mut self, status: &StatusReply) {
+        let is_deserted = !status.workers.iter().any(WorkerStatus::is_in_service);
+        let message = describe(status) + if is_deserted { ", waiting for a worker" } else { "" };
+        if let Some(bar) = &self.bar {
+            bar.set_length(status.runs);
+            bar.set_position(status.finished + status.failed);
+            bar.set_message(message);
+        } else if self.start.elapsed() >= self.due {
+            self.due = self.start.elapsed() + self.start.elapsed().min(Duration::from_secs(30));
+            say(&message);
+        }
+    }
+}

@@ -1,0 +1,92 @@
+//! Finds a catalog file on this machine, or downloads it. Either way its hash is checked.
+
+mod http;
+
+use std::path::{Path, PathBuf};
+
+use eciton_data::catalog::{Checksum, File};
+use sha1::{Digest, Sha1};
+
+use crate::cli::{Failure, console, files};
+
+/// The most that is read of a file whose size the catalog lacks.
+const UNKNOWN_BYTES: u64 = 64 << 20;
+
+#[derive(clap::Args, Default)]
+#[command(next_help_heading = "Catalog")]
+pub struct Catalog {
+    /// A folder with catalog datasets in uci/ and hmc/; what it lacks is downloaded into the user's cache
+    #[arg(long, value_name = "DIR", env = "ECITON_DATA_DIR")]
+    data_dir: Option<PathBuf>,
+    /// Download from this copy of such a folder
+    #[arg(long, value_name = "URL", env = "ECITON_MIRROR")]
+    mirror: Option<String>,
+}
+
+fn is_intact(file: &File, bytes: &[u8]) -> bool {
+    match &file.checksum {
+        Checksum::Sha256(expected) => eciton_study::hash(bytes) == *expected,
+        Checksum::GitBlob(expected) => {
+            hex::encode(Sha1::new_with_prefix(format!("blob {}\0", bytes.len())).chain_update(bytes).finalize())
+                == *expected
+        }
+    }
+}
+
+fn cached(file: &File) -> Option<PathBuf> {
+    dirs::cache_dir().map(|cache| cache.join("eciton/data").join(&file.path))
+}
+
+impl Catalog {
+    fn given(&self, file: &File) -> Option<PathBuf> {
+        self.data_dir.as_ref().map(|folder| folder.join(&file.path))
+    }
+
+    pub fn has(&self, file: &File) -> bool {
+        [self.given(file), cached(file)].into_iter().flatten().any(|path| path.is_file())
+    }
+
+    pub fn locate(&self, file: &File) -> Result<PathBuf, Failure> {
+        if let Some(path) = self.given(file).filter(|path| path.exists()) {
+            if !is_intact(file, &files::read(&path)?) {
+                let advice = "restore it (with its own line ends), or use it by `path` as a dataset of your own";
+                return Err(Failure::Input(format!("{}: its hash is not the catalog's; {advice}", path.display())));
+            }
+            return Ok(path);
+        }
+        let no_cache = || {
+            Failure::Input(format!(
+                "{} is not in a --data-dir, and there is no home folder to download it to",
+                file.path
+            ))
+        };
+        let path = cached(file).ok_or_else(no_cache)?;
+        if !std::fs::read(&path).is_ok_and(|bytes| is_intact(file, &bytes)) {
+            self.download(file, &path)?;
+        }
+        Ok(path)
+    }
+
+    fn download(&self, file: &File, path: &Path) -> Result<(), Failure> {
+        let url = self
+            .mirror
+            .as_ref()
+            .map_or_else(|| file.url.clone(), |mirror| format!("{}/{}", mirror.trim_end_matches('/'), file.path));
+        console::say(&format!("downloading {}", file.path));
+        let bytes = http::get(&url, file.bytes.unwrap_or(UNKNOWN_BYTES) + 1, file.bytes);
+        let bytes = bytes
+            .and_then(|bytes| is_intact(file, &bytes).then_some(bytes).ok_or("its hash is not the catalog's".into()));
+        let bytes = bytes.map_err(|why| {
+            let place = self
+                .given(file)
+                .map_or_else(|| format!("DIR/{} with --data-dir DIR", file.path), |given| given.display().to_string());
+            Failure::Other(format!(
+                "cannot download {}: {why}\nGet it from {}\nand put it at {}, or at {place}",
+                file.path,
+                file.url,
+                path.display()
+            ))
+        })?;
+        files::write_within(path, |out| out.write_all(&bytes))
+    }
+}

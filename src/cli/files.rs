@@ -1,0 +1,153 @@
+//! Reading the files that a user names, and writing files whole or not at all.
+
+use std::collections::BTreeSet;
+use std::fs::{File, Permissions};
+use std::io::{self, BufWriter, ErrorKind, Write};
+use std::os::fd::AsFd;
+use std::os::unix::fs::{FileTypeExt, MetadataExt, PermissionsExt};
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use tempfile::NamedTempFile;
+
+use crate::cli::Failure;
+
+const PREFIX: &str = ".eciton-";
+const SUFFIX: &str = ".tmp";
+
+struct Drafts {
+    /// The temporary file of the latest write.
+    latest: Option<PathBuf>,
+    swept: BTreeSet<PathBuf>,
+}
+
+fn drafts() -> MutexGuard<'static, Drafts> {
+    static DRAFTS: Mutex<Drafts> = Mutex::new(Drafts { latest: None, swept: BTreeSet::new() });
+    DRAFTS.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+pub fn read(path: &Path) -> Result<Vec<u8>, Failure> {
+    std::fs::read(path).map_err(|error| Failure::file(path, &error))
+}
+
+/// Removes the file that is being written, and lets no other begin while `end` ends the process.
+pub fn abandon(end: impl FnOnce()) {
+    let drafts = drafts();
+    drafts.latest.iter().for_each(|path| drop(std::fs::remove_file(path)));
+    end();
+}
+
+/// Removes the temporary files of processes that were killed. A living process holds a lock on its own.
+pub fn sweep(folder: &Path) {
+    for entry in std::fs::read_dir(folder).into_iter().flatten().flatten() {
+        let is_draft =
+            entry.file_name().to_str().is_some_and(|name| name.starts_with(PREFIX) && name.ends_with(SUFFIX));
+        if is_draft
+            && entry.file_type().is_ok_and(|kind| kind.is_file())
+            && let Ok(file) = File::options().write(true).open(entry.path())
+            && file.try_lock().is_ok()
+        {
+            let _ = std::fs::remove_file(entry.path());
+        }
+    }
+}
+
+fn draft_in(folder: &Path) -> io::Result<NamedTempFile> {
+    let mut drafts = drafts();
+    if drafts.swept.insert(folder.into()) {
+        sweep(folder);
+    }
+    loop {
+        let mut builder = tempfile::Builder::new();
+        let draft =
+            builder.prefix(PREFIX).suffix(SUFFIX).permissions(Permissions::from_mode(0o666)).tempfile_in(folder)?;
+        // On a disk without locks nothing is swept either.
+        let _ = draft.as_file().lock();
+        // Another process may have swept it just before it was locked.
+        if draft.path().try_exists()? {
+            drafts.latest = Some(draft.path().into());
+            return Ok(draft);
+        }
+    }
+}
+
+/// The file that a link leads to, so that the link stays.
+fn destination(path: &Path) -> PathBuf {
+    if path.is_symlink() { path.canonicalize().unwrap_or_else(|_| path.into()) } else { path.into() }
+}
+
+/// Standard output or error, if this is a link to it such as /dev/stdout. It may be a log that must not be replaced.
+fn standard_stream(path: &Path) -> Option<File> {
+    let identity = |found: std::fs::Metadata| (found.dev(), found.ino());
+    let wanted = path.metadata().ok().filter(|_| path.is_symlink()).map(identity)?;
+    let streams = [io::stdout().as_fd().try_clone_to_owned(), io::stderr().as_fd().try_clone_to_owned()];
+    streams.into_iter().flatten().map(File::from).find(|stream| stream.metadata().ok().map(identity) == Some(wanted))
+}
+
+fn parent(path: &Path) -> &Path {
+    path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}
+
+/// Writes beside `path`, and then renames: a reader sees the old file or the new one.
+pub fn write(path: &Path, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<(), Failure> {
+    let written = || {
+        if let Some(mut stream) = standard_stream(path) {
+            return fill(&mut stream);
+        }
+        let old = path.metadata().ok();
+        // A device or a pipe is written to, and not replaced.
+        if old.as_ref().is_some_and(|old| !old.is_file()) {
+            return fill(&mut File::options().write(true).open(path)?);
+        }
+        let destination = destination(path);
+        let draft = draft_in(parent(&destination))?;
+        // A private file stays private. Some disks have no permissions to set.
+        let _ = old.map(|old| draft.as_file().set_permissions(old.permissions()));
+        let mut out = BufWriter::new(draft);
+        fill(&mut out)?;
+        out.into_inner()?.persist(destination).map(drop).map_err(|error| error.error)
+    };
+    written().map_err(|error| Failure::file(path, &error))
+}
+
+/// Like [`write`], and makes the folders above it.
+pub fn write_within(path: &Path, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<(), Failure> {
+    std::fs::create_dir_all(parent(path)).map_err(|error| Failure::file(path, &error))?;
+    write(path, fill)
+}
+
+/// Refuses, before any work, an output that could not be written or would replace an input.
+pub fn check(path: &Path, inputs: &[PathBuf]) -> Result<(), Failure> {
+    let real = path.canonicalize().ok();
+    let why = match () {
+        () if real.is_some() && inputs.iter().any(|input| input.canonicalize().ok() == real) => "it is also an input",
+        () if path.is_dir() || path.to_string_lossy().ends_with('/') => "it is a folder",
+        () if standard_stream(path).is_some() => return Ok(()),
+        () => return rehearse(&destination(path)).map_err(|error| Failure::file(path, &error)),
+    };
+    Err(Failure::Input(format!("cannot write {}: {why}", path.display())))
+}
+
+/// Refuses a folder in which no file can be made.
+pub fn check_folder(path: &Path) -> Result<(), Failure> {
+    draft_in(path).map(drop).map_err(|error| Failure::file(path, &error))
+}
+
+/// Does as much of a write as changes nothing.
+fn rehearse(path: &Path) -> io::Result<()> {
+    let owner = match path.metadata() {
+        // Opening a pipe would wait for its reader, and closing it would end the reading.
+        Ok(found) if found.file_type().is_fifo() => return Ok(()),
+        Ok(found) if !found.is_file() => return File::options().write(true).open(path).map(drop),
+        Ok(found) => Some(found.uid()),
+        Err(error) if error.kind() == ErrorKind::NotFound => None,
+        Err(error) => return Err(error),
+    };
+    // In a sticky folder such as /tmp, only root and the two owners may replace a file.
+    let (folder, user) = (parent(path).metadata()?, rustix::process::geteuid().as_raw());
+    if folder.mode() & 0o1000 != 0 && owner.is_some_and(|owner| ![0, owner, folder.uid()].contains(&user)) {
+        return Err(io::Error::new(ErrorKind::PermissionDenied, "it belongs to another user"));
+    }
+    // One byte finds a full disk.
+    draft_in(parent(path))?.write_all(b"\n")
+}

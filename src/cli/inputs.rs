@@ -1,0 +1,155 @@
+//! Reading what a command is given: data files, catalog datasets and study files.
+
+use std::path::{Path, PathBuf};
+
+use eciton_data::read::{self, ColumnType, Decimal, Input, Loaded, Options, Source};
+use eciton_data::words::choose;
+use eciton_data::{Dataset, catalog};
+use eciton_study::file::{Files, StudyFile};
+use eciton_study::{Data, Model, Plan};
+
+use crate::cli::download::Catalog;
+use crate::cli::{Failure, console, files};
+
+fn column_type(text: &str) -> Result<(String, ColumnType), String> {
+    let (name, kind) = text.rsplit_once('=').ok_or("write COLUMN=numeric or COLUMN=nominal")?;
+    Ok((name.to_owned(), choose(kind)?))
+}
+
+/// How a file is written, where it does not show by itself.
+#[derive(clap::Args)]
+#[command(next_help_heading = "Reading")]
+pub struct Dialect {
+    /// The file has no header; its columns are column1, column2, ...
+    #[arg(long, conflicts_with = "header")]
+    no_header: bool,
+    /// The first row holds names, even if they look like data
+    #[arg(long)]
+    header: bool,
+    /// One character, or tab or space
+    #[arg(long, value_parser = read::separator)]
+    separator: Option<u8>,
+    /// The decimal mark: point or comma
+    #[arg(long, value_name = "MARK", value_parser = choose::<Decimal>)]
+    decimal: Option<Decimal>,
+    /// Such as windows-1252, for a file that is neither UTF-8 nor marked as UTF-16
+    #[arg(long)]
+    encoding: Option<String>,
+}
+
+impl Dialect {
+    pub fn options(self) -> Options {
+        let Self { no_header, header, separator, decimal, encoding } = self;
+        Options { header: (header || no_header).then_some(header), separator, decimal, encoding, ..Options::default() }
+    }
+}
+
+/// Where a file's labels are.
+#[derive(clap::Args)]
+#[command(next_help_heading = "Reading")]
+pub struct Labels {
+    /// The column of classes [default: the last, or the model's]
+    #[arg(long, value_name = "COLUMN")]
+    target: Option<String>,
+    /// The classes' hierarchy: a file of parent,child edges, or an .obo ontology
+    #[arg(long, value_name = "FILE")]
+    hierarchy: Option<PathBuf>,
+    #[command(flatten)]
+    dialect: Dialect,
+}
+
+impl Labels {
+    pub fn options(self) -> Options {
+        Options { target: self.target, hierarchy: self.hierarchy, ..self.dialect.options() }
+    }
+
+    /// Reads a file with labels in a model's terms, and prints its notices.
+    pub fn load_for(self, model: &Model, path: &Path) -> Result<Dataset, Failure> {
+        let Loaded { dataset, notices } = read::load_for(&model.schema, &Source::file(path, self.options()))?;
+        notices.iter().chain(&dataset.unseen_by(&model.schema)).for_each(|notice| console::notice(notice));
+        Ok(dataset)
+    }
+}
+
+/// What to make of a file's columns.
+#[derive(clap::Args)]
+#[command(next_help_heading = "Reading")]
+pub struct Columns {
+    /// Leave these columns out
+    #[arg(long, value_name = "COLUMN,...", value_delimiter = ',')]
+    ignore: Vec<String>,
+    /// Declare a column numeric or nominal
+    #[arg(long = "type", value_name = "COLUMN=TYPE", value_parser = column_type)]
+    types: Vec<(String, ColumnType)>,
+    /// Rows with one value in this column are never parted into learning and validation rows
+    #[arg(long, value_name = "COLUMN")]
+    group: Option<String>,
+    #[command(flatten)]
+    labels: Labels,
+    #[command(flatten)]
+    catalog: Catalog,
+}
+
+impl Columns {
+    /// Reads files, or the training rows of a catalog dataset such as `uci/iris`.
+    pub fn load(self, paths: Vec<PathBuf>) -> Result<Loaded, Failure> {
+        let options = Options {
+            ignore: self.ignore,
+            types: self.types.into_iter().collect(),
+            group: self.group,
+            ..self.labels.options()
+        };
+        let named =
+            |path: &PathBuf| catalog::entries().iter().find(|entry| !path.exists() && path == Path::new(&entry.id));
+        let files = match paths.iter().find_map(named).filter(|_| paths.len() == 1) {
+            Some(entry) => Files::Catalog(entry),
+            None => Files::Own { train: paths, valid: Vec::new(), test: Vec::new() },
+        };
+        Ok(read::load(&Source { test: Vec::new(), ..source(&files, options, &self.catalog)? })?)
+    }
+}
+
+fn source(files: &Files, mut options: Options, catalog: &Catalog) -> Result<Source, Failure> {
+    let inputs = |paths: &[PathBuf]| paths.iter().map(Input::from).collect();
+    match files {
+        Files::Own { train, valid, test } => {
+            Ok(Source { train: inputs(train), valid: inputs(valid), test: inputs(test), options })
+        }
+        Files::Catalog(entry) => {
+            let paths: Vec<PathBuf> = entry.files.iter().map(|file| catalog.locate(file)).collect::<Result<_, _>>()?;
+            let part = |index: usize| inputs(paths.get(index..=index).unwrap_or_default());
+            options.target = options.target.or_else(|| entry.target.clone());
+            options.ignore.extend_from_slice(&entry.ignore);
+            Ok(Source { train: part(0), valid: part(1), test: part(2), options })
+        }
+    }
+}
+
+pub fn model(path: &Path) -> Result<Model, Failure> {
+    Model::from_json(&files::read(path)?).map_err(|error| Failure::Input(format!("{}: {error}", path.display())))
+}
+
+pub fn study_file(path: &Path) -> Result<StudyFile, Failure> {
+    Ok(StudyFile::parse(path, &files::read(path)?)?)
+}
+
+/// Reads and checks all of a study's data. `each` sees every dataset once the plan has it.
+pub fn plan(
+    file: &StudyFile,
+    catalog: &Catalog,
+    mut each: impl FnMut(&Plan, &Dataset),
+) -> Result<(Plan, Vec<Data>), Failure> {
+    let (mut plan, mut all) = (Plan::new(file), Vec::new());
+    for entry in &file.datasets {
+        let loaded = read::load(&source(&entry.files, entry.options.clone(), catalog)?);
+        let Loaded { dataset, notices } = loaded.map_err(|error| file.error(entry.span.clone(), error.to_string()))?;
+        let data = Data::new(&dataset);
+        plan.add(file, entry, &dataset, &data)?;
+        let small = dataset.small_classes(file.protocol.folds).filter(|_| entry.has_protocol_folds());
+        notices.iter().chain(&small).for_each(|notice| console::notice(&format!("{}: {notice}", entry.name)));
+        each(&plan, &dataset);
+        all.push(data);
+    }
+    plan.notices().iter().for_each(|notice| console::notice(notice));
+    Ok((plan, all))
+}

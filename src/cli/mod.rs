@@ -1,0 +1,107 @@
+//! The `eciton` command: a file for each subcommand, and no learning logic.
+
+mod cluster;
+mod commands;
+mod console;
+mod descriptors;
+mod download;
+mod failure;
+mod files;
+mod folder;
+mod inputs;
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+mod name_service;
+mod signals;
+mod ssh;
+
+use std::process::ExitCode;
+
+use clap::{CommandFactory, Parser, Subcommand};
+
+use commands::{
+    compare, completions, data, evaluate, export, init, predict, report, run, settings, show, status, train, tune,
+    worker,
+};
+use failure::Failure;
+
+/// Ant-colony machine learning, from a laptop to a cluster
+#[derive(Parser)]
+#[command(name = "eciton", version, after_help = AFTER_HELP)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+    /// How log lines are written; ECITON_LOG sets their level
+    #[arg(long, global = true, value_enum, default_value_t, env = "ECITON_LOG_FORMAT", display_order = 1000)]
+    log_format: console::LogFormat,
+}
+
+const AFTER_HELP: &str = "\
+Examples:
+  eciton init first && eciton run first/study.toml
+  eciton train mine.csv --algorithm ant-miner --out model.json && eciton show model.json
+
+Exit status: 0 success, 2 bad input or settings, 3 no coordinator, 1 any other failure.";
+
+#[derive(Subcommand)]
+enum Command {
+    Run(run::RunArgs),
+    Coordinator(run::CoordinatorArgs),
+    Worker(worker::Args),
+    Status(status::Args),
+    Report(report::Args),
+    Compare(compare::Args),
+    Tune(tune::Args),
+    Train(train::Args),
+    Predict(predict::Args),
+    Evaluate(evaluate::Args),
+    Show(show::Args),
+    Export(export::Args),
+    Data(data::Args),
+    Init(init::Args),
+    Settings(settings::Args),
+    Completions(completions::Args),
+}
+
+async fn dispatch(command: Command) -> Result<(), Failure> {
+    eciton_study::Simd::from_environment().map_err(Failure::Input)?;
+    signals::watch()?;
+    match command {
+        Command::Run(args) => run::run(args).await,
+        Command::Coordinator(args) => run::coordinator(args).await,
+        Command::Worker(args) => worker::execute(args).await,
+        Command::Status(args) => status::execute(args).await,
+        Command::Report(args) => report::execute(&args),
+        Command::Compare(args) => compare::execute(args),
+        Command::Tune(args) => tune::execute(args).await,
+        Command::Train(args) => train::execute(args).await,
+        Command::Predict(args) => predict::execute(args),
+        Command::Evaluate(args) => evaluate::execute(args),
+        Command::Show(args) => show::execute(args),
+        Command::Export(args) => export::execute(&args),
+        Command::Data(args) => data::execute(args),
+        Command::Init(args) => init::execute(&args),
+        Command::Settings(args) => settings::execute(&args),
+        Command::Completions(args) => completions::execute(&args, Cli::command()),
+    }
+}
+
+pub fn main() -> ExitCode {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    if cfg!(target_feature = "crt-static") {
+        name_service::use_built_in_sources();
+    }
+    let cli = Cli::parse();
+    console::start(cli.log_format, matches!(cli.command, Command::Coordinator(_) | Command::Worker(_)));
+    // Two threads move messages. Computation has threads of its own, up to the most that a worker may have.
+    let runtime =
+        tokio::runtime::Builder::new_multi_thread().worker_threads(2).max_blocking_threads(5000).enable_all().build();
+    let outcome = runtime.map_err(Failure::other).and_then(|runtime| {
+        let outcome = runtime.block_on(dispatch(cli.command));
+        // A cancelled lease may still be in the middle of a long phase.
+        runtime.shutdown_background();
+        outcome
+    });
+    let Some((status, message)) = outcome.err().and_then(Failure::report) else { return ExitCode::SUCCESS };
+    console::error(&message);
+    ExitCode::from(status)
+}
