@@ -4,7 +4,7 @@ use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
 use cpu_time::ThreadTime;
-use eciton_colony::{Invalid, contain};
+use eciton_colony::{Invalid, contain, ensure};
 use eciton_data::Dataset;
 use eciton_proto::answer::Result as Reply;
 use eciton_proto::lease::Grain;
@@ -86,14 +86,14 @@ impl Pool {
         tracing::debug!(hash = wanted, bytes = bytes.len(), "fetched");
         // A shard's counts and orders of rows take about as much room again as its codes.
         self.data.weigh(&wanted, bytes.len() * if is_shard { 3 } else { 1 });
-        let parse = move || match () {
-            () if hash(&bytes) != wanted => {
-                Err(Invalid("the data arrived with another hash than it was sent with".into()))
-            }
-            () if is_shard => Shard::from_bytes(&bytes).map(|shard| Held::Shard(shard.into())),
-            () => Dataset::from_bytes(&bytes)
-                .map(|dataset| Held::Dataset(dataset.into()))
-                .map_err(|error| Invalid(error.cause)),
+        let parse = move || {
+            let (found, held) = if is_shard {
+                (hash(&bytes), Held::Shard(Shard::from_bytes(&bytes)?.into()))
+            } else {
+                let dataset = Dataset::from_bytes(&bytes).map_err(|error| Invalid(error.cause))?;
+                (dataset.fingerprint(), Held::Dataset(dataset.into()))
+            };
+            ensure(found == wanted, "the data arrived with another hash than it was sent with").map(|()| held)
         };
         tokio::task::spawn_blocking(parse).await.map_err(|error| Status::internal(error.to_string()))
     }

@@ -49,8 +49,8 @@ impl Schema {
 /// Each row's classes, ascending and closed under ancestors. A flat row has exactly one.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Labels {
-    ends: Vec<u32>,
-    classes: Vec<u32>,
+    pub(crate) ends: Vec<u32>,
+    pub(crate) classes: Vec<u32>,
 }
 
 impl Labels {
@@ -234,7 +234,7 @@ impl Dataset {
         cells
     }
 
-    /// The bytes that travel to workers, and whose hash identifies the data.
+    /// The bytes that travel to workers. They are never stored.
     pub fn to_bytes(&self) -> Vec<u8> {
         postcard::to_stdvec(self).expect("a dataset has no map or sequence of unknown length")
     }

@@ -14,11 +14,11 @@ const GO_ROOTS: [&str; 3] = ["GO0003674", "GO0005575", "GO0008150"];
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Hierarchy {
     /// Each class's parents; none for a top class.
-    parents: Vec<Vec<u32>>,
+    pub(crate) parents: Vec<Vec<u32>>,
     /// Readable names, or empty if there are none.
-    titles: Vec<String>,
+    pub(crate) titles: Vec<String>,
     /// A whole ontology, of which a dataset keeps only the classes that its rows have.
-    ontology: bool,
+    pub(crate) ontology: bool,
 }
 
 impl Hierarchy {

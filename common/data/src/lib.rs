@@ -3,6 +3,7 @@
 pub mod catalog;
 mod dataset;
 mod error;
+mod fingerprint;
 pub mod folds;
 mod hierarchy;
 pub mod limits;
@@ -13,5 +14,6 @@ pub mod words;
 
 pub use dataset::{Attribute, Classes, Dataset, Labels, Partition, Schema, Size};
 pub use error::DataError;
+pub use fingerprint::hash;
 pub use hierarchy::Hierarchy;
 pub use profile::{ColumnProfile, Profile};

@@ -17,6 +17,7 @@ mod run;
 mod snapshot;
 
 pub use algorithm::{Algorithm, SettingError};
+pub use eciton_data::hash;
 pub use eciton_neural::kernel::Level as Simd;
 pub use eciton_rules::Shard;
 pub use engine::{Advanced, Estimate, PreparedRun, Progress, advance_runs};
@@ -25,7 +26,7 @@ pub use kinds::{KINDS, Kind};
 pub use metric::Metric;
 pub use model::{Body, MODEL_VERSION, Model, ModelError};
 pub use outcome::{Outcome, Predictions, evaluate};
-pub use plan::{Cell, Data, Named, Plan, PlannedDataset, Protocol, hash};
+pub use plan::{Cell, Data, Named, Plan, PlannedDataset, Protocol};
 pub use run::{Keep, Run, TestRows};
 pub use snapshot::{Curves, Finished, Recorded, Snapshot, first_search};
 

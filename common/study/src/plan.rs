@@ -5,18 +5,12 @@ use std::sync::Arc;
 
 use eciton_data::{Dataset, Size};
 use serde::{Deserialize, Serialize};
-use sha2::{Digest, Sha256};
 
 use crate::file::{DatasetEntry, StudyError, StudyFile};
 use crate::{Algorithm, Keep, Metric, Run, TestRows};
 
 /// The limit on a study's runs.
 pub(crate) const RUNS: usize = 1_000_000;
-
-/// SHA-256, in hexadecimal.
-pub fn hash(bytes: &[u8]) -> String {
-    hex::encode(Sha256::digest(bytes))
-}
 
 /// A dataset as it travels to workers.
 #[derive(Clone, Debug)]
@@ -28,8 +22,7 @@ pub struct Data {
 
 impl Data {
     pub fn new(dataset: &Dataset) -> Self {
-        let bytes = dataset.to_bytes();
-        Self { hash: hash(&bytes), bytes: bytes.into(), size: dataset.size() }
+        Self { hash: dataset.fingerprint(), bytes: dataset.to_bytes().into(), size: dataset.size() }
     }
 }
 

@@ -1,0 +1,123 @@
+//! The hash that identifies a dataset in the keys of runs.
+//!
+//! Stored results are found by it, so what goes into it is spelled out here and must never change. Whatever a dataset
+//! gains later is hashed after all this, and only where it is present.
+
+use std::io::{self, BufWriter, Write};
+
+use sha2::{Digest, Sha256};
+
+use crate::{Attribute, Classes, Dataset, Hierarchy, Labels, Partition, Schema};
+
+/// SHA-256, in hexadecimal.
+pub fn hash(bytes: &[u8]) -> String {
+    hex::encode(Sha256::digest(bytes))
+}
+
+struct Hasher(BufWriter<Sha256>);
+
+impl Hasher {
+    /// Seven bits a byte, the lowest first; the top bit says that more follow.
+    fn whole(&mut self, mut number: usize) -> io::Result<()> {
+        while number >= 0x80 {
+            self.0.write_all(&[number as u8 | 0x80])?;
+            number >>= 7;
+        }
+        self.0.write_all(&[number as u8])
+    }
+
+    fn list<T>(&mut self, items: &[T], mut each: impl FnMut(&mut Self, &T) -> io::Result<()>) -> io::Result<()> {
+        self.whole(items.len())?;
+        items.iter().try_for_each(|item| each(self, item))
+    }
+
+    /// A list of no item or of one.
+    fn optional<T>(&mut self, item: &Option<T>, each: impl FnMut(&mut Self, &T) -> io::Result<()>) -> io::Result<()> {
+        self.list(item.as_slice(), each)
+    }
+
+    fn wholes(&mut self, numbers: &[u32]) -> io::Result<()> {
+        self.list(numbers, |hasher, &number| hasher.whole(number as usize))
+    }
+
+    fn text(&mut self, text: &str) -> io::Result<()> {
+        self.whole(text.len())?;
+        self.0.write_all(text.as_bytes())
+    }
+
+    fn texts(&mut self, texts: &[String]) -> io::Result<()> {
+        self.list(texts, |hasher, text| hasher.text(text))
+    }
+
+    // The patterns below name every field, so that a new one cannot be left out by mistake.
+
+    fn schema(&mut self, Schema { attributes, target, classes }: &Schema) -> io::Result<()> {
+        self.list(attributes, |hasher, Attribute { name, values }| {
+            hasher.text(name)?;
+            hasher.optional(values, |hasher, values| hasher.texts(values))
+        })?;
+        self.text(target)?;
+        let Classes { names, hierarchy } = classes;
+        self.texts(names)?;
+        self.optional(hierarchy, |hasher, Hierarchy { parents, titles, ontology }| {
+            hasher.list(parents, |hasher, parents| hasher.wholes(parents))?;
+            hasher.texts(titles)?;
+            hasher.whole(usize::from(*ontology))
+        })
+    }
+
+    fn dataset(&mut self, Dataset { schema, cells, labels, partition }: &Dataset) -> io::Result<()> {
+        self.schema(schema)?;
+        [1, cells.nrows(), cells.ncols(), cells.len()].into_iter().try_for_each(|number| self.whole(number))?;
+        for &cell in cells {
+            let bits = if cell.is_nan() { 0x7ff8 << 48 } else { cell.to_bits() };
+            self.0.write_all(&bits.to_le_bytes())?;
+        }
+        let Labels { ends, classes } = labels;
+        self.wholes(ends)?;
+        self.wholes(classes)?;
+        let Partition { groups, folds, valid_from, test_from } = partition;
+        for column in [groups, folds] {
+            self.optional(column, |hasher, column| hasher.wholes(column))?;
+        }
+        for row in [valid_from, test_from] {
+            self.optional(row, |hasher, &row| hasher.whole(row as usize))?;
+        }
+        self.0.flush()
+    }
+}
+
+impl Dataset {
+    /// A SHA-256 of all that the dataset says, in hexadecimal.
+    pub fn fingerprint(&self) -> String {
+        let mut hasher = Hasher(BufWriter::new(Sha256::new()));
+        hasher.dataset(self).expect("a hash takes any bytes");
+        hex::encode(hasher.0.get_mut().finalize_reset())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use eciton_colony::Seed;
+
+    use super::*;
+    use crate::synthetic;
+
+    #[test]
+    fn fingerprints_are_those_of_the_first_release() {
+        let mut ontology = synthetic::hierarchical(300, 5, Seed::new(2));
+        let hierarchy = ontology.schema.classes.hierarchy.as_mut().unwrap();
+        (hierarchy.titles, hierarchy.ontology) = (vec!["é".repeat(70); 39], true);
+        ontology.partition = Partition {
+            groups: Some((0..300).collect()),
+            folds: Some((0..300).map(|row| row % 7).collect()),
+            valid_from: Some(100),
+            test_from: Some(200),
+        };
+        let datasets = [synthetic::flat(20, 4, 3, Seed::new(1)), synthetic::hierarchical(9, 2, Seed::new(1)), ontology];
+        assert_eq!(
+            datasets.map(|dataset| dataset.fingerprint()[..16].to_owned()).join(" "),
+            "05e41bc8b29badc1 8e0da34cbce31d42 f2b4dd5b738c8ca3"
+        );
+    }
+}
