@@ -71,7 +71,7 @@ impl<'a> Report<'a> {
 
     /// The table of means with its tests, and for hierarchical data, as in its literature, the effect sizes.
     pub fn to_text(&self) -> String {
-        let is_hierarchical = self.snapshot.plan.datasets.iter().any(|dataset| dataset.size.hierarchical);
+        let is_hierarchical = self.snapshot.plan.datasets.iter().any(|dataset| !dataset.size.target.has_one_class());
         let effects = self.grids.iter().filter(|grid| is_hierarchical && grid.name.starts_with("effect"));
         terminal::summary(&self.summary) + &effects.map(|grid| format!("\n{}", grid.to_text())).collect::<String>()
     }

@@ -5,46 +5,7 @@ use std::collections::HashSet;
 use ndarray::{Array2, Axis};
 use serde::{Deserialize, Serialize};
 
-use crate::{DataError, Hierarchy};
-
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Attribute {
-    pub name: String,
-    /// The values of a nominal attribute, sorted; `None` for a numeric one.
-    pub values: Option<Vec<String>>,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Classes {
-    /// Sorted; in a hierarchy by depth first, so that parents come before their children.
-    pub names: Vec<String>,
-    pub hierarchy: Option<Hierarchy>,
-}
-
-impl Classes {
-    /// A class's name, with its readable title if it has one.
-    pub fn describe(&self, class: usize) -> String {
-        match self.hierarchy.as_ref().and_then(|hierarchy| hierarchy.title(class)) {
-            Some(title) => format!("{} ({title})", self.names[class]),
-            None => self.names[class].clone(),
-        }
-    }
-}
-
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Schema {
-    pub attributes: Vec<Attribute>,
-    pub target: String,
-    pub classes: Classes,
-}
-
-impl Schema {
-    /// Checks a schema that did not come from a reader.
-    pub fn is_sound(&self) -> bool {
-        let classes = self.classes.names.len();
-        classes > 0 && self.classes.hierarchy.as_ref().is_none_or(|hierarchy| hierarchy.is_sound(classes))
-    }
-}
+use crate::{Attribute, Classes, DataError, Schema, Target};
 
 /// Each row's classes, ascending and closed under ancestors. A flat row has exactly one.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -118,16 +79,19 @@ pub struct Partition {
     pub test_from: Option<u32>,
 }
 
-/// What the cost of a run depends on.
+/// The measures of a dataset that the cost of a run depends on.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Size {
     pub rows: usize,
     pub attributes: usize,
     /// Attributes after one-hot encoding.
     pub inputs: usize,
     pub classes: usize,
+    /// The classes of all rows, ancestors included.
     pub labels: usize,
-    pub hierarchical: bool,
+    #[serde(rename = "hierarchical", with = "crate::target::as_flag")]
+    pub target: Target,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -156,7 +120,7 @@ impl Dataset {
             inputs: attributes.iter().map(|attribute| attribute.values.as_ref().map_or(1, Vec::len)).sum(),
             classes: self.schema.classes.names.len(),
             labels: self.labels.all().len(),
-            hierarchical: self.schema.classes.hierarchy.is_some(),
+            target: self.schema.target(),
         }
     }
 
@@ -199,7 +163,7 @@ impl Dataset {
                 }
             }
         }
-        if self.schema.classes.hierarchy.is_none() {
+        if self.schema.target().has_one_class() {
             let names = &mut self.schema.classes.names;
             let occurs: Vec<bool> = self.labels.counts(names.len()).iter().map(|&rows| rows > 0).collect();
             self.labels.renumber(&keep_sorted(names, &occurs));
@@ -208,15 +172,20 @@ impl Dataset {
     }
 
     /// Adds those of a model's classes that it lacks, so that predicting one of them counts as a mistake.
-    pub(crate) fn add_classes(&mut self, others: &[String]) {
+    pub(crate) fn adopt_classes(&mut self, model: &Schema) -> Result<(), DataError> {
+        let (ours, theirs) = (self.schema.target(), model.target());
+        if ours != theirs {
+            return Err(DataError::new(format!("the data has {ours}, and the model predicts {theirs}")));
+        }
         let Classes { names, hierarchy } = &mut self.schema.classes;
         let known: HashSet<&String> = names.iter().collect();
-        let absent: Vec<String> = others.iter().filter(|name| !known.contains(name)).cloned().collect();
+        let absent: Vec<String> = model.classes.names.iter().filter(|name| !known.contains(name)).cloned().collect();
         names.extend(absent);
         match hierarchy {
             Some(hierarchy) => hierarchy.widen(names.len()),
             None => self.labels.renumber(&keep_sorted(names, &vec![true; names.len()])),
         }
+        Ok(())
     }
 
     /// The cells of some rows as a model with the given schema reads them: a value that it never saw is missing.

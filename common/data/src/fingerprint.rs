@@ -51,7 +51,7 @@ impl Hasher {
 
     // The patterns below name every field, so that a new one cannot be left out by mistake.
 
-    fn schema(&mut self, Schema { attributes, target, classes }: &Schema) -> io::Result<()> {
+    fn schema(&mut self, Schema { attributes, target_name: target, classes }: &Schema) -> io::Result<()> {
         self.list(attributes, |hasher, Attribute { name, values }| {
             hasher.text(name)?;
             hasher.optional(values, |hasher, values| hasher.texts(values))

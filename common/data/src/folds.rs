@@ -38,7 +38,7 @@ pub fn hold_out(dataset: &Dataset, share: f64, seed: Seed) -> (Vec<u32>, Vec<u32
 fn strata(dataset: &Dataset) -> Vec<u32> {
     let classes = &dataset.schema.classes;
     let counts = dataset.labels.counts(classes.names.len());
-    let is_top = |class: &&u32| classes.hierarchy.as_ref().is_none_or(|tree| tree.parents(**class as usize).is_empty());
+    let is_top = |class: &&u32| classes.parents(**class as usize).is_empty();
     let stratum = |row| dataset.labels.of(row).iter().take_while(is_top).min_by_key(|&&class| counts[class as usize]);
     (0..dataset.rows()).map(|row| stratum(row).copied().unwrap_or(0)).collect()
 }

@@ -9,11 +9,15 @@ mod hierarchy;
 pub mod limits;
 mod profile;
 pub mod read;
+mod schema;
 pub mod synthetic;
+mod target;
 pub mod words;
 
-pub use dataset::{Attribute, Classes, Dataset, Labels, Partition, Schema, Size};
+pub use dataset::{Dataset, Labels, Partition, Size};
 pub use error::DataError;
 pub use fingerprint::hash;
 pub use hierarchy::Hierarchy;
 pub use profile::{ColumnProfile, Profile};
+pub use schema::{Attribute, Classes, Schema};
+pub use target::Target;

@@ -60,14 +60,14 @@ impl Dataset {
         let classes = &self.schema.classes;
         let hierarchy = classes.hierarchy.as_ref();
         let counts = self.labels.counts(classes.names.len());
-        let tops = (0..counts.len()).filter(|&class| hierarchy.is_none_or(|tree| tree.parents(class).is_empty()));
+        let tops = (0..counts.len()).filter(|&class| classes.parents(class).is_empty());
         Profile {
             rows: self.rows(),
             numeric: columns.len() - nominal,
             nominal,
             classes: classes.names.len(),
             missing: columns.iter().map(|column| column.missing).sum(),
-            target: self.schema.target.clone(),
+            target: self.schema.target_name.clone(),
             structure: hierarchy.map_or("flat", |hierarchy| if hierarchy.is_tree() { "tree" } else { "dag" }),
             depth: hierarchy.map_or(1, crate::Hierarchy::depth),
             labels_per_row: self.labels.all().len() as f64 / self.rows() as f64,
@@ -80,7 +80,7 @@ impl Dataset {
     pub fn small_classes(&self, folds: u32) -> Option<String> {
         let classes = &self.schema.classes;
         let counts = classes.names.iter().zip(self.labels.counts(classes.names.len()));
-        let small = counts.filter(|&(_, rows)| rows < folds && classes.hierarchy.is_none());
+        let small = counts.filter(|&(_, rows)| rows < folds && classes.target().has_one_class());
         let small: Vec<String> = small.take(10).map(|(name, rows)| format!("{} ({rows})", quote(name))).collect();
         (!small.is_empty()).then(|| format!("classes with fewer rows than the {folds} folds: {}", small.join(", ")))
     }
@@ -94,8 +94,8 @@ impl Dataset {
             let value = first_new(ours.values.as_ref()?, theirs.values.as_ref()?)?;
             Some(format!("values of {} never seen in training, such as {value}, count as missing", quote(&ours.name)))
         });
-        let class =
-            first_new(&self.schema.classes.names, &model.classes.names).filter(|_| model.classes.hierarchy.is_none());
+        let class = first_new(&self.schema.classes.names, &model.classes.names)
+            .filter(|_| model.classes.target().has_one_class());
         values
             .chain(class.map(|class| format!("classes never seen in training, such as {class}, are never predicted")))
             .collect()

@@ -122,13 +122,15 @@ impl Algorithm {
     /// Refuses data that the algorithm cannot take.
     pub fn estimate(&self, size: &Size) -> Result<Estimate, Invalid> {
         let kind = self.kind();
-        let (takes, target) = if size.hierarchical {
+        let (takes, target) = if !size.target.has_one_class() {
             (kind.hierarchical, "a hierarchy of classes")
         } else {
             (kind.flat, "one class a row")
         };
         if !takes {
-            let able = crate::KINDS.iter().filter(|kind| if size.hierarchical { kind.hierarchical } else { kind.flat });
+            let able = crate::KINDS
+                .iter()
+                .filter(|kind| if !size.target.has_one_class() { kind.hierarchical } else { kind.flat });
             let able = able.map(|kind| kind.name).collect::<Vec<_>>().join(", ");
             return Err(Invalid(format!(
                 "the data has {target}, which `{}` cannot learn; these can: {able}",
@@ -136,7 +138,7 @@ impl Algorithm {
             )));
         }
         ensure(
-            size.hierarchical || size.classes > 1,
+            !size.target.has_one_class() || size.classes > 1,
             "all rows have the same class; is the `target` (--target) the right column?",
         )?;
         self.engine().estimate(size).map(|estimate| Estimate { seconds: bounded_seconds(estimate.seconds), ..estimate })

@@ -11,7 +11,7 @@ impl Algorithm {
         let is = |name: &str, word: &str| self.get(name).is_some_and(|value| value.to_string() == word);
         let is_zero = |name: &str| self.get(name).is_some_and(|value| value.number() == Some(0.0));
         let lacks = |name: &str| match name {
-            "class_weight" if !size.hierarchical => Some("a hierarchy of classes"),
+            "class_weight" if size.target.has_one_class() => Some("a hierarchy of classes"),
             "exchange_every" if is("colonies", "1") => Some("more than one of `colonies`"),
             "power" if !is("quality", "cpe2") => Some("`quality` to be cpe2"),
             "coverage_power" if is("update", "plain") && !is("quality", "klosgen") && !is("quality", "distance") => {

@@ -64,7 +64,7 @@ fn predict(model: &Model, dataset: &Dataset, rows: &[u32]) -> Scores {
 
 fn score(scores: &Scores, dataset: &Dataset, rows: &[u32], go_roots: bool) -> (Vec<(Metric, f64)>, Vec<f32>) {
     let (classes, labels) = (&dataset.schema.classes, rows.iter().map(|&row| dataset.labels.of(row as usize)));
-    if classes.hierarchy.is_none() {
+    if classes.target().has_one_class() {
         let scored = flat::score(scores, &labels.map(|classes| classes[0]).collect::<Vec<_>>());
         let mut metrics = vec![
             (Metric::Accuracy, scored.accuracy),

@@ -106,11 +106,11 @@ impl Plan {
             };
             algorithm.named.algorithm.estimate(&size).map_err(fault)?;
         }
-        let metric = file.metric.unwrap_or(Metric::main(size.hierarchical));
-        if !metric.applies_to(size.hierarchical) {
-            let apt = Metric::WORDS
-                .iter()
-                .filter(|word| Metric::from_word(word).is_some_and(|metric| metric.applies_to(size.hierarchical)));
+        let metric = file.metric.unwrap_or(Metric::main(!size.target.has_one_class()));
+        if !metric.applies_to(!size.target.has_one_class()) {
+            let apt = Metric::WORDS.iter().filter(|word| {
+                Metric::from_word(word).is_some_and(|metric| metric.applies_to(!size.target.has_one_class()))
+            });
             return refuse(format!(
                 "has no `{}`; valid choices: {}",
                 metric.word(),
@@ -164,7 +164,7 @@ impl Plan {
                 notices.push(format!("{name}: `{setting}` does nothing{on}; it needs {lacks}"));
             }
         }
-        if self.protocol.go_roots && !self.datasets.iter().any(|dataset| dataset.size.hierarchical) {
+        if self.protocol.go_roots && !self.datasets.iter().any(|dataset| !dataset.size.target.has_one_class()) {
             notices.push("`go_roots` does nothing; it needs a hierarchy of classes".into());
         }
         notices

@@ -127,7 +127,7 @@ pub fn convergence(snapshot: &Snapshot) -> Option<String> {
 pub fn precision_recall(snapshot: &Snapshot) -> Option<String> {
     let plan = &snapshot.plan;
     let datasets: Vec<usize> =
-        (0..plan.datasets.len()).filter(|&index| plan.datasets[index].size.hierarchical).collect();
+        (0..plan.datasets.len()).filter(|&index| !plan.datasets[index].size.target.has_one_class()).collect();
     let (sheet, mut svg) = (Sheet::new(datasets.len()), Svg::default());
     for (place, &dataset) in datasets.iter().enumerate() {
         let panel = sheet.panel(place, Axis::linear([0.0, 1.0], 0.0), Axis::linear([0.0, 1.0], 0.0));

@@ -39,7 +39,7 @@ impl Drawing {
     pub fn new(model: &Model, part: usize) -> Option<Self> {
         let (schema, classes) = (&model.schema, &model.schema.classes);
         let mut drawing = Self {
-            title: format!("{} for {}", model.algorithm, schema.target),
+            title: format!("{} for {}", model.algorithm, schema.target_name),
             is_whole_in_text: true,
             ..Self::default()
         };

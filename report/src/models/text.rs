@@ -220,7 +220,7 @@ pub fn describe(model: &Model) -> String {
     let mut text = format!(
         "{} for `{}`: {} attributes, {} classes{sizes}\n\n",
         model.algorithm,
-        schema.target,
+        schema.target_name,
         schema.attributes.len(),
         classes.names.len()
     );

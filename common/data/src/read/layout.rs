@@ -124,6 +124,6 @@ impl Layout {
             key: key(&attribute.name),
             kind: Some(if attribute.values.is_some() { ColumnType::Nominal } else { ColumnType::Numeric }),
         });
-        Self { predictors: predictors.collect(), target: key(target.unwrap_or(&schema.target)) }
+        Self { predictors: predictors.collect(), target: key(target.unwrap_or(&schema.target_name)) }
     }
 }

@@ -29,10 +29,7 @@ pub fn load(source: &Source) -> Result<Loaded, DataError> {
 /// classes beside the files' own.
 pub fn load_for(schema: &Schema, source: &Source) -> Result<Loaded, DataError> {
     let mut loaded = load_whole(source, Some(schema))?;
-    if loaded.dataset.size().hierarchical != schema.classes.hierarchy.is_some() {
-        return Err(DataError::new("the file has a hierarchy of classes, and the model has none"));
-    }
-    loaded.dataset.add_classes(&schema.classes.names);
+    loaded.dataset.adopt_classes(schema)?;
     Ok(loaded)
 }
 
@@ -167,7 +164,7 @@ impl<'a> Builder<'a> {
             return Err(DataError::new(format!("no column is left to predict {} from; {advice}", quote(&target))));
         }
         let classes = self.target.into_classes();
-        if classes.hierarchy.is_none() {
+        if classes.target().has_one_class() {
             if !self.target_declared {
                 check_discrete(&target, &classes.names, rows)?;
             }
@@ -180,7 +177,7 @@ impl<'a> Builder<'a> {
                 name: predictor.key.name,
                 values: (predictor.kind == Some(ColumnType::Nominal)).then_some(words.values),
             });
-        let schema = Schema { attributes: attributes.collect(), target, classes };
+        let schema = Schema { attributes: attributes.collect(), target_name: target, classes };
         let groups = self.group.map(|marker| marker.into_groups(rows));
         let folds = self.fold.and_then(|marker| marker.into_folds(rows));
         let partition = Partition { groups, folds, valid_from, test_from };

@@ -97,7 +97,10 @@ impl RuleLearner {
     /// Estimated seconds for a whole run. Refuses settings that need one class a row, if the data has more.
     pub fn seconds(&self, size: &Size) -> Result<f64, Invalid> {
         let is_flat = self.0.impurity == Impurity::Entropy || self.0.quality == Quality::SensitivitySpecificity;
-        ensure(!(is_flat && size.hierarchical), "the entropy and sensitivity-specificity need one class a row")?;
+        ensure(
+            !is_flat || size.target.has_one_class(),
+            "the entropy and sensitivity-specificity need one class a row",
+        )?;
         Ok(USUAL_RULES * self.rule_seconds(size, size.rows))
     }
 

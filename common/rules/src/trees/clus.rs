@@ -142,9 +142,8 @@ impl TreeLearner {
 
     /// Each tree's class, and the parent whose rows it learns from.
     fn targets(&self, classes: &Classes) -> Vec<(u32, Option<u32>)> {
-        let hierarchy = classes.hierarchy.as_ref().filter(|_| self.layout == Layout::EachEdge);
         let edges = |class: usize| {
-            let parents = hierarchy.map_or(&[][..], |hierarchy| hierarchy.parents(class));
+            let parents = if self.layout == Layout::EachEdge { classes.parents(class) } else { &[] };
             parents
                 .iter()
                 .copied()

@@ -1,0 +1,77 @@
+//! What a dataset's columns and classes are.
+
+use serde::{Deserialize, Serialize};
+
+use crate::{Hierarchy, Target};
+
+/// A column that is predicted from.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Attribute {
+    pub name: String,
+    /// The values of a nominal attribute, sorted; `None` for a numeric one.
+    pub values: Option<Vec<String>>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Classes {
+    /// Sorted; in a hierarchy by depth first, so that parents come before their children.
+    pub names: Vec<String>,
+    pub hierarchy: Option<Hierarchy>,
+}
+
+impl Classes {
+    pub fn target(&self) -> Target {
+        if self.hierarchy.is_some() { Target::Hierarchy } else { Target::Class }
+    }
+
+    /// None for a top class, or where there is no hierarchy.
+    pub fn parents(&self, class: usize) -> &[u32] {
+        self.hierarchy.as_ref().map_or(&[], |hierarchy| hierarchy.parents(class))
+    }
+
+    /// A class's name, with its readable title if it has one.
+    pub fn describe(&self, class: usize) -> String {
+        match self.hierarchy.as_ref().and_then(|hierarchy| hierarchy.title(class)) {
+            Some(title) => format!("{} ({title})", self.names[class]),
+            None => self.names[class].clone(),
+        }
+    }
+}
+
+/// The attributes and the classes of a dataset, or of the model that was trained on it.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Schema {
+    pub attributes: Vec<Attribute>,
+    /// The name of the column that is predicted.
+    #[serde(rename = "target")]
+    pub target_name: String,
+    #[doc(hidden)]
+    pub classes: Classes,
+}
+
+impl Schema {
+    pub fn target(&self) -> Target {
+        self.classes.target()
+    }
+
+    /// A class is known by its place in this list. In a hierarchy, parents come before their children.
+    pub fn class_names(&self) -> &[String] {
+        &self.classes.names
+    }
+
+    /// None for a top class, or where there is no hierarchy.
+    pub fn parents(&self, class: usize) -> &[u32] {
+        self.classes.parents(class)
+    }
+
+    /// Checks a schema that did not come from a reader.
+    #[doc(hidden)]
+    pub fn is_sound(&self) -> bool {
+        let Classes { names, hierarchy } = &self.classes;
+        !self.attributes.is_empty()
+            && !names.is_empty()
+            && hierarchy.as_ref().is_none_or(|hierarchy| hierarchy.is_sound(names.len()))
+    }
+}
