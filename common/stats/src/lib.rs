@@ -4,12 +4,14 @@ mod comparison;
 pub mod distribution;
 pub mod flat;
 pub mod hierarchical;
+mod metric;
 mod precision_recall;
 mod race;
 mod ranks;
 mod scores;
 
 pub use comparison::{Comparison, Pair, Test, Verdict, vargha_delaney};
+pub use metric::{Metric, Scored};
 pub use race::Race;
 pub use ranks::Friedman;
 pub use scores::{Scores, most_likely};

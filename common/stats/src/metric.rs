@@ -1,0 +1,170 @@
+//! The metrics by name: what each one scores, and which way is better.
+
+use std::borrow::Cow;
+use std::cmp::Ordering;
+use std::fmt;
+
+use eciton_data::{Classes, Target};
+use serde::{Deserialize, Serialize};
+
+use crate::flat::FlatScores;
+use crate::hierarchical::HierarchicalScores;
+use crate::{Scores, flat, hierarchical};
+
+#[derive(Clone, Copy, PartialEq)]
+enum Better {
+    Higher,
+    Lower,
+}
+
+/// Where a metric's value comes from. That also says which target it scores.
+#[derive(Clone, Copy)]
+enum Source {
+    Flat(fn(&FlatScores) -> Option<f64>),
+    Hierarchical(fn(&HierarchicalScores) -> f64),
+    /// A model's size, or the length of its search.
+    Count,
+}
+
+/// In the order in which they are shown. A kind may add counts with other names.
+const METRICS: [(&str, Better, Source); 16] = [
+    ("accuracy", Better::Higher, Source::Flat(|scores| Some(scores.accuracy))),
+    ("balanced_accuracy", Better::Higher, Source::Flat(|scores| Some(scores.balanced_accuracy))),
+    ("macro_f1", Better::Higher, Source::Flat(|scores| Some(scores.macro_f1))),
+    // Adding zero turns the -0 of a perfect model into 0.
+    ("log_loss", Better::Lower, Source::Flat(|scores| Some(scores.log_loss + 0.0))),
+    ("roc_auc", Better::Higher, Source::Flat(|scores| scores.roc_auc)),
+    ("auprc", Better::Higher, Source::Hierarchical(|scores| scores.auprc)),
+    ("average_precision", Better::Higher, Source::Hierarchical(|scores| scores.average_precision)),
+    ("auprc_clus", Better::Higher, Source::Hierarchical(|scores| scores.auprc_clus)),
+    ("auprc_macro", Better::Higher, Source::Hierarchical(|scores| scores.auprc_macro)),
+    ("auprc_weighted", Better::Higher, Source::Hierarchical(|scores| scores.auprc_weighted)),
+    ("hierarchical_f", Better::Higher, Source::Hierarchical(|scores| scores.f)),
+    ("connections", Better::Lower, Source::Count),
+    ("rules", Better::Lower, Source::Count),
+    ("terms", Better::Lower, Source::Count),
+    ("leaves", Better::Lower, Source::Count),
+    ("iterations", Better::Lower, Source::Count),
+];
+
+/// The metric that a study ranks by, unless it names another.
+const MAIN: [(Target, &str); 2] = [(Target::Class, "accuracy"), (Target::Hierarchy, "auprc")];
+
+/// A score of predictions, or a count such as a model's size. Any name that is no score's is a count's.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Metric(Cow<'static, str>);
+
+impl Metric {
+    pub const ITERATIONS: Self = Self(Cow::Borrowed("iterations"));
+
+    pub fn named(name: &str) -> Self {
+        Self::known().find(|known| known.name() == name).unwrap_or_else(|| Self(name.to_owned().into()))
+    }
+
+    /// The scores, and the counts of Eciton's own kinds.
+    pub fn known() -> impl Iterator<Item = Self> {
+        METRICS.iter().map(|&(name, ..)| Self(name.into()))
+    }
+
+    pub fn main(target: Target) -> Self {
+        Self::named(MAIN.iter().find(|main| main.0 == target).expect("each target has a main metric").1)
+    }
+
+    pub fn name(&self) -> &str {
+        &self.0
+    }
+
+    fn place(&self) -> Option<usize> {
+        METRICS.iter().position(|&(name, ..)| name == self.name())
+    }
+
+    fn source(&self) -> Source {
+        self.place().map_or(Source::Count, |place| METRICS[place].2)
+    }
+
+    pub fn is_count(&self) -> bool {
+        matches!(self.source(), Source::Count)
+    }
+
+    pub fn higher_is_better(&self) -> bool {
+        self.place().is_some_and(|place| METRICS[place].1 == Better::Higher)
+    }
+
+    pub fn applies_to(&self, target: Target) -> bool {
+        match self.source() {
+            Source::Flat(_) => target.has_one_class(),
+            Source::Hierarchical(_) => !target.has_one_class(),
+            Source::Count => true,
+        }
+    }
+}
+
+impl fmt::Display for Metric {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str(self.name())
+    }
+}
+
+/// The order in which metrics are shown.
+impl Ord for Metric {
+    fn cmp(&self, other: &Self) -> Ordering {
+        let place = |metric: &Self| metric.place().unwrap_or(METRICS.len());
+        place(self).cmp(&place(other)).then_with(|| self.name().cmp(other.name()))
+    }
+}
+
+impl PartialOrd for Metric {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+/// Every score that applies to some predictions.
+pub struct Scored {
+    pub metrics: Vec<(Metric, f64)>,
+    /// Where a row has several classes: the precision at even steps of recall.
+    pub curve: Vec<f32>,
+}
+
+impl Scored {
+    /// `labels` gives each row's true classes. The roots of the Gene Ontology count only with `go_roots`.
+    pub fn new<'a>(
+        scores: &Scores,
+        labels: impl Iterator<Item = &'a [u32]>,
+        classes: &Classes,
+        go_roots: bool,
+    ) -> Self {
+        let (flat, hierarchical) = if classes.target().has_one_class() {
+            (Some(flat::score(scores, &Vec::from_iter(labels.map(|classes| classes[0])))), None)
+        } else {
+            let counted = Vec::from_iter((0..classes.names.len()).map(|class| go_roots || !classes.is_go_root(class)));
+            (None, Some(hierarchical::score(scores, labels, &counted)))
+        };
+        let value = |metric: &Metric| match metric.source() {
+            Source::Flat(pick) => flat.as_ref().and_then(pick),
+            Source::Hierarchical(pick) => hierarchical.as_ref().map(pick),
+            Source::Count => None,
+        };
+        let metrics = Metric::known().filter_map(|metric| value(&metric).map(|value| (metric, value))).collect();
+        Self { metrics, curve: hierarchical.map(|scores| scores.curve).unwrap_or_default() }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_unknown_name_is_a_count_that_comes_last() {
+        let own = Metric::named("centres");
+        assert!(own.is_count() && !own.higher_is_better() && own.applies_to(Target::Hierarchy));
+        assert!(Metric::known().all(|known| known < own));
+    }
+
+    #[test]
+    fn a_main_metric_scores_its_own_target_and_no_other() {
+        for ((own, name), (other, _)) in MAIN.into_iter().flat_map(|main| MAIN.map(|other| (main, other))) {
+            assert_eq!(Metric::named(name).applies_to(other), own == other, "{name}");
+        }
+    }
+}
