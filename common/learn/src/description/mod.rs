@@ -1,0 +1,92 @@
+//! What a model is, in terms that belong to no algorithm. Text, drawings and exports are made from these alone.
+
+mod network;
+mod rules;
+
+use eciton_colony::{Invalid, ensure};
+use eciton_data::Schema;
+
+pub use network::{Activation, Input, Network, Neuron, Scaling};
+pub use rules::{Condition, Node, Operator, Prediction, Rule, Split};
+
+/// What a model is: rules, a tree, a network, the mean of several of those, or failing that some text.
+///
+/// It must say what the model predicts, since exports are made from it.
+pub struct Description<'a>(Form<'a>);
+
+/// The inside of a [`Description`]. Users cannot name it, so it may change.
+pub enum Form<'a> {
+    Text(String),
+    /// The same probabilities for every row.
+    Constant(Vec<f64>),
+    Rules(Vec<Rule>),
+    Tree(Vec<Node>),
+    ClassTrees(Vec<ClassTree>),
+    Network(Network),
+    Mean(Parts<'a>),
+}
+
+/// A tree that predicts one class; with a parent, its share among the rows of that parent.
+pub struct ClassTree {
+    pub class: usize,
+    pub parent: Option<usize>,
+    pub nodes: Vec<Node>,
+}
+
+/// The members of a committee. They may be thousands, so each is described only when it is wanted.
+pub struct Parts<'a> {
+    pub count: usize,
+    describe: Box<dyn Fn(usize) -> Description<'a> + 'a>,
+}
+
+impl<'a> Description<'a> {
+    /// For a model that is none of the others. It is shown as it is, and cannot be drawn.
+    pub fn text(text: impl Into<String>) -> Self {
+        Self(Form::Text(text.into()))
+    }
+
+    /// An ordered list, where the first rule whose conditions all hold predicts. The last rule has no conditions.
+    pub fn rules(rules: impl IntoIterator<Item = Rule>) -> Self {
+        Self(Form::Rules(rules.into_iter().collect()))
+    }
+
+    /// A decision tree. The root is the first node, and each other node comes after its parent.
+    pub fn tree(nodes: impl IntoIterator<Item = Node>) -> Self {
+        Self(Form::Tree(nodes.into_iter().collect()))
+    }
+
+    pub fn network(network: Network) -> Self {
+        Self(Form::Network(network))
+    }
+
+    /// The mean of the probabilities of so many parts. `describe` is given a part's number.
+    pub fn mean(count: usize, describe: impl Fn(usize) -> Self + 'a) -> Self {
+        Self(Form::Mean(Parts { count, describe: Box::new(describe) }))
+    }
+
+    #[doc(hidden)]
+    pub fn of(form: Form<'a>) -> Self {
+        Self(form)
+    }
+
+    /// Makes sure that it names only attributes, classes and nodes that exist.
+    pub(crate) fn checked(self, schema: &Schema) -> Result<Form<'a>, Invalid> {
+        match &self.0 {
+            Form::Text(_) | Form::Constant(_) => Ok(()),
+            Form::Rules(list) => rules::check_list(list, schema),
+            Form::Tree(nodes) => rules::check_tree(nodes, schema),
+            Form::ClassTrees(trees) => trees.iter().try_for_each(|tree| rules::check_tree(&tree.nodes, schema)),
+            Form::Network(network) => network.check(schema),
+            Form::Mean(parts) => ensure(parts.count > 0, "a mean has no parts"),
+        }
+        .map(|()| self.0)
+        .map_err(|cause| Invalid(format!("the model's description is wrong: {cause}")))
+    }
+}
+
+impl<'a> Parts<'a> {
+    /// `part` is below [`Self::count`].
+    pub fn get(&self, part: usize, schema: &Schema) -> Result<Form<'a>, Invalid> {
+        (self.describe)(part).checked(schema)
+    }
+}

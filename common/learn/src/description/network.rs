@@ -1,0 +1,139 @@
+//! Feed-forward networks with any connections.
+
+use eciton_colony::{Invalid, ensure};
+use eciton_data::Schema;
+
+/// Turns a cell `x` into `(x * factor - offset) * scale`, held within plus or minus `bound`. For a missing cell,
+/// `missing` stands in place of `x * factor`.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Scaling {
+    pub factor: f64,
+    pub missing: f64,
+    pub offset: f64,
+    pub scale: f64,
+    pub bound: f64,
+}
+
+/// An input of a network.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Input {
+    #[doc(hidden)]
+    pub attribute: usize,
+    /// Exactly one of these two is present.
+    #[doc(hidden)]
+    pub scaling: Option<Scaling>,
+    #[doc(hidden)]
+    pub value: Option<usize>,
+}
+
+impl Input {
+    /// `(x - offset) * scale` for a numeric attribute, where a missing `x` counts as `missing`.
+    pub fn number(attribute: usize, missing: f64, offset: f64, scale: f64) -> Self {
+        Self::scaled(attribute, Scaling { factor: 1.0, missing, offset, scale, bound: f64::INFINITY })
+    }
+
+    /// 1 if a nominal attribute has this value, and otherwise 0.
+    pub fn value(attribute: usize, value: usize) -> Self {
+        Self { attribute, scaling: None, value: Some(value) }
+    }
+
+    #[doc(hidden)]
+    pub fn scaled(attribute: usize, scaling: Scaling) -> Self {
+        Self { attribute, scaling: Some(scaling), value: None }
+    }
+}
+
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Neuron {
+    #[doc(hidden)]
+    pub bias: f32,
+    #[doc(hidden)]
+    pub incoming: Vec<(usize, f32)>,
+}
+
+impl Neuron {
+    /// Each connection is a source and a weight. The sources are numbered from 0: the inputs, and then the hidden
+    /// neurons that come before this one.
+    pub fn new(bias: f32, incoming: impl IntoIterator<Item = (usize, f32)>) -> Self {
+        Self { bias, incoming: incoming.into_iter().collect() }
+    }
+}
+
+/// Hidden neurons are `Logistic` or `Tanh`. Outputs are `Softmax`, or `Logistic` and then divided by their sum.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display)]
+#[strum(serialize_all = "lowercase")]
+#[non_exhaustive]
+pub enum Activation {
+    Logistic,
+    Tanh,
+    Softmax,
+}
+
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Network {
+    #[doc(hidden)]
+    pub inputs: Vec<Input>,
+    #[doc(hidden)]
+    pub hidden: Vec<Neuron>,
+    #[doc(hidden)]
+    pub hidden_activation: Activation,
+    #[doc(hidden)]
+    pub outputs: Vec<Neuron>,
+    #[doc(hidden)]
+    pub output_activation: Activation,
+}
+
+impl Network {
+    /// There is an output for each class.
+    pub fn new(
+        inputs: Vec<Input>,
+        hidden: Vec<Neuron>,
+        hidden_activation: Activation,
+        outputs: Vec<Neuron>,
+        output_activation: Activation,
+    ) -> Self {
+        Self { inputs, hidden, hidden_activation, outputs, output_activation }
+    }
+
+    /// For each input and hidden neuron, whether it has a path to an output.
+    #[doc(hidden)]
+    pub fn used_sources(&self) -> Vec<bool> {
+        let mut used = vec![false; self.inputs.len() + self.hidden.len()];
+        self.outputs.iter().flat_map(|neuron| &neuron.incoming).for_each(|&(source, _)| used[source] = true);
+        for (number, neuron) in self.hidden.iter().enumerate().rev() {
+            if used[self.inputs.len() + number] {
+                neuron.incoming.iter().for_each(|&(source, _)| used[source] = true);
+            }
+        }
+        used
+    }
+
+    /// Each neuron, the hidden ones first, with the number of sources that it could be connected to.
+    #[doc(hidden)]
+    pub fn neurons(&self) -> impl Iterator<Item = (&Neuron, usize)> {
+        let sources = (0..).map(|number: usize| self.inputs.len() + number.min(self.hidden.len()));
+        self.hidden.iter().chain(&self.outputs).zip(sources)
+    }
+
+    pub(super) fn check(&self, schema: &Schema) -> Result<(), Invalid> {
+        let fits = |input: &Input| {
+            schema.attributes.get(input.attribute).is_some_and(|attribute| match (&attribute.values, input.value) {
+                (Some(values), Some(value)) => value < values.len(),
+                (values, value) => values.is_none() && value.is_none(),
+            })
+        };
+        ensure(self.inputs.iter().all(fits), "an input names no attribute or value, or one of the other type")?;
+        ensure(self.outputs.len() == schema.class_names().len(), "a network has an output for each class")?;
+        ensure(
+            self.hidden_activation != Activation::Softmax && self.output_activation != Activation::Tanh,
+            "hidden neurons cannot be softmax, nor outputs tanh",
+        )?;
+        ensure(
+            self.neurons().all(|(neuron, sources)| neuron.incoming.iter().all(|&(source, _)| source < sources)),
+            "a neuron's sources are the inputs and the hidden neurons before it",
+        )
+    }
+}

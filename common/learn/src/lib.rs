@@ -1,0 +1,21 @@
+//! The contract between algorithms and all that runs them. It knows no algorithm.
+//!
+//! An algorithm's author writes a [`Learner`] and its [`Model`], and names them as a [`Kind`]. The rest of Eciton sees
+//! them with their types erased: it finds a kind in a [`Registry`], gives it settings to make an [`Algorithm`], and
+//! computes a [`Run`] of that as a [`PreparedRun`], on a cluster or with a [`Runner`].
+//!
+//! Only what the `eciton` crate re-exports is a promise to users.
+
+pub mod description;
+mod model;
+mod simd;
+
+pub use description::Description;
+pub use model::{Batch, Model, Variations, Vary};
+pub use simd::SimdLevel;
+
+/// Rises whenever a stored state of one of Eciton's kinds can no longer be read. Runs with such a checkpoint start again.
+pub const STATE_LAYOUT: u32 = 1;
+
+/// The release that this is.
+pub const VERSION: &str = env!("CARGO_PKG_VERSION");
