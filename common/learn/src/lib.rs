@@ -8,10 +8,12 @@
 
 pub mod description;
 mod model;
+pub mod settings;
 mod simd;
 
 pub use description::Description;
 pub use model::{Batch, Model, Variations, Vary};
+pub use settings::SettingError;
 pub use simd::SimdLevel;
 
 /// Rises whenever a stored state of one of Eciton's kinds can no longer be read. Runs with such a checkpoint start again.
