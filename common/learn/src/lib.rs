@@ -6,15 +6,25 @@
 //!
 //! Only what the `eciton` crate re-exports is a promise to users.
 
+mod bytes;
 pub mod description;
+mod learner;
 mod model;
+mod phase;
 pub mod settings;
+mod shards;
 mod simd;
+mod training_set;
 
+pub use bytes::{decode, encode};
 pub use description::Description;
+pub use learner::{Fitted, Learner, Work, contain, fit};
 pub use model::{Batch, Model, Variations, Vary};
+pub use phase::{Estimate, Phase};
 pub use settings::SettingError;
+pub use shards::{Check, Shard, ShardHost, Shards};
 pub use simd::SimdLevel;
+pub use training_set::TrainingSet;
 
 /// Rises whenever a stored state of one of Eciton's kinds can no longer be read. Runs with such a checkpoint start again.
 pub const STATE_LAYOUT: u32 = 1;

@@ -1,0 +1,13 @@
+//! States, answers and shards as the bytes that travel between processes.
+
+use eciton_colony::Invalid;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+pub fn encode(value: &impl Serialize) -> Result<Vec<u8>, Invalid> {
+    postcard::to_stdvec(value).map_err(|error| Invalid(format!("a state or an answer cannot be serialised: {error}")))
+}
+
+pub fn decode<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, Invalid> {
+    postcard::from_bytes(bytes).map_err(|error| Invalid(format!("malformed bytes from a peer: {error}")))
+}

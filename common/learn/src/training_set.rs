@@ -1,0 +1,64 @@
+//! The rows that a learner is given.
+
+use eciton_colony::Seed;
+use eciton_data::{Dataset, Schema, Size, folds};
+use ndarray::ArrayView2;
+
+use crate::shards::Shards;
+
+/// A copy of a run's training rows. It holds no trace of the test rows, not even a nominal value that only they have.
+pub struct TrainingSet {
+    pub(crate) dataset: Dataset,
+    pub(crate) seed: Seed,
+    pub(crate) shards: Option<Shards>,
+}
+
+impl TrainingSet {
+    pub fn schema(&self) -> &Schema {
+        &self.dataset.schema
+    }
+
+    pub fn size(&self) -> Size {
+        self.dataset.size()
+    }
+
+    pub fn rows(&self) -> usize {
+        self.dataset.rows()
+    }
+
+    /// A cell for each attribute: a finite number, the index of a nominal value, or NaN where it is missing.
+    pub fn row(&self, row: usize) -> &[f64] {
+        self.dataset.row(row)
+    }
+
+    /// All rows by attributes.
+    pub fn cells(&self) -> ArrayView2<'_, f64> {
+        self.dataset.cells.view()
+    }
+
+    /// A row's class, or in a hierarchy all its classes with their ancestors, in ascending order.
+    pub fn labels(&self, row: usize) -> &[u32] {
+        self.dataset.labels.of(row)
+    }
+
+    /// The seed that [`Learner::start`](crate::Learner::start) gets too.
+    pub fn seed(&self) -> Seed {
+        self.seed
+    }
+
+    /// Parts the rows into those to learn from and about a `share` to validate on, both in ascending order. The classes
+    /// keep their proportions, and the dataset's groups stay whole. On tiny data either part may be empty.
+    pub fn hold_out(&self, share: f64, seed: Seed) -> (Vec<u32>, Vec<u32>) {
+        folds::hold_out(&self.dataset, share, seed)
+    }
+
+    /// Where to put the rows, if [the learner asks for shards](crate::Learner::shards) and a cluster is there to hold them.
+    pub fn shards(&self) -> Option<Shards> {
+        self.shards.clone()
+    }
+
+    #[doc(hidden)]
+    pub fn into_dataset(self) -> Dataset {
+        self.dataset
+    }
+}
