@@ -6,21 +6,38 @@
 //!
 //! Only what the `eciton` crate re-exports is a promise to users.
 
+mod algorithm;
 mod bytes;
 pub mod description;
+mod erased;
+mod importance;
+mod kind;
 mod learner;
 mod model;
+mod model_file;
+mod outcome;
 mod phase;
+mod prepared;
+mod registry;
+mod run;
 pub mod settings;
 mod shards;
 mod simd;
 mod training_set;
 
+pub use algorithm::{Algorithm, AlgorithmSpec};
 pub use bytes::{decode, encode};
 pub use description::Description;
+pub use importance::{Importance, MeasuredOn};
+pub use kind::{AnyKind, Kind};
 pub use learner::{Fitted, Learner, Work, contain, fit};
 pub use model::{Batch, Model, Variations, Vary};
+pub use model_file::{MODEL_VERSION, ModelError, ModelFile};
+pub use outcome::{Outcome, Predictions, evaluate};
 pub use phase::{Estimate, Phase};
+pub use prepared::{Advanced, PreparedRun, Step, advance_runs};
+pub use registry::Registry;
+pub use run::{Keep, NUMERICS, Run, TestRows};
 pub use settings::SettingError;
 pub use shards::{Check, Shard, ShardHost, Shards};
 pub use simd::SimdLevel;

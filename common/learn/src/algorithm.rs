@@ -1,0 +1,201 @@
+//! An algorithm: a kind with checked settings.
+
+use std::any::{Any, TypeId};
+use std::fmt;
+use std::sync::Arc;
+
+use eciton_colony::{Invalid, ensure};
+use eciton_data::Size;
+use eciton_data::words::suggest;
+use serde::{Deserialize, Serialize, Serializer};
+
+use crate::erased::AnyLearner;
+use crate::kind::AnyKind;
+use crate::learner::contain;
+use crate::phase::{Estimate, Phase};
+use crate::settings::{self, SettingError, Value, Values, value};
+use crate::shards::Shard;
+
+/// This setting changes where a run is computed, and never its result.
+const SHARDS: &str = "shards";
+const PRESET: &str = "preset";
+
+/// An algorithm as it is stored and sent. Reading one needs no registry.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct AlgorithmSpec {
+    pub kind: String,
+    /// Only those that differ from the kind's defaults.
+    pub settings: Values,
+    /// The kind's [numerics version](AnyKind::version).
+    #[serde(default = "first_version", skip_serializing_if = "is_first_version")]
+    pub numerics: String,
+}
+
+pub(crate) fn first_version() -> String {
+    "1".into()
+}
+
+pub(crate) fn is_first_version(version: &str) -> bool {
+    version == "1"
+}
+
+#[derive(Clone)]
+pub struct Algorithm {
+    kind: Arc<AnyKind>,
+    spec: Arc<AlgorithmSpec>,
+    pub(crate) learner: Arc<dyn AnyLearner>,
+}
+
+/// The settings of the preset with this name.
+fn preset<'a>(kind: &'a AnyKind, name: &Value) -> Result<&'a [(String, Value)], SettingError> {
+    let name = value::to_text(name);
+    let found = kind.presets.iter().find(|preset| preset.0.eq_ignore_ascii_case(&name));
+    found.map(|preset| &preset.1[..]).ok_or_else(|| {
+        let choices = suggest(&name, kind.presets.iter().map(|preset| &*preset.0));
+        SettingError::new(PRESET, format!("there is no preset `{name}`; {choices}"))
+    })
+}
+
+/// A value in the form that serde reads, if the kind has the setting and that takes the value.
+fn accept(kind: &AnyKind, name: &str, given: &Value) -> Result<Value, SettingError> {
+    let Some(field) = kind.field(name) else {
+        let names =
+            Vec::from_iter(kind.fields.iter().map(|field| &*field.name).chain(kind.presets.first().map(|_| PRESET)));
+        let choices = if names.is_empty() { "it has none".into() } else { suggest(name, names) };
+        return Err(SettingError::new(name, format!("`{}` has no setting `{name}`; {choices}", kind.name())));
+    };
+    field.takes.accept(given).ok_or_else(|| refusal(name, given, format_args!("it takes {}", field.takes)))
+}
+
+fn refusal(name: &str, given: &Value, why: impl fmt::Display) -> SettingError {
+    SettingError::new(name, format!("`{name}` cannot be {}; {why}", value::to_toml(given)))
+}
+
+impl Algorithm {
+    /// A `preset` among the settings is applied first, and the others over it.
+    pub fn new(kind: &Arc<AnyKind>, given: &[(String, Value)]) -> Result<Self, SettingError> {
+        let (presets, given): (Vec<_>, Vec<_>) =
+            given.iter().partition(|(name, _)| name == PRESET && !kind.presets.is_empty());
+        let mut values = Vec::new();
+        for (_, name) in presets {
+            values.extend(preset(kind, name)?);
+        }
+        let accepted = values.into_iter().chain(given).map(|(name, value)| Ok((&**name, accept(kind, name, value)?)));
+        let accepted: Vec<(&str, Value)> = accepted.collect::<Result<_, SettingError>>()?;
+        let build = |values: &[(&str, Value)]| {
+            let mut tree = kind.defaults.clone();
+            values.iter().for_each(|(name, value)| settings::set(&mut tree, name, value.clone()));
+            (kind.build)(&tree)
+        };
+        let (learner, understood) = build(&accepted).map_err(|error| {
+            // serde does not say which field it has refused, so the settings are added one by one.
+            let culprit = (1..=accepted.len()).find(|&count| build(&accepted[..count]).is_err());
+            match culprit.map(|count| &accepted[count - 1]) {
+                Some((name, value)) => refusal(name, value, error),
+                None => SettingError { setting: None, message: error.to_string() },
+            }
+        })?;
+        learner.check()?;
+        if kind.field(SHARDS).is_some() && *settings::get(&understood, SHARDS) != learner.shards() {
+            return Err(SettingError::new(SHARDS, "a setting named `shards` must be what `Learner::shards` returns"));
+        }
+        let (name, numerics) = (kind.name().to_owned(), kind.version.clone());
+        let spec = AlgorithmSpec { kind: name, settings: kind.changed(&understood), numerics };
+        Ok(Self { kind: kind.clone(), spec: spec.into(), learner })
+    }
+
+    /// Likewise, from settings as a command line has them.
+    pub fn from_text(kind: &Arc<AnyKind>, given: &[(impl AsRef<str>, impl AsRef<str>)]) -> Result<Self, SettingError> {
+        let read = |name: &str, text: &str| {
+            (name.to_owned(), kind.field(name).map_or_else(|| value::from_text(text), |field| field.takes.read(text)))
+        };
+        Self::new(kind, &Vec::from_iter(given.iter().map(|(name, text)| read(name.as_ref(), text.as_ref()))))
+    }
+
+    pub fn kind(&self) -> &Arc<AnyKind> {
+        &self.kind
+    }
+
+    pub fn spec(&self) -> &AlgorithmSpec {
+        &self.spec
+    }
+
+    pub fn get(&self, name: &str) -> Option<&Value> {
+        self.spec.settings.get(name).or_else(|| Some(&self.kind.field(name)?.default))
+    }
+
+    /// The settings that bear on the result and differ from the defaults, by name.
+    pub fn changes(&self) -> impl Iterator<Item = (&str, &Value)> {
+        self.spec.settings.iter().map(|(name, value)| (&**name, value)).filter(|&(name, _)| name != SHARDS)
+    }
+
+    /// Every setting that bears on the result.
+    pub fn all_settings(&self) -> Values {
+        let names = self.kind.fields.iter().map(|field| &field.name).filter(|&name| name != SHARDS);
+        names.filter_map(|name| Some((name.clone(), self.get(name)?.clone()))).collect()
+    }
+
+    /// Each setting that was changed to no effect, with what it needs.
+    pub fn idle_settings(&self, size: &Size) -> Vec<(&str, &'static str)> {
+        self.changes().filter_map(|(name, _)| Some((name, self.learner.needs(name, size)?))).collect()
+    }
+
+    /// A block for a study file.
+    pub fn to_toml(&self) -> String {
+        let lines = self.spec.settings.iter().map(|(name, value)| format!("{name} = {}\n", value::to_toml(value)));
+        format!("[[algorithm]]\nkind = \"{}\"\n{}", self.kind.name(), lines.collect::<String>())
+    }
+
+    /// Refuses data that the algorithm cannot take.
+    pub fn estimate(&self, size: &Size) -> Result<Estimate, Invalid> {
+        if !self.kind.takes(size.target) {
+            return Err(Invalid(format!("the data has {}, which `{}` cannot learn", size.target, self.kind.name())));
+        }
+        ensure(
+            !size.target.has_one_class() || size.classes > 1,
+            "all rows have the same class; is the `target` (--target) the right column?",
+        )?;
+        contain(|| self.learner.estimate(size))
+    }
+
+    /// Runs can be computed together if this is the same for them.
+    pub fn learner_type(&self) -> TypeId {
+        (&*self.learner as &dyn Any).type_id()
+    }
+
+    /// The number of shards; 0 if its runs are not sharded.
+    pub fn shards(&self) -> u32 {
+        self.learner.shards()
+    }
+
+    pub fn open_shard(&self, bytes: &[u8]) -> Result<Box<dyn Shard>, Invalid> {
+        contain(|| self.learner.open_shard(bytes))
+    }
+
+    /// Checks a state, and gives its next phase; `None` if only the scoring is left.
+    pub fn phase(&self, state: &[u8]) -> Result<Option<Phase>, Invalid> {
+        contain(|| self.learner.phase(state))
+    }
+
+    /// Checks that bytes hold the answers to so many tasks.
+    pub fn check_answers(&self, answers: &[u8], tasks: usize) -> Result<(), Invalid> {
+        ensure(self.learner.count_answers(answers)? == tasks, "the answers do not match the lease's tasks")
+    }
+
+    /// The state after a phase, from the answers to its tasks in order.
+    pub fn merge(&self, state: &[u8], answers: &[Vec<u8>]) -> Result<Vec<u8>, Invalid> {
+        contain(|| self.learner.merge(state, answers))
+    }
+}
+
+impl Serialize for Algorithm {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.spec.serialize(serializer)
+    }
+}
+
+impl fmt::Debug for Algorithm {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.spec.fmt(out)
+    }
+}

@@ -1,0 +1,218 @@
+//! A learner with its types erased: its data is `Any`, and its states and answers are bytes.
+
+use std::any::Any;
+use std::ops::Range;
+use std::sync::Arc;
+
+use eciton_colony::{Invalid, Seed, ensure};
+use eciton_data::Size;
+use rayon::prelude::*;
+
+use crate::bytes::{decode, encode};
+use crate::learner::{Fitted, Learner, Work, checked_answers};
+use crate::model::AnyModel;
+use crate::phase::{Estimate, Phase};
+use crate::settings::SettingError;
+use crate::shards::Shard;
+use crate::training_set::TrainingSet;
+
+/// A phase is spread over threads only in pieces that are estimated to take this long.
+const PIECE_SECONDS: f64 = 0.0002;
+/// Tasks differ in length, so each thread gets several pieces.
+const PIECES_A_THREAD: usize = 4;
+
+pub(crate) type AnyData = dyn Any + Send + Sync;
+
+/// A run to advance, from its start if it has no state.
+pub(crate) struct Resumed<'a> {
+    pub learner: &'a dyn AnyLearner,
+    pub data: &'a AnyData,
+    pub seed: Seed,
+    pub state: Option<&'a [u8]>,
+}
+
+pub(crate) enum Reached {
+    State(Vec<u8>),
+    End(Fitted<Arc<dyn AnyModel>>),
+}
+
+/// Says before each phase whether to go on, given the estimated share of the work that is done.
+pub(crate) type Proceed<'a> = &'a mut dyn FnMut(f64) -> bool;
+
+pub(crate) trait AnyLearner: Any + Send + Sync {
+    fn check(&self) -> Result<(), SettingError>;
+    fn needs(&self, setting: &str, size: &Size) -> Option<&'static str>;
+    fn estimate(&self, size: &Size) -> Result<Estimate, Invalid>;
+    fn shards(&self) -> u32;
+    fn open_shard(&self, bytes: &[u8]) -> Result<Box<dyn Shard>, Invalid>;
+    fn prepare(&self, training: TrainingSet) -> Result<Box<AnyData>, Invalid>;
+    fn phase(&self, state: &[u8]) -> Result<Option<Phase>, Invalid>;
+    fn tasks(&self, data: &AnyData, state: &[u8], tasks: Range<u32>) -> Result<Vec<u8>, Invalid>;
+    fn count_answers(&self, answers: &[u8]) -> Result<usize, Invalid>;
+    fn merge(&self, state: &[u8], answers: &[Vec<u8>]) -> Result<Vec<u8>, Invalid>;
+
+    /// Advances runs of this learner's type together. Returns what each has reached, and its estimated seconds of work.
+    /// With more than one of `threads`, a lone run's tasks are spread over the current rayon pool.
+    fn advance(
+        &self,
+        runs: &[Resumed<'_>],
+        threads: usize,
+        proceed: Proceed<'_>,
+    ) -> Vec<(Result<Reached, Invalid>, f64)>;
+}
+
+pub(crate) struct Erased<L>(pub L);
+
+fn other_type() -> Invalid {
+    Invalid("runs of different learners cannot be computed together".into())
+}
+
+fn next_phase<L: Learner>(learner: &L, state: &L::State) -> Result<Option<Phase>, Invalid> {
+    let phase = learner.phase(state);
+    ensure(phase.is_none_or(|phase| phase.tasks > 0), "a phase has no tasks")?;
+    Ok(phase.map(Phase::bounded))
+}
+
+impl<L: Learner> AnyLearner for Erased<L> {
+    fn check(&self) -> Result<(), SettingError> {
+        self.0.check()
+    }
+
+    fn needs(&self, setting: &str, size: &Size) -> Option<&'static str> {
+        self.0.needs(setting, size)
+    }
+
+    fn estimate(&self, size: &Size) -> Result<Estimate, Invalid> {
+        self.0.estimate(size).map(|estimate| Estimate::new(estimate.seconds).with_batch(estimate.batch))
+    }
+
+    fn shards(&self) -> u32 {
+        self.0.shards()
+    }
+
+    fn open_shard(&self, bytes: &[u8]) -> Result<Box<dyn Shard>, Invalid> {
+        L::open_shard(bytes)
+    }
+
+    fn prepare(&self, training: TrainingSet) -> Result<Box<AnyData>, Invalid> {
+        Ok(Box::new(self.0.prepare(training)?))
+    }
+
+    fn phase(&self, state: &[u8]) -> Result<Option<Phase>, Invalid> {
+        next_phase(&self.0, &decode(state)?)
+    }
+
+    fn tasks(&self, data: &AnyData, state: &[u8], tasks: Range<u32>) -> Result<Vec<u8>, Invalid> {
+        let (state, data) = (decode(state)?, data.downcast_ref().ok_or_else(other_type)?);
+        let exist = self.0.phase(&state).is_some_and(|phase| !tasks.is_empty() && tasks.end <= phase.tasks);
+        ensure(exist, "the phase has no such tasks")?;
+        encode(&Work { learner: &self.0, data, state: &state, tasks }.answers()?)
+    }
+
+    fn count_answers(&self, answers: &[u8]) -> Result<usize, Invalid> {
+        decode::<Vec<L::Answer>>(answers).map(|answers| answers.len())
+    }
+
+    fn merge(&self, state: &[u8], answers: &[Vec<u8>]) -> Result<Vec<u8>, Invalid> {
+        let (mut state, mut all) = (decode(state)?, Vec::new());
+        for part in answers {
+            all.extend(decode::<Vec<L::Answer>>(part)?);
+        }
+        let is_whole = self.0.phase(&state).is_some_and(|phase| phase.tasks as usize == all.len());
+        ensure(is_whole, "the answers do not match the phase's tasks")?;
+        self.0.merge(&mut state, all)?;
+        encode(&state)
+    }
+
+    fn advance(
+        &self,
+        runs: &[Resumed<'_>],
+        threads: usize,
+        proceed: Proceed<'_>,
+    ) -> Vec<(Result<Reached, Invalid>, f64)> {
+        let mut runs: Vec<(Result<Active<'_, L>, Invalid>, f64)> =
+            runs.iter().map(|run| (Active::new(run), 0.0)).collect();
+        loop {
+            let phases = || runs.iter().filter_map(|(run, _)| run.as_ref().ok()?.phase);
+            // Runs that are ahead wait for the others, so that their next stage fills a vector too.
+            let Some(stage) = phases().map(|phase| phase.stage).min() else { break };
+            let (done, left) = (runs.iter().map(|run| run.1).sum::<f64>(), phases().map(|phase| phase.remaining));
+            if !proceed(done / (done + left.sum::<f64>()).max(f64::MIN_POSITIVE)) {
+                break;
+            }
+            let due = |run: &Active<'_, L>| run.phase.filter(|phase| phase.stage == stage);
+            let active = runs.iter().filter_map(|(run, _)| run.as_ref().ok());
+            let work: Vec<_> = active.filter_map(|run| Some(run.work(0..due(run)?.tasks))).collect();
+            let mut answers = match &runs[..] {
+                [(Ok(lone), _)] if threads > 1 => vec![lone.spread(threads)],
+                _ => checked_answers(&work),
+            }
+            .into_iter();
+            for (run, seconds) in &mut runs {
+                let Ok(active) = run else { continue };
+                let Some(phase) = due(active) else { continue };
+                *seconds += phase.seconds;
+                if let Err(cause) =
+                    answers.next().expect("each run that is due has work").and_then(|all| active.merge(all))
+                {
+                    *run = Err(cause);
+                }
+            }
+        }
+        runs.into_iter().map(|(run, seconds)| (run.and_then(Active::leave), seconds)).collect()
+    }
+}
+
+/// A run that is being advanced, with its types restored.
+struct Active<'a, L: Learner> {
+    learner: &'a L,
+    data: &'a L::Data,
+    state: L::State,
+    phase: Option<Phase>,
+}
+
+impl<'a, L: Learner> Active<'a, L> {
+    fn new(run: &Resumed<'a>) -> Result<Self, Invalid> {
+        let Erased::<L>(learner) = (run.learner as &dyn Any).downcast_ref().ok_or_else(other_type)?;
+        let data = run.data.downcast_ref().ok_or_else(other_type)?;
+        let state = run.state.map_or_else(|| Ok(learner.start(data, run.seed)), decode)?;
+        Ok(Self { learner, data, phase: next_phase(learner, &state)?, state })
+    }
+
+    fn work(&self, tasks: Range<u32>) -> Work<'_, L> {
+        Work { learner: self.learner, data: self.data, state: &self.state, tasks }
+    }
+
+    /// The answers to all tasks of its phase, computed in pieces on several threads.
+    fn spread(&self, threads: usize) -> Result<Vec<L::Answer>, Invalid> {
+        let pieces = self.phase.map_or_else(Vec::new, |phase| pieces(phase, threads));
+        let answers = in_parallel(&pieces, &|tasks| self.work(tasks.clone()).answers());
+        Ok(answers.into_iter().collect::<Result<Vec<_>, _>>()?.into_iter().flatten().collect())
+    }
+
+    fn merge(&mut self, answers: Vec<L::Answer>) -> Result<(), Invalid> {
+        self.learner.merge(&mut self.state, answers)?;
+        self.phase = next_phase(self.learner, &self.state)?;
+        Ok(())
+    }
+
+    fn leave(self) -> Result<Reached, Invalid> {
+        if self.phase.is_some() {
+            return encode(&self.state).map(Reached::State);
+        }
+        let Fitted { model, trace, first_search } = self.learner.finish(self.data, self.state)?;
+        Ok(Reached::End(Fitted { model: Arc::new(model), trace, first_search }))
+    }
+}
+
+/// Cuts a phase's tasks into ranges, and never through a vector.
+fn pieces(phase: Phase, threads: usize) -> Vec<Range<u32>> {
+    let vectors = phase.tasks.div_ceil(phase.lanes) as usize;
+    let count = vectors.min(threads * PIECES_A_THREAD).min((phase.seconds / PIECE_SECONDS) as usize).max(1);
+    let cut = |piece: usize| ((piece * vectors / count) as u32).saturating_mul(phase.lanes).min(phase.tasks);
+    (0..count).map(|piece| cut(piece)..cut(piece + 1)).collect()
+}
+
+fn in_parallel<T: Send>(pieces: &[Range<u32>], compute: &(dyn Fn(&Range<u32>) -> T + Sync)) -> Vec<T> {
+    pieces.par_iter().with_max_len(1).map(compute).collect()
+}

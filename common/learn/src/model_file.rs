@@ -1,0 +1,204 @@
+//! The model file: versioned JSON with all that a prediction needs.
+
+use std::borrow::Cow;
+use std::collections::HashMap;
+use std::fmt;
+use std::sync::Arc;
+
+use eciton_colony::Invalid;
+use eciton_data::{Dataset, Schema};
+use eciton_stats::Metric;
+use serde::{Deserialize, Serialize};
+use serde_json::value::RawValue;
+
+use crate::algorithm::{first_version, is_first_version};
+use crate::description::Form;
+use crate::importance::{Importance, Subject};
+use crate::learner::contain;
+use crate::model::AnyModel;
+use crate::registry::Registry;
+use crate::run::{NUMERICS, Run};
+use crate::settings::Values;
+
+const FORMAT: &str = "eciton-model";
+/// Version 2 added the `factor` of a network's input. A file gets the lowest version that holds its model.
+pub const MODEL_VERSION: u32 = 2;
+/// A batch has at most so many rows, and so many cells and probabilities in all.
+const BATCH_ROWS: usize = 256;
+const BATCH_NUMBERS: usize = 1 << 16;
+
+/// A trained model of any kind, with its schema and how it was trained.
+#[derive(Clone)]
+pub struct ModelFile {
+    /// The name of its kind.
+    pub kind: String,
+    pub settings: Values,
+    pub seed: u64,
+    pub schema: Schema,
+    pub importance: Option<Importance>,
+    numerics: u32,
+    kind_numerics: String,
+    pub(crate) model: Arc<dyn AnyModel>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Stored<'a> {
+    format: String,
+    version: u32,
+    numerics: u32,
+    algorithm: String,
+    #[serde(default = "first_version", skip_serializing_if = "is_first_version")]
+    kind_numerics: String,
+    settings: Values,
+    seed: u64,
+    schema: Cow<'a, Schema>,
+    #[serde(borrow)]
+    model: &'a RawValue,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    importance: Option<Importance>,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum ModelError {
+    #[error("the model file is cut off; copy or train it again")]
+    CutOff,
+    #[error("this is not an Eciton model file")]
+    Foreign,
+    #[error(
+        "the model file has format version {0}, and this Eciton reads up to {MODEL_VERSION}; a newer Eciton opens it"
+    )]
+    Newer(u32),
+    #[error("the model is of the kind `{0}`, which this program lacks; open it with the program that trained it")]
+    UnknownKind(String),
+    #[error("the model file is damaged: {0}")]
+    Damaged(String),
+}
+
+/// Says why some text is not a model file that this release reads.
+fn diagnose(text: &str, cause: &dyn fmt::Display) -> ModelError {
+    #[derive(Deserialize)]
+    struct Stamp {
+        format: String,
+        version: u32,
+    }
+    match serde_json::from_str::<Stamp>(text) {
+        Err(error) if error.is_eof() => ModelError::CutOff,
+        Err(error) if error.is_syntax() && text.contains(FORMAT) => ModelError::Damaged(error.to_string()),
+        Ok(Stamp { format, version }) if format == FORMAT && version > MODEL_VERSION => ModelError::Newer(version),
+        Ok(Stamp { format, .. }) if format == FORMAT => ModelError::Damaged(cause.to_string()),
+        _ => ModelError::Foreign,
+    }
+}
+
+impl ModelFile {
+    pub(crate) fn new(run: &Run, schema: Schema, model: Arc<dyn AnyModel>) -> Self {
+        let spec = run.algorithm.spec();
+        Self {
+            kind: spec.kind.clone(),
+            settings: run.algorithm.all_settings(),
+            seed: run.seed,
+            schema,
+            importance: None,
+            numerics: NUMERICS,
+            kind_numerics: spec.numerics.clone(),
+            model,
+        }
+    }
+
+    pub fn to_json(&self) -> Result<String, Invalid> {
+        let unwritable = |error| Invalid(format!("the model cannot be written as JSON: {error}"));
+        let stored = Stored {
+            format: FORMAT.into(),
+            version: self.model.file_version(),
+            numerics: self.numerics,
+            algorithm: self.kind.clone(),
+            kind_numerics: self.kind_numerics.clone(),
+            settings: self.settings.clone(),
+            seed: self.seed,
+            schema: Cow::Borrowed(&self.schema),
+            model: &self.model.to_json().map_err(unwritable)?,
+            importance: self.importance.clone(),
+        };
+        Ok(serde_json::to_string(&stored).map_err(unwritable)? + "\n")
+    }
+
+    pub fn from_json(bytes: &[u8], registry: &Registry) -> Result<Self, ModelError> {
+        let (text, ..) = encoding_rs::UTF_8.decode(bytes);
+        let stored: Stored<'_> = serde_json::from_str(&text).map_err(|error| diagnose(&text, &error))?;
+        if stored.format != FORMAT || stored.version > MODEL_VERSION {
+            return Err(diagnose(&text, &"its format is unknown"));
+        }
+        let Stored { numerics, algorithm, kind_numerics, settings, seed, schema, model, importance, .. } = stored;
+        let kind = registry.find(&algorithm).map_err(|_| ModelError::UnknownKind(algorithm.clone()))?;
+        let model =
+            (kind.read_model)(model.get()).map_err(|error| ModelError::Damaged(format!("in `model`, {error}")))?;
+        let fits = schema.is_sound()
+            && importance.as_ref().is_none_or(|measured| measured.rises.len() == schema.attributes.len())
+            && model.fits(&schema);
+        if !fits {
+            return Err(ModelError::Damaged("it does not fit its own attributes and classes".into()));
+        }
+        let schema = schema.into_owned();
+        Ok(Self { kind: algorithm, settings, seed, schema, importance, numerics, kind_numerics, model })
+    }
+
+    pub fn classes(&self) -> &[String] {
+        self.schema.class_names()
+    }
+
+    /// The place of each of these classes among the model's, if it has it.
+    pub(crate) fn columns_of(&self, classes: &[String]) -> Vec<Option<usize>> {
+        let known: HashMap<&String, usize> = self.classes().iter().zip(0..).collect();
+        classes.iter().map(|name| known.get(name).copied()).collect()
+    }
+
+    /// How many rows to give [`Self::predict`] at once.
+    pub fn batch_rows(&self) -> usize {
+        (BATCH_NUMBERS / (self.schema.attributes.len() + self.classes().len())).clamp(1, BATCH_ROWS)
+    }
+
+    /// `cells` holds whole rows, one after another. Returns their probabilities in the same way.
+    pub fn predict(&self, cells: &[f64]) -> Vec<f64> {
+        let mut probabilities = vec![0.0; cells.len() / self.schema.attributes.len() * self.classes().len()];
+        if !cells.is_empty() {
+            self.model.predict(&self.schema, cells, &mut probabilities);
+        }
+        probabilities
+    }
+
+    /// The rule or node that alone decides a row's prediction, in a model that has such.
+    pub fn decider(&self, row: &[f64]) -> Option<usize> {
+        self.model.decider(row)
+    }
+
+    pub fn sizes(&self) -> Vec<(Metric, usize)> {
+        self.model.sizes()
+    }
+
+    pub fn describe(&self) -> Result<Form<'_>, Invalid> {
+        contain(|| self.model.describe(&self.schema).checked(&self.schema))
+    }
+
+    fn subject<'a>(&'a self, dataset: &'a Dataset) -> Subject<'a> {
+        let columns = self.columns_of(dataset.schema.class_names());
+        Subject { model: &*self.model, schema: &self.schema, seed: self.seed, dataset, columns }
+    }
+
+    /// Measures each attribute's importance on a dataset that was read for the model.
+    pub fn measure_importance(&mut self, dataset: &Dataset) {
+        self.importance = Some(self.subject(dataset).on_given_rows());
+    }
+
+    pub(crate) fn measure_importance_in_training(&mut self, dataset: &Dataset, train: &[u32], training_seconds: f64) {
+        self.importance = self.subject(dataset).on_training_rows(train, training_seconds);
+    }
+}
+
+impl fmt::Debug for ModelFile {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.debug_struct("ModelFile")
+            .field("kind", &self.kind)
+            .field("settings", &self.settings)
+            .finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,150 @@
+//! Scoring a model on test rows, and what a finished run hands in.
+
+use std::collections::HashMap;
+
+use eciton_colony::{Invalid, TracePoint, ensure};
+use eciton_data::Dataset;
+use eciton_stats::{Metric, Scored, Scores};
+use ndarray::Array2;
+use serde::{Deserialize, Serialize};
+
+use crate::bytes::{decode, encode};
+use crate::model_file::ModelFile;
+use crate::registry::Registry;
+use crate::run::{Run, TestRows};
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Outcome {
+    pub metrics: Vec<(Metric, f64)>,
+    pub trace: Vec<TracePoint>,
+    /// How many points at the start of the trace are the first search's.
+    pub first_search: usize,
+    /// Where a row has several classes: the precision at even steps of recall.
+    pub curve: Vec<f32>,
+    /// [`Predictions`] and the [`ModelFile`] as JSON, if the run keeps them.
+    pub predictions: Option<String>,
+    pub model: Option<String>,
+}
+
+/// A run's predictions for its test rows.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Predictions {
+    pub classes: Vec<String>,
+    /// Each test row's place in the dataset, its true classes, and which of the `probabilities` it got.
+    pub rows: Vec<u32>,
+    pub labels: Vec<Vec<u32>>,
+    pub group_of_row: Vec<u32>,
+    pub probabilities: Vec<Vec<f64>>,
+}
+
+impl Predictions {
+    fn is_sound(&self) -> bool {
+        self.labels.iter().flatten().all(|&class| (class as usize) < self.classes.len())
+            && self.group_of_row.iter().all(|&group| (group as usize) < self.probabilities.len())
+            && self.probabilities.iter().all(|shares| shares.len() == self.classes.len())
+    }
+}
+
+/// The model's probabilities for some rows, by the dataset's classes. A class that the model never saw gets 0.
+fn predict(model: &ModelFile, dataset: &Dataset, rows: &[u32]) -> Result<Scores, Invalid> {
+    let cells = dataset.cells_for(rows, &model.schema);
+    // Rows with the same decider are a group, of which only the first is predicted.
+    let (mut firsts, mut group_of_row, mut deciders) = (Vec::new(), Vec::new(), HashMap::new());
+    for row in cells.rows() {
+        let (row, next) = (row.to_slice().expect("cells are stored row by row"), firsts.len() as u32);
+        let group = model.decider(row).map_or(next, |decider| *deciders.entry(decider).or_insert(next));
+        firsts.extend((group == next).then_some(row));
+        group_of_row.push(group);
+    }
+    let columns = model.columns_of(dataset.schema.class_names());
+    let mut groups = Vec::with_capacity(firsts.len() * columns.len());
+    for batch in firsts.chunks(model.batch_rows()) {
+        let probabilities = model.predict(&batch.concat());
+        ensure(probabilities.iter().all(|share| share.is_finite()), "the model gave a probability that is no number")?;
+        for own in probabilities.chunks_exact(model.classes().len()) {
+            groups.extend(columns.iter().map(|column| column.map_or(0.0, |column| own[column])));
+        }
+    }
+    let groups = Array2::from_shape_vec((firsts.len(), columns.len()), groups).expect("whole rows were added");
+    Ok(Scores { groups, group_of_row })
+}
+
+fn score(scores: &Scores, dataset: &Dataset, rows: &[u32], go_roots: bool) -> Scored {
+    Scored::new(scores, rows.iter().map(|&row| dataset.labels.of(row as usize)), &dataset.schema.classes, go_roots)
+}
+
+fn sizes(model: &ModelFile) -> impl Iterator<Item = (Metric, f64)> {
+    model.sizes().into_iter().map(|(metric, size)| (metric, size as f64))
+}
+
+/// A model's scores on all rows of a dataset that was read for it, and its size.
+pub fn evaluate(model: &ModelFile, dataset: &Dataset, go_roots: bool) -> Result<Vec<(Metric, f64)>, Invalid> {
+    let rows: Vec<u32> = (0..dataset.rows() as u32).collect();
+    let scored = score(&predict(model, dataset, &rows)?, dataset, &rows, go_roots);
+    Ok(scored.metrics.into_iter().chain(sizes(model)).collect())
+}
+
+impl Outcome {
+    /// Adds the scores on the test rows, the counts, and what the run keeps.
+    pub(crate) fn score(
+        mut self,
+        run: &Run,
+        model: &ModelFile,
+        dataset: &Dataset,
+        test: &[u32],
+    ) -> Result<Self, Invalid> {
+        self.model = run.keep.models.then(|| model.to_json()).transpose()?;
+        if !test.is_empty() {
+            let scores = predict(model, dataset, test)?;
+            Scored { metrics: self.metrics, curve: self.curve } = score(&scores, dataset, test, run.go_roots);
+            self.predictions = run.keep.predictions.then(|| {
+                let predictions = Predictions {
+                    classes: dataset.schema.class_names().to_vec(),
+                    rows: test.to_vec(),
+                    labels: test.iter().map(|&row| dataset.labels.of(row as usize).to_vec()).collect(),
+                    probabilities: scores.groups.rows().into_iter().map(|row| row.to_vec()).collect(),
+                    group_of_row: scores.group_of_row,
+                };
+                serde_json::to_string(&predictions).expect("predictions have no map")
+            });
+        }
+        self.metrics.extend(sizes(model));
+        if run.algorithm.kind().about.counts_iterations {
+            self.metrics.push((Metric::ITERATIONS, self.trace.len() as f64));
+        }
+        self.check_numbers().map(|()| self)
+    }
+
+    fn check_numbers(&self) -> Result<(), Invalid> {
+        ensure(self.metrics.iter().all(|(_, value)| value.is_finite()), "a metric is not a number")?;
+        let points = self.trace.iter().flat_map(|point| [&point.best, &point.mean]);
+        ensure(points.chain(&self.curve).all(|value| value.is_finite()), "a point of a trace or curve is not a number")
+    }
+
+    pub fn to_bytes(&self) -> Vec<u8> {
+        encode(self).expect("an outcome has no sequence of unknown length")
+    }
+
+    /// Reads and checks what a worker has sent for a run.
+    pub fn from_bytes(bytes: &[u8], run: &Run) -> Result<Self, Invalid> {
+        let (mut outcome, kind): (Self, _) = (decode(bytes)?, run.algorithm.kind());
+        outcome.check_numbers()?;
+        outcome.metrics.sort_by(|a, b| a.0.cmp(&b.0));
+        ensure(outcome.metrics.is_sorted_by(|a, b| a.0 < b.0), "a metric came twice")?;
+        let is_known = |metric: &Metric| !metric.is_count() || kind.counts().any(|count| count == *metric);
+        ensure(outcome.metrics.iter().all(|(metric, _)| is_known(metric)), "a metric is not one of this kind's")?;
+        let predictions = outcome.predictions.as_deref().map(serde_json::from_str::<Predictions>);
+        ensure(predictions.is_none_or(|read| read.is_ok_and(|read| read.is_sound())), "the predictions are damaged")?;
+        ensure(run.test_rows == TestRows::None || !outcome.metrics.is_empty(), "the scores are missing")?;
+        ensure(outcome.first_search <= outcome.trace.len(), "the first search is longer than the trace")?;
+        ensure(outcome.model.is_some() == run.keep.models, "the model is missing")?;
+        outcome.read_model(run)?;
+        Ok(outcome)
+    }
+
+    /// The model, if the run keeps it.
+    pub fn read_model(&self, run: &Run) -> Result<Option<ModelFile>, Invalid> {
+        let read = |json: &String| ModelFile::from_json(json.as_bytes(), &Registry::only(run.algorithm.kind()));
+        self.model.as_ref().map(read).transpose().map_err(|error| Invalid(error.to_string()))
+    }
+}

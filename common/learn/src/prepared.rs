@@ -1,0 +1,105 @@
+//! A run with its training rows ready to compute on. Workers, coordinators and local threads all compute runs this way.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use eciton_colony::{Invalid, ensure};
+use eciton_data::{Dataset, Schema};
+
+use crate::erased::{AnyData, Reached, Resumed};
+use crate::learner::Fitted;
+use crate::model_file::ModelFile;
+use crate::outcome::Outcome;
+use crate::run::Run;
+use crate::shards::{ShardHost, Shards};
+use crate::training_set::TrainingSet;
+
+pub struct PreparedRun {
+    run: Run,
+    dataset: Arc<Dataset>,
+    train: Vec<u32>,
+    test: Vec<u32>,
+    /// Of the training rows.
+    schema: Schema,
+    /// An estimate from the training rows alone.
+    training_seconds: f64,
+    data: Box<AnyData>,
+}
+
+pub enum Step {
+    Paused(Vec<u8>),
+    Done(Box<Outcome>),
+}
+
+/// What [`advance_runs`] did for one run.
+pub struct Advanced {
+    pub step: Result<Step, Invalid>,
+    /// Its part of the work, on any scale, and above 0.
+    pub effort: f64,
+}
+
+impl Advanced {
+    const LEAST_EFFORT: f64 = 1e-9;
+
+    pub fn failed(cause: Invalid) -> Self {
+        Self { step: Err(cause), effort: Self::LEAST_EFFORT }
+    }
+}
+
+/// Advances runs of one [type of learner](crate::Algorithm::learner_type) together, each from its state or from its
+/// start. Runs that come to their end are scored.
+///
+/// Before each phase, `proceed` gets the estimated share of the work that is done, and says whether to go on. With more
+/// than one of `threads`, a lone run's tasks are spread over the current rayon pool.
+pub fn advance_runs(
+    runs: &[(&PreparedRun, Option<&[u8]>)],
+    threads: usize,
+    proceed: &mut dyn FnMut(f64) -> bool,
+) -> Vec<Advanced> {
+    let resumed = Vec::from_iter(runs.iter().map(|&(prepared, state)| prepared.resumed(state)));
+    let Some(first) = resumed.first() else { return Vec::new() };
+    let advanced = first.learner.advance(&resumed, threads, proceed).into_iter().zip(runs);
+    let advanced = advanced.map(|((reached, seconds), (prepared, _))| Advanced {
+        step: reached.and_then(|reached| prepared.step(reached)),
+        effort: Advanced::LEAST_EFFORT + seconds,
+    });
+    advanced.collect()
+}
+
+impl PreparedRun {
+    /// With a host, a sharded run's rows go to it.
+    pub fn new(run: Run, dataset: Arc<Dataset>, host: Option<Arc<dyn ShardHost>>) -> Result<Self, Invalid> {
+        run.algorithm.estimate(&dataset.size())?;
+        let (train, test) = run.rows(&dataset);
+        ensure(!train.is_empty(), "no row is left to train on")?;
+        // The learner gets a copy of the training rows alone, so it cannot use any other.
+        let training = dataset.training(&train);
+        let (schema, learner) = (training.schema.clone(), &run.algorithm.learner);
+        let training_seconds = learner.estimate(&training.size())?.seconds;
+        let shards = host.filter(|_| learner.shards() > 0).map(Shards);
+        let data = learner.prepare(TrainingSet { dataset: training, seed: run.streams(), shards })?;
+        Ok(Self { run, dataset, train, test, schema, training_seconds, data })
+    }
+
+    /// The answers to some tasks of the state's phase.
+    pub fn tasks(&self, state: &[u8], tasks: Range<u32>) -> Result<Vec<u8>, Invalid> {
+        self.run.algorithm.learner.tasks(&*self.data, state, tasks)
+    }
+
+    fn resumed<'a>(&'a self, state: Option<&'a [u8]>) -> Resumed<'a> {
+        Resumed { learner: &*self.run.algorithm.learner, data: &*self.data, seed: self.run.streams(), state }
+    }
+
+    fn step(&self, reached: Reached) -> Result<Step, Invalid> {
+        let Fitted { model, trace, first_search } = match reached {
+            Reached::State(state) => return Ok(Step::Paused(state)),
+            Reached::End(fitted) => fitted,
+        };
+        let mut model = ModelFile::new(&self.run, self.schema.clone(), model);
+        if self.run.keep.models {
+            model.measure_importance_in_training(&self.dataset, &self.train, self.training_seconds);
+        }
+        let outcome = Outcome { first_search: first_search.min(trace.len()), trace, ..Outcome::default() };
+        Ok(Step::Done(outcome.score(&self.run, &model, &self.dataset, &self.test)?.into()))
+    }
+}

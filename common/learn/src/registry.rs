@@ -1,0 +1,65 @@
+//! The kinds that a program has.
+
+use std::sync::Arc;
+
+use eciton_colony::Invalid;
+use eciton_data::Size;
+use eciton_data::words::suggest;
+
+use crate::algorithm::{Algorithm, AlgorithmSpec};
+use crate::kind::AnyKind;
+use crate::settings::SettingError;
+
+#[derive(Clone, Default)]
+pub struct Registry(Vec<Arc<AnyKind>>);
+
+impl Registry {
+    /// # Panics
+    ///
+    /// If it has a kind of that name.
+    #[must_use]
+    pub fn with(mut self, kind: impl Into<AnyKind>) -> Self {
+        let kind = kind.into();
+        assert!(self.find(kind.name()).is_err(), "there is a kind named `{}` already", kind.name());
+        self.0.push(kind.into());
+        self
+    }
+
+    pub(crate) fn only(kind: &Arc<AnyKind>) -> Self {
+        Self(vec![kind.clone()])
+    }
+
+    pub fn kinds(&self) -> &[Arc<AnyKind>] {
+        &self.0
+    }
+
+    /// In any letter case.
+    pub fn find(&self, name: &str) -> Result<&Arc<AnyKind>, SettingError> {
+        self.0.iter().find(|kind| kind.name().eq_ignore_ascii_case(name.trim())).ok_or_else(|| {
+            let choices = suggest(name, self.0.iter().map(|kind| kind.name()));
+            SettingError { setting: None, message: format!("there is no kind `{name}`; {choices}") }
+        })
+    }
+
+    /// The algorithm that another process has sent, if this one computes the same for it.
+    pub fn resolve(&self, spec: &AlgorithmSpec) -> Result<Algorithm, Invalid> {
+        let AlgorithmSpec { kind: name, settings, numerics } = spec;
+        let kind = self.find(name).map_err(|_| Invalid(format!("this program has no kind `{name}`")))?;
+        if kind.version != *numerics {
+            return Err(Invalid(format!(
+                "this program's `{name}` has numerics version {}, not {numerics}",
+                kind.version
+            )));
+        }
+        Algorithm::new(kind, &Vec::from_iter(settings.clone())).map_err(|error| Invalid(error.message))
+    }
+
+    /// Refuses data that an algorithm cannot take. If that is for its target, the message names the kinds that can.
+    pub fn check(&self, algorithm: &Algorithm, size: &Size) -> Result<(), Invalid> {
+        algorithm.estimate(size).map(drop).map_err(|cause| {
+            let able = Vec::from_iter(self.0.iter().filter(|kind| kind.takes(size.target)).map(|kind| kind.name()));
+            let has_advice = !algorithm.kind().takes(size.target) && !able.is_empty();
+            if has_advice { Invalid(format!("{cause}; these can: {}", able.join(", "))) } else { cause }
+        })
+    }
+}
