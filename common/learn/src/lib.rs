@@ -20,9 +20,12 @@ mod phase;
 mod prepared;
 mod registry;
 mod run;
+mod runner;
 pub mod settings;
 mod shards;
 mod simd;
+#[cfg(test)]
+mod tests;
 mod training_set;
 
 pub use algorithm::{Algorithm, AlgorithmSpec};
@@ -38,6 +41,7 @@ pub use phase::{Estimate, Phase};
 pub use prepared::{Advanced, PreparedRun, Step, advance_runs};
 pub use registry::Registry;
 pub use run::{Keep, NUMERICS, Run, TestRows};
+pub use runner::{Cancel, Cancelled, Progress, Runner, run_locally};
 pub use settings::SettingError;
 pub use shards::{Check, Shard, ShardHost, Shards};
 pub use simd::SimdLevel;

@@ -1,0 +1,198 @@
+//! Computes runs on the threads of this process.
+
+use std::any::TypeId;
+use std::collections::HashMap;
+use std::fmt;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex, PoisonError};
+
+use eciton_colony::Invalid;
+use eciton_data::Dataset;
+use rayon::prelude::*;
+
+use crate::learner::contain;
+use crate::outcome::Outcome;
+use crate::prepared::{PreparedRun, Step, advance_runs};
+use crate::run::Run;
+
+/// The limit on threads.
+const THREADS: usize = 4096;
+
+/// Stops a [`Runner`] from any thread. All clones are the same switch.
+#[derive(Clone, Debug, Default)]
+pub struct Cancel(Arc<AtomicBool>);
+
+impl Cancel {
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Each run stops at the end of its current phase.
+    pub fn cancel(&self) {
+        self.0.store(true, Ordering::Relaxed);
+    }
+
+    pub fn is_cancelled(&self) -> bool {
+        self.0.load(Ordering::Relaxed)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("cancelled")]
+pub struct Cancelled;
+
+/// How far a fit or a study has come.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Progress {
+    /// The runs that have finished or failed.
+    pub ended: usize,
+    pub runs: usize,
+    /// An estimate of the share of the work that is done. It never falls, and is 1 at the end.
+    pub share: f64,
+}
+
+/// The threads that a fit or a study is computed on. Their number never changes a result.
+#[derive(Clone, Default)]
+pub struct Runner {
+    /// 0 stands for all cores.
+    threads: usize,
+    on_progress: Option<Arc<dyn Fn(Progress) + Send + Sync>>,
+    cancel: Cancel,
+}
+
+impl Runner {
+    /// A runner on all cores.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// With 1, all work is done on the calling thread. With 0, on all cores.
+    #[must_use]
+    pub fn threads(self, threads: usize) -> Self {
+        Self { threads: threads.min(THREADS), ..self }
+    }
+
+    /// Calls `report` before each phase and after each run: from any of the threads, but from one at a time.
+    #[must_use]
+    pub fn on_progress(self, report: impl Fn(Progress) + Send + Sync + 'static) -> Self {
+        Self { on_progress: Some(Arc::new(report)), ..self }
+    }
+
+    #[must_use]
+    pub fn cancelled_by(self, cancel: &Cancel) -> Self {
+        Self { cancel: cancel.clone(), ..self }
+    }
+}
+
+impl fmt::Debug for Runner {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.debug_struct("Runner").field("threads", &self.threads).finish_non_exhaustive()
+    }
+}
+
+/// Runs that are computed together, by their places in the list of all.
+struct Batch {
+    runs: Vec<usize>,
+    /// Estimated, and above 0.
+    seconds: f64,
+}
+
+/// Puts together the runs that gain by it, but leaves a batch for each thread. The longest come first.
+fn batches(runs: &[(Run, Arc<Dataset>)], threads: usize) -> Vec<Batch> {
+    let (mut batches, mut filling) = (Vec::<Batch>::new(), HashMap::<(&str, TypeId), (usize, usize)>::new());
+    for (place, (run, dataset)) in runs.iter().enumerate() {
+        let estimate = run.algorithm.estimate(&dataset.size());
+        let (seconds, most) = estimate.map_or((0.0, 1), |estimate| (estimate.seconds, estimate.batch as usize));
+        let (batch, room) = filling.entry((&run.data, run.algorithm.learner_type())).or_default();
+        if *room == 0 || batches[*batch].runs.len() >= most.min(*room) {
+            (*batch, *room) = (batches.len(), runs.len().div_ceil(threads));
+            batches.push(Batch { runs: Vec::new(), seconds: 1e-9 });
+        }
+        *room = most.min(*room);
+        batches[*batch].runs.push(place);
+        batches[*batch].seconds += seconds;
+    }
+    batches.sort_by(|a, b| b.seconds.total_cmp(&a.seconds));
+    batches
+}
+
+struct Session<'a> {
+    runner: &'a Runner,
+    runs: &'a [(Run, Arc<Dataset>)],
+    threads: usize,
+    /// Of all batches.
+    seconds: f64,
+    progress: Mutex<Progress>,
+}
+
+impl Session<'_> {
+    fn report(&self, ended: usize, seconds: f64) {
+        let Some(report) = &self.runner.on_progress else { return };
+        let mut progress = self.progress.lock().unwrap_or_else(PoisonError::into_inner);
+        progress.ended += ended;
+        let is_all = progress.ended == progress.runs;
+        progress.share = if is_all { 1.0 } else { (progress.share + seconds / self.seconds).min(1.0) };
+        report(*progress);
+    }
+
+    /// The outcomes of a batch's runs with their places, but for those that were cancelled.
+    fn compute(&self, batch: &Batch) -> Vec<(usize, Result<Outcome, Invalid>)> {
+        let (mut ended, mut prepared, mut reported) = (Vec::new(), Vec::new(), 0.0f64);
+        for &place in batch.runs.iter().take_while(|_| !self.runner.cancel.is_cancelled()) {
+            let (run, dataset) = self.runs[place].clone();
+            match contain(|| PreparedRun::new(run, dataset, None)) {
+                Ok(run) => prepared.push((place, run)),
+                Err(cause) => ended.push((place, Err(cause))),
+            }
+        }
+        let mut proceed = |share: f64| {
+            self.report(0, (share - reported).max(0.0) * batch.seconds);
+            reported = reported.max(share);
+            !self.runner.cancel.is_cancelled()
+        };
+        let runs = Vec::from_iter(prepared.iter().map(|(_, run)| (run, None)));
+        let steps = match contain(|| Ok(advance_runs(&runs, self.threads, &mut proceed))) {
+            Ok(advanced) => advanced.into_iter().map(|advanced| advanced.step).collect(),
+            Err(crash) => Vec::from_iter(runs.iter().map(|_| Err(crash.clone()))),
+        };
+        for ((place, _), step) in prepared.iter().zip(steps) {
+            match step {
+                Ok(Step::Paused(_)) => {}
+                Ok(Step::Done(outcome)) => ended.push((*place, Ok(*outcome))),
+                Err(cause) => ended.push((*place, Err(cause))),
+            }
+        }
+        if ended.len() == batch.runs.len() {
+            self.report(ended.len(), (1.0 - reported) * batch.seconds);
+        }
+        ended
+    }
+}
+
+/// Computes runs, each on its dataset, and returns their outcomes in order.
+pub fn run_locally(runner: &Runner, runs: &[(Run, Arc<Dataset>)]) -> Result<Vec<Result<Outcome, Invalid>>, Cancelled> {
+    let threads = match runner.threads {
+        0 => std::thread::available_parallelism().map_or(1, usize::from),
+        threads => threads,
+    };
+    // If the system has no threads to give, the calling one does all the work.
+    let pool = (threads > 1).then(|| rayon::ThreadPoolBuilder::new().num_threads(threads).build().ok()).flatten();
+    let threads = if pool.is_some() { threads } else { 1 };
+    let batches = batches(runs, threads);
+    let (seconds, progress) =
+        (batches.iter().map(|batch| batch.seconds).sum(), Progress { ended: 0, runs: runs.len(), share: 0.0 });
+    let session = Session { runner, runs, threads, seconds, progress: progress.into() };
+    let mut ended: Vec<_> = match pool {
+        None => batches.iter().flat_map(|batch| session.compute(batch)).collect(),
+        // A bridge hands the batches out in their order, which `par_iter` would not.
+        Some(pool) => {
+            pool.install(|| batches.iter().par_bridge().flat_map_iter(|batch| session.compute(batch)).collect())
+        }
+    };
+    if ended.len() < runs.len() {
+        return Err(Cancelled);
+    }
+    ended.sort_by_key(|&(place, _)| place);
+    Ok(ended.into_iter().map(|(_, outcome)| outcome).collect())
+}
