@@ -1,5 +1,5 @@
 //! The `eciton` command.
 
 fn main() -> std::process::ExitCode {
-    eciton::main()
+    eciton::main(eciton::Registry::new())
 }

@@ -8,10 +8,10 @@
 use std::collections::BTreeMap;
 use std::time::Duration;
 
-use eciton_colony::Phase;
 use eciton_coordinator::scheduler::{Action, Config, Job, RunInfo, Scheduler};
 use eciton_coordinator::store::Store;
-use eciton_study::Metric;
+use eciton_learn::{Algorithm, Phase};
+use eciton_stats::Metric;
 
 const WORKERS: u64 = 32;
 const THREADS: usize = 8;
@@ -38,13 +38,8 @@ impl Run {
                 _ if (10..=self.stalled).contains(&self.done) => (10, 0, 80, 80 * (1000 - self.done) + 1000),
                 _ => (10, 0, 80, 80 * 50u32.saturating_sub(self.done).max(self.done / 2) + 1000),
             };
-        Some(Phase {
-            tasks,
-            lanes: LANES,
-            stage,
-            seconds: f64::from(epochs) * self.epoch,
-            remaining: f64::from(remaining) * self.epoch,
-        })
+        let [seconds, remaining] = [epochs, remaining].map(|epochs| f64::from(epochs) * self.epoch);
+        Some(Phase::new(tasks).with_lanes(LANES).with_stage(stage).with_seconds(seconds, remaining))
     }
 }
 
@@ -73,21 +68,22 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let folder =
         std::env::args().nth(1).filter(|word| word != "--bench").ok_or("name the folder of the ANN-Miner study")?;
     let (snapshot, mut scheduler, mut runs) =
-        (Store::read(folder.as_ref())?.snapshot(false)?, Scheduler::new(Config::default()), Vec::new());
+        (Store::read(folder.as_ref())?.progress()?, Scheduler::new(Config::default()), Vec::new());
     let database = rusqlite::Connection::open(std::path::Path::new(&folder).join("study.db"))?;
     let stalled = "SELECT count(*) FROM traces, json_each(trace) WHERE traces.key = ? AND value ->> 0 <= 0";
+    let kind = eciton_neural::kinds::ann_miner().into();
     for recorded in &snapshot.runs {
         let finished = recorded.finished.as_ref().ok_or("the study is unfinished")?;
-        let iterations = finished.metric(Metric::Iterations).unwrap_or(0.0);
+        let iterations = finished.metric(&Metric::ITERATIONS).unwrap_or(0.0);
         runs.push(Run {
             epoch: finished.cpu_seconds / (80.0 * iterations + 1000.0),
             iterations: iterations as u32,
             stalled: database.query_row(stalled, [&recorded.key], |row| row.get(0))?,
             done: 0,
         });
-        let estimate = snapshot.plan.algorithms[recorded.cell.algorithm]
-            .algorithm
-            .estimate(&snapshot.plan.datasets[recorded.cell.dataset].size)?;
+        let settings = Vec::from_iter(snapshot.plan.algorithms[recorded.cell.algorithm].spec.settings.clone());
+        let estimate =
+            Algorithm::new(&kind, &settings)?.estimate(&snapshot.plan.datasets[recorded.cell.dataset].size)?;
         let id = scheduler.add(RunInfo {
             data: recorded.cell.dataset,
             learner: 0,

@@ -3,13 +3,27 @@
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex, mpsc};
 
+use eciton_data::{Dataset, Size};
+use eciton_learn::Run;
 use eciton_proto::StatusReply;
-use eciton_study::{Data, Run};
 use tokio::sync::oneshot;
 
 use crate::driver::{Driver, Event, drive};
 use crate::scheduler::Config;
 use crate::store::{Store, StoreError, Writer};
+
+/// A dataset as it travels to workers.
+#[derive(Clone, Debug)]
+pub struct Data {
+    pub(crate) bytes: Arc<Vec<u8>>,
+    pub size: Size,
+}
+
+impl Data {
+    pub fn new(dataset: &Dataset) -> Self {
+        Self { bytes: dataset.to_bytes().into(), size: dataset.size() }
+    }
+}
 
 /// A run to be computed, unless the store has it.
 #[derive(Clone, Debug)]
@@ -92,7 +106,7 @@ mod tests {
     use std::time::Duration;
 
     use eciton_colony::Seed;
-    use eciton_study::Algorithm;
+    use eciton_learn::Algorithm;
 
     use super::*;
 
@@ -102,7 +116,7 @@ mod tests {
         let config = Config { lease: Duration::MAX, ..Config::default() };
         let coordinator = Coordinator::start("study", Store::in_memory().unwrap(), config);
         let data = Data::new(&eciton_data::synthetic::flat(20, 2, 2, Seed::new(1)));
-        let run = Run::training(data.hash.clone(), Algorithm::new("prior", &[]).unwrap(), 1);
+        let run = Run::training("hash".into(), Algorithm::new(&eciton_rules::kinds::prior().into(), &[]).unwrap(), 1);
         let (outbox, _leases) = tokio::sync::mpsc::unbounded_channel();
         let hello = eciton_proto::Hello { threads: 1, ..Default::default() };
         let (executed, _) = tokio::join!(

@@ -11,5 +11,5 @@ pub mod scheduler;
 mod service;
 pub mod store;
 
-pub use handle::{Coordinator, Interrupted, RunRequest};
+pub use handle::{Coordinator, Data, Interrupted, RunRequest};
 pub use service::{Access, Server};

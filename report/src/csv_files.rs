@@ -3,7 +3,8 @@
 use std::borrow::Cow;
 use std::io::{self, Write};
 
-use eciton_study::{Finished, Predictions, Recorded, Snapshot};
+use eciton_learn::Predictions;
+use eciton_study::{Finished, Recorded, Snapshot};
 
 use crate::Summary;
 
@@ -79,8 +80,8 @@ fn sorted(snapshot: &Snapshot) -> impl Iterator<Item = ([String; 4], &Finished)>
 pub fn results(snapshot: &Snapshot, out: impl Write) -> io::Result<()> {
     let mut sheet = Sheet::new(out, ["dataset", "algorithm", "repeat", "fold", "metric", "value"])?;
     for (cell, finished) in sorted(snapshot) {
-        for &(metric, value) in &finished.metrics {
-            sheet.row(cell.iter().map(String::as_str).chain([metric.word()]), [value])?;
+        for (metric, value) in &finished.metrics {
+            sheet.row(cell.iter().map(String::as_str).chain([metric.name()]), [*value])?;
         }
     }
     sheet.finish()

@@ -1,11 +1,16 @@
 //! The report: one HTML file that needs no network, and its tables and figures as files of their own.
 
-use eciton_study::{Model, Named, Snapshot, VERSION};
+use eciton_colony::Invalid;
+use eciton_data::Target;
+use eciton_learn::settings::value;
+use eciton_learn::{ModelFile, Registry, VERSION};
+use eciton_study::{PlannedAlgorithm, Snapshot};
 use minijinja::{Environment, context};
 use serde::Serialize;
 
 use crate::csv_files::Sheet;
 use crate::grid::Grid;
+use crate::models::Drawing;
 use crate::{Ranking, Summary, figures, models, tables, terminal};
 
 /// Samples are for a look; whole models are for `eciton show`.
@@ -32,6 +37,8 @@ struct Sample<'a> {
 
 pub struct Report<'a> {
     snapshot: &'a Snapshot,
+    /// To read the sample models.
+    registry: &'a Registry,
     pub summary: Summary,
     sizes: Summary,
     grids: Vec<Grid>,
@@ -39,9 +46,9 @@ pub struct Report<'a> {
 }
 
 impl<'a> Report<'a> {
-    pub fn new(snapshot: &'a Snapshot) -> Self {
+    pub fn new(snapshot: &'a Snapshot, registry: &'a Registry) -> Self {
         let summary = Summary::new(snapshot);
-        let size = |_, algorithm: usize| snapshot.plan.algorithms[algorithm].algorithm.kind().reports.first().copied();
+        let size = |_, algorithm: usize| snapshot.plan.algorithms[algorithm].size().cloned();
         let sizes = Summary::of(snapshot, "model size".into(), false, size);
         let ranking = summary.ranking().filter(Ranking::is_testable);
         let mut grids = vec![
@@ -66,12 +73,13 @@ impl<'a> Report<'a> {
             ("convergence", figures::convergence(snapshot)),
             ("precision-recall", figures::precision_recall(snapshot)),
         ];
-        Self { snapshot, summary, sizes, grids, figures }
+        Self { snapshot, registry, summary, sizes, grids, figures }
     }
 
     /// The table of means with its tests, and for hierarchical data, as in its literature, the effect sizes.
     pub fn to_text(&self) -> String {
-        let is_hierarchical = self.snapshot.plan.datasets.iter().any(|dataset| !dataset.size.target.has_one_class());
+        let is_hierarchical =
+            self.snapshot.plan.datasets.iter().any(|dataset| dataset.size.target == Target::Hierarchy);
         let effects = self.grids.iter().filter(|grid| is_hierarchical && grid.name.starts_with("effect"));
         terminal::summary(&self.summary) + &effects.map(|grid| format!("\n{}", grid.to_text())).collect::<String>()
     }
@@ -111,17 +119,18 @@ impl<'a> Report<'a> {
         String::from_utf8(bytes).map_err(std::io::Error::other)
     }
 
-    fn sample(&self, algorithm: usize, json: &str) -> Option<Sample<'a>> {
-        let model = Model::from_json(json.as_bytes()).ok()?;
-        let text = models::describe(&model);
+    /// A model that this program cannot read or describe is replaced by the reason.
+    fn sample(&self, algorithm: usize, json: &str) -> Sample<'a> {
+        let model = ModelFile::from_json(json.as_bytes(), self.registry).map_err(|error| Invalid(error.to_string()));
+        let text = model.clone().and_then(|model| models::describe(&model));
+        let text = text.unwrap_or_else(|cause| format!("Not shown: {cause}."));
         let cut = text.lines().nth(SAMPLE_LINES).map(|_| "...");
-        let drawing =
-            models::Drawing::new(&model, 0).filter(models::Drawing::adds_to_text).map(|drawing| drawing.to_svg());
-        Some(Sample {
+        let drawing = model.and_then(|model| Drawing::new(&model, 0)).ok().filter(Drawing::adds_to_text);
+        Sample {
             algorithm: &self.snapshot.plan.algorithms[algorithm].name,
             text: text.lines().take(SAMPLE_LINES).chain(cut).collect::<Vec<_>>().join("\n"),
-            drawing: drawing.filter(|svg| svg.len() <= SAMPLE_DRAWING_BYTES),
-        })
+            drawing: drawing.map(|drawing| drawing.to_svg()).filter(|svg| svg.len() <= SAMPLE_DRAWING_BYTES),
+        }
     }
 
     /// The page. A coordinator that runs no study, as for `train`, has only its `live` part.
@@ -136,22 +145,22 @@ impl<'a> Report<'a> {
 
     fn context(&self) -> minijinja::Value {
         let (snapshot, plan) = (self.snapshot, &self.snapshot.plan);
-        let settings = |Named { name, algorithm }: &Named| {
-            let settings: Vec<String> =
-                algorithm.all_settings().iter().map(|(name, value)| format!("{name} = {}", value.to_toml())).collect();
-            context! { name, kind => algorithm.kind().name, settings => settings.join(", ") }
+        let settings = |planned: &PlannedAlgorithm| {
+            let settings = planned.settings().iter().map(|(name, value)| format!("{name} = {}", value::to_toml(value)));
+            let PlannedAlgorithm { name, spec, .. } = planned;
+            context! { name, kind => spec.kind, numerics => spec.numerics, settings => Vec::from_iter(settings).join(", ") }
         };
         context! {
             plan,
             runs => snapshot.runs.len(),
             finished => snapshot.finished(),
-            cpu => terminal::duration(snapshot.cpu_seconds()),
+            cpu => Some(snapshot.cpu_seconds()).filter(|&seconds| seconds > 0.0).map(terminal::duration),
             numerics => snapshot.numerics,
             computed_by => snapshot.computed_by,
             failures => snapshot.failures().collect::<Vec<_>>(),
             grids => minijinja::Value::from_iter(self.grids.iter().map(|grid| (grid.name, minijinja::Value::from_serialize(grid)))),
             figures => minijinja::Value::from_iter(self.figures.clone()),
-            samples => snapshot.samples.iter().take(SAMPLES).filter_map(|(&algorithm, json)| self.sample(algorithm, json)).collect::<Vec<_>>(),
+            samples => snapshot.samples.iter().take(SAMPLES).map(|(&algorithm, json)| self.sample(algorithm, json)).collect::<Vec<_>>(),
             algorithms => plan.algorithms.iter().map(settings).collect::<Vec<_>>(),
         }
     }

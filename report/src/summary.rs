@@ -1,7 +1,7 @@
 //! The table of means, and the tests on it.
 
-use eciton_stats::{Comparison, Test};
-use eciton_study::{Metric, Snapshot};
+use eciton_stats::{Comparison, Metric, Test};
+use eciton_study::Snapshot;
 
 pub(crate) const ALPHA: f64 = 0.05;
 
@@ -111,7 +111,7 @@ impl Summary {
     pub fn new(snapshot: &Snapshot) -> Self {
         let plan = &snapshot.plan;
         Self::of(snapshot, plan.metric_name(), plan.higher_is_better(), |dataset, _| {
-            Some(plan.datasets[dataset].metric)
+            Some(plan.datasets[dataset].metric.clone())
         })
     }
 
@@ -129,7 +129,7 @@ impl Summary {
             match &run.finished {
                 Some(finished) => stat
                     .values
-                    .extend(metric(run.cell.dataset, run.cell.algorithm).and_then(|metric| finished.metric(metric))),
+                    .extend(metric(run.cell.dataset, run.cell.algorithm).and_then(|metric| finished.metric(&metric))),
                 None => stat.missing += 1,
             }
         }
@@ -157,7 +157,7 @@ impl Summary {
 
     /// Counts need fewer places than fractions.
     pub(crate) fn format(&self, value: f64) -> String {
-        let is_count = Metric::from_word(&self.metric).is_none_or(Metric::is_count) && !self.metric.contains(" or ");
+        let is_count = Metric::named(&self.metric).is_count() && !self.metric.contains(" or ");
         format!("{value:.*}", if is_count { 1 } else { 4 })
     }
 }

@@ -2,8 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use eciton_stats::{Verdict, vargha_delaney};
-use eciton_study::{Metric, Snapshot};
+use eciton_stats::{Metric, Verdict, vargha_delaney};
+use eciton_study::Snapshot;
 
 use crate::grid::{Entry, Grid};
 use crate::summary::p_value;
@@ -107,14 +107,15 @@ pub fn effects(name: &'static str, summary: &Summary) -> Option<Grid> {
 pub fn metrics(snapshot: &Snapshot, algorithms: &[String]) -> Grid {
     let finished = snapshot.runs.iter().filter_map(|run| run.finished.as_ref());
     let metrics: BTreeSet<Metric> =
-        finished.flat_map(|finished| finished.metrics.iter().map(|&(metric, _)| metric)).collect();
+        finished.flat_map(|finished| finished.metrics.iter().map(|(metric, _)| metric.clone())).collect();
     let line = |metric: Metric| {
-        let summary = Summary::of(snapshot, metric.word().into(), metric.higher_is_better(), |_, _| Some(metric));
+        let summary =
+            Summary::of(snapshot, metric.name().into(), metric.higher_is_better(), |_, _| Some(metric.clone()));
         let mean = |index: usize| {
             Stat { values: summary.stats.iter().filter_map(|row| row[index].complete()).collect(), missing: 0 }.mean()
         };
         row(
-            metric.word(),
+            metric.name(),
             (0..algorithms.len()).map(|index| mean(index).map_or("-".into(), |mean| summary.format(mean)).into()),
         )
     };

@@ -4,13 +4,14 @@ use std::fmt::Display;
 use std::io;
 use std::path::Path;
 
+use annotate_snippets::renderer::DecorStyle;
+use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 use eciton_coordinator::Interrupted;
 use eciton_coordinator::store::StoreError;
 use eciton_data::DataError;
-use eciton_study::SettingError;
+use eciton_learn::SettingError;
 use eciton_study::file::StudyError;
 use eciton_worker::WorkerError;
-use miette::{GraphicalReportHandler, GraphicalTheme};
 
 #[derive(Debug)]
 pub enum Failure {
@@ -58,14 +59,19 @@ impl Failure {
             Self::Stopped { status, message } => (status, message.into()),
             Self::Input(message) => (2, message),
             Self::NoCoordinator(message) => (3, message),
-            Self::Study(error) => {
-                let (mut text, handler) =
-                    (String::new(), GraphicalReportHandler::new_themed(GraphicalTheme::unicode_nocolor()));
-                let _ = handler.with_wrap_lines(false).render_report(&mut text, &error);
-                (2, text.trim().trim_start_matches(['×', ' ']).to_owned())
-            }
+            Self::Study(error) => (2, with_excerpt(&error)),
         })
     }
+}
+
+/// The message, and under it the line at fault.
+fn with_excerpt(error: &StudyError) -> String {
+    if error.line().is_none() {
+        return error.to_string();
+    }
+    let excerpt = Snippet::source(&error.text.content).annotation(AnnotationKind::Primary.span(error.span.clone()));
+    let renderer = Renderer::plain().decor_style(DecorStyle::Ascii);
+    format!("{error}\n{}", renderer.render(&[Group::with_level(Level::ERROR).element(excerpt)]))
 }
 
 impl From<io::Error> for Failure {
@@ -109,7 +115,7 @@ impl From<WorkerError> for Failure {
     fn from(error: WorkerError) -> Self {
         match error {
             WorkerError::Stopped => Self::other(error),
-            WorkerError::Refused(_) => Self::input(error),
+            WorkerError::Refused(_) | WorkerError::Unable(_) => Self::input(error),
             WorkerError::Unreachable { .. } => Self::NoCoordinator(error.to_string()),
         }
     }

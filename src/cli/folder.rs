@@ -5,6 +5,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use eciton_coordinator::store::{Kept, Store};
+use eciton_learn::Registry;
 use eciton_report::{Live, Report, csv_files};
 use eciton_study::{Cell, Plan, Snapshot};
 
@@ -15,7 +16,7 @@ use crate::cli::{Failure, console};
 pub fn component(name: &str) -> String {
     let safe = |c: char| if c.is_alphanumeric() || "-_.".contains(c) { c } else { '_' };
     let plain: String = name.trim_start_matches(['.', '-']).chars().take(50).map(safe).collect();
-    if plain == name { plain } else { format!("{plain}-{}", &eciton_study::hash(name.as_bytes())[..8]) }
+    if plain == name { plain } else { format!("{plain}-{}", &eciton_data::hash(name.as_bytes())[..8]) }
 }
 
 pub fn default_for(study: &str) -> PathBuf {
@@ -74,10 +75,10 @@ fn withdraw_kept(folder: &Path, current: &HashSet<PathBuf>) {
 }
 
 /// Writes all that derives from the database, and prints the summary.
-pub fn derive(folder: &Path, store: &Store) -> Result<Snapshot, Failure> {
-    let snapshot = store.snapshot(true)?;
+pub fn derive(folder: &Path, store: &Store, registry: &Registry) -> Result<Snapshot, Failure> {
+    let snapshot = store.snapshot(registry)?;
     check(folder, &snapshot.plan)?;
-    let report = Report::new(&snapshot);
+    let report = Report::new(&snapshot, registry);
     write(&folder.join("results.csv"), |out| csv_files::results(&snapshot, out))?;
     write(&folder.join("timings.csv"), |out| csv_files::timings(&snapshot, out))?;
     write(&folder.join("summary.csv"), |out| csv_files::summary(&report.summary, out))?;

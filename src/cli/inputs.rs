@@ -2,11 +2,13 @@
 
 use std::path::{Path, PathBuf};
 
-use eciton_data::read::{self, ColumnType, Decimal, Input, Loaded, Options, Source};
+use eciton_coordinator::Data;
+use eciton_data::read::{self, ColumnType, Decimal, Loaded, Options, Source};
 use eciton_data::words::choose;
 use eciton_data::{Dataset, catalog};
+use eciton_learn::{ModelFile, Registry};
 use eciton_study::file::{Files, StudyFile};
-use eciton_study::{Data, Model, Plan};
+use eciton_study::{Plan, Study};
 
 use crate::cli::download::Catalog;
 use crate::cli::{Failure, console, files};
@@ -64,7 +66,7 @@ impl Labels {
     }
 
     /// Reads a file with labels in a model's terms, and prints its notices.
-    pub fn load_for(self, model: &Model, path: &Path) -> Result<Dataset, Failure> {
+    pub fn load_for(self, model: &ModelFile, path: &Path) -> Result<Dataset, Failure> {
         let Loaded { dataset, notices } = read::load_for(&model.schema, &Source::file(path, self.options()))?;
         notices.iter().chain(&dataset.unseen_by(&model.schema)).for_each(|notice| console::notice(notice));
         Ok(dataset)
@@ -105,51 +107,35 @@ impl Columns {
             Some(entry) => Files::Catalog(entry),
             None => Files::Own { train: paths, valid: Vec::new(), test: Vec::new() },
         };
-        Ok(read::load(&Source { test: Vec::new(), ..source(&files, options, &self.catalog)? })?)
+        let source = files.source(options, |file| self.catalog.locate(file))?;
+        Ok(read::load(&Source { test: Vec::new(), ..source })?)
     }
 }
 
-fn source(files: &Files, mut options: Options, catalog: &Catalog) -> Result<Source, Failure> {
-    let inputs = |paths: &[PathBuf]| paths.iter().map(Input::from).collect();
-    match files {
-        Files::Own { train, valid, test } => {
-            Ok(Source { train: inputs(train), valid: inputs(valid), test: inputs(test), options })
-        }
-        Files::Catalog(entry) => {
-            let paths: Vec<PathBuf> = entry.files.iter().map(|file| catalog.locate(file)).collect::<Result<_, _>>()?;
-            let part = |index: usize| inputs(paths.get(index..=index).unwrap_or_default());
-            options.target = options.target.or_else(|| entry.target.clone());
-            options.ignore.extend_from_slice(&entry.ignore);
-            Ok(Source { train: part(0), valid: part(1), test: part(2), options })
-        }
-    }
+pub fn model(path: &Path, registry: &Registry) -> Result<ModelFile, Failure> {
+    let model = ModelFile::from_json(&files::read(path)?, registry);
+    model.map_err(|error| Failure::Input(format!("{}: {error}", path.display())))
 }
 
-pub fn model(path: &Path) -> Result<Model, Failure> {
-    Model::from_json(&files::read(path)?).map_err(|error| Failure::Input(format!("{}: {error}", path.display())))
-}
-
-pub fn study_file(path: &Path) -> Result<StudyFile, Failure> {
-    Ok(StudyFile::parse(path, &files::read(path)?)?)
+pub fn study_file(path: &Path, registry: &Registry) -> Result<StudyFile, Failure> {
+    Ok(StudyFile::parse(path, &files::read(path)?, registry)?)
 }
 
 /// Reads and checks all of a study's data. `each` sees every dataset once the plan has it.
-pub fn plan(
-    file: &StudyFile,
+pub fn study<'a>(
+    file: &'a StudyFile,
+    registry: &'a Registry,
     catalog: &Catalog,
     mut each: impl FnMut(&Plan, &Dataset),
-) -> Result<(Plan, Vec<Data>), Failure> {
-    let (mut plan, mut all) = (Plan::new(file), Vec::new());
+) -> Result<(Study<'a>, Vec<Data>), Failure> {
+    let (mut study, mut all) = (Study::new(file, registry), Vec::new());
     for entry in &file.datasets {
-        let loaded = read::load(&source(&entry.files, entry.options.clone(), catalog)?);
+        let loaded = read::load(&entry.files.source(entry.options.clone(), |file| catalog.locate(file))?);
         let Loaded { dataset, notices } = loaded.map_err(|error| file.error(entry.span.clone(), error.to_string()))?;
-        let data = Data::new(&dataset);
-        plan.add(file, entry, &dataset, &data)?;
-        let small = dataset.small_classes(file.protocol.folds).filter(|_| entry.has_protocol_folds());
-        notices.iter().chain(&small).for_each(|notice| console::notice(&format!("{}: {notice}", entry.name)));
-        each(&plan, &dataset);
-        all.push(data);
+        study.add(entry, &dataset, &notices)?.iter().for_each(|notice| console::notice(notice));
+        each(&study.plan, &dataset);
+        all.push(Data::new(&dataset));
     }
-    plan.notices().iter().for_each(|notice| console::notice(notice));
-    Ok((plan, all))
+    study.check()?.iter().for_each(|notice| console::notice(notice));
+    Ok((study, all))
 }

@@ -22,6 +22,7 @@ use commands::{
     compare, completions, data, evaluate, export, init, predict, report, run, settings, show, status, train, tune,
     worker,
 };
+use eciton_learn::{Registry, SimdLevel};
 use failure::Failure;
 
 /// Ant-colony machine learning, from a laptop to a cluster
@@ -62,30 +63,33 @@ enum Command {
     Completions(completions::Args),
 }
 
-async fn dispatch(command: Command) -> Result<(), Failure> {
-    eciton_study::Simd::from_environment().map_err(Failure::Input)?;
+async fn dispatch(command: Command, registry: &Registry) -> Result<(), Failure> {
+    SimdLevel::from_environment().map_err(Failure::Input)?;
     signals::watch()?;
     match command {
-        Command::Run(args) => run::run(args).await,
-        Command::Coordinator(args) => run::coordinator(args).await,
-        Command::Worker(args) => worker::execute(args).await,
+        Command::Run(args) => run::run(args, registry).await,
+        Command::Coordinator(args) => run::coordinator(args, registry).await,
+        Command::Worker(args) => worker::execute(args, registry).await,
         Command::Status(args) => status::execute(args).await,
-        Command::Report(args) => report::execute(&args),
+        Command::Report(args) => report::execute(&args, registry),
         Command::Compare(args) => compare::execute(args),
-        Command::Tune(args) => tune::execute(args).await,
-        Command::Train(args) => train::execute(args).await,
-        Command::Predict(args) => predict::execute(args),
-        Command::Evaluate(args) => evaluate::execute(args),
-        Command::Show(args) => show::execute(args),
-        Command::Export(args) => export::execute(&args),
+        Command::Tune(args) => tune::execute(args, registry).await,
+        Command::Train(args) => train::execute(args, registry).await,
+        Command::Predict(args) => predict::execute(args, registry),
+        Command::Evaluate(args) => evaluate::execute(args, registry),
+        Command::Show(args) => show::execute(args, registry),
+        Command::Export(args) => export::execute(&args, registry),
         Command::Data(args) => data::execute(args),
         Command::Init(args) => init::execute(&args),
-        Command::Settings(args) => settings::execute(&args),
+        Command::Settings(args) => settings::execute(&args, registry),
         Command::Completions(args) => completions::execute(&args, Cli::command()),
     }
 }
 
-pub fn main() -> ExitCode {
+/// The `eciton` command, with a registry's kinds. It reads the process's arguments, and sets up its logs and signals.
+///
+/// Call it from `main`, and print nothing before: `--ssh` copies the program to other hosts, and starts it there.
+pub fn main(registry: crate::Registry) -> ExitCode {
     #[cfg(all(target_os = "linux", target_env = "gnu"))]
     if cfg!(target_feature = "crt-static") {
         name_service::use_built_in_sources();
@@ -96,7 +100,7 @@ pub fn main() -> ExitCode {
     let runtime =
         tokio::runtime::Builder::new_multi_thread().worker_threads(2).max_blocking_threads(5000).enable_all().build();
     let outcome = runtime.map_err(Failure::other).and_then(|runtime| {
-        let outcome = runtime.block_on(dispatch(cli.command));
+        let outcome = runtime.block_on(dispatch(cli.command, &registry.0));
         // A cancelled lease may still be in the middle of a long phase.
         runtime.shutdown_background();
         outcome

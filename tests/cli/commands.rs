@@ -5,7 +5,8 @@ use std::net::TcpListener;
 use std::process::Command;
 use std::sync::mpsc;
 
-use crate::harness::{Lab, ROOT};
+use crate::ROOT;
+use crate::harness::Lab;
 
 #[test]
 fn compare_gives_the_papers_ranks_and_its_nine_pairs() {
@@ -142,7 +143,13 @@ fn a_build_for_windows_stops_with_one_line() {
     let built = Command::new("rustc").arg(format!("{ROOT}/build.rs")).arg("-o").arg(script.path("script")).status();
     assert!(built.unwrap().success());
     let errors = |target: &str| {
-        let output = Command::new(script.path("script")).env_clear().env(target, "").output().unwrap().stdout;
+        let output = Command::new(script.path("script"))
+            .env_clear()
+            .env(target, "")
+            .env("CARGO_FEATURE_CLI", "1")
+            .output()
+            .unwrap()
+            .stdout;
         Vec::from_iter(output.lines().filter_map(|line| Some(line.unwrap().strip_prefix("cargo::error=")?.to_owned())))
     };
     assert!(errors("CARGO_CFG_UNIX").is_empty());

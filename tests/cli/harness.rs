@@ -8,9 +8,9 @@ use std::time::{Duration, Instant};
 
 use serde_json::Value;
 
-pub const ROOT: &str = env!("CARGO_MANIFEST_DIR");
+use crate::{PROGRAM, ROOT};
 
-/// Every grain and every family, small enough for the plain kernel.
+/// Every grain and every learner, small enough for the plain kernel.
 pub const MIXED: &str = "
 [protocol]
 folds = 3
@@ -59,7 +59,7 @@ pub struct Lab(tempfile::TempDir);
 
 /// Words are parted by spaces. Those before the subcommand that hold `=` set the environment.
 fn command(folder: &Path, line: &str) -> Command {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_eciton"));
+    let mut command = Command::new(PROGRAM);
     // No proxy, token or cache of the machine's may reach a test, and no test may reach the catalog's real hosts.
     command.current_dir(folder).env_clear().env("HOME", folder).env("ECITON_MIRROR", "not-a-url");
     let mut words = line.split_whitespace().peekable();

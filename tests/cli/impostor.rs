@@ -48,7 +48,7 @@ impl Impostor {
     pub fn spawn(url: String, reply: fn(&Grain) -> Reply) {
         #[tokio::main]
         async fn work(url: String, reply: fn(&Grain) -> Reply) {
-            let mut impostor = Impostor::join(&url, eciton_study::NUMERICS).await.unwrap();
+            let mut impostor = Impostor::join(&url, eciton_learn::NUMERICS).await.unwrap();
             while let Some((lease, grain)) = impostor.lease().await {
                 impostor.answer(lease, reply(&grain));
             }

@@ -3,17 +3,19 @@
 use std::collections::BTreeSet;
 
 use eciton_colony::Seed;
-use eciton_study::{KINDS, Kind};
+use eciton_data::Target;
 
 use crate::harness::{Lab, MIXED};
+use crate::kinds::BUILT_IN;
 
-/// A block for each of these kinds, and for each of their presets.
-fn blocks(takes: fn(&&Kind) -> bool) -> Vec<String> {
-    let of = |kind: &Kind| {
+/// A block for each kind that takes this target, and for each of its presets.
+pub fn blocks(target: Target) -> Vec<String> {
+    let mut blocks = Vec::new();
+    for kind in BUILT_IN.kinds().iter().filter(|kind| kind.takes(target)) {
         let presets = kind.presets.iter().map(|preset| format!("preset = '{}'\n", preset.0)).chain([String::new()]);
-        Vec::from_iter(presets.map(|preset| format!("[[algorithm]]\nkind = '{}'\n{preset}", kind.name)))
-    };
-    KINDS.iter().filter(takes).flat_map(of).collect()
+        blocks.extend(presets.map(|preset| format!("[[algorithm]]\nkind = '{}'\n{preset}", kind.name())));
+    }
+    blocks
 }
 
 /// Each algorithm's name and mean, from a study of one dataset.
@@ -26,10 +28,9 @@ fn means(lab: &Lab) -> Vec<(String, f64)> {
 
 #[test]
 fn every_kind_and_preset_is_far_ahead_of_the_prior() {
-    for (data, blocks, lead) in [
-        ("wine.csv", blocks(|kind| kind.flat), 0.4),
-        ("generated-hierarchy.arff", blocks(|kind| kind.hierarchical), 0.3),
-    ] {
+    for (data, blocks, lead) in
+        [("wine.csv", blocks(Target::Class), 0.4), ("generated-hierarchy.arff", blocks(Target::Hierarchy), 0.3)]
+    {
         let means =
             means(&Lab::new(&format!("[protocol]\nfolds = 3\n[[dataset]]\npath = '{data}'\n{}", blocks.concat())));
         let prior = means.iter().find(|(name, _)| name == "prior").unwrap().1;
@@ -84,7 +85,7 @@ fn other_test_rows_leave_every_hierarchical_model_the_same() {
     let arff = format!(
         "@relation r\n@attribute x real\n@attribute y real\n@attribute k {{a,b,c}}\n@attribute class hierarchical {edges}\n@data\n"
     );
-    let blocks = blocks(|kind| kind.hierarchical);
+    let blocks = blocks(Target::Hierarchy);
     for (header, hierarchy) in [(&*arff, ""), (HEADER, "hierarchy = 'edges.csv'"), (HEADER, "hierarchy = 'go.obo'")] {
         let dataset = format!("[[dataset]]\npath = 'train'\ntest = 'test'\n{hierarchy}\n");
         let lab = Lab::new(&format!("keep = ['models']\n{dataset}{}", blocks.concat()));

@@ -7,9 +7,14 @@ mod faults;
 mod folders;
 mod harness;
 mod impostor;
+#[path = "../../src/kinds.rs"]
+mod kinds;
 mod learning;
 mod models;
 mod notices;
 mod papers;
 mod stored;
 mod studies;
+
+const PROGRAM: &str = env!("CARGO_BIN_EXE_eciton");
+const ROOT: &str = env!("CARGO_MANIFEST_DIR");

@@ -1,9 +1,10 @@
 //! Training, saving, reading and using models.
 
 use eciton_colony::Seed;
-use eciton_study::KINDS;
+use eciton_data::Target;
 
 use crate::harness::Lab;
+use crate::kinds::BUILT_IN;
 
 /// The last `count` cells of each line.
 fn probabilities(table: &str, count: usize) -> Vec<Vec<String>> {
@@ -12,21 +13,18 @@ fn probabilities(table: &str, count: usize) -> Vec<Vec<String>> {
 
 #[test]
 fn every_algorithm_predicts_from_its_file_as_it_did_in_its_run() {
-    for (kind, is_flat) in KINDS
-        .iter()
-        .flat_map(|kind| [kind.flat.then_some((kind, true)), kind.hierarchical.then_some((kind, false))])
-        .flatten()
-    {
+    let pairs = BUILT_IN.kinds().iter().flat_map(|kind| kind.about.targets.iter().map(move |target| (kind, target)));
+    for (kind, is_flat) in pairs.map(|(kind, target)| (kind, target.has_one_class())) {
         let (data, classes) = if is_flat { ("iris.csv", 3) } else { ("generated-hierarchy.arff", 39) };
         let dataset = format!("[[dataset]]\nname = 'd'\npath = '{data}'\ntest = 'copy'");
         let lab = Lab::new(&format!(
             "keep = ['models', 'predictions']\n{dataset}\n[[algorithm]]\nname = 'a'\nkind = '{}'",
-            kind.name
+            kind.name()
         ));
         lab.write("copy", lab.read(data));
         lab.ok("run study.toml --out out");
-        lab.ok(&format!("train {data} --algorithm {} --out model.json --threads 3 --grain ants", kind.name));
-        assert!(lab.read("model.json") == lab.read("out/models/d/a/repeat0-fold0.json"), "{}", kind.name);
+        lab.ok(&format!("train {data} --algorithm {} --out model.json --threads 3 --grain ants", kind.name()));
+        assert!(lab.read("model.json") == lab.read("out/models/d/a/repeat0-fold0.json"), "{}", kind.name());
 
         // The run's own predictions came from the model in memory.
         let predicted = lab.ok(&format!("predict model.json {data}"));
@@ -34,7 +32,7 @@ fn every_algorithm_predicts_from_its_file_as_it_did_in_its_run() {
             probabilities(&predicted, classes)
                 == probabilities(&lab.read("out/predictions/d/a/repeat0-fold0.csv"), classes),
             "{}",
-            kind.name
+            kind.name()
         );
         let metric = if is_flat { "log_loss" } else { "auprc" };
         assert!(lab.read("out/results.csv").contains(&format!(
@@ -42,13 +40,13 @@ fn every_algorithm_predicts_from_its_file_as_it_did_in_its_run() {
             lab.json(&format!("evaluate model.json {data}"))[metric].as_f64().unwrap()
         )));
 
-        assert!(lab.ok("show model.json").starts_with(kind.name));
+        assert!(lab.ok("show model.json").starts_with(kind.name()));
         for (ending, start) in [("svg", "<svg"), ("dot", "digraph")] {
             lab.ok(&format!("export model.json --to model.{ending}"));
             assert!(lab.read(&format!("model.{ending}")).starts_with(start));
         }
         let library =
-            eciton::Learner::new(kind.name).unwrap().fit(&eciton::Dataset::read(lab.path(data)).unwrap(), 1).unwrap();
+            eciton::Learner::new(kind.name()).unwrap().fit(&eciton::Dataset::read(lab.path(data)).unwrap(), 1).unwrap();
         assert!(library.to_json() == lab.read("model.json"));
     }
 }
@@ -161,10 +159,10 @@ fn a_column_of_huge_or_tiny_numbers_is_learnt_like_any_other() {
     for (low, high) in [(-1.7e308, 1.7e308), (1e308, 1.7e308), (0.0, 1e200), (1e-200, 2e-200), (1e-320, 9e-320)] {
         let row = |&unit: &f64| format!("{:e},{}\n", low * (1.0 - unit) + high * unit, unit < 0.5);
         lab.write("train.csv", "x,class\n".to_owned() + &units.iter().map(row).collect::<String>());
-        for kind in KINDS.iter().filter(|kind| kind.flat && kind.name != "prior") {
-            lab.ok(&format!("train train.csv --algorithm {} --out model.json", kind.name));
+        for kind in BUILT_IN.kinds().iter().filter(|kind| kind.takes(Target::Class) && kind.name() != "prior") {
+            lab.ok(&format!("train train.csv --algorithm {} --out model.json", kind.name()));
             let accuracy = lab.json("evaluate model.json train.csv")["accuracy"].as_f64().unwrap();
-            assert!(accuracy > 0.9, "{} from {low:e} to {high:e}: {accuracy}", kind.name);
+            assert!(accuracy > 0.9, "{} from {low:e} to {high:e}: {accuracy}", kind.name());
             assert!(!lab.ok("show model.json").contains(&"0".repeat(30)));
         }
     }

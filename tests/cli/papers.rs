@@ -2,7 +2,8 @@
 
 use std::collections::HashMap;
 
-use crate::harness::{Lab, ROOT};
+use crate::ROOT;
+use crate::harness::Lab;
 
 /// Each (dataset, metric)'s mean, for one algorithm.
 fn means(catalog: &str, kind: &str, repeats: u32) -> HashMap<(String, String), f64> {

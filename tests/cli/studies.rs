@@ -1,6 +1,8 @@
 //! The promises of a study: same bytes, and nothing lost.
 
-use crate::harness::{HIERARCHICAL, Lab, MIXED, ROOT};
+use crate::ROOT;
+use crate::harness::{HIERARCHICAL, Lab, MIXED};
+use crate::kinds::BUILT_IN;
 
 #[test]
 fn threads_grains_and_vector_instructions_change_no_byte() {
@@ -20,12 +22,12 @@ fn threads_grains_and_vector_instructions_change_no_byte() {
     }
 }
 
-/// If one of these changes, so must `NUMERICS`.
+/// If one of these changes, so must `NUMERICS` or a kind's own version.
 #[test]
 fn the_results_of_this_numerics_version_are_pinned() {
     let hashes = [MIXED, HIERARCHICAL]
-        .map(|study| eciton_study::hash(Lab::new(study).results("", "").as_bytes())[..16].to_owned());
-    assert_eq!((eciton_study::NUMERICS, hashes.join(" ").as_str()), (1, "e0a9fae6f3144bc5 8238beb488638905"));
+        .map(|study| eciton_data::hash(Lab::new(study).results("", "").as_bytes())[..16].to_owned());
+    assert_eq!((eciton_learn::NUMERICS, hashes.join(" ").as_str()), (1, "e0a9fae6f3144bc5 8238beb488638905"));
 }
 
 #[test]
@@ -111,7 +113,7 @@ fn the_shipped_studies_are_valid() {
     let files = std::fs::read_dir(format!("{ROOT}/studies")).unwrap().map(|entry| entry.unwrap().path());
     let parsed = files
         .filter(|path| path.is_file())
-        .map(|path| eciton_study::file::StudyFile::parse(&path, &std::fs::read(&path).unwrap()).unwrap());
+        .map(|path| eciton_study::file::StudyFile::parse(&path, &std::fs::read(&path).unwrap(), &BUILT_IN).unwrap());
     let shapes: Vec<_> =
         parsed.map(|file| (file.datasets.len(), file.algorithms.len(), file.protocol.repeats)).collect();
     assert!(shapes.contains(&(30, 8, 10)) && shapes.contains(&(16, 6, 10)));

@@ -49,6 +49,10 @@ impl<V: Default> Cache<V> {
         }
     }
 
+    pub fn contains(&self, key: &str) -> bool {
+        self.entries().contains(key)
+    }
+
     pub fn remove(&self, key: &str) {
         self.entries().pop(key);
     }

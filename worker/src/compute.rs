@@ -4,12 +4,12 @@ use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
 use cpu_time::ThreadTime;
-use eciton_colony::{Invalid, contain, ensure};
+use eciton_colony::{Invalid, ensure};
 use eciton_data::Dataset;
+use eciton_learn::{Advanced, PreparedRun, Registry, Run, Shard, Step, advance_runs, contain};
 use eciton_proto::answer::Result as Reply;
 use eciton_proto::lease::Grain;
 use eciton_proto::{self as proto, Advance, Advances, Answer, Client, FetchRequest, Lease, advance};
-use eciton_study::{Advanced, PreparedRun, Progress, Run, Shard, advance_runs, hash};
 use tokio::sync::{OnceCell, Semaphore};
 use tokio_util::sync::CancellationToken;
 use tonic::{Code, Status};
@@ -21,12 +21,13 @@ const SHARD_HOLD: Duration = Duration::from_secs(10);
 
 enum Held {
     Dataset(Arc<Dataset>),
-    Shard(Box<Shard>),
+    Shard(Box<dyn Shard>),
 }
 
 type Slot = OnceCell<Result<Held, Invalid>>;
 
 pub struct Pool {
+    registry: Registry,
     threads: Arc<Semaphore>,
     data: Cache<Slot>,
     /// Runs that may well come again, one for each thread, as sorting their rows can cost more than a lease.
@@ -34,12 +35,31 @@ pub struct Pool {
 }
 
 impl Pool {
-    pub fn new(threads: usize, cache_bytes: usize) -> Self {
-        Self { threads: Semaphore::new(threads).into(), data: Cache::new(cache_bytes), prepared: Cache::new(threads) }
+    pub fn new(registry: Registry, threads: usize, cache_bytes: usize) -> Self {
+        Self {
+            registry,
+            threads: Semaphore::new(threads).into(),
+            data: Cache::new(cache_bytes),
+            prepared: Cache::new(threads),
+        }
     }
 
     pub fn cached(&self) -> Vec<String> {
         self.data.keys()
+    }
+
+    /// Fails if this program lacks a kind or a setting that the lease needs.
+    pub fn check(&self, lease: &Lease) -> Result<(), Invalid> {
+        let runs = match &lease.grain {
+            Some(Grain::Runs(leased)) => &leased.runs[..],
+            Some(Grain::Ants(ants)) => ants.run.as_slice(),
+            // A shard's fingerprint names its kind, so one that is in the cache has been checked.
+            Some(Grain::Shard(_)) if !self.data.contains(&lease.data) => {
+                return self.registry.resolve_json(&lease.shard_of).map(drop);
+            }
+            _ => &[],
+        };
+        runs.iter().try_for_each(|run| Run::from_json(&run.run, &self.registry).map(drop))
     }
 
     /// `None` if the lease was cancelled before it began. An error ends the connection.
@@ -49,7 +69,6 @@ impl Pool {
         lease: Lease,
         cancel: CancellationToken,
     ) -> Result<Option<Answer>, Status> {
-        check_readable(&lease)?;
         let is_shard = matches!(lease.grain, Some(Grain::Shard(_)));
         let slot = self.data.slot(&lease.data, if is_shard { SHARD_HOLD } else { Duration::ZERO });
         let ready = async {
@@ -86,9 +105,10 @@ impl Pool {
         tracing::debug!(hash = wanted, bytes = bytes.len(), "fetched");
         // A shard's counts and orders of rows take about as much room again as its codes.
         self.data.weigh(&wanted, bytes.len() * if is_shard { 3 } else { 1 });
+        let shard_of = is_shard.then(|| self.registry.resolve_json(&lease.shard_of));
         let parse = move || {
-            let (found, held) = if is_shard {
-                (hash(&bytes), Held::Shard(Shard::from_bytes(&bytes)?.into()))
+            let (found, held) = if let Some(algorithm) = shard_of.transpose()? {
+                (algorithm.shard_fingerprint(&bytes), Held::Shard(algorithm.open_shard(&bytes)?))
             } else {
                 let dataset = Dataset::from_bytes(&bytes).map_err(|error| Invalid(error.cause))?;
                 (dataset.fingerprint(), Held::Dataset(dataset.into()))
@@ -111,15 +131,19 @@ impl Pool {
         }
     }
 
+    fn prepare(&self, run: &str, dataset: &Arc<Dataset>) -> Result<Arc<PreparedRun>, Invalid> {
+        PreparedRun::new(Run::from_json(run, &self.registry)?, dataset.clone(), None).map(Arc::new)
+    }
+
     fn prepare_cached(&self, run: &str, dataset: &Arc<Dataset>) -> Result<Arc<PreparedRun>, Invalid> {
         let slot = self.prepared.slot(run, Duration::ZERO);
         self.prepared.weigh(run, 1);
-        slot.get_or_init(|| prepare(run, dataset)).clone()
+        slot.get_or_init(|| self.prepare(run, dataset)).clone()
     }
 
     fn advance_runs(&self, dataset: &Arc<Dataset>, lease: &proto::Runs, cancel: &CancellationToken) -> Advances {
         let prepare = |run: &proto::RunState| {
-            if lease.runs.len() == 1 { self.prepare_cached(&run.run, dataset) } else { prepare(&run.run, dataset) }
+            if lease.runs.len() == 1 { self.prepare_cached(&run.run, dataset) } else { self.prepare(&run.run, dataset) }
         };
         let prepared: Vec<_> = lease.runs.iter().map(prepare).collect();
         let runs = prepared
@@ -128,66 +152,25 @@ impl Pool {
             .filter_map(|(prepared, run)| Some((&**prepared.as_ref().ok()?, run.state.as_deref())));
         // The slice starts with the first phase, so that even the shortest makes progress.
         let (slice, mut start) = (Duration::from_micros(lease.slice_micros), None::<Instant>);
-        let proceed = || {
+        let mut proceed = |_| {
             let spent = start.map_or(Duration::ZERO, |start| start.elapsed());
             start.get_or_insert_with(Instant::now);
             spent < slice && !cancel.is_cancelled()
         };
-        let mut advances = advance_runs(&runs.collect::<Vec<_>>(), proceed).into_iter();
+        let mut advances = advance_runs(&runs.collect::<Vec<_>>(), 1, &mut proceed).into_iter();
         let advance = |(prepared, run): (&Result<_, Invalid>, &proto::RunState)| {
             let advanced = prepared.as_ref().map(|_| advances.next().expect("each prepared run was advanced"));
-            let Advanced { progress, effort } =
-                advanced.unwrap_or_else(|cause| Advanced { progress: Err(cause.clone()), effort: 1e-9 });
-            if !matches!(progress, Ok(Progress::Paused(_))) {
+            let Advanced { step, effort } = advanced.unwrap_or_else(|cause| Advanced::failed(cause.clone()));
+            if !matches!(step, Ok(Step::Paused(_))) {
                 self.prepared.remove(&run.run);
             }
-            let progress = match progress {
-                Ok(Progress::Paused(state)) => advance::Progress::State(state),
-                Ok(Progress::Done(outcome)) => advance::Progress::Outcome(outcome.to_bytes()),
+            let progress = match step {
+                Ok(Step::Paused(state)) => advance::Progress::State(state),
+                Ok(Step::Done(outcome)) => advance::Progress::Outcome(outcome.to_bytes()),
                 Err(Invalid(cause)) => advance::Progress::Failure(cause),
             };
             Advance { effort, progress: Some(progress) }
         };
         Advances { runs: prepared.iter().zip(&lease.runs).map(advance).collect() }
-    }
-}
-
-fn read(run: &str) -> Result<Run, Invalid> {
-    serde_json::from_str(run)
-        .map_err(|error| Invalid(format!("this worker may be older than its coordinator: {error}")))
-}
-
-/// A later release may add algorithms and settings. A worker that lacks one leaves, as others can compute the run.
-fn check_readable(lease: &Lease) -> Result<(), Status> {
-    let runs = match &lease.grain {
-        Some(Grain::Runs(leased)) => &leased.runs[..],
-        Some(Grain::Ants(ants)) => ants.run.as_slice(),
-        _ => &[],
-    };
-    runs.iter()
-        .try_for_each(|run| read(&run.run).map(drop))
-        .map_err(|Invalid(cause)| Status::failed_precondition(cause))
-}
-
-fn prepare(run: &str, dataset: &Arc<Dataset>) -> Result<Arc<PreparedRun>, Invalid> {
-    PreparedRun::new(read(run)?, dataset.clone(), None).map(Arc::new)
-}
-
-#[cfg(test)]
-mod tests {
-    use eciton_study::Algorithm;
-
-    use super::*;
-
-    #[test]
-    fn a_run_of_a_later_release_is_a_refusal_and_no_failure() {
-        let run =
-            serde_json::to_string(&Run::training("hash".into(), Algorithm::new("prior", &[]).unwrap(), 1)).unwrap();
-        let check = |run: String| {
-            let leased = proto::Runs { runs: vec![proto::RunState { run, state: None }], slice_micros: 0 };
-            check_readable(&Lease { grain: Some(Grain::Runs(leased)), ..Lease::default() })
-                .map_err(|status| status.code())
-        };
-        assert_eq!([run.replace("prior", "later"), run].map(check), [Err(Code::FailedPrecondition), Ok(())]);
     }
 }

@@ -10,6 +10,7 @@ use std::io;
 use std::sync::Arc;
 use std::time::Duration;
 
+use eciton_learn::Registry;
 use eciton_proto::Token;
 use hyper_util::rt::TokioIo;
 use tokio::io::DuplexStream;
@@ -27,6 +28,8 @@ const FIRST_PAUSE: Duration = Duration::from_millis(50);
 const LONGEST_PAUSE: Duration = Duration::from_millis(500);
 
 pub struct Config {
+    /// The kinds that it can compute.
+    pub registry: Registry,
     pub endpoint: Endpoint,
     /// For a coordinator in this process: it is sent the far end of a pipe, in place of a TCP connection.
     pub pipes: Option<mpsc::UnboundedSender<DuplexStream>>,
@@ -44,13 +47,16 @@ pub enum WorkerError {
     Stopped,
     #[error("refused: {0}")]
     Refused(String),
+    /// A lease needs a kind or a setting that this program lacks. Other workers may have it.
+    #[error("{0}; start this worker from the same program as its coordinator")]
+    Unable(String),
     #[error("no coordinator answers at {url}: {cause}")]
     Unreachable { url: String, cause: String },
 }
 
 /// Works until the coordinator says that the study is finished, through any number of lost connections.
 pub async fn work(config: Config, stop: CancellationToken) -> Result<(), WorkerError> {
-    let pool = Arc::new(Pool::new(config.threads, config.cache_bytes));
+    let pool = Arc::new(Pool::new(config.registry.clone(), config.threads, config.cache_bytes));
     let (mut last_contact, mut pause) = (Instant::now(), FIRST_PAUSE);
     loop {
         // Each attempt resolves the name again: a restarted coordinator may have a new address.

@@ -4,11 +4,12 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::time::Duration;
 
+use eciton_colony::Invalid;
+use eciton_learn::{NUMERICS, SimdLevel, VERSION};
 use eciton_proto::from_worker::Message;
 use eciton_proto::{
     Answer, Assembly, Client, FromWorker, Goodbye, Heartbeat, Hello, PROTOCOL, ToWorker, in_pieces, to_worker,
 };
-use eciton_study::{NUMERICS, Simd, VERSION};
 use futures_util::{StreamExt, stream};
 use tokio::sync::mpsc;
 use tokio::task::JoinSet;
@@ -44,7 +45,7 @@ impl Session {
             version: VERSION.into(),
             name: format!("{}/{}", gethostname::gethostname().to_string_lossy(), std::process::id()),
             threads: config.threads as u32,
-            simd: Simd::from_environment().map_err(Status::invalid_argument)?.word().into(),
+            simd: SimdLevel::from_environment().map_err(Status::invalid_argument)?.name().into(),
         };
         let (outbox, outbound) = mpsc::unbounded_channel();
         let outbound = tokio_stream::once(Message::Hello(hello)).chain(UnboundedReceiverStream::new(outbound));
@@ -79,6 +80,10 @@ impl Session {
             tokio::select! {
                 received = self.inbound.message() => match self.assemble(received?)? {
                     Some(to_worker::Message::Lease(lease)) => {
+                        if let Err(Invalid(cause)) = self.pool.check(&lease) {
+                            self.leave(cause.clone()).await;
+                            return Ok(Err(WorkerError::Unable(cause)));
+                        }
                         let cancel = CancellationToken::new();
                         self.leases.insert(lease.number, cancel.clone().drop_guard());
                         self.tasks.spawn(self.pool.clone().compute(self.client.clone(), lease, cancel));
@@ -98,14 +103,18 @@ impl Session {
                     self.send(Message::Heartbeat(Heartbeat { leases, cached: self.pool.cached(), receiving }));
                 }
                 () = stop.cancelled() => {
-                    self.send(Message::Goodbye(Goodbye {}));
-                    // The coordinator closes the stream once it has read that.
-                    let closed = async { while let Ok(Some(_)) = self.inbound.message().await {} };
-                    let _ = tokio::time::timeout(Duration::from_secs(2), closed).await;
+                    self.leave(String::new()).await;
                     return Ok(Err(WorkerError::Stopped));
                 }
             }
         }
+    }
+
+    async fn leave(mut self, cause: String) {
+        self.send(Message::Goodbye(Goodbye { cause }));
+        // The coordinator closes the stream once it has read that.
+        let closed = async { while let Ok(Some(_)) = self.inbound.message().await {} };
+        let _ = tokio::time::timeout(Duration::from_secs(2), closed).await;
     }
 
     /// `None` until a message is whole.

@@ -1,17 +1,18 @@
 //! Colonies that search side by side and pass on their best-so-far. One colony is the papers' case.
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{Invalid, TracePoint, choices, ensure};
+use crate::{Invalid, TracePoint, ensure};
 
-choices! {
-    /// When a colony rests.
-    pub enum Convergence {
-        /// The iteration's best has been the same so many times running.
-        Same = "same",
-        /// The best-so-far has not improved for so many iterations.
-        NoImprovement = "no-improvement",
-    }
+/// When a colony rests.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum Convergence {
+    /// The iteration's best has been the same so many times running.
+    Same,
+    /// The best-so-far has not improved for so many iterations.
+    NoImprovement,
 }
 
 #[derive(Clone, Copy, Debug)]

@@ -1,15 +1,13 @@
-//! What every learner is made of: checked settings, keyed random streams, the contract that lets a scheduler cut
-//! a run into pure tasks, and islands of ant colonies.
+//! What ant algorithms share: keyed random streams, the roulette, islands of colonies, and the trace of a search.
 //!
 //! This crate knows nothing of datasets or of any one algorithm.
 
-mod contract;
+mod invalid;
 mod islands;
 mod random;
-pub mod settings;
+mod trace;
 
-pub use contract::{
-    Check, Fitted, Invalid, Learner, Phase, ShardHost, TracePoint, Work, bounded_seconds, contain, ensure, fit,
-};
+pub use invalid::{Invalid, ensure};
 pub use islands::{Ant, Colony, Convergence, Islands, Report, Schedule, reports};
 pub use random::{Purpose, Seed, Stream};
+pub use trace::{TracePoint, guess_first_search};

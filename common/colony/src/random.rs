@@ -4,8 +4,10 @@ use rand::rngs::Xoshiro256PlusPlus;
 use rand::{Rng, SeedableRng};
 use serde::{Deserialize, Serialize};
 
-/// What a stream is for. The numbers enter every result, so none may change.
+/// What a stream is for. It only tells streams apart, so a learner may use any for a purpose of its own.
+// The numbers enter every result, so none may change.
 #[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
 pub enum Purpose {
     Folds = 1,
     Repeat = 2,
@@ -22,7 +24,7 @@ pub enum Purpose {
     Tuning = 13,
 }
 
-/// A node in the tree of streams that grows from a study's seed.
+/// The seed of a random stream, and of any number of other seeds. All derive from the study's.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Seed(u64);
 
@@ -45,6 +47,7 @@ impl Seed {
         Self(mix(self.0 ^ mix((purpose as u64) << 32 | u64::from(index))))
     }
 
+    /// The same numbers for the same seed, on every machine and in every release.
     pub fn stream(self) -> Stream {
         let mut state = [0; 32];
         let mut word = self.0;
@@ -61,6 +64,7 @@ impl Seed {
 pub struct Stream(Xoshiro256PlusPlus);
 
 impl Stream {
+    /// 64 random bits.
     #[inline]
     pub fn bits(&mut self) -> u64 {
         self.0.next_u64()

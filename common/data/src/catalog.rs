@@ -1,8 +1,12 @@
 //! The built-in catalog of benchmark datasets: where each file is, its hash, and whom to credit.
 
+use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
 use serde::Deserialize;
+use sha1::{Digest, Sha1};
+
+use crate::DataError;
 
 const HMC_CREDIT: &str = "Vens, Struyf, Schietgat, Dzeroski and Blockeel (2008), on Amanda Clare's yeast data";
 
@@ -21,6 +25,28 @@ pub struct File {
     pub checksum: Checksum,
     pub bytes: Option<u64>,
     pub rows: Option<usize>,
+}
+
+impl File {
+    pub fn is_intact(&self, bytes: &[u8]) -> bool {
+        match &self.checksum {
+            Checksum::Sha256(expected) => crate::hash(bytes) == *expected,
+            Checksum::GitBlob(expected) => {
+                let blob = Sha1::new_with_prefix(format!("blob {}\0", bytes.len())).chain_update(bytes);
+                hex::encode(blob.finalize()) == *expected
+            }
+        }
+    }
+
+    /// Its path under a data directory, if it is there and intact.
+    pub fn find_in(&self, folder: &Path) -> Result<PathBuf, DataError> {
+        let path = folder.join(&self.path);
+        if self.is_intact(&std::fs::read(&path).map_err(|error| DataError::new(error).in_file(&path))?) {
+            return Ok(path);
+        }
+        let advice = "restore it (with its own line ends), or use it by `path` as a dataset of your own";
+        Err(DataError::new(format!("its hash is not the catalog's; {advice}")).in_file(&path))
+    }
 }
 
 #[derive(Clone, Debug)]

@@ -192,14 +192,7 @@ impl Dataset {
     pub fn cells_for(&self, rows: &[u32], schema: &Schema) -> Array2<f64> {
         let mut cells =
             Array2::from_shape_fn((rows.len(), self.cells.ncols()), |(i, j)| self.cells[[rows[i] as usize, j]]);
-        let pairs = self.schema.attributes.iter().zip(&schema.attributes);
-        for ((ours, theirs), mut column) in pairs.zip(cells.axis_iter_mut(Axis(1))) {
-            if let (Some(ours), Some(theirs)) = (&ours.values, &theirs.values) {
-                let find = |value| theirs.binary_search(value).map_or(f64::NAN, |code| code as f64);
-                let codes: Vec<f64> = ours.iter().map(find).collect();
-                column.mapv_inplace(|cell| if cell.is_nan() { cell } else { codes[cell as usize] });
-            }
-        }
+        schema.recode(&mut cells, self.schema.attributes.iter());
         cells
     }
 

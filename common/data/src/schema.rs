@@ -1,5 +1,6 @@
 //! What a dataset's columns and classes are.
 
+use ndarray::Array2;
 use serde::{Deserialize, Serialize};
 
 use crate::{Hierarchy, Target};
@@ -64,6 +65,17 @@ impl Schema {
     /// None for a top class, or where there is no hierarchy.
     pub fn parents(&self, class: usize) -> &[u32] {
         self.classes.parents(class)
+    }
+
+    /// Turns the codes of other attributes' values into its own. A value that it lacks becomes missing.
+    pub(crate) fn recode<'a>(&self, cells: &mut Array2<f64>, from: impl Iterator<Item = &'a Attribute>) {
+        for ((theirs, ours), mut column) in from.zip(&self.attributes).zip(cells.columns_mut()) {
+            if let (Some(theirs), Some(ours)) = (&theirs.values, &ours.values) {
+                let find = |value| ours.binary_search(value).map_or(f64::NAN, |code| code as f64);
+                let codes: Vec<f64> = theirs.iter().map(find).collect();
+                column.mapv_inplace(|cell| if cell.is_nan() { cell } else { codes[cell as usize] });
+            }
+        }
     }
 
     /// Checks a schema that did not come from a reader.

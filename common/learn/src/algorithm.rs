@@ -5,8 +5,8 @@ use std::fmt;
 use std::sync::Arc;
 
 use eciton_colony::{Invalid, ensure};
-use eciton_data::Size;
 use eciton_data::words::suggest;
+use eciton_data::{Size, hash};
 use serde::{Deserialize, Serialize, Serializer};
 
 use crate::erased::AnyLearner;
@@ -140,6 +140,10 @@ impl Algorithm {
         self.changes().filter_map(|(name, _)| Some((name, self.learner.needs(name, size)?))).collect()
     }
 
+    pub fn to_json(&self) -> String {
+        serde_json::to_string(self).expect("settings have only text for keys")
+    }
+
     /// A block for a study file.
     pub fn to_toml(&self) -> String {
         let lines = self.spec.settings.iter().map(|(name, value)| format!("{name} = {}\n", value::to_toml(value)));
@@ -166,6 +170,11 @@ impl Algorithm {
     /// The number of shards; 0 if its runs are not sharded.
     pub fn shards(&self) -> u32 {
         self.learner.shards()
+    }
+
+    /// What a shard is known by. Another kind, or another version of this one, may read the same bytes otherwise.
+    pub fn shard_fingerprint(&self, bytes: &[u8]) -> String {
+        hash(format!("{} {} {}", self.spec.kind, self.spec.numerics, hash(bytes)).as_bytes())
     }
 
     pub fn open_shard(&self, bytes: &[u8]) -> Result<Box<dyn Shard>, Invalid> {

@@ -25,8 +25,8 @@ pub trait Model: Serialize + DeserializeOwned + Send + Sync + 'static {
     /// Says what the model is. Its text, drawings and exports are made from this.
     fn describe(&self, schema: &Schema) -> Description<'_>;
 
-    /// The number of the rule or node, in its description, that alone decides a row. It gives `predict --explain`, and
-    /// lets the rows with the same number be scored as one.
+    /// The number of the rule or leaf that alone decides a row. Rows with the same number are scored as one.
+    #[doc(hidden)]
     fn decider(&self, _row: &[f64]) -> Option<usize> {
         None
     }

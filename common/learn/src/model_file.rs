@@ -166,11 +166,6 @@ impl ModelFile {
         probabilities
     }
 
-    /// The rule or node that alone decides a row's prediction, in a model that has such.
-    pub fn decider(&self, row: &[f64]) -> Option<usize> {
-        self.model.decider(row)
-    }
-
     pub fn sizes(&self) -> Vec<(Metric, usize)> {
         self.model.sizes()
     }

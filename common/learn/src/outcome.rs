@@ -52,7 +52,7 @@ fn predict(model: &ModelFile, dataset: &Dataset, rows: &[u32]) -> Result<Scores,
     let (mut firsts, mut group_of_row, mut deciders) = (Vec::new(), Vec::new(), HashMap::new());
     for row in cells.rows() {
         let (row, next) = (row.to_slice().expect("cells are stored row by row"), firsts.len() as u32);
-        let group = model.decider(row).map_or(next, |decider| *deciders.entry(decider).or_insert(next));
+        let group = model.model.decider(row).map_or(next, |decider| *deciders.entry(decider).or_insert(next));
         firsts.extend((group == next).then_some(row));
         group_of_row.push(group);
     }

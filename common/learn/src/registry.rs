@@ -42,7 +42,7 @@ impl Registry {
     }
 
     /// The algorithm that another process has sent, if this one computes the same for it.
-    pub fn resolve(&self, spec: &AlgorithmSpec) -> Result<Algorithm, Invalid> {
+    pub(crate) fn resolve(&self, spec: &AlgorithmSpec) -> Result<Algorithm, Invalid> {
         let AlgorithmSpec { kind: name, settings, numerics } = spec;
         let kind = self.find(name).map_err(|_| Invalid(format!("this program has no kind `{name}`")))?;
         if kind.version != *numerics {
@@ -52,6 +52,12 @@ impl Registry {
             )));
         }
         Algorithm::new(kind, &Vec::from_iter(settings.clone())).map_err(|error| Invalid(error.message))
+    }
+
+    /// Likewise, from [`Algorithm::to_json`].
+    pub fn resolve_json(&self, json: &str) -> Result<Algorithm, Invalid> {
+        let unreadable = |error| Invalid(format!("this program cannot read an algorithm: {error}"));
+        self.resolve(&serde_json::from_str(json).map_err(unreadable)?)
     }
 
     /// Refuses data that an algorithm cannot take. If that is for its target, the message names the kinds that can.

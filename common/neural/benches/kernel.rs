@@ -9,7 +9,8 @@ use std::hint::black_box;
 
 use cpu_time::ThreadTime;
 use eciton_colony::Seed;
-use eciton_neural::kernel::{Job, Level, Recipe, train};
+use eciton_learn::SimdLevel;
+use eciton_neural::kernel::{Job, Recipe, train};
 use eciton_neural::{Activation, Examples, Network, Neurons, Output, Shape};
 use ndarray::Array2;
 use pulp::{Simd, WithSimd};
@@ -17,7 +18,7 @@ use pulp::{Simd, WithSimd};
 const ROWS: usize = 500;
 const ROUNDS: usize = 31;
 
-fn measure(level: Level, shape: Shape, recipes: usize, networks: usize, epochs: u32) -> f64 {
+fn measure(level: SimdLevel, shape: Shape, recipes: usize, networks: usize, epochs: u32) -> f64 {
     let random = &mut Seed::new(1).stream();
     let mut table = |_| {
         let inputs = Array2::from_shape_simple_fn((ROWS, shape.inputs), || random.unit() as f32);
@@ -81,17 +82,17 @@ impl WithSimd for Peak {
     }
 }
 
-fn peak(level: Level) -> [f64; 2] {
+fn peak(level: SimdLevel) -> [f64; 2] {
     match level {
-        Level::Scalar => pulp::Scalar::new().vectorize(Peak),
+        SimdLevel::Scalar => pulp::Scalar::new().vectorize(Peak),
         #[cfg(target_arch = "x86_64")]
-        Level::Avx2 => Simd::vectorize(pulp::x86::V3::try_new().expect("the level is available"), Peak),
+        SimdLevel::Avx2 => Simd::vectorize(pulp::x86::V3::try_new().expect("the level is available"), Peak),
         _ => pulp::Arch::new().dispatch(Peak),
     }
 }
 
 fn main() -> Result<(), String> {
-    let level = Level::from_environment()?;
+    let level = SimdLevel::from_environment()?;
     let [multiply_add, store] = peak(level);
     println!("graph level weights colony colonies final limit");
     for (inputs, hidden, outputs) in [(4, 7, 3), (18, 22, 4), (19, 26, 7), (34, 36, 2)] {
@@ -103,7 +104,7 @@ fn main() -> Result<(), String> {
         let limit = ((2 * shape.weights() + backward) as f64 * multiply_add).max(shape.weights() as f64 * store);
         println!(
             "{inputs}-{hidden}-{outputs} {} {} {colony:.4} {colonies:.4} {last:.4} {limit:.4}",
-            level.word(),
+            level.name(),
             shape.weights()
         );
     }

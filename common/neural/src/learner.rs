@@ -1,13 +1,14 @@
 //! A neural run as phases: iterations of the search, then the final training a few epochs at a time.
 
-use eciton_colony::{
-    Ant, Fitted, Invalid, Islands, Learner, Phase, Purpose, Report, Schedule, Seed, TracePoint, Work, ensure, reports,
-};
-use eciton_data::{Dataset, Size, folds};
+use eciton_colony::{Ant, Invalid, Islands, Purpose, Report, Schedule, Seed, TracePoint, ensure, reports};
+use eciton_data::{Size, folds};
+use eciton_learn::{Estimate, Fitted, Learner, Phase, SimdLevel, TrainingSet, Work};
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::construction::{Pheromone, three_layers};
-use crate::kernel::{self, Job, Level, Recipe};
+use crate::kernel::{self, Job, Recipe};
+use crate::model::Stored;
 use crate::quality::Judge;
 use crate::settings::Quality;
 use crate::{Encoding, Examples, Network, NeuralModel, NeuralSettings, Neurons, Output, Shape};
@@ -15,6 +16,8 @@ use crate::{Encoding, Examples, Network, NeuralModel, NeuralSettings, Neurons, O
 /// The limits on one network's possible connections, and on those of all networks of an iteration.
 const CONNECTIONS: usize = 5_000_000;
 const CONNECTIONS_AT_ONCE: usize = 100_000_000;
+/// The most inputs and weights of the runs that are trained together.
+const NUMBERS_IN_A_BATCH: usize = 64_000_000;
 /// The quality of a network whose weights have overflowed.
 const DIVERGED: f64 = -1e9;
 const LANES: u32 = 16;
@@ -22,7 +25,9 @@ const LANES: u32 = 16;
 const WEIGHT_SECONDS: f64 = 6e-11;
 const USUAL_ITERATIONS: u32 = 50;
 
+#[derive(Serialize, Deserialize, JsonSchema)]
 pub struct NeuralLearner {
+    #[serde(flatten)]
     pub settings: NeuralSettings,
     /// Without a search this is the baseline: a full three-layer network, trained from new weights.
     pub searches: bool,
@@ -94,7 +99,7 @@ impl NeuralLearner {
     }
 
     /// The weights of all networks of one iteration.
-    pub fn weights_at_once(&self, size: &Size) -> usize {
+    fn weights_at_once(&self, size: &Size) -> usize {
         let NeuralSettings { ants, colonies, members, .. } = self.settings;
         self.shape(size)
             .weights()
@@ -102,7 +107,7 @@ impl NeuralLearner {
     }
 
     /// Refuses data on which the networks would be too large.
-    pub fn check(&self, size: &Size) -> Result<(), Invalid> {
+    fn check_size(&self, size: &Size) -> Result<(), Invalid> {
         let (weights, at_once) = (self.shape(size).weights(), self.weights_at_once(size));
         let advice = "lower `max_hidden`, or `ignore` columns with many values";
         ensure(
@@ -119,35 +124,13 @@ impl NeuralLearner {
     }
 
     /// Estimated seconds for a whole run.
-    pub fn seconds(&self, size: &Size) -> f64 {
+    fn seconds(&self, size: &Size) -> f64 {
         let NeuralSettings { ants, colonies, members, iterations, epochs, .. } = self.settings;
         let search = if self.searches { ants * colonies * members } else { 0 };
         // `ce` stalls on hard data, which shows only once a run has begun. Such runs must not be the trained to begin.
         let usual = USUAL_ITERATIONS * if self.settings.quality == Quality::CrossEntropy { 4 } else { 1 };
         let epochs = self.search_epochs(search) * f64::from(iterations.min(usual)) + f64::from(members * epochs);
         epochs * epoch_seconds(self.shape(size), size.rows)
-    }
-
-    pub fn prepare(&self, dataset: &Dataset, seed: Seed) -> Result<NeuralData, Invalid> {
-        self.check(&dataset.size())?;
-        let encoding = Encoding::fit(dataset, self.settings.scaling, self.settings.ramps);
-        let shape = Shape { inputs: encoding.inputs(), ..self.shape(&dataset.size()) };
-        let all: Vec<u32> = (0..dataset.rows() as u32).collect();
-        let holdout = |member| {
-            let seed = seed.child(Purpose::Member, member).child(Purpose::Validation, 0);
-            let (mut learn, mut check) = folds::hold_out(dataset, self.settings.validation, seed);
-            if learn.is_empty() || check.is_empty() {
-                (learn, check) = (all.clone(), all.clone());
-            }
-            let counts = dataset.labels.select(&learn).counts(shape.outputs);
-            Holdout {
-                priors: counts.iter().map(|&count| f64::from(count) / learn.len() as f64).collect(),
-                learn,
-                check,
-            }
-        };
-        let holdouts = (0..self.settings.members).map(holdout).collect();
-        Ok(NeuralData { examples: Examples::encode(dataset, &encoding), encoding, shape, all, holdouts })
     }
 
     fn schedule(&self) -> Schedule {
@@ -192,13 +175,13 @@ fn epoch_seconds(shape: Shape, rows: usize) -> f64 {
 
 /// All the networks of one call, so that the kernel can fill its lanes from several runs.
 #[derive(Default)]
-struct Batch<'a> {
+struct Jobs<'a> {
     recipes: Vec<Recipe<'a>>,
     origins: Vec<Origin<'a>>,
     jobs: Vec<Job>,
 }
 
-impl<'a> Batch<'a> {
+impl<'a> Jobs<'a> {
     fn add(&mut self, recipe: Recipe<'a>, origin: Origin<'a>, networks: impl Iterator<Item = Network>) {
         self.jobs.extend(networks.map(|network| Job::new(self.recipes.len(), network)));
         self.recipes.push(recipe);
@@ -206,7 +189,7 @@ impl<'a> Batch<'a> {
     }
 
     fn add_ants(&mut self, index: usize, work: &Work<'a, NeuralLearner>, members: &[Islands<Pheromone, Network>]) {
-        let Work { learner, data, state, ref tasks } = *work;
+        let Work { learner, data, state, ref tasks, .. } = *work;
         let settings = &learner.settings;
         let colonies =
             (0..).zip(members).flat_map(|(member, islands)| islands.awake().map(move |awake| (member, islands, awake)));
@@ -231,7 +214,7 @@ impl<'a> Batch<'a> {
     }
 
     fn add_finals(&mut self, index: usize, work: &Work<'a, NeuralLearner>, epoch: u32, finals: &[FinalNetwork]) {
-        let Work { learner, data, state, ref tasks } = *work;
+        let Work { learner, data, state, ref tasks, .. } = *work;
         let training = (0..).zip(finals).filter(|(_, trained)| learner.is_training(trained));
         for (member, trained) in training.skip(tasks.start as usize).take(tasks.len()) {
             let (holdout, seed) = (&data.holdouts[member as usize], state.seed.child(Purpose::Member, member));
@@ -271,7 +254,47 @@ impl Learner for NeuralLearner {
     type Data = NeuralData;
     type State = State;
     type Answer = Report<Network>;
-    type Model = NeuralModel;
+    type Model = Stored;
+
+    fn needs(&self, setting: &str, _: &Size) -> Option<&'static str> {
+        let NeuralSettings { colonies, quality, patience, .. } = self.settings;
+        match setting {
+            "exchange_every" if colonies == 1 => Some("more than one of `colonies`"),
+            "power" if quality != Quality::CpePower => Some("`quality` to be cpe2"),
+            "validation" if !self.searches && patience == 0 => Some("`patience`"),
+            _ => None,
+        }
+    }
+
+    fn estimate(&self, size: &Size) -> Result<Estimate, Invalid> {
+        self.check_size(size)?;
+        // Each run of a batch holds its own encoded rows and its own networks.
+        let room = NUMBERS_IN_A_BATCH / (size.rows * size.inputs + self.weights_at_once(size)).max(1);
+        Ok(Estimate::new(self.seconds(size)).with_batch(room.min(LANES as usize) as u32))
+    }
+
+    fn prepare(&self, training: TrainingSet) -> Result<NeuralData, Invalid> {
+        let (seed, dataset) = (training.seed(), &training.into_dataset());
+        self.check_size(&dataset.size())?;
+        let encoding = Encoding::fit(dataset, self.settings.scaling, self.settings.ramps);
+        let shape = Shape { inputs: encoding.inputs(), ..self.shape(&dataset.size()) };
+        let all: Vec<u32> = (0..dataset.rows() as u32).collect();
+        let holdout = |member| {
+            let seed = seed.child(Purpose::Member, member).child(Purpose::Validation, 0);
+            let (mut learn, mut check) = folds::hold_out(dataset, self.settings.validation, seed);
+            if learn.is_empty() || check.is_empty() {
+                (learn, check) = (all.clone(), all.clone());
+            }
+            let counts = dataset.labels.select(&learn).counts(shape.outputs);
+            Holdout {
+                priors: counts.iter().map(|&count| f64::from(count) / learn.len() as f64).collect(),
+                learn,
+                check,
+            }
+        };
+        let holdouts = (0..self.settings.members).map(holdout).collect();
+        Ok(NeuralData { examples: Examples::encode(dataset, &encoding), encoding, shape, all, holdouts })
+    }
 
     fn start(&self, data: &NeuralData, seed: Seed) -> State {
         let NeuralSettings { members, colonies, density, weight_range, .. } = self.settings;
@@ -310,21 +333,26 @@ impl Learner for NeuralLearner {
             }
         };
         let unit = epoch_seconds(state.shape, state.rows);
-        (tasks > 0).then_some(Phase { tasks, lanes: LANES, stage, seconds: now * unit, remaining: remaining * unit })
+        (tasks > 0)
+            .then(|| Phase::new(tasks).with_lanes(LANES).with_stage(stage).with_seconds(now * unit, remaining * unit))
     }
 
-    fn execute(work: &[Work<'_, Self>]) -> Vec<Result<Vec<Report<Network>>, Invalid>> {
-        let mut batch = Batch::default();
+    fn task(&self, data: &NeuralData, state: &State, task: u32) -> Result<Report<Network>, Invalid> {
+        Work::one(self, data, state, task)
+    }
+
+    fn tasks(work: &[Work<'_, Self>]) -> Vec<Result<Vec<Report<Network>>, Invalid>> {
+        let mut all = Jobs::default();
         for (index, work) in work.iter().enumerate() {
             match &work.state.stage {
-                Stage::Search(members) => batch.add_ants(index, work, members),
-                Stage::Final { epoch, finals } => batch.add_finals(index, work, *epoch, finals),
+                Stage::Search(members) => all.add_ants(index, work, members),
+                Stage::Final { epoch, finals } => all.add_finals(index, work, *epoch, finals),
             }
         }
-        kernel::train(Level::from_environment().unwrap_or(Level::Scalar), &batch.recipes, &mut batch.jobs);
+        kernel::train(SimdLevel::from_environment().unwrap_or(SimdLevel::Scalar), &all.recipes, &mut all.jobs);
         let mut ants: Vec<Vec<_>> = work.iter().map(|_| Vec::new()).collect();
-        for job in batch.jobs {
-            let origin = &batch.origins[job.recipe];
+        for job in all.jobs {
+            let origin = &all.origins[job.recipe];
             let quality = origin.judge(&job, work[origin.work].learner.settings.power);
             ants[origin.work].push((job.recipe, Ant { quality, solution: job.network }));
         }
@@ -376,13 +404,13 @@ impl Learner for NeuralLearner {
         Ok(())
     }
 
-    fn finish(&self, data: &NeuralData, state: State) -> Result<Fitted<NeuralModel>, Invalid> {
+    fn finish(&self, data: &NeuralData, state: State) -> Result<Fitted<Stored>, Invalid> {
         let Stage::Final { finals, .. } = state.stage else { return Err(Invalid("the search has not ended".into())) };
         let best = |trained: FinalNetwork| trained.best.map_or(trained.network, |best| best.solution);
         let mut networks: Vec<Network> = finals.into_iter().map(best).collect();
         ensure(networks.iter().all(Network::is_finite), "the weights of every ant overflowed; lower `ant_rate`")?;
         networks.iter_mut().for_each(Network::prune);
         let model = NeuralModel { encoding: data.encoding.clone(), neurons: self.neurons(), networks };
-        Ok(Fitted::new(model, state.trace))
+        Ok(Fitted::new(Stored { model }).with_trace(state.trace))
     }
 }

@@ -3,6 +3,7 @@
 mod construction;
 mod encoding;
 pub mod kernel;
+pub mod kinds;
 mod learner;
 mod model;
 mod network;
@@ -10,8 +11,9 @@ mod quality;
 mod settings;
 mod variations;
 
-pub use encoding::{Encoding, Examples, Input, Ramp, has_extreme_column};
-pub use learner::{NeuralData, NeuralLearner};
-pub use model::NeuralModel;
+pub use encoding::Examples;
+use encoding::{Encoding, Input, Ramp};
+use model::NeuralModel;
 pub use network::{ABSENT, Network, Neurons, Shape};
-pub use settings::{Activation, NeuralSettings, Output};
+use settings::NeuralSettings;
+pub use settings::{Activation, Output};

@@ -1,67 +1,128 @@
 //! Trained networks with the encoding of their inputs.
 
 use eciton_data::Schema;
+use eciton_learn::description::{self as neutral, Neuron, Scaling};
+use eciton_learn::{Batch, Description, Model, Variations};
 use serde::{Deserialize, Serialize};
 
 use crate::kernel::reference;
 use crate::network::is_present;
 use crate::quality::probabilities;
-use crate::{ABSENT, Encoding, Input, Network, Neurons, Shape};
+use crate::{ABSENT, Activation, Encoding, Input, Network, Neurons, Output, Ramp, Shape};
+
+/// The model under its key in a model file.
+#[derive(Serialize, Deserialize)]
+pub struct Stored {
+    #[serde(rename = "networks")]
+    pub model: NeuralModel,
+}
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct NeuralModel {
     pub encoding: Encoding,
     pub neurons: Neurons,
     /// One network, or the members of a committee, whose probabilities are averaged.
-    #[serde(with = "stored")]
+    #[serde(with = "by_neuron")]
     pub networks: Vec<Network>,
 }
 
 impl NeuralModel {
-    pub fn predict(&self, row: &[f64], out: &mut [f64]) {
-        let (mut inputs, mut values) = (Vec::new(), Vec::new());
-        self.encoding.encode(row, &mut inputs);
+    /// `inputs` and `values` are room to work in.
+    pub(crate) fn predict(&self, row: &[f64], out: &mut [f64], inputs: &mut Vec<f32>, values: &mut Vec<f32>) {
+        inputs.clear();
+        self.encoding.encode(row, inputs);
         out.fill(0.0);
         for network in &self.networks {
-            let outputs = reference::forward(network, self.neurons, &inputs, &mut values);
+            let outputs = reference::forward(network, self.neurons, inputs, values);
             out.iter_mut().zip(probabilities(outputs)).for_each(|(sum, p)| *sum += p / self.networks.len() as f64);
         }
     }
 
-    pub fn connections(&self) -> usize {
-        self.networks.iter().map(Network::connections).sum()
+    fn describe_inputs(&self) -> Vec<neutral::Input> {
+        let mut all = Vec::new();
+        for (attribute, input) in self.encoding.0.iter().enumerate() {
+            match *input {
+                Input::OneHot(values) => all.extend((0..values).map(|value| neutral::Input::value(attribute, value))),
+                Input::Number { mean, ref ramps, factor } => {
+                    all.extend(ramps.iter().map(|&Ramp { offset, scale, bound }| {
+                        let scaling = Scaling { factor: factor.unwrap_or(1.0), missing: mean, offset, scale, bound };
+                        neutral::Input::scaled(attribute, scaling)
+                    }))
+                }
+            }
+        }
+        all
     }
 
-    /// The attribute that each input comes from, and for a nominal one the value.
-    pub fn input_origins(&self) -> Vec<(usize, Option<usize>)> {
-        let origins = |(attribute, input): (usize, &Input)| match *input {
-            Input::Number { .. } => vec![(attribute, None); input.width()],
-            Input::OneHot(values) => (0..values).map(|value| (attribute, Some(value))).collect(),
-        };
-        self.encoding.0.iter().enumerate().flat_map(origins).collect()
+    fn describe(&self, network: &Network) -> Description<'_> {
+        // Here source 0 is the bias, and in a description it is the first input.
+        let neuron =
+            |at| Neuron::new(network.of(at)[0], network.incoming(at).map(|(source, weight)| (source - 1, weight)));
+        let (hidden, outputs) = (0..network.shape.hidden, network.shape.hidden..network.shape.neurons());
+        Description::network(neutral::Network::new(
+            self.describe_inputs(),
+            hidden.map(neuron).collect(),
+            match self.neurons.activation {
+                Activation::Logistic => neutral::Activation::Logistic,
+                Activation::Tanh => neutral::Activation::Tanh,
+            },
+            outputs.map(neuron).collect(),
+            match self.neurons.output {
+                Output::Logistic => neutral::Activation::Logistic,
+                Output::Softmax => neutral::Activation::Softmax,
+            },
+        ))
+    }
+}
+
+impl Model for Stored {
+    const SIZES: &'static [&'static str] = &["connections"];
+
+    fn sizes(&self) -> Vec<usize> {
+        vec![self.model.networks.iter().map(Network::connections).sum()]
     }
 
-    /// Whether a model read from a file fits its schema.
-    pub fn fits(&self, schema: &Schema) -> bool {
+    fn predict(&self, batch: Batch<'_>) {
+        let (mut inputs, mut values) = (Vec::new(), Vec::new());
+        batch.rows().for_each(|(row, out)| self.model.predict(row, out, &mut inputs, &mut values));
+    }
+
+    fn describe(&self, _: &Schema) -> Description<'_> {
+        let model = &self.model;
+        match &model.networks[..] {
+            [only] => model.describe(only),
+            members => Description::mean(members.len(), |member| model.describe(&members[member])),
+        }
+    }
+
+    fn fits(&self, schema: &Schema) -> bool {
+        let NeuralModel { encoding, networks, .. } = &self.model;
         let values =
-            self.encoding.0.iter().map(|input| if let Input::OneHot(values) = input { Some(*values) } else { None });
-        let fits =
-            |Shape { inputs, outputs, .. }| inputs == self.encoding.inputs() && outputs == schema.classes.names.len();
+            encoding.0.iter().map(|input| if let Input::OneHot(values) = input { Some(*values) } else { None });
+        let fits = |Shape { inputs, outputs, .. }| inputs == encoding.inputs() && outputs == schema.class_names().len();
         values.eq(schema.attributes.iter().map(|attribute| attribute.values.as_ref().map(Vec::len)))
-            && !self.networks.is_empty()
-            && self.networks.iter().all(|network| fits(network.shape))
+            && !networks.is_empty()
+            && networks.iter().all(|network| fits(network.shape))
+    }
+
+    fn variations(&self) -> Option<&dyn Variations> {
+        Some(&self.model)
+    }
+
+    fn file_version(&self) -> u32 {
+        if self.model.encoding.has_factors() { 2 } else { 1 }
     }
 }
 
 /// In a file a network is a list of weights for each neuron, with `null` where there is no connection.
-mod stored {
+mod by_neuron {
     use serde::de::Error;
     use serde::{Deserializer, Serializer};
 
     use super::*;
 
     #[derive(Serialize, Deserialize)]
-    struct Stored {
+    struct ByNeuron {
         shape: Shape,
         weights: Vec<Vec<Option<f32>>>,
     }
@@ -69,12 +130,12 @@ mod stored {
     pub fn serialize<S: Serializer>(networks: &[Network], serializer: S) -> Result<S::Ok, S::Error> {
         serializer.collect_seq(networks.iter().map(|network| {
             let row = |neuron| network.of(neuron).iter().map(|&weight| is_present(weight).then_some(weight)).collect();
-            Stored { shape: network.shape, weights: (0..network.shape.neurons()).map(row).collect() }
+            ByNeuron { shape: network.shape, weights: (0..network.shape.neurons()).map(row).collect() }
         }))
     }
 
     pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<Network>, D::Error> {
-        let network = |Stored { shape, weights }| {
+        let network = |ByNeuron { shape, weights }| {
             let fits = shape.hidden.checked_add(shape.outputs) == Some(weights.len())
                 && (0..)
                     .zip(&weights)
@@ -83,6 +144,6 @@ mod stored {
             fits.then_some(Network { shape, weights })
                 .ok_or_else(|| D::Error::custom("weights that do not fit their shape"))
         };
-        Vec::<Stored>::deserialize(deserializer)?.into_iter().map(network).collect()
+        Vec::<ByNeuron>::deserialize(deserializer)?.into_iter().map(network).collect()
     }
 }

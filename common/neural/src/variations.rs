@@ -1,5 +1,7 @@
 //! Predicting one row many times, each with one cell changed.
 
+use eciton_data::Schema;
+use eciton_learn::{Variations, Vary};
 use pulp::Scalar;
 
 use crate::kernel::arithmetic::{activate, activate_outputs};
@@ -10,10 +12,13 @@ fn dot(weights: &[f32], values: &[f32]) -> f64 {
     weights.iter().zip(values).map(|(&weight, &value)| f64::from(weight) * f64::from(value)).sum()
 }
 
-impl NeuralModel {
-    /// A function of an attribute and a cell, which fills in the probabilities of `row` with that cell. They are those
-    /// of [`Self::predict`] but for rounding, and come far sooner: each neuron's sum over the inputs is made once.
-    pub fn variations<'a>(&'a self, row: &[f64]) -> impl FnMut(usize, f64, &mut [f64]) + use<'a> {
+impl Variations for NeuralModel {
+    fn steps(&self, _: &Schema) -> usize {
+        self.networks.iter().map(|network| network.shape.neurons() * (network.shape.hidden / 2 + 30)).sum()
+    }
+
+    /// Each neuron's sum over the inputs is made only once. So the probabilities may differ from predicted ones by rounding.
+    fn of_row(&self, row: &[f64], _: &Schema, _: Option<&[u32]>) -> Vary<'_> {
         let (mut inputs, mut starts) = (vec![1.0], Vec::new());
         for (input, &cell) in self.encoding.0.iter().zip(row) {
             starts.push(inputs.len());
@@ -23,7 +28,7 @@ impl NeuralModel {
             |network: &Network| Vec::from_iter((0..network.shape.neurons()).map(|at| dot(network.of(at), &inputs)));
         let sums: Vec<Vec<f64>> = self.networks.iter().map(sums_of).collect();
         let (mut changes, mut values) = (Vec::new(), Vec::new());
-        move |attribute, cell, out| {
+        Box::new(move |attribute, cell, out| {
             let start = starts[attribute];
             changes.clear();
             self.encoding.0[attribute].encode(cell, &mut changes);
@@ -46,12 +51,7 @@ impl NeuralModel {
                 activate_outputs(Scalar, self.neurons.output, outputs);
                 out.iter_mut().zip(probabilities(outputs)).for_each(|(sum, p)| *sum += p / self.networks.len() as f64);
             }
-        }
-    }
-
-    /// About how many multiplications one variation takes.
-    pub fn steps_of_a_variation(&self) -> usize {
-        self.networks.iter().map(|network| network.shape.neurons() * (network.shape.hidden / 2 + 30)).sum()
+        })
     }
 }
 
@@ -72,11 +72,12 @@ mod tests {
         let networks = [(); 2].map(|()| Network::from_fn(shape, |_, _| random.unit() as f32 - 0.5)).to_vec();
         let neurons = Neurons { activation: Activation::Tanh, output: Output::Softmax };
         let model = NeuralModel { encoding, neurons, networks };
-        let (mut vary, mut found, mut expected) = (model.variations(dataset.row(0)), [0.0; 3], [0.0; 3]);
+        let (mut vary, mut found, mut expected) =
+            (model.of_row(dataset.row(0), &dataset.schema, None), [0.0; 3], [0.0; 3]);
         for (attribute, &cell) in (1..30).flat_map(|row| dataset.row(row).iter().enumerate()) {
             let mut row = dataset.row(0).to_vec();
             row[attribute] = cell;
-            model.predict(&row, &mut expected);
+            model.predict(&row, &mut expected, &mut Vec::new(), &mut Vec::new());
             vary(attribute, cell, &mut found);
             assert!(found.iter().zip(expected).all(|(found, expected)| (found - expected).abs() < 1e-5));
         }

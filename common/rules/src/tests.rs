@@ -1,21 +1,26 @@
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex};
 
-use eciton_colony::settings::{Settings, Value};
-use eciton_colony::{Check, Invalid, Seed, ShardHost, ensure, fit};
+use eciton_colony::{Invalid, Seed, ensure};
 use eciton_data::{Dataset, synthetic};
+use eciton_learn::settings::value;
+use eciton_learn::{Check, Model, Shard, ShardHost, fit};
 
-use super::*;
+use crate::counting::{Counts, open_shard};
+use crate::covering::RuleLearner;
+use crate::covering::settings::RuleSettings;
+use crate::model::{List, Stored};
+use crate::trees::{CommitteeLearner, CommitteeSettings, Layout, TreeLearner, TreeSettings};
 
 /// Shards in this process, behind the same bytes as on workers. They answer only so many questions.
 struct Nearby {
-    shards: Mutex<Vec<Shard>>,
+    shards: Mutex<Vec<Box<dyn Shard>>>,
     questions_left: AtomicUsize,
 }
 
 impl ShardHost for Nearby {
     fn store(&self, shards: Vec<Vec<u8>>) {
-        *self.shards.lock().unwrap() = shards.iter().map(|bytes| Shard::from_bytes(bytes).unwrap()).collect();
+        *self.shards.lock().unwrap() = shards.iter().map(|bytes| open_shard(bytes).unwrap()).collect();
     }
 
     fn ask(&self, question: Vec<u8>, check: Check) -> Result<Vec<Vec<u8>>, Invalid> {
@@ -25,17 +30,16 @@ impl ShardHost for Nearby {
     }
 }
 
-fn try_to_mine(dataset: &Dataset, assignments: &str, seed: Seed, questions: usize) -> Result<RuleModel, Invalid> {
-    let mut settings = RuleSettings::default();
-    for (name, value) in assignments.split_whitespace().filter_map(|pair| pair.split_once('=')) {
-        settings.set(name, &Value::from_text(value)).unwrap();
+fn try_to_mine(dataset: &Dataset, assignments: &str, seed: Seed, questions: usize) -> Result<Stored<List>, Invalid> {
+    let mut settings = serde_json::to_value(RuleSettings::default()).unwrap();
+    for (name, text) in assignments.split_whitespace().filter_map(|pair| pair.split_once('=')) {
+        *settings.get_mut(name).unwrap() = value::from_text(text);
     }
-    let (learner, host) =
-        (RuleLearner(settings), Nearby { shards: Mutex::default(), questions_left: questions.into() });
-    Ok(fit(&learner, &learner.prepare(dataset.clone(), seed, Some(Arc::new(host))), seed)?.model)
+    let host = Nearby { shards: Mutex::default(), questions_left: questions.into() };
+    Ok(fit(&RuleLearner(serde_json::from_value(settings).unwrap()), dataset, seed, Some(Arc::new(host)))?.model)
 }
 
-fn mine(dataset: &Dataset, assignments: &str, seed: Seed) -> RuleModel {
+fn mine(dataset: &Dataset, assignments: &str, seed: Seed) -> Stored<List> {
     try_to_mine(dataset, assignments, seed, usize::MAX).unwrap()
 }
 
@@ -54,7 +58,7 @@ fn shards_change_nothing() {
         let seed = Seed::new(index);
         let dataset = if index == 5 { synthetic::flat(300, 9, 3, seed) } else { synthetic::hierarchical(300, 9, seed) };
         let whole = mine(&dataset, &format!("{variant} bins=12"), seed);
-        assert!(whole.size().0 > 1);
+        assert!(whole.sizes()[0] > 1);
         for shards in [1, 3, 7] {
             assert_eq!(mine(&dataset, &format!("{variant} bins=12 shards={shards}"), seed), whole, "{variant}");
         }
@@ -73,7 +77,7 @@ fn shards_that_fail_at_any_question_give_an_error() {
 fn a_rules_counts_are_those_of_the_rows_that_it_fires_for() {
     for (index, variant) in (0..).zip(VARIANTS) {
         let dataset = synthetic::hierarchical(400, 6, Seed::new(index));
-        let RuleModel::List(list) = mine(&dataset, variant, Seed::new(1)) else { panic!("a miner gives a list") };
+        let list = mine(&dataset, variant, Seed::new(1)).rules.list;
         for (number, rule) in list.rules.iter().enumerate() {
             let rows: Vec<u32> = (0..400).filter(|&row| list.firing(dataset.row(row as usize)) == number).collect();
             assert_eq!(rule.counts, Counts::from_dense(rows.len(), dataset.labels.select(&rows).counts(39)));
@@ -89,25 +93,27 @@ fn no_class_gets_more_than_its_parent() {
         let seed = Seed::new(index);
         let (dataset, unseen) =
             (synthetic::hierarchical(3 + 15 * index as usize, 5, seed), synthetic::hierarchical(60, 5, Seed::new(99)));
-        let mut models: Vec<RuleModel> = VARIANTS.iter().map(|variant| mine(&dataset, variant, seed)).collect();
+        let check = |fits: bool, predict: &dyn Fn(&[f64], &mut [f64])| {
+            assert!(fits);
+            for row in 0..60 {
+                let mut shares = [0.0; 39];
+                predict(unseen.row(row), &mut shares);
+                assert!(shares.iter().all(|share| (0.0..=1.0).contains(share)));
+                let is_below =
+                    |class: usize| dataset.schema.parents(class).iter().all(|&up| shares[class] <= shares[up as usize]);
+                assert!((0..39).all(is_below));
+            }
+        };
+        for model in VARIANTS.map(|variant| mine(&dataset, variant, seed)) {
+            check(model.fits(&dataset.schema), &|row, out| model.rules.list.shares(model.rules.list.firing(row), out));
+        }
         for layout in [Layout::AllClasses, Layout::EachEdge] {
-            let learner = TreeLearner { settings: TreeSettings::default(), layout };
-            models.push(fit(&learner, &learner.prepare(dataset.clone(), seed), seed).unwrap().model);
+            let model =
+                fit(&TreeLearner { settings: TreeSettings::default(), layout }, &dataset, seed, None).unwrap().model;
+            check(model.fits(&dataset.schema), &|row, out| model.rules.predict(row, out));
         }
         let learner = CommitteeLearner(CommitteeSettings { members: 7, ..CommitteeSettings::default() });
-        models.push(fit(&learner, &learner.prepare(dataset.clone()), seed).unwrap().model);
-        let hierarchy = dataset.schema.classes.hierarchy.as_ref().unwrap();
-        for (model, row) in models.iter().flat_map(|model| (0..60).map(move |row| (model, row))) {
-            let mut shares = [0.0; 39];
-            model.predict(unseen.row(row), &mut shares);
-            assert!(shares.iter().all(|share| (0.0..=1.0).contains(share)));
-            assert!(
-                (0..39).all(|class| hierarchy
-                    .parents(class)
-                    .iter()
-                    .all(|&parent| shares[class] <= shares[parent as usize]))
-            );
-        }
-        assert!(models.iter().all(|model| model.fits(&dataset.schema)));
+        let model = fit(&learner, &dataset, seed, None).unwrap().model;
+        check(model.fits(&dataset.schema), &|row, out| model.rules.committee.predict(row, out));
     }
 }

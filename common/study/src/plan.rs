@@ -1,30 +1,15 @@
-//! A study whose data has been read: datasets by algorithms by repeats by folds.
+//! What is stored of a study: datasets by algorithms by repeats by folds. Reading it needs none of its kinds.
 
-use std::collections::{BTreeMap, BTreeSet};
-use std::sync::Arc;
+use std::collections::BTreeSet;
 
-use eciton_data::{Dataset, Size};
+use eciton_data::Size;
+use eciton_learn::settings::Values;
+use eciton_learn::{Algorithm, AlgorithmSpec, Keep, Registry, TestRows};
+use eciton_stats::Metric;
 use serde::{Deserialize, Serialize};
-
-use crate::file::{DatasetEntry, StudyError, StudyFile};
-use crate::{Algorithm, Keep, Metric, Run, TestRows};
 
 /// The limit on a study's runs.
 pub(crate) const RUNS: usize = 1_000_000;
-
-/// A dataset as it travels to workers.
-#[derive(Clone, Debug)]
-pub struct Data {
-    pub hash: String,
-    pub bytes: Arc<Vec<u8>>,
-    pub size: Size,
-}
-
-impl Data {
-    pub fn new(dataset: &Dataset) -> Self {
-        Self { hash: dataset.fingerprint(), bytes: dataset.to_bytes().into(), size: dataset.size() }
-    }
-}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Protocol {
@@ -34,10 +19,39 @@ pub struct Protocol {
     pub go_roots: bool,
 }
 
+/// What a report must know of an algorithm's kind.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Named {
+pub struct Details {
+    /// Every setting that bears on the result.
+    pub settings: Values,
+    /// The measure of size that the score is plotted against.
+    pub size: Option<Metric>,
+}
+
+impl Details {
+    pub(crate) fn of(algorithm: &Algorithm) -> Self {
+        Self { settings: algorithm.all_settings(), size: algorithm.kind().sizes.first().cloned() }
+    }
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct PlannedAlgorithm {
     pub name: String,
-    pub algorithm: Algorithm,
+    #[serde(rename = "algorithm")]
+    pub spec: AlgorithmSpec,
+    /// The first release stored none. See [`Plan::add_details`].
+    pub details: Option<Details>,
+}
+
+impl PlannedAlgorithm {
+    /// All of them, or without details those that were changed.
+    pub fn settings(&self) -> &Values {
+        self.details.as_ref().map_or(&self.spec.settings, |details| &details.settings)
+    }
+
+    pub fn size(&self) -> Option<&Metric> {
+        self.details.as_ref()?.size.as_ref()
+    }
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -49,9 +63,6 @@ pub struct PlannedDataset {
     pub folds: Option<u32>,
     /// Whether its files fix the test rows and the validation rows, so that only a random learner differs by repeat.
     pub fixed: bool,
-    /// See [`Run::rescaled`].
-    #[serde(default)]
-    pub has_extreme_column: bool,
     pub metric: Metric,
     pub origin: String,
 }
@@ -63,7 +74,7 @@ pub struct Plan {
     pub protocol: Protocol,
     pub keep: Keep,
     pub datasets: Vec<PlannedDataset>,
-    pub algorithms: Vec<Named>,
+    pub algorithms: Vec<PlannedAlgorithm>,
     /// The study file, as it was written.
     pub source: String,
 }
@@ -76,98 +87,20 @@ pub struct Cell {
     pub fold: u32,
 }
 
+impl Cell {
+    /// Whether the report shows this run's model.
+    pub fn is_sample(self) -> bool {
+        (self.dataset, self.repeat, self.fold) == (0, 0, 0)
+    }
+}
+
 impl Plan {
-    /// A plan with no datasets yet.
-    pub fn new(file: &StudyFile) -> Self {
-        Self {
-            name: file.name.clone(),
-            seed: file.seed,
-            protocol: file.protocol,
-            keep: file.keep,
-            datasets: Vec::new(),
-            algorithms: file.algorithms.iter().map(|entry| entry.named.clone()).collect(),
-            source: file.text().to_owned(),
+    /// Gives details to the algorithms that were stored without, if the registry has their kinds.
+    pub fn add_details(&mut self, registry: &Registry) {
+        for planned in self.algorithms.iter_mut().filter(|planned| planned.details.is_none()) {
+            let (kind, settings) = (registry.find(&planned.spec.kind), Vec::from_iter(planned.spec.settings.clone()));
+            planned.details = kind.and_then(|kind| Algorithm::new(kind, &settings)).ok().as_ref().map(Details::of);
         }
-    }
-
-    /// Adds a dataset, if every algorithm can take it and the protocol can split it.
-    pub fn add(
-        &mut self,
-        file: &StudyFile,
-        entry: &DatasetEntry,
-        dataset: &Dataset,
-        data: &Data,
-    ) -> Result<(), StudyError> {
-        let (name, size, partition) = (&entry.name, data.size, &dataset.partition);
-        let refuse = |why: String| Err(file.error(entry.span.clone(), format!("the dataset `{name}` {why}")));
-        for algorithm in &file.algorithms {
-            let fault = |why| {
-                file.error(algorithm.span.clone(), format!("`{}` cannot run on `{name}`: {why}", algorithm.named.name))
-            };
-            algorithm.named.algorithm.estimate(&size).map_err(fault)?;
-        }
-        let metric = file.metric.unwrap_or(Metric::main(!size.target.has_one_class()));
-        if !metric.applies_to(!size.target.has_one_class()) {
-            let apt = Metric::WORDS.iter().filter(|word| {
-                Metric::from_word(word).is_some_and(|metric| metric.applies_to(!size.target.has_one_class()))
-            });
-            return refuse(format!(
-                "has no `{}`; valid choices: {}",
-                metric.word(),
-                apt.copied().collect::<Vec<_>>().join(", ")
-            ));
-        }
-        let count = |codes: &Vec<u32>| codes.iter().max().map_or(0, |&last| last + 1);
-        let folds = partition.folds.as_ref().map_or(self.protocol.folds, count);
-        let (units, unit) =
-            partition.groups.as_ref().map_or((size.rows as u32, "rows"), |groups| (count(groups), "groups"));
-        let folds = partition.test_from.is_none().then_some(folds);
-        match folds {
-            Some(1) => return refuse("has only one value in its `fold` column".into()),
-            Some(folds) if units < folds => return refuse(format!("has {units} {unit}, too few for {folds} folds")),
-            _ => {}
-        }
-        let fixed = folds.is_none() && partition.valid_from.is_some();
-        self.datasets.push(PlannedDataset {
-            name: name.clone(),
-            hash: data.hash.clone(),
-            size,
-            folds,
-            fixed,
-            has_extreme_column: eciton_neural::has_extreme_column(dataset),
-            metric,
-            origin: entry.origin(),
-        });
-        let folds: usize = self.datasets.iter().map(|dataset| dataset.folds.unwrap_or(1) as usize).sum();
-        if folds * self.algorithms.len() * self.protocol.repeats as usize > RUNS {
-            return refuse(format!("takes the study past {RUNS} runs, the limit"));
-        }
-        Ok(())
-    }
-
-    /// Notices of what the study file sets to no effect.
-    pub fn notices(&self) -> Vec<String> {
-        let mut notices = Vec::new();
-        for Named { name, algorithm } in &self.algorithms {
-            let mut idle = BTreeMap::<_, Vec<&str>>::new();
-            for dataset in &self.datasets {
-                for setting in algorithm.idle_settings(&dataset.size) {
-                    idle.entry(setting).or_default().push(&dataset.name);
-                }
-            }
-            for ((setting, lacks), datasets) in idle {
-                let on = if datasets.len() < self.datasets.len() {
-                    format!(" on {}", datasets.join(", "))
-                } else {
-                    String::new()
-                };
-                notices.push(format!("{name}: `{setting}` does nothing{on}; it needs {lacks}"));
-            }
-        }
-        if self.protocol.go_roots && !self.datasets.iter().any(|dataset| !dataset.size.target.has_one_class()) {
-            notices.push("`go_roots` does nothing; it needs a hierarchy of classes".into());
-        }
-        notices
     }
 
     pub fn cells(&self) -> impl Iterator<Item = Cell> {
@@ -185,36 +118,9 @@ impl Plan {
         self.datasets[dataset].folds.map_or(TestRows::HeldOut, |folds| TestRows::Fold { fold, folds, shuffle })
     }
 
-    /// Cells that must give the same result get the same run, which is then computed once.
-    pub fn run(&self, cell: Cell) -> Run {
-        let (dataset, algorithm) = (&self.datasets[cell.dataset], &self.algorithms[cell.algorithm].algorithm);
-        Run {
-            data: dataset.hash.clone(),
-            algorithm: algorithm.clone(),
-            seed: self.seed,
-            repeat: if dataset.fixed && !algorithm.kind().random { 0 } else { cell.repeat },
-            test_rows: self.test_rows(cell.dataset, cell.repeat, cell.fold),
-            tuning: false,
-            go_roots: self.protocol.go_roots,
-            rescaled: dataset.has_extreme_column && algorithm.kind().reports.contains(&Metric::Connections),
-            // The report shows the model of each first run.
-            keep: self.keep.with(Keep { predictions: false, models: cell.repeat == 0 && cell.fold == 0 }),
-        }
-    }
-
-    /// The run that tries a cell's algorithm in a race, where each repeat is one block.
-    pub fn tuning_run(&self, cell: Cell) -> Run {
-        Run {
-            repeat: cell.repeat,
-            tuning: true,
-            keep: Keep::default(),
-            ..self.run(Cell { repeat: 0, fold: 0, ..cell })
-        }
-    }
-
     /// The name of what the summary holds.
     pub fn metric_name(&self) -> String {
-        let names: BTreeSet<&str> = self.datasets.iter().map(|dataset| dataset.metric.word()).collect();
+        let names: BTreeSet<&str> = self.datasets.iter().map(|dataset| dataset.metric.name()).collect();
         Vec::from_iter(names).join(" or ")
     }
 

@@ -1,10 +1,11 @@
-//! What a study's database holds at one moment, as plain values for a report.
+//! A study's results at one moment, as plain values for a report.
 
 use std::collections::BTreeMap;
 
 use eciton_colony::TracePoint;
+use eciton_stats::Metric;
 
-use crate::{Algorithm, Cell, Metric, Plan};
+use crate::plan::{Cell, Plan};
 
 #[derive(Clone, Debug)]
 pub struct Finished {
@@ -16,8 +17,14 @@ pub struct Finished {
 }
 
 impl Finished {
-    pub fn metric(&self, metric: Metric) -> Option<f64> {
-        self.metrics.iter().find(|(name, _)| *name == metric).map(|&(_, value)| value)
+    /// For a run that no coordinator has timed. Its metrics are put in order of name, as a store gives them.
+    pub fn untimed(mut metrics: Vec<(Metric, f64)>) -> Self {
+        metrics.sort_by(|a, b| a.0.name().cmp(b.0.name()));
+        Self { metrics, cpu_seconds: 0.0, leases: [0; 3], worker: String::new() }
+    }
+
+    pub fn metric(&self, metric: &Metric) -> Option<f64> {
+        self.metrics.iter().find(|(name, _)| name == metric).map(|&(_, value)| value)
     }
 }
 
@@ -27,19 +34,6 @@ pub struct Recorded {
     pub key: String,
     pub finished: Option<Finished>,
     pub failure: Option<String>,
-}
-
-/// The part of a trace that shows convergence: a rule miner's goes on with the search for its second rule.
-///
-/// A run stored in format 1 has no `length` for it. Its search is taken to end where the best-so-far falls, or at the
-/// limit on iterations.
-pub fn first_search<'a>(trace: &'a [TracePoint], length: Option<usize>, algorithm: &Algorithm) -> &'a [TracePoint] {
-    let guess = || {
-        let rising = trace.chunk_by(|before, after| before.best <= after.best).next().map_or(0, <[_]>::len);
-        let limit = algorithm.get("iterations").and_then(|limit| limit.number());
-        limit.map_or(rising, |limit| rising.min(limit as usize))
-    };
-    &trace[..length.unwrap_or_else(guess).min(trace.len())]
 }
 
 /// The mean curves of one algorithm on one dataset.
@@ -53,6 +47,7 @@ pub struct Curves {
 }
 
 impl Curves {
+    /// Takes in the trace of a run's first search, and its precision-recall curve.
     pub fn add(&mut self, trace: &[TracePoint], curve: &[f32]) {
         let add = |sums: &mut Vec<f64>, index: usize, value: f32| {
             sums.resize(sums.len().max(index + 1), 0.0);

@@ -1,9 +1,9 @@
 //! What workers send back: checked first, and only then believed.
 
-use eciton_colony::{Invalid, Phase, contain, ensure};
+use eciton_colony::{Invalid, ensure};
+use eciton_learn::{Outcome, Phase, contain};
 use eciton_proto::answer::Result as Reply;
 use eciton_proto::{Advance, Answer, advance};
-use eciton_study::Outcome;
 
 use super::{Driver, one_line};
 use crate::scheduler::{Job, LeaseId, RunId, Time, WorkerId};

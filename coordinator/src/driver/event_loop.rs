@@ -3,7 +3,8 @@
 use std::sync::mpsc::{self, Receiver};
 use std::time::{Duration, Instant};
 
-use eciton_colony::{Invalid, contain};
+use eciton_colony::Invalid;
+use eciton_learn::contain;
 
 use super::{Driver, Event};
 use crate::Interrupted;

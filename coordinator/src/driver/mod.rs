@@ -16,7 +16,7 @@ use indexmap::IndexSet;
 use tokio::sync::{mpsc, oneshot};
 
 use crate::forecast::Forecast;
-use crate::scheduler::{Action, Config, DataId, Job, LOSSES, LeaseId, Scheduler, Time, WorkerId};
+use crate::scheduler::{Action, Config, Job, LOSSES, LeaseId, Scheduler, Time, WorkerId};
 use crate::store::{Store, StoreError, Writer};
 use crate::{Coordinator, Interrupted};
 pub(crate) use event_loop::drive;
@@ -153,14 +153,18 @@ impl Driver {
             Event::Worker(id, Some(from_worker::Message::Piece(_))) => self.scheduler.renew_all(id, now),
             Event::Worker(id, Some(from_worker::Message::Answer(answer))) => self.answer(id, answer, now),
             Event::Worker(id, last) => {
-                let orderly = matches!(last, Some(from_worker::Message::Goodbye(_)));
-                self.scheduler.leave(id, orderly);
+                let goodbye = match last {
+                    Some(from_worker::Message::Goodbye(goodbye)) => Some(one_line(&goodbye.cause)),
+                    _ => None,
+                };
+                self.scheduler.leave(id, goodbye.is_some());
                 self.issued
                     .retain(|&lease, _| self.peers.keys().any(|&worker| self.scheduler.job(worker, lease).is_some()));
-                match self.peers.remove(&id).filter(|_| !self.status.complete) {
-                    Some(peer) if orderly => tracing::info!(worker = peer.hello.name, "worker left"),
-                    Some(peer) => tracing::warn!(worker = peer.hello.name, "worker lost"),
-                    None => {}
+                let Some(peer) = self.peers.remove(&id).filter(|_| !self.status.complete) else { return };
+                match goodbye.as_deref() {
+                    Some("") => tracing::info!(worker = peer.hello.name, "worker left"),
+                    Some(cause) => tracing::warn!(worker = peer.hello.name, cause, "worker left"),
+                    None => tracing::warn!(worker = peer.hello.name, "worker lost"),
                 }
             }
             Event::Sharded(run, event) => self.hear_sharded(run, event),
@@ -188,11 +192,10 @@ impl Driver {
     fn act(&mut self, action: Action, now: Time) {
         match action {
             Action::Lease { worker, lease: number, job } => {
-                let Some((data, grain)) = self.describe(&job) else { return };
+                let Some(lease) = self.lease(number, &job) else { return };
                 tracing::debug!(lease = number, worker, ?job, "leased");
                 self.issued.insert(number, now);
-                let data = self.hashes[data].clone();
-                self.tell(worker, Message::Lease(proto::Lease { number, data, grain: Some(grain) }));
+                self.tell(worker, Message::Lease(lease));
             }
             Action::Cancel { worker, lease } => {
                 tracing::debug!(lease, worker, "cancelled");
@@ -208,10 +211,11 @@ impl Driver {
         }
     }
 
-    fn describe(&self, job: &Job) -> Option<(DataId, lease::Grain)> {
+    fn lease(&self, number: LeaseId, job: &Job) -> Option<proto::Lease> {
         let entry = |run: usize| self.runs[run].as_deref();
         let first = entry(job.runs()[0])?;
-        Some(match job {
+        let mut shard_of = String::new();
+        let (data, grain) = match job {
             Job::Runs { runs, slice } => {
                 let runs = runs.iter().map(|&run| entry(run).map(Entry::to_wire)).collect::<Option<_>>()?;
                 (first.data, lease::Grain::Runs(proto::Runs { runs, slice_micros: slice.as_micros() as u64 }))
@@ -220,8 +224,12 @@ impl Driver {
                 first.data,
                 lease::Grain::Ants(proto::Ants { run: Some(first.to_wire()), first: tasks.start, end: tasks.end }),
             ),
-            Job::Shard { run, data, .. } => (*data, lease::Grain::Shard(self.sharded.question(*run)?)),
-        })
+            Job::Shard { run, data, .. } => {
+                shard_of = first.run.algorithm.to_json();
+                (*data, lease::Grain::Shard(self.sharded.question(*run)?))
+            }
+        };
+        Some(proto::Lease { number, data: self.hashes[data].clone(), grain: Some(grain), shard_of })
     }
 
     fn status(&self, now: Time) -> StatusReply {

@@ -2,9 +2,9 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use eciton_colony::{Invalid, Phase};
+use eciton_colony::Invalid;
+use eciton_learn::{Outcome, Phase, Run};
 use eciton_proto::{Failure, RunState};
-use eciton_study::{Outcome, Run};
 
 use super::{Driver, one_line};
 use crate::RunRequest;
@@ -40,10 +40,7 @@ pub(super) struct Entry {
 
 impl Entry {
     pub fn to_wire(&self) -> RunState {
-        RunState {
-            run: serde_json::to_string(&self.run).expect("a run has only text for keys"),
-            state: self.state.clone(),
-        }
+        RunState { run: self.run.to_json(), state: self.state.clone() }
     }
 }
 
@@ -65,12 +62,12 @@ impl Driver {
                 }
                 kept => run.keep = run.keep.with(kept.copied().unwrap_or_default()),
             }
-            self.handle.blobs().entry(data.hash.clone()).or_insert(data.bytes);
+            self.handle.blobs().entry(run.data.clone()).or_insert(data.bytes);
             let estimate = run.algorithm.estimate(&data.size);
             let (seconds, batch) = estimate.as_ref().map_or((0.0, 1), |estimate| (estimate.seconds, estimate.batch));
             let info = RunInfo {
-                data: self.hashes.insert_full(data.hash).0,
-                learner: self.learners.insert_full(run.algorithm.family()).0,
+                data: self.hashes.insert_full(run.data.clone()).0,
+                learner: self.learners.insert_full(run.algorithm.learner_type()).0,
                 batch,
                 seconds,
             };

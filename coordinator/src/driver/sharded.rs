@@ -6,9 +6,9 @@ use std::sync::{Arc, mpsc};
 use std::time::{Duration, Instant};
 
 use cpu_time::ThreadTime;
-use eciton_colony::{Check, Invalid, Phase, ShardHost, contain};
+use eciton_colony::Invalid;
 use eciton_data::{Dataset, Size};
-use eciton_study::{Outcome, PreparedRun, Progress, Run, advance_runs, hash};
+use eciton_learn::{Algorithm, Check, Outcome, Phase, PreparedRun, Run, ShardHost, Step, advance_runs, contain};
 
 use super::{Driver, Event};
 use crate::Coordinator;
@@ -101,7 +101,8 @@ impl Driver {
             let Some(entry) = &self.runs[id] else { continue };
             let (run, state, bytes) =
                 (entry.run.clone(), entry.state.clone(), self.handle.blobs()[&entry.run.data].clone());
-            let remote = Arc::new(RemoteShards { run: id, coordinator: self.handle.clone() });
+            let remote =
+                Arc::new(RemoteShards { run: id, algorithm: run.algorithm.clone(), coordinator: self.handle.clone() });
             active.insert(id, Active { cells, ..Active::default() });
             let slice = self.config.slice;
             std::thread::spawn(move || {
@@ -142,6 +143,7 @@ impl Driver {
 /// A run's shards, as its thread reaches them through the driver.
 struct RemoteShards {
     run: RunId,
+    algorithm: Algorithm,
     coordinator: Coordinator,
 }
 
@@ -153,7 +155,8 @@ impl RemoteShards {
 
 impl ShardHost for RemoteShards {
     fn store(&self, shards: Vec<Vec<u8>>) {
-        self.tell(ShardedEvent::Shards(shards.into_iter().map(|bytes| (hash(&bytes), bytes)).collect()));
+        let named = shards.into_iter().map(|bytes| (self.algorithm.shard_fingerprint(&bytes), bytes));
+        self.tell(ShardedEvent::Shards(named.collect()));
     }
 
     fn ask(&self, question: Vec<u8>, check: Check) -> Result<Vec<Vec<u8>>, Invalid> {
@@ -175,12 +178,12 @@ fn compute(
     let prepared = PreparedRun::new(run.clone(), dataset.into(), Some(remote.clone()))?;
     loop {
         let (start, mut is_first) = (Instant::now(), true);
-        let proceed = || std::mem::take(&mut is_first) || start.elapsed() < slice;
-        let progress = advance_runs(&[(&prepared, state.as_deref())], proceed).remove(0).progress;
+        let mut proceed = |_| std::mem::take(&mut is_first) || start.elapsed() < slice;
+        let step = advance_runs(&[(&prepared, state.as_deref())], 1, &mut proceed).remove(0).step;
         remote.tell(ShardedEvent::Spent(std::mem::replace(&mut clock, ThreadTime::now()).elapsed().as_secs_f64()));
-        match progress? {
-            Progress::Done(outcome) => return Ok(outcome),
-            Progress::Paused(next) => {
+        match step? {
+            Step::Done(outcome) => return Ok(outcome),
+            Step::Paused(next) => {
                 remote.tell(ShardedEvent::Paused(next.clone(), run.algorithm.phase(&next)?));
                 state = Some(next);
             }

@@ -14,7 +14,7 @@ use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::ops::Range;
 use std::time::Duration;
 
-use eciton_colony::Phase;
+use eciton_learn::Phase;
 
 pub use blame::LOSSES;
 use blame::{Record, Standing};

@@ -178,7 +178,7 @@ fn a_worker_that_keeps_crashing_fails_no_run() {
 fn one_outage_is_one_loss_however_many_workers_had_the_run() {
     let mut scheduler = setup(&[], &[1; 8]);
     let run = scheduler.add(RunInfo { data: 0, learner: 0, batch: 1, seconds: 9.0 });
-    scheduler.resume(run, Some(Phase { tasks: 8, lanes: 1, stage: 0, seconds: 1.0, remaining: 9.0 }));
+    scheduler.resume(run, Some(Phase::new(8).with_seconds(1.0, 9.0)));
     assert_eq!(leases(&mut scheduler, at(0)).len(), 8);
     for worker in 0..8 {
         scheduler.leave(worker, false);
@@ -201,7 +201,7 @@ fn orderly_stops_never_fail_a_run() {
 fn ants_spread_over_idle_threads_in_whole_vectors() {
     let mut scheduler = setup(&[], &[2, 2]);
     let run = scheduler.add(RunInfo { data: 0, learner: 0, batch: 16, seconds: 9.0 });
-    scheduler.resume(run, Some(Phase { tasks: 40, lanes: 16, stage: 0, seconds: 0.1, remaining: 9.0 }));
+    scheduler.resume(run, Some(Phase::new(40).with_lanes(16).with_seconds(0.1, 9.0)));
     let jobs: Vec<Job> = leases(&mut scheduler, at(0)).into_iter().map(|lease| lease.2).collect();
     assert_eq!(jobs, [0..16, 16..32, 32..40].map(|tasks| Job::Ants { run, tasks }));
 }

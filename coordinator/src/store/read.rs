@@ -2,8 +2,10 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use eciton_colony::TracePoint;
-use eciton_study::{Cell, Curves, Finished, Keep, Metric, Plan, Recorded, Run, STATE_LAYOUT, Snapshot, first_search};
+use eciton_colony::{TracePoint, guess_first_search};
+use eciton_learn::{Keep, Registry, Run, STATE_LAYOUT};
+use eciton_stats::Metric;
+use eciton_study::{Cell, Finished, Plan, Recorded, Snapshot};
 use rusqlite::types::Type;
 use rusqlite::{Connection, OptionalExtension, Row};
 use serde::de::DeserializeOwned;
@@ -41,9 +43,7 @@ pub(super) fn all<T, C: FromIterator<T>>(
 
 fn metrics(connection: &Connection, key: &str) -> rusqlite::Result<Vec<(Metric, f64)>> {
     let mut query = connection.prepare_cached("SELECT metric, value FROM metrics WHERE key = ? ORDER BY metric")?;
-    let named =
-        query.query_map([key], |row| Ok(Metric::from_word(row.get_ref(0)?.as_str()?).zip(Some(row.get(1)?))))?;
-    named.filter_map(Result::transpose).collect()
+    query.query_map([key], |row| Ok((Metric::named(row.get_ref(0)?.as_str()?), row.get(1)?)))?.collect()
 }
 
 pub(super) fn kept(connection: &Connection, what: Kept, key: &str) -> rusqlite::Result<Option<String>> {
@@ -103,8 +103,23 @@ impl Store {
         self.with(|connection| connection.query_row(sql, (dataset, repeat), |row| json(row, 0)))
     }
 
-    /// The study and its results so far. Curves and sample models are read only if `whole`.
-    pub fn snapshot(&self, whole: bool) -> Result<Snapshot, StoreError> {
+    /// The study and its results so far, without curves and sample models.
+    pub fn progress(&self) -> Result<Snapshot, StoreError> {
+        self.read_snapshot(|_, _| Ok(()))
+    }
+
+    /// The study and its results so far, for a report.
+    pub fn snapshot(&self, registry: &Registry) -> Result<Snapshot, StoreError> {
+        self.read_snapshot(|connection, snapshot| {
+            snapshot.plan.add_details(registry);
+            add_curves_and_samples(connection, snapshot)
+        })
+    }
+
+    fn read_snapshot(
+        &self,
+        complete: impl FnOnce(&Connection, &mut Snapshot) -> rusqlite::Result<()>,
+    ) -> Result<Snapshot, StoreError> {
         let numerics = self.numerics()?;
         let snapshot = self.with(|connection| {
             let plan =
@@ -120,10 +135,7 @@ impl Store {
                 curves: BTreeMap::new(),
                 samples: BTreeMap::new(),
             };
-            if whole {
-                add_details(connection, &mut snapshot)?;
-            }
-            Ok(Some(snapshot))
+            complete(connection, &mut snapshot).map(|()| Some(snapshot))
         })?;
         snapshot.ok_or_else(|| self.unusable("it holds no study yet".into()))
     }
@@ -149,7 +161,7 @@ fn recorded(connection: &Connection, plan: &Plan) -> rusqlite::Result<Vec<Record
     })
 }
 
-fn add_details(connection: &Connection, snapshot: &mut Snapshot) -> rusqlite::Result<()> {
+fn add_curves_and_samples(connection: &Connection, snapshot: &mut Snapshot) -> rusqlite::Result<()> {
     let first_searches: HashMap<String, usize> = match format(connection)? {
         1 => HashMap::new(),
         _ => all(connection, "SELECT key, iterations FROM first_searches", |row| Ok((row.get(0)?, row.get(1)?)))?,
@@ -159,10 +171,11 @@ fn add_details(connection: &Connection, snapshot: &mut Snapshot) -> rusqlite::Re
         let (trace, curve): (Vec<[f32; 2]>, Vec<f32>) =
             query.query_row([key], |row| Ok((json(row, 0)?, json(row, 1)?)))?;
         let trace: Vec<TracePoint> = trace.into_iter().map(|[best, mean]| TracePoint { best, mean }).collect();
-        let algorithm = &snapshot.plan.algorithms[cell.algorithm].algorithm;
-        let search = first_search(&trace, first_searches.get(key).copied(), algorithm);
-        Curves::add(snapshot.curves.entry((cell.dataset, cell.algorithm)).or_default(), search, &curve);
-        if (cell.dataset, cell.repeat, cell.fold) == (0, 0, 0) {
+        let limit = || snapshot.plan.algorithms[cell.algorithm].settings().get("iterations")?.as_u64();
+        let guess = || guess_first_search(&trace, limit().map(|limit| limit as usize));
+        let length = first_searches.get(key).copied().unwrap_or_else(guess).min(trace.len());
+        snapshot.curves.entry((cell.dataset, cell.algorithm)).or_default().add(&trace[..length], &curve);
+        if cell.is_sample() {
             snapshot.samples.extend(kept(connection, Kept::Model, key)?.map(|model| (cell.algorithm, model)));
         }
     }

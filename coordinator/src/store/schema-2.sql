@@ -9,7 +9,7 @@ CREATE TABLE continuations (
     PRIMARY KEY (of_table, key, number)
 );
 
--- For a rule miner: how many points at the start of its trace are those of the search for its first rule.
+-- How many points at the start of a run's trace are its first search's: for a rule miner, that for its first rule.
 CREATE TABLE first_searches (key TEXT PRIMARY KEY, iterations INTEGER NOT NULL);
 
 -- Of a run's rows, or under the key `plan` of the study's. checksums.rs says how, and adds the triggers that drop one.

@@ -3,8 +3,9 @@
 use std::sync::mpsc;
 use std::time::Duration;
 
+use eciton_learn::{Outcome, Run, STATE_LAYOUT};
 use eciton_proto::Hello;
-use eciton_study::{Outcome, Plan, Run, STATE_LAYOUT};
+use eciton_study::Study;
 use rusqlite::limits::Limit;
 use rusqlite::{Connection, params};
 use serde::{Deserialize, Serialize};
@@ -161,7 +162,7 @@ impl Write {
                     params![key, json(run), cpu_seconds, runs, ants, shard, worker, version, simd],
                 )?;
                 for (metric, value) in &outcome.metrics {
-                    execute(connection, "REPLACE INTO metrics VALUES (?, ?, ?)", params![key, metric.word(), value])?;
+                    execute(connection, "REPLACE INTO metrics VALUES (?, ?, ?)", params![key, metric.name(), value])?;
                 }
                 let trace: Vec<[f32; 2]> = outcome.trace.iter().map(|point| [point.best, point.mean]).collect();
                 execute(
@@ -169,8 +170,12 @@ impl Write {
                     "REPLACE INTO traces VALUES (?, ?, ?)",
                     params![key, json(&trace), json(&outcome.curve)],
                 )?;
-                if let Some(iterations) = outcome.first_search {
-                    execute(connection, "REPLACE INTO first_searches VALUES (?, ?)", params![key, iterations])?;
+                if !trace.is_empty() {
+                    execute(
+                        connection,
+                        "REPLACE INTO first_searches VALUES (?, ?)",
+                        params![key, outcome.first_search],
+                    )?;
                 }
                 for (what, text) in [(Kept::Predictions, &outcome.predictions), (Kept::Model, &outcome.model)] {
                     text.iter().try_for_each(|text| keep(connection, what, key, text))?;
@@ -182,15 +187,16 @@ impl Write {
 }
 
 impl Store {
-    /// Makes `plan` the study of this folder. `folds` has, for each dataset and repeat, each row's fold.
-    pub fn set_plan(&self, plan: &Plan, folds: &[Vec<Vec<Option<u32>>>]) -> Result<(), StoreError> {
+    /// Makes this the study of the folder. `folds` has, for each dataset and repeat, each row's fold.
+    pub fn set_study(&self, study: &Study<'_>, folds: &[Vec<Vec<Option<u32>>>]) -> Result<(), StoreError> {
+        let plan = &study.plan;
         self.with(|connection| {
             connection.execute_batch("DELETE FROM cells; DELETE FROM folds; DELETE FROM failures;")?;
             connection.execute("REPLACE INTO study VALUES ('plan', ?)", [json(plan)])?;
             let mut insert = connection.prepare("INSERT INTO cells VALUES (?, ?, ?, ?, ?)")?;
             for cell in plan.cells() {
                 let (dataset, algorithm) = (&plan.datasets[cell.dataset].name, &plan.algorithms[cell.algorithm].name);
-                insert.execute(params![dataset, algorithm, cell.repeat, cell.fold, plan.run(cell).key()])?;
+                insert.execute(params![dataset, algorithm, cell.repeat, cell.fold, study.run(cell).key()])?;
             }
             for (dataset, repeats) in plan.datasets.iter().zip(folds) {
                 for (repeat, folds) in (0u32..).zip(repeats) {
@@ -205,7 +211,7 @@ impl Store {
 
 #[cfg(test)]
 mod tests {
-    use eciton_study::Algorithm;
+    use eciton_learn::Algorithm;
 
     use super::*;
 
@@ -217,7 +223,9 @@ mod tests {
         for length in [5000, 1500, 1] {
             let [predictions, model] = ["é", "研"].map(|letter| Some(json(&letter.repeat(length))));
             let outcome = Outcome { predictions, model, ..Outcome::default() };
-            let run = Run::training(String::new(), Algorithm::new("prior", &[]).unwrap(), 1).into();
+            let run =
+                Run::training(String::new(), Algorithm::new(&eciton_rules::kinds::prior().into(), &[]).unwrap(), 1)
+                    .into();
             writer.write(Write::Checkpoint { key: "key".into(), state: vec![0; length], cost: Cost::default() });
             writer.write(Write::Finished {
                 key: "key".into(),

@@ -2,6 +2,7 @@
 
 mod axes;
 
+use eciton_stats::Metric;
 use eciton_study::Snapshot;
 
 use crate::svg::{INK, Point, Svg, widest};
@@ -56,7 +57,7 @@ pub fn size(snapshot: &Snapshot, scores: &Summary, sizes: &Summary) -> Option<St
         Some((index, (size.max(1.0).log10(), score)))
     };
     let points: Vec<(usize, Point)> = ranking.means.iter().enumerate().filter_map(point).collect();
-    let unit = |index: usize| snapshot.plan.algorithms[index].algorithm.kind().reports[0].word();
+    let unit = |index: usize| snapshot.plan.algorithms[index].size().map_or("", Metric::name);
     let is_mixed = points.iter().any(|&(index, _)| unit(index) != unit(points[0].0));
     let x_title = format!("{} (log scale)", if is_mixed { "model size" } else { unit(points.first()?.0) });
     let (sheet, mut svg) = (Sheet::new(1), Svg::default());

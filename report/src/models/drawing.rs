@@ -1,11 +1,11 @@
 //! Networks, trees and rule lists as graphs, from left to right, in SVG or DOT.
 
+use eciton_colony::{Invalid, ensure};
 use eciton_data::Schema;
-use eciton_neural::{Network, NeuralModel};
-use eciton_rules::{Counts, Node, RuleList, RuleModel, Tree};
-use eciton_study::{Body, Model};
+use eciton_learn::ModelFile;
+use eciton_learn::description::{ClassTree, Form, Input, Network, Node, Prediction, Rule};
 
-use super::text;
+use super::phrases;
 use crate::svg::{INK, Point, Svg, width};
 
 const ROW: f64 = 26.0;
@@ -27,7 +27,8 @@ pub struct Drawing {
     vertices: Vec<Vertex>,
     edges: Vec<(usize, usize, Link)>,
     is_network: bool,
-    is_whole_in_text: bool,
+    /// Whether the whole model is one tree with a split.
+    is_tree: bool,
 }
 
 fn colour(weight: f32) -> &'static str {
@@ -35,40 +36,41 @@ fn colour(weight: f32) -> &'static str {
 }
 
 impl Drawing {
-    /// `part` picks a committee's member, or one of a model's trees; `None` if there is no such part.
-    pub fn new(model: &Model, part: usize) -> Option<Self> {
-        let (schema, classes) = (&model.schema, &model.schema.classes);
-        let mut drawing = Self {
-            title: format!("{} for {}", model.algorithm, schema.target_name),
-            is_whole_in_text: true,
-            ..Self::default()
+    /// `part` picks a committee's member, or one of a model's trees. They are numbered from 0.
+    pub fn new(model: &ModelFile, part: usize) -> Result<Self, Invalid> {
+        let (schema, form) = (&model.schema, model.describe()?);
+        let parts = match &form {
+            Form::Mean(parts) => parts.count,
+            Form::ClassTrees(trees) => trees.len(),
+            _ => 1,
         };
-        match &model.model {
-            Body::Networks(neural) => drawing.network(neural, neural.networks.get(part)?, schema),
-            Body::Rules(RuleModel::ClassTrees(trees)) => {
-                drawing.title += &format!(": {}", classes.describe(trees.get(part)?.class as usize));
-                drawing.tree(&trees[part].tree, schema, text::share);
+        ensure(part < parts, &format!("the model has no part {}", part + 1))?;
+        let title = format!("{} for {}", model.kind, schema.target_name);
+        let is_tree = matches!(&form, Form::Tree(nodes) if nodes.len() > 1);
+        let mut drawing = Self { title, is_tree, ..Self::default() };
+        drawing.draw(form, part, schema).map(|()| drawing)
+    }
+
+    fn draw(&mut self, form: Form<'_>, part: usize, schema: &Schema) -> Result<(), Invalid> {
+        match form {
+            Form::Text(_) => return Err(Invalid("the model describes itself as text, and cannot be drawn".into())),
+            Form::Constant(shares) => drop(self.add(phrases::consequent(&shares, &schema.classes), 0, 0.0)),
+            Form::Rules(rules) => self.list(&rules, schema),
+            Form::Tree(nodes) => self.tree(&nodes, schema, |prediction| phrases::leaf(prediction, schema)),
+            Form::ClassTrees(trees) => {
+                let ClassTree { class, nodes, .. } = &trees[part];
+                self.title += &format!(": {}", schema.classes.describe(*class));
+                self.tree(nodes, schema, |prediction| phrases::class_leaf(prediction, *class));
             }
-            Body::Rules(RuleModel::Committee(committee)) => {
-                drawing.tree(committee.members.get(part)?, schema, |rows| {
-                    let counts = committee.labels.select(rows).counts(classes.names.len());
-                    text::leaf(&Counts::from_dense(rows.len(), counts), classes)
-                })
-            }
-            _ if part > 0 => return None,
-            Body::Rules(RuleModel::Tree(tree)) => {
-                drawing.tree(tree, schema, |counts| text::leaf(counts, classes));
-                drawing.is_whole_in_text = tree.0.len() == 1;
-            }
-            Body::Rules(RuleModel::List(list)) => drawing.list(list, schema),
-            Body::Prior(shares) => drop(drawing.add(text::consequent(shares, classes), 0, 0.0)),
+            Form::Network(network) => self.network(&network, schema),
+            Form::Mean(parts) => self.draw(parts.get(part, schema)?, 0, schema)?,
         }
-        Some(drawing)
+        Ok(())
     }
 
     /// Whether it is worth showing beside the model in words.
     pub(crate) fn adds_to_text(&self) -> bool {
-        self.is_network || !self.is_whole_in_text
+        self.is_network || self.is_tree
     }
 
     fn add(&mut self, label: String, column: usize, row: f64) -> usize {
@@ -77,64 +79,49 @@ impl Drawing {
     }
 
     /// Only what has a path to an output is drawn.
-    fn network(&mut self, model: &NeuralModel, network: &Network, schema: &Schema) {
-        let (shape, used) = (network.shape, network.used_sources());
-        let input = |(attribute, value): (usize, Option<usize>)| {
+    fn network(&mut self, network: &Network, schema: &Schema) {
+        let input = |&Input { attribute, value, .. }: &Input| {
             let attribute = &schema.attributes[attribute];
-            let value = attribute
-                .values
-                .as_ref()
-                .zip(value)
-                .map_or_else(String::new, |(values, value)| format!(" = {}", values[value]));
-            (0, format!("{}{value}", attribute.name))
+            let value = attribute.values.as_ref().zip(value).map(|(values, value)| format!(" = {}", values[value]));
+            (0, format!("{}{}", attribute.name, value.unwrap_or_default()))
         };
-        let hidden = (1..=shape.hidden).map(|number| (1, format!("h{number}")));
-        let all = model
-            .input_origins()
-            .into_iter()
-            .map(input)
-            .chain(hidden)
-            .chain(schema.classes.names.iter().map(|name| (2, name.clone())));
-        let (mut vertex_of, mut heights) = (vec![0; shape.first_hidden() + shape.neurons()], [0.0; 3]);
-        for (source, (column, label)) in (1..).zip(all).filter(|&(source, _)| used.get(source) != Some(&false)) {
-            vertex_of[source] = self.add(label, column, heights[column] + 0.5);
-            heights[column] += 1.0;
+        let hidden = (1..=network.hidden.len()).map(|number| (1, format!("h{number}")));
+        let outputs = schema.class_names().iter().map(|name| (2, name.clone()));
+        let is_drawn = network.used_sources().into_iter().chain(std::iter::repeat(true));
+        let (mut vertex_of, mut heights) = (Vec::new(), [0.0; 3]);
+        for ((column, label), is_drawn) in network.inputs.iter().map(input).chain(hidden).chain(outputs).zip(is_drawn) {
+            vertex_of.push(is_drawn.then(|| self.add(label, column, heights[column] + 0.5)));
+            heights[column] += f64::from(u8::from(is_drawn));
         }
         let tallest = heights.into_iter().fold(0.0, f64::max);
         self.vertices.iter_mut().for_each(|vertex| vertex.row = vertex.row * tallest / heights[vertex.column] - 0.5);
-        for neuron in (0..shape.neurons()).filter(|neuron| used.get(shape.first_hidden() + neuron) != Some(&false)) {
-            let to = vertex_of[shape.first_hidden() + neuron];
-            self.edges
-                .extend(network.incoming(neuron).map(|(source, weight)| (vertex_of[source], to, Link::Weight(weight))));
+        for ((neuron, _), &to) in network.neurons().zip(&vertex_of[network.inputs.len()..]) {
+            let edge = |&(source, weight): &(usize, f32)| Some((vertex_of[source]?, to?, Link::Weight(weight)));
+            self.edges.extend(neuron.incoming.iter().filter_map(edge));
         }
         self.is_network = true;
     }
 
-    fn tree<L>(&mut self, tree: &Tree<L>, schema: &Schema, leaf: impl Fn(&L) -> String) {
-        for (index, (node, depth)) in tree.0.iter().zip(tree.depths()).enumerate() {
-            match *node {
-                Node::Leaf(ref content) => drop(self.add(leaf(content), depth, 0.0)),
-                Node::Split(condition, missing, yes) => {
-                    self.add(text::term(condition, true, schema), depth, 0.0);
-                    let [passes, fails] = if missing { ["yes, ?", "no"] } else { ["yes", "no, ?"] };
-                    self.edges.extend([(index, yes, Link::Branch(passes)), (index, yes + 1, Link::Branch(fails))]);
-                }
-            }
+    fn tree(&mut self, nodes: &[Node], schema: &Schema, leaf: impl Fn(&Prediction) -> String) {
+        for (index, node) in nodes.iter().enumerate() {
+            let Some(split) = node.split else {
+                self.add(leaf(&node.prediction), 0, 0.0);
+                continue;
+            };
+            self.add(phrases::term(split.condition, true, schema), 0, 0.0);
+            let [passes, fails] = if split.missing_passes { ["yes, ?", "no"] } else { ["yes", "no, ?"] };
+            self.edges.extend([(index, split.yes, Link::Branch(passes)), (index, split.no, Link::Branch(fails))]);
         }
-        // One node a line, as in an outline, so that long labels cannot collide.
-        let (mut stack, mut row) = (vec![0], 0.0);
-        while let Some(index) = stack.pop() {
-            (self.vertices[index].row, row) = (row, row + 1.0);
-            if let Node::Split(_, _, yes) = tree.0[index] {
-                stack.extend([yes + 1, yes]);
-            }
+        // One node a line, so that long labels cannot collide.
+        for (row, (index, depth)) in phrases::outline(nodes).enumerate() {
+            (self.vertices[index].row, self.vertices[index].column) = (row as f64, depth);
         }
     }
 
-    fn list(&mut self, list: &RuleList, schema: &Schema) {
-        for (index, rule) in list.rules.iter().enumerate() {
-            let test = self.add(text::antecedent(rule, schema), 0, 2.0 * index as f64);
-            let then = self.add(text::conclusion(list, index, &schema.classes), 1, 2.0 * index as f64 + 1.0);
+    fn list(&mut self, rules: &[Rule], schema: &Schema) {
+        for (index, (rule, conclusion)) in rules.iter().zip(phrases::conclusions(rules, schema)).enumerate() {
+            let test = self.add(phrases::antecedent(rule, schema), 0, 2.0 * index as f64);
+            let then = self.add(conclusion, 1, 2.0 * index as f64 + 1.0);
             self.edges.push((test, then, Link::Branch("then")));
             self.edges.extend(test.checked_sub(2).map(|before| (before, test, Link::Branch(""))));
         }

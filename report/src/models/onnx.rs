@@ -1,275 +1,230 @@
 //! Networks as ONNX graphs, with their scaling and one-hot encoding.
 
+use std::collections::BTreeMap;
+
+use eciton_colony::{Invalid, ensure};
 use eciton_data::Schema;
-use eciton_neural::{Activation, Input, Network, NeuralModel, Neurons, Output, Ramp};
-use eciton_study::{Body, Model, VERSION};
-use prost::Message;
+use eciton_learn::description::{Activation, Form, Input, Network, Neuron, Scaling};
+use eciton_learn::{ModelFile, VERSION};
+use onnx_rs::ast::{
+    self, Attribute, AttributeType, DataType, Dimension, Node, OpType, OperatorSetId, StringStringEntry, TensorProto,
+    TensorShape, TensorShapeDimension, TensorTypeProto, TypeProto, TypeValue, ValueInfo,
+};
+use typed_arena::Arena;
 
-/// The few messages of `onnx.proto` that are needed, under its field numbers.
-mod wire {
-    macro_rules! messages {
-        ($($name:ident { $($field:ident: $type:ty = ($($how:tt)*),)* })*) => {$(
-            #[derive(Clone, PartialEq, prost::Message)]
-            pub struct $name { $(#[prost($($how)*)] pub $field: $type,)* }
-        )*};
-    }
-
-    messages! {
-        Model {
-            ir_version: i64 = (int64, tag = "1"),
-            producer: String = (string, tag = "2"),
-            producer_version: String = (string, tag = "3"),
-            graph: Option<Graph> = (message, tag = "7"),
-            operator_sets: Vec<OperatorSet> = (message, repeated, tag = "8"),
-            metadata: Vec<Property> = (message, repeated, tag = "14"),
-        }
-        OperatorSet { domain: String = (string, tag = "1"), version: i64 = (int64, tag = "2"), }
-        Property { key: String = (string, tag = "1"), value: String = (string, tag = "2"), }
-        Graph {
-            nodes: Vec<Node> = (message, repeated, tag = "1"),
-            name: String = (string, tag = "2"),
-            constants: Vec<Tensor> = (message, repeated, tag = "5"),
-            inputs: Vec<Port> = (message, repeated, tag = "11"),
-            outputs: Vec<Port> = (message, repeated, tag = "12"),
-        }
-        Node {
-            inputs: Vec<String> = (string, repeated, tag = "1"),
-            output: String = (string, tag = "2"),
-            operator: String = (string, tag = "4"),
-            attributes: Vec<Attribute> = (message, repeated, tag = "5"),
-            domain: String = (string, tag = "7"),
-        }
-        Attribute {
-            name: String = (string, tag = "1"),
-            integer: Option<i64> = (int64, optional, tag = "3"),
-            strings: Vec<String> = (string, repeated, tag = "9"),
-            kind: i32 = (int32, tag = "20"),
-        }
-        Tensor {
-            dimensions: Vec<i64> = (int64, repeated, tag = "1"),
-            kind: i32 = (int32, tag = "2"),
-            floats: Vec<f32> = (float, repeated, tag = "4"),
-            integers: Vec<i64> = (int64, repeated, tag = "7"),
-            name: String = (string, tag = "8"),
-            doubles: Vec<f64> = (double, repeated, tag = "10"),
-        }
-        Port { name: String = (string, tag = "1"), kind: Option<Type> = (message, tag = "2"), }
-        Type { tensor: Option<TensorType> = (message, tag = "1"), }
-        TensorType { element: i32 = (int32, tag = "1"), shape: Option<Shape> = (message, tag = "2"), }
-        Shape { dimensions: Vec<Dimension> = (message, repeated, tag = "1"), }
-        Dimension { size: Option<i64> = (int64, optional, tag = "1"), name: Option<String> = (string, optional, tag = "2"), }
-    }
-}
-
-const FLOAT: i32 = 1;
-const INT64: i32 = 7;
-const STRING: i32 = 8;
-const DOUBLE: i32 = 11;
-const INTEGER_ATTRIBUTE: i32 = 2;
-const STRINGS_ATTRIBUTE: i32 = 8;
 const MACHINE_LEARNING: &str = "ai.onnx.ml";
+const BY_COLUMN: Option<(&str, i64)> = Some(("axis", 1));
 
 /// Rows by `width`.
-fn port(name: &str, element: i32, width: usize) -> wire::Port {
-    let dimensions = vec![
-        wire::Dimension { size: None, name: Some("rows".into()) },
-        wire::Dimension { size: Some(width as i64), name: None },
-    ];
-    let tensor = wire::TensorType { element, shape: Some(wire::Shape { dimensions }) };
-    wire::Port { name: name.into(), kind: Some(wire::Type { tensor: Some(tensor) }) }
+fn port(name: &str, elem_type: DataType, width: usize) -> ValueInfo<'_> {
+    let dimension = |value| TensorShapeDimension { value, denotation: "" };
+    let dim = [Dimension::Param("rows"), Dimension::Value(width as i64)].map(dimension).to_vec();
+    let tensor = TypeValue::Tensor(TensorTypeProto { elem_type, shape: Some(TensorShape { dim }) });
+    ValueInfo { name, r#type: Some(TypeProto { value: Some(tensor), denotation: "" }), ..Default::default() }
 }
 
-/// A ramp, with its place among the numeric columns and what is done to that column first.
-struct ColumnRamp {
-    column: usize,
-    factor: f64,
-    mean: f64,
-    ramp: Ramp,
+/// A matrix in the graph, with a row for each row of data.
+#[derive(Clone)]
+struct Sources<'a> {
+    name: &'a str,
+    width: usize,
+    /// The column of each of a network's sources so far.
+    columns: Vec<usize>,
 }
 
 /// Each method returns the name of the value that it adds.
-impl wire::Graph {
-    fn constant(&mut self, tensor: wire::Tensor) -> String {
-        let name = format!("c{}", self.constants.len());
-        self.constants.push(wire::Tensor { name: name.clone(), ..tensor });
+struct Builder<'a> {
+    graph: ast::Graph<'a>,
+    names: &'a Arena<String>,
+    schema: &'a Schema,
+    /// Each attribute's column in the port `numeric` or `nominal`.
+    port_columns: Vec<i64>,
+    /// The inputs of the last network, which the next member of a committee may share.
+    encoded: Option<(Vec<Input>, Sources<'a>)>,
+}
+
+impl<'a> Builder<'a> {
+    fn constant<T>(
+        &mut self,
+        tensor: fn(&'a str, Vec<i64>, Vec<T>) -> TensorProto<'a>,
+        shape: &[usize],
+        values: Vec<T>,
+    ) -> &'a str {
+        let name: &str = self.names.alloc(format!("c{}", self.graph.initializer.len()));
+        self.graph.initializer.push(tensor(name, shape.iter().map(|&size| size as i64).collect(), values));
         name
     }
 
-    fn floats(&mut self, dimensions: &[usize], floats: Vec<f32>) -> String {
-        self.constant(wire::Tensor {
-            dimensions: dimensions.iter().map(|&size| size as i64).collect(),
-            kind: FLOAT,
-            floats,
-            ..Default::default()
-        })
+    fn floats(&mut self, shape: &[usize], values: Vec<f32>) -> &'a str {
+        self.constant(TensorProto::from_f32, shape, values)
     }
 
-    fn apply(&mut self, operator: &str, inputs: &[&str], attribute: Option<(&str, i32)>) -> String {
-        let attribute = attribute.map(|(name, value)| wire::Attribute {
-            name: name.into(),
-            integer: Some(value.into()),
-            kind: INTEGER_ATTRIBUTE,
-            strings: Vec::new(),
-        });
-        let (inputs, output) = (inputs.iter().map(|&input| input.into()).collect(), format!("v{}", self.nodes.len()));
-        self.nodes.push(wire::Node {
-            inputs,
-            output: output.clone(),
-            operator: operator.into(),
-            attributes: Vec::from_iter(attribute),
-            domain: String::new(),
-        });
-        output
+    fn apply(&mut self, op_type: OpType<'a>, inputs: &[&'a str], attribute: Option<(&'a str, i64)>) -> &'a str {
+        let name: &str = self.names.alloc(format!("v{}", self.graph.node.len()));
+        let attribute =
+            attribute.map(|(name, i)| Attribute { name, i, r#type: AttributeType::Int, ..Default::default() });
+        let (input, output, attribute) = (inputs.to_vec(), vec![name], Vec::from_iter(attribute));
+        self.graph.node.push(Node { input, output, op_type, attribute, ..Default::default() });
+        name
     }
 
-    fn clip(&mut self, value: &str, bound: f32) -> String {
-        let [low, high] = [-bound, bound].map(|limit| self.floats(&[], vec![limit]));
-        self.apply("Clip", &[value, &low, &high], None)
+    fn last_node(&mut self) -> &mut Node<'a> {
+        self.graph.node.last_mut().expect("one was just added")
     }
 
     /// Scales in double precision, as the model does. NaN is a missing value.
-    fn numbers(&mut self, ramps: &[ColumnRamp]) -> String {
-        let dimensions = vec![ramps.len() as i64];
-        let [factor, mean, offset, scale, high, low] = [0, 1, 2, 3, 4, 5].map(|part| {
-            let parts = |&ColumnRamp { factor, mean, ramp, .. }: &ColumnRamp| {
-                [factor, mean, ramp.offset, ramp.scale, ramp.bound, -ramp.bound]
-            };
-            let doubles = ramps.iter().map(|ramp| parts(ramp)[part]).collect();
-            self.constant(wire::Tensor { dimensions: dimensions.clone(), kind: DOUBLE, doubles, ..Default::default() })
-        });
-        let integers = ramps.iter().map(|ramp| ramp.column as i64).collect();
-        let columns = self.constant(wire::Tensor { dimensions, kind: INT64, integers, ..Default::default() });
-        let numbers = self.apply("Gather", &["numeric", &columns], Some(("axis", 1)));
-        let (wide, missing) =
-            (self.apply("Cast", &[&numbers], Some(("to", DOUBLE))), self.apply("IsNaN", &[&numbers], None));
-        let wide = self.apply("Mul", &[&wide, &factor], None);
-        let mut value = self.apply("Where", &[&missing, &mean, &wide], None);
-        for (operator, operand) in [("Sub", offset), ("Mul", scale), ("Min", high), ("Max", low)] {
-            value = self.apply(operator, &[&value, &operand], None);
-        }
-        self.apply("Cast", &[&value], Some(("to", FLOAT)))
+    fn numbers(&mut self, inputs: &[(usize, Scaling)]) -> &'a str {
+        let mut each = |part: fn(&Scaling) -> f64| {
+            self.constant(TensorProto::from_f64, &[inputs.len()], inputs.iter().map(|input| part(&input.1)).collect())
+        };
+        let (factor, fill) = (each(|scaling| scaling.factor), each(|scaling| scaling.missing));
+        let steps = [
+            (OpType::Sub, each(|scaling| scaling.offset)),
+            (OpType::Mul, each(|scaling| scaling.scale)),
+            (OpType::Min, each(|scaling| scaling.bound)),
+            (OpType::Max, each(|scaling| -scaling.bound)),
+        ];
+        let columns = inputs.iter().map(|input| self.port_columns[input.0]).collect();
+        let columns = self.constant(TensorProto::from_i64, &[inputs.len()], columns);
+        let numbers = self.apply(OpType::Gather, &["numeric", columns], BY_COLUMN);
+        let missing = self.apply(OpType::IsNaN, &[numbers], None);
+        let wide = self.apply(OpType::Cast, &[numbers], Some(("to", DataType::Double as i64)));
+        let wide = self.apply(OpType::Mul, &[wide, factor], None);
+        let filled = self.apply(OpType::Where, &[missing, fill, wide], None);
+        let scaled = steps.into_iter().fold(filled, |value, (step, operand)| self.apply(step, &[value, operand], None));
+        self.apply(OpType::Cast, &[scaled], Some(("to", DataType::Float as i64)))
     }
 
     /// Text that is none of the values gives all zeros, as a missing value does.
-    fn one_hot(&mut self, column: usize, values: &[String]) -> String {
-        let index = self.constant(wire::Tensor { kind: INT64, integers: vec![column as i64], ..Default::default() });
-        let text = self.apply("Gather", &["nominal", &index], Some(("axis", 1)));
-        let encoded = self.apply("OneHotEncoder", &[&text], Some(("zeros", 1)));
-        let node = self.nodes.last_mut().expect("it was just added");
-        node.domain = MACHINE_LEARNING.into();
-        node.attributes.push(wire::Attribute {
-            name: "cats_strings".into(),
-            integer: None,
-            strings: values.to_vec(),
-            kind: STRINGS_ATTRIBUTE,
+    fn one_hot(&mut self, attribute: usize, values: &'a [String]) -> &'a str {
+        let column = self.constant(TensorProto::from_i64, &[], vec![self.port_columns[attribute]]);
+        let text = self.apply(OpType::Gather, &["nominal", column], BY_COLUMN);
+        let encoded = self.apply(OpType::Custom("OneHotEncoder"), &[text], Some(("zeros", 1)));
+        let (node, strings) = (self.last_node(), values.iter().map(String::as_bytes).collect());
+        node.domain = MACHINE_LEARNING;
+        node.attribute.push(Attribute {
+            name: "cats_strings",
+            strings,
+            r#type: AttributeType::Strings,
+            ..Default::default()
         });
         encoded
     }
 
-    /// Spelled out, since a runtime's own Sigmoid rounds small outputs to zero, and these are divided by their sum.
-    fn logistic(&mut self, sum: &str) -> String {
-        let (clipped, one) = (self.clip(sum, 30.0), self.floats(&[], vec![1.0]));
-        let negated = self.apply("Neg", &[&clipped], None);
-        let power = self.apply("Exp", &[&negated], None);
-        let below = self.apply("Add", &[&power, &one], None);
-        self.apply("Reciprocal", &[&below], None)
-    }
-
-    /// `sources` says which of the network's sources each column of `values` is. Each hidden neuron adds a column.
-    fn network(&mut self, network: &Network, neurons: Neurons, mut values: String, mut sources: Vec<usize>) -> String {
-        let (shape, used) = (network.shape, network.used_sources());
-        let sums = |graph: &mut Self, values: &str, sources: &[usize], of: std::ops::Range<usize>| {
-            let weights =
-                sources.iter().flat_map(|&source| of.clone().map(move |neuron| network.of(neuron)[source])).collect();
-            let weights = graph.floats(&[sources.len(), of.len()], weights);
-            let biases = graph.floats(&[of.len()], of.map(|neuron| network.of(neuron)[0]).collect());
-            graph.apply("Gemm", &[values, &weights, &biases], None)
-        };
-        for neuron in (0..shape.hidden).filter(|neuron| used[shape.first_hidden() + neuron]) {
-            let sum = sums(self, &values, &sources, neuron..neuron + 1);
-            let value = if neurons.activation == Activation::Tanh {
-                self.apply("Tanh", &[&sum], None)
-            } else {
-                self.logistic(&sum)
+    /// The scaled numbers come first, and then all values of each nominal attribute that is used.
+    fn encode(&mut self, inputs: &[Input]) -> Result<Sources<'a>, Invalid> {
+        ensure(!inputs.is_empty(), "a network with no inputs cannot be exported to ONNX")?;
+        if let Some((_, sources)) = self.encoded.as_ref().filter(|(last, _)| last == inputs) {
+            return Ok(sources.clone());
+        }
+        let numbers = Vec::from_iter(inputs.iter().filter_map(|input| Some((input.attribute, input.scaling?))));
+        let mut parts = Vec::from_iter((!numbers.is_empty()).then(|| self.numbers(&numbers)));
+        let (mut scaled, mut width, mut starts) = (0.., numbers.len(), BTreeMap::new());
+        let mut column = |&Input { attribute, value, .. }: &Input| {
+            let Some((values, value)) = self.schema.attributes[attribute].values.as_ref().zip(value) else {
+                return scaled.next().unwrap_or_default();
             };
-            values = self.apply("Concat", &[&values, &value], Some(("axis", 1)));
-            sources.push(shape.first_hidden() + neuron);
+            let start = starts.entry(attribute).or_insert_with(|| {
+                parts.push(self.one_hot(attribute, values));
+                width += values.len();
+                width - values.len()
+            });
+            *start + value
+        };
+        let columns = inputs.iter().map(&mut column).collect();
+        let sources = Sources { name: self.apply(OpType::Concat, &parts, BY_COLUMN), width, columns };
+        self.encoded = Some((inputs.to_vec(), sources.clone()));
+        Ok(sources)
+    }
+
+    /// Spelled out, since a runtime's own Sigmoid rounds small outputs to zero, and these are divided by their sum.
+    fn logistic(&mut self, sum: &'a str) -> &'a str {
+        let [low, high, one] = [-30.0, 30.0, 1.0].map(|number| self.floats(&[], vec![number]));
+        let clipped = self.apply(OpType::Clip, &[sum, low, high], None);
+        let negated = self.apply(OpType::Neg, &[clipped], None);
+        let power = self.apply(OpType::Exp, &[negated], None);
+        let below = self.apply(OpType::Add, &[power, one], None);
+        self.apply(OpType::Reciprocal, &[below], None)
+    }
+
+    /// The weighted sums of some neurons.
+    fn sums(&mut self, sources: &Sources<'a>, neurons: &[Neuron]) -> &'a str {
+        let mut weights = vec![0.0; sources.width * neurons.len()];
+        for (place, neuron) in neurons.iter().enumerate() {
+            for &(source, weight) in &neuron.incoming {
+                weights[sources.columns[source] * neurons.len() + place] += weight;
+            }
         }
-        let sums = sums(self, &values, &sources, shape.hidden..shape.neurons());
-        if neurons.output == Output::Softmax {
-            return self.apply("Softmax", &[&sums], Some(("axis", 1)));
+        let weights = self.floats(&[sources.width, neurons.len()], weights);
+        let biases = self.floats(&[neurons.len()], neurons.iter().map(|neuron| neuron.bias).collect());
+        self.apply(OpType::Gemm, &[sources.name, weights, biases], None)
+    }
+
+    fn network(&mut self, network: &Network) -> Result<&'a str, Invalid> {
+        let mut sources = self.encode(&network.inputs)?;
+        for (neuron, &is_used) in network.hidden.iter().zip(&network.used_sources()[network.inputs.len()..]) {
+            if is_used {
+                let sum = self.sums(&sources, std::slice::from_ref(neuron));
+                let is_tanh = network.hidden_activation == Activation::Tanh;
+                let value = if is_tanh { self.apply(OpType::Tanh, &[sum], None) } else { self.logistic(sum) };
+                sources.name = self.apply(OpType::Concat, &[sources.name, value], BY_COLUMN);
+                sources.width += 1;
+            }
+            // No neuron that is exported reads the column of one that is not.
+            sources.columns.push(sources.width - 1);
         }
-        let (outputs, ones) = (self.logistic(&sums), self.floats(&[shape.outputs, 1], vec![1.0; shape.outputs]));
-        let total = self.apply("MatMul", &[&outputs, &ones], None);
-        self.apply("Div", &[&outputs, &total], None)
+        let (sums, classes) = (self.sums(&sources, &network.outputs), network.outputs.len());
+        if network.output_activation == Activation::Softmax {
+            return Ok(self.apply(OpType::Softmax, &[sums], BY_COLUMN));
+        }
+        let (outputs, ones) = (self.logistic(sums), self.floats(&[classes, 1], vec![1.0; classes]));
+        let total = self.apply(OpType::MatMul, &[outputs, ones], None);
+        Ok(self.apply(OpType::Div, &[outputs, total], None))
+    }
+
+    fn probabilities(&mut self, form: Form<'_>, kind: &str) -> Result<&'a str, Invalid> {
+        match form {
+            Form::Network(network) => self.network(&network),
+            Form::Mean(parts) => {
+                let votes = (0..parts.count).map(|part| self.probabilities(parts.get(part, self.schema)?, kind));
+                let votes = votes.collect::<Result<Vec<_>, _>>()?;
+                Ok(self.apply(OpType::Mean, &votes, None))
+            }
+            Form::Text(_) => Err(Invalid(format!("only networks export to ONNX, and `{kind}` makes none"))),
+            Form::Constant(_) | Form::Rules(_) | Form::Tree(_) | Form::ClassTrees(_) => {
+                Err(Invalid(format!("only networks export to ONNX; `{kind}` exports to .svg and .dot")))
+            }
+        }
     }
 }
 
-fn graph(model: &NeuralModel, schema: &Schema) -> wire::Graph {
-    let mut graph = wire::Graph { name: "eciton".into(), ..Default::default() };
-    let (mut numeric, mut ramps) = (0, Vec::new());
-    for input in &model.encoding.0 {
-        if let Input::Number { mean, ramps: own, factor } = input {
-            let factor = factor.unwrap_or(1.0);
-            ramps.extend(own.iter().map(|&ramp| ColumnRamp { column: numeric, factor, mean: *mean, ramp }));
-            numeric += 1;
-        }
+/// Fails unless the model is made of networks. The metadata names the columns of each port, and the classes.
+pub fn to_onnx(model: &ModelFile) -> Result<Vec<u8>, Invalid> {
+    let (schema, names) = (&model.schema, &Arena::new());
+    let (mut numeric, mut nominal, mut port_columns) = (Vec::new(), Vec::new(), Vec::new());
+    for attribute in &schema.attributes {
+        let port = if attribute.values.is_some() { &mut nominal } else { &mut numeric };
+        port_columns.push(port.len() as i64);
+        port.push(attribute.name.clone());
     }
-    graph.inputs.extend((numeric > 0).then(|| port("numeric", FLOAT, numeric)));
-    let mut parts = Vec::from_iter((!ramps.is_empty()).then(|| graph.numbers(&ramps)));
-    let nominal: Vec<&Vec<String>> =
-        schema.attributes.iter().filter_map(|attribute| attribute.values.as_ref()).collect();
-    graph.inputs.extend((!nominal.is_empty()).then(|| port("nominal", STRING, nominal.len())));
-    parts.extend(
-        nominal
-            .iter()
-            .enumerate()
-            .filter(|(_, values)| !values.is_empty())
-            .map(|(column, values)| graph.one_hot(column, values)),
-    );
-    let inputs = graph.apply("Concat", &Vec::from_iter(parts.iter().map(String::as_str)), Some(("axis", 1)));
-
-    let origins = model.input_origins();
-    let mut sources: Vec<usize> = (1..=origins.len()).collect();
-    sources.sort_by_key(|source| origins[source - 1].1.is_some());
-    let votes: Vec<String> = model
-        .networks
-        .iter()
-        .map(|network| graph.network(network, model.neurons, inputs.clone(), sources.clone()))
-        .collect();
-    graph.apply("Mean", &Vec::from_iter(votes.iter().map(String::as_str)), None);
-    graph.nodes.last_mut().expect("it was just added").output = "probabilities".into();
-    graph.outputs.push(port("probabilities", FLOAT, schema.classes.names.len()));
-    graph
-}
-
-/// `None` if the model is not made of networks. The metadata names the columns of each input, and the classes.
-pub fn to_onnx(model: &Model) -> Option<Vec<u8>> {
-    let Body::Networks(neural) = &model.model else { return None };
-    let names = |is_nominal: bool| {
-        model
-            .schema
-            .attributes
-            .iter()
-            .filter(move |each| each.values.is_some() == is_nominal)
-            .map(|each| each.name.clone())
-    };
-    let lists = [
-        ("numeric", names(false).collect()),
-        ("nominal", names(true).collect()),
-        ("classes", model.classes().to_vec()),
-    ];
-    let onnx = wire::Model {
+    let ports = [("numeric", DataType::Float, numeric.len()), ("nominal", DataType::String, nominal.len())];
+    let input = ports.into_iter().filter(|port| port.2 > 0).map(|(name, cells, width)| port(name, cells, width));
+    let output = vec![port("probabilities", DataType::Float, model.classes().len())];
+    let graph = ast::Graph { name: "eciton", input: input.collect(), output, ..Default::default() };
+    let mut builder = Builder { graph, names, schema, port_columns, encoded: None };
+    builder.probabilities(model.describe()?, &model.kind)?;
+    builder.last_node().output = vec!["probabilities"];
+    let lists = [("numeric", numeric), ("nominal", nominal), ("classes", model.classes().to_vec())];
+    let entry = |(key, list)| StringStringEntry { key, value: names.alloc(serde_json::Value::from(list).to_string()) };
+    Ok(onnx_rs::encode(&ast::Model {
         ir_version: 8,
-        producer: "Eciton".into(),
-        producer_version: VERSION.into(),
-        graph: Some(graph(neural, &model.schema)),
-        operator_sets: [("", 13), (MACHINE_LEARNING, 1)]
-            .map(|(domain, version)| wire::OperatorSet { domain: domain.into(), version })
+        producer_name: "Eciton",
+        producer_version: VERSION,
+        graph: Some(builder.graph),
+        opset_import: [("", 13), (MACHINE_LEARNING, 1)]
+            .map(|(domain, version)| OperatorSetId { domain, version })
             .to_vec(),
-        metadata: lists
-            .map(|(key, list)| wire::Property { key: key.into(), value: serde_json::Value::from(list).to_string() })
-            .to_vec(),
-    };
-    Some(onnx.encode_to_vec())
+        metadata_props: lists.map(entry).to_vec(),
+        ..Default::default()
+    }))
 }

@@ -8,6 +8,7 @@ use std::time::Duration;
 use eciton_coordinator::scheduler::Config;
 use eciton_coordinator::store::Store;
 use eciton_coordinator::{Access, Coordinator, RunRequest, Server, http};
+use eciton_learn::Registry;
 use eciton_proto::WorkerStatus;
 use tokio::io::DuplexStream;
 use tokio::sync::mpsc;
@@ -29,10 +30,15 @@ pub fn all_cores() -> usize {
 }
 
 /// A worker whose connections are pipes, the far ends of which are sent to `pipes`.
-pub fn piped_worker(pipes: mpsc::UnboundedSender<DuplexStream>, threads: usize) -> eciton_worker::Config {
+pub fn piped_worker(
+    pipes: mpsc::UnboundedSender<DuplexStream>,
+    threads: usize,
+    registry: &Registry,
+) -> eciton_worker::Config {
     let endpoint = eciton_proto::endpoint("http://localhost", None).expect("the address is well formed");
     let cache_bytes = usize::from(CACHE_MEGABYTES) << 20;
     eciton_worker::Config {
+        registry: registry.clone(),
         endpoint,
         pipes: Some(pipes),
         token: None,
@@ -73,7 +79,14 @@ pub struct Cluster {
 }
 
 impl Cluster {
-    pub async fn start(name: &str, store: Store, ports: Ports, workers: &Workers, service: &Service) -> Self {
+    pub async fn start(
+        name: &str,
+        store: Store,
+        ports: Ports,
+        workers: &Workers,
+        service: &Service,
+        registry: &Registry,
+    ) -> Self {
         descriptors::raise_limit();
         let join_window =
             if service.listen.is_some() || !workers.ssh.is_empty() { JOIN_WINDOW } else { Duration::ZERO };
@@ -90,7 +103,7 @@ impl Cluster {
         }
         let (pipes, dismiss, mut tasks) = (server.in_memory().await, CancellationToken::new(), JoinSet::new());
         if let threads @ 1.. = workers.threads.map_or_else(all_cores, usize::from) {
-            let work = eciton_worker::work(piped_worker(pipes.clone(), threads), dismiss.clone());
+            let work = eciton_worker::work(piped_worker(pipes.clone(), threads, registry), dismiss.clone());
             tasks.spawn(async { work.await.unwrap_or_else(|error| tracing::debug!(%error, "the local worker ended")) });
         }
         for host in &workers.ssh {

@@ -1,5 +1,8 @@
 //! `eciton completions`.
 
+use std::ffi::OsStr;
+use std::path::{Path, PathBuf};
+
 use crate::cli::{Failure, console};
 
 /// Print completions for a shell
@@ -11,6 +14,9 @@ pub struct Args {
 
 pub fn execute(args: &Args, mut command: clap::Command) -> Result<(), Failure> {
     let mut script = Vec::new();
-    clap_complete::generate(args.shell, &mut command, "eciton", &mut script);
+    // A user's own program has these commands under its own name.
+    let program = std::env::args_os().next().map(PathBuf::from);
+    let name = program.as_deref().and_then(Path::file_name).and_then(OsStr::to_str).unwrap_or("eciton");
+    clap_complete::generate(args.shell, &mut command, name, &mut script);
     console::print(&String::from_utf8_lossy(&script))
 }

@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use eciton_learn::Registry;
 use eciton_report::terminal::columns;
 
 use crate::cli::inputs::Labels;
@@ -22,16 +23,17 @@ pub struct Args {
     labels: Labels,
 }
 
-pub fn execute(args: Args) -> Result<(), Failure> {
-    let model = inputs::model(&args.model)?;
-    let metrics = eciton_study::evaluate(&model, &args.labels.load_for(&model, &args.data)?, args.go_roots);
+pub fn execute(args: Args, registry: &Registry) -> Result<(), Failure> {
+    let model = inputs::model(&args.model, registry)?;
+    let metrics = eciton_learn::evaluate(&model, &args.labels.load_for(&model, &args.data)?, args.go_roots)
+        .map_err(Failure::input)?;
     if args.json {
         return console::print_json(&serde_json::Map::from_iter(
-            metrics.into_iter().map(|(metric, value)| (metric.word().into(), value.into())),
+            metrics.into_iter().map(|(metric, value)| (metric.name().into(), value.into())),
         ));
     }
-    let line = |(metric, value): (eciton_study::Metric, f64)| {
-        vec![metric.word().into(), format!("{value:.*}", if metric.is_count() { 0 } else { 4 })]
+    let line = |(metric, value): (eciton_stats::Metric, f64)| {
+        vec![metric.name().into(), format!("{value:.*}", if metric.is_count() { 0 } else { 4 })]
     };
     console::print(&columns(metrics.into_iter().map(line), 1))
 }

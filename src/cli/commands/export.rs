@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use eciton_learn::Registry;
 use eciton_report::models::{Drawing, to_onnx};
 
 use crate::cli::{Failure, files, inputs};
@@ -21,16 +22,11 @@ pub struct Args {
     part: u32,
 }
 
-pub fn execute(args: &Args) -> Result<(), Failure> {
-    let model = inputs::model(&args.model)?;
-    let drawing = || {
-        Drawing::new(&model, args.part as usize - 1)
-            .ok_or_else(|| Failure::Input(format!("the model has no part {}", args.part)))
-    };
-    let no_network =
-        || Failure::Input(format!("only networks export to ONNX; `{}` exports to .svg and .dot", model.algorithm));
+pub fn execute(args: &Args, registry: &Registry) -> Result<(), Failure> {
+    let model = inputs::model(&args.model, registry)?;
+    let drawing = || Drawing::new(&model, args.part as usize - 1).map_err(Failure::input);
     let bytes = match &*args.to.extension().unwrap_or_default().to_string_lossy().to_lowercase() {
-        "onnx" => to_onnx(&model).ok_or_else(no_network)?,
+        "onnx" => to_onnx(&model).map_err(Failure::input)?,
         "svg" => drawing()?.to_svg().into_bytes(),
         "dot" | "gv" => drawing()?.to_dot().into_bytes(),
         _ => return Err(Failure::Input(format!("{}: the name must end in .onnx, .svg or .dot", args.to.display()))),

@@ -4,9 +4,9 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 
 use eciton_data::read::Rows;
+use eciton_learn::{ModelFile, Registry};
 use eciton_report::csv_files::Sheet;
-use eciton_report::models;
-use eciton_study::Model;
+use eciton_report::models::{self, Explainer};
 
 use crate::cli::inputs::Dialect;
 use crate::cli::{Failure, console, files, inputs};
@@ -31,18 +31,16 @@ pub struct Args {
     dialect: Dialect,
 }
 
-pub fn execute(args: Args) -> Result<(), Failure> {
-    let model = inputs::model(&args.model)?;
-    let no_rule =
-        || Failure::Input(format!("--explain names the one rule that fired, and `{}` has no such", model.algorithm));
-    let explanations = args.explain.then(|| models::explanations(&model).ok_or_else(no_rule)).transpose()?;
+pub fn execute(args: Args, registry: &Registry) -> Result<(), Failure> {
+    let model = inputs::model(&args.model, registry)?;
+    let explainer = args.explain.then(|| explainer(&model)).transpose()?;
     let mut rows = Rows::open(&model.schema, &(&args.data).into(), &args.dialect.options(), &args.id)?;
     let mut bad_row = None;
     let mut fill = |out: &mut dyn Write| {
         let read = |rows: &mut Rows, cells: &mut Vec<f64>| {
             rows.read(cells).map_err(|error| io::Error::other(bad_row.insert(error).clone()))
         };
-        stream(&model, &mut rows, read, &args.id, explanations.as_deref(), out)
+        stream(&model, &mut rows, read, &args.id, explainer.as_ref(), out)
     };
     let written = match &args.out {
         Some(path) => files::check(path, &[args.data, args.model]).and_then(|()| files::write(path, fill)),
@@ -52,24 +50,37 @@ pub fn execute(args: Args) -> Result<(), Failure> {
     bad_row.map_or(written, |error| Err(error.into()))
 }
 
+fn explainer(model: &ModelFile) -> Result<Explainer, Failure> {
+    let no_rule = || format!("--explain names the one rule that fired, and `{}` has no such", model.kind);
+    Explainer::new(model.describe().map_err(Failure::input)?, &model.schema).ok_or_else(|| Failure::Input(no_rule()))
+}
+
+/// Predicts a batch of rows at a time. The rows before a bad one are still written.
 fn stream(
-    model: &Model,
+    model: &ModelFile,
     rows: &mut Rows,
     mut read: impl FnMut(&mut Rows, &mut Vec<f64>) -> io::Result<bool>,
     ids: &[String],
-    explanations: Option<&[String]>,
+    explainer: Option<&Explainer>,
     out: &mut dyn Write,
 ) -> io::Result<()> {
     let header = ids.iter().map(String::as_str).chain(["prediction"]).chain(model.classes().iter().map(String::as_str));
-    let mut sheet = Sheet::new(out, header.chain(explanations.map(|_| "rule")))?;
-    let (mut cells, mut shares) = (Vec::new(), vec![0.0; model.classes().len()]);
-    while read(rows, &mut cells)? {
-        model.predict(&cells, &mut shares);
-        let (prediction, rule) = (
-            models::predicted(&shares, &model.schema.classes),
-            explanations.and_then(|all| all.get(model.decider(&cells)?)),
-        );
-        sheet.row_with_note(rows.carried().chain([&*prediction]), shares.iter().copied(), rule.map(String::as_str))?;
+    let mut sheet = Sheet::new(out, header.chain(explainer.map(|_| "rule")))?;
+    let (attributes, mut row, mut more) = (model.schema.attributes.len(), Vec::new(), Ok(true));
+    while matches!(more, Ok(true)) {
+        let (mut cells, mut carried) = (Vec::new(), Vec::new());
+        while carried.len() < model.batch_rows() {
+            more = read(rows, &mut row);
+            let Ok(true) = more else { break };
+            cells.append(&mut row);
+            carried.push(Vec::from_iter(rows.carried().map(String::from)));
+        }
+        let probabilities = model.predict(&cells);
+        let batch = cells.chunks(attributes).zip(probabilities.chunks(model.classes().len()));
+        for (ids, (row, shares)) in carried.into_iter().zip(batch) {
+            let words = ids.into_iter().chain([models::predicted(shares, &model.schema.classes)]);
+            sheet.row_with_note(words, shares.iter().copied(), explainer.map(|explainer| explainer.explain(row)))?;
+        }
     }
-    sheet.finish()
+    sheet.finish().and(more.map(drop))
 }

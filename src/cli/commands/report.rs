@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use eciton_coordinator::http::Render;
 use eciton_coordinator::store::Store;
+use eciton_learn::Registry;
 use eciton_report::{Live, Report};
 
 use crate::cli::{Failure, console, folder};
@@ -17,18 +18,20 @@ pub struct Args {
     dir: PathBuf,
 }
 
-pub fn execute(args: &Args) -> Result<(), Failure> {
+pub fn execute(args: &Args, registry: &Registry) -> Result<(), Failure> {
     let store = Store::read(&args.dir)?;
     store.verify()?;
-    folder::derive(&args.dir, &store).map(drop)
+    folder::derive(&args.dir, &store, registry).map(drop)
 }
 
 /// The report as it stands, with the coordinator's progress and workers; without a study, only those.
-pub fn live_page(study: Option<Store>) -> Render {
+pub fn live_page(study: Option<Store>, registry: &Registry) -> Render {
+    let registry = registry.clone();
     Arc::new(move |status| {
         let snapshot =
-            study.as_ref().map(|store| store.snapshot(true)).transpose().map_err(|error| error.to_string())?;
+            study.as_ref().map(|store| store.snapshot(&registry)).transpose().map_err(|error| error.to_string())?;
         let live = Live { status, progress: console::describe(status) };
-        Report::html(snapshot.as_ref().map(Report::new).as_ref(), Some(live)).map_err(|error| error.to_string())
+        let report = snapshot.as_ref().map(|snapshot| Report::new(snapshot, &registry));
+        Report::html(report.as_ref(), Some(live)).map_err(|error| error.to_string())
     })
 }

@@ -5,6 +5,7 @@ use std::time::Instant;
 
 use eciton_coordinator::RunRequest;
 use eciton_coordinator::store::Store;
+use eciton_learn::Registry;
 use eciton_report::terminal::duration;
 use eciton_study::Snapshot;
 
@@ -15,7 +16,7 @@ use crate::cli::{Failure, console, folder, inputs};
 const DEFAULT_PORT: u16 = 7420;
 
 #[derive(clap::Args)]
-pub struct Study {
+pub struct StudyArgs {
     /// The study file
     pub study: PathBuf,
     /// The folder for the results [default: results/NAME]
@@ -34,7 +35,7 @@ pub struct Study {
   eciton run study.toml --out results/mine --ssh lab1,lab2 --http 8080")]
 pub struct RunArgs {
     #[command(flatten)]
-    study: Study,
+    args: StudyArgs,
     #[command(flatten)]
     workers: Workers,
 }
@@ -45,29 +46,30 @@ pub struct RunArgs {
   eciton coordinator study.toml --listen 0.0.0.0:7420")]
 pub struct CoordinatorArgs {
     #[command(flatten)]
-    study: Study,
+    args: StudyArgs,
 }
 
-pub async fn coordinator(CoordinatorArgs { mut study }: CoordinatorArgs) -> Result<(), Failure> {
-    study.service.listen.get_or_insert(([127, 0, 0, 1], DEFAULT_PORT).into());
-    run(RunArgs { study, workers: Workers { threads: Some(0), ..Workers::default() } }).await
+pub async fn coordinator(CoordinatorArgs { mut args }: CoordinatorArgs, registry: &Registry) -> Result<(), Failure> {
+    args.service.listen.get_or_insert(([127, 0, 0, 1], DEFAULT_PORT).into());
+    run(RunArgs { args, workers: Workers { threads: Some(0), ..Workers::default() } }, registry).await
 }
 
-pub async fn run(RunArgs { study, workers }: RunArgs) -> Result<(), Failure> {
-    let (start, file) = (Instant::now(), inputs::study_file(&study.study)?);
-    study.service.access(&workers)?;
+pub async fn run(RunArgs { args, workers }: RunArgs, registry: &Registry) -> Result<(), Failure> {
+    let (start, file) = (Instant::now(), inputs::study_file(&args.study, registry)?);
+    args.service.access(&workers)?;
     let mut folds = Vec::new();
-    let (plan, data) = inputs::plan(&file, &study.catalog, |plan, dataset| {
+    let (study, data) = inputs::study(&file, registry, &args.catalog, |plan, dataset| {
         let of = |repeat| plan.test_rows(folds.len(), repeat, 0).folds(dataset, plan.seed);
         folds.push((0..plan.protocol.repeats).map(of).collect());
     })?;
-    let out = study.out.unwrap_or_else(|| folder::default_for(&plan.name));
-    let ports = Ports::bind(&study.service, &workers).await?;
+    let plan = &study.plan;
+    let out = args.out.unwrap_or_else(|| folder::default_for(&plan.name));
+    let ports = Ports::bind(&args.service, &workers).await?;
     let store = Store::open(&out)?;
-    folder::check(&out, &plan)?;
+    folder::check(&out, plan)?;
     let requests: Vec<RunRequest> = plan
         .cells()
-        .map(|cell| RunRequest { run: plan.run(cell), data: data[cell.dataset].clone(), label: plan.describe(cell) })
+        .map(|cell| RunRequest { run: study.run(cell), data: data[cell.dataset].clone(), label: plan.describe(cell) })
         .collect();
     let (runs, before) = (requests.len(), store.count_finished(requests.iter().map(|request| &request.run))?);
     let (datasets, algorithms) = (plan.datasets.len(), plan.algorithms.len());
@@ -75,22 +77,22 @@ pub async fn run(RunArgs { study, workers }: RunArgs) -> Result<(), Failure> {
         "{}: {datasets} dataset(s), {algorithms} algorithm(s), {runs} runs, {before} already finished",
         plan.name
     ));
-    let mut cluster = Cluster::start(&plan.name, store.clone(), ports, &workers, &study.service).await;
+    let mut cluster = Cluster::start(&plan.name, store.clone(), ports, &workers, &args.service, registry).await;
     if before < runs {
         cluster.check_workers().await?;
     }
 
     // All that can be checked has been. Only now does the folder change.
-    store.set_plan(&plan, &std::mem::take(&mut folds))?;
+    store.set_study(&study, &std::mem::take(&mut folds))?;
     if before < runs {
         folder::withdraw_results(&out);
     }
-    cluster.serve_page(super::report::live_page(Some(store.clone())));
+    cluster.serve_page(super::report::live_page(Some(store.clone()), registry));
     let executed = cluster.execute(requests).await;
     let status = cluster.coordinator.status().await;
     console::say(&format!("{} after {}", console::describe(&status), duration(start.elapsed().as_secs_f64())));
     // The files are written before any worker hears of the end, so that whoever waits for the workers finds them.
-    let derived = executed.and_then(|()| folder::derive(&out, &store));
+    let derived = executed.and_then(|()| folder::derive(&out, &store, registry));
     let closed = cluster.close(derived.is_ok()).await;
     closed.and(derived).and_then(|snapshot| check_failures(&snapshot))
 }

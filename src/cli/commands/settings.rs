@@ -2,7 +2,9 @@
 
 use std::fmt::Write;
 
-use eciton_study::{KINDS, Kind};
+use eciton_learn::settings::Field;
+use eciton_learn::settings::value::to_toml;
+use eciton_learn::{AnyKind, Registry};
 
 use crate::cli::{Failure, console};
 
@@ -14,65 +16,49 @@ pub struct Args {
     kind: Option<String>,
 }
 
-pub fn execute(args: &Args) -> Result<(), Failure> {
+pub fn execute(args: &Args, registry: &Registry) -> Result<(), Failure> {
     if let Some(name) = &args.kind {
-        return console::print(&section(Kind::find(name).map_err(Failure::Input)?, None));
+        return console::print(&section(registry.find(name)?, None));
     }
     let mut page = "# Settings\n\n`eciton settings` prints this page. A setting goes in a study's `[[algorithm]]`, where a list of values fans\n\
                     out, or after `train --set`.\n"
         .to_owned();
-    for (index, kind) in KINDS.iter().enumerate() {
-        let has_all = |other: &&Kind| kind.fields().all(|field| other.fields().any(|theirs| theirs.doc == field.doc));
-        page += &format!(
-            "\n{}",
-            section(kind, KINDS[..index].iter().find(has_all).filter(|_| kind.fields().next().is_some()))
-        );
+    for (index, kind) in registry.kinds().iter().enumerate() {
+        let is_covered_by = |other: &&AnyKind| {
+            let has = |field: &Field| other.field(&field.name).is_some_and(|theirs| theirs.doc == field.doc);
+            !kind.fields.is_empty() && kind.fields.iter().all(has)
+        };
+        let relative = registry.kinds()[..index].iter().map(|other| &**other).find(is_covered_by);
+        page += &format!("\n{}", section(kind, relative));
     }
     console::print(&page)
 }
 
 /// With a `relative` whose table covers this kind's settings, only the differences are given.
-fn section(kind: &Kind, relative: Option<&Kind>) -> String {
-    let data =
-        [(kind.flat, "one class a row"), (kind.hierarchical, "hierarchies")].into_iter().filter(|(takes, _)| *takes);
-    let mut text = format!(
-        "## `{}`\n\n{} It takes {}.\n",
-        kind.name,
-        kind.summary,
-        data.map(|(_, data)| data).collect::<Vec<_>>().join(" and ")
-    );
-    let default = |kind: &Kind, name| kind.default(name).map(|value| value.to_toml()).unwrap_or_default();
+fn section(kind: &AnyKind, relative: Option<&AnyKind>) -> String {
+    let targets = Vec::from_iter(kind.about.targets.iter().map(ToString::to_string)).join(" or ");
+    let mut text = format!("## `{}`\n\n{} It takes {targets}.\n", kind.name(), kind.about.summary);
+    let assignment = |name: &str, value| format!("`{name} = {}`", to_toml(value));
     if let Some(relative) = relative {
-        let lacking = relative
-            .fields()
-            .filter(|field| kind.fields().all(|own| own.name != field.name))
-            .map(|field| format!("`{}`", field.name));
-        let changed = kind.fields().filter(|field| default(kind, field.name) != default(relative, field.name));
-        let changed = changed.map(|field| format!("`{} = {}`", field.name, default(kind, field.name)));
-        let _ = write!(text, "\nIt has the settings of `{}`", relative.name);
-        for (lead, list) in [(", without ", lacking.collect::<Vec<_>>()), (", with the defaults ", changed.collect())] {
+        let lacking = relative.fields.iter().filter(|field| kind.field(&field.name).is_none());
+        let lacking = Vec::from_iter(lacking.map(|field| format!("`{}`", field.name)));
+        let differs =
+            |field: &&Field| relative.field(&field.name).is_some_and(|theirs| theirs.default != field.default);
+        let changed = kind.fields.iter().filter(differs).map(|field| assignment(&field.name, &field.default));
+        let _ = write!(text, "\nIt has the settings of `{}`", relative.name());
+        for (lead, list) in [(", without ", lacking), (", with the defaults ", changed.collect())] {
             text.extend((!list.is_empty()).then(|| format!("{lead}{}", list.join(", "))));
         }
         text += ".\n";
-    } else if kind.fields().next().is_some() {
+    } else if !kind.fields.is_empty() {
         text += "\n| Setting | Default | Takes | Meaning |\n|---|---|---|---|\n";
-        for field in kind.fields() {
-            let _ = writeln!(
-                text,
-                "| `{}` | `{}` | {} |{} |",
-                field.name,
-                default(kind, field.name),
-                field.takes(),
-                field.doc
-            );
+        for Field { name, doc, takes, default } in &kind.fields {
+            let _ = writeln!(text, "| `{name}` | `{}` | {takes} | {doc} |", to_toml(default));
         }
     }
-    for (name, settings) in kind.presets {
-        let _ = writeln!(
-            text,
-            "\n`preset = \"{name}\"` starts from `{}`.",
-            settings.split_whitespace().collect::<Vec<_>>().join("`, `")
-        );
+    for (name, settings) in &kind.presets {
+        let settings = Vec::from_iter(settings.iter().map(|(name, value)| assignment(name, value))).join(", ");
+        let _ = writeln!(text, "\n`preset = \"{name}\"` starts from {settings}.");
     }
     text
 }

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use eciton_study::Importance;
+use eciton_learn::Registry;
 
 use crate::cli::inputs::Labels;
 use crate::cli::{Failure, console, inputs};
@@ -19,10 +19,10 @@ pub struct Args {
     labels: Labels,
 }
 
-pub fn execute(args: Args) -> Result<(), Failure> {
-    let mut model = inputs::model(&args.model)?;
+pub fn execute(args: Args, registry: &Registry) -> Result<(), Failure> {
+    let mut model = inputs::model(&args.model, registry)?;
     if let Some(path) = &args.data {
-        model.importance = Some(Importance::on_given_rows(&model, &args.labels.load_for(&model, path)?));
+        model.measure_importance(&args.labels.load_for(&model, path)?);
     }
-    console::print(&eciton_report::models::describe(&model))
+    console::print(&eciton_report::models::describe(&model).map_err(Failure::input)?)
 }

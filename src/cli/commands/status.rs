@@ -66,7 +66,7 @@ async fn ask(args: &Args) -> Result<StatusReply, Failure> {
 
 fn read(folder: &Path) -> Result<StatusReply, Failure> {
     let store = Store::read(folder)?;
-    let snapshot = store.snapshot(false)?;
+    let snapshot = store.progress()?;
     let failures: Vec<_> =
         snapshot.failures().map(|(run, cause)| eciton_proto::Failure { run, cause: cause.to_owned() }).collect();
     let (runs, finished, failed) = (snapshot.runs.len() as u64, snapshot.finished() as u64, failures.len() as u64);

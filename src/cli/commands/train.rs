@@ -2,10 +2,9 @@
 
 use std::path::PathBuf;
 
-use eciton_colony::settings::Value;
-use eciton_coordinator::RunRequest;
 use eciton_coordinator::store::{Kept, Store};
-use eciton_study::{Algorithm, Data, Run};
+use eciton_coordinator::{Data, RunRequest};
+use eciton_learn::{Algorithm, Registry, Run};
 
 use crate::cli::cluster::{Cluster, Ports, Service, Workers};
 use crate::cli::inputs::Columns;
@@ -28,7 +27,7 @@ pub struct Args {
     out: PathBuf,
     /// Change a setting
     #[arg(long, value_name = "KEY=VALUE", value_parser = assignment)]
-    set: Vec<(String, Value)>,
+    set: Vec<(String, String)>,
     #[arg(long, value_name = "N", default_value_t = 1)]
     seed: u64,
     #[command(flatten)]
@@ -39,28 +38,27 @@ pub struct Args {
     service: Service,
 }
 
-fn assignment(text: &str) -> Result<(String, Value), &'static str> {
-    text.split_once('=').map(|(key, value)| (key.trim().to_owned(), Value::from_text(value))).ok_or("write KEY=VALUE")
+fn assignment(text: &str) -> Result<(String, String), &'static str> {
+    text.split_once('=').map(|(key, value)| (key.trim().to_owned(), value.to_owned())).ok_or("write KEY=VALUE")
 }
 
-pub async fn execute(args: Args) -> Result<(), Failure> {
-    let algorithm = Algorithm::new(&args.algorithm, &args.set)?;
+pub async fn execute(args: Args, registry: &Registry) -> Result<(), Failure> {
+    let algorithm = Algorithm::from_text(registry.find(&args.algorithm)?, &args.set)?;
     args.service.access(&args.workers)?;
     files::check(&args.out, &args.data)?;
     let loaded = args.columns.load(args.data)?;
     loaded.notices.iter().for_each(|notice| console::notice(notice));
-    let (data, name) = (Data::new(&loaded.dataset), algorithm.kind().name);
+    let (data, hash, name) = (Data::new(&loaded.dataset), loaded.dataset.fingerprint(), algorithm.kind().name());
     drop(loaded);
-    algorithm.estimate(&data.size).map_err(Failure::input)?;
+    registry.check(&algorithm, &data.size).map_err(Failure::input)?;
     for (setting, lacks) in algorithm.idle_settings(&data.size) {
         console::notice(&format!("`{setting}` does nothing; it needs {lacks}"));
     }
 
-    let (store, run, rows) =
-        (Store::in_memory()?, Run::training(data.hash.clone(), algorithm, args.seed), data.size.rows);
+    let (store, run, rows) = (Store::in_memory()?, Run::training(hash, algorithm.clone(), args.seed), data.size.rows);
     let ports = Ports::bind(&args.service, &args.workers).await?;
-    let mut cluster = Cluster::start(name, store.clone(), ports, &args.workers, &args.service).await;
-    cluster.serve_page(super::report::live_page(None));
+    let mut cluster = Cluster::start(name, store.clone(), ports, &args.workers, &args.service, registry).await;
+    cluster.serve_page(super::report::live_page(None, registry));
     let executed = cluster.execute(vec![RunRequest { run: run.clone(), data, label: name.into() }]).await;
     let (is_finished, failure) = (executed.is_ok(), cluster.coordinator.status().await.failures.pop());
     let written = match (store.get(Kept::Model, &run.key())?, failure) {
@@ -75,6 +73,6 @@ pub async fn execute(args: Args) -> Result<(), Failure> {
     };
     cluster.close(is_finished).await.and(written)?;
     let sizes: String =
-        store.metrics(&run.key())?.into_iter().map(|(metric, value)| format!(", {value} {}", metric.word())).collect();
+        store.metrics(&run.key())?.into_iter().map(|(metric, value)| format!(", {value} {metric}")).collect();
     console::print(&format!("Wrote {}: {name} on {rows} rows{sizes}\n", args.out.display()))
 }

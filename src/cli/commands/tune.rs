@@ -1,11 +1,13 @@
 //! `eciton tune`.
 
-use eciton_coordinator::RunRequest;
 use eciton_coordinator::store::Store;
+use eciton_coordinator::{Data, RunRequest};
 use eciton_stats::Race;
-use eciton_study::{Cell, Data, Plan};
+use eciton_study::{Cell, Study};
 
-use super::run::Study;
+use super::run::StudyArgs;
+use eciton_learn::Registry;
+
 use crate::cli::cluster::{Cluster, Ports, Workers};
 use crate::cli::{Failure, console, folder, inputs};
 
@@ -20,13 +22,13 @@ pub struct Args {
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..))]
     blocks: Option<u16>,
     #[command(flatten)]
-    study: Study,
+    args: StudyArgs,
     #[command(flatten)]
     workers: Workers,
 }
 
-pub async fn execute(Args { blocks, study, workers }: Args) -> Result<(), Failure> {
-    let file = inputs::study_file(&study.study)?;
+pub async fn execute(Args { blocks, args, workers }: Args, registry: &Registry) -> Result<(), Failure> {
+    let file = inputs::study_file(&args.study, registry)?;
     let algorithms: Vec<usize> = (0..file.algorithms.len()).collect();
     let fields = algorithms
         .chunk_by(|&a, &b| file.algorithms[a].block == file.algorithms[b].block)
@@ -40,21 +42,22 @@ pub async fn execute(Args { blocks, study, workers }: Args) -> Result<(), Failur
             )
             .into());
     }
-    study.service.access(&workers)?;
-    let (plan, data) = inputs::plan(&file, &study.catalog, |_, _| ())?;
+    args.service.access(&workers)?;
+    let (study, data) = inputs::study(&file, registry, &args.catalog, |_, _| ())?;
+    let plan = &study.plan;
     if plan.datasets.iter().any(|dataset| dataset.folds.is_some()) {
         console::notice(
             "a cross-validated dataset is tuned on the training rows of its first fold; for a score free of tuning, give it a `test` file",
         );
     }
     let blocks = blocks.map_or(USUAL_BLOCKS.max(plan.datasets.len()), usize::from);
-    let ports = Ports::bind(&study.service, &workers).await?;
-    let store = Store::open(&study.out.unwrap_or_else(|| folder::default_for(&format!("{}-tune", plan.name))))?;
-    let mut cluster = Cluster::start(&plan.name, store.clone(), ports, &workers, &study.service).await;
-    cluster.serve_page(super::report::live_page(None));
+    let ports = Ports::bind(&args.service, &workers).await?;
+    let store = Store::open(&args.out.unwrap_or_else(|| folder::default_for(&format!("{}-tune", plan.name))))?;
+    let mut cluster = Cluster::start(&plan.name, store.clone(), ports, &workers, &args.service, registry).await;
+    cluster.serve_page(super::report::live_page(None, registry));
     let mut raced = Ok(());
     for field in fields {
-        raced = race(&mut cluster, &store, &plan, &data, field, blocks).await.and_then(|text| console::print(&text));
+        raced = race(&mut cluster, &store, &study, &data, field, blocks).await.and_then(|text| console::print(&text));
         if raced.is_err() {
             break;
         }
@@ -65,11 +68,12 @@ pub async fn execute(Args { blocks, study, workers }: Args) -> Result<(), Failur
 async fn race(
     cluster: &mut Cluster,
     store: &Store,
-    plan: &Plan,
+    study: &Study<'_>,
     data: &[Data],
     field: &[usize],
     blocks: usize,
 ) -> Result<String, Failure> {
+    let plan = &study.plan;
     let (mut race, mut runs) = (Race::new(field.len(), blocks, plan.higher_is_better()), 0);
     while let Some(next) = race.next_blocks() {
         let cell = |block: usize, candidate: usize| Cell {
@@ -81,7 +85,7 @@ async fn race(
         let cells: Vec<Cell> =
             next.flat_map(|block| race.candidates().iter().map(move |&candidate| cell(block, candidate))).collect();
         let request = |&cell: &Cell| RunRequest {
-            run: plan.tuning_run(cell),
+            run: study.tuning_run(cell),
             data: data[cell.dataset].clone(),
             label: plan.describe(cell),
         };
@@ -94,10 +98,10 @@ async fn race(
             )));
         }
         let score = |&cell: &Cell| {
-            let metrics = store.metrics(&plan.tuning_run(cell).key())?;
+            let metrics = store.metrics(&study.tuning_run(cell).key())?;
             Ok(metrics
                 .into_iter()
-                .find(|&(metric, _)| metric == plan.datasets[cell.dataset].metric)
+                .find(|(metric, _)| *metric == plan.datasets[cell.dataset].metric)
                 .map(|(_, value)| value))
         };
         let scores: Vec<Option<f64>> = cells.iter().map(score).collect::<Result<_, Failure>>()?;
@@ -109,7 +113,7 @@ async fn race(
             console::say(&format!("after {} blocks: dropped {}", race.blocks(), plan.algorithms[field[dropped]].name));
         }
     }
-    let (left, winner) = (race.candidates().len(), &plan.algorithms[field[race.candidates()[0]]].algorithm);
+    let (left, winner) = (race.candidates().len(), study.algorithm(field[race.candidates()[0]]));
     let verdict = if left > 1 {
         format!("It has the best mean rank of {left} that the tests could not tell apart.")
     } else {

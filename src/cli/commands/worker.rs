@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
+use eciton_learn::Registry;
 use eciton_worker::Config;
 use tokio::io::AsyncWriteExt;
 use tokio::sync::mpsc;
@@ -40,11 +41,12 @@ pub fn endpoint(url: &str, authority: Option<&PathBuf>) -> Result<Endpoint, Fail
     eciton_proto::endpoint(url, authority.map(|path| files::read(path)).transpose()?.as_deref()).map_err(Failure::Input)
 }
 
-pub async fn execute(args: Args) -> Result<(), Failure> {
+pub async fn execute(args: Args, registry: &Registry) -> Result<(), Failure> {
     let (threads, stop) = (args.threads.map_or_else(cluster::all_cores, usize::from), signals::stop_token());
-    let Some(url) = args.url else { return over_stdio(threads, stop).await };
+    let Some(url) = args.url else { return over_stdio(threads, stop, registry).await };
     let (endpoint, token) = (endpoint(&url, args.tls_ca.as_ref())?, cluster::token()?);
     let config = Config {
+        registry: registry.clone(),
         endpoint,
         pipes: None,
         token,
@@ -56,7 +58,7 @@ pub async fn execute(args: Args) -> Result<(), Failure> {
 }
 
 /// Standard input and output are the one connection, and the worker ends with it.
-async fn over_stdio(threads: usize, stop: CancellationToken) -> Result<(), Failure> {
+async fn over_stdio(threads: usize, stop: CancellationToken, registry: &Registry) -> Result<(), Failure> {
     let (pipes, mut far_ends) = mpsc::unbounded_channel();
     let tunnel = async {
         let (mut input, mut output) = (tokio::io::stdin(), tokio::io::stdout());
@@ -71,7 +73,7 @@ async fn over_stdio(threads: usize, stop: CancellationToken) -> Result<(), Failu
         Some(())
     };
     tokio::select! {
-        ended = eciton_worker::work(cluster::piped_worker(pipes, threads), stop) => Ok(ended?),
+        ended = eciton_worker::work(cluster::piped_worker(pipes, threads, registry), stop) => Ok(ended?),
         _ = tunnel => Err(Failure::NoCoordinator("the connection has closed".into())),
     }
 }

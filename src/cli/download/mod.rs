@@ -4,8 +4,7 @@ mod http;
 
 use std::path::{Path, PathBuf};
 
-use eciton_data::catalog::{Checksum, File};
-use sha1::{Digest, Sha1};
+use eciton_data::catalog::File;
 
 use crate::cli::{Failure, console, files};
 
@@ -23,16 +22,6 @@ pub struct Catalog {
     mirror: Option<String>,
 }
 
-fn is_intact(file: &File, bytes: &[u8]) -> bool {
-    match &file.checksum {
-        Checksum::Sha256(expected) => eciton_study::hash(bytes) == *expected,
-        Checksum::GitBlob(expected) => {
-            hex::encode(Sha1::new_with_prefix(format!("blob {}\0", bytes.len())).chain_update(bytes).finalize())
-                == *expected
-        }
-    }
-}
-
 fn cached(file: &File) -> Option<PathBuf> {
     dirs::cache_dir().map(|cache| cache.join("eciton/data").join(&file.path))
 }
@@ -47,12 +36,8 @@ impl Catalog {
     }
 
     pub fn locate(&self, file: &File) -> Result<PathBuf, Failure> {
-        if let Some(path) = self.given(file).filter(|path| path.exists()) {
-            if !is_intact(file, &files::read(&path)?) {
-                let advice = "restore it (with its own line ends), or use it by `path` as a dataset of your own";
-                return Err(Failure::Input(format!("{}: its hash is not the catalog's; {advice}", path.display())));
-            }
-            return Ok(path);
+        if let Some(folder) = self.data_dir.as_ref().filter(|folder| folder.join(&file.path).exists()) {
+            return Ok(file.find_in(folder)?);
         }
         let no_cache = || {
             Failure::Input(format!(
@@ -61,7 +46,7 @@ impl Catalog {
             ))
         };
         let path = cached(file).ok_or_else(no_cache)?;
-        if !std::fs::read(&path).is_ok_and(|bytes| is_intact(file, &bytes)) {
+        if !std::fs::read(&path).is_ok_and(|bytes| file.is_intact(&bytes)) {
             self.download(file, &path)?;
         }
         Ok(path)
@@ -75,7 +60,7 @@ impl Catalog {
         console::say(&format!("downloading {}", file.path));
         let bytes = http::get(&url, file.bytes.unwrap_or(UNKNOWN_BYTES) + 1, file.bytes);
         let bytes = bytes
-            .and_then(|bytes| is_intact(file, &bytes).then_some(bytes).ok_or("its hash is not the catalog's".into()));
+            .and_then(|bytes| file.is_intact(&bytes).then_some(bytes).ok_or("its hash is not the catalog's".into()));
         let bytes = bytes.map_err(|why| {
             let place = self
                 .given(file)

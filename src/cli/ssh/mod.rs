@@ -39,7 +39,7 @@ static BINARY: LazyLock<Result<(Vec<u8>, String), String>> = LazyLock::new(|| {
     let bytes = std::env::current_exe()
         .and_then(std::fs::read)
         .map_err(|error| format!("cannot read this program: {error}"))?;
-    let name = format!("eciton-{}-{}", eciton_study::VERSION, &eciton_study::hash(&bytes)[..16]);
+    let name = format!("eciton-{}-{}", eciton_learn::VERSION, &eciton_data::hash(&bytes)[..16]);
     Ok((bytes, format!("d=\"${{XDG_CACHE_HOME:-$HOME/.cache}}/eciton/bin\"; f=\"$d/{name}\"")))
 });
 

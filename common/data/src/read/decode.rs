@@ -25,7 +25,7 @@ impl Dictionary {
         Self { values: values.to_vec(), codes: values.iter().cloned().zip(0..).collect(), closed: true }
     }
 
-    fn code(&mut self, value: String) -> Option<u32> {
+    pub fn code(&mut self, value: String) -> Option<u32> {
         if !self.closed && !self.codes.contains_key(&value) {
             self.codes.insert(value.clone(), self.values.len() as u32);
             self.values.push(value.clone());
@@ -36,7 +36,7 @@ impl Dictionary {
 
 /// pandas writes the whole numbers of a column with a gap as `1.0`, and numpy as `1.000000000000000000e+00`. Both are
 /// the value `1` of any other file.
-fn canonical(cell: &str) -> String {
+pub(super) fn canonical(cell: &str) -> String {
     if cell.contains("000e+")
         && let Some(whole) = number::plain(cell).filter(|number| number.fract() == 0.0)
     {

@@ -12,6 +12,7 @@ mod labels;
 mod layout;
 mod load;
 mod markers;
+mod memory;
 mod number;
 mod ontology;
 mod scores;
@@ -24,6 +25,7 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 pub use load::{Loaded, Rows, load, load_for};
+pub use memory::{Table, Truth, dataset_for, load_table, table_for};
 pub use scores::{ScoreTable, score_table};
 pub use text::Input;
 

@@ -59,7 +59,7 @@ impl<'a> Description<'a> {
         Self(Form::Network(network))
     }
 
-    /// The mean of the probabilities of so many parts. `describe` is given a part's number.
+    /// The mean of the probabilities of so many parts, which are all of one sort. `describe` is given a part's number.
     pub fn mean(count: usize, describe: impl Fn(usize) -> Self + 'a) -> Self {
         Self(Form::Mean(Parts { count, describe: Box::new(describe) }))
     }

@@ -47,7 +47,7 @@ impl Takes {
     }
 
     /// The value in the form that serde reads, if it is one that the setting takes.
-    pub(crate) fn accept(&self, given: &Value) -> Option<Value> {
+    pub fn accept(&self, given: &Value) -> Option<Value> {
         match self {
             Self::Switch => given.is_boolean().then(|| given.clone()),
             Self::Number { is_whole, least, most } => {

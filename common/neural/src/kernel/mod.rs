@@ -10,52 +10,10 @@ pub(crate) mod reference;
 #[cfg(test)]
 mod tests;
 
-use std::sync::LazyLock;
-
-use eciton_colony::{Purpose, Seed, choices};
+use eciton_colony::{Purpose, Seed};
+use eciton_learn::SimdLevel;
 
 use crate::{Examples, Network, Neurons};
-
-choices! {
-    /// Vector instructions, from narrow to wide.
-    pub enum Level {
-        Scalar = "scalar",
-        Neon = "neon",
-        Avx2 = "avx2",
-        Avx512 = "avx512",
-    }
-}
-
-impl Level {
-    /// The levels that this processor has, the widest last.
-    pub fn available() -> Vec<Self> {
-        let levels = [
-            (Self::Scalar, true),
-            #[cfg(target_arch = "aarch64")]
-            (Self::Neon, pulp::aarch64::Neon::is_available()),
-            #[cfg(target_arch = "x86_64")]
-            (Self::Avx2, pulp::x86::V3::is_available()),
-            #[cfg(target_arch = "x86_64")]
-            (Self::Avx512, pulp::x86::V4::is_available()),
-        ];
-        levels.into_iter().filter_map(|(level, available)| available.then_some(level)).collect()
-    }
-
-    /// The widest level that the processor has and `ECITON_SIMD` allows.
-    pub fn from_environment() -> Result<Self, String> {
-        static LEVEL: LazyLock<Result<Level, String>> = LazyLock::new(|| {
-            let word = std::env::var("ECITON_SIMD").ok().filter(|word| !word.is_empty());
-            let unknown = |word| format!("ECITON_SIMD is `{word}`; valid choices: {}", Level::WORDS.join(", "));
-            let cap = word.map_or(Ok(Level::Avx512), |word| Level::from_word(&word).ok_or_else(|| unknown(word)))?;
-            Ok(Level::available().into_iter().rfind(|&level| level <= cap).unwrap_or(Level::Scalar))
-        });
-        LEVEL.clone()
-    }
-
-    fn lanes(self) -> usize {
-        [1, 4, 8, 16][self as usize]
-    }
-}
 
 /// How some networks are trained: on which rows, in what order, for how long and how fast.
 pub struct Recipe<'a> {
@@ -96,7 +54,7 @@ impl Job {
 }
 
 /// Trains each network by its recipe. Networks that are alike share a vector, even if their recipes differ.
-pub fn train(level: Level, recipes: &[Recipe<'_>], jobs: &mut [Job]) {
+pub fn train(level: SimdLevel, recipes: &[Recipe<'_>], jobs: &mut [Job]) {
     let likeness = |job: &Job| {
         let (shape, recipe) = (job.network.shape, &recipes[job.recipe]);
         (shape.hidden, shape.outputs, recipe.neurons, recipe.epochs.len())
@@ -108,16 +66,16 @@ pub fn train(level: Level, recipes: &[Recipe<'_>], jobs: &mut [Job]) {
     }
 }
 
-fn dispatch(level: Level, pack: pack::Pack<'_, '_>) {
+fn dispatch(level: SimdLevel, pack: pack::Pack<'_, '_>) {
     #[cfg(target_arch = "x86_64")]
     match (level, pack.jobs.len(), pulp::x86::V4::try_new(), pulp::x86::V3::try_new()) {
-        (Level::Avx512, 9.., Some(simd), _) => return pulp::Simd::vectorize(simd, pack),
+        (SimdLevel::Avx512, 9.., Some(simd), _) => return pulp::Simd::vectorize(simd, pack),
         // A half-empty vector would only double the weights' room in the cache.
-        (Level::Avx512 | Level::Avx2, ..=8, _, Some(simd)) => return pulp::Simd::vectorize(simd, pack),
+        (SimdLevel::Avx512 | SimdLevel::Avx2, ..=8, _, Some(simd)) => return pulp::Simd::vectorize(simd, pack),
         _ => {}
     }
     #[cfg(target_arch = "aarch64")]
-    if let (Level::Neon, Some(simd)) = (level, pulp::aarch64::Neon::try_new()) {
+    if let (SimdLevel::Neon, Some(simd)) = (level, pulp::aarch64::Neon::try_new()) {
         return pulp::Simd::vectorize(simd, pack);
     }
     pack.jobs.iter_mut().for_each(|job| reference::train(&pack.recipes[job.recipe], job));

@@ -75,7 +75,7 @@ fn the_activations_are_accurate_and_bounded() {
 
 #[test]
 fn every_level_gives_the_bits_of_the_reference() {
-    let levels = Level::available();
+    let levels = SimdLevel::available();
     println!("levels on this processor: {levels:?}");
     for seed in 0..150 {
         let random = &mut Seed::new(seed).stream();
@@ -100,13 +100,13 @@ fn every_level_gives_the_bits_of_the_reference() {
             let seed = Seed::new(random.bits());
             recipes.push(Recipe { examples, learn, check, neurons, seed, epochs: first..first + 3, rate, shrink });
         }
-        let bits = |level: Level| -> Vec<u32> {
+        let bits = |level: SimdLevel| -> Vec<u32> {
             let mut jobs: Vec<Job> =
                 networks.iter().map(|(recipe, network)| Job::new(*recipe, network.clone())).collect();
             train(level, &recipes, &mut jobs);
             jobs.iter().flat_map(|job| job.network.weights.iter().chain(&job.outputs)).map(|x| x.to_bits()).collect()
         };
-        let expected = bits(Level::Scalar);
+        let expected = bits(SimdLevel::Scalar);
         levels.iter().for_each(|&level| assert!(bits(level) == expected, "seed {seed}, {level:?}"));
     }
 }

@@ -1,9 +1,8 @@
 //! Attributes as codes: a nominal value's index, or a number's place among the cuts.
 
 use eciton_data::Dataset;
+use eciton_learn::description::{Condition, Operator};
 use serde::{Deserialize, Serialize};
-
-use crate::{Condition, Operator};
 
 pub(super) const MISSING: u32 = u32::MAX;
 /// With up to this many codes, rows are sorted by counting; with more, from a sorted order that is kept.

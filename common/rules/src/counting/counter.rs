@@ -2,11 +2,12 @@
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use eciton_colony::{Invalid, ShardHost};
+use eciton_colony::Invalid;
+use eciton_learn::{Shards, decode, encode};
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
-use super::shard::{Ask, Count, Histogram, check_answer, decode, encode};
+use super::shard::{Ask, Count, Histogram, check_answer};
 use super::sweep::Sweep;
 use super::{Counts, Criterion, Cut, Scope, Splitter, Table, Term};
 
@@ -46,7 +47,7 @@ pub struct Request<'a> {
 
 enum Rows {
     Here(Box<Table>),
-    Sharded(Arc<dyn ShardHost>),
+    Sharded(Shards),
 }
 
 /// Ants often walk where others have, the more so as a colony converges.
@@ -67,15 +68,20 @@ pub struct Counter {
 
 impl Counter {
     /// With shards, the table is handed to their host and not kept.
-    pub fn new(table: Table, shards: Option<(usize, Arc<dyn ShardHost>)>, criterion: Criterion, min_rows: u32) -> Self {
+    pub fn new(
+        table: Table,
+        shards: Option<(usize, Shards)>,
+        criterion: Criterion,
+        min_rows: u32,
+    ) -> Result<Self, Invalid> {
         let rows = match shards {
             None => Rows::Here(table.into()),
-            Some((count, host)) => {
-                host.store((0..count).map(|index| encode(&table.shard(index, count))).collect());
-                Rows::Sharded(host)
+            Some((count, shards)) => {
+                shards.store((0..count).map(|index| encode(&table.shard(index, count))).collect::<Result<_, _>>()?);
+                Rows::Sharded(shards)
             }
         };
-        Self { rows, criterion, min_rows, memory: Mutex::default() }
+        Ok(Self { rows, criterion, min_rows, memory: Mutex::default() })
     }
 
     fn memory(&self, scope: &Scope) -> MutexGuard<'_, Memory> {
@@ -88,16 +94,16 @@ impl Counter {
 
     /// One round trip, if the rows are on shards.
     fn ask(&self, scope: &Scope, asks: &[Ask]) -> Result<Vec<Histogram>, Invalid> {
-        let host = match &self.rows {
-            Rows::Here(table) => return Ok(table.answer(scope, asks)),
+        let shards = match &self.rows {
+            Rows::Here(table) => return Ok(table.histograms(scope, asks)),
             Rows::Sharded(_) if asks.is_empty() => return Ok(Vec::new()),
-            Rows::Sharded(host) => host,
+            Rows::Sharded(shards) => shards,
         };
         let mut all = vec![Histogram::new(); asks.len()];
         let (expected, classes): (Vec<_>, _) =
             (asks.iter().map(|(_, count)| count.keys()).collect(), self.criterion.weights.len());
-        let check = Box::new(move |answer: &[u8]| check_answer(answer, &expected, classes));
-        for answer in host.ask(encode(&(scope, asks)), check)? {
+        let check = move |answer: &[u8]| check_answer(answer, &expected, classes);
+        for answer in shards.ask(encode(&(scope, asks))?, check)? {
             let answer: Vec<Histogram> = decode(&answer)?;
             all.iter_mut().zip(answer).for_each(|(all, part)| all.extend(part));
         }

@@ -1,15 +1,16 @@
 //! The impurity of a set of rows, from sums that can be updated a row at a time.
 
-use eciton_colony::choices;
 use eciton_data::Dataset;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
 
 use super::Counts;
 
-choices! {
-    pub enum Impurity {
-        Variance = "variance",
-        Entropy = "entropy",
-    }
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum Impurity {
+    Variance,
+    Entropy,
 }
 
 /// With `c` rows in a class of weight `w`: for the variance, `mass` is the sum of `w c` and `squares` that of

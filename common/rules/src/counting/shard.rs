@@ -1,7 +1,7 @@
 //! What can be asked of some rows, and the worker's side of asking.
 
 use eciton_colony::{Invalid, ensure};
-use serde::de::DeserializeOwned;
+use eciton_learn::{Shard, decode, encode};
 use serde::{Deserialize, Serialize};
 
 use super::columns::MISSING;
@@ -34,14 +34,6 @@ pub(super) type Ask = (Vec<Term>, Count);
 /// Counts by ascending key.
 pub(super) type Histogram = Vec<(u32, Counts)>;
 
-pub(super) fn encode(value: &impl Serialize) -> Vec<u8> {
-    postcard::to_stdvec(value).expect("counts have no sequence of unknown length")
-}
-
-pub(super) fn decode<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, Invalid> {
-    postcard::from_bytes(bytes).map_err(|error| Invalid(format!("a malformed message about a shard: {error}")))
-}
-
 /// Checks a shard's answer to counts with these numbers of [keys](Count::keys).
 pub(super) fn check_answer(bytes: &[u8], keys: &[Option<usize>], classes: usize) -> Result<(), Invalid> {
     let answer: Vec<Histogram> = decode(bytes)?;
@@ -54,7 +46,7 @@ pub(super) fn check_answer(bytes: &[u8], keys: &[Option<usize>], classes: usize)
 }
 
 impl Table {
-    pub(super) fn answer(&self, scope: &Scope, asks: &[Ask]) -> Vec<Histogram> {
+    pub(super) fn histograms(&self, scope: &Scope, asks: &[Ask]) -> Vec<Histogram> {
         let (mut tally, mut marks, mut sorted) = (Tally::new(self.classes), Vec::new(), Vec::new());
         let answer = |(path, count): &Ask| {
             let rows = self.rows(scope, path);
@@ -78,19 +70,17 @@ impl Table {
     }
 }
 
-/// Some of a run's rows, on a worker.
-pub struct Shard(Table);
+/// Reads some of a run's rows, on a worker.
+pub fn open_shard(bytes: &[u8]) -> Result<Box<dyn Shard>, Invalid> {
+    let mut table: Table = decode(bytes)?;
+    ensure(table.is_sound(), "the bytes are not those of a shard")?;
+    table.columns.0.iter_mut().for_each(|column| column.index());
+    Ok(Box::new(table))
+}
 
-impl Shard {
-    pub fn from_bytes(bytes: &[u8]) -> Result<Self, Invalid> {
-        let mut table: Table = decode(bytes)?;
-        ensure(table.is_sound(), "the bytes are not those of a shard")?;
-        table.columns.0.iter_mut().for_each(|column| column.index());
-        Ok(Self(table))
-    }
-
-    pub fn answer(&self, question: &[u8]) -> Result<Vec<u8>, Invalid> {
+impl Shard for Table {
+    fn answer(&self, question: &[u8]) -> Result<Vec<u8>, Invalid> {
         let (scope, asks): (Scope, Vec<Ask>) = decode(question)?;
-        Ok(encode(&self.0.answer(&scope, &asks)))
+        encode(&self.histograms(&scope, &asks))
     }
 }

@@ -88,7 +88,7 @@ fn a_sweep_and_merged_counts_agree_exactly() {
             (Scope { part: Part::Validation, rules: Vec::new() }, std::collections::BTreeMap::<u32, Counts>::new());
         for mut shard in (0..3).map(|index| table.shard(index, 3)) {
             shard.columns.0[1].index();
-            for (code, counts) in shard.answer(&scope, &[(Vec::new(), Count::ByCode(1))]).remove(0) {
+            for (code, counts) in shard.histograms(&scope, &[(Vec::new(), Count::ByCode(1))]).remove(0) {
                 merged.entry(code).and_modify(|sum| *sum = Counts::sum([&*sum, &counts])).or_insert(counts);
             }
         }

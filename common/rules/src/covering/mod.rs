@@ -5,32 +5,31 @@
 mod construction;
 mod pheromone;
 mod quality;
-mod settings;
-
-use std::sync::Arc;
+pub(crate) mod settings;
 
 use eciton_colony::{
-    Fitted, Invalid, Islands, Learner, Phase, Purpose, Report, Schedule, Seed, ShardHost, TracePoint, Work, ensure,
-    reports,
+    Invalid, Islands, Purpose, Report, Schedule, Seed, TracePoint, ensure, guess_first_search, reports,
 };
-use eciton_data::{Dataset, Size, folds};
+use eciton_data::{Size, folds};
+use eciton_learn::{Estimate, Fitted, Learner, Phase, SettingError, Shard, TrainingSet, Work};
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::counting::{
-    Columns, Counter, Counts, Criterion, Cuts, Impurity, Part, Request, Scope, Side, Table, Term, Vertex,
+    Columns, Counter, Counts, Criterion, Cuts, Impurity, Part, Request, Scope, Side, Table, Term, Vertex, open_shard,
 };
-use crate::{Rule, RuleList, RuleModel};
+use crate::model::{List, Rule, RuleList, Stored};
 use construction::{Candidate, Draft, Site, set_heuristic};
 use pheromone::Pheromone;
 use quality::squared_error;
-pub use settings::RuleSettings;
-use settings::{Quality, Sides, Update};
+use settings::{Quality, RuleSettings, Sides, Update};
 
 /// The attributes that one task of a survey covers. It bounds the counts that a sharded run holds at once.
 const SURVEYED: usize = 8;
 /// For estimates only: a list's usual work, as a multiple of its first rule's.
 const USUAL_RULES: f64 = 4.0;
 
+#[derive(Serialize, Deserialize, JsonSchema)]
 pub struct RuleLearner(pub RuleSettings);
 
 pub struct RuleData {
@@ -85,59 +84,9 @@ pub(crate) fn sweep_seconds(size: &Size, rows: usize) -> f64 {
 }
 
 impl RuleLearner {
-    /// A setting that cannot go with the others, and why.
-    pub fn conflict(&self) -> Option<(&'static str, &'static str)> {
-        match self.0 {
-            RuleSettings { shards: 1.., bins: 0, .. } => Some(("shards", "`shards` needs `bins`, such as bins = 64")),
-            RuleSettings { bins: 1, .. } => Some(("bins", "one bin leaves nothing to cut; `bins` is 0, or 2 and more")),
-            _ => None,
-        }
-    }
-
-    /// Estimated seconds for a whole run. Refuses settings that need one class a row, if the data has more.
-    pub fn seconds(&self, size: &Size) -> Result<f64, Invalid> {
-        let is_flat = self.0.impurity == Impurity::Entropy || self.0.quality == Quality::SensitivitySpecificity;
-        ensure(
-            !is_flat || size.target.has_one_class(),
-            "the entropy and sensitivity-specificity need one class a row",
-        )?;
-        Ok(USUAL_RULES * self.rule_seconds(size, size.rows))
-    }
-
     fn rule_seconds(&self, size: &Size, rows: usize) -> f64 {
         let ants = f64::from(self.0.ants * self.0.colonies) * f64::from(self.0.iterations.min(30));
         (size.attributes as f64 + 2.0 * ants) * sweep_seconds(size, rows)
-    }
-
-    /// With a host, and `shards`, the rows go to it.
-    pub fn prepare(&self, dataset: Dataset, seed: Seed, host: Option<Arc<dyn ShardHost>>) -> RuleData {
-        let (settings, size) = (&self.0, dataset.size());
-        let (columns, cuts) = Columns::new(&dataset, settings.bins);
-        let split = settings
-            .validation_stop
-            .then(|| folds::hold_out(&dataset, settings.validation, seed.child(Purpose::Validation, 0)));
-        let validation = split.filter(|(learning, _)| !learning.is_empty()).unwrap_or_default().1;
-        let vertices_of = |attribute: usize| {
-            let sides = match settings.side {
-                _ if !cuts.is_numeric(attribute) => (0..)
-                    .zip(columns.sizes(attribute))
-                    .filter(|&(_, rows)| rows >= settings.min_rows)
-                    .map(|(code, _)| Side::Value(code))
-                    .collect(),
-                Sides::Purer => vec![Side::Purer],
-                Sides::Either => vec![Side::Low, Side::High],
-            };
-            sides.into_iter().map(move |side| Vertex { attribute: attribute as u32, side })
-        };
-        let attributes: Vec<usize> = (0..size.attributes).collect();
-        let vertices =
-            attributes.chunks(SURVEYED).map(|some| some.iter().copied().flat_map(vertices_of).collect()).collect();
-        let criterion = Criterion::new(settings.impurity, &dataset, settings.class_weight);
-        drop(dataset.cells);
-        let table = Table::new(columns, dataset.labels, size.classes, &validation);
-        let shards = host.filter(|_| settings.shards > 0).map(|host| (settings.shards as usize, host));
-        let counter = Counter::new(table, shards, criterion, settings.min_rows);
-        RuleData { counter, cuts, vertices, size, learning_rows: (size.rows - validation.len()) as u32 }
     }
 
     fn schedule(&self) -> Schedule {
@@ -216,7 +165,7 @@ fn lowers_error(counter: &Counter, scope: &Scope, rule: &[Term]) -> Result<bool,
 }
 
 fn execute(work: &Work<'_, RuleLearner>) -> Result<Vec<Answer>, Invalid> {
-    let Work { learner: RuleLearner(settings), data: RuleData { counter, vertices, .. }, state, tasks } = work;
+    let Work { learner: RuleLearner(settings), data: RuleData { counter, vertices, .. }, state, tasks, .. } = work;
     match &state.stage {
         Stage::Survey => tasks
             .clone()
@@ -242,7 +191,80 @@ impl Learner for RuleLearner {
     type Data = RuleData;
     type State = State;
     type Answer = Answer;
-    type Model = RuleModel;
+    type Model = Stored<List>;
+
+    fn check(&self) -> Result<(), SettingError> {
+        match self.0 {
+            RuleSettings { shards: 1.., bins: 0, .. } => {
+                Err(SettingError::new("shards", "`shards` needs `bins`, such as bins = 64"))
+            }
+            RuleSettings { bins: 1, .. } => {
+                Err(SettingError::new("bins", "one bin leaves nothing to cut; `bins` is 0, or 2 and more"))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    fn needs(&self, setting: &str, _: &Size) -> Option<&'static str> {
+        let RuleSettings { colonies, quality, update, validation_stop, .. } = self.0;
+        let uses_coverage = update == Update::Intensive || matches!(quality, Quality::Klosgen | Quality::Distance);
+        match setting {
+            "exchange_every" if colonies == 1 => Some("more than one of `colonies`"),
+            "coverage_power" if !uses_coverage => {
+                Some("`quality` to be klosgen or distance, or `update` to be intensive")
+            }
+            "validation" | "patience" if !validation_stop => Some("`validation_stop`"),
+            _ => None,
+        }
+    }
+
+    fn estimate(&self, size: &Size) -> Result<Estimate, Invalid> {
+        let is_flat = self.0.impurity == Impurity::Entropy || self.0.quality == Quality::SensitivitySpecificity;
+        ensure(
+            !is_flat || size.target.has_one_class(),
+            "the entropy and sensitivity-specificity need one class a row",
+        )?;
+        Ok(Estimate::new(USUAL_RULES * self.rule_seconds(size, size.rows)))
+    }
+
+    fn shards(&self) -> u32 {
+        self.0.shards
+    }
+
+    fn open_shard(bytes: &[u8]) -> Result<Box<dyn Shard>, Invalid> {
+        open_shard(bytes)
+    }
+
+    fn prepare(&self, training: TrainingSet) -> Result<RuleData, Invalid> {
+        let (seed, shards, dataset) = (training.seed(), training.shards(), training.into_dataset());
+        let (settings, size) = (&self.0, dataset.size());
+        let (columns, cuts) = Columns::new(&dataset, settings.bins);
+        let holdout = settings
+            .validation_stop
+            .then(|| folds::hold_out(&dataset, settings.validation, seed.child(Purpose::Validation, 0)));
+        let validation = holdout.filter(|(learning, _)| !learning.is_empty()).unwrap_or_default().1;
+        let vertices_of = |attribute: usize| {
+            let sides = match settings.side {
+                _ if !cuts.is_numeric(attribute) => (0..)
+                    .zip(columns.sizes(attribute))
+                    .filter(|&(_, rows)| rows >= settings.min_rows)
+                    .map(|(code, _)| Side::Value(code))
+                    .collect(),
+                Sides::Purer => vec![Side::Purer],
+                Sides::Either => vec![Side::Low, Side::High],
+            };
+            sides.into_iter().map(move |side| Vertex { attribute: attribute as u32, side })
+        };
+        let attributes: Vec<usize> = (0..size.attributes).collect();
+        let vertices =
+            attributes.chunks(SURVEYED).map(|some| some.iter().copied().flat_map(vertices_of).collect()).collect();
+        let criterion = Criterion::new(settings.impurity, &dataset, settings.class_weight);
+        drop(dataset.cells);
+        let table = Table::new(columns, dataset.labels, size.classes, &validation);
+        let shards = shards.map(|shards| (settings.shards as usize, shards));
+        let counter = Counter::new(table, shards, criterion, settings.min_rows)?;
+        Ok(RuleData { counter, cuts, vertices, size, learning_rows: (size.rows - validation.len()) as u32 })
+    }
 
     fn start(&self, data: &RuleData, seed: Seed) -> State {
         let scope = Scope { part: Part::Learning, rules: Vec::new() };
@@ -269,10 +291,15 @@ impl Learner for RuleLearner {
             Stage::Ended => return None,
         };
         let seconds = f64::from(tasks) * sweeps * sweep_seconds(size, left);
-        Some(Phase { tasks, lanes: 1, stage: 0, seconds, remaining: USUAL_RULES * self.rule_seconds(size, left) })
+        Some(Phase::new(tasks).with_seconds(seconds, USUAL_RULES * self.rule_seconds(size, left)))
     }
 
-    fn execute(work: &[Work<'_, Self>]) -> Vec<Result<Vec<Answer>, Invalid>> {
+    fn task(&self, data: &RuleData, state: &State, task: u32) -> Result<Answer, Invalid> {
+        Work::one(self, data, state, task)
+    }
+
+    /// Ants that are built together share their questions to the rows.
+    fn tasks(work: &[Work<'_, Self>]) -> Vec<Result<Vec<Answer>, Invalid>> {
         work.iter().map(execute).collect()
     }
 
@@ -318,7 +345,7 @@ impl Learner for RuleLearner {
     }
 
     /// Counts each rule's predictions on all training rows, those held out included.
-    fn finish(&self, data: &RuleData, state: State) -> Result<Fitted<RuleModel>, Invalid> {
+    fn finish(&self, data: &RuleData, state: State) -> Result<Fitted<Self::Model>, Invalid> {
         let mut scope = Scope { part: Part::All, rules: Vec::new() };
         let ([prior], mut rules) = (data.counter.count(&scope, [&[]])?, Vec::new());
         for terms in state.scope.rules.into_iter().chain([Vec::new()]) {
@@ -326,10 +353,9 @@ impl Learner for RuleLearner {
             rules.push(Rule { conditions: terms.iter().map(|&term| data.cuts.condition(term)).collect(), counts });
             scope.rules.push(terms);
         }
-        Ok(Fitted {
-            model: RuleModel::List(RuleList { rules, prior, smoothing: self.0.smoothing }),
-            trace: state.trace,
-            first_search: state.first_search,
-        })
+        let guess = || guess_first_search(&state.trace, Some(self.0.iterations as usize));
+        let first_search = state.first_search.map_or_else(guess, |points| points as usize);
+        let list = RuleList { rules, prior, smoothing: self.0.smoothing };
+        Ok(Fitted::new(Stored { rules: List { list } }).with_trace(state.trace).with_first_search(first_search))
     }
 }

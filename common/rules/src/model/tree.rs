@@ -1,9 +1,8 @@
 //! Trees, held as flat lists so that no depth can overflow a stack.
 
 use eciton_data::Schema;
+use eciton_learn::description::{self as neutral, Condition, Prediction};
 use serde::{Deserialize, Serialize};
-
-use crate::{Condition, Counts};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -37,7 +36,17 @@ impl<L> Tree<L> {
         }
     }
 
-    pub fn depths(&self) -> Vec<usize> {
+    pub(super) fn describe(&self, predict: impl Fn(&L) -> Prediction) -> Vec<neutral::Node> {
+        let describe = |node: &Node<L>| match *node {
+            Node::Split(condition, missing_passes, yes) => {
+                neutral::Node::split(condition, missing_passes, yes, yes + 1)
+            }
+            Node::Leaf(ref leaf) => neutral::Node::leaf(predict(leaf)),
+        };
+        self.0.iter().map(describe).collect()
+    }
+
+    fn depths(&self) -> Vec<usize> {
         let mut depths = vec![0; self.0.len()];
         for (index, node) in self.0.iter().enumerate() {
             if let Node::Split(_, _, yes) = *node {
@@ -64,12 +73,4 @@ impl<L> Tree<L> {
         };
         !self.0.is_empty() && self.0.iter().enumerate().all(fits)
     }
-}
-
-/// A tree for one class, which is class 0 of its counts. With a parent, it gives the share among that parent's rows.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct ClassTree {
-    pub class: u32,
-    pub parent: Option<u32>,
-    pub tree: Tree<Counts>,
 }

@@ -2,48 +2,69 @@
 
 use std::collections::BTreeMap;
 
-use eciton_colony::{Fitted, Invalid, Learner, Phase, Purpose, Seed, Work, settings};
+use eciton_colony::{Invalid, Purpose, Seed};
 use eciton_data::{Classes, Dataset, Labels, Size, folds};
+use eciton_learn::{Estimate, Fitted, Learner, Phase, TrainingSet};
 use eciton_stats::distribution::f_tail;
 use eciton_stats::{Scores, hierarchical};
 use ndarray::Array2;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
 
 use super::grow::{Grown, Split, assemble, grow};
-use super::{Parts, TreeData};
+use super::{Parts, TreeData, class_weight_needs};
 use crate::counting::{Counts, Criterion, Impurity, Splitter};
 use crate::covering::sweep_seconds;
-use crate::{ClassTree, RuleModel, Tree};
+use crate::model::{ClassTree, Stored, Tree, Trees};
 
 /// The levels of the F-test that are tried, the strictest first.
 const LEVELS: [f64; 6] = [0.001, 0.005, 0.01, 0.05, 0.1, 0.125];
 
-settings! {
-    pub struct TreeSettings {
-        /// The fewest rows of a leaf.
-        min_rows: u32 = 5, [1, 1_000_000_000];
-        /// The level of the F-test that a split must pass. 0 picks it from 0.001, 0.005, 0.01, 0.05, 0.1 and 0.125, on
-        /// validation rows.
-        f_test: f64 = 0.0, [0, 1];
-        /// The share of the training rows that picks the level, where the dataset has no `valid` file.
-        validation: f64 = 1.0 / 3.0, [0.01, 0.9];
-        /// A class of a hierarchy weighs this times the mean of its parents.
-        class_weight: f64 = 0.75, [0.01, 1];
-        /// Numbers are cut at no more than this many quantiles of the training rows. 0 cuts at every midpoint.
-        bins: u32 = 0, [0, 65_536];
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+pub struct TreeSettings {
+    /// The fewest rows of a leaf.
+    #[schemars(range(min = 1, max = 1_000_000_000))]
+    pub min_rows: u32,
+    /// The level of the F-test that a split must pass. 0 picks it from 0.001, 0.005, 0.01, 0.05, 0.1 and 0.125, on
+    /// validation rows.
+    #[schemars(range(min = 0, max = 1))]
+    pub f_test: f64,
+    /// The share of the training rows that picks the level, where the dataset has no `valid` file.
+    #[schemars(range(min = 0.01, max = 0.9))]
+    pub validation: f64,
+    /// A class of a hierarchy weighs this times the mean of its parents.
+    #[schemars(range(min = 0.01, max = 1))]
+    pub class_weight: f64,
+    /// Numbers are cut at no more than this many quantiles of the training rows. 0 cuts at every midpoint.
+    #[schemars(range(min = 0, max = 65_536))]
+    pub bins: u32,
+}
+
+impl Default for TreeSettings {
+    fn default() -> Self {
+        Self { min_rows: 5, f_test: 0.0, validation: 1.0 / 3.0, class_weight: 0.75, bins: 0 }
     }
 }
 
 /// What there is a tree for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub enum Layout {
     AllClasses,
     EachClass,
     EachEdge,
 }
 
+#[derive(Serialize, Deserialize, JsonSchema)]
 pub struct TreeLearner {
+    #[serde(flatten)]
     pub settings: TreeSettings,
     pub layout: Layout,
+}
+
+pub struct ClusData {
+    rows: TreeData,
+    /// Each tree's class, and the parent whose rows it learns from.
+    subjects: Vec<(u32, Option<u32>)>,
 }
 
 /// The chance of a gain this large if the split made no difference.
@@ -53,14 +74,14 @@ fn p_value(split: &Split) -> f64 {
 }
 
 /// One tree's labels, and which of their classes count in its tuning.
-struct Task<'a> {
+struct Grower<'a> {
     data: &'a TreeData,
     labels: &'a Labels,
     criterion: &'a Criterion,
     scored: Vec<bool>,
 }
 
-impl Task<'_> {
+impl Grower<'_> {
     fn grow(&self, rows: Vec<u32>, min_rows: u32, level: f64) -> Vec<Grown<Counts>> {
         let choose = |splitter: &mut Splitter<'_>, rows: &[u32], counts: &Counts| {
             let splits = (0..self.data.columns.len())
@@ -123,7 +144,7 @@ impl Task<'_> {
 
 impl TreeLearner {
     /// Estimated seconds for a whole run.
-    pub fn seconds(&self, size: &Size) -> f64 {
+    fn seconds(&self, size: &Size) -> f64 {
         let levels = match self.layout {
             Layout::AllClasses => 16.0,
             Layout::EachClass => 2.0 * size.classes as f64,
@@ -132,16 +153,7 @@ impl TreeLearner {
         levels * size.attributes as f64 * sweep_seconds(size, size.rows)
     }
 
-    pub fn prepare(&self, dataset: Dataset, seed: Seed) -> TreeData {
-        let validation = match dataset.partition.valid_from {
-            Some(from) => (from..dataset.rows() as u32).collect(),
-            None => folds::hold_out(&dataset, self.settings.validation, seed.child(Purpose::Validation, 0)).1,
-        };
-        TreeData::new(dataset, self.settings.bins, self.settings.class_weight, &validation)
-    }
-
-    /// Each tree's class, and the parent whose rows it learns from.
-    fn targets(&self, classes: &Classes) -> Vec<(u32, Option<u32>)> {
+    fn subjects(&self, classes: &Classes) -> Vec<(u32, Option<u32>)> {
         let edges = |class: usize| {
             let parents = if self.layout == Layout::EachEdge { classes.parents(class) } else { &[] };
             parents
@@ -158,50 +170,71 @@ impl TreeLearner {
         let (Dataset { labels, schema, .. }, all) = (&data.dataset, 0..data.dataset.rows() as u32);
         if self.layout == Layout::AllClasses {
             let scored = (0..schema.classes.names.len()).map(|class| !schema.classes.is_go_root(class)).collect();
-            return Task { data, labels, criterion: &data.criterion, scored }.fit(all.collect(), &self.settings);
+            return Grower { data, labels, criterion: &data.criterion, scored }.fit(all.collect(), &self.settings);
         }
         let has = |row: u32, class: u32| labels.of(row as usize).binary_search(&class).is_ok();
         let own: Labels = all.clone().map(|row| &[0][..usize::from(has(row, class))]).collect();
         let criterion = Criterion::with_weights(Impurity::Variance, &[1.0], own.rows(), own.rows());
         let rows = all.filter(|&row| parent.is_none_or(|parent| has(row, parent))).collect();
-        Task { data, labels: &own, criterion: &criterion, scored: vec![true] }.fit(rows, &self.settings)
+        Grower { data, labels: &own, criterion: &criterion, scored: vec![true] }.fit(rows, &self.settings)
     }
 }
 
 impl Learner for TreeLearner {
-    type Data = TreeData;
+    type Data = ClusData;
     type State = Parts<Tree<Counts>>;
     type Answer = Tree<Counts>;
-    type Model = RuleModel;
+    type Model = Stored<Trees>;
 
-    fn start(&self, data: &TreeData, seed: Seed) -> Self::State {
-        Parts::new(seed, self.targets(&data.dataset.schema.classes).len(), self.seconds(&data.dataset.size()))
+    fn needs(&self, setting: &str, size: &Size) -> Option<&'static str> {
+        match setting {
+            "class_weight" => class_weight_needs(size),
+            "validation" if self.settings.f_test > 0.0 => Some("`f_test` to be 0"),
+            _ => None,
+        }
+    }
+
+    fn estimate(&self, size: &Size) -> Result<Estimate, Invalid> {
+        Ok(Estimate::new(self.seconds(size)))
+    }
+
+    fn prepare(&self, training: TrainingSet) -> Result<ClusData, Invalid> {
+        let (seed, dataset) = (training.seed(), training.into_dataset());
+        let validation = match dataset.partition.valid_from {
+            Some(from) => (from..dataset.rows() as u32).collect(),
+            None => folds::hold_out(&dataset, self.settings.validation, seed.child(Purpose::Validation, 0)).1,
+        };
+        let subjects = self.subjects(&dataset.schema.classes);
+        Ok(ClusData {
+            rows: TreeData::new(dataset, self.settings.bins, self.settings.class_weight, &validation),
+            subjects,
+        })
+    }
+
+    fn start(&self, data: &ClusData, seed: Seed) -> Self::State {
+        Parts::new(seed, data.subjects.len(), self.seconds(&data.rows.dataset.size()))
     }
 
     fn phase(&self, state: &Self::State) -> Option<Phase> {
         state.phase()
     }
 
-    fn execute(work: &[Work<'_, Self>]) -> Vec<Result<Vec<Tree<Counts>>, Invalid>> {
-        let trees = |Work { learner, data, state, tasks }: &Work<'_, Self>| {
-            let targets = learner.targets(&data.dataset.schema.classes);
-            tasks.clone().map(|task| learner.fit(data, targets[state.done.len() + task as usize])).collect()
-        };
-        work.iter().map(trees).map(Ok).collect()
+    fn task(&self, data: &ClusData, state: &Self::State, task: u32) -> Result<Tree<Counts>, Invalid> {
+        Ok(self.fit(&data.rows, data.subjects[state.done.len() + task as usize]))
     }
 
     fn merge(&self, state: &mut Self::State, trees: Vec<Tree<Counts>>) -> Result<(), Invalid> {
         state.merge(trees)
     }
 
-    fn finish(&self, data: &TreeData, mut state: Self::State) -> Result<Fitted<RuleModel>, Invalid> {
-        let model = match state.done.pop_if(|_| self.layout == Layout::AllClasses) {
-            Some(tree) => RuleModel::Tree(tree),
+    fn finish(&self, data: &ClusData, mut state: Self::State) -> Result<Fitted<Self::Model>, Invalid> {
+        let trees = match state.done.pop_if(|_| self.layout == Layout::AllClasses) {
+            Some(tree) => Trees::Tree(tree),
             None => {
-                let trees = self.targets(&data.dataset.schema.classes).into_iter().zip(state.done);
-                RuleModel::ClassTrees(trees.map(|((class, parent), tree)| ClassTree { class, parent, tree }).collect())
+                let trees = data.subjects.iter().zip(state.done);
+                Trees::ClassTrees(trees.map(|(&(class, parent), tree)| ClassTree { class, parent, tree }).collect())
             }
         };
-        Ok(Fitted::new(model, Vec::new()))
+        Ok(Fitted::new(Stored { rules: trees }))
     }
 }

@@ -1,37 +1,52 @@
 //! A random forest of predictive clustering trees, whose draws of attributes are weighted by pheromone.
 
-use eciton_colony::{Fitted, Invalid, Learner, Phase, Purpose, Seed, Work, ensure, settings};
-use eciton_data::{Dataset, Size};
+use eciton_colony::{Invalid, Purpose, Seed, ensure};
+use eciton_data::Size;
+use eciton_learn::{Estimate, Fitted, Learner, Phase, TrainingSet};
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::grow::{Split, assemble, grow};
-use super::{Parts, TreeData};
+use super::{Parts, TreeData, class_weight_needs};
 use crate::counting::{Counts, Splitter};
 use crate::covering::sweep_seconds;
-use crate::{Committee, RuleModel, Tree};
+use crate::model::{Committee, Forest, Stored, Tree};
 
-settings! {
-    pub struct CommitteeSettings {
-        /// Trees.
-        members: u32 = 300, [1, 10_000];
-        /// The share of the training rows that a tree learns from.
-        row_share: f64 = 0.8, [0.01, 1];
-        /// Attributes drawn for each split, as a multiple of the square root of the number of attributes.
-        ant_factor: f64 = 1.5, [0.01, 1000];
-        /// A split adds this times its share of the tree's variance to its attribute's pheromone. 0 draws evenly.
-        deposit: f64 = 10.0, [0, 10_000];
-        /// The fewest rows of a leaf.
-        min_rows: u32 = 3, [1, 1_000_000_000];
-        /// A class of a hierarchy weighs this times the mean of its parents.
-        class_weight: f64 = 1.0, [0.01, 1];
-        /// Numbers are cut at no more than this many quantiles of the training rows. 0 cuts at every midpoint.
-        bins: u32 = 0, [0, 65_536];
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+pub struct CommitteeSettings {
+    /// Trees.
+    #[schemars(range(min = 1, max = 10_000))]
+    pub members: u32,
+    /// The share of the training rows that a tree learns from.
+    #[schemars(range(min = 0.01, max = 1))]
+    pub row_share: f64,
+    /// Attributes drawn for each split, as a multiple of the square root of the number of attributes.
+    #[schemars(range(min = 0.01, max = 1000))]
+    pub ant_factor: f64,
+    /// A split adds this times its share of the tree's variance to its attribute's pheromone. 0 draws evenly.
+    #[schemars(range(min = 0, max = 10_000))]
+    pub deposit: f64,
+    /// The fewest rows of a leaf.
+    #[schemars(range(min = 1, max = 1_000_000_000))]
+    pub min_rows: u32,
+    /// A class of a hierarchy weighs this times the mean of its parents.
+    #[schemars(range(min = 0.01, max = 1))]
+    pub class_weight: f64,
+    /// Numbers are cut at no more than this many quantiles of the training rows. 0 cuts at every midpoint.
+    #[schemars(range(min = 0, max = 65_536))]
+    pub bins: u32,
+}
+
+impl Default for CommitteeSettings {
+    fn default() -> Self {
+        Self { members: 300, row_share: 0.8, ant_factor: 1.5, deposit: 10.0, min_rows: 3, class_weight: 1.0, bins: 0 }
     }
 }
 
 /// The limit on members times rows: a committee lists each member's rows, and travels whole.
 const LISTED_ROWS: usize = 50_000_000;
 
+#[derive(Serialize, Deserialize, JsonSchema)]
 pub struct CommitteeLearner(pub CommitteeSettings);
 
 #[derive(Serialize, Deserialize)]
@@ -47,7 +62,7 @@ impl CommitteeLearner {
     }
 
     /// Estimated seconds for a whole run.
-    pub fn seconds(&self, size: &Size) -> Result<f64, Invalid> {
+    fn seconds(&self, size: &Size) -> Result<f64, Invalid> {
         let listed = (f64::from(self.0.members) * size.rows as f64 * self.0.row_share) as usize;
         ensure(
             listed <= LISTED_ROWS,
@@ -56,10 +71,6 @@ impl CommitteeLearner {
             ),
         )?;
         Ok(20.0 * f64::from(self.0.members) * self.ants(size.attributes) as f64 * sweep_seconds(size, size.rows))
-    }
-
-    pub fn prepare(&self, dataset: Dataset) -> TreeData {
-        TreeData::new(dataset, self.0.bins, self.0.class_weight, &[])
     }
 
     fn member(&self, data: &TreeData, seed: Seed) -> Member {
@@ -91,7 +102,19 @@ impl Learner for CommitteeLearner {
     type Data = TreeData;
     type State = Parts<Member>;
     type Answer = Member;
-    type Model = RuleModel;
+    type Model = Stored<Forest>;
+
+    fn needs(&self, setting: &str, size: &Size) -> Option<&'static str> {
+        class_weight_needs(size).filter(|_| setting == "class_weight")
+    }
+
+    fn estimate(&self, size: &Size) -> Result<Estimate, Invalid> {
+        self.seconds(size).map(Estimate::new)
+    }
+
+    fn prepare(&self, training: TrainingSet) -> Result<TreeData, Invalid> {
+        Ok(TreeData::new(training.into_dataset(), self.0.bins, self.0.class_weight, &[]))
+    }
 
     fn start(&self, data: &TreeData, seed: Seed) -> Self::State {
         Parts::new(seed, self.0.members as usize, self.seconds(&data.dataset.size()).unwrap_or(1.0))
@@ -101,21 +124,15 @@ impl Learner for CommitteeLearner {
         state.phase()
     }
 
-    fn execute(work: &[Work<'_, Self>]) -> Vec<Result<Vec<Member>, Invalid>> {
-        let members = |Work { learner, data, state, tasks }: &Work<'_, Self>| {
-            tasks
-                .clone()
-                .map(|task| learner.member(data, state.seed.child(Purpose::Member, state.done.len() as u32 + task)))
-                .collect()
-        };
-        work.iter().map(members).map(Ok).collect()
+    fn task(&self, data: &TreeData, state: &Self::State, task: u32) -> Result<Member, Invalid> {
+        Ok(self.member(data, state.seed.child(Purpose::Member, state.done.len() as u32 + task)))
     }
 
     fn merge(&self, state: &mut Self::State, members: Vec<Member>) -> Result<(), Invalid> {
         state.merge(members)
     }
 
-    fn finish(&self, data: &TreeData, state: Self::State) -> Result<Fitted<RuleModel>, Invalid> {
+    fn finish(&self, data: &TreeData, state: Self::State) -> Result<Fitted<Self::Model>, Invalid> {
         let mut importance = vec![0.0; data.columns.len()];
         state
             .done
@@ -125,6 +142,6 @@ impl Learner for CommitteeLearner {
         importance.iter_mut().for_each(|share| *share /= total);
         let members = state.done.into_iter().map(|member| member.rules).collect();
         let committee = Committee { members, labels: data.dataset.labels.clone(), importance };
-        Ok(Fitted::new(RuleModel::Committee(committee), Vec::new()))
+        Ok(Fitted::new(Stored { rules: Forest { committee } }))
     }
 }

@@ -1,7 +1,7 @@
 //! Top-down induction, with the choice of each split left to the caller.
 
 use crate::counting::{Counts, Cut, Cuts, Splitter, Term};
-use crate::{Node, Tree};
+use crate::model::{Node, Tree};
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Split {

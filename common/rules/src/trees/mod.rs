@@ -4,8 +4,9 @@ mod clus;
 mod committee;
 mod grow;
 
-use eciton_colony::{Invalid, Phase, Seed, ensure};
-use eciton_data::Dataset;
+use eciton_colony::{Invalid, Seed, ensure};
+use eciton_data::{Dataset, Size};
+use eciton_learn::Phase;
 use serde::{Deserialize, Serialize};
 
 use crate::counting::{Columns, Criterion, Cuts, Impurity};
@@ -35,6 +36,11 @@ impl TreeData {
     }
 }
 
+/// What `class_weight` needs to have an effect on this data.
+fn class_weight_needs(size: &Size) -> Option<&'static str> {
+    size.target.has_one_class().then_some("a hierarchy of classes")
+}
+
 /// The parts that are done. They come a batch at a time, so that a run can be paused, and spread over workers.
 #[derive(Serialize, Deserialize)]
 pub struct Parts<T> {
@@ -54,13 +60,8 @@ impl<T> Parts<T> {
     fn phase(&self) -> Option<Phase> {
         let left = self.total.saturating_sub(self.done.len());
         let tasks = left.min(if self.done.is_empty() { 1 } else { ((1.0 / self.seconds) as usize).clamp(16, 128) });
-        (tasks > 0).then_some(Phase {
-            tasks: tasks as u32,
-            lanes: 1,
-            stage: 0,
-            seconds: tasks as f64 * self.seconds,
-            remaining: left as f64 * self.seconds,
-        })
+        (tasks > 0)
+            .then(|| Phase::new(tasks as u32).with_seconds(tasks as f64 * self.seconds, left as f64 * self.seconds))
     }
 
     fn merge(&mut self, parts: Vec<T>) -> Result<(), Invalid> {

@@ -4,10 +4,10 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use eciton_data::catalog::{self, Entry};
-use eciton_data::read::{self, Options};
+use eciton_data::read::{self, Input, Options, Source};
 use eciton_data::words::suggest;
 
-use super::StudyError;
+use super::error::StudyError;
 use super::section::Section;
 
 const KEYS: [&str; 15] = [
@@ -34,6 +34,29 @@ pub enum Files {
     Own { train: Vec<PathBuf>, valid: Vec<PathBuf>, test: Vec<PathBuf> },
 }
 
+impl Files {
+    /// What to read. `locate` gives the path of a catalog's file.
+    pub fn source<E>(
+        &self,
+        mut options: Options,
+        locate: impl FnMut(&catalog::File) -> Result<PathBuf, E>,
+    ) -> Result<Source, E> {
+        let inputs = |paths: &[PathBuf]| paths.iter().map(Input::from).collect();
+        match self {
+            Self::Own { train, valid, test } => {
+                Ok(Source { train: inputs(train), valid: inputs(valid), test: inputs(test), options })
+            }
+            Self::Catalog(entry) => {
+                let paths: Vec<PathBuf> = entry.files.iter().map(locate).collect::<Result<_, _>>()?;
+                let part = |index: usize| inputs(paths.get(index..=index).unwrap_or_default());
+                options.target = options.target.or_else(|| entry.target.clone());
+                options.ignore.extend_from_slice(&entry.ignore);
+                Ok(Source { train: part(0), valid: part(1), test: part(2), options })
+            }
+        }
+    }
+}
+
 #[derive(Clone, Debug)]
 pub struct DatasetEntry {
     pub name: String,
@@ -44,7 +67,7 @@ pub struct DatasetEntry {
 
 impl DatasetEntry {
     /// Whether the protocol cuts it into folds, as opposed to a test file or a column of its own.
-    pub fn has_protocol_folds(&self) -> bool {
+    pub(super) fn has_protocol_folds(&self) -> bool {
         let is_held_out = match &self.files {
             Files::Catalog(entry) => entry.files.len() > 1,
             Files::Own { test, .. } => !test.is_empty(),
@@ -113,7 +136,7 @@ fn options(section: &Section<'_>, folder: &Path) -> Result<Options, StudyError> 
     let mut options = Options {
         target: section.text("target")?,
         ignore: section.texts("ignore")?,
-        header: section.setting("header")?,
+        header: section.switch("header")?,
         separator: separator.map_err(|why| section.error(section.place("separator"), why))?,
         decimal: section.choice("decimal")?,
         encoding: section.text("encoding")?,

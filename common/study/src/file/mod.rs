@@ -2,25 +2,25 @@
 
 mod algorithms;
 mod datasets;
+mod error;
 mod section;
 #[cfg(test)]
 mod tests;
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 use std::ops::Range;
 use std::path::Path;
+use std::sync::Arc;
 
-use eciton_colony::settings::Value;
-use miette::NamedSource;
+use eciton_learn::{Keep, Registry};
+use eciton_stats::Metric;
 use toml::de::DeTable;
 
+use crate::plan::{Protocol, RUNS};
 pub use algorithms::AlgorithmEntry;
 pub use datasets::{DatasetEntry, Files};
-pub use section::StudyError;
-use section::{Section, Text};
-
-use crate::plan::RUNS;
-use crate::{Keep, Metric, Protocol};
+pub use error::{StudyError, Text};
+use section::{Section, word_of};
 
 #[derive(Clone, Debug)]
 pub struct StudyFile {
@@ -31,25 +31,28 @@ pub struct StudyFile {
     pub protocol: Protocol,
     pub datasets: Vec<DatasetEntry>,
     pub algorithms: Vec<AlgorithmEntry>,
-    text: Text,
+    text: Arc<Text>,
 }
 
 impl StudyFile {
+    /// The span of a mistake that is on no one line.
+    pub const NOWHERE: Range<usize> = error::NOWHERE;
+
     /// `path` names the file in messages; the paths in it are relative to it.
-    pub fn parse(path: &Path, bytes: &[u8]) -> Result<Self, StudyError> {
+    pub fn parse(path: &Path, bytes: &[u8], registry: &Registry) -> Result<Self, StudyError> {
         let (decoded, _, is_malformed) = encoding_rs::UTF_8.decode(bytes);
-        let text = Text::new(NamedSource::new(path.display().to_string(), decoded.to_string()));
+        let text = Arc::new(Text { name: path.display().to_string(), content: decoded.to_string() });
         if let Some(at) = decoded.find('\u{fffd}').filter(|_| is_malformed) {
-            return Err(section::error(&text, at..at + 3, "the text is not UTF-8; save the file as UTF-8"));
+            return Err(StudyError::new(&text, at..at + 3, "the text is not UTF-8; save the file as UTF-8"));
         }
         let table = DeTable::parse(&decoded)
-            .map_err(|error| section::error(&text, error.span().unwrap_or(0..0), error.message()))?;
-        let top = Section { text: &text, table: table.get_ref(), span: 0..0 };
+            .map_err(|error| StudyError::new(&text, error.span().unwrap_or(Self::NOWHERE), error.message()))?;
+        let top = Section { text: &text, table: table.get_ref(), span: Self::NOWHERE };
         top.only("a study", &["name", "seed", "metric", "keep", "protocol", "dataset", "algorithm"])?;
         let mut file = Self {
             name: top.text("name")?.unwrap_or_else(|| path.file_stem().unwrap_or_default().to_string_lossy().into()),
             seed: seed(&top)?,
-            metric: top.setting("metric")?,
+            metric: metric(&top, registry)?,
             keep: keep(&top)?,
             protocol: protocol(&top)?,
             datasets: Vec::new(),
@@ -60,7 +63,7 @@ impl StudyFile {
             file.datasets.extend(datasets::read(&section, path.parent().unwrap_or(Path::new("")))?);
         }
         for (block, section) in top.sections("algorithm")?.iter().enumerate() {
-            file.algorithms.extend(algorithms::read(section, block)?);
+            file.algorithms.extend(algorithms::read(section, block, registry)?);
             let folds =
                 |entry: &DatasetEntry| if entry.has_protocol_folds() { file.protocol.folds as usize } else { 1 };
             if file.datasets.iter().map(folds).sum::<usize>() * file.algorithms.len() * file.protocol.repeats as usize
@@ -72,23 +75,26 @@ impl StudyFile {
             }
         }
         file.check_names("dataset", file.datasets.iter().map(|entry| (&entry.name, &entry.span)))?;
-        file.check_names("algorithm", file.algorithms.iter().map(|entry| (&entry.named.name, &entry.span)))?;
-        let lacks = |entry: &&AlgorithmEntry, metric: Metric| {
-            metric.is_count() && !entry.named.algorithm.kind().reports.contains(&metric)
-        };
-        if let Some(entry) = file.algorithms.iter().find(|entry| file.metric.is_some_and(|metric| lacks(entry, metric)))
+        file.check_names("algorithm", file.algorithms.iter().map(|entry| (&entry.name, &entry.span)))?;
+        if file.algorithms.is_empty() {
+            return Err(top.error(Self::NOWHERE, "a study needs at least one [[algorithm]]"));
+        }
+        let lacks =
+            |entry: &&AlgorithmEntry, metric: &Metric| entry.algorithm.kind().counts().all(|has| has != *metric);
+        if let Some(count) = file.metric.as_ref().filter(|metric| metric.is_count())
+            && let Some(entry) = file.algorithms.iter().find(|entry| lacks(entry, count))
         {
-            return Err(top.error(top.place("metric"), format!("`{}` does not have this metric", entry.named.name)));
+            return Err(top.error(top.place("metric"), format!("`{}` does not have this metric", entry.name)));
         }
         Ok(file)
     }
 
     pub fn text(&self) -> &str {
-        self.text.inner()
+        &self.text.content
     }
 
     pub fn error(&self, span: Range<usize>, message: impl Into<String>) -> StudyError {
-        section::error(&self.text, span, message)
+        StudyError::new(&self.text, span, message)
     }
 
     fn check_names<'a>(
@@ -104,16 +110,21 @@ impl StudyFile {
                 );
             }
         }
-        if seen.is_empty() { Err(self.error(0..0, format!("a study needs at least one [[{what}]]"))) } else { Ok(()) }
+        Ok(())
     }
 }
 
 fn seed(top: &Section<'_>) -> Result<u64, StudyError> {
-    match top.get("seed").map(|node| top.scalar("seed", node)) {
-        None => Ok(1),
-        Some(Ok(Value::Integer(seed @ 0..))) => Ok(seed as u64),
-        Some(_) => Err(top.error(top.place("seed"), format!("`seed` takes a whole number from 0 to {}", i64::MAX))),
-    }
+    let takes = || format!("it takes a whole number from 0 to {}", i64::MAX);
+    Ok(top.read("seed", |given| given.as_u64().ok_or_else(takes))?.unwrap_or(1))
+}
+
+/// A score, or one of the counts of some kind.
+fn metric(top: &Section<'_>, registry: &Registry) -> Result<Option<Metric>, StudyError> {
+    let all = BTreeSet::from_iter(Metric::known().chain(registry.kinds().iter().flat_map(|kind| kind.counts())));
+    let takes = || format!("it takes one of {}", Vec::from_iter(all.iter().map(Metric::name)).join(", "));
+    let find = |name: &str| all.iter().find(|metric| metric.name().eq_ignore_ascii_case(name.trim())).cloned();
+    top.read("metric", |given| find(&word_of(given)).ok_or_else(takes))
 }
 
 fn keep(top: &Section<'_>) -> Result<Keep, StudyError> {
@@ -142,7 +153,7 @@ fn protocol(top: &Section<'_>) -> Result<Protocol, StudyError> {
     Ok(Protocol {
         folds: section.count("folds", 10, 2, RUNS as u32)?,
         repeats: section.count("repeats", 1, 1, RUNS as u32)?,
-        reshuffle: section.setting("reshuffle")?.unwrap_or(true),
-        go_roots: section.setting("go_roots")?.unwrap_or(false),
+        reshuffle: section.switch("reshuffle")?.unwrap_or(true),
+        go_roots: section.switch("go_roots")?.unwrap_or(false),
     })
 }

@@ -1,45 +1,35 @@
 //! Typed access to a TOML table, where every mistake knows its place in the file.
 
+use std::borrow::Cow;
 use std::ops::Range;
 use std::str::FromStr;
 use std::sync::Arc;
 
-use eciton_colony::settings::{Setting, Value};
 use eciton_data::words::{choose, suggest};
-use miette::{NamedSource, SourceSpan};
+use eciton_learn::settings::{Takes, Value, value};
 use strum::VariantNames;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
-#[derive(Debug, thiserror::Error, miette::Diagnostic)]
-#[error("{}, line {line}: {message}", text.name())]
-pub struct StudyError {
-    pub line: usize,
-    pub message: String,
-    #[source_code]
-    text: Text,
-    #[label]
-    span: SourceSpan,
-}
+use super::error::{StudyError, Text};
 
-pub(super) type Text = Arc<NamedSource<String>>;
 pub(super) type Node<'a> = Spanned<DeValue<'a>>;
 
-pub(super) fn error(text: &Text, span: Range<usize>, message: impl Into<String>) -> StudyError {
-    let line = 1 + text.inner().bytes().take(span.start).filter(|&byte| byte == b'\n').count();
-    StudyError { line, message: message.into(), text: Arc::clone(text), span: span.into() }
+/// A value where a word is wanted.
+pub(super) fn word_of(given: &Value) -> String {
+    given.as_str().map_or_else(|| value::to_toml(given), String::from)
 }
 
 #[derive(Clone)]
 pub(super) struct Section<'a> {
-    pub text: &'a Text,
+    pub text: &'a Arc<Text>,
     pub table: &'a DeTable<'a>,
     pub span: Range<usize>,
 }
 
 impl<'a> Section<'a> {
     pub fn error(&self, span: Range<usize>, message: impl Into<String>) -> StudyError {
-        error(self.text, span, message)
+        StudyError::new(self.text, span, message)
     }
 
     pub fn entries(&self) -> impl Iterator<Item = (&'a str, &'a Node<'a>)> + use<'a> {
@@ -62,24 +52,20 @@ impl<'a> Section<'a> {
         })
     }
 
-    pub fn scalar(&self, key: &str, node: &Node<'_>) -> Result<Value, StudyError> {
+    pub fn value(&self, key: &str, node: &Node<'_>) -> Result<Value, StudyError> {
+        let entry =
+            |(name, node): (&Spanned<Cow<'_, str>>, _)| Ok((name.get_ref().to_string(), self.value(key, node)?));
         let value = match node.get_ref() {
-            DeValue::String(word) => Some(Value::Word(word.to_string())),
-            DeValue::Boolean(switch) => Some(Value::Switch(*switch)),
-            DeValue::Integer(integer) => {
-                i64::from_str_radix(integer.as_str(), integer.radix()).ok().map(Value::Integer)
-            }
-            DeValue::Float(number) => number.as_str().parse().ok().map(Value::Number),
-            _ => None,
+            DeValue::String(word) => Some(word.as_ref().into()),
+            DeValue::Boolean(switch) => Some((*switch).into()),
+            DeValue::Integer(integer) => i64::from_str_radix(integer.as_str(), integer.radix()).ok().map(Value::from),
+            DeValue::Float(number) => number.as_str().parse().ok().map(value::number),
+            DeValue::Array(items) => return items.iter().map(|item| self.value(key, item)).collect(),
+            DeValue::Table(table) => return table.iter().map(entry).collect(),
+            DeValue::Datetime(_) => None,
         };
-        value.ok_or_else(|| {
-            self.error(node.span(), format!("`{key}` takes text in quotes, a number, or true or false here"))
-        })
-    }
-
-    /// One value, or each of a list, with its place.
-    pub fn values(&self, key: &str) -> Result<Vec<Spanned<Value>>, StudyError> {
-        self.nodes(key).iter().map(|node| Ok(Spanned::new(node.span(), self.scalar(key, node)?))).collect()
+        let why = || format!("`{key}` takes text in quotes, a number, or true or false here");
+        value.ok_or_else(|| self.error(node.span(), why()))
     }
 
     fn nodes(&self, key: &str) -> &'a [Node<'a>] {
@@ -101,26 +87,28 @@ impl<'a> Section<'a> {
         self.nodes(key).iter().map(|node| self.word(key, node)).collect()
     }
 
-    pub fn setting<T: Setting>(&self, key: &str) -> Result<Option<T>, StudyError> {
+    /// The value at a key, if `read` takes it. Otherwise `read` says what it does take.
+    pub fn read<T>(&self, key: &str, read: impl FnOnce(&Value) -> Result<T, String>) -> Result<Option<T>, StudyError> {
         let Some(node) = self.get(key) else { return Ok(None) };
-        let value = self.scalar(key, node)?;
-        let invalid =
-            || self.error(node.span(), format!("`{key}` cannot be {}; it takes {}", value.to_toml(), T::takes()));
-        T::parse(&value).map(Some).ok_or_else(invalid)
+        let given = self.value(key, node)?;
+        let invalid = |takes| self.error(node.span(), format!("`{key}` cannot be {}; {takes}", value::to_toml(&given)));
+        read(&given).map(Some).map_err(invalid)
+    }
+
+    pub fn switch(&self, key: &str) -> Result<Option<bool>, StudyError> {
+        self.read(key, |given| given.as_bool().ok_or_else(|| format!("it takes {}", Takes::Switch)))
     }
 
     /// One of the words of an enum.
     pub fn choice<T: FromStr + VariantNames>(&self, key: &str) -> Result<Option<T>, StudyError> {
-        let Some(node) = self.get(key) else { return Ok(None) };
-        let value = self.scalar(key, node)?;
-        let invalid = |takes| self.error(node.span(), format!("`{key}` cannot be {}; {takes}", value.to_toml()));
-        choose(&value.to_string()).map(Some).map_err(invalid)
+        self.read(key, |given| choose(&word_of(given)))
     }
 
     pub fn count(&self, key: &str, default: u32, least: u32, most: u32) -> Result<u32, StudyError> {
-        let count =
-            self.setting(key).ok().map(|count| count.unwrap_or(default)).filter(|count| (least..=most).contains(count));
-        count.ok_or_else(|| self.error(self.place(key), format!("`{key}` takes a whole number from {least} to {most}")))
+        let takes = Takes::Number { is_whole: true, least: Some(least.into()), most: Some(most.into()) };
+        let count = |given: &Value| takes.accept(given)?.as_u64();
+        let count = self.read(key, |given| count(given).ok_or_else(|| format!("it takes {takes}")))?;
+        Ok(count.map_or(default, |count| count as u32))
     }
 
     /// The tables under a key, whether it is written `[key]` or `[[key]]`.

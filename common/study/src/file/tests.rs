@@ -1,13 +1,20 @@
+use eciton_neural::kinds::{ann_miner, mlp};
+use eciton_rules::kinds::prior;
+
 use super::*;
 
 const START: &str = "[[dataset]]\ncatalog = \"uci/iris\"\n[[algorithm]]\n";
 
+fn registry() -> Registry {
+    Registry::default().with(ann_miner()).with(mlp()).with(prior())
+}
+
 fn parse(text: &str) -> Result<StudyFile, StudyError> {
-    StudyFile::parse(Path::new("study.toml"), text.as_bytes())
+    StudyFile::parse(Path::new("study.toml"), text.as_bytes(), &registry())
 }
 
 fn names(block: &str) -> Vec<String> {
-    parse(&format!("{START}{block}")).unwrap().algorithms.into_iter().map(|entry| entry.named.name).collect()
+    parse(&format!("{START}{block}")).unwrap().algorithms.into_iter().map(|entry| entry.name).collect()
 }
 
 #[test]
@@ -44,7 +51,7 @@ fn a_mistake_is_shown_at_its_line_with_the_choices() {
         ("[[dataset]]\npath = \"C:\\new.csv\"\n", "kind = 'mlp'", 2, "single quotes"),
     ] {
         let error = parse(&format!("{before}{START}{after}")).unwrap_err();
-        assert!(error.line == line && error.message.contains(says), "{before}{after}: {error}");
+        assert!(error.line() == Some(line) && error.message.contains(says), "{before}{after}: {error}");
     }
 }
 
@@ -53,11 +60,11 @@ fn ways_of_saving_the_file_make_no_difference() {
     let text = format!("name = 'Größe 研究'\n{START}kind = 'MLP'\nepochs = 1e1\n");
     let utf16: Vec<u8> = format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect();
     for bytes in [text.replace('\n', "\r\n").into_bytes(), format!("\u{feff}{text}").into_bytes(), utf16] {
-        let file = StudyFile::parse(Path::new("study.toml"), &bytes).unwrap();
-        assert_eq!((&*file.name, &*file.algorithms[0].named.name), ("Größe 研究", "mlp epochs=10"));
+        let file = StudyFile::parse(Path::new("study.toml"), &bytes, &registry()).unwrap();
+        assert_eq!((&*file.name, &*file.algorithms[0].name), ("Größe 研究", "mlp epochs=10"));
     }
     assert!(
-        StudyFile::parse(Path::new("study.toml"), b"\nname = 'Gr\xf6\xdfe'")
+        StudyFile::parse(Path::new("study.toml"), b"\nname = 'Gr\xf6\xdfe'", &registry())
             .unwrap_err()
             .to_string()
             .contains("line 2: the text is not UTF-8")

@@ -16,7 +16,7 @@ fn every_schedule_ends_with_the_results_of_a_quiet_run() {
     let (first, end) = seeds.split_once("..").unwrap_or(("0", &seeds));
     let (seeds, study, mut tally) = (first.parse().unwrap()..end.parse().unwrap(), Study::new(), Tally::new());
     for seed in seeds.clone() {
-        let tried = eciton_colony::contain(|| Ok(World::new(seed, &study).run()));
+        let tried = eciton_learn::contain(|| Ok(World::new(seed, &study).run()));
         for (what, count) in tried.unwrap_or_else(|cause| panic!("seed {seed}: {cause}")) {
             *tally.entry(what).or_default() += count;
         }

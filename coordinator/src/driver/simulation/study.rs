@@ -5,14 +5,13 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use eciton_colony::Seed;
-use eciton_colony::settings::Value;
 use eciton_data::{Dataset, synthetic};
+use eciton_learn::{Algorithm, Keep, Outcome, PreparedRun, Registry, Run, Step, TestRows, advance_runs};
 use eciton_proto::answer::Result as Reply;
 use eciton_proto::lease::Grain;
 use eciton_proto::{Advance, Advances, Lease, RunState, advance};
-use eciton_study::{Algorithm, Data, Keep, Outcome, PreparedRun, Progress, Run, Shard, TestRows, advance_runs};
 
-use crate::{Coordinator, RunRequest};
+use crate::{Coordinator, Data, RunRequest};
 
 const ALGORITHMS: [&str; 7] = [
     "ann-miner ants=3 colonies=2 iterations=4 ant_epochs=1 epochs=60 hidden=2",
@@ -30,20 +29,25 @@ type Question = (String, Option<Vec<u8>>, u32, u32);
 pub struct Study {
     /// Each with the outcome that it has on one thread, undisturbed.
     pub requests: Vec<(RunRequest, Outcome)>,
+    registry: Registry,
     datasets: HashMap<String, Arc<Dataset>>,
     /// Answers are pure, so each is computed once for all schedules.
     advances: RefCell<HashMap<Question, advance::Progress>>,
     parts: RefCell<HashMap<Question, Vec<u8>>>,
 }
 
-fn algorithm(text: &str) -> Algorithm {
+fn algorithm(text: &str, registry: &Registry) -> Algorithm {
     let (kind, settings) = text.split_once(' ').unwrap_or((text, ""));
     let settings = settings.split(' ').filter_map(|setting| setting.split_once('='));
-    Algorithm::new(kind, &Vec::from_iter(settings.map(|(name, value)| (name.into(), Value::from_text(value))))).unwrap()
+    Algorithm::from_text(registry.find(kind).unwrap(), &Vec::from_iter(settings)).unwrap()
 }
 
 impl Study {
     pub fn new() -> Self {
+        use eciton_neural::kinds::{ann_miner, mlp};
+        use eciton_rules::kinds::{ant_miner, clus_hmc, prior, rule_committee};
+        let kinds = [ann_miner(), mlp(), ant_miner(), rule_committee(), clus_hmc(), prior()];
+        let registry = kinds.into_iter().fold(Registry::default(), Registry::with);
         let (mut requests, mut datasets) = (Vec::new(), HashMap::new());
         for seed in 0..2 {
             let dataset = Arc::new(synthetic::flat(40, 3, 2, Seed::new(seed)));
@@ -52,34 +56,35 @@ impl Study {
                 let run = Run {
                     test_rows: TestRows::Fold { fold, folds: 2, shuffle: 0 },
                     keep: Keep { predictions: fold == 0, models: fold == 0 },
-                    ..Run::training(data.hash.clone(), algorithm(text), 1)
+                    ..Run::training(dataset.fingerprint(), algorithm(text, &registry), 1)
                 };
                 let prepared = PreparedRun::new(run.clone(), dataset.clone(), None).unwrap();
-                let Ok(Progress::Done(outcome)) = advance_runs(&[(&prepared, None)], || true).remove(0).progress else {
+                let Ok(Step::Done(outcome)) = advance_runs(&[(&prepared, None)], 1, &mut |_| true).remove(0).step
+                else {
                     panic!("{text} does not finish")
                 };
                 requests.push((RunRequest { run, data: data.clone(), label: text.into() }, *outcome));
             }
-            datasets.insert(data.hash, dataset);
+            datasets.insert(dataset.fingerprint(), dataset);
         }
-        Self { requests, datasets, advances: RefCell::default(), parts: RefCell::default() }
+        Self { requests, registry, datasets, advances: RefCell::default(), parts: RefCell::default() }
     }
 
     fn prepare(&self, run: &str) -> PreparedRun {
-        let run: Run = serde_json::from_str(run).unwrap();
+        let run = Run::from_json(run, &self.registry).unwrap();
         PreparedRun::new(run.clone(), self.datasets[&run.data].clone(), None).unwrap()
     }
 
     fn advance(&self, RunState { run, state }: &RunState, phases: u32) -> Advance {
         let compute = || {
             let mut left = 0..phases;
-            match advance_runs(&[(&self.prepare(run), state.as_deref())], || left.next().is_some())
+            match advance_runs(&[(&self.prepare(run), state.as_deref())], 1, &mut |_| left.next().is_some())
                 .remove(0)
-                .progress
+                .step
                 .unwrap()
             {
-                Progress::Paused(state) => advance::Progress::State(state),
-                Progress::Done(outcome) => advance::Progress::Outcome(outcome.to_bytes()),
+                Step::Paused(state) => advance::Progress::State(state),
+                Step::Done(outcome) => advance::Progress::Outcome(outcome.to_bytes()),
             }
         };
         let mut known = self.advances.borrow_mut();
@@ -103,7 +108,10 @@ impl Study {
                 )
             }
             Grain::Shard(question) => match coordinator.blobs().get(&lease.data) {
-                Some(bytes) => Reply::Part(Shard::from_bytes(bytes).unwrap().answer(question).unwrap()),
+                Some(bytes) => {
+                    let shard = self.registry.resolve_json(&lease.shard_of).unwrap().open_shard(bytes).unwrap();
+                    Reply::Part(shard.answer(question).unwrap())
+                }
                 None => Reply::Error("no data has this hash".into()),
             },
         }

@@ -5,8 +5,8 @@ use std::sync::mpsc;
 use std::time::Duration;
 
 use eciton_colony::{Seed, Stream};
+use eciton_learn::Outcome;
 use eciton_proto::{Answer, Goodbye, Heartbeat, Hello, Lease, from_worker, to_worker};
-use eciton_study::Outcome;
 use tokio::sync::oneshot;
 
 use super::super::{Driver, Event, ShardedEvent};
@@ -229,7 +229,7 @@ impl<'a> World<'a> {
     /// It is started again soon after.
     fn end_worker(&mut self, id: WorkerId, orderly: bool) {
         let nature = self.workers.remove(&id).unwrap().nature;
-        self.hear(Event::Worker(id, orderly.then_some(from_worker::Message::Goodbye(Goodbye {}))));
+        self.hear(Event::Worker(id, orderly.then_some(from_worker::Message::Goodbye(Goodbye::default()))));
         self.after(if nature == Nature::Crashing { 1000 } else { 9000 }, Happening::Join(nature));
     }
 
@@ -336,7 +336,7 @@ impl<'a> World<'a> {
         assert!(self.store.checkpoints().unwrap().is_empty());
         for (RunRequest { run, label, .. }, quiet) in &self.requests {
             let (key, mut metrics) = (run.key(), quiet.metrics.clone());
-            metrics.sort_by_key(|(metric, _)| metric.word());
+            metrics.sort_by_key(|(metric, _)| metric.to_string());
             assert_eq!(self.store.metrics(&key).unwrap(), metrics, "{label}");
             assert_eq!(self.store.get(Kept::Model, &key).unwrap(), quiet.model, "{label}");
             assert_eq!(self.store.get(Kept::Predictions, &key).unwrap(), quiet.predictions, "{label}");

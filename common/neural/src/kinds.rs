@@ -1,0 +1,64 @@
+//! The kinds that train networks.
+
+use eciton_learn::{AnyKind, Kind};
+
+use crate::encoding::has_extreme_column;
+use crate::learner::NeuralLearner;
+use crate::settings::{Activation, NeuralSettings, Output, Quality, Scaling};
+
+fn searching(settings: NeuralSettings) -> NeuralLearner {
+    NeuralLearner { settings, searches: true }
+}
+
+fn kind(name: &str, summary: &str, defaults: NeuralLearner) -> Kind<NeuralLearner> {
+    // The first release learnt wrongly from a column of huge or tiny numbers.
+    Kind::new(name, summary, defaults).without(&["searches"]).key_mark("rescaled", has_extreme_column).pinned()
+}
+
+/// How networks are trained where the 2014 paper is not to be followed.
+fn modern() -> NeuralSettings {
+    NeuralSettings {
+        scaling: Scaling::Standard,
+        activation: Activation::Tanh,
+        output: Output::Softmax,
+        quality: Quality::CrossEntropy,
+        ant_epochs: 3,
+        ant_rate: 0.02,
+        epochs: 100,
+        rate: 0.005,
+        ..NeuralSettings::default()
+    }
+}
+
+pub fn ann_miner() -> AnyKind {
+    let summary = "ANN-Miner: a colony chooses a network's connections (Salama and Abdelbar, 2014).";
+    let small = NeuralSettings { decay: 2.0, max_hidden: 12, density: 0.4, price: 0.2, ..modern() };
+    kind("ann-miner", summary, searching(NeuralSettings::default()))
+        .preset("small", searching(small))
+        .without(&["members"])
+        .counts_iterations()
+        .into()
+}
+
+pub fn mlp() -> AnyKind {
+    let summary = "A full three-layer network trained by back-propagation: the 2014 paper's baseline, 3L-BP.";
+    kind("mlp", summary, NeuralLearner { settings: NeuralSettings::default(), searches: false })
+        .without(&["quality", "power", "ants", "iterations", "convergence", "converge_on", "colonies"])
+        .without(&["exchange_every", "ant_epochs", "ant_rate", "inherit", "density", "price", "members"])
+        .into()
+}
+
+pub fn ann_committee() -> AnyKind {
+    let summary = "Several colonies, each with its own validation rows, whose networks vote.";
+    let defaults = NeuralSettings {
+        members: 16,
+        ants: 4,
+        iterations: 8,
+        density: 0.7,
+        hidden: 24,
+        ramps: 3,
+        decay: 4.0,
+        ..modern()
+    };
+    kind("ann-committee", summary, searching(defaults)).counts_iterations().into()
+}

@@ -1,0 +1,87 @@
+//! The kinds that learn rules and trees, and the prior.
+
+use eciton_data::Target;
+use eciton_learn::{AnyKind, Kind};
+
+use crate::counting::Impurity;
+use crate::covering::RuleLearner;
+use crate::covering::settings::{Quality, Roulette, RuleSettings, Sides, Update};
+use crate::prior::PriorLearner;
+use crate::trees::{CommitteeLearner, CommitteeSettings, Layout, TreeLearner, TreeSettings};
+
+const ANY_CLASSES: &[Target] = &[Target::Class, Target::Hierarchy];
+
+fn miner(name: &str, summary: &str, defaults: RuleSettings) -> Kind<RuleLearner> {
+    let compact = RuleSettings {
+        max_rules: 13,
+        quality: Quality::Distance,
+        coverage_power: 0.39,
+        side: Sides::Either,
+        ants: 20,
+        iterations: 30,
+        min_rows: 30,
+        bins: 32,
+        smoothing: 30.0,
+        roulette: Roulette::Plain,
+        update: Update::Intensive,
+        validation_stop: false,
+        ..defaults
+    };
+    Kind::new(name, summary, RuleLearner(defaults)).preset("compact", RuleLearner(compact)).counts_iterations().pinned()
+}
+
+pub fn hm_ant_miner() -> AnyKind {
+    let summary = "hmAnt-Miner: a rule list for a hierarchy of classes, by variance gain.";
+    miner("hm-ant-miner", summary, RuleSettings::default()).targets(&[Target::Hierarchy]).without(&["impurity"]).into()
+}
+
+pub fn hm_ant_miner_order() -> AnyKind {
+    let summary = "hmAntMiner_order: hmAnt-Miner with an orderly roulette, an intensive update and a validation stop.";
+    let defaults = RuleSettings {
+        roulette: Roulette::Orderly,
+        update: Update::Intensive,
+        validation_stop: true,
+        ..Default::default()
+    };
+    miner("hm-ant-miner-order", summary, defaults).targets(&[Target::Hierarchy]).without(&["impurity"]).into()
+}
+
+pub fn ant_miner() -> AnyKind {
+    let summary = "Ant-Miner with cAnt-Miner's cuts of numbers: a rule list for one class a row.";
+    let defaults =
+        RuleSettings { impurity: Impurity::Entropy, quality: Quality::SensitivitySpecificity, ..Default::default() };
+    miner("ant-miner", summary, defaults).without(&["class_weight"]).into()
+}
+
+pub fn rule_committee() -> AnyKind {
+    let summary = "A random forest of predictive clustering trees. Its pheromone makes no measurable difference.";
+    Kind::new("rule-committee", summary, CommitteeLearner(CommitteeSettings::default()))
+        .targets(ANY_CLASSES)
+        .pinned()
+        .into()
+}
+
+fn clus(name: &str, summary: &str, layout: Layout) -> Kind<TreeLearner> {
+    let defaults = TreeLearner { settings: TreeSettings::default(), layout };
+    Kind::new(name, summary, defaults).without(&["layout"]).deterministic().pinned()
+}
+
+pub fn clus_hmc() -> AnyKind {
+    let summary = "One predictive clustering tree for all classes (Vens and others, 2008).";
+    clus("clus-hmc", summary, Layout::AllClasses).targets(ANY_CLASSES).into()
+}
+
+pub fn clus_hsc() -> AnyKind {
+    let summary = "A tree for each edge of the hierarchy, on the parent's rows.";
+    clus("clus-hsc", summary, Layout::EachEdge).targets(&[Target::Hierarchy]).without(&["class_weight"]).into()
+}
+
+pub fn clus_sc() -> AnyKind {
+    let summary = "A tree for each class. A class may get more probability than its parent.";
+    clus("clus-sc", summary, Layout::EachClass).targets(&[Target::Hierarchy]).without(&["class_weight"]).into()
+}
+
+pub fn prior() -> AnyKind {
+    let summary = "Predicts each class's share of the training rows, whatever the attributes.";
+    Kind::new("prior", summary, PriorLearner {}).targets(ANY_CLASSES).deterministic().pinned().into()
+}

@@ -1,0 +1,75 @@
+//! The baseline that knows only how common each class is.
+
+use eciton_colony::{Invalid, Seed};
+use eciton_data::{Schema, Size};
+use eciton_learn::description::Form;
+use eciton_learn::{Batch, Description, Estimate, Fitted, Learner, Model, Phase, TrainingSet};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+#[derive(Serialize, Deserialize, JsonSchema)]
+pub struct PriorLearner {}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Prior {
+    /// Each class's share of the training rows.
+    prior: Vec<f64>,
+}
+
+impl Learner for PriorLearner {
+    type Data = Prior;
+    type State = ();
+    type Answer = ();
+    type Model = Prior;
+
+    fn estimate(&self, size: &Size) -> Result<Estimate, Invalid> {
+        Ok(Estimate::new(1e-4 + 1e-8 * (size.rows * size.attributes + size.labels) as f64))
+    }
+
+    fn prepare(&self, training: TrainingSet) -> Result<Prior, Invalid> {
+        let (Size { rows, classes, .. }, labels) = (training.size(), training.into_dataset().labels);
+        Ok(Prior { prior: labels.counts(classes).into_iter().map(|count| f64::from(count) / rows as f64).collect() })
+    }
+
+    fn start(&self, _: &Prior, _: Seed) {}
+
+    fn phase(&self, (): &()) -> Option<Phase> {
+        None
+    }
+
+    fn task(&self, _: &Prior, (): &(), _: u32) -> Result<(), Invalid> {
+        Ok(())
+    }
+
+    fn merge(&self, (): &mut (), _: Vec<()>) -> Result<(), Invalid> {
+        Ok(())
+    }
+
+    fn finish(&self, prior: &Prior, (): ()) -> Result<Fitted<Prior>, Invalid> {
+        Ok(Fitted::new(prior.clone()))
+    }
+}
+
+impl Model for Prior {
+    const SIZES: &'static [&'static str] = &[];
+
+    fn sizes(&self) -> Vec<usize> {
+        Vec::new()
+    }
+
+    fn predict(&self, batch: Batch<'_>) {
+        batch.rows().for_each(|(_, out)| out.copy_from_slice(&self.prior));
+    }
+
+    fn describe(&self, _: &Schema) -> Description<'_> {
+        Description::of(Form::Constant(self.prior.clone()))
+    }
+
+    fn decider(&self, _: &[f64]) -> Option<usize> {
+        Some(0)
+    }
+
+    fn fits(&self, schema: &Schema) -> bool {
+        self.prior.len() == schema.class_names().len()
+    }
+}

@@ -1,0 +1,41 @@
+//! A mistake in a study file, with its place.
+
+use std::fmt;
+use std::ops::Range;
+use std::sync::Arc;
+
+/// A study file's name and content.
+#[derive(Debug)]
+pub struct Text {
+    pub name: String,
+    pub content: String,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub struct StudyError {
+    pub message: String,
+    pub text: Arc<Text>,
+    /// The bytes at fault.
+    pub span: Range<usize>,
+}
+
+/// The span of a mistake that is on no one line.
+pub(super) const NOWHERE: Range<usize> = usize::MAX..usize::MAX;
+
+impl StudyError {
+    pub(super) fn new(text: &Arc<Text>, span: Range<usize>, message: impl Into<String>) -> Self {
+        Self { message: message.into(), text: Arc::clone(text), span }
+    }
+
+    pub fn line(&self) -> Option<usize> {
+        let before = self.text.content.as_bytes().get(..self.span.start)?;
+        Some(1 + before.iter().filter(|&&byte| byte == b'\n').count())
+    }
+}
+
+impl fmt::Display for StudyError {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let line = self.line().map(|line| format!(", line {line}")).unwrap_or_default();
+        write!(out, "{}{line}: {}", self.text.name, self.message)
+    }
+}

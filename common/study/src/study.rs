@@ -1,0 +1,163 @@
+//! A study whose data has been read and checked, and its runs.
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+
+use eciton_data::{Dataset, Target};
+use eciton_learn::{Algorithm, Keep, Registry, Run};
+use eciton_stats::Metric;
+
+use crate::file::{DatasetEntry, StudyError, StudyFile};
+use crate::plan::{Cell, Details, Plan, PlannedAlgorithm, PlannedDataset, RUNS};
+
+pub struct Study<'a> {
+    pub plan: Plan,
+    file: &'a StudyFile,
+    registry: &'a Registry,
+    /// For each dataset, the [key mark](Run::key_mark) of each kind.
+    key_marks: Vec<BTreeMap<&'a str, Option<&'static str>>>,
+}
+
+impl<'a> Study<'a> {
+    /// A study with no datasets yet.
+    pub fn new(file: &'a StudyFile, registry: &'a Registry) -> Self {
+        let algorithms = file.algorithms.iter().map(|entry| PlannedAlgorithm {
+            name: entry.name.clone(),
+            spec: entry.algorithm.spec().clone(),
+            details: Some(Details::of(&entry.algorithm)),
+        });
+        let plan = Plan {
+            name: file.name.clone(),
+            seed: file.seed,
+            protocol: file.protocol,
+            keep: file.keep,
+            datasets: Vec::new(),
+            algorithms: algorithms.collect(),
+            source: file.text().to_owned(),
+        };
+        Self { plan, file, registry, key_marks: Vec::new() }
+    }
+
+    /// Adds a dataset that the study file names. Returns the notices about it, with those of its reader.
+    pub fn add(
+        &mut self,
+        entry: &DatasetEntry,
+        dataset: &Dataset,
+        notices: &[String],
+    ) -> Result<Vec<String>, StudyError> {
+        self.add_at(entry.span.clone(), &entry.name, entry.origin(), dataset, notices)
+    }
+
+    /// Likewise for one that a program has handed in.
+    pub fn add_given(&mut self, name: &str, dataset: &Dataset, notices: &[String]) -> Result<Vec<String>, StudyError> {
+        self.add_at(StudyFile::NOWHERE, name, "given by a program".into(), dataset, notices)
+    }
+
+    /// Every algorithm must take the dataset, and the protocol must be able to cut it into folds.
+    fn add_at(
+        &mut self,
+        span: Range<usize>,
+        name: &str,
+        origin: String,
+        dataset: &Dataset,
+        notices: &[String],
+    ) -> Result<Vec<String>, StudyError> {
+        let (file, size, partition) = (self.file, dataset.size(), &dataset.partition);
+        let refuse = |why: String| file.error(span.clone(), format!("the dataset `{name}` {why}"));
+        if self.plan.datasets.iter().any(|other| other.name == name) {
+            return Err(refuse("is in the study twice; give each its own name".into()));
+        }
+        let mut key_marks = BTreeMap::new();
+        for entry in &file.algorithms {
+            let fault = |why| file.error(entry.span.clone(), format!("`{}` cannot run on `{name}`: {why}", entry.name));
+            self.registry.check(&entry.algorithm, &size).map_err(fault)?;
+            let kind = entry.algorithm.kind();
+            key_marks.entry(kind.name()).or_insert_with(|| kind.key_mark(dataset));
+        }
+        let (metric, folds) = (self.metric(size.target).map_err(refuse)?, self.folds(dataset).map_err(refuse)?);
+        let all_folds = self.plan.datasets.iter().map(|other| other.folds).chain([folds]);
+        let all_folds: usize = all_folds.map(|folds| folds.unwrap_or(1) as usize).sum();
+        if all_folds * file.algorithms.len() * file.protocol.repeats as usize > RUNS {
+            return Err(refuse(format!("takes the study past {RUNS} runs, the limit")));
+        }
+        let (fixed, hash) = (folds.is_none() && partition.valid_from.is_some(), dataset.fingerprint());
+        self.plan.datasets.push(PlannedDataset { name: name.into(), hash, size, folds, fixed, metric, origin });
+        self.key_marks.push(key_marks);
+        let small = folds.filter(|_| partition.folds.is_none()).and_then(|folds| dataset.small_classes(folds));
+        Ok(notices.iter().chain(&small).map(|notice| format!("{name}: {notice}")).collect())
+    }
+
+    fn metric(&self, target: Target) -> Result<Metric, String> {
+        let metric = self.file.metric.clone().unwrap_or_else(|| Metric::main(target));
+        if metric.applies_to(target) {
+            return Ok(metric);
+        }
+        let apt = Metric::known().filter(|metric| metric.applies_to(target)).map(|metric| metric.to_string());
+        Err(format!("has no `{metric}`; valid choices: {}", Vec::from_iter(apt).join(", ")))
+    }
+
+    /// `None` if its test rows are held out.
+    fn folds(&self, dataset: &Dataset) -> Result<Option<u32>, String> {
+        let (partition, rows) = (&dataset.partition, dataset.rows() as u32);
+        let count = |codes: &Vec<u32>| codes.iter().max().map_or(0, |&last| last + 1);
+        let (units, unit) = partition.groups.as_ref().map_or((rows, "rows"), |groups| (count(groups), "groups"));
+        match partition.folds.as_ref().map_or(self.plan.protocol.folds, count) {
+            _ if partition.test_from.is_some() => Ok(None),
+            1 => Err("has only one value in its `fold` column".into()),
+            folds if units < folds => Err(format!("has {units} {unit}, too few for {folds} folds")),
+            folds => Ok(Some(folds)),
+        }
+    }
+
+    /// Call it once all datasets are added. It returns notices of what the study file sets to no effect.
+    pub fn check(&self) -> Result<Vec<String>, StudyError> {
+        let (datasets, mut notices) = (&self.plan.datasets, Vec::new());
+        if datasets.is_empty() {
+            return Err(self.file.error(StudyFile::NOWHERE, "a study needs at least one [[dataset]]"));
+        }
+        for entry in &self.file.algorithms {
+            let mut idle = BTreeMap::<_, Vec<&str>>::new();
+            for dataset in datasets {
+                for setting in entry.algorithm.idle_settings(&dataset.size) {
+                    idle.entry(setting).or_default().push(&dataset.name);
+                }
+            }
+            for ((setting, lacks), names) in idle {
+                let on = if names.len() < datasets.len() { format!(" on {}", names.join(", ")) } else { String::new() };
+                notices.push(format!("{}: `{setting}` does nothing{on}; it needs {lacks}", entry.name));
+            }
+        }
+        if self.plan.protocol.go_roots && datasets.iter().all(|dataset| dataset.size.target != Target::Hierarchy) {
+            notices.push("`go_roots` does nothing; it needs a hierarchy of classes".into());
+        }
+        Ok(notices)
+    }
+
+    pub fn algorithm(&self, number: usize) -> &Algorithm {
+        &self.file.algorithms[number].algorithm
+    }
+
+    /// Cells that must give the same result get the same run, which is then computed once.
+    pub fn run(&self, cell: Cell) -> Run {
+        let (plan, dataset, algorithm) =
+            (&self.plan, &self.plan.datasets[cell.dataset], self.algorithm(cell.algorithm));
+        Run {
+            data: dataset.hash.clone(),
+            algorithm: algorithm.clone(),
+            seed: plan.seed,
+            repeat: if dataset.fixed && !algorithm.kind().about.is_random { 0 } else { cell.repeat },
+            test_rows: plan.test_rows(cell.dataset, cell.repeat, cell.fold),
+            tuning: false,
+            go_roots: plan.protocol.go_roots,
+            key_mark: self.key_marks[cell.dataset][algorithm.kind().name()],
+            // The report shows the model of each first run.
+            keep: plan.keep.with(Keep { predictions: false, models: cell.repeat == 0 && cell.fold == 0 }),
+        }
+    }
+
+    /// The run that tries a cell's algorithm in a race, where each repeat is one block.
+    pub fn tuning_run(&self, cell: Cell) -> Run {
+        let first = self.run(Cell { repeat: 0, fold: 0, ..cell });
+        Run { repeat: cell.repeat, tuning: true, keep: Keep::default(), ..first }
+    }
+}

@@ -1,0 +1,110 @@
+//! Labelled rows, from a file or from memory.
+
+use std::fmt::Display;
+use std::path::Path;
+use std::sync::Arc;
+
+use eciton_data::Schema;
+use eciton_data::read::{self, Loaded, Options, Source, Table, Truth};
+
+use crate::error::Error;
+
+/// How to read a data file, where its last column is not all that needs saying.
+#[derive(Clone, Debug, Default)]
+pub struct Reader(Options);
+
+impl Reader {
+    /// Names the column of classes.
+    #[must_use]
+    pub fn target(mut self, column: &str) -> Self {
+        self.0.target = Some(column.into());
+        self
+    }
+
+    /// Leaves a column out.
+    #[must_use]
+    pub fn ignore(mut self, column: &str) -> Self {
+        self.0.ignore.push(column.into());
+        self
+    }
+
+    /// Names a file of parent-child edges, or an `.obo` ontology, for the classes.
+    #[must_use]
+    pub fn hierarchy(mut self, path: impl AsRef<Path>) -> Self {
+        self.0.hierarchy = Some(path.as_ref().into());
+        self
+    }
+
+    /// Reads an ARFF or CSV file with labels.
+    pub fn read(&self, path: impl AsRef<Path>) -> Result<Dataset, Error> {
+        let source = Source::file(path, self.0.clone());
+        let Loaded { dataset, notices } = read::load(&source).map_err(Error::new)?;
+        Ok(Dataset { data: dataset.into(), notices, source: Some(source) })
+    }
+}
+
+/// Labelled rows. The same values give the same dataset, and so the same models, from a file or from memory.
+#[derive(Clone, Debug)]
+pub struct Dataset {
+    pub(crate) data: Arc<eciton_data::Dataset>,
+    notices: Vec<String>,
+    source: Option<Source>,
+}
+
+impl Dataset {
+    /// Reads an ARFF or CSV file whose last column holds the classes.
+    pub fn read(path: impl AsRef<Path>) -> Result<Self, Error> {
+        Reader::default().read(path)
+    }
+
+    /// A table with one class for each row. `target` is the name of what is predicted.
+    ///
+    /// ```
+    /// use eciton::ndarray::array;
+    /// use eciton::{Dataset, Table};
+    ///
+    /// let table = Table::from_array(array![[1.5, 0.0], [2.5, f64::NAN], [0.5, 1.0]].view());
+    /// let dataset = Dataset::new(&table.nominal("soil", ["clay", "", "sand"]), "species", ["oak", "ash", "oak"])?;
+    /// assert_eq!(dataset.rows(), 3);
+    /// # Ok::<(), eciton::Error>(())
+    /// ```
+    pub fn new(table: &Table, target: &str, classes: impl IntoIterator<Item = impl Display>) -> Result<Self, Error> {
+        Self::of(table, Truth::classes(target, classes).map_err(Error::new)?)
+    }
+
+    /// A table with some classes of a hierarchy for each row. Their ancestors are added.
+    ///
+    /// An edge is a parent and a child. A top class with no child needs an edge from `root`.
+    pub fn hierarchical(
+        table: &Table,
+        target: &str,
+        classes: impl IntoIterator<Item = impl IntoIterator<Item = impl Display>>,
+        edges: impl IntoIterator<Item = (impl Display, impl Display)>,
+    ) -> Result<Self, Error> {
+        Self::of(table, Truth::hierarchy(target, edges, classes).map_err(Error::new)?)
+    }
+
+    fn of(table: &Table, truth: Truth) -> Result<Self, Error> {
+        let Loaded { dataset, notices } = read::load_table(table, truth).map_err(Error::new)?;
+        Ok(Self { data: dataset.into(), notices, source: None })
+    }
+
+    /// The number of rows.
+    pub fn rows(&self) -> usize {
+        self.data.rows()
+    }
+
+    /// What a careful analyst would want to know of the data.
+    pub fn notices(&self) -> &[String] {
+        &self.notices
+    }
+
+    /// With a model's attributes, in its order. A file is read again, since its cells may mean otherwise to the model.
+    pub(crate) fn for_model(&self, schema: &Schema) -> Result<eciton_data::Dataset, Error> {
+        let adapted = match &self.source {
+            Some(source) => read::load_for(schema, source).map(|loaded| loaded.dataset),
+            None => read::dataset_for(schema, &self.data),
+        };
+        adapted.map_err(Error::new)
+    }
+}

@@ -1,0 +1,20 @@
+//! Eciton's own kinds. Each is one line here, and nothing else outside its crate names it.
+
+use std::sync::LazyLock;
+
+use eciton_learn::Registry;
+
+pub static BUILT_IN: LazyLock<Registry> = LazyLock::new(|| {
+    Registry::default()
+        .with(eciton_neural::kinds::ann_miner())
+        .with(eciton_neural::kinds::mlp())
+        .with(eciton_neural::kinds::ann_committee())
+        .with(eciton_rules::kinds::hm_ant_miner())
+        .with(eciton_rules::kinds::hm_ant_miner_order())
+        .with(eciton_rules::kinds::ant_miner())
+        .with(eciton_rules::kinds::rule_committee())
+        .with(eciton_rules::kinds::clus_hmc())
+        .with(eciton_rules::kinds::clus_hsc())
+        .with(eciton_rules::kinds::clus_sc())
+        .with(eciton_rules::kinds::prior())
+});

@@ -1,0 +1,78 @@
+//! A trained model.
+
+use std::collections::BTreeMap;
+use std::fmt::{self, Display};
+use std::panic::{RefUnwindSafe, UnwindSafe};
+use std::path::Path;
+
+use eciton_data::read::{self, Options, Rows, Table};
+use eciton_learn::{ModelFile, Registry};
+use ndarray::Array2;
+
+use crate::dataset::Dataset;
+use crate::error::Error;
+use crate::kinds::BUILT_IN;
+
+/// A trained model. It displays as `eciton show` prints it.
+#[derive(Clone, Debug)]
+pub struct Model(ModelFile);
+
+// Nothing in it is ever changed, so a panic leaves nothing half done.
+impl UnwindSafe for Model {}
+impl RefUnwindSafe for Model {}
+
+impl Model {
+    /// Reads the text of a model file, for one of Eciton's own kinds.
+    pub fn from_json(json: &str) -> Result<Self, Error> {
+        Self::of(&BUILT_IN, json)
+    }
+
+    pub(crate) fn of(registry: &Registry, json: &str) -> Result<Self, Error> {
+        ModelFile::from_json(json.as_bytes(), registry).map(Self).map_err(Error::new)
+    }
+
+    /// The text of a model file.
+    pub fn to_json(&self) -> String {
+        self.0.to_json().expect("it was read from JSON")
+    }
+
+    /// The names of its classes, in the order of its probabilities.
+    pub fn classes(&self) -> &[String] {
+        self.0.classes()
+    }
+
+    /// For each row of a file, a probability for each of [`Self::classes`]. Columns are matched by name.
+    pub fn predict(&self, path: impl AsRef<Path>) -> Result<Vec<Vec<f64>>, Error> {
+        let mut rows = Rows::open(&self.0.schema, &path.into(), &Options::default(), &[]).map_err(Error::new)?;
+        let (mut row, mut cells) = (Vec::new(), Vec::new());
+        while rows.read(&mut row).map_err(Error::new)? {
+            cells.append(&mut row);
+        }
+        Ok(self.probabilities(&cells).chunks(self.classes().len()).map(<[f64]>::to_vec).collect())
+    }
+
+    /// Likewise for a table, as rows by classes.
+    pub fn predict_table(&self, table: &Table) -> Result<Array2<f64>, Error> {
+        let cells = read::table_for(&self.0.schema, table).map_err(Error::new)?;
+        let probabilities = self.probabilities(cells.as_slice().expect("cells are stored row by row"));
+        Array2::from_shape_vec((cells.nrows(), self.classes().len()), probabilities).map_err(Error::new)
+    }
+
+    fn probabilities(&self, cells: &[f64]) -> Vec<f64> {
+        let batches = cells.chunks(self.0.batch_rows() * self.0.schema.attributes.len());
+        batches.flat_map(|batch| self.0.predict(batch)).collect()
+    }
+
+    /// Scores by name, such as `accuracy` or `auprc`. A dataset's file is read again, in the model's terms.
+    pub fn evaluate(&self, dataset: &Dataset) -> Result<BTreeMap<String, f64>, Error> {
+        let metrics =
+            eciton_learn::evaluate(&self.0, &dataset.for_model(&self.0.schema)?, false).map_err(Error::new)?;
+        Ok(metrics.into_iter().map(|(metric, value)| (metric.to_string(), value)).collect())
+    }
+}
+
+impl Display for Model {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str(&eciton_report::models::describe(&self.0).unwrap_or_else(|cause| format!("{cause}\n")))
+    }
+}

@@ -1,0 +1,66 @@
+//! The kinds that a program has, and the ways in that need them.
+
+use std::fmt;
+use std::path::Path;
+
+use eciton_learn::{Kind, Learner};
+
+use crate::{Algorithm, Error, Model, Study, kinds};
+
+/// Eciton's own kinds of algorithm, and any that are added.
+#[derive(Clone)]
+pub struct Registry(pub(crate) eciton_learn::Registry);
+
+impl Default for Registry {
+    fn default() -> Self {
+        Self(kinds::BUILT_IN.clone())
+    }
+}
+
+impl Registry {
+    /// Has Eciton's own kinds.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Adds a kind.
+    ///
+    /// # Panics
+    ///
+    /// If its name is taken, or it is declared wrongly: a default that its own setting does not take, say.
+    #[must_use]
+    pub fn with<L: Learner>(self, kind: Kind<L>) -> Self {
+        Self(self.0.with(kind))
+    }
+
+    /// The names of its kinds.
+    pub fn kinds(&self) -> impl Iterator<Item = &str> {
+        self.0.kinds().iter().map(|kind| kind.name())
+    }
+
+    /// Like [`Algorithm::new`], for any of its kinds.
+    pub fn algorithm(&self, kind: &str) -> Result<Algorithm, Error> {
+        Algorithm::of(&self.0, kind)
+    }
+
+    /// Like [`Model::from_json`], for any of its kinds.
+    pub fn model_from_json(&self, json: &str) -> Result<Model, Error> {
+        Model::of(&self.0, json)
+    }
+
+    /// Like [`Study::read`], for any of its kinds.
+    pub fn read_study(&self, path: impl AsRef<Path>) -> Result<Study, Error> {
+        Study::of_file(&self.0, path.as_ref())
+    }
+
+    /// Like [`Study::from_toml`], for any of its kinds.
+    pub fn study_from_toml(&self, text: &str) -> Result<Study, Error> {
+        Study::of_text(&self.0, text)
+    }
+}
+
+impl fmt::Debug for Registry {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.debug_list().entries(self.kinds()).finish()
+    }
+}

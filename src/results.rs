@@ -1,0 +1,159 @@
+//! What a study has given.
+
+use std::collections::BTreeMap;
+use std::fmt::{self, Display};
+use std::io;
+
+use eciton_colony::Invalid;
+use eciton_learn::{NUMERICS, Outcome, Registry, VERSION};
+use eciton_report::{Live, Report, Summary, csv_files};
+use eciton_study::{Cell, Finished, Plan, Recorded, Snapshot};
+
+use crate::error::Error;
+use crate::model::Model;
+
+/// The results of a [`Study`](crate::Study). It displays as the summary that `eciton run` prints.
+pub struct Results {
+    snapshot: Snapshot,
+    registry: Registry,
+    notices: Vec<String>,
+    outcomes: Vec<Result<Outcome, Invalid>>,
+    /// For each of the plan's cells, its place among the outcomes.
+    outcome_of_cell: Vec<usize>,
+}
+
+/// One algorithm's run on one fold of a dataset.
+#[derive(Clone, Copy)]
+pub struct RunResult<'a> {
+    results: &'a Results,
+    cell: Cell,
+    outcome: &'a Result<Outcome, Invalid>,
+}
+
+fn text(write: impl FnOnce(&mut Vec<u8>) -> io::Result<()>) -> String {
+    let mut bytes = Vec::new();
+    write(&mut bytes).expect("memory takes any bytes");
+    String::from_utf8(bytes).expect("only text was written")
+}
+
+impl Results {
+    pub(crate) fn new(
+        plan: Plan,
+        registry: Registry,
+        notices: Vec<String>,
+        outcomes: Vec<Result<Outcome, Invalid>>,
+        outcome_of_cell: Vec<usize>,
+    ) -> Self {
+        let (cells, computed_by) = (Vec::from_iter(plan.cells()), vec![format!("Eciton {VERSION}")]);
+        let (runs, curves, samples) = Default::default();
+        let mut snapshot = Snapshot { plan, numerics: NUMERICS, computed_by, runs, curves, samples };
+        for (cell, &place) in cells.into_iter().zip(&outcome_of_cell) {
+            let mut recorded = Recorded { cell, key: place.to_string(), finished: None, failure: None };
+            match &outcomes[place] {
+                Err(Invalid(cause)) => recorded.failure = Some(cause.clone()),
+                Ok(Outcome { metrics, trace, first_search, curve, model, .. }) => {
+                    recorded.finished = Some(Finished::untimed(metrics.clone()));
+                    let curves = snapshot.curves.entry((cell.dataset, cell.algorithm)).or_default();
+                    curves.add(&trace[..*first_search], curve);
+                    let sample = model.iter().filter(|_| cell.is_sample());
+                    snapshot.samples.extend(sample.map(|json| (cell.algorithm, json.clone())));
+                }
+            }
+            snapshot.runs.push(recorded);
+        }
+        Self { snapshot, registry, notices, outcomes, outcome_of_cell }
+    }
+
+    /// All runs: by dataset, algorithm, repeat and fold, in the study's order.
+    pub fn runs(&self) -> impl Iterator<Item = RunResult<'_>> {
+        let cells = self.snapshot.plan.cells().zip(&self.outcome_of_cell);
+        cells.map(|(cell, &place)| RunResult { results: self, cell, outcome: &self.outcomes[place] })
+    }
+
+    /// The mean of the study's metric, as in `summary.csv`. `None` if a name is unknown, or one of its runs has failed.
+    pub fn mean(&self, dataset: &str, algorithm: &str) -> Option<f64> {
+        let Summary { datasets, algorithms, stats, .. } = Summary::new(&self.snapshot);
+        let place = |names: &[String], name: &str| names.iter().position(|each| each == name);
+        stats[place(&datasets, dataset)?][place(&algorithms, algorithm)?].complete()
+    }
+
+    /// What a careful analyst would want to know of the data and the settings.
+    pub fn notices(&self) -> &[String] {
+        &self.notices
+    }
+
+    /// The text of `results.csv`.
+    pub fn to_csv(&self) -> String {
+        text(|out| csv_files::results(&self.snapshot, out))
+    }
+
+    /// The text of `report.html`.
+    pub fn to_html(&self) -> String {
+        let report = Report::new(&self.snapshot, &self.registry);
+        Report::html(Some(&report), None::<Live<()>>).expect("the template is built in")
+    }
+}
+
+impl Display for Results {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str(&Report::new(&self.snapshot, &self.registry).to_text())?;
+        self.snapshot.failures().try_for_each(|(run, cause)| writeln!(out, "failed: {run}: {cause}"))
+    }
+}
+
+impl fmt::Debug for Results {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.debug_list().entries(self.runs()).finish()
+    }
+}
+
+impl<'a> RunResult<'a> {
+    /// The dataset's name.
+    pub fn dataset(self) -> &'a str {
+        &self.results.snapshot.plan.datasets[self.cell.dataset].name
+    }
+
+    /// The algorithm's name in the study.
+    pub fn algorithm(self) -> &'a str {
+        &self.results.snapshot.plan.algorithms[self.cell.algorithm].name
+    }
+
+    /// Numbered from 0.
+    pub fn repeat(self) -> u32 {
+        self.cell.repeat
+    }
+
+    /// Numbered from 0.
+    pub fn fold(self) -> u32 {
+        self.cell.fold
+    }
+
+    fn outcome(self) -> Result<&'a Outcome, Error> {
+        self.outcome.as_ref().map_err(Error::new)
+    }
+
+    /// Its metrics by name, or why it has failed.
+    pub fn metrics(self) -> Result<BTreeMap<String, f64>, Error> {
+        Ok(self.outcome()?.metrics.iter().map(|(metric, value)| (metric.to_string(), *value)).collect())
+    }
+
+    /// Its model. Unless it is a first fold's, the study must `keep` its `"models"`.
+    pub fn model(self) -> Result<Model, Error> {
+        let json = self.outcome()?.model.as_ref().ok_or_else(|| Error::new("the study does not `keep` its models"))?;
+        Model::of(&self.results.registry, json)
+    }
+
+    /// The text of its CSV file of predictions. The study must `keep` its `"predictions"`.
+    pub fn predictions_csv(self) -> Result<String, Error> {
+        let unkept = || Error::new("the study does not `keep` its predictions");
+        let json = self.outcome()?.predictions.as_ref().ok_or_else(unkept)?;
+        let predictions = serde_json::from_str(json).map_err(Error::new)?;
+        Ok(text(|out| csv_files::predictions(&predictions, out)))
+    }
+}
+
+impl fmt::Debug for RunResult<'_> {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(out, "{}: {:?}", self.results.snapshot.plan.describe(self.cell), self.metrics())
+    }
+}
