@@ -12,6 +12,7 @@ mod kinds;
 mod learning;
 mod models;
 mod notices;
+mod numerics;
 mod papers;
 mod stored;
 mod studies;

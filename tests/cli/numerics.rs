@@ -1,0 +1,53 @@
+//! Each kind's numerics version stands for its defaults, its presets and its results. `tests/numerics.txt` holds them.
+
+use std::collections::BTreeMap;
+
+use eciton_data::Target;
+use eciton_learn::settings::{Value, value};
+
+use crate::harness::Lab;
+use crate::kinds::BUILT_IN;
+use crate::learning::blocks;
+
+fn words<'a>(settings: impl Iterator<Item = (&'a String, &'a Value)>) -> Vec<String> {
+    settings.map(|(name, given)| format!("{name}={}", value::to_text(given))).collect()
+}
+
+/// Lines of the file as the code would have them: `KIND VERSION PART`, and that part's words.
+fn current() -> BTreeMap<String, Vec<String>> {
+    let mut lines = BTreeMap::new();
+    for kind in BUILT_IN.kinds() {
+        let head = |part: &str| format!("{} {} {part}", kind.name(), kind.version);
+        lines.insert(head("defaults"), words(kind.fields.iter().map(|field| (&field.name, &field.default))));
+        for (preset, settings) in &kind.presets {
+            lines.insert(head(preset), words(settings.iter().map(|(name, value)| (name, value))));
+        }
+    }
+    for (target, data) in [(Target::Class, "wine.csv"), (Target::Hierarchy, "generated-hierarchy.arff")] {
+        let study = format!("protocol.folds = 2\n[[dataset]]\npath = '{data}'\n{}", blocks(target).concat());
+        let results = Lab::new(&study).results("", "");
+        for kind in BUILT_IN.kinds().iter().filter(|kind| kind.takes(target)) {
+            let own = results.lines().filter(|line| line.split([',', ' ']).nth(1) == Some(kind.name()));
+            let hash = eciton_data::hash(Vec::from_iter(own).join("\n").as_bytes());
+            let head = format!("{} {} results", kind.name(), kind.version);
+            lines.entry(head).or_default().push(format!("{data}={}", &hash[..16]));
+        }
+    }
+    lines
+}
+
+#[test]
+fn a_version_keeps_its_defaults_its_presets_and_its_results() {
+    let pinned: BTreeMap<&str, &str> =
+        include_str!("../numerics.txt").lines().filter_map(|line| line.split_once(':')).collect();
+    let mut faults = Vec::new();
+    for (head, words) in current() {
+        let stored = Vec::from_iter(pinned.get(&*head).into_iter().flat_map(|line| line.split_whitespace()));
+        if let Some(lost) = stored.iter().find(|&word| !words.iter().any(|own| own == word)) {
+            faults.push(format!("{head}: `{lost}` holds no longer. Undo the change, or raise the kind's `numerics`."));
+        } else if stored.len() < words.len() || !pinned.contains_key(&*head) {
+            faults.push(format!("tests/numerics.txt needs this line:\n{head}: {}", words.join(" ")));
+        }
+    }
+    assert!(faults.is_empty(), "\n{}", faults.join("\n"));
+}
