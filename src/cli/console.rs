@@ -1,12 +1,16 @@
 //! Results go to standard output. Progress, notices and logs go to standard error, and never run into one another.
 
 use std::io::{self, IsTerminal, Write};
+use std::str::FromStr;
 use std::sync::{LazyLock, OnceLock};
 use std::time::{Duration, Instant};
 
 use eciton_proto::{StatusReply, WorkerStatus};
 use indicatif::{MultiProgress, ProgressBar, ProgressStyle};
-use tracing_subscriber::EnvFilter;
+use tracing::Level;
+use tracing_subscriber::filter::Targets;
+use tracing_subscriber::fmt;
+use tracing_subscriber::prelude::*;
 
 use crate::cli::Failure;
 
@@ -37,15 +41,17 @@ impl Write for BetweenBars {
 /// A process that serves a cluster also logs who comes and goes.
 pub fn start(format: LogFormat, is_service: bool) {
     let default = if is_service { "warn,eciton_coordinator=info,eciton_worker=info" } else { "warn" };
-    let filter =
-        format!("{},eciton::cli::console=info", std::env::var("ECITON_LOG").unwrap_or_else(|_| default.into()));
-    let logger = tracing_subscriber::fmt()
-        .with_env_filter(EnvFilter::new(filter))
-        .with_writer(|| BetweenBars)
-        .with_target(false);
+    let wanted = std::env::var("ECITON_LOG").unwrap_or_else(|_| default.into());
+    let levels = Targets::from_str(&wanted);
+    let filter = levels.as_ref().cloned().unwrap_or_default().with_target(module_path!(), Level::INFO);
+    let (logger, lines) =
+        (tracing_subscriber::registry().with(filter), fmt::layer().with_writer(|| BetweenBars).with_target(false));
     match FORMAT.get_or_init(|| format) {
-        LogFormat::Text => logger.with_ansi(io::stderr().is_terminal()).init(),
-        LogFormat::Json => logger.json().flatten_event(true).init(),
+        LogFormat::Text => logger.with(lines.with_ansi(io::stderr().is_terminal())).init(),
+        LogFormat::Json => logger.with(lines.json().flatten_event(true)).init(),
+    }
+    if let Err(error) = levels {
+        notice(&format!("nothing is logged, as ECITON_LOG is `{wanted}`: {error}"));
     }
 }
 
