@@ -127,7 +127,7 @@ impl NeuralLearner {
     fn seconds(&self, size: &Size) -> f64 {
         let NeuralSettings { ants, colonies, members, iterations, epochs, .. } = self.settings;
         let search = if self.searches { ants * colonies * members } else { 0 };
-        // `ce` stalls on hard data, which shows only once a run has begun. Such runs must not be the trained to begin.
+        // On hard data a search by `ce` may run to its limit. A high estimate starts those runs early.
         let usual = USUAL_ITERATIONS * if self.settings.quality == Quality::CrossEntropy { 4 } else { 1 };
         let epochs = self.search_epochs(search) * f64::from(iterations.min(usual)) + f64::from(members * epochs);
         epochs * epoch_seconds(self.shape(size), size.rows)
@@ -313,7 +313,7 @@ impl Learner for NeuralLearner {
         let (tasks, stage, now, remaining) = match &state.stage {
             Stage::Search(colonies) => {
                 let tasks = colonies.iter().map(|islands| islands.tasks(&self.schedule())).sum();
-                // A search that has outlasted the usual one tends to go on for as long again. One that deposits
+                // A search that is past the usual length tends to go on for as long again. One that deposits
                 // nothing has stalled, and may go on to its limit.
                 let done = state.trace.len() as u32;
                 let has_stalled = done >= 10 && state.trace.last().is_some_and(|point| point.best <= 0.0);

@@ -1,5 +1,5 @@
-//! When a lease comes to nothing, either its run or its worker is at fault. These rules tell which, and keep each
-//! from harming the other.
+//! When a lease is lost, either its run or its worker is at fault. These rules tell which, so that a bad worker fails
+//! no good run, and a bad run gets no good worker set aside.
 
 use super::{Run, RunId, Scheduler, Time, Worker, WorkerId};
 
@@ -8,7 +8,8 @@ pub const LOSSES: u8 = 5;
 /// A worker is set aside at this many failed leases in a row.
 const FAULTS: u32 = 3;
 
-/// How far a run is suspected of killing its workers. It is kept from runs that could get it failed, or that it could.
+/// How far a run is suspected of killing its workers. A worker's death counts against all its runs, so a suspect is
+/// kept apart from runs that have few tries left.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Standing {
     Clear,
@@ -37,9 +38,9 @@ impl Run {
 /// How a worker's answers have turned out.
 #[derive(Debug, Default)]
 pub(super) struct Record {
-    /// Whether any was of use.
+    /// Whether it has ever given a good answer.
     proven: bool,
-    /// How many in a row were not, and when the first and the last of those came.
+    /// Its bad answers in a row, and the times of the first and the last of them.
     faults: u32,
     first_fault: Time,
     last_fault: Time,
@@ -69,16 +70,18 @@ impl Record {
 }
 
 impl Scheduler {
-    /// Whether a worker gets no work for its faults, but for a trial now and then. If all workers fail, the runs are
-    /// the likelier cause, so they are tried to their end: not by a worker that is known to be at fault, and by one
-    /// that has never succeeded only after the time of `grace`, in which better ones may join.
+    /// Whether a worker has failed so often that it gets only a trial lease now and then.
+    ///
+    /// If every worker fails, the runs are the likelier cause, and the workers stay in service to use up the runs'
+    /// tries. Two still do not: one that is known to be at fault, and during `grace` one that has never succeeded.
     pub fn is_set_aside(&self, worker: WorkerId, now: Time) -> bool {
         let Some(Worker { record, .. }) = self.workers.get(&worker) else { return false };
         let is_in_grace = !record.proven && now < self.end_of_grace(record);
         record.is_faulty() && (self.has_sound_worker(now) || self.is_at_fault(record) || is_in_grace)
     }
 
-    /// Whether its failures say nothing of the runs. With no `grace` no other worker is waited for, so one must serve.
+    /// Whether a worker has failed runs that others passed. With no `grace` this never holds, since no better worker
+    /// is waited for.
     pub(super) fn is_at_fault(&self, record: &Record) -> bool {
         record.is_faulty() && record.refuted && !self.config.grace.is_zero()
     }
@@ -120,7 +123,7 @@ impl Scheduler {
     /// likely to waste one.
     pub(super) fn trusted_with(&self, run: RunId, now: Time) -> impl Fn(WorkerId, &Worker) -> bool {
         let run = &self.runs[run];
-        // Of those that have yet to answer, the first to have joined is best: one that keeps crashing is always new.
+        // A worker that keeps crashing keeps joining anew. So of those that have yet to answer, the oldest is best.
         let doubt = move |id: WorkerId, Worker { record, .. }: &Worker| {
             (record.is_faulty(), run.failed_on.contains(&id), (!record.proven).then_some(id))
         };

@@ -113,7 +113,7 @@ struct Run {
     phase: Option<Phase>,
     remaining: f64,
     losses: u8,
-    /// Leases numbered up to this were out at its last loss, and so go with that one.
+    /// Leases numbered up to this were already out at its last loss. Losing them too is not counted again.
     blamed_at: LeaseId,
     /// Its slice is halved this many times, so that it makes progress even where workers do not live long.
     caution: u8,
@@ -310,7 +310,7 @@ impl Scheduler {
     pub fn deadline(&self, now: Time) -> Option<Time> {
         let expiries = self.leases.values().map(|lease| lease.expires);
         let overdue = self.jobs.values().filter_map(|open| open.overdue);
-        // Work that waits for a certain worker moves on when that one falls silent, and a shard when the join window ends.
+        // Waiting work may get a worker when its preferred one falls silent, or when the join window ends.
         let silences = self.workers.values().map(|worker| worker.heard + self.config.lease);
         let changes = silences.chain(self.returns_to_service()).chain([self.last_join + self.config.join_window]);
         let changes = changes.take_while(|_| self.ready.len() + self.waiting.len() > 0);
@@ -403,7 +403,7 @@ impl Scheduler {
             self.lost += 1;
             let open = self.jobs.get_mut(&job).expect("a lease's job is open");
             if !open.leases.is_empty() {
-                // The other attempt may be the straggler.
+                // The job's other lease may be a slow one. Unless the run is blamed, an idle worker may repeat it at once.
                 open.overdue = Some(Time::ZERO).filter(|_| !blame);
                 continue;
             }

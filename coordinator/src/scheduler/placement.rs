@@ -8,7 +8,7 @@ use super::{Action, DataId, Grain, Job, JobId, Lease, Open, RunId, Scheduler, St
 
 /// Ants are spread only in parts that take this long, as each costs a round trip.
 const PART_SECONDS: f64 = 0.002;
-/// A run on data that a worker holds counts as this many times as long, when that worker chooses.
+/// A worker takes the longest run. One whose data it already holds counts as this many times as long.
 const AFFINITY: f64 = 2.0;
 /// Slices shrink toward the end of a study, but not below this.
 const SHORTEST_SLICE: Duration = Duration::from_millis(20);

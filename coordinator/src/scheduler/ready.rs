@@ -15,7 +15,7 @@ pub(super) struct Key {
 
 #[derive(Debug, Default)]
 struct Queue {
-    /// By the bits of their seconds, which sort as positive floats do.
+    /// The longest first. The bits of a positive float sort as the number does.
     runs: BTreeSet<(Reverse<u64>, RunId)>,
     batch: usize,
 }
@@ -35,7 +35,7 @@ impl Ready {
         let stage = run.phase.map_or(0, |phase| phase.stage);
         let key = Key { data: run.info.data, learner: run.info.learner, standing: run.standing(), stage };
         let queue = self.queues.entry(key).or_default();
-        // A run keeps its place as it nears its end, so that runs finish and their states do not pile up.
+        // Runs are ordered by their whole length, and not by what is left. So begun runs finish before others begin.
         queue.runs.insert((Reverse(run.info.seconds.max(run.remaining).to_bits()), id));
         queue.batch = run.info.batch as usize;
         self.count += 1;
@@ -43,7 +43,7 @@ impl Ready {
 
     /// The queue with the longest first run, by `weight`, and that run. A weight of 0 rules a queue out.
     ///
-    /// A later stage waits until it has a full batch, as long as runs of an earlier one may still join it.
+    /// The queue of a later stage waits for a full batch, as long as there are runs at an earlier stage to fill it.
     pub fn best(&self, weight: impl Fn(&Key, RunId) -> f64) -> Option<(Key, RunId)> {
         let mut before: Option<&Key> = None;
         let candidates = self.queues.iter().filter_map(|(key, queue)| {

@@ -50,7 +50,7 @@ enum Rows {
     Sharded(Shards),
 }
 
-/// Ants often walk where others have, the more so as a colony converges.
+/// Counts that were asked for before. As a colony converges, more and more ants ask for the same.
 #[derive(Default)]
 struct Memory {
     scope: Option<Scope>,

@@ -120,7 +120,7 @@ impl<'a> Sweep<'a> {
         if left < self.min_rows || right < self.min_rows {
             return;
         }
-        // The gain, but for terms that are the same for every cut, as a fraction: dividing is left to the winners.
+        // The gain as a fraction, without the parts that are the same for every cut. Only the best cut is divided out.
         let (above, below) = if ENTROPY {
             let logs = &self.criterion.logs;
             ((self.left.squares + self.right_squares - logs[left as usize] - logs[right as usize]) as f64, 1.0)
@@ -151,7 +151,7 @@ impl<'a> Sweep<'a> {
     }
 }
 
-/// The middle one of the cuts that part two codes.
+/// The cut halfway between two codes, which may have unused codes between them.
 #[inline(always)]
 pub(super) fn between(below: u32, above: u32) -> u32 {
     below + (above - below - 1) / 2

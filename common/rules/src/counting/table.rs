@@ -25,7 +25,7 @@ pub struct Scope {
     pub rules: Vec<Vec<Term>>,
 }
 
-/// Only saves time: what it holds follows from the question.
+/// Sets of rows that were found before. It saves time, and never changes an answer.
 #[derive(Debug, Default)]
 struct Memory {
     rules: Vec<Vec<Term>>,
@@ -96,7 +96,7 @@ impl Table {
         rows
     }
 
-    /// Brings a memory to a scope. As a list grows, only its new rules are applied.
+    /// The rows of a scope. If its rules extend those in memory, only the new rules are applied.
     fn enter(&self, memory: &mut Memory, scope: &Scope) -> Arc<Vec<u32>> {
         let (start, applied) = match &memory.uncovered {
             Some(rows) if memory.rules == scope.rules => return rows.clone(),

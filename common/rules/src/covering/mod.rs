@@ -35,7 +35,7 @@ pub struct RuleLearner(pub RuleSettings);
 pub struct RuleData {
     counter: Counter,
     cuts: Cuts,
-    /// By task of a survey.
+    /// The construction graph's vertices, in one group for each task of a survey.
     vertices: Vec<Vec<Vertex>>,
     size: Size,
     learning_rows: u32,
@@ -48,8 +48,9 @@ pub struct State {
     /// The list so far, and the learning rows that it leaves.
     scope: Scope,
     left: u32,
-    /// Rules searched for, and of the last of them, how many in a row were dropped.
+    /// The rules that have been searched for.
     attempts: u32,
+    /// How many rules in a row the validation stop has refused.
     dropped: u32,
     stage: Stage,
     trace: Vec<TracePoint>,
