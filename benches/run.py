@@ -9,8 +9,8 @@ import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
-import engine
 import peers
+import scaling
 from measure import ROOT
 
 
@@ -33,10 +33,10 @@ def main() -> None:
         "kernel": (peers.kernel, ()),
         "myra": (lambda: peers.myra(data, args.myra), ("data_dir", "myra")),
         "clus": (lambda: peers.clus(data, args.clus), ("data_dir", "clus")),
-        "mining": (lambda: engine.mining(data), ("data_dir",)),
-        "reading": (engine.reading, ()),
-        "cluster": (engine.cluster, ()),
-        "shards": (engine.shards, ()),
+        "mining": (lambda: scaling.mining(data), ("data_dir",)),
+        "reading": (scaling.reading, ()),
+        "cluster": (scaling.cluster, ()),
+        "shards": (scaling.shards, ()),
     }
     if unknown := set(args.parts) - set(parts):
         parser.error(f"no such part: {', '.join(unknown)}")
