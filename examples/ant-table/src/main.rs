@@ -74,8 +74,8 @@ impl Learner for AntTable {
     }
 
     fn task(&self, data: &Self::Data, search: &Search, ant: u32) -> Result<Ant, Invalid> {
-        let mut random =
-            search.seed.child(Purpose::Iteration, search.trace.len() as u32).child(Purpose::Ant, ant).stream();
+        let iteration = search.seed.child(Purpose::Iteration, search.trace.len() as u32);
+        let mut random = iteration.child(Purpose::Ant, ant).stream();
         let chosen = Vec::from_iter((0..self.tests).map(|_| random.roulette(&search.pheromone)));
         Ok((Table::count(data, &chosen).hits() / data.0.rows() as f64, chosen))
     }

@@ -112,3 +112,10 @@ fn the_examples_study_runs() {
     let summary = lab.ok(&format!("run {}/study.toml --out out", env!("CARGO_MANIFEST_DIR")));
     assert!(summary.contains("ant-table colony.evaporation=0.1"), "{summary}");
 }
+
+#[test]
+fn the_guide_quotes_this_code() {
+    let (guide, code) = (include_str!("../../../docs/extending.md"), include_str!("../src/main.rs"));
+    let quotes = Vec::from_iter(guide.split("```rust\n").skip(1).map(|rest| rest.split("```").next().unwrap()));
+    assert!(quotes.len() == 3 && quotes.iter().all(|quote| code.contains(quote)));
+}
