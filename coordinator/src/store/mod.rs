@@ -13,6 +13,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
 use eciton_learn::NUMERICS;
+use rusqlite::config::DbConfig;
 use rusqlite::{Connection, ErrorCode, OpenFlags, TransactionBehavior};
 
 pub use read::Kept;
@@ -111,6 +112,9 @@ impl Store {
         let connection = Connection::open_with_flags(&path, flags.difference(OpenFlags::SQLITE_OPEN_URI));
         let connection = connection.map_err(|error| explain(&path, &error))?;
         connection.set_prepared_statement_cache_capacity(64);
+        // The triggers are for edits from outside. Our own writes renew their checksums.
+        let untriggered = connection.set_db_config(DbConfig::SQLITE_DBCONFIG_ENABLE_TRIGGER, false);
+        untriggered.map_err(|error| explain(&path, &error))?;
         let store = Self { connection: Arc::new(connection.into()), path, _lock: None };
         store.with(|connection| connection.busy_timeout(Duration::from_secs(600))).map(|()| store)
     }
