@@ -1,12 +1,12 @@
 //! ARFF as Weka, OpenML, KEEL and Clus write it.
 
-use super::table::{Column, Declaration, Header, Record, Records, check_width, composed};
+use super::table::{Column, DataFile, Declaration, Header, Record, Records, check_width, composed};
 use super::text::Lines;
 use crate::error::quote;
 use crate::hierarchy::Declared;
 use crate::{Classes, DataError};
 
-pub(super) struct Arff {
+struct Arff {
     lines: Lines,
     /// What each column holds where a sparse row leaves it out.
     omitted: Vec<String>,
@@ -31,10 +31,9 @@ pub(super) fn recognise(mut lines: Lines) -> Result<bool, DataError> {
     Ok(false)
 }
 
-pub(super) fn open(mut lines: Lines) -> Result<(Header, Arff), DataError> {
-    let mut header = Header::default();
-    let mut inputs = None;
-    loop {
+pub(super) fn open(start: impl Fn() -> Result<Lines, DataError> + 'static) -> Result<DataFile, DataError> {
+    let (mut lines, mut header, mut inputs) = (start()?, Header::default(), None);
+    let data_line = loop {
         let (number, line) = lines.next()?.ok_or_else(|| DataError::new("the file ends before its @data line"))?;
         let at = |cause: String| DataError::at(number, cause);
         let (word, rest) = keyword(line.trim());
@@ -55,17 +54,17 @@ pub(super) fn open(mut lines: Lines) -> Result<(Header, Arff), DataError> {
                 _ => return Err(at("exactly one output can be learnt".into())),
             },
             "@data" if header.columns.is_empty() => return Err(at("no @attribute comes before @data".into())),
-            "@data" if is_comment(rest) => break,
+            "@data" if is_comment(rest) => break number,
             _ if is_comment(&word) => {}
             _ => return Err(at(format!("expected @attribute or @data, found {}", quote(line.trim())))),
         }
-    }
+    };
     let omitted = header.columns.iter().map(|column| match &column.declaration {
         Declaration::Numeric => "0".to_owned(),
         Declaration::Nominal(values) => values.first().cloned().unwrap_or_default(),
         _ => String::new(),
     });
-    let omitted = omitted.collect();
+    let omitted: Vec<String> = omitted.collect();
     let is_hierarchical = |column: &Column| matches!(column.declaration, Declaration::Hierarchical(_));
     header.target = header.target.or_else(|| header.columns.iter().position(is_hierarchical));
     if let Some(inputs) = inputs {
@@ -76,7 +75,7 @@ pub(super) fn open(mut lines: Lines) -> Result<(Header, Arff), DataError> {
             column.declaration = Declaration::Aside("is not among the file's @inputs");
         }
     }
-    Ok((header, Arff { lines, omitted }))
+    Ok(DataFile::new(header, move || Ok(Arff { lines: start()?.after(data_line)?, omitted: omitted.clone() })))
 }
 
 fn attribute(line: &str) -> Result<Column, String> {

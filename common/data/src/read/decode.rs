@@ -2,12 +2,11 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::format;
 use super::layout::{Finder, Predictor};
 use super::number::{self, is_missing, is_missing_number};
 use super::survey::{Reading, not_a_number, survey};
-use super::table::{Declaration, Header, Record, composed};
-use super::{ColumnType, Decimal, Input, Options};
+use super::table::{DataFile, Declaration, Header, Record, composed};
+use super::{ColumnType, Decimal, Options};
 use crate::error::quote;
 use crate::{DataError, limits};
 
@@ -130,14 +129,14 @@ impl Decoder {
     /// Finds the predictors in a file, and settles the open ones from up to `rows` rows. Those that turn out to hold
     /// dates are removed.
     pub fn new(
-        input: &Input,
+        file: &DataFile,
         options: &Options,
         predictors: &mut Vec<Predictor>,
         rows: usize,
         notices: &mut Vec<String>,
     ) -> Result<Self, DataError> {
-        let (header, mut records) = format::open(input, options)?;
-        let finder = Finder::new(&header);
+        let (header, mut records) = (&file.header, file.records()?);
+        let finder = Finder::new(header);
         let columns: Vec<usize> = predictors.iter().map(|wanted| finder.find(&wanted.key)).collect::<Result<_, _>>()?;
         let mut survey = survey(&mut *records, &columns, if header.separator.is_some() { rows } else { 0 })?;
         // Semicolons come from places where `1.200` is a whole number, so only other cells can say that it is not.
@@ -156,9 +155,7 @@ impl Decoder {
             decoder.doubtful |= header.separator.is_some() && (evidence.is_empty() || survey.marks[1]);
             let (kind, slot) = match reading {
                 Reading::Number(decimal) => (ColumnType::Numeric, Slot::Number { column, decimal }),
-                Reading::Value => {
-                    (ColumnType::Nominal, Slot::Value(Coder::new(&header, column, limits::VALUES).into()))
-                }
+                Reading::Value => (ColumnType::Nominal, Slot::Value(Coder::new(header, column, limits::VALUES).into())),
                 Reading::Dates => {
                     notices.push(format!("the column {name} holds dates, and is left out"));
                     continue;

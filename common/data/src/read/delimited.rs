@@ -3,11 +3,11 @@
 use super::Options;
 use super::csv_records::CsvRecords;
 use super::sniff::{self, Sample};
-use super::table::{Column, Declaration, Header, Record, Records, composed};
+use super::table::{Column, DataFile, Declaration, Header, Record, Records, composed};
 use super::text::Lines;
 use crate::DataError;
 
-pub(super) struct Delimited {
+struct Delimited {
     records: CsvRecords,
     /// The names in the header, if there is one.
     names: Vec<String>,
@@ -17,10 +17,10 @@ pub(super) struct Delimited {
 }
 
 pub(super) fn open(
-    lines: &dyn Fn() -> Result<Lines, DataError>,
+    lines: impl Fn() -> Result<Lines, DataError> + 'static,
     options: &Options,
-) -> Result<(Header, Delimited), DataError> {
-    let sample = Sample::take(lines, options.separator)?;
+) -> Result<DataFile, DataError> {
+    let sample = Sample::take(&lines, options.separator)?;
     let sniff::Top { names, width, skip_to, titles } = sample.top(options.header)?;
     let column = |index: usize| {
         let name = names.get(index).map_or_else(|| format!("column{}", index + 1), |name| composed(name).into());
@@ -35,7 +35,10 @@ pub(super) fn open(
         separator: Some(sample.separator),
         notices: notices.into_iter().collect(),
     };
-    Ok((header, Delimited { records: CsvRecords::new(lines()?, sample.separator), names, width, skip_to }))
+    let separator = sample.separator;
+    let start =
+        move || Ok(Delimited { records: CsvRecords::new(lines()?, separator), names: names.clone(), width, skip_to });
+    Ok(DataFile::new(header, start))
 }
 
 impl Records for Delimited {

@@ -1,4 +1,6 @@
-//! Joins files into a dataset, or streams one file's rows to a model.
+//! Joins files into a dataset.
+
+use std::path::Path;
 
 use ndarray::Array2;
 
@@ -7,8 +9,8 @@ use super::format;
 use super::labels::{LabelReader, check_discrete};
 use super::layout::{Finder, Layout};
 use super::markers::{Marker, Part};
-use super::table::{Declaration, Record, Records};
-use super::{ColumnType, Input, Options, Source, number, ontology};
+use super::table::{DataFile, Declaration, Header, Record};
+use super::{ColumnType, Options, Source, number, ontology};
 use crate::error::quote;
 use crate::{Attribute, Classes, DataError, Dataset, Labels, Partition, Schema, limits};
 
@@ -22,34 +24,64 @@ pub struct Loaded {
 }
 
 pub fn load(source: &Source) -> Result<Loaded, DataError> {
-    load_with(source, None, GLANCE).ok().flatten().map_or_else(|| load_whole(source, None), Ok)
+    let (files, options) = (open(source)?, &source.options);
+    load_with(&files, options, None, GLANCE).ok().flatten().map_or_else(|| load_whole(&files, options, None), Ok)
 }
 
 /// Reads labelled files for a model: the result has that model's attributes, in its order and of its types, and its
 /// classes beside the files' own.
 pub fn load_for(schema: &Schema, source: &Source) -> Result<Loaded, DataError> {
-    let mut loaded = load_whole(source, Some(schema))?;
+    let mut loaded = load_whole(&open(source)?, &source.options, Some(schema))?;
     loaded.dataset.adopt_classes(schema)?;
     Ok(loaded)
 }
 
-fn load_whole(source: &Source, schema: Option<&Schema>) -> Result<Loaded, DataError> {
-    Ok(load_with(source, schema, usize::MAX)?.expect("a whole survey leaves no doubt"))
+/// One of a dataset's files.
+struct SourceFile<'a> {
+    path: &'a Path,
+    part: Part,
+    file: DataFile,
+}
+
+fn open(source: &Source) -> Result<Vec<SourceFile<'_>>, DataError> {
+    if source.train.is_empty() {
+        return Err(DataError::new("no data file is named"));
+    }
+    let mut files = Vec::new();
+    for (part, inputs) in [(Part::Train, &source.train), (Part::Valid, &source.valid), (Part::Test, &source.test)] {
+        for input in inputs {
+            let file = format::open(input, &source.options).map_err(|error| error.in_file(input.path()))?;
+            files.push(SourceFile { path: input.path(), part, file });
+        }
+    }
+    Ok(files)
+}
+
+impl SourceFile<'_> {
+    fn blame(&self, error: DataError) -> DataError {
+        error.in_file(self.path)
+    }
+}
+
+fn load_whole(files: &[SourceFile<'_>], options: &Options, schema: Option<&Schema>) -> Result<Loaded, DataError> {
+    Ok(load_with(files, options, schema, usize::MAX)?.expect("a whole survey leaves no doubt"))
 }
 
 /// Returns `None` if a survey of `surveyed` rows was not enough.
-fn load_with(source: &Source, schema: Option<&Schema>, surveyed: usize) -> Result<Option<Loaded>, DataError> {
-    let first = source.train.first().ok_or_else(|| DataError::new("no data file is named"))?;
-    let in_first = |error: DataError| error.in_file(first.path());
-    let mut builder = Builder::new(first, &source.options, schema, surveyed).map_err(in_first)?;
+fn load_with(
+    files: &[SourceFile<'_>],
+    options: &Options,
+    schema: Option<&Schema>,
+    surveyed: usize,
+) -> Result<Option<Loaded>, DataError> {
+    let in_first = |error: DataError| files[0].blame(error);
+    let mut builder = Builder::new(&files[0].file.header, options, schema, surveyed).map_err(in_first)?;
     let mut starts = [None; 3];
-    for (part, inputs) in [(Part::Train, &source.train), (Part::Valid, &source.valid), (Part::Test, &source.test)] {
-        for input in inputs {
-            starts[part as usize].get_or_insert(builder.labels.rows() as u32);
-            builder.add(input, part).map_err(|error| error.in_file(input.path()))?;
-            if builder.doubtful && surveyed != usize::MAX {
-                return Ok(None);
-            }
+    for file in files {
+        starts[file.part as usize].get_or_insert(builder.labels.rows() as u32);
+        builder.add(file).map_err(|error| file.blame(error))?;
+        if builder.doubtful && surveyed != usize::MAX {
+            return Ok(None);
         }
     }
     builder.finish(starts[1], starts[2]).map(Some).map_err(in_first)
@@ -72,14 +104,13 @@ struct Builder<'a> {
 }
 
 impl<'a> Builder<'a> {
-    fn new(first: &Input, options: &'a Options, schema: Option<&Schema>, surveyed: usize) -> Result<Self, DataError> {
-        let (header, _) = format::open(first, options)?;
+    fn new(header: &Header, options: &'a Options, schema: Option<&Schema>, surveyed: usize) -> Result<Self, DataError> {
         let mut notices = Vec::new();
         let layout = match schema {
             Some(schema) => Layout::of_model(schema, options.target.as_deref()),
-            None => Layout::of_file(&header, options, &mut notices)?,
+            None => Layout::of_file(header, options, &mut notices)?,
         };
-        let finder = Finder::new(&header);
+        let finder = Finder::new(header);
         let column = finder.find(&layout.target)?;
         let declaration = &header.columns[column].declaration;
         let known = schema.map(|schema| &schema.classes).filter(|classes| classes.hierarchy.is_some());
@@ -109,20 +140,20 @@ impl<'a> Builder<'a> {
         })
     }
 
-    fn add(&mut self, input: &Input, part: Part) -> Result<(), DataError> {
+    fn add(&mut self, SourceFile { path, part, file }: &SourceFile<'_>) -> Result<(), DataError> {
         let mut notices = Vec::new();
-        let mut decoder = Decoder::new(input, self.options, &mut self.layout.predictors, self.surveyed, &mut notices)?;
+        let mut decoder = Decoder::new(file, self.options, &mut self.layout.predictors, self.surveyed, &mut notices)?;
         let is_glance = self.surveyed != usize::MAX;
         self.doubtful |= decoder.doubtful;
         if self.doubtful && is_glance {
             return Ok(());
         }
         self.dictionaries.resize_with(self.layout.predictors.len(), Dictionary::default);
-        let (header, mut records) = format::open(input, self.options)?;
-        let finder = Finder::new(&header);
+        let (header, mut records) = (&file.header, file.records()?);
+        let finder = Finder::new(header);
         let target = finder.find(&self.layout.target)?;
-        let mut coder = Coder::new(&header, target, limits::FLAT_CLASSES);
-        self.group.iter_mut().chain(&mut self.fold).try_for_each(|marker| marker.begin_file(&header, &finder, part))?;
+        let mut coder = Coder::new(header, target, limits::FLAT_CLASSES);
+        self.group.iter_mut().chain(&mut self.fold).try_for_each(|marker| marker.begin_file(header, &finder, *part))?;
         let (mut record, mut labels) = (Record::default(), Vec::new());
         let (before, mut unlabelled) = (self.labels.rows(), 0);
         while records.read(&mut record)? {
@@ -151,9 +182,8 @@ impl<'a> Builder<'a> {
         }
         notices.extend((unlabelled > 0).then(|| format!("{unlabelled} row(s) with no label in {name} are left out")));
         let all = header.notices.iter().cloned().chain(notices).chain(decoder.notices());
-        self.notices.extend(
-            all.map(|notice| if before > 0 { format!("{}: {notice}", input.path().display()) } else { notice }),
-        );
+        self.notices
+            .extend(all.map(|notice| if before > 0 { format!("{}: {notice}", path.display()) } else { notice }));
         Ok(())
     }
 
@@ -190,66 +220,5 @@ impl<'a> Builder<'a> {
             self.notices.extend(dataset.unseen_by(&dataset.training(&Vec::from_iter(0..from)).schema));
         }
         Ok(Loaded { dataset, notices: self.notices })
-    }
-}
-
-/// A file's rows one at a time, as a model reads them. The file needs no target column.
-pub struct Rows {
-    input: Input,
-    records: Box<dyn Records>,
-    decoder: Decoder,
-    dictionaries: Vec<Dictionary>,
-    carried: Vec<usize>,
-    record: Record,
-    /// The first line that follows a row of empty cells.
-    gap: Option<u64>,
-}
-
-impl Rows {
-    /// `carry` names columns whose text is passed through.
-    pub fn open(schema: &Schema, input: &Input, options: &Options, carry: &[String]) -> Result<Self, DataError> {
-        let open = || {
-            let mut predictors = Layout::of_model(schema, None).predictors;
-            let decoder = Decoder::new(input, options, &mut predictors, usize::MAX, &mut Vec::new())?;
-            let (header, records) = format::open(input, options)?;
-            let finder = Finder::new(&header);
-            let carried = carry.iter().map(|name| finder.one(name)).collect::<Result<_, _>>()?;
-            let closed = |attribute: &Attribute| Dictionary::closed(attribute.values.as_deref().unwrap_or_default());
-            let dictionaries = schema.attributes.iter().map(closed).collect();
-            Ok(Self {
-                input: input.clone(),
-                records,
-                decoder,
-                dictionaries,
-                carried,
-                record: Record::default(),
-                gap: None,
-            })
-        };
-        open().map_err(|error: DataError| error.in_file(input.path()))
-    }
-
-    /// Fills `cells` with the next row. Returns `false` at the end.
-    pub fn read(&mut self, cells: &mut Vec<f64>) -> Result<bool, DataError> {
-        cells.clear();
-        let read = self.records.read(&mut self.record).and_then(|more| match more {
-            true => {
-                self.gap = self.gap.or(self.record.follows_gap.then_some(self.record.line));
-                self.decoder.decode(&self.record, &mut self.dictionaries, false, cells).map(|()| true)
-            }
-            false => Ok(false),
-        });
-        read.map_err(|error| error.in_file(self.input.path()))
-    }
-
-    /// The carried cells of the row just read.
-    pub fn carried(&self) -> impl Iterator<Item = &str> {
-        self.carried.iter().map(|&column| self.record.cell(column))
-    }
-
-    pub fn notices(&self) -> Vec<String> {
-        let gap =
-            self.gap.map(|line| format!("rows of empty cells, such as that above line {line}, are not predicted"));
-        self.decoder.notices().into_iter().chain(gap).collect()
     }
 }

@@ -15,6 +15,7 @@ mod markers;
 mod memory;
 mod number;
 mod ontology;
+mod rows;
 mod scores;
 mod sniff;
 mod survey;
@@ -24,8 +25,9 @@ mod text;
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
-pub use load::{Loaded, Rows, load, load_for};
+pub use load::{Loaded, load, load_for};
 pub use memory::{Table, Truth, dataset_for, load_table, table_for};
+pub use rows::Rows;
 pub use scores::{ScoreTable, score_table};
 pub use text::Input;
 

@@ -53,11 +53,11 @@ fn parent_column(first: &Record) -> Result<Option<usize>, DataError> {
 /// Two columns, the parent first unless a header says otherwise. A top class may have a missing parent, or `root`.
 fn edges(input: &Input, encoding: Option<&str>) -> Result<LabelReader, DataError> {
     let options = Options { header: Some(false), encoding: encoding.map(String::from), ..Options::default() };
-    let (header, mut records) = format::open(input, &options)?;
-    if header.columns.len() != 2 {
+    let file = format::open(input, &options)?;
+    if file.header.columns.len() != 2 {
         return Err(DataError::new("a hierarchy is an .obo file, or two columns: a parent and a child on each line"));
     }
-    let (mut declared, mut record) = (Declared::default(), Record::default());
+    let (mut records, mut declared, mut record) = (file.records()?, Declared::default(), Record::default());
     let (mut parent, mut is_first) = (0, true);
     while records.read(&mut record)? {
         if std::mem::take(&mut is_first)

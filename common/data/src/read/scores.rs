@@ -4,7 +4,7 @@ use super::decode::{Decoder, Dictionary};
 use super::format;
 use super::layout::{Key, Predictor};
 use super::number::{Spelling, is_missing_number, spelling};
-use super::table::{Column, Declaration, Record};
+use super::table::{Column, DataFile, Declaration, Record};
 use super::{ColumnType, Input, Options};
 use crate::DataError;
 use crate::error::quote;
@@ -17,8 +17,8 @@ pub struct ScoreTable {
 }
 
 /// The column that names the rows: the first, unless pandas or R has put a row index before it.
-fn title_column(input: &Input, options: &Options) -> Result<usize, DataError> {
-    let ((header, mut records), mut record) = (format::open(input, options)?, Record::default());
+fn title_column(file: &DataFile) -> Result<usize, DataError> {
+    let (header, mut records, mut record) = (&file.header, file.records()?, Record::default());
     let is_index = matches!(&header.columns[..], [Column { declaration: Declaration::Aside(_), .. }, _, ..]);
     let (mut fraction, mut all_numbers, mut second_is_text) = (None, true, true);
     while records.read(&mut record)? {
@@ -37,9 +37,10 @@ fn title_column(input: &Input, options: &Options) -> Result<usize, DataError> {
 
 pub fn score_table(input: &Input, options: &Options) -> Result<ScoreTable, DataError> {
     let read = || {
-        let (header, mut records) = format::open(input, options)?;
-        let titles = title_column(input, options)?;
-        let columns: Vec<String> = header.columns.into_iter().skip(titles + 1).map(|column| column.name).collect();
+        let file = format::open(input, options)?;
+        let (titles, mut records) = (title_column(&file)?, file.records()?);
+        let columns: Vec<String> =
+            file.header.columns.iter().skip(titles + 1).map(|column| column.name.clone()).collect();
         let twice = |what: &str, name: &str| format!("two {what} are named {}", quote(name));
         let mut names = std::collections::HashSet::new();
         if let Some(name) = columns.iter().find(|&name| !names.insert(name.clone())) {
@@ -50,7 +51,7 @@ pub fn score_table(input: &Input, options: &Options) -> Result<ScoreTable, DataE
             kind: Some(ColumnType::Numeric),
         };
         let mut decoder =
-            Decoder::new(input, options, &mut columns.iter().map(predictor).collect(), usize::MAX, &mut Vec::new())?;
+            Decoder::new(&file, options, &mut columns.iter().map(predictor).collect(), usize::MAX, &mut Vec::new())?;
         let (mut rows, mut record, mut unused) =
             (Vec::new(), Record::default(), vec![Dictionary::default(); columns.len()]);
         names.clear();

@@ -122,6 +122,24 @@ pub(super) trait Records {
     fn read(&mut self, record: &mut Record) -> Result<bool, DataError>;
 }
 
+type Start = Box<dyn Fn() -> Result<Box<dyn Records>, DataError>>;
+
+/// A file whose header has been read. Its records can be gone through any number of times.
+pub(super) struct DataFile {
+    pub header: Header,
+    start: Start,
+}
+
+impl DataFile {
+    pub fn new<R: Records + 'static>(header: Header, start: impl Fn() -> Result<R, DataError> + 'static) -> Self {
+        Self { header, start: Box::new(move || Ok(Box::new(start()?))) }
+    }
+
+    pub fn records(&self) -> Result<Box<dyn Records>, DataError> {
+        (self.start)()
+    }
+}
+
 /// One spelling for text that looks the same: an accent may be stored with its letter or after it.
 pub(super) fn composed(text: &str) -> Cow<'_, str> {
     if text.is_ascii() { text.into() } else { text.nfc().collect::<String>().into() }

@@ -83,6 +83,12 @@ impl Lines {
         Ok(Some((self.number, line.ok_or_else(|| DataError::at(self.number, cause))?)))
     }
 
+    /// Passes over the lines up to this one.
+    pub fn after(mut self, line: u64) -> Result<Self, DataError> {
+        while self.number < line && self.next()?.is_some() {}
+        Ok(self)
+    }
+
     fn fill(&mut self) -> io::Result<bool> {
         self.line.clear();
         loop {

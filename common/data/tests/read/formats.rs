@@ -1,44 +1,13 @@
-//! Files as people save them: each reads as the clean file does, or is refused with its cause.
+//! The usual ways to write delimited text, ARFF and hierarchies.
 
 use std::io::Write;
 use std::path::Path;
 
 use eciton_colony::{Seed, Stream};
 use eciton_data::read::{ColumnType, Decimal, Input, Loaded, Options, Source, load};
-use eciton_data::{DataError, Dataset, catalog, synthetic};
+use eciton_data::{catalog, synthetic};
 
-fn read(bytes: impl AsRef<[u8]>, options: Options) -> Result<Loaded, DataError> {
-    load(&Source::file(Input::memory("data", bytes), options))
-}
-
-/// Rows parted by `;`, cells by `|`, and labels by `@`.
-fn cells(dataset: &Dataset) -> String {
-    let row = |row: usize| {
-        let cells =
-            dataset.row(row).iter().zip(&dataset.schema.attributes).map(|(&cell, attribute)| match &attribute.values {
-                _ if cell.is_nan() => "?".to_owned(),
-                Some(values) => values[cell as usize].clone(),
-                None => cell.to_string(),
-            });
-        let labels: Vec<&str> =
-            dataset.labels.of(row).iter().map(|&class| &*dataset.schema.classes.names[class as usize]).collect();
-        cells.chain([labels.join("@")]).collect::<Vec<_>>().join("|")
-    };
-    (0..dataset.rows()).map(row).collect::<Vec<_>>().join(";")
-}
-
-#[track_caller]
-fn check(text: &str, expected: &str) -> String {
-    let loaded = read(text, Options::default()).unwrap_or_else(|error| panic!("{text:?}: {error}"));
-    assert_eq!(cells(&loaded.dataset), expected, "{text:?}");
-    loaded.notices.join("\n")
-}
-
-#[track_caller]
-fn refused(bytes: impl AsRef<[u8]>, says: &str) {
-    let error = read(bytes, Options::default()).map(|loaded| cells(&loaded.dataset)).unwrap_err().to_string();
-    assert!(error.contains(says), "{error}");
-}
+use crate::{cells, check, read, refused};
 
 #[test]
 fn every_sample_input_has_its_expected_outcome() {
