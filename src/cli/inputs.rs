@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use eciton_coordinator::Data;
-use eciton_data::read::{self, ColumnType, Decimal, Loaded, Options, Source};
+use eciton_data::read::{self, ColumnType, Decimal, Input, Loaded, Options, Source};
 use eciton_data::words::choose;
 use eciton_data::{Dataset, catalog};
 use eciton_learn::{ModelFile, Registry};
@@ -62,7 +62,7 @@ pub struct Labels {
 
 impl Labels {
     pub fn options(self) -> Options {
-        Options { target: self.target, hierarchy: self.hierarchy, ..self.dialect.options() }
+        Options { target: self.target, hierarchy: self.hierarchy.map(Input::from), ..self.dialect.options() }
     }
 
     /// Reads a file with labels in a model's terms, and prints its notices.

@@ -112,6 +112,16 @@ impl Lab {
         (out, errors)
     }
 
+    /// Runs a line of bash, in which `eciton` is the binary. Returns standard output.
+    #[track_caller]
+    pub fn shell(&self, line: &str) -> String {
+        let script = format!("eciton() {{ \"$0\" \"$@\"; }}; {line}");
+        let mut bash = Command::new("bash");
+        let output = bash.current_dir(self.0.path()).args(["-c", &script, PROGRAM]).output().unwrap();
+        assert!(output.status.success(), "{line}\n{}", String::from_utf8_lossy(&output.stderr));
+        String::from_utf8(output.stdout).unwrap()
+    }
+
     #[track_caller]
     pub fn ok(&self, line: &str) -> String {
         self.exits(0, line).0

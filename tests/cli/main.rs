@@ -14,6 +14,7 @@ mod models;
 mod notices;
 mod numerics;
 mod papers;
+mod pipes;
 mod programs;
 mod stored;
 mod studies;

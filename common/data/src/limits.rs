@@ -12,3 +12,5 @@ pub const DEPTH: usize = 100;
 pub const VALUES: usize = 100_000;
 /// Rows times attributes, and also labels, ancestors included.
 pub const CELLS: usize = 500_000_000;
+/// Bytes from a pipe, which are held in memory.
+pub const PIPE_BYTES: usize = 2 << 30;

@@ -23,7 +23,7 @@ pub struct Args {
 enum Command {
     /// Show what is understood of a file: types, ranges, missing cells and classes
     Inspect {
-        /// A data file, or a catalog name such as uci/iris
+        /// A data file, - for standard input, or a catalog name such as uci/iris
         file: PathBuf,
         #[arg(long)]
         json: bool,

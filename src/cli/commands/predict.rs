@@ -16,7 +16,7 @@ use crate::cli::{Failure, console, files, inputs};
 #[command(after_help = "Example:\n  eciton predict model.json new.csv --id patient --explain > predictions.csv")]
 pub struct Args {
     model: PathBuf,
-    /// Its columns are matched by name; it needs no target column
+    /// A data file, or - for standard input. Its columns are matched by name; it needs no target column
     data: PathBuf,
     /// Copy these columns to the front of each line
     #[arg(long, value_name = "COLUMN,...", value_delimiter = ',')]

@@ -16,7 +16,7 @@ use crate::cli::{Failure, console, files};
   eciton train mine.csv --target outcome --ignore id --algorithm ann-committee --out model.json
   eciton train genes.csv --hierarchy go.obo --algorithm hm-ant-miner-order --set preset=compact --out rules.json")]
 pub struct Args {
-    /// Data files, which are joined, or a catalog name such as uci/iris
+    /// Data files, whose rows are stacked; - for standard input; or a catalog name such as uci/iris
     #[arg(required = true)]
     data: Vec<PathBuf>,
     /// `eciton settings` lists the kinds and their settings

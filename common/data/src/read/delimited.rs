@@ -53,7 +53,7 @@ impl Records for Delimited {
             }
             record.spans.truncate(self.width);
             if record.cells().eq(&self.names) && !self.names.iter().all(|name| name.parse::<f64>().is_ok()) {
-                return Err(DataError::at(record.line, "the header is repeated here; list joined files one by one"));
+                return Err(DataError::at(record.line, "the header is repeated here; list stacked files one by one"));
             }
             return Ok(true);
         }

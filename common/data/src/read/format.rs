@@ -1,12 +1,17 @@
 //! Picks the reader for a file.
 
+use super::input::signature;
 use super::table::DataFile;
+use super::text::Lines;
 use super::{Input, Options, arff, delimited};
 use crate::DataError;
 
 /// Opens a file as ARFF if it starts as one, whatever its name, and otherwise as delimited text.
 pub(super) fn open(input: &Input, options: &Options) -> Result<DataFile, DataError> {
+    if input.bytes().and_then(signature).map_err(DataError::new)?.starts_with(b"PK\x03\x04") {
+        return Err(DataError::new("a zip archive or an Excel workbook; save it as CSV"));
+    }
     let (input, encoding) = (input.clone(), options.encoding.clone());
-    let lines = move || input.lines(encoding.as_deref());
+    let lines = move || Lines::of(&input, encoding.as_deref());
     if arff::recognise(lines()?)? { arff::open(lines) } else { delimited::open(lines, options) }
 }

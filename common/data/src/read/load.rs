@@ -1,4 +1,4 @@
-//! Joins files into a dataset.
+//! Stacks files into a dataset.
 
 use std::path::Path;
 
@@ -50,8 +50,8 @@ fn open(source: &Source) -> Result<Vec<SourceFile<'_>>, DataError> {
     let mut files = Vec::new();
     for (part, inputs) in [(Part::Train, &source.train), (Part::Valid, &source.valid), (Part::Test, &source.test)] {
         for input in inputs {
-            let file = format::open(input, &source.options).map_err(|error| error.in_file(input.path()))?;
-            files.push(SourceFile { path: input.path(), part, file });
+            let file = format::open(input, &source.options).map_err(|error| error.in_file(input.name()))?;
+            files.push(SourceFile { path: input.name(), part, file });
         }
     }
     Ok(files)
@@ -115,8 +115,8 @@ impl<'a> Builder<'a> {
         let declaration = &header.columns[column].declaration;
         let known = schema.map(|schema| &schema.classes).filter(|classes| classes.hierarchy.is_some());
         let target = match (&options.hierarchy, declaration, known) {
-            (Some(path), ..) => {
-                ontology::read(&path.into(), options.encoding.as_deref()).map_err(|e| e.in_file(path))?
+            (Some(file), ..) => {
+                ontology::read(file, options.encoding.as_deref()).map_err(|error| error.in_file(file.name()))?
             }
             (None, Declaration::Hierarchical(classes), _) | (None, _, Some(classes)) => {
                 LabelReader::hierarchical(Classes::clone(classes), &[])

@@ -8,6 +8,7 @@ mod csv_records;
 mod decode;
 mod delimited;
 mod format;
+mod input;
 mod labels;
 mod layout;
 mod load;
@@ -23,13 +24,12 @@ mod table;
 mod text;
 
 use std::collections::BTreeMap;
-use std::path::PathBuf;
 
+pub use input::Input;
 pub use load::{Loaded, load, load_for};
 pub use memory::{Table, Truth, dataset_for, load_table, table_for};
 pub use rows::Rows;
 pub use scores::{ScoreTable, score_table};
-pub use text::Input;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::EnumString, strum::VariantNames)]
 #[strum(serialize_all = "lowercase", ascii_case_insensitive)]
@@ -58,7 +58,7 @@ pub struct Options {
     /// A label of the WHATWG Encoding Standard, for a file with no byte-order mark that is not UTF-8.
     pub encoding: Option<String>,
     /// A file of parent-child edges, or an `.obo` ontology.
-    pub hierarchy: Option<PathBuf>,
+    pub hierarchy: Option<Input>,
     pub group: Option<String>,
     pub fold: Option<String>,
 }

@@ -10,10 +10,10 @@ use crate::DataError;
 use crate::hierarchy::Declared;
 
 pub(super) fn read(input: &Input, encoding: Option<&str>) -> Result<LabelReader, DataError> {
-    let mut lines = input.lines(encoding)?;
+    let mut lines = Lines::of(input, encoding)?;
     while let Some((_, line)) = lines.next()? {
         if line.trim() == "[Term]" {
-            return obo(input.lines(encoding)?);
+            return obo(Lines::of(input, encoding)?);
         }
     }
     edges(input, encoding)

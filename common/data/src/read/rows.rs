@@ -39,7 +39,7 @@ impl Rows {
                 gap: None,
             })
         };
-        open().map_err(|error: DataError| error.in_file(input.path()))
+        open().map_err(|error: DataError| error.in_file(input.name()))
     }
 
     /// Fills `cells` with the next row. Returns `false` at the end.
@@ -52,7 +52,7 @@ impl Rows {
             }
             false => Ok(false),
         });
-        read.map_err(|error| error.in_file(self.input.path()))
+        read.map_err(|error| error.in_file(self.input.name()))
     }
 
     /// The carried cells of the row just read.

@@ -69,5 +69,5 @@ pub fn score_table(input: &Input, options: &Options) -> Result<ScoreTable, DataE
         }
         Ok(ScoreTable { columns, rows })
     };
-    read().map_err(|error| error.in_file(input.path()))
+    read().map_err(|error| error.in_file(input.name()))
 }

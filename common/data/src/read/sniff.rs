@@ -147,7 +147,7 @@ fn counts_up(rows: &[Row]) -> bool {
 
 /// Numbers can be names too (years, wavelengths, pandas' 0, 1, 2), but then they rise.
 fn looks_like_data(first: &Row, below: &[Row]) -> bool {
-    // A header that comes again, in files joined end to end, is no sign of data.
+    // A header that comes again, in files stacked end to end, is no sign of data.
     let others: Vec<&Row> = below.iter().filter(|row| row.cells != first.cells).collect();
     let column = |index: usize| others.iter().filter_map(move |row| row.cells.get(index));
     let cells = || first.cells.iter().enumerate().filter(|(_, cell)| !is_missing(cell));

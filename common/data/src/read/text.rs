@@ -1,68 +1,13 @@
 //! Files as numbered lines of text.
 
-use std::fs::File;
-use std::io::{self, BufRead, BufReader, Cursor, Read};
-use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::io::{self, BufRead, BufReader};
 
 use encoding_rs::Encoding;
 use encoding_rs_io::DecodeReaderBytesBuilder;
-use flate2::bufread::MultiGzDecoder;
 
+use super::Input;
 use crate::error::quote;
 use crate::{DataError, limits};
-
-/// A file, or bytes in memory under a file's name.
-#[derive(Clone, Debug)]
-pub struct Input {
-    path: PathBuf,
-    bytes: Option<Arc<[u8]>>,
-}
-
-impl<P: AsRef<Path>> From<P> for Input {
-    fn from(path: P) -> Self {
-        Self { path: path.as_ref().to_owned(), bytes: None }
-    }
-}
-
-impl Input {
-    pub fn memory(name: &str, bytes: impl AsRef<[u8]>) -> Self {
-        Self { path: name.into(), bytes: Some(bytes.as_ref().into()) }
-    }
-
-    pub fn path(&self) -> &Path {
-        &self.path
-    }
-
-    pub(super) fn lines(&self, encoding: Option<&str>) -> Result<Lines, DataError> {
-        let unknown = |label| DataError::new(format!("{} is no known encoding; try windows-1252", quote(label)));
-        let encoding = encoding.map(|label| Encoding::for_label(label.as_bytes()).ok_or_else(|| unknown(label)));
-        let mut raw: Box<dyn BufRead> = match &self.bytes {
-            Some(bytes) => Box::new(Cursor::new(Arc::clone(bytes))),
-            None if self.path.metadata().map_err(DataError::new)?.is_file() => {
-                Box::new(BufReader::new(File::open(&self.path).map_err(DataError::new)?))
-            }
-            None => return Err(DataError::new("not a regular file; data is read more than once, so save it first")),
-        };
-        let raw: Box<dyn Read> = match raw.fill_buf().map_err(DataError::new)? {
-            [0x1f, 0x8b, ..] => Box::new(MultiGzDecoder::new(raw)),
-            [b'P', b'K', 3, 4, ..] => return Err(DataError::new("a zip archive or an Excel workbook; save it as CSV")),
-            _ => Box::new(raw),
-        };
-        let text = DecodeReaderBytesBuilder::new()
-            .encoding(encoding.transpose()?)
-            .bom_override(true)
-            .strip_bom(true)
-            .utf8_passthru(true)
-            .build(raw);
-        Ok(Lines {
-            text: Box::new(BufReader::with_capacity(1 << 16, text)),
-            line: Vec::new(),
-            number: 0,
-            after_cr: false,
-        })
-    }
-}
 
 /// Lines that end in LF, CRLF or CR, of bounded length.
 pub(super) struct Lines {
@@ -73,6 +18,23 @@ pub(super) struct Lines {
 }
 
 impl Lines {
+    pub fn of(input: &Input, encoding: Option<&str>) -> Result<Self, DataError> {
+        let unknown = |label| DataError::new(format!("{} is no known encoding; try windows-1252", quote(label)));
+        let encoding = encoding.map(|label| Encoding::for_label(label.as_bytes()).ok_or_else(|| unknown(label)));
+        let text = DecodeReaderBytesBuilder::new()
+            .encoding(encoding.transpose()?)
+            .bom_override(true)
+            .strip_bom(true)
+            .utf8_passthru(true)
+            .build(input.bytes().map_err(DataError::new)?);
+        Ok(Self {
+            text: Box::new(BufReader::with_capacity(1 << 16, text)),
+            line: Vec::new(),
+            number: 0,
+            after_cr: false,
+        })
+    }
+
     pub fn next(&mut self) -> Result<Option<(u64, &str)>, DataError> {
         self.number += 1;
         if !self.fill().map_err(|error| DataError::at(self.number, error))? {

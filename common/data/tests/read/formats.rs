@@ -116,7 +116,7 @@ fn what_is_ambiguous_or_broken_is_refused() {
     refused("x,class\n1,a\ninf,b\n2,a\n", "line 3: `inf`");
     refused(b"x,class\n1,a\n2,gr\xfcn\n", "line 3: the text is not UTF-8");
     refused(b"PK\x03\x04", "Excel workbook");
-    refused(b"\x1f\x8b\x08\0\0\0\0\0\0\0", "line 1");
+    refused(b"\x1f\x8b\x08\0\0\0\0\0\0\0", "data: ");
     let late = format!("x,class\n{}1.5m,a\n", "1.5,a\n2.5,b\n".repeat(400));
     refused(late, "line 802: `1.5m`");
     let header = "@relation r\n@attribute x numeric\n@attribute class {a,b}\n@data\n";
@@ -191,7 +191,7 @@ fn a_hierarchy_comes_from_edges_or_an_ontology() {
     let folder = tempfile::tempdir().unwrap();
     let with = |hierarchy: &str, data: &str| {
         std::fs::write(folder.path().join("h"), hierarchy).unwrap();
-        read(data, Options { hierarchy: Some(folder.path().join("h")), ..Options::default() })
+        read(data, Options { hierarchy: Some(folder.path().join("h").into()), ..Options::default() })
             .map(|loaded| loaded.dataset)
     };
     for edges in [

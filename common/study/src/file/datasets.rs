@@ -90,7 +90,7 @@ impl DatasetEntry {
 pub(super) fn read(section: &Section<'_>, folder: &Path) -> Result<Vec<DatasetEntry>, StudyError> {
     section.only("a dataset", &KEYS)?;
     let fault = |key: &str, why: &str| Err(section.error(section.place(key), why));
-    let paths = |key: &str| Ok(section.texts(key)?.iter().map(|path| folder.join(path)).collect::<Vec<_>>());
+    let paths = |key: &str| Ok(section.texts(key)?.iter().map(|path| Input::path_in(folder, path)).collect::<Vec<_>>());
     let (name, options, patterns) = (section.text("name")?, options(section, folder)?, section.texts("catalog")?);
     let (train, valid, test) = (paths("path")?, paths("valid")?, paths("test")?);
     if options.fold.is_some() && (options.group.is_some() || !test.is_empty()) {
@@ -140,7 +140,7 @@ fn options(section: &Section<'_>, folder: &Path) -> Result<Options, StudyError> 
         separator: separator.map_err(|why| section.error(section.place("separator"), why))?,
         decimal: section.choice("decimal")?,
         encoding: section.text("encoding")?,
-        hierarchy: section.text("hierarchy")?.map(|path| folder.join(path)),
+        hierarchy: section.text("hierarchy")?.map(|path| Input::path_in(folder, &path).into()),
         group: section.text("group")?,
         fold: section.text("fold")?,
         ..Options::default()

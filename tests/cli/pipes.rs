@@ -1,0 +1,41 @@
+//! Standard input and pipes serve wherever a data file does.
+
+use crate::harness::Lab;
+
+#[test]
+fn every_command_gives_for_a_pipe_what_it_gives_for_the_file() {
+    let lab = Lab::new("");
+    lab.write("scores.csv", "dataset,a,b\nx,1,2\ny,3,5\n");
+    lab.write("edges.csv", "a,b\na,c\n");
+    lab.write("terms.csv", "x,terms\n1,b\n2,c\n");
+    for (line, file) in [
+        ("train FILE --algorithm ant-miner --out model.json && cat model.json", "breast-cancer.csv"),
+        ("predict model.json FILE", "breast-cancer.csv"),
+        ("evaluate model.json FILE", "breast-cancer.csv"),
+        ("show model.json --data FILE", "breast-cancer.csv"),
+        ("data inspect FILE", "generated-hierarchy.arff"),
+        ("data inspect terms.csv --hierarchy FILE", "edges.csv"),
+        ("compare FILE", "scores.csv"),
+    ] {
+        let with = |name: &str| format!("eciton {}", line.replace("FILE", name));
+        let expected = lab.shell(&with(file));
+        assert!(lab.shell(&format!("cat {file} | {}", with("-"))) == expected, "{line}");
+        assert!(lab.shell(&with(&format!("<(gzip <{file})"))) == expected, "{line}");
+    }
+}
+
+#[test]
+fn two_datasets_of_a_study_can_be_standard_input() {
+    let blocks = "[[algorithm]]\nkind = 'clus-hmc'\n[[dataset]]\nname = 'a'\npath = 'iris.csv'\n";
+    let study = format!("{blocks}[[dataset]]\nname = 'b'\npath = 'iris.csv'\n");
+    let lab = Lab::new(&study);
+    lab.write("piped.toml", study.replace("iris.csv", "-"));
+    lab.shell("cat iris.csv | eciton run ./piped.toml --out piped");
+    assert!(lab.read("piped/results.csv") == lab.results("", ""));
+}
+
+#[test]
+fn an_endless_pipe_is_refused_at_its_first_fault() {
+    let errors = Lab::new("").shell("cat /dev/zero | eciton data inspect - 2>&1; test $? = 2");
+    assert!(errors.contains("standard input, line 1: longer than 16 MiB"), "{errors}");
+}
