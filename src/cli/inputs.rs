@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use eciton_coordinator::Data;
-use eciton_data::read::{self, ColumnType, Decimal, Input, Loaded, Options, Source};
+use eciton_data::read::{self, ColumnType, Decimal, Input, Loaded, Mark, Options, Source};
 use eciton_data::words::choose;
 use eciton_data::{Dataset, catalog};
 use eciton_learn::{ModelFile, Registry};
@@ -31,6 +31,15 @@ pub struct Dialect {
     /// One character, or tab or space
     #[arg(long, value_parser = read::separator)]
     separator: Option<u8>,
+    /// The character that encloses values, or none [default: "]
+    #[arg(long, value_name = "MARK")]
+    quote: Option<Mark>,
+    /// The character, such as \, that makes the next quote or separator plain text; or none
+    #[arg(long, value_name = "MARK")]
+    escape: Option<Mark>,
+    /// Skip the lines that start with this, such as #
+    #[arg(long, value_name = "TEXT", value_parser = read::comment, allow_hyphen_values = true)]
+    comment: Option<String>,
     /// The decimal mark: point or comma
     #[arg(long, value_name = "MARK", value_parser = choose::<Decimal>)]
     decimal: Option<Decimal>,
@@ -41,8 +50,9 @@ pub struct Dialect {
 
 impl Dialect {
     pub fn options(self) -> Options {
-        let Self { no_header, header, separator, decimal, encoding } = self;
-        Options { header: (header || no_header).then_some(header), separator, decimal, encoding, ..Options::default() }
+        let Self { no_header, header, separator, quote, escape, comment, decimal, encoding } = self;
+        let header = (header || no_header).then_some(header);
+        Options { header, separator, quote, escape, comment, decimal, encoding, ..Options::default() }
     }
 }
 

@@ -19,6 +19,16 @@ impl DataError {
         Self { line: Some(line), ..Self::new(cause) }
     }
 
+    /// Adds what may explain it.
+    pub(crate) fn with_doubts(mut self, doubts: &[String]) -> Self {
+        for doubt in doubts {
+            if !self.cause.contains(doubt) {
+                self.cause += &format!("\nnote: {doubt}");
+            }
+        }
+        self
+    }
+
     /// Names the file, unless one is named already.
     #[must_use]
     pub fn in_file(mut self, file: &Path) -> Self {

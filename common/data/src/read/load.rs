@@ -31,7 +31,8 @@ pub fn load(source: &Source) -> Result<Loaded, DataError> {
 /// Reads labelled files for a model: the result has that model's attributes, in its order and of its types, and its
 /// classes beside the files' own.
 pub fn load_for(schema: &Schema, source: &Source) -> Result<Loaded, DataError> {
-    let mut loaded = load_whole(&open(source)?, &source.options, Some(schema))?;
+    let source = Source { options: source.options.for_model(schema), ..source.clone() };
+    let mut loaded = load_whole(&open(&source)?, &source.options, Some(schema))?;
     loaded.dataset.adopt_classes(schema)?;
     Ok(loaded)
 }
@@ -59,7 +60,7 @@ fn open(source: &Source) -> Result<Vec<SourceFile<'_>>, DataError> {
 
 impl SourceFile<'_> {
     fn blame(&self, error: DataError) -> DataError {
-        error.in_file(self.path)
+        error.with_doubts(&self.file.header.doubts).in_file(self.path)
     }
 }
 
@@ -181,7 +182,7 @@ impl<'a> Builder<'a> {
                 self.dictionaries.iter().flat_map(|words| &words.values).any(|word| number::spelling(word).is_some());
         }
         notices.extend((unlabelled > 0).then(|| format!("{unlabelled} row(s) with no label in {name} are left out")));
-        let all = header.notices.iter().cloned().chain(notices).chain(decoder.notices());
+        let all = header.notices.iter().chain(&header.doubts).cloned().chain(notices).chain(decoder.notices());
         self.notices
             .extend(all.map(|notice| if before > 0 { format!("{}: {notice}", path.display()) } else { notice }));
         Ok(())

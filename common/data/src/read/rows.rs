@@ -1,5 +1,7 @@
 //! Streams one file's rows to a model.
 
+use std::path::PathBuf;
+
 use super::decode::{Decoder, Dictionary};
 use super::layout::{Finder, Layout};
 use super::table::{Record, Records};
@@ -8,7 +10,8 @@ use crate::{Attribute, DataError, Schema};
 
 /// A file's rows one at a time, as a model reads them. The file needs no target column.
 pub struct Rows {
-    input: Input,
+    name: PathBuf,
+    doubts: Vec<String>,
     records: Box<dyn Records>,
     decoder: Decoder,
     dictionaries: Vec<Dictionary>,
@@ -21,25 +24,26 @@ pub struct Rows {
 impl Rows {
     /// `carry` names columns whose text is passed through.
     pub fn open(schema: &Schema, input: &Input, options: &Options, carry: &[String]) -> Result<Self, DataError> {
+        let options = options.for_model(schema);
+        let file = format::open(input, &options).map_err(|error| error.in_file(input.name()))?;
+        let (name, doubts) = (input.name().to_owned(), &file.header.doubts);
         let open = || {
             let mut predictors = Layout::of_model(schema, None).predictors;
-            let file = format::open(input, options)?;
-            let decoder = Decoder::new(&file, options, &mut predictors, usize::MAX, &mut Vec::new())?;
-            let (finder, records) = (Finder::new(&file.header), file.records()?);
-            let carried = carry.iter().map(|name| finder.one(name)).collect::<Result<_, _>>()?;
+            let decoder = Decoder::new(&file, &options, &mut predictors, usize::MAX, &mut Vec::new())?;
+            let finder = Finder::new(&file.header);
             let closed = |attribute: &Attribute| Dictionary::closed(attribute.values.as_deref().unwrap_or_default());
-            let dictionaries = schema.attributes.iter().map(closed).collect();
             Ok(Self {
-                input: input.clone(),
-                records,
+                name,
+                doubts: doubts.clone(),
+                records: file.records()?,
                 decoder,
-                dictionaries,
-                carried,
+                dictionaries: schema.attributes.iter().map(closed).collect(),
+                carried: carry.iter().map(|name| finder.one(name)).collect::<Result<_, _>>()?,
                 record: Record::default(),
                 gap: None,
             })
         };
-        open().map_err(|error: DataError| error.in_file(input.name()))
+        open().map_err(|error: DataError| error.with_doubts(doubts).in_file(input.name()))
     }
 
     /// Fills `cells` with the next row. Returns `false` at the end.
@@ -52,7 +56,7 @@ impl Rows {
             }
             false => Ok(false),
         });
-        read.map_err(|error| error.in_file(self.input.name()))
+        read.map_err(|error| error.with_doubts(&self.doubts).in_file(&self.name))
     }
 
     /// The carried cells of the row just read.
@@ -63,6 +67,6 @@ impl Rows {
     pub fn notices(&self) -> Vec<String> {
         let gap =
             self.gap.map(|line| format!("rows of empty cells, such as that above line {line}, are not predicted"));
-        self.decoder.notices().into_iter().chain(gap).collect()
+        self.doubts.iter().cloned().chain(self.decoder.notices()).chain(gap).collect()
     }
 }

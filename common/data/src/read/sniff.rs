@@ -2,21 +2,26 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::csv_records::CsvRecords;
+use super::csv_records::{CsvRecords, Dialect};
 use super::number::{self, is_missing};
-use super::table::Record;
+use super::table::{Record, Records};
 use super::text::Lines;
+use super::{Mark, Options};
 use crate::DataError;
 
 const RECORDS: usize = 200;
 const BYTES: usize = 1 << 20;
 
-struct Row {
-    line: u64,
-    cells: Vec<String>,
+pub(super) struct Row {
+    pub line: u64,
+    pub cells: Vec<String>,
 }
 
 impl Row {
+    pub fn of(record: &Record) -> Self {
+        Self { line: record.line, cells: record.cells().map(String::from).collect() }
+    }
+
     fn filled(&self) -> usize {
         self.cells.iter().filter(|cell| !cell.is_empty()).count()
     }
@@ -37,46 +42,51 @@ fn is_number(cell: &str) -> bool {
 
 pub(super) struct Sample {
     pub separator: u8,
-    rows: Vec<Row>,
+    pub rows: Vec<Row>,
 }
 
 /// What stands at the top of a file.
+#[derive(Clone)]
 pub(super) struct Top {
     /// Empty if there is no header.
     pub names: Vec<String>,
     pub width: usize,
+    /// Lines up to this one are the header, or above it.
     pub skip_to: u64,
     pub titles: usize,
 }
 
 impl Sample {
     /// Takes the separator that gives the most records the same width.
-    pub fn take(lines: &dyn Fn() -> Result<Lines, DataError>, given: Option<u8>) -> Result<Self, DataError> {
+    pub fn take(lines: &dyn Fn() -> Result<Lines, DataError>, options: &Options) -> Result<Self, DataError> {
+        let with = |separator: u8| Self::of(CsvRecords::new(lines()?, Dialect::new(separator, options)), separator);
         let mut first = lines()?;
         let hint = first.next()?.and_then(|(_, line)| line.trim_matches('"').strip_prefix("sep=")?.bytes().next());
-        if let Some(separator) = given.or(hint.filter(u8::is_ascii)) {
-            return Self::with(lines()?, separator);
+        if let Some(separator) = options.separator.or(hint.filter(u8::is_ascii)) {
+            if [options.quote, options.escape].contains(&Some(Mark(Some(separator)))) {
+                return Err(DataError::new("the separator cannot also be the `quote` or the `escape`"));
+            }
+            return with(separator);
         }
-        let mut samples = [b',', b'|', b';', b'\t'].map(|separator| Self::with(lines()?, separator));
+        let mut samples = [b',', b'|', b';', b'\t'].map(with);
         samples.sort_by_key(|sample| sample.as_ref().map_or((0, 0), Self::agreement));
         let [.., best] = samples;
         match best {
             Ok(best) if best.agreement().0 * 2 <= best.rows.len() => {
-                let spaced = Self::with(lines()?, b' ').ok();
+                let spaced = with(b' ').ok();
                 let spaced = spaced.filter(|spaced| spaced.agreement().0 + 1 >= spaced.rows.len().max(3));
                 // If nothing fits, the cause shows best under the commonest separator.
-                spaced.map_or_else(|| if best.agreement().0 > 0 { Ok(best) } else { Self::with(lines()?, b',') }, Ok)
+                spaced.map_or_else(|| if best.agreement().0 > 0 { Ok(best) } else { with(b',') }, Ok)
             }
             best => best,
         }
     }
 
-    fn with(lines: Lines, separator: u8) -> Result<Self, DataError> {
-        let (mut records, mut record) = (CsvRecords::new(lines, separator), Record::default());
-        let (mut rows, mut bytes) = (Vec::new(), 0);
+    pub fn of(mut records: impl Records, separator: u8) -> Result<Self, DataError> {
+        let (mut record, mut rows, mut bytes) = (Record::default(), Vec::new(), 0);
         while (rows.len() < RECORDS && bytes < BYTES || rows.len() < 3) && records.read(&mut record)? {
             bytes += record.text.len() + record.spans.len();
-            rows.push(Row { line: record.line, cells: record.cells().map(String::from).collect() });
+            rows.push(Row::of(&record));
         }
         Ok(Self { separator, rows })
     }

@@ -32,6 +32,8 @@ pub(super) struct Header {
     /// The separator of a delimited file; `None` for ARFF.
     pub separator: Option<u8>,
     pub notices: Vec<String>,
+    /// Signs that an option is needed. They are notices if the file reads, and go with the error if it does not.
+    pub doubts: Vec<String>,
 }
 
 /// The cells of one row, trimmed and unquoted, in a buffer that is used again for the next.

@@ -1,5 +1,6 @@
 //! Files as people save them: each reads as the clean file does, or is refused with its cause.
 
+mod dialects;
 mod formats;
 
 use eciton_data::read::{Input, Loaded, Options, Source, load};
@@ -25,15 +26,26 @@ fn cells(dataset: &Dataset) -> String {
     (0..dataset.rows()).map(row).collect::<Vec<_>>().join(";")
 }
 
+/// Returns the notices.
 #[track_caller]
 fn check(text: &str, expected: &str) -> String {
-    let loaded = read(text, Options::default()).unwrap_or_else(|error| panic!("{text:?}: {error}"));
+    check_with(text, &Options::default(), expected)
+}
+
+#[track_caller]
+fn check_with(text: &str, options: &Options, expected: &str) -> String {
+    let loaded = read(text, options.clone()).unwrap_or_else(|error| panic!("{text:?}: {error}"));
     assert_eq!(cells(&loaded.dataset), expected, "{text:?}");
     loaded.notices.join("\n")
 }
 
 #[track_caller]
 fn refused(bytes: impl AsRef<[u8]>, says: &str) {
-    let error = read(bytes, Options::default()).map(|loaded| cells(&loaded.dataset)).unwrap_err().to_string();
+    refused_with(bytes, &Options::default(), says);
+}
+
+#[track_caller]
+fn refused_with(bytes: impl AsRef<[u8]>, options: &Options, says: &str) {
+    let error = read(bytes, options.clone()).map(|loaded| cells(&loaded.dataset)).unwrap_err().to_string();
     assert!(error.contains(says), "{error}");
 }

@@ -10,7 +10,7 @@ use eciton_data::words::suggest;
 use super::error::StudyError;
 use super::section::Section;
 
-const KEYS: [&str; 15] = [
+const KEYS: &[&str] = &[
     "name",
     "catalog",
     "path",
@@ -23,6 +23,9 @@ const KEYS: [&str; 15] = [
     "types",
     "header",
     "separator",
+    "quote",
+    "escape",
+    "comment",
     "decimal",
     "encoding",
     "hierarchy",
@@ -88,7 +91,7 @@ impl DatasetEntry {
 }
 
 pub(super) fn read(section: &Section<'_>, folder: &Path) -> Result<Vec<DatasetEntry>, StudyError> {
-    section.only("a dataset", &KEYS)?;
+    section.only("a dataset", KEYS)?;
     let fault = |key: &str, why: &str| Err(section.error(section.place(key), why));
     let paths = |key: &str| Ok(section.texts(key)?.iter().map(|path| Input::path_in(folder, path)).collect::<Vec<_>>());
     let (name, options, patterns) = (section.text("name")?, options(section, folder)?, section.texts("catalog")?);
@@ -138,6 +141,9 @@ fn options(section: &Section<'_>, folder: &Path) -> Result<Options, StudyError> 
         ignore: section.texts("ignore")?,
         header: section.switch("header")?,
         separator: separator.map_err(|why| section.error(section.place("separator"), why))?,
+        quote: section.parsed("quote", str::parse)?,
+        escape: section.parsed("escape", str::parse)?,
+        comment: section.parsed("comment", read::comment)?,
         decimal: section.choice("decimal")?,
         encoding: section.text("encoding")?,
         hierarchy: section.text("hierarchy")?.map(|path| Input::path_in(folder, &path).into()),

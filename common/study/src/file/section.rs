@@ -99,6 +99,11 @@ impl<'a> Section<'a> {
         self.read(key, |given| given.as_bool().ok_or_else(|| format!("it takes {}", Takes::Switch)))
     }
 
+    /// Text that `parse` takes.
+    pub fn parsed<T>(&self, key: &str, parse: fn(&str) -> Result<T, String>) -> Result<Option<T>, StudyError> {
+        self.read(key, |given| parse(given.as_str().ok_or("it takes text in quotes")?))
+    }
+
     /// One of the words of an enum.
     pub fn choice<T: FromStr + VariantNames>(&self, key: &str) -> Result<Option<T>, StudyError> {
         self.read(key, |given| choose(&word_of(given)))

@@ -1,0 +1,88 @@
+//! What a user can say about a file.
+
+use std::collections::BTreeMap;
+use std::str::FromStr;
+
+use super::Input;
+use crate::Schema;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::EnumString, strum::VariantNames)]
+#[strum(serialize_all = "lowercase", ascii_case_insensitive)]
+pub enum ColumnType {
+    Numeric,
+    Nominal,
+}
+
+/// The decimal mark.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::EnumString, strum::VariantNames)]
+#[strum(serialize_all = "lowercase", ascii_case_insensitive)]
+pub enum Decimal {
+    Point,
+    Comma,
+}
+
+/// A character with a meaning in delimited text, or `none`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Mark(pub(super) Option<u8>);
+
+impl FromStr for Mark {
+    type Err = String;
+
+    fn from_str(name: &str) -> Result<Self, String> {
+        match name.as_bytes() {
+            b"none" | b"" => Ok(Self(None)),
+            &[byte] if byte.is_ascii_punctuation() => Ok(Self(Some(byte))),
+            _ => Err("it takes one mark of ASCII punctuation, or `none`".into()),
+        }
+    }
+}
+
+/// Whatever is left unsaid is taken from the file itself.
+#[derive(Clone, Debug, Default)]
+pub struct Options {
+    pub target: Option<String>,
+    pub ignore: Vec<String>,
+    pub types: BTreeMap<String, ColumnType>,
+    pub header: Option<bool>,
+    pub separator: Option<u8>,
+    pub quote: Option<Mark>,
+    pub escape: Option<Mark>,
+    /// Lines that start with it are skipped.
+    pub comment: Option<String>,
+    pub decimal: Option<Decimal>,
+    /// A label of the WHATWG Encoding Standard, for a file with no byte-order mark that is not UTF-8.
+    pub encoding: Option<String>,
+    /// A file of parent-child edges, or an `.obo` ontology.
+    pub hierarchy: Option<Input>,
+    pub group: Option<String>,
+    pub fold: Option<String>,
+}
+
+impl Options {
+    /// Adds what a model tells of the files that it was trained on.
+    pub(super) fn for_model(&self, schema: &Schema) -> Self {
+        // Release 751fdd7 took an escaped quote for text, and its models know their values in that spelling.
+        let values =
+            schema.attributes.iter().flat_map(|attribute| attribute.values.iter().flatten().chain([&attribute.name]));
+        let is_unescaped = values.chain(schema.class_names()).any(|value| value.contains('\\') && value.contains('"'));
+        Self { escape: self.escape.or(is_unescaped.then_some(Mark(None))), ..self.clone() }
+    }
+}
+
+/// Checks the text that starts a comment.
+pub fn comment(mark: &str) -> Result<String, String> {
+    Some(mark.trim())
+        .filter(|mark| !mark.is_empty())
+        .map(String::from)
+        .ok_or("it takes the text that starts a comment, such as #".into())
+}
+
+/// Reads a separator as a user names it: one character, or `tab` or `space`.
+pub fn separator(name: &str) -> Result<u8, String> {
+    match name.as_bytes() {
+        b"tab" | b"\\t" => Ok(b'\t'),
+        b"space" => Ok(b' '),
+        &[byte] if !matches!(byte, b'"' | b'\n' | b'\r') => Ok(byte),
+        _ => Err("a separator is one ASCII character, or `tab` or `space`".into()),
+    }
+}
