@@ -40,6 +40,9 @@ pub struct Dialect {
     /// Skip the lines that start with this, such as #
     #[arg(long, value_name = "TEXT", value_parser = read::comment, allow_hyphen_values = true)]
     comment: Option<String>,
+    /// The words for a missing value, in place of NA, ? and the other usual ones
+    #[arg(long, value_name = "WORD,...", value_delimiter = ',', allow_hyphen_values = true)]
+    missing: Option<Vec<String>>,
     /// The decimal mark: point or comma
     #[arg(long, value_name = "MARK", value_parser = choose::<Decimal>)]
     decimal: Option<Decimal>,
@@ -50,9 +53,9 @@ pub struct Dialect {
 
 impl Dialect {
     pub fn options(self) -> Options {
-        let Self { no_header, header, separator, quote, escape, comment, decimal, encoding } = self;
+        let Self { no_header, header, separator, quote, escape, comment, missing, decimal, encoding } = self;
         let header = (header || no_header).then_some(header);
-        Options { header, separator, quote, escape, comment, decimal, encoding, ..Options::default() }
+        Options { header, separator, quote, escape, comment, missing, decimal, encoding, ..Options::default() }
     }
 }
 

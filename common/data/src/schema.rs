@@ -1,7 +1,8 @@
 //! What a dataset's columns and classes are.
 
 use ndarray::Array2;
-use serde::{Deserialize, Serialize};
+use serde::ser::SerializeStruct;
+use serde::{Deserialize, Serialize, Serializer};
 
 use crate::{Hierarchy, Target};
 
@@ -41,7 +42,7 @@ impl Classes {
 }
 
 /// The attributes and the classes of a dataset, or of the model that was trained on it.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
 #[non_exhaustive]
 pub struct Schema {
     pub attributes: Vec<Attribute>,
@@ -50,6 +51,23 @@ pub struct Schema {
     pub target_name: String,
     #[doc(hidden)]
     pub classes: Classes,
+    /// The words that the user has named for a missing value. A model reads later files by them.
+    pub(crate) missing: Option<Vec<String>>,
+}
+
+/// In JSON, a field that is not in use is left out, so that the model file keeps its version.
+impl Serialize for Schema {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let is_whole = self.missing.is_some() || !serializer.is_human_readable();
+        let mut out = serializer.serialize_struct("Schema", 3 + usize::from(is_whole))?;
+        out.serialize_field("attributes", &self.attributes)?;
+        out.serialize_field("target", &self.target_name)?;
+        out.serialize_field("classes", &self.classes)?;
+        if is_whole {
+            out.serialize_field("missing", &self.missing)?;
+        }
+        out.end()
+    }
 }
 
 impl Schema {
@@ -76,6 +94,12 @@ impl Schema {
                 column.mapv_inplace(|cell| if cell.is_nan() { cell } else { codes[cell as usize] });
             }
         }
+    }
+
+    /// The lowest version of the model file that holds it.
+    #[doc(hidden)]
+    pub fn file_version(&self) -> u32 {
+        if self.missing.is_some() { 3 } else { 1 }
     }
 
     /// Checks a schema that did not come from a reader.

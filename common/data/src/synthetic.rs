@@ -31,7 +31,7 @@ fn generate(
             *cell = if random.below(50) == 0 { f64::NAN } else { value };
         }
     }
-    let schema = Schema { attributes, target_name: "class".into(), classes };
+    let schema = Schema { attributes, target_name: "class".into(), classes, missing: None };
     Dataset { schema, cells, labels, partition: Partition::default() }
 }
 
@@ -63,7 +63,7 @@ pub fn hierarchical(rows: usize, attributes: usize, seed: Seed) -> Dataset {
 
 /// Writes a generated dataset as ARFF. Its names need no quotes.
 pub fn write_arff(dataset: &Dataset, out: &mut impl Write) -> io::Result<()> {
-    let Schema { attributes, target_name: target, classes } = &dataset.schema;
+    let Schema { attributes, target_name: target, classes, .. } = &dataset.schema;
     writeln!(out, "% Generated data with planted rules. It describes nothing real.\n@relation generated")?;
     for Attribute { name, values } in attributes {
         let kind = values.as_ref().map_or("numeric".into(), |values| format!("{{{}}}", values.join(",")));

@@ -21,8 +21,9 @@ use crate::run::{NUMERICS, Run};
 use crate::settings::Values;
 
 const FORMAT: &str = "eciton-model";
-/// Version 2 added the `factor` of a network's input. A file gets the lowest version that holds its model.
-pub const MODEL_VERSION: u32 = 2;
+/// Version 2 added the `factor` of a network's input, and 3 the schema's `missing`. A file gets the lowest version
+/// that holds its model.
+pub const MODEL_VERSION: u32 = 3;
 /// A batch has at most so many rows, and so many cells and probabilities in all.
 const BATCH_ROWS: usize = 256;
 const BATCH_NUMBERS: usize = 1 << 16;
@@ -109,7 +110,7 @@ impl ModelFile {
         let unwritable = |error| Invalid(format!("the model cannot be written as JSON: {error}"));
         let stored = Stored {
             format: FORMAT.into(),
-            version: self.model.file_version(),
+            version: self.model.file_version().max(self.schema.file_version()),
             numerics: self.numerics,
             algorithm: self.kind.clone(),
             kind_numerics: self.kind_numerics.clone(),

@@ -3,12 +3,16 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::layout::{Finder, Predictor};
-use super::number::{self, is_missing, is_missing_number};
+use super::missing::Missing;
+use super::number;
 use super::survey::{Reading, not_a_number, survey};
 use super::table::{DataFile, Declaration, Header, Record, composed};
 use super::{ColumnType, Decimal, Options};
 use crate::error::quote;
 use crate::{DataError, limits};
+
+/// What to do if a word that was taken for missing is a value.
+pub(super) const KEEP_WORD: &str = "to keep it, name the words that are `missing` (--missing '?')";
 
 /// The values of a nominal column over all files, numbered as they come.
 #[derive(Clone, Debug, Default)]
@@ -50,6 +54,7 @@ pub(super) struct Coder {
     name: String,
     declared: Option<FxHashSet<String>>,
     is_delimited: bool,
+    pub missing: Missing,
     limit: usize,
     seen: FxHashMap<String, Option<u32>>,
     /// A word such as `NA` that was taken for missing, and the first value that a closed dictionary lacked.
@@ -69,6 +74,7 @@ impl Coder {
             name,
             declared,
             is_delimited,
+            missing: header.missing,
             limit,
             seen: FxHashMap::default(),
             taken_for_missing: None,
@@ -91,7 +97,7 @@ impl Coder {
 
     fn learn(&mut self, cell: &str, dictionary: &mut Dictionary) -> Result<Option<u32>, String> {
         let value = canonical(cell);
-        if cell.is_empty() || self.is_delimited && is_missing(cell) && !dictionary.codes.contains_key(cell) {
+        if cell.is_empty() || self.is_delimited && self.missing.anywhere(cell) && !dictionary.codes.contains_key(cell) {
             if cell.len() > 1 {
                 self.taken_for_missing.get_or_insert(value);
             }
@@ -121,6 +127,7 @@ enum Slot {
 pub(super) struct Decoder {
     slots: Vec<Slot>,
     names: Vec<String>,
+    missing: Missing,
     /// Whether the survey saw too little to be sure of, unless it saw the whole file.
     pub doubtful: bool,
 }
@@ -135,15 +142,15 @@ impl Decoder {
         rows: usize,
         notices: &mut Vec<String>,
     ) -> Result<Self, DataError> {
-        let (header, mut records) = (&file.header, file.records()?);
+        let header = &file.header;
         let finder = Finder::new(header);
         let columns: Vec<usize> = predictors.iter().map(|wanted| finder.find(&wanted.key)).collect::<Result<_, _>>()?;
-        let mut survey = survey(&mut *records, &columns, if header.separator.is_some() { rows } else { 0 })?;
+        let mut survey = survey(file, &columns, if header.separator.is_some() { rows } else { 0 })?;
         // Semicolons come from places where `1.200` is a whole number, so only other cells can say that it is not.
         if header.separator == Some(b';') && survey.marks == [false; 2] {
             survey.marks = [true; 2];
         }
-        let mut decoder = Self { slots: Vec::new(), names: Vec::new(), doubtful: false };
+        let mut decoder = Self { slots: Vec::new(), names: Vec::new(), missing: header.missing, doubtful: false };
         for ((mut predictor, column), evidence) in
             std::mem::take(predictors).into_iter().zip(columns).zip(&survey.evidence)
         {
@@ -185,7 +192,7 @@ impl Decoder {
                     let cell = record.cell(*column);
                     match if strict { number::plain(cell) } else { number::parse(cell, *decimal) } {
                         Some(number) => number,
-                        None if is_missing_number(cell) => f64::NAN,
+                        None if self.missing.among_numbers(cell) => f64::NAN,
                         None => return Err(not_a_number(record.line, cell, name)),
                     }
                 }
@@ -199,7 +206,9 @@ impl Decoder {
         for (slot, name) in self.slots.iter().zip(&self.names) {
             let Slot::Value(coder) = slot else { continue };
             let missing = coder.taken_for_missing.as_deref().map(quote);
-            notices.extend(missing.map(|word| format!("{word} in the nominal column {name} is read as missing")));
+            notices.extend(
+                missing.map(|word| format!("{word} in the nominal column {name} is read as missing; {KEEP_WORD}")),
+            );
             let unseen = coder.unseen.as_deref().map(quote);
             notices
                 .extend(unseen.map(|value| {

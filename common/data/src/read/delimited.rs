@@ -42,10 +42,10 @@ pub(super) fn under_header<R: Records + 'static>(
     let notices = (titles > 0).then(|| format!("{titles} line(s) above the table are taken for a title and skipped"));
     let header = Header {
         columns: (0..width).map(column).collect(),
-        target: None,
         separator: Some(sample.separator),
         notices: notices.into_iter().collect(),
         doubts: signs.doubts(&sample.rows[titles..]),
+        ..Header::default()
     };
     Ok(DataFile::new(header, move || Ok(Delimited { records: start()?, top: top.clone(), signs })))
 }

@@ -1,7 +1,7 @@
 //! Signs that delimited text is in a dialect that only an option can settle.
 
 use super::Options;
-use super::number::is_missing_number;
+use super::missing::is_missing_number;
 use super::sniff::Row;
 use crate::error::quote;
 

@@ -1,6 +1,8 @@
 //! Picks the reader for a file.
 
+use super::blanked::blank;
 use super::input::signature;
+use super::missing::Missing;
 use super::table::DataFile;
 use super::text::Lines;
 use super::{Input, Options, arff, delimited};
@@ -13,5 +15,8 @@ pub(super) fn open(input: &Input, options: &Options) -> Result<DataFile, DataErr
     }
     let (input, encoding) = (input.clone(), options.encoding.clone());
     let lines = move || Lines::of(&input, encoding.as_deref());
-    if arff::recognise(lines()?)? { arff::open(lines) } else { delimited::open(lines, options) }
+    let mut file = if arff::recognise(lines()?)? { arff::open(lines)? } else { delimited::open(lines, options)? };
+    let Some(words) = &options.missing else { return Ok(file) };
+    file.header.missing = Missing::OnlyEmpty;
+    Ok(blank(file, words))
 }

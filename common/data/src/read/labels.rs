@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::decode::{Coder, Dictionary};
-use super::number::{self, Spelling, is_missing};
+use super::number::{self, Spelling};
 use super::table::{Record, composed};
 use crate::error::quote;
 use crate::{Classes, DataError};
@@ -40,7 +40,7 @@ impl LabelReader {
                 return Err(DataError::at(record.line, "the label runs over several lines; is a quote not closed?"));
             }
             Self::Flat(dictionary) => labels.extend(coder.code(record, dictionary)?),
-            Self::Hierarchical { .. } if is_missing(cell) => {}
+            Self::Hierarchical { .. } if coder.missing.anywhere(cell) => {}
             Self::Hierarchical { classes, numbers, marks } => {
                 split(&composed(cell), &[&['@'], &[';', '|'], &[','], &[' ']], numbers, labels).map_err(|label| {
                     let advice = "it may be misspelt or obsolete, or the `hierarchy` (--hierarchy) incomplete";

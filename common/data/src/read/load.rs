@@ -4,7 +4,7 @@ use std::path::Path;
 
 use ndarray::Array2;
 
-use super::decode::{Coder, Decoder, Dictionary};
+use super::decode::{Coder, Decoder, Dictionary, KEEP_WORD};
 use super::format;
 use super::labels::{LabelReader, check_discrete};
 use super::layout::{Finder, Layout};
@@ -181,7 +181,9 @@ impl<'a> Builder<'a> {
             self.doubtful |=
                 self.dictionaries.iter().flat_map(|words| &words.values).any(|word| number::spelling(word).is_some());
         }
-        notices.extend((unlabelled > 0).then(|| format!("{unlabelled} row(s) with no label in {name} are left out")));
+        let word = coder.taken_for_missing.map(|word| format!(", as {} is read as missing; {KEEP_WORD}", quote(&word)));
+        let left_out = format!("{unlabelled} row(s) with no label in {name} are left out{}", word.unwrap_or_default());
+        notices.extend((unlabelled > 0).then_some(left_out));
         let all = header.notices.iter().chain(&header.doubts).cloned().chain(notices).chain(decoder.notices());
         self.notices
             .extend(all.map(|notice| if before > 0 { format!("{}: {notice}", path.display()) } else { notice }));
@@ -208,7 +210,12 @@ impl<'a> Builder<'a> {
                 name: predictor.key.name,
                 values: (predictor.kind == Some(ColumnType::Nominal)).then_some(words.values),
             });
-        let schema = Schema { attributes: attributes.collect(), target_name: target, classes };
+        let schema = Schema {
+            attributes: attributes.collect(),
+            target_name: target,
+            classes,
+            missing: self.options.missing.clone(),
+        };
         let groups = self.group.map(|marker| marker.into_groups(rows));
         let folds = self.fold.and_then(|marker| marker.into_folds(rows));
         let partition = Partition { groups, folds, valid_from, test_from };

@@ -4,6 +4,7 @@
 //! what the cells of undeclared columns are; `decode` turns records into numbers; `load` joins files into a dataset.
 
 mod arff;
+mod blanked;
 mod csv_records;
 mod decode;
 mod delimited;
@@ -15,6 +16,7 @@ mod layout;
 mod load;
 mod markers;
 mod memory;
+mod missing;
 mod number;
 mod ontology;
 mod options;

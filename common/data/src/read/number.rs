@@ -1,21 +1,6 @@
-//! Numbers and missing values, as people spell them.
+//! Numbers, as people spell them.
 
 use super::Decimal;
-
-/// Spellings of missing in any column of a delimited file.
-pub(super) fn is_missing(cell: &str) -> bool {
-    matches!(
-        cell,
-        "" | "?" | "NA" | "N/A" | "n/a" | "#N/A" | "NaN" | "nan" | "NULL" | "null" | "<null>" | "<NA>" | "\\N"
-    )
-}
-
-/// These are missing only among numbers; elsewhere `none` or `-` may well be a value.
-pub(super) fn is_missing_number(cell: &str) -> bool {
-    const WORDS: [&str; 14] =
-        ["na", "n/a", "n.a.", "nan", "null", "none", "missing", "-", "--", ".", "#nv", "#div/0!", "#value!", "#num!"];
-    is_missing(cell) || WORDS.iter().any(|word| word.eq_ignore_ascii_case(cell))
-}
 
 #[inline]
 pub(super) fn plain(cell: &str) -> Option<f64> {

@@ -2,7 +2,7 @@
 
 use super::format;
 use super::labels::LabelReader;
-use super::number::is_missing;
+use super::missing::is_missing;
 use super::table::{Record, composed};
 use super::text::Lines;
 use super::{Input, Options};

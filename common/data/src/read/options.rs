@@ -49,6 +49,8 @@ pub struct Options {
     pub escape: Option<Mark>,
     /// Lines that start with it are skipped.
     pub comment: Option<String>,
+    /// The words for a missing value, in place of the usual ones. An empty cell always is.
+    pub missing: Option<Vec<String>>,
     pub decimal: Option<Decimal>,
     /// A label of the WHATWG Encoding Standard, for a file with no byte-order mark that is not UTF-8.
     pub encoding: Option<String>,
@@ -65,7 +67,11 @@ impl Options {
         let values =
             schema.attributes.iter().flat_map(|attribute| attribute.values.iter().flatten().chain([&attribute.name]));
         let is_unescaped = values.chain(schema.class_names()).any(|value| value.contains('\\') && value.contains('"'));
-        Self { escape: self.escape.or(is_unescaped.then_some(Mark(None))), ..self.clone() }
+        Self {
+            escape: self.escape.or(is_unescaped.then_some(Mark(None))),
+            missing: self.missing.clone().or_else(|| schema.missing.clone()),
+            ..self.clone()
+        }
     }
 }
 

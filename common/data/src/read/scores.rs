@@ -3,7 +3,8 @@
 use super::decode::{Decoder, Dictionary};
 use super::format;
 use super::layout::{Key, Predictor};
-use super::number::{Spelling, is_missing_number, spelling};
+use super::missing::is_missing_number;
+use super::number::{Spelling, spelling};
 use super::table::{Column, DataFile, Declaration, Record};
 use super::{ColumnType, Input, Options};
 use crate::DataError;

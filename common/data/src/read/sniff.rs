@@ -3,7 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::csv_records::{CsvRecords, Dialect};
-use super::number::{self, is_missing};
+use super::missing::is_missing;
+use super::number;
 use super::table::{Record, Records};
 use super::text::Lines;
 use super::{Mark, Options};

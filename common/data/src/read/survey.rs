@@ -2,8 +2,9 @@
 
 use rustc_hash::FxHashSet;
 
-use super::number::{self, Spelling, is_missing, is_missing_number};
-use super::table::{Record, Records};
+use super::missing::Missing;
+use super::number::{self, Spelling};
+use super::table::{DataFile, Record};
 use super::{ColumnType, Decimal};
 use crate::DataError;
 use crate::error::quote;
@@ -41,7 +42,7 @@ pub(super) struct Evidence {
 }
 
 impl Evidence {
-    fn add(&mut self, line: u64, cell: &str) {
+    fn add(&mut self, line: u64, cell: &str, missing: Missing) {
         match number::spelling(cell) {
             Some(spelling) => {
                 self.numbers += 1;
@@ -52,8 +53,8 @@ impl Evidence {
                     Spelling::Whole => {}
                 }
             }
-            None if is_missing(cell) => {}
-            None if is_missing_number(cell) => self.blanks += 1,
+            None if missing.anywhere(cell) => {}
+            None if missing.among_numbers(cell) => self.blanks += 1,
             None => {
                 self.texts += 1;
                 self.dates += usize::from(is_date(cell));
@@ -156,14 +157,17 @@ pub(super) struct Survey {
     pub marks: [bool; 2],
 }
 
-pub(super) fn survey(records: &mut dyn Records, columns: &[usize], rows: usize) -> Result<Survey, DataError> {
+pub(super) fn survey(file: &DataFile, columns: &[usize], rows: usize) -> Result<Survey, DataError> {
     let mut evidence = vec![Evidence::default(); columns.len()];
-    let mut record = Record::default();
+    let (mut records, mut record) = (file.records()?, Record::default());
     for _ in 0..rows {
         if columns.is_empty() || !records.read(&mut record)? {
             break;
         }
-        evidence.iter_mut().zip(columns).for_each(|(evidence, &column)| evidence.add(record.line, record.cell(column)));
+        evidence
+            .iter_mut()
+            .zip(columns)
+            .for_each(|(evidence, &column)| evidence.add(record.line, record.cell(column), file.header.missing));
     }
     let needs = |mark: usize| evidence.iter().any(|column| column.texts == 0 && column.only[mark].is_some());
     Ok(Survey { marks: [needs(0), needs(1)], evidence })

@@ -4,6 +4,7 @@ use std::borrow::Cow;
 
 use unicode_normalization::UnicodeNormalization;
 
+use super::missing::Missing;
 use crate::{Classes, DataError, limits};
 
 /// What a file says of a column.
@@ -31,6 +32,7 @@ pub(super) struct Header {
     pub target: Option<usize>,
     /// The separator of a delimited file; `None` for ARFF.
     pub separator: Option<u8>,
+    pub missing: Missing,
     pub notices: Vec<String>,
     /// Signs that an option is needed. They are notices if the file reads, and go with the error if it does not.
     pub doubts: Vec<String>,

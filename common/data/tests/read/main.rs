@@ -2,8 +2,9 @@
 
 mod dialects;
 mod formats;
+mod values;
 
-use eciton_data::read::{Input, Loaded, Options, Source, load};
+use eciton_data::read::{Input, Loaded, Options, Rows, Source, load, load_for};
 use eciton_data::{DataError, Dataset};
 
 fn read(bytes: impl AsRef<[u8]>, options: Options) -> Result<Loaded, DataError> {
@@ -24,6 +25,17 @@ fn cells(dataset: &Dataset) -> String {
         cells.chain([labels.join("@")]).collect::<Vec<_>>().join("|")
     };
     (0..dataset.rows()).map(row).collect::<Vec<_>>().join(";")
+}
+
+/// The cells of a file as a model that was trained on `train` reads them: to predict, and to be evaluated.
+#[track_caller]
+fn for_model(train: Loaded, text: &str) -> [String; 2] {
+    let (schema, input) = (train.dataset.schema, Input::memory("new", text));
+    let (mut rows, mut row, mut all) = (Rows::open(&schema, &input, &Options::default(), &[]).unwrap(), vec![], vec![]);
+    while rows.read(&mut row).unwrap() {
+        all.push(format!("{row:?}"));
+    }
+    [all.join(""), cells(&load_for(&schema, &Source::file(input, Options::default())).unwrap().dataset)]
 }
 
 /// Returns the notices.

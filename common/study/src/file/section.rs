@@ -99,6 +99,15 @@ impl<'a> Section<'a> {
         self.read(key, |given| given.as_bool().ok_or_else(|| format!("it takes {}", Takes::Switch)))
     }
 
+    /// One word or a list of them, of which any may be a number or empty.
+    pub fn words(&self, key: &str) -> Result<Option<Vec<String>>, StudyError> {
+        let word = |given: &Value| (given.is_string() || given.is_number()).then(|| word_of(given));
+        self.read(key, |given| {
+            let words = given.as_array().map_or(std::slice::from_ref(given), Vec::as_slice).iter().map(word);
+            words.collect::<Option<_>>().ok_or_else(|| "it takes text in quotes, a number, or a list of them".into())
+        })
+    }
+
     /// Text that `parse` takes.
     pub fn parsed<T>(&self, key: &str, parse: fn(&str) -> Result<T, String>) -> Result<Option<T>, StudyError> {
         self.read(key, |given| parse(given.as_str().ok_or("it takes text in quotes")?))

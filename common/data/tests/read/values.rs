@@ -1,0 +1,30 @@
+//! What cells mean: missing values, codes, dates and truth values.
+
+use eciton_data::read::Options;
+
+use crate::{check, check_with, for_model, read, refused_with};
+
+fn missing(words: &[&str]) -> Options {
+    Options { missing: Some(words.iter().map(|&word| word.into()).collect()), ..Options::default() }
+}
+
+#[test]
+fn the_users_words_for_missing_replace_the_usual_ones() {
+    let text = "x,k,class\n1,NA,NA\n-999,?,a\n-999.0,,a\n\"-999,00\",u,?\n";
+    check_with(text, &missing(&["?", "-999"]), "1|NA|NA;?|?|a;?|?|a");
+    refused_with("x,class\n1,a\nNA,b\n2,a\n", &missing(&[]), "line 3: `NA`");
+    check_with(
+        "@relation r\n@attribute x real\n@attribute c {a}\n@data\n?,a\n9,a\n8,a\n",
+        &missing(&["9"]),
+        "?|a;?|a;8|a",
+    );
+    let notices = check("x,k,class\n1,null,a\n2,u,NA\n3,u,a\n", "1|?|a;3|u|a");
+    assert!(notices.contains("`NA` is read as missing; to keep it") && notices.matches("--missing").count() == 2);
+}
+
+#[test]
+fn a_model_reads_later_files_by_its_words_for_missing() {
+    let train = read("x,k,class\n1,NA,NA\n-9,u,b\n", missing(&["-9"])).unwrap();
+    assert_eq!(train.dataset.schema.file_version(), 3);
+    assert_eq!(for_model(train, "x,k,class\n-9,NA,NA\n"), ["[NaN, 0.0]", "?|NA|NA"]);
+}
