@@ -51,6 +51,10 @@ impl fmt::Display for DataError {
 
 /// A user's text in a message, cut short if it is long.
 pub(crate) fn quote(text: &str) -> String {
+    format!("`{}`", shorten(text))
+}
+
+pub(crate) fn shorten(text: &str) -> String {
     let shown: String = text.chars().take(60).map(|c| if c.is_control() { '\u{fffd}' } else { c }).collect();
-    format!("`{shown}{}`", if text.chars().nth(60).is_some() { "..." } else { "" })
+    format!("{shown}{}", if text.chars().nth(60).is_some() { "..." } else { "" })
 }

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::decode::{Coder, Dictionary};
+use super::nominal::{Coder, Dictionary};
 use super::number::{self, Spelling};
 use super::table::{Record, composed};
 use crate::error::quote;

@@ -20,6 +20,7 @@ pub(super) struct Predictor {
     pub key: Key,
     /// Open until the first file's cells settle it.
     pub kind: Option<ColumnType>,
+    pub is_of_model: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -109,7 +110,7 @@ impl Layout {
                 (Declaration::Nominal(_), _) => Some(ColumnType::Nominal),
                 _ => None,
             };
-            predictors.push(Predictor { key: finder.key(index), kind: types[index].or(declared) });
+            predictors.push(Predictor { key: finder.key(index), kind: types[index].or(declared), is_of_model: false });
         }
         Ok(Self { predictors, target: finder.key(target) })
     }
@@ -123,6 +124,7 @@ impl Layout {
         let predictors = schema.attributes.iter().map(|attribute| Predictor {
             key: key(&attribute.name),
             kind: Some(if attribute.values.is_some() { ColumnType::Nominal } else { ColumnType::Numeric }),
+            is_of_model: true,
         });
         Self { predictors: predictors.collect(), target: key(target.unwrap_or(&schema.target_name)) }
     }

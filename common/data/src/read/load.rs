@@ -4,11 +4,12 @@ use std::path::Path;
 
 use ndarray::Array2;
 
-use super::decode::{Coder, Decoder, Dictionary, KEEP_WORD};
+use super::decode::Decoder;
 use super::format;
 use super::labels::{LabelReader, check_discrete};
 use super::layout::{Finder, Layout};
 use super::markers::{Marker, Part};
+use super::nominal::{Coder, Dictionary, KEEP_WORD};
 use super::table::{DataFile, Declaration, Header, Record};
 use super::{ColumnType, Options, Source, number, ontology};
 use crate::error::quote;

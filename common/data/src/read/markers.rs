@@ -2,8 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use super::decode::{Coder, Dictionary};
 use super::layout::Finder;
+use super::nominal::{Coder, Dictionary};
 use super::table::{Header, Record};
 use crate::DataError;
 use crate::error::quote;

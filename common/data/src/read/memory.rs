@@ -4,9 +4,9 @@ use std::fmt::Display;
 
 use ndarray::{Array2, ArrayView2, Axis};
 
-use super::decode::{Dictionary, canonical};
 use super::layout::{Finder, Layout};
 use super::load::Loaded;
+use super::nominal::{Dictionary, canonical};
 use super::table::{Column, Declaration, Header, composed};
 use crate::error::quote;
 use crate::hierarchy::Declared;

@@ -17,6 +17,7 @@ mod load;
 mod markers;
 mod memory;
 mod missing;
+mod nominal;
 mod number;
 mod ontology;
 mod options;

@@ -2,8 +2,9 @@
 
 use std::path::PathBuf;
 
-use super::decode::{Decoder, Dictionary};
+use super::decode::Decoder;
 use super::layout::{Finder, Layout};
+use super::nominal::Dictionary;
 use super::table::{Record, Records};
 use super::{Input, Options, format};
 use crate::{Attribute, DataError, Schema};

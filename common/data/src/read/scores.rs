@@ -1,9 +1,10 @@
 //! A table of results: a name in the first column, and numbers in the others.
 
-use super::decode::{Decoder, Dictionary};
+use super::decode::Decoder;
 use super::format;
 use super::layout::{Key, Predictor};
 use super::missing::is_missing_number;
+use super::nominal::Dictionary;
 use super::number::{Spelling, spelling};
 use super::table::{Column, DataFile, Declaration, Record};
 use super::{ColumnType, Input, Options};
@@ -50,6 +51,7 @@ pub fn score_table(input: &Input, options: &Options) -> Result<ScoreTable, DataE
         let predictor = |name: &String| Predictor {
             key: Key { name: name.clone(), occurrence: 0 },
             kind: Some(ColumnType::Numeric),
+            is_of_model: false,
         };
         let mut decoder =
             Decoder::new(&file, options, &mut columns.iter().map(predictor).collect(), usize::MAX, &mut Vec::new())?;

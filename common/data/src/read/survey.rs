@@ -7,7 +7,7 @@ use super::number::{self, Spelling};
 use super::table::{DataFile, Record};
 use super::{ColumnType, Decimal};
 use crate::DataError;
-use crate::error::quote;
+use crate::error::{quote, shorten};
 
 /// Whole numbers with no more distinct values than this may be codes of categories.
 const CODES: usize = 30;
@@ -77,7 +77,7 @@ impl Evidence {
         elsewhere: [bool; 2],
         notices: &mut Vec<String>,
     ) -> Result<Reading, DataError> {
-        let name = quote(name);
+        let (bare, name) = (name, quote(name));
         match (wanted, &self.text) {
             (Some(ColumnType::Nominal), _) => return Ok(Reading::Value),
             (None, None) if self.numbers == 0 && self.blanks > 0 => return Ok(Reading::Value),
@@ -87,7 +87,7 @@ impl Evidence {
                 let is_common = self.texts >= 3 && self.texts * 50 >= self.numbers;
                 let is_nominal = self.texts > self.numbers || are_codes && is_common;
                 if !is_nominal || self.measures * 2 > self.texts {
-                    return Err(not_a_number(*line, cell, &name));
+                    return Err(not_a_number(*line, cell, bare, false));
                 }
                 if self.numbers > 0 {
                     notices.push(format!(
@@ -124,9 +124,15 @@ impl Evidence {
     }
 }
 
-pub(super) fn not_a_number(line: u64, cell: &str, quoted_name: &str) -> DataError {
-    let advice = "correct it, or declare the column nominal: `types = { NAME = \"nominal\" }` (--type NAME=nominal)";
-    DataError::at(line, format!("{} in the column {quoted_name} is not a plain finite number; {advice}", quote(cell)))
+pub(super) fn not_a_number(line: u64, cell: &str, name: &str, is_of_model: bool) -> DataError {
+    let (column, bare) = (quote(name), shorten(name));
+    let advice = if is_of_model {
+        format!("the model has {column} as a number, so correct it")
+    } else {
+        format!("correct it, or declare the column nominal in `types` (--type '{bare}=nominal')")
+    };
+    let cause = format!("{} in the column {column} is not a plain finite number", quote(cell));
+    DataError::at(line, format!("{cause}; {advice}; if it marks a gap, name it as `missing` (--missing)"))
 }
 
 fn is_date(cell: &str) -> bool {

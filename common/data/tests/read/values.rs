@@ -1,8 +1,8 @@
 //! What cells mean: missing values, codes, dates and truth values.
 
-use eciton_data::read::Options;
+use eciton_data::read::{ColumnType, Options};
 
-use crate::{check, check_with, for_model, read, refused_with};
+use crate::{check, check_with, for_model, read, refused, refused_with};
 
 fn missing(words: &[&str]) -> Options {
     Options { missing: Some(words.iter().map(|&word| word.into()).collect()), ..Options::default() }
@@ -27,4 +27,15 @@ fn a_model_reads_later_files_by_its_words_for_missing() {
     let train = read("x,k,class\n1,NA,NA\n-9,u,b\n", missing(&["-9"])).unwrap();
     assert_eq!(train.dataset.schema.file_version(), 3);
     assert_eq!(for_model(train, "x,k,class\n-9,NA,NA\n"), ["[NaN, 0.0]", "?|NA|NA"]);
+}
+
+#[test]
+fn what_a_numeric_column_loses_gets_a_notice() {
+    let notices = check("x,class\nNone,a\n1,b\nnone,a\n-,b\nNA,b\n", "?|a;1|b;?|a;?|b;?|b");
+    assert!(notices.contains("`none` is read as missing in 2 row(s)") && notices.lines().count() == 2, "{notices}");
+    let late = format!("zip code,class\n{}02134,a\n", "90210,b\n0.5,a\n0,a\n".repeat(300));
+    assert!(read(&late, Options::default()).unwrap().notices.concat().contains("say --type 'zip code=nominal'"));
+    let numeric = Options { types: [("zip code".into(), ColumnType::Numeric)].into(), ..Options::default() };
+    assert!(read(&late, numeric).unwrap().notices.is_empty());
+    refused("depth,class\n1,a\nx,b\n2,a\n", "--type 'depth=nominal'");
 }
