@@ -6,6 +6,7 @@
 mod arff;
 mod blanked;
 mod csv_records;
+mod dates;
 mod decode;
 mod delimited;
 mod doubts;

@@ -2,6 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
+use super::dates::is_date;
 use super::missing::Missing;
 use super::number::{self, Spelling};
 use super::table::{DataFile, Record};
@@ -133,17 +134,6 @@ pub(super) fn not_a_number(line: u64, cell: &str, name: &str, is_of_model: bool)
     };
     let cause = format!("{} in the column {column} is not a plain finite number", quote(cell));
     DataError::at(line, format!("{cause}; {advice}; if it marks a gap, name it as `missing` (--missing)"))
-}
-
-fn is_date(cell: &str) -> bool {
-    let day = cell.split([' ', 'T']).next().unwrap_or(cell);
-    let lengths =
-        day.split(['-', '/', '.']).map(|part| if part.bytes().all(|b| b.is_ascii_digit()) { part.len() } else { 0 });
-    match lengths.take(4).collect::<Vec<_>>()[..] {
-        [4, 1 | 2, 1 | 2] | [1 | 2, 1 | 2, 4] => true,
-        [1 | 2, 1 | 2, 2] => day.contains('/'),
-        _ => false,
-    }
 }
 
 /// A number in disguise: `12%`, `$5`, `7.5 kg`, or one in the digits of another script.

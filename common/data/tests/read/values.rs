@@ -39,3 +39,13 @@ fn what_a_numeric_column_loses_gets_a_notice() {
     assert!(read(&late, numeric).unwrap().notices.is_empty());
     refused("depth,class\n1,a\nx,b\n2,a\n", "--type 'depth=nominal'");
 }
+
+#[test]
+fn dates_with_month_names_are_left_out() {
+    for date in ["5 Jan 2024", "05-JAN-24", "2024-Sept-05", "05JAN2024:10:30", "\"Friday, May 3rd, 2024 9:05 PM\""] {
+        assert!(check(&format!("day,x,class\n{date},1,a\n"), "1|a").contains("holds dates"), "{date}");
+    }
+    for word in ["may", "Jan 2024", "10-Dec", "12 March 14 Street", "1 mayor 24"] {
+        check(&format!("day,x,class\n{word},1,a\n"), &format!("{word}|1|a"));
+    }
+}
