@@ -13,6 +13,9 @@ use crate::error::{quote, shorten};
 /// Whole numbers with no more distinct values than this may be codes of categories.
 const CODES: usize = 30;
 
+/// With so many different words, text among numbers is no stand-in for a gap, such as `unknown`.
+const WORDS: usize = 3;
+
 type Example = Option<(u64, String)>;
 
 fn note(example: &mut Example, line: u64, cell: &str) {
@@ -36,6 +39,7 @@ pub(super) struct Evidence {
     either: [Example; 2],
     texts: usize,
     text: Example,
+    words: FxHashSet<String>,
     dates: usize,
     measures: usize,
     /// Cells such as `none`, which are missing if the column is numeric.
@@ -61,6 +65,9 @@ impl Evidence {
                 self.dates += usize::from(is_date(cell));
                 self.measures += usize::from(is_measure(cell));
                 note(&mut self.text, line, cell);
+                if self.words.len() < WORDS && cell.contains(char::is_alphabetic) {
+                    self.words.insert(cell.to_lowercase());
+                }
             }
         }
     }
@@ -86,7 +93,8 @@ impl Evidence {
             (None, Some((line, cell))) => {
                 let are_codes = self.codes.len() <= CODES && self.only.iter().chain(&self.either).all(Option::is_none);
                 let is_common = self.texts >= 3 && self.texts * 50 >= self.numbers;
-                let is_nominal = self.texts > self.numbers || are_codes && is_common;
+                let are_mixed_codes = self.words.len() == WORDS && self.texts * 9 >= self.numbers;
+                let is_nominal = self.texts > self.numbers || are_codes && is_common || are_mixed_codes;
                 if !is_nominal || self.measures * 2 > self.texts {
                     return Err(not_a_number(*line, cell, bare, false));
                 }

@@ -49,3 +49,15 @@ fn dates_with_month_names_are_left_out() {
         check(&format!("day,x,class\n{word},1,a\n"), &format!("{word}|1|a"));
     }
 }
+
+#[test]
+fn many_different_words_among_numbers_make_a_column_of_codes() {
+    let column = |every: usize, text: fn(usize) -> String| {
+        let cell = |row: usize| if row.is_multiple_of(every) { text(row) } else { (1000 + row).to_string() };
+        format!("ticket,class\n{}", String::from_iter((1..=800).map(|row| cell(row) + ",a\n")))
+    };
+    let loaded = read(column(8, |row| format!("A/{row}")), Options::default()).unwrap();
+    assert!(loaded.dataset.profile().nominal == 1 && loaded.notices[0].contains("read as nominal"));
+    refused(column(100, |row| format!("{row}o")), "line 101: `100o`");
+    refused(column(4, |_| "unknown".into()), "(--missing)");
+}
