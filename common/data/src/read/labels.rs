@@ -52,6 +52,12 @@ impl LabelReader {
         Ok(())
     }
 
+    pub fn end_file(&mut self) {
+        if let Self::Flat(dictionary) = self {
+            dictionary.end_file();
+        }
+    }
+
     pub fn into_classes(self) -> Classes {
         match self {
             Self::Flat(dictionary) => Classes { names: dictionary.values, hierarchy: None },

@@ -123,8 +123,9 @@ impl<'a> Builder<'a> {
             (None, Declaration::Hierarchical(classes), _) | (None, _, Some(classes)) => {
                 LabelReader::hierarchical(Classes::clone(classes), &[])
             }
-            _ => LabelReader::Flat(Dictionary::default()),
+            _ => LabelReader::Flat(Dictionary::open(schema.map_or(&[], Schema::class_names))),
         };
+        let known_values = |attribute: &Attribute| Dictionary::open(attribute.values.as_deref().unwrap_or_default());
         let is_typed = options.types.keys().any(|name| finder.all(name).is_ok_and(|columns| columns.contains(&column)));
         Ok(Self {
             options,
@@ -133,7 +134,7 @@ impl<'a> Builder<'a> {
             layout,
             target,
             target_declared: is_typed || schema.is_some() || matches!(declaration, Declaration::Nominal(_)),
-            dictionaries: Vec::new(),
+            dictionaries: schema.iter().flat_map(|schema| &schema.attributes).map(known_values).collect(),
             cells: Vec::new(),
             labels: Labels::default(),
             group: options.group.as_deref().map(Marker::new),
@@ -173,6 +174,8 @@ impl<'a> Builder<'a> {
             self.labels.push(&labels);
             self.group.iter_mut().chain(&mut self.fold).try_for_each(|marker| marker.read(&record))?;
         }
+        self.dictionaries.iter_mut().for_each(Dictionary::end_file);
+        self.target.end_file();
         notices.extend(self.group.as_ref().and_then(Marker::shared_groups));
         let name = quote(&self.layout.target.name);
         if self.labels.rows() == before {

@@ -18,14 +18,40 @@ pub(super) struct Dictionary {
     codes: FxHashMap<String, u32>,
     /// A closed dictionary takes no new values: they read as missing.
     closed: bool,
+    /// How many of the values are from earlier files, or from a model.
+    settled: usize,
 }
 
 impl Dictionary {
+    /// One that starts with a model's values.
+    pub fn open(values: &[String]) -> Self {
+        Self {
+            values: values.to_vec(),
+            codes: values.iter().cloned().zip(0..).collect(),
+            closed: false,
+            settled: values.len(),
+        }
+    }
+
     pub fn closed(values: &[String]) -> Self {
-        Self { values: values.to_vec(), codes: values.iter().cloned().zip(0..).collect(), closed: true }
+        Self { closed: true, ..Self::open(values) }
+    }
+
+    pub fn end_file(&mut self) {
+        self.settled = self.values.len();
+    }
+
+    /// Excel writes `TRUE` for pandas' `True`. Such a value takes the spelling that an earlier file gave it.
+    fn respelled(&self, value: &str) -> Option<u32> {
+        let is_truth = ["true", "false"].iter().any(|word| word.eq_ignore_ascii_case(value));
+        let earlier = if is_truth && !self.codes.contains_key(value) { &self.values[..self.settled] } else { &[] };
+        earlier.iter().position(|known| known.eq_ignore_ascii_case(value)).map(|code| code as u32)
     }
 
     pub fn code(&mut self, value: String) -> Option<u32> {
+        if let Some(code) = self.respelled(&value) {
+            return Some(code);
+        }
         if !self.closed && !self.codes.contains_key(&value) {
             self.codes.insert(value.clone(), self.values.len() as u32);
             self.values.push(value.clone());

@@ -61,3 +61,10 @@ fn many_different_words_among_numbers_make_a_column_of_codes() {
     refused(column(100, |row| format!("{row}o")), "line 101: `100o`");
     refused(column(4, |_| "unknown".into()), "(--missing)");
 }
+
+#[test]
+fn true_and_false_match_a_model_in_any_letter_case() {
+    let train = || read("k,w,class\nTrue,Yes,True\nFalse,No,False\n", Options::default()).unwrap();
+    let [predicted, evaluated] = for_model(train(), "k,w,class\nTRUE,YES,true\nfalse,No,FALSE\n");
+    assert_eq!([predicted, evaluated], ["[1.0, NaN][0.0, 0.0]", "True|YES|True;False|No|False"]);
+}
