@@ -129,6 +129,7 @@ impl CsvRecords {
         while let Some((number, line)) = lines.next()? {
             if !is_open {
                 if line.is_empty() || dialect.comment.as_ref().is_some_and(|mark| line.trim_start().starts_with(mark)) {
+                    record.blank_lines += u64::from(line.is_empty());
                     continue;
                 }
                 record.start(number);
@@ -159,12 +160,12 @@ impl CsvRecords {
 
 impl Records for CsvRecords {
     fn read(&mut self, record: &mut Record) -> Result<bool, DataError> {
-        record.follows_gap = false;
+        (record.blank_rows, record.blank_lines) = (0, 0);
         while self.parse(record)? {
             if record.cells().any(|cell| !cell.is_empty()) {
                 return Ok(true);
             }
-            record.follows_gap = true;
+            *if record.spans.len() > 1 { &mut record.blank_rows } else { &mut record.blank_lines } += 1;
         }
         Ok(false)
     }

@@ -63,6 +63,9 @@ impl<R: Records> Records for Delimited<R> {
                 return Err(error.with_doubts(&self.signs.doubts(&[Row::of(record)])));
             }
             record.spans.truncate(width);
+            if width == 1 {
+                record.blank_rows += record.blank_lines;
+            }
             if record.cells().eq(names) && !names.iter().all(|name| name.parse::<f64>().is_ok()) {
                 return Err(DataError::at(record.line, "the header is repeated here; list stacked files one by one"));
             }

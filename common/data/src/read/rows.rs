@@ -18,8 +18,9 @@ pub struct Rows {
     dictionaries: Vec<Dictionary>,
     carried: Vec<usize>,
     record: Record,
-    /// The first line that follows a row of empty cells.
-    gap: Option<u64>,
+    /// How many rows are still to be given: the blank ones above `record`, and then itself.
+    waiting: u64,
+    blank_rows: u64,
 }
 
 impl Rows {
@@ -41,33 +42,48 @@ impl Rows {
                 dictionaries: schema.attributes.iter().map(closed).collect(),
                 carried: carry.iter().map(|name| finder.one(name)).collect::<Result<_, _>>()?,
                 record: Record::default(),
-                gap: None,
+                waiting: 0,
+                blank_rows: 0,
             })
         };
         open().map_err(|error: DataError| error.with_doubts(doubts).in_file(input.name()))
     }
 
-    /// Fills `cells` with the next row. Returns `false` at the end.
+    /// Fills `cells` with the next row. Returns `false` at the end. Blank rows count, up to the last that has a cell, so
+    /// that predictions can be pasted beside the file.
     pub fn read(&mut self, cells: &mut Vec<f64>) -> Result<bool, DataError> {
+        self.next(cells).map_err(|error| error.with_doubts(&self.doubts).in_file(&self.name))
+    }
+
+    fn next(&mut self, cells: &mut Vec<f64>) -> Result<bool, DataError> {
         cells.clear();
-        let read = self.records.read(&mut self.record).and_then(|more| match more {
-            true => {
-                self.gap = self.gap.or(self.record.follows_gap.then_some(self.record.line));
-                self.decoder.decode(&self.record, &mut self.dictionaries, false, cells).map(|()| true)
+        if self.waiting == 0 {
+            if !self.records.read(&mut self.record)? {
+                return Ok(false);
             }
-            false => Ok(false),
-        });
-        read.map_err(|error| error.with_doubts(&self.doubts).in_file(&self.name))
+            self.waiting = self.record.blank_rows + 1;
+            self.blank_rows += self.record.blank_rows;
+        }
+        self.waiting -= 1;
+        if self.waiting > 0 {
+            cells.resize(self.dictionaries.len(), f64::NAN);
+            return Ok(true);
+        }
+        self.decoder.decode(&self.record, &mut self.dictionaries, false, cells).map(|()| true)
     }
 
     /// The carried cells of the row just read.
     pub fn carried(&self) -> impl Iterator<Item = &str> {
-        self.carried.iter().map(|&column| self.record.cell(column))
+        self.carried.iter().map(|&column| if self.waiting > 0 { "" } else { self.record.cell(column) })
     }
 
     pub fn notices(&self) -> Vec<String> {
-        let gap =
-            self.gap.map(|line| format!("rows of empty cells, such as that above line {line}, are not predicted"));
-        self.doubts.iter().cloned().chain(self.decoder.notices()).chain(gap).collect()
+        let blank = format!("{} blank row(s) are predicted with every value missing", self.blank_rows);
+        self.doubts
+            .iter()
+            .cloned()
+            .chain(self.decoder.notices())
+            .chain((self.blank_rows > 0).then_some(blank))
+            .collect()
     }
 }

@@ -44,8 +44,9 @@ pub(super) struct Record {
     pub line: u64,
     pub text: String,
     pub spans: Vec<(usize, usize)>,
-    /// Whether a row of empty cells was skipped just above it.
-    pub follows_gap: bool,
+    /// What was skipped just above it: rows of empty cells, and lines with nothing on them.
+    pub blank_rows: u64,
+    pub blank_lines: u64,
 }
 
 impl Record {

@@ -1,6 +1,6 @@
 //! What cells mean: missing values, codes, dates and truth values.
 
-use eciton_data::read::{ColumnType, Options};
+use eciton_data::read::{ColumnType, Input, Options, Rows};
 
 use crate::{check, check_with, for_model, read, refused, refused_with};
 
@@ -67,4 +67,19 @@ fn true_and_false_match_a_model_in_any_letter_case() {
     let train = || read("k,w,class\nTrue,Yes,True\nFalse,No,False\n", Options::default()).unwrap();
     let [predicted, evaluated] = for_model(train(), "k,w,class\nTRUE,YES,true\nfalse,No,FALSE\n");
     assert_eq!([predicted, evaluated], ["[1.0, NaN][0.0, 0.0]", "True|YES|True;False|No|False"]);
+}
+
+#[test]
+fn a_model_gets_every_row_up_to_the_last_that_has_a_cell() {
+    let rows = |train: &str, text: &str| {
+        let schema = read(train, Options::default()).unwrap().dataset.schema;
+        let mut rows = Rows::open(&schema, &Input::memory("new", text), &Options::default(), &["x".into()]).unwrap();
+        let (mut row, mut all) = (Vec::new(), String::new());
+        while rows.read(&mut row).unwrap() {
+            all += &format!("{row:?}{}", String::from_iter(rows.carried()));
+        }
+        all
+    };
+    assert_eq!(rows("x,c\n1,a\n", "\nx\n\n2\n\"\"\n \n3\n\n\n"), "[NaN][2.0]2[NaN][NaN][3.0]3");
+    assert_eq!(rows("x,y,c\n1,2,a\n", ",\nx,y\n1,2\n\n,\n3,4\n,\n"), "[1.0, 2.0]1[NaN, NaN][3.0, 4.0]3");
 }
