@@ -50,7 +50,7 @@ pub(super) fn open(start: impl Fn() -> Result<Lines, DataError> + 'static) -> Re
             }
             "@input" | "@inputs" => inputs = Some(named(&header.columns)?),
             "@output" | "@outputs" => match named(&header.columns)?[..] {
-                [target] => header.target = Some(target),
+                [target] => header.targets = vec![target],
                 _ => return Err(at("exactly one output can be learnt".into())),
             },
             "@data" if header.columns.is_empty() => return Err(at("no @attribute comes before @data".into())),
@@ -61,14 +61,16 @@ pub(super) fn open(start: impl Fn() -> Result<Lines, DataError> + 'static) -> Re
     };
     let omitted = header.columns.iter().map(|column| match &column.declaration {
         Declaration::Numeric => "0".to_owned(),
-        Declaration::Nominal(values) => values.first().cloned().unwrap_or_default(),
+        Declaration::Nominal(Some(values)) => values.first().cloned().unwrap_or_default(),
         _ => String::new(),
     });
     let omitted: Vec<String> = omitted.collect();
     let is_hierarchical = |column: &Column| matches!(column.declaration, Declaration::Hierarchical(_));
-    header.target = header.target.or_else(|| header.columns.iter().position(is_hierarchical));
+    if header.targets.is_empty() {
+        header.targets.extend(header.columns.iter().position(is_hierarchical));
+    }
     if let Some(inputs) = inputs {
-        let target = header.target.unwrap_or(header.columns.len().saturating_sub(1));
+        let target = header.targets.first().copied().unwrap_or(header.columns.len().saturating_sub(1));
         for (_, column) in
             (0..).zip(&mut header.columns).filter(|(index, _)| *index != target && !inputs.contains(index))
         {
@@ -90,7 +92,7 @@ fn attribute(line: &str) -> Result<Column, String> {
     let rest = rest.trim_start();
     let (kind, tail) = rest.split_at(rest.find(|c: char| !c.is_ascii_alphabetic()).unwrap_or(rest.len()));
     let declaration = match &*kind.to_ascii_lowercase() {
-        "" if tail.starts_with('{') => Declaration::Nominal(list(&tail[1..], Some('}'))?),
+        "" if tail.starts_with('{') => Declaration::Nominal(Some(list(&tail[1..], Some('}'))?)),
         "numeric" | "real" | "integer" => Declaration::Numeric,
         "string" => Declaration::Aside("holds free text"),
         "date" => Declaration::Aside("holds dates"),

@@ -1,10 +1,12 @@
 //! CSV and its relatives, as Excel, R and pandas write them.
 
 use super::Options;
+use super::blanked::blank;
 use super::csv_records::{CsvRecords, Dialect};
 use super::doubts::Signs;
-use super::sniff::{Row, Sample, Top};
-use super::table::{Column, DataFile, Declaration, Header, Record, Records, composed};
+use super::orange::{self, Orange};
+use super::sniff::{Sample, Top};
+use super::table::{Column, DataFile, Declaration, Header, Record, Records, Row, composed};
 use super::text::Lines;
 use crate::DataError;
 
@@ -31,7 +33,7 @@ pub(super) fn under_header<R: Records + 'static>(
     options: &Options,
 ) -> Result<DataFile, DataError> {
     let signs = Signs::new(options);
-    let top = sample.top(options.header).map_err(|error| error.with_doubts(&signs.doubts(&sample.rows)))?;
+    let mut top = sample.top(options.header).map_err(|error| error.with_doubts(&signs.doubts(&sample.rows)))?;
     let Top { ref names, width, titles, .. } = top;
     let column = |index: usize| {
         let name = names.get(index).map_or_else(|| format!("column{}", index + 1), |name| composed(name).into());
@@ -40,14 +42,18 @@ pub(super) fn under_header<R: Records + 'static>(
         Column { name, declaration: if is_index { aside } else { Declaration::None } }
     };
     let notices = (titles > 0).then(|| format!("{titles} line(s) above the table are taken for a title and skipped"));
-    let header = Header {
+    let mut header = Header {
         columns: (0..width).map(column).collect(),
         separator: Some(sample.separator),
         notices: notices.into_iter().collect(),
         doubts: signs.doubts(&sample.rows[titles..]),
         ..Header::default()
     };
-    Ok(DataFile::new(header, move || Ok(Delimited { records: start()?, top: top.clone(), signs })))
+    let orange = Orange::find(&sample.rows[titles..]).filter(|_| options.header != Some(false));
+    let is_orange = orange.map(|orange| orange.apply(&mut header)).is_some();
+    top.skip_to += if is_orange { 2 } else { 0 };
+    let file = DataFile::new(header, move || Ok(Delimited { records: start()?, top: top.clone(), signs }));
+    Ok(if is_orange && options.missing.is_none() { blank(file, &[orange::MISSING.into()]) } else { file })
 }
 
 impl<R: Records> Records for Delimited<R> {
@@ -63,9 +69,9 @@ impl<R: Records> Records for Delimited<R> {
                 return Err(error.with_doubts(&self.signs.doubts(&[Row::of(record)])));
             }
             record.spans.truncate(width);
-            if width == 1 {
-                record.blank_rows += record.blank_lines;
-            }
+            // In a file of one column, an empty line is a row. The header's own blank rows are none.
+            let blank = record.blank_rows + if width == 1 { record.blank_lines } else { 0 };
+            record.blank_rows = blank.min(record.line - skip_to - 1);
             if record.cells().eq(names) && !names.iter().all(|name| name.parse::<f64>().is_ok()) {
                 return Err(DataError::at(record.line, "the header is repeated here; list stacked files one by one"));
             }

@@ -2,7 +2,7 @@
 
 use super::Options;
 use super::missing::is_missing_number;
-use super::sniff::Row;
+use super::table::Row;
 use crate::error::quote;
 
 const COMMENTS: [&str; 2] = ["#", "//"];

@@ -85,8 +85,10 @@ impl Layout {
         for (name, &kind) in &options.types {
             finder.all(name)?.iter().for_each(|&column| types[column] = Some(kind));
         }
-        let named = options.target.as_deref().map(|name| finder.one(name)).transpose()?.or(header.target);
-        let target = named.or_else(|| taken.iter().rposition(|taken| !taken));
+        let named = options.target.as_deref().map(|name| finder.one(name)).transpose()?;
+        let is_free =
+            |&column: &usize| !taken[column] && !matches!(header.columns[column].declaration, Declaration::Unused(_));
+        let target = named.or(header.targets.last().copied()).or_else(|| (0..taken.len()).rfind(is_free));
         let target = target.filter(|&target| !taken[target]);
         let target =
             target.ok_or_else(|| DataError::new("the target is also to be ignored, or to give groups or folds"))?;
@@ -94,7 +96,9 @@ impl Layout {
         let mut predictors = Vec::new();
         for (index, column) in header.columns.iter().enumerate().filter(|&(index, _)| index != target) {
             let declared = match (&column.declaration, types[index]) {
-                (Declaration::Aside(why), None) if !taken[index] || column.name.is_empty() => {
+                (Declaration::Aside(why) | Declaration::Unused(why), None)
+                    if !taken[index] || column.name.is_empty() =>
+                {
                     let name = if column.name.is_empty() { (index + 1).to_string() } else { quote(&column.name) };
                     notices.push(format!("the column {name} {why}, and is left out"));
                     continue;

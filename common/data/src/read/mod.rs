@@ -22,6 +22,7 @@ mod nominal;
 mod number;
 mod ontology;
 mod options;
+mod orange;
 mod rows;
 mod scores;
 mod sniff;

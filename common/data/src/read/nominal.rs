@@ -88,7 +88,7 @@ pub(super) struct Coder {
 impl Coder {
     pub fn new(header: &Header, column: usize, limit: usize) -> Self {
         let declared = match &header.columns[column].declaration {
-            Declaration::Nominal(values) => Some(values.iter().map(|value| canonical(value)).collect()),
+            Declaration::Nominal(Some(values)) => Some(values.iter().map(|value| canonical(value)).collect()),
             _ => None,
         };
         let (name, is_delimited) = (quote(&header.columns[column].name), header.separator.is_some());

@@ -5,7 +5,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::csv_records::{CsvRecords, Dialect};
 use super::missing::is_missing;
 use super::number;
-use super::table::{Record, Records};
+use super::orange::Orange;
+use super::table::{Record, Records, Row};
 use super::text::Lines;
 use super::{Mark, Options};
 use crate::DataError;
@@ -13,16 +14,7 @@ use crate::DataError;
 const RECORDS: usize = 200;
 const BYTES: usize = 1 << 20;
 
-pub(super) struct Row {
-    pub line: u64,
-    pub cells: Vec<String>,
-}
-
 impl Row {
-    pub fn of(record: &Record) -> Self {
-        Self { line: record.line, cells: record.cells().map(String::from).collect() }
-    }
-
     fn filled(&self) -> usize {
         self.cells.iter().filter(|cell| !cell.is_empty()).count()
     }
@@ -127,7 +119,7 @@ impl Sample {
             let width = self.rows.iter().map(Row::extent).max().unwrap_or(0).min(row.cells.len());
             return Ok(Top { names: Vec::new(), width, skip_to: row.line - 1, titles });
         }
-        if header.is_none() && looks_like_data(row, below) {
+        if header.is_none() && Orange::find(&self.rows[titles..]).is_none() && looks_like_data(row, below) {
             let advice = "say `header = false` (--no-header) if it is, or `header = true` (--header) if it holds names";
             return Err(DataError::at(row.line, format!("the first row looks like data; {advice}")));
         }

@@ -13,10 +13,13 @@ pub(super) enum Declaration {
     /// Nothing: the cells must tell.
     None,
     Numeric,
-    Nominal(Vec<String>),
+    /// With its values, if the file lists them.
+    Nominal(Option<Vec<String>>),
     Hierarchical(Classes),
     /// Not a predictor, for this reason, unless the user says otherwise.
     Aside(&'static str),
+    /// Likewise, and not the target either.
+    Unused(&'static str),
 }
 
 #[derive(Clone, Debug)]
@@ -28,8 +31,8 @@ pub(super) struct Column {
 #[derive(Clone, Debug, Default)]
 pub(super) struct Header {
     pub columns: Vec<Column>,
-    /// The column that the file itself names as its target.
-    pub target: Option<usize>,
+    /// The columns that the file itself names as what is predicted.
+    pub targets: Vec<usize>,
     /// The separator of a delimited file; `None` for ARFF.
     pub separator: Option<u8>,
     pub missing: Missing,
@@ -107,6 +110,18 @@ impl Record {
 
     pub fn check_width(&self) -> Result<(), DataError> {
         check_width(self.spans.len(), self.line)
+    }
+}
+
+/// A record that is kept.
+pub(super) struct Row {
+    pub line: u64,
+    pub cells: Vec<String>,
+}
+
+impl Row {
+    pub fn of(record: &Record) -> Self {
+        Self { line: record.line, cells: record.cells().map(String::from).collect() }
     }
 }
 

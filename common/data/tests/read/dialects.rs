@@ -1,9 +1,9 @@
-//! Quotes, escapes and comments: each needs its option, and a message names it.
+//! Dialects of delimited text: quotes, escapes, comments, and Orange's header.
 
 use eciton_colony::Seed;
 use eciton_data::read::Options;
 
-use crate::{check, check_with, refused, refused_with};
+use crate::{check, check_with, read, refused, refused_with};
 
 fn dialect(quote: &str, escape: &str) -> Options {
     Options { quote: quote.parse().ok(), escape: escape.parse().ok(), ..Options::default() }
@@ -61,4 +61,21 @@ fn comments_are_skipped_or_named() {
     assert!(check("x,class\nu,a\n#v,b\nw,a\n", "u|a;#v|b;w|a").contains("line 3 starts with `#`"));
     refused(format!("x,class\n{}# the end\n", "1,a\n".repeat(300)), "--comment '#'");
     assert_eq!(check("#,class\n#N/A,a\n2,b\n", "?|a;2|b") + &check("x,class\n#f00,a\n#0f0,b\n", "#f00|a;#0f0|b"), "");
+}
+
+#[test]
+fn oranges_rows_of_types_and_roles_are_honoured() {
+    let rows = "1\ta\t7\tx\n2\tb\t~\ty\n";
+    for (header, expected) in [
+        ("d\tdiscrete\tc\ts\n\tclass\t\tmeta\n", "1|7|a;2|?|b"),
+        ("1 2\ta b\tcontinuous\td\n\tc\t\tm type=image\n", "1|7|a;2|?|b"),
+        ("\t\t\t\nignore\tclass\n", "7|x|a;?|y|b"),
+        ("c\td\tc\td\n\n", "1|a|7|x;2|b|?|y"),
+        ("c\td\tc\td\n\t\tw\ti\n", "1|a;2|b"),
+    ] {
+        check(&format!("n\tk\tm\tname\n{header}{rows}"), expected);
+    }
+    let typed = read(format!("n\tk\tm\tname\nd\td\tc\td\n\t\t\tclass\n{rows}"), Options::default()).unwrap();
+    assert_eq!(typed.dataset.profile().nominal, 2);
+    check("x,y,class\nc,d,n\nc,,m\nd,s,n\n", "c|d|n;c|?|m;d|s|n");
 }

@@ -1,0 +1,75 @@
+//! Orange's header of three rows: the columns' names, their types and their roles.
+
+use super::table::{Declaration, Header, Row};
+
+/// Beside the usual words.
+pub(super) const MISSING: &str = "~";
+
+#[derive(Clone, Copy, PartialEq)]
+enum Role {
+    Class,
+    Aside(&'static str),
+    Predictor,
+}
+
+fn keyword(cell: &str) -> Option<Declaration> {
+    match cell {
+        "c" | "continuous" | "n" | "numeric" => Some(Declaration::Numeric),
+        "d" | "discrete" | "categorical" => Some(Declaration::Nominal(None)),
+        "s" | "string" | "text" => Some(Declaration::Aside("holds free text")),
+        "t" | "time" => Some(Declaration::Aside("holds dates")),
+        _ => None,
+    }
+}
+
+/// A type is a keyword, or nothing, or the values of a nominal column with spaces between them.
+fn declaration(cell: &str) -> Option<Declaration> {
+    let listed = || cell.contains(' ').then_some(Declaration::Nominal(None));
+    if cell.is_empty() { Some(Declaration::None) } else { keyword(cell).or_else(listed) }
+}
+
+/// A cell of roles has flags and `key=value` pairs, with spaces between them.
+fn role(cell: &str) -> Option<Role> {
+    cell.replace("\\ ", "_").split_whitespace().try_fold(Role::Predictor, |role, flag| match flag {
+        "c" | "class" => Some(Role::Class),
+        "m" | "meta" | "i" | "ignore" => Some(Role::Aside("is marked as no predictor")),
+        "w" | "weight" => Some(Role::Aside("holds row weights, which no learner uses")),
+        _ => flag.contains('=').then_some(role),
+    })
+}
+
+/// The two rows below the names.
+pub(super) struct Orange {
+    types: Vec<Declaration>,
+    roles: Vec<Role>,
+}
+
+impl Orange {
+    /// `rows` start with the names. Either of the next two may be blank, and so not among them.
+    pub fn find(rows: &[Row]) -> Option<Self> {
+        let below =
+            |lines: u64| rows.iter().find(|row| row.line == rows[0].line + lines).map_or(&[][..], |row| &row.cells);
+        let (types, roles) = (below(1), below(2));
+        // Data, too, can have cells such as `c`, `d` and `m`, though hardly in this pattern.
+        let is_typed = |cells: &[String]| cells.iter().any(|cell| keyword(cell).is_some());
+        let has_word = |cell: &String| ["class", "meta", "ignore"].iter().any(|word| cell.starts_with(word));
+        let has_gap = roles.len() < types.len() || roles.iter().any(String::is_empty);
+        let repeats_types = types.iter().zip(below(3)).all(|(own, datum)| own.is_empty() || keyword(datum).is_some());
+        (roles.iter().any(has_word) || is_typed(types) && has_gap && !repeats_types).then_some(())?;
+        Some(Self {
+            types: types.iter().map(|cell| declaration(cell)).collect::<Option<_>>()?,
+            roles: roles.iter().map(|cell| role(cell)).collect::<Option<_>>()?,
+        })
+    }
+
+    pub fn apply(self, header: &mut Header) {
+        header.columns.iter_mut().zip(self.types).for_each(|(column, declared)| column.declaration = declared);
+        for (index, (column, role)) in header.columns.iter_mut().zip(self.roles).enumerate() {
+            match role {
+                Role::Class => header.targets.push(index),
+                Role::Aside(why) => column.declaration = Declaration::Unused(why),
+                Role::Predictor => {}
+            }
+        }
+    }
+}
