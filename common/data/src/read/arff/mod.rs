@@ -105,7 +105,7 @@ fn attribute(line: &str) -> Result<Column, String> {
 fn hierarchy(entries: &[String]) -> Result<Classes, DataError> {
     let is_dag = entries.iter().any(|entry| entry.starts_with("root/"));
     let mut declared = Declared::default();
-    for entry in entries.iter().map(|entry| composed(entry)) {
+    for entry in entries.iter().filter(|entry| !entry.is_empty()).map(|entry| composed(entry)) {
         match entry.split_once('/') {
             _ if !is_dag => declared.path(&entry)?,
             Some((parent, child)) if !child.contains('/') => declared.edge(parent, child)?,

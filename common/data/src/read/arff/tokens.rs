@@ -54,12 +54,14 @@ pub(super) fn mark_missing(record: &mut Record, cell: usize) {
     }
 }
 
-/// The values of a declaration, up to its closing brace or the end of the line.
+/// The values of a declaration, up to its closing brace or the end of the line. Only one in quotes can be empty.
 pub(super) fn list(text: &str, close: Option<char>) -> Result<Vec<String>, String> {
     let split = |by_space: bool| -> Result<Vec<String>, String> {
         let (mut rest, mut record) = (text.trim_start(), Record::default());
         while !is_comment(rest) && !rest.starts_with(|c| Some(c) == close) {
+            let is_quoted = rest.starts_with(['\'', '"']);
             rest = value(rest, |c| c == ',' || Some(c) == close || by_space && c.is_whitespace(), &mut record)?;
+            record.spans.pop_if(|span| span.0 == span.1 && !is_quoted);
             rest = rest.strip_prefix(',').unwrap_or(rest).trim_start();
             if record.spans.len() > 10 * crate::limits::CLASSES {
                 return Err("the list is longer than the limits on values and classes allow".into());
@@ -68,7 +70,7 @@ pub(super) fn list(text: &str, close: Option<char>) -> Result<Vec<String>, Strin
         if close.is_some() && is_comment(rest) {
             return Err("the list of values has no closing brace on its line".into());
         }
-        Ok(record.cells().filter(|cell| !cell.is_empty()).map(String::from).collect())
+        Ok(record.cells().map(String::from).collect())
     };
     split(!text.contains(','))
 }
