@@ -16,8 +16,8 @@ CASES = {
     "more than 100000 columns": lambda: "x," * 5_000_000,
     "never closed": lambda: gzip.compress(b'x,class\n1,"a\n') + gzip.compress(b"1,b\n" * (1 << 22)) * 200,
     "more than 1000 values": lambda: "x,class\n" + "".join(f"1,c{row}\n" for row in range(500_000)),
-    "more than 200000 classes": lambda: ARFF + ",".join(f"c{number}" for number in range(900_000)),
-    "more than 100 levels": lambda: ARFF + "root/0," + ",".join(f"{level}/{level + 1}" for level in range(150_000)),
+    "more than 200000 classes": lambda: ARFF + ",".join(f"c{number}" for number in range(900_000)) + "\n@data",
+    "more than 100 levels": lambda: ARFF + "root/0," + ",".join(f"{n}/{n + 1}" for n in range(150_000)) + "\n@data",
     "fit in memory": lambda: (
         "@relation r\n" + "@attribute x real\n" * 50_000 + "@attribute c {a}\n@data\n" + "{}\n" * 99_999
     ),

@@ -123,7 +123,7 @@ fn what_is_ambiguous_or_broken_is_refused() {
     for (row, says) in [
         ("1,a,{2}", "weight `2`"),
         ("{0 1}, {0.5}", "weight"),
-        ("{2 1}", "index"),
+        ("{3 1}", "index"),
         ("{0 1,0 2}", "index"),
         ("1,'a", "quote"),
         (",a", "empty"),
@@ -225,7 +225,7 @@ fn limits_are_refusals() {
         (0..1002).fold("x,class\n".to_owned(), |text, class| text + &format!("1,c{class}\n")),
         "more than 1000 values",
     );
-    refused(format!("@relation r\n@attribute c hierarchical {}b\n", "a/".repeat(100)), "more than 100 levels");
+    refused(format!("@relation r\n@attribute c hierarchical {}b\n@data\n", "a/".repeat(100)), "more than 100 levels");
 }
 
 /// Any text, quoted and escaped in one of the ways that ARFF allows.

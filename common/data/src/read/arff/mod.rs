@@ -1,5 +1,6 @@
 //! ARFF as Weka, OpenML, KEEL and Clus write it.
 
+mod clus;
 mod rows;
 mod tokens;
 
@@ -8,9 +9,11 @@ use tokens::{is_comment, list, unquote};
 
 use super::table::{Column, DataFile, Declaration, Header, check_width, composed};
 use super::text::Lines;
+use crate::DataError;
 use crate::error::quote;
-use crate::hierarchy::Declared;
-use crate::{Classes, DataError};
+
+const HIERARCHIES: usize = 100;
+const KEY: &str = "is a key";
 
 /// Splits `@keyword rest`.
 fn keyword(line: &str) -> (String, &str) {
@@ -28,7 +31,47 @@ pub(super) fn recognise(mut lines: Lines) -> Result<bool, DataError> {
 }
 
 pub(super) fn open(start: impl Fn() -> Result<Lines, DataError> + 'static) -> Result<DataFile, DataError> {
-    let (mut lines, mut header, mut inputs) = (start()?, Header::default(), None);
+    let Declarations { mut header, hierarchies, data_line } = declarations(start()?)?;
+    let data = move || start()?.after(data_line);
+    let omitted = header.columns.iter().map(|column| match &column.declaration {
+        Declaration::Numeric => "0".to_owned(),
+        Declaration::Nominal(Some(values)) => values.first().cloned().unwrap_or_default(),
+        _ => String::new(),
+    });
+    // Clus's rows always give their key and their classes. So if one of these is last, they have the index `width`.
+    let width = header.columns.len();
+    let is_of_clus = |column: &Column| matches!(column.declaration, Declaration::Unused(KEY) | Declaration::None);
+    let last_of_clus = header.columns.iter().rposition(is_of_clus);
+    let usual = usize::from(last_of_clus.is_some_and(|last| last + 1 < width));
+    let sparse = Sparse { omitted: omitted.collect(), first: clus::first_index(data()?, width, usual)? };
+    if sparse.first == 1 && last_of_clus.is_none() {
+        header.notices.push(format!("a sparse row has the index {width}, so indexes count from 1, as in Clus"));
+    }
+    let rows = move || Ok(Arff { lines: data()?, sparse: sparse.clone() });
+    for Entries { column, line, entries } in hierarchies {
+        let classes = clus::hierarchy(&entries, clus::has_edges(&entries, rows()?, column));
+        header.columns[column].declaration =
+            Declaration::Hierarchical(classes.map_err(|error| DataError::at(line, error.cause))?);
+    }
+    Ok(DataFile::new(header, rows))
+}
+
+/// What a `hierarchical` attribute lists. Its meaning may depend on the rows.
+struct Entries {
+    column: usize,
+    line: u64,
+    entries: Vec<String>,
+}
+
+/// All that comes before the rows.
+struct Declarations {
+    header: Header,
+    hierarchies: Vec<Entries>,
+    data_line: u64,
+}
+
+fn declarations(mut lines: Lines) -> Result<Declarations, DataError> {
+    let (mut header, mut hierarchies, mut inputs) = (Header::default(), Vec::new(), None);
     let data_line = loop {
         let (number, line) = lines.next()?.ok_or_else(|| DataError::new("the file ends before its @data line"))?;
         let at = |cause: String| DataError::at(number, cause);
@@ -41,7 +84,16 @@ pub(super) fn open(start: impl Fn() -> Result<Lines, DataError> + 'static) -> Re
         match &*word {
             "@relation" => {}
             "@attribute" => {
-                header.columns.push(attribute(rest).map_err(at)?);
+                let (column, entries) = attribute(rest).map_err(at)?;
+                hierarchies.extend(entries.map(|entries| Entries {
+                    column: header.columns.len(),
+                    line: number,
+                    entries,
+                }));
+                header.columns.push(column);
+                if hierarchies.len() > HIERARCHIES {
+                    return Err(at(format!("more than {HIERARCHIES} hierarchical attributes, the limit")));
+                }
                 check_width(header.columns.len(), number)?;
             }
             "@input" | "@inputs" => inputs = Some(named(&header.columns)?),
@@ -55,28 +107,22 @@ pub(super) fn open(start: impl Fn() -> Result<Lines, DataError> + 'static) -> Re
             _ => return Err(at(format!("expected @attribute or @data, found {}", quote(line.trim())))),
         }
     };
-    let omitted = header.columns.iter().map(|column| match &column.declaration {
-        Declaration::Numeric => "0".to_owned(),
-        Declaration::Nominal(Some(values)) => values.first().cloned().unwrap_or_default(),
-        _ => String::new(),
-    });
-    let sparse = Sparse { omitted: omitted.collect(), first: 0 };
-    let is_hierarchical = |column: &Column| matches!(column.declaration, Declaration::Hierarchical(_));
     if header.targets.is_empty() {
-        header.targets.extend(header.columns.iter().position(is_hierarchical));
+        header.targets.extend(hierarchies.first().map(|first| first.column));
     }
     if let Some(inputs) = inputs {
-        let target = header.targets.first().copied().unwrap_or(header.columns.len().saturating_sub(1));
+        let target = header.targets.first().copied().unwrap_or(header.columns.len() - 1);
         for (_, column) in
             (0..).zip(&mut header.columns).filter(|(index, _)| *index != target && !inputs.contains(index))
         {
             column.declaration = Declaration::Aside("is not among the file's @inputs");
         }
     }
-    Ok(DataFile::new(header, move || Ok(Arff { lines: start()?.after(data_line)?, sparse: sparse.clone() })))
+    Ok(Declarations { header, hierarchies, data_line })
 }
 
-fn attribute(line: &str) -> Result<Column, String> {
+/// A column, and its entries if it is hierarchical.
+fn attribute(line: &str) -> Result<(Column, Option<Vec<String>>), String> {
     let mut name = String::new();
     let rest = if line.starts_with(['\'', '"']) {
         unquote(line, &mut name)?
@@ -87,30 +133,20 @@ fn attribute(line: &str) -> Result<Column, String> {
     };
     let rest = rest.trim_start();
     let (kind, tail) = rest.split_at(rest.find(|c: char| !c.is_ascii_alphabetic()).unwrap_or(rest.len()));
-    let declaration = match &*kind.to_ascii_lowercase() {
+    let kind = kind.to_ascii_lowercase();
+    let declaration = match &*kind {
         "" if tail.starts_with('{') => Declaration::Nominal(Some(list(&tail[1..], Some('}'))?)),
         "numeric" | "real" | "integer" => Declaration::Numeric,
         "string" => Declaration::Aside("holds free text"),
         "date" => Declaration::Aside("holds dates"),
-        "hierarchical" => Declaration::Hierarchical(hierarchy(&list(tail, None)?).map_err(|error| error.cause)?),
+        "key" => Declaration::Unused(KEY),
+        "binary" => Declaration::Nominal(Some(vec!["1".into(), "0".into()])),
+        "hierarchical" => Declaration::None,
         _ => {
-            let known = "numeric, real, integer, string, date, hierarchical or a list in braces";
+            let known = "numeric, real, integer, string, date, key, binary, hierarchical or a list in braces";
             return Err(format!("the type of {} is {}, not {known}", quote(&name), quote(rest)));
         }
     };
-    Ok(Column { name: composed(name.trim()).into(), declaration })
-}
-
-/// Entries are `parent/child` edges if some start at `root`, and otherwise whole paths.
-fn hierarchy(entries: &[String]) -> Result<Classes, DataError> {
-    let is_dag = entries.iter().any(|entry| entry.starts_with("root/"));
-    let mut declared = Declared::default();
-    for entry in entries.iter().filter(|entry| !entry.is_empty()).map(|entry| composed(entry)) {
-        match entry.split_once('/') {
-            _ if !is_dag => declared.path(&entry)?,
-            Some((parent, child)) if !child.contains('/') => declared.edge(parent, child)?,
-            _ => return Err(DataError::new(format!("{} is not a parent/child edge", quote(&entry)))),
-        }
-    }
-    declared.build()
+    let entries = (kind == "hierarchical").then(|| list(tail, None)).transpose()?;
+    Ok((Column { name: composed(name.trim()).into(), declaration }, entries))
 }
