@@ -2,6 +2,7 @@
 
 pub mod catalog;
 mod dataset;
+mod declared;
 mod error;
 mod fingerprint;
 pub mod folds;

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use eciton_colony::{Seed, Stream};
 use ndarray::Array2;
 
-use crate::hierarchy::Declared;
+use crate::declared::Declared;
 use crate::{Attribute, Classes, Dataset, Labels, Partition, Schema};
 
 /// Every fourth attribute is nominal, and one cell in fifty is missing.

@@ -1,30 +1,18 @@
 //! Reads the target column: one class, or a set of classes in a hierarchy.
 
-use rustc_hash::FxHashMap;
-
 use super::nominal::{Coder, Dictionary};
 use super::number::{self, Spelling};
-use super::table::{Record, composed};
+use super::table::Record;
+use super::terms::Terms;
 use crate::error::quote;
 use crate::{Classes, DataError};
 
 pub(super) enum LabelReader {
     Flat(Dictionary),
-    Hierarchical { classes: Classes, numbers: FxHashMap<String, u32>, marks: Vec<bool> },
+    Hierarchical(Terms),
 }
 
 impl LabelReader {
-    /// `aliases` are other names of classes, as an ontology keeps for terms that it has merged.
-    pub fn hierarchical(classes: Classes, aliases: &[(String, String)]) -> Self {
-        let mut numbers: FxHashMap<String, u32> = classes.names.iter().cloned().zip(0..).collect();
-        for (alias, name) in aliases {
-            if let Some(&number) = numbers.get(name) {
-                numbers.entry(alias.clone()).or_insert(number);
-            }
-        }
-        Self::Hierarchical { marks: vec![false; classes.names.len()], classes, numbers }
-    }
-
     /// Fills `labels` with a row's classes; with none if it has no label.
     pub fn read(
         &mut self,
@@ -40,48 +28,29 @@ impl LabelReader {
                 return Err(DataError::at(record.line, "the label runs over several lines; is a quote not closed?"));
             }
             Self::Flat(dictionary) => labels.extend(coder.code(record, dictionary)?),
-            Self::Hierarchical { .. } if coder.missing.anywhere(cell) => {}
-            Self::Hierarchical { classes, numbers, marks } => {
-                split(&composed(cell), &[&['@'], &[';', '|'], &[','], &[' ']], numbers, labels).map_err(|label| {
-                    let advice = "it may be misspelt or obsolete, or the `hierarchy` (--hierarchy) incomplete";
-                    DataError::at(record.line, format!("{} is not a class of the hierarchy; {advice}", quote(&label)))
-                })?;
-                classes.hierarchy.as_ref().expect("it was built as one").close(labels, marks);
+            Self::Hierarchical(_) if coder.missing.anywhere(cell) => {}
+            Self::Hierarchical(terms) => {
+                terms.read(cell, labels).map_err(|cause| DataError::at(record.line, cause))?;
             }
         }
         Ok(())
     }
 
-    pub fn end_file(&mut self) {
-        if let Self::Flat(dictionary) = self {
-            dictionary.end_file();
+    /// Returns notices of the file that has ended.
+    pub fn end_file(&mut self) -> Vec<String> {
+        match self {
+            Self::Flat(dictionary) => dictionary.end_file(),
+            Self::Hierarchical(terms) => return terms.take_notices(),
         }
+        Vec::new()
     }
 
     pub fn into_classes(self) -> Classes {
         match self {
             Self::Flat(dictionary) => Classes { names: dictionary.values, hierarchy: None },
-            Self::Hierarchical { classes, .. } => classes,
+            Self::Hierarchical(terms) => terms.classes,
         }
     }
-}
-
-/// Splits text at one kind of separator after another, until each piece is a class. Returns a piece that is none.
-fn split(
-    text: &str,
-    separators: &[&[char]],
-    numbers: &FxHashMap<String, u32>,
-    labels: &mut Vec<u32>,
-) -> Result<(), String> {
-    match (numbers.get(text), separators) {
-        (Some(&class), _) => labels.push(class),
-        (None, _) if text.is_empty() => {}
-        (None, [first, rest @ ..]) => {
-            text.split(*first).try_for_each(|piece| split(piece.trim(), rest, numbers, labels))?
-        }
-        (None, []) => return Err(text.to_owned()),
-    }
-    Ok(())
 }
 
 /// Refuses a target that was not declared nominal, and whose values do not look like classes.

@@ -11,6 +11,7 @@ use super::layout::{Finder, Layout};
 use super::markers::{Marker, Part};
 use super::nominal::{Coder, Dictionary, KEEP_WORD};
 use super::table::{DataFile, Declaration, Header, Record};
+use super::terms::Terms;
 use super::{ColumnType, Options, Source, number, ontology};
 use crate::error::quote;
 use crate::{Attribute, Classes, DataError, Dataset, Labels, Partition, Schema, limits};
@@ -117,11 +118,11 @@ impl<'a> Builder<'a> {
         let declaration = &header.columns[column].declaration;
         let known = schema.map(|schema| &schema.classes).filter(|classes| classes.hierarchy.is_some());
         let target = match (&options.hierarchy, declaration, known) {
-            (Some(file), ..) => {
-                ontology::read(file, options.encoding.as_deref()).map_err(|error| error.in_file(file.name()))?
-            }
+            (Some(file), ..) => LabelReader::Hierarchical(
+                ontology::read(file, options.encoding.as_deref()).map_err(|error| error.in_file(file.name()))?,
+            ),
             (None, Declaration::Hierarchical(classes), _) | (None, _, Some(classes)) => {
-                LabelReader::hierarchical(Classes::clone(classes), &[])
+                LabelReader::Hierarchical(Terms::new(Classes::clone(classes)))
             }
             _ => LabelReader::Flat(Dictionary::open(schema.map_or(&[], Schema::class_names))),
         };
@@ -175,7 +176,7 @@ impl<'a> Builder<'a> {
             self.group.iter_mut().chain(&mut self.fold).try_for_each(|marker| marker.read(&record))?;
         }
         self.dictionaries.iter_mut().for_each(Dictionary::end_file);
-        self.target.end_file();
+        notices.extend(self.target.end_file());
         notices.extend(self.group.as_ref().and_then(Marker::shared_groups));
         let name = quote(&self.layout.target.name);
         if self.labels.rows() == before {

@@ -8,8 +8,8 @@ use super::layout::{Finder, Layout};
 use super::load::Loaded;
 use super::nominal::{Dictionary, canonical};
 use super::table::{Column, Declaration, Header, composed};
+use crate::declared::Declared;
 use crate::error::quote;
-use crate::hierarchy::Declared;
 use crate::{Attribute, Classes, DataError, Dataset, Labels, Partition, Schema, limits};
 
 /// Named columns of equal length: the attributes of some rows.

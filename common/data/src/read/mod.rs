@@ -20,6 +20,7 @@ mod memory;
 mod missing;
 mod nominal;
 mod number;
+mod obo;
 mod ontology;
 mod options;
 mod orange;
@@ -28,6 +29,7 @@ mod scores;
 mod sniff;
 mod survey;
 mod table;
+mod terms;
 mod text;
 
 pub use input::Input;

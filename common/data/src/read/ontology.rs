@@ -1,19 +1,19 @@
 //! Hierarchies in files of their own: parent-child edges, or an ontology in OBO format.
 
 use super::format;
-use super::labels::LabelReader;
 use super::missing::is_missing;
 use super::table::{Record, composed};
+use super::terms::Terms;
 use super::text::Lines;
-use super::{Input, Options};
+use super::{Input, Options, obo};
 use crate::DataError;
-use crate::hierarchy::Declared;
+use crate::declared::Declared;
 
-pub(super) fn read(input: &Input, encoding: Option<&str>) -> Result<LabelReader, DataError> {
+pub(super) fn read(input: &Input, encoding: Option<&str>) -> Result<Terms, DataError> {
     let mut lines = Lines::of(input, encoding)?;
     while let Some((_, line)) = lines.next()? {
         if line.trim() == "[Term]" {
-            return obo(Lines::of(input, encoding)?);
+            return obo::read(Lines::of(input, encoding)?);
         }
     }
     edges(input, encoding)
@@ -51,7 +51,7 @@ fn parent_column(first: &Record) -> Result<Option<usize>, DataError> {
 }
 
 /// Two columns, the parent first unless a header says otherwise. A top class may have a missing parent, or `root`.
-fn edges(input: &Input, encoding: Option<&str>) -> Result<LabelReader, DataError> {
+fn edges(input: &Input, encoding: Option<&str>) -> Result<Terms, DataError> {
     let options = Options { header: Some(false), encoding: encoding.map(String::from), ..Options::default() };
     let file = format::open(input, &options)?;
     if file.header.columns.len() != 2 {
@@ -72,35 +72,5 @@ fn edges(input: &Input, encoding: Option<&str>) -> Result<LabelReader, DataError
         };
         added.map_err(|error| DataError::at(record.line, error.cause))?;
     }
-    Ok(LabelReader::hierarchical(declared.build()?, &[]))
-}
-
-/// Terms with their `is_a` and `part_of` parents, the two relations along which annotations carry upward.
-fn obo(mut lines: Lines) -> Result<LabelReader, DataError> {
-    let (mut declared, mut aliases) = (Declared::default(), Vec::new());
-    declared.ontology = true;
-    let (mut in_term, mut term) = (false, None::<String>);
-    while let Some((number, line)) = lines.next()? {
-        let line = composed(line.trim());
-        if line.starts_with('[') {
-            (in_term, term) = (line == "[Term]", None);
-        }
-        let Some((tag, value)) = line.split_once(':').filter(|_| in_term) else { continue };
-        let mut words = value.split_whitespace();
-        let at = |error: DataError| DataError::at(number, error.cause);
-        match (tag, &term, words.next(), words.next()) {
-            ("id", _, Some(id), _) => {
-                declared.class(id).map_err(at)?;
-                term = Some(id.to_owned());
-            }
-            ("name", Some(term), ..) => declared.title(term, value.trim()),
-            ("alt_id", Some(term), Some(alias), _) => aliases.push((alias.to_owned(), term.clone())),
-            ("is_a", Some(term), Some(parent), _) | ("relationship", Some(term), Some("part_of"), Some(parent)) => {
-                declared.edge(parent, term).map_err(at)?;
-            }
-            ("is_obsolete", Some(term), Some("true"), _) => declared.remove(term),
-            _ => {}
-        }
-    }
-    Ok(LabelReader::hierarchical(declared.build()?, &aliases))
+    Ok(Terms::new(declared.build()?))
 }

@@ -214,7 +214,7 @@ fn a_hierarchy_comes_from_edges_or_an_ontology() {
                relationship: regulates GO:4\n\n[Term]\nid: GO:1\nname: top\n[Term]\nid: GO:4\n[Term]\nid: GO:5\nis_obsolete: true\n[Typedef]\nid: part_of\n";
     let dataset = with(obo, "x,go\n1,GO:9\n").unwrap();
     assert_eq!((&*cells(&dataset), &*dataset.schema.classes.describe(2)), ("1|GO:1@GO:3@GO:2", "GO:2 (child)"));
-    assert!(with(obo, "x,go\n1,GO:5\n").unwrap_err().to_string().contains("line 2: `GO:5` is not a class"));
+    assert!(with(obo, "x,go\n1,GO:6\n").unwrap_err().to_string().contains("line 2: `GO:6` is not a class"));
 }
 
 #[test]

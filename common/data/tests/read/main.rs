@@ -3,6 +3,7 @@
 mod arff;
 mod dialects;
 mod formats;
+mod obo;
 mod values;
 
 use eciton_data::read::{Input, Loaded, Options, Rows, Source, load, load_for};

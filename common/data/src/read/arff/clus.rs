@@ -3,8 +3,8 @@
 use std::collections::HashSet;
 
 use super::rows::{Arff, pairs};
+use crate::declared::Declared;
 use crate::error::quote;
-use crate::hierarchy::Declared;
 use crate::read::table::{Record, Records, composed};
 use crate::read::text::Lines;
 use crate::{Classes, DataError};
