@@ -22,6 +22,9 @@ fn column_type(text: &str) -> Result<(String, ColumnType), String> {
 #[derive(clap::Args)]
 #[command(next_help_heading = "Reading")]
 pub struct Dialect {
+    /// A workbook's sheet, by name or number [default: the first]
+    #[arg(long, value_name = "NAME")]
+    sheet: Option<String>,
     /// The file has no header; its columns are column1, column2, ...
     #[arg(long, conflicts_with = "header")]
     no_header: bool,
@@ -53,9 +56,9 @@ pub struct Dialect {
 
 impl Dialect {
     pub fn options(self) -> Options {
-        let Self { no_header, header, separator, quote, escape, comment, missing, decimal, encoding } = self;
+        let Self { sheet, no_header, header, separator, quote, escape, comment, missing, decimal, encoding } = self;
         let header = (header || no_header).then_some(header);
-        Options { header, separator, quote, escape, comment, missing, decimal, encoding, ..Options::default() }
+        Options { sheet, header, separator, quote, escape, comment, missing, decimal, encoding, ..Options::default() }
     }
 }
 

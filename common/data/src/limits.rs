@@ -14,3 +14,5 @@ pub const VALUES: usize = 100_000;
 pub const CELLS: usize = 500_000_000;
 /// Bytes from a pipe, which are held in memory.
 pub const PIPE_BYTES: usize = 2 << 30;
+/// Bytes that a workbook unpacks to, and that its cells take in memory.
+pub const WORKBOOK_BYTES: usize = 1 << 30;

@@ -5,17 +5,28 @@ use super::input::signature;
 use super::missing::Missing;
 use super::table::DataFile;
 use super::text::Lines;
-use super::{Input, Options, arff, delimited};
+use super::{Input, Options, arff, delimited, workbook};
 use crate::DataError;
 
-/// Opens a file as ARFF if it starts as one, whatever its name, and otherwise as delimited text.
-pub(super) fn open(input: &Input, options: &Options) -> Result<DataFile, DataError> {
-    if input.bytes().and_then(signature).map_err(DataError::new)?.starts_with(b"PK\x03\x04") {
-        return Err(DataError::new("a zip archive or an Excel workbook; save it as CSV"));
+/// A file's content decides its format, whatever its name.
+fn by_content(input: &Input, options: &Options) -> Result<DataFile, DataError> {
+    let start = input.bytes().and_then(signature).map_err(DataError::new)?;
+    if eciton_workbook::is_workbook(&start) {
+        return workbook::open(input, options);
+    }
+    // Text, too, may start with these letters, but no control character follows them there.
+    if matches!(start[..], [b'P', b'A', b'R', b'1', 0x15 | 0x19, ..]) {
+        return Err(DataError::new(
+            "a Parquet file; load it with pandas and use the Python package, or save it as CSV",
+        ));
     }
     let (input, encoding) = (input.clone(), options.encoding.clone());
     let lines = move || Lines::of(&input, encoding.as_deref());
-    let mut file = if arff::recognise(lines()?)? { arff::open(lines)? } else { delimited::open(lines, options)? };
+    if arff::recognise(lines()?)? { arff::open(lines) } else { delimited::open(lines, options) }
+}
+
+pub(super) fn open(input: &Input, options: &Options) -> Result<DataFile, DataError> {
+    let mut file = by_content(input, options)?;
     let Some(words) = &options.missing else { return Ok(file) };
     file.header.missing = Missing::OnlyEmpty;
     Ok(blank(file, words))

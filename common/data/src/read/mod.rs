@@ -31,6 +31,7 @@ mod survey;
 mod table;
 mod terms;
 mod text;
+mod workbook;
 
 pub use input::Input;
 pub use load::{Loaded, load, load_for};

@@ -11,7 +11,8 @@ use crate::declared::Declared;
 
 pub(super) fn read(input: &Input, encoding: Option<&str>) -> Result<Terms, DataError> {
     let mut lines = Lines::of(input, encoding)?;
-    while let Some((_, line)) = lines.next()? {
+    // What is not text may be a workbook of edges.
+    while let Ok(Some((_, line))) = lines.next() {
         if line.trim() == "[Term]" {
             return obo::read(Lines::of(input, encoding)?);
         }

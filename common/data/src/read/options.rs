@@ -43,6 +43,8 @@ pub struct Options {
     pub target: Option<String>,
     pub ignore: Vec<String>,
     pub types: BTreeMap<String, ColumnType>,
+    /// A workbook's sheet: its name, or its number from 1.
+    pub sheet: Option<String>,
     pub header: Option<bool>,
     pub separator: Option<u8>,
     pub quote: Option<Mark>,

@@ -11,7 +11,6 @@ use super::text::Lines;
 use super::{Mark, Options};
 use crate::DataError;
 
-const RECORDS: usize = 200;
 const BYTES: usize = 1 << 20;
 
 impl Row {
@@ -50,6 +49,8 @@ pub(super) struct Top {
 }
 
 impl Sample {
+    pub const RECORDS: usize = 200;
+
     /// Takes the separator that gives the most records the same width.
     pub fn take(lines: &dyn Fn() -> Result<Lines, DataError>, options: &Options) -> Result<Self, DataError> {
         let with = |separator: u8| Self::of(CsvRecords::new(lines()?, Dialect::new(separator, options)), separator);
@@ -77,7 +78,7 @@ impl Sample {
 
     pub fn of(mut records: impl Records, separator: u8) -> Result<Self, DataError> {
         let (mut record, mut rows, mut bytes) = (Record::default(), Vec::new(), 0);
-        while (rows.len() < RECORDS && bytes < BYTES || rows.len() < 3) && records.read(&mut record)? {
+        while (rows.len() < Self::RECORDS && bytes < BYTES || rows.len() < 3) && records.read(&mut record)? {
             bytes += record.text.len() + record.spans.len();
             rows.push(Row::of(&record));
         }

@@ -115,7 +115,8 @@ fn what_is_ambiguous_or_broken_is_refused() {
     refused("x,class\n١٢,a\n١٣,b\n", "not a plain finite number");
     refused("x,class\n1,a\ninf,b\n2,a\n", "line 3: `inf`");
     refused(b"x,class\n1,a\n2,gr\xfcn\n", "line 3: the text is not UTF-8");
-    refused(b"PK\x03\x04", "Excel workbook");
+    refused(b"PK\x03\x04", "the workbook is damaged");
+    refused(b"PAR1\x15\x04", "use the Python package");
     refused(b"\x1f\x8b\x08\0\0\0\0\0\0\0", "data: ");
     let late = format!("x,class\n{}1.5m,a\n", "1.5,a\n2.5,b\n".repeat(400));
     refused(late, "line 802: `1.5m`");

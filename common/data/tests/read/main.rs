@@ -5,6 +5,7 @@ mod dialects;
 mod formats;
 mod obo;
 mod values;
+mod workbooks;
 
 use eciton_data::read::{Input, Loaded, Options, Rows, Source, load, load_for};
 use eciton_data::{DataError, Dataset};

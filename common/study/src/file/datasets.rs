@@ -8,7 +8,7 @@ use eciton_data::read::{self, Input, Options, Source};
 use eciton_data::words::suggest;
 
 use super::error::StudyError;
-use super::section::Section;
+use super::section::{Section, word};
 
 const KEYS: &[&str] = &[
     "name",
@@ -21,6 +21,7 @@ const KEYS: &[&str] = &[
     "group",
     "fold",
     "types",
+    "sheet",
     "header",
     "separator",
     "quote",
@@ -140,6 +141,7 @@ fn options(section: &Section<'_>, folder: &Path) -> Result<Options, StudyError> 
     let mut options = Options {
         target: section.text("target")?,
         ignore: section.texts("ignore")?,
+        sheet: section.read("sheet", |given| word(given).ok_or("it takes a name or a number".into()))?,
         header: section.switch("header")?,
         separator: separator.map_err(|why| section.error(section.place("separator"), why))?,
         quote: section.parsed("quote", str::parse)?,

@@ -20,6 +20,11 @@ pub(super) fn word_of(given: &Value) -> String {
     given.as_str().map_or_else(|| value::to_toml(given), String::from)
 }
 
+/// Likewise, if it is text or a number.
+pub(super) fn word(given: &Value) -> Option<String> {
+    (given.is_string() || given.is_number()).then(|| word_of(given))
+}
+
 #[derive(Clone)]
 pub(super) struct Section<'a> {
     pub text: &'a Arc<Text>,
@@ -101,7 +106,6 @@ impl<'a> Section<'a> {
 
     /// One word or a list of them, of which any may be a number or empty.
     pub fn words(&self, key: &str) -> Result<Option<Vec<String>>, StudyError> {
-        let word = |given: &Value| (given.is_string() || given.is_number()).then(|| word_of(given));
         self.read(key, |given| {
             let words = given.as_array().map_or(std::slice::from_ref(given), Vec::as_slice).iter().map(word);
             words.collect::<Option<_>>().ok_or_else(|| "it takes text in quotes, a number, or a list of them".into())
