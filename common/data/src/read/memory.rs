@@ -4,8 +4,8 @@ use std::fmt::Display;
 
 use ndarray::{Array2, ArrayView2, Axis};
 
+use super::builder::Loaded;
 use super::layout::{Finder, Layout};
-use super::load::Loaded;
 use super::nominal::{Dictionary, canonical};
 use super::table::{Column, Declaration, Header, composed};
 use crate::declared::Declared;

@@ -1,10 +1,13 @@
 //! From files to datasets. A file is read as its author meant it, or refused with its line and the cause.
 //!
-//! `format` picks `arff` or `delimited`, which cut a file into a header and records; `layout` gives each column its role; `survey` settles
-//! what the cells of undeclared columns are; `decode` turns records into numbers; `load` joins files into a dataset.
+//! `format` picks `arff`, `delimited` or `workbook`, which cut a file into a header and records. `layout` gives each
+//! column its role, and `survey` settles what the cells of undeclared columns are. `decode` turns the predictors into
+//! numbers, a `target` reader the classes, and `builder` stacks the rows.
 
 mod arff;
 mod blanked;
+mod builder;
+mod class_column;
 mod csv_records;
 mod dates;
 mod decode;
@@ -12,7 +15,6 @@ mod delimited;
 mod doubts;
 mod format;
 mod input;
-mod labels;
 mod layout;
 mod load;
 mod markers;
@@ -29,12 +31,15 @@ mod scores;
 mod sniff;
 mod survey;
 mod table;
+mod target;
+mod term_column;
 mod terms;
 mod text;
 mod workbook;
 
+pub use builder::Loaded;
 pub use input::Input;
-pub use load::{Loaded, load, load_for};
+pub use load::{load, load_for};
 pub use memory::{Table, Truth, dataset_for, load_table, table_for};
 pub use options::{ColumnType, Decimal, Mark, Options, comment, separator};
 pub use rows::Rows;

@@ -77,7 +77,7 @@ pub(super) struct Coder {
     name: String,
     declared: Option<FxHashSet<String>>,
     is_delimited: bool,
-    pub missing: Missing,
+    missing: Missing,
     limit: usize,
     seen: FxHashMap<String, Option<u32>>,
     /// A word such as `NA` that was taken for missing, and the first value that a closed dictionary lacked.

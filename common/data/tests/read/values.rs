@@ -83,3 +83,11 @@ fn a_model_gets_every_row_up_to_the_last_that_has_a_cell() {
     assert_eq!(rows("x,c\n1,a\n", "\nx\n\n2\n\"\"\n \n3\n\n\n"), "[NaN][2.0]2[NaN][NaN][3.0]3");
     assert_eq!(rows("x,y,c\n1,2,a\n", ",\nx,y\n1,2\n\n,\n3,4\n,\n"), "[1.0, 2.0]1[NaN, NaN][3.0, 4.0]3");
 }
+
+#[test]
+fn joined_labels_name_the_hierarchy_however_the_read_ends() {
+    let rows = |count: usize| format!("x,go\n{}", String::from_iter((0..count).map(|row| format!("1,a@t{row}\n"))));
+    assert!(read(rows(3), Options::default()).unwrap().notices[0].contains("--hierarchy"));
+    refused(rows(50), "--hierarchy");
+    refused(rows(1500), "--hierarchy");
+}

@@ -1,0 +1,184 @@
+//! Stacks the rows of files into a dataset.
+
+use std::path::Path;
+
+use ndarray::Array2;
+
+use super::class_column::ClassColumn;
+use super::decode::Decoder;
+use super::layout::{Finder, Key, Layout, Predictor};
+use super::markers::{Marker, Part};
+use super::nominal::Dictionary;
+use super::table::{DataFile, Declaration, Header, Record};
+use super::target::TargetReader;
+use super::term_column::TermColumn;
+use super::terms::Terms;
+use super::{ColumnType, Options, number, ontology};
+use crate::{Attribute, DataError, Dataset, Labels, Partition, Schema, limits};
+
+#[derive(Debug)]
+pub struct Loaded {
+    pub dataset: Dataset,
+    pub notices: Vec<String>,
+}
+
+pub(super) struct Builder<'a> {
+    options: &'a Options,
+    surveyed: usize,
+    doubtful: bool,
+    predictors: Vec<Predictor>,
+    target: Box<dyn TargetReader>,
+    dictionaries: Vec<Dictionary>,
+    cells: Vec<f64>,
+    labels: Labels,
+    /// The first row of each part.
+    starts: [Option<u32>; 3],
+    group: Option<Marker>,
+    fold: Option<Marker>,
+    notices: Vec<String>,
+}
+
+/// The reader of a target that is one column.
+fn column_reader(
+    key: Key,
+    header: &Header,
+    options: &Options,
+    model: Option<&Schema>,
+) -> Result<Box<dyn TargetReader>, DataError> {
+    let finder = Finder::new(header);
+    let column = finder.find(&key)?;
+    let declaration = &header.columns[column].declaration;
+    let known = model.map(|model| &model.classes).filter(|classes| classes.hierarchy.is_some());
+    let terms = match (&options.hierarchy, declaration, known) {
+        (Some(file), ..) => {
+            ontology::read(file, options.encoding.as_deref()).map_err(|error| error.in_file(file.name()))?
+        }
+        (None, Declaration::Hierarchical(classes), _) | (None, _, Some(classes)) => Terms::new(classes.clone()),
+        _ => {
+            let is_typed = options.types.keys().any(|name| finder.all(name).is_ok_and(|all| all.contains(&column)));
+            return Ok(Box::new(ClassColumn::new(
+                key,
+                is_typed || matches!(declaration, Declaration::Nominal(_)),
+                model,
+            )));
+        }
+    };
+    Ok(Box::new(TermColumn::new(key, terms)))
+}
+
+impl<'a> Builder<'a> {
+    /// `header` is the first file's. Each file's first `surveyed` rows settle what its columns are.
+    pub fn new(
+        header: &Header,
+        options: &'a Options,
+        model: Option<&Schema>,
+        surveyed: usize,
+    ) -> Result<Self, DataError> {
+        let mut notices = Vec::new();
+        let Layout { predictors, target } = match model {
+            Some(model) => Layout::of_model(model, options.target.as_deref()),
+            None => Layout::of_file(header, options, &mut notices)?,
+        };
+        let target = column_reader(target, header, options, model)?;
+        let known_values = |attribute: &Attribute| Dictionary::open(attribute.values.as_deref().unwrap_or_default());
+        Ok(Self {
+            options,
+            surveyed,
+            doubtful: false,
+            predictors,
+            target,
+            dictionaries: model.iter().flat_map(|model| &model.attributes).map(known_values).collect(),
+            cells: Vec::new(),
+            labels: Labels::default(),
+            starts: [None; 3],
+            group: options.group.as_deref().map(Marker::new),
+            fold: options.fold.as_deref().map(Marker::new),
+            notices,
+        })
+    }
+
+    /// Whether the files must be read again, with a survey of all their rows.
+    pub fn is_misled(&self) -> bool {
+        self.doubtful && self.surveyed != usize::MAX
+    }
+
+    pub fn add(&mut self, file: &DataFile, path: &Path, part: Part) -> Result<(), DataError> {
+        self.starts[part as usize].get_or_insert(self.labels.rows() as u32);
+        let mut notices = Vec::new();
+        let mut decoder = Decoder::new(file, self.options, &mut self.predictors, self.surveyed, &mut notices)?;
+        let is_glance = self.surveyed != usize::MAX;
+        self.doubtful |= decoder.doubtful;
+        if self.is_misled() {
+            return Ok(());
+        }
+        self.dictionaries.resize_with(self.predictors.len(), Dictionary::default);
+        let (header, mut records) = (&file.header, file.records()?);
+        let finder = Finder::new(header);
+        self.target.begin_file(header, &finder, part)?;
+        self.group.iter_mut().chain(&mut self.fold).try_for_each(|marker| marker.begin_file(header, &finder, part))?;
+        let (mut record, mut labels) = (Record::default(), Vec::new());
+        let (before, mut unlabelled) = (self.labels.rows(), 0);
+        while records.read(&mut record)? {
+            labels.clear();
+            if !self.target.read(&record, &mut labels)? {
+                unlabelled += 1;
+                continue;
+            }
+            let room = |cause: &str| DataError::at(record.line, format!("the data has {cause}"));
+            if self.cells.len().max(self.labels.all().len()) > limits::CELLS {
+                return Err(room(&format!("more than {} cells, the limit", limits::CELLS)));
+            }
+            self.cells.try_reserve(self.dictionaries.len()).map_err(|_| room("more cells than fit in memory"))?;
+            decoder.decode(&record, &mut self.dictionaries, is_glance, &mut self.cells)?;
+            self.labels.push(&labels);
+            self.group.iter_mut().chain(&mut self.fold).try_for_each(|marker| marker.read(&record))?;
+        }
+        let whereabouts = self.target.whereabouts();
+        if self.labels.rows() == before {
+            return Err(DataError::new(format!("no row has a label {whereabouts}")));
+        }
+        notices.extend((unlabelled > 0).then(|| format!("left out: {unlabelled} row(s) with no label {whereabouts}")));
+        notices.extend(self.target.end_file()?);
+        notices.extend(self.group.as_ref().and_then(Marker::shared_groups));
+        self.dictionaries.iter_mut().for_each(Dictionary::end_file);
+        if header.separator.is_some() {
+            self.doubtful |=
+                self.dictionaries.iter().flat_map(|words| &words.values).any(|word| number::spelling(word).is_some());
+        }
+        let all = header.notices.iter().chain(&header.doubts).cloned().chain(notices).chain(decoder.notices());
+        self.notices
+            .extend(all.map(|notice| if before > 0 { format!("{}: {notice}", path.display()) } else { notice }));
+        Ok(())
+    }
+
+    pub fn finish(mut self) -> Result<Loaded, DataError> {
+        let (rows, [_, valid_from, test_from]) = (self.labels.rows(), self.starts);
+        if self.dictionaries.is_empty() {
+            let advice = "if the file has more columns, name their `separator` (--separator)";
+            return Err(DataError::new(format!("no column is left to predict from; {advice}")));
+        }
+        let (target, classes) = self.target.finish(rows, &mut self.notices)?;
+        let attributes = self.predictors.into_iter().zip(self.dictionaries).map(|(predictor, words)| Attribute {
+            name: predictor.key.name,
+            values: (predictor.kind == Some(ColumnType::Nominal)).then_some(words.values),
+        });
+        let schema = Schema {
+            attributes: attributes.collect(),
+            target_name: target,
+            classes,
+            missing: self.options.missing.clone(),
+        };
+        let groups = self.group.map(|marker| marker.into_groups(rows));
+        let folds = self.fold.and_then(|marker| marker.into_folds(rows));
+        let partition = Partition { groups, folds, valid_from, test_from };
+        self.cells.shrink_to_fit();
+        let cells = Array2::from_shape_vec((rows, schema.attributes.len()), self.cells).expect("whole rows were read");
+        let mut dataset = Dataset { schema, cells, labels: self.labels, partition };
+        dataset.canonicalise();
+        self.notices.extend(dataset.oddities());
+        if let Some(from) = test_from {
+            self.notices.extend(dataset.unseen_by(&dataset.training(&Vec::from_iter(0..from)).schema));
+        }
+        Ok(Loaded { dataset, notices: self.notices })
+    }
+}

@@ -1,0 +1,23 @@
+//! What every way of writing a target has in common.
+
+use super::layout::Finder;
+use super::markers::Part;
+use super::table::{Header, Record};
+use crate::{Classes, DataError};
+
+/// Reads what is to be predicted, over all files of a dataset.
+pub(super) trait TargetReader {
+    fn begin_file(&mut self, header: &Header, finder: &Finder, part: Part) -> Result<(), DataError>;
+
+    /// Adds a row's classes to `labels`. Returns `false` if they are not known.
+    fn read(&mut self, record: &Record, labels: &mut Vec<u32>) -> Result<bool, DataError>;
+
+    /// Completes "rows with no label".
+    fn whereabouts(&self) -> String;
+
+    /// Returns notices of the file that has ended.
+    fn end_file(&mut self) -> Result<Vec<String>, DataError>;
+
+    /// The target's name and its classes.
+    fn finish(self: Box<Self>, rows: usize, notices: &mut Vec<String>) -> Result<(String, Classes), DataError>;
+}
