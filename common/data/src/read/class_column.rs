@@ -14,14 +14,23 @@ pub(super) struct ClassColumn {
     /// Whether the file, the user or a model has said that it is nominal.
     is_declared: bool,
     dictionary: Dictionary,
-    /// The current file's column, and its reader.
-    file: Option<(usize, Coder)>,
+    is_for_model: bool,
+    file: Option<InFile>,
+}
+
+struct InFile {
+    column: usize,
+    coder: Coder,
+    part: Part,
+    /// How many classes the earlier files or the model have, and whether this file has one of them.
+    earlier: usize,
+    has_earlier: bool,
 }
 
 impl ClassColumn {
     pub fn new(key: Key, is_declared: bool, model: Option<&Schema>) -> Self {
         let dictionary = Dictionary::open(model.map_or(&[], Schema::class_names));
-        Self { key, is_declared: is_declared || model.is_some(), dictionary, file: None }
+        Self { key, is_declared: is_declared || model.is_some(), dictionary, is_for_model: model.is_some(), file: None }
     }
 
     /// If a class looks like several labels, a sentence on how to have them read so.
@@ -33,32 +42,49 @@ impl ClassColumn {
 }
 
 impl TargetReader for ClassColumn {
-    fn begin_file(&mut self, header: &Header, finder: &Finder, _: Part) -> Result<(), DataError> {
+    fn begin_file(&mut self, header: &Header, finder: &Finder, part: Part) -> Result<(), DataError> {
         let column = finder.find(&self.key)?;
-        self.file = Some((column, Coder::new(header, column, limits::FLAT_CLASSES)));
+        let (coder, earlier) = (Coder::new(header, column, limits::FLAT_CLASSES), self.dictionary.values.len());
+        self.file = Some(InFile { column, coder, part, earlier, has_earlier: false });
         Ok(())
     }
 
     fn read(&mut self, record: &Record, labels: &mut Vec<u32>) -> Result<bool, DataError> {
-        let (column, coder) = self.file.as_mut().expect("a file has begun");
-        if record.cell(*column).contains('\n') {
+        let file = self.file.as_mut().expect("a file has begun");
+        if record.cell(file.column).contains('\n') {
             return Err(DataError::at(record.line, "the label runs over several lines; is a quote not closed?"));
         }
-        labels.extend(
-            coder.code(record, &mut self.dictionary).map_err(|error| error.with_doubts(self.joined().as_slice()))?,
-        );
+        let class = file.coder.code(record, &mut self.dictionary);
+        file.has_earlier |= matches!(class, Ok(Some(class)) if (class as usize) < file.earlier);
+        labels.extend(class.map_err(|error| error.with_doubts(self.joined().as_slice()))?);
         Ok(!labels.is_empty())
     }
 
     fn whereabouts(&self) -> String {
-        let word = self.file.as_ref().and_then(|(_, coder)| coder.taken_for_missing.as_deref());
+        let word = self.file.as_ref().and_then(|file| file.coder.taken_for_missing.as_deref());
         let why = word.map(|word| format!(", where {} is read as missing; {KEEP_WORD}", quote(word)));
         format!("in {}{}", quote(&self.key.name), why.unwrap_or_default())
     }
 
     fn end_file(&mut self) -> Result<Vec<String>, DataError> {
         self.dictionary.end_file();
-        Ok(Vec::new())
+        let Some(InFile { part, earlier: earlier @ 1.., has_earlier: false, .. }) = self.file else {
+            return Ok(Vec::new());
+        };
+        let (known, own) = self.dictionary.values.split_at(earlier);
+        let likeness = |name: &&String| strsim::normalized_levenshtein(&bare(name), &bare(&own[0]));
+        let nearest = known.iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b))).expect("a class is known");
+        let whose = if self.is_for_model { "the model has" } else { "the files before it have" };
+        let cause = format!(
+            "none of its labels is a training label: it has {}, and {whose} {}",
+            quote(&own[0]),
+            quote(nearest)
+        );
+        // A model may well be tried on a few rows of a new class.
+        if part == Part::Test || self.is_for_model && likeness(&nearest) == 1.0 {
+            return Err(DataError::new(format!("{cause}; no prediction could be right")));
+        }
+        Ok(Vec::from_iter((!self.is_for_model).then(|| format!("{cause}; they are kept apart"))))
     }
 
     fn finish(self: Box<Self>, rows: usize, notices: &mut Vec<String>) -> Result<(String, Classes), DataError> {
@@ -69,6 +95,11 @@ impl TargetReader for ClassColumn {
         notices.extend(joined);
         Ok((name, Classes { names, hierarchy: None }))
     }
+}
+
+/// A name without its letter case and its punctuation.
+fn bare(name: &str) -> String {
+    name.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).take(100).collect()
 }
 
 /// Refuses a target that was not declared nominal, and whose values do not look like classes.

@@ -4,6 +4,7 @@ mod arff;
 mod dialects;
 mod formats;
 mod obo;
+mod targets;
 mod values;
 mod workbooks;
 

@@ -1,0 +1,18 @@
+//! Targets: classes across files, terms of a hierarchy, and columns of labels.
+
+use eciton_data::read::{Input, Options, Source, load, load_for};
+
+#[test]
+fn a_file_that_shares_no_label_is_refused_as_a_test_and_noticed_otherwise() {
+    let file = |labels: [&str; 2]| Input::memory("file", format!("x,c\n1,{}\n2,{}\n", labels[0], labels[1]));
+    let (train, dotted) = (Source::file(file(["<=50K", "rich"]), Options::default()), file(["<=50K.", "rich."]));
+    let both = "it has `<=50K.`, and the files before it have `<=50K`";
+    assert!(load(&Source { test: vec![dotted.clone()], ..train.clone() }).unwrap_err().cause.contains(both));
+    assert!(load(&Source { valid: vec![dotted.clone()], ..train.clone() }).unwrap().notices[0].contains(both));
+    assert!(load(&Source { test: vec![file(["rich", "new"])], ..train.clone() }).is_ok());
+
+    let model = load(&train).unwrap().dataset.schema;
+    let evaluate = |input| load_for(&model, &Source::file(input, Options::default()));
+    assert!(evaluate(dotted).unwrap_err().cause.contains("the model has `<=50K`"));
+    assert!(evaluate(file(["new", "newer"])).is_ok());
+}
