@@ -1,5 +1,9 @@
 //! A target column whose cells name some classes of a hierarchy.
 
+use std::hash::{DefaultHasher, Hash, Hasher};
+
+use rustc_hash::FxHashMap;
+
 use super::layout::{Finder, Key};
 use super::markers::Part;
 use super::missing::Missing;
@@ -15,17 +19,41 @@ pub(super) struct TermColumn {
     /// Of the current file.
     column: usize,
     missing: Missing,
+    /// `None` once the file has shown that it lists several terms in a row.
+    repeats: Option<Repeats>,
+}
+
+/// Counts the rows that differ from an earlier one only in their term.
+#[derive(Default)]
+struct Repeats {
+    first_terms: FxHashMap<u64, u32>,
+    count: usize,
+}
+
+impl Repeats {
+    fn add(&mut self, record: &Record, column: usize, term: u32) {
+        let mut others = DefaultHasher::new();
+        record.cells().enumerate().filter(|&(at, _)| at != column).for_each(|(_, cell)| cell.hash(&mut others));
+        self.count += usize::from(*self.first_terms.entry(others.finish()).or_insert(term) != term);
+    }
+
+    fn notice(self) -> Option<String> {
+        let cause = "repeat an earlier row with another label, as in a file of `annotations` with a line for each term";
+        let advice = "each is learnt as a row of its own, so join a row's labels by `@`";
+        (self.count > 0).then(|| format!("{} row(s) {cause}; {advice}", self.count))
+    }
 }
 
 impl TermColumn {
     pub fn new(key: Key, terms: Terms) -> Self {
-        Self { key, terms, column: 0, missing: Missing::default() }
+        Self { key, terms, column: 0, missing: Missing::default(), repeats: None }
     }
 }
 
 impl TargetReader for TermColumn {
     fn begin_file(&mut self, header: &Header, finder: &Finder, _: Part) -> Result<(), DataError> {
         (self.column, self.missing) = (finder.find(&self.key)?, header.missing);
+        self.repeats = header.separator.map(|_| Repeats::default());
         Ok(())
     }
 
@@ -35,6 +63,11 @@ impl TargetReader for TermColumn {
             return Ok(false);
         }
         let named = self.terms.read(cell, labels).map_err(|cause| DataError::at(record.line, cause))?;
+        match (&mut self.repeats, labels.last()) {
+            (Some(repeats), Some(&term)) if named == 1 => repeats.add(record, self.column, term),
+            (_, Some(_)) => self.repeats = None,
+            (_, None) => {}
+        }
         Ok(named > 0)
     }
 
@@ -43,7 +76,7 @@ impl TargetReader for TermColumn {
     }
 
     fn end_file(&mut self) -> Result<Vec<String>, DataError> {
-        Ok(self.terms.take_notices())
+        Ok(self.terms.take_notices().into_iter().chain(self.repeats.take().and_then(Repeats::notice)).collect())
     }
 
     fn finish(self: Box<Self>, _: usize, _: &mut Vec<String>) -> Result<(String, Classes), DataError> {

@@ -2,6 +2,8 @@
 
 use eciton_data::read::{Input, Options, Source, load, load_for};
 
+use crate::read;
+
 #[test]
 fn a_file_that_shares_no_label_is_refused_as_a_test_and_noticed_otherwise() {
     let file = |labels: [&str; 2]| Input::memory("file", format!("x,c\n1,{}\n2,{}\n", labels[0], labels[1]));
@@ -15,4 +17,16 @@ fn a_file_that_shares_no_label_is_refused_as_a_test_and_noticed_otherwise() {
     let evaluate = |input| load_for(&model, &Source::file(input, Options::default()));
     assert!(evaluate(dotted).unwrap_err().cause.contains("the model has `<=50K`"));
     assert!(evaluate(file(["new", "newer"])).is_ok());
+}
+
+#[test]
+fn a_line_for_each_term_gets_a_notice() {
+    let options = Options {
+        hierarchy: Some(Input::memory("edges", "a,b\na,c\n")),
+        ignore: vec!["gene".into()],
+        ..Options::default()
+    };
+    let notices = |rows: &str| read(format!("gene,x,term\n{rows}"), options.clone()).unwrap().notices.concat();
+    assert!(notices("g,1,b\nh,2,b\ng,1,c\ng,1,b\n").starts_with("1 row(s) repeat an earlier row with another label"));
+    assert_eq!(notices("g,1,b\nh,1,c\n") + &notices("g,1,b\ng,1,c\nh,2,b@c\n"), "");
 }
