@@ -84,6 +84,23 @@ impl Dataset {
         Self::of(table, Truth::hierarchy(target, edges, classes).map_err(Error::new)?)
     }
 
+    /// A table with a set of labels for each row. Each label has its name, and for each row whether that has it.
+    ///
+    /// ```
+    /// use eciton::{Dataset, Table};
+    ///
+    /// let table = Table::new().numeric("tempo", [70.0, 140.0, 95.0]);
+    /// let dataset = Dataset::multi_label(&table, [("calm", [true, false, false]), ("loud", [true, true, false])])?;
+    /// assert_eq!(dataset.rows(), 3);
+    /// # Ok::<(), eciton::Error>(())
+    /// ```
+    pub fn multi_label(
+        table: &Table,
+        labels: impl IntoIterator<Item = (impl Display, impl IntoIterator<Item = bool>)>,
+    ) -> Result<Self, Error> {
+        Self::of(table, Truth::labels(labels).map_err(Error::new)?)
+    }
+
     fn of(table: &Table, truth: Truth) -> Result<Self, Error> {
         let Loaded { dataset, notices } = read::load_table(table, truth).map_err(Error::new)?;
         Ok(Self { data: dataset.into(), notices, source: None })

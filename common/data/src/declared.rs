@@ -6,15 +6,31 @@ use std::rc::Rc;
 use crate::error::quote;
 use crate::{Classes, DataError, Hierarchy, limits};
 
+/// The name of a target that is several columns.
+pub(crate) const LABELS: &str = "labels";
+
 /// A hierarchy as it is declared, in any order.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Declared {
     parents: BTreeMap<String, BTreeSet<String>>,
     titles: BTreeMap<String, String>,
     pub ontology: bool,
+    columns: bool,
 }
 
 impl Declared {
+    /// Classes that each have a 0/1 column, from each one's parent and name.
+    pub fn of_columns<'a>(labels: impl Iterator<Item = (Option<&'a str>, &'a str)>) -> Result<Classes, DataError> {
+        let mut declared = Self { columns: true, ..Self::default() };
+        for (parent, name) in labels {
+            if declared.parents.contains_key(name) {
+                return Err(DataError::new(format!("the label {} is named twice", quote(name))));
+            }
+            declared.class(name)?.extend(parent.map(String::from));
+        }
+        if declared.parents.is_empty() { Err(DataError::new("no label is named")) } else { declared.build() }
+    }
+
     pub fn class(&mut self, name: &str) -> Result<&mut BTreeSet<String>, DataError> {
         if self.parents.len() >= limits::CLASSES && !self.parents.contains_key(name) {
             return Err(DataError::new(format!("the hierarchy has more than {} classes, the limit", limits::CLASSES)));
@@ -101,7 +117,12 @@ impl Declared {
         let numbered = |&class: &usize| parents[class].iter().map(|&parent| numbers[parent]).collect();
         let title = |&class: &usize| self.titles.get(names[class]).cloned().unwrap_or_default();
         let titles = if self.titles.is_empty() { Vec::new() } else { order.iter().map(title).collect() };
-        let hierarchy = Hierarchy { parents: order.iter().map(numbered).collect(), titles, ontology: self.ontology };
+        let hierarchy = Hierarchy {
+            parents: order.iter().map(numbered).collect(),
+            titles,
+            ontology: self.ontology,
+            columns: self.columns,
+        };
         Ok(Classes { names: order.iter().map(|&class| names[class].clone()).collect(), hierarchy: Some(hierarchy) })
     }
 }

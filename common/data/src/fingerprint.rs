@@ -59,7 +59,7 @@ impl Hasher {
         self.text(target)?;
         let Classes { names, hierarchy } = classes;
         self.texts(names)?;
-        self.optional(hierarchy, |hasher, Hierarchy { parents, titles, ontology }| {
+        self.optional(hierarchy, |hasher, Hierarchy { parents, titles, ontology, columns: _ }| {
             hasher.list(parents, |hasher, parents| hasher.wholes(parents))?;
             hasher.texts(titles)?;
             hasher.whole(usize::from(*ontology))
@@ -86,6 +86,9 @@ impl Hasher {
         if let Some(words) = &schema.missing {
             self.text("missing")?;
             self.texts(words)?;
+        }
+        if schema.classes.are_columns() {
+            self.text("columns")?;
         }
         self.0.flush()
     }

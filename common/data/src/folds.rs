@@ -34,13 +34,13 @@ pub fn hold_out(dataset: &Dataset, share: f64, seed: Seed) -> (Vec<u32>, Vec<u32
     (0..dataset.rows() as u32).partition(|&row| !held[row as usize])
 }
 
-/// A flat row's class; for a hierarchical row, the rarest of its top classes.
+/// A flat row's class; for any other, the rarest of its top classes. Rows with no label are a stratum of their own.
 fn strata(dataset: &Dataset) -> Vec<u32> {
     let classes = &dataset.schema.classes;
     let counts = dataset.labels.counts(classes.names.len());
     let is_top = |class: &&u32| classes.parents(**class as usize).is_empty();
     let stratum = |row| dataset.labels.of(row).iter().take_while(is_top).min_by_key(|&&class| counts[class as usize]);
-    (0..dataset.rows()).map(|row| stratum(row).copied().unwrap_or(0)).collect()
+    (0..dataset.rows()).map(|row| stratum(row).copied().unwrap_or(counts.len() as u32)).collect()
 }
 
 /// All rows, stratum by stratum, shuffled within each.

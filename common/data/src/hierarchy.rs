@@ -1,14 +1,15 @@
 //! Class hierarchies: trees and directed acyclic graphs under an unnamed root.
 
-use serde::{Deserialize, Serialize};
+use serde::ser::SerializeStruct;
+use serde::{Deserialize, Serialize, Serializer};
 
-use crate::{Classes, Labels};
+use crate::{Classes, Labels, Target};
 
 /// The three roots of the Gene Ontology, which every annotated gene has.
 const GO_ROOTS: [&str; 3] = ["GO0003674", "GO0005575", "GO0008150"];
 
 /// Classes are numbered so that parents come first.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
 pub struct Hierarchy {
     /// Each class's parents; none for a top class.
     pub(crate) parents: Vec<Vec<u32>>,
@@ -16,6 +17,24 @@ pub struct Hierarchy {
     pub(crate) titles: Vec<String>,
     /// A whole ontology, of which a dataset keeps only the classes that its rows have.
     pub(crate) ontology: bool,
+    /// Whether a file has a 0/1 column for each class. With no parents, the classes are then a set of labels.
+    #[serde(default)]
+    pub(crate) columns: bool,
+}
+
+/// In JSON, a field that is not in use is left out, so that the model file keeps its version.
+impl Serialize for Hierarchy {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let is_whole = self.columns || !serializer.is_human_readable();
+        let mut out = serializer.serialize_struct("Hierarchy", 3 + usize::from(is_whole))?;
+        out.serialize_field("parents", &self.parents)?;
+        out.serialize_field("titles", &self.titles)?;
+        out.serialize_field("ontology", &self.ontology)?;
+        if is_whole {
+            out.serialize_field("columns", &self.columns)?;
+        }
+        out.end()
+    }
 }
 
 impl Hierarchy {
@@ -78,7 +97,7 @@ impl Classes {
     /// Whether a class is one of the three roots of the Gene Ontology.
     pub fn is_go_root(&self, class: usize) -> bool {
         let name = self.names[class].replace([':', '_'], "");
-        self.hierarchy.is_some() && GO_ROOTS.contains(&name.as_str())
+        GO_ROOTS.contains(&name.as_str()) && self.target() == Target::Hierarchy
     }
 
     /// Drops the terms of an ontology that no row has.

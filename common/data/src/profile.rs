@@ -6,7 +6,7 @@ use ndarray::Axis;
 use serde::Serialize;
 
 use crate::error::quote;
-use crate::{Dataset, Schema};
+use crate::{Dataset, Schema, Target};
 
 #[derive(Debug, Serialize)]
 pub struct ColumnProfile {
@@ -26,7 +26,7 @@ pub struct Profile {
     pub classes: usize,
     pub missing: usize,
     pub target: String,
-    /// `flat`, `tree` or `dag`.
+    /// `flat`, `labels`, `tree` or `dag`.
     pub structure: &'static str,
     pub depth: usize,
     pub labels_per_row: f64,
@@ -68,7 +68,12 @@ impl Dataset {
             classes: classes.names.len(),
             missing: columns.iter().map(|column| column.missing).sum(),
             target: self.schema.target_name.clone(),
-            structure: hierarchy.map_or("flat", |hierarchy| if hierarchy.is_tree() { "tree" } else { "dag" }),
+            structure: match hierarchy {
+                None => "flat",
+                Some(_) if classes.target() == Target::Labels => "labels",
+                Some(hierarchy) if hierarchy.is_tree() => "tree",
+                Some(_) => "dag",
+            },
             depth: hierarchy.map_or(1, crate::Hierarchy::depth),
             labels_per_row: self.labels.all().len() as f64 / self.rows() as f64,
             balance: tops.map(|class| (classes.names[class].clone(), counts[class])).collect(),

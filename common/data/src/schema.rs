@@ -19,12 +19,22 @@ pub struct Attribute {
 pub struct Classes {
     /// Sorted; in a hierarchy by depth first, so that parents come before their children.
     pub names: Vec<String>,
+    /// `None` for one class a row. A set of labels is a hierarchy with only top classes.
     pub hierarchy: Option<Hierarchy>,
 }
 
 impl Classes {
     pub fn target(&self) -> Target {
-        if self.hierarchy.is_some() { Target::Hierarchy } else { Target::Class }
+        match &self.hierarchy {
+            None => Target::Class,
+            Some(Hierarchy { columns: true, parents, .. }) if parents.iter().all(Vec::is_empty) => Target::Labels,
+            Some(_) => Target::Hierarchy,
+        }
+    }
+
+    /// Whether a file has a 0/1 column for each class.
+    pub(crate) fn are_columns(&self) -> bool {
+        self.hierarchy.as_ref().is_some_and(|hierarchy| hierarchy.columns)
     }
 
     /// None for a top class, or where there is no hierarchy.
@@ -99,7 +109,7 @@ impl Schema {
     /// The lowest version of the model file that holds it.
     #[doc(hidden)]
     pub fn file_version(&self) -> u32 {
-        if self.missing.is_some() { 3 } else { 1 }
+        if self.missing.is_some() || self.classes.are_columns() { 3 } else { 1 }
     }
 
     /// Checks a schema that did not come from a reader.

@@ -11,6 +11,8 @@ pub enum Target {
     Class,
     /// Any number of the classes of a hierarchy. A row that has a class has its ancestors too.
     Hierarchy,
+    /// Any number of some labels, or none.
+    Labels,
 }
 
 impl Target {
@@ -18,7 +20,7 @@ impl Target {
     pub fn has_one_class(self) -> bool {
         match self {
             Self::Class => true,
-            Self::Hierarchy => false,
+            Self::Hierarchy | Self::Labels => false,
         }
     }
 }
@@ -28,24 +30,47 @@ impl fmt::Display for Target {
         out.write_str(match self {
             Self::Class => "one class a row",
             Self::Hierarchy => "a hierarchy of classes",
+            Self::Labels => "a set of labels",
         })
     }
 }
 
-/// Stored plans and checkpoints hold a target as a flag that is set for a hierarchy.
+/// Stored plans hold a target as a flag that is set for a hierarchy, or else as a word. Checkpoints hold a byte.
 pub(crate) mod as_flag {
-    use serde::{Deserialize, Deserializer, Serializer};
+    use serde::de::Error;
+    use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
     use super::Target;
 
+    const BYTES: [Target; 3] = [Target::Class, Target::Hierarchy, Target::Labels];
+    const LABELS: &str = "labels";
+
+    #[derive(Serialize, Deserialize)]
+    #[serde(untagged)]
+    enum Json {
+        Flag(bool),
+        Word(String),
+    }
+
     pub fn serialize<S: Serializer>(target: &Target, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.serialize_bool(match target {
-            Target::Class => false,
-            Target::Hierarchy => true,
-        })
+        match target {
+            _ if !serializer.is_human_readable() => {
+                serializer.serialize_u8(BYTES.iter().position(|other| other == target).expect("all are listed") as u8)
+            }
+            Target::Class | Target::Hierarchy => Json::Flag(*target == Target::Hierarchy).serialize(serializer),
+            Target::Labels => Json::Word(LABELS.into()).serialize(serializer),
+        }
     }
 
     pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Target, D::Error> {
-        Ok(if bool::deserialize(deserializer)? { Target::Hierarchy } else { Target::Class })
+        let target = if deserializer.is_human_readable() {
+            match Json::deserialize(deserializer)? {
+                Json::Flag(is_hierarchy) => Some(if is_hierarchy { Target::Hierarchy } else { Target::Class }),
+                Json::Word(word) => (word == LABELS).then_some(Target::Labels),
+            }
+        } else {
+            BYTES.get(usize::from(u8::deserialize(deserializer)?)).copied()
+        };
+        target.ok_or_else(|| D::Error::custom("an unknown target; a newer Eciton reads it"))
     }
 }

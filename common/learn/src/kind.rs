@@ -52,10 +52,12 @@ impl<L: Learner> Kind<L> {
         Self { about, defaults, presets: Vec::new(), fixed: Vec::new(), is_pinned: false }
     }
 
-    /// Says which targets it takes. Other data is refused before any work.
+    /// Says which targets it takes. Other data is refused before any work. With a hierarchy it takes a set of labels too,
+    /// which is one with only top classes.
     #[must_use]
     pub fn targets(mut self, targets: &[Target]) -> Self {
-        self.about.targets = targets.to_vec();
+        let implied = targets.contains(&Target::Hierarchy) && !targets.contains(&Target::Labels);
+        self.about.targets = targets.iter().copied().chain(implied.then_some(Target::Labels)).collect();
         self
     }
 

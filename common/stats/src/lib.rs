@@ -4,6 +4,7 @@ mod comparison;
 pub mod distribution;
 pub mod flat;
 pub mod hierarchical;
+mod label_sets;
 mod metric;
 mod precision_recall;
 mod race;

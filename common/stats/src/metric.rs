@@ -9,7 +9,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::flat::FlatScores;
 use crate::hierarchical::HierarchicalScores;
-use crate::{Scores, flat, hierarchical};
+use crate::label_sets::SetScores;
+use crate::{Scores, flat, hierarchical, label_sets};
 
 #[derive(Clone, Copy, PartialEq)]
 enum Better {
@@ -21,25 +22,31 @@ enum Better {
 #[derive(Clone, Copy)]
 enum Source {
     Flat(fn(&FlatScores) -> Option<f64>),
+    /// An area under a precision-recall curve, wherever a row can have several classes.
+    Area(fn(&HierarchicalScores) -> f64),
     Hierarchical(fn(&HierarchicalScores) -> f64),
+    Sets(fn(&SetScores) -> f64),
     /// A model's size, or the length of its search.
     Count,
 }
 
 /// In the order in which they are shown. A kind may add counts with other names.
-const METRICS: [(&str, Better, Source); 16] = [
+const METRICS: [(&str, Better, Source); 19] = [
     ("accuracy", Better::Higher, Source::Flat(|scores| Some(scores.accuracy))),
     ("balanced_accuracy", Better::Higher, Source::Flat(|scores| Some(scores.balanced_accuracy))),
     ("macro_f1", Better::Higher, Source::Flat(|scores| Some(scores.macro_f1))),
     // Adding zero turns the -0 of a perfect model into 0.
     ("log_loss", Better::Lower, Source::Flat(|scores| Some(scores.log_loss + 0.0))),
     ("roc_auc", Better::Higher, Source::Flat(|scores| scores.roc_auc)),
-    ("auprc", Better::Higher, Source::Hierarchical(|scores| scores.auprc)),
-    ("average_precision", Better::Higher, Source::Hierarchical(|scores| scores.average_precision)),
-    ("auprc_clus", Better::Higher, Source::Hierarchical(|scores| scores.auprc_clus)),
-    ("auprc_macro", Better::Higher, Source::Hierarchical(|scores| scores.auprc_macro)),
-    ("auprc_weighted", Better::Higher, Source::Hierarchical(|scores| scores.auprc_weighted)),
+    ("auprc", Better::Higher, Source::Area(|scores| scores.auprc)),
+    ("average_precision", Better::Higher, Source::Area(|scores| scores.average_precision)),
+    ("auprc_clus", Better::Higher, Source::Area(|scores| scores.auprc_clus)),
+    ("auprc_macro", Better::Higher, Source::Area(|scores| scores.auprc_macro)),
+    ("auprc_weighted", Better::Higher, Source::Area(|scores| scores.auprc_weighted)),
     ("hierarchical_f", Better::Higher, Source::Hierarchical(|scores| scores.f)),
+    ("hamming_loss", Better::Lower, Source::Sets(|scores| scores.hamming_loss)),
+    ("subset_accuracy", Better::Higher, Source::Sets(|scores| scores.subset_accuracy)),
+    ("micro_f1", Better::Higher, Source::Sets(|scores| scores.micro_f1)),
     ("connections", Better::Lower, Source::Count),
     ("rules", Better::Lower, Source::Count),
     ("terms", Better::Lower, Source::Count),
@@ -48,7 +55,8 @@ const METRICS: [(&str, Better, Source); 16] = [
 ];
 
 /// The metric that a study ranks by, unless it names another.
-const MAIN: [(Target, &str); 2] = [(Target::Class, "accuracy"), (Target::Hierarchy, "auprc")];
+const MAIN: [(Target, &str); 3] =
+    [(Target::Class, "accuracy"), (Target::Hierarchy, "auprc"), (Target::Labels, "auprc")];
 
 /// A score of predictions, or a count such as a model's size. Any name that is no score's is a count's.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -93,7 +101,9 @@ impl Metric {
     pub fn applies_to(&self, target: Target) -> bool {
         match self.source() {
             Source::Flat(_) => target.has_one_class(),
-            Source::Hierarchical(_) => !target.has_one_class(),
+            Source::Area(_) => !target.has_one_class(),
+            Source::Hierarchical(_) => target == Target::Hierarchy,
+            Source::Sets(_) => target == Target::Labels,
             Source::Count => true,
         }
     }
@@ -130,11 +140,13 @@ impl Scored {
     /// `labels` gives each row's true classes. The roots of the Gene Ontology count only with `go_roots`.
     pub fn new<'a>(
         scores: &Scores,
-        labels: impl Iterator<Item = &'a [u32]>,
+        labels: impl Iterator<Item = &'a [u32]> + Clone,
         classes: &Classes,
         go_roots: bool,
     ) -> Self {
-        let (flat, hierarchical) = if classes.target().has_one_class() {
+        let target = classes.target();
+        let sets = (target == Target::Labels).then(|| label_sets::score(scores, labels.clone()));
+        let (flat, hierarchical) = if target.has_one_class() {
             (Some(flat::score(scores, &Vec::from_iter(labels.map(|classes| classes[0])))), None)
         } else {
             let counted = Vec::from_iter((0..classes.names.len()).map(|class| go_roots || !classes.is_go_root(class)));
@@ -142,10 +154,14 @@ impl Scored {
         };
         let value = |metric: &Metric| match metric.source() {
             Source::Flat(pick) => flat.as_ref().and_then(pick),
-            Source::Hierarchical(pick) => hierarchical.as_ref().map(pick),
+            Source::Area(pick) | Source::Hierarchical(pick) => hierarchical.as_ref().map(pick),
+            Source::Sets(pick) => sets.as_ref().map(pick),
             Source::Count => None,
         };
-        let metrics = Metric::known().filter_map(|metric| value(&metric).map(|value| (metric, value))).collect();
+        let metrics = Metric::known()
+            .filter(|metric| metric.applies_to(target))
+            .filter_map(|metric| value(&metric).map(|value| (metric, value)))
+            .collect();
         Self { metrics, curve: hierarchical.map(|scores| scores.curve).unwrap_or_default() }
     }
 }
@@ -162,9 +178,9 @@ mod tests {
     }
 
     #[test]
-    fn a_main_metric_scores_its_own_target_and_no_other() {
+    fn a_main_metric_scores_one_class_a_row_or_several() {
         for ((own, name), (other, _)) in MAIN.into_iter().flat_map(|main| MAIN.map(|other| (main, other))) {
-            assert_eq!(Metric::named(name).applies_to(other), own == other, "{name}");
+            assert_eq!(Metric::named(name).applies_to(other), own.has_one_class() == other.has_one_class(), "{name}");
         }
     }
 }

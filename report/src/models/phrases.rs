@@ -1,6 +1,6 @@
 //! Conditions and predictions in words.
 
-use eciton_data::{Classes, Schema};
+use eciton_data::{Classes, Schema, Target};
 use eciton_learn::description::{Condition, Node, Prediction, Rule};
 use eciton_stats::most_likely;
 
@@ -18,13 +18,13 @@ fn most_specific(shares: &[f64], classes: &Classes, threshold: f64) -> Vec<usize
 }
 
 /// The likeliest class. In a hierarchy: the most specific of those with at least a half, or of the likeliest if none
-/// has, joined by `@`.
+/// has, joined by `@`. Of a set of labels: those with at least a half, which may be none.
 pub fn predicted(shares: &[f64], classes: &Classes) -> String {
     let best = most_likely(shares);
-    let chosen = if classes.target().has_one_class() {
-        vec![best]
-    } else {
-        most_specific(shares, classes, shares[best].min(0.5))
+    let chosen = match classes.target() {
+        Target::Class => vec![best],
+        Target::Labels => most_specific(shares, classes, 0.5),
+        _ => most_specific(shares, classes, shares[best].min(0.5)),
     };
     chosen.into_iter().map(|class| &*classes.names[class]).collect::<Vec<_>>().join("@")
 }
@@ -41,6 +41,9 @@ pub(super) fn consequent(shares: &[f64], classes: &Classes) -> String {
         chosen = most_specific(shares, classes, ranked.get(2).or(ranked.last()).map_or(0.5, |third| third.min(0.5)));
         chosen
             .sort_by(|&a, &b| classes.is_go_root(a).cmp(&classes.is_go_root(b)).then(shares[b].total_cmp(&shares[a])));
+    }
+    if chosen.is_empty() {
+        return "no label".into();
     }
     let named =
         chosen.iter().take(CLASSES_SHOWN).map(|&class| format!("{} ({:.2})", classes.describe(class), shares[class]));

@@ -76,6 +76,7 @@ fn describe(profile: &Profile) -> String {
     text += &columns([header].into_iter().chain(profile.columns.iter().map(line)), 3);
     text += &match *structure {
         "flat" => format!("\nThe target `{target}` has {classes} classes:\n"),
+        "labels" => format!("\nThe target is a set of {classes} labels, with {labels_per_row:.1} a row:\n"),
         _ => format!(
             "\nThe target `{target}` is a {structure} of {classes} classes, {depth} deep, with {labels_per_row:.1} a row. At the top:\n"
         ),

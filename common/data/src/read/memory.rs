@@ -1,5 +1,6 @@
 //! Datasets from a program's memory. They equal those of a file with the same values.
 
+use std::collections::BTreeMap;
 use std::fmt::Display;
 
 use ndarray::{Array2, ArrayView2, Axis};
@@ -8,7 +9,7 @@ use super::builder::Loaded;
 use super::layout::{Finder, Layout};
 use super::nominal::{Dictionary, canonical};
 use super::table::{Column, Declaration, Header, composed};
-use crate::declared::Declared;
+use crate::declared::{Declared, LABELS};
 use crate::error::quote;
 use crate::{Attribute, Classes, DataError, Dataset, Labels, Partition, Schema, limits};
 
@@ -114,6 +115,29 @@ impl Truth {
         }
         let labels = labels(codes.into_iter().map(|code| Ok(Vec::from_iter(code))))?;
         Ok(Self { name: tidy(name), classes: Classes { names, hierarchy: None }, labels })
+    }
+
+    /// For each label, its name and whether each row has it.
+    pub fn labels(
+        columns: impl IntoIterator<Item = (impl Display, impl IntoIterator<Item = bool>)>,
+    ) -> Result<Self, DataError> {
+        let columns =
+            Vec::from_iter(columns.into_iter().map(|(name, cells)| (tidy(&name.to_string()), Vec::from_iter(cells))));
+        let classes = Declared::of_columns(columns.iter().map(|(name, _)| (None, &**name)))?;
+        let by_name = BTreeMap::from_iter(columns);
+        let rows = by_name[&classes.names[0]].len();
+        if let Some((name, cells)) = by_name.iter().find(|(_, cells)| cells.len() != rows) {
+            return refuse(format!(
+                "the label {} has {} rows, and {} has {rows}",
+                quote(name),
+                cells.len(),
+                quote(&classes.names[0])
+            ));
+        }
+        let of_row = |row: usize| {
+            Vec::from_iter((0..).zip(by_name.values()).filter(|(_, cells)| cells[row]).map(|(class, _)| class))
+        };
+        Ok(Self { name: LABELS.into(), classes, labels: (0..rows).map(of_row).collect() })
     }
 
     /// Some classes of a hierarchy for each row.

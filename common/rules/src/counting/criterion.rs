@@ -1,6 +1,6 @@
 //! The impurity of a set of rows, from sums that can be updated a row at a time.
 
-use eciton_data::Dataset;
+use eciton_data::{Dataset, Size, Target};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -22,6 +22,11 @@ pub struct Sums {
     pub squares: i64,
 }
 
+/// What `class_weight` needs to have an effect on this data.
+pub fn class_weight_needs(size: &Size) -> Option<&'static str> {
+    (size.target != Target::Hierarchy).then_some("a hierarchy of classes")
+}
+
 pub struct Criterion {
     pub weights: Vec<i64>,
     /// What stands for 1 in fixed point.
@@ -31,12 +36,13 @@ pub struct Criterion {
 }
 
 impl Criterion {
-    /// A class of a hierarchy weighs `decay` times the mean of its parents. Flat classes all weigh 1.
+    /// A class of a hierarchy weighs `decay` times the mean of its parents. Any other weighs 1.
     pub fn new(impurity: Impurity, dataset: &Dataset, decay: f64) -> Self {
         let classes = &dataset.schema.classes;
         let weights = classes
             .hierarchy
             .as_ref()
+            .filter(|_| classes.target() == Target::Hierarchy)
             .map_or_else(|| vec![1.0; classes.names.len()], |hierarchy| hierarchy.weights(decay));
         Self::with_weights(impurity, &weights, dataset.rows(), dataset.labels.all().len())
     }

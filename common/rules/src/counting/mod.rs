@@ -15,7 +15,7 @@ use serde::{Deserialize, Serialize};
 
 pub(crate) use columns::{Columns, Cuts, Term};
 pub(crate) use counter::{Child, Counter, Request, Side, Vertex};
-pub(crate) use criterion::{Criterion, Impurity, Sums};
+pub(crate) use criterion::{Criterion, Impurity, Sums, class_weight_needs};
 pub(crate) use shard::open_shard;
 pub(crate) use splitter::Splitter;
 pub(crate) use sweep::Cut;

@@ -16,7 +16,8 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::counting::{
-    Columns, Counter, Counts, Criterion, Cuts, Impurity, Part, Request, Scope, Side, Table, Term, Vertex, open_shard,
+    Columns, Counter, Counts, Criterion, Cuts, Impurity, Part, Request, Scope, Side, Table, Term, Vertex,
+    class_weight_needs, open_shard,
 };
 use crate::model::{List, Rule, RuleList, Stored};
 use construction::{Candidate, Draft, Site, set_heuristic};
@@ -206,10 +207,11 @@ impl Learner for RuleLearner {
         }
     }
 
-    fn needs(&self, setting: &str, _: &Size) -> Option<&'static str> {
+    fn needs(&self, setting: &str, size: &Size) -> Option<&'static str> {
         let RuleSettings { colonies, quality, update, validation_stop, .. } = self.0;
         let uses_coverage = update == Update::Intensive || matches!(quality, Quality::Klosgen | Quality::Distance);
         match setting {
+            "class_weight" => class_weight_needs(size),
             "exchange_every" if colonies == 1 => Some("more than one of `colonies`"),
             "coverage_power" if !uses_coverage => {
                 Some("`quality` to be klosgen or distance, or `update` to be intensive")

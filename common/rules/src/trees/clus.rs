@@ -12,8 +12,8 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::grow::{Grown, Split, assemble, grow};
-use super::{Parts, TreeData, class_weight_needs};
-use crate::counting::{Counts, Criterion, Impurity, Splitter};
+use super::{Parts, TreeData};
+use crate::counting::{Counts, Criterion, Impurity, Splitter, class_weight_needs};
 use crate::covering::sweep_seconds;
 use crate::model::{ClassTree, Stored, Tree, Trees};
 

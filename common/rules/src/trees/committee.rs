@@ -7,8 +7,8 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::grow::{Split, assemble, grow};
-use super::{Parts, TreeData, class_weight_needs};
-use crate::counting::{Counts, Splitter};
+use super::{Parts, TreeData};
+use crate::counting::{Counts, Splitter, class_weight_needs};
 use crate::covering::sweep_seconds;
 use crate::model::{Committee, Forest, Stored, Tree};
 

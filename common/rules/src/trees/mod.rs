@@ -5,7 +5,7 @@ mod committee;
 mod grow;
 
 use eciton_colony::{Invalid, Seed, ensure};
-use eciton_data::{Dataset, Size};
+use eciton_data::Dataset;
 use eciton_learn::Phase;
 use serde::{Deserialize, Serialize};
 
@@ -34,11 +34,6 @@ impl TreeData {
             is_validation,
         }
     }
-}
-
-/// What `class_weight` needs to have an effect on this data.
-fn class_weight_needs(size: &Size) -> Option<&'static str> {
-    size.target.has_one_class().then_some("a hierarchy of classes")
 }
 
 /// The parts that are done. They come a batch at a time, so that a run can be paused, and spread over workers.
