@@ -5,7 +5,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use eciton_data::Schema;
-use eciton_data::read::{self, Loaded, Options, Source, Table, Truth};
+use eciton_data::read::{self, LabelNames, Loaded, Options, Source, Table, Truth};
 
 use crate::error::Error;
 
@@ -18,6 +18,27 @@ impl Reader {
     #[must_use]
     pub fn target(mut self, column: &str) -> Self {
         self.0.target = Some(column.into());
+        self
+    }
+
+    /// Names the 0/1 columns of a set of labels, or Mulan's `.xml` file of them.
+    #[must_use]
+    pub fn labels(mut self, names: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        self.0.labels = LabelNames::new(names.into_iter().map(Into::into).collect(), Path::new(""));
+        self
+    }
+
+    /// Names a workbook's sheet.
+    #[must_use]
+    pub fn sheet(mut self, name: &str) -> Self {
+        self.0.sheet = Some(name.into());
+        self
+    }
+
+    /// Names the words for a missing value, in place of the usual ones.
+    #[must_use]
+    pub fn missing(mut self, words: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        self.0.missing = Some(words.into_iter().map(Into::into).collect());
         self
     }
 
@@ -35,7 +56,7 @@ impl Reader {
         self
     }
 
-    /// Reads an ARFF or CSV file with labels.
+    /// Reads a file with labels: ARFF, delimited text or a workbook.
     pub fn read(&self, path: impl AsRef<Path>) -> Result<Dataset, Error> {
         let source = Source::file(path, self.0.clone());
         let Loaded { dataset, notices } = read::load(&source).map_err(Error::new)?;
@@ -52,7 +73,7 @@ pub struct Dataset {
 }
 
 impl Dataset {
-    /// Reads an ARFF or CSV file whose last column holds the classes.
+    /// Reads a file whose last column holds the classes.
     pub fn read(path: impl AsRef<Path>) -> Result<Self, Error> {
         Reader::default().read(path)
     }

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use eciton_coordinator::Data;
-use eciton_data::read::{self, ColumnType, Decimal, Input, Loaded, Mark, Options, Source};
+use eciton_data::read::{self, ColumnType, Decimal, Input, LabelNames, Loaded, Mark, Options, Source};
 use eciton_data::words::choose;
 use eciton_data::{Dataset, catalog};
 use eciton_learn::{ModelFile, Registry};
@@ -69,6 +69,9 @@ pub struct Labels {
     /// The column of classes [default: the last, or the model's]
     #[arg(long, value_name = "COLUMN")]
     target: Option<String>,
+    /// For a set of labels: their 0/1 columns, or Mulan's .xml file
+    #[arg(long, value_name = "COLUMN,...|FILE", value_delimiter = ',', conflicts_with = "target")]
+    labels: Vec<String>,
     /// The classes' hierarchy: a file of parent,child edges, or an .obo ontology
     #[arg(long, value_name = "FILE")]
     hierarchy: Option<PathBuf>,
@@ -78,7 +81,8 @@ pub struct Labels {
 
 impl Labels {
     pub fn options(self) -> Options {
-        Options { target: self.target, hierarchy: self.hierarchy.map(Input::from), ..self.dialect.options() }
+        let labels = LabelNames::new(self.labels, Path::new(""));
+        Options { target: self.target, labels, hierarchy: self.hierarchy.map(Input::from), ..self.dialect.options() }
     }
 
     /// Reads a file with labels in a model's terms, and prints its notices.

@@ -6,6 +6,7 @@ use ndarray::Array2;
 
 use super::class_column::ClassColumn;
 use super::decode::Decoder;
+use super::label_columns::LabelColumns;
 use super::layout::{Finder, Key, Layout, Predictor};
 use super::markers::{Marker, Part};
 use super::nominal::Dictionary;
@@ -75,11 +76,17 @@ impl<'a> Builder<'a> {
         surveyed: usize,
     ) -> Result<Self, DataError> {
         let mut notices = Vec::new();
+        let labels = LabelColumns::find(header, options, model, &mut notices)?;
         let Layout { predictors, target } = match model {
             Some(model) => Layout::of_model(model, options.target.as_deref()),
-            None => Layout::of_file(header, options, &mut notices)?,
+            None => {
+                Layout::of_file(header, options, labels.as_ref().map_or(&[], |labels| &labels.columns), &mut notices)?
+            }
         };
-        let target = column_reader(target, header, options, model)?;
+        let target = match labels {
+            Some(labels) => Box::new(labels),
+            None => column_reader(target, header, options, model)?,
+        };
         let known_values = |attribute: &Attribute| Dictionary::open(attribute.values.as_deref().unwrap_or_default());
         Ok(Self {
             options,
@@ -133,11 +140,15 @@ impl<'a> Builder<'a> {
             self.labels.push(&labels);
             self.group.iter_mut().chain(&mut self.fold).try_for_each(|marker| marker.read(&record))?;
         }
-        let whereabouts = self.target.whereabouts();
+        let lack = self.target.lack();
         if self.labels.rows() == before {
-            return Err(DataError::new(format!("no row has a label {whereabouts}")));
+            return Err(DataError::new(if unlabelled == 0 {
+                "no row has a label, as the file has no rows".into()
+            } else {
+                format!("no row has a label: each has {lack}")
+            }));
         }
-        notices.extend((unlabelled > 0).then(|| format!("left out: {unlabelled} row(s) with no label {whereabouts}")));
+        notices.extend((unlabelled > 0).then(|| format!("left out: {unlabelled} row(s) with {lack}")));
         notices.extend(self.target.end_file()?);
         notices.extend(self.group.as_ref().and_then(Marker::shared_groups));
         self.dictionaries.iter_mut().for_each(Dictionary::end_file);

@@ -60,10 +60,10 @@ impl TargetReader for ClassColumn {
         Ok(!labels.is_empty())
     }
 
-    fn whereabouts(&self) -> String {
+    fn lack(&self) -> String {
         let word = self.file.as_ref().and_then(|file| file.coder.taken_for_missing.as_deref());
         let why = word.map(|word| format!(", where {} is read as missing; {KEEP_WORD}", quote(word)));
-        format!("in {}{}", quote(&self.key.name), why.unwrap_or_default())
+        format!("no label in {}{}", quote(&self.key.name), why.unwrap_or_default())
     }
 
     fn end_file(&mut self) -> Result<Vec<String>, DataError> {

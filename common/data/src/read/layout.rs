@@ -75,7 +75,13 @@ impl<'a> Finder<'a> {
 }
 
 impl Layout {
-    pub fn of_file(header: &Header, options: &Options, notices: &mut Vec<String>) -> Result<Self, DataError> {
+    /// `labels` are the columns of a target that has several. The first of them then stands for it.
+    pub fn of_file(
+        header: &Header,
+        options: &Options,
+        labels: &[usize],
+        notices: &mut Vec<String>,
+    ) -> Result<Self, DataError> {
         let finder = Finder::new(header);
         let mut taken: Vec<bool> = header.columns.iter().map(|column| column.name.is_empty()).collect();
         for name in options.ignore.iter().chain(&options.group).chain(&options.fold) {
@@ -88,10 +94,26 @@ impl Layout {
         let named = options.target.as_deref().map(|name| finder.one(name)).transpose()?;
         let is_free =
             |&column: &usize| !taken[column] && !matches!(header.columns[column].declaration, Declaration::Unused(_));
-        let target = named.or(header.targets.last().copied()).or_else(|| (0..taken.len()).rfind(is_free));
-        let target = target.filter(|&target| !taken[target]);
+        let target = labels
+            .first()
+            .copied()
+            .or(named)
+            .or(header.targets.first().copied())
+            .or_else(|| (0..taken.len()).rfind(is_free));
+        let target = target.filter(|&target| !taken[target] && !labels.iter().any(|&label| taken[label]));
         let target =
             target.ok_or_else(|| DataError::new("the target is also to be ignored, or to give groups or folds"))?;
+
+        labels.iter().for_each(|&label| taken[label] = true);
+        if labels.is_empty() && header.targets.len() > 1 {
+            let is_other = |&&column: &&usize| column != target && !taken[column] && types[column].is_none();
+            let others = Vec::from_iter(header.targets.iter().filter(is_other).copied());
+            others.iter().for_each(|&other| taken[other] = true);
+            let first = others.first().map(|&first| quote(&header.columns[first].name));
+            notices.extend(first.map(|first| {
+                format!("the file's other targets, such as {first}, are left out unless given a type (--type)")
+            }));
+        }
 
         let mut predictors = Vec::new();
         for (index, column) in header.columns.iter().enumerate().filter(|&(index, _)| index != target) {

@@ -1,6 +1,7 @@
 //! What a user can say about a file.
 
 use std::collections::BTreeMap;
+use std::path::Path;
 use std::str::FromStr;
 
 use super::Input;
@@ -37,10 +38,32 @@ impl FromStr for Mark {
     }
 }
 
+/// The columns that are labels.
+#[derive(Clone, Debug)]
+pub enum LabelNames {
+    Columns(Vec<String>),
+    /// Mulan's XML file.
+    File(Input),
+}
+
+impl LabelNames {
+    /// One name that ends in `.xml` is a file in `folder`. With no names there are no labels.
+    pub fn new(names: Vec<String>, folder: &Path) -> Option<Self> {
+        match &names[..] {
+            [] => None,
+            [file] if file.to_lowercase().trim_end_matches(".gz").ends_with(".xml") => {
+                Some(Self::File(folder.join(file).into()))
+            }
+            _ => Some(Self::Columns(names)),
+        }
+    }
+}
+
 /// Whatever is left unsaid is taken from the file itself.
 #[derive(Clone, Debug, Default)]
 pub struct Options {
     pub target: Option<String>,
+    pub labels: Option<LabelNames>,
     pub ignore: Vec<String>,
     pub types: BTreeMap<String, ColumnType>,
     /// A workbook's sheet: its name, or its number from 1.

@@ -12,8 +12,8 @@ pub(super) trait TargetReader {
     /// Adds a row's classes to `labels`. Returns `false` if they are not known.
     fn read(&mut self, record: &Record, labels: &mut Vec<u32>) -> Result<bool, DataError>;
 
-    /// Completes "rows with no label".
-    fn whereabouts(&self) -> String;
+    /// What a row lacks if its classes are not known.
+    fn lack(&self) -> String;
 
     /// Returns notices of the file that has ended.
     fn end_file(&mut self) -> Result<Vec<String>, DataError>;

@@ -71,8 +71,8 @@ impl TargetReader for TermColumn {
         Ok(named > 0)
     }
 
-    fn whereabouts(&self) -> String {
-        format!("in {}", quote(&self.key.name))
+    fn lack(&self) -> String {
+        format!("no label in {}", quote(&self.key.name))
     }
 
     fn end_file(&mut self) -> Result<Vec<String>, DataError> {

@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use eciton_data::catalog::{self, Entry};
-use eciton_data::read::{self, Input, Options, Source};
+use eciton_data::read::{self, Input, LabelNames, Options, Source};
 use eciton_data::words::suggest;
 
 use super::error::StudyError;
@@ -17,6 +17,7 @@ const KEYS: &[&str] = &[
     "valid",
     "test",
     "target",
+    "labels",
     "ignore",
     "group",
     "fold",
@@ -54,7 +55,7 @@ impl Files {
             Self::Catalog(entry) => {
                 let paths: Vec<PathBuf> = entry.files.iter().map(locate).collect::<Result<_, _>>()?;
                 let part = |index: usize| inputs(paths.get(index..=index).unwrap_or_default());
-                options.target = options.target.or_else(|| entry.target.clone());
+                options.target = options.target.or_else(|| entry.target.clone().filter(|_| options.labels.is_none()));
                 options.ignore.extend_from_slice(&entry.ignore);
                 Ok(Source { train: part(0), valid: part(1), test: part(2), options })
             }
@@ -140,6 +141,7 @@ fn options(section: &Section<'_>, folder: &Path) -> Result<Options, StudyError> 
     let separator = section.text("separator")?.map(|name| read::separator(&name)).transpose();
     let mut options = Options {
         target: section.text("target")?,
+        labels: LabelNames::new(section.texts("labels")?, folder),
         ignore: section.texts("ignore")?,
         sheet: section.read("sheet", |given| word(given).ok_or("it takes a name or a number".into()))?,
         header: section.switch("header")?,

@@ -1,6 +1,7 @@
-//! ARFF as Weka, OpenML, KEEL and Clus write it.
+//! ARFF as Weka, OpenML, KEEL, Clus and MEKA write it.
 
 mod clus;
+mod meka;
 mod rows;
 mod tokens;
 
@@ -72,6 +73,7 @@ struct Declarations {
 
 fn declarations(mut lines: Lines) -> Result<Declarations, DataError> {
     let (mut header, mut hierarchies, mut inputs) = (Header::default(), Vec::new(), None);
+    let mut meka_count = None;
     let data_line = loop {
         let (number, line) = lines.next()?.ok_or_else(|| DataError::new("the file ends before its @data line"))?;
         let at = |cause: String| DataError::at(number, cause);
@@ -82,7 +84,7 @@ fn declarations(mut lines: Lines) -> Result<Declarations, DataError> {
             list(rest, None).map_err(at)?.into_iter().map(found).collect()
         };
         match &*word {
-            "@relation" => {}
+            "@relation" => meka_count = meka::count(rest),
             "@attribute" => {
                 let (column, entries) = attribute(rest).map_err(at)?;
                 hierarchies.extend(entries.map(|entries| Entries {
@@ -107,6 +109,9 @@ fn declarations(mut lines: Lines) -> Result<Declarations, DataError> {
             _ => return Err(at(format!("expected @attribute or @data, found {}", quote(line.trim())))),
         }
     };
+    if header.targets.is_empty() {
+        header.targets.extend(meka_count.into_iter().flat_map(|count| meka::columns(count, header.columns.len())));
+    }
     if header.targets.is_empty() {
         header.targets.extend(hierarchies.first().map(|first| first.column));
     }
