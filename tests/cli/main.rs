@@ -3,6 +3,7 @@
 mod access;
 mod cluster;
 mod commands;
+mod compare;
 mod faults;
 mod folders;
 mod harness;

@@ -16,3 +16,5 @@ pub const CELLS: usize = 500_000_000;
 pub const PIPE_BYTES: usize = 2 << 30;
 /// Bytes that a workbook unpacks to, and that its cells take in memory.
 pub const WORKBOOK_BYTES: usize = 1 << 30;
+/// Algorithms in a table of scores.
+pub const ALGORITHMS: usize = 1000;

@@ -78,6 +78,10 @@ impl Metric {
         Self::named(MAIN.iter().find(|main| main.0 == target).expect("each target has a main metric").1)
     }
 
+    pub fn main_names() -> impl Iterator<Item = &'static str> {
+        MAIN.into_iter().map(|(_, name)| name)
+    }
+
     pub fn name(&self) -> &str {
         &self.0
     }

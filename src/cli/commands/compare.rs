@@ -2,15 +2,14 @@
 
 use std::path::PathBuf;
 
-use eciton_data::read;
+use eciton_data::limits::ALGORITHMS;
+use eciton_data::read::{self, Input, Wanted};
 use eciton_report::{Ranking, csv_files, terminal};
-use eciton_stats::Test;
+use eciton_stats::{Metric, Test};
 use serde_json::{Map, Value, json};
 
 use crate::cli::inputs::Dialect;
 use crate::cli::{Failure, console};
-
-const ALGORITHMS: usize = 1000;
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 enum PairTest {
@@ -24,10 +23,16 @@ enum PairTest {
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   eciton compare results/quickstart/summary.csv
+  eciton compare results/quickstart/results.csv --metric log_loss
   eciton compare errors.csv --lower-is-better --test wilcoxon --json")]
 pub struct Args {
-    /// Datasets in the first column, then one column for each algorithm
+    /// Datasets in the first column, then one column for each algorithm; or a row for each score, with columns named
+    /// dataset and algorithm
     table: PathBuf,
+    /// For a table with a row for each score and several metrics [default: accuracy, or auprc]
+    #[arg(long, value_name = "NAME")]
+    metric: Option<String>,
+    /// Implied where the table names one of Eciton's metrics for which it holds, such as log_loss
     #[arg(long)]
     lower_is_better: bool,
     /// How pairs are tested [default: wilcoxon for two algorithms, otherwise ranks]
@@ -52,7 +57,16 @@ pub fn execute(args: Args) -> Result<(), Failure> {
     if !(args.alpha > 0.0 && args.alpha < 1.0) {
         return Err(Failure::input("--alpha must be between 0 and 1"));
     }
-    let table = read::score_table(&(&args.table).into(), &args.dialect.options())?;
+    let (input, usual) = (Input::from(&args.table), Vec::from_iter(Metric::main_names()));
+    let table =
+        read::score_table(&input, &args.dialect.options(), Wanted { metric: args.metric.as_deref(), usual: &usual })?;
+    table.notices.iter().for_each(|notice| console::notice(notice));
+    let is_lower = |name: &&String| {
+        Metric::known().any(|known| known.name().eq_ignore_ascii_case(name) && !known.higher_is_better())
+    };
+    let lower = table.metrics.iter().find(is_lower).filter(|_| !args.lower_is_better);
+    lower.iter().for_each(|name| console::notice(&format!("for `{name}`, lower is better")));
+    let higher_is_better = !args.lower_is_better && lower.is_none();
     let mut rows = Vec::new();
     for (name, row) in table.rows {
         match () {
@@ -69,11 +83,11 @@ pub fn execute(args: Args) -> Result<(), Failure> {
         let needs = format!(
             "a comparison needs at least 2 complete rows, and 2 to {ALGORITHMS} columns of numbers after the first"
         );
-        return Err(Failure::Input(format!("{}: {needs}", args.table.display())));
+        return Err(Failure::Input(format!("{}: {needs}", input.name().display())));
     }
     let test = args.test.map(|test| if let PairTest::Ranks = test { Test::MeanRanks } else { Test::Wilcoxon });
     let names = table.columns.iter().map(|name| csv_files::plain(name).to_owned()).collect();
-    let ranking = Ranking::new(names, &rows, !args.lower_is_better, test, args.alpha);
+    let ranking = Ranking::new(names, &rows, higher_is_better, test, args.alpha);
     if !args.json {
         return console::print(&format!("{}\n{}", terminal::ranks(&ranking), terminal::tests(&ranking, true)));
     }

@@ -45,7 +45,7 @@ pub use load::{load, load_for};
 pub use memory::{Table, Truth, dataset_for, load_table, table_for};
 pub use options::{ColumnType, Decimal, LabelNames, Mark, Options, comment, separator};
 pub use rows::Rows;
-pub use scores::{ScoreTable, score_table};
+pub use scores::{ScoreTable, Wanted, score_table};
 
 /// The files of one dataset.
 #[derive(Clone, Debug, Default)]

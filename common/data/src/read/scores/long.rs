@@ -1,0 +1,155 @@
+//! A table with a row for each score, such as a study's `results.csv`.
+
+use std::collections::{BTreeMap, HashSet};
+
+use indexmap::{IndexMap, IndexSet};
+
+use super::columns::{ScoreTable, Tally, read_numbers, without_notes};
+use crate::error::quote;
+use crate::read::Options;
+use crate::read::table::{DataFile, Header, Record};
+use crate::words::suggest;
+use crate::{DataError, limits};
+
+const DATASET: &[&str] = &["dataset", "data", "task", "problem"];
+const ALGORITHM: &[&str] = &["algorithm", "method", "model", "classifier", "learner", "estimator"];
+const METRIC: &[&str] = &["metric", "measure"];
+/// Numbers that tell runs apart, and are no scores. The empty name is a row index.
+const RUN: &[&str] = &["repeat", "repetition", "rep", "fold", "seed", "run", "split", ""];
+
+/// A name such as `Data Set` or `dataset_name` is `dataset`.
+fn plain(name: &str) -> String {
+    let name = name.to_lowercase().replace([' ', '_', '.', '-'], "");
+    name.strip_suffix("name").or(name.strip_suffix("id")).unwrap_or(&name).into()
+}
+
+fn find(header: &Header, names: &[&str]) -> Option<usize> {
+    names.iter().find_map(|&name| header.columns.iter().position(|column| plain(&column.name) == name))
+}
+
+/// The columns that say what a score is of.
+pub(super) struct Keys {
+    dataset: usize,
+    algorithm: usize,
+    metric: Option<usize>,
+}
+
+/// Which of a table's metrics to take.
+#[derive(Clone, Copy, Default)]
+pub struct Wanted<'a> {
+    pub metric: Option<&'a str>,
+    /// Without one, and if there are several, each dataset gets the first of these that it has.
+    pub usual: &'a [&'a str],
+}
+
+/// The sum and the number of the scores of each algorithm on one dataset.
+type Sums = BTreeMap<usize, (f64, usize)>;
+
+impl Wanted<'_> {
+    fn pick<'a>(
+        &self,
+        dataset: &str,
+        metrics: &'a IndexMap<String, Sums>,
+    ) -> Result<Option<(&'a String, &'a Sums)>, DataError> {
+        let get = |name: &str| metrics.iter().find(|(own, _)| own.eq_ignore_ascii_case(name));
+        if let Some(name) = self.metric {
+            return Ok(get(name));
+        }
+        let names = || Vec::from_iter(metrics.keys().take(60).map(String::as_str)).join(", ");
+        let several =
+            || DataError::new(format!("{} has several metrics; name one with --metric: {}", quote(dataset), names()));
+        if metrics.len() < 2 {
+            Ok(metrics.first())
+        } else {
+            self.usual.iter().find_map(|name| get(name)).map(Some).ok_or_else(several)
+        }
+    }
+}
+
+impl Keys {
+    /// `None` unless the table is long. A wide one may have a column of notes named `method`, but no dataset twice.
+    pub fn find(file: &DataFile, tallies: &[Tally]) -> Result<Option<Self>, DataError> {
+        let words = |names| find(&file.header, names).filter(|&column| tallies[column].words > 0);
+        let Some((dataset, algorithm)) = find(&file.header, DATASET).zip(words(ALGORITHM)) else { return Ok(None) };
+        let (mut records, mut record, mut seen) = (file.records()?, Record::default(), HashSet::new());
+        while records.read(&mut record)? {
+            if !seen.insert(record.cell(dataset).to_owned()) {
+                return Ok(Some(Self { dataset, algorithm, metric: words(METRIC) }));
+            }
+        }
+        Ok(None)
+    }
+
+    pub fn read(
+        &self,
+        file: &DataFile,
+        options: &Options,
+        tallies: &[Tally],
+        wanted: Wanted<'_>,
+    ) -> Result<ScoreTable, DataError> {
+        let (mut table, name_of) = (ScoreTable::default(), |column: usize| &*file.header.columns[column].name);
+        let is_key = |column: usize| [Some(self.dataset), Some(self.algorithm), self.metric].contains(&Some(column));
+        let others = (0..tallies.len()).filter(|&column| !is_key(column) && !RUN.contains(&&*plain(name_of(column))));
+        let columns = without_notes(others, file, tallies, &mut table.notices);
+        if self.metric.is_some() && columns.len() != 1 {
+            return Err(DataError::new(format!(
+                "beside a column of metrics there must be one of values, not {}",
+                columns.len()
+            )));
+        }
+        let (mut algorithms, mut datasets) = (IndexSet::new(), IndexMap::<String, IndexMap<String, Sums>>::new());
+        read_numbers(file, options, &columns, |record, numbers| {
+            let algorithm = algorithms.insert_full(record.cell(self.algorithm).to_owned()).0;
+            if algorithm >= limits::ALGORITHMS {
+                return Err(DataError::at(
+                    record.line,
+                    format!("more than {} algorithms, the limit", limits::ALGORITHMS),
+                ));
+            }
+            let metrics = datasets.entry(record.cell(self.dataset).into()).or_default();
+            for (&column, number) in columns.iter().zip(numbers).filter(|(_, number)| !number.is_nan()) {
+                let metric = self.metric.map_or(name_of(column), |metric| record.cell(metric));
+                let (sum, count) = metrics.entry(metric.into()).or_default().entry(algorithm).or_default();
+                (*sum, *count) = (*sum + number, *count + 1);
+            }
+            Ok(())
+        })?;
+        table.columns = algorithms.into_iter().collect();
+        means(table, &datasets, wanted)
+    }
+}
+
+fn means(
+    mut table: ScoreTable,
+    datasets: &IndexMap<String, IndexMap<String, Sums>>,
+    wanted: Wanted<'_>,
+) -> Result<ScoreTable, DataError> {
+    let (mut taken, mut most, mut uneven) = (IndexSet::new(), 0, None);
+    for (dataset, metrics) in datasets {
+        let picked = wanted.pick(dataset, metrics)?;
+        taken.extend(picked.map(|(metric, _)| metric.clone()));
+        let Some((_, sums)) = picked.filter(|(_, sums)| sums.len() == table.columns.len()) else {
+            table.rows.push((dataset.clone(), vec![f64::NAN]));
+            continue;
+        };
+        let counts = || sums.values().map(|&(_, count)| count);
+        (most, uneven) =
+            (counts().fold(most, usize::max), uneven.or((counts().min() != counts().max()).then_some(dataset)));
+        table.rows.push((dataset.clone(), sums.values().map(|&(sum, count)| sum / count as f64).collect()));
+    }
+    if let Some(name) = wanted.metric.filter(|_| taken.is_empty()) {
+        let known = IndexSet::<&str>::from_iter(datasets.values().flat_map(IndexMap::keys).map(String::as_str));
+        return Err(DataError::new(format!("it has no metric {}; {}", quote(name), suggest(name, known))));
+    }
+    table.metrics = taken.into_iter().collect();
+    let names = Vec::from_iter(table.metrics.iter().map(|name| quote(name))).join(" or ");
+    let has_choice = wanted.metric.is_none() && datasets.values().any(|metrics| metrics.len() > 1);
+    table.notices.extend(has_choice.then(|| format!("the scores are {names}; --metric names another")));
+    table
+        .notices
+        .extend((most > 1).then(|| format!("each score is the mean of its rows, of which there are up to {most}")));
+    table
+        .notices
+        .extend(uneven.map(|name| format!("on {}, the algorithms have different numbers of rows", quote(name))));
+    Ok(table)
+}

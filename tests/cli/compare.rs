@@ -1,0 +1,45 @@
+//! `compare` on tables as people keep them.
+
+use crate::harness::Lab;
+
+#[test]
+fn long_tables_and_notes_give_what_the_plain_table_gives() {
+    let lab = Lab::new("");
+    lab.write("plain.csv", "dataset,A,B\nd1,3,1\nd2,2,4\nd3,6,5\n");
+    let expected = lab.json("compare plain.csv");
+    for (table, flags, says) in [
+        ("dataset,method,A,B,todo\nd1,see text,3,1,\nd2,,2,4,\nd3,2 runs,6,5,\n", "", "`method` holds no scores"),
+        (
+            "Data Set;classifier_name;acc\nd1;A;3,0\nd2;A;2\nd3;A;6\nd1;B;1\nd2;B;4\nd3;B;5\nd4;B;9\n",
+            "",
+            "`d4` has a gap",
+        ),
+        (
+            ",model,task,seed,auc,time\n0,A,d1,1,2,9\n1,A,d1,2,4,9\n2,B,d1,1,1,9\n3,A,d2,1,2,9\n4,B,d2,1,4,9\n5,A,d3,1,6,9\n6,B,d3,1,5,9\n",
+            "--metric AUC",
+            "different numbers of rows",
+        ),
+    ] {
+        lab.write("table.csv", table);
+        assert_eq!(lab.json(&format!("compare table.csv {flags}")), expected, "{table}");
+        lab.fails(0, &format!("compare table.csv {flags}"), says);
+    }
+    lab.fails(2, "compare table.csv", "name one with --metric: auc, time");
+    lab.fails(2, "compare table.csv --metric aucc", "did you mean `auc`?");
+    lab.fails(2, "compare plain.csv --metric auc", "a row for each score");
+    lab.write("table.csv", "who,where,score\nA,d1,1\nA,d2,2\n");
+    lab.fails(2, "compare table.csv", "columns named `dataset` and `algorithm`");
+    lab.write("table.csv", "dataset,A,B\nd1,3,1\nd2,failed,4\nd3,6,5\n");
+    lab.fails(2, "compare table.csv", "line 3: `failed`");
+}
+
+#[test]
+fn a_studys_results_give_what_its_summary_gives() {
+    let datasets = ["iris.csv", "wine.csv", "breast-cancer.csv"].map(|name| format!("[[dataset]]\npath = '{name}'\n"));
+    let lab =
+        Lab::new(&format!("protocol.folds = 2\n{}[[algorithm]]\nkind = ['clus-hmc', 'prior']", datasets.concat()));
+    lab.ok("run study.toml --out out");
+    assert_eq!(lab.ok("compare out/results.csv"), lab.ok("compare out/summary.csv"));
+    let by_loss = "compare out/results.csv --metric log_loss";
+    assert_eq!(lab.json(by_loss), lab.json(&format!("{by_loss} --lower-is-better")));
+}
