@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use eciton_coordinator::store::{Kept, Store};
 use eciton_coordinator::{Data, RunRequest};
+use eciton_data::Target;
 use eciton_learn::{Algorithm, Registry, Run};
 
 use crate::cli::cluster::{Cluster, Ports, Service, Workers};
@@ -49,6 +50,11 @@ pub async fn execute(args: Args, registry: &Registry) -> Result<(), Failure> {
     let loaded = args.columns.load(args.data)?;
     loaded.notices.iter().for_each(|notice| console::notice(notice));
     let (data, hash, name) = (Data::new(&loaded.dataset), loaded.dataset.fingerprint(), algorithm.kind().name());
+    let schema = &loaded.dataset.schema;
+    let target = match schema.target() {
+        Target::Labels => format!("{} labels", schema.class_names().len()),
+        _ => format!("`{}`", schema.target_name),
+    };
     drop(loaded);
     registry.check(&algorithm, &data.size).map_err(Failure::input)?;
     for (setting, lacks) in algorithm.idle_settings(&data.size) {
@@ -74,5 +80,5 @@ pub async fn execute(args: Args, registry: &Registry) -> Result<(), Failure> {
     cluster.close(is_finished).await.and(written)?;
     let sizes: String =
         store.metrics(&run.key())?.into_iter().map(|(metric, value)| format!(", {value} {metric}")).collect();
-    console::print(&format!("Wrote {}: {name} on {rows} rows{sizes}\n", args.out.display()))
+    console::print(&format!("Wrote {}: {name} on {rows} rows{sizes}, to predict {target}\n", args.out.display()))
 }
