@@ -133,6 +133,8 @@ fn tuning_finds_a_planted_setting_in_under_half_the_grid_without_the_test_rows()
         block.split_once("after ").unwrap().1.split_once(" of the full grid's 240").unwrap().0.parse().unwrap();
     assert!(runs < 120 && block.contains("epochs = 40\nrate = 0.2\n"), "{block}");
     assert_eq!(block, tune(wine.replace("class_0", "class_1")));
+    lab.fails(2, "status results/study-tune", "finished runs of a race");
+    assert!(lab.ok("tune --help").contains("results/NAME-tune"));
     lab.write("study.toml", format!("[[dataset]]\npath = 'wine.csv'\n{block}"));
     lab.ok("run study.toml");
 }

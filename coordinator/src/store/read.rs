@@ -137,7 +137,17 @@ impl Store {
             };
             complete(connection, &mut snapshot).map(|()| Some(snapshot))
         })?;
-        snapshot.ok_or_else(|| self.unusable("it holds no study yet".into()))
+        snapshot.map_or_else(|| Err(self.unusable(self.why_no_study()?)), Ok)
+    }
+
+    /// Only `tune` saves runs without a study.
+    fn why_no_study(&self) -> Result<String, StoreError> {
+        Ok(match self.kept()?.len() {
+            0 => "it holds no study yet".into(),
+            runs => format!(
+                "it holds {runs} finished runs of a race, and no study; `eciton tune` goes on from them, and prints the winner"
+            ),
+        })
     }
 }
 

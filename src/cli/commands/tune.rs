@@ -17,6 +17,7 @@ const USUAL_BLOCKS: usize = 20;
 #[derive(clap::Args)]
 #[command(after_help = "Example, with `ants = [5, 10, 20]` and `iterations = [10, 50]` in an [[algorithm]]:
   eciton tune study.toml > winner.toml")]
+#[command(mut_arg("out", |out| out.help("The folder that keeps the race's runs [default: results/NAME-tune]")))]
 pub struct Args {
     /// The most blocks: one is a dataset's training rows, split anew [default: 20, or one for each dataset]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..))]
