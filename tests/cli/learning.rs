@@ -95,3 +95,18 @@ fn other_test_rows_leave_every_hierarchical_model_the_same() {
         check_test_rows_are_unseen(&lab, header, &["a2", "a1", "b", "c", "a@b1"], blocks.len());
     }
 }
+
+#[test]
+fn trees_split_a_column_of_ticks() {
+    let lab = Lab::new(
+        "protocol.folds = 2\n[[dataset]]\npath = 'ticks.csv'\n[[algorithm]]\nkind = ['clus-hmc', 'rule-committee']",
+    );
+    // The ticked rows are the many, or the few.
+    for (tick, ticked) in [("x", 60), ("1", 60), ("x", 25), ("-2.5", 25)] {
+        lab.write(
+            "ticks.csv",
+            format!("member,class\n{}{}", format!("{tick},yes\n").repeat(ticked), ",no\n".repeat(40)),
+        );
+        assert!(means(&lab).iter().all(|&(_, accuracy)| accuracy == 1.0), "{tick}");
+    }
+}

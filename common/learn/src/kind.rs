@@ -14,8 +14,12 @@ use crate::settings::{self, Field, Value, Values, value};
 /// The keys of an `[[algorithm]]` block that are no settings.
 const RESERVED: [&str; 3] = ["kind", "name", "preset"];
 
-/// A word for the keys of runs on some datasets, and the test for those datasets.
-type KeyMark = (&'static str, fn(&Dataset) -> bool);
+/// Which runs a correction changes: all on some datasets, or those with some training rows.
+#[derive(Clone, Copy)]
+pub enum Marks {
+    Datasets(fn(&Dataset) -> bool),
+    TrainingRows(fn(&Dataset, &[u32]) -> bool),
+}
 
 /// A learner under a name, with its default settings. A study's `kind` and `train --algorithm` pick one.
 pub struct Kind<L: Learner> {
@@ -34,7 +38,7 @@ pub struct About {
     pub numerics: u32,
     pub is_random: bool,
     pub counts_iterations: bool,
-    pub key_mark: Option<KeyMark>,
+    pub key_mark: Option<(&'static str, Marks)>,
 }
 
 impl<L: Learner> Kind<L> {
@@ -108,12 +112,12 @@ impl<L: Learner> Kind<L> {
         self
     }
 
-    /// For a correction that changes results only on some datasets: their runs get `word` in their keys, and so are
+    /// For a correction that changes results only on some data: those runs get `word` in their keys, and so are
     /// computed again.
     #[doc(hidden)]
     #[must_use]
-    pub fn key_mark(mut self, word: &'static str, applies: fn(&Dataset) -> bool) -> Self {
-        self.about.key_mark = Some((word, applies));
+    pub fn key_mark(mut self, word: &'static str, marks: Marks) -> Self {
+        self.about.key_mark = Some((word, marks));
         self
     }
 }
@@ -218,11 +222,6 @@ impl AnyKind {
     /// The metrics that its runs have beside their scores.
     pub fn counts(&self) -> impl Iterator<Item = Metric> {
         self.sizes.iter().cloned().chain(self.about.counts_iterations.then_some(Metric::ITERATIONS))
-    }
-
-    /// The word that the keys of its runs on this dataset get, if any.
-    pub fn key_mark(&self, dataset: &Dataset) -> Option<&'static str> {
-        self.about.key_mark.filter(|(_, applies)| applies(dataset)).map(|(word, _)| word)
     }
 
     /// Those of a learner's settings that differ from the defaults.

@@ -32,7 +32,7 @@ pub use algorithm::{Algorithm, AlgorithmSpec};
 pub use bytes::{decode, encode};
 pub use description::Description;
 pub use importance::{Importance, MeasuredOn};
-pub use kind::{AnyKind, Kind};
+pub use kind::{AnyKind, Kind, Marks};
 pub use learner::{Fitted, Learner, Work, contain, fit};
 pub use model::{Batch, Model, Variations, Vary};
 pub use model_file::{MODEL_VERSION, ModelError, ModelFile};

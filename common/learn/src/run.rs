@@ -78,7 +78,7 @@ pub struct Run<A = Algorithm> {
     pub tuning: bool,
     /// Whether the three roots of the Gene Ontology count in scores.
     pub go_roots: bool,
-    /// The kind's [mark](crate::AnyKind::key_mark) for this dataset. It changes only the key.
+    /// The kind's [mark](crate::Kind::key_mark), if it applies to this run. It changes only the key.
     #[serde(skip)]
     pub key_mark: Option<&'static str>,
     pub keep: Keep,

@@ -1,6 +1,6 @@
 //! The kinds that train networks.
 
-use eciton_learn::{AnyKind, Kind};
+use eciton_learn::{AnyKind, Kind, Marks};
 
 use crate::encoding::has_extreme_column;
 use crate::learner::NeuralLearner;
@@ -12,7 +12,10 @@ fn searching(settings: NeuralSettings) -> NeuralLearner {
 
 fn kind(name: &str, summary: &str, defaults: NeuralLearner) -> Kind<NeuralLearner> {
     // The first release learnt wrongly from a column of huge or tiny numbers.
-    Kind::new(name, summary, defaults).without(&["searches"]).key_mark("rescaled", has_extreme_column).pinned()
+    Kind::new(name, summary, defaults)
+        .without(&["searches"])
+        .key_mark("rescaled", Marks::Datasets(has_extreme_column))
+        .pinned()
 }
 
 /// How networks are trained where the 2014 paper is not to be followed.

@@ -1,15 +1,17 @@
 //! The kinds that learn rules and trees, and the prior.
 
 use eciton_data::Target;
-use eciton_learn::{AnyKind, Kind};
+use eciton_learn::{AnyKind, Kind, Marks};
 
-use crate::counting::Impurity;
+use crate::counting::{Impurity, has_ticks};
 use crate::covering::RuleLearner;
 use crate::covering::settings::{Quality, Roulette, RuleSettings, Sides, Update};
 use crate::prior::PriorLearner;
 use crate::trees::{CommitteeLearner, CommitteeSettings, Layout, TreeLearner, TreeSettings};
 
 const ANY_CLASSES: &[Target] = &[Target::Class, Target::Hierarchy];
+/// The trees of the first release could not split a column of ticks.
+const TICKS: Marks = Marks::TrainingRows(has_ticks);
 
 fn miner(name: &str, summary: &str, defaults: RuleSettings) -> Kind<RuleLearner> {
     let compact = RuleSettings {
@@ -57,13 +59,14 @@ pub fn rule_committee() -> AnyKind {
     let summary = "A random forest of predictive clustering trees. Its pheromone makes no measurable difference.";
     Kind::new("rule-committee", summary, CommitteeLearner(CommitteeSettings::default()))
         .targets(ANY_CLASSES)
+        .key_mark("ticks", TICKS)
         .pinned()
         .into()
 }
 
 fn clus(name: &str, summary: &str, layout: Layout) -> Kind<TreeLearner> {
     let defaults = TreeLearner { settings: TreeSettings::default(), layout };
-    Kind::new(name, summary, defaults).without(&["layout"]).deterministic().pinned()
+    Kind::new(name, summary, defaults).without(&["layout"]).key_mark("ticks", TICKS).deterministic().pinned()
 }
 
 pub fn clus_hmc() -> AnyKind {

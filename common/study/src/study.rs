@@ -8,14 +8,15 @@ use eciton_learn::{Algorithm, Keep, Registry, Run};
 use eciton_stats::Metric;
 
 use crate::file::{DatasetEntry, StudyError, StudyFile};
+use crate::key_marks::Marked;
 use crate::plan::{Cell, Details, Plan, PlannedAlgorithm, PlannedDataset, RUNS};
 
 pub struct Study<'a> {
     pub plan: Plan,
     file: &'a StudyFile,
     registry: &'a Registry,
-    /// For each dataset, the [key mark](Run::key_mark) of each kind.
-    key_marks: Vec<BTreeMap<&'a str, Option<&'static str>>>,
+    /// For each dataset, the runs that get each [key mark](Run::key_mark).
+    key_marks: Vec<BTreeMap<&'static str, Marked>>,
 }
 
 impl<'a> Study<'a> {
@@ -67,12 +68,9 @@ impl<'a> Study<'a> {
         if self.plan.datasets.iter().any(|other| other.name == name) {
             return Err(refuse("is in the study twice; give each its own name".into()));
         }
-        let mut key_marks = BTreeMap::new();
         for entry in &file.algorithms {
             let fault = |why| file.error(entry.span.clone(), format!("`{}` cannot run on `{name}`: {why}", entry.name));
             self.registry.check(&entry.algorithm, &size).map_err(fault)?;
-            let kind = entry.algorithm.kind();
-            key_marks.entry(kind.name()).or_insert_with(|| kind.key_mark(dataset));
         }
         let (metric, folds) = (self.metric(size.target).map_err(refuse)?, self.folds(dataset).map_err(refuse)?);
         let all_folds = self.plan.datasets.iter().map(|other| other.folds).chain([folds]);
@@ -82,7 +80,10 @@ impl<'a> Study<'a> {
         }
         let (fixed, hash) = (folds.is_none() && partition.valid_from.is_some(), dataset.fingerprint());
         self.plan.datasets.push(PlannedDataset { name: name.into(), hash, size, folds, fixed, metric, origin });
-        self.key_marks.push(key_marks);
+        let marks =
+            BTreeMap::from_iter(file.algorithms.iter().filter_map(|entry| entry.algorithm.kind().about.key_mark));
+        self.key_marks
+            .push(marks.into_iter().map(|(word, marks)| (word, Marked::find(marks, &self.plan, dataset))).collect());
         let small = folds.filter(|_| partition.folds.is_none()).and_then(|folds| dataset.small_classes(folds));
         Ok(notices.iter().chain(&small).map(|notice| format!("{name}: {notice}")).collect())
     }
@@ -141,6 +142,7 @@ impl<'a> Study<'a> {
     pub fn run(&self, cell: Cell) -> Run {
         let (plan, dataset, algorithm) =
             (&self.plan, &self.plan.datasets[cell.dataset], self.algorithm(cell.algorithm));
+        let is_marked = |word: &&str| self.key_marks[cell.dataset][word].has(plan, cell.repeat, cell.fold);
         Run {
             data: dataset.hash.clone(),
             algorithm: algorithm.clone(),
@@ -149,7 +151,7 @@ impl<'a> Study<'a> {
             test_rows: plan.test_rows(cell.dataset, cell.repeat, cell.fold),
             tuning: false,
             go_roots: plan.protocol.go_roots,
-            key_mark: self.key_marks[cell.dataset][algorithm.kind().name()],
+            key_mark: algorithm.kind().about.key_mark.map(|(word, _)| word).filter(is_marked),
             // The report shows the model of each first run.
             keep: plan.keep.with(Keep { predictions: false, models: cell.repeat == 0 && cell.fold == 0 }),
         }

@@ -4,6 +4,8 @@ use eciton_data::Dataset;
 use eciton_learn::description::{Condition, Operator};
 use serde::{Deserialize, Serialize};
 
+use super::ticks::tick;
+
 pub(super) const MISSING: u32 = u32::MAX;
 /// With up to this many codes, rows are sorted by counting; with more, from a sorted order that is kept.
 const FEW: u32 = 256;
@@ -35,17 +37,26 @@ impl Term {
     }
 }
 
-/// For each numeric attribute, the values on either side of each of its cuts; `None` for a nominal one.
-pub struct Cuts(Vec<Option<Vec<(f64, f64)>>>);
+pub struct Cuts {
+    /// For each numeric attribute, the values on either side of each of its cuts; `None` for a nominal one.
+    sides: Vec<Option<Vec<(f64, f64)>>>,
+    /// For each column of ticks, its one value.
+    ticks: Vec<Option<f64>>,
+}
 
 impl Cuts {
     pub fn is_numeric(&self, attribute: usize) -> bool {
-        self.0[attribute].is_some()
+        self.sides[attribute].is_some()
+    }
+
+    pub fn has_ticks(&self, attribute: usize) -> bool {
+        self.ticks[attribute].is_some()
     }
 
     pub fn condition(&self, term: Term) -> Condition {
-        let (operator, value) = match &self.0[term.attribute as usize] {
+        let (operator, value) = match &self.sides[term.attribute as usize] {
             None => (Operator::Equal, f64::from(term.low)),
+            Some(_) if let Some(value) = self.ticks[term.attribute as usize] => (Operator::AtMost, value),
             Some(cuts) if term.low == 0 => (Operator::AtMost, midpoint(cuts[term.high as usize])),
             Some(cuts) => (Operator::Above, midpoint(cuts[term.low as usize - 1])),
         };
@@ -177,8 +188,9 @@ impl Columns {
             column.index();
             (column, None)
         };
-        let (columns, cuts) = dataset.schema.attributes.iter().enumerate().map(column).unzip();
-        (Self(columns), Cuts(cuts))
+        let (columns, sides) = dataset.schema.attributes.iter().enumerate().map(column).unzip();
+        let ticks = dataset.cells.columns().into_iter().map(|cells| tick(cells.iter().copied())).collect();
+        (Self(columns), Cuts { sides, ticks })
     }
 
     pub fn len(&self) -> usize {

@@ -10,6 +10,7 @@ mod sweep;
 mod table;
 #[cfg(test)]
 mod tests;
+mod ticks;
 
 use serde::{Deserialize, Serialize};
 
@@ -20,6 +21,7 @@ pub(crate) use shard::open_shard;
 pub(crate) use splitter::Splitter;
 pub(crate) use sweep::Cut;
 pub(crate) use table::{Part, Scope, Table};
+pub(crate) use ticks::has_ticks;
 
 /// How many rows a set has, and how many of them are in each class.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]

@@ -4,7 +4,7 @@ use eciton_data::Labels;
 
 use super::columns::MISSING;
 use super::sweep::{Sweep, between};
-use super::{Columns, Counts, Criterion, Cut, Sums};
+use super::{Columns, Counts, Criterion, Cut, Sums, Term};
 
 /// Room for counting the labels of rows.
 pub(super) struct Tally(Vec<u32>);
@@ -71,6 +71,14 @@ impl<'a> Splitter<'a> {
             (false, true) => values::<true>(&mut self.sweep, self.labels, known),
             (false, false) => values::<false>(&mut self.sweep, self.labels, known),
         }
+        self.sweep.best()
+    }
+
+    /// The cut of a column of ticks, with the gaps on the right, and the sums of all the rows.
+    pub fn cut_ticks(&mut self, attribute: usize, rows: &[u32], counts: &Counts) -> Option<(Cut, Sums)> {
+        let ticked = self.columns.filter(Term::equal(attribute as u32, 0), rows);
+        let ticked = self.count(&ticked, Some(counts));
+        self.sweep.over_histogram(&[(0, ticked.clone()), (1, counts.without(&ticked))])?;
         self.sweep.best()
     }
 }

@@ -6,7 +6,7 @@ use crate::model::{Node, Tree};
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Split {
     pub term: Term,
-    /// Rows without a value go with the larger side.
+    /// Rows without a value go with the larger side, unless they are what the split sets apart.
     missing_passes: bool,
     /// Of the rows that have a value: how many there are, their variance times that, and how much of it goes.
     pub rows: u32,
@@ -23,12 +23,17 @@ impl Split {
         rows: &[u32],
         counts: &Counts,
     ) -> Option<Self> {
-        let is_numeric = cuts.is_numeric(attribute);
-        let (Cut { code, left, right }, all) = splitter.cut(attribute, is_numeric, rows, counts)?;
+        let (is_numeric, has_ticks) = (cuts.is_numeric(attribute), cuts.has_ticks(attribute));
+        let (Cut { code, left, right }, all) = if has_ticks {
+            splitter.cut_ticks(attribute, rows, counts)
+        } else {
+            splitter.cut(attribute, is_numeric, rows, counts)
+        }?;
         let term = if is_numeric { Term::up_to(attribute as u32, code) } else { Term::equal(attribute as u32, code) };
         let [impurity, on_left, on_right] = [all, left, right].map(|sums| splitter.criterion.total(sums));
         let gain = impurity - on_left - on_right;
-        (gain > 1e-9).then_some(Self { term, missing_passes: left.rows >= right.rows, rows: all.rows, impurity, gain })
+        let missing_passes = !has_ticks && left.rows >= right.rows;
+        (gain > 1e-9).then_some(Self { term, missing_passes, rows: all.rows, impurity, gain })
     }
 
     /// Of equals, the first.
