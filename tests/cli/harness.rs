@@ -91,6 +91,15 @@ impl Lab {
         lab
     }
 
+    /// Copies a folder's files in, and returns their names.
+    pub fn copy_from(&self, folder: &str) -> Vec<String> {
+        let names = Vec::from_iter(
+            fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().file_name().into_string().unwrap()),
+        );
+        names.iter().for_each(|name| self.write(name, fs::read(Path::new(folder).join(name)).unwrap()));
+        names
+    }
+
     pub fn path(&self, name: &str) -> PathBuf {
         self.0.path().join(name)
     }

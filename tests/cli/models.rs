@@ -71,11 +71,9 @@ fn rules_are_shown_and_explain_their_predictions() {
     let (table, notices) = lab.exits(0, "predict model.json new.csv --id id --explain");
     assert_eq!(
         table,
-        "id,prediction,'=low,high,rule\n'=A1,'=low,1,0,rule 1: IF size <= 14.5\n007,high,0,1,rule 2: OTHERWISE\n"
+        "id,prediction,'=low,high,rule\n'=A1,'=low,1,0,rule 1: IF size <= 14.5\n,high,0,1,rule 2: OTHERWISE\n007,high,0,1,rule 2: OTHERWISE\n"
     );
-    assert!(
-        notices.contains("such as `green`, count as missing") && notices.contains("above line 4, are not predicted")
-    );
+    assert!(notices.contains("such as `green`, count as missing") && notices.contains("1 blank row(s) are predicted"));
 }
 
 #[test]

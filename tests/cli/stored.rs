@@ -1,7 +1,5 @@
 //! What a release has stored opens in every later one. A sample of each format version is in `tests/samples`.
 
-use std::fs;
-
 use eciton_proto::lease::Grain;
 
 use crate::ROOT;
@@ -9,11 +7,8 @@ use crate::harness::Lab;
 use crate::impostor::Impostor;
 
 fn with_samples(version: &str) -> (Lab, Vec<String>) {
-    let (lab, mut names) = (Lab::new(""), Vec::new());
-    for entry in fs::read_dir(format!("{ROOT}/tests/samples/{version}")).unwrap().map(Result::unwrap) {
-        names.push(entry.file_name().into_string().unwrap());
-        fs::copy(entry.path(), lab.path(names.last().unwrap())).unwrap();
-    }
+    let lab = Lab::new("");
+    let names = lab.copy_from(&format!("{ROOT}/tests/samples/{version}"));
     (lab, names)
 }
 
@@ -85,5 +80,33 @@ fn stored_results_of_networks_on_extreme_columns_are_computed_again() {
     lab.ok("report .");
     let wrong = lab.read("results.csv");
     lab.fails(0, "run study.toml --out .", "4 runs, 2 already finished");
+    assert!(lab.read("results.csv") != wrong && lab.read("results.csv") == lab.results("", ""));
+}
+
+#[test]
+fn a_model_of_a_misread_file_predicts_it_as_it_did() {
+    let (lab, names) = with_samples("model-1-misread");
+    let files = Vec::from_iter(names.iter().filter_map(|name| name.strip_suffix(".json")));
+    assert_eq!(files.len(), 5);
+    for file in files {
+        assert!(lab.ok(&format!("predict {file}.json {file}")) == lab.read(&format!("{file}.out")), "{file}");
+        lab.ok(&format!("evaluate {file}.json {file}"));
+    }
+}
+
+#[test]
+fn a_model_of_format_3_keeps_its_labels_and_its_words_for_missing() {
+    let (lab, _) = with_samples("model-3");
+    assert!(lab.read("labels.json").contains("\"version\":3"));
+    assert!(lab.ok("predict labels.json rows.csv") == lab.read("labels.csv"));
+    assert_eq!(lab.json("evaluate labels.json rows.csv")["subset_accuracy"], 1.0);
+}
+
+#[test]
+fn only_stored_trees_whose_training_rows_have_ticks_are_computed_again() {
+    let (lab, _) = with_samples("study-1-ticks");
+    let wrong = lab.read("results.csv");
+    // One row has a second value, so only the fold that tests on it trains on ticks.
+    lab.fails(0, "run study.toml --out .", "4 runs, 3 already finished");
     assert!(lab.read("results.csv") != wrong && lab.read("results.csv") == lab.results("", ""));
 }
