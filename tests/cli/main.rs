@@ -10,6 +10,7 @@ mod harness;
 mod impostor;
 #[path = "../../src/kinds.rs"]
 mod kinds;
+mod labels;
 mod learning;
 mod models;
 mod notices;
@@ -17,6 +18,7 @@ mod numerics;
 mod papers;
 mod pipes;
 mod programs;
+mod reported;
 mod stored;
 mod studies;
 
