@@ -81,6 +81,8 @@ impl Backlog {
                 Order::Flush(then) => flushes.push(then),
             }
         }
+        // In the order of the indexes, each page is written once. The writes of one run keep their order.
+        writes.sort_by(|a, b| a.key().cmp(b.key()));
         if self.health.is_ok() && !writes.is_empty() {
             self.health = self.store.change(|connection| writes.iter().try_for_each(|write| write.apply(connection)));
             self.health.clone().unwrap_or_else(failed);
@@ -135,9 +137,13 @@ fn keep(connection: &Connection, what: Kept, key: &str, text: &str) -> rusqlite:
 }
 
 impl Write {
-    fn apply(&self, connection: &Connection) -> rusqlite::Result<()> {
+    fn key(&self) -> &str {
         let (Self::Finished { key, .. } | Self::Failed { key, .. } | Self::Checkpoint { key, .. }) = self;
-        self.write_rows(connection).and_then(|()| checksums::record(connection, key))
+        key
+    }
+
+    fn apply(&self, connection: &Connection) -> rusqlite::Result<()> {
+        self.write_rows(connection).and_then(|()| checksums::record(connection, self.key()))
     }
 
     fn write_rows(&self, connection: &Connection) -> rusqlite::Result<()> {
