@@ -1,6 +1,7 @@
 //! The CSV files of a study's folder.
 
 use std::borrow::Cow;
+use std::fmt::Write as _;
 use std::io::{self, Write};
 
 use eciton_learn::Predictions;
@@ -12,7 +13,10 @@ const FORMULA: [char; 6] = ['=', '+', '-', '@', '\t', '\r'];
 
 /// Text that a spreadsheet would take for a formula gets an apostrophe before it. A number or a lone sign is none.
 pub fn text(cell: &str) -> Cow<'_, str> {
-    let is_formula = cell.starts_with(FORMULA) && cell.len() > 1 && !cell.parse().is_ok_and(f64::is_finite);
+    // Most text starts with a letter or a digit.
+    let starts_plainly = cell.as_bytes().first().is_some_and(u8::is_ascii_alphanumeric);
+    let is_formula =
+        !starts_plainly && cell.starts_with(FORMULA) && cell.len() > 1 && !cell.parse().is_ok_and(f64::is_finite);
     if is_formula { format!("'{cell}").into() } else { cell.into() }
 }
 
@@ -22,7 +26,23 @@ pub fn plain(cell: &str) -> &str {
 }
 
 /// Writes rows of text, each cell guarded by [`text`].
-pub struct Sheet<W: Write>(csv::Writer<W>);
+pub struct Sheet<W: Write> {
+    out: csv::Writer<W>,
+    /// Room to spell a number in.
+    digits: String,
+}
+
+/// Most cells are small whole numbers, which are much quicker to spell as such.
+fn spell(number: f64, digits: &mut String) -> &str {
+    digits.clear();
+    let whole = number as u32;
+    let _ = if f64::from(whole).to_bits() == number.to_bits() {
+        write!(digits, "{whole}")
+    } else {
+        write!(digits, "{number}")
+    };
+    digits
+}
 
 fn io_error(error: csv::Error) -> io::Error {
     match error.into_kind() {
@@ -33,7 +53,7 @@ fn io_error(error: csv::Error) -> io::Error {
 
 impl<W: Write> Sheet<W> {
     pub fn new<T: AsRef<str>>(out: W, header: impl IntoIterator<Item = T>) -> io::Result<Self> {
-        let mut sheet = Self(csv::Writer::from_writer(out));
+        let mut sheet = Self { out: csv::Writer::from_writer(out), digits: String::new() };
         sheet.row(header, []).map(|()| sheet)
     }
 
@@ -52,13 +72,16 @@ impl<W: Write> Sheet<W> {
         numbers: impl IntoIterator<Item = f64>,
         note: Option<&str>,
     ) -> io::Result<()> {
-        cells.into_iter().try_for_each(|cell| self.0.write_field(&*text(cell.as_ref()))).map_err(io_error)?;
-        numbers.into_iter().try_for_each(|number| self.0.write_field(number.to_string())).map_err(io_error)?;
-        self.0.write_record(note.map(|note| text(note).into_owned())).map_err(io_error)
+        cells.into_iter().try_for_each(|cell| self.out.write_field(&*text(cell.as_ref()))).map_err(io_error)?;
+        numbers
+            .into_iter()
+            .try_for_each(|number| self.out.write_field(spell(number, &mut self.digits)))
+            .map_err(io_error)?;
+        self.out.write_record(note.map(|note| text(note).into_owned())).map_err(io_error)
     }
 
     pub fn finish(mut self) -> io::Result<()> {
-        self.0.flush()
+        self.out.flush()
     }
 }
 
