@@ -37,7 +37,9 @@ impl Labels {
 
     #[must_use]
     pub fn select(&self, rows: &[u32]) -> Self {
-        rows.iter().map(|&row| self.of(row as usize)).collect()
+        let mut selected = Self { ends: Vec::with_capacity(rows.len()), classes: Vec::with_capacity(rows.len()) };
+        rows.iter().for_each(|&row| selected.push(self.of(row as usize)));
+        selected
     }
 
     /// The number of rows in each class.

@@ -2,8 +2,8 @@
 //!
 //! An edit through SQL is taken to be meant, so triggers drop the checksum of whatever it touches.
 
-use rusqlite::Connection;
 use rusqlite::types::ValueRef;
+use rusqlite::{Connection, Row};
 
 use super::format;
 use super::read::all;
@@ -26,33 +26,45 @@ pub(super) fn create_triggers(connection: &Connection) -> rusqlite::Result<()> {
     Ok(())
 }
 
-/// The sum of each row's CRC-32, which does not depend on the rows' order.
-fn compute(connection: &Connection, key: &str) -> rusqlite::Result<i64> {
-    let (tables, filter) = if key == PLAN { (&PLAN_TABLES[..], "? NOT NULL") } else { (&RUN_TABLES[..], "key = ?") };
-    let mut sum = 0;
-    for table in tables {
+/// For each key, the sum of its rows' CRC-32, which does not depend on the rows' order.
+fn compute(connection: &Connection, keys: &[&str]) -> rusqlite::Result<Vec<i64>> {
+    let mut sums = vec![0; keys.len()];
+    let plan_tables = PLAN_TABLES.map(|table| (table, "? NOT NULL", true));
+    for (table, filter, is_of_plan) in plan_tables.into_iter().chain(RUN_TABLES.map(|table| (table, "key = ?", false)))
+    {
+        // Most studies leave several tables empty.
+        if !connection.prepare_cached(&format!("SELECT 1 FROM {table}"))?.exists([])? {
+            continue;
+        }
         let mut query = connection.prepare_cached(&format!("SELECT * FROM {table} WHERE {filter}"))?;
-        let (columns, mut rows) = (query.column_count(), query.query([key])?);
-        while let Some(row) = rows.next()? {
-            let mut crc = crc32fast::Hasher::new();
-            for column in 0..columns {
-                match row.get_ref(column)? {
-                    ValueRef::Null => {}
-                    ValueRef::Integer(number) => crc.update(&number.to_le_bytes()),
-                    ValueRef::Real(number) => crc.update(&number.to_le_bytes()),
-                    ValueRef::Text(bytes) | ValueRef::Blob(bytes) => crc.update(bytes),
-                }
+        let columns = query.column_count();
+        for (key, sum) in keys.iter().zip(&mut sums).filter(|(key, _)| (**key == PLAN) == is_of_plan) {
+            let mut rows = query.query([key])?;
+            while let Some(row) = rows.next()? {
+                *sum += i64::from(of_row(row, columns)?);
             }
-            sum += i64::from(crc.finalize());
         }
     }
-    Ok(sum)
+    Ok(sums)
 }
 
-/// Call it after writing a key's rows, in the same transaction.
-pub(super) fn record(connection: &Connection, key: &str) -> rusqlite::Result<()> {
-    let sum = compute(connection, key)?;
-    connection.prepare_cached("REPLACE INTO checksums VALUES (?, ?)")?.execute((key, sum)).map(drop)
+fn of_row(row: &Row<'_>, columns: usize) -> rusqlite::Result<u32> {
+    let mut crc = crc32fast::Hasher::new();
+    for column in 0..columns {
+        match row.get_ref(column)? {
+            ValueRef::Null => {}
+            ValueRef::Integer(number) => crc.update(&number.to_le_bytes()),
+            ValueRef::Real(number) => crc.update(&number.to_le_bytes()),
+            ValueRef::Text(bytes) | ValueRef::Blob(bytes) => crc.update(bytes),
+        }
+    }
+    Ok(crc.finalize())
+}
+
+/// Call it after writing these keys' rows, in the same transaction.
+pub(super) fn record(connection: &Connection, keys: &[&str]) -> rusqlite::Result<()> {
+    let mut replace = connection.prepare_cached("REPLACE INTO checksums VALUES (?, ?)")?;
+    keys.iter().zip(compute(connection, keys)?).try_for_each(|row| replace.execute(row).map(drop))
 }
 
 /// Whether all checksums hold. What was stored in format 1 has none.
@@ -60,9 +72,9 @@ pub(super) fn hold(connection: &Connection) -> rusqlite::Result<bool> {
     if format(connection)? == 1 {
         return Ok(true);
     }
-    let holds: Vec<bool> = all(connection, "SELECT key, sum FROM checksums", |row| {
-        let Ok(key) = row.get_ref(0)?.as_str() else { return Ok(false) };
-        Ok(row.get_ref(1)? == ValueRef::Integer(compute(connection, key)?))
-    })?;
-    Ok(!holds.contains(&false))
+    let stored: Option<Vec<(String, i64)>> =
+        all(connection, "SELECT key, sum FROM checksums", |row| Ok(row.get(0).ok().zip(row.get(1).ok())))?;
+    let Some(stored) = stored else { return Ok(false) };
+    let (keys, sums): (Vec<&str>, Vec<i64>) = stored.iter().map(|(key, sum)| (&**key, sum)).unzip();
+    Ok(compute(connection, &keys)? == sums)
 }

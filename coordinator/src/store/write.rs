@@ -84,7 +84,10 @@ impl Backlog {
         // In the order of the indexes, each page is written once. The writes of one run keep their order.
         writes.sort_by(|a, b| a.key().cmp(b.key()));
         if self.health.is_ok() && !writes.is_empty() {
-            self.health = self.store.change(|connection| writes.iter().try_for_each(|write| write.apply(connection)));
+            self.health = self.store.change(|connection| {
+                writes.iter().try_for_each(|write| write.apply(connection))?;
+                checksums::record(connection, &Vec::from_iter(writes.iter().map(Write::key)))
+            });
             self.health.clone().unwrap_or_else(failed);
         }
         flushes.into_iter().for_each(|then| then(self.health.clone()));
@@ -143,10 +146,6 @@ impl Write {
     }
 
     fn apply(&self, connection: &Connection) -> rusqlite::Result<()> {
-        self.write_rows(connection).and_then(|()| checksums::record(connection, self.key()))
-    }
-
-    fn write_rows(&self, connection: &Connection) -> rusqlite::Result<()> {
         match self {
             Self::Failed { key, cause } => {
                 execute(connection, "REPLACE INTO failures VALUES (?, ?)", params![key, cause])?;
@@ -167,8 +166,9 @@ impl Write {
                      VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
                     params![key, json(run), cpu_seconds, runs, ants, shard, worker, version, simd],
                 )?;
+                let mut replace = connection.prepare_cached("REPLACE INTO metrics VALUES (?, ?, ?)")?;
                 for (metric, value) in &outcome.metrics {
-                    execute(connection, "REPLACE INTO metrics VALUES (?, ?, ?)", params![key, metric.name(), value])?;
+                    replace.execute(params![key, metric.name(), value])?;
                 }
                 let trace: Vec<[f32; 2]> = outcome.trace.iter().map(|point| [point.best, point.mean]).collect();
                 execute(
@@ -210,7 +210,7 @@ impl Store {
                         .execute("INSERT INTO folds VALUES (?, ?, ?)", params![dataset.name, repeat, json(folds)])?;
                 }
             }
-            if format(connection)? == 1 { Ok(()) } else { checksums::record(connection, checksums::PLAN) }
+            if format(connection)? == 1 { Ok(()) } else { checksums::record(connection, &[checksums::PLAN]) }
         })
     }
 }
