@@ -10,7 +10,7 @@ pub use client::{Client, client, endpoint};
 pub use pieces::{Assembly, in_pieces};
 pub use token::Token;
 
-tonic::include_proto!("eciton.v1");
+include!("../generated/eciton.v1.rs");
 
 impl WorkerStatus {
     pub fn is_in_service(&self) -> bool {
@@ -18,7 +18,7 @@ impl WorkerStatus {
     }
 }
 
-pub const DESCRIPTORS: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/descriptors.bin"));
+pub const DESCRIPTORS: &[u8] = include_bytes!("../generated/descriptors.bin");
 
 /// Rises whenever a worker of an earlier release would misread a lease, or answer it differently.
 pub const PROTOCOL: u32 = 3;
