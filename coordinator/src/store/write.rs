@@ -1,7 +1,7 @@
 //! Writing to the database, on a thread of its own, in as few transactions as the disk's pace allows.
 
 use std::sync::mpsc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use eciton_learn::{Outcome, Run, STATE_LAYOUT};
 use eciton_proto::Hello;
@@ -12,8 +12,11 @@ use serde::{Deserialize, Serialize};
 
 use super::{Kept, Store, StoreError, checksums, format};
 
-/// Writes are gathered for this long, as each commit waits for the disk.
-const GATHER: Duration = Duration::from_millis(20);
+/// Each commit waits for the disk, and rewrites many of the last one's pages. So writes are gathered for some times as
+/// long as the last commit took, within these bounds.
+const GATHER_TIMES: u32 = 8;
+const SHORTEST_GATHER: Duration = Duration::from_millis(20);
+const LONGEST_GATHER: Duration = Duration::from_millis(500);
 
 /// What a run has taken so far, and who worked on it last.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -59,23 +62,34 @@ pub(crate) struct Backlog {
 impl Backlog {
     /// Commits orders as they come, until the writer is dropped.
     pub fn work(mut self, failed: impl Fn(StoreError)) {
+        let mut last_commit = Duration::ZERO;
         while let Ok(first) = self.inbox.recv() {
-            if matches!(first, Order::Write(_)) {
-                std::thread::sleep(GATHER);
-            }
-            self.commit_from(Some(first), &failed);
+            let orders = self.gather(first, (GATHER_TIMES * last_commit).clamp(SHORTEST_GATHER, LONGEST_GATHER));
+            let start = Instant::now();
+            self.commit_orders(orders, &failed);
+            last_commit = start.elapsed();
         }
+    }
+
+    /// The orders that come within `time`, or until someone waits for them.
+    fn gather(&self, first: Order, time: Duration) -> Vec<Order> {
+        let (mut orders, end) = (vec![first], Instant::now() + time);
+        while Instant::now() < end && orders.iter().all(|order| matches!(order, Order::Write(_))) {
+            std::thread::sleep(SHORTEST_GATHER);
+            orders.extend(self.inbox.try_iter());
+        }
+        orders
     }
 
     /// Commits the orders so far.
     #[cfg(test)]
     pub fn commit(&mut self, failed: impl Fn(StoreError)) {
-        self.commit_from(None, failed);
+        self.commit_orders(self.inbox.try_iter().collect(), failed);
     }
 
-    fn commit_from(&mut self, first: Option<Order>, failed: impl Fn(StoreError)) {
+    fn commit_orders(&mut self, orders: Vec<Order>, failed: impl Fn(StoreError)) {
         let (mut writes, mut flushes) = (Vec::new(), Vec::new());
-        for order in first.into_iter().chain(self.inbox.try_iter()) {
+        for order in orders {
             match order {
                 Order::Write(write) => writes.push(write),
                 Order::Flush(then) => flushes.push(then),
