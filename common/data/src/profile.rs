@@ -106,10 +106,10 @@ impl Dataset {
             .collect()
     }
 
-    /// Notices of columns that look like identifiers, and of names that differ only in letter case.
+    /// Notices of columns that look like identifiers, and of names that look alike.
     pub(crate) fn oddities(&self) -> Vec<String> {
         let mut notices = Vec::new();
-        notices.extend(case_twins(&self.schema.classes.names).map(|twins| format!("the labels {twins}")));
+        notices.extend(near_twins(&self.schema.classes.names).map(|twins| format!("the labels {twins}")));
         for (attribute, cells) in self.schema.attributes.iter().zip(self.cells.axis_iter(Axis(1))) {
             let name = quote(&attribute.name);
             let is_identifier = match &attribute.values {
@@ -124,7 +124,7 @@ impl Dataset {
                 notices
                     .push(format!("the column {name} looks like an identifier; leave it out with `ignore` (--ignore)"));
             }
-            let twins = attribute.values.as_deref().and_then(case_twins);
+            let twins = attribute.values.as_deref().and_then(near_twins);
             notices.extend(twins.map(|twins| format!("in the column {name}, the values {twins}")));
         }
         notices
@@ -135,8 +135,10 @@ fn is_named_id(name: &str) -> bool {
     name.ends_with("ID") || name.split(['_', ' ', '.', '-']).any(|word| word.eq_ignore_ascii_case("id"))
 }
 
-fn case_twins(names: &[String]) -> Option<String> {
+fn near_twins(names: &[String]) -> Option<String> {
     let mut seen = BTreeMap::new();
-    let (a, b) = names.iter().find_map(|name| seen.insert(name.to_lowercase(), name).map(|twin| (twin, name)))?;
-    Some(format!("{} and {} differ only in letter case, and are kept apart", quote(a), quote(b)))
+    let look = |name: &str| Vec::from_iter(name.split_whitespace()).join(" ").to_lowercase();
+    let (a, b) = names.iter().find_map(|name| seen.insert(look(name), name).map(|twin| (twin, name)))?;
+    let what = if a.to_lowercase() == b.to_lowercase() { "letter case" } else { "their spaces" };
+    Some(format!("{} and {} differ only in {what}, and are kept apart", quote(a), quote(b)))
 }
