@@ -165,8 +165,10 @@ impl<'a> Builder<'a> {
     pub fn finish(mut self) -> Result<Loaded, DataError> {
         let (rows, [_, valid_from, test_from]) = (self.labels.rows(), self.starts);
         if self.dictionaries.is_empty() {
-            let advice = "if the file has more columns, name their `separator` (--separator)";
-            return Err(DataError::new(format!("no column is left to predict from; {advice}")));
+            let advice = "; if the file has more columns, name their `separator` (--separator)";
+            let left_out = self.notices.iter().find(|notice| notice.ends_with("is left out"));
+            let why = left_out.map_or(advice.into(), |notice| format!(": {notice}"));
+            return Err(DataError::new(format!("no column is left to predict from{why}")));
         }
         let (target, classes) = self.target.finish(rows, &mut self.notices)?;
         let attributes = self.predictors.into_iter().zip(self.dictionaries).map(|(predictor, words)| Attribute {

@@ -15,6 +15,8 @@ struct Delimited<R> {
     records: R,
     top: Top,
     signs: Signs,
+    /// Orange takes the cells that a row lacks at its end for missing.
+    pads_rows: bool,
 }
 
 pub(super) fn open(
@@ -50,9 +52,11 @@ pub(super) fn under_header<R: Records + 'static>(
         ..Header::default()
     };
     let orange = Orange::find(&sample.rows[titles..]).filter(|_| options.header != Some(false));
+    top.skip_to = orange.as_ref().map_or(top.skip_to, |orange| orange.last_line);
     let is_orange = orange.map(|orange| orange.apply(&mut header)).is_some();
-    top.skip_to += if is_orange { 2 } else { 0 };
-    let file = DataFile::new(header, move || Ok(Delimited { records: start()?, top: top.clone(), signs }));
+    let file = DataFile::new(header, move || {
+        Ok(Delimited { records: start()?, top: top.clone(), signs, pads_rows: is_orange })
+    });
     Ok(if is_orange && options.missing.is_none() { blank(file, &[orange::MISSING.into()]) } else { file })
 }
 
@@ -64,11 +68,11 @@ impl<R: Records> Records for Delimited<R> {
                 continue;
             }
             let found = record.spans.len();
-            if found < width || record.cells().skip(width).any(|cell| !cell.is_empty()) {
+            if found < width && !self.pads_rows || record.cells().skip(width).any(|cell| !cell.is_empty()) {
                 let error = DataError::at(record.line, format!("{found} values for {width} columns"));
                 return Err(error.with_doubts(&self.signs.doubts(&[Row::of(record)])));
             }
-            record.spans.truncate(width);
+            record.spans.resize(width, Record::MISSING);
             // In a file of one column, an empty line is a row. The header's own blank rows are none.
             let blank = record.blank_rows + if width == 1 { record.blank_lines } else { 0 };
             record.blank_rows = blank.min(record.line - skip_to - 1);

@@ -38,27 +38,39 @@ fn role(cell: &str) -> Option<Role> {
     })
 }
 
+fn names_role(cells: &[String]) -> bool {
+    cells.iter().any(|cell| ["class", "meta", "ignore"].iter().any(|word| cell.starts_with(word)))
+}
+
 /// The two rows below the names.
 pub(super) struct Orange {
     types: Vec<Declaration>,
     roles: Vec<Role>,
+    pub last_line: u64,
 }
 
 impl Orange {
-    /// `rows` start with the names. Either of the next two may be blank, and so not among them.
+    /// `rows` start with the names. A blank line is not among them: it may stand for the types or the roles, or be a stray.
     pub fn find(rows: &[Row]) -> Option<Self> {
-        let below =
-            |lines: u64| rows.iter().find(|row| row.line == rows[0].line + lines).map_or(&[][..], |row| &row.cells);
-        let (types, roles) = (below(1), below(2));
+        let at = |line: u64| rows.iter().find(|row| row.line == line).map_or(&[][..], |row| &row.cells);
+        let names = rows.first()?.line;
+        let past_strays = || match rows {
+            [_, types, roles, ..] if names_role(&roles.cells) => Self::of(&types.cells, &roles.cells, &[], roles.line),
+            _ => None,
+        };
+        past_strays().or_else(|| Self::of(at(names + 1), at(names + 2), at(names + 3), names + 2))
+    }
+
+    fn of(types: &[String], roles: &[String], data: &[String], last_line: u64) -> Option<Self> {
         // Data, too, can have cells such as `c`, `d` and `m`, though hardly in this pattern.
-        let is_typed = |cells: &[String]| cells.iter().any(|cell| keyword(cell).is_some());
-        let has_word = |cell: &String| ["class", "meta", "ignore"].iter().any(|word| cell.starts_with(word));
-        let has_gap = roles.len() < types.len() || roles.iter().any(String::is_empty);
-        let repeats_types = types.iter().zip(below(3)).all(|(own, datum)| own.is_empty() || keyword(datum).is_some());
-        (roles.iter().any(has_word) || is_typed(types) && has_gap && !repeats_types).then_some(())?;
+        let is_typed = types.iter().any(|cell| keyword(cell).is_some());
+        let has_no_flag = roles.len() < types.len() || roles.iter().any(|cell| cell.is_empty() || cell.contains('='));
+        let repeats_types = types.iter().zip(data).all(|(own, datum)| own.is_empty() || keyword(datum).is_some());
+        (names_role(roles) || is_typed && has_no_flag && !repeats_types).then_some(())?;
         Some(Self {
             types: types.iter().map(|cell| declaration(cell)).collect::<Option<_>>()?,
             roles: roles.iter().map(|cell| role(cell)).collect::<Option<_>>()?,
+            last_line,
         })
     }
 

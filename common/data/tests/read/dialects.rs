@@ -70,6 +70,8 @@ fn oranges_rows_of_types_and_roles_are_honoured() {
         ("d\tdiscrete\tc\ts\n\tclass\t\tmeta\n", "1|7|a;2|?|b"),
         ("1 2\ta b\tcontinuous\td\n\tc\t\tm type=image\n", "1|7|a;2|?|b"),
         ("\t\t\t\nignore\tclass\n", "7|x|a;?|y|b"),
+        ("d\td\tc\ts\nunit=kg\tc\tunit=m\tm\n", "1|7|a;2|?|b"),
+        ("\nd\td\tc\ts\n\n\tclass\n", "1|7|a;2|?|b"),
         ("c\td\tc\td\n\n", "1|a|7|x;2|b|?|y"),
         ("c\td\tc\td\n\t\tw\ti\n", "1|a;2|b"),
     ] {
@@ -77,5 +79,7 @@ fn oranges_rows_of_types_and_roles_are_honoured() {
     }
     let typed = read(format!("n\tk\tm\tname\nd\td\tc\td\n\t\t\tclass\n{rows}"), Options::default()).unwrap();
     assert_eq!(typed.dataset.profile().nominal, 2);
+    check("k\tx\ty\nd\tc\tc\nclass\na\t1\t2\nb\t3\nb\t5\t6\n", "1|2|a;3|?|b;5|6|b");
+    refused("text\tk\ns\td\n\tclass\nsome words\ta\n", "no column is left to predict from: the column `text` holds");
     check("x,y,class\nc,d,n\nc,,m\nd,s,n\n", "c|d|n;c|?|m;d|s|n");
 }
