@@ -7,9 +7,11 @@ use crate::harness::Lab;
 
 /// Each (dataset, metric)'s mean, for one algorithm.
 fn means(catalog: &str, kind: &str, repeats: u32) -> HashMap<(String, String), f64> {
-    let lab = Lab::new(&format!(
-        "[protocol]\nrepeats = {repeats}\n[[dataset]]\ncatalog = {catalog}\n[[algorithm]]\nkind = '{kind}'"
-    ));
+    means_on(&format!("[[dataset]]\ncatalog = {catalog}\n"), kind, repeats)
+}
+
+fn means_on(datasets: &str, kind: &str, repeats: u32) -> HashMap<(String, String), f64> {
+    let lab = Lab::new(&format!("[protocol]\nrepeats = {repeats}\n{datasets}[[algorithm]]\nkind = '{kind}'"));
     let mut means = HashMap::new();
     for line in lab.results("", &format!("--data-dir {ROOT}/../shared/data")).lines().skip(1) {
         let cells: Vec<&str> = line.split(',').collect();
@@ -53,6 +55,21 @@ fn the_ordered_miner_scores_well_with_few_rules() {
     let means = means(&seven(), "hm-ant-miner-order", 10);
     let ([funcat, go], rules) = (over_seven(&means, "auprc"), over_seven(&means, "rules"));
     assert!(funcat >= 0.183 && go >= 0.365 && rules.iter().all(|&rules| rules <= 10.0), "{funcat} {go} {rules:?}");
+}
+
+/// The figures are the micro average precision of scikit-learn's forest.
+#[test]
+#[ignore = "needs ../shared"]
+fn the_committee_is_level_with_a_forest_on_sets_of_labels() {
+    let forest = [("birds", 0.586), ("emotions", 0.763), ("medical", 0.780), ("yeast", 0.726)];
+    let datasets = String::from_iter(forest.map(|(name, _)| {
+        let files = format!("{ROOT}/../shared/data/multi-label/{name}");
+        let keys = format!("path = '{files}-train.arff.gz'\ntest = '{files}-test.arff.gz'\nlabels = '{files}.xml'");
+        format!("[[dataset]]\nname = '{name}'\n{keys}\n")
+    }));
+    let means = means_on(&datasets, "rule-committee", 1);
+    let leads = forest.map(|(name, theirs)| means[&(name.into(), "average_precision".into())] - theirs);
+    assert!(leads.iter().sum::<f64>() / 4.0 > -0.01, "{leads:?}");
 }
 
 /// On the test rows, shuffling `duration`, `month` and `job` costs 0.221, 0.078 and 0.0005 of the area under the curve.

@@ -71,3 +71,18 @@ def test_hierarchical_scores_agree_with_scikit_learn(eciton, dataset):
     shares = shares.to_numpy().ravel()
     assert found["average_precision"] == pytest.approx(metrics.average_precision_score(labels, shares), abs=1e-9)
     assert found["hierarchical_f"] == pytest.approx(metrics.f1_score(labels, shares >= 0.5), abs=1e-9)
+
+
+@pytest.mark.parametrize(("dataset", "kind"), [("birds", "rule-committee"), ("emotions", "hm-ant-miner")])
+def test_scores_of_label_sets_agree_with_scikit_learn(eciton, dataset, kind):
+    files = ROOT / "../shared/data/multi-label" / dataset
+    keys = f"path = '{files}-train.arff.gz'\ntest = '{files}-test.arff.gz'\nlabels = '{files}.xml'"
+    found, truth, shares = first_run(eciton, keys, kind)
+    labels = np.array([shares.columns.isin(classes.split("@")) for classes in truth.fillna("")])
+    expected = {
+        "hamming_loss": metrics.hamming_loss(labels, shares >= 0.5),
+        "subset_accuracy": metrics.accuracy_score(labels, shares >= 0.5),
+        "micro_f1": metrics.f1_score(labels, shares >= 0.5, average="micro"),
+        "average_precision": metrics.average_precision_score(labels, shares, average="micro"),
+    }
+    assert {name: found[name] for name in expected} == pytest.approx(expected, abs=1e-9)
