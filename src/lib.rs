@@ -45,3 +45,8 @@ pub use ndarray;
 pub use registry::Registry;
 pub use results::{Results, RunResult};
 pub use study::Study;
+
+/// Runs the programs of the manual's page as tests.
+#[cfg(doctest)]
+#[doc = include_str!("../docs/library.md")]
+struct Manual;
