@@ -1,30 +1,62 @@
-//! Any bytes are read or refused, as data, as a table of scores, or as a hierarchy: no panic, and no hang.
+//! Any bytes are read or refused, as data, a table of scores, a hierarchy or a file of labels: no panic, and no hang.
 #![no_main]
 
-use std::sync::LazyLock;
-
 use eciton_data::Dataset;
-use eciton_data::read::{self, Input, Options, Rows, Source};
+use eciton_data::read::{self, Decimal, Input, LabelNames, Options, Rows, Source, Wanted};
 
-static FOLDER: LazyLock<tempfile::TempDir> = LazyLock::new(|| tempfile::tempdir().expect("a temporary folder"));
+/// Rows for a hierarchy, and for a file of labels, to describe.
+const JOINED: &str = "x,c\n1,a;b\n2,T:4\n";
+const COLUMNS: &str = "x,a,b\n1,0,1\n2,1,1\n";
 
-libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
-    let input = Input::memory("input", bytes);
-    // The length picks the options, so that the seeds are plain files.
-    let options = Options { header: [None, Some(true), Some(false)][bytes.len() % 3], ..Options::default() };
-    if let Ok(loaded) = read::load(&Source::file(input.clone(), options.clone())) {
-        Dataset::from_bytes(&loaded.dataset.to_bytes()).expect("what is read is sound");
-        if let Ok(mut rows) = Rows::open(&loaded.dataset.schema, &input, &options, &[]) {
-            while rows.read(&mut Vec::new()) == Ok(true) {}
-        }
+/// Picks one of some values by a digit of `choice`.
+fn pick<T: Copy>(choice: &mut usize, values: &[T]) -> Option<T> {
+    let digit = *choice % (values.len() + 1);
+    *choice /= values.len() + 1;
+    digit.checked_sub(1).map(|index| values[index])
+}
+
+/// The choice 0 sets no option.
+fn options(choice: &mut usize) -> Options {
+    let words = |words: &[&str]| Vec::from_iter(words.iter().map(|&word| word.to_owned()));
+    let mark = |name: &str| name.parse().expect("a mark");
+    Options {
+        header: pick(choice, &[true, false]),
+        quote: pick(choice, &["'", ",", "none"]).map(mark),
+        escape: pick(choice, &["\\", "'", ",", "none"]).map(mark),
+        comment: pick(choice, &["#", "//", "\""]).map(String::from),
+        missing: pick(choice, &[&["?"][..], &["a", "1", "-999"], &[]]).map(words),
+        labels: pick(choice, &[&["a"][..], &["a", "b"], &["column1", "column1"]]).map(words).map(LabelNames::Columns),
+        sheet: pick(choice, &["1", "2", "a"]).map(String::from),
+        separator: pick(choice, b" ;'"),
+        decimal: pick(choice, &[Decimal::Point, Decimal::Comma]),
+        ..Options::default()
     }
-    let _ = read::score_table(&input, &options);
-    if bytes.len().is_multiple_of(4) {
-        let path = FOLDER.path().join("hierarchy");
-        std::fs::write(&path, bytes).expect("room for a small file");
-        let _ = read::load(&Source::file(
-            Input::memory("labels", "x,c\n1,a;b\n"),
-            Options { hierarchy: Some(path), ..options },
-        ));
+}
+
+fn load(input: &Input, options: Options) {
+    let source = Source::file(input.clone(), options);
+    let Ok(loaded) = read::load(&source) else { return };
+    Dataset::from_bytes(&loaded.dataset.to_bytes()).expect("what is read is sound");
+    let _ = read::load_for(&loaded.dataset.schema, &source);
+    if let Ok(mut rows) = Rows::open(&loaded.dataset.schema, input, &source.options, &[]) {
+        // A sheet can have billions of blank rows.
+        (0..10_000).take_while(|_| rows.read(&mut Vec::new()) == Ok(true)).count();
     }
-});
+}
+
+fn read_all_ways(bytes: &[u8]) {
+    // No text has the byte 255. Near the end, it starts a choice of options, so plain files are seeds as they are.
+    let (bytes, mut choice) = match *bytes {
+        [ref file @ .., 255, a, b, c] => (file, u32::from_le_bytes([a, b, c, 0]) as usize),
+        _ => (bytes, 0),
+    };
+    let (input, options) = (Input::memory("input", bytes), options(&mut choice));
+    load(&input, options.clone());
+    let wanted = Wanted { metric: pick(&mut choice, &["a"]), usual: &["accuracy"] };
+    let _ = read::score_table(&input, &options, wanted);
+    load(&Input::memory("rows", JOINED), Options { hierarchy: Some(input.clone()), ..options });
+    load(&Input::memory("rows", COLUMNS), Options { labels: Some(LabelNames::File(input)), ..Options::default() });
+}
+
+// The reader turns a panic in the workbook library into a refusal. Without libFuzzer's hook, only those that get out count.
+libfuzzer_sys::fuzz_target!(init: drop(std::panic::take_hook()), |bytes: &[u8]| read_all_ways(bytes));
