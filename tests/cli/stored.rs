@@ -87,10 +87,20 @@ fn stored_results_of_networks_on_extreme_columns_are_computed_again() {
 fn a_model_of_a_misread_file_predicts_it_as_it_did() {
     let (lab, names) = with_samples("model-1-misread");
     let files = Vec::from_iter(names.iter().filter_map(|name| name.strip_suffix(".json")));
-    assert_eq!(files.len(), 5);
+    assert_eq!(files.len(), 7);
     for file in files {
         assert!(lab.ok(&format!("predict {file}.json {file}")) == lab.read(&format!("{file}.out")), "{file}");
         lab.ok(&format!("evaluate {file}.json {file}"));
+    }
+}
+
+#[test]
+fn a_new_model_of_such_a_file_reads_it_rightly() {
+    let (lab, _) = with_samples("model-1-misread");
+    for (file, rows) in [("sparse.arff", 30), ("orange.tab", 20)] {
+        lab.ok(&format!("train {file} --algorithm clus-hmc --out new.json"));
+        assert_eq!(lab.json(&format!("evaluate new.json {file}"))["accuracy"], 1.0, "{file}");
+        assert_eq!(lab.ok(&format!("predict new.json {file}")).lines().count(), rows + 1);
     }
 }
 

@@ -51,7 +51,7 @@ impl Hasher {
 
     // The patterns below name every field, so that a new one cannot be left out by mistake.
 
-    fn schema(&mut self, Schema { attributes, target_name: target, classes, missing: _ }: &Schema) -> io::Result<()> {
+    fn schema(&mut self, Schema { attributes, target_name: target, classes, .. }: &Schema) -> io::Result<()> {
         self.list(attributes, |hasher, Attribute { name, values }| {
             hasher.text(name)?;
             hasher.optional(values, |hasher, values| hasher.texts(values))
@@ -82,6 +82,9 @@ impl Hasher {
         }
         for row in [valid_from, test_from] {
             self.optional(row, |hasher, &row| hasher.whole(row as usize))?;
+        }
+        if schema.empty_first {
+            self.text("empty first")?;
         }
         if let Some(words) = &schema.missing {
             self.text("missing")?;

@@ -63,18 +63,22 @@ pub struct Schema {
     pub classes: Classes,
     /// The words that the user has named for a missing value. A model reads later files by them.
     pub(crate) missing: Option<Vec<String>>,
+    /// Whether an ARFF file declared an empty first value, and sparse rows that omit it were read as gaps.
+    #[serde(default)]
+    pub(crate) empty_first: bool,
 }
 
 /// In JSON, a field that is not in use is left out, so that the model file keeps its version.
 impl Serialize for Schema {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let is_whole = self.missing.is_some() || !serializer.is_human_readable();
-        let mut out = serializer.serialize_struct("Schema", 3 + usize::from(is_whole))?;
+        let is_whole = self.missing.is_some() || self.empty_first || !serializer.is_human_readable();
+        let mut out = serializer.serialize_struct("Schema", if is_whole { 5 } else { 3 })?;
         out.serialize_field("attributes", &self.attributes)?;
         out.serialize_field("target", &self.target_name)?;
         out.serialize_field("classes", &self.classes)?;
         if is_whole {
             out.serialize_field("missing", &self.missing)?;
+            out.serialize_field("empty_first", &self.empty_first)?;
         }
         out.end()
     }
@@ -109,7 +113,7 @@ impl Schema {
     /// The lowest version of the model file that holds it.
     #[doc(hidden)]
     pub fn file_version(&self) -> u32 {
-        if self.missing.is_some() || self.classes.are_columns() { 3 } else { 1 }
+        if self.missing.is_some() || self.empty_first || self.classes.are_columns() { 3 } else { 1 }
     }
 
     /// Checks a schema that did not come from a reader.

@@ -21,8 +21,8 @@ use crate::run::{NUMERICS, Run};
 use crate::settings::Values;
 
 const FORMAT: &str = "eciton-model";
-/// Version 2 added the `factor` of a network's input, and 3 the schema's `missing` and `columns`. A file gets the lowest version
-/// that holds its model.
+/// Version 2 added the `factor` of a network's input, and 3 the schema's `missing`, `empty_first` and `columns`. A file
+/// gets the lowest version that holds its model.
 pub const MODEL_VERSION: u32 = 3;
 /// A batch has at most so many rows, and so many cells and probabilities in all.
 const BATCH_ROWS: usize = 256;

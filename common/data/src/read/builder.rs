@@ -27,6 +27,7 @@ pub(super) struct Builder<'a> {
     options: &'a Options,
     surveyed: usize,
     doubtful: bool,
+    empty_first: bool,
     predictors: Vec<Predictor>,
     target: Box<dyn TargetReader>,
     dictionaries: Vec<Dictionary>,
@@ -92,6 +93,7 @@ impl<'a> Builder<'a> {
             options,
             surveyed,
             doubtful: false,
+            empty_first: header.empty_first,
             predictors,
             target,
             dictionaries: model.iter().flat_map(|model| &model.attributes).map(known_values).collect(),
@@ -180,6 +182,7 @@ impl<'a> Builder<'a> {
             target_name: target,
             classes,
             missing: self.options.missing.clone(),
+            empty_first: self.empty_first,
         };
         let groups = self.group.map(|marker| marker.into_groups(rows));
         let folds = self.fold.and_then(|marker| marker.into_folds(rows));

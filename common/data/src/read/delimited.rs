@@ -51,7 +51,8 @@ pub(super) fn under_header<R: Records + 'static>(
         doubts: signs.doubts(&sample.rows[titles..]),
         ..Header::default()
     };
-    let orange = Orange::find(&sample.rows[titles..]).filter(|_| options.header != Some(false));
+    let orange =
+        Orange::find(&sample.rows[titles..]).filter(|_| options.header != Some(false) && !options.misread.orange);
     top.skip_to = orange.as_ref().map_or(top.skip_to, |orange| orange.last_line);
     let is_orange = orange.map(|orange| orange.apply(&mut header)).is_some();
     let file = DataFile::new(header, move || {

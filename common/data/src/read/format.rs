@@ -22,7 +22,7 @@ fn by_content(input: &Input, options: &Options) -> Result<DataFile, DataError> {
     }
     let (input, encoding) = (input.clone(), options.encoding.clone());
     let lines = move || Lines::of(&input, encoding.as_deref());
-    if arff::recognise(lines()?)? { arff::open(lines) } else { delimited::open(lines, options) }
+    if arff::recognise(lines()?)? { arff::open(lines, options.misread) } else { delimited::open(lines, options) }
 }
 
 pub(super) fn open(input: &Input, options: &Options) -> Result<DataFile, DataError> {

@@ -175,7 +175,8 @@ pub fn load_table(table: &Table, Truth { name, classes, labels }: Truth) -> Resu
     if cells.nrows() != labels.rows() || labels.rows() == 0 {
         return refuse(format!("the table has {} rows, and {} have classes", cells.nrows(), labels.rows()));
     }
-    let schema = Schema { attributes: table.attributes.clone(), target_name: name, classes, missing: None };
+    let schema =
+        Schema { attributes: table.attributes.clone(), target_name: name, classes, missing: None, empty_first: false };
     let mut dataset = Dataset { schema, cells, labels, partition: Partition::default() };
     dataset.canonicalise();
     Ok(Loaded { notices: dataset.oddities(), dataset })

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::Path;
 use std::str::FromStr;
 
-use super::Input;
+use super::{Input, Misread};
 use crate::Schema;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::EnumString, strum::VariantNames)]
@@ -83,17 +83,17 @@ pub struct Options {
     pub hierarchy: Option<Input>,
     pub group: Option<String>,
     pub fold: Option<String>,
+    /// Set from a model, and never by a user.
+    pub misread: Misread,
 }
 
 impl Options {
     /// Adds what a model tells of the files that it was trained on.
     pub(super) fn for_model(&self, schema: &Schema) -> Self {
-        // Release 751fdd7 took an escaped quote for text, and its models know their values in that spelling.
-        let values =
-            schema.attributes.iter().flat_map(|attribute| attribute.values.iter().flatten().chain([&attribute.name]));
-        let is_unescaped = values.chain(schema.class_names()).any(|value| value.contains('\\') && value.contains('"'));
+        let misread = Misread::of(schema);
         Self {
-            escape: self.escape.or(is_unescaped.then_some(Mark(None))),
+            misread,
+            escape: self.escape.or(misread.escapes.then_some(Mark(None))),
             missing: self.missing.clone().or_else(|| schema.missing.clone()),
             ..self.clone()
         }

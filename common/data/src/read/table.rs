@@ -36,6 +36,8 @@ pub(super) struct Header {
     /// The separator of a delimited file; `None` for ARFF.
     pub separator: Option<u8>,
     pub missing: Missing,
+    /// Whether a sparse row that omits some nominal column has a gap there.
+    pub empty_first: bool,
     pub notices: Vec<String>,
     /// Signs that an option is needed. They are notices if the file reads, and go with the error if it does not.
     pub doubts: Vec<String>,

@@ -8,6 +8,7 @@ mod tokens;
 use rows::{Arff, Sparse};
 use tokens::{is_comment, list, unquote};
 
+use super::Misread;
 use super::table::{Column, DataFile, Declaration, Header, check_width, composed};
 use super::text::Lines;
 use crate::DataError;
@@ -31,20 +32,19 @@ pub(super) fn recognise(mut lines: Lines) -> Result<bool, DataError> {
     Ok(false)
 }
 
-pub(super) fn open(start: impl Fn() -> Result<Lines, DataError> + 'static) -> Result<DataFile, DataError> {
+pub(super) fn open(
+    start: impl Fn() -> Result<Lines, DataError> + 'static,
+    misread: Misread,
+) -> Result<DataFile, DataError> {
     let Declarations { mut header, hierarchies, data_line } = declarations(start()?)?;
     let data = move || start()?.after(data_line);
-    let omitted = header.columns.iter().map(|column| match &column.declaration {
-        Declaration::Numeric => "0".to_owned(),
-        Declaration::Nominal(Some(values)) => values.first().cloned().unwrap_or_default(),
-        _ => String::new(),
-    });
+    let omitted = omitted(&mut header, misread);
     // Clus's rows always give their key and their classes. So if one of these is last, they have the index `width`.
     let width = header.columns.len();
     let is_of_clus = |column: &Column| matches!(column.declaration, Declaration::Unused(KEY) | Declaration::None);
     let last_of_clus = header.columns.iter().rposition(is_of_clus);
     let usual = usize::from(last_of_clus.is_some_and(|last| last + 1 < width));
-    let sparse = Sparse { omitted: omitted.collect(), first: clus::first_index(data()?, width, usual)? };
+    let sparse = Sparse { omitted, first: clus::first_index(data()?, width, usual)? };
     if sparse.first == 1 && last_of_clus.is_none() {
         header.notices.push(format!("a sparse row has the index {width}, so indexes count from 1, as in Clus"));
     }
@@ -55,6 +55,25 @@ pub(super) fn open(start: impl Fn() -> Result<Lines, DataError> + 'static) -> Re
             Declaration::Hierarchical(classes.map_err(|error| DataError::at(line, error.cause))?);
     }
     Ok(DataFile::new(header, rows))
+}
+
+/// For each column, the cell of a sparse row that omits it.
+fn omitted(header: &mut Header, misread: Misread) -> Vec<String> {
+    let cell = |column: &Column| match &column.declaration {
+        Declaration::Numeric => "0".to_owned(),
+        Declaration::Nominal(Some(values)) if values.first().is_some_and(String::is_empty) => {
+            header.empty_first = true;
+            let next = values.iter().find(|value| misread.empty_first && !value.is_empty());
+            header.doubts.extend(next.map(|next| {
+                let (name, next) = (quote(&column.name), quote(next));
+                format!("for this model, a sparse row that omits {name} has {next}; one trained on this file takes it for a gap")
+            }));
+            next.cloned().unwrap_or_default()
+        }
+        Declaration::Nominal(Some(values)) => values.first().cloned().unwrap_or_default(),
+        _ => String::new(),
+    };
+    header.columns.iter().map(cell).collect()
 }
 
 /// What a `hierarchical` attribute lists. Its meaning may depend on the rows.
