@@ -27,6 +27,14 @@ fn long_tables_and_notes_give_what_the_plain_table_gives() {
     lab.fails(2, "compare table.csv", "name one with --metric: auc, time");
     lab.fails(2, "compare table.csv --metric aucc", "did you mean `auc`?");
     lab.fails(2, "compare plain.csv --metric auc", "a row for each score");
+    lab.fails(0, "compare plain.csv", "higher scores are taken for better");
+    let rows = ["d1,A", "d1,B", "d2,A", "d2,B"].map(|keys| format!("{keys},train,9\n{keys},test,1\n")).concat();
+    for (column, says) in [("split", "`train` and one with `test` in `split`"), ("variable", "--metric: train, test")] {
+        lab.write("table.csv", format!("dataset,method,{column},value\n{rows}"));
+        lab.fails(2, "compare table.csv", says);
+    }
+    lab.write("table.csv", format!("dataset,method,fold,value\n{}", rows.replace("train", "first")));
+    lab.fails(0, "compare table.csv", "the mean of its rows");
     lab.write("table.csv", "who,where,score\nA,d1,1\nA,d2,2\n");
     lab.fails(2, "compare table.csv", "columns named `dataset` and `algorithm`");
     lab.write("table.csv", "dataset,A,B\nd1,3,1\nd2,failed,4\nd3,6,5\n");

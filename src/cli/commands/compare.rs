@@ -67,6 +67,9 @@ pub fn execute(args: Args) -> Result<(), Failure> {
     let lower = table.metrics.iter().find(is_lower).filter(|_| !args.lower_is_better);
     lower.iter().for_each(|name| console::notice(&format!("for `{name}`, lower is better")));
     let higher_is_better = !args.lower_is_better && lower.is_none();
+    if higher_is_better && table.metrics.is_empty() {
+        console::notice("higher scores are taken for better; for an error or a loss, add --lower-is-better");
+    }
     let mut rows = Vec::new();
     for (name, row) in table.rows {
         match () {

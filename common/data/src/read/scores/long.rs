@@ -13,9 +13,12 @@ use crate::{DataError, limits};
 
 const DATASET: &[&str] = &["dataset", "data", "task", "problem"];
 const ALGORITHM: &[&str] = &["algorithm", "method", "model", "classifier", "learner", "estimator"];
-const METRIC: &[&str] = &["metric", "measure"];
+const METRIC: &[&str] = &["metric", "measure", "variable"];
 /// Numbers that tell runs apart, and are no scores. The empty name is a row index.
 const RUN: &[&str] = &["repeat", "repetition", "rep", "fold", "seed", "run", "split", ""];
+
+/// A column with more words than this holds notes, and only so many such columns are checked.
+const PARTS: usize = 20;
 
 /// A name such as `Data Set` or `dataset_name` is `dataset`.
 fn plain(name: &str) -> String {
@@ -80,6 +83,32 @@ impl Keys {
         Ok(None)
     }
 
+    /// Refuses a column such as `split`, with `train` and `test`, whose words part every score's rows. Their mean would
+    /// be of unlike things.
+    fn check_averageable(&self, file: &DataFile, column: usize) -> Result<(), DataError> {
+        let (mut words, mut scores, mut pairs) = (IndexSet::new(), IndexSet::new(), HashSet::new());
+        let (mut records, mut record) = (file.records()?, Record::default());
+        while words.len() <= PARTS && records.read(&mut record)? {
+            let keys = [self.dataset, self.algorithm, self.metric.unwrap_or(self.dataset)];
+            let score = scores.insert_full(keys.map(|key| record.cell(key).to_owned())).0;
+            pairs.insert((score, words.insert_full(record.cell(column).to_owned()).0));
+        }
+        let name = &file.header.columns[column].name;
+        let are_runs = RUN.contains(&&*plain(name)) && !words.iter().any(|word| word.eq_ignore_ascii_case("train"));
+        if are_runs || !(2..=PARTS).contains(&words.len()) || pairs.len() < scores.len() * words.len() {
+            return Ok(());
+        }
+        let cause = format!(
+            "every score has a row with {} and one with {} in {}",
+            quote(&words[0]),
+            quote(&words[1]),
+            quote(name)
+        );
+        let advice =
+            "keep the rows of one, or name the column `metric` and pick one with --metric, or `fold` to average them";
+        Err(DataError::new(format!("{cause}; {advice}")))
+    }
+
     pub fn read(
         &self,
         file: &DataFile,
@@ -89,6 +118,8 @@ impl Keys {
     ) -> Result<ScoreTable, DataError> {
         let (mut table, name_of) = (ScoreTable::default(), |column: usize| &*file.header.columns[column].name);
         let is_key = |column: usize| [Some(self.dataset), Some(self.algorithm), self.metric].contains(&Some(column));
+        let of_words = (0..tallies.len()).filter(|&column| !is_key(column) && tallies[column].words > 0);
+        of_words.take(PARTS).try_for_each(|column| self.check_averageable(file, column))?;
         let others = (0..tallies.len()).filter(|&column| !is_key(column) && !RUN.contains(&&*plain(name_of(column))));
         let columns = without_notes(others, file, tallies, &mut table.notices);
         if self.metric.is_some() && columns.len() != 1 {
