@@ -50,4 +50,5 @@ fn a_model_knows_its_labels() {
         lab.ok("show model.json --data rows.csv");
     }
     lab.fails(2, "evaluate model.json new.csv", "there is no column `a`");
+    lab.fails(2, "evaluate model.json rows.csv --labels a,never", "predicts `b` too");
 }

@@ -8,6 +8,8 @@ fn every_command_gives_for_a_pipe_what_it_gives_for_the_file() {
     lab.write("scores.csv", "dataset,a,b\nx,1,2\ny,3,5\n");
     lab.write("edges.csv", "a,b\na,c\n");
     lab.write("terms.csv", "x,terms\n1,b\n2,c\n");
+    lab.write("labels.xml", "<labels><label name='a'/></labels>");
+    lab.write("marks.csv", "a,x\n0,1\n1,2\n");
     for (line, file) in [
         ("train FILE --algorithm ant-miner --out model.json && cat model.json", "breast-cancer.csv"),
         ("predict model.json FILE", "breast-cancer.csv"),
@@ -15,6 +17,7 @@ fn every_command_gives_for_a_pipe_what_it_gives_for_the_file() {
         ("show model.json --data FILE", "breast-cancer.csv"),
         ("data inspect FILE", "generated-hierarchy.arff"),
         ("data inspect terms.csv --hierarchy FILE", "edges.csv"),
+        ("data inspect marks.csv --labels FILE", "labels.xml"),
         ("compare FILE", "scores.csv"),
     ] {
         let with = |name: &str| format!("eciton {}", line.replace("FILE", name));

@@ -1,5 +1,7 @@
 //! A target that is a 0/1 column for each label.
 
+use std::collections::HashSet;
+
 use super::layout::Finder;
 use super::markers::Part;
 use super::missing::Missing;
@@ -65,6 +67,12 @@ impl LabelColumns {
             (None, None, None) if header.targets.len() > 1 => of_file(header, options, notices)?,
             _ => return Ok(None),
         };
+        let trained = model.filter(|model| model.classes.are_columns()).map_or(&[][..], Schema::class_names);
+        let given = HashSet::<&String>::from_iter(&classes.names);
+        if let Some(name) = trained.iter().find(|name| !given.contains(name)) {
+            let cause = format!("the model predicts {} too, and is scored on all of its labels", quote(name));
+            return Err(DataError::new(format!("{cause}; leave `labels` (--labels) out")));
+        }
         if options.hierarchy.is_some() {
             return Err(DataError::new(
                 "columns of labels take no `hierarchy` (--hierarchy); nest them in Mulan's XML file",
