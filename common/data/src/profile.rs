@@ -106,10 +106,11 @@ impl Dataset {
             .collect()
     }
 
-    /// Notices of columns that look like identifiers, and of names that look alike.
+    /// Notices of columns that look like identifiers, of names that look alike, and of spreadsheets' errors.
     pub(crate) fn oddities(&self) -> Vec<String> {
         let mut notices = Vec::new();
         notices.extend(near_twins(&self.schema.classes.names).map(|twins| format!("the labels {twins}")));
+        notices.extend(sheet_error(&self.schema.target_name, &self.schema.classes.names));
         for (attribute, cells) in self.schema.attributes.iter().zip(self.cells.axis_iter(Axis(1))) {
             let name = quote(&attribute.name);
             let is_identifier = match &attribute.values {
@@ -126,6 +127,7 @@ impl Dataset {
             }
             let twins = attribute.values.as_deref().and_then(near_twins);
             notices.extend(twins.map(|twins| format!("in the column {name}, the values {twins}")));
+            notices.extend(attribute.values.as_deref().and_then(|values| sheet_error(&attribute.name, values)));
         }
         notices
     }
@@ -133,6 +135,13 @@ impl Dataset {
 
 fn is_named_id(name: &str) -> bool {
     name.ends_with("ID") || name.split(['_', ' ', '.', '-']).any(|word| word.eq_ignore_ascii_case("id"))
+}
+
+fn sheet_error(column: &str, values: &[String]) -> Option<String> {
+    const ERRORS: [&str; 6] = ["#DIV/0!", "#NAME?", "#NULL!", "#NUM!", "#REF!", "#VALUE!"];
+    let error = values.iter().find(|value| ERRORS.contains(&value.as_str()))?;
+    let advice = "if it marks a gap, name it as `missing` (--missing)";
+    Some(format!("the column {} has the spreadsheet error {} as a value; {advice}", quote(column), quote(error)))
 }
 
 fn near_twins(names: &[String]) -> Option<String> {

@@ -137,7 +137,8 @@ impl Sample {
                 && below.iter().any(|row| row.cells.get(column).is_some_and(|cell| !cell.is_empty()))
         };
         if let Some(column) = (1..names.len().max(row.cells.len())).find(|&column| is_unnamed(column)) {
-            return Err(DataError::at(row.line, format!("column {} has values but no name", column + 1)));
+            let advice = "name it, or if this row is a title, give its first word as `comment` (--comment)";
+            return Err(DataError::at(row.line, format!("column {} has values but no name; {advice}", column + 1)));
         }
         Ok(Top { width: names.len(), names, skip_to: row.line, titles })
     }

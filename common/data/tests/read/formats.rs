@@ -141,6 +141,7 @@ fn oddities_are_read_with_a_notice() {
     assert!(check("x,class\n1,a\n2,\n3,A\n", "1|a;3|A").contains("1 row(s) with no label"));
     assert!(check("x,class\n1,a\n3,A\n", "1|a;3|A").contains("differ only in letter case"));
     assert!(check("x,class\n1,a b\n3,a\u{a0}b\n", "1|a b;3|a\u{a0}b").contains("differ only in their spaces"));
+    assert!(check("x,class\n1,a\n3,#REF!\n", "1|a;3|#REF!").contains("spreadsheet error `#REF!`"));
     assert!(check("patient_id,class\n7,1.0\n3,0\n", "7|1;3|0").contains("looks like an identifier"));
     assert!(check("day,x,class\n2025-01-02,1,a\n2025-01-03,2,b\n", "1|a;2|b").contains("holds dates"));
     assert!(check("x,class\nNA,a\nEU,b\nnone,a\n", "?|a;EU|b;none|a").contains("`NA` in the nominal column"));
