@@ -69,7 +69,7 @@ impl<R: Records> Records for Delimited<R> {
                 continue;
             }
             let found = record.spans.len();
-            if found < width && !self.pads_rows || record.cells().skip(width).any(|cell| !cell.is_empty()) {
+            if found < width && !self.pads_rows || (width..found).any(|extra| !record.cell(extra).is_empty()) {
                 let error = DataError::at(record.line, format!("{found} values for {width} columns"));
                 return Err(error.with_doubts(&self.signs.doubts(&[Row::of(record)])));
             }

@@ -108,10 +108,15 @@ impl Coder {
     #[inline]
     pub fn code(&mut self, record: &Record, dictionary: &mut Dictionary) -> Result<Option<u32>, DataError> {
         let cell = record.cell(self.column);
-        if let Some(&code) = self.seen.get(cell) {
-            return Ok(code);
+        match self.seen.get(cell) {
+            Some(&code) => Ok(code),
+            None => self.code_of_new(cell, dictionary).map_err(|cause| DataError::at(record.line, cause)),
         }
-        let code = self.learn(cell, dictionary).map_err(|cause| DataError::at(record.line, cause))?;
+    }
+
+    #[cold]
+    fn code_of_new(&mut self, cell: &str, dictionary: &mut Dictionary) -> Result<Option<u32>, String> {
+        let code = self.learn(cell, dictionary)?;
         if self.seen.len() < self.limit {
             self.seen.insert(cell.to_owned(), code);
         }

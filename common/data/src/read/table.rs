@@ -88,16 +88,13 @@ impl Record {
     pub fn split(&mut self, line: &str, separator: u8, most: usize) {
         self.text.push_str(line);
         let bytes = line.as_bytes();
-        // Every place is written and only a separator's is kept, which spares a branch that cannot be foreseen.
         let mut start = 0;
         for (block, bytes) in bytes.chunks(64).enumerate() {
-            let (mut ends, mut count) = ([0u8; 65], 0);
-            for (at, &byte) in (0..).zip(bytes) {
-                ends[count] = at;
-                count += usize::from(byte == separator);
-            }
-            for end in ends[..count].iter().map(|&at| 64 * block + usize::from(at)) {
+            let mut ends = places(bytes, separator);
+            while ends != 0 {
+                let end = 64 * block + ends.trailing_zeros() as usize;
                 self.spans.push((std::mem::replace(&mut start, end + 1), end));
+                ends &= ends - 1;
             }
             if self.spans.len() >= most {
                 break;
@@ -125,6 +122,17 @@ impl Row {
     pub fn of(record: &Record) -> Self {
         Self { line: record.line, cells: record.cells().map(String::from).collect() }
     }
+}
+
+/// A bit for each of up to 64 bytes, set where it is the wanted one. No branch depends on a byte, so it is vectorised.
+#[inline]
+fn places(bytes: &[u8], wanted: u8) -> u64 {
+    let mut block = [!wanted; 64];
+    block[..bytes.len()].copy_from_slice(bytes);
+    let flags = block.map(|byte| u8::from(byte == wanted));
+    // The product gathers the low bits of eight bytes in its top byte.
+    let bits = |eight: &[u8; 8]| u64::from_le_bytes(*eight).wrapping_mul(0x0102_0408_1020_4080) >> 56;
+    flags.as_chunks().0.iter().rev().fold(0, |all, eight| all << 8 | bits(eight))
 }
 
 fn trimmed(text: &str, (start, end): (usize, usize)) -> (usize, usize) {
