@@ -71,6 +71,12 @@ pub(super) fn canonical(cell: &str) -> String {
     composed(cell.strip_suffix(".0").filter(|whole| whole.parse::<i64>().is_ok()).unwrap_or(cell)).into()
 }
 
+/// A cell of up to seven bytes as one number, which is quicker to hash and to compare.
+#[inline]
+fn packed(cell: &str) -> Option<u64> {
+    (cell.len() < 8).then(|| cell.bytes().fold(1, |key, byte| key << 8 | u64::from(byte)))
+}
+
 /// Reads one nominal column of one file.
 pub(super) struct Coder {
     column: usize,
@@ -79,7 +85,9 @@ pub(super) struct Coder {
     is_delimited: bool,
     missing: Missing,
     limit: usize,
+    /// The codes of the cells so far. Short cells, which most are, go by [`packed`].
     seen: FxHashMap<String, Option<u32>>,
+    seen_short: FxHashMap<u64, Option<u32>>,
     /// A word such as `NA` that was taken for missing, and the first value that a closed dictionary lacked.
     pub taken_for_missing: Option<String>,
     unseen: Option<String>,
@@ -100,15 +108,16 @@ impl Coder {
             missing: header.missing,
             limit,
             seen: FxHashMap::default(),
+            seen_short: FxHashMap::default(),
             taken_for_missing: None,
             unseen: None,
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn code(&mut self, record: &Record, dictionary: &mut Dictionary) -> Result<Option<u32>, DataError> {
         let cell = record.cell(self.column);
-        match self.seen.get(cell) {
+        match packed(cell).map_or_else(|| self.seen.get(cell), |key| self.seen_short.get(&key)) {
             Some(&code) => Ok(code),
             None => self.code_of_new(cell, dictionary).map_err(|cause| DataError::at(record.line, cause)),
         }
@@ -117,8 +126,11 @@ impl Coder {
     #[cold]
     fn code_of_new(&mut self, cell: &str, dictionary: &mut Dictionary) -> Result<Option<u32>, String> {
         let code = self.learn(cell, dictionary)?;
-        if self.seen.len() < self.limit {
-            self.seen.insert(cell.to_owned(), code);
+        if self.seen.len() + self.seen_short.len() < self.limit {
+            match packed(cell) {
+                Some(key) => self.seen_short.insert(key, code),
+                None => self.seen.insert(cell.to_owned(), code),
+            };
         }
         Ok(code)
     }
