@@ -54,7 +54,8 @@ pub async fn execute(args: Args, registry: &Registry) -> Result<(), Failure> {
         wait: args.wait,
         cache_bytes: usize::from(args.cache_mb) << 20,
     };
-    Ok(eciton_worker::work(config, stop).await?)
+    // As a task it shares a thread with its connection, so that no message has to wake another.
+    Ok(tokio::spawn(eciton_worker::work(config, stop)).await.map_err(Failure::other)??)
 }
 
 /// Standard input and output are the one connection, and the worker ends with it.
