@@ -16,7 +16,7 @@ use super::{Kept, Store, StoreError, checksums, format};
 /// long as the last commit took, within these bounds.
 const GATHER_TIMES: u32 = 8;
 const SHORTEST_GATHER: Duration = Duration::from_millis(20);
-const LONGEST_GATHER: Duration = Duration::from_millis(500);
+const LONGEST_GATHER: Duration = Duration::from_millis(250);
 
 /// What a run has taken so far, and who worked on it last.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
