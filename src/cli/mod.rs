@@ -91,9 +91,7 @@ async fn dispatch(command: Command, registry: &Registry) -> Result<(), Failure> 
 /// Call it from `main`, and print nothing before: `--ssh` copies the program to other hosts, and starts it there.
 pub fn main(registry: crate::Registry) -> ExitCode {
     #[cfg(all(target_os = "linux", target_env = "gnu"))]
-    if cfg!(target_feature = "crt-static") {
-        name_service::use_built_in_sources();
-    }
+    name_service::use_built_in_sources_if_static();
     let cli = Cli::parse();
     console::start(cli.log_format, matches!(cli.command, Command::Coordinator(_) | Command::Worker(_)));
     // Two threads move messages. Computation has threads of its own, up to the most that a worker may have.
