@@ -51,7 +51,8 @@ impl Hasher {
 
     // The patterns below name every field, so that a new one cannot be left out by mistake.
 
-    fn schema(&mut self, Schema { attributes, target_name: target, classes, .. }: &Schema) -> io::Result<()> {
+    fn schema(&mut self, schema: &Schema) -> io::Result<()> {
+        let Schema { attributes, target_name: target, classes, missing: _, empty_first: _ } = schema;
         self.list(attributes, |hasher, Attribute { name, values }| {
             hasher.text(name)?;
             hasher.optional(values, |hasher, values| hasher.texts(values))
