@@ -86,6 +86,11 @@ impl Input {
         if path == STANDARD_INPUT { path.into() } else { folder.join(path) }
     }
 
+    /// Whether this is standard input, or what a shell puts in place of `<(...)`.
+    pub(super) fn names_pipe(path: &str) -> bool {
+        path == STANDARD_INPUT || path.starts_with("/dev/") || path.starts_with("/proc/self/fd/")
+    }
+
     /// What to call it in a message.
     pub fn name(&self) -> &Path {
         if self.path == Path::new(STANDARD_INPUT) { Path::new("standard input") } else { &self.path }

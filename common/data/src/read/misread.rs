@@ -1,5 +1,6 @@
 //! What release 751fdd7 misread. A model that it trained on such a file goes on reading files its way.
 
+use super::orange::ROLE_WORDS;
 use crate::Schema;
 
 /// The default is to read rightly.
@@ -22,8 +23,7 @@ impl Misread {
         let has_escape = |text: &String| text.contains('\\') && text.contains('"');
         Self {
             escapes: values().chain(names).chain(model.class_names()).any(has_escape),
-            orange: model.class_names().iter().any(|name| ["d", "discrete"].contains(&&**name))
-                && knows(&["class", "meta", "ignore"]),
+            orange: model.class_names().iter().any(|name| ["d", "discrete"].contains(&&**name)) && knows(&ROLE_WORDS),
             empty_first: !model.empty_first && model.file_version() == 1,
         }
     }

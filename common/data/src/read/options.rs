@@ -49,10 +49,9 @@ pub enum LabelNames {
 impl LabelNames {
     /// One name that ends in `.xml`, or is a pipe's, is a file in `folder`. With no names there are no labels.
     pub fn new(names: Vec<String>, folder: &Path) -> Option<Self> {
-        let is_pipe = |name: &str| name == "-" || name.starts_with("/dev/") || name.starts_with("/proc/self/fd/");
         match &names[..] {
             [] => None,
-            [file] if is_pipe(file) || file.to_lowercase().trim_end_matches(".gz").ends_with(".xml") => {
+            [file] if Input::names_pipe(file) || file.to_lowercase().trim_end_matches(".gz").ends_with(".xml") => {
                 Some(Self::File(Input::path_in(folder, file).into()))
             }
             _ => Some(Self::Columns(names)),

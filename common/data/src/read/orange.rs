@@ -5,6 +5,9 @@ use super::table::{Declaration, Header, Row};
 /// Beside the usual words.
 pub(super) const MISSING: &str = "~";
 
+/// The roles that are spelled out, and so are unlikely to be data.
+pub(super) const ROLE_WORDS: [&str; 3] = ["class", "meta", "ignore"];
+
 #[derive(Clone, Copy, PartialEq)]
 enum Role {
     Class,
@@ -39,7 +42,7 @@ fn role(cell: &str) -> Option<Role> {
 }
 
 fn names_role(cells: &[String]) -> bool {
-    cells.iter().any(|cell| ["class", "meta", "ignore"].iter().any(|word| cell.starts_with(word)))
+    cells.iter().any(|cell| ROLE_WORDS.iter().any(|word| cell.starts_with(word)))
 }
 
 /// The two rows below the names.
