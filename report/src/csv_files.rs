@@ -13,10 +13,8 @@ const FORMULA: [char; 6] = ['=', '+', '-', '@', '\t', '\r'];
 
 /// Text that a spreadsheet would take for a formula gets an apostrophe before it. A number or a lone sign is none.
 pub fn text(cell: &str) -> Cow<'_, str> {
-    // Most text starts with a letter or a digit.
-    let starts_plainly = cell.as_bytes().first().is_some_and(u8::is_ascii_alphanumeric);
-    let is_formula =
-        !starts_plainly && cell.starts_with(FORMULA) && cell.len() > 1 && !cell.parse().is_ok_and(f64::is_finite);
+    let has_sign = cell.bytes().next().is_some_and(|first| FORMULA.contains(&first.into()));
+    let is_formula = has_sign && cell.len() > 1 && !cell.parse().is_ok_and(f64::is_finite);
     if is_formula { format!("'{cell}").into() } else { cell.into() }
 }
 
