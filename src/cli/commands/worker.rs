@@ -54,8 +54,7 @@ pub async fn execute(args: Args, registry: &Registry) -> Result<(), Failure> {
         wait: args.wait,
         cache_bytes: usize::from(args.cache_mb) << 20,
     };
-    // As a task it shares a thread with its connection, so that no message has to wake another.
-    Ok(tokio::spawn(eciton_worker::work(config, stop)).await.map_err(Failure::other)??)
+    Ok(eciton_worker::work(config, stop).await?)
 }
 
 /// Standard input and output are the one connection, and the worker ends with it.
