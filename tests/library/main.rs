@@ -144,6 +144,26 @@ fn a_fit_and_a_study_can_be_cancelled() {
 }
 
 #[test]
+fn a_fit_stops_in_the_middle_of_a_task_that_would_take_hours() {
+    let settings = [("ant_epochs", 10_000), ("hidden", 1000), ("ants", 32)];
+    let slow =
+        settings.into_iter().try_fold(Algorithm::new("ann-miner").unwrap(), |slow, (name, to)| slow.set(name, to));
+    let (slow, wine) = (slow.unwrap(), Dataset::read(WINE).unwrap());
+    for threads in [1, 2] {
+        let cancel = Cancel::new();
+        let runner = Runner::new().threads(threads).cancelled_by(&cancel).on_progress(move |_| {
+            let cancel = cancel.clone();
+            std::thread::spawn(move || {
+                std::thread::sleep(std::time::Duration::from_millis(50));
+                cancel.cancel();
+            });
+        });
+        assert!(slow.fit_on(&runner, &wine, 1).unwrap_err().is_cancelled());
+    }
+    assert!(Algorithm::new("clus-hmc").unwrap().fit(&wine, 1).is_ok(), "the switch has outlived its runner");
+}
+
+#[test]
 fn a_studys_mistakes_are_found_before_any_work() {
     let wine = Dataset::read(WINE).unwrap();
     let study = |text: &str| Study::from_toml(&format!("{text}\n[[algorithm]]\nkind = 'prior'")).unwrap();

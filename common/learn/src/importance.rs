@@ -6,6 +6,7 @@ use eciton_colony::{Purpose, Seed};
 use eciton_data::{Dataset, Schema};
 use serde::{Deserialize, Serialize};
 
+use crate::cancel::stop_if_cancelled;
 use crate::model::{AnyModel, Vary};
 
 /// The least and the most rows to draw. A small dataset's rows are drawn several times.
@@ -100,6 +101,7 @@ impl<'a> Subject<'a> {
 
         let (mut rises, mut shares) = (vec![0.0; cells.ncols()], vec![0.0; self.schema.class_names().len()]);
         for ((own, &place), &donor) in cells.rows().into_iter().zip(&places).zip(&donors) {
+            stop_if_cancelled();
             let own = own.to_slice().expect("cells are stored row by row");
             let mut predict = self.vary(own, voters.map(|voters| &voters[place][..]));
             let labels = self.dataset.labels.of(rows[place] as usize);

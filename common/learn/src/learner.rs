@@ -9,6 +9,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
+use crate::cancel::stop_if_cancelled;
 use crate::model::Model;
 use crate::phase::{Estimate, Phase};
 use crate::settings::SettingError;
@@ -77,7 +78,7 @@ pub trait Learner: Serialize + DeserializeOwned + JsonSchema + Send + Sync + 'st
     /// It returns each piece of work's answers. Merging them must give the state that those of [`Self::task`] give.
     fn tasks(work: &[Work<'_, Self>]) -> Vec<Result<Vec<Self::Answer>, Invalid>> {
         let answers = |Work { learner, data, state, tasks }: &Work<'_, Self>| {
-            tasks.clone().map(|task| learner.task(data, state, task)).collect()
+            tasks.clone().inspect(|_| stop_if_cancelled()).map(|task| learner.task(data, state, task)).collect()
         };
         work.iter().map(answers).collect()
     }

@@ -8,6 +8,7 @@
 
 mod algorithm;
 mod bytes;
+mod cancel;
 pub mod description;
 mod erased;
 mod importance;
@@ -30,6 +31,7 @@ mod training_set;
 
 pub use algorithm::{Algorithm, AlgorithmSpec};
 pub use bytes::{decode, encode};
+pub use cancel::{Cancel, Cancelled, stop_if_cancelled};
 pub use description::Description;
 pub use importance::{Importance, MeasuredOn};
 pub use kind::{AnyKind, Kind, Marks};
@@ -41,7 +43,7 @@ pub use phase::{Estimate, Phase};
 pub use prepared::{Advanced, PreparedRun, Step, advance_runs};
 pub use registry::Registry;
 pub use run::{Keep, NUMERICS, Run, TestRows};
-pub use runner::{Cancel, Cancelled, Progress, Runner, run_locally};
+pub use runner::{Progress, Runner, run_locally};
 pub use settings::SettingError;
 pub use shards::{Check, Shard, ShardHost, Shards};
 pub use simd::SimdLevel;

@@ -3,13 +3,13 @@
 use std::any::TypeId;
 use std::collections::HashMap;
 use std::fmt;
-use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, PoisonError};
 
 use eciton_colony::Invalid;
 use eciton_data::Dataset;
 use rayon::prelude::*;
 
+use crate::cancel::{Cancel, Cancelled};
 use crate::learner::contain;
 use crate::outcome::Outcome;
 use crate::prepared::{PreparedRun, Step, advance_runs};
@@ -17,29 +17,6 @@ use crate::run::Run;
 
 /// The limit on threads.
 const THREADS: usize = 4096;
-
-/// Stops a [`Runner`] from any thread. All clones are the same switch.
-#[derive(Clone, Debug, Default)]
-pub struct Cancel(Arc<AtomicBool>);
-
-impl Cancel {
-    pub fn new() -> Self {
-        Self::default()
-    }
-
-    /// Each run stops at the end of its current phase.
-    pub fn cancel(&self) {
-        self.0.store(true, Ordering::Relaxed);
-    }
-
-    pub fn is_cancelled(&self) -> bool {
-        self.0.load(Ordering::Relaxed)
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("cancelled")]
-pub struct Cancelled;
 
 /// How far a fit or a study has come.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -143,6 +120,7 @@ impl Session<'_> {
             let (run, dataset) = self.runs[place].clone();
             match contain(|| PreparedRun::new(run, dataset, None)) {
                 Ok(run) => prepared.push((place, run)),
+                Err(_) if self.runner.cancel.is_cancelled() => {}
                 Err(cause) => ended.push((place, Err(cause))),
             }
         }
@@ -159,6 +137,7 @@ impl Session<'_> {
         for ((place, _), step) in prepared.iter().zip(steps) {
             match step {
                 Ok(Step::Paused(_)) => {}
+                Err(_) if self.runner.cancel.is_cancelled() => {}
                 Ok(Step::Done(outcome)) => ended.push((*place, Ok(*outcome))),
                 Err(cause) => ended.push((*place, Err(cause))),
             }
@@ -170,6 +149,14 @@ impl Session<'_> {
     }
 }
 
+fn pool(threads: usize, cancel: &Cancel) -> Option<rayon::ThreadPool> {
+    let spawn = |thread: rayon::ThreadBuilder| {
+        let cancel = cancel.clone();
+        std::thread::Builder::new().spawn(move || cancel.watch(|| thread.run())).map(drop)
+    };
+    rayon::ThreadPoolBuilder::new().num_threads(threads).spawn_handler(spawn).build().ok()
+}
+
 /// Computes runs, each on its dataset, and returns their outcomes in order.
 pub fn run_locally(runner: &Runner, runs: &[(Run, Arc<Dataset>)]) -> Result<Vec<Result<Outcome, Invalid>>, Cancelled> {
     let threads = match runner.threads {
@@ -177,14 +164,14 @@ pub fn run_locally(runner: &Runner, runs: &[(Run, Arc<Dataset>)]) -> Result<Vec<
         threads => threads,
     };
     // If the system has no threads to give, the calling one does all the work.
-    let pool = (threads > 1).then(|| rayon::ThreadPoolBuilder::new().num_threads(threads).build().ok()).flatten();
+    let pool = (threads > 1).then(|| pool(threads, &runner.cancel)).flatten();
     let threads = if pool.is_some() { threads } else { 1 };
     let batches = batches(runs, threads);
     let (seconds, progress) =
         (batches.iter().map(|batch| batch.seconds).sum(), Progress { ended: 0, runs: runs.len(), share: 0.0 });
     let session = Session { runner, runs, threads, seconds, progress: progress.into() };
     let mut ended: Vec<_> = match pool {
-        None => batches.iter().flat_map(|batch| session.compute(batch)).collect(),
+        None => runner.cancel.watch(|| batches.iter().flat_map(|batch| session.compute(batch)).collect()),
         // A bridge hands the batches out in their order, which `par_iter` would not.
         Some(pool) => {
             pool.install(|| batches.iter().par_bridge().flat_map_iter(|batch| session.compute(batch)).collect())

@@ -11,7 +11,7 @@ pub(crate) mod reference;
 mod tests;
 
 use eciton_colony::{Purpose, Seed};
-use eciton_learn::SimdLevel;
+use eciton_learn::{SimdLevel, stop_if_cancelled};
 
 use crate::{Examples, Network, Neurons};
 
@@ -35,6 +35,14 @@ impl Recipe<'_> {
         rows.clear();
         rows.extend_from_slice(self.learn);
         self.seed.child(Purpose::Epoch, epoch).stream().shuffle(rows);
+    }
+}
+
+/// Now and then, lets a cancelled run stop.
+#[inline(always)]
+fn pace(step: usize) {
+    if step.is_multiple_of(128) {
+        stop_if_cancelled();
     }
 }
 

@@ -5,7 +5,7 @@ use std::ops::Range;
 use pulp::{Simd, WithSimd};
 
 use super::lanes::{Blended, Frozen, Lanes, Masked};
-use super::{Job, Recipe};
+use super::{Job, Recipe, pace};
 use crate::{Activation, Shape};
 
 /// No more jobs than lanes, alike but for their inputs, and sorted by recipe.
@@ -142,6 +142,7 @@ impl WithSimd for Pack<'_, '_> {
             }
             // The step past the last row applies that row's update, and leaves all deltas at zero.
             for step in 0..=steps {
+                pace(step);
                 let [classes, rates] = present(simd, &tracks, step, &mut lanes, &mut live);
                 if S::F32_LANES == 8 && unsigned {
                     lanes.forward::<Masked>(live.advance());
@@ -159,6 +160,7 @@ impl WithSimd for Pack<'_, '_> {
             track.rows = track.recipe.check.to_vec();
         }
         for step in 0..tracks.iter().map(|track| track.rows.len()).max().unwrap_or(0) {
+            pace(step);
             present(simd, &tracks, step, &mut lanes, &mut live);
             lanes.forward::<Frozen>(live.advance());
             let outputs: &[f32] = bytemuck::cast_slice(lanes.outputs());

@@ -3,7 +3,7 @@
 use pulp::Scalar;
 
 use super::arithmetic::{activate, activate_outputs, delta, output_delta};
-use super::{Job, Recipe};
+use super::{Job, Recipe, pace};
 use crate::network::is_present;
 use crate::{Network, Neurons};
 
@@ -49,7 +49,8 @@ pub fn train(recipe: &Recipe<'_>, job: &mut Job) {
     let (mut order, mut values, mut errors) = (Vec::new(), Vec::new(), Vec::new());
     for epoch in recipe.epochs.clone() {
         recipe.order(epoch, &mut order);
-        for &row in &order {
+        for (step, &row) in order.iter().enumerate() {
+            pace(step);
             forward(network, recipe.neurons, examples.row(row), &mut values);
             backward(network, recipe.neurons, &values, examples.classes[row as usize], recipe.rate, &mut errors);
         }

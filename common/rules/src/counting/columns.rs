@@ -2,6 +2,7 @@
 
 use eciton_data::Dataset;
 use eciton_learn::description::{Condition, Operator};
+use eciton_learn::stop_if_cancelled;
 use serde::{Deserialize, Serialize};
 
 use super::ticks::tick;
@@ -178,6 +179,7 @@ pub struct Columns(pub(super) Vec<Column>);
 impl Columns {
     pub fn new(dataset: &Dataset, bins: u32) -> (Self, Cuts) {
         let column = |(index, attribute): (usize, &eciton_data::Attribute)| {
+            stop_if_cancelled();
             let cells = dataset.cells.column(index).to_vec();
             let Some(values) = &attribute.values else {
                 let (column, cuts) = Column::numeric(&cells, bins);

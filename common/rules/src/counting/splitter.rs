@@ -1,6 +1,7 @@
 //! Counts and cuts of sets of rows that are in memory.
 
 use eciton_data::Labels;
+use eciton_learn::stop_if_cancelled;
 
 use super::columns::MISSING;
 use super::sweep::{Sweep, between};
@@ -53,11 +54,13 @@ impl<'a> Splitter<'a> {
     }
 
     pub fn count(&mut self, rows: &[u32], within: Option<&Counts>) -> Counts {
+        stop_if_cancelled();
         self.tally.count(self.labels, rows.iter().copied(), within)
     }
 
     /// The best cut of some rows, whose `counts` these are, and the sums of those rows that have a value.
     pub fn cut(&mut self, attribute: usize, is_numeric: bool, rows: &[u32], counts: &Counts) -> Option<(Cut, Sums)> {
+        stop_if_cancelled();
         self.columns.0[attribute].sort(rows, &mut self.marks, &mut self.sorted);
         let (known, missing) = self.sorted.split_at(self.sorted.partition_point(|&(code, _)| code != MISSING));
         if known.first()?.0 == known.last()?.0 {

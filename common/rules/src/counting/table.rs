@@ -74,6 +74,7 @@ impl Table {
 
     /// The rows of a scope for which all terms of a path hold, in ascending order.
     pub(super) fn rows(&self, scope: &Scope, path: &[Term]) -> Arc<Vec<u32>> {
+        eciton_learn::stop_if_cancelled();
         let memory = || self.memories[scope.part as usize].lock().unwrap_or_else(PoisonError::into_inner);
         let (mut rows, known) = {
             let mut memory = memory();
