@@ -92,17 +92,19 @@ impl Dataset {
 
     /// Notices of the values and classes here that a model with these attributes never saw.
     pub fn unseen_by(&self, model: &Schema) -> Vec<String> {
-        let first_new = |ours: &[String], theirs: &[String]| {
-            ours.iter().find(|name| theirs.binary_search(name).is_err()).map(|name| quote(name))
-        };
+        let first_new =
+            |ours: &[String], theirs: &[String]| ours.iter().find(|name| theirs.binary_search(name).is_err()).cloned();
         let values = self.schema.attributes.iter().zip(&model.attributes).filter_map(|(ours, theirs)| {
-            let value = first_new(ours.values.as_ref()?, theirs.values.as_ref()?)?;
-            Some(format!("values of {} never seen in training, such as {value}, count as missing", quote(&ours.name)))
+            Some(unseen_notice(&ours.name, &first_new(ours.values.as_ref()?, theirs.values.as_ref()?)?))
         });
         let class = first_new(&self.schema.classes.names, &model.classes.names)
             .filter(|_| model.classes.target().has_one_class());
         values
-            .chain(class.map(|class| format!("classes never seen in training, such as {class}, are never predicted")))
+            .chain(
+                class.map(|class| {
+                    format!("classes never seen in training, such as {}, are never predicted", quote(&class))
+                }),
+            )
             .collect()
     }
 
@@ -131,6 +133,10 @@ impl Dataset {
         }
         notices
     }
+}
+
+pub(crate) fn unseen_notice(column: &str, value: &str) -> String {
+    format!("values of {} never seen in training, such as {}, count as missing", quote(column), quote(value))
 }
 
 fn is_named_id(name: &str) -> bool {

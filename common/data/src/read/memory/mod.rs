@@ -1,0 +1,72 @@
+//! Datasets from a program's memory. They equal those of a file with the same values.
+
+mod blocks;
+mod table;
+mod truth;
+
+use std::fmt::Display;
+
+use ndarray::Array2;
+
+use super::builder::Loaded;
+use super::nominal::{Dictionary, canonical};
+use super::table::composed;
+use crate::error::quote;
+use crate::{Attribute, DataError, Dataset, Partition, Schema, limits};
+pub use blocks::{BlockReader, Given};
+pub use table::{Table, dataset_for, load_table, table_for};
+pub use truth::{GivenHierarchy, Truth};
+
+/// A value or a class as a dataset spells it. `None` if it is empty, and so missing.
+pub fn spelling(word: &str) -> Option<String> {
+    Some(word.trim()).filter(|word| !word.is_empty()).map(canonical)
+}
+
+/// Numbers some words as they come.
+fn codes(words: impl IntoIterator<Item = impl Display>) -> (Vec<String>, Vec<Option<u32>>) {
+    let mut dictionary = Dictionary::default();
+    let codes = words.into_iter().map(|word| dictionary.code(spelling(&word.to_string())?)).collect();
+    (dictionary.values, codes)
+}
+
+fn tidy(name: &str) -> String {
+    composed(name.trim()).into()
+}
+
+fn refuse<T>(cause: String) -> Result<T, DataError> {
+    Err(DataError::new(cause))
+}
+
+/// Adding zero turns -0 into 0. With one NaN for all, equal data then has equal bytes.
+fn number(cell: f64) -> f64 {
+    if cell.is_nan() { f64::NAN } else { cell + 0.0 }
+}
+
+fn refuse_column<T>(name: &str, fault: impl Display) -> Result<T, DataError> {
+    refuse(format!("the column {} {fault}", quote(name)))
+}
+
+fn check_limits(attributes: &[Attribute], rows: usize) -> Result<(), DataError> {
+    if attributes.is_empty() {
+        return refuse("the table has no columns".into());
+    }
+    if attributes.len() > limits::ATTRIBUTES || rows.saturating_mul(attributes.len()) > limits::CELLS {
+        let (columns, cells) = (limits::ATTRIBUTES, limits::CELLS);
+        return refuse(format!("the table is past the limit of {columns} columns and {cells} cells"));
+    }
+    let is_past = |each: &&Attribute| each.values.as_ref().is_some_and(|values| values.len() > limits::VALUES);
+    let fault = format!("has more than {} values, the limit", limits::VALUES);
+    attributes.iter().find(is_past).map_or(Ok(()), |attribute| refuse_column(&attribute.name, fault))
+}
+
+fn load_cells(attributes: Vec<Attribute>, cells: Array2<f64>, truth: Truth) -> Result<Loaded, DataError> {
+    let Truth { name, classes, labels, mut notices } = truth;
+    if cells.nrows() != labels.rows() || labels.rows() == 0 {
+        return refuse(format!("the table has {} rows, and {} have classes", cells.nrows(), labels.rows()));
+    }
+    let schema = Schema { attributes, target_name: name, classes, missing: None, empty_first: false };
+    let mut dataset = Dataset { schema, cells, labels, partition: Partition::default() };
+    dataset.canonicalise();
+    notices.extend(dataset.oddities());
+    Ok(Loaded { dataset, notices })
+}

@@ -1,0 +1,105 @@
+//! Columns that a Rust program hands over one by one.
+
+use std::fmt::Display;
+
+use ndarray::{Array2, ArrayView2, Axis};
+
+use super::{Truth, check_limits, codes, load_cells, number, refuse, refuse_column, tidy};
+use crate::error::quote;
+use crate::read::builder::Loaded;
+use crate::read::layout::{Finder, Layout};
+use crate::read::table::{Column, Declaration, Header};
+use crate::{Attribute, DataError, Dataset, Partition, Schema};
+
+/// Named columns of equal length: the attributes of some rows.
+#[derive(Clone, Debug, Default)]
+pub struct Table {
+    attributes: Vec<Attribute>,
+    columns: Vec<Vec<f64>>,
+}
+
+impl Table {
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Rows by numeric attributes. They are named `column1`, `column2` and so on, as in a file with no header.
+    pub fn from_array(cells: ArrayView2<'_, f64>) -> Self {
+        let columns = (1..).zip(cells.columns());
+        columns.fold(Self::new(), |table, (number, cells)| table.numeric(&format!("column{number}"), cells.to_vec()))
+    }
+
+    /// Adds a column of numbers. NaN or `None` is missing.
+    #[must_use]
+    pub fn numeric(mut self, name: &str, cells: impl IntoIterator<Item = impl Into<Option<f64>>>) -> Self {
+        self.attributes.push(Attribute { name: tidy(name), values: None });
+        self.columns.push(cells.into_iter().map(|cell| cell.into().map_or(f64::NAN, number)).collect());
+        self
+    }
+
+    /// Adds a column of categories. Empty text is missing.
+    #[must_use]
+    pub fn nominal(mut self, name: &str, cells: impl IntoIterator<Item = impl Display>) -> Self {
+        let (values, codes) = codes(cells);
+        self.attributes.push(Attribute { name: tidy(name), values: Some(values) });
+        self.columns.push(codes.into_iter().map(|code| code.map_or(f64::NAN, f64::from)).collect());
+        self
+    }
+
+    /// Rows by attributes.
+    fn cells(&self) -> Result<Array2<f64>, DataError> {
+        let rows = self.columns.first().map_or(0, Vec::len);
+        check_limits(&self.attributes, rows)?;
+        for (Attribute { name, .. }, cells) in self.attributes.iter().zip(&self.columns) {
+            if cells.len() != rows {
+                return refuse_column(name, format_args!("has {} rows, and the first column {rows}", cells.len()));
+            }
+            if let Some(row) = cells.iter().position(|cell| cell.is_infinite()) {
+                return refuse_column(name, format_args!("is infinite in row {row}"));
+            }
+        }
+        Ok(Array2::from_shape_fn((rows, self.columns.len()), |(row, column)| self.columns[column][row]))
+    }
+}
+
+pub fn load_table(table: &Table, truth: Truth) -> Result<Loaded, DataError> {
+    load_cells(table.attributes.clone(), table.cells()?, truth)
+}
+
+/// The place among `ours` of each of a model's attributes. They are matched by name, as a file's columns are.
+fn places(ours: &[Attribute], model: &Schema) -> Result<Vec<usize>, DataError> {
+    let columns = ours.iter().map(|each| Column { name: each.name.clone(), declaration: Declaration::None });
+    let header = Header { columns: columns.collect(), ..Header::default() };
+    let (finder, mut places) = (Finder::new(&header), Vec::new());
+    let sort = |attribute: &Attribute| if attribute.values.is_some() { "nominal" } else { "numeric" };
+    for (predictor, theirs) in Layout::of_model(model, None).predictors.iter().zip(&model.attributes) {
+        let place = finder.find(&predictor.key)?;
+        let (name, ours, theirs) = (quote(&theirs.name), sort(&ours[place]), sort(theirs));
+        if ours != theirs {
+            return refuse(format!("the column {name} is {ours}, and the model takes it as {theirs}"));
+        }
+        places.push(place);
+    }
+    Ok(places)
+}
+
+/// A table's rows as a model reads them.
+pub fn table_for(model: &Schema, table: &Table) -> Result<Array2<f64>, DataError> {
+    let (cells, places) = (table.cells()?, places(&table.attributes, model)?);
+    let mut cells = Array2::from_shape_fn((cells.nrows(), places.len()), |(row, at)| cells[[row, places[at]]]);
+    model.recode(&mut cells, places.iter().map(|&place| &table.attributes[place]));
+    Ok(cells)
+}
+
+/// Like [`load_for`](crate::read::load_for), for a dataset that has no file.
+pub fn dataset_for(model: &Schema, dataset: &Dataset) -> Result<Dataset, DataError> {
+    let places = places(&dataset.schema.attributes, model)?;
+    let attributes = places.iter().map(|&place| dataset.schema.attributes[place].clone()).collect();
+    let mut adapted = Dataset {
+        schema: Schema { attributes, ..dataset.schema.clone() },
+        cells: dataset.cells.select(Axis(1), &places).as_standard_layout().into_owned(),
+        labels: dataset.labels.clone(),
+        partition: Partition::default(),
+    };
+    adapted.adopt_classes(model).map(|()| adapted)
+}
