@@ -53,9 +53,7 @@ fn leaf(nodes: &[Node], row: &[f64]) -> usize {
 fn paths(nodes: &[Node], schema: &Schema) -> Vec<String> {
     let branches = phrases::branches(nodes, schema);
     let path = |node: usize| {
-        let upward = std::iter::successors(branches[node].as_ref(), |step| branches[step.0].as_ref());
-        let mut terms: Vec<&str> = upward.map(|step| &*step.1).collect();
-        terms.reverse();
+        let terms = phrases::path(&branches, node);
         if terms.is_empty() { "the only leaf".into() } else { format!("IF {}", terms.join(" AND ")) }
     };
     (0..nodes.len()).map(path).collect()

@@ -1,13 +1,31 @@
-//! A model as text, as a drawing, or as an ONNX graph. All are made from its description alone.
+//! A model as text, as a table, as a drawing, or as an ONNX graph. All are made from its description alone.
 
 mod drawing;
 mod explain;
+mod importance;
 mod onnx;
 mod phrases;
+mod rule_table;
 mod text;
+
+use std::path::Path;
+
+use eciton_colony::Invalid;
+use eciton_learn::ModelFile;
 
 pub use drawing::Drawing;
 pub use explain::Explainer;
-pub use onnx::to_onnx;
-pub use phrases::predicted;
+pub use importance::importances;
+pub use phrases::{predicted, predicted_classes};
+pub use rule_table::{RuleRow, rule_table};
 pub use text::describe;
+
+/// The bytes for a file, in the format that its ending names. A drawing is of one `part`, numbered from 0.
+pub fn export(model: &ModelFile, path: &Path, part: usize) -> Result<Vec<u8>, Invalid> {
+    match &*path.extension().unwrap_or_default().to_string_lossy().to_lowercase() {
+        "onnx" => onnx::to_onnx(model),
+        "svg" => Ok(Drawing::new(model, part)?.to_svg().into_bytes()),
+        "dot" | "gv" => Ok(Drawing::new(model, part)?.to_dot().into_bytes()),
+        _ => Err(Invalid(format!("{}: the name must end in .onnx, .svg or .dot", path.display()))),
+    }
+}

@@ -18,19 +18,23 @@ fn most_specific(shares: &[f64], classes: &Classes, threshold: f64) -> Vec<usize
 }
 
 /// The likeliest class. In a hierarchy: the most specific of those with at least a half, or of the likeliest if none
-/// has, joined by `@`. Of a set of labels: those with at least a half, which may be none.
-pub fn predicted(shares: &[f64], classes: &Classes) -> String {
+/// has. Of a set of labels: those with at least a half, which may be none.
+pub fn predicted_classes(shares: &[f64], classes: &Classes) -> Vec<usize> {
     let best = most_likely(shares);
-    let chosen = match classes.target() {
+    match classes.target() {
         Target::Class => vec![best],
         Target::Labels => most_specific(shares, classes, 0.5),
         _ => most_specific(shares, classes, shares[best].min(0.5)),
-    };
-    chosen.into_iter().map(|class| &*classes.names[class]).collect::<Vec<_>>().join("@")
+    }
 }
 
-/// What a rule or leaf says. In a hierarchy, "likely" is a half, or less if it takes less to name three classes.
-pub(super) fn consequent(shares: &[f64], classes: &Classes) -> String {
+/// Their names, joined by `@`.
+pub fn predicted(shares: &[f64], classes: &Classes) -> String {
+    predicted_classes(shares, classes).into_iter().map(|class| &*classes.names[class]).collect::<Vec<_>>().join("@")
+}
+
+/// The classes that a rule or leaf names. In a hierarchy, "likely" is a half, or less if it takes less to name three.
+pub(super) fn likely(shares: &[f64], classes: &Classes) -> Vec<usize> {
     let mut chosen = vec![most_likely(shares)];
     if !classes.target().has_one_class() {
         let mut ranked: Vec<f64> = (0..shares.len())
@@ -42,6 +46,12 @@ pub(super) fn consequent(shares: &[f64], classes: &Classes) -> String {
         chosen
             .sort_by(|&a, &b| classes.is_go_root(a).cmp(&classes.is_go_root(b)).then(shares[b].total_cmp(&shares[a])));
     }
+    chosen
+}
+
+/// What a rule or leaf says.
+pub(super) fn consequent(shares: &[f64], classes: &Classes) -> String {
+    let chosen = likely(shares, classes);
     if chosen.is_empty() {
         return "no label".into();
     }
@@ -94,6 +104,14 @@ pub(super) fn branches(nodes: &[Node], schema: &Schema) -> Vec<Option<(usize, St
         }
     }
     branches
+}
+
+/// The tests from the root to a node, given the tree's [`branches`].
+pub(super) fn path(branches: &[Option<(usize, String)>], node: usize) -> Vec<&str> {
+    let upward = std::iter::successors(branches[node].as_ref(), |step| branches[step.0].as_ref());
+    let mut terms: Vec<&str> = upward.map(|step| &*step.1).collect();
+    terms.reverse();
+    terms
 }
 
 /// A tree's nodes with their depths, in the order of an outline.

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use eciton_learn::Registry;
-use eciton_report::models::{Drawing, to_onnx};
+use eciton_report::models::export;
 
 use crate::cli::{Failure, files, inputs};
 
@@ -24,13 +24,7 @@ pub struct Args {
 
 pub fn execute(args: &Args, registry: &Registry) -> Result<(), Failure> {
     let model = inputs::model(&args.model, registry)?;
-    let drawing = || Drawing::new(&model, args.part as usize - 1).map_err(Failure::input);
-    let bytes = match &*args.to.extension().unwrap_or_default().to_string_lossy().to_lowercase() {
-        "onnx" => to_onnx(&model).map_err(Failure::input)?,
-        "svg" => drawing()?.to_svg().into_bytes(),
-        "dot" | "gv" => drawing()?.to_dot().into_bytes(),
-        _ => return Err(Failure::Input(format!("{}: the name must end in .onnx, .svg or .dot", args.to.display()))),
-    };
+    let bytes = export(&model, &args.to, args.part as usize - 1).map_err(Failure::input)?;
     files::check(&args.to, std::slice::from_ref(&args.model))?;
     files::write(&args.to, |out| out.write_all(&bytes))
 }

@@ -1,0 +1,90 @@
+//! How much each attribute matters to a model, from its file alone.
+
+use eciton_colony::Invalid;
+use eciton_data::Schema;
+use eciton_learn::ModelFile;
+use eciton_learn::description::{Form, Node, Prediction, Rule};
+
+/// Shares that add up to 1, or all 0. They are of the permutation importance if the file has one, and otherwise of the
+/// impurity that the tests of rules and trees take away. `None` for any other model.
+pub fn importances(model: &ModelFile) -> Result<Option<Vec<f64>>, Invalid> {
+    let mut gains = vec![0.0; model.schema.attributes.len()];
+    match &model.importance {
+        Some(measured) => gains = measured.rises.iter().map(|rise| rise.max(0.0)).collect(),
+        None if add_gains(model.describe()?, &model.schema, &mut gains)? => {}
+        None => return Ok(None),
+    }
+    let total = gains.iter().sum::<f64>().max(f64::MIN_POSITIVE);
+    Ok(Some(gains.into_iter().map(|gain| gain / total).collect()))
+}
+
+/// Some training rows, and each class's share of them.
+#[derive(Default)]
+struct Group {
+    rows: f64,
+    shares: Vec<f64>,
+}
+
+impl Group {
+    /// Joins another to it. Returns by how much keeping them apart lowers the Gini impurity, times the rows.
+    fn join(&mut self, other: &Self) -> f64 {
+        let (weight, mut distance) = (other.rows / (self.rows + other.rows).max(1.0), 0.0);
+        self.shares.resize(other.shares.len(), 0.0);
+        for (own, theirs) in self.shares.iter_mut().zip(&other.shares) {
+            distance += (theirs - *own) * (theirs - *own);
+            *own += weight * (theirs - *own);
+        }
+        let gain = self.rows * weight * distance;
+        self.rows += other.rows;
+        gain
+    }
+}
+
+/// Returns `false` if the model has a part that is neither rules nor a tree.
+fn add_gains(form: Form<'_>, schema: &Schema, gains: &mut [f64]) -> Result<bool, Invalid> {
+    let group = |prediction: &Prediction, shares| Group { rows: prediction.rows() as f64, shares };
+    let of_all_classes = |prediction: &Prediction| group(prediction, prediction.probabilities(schema));
+    match form {
+        Form::Text(_) | Form::Network(_) => return Ok(false),
+        Form::Constant(_) => {}
+        Form::Rules(rules) => list(&rules, of_all_classes, gains),
+        Form::Tree(nodes) => tree(&nodes, of_all_classes, gains),
+        Form::ClassTrees(trees) => {
+            for each in trees {
+                tree(&each.nodes, |leaf| group(leaf, vec![leaf.probability(each.class)]), gains);
+            }
+        }
+        Form::Mean(parts) => {
+            for part in 0..parts.count {
+                if !add_gains(parts.get(part, schema)?, schema, gains)? {
+                    return Ok(false);
+                }
+            }
+        }
+    }
+    Ok(true)
+}
+
+/// A rule parts its rows from those of the later rules. Its terms share that gain evenly.
+fn list(rules: &[Rule], group: impl Fn(&Prediction) -> Group, gains: &mut [f64]) {
+    let mut later = Group::default();
+    for Rule { conditions, prediction, .. } in rules.iter().rev() {
+        let gain = later.join(&group(prediction));
+        conditions.iter().for_each(|condition| gains[condition.0] += gain / conditions.len() as f64);
+    }
+}
+
+fn tree(nodes: &[Node], group: impl Fn(&Prediction) -> Group, gains: &mut [f64]) {
+    let mut groups = Vec::from_iter(nodes.iter().map(|_| Group::default()));
+    // Children come after their parents.
+    for (index, node) in nodes.iter().enumerate().rev() {
+        groups[index] = match node.split {
+            None => group(&node.prediction),
+            Some(split) => {
+                let [mut yes, no] = [split.yes, split.no].map(|child| std::mem::take(&mut groups[child]));
+                gains[split.condition.0] += yes.join(&no);
+                yes
+            }
+        };
+    }
+}
