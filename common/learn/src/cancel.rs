@@ -31,7 +31,8 @@ impl Cancel {
     }
 
     /// Runs `work`, in which [`stop_if_cancelled`] on this thread follows this switch.
-    pub(crate) fn watch<T>(&self, work: impl FnOnce() -> T) -> T {
+    #[doc(hidden)]
+    pub fn watch<T>(&self, work: impl FnOnce() -> T) -> T {
         struct Restore(Option<Cancel>);
         impl Drop for Restore {
             fn drop(&mut self) {

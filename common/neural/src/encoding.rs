@@ -1,6 +1,7 @@
 //! From a dataset's cells to a network's inputs, fitted on training rows alone.
 
 use eciton_data::Dataset;
+use eciton_learn::stop_if_cancelled;
 use ndarray::{Array2, ArrayView1, Axis};
 use serde::{Deserialize, Serialize};
 
@@ -63,7 +64,7 @@ impl Encoding {
             Some(values) => Input::OneHot(values.len()),
             None => number(cells, scaling, ramps as usize),
         };
-        Self(columns.map(input).collect())
+        Self(columns.inspect(|_| stop_if_cancelled()).map(input).collect())
     }
 
     pub fn inputs(&self) -> usize {
@@ -75,6 +76,7 @@ impl Encoding {
     }
 
     pub(crate) fn encode(&self, row: &[f64], out: &mut Vec<f32>) {
+        stop_if_cancelled();
         self.0.iter().zip(row).for_each(|(input, &cell)| input.encode(cell, out));
     }
 }
