@@ -62,10 +62,12 @@ pub struct Schema {
     #[doc(hidden)]
     pub classes: Classes,
     /// The words that the user has named for a missing value. A model reads later files by them.
-    pub(crate) missing: Option<Vec<String>>,
+    #[doc(hidden)]
+    pub missing: Option<Vec<String>>,
     /// Whether an ARFF file declared an empty first value, and sparse rows that omit it were read as gaps.
     #[serde(default)]
-    pub(crate) empty_first: bool,
+    #[doc(hidden)]
+    pub empty_first: bool,
 }
 
 /// In JSON, a field that is not in use is left out, so that the model file keeps its version.

@@ -43,7 +43,9 @@ mod workbook;
 pub use builder::Loaded;
 pub use input::Input;
 pub use load::{load, load_for};
-pub use memory::{BlockReader, Given, GivenHierarchy, Table, Truth, dataset_for, load_table, spelling, table_for};
+pub use memory::{
+    BlockReader, Given, GivenHierarchy, Table, Truth, check_shape, dataset_for, load_table, spelling, table_for,
+};
 pub use misread::Misread;
 pub use options::{ColumnType, Decimal, LabelNames, Mark, Options, comment, separator};
 pub use rows::Rows;

@@ -69,7 +69,7 @@ impl BlockReader {
     }
 
     /// For columns in the order of a model's attributes. Words are read as that would read them in a file.
-    pub fn for_model(model: &Schema, columns: &[Given]) -> Result<Self, DataError> {
+    pub fn for_model(model: &Schema, columns: &[(String, Given)]) -> Result<Self, DataError> {
         if columns.len() != model.attributes.len() {
             return refuse(format!(
                 "the table has {} columns, and the model {}",
@@ -78,7 +78,7 @@ impl BlockReader {
             ));
         }
         let (mut meanings, mut notices) = (Vec::new(), Vec::new());
-        for (Attribute { name, values }, given) in model.attributes.iter().zip(columns) {
+        for (Attribute { name, values }, (_, given)) in model.attributes.iter().zip(columns) {
             meanings.push(match (given.words(), values) {
                 (None, None) => None,
                 (None, Some(_)) => return refuse_column(name, "is numeric, and the model takes it as nominal"),

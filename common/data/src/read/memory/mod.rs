@@ -46,14 +46,20 @@ fn refuse_column<T>(name: &str, fault: impl Display) -> Result<T, DataError> {
     refuse(format!("the column {} {fault}", quote(name)))
 }
 
+/// Refuses a table that is past the limits, before any of it is read.
+pub fn check_shape(rows: usize, columns: usize) -> Result<(), DataError> {
+    if columns > limits::ATTRIBUTES || rows.saturating_mul(columns) > limits::CELLS {
+        let (columns, cells) = (limits::ATTRIBUTES, limits::CELLS);
+        return refuse(format!("the table is past the limit of {columns} columns and {cells} cells"));
+    }
+    Ok(())
+}
+
 fn check_limits(attributes: &[Attribute], rows: usize) -> Result<(), DataError> {
     if attributes.is_empty() {
         return refuse("the table has no columns".into());
     }
-    if attributes.len() > limits::ATTRIBUTES || rows.saturating_mul(attributes.len()) > limits::CELLS {
-        let (columns, cells) = (limits::ATTRIBUTES, limits::CELLS);
-        return refuse(format!("the table is past the limit of {columns} columns and {cells} cells"));
-    }
+    check_shape(rows, attributes.len())?;
     let is_past = |each: &&Attribute| each.values.as_ref().is_some_and(|values| values.len() > limits::VALUES);
     let fault = format!("has more than {} values, the limit", limits::VALUES);
     attributes.iter().find(is_past).map_or(Ok(()), |attribute| refuse_column(&attribute.name, fault))
