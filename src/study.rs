@@ -52,7 +52,7 @@ impl Study {
     }
 
     pub(crate) fn of_text(registry: &Registry, text: &str) -> Result<Self, Error> {
-        Self::of(registry, Path::new("study"), text.as_bytes())
+        Self::of(registry, Path::new(StudyFile::UNNAMED), text.as_bytes())
     }
 
     fn of(registry: &Registry, path: &Path, bytes: &[u8]) -> Result<Self, Error> {

@@ -7,21 +7,11 @@ use std::path::{Path, PathBuf};
 use eciton_coordinator::store::{Kept, Store};
 use eciton_learn::Registry;
 use eciton_report::{Live, Report, csv_files};
+use eciton_study::folders::component;
 use eciton_study::{Cell, Plan, Snapshot};
 
 use crate::cli::files::{self, sweep, write, write_within};
 use crate::cli::{Failure, console};
-
-/// A user's name for something, as one component of a path. Names that differ stay different.
-pub fn component(name: &str) -> String {
-    let safe = |c: char| if c.is_alphanumeric() || "-_.".contains(c) { c } else { '_' };
-    let plain: String = name.trim_start_matches(['.', '-']).chars().take(50).map(safe).collect();
-    if plain == name { plain } else { format!("{plain}-{}", &eciton_data::hash(name.as_bytes())[..8]) }
-}
-
-pub fn default_for(study: &str) -> PathBuf {
-    Path::new("results").join(component(study))
-}
 
 /// Where an algorithm's runs on a dataset put their `models` or `predictions`.
 fn kept_folder(folder: &Path, kind: &str, dataset: &str, algorithm: &str) -> PathBuf {

@@ -1,5 +1,6 @@
 //! Reading what a command is given: data files, catalog datasets and study files.
 
+use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use eciton_coordinator::Data;
@@ -138,7 +139,12 @@ pub fn model(path: &Path, registry: &Registry) -> Result<ModelFile, Failure> {
 }
 
 pub fn study_file(path: &Path, registry: &Registry) -> Result<StudyFile, Failure> {
-    Ok(StudyFile::parse(path, &files::read(path)?, registry)?)
+    if path != Path::new("-") {
+        return Ok(StudyFile::parse(path, &files::read(path)?, registry)?);
+    }
+    let mut bytes = Vec::new();
+    std::io::stdin().read_to_end(&mut bytes)?;
+    Ok(StudyFile::parse(Path::new(StudyFile::UNNAMED), &bytes, registry)?)
 }
 
 /// Reads and checks all of a study's data. `each` sees every dataset once the plan has it.

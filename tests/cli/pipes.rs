@@ -38,6 +38,13 @@ fn two_datasets_of_a_study_can_be_standard_input() {
 }
 
 #[test]
+fn a_study_can_be_standard_input() {
+    let lab = Lab::new("[[algorithm]]\nkind = 'clus-hmc'\n[[dataset]]\npath = 'iris.csv'\n");
+    lab.shell("eciton run - <study.toml");
+    assert!(lab.read("results/study/results.csv") == lab.results("", ""));
+}
+
+#[test]
 fn an_endless_pipe_is_refused_at_its_first_fault() {
     let errors = Lab::new("").shell("cat /dev/zero | eciton data inspect - 2>&1; test $? = 2");
     assert!(errors.contains("standard input, line 1: longer than 16 MiB"), "{errors}");

@@ -4,6 +4,7 @@
 //! stored of a study, and `snapshot` adds the results.
 
 pub mod file;
+pub mod folders;
 mod key_marks;
 mod plan;
 mod snapshot;

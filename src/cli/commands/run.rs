@@ -7,7 +7,7 @@ use eciton_coordinator::RunRequest;
 use eciton_coordinator::store::Store;
 use eciton_learn::Registry;
 use eciton_report::terminal::duration;
-use eciton_study::Snapshot;
+use eciton_study::{Snapshot, folders};
 
 use crate::cli::cluster::{Cluster, Ports, Service, Workers};
 use crate::cli::download::Catalog;
@@ -17,7 +17,7 @@ const DEFAULT_PORT: u16 = 7420;
 
 #[derive(clap::Args)]
 pub struct StudyArgs {
-    /// The study file
+    /// The study file, or - for standard input
     pub study: PathBuf,
     /// The folder for the results [default: results/NAME]
     #[arg(long, value_name = "DIR")]
@@ -63,7 +63,7 @@ pub async fn run(RunArgs { args, workers }: RunArgs, registry: &Registry) -> Res
         folds.push((0..plan.protocol.repeats).map(of).collect());
     })?;
     let plan = &study.plan;
-    let out = args.out.unwrap_or_else(|| folder::default_for(&plan.name));
+    let out = args.out.unwrap_or_else(|| folders::default_for(&plan.name));
     let ports = Ports::bind(&args.service, &workers).await?;
     let store = Store::open(&out)?;
     folder::check(&out, plan)?;

@@ -38,6 +38,9 @@ impl StudyFile {
     /// The span of a mistake that is on no one line.
     pub const NOWHERE: Range<usize> = error::NOWHERE;
 
+    /// The path that stands for a study that is in no file. Its paths are relative to the working directory.
+    pub const UNNAMED: &str = "study";
+
     /// `path` names the file in messages; the paths in it are relative to it.
     pub fn parse(path: &Path, bytes: &[u8], registry: &Registry) -> Result<Self, StudyError> {
         let (decoded, _, is_malformed) = encoding_rs::UTF_8.decode(bytes);
@@ -45,9 +48,8 @@ impl StudyFile {
         if let Some(at) = decoded.find('\u{fffd}').filter(|_| is_malformed) {
             return Err(StudyError::new(&text, at..at + 3, "the text is not UTF-8; save the file as UTF-8"));
         }
-        let table = DeTable::parse(&decoded)
-            .map_err(|error| StudyError::new(&text, error.span().unwrap_or(Self::NOWHERE), error.message()))?;
-        let top = Section { text: &text, table: table.get_ref(), span: Self::NOWHERE };
+        let table = parse_table(&text)?;
+        let top = Section { text: &text, table: &table, span: Self::NOWHERE };
         top.only("a study", &["name", "seed", "metric", "keep", "protocol", "dataset", "algorithm"])?;
         let mut file = Self {
             name: top.text("name")?.unwrap_or_else(|| path.file_stem().unwrap_or_default().to_string_lossy().into()),
@@ -112,6 +114,18 @@ impl StudyFile {
         }
         Ok(())
     }
+}
+
+fn parse_table(text: &Arc<Text>) -> Result<DeTable<'_>, StudyError> {
+    let at_fault =
+        |error: toml::de::Error| StudyError::new(text, error.span().unwrap_or(error::NOWHERE), error.message());
+    DeTable::parse(&text.content).map(toml::Spanned::into_inner).map_err(at_fault)
+}
+
+/// Reads the keys of one `[[dataset]]` block alone. Its paths are relative to the working directory.
+pub fn dataset_block(keys: &str) -> Result<Vec<DatasetEntry>, StudyError> {
+    let text = Arc::new(Text { name: "dataset".into(), content: keys.into() });
+    datasets::read(&Section { text: &text, table: &parse_table(&text)?, span: error::NOWHERE }, Path::new(""))
 }
 
 fn seed(top: &Section<'_>) -> Result<u64, StudyError> {
