@@ -33,6 +33,12 @@ impl Registry {
         Self(self.0.with(kind))
     }
 
+    /// For the Python package, which is built with the crates behind this one.
+    #[doc(hidden)]
+    pub fn into_inner(self) -> eciton_learn::Registry {
+        self.0
+    }
+
     /// The names of its kinds.
     pub fn kinds(&self) -> impl Iterator<Item = &str> {
         self.0.kinds().iter().map(|kind| kind.name())

@@ -140,6 +140,12 @@ impl Algorithm {
         self.changes().filter_map(|(name, _)| Some((name, self.learner.needs(name, size)?))).collect()
     }
 
+    /// Those, as notices.
+    pub fn idle_notices(&self, size: &Size) -> Vec<String> {
+        let notice = |(setting, lacks)| format!("`{setting}` does nothing; it needs {lacks}");
+        self.idle_settings(size).into_iter().map(notice).collect()
+    }
+
     pub fn to_json(&self) -> String {
         serde_json::to_string(self).expect("settings have only text for keys")
     }

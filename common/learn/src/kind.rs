@@ -38,6 +38,7 @@ pub struct About {
     pub numerics: u32,
     pub is_random: bool,
     pub counts_iterations: bool,
+    pub is_baseline: bool,
     pub key_mark: Option<(&'static str, Marks)>,
 }
 
@@ -51,6 +52,7 @@ impl<L: Learner> Kind<L> {
             numerics: 1,
             is_random: true,
             counts_iterations: false,
+            is_baseline: false,
             key_mark: None,
         };
         Self { about, defaults, presets: Vec::new(), fixed: Vec::new(), is_pinned: false }
@@ -100,6 +102,14 @@ impl<L: Learner> Kind<L> {
     #[must_use]
     pub fn counts_iterations(mut self) -> Self {
         self.about.counts_iterations = true;
+        self
+    }
+
+    /// Says that it ignores the attributes, so that no one expects a good score of it.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn baseline(mut self) -> Self {
+        self.about.is_baseline = true;
         self
     }
 

@@ -86,5 +86,5 @@ pub fn clus_sc() -> AnyKind {
 
 pub fn prior() -> AnyKind {
     let summary = "Predicts each class's share of the training rows, whatever the attributes.";
-    Kind::new("prior", summary, PriorLearner {}).targets(ANY_CLASSES).deterministic().pinned().into()
+    Kind::new("prior", summary, PriorLearner {}).targets(ANY_CLASSES).deterministic().baseline().pinned().into()
 }

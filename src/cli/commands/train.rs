@@ -57,9 +57,7 @@ pub async fn execute(args: Args, registry: &Registry) -> Result<(), Failure> {
     };
     drop(loaded);
     registry.check(&algorithm, &data.size).map_err(Failure::input)?;
-    for (setting, lacks) in algorithm.idle_settings(&data.size) {
-        console::notice(&format!("`{setting}` does nothing; it needs {lacks}"));
-    }
+    algorithm.idle_notices(&data.size).iter().for_each(|notice| console::notice(notice));
 
     let (store, run, rows) = (Store::in_memory()?, Run::training(hash, algorithm.clone(), args.seed), data.size.rows);
     let ports = Ports::bind(&args.service, &args.workers).await?;
