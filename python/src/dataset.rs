@@ -1,0 +1,153 @@
+//! Rows and their truth, as `_table.py` and `_truth.py` hand them over.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use eciton_data::Labels;
+use eciton_data::read::{self, BlockReader, Given, GivenHierarchy, Loaded};
+use numpy::{PyReadonlyArray1, PyReadonlyArray2};
+use pyo3::prelude::*;
+
+use crate::background::interruptible;
+use crate::model::Model;
+use crate::{refusal, room_for};
+
+/// A learner makes about so many more copies of the cells.
+const WORKING_COPIES: usize = 3;
+
+#[derive(FromPyObject)]
+struct Column {
+    name: String,
+    words: Option<Vec<String>>,
+    is_declared: bool,
+}
+
+#[derive(FromPyObject)]
+pub struct Table<'py> {
+    columns: Vec<Column>,
+    pub rows: usize,
+    /// Called with no arguments, it gives the cells as blocks of rows.
+    blocks: Bound<'py, PyAny>,
+}
+
+impl Table<'_> {
+    pub fn take_columns(&mut self) -> Vec<(String, Given)> {
+        let sort = |is_declared| if is_declared { Given::Categories } else { Given::Text };
+        let given = |Column { name, words, is_declared }| (name, words.map_or(Given::Numbers, sort(is_declared)));
+        std::mem::take(&mut self.columns).into_iter().map(given).collect()
+    }
+
+    /// Adds each block to `cells`, and then calls `each`.
+    pub fn read(
+        &self,
+        reader: &mut BlockReader,
+        cells: &mut Vec<f64>,
+        mut each: impl FnMut(&mut Vec<f64>) -> PyResult<()>,
+    ) -> PyResult<()> {
+        self.blocks.call0()?.try_iter()?.try_for_each(|block| {
+            reader.read(block?.extract::<PyReadonlyArray2<'_, f64>>()?.as_array(), cells).map_err(refusal)?;
+            each(cells)
+        })
+    }
+}
+
+#[derive(FromPyObject)]
+enum Hierarchy {
+    /// The JSON of a dataset's classes.
+    Stored {
+        stored: String,
+    },
+    File(PathBuf),
+    Edges(Vec<(String, String)>),
+}
+
+impl Hierarchy {
+    fn given(self) -> PyResult<GivenHierarchy> {
+        Ok(match self {
+            Self::Stored { stored } => GivenHierarchy::Classes(serde_json::from_str(&stored).map_err(refusal)?),
+            Self::File(path) => GivenHierarchy::File(path.into()),
+            Self::Edges(edges) => GivenHierarchy::Edges(edges),
+        })
+    }
+}
+
+#[derive(FromPyObject)]
+struct Truth<'py> {
+    name: String,
+    words: Vec<String>,
+    /// The places among `words` of all rows' labels, one row after another.
+    places: PyReadonlyArray1<'py, u32>,
+    /// Where each row starts among those, and where the last ends. `None` for one class a row.
+    starts: Option<PyReadonlyArray1<'py, u32>>,
+    hierarchy: Option<Hierarchy>,
+}
+
+/// What a data file has told, beyond its rows.
+#[derive(FromPyObject)]
+struct Origin {
+    missing: Option<Vec<String>>,
+    empty_first: bool,
+    valid_from: Option<u32>,
+}
+
+#[pyclass(frozen, module = "eciton._core")]
+pub struct Dataset {
+    pub data: Arc<eciton_data::Dataset>,
+    #[pyo3(get)]
+    notices: Vec<String>,
+}
+
+#[pymethods]
+impl Dataset {
+    /// With a model, the columns are read as that reads them.
+    #[new]
+    fn new(
+        py: Python<'_>,
+        mut table: Table<'_>,
+        truth: Truth<'_>,
+        origin: Origin,
+        model: Option<&Model>,
+    ) -> PyResult<Self> {
+        let columns = table.take_columns();
+        let reader = match model {
+            Some(Model(model)) => BlockReader::for_model(&model.schema, &columns),
+            None => BlockReader::new(&columns, table.rows),
+        };
+        let (mut reader, mut cells) = (reader.map_err(refusal)?, room_for(table.rows.saturating_mul(columns.len()))?);
+        std::hint::black_box(room_for(WORKING_COPIES * cells.capacity())?);
+        table.read(&mut reader, &mut cells, |_| Ok(()))?;
+
+        let (Truth { name, words, .. }, places) = (&truth, truth.places.as_slice()?);
+        let sets = truth.starts.as_ref().map(|starts| starts.as_slice()).transpose()?;
+        let sets = sets
+            .map(|starts| Labels::from_iter(starts.windows(2).map(|row| &places[row[0] as usize..row[1] as usize])));
+        let (name, words, places) =
+            (name.clone(), words.clone(), if sets.is_none() { places.to_vec() } else { Vec::new() });
+        let hierarchy = truth.hierarchy.map(Hierarchy::given).transpose()?;
+        interruptible(py, move |_| {
+            let truth = match sets {
+                Some(rows) => read::Truth::sets(&name, &words, &rows, hierarchy),
+                None => read::Truth::classes(&name, places.iter().map(|&place| &words[place as usize])),
+            };
+            let Loaded { mut dataset, notices } =
+                truth.and_then(|truth| reader.finish(cells, truth)).map_err(refusal)?;
+            Origin {
+                missing: dataset.schema.missing,
+                empty_first: dataset.schema.empty_first,
+                valid_from: dataset.partition.valid_from,
+            } = origin;
+            Ok(Self { data: dataset.into(), notices })
+        })
+    }
+}
+
+/// A class as a model spells it. `None` if it is empty.
+#[pyfunction]
+pub fn spelling(word: &str) -> Option<String> {
+    read::spelling(word)
+}
+
+#[pyfunction]
+pub fn check_shape(rows: usize, columns: usize) -> PyResult<()> {
+    read::check_shape(rows, columns).map_err(refusal)
+}

@@ -1,0 +1,181 @@
+//! A trained model.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use eciton_data::read::{self, BlockReader};
+use eciton_learn::{Cancel, ModelFile, contain, stop_if_cancelled};
+use eciton_report::models::{self, RuleRow};
+use ndarray::Array2;
+use numpy::{IntoPyArray, PyArray2, PyReadonlyArray2};
+use pyo3::prelude::*;
+use pyo3::types::PyType;
+
+use crate::background::interruptible;
+use crate::dataset::{Dataset, Table};
+use crate::kinds::REGISTRY;
+use crate::schema::Schema;
+use crate::{refusal, room_for};
+
+/// A rule's part, terms, classes with their probabilities, the class that it is within, and its rows.
+type Rule = (Option<usize>, Vec<String>, Vec<(usize, f64)>, Option<usize>, usize);
+
+#[pyclass(frozen, module = "eciton._core")]
+pub struct Model(pub Arc<ModelFile>);
+
+impl Model {
+    fn compute<T: Send + 'static, E: std::fmt::Display>(
+        &self,
+        py: Python<'_>,
+        work: impl FnOnce(&ModelFile) -> Result<T, E> + Send + 'static,
+    ) -> PyResult<T> {
+        let model = self.0.clone();
+        interruptible(py, move |_| work(&model).map_err(refusal))
+    }
+}
+
+/// Adds those of some rows to `all`. Each thread gets at least a batch.
+fn probabilities(
+    model: &ModelFile,
+    cells: &[f64],
+    mut all: Vec<f64>,
+    threads: usize,
+    cancel: &Cancel,
+) -> PyResult<Vec<f64>> {
+    let (attributes, classes, batch) = (model.schema.attributes.len(), model.classes().len(), model.batch_rows());
+    let (rows, done) = (cells.len() / attributes, all.len());
+    all.resize(done + rows * classes, 0.0);
+    let fill = |(cells, out): (&[f64], &mut [f64])| {
+        let batches = cells.chunks(batch * attributes).zip(out.chunks_mut(batch * classes));
+        let predict = || {
+            for (cells, out) in batches {
+                stop_if_cancelled();
+                out.copy_from_slice(&model.predict(cells));
+            }
+            Ok(())
+        };
+        cancel.watch(|| contain(predict))
+    };
+    let share = rows.div_ceil(threads).max(batch);
+    let mut shares = cells.chunks(share * attributes).zip(all[done..].chunks_mut(share * classes));
+    std::thread::scope(|scope| -> PyResult<()> {
+        let own = shares.next();
+        let others = shares.map(|share| std::thread::Builder::new().spawn_scoped(scope, || fill(share)));
+        let others = others.collect::<Result<Vec<_>, _>>()?;
+        let joined = others.into_iter().map(|other| other.join().expect("`fill` contains its panics"));
+        own.map(fill).into_iter().chain(joined).collect::<Result<(), _>>().map_err(refusal)
+    })?;
+    Ok(all)
+}
+
+#[pymethods]
+impl Model {
+    #[new]
+    fn new(py: Python<'_>, file: &[u8]) -> PyResult<Self> {
+        py.detach(|| contain(|| Ok(ModelFile::from_json(file, &REGISTRY))))
+            .map_err(refusal)?
+            .map(|model| Self(model.into()))
+            .map_err(refusal)
+    }
+
+    fn to_bytes(&self, py: Python<'_>) -> PyResult<Vec<u8>> {
+        self.compute(py, |model| model.to_json().map(String::into_bytes))
+    }
+
+    fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<(Bound<'py, PyType>, (Vec<u8>,))> {
+        Ok((py.get_type::<Self>(), (self.to_bytes(py)?,)))
+    }
+
+    #[getter]
+    fn kind(&self) -> &str {
+        &self.0.kind
+    }
+
+    #[getter]
+    fn seed(&self) -> u64 {
+        self.0.seed
+    }
+
+    /// As JSON.
+    #[getter]
+    fn settings(&self) -> PyResult<String> {
+        serde_json::to_string(&self.0.settings).map_err(refusal)
+    }
+
+    #[getter]
+    fn schema(&self) -> Schema {
+        Schema(self.0.schema.clone())
+    }
+
+    #[getter]
+    fn classes(&self) -> &[String] {
+        self.0.classes()
+    }
+
+    /// Rows by classes, and notices.
+    fn predict<'py>(
+        &self,
+        py: Python<'py>,
+        mut table: Table<'py>,
+        threads: usize,
+    ) -> PyResult<(Bound<'py, PyArray2<f64>>, Vec<String>)> {
+        let mut reader = BlockReader::for_model(&self.0.schema, &table.take_columns()).map_err(refusal)?;
+        let shape = (table.rows, self.0.classes().len());
+        let mut all = room_for(shape.0.saturating_mul(shape.1))?;
+        table.read(&mut reader, &mut Vec::new(), |cells| {
+            let (model, cells, so_far) = (self.0.clone(), std::mem::take(cells), std::mem::take(&mut all));
+            all = interruptible(py, move |cancel| probabilities(&model, &cells, so_far, threads, cancel))?;
+            Ok(())
+        })?;
+        Ok((Array2::from_shape_vec(shape, all).map_err(refusal)?.into_pyarray(py), reader.notices))
+    }
+
+    /// Marks the classes that `eciton predict` names for these probabilities, and their ancestors.
+    fn choose<'py>(
+        &self,
+        py: Python<'py>,
+        probabilities: PyReadonlyArray2<'py, f64>,
+    ) -> PyResult<Bound<'py, PyArray2<bool>>> {
+        let (classes, count) = (&self.0.schema.classes, self.0.classes().len());
+        let mut marks = Array2::from_elem(probabilities.as_array().dim(), false);
+        for (shares, mut marks) in probabilities.as_slice()?.chunks(count).zip(marks.rows_mut()) {
+            let mut chosen = models::predicted_classes(shares, classes);
+            while let Some(class) = chosen.pop() {
+                if !std::mem::replace(&mut marks[class], true) {
+                    chosen.extend(classes.parents(class).iter().map(|&parent| parent as usize));
+                }
+            }
+        }
+        Ok(marks.into_pyarray(py))
+    }
+
+    /// The metrics of `eciton evaluate`, and notices.
+    fn evaluate(&self, py: Python<'_>, dataset: &Dataset) -> PyResult<(BTreeMap<String, f64>, Vec<String>)> {
+        let data = dataset.data.clone();
+        self.compute(py, move |model| {
+            let data = read::dataset_for(&model.schema, &data).map_err(|error| error.to_string())?;
+            let metrics = eciton_learn::evaluate(model, &data, false).map_err(|error| error.to_string())?;
+            let metrics = metrics.into_iter().map(|(metric, value)| (metric.to_string(), value));
+            Ok::<_, String>((metrics.collect(), data.unseen_by(&model.schema)))
+        })
+    }
+
+    fn describe(&self, py: Python<'_>) -> PyResult<String> {
+        self.compute(py, models::describe)
+    }
+
+    fn rules(&self, py: Python<'_>) -> PyResult<Vec<Rule>> {
+        let plain = |RuleRow { part, terms, classes, within, rows }| (part, terms, classes, within, rows);
+        Ok(self.compute(py, models::rule_table)?.into_iter().map(plain).collect())
+    }
+
+    fn importances(&self, py: Python<'_>) -> PyResult<Option<Vec<f64>>> {
+        self.compute(py, models::importances)
+    }
+
+    /// The bytes for a file of this name. Parts are numbered from 0.
+    fn export(&self, py: Python<'_>, path: PathBuf, part: usize) -> PyResult<Vec<u8>> {
+        self.compute(py, move |model| models::export(model, &path, part))
+    }
+}
