@@ -1,0 +1,139 @@
+"""What the classes of all kinds have in common."""
+
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+from sklearn.base import ClassifierMixin
+from sklearn.utils import Tags
+
+from . import _core
+from ._classes import Classes
+from ._estimator import Estimator
+from ._hierarchy import Hierarchy, checked
+from ._notices import warn
+from ._origin import Origin
+from ._table import names_of, numbered, opened, table_of
+from ._truth import Truth, name_of, truth_of
+
+
+class Classifier(ClassifierMixin, Estimator):  # type: ignore[misc]
+    """The base of each kind's class, such as `AntMinerClassifier`."""
+
+    __module__ = "eciton"
+    classes_: NDArray[Any]
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.classifier_tags.multi_label = self._kind.takes_labels
+        tags.classifier_tags.poor_score = self._kind.is_baseline
+        return tags
+
+    def fit(self, X: Any, y: Any, *, hierarchy: Hierarchy | None = None) -> Self:
+        """Trains the model that `eciton train` gives for the same rows, names and seed.
+
+        Parameters
+        ----------
+        X : a NumPy or sparse matrix, or a DataFrame of pandas or Polars
+            Categories, text and a DataFrame's booleans are nominal. NaN and None are missing.
+        y : a class for each row, an indicator matrix, or a list of labels for each row
+        hierarchy : edges or a path, optional
+            In place of the estimator's own, or of the one that `eciton.read` has left in `y.attrs`.
+        """
+        algorithm, X, origin = self._algorithm(), opened(X), Origin.of(X)
+        _core.check_shape(*X.shape)
+        features = names_of(X)
+        names = [origin.names.get(name, name) for name in features] if features else numbered(X.shape[1])
+        table = table_of(X, names)
+        left_out = [name for name, role in zip(names, table.roles, strict=True) if role is None]
+        warn(f"the column `{name}` holds dates, and is left out" for name in left_out)
+
+        given = (
+            hierarchy,
+            getattr(self, "hierarchy", None),
+            y.attrs.get("hierarchy") if isinstance(y, pd.DataFrame) else None,
+        )
+        truth, has_one_class = self._truth(y, checked(next((each for each in given if each is not None), None)))
+        truth.name = name_of(y) or ("class" if features and "class" not in names else f"column{len(names) + 1}")
+        dataset = _core.Dataset(table, truth, origin, None)
+        warn(truth.notices + dataset.notices + algorithm.check(dataset))
+
+        model, trace = self._train(algorithm, dataset)
+        self._adopt(model, trace, names, table.roles, features)
+        self._adopt_classes(Classes.of_truth(model.classes, truth, has_one_class), truth.hierarchy)
+        return self
+
+    def _truth(self, y: Any, hierarchy: object) -> tuple[Truth, bool]:
+        """Also says whether one class is to be predicted for a row."""
+        truth = truth_of(y, self._kind.takes_labels)
+        truth.hierarchy, has_one_class = hierarchy, truth.starts is None and hierarchy is None
+        if hierarchy is not None or not self._kind.takes_class:
+            truth.make_sets()
+        if has_one_class and len(truth.labels) == 1:
+            raise ValueError("all rows have the same class, and there is nothing to learn from one class")
+        return truth, has_one_class
+
+    def _adopt_classes(self, classes: Classes, hierarchy: object) -> None:
+        self._classes, self._hierarchy, self.classes_ = classes, hierarchy, classes.labels
+
+    def predict_proba(self, X: Any) -> NDArray[np.float64]:
+        """For each row, a probability for each of `classes_`."""
+        outputs = self._outputs(X)
+        return self._classes.probabilities(outputs)
+
+    def predict(self, X: Any) -> NDArray[Any]:
+        """Each row's class. For a set of labels or a hierarchy, an indicator matrix with a column for each of `classes_`."""
+        outputs = self._outputs(X)
+        return self._classes.predictions(self._model, outputs)
+
+    def evaluate(self, X: Any, y: Any) -> dict[str, float]:
+        """The scores of `eciton evaluate` by name, and the model's size."""
+        model, table = self._fitted(), self._table(X)
+        dataset = _core.Dataset(table, self._later_truth(y), Origin(), model)
+        metrics, notices = model.evaluate(dataset)
+        warn(dataset.notices + notices)
+        return metrics
+
+    def _later_truth(self, y: Any) -> Truth:
+        """A y to score the model on. The columns of a matrix with no names are `classes_`."""
+        truth = truth_of(y, self._kind.takes_labels)
+        if truth.indicator is not None and not hasattr(y, "columns"):
+            if len(truth.labels) != len(self.classes_):
+                raise ValueError(f"y has {len(truth.labels)} columns, and the model {len(self.classes_)} classes")
+            truth = Truth(self.classes_, truth.places, truth.starts, truth.indicator)
+        truth.hierarchy = self._hierarchy
+        if self._classes.indicator is not None or self._classes.is_one_of_set:
+            truth.make_sets()
+        return truth
+
+    def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
+        """The accuracy. For a set of labels, the share of rows that are wholly right; for a hierarchy, AU(PRC)."""
+        self._fitted()
+        if self._hierarchy is not None:
+            if sample_weight is not None:
+                raise ValueError("the score of a hierarchy takes no `sample_weight`")
+            return self.evaluate(X, y)["auprc"]
+        if self._classes.indicator is None:
+            return float(super().score(X, y, sample_weight))
+        are_right = self._classes.are_right(self.predict(X), self._later_truth(y))
+        return float(np.average(are_right, weights=sample_weight))
+
+    def rules(self) -> pd.DataFrame:
+        """A row for each rule or leaf: its `conditions`, `prediction`, `probability` and training `rows`.
+
+        With several labels a row, `prediction` and `probability` are lists. A model of many trees adds their `part`.
+        """
+        rules, labels = self._fitted().rules(), self._classes.by_place(self._model.classes)
+        parts, terms, classes, within, rows = zip(*rules, strict=True)
+        predictions = [[labels[place] for place, _ in each] for each in classes]
+        probabilities = [[share for _, share in each] for each in classes]
+        has_one = self._classes.indicator is None
+        columns: dict[str, Any] = {} if parts[0] is None else {"part": np.add(parts, 1)}
+        columns["conditions"] = [" AND ".join(each) or "OTHERWISE" for each in terms]
+        columns["terms"] = [len(each) for each in terms]
+        columns["prediction"] = [each[0] for each in predictions] if has_one else predictions
+        columns["probability"] = [each[0] for each in probabilities] if has_one else probabilities
+        if any(place is not None for place in within):
+            columns["within"] = [None if place is None else labels[place] for place in within]
+        return pd.DataFrame(columns | {"rows": rows}, index=pd.RangeIndex(1, len(rules) + 1, name="rule"))

@@ -1,0 +1,81 @@
+"""One column of X, of any library and type, as numbers or as the places of some words."""
+
+import decimal
+import numbers
+from dataclasses import dataclass
+from typing import Any
+
+import narwhals.stable.v2 as nw
+import numpy as np
+import pandas as pd
+
+from ._plain import word
+
+_NUMBERS = {"integer", "floating", "mixed-integer-float", "decimal", "empty"}
+_DATES = {"date", "datetime", "datetime64", "period", "time"}
+
+
+class CellError(ValueError, TypeError):
+    """Bad input is a `ValueError`, and scikit-learn expects a `TypeError` for this one."""
+
+
+@dataclass
+class Column:
+    name: str
+    #: A NumPy array, or one of pandas' own. `None` if the table is one matrix.
+    cells: Any = None
+    #: If it is nominal, its values. The first is empty, which is missing.
+    words: list[str] | None = None
+    #: Whether its type says that it is nominal, as opposed to its holding text.
+    is_declared: bool = False
+
+    def numbers(self, rows: slice) -> Any:
+        cells = self.cells[rows]
+        return cells if isinstance(cells, np.ndarray) else cells.to_numpy(np.float64, na_value=np.nan)
+
+
+def column(name: str, cells: Any, is_nominal: bool | None) -> Column | None:
+    """`is_nominal` is what a model wants, if there is one. Without one, a column of dates gives `None`."""
+    if isinstance(cells, nw.Series):
+        if cells.dtype in (nw.String, nw.Categorical, nw.Enum):
+            return _of_strings(name, cells)
+        cells = (cells.cast(nw.Float64) if cells.dtype == nw.Decimal else cells).to_numpy()
+    if isinstance(cells, pd.Series):
+        cells = cells.to_numpy() if isinstance(cells.dtype, np.dtype) else cells.array
+    sort = _sort(cells)
+    if sort in _DATES and is_nominal is None:
+        return None
+    if sort in _DATES or sort in ("timedelta", "timedelta64", "complex"):
+        raise CellError(f"the column `{name}` has the type {sort}; turn it into plain numbers or categories")
+    if not is_nominal and (sort in _NUMBERS or (sort == "boolean" and is_nominal is False)):
+        return Column(
+            name, np.where(pd.isna(cells), np.nan, cells).astype(np.float64) if cells.dtype == object else cells
+        )
+    return _of_values(name, cells, is_declared=sort in ("categorical", "boolean"))
+
+
+def _sort(cells: Any) -> str:
+    if isinstance(cells.dtype, pd.CategoricalDtype):
+        return "categorical"
+    by_type = {"b": "boolean", "i": "integer", "u": "integer", "f": "floating", "M": "datetime", "m": "timedelta"}
+    return by_type.get(cells.dtype.kind) or str(pd.api.types.infer_dtype(cells, skipna=True))
+
+
+def _of_values(name: str, cells: Any, is_declared: bool) -> Column:
+    fault = f"the column `{name}` has a cell of another type; each argument must be a string or a number"
+    try:
+        places, values = pd.factorize(cells.astype(object) if cells.dtype.kind == "T" else cells)
+    except (TypeError, NotImplementedError) as error:
+        raise CellError(fault) from error
+    if not is_declared and not all(
+        isinstance(each, str | bytes | numbers.Real | decimal.Decimal | np.bool_) for each in values
+    ):
+        raise CellError(fault)
+    return Column(name, places + 1, ["", *map(word, values)], is_declared)
+
+
+def _of_strings(name: str, cells: "nw.Series[Any]") -> Column:
+    text = cells.cast(nw.String).fill_null("")
+    words = text.unique(maintain_order=True).to_list()
+    places = text.replace_strict(words, range(1, len(words) + 1), return_dtype=nw.UInt32)
+    return Column(name, places.to_numpy(), ["", *words], is_declared=cells.dtype != nw.String)

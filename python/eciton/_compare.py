@@ -1,0 +1,61 @@
+"""Ranks and significance tests for any table of results."""
+
+import json
+from dataclasses import dataclass
+from typing import Any, Literal
+
+import pandas as pd
+
+from . import _command
+from ._table import as_frame
+
+
+@dataclass(frozen=True, eq=False)
+class Comparison:
+    """What `eciton compare --json` gives."""
+
+    __module__ = "eciton"
+    #: How many datasets were ranked on.
+    datasets: int
+    #: Each algorithm's `mean` score and mean `rank`, the best first.
+    ranks: pd.DataFrame
+    #: Friedman's test.
+    friedman: dict[str, float]
+    #: How the pairs were tested, and at what level for all together.
+    test: str
+    alpha: float
+    #: Holm's steps: for algorithms `a` and `b`, the `p`, its `threshold`, and whether it is `significant`.
+    pairs: pd.DataFrame
+
+    def __repr__(self) -> str:
+        friedman = ", ".join(f"{name} = {value:.4g}" for name, value in self.friedman.items() if value is not None)
+        tests = f"Friedman over {self.datasets} datasets: {friedman}\nPairs by {self.test}, at {self.alpha}:"
+        return f"{self.ranks}\n\n{tests}\n{self.pairs}"
+
+
+def compare(
+    table: Any,
+    *,
+    metric: str | None = None,
+    lower_is_better: bool = False,
+    test: Literal["ranks", "wilcoxon"] | None = None,
+    alpha: float = 0.05,
+) -> Comparison:
+    """Ranks the algorithms of a DataFrame over its datasets, as `eciton compare` does.
+
+    It has a row for each score, as `run_study` returns it, or a row for each dataset and a column for each algorithm.
+    The options are the command's flags.
+    """
+    if (frame := as_frame(table)) is None:
+        raise ValueError(f"`compare` takes a DataFrame, not a {type(table).__name__}")
+    if not isinstance(frame, pd.DataFrame):
+        frame = pd.DataFrame(frame.to_dict(as_series=False))
+    text = frame.to_csv(index="dataset" not in frame.columns)
+    flags = _command.flags({"metric": metric, "lower_is_better": lower_is_better, "test": test, "alpha": alpha})
+    dialect = ["--header", "--separator=,", "--decimal=point"]
+    found = json.loads(_command.run("compare", "-", "--json", *dialect, *flags, stdin=text.encode()))
+    ranks = pd.DataFrame({"mean": found["means"], "rank": found["ranks"]}).rename_axis("algorithm")
+    ranks = ranks.sort_values("rank", kind="stable")
+    return Comparison(
+        found["datasets"], ranks, found["friedman"], found["test"], found["alpha"], pd.DataFrame(found["pairs"])
+    )

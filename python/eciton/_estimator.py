@@ -1,0 +1,151 @@
+"""What every estimator does: it trains a model on a table, and shows, saves and exports it."""
+
+import numbers
+import os
+import shutil
+import uuid
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+from sklearn.utils import Tags
+from sklearn.utils.validation import check_is_fitted, validate_data
+from tqdm import tqdm
+
+from . import _core
+from ._notices import warn
+from ._parameters import Parameters
+from ._plain import StrPath
+from ._table import Table, opened, table_of
+
+Trace = list[tuple[float, float]]
+
+
+@dataclass(frozen=True, repr=False)
+class Drawing:
+    """A picture of a model, which a notebook shows. `svg` is its text."""
+
+    __module__ = "eciton"
+    svg: str
+
+    def _repr_svg_(self) -> str:
+        return self.svg
+
+
+class Estimator(Parameters):
+    n_features_in_: int
+    feature_names_in_: NDArray[np.object_]
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.allow_nan = tags.input_tags.sparse = True
+        return tags
+
+    def __sklearn_is_fitted__(self) -> bool:
+        return hasattr(self, "_model")
+
+    def _train(self, algorithm: _core.Algorithm, dataset: _core.Dataset) -> tuple[_core.Model, Trace]:
+        seed, threads = self._seed(), self._threads()
+        if not self.verbose:
+            return algorithm.fit(dataset, seed, threads, None)
+        with tqdm(total=100, desc=self._kind.name, bar_format="{l_bar}{bar}| {elapsed}", miniters=0) as bar:
+            trained = algorithm.fit(dataset, seed, threads, lambda share: bar.update(int(100 * share) - bar.n))
+            bar.update(100 - bar.n)
+        return trained
+
+    def _adopt(
+        self,
+        model: _core.Model,
+        trace: Trace | None,
+        names: list[str],
+        roles: list[bool | None],
+        features: list[str] | None,
+    ) -> None:
+        """`names` are the model's own for the columns of X, `roles` those of its `Table`, and `features` X's names."""
+        self._model, self._trace, self._names, self._roles = model, trace, names, roles
+        self.n_features_in_ = len(roles)
+        self.__dict__.pop("feature_names_in_", None)
+        if features is not None:
+            self.feature_names_in_ = np.array(features, dtype=object)
+
+    def _fitted(self) -> _core.Model:
+        if not self.__sklearn_is_fitted__():
+            check_is_fitted(self)
+        return self._model
+
+    def _table(self, X: Any) -> Table:
+        self._fitted()
+        table = opened(X)
+        validate_data(
+            self, table.to_native() if hasattr(table, "to_native") else table, reset=False, skip_check_array=True
+        )
+        return table_of(table, self._names, self._roles)
+
+    def _outputs(self, X: Any) -> NDArray[np.float64]:
+        outputs, notices = self._fitted().predict(self._table(X), self._threads())
+        warn(notices, depth=2)
+        return outputs
+
+    @property
+    def feature_importances_(self) -> NDArray[np.float64]:
+        """Each column's share of the model's importance.
+
+        Networks and committees have the permutation importance that `describe` shows. Rules and single trees have the
+        Gini impurity that their tests take away.
+        """
+        if (shares := self._fitted().importances()) is None:
+            raise AttributeError(
+                "the model holds no importances; `sklearn.inspection.permutation_importance` measures them"
+            )
+        importances = np.zeros(self.n_features_in_)
+        importances[[role is not None for role in self._roles]] = shares
+        return importances
+
+    @property
+    def trace_(self) -> pd.DataFrame:
+        """For each iteration of the search, the quality of the `best` so far and the `mean` of the ants."""
+        self._fitted()
+        if self._trace is None:
+            raise AttributeError("a model file holds no trace")
+        iterations = pd.RangeIndex(1, len(self._trace) + 1, name="iteration")
+        return pd.DataFrame(self._trace, index=iterations, columns=["best", "mean"], dtype=float)
+
+    def describe(self) -> str:
+        """The model in words, as `eciton show` prints it."""
+        return self._fitted().describe()
+
+    def draw(self, part: int = 1) -> Drawing:
+        """A picture for a notebook. `part` picks a committee's member, or one class's tree."""
+        return Drawing(self._fitted().export("drawing.svg", _from_zero(part)).decode())
+
+    def save(self, path: StrPath) -> None:
+        """Writes the command's model file, which every later release opens."""
+        _write(path, self._fitted().to_bytes())
+
+    def export(self, path: StrPath, part: int = 1) -> None:
+        """Writes what `eciton export` does. The name's ending picks the format."""
+        _write(path, self._fitted().export(path, _from_zero(part)))
+
+
+def _from_zero(part: object) -> int:
+    if not isinstance(part, numbers.Integral) or not 0 < int(part) < 2**32:
+        raise ValueError(f"`part` cannot be {part!r}; parts are numbered from 1")
+    return int(part) - 1
+
+
+def _write(path: StrPath, content: bytes) -> None:
+    """An old file is replaced whole or not at all, so that a full disk does not cost it."""
+    if not os.path.isfile(path):
+        Path(path).write_bytes(content)
+        return
+    old = Path(path).resolve()
+    draft = old.with_name(f".eciton-{uuid.uuid4().hex}.tmp")
+    try:
+        draft.write_bytes(content)
+        shutil.copymode(old, draft)
+        draft.replace(old)
+    finally:
+        draft.unlink(missing_ok=True)

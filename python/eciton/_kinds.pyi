@@ -1,0 +1,1019 @@
+# Made by `python -m eciton._stubs`. Do not edit.
+from typing import Literal
+
+import numpy as np
+
+from ._classifier import Classifier
+from ._hierarchy import Hierarchy
+from ._registry import Kind
+
+__all__ = [
+    "AnnCommitteeClassifier",
+    "AnnMinerClassifier",
+    "AntMinerClassifier",
+    "ClusHmcClassifier",
+    "ClusHscClassifier",
+    "ClusScClassifier",
+    "HmAntMinerClassifier",
+    "HmAntMinerOrderClassifier",
+    "MlpClassifier",
+    "PriorClassifier",
+    "RuleCommitteeClassifier",
+]
+
+CLASSES: dict[str, type[Classifier]]
+
+def docstring(kind: Kind) -> str: ...
+
+class AnnMinerClassifier(Classifier):
+    r"""ANN-Miner: a colony chooses a network's connections (Salama and Abdelbar, 2014). It takes one class
+    a row.
+
+    It is the kind `ann-miner`.
+
+    Parameters
+    ----------
+    quality : one of acc, cpe, cpe2, cpem, qlf, ce, bir, default='qlf'
+        How an ant's network is judged on the validation rows.
+    power : a number from 0.1 to 100, default=2.0
+        The power k of `cpe2`.
+    ants : a whole number from 1 to 1000, default=10
+        Ants in an iteration of one colony.
+    iterations : a whole number from 1 to 100000, default=1000
+        The most iterations of a colony.
+    convergence : a whole number from 1 to 100000, default=10
+        A colony rests once `converge_on` has held for this many iterations.
+    converge_on : one of same, no-improvement, default='same'
+        `same`: the iteration's best topology repeats. `no-improvement`: the best-so-far stands.
+    colonies : a whole number from 1 to 256, default=1
+        Islands that search side by side.
+    exchange_every : a whole number from 1 to 100000, default=5
+        Iterations between the meetings of islands.
+    ant_epochs : a whole number from 1 to 10000, default=10
+        Epochs that an ant's network trains for.
+    ant_rate : a number from 0.000001 to 10, default=0.05
+        The learning rate of an ant's network.
+    inherit : bool, default=True
+        Whether an ant starts from the best-so-far's weights, on the connections that they share.
+    density : a number from 0.001 to 0.999, default=0.5
+        The chance of each connection before any pheromone is laid.
+    price : a number from 0 to 100, default=0.0
+        Taken off an ant's quality, times the share of all possible connections that it has.
+    validation : a number from 0.01 to 0.9, default=0.2
+        The share of the training rows that judges the ants, and stops the final training.
+    epochs : a whole number from 0 to 1000000, default=1000
+        Epochs of the final training.
+    rate : a number from 0.000001 to 10, default=0.01
+        The learning rate of the final training.
+    patience : a whole number from 0 to 1000000, default=0
+        Early stopping: the final training leaves the validation rows out, ends after this many epochs
+        without a lower loss on them, and keeps the best weights. 0 is off.
+    hidden : a whole number from 0 to 1000, default=0
+        Hidden neurons. 0 is the number of attributes plus the number of classes.
+    max_hidden : a whole number from 0 to 1000, default=0
+        A cap on hidden neurons. 0 is none.
+    weight_range : a number from 0.001 to 10, default=0.5
+        New weights are uniform within plus or minus this.
+    scaling : one of range, standard, default='range'
+        `range` scales numbers to [0, 1]; `standard` to mean 0 and variance 1.
+    ramps : a whole number from 0 to 64, default=0
+        Gives each number up to so many more inputs, each of which rises from -1 to 1 between two of its
+        quantiles. They let a network learn thresholds and skewed values quickly.
+    activation : one of logistic, tanh, default='logistic'
+        The function of hidden neurons.
+    output : one of logistic, softmax, default='logistic'
+        `logistic` outputs learn by squared error, `softmax` by cross-entropy.
+    decay : a number from 0 to 1000, default=0.0
+        Weight decay: after each epoch, weights shrink by this times the learning rate.
+    preset : one of "small", or None, default=None
+        Other defaults for the settings.
+    random_state : a whole number, a generator or None, default=1
+        The command's `--seed`. None or one of NumPy's generators draws it.
+    n_jobs : a whole number or None, default=None
+        Threads; -1 is all cores, and None is one. It never changes a result.
+    verbose : true or false, default=0
+        Whether a fit shows its progress.
+    """
+
+    quality: Literal["acc", "cpe", "cpe2", "cpem", "qlf", "ce", "bir"]
+    power: float
+    ants: int
+    iterations: int
+    convergence: int
+    converge_on: Literal["same", "no-improvement"]
+    colonies: int
+    exchange_every: int
+    ant_epochs: int
+    ant_rate: float
+    inherit: bool
+    density: float
+    price: float
+    validation: float
+    epochs: int
+    rate: float
+    patience: int
+    hidden: int
+    max_hidden: int
+    weight_range: float
+    scaling: Literal["range", "standard"]
+    ramps: int
+    activation: Literal["logistic", "tanh"]
+    output: Literal["logistic", "softmax"]
+    decay: float
+    preset: Literal["small"] | None
+    random_state: int | np.random.RandomState | np.random.Generator | None
+    n_jobs: int | None
+    verbose: int
+    def __init__(
+        self,
+        *,
+        quality: Literal["acc", "cpe", "cpe2", "cpem", "qlf", "ce", "bir"] = "qlf",
+        power: float = 2.0,
+        ants: int = 10,
+        iterations: int = 1000,
+        convergence: int = 10,
+        converge_on: Literal["same", "no-improvement"] = "same",
+        colonies: int = 1,
+        exchange_every: int = 5,
+        ant_epochs: int = 10,
+        ant_rate: float = 0.05,
+        inherit: bool = True,
+        density: float = 0.5,
+        price: float = 0.0,
+        validation: float = 0.2,
+        epochs: int = 1000,
+        rate: float = 0.01,
+        patience: int = 0,
+        hidden: int = 0,
+        max_hidden: int = 0,
+        weight_range: float = 0.5,
+        scaling: Literal["range", "standard"] = "range",
+        ramps: int = 0,
+        activation: Literal["logistic", "tanh"] = "logistic",
+        output: Literal["logistic", "softmax"] = "logistic",
+        decay: float = 0.0,
+        preset: Literal["small"] | None = None,
+        random_state: int | np.random.RandomState | np.random.Generator | None = 1,
+        n_jobs: int | None = None,
+        verbose: int = 0,
+    ) -> None: ...
+
+class MlpClassifier(Classifier):
+    r"""A full three-layer network trained by back-propagation: the 2014 paper's baseline, 3L-BP. It takes
+    one class a row.
+
+    It is the kind `mlp`.
+
+    Parameters
+    ----------
+    validation : a number from 0.01 to 0.9, default=0.2
+        The share of the training rows that judges the ants, and stops the final training.
+    epochs : a whole number from 0 to 1000000, default=1000
+        Epochs of the final training.
+    rate : a number from 0.000001 to 10, default=0.01
+        The learning rate of the final training.
+    patience : a whole number from 0 to 1000000, default=0
+        Early stopping: the final training leaves the validation rows out, ends after this many epochs
+        without a lower loss on them, and keeps the best weights. 0 is off.
+    hidden : a whole number from 0 to 1000, default=0
+        Hidden neurons. 0 is the number of attributes plus the number of classes.
+    max_hidden : a whole number from 0 to 1000, default=0
+        A cap on hidden neurons. 0 is none.
+    weight_range : a number from 0.001 to 10, default=0.5
+        New weights are uniform within plus or minus this.
+    scaling : one of range, standard, default='range'
+        `range` scales numbers to [0, 1]; `standard` to mean 0 and variance 1.
+    ramps : a whole number from 0 to 64, default=0
+        Gives each number up to so many more inputs, each of which rises from -1 to 1 between two of its
+        quantiles. They let a network learn thresholds and skewed values quickly.
+    activation : one of logistic, tanh, default='logistic'
+        The function of hidden neurons.
+    output : one of logistic, softmax, default='logistic'
+        `logistic` outputs learn by squared error, `softmax` by cross-entropy.
+    decay : a number from 0 to 1000, default=0.0
+        Weight decay: after each epoch, weights shrink by this times the learning rate.
+    random_state : a whole number, a generator or None, default=1
+        The command's `--seed`. None or one of NumPy's generators draws it.
+    n_jobs : a whole number or None, default=None
+        Threads; -1 is all cores, and None is one. It never changes a result.
+    verbose : true or false, default=0
+        Whether a fit shows its progress.
+    """
+
+    validation: float
+    epochs: int
+    rate: float
+    patience: int
+    hidden: int
+    max_hidden: int
+    weight_range: float
+    scaling: Literal["range", "standard"]
+    ramps: int
+    activation: Literal["logistic", "tanh"]
+    output: Literal["logistic", "softmax"]
+    decay: float
+    random_state: int | np.random.RandomState | np.random.Generator | None
+    n_jobs: int | None
+    verbose: int
+    def __init__(
+        self,
+        *,
+        validation: float = 0.2,
+        epochs: int = 1000,
+        rate: float = 0.01,
+        patience: int = 0,
+        hidden: int = 0,
+        max_hidden: int = 0,
+        weight_range: float = 0.5,
+        scaling: Literal["range", "standard"] = "range",
+        ramps: int = 0,
+        activation: Literal["logistic", "tanh"] = "logistic",
+        output: Literal["logistic", "softmax"] = "logistic",
+        decay: float = 0.0,
+        random_state: int | np.random.RandomState | np.random.Generator | None = 1,
+        n_jobs: int | None = None,
+        verbose: int = 0,
+    ) -> None: ...
+
+class AnnCommitteeClassifier(Classifier):
+    r"""Several colonies, each with its own validation rows, whose networks vote. It takes one class a row.
+
+    It is the kind `ann-committee`.
+
+    Parameters
+    ----------
+    quality : one of acc, cpe, cpe2, cpem, qlf, ce, bir, default='ce'
+        How an ant's network is judged on the validation rows.
+    power : a number from 0.1 to 100, default=2.0
+        The power k of `cpe2`.
+    ants : a whole number from 1 to 1000, default=4
+        Ants in an iteration of one colony.
+    iterations : a whole number from 1 to 100000, default=8
+        The most iterations of a colony.
+    convergence : a whole number from 1 to 100000, default=10
+        A colony rests once `converge_on` has held for this many iterations.
+    converge_on : one of same, no-improvement, default='same'
+        `same`: the iteration's best topology repeats. `no-improvement`: the best-so-far stands.
+    colonies : a whole number from 1 to 256, default=1
+        Islands that search side by side.
+    exchange_every : a whole number from 1 to 100000, default=5
+        Iterations between the meetings of islands.
+    ant_epochs : a whole number from 1 to 10000, default=3
+        Epochs that an ant's network trains for.
+    ant_rate : a number from 0.000001 to 10, default=0.02
+        The learning rate of an ant's network.
+    inherit : bool, default=True
+        Whether an ant starts from the best-so-far's weights, on the connections that they share.
+    density : a number from 0.001 to 0.999, default=0.7
+        The chance of each connection before any pheromone is laid.
+    price : a number from 0 to 100, default=0.0
+        Taken off an ant's quality, times the share of all possible connections that it has.
+    validation : a number from 0.01 to 0.9, default=0.2
+        The share of the training rows that judges the ants, and stops the final training.
+    epochs : a whole number from 0 to 1000000, default=100
+        Epochs of the final training.
+    rate : a number from 0.000001 to 10, default=0.005
+        The learning rate of the final training.
+    patience : a whole number from 0 to 1000000, default=0
+        Early stopping: the final training leaves the validation rows out, ends after this many epochs
+        without a lower loss on them, and keeps the best weights. 0 is off.
+    hidden : a whole number from 0 to 1000, default=24
+        Hidden neurons. 0 is the number of attributes plus the number of classes.
+    max_hidden : a whole number from 0 to 1000, default=0
+        A cap on hidden neurons. 0 is none.
+    weight_range : a number from 0.001 to 10, default=0.5
+        New weights are uniform within plus or minus this.
+    scaling : one of range, standard, default='standard'
+        `range` scales numbers to [0, 1]; `standard` to mean 0 and variance 1.
+    ramps : a whole number from 0 to 64, default=3
+        Gives each number up to so many more inputs, each of which rises from -1 to 1 between two of its
+        quantiles. They let a network learn thresholds and skewed values quickly.
+    activation : one of logistic, tanh, default='tanh'
+        The function of hidden neurons.
+    output : one of logistic, softmax, default='softmax'
+        `logistic` outputs learn by squared error, `softmax` by cross-entropy.
+    decay : a number from 0 to 1000, default=4.0
+        Weight decay: after each epoch, weights shrink by this times the learning rate.
+    members : a whole number from 1 to 256, default=16
+        Networks that vote, each from a colony with its own learning and validation rows.
+    random_state : a whole number, a generator or None, default=1
+        The command's `--seed`. None or one of NumPy's generators draws it.
+    n_jobs : a whole number or None, default=None
+        Threads; -1 is all cores, and None is one. It never changes a result.
+    verbose : true or false, default=0
+        Whether a fit shows its progress.
+    """
+
+    quality: Literal["acc", "cpe", "cpe2", "cpem", "qlf", "ce", "bir"]
+    power: float
+    ants: int
+    iterations: int
+    convergence: int
+    converge_on: Literal["same", "no-improvement"]
+    colonies: int
+    exchange_every: int
+    ant_epochs: int
+    ant_rate: float
+    inherit: bool
+    density: float
+    price: float
+    validation: float
+    epochs: int
+    rate: float
+    patience: int
+    hidden: int
+    max_hidden: int
+    weight_range: float
+    scaling: Literal["range", "standard"]
+    ramps: int
+    activation: Literal["logistic", "tanh"]
+    output: Literal["logistic", "softmax"]
+    decay: float
+    members: int
+    random_state: int | np.random.RandomState | np.random.Generator | None
+    n_jobs: int | None
+    verbose: int
+    def __init__(
+        self,
+        *,
+        quality: Literal["acc", "cpe", "cpe2", "cpem", "qlf", "ce", "bir"] = "ce",
+        power: float = 2.0,
+        ants: int = 4,
+        iterations: int = 8,
+        convergence: int = 10,
+        converge_on: Literal["same", "no-improvement"] = "same",
+        colonies: int = 1,
+        exchange_every: int = 5,
+        ant_epochs: int = 3,
+        ant_rate: float = 0.02,
+        inherit: bool = True,
+        density: float = 0.7,
+        price: float = 0.0,
+        validation: float = 0.2,
+        epochs: int = 100,
+        rate: float = 0.005,
+        patience: int = 0,
+        hidden: int = 24,
+        max_hidden: int = 0,
+        weight_range: float = 0.5,
+        scaling: Literal["range", "standard"] = "standard",
+        ramps: int = 3,
+        activation: Literal["logistic", "tanh"] = "tanh",
+        output: Literal["logistic", "softmax"] = "softmax",
+        decay: float = 4.0,
+        members: int = 16,
+        random_state: int | np.random.RandomState | np.random.Generator | None = 1,
+        n_jobs: int | None = None,
+        verbose: int = 0,
+    ) -> None: ...
+
+class HmAntMinerClassifier(Classifier):
+    r"""hmAnt-Miner: a rule list for a hierarchy of classes, by variance gain. It takes a hierarchy of
+    classes or a set of labels.
+
+    It is the kind `hm-ant-miner`.
+
+    Parameters
+    ----------
+    ants : a whole number from 1 to 10000, default=10
+        Ants in an iteration of one colony.
+    iterations : a whole number from 1 to 100000, default=10
+        The most iterations for one rule.
+    convergence : a whole number from 1 to 100000, default=10
+        A colony rests once `converge_on` has held for this many iterations.
+    converge_on : one of same, no-improvement, default='same'
+        `same`: the iteration's best rule repeats. `no-improvement`: the best-so-far stands.
+    colonies : a whole number from 1 to 256, default=1
+        Islands that search for each rule side by side.
+    exchange_every : a whole number from 1 to 100000, default=5
+        Iterations between the meetings of islands.
+    quality : one of variance, klosgen, distance, sensitivity-specificity, default='variance'
+        What rules are ranked and pruned by.
+    coverage_power : a number from 0 to 2, default=0.4323
+        The power of a rule's coverage in `klosgen` and `distance`, and in the intensive update.
+    heuristic : one of purity, correlation, default='purity'
+        `purity` favours terms with a low impurity; `correlation` also those that go with the term just
+        chosen.
+    roulette : one of plain, orderly, default='plain'
+        `orderly` ranks the candidate terms, and spins among the better half.
+    update : one of plain, intensive, default='plain'
+        `plain`: the iteration's best rule deposits 1 + Q. `intensive`: the best-so-far deposits 1 + 2Q,
+        with Q its Klösgen measure.
+    evaporation : a number from 0 to 0.999, default=0.0
+        The share of pheromone that other edges lose when a rule deposits, beyond what scaling takes.
+    side : one of purer, either, default='purer'
+        Which side of a numeric cut a term takes: the `purer` one, or `either`, as the ant chooses.
+    min_rows : a whole number from 1 to 1000000000, default=10
+        The fewest rows that a rule covers.
+    uncovered : a whole number from 0 to 1000000000, default=10
+        Covering stops with this many rows left.
+    max_rules : a whole number from 0 to 1000000, default=0
+        The most rules, the default rule included. 0 is no limit.
+    max_terms : a whole number from 0 to 1000, default=0
+        The most terms of a rule. 0 is no limit.
+    validation_stop : bool, default=False
+        Whether a rule is dropped unless it lowers the error on held-out rows.
+    validation : a number from 0.01 to 0.9, default=0.3333333333333333
+        The share of the training rows that the validation stop holds out.
+    patience : a whole number from 1 to 1000, default=3
+        So many dropped rules in a row end the list.
+    smoothing : a number from 0 to 1000000, default=0.0
+        Each rule's prediction is drawn toward the prior by this many rows' worth.
+    class_weight : a number from 0.01 to 1, default=0.75
+        A class of a hierarchy weighs this times the mean of its parents.
+    bins : a whole number from 0 to 65536, default=0
+        Numbers are cut at no more than this many quantiles of the training rows. 0 cuts at every
+        midpoint.
+    shards : a whole number from 0 to 4096, default=0
+        Spreads the rows over this many shards, for data too large for one worker. It needs `bins`, and
+        never changes a result. 0 is off.
+    preset : one of "compact", or None, default=None
+        Other defaults for the settings.
+    hierarchy : edges or a path, default=None
+        The classes' parents: pairs of a parent and a child, or the path of a file of such or of an .obo
+        ontology.
+    random_state : a whole number, a generator or None, default=1
+        The command's `--seed`. None or one of NumPy's generators draws it.
+    n_jobs : a whole number or None, default=None
+        Threads; -1 is all cores, and None is one. It never changes a result.
+    verbose : true or false, default=0
+        Whether a fit shows its progress.
+    """
+
+    ants: int
+    iterations: int
+    convergence: int
+    converge_on: Literal["same", "no-improvement"]
+    colonies: int
+    exchange_every: int
+    quality: Literal["variance", "klosgen", "distance", "sensitivity-specificity"]
+    coverage_power: float
+    heuristic: Literal["purity", "correlation"]
+    roulette: Literal["plain", "orderly"]
+    update: Literal["plain", "intensive"]
+    evaporation: float
+    side: Literal["purer", "either"]
+    min_rows: int
+    uncovered: int
+    max_rules: int
+    max_terms: int
+    validation_stop: bool
+    validation: float
+    patience: int
+    smoothing: float
+    class_weight: float
+    bins: int
+    shards: int
+    preset: Literal["compact"] | None
+    hierarchy: Hierarchy | None
+    random_state: int | np.random.RandomState | np.random.Generator | None
+    n_jobs: int | None
+    verbose: int
+    def __init__(
+        self,
+        *,
+        ants: int = 10,
+        iterations: int = 10,
+        convergence: int = 10,
+        converge_on: Literal["same", "no-improvement"] = "same",
+        colonies: int = 1,
+        exchange_every: int = 5,
+        quality: Literal["variance", "klosgen", "distance", "sensitivity-specificity"] = "variance",
+        coverage_power: float = 0.4323,
+        heuristic: Literal["purity", "correlation"] = "purity",
+        roulette: Literal["plain", "orderly"] = "plain",
+        update: Literal["plain", "intensive"] = "plain",
+        evaporation: float = 0.0,
+        side: Literal["purer", "either"] = "purer",
+        min_rows: int = 10,
+        uncovered: int = 10,
+        max_rules: int = 0,
+        max_terms: int = 0,
+        validation_stop: bool = False,
+        validation: float = 0.3333333333333333,
+        patience: int = 3,
+        smoothing: float = 0.0,
+        class_weight: float = 0.75,
+        bins: int = 0,
+        shards: int = 0,
+        preset: Literal["compact"] | None = None,
+        hierarchy: Hierarchy | None = None,
+        random_state: int | np.random.RandomState | np.random.Generator | None = 1,
+        n_jobs: int | None = None,
+        verbose: int = 0,
+    ) -> None: ...
+
+class HmAntMinerOrderClassifier(Classifier):
+    r"""hmAntMiner_order: hmAnt-Miner with an orderly roulette, an intensive update and a validation stop.
+    It takes a hierarchy of classes or a set of labels.
+
+    It is the kind `hm-ant-miner-order`.
+
+    Parameters
+    ----------
+    ants : a whole number from 1 to 10000, default=10
+        Ants in an iteration of one colony.
+    iterations : a whole number from 1 to 100000, default=10
+        The most iterations for one rule.
+    convergence : a whole number from 1 to 100000, default=10
+        A colony rests once `converge_on` has held for this many iterations.
+    converge_on : one of same, no-improvement, default='same'
+        `same`: the iteration's best rule repeats. `no-improvement`: the best-so-far stands.
+    colonies : a whole number from 1 to 256, default=1
+        Islands that search for each rule side by side.
+    exchange_every : a whole number from 1 to 100000, default=5
+        Iterations between the meetings of islands.
+    quality : one of variance, klosgen, distance, sensitivity-specificity, default='variance'
+        What rules are ranked and pruned by.
+    coverage_power : a number from 0 to 2, default=0.4323
+        The power of a rule's coverage in `klosgen` and `distance`, and in the intensive update.
+    heuristic : one of purity, correlation, default='purity'
+        `purity` favours terms with a low impurity; `correlation` also those that go with the term just
+        chosen.
+    roulette : one of plain, orderly, default='orderly'
+        `orderly` ranks the candidate terms, and spins among the better half.
+    update : one of plain, intensive, default='intensive'
+        `plain`: the iteration's best rule deposits 1 + Q. `intensive`: the best-so-far deposits 1 + 2Q,
+        with Q its Klösgen measure.
+    evaporation : a number from 0 to 0.999, default=0.0
+        The share of pheromone that other edges lose when a rule deposits, beyond what scaling takes.
+    side : one of purer, either, default='purer'
+        Which side of a numeric cut a term takes: the `purer` one, or `either`, as the ant chooses.
+    min_rows : a whole number from 1 to 1000000000, default=10
+        The fewest rows that a rule covers.
+    uncovered : a whole number from 0 to 1000000000, default=10
+        Covering stops with this many rows left.
+    max_rules : a whole number from 0 to 1000000, default=0
+        The most rules, the default rule included. 0 is no limit.
+    max_terms : a whole number from 0 to 1000, default=0
+        The most terms of a rule. 0 is no limit.
+    validation_stop : bool, default=True
+        Whether a rule is dropped unless it lowers the error on held-out rows.
+    validation : a number from 0.01 to 0.9, default=0.3333333333333333
+        The share of the training rows that the validation stop holds out.
+    patience : a whole number from 1 to 1000, default=3
+        So many dropped rules in a row end the list.
+    smoothing : a number from 0 to 1000000, default=0.0
+        Each rule's prediction is drawn toward the prior by this many rows' worth.
+    class_weight : a number from 0.01 to 1, default=0.75
+        A class of a hierarchy weighs this times the mean of its parents.
+    bins : a whole number from 0 to 65536, default=0
+        Numbers are cut at no more than this many quantiles of the training rows. 0 cuts at every
+        midpoint.
+    shards : a whole number from 0 to 4096, default=0
+        Spreads the rows over this many shards, for data too large for one worker. It needs `bins`, and
+        never changes a result. 0 is off.
+    preset : one of "compact", or None, default=None
+        Other defaults for the settings.
+    hierarchy : edges or a path, default=None
+        The classes' parents: pairs of a parent and a child, or the path of a file of such or of an .obo
+        ontology.
+    random_state : a whole number, a generator or None, default=1
+        The command's `--seed`. None or one of NumPy's generators draws it.
+    n_jobs : a whole number or None, default=None
+        Threads; -1 is all cores, and None is one. It never changes a result.
+    verbose : true or false, default=0
+        Whether a fit shows its progress.
+    """
+
+    ants: int
+    iterations: int
+    convergence: int
+    converge_on: Literal["same", "no-improvement"]
+    colonies: int
+    exchange_every: int
+    quality: Literal["variance", "klosgen", "distance", "sensitivity-specificity"]
+    coverage_power: float
+    heuristic: Literal["purity", "correlation"]
+    roulette: Literal["plain", "orderly"]
+    update: Literal["plain", "intensive"]
+    evaporation: float
+    side: Literal["purer", "either"]
+    min_rows: int
+    uncovered: int
+    max_rules: int
+    max_terms: int
+    validation_stop: bool
+    validation: float
+    patience: int
+    smoothing: float
+    class_weight: float
+    bins: int
+    shards: int
+    preset: Literal["compact"] | None
+    hierarchy: Hierarchy | None
+    random_state: int | np.random.RandomState | np.random.Generator | None
+    n_jobs: int | None
+    verbose: int
+    def __init__(
+        self,
+        *,
+        ants: int = 10,
+        iterations: int = 10,
+        convergence: int = 10,
+        converge_on: Literal["same", "no-improvement"] = "same",
+        colonies: int = 1,
+        exchange_every: int = 5,
+        quality: Literal["variance", "klosgen", "distance", "sensitivity-specificity"] = "variance",
+        coverage_power: float = 0.4323,
+        heuristic: Literal["purity", "correlation"] = "purity",
+        roulette: Literal["plain", "orderly"] = "orderly",
+        update: Literal["plain", "intensive"] = "intensive",
+        evaporation: float = 0.0,
+        side: Literal["purer", "either"] = "purer",
+        min_rows: int = 10,
+        uncovered: int = 10,
+        max_rules: int = 0,
+        max_terms: int = 0,
+        validation_stop: bool = True,
+        validation: float = 0.3333333333333333,
+        patience: int = 3,
+        smoothing: float = 0.0,
+        class_weight: float = 0.75,
+        bins: int = 0,
+        shards: int = 0,
+        preset: Literal["compact"] | None = None,
+        hierarchy: Hierarchy | None = None,
+        random_state: int | np.random.RandomState | np.random.Generator | None = 1,
+        n_jobs: int | None = None,
+        verbose: int = 0,
+    ) -> None: ...
+
+class AntMinerClassifier(Classifier):
+    r"""Ant-Miner with cAnt-Miner's cuts of numbers: a rule list for one class a row. It takes one class a
+    row.
+
+    It is the kind `ant-miner`.
+
+    Parameters
+    ----------
+    ants : a whole number from 1 to 10000, default=10
+        Ants in an iteration of one colony.
+    iterations : a whole number from 1 to 100000, default=10
+        The most iterations for one rule.
+    convergence : a whole number from 1 to 100000, default=10
+        A colony rests once `converge_on` has held for this many iterations.
+    converge_on : one of same, no-improvement, default='same'
+        `same`: the iteration's best rule repeats. `no-improvement`: the best-so-far stands.
+    colonies : a whole number from 1 to 256, default=1
+        Islands that search for each rule side by side.
+    exchange_every : a whole number from 1 to 100000, default=5
+        Iterations between the meetings of islands.
+    quality : one of variance, klosgen, distance, sensitivity-specificity, default='sensitivity-specificity'
+        What rules are ranked and pruned by.
+    coverage_power : a number from 0 to 2, default=0.4323
+        The power of a rule's coverage in `klosgen` and `distance`, and in the intensive update.
+    impurity : one of variance, entropy, default='entropy'
+        What cuts and the heuristic measure. `entropy` is for flat data.
+    heuristic : one of purity, correlation, default='purity'
+        `purity` favours terms with a low impurity; `correlation` also those that go with the term just
+        chosen.
+    roulette : one of plain, orderly, default='plain'
+        `orderly` ranks the candidate terms, and spins among the better half.
+    update : one of plain, intensive, default='plain'
+        `plain`: the iteration's best rule deposits 1 + Q. `intensive`: the best-so-far deposits 1 + 2Q,
+        with Q its Klösgen measure.
+    evaporation : a number from 0 to 0.999, default=0.0
+        The share of pheromone that other edges lose when a rule deposits, beyond what scaling takes.
+    side : one of purer, either, default='purer'
+        Which side of a numeric cut a term takes: the `purer` one, or `either`, as the ant chooses.
+    min_rows : a whole number from 1 to 1000000000, default=10
+        The fewest rows that a rule covers.
+    uncovered : a whole number from 0 to 1000000000, default=10
+        Covering stops with this many rows left.
+    max_rules : a whole number from 0 to 1000000, default=0
+        The most rules, the default rule included. 0 is no limit.
+    max_terms : a whole number from 0 to 1000, default=0
+        The most terms of a rule. 0 is no limit.
+    validation_stop : bool, default=False
+        Whether a rule is dropped unless it lowers the error on held-out rows.
+    validation : a number from 0.01 to 0.9, default=0.3333333333333333
+        The share of the training rows that the validation stop holds out.
+    patience : a whole number from 1 to 1000, default=3
+        So many dropped rules in a row end the list.
+    smoothing : a number from 0 to 1000000, default=0.0
+        Each rule's prediction is drawn toward the prior by this many rows' worth.
+    bins : a whole number from 0 to 65536, default=0
+        Numbers are cut at no more than this many quantiles of the training rows. 0 cuts at every
+        midpoint.
+    shards : a whole number from 0 to 4096, default=0
+        Spreads the rows over this many shards, for data too large for one worker. It needs `bins`, and
+        never changes a result. 0 is off.
+    preset : one of "compact", or None, default=None
+        Other defaults for the settings.
+    random_state : a whole number, a generator or None, default=1
+        The command's `--seed`. None or one of NumPy's generators draws it.
+    n_jobs : a whole number or None, default=None
+        Threads; -1 is all cores, and None is one. It never changes a result.
+    verbose : true or false, default=0
+        Whether a fit shows its progress.
+    """
+
+    ants: int
+    iterations: int
+    convergence: int
+    converge_on: Literal["same", "no-improvement"]
+    colonies: int
+    exchange_every: int
+    quality: Literal["variance", "klosgen", "distance", "sensitivity-specificity"]
+    coverage_power: float
+    impurity: Literal["variance", "entropy"]
+    heuristic: Literal["purity", "correlation"]
+    roulette: Literal["plain", "orderly"]
+    update: Literal["plain", "intensive"]
+    evaporation: float
+    side: Literal["purer", "either"]
+    min_rows: int
+    uncovered: int
+    max_rules: int
+    max_terms: int
+    validation_stop: bool
+    validation: float
+    patience: int
+    smoothing: float
+    bins: int
+    shards: int
+    preset: Literal["compact"] | None
+    random_state: int | np.random.RandomState | np.random.Generator | None
+    n_jobs: int | None
+    verbose: int
+    def __init__(
+        self,
+        *,
+        ants: int = 10,
+        iterations: int = 10,
+        convergence: int = 10,
+        converge_on: Literal["same", "no-improvement"] = "same",
+        colonies: int = 1,
+        exchange_every: int = 5,
+        quality: Literal["variance", "klosgen", "distance", "sensitivity-specificity"] = "sensitivity-specificity",
+        coverage_power: float = 0.4323,
+        impurity: Literal["variance", "entropy"] = "entropy",
+        heuristic: Literal["purity", "correlation"] = "purity",
+        roulette: Literal["plain", "orderly"] = "plain",
+        update: Literal["plain", "intensive"] = "plain",
+        evaporation: float = 0.0,
+        side: Literal["purer", "either"] = "purer",
+        min_rows: int = 10,
+        uncovered: int = 10,
+        max_rules: int = 0,
+        max_terms: int = 0,
+        validation_stop: bool = False,
+        validation: float = 0.3333333333333333,
+        patience: int = 3,
+        smoothing: float = 0.0,
+        bins: int = 0,
+        shards: int = 0,
+        preset: Literal["compact"] | None = None,
+        random_state: int | np.random.RandomState | np.random.Generator | None = 1,
+        n_jobs: int | None = None,
+        verbose: int = 0,
+    ) -> None: ...
+
+class RuleCommitteeClassifier(Classifier):
+    r"""A random forest of predictive clustering trees. Its pheromone makes no measurable difference. It
+    takes one class a row or a hierarchy of classes or a set of labels.
+
+    It is the kind `rule-committee`.
+
+    Parameters
+    ----------
+    members : a whole number from 1 to 10000, default=300
+        Trees.
+    row_share : a number from 0.01 to 1, default=0.8
+        The share of the training rows that a tree learns from.
+    ant_factor : a number from 0.01 to 1000, default=1.5
+        Attributes drawn for each split, as a multiple of the square root of the number of attributes.
+    deposit : a number from 0 to 10000, default=10.0
+        A split adds this times its share of the tree's variance to its attribute's pheromone. 0 draws
+        evenly.
+    min_rows : a whole number from 1 to 1000000000, default=3
+        The fewest rows of a leaf.
+    class_weight : a number from 0.01 to 1, default=1.0
+        A class of a hierarchy weighs this times the mean of its parents.
+    bins : a whole number from 0 to 65536, default=0
+        Numbers are cut at no more than this many quantiles of the training rows. 0 cuts at every
+        midpoint.
+    hierarchy : edges or a path, default=None
+        The classes' parents: pairs of a parent and a child, or the path of a file of such or of an .obo
+        ontology.
+    random_state : a whole number, a generator or None, default=1
+        The command's `--seed`. None or one of NumPy's generators draws it.
+    n_jobs : a whole number or None, default=None
+        Threads; -1 is all cores, and None is one. It never changes a result.
+    verbose : true or false, default=0
+        Whether a fit shows its progress.
+    """
+
+    members: int
+    row_share: float
+    ant_factor: float
+    deposit: float
+    min_rows: int
+    class_weight: float
+    bins: int
+    hierarchy: Hierarchy | None
+    random_state: int | np.random.RandomState | np.random.Generator | None
+    n_jobs: int | None
+    verbose: int
+    def __init__(
+        self,
+        *,
+        members: int = 300,
+        row_share: float = 0.8,
+        ant_factor: float = 1.5,
+        deposit: float = 10.0,
+        min_rows: int = 3,
+        class_weight: float = 1.0,
+        bins: int = 0,
+        hierarchy: Hierarchy | None = None,
+        random_state: int | np.random.RandomState | np.random.Generator | None = 1,
+        n_jobs: int | None = None,
+        verbose: int = 0,
+    ) -> None: ...
+
+class ClusHmcClassifier(Classifier):
+    r"""One predictive clustering tree for all classes (Vens and others, 2008). It takes one class a row or
+    a hierarchy of classes or a set of labels.
+
+    It is the kind `clus-hmc`.
+
+    Parameters
+    ----------
+    min_rows : a whole number from 1 to 1000000000, default=5
+        The fewest rows of a leaf.
+    f_test : a number from 0 to 1, default=0.0
+        The level of the F-test that a split must pass. 0 picks it from 0.001, 0.005, 0.01, 0.05, 0.1
+        and 0.125, on validation rows.
+    validation : a number from 0.01 to 0.9, default=0.3333333333333333
+        The share of the training rows that picks the level, where the dataset has no `valid` file.
+    class_weight : a number from 0.01 to 1, default=0.75
+        A class of a hierarchy weighs this times the mean of its parents.
+    bins : a whole number from 0 to 65536, default=0
+        Numbers are cut at no more than this many quantiles of the training rows. 0 cuts at every
+        midpoint.
+    hierarchy : edges or a path, default=None
+        The classes' parents: pairs of a parent and a child, or the path of a file of such or of an .obo
+        ontology.
+    random_state : a whole number, a generator or None, default=1
+        The command's `--seed`. None or one of NumPy's generators draws it.
+    n_jobs : a whole number or None, default=None
+        Threads; -1 is all cores, and None is one. It never changes a result.
+    verbose : true or false, default=0
+        Whether a fit shows its progress.
+    """
+
+    min_rows: int
+    f_test: float
+    validation: float
+    class_weight: float
+    bins: int
+    hierarchy: Hierarchy | None
+    random_state: int | np.random.RandomState | np.random.Generator | None
+    n_jobs: int | None
+    verbose: int
+    def __init__(
+        self,
+        *,
+        min_rows: int = 5,
+        f_test: float = 0.0,
+        validation: float = 0.3333333333333333,
+        class_weight: float = 0.75,
+        bins: int = 0,
+        hierarchy: Hierarchy | None = None,
+        random_state: int | np.random.RandomState | np.random.Generator | None = 1,
+        n_jobs: int | None = None,
+        verbose: int = 0,
+    ) -> None: ...
+
+class ClusHscClassifier(Classifier):
+    r"""A tree for each edge of the hierarchy, on the parent's rows. It takes a hierarchy of classes or a
+    set of labels.
+
+    It is the kind `clus-hsc`.
+
+    Parameters
+    ----------
+    min_rows : a whole number from 1 to 1000000000, default=5
+        The fewest rows of a leaf.
+    f_test : a number from 0 to 1, default=0.0
+        The level of the F-test that a split must pass. 0 picks it from 0.001, 0.005, 0.01, 0.05, 0.1
+        and 0.125, on validation rows.
+    validation : a number from 0.01 to 0.9, default=0.3333333333333333
+        The share of the training rows that picks the level, where the dataset has no `valid` file.
+    bins : a whole number from 0 to 65536, default=0
+        Numbers are cut at no more than this many quantiles of the training rows. 0 cuts at every
+        midpoint.
+    hierarchy : edges or a path, default=None
+        The classes' parents: pairs of a parent and a child, or the path of a file of such or of an .obo
+        ontology.
+    random_state : a whole number, a generator or None, default=1
+        The command's `--seed`. None or one of NumPy's generators draws it.
+    n_jobs : a whole number or None, default=None
+        Threads; -1 is all cores, and None is one. It never changes a result.
+    verbose : true or false, default=0
+        Whether a fit shows its progress.
+    """
+
+    min_rows: int
+    f_test: float
+    validation: float
+    bins: int
+    hierarchy: Hierarchy | None
+    random_state: int | np.random.RandomState | np.random.Generator | None
+    n_jobs: int | None
+    verbose: int
+    def __init__(
+        self,
+        *,
+        min_rows: int = 5,
+        f_test: float = 0.0,
+        validation: float = 0.3333333333333333,
+        bins: int = 0,
+        hierarchy: Hierarchy | None = None,
+        random_state: int | np.random.RandomState | np.random.Generator | None = 1,
+        n_jobs: int | None = None,
+        verbose: int = 0,
+    ) -> None: ...
+
+class ClusScClassifier(Classifier):
+    r"""A tree for each class. A class may get more probability than its parent. It takes a hierarchy of
+    classes or a set of labels.
+
+    It is the kind `clus-sc`.
+
+    Parameters
+    ----------
+    min_rows : a whole number from 1 to 1000000000, default=5
+        The fewest rows of a leaf.
+    f_test : a number from 0 to 1, default=0.0
+        The level of the F-test that a split must pass. 0 picks it from 0.001, 0.005, 0.01, 0.05, 0.1
+        and 0.125, on validation rows.
+    validation : a number from 0.01 to 0.9, default=0.3333333333333333
+        The share of the training rows that picks the level, where the dataset has no `valid` file.
+    bins : a whole number from 0 to 65536, default=0
+        Numbers are cut at no more than this many quantiles of the training rows. 0 cuts at every
+        midpoint.
+    hierarchy : edges or a path, default=None
+        The classes' parents: pairs of a parent and a child, or the path of a file of such or of an .obo
+        ontology.
+    random_state : a whole number, a generator or None, default=1
+        The command's `--seed`. None or one of NumPy's generators draws it.
+    n_jobs : a whole number or None, default=None
+        Threads; -1 is all cores, and None is one. It never changes a result.
+    verbose : true or false, default=0
+        Whether a fit shows its progress.
+    """
+
+    min_rows: int
+    f_test: float
+    validation: float
+    bins: int
+    hierarchy: Hierarchy | None
+    random_state: int | np.random.RandomState | np.random.Generator | None
+    n_jobs: int | None
+    verbose: int
+    def __init__(
+        self,
+        *,
+        min_rows: int = 5,
+        f_test: float = 0.0,
+        validation: float = 0.3333333333333333,
+        bins: int = 0,
+        hierarchy: Hierarchy | None = None,
+        random_state: int | np.random.RandomState | np.random.Generator | None = 1,
+        n_jobs: int | None = None,
+        verbose: int = 0,
+    ) -> None: ...
+
+class PriorClassifier(Classifier):
+    r"""Predicts each class's share of the training rows, whatever the attributes. It takes one class a row
+    or a hierarchy of classes or a set of labels.
+
+    It is the kind `prior`.
+
+    Parameters
+    ----------
+    hierarchy : edges or a path, default=None
+        The classes' parents: pairs of a parent and a child, or the path of a file of such or of an .obo
+        ontology.
+    random_state : a whole number, a generator or None, default=1
+        The command's `--seed`. None or one of NumPy's generators draws it.
+    n_jobs : a whole number or None, default=None
+        Threads; -1 is all cores, and None is one. It never changes a result.
+    verbose : true or false, default=0
+        Whether a fit shows its progress.
+    """
+
+    hierarchy: Hierarchy | None
+    random_state: int | np.random.RandomState | np.random.Generator | None
+    n_jobs: int | None
+    verbose: int
+    def __init__(
+        self,
+        *,
+        hierarchy: Hierarchy | None = None,
+        random_state: int | np.random.RandomState | np.random.Generator | None = 1,
+        n_jobs: int | None = None,
+        verbose: int = 0,
+    ) -> None: ...

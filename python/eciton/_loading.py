@@ -1,0 +1,36 @@
+"""From a model file to a fitted estimator."""
+
+import json
+from pathlib import Path
+
+from . import _core
+from ._classes import Classes
+from ._classifier import Classifier
+from ._hierarchy import edges_of
+from ._kinds import CLASSES
+from ._origin import distinct
+from ._plain import StrPath
+from ._registry import argument, frozen
+from ._table import numbered
+
+
+def load(path: StrPath) -> Classifier:
+    """Opens a model file of `save` or of the command, as a fitted estimator with its settings and seed.
+
+    The file holds classes as text. They become whole numbers or booleans if all are spelt as such.
+    """
+    try:
+        model = _core.Model(Path(path).read_bytes())
+    except ValueError as error:
+        raise ValueError(f"{path}: {error}") from None
+    schema, estimator = model.schema, CLASSES[model.kind]()
+    hierarchy, known = edges_of(schema), estimator.get_params()
+    given = {argument(key): frozen(value) for key, value in json.loads(model.settings).items()}
+    given |= {"random_state": model.seed, "hierarchy": hierarchy}
+    estimator.set_params(**{name: value for name, value in given.items() if name in known})
+
+    names, values = map(list, zip(*schema.attributes, strict=True))
+    features = None if names == numbered(len(names)) else distinct(names)
+    estimator._adopt(model, None, names, [each is not None for each in values], features)
+    estimator._adopt_classes(Classes.of_file(schema.classes, schema.has_one_class), hierarchy)
+    return estimator

@@ -1,0 +1,43 @@
+"""What a model keeps of a data file beyond its rows. `read` leaves it in the DataFrame's `attrs`."""
+
+from collections import Counter
+from dataclasses import asdict, dataclass, field
+from typing import Any, Self
+
+import pandas as pd
+
+
+@dataclass
+class Origin:
+    #: The file's own names of the columns that were renamed because they came twice.
+    names: dict[str, str] = field(default_factory=dict)
+    missing: list[str] | None = None
+    empty_first: bool = False
+    #: Where the rows of a validation file start, among how many.
+    valid_from: int | None = None
+    rows: int = 0
+
+    def attach(self, X: pd.DataFrame) -> None:
+        if self.names or self.missing is not None or self.empty_first or self.valid_from is not None:
+            X.attrs["eciton"] = asdict(self)
+
+    @classmethod
+    def of(cls, X: Any) -> Self:
+        origin = cls(**X.attrs.get("eciton", {})) if isinstance(X, pd.DataFrame) else cls()
+        if origin.valid_from is not None and not X.index.equals(pd.RangeIndex(origin.rows)):
+            origin.valid_from = None
+        return origin
+
+
+def distinct(names: list[str]) -> list[str]:
+    """scikit-learn takes no name twice, so a second `a` becomes `a.1`, as in pandas."""
+    taken, repeats, result = set(names), Counter[str](), []
+    for name in names:
+        new = name
+        while new in taken and repeats[name]:
+            new = f"{name}.{repeats[name]}"
+            repeats[name] += new in taken
+        repeats[name] += 1
+        taken.add(new)
+        result.append(new)
+    return result

@@ -1,0 +1,94 @@
+"""Data files and the catalog as pandas objects, by Eciton's own readers."""
+
+import os
+from collections.abc import Mapping, Sequence
+from typing import Any, Literal
+
+import numpy as np
+import pandas as pd
+import tomli_w
+
+from . import _command, _core
+from ._classes import Classes
+from ._hierarchy import edges_of
+from ._notices import warn
+from ._origin import Origin, distinct
+from ._plain import StrPath, plain
+
+
+def read(
+    source: StrPath | Sequence[StrPath],
+    *,
+    target: str | None = None,
+    labels: StrPath | Sequence[str] | None = None,
+    hierarchy: StrPath | None = None,
+    ignore: str | Sequence[str] | None = None,
+    types: Mapping[str, Literal["numeric", "nominal"]] | None = None,
+    sheet: str | int | None = None,
+    header: bool | None = None,
+    separator: str | None = None,
+    quote: str | None = None,
+    escape: str | None = None,
+    comment: str | None = None,
+    missing: str | Sequence[str] | None = None,
+    decimal: Literal["point", "comma"] | None = None,
+    encoding: str | None = None,
+    part: Literal["train", "test"] = "train",
+    data_dir: StrPath | None = None,
+    mirror: str | None = None,
+) -> tuple[pd.DataFrame, Any]:
+    """Reads data as `eciton train` does, and returns X and y.
+
+    `source` is a CSV, ARFF or Excel file, some files whose rows are stacked, or a catalog name such as `uci/iris`. The
+    options from `target` to `encoding` are the keys of a study's `[[dataset]]`. The last three are for the catalog:
+    `part="test"` reads a dataset's test file, and the others are the command's flags.
+
+    Nominal columns are categories. y is a Series, or for a set of labels or a hierarchy a DataFrame of 0 and 1, with
+    ancestors marked. The edges are in `y.attrs["hierarchy"]`, where `fit` finds them.
+    """
+    keys = plain(locals())
+    for own in ("source", "part", "data_dir", "mirror"):
+        keys.pop(own, None)
+    if part not in ("train", "test"):
+        raise ValueError(f"`part` cannot be {part!r}; it takes one of train, test")
+    located = []
+    if isinstance(source, str) and not os.path.exists(source) and _core.is_in_catalog(source):
+        keys["catalog"] = source
+        located = _command.run(
+            "data", "fetch", source, *_command.flags({"data_dir": data_dir, "mirror": mirror})
+        ).splitlines()
+    else:
+        keys["path"] = plain(source)
+    loaded = _core.read(tomli_w.dumps(keys), located, part == "test")
+    warn(loaded["notices"])
+    return _attributes(loaded), _truth(loaded)
+
+
+def _attributes(loaded: "_core.Loaded") -> pd.DataFrame:
+    schema, cells = loaded["schema"], loaded["cells"]
+    names, values = map(list, zip(*schema.attributes, strict=True))
+    features = distinct(names)
+    columns = {
+        name: column if own is None else pd.Categorical.from_codes(np.nan_to_num(column, nan=-1).astype(np.int32), own)
+        for name, own, column in zip(features, values, cells.T, strict=True)
+    }
+    X = pd.DataFrame(columns)
+    renamed = {new: name for new, name in zip(features, names, strict=True) if new != name}
+    Origin(renamed, schema.missing, schema.empty_first, loaded["valid_from"], len(X)).attach(X)
+    return X
+
+
+def _truth(loaded: "_core.Loaded") -> Any:
+    schema, counts = loaded["schema"], loaded["labels_a_row"]
+    classes = Classes.of_file(schema.classes, schema.has_one_class)
+    places = np.argsort(classes.places)[loaded["labels"]]
+    if schema.has_one_class:
+        is_text = classes.labels.dtype == object
+        cells = pd.Categorical.from_codes(places, classes.labels) if is_text else classes.labels[places]
+        return pd.Series(cells, name=schema.target_name)
+    marks = np.zeros((len(counts), len(classes.labels)), dtype=classes.indicator)
+    marks[np.repeat(np.arange(len(counts)), counts), places] = 1
+    y = pd.DataFrame(marks, columns=pd.Index(classes.labels, name=schema.target_name), copy=False)
+    if (edges := edges_of(schema)) is not None:
+        y.attrs["hierarchy"] = edges
+    return y

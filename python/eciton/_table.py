@@ -1,0 +1,104 @@
+"""X as people have it, handed over a block of rows at a time so that no whole copy is made on the way."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import narwhals.stable.v2 as nw
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+from scipy import sparse
+from sklearn.utils import check_array
+
+from ._columns import Column, column
+
+BLOCK_CELLS = 1 << 20
+
+
+def as_frame(value: Any) -> Any:
+    """A DataFrame of pandas as it is, and another library's through narwhals. `None` for anything else."""
+    if isinstance(value, pd.DataFrame):
+        return value
+    is_frame = not isinstance(value, np.ndarray | list) and nw.dependencies.is_into_dataframe(value)
+    return nw.from_native(value, eager_only=True) if is_frame else None
+
+
+def numbered(count: int) -> list[str]:
+    """The names of the columns of a file with no header."""
+    return [f"column{number}" for number in range(1, count + 1)]
+
+
+def opened(X: Any) -> Any:
+    """X as a DataFrame, a sparse matrix of rows, or a NumPy matrix. It has a row and a column."""
+    if isinstance(X, np.ndarray) and X.dtype.names:
+        X = pd.DataFrame(X)
+    if (frame := as_frame(X)) is not None:
+        if 0 in frame.shape:
+            check_array(np.empty(frame.shape))
+        return frame
+    if isinstance(X, np.ma.MaskedArray):
+        X = np.where(np.ma.getmaskarray(X), np.nan, X.data.astype(np.float64 if X.dtype.kind in "biuf" else object))
+    matrix: Any = X if sparse.issparse(X) else np.asarray(X)
+    if isinstance(X, list | tuple) and matrix.dtype.kind in "US":
+        # NumPy has made text of the numbers too.
+        matrix = np.array(X, dtype=object)
+    if matrix.ndim != 2 or 0 in matrix.shape or matrix.dtype.kind == "c":
+        # It raises the error that scikit-learn's users know.
+        check_array(matrix, accept_sparse=True, dtype=None, ensure_all_finite=False)
+    return matrix.tocsr() if sparse.issparse(matrix) else matrix
+
+
+def names_of(X: Any) -> list[str] | None:
+    """The names of an opened X's columns, if they are text."""
+    names = list(getattr(X, "columns", []))
+    if not any(isinstance(name, str) for name in names):
+        return None
+    if not all(isinstance(name, str) for name in names):
+        raise ValueError("only some columns' names are text; make them all so by `X.columns = X.columns.astype(str)`")
+    [(name, count)] = Counter(names).most_common(1)
+    if count > 1:
+        raise ValueError(f"{count} columns are named `{name}`")
+    return [str(name) for name in names]
+
+
+@dataclass
+class Table:
+    rows: int
+    columns: list[Column]
+    #: For each column of X, whether it is nominal; `None` if it is left out.
+    roles: list[bool | None]
+    #: All cells, if they are numbers in one matrix.
+    matrix: Any = None
+
+    def blocks(self) -> Iterator[NDArray[np.float64]]:
+        # Each column of a block costs a call, so a wide table's blocks are larger.
+        step = max(BLOCK_CELLS // len(self.columns), 1 if self.matrix is not None else 256)
+        for start in range(0, self.rows, step):
+            rows = slice(start, min(start + step, self.rows))
+            if self.matrix is None:
+                block = np.empty((rows.stop - start, len(self.columns)), order="F")
+                for place, each in enumerate(self.columns):
+                    block[:, place] = each.numbers(rows)
+            else:
+                block = self.matrix[rows].toarray() if sparse.issparse(self.matrix) else self.matrix[rows]
+            yield np.require(block, np.float64, "A")
+
+
+def table_of(X: Any, names: Sequence[str], roles: Sequence[bool | None] | None = None) -> Table:
+    """An opened X to learn from, or with the `roles` that it had then, to predict."""
+    is_frame = isinstance(X, pd.DataFrame | nw.DataFrame)
+    if not is_frame and X.dtype.kind in "biuf" and all(role is False for role in roles or []):
+        return Table(X.shape[0], [Column(name) for name in names], [False] * len(names), X)
+    if isinstance(X, pd.DataFrame):
+        cells = (series for _, series in X.items())
+    else:
+        cells = X.iter_columns() if is_frame else (X.toarray() if sparse.issparse(X) else X).T
+    if roles is None:
+        columns = [column(name, each, None) for name, each in zip(names, cells, strict=True)]
+        roles = [None if each is None else each.words is not None for each in columns]
+    else:
+        triples = zip(names, cells, roles, strict=True)
+        columns = [column(name, each, role) for name, each, role in triples if role is not None]
+    return Table(X.shape[0], [each for each in columns if each is not None], list(roles))

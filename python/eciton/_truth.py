@@ -1,0 +1,160 @@
+"""y as people have it: a class for each row, an indicator matrix, or a list of labels for each row."""
+
+import itertools
+import warnings
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+from scipy import sparse
+from sklearn.exceptions import DataConversionWarning
+
+from . import _core
+from ._plain import word
+from ._table import as_frame
+
+Array = NDArray[Any]
+
+
+@dataclass
+class Truth:
+    #: The distinct labels, in the user's own type.
+    labels: Array
+    #: The places among those of all rows' labels, one row after another.
+    places: Array
+    #: Where each row starts among the places, and where the last ends. `None` for one class a row.
+    starts: Array | None = None
+    #: The type of the indicator matrix, if y is one.
+    indicator: np.dtype[Any] | None = None
+    name: str = ""
+    hierarchy: object = None
+    notices: list[str] = field(default_factory=list)
+
+    def __post_init__(self) -> None:
+        self.words = [word(label) for label in self.labels]
+        self.places = self.places.astype(np.uint32)
+        self.starts = None if self.starts is None else self.starts.astype(np.uint32)
+
+    def make_sets(self) -> None:
+        """One class a row becomes a set with one label."""
+        if self.starts is None:
+            self.starts = np.arange(len(self.places) + 1, dtype=np.uint32)
+
+
+def name_of(y: Any) -> str | None:
+    """The name of a Series or a lone column, or that of a DataFrame's columns together."""
+    if (frame := as_frame(y)) is None:
+        name = getattr(y, "name", None)
+    else:
+        name = frame.columns[0] if frame.shape[1] == 1 else getattr(frame.columns, "name", None)
+    return name if isinstance(name, str) and name else None
+
+
+def truth_of(y: Any, takes_sets: bool) -> Truth:
+    if y is None:
+        raise ValueError("fit requires y to be passed, but the target y is None")
+    if sparse.issparse(y) and y.ndim == 2:
+        return _of_indicator(y.tocsr(), np.arange(y.shape[1]))
+    if (frame := as_frame(y)) is not None and frame.shape[1] > 1:
+        marks = frame.to_numpy()
+        return _of_indicator(
+            _narrowed(marks.ravel()).reshape(marks.shape) if marks.dtype == object else marks,
+            _narrowed(_objects(frame.columns)),
+        )
+    is_declared = isinstance(getattr(y, "dtype", None), pd.CategoricalDtype)
+    cells = _objects(y) if isinstance(y, list | tuple) else np.asarray(y if frame is None else frame.to_numpy())
+    if cells.ndim == 2 and cells.shape[1] == 1:
+        _warn_of_column()
+        cells = cells[:, 0]
+    if cells.ndim == 2:
+        return _of_indicator(cells, np.arange(cells.shape[1]))
+    if cells.ndim != 1:
+        raise ValueError(
+            f"y should be a 1d array, an indicator matrix or a list of labels for each row, not of the shape {cells.shape}"
+        )
+    if cells.dtype == object and len(cells) and pd.api.types.is_list_like(cells[0]):
+        return _of_lists(cells, takes_sets)
+    return _of_classes(cells, is_declared)
+
+
+def _warn_of_column() -> None:
+    advice = "A column-vector y was passed when a 1d array was expected. Please change the shape of y to (n_samples,)."
+    warnings.warn(advice, DataConversionWarning, stacklevel=5)
+
+
+def _objects(values: Any) -> Array:
+    return np.fromiter(values, dtype=object, count=len(values))
+
+
+def _narrowed(values: Array) -> Array:
+    """Python's numbers and booleans get NumPy's types."""
+    return (
+        np.asarray(pd.Series(values).infer_objects())
+        if values.dtype == object and len(values) and not isinstance(values[0], str)
+        else values
+    )
+
+
+def _distinct(cells: Array, is_declared: bool = False) -> tuple[Array, Array]:
+    """The sorted labels, and each cell's place among them: -1 if it is missing."""
+    try:
+        places, labels = pd.factorize(cells.astype(object) if cells.dtype.kind in "UT" else cells)
+        order = np.argsort(labels)
+    except TypeError as error:
+        raise ValueError(f"Unknown label type: the labels must be all text or all numbers ({error})") from error
+    labels = _narrowed(labels[order]) if cells.dtype == object else labels[order].astype(cells.dtype)
+    if (
+        labels.dtype.kind in "fc"
+        and not is_declared
+        and not all(np.isreal(each) and float(each.real).is_integer() for each in labels)
+    ):
+        raise ValueError(f"Unknown label type: {_continuous(labels, cells)}")
+    return labels, np.append(np.argsort(order), -1)[places]
+
+
+def _continuous(labels: Array, cells: Array) -> str:
+    advice = "Eciton learns classes, so if these are such, give them as text or categories"
+    return f"the target looks continuous, with {len(labels)} values in {len(cells)} rows; {advice}"
+
+
+def _of_classes(cells: Array, is_declared: bool) -> Truth:
+    labels, places = _distinct(cells, is_declared)
+    if (places < 0).any():
+        raise ValueError(f"row {np.argmax(places < 0)} has no class")
+    truth = Truth(labels, places)
+    spellings: dict[str | None, str] = {}
+    for each in truth.words:
+        if (twin := spellings.setdefault(_core.spelling(each), each)) is not each:
+            raise ValueError(f"the classes `{twin}` and `{each}` would be one in a model file; rename or merge them")
+    if labels.dtype.kind in "iuf" and not is_declared and len(labels) > max(20, len(cells) / 4):
+        truth.notices.append(_continuous(labels, cells))
+    return truth
+
+
+def _of_indicator(marks: Any, labels: Array) -> Truth:
+    cells = marks.data if sparse.issparse(marks) else marks
+    if cells.dtype.kind not in "biuf" or not ((cells == 0) | (cells == 1)).all():
+        raise ValueError("y has several columns, so it must be an indicator matrix, with 0 or 1 in each cell")
+    rows, places = marks.nonzero()
+    return Truth(labels, places, np.searchsorted(rows, np.arange(marks.shape[0] + 1)), marks.dtype)
+
+
+def _of_lists(rows: Array, takes_sets: bool) -> Truth:
+    for number, row in enumerate(rows):
+        if not pd.api.types.is_list_like(row):
+            raise ValueError(f"row {number} has `{row}`, and the first row a list of labels")
+    lengths, cells = np.array([len(row) for row in rows]), _objects(list(itertools.chain.from_iterable(rows)))
+    # Rows of one length may be those of a matrix. A set is never one.
+    if lengths.min() == lengths.max() > 0 and not isinstance(rows[0], set | frozenset):
+        is_indicator = all(isinstance(cell, int | float | np.number | np.bool_) and cell in (0, 1) for cell in cells)
+        if lengths[0] == 1 and (is_indicator or not takes_sets):
+            _warn_of_column()
+            return _of_classes(cells, is_declared=False)
+        if is_indicator:
+            return _of_indicator(np.array(rows.tolist()), np.arange(lengths[0]))
+    (labels, places), starts = _distinct(cells), np.append(0, lengths.cumsum())
+    if (places < 0).any():
+        raise ValueError(f"row {np.searchsorted(starts, np.argmax(places < 0), 'right') - 1} has a missing label")
+    return Truth(labels, places, starts)
