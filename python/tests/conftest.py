@@ -1,0 +1,65 @@
+"""Tests of the installed package. ECITON_DATA_DIR names the catalog's files; see docs/development.md."""
+
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import eciton
+
+ROOT = Path(__file__).resolve().parents[2]
+CLASSES = [getattr(eciton, name) for name in eciton.__all__ if name.endswith("Classifier") and name != "Classifier"]
+
+
+@pytest.fixture(autouse=True)
+def folder(tmp_path, monkeypatch):
+    """Each test runs in a folder that holds the shipped data."""
+    shutil.copytree(ROOT / "studies/data", tmp_path, dirs_exist_ok=True)
+    monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture
+def data_dir():
+    return Path(os.environ.get("ECITON_DATA_DIR", ROOT.parent / "shared/data"))
+
+
+def command(*words):
+    """Runs the command that pip has installed, and returns its standard output."""
+    program = Path(sys.executable).with_name("eciton")
+    done = subprocess.run([program, *map(str, words)], capture_output=True, text=True, check=False)
+    assert done.returncode == 0, done.stderr
+    return done.stdout
+
+
+def trained(kind, *words):
+    """The bytes of the command's model, which is left in `theirs.json`."""
+    command("train", *words, "--algorithm", kind, "--out", "theirs.json")
+    return Path("theirs.json").read_bytes()
+
+
+def saved(estimator):
+    estimator.save("ours.json")
+    return Path("ours.json").read_bytes()
+
+
+def mixed(rows=200, seed=0):
+    """Numbers, text, categories and booleans, all with gaps, and a class that depends on them."""
+    random = np.random.default_rng(seed)
+    X = pd.DataFrame(
+        {
+            "size": random.normal(size=rows),
+            "count": random.integers(0, 9, rows),
+            "soil": random.choice(["clay", "sand", "löss", "peat, wet"], rows),
+            "site": pd.Categorical(random.choice(["north", "south"], rows), ["south", "unused", "north"]),
+            "is_old": random.random(rows) < 0.5,
+        }
+    )
+    y = np.where((X["size"] > 0) & X["is_old"], "oak", np.where(X["soil"] == "sand", "pine", "ash"))
+    for name in ["size", "soil", "site"]:
+        X.loc[random.random(rows) < 0.1, name] = None
+    return X, pd.Series(y, name="tree")

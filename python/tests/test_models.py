@@ -1,0 +1,123 @@
+"""Looking into a fitted model, and keeping it."""
+
+import copy
+import errno
+import json
+import pickle
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+from conftest import CLASSES, command, mixed, saved
+from sklearn.tree import DecisionTreeClassifier
+
+import eciton
+
+
+@pytest.mark.parametrize("kind", CLASSES)
+def test_text_drawings_and_copies_are_those_of_the_file(kind):
+    X, y = mixed(60)
+    model = kind().fit(X, y)
+    content = saved(model)
+    assert model.describe() == command("show", "ours.json")
+    for ending in ["svg", "dot"] + ["onnx"] * ("network" in model.describe()):
+        model.export(Path(f"ours.{ending}"))
+        command("export", "ours.json", "--to", f"theirs.{ending}")
+        assert Path(f"ours.{ending}").read_bytes() == Path(f"theirs.{ending}").read_bytes()
+    assert model.draw()._repr_svg_() == Path("theirs.svg").read_text() and kind.__name__ in model._repr_html_()
+    for twin in (pickle.loads(pickle.dumps(model)), copy.deepcopy(model)):
+        assert (
+            saved(twin) == content
+            and twin.trace_.equals(model.trace_)
+            and list(twin.predict(X)) == list(model.predict(X))
+        )
+
+
+@pytest.mark.parametrize("kind", [kind for kind in CLASSES if not kind._kind.is_baseline])
+def test_importances_name_the_columns_that_matter(kind):
+    X, y = mixed(400)
+    importances = pd.Series(kind().fit(X, y).feature_importances_, X.columns)
+    assert importances.sum() == pytest.approx(1) and importances[["size", "soil", "is_old"]].sum() > 0.9
+
+
+def test_a_trees_importances_are_scikit_learns():
+    X = np.random.default_rng(0).normal(size=(500, 3))
+    y = np.where(X[:, 0] > 0.5, 0, np.where(X[:, 2] > -0.8, 1, 2))
+    expected = DecisionTreeClassifier().fit(X, y).feature_importances_
+    np.testing.assert_allclose(eciton.ClusHmcClassifier().fit(X, y).feature_importances_, expected)
+    assert not eciton.PriorClassifier().fit(X, y).feature_importances_.any()
+
+
+def test_a_network_without_importances_says_so():
+    file = json.loads(saved(eciton.MlpClassifier(epochs=1).fit(*mixed())))
+    del file["importance"]
+    Path("old.json").write_text(json.dumps(file))
+    with pytest.raises(AttributeError, match="permutation_importance"):
+        _ = eciton.load("old.json").feature_importances_
+
+
+@pytest.mark.parametrize("kind", [eciton.AntMinerClassifier, eciton.ClusHmcClassifier])
+def test_the_table_of_rules_predicts_as_the_model_does(kind):
+    X, y = eciton.read("iris.csv")
+    X.columns = list("abcd")
+    model, left = kind().fit(X, y), X
+    for rule in model.rules().itertuples():
+        query = rule.conditions.replace(" or missing", "").replace("AND", "and")
+        covered = left if query == "OTHERWISE" else left.query(query)
+        assert len(covered) == rule.rows and rule.terms == sum(map(query.count, "<>"))
+        assert rule.rows == 0 or set(model.predict(covered)) == {rule.prediction}
+        assert rule.rows == 0 or set(model.predict_proba(covered).max(axis=1)) == {rule.probability}
+        left = left.drop(covered.index)
+    assert left.empty
+
+
+def test_the_rules_of_many_trees_have_their_parts():
+    X, y = eciton.read("generated-hierarchy.arff")
+    forest = eciton.RuleCommitteeClassifier(members=3, row_share=1).fit(X, y).rules()
+    assert forest.groupby("part")["rows"].sum().to_dict() == dict.fromkeys([1, 2, 3], len(X))
+    assert set(forest["prediction"].explode()) <= set(y)
+    edges = eciton.ClusHscClassifier().fit(X, y).rules().explode("prediction").fillna({"within": "root"})
+    assert set(zip(edges["within"], edges["prediction"], strict=True)) == set(y.attrs["hierarchy"])
+    with pytest.raises(ValueError, match="a model of `mlp` has no rules"):
+        eciton.MlpClassifier(epochs=1).fit(*mixed()).rules()
+
+
+def test_the_trace_has_a_row_for_each_iteration():
+    model = eciton.AnnMinerClassifier(iterations=6, epochs=1).fit(*mixed())
+    trace = model.trace_
+    assert (
+        list(trace.index) == [1, 2, 3, 4, 5, 6]
+        and trace["best"].is_monotonic_increasing
+        and (trace["mean"] < trace["best"]).all()
+    )
+    assert eciton.PriorClassifier().fit(*mixed()).trace_.empty
+    model.save("model.json")
+    assert not hasattr(eciton.load("model.json"), "trace_")
+
+
+def test_bad_files_and_parts_are_refused():
+    model = eciton.ClusHmcClassifier().fit(*mixed())
+    Path("cut.json").write_bytes(saved(model)[:200])
+    for work, says in [
+        (lambda: eciton.load("cut.json"), "cut.json: the model file is cut off"),
+        (lambda: eciton.load("iris.csv"), "iris.csv: this is not an Eciton model file"),
+        (lambda: model.export("model.png"), "the name must end in"),
+        (lambda: model.draw(2), "the model has no part 2"),
+        (lambda: model.draw(0), "parts are numbered from 1"),
+    ]:
+        with pytest.raises(ValueError, match=says):
+            work()
+
+
+def test_a_full_disk_does_not_cost_the_old_file(monkeypatch):
+    def fill(path, content):
+        path.write_text("half")
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    model = eciton.PriorClassifier().fit(*mixed())
+    old, before = saved(model), set(Path().iterdir())
+    monkeypatch.setattr(Path, "write_bytes", fill)
+    with pytest.raises(OSError, match="No space"):
+        model.save("ours.json")
+    assert Path("ours.json").read_bytes() == old and set(Path().iterdir()) == before
