@@ -19,7 +19,7 @@ from . import _core
 from ._notices import warn
 from ._parameters import Parameters
 from ._plain import StrPath
-from ._table import Table, opened, table_of
+from ._table import Table, names_in, opened, table_of
 
 Trace = list[tuple[float, float]]
 
@@ -79,9 +79,11 @@ class Estimator(Parameters):
     def _table(self, X: Any) -> Table:
         self._fitted()
         table = opened(X)
-        validate_data(
-            self, table.to_native() if hasattr(table, "to_native") else table, reset=False, skip_check_array=True
-        )
+        names = self.feature_names_in_.tolist() if hasattr(self, "feature_names_in_") else None
+        # scikit-learn's check takes longer than a small prediction, so it is called only to say what differs.
+        if table.shape[1] != self.n_features_in_ or names_in(table) != names:
+            native = table.to_native() if hasattr(table, "to_native") else table
+            validate_data(self, native, reset=False, skip_check_array=True)
         return table_of(table, self._names, self._roles)
 
     def _outputs(self, X: Any) -> NDArray[np.float64]:

@@ -21,7 +21,7 @@ def as_frame(value: Any) -> Any:
     """A DataFrame of pandas as it is, and another library's through narwhals. `None` for anything else."""
     if isinstance(value, pd.DataFrame):
         return value
-    is_frame = not isinstance(value, np.ndarray | list) and nw.dependencies.is_into_dataframe(value)
+    is_frame = not isinstance(value, np.ndarray | list | pd.Series) and nw.dependencies.is_into_dataframe(value)
     return nw.from_native(value, eager_only=True) if is_frame else None
 
 
@@ -50,9 +50,15 @@ def opened(X: Any) -> Any:
     return matrix.tocsr() if sparse.issparse(matrix) else matrix
 
 
+def names_in(X: Any) -> list[Any] | None:
+    """The names of an opened X's columns, of any type. A matrix has none."""
+    names: list[Any] | None = X.columns.to_list() if isinstance(X, pd.DataFrame) else getattr(X, "columns", None)
+    return names
+
+
 def names_of(X: Any) -> list[str] | None:
-    """The names of an opened X's columns, if they are text."""
-    names = list(getattr(X, "columns", []))
+    """Those names, if they are text."""
+    names = names_in(X) or []
     if not any(isinstance(name, str) for name in names):
         return None
     if not all(isinstance(name, str) for name in names):
@@ -69,7 +75,7 @@ class Table:
     columns: list[Column]
     #: For each column of X, whether it is nominal; `None` if it is left out.
     roles: list[bool | None]
-    #: All cells, if they are numbers in one matrix.
+    #: All cells, if they are plain numbers in one matrix or DataFrame.
     matrix: Any = None
 
     def blocks(self) -> Iterator[NDArray[np.float64]]:
@@ -81,20 +87,29 @@ class Table:
                 block = np.empty((rows.stop - start, len(self.columns)), order="F")
                 for place, each in enumerate(self.columns):
                     block[:, place] = each.numbers(rows)
+            elif isinstance(self.matrix, pd.DataFrame):
+                block = (self.matrix if step >= self.rows else self.matrix.iloc[rows]).to_numpy(np.float64)
             else:
                 block = self.matrix[rows].toarray() if sparse.issparse(self.matrix) else self.matrix[rows]
             yield np.require(block, np.float64, "A")
 
 
+def _has_plain_numbers(X: Any) -> bool:
+    if isinstance(X, pd.DataFrame):
+        return all(isinstance(each, np.dtype) and each.kind in "iuf" for each in X.dtypes.to_list())
+    return not isinstance(X, nw.DataFrame) and X.dtype.kind in "biuf"
+
+
 def table_of(X: Any, names: Sequence[str], roles: Sequence[bool | None] | None = None) -> Table:
     """An opened X to learn from, or with the `roles` that it had then, to predict."""
-    is_frame = isinstance(X, pd.DataFrame | nw.DataFrame)
-    if not is_frame and X.dtype.kind in "biuf" and all(role is False for role in roles or []):
+    if _has_plain_numbers(X) and all(role is False for role in roles or []):
         return Table(X.shape[0], [Column(name) for name in names], [False] * len(names), X)
     if isinstance(X, pd.DataFrame):
         cells = (series for _, series in X.items())
+    elif isinstance(X, nw.DataFrame):
+        cells = (series for series in X.iter_columns())
     else:
-        cells = X.iter_columns() if is_frame else (X.toarray() if sparse.issparse(X) else X).T
+        cells = (X.toarray() if sparse.issparse(X) else X).T
     if roles is None:
         columns = [column(name, each, None) for name, each in zip(names, cells, strict=True)]
         roles = [None if each is None else each.words is not None for each in columns]
