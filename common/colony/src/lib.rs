@@ -1,7 +1,9 @@
-//! What ant algorithms share: keyed random streams, the roulette, islands of colonies, and the trace of a search.
+//! What ant algorithms share: keyed random streams, the roulette, islands of colonies, users' formulas, and the trace
+//! of a search.
 //!
 //! This crate knows nothing of datasets or of any one algorithm.
 
+pub mod formula;
 mod invalid;
 mod islands;
 mod random;
