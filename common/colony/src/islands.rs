@@ -15,6 +15,33 @@ pub enum Convergence {
     NoImprovement,
 }
 
+/// Which ants lay pheromone after an iteration.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum Depositor {
+    IterationBest,
+    BestSoFar,
+    All,
+}
+
+/// One ant's turn to lay pheromone.
+pub struct Deposit<'a, S> {
+    pub ant: &'a Ant<S>,
+    /// The quality of its colony's best-so-far.
+    pub best: f64,
+    /// Numbered from 1.
+    pub iteration: u32,
+    /// How many ants deposit in this iteration.
+    turns: usize,
+}
+
+impl<S> Deposit<'_, S> {
+    /// The share of pheromone that the choices of other ants keep. An iteration's turns share its evaporation.
+    pub fn kept(&self, evaporation: f64) -> f64 {
+        if self.turns == 1 { 1.0 - evaporation } else { libm::pow(1.0 - evaporation, 1.0 / self.turns as f64) }
+    }
+}
+
 #[derive(Clone, Copy, Debug)]
 pub struct Schedule {
     pub ants: u32,
@@ -22,6 +49,7 @@ pub struct Schedule {
     pub convergence: u32,
     pub converge_on: Convergence,
     pub exchange_every: u32,
+    pub depositor: Depositor,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -30,20 +58,20 @@ pub struct Ant<S> {
     pub solution: S,
 }
 
-/// What a worker says of an ant: its quality, and its solution if it may be the best of its colony.
+/// What a worker says of an ant: its quality, and its solution if it may deposit or be the best of its colony.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Report<S> {
     pub quality: f64,
     pub solution: Option<S>,
 }
 
-/// Reports on consecutive ants, each given with a label that tells colonies apart. Only the best of each colony is
-/// sent whole; ties go to the first.
-pub fn reports<S, C: PartialEq>(ants: impl IntoIterator<Item = (C, Ant<S>)>) -> Vec<Report<S>> {
+/// Reports on consecutive ants, each given with a label that tells colonies apart. Unless all deposit, only the best
+/// of each colony is sent whole; ties go to the first.
+pub fn reports<S, C: PartialEq>(ants: impl IntoIterator<Item = (C, Ant<S>)>, depositor: Depositor) -> Vec<Report<S>> {
     let mut reports: Vec<Report<S>> = Vec::new();
     let mut leader: Option<(C, usize)> = None;
     for (colony, Ant { quality, solution }) in ants {
-        if let Some((_, at)) = leader.as_ref().filter(|(led, _)| *led == colony) {
+        if let Some((_, at)) = leader.as_ref().filter(|(led, _)| *led == colony && depositor != Depositor::All) {
             if quality <= reports[*at].quality {
                 reports.push(Report { quality, solution: None });
                 continue;
@@ -98,13 +126,14 @@ impl<P: Clone, S: Clone> Islands<P, S> {
         bests.reduce(|best, ant| if ant.quality > best.quality { ant } else { best })
     }
 
-    /// Ends an iteration. `deposit` gets a colony's pheromone, its iteration's best and its best-so-far, and returns a
-    /// fingerprint of the iteration's best, by which convergence is judged.
+    /// Ends an iteration. `inspect` checks a solution, and returns a fingerprint of it, by which convergence is judged.
+    /// `deposit` gets a colony's pheromone for each ant that lays some.
     pub fn merge(
         &mut self,
         schedule: &Schedule,
         reports: Vec<Report<S>>,
-        mut deposit: impl FnMut(&mut P, &Ant<S>, &Ant<S>) -> Result<u64, Invalid>,
+        inspect: impl Fn(&S) -> Result<u64, Invalid>,
+        mut deposit: impl FnMut(&mut P, Deposit<'_, S>),
     ) -> Result<TracePoint, Invalid> {
         ensure(reports.len() == self.tasks(schedule) as usize, "an iteration has the wrong number of ants")?;
         ensure(reports.iter().all(|report| report.quality.is_finite()), "an ant's quality is not a number")?;
@@ -112,15 +141,18 @@ impl<P: Clone, S: Clone> Islands<P, S> {
         self.iteration += 1;
         let mut reports = reports.into_iter();
         for colony in self.colonies.iter_mut().filter(|colony| !colony.resting) {
-            let own = reports.by_ref().take(schedule.ants as usize);
-            let leader = own.reduce(|best, report| if report.quality > best.quality { report } else { best });
-            let Some(Report { quality, solution: Some(solution) }) = leader else {
-                return Err(Invalid("the best ant of an iteration came without its solution".into()));
-            };
-            let ant = Ant { quality, solution };
+            let own = Vec::from_iter(reports.by_ref().take(schedule.ants as usize));
+            let mut ants = Self::contenders(own, schedule.depositor)?;
+            let fingerprints: Vec<u64> = ants.iter().map(|ant| inspect(&ant.solution)).collect::<Result<_, _>>()?;
+            let leader = first_best(ants.iter().map(|ant| ant.quality));
+            let (ant, winner) = (&ants[leader], fingerprints[leader]);
             let beaten = colony.best.as_ref().is_none_or(|best| ant.quality > best.quality);
-            let best_so_far = colony.best.as_ref().filter(|_| !beaten).unwrap_or(&ant);
-            let winner = deposit(&mut colony.pheromone, &ant, best_so_far)?;
+            let best = colony.best.as_ref().filter(|_| !beaten).unwrap_or(ant);
+            let depositing = if schedule.depositor == Depositor::BestSoFar { std::slice::from_ref(best) } else { &ants };
+            for ant in depositing {
+                let turn = Deposit { ant, best: best.quality, iteration: self.iteration, turns: depositing.len() };
+                deposit(&mut colony.pheromone, turn);
+            }
             colony.streak = match schedule.converge_on {
                 Convergence::Same if winner != colony.winner => 1,
                 Convergence::NoImprovement if beaten => 0,
@@ -129,13 +161,22 @@ impl<P: Clone, S: Clone> Islands<P, S> {
             colony.winner = winner;
             colony.resting = colony.streak >= schedule.convergence || self.iteration >= schedule.iterations;
             if beaten {
-                colony.best = Some(ant);
+                colony.best = Some(ants.swap_remove(leader));
             }
         }
         if self.colonies.len() > 1 && self.iteration.is_multiple_of(schedule.exchange_every) {
             self.exchange();
         }
         Ok(TracePoint { best: self.best().map_or(0.0, |best| best.quality as f32), mean: mean as f32 })
+    }
+
+    /// Those of a colony's ants that matter: all if all deposit, and otherwise the best.
+    fn contenders(mut reports: Vec<Report<S>>, depositor: Depositor) -> Result<Vec<Ant<S>>, Invalid> {
+        if depositor != Depositor::All {
+            reports = vec![reports.swap_remove(first_best(reports.iter().map(|report| report.quality)))];
+        }
+        let ants = reports.into_iter().map(|Report { quality, solution }| Some(Ant { quality, solution: solution? }));
+        ants.collect::<Option<_>>().ok_or_else(|| Invalid("an ant came without its solution".into()))
     }
 
     fn exchange(&mut self) {
@@ -148,29 +189,30 @@ impl<P: Clone, S: Clone> Islands<P, S> {
     }
 }
 
+fn first_best(qualities: impl Iterator<Item = f64>) -> usize {
+    qualities.enumerate().reduce(|best, next| if next.1 > best.1 { next } else { best }).map_or(0, |best| best.0)
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
 
     const SCHEDULE: Schedule =
-        Schedule { ants: 2, iterations: 9, convergence: 3, converge_on: Convergence::Same, exchange_every: 2 };
+        Schedule { ants: 2, iterations: 9, convergence: 3, converge_on: Convergence::Same, exchange_every: 2, depositor: Depositor::IterationBest };
 
-    fn iterate(islands: &mut Islands<u32, u64>, schedule: &Schedule, ants: &[(f64, u64)]) {
+    fn iterate(islands: &mut Islands<Vec<u64>, u64>, schedule: &Schedule, ants: &[(f64, u64)]) {
         let ants = ants.iter().enumerate().map(|(task, &(quality, solution))| (task / 2, Ant { quality, solution }));
-        let deposit = |deposits: &mut u32, ant: &Ant<u64>, _: &Ant<u64>| {
-            *deposits += 1;
-            Ok(ant.solution)
-        };
-        islands.merge(schedule, reports(ants), deposit).unwrap();
+        let deposit = |log: &mut Vec<u64>, turn: Deposit<'_, u64>| log.push(turn.ant.solution);
+        islands.merge(schedule, reports(ants, schedule.depositor), |&solution| Ok(solution), deposit).unwrap();
     }
 
-    fn bests(islands: &Islands<u32, u64>) -> Vec<u64> {
+    fn bests(islands: &Islands<Vec<u64>, u64>) -> Vec<u64> {
         islands.colonies.iter().map(|colony| colony.best.as_ref().unwrap().solution).collect()
     }
 
     #[test]
     fn islands_meet_on_schedule_and_a_converged_one_rests() {
-        let mut islands = Islands::new(2, 0);
+        let mut islands = Islands::new(2, Vec::new());
         iterate(&mut islands, &SCHEDULE, &[(0.5, 1), (0.5, 2), (0.1, 3), (0.9, 4)]);
         assert_eq!(bests(&islands), [1, 4]);
         iterate(&mut islands, &SCHEDULE, &[(0.5, 1), (0.2, 2), (0.1, 5), (0.0, 4)]);
@@ -178,13 +220,24 @@ mod tests {
         iterate(&mut islands, &SCHEDULE, &[(0.5, 1), (0.2, 2), (0.1, 6), (0.0, 4)]);
         assert_eq!(islands.awake().map(|(number, _)| number).collect::<Vec<_>>(), [1]);
         iterate(&mut islands, &SCHEDULE, &[(0.1, 7), (0.0, 4)]);
-        assert_eq!([islands.colonies[0].pheromone, islands.colonies[1].pheromone], [3, 4]);
+        assert_eq!([0, 1].map(|colony| islands.colonies[colony].pheromone.len()), [3, 4]);
+    }
+
+    #[test]
+    fn the_depositor_picks_the_ants_that_lay_pheromone() {
+        use Depositor::{All, BestSoFar, IterationBest};
+        for (depositor, expected) in [(IterationBest, &[2, 3][..]), (BestSoFar, &[2, 2]), (All, &[1, 2, 3, 4])] {
+            let (schedule, mut islands) = (Schedule { depositor, ..SCHEDULE }, Islands::new(1, Vec::new()));
+            iterate(&mut islands, &schedule, &[(0.1, 1), (0.9, 2)]);
+            iterate(&mut islands, &schedule, &[(0.5, 3), (0.2, 4)]);
+            assert_eq!((&islands.colonies[0].pheromone[..], bests(&islands)), (expected, vec![2]));
+        }
     }
 
     #[test]
     fn a_colony_can_rest_for_lack_of_improvement() {
         let schedule = Schedule { converge_on: Convergence::NoImprovement, ..SCHEDULE };
-        let mut islands = Islands::new(1, 0);
+        let mut islands = Islands::new(1, Vec::new());
         for solution in 0..4 {
             assert_eq!(islands.tasks(&schedule), 2);
             iterate(&mut islands, &schedule, &[(0.5, solution), (0.1, 9)]);
@@ -196,7 +249,7 @@ mod tests {
     fn reports_that_do_not_fit_are_refused() {
         let merge = |reports: Vec<(f64, Option<u64>)>| {
             let reports = reports.into_iter().map(|(quality, solution)| Report { quality, solution }).collect();
-            Islands::new(1, 0).merge(&SCHEDULE, reports, |_, _, _| Ok(0))
+            Islands::new(1, 0).merge(&SCHEDULE, reports, |_| Ok(0), |_, _| ())
         };
         assert!(merge(vec![(0.5, Some(1))]).is_err());
         assert!(merge(vec![(0.5, Some(1)), (f64::NAN, None)]).is_err());

@@ -3,13 +3,15 @@
 //!
 //! This crate knows nothing of datasets or of any one algorithm.
 
+mod bounds;
 pub mod formula;
 mod invalid;
 mod islands;
 mod random;
 mod trace;
 
+pub use bounds::Bounds;
 pub use invalid::{Invalid, ensure};
-pub use islands::{Ant, Colony, Convergence, Islands, Report, Schedule, reports};
+pub use islands::{Ant, Colony, Convergence, Deposit, Depositor, Islands, Report, Schedule, reports};
 pub use random::{Purpose, Seed, Stream};
 pub use trace::{TracePoint, guess_first_search};

@@ -1,6 +1,8 @@
 //! How an ant picks a topology, and how it lays pheromone.
 
-use eciton_colony::Stream;
+use std::borrow::Cow;
+
+use eciton_colony::{Bounds, Stream};
 use serde::{Deserialize, Serialize};
 
 use crate::network::is_present;
@@ -25,6 +27,33 @@ impl Pheromone {
         Self(Network::from_fn(shape, |_, source| if source == 0 { 1.0 } else { density }).weights)
     }
 
+    /// The chances that ants go by: each connection's odds move from those of `density` by the power `alpha`.
+    pub fn raised(&self, shape: Shape, density: f64, alpha: f64) -> Cow<'_, Self> {
+        let mut raised = Cow::Borrowed(self);
+        if alpha != 1.0 {
+            raised.to_mut().change_connections(shape, |share| {
+                let on = density * libm::pow(share / density, alpha);
+                on / (on + (1.0 - density) * libm::pow((1.0 - share) / (1.0 - density), alpha))
+            });
+        }
+        raised
+    }
+
+    /// Keeps both choices of each connection within the bounds.
+    pub fn bound(&mut self, shape: Shape, density: f64, bounds: Bounds) {
+        if bounds != Bounds::default() {
+            let (on, off) = (bounds.around(density), bounds.around(1.0 - density));
+            let (least, most) = (on.start().max(1.0 - off.end()), on.end().min(1.0 - off.start()));
+            self.change_connections(shape, |share| share.max(least).min(most));
+        }
+    }
+
+    fn change_connections(&mut self, shape: Shape, change: impl Fn(f64) -> f64) {
+        // Only a bias starts above a density of 0.
+        let connections = self.0.iter_mut().zip(Self::new(shape, 0.0).0).filter(|&(_, start)| start == 0.0);
+        connections.for_each(|(share, _)| *share = change((*share).into()) as f32);
+    }
+
     /// Decides each connection by its pheromone. One that `parent` has too starts from the parent's weight.
     pub fn construct(&self, shape: Shape, parent: Option<&Network>, range: f32, random: &mut Stream) -> Network {
         let weight = |(slot, &chance): (usize, &f32)| {
@@ -36,9 +65,9 @@ impl Pheromone {
         Network { shape, weights: self.0.iter().enumerate().map(weight).collect() }
     }
 
-    /// Equation 6: each of the ant's decisions gains in proportion to its quality.
-    pub fn deposit(&mut self, ant: &Network, quality: f64) {
-        let gain = 1.0 + quality.max(0.0) as f32;
+    /// Equation 6: each of the ant's decisions gains in proportion to an `amount`. The others have a share `kept`.
+    pub fn deposit(&mut self, ant: &Network, amount: f64, kept: f64) {
+        let gain = (1.0 + amount.max(0.0) as f32) / kept as f32;
         for (chance, &weight) in self.0.iter_mut().zip(&ant.weights) {
             let (on, off) =
                 if is_present(weight) { (*chance * gain, 1.0 - *chance) } else { (*chance, (1.0 - *chance) * gain) };
@@ -84,9 +113,21 @@ mod tests {
     fn a_deposit_follows_equation_6_and_is_never_negative() {
         let shape = Shape { inputs: 2, hidden: 0, outputs: 1 };
         let (mut pheromone, ant) = (Pheromone::new(shape, 0.5), Network { shape, weights: vec![0.1, 0.2, ABSENT] });
-        pheromone.deposit(&ant, -3.0);
+        pheromone.deposit(&ant, -3.0, 1.0);
         assert_eq!(pheromone.0, [1.0, 0.5, 0.5]);
-        pheromone.deposit(&ant, 0.5);
+        pheromone.deposit(&ant, 0.5, 1.0);
         assert_eq!(pheromone.0, [1.0, 0.6, 0.4]);
+    }
+
+    #[test]
+    fn evaporation_alpha_and_the_bounds_leave_a_bias_alone() {
+        let shape = Shape { inputs: 2, hidden: 0, outputs: 1 };
+        let (mut pheromone, ant) = (Pheromone::new(shape, 0.5), Network { shape, weights: vec![0.1, 0.2, ABSENT] });
+        pheromone.deposit(&ant, 0.5, 0.5);
+        assert_eq!(pheromone.0, [1.0, 0.75, 0.25]);
+        assert_eq!(pheromone.raised(shape, 0.5, 2.0).0, [1.0, 0.9, 0.1]);
+        assert_eq!(pheromone.raised(shape, 0.25, 0.0).0, [1.0, 0.25, 0.25]);
+        pheromone.bound(shape, 0.5, Bounds { least: 0.75, most: 0.0 });
+        assert_eq!(pheromone.0, [1.0, 0.625, 0.375]);
     }
 }

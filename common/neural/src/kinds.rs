@@ -48,6 +48,8 @@ pub fn mlp() -> AnyKind {
     kind("mlp", summary, NeuralLearner { settings: NeuralSettings::default(), searches: false })
         .without(&["quality", "power", "ants", "iterations", "convergence", "converge_on", "colonies"])
         .without(&["exchange_every", "ant_epochs", "ant_rate", "inherit", "density", "price", "members"])
+        .without(&["quality_formula", "depositor", "deposit_formula", "alpha", "evaporation"])
+        .without(&["min_pheromone", "max_pheromone"])
         .into()
 }
 

@@ -1,12 +1,14 @@
 //! A neural run as phases: iterations of the search, then the final training a few epochs at a time.
 
-use eciton_colony::{Ant, Invalid, Islands, Purpose, Report, Schedule, Seed, TracePoint, ensure, reports};
+use eciton_colony::formula::Formula;
+use eciton_colony::{Ant, Deposit, Invalid, Islands, Purpose, Report, Schedule, Seed, TracePoint, ensure, reports};
 use eciton_data::{Size, folds};
-use eciton_learn::{Estimate, Fitted, Learner, Phase, SimdLevel, TrainingSet, Work};
+use eciton_learn::{Estimate, Fitted, Learner, Phase, SettingError, SimdLevel, TrainingSet, Work};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::construction::{Pheromone, three_layers};
+use crate::formulas::{self, OfRow};
 use crate::kernel::{self, Job, Recipe};
 use crate::model::Stored;
 use crate::quality::Judge;
@@ -86,6 +88,7 @@ struct Origin<'a> {
     examples: &'a Examples,
     holdout: &'a Holdout,
     quality: Quality,
+    formula: Option<&'a Formula<OfRow>>,
     price: f64,
 }
 
@@ -134,8 +137,15 @@ impl NeuralLearner {
     }
 
     fn schedule(&self) -> Schedule {
-        let NeuralSettings { ants, iterations, convergence, converge_on, exchange_every, .. } = self.settings;
-        Schedule { ants, iterations, convergence, converge_on, exchange_every }
+        let NeuralSettings { ants, iterations, convergence, converge_on, exchange_every, depositor, .. } = self.settings;
+        Schedule { ants, iterations, convergence, converge_on, exchange_every, depositor }
+    }
+
+    fn deposit(&self, pheromone: &mut Pheromone, turn: &Deposit<'_, Network>) {
+        let (settings, network) = (&self.settings, &turn.ant.solution);
+        let by_formula = settings.deposit_formula.as_ref().map(|formula| formulas::deposit(formula, turn));
+        pheromone.deposit(network, by_formula.unwrap_or(turn.ant.quality), turn.kept(settings.evaporation));
+        pheromone.bound(network.shape, settings.density, settings.bounds());
     }
 
     fn neurons(&self) -> Neurons {
@@ -197,9 +207,10 @@ impl<'a> Jobs<'a> {
             let seed = state.seed.child(Purpose::Member, member).child(Purpose::Colony, number);
             let seed = seed.child(Purpose::Iteration, islands.iteration());
             let parent = colony.best.as_ref().filter(|best| settings.inherit && best.quality > DIVERGED);
+            let pheromone = colony.pheromone.raised(state.shape, settings.density, settings.alpha);
             let ants = (0..settings.ants).filter(|ant| tasks.contains(&(first + ant))).map(|ant| {
                 let (random, range) = (&mut seed.child(Purpose::Ant, ant).stream(), settings.weight_range as f32);
-                colony.pheromone.construct(state.shape, parent.map(|best| &best.solution), range, random)
+                pheromone.construct(state.shape, parent.map(|best| &best.solution), range, random)
             });
             let holdout = &data.holdouts[member as usize];
             let origin = Origin {
@@ -207,6 +218,7 @@ impl<'a> Jobs<'a> {
                 examples: &data.examples,
                 holdout,
                 quality: settings.quality,
+                formula: settings.quality_formula.as_ref(),
                 price: settings.price,
             };
             self.add(learner.recipe(data, holdout, seed, settings.ant_rate), origin, ants);
@@ -227,7 +239,7 @@ impl<'a> Jobs<'a> {
             }
             let quality =
                 if learner.settings.output == Output::Softmax { Quality::CrossEntropy } else { Quality::QuadraticLoss };
-            let origin = Origin { work: index, examples: &data.examples, holdout, quality, price: 0.0 };
+            let origin = Origin { work: index, examples: &data.examples, holdout, quality, formula: None, price: 0.0 };
             self.add(recipe, origin, std::iter::once(trained.network.clone()));
         }
     }
@@ -243,8 +255,12 @@ impl Origin<'_> {
             return 0.0;
         }
         let truths = self.holdout.check.iter().map(|&row| self.examples.classes[row as usize]);
-        let quality = Judge { quality: self.quality, power, priors: &self.holdout.priors }.score(outputs, truths);
-        let possible = (network.shape.weights() - network.shape.neurons()).max(1);
+        let priors = &self.holdout.priors;
+        let quality = match self.formula {
+            Some(formula) => formulas::quality(formula, network, priors, outputs, truths),
+            None => Judge { quality: self.quality, power, priors }.score(outputs, truths),
+        };
+        let possible = network.shape.possible_connections().max(1);
         let cost = if self.price > 0.0 { self.price * network.connections() as f64 / possible as f64 } else { 0.0 };
         (quality - cost).max(DIVERGED)
     }
@@ -256,9 +272,17 @@ impl Learner for NeuralLearner {
     type Answer = Report<Network>;
     type Model = Stored;
 
+    fn check(&self) -> Result<(), SettingError> {
+        self.settings.bounds().fault().map_or(Ok(()), |why| Err(SettingError::new("max_pheromone", why)))
+    }
+
     fn needs(&self, setting: &str, _: &Size) -> Option<&'static str> {
-        let NeuralSettings { colonies, quality, patience, .. } = self.settings;
+        let NeuralSettings { colonies, quality, alpha, patience, .. } = self.settings;
         match setting {
+            "quality" | "power" if self.settings.quality_formula.is_some() => Some("no `quality_formula`"),
+            "depositor" | "deposit_formula" | "evaporation" | "min_pheromone" | "max_pheromone" if alpha == 0.0 => {
+                Some("`alpha` above 0")
+            }
             "exchange_every" if colonies == 1 => Some("more than one of `colonies`"),
             "power" if quality != Quality::CpePower => Some("`quality` to be cpe2"),
             "validation" if !self.searches && patience == 0 => Some("`patience`"),
@@ -356,7 +380,7 @@ impl Learner for NeuralLearner {
             let quality = origin.judge(&job, work[origin.work].learner.settings.power);
             ants[origin.work].push((job.recipe, Ant { quality, solution: job.network }));
         }
-        ants.into_iter().map(reports).map(Ok).collect()
+        ants.into_iter().zip(work).map(|(ants, work)| Ok(reports(ants, work.learner.settings.depositor))).collect()
     }
 
     fn merge(&self, state: &mut State, answers: Vec<Report<Network>>) -> Result<(), Invalid> {
@@ -368,10 +392,8 @@ impl Learner for NeuralLearner {
                 let mut means = Vec::new();
                 for islands in members.iter_mut().filter(|islands| islands.tasks(&schedule) > 0) {
                     let own = answers.by_ref().take(islands.tasks(&schedule) as usize).collect();
-                    let point = islands.merge(&schedule, own, |pheromone, ant, _| {
-                        pheromone.deposit(&ant.solution, ant.quality);
-                        Ok(ant.solution.fingerprint())
-                    })?;
+                    let inspect = |network: &Network| Ok(network.fingerprint());
+                    let point = islands.merge(&schedule, own, inspect, |laid, turn| self.deposit(laid, &turn))?;
                     means.push(point.mean);
                 }
                 let bests = || members.iter().filter_map(Islands::best);

@@ -2,6 +2,7 @@
 
 mod construction;
 mod encoding;
+mod formulas;
 pub mod kernel;
 pub mod kinds;
 mod learner;

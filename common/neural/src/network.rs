@@ -25,6 +25,11 @@ pub struct Shape {
 }
 
 impl Shape {
+    /// The weights that are no biases.
+    pub fn possible_connections(self) -> usize {
+        self.weights() - self.neurons()
+    }
+
     pub fn neurons(self) -> usize {
         self.hidden + self.outputs
     }

@@ -11,6 +11,11 @@ pub(crate) fn probabilities(outputs: &[f32]) -> impl Iterator<Item = f64> {
     outputs.iter().map(move |&output| f64::from(output) / total)
 }
 
+/// Whether the true class is the likeliest. Ties go to the first.
+pub(crate) fn is_correct(p: &[f64], truth: usize) -> bool {
+    (0..p.len()).all(|k| p[k] < p[truth] || p[k] == p[truth] && k >= truth)
+}
+
 pub(crate) struct Judge<'a> {
     pub quality: Quality,
     pub power: f64,
@@ -38,7 +43,7 @@ impl Judge<'_> {
     fn row(&self, p: &[f64], truth: usize) -> f64 {
         let error = 1.0 - p[truth];
         match self.quality {
-            Quality::Accuracy => f64::from((0..p.len()).all(|k| p[k] < p[truth] || p[k] == p[truth] && k >= truth)),
+            Quality::Accuracy => is_correct(p, truth).into(),
             Quality::Cpe | Quality::CpeMedian => 1.0 - error,
             Quality::CpePower if self.power == 2.0 => 1.0 - error * error,
             Quality::CpePower => 1.0 - libm::pow(error, self.power),

@@ -1,8 +1,11 @@
 //! The settings of the neural learners. The defaults are the paper's.
 
-use eciton_colony::Convergence;
+use eciton_colony::formula::Formula;
+use eciton_colony::{Bounds, Convergence, Depositor};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+
+use crate::formulas::{OfDeposit, OfRow};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
@@ -49,6 +52,8 @@ pub enum Scaling {
 pub struct NeuralSettings {
     /// How an ant's network is judged on the validation rows.
     pub quality: Quality,
+    /// A quality of your own: the mean of this over the validation rows, such as `1 - (1 - p)^3`.
+    pub quality_formula: Option<Formula<OfRow>>,
     /// The power k of `cpe2`.
     #[schemars(range(min = 0.1, max = 100))]
     pub power: f64,
@@ -80,6 +85,22 @@ pub struct NeuralSettings {
     /// The chance of each connection before any pheromone is laid.
     #[schemars(range(min = 0.001, max = 0.999))]
     pub density: f64,
+    /// Which ants deposit.
+    pub depositor: Depositor,
+    /// The pheromone of an ant's choices is multiplied by 1 plus this, in place of 1 plus its quality.
+    pub deposit_formula: Option<Formula<OfDeposit>>,
+    /// The power of the pheromone in an ant's choice of a connection. 0 switches the pheromone off.
+    #[schemars(range(min = 0, max = 10))]
+    pub alpha: f64,
+    /// The share of pheromone that other choices lose in an iteration, beyond what scaling takes.
+    #[schemars(range(min = 0, max = 0.999))]
+    pub evaporation: f64,
+    /// The least pheromone of a choice, as a multiple of what it starts with.
+    #[schemars(range(min = 0, max = 1))]
+    pub min_pheromone: f64,
+    /// The most, likewise. 0 is no limit.
+    #[schemars(range(min = 0, max = 1_000_000))]
+    pub max_pheromone: f64,
     /// Taken off an ant's quality, times the share of all possible connections that it has.
     #[schemars(range(min = 0, max = 100))]
     pub price: f64,
@@ -123,10 +144,17 @@ pub struct NeuralSettings {
     pub members: u32,
 }
 
+impl NeuralSettings {
+    pub(crate) fn bounds(&self) -> Bounds {
+        Bounds { least: self.min_pheromone, most: self.max_pheromone }
+    }
+}
+
 impl Default for NeuralSettings {
     fn default() -> Self {
         Self {
             quality: Quality::QuadraticLoss,
+            quality_formula: None,
             power: 2.0,
             ants: 10,
             iterations: 1000,
@@ -138,6 +166,12 @@ impl Default for NeuralSettings {
             ant_rate: 0.05,
             inherit: true,
             density: 0.5,
+            depositor: Depositor::IterationBest,
+            deposit_formula: None,
+            alpha: 1.0,
+            evaporation: 0.0,
+            min_pheromone: 0.0,
+            max_pheromone: 0.0,
             price: 0.0,
             validation: 0.2,
             epochs: 1000,

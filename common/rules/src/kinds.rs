@@ -27,7 +27,7 @@ fn miner(name: &str, summary: &str, defaults: RuleSettings) -> Kind<RuleLearner>
         roulette: Roulette::Plain,
         update: Update::Intensive,
         validation_stop: false,
-        ..defaults
+        ..defaults.clone()
     };
     Kind::new(name, summary, RuleLearner(defaults)).preset("compact", RuleLearner(compact)).counts_iterations().pinned()
 }

@@ -6,9 +6,9 @@ use std::sync::Arc;
 use eciton_colony::{Ant, Invalid, Stream};
 use serde::{Deserialize, Serialize};
 
-use super::pheromone::{Pheromone, keep_better_half};
+use super::pheromone::{Pheromone, keep_better_half, raised};
 use super::quality::Judge;
-use super::settings::{Heuristic, Roulette, RuleSettings, Update};
+use super::settings::{Heuristic, Roulette, RuleSettings};
 use crate::counting::{Child, Counter, Counts, Request, Scope, Side, Term, Vertex};
 
 /// An ant stops once this many terms in a row would have left it too few rows, or changed nothing.
@@ -38,7 +38,7 @@ pub struct Draft {
     /// The candidates that the terms came from.
     pub(super) walk: Vec<u32>,
     pub(super) rows: u32,
-    /// Its Klösgen measure, for the intensive update.
+    /// Its Klösgen measure, for its deposit.
     pub(super) klosgen: f64,
 }
 
@@ -58,6 +58,7 @@ pub(super) struct Site<'a> {
     pub counter: &'a Counter,
     pub scope: &'a Scope,
     pub candidates: &'a [Candidate],
+    pub has_one_class: bool,
 }
 
 impl Site<'_> {
@@ -66,7 +67,7 @@ impl Site<'_> {
         ants: impl Iterator<Item = (&'a Pheromone, Stream)>,
     ) -> Result<Vec<Ant<Draft>>, Invalid> {
         let all = self.counter.all(self.scope)?;
-        let open: Vec<f64> = self.candidates.iter().map(|candidate| candidate.value).collect();
+        let open = Vec::from_iter(self.candidates.iter().map(|candidate| raised(candidate.value, self.settings.beta)));
         let walker = |(pheromone, random)| Walker {
             pheromone,
             random,
@@ -125,9 +126,9 @@ impl Site<'_> {
     ) -> Option<usize> {
         let last = walker.walk.last().copied();
         weights.clone_from(&walker.open);
-        walker.pheromone.weigh(last, weights);
+        walker.pheromone.weigh(last, self.settings.alpha, weights);
         if let Some(shared) = last.and_then(|last| overlaps.get(&last)) {
-            weights.iter_mut().zip(shared).for_each(|(weight, &rows)| *weight *= f64::from(rows));
+            weights.iter_mut().zip(shared).for_each(|(weight, &rows)| *weight *= raised(rows.into(), self.settings.beta));
         }
         if self.settings.roulette == Roulette::Orderly {
             keep_better_half(weights, ranked);
@@ -160,14 +161,18 @@ impl Site<'_> {
     /// Keeps the best prefix of the rule; of equals, the shortest.
     fn prune(&self, walker: Walker<'_>, judge: &Judge<'_>) -> Ant<Draft> {
         let Walker { mut terms, mut walk, steps, .. } = walker;
-        let qualities = steps.iter().map(|step| judge.score(self.settings.quality, &step.counts));
+        let prefixes = steps.iter().map(|step| &step.counts);
+        let qualities = match &self.settings.quality_formula {
+            Some(formula) => judge.by_formula(formula, prefixes, self.has_one_class),
+            None => prefixes.map(|counts| judge.score(self.settings.quality, counts)).collect(),
+        };
         let (length, quality) =
             (1..).zip(qualities).fold((0, 0.0), |best, next| if next.1 > best.1 { next } else { best });
         terms.truncate(length);
         walk.truncate(length);
         let counts = steps[..length].last().map(|step| &step.counts);
         let klosgen = counts
-            .filter(|_| self.settings.update == Update::Intensive)
+            .filter(|_| self.settings.deposits_by_klosgen())
             .map_or(0.0, |counts| judge.klosgen(counts).plain);
         Ant { quality, solution: Draft { terms, walk, rows: counts.map_or(0, |counts| counts.rows), klosgen } }
     }

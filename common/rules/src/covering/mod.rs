@@ -3,6 +3,7 @@
 //! Each rule takes a phase to survey the terms, one for each iteration, and with the validation stop, one to try it.
 
 mod construction;
+mod formulas;
 mod pheromone;
 mod quality;
 pub(crate) mod settings;
@@ -93,7 +94,7 @@ impl RuleLearner {
 
     fn schedule(&self) -> Schedule {
         let RuleSettings { ants, iterations, convergence, converge_on, exchange_every, .. } = self.0;
-        Schedule { ants, iterations, convergence, converge_on, exchange_every }
+        Schedule { ants, iterations, convergence, converge_on, exchange_every, depositor: self.0.depositor() }
     }
 
     fn next_rule(&self, state: &State) -> Stage {
@@ -118,19 +119,19 @@ impl RuleLearner {
         islands: &mut Islands<Pheromone, Draft>,
         ants: Vec<Report<Draft>>,
     ) -> Result<(), Invalid> {
-        let point = islands.merge(&self.schedule(), ants, |pheromone, ant, best| {
-            let Draft { terms, walk, rows, klosgen } = &ant.solution;
+        let inspect = |Draft { terms, walk, rows, klosgen }: &Draft| {
             let is_sound = terms.len() == walk.len() && terms.is_empty() == (*rows == 0) && klosgen.is_finite();
-            ensure(
-                is_sound && walk.iter().all(|&vertex| (vertex as usize) < vertices),
-                "an ant's rule is not on the graph",
-            )?;
-            let (rule, gain) = match self.0.update {
-                Update::Plain => (ant, 1.0 + ant.quality),
-                Update::Intensive => (best, 1.0 + 2.0 * best.solution.klosgen),
+            let is_on_graph = is_sound && walk.iter().all(|&vertex| (vertex as usize) < vertices);
+            ensure(is_on_graph, "an ant's rule is not on the graph").map(|()| fingerprint(terms))
+        };
+        let point = islands.merge(&self.schedule(), ants, inspect, |pheromone, turn| {
+            let amount = match (&self.0.deposit_formula, self.0.update) {
+                (Some(formula), _) => formulas::deposit(formula, &turn),
+                (None, Update::Plain) => turn.ant.quality,
+                (None, Update::Intensive) => 2.0 * turn.ant.solution.klosgen,
             };
-            pheromone.deposit(&rule.solution.walk, gain, self.0.evaporation, vertices);
-            Ok(fingerprint(terms))
+            let gain = (1.0 + amount) / turn.kept(self.0.evaporation);
+            pheromone.deposit(&turn.ant.solution.walk, gain, self.0.bounds(), vertices);
         })?;
         state.trace.push(point);
         Ok(())
@@ -181,8 +182,10 @@ fn execute(work: &Work<'_, RuleLearner>) -> Result<Vec<Answer>, Invalid> {
                 let seed = seed.child(Purpose::Colony, number).child(Purpose::Iteration, islands.iteration());
                 (&colony.pheromone, seed.child(Purpose::Ant, task % settings.ants).stream())
             };
-            let ants = Site { settings, counter, scope: &state.scope, candidates }.construct(tasks.clone().map(ant))?;
-            Ok(reports(tasks.clone().map(|task| task / settings.ants).zip(ants)).into_iter().map(Answer::Ant).collect())
+            let has_one_class = state.size.target.has_one_class();
+            let site = Site { settings, counter, scope: &state.scope, candidates, has_one_class };
+            let ants = tasks.clone().map(|task| task / settings.ants).zip(site.construct(tasks.clone().map(ant))?);
+            Ok(reports(ants, settings.depositor()).into_iter().map(Answer::Ant).collect())
         }
         Stage::Trial(_, rule) => Ok(vec![Answer::Tried(lowers_error(counter, &state.scope, &rule.terms)?)]),
         Stage::Ended => Ok(Vec::new()),
@@ -203,14 +206,20 @@ impl Learner for RuleLearner {
             RuleSettings { bins: 1, .. } => {
                 Err(SettingError::new("bins", "one bin leaves nothing to cut; `bins` is 0, or 2 and more"))
             }
-            _ => Ok(()),
+            _ => self.0.bounds().fault().map_or(Ok(()), |why| Err(SettingError::new("max_pheromone", why))),
         }
     }
 
     fn needs(&self, setting: &str, size: &Size) -> Option<&'static str> {
-        let RuleSettings { colonies, quality, update, validation_stop, .. } = self.0;
-        let uses_coverage = update == Update::Intensive || matches!(quality, Quality::Klosgen | Quality::Distance);
+        let RuleSettings { colonies, quality, alpha, validation_stop, .. } = self.0;
+        let has_formula = self.0.quality_formula.is_some();
+        let uses_coverage =
+            self.0.deposits_by_klosgen() || !has_formula && matches!(quality, Quality::Klosgen | Quality::Distance);
         match setting {
+            "quality" if has_formula => Some("no `quality_formula`"),
+            "depositor" | "deposit_formula" | "evaporation" | "min_pheromone" | "max_pheromone" if alpha == 0.0 => {
+                Some("`alpha` above 0")
+            }
             "class_weight" => class_weight_needs(size),
             "exchange_every" if colonies == 1 => Some("more than one of `colonies`"),
             "coverage_power" if !uses_coverage => {

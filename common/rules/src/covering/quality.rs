@@ -4,10 +4,10 @@ use super::settings::Quality;
 use crate::counting::{Counts, Criterion};
 
 pub(super) struct Judge<'a> {
-    criterion: &'a Criterion,
+    pub criterion: &'a Criterion,
     coverage_power: f64,
-    rows: f64,
-    all: Vec<u32>,
+    pub rows: f64,
+    pub all: Vec<u32>,
     /// The sums of `w c` and of `w c^2` over all rows.
     mass: f64,
     squares: f64,
@@ -42,7 +42,7 @@ impl<'a> Judge<'a> {
     }
 
     /// The weighted squared distance of the rule's mean label vector from that of all rows.
-    fn squared_distance(&self, rule: &Counts) -> f64 {
+    pub fn squared_distance(&self, rule: &Counts) -> f64 {
         let (mut own, mut shared) = (0, 0);
         for &(class, count) in &rule.classes {
             let mass = self.criterion.weights[class as usize] * i64::from(count);
@@ -54,8 +54,31 @@ impl<'a> Judge<'a> {
             .max(0.0)
     }
 
+    pub fn total_variance(&self) -> f64 {
+        (self.mass - self.squares / self.rows) / self.rows
+    }
+
+    pub fn variance(&self, rule: &Counts) -> f64 {
+        let rows = f64::from(rule.rows);
+        let spread = |&(class, count): &(u32, u32)| {
+            self.criterion.weight(class) * f64::from(count) * f64::from(rule.rows - count)
+        };
+        rule.classes.iter().map(spread).sum::<f64>() / (rows * rows)
+    }
+
+    /// Of the rows that the rule leaves.
+    pub fn rest_variance(&self, rule: &Counts) -> f64 {
+        let (mut mass, mut squares, rows) = (self.mass, self.squares, self.rows - f64::from(rule.rows));
+        for &(class, count) in &rule.classes {
+            let taken = self.criterion.weight(class) * f64::from(count);
+            mass -= taken;
+            squares -= taken * (2.0 * f64::from(self.all[class as usize]) - f64::from(count));
+        }
+        ((mass - squares / rows) / rows).max(0.0)
+    }
+
     /// Equation 8, as a share of the total: the variance that parting the rule's rows from the rest takes away.
-    fn variance_gain(&self, rule: &Counts) -> f64 {
+    pub fn variance_gain(&self, rule: &Counts) -> f64 {
         let (rows, total) = (f64::from(rule.rows), self.mass - self.squares / self.rows);
         let between = rows * self.rows / (self.rows - rows) * self.squared_distance(rule);
         if total > 1e-9 { between / total } else { 0.0 }
@@ -77,11 +100,16 @@ impl<'a> Judge<'a> {
 
     /// For the rule's majority class.
     fn sensitivity_specificity(&self, rule: &Counts) -> f64 {
-        let Some(&(class, hits)) = rule.classes.iter().rev().max_by_key(|&&(_, count)| count) else { return 0.0 };
+        let Some((class, hits)) = majority(rule) else { return 0.0 };
         let positives = f64::from(self.all[class as usize]);
         let negatives = self.rows - positives;
         f64::from(hits) / positives * (negatives - f64::from(rule.rows - hits)) / negatives.max(1.0)
     }
+}
+
+/// The commonest class, with its rows. Ties go to the first.
+pub(super) fn majority(rule: &Counts) -> Option<(u32, u32)> {
+    rule.classes.iter().rev().max_by_key(|&&(_, count)| count).copied()
 }
 
 #[derive(Clone, Copy, Debug, Default)]

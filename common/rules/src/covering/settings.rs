@@ -1,9 +1,11 @@
 //! The settings of the rule miners. The defaults are those of `hm-ant-miner`.
 
-use eciton_colony::Convergence;
+use eciton_colony::formula::Formula;
+use eciton_colony::{Bounds, Convergence, Depositor};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::formulas::{OfDeposit, OfRule};
 use crate::counting::Impurity;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -64,6 +66,8 @@ pub struct RuleSettings {
     pub exchange_every: u32,
     /// What rules are ranked and pruned by.
     pub quality: Quality,
+    /// A quality of your own, such as `(tp + 1) / (tp + fp + classes)`. A rule must score above 0 to be kept.
+    pub quality_formula: Option<Formula<OfRule>>,
     /// The power of a rule's coverage in `klosgen` and `distance`, and in the intensive update.
     #[schemars(range(min = 0, max = 2))]
     pub coverage_power: f64,
@@ -76,9 +80,25 @@ pub struct RuleSettings {
     /// `plain`: the iteration's best rule deposits 1 + Q. `intensive`: the best-so-far deposits 1 + 2Q, with Q its
     /// Klösgen measure.
     pub update: Update,
-    /// The share of pheromone that other edges lose when a rule deposits, beyond what scaling takes.
+    /// Which ants deposit, in place of the one that `update` names.
+    pub depositor: Option<Depositor>,
+    /// An ant's edges are multiplied by 1 plus this, in place of the amount that `update` names.
+    pub deposit_formula: Option<Formula<OfDeposit>>,
+    /// The power of the pheromone in an ant's choice of a term. 0 switches the pheromone off.
+    #[schemars(range(min = 0, max = 10))]
+    pub alpha: f64,
+    /// The power of the heuristic in that choice. 0 switches it off.
+    #[schemars(range(min = 0, max = 10))]
+    pub beta: f64,
+    /// The share of pheromone that other edges lose in an iteration, beyond what scaling takes.
     #[schemars(range(min = 0, max = 0.999))]
     pub evaporation: f64,
+    /// The least pheromone of an edge, as a multiple of what it starts with.
+    #[schemars(range(min = 0, max = 1))]
+    pub min_pheromone: f64,
+    /// The most, likewise. 0 is no limit.
+    #[schemars(range(min = 0, max = 1_000_000))]
+    pub max_pheromone: f64,
     /// Which side of a numeric cut a term takes: the `purer` one, or `either`, as the ant chooses.
     pub side: Sides,
     /// The fewest rows that a rule covers.
@@ -116,6 +136,24 @@ pub struct RuleSettings {
     pub shards: u32,
 }
 
+impl RuleSettings {
+    pub(super) fn depositor(&self) -> Depositor {
+        self.depositor.unwrap_or(match self.update {
+            Update::Plain => Depositor::IterationBest,
+            Update::Intensive => Depositor::BestSoFar,
+        })
+    }
+
+    pub(super) fn bounds(&self) -> Bounds {
+        Bounds { least: self.min_pheromone, most: self.max_pheromone }
+    }
+
+    /// Whether a deposit may depend on a rule's Klösgen measure.
+    pub(super) fn deposits_by_klosgen(&self) -> bool {
+        self.update == Update::Intensive || self.deposit_formula.is_some()
+    }
+}
+
 impl Default for RuleSettings {
     fn default() -> Self {
         Self {
@@ -126,12 +164,19 @@ impl Default for RuleSettings {
             colonies: 1,
             exchange_every: 5,
             quality: Quality::Variance,
+            quality_formula: None,
             coverage_power: 0.4323,
             impurity: Impurity::Variance,
             heuristic: Heuristic::Purity,
             roulette: Roulette::Plain,
             update: Update::Plain,
+            depositor: None,
+            deposit_formula: None,
+            alpha: 1.0,
+            beta: 1.0,
             evaporation: 0.0,
+            min_pheromone: 0.0,
+            max_pheromone: 0.0,
             side: Sides::Purer,
             min_rows: 10,
             uncovered: 10,
