@@ -12,8 +12,9 @@ pub struct Bounds {
 impl Bounds {
     /// Why `most` cannot be as it is.
     pub fn fault(self) -> Option<&'static str> {
-        (self.most > 0.0 && self.most < 1.0)
-            .then_some("`max_pheromone` is a multiple of the starting pheromone, so it is at least 1; or 0 for no limit")
+        (self.most > 0.0 && self.most < 1.0).then_some(
+            "`max_pheromone` is a multiple of the starting pheromone, so it is at least 1; or 0 for no limit",
+        )
     }
 
     /// For a choice that starts with so much.

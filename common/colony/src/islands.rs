@@ -148,7 +148,8 @@ impl<P: Clone, S: Clone> Islands<P, S> {
             let (ant, winner) = (&ants[leader], fingerprints[leader]);
             let beaten = colony.best.as_ref().is_none_or(|best| ant.quality > best.quality);
             let best = colony.best.as_ref().filter(|_| !beaten).unwrap_or(ant);
-            let depositing = if schedule.depositor == Depositor::BestSoFar { std::slice::from_ref(best) } else { &ants };
+            let depositing =
+                if schedule.depositor == Depositor::BestSoFar { std::slice::from_ref(best) } else { &ants };
             for ant in depositing {
                 let turn = Deposit { ant, best: best.quality, iteration: self.iteration, turns: depositing.len() };
                 deposit(&mut colony.pheromone, turn);
@@ -197,8 +198,14 @@ fn first_best(qualities: impl Iterator<Item = f64>) -> usize {
 mod tests {
     use super::*;
 
-    const SCHEDULE: Schedule =
-        Schedule { ants: 2, iterations: 9, convergence: 3, converge_on: Convergence::Same, exchange_every: 2, depositor: Depositor::IterationBest };
+    const SCHEDULE: Schedule = Schedule {
+        ants: 2,
+        iterations: 9,
+        convergence: 3,
+        converge_on: Convergence::Same,
+        exchange_every: 2,
+        depositor: Depositor::IterationBest,
+    };
 
     fn iterate(islands: &mut Islands<Vec<u64>, u64>, schedule: &Schedule, ants: &[(f64, u64)]) {
         let ants = ants.iter().enumerate().map(|(task, &(quality, solution))| (task / 2, Ant { quality, solution }));

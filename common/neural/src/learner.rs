@@ -137,7 +137,8 @@ impl NeuralLearner {
     }
 
     fn schedule(&self) -> Schedule {
-        let NeuralSettings { ants, iterations, convergence, converge_on, exchange_every, depositor, .. } = self.settings;
+        let NeuralSettings { ants, iterations, convergence, converge_on, exchange_every, depositor, .. } =
+            self.settings;
         Schedule { ants, iterations, convergence, converge_on, exchange_every, depositor }
     }
 

@@ -67,7 +67,9 @@ fn random_sum(random: &mut Stream, depth: u32) -> (String, f64) {
     let (mut text, mut done, mut term) = ("1".to_owned(), 0.0, 1.0);
     for _ in 0..random.below(6) {
         let (operand, number) = match random.below(3) {
-            0 if depth > 0 => Some(random_sum(random, depth - 1)).map(|(text, sum)| (format!("({text})"), sum)).unwrap(),
+            0 if depth > 0 => {
+                Some(random_sum(random, depth - 1)).map(|(text, sum)| (format!("({text})"), sum)).unwrap()
+            }
             1 => ("-x^2".into(), -9.0),
             _ => Some(random.unit()).map(|number| (number.to_string(), number)).unwrap(),
         };

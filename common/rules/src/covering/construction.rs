@@ -128,7 +128,10 @@ impl Site<'_> {
         weights.clone_from(&walker.open);
         walker.pheromone.weigh(last, self.settings.alpha, weights);
         if let Some(shared) = last.and_then(|last| overlaps.get(&last)) {
-            weights.iter_mut().zip(shared).for_each(|(weight, &rows)| *weight *= raised(rows.into(), self.settings.beta));
+            weights
+                .iter_mut()
+                .zip(shared)
+                .for_each(|(weight, &rows)| *weight *= raised(rows.into(), self.settings.beta));
         }
         if self.settings.roulette == Roulette::Orderly {
             keep_better_half(weights, ranked);
@@ -171,9 +174,8 @@ impl Site<'_> {
         terms.truncate(length);
         walk.truncate(length);
         let counts = steps[..length].last().map(|step| &step.counts);
-        let klosgen = counts
-            .filter(|_| self.settings.deposits_by_klosgen())
-            .map_or(0.0, |counts| judge.klosgen(counts).plain);
+        let klosgen =
+            counts.filter(|_| self.settings.deposits_by_klosgen()).map_or(0.0, |counts| judge.klosgen(counts).plain);
         Ant { quality, solution: Draft { terms, walk, rows: counts.map_or(0, |counts| counts.rows), klosgen } }
     }
 }

@@ -1,7 +1,7 @@
 //! What a rule's formulas can name, and the values of those names.
 
-use eciton_colony::formula::{Formula, Variables, finite};
 use eciton_colony::Deposit;
+use eciton_colony::formula::{Formula, Variables, finite};
 
 use super::construction::Draft;
 use super::quality::{Judge, majority};
@@ -11,8 +11,20 @@ pub struct OfRule;
 
 impl Variables for OfRule {
     const NAMES: &'static [&'static str] = &[
-        "tp", "fp", "tn", "fn", "weight", "classes", "terms", "rows", "total", "total_variance", "variance",
-        "rest_variance", "variance_gain", "distance",
+        "tp",
+        "fp",
+        "tn",
+        "fn",
+        "weight",
+        "classes",
+        "terms",
+        "rows",
+        "total",
+        "total_variance",
+        "variance",
+        "rest_variance",
+        "variance_gain",
+        "distance",
     ];
     const OF_CLASS: usize = 5;
 }
@@ -42,7 +54,9 @@ impl Judge<'_> {
     ) -> Vec<f64> {
         let (mut calculator, classes) = (formula.calculator(), self.all.len() as f64);
         let costly: [fn(&Self, &Counts) -> f64; 4] =
-            [Self::variance, Self::rest_variance, Self::variance_gain, |judge, rule| judge.squared_distance(rule).sqrt()];
+            [Self::variance, Self::rest_variance, Self::variance_gain, |judge, rule| {
+                judge.squared_distance(rule).sqrt()
+            }];
         let quality = |(terms, rule): (u32, &Counts)| {
             let mut variables = [0.0; OfRule::NAMES.len()];
             if (0..4).any(|place| formula.uses(place)) {
