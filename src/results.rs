@@ -51,8 +51,8 @@ impl Results {
             let mut recorded = Recorded { cell, key: place.to_string(), finished: None, failure: None };
             match &outcomes[place] {
                 Err(Invalid(cause)) => recorded.failure = Some(cause.clone()),
-                Ok(Outcome { metrics, trace, first_search, curve, model, .. }) => {
-                    recorded.finished = Some(Finished::untimed(metrics.clone()));
+                Ok(outcome @ Outcome { trace, first_search, curve, model, .. }) => {
+                    recorded.finished = Some(Finished::untimed(outcome));
                     let curves = snapshot.curves.entry((cell.dataset, cell.algorithm)).or_default();
                     curves.add(&trace[..*first_search], curve);
                     let sample = model.iter().filter(|_| cell.is_sample());

@@ -5,7 +5,7 @@ use std::fmt::Write as _;
 use std::io::{self, Write};
 
 use eciton_learn::Predictions;
-use eciton_study::{Finished, Recorded, Snapshot};
+use eciton_study::{Finished, PlannedAlgorithm, Recorded, Snapshot};
 
 use crate::Summary;
 
@@ -84,7 +84,7 @@ impl<W: Write> Sheet<W> {
 }
 
 /// The finished runs by name, so that the order of a study file changes no byte.
-fn sorted(snapshot: &Snapshot) -> impl Iterator<Item = ([String; 4], &Finished)> {
+fn sorted(snapshot: &Snapshot) -> impl Iterator<Item = ([String; 4], &PlannedAlgorithm, &Finished)> {
     let plan = &snapshot.plan;
     let names = |run: &Recorded| (&plan.datasets[run.cell.dataset].name, &plan.algorithms[run.cell.algorithm].name);
     let mut runs: Vec<&Recorded> = snapshot.runs.iter().collect();
@@ -93,6 +93,7 @@ fn sorted(snapshot: &Snapshot) -> impl Iterator<Item = ([String; 4], &Finished)>
         let (dataset, algorithm) = names(run);
         Some((
             [dataset.clone(), algorithm.clone(), run.cell.repeat.to_string(), run.cell.fold.to_string()],
+            &plan.algorithms[run.cell.algorithm],
             run.finished.as_ref()?,
         ))
     })
@@ -100,7 +101,7 @@ fn sorted(snapshot: &Snapshot) -> impl Iterator<Item = ([String; 4], &Finished)>
 
 pub fn results(snapshot: &Snapshot, out: impl Write) -> io::Result<()> {
     let mut sheet = Sheet::new(out, ["dataset", "algorithm", "repeat", "fold", "metric", "value"])?;
-    for (cell, finished) in sorted(snapshot) {
+    for (cell, _, finished) in sorted(snapshot) {
         for (metric, value) in &finished.metrics {
             sheet.row(cell.iter().map(String::as_str).chain([metric.name()]), [*value])?;
         }
@@ -121,10 +122,22 @@ pub fn timings(snapshot: &Snapshot, out: impl Write) -> io::Result<()> {
         "shard_leases",
     ];
     let mut sheet = Sheet::new(out, header)?;
-    for (cell, finished) in sorted(snapshot) {
+    for (cell, _, finished) in sorted(snapshot) {
         let seconds = (finished.cpu_seconds * 1e6).round() / 1e6;
         sheet
             .row(cell.iter().chain([&finished.worker]), [seconds].into_iter().chain(finished.leases.map(f64::from)))?;
+    }
+    sheet.finish()
+}
+
+/// Every candidate of every tuned run, with its mean score on the inner folds.
+pub fn tuning(snapshot: &Snapshot, out: impl Write) -> io::Result<()> {
+    let mut sheet = Sheet::new(out, ["dataset", "algorithm", "repeat", "fold", "candidate", "score", "chosen"])?;
+    for (cell, algorithm, finished) in sorted(snapshot) {
+        let (Some(tune), Some(choice)) = (&algorithm.tune, &finished.choice) else { continue };
+        for (number, &score) in choice.scores.iter().enumerate() {
+            sheet.row(cell.iter().chain([&tune.describe(number)]), [score, (number == choice.chosen).into()])?;
+        }
     }
     sheet.finish()
 }

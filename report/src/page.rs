@@ -59,6 +59,7 @@ impl<'a> Report<'a> {
         grids.extend(
             sizes.stats.iter().flatten().any(|stat| stat.mean().is_some()).then(|| tables::means("sizes", &sizes)),
         );
+        grids.extend(tables::choices(snapshot));
         if summary.algorithms.len() <= PAIRED {
             grids.extend(ranking.as_ref().map(tables::pairs));
             grids.extend(
@@ -76,18 +77,20 @@ impl<'a> Report<'a> {
         Self { snapshot, registry, summary, sizes, grids, figures }
     }
 
-    /// The table of means with its tests, and for hierarchical data, as in its literature, the effect sizes.
+    /// The table of means with its tests; what was tuned; and for hierarchical data, as in its literature, the effect
+    /// sizes.
     pub fn to_text(&self) -> String {
         let is_hierarchical =
             self.snapshot.plan.datasets.iter().any(|dataset| dataset.size.target == Target::Hierarchy);
-        let effects = self.grids.iter().filter(|grid| is_hierarchical && grid.name.starts_with("effect"));
-        terminal::summary(&self.summary) + &effects.map(|grid| format!("\n{}", grid.to_text())).collect::<String>()
+        let is_shown = |grid: &&Grid| grid.name == "choices" || is_hierarchical && grid.name.starts_with("effect");
+        terminal::summary(&self.summary)
+            + &self.grids.iter().filter(is_shown).map(|grid| format!("\n{}", grid.to_text())).collect::<String>()
     }
 
     /// The files of `tables/`, with `None` for one that this study does not have.
     pub fn files(&self) -> Vec<(String, Option<String>)> {
         let mut files = vec![("vargha-delaney.csv".to_owned(), self.effect_sizes().ok())];
-        for name in ["summary", "metrics", "datasets", "sizes", "pairs", "effect-score", "effect-size"] {
+        for name in ["summary", "metrics", "datasets", "sizes", "choices", "pairs", "effect-score", "effect-size"] {
             let grid = self.grids.iter().find(|grid| grid.name == name);
             files.extend([
                 (format!("{name}.tex"), grid.map(Grid::to_latex)),
@@ -147,7 +150,8 @@ impl<'a> Report<'a> {
         let (snapshot, plan) = (self.snapshot, &self.snapshot.plan);
         let settings = |planned: &PlannedAlgorithm| {
             let settings = planned.settings().iter().map(|(name, value)| format!("{name} = {}", value::to_toml(value)));
-            let PlannedAlgorithm { name, spec, .. } = planned;
+            let PlannedAlgorithm { name, spec, tune, .. } = planned;
+            let settings = settings.chain(tune.iter().map(|tune| tune.to_toml().trim().replace('\n', ", ")));
             context! { name, kind => spec.kind, numerics => spec.numerics, settings => Vec::from_iter(settings).join(", ") }
         };
         context! {

@@ -1,6 +1,7 @@
 //! The report's tables.
 
-use std::collections::BTreeSet;
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, BTreeSet};
 
 use eciton_stats::{Metric, Verdict, vargha_delaney};
 use eciton_study::Snapshot;
@@ -128,6 +129,33 @@ pub fn metrics(snapshot: &Snapshot, algorithms: &[String]) -> Grid {
         body: metrics.into_iter().map(line).collect(),
         footer: Vec::new(),
     }
+}
+
+/// For each tuned algorithm and dataset, the candidates that its runs chose most often.
+pub fn choices(snapshot: &Snapshot) -> Option<Grid> {
+    const SHOWN: usize = 3;
+    let (plan, mut tallies) = (&snapshot.plan, BTreeMap::<_, BTreeMap<usize, usize>>::new());
+    for run in &snapshot.runs {
+        if let Some(choice) = run.finished.as_ref().and_then(|finished| finished.choice.as_ref()) {
+            *tallies.entry((run.cell.algorithm, run.cell.dataset)).or_default().entry(choice.chosen).or_default() += 1;
+        }
+    }
+    let line = |((algorithm, dataset), tally): ((usize, usize), BTreeMap<usize, usize>)| {
+        let (algorithm, mut tally) = (&plan.algorithms[algorithm], Vec::from_iter(tally));
+        tally.sort_by_key(|&(_, runs)| Reverse(runs));
+        let (tune, others) = (algorithm.tune.as_ref()?, tally.iter().skip(SHOWN).map(|(_, runs)| runs).sum::<usize>());
+        let shown = tally.iter().take(SHOWN).map(|&(number, runs)| format!("{} ({runs})", tune.describe(number)));
+        let chosen = Vec::from_iter(shown.chain((others > 0).then(|| format!("others ({others})")))).join("; ");
+        Some([&algorithm.name, &plan.datasets[dataset].name, &chosen].map(Entry::from).to_vec())
+    };
+    (!tallies.is_empty()).then(|| Grid {
+        name: "choices",
+        caption: "What each run chose on its own training rows, and in how many runs.".into(),
+        header: ["algorithm", "dataset", "chosen"].map(String::from).to_vec(),
+        labels: 3,
+        body: tallies.into_iter().filter_map(line).collect(),
+        footer: Vec::new(),
+    })
 }
 
 pub fn datasets(snapshot: &Snapshot) -> Grid {

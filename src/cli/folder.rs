@@ -20,7 +20,7 @@ fn kept_folder(folder: &Path, kind: &str, dataset: &str, algorithm: &str) -> Pat
 
 /// Refuses a folder in which the study's files could not be written.
 pub fn check(folder: &Path, plan: &Plan) -> Result<(), Failure> {
-    for name in ["results.csv", "summary.csv", "timings.csv", "folds.csv", "report.html"] {
+    for name in ["results.csv", "summary.csv", "timings.csv", "folds.csv", "tuning.csv", "report.html"] {
         files::check(&folder.join(name), &[])?;
     }
     let mut folders = vec![folder.join("tables")];
@@ -36,7 +36,7 @@ pub fn check(folder: &Path, plan: &Plan) -> Result<(), Failure> {
 
 /// Removes files that would pass for the results of a study that has changed, or is not yet done.
 pub fn withdraw_results(folder: &Path) {
-    for name in ["results.csv", "summary.csv", "timings.csv", "report.html"] {
+    for name in ["results.csv", "summary.csv", "timings.csv", "tuning.csv", "report.html"] {
         let _ = std::fs::remove_file(folder.join(name));
     }
     withdraw_kept(folder, &HashSet::new());
@@ -74,6 +74,13 @@ pub fn derive(folder: &Path, store: &Store, registry: &Registry) -> Result<Snaps
     write(&folder.join("summary.csv"), |out| csv_files::summary(&report.summary, out))?;
     let folds = |dataset: &str, repeat| store.folds(dataset, repeat).map_err(io::Error::other);
     write(&folder.join("folds.csv"), |out| csv_files::folds(&snapshot, folds, out))?;
+    let is_tuned = snapshot.plan.algorithms.iter().any(|algorithm| algorithm.tune.is_some());
+    if is_tuned {
+        write(&folder.join("tuning.csv"), |out| csv_files::tuning(&snapshot, out))?;
+    } else {
+        // It may be left from the study as it was before a change.
+        let _ = std::fs::remove_file(folder.join("tuning.csv"));
+    }
     withdraw_kept(folder, &write_kept(folder, store, &snapshot)?);
     let page = Report::html(Some(&report), None::<Live<()>>).map_err(Failure::other)?;
     write(&folder.join("report.html"), |out| out.write_all(page.as_bytes()))?;
@@ -91,7 +98,7 @@ pub fn derive(folder: &Path, store: &Store, registry: &Registry) -> Result<Snaps
     if finished < snapshot.runs.len() {
         text += &format!("\nThe study is unfinished: {finished} of {} runs have finished.\n", snapshot.runs.len());
     }
-    let kept = [(plan.keep.predictions, ", predictions/"), (plan.keep.models, ", models/")]
+    let kept = [(is_tuned, ", tuning.csv"), (plan.keep.predictions, ", predictions/"), (plan.keep.models, ", models/")]
         .map(|(kept, name)| if kept { name } else { "" });
     let files = format!("report.html, results.csv, summary.csv, timings.csv, folds.csv, tables/{}", kept.concat());
     console::print(&format!("{text}\nFiles in {}: {files}\n", folder.display())).or_else(|failure| match failure {

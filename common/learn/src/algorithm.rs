@@ -1,6 +1,7 @@
 //! An algorithm: a kind with checked settings.
 
 use std::any::{Any, TypeId};
+use std::collections::BTreeSet;
 use std::fmt;
 use std::sync::Arc;
 
@@ -15,6 +16,7 @@ use crate::learner::contain;
 use crate::phase::{Estimate, Phase};
 use crate::settings::{self, SettingError, Value, Values, value};
 use crate::shards::Shard;
+use crate::tuning::{Tune, Tuning};
 
 /// This setting changes where a run is computed, and never its result.
 const SHARDS: &str = "shards";
@@ -44,6 +46,8 @@ pub struct Algorithm {
     kind: Arc<AnyKind>,
     spec: Arc<AlgorithmSpec>,
     pub(crate) learner: Arc<dyn AnyLearner>,
+    /// With this, the settings above are the first candidate's.
+    tuning: Option<Arc<Tuning>>,
 }
 
 /// The settings of the preset with this name.
@@ -101,14 +105,22 @@ impl Algorithm {
         }
         let (name, numerics) = (kind.name().to_owned(), kind.version.clone());
         let spec = AlgorithmSpec { kind: name, settings: kind.changed(&understood), numerics };
-        Ok(Self { kind: kind.clone(), spec: spec.into(), learner })
+        Ok(Self { kind: kind.clone(), spec: spec.into(), learner, tuning: None })
+    }
+
+    /// Likewise, with more settings that each run chooses for itself.
+    pub fn tuned(kind: &Arc<AnyKind>, given: &[(String, Value)], tune: Tune) -> Result<Self, SettingError> {
+        Tuning::new(kind, given, tune).map(Self::of_tuning)
+    }
+
+    fn of_tuning(tuning: Tuning) -> Self {
+        let first = tuning.candidates[0].clone();
+        Self { tuning: Some(tuning.into()), ..first }
     }
 
     /// Likewise, from settings as a command line has them.
     pub fn from_text(kind: &Arc<AnyKind>, given: &[(impl AsRef<str>, impl AsRef<str>)]) -> Result<Self, SettingError> {
-        let read = |name: &str, text: &str| {
-            (name.to_owned(), kind.field(name).map_or_else(|| value::from_text(text), |field| field.takes.read(text)))
-        };
+        let read = |name: &str, text: &str| (name.to_owned(), kind.read(name, text));
         Self::new(kind, &Vec::from_iter(given.iter().map(|(name, text)| read(name.as_ref(), text.as_ref()))))
     }
 
@@ -120,6 +132,10 @@ impl Algorithm {
         &self.spec
     }
 
+    pub fn tuning(&self) -> Option<&Tuning> {
+        self.tuning.as_deref()
+    }
+
     pub fn get(&self, name: &str) -> Option<&Value> {
         self.spec.settings.get(name).or_else(|| Some(&self.kind.field(name)?.default))
     }
@@ -129,15 +145,32 @@ impl Algorithm {
         self.spec.settings.iter().map(|(name, value)| (&**name, value)).filter(|&(name, _)| name != SHARDS)
     }
 
-    /// Every setting that bears on the result.
+    /// What it adds to the key of a run, beside its kind. These words must never change.
+    pub(crate) fn key_words(&self) -> Vec<String> {
+        match self.tuning() {
+            Some(tuning) => vec![format!("tune {}", tuning.fingerprint)],
+            None => self.changes().map(|(name, value)| format!("{name}={}", value::to_text(value))).collect(),
+        }
+    }
+
+    /// Whether all candidates have the same value of a setting.
+    fn is_fixed(&self, name: &str) -> bool {
+        self.tuning().is_none_or(|tuning| tuning.candidates.iter().all(|other| other.get(name) == self.get(name)))
+    }
+
+    /// Every setting that bears on the result, but for those that are tuned.
     pub fn all_settings(&self) -> Values {
-        let names = self.kind.fields.iter().map(|field| &field.name).filter(|&name| name != SHARDS);
+        let names = self.kind.fields.iter().map(|field| &field.name);
+        let names = names.filter(|&name| name != SHARDS && self.is_fixed(name));
         names.filter_map(|name| Some((name.clone(), self.get(name)?.clone()))).collect()
     }
 
-    /// Each setting that was changed to no effect, with what it needs.
+    /// Each setting that was changed, and has an effect in no candidate, with what it needs.
     pub fn idle_settings(&self, size: &Size) -> Vec<(&str, &'static str)> {
-        self.changes().filter_map(|(name, _)| Some((name, self.learner.needs(name, size)?))).collect()
+        let candidates = self.tuning().map_or(std::slice::from_ref(self), |tuning| &tuning.candidates);
+        let changed = BTreeSet::from_iter(candidates.iter().flat_map(Self::changes).map(|(name, _)| name));
+        let needs = |name| candidates.iter().map(|each| each.learner.needs(name, size)).reduce(|a, b| b.and(a))?;
+        changed.into_iter().filter_map(|name| Some((name, needs(name)?))).collect()
     }
 
     /// Those, as notices.
@@ -152,12 +185,18 @@ impl Algorithm {
 
     /// A block for a study file.
     pub fn to_toml(&self) -> String {
-        let lines = self.spec.settings.iter().map(|(name, value)| format!("{name} = {}\n", value::to_toml(value)));
+        let (tuned, given) =
+            (self.tuning().map(|tuning| tuning.tune.to_toml()), self.tuning().map(|tuning| &tuning.given));
+        let settings = given.unwrap_or(&self.spec.settings).iter();
+        let lines = settings.map(|(name, value)| format!("{name} = {}\n", value::to_toml(value))).chain(tuned);
         format!("[[algorithm]]\nkind = \"{}\"\n{}", self.kind.name(), lines.collect::<String>())
     }
 
     /// Refuses data that the algorithm cannot take.
     pub fn estimate(&self, size: &Size) -> Result<Estimate, Invalid> {
+        if let Some(tuning) = self.tuning() {
+            return tuning.estimate(size);
+        }
         if !self.kind.takes(size.target) {
             return Err(Invalid(format!("the data has {}, which `{}` cannot learn", size.target, self.kind.name())));
         }

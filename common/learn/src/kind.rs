@@ -12,7 +12,7 @@ use crate::model::{AnyModel, Model};
 use crate::settings::{self, Field, Value, Values, value};
 
 /// The keys of an `[[algorithm]]` block that are no settings.
-const RESERVED: [&str; 3] = ["kind", "name", "preset"];
+const RESERVED: [&str; 5] = ["kind", "name", "preset", "tune", "inner_folds"];
 
 /// Which runs a correction changes: all on some datasets, or those with some training rows.
 #[derive(Clone, Copy)]
@@ -227,6 +227,11 @@ impl AnyKind {
 
     pub fn field(&self, name: &str) -> Option<&Field> {
         self.fields.iter().find(|field| field.name == name)
+    }
+
+    /// Reads a setting's value from a command line.
+    pub fn read(&self, name: &str, text: &str) -> Value {
+        self.field(name).map_or_else(|| value::from_text(text), |field| field.takes.read(text))
     }
 
     /// The metrics that its runs have beside their scores.

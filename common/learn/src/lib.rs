@@ -28,6 +28,7 @@ mod simd;
 #[cfg(test)]
 mod tests;
 mod training_set;
+mod tuning;
 
 pub use algorithm::{Algorithm, AlgorithmSpec};
 pub use bytes::{decode, encode};
@@ -42,12 +43,13 @@ pub use outcome::{Outcome, Predictions, evaluate};
 pub use phase::{Estimate, Phase};
 pub use prepared::{Advanced, PreparedRun, Step, advance_runs};
 pub use registry::Registry;
-pub use run::{Keep, NUMERICS, Run, TestRows};
+pub use run::{InnerFold, Keep, NUMERICS, Run, TestRows};
 pub use runner::{Progress, Runner, run_locally};
 pub use settings::SettingError;
 pub use shards::{Check, Shard, ShardHost, Shards};
 pub use simd::SimdLevel;
 pub use training_set::TrainingSet;
+pub use tuning::{Choice, Tune, Tuning};
 
 /// Rises whenever a stored state of one of Eciton's kinds can no longer be read. Runs with such a checkpoint start again.
 pub const STATE_LAYOUT: u32 = 1;

@@ -12,6 +12,7 @@ use crate::bytes::{decode, encode};
 use crate::model_file::ModelFile;
 use crate::registry::Registry;
 use crate::run::{Run, TestRows};
+use crate::tuning::Choice;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Outcome {
@@ -24,6 +25,9 @@ pub struct Outcome {
     /// [`Predictions`] and the [`ModelFile`] as JSON, if the run keeps them.
     pub predictions: Option<String>,
     pub model: Option<String>,
+    /// Of a tuned run. It is added by whoever has made the choice, which a worker never does.
+    #[serde(skip)]
+    pub choice: Option<Choice>,
 }
 
 /// A run's predictions for its test rows.
@@ -112,7 +116,15 @@ impl Outcome {
         if run.algorithm.kind().about.counts_iterations {
             self.metrics.push((Metric::ITERATIONS, self.trace.len() as f64));
         }
+        if run.inner.is_some() {
+            // Only its scores are ever read.
+            self = Self { metrics: self.metrics, ..Self::default() };
+        }
         self.check_numbers().map(|()| self)
+    }
+
+    pub fn metric(&self, metric: &Metric) -> Option<f64> {
+        self.metrics.iter().find(|(name, _)| name == metric).map(|&(_, value)| value)
     }
 
     fn check_numbers(&self) -> Result<(), Invalid> {
@@ -135,7 +147,8 @@ impl Outcome {
         ensure(outcome.metrics.iter().all(|(metric, _)| is_known(metric)), "a metric is not one of this kind's")?;
         let predictions = outcome.predictions.as_deref().map(serde_json::from_str::<Predictions>);
         ensure(predictions.is_none_or(|read| read.is_ok_and(|read| read.is_sound())), "the predictions are damaged")?;
-        ensure(run.test_rows == TestRows::None || !outcome.metrics.is_empty(), "the scores are missing")?;
+        let has_no_test = run.test_rows == TestRows::None && run.inner.is_none();
+        ensure(has_no_test || !outcome.metrics.is_empty(), "the scores are missing")?;
         ensure(outcome.first_search <= outcome.trace.len(), "the first search is longer than the trace")?;
         ensure(outcome.model.is_some() == run.keep.models, "the model is missing")?;
         outcome.read_model(run)?;

@@ -1,12 +1,13 @@
 //! One run: an algorithm, a dataset and the rows to test on.
 
-use eciton_colony::{Invalid, Purpose, Seed};
+use std::sync::Arc;
+
+use eciton_colony::{Invalid, Purpose, Seed, ensure};
 use eciton_data::{Dataset, folds, hash};
 use serde::{Deserialize, Serialize};
 
 use crate::algorithm::{Algorithm, AlgorithmSpec, is_first_version};
 use crate::registry::Registry;
-use crate::settings::value;
 
 /// The version of what the results of all kinds depend on: folds, random streams and metrics. Each kind has a version
 /// of its own beside it. Results of two versions are never mixed.
@@ -47,6 +48,13 @@ impl TestRows {
     }
 }
 
+/// One of the folds that a tuned run cuts its training rows into.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct InnerFold {
+    pub fold: u32,
+    pub folds: u32,
+}
+
 /// What a run keeps besides its metrics and its trace.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Keep {
@@ -74,8 +82,12 @@ pub struct Run<A = Algorithm> {
     pub repeat: u32,
     #[serde(rename = "split")]
     pub test_rows: TestRows,
-    /// A tuning run drops those test rows, and tests on a third of its training rows, drawn anew each repeat.
-    pub tuning: bool,
+    /// A run of a race drops those test rows, and tests on a third of its training rows, drawn anew each repeat.
+    #[serde(rename = "tuning")]
+    pub in_race: bool,
+    /// An inner run has only the training rows that all this leaves, and tests on one fold of them.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub inner: Option<InnerFold>,
     /// Whether the three roots of the Gene Ontology count in scores.
     pub go_roots: bool,
     /// The kind's [mark](crate::Kind::key_mark), if it applies to this run. It changes only the key.
@@ -88,7 +100,18 @@ impl Run {
     /// The run that trains a model on all rows of the data with this fingerprint.
     pub fn training(data: String, algorithm: Algorithm, seed: u64) -> Self {
         let (test_rows, keep) = (TestRows::None, Keep { predictions: false, models: true });
-        Self { data, algorithm, seed, repeat: 0, test_rows, tuning: false, go_roots: false, key_mark: None, keep }
+        Self {
+            data,
+            algorithm,
+            seed,
+            repeat: 0,
+            test_rows,
+            in_race: false,
+            inner: None,
+            go_roots: false,
+            key_mark: None,
+            keep,
+        }
     }
 
     pub fn to_json(&self) -> String {
@@ -97,16 +120,16 @@ impl Run {
 
     /// Fails if this program lacks the run's kind or a setting of it, or has another version of that kind.
     pub fn from_json(json: &str, registry: &Registry) -> Result<Self, Invalid> {
-        let Run::<AlgorithmSpec> { data, algorithm, seed, repeat, test_rows, tuning, go_roots, key_mark, keep } =
+        let Run::<AlgorithmSpec> { data, algorithm, seed, repeat, test_rows, in_race, inner, go_roots, key_mark, keep } =
             serde_json::from_str(json).map_err(|error| Invalid(format!("this program cannot read a run: {error}")))?;
         let algorithm = registry.resolve(&algorithm)?;
-        Ok(Self { data, algorithm, seed, repeat, test_rows, tuning, go_roots, key_mark, keep })
+        Ok(Self { data, algorithm, seed, repeat, test_rows, in_race, inner, go_roots, key_mark, keep })
     }
 
     /// A hash of all that the result depends on, and of nothing else. Stored results are found by it, so these words
     /// must never change; a new part is added only to the runs that have it.
     pub fn key(&self) -> String {
-        let Self { data, algorithm, seed, repeat, test_rows, tuning, go_roots, key_mark, keep: _ } = self;
+        let Self { data, algorithm, seed, repeat, test_rows, in_race, inner, go_roots, key_mark, keep: _ } = self;
         let AlgorithmSpec { kind, numerics, .. } = algorithm.spec();
         let mut words = vec![format!("{NUMERICS} {data} {seed} {repeat} {kind}")];
         words.extend((!is_first_version(numerics)).then(|| format!("numerics {numerics}")));
@@ -115,27 +138,47 @@ impl Run {
             TestRows::HeldOut => "held-out".into(),
             TestRows::None => "all".into(),
         });
-        words.extend(algorithm.changes().map(|(name, value)| format!("{name}={}", value::to_text(value))));
-        let flags = [tuning.then_some("tuning"), go_roots.then_some("go-roots"), *key_mark];
+        words.extend(inner.map(|InnerFold { fold, folds }| format!("inner {fold} {folds}")));
+        words.extend(algorithm.key_words());
+        let flags = [in_race.then_some("tuning"), go_roots.then_some("go-roots"), *key_mark];
         words.extend(flags.into_iter().flatten().map(String::from));
         hash(words.join(" ").as_bytes())[..32].to_owned()
     }
 
     /// The root of the run's streams. It is the same for every algorithm, so that they are compared in pairs.
     pub(crate) fn streams(&self) -> Seed {
+        self.inner.map_or(self.outer_streams(), |inner| self.inner_streams().child(Purpose::Fold, inner.fold))
+    }
+
+    fn outer_streams(&self) -> Seed {
         Seed::new(self.seed).child(Purpose::Repeat, self.repeat).child(Purpose::Fold, self.test_rows.fold())
     }
 
-    /// The training rows and the test rows.
-    pub fn rows(&self, dataset: &Dataset) -> (Vec<u32>, Vec<u32>) {
+    fn inner_streams(&self) -> Seed {
+        self.outer_streams().child(Purpose::Tuning, 1)
+    }
+
+    /// The dataset that the run knows, with its training rows and its test rows. An inner run gets a copy without the
+    /// outer test rows, so that not even their classes can bear on its score.
+    pub(crate) fn split(&self, dataset: Arc<Dataset>) -> Result<(Arc<Dataset>, [Vec<u32>; 2]), Invalid> {
+        let (train, test) = self.outer_rows(&dataset);
+        let Some(InnerFold { fold, folds }) = self.inner else { return Ok((dataset, [train, test])) };
+        let known = dataset.training(&train);
+        let fold_of = folds::assign(&known, folds.max(1), self.inner_streams().child(Purpose::Folds, 0));
+        let (train, test): (Vec<u32>, _) = (0..known.rows() as u32).partition(|&row| fold_of[row as usize] != fold);
+        ensure(!test.is_empty(), &format!("there are too few training rows, or groups, for {folds} inner folds"))?;
+        Ok((known.into(), [train, test]))
+    }
+
+    fn outer_rows(&self, dataset: &Dataset) -> (Vec<u32>, Vec<u32>) {
         let folds = self.test_rows.folds(dataset, self.seed);
         let (train, test): (Vec<u32>, _) =
             (0..dataset.rows() as u32).partition(|&row| folds[row as usize] != Some(self.test_rows.fold()));
-        if !self.tuning {
+        if !self.in_race {
             return (train, test);
         }
         let (kept, held) =
-            folds::hold_out(&dataset.training(&train), 1.0 / 3.0, self.streams().child(Purpose::Tuning, 0));
+            folds::hold_out(&dataset.training(&train), 1.0 / 3.0, self.outer_streams().child(Purpose::Tuning, 0));
         let original = |rows: Vec<u32>| rows.into_iter().map(|row| train[row as usize]).collect();
         (original(kept), original(held))
     }

@@ -6,7 +6,7 @@ use std::fmt;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use eciton_colony::Invalid;
-use eciton_data::Dataset;
+use eciton_data::{Dataset, Target};
 use rayon::prelude::*;
 
 use crate::cancel::{Cancel, Cancelled};
@@ -14,6 +14,7 @@ use crate::learner::contain;
 use crate::outcome::Outcome;
 use crate::prepared::{PreparedRun, Step, advance_runs};
 use crate::run::Run;
+use crate::tuning::Choice;
 
 /// The limit on threads.
 const THREADS: usize = 4096;
@@ -96,9 +97,10 @@ fn batches(runs: &[(Run, Arc<Dataset>)], threads: usize) -> Vec<Batch> {
 
 struct Session<'a> {
     runner: &'a Runner,
-    runs: &'a [(Run, Arc<Dataset>)],
+    /// Without one, the calling thread does all the work.
+    pool: Option<rayon::ThreadPool>,
     threads: usize,
-    /// Of all batches.
+    /// Estimated, of all runs and their inner runs.
     seconds: f64,
     progress: Mutex<Progress>,
 }
@@ -114,10 +116,10 @@ impl Session<'_> {
     }
 
     /// The outcomes of a batch's runs with their places, but for those that were cancelled.
-    fn compute(&self, batch: &Batch) -> Vec<(usize, Result<Outcome, Invalid>)> {
+    fn compute_batch(&self, runs: &[(Run, Arc<Dataset>)], batch: &Batch) -> Vec<(usize, Result<Outcome, Invalid>)> {
         let (mut ended, mut prepared, mut reported) = (Vec::new(), Vec::new(), 0.0f64);
         for &place in batch.runs.iter().take_while(|_| !self.runner.cancel.is_cancelled()) {
-            let (run, dataset) = self.runs[place].clone();
+            let (run, dataset) = runs[place].clone();
             match contain(|| PreparedRun::new(run, dataset, None)) {
                 Ok(run) => prepared.push((place, run)),
                 Err(_) if self.runner.cancel.is_cancelled() => {}
@@ -129,10 +131,10 @@ impl Session<'_> {
             reported = reported.max(share);
             !self.runner.cancel.is_cancelled()
         };
-        let runs = Vec::from_iter(prepared.iter().map(|(_, run)| (run, None)));
-        let steps = match contain(|| Ok(advance_runs(&runs, self.threads, &mut proceed))) {
+        let fresh = Vec::from_iter(prepared.iter().map(|(_, run)| (run, None)));
+        let steps = match contain(|| Ok(advance_runs(&fresh, self.threads, &mut proceed))) {
             Ok(advanced) => advanced.into_iter().map(|advanced| advanced.step).collect(),
-            Err(crash) => Vec::from_iter(runs.iter().map(|_| Err(crash.clone()))),
+            Err(crash) => Vec::from_iter(fresh.iter().map(|_| Err(crash.clone()))),
         };
         for ((place, _), step) in prepared.iter().zip(steps) {
             match step {
@@ -143,9 +145,25 @@ impl Session<'_> {
             }
         }
         if ended.len() == batch.runs.len() {
-            self.report(ended.len(), (1.0 - reported) * batch.seconds);
+            let outer = batch.runs.iter().filter(|&&place| runs[place].0.inner.is_none());
+            self.report(outer.count(), (1.0 - reported) * batch.seconds);
         }
         ended
+    }
+
+    /// The outcomes, in order, of runs that have nothing left to choose.
+    fn compute(&self, runs: &[(Run, Arc<Dataset>)]) -> Result<Vec<Result<Outcome, Invalid>>, Cancelled> {
+        let (batches, compute) = (batches(runs, self.threads), |batch| self.compute_batch(runs, batch));
+        let mut ended: Vec<_> = match &self.pool {
+            None => self.runner.cancel.watch(|| batches.iter().flat_map(compute).collect()),
+            // A bridge hands the batches out in their order, which `par_iter` would not.
+            Some(pool) => pool.install(|| batches.iter().par_bridge().flat_map_iter(compute).collect()),
+        };
+        if ended.len() < runs.len() {
+            return Err(Cancelled);
+        }
+        ended.sort_by_key(|&(place, _)| place);
+        Ok(ended.into_iter().map(|(_, outcome)| outcome).collect())
     }
 }
 
@@ -157,6 +175,21 @@ fn pool(threads: usize, cancel: &Cancel) -> Option<rayon::ThreadPool> {
     rayon::ThreadPoolBuilder::new().num_threads(threads).spawn_handler(spawn).build().ok()
 }
 
+/// A run as it is to be computed. A tuned one takes the outcomes of its inner runs from the front of `inner`.
+fn settle(
+    run: &Run,
+    target: Target,
+    inner: &mut impl Iterator<Item = Result<Outcome, Invalid>>,
+) -> Result<(Run, Option<Choice>), Invalid> {
+    let Some(tuning) = run.algorithm.tuning() else { return Ok((run.clone(), None)) };
+    let (own, metric) = (Vec::from_iter(inner.take(tuning.tune.inner_runs())), tuning.tune.metric(target));
+    let score = |(place, outcome): (usize, Result<Outcome, Invalid>)| {
+        outcome.map(|outcome| outcome.metric(&metric)).map_err(|cause| Invalid(tuning.failure(place, &cause.0)))
+    };
+    let scores: Vec<_> = own.into_iter().enumerate().map(score).collect::<Result<_, _>>()?;
+    run.choose(&scores, target).map(|(run, choice)| (run, Some(choice)))
+}
+
 /// Computes runs, each on its dataset, and returns their outcomes in order.
 pub fn run_locally(runner: &Runner, runs: &[(Run, Arc<Dataset>)]) -> Result<Vec<Result<Outcome, Invalid>>, Cancelled> {
     let threads = match runner.threads {
@@ -166,20 +199,24 @@ pub fn run_locally(runner: &Runner, runs: &[(Run, Arc<Dataset>)]) -> Result<Vec<
     // If the system has no threads to give, the calling one does all the work.
     let pool = (threads > 1).then(|| pool(threads, &runner.cancel)).flatten();
     let threads = if pool.is_some() { threads } else { 1 };
-    let batches = batches(runs, threads);
-    let (seconds, progress) =
-        (batches.iter().map(|batch| batch.seconds).sum(), Progress { ended: 0, runs: runs.len(), share: 0.0 });
-    let session = Session { runner, runs, threads, seconds, progress: progress.into() };
-    let mut ended: Vec<_> = match pool {
-        None => runner.cancel.watch(|| batches.iter().flat_map(|batch| session.compute(batch)).collect()),
-        // A bridge hands the batches out in their order, which `par_iter` would not.
-        Some(pool) => {
-            pool.install(|| batches.iter().par_bridge().flat_map_iter(|batch| session.compute(batch)).collect())
-        }
-    };
-    if ended.len() < runs.len() {
-        return Err(Cancelled);
+    let inner = runs.iter().flat_map(|(run, dataset)| run.inner_runs().map(move |inner| (inner, dataset.clone())));
+    let inner = Vec::from_iter(inner);
+    let estimates = runs.iter().chain(&inner).flat_map(|(run, dataset)| run.algorithm.estimate(&dataset.size()));
+    let seconds = estimates.map(|estimate| estimate.seconds).sum::<f64>() + 1e-9;
+    let progress = Progress { ended: 0, runs: runs.len(), share: 0.0 }.into();
+    let session = Session { runner, pool, threads, seconds, progress };
+
+    let (mut inner, mut settled, mut choices) = (session.compute(&inner)?.into_iter(), Vec::new(), Vec::new());
+    for (run, dataset) in runs {
+        choices.push(settle(run, dataset.schema.target(), &mut inner).map(|(run, choice)| {
+            settled.push((run, dataset.clone()));
+            choice
+        }));
     }
-    ended.sort_by_key(|&(place, _)| place);
-    Ok(ended.into_iter().map(|(_, outcome)| outcome).collect())
+    if settled.len() < runs.len() {
+        session.report(runs.len() - settled.len(), 0.0);
+    }
+    let mut outcomes = session.compute(&settled)?.into_iter();
+    let mut next = || outcomes.next().expect("each settled run has an outcome");
+    Ok(choices.into_iter().map(|choice| choice.and_then(|choice| Ok(Outcome { choice, ..next()? }))).collect())
 }

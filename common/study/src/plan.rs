@@ -4,11 +4,11 @@ use std::collections::BTreeSet;
 
 use eciton_data::Size;
 use eciton_learn::settings::Values;
-use eciton_learn::{Algorithm, AlgorithmSpec, Keep, Registry, TestRows};
+use eciton_learn::{Algorithm, AlgorithmSpec, Keep, Registry, TestRows, Tune};
 use eciton_stats::Metric;
 use serde::{Deserialize, Serialize};
 
-/// The limit on a study's runs.
+/// The limit on a study's runs, inner ones included.
 pub(crate) const RUNS: usize = 1_000_000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -41,6 +41,9 @@ pub struct PlannedAlgorithm {
     pub spec: AlgorithmSpec,
     /// The first release stored none. See [`Plan::add_details`].
     pub details: Option<Details>,
+    /// With this, `spec` is the first candidate.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub tune: Option<Tune>,
 }
 
 impl PlannedAlgorithm {
@@ -116,6 +119,10 @@ impl Plan {
     pub fn test_rows(&self, dataset: usize, repeat: u32, fold: u32) -> TestRows {
         let shuffle = if self.protocol.reshuffle { repeat } else { 0 };
         self.datasets[dataset].folds.map_or(TestRows::HeldOut, |folds| TestRows::Fold { fold, folds, shuffle })
+    }
+
+    pub fn inner_runs(&self) -> usize {
+        self.cells().filter_map(|cell| self.algorithms[cell.algorithm].tune.as_ref()).map(Tune::inner_runs).sum()
     }
 
     /// The name of what the summary holds.

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use eciton_colony::TracePoint;
+use eciton_learn::{Choice, Outcome};
 use eciton_stats::Metric;
 
 use crate::plan::{Cell, Plan};
@@ -14,13 +15,15 @@ pub struct Finished {
     /// Leases of each grain: runs, ants, shard.
     pub leases: [u32; 3],
     pub worker: String,
+    pub choice: Option<Choice>,
 }
 
 impl Finished {
     /// For a run that no coordinator has timed. Its metrics are put in order of name, as a store gives them.
-    pub fn untimed(mut metrics: Vec<(Metric, f64)>) -> Self {
+    pub fn untimed(outcome: &Outcome) -> Self {
+        let mut metrics = outcome.metrics.clone();
         metrics.sort_by(|a, b| a.0.name().cmp(b.0.name()));
-        Self { metrics, cpu_seconds: 0.0, leases: [0; 3], worker: String::new() }
+        Self { metrics, cpu_seconds: 0.0, leases: [0; 3], worker: String::new(), choice: outcome.choice.clone() }
     }
 
     pub fn metric(&self, metric: &Metric) -> Option<f64> {

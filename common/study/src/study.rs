@@ -26,6 +26,7 @@ impl<'a> Study<'a> {
             name: entry.name.clone(),
             spec: entry.algorithm.spec().clone(),
             details: Some(Details::of(&entry.algorithm)),
+            tune: entry.algorithm.tuning().map(|tuning| tuning.tune.clone()),
         });
         let plan = Plan {
             name: file.name.clone(),
@@ -75,7 +76,7 @@ impl<'a> Study<'a> {
         let (metric, folds) = (self.metric(size.target).map_err(refuse)?, self.folds(dataset).map_err(refuse)?);
         let all_folds = self.plan.datasets.iter().map(|other| other.folds).chain([folds]);
         let all_folds: usize = all_folds.map(|folds| folds.unwrap_or(1) as usize).sum();
-        if all_folds * file.algorithms.len() * file.protocol.repeats as usize > RUNS {
+        if all_folds.saturating_mul(file.runs_a_fold()) > RUNS {
             return Err(refuse(format!("takes the study past {RUNS} runs, the limit")));
         }
         let (fixed, hash) = (folds.is_none() && partition.valid_from.is_some(), dataset.fingerprint());
@@ -143,13 +144,15 @@ impl<'a> Study<'a> {
         let (plan, dataset, algorithm) =
             (&self.plan, &self.plan.datasets[cell.dataset], self.algorithm(cell.algorithm));
         let is_marked = |word: &&str| self.key_marks[cell.dataset][word].has(plan, cell.repeat, cell.fold);
+        let is_random = algorithm.kind().about.is_random || algorithm.tuning().is_some();
         Run {
             data: dataset.hash.clone(),
             algorithm: algorithm.clone(),
             seed: plan.seed,
-            repeat: if dataset.fixed && !algorithm.kind().about.is_random { 0 } else { cell.repeat },
+            repeat: if dataset.fixed && !is_random { 0 } else { cell.repeat },
             test_rows: plan.test_rows(cell.dataset, cell.repeat, cell.fold),
-            tuning: false,
+            in_race: false,
+            inner: None,
             go_roots: plan.protocol.go_roots,
             key_mark: algorithm.kind().about.key_mark.map(|(word, _)| word).filter(is_marked),
             // The report shows the model of each first run.
@@ -158,8 +161,8 @@ impl<'a> Study<'a> {
     }
 
     /// The run that tries a cell's algorithm in a race, where each repeat is one block.
-    pub fn tuning_run(&self, cell: Cell) -> Run {
+    pub fn race_run(&self, cell: Cell) -> Run {
         let first = self.run(Cell { repeat: 0, fold: 0, ..cell });
-        Run { repeat: cell.repeat, tuning: true, keep: Keep::default(), ..first }
+        Run { repeat: cell.repeat, in_race: true, keep: Keep::default(), ..first }
     }
 }

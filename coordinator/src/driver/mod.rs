@@ -1,12 +1,14 @@
 //! The owner of the runs. It feeds events to the scheduler, and carries out its actions. Like the scheduler it is told
 //! the time, so that a simulation can stand in for `event_loop`.
 
+mod admission;
 mod answers;
 mod event_loop;
 mod runs;
 mod sharded;
 #[cfg(test)]
 mod simulation;
+mod tuning;
 
 use std::collections::{BTreeMap, HashMap};
 

@@ -1,15 +1,15 @@
-//! A run's life in the driver: admitted, paused and checkpointed, and at last finished or failed.
+//! A run's life in the driver: started, paused and checkpointed, and at last finished or failed.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 
-use eciton_colony::Invalid;
+use eciton_data::Size;
 use eciton_learn::{Outcome, Phase, Run};
 use eciton_proto::{Failure, RunState};
 
+use super::tuning::{Tuned, Waiter};
 use super::{Driver, one_line};
-use crate::RunRequest;
 use crate::scheduler::{DataId, RunId, RunInfo};
-use crate::store::{Cost, StoreError, Write};
+use crate::store::{Cost, Write};
 
 /// A run is checkpointed once its leases have taken this long. Its own CPU time would not do: a run that shares its
 /// leases, or waits on a slow link, gathers little of that, and a coordinator that is often killed would keep nothing.
@@ -19,11 +19,14 @@ const THREADS_IN_FULL: f64 = 32.0;
 const FAILURES_SHOWN: usize = 100;
 
 pub(super) struct Entry {
+    /// A tuned run is replaced by its choice, and keeps its key.
     pub run: Run,
-    key: String,
-    label: String,
-    /// The cells of the study that this run answers for.
-    cells: u64,
+    pub key: String,
+    pub label: String,
+    /// The cells of the study that this run answers for. An inner run has none, and has waiters.
+    pub cells: u64,
+    pub waiters: Vec<Waiter>,
+    pub tuned: Option<Box<Tuned>>,
     pub data: DataId,
     algorithm: usize,
     /// The part of its first estimate that is not yet done.
@@ -39,73 +42,55 @@ pub(super) struct Entry {
 }
 
 impl Entry {
+    pub fn new(
+        run: Run,
+        key: String,
+        label: String,
+        info: &RunInfo,
+        algorithm: usize,
+        checkpoint: Option<(Vec<u8>, Cost)>,
+    ) -> Self {
+        let (state, cost) = checkpoint.unzip();
+        Self {
+            cells: run.inner.is_none().into(),
+            run,
+            key,
+            label,
+            waiters: Vec::new(),
+            tuned: None,
+            data: info.data,
+            algorithm,
+            left: info.seconds,
+            state,
+            phase: None,
+            parts: BTreeMap::new(),
+            cost: cost.unwrap_or_default(),
+            unsaved_seconds: 0.0,
+            error: None,
+        }
+    }
+
     pub fn to_wire(&self) -> RunState {
         RunState { run: self.run.to_json(), state: self.state.clone() }
     }
 }
 
 impl Driver {
-    pub(super) fn admit(&mut self, requests: Vec<RunRequest>) -> Result<(), StoreError> {
-        let (stored, mut checkpoints) = (self.store.kept()?, self.store.checkpoints()?);
-        let mut admitted: HashMap<String, RunId> = HashMap::new();
-        for RunRequest { mut run, data, label } in requests {
-            let key = run.key();
-            self.status.runs += 1;
-            if let Some(entry) = admitted.get(&key).and_then(|&id| self.runs[id].as_mut()) {
-                (entry.cells, entry.run.keep) = (entry.cells + 1, entry.run.keep.with(run.keep));
-                continue;
-            }
-            match stored.get(&key) {
-                Some(kept) if kept.covers(run.keep) => {
-                    self.status.finished += 1;
-                    continue;
-                }
-                kept => run.keep = run.keep.with(kept.copied().unwrap_or_default()),
-            }
-            self.handle.blobs().entry(run.data.clone()).or_insert(data.bytes);
-            let estimate = run.algorithm.estimate(&data.size);
-            let (seconds, batch) = estimate.as_ref().map_or((0.0, 1), |estimate| (estimate.seconds, estimate.batch));
-            let info = RunInfo {
-                data: self.hashes.insert_full(run.data.clone()).0,
-                learner: self.learners.insert_full(run.algorithm.learner_type()).0,
-                batch,
-                seconds,
-            };
-            let (id, algorithm) = (self.scheduler.add(info), self.algorithms.insert_full(run.algorithm.to_toml()).0);
+    /// Makes a run ready, from its checkpoint if it has one.
+    pub(super) fn start(&mut self, id: RunId, size: &Size) {
+        let Some(entry) = &mut self.runs[id] else { return };
+        match entry.state.as_ref().map(|state| entry.run.algorithm.phase(state)) {
+            Some(Ok(phase)) => entry.phase = phase,
             // A checkpoint only saves time, so one that cannot be read is dropped.
-            let resumed = checkpoints
-                .remove(&key)
-                .and_then(|(state, cost)| Some((run.algorithm.phase(&state).ok()?, state, cost)));
-            let (phase, state, cost) =
-                resumed.map_or((None, None, Cost::default()), |(phase, state, cost)| (phase, Some(state), cost));
-            let left = phase.map_or(seconds, |phase| phase.remaining.min(seconds));
-            self.forecast.expect(algorithm, left);
-            admitted.insert(key.clone(), id);
-            let (is_sharded, parts) = (run.algorithm.shards() > 0, BTreeMap::new());
-            let entry = Entry {
-                run,
-                key,
-                label,
-                cells: 1,
-                data: info.data,
-                algorithm,
-                left,
-                state,
-                phase,
-                parts,
-                cost,
-                unsaved_seconds: 0.0,
-                error: None,
-            };
-            self.runs.push(Some(entry.into()));
-            self.open += 1;
-            match estimate {
-                Err(Invalid(cause)) => self.fail(id, cause),
-                Ok(_) if is_sharded => self.sharded.enqueue(id, &data.size),
-                Ok(_) => self.scheduler.resume(id, phase),
-            }
+            _ => (entry.state, entry.cost) = (None, Cost::default()),
         }
-        Ok(())
+        let left = entry.phase.map_or(entry.left, |phase| phase.remaining.min(entry.left));
+        self.forecast.expect(entry.algorithm, left - std::mem::replace(&mut entry.left, left));
+        if entry.run.algorithm.shards() > 0 {
+            self.sharded.enqueue(id, size);
+        } else {
+            self.scheduler.resume(id, entry.phase);
+        }
     }
 
     /// Charges a run for its share of some time.
@@ -149,8 +134,13 @@ impl Driver {
         Some(entry)
     }
 
-    pub(super) fn complete(&mut self, id: RunId, outcome: Outcome) {
-        let Some(entry) = self.close(id) else { return };
+    pub(super) fn complete(&mut self, id: RunId, mut outcome: Outcome) {
+        let Some(mut entry) = self.close(id) else { return };
+        self.inner_run_finished(&entry.waiters, &outcome, entry.cost.cpu_seconds);
+        if let Some(tuned) = entry.tuned.take() {
+            entry.cost.cpu_seconds += tuned.cpu_seconds;
+            outcome.choice = tuned.choice;
+        }
         self.forecast.record(entry.algorithm, entry.left, 0.0);
         self.status.finished += entry.cells;
         self.writer.write(Write::Finished {
@@ -164,11 +154,13 @@ impl Driver {
     pub(super) fn fail(&mut self, id: RunId, cause: String) {
         let Some(entry) = self.close(id) else { return };
         let cause = one_line(&cause);
-        tracing::warn!(run = entry.label, cause, "run failed");
         self.forecast.expect(entry.algorithm, -entry.left);
-        self.status.failed += entry.cells;
-        if self.status.failures.len() < FAILURES_SHOWN {
-            self.status.failures.push(Failure { run: entry.label, cause: cause.clone() });
+        self.inner_run_failed(&entry.waiters, &cause);
+        if entry.cells > 0 {
+            tracing::warn!(run = entry.label, cause, "run failed");
+            self.status.failed += entry.cells;
+            let has_room = self.status.failures.len() < FAILURES_SHOWN;
+            self.status.failures.extend(has_room.then(|| Failure { run: entry.label.clone(), cause: cause.clone() }));
         }
         self.writer.write(Write::Failed { key: entry.key, cause });
     }

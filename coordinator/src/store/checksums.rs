@@ -11,11 +11,16 @@ use super::read::all;
 /// The key under which the plan's tables are summed. Every other is a run's.
 pub(super) const PLAN: &str = "plan";
 const PLAN_TABLES: [&str; 3] = ["study", "cells", "folds"];
-const RUN_TABLES: [&str; 8] =
-    ["runs", "metrics", "traces", "first_searches", "predictions", "models", "continuations", "checkpoints"];
 
-pub(super) fn create_triggers(connection: &Connection) -> rusqlite::Result<()> {
-    for table in PLAN_TABLES.into_iter().chain(RUN_TABLES) {
+/// Each table that is summed, with the format that first sums it.
+fn tables() -> impl Iterator<Item = (&'static str, u32)> {
+    let runs = ["runs", "metrics", "traces", "first_searches", "predictions", "models", "continuations", "checkpoints"];
+    PLAN_TABLES.into_iter().chain(runs).map(|table| (table, 2)).chain([("choices", 3), ("programs", 3)])
+}
+
+/// For the tables that are new in this format.
+pub(super) fn create_triggers(connection: &Connection, format: u32) -> rusqlite::Result<()> {
+    for (table, _) in tables().filter(|&(_, since)| since == format) {
         for (event, keys) in [("INSERT", "new.key"), ("UPDATE", "old.key, new.key"), ("DELETE", "old.key")] {
             let keys = if PLAN_TABLES.contains(&table) { &format!("'{PLAN}'") } else { keys };
             connection.execute_batch(&format!(
@@ -28,10 +33,10 @@ pub(super) fn create_triggers(connection: &Connection) -> rusqlite::Result<()> {
 
 /// For each key, the sum of its rows' CRC-32, which does not depend on the rows' order.
 fn compute(connection: &Connection, keys: &[&str]) -> rusqlite::Result<Vec<i64>> {
-    let mut sums = vec![0; keys.len()];
-    let plan_tables = PLAN_TABLES.map(|table| (table, "? NOT NULL", true));
-    for (table, filter, is_of_plan) in plan_tables.into_iter().chain(RUN_TABLES.map(|table| (table, "key = ?", false)))
-    {
+    let (mut sums, format) = (vec![0; keys.len()], format(connection)?);
+    for (table, _) in tables().filter(|&(_, since)| since <= format) {
+        let is_of_plan = PLAN_TABLES.contains(&table);
+        let filter = if is_of_plan { "? NOT NULL" } else { "key = ?" };
         // Most studies leave several tables empty.
         if !connection.prepare_cached(&format!("SELECT 1 FROM {table}"))?.exists([])? {
             continue;

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashMap};
 
 use eciton_colony::{TracePoint, guess_first_search};
-use eciton_learn::{Keep, Registry, Run, STATE_LAYOUT};
+use eciton_learn::{Choice, Keep, Registry, Run, STATE_LAYOUT};
 use eciton_stats::Metric;
 use eciton_study::{Cell, Finished, Plan, Recorded, Snapshot};
 use rusqlite::types::Type;
@@ -44,6 +44,11 @@ pub(super) fn all<T, C: FromIterator<T>>(
 fn metrics(connection: &Connection, key: &str) -> rusqlite::Result<Vec<(Metric, f64)>> {
     let mut query = connection.prepare_cached("SELECT metric, value FROM metrics WHERE key = ? ORDER BY metric")?;
     query.query_map([key], |row| Ok((Metric::named(row.get_ref(0)?.as_str()?), row.get(1)?)))?.collect()
+}
+
+fn choice(connection: &Connection, key: &str) -> rusqlite::Result<Option<Choice>> {
+    let mut query = connection.prepare_cached("SELECT chosen, scores FROM choices WHERE key = ?")?;
+    query.query_row([key], |row| Ok(Choice { chosen: row.get(0)?, scores: json(row, 1)? })).optional()
 }
 
 pub(super) fn kept(connection: &Connection, what: Kept, key: &str) -> rusqlite::Result<Option<String>> {
@@ -91,6 +96,21 @@ impl Store {
     /// Empty if the run has not finished.
     pub fn metrics(&self, key: &str) -> Result<Vec<(Metric, f64)>, StoreError> {
         self.with(|connection| metrics(connection, key))
+    }
+
+    /// Of each of these finished runs: one metric, if it has that, and its CPU seconds.
+    pub(crate) fn scores(&self, keys: &[&str], metric: &Metric) -> Result<Vec<(Option<f64>, f64)>, StoreError> {
+        let sql =
+            "SELECT (SELECT value FROM metrics WHERE key = ?1 AND metric = ?2), cpu_seconds FROM runs WHERE key = ?1";
+        self.with(|connection| {
+            let mut query = connection.prepare_cached(sql)?;
+            keys.iter().map(|key| query.query_row([key, metric.name()], |row| Ok((row.get(0)?, row.get(1)?)))).collect()
+        })
+    }
+
+    /// Of a tuned run that has finished.
+    pub fn choice(&self, key: &str) -> Result<Option<Choice>, StoreError> {
+        self.with(|connection| choice(connection, key))
     }
 
     pub fn get(&self, what: Kept, key: &str) -> Result<Option<String>, StoreError> {
@@ -160,7 +180,8 @@ fn recorded(connection: &Connection, plan: &Plan) -> rusqlite::Result<Vec<Record
             (cells.next().ok_or(rusqlite::Error::QueryReturnedMoreThanOneRow)?, row.get(0)?);
         let finished = |cpu_seconds| -> rusqlite::Result<Finished> {
             let leases = [row.get(3)?, row.get(4)?, row.get(5)?];
-            Ok(Finished { metrics: metrics(connection, &key)?, cpu_seconds, leases, worker: row.get(6)? })
+            let choice = if plan.algorithms[cell.algorithm].tune.is_some() { choice(connection, &key)? } else { None };
+            Ok(Finished { metrics: metrics(connection, &key)?, cpu_seconds, leases, worker: row.get(6)?, choice })
         };
         Ok(Recorded {
             cell,

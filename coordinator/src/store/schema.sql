@@ -1,4 +1,4 @@
--- Format version 1 of study.db, which `PRAGMA user_version` names. Version 2 adds schema-2.sql.
+-- Format version 1 of study.db, which `PRAGMA user_version` names. Each later one adds a file beside this.
 
 -- `numerics`, and `plan`: the study as last started, in JSON.
 CREATE TABLE study (name TEXT PRIMARY KEY, value TEXT NOT NULL);

@@ -3,7 +3,7 @@
 use std::sync::mpsc;
 use std::time::{Duration, Instant};
 
-use eciton_learn::{Outcome, Run, STATE_LAYOUT};
+use eciton_learn::{Choice, Outcome, Run, STATE_LAYOUT};
 use eciton_proto::Hello;
 use eciton_study::Study;
 use rusqlite::limits::Limit;
@@ -196,6 +196,9 @@ impl Write {
                         "REPLACE INTO first_searches VALUES (?, ?)",
                         params![key, outcome.first_search],
                     )?;
+                }
+                if let Some(Choice { chosen, scores }) = &outcome.choice {
+                    execute(connection, "REPLACE INTO choices VALUES (?, ?, ?)", params![key, chosen, json(scores)])?;
                 }
                 for (what, text) in [(Kept::Predictions, &outcome.predictions), (Kept::Model, &outcome.model)] {
                     text.iter().try_for_each(|text| keep(connection, what, key, text))?;

@@ -73,8 +73,10 @@ pub async fn run(RunArgs { args, workers }: RunArgs, registry: &Registry) -> Res
         .collect();
     let (runs, before) = (requests.len(), store.count_finished(requests.iter().map(|request| &request.run))?);
     let (datasets, algorithms) = (plan.datasets.len(), plan.algorithms.len());
+    let inner = Some(plan.inner_runs()).filter(|&inner| inner > 0);
+    let inner = inner.map(|inner| format!(" with {inner} inner runs")).unwrap_or_default();
     console::say(&format!(
-        "{}: {datasets} dataset(s), {algorithms} algorithm(s), {runs} runs, {before} already finished",
+        "{}: {datasets} dataset(s), {algorithms} algorithm(s), {runs} runs{inner}, {before} already finished",
         plan.name
     ));
     let mut cluster = Cluster::start(&plan.name, store.clone(), ports, &workers, &args.service, registry).await;

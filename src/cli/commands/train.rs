@@ -1,11 +1,15 @@
 //! `eciton train`.
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use eciton_coordinator::store::{Kept, Store};
 use eciton_coordinator::{Data, RunRequest};
 use eciton_data::Target;
-use eciton_learn::{Algorithm, Registry, Run};
+use eciton_data::words::suggest;
+use eciton_learn::{Algorithm, Choice, Registry, Run, Tune};
+use eciton_report::terminal::columns;
+use eciton_stats::Metric;
 
 use crate::cli::cluster::{Cluster, Ports, Service, Workers};
 use crate::cli::inputs::Columns;
@@ -15,6 +19,7 @@ use crate::cli::{Failure, console, files};
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   eciton train mine.csv --target outcome --ignore id --algorithm ann-committee --out model.json
+  eciton train mine.csv --algorithm ant-miner --tune min_rows=2,5,10 --out rules.json
   eciton train genes.csv --hierarchy go.obo --algorithm hm-ant-miner-order --set preset=compact --out rules.json")]
 pub struct Args {
     /// Data files, whose rows are stacked; - for standard input; or a catalog name such as uci/iris
@@ -29,6 +34,15 @@ pub struct Args {
     /// Change a setting
     #[arg(long, value_name = "KEY=VALUE", value_parser = assignment)]
     set: Vec<(String, String)>,
+    /// Choose a setting among these values, by cross-validation on the rows; several make a grid
+    #[arg(long, value_name = "KEY=VALUE,...", value_parser = assignment)]
+    tune: Vec<(String, String)>,
+    /// The folds of that cross-validation
+    #[arg(long, value_name = "N", requires = "tune", default_value_t = Tune::USUAL_FOLDS, value_parser = clap::value_parser!(u32).range(2..=Tune::MOST_FOLDS.into()))]
+    inner_folds: u32,
+    /// The score that chooses [default: accuracy, or auprc]
+    #[arg(long, value_name = "NAME", requires = "tune", value_parser = score)]
+    metric: Option<Metric>,
     #[arg(long, value_name = "N", default_value_t = 1)]
     seed: u64,
     #[command(flatten)]
@@ -43,8 +57,53 @@ fn assignment(text: &str) -> Result<(String, String), &'static str> {
     text.split_once('=').map(|(key, value)| (key.trim().to_owned(), value.to_owned())).ok_or("write KEY=VALUE")
 }
 
+fn score(name: &str) -> Result<Metric, String> {
+    let scores = Vec::from_iter(Metric::known().filter(|metric| !metric.is_count()));
+    let found = scores.iter().find(|metric| metric.name().eq_ignore_ascii_case(name.trim()));
+    found.cloned().ok_or_else(|| suggest(name, scores.iter().map(Metric::name)))
+}
+
+/// Splits at the commas, but for those within brackets, which are a formula's or a list's own.
+fn values(text: &str) -> impl Iterator<Item = &str> {
+    let mut depth = 0;
+    text.split(move |c| {
+        depth += i32::from("([{".contains(c)) - i32::from(")]}".contains(c));
+        c == ',' && depth == 0
+    })
+}
+
+impl Args {
+    fn algorithm(&self, registry: &Registry) -> Result<Algorithm, Failure> {
+        let kind = registry.find(&self.algorithm)?;
+        if self.tune.is_empty() {
+            return Ok(Algorithm::from_text(kind, &self.set)?);
+        }
+        let mut tune = Tune { grid: BTreeMap::new(), inner_folds: self.inner_folds, metric: self.metric.clone() };
+        for (name, text) in &self.tune {
+            tune.grid.entry(name.clone()).or_default().extend(values(text).map(|value| kind.read(name, value)));
+        }
+        let given = Vec::from_iter(self.set.iter().map(|(name, text)| (name.clone(), kind.read(name, text))));
+        Ok(Algorithm::tuned(kind, &given, tune)?)
+    }
+}
+
+/// The best candidates, and which one was chosen.
+fn describe(tune: &Tune, Choice { chosen, scores }: &Choice, target: Target) -> String {
+    const SHOWN: usize = 10;
+    let (metric, mut order) = (tune.metric(target), Vec::from_iter(0..scores.len()));
+    order.sort_by(|&a, &b| (scores[a] - scores[*chosen]).abs().total_cmp(&(scores[b] - scores[*chosen]).abs()));
+    let rows = order.iter().take(SHOWN).map(|&number| vec![tune.describe(number), format!("{:.4}", scores[number])]);
+    format!(
+        "{}Chose {} of {} candidates, by {} inner folds. The best of many scores flatters; judge the model on other rows.\n",
+        columns([vec!["candidate".into(), metric.to_string()]].into_iter().chain(rows), 1),
+        tune.describe(*chosen),
+        scores.len(),
+        tune.inner_folds
+    )
+}
+
 pub async fn execute(args: Args, registry: &Registry) -> Result<(), Failure> {
-    let algorithm = Algorithm::from_text(registry.find(&args.algorithm)?, &args.set)?;
+    let algorithm = args.algorithm(registry)?;
     args.service.access(&args.workers)?;
     files::check(&args.out, &args.data)?;
     let loaded = args.columns.load(args.data)?;
@@ -59,7 +118,7 @@ pub async fn execute(args: Args, registry: &Registry) -> Result<(), Failure> {
     registry.check(&algorithm, &data.size).map_err(Failure::input)?;
     algorithm.idle_notices(&data.size).iter().for_each(|notice| console::notice(notice));
 
-    let (store, run, rows) = (Store::in_memory()?, Run::training(hash, algorithm.clone(), args.seed), data.size.rows);
+    let (store, run, size) = (Store::in_memory()?, Run::training(hash, algorithm.clone(), args.seed), data.size);
     let ports = Ports::bind(&args.service, &args.workers).await?;
     let mut cluster = Cluster::start(name, store.clone(), ports, &args.workers, &args.service, registry).await;
     cluster.serve_page(super::report::live_page(None, registry));
@@ -76,7 +135,10 @@ pub async fn execute(args: Args, registry: &Registry) -> Result<(), Failure> {
         }),
     };
     cluster.close(is_finished).await.and(written)?;
+    if let Some((tuning, choice)) = algorithm.tuning().zip(store.choice(&run.key())?) {
+        console::print(&describe(&tuning.tune, &choice, size.target))?;
+    }
     let sizes: String =
         store.metrics(&run.key())?.into_iter().map(|(metric, value)| format!(", {value} {metric}")).collect();
-    console::print(&format!("Wrote {}: {name} on {rows} rows{sizes}, to predict {target}\n", args.out.display()))
+    console::print(&format!("Wrote {}: {name} on {} rows{sizes}, to predict {target}\n", args.out.display(), size.rows))
 }

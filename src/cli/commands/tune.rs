@@ -87,7 +87,7 @@ async fn race(
         let cells: Vec<Cell> =
             next.flat_map(|block| race.candidates().iter().map(move |&candidate| cell(block, candidate))).collect();
         let request = |&cell: &Cell| RunRequest {
-            run: study.tuning_run(cell),
+            run: study.race_run(cell),
             data: data[cell.dataset].clone(),
             label: plan.describe(cell),
         };
@@ -100,7 +100,7 @@ async fn race(
             )));
         }
         let score = |&cell: &Cell| {
-            let metrics = store.metrics(&study.tuning_run(cell).key())?;
+            let metrics = store.metrics(&study.race_run(cell).key())?;
             Ok(metrics
                 .into_iter()
                 .find(|(metric, _)| *metric == plan.datasets[cell.dataset].metric)

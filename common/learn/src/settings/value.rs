@@ -18,19 +18,29 @@ pub fn from_text(text: &str) -> Value {
 
 /// As a study file spells it.
 pub fn to_toml(value: &Value) -> String {
+    spell(value, false)
+}
+
+/// A table's values have no declared types, so there `1.0` must stay apart from `1`.
+fn spell(value: &Value, is_in_table: bool) -> String {
     let joined = |items: Vec<String>| items.join(", ");
     match value {
         Value::Null => "\"none\"".into(),
-        Value::Number(number) if number.is_f64() => number.as_f64().unwrap_or_default().to_string(),
-        Value::Array(items) => format!("[{}]", joined(items.iter().map(to_toml).collect())),
+        Value::Number(number) if number.is_f64() && !is_in_table => number.as_f64().unwrap_or_default().to_string(),
+        Value::Array(items) => format!("[{}]", joined(items.iter().map(|item| spell(item, is_in_table)).collect())),
         Value::Object(entries) => {
-            let entry = |(key, value): (&String, &Value)| format!("{} = {}", Value::from(&**key), to_toml(value));
+            let entry = |(key, value): (&String, &Value)| format!("{} = {}", Value::from(&**key), spell(value, true));
             let mut entries = Vec::from_iter(entries.iter().filter(|(_, value)| !value.is_null()).map(entry));
             entries.sort_unstable();
             format!("{{ {} }}", joined(entries))
         }
         Value::Bool(_) | Value::Number(_) | Value::String(_) => value.to_string(),
     }
+}
+
+/// Like [`to_text`], but `1.0` stays apart from `1`.
+pub fn as_typed(value: &Value) -> String {
+    if value.is_f64() { value.to_string() } else { to_text(value) }
 }
 
 /// As names and the keys of runs spell it: a plain word has no quotes. It must never change.

@@ -1,9 +1,11 @@
 //! The `[[algorithm]]` blocks of a study file, where a list of values fans out.
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 
 use eciton_learn::settings::{Field, Value};
-use eciton_learn::{Algorithm, Registry};
+use eciton_learn::{Algorithm, Registry, Tune};
+use eciton_stats::Metric;
 use toml::Spanned;
 use toml::de::DeValue;
 
@@ -23,7 +25,7 @@ pub struct AlgorithmEntry {
 }
 
 /// One of the values that a key has.
-struct Choice<'a> {
+struct Pick<'a> {
     key: &'a str,
     value: &'a Spanned<Value>,
     fans_out: bool,
@@ -57,10 +59,39 @@ fn values(
     nodes.iter().map(|node| Ok(Spanned::new(node.span(), section.value(key, node)?))).collect()
 }
 
+/// A block's `tune`, and where in the file each of its keys is.
+struct Tuned {
+    tune: Tune,
+    places: Vec<(String, Range<usize>)>,
+}
+
+fn tuned(section: &Section<'_>, fields: &[&Field], metric: Option<&Metric>) -> Result<Option<Tuned>, StudyError> {
+    let fault = |key: &str, why: &str| Err(section.error(section.place(key), why));
+    let table = match section.get("tune").map(Spanned::get_ref) {
+        Some(DeValue::Table(table)) => table,
+        Some(_) => return fault("tune", "`tune` takes a table of lists, such as tune = { ants = [5, 10, 20] }"),
+        None if section.get("inner_folds").is_some() => return fault("inner_folds", "`inner_folds` needs a `tune`"),
+        None => return Ok(None),
+    };
+    let (mut nodes, mut grid, mut places) = (Vec::new(), BTreeMap::new(), vec![("tune".into(), section.place("tune"))]);
+    table.iter().for_each(|(key, node)| flatten(key.get_ref().to_string(), node, &[], &mut nodes));
+    for (key, node) in nodes {
+        places.push((Tune::key(&key), node.span()));
+        let values = values(section, &key, node, fields)?;
+        grid.insert(key, values.into_iter().map(Spanned::into_inner).collect());
+    }
+    let inner_folds = section.count("inner_folds", Tune::USUAL_FOLDS, 2, Tune::MOST_FOLDS)?;
+    // A study may rank by a size, but tuning for one would choose the emptiest model.
+    let metric = metric.filter(|metric| !metric.is_count()).cloned();
+    Ok(Some(Tuned { tune: Tune { grid, inner_folds, metric }, places }))
+}
+
+/// `metric` is the study's.
 pub(super) fn read(
     section: &Section<'_>,
     block: usize,
     registry: &Registry,
+    metric: Option<&Metric>,
 ) -> Result<Vec<AlgorithmEntry>, StudyError> {
     let Some(kinds) = section.get("kind") else {
         let kinds = Vec::from_iter(registry.kinds().iter().map(|kind| kind.name())).join(", ");
@@ -72,7 +103,7 @@ pub(super) fn read(
         fields.extend(&found.map_err(|error| section.error(kind.span(), error.message))?.fields);
     }
     let (template, mut nodes, mut lists, mut variants) = (section.text("name")?, Vec::new(), Vec::new(), 1usize);
-    for (key, node) in section.entries().filter(|&(key, _)| key != "name") {
+    for (key, node) in section.entries().filter(|(key, _)| !["name", "tune", "inner_folds"].contains(key)) {
         flatten(key.to_owned(), node, &fields, &mut nodes);
     }
     for (key, node) in &nodes {
@@ -84,38 +115,54 @@ pub(super) fn read(
         }
         lists.push((key, values));
     }
+    let tuned = tuned(section, &fields, metric)?;
+    if tuned.as_ref().is_some_and(|tuned| tuned.tune.candidates().saturating_mul(variants) > VARIANTS) {
+        return Err(section.error(section.place("tune"), format!("a block has at most {VARIANTS} candidates in all")));
+    }
     let variant = |number: usize| {
         let mut period = variants;
-        let choices = lists.iter().map(|(key, values)| {
+        let picks = lists.iter().map(|(key, values)| {
             period /= values.len();
-            Choice { key, value: &values[number / period % values.len()], fans_out: values.len() > 1 }
+            Pick { key, value: &values[number / period % values.len()], fans_out: values.len() > 1 }
         });
-        let choices: Vec<Choice<'_>> = choices.collect();
-        let algorithm = check(section, &choices, registry)?;
+        let picks: Vec<Pick<'_>> = picks.collect();
+        let algorithm = check(section, &picks, tuned.as_ref(), registry)?;
         let name =
-            name(template.as_deref(), &choices, &algorithm).map_err(|why| section.error(section.place("name"), why))?;
+            name(template.as_deref(), &picks, &algorithm).map_err(|why| section.error(section.place("name"), why))?;
         Ok(AlgorithmEntry { name, algorithm, block, span: section.place("kind") })
     };
     (0..variants).map(variant).collect()
 }
 
-fn check(section: &Section<'_>, choices: &[Choice<'_>], registry: &Registry) -> Result<Algorithm, StudyError> {
-    let (kind, settings): (Vec<_>, Vec<_>) = choices.iter().partition(|choice| choice.key == "kind");
+fn check(
+    section: &Section<'_>,
+    picks: &[Pick<'_>],
+    tuned: Option<&Tuned>,
+    registry: &Registry,
+) -> Result<Algorithm, StudyError> {
+    let (kind, settings): (Vec<_>, Vec<_>) = picks.iter().partition(|pick| pick.key == "kind");
     let values: Vec<(String, Value)> =
-        settings.iter().map(|choice| (choice.key.into(), choice.value.get_ref().clone())).collect();
-    registry.find(&word_of(kind[0].value.get_ref())).and_then(|kind| Algorithm::new(kind, &values)).map_err(|error| {
-        let culprit = settings.iter().find(|choice| Some(choice.key) == error.setting.as_deref()).unwrap_or(&kind[0]);
-        section.error(culprit.value.span(), error.message)
+        settings.iter().map(|pick| (pick.key.into(), pick.value.get_ref().clone())).collect();
+    let build = |kind| match tuned {
+        Some(tuned) => Algorithm::tuned(kind, &values, tuned.tune.clone()),
+        None => Algorithm::new(kind, &values),
+    };
+    registry.find(&word_of(kind[0].value.get_ref())).and_then(build).map_err(|error| {
+        let of_tune = tuned.iter().flat_map(|tuned| &tuned.places).map(|(key, span)| (&**key, span.clone()));
+        let mut places = settings.iter().map(|pick| (pick.key, pick.value.span())).chain(of_tune);
+        let culprit = places.find(|(key, _)| Some(*key) == error.setting.as_deref());
+        section.error(culprit.map_or(kind[0].value.span(), |(_, span)| span), error.message)
     })
 }
 
 /// Fills `{setting}` in, and appends whatever else tells this variant from others.
-fn name(template: Option<&str>, choices: &[Choice<'_>], algorithm: &Algorithm) -> Result<String, String> {
+fn name(template: Option<&str>, picks: &[Pick<'_>], algorithm: &Algorithm) -> Result<String, String> {
     let value = |key: &str| match key {
         "kind" => Some(algorithm.kind().name().to_owned()),
+        _ if algorithm.tuning().is_some_and(|tuning| tuning.tune.grid.contains_key(key)) => Some("tuned".into()),
         _ => algorithm
             .get(key)
-            .or_else(|| Some(choices.iter().find(|choice| choice.key == key)?.value.get_ref()))
+            .or_else(|| Some(picks.iter().find(|pick| pick.key == key)?.value.get_ref()))
             .map(|value| word_of(value).replace(char::is_control, " ")),
     };
     let (mut name, mut rest, mut named) = (String::new(), template.unwrap_or("{kind}"), vec!["shards"]);
@@ -131,10 +178,11 @@ fn name(template: Option<&str>, choices: &[Choice<'_>], algorithm: &Algorithm) -
     }
     name += rest;
     let is_changed = |key: &str| key == "preset" || algorithm.changes().any(|(name, _)| name == key);
-    let tells = |choice: &&Choice<'_>| choice.fans_out || template.is_none() && is_changed(choice.key);
+    let tells = |pick: &&Pick<'_>| pick.fans_out || template.is_none() && is_changed(pick.key);
     let mut extra: Vec<&str> =
-        choices.iter().filter(tells).map(|choice| choice.key).filter(|key| !named.contains(key)).collect();
+        picks.iter().filter(tells).map(|pick| pick.key).filter(|key| !named.contains(key)).collect();
     extra.sort_unstable();
     name.extend(extra.into_iter().filter_map(|key| Some(format!(" {key}={}", value(key)?))));
+    name.extend((template.is_none() && algorithm.tuning().is_some()).then_some(" tuned"));
     Ok(name)
 }

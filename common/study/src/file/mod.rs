@@ -65,12 +65,10 @@ impl StudyFile {
             file.datasets.extend(datasets::read(&section, path.parent().unwrap_or(Path::new("")))?);
         }
         for (block, section) in top.sections("algorithm")?.iter().enumerate() {
-            file.algorithms.extend(algorithms::read(section, block, registry)?);
+            file.algorithms.extend(algorithms::read(section, block, registry, file.metric.as_ref())?);
             let folds =
                 |entry: &DatasetEntry| if entry.has_protocol_folds() { file.protocol.folds as usize } else { 1 };
-            if file.datasets.iter().map(folds).sum::<usize>() * file.algorithms.len() * file.protocol.repeats as usize
-                > RUNS
-            {
+            if file.datasets.iter().map(folds).sum::<usize>().saturating_mul(file.runs_a_fold()) > RUNS {
                 return Err(
                     top.error(section.span.clone(), format!("this takes the study past {RUNS} runs, the limit"))
                 );
@@ -89,6 +87,13 @@ impl StudyFile {
             return Err(top.error(top.place("metric"), format!("`{}` does not have this metric", entry.name)));
         }
         Ok(file)
+    }
+
+    /// Of all algorithms and repeats, inner runs included.
+    pub(crate) fn runs_a_fold(&self) -> usize {
+        let inner = self.algorithms.iter().filter_map(|entry| entry.algorithm.tuning());
+        let inner: usize = inner.map(|tuning| tuning.tune.inner_runs()).sum();
+        (self.algorithms.len() + inner) * self.protocol.repeats as usize
     }
 
     pub fn text(&self) -> &str {

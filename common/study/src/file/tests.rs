@@ -21,6 +21,10 @@ fn names(block: &str) -> Vec<String> {
 fn lists_fan_out_and_names_tell_the_variants_apart() {
     assert_eq!(names("kind = 'ann-miner'\nants = 10"), ["ann-miner"]);
     assert_eq!(names("kind = 'ann-miner'\nants = 5"), ["ann-miner ants=5"]);
+    assert_eq!(
+        names("kind = 'mlp'\nhidden = [2, 3]\ntune.epochs = [5, 9]"),
+        ["mlp hidden=2 tuned", "mlp hidden=3 tuned"]
+    );
     assert_eq!(names("kind = ['mlp', 'prior']"), ["mlp", "prior"]);
     assert_eq!(
         names("name = 'ANN-{quality}'\nkind = 'ann-miner'\nquality = ['acc', 'QLF']\nants = [5, 10]\nepochs = 1_00"),
@@ -40,6 +44,17 @@ fn a_mistake_is_shown_at_its_line_with_the_choices() {
         ("", "kind = 'mlp'\nants = 5", 5, "`mlp` has no setting `ants`"),
         ("", "kind = 'mlp'\nname = '{x}'", 5, "no setting"),
         ("", "kind = 'mlp'\n[[algorithm]]\nkind = 'mlp'", 6, "its own `name`"),
+        ("", "kind = 'ann-miner'\n\nquality_formula = 'ln(pp)'", 6, "did you mean `p`?"),
+        ("", "kind = 'mlp'\n[algorithm.tune]\nrate = [0.1]\nepoch = [1, 2]", 7, "did you mean `epochs`?"),
+        ("", "kind = 'mlp'\nhidden = 2\ntune = { epochs = [1, -2] }", 6, "cannot be -2"),
+        ("", "kind = 'mlp'\nhidden = -1\ntune = { epochs = [1, 2] }", 5, "cannot be -1"),
+        ("", "kind = 'mlp'\nepochs = 2\ntune = { epochs = [1, 2] }", 6, "both set and tuned"),
+        ("", "kind = 'mlp'\ntune = { epochs = [1, 1.0] }", 5, "`epochs=1.0` is the same as an earlier one"),
+        ("", "kind = 'mlp'\ntune = { epochs = [] }", 5, "1 to 10000 candidates"),
+        ("", "kind = 'mlp'\ntune = true", 5, "a table of lists"),
+        ("", "kind = 'mlp'\ninner_folds = 3", 5, "needs a `tune`"),
+        ("", "kind = 'mlp'\ntune.epochs = [1, 2]\ninner_folds = 1", 6, "from 2 to 100"),
+        ("[protocol]\nrepeats = 10000\n", "kind = 'mlp'\ntune.epochs = [1, 2]", 5, "the limit"),
         ("", "kind = mlp", 4, "quoted"),
         ("", "ants = 5", 3, "needs a `kind`"),
         ("Seed = 1\n", "kind = 'mlp'", 1, "did you mean `seed`?"),

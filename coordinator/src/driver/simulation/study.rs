@@ -1,19 +1,21 @@
 //! Small real runs, and the answers that a sound worker gives to their leases.
 
 use std::cell::RefCell;
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
 use eciton_colony::Seed;
 use eciton_data::{Dataset, synthetic};
-use eciton_learn::{Algorithm, Keep, Outcome, PreparedRun, Registry, Run, Step, TestRows, advance_runs};
+use eciton_learn::{
+    Algorithm, Keep, Outcome, PreparedRun, Registry, Run, Runner, Step, TestRows, Tune, advance_runs, run_locally,
+};
 use eciton_proto::answer::Result as Reply;
 use eciton_proto::lease::Grain;
 use eciton_proto::{Advance, Advances, Lease, RunState, advance};
 
 use crate::{Coordinator, Data, RunRequest};
 
-const ALGORITHMS: [&str; 7] = [
+const ALGORITHMS: [&str; 10] = [
     "ann-miner ants=3 colonies=2 iterations=4 ant_epochs=1 epochs=60 hidden=2",
     "mlp epochs=150 hidden=2",
     "ant-miner ants=4 iterations=2 max_rules=3 min_rows=3",
@@ -21,6 +23,10 @@ const ALGORITHMS: [&str; 7] = [
     "rule-committee members=4",
     "clus-hmc",
     "prior",
+    // Two tunings with a candidate in common, and one that is sharded.
+    "ant-miner ants=2 iterations=2 max_rules=2 min_rows=2,5",
+    "ant-miner ants=2 iterations=2 max_rules=2 min_rows=5,9",
+    "ant-miner ants=2 iterations=1 max_rules=1 shards=2 bins=2,4",
 ];
 
 /// A run, its state, and a number of phases or a range of tasks.
@@ -38,8 +44,15 @@ pub struct Study {
 
 fn algorithm(text: &str, registry: &Registry) -> Algorithm {
     let (kind, settings) = text.split_once(' ').unwrap_or((text, ""));
-    let settings = settings.split(' ').filter_map(|setting| setting.split_once('='));
-    Algorithm::from_text(registry.find(kind).unwrap(), &Vec::from_iter(settings)).unwrap()
+    let (kind, mut given, mut grid) = (registry.find(kind).unwrap(), Vec::new(), BTreeMap::new());
+    for (name, values) in settings.split(' ').filter_map(|setting| setting.split_once('=')) {
+        match &Vec::from_iter(values.split(',').map(|value| kind.read(name, value)))[..] {
+            [value] => given.push((name.to_owned(), value.clone())),
+            values => drop(grid.insert(name.to_owned(), values.to_vec())),
+        }
+    }
+    let tune = Tune { grid, inner_folds: 2, metric: None };
+    if tune.grid.is_empty() { Algorithm::new(kind, &given) } else { Algorithm::tuned(kind, &given, tune) }.unwrap()
 }
 
 impl Study {
@@ -58,12 +71,9 @@ impl Study {
                     keep: Keep { predictions: fold == 0, models: fold == 0 },
                     ..Run::training(dataset.fingerprint(), algorithm(text, &registry), 1)
                 };
-                let prepared = PreparedRun::new(run.clone(), dataset.clone(), None).unwrap();
-                let Ok(Step::Done(outcome)) = advance_runs(&[(&prepared, None)], 1, &mut |_| true).remove(0).step
-                else {
-                    panic!("{text} does not finish")
-                };
-                requests.push((RunRequest { run, data: data.clone(), label: text.into() }, *outcome));
+                let outcome =
+                    run_locally(&Runner::new().threads(1), &[(run.clone(), dataset.clone())]).unwrap().remove(0);
+                requests.push((RunRequest { run, data: data.clone(), label: text.into() }, outcome.unwrap()));
             }
             datasets.insert(dataset.fingerprint(), dataset);
         }

@@ -151,7 +151,7 @@ impl<'a> World<'a> {
 
     /// The states of the open runs, by key.
     fn states(&mut self) -> HashMap<String, Option<Vec<u8>>> {
-        self.process().driver.runs.iter().flatten().map(|entry| (entry.run.key(), entry.state.clone())).collect()
+        self.process().driver.runs.iter().flatten().map(|entry| (entry.key.clone(), entry.state.clone())).collect()
     }
 
     fn commit(&mut self) {
@@ -291,7 +291,7 @@ impl<'a> World<'a> {
             events.sort_by_key(|&(run, _)| run);
             events.into_iter().for_each(|(run, event)| driver.hear(Event::Sharded(run, event), now));
         }
-        driver.scheduler.check_invariants(driver.sharded.queued());
+        driver.scheduler.check_invariants(driver.sharded.queued() + driver.undecided());
 
         let mut leases = Vec::new();
         for (&id, worker) in &mut self.workers {
@@ -338,6 +338,7 @@ impl<'a> World<'a> {
             let (key, mut metrics) = (run.key(), quiet.metrics.clone());
             metrics.sort_by_key(|(metric, _)| metric.to_string());
             assert_eq!(self.store.metrics(&key).unwrap(), metrics, "{label}");
+            assert_eq!(self.store.choice(&key).unwrap(), quiet.choice, "{label}");
             assert_eq!(self.store.get(Kept::Model, &key).unwrap(), quiet.model, "{label}");
             assert_eq!(self.store.get(Kept::Predictions, &key).unwrap(), quiet.predictions, "{label}");
         }

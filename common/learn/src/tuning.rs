@@ -1,0 +1,189 @@
+//! Nested cross-validation: a run chooses among candidate settings by folds of its own training rows.
+//!
+//! Each candidate on each inner fold is a run like any other. Once they have all been scored, the run is computed with
+//! the best candidate, exactly as if its settings had been given.
+
+use std::collections::{BTreeMap, HashSet};
+use std::sync::Arc;
+
+use eciton_colony::{Invalid, ensure};
+use eciton_data::{Size, Target, hash};
+use eciton_stats::Metric;
+use serde::{Deserialize, Serialize};
+
+use crate::algorithm::Algorithm;
+use crate::kind::AnyKind;
+use crate::phase::Estimate;
+use crate::run::{InnerFold, Keep, Run};
+use crate::settings::{self, SettingError, Value, Values, value};
+
+/// The limit on one algorithm's candidates.
+const CANDIDATES: usize = 10_000;
+
+/// What to tune, as a user has written it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Tune {
+    /// The values to try for each setting. Every combination is a candidate.
+    pub grid: BTreeMap<String, Vec<Value>>,
+    pub inner_folds: u32,
+    /// The score that chooses; `None` for the target's main one.
+    pub metric: Option<Metric>,
+}
+
+impl Tune {
+    pub const USUAL_FOLDS: u32 = 5;
+    pub const MOST_FOLDS: u32 = 100;
+
+    pub fn candidates(&self) -> usize {
+        self.grid.values().fold(1, |count, values| count.saturating_mul(values.len()))
+    }
+
+    /// Of one outer run.
+    pub fn inner_runs(&self) -> usize {
+        self.candidates() * self.inner_folds as usize
+    }
+
+    /// The last setting changes fastest from one candidate to the next.
+    fn candidate(&self, number: usize) -> impl Iterator<Item = (&String, &Value)> {
+        let mut period = self.candidates();
+        self.grid.iter().map(move |(name, values)| {
+            period /= values.len();
+            (name, &values[number / period % values.len()])
+        })
+    }
+
+    /// A candidate in words, such as `ants=10 min_rows=5`.
+    pub fn describe(&self, number: usize) -> String {
+        let words = self.candidate(number).map(|(name, value)| format!("{name}={}", value::as_typed(value)));
+        Vec::from_iter(words).join(" ")
+    }
+
+    pub fn metric(&self, target: Target) -> Metric {
+        self.metric.clone().unwrap_or_else(|| Metric::main(target))
+    }
+
+    /// Lines for a study file.
+    pub fn to_toml(&self) -> String {
+        let grid = self.grid.iter().map(|(name, values)| (name.clone(), Value::from(values.clone())));
+        format!("tune = {}\ninner_folds = {}\n", value::to_toml(&grid.collect()), self.inner_folds)
+    }
+
+    /// The name of the key that a setting's values stand under.
+    pub fn key(setting: &str) -> String {
+        format!("tune.{setting}")
+    }
+
+    fn check(&self, given: &[(String, Value)]) -> Result<(), SettingError> {
+        if self.grid.is_empty() || !(1..=CANDIDATES).contains(&self.candidates()) {
+            let why = format!("`tune` takes lists of settings that make 1 to {CANDIDATES} candidates");
+            return Err(SettingError::new("tune", why));
+        }
+        let is_given = |tuned: &&String| {
+            given.iter().any(|(name, value)| match tuned.strip_prefix(&**name) {
+                Some("") => true,
+                rest => rest
+                    .and_then(|rest| rest.strip_prefix('.'))
+                    .is_some_and(|rest| !settings::get(value, rest).is_null()),
+            })
+        };
+        self.grid.keys().find(is_given).map_or(Ok(()), |name| {
+            Err(SettingError::new(&Self::key(name), format!("`{name}` is both set and tuned; leave one out")))
+        })
+    }
+}
+
+/// A [`Tune`] with its candidates checked.
+pub struct Tuning {
+    pub tune: Tune,
+    /// The settings that all candidates share, as they were written.
+    pub(crate) given: Values,
+    pub(crate) candidates: Vec<Algorithm>,
+    /// Of all that a choice depends on but the data and the seed.
+    pub(crate) fingerprint: String,
+}
+
+/// What one run has chosen, and why.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Choice {
+    pub chosen: usize,
+    /// Each candidate's mean over the inner folds.
+    pub scores: Vec<f64>,
+}
+
+impl Tuning {
+    pub(crate) fn new(kind: &Arc<AnyKind>, given: &[(String, Value)], tune: Tune) -> Result<Self, SettingError> {
+        tune.check(given)?;
+        let candidate = |number| {
+            let own = tune.candidate(number).map(|(name, value)| (name.clone(), value.clone()));
+            Algorithm::new(kind, &Vec::from_iter(given.iter().cloned().chain(own))).map_err(|mut error| {
+                error.setting =
+                    error.setting.map(|name| if tune.grid.contains_key(&name) { Tune::key(&name) } else { name });
+                error
+            })
+        };
+        let candidates: Vec<Algorithm> = (0..tune.candidates()).map(candidate).collect::<Result<_, _>>()?;
+        let mut seen = HashSet::new();
+        if let Some(twin) = candidates.iter().position(|candidate| !seen.insert(candidate.key_words())) {
+            let why = format!("the candidate `{}` is the same as an earlier one", tune.describe(twin));
+            return Err(SettingError::new("tune", why));
+        }
+        Ok(Self::of(tune, given.iter().cloned().collect(), candidates))
+    }
+
+    pub(crate) fn of(tune: Tune, given: Values, candidates: Vec<Algorithm>) -> Self {
+        let all = Vec::from_iter(candidates.iter().map(|candidate| candidate.key_words().join(" "))).join("\n");
+        let metric = tune.metric.as_ref().map_or("main", Metric::name);
+        Self { fingerprint: hash(format!("{} {metric}\n{all}", tune.inner_folds).as_bytes()), tune, given, candidates }
+    }
+
+    /// Refuses data that any candidate cannot take. Until the choice, a run is taken to cost what the costliest does.
+    pub(crate) fn estimate(&self, size: &Size) -> Result<Estimate, Invalid> {
+        let (folds, metric) = (self.tune.inner_folds, self.tune.metric(size.target));
+        ensure(size.rows >= folds as usize, &format!("{} rows are too few for {folds} inner folds", size.rows))?;
+        ensure(metric.applies_to(size.target), &format!("the data has {}, and so no `{metric}`", size.target))?;
+        self.candidates.iter().try_fold(Estimate::new(0.0), |most, candidate| {
+            candidate.estimate(size).map(|own| if own.seconds > most.seconds { own } else { most })
+        })
+    }
+
+    /// The cause of a run's failure, from that of its inner run at this place.
+    pub fn failure(&self, place: usize, cause: &str) -> String {
+        let folds = self.tune.inner_folds as usize;
+        format!("with {} on inner fold {}: {cause}", self.tune.describe(place / folds), place % folds)
+    }
+}
+
+impl Run {
+    /// Each candidate on each inner fold, candidate by candidate. There are none unless the algorithm is tuned.
+    pub fn inner_runs(&self) -> impl Iterator<Item = Self> {
+        self.algorithm.tuning().into_iter().flat_map(move |Tuning { tune, candidates, .. }| {
+            let folds = tune.inner_folds;
+            candidates.iter().flat_map(move |candidate| {
+                (0..folds).map(move |fold| Self {
+                    algorithm: candidate.clone(),
+                    inner: Some(InnerFold { fold, folds }),
+                    keep: Keep::default(),
+                    ..self.clone()
+                })
+            })
+        })
+    }
+
+    /// This run with the best candidate, given the score of each of its inner runs. Ties go to the first candidate.
+    /// A fold that has no such score, as one with a single class has no `roc_auc`, does not count.
+    pub fn choose(&self, scores: &[Option<f64>], target: Target) -> Result<(Self, Choice), Invalid> {
+        let tuning = self.algorithm.tuning().expect("only a tuned run has scores to choose by");
+        let metric = tuning.tune.metric(target);
+        let mean = |folds: &[Option<f64>]| {
+            let count = folds.iter().flatten().count();
+            // Rounded, so that the order of a sum cannot break a tie.
+            (count > 0).then(|| (folds.iter().flatten().sum::<f64>() / count as f64 * 1e12).round() / 1e12)
+        };
+        let scores: Option<Vec<f64>> = scores.chunks(tuning.tune.inner_folds as usize).map(mean).collect();
+        let scores = scores.ok_or_else(|| Invalid(format!("a candidate has no `{metric}` on any inner fold")))?;
+        let is_better = |a: f64, b: f64| if metric.higher_is_better() { a > b } else { a < b };
+        let chosen =
+            (0..scores.len()).fold(0, |best, next| if is_better(scores[next], scores[best]) { next } else { best });
+        Ok((Self { algorithm: tuning.candidates[chosen].clone(), ..self.clone() }, Choice { chosen, scores }))
+    }
+}
