@@ -116,6 +116,15 @@ pub struct Columns {
 impl Columns {
     /// Reads files, or the training rows of a catalog dataset such as `uci/iris`.
     pub fn load(self, paths: Vec<PathBuf>) -> Result<Loaded, Failure> {
+        Ok(read::load(&Source { test: Vec::new(), ..self.source(paths)? })?)
+    }
+
+    /// Likewise, with a catalog dataset's test rows.
+    pub fn load_whole(self, paths: Vec<PathBuf>) -> Result<Loaded, Failure> {
+        Ok(read::load(&self.source(paths)?)?)
+    }
+
+    fn source(self, paths: Vec<PathBuf>) -> Result<Source, Failure> {
         let options = Options {
             ignore: self.ignore,
             types: self.types.into_iter().collect(),
@@ -128,8 +137,7 @@ impl Columns {
             Some(entry) => Files::Catalog(entry),
             None => Files::Own { train: paths, valid: Vec::new(), test: Vec::new() },
         };
-        let source = files.source(options, |file| self.catalog.locate(file))?;
-        Ok(read::load(&Source { test: Vec::new(), ..source })?)
+        files.source(options, |file| self.catalog.locate(file))
     }
 }
 

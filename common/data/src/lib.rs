@@ -14,6 +14,7 @@ mod schema;
 pub mod synthetic;
 mod target;
 pub mod words;
+pub mod write;
 
 pub use dataset::{Dataset, Labels, Partition, Size};
 pub use error::DataError;

@@ -1,5 +1,7 @@
 //! `eciton data`.
 
+mod export;
+
 use std::path::PathBuf;
 
 use eciton_data::{ColumnProfile, Profile, catalog};
@@ -9,10 +11,11 @@ use crate::cli::download::Catalog;
 use crate::cli::inputs::Columns;
 use crate::cli::{Failure, console};
 
-/// Inspect a data file, or list and fetch the catalog's datasets
+/// Inspect or export a dataset, or list and fetch the catalog's datasets
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   eciton data inspect mine.csv --target outcome --ignore id
+  eciton data export uci/iris --to iris.csv
   eciton data fetch 'uci/*'")]
 pub struct Args {
     #[command(subcommand)]
@@ -27,6 +30,16 @@ enum Command {
         file: PathBuf,
         #[arg(long)]
         json: bool,
+        #[command(flatten)]
+        columns: Box<Columns>,
+    },
+    /// Write a dataset as Eciton reads it: all its rows in the order of folds.csv, and the target last
+    Export {
+        /// A catalog name such as uci/iris, a data file, or - for standard input
+        name: PathBuf,
+        /// A .csv or .arff file
+        #[arg(long, value_name = "FILE")]
+        to: PathBuf,
         #[command(flatten)]
         columns: Box<Columns>,
     },
@@ -53,6 +66,7 @@ pub fn execute(args: Args) -> Result<(), Failure> {
             let profile = loaded.dataset.profile();
             if json { console::print_json(&profile) } else { console::print(&describe(&profile)) }
         }
+        Command::Export { name, to, columns } => export::execute(name, &to, *columns),
         Command::List { catalog } => list(&catalog),
         Command::Fetch { names, catalog } => fetch(&names, &catalog),
     }

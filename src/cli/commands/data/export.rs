@@ -1,0 +1,51 @@
+//! `eciton data export`.
+
+use std::borrow::Cow;
+use std::path::{Path, PathBuf};
+
+use eciton_data::write::Rows;
+use eciton_data::{Attribute, Schema, Target};
+use eciton_report::csv_files;
+
+use crate::cli::inputs::Columns;
+use crate::cli::{Failure, console, files};
+
+pub fn execute(name: PathBuf, to: &Path, columns: Columns) -> Result<(), Failure> {
+    let is_csv = match to.extension().map(|ending| ending.to_string_lossy().to_lowercase()).as_deref() {
+        Some("csv") => true,
+        Some("arff") => false,
+        _ => return Err(Failure::input("--to takes a file that ends in .csv or .arff")),
+    };
+    files::check(to, std::slice::from_ref(&name))?;
+    let loaded = columns.load_whole(vec![name])?;
+    let (dataset, rows) = (&loaded.dataset, Rows::from(&loaded.dataset));
+    let losses = if is_csv { lost_in_csv(&dataset.schema) } else { Vec::new() };
+    loaded.notices.iter().chain(&losses).for_each(|notice| console::notice(notice));
+    files::write(to, |out| if is_csv { rows.to_csv(csv_files::text, out) } else { rows.to_arff(out) })?;
+    let parts = [(dataset.partition.valid_from, "validation"), (dataset.partition.test_from, "test")];
+    let parts =
+        parts.map(|(from, part)| from.map(|from| format!("; its {part} rows start at row {from}, counting from 0")));
+    let parts: String = parts.into_iter().flatten().collect();
+    console::print(&format!("Wrote {}: {} rows{parts}\n", to.display(), dataset.rows()))
+}
+
+/// What a reader of the CSV file would take otherwise than Eciton does.
+fn lost_in_csv(schema: &Schema) -> Vec<String> {
+    let is_coded = |attribute: &&Attribute| {
+        attribute.values.as_ref().is_some_and(|values| values.iter().all(|value| value.parse::<f64>().is_ok()))
+    };
+    let coded = Vec::from_iter(schema.attributes.iter().filter(is_coded));
+    let words = schema.attributes.iter().flat_map(|each| each.values.iter().flatten().chain([&each.name]));
+    let mut words = words.chain(schema.class_names()).chain([&schema.target_name]);
+    let guarded = words.find(|word| matches!(csv_files::text(word), Cow::Owned(_)));
+    let losses = [
+        coded
+            .first()
+            .map(|first| format!("{} nominal column(s), such as `{}`, will look numeric", coded.len(), first.name)),
+        guarded
+            .map(|word| format!("text such as `{word}` gets an apostrophe, lest a spreadsheet take it for a formula")),
+        (schema.target() == Target::Hierarchy)
+            .then(|| "each row has its classes, but the hierarchy is left out".into()),
+    ];
+    losses.into_iter().flatten().map(|loss| format!("in CSV, {loss}; an .arff file keeps all as it is")).collect()
+}
