@@ -1,6 +1,7 @@
 """Runs the `eciton` command that comes with the package."""
 
 import json
+import os
 import subprocess
 import sys
 import threading
@@ -30,7 +31,8 @@ def run(*words: str, stdin: bytes = b"", verbose: bool = False) -> str:
     """Returns its standard output. Its notices are warnings, and its error an exception."""
     output, errors = [b""], []
     pipe = subprocess.PIPE
-    with subprocess.Popen([PROGRAM, "--log-format=json", *words], stdin=pipe, stdout=pipe, stderr=pipe) as child:
+    line, environment = [str(PROGRAM), "--log-format=json", *words], {"ECITON_PYTHON": sys.executable, **os.environ}
+    with subprocess.Popen(line, stdin=pipe, stdout=pipe, stderr=pipe, env=environment) as child:
         # `communicate` sees to the other two pipes, while this one is read line by line.
         log, child.stderr = child.stderr, None
         assert log is not None

@@ -19,7 +19,7 @@ def run_study(
 
     `study` is a study file, or a dict with the same keys, whose paths are relative to the working directory. `out` is
     the folder for the results and the report; by default, `results/NAME`. The options are the command's flags, such as
-    `threads=4`, `ssh=["lab1", "lab2"]`, `listen="0.0.0.0:7420"` or `data_dir="data"`.
+    `threads=4`, `ssh=["lab1", "lab2"]`, `listen="0.0.0.0:7420"` or `allow_programs=True`.
 
     After Ctrl-C, or a `RuntimeError` for runs that failed, the folder keeps all that has finished.
     """

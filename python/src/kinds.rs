@@ -43,6 +43,6 @@ fn annotation(takes: &Takes) -> String {
         Takes::Text => "str".into(),
         Takes::List(each) => format!("Sequence[{}]", annotation(each)),
         Takes::Optional(inner) => format!("{} | None", annotation(inner)),
-        Takes::Other => "object".into(),
+        Takes::Seconds | Takes::Table | Takes::Other => "object".into(),
     }
 }

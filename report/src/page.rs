@@ -59,7 +59,7 @@ impl<'a> Report<'a> {
         grids.extend(
             sizes.stats.iter().flatten().any(|stat| stat.mean().is_some()).then(|| tables::means("sizes", &sizes)),
         );
-        grids.extend(tables::choices(snapshot));
+        grids.extend([tables::choices(snapshot), tables::programs(snapshot)].into_iter().flatten());
         if summary.algorithms.len() <= PAIRED {
             grids.extend(ranking.as_ref().map(tables::pairs));
             grids.extend(
@@ -77,12 +77,14 @@ impl<'a> Report<'a> {
         Self { snapshot, registry, summary, sizes, grids, figures }
     }
 
-    /// The table of means with its tests; what was tuned; and for hierarchical data, as in its literature, the effect
+    /// The table of means with its tests; what was tuned, and run outside; and for hierarchical data, as in its literature, the effect
     /// sizes.
     pub fn to_text(&self) -> String {
         let is_hierarchical =
             self.snapshot.plan.datasets.iter().any(|dataset| dataset.size.target == Target::Hierarchy);
-        let is_shown = |grid: &&Grid| grid.name == "choices" || is_hierarchical && grid.name.starts_with("effect");
+        let is_shown = |grid: &&Grid| {
+            ["choices", "programs"].contains(&grid.name) || is_hierarchical && grid.name.starts_with("effect")
+        };
         terminal::summary(&self.summary)
             + &self.grids.iter().filter(is_shown).map(|grid| format!("\n{}", grid.to_text())).collect::<String>()
     }
@@ -90,7 +92,9 @@ impl<'a> Report<'a> {
     /// The files of `tables/`, with `None` for one that this study does not have.
     pub fn files(&self) -> Vec<(String, Option<String>)> {
         let mut files = vec![("vargha-delaney.csv".to_owned(), self.effect_sizes().ok())];
-        for name in ["summary", "metrics", "datasets", "sizes", "choices", "pairs", "effect-score", "effect-size"] {
+        for name in
+            ["summary", "metrics", "datasets", "sizes", "choices", "programs", "pairs", "effect-score", "effect-size"]
+        {
             let grid = self.grids.iter().find(|grid| grid.name == name);
             files.extend([
                 (format!("{name}.tex"), grid.map(Grid::to_latex)),

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
 use eciton_stats::{Metric, Verdict, vargha_delaney};
-use eciton_study::Snapshot;
+use eciton_study::{PlannedAlgorithm, Snapshot};
 
 use crate::grid::{Entry, Grid};
 use crate::summary::p_value;
@@ -154,6 +154,27 @@ pub fn choices(snapshot: &Snapshot) -> Option<Grid> {
         header: ["algorithm", "dataset", "chosen"].map(String::from).to_vec(),
         labels: 3,
         body: tallies.into_iter().filter_map(line).collect(),
+        footer: Vec::new(),
+    })
+}
+
+/// The outside programs, with every version that has computed some of their runs.
+pub fn programs(snapshot: &Snapshot) -> Option<Grid> {
+    let line = |(number, planned): (usize, &PlannedAlgorithm)| {
+        let runs = snapshot.runs.iter().filter(|run| run.cell.algorithm == number);
+        let versions = BTreeSet::from_iter(runs.filter_map(|run| run.finished.as_ref()?.versions.as_deref()));
+        let file =
+            planned.spec.site.iter().flat_map(|site| &site.file).map(|(name, hash)| format!("{name} {hash:.12}"));
+        [planned.name.clone(), Vec::from_iter(versions).join(" / "), file.collect()].map(Entry::from).to_vec()
+    };
+    let body =
+        Vec::from_iter(snapshot.plan.algorithms.iter().enumerate().filter(|(_, each)| each.is_program()).map(line));
+    (!body.is_empty()).then(|| Grid {
+        name: "programs",
+        caption: "Outside programs. Their results may differ with the machine and their versions.".into(),
+        header: ["algorithm", "versions", "own file"].map(String::from).to_vec(),
+        labels: 3,
+        body,
         footer: Vec::new(),
     })
 }

@@ -22,7 +22,7 @@ use commands::{
     compare, completions, data, evaluate, export, init, predict, report, run, settings, show, status, train, tune,
     worker,
 };
-use eciton_learn::{Registry, SimdLevel};
+use eciton_learn::{AnyKind, Registry, SimdLevel};
 use failure::Failure;
 
 /// Ant-colony machine learning, from a laptop to a cluster
@@ -92,13 +92,17 @@ async fn dispatch(command: Command, registry: &Registry) -> Result<(), Failure> 
 pub fn main(registry: crate::Registry) -> ExitCode {
     #[cfg(all(target_os = "linux", target_env = "gnu"))]
     name_service::use_built_in_sources_if_static();
-    let cli = Cli::parse();
+    // Only the command has the outside kinds. A program's own kind of the same name comes first.
+    let add = |registry: Registry, kind: AnyKind| {
+        if registry.find(kind.name()).is_ok() { registry } else { registry.with(kind) }
+    };
+    let (registry, cli) = (eciton_programs::kinds().into_iter().fold(registry.0, add), Cli::parse());
     console::start(cli.log_format, matches!(cli.command, Command::Coordinator(_) | Command::Worker(_)));
     // Two threads move messages. Computation has threads of its own, up to the most that a worker may have.
     let runtime =
         tokio::runtime::Builder::new_multi_thread().worker_threads(2).max_blocking_threads(5000).enable_all().build();
     let outcome = runtime.map_err(Failure::other).and_then(|runtime| {
-        let outcome = runtime.block_on(dispatch(cli.command, &registry.0));
+        let outcome = runtime.block_on(dispatch(cli.command, &registry));
         // A cancelled lease may still be in the middle of a long phase.
         runtime.shutdown_background();
         outcome

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use cpu_time::ThreadTime;
 use eciton_colony::{Invalid, ensure};
 use eciton_data::Dataset;
-use eciton_learn::{Advanced, PreparedRun, Registry, Run, Shard, Step, advance_runs, contain};
+use eciton_learn::{Advanced, Cancel, PreparedRun, Registry, Run, Shard, Step, advance_runs, contain};
 use eciton_proto::answer::Result as Reply;
 use eciton_proto::lease::Grain;
 use eciton_proto::{self as proto, Advance, Advances, Answer, Client, FetchRequest, Lease, advance};
@@ -25,6 +25,15 @@ enum Held {
 }
 
 type Slot = OnceCell<Result<Held, Invalid>>;
+
+/// Ends a computation once no one waits for it, even in the middle of a task or of an outside program.
+struct StopOnDrop(Cancel);
+
+impl Drop for StopOnDrop {
+    fn drop(&mut self) {
+        self.0.cancel();
+    }
+}
 
 pub struct Pool {
     registry: Registry,
@@ -62,7 +71,7 @@ impl Pool {
         runs.iter().try_for_each(|run| Run::from_json(&run.run, &self.registry).map(drop))
     }
 
-    /// `None` if the lease was cancelled before it began. An error ends the connection.
+    /// `None` if the lease was cancelled. An error ends the connection.
     pub async fn compute(
         self: Arc<Self>,
         client: Client,
@@ -76,10 +85,12 @@ impl Pool {
             self.threads.clone().acquire_owned().await.map_err(|error| Status::internal(error.to_string()))
         };
         let Some(thread) = cancel.run_until_cancelled(ready).await.transpose()? else { return Ok(None) };
+        let stop = StopOnDrop(Cancel::new());
+        let watched = stop.0.clone();
         let computed = tokio::task::spawn_blocking(move || {
             let clock = ThreadTime::now();
             let reply = contain(|| match slot.get().expect("it was just filled") {
-                Ok(held) => self.reply(held, lease.grain, &cancel),
+                Ok(held) => watched.watch(|| self.reply(held, lease.grain, &watched)),
                 Err(cause) => {
                     self.data.remove(&lease.data);
                     Err(cause.clone())
@@ -87,9 +98,9 @@ impl Pool {
             });
             drop(thread);
             let result = Some(reply.unwrap_or_else(|Invalid(cause)| Reply::Error(cause)));
-            Some(Answer { lease: lease.number, cpu_seconds: clock.elapsed().as_secs_f64(), result })
+            Answer { lease: lease.number, cpu_seconds: clock.elapsed().as_secs_f64(), result }
         });
-        computed.await.map_err(|error| Status::internal(error.to_string()))
+        cancel.run_until_cancelled(computed).await.transpose().map_err(|error| Status::internal(error.to_string()))
     }
 
     async fn fetch(&self, mut client: Client, lease: &Lease) -> Result<Result<Held, Invalid>, Status> {
@@ -118,7 +129,7 @@ impl Pool {
         tokio::task::spawn_blocking(parse).await.map_err(|error| Status::internal(error.to_string()))
     }
 
-    fn reply(&self, held: &Held, grain: Option<Grain>, cancel: &CancellationToken) -> Result<Reply, Invalid> {
+    fn reply(&self, held: &Held, grain: Option<Grain>, cancel: &Cancel) -> Result<Reply, Invalid> {
         match (held, grain) {
             (Held::Dataset(dataset), Some(Grain::Runs(leased))) => {
                 Ok(Reply::Advances(self.advance_runs(dataset, &leased, cancel)))
@@ -141,7 +152,7 @@ impl Pool {
         slot.get_or_init(|| self.prepare(run, dataset)).clone()
     }
 
-    fn advance_runs(&self, dataset: &Arc<Dataset>, lease: &proto::Runs, cancel: &CancellationToken) -> Advances {
+    fn advance_runs(&self, dataset: &Arc<Dataset>, lease: &proto::Runs, cancel: &Cancel) -> Advances {
         let prepare = |run: &proto::RunState| {
             if lease.runs.len() == 1 { self.prepare_cached(&run.run, dataset) } else { self.prepare(&run.run, dataset) }
         };

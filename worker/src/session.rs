@@ -31,7 +31,7 @@ pub struct Session {
     receiving: bool,
     heartbeat: Duration,
     pool: Arc<Pool>,
-    /// Dropping a lease's guard ends its computation at the next phase.
+    /// Dropping a lease's guard ends its computation.
     leases: BTreeMap<u64, DropGuard>,
     tasks: JoinSet<Result<Option<Answer>, Status>>,
 }

@@ -1,8 +1,9 @@
 //! An algorithm: a kind with checked settings.
 
 use std::any::{Any, TypeId};
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 use std::fmt;
+use std::path::Path;
 use std::sync::Arc;
 
 use eciton_colony::{Invalid, ensure};
@@ -10,16 +11,15 @@ use eciton_data::words::suggest;
 use eciton_data::{Size, hash};
 use serde::{Deserialize, Serialize, Serializer};
 
+use crate::any_kind::{AnyKind, SHARDS};
 use crate::erased::AnyLearner;
-use crate::kind::AnyKind;
 use crate::learner::contain;
 use crate::phase::{Estimate, Phase};
-use crate::settings::{self, SettingError, Value, Values, value};
+use crate::program::{Program, Site};
+use crate::settings::{self, SettingError, Takes, Value, Values, value};
 use crate::shards::Shard;
 use crate::tuning::{Tune, Tuning};
 
-/// This setting changes where a run is computed, and never its result.
-const SHARDS: &str = "shards";
 const PRESET: &str = "preset";
 
 /// An algorithm as it is stored and sent. Reading one needs no registry.
@@ -31,6 +31,9 @@ pub struct AlgorithmSpec {
     /// The kind's [numerics version](AnyKind::version).
     #[serde(default = "first_version", skip_serializing_if = "is_first_version")]
     pub numerics: String,
+    /// Only an outside program has one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub site: Option<Site>,
 }
 
 pub(crate) fn first_version() -> String {
@@ -63,10 +66,15 @@ fn preset<'a>(kind: &'a AnyKind, name: &Value) -> Result<&'a [(String, Value)], 
 /// A value in the form that serde reads, if the kind has the setting and that takes the value.
 fn accept(kind: &AnyKind, name: &str, given: &Value) -> Result<Value, SettingError> {
     let Some(field) = kind.field(name) else {
+        if kind.is_entry(name) {
+            return Ok(given.clone());
+        }
         let names =
             Vec::from_iter(kind.fields.iter().map(|field| &*field.name).chain(kind.presets.first().map(|_| PRESET)));
         let choices = if names.is_empty() { "it has none".into() } else { suggest(name, names) };
-        return Err(SettingError::new(name, format!("`{}` has no setting `{name}`; {choices}", kind.name())));
+        let table = kind.fields.iter().find(|field| field.takes == Takes::Table && !name.contains('.'));
+        let entry = table.map(|table| format!("; or write `{}.{name}`", table.name)).unwrap_or_default();
+        return Err(SettingError::new(name, format!("`{}` has no setting `{name}`; {choices}{entry}", kind.name())));
     };
     field.takes.accept(given).ok_or_else(|| refusal(name, given, format_args!("it takes {}", field.takes)))
 }
@@ -104,7 +112,7 @@ impl Algorithm {
             return Err(SettingError::new(SHARDS, "a setting named `shards` must be what `Learner::shards` returns"));
         }
         let (name, numerics) = (kind.name().to_owned(), kind.version.clone());
-        let spec = AlgorithmSpec { kind: name, settings: kind.changed(&understood), numerics };
+        let spec = AlgorithmSpec { kind: name, settings: kind.changed(&understood), numerics, site: None };
         Ok(Self { kind: kind.clone(), spec: spec.into(), learner, tuning: None })
     }
 
@@ -122,6 +130,31 @@ impl Algorithm {
     pub fn from_text(kind: &Arc<AnyKind>, given: &[(impl AsRef<str>, impl AsRef<str>)]) -> Result<Self, SettingError> {
         let read = |name: &str, text: &str| (name.to_owned(), kind.read(name, text));
         Self::new(kind, &Vec::from_iter(given.iter().map(|(name, text)| read(name.as_ref(), text.as_ref()))))
+    }
+
+    /// Ties an outside program to a study's folder, and to its own file there as it is now.
+    pub fn in_folder(self, folder: &Path) -> Result<Self, SettingError> {
+        let mut hashes = HashMap::new();
+        let mut placed = |algorithm: &Self| match algorithm.program() {
+            Some(program) => Site::find(program, folder, &mut hashes).map(|site| algorithm.clone().at(Some(site))),
+            None => Ok(algorithm.clone()),
+        };
+        match self.tuning().filter(|_| self.program().is_some()) {
+            Some(Tuning { tune, given, candidates, .. }) => {
+                let candidates = candidates.iter().map(placed).collect::<Result<_, _>>()?;
+                Ok(Self::of_tuning(Tuning::of(tune.clone(), given.clone(), candidates)))
+            }
+            None => placed(&self),
+        }
+    }
+
+    pub(crate) fn at(mut self, site: Option<Site>) -> Self {
+        Arc::make_mut(&mut self.spec).site = site;
+        self
+    }
+
+    pub fn program(&self) -> Option<&dyn Program> {
+        self.learner.program()
     }
 
     pub fn kind(&self) -> &Arc<AnyKind> {
@@ -142,27 +175,32 @@ impl Algorithm {
 
     /// The settings that bear on the result and differ from the defaults, by name.
     pub fn changes(&self) -> impl Iterator<Item = (&str, &Value)> {
-        self.spec.settings.iter().map(|(name, value)| (&**name, value)).filter(|&(name, _)| name != SHARDS)
+        self.spec
+            .settings
+            .iter()
+            .map(|(name, value)| (&**name, value))
+            .filter(|(name, _)| self.kind.bears_on_result(name))
     }
 
     /// What it adds to the key of a run, beside its kind. These words must never change.
     pub(crate) fn key_words(&self) -> Vec<String> {
-        match self.tuning() {
-            Some(tuning) => vec![format!("tune {}", tuning.fingerprint)],
-            None => self.changes().map(|(name, value)| format!("{name}={}", value::to_text(value))).collect(),
+        if let Some(tuning) = self.tuning() {
+            return vec![format!("tune {}", tuning.fingerprint)];
         }
+        let file = self.spec.site.iter().flat_map(|site| &site.file).map(|(_, hash)| format!("file {hash}"));
+        self.changes().map(|(name, value)| format!("{name}={}", value::to_text(value))).chain(file).collect()
     }
 
-    /// Whether all candidates have the same value of a setting.
-    fn is_fixed(&self, name: &str) -> bool {
-        self.tuning().is_none_or(|tuning| tuning.candidates.iter().all(|other| other.get(name) == self.get(name)))
-    }
-
-    /// Every setting that bears on the result, but for those that are tuned.
+    /// Every setting that bears on the result, but for what is tuned.
     pub fn all_settings(&self) -> Values {
-        let names = self.kind.fields.iter().map(|field| &field.name);
-        let names = names.filter(|&name| name != SHARDS && self.is_fixed(name));
-        names.filter_map(|name| Some((name.clone(), self.get(name)?.clone()))).collect()
+        let value = |name: &String| match self.tuning() {
+            Some(tuning) if tuning.candidates.iter().any(|other| other.get(name) != self.get(name)) => {
+                tuning.given.get(name)
+            }
+            _ => self.get(name),
+        };
+        let names = self.kind.fields.iter().map(|field| &field.name).filter(|name| self.kind.bears_on_result(name));
+        names.filter_map(|name| Some((name.clone(), value(name)?.clone()))).collect()
     }
 
     /// Each setting that was changed, and has an effect in no candidate, with what it needs.

@@ -12,6 +12,7 @@ use crate::bytes::{decode, encode};
 use crate::learner::{Fitted, Learner, Work, checked_answers};
 use crate::model::AnyModel;
 use crate::phase::{Estimate, Phase};
+use crate::program::Program;
 use crate::settings::SettingError;
 use crate::shards::Shard;
 use crate::training_set::TrainingSet;
@@ -34,12 +35,18 @@ pub(crate) struct Resumed<'a> {
 pub(crate) enum Reached {
     State(Vec<u8>),
     End(Fitted<Arc<dyn AnyModel>>),
+    /// All that is left is to run an outside program.
+    Program,
 }
 
 /// Says before each phase whether to go on, given the estimated share of the work that is done.
 pub(crate) type Proceed<'a> = &'a mut dyn FnMut(f64) -> bool;
 
 pub(crate) trait AnyLearner: Any + Send + Sync {
+    fn program(&self) -> Option<&dyn Program> {
+        None
+    }
+
     fn check(&self) -> Result<(), SettingError>;
     fn needs(&self, setting: &str, size: &Size) -> Option<&'static str>;
     fn estimate(&self, size: &Size) -> Result<Estimate, Invalid>;

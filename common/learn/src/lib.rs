@@ -7,6 +7,7 @@
 //! Only what the `eciton` crate re-exports is a promise to users.
 
 mod algorithm;
+mod any_kind;
 mod bytes;
 mod cancel;
 pub mod description;
@@ -19,6 +20,7 @@ mod model_file;
 mod outcome;
 mod phase;
 mod prepared;
+mod program;
 mod registry;
 mod run;
 mod runner;
@@ -31,17 +33,19 @@ mod training_set;
 mod tuning;
 
 pub use algorithm::{Algorithm, AlgorithmSpec};
+pub use any_kind::AnyKind;
 pub use bytes::{decode, encode};
 pub use cancel::{Cancel, Cancelled, stop_if_cancelled};
 pub use description::Description;
 pub use importance::{Importance, MeasuredOn};
-pub use kind::{AnyKind, Kind, Marks};
+pub use kind::{Kind, Marks};
 pub use learner::{Fitted, Learner, Work, contain, fit};
 pub use model::{Batch, Model, Variations, Vary};
 pub use model_file::{MODEL_VERSION, ModelError, ModelFile};
 pub use outcome::{Outcome, Predictions, evaluate};
 pub use phase::{Estimate, Phase};
 pub use prepared::{Advanced, PreparedRun, Step, advance_runs};
+pub use program::{Predicted, Problem, Program, Provenance, Site};
 pub use registry::Registry;
 pub use run::{InnerFold, Keep, NUMERICS, Run, TestRows};
 pub use runner::{Progress, Runner, run_locally};

@@ -91,6 +91,12 @@ fn diagnose(text: &str, cause: &dyn fmt::Display) -> ModelError {
     }
 }
 
+/// The place of each of these classes among those that are `known`, if it has one.
+pub(crate) fn columns_of(known: &[String], classes: &[String]) -> Vec<Option<usize>> {
+    let known: HashMap<&String, usize> = known.iter().zip(0..).collect();
+    classes.iter().map(|name| known.get(name).copied()).collect()
+}
+
 impl ModelFile {
     pub(crate) fn new(run: &Run, schema: Schema, model: Arc<dyn AnyModel>) -> Self {
         let spec = run.algorithm.spec();
@@ -147,12 +153,6 @@ impl ModelFile {
         self.schema.class_names()
     }
 
-    /// The place of each of these classes among the model's, if it has it.
-    pub(crate) fn columns_of(&self, classes: &[String]) -> Vec<Option<usize>> {
-        let known: HashMap<&String, usize> = self.classes().iter().zip(0..).collect();
-        classes.iter().map(|name| known.get(name).copied()).collect()
-    }
-
     /// How many rows to give [`Self::predict`] at once.
     pub fn batch_rows(&self) -> usize {
         (BATCH_NUMBERS / (self.schema.attributes.len() + self.classes().len())).clamp(1, BATCH_ROWS)
@@ -176,7 +176,7 @@ impl ModelFile {
     }
 
     fn subject<'a>(&'a self, dataset: &'a Dataset) -> Subject<'a> {
-        let columns = self.columns_of(dataset.schema.class_names());
+        let columns = columns_of(self.classes(), dataset.schema.class_names());
         Subject { model: &*self.model, schema: &self.schema, seed: self.seed, dataset, columns }
     }
 

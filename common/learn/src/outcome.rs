@@ -3,13 +3,14 @@
 use std::collections::HashMap;
 
 use eciton_colony::{Invalid, TracePoint, ensure};
-use eciton_data::Dataset;
+use eciton_data::{Dataset, Schema};
 use eciton_stats::{Metric, Scored, Scores};
 use ndarray::Array2;
 use serde::{Deserialize, Serialize};
 
 use crate::bytes::{decode, encode};
-use crate::model_file::ModelFile;
+use crate::model_file::{ModelFile, columns_of};
+use crate::program::{Predicted, Provenance};
 use crate::registry::Registry;
 use crate::run::{Run, TestRows};
 use crate::tuning::Choice;
@@ -25,6 +26,8 @@ pub struct Outcome {
     /// [`Predictions`] and the [`ModelFile`] as JSON, if the run keeps them.
     pub predictions: Option<String>,
     pub model: Option<String>,
+    /// Of an outside program's run.
+    pub provenance: Option<Provenance>,
     /// Of a tuned run. It is added by whoever has made the choice, which a worker never does.
     #[serde(skip)]
     pub choice: Option<Choice>,
@@ -60,7 +63,7 @@ fn predict(model: &ModelFile, dataset: &Dataset, rows: &[u32]) -> Result<Scores,
         firsts.extend((group == next).then_some(row));
         group_of_row.push(group);
     }
-    let columns = model.columns_of(dataset.schema.class_names());
+    let columns = columns_of(model.classes(), dataset.schema.class_names());
     let mut groups = Vec::with_capacity(firsts.len() * columns.len());
     for batch in firsts.chunks(model.batch_rows()) {
         let probabilities = model.predict(&batch.concat());
@@ -89,7 +92,7 @@ pub fn evaluate(model: &ModelFile, dataset: &Dataset, go_roots: bool) -> Result<
 }
 
 impl Outcome {
-    /// Adds the scores on the test rows, the counts, and what the run keeps.
+    /// Adds a model's scores on the test rows, its counts, and what the run keeps.
     pub(crate) fn score(
         mut self,
         run: &Run,
@@ -99,26 +102,52 @@ impl Outcome {
     ) -> Result<Self, Invalid> {
         self.model = run.keep.models.then(|| model.to_json()).transpose()?;
         if !test.is_empty() {
-            let scores = predict(model, dataset, test)?;
-            Scored { metrics: self.metrics, curve: self.curve } = score(&scores, dataset, test, run.go_roots);
-            self.predictions = run.keep.predictions.then(|| {
-                let predictions = Predictions {
-                    classes: dataset.schema.class_names().to_vec(),
-                    rows: test.to_vec(),
-                    labels: test.iter().map(|&row| dataset.labels.of(row as usize).to_vec()).collect(),
-                    probabilities: scores.groups.rows().into_iter().map(|row| row.to_vec()).collect(),
-                    group_of_row: scores.group_of_row,
-                };
-                serde_json::to_string(&predictions).expect("predictions have no map")
-            });
+            self.add_scores(predict(model, dataset, test)?, run, dataset, test);
         }
         self.metrics.extend(sizes(model));
         if run.algorithm.kind().about.counts_iterations {
             self.metrics.push((Metric::ITERATIONS, self.trace.len() as f64));
         }
+        self.completed(run)
+    }
+
+    /// `schema` is that of the program's training rows.
+    pub(crate) fn of_program(
+        predicted: Predicted,
+        schema: &Schema,
+        run: &Run,
+        dataset: &Dataset,
+        test: &[u32],
+    ) -> Result<Self, Invalid> {
+        let Predicted { probabilities, is_crisp, provenance } = predicted;
+        let columns = columns_of(schema.class_names(), dataset.schema.class_names());
+        let share = |(row, class): (usize, usize)| columns[class].map_or(0.0, |column| probabilities[[row, column]]);
+        let groups = Array2::from_shape_fn((test.len(), columns.len()), share);
+        let mut outcome = Self { provenance: Some(provenance), ..Self::default() };
+        outcome.add_scores(Scores { groups, group_of_row: (0..test.len() as u32).collect() }, run, dataset, test);
+        // On probabilities of only 0 and 1, these would make the program look worse than it is.
+        outcome.metrics.retain(|(metric, _)| !is_crisp || !["log_loss", "roc_auc"].contains(&metric.name()));
+        outcome.completed(run)
+    }
+
+    fn add_scores(&mut self, scores: Scores, run: &Run, dataset: &Dataset, test: &[u32]) {
+        Scored { metrics: self.metrics, curve: self.curve } = score(&scores, dataset, test, run.go_roots);
+        self.predictions = run.keep.predictions.then(|| {
+            let predictions = Predictions {
+                classes: dataset.schema.class_names().to_vec(),
+                rows: test.to_vec(),
+                labels: test.iter().map(|&row| dataset.labels.of(row as usize).to_vec()).collect(),
+                probabilities: scores.groups.rows().into_iter().map(|row| row.to_vec()).collect(),
+                group_of_row: scores.group_of_row,
+            };
+            serde_json::to_string(&predictions).expect("predictions have no map")
+        });
+    }
+
+    fn completed(mut self, run: &Run) -> Result<Self, Invalid> {
         if run.inner.is_some() {
-            // Only its scores are ever read.
-            self = Self { metrics: self.metrics, ..Self::default() };
+            // No one reads an inner run's curves.
+            (self.trace, self.first_search, self.curve) = Default::default();
         }
         self.check_numbers().map(|()| self)
     }
@@ -151,6 +180,11 @@ impl Outcome {
         ensure(has_no_test || !outcome.metrics.is_empty(), "the scores are missing")?;
         ensure(outcome.first_search <= outcome.trace.len(), "the first search is longer than the trace")?;
         ensure(outcome.model.is_some() == run.keep.models, "the model is missing")?;
+        let is_plain = |Provenance { versions, cpu_seconds }: &Provenance| {
+            (0.0..1e9).contains(cpu_seconds) && versions.len() < 4096 && !versions.contains(char::is_control)
+        };
+        let fits = outcome.provenance.as_ref().map(is_plain) == run.algorithm.program().map(|_| true);
+        ensure(fits, "the program's provenance is missing or malformed")?;
         outcome.read_model(run)?;
         Ok(outcome)
     }

@@ -10,6 +10,7 @@ use crate::erased::{AnyData, Reached, Resumed};
 use crate::learner::Fitted;
 use crate::model_file::ModelFile;
 use crate::outcome::Outcome;
+use crate::program::Problem;
 use crate::run::Run;
 use crate::shards::{ShardHost, Shards};
 use crate::training_set::TrainingSet;
@@ -90,9 +91,25 @@ impl PreparedRun {
         Resumed { learner: &*self.run.algorithm.learner, data: &*self.data, seed: self.run.streams(), state }
     }
 
+    fn run_program(&self) -> Result<Outcome, Invalid> {
+        let algorithm = &self.run.algorithm;
+        let found = algorithm.program().zip(algorithm.spec().site.as_ref()).zip(self.data.downcast_ref());
+        let ((program, site), training) = found.ok_or_else(|| Invalid("a program runs only in a study".into()))?;
+        ensure(!self.test.is_empty(), "no row is left to test on")?;
+        let predicted = program.predict(&Problem {
+            training,
+            test: self.dataset.cells_for(&self.test, &self.schema),
+            seed: (self.run.streams().stream().bits() >> 33) as u32,
+            folder: site.locate()?,
+            code: site.file.as_ref().map(|(_, hash)| &**hash),
+        })?;
+        Outcome::of_program(predicted, &self.schema, &self.run, &self.dataset, &self.test)
+    }
+
     fn step(&self, reached: Reached) -> Result<Step, Invalid> {
         let Fitted { model, trace, first_search } = match reached {
             Reached::State(state) => return Ok(Step::Paused(state)),
+            Reached::Program => return self.run_program().map(|outcome| Step::Done(outcome.into())),
             Reached::End(fitted) => fitted,
         };
         let mut model = ModelFile::new(&self.run, self.schema.clone(), model);

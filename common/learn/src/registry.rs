@@ -7,11 +7,14 @@ use eciton_data::Size;
 use eciton_data::words::suggest;
 
 use crate::algorithm::{Algorithm, AlgorithmSpec};
-use crate::kind::AnyKind;
+use crate::any_kind::AnyKind;
 use crate::settings::SettingError;
 
 #[derive(Clone, Default)]
-pub struct Registry(Vec<Arc<AnyKind>>);
+pub struct Registry {
+    kinds: Vec<Arc<AnyKind>>,
+    allows_programs: bool,
+}
 
 impl Registry {
     /// # Panics
@@ -21,37 +24,61 @@ impl Registry {
     pub fn with(mut self, kind: impl Into<AnyKind>) -> Self {
         let kind = kind.into();
         assert!(self.find(kind.name()).is_err(), "there is a kind named `{}` already", kind.name());
-        self.0.push(kind.into());
+        self.kinds.push(kind.into());
         self
     }
 
     pub(crate) fn only(kind: &Arc<AnyKind>) -> Self {
-        Self(vec![kind.clone()])
+        Self { kinds: vec![kind.clone()], allows_programs: false }
+    }
+
+    /// Says whether study files and coordinators may have this process start outside programs. At first they may not.
+    #[must_use]
+    pub fn allowing_programs(&self, allows_programs: bool) -> Self {
+        Self { allows_programs, ..self.clone() }
+    }
+
+    pub fn allows_programs(&self) -> bool {
+        self.allows_programs
+    }
+
+    /// Like [`Self::find`], for a kind that is to be run.
+    pub fn find_allowed(&self, name: &str) -> Result<&Arc<AnyKind>, SettingError> {
+        let kind = self.find(name)?;
+        if kind.about.is_program && !self.allows_programs {
+            let message = format!(
+                "the kind `{name}` runs code that the study file names; if you trust that, add --allow-programs"
+            );
+            return Err(SettingError { setting: None, message });
+        }
+        Ok(kind)
     }
 
     pub fn kinds(&self) -> &[Arc<AnyKind>] {
-        &self.0
+        &self.kinds
     }
 
     /// In any letter case.
     pub fn find(&self, name: &str) -> Result<&Arc<AnyKind>, SettingError> {
-        self.0.iter().find(|kind| kind.name().eq_ignore_ascii_case(name.trim())).ok_or_else(|| {
-            let choices = suggest(name, self.0.iter().map(|kind| kind.name()));
+        self.kinds.iter().find(|kind| kind.name().eq_ignore_ascii_case(name.trim())).ok_or_else(|| {
+            let choices = suggest(name, self.kinds.iter().map(|kind| kind.name()));
             SettingError { setting: None, message: format!("there is no kind `{name}`; {choices}") }
         })
     }
 
     /// The algorithm that another process has sent, if this one computes the same for it.
     pub(crate) fn resolve(&self, spec: &AlgorithmSpec) -> Result<Algorithm, Invalid> {
-        let AlgorithmSpec { kind: name, settings, numerics } = spec;
-        let kind = self.find(name).map_err(|_| Invalid(format!("this program has no kind `{name}`")))?;
+        let AlgorithmSpec { kind: name, settings, numerics, site } = spec;
+        self.find(name).map_err(|_| Invalid(format!("this program has no kind `{name}`")))?;
+        let kind = self.find_allowed(name).map_err(|error| Invalid(error.message))?;
         if kind.version != *numerics {
             return Err(Invalid(format!(
                 "this program's `{name}` has numerics version {}, not {numerics}",
                 kind.version
             )));
         }
-        Algorithm::new(kind, &Vec::from_iter(settings.clone())).map_err(|error| Invalid(error.message))
+        let algorithm = Algorithm::new(kind, &Vec::from_iter(settings.clone()));
+        Ok(algorithm.map_err(|error| Invalid(error.message))?.at(site.clone()))
     }
 
     /// Likewise, from [`Algorithm::to_json`].
@@ -63,7 +90,8 @@ impl Registry {
     /// Refuses data that an algorithm cannot take. If that is for its target, the message names the kinds that can.
     pub fn check(&self, algorithm: &Algorithm, size: &Size) -> Result<(), Invalid> {
         algorithm.estimate(size).map(drop).map_err(|cause| {
-            let able = Vec::from_iter(self.0.iter().filter(|kind| kind.takes(size.target)).map(|kind| kind.name()));
+            let able = self.kinds.iter().filter(|kind| kind.takes(size.target) && !kind.about.is_program);
+            let able = Vec::from_iter(able.map(|kind| kind.name()));
             let has_advice = !algorithm.kind().takes(size.target) && !able.is_empty();
             if has_advice { Invalid(format!("{cause}; these can: {}", able.join(", "))) } else { cause }
         })

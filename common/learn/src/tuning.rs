@@ -12,7 +12,7 @@ use eciton_stats::Metric;
 use serde::{Deserialize, Serialize};
 
 use crate::algorithm::Algorithm;
-use crate::kind::AnyKind;
+use crate::any_kind::AnyKind;
 use crate::phase::Estimate;
 use crate::run::{InnerFold, Keep, Run};
 use crate::settings::{self, SettingError, Value, Values, value};

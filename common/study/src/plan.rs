@@ -52,6 +52,10 @@ impl PlannedAlgorithm {
         self.details.as_ref().map_or(&self.spec.settings, |details| &details.settings)
     }
 
+    pub fn is_program(&self) -> bool {
+        self.spec.site.is_some()
+    }
+
     pub fn size(&self) -> Option<&Metric> {
         self.details.as_ref()?.size.as_ref()
     }

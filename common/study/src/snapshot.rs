@@ -16,6 +16,8 @@ pub struct Finished {
     pub leases: [u32; 3],
     pub worker: String,
     pub choice: Option<Choice>,
+    /// Of the outside program that computed it.
+    pub versions: Option<String>,
 }
 
 impl Finished {
@@ -23,7 +25,15 @@ impl Finished {
     pub fn untimed(outcome: &Outcome) -> Self {
         let mut metrics = outcome.metrics.clone();
         metrics.sort_by(|a, b| a.0.name().cmp(b.0.name()));
-        Self { metrics, cpu_seconds: 0.0, leases: [0; 3], worker: String::new(), choice: outcome.choice.clone() }
+        let versions = outcome.provenance.as_ref().map(|provenance| provenance.versions.clone());
+        Self {
+            metrics,
+            versions,
+            cpu_seconds: 0.0,
+            leases: [0; 3],
+            worker: String::new(),
+            choice: outcome.choice.clone(),
+        }
     }
 
     pub fn metric(&self, metric: &Metric) -> Option<f64> {

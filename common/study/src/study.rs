@@ -118,6 +118,9 @@ impl<'a> Study<'a> {
             return Err(self.file.error(StudyFile::NOWHERE, "a study needs at least one [[dataset]]"));
         }
         for entry in &self.file.algorithms {
+            if self.plan.keep.models && entry.algorithm.program().is_some() {
+                notices.push(format!("{}: an outside program has no model to keep", entry.name));
+            }
             let mut idle = BTreeMap::<_, Vec<&str>>::new();
             for dataset in datasets {
                 for setting in entry.algorithm.idle_settings(&dataset.size) {
@@ -145,6 +148,8 @@ impl<'a> Study<'a> {
             (&self.plan, &self.plan.datasets[cell.dataset], self.algorithm(cell.algorithm));
         let is_marked = |word: &&str| self.key_marks[cell.dataset][word].has(plan, cell.repeat, cell.fold);
         let is_random = algorithm.kind().about.is_random || algorithm.tuning().is_some();
+        // The report shows the model of each first run.
+        let wants_model = plan.keep.models || (cell.repeat, cell.fold) == (0, 0);
         Run {
             data: dataset.hash.clone(),
             algorithm: algorithm.clone(),
@@ -155,8 +160,7 @@ impl<'a> Study<'a> {
             inner: None,
             go_roots: plan.protocol.go_roots,
             key_mark: algorithm.kind().about.key_mark.map(|(word, _)| word).filter(is_marked),
-            // The report shows the model of each first run.
-            keep: plan.keep.with(Keep { predictions: false, models: cell.repeat == 0 && cell.fold == 0 }),
+            keep: Keep { models: wants_model && algorithm.program().is_none(), ..plan.keep },
         }
     }
 

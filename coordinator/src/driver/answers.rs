@@ -31,6 +31,7 @@ impl Driver {
             .and_then(|()| contain(|| self.check(&job, result)));
         let checked = match checked {
             Ok(checked) => checked,
+            Err(Invalid(cause)) if self.is_final(worker, &job, seconds, now) => return self.fail(job.runs()[0], cause),
             Err(Invalid(cause)) => return self.reject(worker, lease, &job, &cause, now),
         };
         self.scheduler.answer(worker, lease, now);
@@ -63,6 +64,15 @@ impl Driver {
             }
             (Checked::Part(_), Job::Runs { .. }) => unreachable!("the check refuses it"),
         }
+    }
+
+    /// Whether an outside program's failure ends its run at once. It is tried again only where another worker may have
+    /// what this one lacks, and never after it has run out of time.
+    fn is_final(&self, worker: WorkerId, job: &Job, seconds: f64, now: Time) -> bool {
+        let &[run] = job.runs() else { return false };
+        self.runs[run].as_ref().and_then(|entry| entry.run.algorithm.program()).is_some_and(|program| {
+            seconds >= program.timeout().as_secs_f64() || self.scheduler.is_last_hope(worker, run, now)
+        })
     }
 
     /// Even a run's own failure may be its worker's fault, so it too is tried again.

@@ -135,6 +135,7 @@ impl Driver {
     }
 
     pub(super) fn complete(&mut self, id: RunId, mut outcome: Outcome) {
+        self.charge(id, 1.0, outcome.provenance.as_ref().map_or(0.0, |program| program.cpu_seconds), 0.0);
         let Some(mut entry) = self.close(id) else { return };
         self.inner_run_finished(&entry.waiters, &outcome, entry.cost.cpu_seconds);
         if let Some(tuned) = entry.tuned.take() {

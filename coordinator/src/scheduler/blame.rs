@@ -119,6 +119,13 @@ impl Scheduler {
         faulty.flat_map(|record| [self.next_trial(record), self.end_of_grace(record)])
     }
 
+    /// Whether all other workers have failed a run, and no better one is waited for.
+    pub fn is_last_hope(&self, worker: WorkerId, run: RunId, now: Time) -> bool {
+        let is_trusted = |record: &Record| record.proven || self.config.grace.is_zero();
+        self.workers.get(&worker).is_some_and(|own| is_trusted(&own.record) && !self.is_at_fault(&own.record))
+            && self.in_service(now).all(|(other, _)| other == worker || self.runs[run].failed_on.contains(&other))
+    }
+
     /// Tells whether a worker may try a run. A suspect has few tries left, so it waits for the workers that are least
     /// likely to waste one.
     pub(super) fn trusted_with(&self, run: RunId, now: Time) -> impl Fn(WorkerId, &Worker) -> bool {

@@ -51,6 +51,13 @@ fn choice(connection: &Connection, key: &str) -> rusqlite::Result<Option<Choice>
     query.query_row([key], |row| Ok(Choice { chosen: row.get(0)?, scores: json(row, 1)? })).optional()
 }
 
+fn versions(connection: &Connection, key: &str) -> rusqlite::Result<Option<String>> {
+    connection
+        .prepare_cached("SELECT versions FROM programs WHERE key = ?")?
+        .query_row([key], |row| row.get(0))
+        .optional()
+}
+
 pub(super) fn kept(connection: &Connection, what: Kept, key: &str) -> rusqlite::Result<Option<String>> {
     let mut query = connection.prepare_cached(&format!("SELECT json FROM {} WHERE key = ?", what.table()))?;
     let Some(mut text) = query.query_row([key], |row| row.get::<_, String>(0)).optional()? else { return Ok(None) };
@@ -180,8 +187,17 @@ fn recorded(connection: &Connection, plan: &Plan) -> rusqlite::Result<Vec<Record
             (cells.next().ok_or(rusqlite::Error::QueryReturnedMoreThanOneRow)?, row.get(0)?);
         let finished = |cpu_seconds| -> rusqlite::Result<Finished> {
             let leases = [row.get(3)?, row.get(4)?, row.get(5)?];
-            let choice = if plan.algorithms[cell.algorithm].tune.is_some() { choice(connection, &key)? } else { None };
-            Ok(Finished { metrics: metrics(connection, &key)?, cpu_seconds, leases, worker: row.get(6)?, choice })
+            let planned = &plan.algorithms[cell.algorithm];
+            let choice = if planned.tune.is_some() { choice(connection, &key)? } else { None };
+            let versions = if planned.is_program() { versions(connection, &key)? } else { None };
+            Ok(Finished {
+                metrics: metrics(connection, &key)?,
+                cpu_seconds,
+                leases,
+                worker: row.get(6)?,
+                choice,
+                versions,
+            })
         };
         Ok(Recorded {
             cell,

@@ -200,6 +200,9 @@ impl Write {
                 if let Some(Choice { chosen, scores }) = &outcome.choice {
                     execute(connection, "REPLACE INTO choices VALUES (?, ?, ?)", params![key, chosen, json(scores)])?;
                 }
+                if let Some(provenance) = &outcome.provenance {
+                    execute(connection, "REPLACE INTO programs VALUES (?, ?)", params![key, provenance.versions])?;
+                }
                 for (what, text) in [(Kept::Predictions, &outcome.predictions), (Kept::Model, &outcome.model)] {
                     text.iter().try_for_each(|text| keep(connection, what, key, text))?;
                 }

@@ -106,8 +106,9 @@ impl Cluster {
             let work = eciton_worker::work(piped_worker(pipes.clone(), threads, registry), dismiss.clone());
             tasks.spawn(async { work.await.unwrap_or_else(|error| tracing::debug!(%error, "the local worker ended")) });
         }
+        let start = ssh::worker_script(workers.ssh_threads, registry.allows_programs());
         for host in &workers.ssh {
-            tasks.spawn(ssh::keep_worker(host.clone(), workers.ssh_threads, pipes.clone(), dismiss.clone()));
+            tasks.spawn(ssh::keep_worker(host.clone(), start.clone(), pipes.clone(), dismiss.clone()));
         }
         Self {
             coordinator,

@@ -22,6 +22,9 @@ pub struct StudyArgs {
     /// The folder for the results [default: results/NAME]
     #[arg(long, value_name = "DIR")]
     pub out: Option<PathBuf>,
+    /// Let the study's `python` and `command` algorithms run code, here and on the --ssh hosts
+    #[arg(long)]
+    pub allow_programs: bool,
     #[command(flatten)]
     pub catalog: Catalog,
     #[command(flatten)]
@@ -55,6 +58,7 @@ pub async fn coordinator(CoordinatorArgs { mut args }: CoordinatorArgs, registry
 }
 
 pub async fn run(RunArgs { args, workers }: RunArgs, registry: &Registry) -> Result<(), Failure> {
+    let registry = &registry.allowing_programs(args.allow_programs);
     let (start, file) = (Instant::now(), inputs::study_file(&args.study, registry)?);
     args.service.access(&workers)?;
     let mut folds = Vec::new();

@@ -75,6 +75,9 @@ fn values(text: &str) -> impl Iterator<Item = &str> {
 impl Args {
     fn algorithm(&self, registry: &Registry) -> Result<Algorithm, Failure> {
         let kind = registry.find(&self.algorithm)?;
+        if kind.about.is_program {
+            return Err(Failure::Input(format!("`{}` makes no model file; run it in a study", kind.name())));
+        }
         if self.tune.is_empty() {
             return Ok(Algorithm::from_text(kind, &self.set)?);
         }

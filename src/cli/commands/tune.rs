@@ -29,6 +29,7 @@ pub struct Args {
 }
 
 pub async fn execute(Args { blocks, args, workers }: Args, registry: &Registry) -> Result<(), Failure> {
+    let registry = &registry.allowing_programs(args.allow_programs);
     let file = inputs::study_file(&args.study, registry)?;
     let algorithms: Vec<usize> = (0..file.algorithms.len()).collect();
     let fields = algorithms

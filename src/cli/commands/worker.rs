@@ -32,6 +32,9 @@ pub struct Args {
     /// The most memory for datasets that are not in use
     #[arg(long, value_name = "MB", default_value_t = cluster::CACHE_MEGABYTES)]
     cache_mb: u16,
+    /// Let the coordinator's `python` and `command` algorithms run code here
+    #[arg(long)]
+    allow_programs: bool,
     /// The far end of `run --ssh`
     #[arg(long, hide = true, conflicts_with = "url")]
     stdio: bool,
@@ -42,6 +45,7 @@ pub fn endpoint(url: &str, authority: Option<&PathBuf>) -> Result<Endpoint, Fail
 }
 
 pub async fn execute(args: Args, registry: &Registry) -> Result<(), Failure> {
+    let registry = &registry.allowing_programs(args.allow_programs);
     let (threads, stop) = (args.threads.map_or_else(cluster::all_cores, usize::from), signals::stop_token());
     let Some(url) = args.url else { return over_stdio(threads, stop, registry).await };
     let (endpoint, token) = (endpoint(&url, args.tls_ca.as_ref())?, cluster::token()?);

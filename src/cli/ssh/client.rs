@@ -44,7 +44,7 @@ pub(super) struct Ending {
 }
 
 impl Ssh {
-    /// `script` has no single quote, and nothing from the user.
+    /// `script` has no single quote, and nothing from the user that a shell would act on.
     pub async fn spawn(
         host: &str,
         script: &str,

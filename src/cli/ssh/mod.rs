@@ -9,6 +9,7 @@ use std::io;
 use std::sync::LazyLock;
 use std::time::Duration;
 
+use eciton_programs::INTERPRETER;
 use tokio::io::{AsyncBufReadExt, AsyncWriteExt, BufReader, DuplexStream};
 use tokio::sync::mpsc;
 use tokio_util::sync::CancellationToken;
@@ -98,14 +99,28 @@ async fn work(
     ssh.end(async { dismiss.run_until_cancelled(tunnel).await.flatten().is_some() }).await
 }
 
+/// The end of the script that starts a worker from the binary `$f`. A host that names no Python of its own takes this
+/// machine's, if it has that, as on a shared disk.
+pub fn worker_script(threads: Option<u16>, allows_programs: bool) -> String {
+    let threads = threads.map(|threads| format!(" --threads {threads}")).unwrap_or_default();
+    if !allows_programs {
+        return format!("exec \"$f\" worker --stdio{threads}");
+    }
+    let is_plain =
+        |path: &String| path.starts_with('/') && path.chars().all(|c| c.is_ascii_alphanumeric() || "/._-+".contains(c));
+    let python = std::env::var(INTERPRETER).ok().filter(is_plain);
+    let python = python.map(|path| format!("[ -x {path} ] && export {INTERPRETER}=\"${{{INTERPRETER}:-{path}}}\"; "));
+    format!("{}exec \"$f\" worker --stdio{threads} --allow-programs", python.unwrap_or_default())
+}
+
 /// Keeps a worker on a host until dismissed. Returns early, having said why, if the host is of no use.
 pub async fn keep_worker(
     host: String,
-    threads: Option<u16>,
+    start: String,
     pipes: mpsc::UnboundedSender<DuplexStream>,
     dismiss: CancellationToken,
 ) {
-    if let Err(why) = try_worker(&host, threads, &pipes, &dismiss).await
+    if let Err(why) = try_worker(&host, &start, &pipes, &dismiss).await
         && !dismiss.is_cancelled()
     {
         console::notice(&format!("going on without the host {host}: {why}"));
@@ -114,13 +129,12 @@ pub async fn keep_worker(
 
 async fn try_worker(
     host: &str,
-    threads: Option<u16>,
+    start: &str,
     pipes: &mpsc::UnboundedSender<DuplexStream>,
     dismiss: &CancellationToken,
 ) -> Result<(), String> {
     let (bytes, place) = BINARY.as_ref()?;
-    let threads = threads.map(|threads| format!(" --threads {threads}")).unwrap_or_default();
-    let script = format!("{place}; [ -x \"$f\" ] || exit {NOT_INSTALLED}; exec \"$f\" worker --stdio{threads}");
+    let script = format!("{place}; [ -x \"$f\" ] || exit {NOT_INSTALLED}; {start}");
     let no_ssh = |error| format!("cannot start ssh: {error}");
     let (mut has_worked, mut installed, mut failures) = (false, false, 0);
     loop {

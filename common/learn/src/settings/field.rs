@@ -18,10 +18,14 @@ pub enum Takes {
     /// One of these, in any letter case.
     Word(Vec<String>),
     Text,
+    /// A length of time, kept in seconds.
+    Seconds,
     List(Box<Takes>),
     /// That, or the word `none`.
     Optional(Box<Takes>),
-    /// Whatever serde reads, such as a map.
+    /// Any names, with values of any type.
+    Table,
+    /// Whatever serde reads.
     Other,
 }
 
@@ -30,6 +34,8 @@ impl Takes {
         let types: Vec<&str> = items(&schema["type"]).iter().filter_map(Value::as_str).collect();
         let inner = match (words(schema), types.first().copied()) {
             (Some(words), _) => Self::Word(words),
+            _ if schema["format"] == "seconds" => Self::Seconds,
+            (_, Some("object")) if schema["additionalProperties"] == true => Self::Table,
             (_, Some("boolean")) => Self::Switch,
             (_, Some(name @ ("integer" | "number"))) => Self::Number {
                 is_whole: name == "integer",
@@ -64,6 +70,11 @@ impl Takes {
                 words.iter().find(|word| word.eq_ignore_ascii_case(given)).map(|word| word.as_str().into())
             }
             Self::Text => given.is_string().then(|| given.clone()),
+            Self::Seconds => {
+                let written = || Some(humantime::parse_duration(given.as_str()?).ok()?.as_secs_f64());
+                given.as_f64().or_else(written).filter(|seconds| (0.001..1e9).contains(seconds)).map(value::number)
+            }
+            Self::Table => given.is_object().then(|| given.clone()),
             Self::List(each) => given.as_array()?.iter().map(|item| each.accept(item)).collect(),
             Self::Optional(_) if given.is_null() || given == "none" => Some(Value::Null),
             Self::Optional(inner) => inner.accept(given),
@@ -105,6 +116,8 @@ impl fmt::Display for Takes {
             }
             Self::Word(words) => write!(out, "one of {}", words.join(", ")),
             Self::Text => out.write_str("text"),
+            Self::Seconds => out.write_str("seconds, or a time such as \"10m\""),
+            Self::Table => out.write_str("a table"),
             Self::List(each) => write!(out, "a list, each {each}"),
             Self::Optional(inner) => write!(out, "{inner}, or \"none\""),
             Self::Other => out.write_str("a table or another value"),

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::ops::Range;
+use std::path::Path;
 
 use eciton_learn::settings::{Field, Value};
 use eciton_learn::{Algorithm, Registry, Tune};
@@ -86,12 +87,13 @@ fn tuned(section: &Section<'_>, fields: &[&Field], metric: Option<&Metric>) -> R
     Ok(Some(Tuned { tune: Tune { grid, inner_folds, metric }, places }))
 }
 
-/// `metric` is the study's.
+/// `metric` and `folder` are the study's.
 pub(super) fn read(
     section: &Section<'_>,
     block: usize,
     registry: &Registry,
     metric: Option<&Metric>,
+    folder: &Path,
 ) -> Result<Vec<AlgorithmEntry>, StudyError> {
     let Some(kinds) = section.get("kind") else {
         let kinds = Vec::from_iter(registry.kinds().iter().map(|kind| kind.name())).join(", ");
@@ -99,7 +101,7 @@ pub(super) fn read(
     };
     let mut fields = Vec::new();
     for kind in values(section, "kind", kinds, &[])? {
-        let found = registry.find(&word_of(kind.get_ref()));
+        let found = registry.find_allowed(&word_of(kind.get_ref()));
         fields.extend(&found.map_err(|error| section.error(kind.span(), error.message))?.fields);
     }
     let (template, mut nodes, mut lists, mut variants) = (section.text("name")?, Vec::new(), Vec::new(), 1usize);
@@ -126,7 +128,7 @@ pub(super) fn read(
             Pick { key, value: &values[number / period % values.len()], fans_out: values.len() > 1 }
         });
         let picks: Vec<Pick<'_>> = picks.collect();
-        let algorithm = check(section, &picks, tuned.as_ref(), registry)?;
+        let algorithm = check(section, &picks, tuned.as_ref(), registry, folder)?;
         let name =
             name(template.as_deref(), &picks, &algorithm).map_err(|why| section.error(section.place("name"), why))?;
         Ok(AlgorithmEntry { name, algorithm, block, span: section.place("kind") })
@@ -139,6 +141,7 @@ fn check(
     picks: &[Pick<'_>],
     tuned: Option<&Tuned>,
     registry: &Registry,
+    folder: &Path,
 ) -> Result<Algorithm, StudyError> {
     let (kind, settings): (Vec<_>, Vec<_>) = picks.iter().partition(|pick| pick.key == "kind");
     let values: Vec<(String, Value)> =
@@ -147,12 +150,16 @@ fn check(
         Some(tuned) => Algorithm::tuned(kind, &values, tuned.tune.clone()),
         None => Algorithm::new(kind, &values),
     };
-    registry.find(&word_of(kind[0].value.get_ref())).and_then(build).map_err(|error| {
-        let of_tune = tuned.iter().flat_map(|tuned| &tuned.places).map(|(key, span)| (&**key, span.clone()));
-        let mut places = settings.iter().map(|pick| (pick.key, pick.value.span())).chain(of_tune);
-        let culprit = places.find(|(key, _)| Some(*key) == error.setting.as_deref());
-        section.error(culprit.map_or(kind[0].value.span(), |(_, span)| span), error.message)
-    })
+    registry
+        .find(&word_of(kind[0].value.get_ref()))
+        .and_then(build)
+        .and_then(|algorithm| algorithm.in_folder(folder))
+        .map_err(|error| {
+            let of_tune = tuned.iter().flat_map(|tuned| &tuned.places).map(|(key, span)| (&**key, span.clone()));
+            let mut places = settings.iter().map(|pick| (pick.key, pick.value.span())).chain(of_tune);
+            let culprit = places.find(|(key, _)| Some(*key) == error.setting.as_deref());
+            section.error(culprit.map_or(kind[0].value.span(), |(_, span)| span), error.message)
+        })
 }
 
 /// Fills `{setting}` in, and appends whatever else tells this variant from others.

@@ -61,11 +61,12 @@ impl StudyFile {
             algorithms: Vec::new(),
             text: text.clone(),
         };
+        let folder = path.parent().unwrap_or(Path::new(""));
         for section in top.sections("dataset")? {
-            file.datasets.extend(datasets::read(&section, path.parent().unwrap_or(Path::new("")))?);
+            file.datasets.extend(datasets::read(&section, folder)?);
         }
         for (block, section) in top.sections("algorithm")?.iter().enumerate() {
-            file.algorithms.extend(algorithms::read(section, block, registry, file.metric.as_ref())?);
+            file.algorithms.extend(algorithms::read(section, block, registry, file.metric.as_ref(), folder)?);
             let folds =
                 |entry: &DatasetEntry| if entry.has_protocol_folds() { file.protocol.folds as usize } else { 1 };
             if file.datasets.iter().map(folds).sum::<usize>().saturating_mul(file.runs_a_fold()) > RUNS {

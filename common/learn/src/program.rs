@@ -1,0 +1,159 @@
+//! An outside program as an algorithm. It is given the training rows and the test rows' cells, and answers with
+//! predictions. It has no phases and no model, and its results are not promised to repeat.
+
+use std::collections::HashMap;
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use eciton_colony::Invalid;
+use eciton_data::{Dataset, Size, hash};
+use ndarray::Array2;
+use serde::{Deserialize, Serialize};
+
+use crate::erased::{AnyData, AnyLearner, Proceed, Reached, Resumed};
+use crate::phase::{Estimate, Phase};
+use crate::settings::SettingError;
+use crate::shards::Shard;
+use crate::training_set::TrainingSet;
+
+/// The type that implements it is the struct of its settings.
+pub trait Program: Send + Sync + 'static {
+    fn check(&self) -> Result<(), SettingError>;
+
+    /// The file in a study's folder that holds the user's own code, if there is one.
+    fn own_file(&self, folder: &Path) -> Result<Option<String>, SettingError>;
+
+    fn timeout(&self) -> Duration;
+
+    /// Trains and predicts. The [`Cancel`](crate::Cancel) that this thread watches must stop it.
+    fn predict(&self, problem: &Problem<'_>) -> Result<Predicted, Invalid>;
+}
+
+/// All that a program is told.
+pub struct Problem<'a> {
+    pub training: &'a Dataset,
+    /// The test rows' cells, by the training rows' attributes.
+    pub test: Array2<f64>,
+    /// Below 2^31, which any program's seed can hold.
+    pub seed: u32,
+    /// Where it runs, and the hash of its own file there.
+    pub folder: PathBuf,
+    pub code: Option<&'a str>,
+}
+
+pub struct Predicted {
+    /// Test rows by the training rows' classes.
+    pub probabilities: Array2<f64>,
+    /// Whether the program has only named a class for each row, which then has probability 1.
+    pub is_crisp: bool,
+    pub provenance: Provenance,
+}
+
+/// What is known of the program that computed a run.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Provenance {
+    pub versions: String,
+    pub cpu_seconds: f64,
+}
+
+/// Where a program is at home.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Site {
+    /// The study file's folder. It is no part of a run's key, so a study can be moved.
+    pub folder: String,
+    /// The program's [own file](Program::own_file), and its hash, which is a part of the key.
+    pub file: Option<(String, String)>,
+}
+
+impl Site {
+    /// `hashes` holds those of the files that have been read.
+    pub(crate) fn find(
+        program: &dyn Program,
+        folder: &Path,
+        hashes: &mut HashMap<String, String>,
+    ) -> Result<Self, SettingError> {
+        let unreadable = |error| SettingError { setting: None, message: format!("cannot read the program: {error}") };
+        let folder = std::path::absolute(folder.join(".")).map_err(unreadable)?;
+        let name = program.own_file(&folder)?;
+        if let Some(name) = name.as_ref().filter(|name| !hashes.contains_key(*name)) {
+            hashes.insert(name.clone(), hash(&std::fs::read(folder.join(name)).map_err(unreadable)?));
+        }
+        Ok(Self {
+            folder: folder.to_string_lossy().into(),
+            file: name.map(|name| (name.clone(), hashes[&name].clone())),
+        })
+    }
+
+    /// The folder to run in on this machine: the study's, or else the working directory. It must have the same file.
+    pub(crate) fn locate(&self) -> Result<PathBuf, Invalid> {
+        let suits = |folder: &&Path| match &self.file {
+            Some((name, wanted)) => std::fs::read(folder.join(name)).is_ok_and(|bytes| hash(&bytes) == *wanted),
+            None => folder.is_dir(),
+        };
+        let found = [Path::new(&self.folder), Path::new(".")].into_iter().find(suits);
+        found.and_then(|folder| std::path::absolute(folder).ok()).ok_or_else(|| {
+            let (name, folder) = (self.file.as_ref().map_or(".", |file| &file.0), &self.folder);
+            Invalid(format!(
+                "this worker has no `{name}` as it was when the study started, in {folder} or its working directory"
+            ))
+        })
+    }
+}
+
+/// A program where a learner is expected: each of its runs is at its end from the start.
+pub(crate) struct Outside<P>(pub P);
+
+fn no_phases<T>() -> Result<T, Invalid> {
+    Err(Invalid("an outside program has no state, tasks or shards".into()))
+}
+
+impl<P: Program> AnyLearner for Outside<P> {
+    fn program(&self) -> Option<&dyn Program> {
+        Some(&self.0)
+    }
+
+    fn check(&self) -> Result<(), SettingError> {
+        self.0.check()
+    }
+
+    fn needs(&self, _: &str, _: &Size) -> Option<&'static str> {
+        None
+    }
+
+    fn estimate(&self, size: &Size) -> Result<Estimate, Invalid> {
+        Ok(Estimate::new(0.3 + 1e-5 * size.rows as f64 * size.attributes as f64))
+    }
+
+    fn shards(&self) -> u32 {
+        0
+    }
+
+    fn open_shard(&self, _: &[u8]) -> Result<Box<dyn Shard>, Invalid> {
+        no_phases()
+    }
+
+    fn prepare(&self, training: TrainingSet) -> Result<Box<AnyData>, Invalid> {
+        Ok(Box::new(training.dataset))
+    }
+
+    fn phase(&self, _: &[u8]) -> Result<Option<Phase>, Invalid> {
+        no_phases()
+    }
+
+    fn tasks(&self, _: &AnyData, _: &[u8], _: Range<u32>) -> Result<Vec<u8>, Invalid> {
+        no_phases()
+    }
+
+    fn count_answers(&self, _: &[u8]) -> Result<usize, Invalid> {
+        no_phases()
+    }
+
+    fn merge(&self, _: &[u8], _: &[Vec<u8>]) -> Result<Vec<u8>, Invalid> {
+        no_phases()
+    }
+
+    fn advance(&self, runs: &[Resumed<'_>], _: usize, _: Proceed<'_>) -> Vec<(Result<Reached, Invalid>, f64)> {
+        runs.iter().map(|_| (Ok(Reached::Program), 0.0)).collect()
+    }
+}

@@ -1,0 +1,194 @@
+//! The kind `command`: a program that reads two files of rows, and writes one of predictions.
+
+use std::borrow::Cow;
+use std::collections::BTreeMap;
+use std::fs::File;
+use std::io::BufWriter;
+use std::os::unix::fs::PermissionsExt;
+use std::path::{Path, PathBuf};
+use std::process::Stdio;
+use std::sync::{Mutex, PoisonError};
+use std::time::Duration;
+
+use eciton_colony::Invalid;
+use eciton_data::write::Rows;
+use eciton_learn::settings::{Value, value};
+use eciton_learn::{Predicted, Problem, Program, Provenance, SettingError};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::answer::Answer;
+use crate::process::{Process, disk_fault, one_line};
+
+/// What Eciton fills in, beside the `params`.
+const PLACEHOLDERS: [&str; 5] = ["train", "test", "out", "classes", "seed"];
+
+#[derive(Clone, Copy, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+enum Format {
+    Csv,
+    Arff,
+}
+
+#[derive(Serialize, Deserialize, JsonSchema)]
+pub struct Command {
+    /// The program and its arguments, in which `{train}`, `{test}`, `{out}`, `{classes}`, `{seed}` and the names of
+    /// `params` are filled in. No shell reads them.
+    command: Vec<String>,
+    /// Values to fill in, each of which can be tuned as `params.NAME`.
+    params: BTreeMap<String, Value>,
+    /// Of the files `{train}` and `{test}`.
+    format: Format,
+    /// A command that prints the program's version, for the provenance.
+    version_command: Vec<String>,
+    /// A run that takes longer fails.
+    #[schemars(extend("format" = "seconds"))]
+    timeout: f64,
+}
+
+impl Default for Command {
+    fn default() -> Self {
+        let (command, params, version_command) = Default::default();
+        Self { command, params, format: Format::Csv, version_command, timeout: crate::USUAL_TIMEOUT }
+    }
+}
+
+/// Replaces each `{name}` that has a value. Any other braces are the program's own.
+fn fill(word: &str, values: &BTreeMap<&str, String>) -> String {
+    let mut parts = word.split('{');
+    let first = parts.next().unwrap_or_default().to_owned();
+    parts.fold(first, |filled, part| {
+        match part.split_once('}').and_then(|(name, rest)| Some((values.get(name)?, rest))) {
+            Some((value, rest)) => filled + value + rest,
+            None => filled + "{" + part,
+        }
+    })
+}
+
+impl Command {
+    fn uses(&self, name: &str) -> bool {
+        self.command.iter().any(|word| word.contains(&format!("{{{name}}}")))
+    }
+
+    /// Writes the files of a run, and gives the words that name them.
+    fn prepare(&self, problem: &Problem<'_>, process: &Process) -> std::io::Result<Vec<String>> {
+        let spelled = |given: &Value| given.as_str().map_or_else(|| value::as_typed(given), String::from);
+        let mut values = BTreeMap::from_iter(self.params.iter().map(|(name, given)| (&**name, spelled(given))));
+        values.insert("seed", problem.seed.to_string());
+        let mut file = |name, ending: &str| {
+            let path = process.file(&format!("{name}.{ending}"));
+            values.insert(name, path.to_string_lossy().into());
+            path
+        };
+        let training = Rows::from(problem.training);
+        for (name, rows) in
+            [("train", training), ("test", Rows { cells: problem.test.view(), labels: None, ..training })]
+        {
+            match self.format {
+                Format::Csv => rows.to_csv(|word| Cow::Borrowed(word), File::create(file(name, "csv"))?)?,
+                Format::Arff => rows.to_arff(BufWriter::new(File::create(file(name, "arff"))?))?,
+            }
+        }
+        std::fs::write(file("classes", "txt"), training.schema.class_names().join("\n") + "\n")?;
+        file("out", "csv");
+        Ok(self.command.iter().map(|word| fill(word, &values)).collect())
+    }
+
+    /// What `version_command` prints. A worker asks once.
+    fn versions(&self, problem: &Problem<'_>) -> Result<String, Invalid> {
+        type Asked = (Vec<String>, PathBuf, Option<String>);
+        static KNOWN: Mutex<BTreeMap<Asked, String>> = Mutex::new(BTreeMap::new());
+        if self.version_command.is_empty() {
+            return Ok("unknown, with no `version_command`".into());
+        }
+        let asked = (self.version_command.clone(), problem.folder.clone(), problem.code.map(String::from));
+        if let Some(known) = KNOWN.lock().unwrap_or_else(PoisonError::into_inner).get(&asked) {
+            return Ok(known.clone());
+        }
+        let mut process = Process::new()?;
+        let out = File::create(process.file("version")).map_err(disk_fault)?;
+        process.start(&self.version_command, &problem.folder, Stdio::null(), out.into())?;
+        process.wait(self.timeout(), || false)?;
+        let printed = std::fs::read(process.file("version")).map_err(disk_fault)?;
+        // Some programs, such as Java, print their versions to standard error.
+        let versions = one_line(&format!("{}\n{}", String::from_utf8_lossy(&printed), process.last_words()));
+        KNOWN.lock().unwrap_or_else(PoisonError::into_inner).insert(asked, versions.clone());
+        Ok(versions)
+    }
+}
+
+impl Program for Command {
+    fn check(&self) -> Result<(), SettingError> {
+        if !self.uses("out") {
+            let example = r#"["./mine.sh", "{train}", "{test}", "{out}"]"#;
+            return Err(SettingError::new(
+                "command",
+                format!("it needs a `command` with `{{out}}`, such as {example}"),
+            ));
+        }
+        for (name, given) in &self.params {
+            let why = match () {
+                () if PLACEHOLDERS.contains(&&**name) => {
+                    format!("`{{{name}}}` is filled in by Eciton; give yours another name")
+                }
+                () if !self.uses(name) => format!("the command has no `{{{name}}}` to fill in"),
+                () if given.is_array() || given.is_object() => {
+                    format!("`{name}` takes one value; to choose among several, `tune` it")
+                }
+                () => continue,
+            };
+            return Err(SettingError::new("params", why));
+        }
+        Ok(())
+    }
+
+    /// The first word that names a file there: the script, whether it comes first or after its interpreter.
+    fn own_file(&self, folder: &Path) -> Result<Option<String>, SettingError> {
+        let (program, is_relative) = (&self.command[0], |word: &&String| Path::new(word).is_relative());
+        if !program.contains('/') || !is_relative(&program) {
+            return Ok(self.command[1..].iter().filter(is_relative).find(|word| folder.join(word).is_file()).cloned());
+        }
+        let why = match folder.join(program).metadata() {
+            Ok(found) if found.is_file() && found.permissions().mode() & 0o111 != 0 => {
+                return Ok(Some(program.clone()));
+            }
+            Ok(_) => format!("`{program}` is not an executable file; try chmod +x"),
+            Err(error) => format!("`{program}`, from the study file's folder: {error}"),
+        };
+        Err(SettingError::new("command", why))
+    }
+
+    fn timeout(&self) -> Duration {
+        Duration::from_secs_f64(self.timeout)
+    }
+
+    fn predict(&self, problem: &Problem<'_>) -> Result<Predicted, Invalid> {
+        let (versions, mut process) = (self.versions(problem)?, Process::new()?);
+        let words = self.prepare(problem, &process).map_err(disk_fault)?;
+        process.start(&words, &problem.folder, Stdio::null(), Stdio::null())?;
+        process.wait(self.timeout(), || false)?;
+        let (out, cpu_seconds) = (process.file("out.csv"), process.cpu_seconds());
+        if !out.is_file() {
+            return Err(process.failure("wrote nothing to {out}"));
+        }
+        let answer =
+            Answer::from_csv(File::open(out).map_err(disk_fault)?, &problem.training.schema, problem.test.nrows());
+        let Answer { probabilities, is_crisp } =
+            answer.map_err(|why| process.failure(&format!("gave a malformed answer: {why}")))?;
+        Ok(Predicted { probabilities, is_crisp, provenance: Provenance { versions, cpu_seconds } })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_known_names_are_filled_in_and_only_once() {
+        let values = BTreeMap::from([("out", "{seed}".to_owned()), ("seed", "7".to_owned())]);
+        assert_eq!(
+            fill("-o={out},{seed}{{seed}} ${HOME} {print $1} {", &values),
+            "-o={seed},7{7} ${HOME} {print $1} {"
+        );
+    }
+}

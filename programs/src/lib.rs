@@ -1,0 +1,27 @@
+//! The kinds that start an outside program: `command` for any, and `python` for a scikit-learn estimator.
+//!
+//! `process` starts and ends programs, and `answer` checks what they predict. Whether a program may be started at all
+//! is for the registry to say.
+
+mod answer;
+mod command;
+mod process;
+mod python;
+
+use eciton_learn::AnyKind;
+
+pub use python::INTERPRETER;
+
+/// An hour.
+const USUAL_TIMEOUT: f64 = 3600.0;
+
+pub fn kinds() -> [AnyKind; 2] {
+    [
+        AnyKind::of_program(
+            "python",
+            "Any scikit-learn estimator, as a baseline in a study.",
+            &python::Python::default(),
+        ),
+        AnyKind::of_program("command", "Any program, as a baseline in a study.", &command::Command::default()),
+    ]
+}

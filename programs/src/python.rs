@@ -1,0 +1,165 @@
+//! The kind `python`: a scikit-learn estimator, in an interpreter that a worker keeps between runs.
+//!
+//! `estimator.py` is the other end, and describes the files that the two exchange.
+
+use std::collections::BTreeMap;
+use std::ffi::OsString;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Stdio;
+use std::sync::{Mutex, PoisonError};
+use std::time::Duration;
+
+use eciton_colony::Invalid;
+use eciton_learn::settings::Value;
+use eciton_learn::{Predicted, Problem, Program, Provenance, SettingError};
+use ndarray::Array2;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use serde_json::json;
+
+use crate::answer::Answer;
+use crate::process::{Process, disk_fault, one_line};
+
+/// The environment variable that names the interpreter.
+pub const INTERPRETER: &str = "ECITON_PYTHON";
+
+#[derive(Serialize, Deserialize, JsonSchema)]
+pub struct Python {
+    /// The full name of a class, or of a function that returns an estimator.
+    estimator: String,
+    /// Its keyword arguments, each of which can be tuned as `params.NAME`.
+    params: BTreeMap<String, Value>,
+    /// Impute, scale and one-hot encode the cells. Otherwise it gets a DataFrame with categories and gaps.
+    preprocess: bool,
+    /// A run that takes longer fails.
+    #[schemars(extend("format" = "seconds"))]
+    timeout: f64,
+}
+
+impl Default for Python {
+    fn default() -> Self {
+        Self { estimator: String::new(), params: BTreeMap::new(), preprocess: true, timeout: crate::USUAL_TIMEOUT }
+    }
+}
+
+struct Interpreter {
+    process: Process,
+    folder: PathBuf,
+    /// The hash of each of the user's modules that it has imported. It cannot serve another version of one.
+    modules: BTreeMap<String, Option<String>>,
+}
+
+/// The interpreters that wait for a run: at most one for each of the worker's threads.
+static IDLE: Mutex<Vec<Interpreter>> = Mutex::new(Vec::new());
+
+#[derive(Deserialize)]
+struct Reply {
+    is_crisp: bool,
+    #[serde(flatten)]
+    provenance: Provenance,
+}
+
+impl Interpreter {
+    fn start(folder: &Path) -> Result<Self, Invalid> {
+        let mut python = std::env::var_os(INTERPRETER).filter(|name| !name.is_empty()).unwrap_or("python3".into());
+        if python.to_string_lossy().contains('/') {
+            python = std::path::absolute(&python).map_or(python, OsString::from);
+        }
+        let mut process = Process::new()?;
+        let script = process.file("eciton_estimator.py");
+        fs::write(&script, include_str!("estimator.py")).map_err(disk_fault)?;
+        // -B leaves no __pycache__ in the study's folder.
+        let started = process.start(&[python, "-B".into(), script.into()], folder, Stdio::piped(), Stdio::null());
+        started.map_err(|Invalid(why)| Invalid(format!("{why}; {INTERPRETER} names the interpreter")))?;
+        Ok(Self { process, folder: folder.into(), modules: BTreeMap::new() })
+    }
+
+    /// One that waits, if it suits the run, or else a new one.
+    fn take(module: &str, problem: &Problem<'_>) -> Result<Self, Invalid> {
+        let (idle, code) = (IDLE.lock().unwrap_or_else(PoisonError::into_inner).pop(), problem.code.map(String::from));
+        let suits = |idle: &Self| {
+            idle.folder == problem.folder
+                && idle.modules.get(module).is_none_or(|imported| *imported == code)
+                && idle.process.ending().is_none()
+        };
+        let mut taken = idle.filter(suits).map_or_else(|| Self::start(&problem.folder), Ok)?;
+        taken.modules.insert(module.into(), code);
+        Ok(taken)
+    }
+}
+
+impl Python {
+    fn module(&self) -> &str {
+        self.estimator.rsplit_once('.').map_or("", |(module, _)| module)
+    }
+
+    fn ask(&self, problem: &Problem<'_>, process: &Process) -> std::io::Result<()> {
+        let (training, schema) = (problem.training, &problem.training.schema);
+        for (name, cells) in [("train", &training.cells), ("test", &problem.test)] {
+            fs::write(process.file(name), Vec::from_iter(cells.iter().flat_map(|cell| cell.to_ne_bytes())))?;
+        }
+        let request = json!({
+            "settings": self,
+            "seed": problem.seed,
+            "attributes": schema.attributes,
+            "classes": schema.class_names(),
+            "has_one_class": schema.target().has_one_class(),
+            "labels": Vec::from_iter((0..training.rows()).map(|row| training.labels.of(row))),
+        });
+        fs::write(process.file("request"), request.to_string())
+    }
+}
+
+fn read_reply(process: &Process, problem: &Problem<'_>) -> Result<Predicted, String> {
+    let take = |name| {
+        let path = process.file(name);
+        fs::read(&path)
+            .and_then(|bytes| fs::remove_file(path).map(|()| bytes))
+            .map_err(|_| "it has left early".to_owned())
+    };
+    let Reply { is_crisp, mut provenance } =
+        serde_json::from_slice(&take("reply")?).map_err(|error| error.to_string())?;
+    provenance.versions = one_line(&provenance.versions);
+    let numbers = take("probabilities")?.as_chunks().0.iter().copied().map(f64::from_ne_bytes).collect();
+    let schema = &problem.training.schema;
+    let probabilities = Array2::from_shape_vec((problem.test.nrows(), schema.class_names().len()), numbers);
+    let probabilities = probabilities.map_err(|_| "it has not a number for each test row and class")?;
+    let Answer { probabilities, is_crisp } = Answer { probabilities, is_crisp }.checked(schema)?;
+    Ok(Predicted { probabilities, is_crisp, provenance })
+}
+
+impl Program for Python {
+    fn check(&self) -> Result<(), SettingError> {
+        let is_name = |part: &str| !part.is_empty() && part.chars().all(|c| c.is_alphanumeric() || c == '_');
+        if self.estimator.contains('.') && self.estimator.split('.').all(is_name) {
+            return Ok(());
+        }
+        let why = "it needs an `estimator` by its full name, such as \"sklearn.svm.SVC\"; arguments go in `params`";
+        Err(SettingError::new("estimator", why))
+    }
+
+    /// The estimator's module, if it is there.
+    fn own_file(&self, folder: &Path) -> Result<Option<String>, SettingError> {
+        let stem = self.module().replace('.', "/");
+        Ok([format!("{stem}/__init__.py"), format!("{stem}.py")].into_iter().find(|name| folder.join(name).is_file()))
+    }
+
+    fn timeout(&self) -> Duration {
+        Duration::from_secs_f64(self.timeout)
+    }
+
+    /// An interpreter that has failed a run is ended.
+    fn predict(&self, problem: &Problem<'_>) -> Result<Predicted, Invalid> {
+        let mut interpreter = Interpreter::take(self.module(), problem)?;
+        let (reply, process) = (interpreter.process.file("reply"), &mut interpreter.process);
+        self.ask(problem, process).map_err(disk_fault)?;
+        // If it has died, the wait says how.
+        let _ = process.prompt();
+        process.wait(self.timeout(), || reply.exists())?;
+        let predicted =
+            read_reply(process, problem).map_err(|why| process.failure(&format!("gave a malformed answer: {why}")))?;
+        IDLE.lock().unwrap_or_else(PoisonError::into_inner).push(interpreter);
+        Ok(predicted)
+    }
+}
