@@ -7,6 +7,7 @@ from typing import Any, Literal
 import pandas as pd
 
 from . import _command
+from ._plain import StrPath
 from ._table import as_frame
 
 
@@ -40,6 +41,8 @@ def compare(
     lower_is_better: bool = False,
     test: Literal["ranks", "wilcoxon"] | None = None,
     alpha: float = 0.05,
+    control: str | None = None,
+    out: StrPath | None = None,
 ) -> Comparison:
     """Ranks the algorithms of a DataFrame over its datasets, as `eciton compare` does.
 
@@ -51,7 +54,8 @@ def compare(
     if not isinstance(frame, pd.DataFrame):
         frame = pd.DataFrame(frame.to_dict(as_series=False))
     text = frame.to_csv(index="dataset" not in frame.columns)
-    flags = _command.flags({"metric": metric, "lower_is_better": lower_is_better, "test": test, "alpha": alpha})
+    options = {"metric": metric, "lower_is_better": lower_is_better, "test": test, "alpha": alpha}
+    flags = _command.flags(options | {"control": control, "out": out})
     dialect = ["--header", "--separator=,", "--decimal=point"]
     found = json.loads(_command.run("compare", "-", "--json", *dialect, *flags, stdin=text.encode()))
     ranks = pd.DataFrame({"mean": found["means"], "rank": found["ranks"]}).rename_axis("algorithm")

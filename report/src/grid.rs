@@ -58,6 +58,11 @@ fn markdown(text: &str) -> String {
 }
 
 impl Grid {
+    /// The names of a table's files, with their text if there is such a table.
+    pub fn files(name: &str, grid: Option<&Self>) -> [(String, Option<String>); 2] {
+        [(format!("{name}.tex"), grid.map(Self::to_latex)), (format!("{name}.md"), grid.map(Self::to_markdown))]
+    }
+
     /// A `tabular` for `\input`, with booktabs' rules.
     pub fn to_latex(&self) -> String {
         let entry = |Entry { text, spread, strong }: &Entry| {

@@ -13,3 +13,11 @@ pub mod terminal;
 
 pub use page::{Live, Report};
 pub use summary::{Ranking, Stat, Summary};
+
+/// The tables and the diagram of any comparison, under the names that they have in a study's `tables/`.
+pub fn comparison_files(summary: &Summary, ranking: &Ranking) -> Vec<(String, String)> {
+    let grids = [tables::means("summary", summary), tables::pairs(ranking)];
+    let files = grids.iter().flat_map(|grid| grid::Grid::files(grid.name, Some(grid)));
+    let diagram = ("critical-difference.svg".into(), figures::critical_difference(ranking));
+    files.filter_map(|(name, text)| Some((name, text?))).chain([diagram]).collect()
+}

@@ -40,6 +40,8 @@ pub struct Report<'a> {
     /// To read the sample models.
     registry: &'a Registry,
     pub summary: Summary,
+    /// Without the published columns, of which no runs are known.
+    computed: Summary,
     sizes: Summary,
     grids: Vec<Grid>,
     figures: [(&'static str, Option<String>); 4],
@@ -47,15 +49,13 @@ pub struct Report<'a> {
 
 impl<'a> Report<'a> {
     pub fn new(snapshot: &'a Snapshot, registry: &'a Registry) -> Self {
-        let summary = Summary::new(snapshot);
+        let (summary, computed) = (Summary::new(snapshot), Summary::of_runs(snapshot));
         let size = |_, algorithm: usize| snapshot.plan.algorithms[algorithm].size().cloned();
         let sizes = Summary::of(snapshot, "model size".into(), false, size);
         let ranking = summary.ranking().filter(Ranking::is_testable);
-        let mut grids = vec![
-            tables::means("summary", &summary),
-            tables::metrics(snapshot, &summary.algorithms),
-            tables::datasets(snapshot),
-        ];
+        let mut means = tables::means("summary", &summary);
+        means.caption.extend(tables::published(&snapshot.plan).map(|note| format!(" {note}")));
+        let mut grids = vec![means, tables::metrics(snapshot, &computed.algorithms), tables::datasets(snapshot)];
         grids.extend(
             sizes.stats.iter().flatten().any(|stat| stat.mean().is_some()).then(|| tables::means("sizes", &sizes)),
         );
@@ -63,18 +63,18 @@ impl<'a> Report<'a> {
         if summary.algorithms.len() <= PAIRED {
             grids.extend(ranking.as_ref().map(tables::pairs));
             grids.extend(
-                [tables::effects("effect-score", &summary), tables::effects("effect-size", &sizes)]
+                [tables::effects("effect-score", &computed), tables::effects("effect-size", &sizes)]
                     .into_iter()
                     .flatten(),
             );
         }
         let figures = [
             ("critical-difference", ranking.as_ref().map(figures::critical_difference)),
-            ("score-against-size", figures::size(snapshot, &summary, &sizes)),
+            ("score-against-size", figures::size(snapshot, &computed, &sizes)),
             ("convergence", figures::convergence(snapshot)),
             ("precision-recall", figures::precision_recall(snapshot)),
         ];
-        Self { snapshot, registry, summary, sizes, grids, figures }
+        Self { snapshot, registry, summary, computed, sizes, grids, figures }
     }
 
     /// The table of means with its tests; what was tuned, and run outside; and for hierarchical data, as in its literature, the effect
@@ -95,25 +95,21 @@ impl<'a> Report<'a> {
         for name in
             ["summary", "metrics", "datasets", "sizes", "choices", "programs", "pairs", "effect-score", "effect-size"]
         {
-            let grid = self.grids.iter().find(|grid| grid.name == name);
-            files.extend([
-                (format!("{name}.tex"), grid.map(Grid::to_latex)),
-                (format!("{name}.md"), grid.map(Grid::to_markdown)),
-            ]);
+            files.extend(Grid::files(name, self.grids.iter().find(|grid| grid.name == name)));
         }
         files.extend(self.figures.iter().map(|(name, figure)| (format!("{name}.svg"), figure.clone())));
         files
     }
 
     fn effect_sizes(&self) -> std::io::Result<String> {
-        let (mut bytes, algorithms) = (Vec::new(), &self.summary.algorithms);
+        let (mut bytes, algorithms) = (Vec::new(), &self.computed.algorithms);
         let mut sheet = Sheet::new(&mut bytes, ["dataset", "measure", "a", "b", "A"])?;
         let pairs = || {
             (0..algorithms.len())
                 .flat_map(|a| (a + 1..algorithms.len()).map(move |b| (a, b)))
                 .filter(|_| algorithms.len() <= PAIRED)
         };
-        for summary in [&self.summary, &self.sizes] {
+        for summary in [&self.computed, &self.sizes] {
             for ((dataset, stats), (a, b)) in
                 summary.datasets.iter().zip(&summary.stats).flat_map(|row| pairs().map(move |pair| (row, pair)))
             {

@@ -11,13 +11,20 @@ pub struct Stat {
     pub values: Vec<f64>,
     /// Runs that have not finished.
     pub missing: usize,
+    /// Whether its one value is a mean that someone else has taken.
+    pub is_given: bool,
 }
 
 impl Stat {
+    /// A figure that is all that is known, as in a table.
+    pub fn given(value: Option<f64>) -> Self {
+        Self { values: Vec::from_iter(value), missing: 0, is_given: true }
+    }
+
     /// Rounded to twelve places, so that the order of a sum cannot break a tie.
     pub fn mean(&self) -> Option<f64> {
         let mean = self.values.iter().sum::<f64>() / self.values.len() as f64;
-        (!self.values.is_empty()).then(|| (mean * 1e12).round() / 1e12)
+        (!self.values.is_empty()).then(|| if self.is_given { mean } else { (mean * 1e12).round() / 1e12 })
     }
 
     /// The mean, once it is final.
@@ -42,6 +49,8 @@ pub struct Summary {
     pub algorithms: Vec<String>,
     /// Datasets by algorithms.
     pub stats: Vec<Vec<Stat>>,
+    /// The decimal places that are shown.
+    pub places: usize,
 }
 
 /// Algorithms compared over the datasets on which all of them have finished.
@@ -86,10 +95,11 @@ impl Ranking {
     }
 
     pub fn holm(&self) -> String {
-        let Comparison { test, pairs, alpha, .. } = &self.comparison;
+        let Comparison { test, pairs, alpha, control, .. } = &self.comparison;
         let test = if *test == Test::Wilcoxon { "Wilcoxon's signed-rank test" } else { "The test on mean ranks" };
         let differ = pairs.iter().filter(|pair| pair.significant).count();
-        let verdict = format!("{test}, with Holm's steps at {alpha}, tells {differ} of {} pairs apart.", pairs.len());
+        let which = control.map_or("pairs apart".into(), |control| format!("others from {}", self.algorithms[control]));
+        let verdict = format!("{test}, with Holm's steps at {alpha}, tells {differ} of {} {which}.", pairs.len());
         [verdict].into_iter().chain(self.upsets()).collect::<Vec<_>>().join(" ")
     }
 
@@ -107,8 +117,18 @@ pub(crate) fn p_value(p: f64) -> String {
 }
 
 impl Summary {
-    /// Of the main metric.
+    /// Of the main metric, with the published columns last.
     pub fn new(snapshot: &Snapshot) -> Self {
+        let mut summary = Self::of_runs(snapshot);
+        for published in &snapshot.plan.published {
+            summary.algorithms.push(published.name.clone());
+            summary.stats.iter_mut().zip(&published.scores).for_each(|(row, &score)| row.push(Stat::given(score)));
+        }
+        summary
+    }
+
+    /// Likewise, without them.
+    pub(crate) fn of_runs(snapshot: &Snapshot) -> Self {
         let plan = &snapshot.plan;
         Self::of(snapshot, plan.metric_name(), plan.higher_is_better(), |dataset, _| {
             Some(plan.datasets[dataset].metric.clone())
@@ -134,6 +154,8 @@ impl Summary {
             }
         }
         Self {
+            // Counts need fewer places than fractions.
+            places: if Metric::named(&name).is_count() && !name.contains(" or ") { 1 } else { 4 },
             metric: name,
             higher_is_better,
             datasets: plan.datasets.iter().map(|dataset| dataset.name.clone()).collect(),
@@ -144,9 +166,13 @@ impl Summary {
 
     /// `None` until all algorithms have finished on some dataset.
     pub fn ranking(&self) -> Option<Ranking> {
+        self.ranking_by(None, ALPHA)
+    }
+
+    pub fn ranking_by(&self, test: Option<Test>, alpha: f64) -> Option<Ranking> {
         let table: Vec<Vec<f64>> =
             self.stats.iter().filter_map(|row| row.iter().map(Stat::complete).collect()).collect();
-        (!table.is_empty()).then(|| Ranking::new(self.algorithms.clone(), &table, self.higher_is_better, None, ALPHA))
+        (!table.is_empty()).then(|| Ranking::new(self.algorithms.clone(), &table, self.higher_is_better, test, alpha))
     }
 
     pub(crate) fn is_best(&self, dataset: usize, algorithm: usize) -> bool {
@@ -155,9 +181,7 @@ impl Summary {
         best.is_some() && self.algorithms.len() > 1 && self.stats[dataset][algorithm].mean() == best
     }
 
-    /// Counts need fewer places than fractions.
     pub(crate) fn format(&self, value: f64) -> String {
-        let is_count = Metric::named(&self.metric).is_count() && !self.metric.contains(" or ");
-        format!("{value:.*}", if is_count { 1 } else { 4 })
+        format!("{value:.*}", self.places)
     }
 }

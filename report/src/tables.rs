@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
 use eciton_stats::{Metric, Verdict, vargha_delaney};
-use eciton_study::{PlannedAlgorithm, Snapshot};
+use eciton_study::{Plan, PlannedAlgorithm, Snapshot};
 
 use crate::grid::{Entry, Grid};
 use crate::summary::p_value;
@@ -37,8 +37,9 @@ pub fn means(name: &'static str, summary: &Summary) -> Grid {
         body: body.collect(),
         ..Grid::default()
     };
-    grid.caption =
-        format!("Mean {} and its standard deviation over runs; the best of each dataset is bold.", summary.metric);
+    let has_spread = summary.stats.iter().flatten().any(|stat| stat.spread().is_some());
+    let spread = if has_spread { " and its standard deviation over runs" } else { "" };
+    grid.caption = format!("Mean {}{spread}; the best of each dataset is bold.", summary.metric);
     if summary.stats.iter().flatten().any(|stat| stat.missing > 0) {
         grid.caption += " The study is unfinished: ? marks a mean with runs missing, and its dataset is left out of ranks and tests.";
     }
@@ -53,6 +54,16 @@ pub fn means(name: &'static str, summary: &Summary) -> Grid {
         ];
     }
     grid
+}
+
+/// What a reader must know of the published columns, if there are any.
+pub fn published(plan: &Plan) -> Option<String> {
+    let sources = BTreeSet::from_iter(plan.published.iter().map(|published| &*published.origin));
+    let has_gap = plan.published.iter().any(|published| published.scores.contains(&None));
+    let gap = if has_gap { " A dataset that one lacks is left out of the means, ranks and tests." } else { "" };
+    let sources = Vec::from_iter(sources).join(", ");
+    (!sources.is_empty())
+        .then(|| format!("Published columns are copied from {sources}, and were not run on these folds.{gap}"))
 }
 
 pub fn pairs(ranking: &Ranking) -> Grid {
@@ -113,7 +124,8 @@ pub fn metrics(snapshot: &Snapshot, algorithms: &[String]) -> Grid {
         let summary =
             Summary::of(snapshot, metric.name().into(), metric.higher_is_better(), |_, _| Some(metric.clone()));
         let mean = |index: usize| {
-            Stat { values: summary.stats.iter().filter_map(|row| row[index].complete()).collect(), missing: 0 }.mean()
+            Stat { values: summary.stats.iter().filter_map(|row| row[index].complete()).collect(), ..Stat::default() }
+                .mean()
         };
         row(
             metric.name(),

@@ -9,6 +9,13 @@ pub fn choose<T: FromStr + VariantNames>(word: &str) -> Result<T, String> {
     word.trim().parse().map_err(|_| format!("it takes one of {}", T::VARIANTS.join(", ")))
 }
 
+/// The place of a name, in its own letter case or else in any. The error lists the choices.
+pub fn find(typed: &str, names: &[String]) -> Result<usize, String> {
+    let folded = || names.iter().position(|name| name.to_lowercase() == typed.to_lowercase());
+    let place = names.iter().position(|name| name == typed).or_else(folded);
+    place.ok_or_else(|| suggest(typed, names.iter().map(String::as_str)))
+}
+
 /// Lists the valid choices, and the one that `typed` was probably meant to be.
 pub fn suggest<'a>(typed: &str, choices: impl IntoIterator<Item = &'a str>) -> String {
     const LISTED: usize = 60;

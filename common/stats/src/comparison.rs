@@ -30,6 +30,18 @@ pub struct Comparison {
     pub friedman: Friedman,
     /// In the order of Holm's steps, the lowest p first.
     pub pairs: Vec<Pair>,
+    /// The one algorithm that all pairs have, if only it is tested against the rest.
+    pub control: Option<usize>,
+}
+
+/// The pairs are in order, the lowest p first.
+fn holm(pairs: &mut [Pair], alpha: f64) {
+    let mut rejecting = true;
+    for (left, pair) in (1..=pairs.len()).rev().zip(pairs) {
+        pair.threshold = alpha / left as f64;
+        rejecting &= pair.p <= pair.threshold;
+        pair.significant = rejecting;
+    }
 }
 
 impl Comparison {
@@ -57,13 +69,15 @@ impl Comparison {
         let mut pairs: Vec<Pair> =
             (0..algorithms).flat_map(|a| (a + 1..algorithms).map(move |b| (a, b))).map(pair).collect();
         pairs.sort_by(|first, second| first.p.total_cmp(&second.p));
-        let mut rejecting = true;
-        for (left, pair) in (1..=pairs.len()).rev().zip(&mut pairs) {
-            pair.threshold = alpha / left as f64;
-            rejecting &= pair.p <= pair.threshold;
-            pair.significant = rejecting;
-        }
-        Self { alpha, test, mean_ranks, friedman: ranked.friedman(), pairs }
+        holm(&mut pairs, alpha);
+        Self { alpha, test, mean_ranks, friedman: ranked.friedman(), pairs, control: None }
+    }
+
+    /// Keeps only one algorithm's pairs. Holm's steps then have fewer to allow for.
+    pub fn set_control(&mut self, control: usize) {
+        self.pairs.retain(|pair| pair.a == control || pair.b == control);
+        holm(&mut self.pairs, self.alpha);
+        self.control = Some(control);
     }
 
     /// The algorithms, the best mean rank first.
@@ -79,11 +93,18 @@ impl Comparison {
     }
 
     /// The longest stretches of [`Self::order`] in which no pair differs: the bars of a critical-difference diagram.
+    /// With a control, there is only the stretch around it.
     pub fn cliques(&self) -> Vec<(usize, usize)> {
         let order = self.order();
         let mut differ = vec![vec![false; order.len()]; order.len()];
         for pair in self.pairs.iter().filter(|pair| pair.significant) {
             (differ[pair.a][pair.b], differ[pair.b][pair.a]) = (true, true);
+        }
+        if let Some(place) = order.iter().position(|&each| Some(each) == self.control) {
+            let is_like = |other: &usize| !differ[order[place]][order[*other]];
+            let (first, last) =
+                ((0..=place).rev().take_while(is_like).last(), (place..order.len()).take_while(is_like).last());
+            return Vec::from_iter(first.zip(last).filter(|(first, last)| first < last));
         }
         let mut cliques: Vec<(usize, usize)> = Vec::new();
         for first in 0..order.len() {
@@ -147,6 +168,18 @@ mod tests {
         let comparison = Comparison::new(&[vec![0.1 + 0.2, 0.3], vec![0.7, 0.1 * 7.0]], true, None, 0.05);
         assert_eq!((comparison.mean_ranks, comparison.friedman.p), (vec![1.5, 1.5], 1.0));
         assert_eq!(vargha_delaney(&[0.1 + 0.2], &[0.3]), 0.5);
+    }
+
+    #[test]
+    fn a_control_has_fewer_pairs_and_so_higher_thresholds() {
+        let mut comparison = Comparison::new(&vec![vec![5.0, 4.0, 3.0, 2.0, 1.0]; 10], true, None, 0.05);
+        let differ = |comparison: &Comparison| {
+            comparison.pairs.iter().any(|pair| (pair.a, pair.b) == (0, 2) && pair.significant)
+        };
+        comparison.set_control(0);
+        let steps = Vec::from_iter(comparison.pairs.iter().map(|pair| (pair.b, pair.threshold)));
+        assert_eq!(steps, [(4, 0.05 / 4.0), (3, 0.05 / 3.0), (2, 0.025), (1, 0.05)]);
+        assert!(differ(&comparison) && comparison.cliques() == [(0, 1)]);
     }
 
     #[test]

@@ -40,7 +40,9 @@ pub fn critical_difference(ranking: &Ranking) -> String {
         let y = top + 12.0 + 9.0 * row as f64;
         svg.line(&[(place(first) - 4.0, y), (place(last) + 4.0, y)], INK, 4.0, "");
     }
-    let (notes, bottom) = (Vec::from_iter(ranking.upsets()), below + 19.0 * half as f64);
+    let control =
+        comparison.control.map(|control| format!("Only {} is tested against the others.", ranking.algorithms[control]));
+    let (notes, bottom) = (Vec::from_iter(control.into_iter().chain(ranking.upsets())), below + 19.0 * half as f64);
     for (row, note) in notes.iter().enumerate() {
         svg.text((10.0, bottom + 4.0 + 19.0 * row as f64), "start", note);
     }

@@ -1,15 +1,16 @@
 //! `eciton compare`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use eciton_data::limits::ALGORITHMS;
 use eciton_data::read::{self, Input, Wanted};
-use eciton_report::{Ranking, csv_files, terminal};
+use eciton_data::words::find;
+use eciton_report::{Ranking, Stat, Summary, comparison_files, csv_files, terminal};
 use eciton_stats::{Metric, Test};
 use serde_json::{Map, Value, json};
 
 use crate::cli::inputs::Dialect;
-use crate::cli::{Failure, console};
+use crate::cli::{Failure, console, files};
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 enum PairTest {
@@ -24,6 +25,7 @@ enum PairTest {
 #[command(after_help = "Examples:
   eciton compare results/quickstart/summary.csv
   eciton compare results/quickstart/results.csv --metric log_loss
+  eciton compare table.csv --control mine --out paper/tables
   eciton compare errors.csv --lower-is-better --test wilcoxon --json")]
 pub struct Args {
     /// Datasets in the first column, then one column for each algorithm; or a row for each score, with columns named
@@ -41,6 +43,12 @@ pub struct Args {
     /// The level of significance, for all pairs together
     #[arg(long, default_value_t = 0.05)]
     alpha: f64,
+    /// Test only this algorithm against each of the others
+    #[arg(long, value_name = "NAME")]
+    control: Option<String>,
+    /// Also write the tables, as LaTeX and Markdown, and the critical-difference diagram to this folder
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
     #[arg(long)]
     json: bool,
     #[command(flatten)]
@@ -51,6 +59,26 @@ pub struct Args {
 fn is_footer(name: &str) -> bool {
     let is_summary = |word: &str| ["mean", "average", "avg", "rank", "ranks", "median", "total"].contains(&word);
     name.to_lowercase().split([' ', '.', '_', '-']).filter(|word| !word.is_empty()).all(is_summary)
+}
+
+/// As many decimal places as the table has, up to those that give its largest score four digits.
+fn places(stats: &[Vec<Stat>]) -> usize {
+    let values = || stats.iter().flatten().flat_map(|stat| &stat.values);
+    let written = values().map(|value| value.to_string().split_once('.').map_or(0, |(_, places)| places.len())).max();
+    let largest = values().fold(1e-9, |largest: f64, value| largest.max(value.abs()));
+    written.unwrap_or(0).min((4.0 - largest.log10().ceil()).max(2.0) as usize).max(1)
+}
+
+fn write_files(folder: &Path, table: &Path, all: &[(String, String)]) -> Result<(), Failure> {
+    std::fs::create_dir_all(folder).map_err(|error| Failure::file(folder, &error))?;
+    all.iter().try_for_each(|(name, _)| files::check(&folder.join(name), &[table.into()]))?;
+    all.iter().try_for_each(|(name, text)| files::write(&folder.join(name), |out| out.write_all(text.as_bytes())))?;
+    console::say(&format!(
+        "Files in {}: {}",
+        folder.display(),
+        Vec::from_iter(all.iter().map(|(name, _)| &**name)).join(", ")
+    ));
+    Ok(())
 }
 
 pub fn execute(args: Args) -> Result<(), Failure> {
@@ -70,7 +98,7 @@ pub fn execute(args: Args) -> Result<(), Failure> {
     if higher_is_better && table.metrics.is_empty() {
         console::notice("higher scores are taken for better; for an error or a loss, add --lower-is-better");
     }
-    let mut rows = Vec::new();
+    let (mut datasets, mut stats) = (Vec::new(), Vec::new());
     for (name, row) in table.rows {
         match () {
             () if is_footer(&name) => {
@@ -79,18 +107,30 @@ pub fn execute(args: Args) -> Result<(), Failure> {
             () if row.iter().any(|value| value.is_nan()) => {
                 console::notice(&format!("the row `{name}` has a gap, and is left out"))
             }
-            () => rows.push(row),
+            () => {
+                datasets.push(csv_files::plain(&name).to_owned());
+                stats.push(row.into_iter().map(|value| Stat::given(Some(value))).collect());
+            }
         }
     }
-    if rows.len() < 2 || !(2..=ALGORITHMS).contains(&table.columns.len()) {
+    if datasets.len() < 2 || !(2..=ALGORITHMS).contains(&table.columns.len()) {
         let needs = format!(
             "a comparison needs at least 2 complete rows, and 2 to {ALGORITHMS} columns of numbers after the first"
         );
         return Err(Failure::Input(format!("{}: {needs}", input.name().display())));
     }
     let test = args.test.map(|test| if let PairTest::Ranks = test { Test::MeanRanks } else { Test::Wilcoxon });
-    let names = table.columns.iter().map(|name| csv_files::plain(name).to_owned()).collect();
-    let ranking = Ranking::new(names, &rows, higher_is_better, test, args.alpha);
+    let algorithms = table.columns.iter().map(|name| csv_files::plain(name).to_owned()).collect();
+    let metric = Some(table.metrics.join(" or ")).filter(|names| !names.is_empty()).unwrap_or("score".into());
+    let summary = Summary { metric, higher_is_better, datasets, algorithms, places: places(&stats), stats };
+    let mut ranking = summary.ranking_by(test, args.alpha).expect("there are complete rows");
+    if let Some(name) = &args.control {
+        let unknown = |why| Failure::Input(format!("--control: the table has no `{name}`; {why}"));
+        ranking.comparison.set_control(find(name, &summary.algorithms).map_err(unknown)?);
+    }
+    if let Some(folder) = &args.out {
+        write_files(folder, &args.table, &comparison_files(&summary, &ranking))?;
+    }
     if !args.json {
         return console::print(&format!("{}\n{}", terminal::ranks(&ranking), terminal::tests(&ranking, true)));
     }
@@ -108,6 +148,7 @@ pub fn execute(args: Args) -> Result<(), Failure> {
         "friedman": comparison.friedman,
         "test": if comparison.test == Test::Wilcoxon { "wilcoxon" } else { "ranks" },
         "alpha": comparison.alpha,
+        "control": comparison.control.map(|control| &algorithms[control]),
         "pairs": pairs.collect::<Vec<_>>(),
     }))
 }
