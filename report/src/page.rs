@@ -85,7 +85,9 @@ impl<'a> Report<'a> {
         let is_shown = |grid: &&Grid| {
             ["choices", "programs"].contains(&grid.name) || is_hierarchical && grid.name.starts_with("effect")
         };
+        let published = tables::published(&self.snapshot.plan).map(|note| format!("\n{note}\n"));
         terminal::summary(&self.summary)
+            + &published.unwrap_or_default()
             + &self.grids.iter().filter(is_shown).map(|grid| format!("\n{}", grid.to_text())).collect::<String>()
     }
 

@@ -98,6 +98,11 @@ impl Metric {
         matches!(self.source(), Source::Count)
     }
 
+    /// Whether it lies between 0 and 1.
+    pub fn is_fraction(&self) -> bool {
+        !self.is_count() && self.name() != "log_loss"
+    }
+
     pub fn higher_is_better(&self) -> bool {
         self.place().is_some_and(|place| METRICS[place].1 == Better::Higher)
     }

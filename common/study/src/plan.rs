@@ -74,6 +74,15 @@ pub struct PlannedDataset {
     pub origin: String,
 }
 
+/// A column of a paper's table, which stands beside the algorithms.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Published {
+    pub name: String,
+    pub origin: String,
+    /// For each of the plan's datasets.
+    pub scores: Vec<Option<f64>>,
+}
+
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Plan {
     pub name: String,
@@ -82,6 +91,8 @@ pub struct Plan {
     pub keep: Keep,
     pub datasets: Vec<PlannedDataset>,
     pub algorithms: Vec<PlannedAlgorithm>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub published: Vec<Published>,
     /// The study file, as it was written.
     pub source: String,
 }

@@ -3,13 +3,14 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
+use eciton_data::words::find;
 use eciton_data::{Dataset, Target};
 use eciton_learn::{Algorithm, Keep, Registry, Run};
 use eciton_stats::Metric;
 
-use crate::file::{DatasetEntry, StudyError, StudyFile};
+use crate::file::{DatasetEntry, PublishedEntry, StudyError, StudyFile};
 use crate::key_marks::Marked;
-use crate::plan::{Cell, Details, Plan, PlannedAlgorithm, PlannedDataset, RUNS};
+use crate::plan::{Cell, Details, Plan, PlannedAlgorithm, PlannedDataset, Published, RUNS};
 
 pub struct Study<'a> {
     pub plan: Plan,
@@ -28,6 +29,11 @@ impl<'a> Study<'a> {
             details: Some(Details::of(&entry.algorithm)),
             tune: entry.algorithm.tuning().map(|tuning| tuning.tune.clone()),
         });
+        let published = |entry: &PublishedEntry| Published {
+            name: entry.name.clone(),
+            origin: entry.origin.clone(),
+            scores: Vec::new(),
+        };
         let plan = Plan {
             name: file.name.clone(),
             seed: file.seed,
@@ -35,6 +41,7 @@ impl<'a> Study<'a> {
             keep: file.keep,
             datasets: Vec::new(),
             algorithms: algorithms.collect(),
+            published: file.published.iter().map(published).collect(),
             source: file.text().to_owned(),
         };
         Self { plan, file, registry, key_marks: Vec::new() }
@@ -79,6 +86,7 @@ impl<'a> Study<'a> {
         if all_folds.saturating_mul(file.runs_a_fold()) > RUNS {
             return Err(refuse(format!("takes the study past {RUNS} runs, the limit")));
         }
+        self.add_published(name, &metric)?;
         let (fixed, hash) = (folds.is_none() && partition.valid_from.is_some(), dataset.fingerprint());
         self.plan.datasets.push(PlannedDataset { name: name.into(), hash, size, folds, fixed, metric, origin });
         let marks =
@@ -87,6 +95,21 @@ impl<'a> Study<'a> {
             .push(marks.into_iter().map(|(word, marks)| (word, Marked::find(marks, &self.plan, dataset))).collect());
         let small = folds.filter(|_| partition.folds.is_none()).and_then(|folds| dataset.small_classes(folds));
         Ok(notices.iter().chain(&small).map(|notice| format!("{name}: {notice}")).collect())
+    }
+
+    fn add_published(&mut self, dataset: &str, metric: &Metric) -> Result<(), StudyError> {
+        for (entry, published) in self.file.published.iter().zip(&mut self.plan.published) {
+            let score =
+                find(dataset, &entry.datasets).ok().map(|row| entry.scores[row]).filter(|score| !score.is_nan());
+            if let Some(score) = score.filter(|score| metric.is_fraction() && !(0.0..=1.0).contains(score)) {
+                let why = format!(
+                    "`{dataset}` has {score} there, and `{metric}` is a fraction; for percentages, add `percent = true`"
+                );
+                return Err(self.file.error(entry.span.clone(), why));
+            }
+            published.scores.push(score);
+        }
+        Ok(())
     }
 
     fn metric(&self, target: Target) -> Result<Metric, String> {
@@ -131,6 +154,17 @@ impl<'a> Study<'a> {
                 let on = if names.len() < datasets.len() { format!(" on {}", names.join(", ")) } else { String::new() };
                 notices.push(format!("{}: `{setting}` does nothing{on}; it needs {lacks}", entry.name));
             }
+        }
+        for (entry, published) in self.file.published.iter().zip(&self.plan.published) {
+            let gaps = datasets.iter().zip(&published.scores).filter(|(_, score)| score.is_none());
+            let gaps = Vec::from_iter(gaps.map(|(dataset, _)| &*dataset.name));
+            let lack = format!("{} has no score for {}", entry.name, gaps.join(", "));
+            if gaps.len() == datasets.len() {
+                return Err(self
+                    .file
+                    .error(entry.span.clone(), format!("{lack}; its rows must have the datasets' names")));
+            }
+            notices.extend((!gaps.is_empty()).then(|| format!("{lack}, which the ranks and tests then leave out")));
         }
         if self.plan.protocol.go_roots && datasets.iter().all(|dataset| dataset.size.target != Target::Hierarchy) {
             notices.push("`go_roots` does nothing; it needs a hierarchy of classes".into());

@@ -3,6 +3,7 @@
 mod algorithms;
 mod datasets;
 mod error;
+mod published;
 mod section;
 #[cfg(test)]
 mod tests;
@@ -20,6 +21,7 @@ use crate::plan::{Protocol, RUNS};
 pub use algorithms::AlgorithmEntry;
 pub use datasets::{DatasetEntry, Files};
 pub use error::{StudyError, Text};
+pub use published::PublishedEntry;
 use section::{Section, word_of};
 
 #[derive(Clone, Debug)]
@@ -31,6 +33,7 @@ pub struct StudyFile {
     pub protocol: Protocol,
     pub datasets: Vec<DatasetEntry>,
     pub algorithms: Vec<AlgorithmEntry>,
+    pub published: Vec<PublishedEntry>,
     text: Arc<Text>,
 }
 
@@ -50,7 +53,7 @@ impl StudyFile {
         }
         let table = parse_table(&text)?;
         let top = Section { text: &text, table: &table, span: Self::NOWHERE };
-        top.only("a study", &["name", "seed", "metric", "keep", "protocol", "dataset", "algorithm"])?;
+        top.only("a study", &["name", "seed", "metric", "keep", "protocol", "dataset", "algorithm", "published"])?;
         let mut file = Self {
             name: top.text("name")?.unwrap_or_else(|| path.file_stem().unwrap_or_default().to_string_lossy().into()),
             seed: seed(&top)?,
@@ -59,6 +62,7 @@ impl StudyFile {
             protocol: protocol(&top)?,
             datasets: Vec::new(),
             algorithms: Vec::new(),
+            published: Vec::new(),
             text: text.clone(),
         };
         let folder = path.parent().unwrap_or(Path::new(""));
@@ -75,8 +79,12 @@ impl StudyFile {
                 );
             }
         }
+        for section in top.sections("published")? {
+            file.published.extend(published::read(&section, folder)?);
+        }
         file.check_names("dataset", file.datasets.iter().map(|entry| (&entry.name, &entry.span)))?;
-        file.check_names("algorithm", file.algorithms.iter().map(|entry| (&entry.name, &entry.span)))?;
+        let published = file.published.iter().map(|entry| (&entry.name, &entry.span));
+        file.check_names("algorithm", file.algorithms.iter().map(|entry| (&entry.name, &entry.span)).chain(published))?;
         if file.algorithms.is_empty() {
             return Err(top.error(Self::NOWHERE, "a study needs at least one [[algorithm]]"));
         }
