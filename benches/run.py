@@ -9,6 +9,7 @@ import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
+import formulas
 import peers
 import scaling
 from measure import ROOT
@@ -24,7 +25,7 @@ def main() -> None:
     parser.add_argument("--myra", type=absolute, metavar="CLASSPATH", help="a build of MYRA")
     parser.add_argument("--clus", type=absolute, metavar="CLASSPATH", help="a build of Clus, with its libraries")
     parser.add_argument(
-        "parts", nargs="*", help="of kernel, myra, clus, mining, reading, cluster, shards (default: all)"
+        "parts", nargs="*", help="of kernel, myra, clus, mining, formulas, reading, cluster, shards (default: all)"
     )
     args = parser.parse_args()
     data = args.data_dir and args.data_dir.resolve()
@@ -34,6 +35,7 @@ def main() -> None:
         "myra": (lambda: peers.myra(data, args.myra), ("data_dir", "myra")),
         "clus": (lambda: peers.clus(data, args.clus), ("data_dir", "clus")),
         "mining": (lambda: scaling.mining(data), ("data_dir",)),
+        "formulas": (lambda: formulas.compare(data), ("data_dir",)),
         "reading": (scaling.reading, ()),
         "cluster": (scaling.cluster, ()),
         "shards": (scaling.shards, ()),

@@ -43,7 +43,7 @@ impl Process {
         let scratch = tempfile::Builder::new()
             .prefix("eciton-")
             .permissions(Permissions::from_mode(0o700))
-            .tempdir()
+            .tempdir_in(std::path::absolute(std::env::temp_dir()).map_err(disk_fault)?)
             .map_err(disk_fault)?;
         let mut shell = Command::new("/bin/sh");
         shell.args(["-c", include_str!("watchdog.sh"), "watchdog"]).arg(scratch.path()).process_group(0);

@@ -131,3 +131,17 @@ def test_compare_takes_a_studys_results():
     for metric in (None, "log_loss"):
         theirs = json.loads(command("compare", "results/mine/results.csv", "--json", "--metric", metric or "accuracy"))
         assert eciton.compare(results, metric=metric).ranks["mean"].to_dict() == theirs["means"]
+
+
+def test_a_study_runs_estimators_in_this_interpreter_only_if_allowed(tmp_path, monkeypatch):
+    monkeypatch.delenv("ECITON_PYTHON", raising=False)
+    monkeypatch.setenv("PATH", "/usr/bin:/bin")
+    tree = {
+        "kind": "python",
+        "estimator": "sklearn.tree.DecisionTreeClassifier",
+        "tune": {"params.max_depth": [1, None]},
+    }
+    study = {"protocol": {"folds": 2}, "dataset": [{"path": DATA / "iris.csv"}], "algorithm": [tree]}
+    with pytest.raises(ValueError, match="allow-programs"):
+        eciton.run_study(study, tmp_path)
+    assert eciton.run_study(study, tmp_path, allow_programs=True).query("metric == 'accuracy'").value.min() > 0.85

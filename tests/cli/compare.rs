@@ -51,3 +51,53 @@ fn a_studys_results_give_what_its_summary_gives() {
     let by_loss = "compare out/results.csv --metric log_loss";
     assert_eq!(lab.json(by_loss), lab.json(&format!("{by_loss} --lower-is-better")));
 }
+
+#[test]
+fn any_table_gets_a_studys_tables_and_a_control_its_own_pairs() {
+    let lab = Lab::new("");
+    let rows = String::from_iter((0..12).map(|row| format!("d_{row},9{row}.25,80.5,70,60\n")));
+    lab.write("table.csv", format!("dataset,Mine,B,C&D,E\n{rows}"));
+    let found = lab.json("compare table.csv --control mine --out paper/tables");
+    let pairs = found["pairs"].as_array().unwrap();
+    assert!(found["control"] == "Mine" && pairs.len() == 3 && pairs.iter().all(|pair| pair["a"] == "Mine"));
+    assert_eq!(pairs[0]["threshold"], 0.05 / 3.0);
+    assert!(lab.read("paper/tables/summary.tex").contains("d\\_0 & \\textbf{90.25} & 80.50 & 70.00 & 60.00"));
+    assert!(lab.read("paper/tables/pairs.md").contains("tells 2 of 3 others from Mine"));
+    assert!(lab.read("paper/tables/critical-difference.svg").contains("Only Mine is tested"));
+    lab.fails(2, "compare table.csv --control Mime", "valid choices: Mine");
+    lab.fails(2, "compare table.csv --out table.csv", "table.csv");
+}
+
+#[test]
+fn a_published_column_is_ranked_and_marked() {
+    let datasets = ["iris.csv", "wine.csv", "breast-cancer.csv"].map(|name| format!("[[dataset]]\npath = '{name}'\n"));
+    let study = format!("protocol.folds = 2\n{}[[algorithm]]\nkind = ['clus-hmc', 'prior']\n", datasets.concat());
+    let lab = Lab::new(&study);
+    lab.ok("run study.toml --out out");
+    let (results, effects) = (lab.read("out/results.csv"), lab.read("out/tables/vargha-delaney.csv"));
+    lab.write("paper.csv", "Data;Old;New\nWine;50;99,7\nIris;50;99,9\nzoo;50;1\n");
+    let block = "[[published]]\npath = 'paper.csv'\ncolumn = 'New'\npercent = true";
+    lab.write("study.toml", format!("{study}{block}"));
+    let (printed, said) = lab.exits(0, "run study.toml --out out");
+    assert!(said.contains("12 already finished") && said.contains("New (published) has no score for breast-cancer"));
+    assert!(printed.contains("over 2 datasets") && printed.contains("copied from paper.csv"), "{printed}");
+    assert!(lab.read("out/results.csv") == results && lab.read("out/tables/vargha-delaney.csv") == effects);
+    std::fs::rename(lab.path("paper.csv"), lab.path("moved.csv")).unwrap();
+    lab.ok("report out");
+    assert!(
+        lab.read("out/summary.csv").contains(",0.997\n") && lab.read("out/report.html").contains("New (published)")
+    );
+    assert_eq!(lab.json("compare out/summary.csv")["ranks"]["New (published)"], 1.0);
+
+    lab.write("other.csv", "Data,New\nzoo,1\n");
+    for (from, to, says) in [
+        ("percent = true", "", "add `percent = true`"),
+        ("'New'", "'Neww'", "did you mean `New`?"),
+        ("column = 'New'", "name = 'X'", "only one"),
+        ("moved", "other", "the datasets' names"),
+        ("moved", "gone", "gone.csv"),
+    ] {
+        lab.write("study.toml", format!("{study}{}", block.replace("paper", "moved").replace(from, to)));
+        lab.fails(2, "run study.toml --out out", says);
+    }
+}

@@ -19,7 +19,7 @@ pub fn blocks(target: Target) -> Vec<String> {
 }
 
 /// Each algorithm's name and mean, from a study of one dataset.
-fn means(lab: &Lab) -> Vec<(String, f64)> {
+pub fn means(lab: &Lab) -> Vec<(String, f64)> {
     lab.ok("run study.toml --out out");
     let mut summary = csv::Reader::from_path(lab.path("out/summary.csv")).unwrap();
     let (names, row) = (summary.headers().unwrap().clone(), summary.records().next().unwrap().unwrap());
@@ -39,7 +39,7 @@ fn every_kind_and_preset_is_far_ahead_of_the_prior() {
 }
 
 /// Rows whose `labels` have nothing to do with their two numbers and their word.
-fn noise(rows: usize, seed: u64, scale: f64, words: &[&str], labels: &[&str]) -> String {
+pub fn noise(rows: usize, seed: u64, scale: f64, words: &[&str], labels: &[&str]) -> String {
     let random = &mut Seed::new(seed).stream();
     let row = |_| {
         let (x, y) = (random.unit() * scale, random.unit());
@@ -48,7 +48,7 @@ fn noise(rows: usize, seed: u64, scale: f64, words: &[&str], labels: &[&str]) ->
     (0..rows).map(row).collect()
 }
 
-const HEADER: &str = "x,y,k,class\n";
+pub const HEADER: &str = "x,y,k,class\n";
 
 #[test]
 fn random_labels_score_at_chance() {

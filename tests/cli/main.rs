@@ -1,11 +1,14 @@
 //! End to end, on the real binary.
 
 mod access;
+mod builds;
 mod cluster;
 mod commands;
 mod compare;
+mod export;
 mod faults;
 mod folders;
+mod formulas;
 mod harness;
 mod impostor;
 #[path = "../../src/kinds.rs"]
@@ -21,6 +24,7 @@ mod programs;
 mod reported;
 mod stored;
 mod studies;
+mod tuning;
 
 const PROGRAM: &str = env!("CARGO_BIN_EXE_eciton");
 const ROOT: &str = env!("CARGO_MANIFEST_DIR");

@@ -39,6 +39,24 @@ fn a_study_of_each_format_reports_whole_and_resumes() {
     }
 }
 
+#[test]
+fn a_study_of_format_3_keeps_its_choices_its_programs_and_its_published_column() {
+    let (lab, _) = with_samples("study-3");
+    let stored = || ["results.csv", "summary.csv", "tuning.csv"].map(|name| lab.read(name));
+    let before = stored();
+    assert!(lab.ok("report .").contains("Constant 1.0") && stored() == before);
+    lab.fails(0, "run study.toml --out . --allow-programs", "4 runs with 8 inner runs, 4 already finished");
+    assert!(stored() == before && format(&lab) == 3);
+}
+
+#[test]
+fn a_study_of_format_2_is_upgraded_by_its_first_tuned_run() {
+    let (lab, _) = with_samples("study-2");
+    lab.write("study.toml", lab.read("study.toml") + "[[algorithm]]\nkind = 'clus-hmc'\ntune.min_rows = [2, 9]");
+    lab.fails(0, "run study.toml --out .", "4 already finished");
+    assert!(lab.ok("report .").contains("min_rows=") && format(&lab) == 3);
+}
+
 #[tokio::test]
 async fn an_unfinished_study_of_format_1_goes_on_from_its_checkpoints_and_is_upgraded() {
     let (lab, _) = with_samples("study-1-unfinished");
@@ -51,7 +69,7 @@ async fn an_unfinished_study_of_format_1_goes_on_from_its_checkpoints_and_is_upg
     coordinator.exits(1);
 
     lab.fails(0, "run study.toml --out .", "6 runs, 2 already finished");
-    assert!(lab.read("results.csv") == expected && format(&lab) == 2);
+    assert!(lab.read("results.csv") == expected && format(&lab) == 3);
 }
 
 #[test]

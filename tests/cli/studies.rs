@@ -1,5 +1,7 @@
 //! The promises of a study: same bytes, and nothing lost.
 
+use eciton_learn::Registry;
+
 use crate::ROOT;
 use crate::harness::{HIERARCHICAL, Lab, MIXED};
 use crate::kinds::BUILT_IN;
@@ -111,9 +113,11 @@ fn a_mistake_stops_a_study_before_any_work() {
 #[test]
 fn the_shipped_studies_are_valid() {
     let files = std::fs::read_dir(format!("{ROOT}/studies")).unwrap().map(|entry| entry.unwrap().path());
+    let registry = eciton_programs::kinds().into_iter().fold(BUILT_IN.allowing_programs(true), Registry::with);
     let parsed = files
+        .chain([format!("{ROOT}/studies/paper/study.toml").into()])
         .filter(|path| path.is_file())
-        .map(|path| eciton_study::file::StudyFile::parse(&path, &std::fs::read(&path).unwrap(), &BUILT_IN).unwrap());
+        .map(|path| eciton_study::file::StudyFile::parse(&path, &std::fs::read(&path).unwrap(), &registry).unwrap());
     let shapes: Vec<_> =
         parsed.map(|file| (file.datasets.len(), file.algorithms.len(), file.protocol.repeats)).collect();
     assert!(shapes.contains(&(30, 8, 10)) && shapes.contains(&(16, 6, 10)));

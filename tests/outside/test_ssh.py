@@ -4,6 +4,7 @@ import os
 import pty
 import shutil
 import subprocess
+import sys
 import time
 from pathlib import Path
 
@@ -52,15 +53,16 @@ def lab(eciton, tmp_path, namespace):
     Path("bin/ssh").chmod(0o755)
     processes, terminal = [], pty.openpty()
 
-    def start(hosts, *settings):
+    def start(hosts, *settings, more=()):
         settings = [f"AuthorizedKeysFile={tmp_path}/user.pub", "StrictModes=no", "PidFile=none", *settings]
         settings += [f"SetEnv=XDG_CACHE_HOME={tmp_path}/cache"]
         sshd = [shutil.which("sshd"), "-D", "-f", "/dev/null", "-h", tmp_path / "host", "-E", tmp_path / "sshd.log"]
         processes.append(subprocess.Popen([*namespace, *sshd, *(f"-o{setting}" for setting in settings)]))
         until(lambda: subprocess.check_output([*namespace, "ss", "-Hltn"]), lambda: "sshd")
-        flags = ["--threads", "0", "--ssh", ",".join(hosts), "--ssh-threads", "1"]
+        flags = ["--threads", "0", "--ssh", ",".join(hosts), "--ssh-threads", "1", *more]
         command = ["setsid", "--ctty", *namespace, ECITON, "run", "study.toml", *flags]
         environment = {"PATH": f"{tmp_path}/bin:{os.environ['PATH']}", "ECITON_LOG": "eciton_coordinator=info"}
+        environment["ECITON_PYTHON"] = sys.executable
         with open("run.log", "w") as log:
             processes.append(subprocess.Popen(command, env=environment, stdin=terminal[1], stdout=log, stderr=log))
         return Path("run.log").read_text
@@ -91,3 +93,10 @@ def test_a_jump_host_that_prompts_is_named_and_left_out(lab):
     log = lab(["hidden", "lab1"])
     until(lambda: "without the host hidden" in log() and "worker joined" in log(), log)
     assert "Host key verification failed" in log()
+
+
+def test_a_host_is_given_the_permission_and_the_python_for_programs(lab):
+    Path("study.toml").write_text(STUDY.split("kind")[0] + "kind = 'python'\nestimator = 'sklearn.svm.SVC'")
+    log = lab(["lab1"], more=["--allow-programs"])
+    until(lambda: "Files in" in log() or "error" in log(), log)
+    assert "sklearn 1." in log()

@@ -148,6 +148,15 @@ impl Algorithm {
         }
     }
 
+    /// As it is stored: with no folder of the user's machine.
+    #[must_use]
+    pub fn without_folder(&self) -> Self {
+        match &self.spec.site {
+            Some(site) => self.clone().at(Some(Site { folder: String::new(), file: site.file.clone() })),
+            None => self.clone(),
+        }
+    }
+
     pub(crate) fn at(mut self, site: Option<Site>) -> Self {
         Arc::make_mut(&mut self.spec).site = site;
         self

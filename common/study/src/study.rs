@@ -25,7 +25,7 @@ impl<'a> Study<'a> {
     pub fn new(file: &'a StudyFile, registry: &'a Registry) -> Self {
         let algorithms = file.algorithms.iter().map(|entry| PlannedAlgorithm {
             name: entry.name.clone(),
-            spec: entry.algorithm.spec().clone(),
+            spec: entry.algorithm.without_folder().spec().clone(),
             details: Some(Details::of(&entry.algorithm)),
             tune: entry.algorithm.tuning().map(|tuning| tuning.tune.clone()),
         });

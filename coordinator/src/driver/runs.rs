@@ -146,7 +146,7 @@ impl Driver {
         self.status.finished += entry.cells;
         self.writer.write(Write::Finished {
             key: entry.key,
-            run: entry.run.into(),
+            run: Run { algorithm: entry.run.algorithm.without_folder(), ..entry.run }.into(),
             outcome: outcome.into(),
             cost: entry.cost,
         });

@@ -44,7 +44,7 @@ fn a_mistake_is_shown_at_its_line_with_the_choices() {
         ("", "kind = 'mlp'\nants = 5", 5, "`mlp` has no setting `ants`"),
         ("", "kind = 'mlp'\nname = '{x}'", 5, "no setting"),
         ("", "kind = 'mlp'\n[[algorithm]]\nkind = 'mlp'", 6, "its own `name`"),
-        ("", "kind = 'ann-miner'\n\nquality_formula = 'ln(pp)'", 6, "did you mean `p`?"),
+        ("", "kind = 'ann-miner'\n\nquality_formula = 'ln(pp)'", 6, "no variable `pp`"),
         ("", "kind = 'mlp'\n[algorithm.tune]\nrate = [0.1]\nepoch = [1, 2]", 7, "did you mean `epochs`?"),
         ("", "kind = 'mlp'\nhidden = 2\ntune = { epochs = [1, -2] }", 6, "cannot be -2"),
         ("", "kind = 'mlp'\nhidden = -1\ntune = { epochs = [1, 2] }", 5, "cannot be -1"),

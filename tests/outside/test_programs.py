@@ -1,0 +1,144 @@
+"""The kinds `python` and `command`, with scikit-learn and Weka."""
+
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+from conftest import ECITON, ROOT
+from sklearn.linear_model import LogisticRegression
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
+
+OWN = """
+import os, sys, time
+from sklearn.dummy import DummyClassifier
+
+class Mine(DummyClassifier):
+    def __init__(self, fault=None):
+        super().__init__()
+        self.fault = fault
+
+    def fit(self, X, y):
+        print(os.getpid(), file=open("pids", "a"))
+        print("chatter", sys.stdin.read())
+        if self.fault:
+            exec(self.fault)
+        return super().fit(X, y)
+"""
+
+
+@pytest.fixture
+def study(eciton, tmp_path, monkeypatch):
+    """Runs blocks on a dataset, and returns the accuracies or whatever metric is named; or the error."""
+    monkeypatch.setenv("ECITON_PYTHON", sys.executable)
+    monkeypatch.setenv("TMPDIR", str(tmp_path / "scratch"))
+    Path("scratch").mkdir()
+    Path("own.py").write_text(OWN)
+
+    def run(data, *blocks, metric="accuracy", status=0):
+        text = "".join(f"[[algorithm]]\nname = 'a{number}'\n{block}\n" for number, block in enumerate(blocks))
+        head = (
+            f"keep = ['predictions']\nmetric = '{metric}'\nprotocol.folds = 3\n[[dataset]]\nname = 'd'\npath = '{data}'"
+        )
+        Path("study.toml").write_text(f"{head}\n{text}")
+        words = [ECITON, "run", "study.toml", "--out", "out", "--allow-programs", "--threads", "1"]
+        done = subprocess.run(words, capture_output=True, text=True, check=False)
+        assert done.returncode == status, done.stderr
+        return done.stderr if status else pd.read_csv("out/summary.csv").iloc[0, 1:].tolist()
+
+    return run
+
+
+def python(estimator, more=""):
+    return f"kind = 'python'\nestimator = '{estimator}'\n{more}"
+
+
+def write_messy():
+    """Gaps, words, an empty column, and classes with awkward names. The class follows the colour."""
+    random = np.random.default_rng(1)
+    colours = random.choice(["red", "it's, green", "blue sky"], 120)
+    table = pd.DataFrame({"size": random.normal(-1e4, 100, 120), "the colour": colours, "empty": np.nan})
+    table.loc[::7, "size"] = table.loc[::30, "the colour"] = np.nan
+    table["class"] = [{"r": 'a "b"', "i": "c, d", "b": "Größe 1"}[colour[0]] for colour in colours]
+    table.to_csv("messy.csv", index=False)
+
+
+def test_an_estimator_predicts_what_it_does_on_the_same_training_rows(study):
+    study("wine.csv", python("sklearn.linear_model.LogisticRegression", "params = { C = 0.1 }"))
+    table, theirs = pd.read_csv("wine.csv"), pd.read_csv("out/predictions/d/a0/repeat0-fold1.csv")
+    labels, is_test = table.pop("cultivar"), table.index.isin(theirs.row)
+    model = make_pipeline(StandardScaler(), LogisticRegression(C=0.1)).fit(table[~is_test], labels[~is_test])
+    np.testing.assert_allclose(theirs[model.classes_], model.predict_proba(table[is_test]), atol=1e-9)
+    assert "sklearn 1." in Path("out/report.html").read_text()
+
+
+def test_the_defaults_of_any_sort_of_estimator_take_messy_data(study):
+    write_messy()
+    stump = "{ estimator = 'sklearn.tree.DecisionTreeClassifier', params = { max_depth = 2 } }"
+    scores = study(
+        "messy.csv",
+        python("sklearn.svm.SVC"),
+        python("sklearn.naive_bayes.MultinomialNB"),
+        python("sklearn.ensemble.AdaBoostClassifier", f"params.estimator = {stump}"),
+        python("sklearn.tree.DecisionTreeClassifier", "params = { max_depth = 'none', class_weight = { 'c, d' = 2 } }"),
+        python("sklearn.ensemble.HistGradientBoostingClassifier", "preprocess = false\nparams.min_samples_leaf = 5"),
+    )
+    assert min(scores) > 0.9
+    assert set(pd.read_csv("out/results.csv").query("metric == 'roc_auc'").algorithm) == {"a1", "a2", "a3", "a4"}
+
+
+def test_a_forest_learns_a_hierarchy_and_repeats_itself(study):
+    forest = python("sklearn.ensemble.RandomForestClassifier", "params.n_estimators = 10")
+    blocks = [forest, forest + "\nparams.bootstrap = true", "kind = 'prior'"]
+    first, second, prior = study("generated-hierarchy.arff", *blocks, metric="auprc")
+    assert first == second > prior + 0.3
+
+
+def test_parameters_are_tuned_and_keep_their_types(study):
+    study("wine.csv", python("sklearn.tree.DecisionTreeClassifier", "tune.params.max_features = [1, 1.0]"))
+    scores = pd.read_csv("out/tuning.csv").groupby("candidate").score.mean()
+    assert scores["params.max_features=1.0"] > scores["params.max_features=1"]
+
+
+def test_a_worker_keeps_its_interpreter_and_an_edited_module_runs_again(study):
+    for interpreters in (1, 2):
+        study("iris.csv", python("own.Mine"))
+        pids = Path("pids").read_text().split()
+        assert (len(pids), len(set(pids))) == (3 * interpreters, interpreters)
+        Path("own.py").write_text(OWN + "# edited")
+
+
+@pytest.mark.parametrize(
+    ("block", "says"),
+    [
+        (python("own.Mine", "params.fault = '1 / 0'"), "ZeroDivisionError: division by zero"),
+        (python("own.Mine", "params.fault = 'os.abort()'"), "killed by signal 6"),
+        (python("own.Mine", "params.fault = 'sys.exit()'"), "malformed answer"),
+        (python("own.Mine", "params.fault = 'time.sleep(999)'\ntimeout = 1"), "ran past its `timeout`"),
+        (python("sklearn.svm.SVC", "params.D = 1"), "unexpected keyword argument 'D'"),
+        (python("sklearn.linear_model.Ridge"), "is the estimator a classifier?"),
+    ],
+)
+def test_a_fault_fails_its_runs_and_leaves_nothing(study, block, says):
+    Path("pids").touch()
+    assert says in study("iris.csv", block, status=1)
+    assert not os.listdir("scratch")
+    assert not any(Path("/proc", pid).exists() for pid in Path("pids").read_text().split())
+
+
+def test_a_missing_interpreter_is_named(study, monkeypatch):
+    monkeypatch.setenv("ECITON_PYTHON", "no-such-python")
+    assert "ECITON_PYTHON names the interpreter" in study("iris.csv", python("sklearn.svm.SVC"), status=1)
+
+
+def test_the_shipped_script_runs_weka(study):
+    write_messy()
+    script = ROOT / "studies/paper/weka.sh"
+    words = [str(script), "{train}", "{test}", "{out}", "{classes}", "weka.classifiers.rules.JRip", "-S", "{seed}"]
+    block = f"kind = 'command'\nformat = 'arff'\ncommand = {words}\nversion_command = ['{script}', '--version']"
+    assert study("messy.csv", block)[0] > 0.9
+    assert "Weka 3." in Path("out/report.html").read_text()
