@@ -14,6 +14,7 @@ import random
 import sys
 import traceback
 from pathlib import Path
+from types import TracebackType
 from typing import Any
 
 try:
@@ -140,20 +141,24 @@ def answer() -> None:
     (SCRATCH / "draft").rename(SCRATCH / "reply")
 
 
+def report(kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
+    """Only the end of standard error is kept, so an exception gets one line."""
+    last = traceback.extract_tb(trace)[-1]
+    print(
+        f"{Path(last.filename).name}, line {last.lineno}: {kind.__name__}: {error}"[:580], file=sys.stderr, flush=True
+    )
+    # A thread that the estimator has left would hold up an ordinary exit.
+    os._exit(1)
+
+
 def main() -> None:
+    sys.excepthook = report
     # The user's own modules come from the study's folder, and none of them may read the worker's lines.
     sys.path.insert(0, os.getcwd())
     lines = os.fdopen(os.dup(0), "rb")
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
-    try:
-        for _ in lines:
-            answer()
-    except Exception as error:
-        last = traceback.extract_tb(error.__traceback__)[-1]
-        print(f"{Path(last.filename).name}, line {last.lineno}: {type(error).__name__}: {error}"[:580], file=sys.stderr)
-        sys.stderr.flush()
-        # A thread that the estimator has left would hold up an ordinary exit.
-        os._exit(1)
+    for _ in lines:
+        answer()
 
 
 if __name__ == "__main__":

@@ -30,11 +30,21 @@ def plain(value: object) -> Any:
         case os.PathLike():
             return os.fsdecode(value)
         case Mapping():
-            return {str(key): plain(each) for key, each in value.items() if each is not None}
+            # Among an estimator's `params`, None is a value, and not the lack of one.
+            items = ((str(key), _spelled(each) if key == "params" else each) for key, each in value.items())
+            return {key: plain(each) for key, each in items if each is not None}
         case list() | tuple() | range() | np.ndarray():
             return ["none" if each is None else plain(each) for each in value]
         case _:
             return f"<{type(value).__name__}>"
+
+
+def _spelled(params: object) -> object:
+    return (
+        {key: "none" if each is None else each for key, each in params.items()}
+        if isinstance(params, Mapping)
+        else params
+    )
 
 
 def word(value: object) -> str:

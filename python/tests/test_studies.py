@@ -141,7 +141,9 @@ def test_a_study_runs_estimators_in_this_interpreter_only_if_allowed(tmp_path, m
         "estimator": "sklearn.tree.DecisionTreeClassifier",
         "tune": {"params.max_depth": [1, None]},
     }
-    study = {"protocol": {"folds": 2}, "dataset": [{"path": DATA / "iris.csv"}], "algorithm": [tree]}
+    tree["params"] = {"class_weight": None}
+    study = {"protocol": {"folds": 2}, "dataset": [{"path": ROOT / "studies/data/iris.csv"}], "algorithm": [tree]}
     with pytest.raises(ValueError, match="allow-programs"):
         eciton.run_study(study, tmp_path)
     assert eciton.run_study(study, tmp_path, allow_programs=True).query("metric == 'accuracy'").value.min() > 0.85
+    assert "class_weight" in (tmp_path / "summary.csv").read_text()
