@@ -9,9 +9,15 @@ if [ "$1" = --version ]; then
     java -version 2>&1 | head -n 1
     exit
 fi
-train=$1 test=$2 out=$3 classes=$4 classifier=$5
-shift 5
-weka "$classifier" -t "$train" -T "$test" -p 0 -distribution "$@" >"$out.weka"
-# The header is the classes, in quotes. A row's line starts with its number, and ends in its probabilities.
+train=$1 test=$2 out=$3 classes=$4
+shift 4
+classifier=$(printf '%s\n' "$@" | sed 's/["\\]/\\&/g; s/.*/"&"/' | paste -sd' ')
+# This filter adds the probabilities to each test row, to six places. Weka's own listing of predictions has only three.
+weka weka.filters.supervised.attribute.AddClassification -W "$classifier" -distribution -c last \
+    -b -i "$train" -o /dev/null -r "$test" -s "$out.arff" 2>"$out.log" || true
+# Weka exits with 0 after an error, which it prints above a page of help.
+[ -s "$out.arff" ] || { grep . "$out.log" | head -n 4 >&2 && exit 1; }
 sed 's/"/""/g; s/.*/"&"/' "$classes" | paste -sd, >"$out"
-awk '$1 ~ /^[0-9]+$/ { sub(/\*/, "", $NF); print $NF }' "$out.weka" >>"$out"
+awk -F, -v classes="$(wc -l <"$classes")" '
+    is_data && NF { for (i = NF - classes + 1; i <= NF; i++) printf "%s%s", $i, (i < NF ? "," : "\n") }
+    /^@data/ { is_data = 1 }' "$out.arff" >>"$out"
