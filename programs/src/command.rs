@@ -11,9 +11,10 @@ use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
 use eciton_colony::Invalid;
+use eciton_data::words::suggest;
 use eciton_data::write::Rows;
 use eciton_learn::settings::{Value, value};
-use eciton_learn::{Predicted, Problem, Program, Provenance, SettingError};
+use eciton_learn::{Hashes, Predicted, Problem, Program, Provenance, SettingError};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -65,15 +66,34 @@ fn fill(word: &str, values: &BTreeMap<&str, String>) -> String {
     })
 }
 
+/// Finds the usual mistakes in a command's first word. A program that is installed may be on the workers alone.
+fn check_program(program: &str, folder: &Path) -> Result<(), String> {
+    match folder.join(program).metadata() {
+        _ if Path::new(program).is_absolute() => Ok(()),
+        Ok(found) if !program.contains('/') && found.is_file() => {
+            Err(format!("for the file beside the study, write `./{program}`"))
+        }
+        _ if !program.contains('/') => Ok(()),
+        Ok(found) if found.is_file() && found.permissions().mode() & 0o111 != 0 => Ok(()),
+        Ok(_) => Err(format!("`{program}` is not an executable file; try chmod +x")),
+        Err(error) => Err(format!("`{program}`, from the study file's folder: {error}")),
+    }
+}
+
 impl Command {
     fn uses(&self, name: &str) -> bool {
         self.command.iter().any(|word| word.contains(&format!("{{{name}}}")))
     }
 
+    /// The `params`, as words.
+    fn values(&self) -> BTreeMap<&str, String> {
+        let spelled = |given: &Value| given.as_str().map_or_else(|| value::as_typed(given), String::from);
+        self.params.iter().map(|(name, given)| (&**name, spelled(given))).collect()
+    }
+
     /// Writes the files of a run, and gives the words that name them.
     fn prepare(&self, problem: &Problem<'_>, process: &Process) -> std::io::Result<Vec<String>> {
-        let spelled = |given: &Value| given.as_str().map_or_else(|| value::as_typed(given), String::from);
-        let mut values = BTreeMap::from_iter(self.params.iter().map(|(name, given)| (&**name, spelled(given))));
+        let mut values = self.values();
         values.insert("seed", problem.seed.to_string());
         let mut file = |name, ending: &str| {
             let path = process.file(&format!("{name}.{ending}"));
@@ -96,12 +116,12 @@ impl Command {
 
     /// What `version_command` prints. A worker asks once.
     fn versions(&self, problem: &Problem<'_>) -> Result<String, Invalid> {
-        type Asked = (Vec<String>, PathBuf, Option<String>);
+        type Asked = (Vec<String>, PathBuf, Hashes);
         static KNOWN: Mutex<BTreeMap<Asked, String>> = Mutex::new(BTreeMap::new());
         if self.version_command.is_empty() {
             return Ok("unknown, with no `version_command`".into());
         }
-        let asked = (self.version_command.clone(), problem.folder.clone(), problem.code.map(String::from));
+        let asked = (self.version_command.clone(), problem.folder.clone(), problem.files.clone());
         if let Some(known) = KNOWN.lock().unwrap_or_else(PoisonError::into_inner).get(&asked) {
             return Ok(known.clone());
         }
@@ -139,23 +159,27 @@ impl Program for Command {
             };
             return Err(SettingError::new("params", why));
         }
-        Ok(())
+        let known = || PLACEHOLDERS.into_iter().chain(self.params.keys().map(String::as_str));
+        let names = self.command.iter().filter_map(|word| word.strip_prefix('{')?.strip_suffix('}'));
+        let mut names = names.filter(|name| !name.is_empty() && name.chars().all(|c| c.is_alphanumeric() || c == '_'));
+        names.find(|name| known().all(|known| known != *name)).map_or(Ok(()), |name| {
+            Err(SettingError::new("command", format!("nothing fills in `{{{name}}}`; {}", suggest(name, known()))))
+        })
     }
 
-    /// The first word that names a file there: the script, whether it comes first or after its interpreter.
-    fn own_file(&self, folder: &Path) -> Result<Option<String>, SettingError> {
-        let (program, is_relative) = (&self.command[0], |word: &&String| Path::new(word).is_relative());
-        if !program.contains('/') || !is_relative(&program) {
-            return Ok(self.command[1..].iter().filter(is_relative).find(|word| folder.join(word).is_file()).cloned());
-        }
-        let why = match folder.join(program).metadata() {
-            Ok(found) if found.is_file() && found.permissions().mode() & 0o111 != 0 => {
-                return Ok(Some(program.clone()));
-            }
-            Ok(_) => format!("`{program}` is not an executable file; try chmod +x"),
-            Err(error) => format!("`{program}`, from the study file's folder: {error}"),
+    /// Each word that names a file, but for the system's files, which may well differ between workers.
+    fn own_files(&self, folder: &Path) -> Result<Vec<String>, SettingError> {
+        let values = self.values();
+        let words = Vec::from_iter(self.command.iter().map(|word| fill(word, &values)));
+        check_program(&words[0], folder).map_err(|why| SettingError::new("command", why))?;
+        let home = folder.canonicalize().unwrap_or_else(|_| folder.into());
+        let is_own = |path: PathBuf| {
+            let is_of_system = ["/usr", "/bin", "/proc", "/sys"]
+                .iter()
+                .any(|system| path.starts_with(system) && !home.starts_with(system));
+            path.is_file() && !is_of_system
         };
-        Err(SettingError::new("command", why))
+        Ok(words.into_iter().filter(|word| folder.join(word).canonicalize().is_ok_and(is_own)).collect())
     }
 
     fn timeout(&self) -> Duration {

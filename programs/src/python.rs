@@ -12,7 +12,7 @@ use std::time::Duration;
 
 use eciton_colony::Invalid;
 use eciton_learn::settings::Value;
-use eciton_learn::{Predicted, Problem, Program, Provenance, SettingError};
+use eciton_learn::{Hashes, Predicted, Problem, Program, Provenance, SettingError};
 use ndarray::Array2;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -46,8 +46,8 @@ impl Default for Python {
 struct Interpreter {
     process: Process,
     folder: PathBuf,
-    /// The hash of each of the user's modules that it has imported. It cannot serve another version of one.
-    modules: BTreeMap<String, Option<String>>,
+    /// The user's modules that it has imported. It cannot serve another version of one.
+    modules: Hashes,
 }
 
 /// The interpreters that wait for a run: at most one for each of the worker's threads.
@@ -76,24 +76,34 @@ impl Interpreter {
     }
 
     /// One that waits, if it suits the run, or else a new one.
-    fn take(module: &str, problem: &Problem<'_>) -> Result<Self, Invalid> {
-        let (idle, code) = (IDLE.lock().unwrap_or_else(PoisonError::into_inner).pop(), problem.code.map(String::from));
+    fn take(problem: &Problem<'_>) -> Result<Self, Invalid> {
+        let idle = IDLE.lock().unwrap_or_else(PoisonError::into_inner).pop();
         let suits = |idle: &Self| {
             idle.folder == problem.folder
-                && idle.modules.get(module).is_none_or(|imported| *imported == code)
+                && problem
+                    .files
+                    .iter()
+                    .all(|(name, hash)| idle.modules.get(name).is_none_or(|imported| imported == hash))
                 && idle.process.ending().is_none()
         };
         let mut taken = idle.filter(suits).map_or_else(|| Self::start(&problem.folder), Ok)?;
-        taken.modules.insert(module.into(), code);
+        taken.modules.extend(problem.files.clone());
         Ok(taken)
     }
 }
 
-impl Python {
-    fn module(&self) -> &str {
-        self.estimator.rsplit_once('.').map_or("", |(module, _)| module)
+/// The estimators that stand within a parameter.
+fn nested(given: &Value) -> Vec<&str> {
+    match given {
+        Value::Array(items) => items.iter().flat_map(nested).collect(),
+        Value::Object(entries) => {
+            given["estimator"].as_str().into_iter().chain(entries.values().flat_map(nested)).collect()
+        }
+        _ => Vec::new(),
     }
+}
 
+impl Python {
     fn ask(&self, problem: &Problem<'_>, process: &Process) -> std::io::Result<()> {
         let (training, schema) = (problem.training, &problem.training.schema);
         for (name, cells) in [("train", &training.cells), ("test", &problem.test)] {
@@ -139,10 +149,12 @@ impl Program for Python {
         Err(SettingError::new("estimator", why))
     }
 
-    /// The estimator's module, if it is there.
-    fn own_file(&self, folder: &Path) -> Result<Option<String>, SettingError> {
-        let stem = self.module().replace('.', "/");
-        Ok([format!("{stem}/__init__.py"), format!("{stem}.py")].into_iter().find(|name| folder.join(name).is_file()))
+    /// The modules of its estimators, where they are in that folder.
+    fn own_files(&self, folder: &Path) -> Result<Vec<String>, SettingError> {
+        let estimators = self.params.values().flat_map(nested).chain([&*self.estimator]);
+        let stems = estimators.filter_map(|name| Some(name.rsplit_once('.')?.0.replace('.', "/")));
+        let names = stems.flat_map(|stem| [format!("{stem}/__init__.py"), format!("{stem}.py")]);
+        Ok(names.filter(|name| folder.join(name).is_file()).collect())
     }
 
     fn timeout(&self) -> Duration {
@@ -151,7 +163,7 @@ impl Program for Python {
 
     /// An interpreter that has failed a run is ended.
     fn predict(&self, problem: &Problem<'_>) -> Result<Predicted, Invalid> {
-        let mut interpreter = Interpreter::take(self.module(), problem)?;
+        let mut interpreter = Interpreter::take(problem)?;
         let (reply, process) = (interpreter.process.file("reply"), &mut interpreter.process);
         self.ask(problem, process).map_err(disk_fault)?;
         // If it has died, the wait says how.

@@ -175,16 +175,18 @@ pub fn programs(snapshot: &Snapshot) -> Option<Grid> {
     let line = |(number, planned): (usize, &PlannedAlgorithm)| {
         let runs = snapshot.runs.iter().filter(|run| run.cell.algorithm == number);
         let versions = BTreeSet::from_iter(runs.filter_map(|run| run.finished.as_ref()?.versions.as_deref()));
-        let file =
-            planned.spec.site.iter().flat_map(|site| &site.file).map(|(name, hash)| format!("{name} {hash:.12}"));
-        [planned.name.clone(), Vec::from_iter(versions).join(" / "), file.collect()].map(Entry::from).to_vec()
+        let files = planned.spec.site.iter().flat_map(|site| &site.files);
+        let files = files.map(|(name, hash)| format!("{} {hash:.12}", name.rsplit('/').next().unwrap_or_default()));
+        [planned.name.clone(), Vec::from_iter(versions).join(" / "), Vec::from_iter(files).join(", ")]
+            .map(Entry::from)
+            .to_vec()
     };
     let body =
         Vec::from_iter(snapshot.plan.algorithms.iter().enumerate().filter(|(_, each)| each.is_program()).map(line));
     (!body.is_empty()).then(|| Grid {
         name: "programs",
         caption: "Outside programs. Their results may differ with the machine and their versions.".into(),
-        header: ["algorithm", "versions", "own file"].map(String::from).to_vec(),
+        header: ["algorithm", "versions", "own files"].map(String::from).to_vec(),
         labels: 3,
         body,
         footer: Vec::new(),

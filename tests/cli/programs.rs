@@ -76,13 +76,21 @@ fn a_program_gets_the_folds_and_the_metrics_and_is_marked() {
 fn only_a_change_to_its_script_or_its_command_runs_it_again() {
     let lab = lab(STUDY, PRIOR);
     lab.ok(RUN);
-    lab.write("study.toml", format!("{STUDY}timeout = '5m'"));
+    lab.write("study.toml", format!("{STUDY}timeout = '5m'\nversion_command = ['echo']"));
     lab.fails(0, RUN, "2 already finished");
     lab.shell("mkdir moved; cp -p study.toml mine.sh iris.csv moved");
     lab.fails(0, &RUN.replace("study.toml", "moved/study.toml"), "2 already finished");
     set_script(&lab, &format!("{PRIOR}# changed"));
     lab.fails(0, RUN, "0 already finished");
     assert_eq!(starts(&lab), 4);
+
+    // After an interpreter that is a link, as in a virtual environment; and by a whole path.
+    lab.shell("ln -s /bin/sh shell");
+    lab.write("study.toml", STUDY.replace("'./mine.sh'", &format!("'./shell', {:?}", lab.path("mine.sh"))));
+    for edit in ["# one", "# two"] {
+        set_script(&lab, &format!("{PRIOR}{edit}"));
+        lab.fails(0, RUN, "0 already finished");
+    }
 }
 
 #[test]
@@ -191,6 +199,8 @@ fn a_mistake_in_a_programs_block_is_found_before_any_work() {
     for (from, to, says) in [
         ("./mine.sh", "./mien.sh", "`./mien.sh`, from the study file's folder"),
         ("./mine.sh", "./iris.csv", "chmod +x"),
+        ("./mine.sh", "mine.sh", "write `./mine.sh`"),
+        ("{train}", "{trian}", "did you mean `train`?"),
         (", '{out}'", "", "with `{out}`"),
         ("['./mine.sh', '{train}', '{test}', '{out}']", "'./mine.sh {out}'", "it takes a list"),
         ("name = 'mine'", "params = { depth = 3 }", "no `{depth}` to fill in"),

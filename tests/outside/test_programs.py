@@ -142,3 +142,13 @@ def test_the_shipped_script_runs_weka(study):
     block = f"kind = 'command'\nformat = 'arff'\ncommand = {words}\nversion_command = ['{script}', '--version']"
     assert study("messy.csv", block)[0] > 0.9
     assert "Weka 3." in Path("out/report.html").read_text()
+
+
+def test_an_edit_to_the_module_of_a_nested_estimator_runs_it_again(study):
+    block = python("sklearn.multiclass.OneVsOneClassifier", "params.estimator = { estimator = 'own.tree' }")
+    scores = []
+    for depth in (1, 9):
+        tree = f"DecisionTreeClassifier(max_depth={depth})"
+        Path("own.py").write_text(f"from sklearn.tree import DecisionTreeClassifier\ndef tree(): return {tree}")
+        scores += study("breast-cancer.csv", block)
+    assert scores[0] != scores[1]

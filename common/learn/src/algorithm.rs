@@ -1,7 +1,7 @@
 //! An algorithm: a kind with checked settings.
 
 use std::any::{Any, TypeId};
-use std::collections::{BTreeSet, HashMap};
+use std::collections::BTreeSet;
 use std::fmt;
 use std::path::Path;
 use std::sync::Arc;
@@ -15,7 +15,7 @@ use crate::any_kind::{AnyKind, SHARDS};
 use crate::erased::AnyLearner;
 use crate::learner::contain;
 use crate::phase::{Estimate, Phase};
-use crate::program::{Program, Site};
+use crate::program::{Hashes, Program, Site};
 use crate::settings::{self, SettingError, Takes, Value, Values, value};
 use crate::shards::Shard;
 use crate::tuning::{Tune, Tuning};
@@ -132,9 +132,9 @@ impl Algorithm {
         Self::new(kind, &Vec::from_iter(given.iter().map(|(name, text)| read(name.as_ref(), text.as_ref()))))
     }
 
-    /// Ties an outside program to a study's folder, and to its own file there as it is now.
+    /// Ties an outside program to a study's folder, and to its own files there as they are now.
     pub fn in_folder(self, folder: &Path) -> Result<Self, SettingError> {
-        let mut hashes = HashMap::new();
+        let mut hashes = Hashes::new();
         let mut placed = |algorithm: &Self| match algorithm.program() {
             Some(program) => Site::find(program, folder, &mut hashes).map(|site| algorithm.clone().at(Some(site))),
             None => Ok(algorithm.clone()),
@@ -152,7 +152,7 @@ impl Algorithm {
     #[must_use]
     pub fn without_folder(&self) -> Self {
         match &self.spec.site {
-            Some(site) => self.clone().at(Some(Site { folder: String::new(), file: site.file.clone() })),
+            Some(site) => self.clone().at(Some(Site { folder: String::new(), files: site.files.clone() })),
             None => self.clone(),
         }
     }
@@ -196,7 +196,7 @@ impl Algorithm {
         if let Some(tuning) = self.tuning() {
             return vec![format!("tune {}", tuning.fingerprint)];
         }
-        let file = self.spec.site.iter().flat_map(|site| &site.file).map(|(_, hash)| format!("file {hash}"));
+        let file = self.spec.site.iter().flat_map(|site| &site.files).map(|(_, hash)| format!("file {hash}"));
         self.changes().map(|(name, value)| format!("{name}={}", value::to_text(value))).chain(file).collect()
     }
 

@@ -158,7 +158,7 @@ impl AnyKind {
 
     /// Whether a setting can change a result, and so is a part of a run's key.
     pub(crate) fn bears_on_result(&self, name: &str) -> bool {
-        name != SHARDS && !(self.about.is_program && name == "timeout")
+        name != SHARDS && !(self.about.is_program && ["timeout", "version_command"].contains(&name))
     }
 
     /// Reads a setting's value from a command line.

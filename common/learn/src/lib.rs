@@ -45,7 +45,7 @@ pub use model_file::{MODEL_VERSION, ModelError, ModelFile};
 pub use outcome::{Outcome, Predictions, evaluate};
 pub use phase::{Estimate, Phase};
 pub use prepared::{Advanced, PreparedRun, Step, advance_runs};
-pub use program::{Predicted, Problem, Program, Provenance, Site};
+pub use program::{Hashes, Predicted, Problem, Program, Provenance, Site};
 pub use registry::Registry;
 pub use run::{InnerFold, Keep, NUMERICS, Run, TestRows};
 pub use runner::{Progress, Runner, run_locally};

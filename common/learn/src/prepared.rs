@@ -101,7 +101,7 @@ impl PreparedRun {
             test: self.dataset.cells_for(&self.test, &self.schema),
             seed: (self.run.streams().stream().bits() >> 33) as u32,
             folder: site.locate()?,
-            code: site.file.as_ref().map(|(_, hash)| &**hash),
+            files: &site.files,
         })?;
         Outcome::of_program(predicted, &self.schema, &self.run, &self.dataset, &self.test)
     }

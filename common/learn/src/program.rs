@@ -1,7 +1,7 @@
 //! An outside program as an algorithm. It is given the training rows and the test rows' cells, and answers with
 //! predictions. It has no phases and no model, and its results are not promised to repeat.
 
-use std::collections::HashMap;
+use std::collections::BTreeMap;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -21,8 +21,8 @@ use crate::training_set::TrainingSet;
 pub trait Program: Send + Sync + 'static {
     fn check(&self) -> Result<(), SettingError>;
 
-    /// The file in a study's folder that holds the user's own code, if there is one.
-    fn own_file(&self, folder: &Path) -> Result<Option<String>, SettingError>;
+    /// The files that hold the user's own code, as paths from a study's folder.
+    fn own_files(&self, folder: &Path) -> Result<Vec<String>, SettingError>;
 
     fn timeout(&self) -> Duration;
 
@@ -37,9 +37,9 @@ pub struct Problem<'a> {
     pub test: Array2<f64>,
     /// Below 2^31, which any program's seed can hold.
     pub seed: u32,
-    /// Where it runs, and the hash of its own file there.
+    /// Where it runs, and its own files there.
     pub folder: PathBuf,
-    pub code: Option<&'a str>,
+    pub files: &'a Hashes,
 }
 
 pub struct Predicted {
@@ -57,45 +57,46 @@ pub struct Provenance {
     pub cpu_seconds: f64,
 }
 
+/// The hash of each of some files, by name.
+pub type Hashes = BTreeMap<String, String>;
+
 /// Where a program is at home.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Site {
     /// The study file's folder. It is no part of a run's key, so a study can be moved.
     pub folder: String,
-    /// The program's [own file](Program::own_file), and its hash, which is a part of the key.
-    pub file: Option<(String, String)>,
+    /// The program's [own files](Program::own_files). Their hashes are a part of the key.
+    pub files: Hashes,
 }
 
 impl Site {
     /// `hashes` holds those of the files that have been read.
-    pub(crate) fn find(
-        program: &dyn Program,
-        folder: &Path,
-        hashes: &mut HashMap<String, String>,
-    ) -> Result<Self, SettingError> {
+    pub(crate) fn find(program: &dyn Program, folder: &Path, hashes: &mut Hashes) -> Result<Self, SettingError> {
         let unreadable = |error| SettingError { setting: None, message: format!("cannot read the program: {error}") };
         let folder = std::path::absolute(folder.join(".")).map_err(unreadable)?;
-        let name = program.own_file(&folder)?;
-        if let Some(name) = name.as_ref().filter(|name| !hashes.contains_key(*name)) {
-            hashes.insert(name.clone(), hash(&std::fs::read(folder.join(name)).map_err(unreadable)?));
+        let mut files = Hashes::new();
+        for name in program.own_files(&folder)? {
+            if !hashes.contains_key(&name) {
+                hashes.insert(name.clone(), hash(&std::fs::read(folder.join(&name)).map_err(unreadable)?));
+            }
+            files.insert(name.clone(), hashes[&name].clone());
         }
-        Ok(Self {
-            folder: folder.to_string_lossy().into(),
-            file: name.map(|name| (name.clone(), hashes[&name].clone())),
-        })
+        Ok(Self { folder: folder.to_string_lossy().into(), files })
     }
 
-    /// The folder to run in on this machine: the study's, or else the working directory. It must have the same file.
+    /// The folder to run in on this machine: the study's, or else the working directory. It must have the same files.
     pub(crate) fn locate(&self) -> Result<PathBuf, Invalid> {
-        let suits = |folder: &&Path| match &self.file {
-            Some((name, wanted)) => std::fs::read(folder.join(name)).is_ok_and(|bytes| hash(&bytes) == *wanted),
-            None => folder.is_dir(),
+        let suits = |folder: &&Path| {
+            let is_same = |(name, wanted): (&String, &String)| {
+                std::fs::read(folder.join(name)).is_ok_and(|bytes| hash(&bytes) == *wanted)
+            };
+            folder.is_dir() && self.files.iter().all(is_same)
         };
         let found = [Path::new(&self.folder), Path::new(".")].into_iter().find(suits);
         found.and_then(|folder| std::path::absolute(folder).ok()).ok_or_else(|| {
-            let (name, folder) = (self.file.as_ref().map_or(".", |file| &file.0), &self.folder);
+            let (names, folder) = (Vec::from_iter(self.files.keys().map(String::as_str)).join(", "), &self.folder);
             Invalid(format!(
-                "this worker has no `{name}` as it was when the study started, in {folder} or its working directory"
+                "this worker lacks {names} as at the study's start, both in {folder} and in its working directory"
             ))
         })
     }
