@@ -28,17 +28,22 @@ except ImportError as error:
     sys.exit(f"{sys.executable} needs scikit-learn ({error}); ECITON_PYTHON names another interpreter")
 
 SCRATCH = Path(__file__).parent
+#: What TOML or JSON lacks, and so comes as a word.
+WORDS = {"none": None, "inf": np.inf, "-inf": -np.inf, "NaN": np.nan}
 
 
 def argument(value: Any, classes: list[str], name: str = "") -> Any:
-    """TOML has no None and no objects: "none" is None, and a table with an `estimator` is that estimator."""
+    """A table with an `estimator` is that estimator."""
     if isinstance(value, list):
         return [argument(item, classes) for item in value]
     if isinstance(value, dict) and "estimator" in value:
         return make(value, classes)
     if isinstance(value, dict) and name.endswith("class_weight"):
-        return {classes.index(key): weight for key, weight in value.items() if key in classes}
-    return None if value == "none" else value
+        # A rare class may be missing from one run's training rows.
+        if not (weights := {classes.index(key): weight for key, weight in value.items() if key in classes}):
+            raise ValueError(f"`{name}` names none of the classes {classes}")
+        return weights
+    return WORDS.get(value, value) if isinstance(value, str) else value
 
 
 def make(settings: dict[str, Any], classes: list[str]) -> Any:

@@ -82,13 +82,14 @@ def test_the_defaults_of_any_sort_of_estimator_take_messy_data(study):
     scores = study(
         "messy.csv",
         python("sklearn.svm.SVC"),
+        python("sklearn.linear_model.LogisticRegression", "params.C = inf"),
         python("sklearn.naive_bayes.MultinomialNB"),
         python("sklearn.ensemble.AdaBoostClassifier", f"params.estimator = {stump}"),
         python("sklearn.tree.DecisionTreeClassifier", "params = { max_depth = 'none', class_weight = { 'c, d' = 2 } }"),
         python("sklearn.ensemble.HistGradientBoostingClassifier", "preprocess = false\nparams.min_samples_leaf = 5"),
     )
     assert min(scores) > 0.9
-    assert set(pd.read_csv("out/results.csv").query("metric == 'roc_auc'").algorithm) == {"a1", "a2", "a3", "a4"}
+    assert set(pd.read_csv("out/results.csv").query("metric == 'roc_auc'").algorithm) == {"a1", "a2", "a3", "a4", "a5"}
 
 
 def test_a_forest_learns_a_hierarchy_and_repeats_itself(study):
@@ -120,6 +121,7 @@ def test_a_worker_keeps_its_interpreter_and_an_edited_module_runs_again(study):
         (python("own.Mine", "params.fault = 'sys.exit()'"), "malformed answer"),
         (python("own.Mine", "params.fault = 'time.sleep(999)'\ntimeout = 1"), "ran past its `timeout`"),
         (python("sklearn.svm.SVC", "params.D = 1"), "unexpected keyword argument 'D'"),
+        (python("sklearn.svm.SVC", "params.class_weight = { setosaa = 9 }"), "names none of the classes"),
         (python("sklearn.linear_model.Ridge"), "is the estimator a classifier?"),
     ],
 )
