@@ -40,14 +40,11 @@ impl Failure {
 
     /// A file that the user named cannot be read or written.
     pub fn file(path: &Path, error: &io::Error) -> Self {
-        use io::ErrorKind::{AlreadyExists, InvalidFilename, IsADirectory, NotADirectory, NotFound, PermissionDenied};
+        use io::ErrorKind::{InvalidFilename, IsADirectory, NotADirectory, NotFound, PermissionDenied};
         // The temporary file that a write goes to is of no interest.
         let message =
             format!("{}: {}", path.display(), error.to_string().split(" at path ").next().unwrap_or_default());
-        if matches!(
-            error.kind(),
-            NotFound | PermissionDenied | IsADirectory | NotADirectory | InvalidFilename | AlreadyExists
-        ) {
+        if matches!(error.kind(), NotFound | PermissionDenied | IsADirectory | NotADirectory | InvalidFilename) {
             Self::Input(message)
         } else {
             Self::Other(message)

@@ -65,7 +65,9 @@ fn any_table_gets_a_studys_tables_and_a_control_its_own_pairs() {
     assert!(lab.read("paper/tables/pairs.md").contains("tells 2 of 3 others from Mine"));
     assert!(lab.read("paper/tables/critical-difference.svg").contains("Only Mine is tested"));
     lab.fails(2, "compare table.csv --control Mime", "valid choices: Mine");
-    lab.fails(2, "compare table.csv --out table.csv", "table.csv");
+    lab.fails(2, "compare table.csv --out table.csv", "is no folder");
+    lab.write("paper/study.db", "");
+    lab.fails(2, "compare table.csv --out paper/tables", "holds a study's own tables");
 }
 
 #[test]
@@ -89,8 +91,15 @@ fn a_published_column_is_ranked_and_marked() {
     );
     assert_eq!(lab.json("compare out/summary.csv")["ranks"]["New (published)"], 1.0);
 
-    lab.write("other.csv", "Data,New\nzoo,1\n");
+    lab.write("other.csv", "Data,New\nzoo,91\n");
+    lab.write("fractions.csv", "Data,New\niris,0.9\n");
+    lab.write(
+        "long.csv",
+        "dataset,algorithm,metric,value\niris,New,log_loss,3\niris,Old,log_loss,4\nwine,Old,log_loss,5\n",
+    );
     for (from, to, says) in [
+        ("moved", "fractions", "fractions already"),
+        ("moved", "long", "the table has `log_loss`, and the study `accuracy`"),
         ("percent = true", "", "add `percent = true`"),
         ("'New'", "'Neww'", "did you mean `New`?"),
         ("column = 'New'", "name = 'X'", "only one"),

@@ -81,6 +81,13 @@ impl<'a> Study<'a> {
             self.registry.check(&entry.algorithm, &size).map_err(fault)?;
         }
         let (metric, folds) = (self.metric(size.target).map_err(refuse)?, self.folds(dataset).map_err(refuse)?);
+        let training = partition
+            .test_from
+            .map_or(size.rows - size.rows.div_ceil(folds.unwrap_or(1) as usize), |from| from as usize);
+        let tunings = file.algorithms.iter().filter_map(|entry| entry.algorithm.tuning());
+        if let Some(inner) = tunings.map(|tuning| tuning.tune.inner_folds).find(|&inner| training < inner as usize) {
+            return Err(refuse(format!("has {training} training rows, too few for {inner} inner folds")));
+        }
         let all_folds = self.plan.datasets.iter().map(|other| other.folds).chain([folds]);
         let all_folds: usize = all_folds.map(|folds| folds.unwrap_or(1) as usize).sum();
         if all_folds.saturating_mul(file.runs_a_fold()) > RUNS {
@@ -101,6 +108,11 @@ impl<'a> Study<'a> {
         for (entry, published) in self.file.published.iter().zip(&mut self.plan.published) {
             let score =
                 find(dataset, &entry.datasets).ok().map(|row| entry.scores[row]).filter(|score| !score.is_nan());
+            if let Some(other) = entry.metrics.first().filter(|_| score.is_some() && !entry.metrics.contains(metric)) {
+                return Err(self
+                    .file
+                    .error(entry.span.clone(), format!("the table has `{other}`, and the study `{metric}`")));
+            }
             if let Some(score) = score.filter(|score| metric.is_fraction() && !(0.0..=1.0).contains(score)) {
                 let why = format!(
                     "`{dataset}` has {score} there, and `{metric}` is a fraction; for percentages, add `percent = true`"

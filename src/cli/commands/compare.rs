@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use eciton_coordinator::store::DATABASE;
 use eciton_data::limits::ALGORITHMS;
 use eciton_data::read::{self, Input, Wanted};
 use eciton_data::words::find;
@@ -70,6 +71,13 @@ fn places(stats: &[Vec<Stat>]) -> usize {
 }
 
 fn write_files(folder: &Path, table: &Path, all: &[(String, String)]) -> Result<(), Failure> {
+    let refuse = |why| Err(Failure::Input(format!("--out: {} {why}", folder.display())));
+    if folder.exists() && !folder.is_dir() {
+        return refuse("is no folder");
+    }
+    if folder.canonicalize().is_ok_and(|real| real.ends_with("tables") && real.with_file_name(DATABASE).exists()) {
+        return refuse("holds a study's own tables; name another folder");
+    }
     std::fs::create_dir_all(folder).map_err(|error| Failure::file(folder, &error))?;
     all.iter().try_for_each(|(name, _)| files::check(&folder.join(name), &[table.into()]))?;
     all.iter().try_for_each(|(name, text)| files::write(&folder.join(name), |out| out.write_all(text.as_bytes())))?;

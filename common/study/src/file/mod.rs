@@ -80,7 +80,7 @@ impl StudyFile {
             }
         }
         for section in top.sections("published")? {
-            file.published.extend(published::read(&section, folder)?);
+            file.published.extend(published::read(&section, folder, file.metric.as_ref())?);
         }
         file.check_names("dataset", file.datasets.iter().map(|entry| (&entry.name, &entry.span)))?;
         let published = file.published.iter().map(|entry| (&entry.name, &entry.span));

@@ -159,14 +159,14 @@ fn means(
     for (dataset, metrics) in datasets {
         let picked = wanted.pick(dataset, metrics)?;
         taken.extend(picked.map(|(metric, _)| metric.clone()));
-        let Some((_, sums)) = picked.filter(|(_, sums)| sums.len() == table.columns.len()) else {
-            table.rows.push((dataset.clone(), vec![f64::NAN]));
-            continue;
+        let mean = |column| {
+            picked.and_then(|(_, sums)| sums.get(&column)).map_or(f64::NAN, |&(sum, count)| sum / count as f64)
         };
+        table.rows.push((dataset.clone(), (0..table.columns.len()).map(mean).collect()));
+        let Some((_, sums)) = picked.filter(|(_, sums)| sums.len() == table.columns.len()) else { continue };
         let counts = || sums.values().map(|&(_, count)| count);
         (most, uneven) =
             (counts().fold(most, usize::max), uneven.or((counts().min() != counts().max()).then_some(dataset)));
-        table.rows.push((dataset.clone(), sums.values().map(|&(sum, count)| sum / count as f64).collect()));
     }
     if let Some(name) = wanted.metric.filter(|_| taken.is_empty()) {
         let known = IndexSet::<&str>::from_iter(datasets.values().flat_map(IndexMap::keys).map(String::as_str));
