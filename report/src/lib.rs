@@ -5,6 +5,7 @@ pub mod csv_files;
 mod figures;
 mod grid;
 pub mod models;
+mod notes;
 mod page;
 mod summary;
 mod svg;

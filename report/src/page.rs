@@ -11,7 +11,7 @@ use serde::Serialize;
 use crate::csv_files::Sheet;
 use crate::grid::Grid;
 use crate::models::Drawing;
-use crate::{Ranking, Summary, figures, models, tables, terminal};
+use crate::{Ranking, Summary, figures, models, notes, tables, terminal};
 
 /// Samples are for a look; whole models are for `eciton show`.
 const SAMPLES: usize = 12;
@@ -43,6 +43,7 @@ pub struct Report<'a> {
     /// Without the published columns, of which no runs are known.
     computed: Summary,
     sizes: Summary,
+    notes: Vec<String>,
     grids: Vec<Grid>,
     figures: [(&'static str, Option<String>); 4],
 }
@@ -54,7 +55,8 @@ impl<'a> Report<'a> {
         let sizes = Summary::of(snapshot, "model size".into(), false, size);
         let ranking = summary.ranking().filter(Ranking::is_testable);
         let mut means = tables::means("summary", &summary);
-        means.caption.extend(tables::published(&snapshot.plan).map(|note| format!(" {note}")));
+        let notes = notes::all(snapshot, &computed);
+        means.caption.extend(notes.iter().map(|note| format!(" {note}")));
         let mut grids = vec![means, tables::metrics(snapshot, &computed.algorithms), tables::datasets(snapshot)];
         grids.extend(
             sizes.stats.iter().flatten().any(|stat| stat.mean().is_some()).then(|| tables::means("sizes", &sizes)),
@@ -74,7 +76,7 @@ impl<'a> Report<'a> {
             ("convergence", figures::convergence(snapshot)),
             ("precision-recall", figures::precision_recall(snapshot)),
         ];
-        Self { snapshot, registry, summary, computed, sizes, grids, figures }
+        Self { snapshot, registry, summary, computed, sizes, notes, grids, figures }
     }
 
     /// The table of means with its tests; what was tuned, and run outside; and for hierarchical data, as in its literature, the effect
@@ -85,9 +87,9 @@ impl<'a> Report<'a> {
         let is_shown = |grid: &&Grid| {
             ["choices", "programs"].contains(&grid.name) || is_hierarchical && grid.name.starts_with("effect")
         };
-        let published = tables::published(&self.snapshot.plan).map(|note| format!("\n{note}\n"));
+        let notes = String::from_iter(self.notes.iter().map(|note| format!("\n{note}\n")));
         terminal::summary(&self.summary)
-            + &published.unwrap_or_default()
+            + &notes
             + &self.grids.iter().filter(is_shown).map(|grid| format!("\n{}", grid.to_text())).collect::<String>()
     }
 

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
 use eciton_stats::{Metric, Verdict, vargha_delaney};
-use eciton_study::{Plan, PlannedAlgorithm, Snapshot};
+use eciton_study::{PlannedAlgorithm, Snapshot};
 
 use crate::grid::{Entry, Grid};
 use crate::summary::p_value;
@@ -54,16 +54,6 @@ pub fn means(name: &'static str, summary: &Summary) -> Grid {
         ];
     }
     grid
-}
-
-/// What a reader must know of the published columns, if there are any.
-pub fn published(plan: &Plan) -> Option<String> {
-    let sources = BTreeSet::from_iter(plan.published.iter().map(|published| &*published.origin));
-    let has_gap = plan.published.iter().any(|published| published.scores.contains(&None));
-    let gap = if has_gap { " A dataset that one lacks is left out of the means, ranks and tests." } else { "" };
-    let sources = Vec::from_iter(sources).join(", ");
-    (!sources.is_empty())
-        .then(|| format!("Published columns are copied from {sources}, and were not run on these folds.{gap}"))
 }
 
 pub fn pairs(ranking: &Ranking) -> Grid {

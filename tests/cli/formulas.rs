@@ -64,4 +64,8 @@ fn a_formula_that_is_no_number_fails_no_run() {
         let all = results(base, &qualities.each_ref().map(String::as_str), "");
         assert!(all[0] == all[1] && all[2] == all[3], "{base}");
     }
+    let lab = Lab::new(&format!(
+        "[[dataset]]\npath = 'iris.csv'\n[[algorithm]]\nname = 'mine'\n{RULES}\nquality_formula = '-fp'"
+    ));
+    assert!(lab.ok("run study.toml").contains("No run of mine has found a rule"));
 }

@@ -76,7 +76,11 @@ fn accept(kind: &AnyKind, name: &str, given: &Value) -> Result<Value, SettingErr
         let entry = table.map(|table| format!("; or write `{}.{name}`", table.name)).unwrap_or_default();
         return Err(SettingError::new(name, format!("`{}` has no setting `{name}`; {choices}{entry}", kind.name())));
     };
-    field.takes.accept(given).ok_or_else(|| refusal(name, given, format_args!("it takes {}", field.takes)))
+    field.takes.accept(given).ok_or_else(|| {
+        let formula =
+            kind.field(&format!("{name}_formula")).map(|other| format!("; a formula goes in `{}`", other.name));
+        refusal(name, given, format_args!("it takes {}{}", field.takes, formula.unwrap_or_default()))
+    })
 }
 
 fn refusal(name: &str, given: &Value, why: impl fmt::Display) -> SettingError {

@@ -180,7 +180,10 @@ impl Run {
             (count > 0).then(|| (folds.iter().flatten().sum::<f64>() / count as f64 * 1e12).round() / 1e12)
         };
         let scores: Option<Vec<f64>> = scores.chunks(tuning.tune.inner_folds as usize).map(mean).collect();
-        let scores = scores.ok_or_else(|| Invalid(format!("a candidate has no `{metric}` on any inner fold")))?;
+        let advice =
+            if self.algorithm.program().is_some() { "; a program must give probabilities for that" } else { "" };
+        let scores =
+            scores.ok_or_else(|| Invalid(format!("a candidate has no `{metric}` on any inner fold{advice}")))?;
         let is_better = |a: f64, b: f64| if metric.higher_is_better() { a > b } else { a < b };
         let chosen =
             (0..scores.len()).fold(0, |best, next| if is_better(scores[next], scores[best]) { next } else { best });

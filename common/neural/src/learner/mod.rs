@@ -173,7 +173,7 @@ impl Learner for NeuralLearner {
     fn needs(&self, setting: &str, _: &Size) -> Option<&'static str> {
         let NeuralSettings { colonies, quality, alpha, patience, .. } = self.settings;
         match setting {
-            "quality" | "power" if self.settings.quality_formula.is_some() => Some("no `quality_formula`"),
+            "quality" | "power" if self.settings.quality_formula.is_some() => Some("`quality_formula` to be left out"),
             "depositor" | "deposit_formula" | "evaporation" | "min_pheromone" | "max_pheromone" if alpha == 0.0 => {
                 Some("`alpha` above 0")
             }

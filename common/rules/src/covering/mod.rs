@@ -216,7 +216,7 @@ impl Learner for RuleLearner {
         let uses_coverage =
             self.0.deposits_by_klosgen() || !has_formula && matches!(quality, Quality::Klosgen | Quality::Distance);
         match setting {
-            "quality" if has_formula => Some("no `quality_formula`"),
+            "quality" if has_formula => Some("`quality_formula` to be left out"),
             "depositor" | "deposit_formula" | "evaporation" | "min_pheromone" | "max_pheromone" if alpha == 0.0 => {
                 Some("`alpha` above 0")
             }

@@ -77,6 +77,9 @@ fn tuned(section: &Section<'_>, fields: &[&Field], metric: Option<&Metric>) -> R
     let (mut nodes, mut grid, mut places) = (Vec::new(), BTreeMap::new(), vec![("tune".into(), section.place("tune"))]);
     table.iter().for_each(|(key, node)| flatten(key.get_ref().to_string(), node, &[], &mut nodes));
     for (key, node) in nodes {
+        if key == "inner_folds" {
+            return Err(section.error(node.span(), "`inner_folds` goes beside `tune`, and not within it"));
+        }
         places.push((Tune::key(&key), node.span()));
         let values = values(section, &key, node, fields)?;
         grid.insert(key, values.into_iter().map(Spanned::into_inner).collect());

@@ -1,0 +1,55 @@
+//! What a reader must know to judge a study's table of means.
+
+use std::collections::BTreeSet;
+
+use eciton_stats::Metric;
+use eciton_study::{Plan, Snapshot};
+
+use crate::Summary;
+
+const LEFT_OUT: &str = "is left out of the means, ranks and tests.";
+
+/// `summary` is that of the runs, without published columns.
+pub fn all(snapshot: &Snapshot, summary: &Summary) -> Vec<String> {
+    [published(&snapshot.plan), without_metric(&snapshot.plan, summary), without_rules(snapshot)]
+        .into_iter()
+        .flatten()
+        .collect()
+}
+
+fn published(plan: &Plan) -> Option<String> {
+    let sources = BTreeSet::from_iter(plan.published.iter().map(|published| &*published.origin));
+    let has_gap = plan.published.iter().any(|published| published.scores.contains(&None));
+    let gap = if has_gap { format!(" A dataset that one lacks {LEFT_OUT}") } else { String::new() };
+    let sources = Vec::from_iter(sources).join(", ");
+    (!sources.is_empty())
+        .then(|| format!("Published columns are copied from {sources}, and were not run on these folds.{gap}"))
+}
+
+/// The names of the algorithms of which something holds, if there are any.
+fn names(plan: &Plan, holds: impl Fn(usize) -> bool) -> Option<String> {
+    let names =
+        Vec::from_iter((0..plan.algorithms.len()).filter(|&each| holds(each)).map(|each| &*plan.algorithms[each].name));
+    (!names.is_empty()).then(|| names.join(", "))
+}
+
+fn without_metric(plan: &Plan, summary: &Summary) -> Option<String> {
+    let lacks = |each: usize| {
+        plan.algorithms[each].is_program()
+            && summary.stats.iter().any(|row| row[each].missing == 0 && row[each].values.is_empty())
+    };
+    let (names, metric) = (names(plan, lacks)?, &summary.metric);
+    Some(format!(
+        "There is no {metric} for {names}, which must give probabilities for that. A dataset without it {LEFT_OUT}"
+    ))
+}
+
+fn without_rules(snapshot: &Snapshot) -> Option<String> {
+    let metric = Metric::named("terms");
+    let is_empty = |each: usize| {
+        let runs = snapshot.runs.iter().filter(|run| run.cell.algorithm == each);
+        runs.filter_map(|run| run.finished.as_ref()?.metric(&metric)).reduce(f64::max) == Some(0.0)
+    };
+    let names = names(&snapshot.plan, is_empty)?;
+    Some(format!("No run of {names} has found a rule. One needs enough rows, and a quality above 0."))
+}
