@@ -108,7 +108,8 @@ fn arguments_meet_no_shell_and_can_be_tuned() {
     assert!(results.contains("accuracy,0.666") && !results.contains("log_loss"), "{results}");
 
     set_script(&lab, &format!("[ $5 = 9 ] && exit 4\n{script}"));
-    lab.fails(1, RUN, "with params.limit=9 on inner fold");
+    lab.fails(1, &format!("{RUN} --threads 1"), "with params.limit=9 on inner fold");
+    assert_eq!(starts(&lab), 10 + 2, "a failed run's other inner runs are dropped");
 }
 
 #[test]

@@ -152,10 +152,14 @@ impl Driver {
         });
     }
 
+    pub(super) fn give_up(&mut self, id: RunId) -> Option<Box<Entry>> {
+        self.close(id).inspect(|entry| self.forecast.expect(entry.algorithm, -entry.left))
+    }
+
     pub(super) fn fail(&mut self, id: RunId, cause: String) {
-        let Some(entry) = self.close(id) else { return };
+        let Some(entry) = self.give_up(id) else { return };
         let cause = one_line(&cause);
-        self.forecast.expect(entry.algorithm, -entry.left);
+        entry.tuned.iter().for_each(|tuned| self.abandon_inner_runs(tuned));
         self.inner_run_failed(&entry.waiters, &cause);
         if entry.cells > 0 {
             tracing::warn!(run = entry.label, cause, "run failed");

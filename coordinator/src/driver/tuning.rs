@@ -7,6 +7,7 @@ use eciton_stats::Metric;
 
 use super::Driver;
 use super::admission::Admission;
+use super::runs::Entry;
 use crate::scheduler::RunId;
 use crate::store::StoreError;
 use crate::{Data, RunRequest};
@@ -16,7 +17,8 @@ pub(super) struct Tuned {
     metric: Metric,
     /// Of each inner run.
     scores: Vec<Option<f64>>,
-    /// The inner runs that have yet to finish.
+    /// The inner runs that the store lacked, and how many have yet to finish.
+    inner: Vec<RunId>,
     awaited: usize,
     /// What the others have taken.
     pub cpu_seconds: f64,
@@ -39,9 +41,11 @@ impl Driver {
         let tune = &run.algorithm.tuning().expect("it is tuned").tune;
         let (metric, awaited) = (tune.metric(size.target), tune.inner_runs());
         let scores = vec![None; awaited];
-        entry.tuned =
-            Some(Tuned { size, metric: metric.clone(), scores, awaited, cpu_seconds: 0.0, choice: None }.into());
-        let mut finished = Vec::new();
+        entry.tuned = Some(
+            Tuned { size, metric: metric.clone(), scores, inner: Vec::new(), awaited, cpu_seconds: 0.0, choice: None }
+                .into(),
+        );
+        let (mut finished, mut opened) = (Vec::new(), Vec::new());
         for (place, inner) in run.inner_runs().enumerate() {
             let key = inner.key();
             if admission.stored.contains_key(&key) {
@@ -55,7 +59,9 @@ impl Driver {
                 }
             };
             self.runs[inner].as_mut().expect("its estimate was checked with this run's").waiters.push((id, place));
+            opened.push(inner);
         }
+        self.runs[id].as_mut().and_then(|entry| entry.tuned.as_mut()).expect("it waits").inner = opened;
         let stored = self.store.scores(&Vec::from_iter(finished.iter().map(|(_, key)| &**key)), &metric)?;
         for ((place, _), (score, cpu_seconds)) in finished.into_iter().zip(stored) {
             self.hear_score((id, place), |_| score, cpu_seconds);
@@ -72,6 +78,17 @@ impl Driver {
         for &(id, place) in waiters {
             if let Some(tuning) = self.runs[id].as_ref().and_then(|entry| entry.run.algorithm.tuning()) {
                 self.fail(id, tuning.failure(place, cause));
+            }
+        }
+    }
+
+    /// Drops those of a failed run's inner runs that no other run waits for, and no worker has.
+    pub(super) fn abandon_inner_runs(&mut self, tuned: &Tuned) {
+        for &id in &tuned.inner {
+            let is_unwanted = |entry: &Entry| entry.waiters.iter().all(|&(waiter, _)| self.runs[waiter].is_none());
+            if self.runs[id].as_deref().is_some_and(is_unwanted) && self.scheduler.recall(id) {
+                self.checkpoint(id);
+                self.give_up(id);
             }
         }
     }

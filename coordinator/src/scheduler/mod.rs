@@ -207,6 +207,11 @@ impl Scheduler {
         self.ready.insert(id, &self.runs[id]);
     }
 
+    /// Takes back a run that is ready, so that it can be closed. Says whether it was ready.
+    pub fn recall(&mut self, id: RunId) -> bool {
+        self.ready.remove(id, &self.runs[id])
+    }
+
     /// Puts a question to each of a run's shards.
     pub fn ask(&mut self, run: RunId, shards: &[DataId]) {
         (0..).zip(shards).for_each(|(shard, &data)| self.enqueue(Job::Shard { run, shard, data }));

@@ -26,19 +26,37 @@ pub(super) struct Ready {
     count: usize,
 }
 
+/// A run's queue, and its length in that. It is the whole length, and not what is left, so that begun runs finish before
+/// others begin.
+fn place(run: &Run) -> (Key, Reverse<u64>) {
+    let stage = run.phase.map_or(0, |phase| phase.stage);
+    let key = Key { data: run.info.data, learner: run.info.learner, standing: run.standing(), stage };
+    (key, Reverse(run.info.seconds.max(run.remaining).to_bits()))
+}
+
 impl Ready {
     pub fn len(&self) -> usize {
         self.count
     }
 
     pub fn insert(&mut self, id: RunId, run: &Run) {
-        let stage = run.phase.map_or(0, |phase| phase.stage);
-        let key = Key { data: run.info.data, learner: run.info.learner, standing: run.standing(), stage };
+        let (key, length) = place(run);
         let queue = self.queues.entry(key).or_default();
-        // Runs are ordered by their whole length, and not by what is left. So begun runs finish before others begin.
-        queue.runs.insert((Reverse(run.info.seconds.max(run.remaining).to_bits()), id));
+        queue.runs.insert((length, id));
         queue.batch = run.info.batch as usize;
         self.count += 1;
+    }
+
+    /// Says whether the run was there.
+    pub fn remove(&mut self, id: RunId, run: &Run) -> bool {
+        let (key, length) = place(run);
+        let Some(queue) = self.queues.get_mut(&key) else { return false };
+        let was_there = queue.runs.remove(&(length, id));
+        if queue.runs.is_empty() {
+            self.queues.remove(&key);
+        }
+        self.count -= usize::from(was_there);
+        was_there
     }
 
     /// The queue with the longest first run, by `weight`, and that run. A weight of 0 rules a queue out.
