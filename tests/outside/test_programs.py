@@ -154,3 +154,9 @@ def test_an_edit_to_the_module_of_a_nested_estimator_runs_it_again(study):
         Path("own.py").write_text(f"from sklearn.tree import DecisionTreeClassifier\ndef tree(): return {tree}")
         scores += study("breast-cancer.csv", block)
     assert scores[0] != scores[1]
+
+
+def test_wekas_own_error_is_passed_on(study):
+    words = [str(ROOT / "studies/paper/weka.sh"), "{train}", "{test}", "{out}", "{classes}", "weka.classifiers.Nosuch"]
+    said = study("iris.csv", f"kind = 'command'\nformat = 'arff'\ncommand = {words}", status=1)
+    assert "exit status 1" in said and "Nosuch" in said

@@ -1,35 +1,51 @@
 //! A formula's operators and functions. Each is one IEEE operation, or the `libm` crate's.
 
-/// It ignores the arguments that it does not take.
-pub(super) type Function = fn(f64, f64, f64) -> f64;
+use super::Register;
+
+/// Fills in some values from as many of each argument's. It ignores the arguments that it does not take.
+pub(super) type Function = fn(&mut [f64], [&Register; 3]);
+
+/// A [`Function`] from one of three numbers, which is inlined into its loop.
+macro_rules! each {
+    ($function:expr) => {
+        |results, arguments| each(results, arguments, $function)
+    };
+}
+
+#[inline(always)]
+fn each(results: &mut [f64], [a, b, c]: [&Register; 3], function: impl Fn(f64, f64, f64) -> f64) {
+    for (result, ((&a, &b), &c)) in results.iter_mut().zip(a.iter().zip(b).zip(c)) {
+        *result = function(a, b, c);
+    }
+}
 
 // Of two signs that start alike, the longer comes first.
 pub(super) const COMPARISONS: &[(&str, Function)] = &[
-    ("<=", |a, b, _| (a <= b).into()),
-    (">=", |a, b, _| (a >= b).into()),
-    ("==", |a, b, _| (a == b).into()),
-    ("!=", |a, b, _| (a != b).into()),
-    ("<", |a, b, _| (a < b).into()),
-    (">", |a, b, _| (a > b).into()),
+    ("<=", each!(|a, b, _| (a <= b).into())),
+    (">=", each!(|a, b, _| (a >= b).into())),
+    ("==", each!(|a, b, _| (a == b).into())),
+    ("!=", each!(|a, b, _| (a != b).into())),
+    ("<", each!(|a, b, _| (a < b).into())),
+    (">", each!(|a, b, _| (a > b).into())),
 ];
-pub(super) const SUMS: &[(&str, Function)] = &[("+", |a, b, _| a + b), ("-", |a, b, _| a - b)];
-pub(super) const PRODUCTS: &[(&str, Function)] = &[("*", |a, b, _| a * b), ("/", |a, b, _| a / b)];
-pub(super) const POWERS: &[(&str, Function)] = &[("^", power), ("**", power)];
-pub(super) const SIGNS: &[(&str, Function)] = &[("+", |a, _, _| a), ("-", |a, _, _| -a)];
+pub(super) const SUMS: &[(&str, Function)] = &[("+", each!(|a, b, _| a + b)), ("-", each!(|a, b, _| a - b))];
+pub(super) const PRODUCTS: &[(&str, Function)] = &[("*", each!(|a, b, _| a * b)), ("/", each!(|a, b, _| a / b))];
+pub(super) const POWERS: &[(&str, Function)] = &[("^", each!(power)), ("**", each!(power))];
+pub(super) const SIGNS: &[(&str, Function)] = &[("+", each!(|a, _, _| a)), ("-", each!(|a, _, _| -a))];
 
 /// With their numbers of arguments.
 pub(super) const FUNCTIONS: &[(&str, usize, Function)] = &[
-    ("abs", 1, |a, _, _| a.abs()),
-    ("sqrt", 1, |a, _, _| a.sqrt()),
-    ("exp", 1, |a, _, _| libm::exp(a)),
-    ("ln", 1, |a, _, _| libm::log(a)),
-    ("log2", 1, |a, _, _| libm::log2(a)),
-    ("log10", 1, |a, _, _| libm::log10(a)),
-    ("tanh", 1, |a, _, _| libm::tanh(a)),
-    ("pow", 2, power),
-    ("min", 2, |a, b, _| least(a, b)),
-    ("max", 2, |a, b, _| most(a, b)),
-    ("if", 3, choose),
+    ("abs", 1, each!(|a, _, _| a.abs())),
+    ("sqrt", 1, each!(|a, _, _| a.sqrt())),
+    ("exp", 1, each!(|a, _, _| libm::exp(a))),
+    ("ln", 1, each!(|a, _, _| libm::log(a))),
+    ("log2", 1, each!(|a, _, _| libm::log2(a))),
+    ("log10", 1, each!(|a, _, _| libm::log10(a))),
+    ("tanh", 1, each!(|a, _, _| libm::tanh(a))),
+    ("pow", 2, each!(power)),
+    ("min", 2, each!(|a, b, _| least(a, b))),
+    ("max", 2, each!(|a, b, _| most(a, b))),
+    ("if", 3, each!(choose)),
 ];
 
 pub(super) const FOLDS: &[(&str, Fold)] =
@@ -66,14 +82,26 @@ pub(super) enum Fold {
 }
 
 impl Fold {
-    #[inline]
-    pub fn apply(self, values: impl ExactSizeIterator<Item = f64>) -> f64 {
-        let count = values.len() as f64;
+    pub fn start(self) -> f64 {
         match self {
-            Self::Sum => values.sum(),
-            Self::Mean => values.sum::<f64>() / count,
-            Self::Min => values.fold(f64::INFINITY, least),
-            Self::Max => values.fold(f64::NEG_INFINITY, most),
+            Self::Sum | Self::Mean => 0.0,
+            Self::Min => f64::INFINITY,
+            Self::Max => f64::NEG_INFINITY,
         }
+    }
+
+    /// Takes in more values, in their order.
+    #[inline]
+    pub fn add(self, so_far: f64, values: &[f64]) -> f64 {
+        let values = values.iter().copied();
+        match self {
+            Self::Sum | Self::Mean => values.fold(so_far, |sum, value| sum + value),
+            Self::Min => values.fold(so_far, least),
+            Self::Max => values.fold(so_far, most),
+        }
+    }
+
+    pub fn end(self, all: f64, count: usize) -> f64 {
+        if let Self::Mean = self { all / count as f64 } else { all }
     }
 }

@@ -29,7 +29,13 @@ pub trait Variables {
     const OF_CLASS: usize = 0;
 }
 
-/// One step of arithmetic, between registers.
+/// So many classes are computed together, which spreads the cost of reading the formula over them.
+const BLOCK: usize = 16;
+
+/// A value for each class of a block. One that does not differ by class is in every place.
+type Register = [f64; BLOCK];
+
+/// One step of arithmetic. Its result's register comes after those of its arguments.
 struct Operation {
     function: Function,
     arguments: [usize; 3],
@@ -66,43 +72,58 @@ impl<V: Variables> Formula<V> {
 
     /// Room to compute it in, any number of times.
     pub fn calculator(&self) -> Calculator<'_> {
-        Calculator { compiled: &self.0, registers: self.0.registers.clone(), of_class: V::OF_CLASS }
+        let registers = self.0.registers.iter().map(|&value| [value; BLOCK]).collect();
+        Calculator { compiled: &self.0, registers, of_class: vec![0.0; V::OF_CLASS] }
     }
 }
 
 pub struct Calculator<'a> {
     compiled: &'a Compiled,
-    registers: Vec<f64>,
-    of_class: usize,
+    registers: Vec<Register>,
+    /// Room for the values of one class.
+    of_class: Vec<f64>,
 }
 
 impl Calculator<'_> {
     /// `of_class` fills in the values of one of the `classes`. The result may be NaN or infinite.
     pub fn value(&mut self, variables: &[f64], classes: usize, of_class: impl Fn(usize, &mut [f64])) -> f64 {
-        let (registers, count) = (&mut self.registers[..], self.compiled.used.len());
-        registers[..count].copy_from_slice(variables);
-        for step in &self.compiled.steps {
-            match step {
-                Step::Once(operation) => operation.apply(registers),
-                Step::OverClasses { fold, body, each, result } => {
-                    let value = |class| {
-                        of_class(class, &mut registers[count..count + self.of_class]);
-                        body.iter().for_each(|operation| operation.apply(registers));
-                        registers[*each]
-                    };
-                    registers[*result] = fold.apply((0..classes).map(value));
-                }
-            }
+        let registers = &mut self.registers[..];
+        for ((register, &value), _) in
+            registers.iter_mut().zip(variables).zip(&self.compiled.used).filter(|(_, used)| **used)
+        {
+            register.fill(value);
         }
-        registers[self.compiled.result]
+        for step in &self.compiled.steps {
+            let (result, value) = match step {
+                Step::Once(operation) => (operation.result, operation.apply(registers, 1)[0]),
+                Step::OverClasses { fold, body, each, result } => {
+                    let mut all = fold.start();
+                    for first in (0..classes).step_by(BLOCK) {
+                        let count = BLOCK.min(classes - first);
+                        for place in 0..count {
+                            of_class(first + place, &mut self.of_class);
+                            let own = registers[variables.len()..].iter_mut().zip(&self.of_class);
+                            own.for_each(|(register, &value)| register[place] = value);
+                        }
+                        body.iter().for_each(|operation| _ = operation.apply(registers, count));
+                        all = fold.add(all, &registers[*each][..count]);
+                    }
+                    (*result, fold.end(all, classes))
+                }
+            };
+            registers[result].fill(value);
+        }
+        registers[self.compiled.result][0]
     }
 }
 
 impl Operation {
+    /// Computes the first `count` values of its result.
     #[inline]
-    fn apply(&self, registers: &mut [f64]) {
-        let [a, b, c] = self.arguments;
-        registers[self.result] = (self.function)(registers[a], registers[b], registers[c]);
+    fn apply<'a>(&self, registers: &'a mut [Register], count: usize) -> &'a Register {
+        let (before, [result, ..]) = registers.split_at_mut(self.result) else { unreachable!("it has a register") };
+        (self.function)(&mut result[..count], self.arguments.map(|argument| &before[argument]));
+        result
     }
 }
 

@@ -33,6 +33,16 @@ fn it_reads_as_mathematics_does() {
 }
 
 #[test]
+fn any_number_of_classes_is_summed() {
+    let formula = Formula::<Some3>::parse("class_sum(x * z) + class_max(x)").unwrap();
+    let mut calculator = formula.calculator();
+    for classes in (1..50).rev() {
+        let value = calculator.value(&[9.0, 0.0, 2.0], classes, |class, own| own[0] = class as f64 + 1.0);
+        assert_eq!(value, (classes * (classes + 2)) as f64);
+    }
+}
+
+#[test]
 fn nan_passes_through_and_is_the_worst() {
     for text in ["min(0 / 0, 1)", "max(1, ln(-1))", "if(0 / fn, 1, 2)", "class_max(sqrt(x - 2))"] {
         assert_eq!(value(text).map(finite), Ok(-LARGEST), "{text}");
