@@ -35,6 +35,8 @@ class AnnMinerClassifier(Classifier):
     ----------
     quality : one of acc, cpe, cpe2, cpem, qlf, ce, bir, default='qlf'
         How an ant's network is judged on the validation rows.
+    quality_formula : text, or "none", default=None
+        A quality of your own: the mean of this over the validation rows, such as `1 - (1 - p)^3`.
     power : a number from 0.1 to 100, default=2.0
         The power k of `cpe2`.
     ants : a whole number from 1 to 1000, default=10
@@ -57,6 +59,18 @@ class AnnMinerClassifier(Classifier):
         Whether an ant starts from the best-so-far's weights, on the connections that they share.
     density : a number from 0.001 to 0.999, default=0.5
         The chance of each connection before any pheromone is laid.
+    depositor : one of iteration-best, best-so-far, all, default='iteration-best'
+        Which ants deposit.
+    deposit_formula : text, or "none", default=None
+        The pheromone of an ant's choices is multiplied by 1 plus this, in place of 1 plus its quality.
+    alpha : a number from 0 to 10, default=1.0
+        The power of the pheromone in an ant's choice of a connection. 0 switches the pheromone off.
+    evaporation : a number from 0 to 0.999, default=0.0
+        The share of pheromone that other choices lose in an iteration, beyond what scaling takes.
+    min_pheromone : a number from 0 to 1, default=0.0
+        The least pheromone of a choice, as a multiple of what it starts with.
+    max_pheromone : a number from 0 to 1000000, default=0.0
+        The most, likewise. 0 is no limit.
     price : a number from 0 to 100, default=0.0
         Taken off an ant's quality, times the share of all possible connections that it has.
     validation : a number from 0.01 to 0.9, default=0.2
@@ -96,6 +110,7 @@ class AnnMinerClassifier(Classifier):
     """
 
     quality: Literal["acc", "cpe", "cpe2", "cpem", "qlf", "ce", "bir"]
+    quality_formula: str | None
     power: float
     ants: int
     iterations: int
@@ -107,6 +122,12 @@ class AnnMinerClassifier(Classifier):
     ant_rate: float
     inherit: bool
     density: float
+    depositor: Literal["iteration-best", "best-so-far", "all"]
+    deposit_formula: str | None
+    alpha: float
+    evaporation: float
+    min_pheromone: float
+    max_pheromone: float
     price: float
     validation: float
     epochs: int
@@ -128,6 +149,7 @@ class AnnMinerClassifier(Classifier):
         self,
         *,
         quality: Literal["acc", "cpe", "cpe2", "cpem", "qlf", "ce", "bir"] = "qlf",
+        quality_formula: str | None = None,
         power: float = 2.0,
         ants: int = 10,
         iterations: int = 1000,
@@ -139,6 +161,12 @@ class AnnMinerClassifier(Classifier):
         ant_rate: float = 0.05,
         inherit: bool = True,
         density: float = 0.5,
+        depositor: Literal["iteration-best", "best-so-far", "all"] = "iteration-best",
+        deposit_formula: str | None = None,
+        alpha: float = 1.0,
+        evaporation: float = 0.0,
+        min_pheromone: float = 0.0,
+        max_pheromone: float = 0.0,
         price: float = 0.0,
         validation: float = 0.2,
         epochs: int = 1000,
@@ -244,6 +272,8 @@ class AnnCommitteeClassifier(Classifier):
     ----------
     quality : one of acc, cpe, cpe2, cpem, qlf, ce, bir, default='ce'
         How an ant's network is judged on the validation rows.
+    quality_formula : text, or "none", default=None
+        A quality of your own: the mean of this over the validation rows, such as `1 - (1 - p)^3`.
     power : a number from 0.1 to 100, default=2.0
         The power k of `cpe2`.
     ants : a whole number from 1 to 1000, default=4
@@ -266,6 +296,18 @@ class AnnCommitteeClassifier(Classifier):
         Whether an ant starts from the best-so-far's weights, on the connections that they share.
     density : a number from 0.001 to 0.999, default=0.7
         The chance of each connection before any pheromone is laid.
+    depositor : one of iteration-best, best-so-far, all, default='iteration-best'
+        Which ants deposit.
+    deposit_formula : text, or "none", default=None
+        The pheromone of an ant's choices is multiplied by 1 plus this, in place of 1 plus its quality.
+    alpha : a number from 0 to 10, default=1.0
+        The power of the pheromone in an ant's choice of a connection. 0 switches the pheromone off.
+    evaporation : a number from 0 to 0.999, default=0.0
+        The share of pheromone that other choices lose in an iteration, beyond what scaling takes.
+    min_pheromone : a number from 0 to 1, default=0.0
+        The least pheromone of a choice, as a multiple of what it starts with.
+    max_pheromone : a number from 0 to 1000000, default=0.0
+        The most, likewise. 0 is no limit.
     price : a number from 0 to 100, default=0.0
         Taken off an ant's quality, times the share of all possible connections that it has.
     validation : a number from 0.01 to 0.9, default=0.2
@@ -305,6 +347,7 @@ class AnnCommitteeClassifier(Classifier):
     """
 
     quality: Literal["acc", "cpe", "cpe2", "cpem", "qlf", "ce", "bir"]
+    quality_formula: str | None
     power: float
     ants: int
     iterations: int
@@ -316,6 +359,12 @@ class AnnCommitteeClassifier(Classifier):
     ant_rate: float
     inherit: bool
     density: float
+    depositor: Literal["iteration-best", "best-so-far", "all"]
+    deposit_formula: str | None
+    alpha: float
+    evaporation: float
+    min_pheromone: float
+    max_pheromone: float
     price: float
     validation: float
     epochs: int
@@ -337,6 +386,7 @@ class AnnCommitteeClassifier(Classifier):
         self,
         *,
         quality: Literal["acc", "cpe", "cpe2", "cpem", "qlf", "ce", "bir"] = "ce",
+        quality_formula: str | None = None,
         power: float = 2.0,
         ants: int = 4,
         iterations: int = 8,
@@ -348,6 +398,12 @@ class AnnCommitteeClassifier(Classifier):
         ant_rate: float = 0.02,
         inherit: bool = True,
         density: float = 0.7,
+        depositor: Literal["iteration-best", "best-so-far", "all"] = "iteration-best",
+        deposit_formula: str | None = None,
+        alpha: float = 1.0,
+        evaporation: float = 0.0,
+        min_pheromone: float = 0.0,
+        max_pheromone: float = 0.0,
         price: float = 0.0,
         validation: float = 0.2,
         epochs: int = 100,
@@ -389,6 +445,9 @@ class HmAntMinerClassifier(Classifier):
         Iterations between the meetings of islands.
     quality : one of variance, klosgen, distance, sensitivity-specificity, default='variance'
         What rules are ranked and pruned by.
+    quality_formula : text, or "none", default=None
+        A quality of your own, such as `(tp + 1) / (tp + fp + classes)`. A rule must score above 0 to be
+        kept.
     coverage_power : a number from 0 to 2, default=0.4323
         The power of a rule's coverage in `klosgen` and `distance`, and in the intensive update.
     heuristic : one of purity, correlation, default='purity'
@@ -399,8 +458,20 @@ class HmAntMinerClassifier(Classifier):
     update : one of plain, intensive, default='plain'
         `plain`: the iteration's best rule deposits 1 + Q. `intensive`: the best-so-far deposits 1 + 2Q,
         with Q its Klösgen measure.
+    depositor : one of iteration-best, best-so-far, all, or "none", default=None
+        Which ants deposit, in place of the one that `update` names.
+    deposit_formula : text, or "none", default=None
+        An ant's edges are multiplied by 1 plus this, in place of the amount that `update` names.
+    alpha : a number from 0 to 10, default=1.0
+        The power of the pheromone in an ant's choice of a term. 0 switches the pheromone off.
+    beta : a number from 0 to 10, default=1.0
+        The power of the heuristic in that choice. 0 switches it off.
     evaporation : a number from 0 to 0.999, default=0.0
-        The share of pheromone that other edges lose when a rule deposits, beyond what scaling takes.
+        The share of pheromone that other edges lose in an iteration, beyond what scaling takes.
+    min_pheromone : a number from 0 to 1, default=0.0
+        The least pheromone of an edge, as a multiple of what it starts with.
+    max_pheromone : a number from 0 to 1000000, default=0.0
+        The most, likewise. 0 is no limit.
     side : one of purer, either, default='purer'
         Which side of a numeric cut a term takes: the `purer` one, or `either`, as the ant chooses.
     min_rows : a whole number from 1 to 1000000000, default=10
@@ -447,11 +518,18 @@ class HmAntMinerClassifier(Classifier):
     colonies: int
     exchange_every: int
     quality: Literal["variance", "klosgen", "distance", "sensitivity-specificity"]
+    quality_formula: str | None
     coverage_power: float
     heuristic: Literal["purity", "correlation"]
     roulette: Literal["plain", "orderly"]
     update: Literal["plain", "intensive"]
+    depositor: Literal["iteration-best", "best-so-far", "all"] | None
+    deposit_formula: str | None
+    alpha: float
+    beta: float
     evaporation: float
+    min_pheromone: float
+    max_pheromone: float
     side: Literal["purer", "either"]
     min_rows: int
     uncovered: int
@@ -479,11 +557,18 @@ class HmAntMinerClassifier(Classifier):
         colonies: int = 1,
         exchange_every: int = 5,
         quality: Literal["variance", "klosgen", "distance", "sensitivity-specificity"] = "variance",
+        quality_formula: str | None = None,
         coverage_power: float = 0.4323,
         heuristic: Literal["purity", "correlation"] = "purity",
         roulette: Literal["plain", "orderly"] = "plain",
         update: Literal["plain", "intensive"] = "plain",
+        depositor: Literal["iteration-best", "best-so-far", "all"] | None = None,
+        deposit_formula: str | None = None,
+        alpha: float = 1.0,
+        beta: float = 1.0,
         evaporation: float = 0.0,
+        min_pheromone: float = 0.0,
+        max_pheromone: float = 0.0,
         side: Literal["purer", "either"] = "purer",
         min_rows: int = 10,
         uncovered: int = 10,
@@ -525,6 +610,9 @@ class HmAntMinerOrderClassifier(Classifier):
         Iterations between the meetings of islands.
     quality : one of variance, klosgen, distance, sensitivity-specificity, default='variance'
         What rules are ranked and pruned by.
+    quality_formula : text, or "none", default=None
+        A quality of your own, such as `(tp + 1) / (tp + fp + classes)`. A rule must score above 0 to be
+        kept.
     coverage_power : a number from 0 to 2, default=0.4323
         The power of a rule's coverage in `klosgen` and `distance`, and in the intensive update.
     heuristic : one of purity, correlation, default='purity'
@@ -535,8 +623,20 @@ class HmAntMinerOrderClassifier(Classifier):
     update : one of plain, intensive, default='intensive'
         `plain`: the iteration's best rule deposits 1 + Q. `intensive`: the best-so-far deposits 1 + 2Q,
         with Q its Klösgen measure.
+    depositor : one of iteration-best, best-so-far, all, or "none", default=None
+        Which ants deposit, in place of the one that `update` names.
+    deposit_formula : text, or "none", default=None
+        An ant's edges are multiplied by 1 plus this, in place of the amount that `update` names.
+    alpha : a number from 0 to 10, default=1.0
+        The power of the pheromone in an ant's choice of a term. 0 switches the pheromone off.
+    beta : a number from 0 to 10, default=1.0
+        The power of the heuristic in that choice. 0 switches it off.
     evaporation : a number from 0 to 0.999, default=0.0
-        The share of pheromone that other edges lose when a rule deposits, beyond what scaling takes.
+        The share of pheromone that other edges lose in an iteration, beyond what scaling takes.
+    min_pheromone : a number from 0 to 1, default=0.0
+        The least pheromone of an edge, as a multiple of what it starts with.
+    max_pheromone : a number from 0 to 1000000, default=0.0
+        The most, likewise. 0 is no limit.
     side : one of purer, either, default='purer'
         Which side of a numeric cut a term takes: the `purer` one, or `either`, as the ant chooses.
     min_rows : a whole number from 1 to 1000000000, default=10
@@ -583,11 +683,18 @@ class HmAntMinerOrderClassifier(Classifier):
     colonies: int
     exchange_every: int
     quality: Literal["variance", "klosgen", "distance", "sensitivity-specificity"]
+    quality_formula: str | None
     coverage_power: float
     heuristic: Literal["purity", "correlation"]
     roulette: Literal["plain", "orderly"]
     update: Literal["plain", "intensive"]
+    depositor: Literal["iteration-best", "best-so-far", "all"] | None
+    deposit_formula: str | None
+    alpha: float
+    beta: float
     evaporation: float
+    min_pheromone: float
+    max_pheromone: float
     side: Literal["purer", "either"]
     min_rows: int
     uncovered: int
@@ -615,11 +722,18 @@ class HmAntMinerOrderClassifier(Classifier):
         colonies: int = 1,
         exchange_every: int = 5,
         quality: Literal["variance", "klosgen", "distance", "sensitivity-specificity"] = "variance",
+        quality_formula: str | None = None,
         coverage_power: float = 0.4323,
         heuristic: Literal["purity", "correlation"] = "purity",
         roulette: Literal["plain", "orderly"] = "orderly",
         update: Literal["plain", "intensive"] = "intensive",
+        depositor: Literal["iteration-best", "best-so-far", "all"] | None = None,
+        deposit_formula: str | None = None,
+        alpha: float = 1.0,
+        beta: float = 1.0,
         evaporation: float = 0.0,
+        min_pheromone: float = 0.0,
+        max_pheromone: float = 0.0,
         side: Literal["purer", "either"] = "purer",
         min_rows: int = 10,
         uncovered: int = 10,
@@ -661,6 +775,9 @@ class AntMinerClassifier(Classifier):
         Iterations between the meetings of islands.
     quality : one of variance, klosgen, distance, sensitivity-specificity, default='sensitivity-specificity'
         What rules are ranked and pruned by.
+    quality_formula : text, or "none", default=None
+        A quality of your own, such as `(tp + 1) / (tp + fp + classes)`. A rule must score above 0 to be
+        kept.
     coverage_power : a number from 0 to 2, default=0.4323
         The power of a rule's coverage in `klosgen` and `distance`, and in the intensive update.
     impurity : one of variance, entropy, default='entropy'
@@ -673,8 +790,20 @@ class AntMinerClassifier(Classifier):
     update : one of plain, intensive, default='plain'
         `plain`: the iteration's best rule deposits 1 + Q. `intensive`: the best-so-far deposits 1 + 2Q,
         with Q its Klösgen measure.
+    depositor : one of iteration-best, best-so-far, all, or "none", default=None
+        Which ants deposit, in place of the one that `update` names.
+    deposit_formula : text, or "none", default=None
+        An ant's edges are multiplied by 1 plus this, in place of the amount that `update` names.
+    alpha : a number from 0 to 10, default=1.0
+        The power of the pheromone in an ant's choice of a term. 0 switches the pheromone off.
+    beta : a number from 0 to 10, default=1.0
+        The power of the heuristic in that choice. 0 switches it off.
     evaporation : a number from 0 to 0.999, default=0.0
-        The share of pheromone that other edges lose when a rule deposits, beyond what scaling takes.
+        The share of pheromone that other edges lose in an iteration, beyond what scaling takes.
+    min_pheromone : a number from 0 to 1, default=0.0
+        The least pheromone of an edge, as a multiple of what it starts with.
+    max_pheromone : a number from 0 to 1000000, default=0.0
+        The most, likewise. 0 is no limit.
     side : one of purer, either, default='purer'
         Which side of a numeric cut a term takes: the `purer` one, or `either`, as the ant chooses.
     min_rows : a whole number from 1 to 1000000000, default=10
@@ -716,12 +845,19 @@ class AntMinerClassifier(Classifier):
     colonies: int
     exchange_every: int
     quality: Literal["variance", "klosgen", "distance", "sensitivity-specificity"]
+    quality_formula: str | None
     coverage_power: float
     impurity: Literal["variance", "entropy"]
     heuristic: Literal["purity", "correlation"]
     roulette: Literal["plain", "orderly"]
     update: Literal["plain", "intensive"]
+    depositor: Literal["iteration-best", "best-so-far", "all"] | None
+    deposit_formula: str | None
+    alpha: float
+    beta: float
     evaporation: float
+    min_pheromone: float
+    max_pheromone: float
     side: Literal["purer", "either"]
     min_rows: int
     uncovered: int
@@ -747,12 +883,19 @@ class AntMinerClassifier(Classifier):
         colonies: int = 1,
         exchange_every: int = 5,
         quality: Literal["variance", "klosgen", "distance", "sensitivity-specificity"] = "sensitivity-specificity",
+        quality_formula: str | None = None,
         coverage_power: float = 0.4323,
         impurity: Literal["variance", "entropy"] = "entropy",
         heuristic: Literal["purity", "correlation"] = "purity",
         roulette: Literal["plain", "orderly"] = "plain",
         update: Literal["plain", "intensive"] = "plain",
+        depositor: Literal["iteration-best", "best-so-far", "all"] | None = None,
+        deposit_formula: str | None = None,
+        alpha: float = 1.0,
+        beta: float = 1.0,
         evaporation: float = 0.0,
+        min_pheromone: float = 0.0,
+        max_pheromone: float = 0.0,
         side: Literal["purer", "either"] = "purer",
         min_rows: int = 10,
         uncovered: int = 10,
