@@ -147,3 +147,10 @@ def test_a_study_runs_estimators_in_this_interpreter_only_if_allowed(tmp_path, m
         eciton.run_study(study, tmp_path)
     assert eciton.run_study(study, tmp_path, allow_programs=True).query("metric == 'accuracy'").value.min() > 0.85
     assert "class_weight" in (tmp_path / "summary.csv").read_text()
+
+
+def test_compare_takes_a_control_and_writes_tables(tmp_path):
+    table = pd.DataFrame({"a": [3, 4, 5], "b": [2, 3, 1], "c": [1, 1, 2]}, index=["x", "y", "z"])
+    with pytest.warns(eciton.Notice, match="higher scores"):
+        assert eciton.compare(table, control="a", out=tmp_path).pairs.a.tolist() == ["a", "a"]
+    assert "others from a" in (tmp_path / "pairs.md").read_text()
