@@ -13,7 +13,6 @@ import platform
 import random
 import sys
 import traceback
-from itertools import compress
 from pathlib import Path
 from types import TracebackType
 from typing import Any
@@ -124,8 +123,8 @@ def answer() -> None:
     start = sum(os.times()[:4])
     train, test = (np.fromfile(SCRATCH / name).reshape(-1, len(attributes)) for name in ("train", "test"))
     # A column that no training row has a value in says nothing, and some estimators refuse it.
-    if (has_value := ~np.isnan(train).all(axis=0)).any():
-        train, test, attributes = train[:, has_value], test[:, has_value], list(compress(attributes, has_value))
+    if kept := np.flatnonzero(~np.isnan(train).all(axis=0)).tolist():
+        train, test, attributes = train[:, kept], test[:, kept], [attributes[place] for place in kept]
     if settings["preprocess"]:
         encode = encoder(attributes, estimator)
         train, test = encode.fit_transform(train), encode.transform(test)
