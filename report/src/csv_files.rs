@@ -130,9 +130,12 @@ pub fn timings(snapshot: &Snapshot, out: impl Write) -> io::Result<()> {
     sheet.finish()
 }
 
+/// The header of [`tuning`].
+pub const TUNING: [&str; 7] = ["dataset", "algorithm", "repeat", "fold", "candidate", "score", "chosen"];
+
 /// Every candidate of every tuned run, with its mean score on the inner folds.
 pub fn tuning(snapshot: &Snapshot, out: impl Write) -> io::Result<()> {
-    let mut sheet = Sheet::new(out, ["dataset", "algorithm", "repeat", "fold", "candidate", "score", "chosen"])?;
+    let mut sheet = Sheet::new(out, TUNING)?;
     for (cell, algorithm, finished) in sorted(snapshot) {
         let (Some(tune), Some(choice)) = (&algorithm.tune, &finished.choice) else { continue };
         for (number, &score) in choice.scores.iter().enumerate() {

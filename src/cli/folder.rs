@@ -20,7 +20,10 @@ fn kept_folder(folder: &Path, kind: &str, dataset: &str, algorithm: &str) -> Pat
 
 /// Refuses a folder in which the study's files could not be written.
 pub fn check(folder: &Path, plan: &Plan) -> Result<(), Failure> {
-    for name in ["results.csv", "summary.csv", "timings.csv", "folds.csv", "tuning.csv", "report.html"] {
+    for name in ["results.csv", "summary.csv", "timings.csv", "folds.csv", "report.html"]
+        .into_iter()
+        .chain(plan.is_tuned().then_some("tuning.csv"))
+    {
         files::check(&folder.join(name), &[])?;
     }
     let mut folders = vec![folder.join("tables")];
@@ -36,10 +39,21 @@ pub fn check(folder: &Path, plan: &Plan) -> Result<(), Failure> {
 
 /// Removes files that would pass for the results of a study that has changed, or is not yet done.
 pub fn withdraw_results(folder: &Path) {
-    for name in ["results.csv", "summary.csv", "timings.csv", "tuning.csv", "report.html"] {
+    for name in ["results.csv", "summary.csv", "timings.csv", "report.html"] {
         let _ = std::fs::remove_file(folder.join(name));
     }
+    withdraw_tuning(folder);
     withdraw_kept(folder, &HashSet::new());
+}
+
+/// Most studies have no `tuning.csv`, so one with another header is the user's own, and stays.
+fn withdraw_tuning(folder: &Path) {
+    let path = folder.join("tuning.csv");
+    if path.is_file()
+        && std::fs::read(&path).is_ok_and(|bytes| bytes.starts_with(csv_files::TUNING.join(",").as_bytes()))
+    {
+        let _ = std::fs::remove_file(path);
+    }
 }
 
 /// Removes the runs' own files but for the `current` ones, and the folders that this empties. Whatever else a user has
@@ -74,12 +88,12 @@ pub fn derive(folder: &Path, store: &Store, registry: &Registry) -> Result<Snaps
     write(&folder.join("summary.csv"), |out| csv_files::summary(&report.summary, out))?;
     let folds = |dataset: &str, repeat| store.folds(dataset, repeat).map_err(io::Error::other);
     write(&folder.join("folds.csv"), |out| csv_files::folds(&snapshot, folds, out))?;
-    let is_tuned = snapshot.plan.algorithms.iter().any(|algorithm| algorithm.tune.is_some());
+    let is_tuned = snapshot.plan.is_tuned();
     if is_tuned {
         write(&folder.join("tuning.csv"), |out| csv_files::tuning(&snapshot, out))?;
     } else {
         // It may be left from the study as it was before a change.
-        let _ = std::fs::remove_file(folder.join("tuning.csv"));
+        withdraw_tuning(folder);
     }
     withdraw_kept(folder, &write_kept(folder, store, &snapshot)?);
     let page = Report::html(Some(&report), None::<Live<()>>).map_err(Failure::other)?;

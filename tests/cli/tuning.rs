@@ -151,3 +151,15 @@ fn train_writes_the_model_of_its_choice() {
         lab.fails(2, &format!("{train} {flags} --out no.json"), says);
     }
 }
+
+#[test]
+fn a_study_that_tunes_no_more_removes_its_own_tuning_file_and_no_other() {
+    let lab = Lab::new(TUNED);
+    lab.ok("run study.toml --out .");
+    lab.write("study.toml", TUNED.split("tune =").next().unwrap());
+    lab.ok("run study.toml --out .");
+    assert!(!lab.path("tuning.csv").exists());
+    lab.write("tuning.csv", "my notes");
+    lab.ok("report .");
+    assert_eq!(lab.read("tuning.csv"), "my notes");
+}

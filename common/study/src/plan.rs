@@ -136,6 +136,10 @@ impl Plan {
         self.datasets[dataset].folds.map_or(TestRows::HeldOut, |folds| TestRows::Fold { fold, folds, shuffle })
     }
 
+    pub fn is_tuned(&self) -> bool {
+        self.algorithms.iter().any(|algorithm| algorithm.tune.is_some())
+    }
+
     pub fn inner_runs(&self) -> usize {
         self.cells().filter_map(|cell| self.algorithms[cell.algorithm].tune.as_ref()).map(Tune::inner_runs).sum()
     }
