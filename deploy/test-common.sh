@@ -1,6 +1,6 @@
 # shellcheck shell=bash
 # What the three deployment tests share: a study that lasts long enough to be disturbed, and its local result.
-# ECITON names the binary (default: the one on PATH).
+# ECITON names the binary (default: the one on PATH). With REFERENCE, they keep that result in one folder.
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 ECITON=$(realpath "$(command -v "${ECITON:-eciton}")")
@@ -13,7 +13,8 @@ prepare() {
     cd "$work" || exit
     cp -R "$root/studies/data" data
     sed 's/^repeats = .*/repeats = 2/' "$root/studies/quickstart.toml" >study.toml
-    "$ECITON" run study.toml --out local >/dev/null 2>&1
+    "$ECITON" run study.toml --out "${REFERENCE:-reference}" >/dev/null 2>&1
+    cp -R "${REFERENCE:-reference}" local
 }
 
 # Repeats a command until it succeeds. Usage: await WHAT COMMAND...
