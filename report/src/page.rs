@@ -50,7 +50,8 @@ pub struct Report<'a> {
 
 impl<'a> Report<'a> {
     pub fn new(snapshot: &'a Snapshot, registry: &'a Registry) -> Self {
-        let (summary, computed) = (Summary::new(snapshot), Summary::of_runs(snapshot));
+        let computed = Summary::of_runs(snapshot);
+        let summary = computed.with_published(&snapshot.plan);
         let size = |_, algorithm: usize| snapshot.plan.algorithms[algorithm].size().cloned();
         let sizes = Summary::of(snapshot, "model size".into(), false, size);
         let ranking = summary.ranking().filter(Ranking::is_testable);

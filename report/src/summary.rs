@@ -1,7 +1,7 @@
 //! The table of means, and the tests on it.
 
 use eciton_stats::{Comparison, Metric, Test};
-use eciton_study::Snapshot;
+use eciton_study::{Plan, Snapshot};
 
 pub(crate) const ALPHA: f64 = 0.05;
 
@@ -42,6 +42,7 @@ impl Stat {
     }
 }
 
+#[derive(Clone)]
 pub struct Summary {
     pub metric: String,
     pub higher_is_better: bool,
@@ -119,15 +120,19 @@ pub(crate) fn p_value(p: f64) -> String {
 impl Summary {
     /// Of the main metric, with the published columns last.
     pub fn new(snapshot: &Snapshot) -> Self {
-        let mut summary = Self::of_runs(snapshot);
-        for published in &snapshot.plan.published {
+        Self::of_runs(snapshot).with_published(&snapshot.plan)
+    }
+
+    pub(crate) fn with_published(&self, plan: &Plan) -> Self {
+        let mut summary = self.clone();
+        for published in &plan.published {
             summary.algorithms.push(published.name.clone());
             summary.stats.iter_mut().zip(&published.scores).for_each(|(row, &score)| row.push(Stat::given(score)));
         }
         summary
     }
 
-    /// Likewise, without them.
+    /// Of the main metric, without the published columns.
     pub(crate) fn of_runs(snapshot: &Snapshot) -> Self {
         let plan = &snapshot.plan;
         Self::of(snapshot, plan.metric_name(), plan.higher_is_better(), |dataset, _| {
