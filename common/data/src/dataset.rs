@@ -173,12 +173,14 @@ impl Dataset {
         self.schema.classes.trim_ontology(&mut self.labels);
     }
 
-    /// Adds those of a model's classes that it lacks, so that predicting one of them counts as a mistake.
+    /// Adds those of a model's classes that it lacks, so that predicting one of them counts as a mistake. It
+    /// takes the model's positive class too, unless it has one.
     pub(crate) fn adopt_classes(&mut self, model: &Schema) -> Result<(), DataError> {
         let (ours, theirs) = (self.schema.target(), model.target());
         if ours != theirs {
             return Err(DataError::new(format!("the data has {ours}, and the model predicts {theirs}")));
         }
+        self.schema.positive = self.schema.positive.take().or_else(|| model.positive.clone());
         let Classes { names, hierarchy } = &mut self.schema.classes;
         let known: HashSet<&String> = names.iter().collect();
         let absent: Vec<String> = model.classes.names.iter().filter(|name| !known.contains(name)).cloned().collect();

@@ -52,7 +52,7 @@ impl Hasher {
     // The patterns below name every field, so that a new one cannot be left out by mistake.
 
     fn schema(&mut self, schema: &Schema) -> io::Result<()> {
-        let Schema { attributes, target_name: target, classes, missing: _, empty_first: _ } = schema;
+        let Schema { attributes, target_name: target, classes, missing: _, empty_first: _, positive: _ } = schema;
         self.list(attributes, |hasher, Attribute { name, values }| {
             hasher.text(name)?;
             hasher.optional(values, |hasher, values| hasher.texts(values))
@@ -93,6 +93,10 @@ impl Hasher {
         }
         if schema.classes.are_columns() {
             self.text("columns")?;
+        }
+        if let Some(class) = &schema.positive {
+            self.text("positive")?;
+            self.text(class)?;
         }
         self.0.flush()
     }

@@ -4,7 +4,9 @@ use ndarray::Array2;
 use serde::ser::SerializeStruct;
 use serde::{Deserialize, Serialize, Serializer};
 
-use crate::{Hierarchy, Target};
+use crate::read::spelling;
+use crate::words::find;
+use crate::{DataError, Hierarchy, Target};
 
 /// A column that is predicted from.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -68,13 +70,19 @@ pub struct Schema {
     #[serde(default)]
     #[doc(hidden)]
     pub empty_first: bool,
+    /// The name of the class of interest. Some training rows may lack it.
+    #[serde(default)]
+    #[doc(hidden)]
+    pub positive: Option<String>,
 }
 
 /// In JSON, a field that is not in use is left out, so that the model file keeps its version.
 impl Serialize for Schema {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let is_whole = self.missing.is_some() || self.empty_first || !serializer.is_human_readable();
-        let mut out = serializer.serialize_struct("Schema", if is_whole { 5 } else { 3 })?;
+        let has_positive = self.positive.is_some() || !serializer.is_human_readable();
+        let mut out =
+            serializer.serialize_struct("Schema", 3 + 2 * usize::from(is_whole) + usize::from(has_positive))?;
         out.serialize_field("attributes", &self.attributes)?;
         out.serialize_field("target", &self.target_name)?;
         out.serialize_field("classes", &self.classes)?;
@@ -82,11 +90,36 @@ impl Serialize for Schema {
             out.serialize_field("missing", &self.missing)?;
             out.serialize_field("empty_first", &self.empty_first)?;
         }
+        if has_positive {
+            out.serialize_field("positive", &self.positive)?;
+        }
         out.end()
     }
 }
 
 impl Schema {
+    pub(crate) fn new(attributes: Vec<Attribute>, target_name: String, classes: Classes) -> Self {
+        Self { attributes, target_name, classes, missing: None, empty_first: false, positive: None }
+    }
+
+    /// The class of interest, if the user has named one and it is among these.
+    pub fn positive_class(&self) -> Option<usize> {
+        self.positive.as_ref().and_then(|name| self.classes.names.iter().position(|other| other == name))
+    }
+
+    /// Names the class of interest, as a user has typed it.
+    #[doc(hidden)]
+    pub fn set_positive(&mut self, typed: &str) -> Result<(), DataError> {
+        let (names, target) = (&self.classes.names, self.target());
+        if !target.has_one_class() {
+            return Err(DataError::new(format!("`positive` needs one class a row, and the data has {target}")));
+        }
+        let class = find(typed, names).or_else(|_| find(&spelling(typed).unwrap_or_default(), names));
+        let unknown = |choices| DataError::new(format!("the `positive` class `{typed}` is in no row; {choices}"));
+        self.positive = Some(names[class.map_err(unknown)?].clone());
+        Ok(())
+    }
+
     pub fn target(&self) -> Target {
         self.classes.target()
     }
@@ -115,7 +148,11 @@ impl Schema {
     /// The lowest version of the model file that holds it.
     #[doc(hidden)]
     pub fn file_version(&self) -> u32 {
-        if self.missing.is_some() || self.empty_first || self.classes.are_columns() { 3 } else { 1 }
+        match self.positive {
+            Some(_) => 4,
+            None if self.missing.is_some() || self.empty_first || self.classes.are_columns() => 3,
+            None => 1,
+        }
     }
 
     /// Checks a schema that did not come from a reader.

@@ -31,7 +31,7 @@ fn generate(
             *cell = if random.below(50) == 0 { f64::NAN } else { value };
         }
     }
-    let schema = Schema { attributes, target_name: "class".into(), classes, missing: None, empty_first: false };
+    let schema = Schema::new(attributes, "class".into(), classes);
     Dataset { schema, cells, labels, partition: Partition::default() }
 }
 

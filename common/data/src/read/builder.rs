@@ -178,11 +178,9 @@ impl<'a> Builder<'a> {
             values: (predictor.kind == Some(ColumnType::Nominal)).then_some(words.values),
         });
         let schema = Schema {
-            attributes: attributes.collect(),
-            target_name: target,
-            classes,
             missing: self.options.missing.clone(),
             empty_first: self.empty_first,
+            ..Schema::new(attributes.collect(), target, classes)
         };
         let groups = self.group.map(|marker| marker.into_groups(rows));
         let folds = self.fold.and_then(|marker| marker.into_folds(rows));

@@ -13,7 +13,12 @@ const GLANCE: usize = 500;
 
 pub fn load(source: &Source) -> Result<Loaded, DataError> {
     let (files, options) = (open(source)?, &source.options);
-    load_with(&files, options, None, GLANCE).ok().flatten().map_or_else(|| load_whole(&files, options, None), Ok)
+    let glanced = load_with(&files, options, None, GLANCE).ok().flatten();
+    glanced.map_or_else(|| load_whole(&files, options, None), Ok).and_then(|loaded| with_positive(loaded, options))
+}
+
+fn with_positive(mut loaded: Loaded, options: &Options) -> Result<Loaded, DataError> {
+    options.positive.as_ref().map_or(Ok(()), |typed| loaded.dataset.schema.set_positive(typed)).map(|()| loaded)
 }
 
 /// Reads labelled files for a model: the result has that model's attributes, in its order and of its types, and its
@@ -22,7 +27,7 @@ pub fn load_for(schema: &Schema, source: &Source) -> Result<Loaded, DataError> {
     let source = Source { options: source.options.for_model(schema), ..source.clone() };
     let mut loaded = load_whole(&open(&source)?, &source.options, Some(schema))?;
     loaded.dataset.adopt_classes(schema)?;
-    Ok(loaded)
+    with_positive(loaded, &source.options)
 }
 
 /// One of a dataset's files.

@@ -1,18 +1,23 @@
 //! The words that mean a missing value: the usual ones, or the user's.
 
 /// Spellings of missing in any column of a delimited file.
+const ANYWHERE: [&str; 13] =
+    ["", "?", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null", "<null>", "<NA>", "\\N"];
+/// These are missing only among numbers, in any letter case; elsewhere `none` or `-` may well be a value.
+const AMONG_NUMBERS: [&str; 14] =
+    ["na", "n/a", "n.a.", "nan", "null", "none", "missing", "-", "--", ".", "#nv", "#div/0!", "#value!", "#num!"];
+
 pub(super) fn is_missing(cell: &str) -> bool {
-    matches!(
-        cell,
-        "" | "?" | "NA" | "N/A" | "n/a" | "#N/A" | "NaN" | "nan" | "NULL" | "null" | "<null>" | "<NA>" | "\\N"
-    )
+    ANYWHERE.contains(&cell)
 }
 
-/// These are missing only among numbers; elsewhere `none` or `-` may well be a value.
 pub(super) fn is_missing_number(cell: &str) -> bool {
-    const WORDS: [&str; 14] =
-        ["na", "n/a", "n.a.", "nan", "null", "none", "missing", "-", "--", ".", "#nv", "#div/0!", "#value!", "#num!"];
-    is_missing(cell) || WORDS.iter().any(|word| word.eq_ignore_ascii_case(cell))
+    is_missing(cell) || AMONG_NUMBERS.iter().any(|word| word.eq_ignore_ascii_case(cell))
+}
+
+/// All that mean a missing number, unless the user names others.
+pub fn usual_missing_words() -> Vec<String> {
+    ANYWHERE.into_iter().chain(AMONG_NUMBERS).map(String::from).collect()
 }
 
 /// Which cells of a file's records are missing.

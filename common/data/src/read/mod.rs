@@ -47,6 +47,7 @@ pub use memory::{
     BlockReader, Given, GivenHierarchy, Table, Truth, check_shape, dataset_for, load_table, spelling, table_for,
 };
 pub use misread::Misread;
+pub use missing::usual_missing_words;
 pub use options::{ColumnType, Decimal, LabelNames, Mark, Options, comment, separator};
 pub use rows::Rows;
 pub use scores::{ScoreTable, Wanted, score_table};

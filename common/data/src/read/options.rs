@@ -63,6 +63,8 @@ impl LabelNames {
 #[derive(Clone, Debug, Default)]
 pub struct Options {
     pub target: Option<String>,
+    /// The class of interest.
+    pub positive: Option<String>,
     pub labels: Option<LabelNames>,
     pub ignore: Vec<String>,
     pub types: BTreeMap<String, ColumnType>,

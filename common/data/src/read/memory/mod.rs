@@ -70,7 +70,7 @@ fn load_cells(attributes: Vec<Attribute>, cells: Array2<f64>, truth: Truth) -> R
     if cells.nrows() != labels.rows() || labels.rows() == 0 {
         return refuse(format!("the table has {} rows, and {} have classes", cells.nrows(), labels.rows()));
     }
-    let schema = Schema { attributes, target_name: name, classes, missing: None, empty_first: false };
+    let schema = Schema::new(attributes, name, classes);
     let mut dataset = Dataset { schema, cells, labels, partition: Partition::default() };
     dataset.canonicalise();
     notices.extend(dataset.oddities());
