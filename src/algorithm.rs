@@ -51,7 +51,7 @@ impl Algorithm {
 
     /// Trains the same model on a runner's threads.
     pub fn fit_on(&self, runner: &Runner, dataset: &Dataset, seed: u64) -> Result<Model, Error> {
-        self.registry.check(&self.checked, &dataset.data.size()).map_err(Error::new)?;
+        self.registry.check(&self.checked, &dataset.data).map_err(Error::new)?;
         let run = Run::training(String::new(), self.checked.clone(), seed);
         let outcome = run_locally(runner, &[(run, dataset.data.clone())]).map_err(Error::cancelled)?.remove(0);
         Model::of(&self.registry, &outcome.map_err(Error::new)?.model.expect("a training run keeps its model"))

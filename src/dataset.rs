@@ -127,6 +127,13 @@ impl Dataset {
         Ok(Self { data: dataset.into(), notices, source: None })
     }
 
+    /// Names the class of interest: for its metrics, a `threshold`, and how rules are shown.
+    pub fn with_positive(mut self, class: impl Display) -> Result<Self, Error> {
+        Arc::make_mut(&mut self.data).schema.set_positive(&class.to_string()).map_err(Error::new)?;
+        self.source.iter_mut().for_each(|source| source.options.positive = Some(class.to_string()));
+        Ok(self)
+    }
+
     /// The number of rows.
     pub fn rows(&self) -> usize {
         self.data.rows()

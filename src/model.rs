@@ -41,6 +41,11 @@ impl Model {
         self.0.classes()
     }
 
+    /// The positive class, and the probability from which it is predicted, if the model was trained with a `threshold`.
+    pub fn threshold(&self) -> Option<(&str, f64)> {
+        self.0.threshold().map(|threshold| (&*self.classes()[threshold.positive], threshold.least))
+    }
+
     /// For each row of a file, a probability for each of [`Self::classes`]. Columns are matched by name.
     pub fn predict(&self, path: impl AsRef<Path>) -> Result<Vec<Vec<f64>>, Error> {
         let mut rows = Rows::open(&self.0.schema, &path.into(), &Options::default(), &[]).map_err(Error::new)?;
@@ -65,9 +70,9 @@ impl Model {
 
     /// Scores by name, such as `accuracy` or `auprc`. A dataset's file is read again, in the model's terms.
     pub fn evaluate(&self, dataset: &Dataset) -> Result<BTreeMap<String, f64>, Error> {
-        let metrics =
+        let evaluation =
             eciton_learn::evaluate(&self.0, &dataset.for_model(&self.0.schema)?, false).map_err(Error::new)?;
-        Ok(metrics.into_iter().map(|(metric, value)| (metric.to_string(), value)).collect())
+        Ok(evaluation.metrics.into_iter().map(|(metric, value)| (metric.to_string(), value)).collect())
     }
 }
 

@@ -30,9 +30,8 @@ impl Algorithm {
 
     /// Refuses data that it cannot take, and gives notices of settings that do nothing.
     fn check(&self, dataset: &Dataset) -> PyResult<Vec<String>> {
-        let size = dataset.data.size();
-        REGISTRY.check(&self.0, &size).map_err(refusal)?;
-        Ok(self.0.idle_notices(&size))
+        REGISTRY.check(&self.0, &dataset.data).map_err(refusal)?;
+        Ok(self.0.idle_notices(&dataset.data.size()))
     }
 
     /// `progress` is told the estimated share of the work that is done.

@@ -107,6 +107,7 @@ impl Dataset {
         truth: Truth<'_>,
         origin: Origin,
         model: Option<&Model>,
+        positive: Option<String>,
     ) -> PyResult<Self> {
         let columns = table.take_columns();
         let reader = match model {
@@ -136,6 +137,7 @@ impl Dataset {
                 empty_first: dataset.schema.empty_first,
                 valid_from: dataset.partition.valid_from,
             } = origin;
+            positive.map_or(Ok(()), |class| dataset.schema.set_positive(&class)).map_err(refusal)?;
             Ok(Self { data: dataset.into(), notices })
         })
     }

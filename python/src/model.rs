@@ -5,8 +5,9 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use eciton_data::read::{self, BlockReader};
+use eciton_learn::description::Form;
 use eciton_learn::{Cancel, ModelFile, contain, stop_if_cancelled};
-use eciton_report::models::{self, RuleRow};
+use eciton_report::models::{self, Merit, RuleRow};
 use ndarray::Array2;
 use numpy::{IntoPyArray, PyArray2, PyReadonlyArray2};
 use pyo3::prelude::*;
@@ -18,8 +19,8 @@ use crate::kinds::REGISTRY;
 use crate::schema::Schema;
 use crate::{refusal, room_for};
 
-/// A rule's part, terms, classes with their probabilities, the class that it is within, and its rows.
-type Rule = (Option<usize>, Vec<String>, Vec<(usize, f64)>, Option<usize>, usize);
+/// The fields of a [`RuleRow`], in their order.
+type Rule = (Option<usize>, Vec<String>, usize, Vec<(usize, f64)>, Option<usize>, usize, Option<(usize, f64, f64)>);
 
 #[pyclass(frozen, module = "eciton._core")]
 pub struct Model(pub Arc<ModelFile>);
@@ -113,6 +114,16 @@ impl Model {
         self.0.classes()
     }
 
+    #[getter]
+    fn threshold(&self) -> Option<f64> {
+        self.0.threshold().map(|threshold| threshold.least)
+    }
+
+    #[getter]
+    fn has_points(&self) -> bool {
+        matches!(self.0.describe(), Ok(Form::Card(_)))
+    }
+
     /// Rows by classes, and notices.
     fn predict<'py>(
         &self,
@@ -140,7 +151,7 @@ impl Model {
         let (classes, count) = (&self.0.schema.classes, self.0.classes().len());
         let mut marks = Array2::from_elem(probabilities.as_array().dim(), false);
         for (shares, mut marks) in probabilities.as_slice()?.chunks(count).zip(marks.rows_mut()) {
-            let mut chosen = models::predicted_classes(shares, classes);
+            let mut chosen = models::predicted_classes(shares, &self.0);
             while let Some(class) = chosen.pop() {
                 if !std::mem::replace(&mut marks[class], true) {
                     chosen.extend(classes.parents(class).iter().map(|&parent| parent as usize));
@@ -155,7 +166,7 @@ impl Model {
         let data = dataset.data.clone();
         self.compute(py, move |model| {
             let data = read::dataset_for(&model.schema, &data).map_err(|error| error.to_string())?;
-            let metrics = eciton_learn::evaluate(model, &data, false).map_err(|error| error.to_string())?;
+            let metrics = eciton_learn::evaluate(model, &data, false).map_err(|error| error.to_string())?.metrics;
             let metrics = metrics.into_iter().map(|(metric, value)| (metric.to_string(), value));
             Ok::<_, String>((metrics.collect(), data.unseen_by(&model.schema)))
         })
@@ -166,7 +177,17 @@ impl Model {
     }
 
     fn rules(&self, py: Python<'_>) -> PyResult<Vec<Rule>> {
-        let plain = |RuleRow { part, terms, classes, within, rows }| (part, terms, classes, within, rows);
+        let plain = |RuleRow { part, clauses, terms, classes, within, rows, merit }| {
+            (
+                part,
+                clauses,
+                terms,
+                classes,
+                within,
+                rows,
+                merit.map(|Merit { class, precision, lift }| (class, precision, lift)),
+            )
+        };
         Ok(self.compute(py, models::rule_table)?.into_iter().map(plain).collect())
     }
 

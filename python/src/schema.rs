@@ -44,6 +44,11 @@ impl Schema {
     }
 
     #[getter]
+    fn positive(&self) -> Option<usize> {
+        self.0.positive_class()
+    }
+
+    #[getter]
     fn missing(&self) -> Option<&[String]> {
         self.0.missing.as_deref()
     }

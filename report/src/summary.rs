@@ -160,7 +160,7 @@ impl Summary {
         }
         Self {
             // Counts need fewer places than fractions.
-            places: if Metric::named(&name).is_count() && !name.contains(" or ") { 1 } else { 4 },
+            places: if Metric::named(&name).is_whole() && !name.contains(" or ") { 1 } else { 4 },
             metric: name,
             higher_is_better,
             datasets: plan.datasets.iter().map(|dataset| dataset.name.clone()).collect(),

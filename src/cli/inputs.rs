@@ -70,6 +70,9 @@ pub struct Labels {
     /// The column of classes [default: the last, or the model's]
     #[arg(long, value_name = "COLUMN")]
     target: Option<String>,
+    /// The class of interest: for its metrics, a threshold, and how rules are shown [default: none, or the model's]
+    #[arg(long, value_name = "CLASS", allow_hyphen_values = true)]
+    positive: Option<String>,
     /// For a set of labels: their 0/1 columns, or Mulan's .xml file
     #[arg(long, value_name = "COLUMN,...|FILE", value_delimiter = ',', conflicts_with = "target")]
     labels: Vec<String>,
@@ -83,7 +86,13 @@ pub struct Labels {
 impl Labels {
     pub fn options(self) -> Options {
         let labels = LabelNames::new(self.labels, Path::new(""));
-        Options { target: self.target, labels, hierarchy: self.hierarchy.map(Input::from), ..self.dialect.options() }
+        Options {
+            target: self.target,
+            positive: self.positive,
+            labels,
+            hierarchy: self.hierarchy.map(Input::from),
+            ..self.dialect.options()
+        }
     }
 
     /// Reads a file with labels in a model's terms, and prints its notices.

@@ -65,7 +65,7 @@ fn rules_are_shown_and_explain_their_predictions() {
     let lab = planted();
     assert!(
         lab.ok("show model.json")
-            .contains(" 1. IF size <= 14.5\n    THEN =low (1.00)  [15 rows, 37.5%]\n 2. OTHERWISE high (1.00)")
+            .contains(" 1. IF size <= 14.5\n    THEN =low (1.00)  [15 rows, 37.5%, precision 1.00, lift 2.67]\n 2. OTHERWISE high (1.00)")
     );
     lab.write("new.csv", "Colour;id;size\ngreen;=A1;14,5\n;;\nred;007;\n");
     let (table, notices) = lab.exits(0, "predict model.json new.csv --id id --explain");
@@ -111,7 +111,7 @@ fn bad_input_gets_a_clear_error_and_loses_nothing() {
     lab.fails(2, "train train.csv --algorithm prior --out train.csv", "it is also an input");
     lab.fails(2, "train train.csv --algorithm prior --out absent/model.json", "No such file");
     lab.fails(2, "train train.csv --algorithm mlp --set epoch=1 --out model.json", "did you mean `epochs`?");
-    lab.fails(2, "export model.json --to model.onnx", "only networks");
+    lab.fails(2, "export model.json --to model.pmml", "must end in .sql");
     assert!(lab.read("kept.csv") == "precious" && lab.read("model.json") == model);
 }
 

@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use eciton_colony::{Invalid, ensure};
 use eciton_data::words::suggest;
-use eciton_data::{Size, hash};
+use eciton_data::{Schema, Size, hash};
 use serde::{Deserialize, Serialize, Serializer};
 
 use crate::any_kind::{AnyKind, SHARDS};
@@ -18,6 +18,7 @@ use crate::phase::{Estimate, Phase};
 use crate::program::{Hashes, Program, Site};
 use crate::settings::{self, SettingError, Takes, Value, Values, value};
 use crate::shards::Shard;
+use crate::threshold::{self, Wanted};
 use crate::tuning::{Tune, Tuning};
 
 const PRESET: &str = "preset";
@@ -71,7 +72,11 @@ fn accept(kind: &AnyKind, name: &str, given: &Value) -> Result<Value, SettingErr
         }
         let names =
             Vec::from_iter(kind.fields.iter().map(|field| &*field.name).chain(kind.presets.first().map(|_| PRESET)));
-        let choices = if names.is_empty() { "it has none".into() } else { suggest(name, names) };
+        let choices = if names.is_empty() {
+            "it has none".into()
+        } else {
+            suggest(name, names.into_iter().chain([threshold::KEY]))
+        };
         let table = kind.fields.iter().find(|field| field.takes == Takes::Table && !name.contains('.'));
         let entry = table.map(|table| format!("; or write `{}.{name}`", table.name)).unwrap_or_default();
         return Err(SettingError::new(name, format!("`{}` has no setting `{name}`; {choices}{entry}", kind.name())));
@@ -90,8 +95,22 @@ fn refusal(name: &str, given: &Value, why: impl fmt::Display) -> SettingError {
 impl Algorithm {
     /// A `preset` among the settings is applied first, and the others over it.
     pub fn new(kind: &Arc<AnyKind>, given: &[(String, Value)]) -> Result<Self, SettingError> {
+        let algorithm = Self::without_inner_runs(kind, given)?;
+        Ok(match algorithm.threshold().and_then(Wanted::goal) {
+            Some(_) => {
+                Self::of_tuning(Tuning::of(Tune::only_threshold(), algorithm.spec.settings.clone(), vec![algorithm]))
+            }
+            None => algorithm,
+        })
+    }
+
+    /// As a worker computes it: all choices are made, or it is an inner run itself.
+    pub(crate) fn without_inner_runs(kind: &Arc<AnyKind>, given: &[(String, Value)]) -> Result<Self, SettingError> {
+        let (thresholds, given): (Vec<_>, Vec<_>) =
+            given.iter().partition(|(name, _)| name == threshold::KEY && kind.field(name).is_none());
+        let threshold = thresholds.last().map(|(_, given)| Wanted::read(given)).transpose()?;
         let (presets, given): (Vec<_>, Vec<_>) =
-            given.iter().partition(|(name, _)| name == PRESET && !kind.presets.is_empty());
+            given.into_iter().partition(|(name, _)| name == PRESET && !kind.presets.is_empty());
         let mut values = Vec::new();
         for (_, name) in presets {
             values.extend(preset(kind, name)?);
@@ -116,7 +135,8 @@ impl Algorithm {
             return Err(SettingError::new(SHARDS, "a setting named `shards` must be what `Learner::shards` returns"));
         }
         let (name, numerics) = (kind.name().to_owned(), kind.version.clone());
-        let spec = AlgorithmSpec { kind: name, settings: kind.changed(&understood), numerics, site: None };
+        let mut spec = AlgorithmSpec { kind: name, settings: kind.changed(&understood), numerics, site: None };
+        spec.settings.extend(threshold.map(|wanted| (threshold::KEY.into(), wanted.to_value())));
         Ok(Self { kind: kind.clone(), spec: spec.into(), learner, tuning: None })
     }
 
@@ -182,6 +202,25 @@ impl Algorithm {
         self.tuning.as_deref()
     }
 
+    /// What a user has asked to tune. A threshold alone is chosen by inner runs too, but among no candidates.
+    pub fn tune(&self) -> Option<&Tune> {
+        self.tuning().map(|tuning| &tuning.tune).filter(|tune| !tune.grid.is_empty())
+    }
+
+    /// `None` too if the kind has a setting of that name, which then means what the kind says.
+    pub(crate) fn threshold(&self) -> Option<Wanted> {
+        let given = self.spec.settings.get(threshold::KEY).filter(|_| self.kind.field(threshold::KEY).is_none());
+        Wanted::read(given?).ok()
+    }
+
+    /// Refuses data with no positive class, if a threshold or the score that tunes is of one.
+    pub fn check_positive(&self, schema: &Schema) -> Result<(), Invalid> {
+        let advice = "needs one class a row, and the class of interest named as `positive` (--positive)";
+        ensure(self.threshold().is_none() || schema.positive.is_some(), &format!("`threshold` {advice}"))?;
+        let metric = self.tune().and_then(|tune| tune.metric.as_ref()).filter(|metric| metric.lacks_positive(schema));
+        metric.map_or(Ok(()), |metric| Err(Invalid(format!("`{metric}` {advice}"))))
+    }
+
     pub fn get(&self, name: &str) -> Option<&Value> {
         self.spec.settings.get(name).or_else(|| Some(&self.kind.field(name)?.default))
     }
@@ -206,14 +245,17 @@ impl Algorithm {
 
     /// Every setting that bears on the result, but for what is tuned.
     pub fn all_settings(&self) -> Values {
-        let value = |name: &String| match self.tuning() {
+        let value = |name: &str| match self.tuning() {
             Some(tuning) if tuning.candidates.iter().any(|other| other.get(name) != self.get(name)) => {
                 tuning.given.get(name)
             }
             _ => self.get(name),
         };
-        let names = self.kind.fields.iter().map(|field| &field.name).filter(|name| self.kind.bears_on_result(name));
-        names.filter_map(|name| Some((name.clone(), value(name)?.clone()))).collect()
+        let names = self.kind.fields.iter().map(|field| &*field.name).chain([threshold::KEY]);
+        names
+            .filter(|name| self.kind.bears_on_result(name))
+            .filter_map(|name| Some((name.to_owned(), value(name)?.clone())))
+            .collect()
     }
 
     /// Each setting that was changed, and has an effect in no candidate, with what it needs.
@@ -236,8 +278,7 @@ impl Algorithm {
 
     /// A block for a study file.
     pub fn to_toml(&self) -> String {
-        let (tuned, given) =
-            (self.tuning().map(|tuning| tuning.tune.to_toml()), self.tuning().map(|tuning| &tuning.given));
+        let (tuned, given) = (self.tune().map(Tune::to_toml), self.tuning().map(|tuning| &tuning.given));
         let settings = given.unwrap_or(&self.spec.settings).iter();
         let lines = settings.map(|(name, value)| format!("{name} = {}\n", value::to_toml(value))).chain(tuned);
         format!("[[algorithm]]\nkind = \"{}\"\n{}", self.kind.name(), lines.collect::<String>())

@@ -129,7 +129,7 @@ impl AnyKind {
         }
         let counts = Vec::from_iter(self.counts());
         for (place, count) in counts.iter().enumerate() {
-            let is_free = count.is_count() && is_word(count.name()) && !counts[..place].contains(count);
+            let is_free = count.is_whole() && is_word(count.name()) && !counts[..place].contains(count);
             assert!(is_free, "`{name}`: no size may be named `{count}`");
         }
         if !is_pinned {

@@ -12,6 +12,7 @@ mod bytes;
 mod cancel;
 pub mod description;
 mod erased;
+mod evaluation;
 mod importance;
 mod kind;
 mod learner;
@@ -29,6 +30,7 @@ mod shards;
 mod simd;
 #[cfg(test)]
 mod tests;
+mod threshold;
 mod training_set;
 mod tuning;
 
@@ -37,12 +39,13 @@ pub use any_kind::AnyKind;
 pub use bytes::{decode, encode};
 pub use cancel::{Cancel, Cancelled, stop_if_cancelled};
 pub use description::Description;
+pub use evaluation::{Evaluation, evaluate};
 pub use importance::{Importance, MeasuredOn};
 pub use kind::{Kind, Marks};
 pub use learner::{Fitted, Learner, Work, contain, fit};
 pub use model::{Batch, Model, Variations, Vary};
 pub use model_file::{MODEL_VERSION, ModelError, ModelFile};
-pub use outcome::{Outcome, Predictions, evaluate};
+pub use outcome::{Outcome, Predictions};
 pub use phase::{Estimate, Phase};
 pub use prepared::{Advanced, PreparedRun, Step, advance_runs};
 pub use program::{Hashes, Predicted, Problem, Program, Provenance, Site};
@@ -53,7 +56,7 @@ pub use settings::SettingError;
 pub use shards::{Check, Shard, ShardHost, Shards};
 pub use simd::SimdLevel;
 pub use training_set::TrainingSet;
-pub use tuning::{Choice, Tune, Tuning};
+pub use tuning::{Choice, InnerScore, Tune, Tuning};
 
 /// Rises whenever a stored state of one of Eciton's kinds can no longer be read. Runs with such a checkpoint start again.
 pub const STATE_LAYOUT: u32 = 1;

@@ -53,6 +53,7 @@ pub trait Model: Serialize + DeserializeOwned + Send + Sync + 'static {
 ///
 /// A row has the attributes of the training rows. A nominal value that none of those had is missing, and so NaN.
 pub struct Batch<'a> {
+    schema: &'a Schema,
     cells: &'a [f64],
     attributes: usize,
     probabilities: &'a mut [f64],
@@ -60,6 +61,11 @@ pub struct Batch<'a> {
 }
 
 impl<'a> Batch<'a> {
+    /// That of the training rows.
+    pub fn schema(&self) -> &'a Schema {
+        self.schema
+    }
+
     /// Each row's cells, with a probability to fill in for each class.
     pub fn rows(self) -> impl Iterator<Item = (&'a [f64], &'a mut [f64])> {
         self.cells.chunks_exact(self.attributes).zip(self.probabilities.chunks_exact_mut(self.classes))
@@ -112,7 +118,7 @@ impl<M: Model> AnyModel for M {
     fn predict(&self, schema: &Schema, cells: &[f64], probabilities: &mut [f64]) {
         let (attributes, classes) = (schema.attributes.len(), schema.class_names().len());
         probabilities.fill(0.0);
-        Model::predict(self, Batch { cells, attributes, probabilities, classes });
+        Model::predict(self, Batch { schema, cells, attributes, probabilities, classes });
     }
 
     fn describe(&self, schema: &Schema) -> Description<'_> {

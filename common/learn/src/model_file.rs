@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use eciton_colony::Invalid;
 use eciton_data::{Dataset, Schema};
-use eciton_stats::Metric;
+use eciton_stats::{Metric, Threshold};
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
@@ -21,9 +21,9 @@ use crate::run::{NUMERICS, Run};
 use crate::settings::Values;
 
 const FORMAT: &str = "eciton-model";
-/// Version 2 added the `factor` of a network's input, and 3 the schema's `missing`, `empty_first` and `columns`. A file
-/// gets the lowest version that holds its model.
-pub const MODEL_VERSION: u32 = 3;
+/// Version 2 added the `factor` of a network's input, 3 the schema's `missing`, `empty_first` and `columns`, and 4
+/// scorecards, more operators, `positive` and `threshold`. A file gets the lowest version that holds its model.
+pub const MODEL_VERSION: u32 = 4;
 /// A batch has at most so many rows, and so many cells and probabilities in all.
 const BATCH_ROWS: usize = 256;
 const BATCH_NUMBERS: usize = 1 << 16;
@@ -37,6 +37,8 @@ pub struct ModelFile {
     pub seed: u64,
     pub schema: Schema,
     pub importance: Option<Importance>,
+    /// The probability from which the positive class is predicted.
+    least: Option<f64>,
     numerics: u32,
     kind_numerics: String,
     pub(crate) model: Arc<dyn AnyModel>,
@@ -57,6 +59,8 @@ struct Stored<'a> {
     model: &'a RawValue,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     importance: Option<Importance>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    threshold: Option<f64>,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -106,6 +110,7 @@ impl ModelFile {
             seed: run.seed,
             schema,
             importance: None,
+            least: run.fixed_threshold(),
             numerics: NUMERICS,
             kind_numerics: spec.numerics.clone(),
             model,
@@ -125,6 +130,7 @@ impl ModelFile {
             schema: Cow::Borrowed(&self.schema),
             model: &self.model.to_json().map_err(unwritable)?,
             importance: self.importance.clone(),
+            threshold: self.least,
         };
         Ok(serde_json::to_string(&stored).map_err(unwritable)? + "\n")
     }
@@ -135,22 +141,44 @@ impl ModelFile {
         if stored.format != FORMAT || stored.version > MODEL_VERSION {
             return Err(diagnose(&text, &"its format is unknown"));
         }
-        let Stored { numerics, algorithm, kind_numerics, settings, seed, schema, model, importance, .. } = stored;
+        let Stored { numerics, algorithm, kind_numerics, settings, seed, schema, model, importance, threshold, .. } =
+            stored;
         let kind = registry.find(&algorithm).map_err(|_| ModelError::UnknownKind(algorithm.clone()))?;
         let model =
             (kind.read_model)(model.get()).map_err(|error| ModelError::Damaged(format!("in `model`, {error}")))?;
         let fits = schema.is_sound()
             && importance.as_ref().is_none_or(|measured| measured.rises.len() == schema.attributes.len())
+            && threshold.is_none_or(|least| (0.0..=1.0).contains(&least) && schema.positive.is_some())
             && model.fits(&schema);
         if !fits {
             return Err(ModelError::Damaged("it does not fit its own attributes and classes".into()));
         }
         let schema = schema.into_owned();
-        Ok(Self { kind: algorithm, settings, seed, schema, importance, numerics, kind_numerics, model })
+        Ok(Self {
+            kind: algorithm,
+            settings,
+            seed,
+            schema,
+            importance,
+            least: threshold,
+            numerics,
+            kind_numerics,
+            model,
+        })
     }
 
     pub fn classes(&self) -> &[String] {
         self.schema.class_names()
+    }
+
+    pub fn threshold(&self) -> Option<Threshold> {
+        self.threshold_among(self.classes())
+    }
+
+    /// The same, for probabilities of these classes.
+    pub(crate) fn threshold_among(&self, classes: &[String]) -> Option<Threshold> {
+        let positive = classes.iter().position(|name| Some(name) == self.schema.positive.as_ref())?;
+        Some(Threshold { positive, least: self.least? })
     }
 
     /// How many rows to give [`Self::predict`] at once.

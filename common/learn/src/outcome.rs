@@ -1,18 +1,18 @@
-//! Scoring a model on test rows, and what a finished run hands in.
-
-use std::collections::HashMap;
+//! What a finished run hands in.
 
 use eciton_colony::{Invalid, TracePoint, ensure};
 use eciton_data::{Dataset, Schema};
-use eciton_stats::{Metric, Scored, Scores};
+use eciton_stats::{Metric, Scored, Scores, Threshold};
 use ndarray::Array2;
 use serde::{Deserialize, Serialize};
 
 use crate::bytes::{decode, encode};
+use crate::evaluation::{predict, sizes};
 use crate::model_file::{ModelFile, columns_of};
 use crate::program::{Predicted, Provenance};
 use crate::registry::Registry;
 use crate::run::{Run, TestRows};
+use crate::threshold::Wanted;
 use crate::tuning::Choice;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -52,45 +52,6 @@ impl Predictions {
     }
 }
 
-/// The model's probabilities for some rows, by the dataset's classes. A class that the model never saw gets 0.
-fn predict(model: &ModelFile, dataset: &Dataset, rows: &[u32]) -> Result<Scores, Invalid> {
-    let cells = dataset.cells_for(rows, &model.schema);
-    // Rows with the same decider are a group, of which only the first is predicted.
-    let (mut firsts, mut group_of_row, mut deciders) = (Vec::new(), Vec::new(), HashMap::new());
-    for row in cells.rows() {
-        let (row, next) = (row.to_slice().expect("cells are stored row by row"), firsts.len() as u32);
-        let group = model.model.decider(row).map_or(next, |decider| *deciders.entry(decider).or_insert(next));
-        firsts.extend((group == next).then_some(row));
-        group_of_row.push(group);
-    }
-    let columns = columns_of(model.classes(), dataset.schema.class_names());
-    let mut groups = Vec::with_capacity(firsts.len() * columns.len());
-    for batch in firsts.chunks(model.batch_rows()) {
-        let probabilities = model.predict(&batch.concat());
-        ensure(probabilities.iter().all(|share| share.is_finite()), "the model gave a probability that is no number")?;
-        for own in probabilities.chunks_exact(model.classes().len()) {
-            groups.extend(columns.iter().map(|column| column.map_or(0.0, |column| own[column])));
-        }
-    }
-    let groups = Array2::from_shape_vec((firsts.len(), columns.len()), groups).expect("whole rows were added");
-    Ok(Scores { groups, group_of_row })
-}
-
-fn score(scores: &Scores, dataset: &Dataset, rows: &[u32], go_roots: bool) -> Scored {
-    Scored::new(scores, rows.iter().map(|&row| dataset.labels.of(row as usize)), &dataset.schema.classes, go_roots)
-}
-
-fn sizes(model: &ModelFile) -> impl Iterator<Item = (Metric, f64)> {
-    model.sizes().into_iter().map(|(metric, size)| (metric, size as f64))
-}
-
-/// A model's scores on all rows of a dataset that was read for it, and its size.
-pub fn evaluate(model: &ModelFile, dataset: &Dataset, go_roots: bool) -> Result<Vec<(Metric, f64)>, Invalid> {
-    let rows: Vec<u32> = (0..dataset.rows() as u32).collect();
-    let scored = score(&predict(model, dataset, &rows)?, dataset, &rows, go_roots);
-    Ok(scored.metrics.into_iter().chain(sizes(model)).collect())
-}
-
 impl Outcome {
     /// Adds a model's scores on the test rows, its counts, and what the run keeps.
     pub(crate) fn score(
@@ -101,7 +62,9 @@ impl Outcome {
         test: &[u32],
     ) -> Result<Self, Invalid> {
         self.model = run.keep.models.then(|| model.to_json()).transpose()?;
-        if !test.is_empty() {
+        if test.is_empty() {
+            self.metrics.extend(run.fixed_threshold().map(|least| (Metric::THRESHOLD, least)));
+        } else {
             self.add_scores(predict(model, dataset, test)?, run, dataset, test);
         }
         self.metrics.extend(sizes(model));
@@ -126,12 +89,26 @@ impl Outcome {
         let mut outcome = Self { provenance: Some(provenance), ..Self::default() };
         outcome.add_scores(Scores { groups, group_of_row: (0..test.len() as u32).collect() }, run, dataset, test);
         // On probabilities of only 0 and 1, these would make the program look worse than it is.
-        outcome.metrics.retain(|(metric, _)| !is_crisp || !["log_loss", "roc_auc"].contains(&metric.name()));
+        let ranks = |metric: &Metric| metric.name() == "average_precision" && schema.target().has_one_class();
+        let is_unfair = |metric: &Metric| ranks(metric) || ["log_loss", "roc_auc", "brier"].contains(&metric.name());
+        outcome.metrics.retain(|(metric, _)| !is_crisp || !is_unfair(metric));
         outcome.completed(run)
     }
 
     fn add_scores(&mut self, scores: Scores, run: &Run, dataset: &Dataset, test: &[u32]) {
-        Scored { metrics: self.metrics, curve: self.curve } = score(&scores, dataset, test, run.go_roots);
+        let (schema, labels) = (&dataset.schema, test.iter().map(|&row| dataset.labels.of(row as usize)));
+        let threshold = schema.positive_class().and_then(|positive| {
+            // Only an inner run has yet to choose, and its test rows are training rows of the run that it serves.
+            let goal = run.algorithm.threshold().and_then(Wanted::goal).filter(|_| run.inner.is_some());
+            let rows =
+                labels.clone().enumerate().map(|(row, own)| (scores.row(row)[positive], own[0] as usize == positive));
+            let least = run.fixed_threshold().or_else(|| goal?.best_threshold(rows.collect()))?;
+            Some(Threshold { positive, least })
+        });
+        Scored { metrics: self.metrics, curve: self.curve } =
+            Scored::new(&scores, labels, schema, run.go_roots, threshold);
+        self.metrics.retain(|(metric, _)| !metric.is_extra() || run.extra_scores || schema.positive.is_some());
+        self.metrics.extend(threshold.map(|threshold| (Metric::THRESHOLD, threshold.least)));
         self.predictions = run.keep.predictions.then(|| {
             let predictions = Predictions {
                 classes: dataset.schema.class_names().to_vec(),
@@ -172,7 +149,7 @@ impl Outcome {
         outcome.check_numbers()?;
         outcome.metrics.sort_by(|a, b| a.0.cmp(&b.0));
         ensure(outcome.metrics.is_sorted_by(|a, b| a.0 < b.0), "a metric came twice")?;
-        let is_known = |metric: &Metric| !metric.is_count() || kind.counts().any(|count| count == *metric);
+        let is_known = |metric: &Metric| !metric.is_whole() || kind.counts().any(|count| count == *metric);
         ensure(outcome.metrics.iter().all(|(metric, _)| is_known(metric)), "a metric is not one of this kind's")?;
         let predictions = outcome.predictions.as_deref().map(serde_json::from_str::<Predictions>);
         ensure(predictions.is_none_or(|read| read.is_ok_and(|read| read.is_sound())), "the predictions are damaged")?;

@@ -71,6 +71,7 @@ impl PreparedRun {
     /// With a host, a sharded run's rows go to it.
     pub fn new(run: Run, dataset: Arc<Dataset>, host: Option<Arc<dyn ShardHost>>) -> Result<Self, Invalid> {
         run.algorithm.estimate(&dataset.size())?;
+        run.algorithm.check_positive(&dataset.schema)?;
         let (dataset, [train, test]) = run.split(dataset)?;
         ensure(!train.is_empty(), "no row is left to train on")?;
         // The learner gets a copy of the training rows alone, so it cannot use any other.

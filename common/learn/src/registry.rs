@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use eciton_colony::Invalid;
-use eciton_data::Size;
+use eciton_data::Dataset;
 use eciton_data::words::suggest;
 
 use crate::algorithm::{Algorithm, AlgorithmSpec};
@@ -77,7 +77,7 @@ impl Registry {
                 kind.version
             )));
         }
-        let algorithm = Algorithm::new(kind, &Vec::from_iter(settings.clone()));
+        let algorithm = Algorithm::without_inner_runs(kind, &Vec::from_iter(settings.clone()));
         Ok(algorithm.map_err(|error| Invalid(error.message))?.at(site.clone()))
     }
 
@@ -88,8 +88,10 @@ impl Registry {
     }
 
     /// Refuses data that an algorithm cannot take. If that is for its target, the message names the kinds that can.
-    pub fn check(&self, algorithm: &Algorithm, size: &Size) -> Result<(), Invalid> {
-        algorithm.estimate(size).map(drop).map_err(|cause| {
+    pub fn check(&self, algorithm: &Algorithm, dataset: &Dataset) -> Result<(), Invalid> {
+        let size = dataset.size();
+        algorithm.check_positive(&dataset.schema)?;
+        algorithm.estimate(&size).map(drop).map_err(|cause| {
             let able = self.kinds.iter().filter(|kind| kind.takes(size.target) && !kind.about.is_program);
             let able = Vec::from_iter(able.map(|kind| kind.name()));
             let has_advice = !algorithm.kind().takes(size.target) && !able.is_empty();

@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::algorithm::{Algorithm, AlgorithmSpec, is_first_version};
 use crate::registry::Registry;
+use crate::threshold::Wanted;
 
 /// The version of what the results of all kinds depend on: folds, random streams and metrics. Each kind has a version
 /// of its own beside it. Results of two versions are never mixed.
@@ -90,6 +91,12 @@ pub struct Run<A = Algorithm> {
     pub inner: Option<InnerFold>,
     /// Whether the three roots of the Gene Ontology count in scores.
     pub go_roots: bool,
+    /// Whether it has the [extra](eciton_stats::Metric::is_extra) scores even with no positive class.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub extra_scores: bool,
+    /// What its inner runs have chosen. It follows from the rest, and so is no part of the key.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub threshold: Option<f64>,
     /// The kind's [mark](crate::Kind::key_mark), if it applies to this run. It changes only the key.
     #[serde(skip)]
     pub key_mark: Option<&'static str>,
@@ -109,6 +116,8 @@ impl Run {
             in_race: false,
             inner: None,
             go_roots: false,
+            extra_scores: false,
+            threshold: None,
             key_mark: None,
             keep,
         }
@@ -120,16 +129,54 @@ impl Run {
 
     /// Fails if this program lacks the run's kind or a setting of it, or has another version of that kind.
     pub fn from_json(json: &str, registry: &Registry) -> Result<Self, Invalid> {
-        let Run::<AlgorithmSpec> { data, algorithm, seed, repeat, test_rows, in_race, inner, go_roots, key_mark, keep } =
-            serde_json::from_str(json).map_err(|error| Invalid(format!("this program cannot read a run: {error}")))?;
+        let Run::<AlgorithmSpec> {
+            data,
+            algorithm,
+            seed,
+            repeat,
+            test_rows,
+            in_race,
+            inner,
+            go_roots,
+            extra_scores,
+            threshold,
+            key_mark,
+            keep,
+        } = serde_json::from_str(json).map_err(|error| Invalid(format!("this program cannot read a run: {error}")))?;
         let algorithm = registry.resolve(&algorithm)?;
-        Ok(Self { data, algorithm, seed, repeat, test_rows, in_race, inner, go_roots, key_mark, keep })
+        Ok(Self {
+            data,
+            algorithm,
+            seed,
+            repeat,
+            test_rows,
+            in_race,
+            inner,
+            go_roots,
+            extra_scores,
+            threshold,
+            key_mark,
+            keep,
+        })
     }
 
     /// A hash of all that the result depends on, and of nothing else. Stored results are found by it, so these words
     /// must never change; a new part is added only to the runs that have it.
     pub fn key(&self) -> String {
-        let Self { data, algorithm, seed, repeat, test_rows, in_race, inner, go_roots, key_mark, keep: _ } = self;
+        let Self {
+            data,
+            algorithm,
+            seed,
+            repeat,
+            test_rows,
+            in_race,
+            inner,
+            go_roots,
+            extra_scores,
+            threshold: _,
+            key_mark,
+            keep: _,
+        } = self;
         let AlgorithmSpec { kind, numerics, .. } = algorithm.spec();
         let mut words = vec![format!("{NUMERICS} {data} {seed} {repeat} {kind}")];
         words.extend((!is_first_version(numerics)).then(|| format!("numerics {numerics}")));
@@ -140,9 +187,19 @@ impl Run {
         });
         words.extend(inner.map(|InnerFold { fold, folds }| format!("inner {fold} {folds}")));
         words.extend(algorithm.key_words());
-        let flags = [in_race.then_some("tuning"), go_roots.then_some("go-roots"), *key_mark];
+        let flags = [
+            in_race.then_some("tuning"),
+            go_roots.then_some("go-roots"),
+            *key_mark,
+            extra_scores.then_some("extra-scores"),
+        ];
         words.extend(flags.into_iter().flatten().map(String::from));
         hash(words.join(" ").as_bytes())[..32].to_owned()
+    }
+
+    /// The probability from which its model predicts the positive class, if that was given or has been chosen.
+    pub(crate) fn fixed_threshold(&self) -> Option<f64> {
+        if let Some(Wanted::At(least)) = self.algorithm.threshold() { Some(least) } else { self.threshold }
     }
 
     /// The root of the run's streams. It is the same for every algorithm, so that they are compared in pairs.

@@ -14,7 +14,7 @@ use crate::learner::contain;
 use crate::outcome::Outcome;
 use crate::prepared::{PreparedRun, Step, advance_runs};
 use crate::run::Run;
-use crate::tuning::Choice;
+use crate::tuning::{Choice, InnerScore};
 
 /// The limit on threads.
 const THREADS: usize = 4096;
@@ -184,10 +184,12 @@ fn settle(
     let Some(tuning) = run.algorithm.tuning() else { return Ok((run.clone(), None)) };
     let (own, metric) = (Vec::from_iter(inner.take(tuning.tune.inner_runs())), tuning.tune.metric(target));
     let score = |(place, outcome): (usize, Result<Outcome, Invalid>)| {
-        outcome.map(|outcome| outcome.metric(&metric)).map_err(|cause| Invalid(tuning.failure(place, &cause.0)))
+        outcome
+            .map(|outcome| InnerScore::of(&outcome, &metric))
+            .map_err(|cause| Invalid(tuning.failure(place, &cause.0)))
     };
     let scores: Vec<_> = own.into_iter().enumerate().map(score).collect::<Result<_, _>>()?;
-    run.choose(&scores, target).map(|(run, choice)| (run, Some(choice)))
+    run.choose(&scores, target)
 }
 
 /// Computes runs, each on its dataset, and returns their outcomes in order.

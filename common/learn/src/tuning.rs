@@ -1,7 +1,7 @@
 //! Nested cross-validation: a run chooses among candidate settings by folds of its own training rows.
 //!
 //! Each candidate on each inner fold is a run like any other. Once they have all been scored, the run is computed with
-//! the best candidate, exactly as if its settings had been given.
+//! the best candidate, exactly as if its settings had been given. A threshold is chosen by the same inner runs.
 
 use std::collections::{BTreeMap, HashSet};
 use std::sync::Arc;
@@ -13,9 +13,11 @@ use serde::{Deserialize, Serialize};
 
 use crate::algorithm::Algorithm;
 use crate::any_kind::AnyKind;
+use crate::outcome::Outcome;
 use crate::phase::Estimate;
 use crate::run::{InnerFold, Keep, Run};
 use crate::settings::{self, SettingError, Value, Values, value};
+use crate::threshold::Wanted;
 
 /// The limit on one algorithm's candidates.
 const CANDIDATES: usize = 10_000;
@@ -33,6 +35,11 @@ pub struct Tune {
 impl Tune {
     pub const USUAL_FOLDS: u32 = 5;
     pub const MOST_FOLDS: u32 = 100;
+
+    /// One candidate, whose inner runs serve to choose its threshold.
+    pub(crate) fn only_threshold() -> Self {
+        Self { grid: BTreeMap::new(), inner_folds: Self::USUAL_FOLDS, metric: None }
+    }
 
     pub fn candidates(&self) -> usize {
         self.grid.values().fold(1, |count, values| count.saturating_mul(values.len()))
@@ -110,16 +117,38 @@ pub struct Choice {
     pub scores: Vec<f64>,
 }
 
+/// What a choice needs of one inner run.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct InnerScore {
+    pub score: Option<f64>,
+    pub threshold: Option<f64>,
+}
+
+impl InnerScore {
+    pub fn of(outcome: &Outcome, metric: &Metric) -> Self {
+        Self { score: outcome.metric(metric), threshold: outcome.metric(&Metric::THRESHOLD) }
+    }
+}
+
+/// Of the numbers that there are.
+fn mean(numbers: impl Iterator<Item = Option<f64>> + Clone) -> Option<f64> {
+    let count = numbers.clone().flatten().count();
+    // Rounded, so that the order of a sum cannot break a tie.
+    (count > 0).then(|| (numbers.flatten().sum::<f64>() / count as f64 * 1e12).round() / 1e12)
+}
+
 impl Tuning {
     pub(crate) fn new(kind: &Arc<AnyKind>, given: &[(String, Value)], tune: Tune) -> Result<Self, SettingError> {
         tune.check(given)?;
         let candidate = |number| {
             let own = tune.candidate(number).map(|(name, value)| (name.clone(), value.clone()));
-            Algorithm::new(kind, &Vec::from_iter(given.iter().cloned().chain(own))).map_err(|mut error| {
-                error.setting =
-                    error.setting.map(|name| if tune.grid.contains_key(&name) { Tune::key(&name) } else { name });
-                error
-            })
+            Algorithm::without_inner_runs(kind, &Vec::from_iter(given.iter().cloned().chain(own))).map_err(
+                |mut error| {
+                    error.setting =
+                        error.setting.map(|name| if tune.grid.contains_key(&name) { Tune::key(&name) } else { name });
+                    error
+                },
+            )
         };
         let candidates: Vec<Algorithm> = (0..tune.candidates()).map(candidate).collect::<Result<_, _>>()?;
         let mut seen = HashSet::new();
@@ -149,7 +178,12 @@ impl Tuning {
     /// The cause of a run's failure, from that of its inner run at this place.
     pub fn failure(&self, place: usize, cause: &str) -> String {
         let folds = self.tune.inner_folds as usize;
-        format!("with {} on inner fold {}: {cause}", self.tune.describe(place / folds), place % folds)
+        let with = if self.tune.grid.is_empty() {
+            String::new()
+        } else {
+            format!("with {} ", self.tune.describe(place / folds))
+        };
+        format!("{with}on inner fold {}: {cause}", place % folds)
     }
 }
 
@@ -157,11 +191,12 @@ impl Run {
     /// Each candidate on each inner fold, candidate by candidate. There are none unless the algorithm is tuned.
     pub fn inner_runs(&self) -> impl Iterator<Item = Self> {
         self.algorithm.tuning().into_iter().flat_map(move |Tuning { tune, candidates, .. }| {
-            let folds = tune.inner_folds;
+            let (folds, is_extra) = (tune.inner_folds, tune.metric.as_ref().is_some_and(Metric::is_extra));
             candidates.iter().flat_map(move |candidate| {
                 (0..folds).map(move |fold| Self {
                     algorithm: candidate.clone(),
                     inner: Some(InnerFold { fold, folds }),
+                    extra_scores: is_extra,
                     keep: Keep::default(),
                     ..self.clone()
                 })
@@ -171,15 +206,11 @@ impl Run {
 
     /// This run with the best candidate, given the score of each of its inner runs. Ties go to the first candidate.
     /// A fold that has no such score, as one with a single class has no `roc_auc`, does not count.
-    pub fn choose(&self, scores: &[Option<f64>], target: Target) -> Result<(Self, Choice), Invalid> {
+    /// There is no [`Choice`] if only a threshold was to be chosen.
+    pub fn choose(&self, inner: &[InnerScore], target: Target) -> Result<(Self, Option<Choice>), Invalid> {
         let tuning = self.algorithm.tuning().expect("only a tuned run has scores to choose by");
-        let metric = tuning.tune.metric(target);
-        let mean = |folds: &[Option<f64>]| {
-            let count = folds.iter().flatten().count();
-            // Rounded, so that the order of a sum cannot break a tie.
-            (count > 0).then(|| (folds.iter().flatten().sum::<f64>() / count as f64 * 1e12).round() / 1e12)
-        };
-        let scores: Option<Vec<f64>> = scores.chunks(tuning.tune.inner_folds as usize).map(mean).collect();
+        let (metric, folds) = (tuning.tune.metric(target), tuning.tune.inner_folds as usize);
+        let scores: Option<Vec<f64>> = inner.chunks(folds).map(|own| mean(own.iter().map(|fold| fold.score))).collect();
         let advice =
             if self.algorithm.program().is_some() { "; a program must give probabilities for that" } else { "" };
         let scores =
@@ -187,6 +218,16 @@ impl Run {
         let is_better = |a: f64, b: f64| if metric.higher_is_better() { a > b } else { a < b };
         let chosen =
             (0..scores.len()).fold(0, |best, next| if is_better(scores[next], scores[best]) { next } else { best });
-        Ok((Self { algorithm: tuning.candidates[chosen].clone(), ..self.clone() }, Choice { chosen, scores }))
+        let algorithm = tuning.candidates[chosen].clone();
+        let threshold = algorithm.threshold().and_then(Wanted::goal).map(|_| {
+            let found = mean(inner[chosen * folds..][..folds].iter().map(|fold| fold.threshold));
+            // More digits would be noise.
+            let short = found.and_then(|least| format!("{least:.2e}").parse().ok());
+            short.ok_or_else(|| {
+                Invalid("no inner fold has both positive and other rows to choose a threshold by".into())
+            })
+        });
+        let run = Self { algorithm, threshold: threshold.transpose()?, ..self.clone() };
+        Ok((run, self.algorithm.tune().map(|_| Choice { chosen, scores })))
     }
 }

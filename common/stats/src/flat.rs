@@ -1,7 +1,8 @@
 //! Scores for data with one class a row, defined as in scikit-learn.
 
+use crate::precision_recall::Tally;
 use crate::ranks::{ranks_within, superiority};
-use crate::{Scores, most_likely};
+use crate::{Scores, Threshold};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct FlatScores {
@@ -13,6 +14,19 @@ pub struct FlatScores {
     /// The mean of one class against the rest, over the classes that occur; `None` if only one does.
     pub roc_auc: Option<f64>,
     pub log_loss: f64,
+    pub mcc: f64,
+    /// The mean squared error, summed over the classes. With two classes it is that of one.
+    pub brier: f64,
+    /// `None` unless some row has the positive class.
+    pub positive: Option<PositiveScores>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct PositiveScores {
+    pub precision: f64,
+    pub recall: f64,
+    pub f1: f64,
+    pub average_precision: f64,
 }
 
 fn mean(values: impl Iterator<Item = f64>) -> Option<f64> {
@@ -20,16 +34,22 @@ fn mean(values: impl Iterator<Item = f64>) -> Option<f64> {
     (count > 0).then(|| sum / f64::from(count))
 }
 
-pub fn score(scores: &Scores, truths: &[u32]) -> FlatScores {
-    let classes = scores.groups.ncols();
-    let [mut actual, mut predicted, mut hits] = [(); 3].map(|()| vec![0.0; classes]);
-    for (row, &truth) in truths.iter().enumerate() {
-        let guess = most_likely(scores.row(row));
-        actual[truth as usize] += 1.0;
-        predicted[guess] += 1.0;
-        hits[guess] += f64::from(guess == truth as usize);
-    }
-    let occurring = || (0..classes).filter(|&class| actual[class] > 0.0);
+fn average_precision(scores: &Scores, truths: &[u32], class: usize) -> f64 {
+    let positives = (0..truths.len()).filter(|&row| truths[row] as usize == class);
+    let mut tally = Tally::new(positives.map(|row| scores.row(row)[class]).collect());
+    (0..truths.len()).for_each(|row| tally.add(scores.row(row)[class], 1));
+    tally.curve().average_precision()
+}
+
+fn squared_error(scores: &Scores, row: usize, truth: u32) -> f64 {
+    let errors = scores.row(row).into_iter().zip(0..).map(|(share, class)| share - f64::from(class == truth));
+    errors.map(|error| error * error).sum::<f64>() / if scores.groups.ncols() == 2 { 2.0 } else { 1.0 }
+}
+
+pub fn score(scores: &Scores, truths: &[u32], positive: Option<usize>, threshold: Option<Threshold>) -> FlatScores {
+    let (classes, confusion) = (scores.groups.ncols(), scores.confusion(truths, threshold));
+    let (actual, predicted) = (&confusion.actual, &confusion.predicted);
+    let occurring = || (0..classes).filter(|&class| actual[class] > 0);
     let area = |class: usize| {
         let side = |is_in: bool| -> Vec<f64> {
             let rows = (0..truths.len()).filter(|&row| (truths[row] as usize == class) == is_in);
@@ -39,16 +59,23 @@ pub fn score(scores: &Scores, truths: &[u32]) -> FlatScores {
         let ranks = ranks_within(&[side(true), side(false)].concat(), |_| 0.0);
         superiority(&ranks, actual[class] as usize)
     };
-    let f1 =
-        (0..classes).filter(|&c| actual[c] + predicted[c] > 0.0).map(|c| 2.0 * hits[c] / (actual[c] + predicted[c]));
+    let f1 = (0..classes).filter(|&class| actual[class] + predicted[class] > 0).map(|class| confusion.f1(class));
     let losses =
         truths.iter().enumerate().map(|(row, &truth)| -libm::log(scores.row(row)[truth as usize].max(f64::EPSILON)));
     FlatScores {
-        accuracy: hits.iter().sum::<f64>() / truths.len() as f64,
-        balanced_accuracy: mean(occurring().map(|class| hits[class] / actual[class])).unwrap_or(0.0),
+        accuracy: confusion.accuracy(),
+        balanced_accuracy: mean(occurring().map(|class| confusion.recall(class))).unwrap_or(0.0),
         macro_f1: mean(f1).unwrap_or(0.0),
-        roc_auc: mean(occurring().filter(|&class| actual[class] < truths.len() as f64).map(area)),
+        roc_auc: mean(occurring().filter(|&class| actual[class] < truths.len() as u32).map(area)),
         log_loss: mean(losses).unwrap_or(0.0),
+        mcc: confusion.mcc(),
+        brier: mean(truths.iter().enumerate().map(|(row, &truth)| squared_error(scores, row, truth))).unwrap_or(0.0),
+        positive: positive.filter(|&class| actual[class] > 0).map(|class| PositiveScores {
+            precision: confusion.precision(class),
+            recall: confusion.recall(class),
+            f1: confusion.f1(class),
+            average_precision: average_precision(scores, truths, class),
+        }),
     }
 }
 
@@ -59,11 +86,26 @@ mod tests {
     #[test]
     fn worked_values() {
         let groups = ndarray::array![[0.8, 0.2, 0.0], [0.4, 0.5, 0.1], [0.1, 0.2, 0.7]];
-        let scored = score(&Scores { groups, group_of_row: vec![0, 0, 1, 1, 2] }, &[0, 0, 0, 1, 1]);
+        let (scores, truths) = (Scores { groups, group_of_row: vec![0, 0, 1, 1, 2] }, [0, 0, 0, 1, 1]);
+        let scored = score(&scores, &truths, Some(0), None);
         assert_eq!(scored.accuracy, 0.6);
         assert_eq!(scored.balanced_accuracy, (2.0 / 3.0 + 0.5) / 2.0);
         assert_eq!(scored.macro_f1, (0.8 + 0.5 + 0.0) / 3.0);
         assert_eq!(scored.roc_auc, Some((5.5 / 6.0 + 3.5 / 6.0) / 2.0));
         assert!((scored.log_loss + (0.8 * 0.8 * 0.4 * 0.5 * 0.2f64).ln() / 5.0).abs() < 1e-12);
+        assert!((scored.brier - (0.08 + 0.08 + 0.62 + 0.42 + 1.14) / 5.0).abs() < 1e-12);
+        assert_eq!(scored.mcc, (15.0 - 10.0) / (12.0 * 16.0f64).sqrt());
+        let average_precision = (2.0 + 0.75) / 3.0;
+        assert_eq!(
+            scored.positive,
+            Some(PositiveScores { precision: 1.0, recall: 2.0 / 3.0, f1: 0.8, average_precision })
+        );
+
+        let eager = score(&scores, &truths, Some(0), Some(Threshold { positive: 0, least: 0.4 }));
+        assert_eq!(
+            eager.positive,
+            Some(PositiveScores { precision: 0.75, recall: 1.0, f1: 6.0 / 7.0, average_precision })
+        );
+        assert_eq!(score(&scores, &truths, Some(2), None).positive, None);
     }
 }

@@ -4,13 +4,13 @@ use std::borrow::Cow;
 use std::cmp::Ordering;
 use std::fmt;
 
-use eciton_data::{Classes, Target};
+use eciton_data::{Schema, Target};
 use serde::{Deserialize, Serialize};
 
-use crate::flat::FlatScores;
+use crate::flat::{FlatScores, PositiveScores};
 use crate::hierarchical::HierarchicalScores;
 use crate::label_sets::SetScores;
-use crate::{Scores, flat, hierarchical, label_sets};
+use crate::{Scores, Threshold, flat, hierarchical, label_sets};
 
 #[derive(Clone, Copy, PartialEq)]
 enum Better {
@@ -22,6 +22,11 @@ enum Better {
 #[derive(Clone, Copy)]
 enum Source {
     Flat(fn(&FlatScores) -> Option<f64>),
+    /// Likewise, but a run has it only with a positive class or on request. Other studies keep their published bytes.
+    Extra(fn(&FlatScores) -> f64),
+    Positive(fn(&PositiveScores) -> f64),
+    /// Of the positive class, or else as an `Area`.
+    AveragePrecision,
     /// An area under a precision-recall curve, wherever a row can have several classes.
     Area(fn(&HierarchicalScores) -> f64),
     Hierarchical(fn(&HierarchicalScores) -> f64),
@@ -31,15 +36,20 @@ enum Source {
 }
 
 /// In the order in which they are shown. A kind may add counts with other names.
-const METRICS: [(&str, Better, Source); 19] = [
+const METRICS: [(&str, Better, Source); 24] = [
     ("accuracy", Better::Higher, Source::Flat(|scores| Some(scores.accuracy))),
     ("balanced_accuracy", Better::Higher, Source::Flat(|scores| Some(scores.balanced_accuracy))),
     ("macro_f1", Better::Higher, Source::Flat(|scores| Some(scores.macro_f1))),
     // Adding zero turns the -0 of a perfect model into 0.
     ("log_loss", Better::Lower, Source::Flat(|scores| Some(scores.log_loss + 0.0))),
     ("roc_auc", Better::Higher, Source::Flat(|scores| scores.roc_auc)),
+    ("mcc", Better::Higher, Source::Extra(|scores| scores.mcc)),
+    ("brier", Better::Lower, Source::Extra(|scores| scores.brier)),
+    ("precision", Better::Higher, Source::Positive(|scores| scores.precision)),
+    ("recall", Better::Higher, Source::Positive(|scores| scores.recall)),
+    ("f1", Better::Higher, Source::Positive(|scores| scores.f1)),
     ("auprc", Better::Higher, Source::Area(|scores| scores.auprc)),
-    ("average_precision", Better::Higher, Source::Area(|scores| scores.average_precision)),
+    ("average_precision", Better::Higher, Source::AveragePrecision),
     ("auprc_clus", Better::Higher, Source::Area(|scores| scores.auprc_clus)),
     ("auprc_macro", Better::Higher, Source::Area(|scores| scores.auprc_macro)),
     ("auprc_weighted", Better::Higher, Source::Area(|scores| scores.auprc_weighted)),
@@ -64,6 +74,8 @@ pub struct Metric(Cow<'static, str>);
 
 impl Metric {
     pub const ITERATIONS: Self = Self(Cow::Borrowed("iterations"));
+    /// Like a count it is no score, but it is a fraction.
+    pub const THRESHOLD: Self = Self(Cow::Borrowed("threshold"));
 
     pub fn named(name: &str) -> Self {
         Self::known().find(|known| known.name() == name).unwrap_or_else(|| Self(name.to_owned().into()))
@@ -98,9 +110,24 @@ impl Metric {
         matches!(self.source(), Source::Count)
     }
 
+    pub fn is_whole(&self) -> bool {
+        self.is_count() && *self != Self::THRESHOLD
+    }
+
+    /// Whether a run with no positive class must ask for it.
+    pub fn is_extra(&self) -> bool {
+        matches!(self.source(), Source::Extra(_))
+    }
+
+    /// Whether this data lacks it only for want of a positive class.
+    pub fn lacks_positive(&self, schema: &Schema) -> bool {
+        let is_of_positive = matches!(self.source(), Source::Positive(_) | Source::AveragePrecision);
+        is_of_positive && schema.target().has_one_class() && schema.positive.is_none()
+    }
+
     /// Whether it lies between 0 and 1.
     pub fn is_fraction(&self) -> bool {
-        !self.is_count() && self.name() != "log_loss"
+        !self.is_count() && !self.is_extra() && self.name() != "log_loss"
     }
 
     pub fn higher_is_better(&self) -> bool {
@@ -109,11 +136,11 @@ impl Metric {
 
     pub fn applies_to(&self, target: Target) -> bool {
         match self.source() {
-            Source::Flat(_) => target.has_one_class(),
+            Source::Flat(_) | Source::Extra(_) | Source::Positive(_) => target.has_one_class(),
             Source::Area(_) => !target.has_one_class(),
             Source::Hierarchical(_) => target == Target::Hierarchy,
             Source::Sets(_) => target == Target::Labels,
-            Source::Count => true,
+            Source::AveragePrecision | Source::Count => true,
         }
     }
 }
@@ -150,19 +177,27 @@ impl Scored {
     pub fn new<'a>(
         scores: &Scores,
         labels: impl Iterator<Item = &'a [u32]> + Clone,
-        classes: &Classes,
+        schema: &Schema,
         go_roots: bool,
+        threshold: Option<Threshold>,
     ) -> Self {
-        let target = classes.target();
+        let (classes, target) = (&schema.classes, schema.target());
         let sets = (target == Target::Labels).then(|| label_sets::score(scores, labels.clone()));
         let (flat, hierarchical) = if target.has_one_class() {
-            (Some(flat::score(scores, &Vec::from_iter(labels.map(|classes| classes[0])))), None)
+            let truths = Vec::from_iter(labels.map(|classes| classes[0]));
+            (Some(flat::score(scores, &truths, schema.positive_class(), threshold)), None)
         } else {
             let counted = Vec::from_iter((0..classes.names.len()).map(|class| go_roots || !classes.is_go_root(class)));
             (None, Some(hierarchical::score(scores, labels, &counted)))
         };
+        let positive = flat.and_then(|flat| flat.positive);
         let value = |metric: &Metric| match metric.source() {
             Source::Flat(pick) => flat.as_ref().and_then(pick),
+            Source::Extra(pick) => flat.as_ref().map(pick),
+            Source::Positive(pick) => positive.as_ref().map(pick),
+            Source::AveragePrecision => positive
+                .map(|scores| scores.average_precision)
+                .or(hierarchical.as_ref().map(|scores| scores.average_precision)),
             Source::Area(pick) | Source::Hierarchical(pick) => hierarchical.as_ref().map(pick),
             Source::Sets(pick) => sets.as_ref().map(pick),
             Source::Count => None,

@@ -2,6 +2,8 @@
 
 use ndarray::{Array2, ArrayView1};
 
+use crate::{Confusion, Threshold, decide};
+
 /// A probability for each row and class. Rows that one rule or leaf predicts share their probabilities, which keeps
 /// thousands of classes cheap to hold and to score.
 #[derive(Clone, Debug, PartialEq)]
@@ -14,6 +16,14 @@ pub struct Scores {
 impl Scores {
     pub fn row(&self, row: usize) -> ArrayView1<'_, f64> {
         self.groups.row(self.group_of_row[row] as usize)
+    }
+
+    /// For one class a row.
+    pub fn confusion(&self, truths: &[u32], threshold: Option<Threshold>) -> Confusion {
+        let guesses = Vec::from_iter(self.groups.rows().into_iter().map(|group| decide(&group.to_vec(), threshold)));
+        let rows =
+            truths.iter().zip(&self.group_of_row).map(|(&truth, &group)| (truth as usize, guesses[group as usize]));
+        Confusion::new(self.groups.ncols(), rows)
     }
 }
 

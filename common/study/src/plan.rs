@@ -140,10 +140,6 @@ impl Plan {
         self.algorithms.iter().any(|algorithm| algorithm.tune.is_some())
     }
 
-    pub fn inner_runs(&self) -> usize {
-        self.cells().filter_map(|cell| self.algorithms[cell.algorithm].tune.as_ref()).map(Tune::inner_runs).sum()
-    }
-
     /// The name of what the summary holds.
     pub fn metric_name(&self) -> String {
         let names: BTreeSet<&str> = self.datasets.iter().map(|dataset| dataset.metric.name()).collect();

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 
 use eciton_data::words::find;
-use eciton_data::{Dataset, Target};
+use eciton_data::{Dataset, Schema, Target};
 use eciton_learn::{Algorithm, Keep, Registry, Run};
 use eciton_stats::Metric;
 
@@ -18,6 +18,7 @@ pub struct Study<'a> {
     registry: &'a Registry,
     /// For each dataset, the runs that get each [key mark](Run::key_mark).
     key_marks: Vec<BTreeMap<&'static str, Marked>>,
+    has_positive: Vec<bool>,
 }
 
 impl<'a> Study<'a> {
@@ -27,7 +28,7 @@ impl<'a> Study<'a> {
             name: entry.name.clone(),
             spec: entry.algorithm.without_folder().spec().clone(),
             details: Some(Details::of(&entry.algorithm)),
-            tune: entry.algorithm.tuning().map(|tuning| tuning.tune.clone()),
+            tune: entry.algorithm.tune().cloned(),
         });
         let published = |entry: &PublishedEntry| Published {
             name: entry.name.clone(),
@@ -44,7 +45,7 @@ impl<'a> Study<'a> {
             published: file.published.iter().map(published).collect(),
             source: file.text().to_owned(),
         };
-        Self { plan, file, registry, key_marks: Vec::new() }
+        Self { plan, file, registry, key_marks: Vec::new(), has_positive: Vec::new() }
     }
 
     /// Adds a dataset that the study file names. Returns the notices about it, with those of its reader.
@@ -78,9 +79,9 @@ impl<'a> Study<'a> {
         }
         for entry in &file.algorithms {
             let fault = |why| file.error(entry.span.clone(), format!("`{}` cannot run on `{name}`: {why}", entry.name));
-            self.registry.check(&entry.algorithm, &size).map_err(fault)?;
+            self.registry.check(&entry.algorithm, dataset).map_err(fault)?;
         }
-        let (metric, folds) = (self.metric(size.target).map_err(refuse)?, self.folds(dataset).map_err(refuse)?);
+        let (metric, folds) = (self.metric(&dataset.schema).map_err(refuse)?, self.folds(dataset).map_err(refuse)?);
         let training = partition
             .test_from
             .map_or(size.rows - size.rows.div_ceil(folds.unwrap_or(1) as usize), |from| from as usize);
@@ -100,6 +101,7 @@ impl<'a> Study<'a> {
             BTreeMap::from_iter(file.algorithms.iter().filter_map(|entry| entry.algorithm.kind().about.key_mark));
         self.key_marks
             .push(marks.into_iter().map(|(word, marks)| (word, Marked::find(marks, &self.plan, dataset))).collect());
+        self.has_positive.push(dataset.schema.positive.is_some());
         let small = folds.filter(|_| partition.folds.is_none()).and_then(|folds| dataset.small_classes(folds));
         Ok(notices.iter().chain(&small).map(|notice| format!("{name}: {notice}")).collect())
     }
@@ -124,8 +126,12 @@ impl<'a> Study<'a> {
         Ok(())
     }
 
-    fn metric(&self, target: Target) -> Result<Metric, String> {
+    fn metric(&self, schema: &Schema) -> Result<Metric, String> {
+        let target = schema.target();
         let metric = self.file.metric.clone().unwrap_or_else(|| Metric::main(target));
+        if metric.lacks_positive(schema) {
+            return Err(format!("has no `{metric}` until its class of interest is named as `positive`"));
+        }
         if metric.applies_to(target) {
             return Ok(metric);
         }
@@ -188,6 +194,15 @@ impl<'a> Study<'a> {
         &self.file.algorithms[number].algorithm
     }
 
+    /// Those that tune settings or choose a threshold.
+    pub fn inner_runs(&self) -> usize {
+        self.plan
+            .cells()
+            .filter_map(|cell| self.algorithm(cell.algorithm).tuning())
+            .map(|tuning| tuning.tune.inner_runs())
+            .sum()
+    }
+
     /// Cells that must give the same result get the same run, which is then computed once.
     pub fn run(&self, cell: Cell) -> Run {
         let (plan, dataset, algorithm) =
@@ -205,6 +220,8 @@ impl<'a> Study<'a> {
             in_race: false,
             inner: None,
             go_roots: plan.protocol.go_roots,
+            extra_scores: dataset.metric.is_extra() && !self.has_positive[cell.dataset],
+            threshold: None,
             key_mark: algorithm.kind().about.key_mark.map(|(word, _)| word).filter(is_marked),
             keep: Keep { models: wants_model && algorithm.program().is_none(), ..plan.keep },
         }

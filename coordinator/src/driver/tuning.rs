@@ -2,7 +2,7 @@
 
 use eciton_colony::Invalid;
 use eciton_data::Size;
-use eciton_learn::{Choice, Outcome};
+use eciton_learn::{Choice, InnerScore, Outcome};
 use eciton_stats::Metric;
 
 use super::Driver;
@@ -16,7 +16,7 @@ pub(super) struct Tuned {
     size: Size,
     metric: Metric,
     /// Of each inner run.
-    scores: Vec<Option<f64>>,
+    scores: Vec<InnerScore>,
     /// The inner runs that the store lacked, and how many have yet to finish.
     inner: Vec<RunId>,
     awaited: usize,
@@ -40,7 +40,7 @@ impl Driver {
         let (run, label, size) = (entry.run.clone(), entry.label.clone(), data.size);
         let tune = &run.algorithm.tuning().expect("it is tuned").tune;
         let (metric, awaited) = (tune.metric(size.target), tune.inner_runs());
-        let scores = vec![None; awaited];
+        let scores = vec![InnerScore::default(); awaited];
         entry.tuned = Some(
             Tuned { size, metric: metric.clone(), scores, inner: Vec::new(), awaited, cpu_seconds: 0.0, choice: None }
                 .into(),
@@ -70,7 +70,9 @@ impl Driver {
     }
 
     pub(super) fn inner_run_finished(&mut self, waiters: &[Waiter], outcome: &Outcome, cpu_seconds: f64) {
-        waiters.iter().for_each(|&waiter| self.hear_score(waiter, |metric| outcome.metric(metric), cpu_seconds));
+        waiters
+            .iter()
+            .for_each(|&waiter| self.hear_score(waiter, |metric| InnerScore::of(outcome, metric), cpu_seconds));
     }
 
     /// A choice among the other candidates would depend on what happened to fail, so the tuned run fails too.
@@ -93,7 +95,7 @@ impl Driver {
         }
     }
 
-    fn hear_score(&mut self, (id, place): Waiter, score: impl Fn(&Metric) -> Option<f64>, cpu_seconds: f64) {
+    fn hear_score(&mut self, (id, place): Waiter, score: impl Fn(&Metric) -> InnerScore, cpu_seconds: f64) {
         let Some(entry) = &mut self.runs[id] else { return };
         let tuned = entry.tuned.as_mut().expect("only a tuned run waits");
         tuned.scores[place] = score(&tuned.metric);
@@ -104,7 +106,7 @@ impl Driver {
         let size = tuned.size;
         match entry.run.choose(&std::mem::take(&mut tuned.scores), size.target) {
             Ok((run, choice)) => {
-                (entry.run, tuned.choice) = (run, Some(choice));
+                (entry.run, tuned.choice) = (run, choice);
                 self.start(id, &size);
             }
             Err(Invalid(cause)) => self.fail(id, cause),

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashMap};
 
 use eciton_colony::{TracePoint, guess_first_search};
-use eciton_learn::{Choice, Keep, Registry, Run, STATE_LAYOUT};
+use eciton_learn::{Choice, InnerScore, Keep, Registry, Run, STATE_LAYOUT};
 use eciton_stats::Metric;
 use eciton_study::{Cell, Finished, Plan, Recorded, Snapshot};
 use rusqlite::types::Type;
@@ -105,13 +105,15 @@ impl Store {
         self.with(|connection| metrics(connection, key))
     }
 
-    /// Of each of these finished runs: one metric, if it has that, and its CPU seconds.
-    pub(crate) fn scores(&self, keys: &[&str], metric: &Metric) -> Result<Vec<(Option<f64>, f64)>, StoreError> {
-        let sql =
-            "SELECT (SELECT value FROM metrics WHERE key = ?1 AND metric = ?2), cpu_seconds FROM runs WHERE key = ?1";
+    /// Of each of these finished runs: one metric and its threshold, if it has those, and its CPU seconds.
+    pub(crate) fn scores(&self, keys: &[&str], metric: &Metric) -> Result<Vec<(InnerScore, f64)>, StoreError> {
+        let sql = "SELECT (SELECT value FROM metrics WHERE key = ?1 AND metric = ?2),
+            (SELECT value FROM metrics WHERE key = ?1 AND metric = ?3), cpu_seconds FROM runs WHERE key = ?1";
+        let read =
+            |row: &rusqlite::Row<'_>| Ok((InnerScore { score: row.get(0)?, threshold: row.get(1)? }, row.get(2)?));
         self.with(|connection| {
             let mut query = connection.prepare_cached(sql)?;
-            keys.iter().map(|key| query.query_row([key, metric.name()], |row| Ok((row.get(0)?, row.get(1)?)))).collect()
+            keys.iter().map(|key| query.query_row([key, metric.name(), Metric::THRESHOLD.name()], read)).collect()
         })
     }
 

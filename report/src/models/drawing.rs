@@ -1,11 +1,13 @@
-//! Networks, trees and rule lists as graphs, from left to right, in SVG or DOT.
+//! Networks, trees, rule lists and scorecards as graphs, from left to right, in SVG or DOT.
 
 use eciton_colony::{Invalid, ensure};
 use eciton_data::Schema;
 use eciton_learn::ModelFile;
 use eciton_learn::description::{ClassTree, Form, Input, Network, Node, Prediction, Rule};
 
-use super::phrases;
+use super::card::Shown;
+use super::clauses::{self, Clause};
+use super::{conclusions, phrases};
 use crate::svg::{INK, Point, Svg, width};
 
 const ROW: f64 = 26.0;
@@ -48,22 +50,24 @@ impl Drawing {
         let title = format!("{} for {}", model.kind, schema.target_name);
         let is_tree = matches!(&form, Form::Tree(nodes) if nodes.len() > 1);
         let mut drawing = Self { title, is_tree, ..Self::default() };
-        drawing.draw(form, part, schema).map(|()| drawing)
+        drawing.draw(form, part, model).map(|()| drawing)
     }
 
-    fn draw(&mut self, form: Form<'_>, part: usize, schema: &Schema) -> Result<(), Invalid> {
+    fn draw(&mut self, form: Form<'_>, part: usize, model: &ModelFile) -> Result<(), Invalid> {
+        let schema = &model.schema;
         match form {
             Form::Text(_) => return Err(Invalid("the model describes itself as text, and cannot be drawn".into())),
-            Form::Constant(shares) => drop(self.add(phrases::consequent(&shares, &schema.classes), 0, 0.0)),
-            Form::Rules(rules) => self.list(&rules, schema),
-            Form::Tree(nodes) => self.tree(&nodes, schema, |prediction| phrases::leaf(prediction, schema)),
+            Form::Constant(shares) => drop(self.add(conclusions::consequent(&shares, model), 0, 0.0)),
+            Form::Rules(rules) => self.list(&rules, model),
+            Form::Card(card) => self.card(&Shown::new(card, model), schema),
+            Form::Tree(nodes) => self.tree(&nodes, schema, |prediction| conclusions::leaf(prediction, model)),
             Form::ClassTrees(trees) => {
                 let ClassTree { class, nodes, .. } = &trees[part];
                 self.title += &format!(": {}", schema.classes.describe(*class));
-                self.tree(nodes, schema, |prediction| phrases::class_leaf(prediction, *class));
+                self.tree(nodes, schema, |prediction| conclusions::class_leaf(prediction, *class));
             }
             Form::Network(network) => self.network(&network, schema),
-            Form::Mean(parts) => self.draw(parts.get(part, schema)?, 0, schema)?,
+            Form::Mean(parts) => self.draw(parts.get(part, schema)?, 0, model)?,
         }
         Ok(())
     }
@@ -108,21 +112,33 @@ impl Drawing {
                 self.add(leaf(&node.prediction), 0, 0.0);
                 continue;
             };
-            self.add(phrases::term(split.condition, true, schema), 0, 0.0);
+            self.add(phrases::clause(Clause::new(split.condition), schema), 0, 0.0);
             let [passes, fails] = if split.missing_passes { ["yes, ?", "no"] } else { ["yes", "no, ?"] };
             self.edges.extend([(index, split.yes, Link::Branch(passes)), (index, split.no, Link::Branch(fails))]);
         }
         // One node a line, so that long labels cannot collide.
-        for (row, (index, depth)) in phrases::outline(nodes).enumerate() {
+        for (row, (index, depth)) in clauses::outline(nodes).enumerate() {
             (self.vertices[index].row, self.vertices[index].column) = (row as f64, depth);
         }
     }
 
-    fn list(&mut self, rules: &[Rule], schema: &Schema) {
-        for (index, (rule, conclusion)) in rules.iter().zip(phrases::conclusions(rules, schema)).enumerate() {
-            let test = self.add(phrases::antecedent(rule, schema), 0, 2.0 * index as f64);
+    fn list(&mut self, rules: &[Rule], model: &ModelFile) {
+        let antecedents = rules.iter().map(|rule| phrases::antecedent(&rule.conditions, &model.schema));
+        self.ladder(antecedents.zip(conclusions::of_list(rules, model)), "then");
+    }
+
+    fn card(&mut self, shown: &Shown<'_>, schema: &Schema) {
+        let lines =
+            shown.card.lines.iter().map(|line| (phrases::factor(&line.factor, schema), shown.summary(Some(line))));
+        self.ladder([("START".into(), shown.summary(None))].into_iter().chain(lines), "add");
+    }
+
+    /// Tests one below another, each with what follows from it.
+    fn ladder(&mut self, steps: impl Iterator<Item = (String, String)>, word: &'static str) {
+        for (index, (test, conclusion)) in steps.enumerate() {
+            let test = self.add(test, 0, 2.0 * index as f64);
             let then = self.add(conclusion, 1, 2.0 * index as f64 + 1.0);
-            self.edges.push((test, then, Link::Branch("then")));
+            self.edges.push((test, then, Link::Branch(word)));
             self.edges.extend(test.checked_sub(2).map(|before| (before, test, Link::Branch(""))));
         }
     }

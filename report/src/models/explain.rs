@@ -1,60 +1,82 @@
-//! What `predict --explain` says of a row: the rule that fires, or the path to its leaf.
+//! What `predict --explain` says of a row: the rule that fires, the path to its leaf, or its points.
 
-use eciton_data::Schema;
-use eciton_learn::description::{Form, Node, Rule};
+use std::borrow::Cow;
 
-use super::phrases;
+use eciton_learn::ModelFile;
+use eciton_learn::description::{Form, Node, Rule, all_hold};
 
-enum Decider {
+use super::card::Shown;
+use super::{clauses, phrases};
+
+enum Decider<'a> {
     Constant,
     Rules(Vec<Rule>),
     Tree(Vec<Node>),
+    Card(Shown<'a>),
 }
 
-pub struct Explainer {
-    decider: Decider,
+pub struct Explainer<'a> {
+    decider: Decider<'a>,
+    model: &'a ModelFile,
     /// For each rule or node.
     texts: Vec<String>,
 }
 
-impl Explainer {
-    /// `None` unless one rule or leaf decides each row.
-    pub fn new(form: Form<'_>, schema: &Schema) -> Option<Self> {
+impl<'a> Explainer<'a> {
+    /// `None` unless one rule or leaf decides each row, or a scorecard does.
+    pub fn new(form: Form<'a>, model: &'a ModelFile) -> Option<Self> {
+        let schema = &model.schema;
         let (texts, decider) = match form {
             Form::Constant(_) => (vec!["the prior".into()], Decider::Constant),
             Form::Rules(rules) => {
-                let text = |(number, rule)| format!("rule {number}: {}", phrases::antecedent(rule, schema));
+                let text = |(number, rule): (_, &Rule)| {
+                    format!("rule {number}: {}", phrases::antecedent(&rule.conditions, schema))
+                };
                 ((1..).zip(&rules).map(text).collect(), Decider::Rules(rules))
             }
-            Form::Tree(nodes) => (paths(&nodes, schema), Decider::Tree(nodes)),
+            Form::Tree(nodes) => {
+                let mut texts = vec!["the only leaf".into(); nodes.len()];
+                for leaf in clauses::leaves(&nodes).filter(|leaf| !leaf.clauses.is_empty()) {
+                    texts[leaf.node] = format!("IF {}", phrases::each(&leaf.clauses, schema).join(" AND "));
+                }
+                (texts, Decider::Tree(nodes))
+            }
+            Form::Card(card) => (Vec::new(), Decider::Card(Shown::new(card, model))),
             Form::Text(_) | Form::ClassTrees(_) | Form::Network(_) | Form::Mean(_) => return None,
         };
-        Some(Self { decider, texts })
+        Some(Self { decider, model, texts })
     }
 
-    pub fn explain(&self, row: &[f64]) -> &str {
-        let fires = |rule: &Rule| rule.conditions.iter().all(|condition| condition.test(row) == Some(true));
-        &self.texts[match &self.decider {
-            Decider::Constant => 0,
-            Decider::Rules(rules) => rules.iter().take_while(|rule| !fires(rule)).count(),
-            Decider::Tree(nodes) => leaf(nodes, row),
-        }]
+    /// The name of its column.
+    pub fn heading(&self) -> &'static str {
+        if let Decider::Card(_) = self.decider { "points" } else { "rule" }
+    }
+
+    /// `shares` are the row's probabilities.
+    pub fn explain(&self, row: &[f64], shares: &[f64]) -> Cow<'_, str> {
+        Cow::Borrowed(
+            &self.texts[match &self.decider {
+                Decider::Constant => 0,
+                Decider::Rules(rules) => firing(rules, row),
+                Decider::Tree(nodes) => leaf(nodes, row),
+                Decider::Card(card) => {
+                    let predicted = super::predicted_classes(shares, self.model).into_iter();
+                    let likeliest = predicted.max_by(|&a, &b| shares[a].total_cmp(&shares[b]));
+                    return card.explain(row, likeliest.unwrap_or_else(|| eciton_stats::most_likely(shares))).into();
+                }
+            }],
+        )
     }
 }
 
-fn leaf(nodes: &[Node], row: &[f64]) -> usize {
+pub(super) fn firing(rules: &[Rule], row: &[f64]) -> usize {
+    rules.iter().take_while(|rule| !all_hold(&rule.conditions, row)).count()
+}
+
+pub(super) fn leaf(nodes: &[Node], row: &[f64]) -> usize {
     let mut index = 0;
     while let Some(split) = nodes[index].split {
         index = if split.condition.test(row).unwrap_or(split.missing_passes) { split.yes } else { split.no };
     }
     index
-}
-
-fn paths(nodes: &[Node], schema: &Schema) -> Vec<String> {
-    let branches = phrases::branches(nodes, schema);
-    let path = |node: usize| {
-        let terms = phrases::path(&branches, node);
-        if terms.is_empty() { "the only leaf".into() } else { format!("IF {}", terms.join(" AND ")) }
-    };
-    (0..nodes.len()).map(path).collect()
 }

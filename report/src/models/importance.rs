@@ -3,10 +3,10 @@
 use eciton_colony::Invalid;
 use eciton_data::Schema;
 use eciton_learn::ModelFile;
-use eciton_learn::description::{Form, Node, Prediction, Rule};
+use eciton_learn::description::{Card, Form, Node, Prediction, Rule};
 
 /// Shares that add up to 1, or all 0. They are of the permutation importance if the file has one, and otherwise of the
-/// impurity that the tests of rules and trees take away. `None` for any other model.
+/// impurity that the tests of rules and trees take away, or of how far a scorecard's points vary. `None` for any other model.
 pub fn importances(model: &ModelFile) -> Result<Option<Vec<f64>>, Invalid> {
     let mut gains = vec![0.0; model.schema.attributes.len()];
     match &model.importance {
@@ -40,7 +40,7 @@ impl Group {
     }
 }
 
-/// Returns `false` if the model has a part that is neither rules nor a tree.
+/// Returns `false` if the model has a part that is neither rules, a tree nor a scorecard.
 fn add_gains(form: Form<'_>, schema: &Schema, gains: &mut [f64]) -> Result<bool, Invalid> {
     let group = |prediction: &Prediction, shares| Group { rows: prediction.rows() as f64, shares };
     let of_all_classes = |prediction: &Prediction| group(prediction, prediction.probabilities(schema));
@@ -49,6 +49,7 @@ fn add_gains(form: Form<'_>, schema: &Schema, gains: &mut [f64]) -> Result<bool,
         Form::Constant(_) => {}
         Form::Rules(rules) => list(&rules, of_all_classes, gains),
         Form::Tree(nodes) => tree(&nodes, of_all_classes, gains),
+        Form::Card(own) => card(own, schema, gains),
         Form::ClassTrees(trees) => {
             for each in trees {
                 tree(&each.nodes, |leaf| group(leaf, vec![leaf.probability(each.class)]), gains);
@@ -71,6 +72,21 @@ fn list(rules: &[Rule], group: impl Fn(&Prediction) -> Group, gains: &mut [f64])
     for Rule { conditions, prediction, .. } in rules.iter().rev() {
         let gain = later.join(&group(prediction));
         conditions.iter().for_each(|condition| gains[condition.0] += gain / conditions.len() as f64);
+    }
+}
+
+/// A line counts by the standard deviation of the points that it gives. Its terms share that evenly.
+fn card(card: &Card, schema: &Schema, gains: &mut [f64]) {
+    for line in &card.lines {
+        // Points that all classes get change nothing, if a row has one class.
+        let common = if schema.target().has_one_class() {
+            line.points.iter().sum::<f64>() / line.points.len() as f64
+        } else {
+            0.0
+        };
+        let spread = line.points.iter().map(|points| ((points - common) * line.deviation).powi(2)).sum::<f64>().sqrt();
+        let attributes = line.factor.attributes();
+        attributes.iter().for_each(|&attribute| gains[attribute] += spread / attributes.len() as f64);
     }
 }
 

@@ -1,5 +1,8 @@
 //! A model as text, as a table, as a drawing, or as an ONNX graph. All are made from its description alone.
 
+mod card;
+mod clauses;
+mod conclusions;
 mod drawing;
 mod explain;
 mod importance;
@@ -7,18 +10,20 @@ mod onnx;
 mod phrases;
 mod rule_table;
 mod text;
+mod trial;
 
 use std::path::Path;
 
 use eciton_colony::Invalid;
 use eciton_learn::ModelFile;
 
+pub use conclusions::{Merit, predicted, predicted_classes};
 pub use drawing::Drawing;
 pub use explain::Explainer;
 pub use importance::importances;
-pub use phrases::{predicted, predicted_classes};
 pub use rule_table::{RuleRow, rule_table};
 pub use text::describe;
+pub use trial::Trial;
 
 /// The bytes for a file, in the format that its ending names. A drawing is of one `part`, numbered from 0.
 pub fn export(model: &ModelFile, path: &Path, part: usize) -> Result<Vec<u8>, Invalid> {

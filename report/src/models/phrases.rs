@@ -1,125 +1,68 @@
-//! Conditions and predictions in words.
+//! Conditions in words.
 
-use eciton_data::{Classes, Schema, Target};
-use eciton_learn::description::{Condition, Node, Prediction, Rule};
-use eciton_stats::most_likely;
+use eciton_data::Schema;
+use eciton_learn::description::{Condition, Factor};
 
+use super::clauses::{self, Clause, Known};
 use crate::terminal::number;
 
-const CLASSES_SHOWN: usize = 5;
+/// Says what a missing value does, under rules whose clauses are worded here.
+pub(super) const MISSING: &str =
+    "A missing value, or one never seen in training, satisfies only != and a test that says \"missing\".";
 
-/// Of the classes with at least this probability, those with no such child.
-fn most_specific(shares: &[f64], classes: &Classes, threshold: f64) -> Vec<usize> {
-    let mut chosen: Vec<bool> = shares.iter().map(|&share| share >= threshold).collect();
-    for class in (0..chosen.len()).filter(|&class| shares[class] >= threshold) {
-        classes.parents(class).iter().for_each(|&parent| chosen[parent as usize] = false);
-    }
-    (0..chosen.len()).filter(|&class| chosen[class]).collect()
+/// Without the stray last digits that binary fractions leave.
+pub(super) fn plain_number(value: f64) -> String {
+    number(format!("{value:.14e}").parse().ok().filter(|rounded: &f64| rounded.is_finite()).unwrap_or(value))
 }
 
-/// The likeliest class. In a hierarchy: the most specific of those with at least a half, or of the likeliest if none
-/// has. Of a set of labels: those with at least a half, which may be none.
-pub fn predicted_classes(shares: &[f64], classes: &Classes) -> Vec<usize> {
-    let best = most_likely(shares);
-    match classes.target() {
-        Target::Class => vec![best],
-        Target::Labels => most_specific(shares, classes, 0.5),
-        _ => most_specific(shares, classes, shares[best].min(0.5)),
-    }
-}
-
-/// Their names, joined by `@`.
-pub fn predicted(shares: &[f64], classes: &Classes) -> String {
-    predicted_classes(shares, classes).into_iter().map(|class| &*classes.names[class]).collect::<Vec<_>>().join("@")
-}
-
-/// The classes that a rule or leaf names. In a hierarchy, "likely" is a half, or less if it takes less to name three.
-pub(super) fn likely(shares: &[f64], classes: &Classes) -> Vec<usize> {
-    let mut chosen = vec![most_likely(shares)];
-    if !classes.target().has_one_class() {
-        let mut ranked: Vec<f64> = (0..shares.len())
-            .filter(|&class| shares[class] > 0.0 && !classes.is_go_root(class))
-            .map(|class| shares[class])
-            .collect();
-        ranked.sort_by(|a, b| b.total_cmp(a));
-        chosen = most_specific(shares, classes, ranked.get(2).or(ranked.last()).map_or(0.5, |third| third.min(0.5)));
-        chosen
-            .sort_by(|&a, &b| classes.is_go_root(a).cmp(&classes.is_go_root(b)).then(shares[b].total_cmp(&shares[a])));
-    }
-    chosen
-}
-
-/// What a rule or leaf says.
-pub(super) fn consequent(shares: &[f64], classes: &Classes) -> String {
-    let chosen = likely(shares, classes);
-    if chosen.is_empty() {
-        return "no label".into();
-    }
-    let named =
-        chosen.iter().take(CLASSES_SHOWN).map(|&class| format!("{} ({:.2})", classes.describe(class), shares[class]));
-    named
-        .chain(chosen.get(CLASSES_SHOWN).map(|_| format!("and {} more", chosen.len() - CLASSES_SHOWN)))
-        .collect::<Vec<_>>()
-        .join(", ")
-}
-
-pub(super) fn leaf(prediction: &Prediction, schema: &Schema) -> String {
-    format!("{}  [{} rows]", consequent(&prediction.probabilities(schema), &schema.classes), prediction.rows())
-}
-
-/// The leaf of a tree for one class.
-pub(super) fn class_leaf(prediction: &Prediction, class: usize) -> String {
-    format!("{:.2}  [{} rows]", prediction.probability(class), prediction.rows())
-}
-
-/// A condition, or its opposite.
-pub(super) fn term(Condition(attribute, operator, value): Condition, holds: bool, schema: &Schema) -> String {
-    let attribute = &schema.attributes[attribute];
-    let value = attribute.values.as_ref().map_or_else(|| number(value), |values| values[value as usize].clone());
-    format!("{} {} {value}", attribute.name, operator.sign(holds))
-}
-
-pub(super) fn antecedent(rule: &Rule, schema: &Schema) -> String {
-    let terms: Vec<String> = rule.conditions.iter().map(|&condition| term(condition, true, schema)).collect();
-    if terms.is_empty() { "OTHERWISE".into() } else { format!("IF {}", terms.join(" AND ")) }
-}
-
-/// What each rule of a list predicts, and how many of the training rows end at it.
-pub(super) fn conclusions(rules: &[Rule], schema: &Schema) -> Vec<String> {
-    let all_rows = rules.iter().map(|rule| rule.prediction.rows() as f64).sum::<f64>().max(1.0);
-    let conclusion = |Rule { prediction, .. }: &Rule| {
-        let (says, rows) = (consequent(&prediction.probabilities(schema), &schema.classes), prediction.rows());
-        format!("{says}  [{rows} rows, {:.1}%]", 100.0 * rows as f64 / all_rows)
+pub(super) fn clause(Clause { attribute, known, takes_missing }: Clause, schema: &Schema) -> String {
+    let (name, values) = (&schema.attributes[attribute].name, schema.attributes[attribute].values.as_deref());
+    let value = |index: usize| &values.unwrap_or_default()[index];
+    let test = match known {
+        Known::All => return format!("{name} is known"),
+        Known::None => return format!("{name} is missing"),
+        Known::Is(index) => format!("{name} = {}", value(index)),
+        Known::IsNot(index) => format!("{name} != {}", value(index)),
+        Known::Range { above: Some(low), at_most: None } => format!("{name} > {}", plain_number(low)),
+        Known::Range { above, at_most } => {
+            let low = above.map(|low| format!("{} < ", plain_number(low))).unwrap_or_default();
+            format!("{low}{name} <= {}", plain_number(at_most.unwrap_or(f64::INFINITY)))
+        }
     };
-    rules.iter().map(conclusion).collect()
+    if takes_missing { test + " or missing" } else { test }
 }
 
-/// For each node but the root, its parent and the test that leads to it.
-pub(super) fn branches(nodes: &[Node], schema: &Schema) -> Vec<Option<(usize, String)>> {
-    let mut branches = vec![None; nodes.len()];
-    for (index, split) in nodes.iter().enumerate().filter_map(|(index, node)| Some((index, node.split?))) {
-        for (child, holds) in [(split.yes, true), (split.no, false)] {
-            let missing = if split.missing_passes == holds { " or missing" } else { "" };
-            branches[child] = Some((index, term(split.condition, holds, schema) + missing));
+/// Each clause in words. Among several, one with an "or" is in brackets.
+pub(super) fn each(clauses: &[Clause], schema: &Schema) -> Vec<String> {
+    let has_or = |own: &Clause| own.takes_missing && own.known != Known::None && clauses.len() > 1;
+    clauses
+        .iter()
+        .map(|own| if has_or(own) { format!("({})", clause(*own, schema)) } else { clause(*own, schema) })
+        .collect()
+}
+
+/// The clauses of a rule as they are worded. [`MISSING`] says once what would otherwise follow each `!=`.
+pub(super) fn of_rule(conditions: &[Condition]) -> Vec<Clause> {
+    let worded =
+        |own: Clause| Clause { takes_missing: own.takes_missing && !matches!(own.known, Known::IsNot(_)), ..own };
+    clauses::of_rule(conditions).into_iter().map(worded).collect()
+}
+
+pub(super) fn conjunction(conditions: &[Condition], schema: &Schema) -> String {
+    each(&of_rule(conditions), schema).join(" AND ")
+}
+
+pub(super) fn antecedent(conditions: &[Condition], schema: &Schema) -> String {
+    if conditions.is_empty() { "OTHERWISE".into() } else { format!("IF {}", conjunction(conditions, schema)) }
+}
+
+/// What a line of a scorecard gives points for.
+pub(super) fn factor(factor: &Factor, schema: &Schema) -> String {
+    match *factor {
+        Factor::Rule(ref conditions) => antecedent(conditions, schema),
+        Factor::Number { attribute, centre, least, most } => {
+            let [centre, least, most] = [centre, least, most].map(plain_number);
+            format!("FOR EACH 1 of {} above {centre} ({least} to {most})", schema.attributes[attribute].name)
         }
     }
-    branches
-}
-
-/// The tests from the root to a node, given the tree's [`branches`].
-pub(super) fn path(branches: &[Option<(usize, String)>], node: usize) -> Vec<&str> {
-    let upward = std::iter::successors(branches[node].as_ref(), |step| branches[step.0].as_ref());
-    let mut terms: Vec<&str> = upward.map(|step| &*step.1).collect();
-    terms.reverse();
-    terms
-}
-
-/// A tree's nodes with their depths, in the order of an outline.
-pub(super) fn outline(nodes: &[Node]) -> impl Iterator<Item = (usize, usize)> {
-    let mut stack = vec![(0, 0)];
-    std::iter::from_fn(move || {
-        let (index, depth) = stack.pop()?;
-        stack.extend(nodes[index].split.iter().flat_map(|split| [(split.no, depth + 1), (split.yes, depth + 1)]));
-        Some((index, depth))
-    })
 }

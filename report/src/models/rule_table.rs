@@ -1,56 +1,66 @@
-//! A model's rules or leaves, one to a row of a table.
+//! A model's rules, leaves or lines, one to a row of a table.
 
 use eciton_colony::{Invalid, ensure};
-use eciton_data::Schema;
 use eciton_learn::ModelFile;
-use eciton_learn::description::{ClassTree, Form, Node, Prediction};
+use eciton_learn::description::{Card, ClassTree, Factor, Form, Line, Prediction};
 
-use super::phrases;
+use super::card::Shown;
+use super::conclusions::{self, Merit};
+use super::{clauses, phrases};
 
+#[derive(Default)]
 pub struct RuleRow {
     /// The member of a committee, or the tree of one class, that it is in. They are numbered from 0.
     pub part: Option<usize>,
-    pub terms: Vec<String>,
-    /// The classes that it names, with their probabilities.
+    /// In words. A range is one clause, and two terms.
+    pub clauses: Vec<String>,
+    pub terms: usize,
+    /// The classes that it names, with their probabilities. On a scorecard, each class that is shown with its points.
     pub classes: Vec<(usize, f64)>,
     /// The class among whose rows those probabilities hold.
     pub within: Option<usize>,
     pub rows: usize,
+    pub merit: Option<Merit>,
 }
 
-/// In the order that `eciton show` has them.
+/// In the order that `eciton show` has them. A scorecard's first is its base.
 pub fn rule_table(model: &ModelFile) -> Result<Vec<RuleRow>, Invalid> {
-    let rows = rows_of(model.describe()?, &model.schema)?;
+    let rows = rows_of(model.describe()?, model)?;
     ensure(!rows.is_empty(), &format!("a model of `{}` has no rules", model.kind)).map(|()| rows)
 }
 
-fn rows_of(form: Form<'_>, schema: &Schema) -> Result<Vec<RuleRow>, Invalid> {
-    let row = |terms: Vec<String>, prediction: &Prediction| {
-        let shares = prediction.probabilities(schema);
-        let classes = phrases::likely(&shares, &schema.classes).into_iter().map(|class| (class, shares[class]));
-        RuleRow { part: None, terms, classes: classes.collect(), within: None, rows: prediction.rows() }
-    };
-    let mut rows = Vec::new();
+pub(super) fn rows_of(form: Form<'_>, model: &ModelFile) -> Result<Vec<RuleRow>, Invalid> {
+    let (schema, mut rows) = (&model.schema, Vec::new());
     match form {
         Form::Text(_) | Form::Constant(_) | Form::Network(_) => {}
-        Form::Rules(rules) => rows.extend(rules.iter().map(|rule| {
-            row(rule.conditions.iter().map(|&each| phrases::term(each, true, schema)).collect(), &rule.prediction)
-        })),
-        Form::Tree(nodes) => rows.extend(leaves(&nodes, schema).map(|(terms, prediction)| row(terms, prediction))),
+        Form::Rules(rules) => {
+            let each =
+                rules.iter().map(|rule| (phrases::of_rule(&rule.conditions), rule.conditions.len(), &rule.prediction));
+            rows = deciders(each.collect(), model);
+        }
+        Form::Tree(nodes) => {
+            rows = deciders(
+                clauses::leaves(&nodes).map(|leaf| (leaf.clauses.clone(), leaf.terms(), leaf.prediction)).collect(),
+                model,
+            );
+        }
+        Form::Card(card) => rows = lines(card, model),
         Form::ClassTrees(trees) => {
             for (part, &ClassTree { class, parent, ref nodes }) in trees.iter().enumerate() {
-                rows.extend(leaves(nodes, schema).map(|(terms, prediction)| RuleRow {
+                rows.extend(clauses::leaves(nodes).map(|leaf| RuleRow {
                     part: Some(part),
-                    terms,
-                    classes: vec![(class, prediction.probability(class))],
+                    clauses: phrases::each(&leaf.clauses, schema),
+                    terms: leaf.terms(),
+                    classes: vec![(class, leaf.prediction.probability(class))],
                     within: parent,
-                    rows: prediction.rows(),
+                    rows: leaf.prediction.rows(),
+                    merit: None,
                 }));
             }
         }
         Form::Mean(parts) => {
             for part in 0..parts.count {
-                let own = rows_of(parts.get(part, schema)?, schema)?;
+                let own = rows_of(parts.get(part, schema)?, model)?;
                 rows.extend(own.into_iter().map(|row| RuleRow { part: Some(part), ..row }));
             }
         }
@@ -58,10 +68,33 @@ fn rows_of(form: Form<'_>, schema: &Schema) -> Result<Vec<RuleRow>, Invalid> {
     Ok(rows)
 }
 
-fn leaves<'a>(nodes: &'a [Node], schema: &Schema) -> impl Iterator<Item = (Vec<String>, &'a Prediction)> + use<'a> {
-    let branches = phrases::branches(nodes, schema);
-    let leaves = phrases::outline(nodes).map(|(node, _)| node).filter(|&node| nodes[node].split.is_none());
-    leaves.map(move |node| {
-        (phrases::path(&branches, node).into_iter().map(String::from).collect(), &nodes[node].prediction)
-    })
+/// All rules of a list or all leaves of a tree, each with its number of terms.
+fn deciders(all: Vec<(Vec<clauses::Clause>, usize, &Prediction)>, model: &ModelFile) -> Vec<RuleRow> {
+    let merits = conclusions::merits(&Vec::from_iter(all.iter().map(|each| each.2)), model);
+    let row = |((clauses, terms, prediction), merit): ((Vec<_>, _, &Prediction), _)| {
+        let shares = prediction.probabilities(&model.schema);
+        let classes = conclusions::likely(&shares, model).into_iter().map(|class| (class, shares[class])).collect();
+        let clauses = phrases::each(&clauses, &model.schema);
+        RuleRow { clauses, terms, classes, rows: prediction.rows(), merit, ..RuleRow::default() }
+    };
+    all.into_iter().zip(merits).map(row).collect()
+}
+
+fn lines(card: &Card, model: &ModelFile) -> Vec<RuleRow> {
+    let shown = Shown::new(card, model);
+    let classes = shown.sole.map_or(0..card.base.len(), |class| class..class + 1);
+    let points = |all: &[f64]| classes.clone().map(|class| (class, shown.points(all, class))).collect();
+    let rows = card.coverage.rows as usize;
+    let line = |line: &Line| {
+        let (clauses, rows) = match &line.factor {
+            Factor::Rule(conditions) => {
+                (phrases::each(&phrases::of_rule(conditions), &model.schema), line.coverage.rows as usize)
+            }
+            number => (vec![phrases::factor(number, &model.schema)], rows),
+        };
+        let terms = line.factor.attributes().len();
+        RuleRow { clauses, terms, classes: points(&line.points), rows, merit: shown.merit(line), ..RuleRow::default() }
+    };
+    let base = RuleRow { clauses: vec!["START".into()], classes: points(&card.base), rows, ..RuleRow::default() };
+    [base].into_iter().chain(card.lines.iter().map(line)).collect()
 }

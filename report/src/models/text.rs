@@ -6,8 +6,10 @@ use eciton_colony::Invalid;
 use eciton_data::Schema;
 use eciton_learn::description::{ClassTree, Form, Network, Node, Parts, Prediction, Rule};
 use eciton_learn::{Importance, MeasuredOn, ModelFile};
+use eciton_stats::Threshold;
 
-use super::phrases;
+use super::card::Shown;
+use super::{clauses, conclusions, phrases};
 use crate::terminal::columns;
 
 pub fn describe(model: &ModelFile) -> Result<String, Invalid> {
@@ -25,37 +27,42 @@ pub fn describe(model: &ModelFile) -> Result<String, Invalid> {
     };
     let body = match form {
         Form::Text(text) => format!("{}\n", text.trim_end()),
-        Form::Constant(shares) => format!("ALWAYS {}\n", phrases::consequent(&shares, &schema.classes)),
-        Form::Rules(rules) => list(&rules, schema),
-        Form::Tree(nodes) => tree(&nodes, schema, |prediction| phrases::leaf(prediction, schema)),
+        Form::Constant(shares) => format!("ALWAYS {}\n", conclusions::consequent(&shares, model)),
+        Form::Rules(rules) => list(&rules, model),
+        Form::Tree(nodes) => tree(&nodes, schema, |prediction| conclusions::leaf(prediction, model)),
+        Form::Card(card) => Shown::new(card, model).text(),
         Form::ClassTrees(trees) => trees.iter().map(|each| class_tree(each, schema)).collect(),
         Form::Network(network) => networks(&[network], schema),
         Form::Mean(parts) => mean(&parts, schema)?,
     };
-    Ok(format!("{head}\n\n{body}{tail}"))
+    let threshold = model.threshold().map(|Threshold { positive, least }| {
+        format!("It predicts {} from a probability of {least} on.\n", model.classes()[positive])
+    });
+    Ok(format!("{head}\n{}\n{body}{tail}", threshold.unwrap_or_default()))
 }
 
-fn list(rules: &[Rule], schema: &Schema) -> String {
+fn list(rules: &[Rule], model: &ModelFile) -> String {
     let line = |(number, (rule, conclusion)): (usize, (&Rule, String))| {
         let then = if rule.conditions.is_empty() { " " } else { "\n    THEN " };
-        format!("{number:>2}. {}{then}{conclusion}\n", phrases::antecedent(rule, schema))
+        format!("{number:>2}. {}{then}{conclusion}\n", phrases::antecedent(&rule.conditions, &model.schema))
     };
-    (1..).zip(rules.iter().zip(phrases::conclusions(rules, schema))).map(line).collect()
+    let lines: String = (1..).zip(rules.iter().zip(conclusions::of_list(rules, model))).map(line).collect();
+    format!("{lines}\nThe first rule that fires decides. {}\n", phrases::MISSING)
 }
 
 fn tree(nodes: &[Node], schema: &Schema, leaf: impl Fn(&Prediction) -> String) -> String {
-    let branches = phrases::branches(nodes, schema);
+    let branches = clauses::branches(nodes);
     let line = |(index, depth): (usize, usize)| {
-        let test = branches[index].as_ref().map(|(_, test)| format!("{}{test}", "|   ".repeat(depth - 1)));
+        let test = branches[index].map(|(_, clause)| "|   ".repeat(depth - 1) + &phrases::clause(clause, schema));
         let says = nodes[index].split.is_none().then(|| leaf(&nodes[index].prediction));
         Vec::from_iter(test.into_iter().chain(says)).join(": ")
     };
-    phrases::outline(nodes).map(line).filter(|line| !line.is_empty()).map(|line| line + "\n").collect()
+    clauses::outline(nodes).map(line).filter(|line| !line.is_empty()).map(|line| line + "\n").collect()
 }
 
 fn class_tree(ClassTree { class, parent, nodes }: &ClassTree, schema: &Schema) -> String {
     let within = parent.map_or_else(String::new, |parent| format!(", within {}", schema.class_names()[parent]));
-    let body = tree(nodes, schema, |prediction| phrases::class_leaf(prediction, *class));
+    let body = tree(nodes, schema, |prediction| conclusions::class_leaf(prediction, *class));
     format!("== {}{within}\n{body}", schema.classes.describe(*class))
 }
 
@@ -63,6 +70,7 @@ fn mean(parts: &Parts<'_>, schema: &Schema) -> Result<String, Invalid> {
     let each = match parts.get(0, schema)? {
         Form::Rules(_) => ", each a rule list",
         Form::Tree(_) => ", each a tree",
+        Form::Card(_) => ", each a scorecard",
         Form::Network(_) => {
             let mut members = Vec::new();
             for part in 0..parts.count {

@@ -2,20 +2,25 @@
 
 use std::path::PathBuf;
 
-use eciton_learn::Registry;
+use eciton_learn::{Evaluation, Registry};
+use eciton_report::models::Trial;
 use eciton_report::terminal::columns;
 
 use crate::cli::inputs::Labels;
 use crate::cli::{Failure, console, inputs};
 
-/// Score a model on a file with labels
+/// Score a model on a file with labels: as a whole, class by class, and rule by rule
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  eciton evaluate model.json later.csv --json")]
 pub struct Args {
     model: PathBuf,
     data: PathBuf,
+    /// Print the scores as JSON, by name
     #[arg(long)]
     json: bool,
+    /// Add the tables to that, as `by_class` and `by_rule`
+    #[arg(long, requires = "json")]
+    tables: bool,
     /// Count the three roots of the Gene Ontology too
     #[arg(long)]
     go_roots: bool,
@@ -25,15 +30,23 @@ pub struct Args {
 
 pub fn execute(args: Args, registry: &Registry) -> Result<(), Failure> {
     let model = inputs::model(&args.model, registry)?;
-    let metrics = eciton_learn::evaluate(&model, &args.labels.load_for(&model, &args.data)?, args.go_roots)
-        .map_err(Failure::input)?;
+    let dataset = args.labels.load_for(&model, &args.data)?;
+    let Evaluation { metrics, confusion } =
+        eciton_learn::evaluate(&model, &dataset, args.go_roots).map_err(Failure::input)?;
+    let trial = || Trial::new(&model, &dataset, confusion.as_ref()).map_err(Failure::input);
     if args.json {
-        return console::print_json(&serde_json::Map::from_iter(
-            metrics.into_iter().map(|(metric, value)| (metric.name().into(), value.into())),
-        ));
+        let mut all =
+            serde_json::Map::from_iter(metrics.into_iter().map(|(metric, value)| (metric.name().into(), value.into())));
+        if let Some(Trial { by_class, by_rule }) = args.tables.then(trial).transpose()? {
+            all.extend([
+                ("by_class".into(), serde_json::json!(by_class)),
+                ("by_rule".into(), serde_json::json!(by_rule)),
+            ]);
+        }
+        return console::print_json(&all);
     }
     let line = |(metric, value): (eciton_stats::Metric, f64)| {
-        vec![metric.name().into(), format!("{value:.*}", if metric.is_count() { 0 } else { 4 })]
+        vec![metric.name().into(), format!("{value:.*}", if metric.is_whole() { 0 } else { 4 })]
     };
-    console::print(&columns(metrics.into_iter().map(line), 1))
+    console::print(&(columns(metrics.into_iter().map(line), 1) + &trial()?.text()))
 }

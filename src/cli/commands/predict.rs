@@ -21,7 +21,7 @@ pub struct Args {
     /// Copy these columns to the front of each line
     #[arg(long, value_name = "COLUMN,...", value_delimiter = ',')]
     id: Vec<String>,
-    /// Add a last column with the rule that fired
+    /// Add a last column with the rule that fired, or a scorecard's points
     #[arg(long)]
     explain: bool,
     /// Write to this file, whole or not at all [default: standard output]
@@ -50,9 +50,10 @@ pub fn execute(args: Args, registry: &Registry) -> Result<(), Failure> {
     bad_row.map_or(written, |error| Err(error.into()))
 }
 
-fn explainer(model: &ModelFile) -> Result<Explainer, Failure> {
-    let no_rule = || format!("--explain names the one rule that fired, and `{}` has no such", model.kind);
-    Explainer::new(model.describe().map_err(Failure::input)?, &model.schema).ok_or_else(|| Failure::Input(no_rule()))
+fn explainer(model: &ModelFile) -> Result<Explainer<'_>, Failure> {
+    let no_rule =
+        || format!("--explain names the one rule that fired or a scorecard's points, and `{}` has no such", model.kind);
+    Explainer::new(model.describe().map_err(Failure::input)?, model).ok_or_else(|| Failure::Input(no_rule()))
 }
 
 /// Predicts a batch of rows at a time. The rows before a bad one are still written.
@@ -61,11 +62,11 @@ fn stream(
     rows: &mut Rows,
     mut read: impl FnMut(&mut Rows, &mut Vec<f64>) -> io::Result<bool>,
     ids: &[String],
-    explainer: Option<&Explainer>,
+    explainer: Option<&Explainer<'_>>,
     out: &mut dyn Write,
 ) -> io::Result<()> {
     let header = ids.iter().map(String::as_str).chain(["prediction"]).chain(model.classes().iter().map(String::as_str));
-    let mut sheet = Sheet::new(out, header.chain(explainer.map(|_| "rule")))?;
+    let mut sheet = Sheet::new(out, header.chain(explainer.map(Explainer::heading)))?;
     let (attributes, mut row, mut more) = (model.schema.attributes.len(), Vec::new(), Ok(true));
     while matches!(more, Ok(true)) {
         let (mut cells, mut carried) = (Vec::new(), Vec::new());
@@ -78,8 +79,9 @@ fn stream(
         let probabilities = model.predict(&cells);
         let batch = cells.chunks(attributes).zip(probabilities.chunks(model.classes().len()));
         for (ids, (row, shares)) in carried.into_iter().zip(batch) {
-            let words = ids.into_iter().chain([models::predicted(shares, &model.schema.classes)]);
-            sheet.row_with_note(words, shares.iter().copied(), explainer.map(|explainer| explainer.explain(row)))?;
+            let words = ids.into_iter().chain([models::predicted(shares, model)]);
+            let note = explainer.map(|explainer| explainer.explain(row, shares));
+            sheet.row_with_note(words, shares.iter().copied(), note.as_deref())?;
         }
     }
     sheet.finish().and(more.map(drop))

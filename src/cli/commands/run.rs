@@ -77,7 +77,7 @@ pub async fn run(RunArgs { args, workers }: RunArgs, registry: &Registry) -> Res
         .collect();
     let (runs, before) = (requests.len(), store.count_finished(requests.iter().map(|request| &request.run))?);
     let (datasets, algorithms) = (plan.datasets.len(), plan.algorithms.len());
-    let inner = Some(plan.inner_runs()).filter(|&inner| inner > 0);
+    let inner = Some(study.inner_runs()).filter(|&inner| inner > 0);
     let inner = inner.map(|inner| format!(" with {inner} inner runs")).unwrap_or_default();
     console::say(&format!(
         "{}: {datasets} dataset(s), {algorithms} algorithm(s), {runs} runs{inner}, {before} already finished",

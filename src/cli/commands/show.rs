@@ -7,7 +7,7 @@ use eciton_learn::Registry;
 use crate::cli::inputs::Labels;
 use crate::cli::{Failure, console, inputs};
 
-/// Print a model: its rules, its trees, or its networks' shapes and the attributes that they rely on
+/// Print a model: its rules, its points, its trees, or its networks' shapes and the attributes that they rely on
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  eciton show model.json\n  eciton show model.json --data later.csv")]
 pub struct Args {

@@ -18,8 +18,9 @@ use crate::cli::{Failure, console, files};
 /// Train one model on all rows
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
-  eciton train mine.csv --target outcome --ignore id --algorithm ann-committee --out model.json
-  eciton train mine.csv --algorithm ant-miner --tune min_rows=2,5,10 --out rules.json
+  eciton train mine.csv --target outcome --ignore id --algorithm scorecard --out model.json
+  eciton train mine.csv --positive yes --algorithm rule-list --set threshold=f1 --out rules.json
+  eciton train mine.csv --algorithm rule-list --tune max_terms=5,10,20 --out rules.json
   eciton train genes.csv --hierarchy go.obo --algorithm hm-ant-miner-order --set preset=compact --out rules.json")]
 pub struct Args {
     /// Data files, whose rows are stacked; - for standard input; or a catalog name such as uci/iris
@@ -117,8 +118,8 @@ pub async fn execute(args: Args, registry: &Registry) -> Result<(), Failure> {
         Target::Labels => format!("{} labels", schema.class_names().len()),
         _ => format!("`{}`", schema.target_name),
     };
+    registry.check(&algorithm, &loaded.dataset).map_err(Failure::input)?;
     drop(loaded);
-    registry.check(&algorithm, &data.size).map_err(Failure::input)?;
     algorithm.idle_notices(&data.size).iter().for_each(|notice| console::notice(notice));
 
     let (store, run, size) = (Store::in_memory()?, Run::training(hash, algorithm.clone(), args.seed), data.size);
@@ -138,10 +139,12 @@ pub async fn execute(args: Args, registry: &Registry) -> Result<(), Failure> {
         }),
     };
     cluster.close(is_finished).await.and(written)?;
-    if let Some((tuning, choice)) = algorithm.tuning().zip(store.choice(&run.key())?) {
-        console::print(&describe(&tuning.tune, &choice, size.target))?;
+    if let Some((tune, choice)) = algorithm.tune().zip(store.choice(&run.key())?) {
+        console::print(&describe(tune, &choice, size.target))?;
     }
-    let sizes: String =
-        store.metrics(&run.key())?.into_iter().map(|(metric, value)| format!(", {value} {metric}")).collect();
+    let phrase = |(metric, value): (Metric, f64)| {
+        if metric.is_whole() { format!(", {value} {metric}") } else { format!(", {metric} {value}") }
+    };
+    let sizes: String = store.metrics(&run.key())?.into_iter().map(phrase).collect();
     console::print(&format!("Wrote {}: {name} on {} rows{sizes}, to predict {target}\n", args.out.display(), size.rows))
 }

@@ -1,13 +1,17 @@
 //! What a model is, in terms that belong to no algorithm. Text, drawings and exports are made from these alone.
 
+mod card;
+mod condition;
 mod network;
 mod rules;
 
 use eciton_colony::{Invalid, ensure};
 use eciton_data::Schema;
 
+pub use card::{Card, Coverage, Factor, Line};
+pub use condition::{Condition, Operator, all_hold};
 pub use network::{Activation, Input, Network, Neuron, Scaling};
-pub use rules::{Condition, Node, Operator, Prediction, Rule, Split};
+pub use rules::{Node, Prediction, Rule, Split};
 
 /// What a model is: rules, a tree, a network, the mean of several of those, or failing that some text.
 ///
@@ -22,6 +26,7 @@ pub enum Form<'a> {
     Rules(Vec<Rule>),
     Tree(Vec<Node>),
     ClassTrees(Vec<ClassTree>),
+    Card(&'a Card),
     Network(Network),
     Mean(Parts<'a>),
 }
@@ -76,6 +81,7 @@ impl<'a> Description<'a> {
             Form::Rules(list) => rules::check_list(list, schema),
             Form::Tree(nodes) => rules::check_tree(nodes, schema),
             Form::ClassTrees(trees) => trees.iter().try_for_each(|tree| rules::check_tree(&tree.nodes, schema)),
+            Form::Card(card) => card.check(schema),
             Form::Network(network) => network.check(schema),
             Form::Mean(parts) => ensure(parts.count > 0, "a mean has no parts"),
         }

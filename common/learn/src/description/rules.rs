@@ -1,64 +1,17 @@
-//! Conditions, and the rules and trees that are made of them.
+//! Rules and trees.
 
 use eciton_colony::{Invalid, ensure};
 use eciton_data::Schema;
-use serde::{Deserialize, Serialize};
 
-/// `Equal` is for nominal attributes, and the others for numeric ones.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub enum Operator {
-    #[serde(rename = "=")]
-    Equal,
-    #[serde(rename = "<=")]
-    AtMost,
-    #[serde(rename = ">")]
-    Above,
-}
-
-impl Operator {
-    /// How it is written, or with `holds` false, how its opposite is.
-    pub fn sign(self, holds: bool) -> &'static str {
-        match (self, holds) {
-            (Self::Equal, true) => "=",
-            (Self::Equal, false) => "!=",
-            (Self::AtMost, true) | (Self::Above, false) => "<=",
-            (Self::AtMost, false) | (Self::Above, true) => ">",
-        }
-    }
-}
-
-/// The number of an attribute, an operator, and a number or the index of a nominal value.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Condition(pub usize, pub Operator, pub f64);
-
-impl Condition {
-    /// `None` if the row's value is missing.
-    #[inline]
-    pub fn test(self, row: &[f64]) -> Option<bool> {
-        let Self(attribute, operator, value) = self;
-        let order = row[attribute].partial_cmp(&value)?;
-        Some(match operator {
-            Operator::Equal => order.is_eq(),
-            Operator::AtMost => order.is_le(),
-            Operator::Above => order.is_gt(),
-        })
-    }
-
-    /// Whether the schema has its attribute and its value, and the operator suits that attribute.
-    pub fn fits(self, schema: &Schema) -> bool {
-        schema.attributes.get(self.0).is_some_and(|attribute| match &attribute.values {
-            Some(values) => self.1 == Operator::Equal && (self.2 as usize) < values.len(),
-            None => self.1 != Operator::Equal,
-        })
-    }
-}
+use super::condition::{Condition, Operator};
 
 /// What a rule or a leaf predicts.
 #[derive(Clone, Debug, Default)]
 pub struct Prediction {
     /// Only those that are not 0, as a hierarchy may have thousands of classes.
     probabilities: Vec<(usize, f64)>,
+    /// Each class's share of the rows, if the probabilities are smoothed.
+    shares: Option<Vec<(usize, f64)>>,
     rows: usize,
 }
 
@@ -70,7 +23,24 @@ impl Prediction {
 
     /// Likewise, from pairs of a class and its probability. The other classes get 0.
     pub fn sparse(probabilities: impl IntoIterator<Item = (usize, f64)>, rows: usize) -> Self {
-        Self { probabilities: probabilities.into_iter().filter(|&(_, share)| share != 0.0).collect(), rows }
+        Self {
+            probabilities: probabilities.into_iter().filter(|&(_, share)| share != 0.0).collect(),
+            shares: None,
+            rows,
+        }
+    }
+
+    /// For smoothed probabilities: the share of the rows that each class really has.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn with_shares(self, shares: impl IntoIterator<Item = (usize, f64)>) -> Self {
+        Self { shares: Some(shares.into_iter().collect()), ..self }
+    }
+
+    /// Classes with their shares of the rows. The others have none.
+    #[doc(hidden)]
+    pub fn shares(&self) -> &[(usize, f64)] {
+        self.shares.as_ref().unwrap_or(&self.probabilities)
     }
 
     pub fn rows(&self) -> usize {
@@ -90,7 +60,10 @@ impl Prediction {
 
     fn check(&self, schema: &Schema) -> Result<(), Invalid> {
         let fits = |&(class, share): &(usize, f64)| class < schema.class_names().len() && share.is_finite();
-        ensure(self.probabilities.iter().all(fits), "a probability is no number, or is of no class")
+        ensure(
+            self.probabilities.iter().chain(self.shares()).all(fits),
+            "a probability is no number, or is of no class",
+        )
     }
 }
 
@@ -104,7 +77,7 @@ pub struct Rule {
 }
 
 impl Rule {
-    /// A missing value satisfies no condition.
+    /// A missing value satisfies only an operator that says so.
     pub fn new(conditions: impl IntoIterator<Item = Condition>, prediction: Prediction) -> Self {
         Self { conditions: conditions.into_iter().collect(), prediction }
     }
@@ -140,7 +113,7 @@ impl Node {
     }
 }
 
-fn check_condition(condition: Condition, schema: &Schema) -> Result<(), Invalid> {
+pub(super) fn check_condition(condition: Condition, schema: &Schema) -> Result<(), Invalid> {
     ensure(condition.fits(schema), "a condition names no attribute or value, or has the wrong operator for it")
 }
 
@@ -159,6 +132,8 @@ pub(super) fn check_tree(nodes: &[Node], schema: &Schema) -> Result<(), Invalid>
         node.prediction.check(schema)?;
         let Some(Split { condition, yes, no, .. }) = node.split else { continue };
         check_condition(condition, schema)?;
+        let is_plain = matches!(condition.1, Operator::Equal | Operator::AtMost | Operator::Above);
+        ensure(is_plain, "a tree's operators are `Equal`, `AtMost` and `Above`")?;
         for child in [yes, no] {
             ensure((index + 1..nodes.len()).contains(&child), "a node's children must come after it")?;
             parents[child] += 1;

@@ -1,7 +1,7 @@
 //! The model of a rule miner.
 
 use eciton_data::Schema;
-use eciton_learn::description::{self as neutral, Condition, Prediction};
+use eciton_learn::description::{self as neutral, Condition, Prediction, all_hold};
 use eciton_learn::{Batch, Description, Model};
 use serde::{Deserialize, Serialize};
 
@@ -29,10 +29,9 @@ pub struct RuleList {
 }
 
 impl RuleList {
-    /// The first rule whose conditions all hold. A missing value satisfies none.
+    /// The first rule whose conditions all hold.
     pub fn firing(&self, row: &[f64]) -> usize {
-        let fires = |rule: &Rule| rule.conditions.iter().all(|condition| condition.test(row) == Some(true));
-        self.rules.iter().position(fires).unwrap_or(self.rules.len() - 1)
+        self.rules.iter().position(|rule| all_hold(&rule.conditions, row)).unwrap_or(self.rules.len() - 1)
     }
 
     pub fn shares(&self, rule: usize, out: &mut [f64]) {
@@ -65,7 +64,8 @@ impl Model for Stored<List> {
         let (list, mut shares) = (&self.rules.list, vec![0.0; schema.class_names().len()]);
         Description::rules(list.rules.iter().enumerate().map(|(number, Rule { conditions, counts })| {
             list.shares(number, &mut shares);
-            neutral::Rule::new(conditions.clone(), Prediction::new(shares.iter().copied(), counts.rows as usize))
+            let prediction = Prediction::new(shares.iter().copied(), counts.rows as usize);
+            neutral::Rule::new(conditions.clone(), prediction.with_shares(counts.class_shares()))
         }))
     }
 

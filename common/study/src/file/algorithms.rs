@@ -169,7 +169,7 @@ fn check(
 fn name(template: Option<&str>, picks: &[Pick<'_>], algorithm: &Algorithm) -> Result<String, String> {
     let value = |key: &str| match key {
         "kind" => Some(algorithm.kind().name().to_owned()),
-        _ if algorithm.tuning().is_some_and(|tuning| tuning.tune.grid.contains_key(key)) => Some("tuned".into()),
+        _ if algorithm.tune().is_some_and(|tune| tune.grid.contains_key(key)) => Some("tuned".into()),
         _ => algorithm
             .get(key)
             .or_else(|| Some(picks.iter().find(|pick| pick.key == key)?.value.get_ref()))
@@ -193,6 +193,6 @@ fn name(template: Option<&str>, picks: &[Pick<'_>], algorithm: &Algorithm) -> Re
         picks.iter().filter(tells).map(|pick| pick.key).filter(|key| !named.contains(key)).collect();
     extra.sort_unstable();
     name.extend(extra.into_iter().filter_map(|key| Some(format!(" {key}={}", value(key)?))));
-    name.extend((template.is_none() && algorithm.tuning().is_some()).then_some(" tuned"));
+    name.extend((template.is_none() && algorithm.tune().is_some()).then_some(" tuned"));
     Ok(name)
 }

@@ -17,6 +17,7 @@ const KEYS: &[&str] = &[
     "valid",
     "test",
     "target",
+    "positive",
     "labels",
     "ignore",
     "group",
@@ -141,6 +142,11 @@ fn options(section: &Section<'_>, folder: &Path) -> Result<Options, StudyError> 
     let separator = section.text("separator")?.map(|name| read::separator(&name)).transpose();
     let mut options = Options {
         target: section.text("target")?,
+        positive: section.read("positive", |given| {
+            word(given)
+                .or(given.as_bool().map(|class| class.to_string()))
+                .ok_or("it takes the name of one class".into())
+        })?,
         labels: LabelNames::new(section.texts("labels")?, folder),
         ignore: section.texts("ignore")?,
         sheet: section.read("sheet", |given| word(given).ok_or("it takes a name or a number".into()))?,

@@ -1,77 +1,23 @@
-//! Networks as ONNX graphs, with their scaling and one-hot encoding.
+//! Networks, with their scaling and one-hot encoding.
 
 use std::collections::BTreeMap;
 
 use eciton_colony::{Invalid, ensure};
-use eciton_data::Schema;
-use eciton_learn::description::{Activation, Form, Input, Network, Neuron, Scaling};
-use eciton_learn::{ModelFile, VERSION};
-use onnx_rs::ast::{
-    self, Attribute, AttributeType, DataType, Dimension, Node, OpType, OperatorSetId, StringStringEntry, TensorProto,
-    TensorShape, TensorShapeDimension, TensorTypeProto, TypeProto, TypeValue, ValueInfo,
-};
-use typed_arena::Arena;
+use eciton_learn::description::{Activation, Input, Network, Neuron, Scaling};
+use onnx_rs::ast::{DataType, OpType, TensorProto};
 
-const MACHINE_LEARNING: &str = "ai.onnx.ml";
-const BY_COLUMN: Option<(&str, i64)> = Some(("axis", 1));
-
-/// Rows by `width`.
-fn port(name: &str, elem_type: DataType, width: usize) -> ValueInfo<'_> {
-    let dimension = |value| TensorShapeDimension { value, denotation: "" };
-    let dim = [Dimension::Param("rows"), Dimension::Value(width as i64)].map(dimension).to_vec();
-    let tensor = TypeValue::Tensor(TensorTypeProto { elem_type, shape: Some(TensorShape { dim }) });
-    ValueInfo { name, r#type: Some(TypeProto { value: Some(tensor), denotation: "" }), ..Default::default() }
-}
+use super::builder::{BY_COLUMN, Builder, integer, strings};
 
 /// A matrix in the graph, with a row for each row of data.
 #[derive(Clone)]
-struct Sources<'a> {
+pub struct Sources<'a> {
     name: &'a str,
     width: usize,
     /// The column of each of a network's sources so far.
     columns: Vec<usize>,
 }
 
-/// Each method returns the name of the value that it adds.
-struct Builder<'a> {
-    graph: ast::Graph<'a>,
-    names: &'a Arena<String>,
-    schema: &'a Schema,
-    /// Each attribute's column in the port `numeric` or `nominal`.
-    port_columns: Vec<i64>,
-    /// The inputs of the last network, which the next member of a committee may share.
-    encoded: Option<(Vec<Input>, Sources<'a>)>,
-}
-
 impl<'a> Builder<'a> {
-    fn constant<T>(
-        &mut self,
-        tensor: fn(&'a str, Vec<i64>, Vec<T>) -> TensorProto<'a>,
-        shape: &[usize],
-        values: Vec<T>,
-    ) -> &'a str {
-        let name: &str = self.names.alloc(format!("c{}", self.graph.initializer.len()));
-        self.graph.initializer.push(tensor(name, shape.iter().map(|&size| size as i64).collect(), values));
-        name
-    }
-
-    fn floats(&mut self, shape: &[usize], values: Vec<f32>) -> &'a str {
-        self.constant(TensorProto::from_f32, shape, values)
-    }
-
-    fn apply(&mut self, op_type: OpType<'a>, inputs: &[&'a str], attribute: Option<(&'a str, i64)>) -> &'a str {
-        let name: &str = self.names.alloc(format!("v{}", self.graph.node.len()));
-        let attribute =
-            attribute.map(|(name, i)| Attribute { name, i, r#type: AttributeType::Int, ..Default::default() });
-        let (input, output, attribute) = (inputs.to_vec(), vec![name], Vec::from_iter(attribute));
-        self.graph.node.push(Node { input, output, op_type, attribute, ..Default::default() });
-        name
-    }
-
-    fn last_node(&mut self) -> &mut Node<'a> {
-        self.graph.node.last_mut().expect("one was just added")
-    }
-
     /// Scales in double precision, as the model does. NaN is a missing value.
     fn numbers(&mut self, inputs: &[(usize, Scaling)]) -> &'a str {
         let mut each = |part: fn(&Scaling) -> f64| {
@@ -99,16 +45,8 @@ impl<'a> Builder<'a> {
     fn one_hot(&mut self, attribute: usize, values: &'a [String]) -> &'a str {
         let column = self.constant(TensorProto::from_i64, &[], vec![self.port_columns[attribute]]);
         let text = self.apply(OpType::Gather, &["nominal", column], BY_COLUMN);
-        let encoded = self.apply(OpType::Custom("OneHotEncoder"), &[text], Some(("zeros", 1)));
-        let (node, strings) = (self.last_node(), values.iter().map(String::as_bytes).collect());
-        node.domain = MACHINE_LEARNING;
-        node.attribute.push(Attribute {
-            name: "cats_strings",
-            strings,
-            r#type: AttributeType::Strings,
-            ..Default::default()
-        });
-        encoded
+        let attributes = vec![integer("zeros", 1), strings("cats_strings", values.iter().map(String::as_str))];
+        self.apply_learned("OneHotEncoder", text, attributes)
     }
 
     /// The scaled numbers come first, and then all values of each nominal attribute that is used.
@@ -160,7 +98,7 @@ impl<'a> Builder<'a> {
         self.apply(OpType::Gemm, &[sources.name, weights, biases], None)
     }
 
-    fn network(&mut self, network: &Network) -> Result<&'a str, Invalid> {
+    pub fn network(&mut self, network: &Network) -> Result<&'a str, Invalid> {
         let mut sources = self.encode(&network.inputs)?;
         for (neuron, &is_used) in network.hidden.iter().zip(&network.used_sources()[network.inputs.len()..]) {
             if is_used {
@@ -181,50 +119,4 @@ impl<'a> Builder<'a> {
         let total = self.apply(OpType::MatMul, &[outputs, ones], None);
         Ok(self.apply(OpType::Div, &[outputs, total], None))
     }
-
-    fn probabilities(&mut self, form: Form<'_>, kind: &str) -> Result<&'a str, Invalid> {
-        match form {
-            Form::Network(network) => self.network(&network),
-            Form::Mean(parts) => {
-                let votes = (0..parts.count).map(|part| self.probabilities(parts.get(part, self.schema)?, kind));
-                let votes = votes.collect::<Result<Vec<_>, _>>()?;
-                Ok(self.apply(OpType::Mean, &votes, None))
-            }
-            Form::Text(_) => Err(Invalid(format!("only networks export to ONNX, and `{kind}` makes none"))),
-            Form::Constant(_) | Form::Rules(_) | Form::Tree(_) | Form::ClassTrees(_) => {
-                Err(Invalid(format!("only networks export to ONNX; `{kind}` exports to .svg and .dot")))
-            }
-        }
-    }
-}
-
-/// Fails unless the model is made of networks. The metadata names the columns of each port, and the classes.
-pub fn to_onnx(model: &ModelFile) -> Result<Vec<u8>, Invalid> {
-    let (schema, names) = (&model.schema, &Arena::new());
-    let (mut numeric, mut nominal, mut port_columns) = (Vec::new(), Vec::new(), Vec::new());
-    for attribute in &schema.attributes {
-        let port = if attribute.values.is_some() { &mut nominal } else { &mut numeric };
-        port_columns.push(port.len() as i64);
-        port.push(attribute.name.clone());
-    }
-    let ports = [("numeric", DataType::Float, numeric.len()), ("nominal", DataType::String, nominal.len())];
-    let input = ports.into_iter().filter(|port| port.2 > 0).map(|(name, cells, width)| port(name, cells, width));
-    let output = vec![port("probabilities", DataType::Float, model.classes().len())];
-    let graph = ast::Graph { name: "eciton", input: input.collect(), output, ..Default::default() };
-    let mut builder = Builder { graph, names, schema, port_columns, encoded: None };
-    builder.probabilities(model.describe()?, &model.kind)?;
-    builder.last_node().output = vec!["probabilities"];
-    let lists = [("numeric", numeric), ("nominal", nominal), ("classes", model.classes().to_vec())];
-    let entry = |(key, list)| StringStringEntry { key, value: names.alloc(serde_json::Value::from(list).to_string()) };
-    Ok(onnx_rs::encode(&ast::Model {
-        ir_version: 8,
-        producer_name: "Eciton",
-        producer_version: VERSION,
-        graph: Some(builder.graph),
-        opset_import: [("", 13), (MACHINE_LEARNING, 1)]
-            .map(|(domain, version)| OperatorSetId { domain, version })
-            .to_vec(),
-        metadata_props: lists.map(entry).to_vec(),
-        ..Default::default()
-    }))
 }

@@ -1,0 +1,132 @@
+//! What a model, a rule or a leaf predicts, in words.
+
+use eciton_data::{Classes, Target};
+use eciton_learn::ModelFile;
+use eciton_learn::description::{Prediction, Rule};
+use eciton_stats::{decide, most_likely};
+
+const CLASSES_SHOWN: usize = 5;
+
+/// Of the classes with at least this probability, those with no such child.
+fn most_specific(shares: &[f64], classes: &Classes, threshold: f64) -> Vec<usize> {
+    let mut chosen: Vec<bool> = shares.iter().map(|&share| share >= threshold).collect();
+    for class in (0..chosen.len()).filter(|&class| shares[class] >= threshold) {
+        classes.parents(class).iter().for_each(|&parent| chosen[parent as usize] = false);
+    }
+    (0..chosen.len()).filter(|&class| chosen[class]).collect()
+}
+
+/// The likeliest class, or what a threshold makes of it. In a hierarchy: the most specific of those with at least a half, or of the likeliest if none
+/// has. Of a set of labels: those with at least a half, which may be none.
+pub fn predicted_classes(shares: &[f64], model: &ModelFile) -> Vec<usize> {
+    let classes = &model.schema.classes;
+    match classes.target() {
+        Target::Class => vec![decide(shares, model.threshold())],
+        Target::Labels => most_specific(shares, classes, 0.5),
+        _ => most_specific(shares, classes, shares[most_likely(shares)].min(0.5)),
+    }
+}
+
+/// Their names, joined by `@`.
+pub fn predicted(shares: &[f64], model: &ModelFile) -> String {
+    predicted_classes(shares, model).into_iter().map(|class| &*model.classes()[class]).collect::<Vec<_>>().join("@")
+}
+
+/// The classes that a rule or leaf names. In a hierarchy, "likely" is a half, or less if it takes less to name three.
+pub(super) fn likely(shares: &[f64], model: &ModelFile) -> Vec<usize> {
+    let (classes, mut chosen) = (&model.schema.classes, vec![decide(shares, model.threshold())]);
+    if !classes.target().has_one_class() {
+        let mut ranked: Vec<f64> = (0..shares.len())
+            .filter(|&class| shares[class] > 0.0 && !classes.is_go_root(class))
+            .map(|class| shares[class])
+            .collect();
+        ranked.sort_by(|a, b| b.total_cmp(a));
+        chosen = most_specific(shares, classes, ranked.get(2).or(ranked.last()).map_or(0.5, |third| third.min(0.5)));
+        chosen
+            .sort_by(|&a, &b| classes.is_go_root(a).cmp(&classes.is_go_root(b)).then(shares[b].total_cmp(&shares[a])));
+    }
+    chosen
+}
+
+/// What a rule or leaf says.
+pub(super) fn consequent(shares: &[f64], model: &ModelFile) -> String {
+    let (classes, chosen) = (&model.schema.classes, likely(shares, model));
+    if chosen.is_empty() {
+        return "no label".into();
+    }
+    let named =
+        chosen.iter().take(CLASSES_SHOWN).map(|&class| format!("{} ({:.2})", classes.describe(class), shares[class]));
+    named
+        .chain(chosen.get(CLASSES_SHOWN).map(|_| format!("and {} more", chosen.len() - CLASSES_SHOWN)))
+        .collect::<Vec<_>>()
+        .join(", ")
+}
+
+pub(super) fn leaf(prediction: &Prediction, model: &ModelFile) -> String {
+    format!("{}  [{} rows]", consequent(&prediction.probabilities(&model.schema), model), prediction.rows())
+}
+
+/// The leaf of a tree for one class.
+pub(super) fn class_leaf(prediction: &Prediction, class: usize) -> String {
+    format!("{:.2}  [{} rows]", prediction.probability(class), prediction.rows())
+}
+
+/// How well a rule picks the rows of one class.
+#[derive(Clone, Copy, Debug)]
+pub struct Merit {
+    pub class: usize,
+    /// The class's share of the rule's rows.
+    pub precision: f64,
+    /// That, as a multiple of its share of all rows.
+    pub lift: f64,
+}
+
+impl Merit {
+    /// `None` if there is nothing to divide by.
+    pub(super) fn new(class: usize, rows: usize, precision: f64, overall: f64) -> Option<Self> {
+        (rows > 0 && overall > 0.0).then_some(Self { class, precision, lift: precision / overall })
+    }
+}
+
+/// The class that a rule is judged by: the positive one, or else the first that it names.
+pub(super) fn judged_class(prediction: &Prediction, model: &ModelFile) -> Option<usize> {
+    model.schema.positive_class().or_else(|| likely(&prediction.probabilities(&model.schema), model).first().copied())
+}
+
+/// On the training rows, for all rules of a list or all leaves of a tree.
+pub(super) fn merits(predictions: &[&Prediction], model: &ModelFile) -> Vec<Option<Merit>> {
+    let (rows, mut overall) = (all_rows(predictions), vec![0.0; model.classes().len()]);
+    for each in predictions {
+        each.shares().iter().for_each(|&(class, share)| overall[class] += share * each.rows() as f64 / rows);
+    }
+    let merit = |each: &&Prediction| {
+        let class = judged_class(each, model)?;
+        let precision = each.shares().iter().find(|pair| pair.0 == class).map_or(0.0, |pair| pair.1);
+        Merit::new(class, each.rows(), precision, overall[class])
+    };
+    predictions.iter().map(merit).collect()
+}
+
+fn all_rows(predictions: &[&Prediction]) -> f64 {
+    predictions.iter().map(|each| each.rows() as f64).sum::<f64>().max(1.0)
+}
+
+/// What each rule of a list predicts, how many of the training rows end at it, and its merit there.
+pub(super) fn of_list(rules: &[Rule], model: &ModelFile) -> Vec<String> {
+    let predictions = Vec::from_iter(rules.iter().map(|rule| &rule.prediction));
+    let all_rows = all_rows(&predictions);
+    let conclusion = |(prediction, merit): (&&Prediction, Option<Merit>)| {
+        let (shares, rows) = (prediction.probabilities(&model.schema), prediction.rows());
+        let merit = merit.map(|Merit { class, precision, lift }| {
+            let whose = if likely(&shares, model) == [class] {
+                ",".into()
+            } else {
+                format!("; for {}:", model.classes()[class])
+            };
+            format!("{whose} precision {precision:.2}, lift {lift:.2}")
+        });
+        let (says, share) = (consequent(&shares, model), 100.0 * rows as f64 / all_rows);
+        format!("{says}  [{rows} rows, {share:.1}%{}]", merit.unwrap_or_default())
+    };
+    predictions.iter().zip(merits(&predictions, model)).map(conclusion).collect()
+}

@@ -1,0 +1,148 @@
+//! A model as an ONNX graph.
+
+mod builder;
+mod network;
+mod rules;
+mod trees;
+
+use eciton_colony::{Invalid, ensure};
+use eciton_learn::description::{Form, Node, Prediction, Rule};
+use eciton_learn::{ModelFile, VERSION};
+use eciton_stats::Threshold;
+use onnx_rs::ast::{
+    self, DataType, Dimension, OpType, OperatorSetId, StringStringEntry, TensorProto, TensorShape,
+    TensorShapeDimension, TensorTypeProto, TypeProto, TypeValue, ValueInfo,
+};
+use typed_arena::Arena;
+
+use builder::{Builder, MACHINE_LEARNING};
+use trees::Ensemble;
+
+/// Rows by `width`, or only rows.
+fn port(name: &str, elem_type: DataType, width: Option<usize>) -> ValueInfo<'_> {
+    let sizes = [Dimension::Param("rows")].into_iter().chain(width.map(|width| Dimension::Value(width as i64)));
+    let dim = sizes.map(|value| TensorShapeDimension { value, denotation: "" }).collect();
+    let tensor = TypeValue::Tensor(TensorTypeProto { elem_type, shape: Some(TensorShape { dim }) });
+    ValueInfo { name, r#type: Some(TypeProto { value: Some(tensor), denotation: "" }), ..Default::default() }
+}
+
+const MIXED: &str = "the parts of the model are not all of one sort";
+
+impl<'a> Builder<'a> {
+    /// In single precision.
+    fn networks(&mut self, form: Form<'_>) -> Result<&'a str, Invalid> {
+        match form {
+            Form::Network(network) => self.network(&network),
+            Form::Mean(parts) => {
+                let votes = (0..parts.count).map(|part| self.networks(parts.get(part, self.schema)?));
+                let votes = votes.collect::<Result<Vec<_>, _>>()?;
+                Ok(self.apply(OpType::Mean, &votes, None))
+            }
+            _ => Err(Invalid(MIXED.into())),
+        }
+    }
+
+    /// Any other model, in double precision, since a cut may lie between two numbers that have the same 32 bits.
+    fn others(&mut self, form: Form<'_>, cells: &'a str) -> Result<&'a str, Invalid> {
+        let (schema, mut ensemble, mut votes) = (self.schema, Ensemble::default(), Vec::new());
+        let mut add = |nodes: &[Node], trees: usize| {
+            let shares = |leaf: &Prediction| leaf.probabilities(schema).into_iter().map(|share| share / trees as f64);
+            ensemble.add(nodes, |leaf| shares(leaf).enumerate().filter(|pair| pair.1 != 0.0).collect())
+        };
+        match form {
+            Form::Text(_) | Form::Network(_) => return Err(Invalid(MIXED.into())),
+            Form::Constant(shares) => return Ok(self.list(cells, &[Rule::new([], Prediction::new(shares, 0))])),
+            Form::Rules(rules) => return Ok(self.list(cells, &rules)),
+            Form::Card(card) => return Ok(self.card(cells, card)),
+            Form::ClassTrees(trees) => return self.class_trees(cells, &trees),
+            Form::Tree(nodes) => add(&nodes, 1)?,
+            Form::Mean(parts) => {
+                for part in 0..parts.count {
+                    match parts.get(part, schema)? {
+                        Form::Tree(nodes) => add(&nodes, parts.count)?,
+                        other => votes.push(self.others(other, cells)?),
+                    }
+                }
+                if !votes.is_empty() {
+                    ensure(votes.len() == parts.count, MIXED)?;
+                    let (sum, count) =
+                        (self.apply(OpType::Sum, &votes, None), self.doubles(&[], vec![parts.count as f64]));
+                    return Ok(self.apply(OpType::Div, &[sum, count], None));
+                }
+            }
+        }
+        Ok(self.sums_of_trees(cells, ensemble, schema.class_names().len()))
+    }
+
+    /// Adds the output `prediction`. The positive class gets 2 more if it reaches the threshold, and otherwise 2 less.
+    fn prediction(&mut self, Threshold { positive, least }: Threshold) {
+        let names = self.schema.class_names();
+        let (own, least) = (self.columns("probabilities", [positive]), self.floats(&[], vec![least as f32]));
+        let reaches = self.apply(OpType::GreaterOrEqual, &[own, least], None);
+        let [more, less] = [2.0, -2.0].map(|change| {
+            self.floats(
+                &[names.len()],
+                (0..names.len()).map(|class| if class == positive { change } else { 0.0 }).collect(),
+            )
+        });
+        let changes = self.apply(OpType::Where, &[reaches, more, less], None);
+        let changed = self.apply(OpType::Add, &["probabilities", changes], None);
+        let class = self.first_highest(changed);
+        let names =
+            self.constant(TensorProto::from_strings, &[names.len()], names.iter().map(String::as_bytes).collect());
+        self.apply(OpType::Gather, &[names, class], None);
+        self.last_node().output = vec!["prediction"];
+        self.graph.output.push(port("prediction", DataType::String, None));
+    }
+}
+
+fn is_of_networks(form: &Form<'_>, model: &ModelFile) -> Result<bool, Invalid> {
+    match form {
+        Form::Text(_) => {
+            Err(Invalid(format!("`{}` describes its model as text, which cannot be exported", model.kind)))
+        }
+        Form::Mean(parts) => is_of_networks(&parts.get(0, &model.schema)?, model),
+        other => Ok(matches!(other, Form::Network(_))),
+    }
+}
+
+/// The metadata names the columns of each port, and the classes.
+pub fn to_onnx(model: &ModelFile) -> Result<Vec<u8>, Invalid> {
+    let (schema, names) = (&model.schema, &Arena::new());
+    let (mut numeric, mut nominal, mut port_columns) = (Vec::new(), Vec::new(), Vec::new());
+    for attribute in &schema.attributes {
+        let port = if attribute.values.is_some() { &mut nominal } else { &mut numeric };
+        port_columns.push(port.len() as i64);
+        port.push(attribute.name.clone());
+    }
+    let form = model.describe()?;
+    let (are_networks, classes) = (is_of_networks(&form, model)?, model.classes().len());
+    let (precision, learning_version) = if are_networks { (DataType::Float, 1) } else { (DataType::Double, 3) };
+    let ports = [("numeric", precision, numeric.len()), ("nominal", DataType::String, nominal.len())];
+    let input = ports.into_iter().filter(|port| port.2 > 0).map(|(name, cells, width)| port(name, cells, Some(width)));
+    let output = vec![port("probabilities", DataType::Float, Some(classes))];
+    let graph = ast::Graph { name: "eciton", input: input.collect(), output, ..Default::default() };
+    let mut builder = Builder { graph, names, schema, port_columns, encoded: None };
+    if are_networks {
+        builder.networks(form)?;
+    } else {
+        let cells = builder.cells();
+        let shares = builder.others(form, cells)?;
+        builder.cast(shares, DataType::Float);
+    }
+    builder.last_node().output = vec!["probabilities"];
+    model.threshold().into_iter().for_each(|threshold| builder.prediction(threshold));
+    let lists = [("numeric", numeric), ("nominal", nominal), ("classes", model.classes().to_vec())];
+    let entry = |(key, list)| StringStringEntry { key, value: names.alloc(serde_json::Value::from(list).to_string()) };
+    Ok(onnx_rs::encode(&ast::Model {
+        ir_version: 8,
+        producer_name: "Eciton",
+        producer_version: VERSION,
+        graph: Some(builder.graph),
+        opset_import: [("", 13), (MACHINE_LEARNING, learning_version)]
+            .map(|(domain, version)| OperatorSetId { domain, version })
+            .to_vec(),
+        metadata_props: lists.map(entry).to_vec(),
+        ..Default::default()
+    }))
+}

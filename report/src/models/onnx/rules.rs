@@ -1,0 +1,138 @@
+//! Rule lists and scorecards, as a few operations on matrices.
+
+use eciton_learn::description::{Card, Condition, Factor, Operator, Rule};
+use onnx_rs::ast::{Attribute, AttributeType, DataType, OpType};
+
+use super::builder::{BY_COLUMN, Builder, strings};
+
+impl<'a> Builder<'a> {
+    /// Rows by attributes, as a model reads them: a number, the index of a value, or NaN.
+    pub fn cells(&mut self) -> &'a str {
+        let attributes = &self.schema.attributes;
+        let numbers = attributes.iter().filter(|attribute| attribute.values.is_none()).count();
+        let (mut parts, mut places) = (Vec::from_iter((numbers > 0).then_some("numeric")), Vec::new());
+        for (attribute, column) in attributes.iter().zip(self.port_columns.clone()) {
+            places.push(column as usize + if attribute.values.is_some() { numbers } else { 0 });
+            let Some(values) = &attribute.values else { continue };
+            // The first key keeps the list from being empty. An empty text is missing.
+            let keys = [""].into_iter().chain(values.iter().map(String::as_str).filter(|value| !value.is_empty()));
+            let codes = (0..values.len()).filter(|&code| !values[code].is_empty()).map(|code| code as f32);
+            let floats = [values.iter().position(String::is_empty).map_or(f32::NAN, |code| code as f32)]
+                .into_iter()
+                .chain(codes)
+                .collect();
+            let encoder = vec![
+                strings("keys_strings", keys),
+                Attribute { name: "values_floats", floats, r#type: AttributeType::Floats, ..Default::default() },
+                Attribute { name: "default_float", f: f32::NAN, r#type: AttributeType::Float, ..Default::default() },
+            ];
+            let text = self.columns("nominal", [column as usize]);
+            let codes = self.apply_learned("LabelEncoder", text, encoder);
+            parts.push(self.cast(codes, DataType::Double));
+        }
+        let all = self.apply(OpType::Concat, &parts, BY_COLUMN);
+        self.columns(all, places)
+    }
+
+    /// Rows by rules: 1 where all of a rule's conditions hold, and otherwise 0.
+    ///
+    /// Each condition, or else its opposite, says that a cell lies in a range, which NaN never does. Those of the first
+    /// sort count 1 and the others -1, so a rule fires where its count is as high as it can be.
+    fn fires(&mut self, cells: &'a str, rules: &[&[Condition]]) -> &'a str {
+        // The first belongs to no rule. It keeps the matrices from being empty.
+        let all = Vec::from_iter([Condition(0, Operator::Known, 0.0)].into_iter().chain(rules.concat()));
+        let range = |&Condition(_, operator, value): &Condition| match if operator.takes_missing() {
+            operator.opposite()
+        } else {
+            operator
+        } {
+            Operator::Equal => (value - 0.5, value),
+            Operator::AtMost => (f64::NEG_INFINITY, value),
+            Operator::Above => (value, f64::INFINITY),
+            _ => (f64::NEG_INFINITY, f64::INFINITY),
+        };
+        let (lows, highs) = all.iter().map(range).unzip();
+        let (mut signs, mut wanted, mut row) = (vec![0.0; all.len() * rules.len()], vec![-0.5; rules.len()], 0);
+        for (rule, conditions) in rules.iter().enumerate() {
+            for Condition(_, operator, _) in *conditions {
+                row += 1;
+                signs[row * rules.len() + rule] = if operator.takes_missing() { -1.0 } else { 1.0 };
+                wanted[rule] += f64::from(!operator.takes_missing());
+            }
+        }
+        let tested = self.columns(cells, all.iter().map(|condition| condition.0));
+        let [lows, highs] = [lows, highs].map(|bounds| self.doubles(&[all.len()], bounds));
+        let sides = [(OpType::Greater, lows), (OpType::LessOrEqual, highs)]
+            .map(|(sign, bound)| self.apply(sign, &[tested, bound], None));
+        let inside = self.apply(OpType::And, &sides, None);
+        let (inside, signs) = (self.cast(inside, DataType::Double), self.doubles(&[all.len(), rules.len()], signs));
+        let (counts, wanted) =
+            (self.apply(OpType::MatMul, &[inside, signs], None), self.doubles(&[rules.len()], wanted));
+        let fires = self.apply(OpType::Greater, &[counts, wanted], None);
+        self.cast(fires, DataType::Double)
+    }
+
+    pub fn list(&mut self, cells: &'a str, rules: &[Rule]) -> &'a str {
+        let fires = self.fires(cells, &Vec::from_iter(rules.iter().map(|rule| &rule.conditions[..])));
+        let first = self.first_highest(fires);
+        let table = rules.iter().flat_map(|rule| rule.prediction.probabilities(self.schema)).collect();
+        let table = self.doubles(&[rules.len(), self.schema.class_names().len()], table);
+        self.apply(OpType::Gather, &[table, first], None)
+    }
+
+    /// For each row, the first column with its highest number.
+    pub fn first_highest(&mut self, matrix: &'a str) -> &'a str {
+        let first = self.apply(OpType::ArgMax, &[matrix], BY_COLUMN);
+        self.last_node().attribute.push(super::builder::integer("keepdims", 0));
+        first
+    }
+
+    pub fn card(&mut self, cells: &'a str, card: &Card) -> &'a str {
+        // The base is a rule that always fires.
+        let (mut rules, mut numbers): (Vec<&[Condition]>, _) = (vec![&[]], Vec::new());
+        let mut points = [card.base.clone(), Vec::new()];
+        for line in &card.lines {
+            match line.factor {
+                Factor::Rule(ref conditions) => rules.push(conditions),
+                Factor::Number { attribute, centre, least, most } => numbers.push((attribute, [least, most, centre])),
+            }
+            points[usize::from(matches!(line.factor, Factor::Number { .. }))].extend(&line.points);
+        }
+        let mut factors = vec![self.fires(cells, &rules)];
+        if !numbers.is_empty() {
+            let mut value = self.columns(cells, numbers.iter().map(|number| number.0));
+            let (missing, zero) = (self.apply(OpType::IsNaN, &[value], None), self.doubles(&[], vec![0.0]));
+            for (place, step) in [OpType::Max, OpType::Min, OpType::Sub].into_iter().enumerate() {
+                let operand = self.doubles(&[numbers.len()], numbers.iter().map(|number| number.1[place]).collect());
+                value = self.apply(step, &[value, operand], None);
+            }
+            factors.push(self.apply(OpType::Where, &[missing, zero, value], None));
+        }
+        let factors = self.apply(OpType::Concat, &factors, BY_COLUMN);
+        let points = self.doubles(&[1 + card.lines.len(), card.base.len()], points.concat());
+        let (totals, unit) = (self.apply(OpType::MatMul, &[factors, points], None), self.doubles(&[], vec![card.unit]));
+        let odds = self.apply(OpType::Mul, &[totals, unit], None);
+        if self.schema.target().has_one_class() {
+            return self.apply(OpType::Softmax, &[odds], BY_COLUMN);
+        }
+        let (against, one) = (self.apply(OpType::Neg, &[odds], None), self.doubles(&[], vec![1.0]));
+        let against = self.apply(OpType::Exp, &[against], None);
+        let all = self.apply(OpType::Add, &[against, one], None);
+        let shares = self.apply(OpType::Div, &[one, all], None);
+        self.capped(shares)
+    }
+
+    /// No class gets more than a parent. Each round settles one more level.
+    fn capped(&mut self, mut shares: &'a str) -> &'a str {
+        let (schema, classes) = (self.schema, 0..self.schema.class_names().len());
+        let most_parents = classes.clone().map(|class| schema.parents(class).len()).max().unwrap_or(0);
+        for _ in 1..schema.classes.hierarchy.as_ref().map_or(0, |hierarchy| hierarchy.depth()) {
+            for place in 0..most_parents {
+                let parent = |class| schema.parents(class).get(place).map_or(class, |&parent| parent as usize);
+                let parents = self.columns(shares, classes.clone().map(parent));
+                shares = self.apply(OpType::Min, &[shares, parents], None);
+            }
+        }
+        shares
+    }
+}
