@@ -1,7 +1,8 @@
-//! A model as text, as a table, as a drawing, or as an ONNX graph. All are made from its description alone.
+//! A model as text, as a table, as a drawing, as code, or as an ONNX graph. All are made from its description alone.
 
 mod card;
 mod clauses;
+mod code;
 mod conclusions;
 mod drawing;
 mod explain;
@@ -29,8 +30,10 @@ pub use trial::Trial;
 pub fn export(model: &ModelFile, path: &Path, part: usize) -> Result<Vec<u8>, Invalid> {
     match &*path.extension().unwrap_or_default().to_string_lossy().to_lowercase() {
         "onnx" => onnx::to_onnx(model),
+        "sql" => code::to_sql(model).map(String::into_bytes),
+        "py" => code::to_python(model).map(String::into_bytes),
         "svg" => Ok(Drawing::new(model, part)?.to_svg().into_bytes()),
         "dot" | "gv" => Ok(Drawing::new(model, part)?.to_dot().into_bytes()),
-        _ => Err(Invalid(format!("{}: the name must end in .onnx, .svg or .dot", path.display()))),
+        _ => Err(Invalid(format!("{}: the name must end in .sql, .py, .onnx, .svg or .dot", path.display()))),
     }
 }

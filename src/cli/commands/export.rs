@@ -7,14 +7,14 @@ use eciton_report::models::export;
 
 use crate::cli::{Failure, files, inputs};
 
-/// Write networks as ONNX, or draw any model as SVG or DOT
+/// Write a model as SQL, Python or ONNX, or draw it as SVG or DOT
 #[derive(clap::Args)]
 #[command(
-    after_help = "Examples:\n  eciton export model.json --to model.onnx\n  eciton export committee.json --to second.svg --part 2"
+    after_help = "Examples:\n  eciton export model.json --to model.sql\n  eciton export model.json --to model.onnx\n  eciton export committee.json --to second.svg --part 2"
 )]
 pub struct Args {
     model: PathBuf,
-    /// Its ending picks the format: .onnx, .svg or .dot
+    /// Its ending picks the format: .sql, .py, .onnx, .svg or .dot
     #[arg(long, value_name = "FILE")]
     to: PathBuf,
     /// Which member of a committee, or which of many trees, to draw
