@@ -6,6 +6,8 @@ use eciton_learn::Registry;
 
 pub static BUILT_IN: LazyLock<Registry> = LazyLock::new(|| {
     Registry::default()
+        .with(eciton_small::kinds::rule_list())
+        .with(eciton_small::kinds::scorecard())
         .with(eciton_neural::kinds::ann_miner())
         .with(eciton_neural::kinds::mlp())
         .with(eciton_neural::kinds::ann_committee())

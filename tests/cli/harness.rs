@@ -41,6 +41,13 @@ kind = 'rule-committee'
 members = 20
 [[algorithm]]
 kind = ['clus-hmc', 'prior']
+[[algorithm]]
+kind = 'rule-list'
+edits = 2000
+iterations = 3
+[[algorithm]]
+kind = 'scorecard'
+iterations = 3
 ";
 
 pub const HIERARCHICAL: &str = "

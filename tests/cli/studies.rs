@@ -24,10 +24,10 @@ fn threads_grains_and_vector_instructions_change_no_byte() {
     }
 }
 
-/// If one of these changes, so must `NUMERICS` or a kind's own version.
+/// If one of these changes, so must `NUMERICS` or a kind's own version. They are those of release 751fdd7's kinds.
 #[test]
 fn the_results_of_this_numerics_version_are_pinned() {
-    let hashes = [MIXED, HIERARCHICAL]
+    let hashes = [&MIXED[..MIXED.find("[[algorithm]]\nkind = 'rule-list'").unwrap()], HIERARCHICAL]
         .map(|study| eciton_data::hash(Lab::new(study).results("", "").as_bytes())[..16].to_owned());
     assert_eq!((eciton_learn::NUMERICS, hashes.join(" ").as_str()), (1, "e0a9fae6f3144bc5 8238beb488638905"));
 }

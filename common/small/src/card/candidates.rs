@@ -1,0 +1,102 @@
+//! The lines that could be added to a card, and the best of them.
+
+use super::CardData;
+use super::draft::Draft;
+use super::scan::{Scanner, scanner};
+use crate::terms::{Form, Rule, Term};
+
+/// How many of the best terms of a scan become candidates, and how many of the best numbers.
+const PER_SCAN: usize = 2;
+const NUMBERS: usize = 3;
+/// How many candidates have their gain estimated with care.
+const SHORT_LIST: usize = 6;
+
+pub struct Candidates<'a, 'b> {
+    draft: &'b Draft<'a>,
+    data: &'a CardData,
+    scanner: Box<dyn Scanner + 'a>,
+    /// The most terms of a new line.
+    room: usize,
+    /// What a term costs beyond its price, where terms are scarce.
+    surcharge: f64,
+    /// Each with its rough gain, less what it costs.
+    found: Vec<(Rule, f64)>,
+    /// Those that are on the short list whatever their rough gain.
+    nominated: Vec<Rule>,
+}
+
+impl<'a, 'b> Candidates<'a, 'b> {
+    pub fn new(draft: &'b Draft<'a>, room: usize, surcharge: f64) -> Self {
+        let data = draft.data;
+        let scanner = scanner(&data.table, &draft.fit.outputs, data.ridge, data.vectors);
+        Self { draft, data, scanner, room, surcharge, found: Vec::new(), nominated: Vec::new() }
+    }
+
+    fn net(&self, line: &[Term], gain: f64) -> f64 {
+        gain - self.data.price(line) - self.surcharge * line.len() as f64
+    }
+
+    pub fn nominate(&mut self, line: Rule) {
+        if (1..=self.room).contains(&line.len()) {
+            self.nominated.push(line);
+        }
+    }
+
+    /// Adds the best term to a rule, and so on while that pays. Each rule on the way is a candidate.
+    pub fn grow(&mut self, start: &[Term]) {
+        let (terms, mut rule, mut best) = (&self.data.table.terms, start.to_vec(), f64::MIN);
+        for _ in start.len()..self.room {
+            let mut scanned = self.scanner.best_terms(&rule);
+            scanned.iter_mut().for_each(|(_, gain)| *gain *= self.data.targets.overlap());
+            let after_price = |&(term, gain): &(Term, f64)| gain - terms.price(&[term]);
+            scanned.sort_by(|a, b| after_price(b).total_cmp(&after_price(a)));
+            let longer = scanned.iter().take(PER_SCAN).map(|&(term, gain)| (terms.extended(&rule, term), gain));
+            let longer = Vec::from_iter(longer.map(|(line, gain)| (line.clone(), self.net(&line, gain))));
+            self.found.extend_from_slice(&longer);
+            match longer.into_iter().next() {
+                // Alone, both sides of a test gain the same. Which leads further shows only with the next term.
+                Some((first, net)) if rule.is_empty() => {
+                    self.grow(&[first[0].opposite()]);
+                    (rule, best) = (first, net);
+                }
+                Some(next) if next.1 > best => (rule, best) = next,
+                _ => break,
+            }
+        }
+    }
+
+    /// Nominates the numbers that go best with the residuals.
+    pub fn numbers(&mut self) {
+        let (table, fit) = (&self.data.table, &self.draft.fit);
+        let tests = table.terms.of_attribute.iter().filter_map(|tests| tests.clone().last());
+        let lines =
+            tests.filter(|&test| table.terms.tests[test].form == Form::Number).map(|test| vec![Term::new(test, false)]);
+        let slopes = |line: Rule| {
+            let column = &table.number(&line)?.column;
+            let squares =
+                fit.outputs.residuals.iter().map(|residuals| fit.dot(column, residuals)).map(|slope| slope * slope);
+            Some((line, squares.sum::<f64>()))
+        };
+        let mut ranked = Vec::from_iter(lines.filter(|line| !self.draft.lines.contains(line)).filter_map(slopes));
+        ranked.sort_by(|a, b| b.1.total_cmp(&a.1));
+        ranked.into_iter().take(NUMBERS).for_each(|(line, _)| self.nominate(line));
+    }
+
+    /// The best that is neither on the card nor barred, with its estimated gain less what it costs.
+    pub fn best(mut self, barred: &[Rule]) -> Option<(Rule, f64)> {
+        self.found.sort_by(|a, b| b.1.total_cmp(&a.1));
+        let (mut listed, wanted): (Vec<&Rule>, _) = (Vec::new(), self.nominated.len() + SHORT_LIST);
+        for line in self.nominated.iter().chain(self.found.iter().map(|(line, _)| line)) {
+            if listed.len() < wanted
+                && !listed.contains(&line)
+                && !self.draft.lines.contains(line)
+                && !barred.contains(line)
+            {
+                listed.push(line);
+            }
+        }
+        let judged =
+            listed.into_iter().map(|line| (line, self.net(line, self.draft.fit.gain(&self.data.column(line)))));
+        judged.reduce(|best, next| if next.1 > best.1 { next } else { best }).map(|(line, net)| (line.clone(), net))
+    }
+}

@@ -1,0 +1,241 @@
+//! Fits the points of given lines: a generalised linear model with a ridge penalty.
+//!
+//! It takes conjugate gradient steps. Each output's own block of the Hessian preconditions them, which makes them
+//! Newton's steps unless a softmax ties the outputs together.
+
+use std::rc::Rc;
+
+use super::cholesky::Cholesky;
+use super::lanes::{Column, add_multiple, dot, multiply};
+use super::targets::{Loss, Outputs, Targets};
+use crate::vectors::Vectors;
+
+/// The penalty on the base points, which only keeps those of a class with no rows finite.
+const BASE_RIDGE: f64 = 1e-3;
+const MOST_STEPS: usize = 60;
+/// The Hessian is computed anew after so many steps.
+const STEPS_PER_HESSIAN: usize = 3;
+/// No step changes a weight by more. Far from the optimum, the curvature misleads.
+const LONGEST_STEP: f64 = 6.0;
+
+#[derive(Clone)]
+pub struct Fit<'a> {
+    targets: &'a Targets,
+    pub ridge: f64,
+    vectors: Vectors,
+    /// The base's, and then each line's factor.
+    columns: Vec<Rc<Column>>,
+    /// By output and column.
+    pub weights: Vec<Vec<f64>>,
+    pub outputs: Outputs,
+    /// For each output. They hold after [`Self::settle`].
+    pub hessians: Vec<Cholesky>,
+    /// The loss and the penalty.
+    pub cost: f64,
+}
+
+impl<'a> Fit<'a> {
+    /// All weights are 0 until it is settled.
+    pub fn new(
+        targets: &'a Targets,
+        lines: impl IntoIterator<Item = Rc<Column>>,
+        ridge: f64,
+        vectors: Vectors,
+    ) -> Self {
+        let columns = Vec::from_iter([Rc::new(targets.ones.clone())].into_iter().chain(lines));
+        let zeros = vec![vec![Default::default(); targets.ones.len()]; targets.truths.len()];
+        let outputs = Outputs { totals: zeros.clone(), residuals: zeros.clone(), curvatures: zeros };
+        let weights = vec![vec![0.0; columns.len()]; targets.truths.len()];
+        Self { targets, ridge, vectors, columns, weights, outputs, hessians: Vec::new(), cost: f64::INFINITY }
+    }
+
+    pub fn push(&mut self, line: Column) {
+        self.columns.push(Rc::new(line));
+        self.weights.iter_mut().for_each(|weights| weights.push(0.0));
+    }
+
+    /// The other lines take over what they can of its points. That needs it to be settled.
+    pub fn remove(&mut self, line: usize) {
+        let gone = line + 1;
+        for ((weights, totals), hessian) in self.weights.iter_mut().zip(&mut self.outputs.totals).zip(&self.hessians) {
+            let mut changes = Vec::from_iter((0..weights.len()).map(|column| f64::from(column == gone)));
+            hessian.solve(&mut changes);
+            let factor = -weights[gone] / changes[gone];
+            self.vectors.run(
+                #[inline(always)]
+                || {
+                    for ((weight, change), column) in weights.iter_mut().zip(changes).zip(&self.columns) {
+                        *weight += factor * change;
+                        add_multiple(totals, factor * change, column);
+                    }
+                },
+            );
+            weights.remove(gone);
+        }
+        self.columns.remove(gone);
+        self.hessians.clear();
+    }
+
+    fn penalty(&self, column: usize) -> f64 {
+        if column == 0 { BASE_RIDGE } else { self.ridge }
+    }
+
+    /// The sum of each weight's square times its penalty.
+    fn penalised(&self, weights: &[Vec<f64>]) -> f64 {
+        weights
+            .iter()
+            .flat_map(|own| own.iter().enumerate())
+            .map(|(at, weight)| self.penalty(at) * weight * weight)
+            .sum()
+    }
+
+    /// Moves the weights until a step would lower the cost by less than `tolerance`.
+    pub fn settle(&mut self, tolerance: f64) {
+        self.judge();
+        let mut changes = self.outputs.totals.clone();
+        // The last step's direction, and the gradient and the promise that it came from.
+        let mut last: Option<(Vec<Vec<f64>>, Vec<Vec<f64>>, f64)> = None;
+        for step in 0..MOST_STEPS {
+            if step % STEPS_PER_HESSIAN == 0 {
+                self.factorise();
+            }
+            let downhill = self.downhill();
+            let mut direction = downhill.clone();
+            direction.iter_mut().zip(&self.hessians).for_each(|(own, hessian)| hessian.solve(own));
+            let promise = inner(&downhill, &direction);
+            if promise / 2.0 < tolerance {
+                break;
+            }
+            if let Some((before, slope, promised)) = last.filter(|_| self.targets.loss == Loss::Softmax) {
+                let kept = ((promise - inner(&slope, &direction)) / promised).max(0.0);
+                direction.iter_mut().flatten().zip(before.iter().flatten()).for_each(|(new, old)| *new += kept * old);
+            }
+            if !self.step(&direction, inner(&downhill, &direction), &mut changes) {
+                break;
+            }
+            last = Some((direction, downhill, promise));
+        }
+    }
+
+    fn judge(&mut self) {
+        let loss = self.vectors.run(
+            #[inline(always)]
+            || self.targets.judge(&mut self.outputs),
+        );
+        self.cost = loss + self.penalised(&self.weights) / 2.0;
+    }
+
+    fn factorise(&mut self) {
+        let (mut weighted, mut entries) = (self.targets.ones.clone(), vec![0.0; self.columns.len()]);
+        // Under a squared error all outputs have the same.
+        let distinct = if self.targets.loss == Loss::Squared { 1 } else { self.weights.len() };
+        let mut hessians = vec![Cholesky::default(); distinct];
+        for (hessian, curvatures) in hessians.iter_mut().zip(&self.outputs.curvatures) {
+            for (row, own) in self.columns.iter().enumerate() {
+                self.products(own, curvatures, &mut weighted, &mut entries[..=row]);
+                entries[row] += self.penalty(row);
+                hessian.push(&mut entries[..=row]);
+            }
+        }
+        hessians.resize(self.weights.len(), hessians[0].clone());
+        self.hessians = hessians;
+    }
+
+    /// The entries of a column's row of a Hessian, for the first columns. Leaves it times the curvatures in `weighted`.
+    fn products(&self, own: &Column, curvatures: &Column, weighted: &mut Column, entries: &mut [f64]) {
+        self.vectors.run(
+            #[inline(always)]
+            || {
+                multiply(weighted, own, curvatures);
+                for (entry, other) in entries.iter_mut().zip(&self.columns) {
+                    *entry = dot(weighted, other);
+                }
+            },
+        );
+    }
+
+    pub fn dot(&self, left: &Column, right: &Column) -> f64 {
+        self.vectors.run(
+            #[inline(always)]
+            || dot(left, right),
+        )
+    }
+
+    /// The gradient of the cost, negated.
+    fn downhill(&self) -> Vec<Vec<f64>> {
+        let of_output = |(weights, residuals): (&Vec<f64>, &Column)| {
+            let slope =
+                |(at, column): (usize, &Rc<Column>)| self.dot(column, residuals) - self.penalty(at) * weights[at];
+            self.columns.iter().enumerate().map(slope).collect()
+        };
+        self.weights.iter().zip(&self.outputs.residuals).map(of_output).collect()
+    }
+
+    /// Goes along a direction in which the cost falls with this slope. Returns whether the cost is now lower.
+    fn step(&mut self, direction: &[Vec<f64>], slope: f64, changes: &mut [Column]) -> bool {
+        let curvature = self.vectors.run(
+            #[inline(always)]
+            || {
+                for (changes, direction) in changes.iter_mut().zip(direction) {
+                    changes.fill(Default::default());
+                    for (&factor, column) in direction.iter().zip(&self.columns) {
+                        add_multiple(changes, factor, column);
+                    }
+                }
+                self.targets.curvature(&self.outputs, changes)
+            },
+        );
+        let longest = LONGEST_STEP / direction.iter().flatten().fold(0.0, |most, change| change.abs().max(most));
+        let mut length = (slope / (curvature + self.penalised(direction))).clamp(-longest, longest);
+        let (before, mut gone) = (self.cost, 0.0);
+        for _ in 0..12 {
+            let further = length - gone;
+            self.weights
+                .iter_mut()
+                .flatten()
+                .zip(direction.iter().flatten())
+                .for_each(|(own, by)| *own += further * by);
+            self.vectors.run(
+                #[inline(always)]
+                || {
+                    for (totals, changes) in self.outputs.totals.iter_mut().zip(&*changes) {
+                        add_multiple(totals, further, changes);
+                    }
+                },
+            );
+            self.judge();
+            if self.cost < before {
+                return true;
+            }
+            (gone, length) = (length, length / 3.0);
+        }
+        false
+    }
+
+    /// About how much the cost would fall with this line, if all weights were fitted anew.
+    pub fn gain(&self, line: &Column) -> f64 {
+        let (mut weighted, mut entries) = (line.clone(), vec![0.0; self.columns.len()]);
+        let (mut gain, mut curvature) = (0.0, 0.0);
+        for (output, hessian) in self.hessians.iter().enumerate() {
+            if output == 0 || self.targets.loss != Loss::Squared {
+                self.products(line, &self.outputs.curvatures[output], &mut weighted, &mut entries);
+                curvature = (self.dot(&weighted, line) - hessian.forward(&mut entries)).max(0.0) + self.ridge;
+            }
+            let slope = self.dot(line, &self.outputs.residuals[output]);
+            gain += slope * slope / curvature / 2.0;
+        }
+        gain * self.targets.overlap()
+    }
+
+    /// About how much the cost would rise without a line, if all weights were fitted anew.
+    pub fn worth(&self, line: usize) -> f64 {
+        let of_output = |(weights, hessian): (&Vec<f64>, &Cholesky)| {
+            weights[line + 1] * weights[line + 1] / hessian.inverse_diagonal(line + 1) / 2.0
+        };
+        self.weights.iter().zip(&self.hessians).map(of_output).sum()
+    }
+}
+
+fn inner(left: &[Vec<f64>], right: &[Vec<f64>]) -> f64 {
+    left.iter().flatten().zip(right.iter().flatten()).map(|(a, b)| a * b).sum()
+}

@@ -1,0 +1,121 @@
+//! The model of `scorecard`, and how it is made from the lines that the search has found.
+
+use std::rc::Rc;
+
+use eciton_data::Schema;
+use eciton_learn::description::{Card, Coverage, Factor, Form, Line};
+use eciton_learn::{Batch, Description, Model};
+use serde::{Deserialize, Serialize};
+
+use super::fit::Fit;
+use super::lanes::column;
+use super::rounding::{Fitted, best_unit};
+use super::table::Table;
+use super::targets::Targets;
+use super::{CardData, CardLearner, shrinking};
+use crate::cuts::{decimal, shorten, shortest};
+use crate::terms::{Rule, Term};
+
+/// Far less than rounding the points adds to the cost.
+const TOLERANCE: f64 = 1e-4;
+
+#[derive(Debug, PartialEq, Serialize, Deserialize)]
+pub struct Scorecard(pub Card);
+
+impl Scorecard {
+    /// Fits the points on all training rows, and rounds them.
+    pub(super) fn new(learner: &CardLearner, data: &CardData, lines: &[Rule]) -> Self {
+        let (dataset, classes) = (&data.dataset, data.dataset.schema.class_names().len());
+        let factors = Vec::from_iter(lines.iter().map(|line| factor(data, line)));
+        let outputs = fit(data, &factors);
+
+        // A step is a power of ten: a hundredth for a rule, and about that for a deviation of a number.
+        let exponent = |scale: f64| if learner.whole_points { 0 } else { -2 - libm::round(libm::log10(scale)) as i32 };
+        let scales = Vec::from_iter([1.0].into_iter().chain(factors.iter().map(|&(_, scale)| scale)));
+        let most = if learner.whole_points { f64::from(learner.max_points) } else { f64::INFINITY };
+        let unit = if learner.whole_points { best_unit(&outputs, most) } else { 1.0 };
+        let steps = Vec::from_iter(scales.iter().map(|&scale| unit * scale * decimal(1.0, exponent(scale))));
+        let counts = Vec::from_iter(outputs.iter().map(|output| output.counts(&steps, most).0));
+        // Of two classes, the first has no output and no points.
+        let points = |at: usize| -> Vec<f64> {
+            let own = counts.iter().map(|counts| decimal(counts[at], exponent(scales[at])));
+            std::iter::repeat_n(0.0, classes - counts.len()).chain(own).collect()
+        };
+
+        let coverage = |factor: &Factor| {
+            let mut coverage = Coverage::empty(classes);
+            let rows = (0..dataset.rows()).filter(|&row| factor.of(dataset.row(row)) > 0.0);
+            rows.for_each(|row| coverage.add(dataset.labels.of(row)));
+            coverage
+        };
+        let line = |(at, (factor, scale))| {
+            let coverage = coverage(&factor);
+            let share = f64::from(coverage.rows) / dataset.rows() as f64;
+            let deviation = if let Factor::Rule(_) = factor { (share * (1.0 - share)).sqrt() } else { scale };
+            Line { factor, points: points(at), coverage, deviation }
+        };
+        let mut lines = Vec::from_iter((1..).zip(factors).map(line));
+        lines.retain(|line| line.points.iter().any(|&points| points != 0.0));
+        // Lines about one attribute stand together.
+        lines.sort_by_key(|line| line.factor.attributes());
+        Self(Card { base: points(0), lines, unit, coverage: coverage(&Factor::Rule(Vec::new())) })
+    }
+}
+
+/// A line's factor, and what that is divided by while its points are fitted.
+fn factor(data: &CardData, line: &[Term]) -> (Factor, f64) {
+    let (table, dataset) = (&data.table, &data.dataset);
+    let Some(number) = table.number(line) else {
+        let (Table { terms, bins, .. }, rows) = (table, Vec::from_iter(0..dataset.rows() as u32));
+        // The other side of a single term only moves its points to the base.
+        let side = |&term| if line.len() == 1 { terms.plainer_side(term, bins, dataset, &rows) } else { term };
+        let mut conditions = Vec::from_iter(line.iter().map(side).map(|term| terms.condition(term, bins)));
+        shorten(&mut conditions, dataset, &rows);
+        return (Factor::Rule(conditions), 1.0);
+    };
+    let (attribute, slack) = (table.terms.test(line[0]).attribute, number.deviation / 8.0);
+    let cells = dataset.cells.column(attribute);
+    let (least, most) = (cells.fold(f64::MAX, |a, &b| a.min(b)), cells.fold(f64::MIN, |a, &b| a.max(b)));
+    let (least, most) = (-shortest(-least, slack - least) + 0.0, shortest(most, most + slack));
+    let centre = shortest(number.mean - slack, number.mean + slack);
+    (Factor::Number { attribute, centre, least, most }, number.deviation)
+}
+
+fn fit(data: &CardData, factors: &[(Factor, f64)]) -> Vec<Fitted> {
+    let (dataset, classes) = (&data.dataset, data.dataset.schema.class_names().len());
+    let cells =
+        |(factor, scale): &(Factor, f64)| column((0..dataset.rows()).map(|row| factor.of(dataset.row(row)) / scale));
+    let columns = Vec::from_iter(factors.iter().map(cells).map(Rc::new));
+    if !dataset.schema.target().has_one_class() {
+        return shrinking::fit_each(&columns, &dataset.labels, classes, data.vectors);
+    }
+    let targets = Targets::flat(classes, &dataset.labels);
+    let mut fit = Fit::new(&targets, columns, data.ridge, data.vectors);
+    fit.settle(TOLERANCE);
+    fit.weights.into_iter().zip(fit.hessians).map(|(weights, hessian)| Fitted { weights, hessian }).collect()
+}
+
+impl Model for Scorecard {
+    const SIZES: &'static [&'static str] = &["rules", "terms"];
+
+    fn sizes(&self) -> Vec<usize> {
+        vec![self.0.lines.len(), self.0.lines.iter().map(|line| line.factor.attributes().len()).sum()]
+    }
+
+    fn predict(&self, batch: Batch<'_>) {
+        let schema = batch.schema();
+        batch.rows().for_each(|(row, out)| self.0.predict(row, schema, out));
+    }
+
+    fn describe(&self, _: &Schema) -> Description<'_> {
+        Description::of(Form::Card(&self.0))
+    }
+
+    fn fits(&self, schema: &Schema) -> bool {
+        self.0.check(schema).is_ok()
+    }
+
+    fn file_version(&self) -> u32 {
+        4
+    }
+}

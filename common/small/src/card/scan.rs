@@ -1,0 +1,151 @@
+//! Finds the best terms to add to a rule, from histograms of the residuals.
+//!
+//! The gains are rough: they let only the base points adapt to the new line. They serve to make a short list.
+
+use super::lanes::at;
+use super::table::Table;
+use super::targets::Outputs;
+use crate::terms::{Form, Term};
+use crate::vectors::Vectors;
+
+/// The residuals and the curvatures of so many outputs, summed over some rows.
+#[derive(Clone, Copy)]
+#[repr(C)]
+struct Sums<const WIDTH: usize> {
+    residuals: [f32; WIDTH],
+    curvatures: [f32; WIDTH],
+}
+
+impl<const WIDTH: usize> Sums<WIDTH> {
+    const ZERO: Self = Self { residuals: [0.0; WIDTH], curvatures: [0.0; WIDTH] };
+
+    #[inline(always)]
+    fn plus(mut self, sign: f32, other: &Self) -> Self {
+        for lane in 0..WIDTH {
+            self.residuals[lane] += sign * other.residuals[lane];
+            self.curvatures[lane] += sign * other.curvatures[lane];
+        }
+        self
+    }
+
+    /// Twice the gain of a line for these rows, where `all` is of all rows.
+    #[inline(always)]
+    fn gain(&self, all: &Self, ridge: f32) -> f32 {
+        let mut gains = [0.0; WIDTH];
+        for lane in 0..WIDTH {
+            let (inside, all) = (self.curvatures[lane], all.curvatures[lane] + 1e-6);
+            gains[lane] =
+                self.residuals[lane] * self.residuals[lane] * all / ((inside * (all - inside)).abs() + ridge * all);
+        }
+        let mut width = WIDTH;
+        while width > 1 {
+            width /= 2;
+            for lane in 0..width {
+                gains[lane] += gains[lane + width];
+            }
+        }
+        gains[0]
+    }
+}
+
+/// The residuals of one fit, ready to be scanned many times.
+pub trait Scanner {
+    /// For each attribute, its best term to add to the rule, and the gain of the longer rule.
+    fn best_terms(&mut self, rule: &[Term]) -> Vec<(Term, f64)>;
+}
+
+pub fn scanner<'a>(table: &'a Table, outputs: &Outputs, ridge: f64, vectors: Vectors) -> Box<dyn Scanner + 'a> {
+    match outputs.residuals.len() {
+        1 => Box::new(Scan::<1>::new(table, outputs, ridge, vectors)),
+        2..=4 => Box::new(Scan::<4>::new(table, outputs, ridge, vectors)),
+        _ => Box::new(Scan::<8>::new(table, outputs, ridge, vectors)),
+    }
+}
+
+struct Scan<'a, const WIDTH: usize> {
+    table: &'a Table,
+    ridge: f32,
+    vectors: Vectors,
+    /// For each group of outputs: its rows, and their sum.
+    groups: Vec<(Vec<Sums<WIDTH>>, Sums<WIDTH>)>,
+    histogram: Vec<Sums<WIDTH>>,
+}
+
+impl<'a, const WIDTH: usize> Scan<'a, WIDTH> {
+    fn new(table: &'a Table, outputs: &Outputs, ridge: f64, vectors: Vectors) -> Self {
+        let group = |(residuals, curvatures): (&[Vec<_>], &[Vec<_>])| {
+            let mut rows = vec![Sums::ZERO; table.bins.rows.len()];
+            for (lane, (residuals, curvatures)) in residuals.iter().zip(curvatures).enumerate() {
+                for (row, sums) in rows.iter_mut().enumerate() {
+                    (sums.residuals[lane], sums.curvatures[lane]) =
+                        (at(residuals, row) as f32, at(curvatures, row) as f32);
+                }
+            }
+            let all = rows.iter().fold(Sums::ZERO, |all, row| all.plus(1.0, row));
+            (rows, all)
+        };
+        let groups = outputs.residuals.chunks(WIDTH).zip(outputs.curvatures.chunks(WIDTH)).map(group).collect();
+        let histogram = vec![Sums::ZERO; table.starts[table.starts.len() - 1] as usize];
+        Self { table, ridge: ridge as f32, vectors, groups, histogram }
+    }
+
+    /// For each test, the gains of its two sides.
+    #[inline(always)]
+    fn gains(&mut self, rule: &[Term]) -> Vec<[f32; 2]> {
+        let Table { terms, starts, .. } = self.table;
+        let holds = self.table.holds(rule);
+        let (mut covered, mut count) = (vec![0; holds.len() + 1], 0);
+        for (row, holds) in (0u32..).zip(holds) {
+            covered[count] = row;
+            count += usize::from(holds);
+        }
+        let mut gains = vec![[0.0; 2]; terms.tests.len()];
+        for (rows, all) in &self.groups {
+            let (histogram, mut within) = (&mut self.histogram[..], Sums::ZERO);
+            histogram.fill(Sums::ZERO);
+            for &row in &covered[..count] {
+                let sums = rows[row as usize];
+                within = within.plus(1.0, &sums);
+                for (&bin, &start) in self.table.row(row as usize).iter().zip(starts) {
+                    let entry = &mut histogram[start as usize + usize::from(bin)];
+                    *entry = entry.plus(1.0, &sums);
+                }
+            }
+            for (attribute, tests) in terms.of_attribute.iter().enumerate() {
+                let (bins, mut passing) =
+                    (&histogram[starts[attribute] as usize..starts[attribute + 1] as usize], Sums::ZERO);
+                for (test, gains) in terms.tests[tests.clone()].iter().zip(&mut gains[tests.clone()]) {
+                    passing = match (test.form, test.bin) {
+                        (Form::Number, _) => continue,
+                        (Form::AtMost | Form::AtMostOrMissing, 1..) => passing,
+                        (Form::AtMostOrMissing, 0) => bins[bins.len() - 1],
+                        _ => Sums::ZERO,
+                    }
+                    .plus(1.0, &bins[usize::from(test.bin)]);
+                    gains[0] += passing.gain(all, self.ridge);
+                    gains[1] += within.plus(-1.0, &passing).gain(all, self.ridge);
+                }
+            }
+        }
+        gains
+    }
+}
+
+impl<const WIDTH: usize> Scanner for Scan<'_, WIDTH> {
+    fn best_terms(&mut self, rule: &[Term]) -> Vec<(Term, f64)> {
+        let gains = self.vectors.run(
+            #[inline(always)]
+            || self.gains(rule),
+        );
+        let best = |tests: &std::ops::Range<usize>| {
+            let mut best = (Term::default(), 0.0);
+            for (test, fails) in tests.clone().flat_map(|test| [(test, false), (test, true)]) {
+                if gains[test][usize::from(fails)] > best.1 {
+                    best = (Term::new(test, fails), gains[test][usize::from(fails)]);
+                }
+            }
+            (best.1 > 0.0).then_some((best.0, f64::from(best.1) / 2.0))
+        };
+        self.table.terms.of_attribute.iter().filter_map(best).collect()
+    }
+}

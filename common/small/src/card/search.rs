@@ -1,0 +1,153 @@
+//! An ant's local search: it takes lines out or forces one in, repairs the card greedily, and keeps what is better.
+
+use eciton_colony::Stream;
+use eciton_learn::stop_if_cancelled;
+
+use super::candidates::Candidates;
+use super::draft::Draft;
+use super::{CardData, CardLearner};
+use crate::colony::Ant;
+use crate::terms::{Rule, Term};
+
+/// How many tests an ant starts rules from, each time that it looks for a line.
+const STARTS: usize = 2;
+/// The share of edits that force a line in. The others take one or two out.
+const FORCING: f64 = 0.4;
+
+struct Search<'a> {
+    learner: &'a CardLearner,
+    /// Tests that were drawn by their pheromone.
+    stock: &'a [u32],
+    random: &'a mut Stream,
+    /// What a term costs beyond its price in the edit under way.
+    surcharge: f64,
+}
+
+pub fn improve(learner: &CardLearner, data: &CardData, start: &[Rule], stock: &[u32], random: &mut Stream) -> Ant {
+    let (mut search, mut draft) = (Search { learner, stock, random, surcharge: 0.0 }, Draft::new(data, start));
+    for edit in 0..if stock.is_empty() { 0 } else { learner.colony.edits } {
+        let mut changed = draft.clone();
+        if edit == 0 && start.is_empty() {
+            search.fill(&mut changed, &[]);
+            search.prune(&mut changed, None);
+        } else {
+            search.edit(&mut changed);
+        }
+        if changed.quality() > draft.quality() {
+            draft = changed;
+        }
+    }
+    Ant { quality: draft.quality(), rules: draft.lines }
+}
+
+impl Search<'_> {
+    fn edit(&mut self, draft: &mut Draft<'_>) {
+        // On a full card, a term is worth what the weakest terms gain. Edits try prices of up to twice that.
+        let is_full = draft.terms() + 1 >= self.learner.shape.max_terms as usize;
+        let weakest = draft.worths().zip(&draft.lines).map(|(worth, line)| worth / line.len() as f64).reduce(f64::min);
+        self.surcharge = weakest.filter(|_| is_full).map_or(0.0, |worth| worth.max(0.0) * 2.0 * self.random.unit());
+        if draft.lines.is_empty() || self.random.unit() < FORCING {
+            let room = self.learner.shape.rule_length.min(self.learner.shape.max_terms) as usize;
+            let mut candidates = Candidates::new(draft, room, self.surcharge);
+            self.explore(&mut candidates, draft);
+            let Some((line, _)) = candidates.best(&[]) else { return };
+            draft.add(line.clone());
+            let removed = self.prune(draft, Some(&line));
+            if !removed.is_empty() {
+                self.fill(draft, &removed);
+            }
+        } else {
+            let count = (1 + self.random.below(2)).min(draft.lines.len());
+            let removed = Vec::from_iter((0..count).map(|_| draft.remove(self.random.below(draft.lines.len()))));
+            self.fill(draft, &removed);
+        }
+        self.prune(draft, None);
+    }
+
+    /// Grows rules from tests that are drawn by pheromone, and from a line of the card.
+    fn explore(&mut self, candidates: &mut Candidates<'_, '_>, draft: &Draft<'_>) {
+        let terms = &draft.data.table.terms;
+        for _ in 0..STARTS {
+            let passes = Term::new(self.stock[self.random.below(self.stock.len())] as usize, false);
+            if terms.is_number(&[passes]) {
+                candidates.nominate(vec![passes]);
+            } else {
+                let first = if self.random.below(2) == 0 { passes } else { passes.opposite() };
+                candidates.nominate(vec![first]);
+                candidates.grow(&[first]);
+            }
+        }
+        if let Some(line) = draft.lines.get(self.random.below(draft.lines.len())).filter(|line| !terms.is_number(line))
+        {
+            let place = self.random.below(line.len() + 1);
+            candidates.grow(&without(line, place));
+        }
+    }
+
+    /// Adds lines while that pays. Those that were just removed are tried with one term changed or left out.
+    fn fill(&mut self, draft: &mut Draft<'_>, removed: &[Rule]) {
+        let (shape, terms) = (&self.learner.shape, &draft.data.table.terms);
+        let mut barred = removed.first().cloned().into_iter().collect::<Vec<_>>();
+        while shape.allows(draft.lines.len() + 1, draft.terms() + 1) {
+            stop_if_cancelled();
+            let room = (shape.max_terms as usize - draft.terms()).min(shape.rule_length as usize);
+            let mut candidates = Candidates::new(draft, room, self.surcharge);
+            if removed.is_empty() || self.random.unit() < 0.5 {
+                candidates.grow(&[]);
+            } else {
+                self.explore(&mut candidates, draft);
+            }
+            candidates.numbers();
+            for line in removed {
+                candidates.nominate(line.clone());
+                if !terms.is_number(line) {
+                    let place = self.random.below(line.len());
+                    let (others, step) = (without(line, place), 1 + self.random.below(2) as isize);
+                    let shifted = [-step, step].into_iter().filter_map(|step| terms.shifted(line[place], step));
+                    shifted.for_each(|term| candidates.nominate(terms.extended(&others, term)));
+                    if !others.is_empty() {
+                        candidates.grow(&others);
+                    }
+                    candidates.nominate(others);
+                }
+            }
+            // The first line to come in is a new one, even if it earns only half its price. That is how the card changes.
+            let is_forced = !barred.is_empty();
+            let Some((line, net)) = candidates.best(&std::mem::take(&mut barred)) else { return };
+            if net < 0.0 && !(is_forced && net > -draft.data.price(&line) / 2.0) {
+                return;
+            }
+            let before = draft.quality();
+            draft.add(line);
+            if draft.quality() <= before && !is_forced {
+                return;
+            }
+        }
+    }
+
+    /// Removes the weakest lines, but for one to keep, until the card is within its limits and each line pays.
+    fn prune(&self, draft: &mut Draft<'_>, kept: Option<&Rule>) -> Vec<Rule> {
+        let mut removed = Vec::new();
+        loop {
+            let worths = draft.worths().zip(&draft.lines).enumerate().filter(|(_, (_, line))| Some(*line) != kept);
+            let charged = worths.map(|(at, (worth, line))| (at, worth, worth - self.surcharge * line.len() as f64));
+            let Some((weakest, worth, _)) = charged.min_by(|a, b| a.2.total_cmp(&b.2)) else { return removed };
+            let is_over = !self.learner.shape.allows(draft.lines.len(), draft.terms());
+            if worth > 0.0 && !is_over {
+                return removed;
+            }
+            let mut smaller = draft.clone();
+            let line = smaller.remove(weakest);
+            if smaller.quality() <= draft.quality() && !is_over {
+                return removed;
+            }
+            *draft = smaller;
+            removed.push(line);
+        }
+    }
+}
+
+/// A place past the last leaves the rule whole.
+fn without(rule: &[Term], place: usize) -> Rule {
+    rule.iter().enumerate().filter(|&(at, _)| at != place).map(|(_, &term)| term).collect()
+}

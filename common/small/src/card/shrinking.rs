@@ -1,0 +1,58 @@
+//! The points for a set of labels or a hierarchy, where the rows themselves say how much each class's are shrunk.
+//!
+//! The lines are shared by all classes. They say much of some and nothing of most, so no one penalty suits all. Each
+//! class is fitted under several, and takes the mean of those fits by their probability (empirical Bayes).
+
+use std::rc::Rc;
+
+use eciton_data::Labels;
+use eciton_learn::stop_if_cancelled;
+
+use super::fit::Fit;
+use super::lanes::Column;
+use super::rounding::Fitted;
+use super::targets::{Loss, Targets};
+use crate::vectors::Vectors;
+
+/// From the strongest, so that each fit starts near its end.
+const RIDGES: [f64; 6] = [256.0, 64.0, 16.0, 4.0, 1.0, 0.25];
+const TOLERANCE: f64 = 0.01;
+/// Of expectation and maximisation, for how common each penalty is among the classes.
+const ROUNDS: usize = 30;
+
+type ByRidge = [f64; RIDGES.len()];
+
+pub fn fit_each(columns: &[Rc<Column>], labels: &Labels, classes: usize, vectors: Vectors) -> Vec<Fitted> {
+    let of_class = |class: usize| {
+        stop_if_cancelled();
+        let targets = Targets::of_classes(Loss::Logistic, class..class + 1, labels);
+        let mut fit = Fit::new(&targets, columns.iter().cloned(), RIDGES[0], vectors);
+        let under = |ridge: f64| {
+            fit.ridge = ridge;
+            fit.settle(TOLERANCE);
+            // Laplace's approximation of the logarithm of the marginal likelihood.
+            let volume = columns.len() as f64 * libm::log(ridge) - fit.hessians[0].log_determinant();
+            (volume / 2.0 - fit.cost, fit.weights[0].clone())
+        };
+        let fits = RIDGES.map(under);
+        let best = fits.iter().map(|fit| fit.0).fold(f64::MIN, f64::max);
+        (fits.each_ref().map(|fit| libm::exp(fit.0 - best)), (fits.map(|fit| fit.1), fit.hessians.remove(0)))
+    };
+    let (likelihoods, fits): (Vec<ByRidge>, Vec<_>) = (0..classes).map(of_class).unzip();
+    let mut prior = [1.0; RIDGES.len()];
+    for _ in 0..ROUNDS {
+        let add = |sums: ByRidge, own: ByRidge| std::array::from_fn(|ridge| sums[ridge] + own[ridge]);
+        prior = likelihoods.iter().map(|own| posterior(own, &prior)).fold([0.5; RIDGES.len()], add);
+    }
+    let mean = |((weights, hessian), own): (([Vec<f64>; RIDGES.len()], _), &ByRidge)| {
+        let shares = posterior(own, &prior);
+        let weight = |column: usize| weights.iter().zip(shares).map(|(weights, share)| share * weights[column]).sum();
+        Fitted { weights: (0..=columns.len()).map(weight).collect(), hessian }
+    };
+    fits.into_iter().zip(&likelihoods).map(mean).collect()
+}
+
+fn posterior(likelihoods: &ByRidge, prior: &ByRidge) -> ByRidge {
+    let joint: ByRidge = std::array::from_fn(|ridge| likelihoods[ridge] * prior[ridge]);
+    joint.map(|own| own / joint.iter().sum::<f64>())
+}

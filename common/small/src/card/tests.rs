@@ -1,0 +1,134 @@
+use eciton_data::{Labels, synthetic};
+use eciton_learn::description::{Card, Factor};
+use eciton_learn::{Model, SimdLevel, fit};
+
+use super::draft::Draft;
+use super::*;
+
+fn quick() -> CardLearner {
+    let mut learner = CardLearner::default();
+    (learner.colony.ants, learner.colony.iterations) = (2, 2);
+    learner
+}
+
+fn card(learner: &CardLearner, dataset: &Dataset) -> Card {
+    fit(learner, dataset, Seed::new(1), None).unwrap().model.0
+}
+
+fn probabilities(card: &Card, dataset: &Dataset, row: usize) -> Vec<f64> {
+    let mut out = card.base.clone();
+    card.predict(dataset.row(row), &dataset.schema, &mut out);
+    out
+}
+
+fn log_loss(card: &Card, dataset: &Dataset) -> f64 {
+    let loss = |row| -libm::log(probabilities(card, dataset, row)[dataset.labels.of(row)[0] as usize]);
+    (0..dataset.rows()).map(loss).sum()
+}
+
+#[test]
+fn no_change_of_the_points_fits_better() {
+    for classes in [2, 4] {
+        let dataset = synthetic::flat(500, 5, classes, Seed::new(1));
+        let found = card(&CardLearner { ridge: 0.001, ..quick() }, &dataset);
+        for (line, class) in (0..found.lines.len()).flat_map(|line| (0..classes).map(move |class| (line, class))) {
+            for change in [-0.2, 0.2] {
+                let mut changed = found.clone();
+                changed.lines[line].points[class] += change / found.lines[line].deviation;
+                assert!(log_loss(&changed, &dataset) > log_loss(&found, &dataset) - 0.01);
+            }
+        }
+        assert!(log_loss(&found, &dataset) < 0.6 * 500.0 * libm::log(classes as f64));
+    }
+}
+
+#[test]
+fn the_estimated_gain_and_worth_of_a_line_are_near_the_real_ones() {
+    for classes in [2, 3] {
+        let (learner, seed) = (quick(), Seed::new(1));
+        let data = learner.prepare_with(synthetic::flat(2000, 5, classes, seed), seed, Vectors::Plain);
+        let line = |attribute: usize, cut| vec![Term::new(data.table.terms.of_attribute[attribute].start + cut, false)];
+        let mut card = Draft::new(&data, &[line(0, 20), line(1, 30)]);
+        card.fit.settle(1e-6);
+        for new in [line(1, 25), line(1, 50), line(2, 10), line(4, 40)] {
+            let (gain, mut longer) = (card.fit.gain(&data.column(&new)), card.clone());
+            longer.add(new);
+            longer.fit.settle(1e-6);
+            let real = card.fit.cost - longer.fit.cost;
+            for estimate in [gain, longer.fit.worth(2)] {
+                assert!((0.5..2.0).contains(&(estimate / real)), "{estimate} for {real}");
+            }
+        }
+    }
+}
+
+#[test]
+fn it_finds_attributes_that_say_nothing_alone() {
+    let mut dataset = synthetic::flat(600, 8, 2, Seed::new(1));
+    let mut labels = Labels::default();
+    (0..600).for_each(|row| labels.push(&[u32::from(dataset.row(row)[3] == dataset.row(row)[7])]));
+    dataset.labels = labels;
+    let found = card(&CardLearner::default(), &dataset);
+    assert!((0..600).all(|row| probabilities(&found, &dataset, row)[dataset.labels.of(row)[0] as usize] > 0.5));
+}
+
+#[test]
+fn every_vector_width_finds_the_same_card() {
+    let (learner, seed) = (quick(), Seed::new(1));
+    for dataset in
+        [synthetic::flat(301, 6, 2, seed), synthetic::flat(301, 6, 5, seed), synthetic::hierarchical(301, 6, seed)]
+    {
+        let found = [SimdLevel::Scalar, SimdLevel::Avx2, SimdLevel::Avx512].map(|level| {
+            let data = learner.prepare_with(dataset.clone(), seed, Vectors::up_to(level));
+            let ant = learner.task(&data, &learner.start(&data, seed), 0).unwrap();
+            (ant.quality, Scorecard::new(&learner, &data, &ant.rules))
+        });
+        assert!(!found[0].1.0.lines.is_empty() && found[0] == found[1] && found[0] == found[2]);
+    }
+}
+
+#[test]
+fn a_card_keeps_to_its_limits() {
+    for dataset in [synthetic::flat(900, 6, 8, Seed::new(1)), synthetic::hierarchical(900, 6, Seed::new(1))] {
+        for (max_terms, max_rules, rule_length) in [(1, 0, 4), (5, 0, 2), (30, 3, 4)] {
+            let mut learner = quick();
+            learner.shape = Shape { max_terms, max_rules, rule_length, term_price: 0.1, ..learner.shape };
+            let found = Scorecard(card(&learner, &dataset));
+            let [rules, terms] = found.sizes()[..] else { panic!() };
+            assert!(
+                learner.shape.allows(rules, terms) && !learner.shape.allows(rules + 1, terms + 1),
+                "{rules}, {terms}"
+            );
+            assert!(found.0.lines.iter().all(|line| line.factor.attributes().len() <= rule_length as usize));
+        }
+    }
+}
+
+#[test]
+fn whole_points_are_small_and_cost_little() {
+    let dataset = synthetic::flat(800, 5, 3, Seed::new(1));
+    let whole = card(&CardLearner { whole_points: true, max_points: 5, ..quick() }, &dataset);
+    assert!(whole.lines.iter().all(|line| matches!(line.factor, Factor::Rule(_))));
+    assert!(
+        whole.lines.iter().flat_map(|line| &line.points).all(|points| points.fract() == 0.0 && points.abs() <= 5.0)
+    );
+    assert!(log_loss(&whole, &dataset) < 1.1 * log_loss(&card(&quick(), &dataset), &dataset));
+}
+
+#[test]
+fn no_class_of_a_hierarchy_is_likelier_than_its_parent() {
+    let dataset = synthetic::hierarchical(600, 6, Seed::new(1));
+    let (found, mut right) = (card(&quick(), &dataset), 0);
+    for row in 0..600 {
+        let shares = probabilities(&found, &dataset, row);
+        assert!(
+            (0..39).all(|class| dataset
+                .schema
+                .parents(class)
+                .iter()
+                .all(|&parent| shares[class] <= shares[parent as usize]))
+        );
+        right += usize::from(dataset.labels.of(row).contains(&(eciton_stats::most_likely(&shares) as u32)));
+    }
+    assert!(right > 570, "{right}");
+}

@@ -1,0 +1,17 @@
+//! The kinds of this crate.
+
+use eciton_data::Target;
+use eciton_learn::{AnyKind, Kind};
+
+use crate::card::CardLearner;
+use crate::list::ListLearner;
+
+pub fn rule_list() -> AnyKind {
+    let summary = "A short list of ordered rules, searched and judged as a whole.";
+    Kind::new("rule-list", summary, ListLearner::default()).pinned().into()
+}
+
+pub fn scorecard() -> AnyKind {
+    let summary = "A few rules and numbers whose points add up.";
+    Kind::new("scorecard", summary, CardLearner::default()).targets(&[Target::Class, Target::Hierarchy]).pinned().into()
+}

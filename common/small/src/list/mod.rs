@@ -1,0 +1,121 @@
+//! `rule-list`: ordered rules, searched and judged as a whole list.
+
+mod anneal;
+mod edits;
+mod judge;
+mod model;
+mod practice;
+mod sets;
+#[cfg(test)]
+mod tests;
+
+use eciton_colony::{Invalid, Purpose, Seed};
+use eciton_data::{Dataset, Size};
+use eciton_learn::{Estimate, Fitted, Learner, Phase, TrainingSet};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::bins::Bins;
+use crate::colony::{Ant, Colony, State};
+use crate::shape::Shape;
+use crate::terms::Terms;
+use crate::vectors::Vectors;
+use judge::Evidence;
+pub use model::List;
+use practice::Rows;
+use sets::Sets;
+
+/// How many tests an ant draws by pheromone, to pick its edits' terms from.
+const STOCK: usize = 2048;
+
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+pub struct ListLearner {
+    #[serde(flatten)]
+    pub shape: Shape,
+    /// On small data with numbers, the weight of made-up rows that a scorecard labels, as a multiple of the real rows'.
+    #[schemars(range(min = 0, max = 10))]
+    pub practice: f64,
+    #[serde(flatten)]
+    pub colony: Colony,
+}
+
+impl Default for ListLearner {
+    fn default() -> Self {
+        Self {
+            shape: Shape {
+                max_terms: 40,
+                max_rules: 0,
+                rule_length: 5,
+                term_price: 0.5,
+                bins: 64,
+                search_rows: 100_000,
+            },
+            practice: 1.0,
+            colony: Colony { ants: 4, iterations: 8, convergence: 4, edits: 20_000, alpha: 1.0, evaporation: 0.5 },
+        }
+    }
+}
+
+pub struct ListData {
+    dataset: Dataset,
+    bins: Bins,
+    terms: Terms,
+    sets: Sets,
+    evidence: Evidence,
+    vectors: Vectors,
+}
+
+impl ListLearner {
+    pub(crate) fn prepare_with(&self, dataset: Dataset, seed: Seed, vectors: Vectors) -> Result<ListData, Invalid> {
+        let bins = Bins::new(&dataset, &self.shape, seed);
+        let terms = Terms::new(&bins, self.shape.term_price, |_| false);
+        let rows = Rows::new(&dataset, &bins, self.practice, seed.child(Purpose::Sample, 1))?;
+        let sets = Sets::new(&rows, dataset.schema.class_names().len(), &bins, &terms);
+        Ok(ListData { evidence: Evidence::new(&sets), dataset, bins, terms, sets, vectors })
+    }
+
+    fn ant_seconds(&self, size: &Size) -> f64 {
+        let rows = size.rows.min(self.shape.search_rows as usize);
+        f64::from(self.colony.edits) * (3e-7 + 3e-8 * size.classes as f64 + 5e-11 * rows as f64)
+    }
+}
+
+impl Learner for ListLearner {
+    type Data = ListData;
+    type State = State;
+    type Answer = Ant;
+    type Model = List;
+
+    fn estimate(&self, size: &Size) -> Result<Estimate, Invalid> {
+        Ok(Estimate::new(self.colony.all_ants() * self.ant_seconds(size)))
+    }
+
+    fn prepare(&self, training: TrainingSet) -> Result<ListData, Invalid> {
+        let seed = training.seed();
+        self.prepare_with(training.into_dataset(), seed, Vectors::from_environment()?)
+    }
+
+    fn start(&self, data: &ListData, seed: Seed) -> State {
+        State::new(seed, self.ant_seconds(&data.dataset.size()))
+    }
+
+    fn phase(&self, state: &State) -> Option<Phase> {
+        self.colony.phase(state)
+    }
+
+    fn task(&self, data: &ListData, state: &State, ant: u32) -> Result<Ant, Invalid> {
+        let mut random = state.stream(ant);
+        let stock = self.colony.draw(state, &data.terms, STOCK, &mut random);
+        // Half of the ants start from the best-so-far, and the others from nothing.
+        let start = if 2 * ant < self.colony.ants { state.best() } else { &[] };
+        Ok(anneal::improve(self, data, start, &stock, &mut random))
+    }
+
+    fn merge(&self, state: &mut State, ants: Vec<Ant>) -> Result<(), Invalid> {
+        self.colony.merge(state, ants)
+    }
+
+    fn finish(&self, data: &ListData, state: State) -> Result<Fitted<List>, Invalid> {
+        Ok(Fitted::new(List::new(state.best(), data)).with_trace(state.trace))
+    }
+}

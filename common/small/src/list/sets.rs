@@ -1,0 +1,97 @@
+//! The rows that pass each test, as bit sets.
+
+use std::ops::Range;
+
+use eciton_colony::Stream;
+
+use super::practice::Rows;
+use crate::bins::Bins;
+use crate::terms::{Form, Term, Terms};
+
+/// The bits of one widest vector.
+#[derive(Clone, Copy, Default)]
+#[repr(align(64))]
+pub struct Block(pub [u64; 8]);
+
+const BLOCK_BITS: usize = 512;
+
+/// The rows are ordered by class, and each class starts a block. So counting a set by class is one pass over it.
+pub struct Sets {
+    /// How many bits stand for one row.
+    pub copies: usize,
+    /// The blocks of each class, and how many bits it has.
+    pub classes: Vec<Range<usize>>,
+    pub class_bits: Vec<usize>,
+    /// The bits that are in use.
+    pub all: Vec<Block>,
+    /// Test by test.
+    passing: Vec<Block>,
+}
+
+impl Sets {
+    pub fn new(rows: &Rows, classes: usize, bins: &Bins, terms: &Terms) -> Self {
+        let mut class_bits = vec![0; classes];
+        rows.classes.iter().for_each(|&class| class_bits[class as usize] += 1);
+        let mut classes: Vec<Range<usize>> = Vec::new();
+        for bits in &class_bits {
+            let start = classes.last().map_or(0, |before| before.end);
+            classes.push(start..start + usize::div_ceil(*bits, BLOCK_BITS));
+        }
+        let blocks = classes.last().map_or(0, |last| last.end);
+        let mut free = Vec::from_iter(classes.iter().map(|blocks| blocks.start * BLOCK_BITS..));
+        let bits = Vec::from_iter(rows.classes.iter().flat_map(|&class| free[class as usize].next()));
+        let mut all = vec![Block::default(); blocks];
+        bits.iter().for_each(|&bit| set(&mut all, bit));
+
+        let mut passing = Vec::with_capacity(terms.tests.len() * blocks);
+        for (attribute, column) in bins.columns.iter().enumerate() {
+            let mut of_bin = vec![vec![Block::default(); blocks]; column.rows.len()];
+            rows.bins[attribute].iter().zip(&bits).for_each(|(&bin, &bit)| set(&mut of_bin[usize::from(bin)], bit));
+            let mut below = vec![Block::default(); blocks];
+            for test in &terms.tests[terms.of_attribute[attribute].clone()] {
+                if test.bin == 0 || matches!(test.form, Form::Equal | Form::Missing) {
+                    below.fill(Block::default());
+                }
+                unite(&mut below, &of_bin[usize::from(test.bin)]);
+                if test.form == Form::AtMostOrMissing {
+                    unite(&mut below, &of_bin[usize::from(column.missing_bin())]);
+                }
+                passing.extend_from_slice(&below);
+            }
+        }
+        Self { copies: rows.copies, classes, class_bits, all, passing }
+    }
+
+    /// A term's set is these blocks, with each word XORed by the mask.
+    #[inline(always)]
+    pub fn of(&self, term: Term) -> (&[Block], u64) {
+        (&self.passing[term.test() * self.all.len()..][..self.all.len()], if term.fails() { u64::MAX } else { 0 })
+    }
+
+    /// The side of a test that a bit is on.
+    pub fn side(&self, test: usize, bit: usize) -> Term {
+        let passes = Term::new(test, false);
+        if has(self.of(passes).0, bit) { passes } else { passes.opposite() }
+    }
+
+    /// A bit that is in use, of a class that is picked evenly. So rules are tried for rare classes too.
+    pub fn any_bit(&self, random: &mut Stream) -> usize {
+        let class = random.below(self.classes.len());
+        let bit = self.classes[class].start * BLOCK_BITS + random.below(self.class_bits[class]);
+        bit.min(self.all.len() * BLOCK_BITS - 1)
+    }
+}
+
+fn set(blocks: &mut [Block], bit: usize) {
+    blocks[bit / BLOCK_BITS].0[bit / 64 % 8] |= 1 << (bit % 64);
+}
+
+pub fn has(blocks: &[Block], bit: usize) -> bool {
+    blocks[bit / BLOCK_BITS].0[bit / 64 % 8] >> (bit % 64) & 1 == 1
+}
+
+fn unite(blocks: &mut [Block], others: &[Block]) {
+    for (block, other) in blocks.iter_mut().zip(others) {
+        block.0.iter_mut().zip(other.0).for_each(|(word, other)| *word |= other);
+    }
+}
