@@ -148,7 +148,7 @@ impl Learner for CardLearner {
     fn task(&self, data: &CardData, state: &State, ant: u32) -> Result<Ant, Invalid> {
         let mut random = state.stream(ant);
         let stock = self.colony.draw(state, &data.table.terms, STOCK, &mut random);
-        Ok(search::improve(self, data, state.best(), &stock, &mut random))
+        Ok(search::improve(self, data, state.best(), ant, &stock, &mut random))
     }
 
     fn merge(&self, state: &mut State, ants: Vec<Ant>) -> Result<(), Invalid> {

@@ -21,15 +21,24 @@ struct Search<'a> {
     random: &'a mut Stream,
     /// What a term costs beyond its price in the edit under way.
     surcharge: f64,
+    /// The most terms of a new line in the edit under way.
+    length: usize,
 }
 
-pub fn improve(learner: &CardLearner, data: &CardData, start: &[Rule], stock: &[u32], random: &mut Stream) -> Ant {
-    let (mut search, mut draft) = (Search { learner, stock, random, surcharge: 0.0 }, Draft::new(data, start));
+pub fn improve(
+    learner: &CardLearner,
+    data: &CardData,
+    start: &[Rule],
+    ant: u32,
+    stock: &[u32],
+    random: &mut Stream,
+) -> Ant {
+    let mut search = Search { learner, stock, random, surcharge: 0.0, length: learner.shape.rule_length as usize };
+    let mut draft = Draft::new(data, start);
     for edit in 0..if stock.is_empty() { 0 } else { learner.colony.edits } {
         let mut changed = draft.clone();
         if edit == 0 && start.is_empty() {
-            search.fill(&mut changed, &[]);
-            search.prune(&mut changed, None);
+            search.begin(&mut changed, ant as usize);
         } else {
             search.edit(&mut changed);
         }
@@ -41,13 +50,29 @@ pub fn improve(learner: &CardLearner, data: &CardData, start: &[Rule], stock: &[
 }
 
 impl Search<'_> {
+    fn is_full(&self, draft: &Draft<'_>) -> bool {
+        draft.terms() + 1 >= self.learner.shape.max_terms as usize
+    }
+
+    /// Fills an empty card. Greed spends terms on long rules, so if they run out, most ants start again with shorter.
+    fn begin(&mut self, draft: &mut Draft<'_>, ant: usize) {
+        self.fill(draft, &[]);
+        if self.is_full(draft) && !ant.is_multiple_of(self.length) {
+            (*draft, self.length) = (Draft::new(draft.data, &[]), ant % self.length);
+            self.fill(draft, &[]);
+        }
+        self.prune(draft, None);
+    }
+
     fn edit(&mut self, draft: &mut Draft<'_>) {
+        let (is_full, longest) = (self.is_full(draft), self.learner.shape.rule_length as usize);
+        // Half of the edits of a full card add only rules of one or two terms.
+        self.length = if is_full { [1, 2, longest, longest][self.random.below(4)].min(longest) } else { longest };
         // On a full card, a term is worth what the weakest terms gain. Edits try prices of up to twice that.
-        let is_full = draft.terms() + 1 >= self.learner.shape.max_terms as usize;
         let weakest = draft.worths().zip(&draft.lines).map(|(worth, line)| worth / line.len() as f64).reduce(f64::min);
         self.surcharge = weakest.filter(|_| is_full).map_or(0.0, |worth| worth.max(0.0) * 2.0 * self.random.unit());
         if draft.lines.is_empty() || self.random.unit() < FORCING {
-            let room = self.learner.shape.rule_length.min(self.learner.shape.max_terms) as usize;
+            let room = self.length.min(self.learner.shape.max_terms as usize);
             let mut candidates = Candidates::new(draft, room, self.surcharge);
             self.explore(&mut candidates, draft);
             let Some((line, _)) = candidates.best(&[]) else { return };
@@ -90,7 +115,7 @@ impl Search<'_> {
         let mut barred = removed.first().cloned().into_iter().collect::<Vec<_>>();
         while shape.allows(draft.lines.len() + 1, draft.terms() + 1) {
             stop_if_cancelled();
-            let room = (shape.max_terms as usize - draft.terms()).min(shape.rule_length as usize);
+            let room = (shape.max_terms as usize - draft.terms()).min(self.length);
             let mut candidates = Candidates::new(draft, room, self.surcharge);
             if removed.is_empty() || self.random.unit() < 0.5 {
                 candidates.grow(&[]);
