@@ -95,8 +95,8 @@ impl<'a, 'b> Candidates<'a, 'b> {
                 listed.push(line);
             }
         }
-        let judged =
-            listed.into_iter().map(|line| (line, self.net(line, self.draft.fit.gain(&self.data.column(line)))));
+        let gains = self.draft.fit.gains(&Vec::from_iter(listed.iter().map(|line| self.data.column(line))));
+        let judged = listed.into_iter().zip(gains).map(|(line, gain)| (line, self.net(line, gain)));
         judged.reduce(|best, next| if next.1 > best.1 { next } else { best }).map(|(line, net)| (line.clone(), net))
     }
 }

@@ -1,7 +1,5 @@
 //! A card under search: its lines, with their points fitted.
 
-use std::rc::Rc;
-
 use super::CardData;
 use super::fit::Fit;
 use crate::terms::Rule;
@@ -18,7 +16,7 @@ pub struct Draft<'a> {
 
 impl<'a> Draft<'a> {
     pub fn new(data: &'a CardData, lines: &[Rule]) -> Self {
-        let columns = lines.iter().map(|line| Rc::new(data.column(line)));
+        let columns = lines.iter().map(|line| data.column(line));
         let mut fit = Fit::new(&data.targets, columns, data.ridge, data.vectors);
         fit.settle(TOLERANCE);
         Self { data, lines: lines.to_vec(), fit }

@@ -6,7 +6,7 @@
 use std::rc::Rc;
 
 use super::cholesky::Cholesky;
-use super::lanes::{Column, add_multiple, dot, multiply};
+use super::lanes::{Column, Lanes, add_multiple, dot, multiply};
 use super::targets::{Loss, Outputs, Targets};
 use crate::vectors::Vectors;
 
@@ -17,6 +17,8 @@ const MOST_STEPS: usize = 60;
 const STEPS_PER_HESSIAN: usize = 3;
 /// No step changes a weight by more. Far from the optimum, the curvature misleads.
 const LONGEST_STEP: f64 = 6.0;
+/// Columns are multiplied so many lanes at a time, which keeps those of a whole card in the processor's cache.
+const BLOCK: usize = 64;
 
 #[derive(Clone)]
 pub struct Fit<'a> {
@@ -49,8 +51,8 @@ impl<'a> Fit<'a> {
         Self { targets, ridge, vectors, columns, weights, outputs, hessians: Vec::new(), cost: f64::INFINITY }
     }
 
-    pub fn push(&mut self, line: Column) {
-        self.columns.push(Rc::new(line));
+    pub fn push(&mut self, line: Rc<Column>) {
+        self.columns.push(line);
         self.weights.iter_mut().for_each(|weights| weights.push(0.0));
     }
 
@@ -126,14 +128,13 @@ impl<'a> Fit<'a> {
     }
 
     fn factorise(&mut self) {
-        let (mut weighted, mut entries) = (self.targets.ones.clone(), vec![0.0; self.columns.len()]);
         // Under a squared error all outputs have the same.
         let distinct = if self.targets.loss == Loss::Squared { 1 } else { self.weights.len() };
-        let mut hessians = vec![Cholesky::default(); distinct];
+        let (mut hessians, size) = (vec![Cholesky::default(); distinct], self.columns.len());
         for (hessian, curvatures) in hessians.iter_mut().zip(&self.outputs.curvatures) {
-            for (row, own) in self.columns.iter().enumerate() {
-                self.products(own, curvatures, &mut weighted, &mut entries[..=row]);
-                entries[row] += self.penalty(row);
+            let mut rows = self.products(&self.columns, |row| row, curvatures);
+            for (row, entries) in rows.chunks_mut(size + 1).enumerate() {
+                entries[row] = entries[size] + self.penalty(row);
                 hessian.push(&mut entries[..=row]);
             }
         }
@@ -141,17 +142,27 @@ impl<'a> Fit<'a> {
         self.hessians = hessians;
     }
 
-    /// The entries of a column's row of a Hessian, for the first columns. Leaves it times the curvatures in `weighted`.
-    fn products(&self, own: &Column, curvatures: &Column, weighted: &mut Column, entries: &mut [f64]) {
+    /// For each line, a row of a Hessian: an entry for each column, and last its own. Only so many of the first are
+    /// computed as are `wanted` for that line.
+    fn products(&self, lines: &[Rc<Column>], wanted: impl Fn(usize) -> usize, curvatures: &Column) -> Vec<f64> {
+        let size = self.columns.len();
+        let (mut rows, mut weighted) = (vec![0.0; lines.len() * (size + 1)], [Lanes::default(); BLOCK]);
         self.vectors.run(
             #[inline(always)]
             || {
-                multiply(weighted, own, curvatures);
-                for (entry, other) in entries.iter_mut().zip(&self.columns) {
-                    *entry = dot(weighted, other);
+                for (start, curvatures) in (0..).step_by(BLOCK).zip(curvatures.chunks(BLOCK)) {
+                    let (block, weighted) = (start..start + curvatures.len(), &mut weighted[..curvatures.len()]);
+                    for (at, (line, entries)) in lines.iter().zip(rows.chunks_mut(size + 1)).enumerate() {
+                        multiply(weighted, &line[block.clone()], curvatures);
+                        entries[size] += dot(weighted, &line[block.clone()]);
+                        for (entry, column) in entries.iter_mut().zip(&self.columns[..wanted(at)]) {
+                            *entry += dot(weighted, &column[block.clone()]);
+                        }
+                    }
                 }
             },
         );
+        rows
     }
 
     pub fn dot(&self, left: &Column, right: &Column) -> f64 {
@@ -212,19 +223,21 @@ impl<'a> Fit<'a> {
         false
     }
 
-    /// About how much the cost would fall with this line, if all weights were fitted anew.
-    pub fn gain(&self, line: &Column) -> f64 {
-        let (mut weighted, mut entries) = (line.clone(), vec![0.0; self.columns.len()]);
-        let (mut gain, mut curvature) = (0.0, 0.0);
+    /// About how much the cost would fall with each of these lines, if all weights were fitted anew.
+    pub fn gains(&self, lines: &[Rc<Column>]) -> Vec<f64> {
+        let (size, mut gains, mut curvatures) = (self.columns.len(), vec![0.0; lines.len()], Vec::new());
         for (output, hessian) in self.hessians.iter().enumerate() {
             if output == 0 || self.targets.loss != Loss::Squared {
-                self.products(line, &self.outputs.curvatures[output], &mut weighted, &mut entries);
-                curvature = (self.dot(&weighted, line) - hessian.forward(&mut entries)).max(0.0) + self.ridge;
+                let mut rows = self.products(lines, |_| size, &self.outputs.curvatures[output]);
+                let left = |entries: &mut [f64]| (entries[size] - hessian.forward(entries)).max(0.0) + self.ridge;
+                curvatures = rows.chunks_mut(size + 1).map(left).collect();
             }
-            let slope = self.dot(line, &self.outputs.residuals[output]);
-            gain += slope * slope / curvature / 2.0;
+            for ((gain, line), curvature) in gains.iter_mut().zip(lines).zip(&curvatures) {
+                let slope = self.dot(line, &self.outputs.residuals[output]);
+                *gain += slope * slope / curvature / 2.0;
+            }
         }
-        gain * self.targets.overlap()
+        gains.into_iter().map(|gain| gain * self.targets.overlap()).collect()
     }
 
     /// About how much the cost would rise without a line, if all weights were fitted anew.

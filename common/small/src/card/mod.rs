@@ -16,6 +16,8 @@ mod targets;
 #[cfg(test)]
 mod tests;
 
+use std::rc::Rc;
+
 use eciton_colony::{Invalid, Purpose, Seed};
 use eciton_data::{Dataset, Size};
 use eciton_learn::{Estimate, Fitted, Learner, Phase, TrainingSet};
@@ -87,11 +89,11 @@ impl CardData {
         self.line_price + self.table.terms.price(line)
     }
 
-    fn column(&self, line: &[Term]) -> Column {
-        self.vectors.run(
+    fn column(&self, line: &[Term]) -> Rc<Column> {
+        Rc::new(self.vectors.run(
             #[inline(always)]
             || self.table.column(line),
-        )
+        ))
     }
 }
 

@@ -51,7 +51,7 @@ fn the_estimated_gain_and_worth_of_a_line_are_near_the_real_ones() {
         let mut card = Draft::new(&data, &[line(0, 20), line(1, 30)]);
         card.fit.settle(1e-6);
         for new in [line(1, 25), line(1, 50), line(2, 10), line(4, 40)] {
-            let (gain, mut longer) = (card.fit.gain(&data.column(&new)), card.clone());
+            let (gain, mut longer) = (card.fit.gains(&[data.column(&new)])[0], card.clone());
             longer.add(new);
             longer.fit.settle(1e-6);
             let real = card.fit.cost - longer.fit.cost;
