@@ -14,8 +14,10 @@ use crate::terms::{Rule, Terms};
 
 /// What an iteration deposits in all, where all tests together start with 1.
 const DEPOSIT: f64 = 1.0;
-/// A model must be better by this much to count as an improvement. Qualities are logarithms of probabilities.
+/// To count as an improvement, a model must be better by this much, and by this much for each row. Qualities are
+/// logarithms of probabilities.
 const IMPROVEMENT: f64 = 0.25;
+const IMPROVEMENT_A_ROW: f64 = 1e-4;
 
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct Colony {
@@ -54,13 +56,23 @@ pub struct State {
     best: Option<Ant>,
     /// Iterations since the last improvement.
     stale: u32,
+    least_improvement: f64,
     pub trace: Vec<TracePoint>,
     ant_seconds: f64,
 }
 
 impl State {
-    pub fn new(seed: Seed, ant_seconds: f64) -> Self {
-        Self { seed, deposits: BTreeMap::new(), best: None, stale: 0, trace: Vec::new(), ant_seconds }
+    pub fn new(seed: Seed, rows: usize, ant_seconds: f64) -> Self {
+        let least_improvement = IMPROVEMENT.max(IMPROVEMENT_A_ROW * rows as f64);
+        Self {
+            seed,
+            deposits: BTreeMap::new(),
+            best: None,
+            stale: 0,
+            least_improvement,
+            trace: Vec::new(),
+            ant_seconds,
+        }
     }
 
     /// The best-so-far. It has no rules at first.
@@ -99,7 +111,7 @@ impl Colony {
             terms.iter().for_each(|term| *state.deposits.entry(term.test() as u32).or_default() += amount);
         }
         let (winner, before) = (ants.swap_remove(0), state.best.as_ref().map_or(f64::MIN, |best| best.quality));
-        state.stale = if winner.quality > before + IMPROVEMENT { 0 } else { state.stale + 1 };
+        state.stale = if winner.quality > before + state.least_improvement { 0 } else { state.stale + 1 };
         state.trace.push(TracePoint { best: winner.quality.max(before) as f32, mean: mean as f32 });
         if winner.quality > before {
             state.best = Some(winner);
@@ -150,7 +162,7 @@ mod tests {
         let (ListLearner { shape, colony, .. }, seed) = (ListLearner::default(), Seed::new(1));
         let terms = Terms::new(&Bins::new(&synthetic::flat(200, 8, 2, seed), &shape, seed), 1.0, |_| false);
         let draw = |colony: &Colony, state: &State| colony.draw(state, &terms, 4000, &mut seed.stream());
-        let mut state = State::new(seed, 0.0);
+        let mut state = State::new(seed, 200, 0.0);
         let before = draw(&colony, &state);
         let ant = |test, quality| Ant { rules: vec![vec![Term::new(test, false)]], quality };
         colony.merge(&mut state, vec![ant(3, -9.0), ant(5, -2.0)]).unwrap();

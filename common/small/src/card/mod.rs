@@ -140,7 +140,7 @@ impl Learner for CardLearner {
     }
 
     fn start(&self, data: &CardData, seed: Seed) -> State {
-        State::new(seed, self.ant_seconds(&data.dataset.size()))
+        State::new(seed, data.table.bins.rows.len(), self.ant_seconds(&data.dataset.size()))
     }
 
     fn phase(&self, state: &State) -> Option<Phase> {

@@ -96,7 +96,7 @@ impl Learner for ListLearner {
     }
 
     fn start(&self, data: &ListData, seed: Seed) -> State {
-        State::new(seed, self.ant_seconds(&data.dataset.size()))
+        State::new(seed, data.bins.rows.len(), self.ant_seconds(&data.dataset.size()))
     }
 
     fn phase(&self, state: &State) -> Option<Phase> {
