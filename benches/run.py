@@ -12,6 +12,7 @@ from pathlib import Path
 import formulas
 import peers
 import scaling
+import small
 from measure import ROOT
 
 
@@ -25,7 +26,9 @@ def main() -> None:
     parser.add_argument("--myra", type=absolute, metavar="CLASSPATH", help="a build of MYRA")
     parser.add_argument("--clus", type=absolute, metavar="CLASSPATH", help="a build of Clus, with its libraries")
     parser.add_argument(
-        "parts", nargs="*", help="of kernel, myra, clus, mining, formulas, reading, cluster, shards (default: all)"
+        "parts",
+        nargs="*",
+        help="of kernel, myra, clus, small, mining, formulas, reading, cluster, shards (default: all)",
     )
     args = parser.parse_args()
     data = args.data_dir and args.data_dir.resolve()
@@ -34,6 +37,7 @@ def main() -> None:
         "kernel": (peers.kernel, ()),
         "myra": (lambda: peers.myra(data, args.myra), ("data_dir", "myra")),
         "clus": (lambda: peers.clus(data, args.clus), ("data_dir", "clus")),
+        "small": (lambda: small.compare(data), ("data_dir",)),
         "mining": (lambda: scaling.mining(data), ("data_dir",)),
         "formulas": (lambda: formulas.compare(data), ("data_dir",)),
         "reading": (scaling.reading, ()),
