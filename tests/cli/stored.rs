@@ -138,3 +138,13 @@ fn only_stored_trees_whose_training_rows_have_ticks_are_computed_again() {
     lab.fails(0, "run study.toml --out .", "4 runs, 3 already finished");
     assert!(lab.read("results.csv") != wrong && lab.read("results.csv") == lab.results("", ""));
 }
+
+#[test]
+fn models_of_format_4_keep_their_points_their_rules_and_their_threshold() {
+    let (lab, _) = with_samples("model-4");
+    for name in ["scorecard", "rule-list", "labels"] {
+        assert!(lab.read(&format!("{name}.json")).contains("\"version\":4"));
+        assert!(lab.ok(&format!("predict {name}.json rows.csv")) == lab.read(&format!("{name}.csv")), "{name}");
+    }
+    assert_eq!(lab.json("evaluate rule-list.json rows.csv")["threshold"], 0.25);
+}
