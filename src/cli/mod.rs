@@ -39,7 +39,7 @@ struct Cli {
 const AFTER_HELP: &str = "\
 Examples:
   eciton init first && eciton run first/study.toml
-  eciton train mine.csv --algorithm ant-miner --out model.json && eciton show model.json
+  eciton train mine.csv --algorithm scorecard --out model.json && eciton show model.json
 
 Exit status: 0 success, 2 bad input or settings, 3 no coordinator, 1 any other failure.";
 
