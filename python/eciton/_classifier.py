@@ -14,6 +14,8 @@ from ._estimator import Estimator
 from ._hierarchy import Hierarchy, checked
 from ._notices import warn
 from ._origin import Origin
+from ._plain import word
+from ._rules import rule_frame
 from ._table import names_of, numbered, opened, table_of
 from ._truth import Truth, name_of, truth_of
 
@@ -56,7 +58,8 @@ class Classifier(ClassifierMixin, Estimator):  # type: ignore[misc]
         )
         truth, has_one_class = self._truth(y, checked(next((each for each in given if each is not None), None)))
         truth.name = name_of(y) or ("class" if features and "class" not in names else f"column{len(names) + 1}")
-        dataset = _core.Dataset(table, truth, origin, None)
+        positive = getattr(self, "positive", None)
+        dataset = _core.Dataset(table, truth, origin, None, None if positive is None else word(positive))
         warn(truth.notices + dataset.notices + algorithm.check(dataset))
 
         model, trace = self._train(algorithm, dataset)
@@ -77,6 +80,11 @@ class Classifier(ClassifierMixin, Estimator):  # type: ignore[misc]
     def _adopt_classes(self, classes: Classes, hierarchy: object) -> None:
         self._classes, self._hierarchy, self.classes_ = classes, hierarchy, classes.labels
 
+    @property
+    def threshold_(self) -> float | None:
+        """The probability from which the positive class is predicted, if the model has a threshold."""
+        return self._fitted().threshold
+
     def predict_proba(self, X: Any) -> NDArray[np.float64]:
         """For each row, a probability for each of `classes_`."""
         outputs = self._outputs(X)
@@ -90,7 +98,7 @@ class Classifier(ClassifierMixin, Estimator):  # type: ignore[misc]
     def evaluate(self, X: Any, y: Any) -> dict[str, float]:
         """The scores of `eciton evaluate` by name, and the model's size."""
         model, table = self._fitted(), self._table(X)
-        dataset = _core.Dataset(table, self._later_truth(y), Origin(), model)
+        dataset = _core.Dataset(table, self._later_truth(y), Origin(), model, None)
         metrics, notices = model.evaluate(dataset)
         warn(dataset.notices + notices)
         return metrics
@@ -122,18 +130,8 @@ class Classifier(ClassifierMixin, Estimator):  # type: ignore[misc]
     def rules(self) -> pd.DataFrame:
         """A row for each rule or leaf: its `conditions`, `prediction`, `probability` and training `rows`.
 
-        With several labels a row, `prediction` and `probability` are lists. A model of many trees adds their `part`.
+        Its `precision` and `lift` on those rows are `for` one class. With several labels a row, `prediction` and
+        `probability` are lists. A model of many trees adds their `part`. A scorecard has a column of `points for` each
+        class in place of those two, and its row 0 holds the points to start with.
         """
-        rules, labels = self._fitted().rules(), self._classes.by_place(self._model.classes)
-        parts, terms, classes, within, rows = zip(*rules, strict=True)
-        predictions = [[labels[place] for place, _ in each] for each in classes]
-        probabilities = [[share for _, share in each] for each in classes]
-        has_one = self._classes.indicator is None
-        columns: dict[str, Any] = {} if parts[0] is None else {"part": np.add(parts, 1)}
-        columns["conditions"] = [" AND ".join(each) or "OTHERWISE" for each in terms]
-        columns["terms"] = [len(each) for each in terms]
-        columns["prediction"] = [each[0] for each in predictions] if has_one else predictions
-        columns["probability"] = [each[0] for each in probabilities] if has_one else probabilities
-        if any(place is not None for place in within):
-            columns["within"] = [None if place is None else labels[place] for place in within]
-        return pd.DataFrame(columns | {"rows": rows}, index=pd.RangeIndex(1, len(rules) + 1, name="rule"))
+        return rule_frame(self._fitted(), self._classes)

@@ -96,7 +96,7 @@ class Estimator(Parameters):
         """Each column's share of the model's importance.
 
         Networks and committees have the permutation importance that `describe` shows. Rules and single trees have the
-        Gini impurity that their tests take away.
+        Gini impurity that their tests take away, and a scorecard the standard deviation of the points that they give.
         """
         if (shares := self._fitted().importances()) is None:
             raise AttributeError(

@@ -19,11 +19,209 @@ __all__ = [
     "MlpClassifier",
     "PriorClassifier",
     "RuleCommitteeClassifier",
+    "RuleListClassifier",
+    "ScorecardClassifier",
 ]
 
 CLASSES: dict[str, type[Classifier]]
 
 def docstring(kind: Kind) -> str: ...
+
+class RuleListClassifier(Classifier):
+    r"""A short list of ordered rules, searched and judged as a whole. It takes one class a row.
+
+    It is the kind `rule-list`.
+
+    Parameters
+    ----------
+    max_terms : a whole number from 1 to 1000, default=40
+        The most terms of the whole model.
+    max_rules : a whole number from 0 to 1000, default=0
+        The most rules, as the metric `rules` counts them. 0 leaves only `max_terms` as a limit.
+    rule_length : a whole number from 1 to 8, default=5
+        The most terms of one rule.
+    term_price : a number from 0 to 1000, default=0.5
+        What a term must gain, as a multiple of the logarithm of the choices for it. More gives a
+        smaller model.
+    bins : a whole number from 2 to 250, default=64
+        A number is cut into at most so many ranges, of about equal rows.
+    search_rows : a whole number from 100 to 1000000000, default=100000
+        Larger data is searched on a random sample of so many rows. Probabilities and points come from
+        all rows.
+    practice : a number from 0 to 10, default=1.0
+        On small data with numbers, the weight of made-up rows that a scorecard labels, as a multiple of
+        the real rows'.
+    ants : a whole number from 1 to 10000, default=4
+        Ants in an iteration.
+    iterations : a whole number from 1 to 100000, default=8
+        The most iterations.
+    convergence : a whole number from 1 to 100000, default=4
+        The search ends once the best-so-far has stood for this many iterations.
+    edits : a whole number from 1 to 100000000, default=20000
+        The changes that each ant tries.
+    alpha : a number from 0 to 10, default=1.0
+        The power of the pheromone in an ant's choice of a term. 0 switches the pheromone off.
+    evaporation : a number from 0 to 1, default=0.5
+        The share of the deposited pheromone that is lost in each iteration.
+    positive : a class or None, default=None
+        The class of interest: for its metrics in `evaluate`, for `threshold`, and for how rules are
+        shown.
+    threshold : a number from 0 to 1, "f1", "balanced" or None, default=None
+        The probability from which `predict` gives the positive class. A word has it chosen on five
+        inner folds.
+    random_state : a whole number, a generator or None, default=1
+        The command's `--seed`. None or one of NumPy's generators draws it.
+    n_jobs : a whole number or None, default=None
+        Threads; -1 is all cores, and None is one. It never changes a result.
+    verbose : true or false, default=0
+        Whether a fit shows its progress.
+    """
+
+    max_terms: int
+    max_rules: int
+    rule_length: int
+    term_price: float
+    bins: int
+    search_rows: int
+    practice: float
+    ants: int
+    iterations: int
+    convergence: int
+    edits: int
+    alpha: float
+    evaporation: float
+    positive: object
+    threshold: float | Literal["f1", "balanced"] | None
+    random_state: int | np.random.RandomState | np.random.Generator | None
+    n_jobs: int | None
+    verbose: int
+    def __init__(
+        self,
+        *,
+        max_terms: int = 40,
+        max_rules: int = 0,
+        rule_length: int = 5,
+        term_price: float = 0.5,
+        bins: int = 64,
+        search_rows: int = 100000,
+        practice: float = 1.0,
+        ants: int = 4,
+        iterations: int = 8,
+        convergence: int = 4,
+        edits: int = 20000,
+        alpha: float = 1.0,
+        evaporation: float = 0.5,
+        positive: object = None,
+        threshold: float | Literal["f1", "balanced"] | None = None,
+        random_state: int | np.random.RandomState | np.random.Generator | None = 1,
+        n_jobs: int | None = None,
+        verbose: int = 0,
+    ) -> None: ...
+
+class ScorecardClassifier(Classifier):
+    r"""A few rules and numbers whose points add up. It takes one class a row or a hierarchy of classes or a
+    set of labels.
+
+    It is the kind `scorecard`.
+
+    Parameters
+    ----------
+    max_terms : a whole number from 1 to 1000, default=30
+        The most terms of the whole model.
+    max_rules : a whole number from 0 to 1000, default=0
+        The most rules, as the metric `rules` counts them. 0 leaves only `max_terms` as a limit.
+    rule_length : a whole number from 1 to 8, default=4
+        The most terms of one rule.
+    term_price : a number from 0 to 1000, default=0.6
+        What a term must gain, as a multiple of the logarithm of the choices for it. More gives a
+        smaller model.
+    bins : a whole number from 2 to 250, default=64
+        A number is cut into at most so many ranges, of about equal rows.
+    search_rows : a whole number from 100 to 1000000000, default=100000
+        Larger data is searched on a random sample of so many rows. Probabilities and points come from
+        all rows.
+    whole_points : bool, default=False
+        Whether all points are whole numbers, to be added by hand. Every line is then a rule.
+    max_points : a whole number from 1 to 1000, default=9
+        With `whole_points`, the most that a rule gives or takes.
+    ridge : a number from 0.001 to 1000000, default=0.4
+        Half of this times the square of each weight is added to the loss. More gives smaller points.
+        For a set of labels or a hierarchy it bears only on the search.
+    ants : a whole number from 1 to 10000, default=3
+        Ants in an iteration.
+    iterations : a whole number from 1 to 100000, default=16
+        The most iterations.
+    convergence : a whole number from 1 to 100000, default=4
+        The search ends once the best-so-far has stood for this many iterations.
+    edits : a whole number from 1 to 100000000, default=6
+        The changes that each ant tries.
+    alpha : a number from 0 to 10, default=1.0
+        The power of the pheromone in an ant's choice of a term. 0 switches the pheromone off.
+    evaporation : a number from 0 to 1, default=0.5
+        The share of the deposited pheromone that is lost in each iteration.
+    hierarchy : edges or a path, default=None
+        The classes' parents: pairs of a parent and a child, or the path of a file of such or of an .obo
+        ontology.
+    positive : a class or None, default=None
+        The class of interest: for its metrics in `evaluate`, for `threshold`, and for how rules are
+        shown.
+    threshold : a number from 0 to 1, "f1", "balanced" or None, default=None
+        The probability from which `predict` gives the positive class. A word has it chosen on five
+        inner folds.
+    random_state : a whole number, a generator or None, default=1
+        The command's `--seed`. None or one of NumPy's generators draws it.
+    n_jobs : a whole number or None, default=None
+        Threads; -1 is all cores, and None is one. It never changes a result.
+    verbose : true or false, default=0
+        Whether a fit shows its progress.
+    """
+
+    max_terms: int
+    max_rules: int
+    rule_length: int
+    term_price: float
+    bins: int
+    search_rows: int
+    whole_points: bool
+    max_points: int
+    ridge: float
+    ants: int
+    iterations: int
+    convergence: int
+    edits: int
+    alpha: float
+    evaporation: float
+    hierarchy: Hierarchy | None
+    positive: object
+    threshold: float | Literal["f1", "balanced"] | None
+    random_state: int | np.random.RandomState | np.random.Generator | None
+    n_jobs: int | None
+    verbose: int
+    def __init__(
+        self,
+        *,
+        max_terms: int = 30,
+        max_rules: int = 0,
+        rule_length: int = 4,
+        term_price: float = 0.6,
+        bins: int = 64,
+        search_rows: int = 100000,
+        whole_points: bool = False,
+        max_points: int = 9,
+        ridge: float = 0.4,
+        ants: int = 3,
+        iterations: int = 16,
+        convergence: int = 4,
+        edits: int = 6,
+        alpha: float = 1.0,
+        evaporation: float = 0.5,
+        hierarchy: Hierarchy | None = None,
+        positive: object = None,
+        threshold: float | Literal["f1", "balanced"] | None = None,
+        random_state: int | np.random.RandomState | np.random.Generator | None = 1,
+        n_jobs: int | None = None,
+        verbose: int = 0,
+    ) -> None: ...
 
 class AnnMinerClassifier(Classifier):
     r"""ANN-Miner: a colony chooses a network's connections (Salama and Abdelbar, 2014). It takes one class
@@ -101,6 +299,12 @@ class AnnMinerClassifier(Classifier):
         Weight decay: after each epoch, weights shrink by this times the learning rate.
     preset : one of "small", or None, default=None
         Other defaults for the settings.
+    positive : a class or None, default=None
+        The class of interest: for its metrics in `evaluate`, for `threshold`, and for how rules are
+        shown.
+    threshold : a number from 0 to 1, "f1", "balanced" or None, default=None
+        The probability from which `predict` gives the positive class. A word has it chosen on five
+        inner folds.
     random_state : a whole number, a generator or None, default=1
         The command's `--seed`. None or one of NumPy's generators draws it.
     n_jobs : a whole number or None, default=None
@@ -142,6 +346,8 @@ class AnnMinerClassifier(Classifier):
     output: Literal["logistic", "softmax"]
     decay: float
     preset: Literal["small"] | None
+    positive: object
+    threshold: float | Literal["f1", "balanced"] | None
     random_state: int | np.random.RandomState | np.random.Generator | None
     n_jobs: int | None
     verbose: int
@@ -181,6 +387,8 @@ class AnnMinerClassifier(Classifier):
         output: Literal["logistic", "softmax"] = "logistic",
         decay: float = 0.0,
         preset: Literal["small"] | None = None,
+        positive: object = None,
+        threshold: float | Literal["f1", "balanced"] | None = None,
         random_state: int | np.random.RandomState | np.random.Generator | None = 1,
         n_jobs: int | None = None,
         verbose: int = 0,
@@ -220,6 +428,12 @@ class MlpClassifier(Classifier):
         `logistic` outputs learn by squared error, `softmax` by cross-entropy.
     decay : a number from 0 to 1000, default=0.0
         Weight decay: after each epoch, weights shrink by this times the learning rate.
+    positive : a class or None, default=None
+        The class of interest: for its metrics in `evaluate`, for `threshold`, and for how rules are
+        shown.
+    threshold : a number from 0 to 1, "f1", "balanced" or None, default=None
+        The probability from which `predict` gives the positive class. A word has it chosen on five
+        inner folds.
     random_state : a whole number, a generator or None, default=1
         The command's `--seed`. None or one of NumPy's generators draws it.
     n_jobs : a whole number or None, default=None
@@ -240,6 +454,8 @@ class MlpClassifier(Classifier):
     activation: Literal["logistic", "tanh"]
     output: Literal["logistic", "softmax"]
     decay: float
+    positive: object
+    threshold: float | Literal["f1", "balanced"] | None
     random_state: int | np.random.RandomState | np.random.Generator | None
     n_jobs: int | None
     verbose: int
@@ -258,6 +474,8 @@ class MlpClassifier(Classifier):
         activation: Literal["logistic", "tanh"] = "logistic",
         output: Literal["logistic", "softmax"] = "logistic",
         decay: float = 0.0,
+        positive: object = None,
+        threshold: float | Literal["f1", "balanced"] | None = None,
         random_state: int | np.random.RandomState | np.random.Generator | None = 1,
         n_jobs: int | None = None,
         verbose: int = 0,
@@ -338,6 +556,12 @@ class AnnCommitteeClassifier(Classifier):
         Weight decay: after each epoch, weights shrink by this times the learning rate.
     members : a whole number from 1 to 256, default=16
         Networks that vote, each from a colony with its own learning and validation rows.
+    positive : a class or None, default=None
+        The class of interest: for its metrics in `evaluate`, for `threshold`, and for how rules are
+        shown.
+    threshold : a number from 0 to 1, "f1", "balanced" or None, default=None
+        The probability from which `predict` gives the positive class. A word has it chosen on five
+        inner folds.
     random_state : a whole number, a generator or None, default=1
         The command's `--seed`. None or one of NumPy's generators draws it.
     n_jobs : a whole number or None, default=None
@@ -379,6 +603,8 @@ class AnnCommitteeClassifier(Classifier):
     output: Literal["logistic", "softmax"]
     decay: float
     members: int
+    positive: object
+    threshold: float | Literal["f1", "balanced"] | None
     random_state: int | np.random.RandomState | np.random.Generator | None
     n_jobs: int | None
     verbose: int
@@ -418,6 +644,8 @@ class AnnCommitteeClassifier(Classifier):
         output: Literal["logistic", "softmax"] = "softmax",
         decay: float = 4.0,
         members: int = 16,
+        positive: object = None,
+        threshold: float | Literal["f1", "balanced"] | None = None,
         random_state: int | np.random.RandomState | np.random.Generator | None = 1,
         n_jobs: int | None = None,
         verbose: int = 0,
@@ -830,6 +1058,12 @@ class AntMinerClassifier(Classifier):
         never changes a result. 0 is off.
     preset : one of "compact", or None, default=None
         Other defaults for the settings.
+    positive : a class or None, default=None
+        The class of interest: for its metrics in `evaluate`, for `threshold`, and for how rules are
+        shown.
+    threshold : a number from 0 to 1, "f1", "balanced" or None, default=None
+        The probability from which `predict` gives the positive class. A word has it chosen on five
+        inner folds.
     random_state : a whole number, a generator or None, default=1
         The command's `--seed`. None or one of NumPy's generators draws it.
     n_jobs : a whole number or None, default=None
@@ -870,6 +1104,8 @@ class AntMinerClassifier(Classifier):
     bins: int
     shards: int
     preset: Literal["compact"] | None
+    positive: object
+    threshold: float | Literal["f1", "balanced"] | None
     random_state: int | np.random.RandomState | np.random.Generator | None
     n_jobs: int | None
     verbose: int
@@ -908,6 +1144,8 @@ class AntMinerClassifier(Classifier):
         bins: int = 0,
         shards: int = 0,
         preset: Literal["compact"] | None = None,
+        positive: object = None,
+        threshold: float | Literal["f1", "balanced"] | None = None,
         random_state: int | np.random.RandomState | np.random.Generator | None = 1,
         n_jobs: int | None = None,
         verbose: int = 0,
@@ -940,6 +1178,12 @@ class RuleCommitteeClassifier(Classifier):
     hierarchy : edges or a path, default=None
         The classes' parents: pairs of a parent and a child, or the path of a file of such or of an .obo
         ontology.
+    positive : a class or None, default=None
+        The class of interest: for its metrics in `evaluate`, for `threshold`, and for how rules are
+        shown.
+    threshold : a number from 0 to 1, "f1", "balanced" or None, default=None
+        The probability from which `predict` gives the positive class. A word has it chosen on five
+        inner folds.
     random_state : a whole number, a generator or None, default=1
         The command's `--seed`. None or one of NumPy's generators draws it.
     n_jobs : a whole number or None, default=None
@@ -956,6 +1200,8 @@ class RuleCommitteeClassifier(Classifier):
     class_weight: float
     bins: int
     hierarchy: Hierarchy | None
+    positive: object
+    threshold: float | Literal["f1", "balanced"] | None
     random_state: int | np.random.RandomState | np.random.Generator | None
     n_jobs: int | None
     verbose: int
@@ -970,6 +1216,8 @@ class RuleCommitteeClassifier(Classifier):
         class_weight: float = 1.0,
         bins: int = 0,
         hierarchy: Hierarchy | None = None,
+        positive: object = None,
+        threshold: float | Literal["f1", "balanced"] | None = None,
         random_state: int | np.random.RandomState | np.random.Generator | None = 1,
         n_jobs: int | None = None,
         verbose: int = 0,
@@ -998,6 +1246,12 @@ class ClusHmcClassifier(Classifier):
     hierarchy : edges or a path, default=None
         The classes' parents: pairs of a parent and a child, or the path of a file of such or of an .obo
         ontology.
+    positive : a class or None, default=None
+        The class of interest: for its metrics in `evaluate`, for `threshold`, and for how rules are
+        shown.
+    threshold : a number from 0 to 1, "f1", "balanced" or None, default=None
+        The probability from which `predict` gives the positive class. A word has it chosen on five
+        inner folds.
     random_state : a whole number, a generator or None, default=1
         The command's `--seed`. None or one of NumPy's generators draws it.
     n_jobs : a whole number or None, default=None
@@ -1012,6 +1266,8 @@ class ClusHmcClassifier(Classifier):
     class_weight: float
     bins: int
     hierarchy: Hierarchy | None
+    positive: object
+    threshold: float | Literal["f1", "balanced"] | None
     random_state: int | np.random.RandomState | np.random.Generator | None
     n_jobs: int | None
     verbose: int
@@ -1024,6 +1280,8 @@ class ClusHmcClassifier(Classifier):
         class_weight: float = 0.75,
         bins: int = 0,
         hierarchy: Hierarchy | None = None,
+        positive: object = None,
+        threshold: float | Literal["f1", "balanced"] | None = None,
         random_state: int | np.random.RandomState | np.random.Generator | None = 1,
         n_jobs: int | None = None,
         verbose: int = 0,
@@ -1140,6 +1398,12 @@ class PriorClassifier(Classifier):
     hierarchy : edges or a path, default=None
         The classes' parents: pairs of a parent and a child, or the path of a file of such or of an .obo
         ontology.
+    positive : a class or None, default=None
+        The class of interest: for its metrics in `evaluate`, for `threshold`, and for how rules are
+        shown.
+    threshold : a number from 0 to 1, "f1", "balanced" or None, default=None
+        The probability from which `predict` gives the positive class. A word has it chosen on five
+        inner folds.
     random_state : a whole number, a generator or None, default=1
         The command's `--seed`. None or one of NumPy's generators draws it.
     n_jobs : a whole number or None, default=None
@@ -1149,6 +1413,8 @@ class PriorClassifier(Classifier):
     """
 
     hierarchy: Hierarchy | None
+    positive: object
+    threshold: float | Literal["f1", "balanced"] | None
     random_state: int | np.random.RandomState | np.random.Generator | None
     n_jobs: int | None
     verbose: int
@@ -1156,6 +1422,8 @@ class PriorClassifier(Classifier):
         self,
         *,
         hierarchy: Hierarchy | None = None,
+        positive: object = None,
+        threshold: float | Literal["f1", "balanced"] | None = None,
         random_state: int | np.random.RandomState | np.random.Generator | None = 1,
         n_jobs: int | None = None,
         verbose: int = 0,

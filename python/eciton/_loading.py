@@ -26,11 +26,13 @@ def load(path: StrPath) -> Classifier:
     schema, estimator = model.schema, CLASSES[model.kind]()
     hierarchy, known = edges_of(schema), estimator.get_params()
     given = {argument(key): frozen(value) for key, value in json.loads(model.settings).items()}
-    given |= {"random_state": model.seed, "hierarchy": hierarchy}
+    classes = Classes.of_file(schema.classes, schema.has_one_class)
+    positive = None if schema.positive is None else classes.by_place(schema.classes)[schema.positive]
+    given |= {"random_state": model.seed, "hierarchy": hierarchy, "positive": positive}
     estimator.set_params(**{name: value for name, value in given.items() if name in known})
 
     names, values = map(list, zip(*schema.attributes, strict=True))
     features = None if names == numbered(len(names)) else distinct(names)
     estimator._adopt(model, None, names, [each is not None for each in values], features)
-    estimator._adopt_classes(Classes.of_file(schema.classes, schema.has_one_class), hierarchy)
+    estimator._adopt_classes(classes, hierarchy)
     return estimator

@@ -19,6 +19,22 @@ _HIERARCHY = Setting(
     "Hierarchy | None",
     None,
 )
+_RARE = [
+    Setting(
+        "positive",
+        "The class of interest: for its metrics in `evaluate`, for `threshold`, and for how rules are shown.",
+        "a class or None",
+        "object",
+        None,
+    ),
+    Setting(
+        "threshold",
+        "The probability from which `predict` gives the positive class. A word has it chosen on five inner folds.",
+        'a number from 0 to 1, "f1", "balanced" or None',
+        'float | Literal["f1", "balanced"] | None',
+        None,
+    ),
+]
 _COMMON = [
     Setting(
         "random_state",
@@ -43,7 +59,7 @@ def parameters(kind: Kind) -> dict[str, Setting]:
     preset = Setting(
         "preset", "Other defaults for the settings.", f"one of {names}, or None", f"Literal[{names}] | None", None
     )
-    extra = [preset] * bool(kind.presets) + [_HIERARCHY] * kind.takes_hierarchy + _COMMON
+    extra = [preset] * bool(kind.presets) + [_HIERARCHY] * kind.takes_hierarchy + _RARE * kind.takes_class + _COMMON
     return kind.settings | {setting.key: setting for setting in extra}
 
 
@@ -79,8 +95,9 @@ class Parameters(BaseEstimator):  # type: ignore[misc]
 
     def _algorithm(self) -> _core.Algorithm:
         given = [(setting.key, plain(getattr(self, name))) for name, setting in self._kind.settings.items()]
-        if (preset := getattr(self, "preset", None)) is not None:
-            given.append(("preset", plain(preset)))
+        for name in ("preset", "threshold"):
+            if (value := getattr(self, name, None)) is not None:
+                given.append((name, plain(value)))
         return _core.Algorithm(self._kind.name, json.dumps(given))
 
     def _seed(self) -> int:

@@ -121,3 +121,33 @@ def test_a_full_disk_does_not_cost_the_old_file(monkeypatch):
     with pytest.raises(OSError, match="No space"):
         model.save("ours.json")
     assert Path("ours.json").read_bytes() == old and set(Path().iterdir()) == before
+
+
+def rare():
+    random = np.random.default_rng(1)
+    X = pd.DataFrame({"x": random.random(600), "word": random.choice(["a", "b"], 600)})
+    return X, (random.random(600) < np.where(X["x"] > 0.8, 0.35, 0.02)).astype(int)
+
+
+@pytest.mark.parametrize("kind", [eciton.RuleListClassifier, eciton.ScorecardClassifier])
+def test_a_threshold_decides_predictions_and_is_saved(kind):
+    X, y = rare()
+    assert not kind().fit(X, y).predict(X).any()
+    model = kind(positive=1, threshold="f1").fit(X, y)
+    model.save("model.json")
+    for each in (model, eciton.load("model.json")):
+        assert (each.positive, each.threshold) == (1, "f1") and 0.02 < each.threshold_ < 0.4
+        assert (each.predict(X) == (each.predict_proba(X)[:, 1] >= each.threshold_)).all()
+        assert each.evaluate(X, y)["recall"] == pytest.approx(each.predict(X)[y == 1].mean())
+    with pytest.raises(ValueError, match="`positive`"):
+        kind(threshold=0.2).fit(X, y)
+
+
+def test_the_points_of_a_scorecard_add_up_to_its_probabilities():
+    X, y = rare()
+    model = eciton.ScorecardClassifier(whole_points=True).fit(X, y)
+    start, *lines = model.rules().to_dict("records")
+    totals = start["points for 1"] + sum(X.eval(line["conditions"]) * line["points for 1"] for line in lines)
+    odds = np.log(model.predict_proba(X)[:, 1] / model.predict_proba(X)[:, 0])
+    assert totals.nunique() > 1 and np.allclose(odds, totals * odds[0] / totals[0])
+    assert lines[0]["precision"] == pytest.approx(y[X.eval(lines[0]["conditions"])].mean())

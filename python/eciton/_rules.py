@@ -1,0 +1,32 @@
+"""A model's rules as a DataFrame."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from . import _core
+from ._classes import Classes
+
+
+def rule_frame(model: _core.Model, known: Classes) -> pd.DataFrame:
+    labels = known.by_place(model.classes)
+    parts, clauses, terms, classes, within, rows, merits = zip(*model.rules(), strict=True)
+    columns: dict[str, Any] = {} if parts[0] is None else {"part": np.add(parts, 1)}
+    columns |= {"conditions": [" AND ".join(each) or "OTHERWISE" for each in clauses], "terms": terms}
+    named = [[labels[place] for place, _ in each] for each in classes]
+    numbers = [[number for _, number in each] for each in classes]
+    if model.has_points:
+        columns |= {f"points for {label}": own for label, own in zip(named[0], np.transpose(numbers), strict=True)}
+    elif known.indicator is None:
+        columns |= {"prediction": [each[0] for each in named], "probability": [each[0] for each in numbers]}
+    else:
+        columns |= {"prediction": named, "probability": numbers}
+    if any(place is not None for place in within):
+        columns["within"] = [None if place is None else labels[place] for place in within]
+    columns["rows"] = rows
+    if any(merits):
+        judged = [(labels[merit[0]], *merit[1:]) if merit else (None, np.nan, np.nan) for merit in merits]
+        columns |= zip(("for", "precision", "lift"), zip(*judged, strict=True), strict=True)
+    first = 0 if model.has_points else 1
+    return pd.DataFrame(columns, index=pd.RangeIndex(first, first + len(rows), name="rule"))
