@@ -63,6 +63,21 @@ def test_flat_scores_agree_with_scikit_learn(eciton, kind):
     assert pd.read_csv("out/tables/vargha-delaney.csv").A[0] == pytest.approx(effect)
 
 
+@pytest.mark.parametrize(("dataset", "positive"), [("transfusion", "1"), ("vehicle", "saab")])
+def test_scores_of_a_positive_class_agree_with_scikit_learn(eciton, dataset, positive):
+    found, truth, shares = first_run(eciton, f"catalog = 'uci/{dataset}'\npositive = '{positive}'", "rule-list")
+    guess = shares.idxmax(axis=1)
+    expected = {
+        "precision": metrics.precision_score(truth == positive, guess == positive),
+        "recall": metrics.recall_score(truth == positive, guess == positive),
+        "f1": metrics.f1_score(truth == positive, guess == positive),
+        "average_precision": metrics.average_precision_score(truth == positive, shares[positive]),
+        "mcc": metrics.matthews_corrcoef(truth, guess),
+        "brier": metrics.brier_score_loss(truth, shares, labels=list(shares.columns)),
+    }
+    assert {name: found[name] for name in expected} == pytest.approx(expected, abs=1e-9)
+
+
 @pytest.mark.parametrize("dataset", ["eisen_FUN", "eisen_GO"])
 def test_hierarchical_scores_agree_with_scikit_learn(eciton, dataset):
     found, truth, shares = first_run(eciton, f"catalog = 'hmc/{dataset}'", "hm-ant-miner")
