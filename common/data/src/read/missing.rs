@@ -1,5 +1,7 @@
 //! The words that mean a missing value: the usual ones, or the user's.
 
+use std::collections::BTreeSet;
+
 /// Spellings of missing in any column of a delimited file.
 const ANYWHERE: [&str; 13] =
     ["", "?", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null", "<null>", "<NA>", "\\N"];
@@ -15,9 +17,9 @@ pub(super) fn is_missing_number(cell: &str) -> bool {
     is_missing(cell) || AMONG_NUMBERS.iter().any(|word| word.eq_ignore_ascii_case(cell))
 }
 
-/// All that mean a missing number, unless the user names others.
+/// All that mean a missing number, unless the user names others. They are in lower case, and match in any.
 pub fn usual_missing_words() -> Vec<String> {
-    ANYWHERE.into_iter().chain(AMONG_NUMBERS).map(String::from).collect()
+    BTreeSet::from_iter(ANYWHERE.into_iter().chain(AMONG_NUMBERS).map(str::to_lowercase)).into_iter().collect()
 }
 
 /// Which cells of a file's records are missing.

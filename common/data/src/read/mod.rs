@@ -48,6 +48,7 @@ pub use memory::{
 };
 pub use misread::Misread;
 pub use missing::usual_missing_words;
+pub use nominal::spellings;
 pub use options::{ColumnType, Decimal, LabelNames, Mark, Options, comment, separator};
 pub use rows::Rows;
 pub use scores::{ScoreTable, Wanted, score_table};

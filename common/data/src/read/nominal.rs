@@ -1,6 +1,7 @@
 //! Numbers the values of a nominal column.
 
 use rustc_hash::{FxHashMap, FxHashSet};
+use unicode_normalization::UnicodeNormalization;
 
 use super::missing::Missing;
 use super::number;
@@ -69,6 +70,17 @@ pub(super) fn canonical(cell: &str) -> String {
         return whole.to_string();
     }
     composed(cell.strip_suffix(".0").filter(|whole| whole.parse::<i64>().is_ok()).unwrap_or(cell)).into()
+}
+
+/// The usual texts that are read as one of these values, each with that value's place. The values come first.
+pub fn spellings(values: &[String]) -> Vec<(String, usize)> {
+    let dictionary = &mut Dictionary::closed(values);
+    let others =
+        values.iter().flat_map(|value| [format!("{value}.0"), value.nfd().collect(), value.replace('\n', "\r\n")]);
+    let others = others.chain(["true", "True", "TRUE", "false", "False", "FALSE"].map(String::from));
+    let read = |text: String| dictionary.code(canonical(&text.replace("\r\n", "\n"))).map(|code| (text, code as usize));
+    let own: FxHashSet<&String> = values.iter().collect();
+    values.iter().cloned().zip(0..).chain(others.filter(|text| !own.contains(text)).filter_map(read)).collect()
 }
 
 /// A cell of up to seven bytes as one number, which is quicker to hash and to compare.

@@ -1,6 +1,7 @@
 //! A model as a Python module that imports only the standard library.
 
 use eciton_colony::Invalid;
+use eciton_data::read::{spellings, usual_missing_words};
 use eciton_data::{Schema, Target};
 use eciton_learn::description::{Card, Factor};
 use eciton_learn::{ModelFile, VERSION};
@@ -111,10 +112,12 @@ pub fn to_python(model: &ModelFile) -> Result<String, Invalid> {
     let (schema, logic) = (&model.schema, Logic::of(model, "Python")?);
     let texts = |texts: &[String]| list(texts.iter().map(|each| text(each)));
     let column = |attribute: usize| {
-        let values = schema.attributes[attribute]
-            .values
-            .as_deref()
-            .map_or("None".into(), |values| format!("set({})", texts(values)));
+        let of_values = |values: &[String]| {
+            let pairs =
+                spellings(values).into_iter().map(|(own, code)| format!("{}: {}", text(&own), text(&values[code])));
+            format!("{{{}}}", Vec::from_iter(pairs).join(", "))
+        };
+        let values = schema.attributes[attribute].values.as_deref().map_or("None".into(), of_values);
         format!("    {}: {values},\n", text(&schema.attributes[attribute].name))
     };
     let columns: String = logic.attributes(model, str::to_owned)?.into_iter().map(column).collect();
@@ -124,12 +127,10 @@ pub fn to_python(model: &ModelFile) -> Result<String, Invalid> {
     );
     code += &format!("CLASSES = {}\n", texts(model.classes()));
     code += &format!(
-        "#: The columns that are read: each with its values, or None if it holds numbers.\nCOLUMNS = {{\n{columns}}}\n"
+        "#: The columns that are read: each with its values by their spellings, or None if it holds numbers.\nCOLUMNS = {{\n{columns}}}\n"
     );
-    code += &format!(
-        "_MISSING_WORDS = {}\n",
-        texts(&schema.missing.clone().unwrap_or_else(eciton_data::read::usual_missing_words))
-    );
+    let (words, cell) = schema.missing.clone().map_or((usual_missing_words(), "word.lower()"), |own| (own, "word"));
+    code += &format!("_MISSING_WORDS = {}\n", texts(&words));
     if !schema.target().has_one_class() {
         let parents = |class| list(schema.parents(class).iter().map(u32::to_string));
         code += &format!("_PARENTS = {}\n", list((0..model.classes().len()).map(parents)));
@@ -141,5 +142,7 @@ pub fn to_python(model: &ModelFile) -> Result<String, Invalid> {
         Logic::ByClass(trees) => by_class(trees, schema),
         Logic::Card(own) => card(own, schema),
     };
-    Ok(code + &named(model) + "\n\n" + COMMON)
+    Ok(code
+        + &named(model)
+        + &format!("\n\ndef _is_missing(word):\n    return not word or {cell} in _MISSING_WORDS\n\n\n{COMMON}"))
 }

@@ -4,6 +4,7 @@
 //! otherwise compute a column again wherever it is named.
 
 use eciton_colony::{Invalid, ensure};
+use eciton_data::read::spellings;
 use eciton_data::{Attribute, Schema, Target};
 use eciton_learn::description::{Card, Factor, Prediction};
 use eciton_learn::{ModelFile, VERSION};
@@ -80,23 +81,28 @@ impl Query<'_> {
     fn read(&self, attribute: usize) -> (String, String) {
         let Attribute { name, values, .. } = &self.schema.attributes[attribute];
         let column = format!("data.{}", identifier(name));
+        let trimmed = format!("TRIM({column})");
         let value = match values {
             None => {
-                let words = self.schema.missing.clone().unwrap_or_else(eciton_data::read::usual_missing_words);
-                let words = Vec::from_iter(words.iter().map(|word| text(word)).chain(["''".into()])).join(", ");
-                format!("CASE WHEN TRIM({column}) NOT IN ({words}) THEN CAST({column} AS REAL) END")
+                let words =
+                    self.schema.missing.iter().flatten().map(|word| format!(" AND {trimmed} <> {}", text(word)));
+                let is_number = format!("{trimmed} GLOB '*[0-9]*' AND {trimmed} NOT GLOB '*[^0-9eE.+-]*'");
+                format!("CASE WHEN {is_number}{} THEN CAST({column} AS REAL) END", String::from_iter(words))
             }
             Some(values) => {
-                let is_plain_number = |value: &&String| {
-                    value.parse().is_ok_and(|number: f64| number.is_finite() && number.to_string() == **value)
-                };
-                let codes =
-                    values.iter().filter(is_plain_number).map(|value| (format!("{column} = {value}"), text(value)));
                 let (all, word) = (
                     Vec::from_iter(values.iter().map(|value| text(value))).join(", "),
                     format!("CAST({column} AS TEXT)"),
                 );
-                case([(format!("{word} IN ({all})"), word)].into_iter().chain(codes), "NULL")
+                let own = [word, trimmed.clone()].map(|word| (format!("{word} IN ({all})"), word));
+                let others = spellings(values).into_iter().skip(values.len());
+                let others = others.map(|(other, code)| (format!("{trimmed} = {}", text(&other)), text(&values[code])));
+                // SQLite stores true and false as 1 and 0.
+                let truths = values.iter().filter_map(|value| {
+                    let truth = ["false", "true"].iter().position(|word| word.eq_ignore_ascii_case(value))?;
+                    Some((format!("{column} = {truth}"), text(value)))
+                });
+                case(own.into_iter().chain(others).chain(truths), "NULL")
             }
         };
         (value, self.cell(attribute))
@@ -253,8 +259,9 @@ pub fn to_sql(model: &ModelFile) -> Result<String, Invalid> {
     let names = || schema.attributes.iter().map(|attribute| &attribute.name);
     ensure(!names().chain(model.classes()).any(|name| name.contains('\0')), "SQL cannot hold a name with a zero byte")?;
     let prefix = "_".repeat(1 + names().map(|name| name.len() - name.trim_start_matches('_').len()).max().unwrap_or(0));
-    let mut query = Query { schema, prefix, steps: Vec::new(), columns: schema.attributes.len() };
-    let cells = logic.attributes(model, str::to_ascii_lowercase)?.into_iter().map(|attribute| query.read(attribute));
+    let used = logic.attributes(model, str::to_ascii_lowercase)?;
+    let mut query = Query { schema, prefix, steps: Vec::new(), columns: used.len() };
+    let cells = used.into_iter().map(|attribute| query.read(attribute));
     query.step(cells.collect());
     let (prediction, shares) = match &logic {
         Logic::Cases(cases) => query.cases(cases, model),

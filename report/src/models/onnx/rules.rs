@@ -1,5 +1,6 @@
 //! Rule lists and scorecards, as a few operations on matrices.
 
+use eciton_data::read::spellings;
 use eciton_learn::description::{Card, Condition, Factor, Operator, Rule};
 use onnx_rs::ast::{Attribute, AttributeType, DataType, OpType};
 
@@ -14,13 +15,16 @@ impl<'a> Builder<'a> {
         for (attribute, column) in attributes.iter().zip(self.port_columns.clone()) {
             places.push(column as usize + if attribute.values.is_some() { numbers } else { 0 });
             let Some(values) = &attribute.values else { continue };
-            // The first key keeps the list from being empty. An empty text is missing.
-            let keys = [""].into_iter().chain(values.iter().map(String::as_str).filter(|value| !value.is_empty()));
-            let codes = (0..values.len()).filter(|&code| !values[code].is_empty()).map(|code| code as f32);
-            let floats = [values.iter().position(String::is_empty).map_or(f32::NAN, |code| code as f32)]
-                .into_iter()
-                .chain(codes)
-                .collect();
+            // The writer drops an empty key, and a list must have one. An empty text is missing anyway.
+            let mut known = Vec::from_iter(
+                spellings(values)
+                    .into_iter()
+                    .filter(|(text, _)| !text.is_empty())
+                    .map(|(text, code)| (text, code as f32)),
+            );
+            known.extend(known.is_empty().then(|| ("?".into(), f32::NAN)));
+            let (keys, floats): (Vec<&str>, _) =
+                known.into_iter().map(|(text, code)| (&**self.names.alloc(text), code)).unzip();
             let encoder = vec![
                 strings("keys_strings", keys),
                 Attribute { name: "values_floats", floats, r#type: AttributeType::Floats, ..Default::default() },

@@ -1,4 +1,7 @@
 //! Trees, as one `TreeEnsembleRegressor`.
+//!
+//! Cells and cuts are negated. onnxruntime 1.32 merges chains of tests for equality with small positive numbers, and
+//! then gives some rows the wrong leaf.
 
 use eciton_colony::{Invalid, ensure};
 use eciton_learn::description::{ClassTree, Node, Operator, Prediction};
@@ -37,11 +40,11 @@ impl Ensemble {
             let (mode, cut, [attribute, yes, no, missing]) = node.split.map_or(("LEAF", 0.0, [0; 4]), |split| {
                 let mode = match split.condition.1 {
                     Operator::Equal => "BRANCH_EQ",
-                    Operator::AtMost => "BRANCH_LEQ",
-                    _ => "BRANCH_GT",
+                    Operator::AtMost => "BRANCH_GTE",
+                    _ => "BRANCH_LT",
                 };
                 let numbers = [split.condition.0, split.yes, split.no, split.missing_passes.into()];
-                (mode, split.condition.2, numbers.map(|number| number as i64))
+                (mode, -split.condition.2, numbers.map(|number| number as i64))
             });
             self.nodes
                 .iter_mut()
@@ -77,7 +80,8 @@ impl<'a> Builder<'a> {
         let mut attributes = Vec::from_iter(lists.map(|(name, list)| integers(name, list)));
         attributes.extend([integer("n_targets", outputs as i64), strings("nodes_modes", modes)]);
         attributes.extend([doubles("nodes_values_as_tensor", cuts), doubles("target_weights_as_tensor", weights)]);
-        let sums = self.apply_learned("TreeEnsembleRegressor", cells, attributes);
+        let negated = self.apply(OpType::Neg, &[cells], None);
+        let sums = self.apply_learned("TreeEnsembleRegressor", negated, attributes);
         self.cast(sums, DataType::Double)
     }
 

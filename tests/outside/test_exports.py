@@ -1,0 +1,167 @@
+"""Exported rules, trees and scorecards, run in SQLite, in Python and in onnxruntime, against `predict`."""
+
+import csv
+import json
+import runpy
+import sqlite3
+from pathlib import Path
+
+import numpy as np
+import onnx
+import onnxruntime
+import pytest
+
+NUMBERS = ['a "quoted"; --size', "two\nlines'", "_cell when"]
+WORDS = {"it's\\": ["o'k", 'say "hi"', "a\r\nb", "'); DROP TABLE data; --", '"""\\', "Größe"], "code": ["1", "2", "x"]}
+CLASSES = ["no'", 'y"es', "*/ maybe\\"]
+TARGETS = {
+    "two": [],
+    "three": [],
+    "threshold": ["--positive", CLASSES[2], "--set", "threshold=0.2"],
+    "labels": ["--labels", "l'0,l1,l2"],
+    "hierarchy": ["--hierarchy", "edges.csv"],
+}
+
+
+def rows(count, seed, target, is_new):
+    """The third number is a time, whose cuts need more than 32 bits."""
+    random = np.random.default_rng(seed)
+    for _ in range(count):
+        size, count, time = round(random.normal(), 2), int(random.integers(9)), 1.7e9 + int(random.integers(60))
+        words = [str(random.choice(values + ["unseen"] * is_new)) for values in WORDS.values()]
+        row = {
+            name: None if random.random() < 0.1 else cell
+            for name, cell in zip([*NUMBERS, *WORDS], [size, count, time, *words], strict=True)
+        }
+        signs = [
+            random.normal() / 3 + size + 2 * (row["it's\\"] is None) > 0.3,
+            2 < count < 7 and (row[NUMBERS[2]] is None or time > 1.7e9 + 20),
+            words[0] in WORDS["it's\\"][1:4] and words[1] != "1",
+        ]
+        if target == "labels":
+            yield row | dict(zip(["l'0", "l1", "l2"], map(int, signs), strict=True))
+        elif target == "hierarchy":
+            yield row | {"class": "@".join(name for name, has in zip("cdb", signs, strict=True) if has) or "a"}
+        else:
+            yield row | {"class": CLASSES[min(sum(signs), 1 if target == "two" else 2)]}
+
+
+def write(name, table):
+    with open(name, "w", newline="") as file:
+        out = csv.DictWriter(file, table[0])
+        out.writeheader()
+        out.writerows(table)
+
+
+def in_sqlite(table, as_text):
+    """With `as_text`, the cells are stored as SQLite's own import of a CSV file stores them."""
+    database, names = sqlite3.connect(":memory:"), ['"' + name.replace('"', '""') + '"' for name in table[0]]
+    database.execute(f"CREATE TABLE data ({', '.join(name + ' TEXT' * as_text for name in names)})")
+    cells = [["" if cell is None and as_text else cell for cell in row.values()] for row in table]
+    database.executemany(f"INSERT INTO data VALUES ({', '.join('?' * len(names))})", cells)
+    found = database.execute(Path("model.sql").read_text()).fetchall()
+    database.close()
+    return [row[0] for row in found], [row[1:] for row in found]
+
+
+def in_python(table):
+    module = runpy.run_path("model.py")
+    return list(map(module["predict"], table)), [list(module["predict_proba"](row).values()) for row in table]
+
+
+def in_onnxruntime(table):
+    onnx.checker.check_model("model.onnx", full_check=True)
+    session = onnxruntime.InferenceSession("model.onnx", providers=["CPUExecutionProvider"])
+    names = {key: json.loads(value) for key, value in session.get_modelmeta().custom_metadata_map.items()}
+    inputs = {
+        "numeric": np.array([[row[name] for name in names["numeric"]] for row in table], dtype=float),
+        "nominal": np.array([[row[name] or "" for name in names["nominal"]] for row in table], dtype=object),
+    }
+    shares, *predictions = session.run(None, inputs)
+    return predictions[0].tolist() if predictions else None, shares
+
+
+ONE_CLASS, SEVERAL = ["two", "three", "threshold"], ["labels", "hierarchy"]
+KINDS = {
+    "rule-list": ONE_CLASS,
+    "scorecard": ONE_CLASS + SEVERAL,
+    "scorecard --set whole_points=true": ["three", "hierarchy"],
+    "ant-miner": ["three"],
+    "hm-ant-miner": SEVERAL,
+    "clus-hmc": ["threshold", "hierarchy"],
+    "clus-hsc": ["hierarchy"],
+    "clus-sc": SEVERAL,
+    "prior": ["two"],
+    "rule-committee --set members=20": ["two", "threshold", "hierarchy"],
+}
+
+
+@pytest.mark.parametrize(("kind", "target"), [(kind, target) for kind, own in KINDS.items() for target in own])
+def test_an_export_gives_the_answers_of_predict(eciton, kind, target):
+    Path("edges.csv").write_text("root,a\nroot,b\na,c\nb,c\nc,d\n")
+    table = list(rows(400, 2, target, is_new=True))
+    write("train.csv", list(rows(1200, 1, target, is_new=False)))
+    write("new.csv", table)
+    eciton("train", "train.csv", "--algorithm", *kind.split(), *TARGETS[target], "--out", "model.json")
+    eciton("predict", "model.json", "new.csv", "--out", "expected.csv")
+    with open("expected.csv", newline="") as file:
+        _, *expected = csv.reader(file)
+    assert len({tuple(row) for row in expected}) > 2 or kind == "prior"
+
+    eciton("export", "model.json", "--to", "model.onnx")
+    answers = [in_onnxruntime(table)]
+    assert (answers[0][0] is not None) == (target == "threshold")
+    if "committee" not in kind:
+        eciton("export", "model.json", "--to", "model.sql")
+        eciton("export", "model.json", "--to", "model.py")
+        as_text = [{name: "" if cell is None else str(cell) for name, cell in row.items()} for row in table]
+        answers += [
+            in_sqlite(table, as_text=False),
+            in_sqlite(table, as_text=True),
+            in_python(table),
+            in_python(as_text),
+        ]
+    for predictions, shares in answers:
+        assert np.abs(np.array(shares) - np.array([row[1:] for row in expected], dtype=float)).max() < 1e-6
+        assert predictions in (None, [row[0] for row in expected])
+
+
+@pytest.mark.parametrize(
+    ("trained", "new"),
+    [
+        (["True", "False"], ["TRUE", "true", "FALSE"]),
+        (["1", "2", "x"], ["1.0", "2.0"]),
+        (["\u00e9", "e"], ["e\u0301", "e"]),
+        (["a", "b"], [" a", "b "]),
+        (["0", "5"], ["None", "#DIV/0!", "N.A.", " 0"]),
+    ],
+)
+def test_an_export_knows_the_spellings_that_predict_knows(eciton, trained, new):
+    classes = ["yes"] + ["no"] * 2
+    write(
+        "train.csv",
+        [
+            {"x": cell, "class": own}
+            for cell, own in zip(trained, classes, strict=False)
+            for _ in range(20 if own == "yes" else 40)
+        ],
+    )
+    write("new.csv", table := [{"x": cell} for cell in new])
+    eciton("train", "train.csv", "--algorithm", "scorecard", "--out", "model.json")
+    expected = [line.split(",")[0] for line in eciton("predict", "model.json", "new.csv").splitlines()[1:]]
+    for ending in ("sql", "py", "onnx"):
+        eciton("export", "model.json", "--to", f"model.{ending}")
+    assert in_sqlite(table, as_text=True)[0] == in_python(table)[0] == expected and len(set(expected)) == 2
+    if trained[0] == "True":
+        assert in_sqlite([{"x": True}, {"x": False}], as_text=False)[0] == ["yes", "no"]
+    if not any(" " in cell for cell in new):
+        session = onnxruntime.InferenceSession("model.onnx", providers=["CPUExecutionProvider"])
+        (shares,) = session.run(None, {"nominal": np.array(new, dtype=object)[:, None]})
+        assert [["no", "yes"][place] for place in shares.argmax(axis=1)] == expected
+
+
+def test_a_column_that_the_table_lacks_is_an_error_in_sqlite(eciton):
+    eciton("train", "iris.csv", "--algorithm", "rule-list", "--out", "model.json")
+    eciton("export", "model.json", "--to", "model.sql")
+    with pytest.raises(sqlite3.OperationalError, match="no such column"):
+        in_sqlite([{"other": 1}], as_text=False)
