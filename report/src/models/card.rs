@@ -1,5 +1,6 @@
 //! A scorecard in words.
 
+use eciton_data::Target;
 use eciton_learn::ModelFile;
 use eciton_learn::description::{Card, Coverage, Factor, Line};
 
@@ -145,9 +146,11 @@ impl<'a> Shown<'a> {
             None if self.model.schema.target().has_one_class() => {
                 format!("Each class has its own total, and a probability in proportion to exp({total}).\n")
             }
-            None => format!(
-                "Each class has its own total, and the probability 1 / (1 + exp(-{total})), but no more than a parent.\n"
-            ),
+            None => {
+                let cap =
+                    if self.model.schema.target() == Target::Hierarchy { ", but no more than a parent" } else { "" };
+                format!("Each class has its own total, and the probability 1 / (1 + exp(-{total})){cap}.\n")
+            }
         }
     }
 

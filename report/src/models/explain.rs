@@ -60,9 +60,11 @@ impl<'a> Explainer<'a> {
                 Decider::Rules(rules) => firing(rules, row),
                 Decider::Tree(nodes) => leaf(nodes, row),
                 Decider::Card(card) => {
-                    let predicted = super::predicted_classes(shares, self.model).into_iter();
-                    let likeliest = predicted.max_by(|&a, &b| shares[a].total_cmp(&shares[b]));
-                    return card.explain(row, likeliest.unwrap_or_else(|| eciton_stats::most_likely(shares))).into();
+                    let mut predicted = super::predicted_classes(shares, self.model);
+                    predicted.extend(predicted.is_empty().then(|| eciton_stats::most_likely(shares)));
+                    return Vec::from_iter(predicted.into_iter().map(|class| card.explain(row, class)))
+                        .join(" | ")
+                        .into();
                 }
             }],
         )

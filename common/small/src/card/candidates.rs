@@ -77,7 +77,7 @@ impl<'a, 'b> Candidates<'a, 'b> {
                 fit.outputs.residuals.iter().map(|residuals| fit.dot(column, residuals)).map(|slope| slope * slope);
             Some((line, squares.sum::<f64>()))
         };
-        let mut ranked = Vec::from_iter(lines.filter(|line| !self.draft.lines.contains(line)).filter_map(slopes));
+        let mut ranked = Vec::from_iter(lines.filter(|line| !self.draft.has(line)).filter_map(slopes));
         ranked.sort_by(|a, b| b.1.total_cmp(&a.1));
         ranked.into_iter().take(NUMBERS).for_each(|(line, _)| self.nominate(line));
     }
@@ -87,11 +87,7 @@ impl<'a, 'b> Candidates<'a, 'b> {
         self.found.sort_by(|a, b| b.1.total_cmp(&a.1));
         let (mut listed, wanted): (Vec<&Rule>, _) = (Vec::new(), self.nominated.len() + SHORT_LIST);
         for line in self.nominated.iter().chain(self.found.iter().map(|(line, _)| line)) {
-            if listed.len() < wanted
-                && !listed.contains(&line)
-                && !self.draft.lines.contains(line)
-                && !barred.contains(line)
-            {
+            if listed.len() < wanted && !listed.contains(&line) && !self.draft.has(line) && !barred.contains(line) {
                 listed.push(line);
             }
         }

@@ -2,7 +2,7 @@
 
 use super::CardData;
 use super::fit::Fit;
-use crate::terms::Rule;
+use crate::terms::{Rule, Term};
 
 /// How near a fit comes to its lowest cost. A term's price is some thirty times as much.
 const TOLERANCE: f64 = 0.1;
@@ -29,6 +29,11 @@ impl<'a> Draft<'a> {
 
     pub fn terms(&self) -> usize {
         self.lines.iter().map(Vec::len).sum()
+    }
+
+    /// The other side of a single term counts too. It would only spread the same points, to dodge the ridge penalty.
+    pub fn has(&self, line: &[Term]) -> bool {
+        self.lines.iter().any(|own| own == line || matches!((&own[..], line), ([a], [b]) if a.test() == b.test()))
     }
 
     pub fn add(&mut self, line: Rule) {

@@ -26,7 +26,13 @@ impl Scorecard {
     /// Fits the points on all training rows, and rounds them.
     pub(super) fn new(learner: &CardLearner, data: &CardData, lines: &[Rule]) -> Self {
         let (dataset, classes) = (&data.dataset, data.dataset.schema.class_names().len());
-        let factors = Vec::from_iter(lines.iter().map(|line| factor(data, line)));
+        let mut factors = Vec::new();
+        // Two rules that fire for the same rows can come out the same, once their cuts are shortened.
+        for own in lines.iter().map(|line| factor(data, line)) {
+            if !factors.contains(&own) {
+                factors.push(own);
+            }
+        }
         let outputs = fit(data, &factors);
 
         // A step is a power of ten: a hundredth for a rule, and about that for a deviation of a number.
