@@ -95,6 +95,17 @@ impl Labels {
         }
     }
 
+    /// Gives the model the class of interest that `--positive` names, if any.
+    pub fn name_positive(&self, model: &mut ModelFile) -> Result<(), Failure> {
+        let Some(typed) = &self.positive else { return Ok(()) };
+        let before = model.threshold();
+        model.schema.set_positive(typed)?;
+        before.filter(|_| model.threshold() != before).map_or(Ok(()), |own| {
+            let name = &model.classes()[own.positive];
+            Err(Failure::Input(format!("the model cannot take another `--positive`: its threshold is for `{name}`")))
+        })
+    }
+
     /// Reads a file with labels in a model's terms, and prints its notices.
     pub fn load_for(self, model: &ModelFile, path: &Path) -> Result<Dataset, Failure> {
         let Loaded { dataset, notices } = read::load_for(&model.schema, &Source::file(path, self.options()))?;

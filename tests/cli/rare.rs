@@ -129,3 +129,19 @@ fn what_needs_a_positive_class_says_so() {
         lab.fails(2, &format!("train {flags} --algorithm clus-hmc --out model.json"), says);
     }
 }
+
+#[test]
+fn a_threshold_is_never_chosen_or_shown_so_as_to_mislead() {
+    let lab = lab("");
+    let train = "train --positive yes --algorithm rule-list --out model.json";
+    lab.write("one.csv", "x,answer\n9,yes\n".to_owned() + &"1,no\n2,no\n".repeat(20));
+    lab.fails(1, &format!("{train} one.csv --set threshold=f1"), "too few positive rows");
+    lab.fails(2, &format!("{train} train.csv --tune threshold=0.1,f1"), "chooses a threshold by itself");
+    lab.ok(&format!("{train} train.csv"));
+    assert!(
+        lab.ok("show model.json --positive no").contains("THEN yes")
+            && lab.ok("show model.json --positive no").contains("for no:")
+    );
+    lab.ok(&format!("{train} train.csv --set threshold=0.2"));
+    lab.fails(2, "evaluate model.json later.csv --positive no", "its threshold is for `yes`");
+}

@@ -17,7 +17,7 @@ use crate::outcome::Outcome;
 use crate::phase::Estimate;
 use crate::run::{InnerFold, Keep, Run};
 use crate::settings::{self, SettingError, Value, Values, value};
-use crate::threshold::Wanted;
+use crate::threshold::{self, Wanted};
 
 /// The limit on one algorithm's candidates.
 const CANDIDATES: usize = 10_000;
@@ -84,6 +84,12 @@ impl Tune {
         if self.grid.is_empty() || !(1..=CANDIDATES).contains(&self.candidates()) {
             let why = format!("`tune` takes lists of settings that make 1 to {CANDIDATES} candidates");
             return Err(SettingError::new("tune", why));
+        }
+        // Each inner fold is scored at its own best threshold, which no number could match.
+        let is_goal = |given: &Value| Wanted::read(given).is_ok_and(|wanted| wanted.goal().is_some());
+        if self.grid.get(threshold::KEY).is_some_and(|values| values.iter().any(is_goal)) {
+            let why = "`f1` or `balanced` chooses a threshold by itself; set it, or tune among numbers";
+            return Err(SettingError::new(&Self::key(threshold::KEY), why));
         }
         let is_given = |tuned: &&String| {
             given.iter().any(|(name, value)| match tuned.strip_prefix(&**name) {
@@ -224,7 +230,10 @@ impl Run {
             // More digits would be noise.
             let short = found.and_then(|least| format!("{least:.2e}").parse().ok());
             short.ok_or_else(|| {
-                Invalid("no inner fold has both positive and other rows to choose a threshold by".into())
+                Invalid(
+                    "there are too few positive rows, or groups with one, to choose a threshold by; set a number"
+                        .into(),
+                )
             })
         });
         let run = Self { algorithm, threshold: threshold.transpose()?, ..self.clone() };

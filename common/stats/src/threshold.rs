@@ -30,7 +30,8 @@ pub enum Goal {
 
 impl Goal {
     /// The best threshold for these rows, each a probability and whether it is positive. It lies halfway between two
-    /// probabilities, and of equally good ones it is the highest. `None` unless there are rows of both sorts.
+    /// probabilities, and of equally good ones it is the highest. `None` unless there are rows of both sorts, and
+    /// the model knows the class.
     pub fn best_threshold(self, mut rows: Vec<(f64, bool)>) -> Option<f64> {
         rows.sort_by(|a, b| b.0.total_cmp(&a.0));
         let count = |rows: &[(f64, bool)]| rows.iter().filter(|row| row.1).count() as f64;
@@ -46,7 +47,7 @@ impl Goal {
                 best = (score, level[0].0.midpoint(rows.get(taken).map_or(0.0, |next| next.0)));
             }
         }
-        (0.0 < positives && positives < all).then_some(best.1)
+        (0.0 < positives && positives < all && best.1 > 0.0).then_some(best.1)
     }
 }
 

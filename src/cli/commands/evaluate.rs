@@ -29,7 +29,8 @@ pub struct Args {
 }
 
 pub fn execute(args: Args, registry: &Registry) -> Result<(), Failure> {
-    let model = inputs::model(&args.model, registry)?;
+    let mut model = inputs::model(&args.model, registry)?;
+    args.labels.name_positive(&mut model)?;
     let dataset = args.labels.load_for(&model, &args.data)?;
     let Evaluation { metrics, confusion } =
         eciton_learn::evaluate(&model, &dataset, args.go_roots).map_err(Failure::input)?;

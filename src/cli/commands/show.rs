@@ -21,6 +21,7 @@ pub struct Args {
 
 pub fn execute(args: Args, registry: &Registry) -> Result<(), Failure> {
     let mut model = inputs::model(&args.model, registry)?;
+    args.labels.name_positive(&mut model)?;
     if let Some(path) = &args.data {
         model.measure_importance(&args.labels.load_for(&model, path)?);
     }
