@@ -20,6 +20,9 @@ const LONGEST_STEP: f64 = 6.0;
 /// Columns are multiplied so many lanes at a time, which keeps those of a whole card in the processor's cache.
 const BLOCK: usize = 64;
 
+/// By output and column.
+type Weights = Vec<Vec<f64>>;
+
 #[derive(Clone)]
 pub struct Fit<'a> {
     targets: &'a Targets,
@@ -27,8 +30,7 @@ pub struct Fit<'a> {
     vectors: Vectors,
     /// The base's, and then each line's factor.
     columns: Vec<Rc<Column>>,
-    /// By output and column.
-    pub weights: Vec<Vec<f64>>,
+    pub weights: Weights,
     pub outputs: Outputs,
     /// For each output. They hold after [`Self::settle`].
     pub hessians: Vec<Cholesky>,
@@ -96,7 +98,7 @@ impl<'a> Fit<'a> {
         self.judge();
         let mut changes = self.outputs.totals.clone();
         // The last step's direction, and the gradient and the promise that it came from.
-        let mut last: Option<(Vec<Vec<f64>>, Vec<Vec<f64>>, f64)> = None;
+        let mut last: Option<(Weights, Weights, f64)> = None;
         for step in 0..MOST_STEPS {
             if step % STEPS_PER_HESSIAN == 0 {
                 self.factorise();
@@ -173,7 +175,7 @@ impl<'a> Fit<'a> {
     }
 
     /// The gradient of the cost, negated.
-    fn downhill(&self) -> Vec<Vec<f64>> {
+    fn downhill(&self) -> Weights {
         let of_output = |(weights, residuals): (&Vec<f64>, &Column)| {
             let slope =
                 |(at, column): (usize, &Rc<Column>)| self.dot(column, residuals) - self.penalty(at) * weights[at];

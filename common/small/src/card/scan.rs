@@ -32,10 +32,9 @@ impl<const WIDTH: usize> Sums<WIDTH> {
     #[inline(always)]
     fn gain(&self, all: &Self, ridge: f32) -> f32 {
         let mut gains = [0.0; WIDTH];
-        for lane in 0..WIDTH {
+        for (lane, gain) in gains.iter_mut().enumerate() {
             let (inside, all) = (self.curvatures[lane], all.curvatures[lane] + 1e-6);
-            gains[lane] =
-                self.residuals[lane] * self.residuals[lane] * all / ((inside * (all - inside)).abs() + ridge * all);
+            *gain = self.residuals[lane] * self.residuals[lane] * all / ((inside * (all - inside)).abs() + ridge * all);
         }
         let mut width = WIDTH;
         while width > 1 {

@@ -1,7 +1,7 @@
 //! Practice rows: made-up rows between the real ones, whose classes a quick scorecard gives.
 //!
 //! A few hundred rows leave many cuts that part them equally well, and some that do so by luck. A scorecard predicts
-//! better than a list, and its answers in the gaps between the rows tell those cuts apart (Domingos, 1997).
+//! better than a list, and its answers in the gaps between the rows tell those cuts apart.
 
 use eciton_colony::{Invalid, Seed, Stream};
 use eciton_data::Dataset;
