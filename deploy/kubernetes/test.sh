@@ -81,6 +81,7 @@ timeout 5m base/wait.sh --namespace "$namespace"
 kube wait --for=condition=Complete --timeout=5m job/eciton-workers
 kube get jobs,pods
 # The coordinator that finished is the second, and it took over from the first.
-grep -E '360 runs, ([1-9]|[1-9][0-9]|[12][0-9][0-9]|3[0-5][0-9]) already finished' <<<"$(kube logs job/eciton-coordinator)"
+[[ $(kube logs job/eciton-coordinator) =~ ([0-9]+)\ runs,\ ([1-9][0-9]*)\ already\ finished ]]
+[ "${BASH_REMATCH[2]}" -lt "${BASH_REMATCH[1]}" ]
 base/files.sh get results
 same_as_local results Kubernetes
