@@ -168,7 +168,12 @@ PAIRS = [["a", "b"]] * 60
         (Tree(), X, np.zeros((60, 2)), "no row has any label"),
         (Tree(), X, [*PAIRS[1:], "a"], "row 59 has `a`, and the first row a list of labels"),
         (Tree(), X, [[], *PAIRS[2:], [None]], "row 59 has a missing label"),
-        (eciton.MlpClassifier(), X, PAIRS, "a set of labels, which `mlp` cannot learn; these can: hm-ant-miner"),
+        (
+            eciton.MlpClassifier(),
+            X,
+            PAIRS,
+            "a set of labels, which `mlp` cannot learn; these can: scorecard, hm-ant-miner",
+        ),
         (Tree(hierarchy=[("a", "c")]), X, PAIRS, "`b` is not a class of the hierarchy"),
         (Tree(hierarchy=[("a", "b")]), X, [[], *PAIRS[1:]], "row 0 has no class"),
         (Tree(hierarchy=[("a", "b"), ("b", "a")]), X, PAIRS, "the hierarchy has a cycle"),

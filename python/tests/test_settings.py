@@ -28,9 +28,15 @@ def test_each_kind_of_the_command_has_a_class_with_its_settings():
             r"^\| `(\w+)` \| `(.+?)` \| .+? \| (.+) \|$", command("settings", kind._kind.name), re.MULTILINE
         )
         parameters = inspect.signature(kind).parameters
-        assert set(parameters) - {"preset", "hierarchy", "random_state", "n_jobs", "verbose"} == {
-            row[0] for row in table
-        }
+        assert set(parameters) - {
+            "preset",
+            "hierarchy",
+            "positive",
+            "threshold",
+            "random_state",
+            "n_jobs",
+            "verbose",
+        } == {row[0] for row in table}
         for name, default, meaning in table:
             assert str(parameters[name].default).lower().removesuffix(".0") == default.strip('"')
             assert meaning in " ".join(kind.__doc__.split())
