@@ -7,6 +7,7 @@ use eciton_learn::description::{Condition, Operator};
 use serde::{Deserialize, Serialize};
 
 use crate::bins::{Bins, Column};
+use crate::cuts::shorten;
 
 /// A way to part the rows in two. Each side is a [`Term`].
 #[derive(Clone, Copy, Debug)]
@@ -149,8 +150,25 @@ impl Terms {
         Condition(attribute, operator, value)
     }
 
-    /// For a term that may as well be its opposite: the side that names a value, or else has fewer of these rows.
-    pub fn plainer_side(&self, term: Term, bins: &Bins, dataset: &Dataset, rows: &[u32]) -> Term {
+    /// A rule as it is stored, with its cuts shortened on the rows that reach it. With `may_turn`, a rule of one term may
+    /// as well be its opposite.
+    pub fn conditions(
+        &self,
+        rule: &[Term],
+        may_turn: bool,
+        bins: &Bins,
+        dataset: &Dataset,
+        rows: &[u32],
+    ) -> Vec<Condition> {
+        let side =
+            |&term| if may_turn && rule.len() == 1 { self.plainer_side(term, bins, dataset, rows) } else { term };
+        let mut conditions = Vec::from_iter(rule.iter().map(side).map(|term| self.condition(term, bins)));
+        shorten(&mut conditions, dataset, rows);
+        conditions
+    }
+
+    /// The side of a term's test that names a value, or else has fewer of these rows.
+    fn plainer_side(&self, term: Term, bins: &Bins, dataset: &Dataset, rows: &[u32]) -> Term {
         let clumsiness = |term: Term| {
             let condition = self.condition(term, bins);
             let covered = rows.iter().filter(|&&row| condition.holds(dataset.row(row as usize))).count();

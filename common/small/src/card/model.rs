@@ -10,10 +10,9 @@ use serde::{Deserialize, Serialize};
 use super::fit::Fit;
 use super::lanes::column;
 use super::rounding::{Fitted, best_unit};
-use super::table::Table;
 use super::targets::Targets;
 use super::{CardData, CardLearner, shrinking};
-use crate::cuts::{decimal, shorten, shortest};
+use crate::cuts::{decimal, shortest};
 use crate::terms::{Rule, Term};
 
 /// Far less than rounding the points adds to the cost.
@@ -72,12 +71,9 @@ impl Scorecard {
 fn factor(data: &CardData, line: &[Term]) -> (Factor, f64) {
     let (table, dataset) = (&data.table, &data.dataset);
     let Some(number) = table.number(line) else {
-        let (Table { terms, bins, .. }, rows) = (table, Vec::from_iter(0..dataset.rows() as u32));
+        let rows = Vec::from_iter(0..dataset.rows() as u32);
         // The other side of a single term only moves its points to the base.
-        let side = |&term| if line.len() == 1 { terms.plainer_side(term, bins, dataset, &rows) } else { term };
-        let mut conditions = Vec::from_iter(line.iter().map(side).map(|term| terms.condition(term, bins)));
-        shorten(&mut conditions, dataset, &rows);
-        return (Factor::Rule(conditions), 1.0);
+        return (Factor::Rule(table.terms.conditions(line, true, &table.bins, dataset, &rows)), 1.0);
     };
     let (attribute, slack) = (table.terms.test(line[0]).attribute, number.deviation / 8.0);
     let cells = dataset.cells.column(attribute);

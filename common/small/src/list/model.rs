@@ -6,7 +6,6 @@ use eciton_learn::{Batch, Description, Model};
 use serde::{Deserialize, Serialize};
 
 use super::ListData;
-use crate::cuts::shorten;
 use crate::terms;
 
 #[derive(Debug, PartialEq, Serialize, Deserialize)]
@@ -30,10 +29,7 @@ impl List {
         let (mut rules, mut left) = (Vec::new(), Vec::from_iter(0..dataset.rows() as u32));
         for (number, rule) in (1..).zip(found.iter().chain([&Vec::new()])) {
             // A last rule of one term can change roles with the default.
-            let is_free = number == found.len() && rule.len() == 1;
-            let side = |&term| if is_free { terms.plainer_side(term, bins, dataset, &left) } else { term };
-            let mut conditions = Vec::from_iter(rule.iter().map(side).map(|term| terms.condition(term, bins)));
-            shorten(&mut conditions, dataset, &left);
+            let conditions = terms.conditions(rule, number == found.len(), bins, dataset, &left);
             let mut coverage = Coverage::empty(dataset.schema.class_names().len());
             let taken = left.extract_if(.., |&mut row| all_hold(&conditions, dataset.row(row as usize)));
             taken.for_each(|row| coverage.add(dataset.labels.of(row as usize)));
