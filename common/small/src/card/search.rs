@@ -69,8 +69,9 @@ impl Search<'_> {
         // Half of the edits of a full card add only rules of one or two terms.
         self.length = if is_full { [1, 2, longest, longest][self.random.below(4)].min(longest) } else { longest };
         // On a full card, a term is worth what the weakest terms gain. Edits try prices of up to twice that.
-        let weakest = draft.worths().zip(&draft.lines).map(|(worth, line)| worth / line.len() as f64).reduce(f64::min);
-        self.surcharge = weakest.filter(|_| is_full).map_or(0.0, |worth| worth.max(0.0) * 2.0 * self.random.unit());
+        let weakest =
+            || draft.worths().zip(&draft.lines).map(|(worth, line)| worth / line.len() as f64).reduce(f64::min);
+        self.surcharge = is_full.then(weakest).flatten().map_or(0.0, |worth| worth.max(0.0) * 2.0 * self.random.unit());
         if draft.lines.is_empty() || self.random.unit() < FORCING {
             let room = self.length.min(self.learner.shape.max_terms as usize);
             let mut candidates = Candidates::new(draft, room, self.surcharge);

@@ -45,8 +45,10 @@ pub struct Table {
 impl Table {
     pub fn new(dataset: &Dataset, bins: Bins, term_price: f64, has_numbers: bool) -> Self {
         let number = |attribute: usize| {
-            let cells = Vec::from_iter(bins.rows.iter().map(|&row| dataset.row(row as usize)[attribute]));
-            Number::new(&cells).filter(|_| has_numbers && !bins.columns[attribute].is_nominal)
+            if !has_numbers || bins.columns[attribute].is_nominal {
+                return None;
+            }
+            Number::new(&Vec::from_iter(bins.rows.iter().map(|&row| dataset.row(row as usize)[attribute])))
         };
         let (attributes, mut starts) = (0..bins.columns.len(), vec![0]);
         let numbers: Vec<Option<Number>> = attributes.clone().map(number).collect();
