@@ -21,7 +21,7 @@ impl<'a> Builder<'a> {
     /// Scales in double precision, as the model does. NaN is a missing value.
     fn numbers(&mut self, inputs: &[(usize, Scaling)]) -> &'a str {
         let mut each = |part: fn(&Scaling) -> f64| {
-            self.constant(TensorProto::from_f64, &[inputs.len()], inputs.iter().map(|input| part(&input.1)).collect())
+            self.doubles(&[inputs.len()], inputs.iter().map(|input| part(&input.1)).collect())
         };
         let (factor, fill) = (each(|scaling| scaling.factor), each(|scaling| scaling.missing));
         let steps = [
@@ -30,15 +30,14 @@ impl<'a> Builder<'a> {
             (OpType::Min, each(|scaling| scaling.bound)),
             (OpType::Max, each(|scaling| -scaling.bound)),
         ];
-        let columns = inputs.iter().map(|input| self.port_columns[input.0]).collect();
-        let columns = self.constant(TensorProto::from_i64, &[inputs.len()], columns);
-        let numbers = self.apply(OpType::Gather, &["numeric", columns], BY_COLUMN);
+        let columns = Vec::from_iter(inputs.iter().map(|input| self.port_columns[input.0] as usize));
+        let numbers = self.columns("numeric", columns);
         let missing = self.apply(OpType::IsNaN, &[numbers], None);
-        let wide = self.apply(OpType::Cast, &[numbers], Some(("to", DataType::Double as i64)));
+        let wide = self.cast(numbers, DataType::Double);
         let wide = self.apply(OpType::Mul, &[wide, factor], None);
         let filled = self.apply(OpType::Where, &[missing, fill, wide], None);
         let scaled = steps.into_iter().fold(filled, |value, (step, operand)| self.apply(step, &[value, operand], None));
-        self.apply(OpType::Cast, &[scaled], Some(("to", DataType::Float as i64)))
+        self.cast(scaled, DataType::Float)
     }
 
     /// Text that is none of the values gives all zeros, as a missing value does.
