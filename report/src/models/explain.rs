@@ -37,7 +37,7 @@ impl<'a> Explainer<'a> {
             Form::Tree(nodes) => {
                 let mut texts = vec!["the only leaf".into(); nodes.len()];
                 for leaf in clauses::leaves(&nodes).filter(|leaf| !leaf.clauses.is_empty()) {
-                    texts[leaf.node] = format!("IF {}", phrases::each(&leaf.clauses, schema).join(" AND "));
+                    texts[leaf.node] = phrases::if_all(&phrases::each(&leaf.clauses, schema));
                 }
                 (texts, Decider::Tree(nodes))
             }
@@ -54,20 +54,16 @@ impl<'a> Explainer<'a> {
 
     /// `shares` are the row's probabilities.
     pub fn explain(&self, row: &[f64], shares: &[f64]) -> Cow<'_, str> {
-        Cow::Borrowed(
-            &self.texts[match &self.decider {
-                Decider::Constant => 0,
-                Decider::Rules(rules) => firing(rules, row),
-                Decider::Tree(nodes) => leaf(nodes, row),
-                Decider::Card(card) => {
-                    let mut predicted = super::predicted_classes(shares, self.model);
-                    predicted.extend(predicted.is_empty().then(|| eciton_stats::most_likely(shares)));
-                    return Vec::from_iter(predicted.into_iter().map(|class| card.explain(row, class)))
-                        .join(" | ")
-                        .into();
-                }
-            }],
-        )
+        match &self.decider {
+            Decider::Constant => Cow::from(&self.texts[0]),
+            Decider::Rules(rules) => Cow::from(&self.texts[firing(rules, row)]),
+            Decider::Tree(nodes) => Cow::from(&self.texts[leaf(nodes, row)]),
+            Decider::Card(card) => {
+                let mut predicted = super::predicted_classes(shares, self.model);
+                predicted.extend(predicted.is_empty().then(|| eciton_stats::most_likely(shares)));
+                Cow::from(Vec::from_iter(predicted.into_iter().map(|class| card.explain(row, class))).join(" | "))
+            }
+        }
     }
 }
 

@@ -52,8 +52,13 @@ pub(super) fn conjunction(conditions: &[Condition], schema: &Schema) -> String {
     each(&of_rule(conditions), schema).join(" AND ")
 }
 
+/// The first half of a rule, from its clauses in words.
+pub(super) fn if_all(clauses: &[String]) -> String {
+    if clauses.is_empty() { "OTHERWISE".into() } else { format!("IF {}", clauses.join(" AND ")) }
+}
+
 pub(super) fn antecedent(conditions: &[Condition], schema: &Schema) -> String {
-    if conditions.is_empty() { "OTHERWISE".into() } else { format!("IF {}", conjunction(conditions, schema)) }
+    if_all(&each(&of_rule(conditions), schema))
 }
 
 /// What a line of a scorecard gives points for.

@@ -8,13 +8,12 @@ use eciton_stats::Confusion;
 use serde::Serialize;
 
 use super::rule_table::{RuleRow, rows_of};
-use super::{clauses, explain};
+use super::{clauses, explain, phrases};
 use crate::terminal::columns;
 
 /// With more classes than this, the text has no confusion matrix.
 const MATRIX_CLASSES: usize = 30;
 
-#[derive(Serialize)]
 pub struct Trial {
     /// Empty unless a row has one class.
     pub by_class: Vec<OfClass>,
@@ -127,11 +126,11 @@ fn fired(form: &Form<'_>, cells: &[&[f64]]) -> Vec<Option<Vec<usize>>> {
 
 fn by_rule(model: &ModelFile, dataset: &Dataset) -> Result<Vec<OfRule>, Invalid> {
     let (form, names) = (model.describe()?, dataset.schema.class_names());
-    let cells = dataset.cells_for(&Vec::from_iter(0..dataset.rows() as u32), &model.schema);
-    let fired = fired(&form, &Vec::from_iter(cells.rows().into_iter().filter_map(|row| row.to_slice())));
-    if fired.is_empty() {
+    if !matches!(form, Form::Rules(_) | Form::Tree(_) | Form::Card(_)) {
         return Ok(Vec::new());
     }
+    let cells = dataset.cells_for(&Vec::from_iter(0..dataset.rows() as u32), &model.schema);
+    let fired = fired(&form, &Vec::from_iter(cells.rows().into_iter().filter_map(|row| row.to_slice())));
     let (first, counts) = (usize::from(!matches!(form, Form::Card(_))), dataset.labels.counts(names.len()));
     let of_rule = |((rule, shown), rows): ((usize, RuleRow), Option<Vec<usize>>)| {
         let (rows, name) = (rows?, shown.merit.map(|merit| &model.classes()[merit.class]));
@@ -141,11 +140,7 @@ fn by_rule(model: &ModelFile, dataset: &Dataset) -> Result<Vec<OfRule>, Invalid>
         let overall = class.map(|class| f64::from(counts[class]) / dataset.rows() as f64).filter(|&share| share > 0.0);
         Some(OfRule {
             rule,
-            conditions: if shown.clauses.is_empty() {
-                "OTHERWISE".into()
-            } else {
-                format!("IF {}", shown.clauses.join(" AND "))
-            },
+            conditions: phrases::if_all(&shown.clauses),
             class: name.cloned(),
             rows: rows.len(),
             precision,
