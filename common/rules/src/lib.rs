@@ -7,6 +7,7 @@ mod counting;
 mod covering;
 pub mod kinds;
 mod model;
+mod pheromone;
 mod prior;
 #[cfg(test)]
 mod tests;

@@ -4,8 +4,8 @@
 
 mod construction;
 mod formulas;
-mod pheromone;
 mod quality;
+mod roulette;
 pub(crate) mod settings;
 
 use eciton_colony::{
@@ -21,8 +21,8 @@ use crate::counting::{
     class_weight_needs, open_shard,
 };
 use crate::model::{List, Rule, RuleList, Stored};
+use crate::pheromone::Pheromone;
 use construction::{Candidate, Draft, Site, set_heuristic};
-use pheromone::Pheromone;
 use quality::squared_error;
 use settings::{Quality, RuleSettings, Sides, Update};
 

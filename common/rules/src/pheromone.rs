@@ -1,0 +1,115 @@
+//! Pheromone on the edges of a construction graph.
+
+use std::collections::BTreeMap;
+
+use eciton_colony::Bounds;
+use serde::{Deserialize, Serialize};
+
+/// The edges out of one vertex. Few are ever reinforced, so the others share one value.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Edges {
+    others: f64,
+    reinforced: BTreeMap<u32, f64>,
+}
+
+impl Edges {
+    pub fn even(pheromone: f64) -> Self {
+        Self { others: pheromone, reinforced: BTreeMap::new() }
+    }
+
+    /// Multiplies each vertex's weight by the pheromone on the edge to it, to the power `alpha`.
+    pub fn weigh(&self, alpha: f64, weights: &mut [f64]) {
+        for (&to, pheromone) in &self.reinforced {
+            weights[to as usize] *= raised(pheromone / self.others, alpha);
+        }
+    }
+
+    /// The pheromone on the edge to a vertex.
+    pub fn to(&mut self, vertex: u32) -> &mut f64 {
+        self.reinforced.entry(vertex).or_insert(self.others)
+    }
+
+    /// Changes the pheromone on every edge.
+    pub fn change(&mut self, new: impl Fn(f64) -> f64) {
+        self.reinforced.values_mut().chain([&mut self.others]).for_each(|pheromone| *pheromone = new(*pheromone));
+    }
+}
+
+/// By the vertex that the edges leave; `None` is the start.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Pheromone<V: Ord = u32>(BTreeMap<Option<V>, Edges>);
+
+impl<V: Ord> Default for Pheromone<V> {
+    fn default() -> Self {
+        Self(BTreeMap::new())
+    }
+}
+
+impl<V: Ord> Pheromone<V> {
+    /// As [`Edges::weigh`].
+    pub fn weigh(&self, from: Option<V>, alpha: f64, weights: &mut [f64]) {
+        self.0.get(&from).into_iter().for_each(|edges| edges.weigh(alpha, weights));
+    }
+
+    /// The edges out of a vertex. If no ant has deposited on one of them, they all have `start`.
+    pub fn out_of(&mut self, from: Option<V>, start: f64) -> &mut Edges {
+        self.0.entry(from).or_insert_with(|| Edges::even(start))
+    }
+}
+
+impl Pheromone {
+    /// Multiplies a rule's edges by `gain`, and scales each vertex's edges to sum to 1, which is the evaporation.
+    pub fn deposit(&mut self, rule: &[u32], gain: f64, bounds: Bounds, vertices: usize) {
+        let even = 1.0 / vertices as f64;
+        // The floor keeps ratios finite in a search that is told never to converge.
+        let (least, most) = bounds.around(even).into_inner();
+        let least = least.max(1e-100);
+        for (from, to) in steps(rule.iter().copied()) {
+            let edges = self.out_of(from, even);
+            *edges.to(to) *= gain;
+            let total =
+                edges.reinforced.values().sum::<f64>() + edges.others * (vertices - edges.reinforced.len()) as f64;
+            edges.change(|pheromone| (pheromone / total).clamp(least, most));
+        }
+    }
+}
+
+/// The edges of a walk from the start.
+pub fn steps(walk: impl Iterator<Item = u32> + Clone) -> impl Iterator<Item = (Option<u32>, u32)> {
+    [None].into_iter().chain(walk.clone().map(Some)).zip(walk)
+}
+
+/// A weight to a power, short of overflow in the roulette's sum.
+pub fn raised(weight: f64, power: f64) -> f64 {
+    if power == 1.0 { weight } else { libm::pow(weight, power).min(1e150) }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_deposit_raises_only_the_rules_edges() {
+        let mut pheromone = Pheromone::default();
+        (0..2).for_each(|_| pheromone.deposit(&[2, 0], 1.5, Bounds::default(), 3));
+        for (from, expected) in [(None, [1.0, 1.0, 2.25]), (Some(2), [2.25, 1.0, 1.0]), (Some(0), [1.0; 3])] {
+            let mut weights = [1.0; 3];
+            pheromone.weigh(from, 1.0, &mut weights);
+            assert!(
+                weights.iter().zip(expected).all(|(weight, expected)| (weight - expected).abs() < 1e-12),
+                "{weights:?}"
+            );
+        }
+    }
+
+    #[test]
+    fn the_bounds_limit_an_edges_lead_and_alpha_raises_it() {
+        let mut pheromone = Pheromone::default();
+        (0..50).for_each(|_| pheromone.deposit(&[1], 2.0, Bounds { least: 0.5, most: 3.0 }, 10));
+        for (alpha, lead) in [(0.0, 1.0..1.001), (1.0, 2.0..6.001), (2.0, 6.0..36.001)] {
+            let mut weights = [1.0; 10];
+            pheromone.weigh(None, alpha, &mut weights);
+            assert!(lead.contains(&weights[1]), "{weights:?}");
+        }
+    }
+}
