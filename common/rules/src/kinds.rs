@@ -5,7 +5,8 @@ use eciton_learn::{AnyKind, Kind, Marks};
 
 use crate::counting::{Impurity, has_ticks};
 use crate::covering::RuleLearner;
-use crate::covering::settings::{Quality, Roulette, RuleSettings, Sides, Update};
+use crate::covering::settings::{Roulette, RuleSettings, Sides, Update};
+use crate::judge::Quality;
 use crate::prior::PriorLearner;
 use crate::trees::{CommitteeLearner, CommitteeSettings, Layout, TreeLearner, TreeSettings};
 

@@ -5,6 +5,7 @@
 
 mod counting;
 mod covering;
+mod judge;
 pub mod kinds;
 mod model;
 mod pheromone;

@@ -6,10 +6,10 @@ use std::sync::Arc;
 use eciton_colony::{Ant, Invalid, Stream};
 use serde::{Deserialize, Serialize};
 
-use super::quality::Judge;
 use super::roulette::keep_better_half;
 use super::settings::{Heuristic, Roulette, RuleSettings};
 use crate::counting::{Child, Counter, Counts, Request, Scope, Side, Term, Vertex};
+use crate::judge::Judge;
 use crate::pheromone::{Pheromone, raised};
 
 /// An ant stops once this many terms in a row would have left it too few rows, or changed nothing.

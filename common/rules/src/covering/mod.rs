@@ -3,8 +3,7 @@
 //! Each rule takes a phase to survey the terms, one for each iteration, and with the validation stop, one to try it.
 
 mod construction;
-mod formulas;
-mod quality;
+mod deposit;
 mod roulette;
 pub(crate) mod settings;
 
@@ -20,11 +19,11 @@ use crate::counting::{
     Columns, Counter, Counts, Criterion, Cuts, Impurity, Part, Request, Scope, Side, Table, Term, Vertex,
     class_weight_needs, open_shard,
 };
+use crate::judge::{Quality, squared_error};
 use crate::model::{List, Rule, RuleList, Stored};
 use crate::pheromone::Pheromone;
 use construction::{Candidate, Draft, Site, set_heuristic};
-use quality::squared_error;
-use settings::{Quality, RuleSettings, Sides, Update};
+use settings::{RuleSettings, Sides, Update};
 
 /// The attributes that one task of a survey covers. It bounds the counts that a sharded run holds at once.
 const SURVEYED: usize = 8;
@@ -126,7 +125,7 @@ impl RuleLearner {
         };
         let point = islands.merge(&self.schedule(), ants, inspect, |pheromone, turn| {
             let amount = match (&self.0.deposit_formula, self.0.update) {
-                (Some(formula), _) => formulas::deposit(formula, &turn),
+                (Some(formula), _) => deposit::amount(formula, &turn),
                 (None, Update::Plain) => turn.ant.quality,
                 (None, Update::Intensive) => 2.0 * turn.ant.solution.klosgen,
             };

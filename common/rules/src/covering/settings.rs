@@ -5,17 +5,9 @@ use eciton_colony::{Bounds, Convergence, Depositor};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::formulas::{OfDeposit, OfRule};
+use super::deposit::OfDeposit;
 use crate::counting::Impurity;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "kebab-case")]
-pub enum Quality {
-    Variance,
-    Klosgen,
-    Distance,
-    SensitivitySpecificity,
-}
+use crate::judge::{OfRule, Quality};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]

@@ -1,10 +1,8 @@
-//! What a rule's formulas can name, and the values of those names.
+//! What a rule's `quality_formula` can name, and the values of those names.
 
-use eciton_colony::Deposit;
 use eciton_colony::formula::{Formula, Variables, finite};
 
-use super::construction::Draft;
-use super::quality::{Judge, majority};
+use super::{Judge, majority};
 use crate::counting::Counts;
 
 pub struct OfRule;
@@ -31,18 +29,6 @@ impl Variables for OfRule {
 
 /// The place of `variance`. It and those after it each take a pass over the rule's classes.
 const COSTLY: usize = 10;
-
-pub struct OfDeposit;
-
-impl Variables for OfDeposit {
-    const NAMES: &'static [&'static str] = &["quality", "best", "iteration", "terms", "rows", "klosgen"];
-}
-
-pub(super) fn deposit(formula: &Formula<OfDeposit>, turn: &Deposit<'_, Draft>) -> f64 {
-    let Draft { terms, rows, klosgen, .. } = &turn.ant.solution;
-    let variables = [turn.ant.quality, turn.best, turn.iteration.into(), terms.len() as f64, (*rows).into(), *klosgen];
-    finite(formula.calculator().value(&variables, 0, |_, _| ())).max(0.0)
-}
 
 impl Judge<'_> {
     /// The quality of each of a rule's prefixes.

@@ -1,9 +1,23 @@
 //! How good a rule is, from its counts and those of all rows not yet covered.
 
-use super::settings::Quality;
-use crate::counting::{Counts, Criterion};
+mod formula;
 
-pub(super) struct Judge<'a> {
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::counting::{Counts, Criterion};
+pub use formula::OfRule;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum Quality {
+    Variance,
+    Klosgen,
+    Distance,
+    SensitivitySpecificity,
+}
+
+pub struct Judge<'a> {
     pub criterion: &'a Criterion,
     coverage_power: f64,
     pub rows: f64,
@@ -108,18 +122,18 @@ impl<'a> Judge<'a> {
 }
 
 /// The commonest class, with its rows. Ties go to the first.
-pub(super) fn majority(rule: &Counts) -> Option<(u32, u32)> {
+pub fn majority(rule: &Counts) -> Option<(u32, u32)> {
     rule.classes.iter().rev().max_by_key(|&&(_, count)| count).copied()
 }
 
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Klosgen {
+pub struct Klosgen {
     pub plain: f64,
     weighted: f64,
 }
 
 /// The weighted squared error of predicting the shares of `learnt` for the rows of `seen`.
-pub(super) fn squared_error(criterion: &Criterion, learnt: &Counts, seen: &Counts) -> f64 {
+pub fn squared_error(criterion: &Criterion, learnt: &Counts, seen: &Counts) -> f64 {
     let (learnt_rows, learnt) = (f64::from(learnt.rows.max(1)), learnt.dense(criterion.weights.len()));
     let error = |(class, (learnt, positives)): (u32, (u32, u32))| {
         let (share, positives) = (f64::from(learnt) / learnt_rows, f64::from(positives));
