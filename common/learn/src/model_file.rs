@@ -21,9 +21,10 @@ use crate::run::{NUMERICS, Run};
 use crate::settings::Values;
 
 const FORMAT: &str = "eciton-model";
-/// Version 2 added the `factor` of a network's input, 3 the schema's `missing`, `empty_first` and `columns`, and 4
-/// scorecards, more operators, `positive` and `threshold`. A file gets the lowest version that holds its model.
-pub const MODEL_VERSION: u32 = 4;
+/// Version 2 added the `factor` of a network's input, 3 the schema's `missing`, `empty_first` and `columns`, 4
+/// scorecards, more operators, `positive` and `threshold`, and 5 rule sets and multiway trees. A file gets the lowest
+/// version that holds its model.
+pub const MODEL_VERSION: u32 = 5;
 /// A batch has at most so many rows, and so many cells and probabilities in all.
 const BATCH_ROWS: usize = 256;
 const BATCH_NUMBERS: usize = 1 << 16;

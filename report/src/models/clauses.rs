@@ -50,7 +50,7 @@ impl Clause {
     }
 }
 
-fn join(all: impl IntoIterator<Item = Clause>) -> Vec<Clause> {
+pub(super) fn join(all: impl IntoIterator<Item = Clause>) -> Vec<Clause> {
     let mut clauses: Vec<Clause> = Vec::new();
     for clause in all {
         match clauses.iter_mut().find_map(|earlier| Some((earlier.joined(clause)?, earlier))) {
@@ -89,13 +89,13 @@ pub(super) fn outline(nodes: &[Node]) -> impl Iterator<Item = (usize, usize)> {
 }
 
 /// A leaf as a rule.
-pub(super) struct Leaf<'a> {
+pub(super) struct Leaf {
     pub node: usize,
     pub clauses: Vec<Clause>,
-    pub prediction: &'a Prediction,
+    pub prediction: Prediction,
 }
 
-impl Leaf<'_> {
+impl Leaf {
     /// The comparisons that are left in its clauses.
     pub fn terms(&self) -> usize {
         let is_range = |clause: &&Clause| matches!(clause.known, Known::Range { above: Some(_), at_most: Some(_) });
@@ -104,11 +104,11 @@ impl Leaf<'_> {
 }
 
 /// In the order of an outline.
-pub(super) fn leaves(nodes: &[Node]) -> impl Iterator<Item = Leaf<'_>> {
+pub(super) fn leaves(nodes: &[Node]) -> impl Iterator<Item = Leaf> {
     let branches = branches(nodes);
     outline(nodes).filter(|&(node, _)| nodes[node].split.is_none()).map(move |(node, _)| {
         let upward = Vec::from_iter(std::iter::successors(branches[node], |step| branches[step.0]));
         let clauses = join(upward.into_iter().rev().map(|(_, clause)| clause));
-        Leaf { node, clauses, prediction: &nodes[node].prediction }
+        Leaf { node, clauses, prediction: nodes[node].prediction.clone() }
     })
 }

@@ -93,31 +93,34 @@ pub(super) fn judged_class(prediction: &Prediction, model: &ModelFile) -> Option
     model.schema.positive_class().or_else(|| likely(&prediction.probabilities(&model.schema), model).first().copied())
 }
 
-/// On the training rows, for all rules of a list or all leaves of a tree.
-pub(super) fn merits(predictions: &[&Prediction], model: &ModelFile) -> Vec<Option<Merit>> {
-    let (rows, mut overall) = (all_rows(predictions), vec![0.0; model.classes().len()]);
-    for each in predictions {
-        each.shares().iter().for_each(|&(class, share)| overall[class] += share * each.rows() as f64 / rows);
+/// All training rows: how many, and each class's share of them.
+pub(super) struct Overall {
+    pub rows: f64,
+    pub shares: Vec<f64>,
+}
+
+impl Overall {
+    /// From all rules of a list or all leaves of a tree, of which each row has one.
+    pub fn of_parts<'a>(parts: impl Iterator<Item = &'a Prediction> + Clone, model: &ModelFile) -> Self {
+        let rows = parts.clone().map(|each| each.rows() as f64).sum::<f64>().max(1.0);
+        let mut shares = vec![0.0; model.classes().len()];
+        for each in parts {
+            each.shares().iter().for_each(|&(class, share)| shares[class] += share * each.rows() as f64 / rows);
+        }
+        Self { rows, shares }
     }
-    let merit = |each: &&Prediction| {
-        let class = judged_class(each, model)?;
-        let precision = each.shares().iter().find(|pair| pair.0 == class).map_or(0.0, |pair| pair.1);
-        Merit::new(class, each.rows(), precision, overall[class])
-    };
-    predictions.iter().map(merit).collect()
-}
 
-fn all_rows(predictions: &[&Prediction]) -> f64 {
-    predictions.iter().map(|each| each.rows() as f64).sum::<f64>().max(1.0)
-}
+    /// Of a rule or a leaf, on the training rows.
+    pub fn merit(&self, prediction: &Prediction, model: &ModelFile) -> Option<Merit> {
+        let class = judged_class(prediction, model)?;
+        let precision = prediction.shares().iter().find(|pair| pair.0 == class).map_or(0.0, |pair| pair.1);
+        Merit::new(class, prediction.rows(), precision, self.shares[class])
+    }
 
-/// What each rule of a list predicts, how many of the training rows end at it, and its merit there.
-pub(super) fn of_list(rules: &[Rule], model: &ModelFile) -> Vec<String> {
-    let predictions = Vec::from_iter(rules.iter().map(|rule| &rule.prediction));
-    let all_rows = all_rows(&predictions);
-    let conclusion = |(prediction, merit): (&&Prediction, Option<Merit>)| {
+    /// What a rule predicts, how many of the training rows it has, and its merit there.
+    pub fn conclusion(&self, prediction: &Prediction, model: &ModelFile) -> String {
         let (shares, rows) = (prediction.probabilities(&model.schema), prediction.rows());
-        let merit = merit.map(|Merit { class, precision, lift }| {
+        let merit = self.merit(prediction, model).map(|Merit { class, precision, lift }| {
             let whose = if likely(&shares, model) == [class] {
                 ",".into()
             } else {
@@ -125,8 +128,13 @@ pub(super) fn of_list(rules: &[Rule], model: &ModelFile) -> Vec<String> {
             };
             format!("{whose} precision {precision:.2}, lift {lift:.2}")
         });
-        let (says, share) = (consequent(&shares, model), 100.0 * rows as f64 / all_rows);
+        let (says, share) = (consequent(&shares, model), 100.0 * rows as f64 / self.rows);
         format!("{says}  [{rows} rows, {share:.1}%{}]", merit.unwrap_or_default())
-    };
-    predictions.iter().zip(merits(&predictions, model)).map(conclusion).collect()
+    }
+}
+
+/// The conclusion of each rule of a list.
+pub(super) fn of_list(rules: &[Rule], model: &ModelFile) -> Vec<String> {
+    let overall = Overall::of_parts(rules.iter().map(|rule| &rule.prediction), model);
+    rules.iter().map(|rule| overall.conclusion(&rule.prediction, model)).collect()
 }

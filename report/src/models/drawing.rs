@@ -3,11 +3,11 @@
 use eciton_colony::{Invalid, ensure};
 use eciton_data::Schema;
 use eciton_learn::ModelFile;
-use eciton_learn::description::{ClassTree, Form, Input, Network, Node, Prediction, Rule};
+use eciton_learn::description::{ClassTree, Form, Input, MultiwayTree, Network, Node, Prediction, Rule};
 
 use super::card::Shown;
 use super::clauses::{self, Clause};
-use super::{conclusions, phrases};
+use super::{conclusions, multiway, phrases, rule_set};
 use crate::svg::{INK, Point, Svg, width};
 
 const ROW: f64 = 26.0;
@@ -48,7 +48,8 @@ impl Drawing {
         };
         ensure(part < parts, &format!("the model has no part {}", part + 1))?;
         let title = format!("{} for {}", model.kind, schema.target_name);
-        let is_tree = matches!(&form, Form::Tree(nodes) if nodes.len() > 1);
+        let is_tree = matches!(&form, Form::Tree(nodes) if nodes.len() > 1)
+            || matches!(&form, Form::Multiway(tree) if tree.0.len() > 1);
         let mut drawing = Self { title, is_tree, ..Self::default() };
         drawing.draw(form, part, model).map(|()| drawing)
     }
@@ -58,7 +59,13 @@ impl Drawing {
         match form {
             Form::Text(_) => return Err(Invalid("the model describes itself as text, and cannot be drawn".into())),
             Form::Constant(shares) => drop(self.add(conclusions::consequent(&shares, model), 0, 0.0)),
-            Form::Rules(rules) => self.list(&rules, model),
+            Form::Rules(rules) => self.list(&rules, conclusions::of_list(&rules, model), schema),
+            Form::RuleSet(set) => {
+                self.list(&set.listed(), rule_set::conclusions(set, model), schema);
+                // No rule leads to another.
+                self.edges.retain(|edge| !matches!(edge.2, Link::Branch("")));
+            }
+            Form::Multiway(tree) => self.branches(tree, model),
             Form::Card(card) => self.card(&Shown::new(card, model), schema),
             Form::Tree(nodes) => self.tree(&nodes, schema, |prediction| conclusions::leaf(prediction, model)),
             Form::ClassTrees(trees) => {
@@ -122,9 +129,16 @@ impl Drawing {
         }
     }
 
-    fn list(&mut self, rules: &[Rule], model: &ModelFile) {
-        let antecedents = rules.iter().map(|rule| phrases::antecedent(&rule.conditions, &model.schema));
-        self.ladder(antecedents.zip(conclusions::of_list(rules, model)), "then");
+    fn branches(&mut self, tree: &MultiwayTree, model: &ModelFile) {
+        for (row, (parent, depth, line)) in multiway::outline(tree, model).into_iter().enumerate() {
+            let node = self.add(if line.is_empty() { "START".into() } else { line }, depth, row as f64);
+            self.edges.extend(parent.map(|parent| (parent, node, Link::Branch(""))));
+        }
+    }
+
+    fn list(&mut self, rules: &[Rule], conclusions: Vec<String>, schema: &Schema) {
+        let antecedents = rules.iter().map(|rule| phrases::antecedent(&rule.conditions, schema));
+        self.ladder(antecedents.zip(conclusions), "then");
     }
 
     fn card(&mut self, shown: &Shown<'_>, schema: &Schema) {

@@ -3,15 +3,21 @@
 use std::borrow::Cow;
 
 use eciton_learn::ModelFile;
-use eciton_learn::description::{Form, Node, Rule, all_hold};
+use eciton_learn::description::{Form, MultiwayTree, Node, Rule, RuleSet, all_hold};
 
 use super::card::Shown;
-use super::{clauses, phrases};
+use super::clauses::{self, Leaf};
+use super::{multiway, phrases};
+
+/// Of the leaves that share a row, so many are named.
+const LEAVES_SHOWN: usize = 5;
 
 enum Decider<'a> {
     Constant,
     Rules(Vec<Rule>),
+    Set(&'a RuleSet),
     Tree(Vec<Node>),
+    Multiway(&'a MultiwayTree),
     Card(Shown<'a>),
 }
 
@@ -23,23 +29,29 @@ pub struct Explainer<'a> {
 }
 
 impl<'a> Explainer<'a> {
-    /// `None` unless one rule or leaf decides each row, or a scorecard does.
+    /// `None` unless the model is rules, one tree or a scorecard.
     pub fn new(form: Form<'a>, model: &'a ModelFile) -> Option<Self> {
         let schema = &model.schema;
+        let of_rules = |rules: &[Rule]| {
+            let text = |(number, rule): (_, &Rule)| {
+                format!("rule {number}: {}", phrases::antecedent(&rule.conditions, schema))
+            };
+            (1..).zip(rules).map(text).collect()
+        };
+        let of_leaves = |nodes: usize, leaves: Vec<Leaf>| {
+            let mut texts = vec!["the only leaf".into(); nodes];
+            for leaf in leaves.into_iter().filter(|leaf| !leaf.clauses.is_empty()) {
+                texts[leaf.node] = phrases::if_all(&phrases::each(&leaf.clauses, schema));
+            }
+            texts
+        };
         let (texts, decider) = match form {
             Form::Constant(_) => (vec!["the prior".into()], Decider::Constant),
-            Form::Rules(rules) => {
-                let text = |(number, rule): (_, &Rule)| {
-                    format!("rule {number}: {}", phrases::antecedent(&rule.conditions, schema))
-                };
-                ((1..).zip(&rules).map(text).collect(), Decider::Rules(rules))
-            }
-            Form::Tree(nodes) => {
-                let mut texts = vec!["the only leaf".into(); nodes.len()];
-                for leaf in clauses::leaves(&nodes).filter(|leaf| !leaf.clauses.is_empty()) {
-                    texts[leaf.node] = phrases::if_all(&phrases::each(&leaf.clauses, schema));
-                }
-                (texts, Decider::Tree(nodes))
+            Form::Rules(rules) => (of_rules(&rules), Decider::Rules(rules)),
+            Form::RuleSet(set) => (of_rules(&set.listed()), Decider::Set(set)),
+            Form::Tree(nodes) => (of_leaves(nodes.len(), clauses::leaves(&nodes).collect()), Decider::Tree(nodes)),
+            Form::Multiway(tree) => {
+                (of_leaves(tree.0.len(), multiway::leaves(tree).collect()), Decider::Multiway(tree))
             }
             Form::Card(card) => (Vec::new(), Decider::Card(Shown::new(card, model))),
             Form::Text(_) | Form::ClassTrees(_) | Form::Network(_) | Form::Mean(_) => return None,
@@ -57,6 +69,21 @@ impl<'a> Explainer<'a> {
         match &self.decider {
             Decider::Constant => Cow::from(&self.texts[0]),
             Decider::Rules(rules) => Cow::from(&self.texts[firing(rules, row)]),
+            Decider::Set(set) => match &set.deciding(row)[..] {
+                [] => Cow::from(&self.texts[set.rules.len()]),
+                rules => Cow::from(Vec::from_iter(rules.iter().map(|&rule| &*self.texts[rule])).join(" | ")),
+            },
+            Decider::Multiway(tree) => match &multiway::reached(tree, row)[..] {
+                [(leaf, _)] => Cow::from(&self.texts[*leaf]),
+                leaves => {
+                    let named = leaves
+                        .iter()
+                        .take(LEAVES_SHOWN)
+                        .map(|&(leaf, part)| format!("{part:.2} of {}", self.texts[leaf]));
+                    let more = leaves.get(LEAVES_SHOWN).map(|_| format!("and {} more", leaves.len() - LEAVES_SHOWN));
+                    Cow::from(Vec::from_iter(named.chain(more)).join(" | "))
+                }
+            },
             Decider::Tree(nodes) => Cow::from(&self.texts[leaf(nodes, row)]),
             Decider::Card(card) => {
                 let mut predicted = super::predicted_classes(shares, self.model);

@@ -3,7 +3,7 @@
 use eciton_colony::Invalid;
 use eciton_data::Schema;
 use eciton_learn::ModelFile;
-use eciton_learn::description::{Card, Form, Node, Prediction, Rule};
+use eciton_learn::description::{Card, Coverage, Form, MultiwayTree, Node, Prediction, Rule, RuleSet};
 
 /// Shares that add up to 1, or all 0. They are of the permutation importance if the file has one, and otherwise of the
 /// impurity that the tests of rules and trees take away, or of how far a scorecard's points vary. `None` for any other model.
@@ -49,6 +49,8 @@ fn add_gains(form: Form<'_>, schema: &Schema, gains: &mut [f64]) -> Result<bool,
         Form::Constant(_) => {}
         Form::Rules(rules) => list(&rules, of_all_classes, gains),
         Form::Tree(nodes) => tree(&nodes, of_all_classes, gains),
+        Form::RuleSet(own) => set(own, gains),
+        Form::Multiway(own) => multiway(own, schema, gains),
         Form::Card(own) => card(own, schema, gains),
         Form::ClassTrees(trees) => {
             for each in trees {
@@ -72,6 +74,29 @@ fn list(rules: &[Rule], group: impl Fn(&Prediction) -> Group, gains: &mut [f64])
     for Rule { conditions, prediction, .. } in rules.iter().rev() {
         let gain = later.join(&group(prediction));
         conditions.iter().for_each(|condition| gains[condition.0] += gain / conditions.len() as f64);
+    }
+}
+
+/// A rule parts its rows from all others. Its terms share that gain evenly.
+fn set(set: &RuleSet, gains: &mut [f64]) {
+    let group = |of: &Coverage| Group {
+        rows: of.rows.into(),
+        shares: (0..of.classes.len()).map(|class| of.share(class)).collect(),
+    };
+    for rule in &set.rules {
+        let classes = set.all.classes.iter().zip(&rule.coverage.classes).map(|(all, own)| all.saturating_sub(*own));
+        let others = Coverage { rows: set.all.rows.saturating_sub(rule.coverage.rows), classes: classes.collect() };
+        let gain = group(&others).join(&group(&rule.coverage));
+        rule.conditions.iter().for_each(|condition| gains[condition.0] += gain / rule.conditions.len() as f64);
+    }
+}
+
+fn multiway(tree: &MultiwayTree, schema: &Schema, gains: &mut [f64]) {
+    // For each node, its children so far.
+    let mut joined = Vec::from_iter(tree.0.iter().map(|_| Group::default()));
+    for (node, parent) in tree.0.iter().zip(tree.parents()).filter_map(|(node, parent)| Some((node, parent?))) {
+        let own = Group { rows: node.rows, shares: node.prediction().probabilities(schema) };
+        gains[node.conditions[0].0] += joined[parent].join(&own);
     }
 }
 

@@ -7,11 +7,14 @@ mod conclusions;
 mod drawing;
 mod explain;
 mod importance;
+mod multiway;
 mod onnx;
 mod phrases;
+mod rule_set;
 mod rule_table;
 mod text;
 mod trial;
+mod votes;
 
 use std::path::Path;
 

@@ -2,11 +2,12 @@
 
 use eciton_colony::{Invalid, ensure};
 use eciton_learn::ModelFile;
-use eciton_learn::description::{Card, ClassTree, Factor, Form, Line, Prediction};
+use eciton_learn::description::{Card, ClassTree, Factor, Form, Line, Prediction, Rule};
 
 use super::card::Shown;
-use super::conclusions::{self, Merit};
-use super::{clauses, phrases};
+use super::clauses::{self, Clause, Leaf};
+use super::conclusions::{self, Merit, Overall};
+use super::{multiway, phrases, rule_set};
 
 #[derive(Default)]
 pub struct RuleRow {
@@ -34,15 +35,15 @@ pub(super) fn rows_of(form: Form<'_>, model: &ModelFile) -> Result<Vec<RuleRow>,
     match form {
         Form::Text(_) | Form::Constant(_) | Form::Network(_) => {}
         Form::Rules(rules) => {
-            let each =
-                rules.iter().map(|rule| (phrases::of_rule(&rule.conditions), rule.conditions.len(), &rule.prediction));
-            rows = deciders(each.collect(), model);
+            rows = of_rules(&rules, &Overall::of_parts(rules.iter().map(|rule| &rule.prediction), model), model);
         }
+        Form::RuleSet(set) => rows = of_rules(&set.listed(), &rule_set::overall(set), model),
         Form::Tree(nodes) => {
-            rows = deciders(
-                clauses::leaves(&nodes).map(|leaf| (leaf.clauses.clone(), leaf.terms(), leaf.prediction)).collect(),
-                model,
-            );
+            let leaves = Vec::from_iter(clauses::leaves(&nodes));
+            rows = of_leaves(&leaves, &Overall::of_parts(leaves.iter().map(|leaf| &leaf.prediction), model), model);
+        }
+        Form::Multiway(tree) => {
+            rows = of_leaves(&Vec::from_iter(multiway::leaves(tree)), &multiway::overall(tree, model), model);
         }
         Form::Card(card) => rows = lines(card, model),
         Form::ClassTrees(trees) => {
@@ -68,16 +69,21 @@ pub(super) fn rows_of(form: Form<'_>, model: &ModelFile) -> Result<Vec<RuleRow>,
     Ok(rows)
 }
 
-/// All rules of a list or all leaves of a tree, each with its number of terms.
-fn deciders(all: Vec<(Vec<clauses::Clause>, usize, &Prediction)>, model: &ModelFile) -> Vec<RuleRow> {
-    let merits = conclusions::merits(&Vec::from_iter(all.iter().map(|each| each.2)), model);
-    let row = |((clauses, terms, prediction), merit): ((Vec<_>, _, &Prediction), _)| {
-        let shares = prediction.probabilities(&model.schema);
-        let classes = conclusions::likely(&shares, model).into_iter().map(|class| (class, shares[class])).collect();
-        let clauses = phrases::each(&clauses, &model.schema);
-        RuleRow { clauses, terms, classes, rows: prediction.rows(), merit, ..RuleRow::default() }
-    };
-    all.into_iter().zip(merits).map(row).collect()
+fn of_rules(rules: &[Rule], overall: &Overall, model: &ModelFile) -> Vec<RuleRow> {
+    let each =
+        |rule: &Rule| row(&phrases::of_rule(&rule.conditions), rule.conditions.len(), &rule.prediction, overall, model);
+    rules.iter().map(each).collect()
+}
+
+fn of_leaves(leaves: &[Leaf], overall: &Overall, model: &ModelFile) -> Vec<RuleRow> {
+    leaves.iter().map(|leaf| row(&leaf.clauses, leaf.terms(), &leaf.prediction, overall, model)).collect()
+}
+
+fn row(clauses: &[Clause], terms: usize, prediction: &Prediction, overall: &Overall, model: &ModelFile) -> RuleRow {
+    let shares = prediction.probabilities(&model.schema);
+    let classes = conclusions::likely(&shares, model).into_iter().map(|class| (class, shares[class])).collect();
+    let (clauses, merit) = (phrases::each(clauses, &model.schema), overall.merit(prediction, model));
+    RuleRow { clauses, terms, classes, rows: prediction.rows(), merit, ..RuleRow::default() }
 }
 
 fn lines(card: &Card, model: &ModelFile) -> Vec<RuleRow> {

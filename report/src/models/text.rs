@@ -4,12 +4,12 @@ use std::collections::BTreeSet;
 
 use eciton_colony::Invalid;
 use eciton_data::Schema;
-use eciton_learn::description::{ClassTree, Form, Network, Node, Parts, Prediction, Rule};
+use eciton_learn::description::{ClassTree, Form, MultiwayTree, Network, Node, Parts, Prediction, Rule};
 use eciton_learn::{Importance, MeasuredOn, ModelFile};
 use eciton_stats::Threshold;
 
 use super::card::Shown;
-use super::{clauses, conclusions, phrases};
+use super::{clauses, conclusions, multiway, phrases, rule_set};
 use crate::terminal::columns;
 
 pub fn describe(model: &ModelFile) -> Result<String, Invalid> {
@@ -28,7 +28,11 @@ pub fn describe(model: &ModelFile) -> Result<String, Invalid> {
     let body = match form {
         Form::Text(text) => format!("{}\n", text.trim_end()),
         Form::Constant(shares) => format!("ALWAYS {}\n", conclusions::consequent(&shares, model)),
-        Form::Rules(rules) => list(&rules, model),
+        Form::Rules(rules) => {
+            list(&rules, conclusions::of_list(&rules, model), "The first rule that fires decides.", schema)
+        }
+        Form::RuleSet(set) => list(&set.listed(), rule_set::conclusions(set, model), rule_set::reading(set), schema),
+        Form::Multiway(tree) => branches(tree, model),
         Form::Tree(nodes) => tree(&nodes, schema, |prediction| conclusions::leaf(prediction, model)),
         Form::Card(card) => Shown::new(card, model).text(),
         Form::ClassTrees(trees) => trees.iter().map(|each| class_tree(each, schema)).collect(),
@@ -41,13 +45,14 @@ pub fn describe(model: &ModelFile) -> Result<String, Invalid> {
     Ok(format!("{head}\n{}\n{body}{tail}", threshold.unwrap_or_default()))
 }
 
-fn list(rules: &[Rule], model: &ModelFile) -> String {
+/// `reading` says how the rules decide.
+fn list(rules: &[Rule], conclusions: Vec<String>, reading: &str, schema: &Schema) -> String {
     let line = |(number, (rule, conclusion)): (usize, (&Rule, String))| {
         let then = if rule.conditions.is_empty() { " " } else { "\n    THEN " };
-        format!("{number:>2}. {}{then}{conclusion}\n", phrases::antecedent(&rule.conditions, &model.schema))
+        format!("{number:>2}. {}{then}{conclusion}\n", phrases::antecedent(&rule.conditions, schema))
     };
-    let lines: String = (1..).zip(rules.iter().zip(conclusions::of_list(rules, model))).map(line).collect();
-    format!("{lines}\nThe first rule that fires decides. {}\n", phrases::MISSING)
+    let lines: String = (1..).zip(rules.iter().zip(conclusions)).map(line).collect();
+    format!("{lines}\n{reading} {}\n", phrases::MISSING)
 }
 
 fn tree(nodes: &[Node], schema: &Schema, leaf: impl Fn(&Prediction) -> String) -> String {
@@ -60,6 +65,12 @@ fn tree(nodes: &[Node], schema: &Schema, leaf: impl Fn(&Prediction) -> String) -
     clauses::outline(nodes).map(line).filter(|line| !line.is_empty()).map(|line| line + "\n").collect()
 }
 
+fn branches(tree: &MultiwayTree, model: &ModelFile) -> String {
+    let lines = multiway::outline(tree, model).into_iter().filter(|line| !line.2.is_empty());
+    let lines = lines.map(|(_, depth, line)| format!("{}{line}\n", "|   ".repeat(depth.saturating_sub(1))));
+    format!("{}\n{}\n", String::from_iter(lines), multiway::MISSING)
+}
+
 fn class_tree(ClassTree { class, parent, nodes }: &ClassTree, schema: &Schema) -> String {
     let within = parent.map_or_else(String::new, |parent| format!(", within {}", schema.class_names()[parent]));
     let body = tree(nodes, schema, |prediction| conclusions::class_leaf(prediction, *class));
@@ -69,7 +80,8 @@ fn class_tree(ClassTree { class, parent, nodes }: &ClassTree, schema: &Schema) -
 fn mean(parts: &Parts<'_>, schema: &Schema) -> Result<String, Invalid> {
     let each = match parts.get(0, schema)? {
         Form::Rules(_) => ", each a rule list",
-        Form::Tree(_) => ", each a tree",
+        Form::RuleSet(_) => ", each a set of rules",
+        Form::Tree(_) | Form::Multiway(_) => ", each a tree",
         Form::Card(_) => ", each a scorecard",
         Form::Network(_) => {
             let mut members = Vec::new();

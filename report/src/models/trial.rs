@@ -3,12 +3,12 @@
 use eciton_colony::Invalid;
 use eciton_data::Dataset;
 use eciton_learn::ModelFile;
-use eciton_learn::description::{Factor, Form, all_hold};
+use eciton_learn::description::{ClassRule, Factor, Form, all_hold};
 use eciton_stats::Confusion;
 use serde::Serialize;
 
 use super::rule_table::{RuleRow, rows_of};
-use super::{clauses, explain, phrases};
+use super::{clauses, explain, multiway, phrases};
 use crate::terminal::columns;
 
 /// With more classes than this, the text has no confusion matrix.
@@ -17,7 +17,7 @@ const MATRIX_CLASSES: usize = 30;
 pub struct Trial {
     /// Empty unless a row has one class.
     pub by_class: Vec<OfClass>,
-    /// Empty unless the model is a rule list, a tree or a scorecard.
+    /// Empty unless the model is rules, a tree or a scorecard.
     pub by_rule: Vec<OfRule>,
 }
 
@@ -111,6 +111,18 @@ fn fired(form: &Form<'_>, cells: &[&[f64]]) -> Vec<Option<Vec<usize>>> {
             let mut by_node = gather(nodes.len(), &|row| explain::leaf(nodes, row));
             clauses::leaves(nodes).map(|leaf| Some(std::mem::take(&mut by_node[leaf.node]))).collect()
         }
+        Form::RuleSet(set) => {
+            let fires = |rule: &ClassRule, row: usize| all_hold(&rule.conditions, cells[row]);
+            let own = set.rules.iter().map(|rule| (0..cells.len()).filter(|&row| fires(rule, row)).collect());
+            let uncovered = (0..cells.len()).filter(|&row| !set.rules.iter().any(|rule| fires(rule, row))).collect();
+            own.chain([uncovered]).map(Some).collect()
+        }
+        Form::Multiway(tree) => {
+            // A row that several leaves share counts for the one with the greatest part of it.
+            let mut by_node =
+                gather(tree.0.len(), &|row| multiway::reached(tree, row).first().map_or(0, |leaf| leaf.0));
+            multiway::paths(tree).map(|(leaf, _)| Some(std::mem::take(&mut by_node[leaf]))).collect()
+        }
         Form::Card(card) => {
             let lines = card.lines.iter().map(|line| match &line.factor {
                 Factor::Rule(conditions) => {
@@ -126,7 +138,7 @@ fn fired(form: &Form<'_>, cells: &[&[f64]]) -> Vec<Option<Vec<usize>>> {
 
 fn by_rule(model: &ModelFile, dataset: &Dataset) -> Result<Vec<OfRule>, Invalid> {
     let (form, names) = (model.describe()?, dataset.schema.class_names());
-    if !matches!(form, Form::Rules(_) | Form::Tree(_) | Form::Card(_)) {
+    if !matches!(form, Form::Rules(_) | Form::RuleSet(_) | Form::Tree(_) | Form::Multiway(_) | Form::Card(_)) {
         return Ok(Vec::new());
     }
     let cells = dataset.cells_for(&Vec::from_iter(0..dataset.rows() as u32), &model.schema);

@@ -2,7 +2,9 @@
 
 mod card;
 mod condition;
+mod multiway;
 mod network;
+mod rule_set;
 mod rules;
 
 use eciton_colony::{Invalid, ensure};
@@ -10,7 +12,9 @@ use eciton_data::Schema;
 
 pub use card::{Card, Coverage, Factor, Line};
 pub use condition::{Condition, Operator, all_hold};
+pub use multiway::{Branch, MultiwayTree};
 pub use network::{Activation, Input, Network, Neuron, Scaling};
+pub use rule_set::{ClassRule, Conflict, RuleSet};
 pub use rules::{Node, Prediction, Rule, Split};
 
 /// What a model is: rules, a tree, a network, the mean of several of those, or failing that some text.
@@ -24,7 +28,9 @@ pub enum Form<'a> {
     /// The same probabilities for every row.
     Constant(Vec<f64>),
     Rules(Vec<Rule>),
+    RuleSet(&'a RuleSet),
     Tree(Vec<Node>),
+    Multiway(&'a MultiwayTree),
     ClassTrees(Vec<ClassTree>),
     Card(&'a Card),
     Network(Network),
@@ -79,7 +85,9 @@ impl<'a> Description<'a> {
         match &self.0 {
             Form::Text(_) | Form::Constant(_) => Ok(()),
             Form::Rules(list) => rules::check_list(list, schema),
+            Form::RuleSet(set) => set.check(schema),
             Form::Tree(nodes) => rules::check_tree(nodes, schema),
+            Form::Multiway(tree) => tree.check(schema),
             Form::ClassTrees(trees) => trees.iter().try_for_each(|tree| rules::check_tree(&tree.nodes, schema)),
             Form::Card(card) => card.check(schema),
             Form::Network(network) => network.check(schema),

@@ -9,9 +9,10 @@ use std::collections::BTreeSet;
 
 use eciton_colony::{Invalid, ensure};
 use eciton_learn::ModelFile;
-use eciton_learn::description::{Card, Factor, Form, Node, Prediction};
+use eciton_learn::description::{Card, Factor, Form, Node, Prediction, Rule};
 
 use super::clauses::{self, Clause};
+use super::votes::{Step, Votes};
 pub(super) use python::to_python;
 pub(super) use sql::to_sql;
 
@@ -30,28 +31,29 @@ enum Logic<'a> {
     /// Parents come first.
     ByClass(Vec<OfClass>),
     Card(&'a Card),
+    Votes(Votes),
 }
 
 fn leaves<T>(nodes: &[Node], says: impl Fn(&Prediction) -> T) -> Cases<T> {
-    let mut cases = Vec::from_iter(clauses::leaves(nodes).map(|leaf| (leaf.clauses, says(leaf.prediction))));
+    let mut cases = Vec::from_iter(clauses::leaves(nodes).map(|leaf| (leaf.clauses, says(&leaf.prediction))));
     cases.last_mut().into_iter().for_each(|last| last.0.clear());
     cases
+}
+
+fn list(rules: Vec<Rule>) -> Cases<Prediction> {
+    let reached = rules.iter().position(|rule| rule.conditions.is_empty()).map_or(0, |last| last + 1);
+    rules.into_iter().take(reached).map(|rule| (clauses::of_rule(&rule.conditions), rule.prediction)).collect()
 }
 
 impl<'a> Logic<'a> {
     fn of(model: &'a ModelFile, language: &str) -> Result<Self, Invalid> {
         Ok(match model.describe()? {
             Form::Constant(shares) => Self::Cases(vec![(Vec::new(), Prediction::new(shares, 0))]),
-            Form::Rules(rules) => {
-                let reached = rules.iter().position(|rule| rule.conditions.is_empty()).map_or(0, |last| last + 1);
-                Self::Cases(
-                    rules
-                        .into_iter()
-                        .take(reached)
-                        .map(|rule| (clauses::of_rule(&rule.conditions), rule.prediction))
-                        .collect(),
-                )
+            Form::Rules(rules) => Self::Cases(list(rules)),
+            Form::RuleSet(set) => {
+                set.as_list().map_or_else(|| Self::Votes(Votes::of_set(set)), |rules| Self::Cases(list(rules)))
             }
+            Form::Multiway(tree) => Self::Votes(Votes::of_tree(tree, &model.schema)),
             Form::Tree(nodes) => Self::Cases(leaves(&nodes, Prediction::clone)),
             Form::ClassTrees(trees) => Self::ByClass(Vec::from_iter(trees.iter().map(|tree| {
                 let cases = leaves(&tree.nodes, |leaf| leaf.probability(tree.class));
@@ -64,7 +66,7 @@ impl<'a> Logic<'a> {
                 } else {
                     format!("; `{}` exports to .onnx", model.kind)
                 };
-                return Err(Invalid(format!("only rule lists, trees and scorecards export to {language}{advice}")));
+                return Err(Invalid(format!("only rules, trees and scorecards export to {language}{advice}")));
             }
         })
     }
@@ -77,6 +79,7 @@ impl<'a> Logic<'a> {
         let used: BTreeSet<usize> = match self {
             Self::Cases(cases) => tested(cases).collect(),
             Self::ByClass(trees) => trees.iter().flat_map(|tree| tested(&tree.cases)).collect(),
+            Self::Votes(votes) => votes.steps.iter().map(Step::attribute).collect(),
             Self::Card(card) => card.lines.iter().map(|line| &line.factor).flat_map(Factor::attributes).collect(),
         };
         let keys = Vec::from_iter(model.schema.attributes.iter().map(|attribute| key(&attribute.name)));

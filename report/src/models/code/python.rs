@@ -10,6 +10,7 @@ use serde_json::Value;
 
 use super::{Cases, Logic, OfClass, real};
 use crate::models::clauses::{self, Clause, Known};
+use crate::models::votes::{Step, Voter, Votes};
 
 /// What is the same for all models. It reads the constants and `_probabilities` that stand before it.
 const COMMON: &str = include_str!("common.py.txt");
@@ -94,6 +95,36 @@ fn card(card: &Card, schema: &Schema) -> String {
     }
 }
 
+fn votes(Votes { steps, voters, otherwise }: &Votes, schema: &Schema) -> String {
+    let numbers = |numbers: &[f64]| list(numbers.iter().copied().map(real));
+    let step = |step: &Step| {
+        let (cell, holds) = (cell(step.attribute(), schema), all_of(&clauses::of_rule(&step.conditions), schema));
+        format!("        {} if {cell} is None else float({holds}),\n", real(step.if_missing))
+    };
+    let voter = |Voter { steps, classes, total }: &Voter| {
+        format!("    ({}, {}, {}),\n", list(steps.iter().map(usize::to_string)), numbers(classes), real(*total))
+    };
+    format!(
+        "#: For each rule or leaf: its tests, and what a row that passes them adds to each class and to the total.
+_VOTERS = [
+{}]
+
+
+def _probabilities(x):
+    passes = [
+{}    ]
+    sums, total = [0.0] * len(CLASSES), 0.0
+    for tests, votes, weight in _VOTERS:
+        part = math.prod(passes[test] for test in tests)
+        sums, total = [own + part * vote for own, vote in zip(sums, votes)], total + part * weight
+    return [own / total for own in sums] if total else {}
+",
+        String::from_iter(voters.iter().map(voter)),
+        String::from_iter(steps.iter().map(step)),
+        numbers(otherwise)
+    )
+}
+
 /// The function `_named`, which gives the places of the predicted classes.
 fn named(model: &ModelFile) -> String {
     let body = match (model.schema.target(), model.threshold()) {
@@ -141,6 +172,7 @@ pub fn to_python(model: &ModelFile) -> Result<String, Invalid> {
         }
         Logic::ByClass(trees) => by_class(trees, schema),
         Logic::Card(own) => card(own, schema),
+        Logic::Votes(own) => votes(own, schema),
     };
     Ok(code
         + &named(model)

@@ -12,6 +12,7 @@ use eciton_stats::Threshold;
 
 use super::{Cases, Logic, OfClass, real};
 use crate::models::clauses::{self, Clause, Known};
+use crate::models::votes::{Step, Voter, Votes};
 
 /// SQLite's limit on the columns of a table.
 const COLUMNS: usize = 2000;
@@ -143,7 +144,7 @@ impl Query<'_> {
         case(arms, &otherwise)
     }
 
-    /// Each of these three returns the prediction, if it has a short way to it, and each class's probability.
+    /// Each of these four returns the prediction, if it has a short way to it, and each class's probability.
     fn cases(&mut self, cases: &Cases<Prediction>, model: &ModelFile) -> (Option<String>, Vec<String>) {
         let rule = self.own("rule", "number");
         self.step(vec![(self.first_of(cases, |number, _| number.to_string()), rule.clone())]);
@@ -223,6 +224,40 @@ impl Query<'_> {
         (None, weights.iter().map(|weight| format!("{weight} / {sum}")).collect())
     }
 
+    fn votes(&mut self, Votes { steps, voters, otherwise }: &Votes) -> (Option<String>, Vec<String>) {
+        let step = |step: &Step| {
+            let (cell, holds) = (self.cell(step.attribute()), self.all_of(&clauses::of_rule(&step.conditions)));
+            format!("CASE WHEN {cell} IS NULL THEN {} WHEN {holds} THEN 1.0 ELSE 0.0 END", real(step.if_missing))
+        };
+        let part = |(number, voter): (usize, &Voter)| {
+            let factors = Vec::from_iter(voter.steps.iter().map(|&own| step(&steps[own])));
+            (if factors.is_empty() { "1.0".into() } else { nested(factors, "\n    * ", "") }, self.own("part", number))
+        };
+        self.step((1..).zip(voters).map(part).collect());
+        let sum = |amount: &dyn Fn(&Voter) -> f64| {
+            let adding = (1..).zip(voters).filter(|(_, voter)| amount(voter) != 0.0);
+            let added = adding
+                .map(|(number, voter): (usize, _)| format!("{} * {}", self.own("part", number), real(amount(voter))));
+            nested(["0.0".into()].into_iter().chain(added).collect(), " + ", "")
+        };
+        let (total, names) = (
+            self.own("part", "of all"),
+            Vec::from_iter((0..otherwise.len()).map(|class| self.own("probability", class))),
+        );
+        let share = |(class, otherwise): (usize, &f64)| {
+            format!(
+                "CASE WHEN {total} > 0 THEN {} / {total} ELSE {} END",
+                sum(&|voter| voter.classes[class]),
+                real(*otherwise)
+            )
+        };
+        let (all, shares) =
+            (sum(&|voter| voter.total), otherwise.iter().enumerate().map(share).zip(names.clone()).collect());
+        self.step(vec![(all, total)]);
+        self.step(shares);
+        (None, names)
+    }
+
     fn prediction(&mut self, shares: &[String], threshold: Option<Threshold>) -> String {
         let (names, most) = (self.schema.class_names(), self.own("probability", "highest"));
         let others = Vec::from_iter(
@@ -267,6 +302,7 @@ pub fn to_sql(model: &ModelFile) -> Result<String, Invalid> {
         Logic::Cases(cases) => query.cases(cases, model),
         Logic::ByClass(trees) => query.by_class(trees),
         Logic::Card(card) => query.card(card),
+        Logic::Votes(votes) => query.votes(votes),
     };
     let prediction = prediction.unwrap_or_else(|| query.prediction(&shares, model.threshold()));
     let needed = query.columns.max(1 + shares.len());

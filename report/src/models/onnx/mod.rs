@@ -4,6 +4,7 @@ mod builder;
 mod network;
 mod rules;
 mod trees;
+mod votes;
 
 use eciton_colony::{Invalid, ensure};
 use eciton_learn::description::{Form, Node, Prediction, Rule};
@@ -15,6 +16,7 @@ use onnx_rs::ast::{
 };
 use typed_arena::Arena;
 
+use super::votes::Votes;
 use builder::{Builder, MACHINE_LEARNING};
 use trees::Ensemble;
 
@@ -53,6 +55,9 @@ impl<'a> Builder<'a> {
             Form::Text(_) | Form::Network(_) => return Err(Invalid(MIXED.into())),
             Form::Constant(shares) => return Ok(self.list(cells, &[Rule::new([], Prediction::new(shares, 0))])),
             Form::Rules(rules) => return Ok(self.list(cells, &rules)),
+            Form::RuleSet(set) if let Some(rules) = set.as_list() => return Ok(self.list(cells, &rules)),
+            Form::RuleSet(set) => return Ok(self.votes(cells, &Votes::of_set(set))),
+            Form::Multiway(tree) => return Ok(self.votes(cells, &Votes::of_tree(tree, schema))),
             Form::Card(card) => return Ok(self.card(cells, card)),
             Form::ClassTrees(trees) => return self.class_trees(cells, &trees),
             Form::Tree(nodes) => add(&nodes, 1)?,

@@ -38,13 +38,9 @@ impl<'a> Builder<'a> {
         self.columns(all, places)
     }
 
-    /// Rows by rules: 1 where all of a rule's conditions hold, and otherwise 0.
-    ///
-    /// Each condition, or else its opposite, says that a cell lies in a range, which NaN never does. Those of the first
-    /// sort count 1 and the others -1, so a rule fires where its count is as high as it can be.
-    fn fires(&mut self, cells: &'a str, rules: &[&[Condition]]) -> &'a str {
-        // The first belongs to no rule. It keeps the matrices from being empty.
-        let all = Vec::from_iter([Condition(0, Operator::Known, 0.0)].into_iter().chain(rules.concat()));
+    /// Each condition, or else its opposite, says that a cell lies in a range, which NaN never does. Rows by conditions: 1
+    /// where the cell lies in that range, and otherwise 0.
+    pub fn inside(&mut self, cells: &'a str, conditions: &[Condition]) -> &'a str {
         let range = |&Condition(_, operator, value): &Condition| match if operator.takes_missing() {
             operator.opposite()
         } else {
@@ -55,7 +51,21 @@ impl<'a> Builder<'a> {
             Operator::Above => (value, f64::INFINITY),
             _ => (f64::NEG_INFINITY, f64::INFINITY),
         };
-        let (lows, highs) = all.iter().map(range).unzip();
+        let (lows, highs) = conditions.iter().map(range).unzip();
+        let tested = self.columns(cells, conditions.iter().map(|condition| condition.0));
+        let [lows, highs] = [lows, highs].map(|bounds| self.doubles(&[conditions.len()], bounds));
+        let sides = [(OpType::Greater, lows), (OpType::LessOrEqual, highs)]
+            .map(|(sign, bound)| self.apply(sign, &[tested, bound], None));
+        let inside = self.apply(OpType::And, &sides, None);
+        self.cast(inside, DataType::Double)
+    }
+
+    /// Rows by rules: 1 where all of a rule's conditions hold, and otherwise 0.
+    ///
+    /// A range counts 1 for a condition that is it, and -1 for its opposite. So a rule fires where its count is highest.
+    fn fires(&mut self, cells: &'a str, rules: &[&[Condition]]) -> &'a str {
+        // The first belongs to no rule. It keeps the matrices from being empty.
+        let all = Vec::from_iter([Condition(0, Operator::Known, 0.0)].into_iter().chain(rules.concat()));
         let (mut signs, mut wanted, mut row) = (vec![0.0; all.len() * rules.len()], vec![-0.5; rules.len()], 0);
         for (rule, conditions) in rules.iter().enumerate() {
             for Condition(_, operator, _) in *conditions {
@@ -64,12 +74,7 @@ impl<'a> Builder<'a> {
                 wanted[rule] += f64::from(!operator.takes_missing());
             }
         }
-        let tested = self.columns(cells, all.iter().map(|condition| condition.0));
-        let [lows, highs] = [lows, highs].map(|bounds| self.doubles(&[all.len()], bounds));
-        let sides = [(OpType::Greater, lows), (OpType::LessOrEqual, highs)]
-            .map(|(sign, bound)| self.apply(sign, &[tested, bound], None));
-        let inside = self.apply(OpType::And, &sides, None);
-        let (inside, signs) = (self.cast(inside, DataType::Double), self.doubles(&[all.len(), rules.len()], signs));
+        let (inside, signs) = (self.inside(cells, &all), self.doubles(&[all.len(), rules.len()], signs));
         let (counts, wanted) =
             (self.apply(OpType::MatMul, &[inside, signs], None), self.doubles(&[rules.len()], wanted));
         let fires = self.apply(OpType::Greater, &[counts, wanted], None);

@@ -1,0 +1,104 @@
+//! Trees as C4.5 has them: a test has any number of branches, and a row that lacks the value takes them all.
+
+use eciton_colony::{Invalid, ensure};
+use eciton_data::Schema;
+use serde::{Deserialize, Serialize};
+
+use super::condition::{Condition, Operator, all_hold};
+use super::rules::{Prediction, check_condition};
+
+/// The nodes in the order of an outline: each is followed by those below it. Model files hold it as it is.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct MultiwayTree(pub Vec<Branch>);
+
+/// A node, with the test that leads to it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Branch {
+    /// None for the root, two for a range of a number, and otherwise one.
+    pub conditions: Vec<Condition>,
+    /// The part that takes this branch, of a row whose value is missing.
+    pub share: f64,
+    /// How many nodes are below it.
+    pub below: usize,
+    /// The training rows that reach it, parts of rows included.
+    pub rows: f64,
+    /// The classes whose probability is not 0.
+    pub probabilities: Vec<(usize, f64)>,
+}
+
+impl Branch {
+    /// The part of a row that goes on from its parent to it.
+    fn takes(&self, row: &[f64]) -> f64 {
+        let is_missing = self.conditions.first().is_some_and(|condition| row[condition.0].is_nan());
+        if is_missing { self.share } else { f64::from(all_hold(&self.conditions, row)) }
+    }
+
+    pub fn is_leaf(&self) -> bool {
+        self.below == 0
+    }
+
+    pub fn prediction(&self) -> Prediction {
+        Prediction::sparse(self.probabilities.iter().copied(), self.rows.round() as usize)
+    }
+}
+
+impl MultiwayTree {
+    /// The leaves that a row reaches, each with its part of the row.
+    pub fn reached(&self, row: &[f64]) -> Vec<(usize, f64)> {
+        // The path has each node's last descendant, and its part of the row.
+        let (mut leaves, mut path, mut index) = (Vec::new(), Vec::<(usize, f64)>::new(), 0);
+        while let Some(node) = self.0.get(index) {
+            while path.pop_if(|above| above.0 < index).is_some() {}
+            match path.last().map_or(1.0, |above| above.1) * node.takes(row) {
+                0.0 => index += node.below,
+                part if node.is_leaf() => leaves.push((index, part)),
+                part => path.push((index + node.below, part)),
+            }
+            index += 1;
+        }
+        leaves
+    }
+
+    /// The mean of the leaves that the row reaches, by their parts of it.
+    pub fn predict(&self, row: &[f64], out: &mut [f64]) {
+        let mut leaves = self.reached(row);
+        leaves.extend(leaves.is_empty().then_some((0, 1.0)));
+        out.fill(0.0);
+        for &(leaf, part) in &leaves {
+            self.0[leaf].probabilities.iter().for_each(|&(class, share)| out[class] += part * share);
+        }
+        let total: f64 = leaves.iter().map(|leaf| leaf.1).sum();
+        out.iter_mut().for_each(|share| *share /= total);
+    }
+
+    /// Each node's parent; `None` for the root.
+    pub fn parents(&self) -> Vec<Option<usize>> {
+        let mut path = Vec::<usize>::new();
+        let parent = |index: usize| {
+            while path.pop_if(|&mut above| above + self.0[above].below < index).is_some() {}
+            path.push(index);
+            path.iter().rev().nth(1).copied()
+        };
+        (0..self.0.len()).map(parent).collect()
+    }
+
+    pub fn check(&self, schema: &Schema) -> Result<(), Invalid> {
+        let (nodes, classes) = (&self.0, schema.class_names().len());
+        let has_root = nodes.first().is_some_and(|root| root.below == nodes.len() - 1 && root.conditions.is_empty());
+        ensure(has_root && nodes.iter().all(|node| node.below < nodes.len()), "a tree has one root")?;
+        for (index, (node, parent)) in nodes.iter().zip(self.parents()).enumerate() {
+            let is_test = match node.conditions[..] {
+                [Condition(one, Operator::Above, _), Condition(other, Operator::AtMost, _)] => one == other,
+                [_] => true,
+                _ => false,
+            };
+            let is_within = |parent: usize| index + node.below <= parent + nodes[parent].below;
+            ensure(parent.is_none_or(|parent| is_test && is_within(parent)), "a branch has one test and one parent")?;
+            node.conditions.iter().try_for_each(|&each| check_condition(each, schema))?;
+            let is_share = |share: f64| (0.0..=1.0).contains(&share);
+            let fits = node.probabilities.iter().all(|&(class, share)| class < classes && is_share(share));
+            ensure(fits && is_share(node.share), "a share is out of range, or is of no class")?;
+        }
+        ensure(schema.target().has_one_class(), "such a tree predicts one class a row")
+    }
+}
