@@ -7,12 +7,12 @@ use serde::{Deserialize, Serialize};
 
 use super::ticks::tick;
 
-pub(super) const MISSING: u32 = u32::MAX;
+pub const MISSING: u32 = u32::MAX;
 /// With up to this many codes, rows are sorted by counting; with more, from a sorted order that is kept.
 const FEW: u32 = 256;
 
 /// True of a row whose code is from `low` to `high`, and so never of a missing value.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct Term {
     pub attribute: u32,
     pub low: u32,
@@ -62,6 +62,27 @@ impl Cuts {
             Some(cuts) => (Operator::Above, midpoint(cuts[term.low as usize - 1])),
         };
         Condition(term.attribute as usize, operator, value)
+    }
+
+    /// Two for a range of a number, and otherwise one.
+    pub fn conditions(&self, term: Term) -> impl Iterator<Item = Condition> {
+        let Term { attribute, low, high } = term;
+        let is_range = self.is_numeric(attribute as usize) && low > 0 && high < MISSING - 1;
+        let sides =
+            if is_range { vec![Term::above(attribute, low - 1), Term::up_to(attribute, high)] } else { vec![term] };
+        sides.into_iter().map(|side| self.condition(side))
+    }
+
+    /// The highest value of a number that has this code. The code is not its last.
+    pub fn highest(&self, attribute: u32, code: u32) -> f64 {
+        self.sides[attribute as usize].as_deref().unwrap_or_default()[code as usize].0
+    }
+
+    /// The last code that is at most halfway between the values of two codes.
+    pub fn halfway(&self, attribute: u32, below: u32, above: u32) -> u32 {
+        let between = &self.sides[attribute as usize].as_deref().unwrap_or_default()[below as usize..above as usize];
+        let middle = between[0].0.midpoint(between[between.len() - 1].1);
+        below + between[1..].partition_point(|sides| sides.0 <= middle) as u32
     }
 }
 
@@ -199,6 +220,23 @@ impl Columns {
         self.0.len()
     }
 
+    pub fn codes(&self, attribute: u32) -> &[u32] {
+        &self.0[attribute as usize].codes
+    }
+
+    /// How many codes an attribute has, without that of a missing value.
+    pub fn levels(&self, attribute: u32) -> u32 {
+        self.0[attribute as usize].levels
+    }
+
+    /// Gives each column of ticks two codes: 0 for its value, and 1 for its gaps.
+    pub fn fill_ticks(&mut self, cuts: &Cuts) {
+        for (_, column) in self.0.iter_mut().enumerate().filter(|(attribute, _)| cuts.has_ticks(*attribute)) {
+            let codes = column.codes.iter().map(|&code| u32::from(code == MISSING)).collect();
+            *column = Column { codes, levels: 2, order: Order::default() };
+        }
+    }
+
     /// How many rows have each code.
     pub fn sizes(&self, attribute: usize) -> Vec<u32> {
         let column = &self.0[attribute];
@@ -215,14 +253,21 @@ impl Columns {
 
     /// The rows for which a term holds.
     pub fn filter(&self, term: Term, rows: &[u32]) -> Vec<u32> {
-        let (codes, mut kept, mut count) = (&self.0[term.attribute as usize].codes, vec![0; rows.len()], 0);
+        let mut kept = Vec::new();
+        self.filter_into(term, rows, &mut kept);
+        kept.shrink_to_fit();
+        kept
+    }
+
+    /// Likewise, in place of what `kept` has.
+    pub fn filter_into(&self, term: Term, rows: &[u32], kept: &mut Vec<u32>) {
+        let (codes, mut count) = (self.codes(term.attribute), 0);
+        kept.resize(rows.len(), 0);
         // Without a branch, which would be mispredicted for every other row.
         for &row in rows {
             kept[count] = row;
             count += usize::from(term.holds(codes[row as usize]));
         }
         kept.truncate(count);
-        kept.shrink_to_fit();
-        kept
     }
 }

@@ -4,6 +4,8 @@
 mod columns;
 mod counter;
 mod criterion;
+mod flat;
+mod intervals;
 mod shard;
 mod splitter;
 mod sweep;
@@ -14,9 +16,11 @@ mod ticks;
 
 use serde::{Deserialize, Serialize};
 
-pub(crate) use columns::{Columns, Cuts, Term};
+pub(crate) use columns::{Columns, Cuts, MISSING, Term};
 pub(crate) use counter::{Child, Counter, Request, Side, Vertex};
 pub(crate) use criterion::{Criterion, Impurity, Sums, class_weight_needs};
+pub(crate) use flat::{Flat, ROW, Weight, commonest, in_rows};
+pub(crate) use intervals::{Cutter, Cutting, Interval};
 pub(crate) use shard::open_shard;
 pub(crate) use splitter::Splitter;
 pub(crate) use sweep::Cut;

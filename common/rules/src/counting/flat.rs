@@ -1,0 +1,72 @@
+//! Rows with one class each, which may count in part.
+
+use eciton_data::Dataset;
+
+use super::{Columns, Criterion, Cuts, Impurity, MISSING};
+
+/// A number of rows, in fixed point. In a tree, a row with a missing value goes down each branch in part.
+pub type Weight = u64;
+/// The weight of a whole row.
+pub const ROW: Weight = 1 << 20;
+
+pub fn in_rows(weight: Weight) -> f64 {
+    weight as i64 as f64 / ROW as f64
+}
+
+/// The place of the greatest. Ties go to the first.
+pub fn commonest<T: PartialOrd>(counts: &[T]) -> usize {
+    (1..counts.len()).fold(0, |best, next| if counts[next] > counts[best] { next } else { best })
+}
+
+pub struct Flat {
+    pub columns: Columns,
+    pub cuts: Cuts,
+    pub class_of: Vec<u32>,
+    pub classes: usize,
+    /// The entropy.
+    pub criterion: Criterion,
+}
+
+impl Flat {
+    pub fn new(dataset: &Dataset) -> Self {
+        let (columns, cuts) = Columns::new(dataset, 0);
+        let (class_of, classes) = (dataset.labels.all().to_vec(), dataset.schema.class_names().len());
+        Self { columns, cuts, class_of, classes, criterion: Criterion::new(Impurity::Entropy, dataset, 1.0) }
+    }
+
+    pub fn rows(&self) -> u32 {
+        self.class_of.len() as u32
+    }
+
+    pub fn attributes(&self) -> u32 {
+        self.columns.len() as u32
+    }
+
+    pub fn has_missing(&self) -> bool {
+        (0..self.attributes()).any(|attribute| self.columns.codes(attribute).contains(&MISSING))
+    }
+
+    /// Fills in how many of some rows have each class.
+    pub fn count(&self, rows: &[u32], counts: &mut [u32]) {
+        counts.fill(0);
+        rows.iter().for_each(|&row| counts[self.class_of[row as usize] as usize] += 1);
+    }
+
+    /// `n ln n` for a weight of `n` rows, in the criterion's fixed point.
+    #[inline]
+    pub fn n_log_n(&self, weight: Weight) -> i64 {
+        if weight.is_multiple_of(ROW) { self.criterion.logs[(weight / ROW) as usize] } else { self.of_fraction(weight) }
+    }
+
+    #[cold]
+    fn of_fraction(&self, weight: Weight) -> i64 {
+        (in_rows(weight) * libm::log(in_rows(weight)) * self.criterion.unit) as i64
+    }
+
+    /// The rows times their entropy in bits, from the weight of each class.
+    #[inline]
+    pub fn bits(&self, classes: impl IntoIterator<Item = Weight>) -> f64 {
+        let (all, sum) = classes.into_iter().fold((0, 0), |(all, sum), own| (all + own, sum + self.n_log_n(own)));
+        (self.n_log_n(all) - sum).max(0) as f64 / (self.criterion.unit * std::f64::consts::LN_2)
+    }
+}
