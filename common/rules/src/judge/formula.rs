@@ -1,6 +1,6 @@
 //! What a rule's `quality_formula` can name, and the values of those names.
 
-use eciton_colony::formula::{Formula, Variables, finite};
+use eciton_colony::formula::{Calculator, Formula, Variables, finite};
 
 use super::{Judge, majority};
 use crate::counting::Counts;
@@ -38,27 +38,39 @@ impl Judge<'_> {
         prefixes: impl Iterator<Item = &'a Counts>,
         has_one_class: bool,
     ) -> Vec<f64> {
-        let (mut calculator, classes) = (formula.calculator(), self.all.len() as f64);
+        let (mut calculator, predicts) = (formula.calculator(), (0..4).any(|place| formula.uses(place)));
+        let quality = |(terms, rule): (u32, &Counts)| {
+            let confusion = if predicts { self.predicted(rule, has_one_class) } else { [0.0; 4] };
+            self.calculate(formula, &mut calculator, terms, rule, confusion)
+        };
+        (1..).zip(prefixes).map(quality).collect()
+    }
+
+    /// The quality of one rule, given its `tp`, `fp`, `tn` and `fn`.
+    #[inline]
+    pub fn calculate(
+        &self,
+        formula: &Formula<OfRule>,
+        calculator: &mut Calculator<'_>,
+        terms: u32,
+        rule: &Counts,
+        confusion: [f64; 4],
+    ) -> f64 {
         let costly: [fn(&Self, &Counts) -> f64; 4] =
             [Self::variance, Self::rest_variance, Self::variance_gain, |judge, rule| {
                 judge.squared_distance(rule).sqrt()
             }];
-        let quality = |(terms, rule): (u32, &Counts)| {
-            let mut variables = [0.0; OfRule::NAMES.len()];
-            if (0..4).any(|place| formula.uses(place)) {
-                variables[..4].copy_from_slice(&self.predicted(rule, has_one_class));
-            }
-            let cheap = [1.0, classes, terms.into(), rule.rows.into(), self.rows, self.total_variance()];
-            variables[4..COSTLY].copy_from_slice(&cheap);
-            for (place, compute) in (COSTLY..).zip(costly).filter(|&(place, _)| formula.uses(place)) {
-                variables[place] = compute(self, rule);
-            }
-            finite(calculator.value(&variables, rule.classes.len(), |place, own| {
-                own[..4].copy_from_slice(&self.confusion(rule, rule.classes[place]));
-                own[4] = self.criterion.weight(rule.classes[place].0);
-            }))
-        };
-        (1..).zip(prefixes).map(quality).collect()
+        let mut variables = [0.0; OfRule::NAMES.len()];
+        variables[..4].copy_from_slice(&confusion);
+        let cheap = [1.0, self.all.len() as f64, terms.into(), rule.rows.into(), self.rows, self.total_variance()];
+        variables[4..COSTLY].copy_from_slice(&cheap);
+        for (place, compute) in (COSTLY..).zip(costly).filter(|&(place, _)| formula.uses(place)) {
+            variables[place] = compute(self, rule);
+        }
+        finite(calculator.value(&variables, rule.classes.len(), |place, own| {
+            own[..4].copy_from_slice(&self.confusion(rule, rule.classes[place]));
+            own[4] = self.criterion.weight(rule.classes[place].0);
+        }))
     }
 
     /// `tp`, `fp`, `tn` and `fn` for one of the rule's classes.

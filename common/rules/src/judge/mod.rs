@@ -1,12 +1,14 @@
 //! How good a rule is, from its counts and those of all rows not yet covered.
 
 mod formula;
+mod pessimistic;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::counting::{Counts, Criterion};
 pub use formula::OfRule;
+pub use pessimistic::pessimistic_errors;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
