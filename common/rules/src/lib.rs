@@ -13,3 +13,4 @@ mod prior;
 #[cfg(test)]
 mod tests;
 mod trees;
+mod whole;

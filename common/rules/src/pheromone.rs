@@ -55,6 +55,11 @@ impl<V: Ord> Pheromone<V> {
     pub fn out_of(&mut self, from: Option<V>, start: f64) -> &mut Edges {
         self.0.entry(from).or_insert_with(|| Edges::even(start))
     }
+
+    /// As [`Edges::change`].
+    pub fn change(&mut self, new: impl Fn(f64) -> f64) {
+        self.0.values_mut().for_each(|edges| edges.change(&new));
+    }
 }
 
 impl Pheromone {
