@@ -3,6 +3,7 @@
 mod clus;
 mod committee;
 mod list;
+mod set;
 mod tree;
 
 use eciton_learn::description::Prediction;
@@ -12,6 +13,7 @@ use crate::counting::Counts;
 pub use clus::{ClassTree, Trees};
 pub use committee::{Committee, Forest};
 pub use list::{List, Rule, RuleList};
+pub use set::Set;
 pub use tree::{Node, Tree};
 
 /// In a model file, each model of this crate stands under the key `rules`, and then under a key of its own.

@@ -5,6 +5,8 @@
 mod colony;
 mod list;
 mod rule;
+mod set;
 
 pub use colony::MaxMinLearner;
 pub use list::ListBuilder;
+pub use set::SetBuilder;
