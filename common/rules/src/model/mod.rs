@@ -3,6 +3,7 @@
 mod clus;
 mod committee;
 mod list;
+mod multiway;
 mod set;
 mod tree;
 
@@ -13,6 +14,7 @@ use crate::counting::Counts;
 pub use clus::{ClassTree, Trees};
 pub use committee::{Committee, Forest};
 pub use list::{List, Rule, RuleList};
+pub use multiway::Multiway;
 pub use set::Set;
 pub use tree::{Node, Tree};
 

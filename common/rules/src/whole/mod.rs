@@ -6,7 +6,9 @@ mod colony;
 mod list;
 mod rule;
 mod set;
+mod tree;
 
 pub use colony::MaxMinLearner;
 pub use list::ListBuilder;
 pub use set::SetBuilder;
+pub use tree::TreeBuilder;

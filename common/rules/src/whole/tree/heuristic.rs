@@ -1,0 +1,78 @@
+//! The test of an attribute at a node, and what it gains.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::TreeBuilder;
+use super::node::{Part, Test, weigh};
+use crate::counting::{Cutter, Flat, MISSING, ROW, Weight, in_rows};
+use crate::pheromone::raised;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum Heuristic {
+    GainRatio,
+    Gain,
+}
+
+pub struct Surveyor<'a> {
+    flat: &'a Flat,
+    settings: &'a TreeBuilder,
+    cutter: Cutter<'a>,
+    /// The rows that are being cut, and by row, the weight of each.
+    rows: Vec<u32>,
+    weights: Vec<u32>,
+}
+
+impl<'a> Surveyor<'a> {
+    pub fn new(flat: &'a Flat, settings: &'a TreeBuilder) -> Self {
+        let (cutter, weights) = (Cutter::new(flat, settings.min_rows), vec![0; flat.class_of.len()]);
+        Self { flat, settings, cutter, rows: Vec::new(), weights }
+    }
+
+    /// `None` for a number that has no cut on these rows.
+    pub fn test(&mut self, attribute: u32, parts: &[Part]) -> Option<Test> {
+        if !self.flat.cuts.is_numeric(attribute as usize) || self.flat.cuts.has_ticks(attribute as usize) {
+            return Some(Test { attribute, branches: self.flat.columns.levels(attribute), cuts: Vec::new() });
+        }
+        self.rows.clear();
+        self.rows.extend(parts.iter().map(|part| part.row));
+        parts.iter().for_each(|part| self.weights[part.row as usize] = part.weight);
+        self.cutter.load(attribute, &self.rows, |row| self.weights[row as usize].into());
+        let (_, lower) = self.cutter.cut(self.settings.cuts).split_last()?;
+        Some(Test {
+            attribute,
+            branches: lower.len() as u32 + 1,
+            cuts: lower.iter().map(|each| each.term.high).collect(),
+        })
+    }
+
+    /// Whether branches of these weights make a test worth having.
+    pub fn is_enough(&self, branches: impl Iterator<Item = Weight>) -> bool {
+        branches.filter(|&weight| weight >= Weight::from(self.settings.min_rows) * ROW).nth(1).is_some()
+    }
+
+    /// To the power `beta`.
+    pub fn heuristic(&mut self, attribute: u32, parts: &[Part]) -> f64 {
+        raised(self.gain(attribute, parts).unwrap_or(0.0).max(0.0), self.settings.colony.beta)
+    }
+
+    /// C4.5's gain or gain ratio. A number pays for the choice of its cut, and missing values count as a branch.
+    fn gain(&mut self, attribute: u32, parts: &[Part]) -> Option<f64> {
+        let (flat, test) = (self.flat, self.test(attribute, parts)?);
+        let is_known = |part: &Part| flat.columns.codes(attribute)[part.row as usize] != MISSING;
+        let (known, lacking): (Vec<Part>, Vec<Part>) = parts.iter().copied().partition(is_known);
+        let branches = Vec::from_iter(test.part(flat, &known).branches().map(|own| weigh(flat, own)));
+        let weights = || branches.iter().map(|classes| classes.iter().sum::<Weight>());
+        self.is_enough(weights()).then_some(())?;
+        let after: f64 = branches.iter().map(|classes| flat.bits(classes.iter().copied())).sum();
+        let price = if test.cuts.is_empty() { 0.0 } else { libm::log2(self.cutter.tries.into()) };
+        // A gain of 0 must not come out above it by rounding.
+        let gain = Some(flat.bits(weigh(flat, &known)) - after - price).filter(|&gain| gain > 1e-5)?;
+        let all = weights().chain([lacking.iter().map(|part| Weight::from(part.weight)).sum()]);
+        Some(match self.settings.heuristic {
+            Heuristic::Gain => gain / in_rows(all.sum()),
+            Heuristic::GainRatio => gain / flat.bits(all),
+        })
+    }
+}

@@ -1,0 +1,157 @@
+//! The nodes of a tree that is being built, and how a test parts their rows.
+
+use serde::{Deserialize, Serialize};
+
+use super::pruning::TreePruner;
+use crate::counting::{Flat, MISSING, ROW, Term, Weight, commonest, in_rows};
+
+/// A row, or a part of one.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Part {
+    pub row: u32,
+    /// At most [`ROW`].
+    pub weight: u32,
+}
+
+pub fn all_rows(flat: &Flat) -> Vec<Part> {
+    (0..flat.rows()).map(|row| Part { row, weight: ROW as u32 }).collect()
+}
+
+/// The weight of each class.
+pub fn weigh(flat: &Flat, parts: &[Part]) -> Vec<Weight> {
+    let mut classes = vec![0; if parts.is_empty() { 0 } else { flat.classes }];
+    parts.iter().for_each(|part| classes[flat.class_of[part.row as usize] as usize] += Weight::from(part.weight));
+    classes
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Test {
+    pub attribute: u32,
+    pub branches: u32,
+    /// For a number, the last code of each branch but the last. Without any, each code has a branch.
+    pub cuts: Vec<u32>,
+}
+
+/// Rows by the branch that they take.
+pub struct Parted {
+    parts: Vec<Part>,
+    /// Where each branch's parts begin and end.
+    spans: Vec<(usize, usize)>,
+}
+
+impl Parted {
+    pub fn branches(&self) -> impl Iterator<Item = &[Part]> {
+        self.spans.iter().map(|&(start, end)| &self.parts[start..end])
+    }
+
+    /// The parts of all branches but one.
+    pub fn others(&self, branch: usize) -> Vec<Part> {
+        self.branches().enumerate().filter(|own| own.0 != branch).flat_map(|own| own.1).copied().collect()
+    }
+}
+
+impl Test {
+    pub fn term(&self, branch: u32) -> Term {
+        if self.cuts.is_empty() {
+            return Term::equal(self.attribute, branch);
+        }
+        let low = branch.checked_sub(1).map_or(0, |before| self.cuts[before as usize] + 1);
+        Term { attribute: self.attribute, low, high: self.cuts.get(branch as usize).copied().unwrap_or(MISSING - 1) }
+    }
+
+    /// A row that lacks the value is shared among the branches, in proportion to the other rows.
+    pub fn part(&self, flat: &Flat, parts: &[Part]) -> Parted {
+        let (codes, branches) = (flat.columns.codes(self.attribute), self.branches as usize);
+        let code = |part: &Part| codes[part.row as usize];
+        match self.cuts[..] {
+            [] => part_by(parts, branches, |part| (code(part) as usize).min(branches)),
+            [cut] => {
+                part_by(parts, branches, |part| usize::from(code(part) > cut) + usize::from(code(part) == MISSING))
+            }
+            _ => part_by(parts, branches, |part| {
+                self.cuts.partition_point(|&cut| cut < code(part)) + usize::from(code(part) == MISSING)
+            }),
+        }
+    }
+}
+
+/// `branch` gives `branches` for a missing value.
+fn part_by(parts: &[Part], branches: usize, branch: impl Fn(&Part) -> usize) -> Parted {
+    let mut spans = vec![(0, 0); branches + 1];
+    parts.iter().for_each(|part| spans[branch(part)].1 += 1);
+    // Each branch that has rows also gets room for those that lack the value.
+    let (missing, mut start) = (spans[branches].1, 0);
+    for (number, span) in spans.iter_mut().enumerate() {
+        let room = span.1 + if span.1 > 0 && number < branches { missing } else { 0 };
+        (*span, start) = ((start, start), start + room);
+    }
+    let mut sorted = vec![Part::default(); start];
+    for part in parts {
+        let end = &mut spans[branch(part)].1;
+        sorted[*end] = *part;
+        *end += 1;
+    }
+    spans.pop();
+    if missing > 0 {
+        let weight = |parts: &[Part]| parts.iter().map(|part| Weight::from(part.weight)).sum::<Weight>();
+        let (own, lacking) = sorted.split_at_mut(start - missing);
+        let known = weight(parts) - weight(lacking);
+        for (start, end) in spans.iter_mut().filter(|span| span.0 < span.1) {
+            let share = weight(&own[*start..*end]) as f64 / known as f64;
+            let shared =
+                lacking.iter().map(|part| Part { weight: (f64::from(part.weight) * share + 0.5) as u32, ..*part });
+            for part in shared.filter(|part| part.weight > 0) {
+                own[*end] = part;
+                *end += 1;
+            }
+        }
+    }
+    Parted { parts: sorted, spans }
+}
+
+#[derive(Default)]
+pub struct Node {
+    /// The weight of each class. It is empty if no row gets here.
+    pub classes: Vec<Weight>,
+    /// `None` for a leaf.
+    pub test: Option<Test>,
+    pub children: Vec<Self>,
+}
+
+impl Node {
+    pub fn leaf(classes: Vec<Weight>) -> Self {
+        Self { classes, ..Self::default() }
+    }
+
+    pub fn weight(&self) -> Weight {
+        self.classes.iter().sum()
+    }
+
+    /// The sum over its leaves, as a pruner would estimate it.
+    pub fn errors(&self, by: TreePruner) -> f64 {
+        match self.test {
+            None => by.errors(&self.classes),
+            Some(_) => self.children.iter().map(|child| child.errors(by)).sum(),
+        }
+    }
+
+    /// How many training rows it predicts wrongly.
+    pub fn mistakes(&self, flat: &Flat) -> f64 {
+        let mut votes = vec![0.0; flat.class_of.len() * flat.classes];
+        self.vote(flat, &all_rows(flat), &mut votes);
+        let predicted = votes.chunks_exact(flat.classes).map(commonest);
+        predicted.zip(&flat.class_of).filter(|&(predicted, &class)| predicted != class as usize).count() as f64
+    }
+
+    fn vote(&self, flat: &Flat, parts: &[Part], votes: &mut [f64]) {
+        if let Some(test) = &self.test {
+            let parted = test.part(flat, parts);
+            return self.children.iter().zip(parted.branches()).for_each(|(child, own)| child.vote(flat, own, votes));
+        }
+        let all = in_rows(self.weight());
+        for part in parts {
+            let own = votes[part.row as usize * flat.classes..].iter_mut().zip(&self.classes);
+            own.for_each(|(vote, &class)| *vote += f64::from(part.weight) * in_rows(class) / all);
+        }
+    }
+}

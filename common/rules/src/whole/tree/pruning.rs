@@ -1,0 +1,84 @@
+//! C4.5's pruning: a subtree gives way to a leaf, or to its largest branch.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::TreeData;
+use super::node::{Node, Part, Parted, weigh};
+use crate::counting::{Weight, in_rows};
+use crate::judge::pessimistic_errors;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum TreePruner {
+    Pessimistic,
+    Accuracy,
+    None,
+}
+
+impl TreePruner {
+    /// Of a leaf with so much weight in each class.
+    pub fn errors(self, classes: &[Weight]) -> f64 {
+        let (all, most) = (classes.iter().sum::<Weight>(), classes.iter().copied().max().unwrap_or(0));
+        let errors = in_rows(all - most);
+        if self == Self::Pessimistic { pessimistic_errors(in_rows(all), errors) } else { errors }
+    }
+
+    /// By how many errors the simpler tree may be worse.
+    fn allowance(self) -> f64 {
+        if self == Self::Pessimistic { 0.1 } else { 0.0 }
+    }
+}
+
+pub struct Shears<'a> {
+    pub data: &'a TreeData,
+    pub by: TreePruner,
+}
+
+impl Shears<'_> {
+    /// Prunes a node whose children have been pruned. `parted` has their rows.
+    pub fn prune_top(&self, node: &mut Node, parts: &[Part], parted: &Parted, is_root: bool) {
+        if self.by == TreePruner::None {
+            return;
+        }
+        let largest = (0..node.children.len()).max_by_key(|&child| node.children[child].weight()).unwrap_or(0);
+        let (as_tree, as_leaf) = (node.errors(self.by), self.by.errors(&node.classes));
+        let as_branch = match &node.children[largest] {
+            leaf if leaf.test.is_none() => as_leaf,
+            // With missing values, more rows also change how the branch shares out its own.
+            branch if self.data.has_missing => self.errors_with(branch, parts, false),
+            branch => self.errors_with(branch, &parted.others(largest), true),
+        };
+        if as_leaf <= as_tree.min(as_branch) + self.by.allowance() {
+            (node.test, node.children) = (None, Vec::new());
+        } else if as_branch <= as_tree + self.by.allowance() {
+            *node = node.children.swap_remove(largest);
+            // As in MYRA, a branch that has become the root is not pruned again.
+            Self { by: if is_root { TreePruner::None } else { self.by }, ..*self }.refill(node, parts);
+        }
+    }
+
+    /// Gives a subtree new rows, and prunes it.
+    pub fn refill(&self, node: &mut Node, parts: &[Part]) {
+        node.classes = weigh(&self.data.flat, parts);
+        if let Some(test) = &node.test {
+            let parted = test.part(&self.data.flat, parts);
+            node.children.iter_mut().zip(parted.branches()).for_each(|(child, own)| self.refill(child, own));
+            self.prune_top(node, parts, &parted, false);
+        }
+    }
+
+    /// The errors that a subtree would make with these rows: beside its own, or in their place.
+    fn errors_with(&self, node: &Node, parts: &[Part], keeps_own: bool) -> f64 {
+        if parts.is_empty() {
+            return if keeps_own { node.errors(self.by) } else { 0.0 };
+        }
+        let Some(test) = &node.test else {
+            let mut classes = weigh(&self.data.flat, parts);
+            classes.iter_mut().zip(&node.classes).filter(|_| keeps_own).for_each(|(all, own)| *all += own);
+            return self.by.errors(&classes);
+        };
+        let parted = test.part(&self.data.flat, parts);
+        node.children.iter().zip(parted.branches()).map(|(child, own)| self.errors_with(child, own, keeps_own)).sum()
+    }
+}
