@@ -23,15 +23,30 @@ pub struct Flat {
     pub cuts: Cuts,
     pub class_of: Vec<u32>,
     pub classes: usize,
+    /// For each attribute, whether a row lacks its value.
+    pub has_missing: Vec<bool>,
     /// The entropy.
     pub criterion: Criterion,
 }
 
 impl Flat {
-    pub fn new(dataset: &Dataset) -> Self {
-        let (columns, cuts) = Columns::new(dataset, 0);
+    /// With `fills_ticks`, the gaps of a column of ticks are its second value.
+    pub fn new(dataset: &Dataset, fills_ticks: bool) -> Self {
+        let (mut columns, cuts) = Columns::new(dataset, 0);
+        if fills_ticks {
+            columns.fill_ticks(&cuts);
+        }
+        let has_missing =
+            (0..columns.len() as u32).map(|attribute| columns.codes(attribute).contains(&MISSING)).collect();
         let (class_of, classes) = (dataset.labels.all().to_vec(), dataset.schema.class_names().len());
-        Self { columns, cuts, class_of, classes, criterion: Criterion::new(Impurity::Entropy, dataset, 1.0) }
+        Self {
+            columns,
+            cuts,
+            class_of,
+            classes,
+            has_missing,
+            criterion: Criterion::new(Impurity::Entropy, dataset, 1.0),
+        }
     }
 
     pub fn rows(&self) -> u32 {
@@ -40,10 +55,6 @@ impl Flat {
 
     pub fn attributes(&self) -> u32 {
         self.columns.len() as u32
-    }
-
-    pub fn has_missing(&self) -> bool {
-        (0..self.attributes()).any(|attribute| self.columns.codes(attribute).contains(&MISSING))
     }
 
     /// Fills in how many of some rows have each class.

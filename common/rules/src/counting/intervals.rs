@@ -26,9 +26,9 @@ pub enum Cutting {
 pub struct Interval {
     pub term: Term,
     pub weight: Weight,
-    /// Of its rows of the class that was asked about.
+    /// Of its rows of the class that was asked about, or else of the first.
     pub hits: Weight,
-    /// Its rows times their entropy.
+    /// Its rows times their entropy, if it was cut by that.
     pub bits: f64,
 }
 
@@ -43,22 +43,18 @@ impl Interval {
 }
 
 /// Some rows of one value and one class.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug)]
 struct Entry {
     code: u32,
     class: u32,
     weight: Weight,
-    /// Whether a cut may follow it.
-    ends: bool,
 }
 
-/// Of a stretch of entries.
-#[derive(Clone, Copy)]
-struct Summary {
-    weight: Weight,
-    hits: Weight,
-    bits: f64,
-    classes: f64,
+/// A stretch of entries, and the weight of each class in it.
+#[derive(Clone, Debug)]
+struct Span {
+    places: Range<usize>,
+    classes: Vec<Weight>,
 }
 
 /// Holds the rows of one number in order, and the room to work in.
@@ -67,192 +63,224 @@ pub struct Cutter<'a> {
     min_rows: Weight,
     attribute: u32,
     entries: Vec<Entry>,
-    /// The least weight on either side of a cut.
-    least: Weight,
-    /// The class that `hits` count.
-    target: u32,
     intervals: Vec<Interval>,
-    /// How many places the first cut was chosen from.
-    pub tries: u32,
     sorted: Vec<(u32, u32)>,
     marks: Vec<u64>,
-    /// For each class: its weight; and in a sweep, that below the cut with the `n ln n` of both sides.
-    totals: Vec<Weight>,
-    swept: Vec<(Weight, i64)>,
+    /// For each class in a sweep: its weight below the cut and above it, and the sum of their `n ln n`.
+    swept: Vec<(Weight, Weight, i64)>,
 }
 
 impl<'a> Cutter<'a> {
     pub fn new(flat: &'a Flat, min_rows: u32) -> Self {
         let (entries, intervals, sorted, marks, swept) = Default::default();
-        let (min_rows, totals) = (Weight::from(min_rows) * ROW, vec![0; flat.classes.max(2)]);
-        Self {
-            flat,
-            min_rows,
-            attribute: 0,
-            entries,
-            least: 0,
-            target: 0,
-            intervals,
-            tries: 0,
-            sorted,
-            marks,
-            totals,
-            swept,
-        }
+        Self { flat, min_rows: Weight::from(min_rows) * ROW, attribute: 0, entries, intervals, sorted, marks, swept }
     }
 
     /// Takes in those of the rows whose value is known.
     pub fn load(&mut self, attribute: u32, rows: &[u32], weight: impl Fn(u32) -> Weight) {
         let (Flat { columns, class_of, classes, .. }, levels) = (self.flat, self.flat.columns.levels(attribute));
+        self.attribute = attribute;
         self.entries.clear();
         if levels as usize * classes <= rows.len() {
             // With few values, a table of weights is shorter than the rows. Its last line takes the missing ones.
-            let (codes, table) = (columns.codes(attribute), &mut self.marks);
-            table.clear();
-            table.resize((levels as usize + 1) * classes, 0);
+            self.marks.clear();
+            self.marks.resize((levels as usize + 1) * classes, 0);
+            let (codes, table) = (columns.codes(attribute), &mut self.marks[..]);
             for &row in rows {
                 let line = codes[row as usize].min(levels) as usize;
                 table[line * classes + class_of[row as usize] as usize] += weight(row);
             }
             for (code, line) in (0..levels).zip(table.chunks_exact(*classes)) {
                 let present = (0..).zip(line).filter(|(_, weight)| **weight > 0);
-                self.entries.extend(present.map(|(class, &weight)| Entry { code, class, weight, ends: false }));
+                self.entries.extend(present.map(|(class, &weight)| Entry { code, class, weight }));
             }
         } else {
             columns.0[attribute as usize].sort(rows, &mut self.marks, &mut self.sorted);
             let known = &self.sorted[..self.sorted.partition_point(|&(code, _)| code != MISSING)];
-            let entry = |&(code, row): &(u32, u32)| Entry {
-                code,
-                class: class_of[row as usize],
-                weight: weight(row),
-                ends: false,
-            };
+            let entry = |&(code, row): &(u32, u32)| Entry { code, class: class_of[row as usize], weight: weight(row) };
             self.entries.extend(known.iter().map(entry));
         }
-        let known: Weight = self.entries.iter().map(|entry| entry.weight).sum();
-        self.least = known.div_ceil(10 * *classes as Weight).min(ENOUGH_ROWS * ROW).max(self.min_rows);
-        (self.attribute, self.target) = (attribute, 0);
     }
 
-    /// From here on there are two classes: this one, and all others.
+    /// From here on there are two classes: this one, which becomes the first, and all others.
     pub fn against_the_rest(&mut self, class: u32) {
         self.entries.iter_mut().for_each(|entry| entry.class = u32::from(entry.class != class));
     }
 
-    /// Marks where a cut may fall: after each value, or only at a boundary between classes.
-    fn mark(&mut self, boundaries_only: bool) {
-        // Each pass notes whether the class has changed since the value began, from one side.
-        let (entries, mut has_changed) = (&mut self.entries[..], false);
-        for at in 1..entries.len() {
-            let is_new = entries[at - 1].code != entries[at].code;
-            has_changed |= entries[at - 1].class != entries[at].class;
-            entries[at - 1].ends = is_new & (has_changed | !boundaries_only);
-            has_changed &= !is_new;
-        }
-        has_changed = false;
-        for at in (1..entries.len()).rev() {
-            let is_new = entries[at - 1].code != entries[at].code;
-            has_changed |= entries[at - 1].class != entries[at].class;
-            entries[at - 1].ends |= is_new & has_changed;
-            has_changed &= !is_new;
+    /// The least weight on either side of a cut, given that of all entries.
+    fn least(&self, all: Weight) -> Weight {
+        all.div_ceil(10 * self.flat.classes as Weight).min(ENOUGH_ROWS * ROW).max(self.min_rows)
+    }
+
+    /// Whether a cut may fall just before an entry. It is no boundary if both values have only one class, the same.
+    fn may_cut(&self, place: usize, cutting: Cutting) -> bool {
+        let (below, above) = self.entries.split_at(place);
+        let (last, next) = (below[place - 1], above[0]);
+        let mut both = below
+            .iter()
+            .rev()
+            .take_while(|entry| entry.code == last.code)
+            .chain(above.iter().take_while(|entry| entry.code == next.code));
+        last.code != next.code && (cutting == Cutting::C45 || both.any(|entry| entry.class != last.class))
+    }
+
+    fn span(&self, places: Range<usize>) -> Span {
+        let mut classes = vec![0; self.flat.classes.max(2)];
+        self.entries[places.clone()].iter().for_each(|entry| classes[entry.class as usize] += entry.weight);
+        Span { places, classes }
+    }
+
+    /// Below and above a place. Only the shorter is counted.
+    fn sides(&self, Span { places, classes }: &Span, cut: usize) -> [Span; 2] {
+        let (below, above) = (places.start..cut, cut..places.end);
+        let rest = |places, of: &Span| Span {
+            places,
+            classes: classes.iter().zip(&of.classes).map(|(all, own)| all - own).collect(),
+        };
+        if below.len() < above.len() {
+            let below = self.span(below);
+            let above = rest(above, &below);
+            [below, above]
+        } else {
+            let above = self.span(above);
+            [rest(below, &above), above]
         }
     }
 
-    /// Leaves each class's weight in `totals`.
-    fn summarise(&mut self, span: Range<usize>) -> Summary {
-        self.totals.fill(0);
-        self.entries[span].iter().for_each(|entry| self.totals[entry.class as usize] += entry.weight);
-        let present = || self.totals.iter().copied().filter(|&weight| weight > 0);
-        let (weight, bits, classes) = (present().sum(), self.flat.bits(present()), present().count() as f64);
-        Summary { weight, hits: self.totals[self.target as usize], bits, classes }
+    /// The places that leave enough weight on both sides.
+    fn roomy(&self, places: &Range<usize>, least: Weight) -> Range<usize> {
+        let too_light = |sum: &mut Weight, entry: &Entry| {
+            *sum += entry.weight;
+            (*sum < least).then_some(())
+        };
+        let entries = self.entries[places.clone()].iter();
+        places.start + 1 + entries.clone().scan(0, too_light).count()
+            ..places.end - entries.rev().scan(0, too_light).count()
     }
 
-    /// The first entry above the cut with the best information gain, and how many cuts were tried. `totals` has the
-    /// span's weights.
-    fn best_cut(&mut self, span: Range<usize>, all: Weight) -> (Option<usize>, u32) {
-        let flat = self.flat;
-        self.swept.clear();
-        self.swept.extend(self.totals.iter().map(|&weight| (0, flat.n_log_n(weight))));
-        let mut sum: i64 = self.swept.iter().map(|class| class.1).sum();
+    /// How many places the first cut is chosen from.
+    pub fn tries(&self, cutting: Cutting) -> usize {
+        let least = self.least(self.entries.iter().map(|entry| entry.weight).sum());
+        self.roomy(&(0..self.entries.len()), least).filter(|&place| self.may_cut(place, cutting)).count()
+    }
+
+    /// The first entry above the cut with the best information gain.
+    fn best_cut(
+        &mut self,
+        span: &Span,
+        least: Weight,
+        cutting: Cutting,
+        n_log_n: impl Fn(Weight) -> i64,
+    ) -> Option<usize> {
+        let (roomy, mut swept) = (self.roomy(&span.places, least), std::mem::take(&mut self.swept));
+        swept.clear();
+        swept.extend(span.classes.iter().map(|&weight| (0, weight, n_log_n(weight))));
+        let (mut below, mut above) = (0, span.classes.iter().sum::<Weight>());
+        let mut sum: i64 = swept.iter().map(|class| class.2).sum();
         // Equal entropies may differ by this much in fixed point. A tie goes to the lower cut.
-        let rounding = 2 * self.totals.len() as i64 + 4;
-        let (mut to_beat, mut best, mut below, mut tries) = (flat.n_log_n(all) - sum - rounding, None, 0, 0);
-        for (entry, above) in self.entries[span.clone()].iter().zip(span.start + 1..) {
-            let (own, logs) = &mut self.swept[entry.class as usize];
-            (*own, below) = (*own + entry.weight, below + entry.weight);
-            let new = flat.n_log_n(*own) + flat.n_log_n(self.totals[entry.class as usize] - *own);
-            sum += new - std::mem::replace(logs, new);
-            let is_allowed = entry.ends & (below >= self.least) & (all - below >= self.least);
-            let impurity = flat.n_log_n(below) + flat.n_log_n(all - below) - sum;
-            tries += u32::from(is_allowed);
-            if is_allowed & (impurity < to_beat) {
-                (to_beat, best) = (impurity - rounding, Some(above));
+        let rounding = 2 * swept.len() as i64 + 4;
+        let (mut to_beat, mut best) = (n_log_n(above) - sum - rounding, None);
+        let entries = self.entries.get(span.places.start..roomy.end.saturating_sub(1)).unwrap_or_default();
+        for (&Entry { class, weight, .. }, place) in entries.iter().zip(span.places.start + 1..) {
+            let own = &mut swept[class as usize];
+            let new = n_log_n(own.0 + weight) + n_log_n(own.1 - weight);
+            (sum, below, above) = (sum + new - own.2, below + weight, above - weight);
+            *own = (own.0 + weight, own.1 - weight, new);
+            let impurity = n_log_n(below) + n_log_n(above) - sum;
+            if impurity < to_beat && place >= roomy.start && self.may_cut(place, cutting) {
+                (to_beat, best) = (impurity - rounding, Some(place));
             }
         }
-        (best, tries)
+        self.swept = swept;
+        best
     }
 
-    fn interval(&self, span: Range<usize>, Summary { weight, hits, bits, .. }: Summary) -> Interval {
+    fn term(&self, places: &Range<usize>) -> Term {
         let (attribute, entries) = (self.attribute, &self.entries);
         let cut = |above: usize| self.flat.cuts.halfway(attribute, entries[above - 1].code, entries[above].code);
-        let low = if span.start == 0 { 0 } else { cut(span.start) + 1 };
-        let high = if span.end == entries.len() { MISSING - 1 } else { cut(span.end) };
-        Interval { term: Term { attribute, low, high }, weight, hits, bits }
+        let low = if places.start == 0 { 0 } else { cut(places.start) + 1 };
+        Term { attribute, low, high: if places.end == entries.len() { MISSING - 1 } else { cut(places.end) } }
     }
 
     /// The intervals in ascending order, or none if no cut gains anything.
     pub fn cut(&mut self, cutting: Cutting) -> &[Interval] {
-        self.mark(cutting != Cutting::C45);
+        let (flat, whole) = (self.flat, self.span(0..self.entries.len()));
+        let least = self.least(whole.classes.iter().sum());
+        let are_whole_rows = self.entries.iter().fold(0, |bits, entry| bits | entry.weight).is_multiple_of(ROW);
+        let mut pending = vec![whole];
         self.intervals.clear();
-        let (whole, mut pending) = (0..self.entries.len(), Vec::new());
-        let mut next = Some(whole.clone());
-        while let Some(span) = next.take().or_else(|| pending.pop()) {
-            let (all, is_first) = (self.summarise(span.clone()), span == whole);
-            let goes_on = (is_first || cutting == Cutting::Mdl) && all.classes > 1.0 && all.weight >= 2 * self.least;
-            let (cut, tries) = if goes_on { self.best_cut(span.clone(), all.weight) } else { (None, 0) };
-            let sides = cut.map(|cut| [span.start..cut, cut..span.end]);
-            match sides.filter(|sides| is_first || pays(all, sides.clone().map(|side| self.summarise(side)))) {
-                Some([below, above]) => {
-                    next = Some(below);
-                    pending.push(above);
+        while let Some(span) = pending.pop() {
+            let (weight, is_first) = (span.classes.iter().sum::<Weight>(), span.places.len() == self.entries.len());
+            let is_mixed = !span.classes.contains(&weight);
+            let cut = match (is_first || cutting == Cutting::Mdl) && is_mixed && weight >= 2 * least {
+                false => None,
+                // This loop takes most of the time, and is quicker if it need not look out for fractions.
+                true if are_whole_rows => {
+                    self.best_cut(&span, least, cutting, |weight| flat.criterion.logs[(weight / ROW) as usize])
                 }
-                None if is_first => {}
-                None => self.intervals.push(self.interval(span, all)),
-            }
-            if is_first {
-                self.tries = tries;
+                true => self.best_cut(&span, least, cutting, |weight| flat.n_log_n(weight)),
+            };
+            match cut.map(|cut| self.sides(&span, cut)) {
+                Some([below, above])
+                    if is_first || pays(flat, [&span, &below, &above].map(|each| &each.classes[..])) =>
+                {
+                    pending.extend([above, below]);
+                }
+                _ if is_first => {}
+                _ => {
+                    let (term, bits) = (self.term(&span.places), flat.bits(span.classes.iter().copied()));
+                    self.intervals.push(Interval { term, weight, hits: span.classes[0], bits });
+                }
             }
         }
         &self.intervals
     }
 
-    /// Of all sides of all boundaries, the one where Laplace's estimate of a class's share is highest.
-    pub fn best_for(&mut self, class: u32) -> Option<Interval> {
-        self.mark(true);
-        self.target = class;
-        let (all, classes) = (self.summarise(0..self.entries.len()), self.flat.classes as f64);
-        let laplace = |hits, weight| if hits == 0 { 0.0 } else { (in_rows(hits) + 1.0) / (in_rows(weight) + classes) };
-        let (mut hits, mut below, mut highest, mut best) = (0, 0, 0.0, None);
-        for (entry, above) in self.entries.iter().zip(1..) {
-            (hits, below) = (hits + entry.weight * Weight::from(entry.class == class), below + entry.weight);
-            let (lower, upper) = (laplace(hits, below), laplace(all.hits - hits, all.weight - below));
-            let is_allowed = entry.ends & (below >= self.least) & (all.weight - below >= self.least);
+    /// Of all sides of all boundaries, the one where Laplace's estimate of a class's share is highest. The rows are whole.
+    pub fn best_for(&self, class: u32) -> Option<Interval> {
+        // Each side is its rows of the class, and all its rows.
+        let rows = |entry: &Entry| (entry.weight / ROW * u64::from(entry.class == class), entry.weight / ROW);
+        let all = self.entries.iter().map(rows).fold((0, 0), |sum, own| (sum.0 + own.0, sum.1 + own.1));
+        let (roomy, classes) =
+            (self.roomy(&(0..self.entries.len()), self.least(all.1 * ROW)), self.flat.classes as u64);
+        let estimate = |(hits, rows): (u64, u64)| (hits + u64::from(hits > 0), rows + classes);
+        let order = |one: (u64, u64), other: (u64, u64)| (one.0 * other.1).cmp(&(other.0 * one.1));
+        let (mut below, mut highest, mut best) = ((0, 0), (0, 1), None);
+        for (own, place) in self.entries.iter().map(rows).zip(1..roomy.end) {
+            below = (below.0 + own.0, below.1 + own.1);
+            let above = (all.0 - below.0, all.1 - below.1);
+            let (lower, upper) = (estimate(below), estimate(above));
             // Of equal estimates the wider interval wins, and only the lower one grows.
-            if is_allowed & ((upper > highest) | (lower >= highest) & (lower > 0.0)) {
-                let is_upper = (upper, all.hits - hits, all.weight - below) > (lower, hits, below);
-                (highest, best) = (lower.max(upper), Some(if is_upper { above..self.entries.len() } else { 0..above }));
+            let is_better = order(upper, highest).is_gt() || order(lower, highest).is_ge() && below.0 > 0;
+            if is_better && place >= roomy.start && self.may_cut(place, Cutting::Boundary) {
+                let is_upper = order(upper, lower).then(above.cmp(&below)).is_gt();
+                (highest, best) = if is_upper {
+                    (upper, Some((place..self.entries.len(), above)))
+                } else {
+                    (lower, Some((0..place, below)))
+                };
             }
         }
-        let summary = self.summarise(best.clone()?);
-        Some(self.interval(best?, summary))
+        best.map(|(places, (hits, rows))| Interval {
+            term: self.term(&places),
+            weight: rows * ROW,
+            hits: hits * ROW,
+            bits: 0.0,
+        })
     }
 }
 
-/// Fayyad and Irani's test: whether a cut saves more bits than it takes to describe.
-fn pays(all: Summary, sides: [Summary; 2]) -> bool {
-    let table = |part: Summary| part.classes * part.bits / in_rows(part.weight);
-    // log2(3^k - 2), in a form that does not overflow.
-    let classes = all.classes * libm::log2(3.0) + libm::log2(1.0 - 2.0 / libm::pow(3.0, all.classes));
-    let cost = libm::log2(in_rows(all.weight) - 1.0) + classes - (table(all) - table(sides[0]) - table(sides[1]));
-    all.bits - sides[0].bits - sides[1].bits > cost
+/// Fayyad and Irani's test: whether a cut saves more bits than it takes to describe. It is given the weight of each class
+/// in all, below the cut and above it.
+fn pays(flat: &Flat, spans: [&[Weight]; 3]) -> bool {
+    let rows = spans.map(|classes| in_rows(classes.iter().sum()));
+    let bits = spans.map(|classes| flat.bits(classes.iter().copied()));
+    let present = spans.map(|classes| classes.iter().filter(|&&weight| weight > 0).count());
+    let table = |span: usize| present[span] as f64 * bits[span] / rows[span];
+    // log2(3^k - 2). With many classes the 2 no longer matters.
+    let classes = match 3u64.checked_pow(present[0] as u32) {
+        Some(power) => libm::log2((power - 2) as f64),
+        None => present[0] as f64 * libm::log2(3.0),
+    };
+    bits[0] - bits[1] - bits[2] > libm::log2(rows[0] - 1.0) + classes - (table(0) - table(1) - table(2))
 }

@@ -35,7 +35,7 @@ pub struct Tally(Vec<u32>);
 
 impl Terms {
     pub fn new(dataset: &Dataset, min_rows: u32) -> Self {
-        let (flat, mut vertices, mut nominals, mut decisions) = (Flat::new(dataset), Vec::new(), Vec::new(), 1);
+        let (flat, mut vertices, mut nominals, mut decisions) = (Flat::new(dataset, false), Vec::new(), Vec::new(), 1);
         for attribute in 0..flat.attributes() {
             let first = vertices.len();
             if flat.cuts.is_numeric(attribute as usize) {

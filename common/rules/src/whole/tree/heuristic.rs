@@ -66,7 +66,7 @@ impl<'a> Surveyor<'a> {
         let weights = || branches.iter().map(|classes| classes.iter().sum::<Weight>());
         self.is_enough(weights()).then_some(())?;
         let after: f64 = branches.iter().map(|classes| flat.bits(classes.iter().copied())).sum();
-        let price = if test.cuts.is_empty() { 0.0 } else { libm::log2(self.cutter.tries.into()) };
+        let price = if test.cuts.is_empty() { 0.0 } else { libm::log2(self.cutter.tries(self.settings.cuts) as f64) };
         // A gain of 0 must not come out above it by rounding.
         let gain = Some(flat.bits(weigh(flat, &known)) - after - price).filter(|&gain| gain > 1e-5)?;
         let all = weights().chain([lacking.iter().map(|part| Weight::from(part.weight)).sum()]);

@@ -81,11 +81,10 @@ impl Builder for TreeBuilder {
     }
 
     fn prepare(&self, dataset: &Dataset) -> TreeData {
-        let mut flat = Flat::new(dataset);
-        flat.columns.fill_ticks(&flat.cuts);
+        let flat = Flat::new(dataset, true);
         let (mut surveyor, rows) = (Surveyor::new(&flat, self), all_rows(&flat));
         let heuristic = (0..flat.attributes()).map(|attribute| surveyor.heuristic(attribute, &rows)).collect();
-        TreeData { has_missing: flat.has_missing(), flat, heuristic }
+        TreeData { has_missing: flat.has_missing.contains(&true), flat, heuristic }
     }
 
     fn graph(data: &TreeData) -> Graph {

@@ -64,15 +64,28 @@ impl Test {
         let (codes, branches) = (flat.columns.codes(self.attribute), self.branches as usize);
         let code = |part: &Part| codes[part.row as usize];
         match self.cuts[..] {
-            [] => part_by(parts, branches, |part| (code(part) as usize).min(branches)),
-            [cut] => {
-                part_by(parts, branches, |part| usize::from(code(part) > cut) + usize::from(code(part) == MISSING))
+            _ if branches == 2 && !flat.has_missing[self.attribute as usize] => {
+                let last = self.cuts.first().copied().unwrap_or(0);
+                part_in_two(parts, |part| code(part) > last)
             }
+            [] => part_by(parts, branches, |part| (code(part) as usize).min(branches)),
             _ => part_by(parts, branches, |part| {
                 self.cuts.partition_point(|&cut| cut < code(part)) + usize::from(code(part) == MISSING)
             }),
         }
     }
+}
+
+/// The commonest case, in one pass: the first branch fills the room from its start, and the second from its end.
+fn part_in_two(parts: &[Part], is_second: impl Fn(&Part) -> bool) -> Parted {
+    let (mut sorted, mut first, mut second) = (parts.to_vec(), 0, parts.len());
+    // Each part is written to both ends, as a branch would be mispredicted for every other one.
+    for part in parts {
+        (sorted[first], sorted[second - 1]) = (*part, *part);
+        let is_second = usize::from(is_second(part));
+        (first, second) = (first + 1 - is_second, second - is_second);
+    }
+    Parted { parts: sorted, spans: vec![(0, first), (first, parts.len())] }
 }
 
 /// `branch` gives `branches` for a missing value.
