@@ -1,51 +1,59 @@
 //! Pheromone on the edges of a construction graph.
 
-use std::collections::BTreeMap;
+use std::hash::Hash;
 
 use eciton_colony::Bounds;
+use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 /// The edges out of one vertex. Few are ever reinforced, so the others share one value.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Edges {
     others: f64,
-    reinforced: BTreeMap<u32, f64>,
+    /// By the vertex that they lead to, in ascending order.
+    reinforced: Vec<(u32, f64)>,
 }
 
 impl Edges {
     pub fn even(pheromone: f64) -> Self {
-        Self { others: pheromone, reinforced: BTreeMap::new() }
+        Self { others: pheromone, reinforced: Vec::new() }
     }
 
     /// Multiplies each vertex's weight by the pheromone on the edge to it, to the power `alpha`.
     pub fn weigh(&self, alpha: f64, weights: &mut [f64]) {
-        for (&to, pheromone) in &self.reinforced {
+        for &(to, pheromone) in &self.reinforced {
             weights[to as usize] *= raised(pheromone / self.others, alpha);
         }
     }
 
     /// The pheromone on the edge to a vertex.
     pub fn to(&mut self, vertex: u32) -> &mut f64 {
-        self.reinforced.entry(vertex).or_insert(self.others)
+        let place = self.reinforced.binary_search_by_key(&vertex, |edge| edge.0);
+        place.err().into_iter().for_each(|place| self.reinforced.insert(place, (vertex, self.others)));
+        &mut self.reinforced[place.unwrap_or_else(|place| place)].1
     }
 
     /// Changes the pheromone on every edge.
     pub fn change(&mut self, new: impl Fn(f64) -> f64) {
-        self.reinforced.values_mut().chain([&mut self.others]).for_each(|pheromone| *pheromone = new(*pheromone));
+        self.reinforced
+            .iter_mut()
+            .map(|edge| &mut edge.1)
+            .chain([&mut self.others])
+            .for_each(|pheromone| *pheromone = new(*pheromone));
     }
 }
 
 /// By the vertex that the edges leave; `None` is the start.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Pheromone<V: Ord = u32>(BTreeMap<Option<V>, Edges>);
+pub struct Pheromone<V: Eq + Hash = u32>(FxHashMap<Option<V>, Edges>);
 
-impl<V: Ord> Default for Pheromone<V> {
+impl<V: Eq + Hash> Default for Pheromone<V> {
     fn default() -> Self {
-        Self(BTreeMap::new())
+        Self(FxHashMap::default())
     }
 }
 
-impl<V: Ord> Pheromone<V> {
+impl<V: Eq + Hash> Pheromone<V> {
     /// As [`Edges::weigh`].
     pub fn weigh(&self, from: Option<V>, alpha: f64, weights: &mut [f64]) {
         self.0.get(&from).into_iter().for_each(|edges| edges.weigh(alpha, weights));
@@ -72,8 +80,8 @@ impl Pheromone {
         for (from, to) in steps(rule.iter().copied()) {
             let edges = self.out_of(from, even);
             *edges.to(to) *= gain;
-            let total =
-                edges.reinforced.values().sum::<f64>() + edges.others * (vertices - edges.reinforced.len()) as f64;
+            let total = edges.reinforced.iter().map(|edge| edge.1).sum::<f64>()
+                + edges.others * (vertices - edges.reinforced.len()) as f64;
             edges.change(|pheromone| (pheromone / total).clamp(least, most));
         }
     }

@@ -12,7 +12,7 @@ pub const MISSING: u32 = u32::MAX;
 const FEW: u32 = 256;
 
 /// True of a row whose code is from `low` to `high`, and so never of a missing value.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Term {
     pub attribute: u32,
     pub low: u32,

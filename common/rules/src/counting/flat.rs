@@ -1,6 +1,7 @@
 //! Rows with one class each, which may count in part.
 
 use eciton_data::Dataset;
+use smallvec::SmallVec;
 
 use super::{Columns, Criterion, Cuts, Impurity, MISSING};
 
@@ -8,6 +9,9 @@ use super::{Columns, Criterion, Cuts, Impurity, MISSING};
 pub type Weight = u64;
 /// The weight of a whole row.
 pub const ROW: Weight = 1 << 20;
+
+/// The weight of each class. An ant makes thousands, so a few classes need no allocation.
+pub type Weights = SmallVec<[Weight; 8]>;
 
 pub fn in_rows(weight: Weight) -> f64 {
     weight as i64 as f64 / ROW as f64
@@ -55,6 +59,15 @@ impl Flat {
 
     pub fn attributes(&self) -> u32 {
         self.columns.len() as u32
+    }
+
+    /// No weight in any class. There are at least two, for a class and the rest.
+    #[inline]
+    pub fn no_weights(&self) -> Weights {
+        match self.classes.max(2) {
+            few @ ..=8 => Weights::from_buf_and_len([0; 8], few),
+            many => Weights::from_elem(0, many),
+        }
     }
 
     /// Fills in how many of some rows have each class.

@@ -5,7 +5,7 @@ use std::ops::Range;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Flat, MISSING, ROW, Term, Weight, in_rows};
+use super::{Flat, MISSING, ROW, Term, Weight, Weights, in_rows};
 
 /// C4.5 asks more of each side of a cut where rows are many, but never more than this many rows.
 const ENOUGH_ROWS: Weight = 25;
@@ -54,7 +54,7 @@ struct Entry {
 #[derive(Clone, Debug)]
 struct Span {
     places: Range<usize>,
-    classes: Vec<Weight>,
+    classes: Weights,
 }
 
 /// Holds the rows of one number in order, and the room to work in.
@@ -64,6 +64,8 @@ pub struct Cutter<'a> {
     attribute: u32,
     entries: Vec<Entry>,
     intervals: Vec<Interval>,
+    /// The stretches that are yet to be cut or kept, the lowest last.
+    pending: Vec<Span>,
     sorted: Vec<(u32, u32)>,
     marks: Vec<u64>,
     /// For each class in a sweep: its weight below the cut and above it, and the sum of their `n ln n`.
@@ -72,8 +74,18 @@ pub struct Cutter<'a> {
 
 impl<'a> Cutter<'a> {
     pub fn new(flat: &'a Flat, min_rows: u32) -> Self {
-        let (entries, intervals, sorted, marks, swept) = Default::default();
-        Self { flat, min_rows: Weight::from(min_rows) * ROW, attribute: 0, entries, intervals, sorted, marks, swept }
+        let (entries, intervals, pending, sorted, marks, swept) = Default::default();
+        Self {
+            flat,
+            min_rows: Weight::from(min_rows) * ROW,
+            attribute: 0,
+            entries,
+            intervals,
+            pending,
+            sorted,
+            marks,
+            swept,
+        }
     }
 
     /// Takes in those of the rows whose value is known.
@@ -125,17 +137,19 @@ impl<'a> Cutter<'a> {
     }
 
     fn span(&self, places: Range<usize>) -> Span {
-        let mut classes = vec![0; self.flat.classes.max(2)];
-        self.entries[places.clone()].iter().for_each(|entry| classes[entry.class as usize] += entry.weight);
+        let mut classes = self.flat.no_weights();
+        let weights = &mut classes[..];
+        self.entries[places.clone()].iter().for_each(|entry| weights[entry.class as usize] += entry.weight);
         Span { places, classes }
     }
 
     /// Below and above a place. Only the shorter is counted.
     fn sides(&self, Span { places, classes }: &Span, cut: usize) -> [Span; 2] {
         let (below, above) = (places.start..cut, cut..places.end);
-        let rest = |places, of: &Span| Span {
-            places,
-            classes: classes.iter().zip(&of.classes).map(|(all, own)| all - own).collect(),
+        let rest = |places, part: &Span| {
+            let mut classes = Weights::from_slice(classes);
+            classes.iter_mut().zip(&part.classes).for_each(|(all, own)| *all -= own);
+            Span { places, classes }
         };
         if below.len() < above.len() {
             let below = self.span(below);
@@ -165,6 +179,7 @@ impl<'a> Cutter<'a> {
     }
 
     /// The first entry above the cut with the best information gain.
+    #[inline(never)]
     fn best_cut(
         &mut self,
         span: &Span,
@@ -207,9 +222,9 @@ impl<'a> Cutter<'a> {
         let (flat, whole) = (self.flat, self.span(0..self.entries.len()));
         let least = self.least(whole.classes.iter().sum());
         let are_whole_rows = self.entries.iter().fold(0, |bits, entry| bits | entry.weight).is_multiple_of(ROW);
-        let mut pending = vec![whole];
+        self.pending.push(whole);
         self.intervals.clear();
-        while let Some(span) = pending.pop() {
+        while let Some(span) = self.pending.pop() {
             let (weight, is_first) = (span.classes.iter().sum::<Weight>(), span.places.len() == self.entries.len());
             let is_mixed = !span.classes.contains(&weight);
             let cut = match (is_first || cutting == Cutting::Mdl) && is_mixed && weight >= 2 * least {
@@ -224,7 +239,7 @@ impl<'a> Cutter<'a> {
                 Some([below, above])
                     if is_first || pays(flat, [&span, &below, &above].map(|each| &each.classes[..])) =>
                 {
-                    pending.extend([above, below]);
+                    self.pending.extend([above, below]);
                 }
                 _ if is_first => {}
                 _ => {

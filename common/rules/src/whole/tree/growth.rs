@@ -35,7 +35,9 @@ impl<'a> Grower<'a> {
 
     pub fn tree(mut self) -> Node {
         let parts = all_rows(&self.data.flat);
-        self.grow(&parts, weigh(&self.data.flat, &parts), None).0
+        let mut root = Node::leaf(weigh(&self.data.flat, &parts));
+        self.grow(&mut root, &parts, None);
+        root
     }
 
     /// Draws an attribute by pheromone times heuristic.
@@ -66,33 +68,31 @@ impl<'a> Grower<'a> {
         }
     }
 
-    /// A pruned subtree, and the training errors that it had before it was pruned.
-    fn grow(&mut self, parts: &[Part], classes: Vec<Weight>, entrance: Option<Entrance>) -> (Node, f64) {
-        stop_if_cancelled();
-        let (depth, as_leaf) = (entrance.map_or(0, |above| above.depth + 1), TreePruner::Accuracy.errors(&classes));
-        let is_large = classes.iter().sum::<Weight>() >= 2 * Weight::from(self.settings.min_rows) * ROW;
-        let (spent, mut node, mut errors) = (self.spent.len(), Node::leaf(classes), as_leaf);
+    /// Turns a leaf into a pruned subtree. Returns the training errors that it had before it was pruned.
+    fn grow(&mut self, node: &mut Node, parts: &[Part], entrance: Option<Entrance>) -> f64 {
+        let (depth, as_leaf) =
+            (entrance.map_or(0, |above| above.depth + 1), TreePruner::Accuracy.errors(&node.classes));
+        let is_large = node.weight() >= 2 * Weight::from(self.settings.min_rows) * ROW;
+        let (spent, mut errors, shears) =
+            (self.spent.len(), as_leaf, Shears { data: self.data, by: self.settings.pruner });
+        node.estimate = shears.by.errors(&node.classes);
         if as_leaf > 0.0
             && is_large
             && depth < self.settings.max_depth
             && let Some((test, parted, mut children)) = self.choose(parts, entrance)
         {
-            let mut below = 0.0;
-            for ((branch, own), child) in
-                (0..).zip(parted.branches()).zip(&mut children).filter(|own| !own.0.1.is_empty())
-            {
-                let entrance = Entrance { depth, term: test.term(branch) };
-                let (grown, errors) = self.grow(own, std::mem::take(&mut child.classes), Some(entrance));
-                (*child, below) = (grown, below + errors);
-            }
+            stop_if_cancelled();
+            let branches = (0..).zip(parted.branches()).zip(&mut children).filter(|((_, own), _)| !own.is_empty());
+            let grow =
+                |((branch, own), child)| self.grow(child, own, Some(Entrance { depth, term: test.term(branch) }));
+            let below = branches.map(grow).sum();
             // Below the root, a subtree stays only if it makes fewer errors than a leaf.
             if entrance.is_none() || below < as_leaf - 1e-3 {
                 (node.test, node.children, errors) = (Some(test), children, below);
-                let shears = Shears { data: self.data, by: self.settings.pruner };
-                shears.prune_top(&mut node, parts, &parted, entrance.is_none());
+                shears.prune_top(node, parts, &parted, entrance.is_none());
             }
         }
         self.spent.truncate(spent);
-        (node, errors)
+        errors
     }
 }

@@ -2,6 +2,7 @@
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use smallvec::SmallVec;
 
 use super::TreeBuilder;
 use super::node::{Part, Test, weigh};
@@ -33,12 +34,16 @@ impl<'a> Surveyor<'a> {
     /// `None` for a number that has no cut on these rows.
     pub fn test(&mut self, attribute: u32, parts: &[Part]) -> Option<Test> {
         if !self.flat.cuts.is_numeric(attribute as usize) || self.flat.cuts.has_ticks(attribute as usize) {
-            return Some(Test { attribute, branches: self.flat.columns.levels(attribute), cuts: Vec::new() });
+            return Some(Test { attribute, branches: self.flat.columns.levels(attribute), cuts: SmallVec::new() });
         }
         self.rows.clear();
         self.rows.extend(parts.iter().map(|part| part.row));
-        parts.iter().for_each(|part| self.weights[part.row as usize] = part.weight);
-        self.cutter.load(attribute, &self.rows, |row| self.weights[row as usize].into());
+        if parts.iter().fold(0, |bits, part| bits | part.weight) == ROW as u32 {
+            self.cutter.load(attribute, &self.rows, |_| ROW);
+        } else {
+            parts.iter().for_each(|part| self.weights[part.row as usize] = part.weight);
+            self.cutter.load(attribute, &self.rows, |row| self.weights[row as usize].into());
+        }
         let (_, lower) = self.cutter.cut(self.settings.cuts).split_last()?;
         Some(Test {
             attribute,

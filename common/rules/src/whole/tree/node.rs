@@ -1,12 +1,13 @@
 //! The nodes of a tree that is being built, and how a test parts their rows.
 
 use serde::{Deserialize, Serialize};
+use smallvec::{SmallVec, smallvec};
 
 use super::pruning::TreePruner;
-use crate::counting::{Flat, MISSING, ROW, Term, Weight, commonest, in_rows};
+use crate::counting::{Flat, MISSING, ROW, Term, Weight, Weights, commonest, in_rows};
 
 /// A row, or a part of one.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug)]
 pub struct Part {
     pub row: u32,
     /// At most [`ROW`].
@@ -18,9 +19,10 @@ pub fn all_rows(flat: &Flat) -> Vec<Part> {
 }
 
 /// The weight of each class.
-pub fn weigh(flat: &Flat, parts: &[Part]) -> Vec<Weight> {
-    let mut classes = vec![0; if parts.is_empty() { 0 } else { flat.classes }];
-    parts.iter().for_each(|part| classes[flat.class_of[part.row as usize] as usize] += Weight::from(part.weight));
+pub fn weigh(flat: &Flat, parts: &[Part]) -> Weights {
+    let mut classes = if parts.is_empty() { Weights::new() } else { flat.no_weights() };
+    let weights = &mut classes[..];
+    parts.iter().for_each(|part| weights[flat.class_of[part.row as usize] as usize] += Weight::from(part.weight));
     classes
 }
 
@@ -29,14 +31,14 @@ pub struct Test {
     pub attribute: u32,
     pub branches: u32,
     /// For a number, the last code of each branch but the last. Without any, each code has a branch.
-    pub cuts: Vec<u32>,
+    pub cuts: SmallVec<[u32; 4]>,
 }
 
 /// Rows by the branch that they take.
 pub struct Parted {
     parts: Vec<Part>,
     /// Where each branch's parts begin and end.
-    spans: Vec<(usize, usize)>,
+    spans: SmallVec<[(usize, usize); 8]>,
 }
 
 impl Parted {
@@ -85,12 +87,13 @@ fn part_in_two(parts: &[Part], is_second: impl Fn(&Part) -> bool) -> Parted {
         let is_second = usize::from(is_second(part));
         (first, second) = (first + 1 - is_second, second - is_second);
     }
-    Parted { parts: sorted, spans: vec![(0, first), (first, parts.len())] }
+    Parted { parts: sorted, spans: smallvec![(0, first), (first, parts.len())] }
 }
 
 /// `branch` gives `branches` for a missing value.
 fn part_by(parts: &[Part], branches: usize, branch: impl Fn(&Part) -> usize) -> Parted {
-    let mut spans = vec![(0, 0); branches + 1];
+    let mut all_spans: SmallVec<_> = smallvec![(0, 0); branches + 1];
+    let spans: &mut [(usize, usize)] = &mut all_spans;
     parts.iter().for_each(|part| spans[branch(part)].1 += 1);
     // Each branch that has rows also gets room for those that lack the value.
     let (missing, mut start) = (spans[branches].1, 0);
@@ -98,18 +101,17 @@ fn part_by(parts: &[Part], branches: usize, branch: impl Fn(&Part) -> usize) -> 
         let room = span.1 + if span.1 > 0 && number < branches { missing } else { 0 };
         (*span, start) = ((start, start), start + room);
     }
-    let mut sorted = vec![Part::default(); start];
+    let mut sorted = vec![Part { row: 0, weight: 0 }; start];
     for part in parts {
         let end = &mut spans[branch(part)].1;
         sorted[*end] = *part;
         *end += 1;
     }
-    spans.pop();
     if missing > 0 {
         let weight = |parts: &[Part]| parts.iter().map(|part| Weight::from(part.weight)).sum::<Weight>();
         let (own, lacking) = sorted.split_at_mut(start - missing);
         let known = weight(parts) - weight(lacking);
-        for (start, end) in spans.iter_mut().filter(|span| span.0 < span.1) {
+        for (start, end) in spans[..branches].iter_mut().filter(|span| span.0 < span.1) {
             let share = weight(&own[*start..*end]) as f64 / known as f64;
             let shared =
                 lacking.iter().map(|part| Part { weight: (f64::from(part.weight) * share + 0.5) as u32, ..*part });
@@ -119,20 +121,23 @@ fn part_by(parts: &[Part], branches: usize, branch: impl Fn(&Part) -> usize) -> 
             }
         }
     }
-    Parted { parts: sorted, spans }
+    all_spans.pop();
+    Parted { parts: sorted, spans: all_spans }
 }
 
 #[derive(Default)]
 pub struct Node {
     /// The weight of each class. It is empty if no row gets here.
-    pub classes: Vec<Weight>,
+    pub classes: Weights,
+    /// The errors of its leaves, as the pruner estimates them.
+    pub estimate: f64,
     /// `None` for a leaf.
     pub test: Option<Test>,
     pub children: Vec<Self>,
 }
 
 impl Node {
-    pub fn leaf(classes: Vec<Weight>) -> Self {
+    pub fn leaf(classes: Weights) -> Self {
         Self { classes, ..Self::default() }
     }
 

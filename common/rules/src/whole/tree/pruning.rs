@@ -36,13 +36,13 @@ pub struct Shears<'a> {
 }
 
 impl Shears<'_> {
-    /// Prunes a node whose children have been pruned. `parted` has their rows.
+    /// Prunes a node whose children have been pruned. `parted` has their rows, and its estimate is still that of a leaf.
     pub fn prune_top(&self, node: &mut Node, parts: &[Part], parted: &Parted, is_root: bool) {
         if self.by == TreePruner::None {
             return;
         }
         let largest = (0..node.children.len()).max_by_key(|&child| node.children[child].weight()).unwrap_or(0);
-        let (as_tree, as_leaf) = (node.errors(self.by), self.by.errors(&node.classes));
+        let (as_tree, as_leaf) = (node.children.iter().map(|child| child.estimate).sum::<f64>(), node.estimate);
         let as_branch = match &node.children[largest] {
             leaf if leaf.test.is_none() => as_leaf,
             // With missing values, more rows also change how the branch shares out its own.
@@ -55,12 +55,15 @@ impl Shears<'_> {
             *node = node.children.swap_remove(largest);
             // As in MYRA, a branch that has become the root is not pruned again.
             Self { by: if is_root { TreePruner::None } else { self.by }, ..*self }.refill(node, parts);
+        } else {
+            node.estimate = as_tree;
         }
     }
 
     /// Gives a subtree new rows, and prunes it.
-    pub fn refill(&self, node: &mut Node, parts: &[Part]) {
+    fn refill(&self, node: &mut Node, parts: &[Part]) {
         node.classes = weigh(&self.data.flat, parts);
+        node.estimate = self.by.errors(&node.classes);
         if let Some(test) = &node.test {
             let parted = test.part(&self.data.flat, parts);
             node.children.iter_mut().zip(parted.branches()).for_each(|(child, own)| self.refill(child, own));
@@ -71,7 +74,7 @@ impl Shears<'_> {
     /// The errors that a subtree would make with these rows: beside its own, or in their place.
     fn errors_with(&self, node: &Node, parts: &[Part], keeps_own: bool) -> f64 {
         if parts.is_empty() {
-            return if keeps_own { node.errors(self.by) } else { 0.0 };
+            return if keeps_own { node.estimate } else { 0.0 };
         }
         let Some(test) = &node.test else {
             let mut classes = weigh(&self.data.flat, parts);

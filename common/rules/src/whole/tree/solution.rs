@@ -10,7 +10,7 @@ use crate::pheromone::Pheromone;
 use crate::whole::colony::{Graph, Solution, Update};
 
 /// The branch that leads to a node. Pheromone lies on the edges from it to the attributes that the node may test.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Entrance {
     /// Of the node that the branch leaves.
     pub depth: u32,
