@@ -22,23 +22,26 @@ pub enum Cutting {
     Boundary,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Interval {
     pub term: Term,
-    pub weight: Weight,
-    /// Of its rows of the class that was asked about, or else of the first.
-    pub hits: Weight,
-    /// Its rows times their entropy, if it was cut by that.
-    pub bits: f64,
+    /// If it was cut for one class, that comes first and all others second.
+    pub classes: Weights,
 }
 
 impl Interval {
-    pub fn entropy(&self) -> f64 {
-        self.bits / in_rows(self.weight)
+    pub fn rows(&self) -> f64 {
+        in_rows(self.classes.iter().sum())
     }
 
+    /// In bits.
+    pub fn entropy(&self, flat: &Flat) -> f64 {
+        flat.bits(self.classes.iter().copied()) / self.rows()
+    }
+
+    /// The share of the class that it was cut for.
     pub fn precision(&self) -> f64 {
-        self.hits as f64 / self.weight as f64
+        in_rows(self.classes[0]) / self.rows()
     }
 }
 
@@ -242,12 +245,14 @@ impl<'a> Cutter<'a> {
                     self.pending.extend([above, below]);
                 }
                 _ if is_first => {}
-                _ => {
-                    let (term, bits) = (self.term(&span.places), flat.bits(span.classes.iter().copied()));
-                    self.intervals.push(Interval { term, weight, hits: span.classes[0], bits });
-                }
+                _ => self.intervals.push(Interval { term: self.term(&span.places), classes: span.classes }),
             }
         }
+        &self.intervals
+    }
+
+    /// Those of the last [`Self::cut`].
+    pub fn intervals(&self) -> &[Interval] {
         &self.intervals
     }
 
@@ -276,12 +281,8 @@ impl<'a> Cutter<'a> {
                 };
             }
         }
-        best.map(|(places, (hits, rows))| Interval {
-            term: self.term(&places),
-            weight: rows * ROW,
-            hits: hits * ROW,
-            bits: 0.0,
-        })
+        let (places, (hits, rows)) = best?;
+        Some(Interval { term: self.term(&places), classes: Weights::from_slice(&[hits * ROW, (rows - hits) * ROW]) })
     }
 }
 

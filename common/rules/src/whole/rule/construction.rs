@@ -6,7 +6,7 @@ use eciton_learn::stop_if_cancelled;
 use super::graph::{Tally, Terms, remove};
 use super::pruning::Referee;
 use super::{Aim, Draft, Levels, RuleQuality, RuleSettings};
-use crate::counting::{Cutter, Interval, ROW, Term, Weight, in_rows};
+use crate::counting::{Cutter, Interval, ROW, Term, Weight};
 use crate::pheromone::{Pheromone, raised};
 use crate::whole::colony::Colony;
 
@@ -141,17 +141,18 @@ impl<'a> Walker<'a> {
     /// The interval of a number that suits the aim best, on the rows of one prefix of the rule.
     fn cut(&mut self, attribute: u32, prefix: usize, aim: Aim) -> Option<Interval> {
         self.cutter.load(attribute, &self.prefixes[prefix], |_| ROW);
-        let (cutting, rank): (_, fn(&Interval) -> f64) = match aim {
-            Aim::AnyClass(cutting) => (cutting, |interval| -interval.entropy()),
+        let cutting = match aim {
+            Aim::AnyClass(cutting) => cutting,
             Aim::Class(class, None) => return self.cutter.best_for(class),
             Aim::Class(class, Some(cutting)) => {
                 self.cutter.against_the_rest(class);
-                (cutting, Interval::precision)
+                cutting
             }
         };
-        let is_better =
-            |next: &Interval, best: &Interval| (rank(next), in_rows(next.weight)) > (rank(best), in_rows(best.weight));
-        self.cutter.cut(cutting).iter().copied().reduce(|best, next| if is_better(&next, &best) { next } else { best })
+        let merit =
+            |own: &Interval| if let Aim::Class(..) = aim { own.precision() } else { -own.entropy(&self.terms.flat) };
+        let ranked = self.cutter.cut(cutting).iter().map(|own| ((merit(own), own.rows()), own));
+        ranked.reduce(|best, next| if next.0 > best.0 { next } else { best }).map(|best| best.1.clone())
     }
 
     /// Draws an open vertex by pheromone times heuristic. The heuristic is of the rows of the prefix `basis`.
@@ -171,9 +172,9 @@ impl<'a> Walker<'a> {
                 return Some(drawn);
             }
             let (interval, most) = (self.cut(vertex.attribute, basis, aim), libm::log2(self.terms.flat.classes as f64));
-            self.cuts[drawn] = Some(interval.map(|interval| interval.term));
-            self.heuristic[drawn] =
-                interval.map_or(0.0, |own| self.merit(aim, || own.entropy(), |_| own.precision(), most));
+            self.cuts[drawn] = Some(interval.as_ref().map(|interval| interval.term));
+            self.heuristic[drawn] = interval
+                .map_or(0.0, |own| self.merit(aim, || own.entropy(&self.terms.flat), |_| own.precision(), most));
             if self.random.unit() < self.heuristic[drawn] {
                 return Some(drawn);
             }

@@ -4,7 +4,7 @@ use eciton_colony::Stream;
 use eciton_learn::stop_if_cancelled;
 
 use super::heuristic::Surveyor;
-use super::node::{Node, Part, Parted, Test, all_rows, weigh};
+use super::node::{Node, Part, Test, all_rows, weigh};
 use super::pruning::{Shears, TreePruner};
 use super::solution::Entrance;
 use super::{TreeBuilder, TreeData};
@@ -35,8 +35,10 @@ impl<'a> Grower<'a> {
 
     pub fn tree(mut self) -> Node {
         let parts = all_rows(&self.data.flat);
-        let mut root = Node::leaf(weigh(&self.data.flat, &parts));
-        self.grow(&mut root, &parts, None);
+        let mut root = Node::leaf(&weigh(&self.data.flat, &parts), self.settings.pruner);
+        if self.can_grow(&root, 0) {
+            self.grow(&mut root, &parts, None);
+        }
         root
     }
 
@@ -53,46 +55,52 @@ impl<'a> Grower<'a> {
         Some(self.random.roulette(&self.weights)).filter(|&drawn| self.weights[drawn] > 0.0).map(|drawn| drawn as u32)
     }
 
-    /// A test with its branches' rows and weights. A number that has no cut ends the search, as in MYRA.
-    fn choose(&mut self, parts: &[Part], entrance: Option<Entrance>) -> Option<(Test, Parted, Vec<Node>)> {
+    /// A test, with a leaf for each branch. A number that has no cut ends the search, as in MYRA.
+    fn choose(&mut self, parts: &[Part], entrance: Option<Entrance>) -> Option<(Test, Vec<Node>)> {
         loop {
             let attribute = self.draw(parts, entrance)?;
             let test = self.surveyor.test(attribute, parts)?;
-            let parted = test.part(&self.data.flat, parts);
-            let leaves = Vec::from_iter(parted.branches().map(|own| Node::leaf(weigh(&self.data.flat, own))));
-            let is_enough = self.surveyor.is_enough(leaves.iter().map(Node::weight));
+            let branches = self.surveyor.branches(&test, parts).chunks_exact(self.data.flat.classes);
+            let is_enough = self.settings.is_enough(branches.clone());
             self.spent.extend((test.cuts.is_empty() || !is_enough).then_some(attribute));
             if is_enough {
-                return Some((test, parted, leaves));
+                return Some((test, branches.map(|classes| Node::leaf(classes, self.settings.pruner)).collect()));
             }
         }
     }
 
-    /// Turns a leaf into a pruned subtree. Returns the training errors that it had before it was pruned.
-    fn grow(&mut self, node: &mut Node, parts: &[Part], entrance: Option<Entrance>) -> f64 {
-        let (depth, as_leaf) =
-            (entrance.map_or(0, |above| above.depth + 1), TreePruner::Accuracy.errors(&node.classes));
-        let is_large = node.weight() >= 2 * Weight::from(self.settings.min_rows) * ROW;
-        let (spent, mut errors, shears) =
-            (self.spent.len(), as_leaf, Shears { data: self.data, by: self.settings.pruner });
-        node.estimate = shears.by.errors(&node.classes);
-        if as_leaf > 0.0
-            && is_large
-            && depth < self.settings.max_depth
-            && let Some((test, parted, mut children)) = self.choose(parts, entrance)
-        {
-            stop_if_cancelled();
-            let branches = (0..).zip(parted.branches()).zip(&mut children).filter(|((_, own), _)| !own.is_empty());
-            let grow =
-                |((branch, own), child)| self.grow(child, own, Some(Entrance { depth, term: test.term(branch) }));
-            let below = branches.map(grow).sum();
+    fn can_grow(&self, leaf: &Node, depth: u32) -> bool {
+        let TreeBuilder { min_rows, max_depth, pruner, .. } = *self.settings;
+        // A leaf with one error has a pessimistic estimate under 2.62, and any subtree of its rows one of 2.75 or more.
+        let is_one_in_vain = pruner == TreePruner::Pessimistic && min_rows > 1 && !self.data.has_missing;
+        leaf.wrong > if is_one_in_vain { ROW } else { 0 }
+            && leaf.weight >= 2 * Weight::from(min_rows) * ROW
+            && depth < max_depth
+    }
+
+    /// Turns a leaf into a pruned subtree. Returns the weight of its training errors before it was pruned.
+    fn grow(&mut self, node: &mut Node, parts: &[Part], entrance: Option<Entrance>) -> Weight {
+        stop_if_cancelled();
+        let (depth, spent, mut wrong) = (entrance.map_or(0, |above| above.depth + 1), self.spent.len(), node.wrong);
+        if let Some((test, mut children)) = self.choose(parts, entrance) {
+            // Most tests have only leaves below them, and so need not part their rows.
+            let (mut parted, mut below) = (None, 0);
+            for (branch, child) in (0..).zip(&mut children) {
+                below += if self.can_grow(child, depth + 1) {
+                    let own = parted.get_or_insert_with(|| test.part(&self.data.flat, parts)).branch(branch);
+                    self.grow(child, own, Some(Entrance { depth, term: test.term(branch) }))
+                } else {
+                    child.wrong
+                };
+            }
             // Below the root, a subtree stays only if it makes fewer errors than a leaf.
-            if entrance.is_none() || below < as_leaf - 1e-3 {
-                (node.test, node.children, errors) = (Some(test), children, below);
-                shears.prune_top(node, parts, &parted, entrance.is_none());
+            if entrance.is_none() || below + ROW / 1000 < wrong {
+                (node.test, node.children, wrong) = (Some(test), children, below);
+                let shears = Shears { data: self.data, by: self.settings.pruner };
+                shears.prune_top(node, parts, parted.as_ref(), entrance.is_none());
             }
         }
         self.spent.truncate(spent);
-        errors
+        wrong
     }
 }

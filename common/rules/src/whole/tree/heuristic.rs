@@ -23,12 +23,13 @@ pub struct Surveyor<'a> {
     /// The rows that are being cut, and by row, the weight of each.
     rows: Vec<u32>,
     weights: Vec<u32>,
+    table: Vec<Weight>,
 }
 
 impl<'a> Surveyor<'a> {
     pub fn new(flat: &'a Flat, settings: &'a TreeBuilder) -> Self {
         let (cutter, weights) = (Cutter::new(flat, settings.min_rows), vec![0; flat.class_of.len()]);
-        Self { flat, settings, cutter, rows: Vec::new(), weights }
+        Self { flat, settings, cutter, rows: Vec::new(), weights, table: Vec::new() }
     }
 
     /// `None` for a number that has no cut on these rows.
@@ -52,9 +53,25 @@ impl<'a> Surveyor<'a> {
         })
     }
 
-    /// Whether branches of these weights make a test worth having.
-    pub fn is_enough(&self, branches: impl Iterator<Item = Weight>) -> bool {
-        branches.filter(|&weight| weight >= Weight::from(self.settings.min_rows) * ROW).nth(1).is_some()
+    /// For each branch of the test that was just made, the weight of each class.
+    pub fn branches(&mut self, test: &Test, parts: &[Part]) -> &[Weight] {
+        let (flat, table) = (self.flat, &mut self.table);
+        table.clear();
+        if flat.has_missing[test.attribute as usize] {
+            test.part(flat, parts)
+                .branches()
+                .for_each(|own| table.extend_from_slice(&weigh(flat, own)[..flat.classes]));
+        } else if test.cuts.is_empty() {
+            table.resize(test.branches as usize * flat.classes, 0);
+            let (codes, table) = (flat.columns.codes(test.attribute), &mut table[..]);
+            for &Part { row, weight } in parts {
+                table[codes[row as usize] as usize * flat.classes + flat.class_of[row as usize] as usize] +=
+                    Weight::from(weight);
+            }
+        } else {
+            self.cutter.intervals().iter().for_each(|each| table.extend_from_slice(&each.classes[..flat.classes]));
+        }
+        table
     }
 
     /// To the power `beta`.
@@ -67,14 +84,16 @@ impl<'a> Surveyor<'a> {
         let (flat, test) = (self.flat, self.test(attribute, parts)?);
         let is_known = |part: &Part| flat.columns.codes(attribute)[part.row as usize] != MISSING;
         let (known, lacking): (Vec<Part>, Vec<Part>) = parts.iter().copied().partition(is_known);
-        let branches = Vec::from_iter(test.part(flat, &known).branches().map(|own| weigh(flat, own)));
-        let weights = || branches.iter().map(|classes| classes.iter().sum::<Weight>());
-        self.is_enough(weights()).then_some(())?;
-        let after: f64 = branches.iter().map(|classes| flat.bits(classes.iter().copied())).sum();
+        let table = self.branches(&test, &known).to_vec();
+        let branches = table.chunks_exact(flat.classes);
+        self.settings.is_enough(branches.clone()).then_some(())?;
+        let after: f64 = branches.clone().map(|classes| flat.bits(classes.iter().copied())).sum();
         let price = if test.cuts.is_empty() { 0.0 } else { libm::log2(self.cutter.tries(self.settings.cuts) as f64) };
         // A gain of 0 must not come out above it by rounding.
         let gain = Some(flat.bits(weigh(flat, &known)) - after - price).filter(|&gain| gain > 1e-5)?;
-        let all = weights().chain([lacking.iter().map(|part| Weight::from(part.weight)).sum()]);
+        let all = branches
+            .map(|classes| classes.iter().sum::<Weight>())
+            .chain([lacking.iter().map(|part| Weight::from(part.weight)).sum()]);
         Some(match self.settings.heuristic {
             Heuristic::Gain => gain / in_rows(all.sum()),
             Heuristic::GainRatio => gain / flat.bits(all),

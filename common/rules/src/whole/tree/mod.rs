@@ -14,7 +14,7 @@ use serde::{Deserialize, Serialize};
 
 use super::colony::{Builder, Colony, Graph};
 use super::rule::Measure;
-use crate::counting::{Cutting, Flat};
+use crate::counting::{Cutting, Flat, ROW, Weight};
 use crate::model::{Multiway, Stored};
 use crate::pheromone::Pheromone;
 use growth::Grower;
@@ -57,6 +57,13 @@ impl Default for TreeBuilder {
             pruner: TreePruner::Pessimistic,
             quality: Measure::Pessimistic,
         }
+    }
+}
+
+impl TreeBuilder {
+    /// Whether a test is worth having, given each branch's weight of each class.
+    fn is_enough<'a>(&self, branches: impl Iterator<Item = &'a [Weight]>) -> bool {
+        branches.filter(|classes| classes.iter().sum::<Weight>() >= Weight::from(self.min_rows) * ROW).nth(1).is_some()
     }
 }
 

@@ -20,7 +20,7 @@ pub fn all_rows(flat: &Flat) -> Vec<Part> {
 
 /// The weight of each class.
 pub fn weigh(flat: &Flat, parts: &[Part]) -> Weights {
-    let mut classes = if parts.is_empty() { Weights::new() } else { flat.no_weights() };
+    let mut classes = flat.no_weights();
     let weights = &mut classes[..];
     parts.iter().for_each(|part| weights[flat.class_of[part.row as usize] as usize] += Weight::from(part.weight));
     classes
@@ -42,13 +42,20 @@ pub struct Parted {
 }
 
 impl Parted {
+    pub fn branch(&self, branch: u32) -> &[Part] {
+        let (start, end) = self.spans[branch as usize];
+        &self.parts[start..end]
+    }
+
     pub fn branches(&self) -> impl Iterator<Item = &[Part]> {
         self.spans.iter().map(|&(start, end)| &self.parts[start..end])
     }
 
     /// The parts of all branches but one.
     pub fn others(&self, branch: usize) -> Vec<Part> {
-        self.branches().enumerate().filter(|own| own.0 != branch).flat_map(|own| own.1).copied().collect()
+        let mut others = Vec::with_capacity(self.parts.len() - self.branch(branch as u32).len());
+        self.branches().enumerate().filter(|own| own.0 != branch).for_each(|own| others.extend_from_slice(own.1));
+        others
     }
 }
 
@@ -125,10 +132,11 @@ fn part_by(parts: &[Part], branches: usize, branch: impl Fn(&Part) -> usize) -> 
     Parted { parts: sorted, spans: all_spans }
 }
 
-#[derive(Default)]
 pub struct Node {
-    /// The weight of each class. It is empty if no row gets here.
+    /// The weight of each class, that of all, and that of all but the commonest.
     pub classes: Weights,
+    pub weight: Weight,
+    pub wrong: Weight,
     /// The errors of its leaves, as the pruner estimates them.
     pub estimate: f64,
     /// `None` for a leaf.
@@ -137,18 +145,17 @@ pub struct Node {
 }
 
 impl Node {
-    pub fn leaf(classes: Weights) -> Self {
-        Self { classes, ..Self::default() }
+    #[inline]
+    pub fn leaf(classes: &[Weight], pruner: TreePruner) -> Self {
+        let (weight, most) = classes.iter().fold((0, 0), |(all, most), &own| (all + own, own.max(most)));
+        let (wrong, estimate) = (weight - most, pruner.errors(weight, weight - most));
+        Self { classes: Weights::from_slice(classes), weight, wrong, estimate, test: None, children: Vec::new() }
     }
 
-    pub fn weight(&self) -> Weight {
-        self.classes.iter().sum()
-    }
-
-    /// The sum over its leaves, as a pruner would estimate it.
+    /// The sum over its leaves, as some pruner would estimate it.
     pub fn errors(&self, by: TreePruner) -> f64 {
         match self.test {
-            None => by.errors(&self.classes),
+            None => by.errors(self.weight, self.wrong),
             Some(_) => self.children.iter().map(|child| child.errors(by)).sum(),
         }
     }
@@ -166,7 +173,7 @@ impl Node {
             let parted = test.part(flat, parts);
             return self.children.iter().zip(parted.branches()).for_each(|(child, own)| child.vote(flat, own, votes));
         }
-        let all = in_rows(self.weight());
+        let all = in_rows(self.weight);
         for part in parts {
             let own = votes[part.row as usize * flat.classes..].iter_mut().zip(&self.classes);
             own.for_each(|(vote, &class)| *vote += f64::from(part.weight) * in_rows(class) / all);

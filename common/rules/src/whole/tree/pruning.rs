@@ -17,11 +17,10 @@ pub enum TreePruner {
 }
 
 impl TreePruner {
-    /// Of a leaf with so much weight in each class.
-    pub fn errors(self, classes: &[Weight]) -> f64 {
-        let (all, most) = (classes.iter().sum::<Weight>(), classes.iter().copied().max().unwrap_or(0));
-        let errors = in_rows(all - most);
-        if self == Self::Pessimistic { pessimistic_errors(in_rows(all), errors) } else { errors }
+    /// Of a leaf with so much weight, of which so much is of other classes than its own.
+    #[inline]
+    pub fn errors(self, all: Weight, wrong: Weight) -> f64 {
+        if self == Self::Pessimistic { pessimistic_errors(in_rows(all), in_rows(wrong)) } else { in_rows(wrong) }
     }
 
     /// By how many errors the simpler tree may be worse.
@@ -36,18 +35,19 @@ pub struct Shears<'a> {
 }
 
 impl Shears<'_> {
-    /// Prunes a node whose children have been pruned. `parted` has their rows, and its estimate is still that of a leaf.
-    pub fn prune_top(&self, node: &mut Node, parts: &[Part], parted: &Parted, is_root: bool) {
+    /// Prunes a node whose children have been pruned, and whose estimate is still that of a leaf. `parted` has their rows,
+    /// unless all are leaves.
+    pub fn prune_top(&self, node: &mut Node, parts: &[Part], parted: Option<&Parted>, is_root: bool) {
         if self.by == TreePruner::None {
             return;
         }
-        let largest = (0..node.children.len()).max_by_key(|&child| node.children[child].weight()).unwrap_or(0);
+        let largest = (0..node.children.len()).max_by_key(|&child| node.children[child].weight).unwrap_or(0);
         let (as_tree, as_leaf) = (node.children.iter().map(|child| child.estimate).sum::<f64>(), node.estimate);
-        let as_branch = match &node.children[largest] {
-            leaf if leaf.test.is_none() => as_leaf,
+        let as_branch = match (&node.children[largest], parted) {
+            (Node { test: None, .. }, _) | (_, None) => as_leaf,
             // With missing values, more rows also change how the branch shares out its own.
-            branch if self.data.has_missing => self.errors_with(branch, parts, false),
-            branch => self.errors_with(branch, &parted.others(largest), true),
+            (branch, _) if self.data.has_missing => self.errors_with(branch, parts, false),
+            (branch, Some(parted)) => self.errors_with(branch, &parted.others(largest), true),
         };
         if as_leaf <= as_tree.min(as_branch) + self.by.allowance() {
             (node.test, node.children) = (None, Vec::new());
@@ -62,12 +62,12 @@ impl Shears<'_> {
 
     /// Gives a subtree new rows, and prunes it.
     fn refill(&self, node: &mut Node, parts: &[Part]) {
-        node.classes = weigh(&self.data.flat, parts);
-        node.estimate = self.by.errors(&node.classes);
+        let (test, children) = (node.test.take(), std::mem::take(&mut node.children));
+        *node = Node { test, children, ..Node::leaf(&weigh(&self.data.flat, parts), self.by) };
         if let Some(test) = &node.test {
             let parted = test.part(&self.data.flat, parts);
             node.children.iter_mut().zip(parted.branches()).for_each(|(child, own)| self.refill(child, own));
-            self.prune_top(node, parts, &parted, false);
+            self.prune_top(node, parts, Some(&parted), false);
         }
     }
 
@@ -79,7 +79,7 @@ impl Shears<'_> {
         let Some(test) = &node.test else {
             let mut classes = weigh(&self.data.flat, parts);
             classes.iter_mut().zip(&node.classes).filter(|_| keeps_own).for_each(|(all, own)| *all += own);
-            return self.by.errors(&classes);
+            return Node::leaf(&classes, self.by).estimate;
         };
         let parted = test.part(&self.data.flat, parts);
         node.children.iter().zip(parted.branches()).map(|(child, own)| self.errors_with(child, own, keeps_own)).sum()
