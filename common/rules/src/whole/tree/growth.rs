@@ -4,6 +4,7 @@ use eciton_colony::Stream;
 use eciton_learn::stop_if_cancelled;
 
 use super::heuristic::Surveyor;
+use super::memory::{Known, KnownTest};
 use super::node::{Node, Part, Test, all_rows, weigh};
 use super::pruning::{Shears, TreePruner};
 use super::solution::Entrance;
@@ -37,7 +38,7 @@ impl<'a> Grower<'a> {
         let parts = all_rows(&self.data.flat);
         let mut root = Node::leaf(&weigh(&self.data.flat, &parts), self.settings.pruner);
         if self.can_grow(&root, 0) {
-            self.grow(&mut root, &parts, None);
+            self.grow(&mut root, &parts, None, Some(&self.data.memory.root));
         }
         root
     }
@@ -56,15 +57,25 @@ impl<'a> Grower<'a> {
     }
 
     /// A test, with a leaf for each branch. A number that has no cut ends the search, as in MYRA.
-    fn choose(&mut self, parts: &[Part], entrance: Option<Entrance>) -> Option<(Test, Vec<Node>)> {
+    fn choose(
+        &mut self,
+        parts: &[Part],
+        entrance: Option<Entrance>,
+        known: Option<&'a Known>,
+    ) -> Option<(Test, Vec<Node>, Option<&'a KnownTest>)> {
+        let TreeData { flat, memory, .. } = self.data;
         loop {
             let attribute = self.draw(parts, entrance)?;
-            let test = self.surveyor.test(attribute, parts)?;
-            let branches = self.surveyor.branches(&test, parts).chunks_exact(self.data.flat.classes);
-            let is_enough = self.settings.is_enough(branches.clone());
+            let recalled = known.and_then(|node| node.test(attribute));
+            let test = recalled.map(|own| own.test.clone()).or_else(|| self.surveyor.test(attribute, parts))?;
+            let table = recalled.map_or_else(|| self.surveyor.branches(&test, parts), |own| &own.table);
+            let is_enough = self.settings.is_enough(table.chunks_exact(flat.classes));
             self.spent.extend((test.cuts.is_empty() || !is_enough).then_some(attribute));
             if is_enough {
-                return Some((test, branches.map(|classes| Node::leaf(classes, self.settings.pruner)).collect()));
+                let size = (parts.len(), flat.attributes() as usize);
+                let kept = recalled.or_else(|| memory.note(known?, (&test, table), size, || test.part(flat, parts)));
+                let leaves = table.chunks_exact(flat.classes).map(|classes| Node::leaf(classes, self.settings.pruner));
+                return Some((test, leaves.collect(), kept));
             }
         }
     }
@@ -79,25 +90,36 @@ impl<'a> Grower<'a> {
     }
 
     /// Turns a leaf into a pruned subtree. Returns the weight of its training errors before it was pruned.
-    fn grow(&mut self, node: &mut Node, parts: &[Part], entrance: Option<Entrance>) -> Weight {
+    fn grow(
+        &mut self,
+        node: &mut Node,
+        parts: &[Part],
+        entrance: Option<Entrance>,
+        known: Option<&'a Known>,
+    ) -> Weight {
         stop_if_cancelled();
         let (depth, spent, mut wrong) = (entrance.map_or(0, |above| above.depth + 1), self.spent.len(), node.wrong);
-        if let Some((test, mut children)) = self.choose(parts, entrance) {
+        if let Some((test, mut children, known)) = self.choose(parts, entrance, known) {
             // Most tests have only leaves below them, and so need not part their rows.
-            let (mut parted, mut below) = (None, 0);
+            let (flat, mut below) = (&self.data.flat, 0);
+            let grows = known.is_none() && children.iter().any(|child| self.can_grow(child, depth + 1));
+            let own = grows.then(|| test.part(flat, parts));
+            let parted = known.map(|known| &known.parted).or(own.as_ref());
             for (branch, child) in (0..).zip(&mut children) {
-                below += if self.can_grow(child, depth + 1) {
-                    let own = parted.get_or_insert_with(|| test.part(&self.data.flat, parts)).branch(branch);
-                    self.grow(child, own, Some(Entrance { depth, term: test.term(branch) }))
-                } else {
-                    child.wrong
+                below += match parted.filter(|_| self.can_grow(child, depth + 1)) {
+                    Some(parted) => {
+                        let (entrance, known) =
+                            (Entrance { depth, term: test.term(branch) }, known.map(|own| &own.below[branch as usize]));
+                        self.grow(child, parted.branch(branch), Some(entrance), known)
+                    }
+                    None => child.wrong,
                 };
             }
             // Below the root, a subtree stays only if it makes fewer errors than a leaf.
             if entrance.is_none() || below + ROW / 1000 < wrong {
                 (node.test, node.children, wrong) = (Some(test), children, below);
                 let shears = Shears { data: self.data, by: self.settings.pruner };
-                shears.prune_top(node, parts, parted.as_ref(), entrance.is_none());
+                shears.prune_top(node, parts, parted, entrance.is_none());
             }
         }
         self.spent.truncate(spent);

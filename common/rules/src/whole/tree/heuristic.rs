@@ -24,12 +24,22 @@ pub struct Surveyor<'a> {
     rows: Vec<u32>,
     weights: Vec<u32>,
     table: Vec<Weight>,
+    /// Whether no row is ever shared among branches.
+    are_whole: bool,
 }
 
 impl<'a> Surveyor<'a> {
     pub fn new(flat: &'a Flat, settings: &'a TreeBuilder) -> Self {
         let (cutter, weights) = (Cutter::new(flat, settings.min_rows), vec![0; flat.class_of.len()]);
-        Self { flat, settings, cutter, rows: Vec::new(), weights, table: Vec::new() }
+        Self {
+            flat,
+            settings,
+            cutter,
+            rows: Vec::new(),
+            weights,
+            table: Vec::new(),
+            are_whole: !flat.has_missing.contains(&true),
+        }
     }
 
     /// `None` for a number that has no cut on these rows.
@@ -39,7 +49,7 @@ impl<'a> Surveyor<'a> {
         }
         self.rows.clear();
         self.rows.extend(parts.iter().map(|part| part.row));
-        if parts.iter().fold(0, |bits, part| bits | part.weight) == ROW as u32 {
+        if self.are_whole {
             self.cutter.load(attribute, &self.rows, |_| ROW);
         } else {
             parts.iter().for_each(|part| self.weights[part.row as usize] = part.weight);

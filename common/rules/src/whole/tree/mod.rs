@@ -2,6 +2,7 @@
 
 mod growth;
 mod heuristic;
+mod memory;
 mod node;
 mod pruning;
 mod solution;
@@ -19,6 +20,7 @@ use crate::model::{Multiway, Stored};
 use crate::pheromone::Pheromone;
 use growth::Grower;
 use heuristic::{Heuristic, Surveyor};
+use memory::Memory;
 use node::all_rows;
 use pruning::TreePruner;
 use solution::{Entrance, Outline};
@@ -72,6 +74,7 @@ pub struct TreeData {
     has_missing: bool,
     /// Of each attribute, on all rows.
     heuristic: Vec<f64>,
+    memory: Memory,
 }
 
 impl Builder for TreeBuilder {
@@ -91,7 +94,7 @@ impl Builder for TreeBuilder {
         let flat = Flat::new(dataset, true);
         let (mut surveyor, rows) = (Surveyor::new(&flat, self), all_rows(&flat));
         let heuristic = (0..flat.attributes()).map(|attribute| surveyor.heuristic(attribute, &rows)).collect();
-        TreeData { has_missing: flat.has_missing.contains(&true), flat, heuristic }
+        TreeData { has_missing: flat.has_missing.contains(&true), flat, heuristic, memory: Memory::default() }
     }
 
     fn graph(data: &TreeData) -> Graph {
