@@ -1,6 +1,6 @@
 //! How an ant grows a tree. Each subtree is pruned as soon as it is grown, while its rows are at hand.
 
-use eciton_colony::Stream;
+use eciton_colony::{Purpose, Seed, Stream};
 use eciton_learn::stop_if_cancelled;
 
 use super::heuristic::Surveyor;
@@ -12,11 +12,20 @@ use super::{TreeBuilder, TreeData};
 use crate::counting::{ROW, Weight};
 use crate::pheromone::Pheromone;
 
+/// Where in its tree an ant is.
+#[derive(Clone, Copy)]
+struct Place<'a, 'b> {
+    parts: &'b [Part],
+    entrance: Option<Entrance>,
+    known: Option<&'a Known>,
+    /// Each node has its own, so that to skip a subtree changes no other.
+    seed: Seed,
+}
+
 pub struct Grower<'a> {
     settings: &'a TreeBuilder,
     data: &'a TreeData,
     pheromone: &'a Pheromone<Entrance>,
-    random: &'a mut Stream,
     surveyor: Surveyor<'a>,
     /// The attributes that are of no more use on the way to this node.
     spent: Vec<u32>,
@@ -24,27 +33,22 @@ pub struct Grower<'a> {
 }
 
 impl<'a> Grower<'a> {
-    pub fn new(
-        settings: &'a TreeBuilder,
-        data: &'a TreeData,
-        pheromone: &'a Pheromone<Entrance>,
-        random: &'a mut Stream,
-    ) -> Self {
+    pub fn new(settings: &'a TreeBuilder, data: &'a TreeData, pheromone: &'a Pheromone<Entrance>) -> Self {
         let surveyor = Surveyor::new(&data.flat, settings);
-        Self { settings, data, pheromone, random, surveyor, spent: Vec::new(), weights: Vec::new() }
+        Self { settings, data, pheromone, surveyor, spent: Vec::new(), weights: Vec::new() }
     }
 
-    pub fn tree(mut self) -> Node {
-        let parts = all_rows(&self.data.flat);
-        let mut root = Node::leaf(&weigh(&self.data.flat, &parts), self.settings.pruner);
+    pub fn tree(mut self, seed: Seed) -> Node {
+        let parts = &all_rows(&self.data.flat);
+        let mut root = Node::leaf(&weigh(&self.data.flat, parts), self.settings.pruner);
         if self.can_grow(&root, 0) {
-            self.grow(&mut root, &parts, None, Some(&self.data.memory.root));
+            self.grow(&mut root, Place { parts, entrance: None, known: Some(&self.data.memory.root), seed });
         }
         root
     }
 
     /// Draws an attribute by pheromone times heuristic.
-    fn draw(&mut self, parts: &[Part], entrance: Option<Entrance>) -> Option<u32> {
+    fn draw(&mut self, Place { parts, entrance, .. }: Place<'_, '_>, random: &mut Stream) -> Option<u32> {
         self.weights.clone_from(&self.data.heuristic);
         if self.settings.colony.dynamic_heuristic {
             (0..)
@@ -53,19 +57,15 @@ impl<'a> Grower<'a> {
         }
         self.spent.iter().for_each(|&attribute| self.weights[attribute as usize] = 0.0);
         self.pheromone.weigh(entrance, self.settings.colony.alpha, &mut self.weights);
-        Some(self.random.roulette(&self.weights)).filter(|&drawn| self.weights[drawn] > 0.0).map(|drawn| drawn as u32)
+        Some(random.roulette(&self.weights)).filter(|&drawn| self.weights[drawn] > 0.0).map(|drawn| drawn as u32)
     }
 
     /// A test, with a leaf for each branch. A number that has no cut ends the search, as in MYRA.
-    fn choose(
-        &mut self,
-        parts: &[Part],
-        entrance: Option<Entrance>,
-        known: Option<&'a Known>,
-    ) -> Option<(Test, Vec<Node>, Option<&'a KnownTest>)> {
-        let TreeData { flat, memory, .. } = self.data;
+    fn choose(&mut self, place: Place<'a, '_>) -> Option<(Test, Vec<Node>, Option<&'a KnownTest>)> {
+        let (TreeData { flat, memory, .. }, Place { parts, known, .. }) = (self.data, place);
+        let mut random = place.seed.stream();
         loop {
-            let attribute = self.draw(parts, entrance)?;
+            let attribute = self.draw(place, &mut random)?;
             let recalled = known.and_then(|node| node.test(attribute));
             let test = recalled.map(|own| own.test.clone()).or_else(|| self.surveyor.test(attribute, parts))?;
             let table = recalled.map_or_else(|| self.surveyor.branches(&test, parts), |own| &own.table);
@@ -90,30 +90,23 @@ impl<'a> Grower<'a> {
     }
 
     /// Turns a leaf into a pruned subtree. Returns the weight of its training errors before it was pruned.
-    fn grow(
-        &mut self,
-        node: &mut Node,
-        parts: &[Part],
-        entrance: Option<Entrance>,
-        known: Option<&'a Known>,
-    ) -> Weight {
+    fn grow(&mut self, node: &mut Node, place: Place<'a, '_>) -> Weight {
         stop_if_cancelled();
+        let Place { parts, entrance, seed, .. } = place;
         let (depth, spent, mut wrong) = (entrance.map_or(0, |above| above.depth + 1), self.spent.len(), node.wrong);
-        if let Some((test, mut children, known)) = self.choose(parts, entrance, known) {
-            // Most tests have only leaves below them, and so need not part their rows.
-            let (flat, mut below) = (&self.data.flat, 0);
+        if let Some((test, mut children, known)) = self.choose(place) {
+            // Many tests have only leaves below them, and so need not part their rows.
             let grows = known.is_none() && children.iter().any(|child| self.can_grow(child, depth + 1));
-            let own = grows.then(|| test.part(flat, parts));
-            let parted = known.map(|known| &known.parted).or(own.as_ref());
+            let own = grows.then(|| test.part(&self.data.flat, parts));
+            let (parted, mut below) = (known.map(|known| &known.parted).or(own.as_ref()), 0);
             for (branch, child) in (0..).zip(&mut children) {
-                below += match parted.filter(|_| self.can_grow(child, depth + 1)) {
-                    Some(parted) => {
-                        let (entrance, known) =
-                            (Entrance { depth, term: test.term(branch) }, known.map(|own| &own.below[branch as usize]));
-                        self.grow(child, parted.branch(branch), Some(entrance), known)
-                    }
-                    None => child.wrong,
-                };
+                let place = parted.filter(|_| self.can_grow(child, depth + 1)).map(|parted| Place {
+                    parts: parted.branch(branch),
+                    entrance: Some(Entrance { depth, term: test.term(branch) }),
+                    known: known.map(|known| &known.below[branch as usize]),
+                    seed: seed.child(Purpose::Member, branch),
+                });
+                below += place.map_or(child.wrong, |place| self.grow(child, place));
             }
             // Below the root, a subtree stays only if it makes fewer errors than a leaf.
             if entrance.is_none() || below + ROW / 1000 < wrong {

@@ -7,7 +7,7 @@ mod node;
 mod pruning;
 mod solution;
 
-use eciton_colony::{Ant, Stream};
+use eciton_colony::{Ant, Seed, Stream};
 use eciton_data::{Dataset, Size};
 use eciton_learn::description::MultiwayTree;
 use schemars::JsonSchema;
@@ -102,7 +102,7 @@ impl Builder for TreeBuilder {
     }
 
     fn build(&self, data: &TreeData, pheromone: &Pheromone<Entrance>, random: &mut Stream) -> Ant<Outline> {
-        let (flat, root) = (&data.flat, Grower::new(self, data, pheromone, random).tree());
+        let (flat, root) = (&data.flat, Grower::new(self, data, pheromone).tree(Seed::new(random.bits())));
         let errors = match self.quality {
             Measure::Pessimistic => root.errors(TreePruner::Pessimistic),
             // A row with a missing value is predicted by several leaves together.
@@ -114,5 +114,29 @@ impl Builder for TreeBuilder {
 
     fn model(&self, data: &TreeData, best: &Outline) -> Stored<Multiway> {
         Stored { rules: Multiway { branches: MultiwayTree(best.branches(&data.flat)) } }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use eciton_data::synthetic;
+
+    use super::*;
+
+    #[test]
+    fn neither_the_memory_nor_the_shortcuts_for_whole_rows_change_a_tree() {
+        for index in 0..12 {
+            let mut dataset = synthetic::flat(100 + 30 * index, 8, 2 + index % 3, Seed::new(index as u64));
+            dataset.cells.mapv_inplace(|cell| if cell.is_nan() { 0.0 } else { cell });
+            let colony = Colony { beta: 0.0, ..Colony::default() };
+            let builder = TreeBuilder { colony, min_rows: 1 + index as u32 % 4, ..TreeBuilder::default() };
+            let quick = builder.prepare(&dataset);
+            for ant in 0..60 {
+                let plain = TreeData { has_missing: true, ..builder.prepare(&dataset) };
+                let [quick, plain] = [&quick, &plain]
+                    .map(|data| builder.build(data, &Pheromone::default(), &mut Seed::new(ant).stream()));
+                assert_eq!((quick.quality, quick.solution), (plain.quality, plain.solution));
+            }
+        }
     }
 }

@@ -145,7 +145,7 @@ pub struct Node {
 }
 
 impl Node {
-    #[inline]
+    #[inline(always)]
     pub fn leaf(classes: &[Weight], pruner: TreePruner) -> Self {
         let (weight, most) = classes.iter().fold((0, 0), |(all, most), &own| (all + own, own.max(most)));
         let (wrong, estimate) = (weight - most, pruner.errors(weight, weight - most));
