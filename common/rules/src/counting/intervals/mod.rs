@@ -300,3 +300,6 @@ fn pays(flat: &Flat, spans: [&[Weight]; 3]) -> bool {
     };
     bits[0] - bits[1] - bits[2] > libm::log2(rows[0] - 1.0) + classes - (table(0) - table(1) - table(2))
 }
+
+#[cfg(test)]
+mod tests;
