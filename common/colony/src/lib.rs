@@ -1,5 +1,5 @@
-//! What ant algorithms share: keyed random streams, the roulette, islands of colonies, users' formulas, and the trace
-//! of a search.
+//! What ant algorithms share: keyed random streams, the roulette, islands of colonies, bounds on pheromone, users'
+//! formulas, and the trace of a search.
 //!
 //! This crate knows nothing of datasets or of any one algorithm.
 

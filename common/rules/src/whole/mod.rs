@@ -6,6 +6,8 @@ mod colony;
 mod list;
 mod rule;
 mod set;
+#[cfg(test)]
+mod tests;
 mod tree;
 
 pub use colony::MaxMinLearner;
