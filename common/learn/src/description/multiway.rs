@@ -92,8 +92,13 @@ impl MultiwayTree {
                 [_] => true,
                 _ => false,
             };
-            let is_within = |parent: usize| index + node.below <= parent + nodes[parent].below;
-            ensure(parent.is_none_or(|parent| is_test && is_within(parent)), "a branch has one test and one parent")?;
+            let is_within = |parent: usize| {
+                index + node.below <= parent + nodes[parent].below && node.below + 1 < nodes[parent].below
+            };
+            ensure(
+                parent.is_none_or(|parent| is_test && is_within(parent)),
+                "a branch has one test, one parent and a sibling",
+            )?;
             node.conditions.iter().try_for_each(|&each| check_condition(each, schema))?;
             let is_share = |share: f64| (0.0..=1.0).contains(&share);
             let fits = node.probabilities.iter().all(|&(class, share)| class < classes && is_share(share));
