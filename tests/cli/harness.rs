@@ -48,6 +48,9 @@ iterations = 3
 [[algorithm]]
 kind = 'scorecard'
 iterations = 3
+[[algorithm]]
+kind = ['cant-miner-pb', 'cant-miner-unordered', 'ant-tree-miner']
+iterations = 6
 ";
 
 pub const HIERARCHICAL: &str = "

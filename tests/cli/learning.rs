@@ -55,7 +55,7 @@ fn random_labels_score_at_chance() {
     let lab = Lab::new(&MIXED.replace("iris.csv", "noise.csv"));
     lab.write("noise.csv", HEADER.to_owned() + &noise(900, 1, 1.0, &["a", "b"], &["a", "b"]));
     let means = means(&lab);
-    assert!(means.len() == 12 && means.iter().all(|(_, accuracy)| (accuracy - 0.5).abs() < 0.06), "{means:?}");
+    assert!(means.len() == 15 && means.iter().all(|(_, accuracy)| (accuracy - 0.5).abs() < 0.06), "{means:?}");
 }
 
 /// The two test files differ in their size, scale, words and labels. The second has `labels[0]`, which no training
@@ -76,7 +76,7 @@ fn check_test_rows_are_unseen(lab: &Lab, header: &str, labels: &[&str], algorith
 #[test]
 fn other_test_rows_leave_every_flat_model_the_same() {
     let lab = Lab::new(&format!("keep = ['models']\n{}", MIXED.replace("'iris.csv'", "'train'\ntest = 'test'")));
-    check_test_rows_are_unseen(&lab, HEADER, &["a", "b", "c"], 12);
+    check_test_rows_are_unseen(&lab, HEADER, &["a", "b", "c"], 15);
 }
 
 #[test]
@@ -99,7 +99,7 @@ fn other_test_rows_leave_every_hierarchical_model_the_same() {
 #[test]
 fn trees_split_a_column_of_ticks() {
     let lab = Lab::new(
-        "protocol.folds = 2\n[[dataset]]\npath = 'ticks.csv'\n[[algorithm]]\nkind = ['clus-hmc', 'rule-committee']",
+        "protocol.folds = 2\n[[dataset]]\npath = 'ticks.csv'\n[[algorithm]]\nkind = ['clus-hmc', 'rule-committee', 'ant-tree-miner']",
     );
     // The ticked rows are the many, or the few.
     for (tick, ticked) in [("x", 60), ("1", 60), ("x", 25), ("-2.5", 25)] {

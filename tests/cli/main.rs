@@ -6,6 +6,7 @@ mod cluster;
 mod commands;
 mod compare;
 mod export;
+mod family;
 mod faults;
 mod folders;
 mod formulas;

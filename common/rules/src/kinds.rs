@@ -9,6 +9,7 @@ use crate::covering::settings::{Roulette, RuleSettings, Sides, Update};
 use crate::judge::Quality;
 use crate::prior::PriorLearner;
 use crate::trees::{CommitteeLearner, CommitteeSettings, Layout, TreeLearner, TreeSettings};
+use crate::whole::{ListBuilder, MaxMinLearner, SetBuilder, TreeBuilder};
 
 const ANY_CLASSES: &[Target] = &[Target::Class, Target::Hierarchy];
 /// The trees of the first release could not split a column of ticks.
@@ -54,6 +55,21 @@ pub fn ant_miner() -> AnyKind {
     let defaults =
         RuleSettings { impurity: Impurity::Entropy, quality: Quality::SensitivitySpecificity, ..Default::default() };
     miner("ant-miner", summary, defaults).without(&["class_weight"]).into()
+}
+
+pub fn cant_miner_pb() -> AnyKind {
+    let summary = "cAnt-MinerPB: each ant builds a whole rule list.";
+    Kind::new("cant-miner-pb", summary, MaxMinLearner(ListBuilder::default())).counts_iterations().pinned().into()
+}
+
+pub fn cant_miner_unordered() -> AnyKind {
+    let summary = "Unordered cAnt-MinerPB: each ant builds a set of rules, class by class.";
+    Kind::new("cant-miner-unordered", summary, MaxMinLearner(SetBuilder::default())).counts_iterations().pinned().into()
+}
+
+pub fn ant_tree_miner() -> AnyKind {
+    let summary = "Ant-Tree-Miner: each ant grows and prunes a decision tree.";
+    Kind::new("ant-tree-miner", summary, MaxMinLearner(TreeBuilder::default())).counts_iterations().pinned().into()
 }
 
 pub fn rule_committee() -> AnyKind {
