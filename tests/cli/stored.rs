@@ -148,3 +148,12 @@ fn models_of_format_4_keep_their_points_their_rules_and_their_threshold() {
     }
     assert_eq!(lab.json("evaluate rule-list.json rows.csv")["threshold"], 0.25);
 }
+
+#[test]
+fn models_of_format_5_settle_conflicts_and_share_rows_as_they_did() {
+    let (lab, _) = with_samples("model-5");
+    for name in ["strength", "votes", "tree"] {
+        assert!(lab.read(&format!("{name}.json")).contains("\"version\":5"));
+        assert!(lab.ok(&format!("predict {name}.json rows.csv")) == lab.read(&format!("{name}.csv")), "{name}");
+    }
+}
