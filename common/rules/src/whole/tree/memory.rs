@@ -54,9 +54,14 @@ impl Memory {
         }
         let (is_seen, slot) =
             &node.0.get_or_init(|| (0..attributes).map(|_| Default::default()).collect())[test.attribute as usize];
-        let keeps = is_seen.swap(true, Ordering::Relaxed) && self.has_room(256 + 8 * (rows + 4 * table.len()));
+        if !is_seen.swap(true, Ordering::Relaxed) || !self.has_room(256 + 8 * (rows + 4 * table.len())) {
+            return None;
+        }
+        // A row that lacks the value takes room in every branch.
+        let parted = part();
+        let keeps = self.has_room(8 * parted.room().saturating_sub(rows));
         let below = || (0..test.branches).map(|_| Known::default()).collect();
-        let known = || KnownTest { test: test.clone(), table: table.to_vec(), parted: part(), below: below() }.into();
+        let known = || KnownTest { test: test.clone(), table: table.to_vec(), parted, below: below() }.into();
         keeps.then(|| &**slot.get_or_init(known))
     }
 }

@@ -42,6 +42,11 @@ pub struct Parted {
 }
 
 impl Parted {
+    /// How many parts it has memory for.
+    pub fn room(&self) -> usize {
+        self.parts.capacity()
+    }
+
     pub fn branch(&self, branch: u32) -> &[Part] {
         let (start, end) = self.spans[branch as usize];
         &self.parts[start..end]
