@@ -12,9 +12,16 @@ const FEWEST_ROWS: usize = 24;
 /// About the most that one run keeps.
 const BYTES: usize = 32 << 20;
 
-/// What is known of one node: for each attribute, whether an ant has tested it here, and that test.
+/// What is known of one node, for each attribute.
 #[derive(Default)]
-pub struct Known(OnceLock<Box<[(AtomicBool, OnceLock<Box<KnownTest>>)]>>);
+pub struct Known(OnceLock<Box<[Slot]>>);
+
+#[derive(Default)]
+struct Slot {
+    /// Whether an ant has tested the attribute here.
+    is_seen: AtomicBool,
+    kept: OnceLock<Box<KnownTest>>,
+}
 
 pub struct KnownTest {
     pub test: Test,
@@ -32,7 +39,7 @@ pub struct Memory {
 
 impl Known {
     pub fn test(&self, attribute: u32) -> Option<&KnownTest> {
-        self.0.get()?[attribute as usize].1.get().map(|known| &**known)
+        self.0.get()?[attribute as usize].kept.get().map(|known| &**known)
     }
 }
 
@@ -52,8 +59,8 @@ impl Memory {
         if rows < FEWEST_ROWS || node.0.get().is_none() && !self.has_room(24 * attributes) {
             return None;
         }
-        let (is_seen, slot) =
-            &node.0.get_or_init(|| (0..attributes).map(|_| Default::default()).collect())[test.attribute as usize];
+        let Slot { is_seen, kept } =
+            &node.0.get_or_init(|| (0..attributes).map(|_| Slot::default()).collect())[test.attribute as usize];
         if !is_seen.swap(true, Ordering::Relaxed) || !self.has_room(256 + 8 * (rows + 4 * table.len())) {
             return None;
         }
@@ -62,6 +69,6 @@ impl Memory {
         let keeps = self.has_room(8 * parted.room().saturating_sub(rows));
         let below = || (0..test.branches).map(|_| Known::default()).collect();
         let known = || KnownTest { test: test.clone(), table: table.to_vec(), parted, below: below() }.into();
-        keeps.then(|| &**slot.get_or_init(known))
+        keeps.then(|| &**kept.get_or_init(known))
     }
 }
