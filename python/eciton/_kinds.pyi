@@ -1,4 +1,5 @@
 # Made by `python -m eciton._stubs`. Do not edit.
+# fmt: off
 from typing import Literal
 
 import numpy as np
@@ -11,6 +12,9 @@ __all__ = [
     "AnnCommitteeClassifier",
     "AnnMinerClassifier",
     "AntMinerClassifier",
+    "AntTreeMinerClassifier",
+    "CantMinerPbClassifier",
+    "CantMinerUnorderedClassifier",
     "ClusHmcClassifier",
     "ClusHscClassifier",
     "ClusScClassifier",
@@ -1144,6 +1148,389 @@ class AntMinerClassifier(Classifier):
         bins: int = 0,
         shards: int = 0,
         preset: Literal["compact"] | None = None,
+        positive: object = None,
+        threshold: float | Literal["f1", "balanced"] | None = None,
+        random_state: int | np.random.RandomState | np.random.Generator | None = 1,
+        n_jobs: int | None = None,
+        verbose: int = 0,
+    ) -> None: ...
+
+class CantMinerPbClassifier(Classifier):
+    r"""cAnt-MinerPB: each ant builds a whole rule list. It takes one class a row.
+
+    It is the kind `cant-miner-pb`.
+
+    Parameters
+    ----------
+    ants : a whole number from 1 to 10000, default=5
+        Ants in an iteration. Each builds a whole model.
+    iterations : a whole number from 1 to 100000, default=500
+        The most iterations.
+    convergence : a whole number from 0 to 100000, default=40
+        The colony has stagnated once `converge_on` has held more than this many times since the best-
+        so-far improved.
+    converge_on : one of equal, no-improvement, default='equal'
+        `equal`: the iteration's best is as good and as small as the best-so-far. `no-improvement`: it
+        is no better.
+    restarts : a whole number from 0 to 1000, default=1
+        So many times, a colony that has stagnated starts again from even pheromone. The next time, it
+        stops.
+    evaporation : a number from 0.001 to 0.999, default=0.1
+        The share of all pheromone that evaporates in an iteration.
+    p_best : a number from 0.000001 to 1, default=0.05
+        The chance that an ant of a converged colony builds the best solution. It sets the least
+        pheromone.
+    exact_bounds : bool, default=False
+        Whether the least pheromone is kept exactly. Otherwise it is compared to two decimal places, as
+        in MYRA, and so has no effect when it is under 0.01.
+    depositor : one of iteration-best, best-so-far, all, default='iteration-best'
+        Which ants deposit.
+    deposit_formula : text, or "none", default=None
+        What an ant adds to the pheromone of its choices, in place of a fifth of its quality (for a
+        tree, a tenth).
+    alpha : a number from 0 to 10, default=1.0
+        The power of the pheromone in an ant's choice. 0 switches the pheromone off.
+    beta : a number from 0 to 10, default=1.0
+        The power of the heuristic in that choice. 0 switches it off.
+    dynamic_heuristic : bool, default=False
+        Whether the heuristic is computed anew for each choice, on the rows that have come so far.
+    cuts : one of mdl, c45, boundary, default='mdl'
+        How a number is cut. A term takes the interval with the lowest entropy.
+    min_rows : a whole number from 1 to 1000000000, default=10
+        The fewest rows that a rule covers.
+    uncovered_share : a number from 0 to 1, default=0.01
+        An ant adds rules until less than this share of the rows is left; in a set, of each class's
+        rows.
+    pruner : one of backtrack, greedy, none, default='backtrack'
+        `backtrack` drops a rule's last term for as long as its quality does not fall; `greedy` drops
+        any term.
+    quality : one of sensitivity-specificity, laplace, m-estimate, accuracy, confidence-coverage, cost, relative-cost, f-measure, jaccard, klosgen, pessimistic, chosen, default='sensitivity-specificity'
+        What a rule is pruned by. With `chosen`, the ant picks a quality for each rule, by a pheromone
+        of its own.
+    quality_formula : text, or "none", default=None
+        A quality of your own, such as `(tp + 1) / (tp + fp + classes)`.
+    list_quality : one of accuracy, pessimistic, default='pessimistic'
+        What all of an ant's rules are judged by: their accuracy on the training rows, or C4.5's
+        pessimistic estimate.
+    list_pruner : one of none, top-down, default='none'
+        `top-down` then shortens or drops each rule in turn, for as long as the list's quality does not
+        fall.
+    positive : a class or None, default=None
+        The class of interest: for its metrics in `evaluate`, for `threshold`, and for how rules are
+        shown.
+    threshold : a number from 0 to 1, "f1", "balanced" or None, default=None
+        The probability from which `predict` gives the positive class. A word has it chosen on five
+        inner folds.
+    random_state : a whole number, a generator or None, default=1
+        The command's `--seed`. None or one of NumPy's generators draws it.
+    n_jobs : a whole number or None, default=None
+        Threads; -1 is all cores, and None is one. It never changes a result.
+    verbose : true or false, default=0
+        Whether a fit shows its progress.
+    """
+
+    ants: int
+    iterations: int
+    convergence: int
+    converge_on: Literal["equal", "no-improvement"]
+    restarts: int
+    evaporation: float
+    p_best: float
+    exact_bounds: bool
+    depositor: Literal["iteration-best", "best-so-far", "all"]
+    deposit_formula: str | None
+    alpha: float
+    beta: float
+    dynamic_heuristic: bool
+    cuts: Literal["mdl", "c45", "boundary"]
+    min_rows: int
+    uncovered_share: float
+    pruner: Literal["backtrack", "greedy", "none"]
+    quality: Literal["sensitivity-specificity", "laplace", "m-estimate", "accuracy", "confidence-coverage", "cost", "relative-cost", "f-measure", "jaccard", "klosgen", "pessimistic", "chosen"]
+    quality_formula: str | None
+    list_quality: Literal["accuracy", "pessimistic"]
+    list_pruner: Literal["none", "top-down"]
+    positive: object
+    threshold: float | Literal["f1", "balanced"] | None
+    random_state: int | np.random.RandomState | np.random.Generator | None
+    n_jobs: int | None
+    verbose: int
+    def __init__(
+        self,
+        *,
+        ants: int = 5,
+        iterations: int = 500,
+        convergence: int = 40,
+        converge_on: Literal["equal", "no-improvement"] = "equal",
+        restarts: int = 1,
+        evaporation: float = 0.1,
+        p_best: float = 0.05,
+        exact_bounds: bool = False,
+        depositor: Literal["iteration-best", "best-so-far", "all"] = "iteration-best",
+        deposit_formula: str | None = None,
+        alpha: float = 1.0,
+        beta: float = 1.0,
+        dynamic_heuristic: bool = False,
+        cuts: Literal["mdl", "c45", "boundary"] = "mdl",
+        min_rows: int = 10,
+        uncovered_share: float = 0.01,
+        pruner: Literal["backtrack", "greedy", "none"] = "backtrack",
+        quality: Literal["sensitivity-specificity", "laplace", "m-estimate", "accuracy", "confidence-coverage", "cost", "relative-cost", "f-measure", "jaccard", "klosgen", "pessimistic", "chosen"] = "sensitivity-specificity",
+        quality_formula: str | None = None,
+        list_quality: Literal["accuracy", "pessimistic"] = "pessimistic",
+        list_pruner: Literal["none", "top-down"] = "none",
+        positive: object = None,
+        threshold: float | Literal["f1", "balanced"] | None = None,
+        random_state: int | np.random.RandomState | np.random.Generator | None = 1,
+        n_jobs: int | None = None,
+        verbose: int = 0,
+    ) -> None: ...
+
+class CantMinerUnorderedClassifier(Classifier):
+    r"""Unordered cAnt-MinerPB: each ant builds a set of rules, class by class. It takes one class a row.
+
+    It is the kind `cant-miner-unordered`.
+
+    Parameters
+    ----------
+    ants : a whole number from 1 to 10000, default=5
+        Ants in an iteration. Each builds a whole model.
+    iterations : a whole number from 1 to 100000, default=500
+        The most iterations.
+    convergence : a whole number from 0 to 100000, default=40
+        The colony has stagnated once `converge_on` has held more than this many times since the best-
+        so-far improved.
+    converge_on : one of equal, no-improvement, default='equal'
+        `equal`: the iteration's best is as good and as small as the best-so-far. `no-improvement`: it
+        is no better.
+    restarts : a whole number from 0 to 1000, default=1
+        So many times, a colony that has stagnated starts again from even pheromone. The next time, it
+        stops.
+    evaporation : a number from 0.001 to 0.999, default=0.1
+        The share of all pheromone that evaporates in an iteration.
+    p_best : a number from 0.000001 to 1, default=0.05
+        The chance that an ant of a converged colony builds the best solution. It sets the least
+        pheromone.
+    exact_bounds : bool, default=False
+        Whether the least pheromone is kept exactly. Otherwise it is compared to two decimal places, as
+        in MYRA, and so has no effect when it is under 0.01.
+    depositor : one of iteration-best, best-so-far, all, default='iteration-best'
+        Which ants deposit.
+    deposit_formula : text, or "none", default=None
+        What an ant adds to the pheromone of its choices, in place of a fifth of its quality (for a
+        tree, a tenth).
+    alpha : a number from 0 to 10, default=1.0
+        The power of the pheromone in an ant's choice. 0 switches the pheromone off.
+    beta : a number from 0 to 10, default=1.0
+        The power of the heuristic in that choice. 0 switches it off.
+    dynamic_heuristic : bool, default=False
+        Whether the heuristic is computed anew for each choice, on the rows that have come so far.
+    cuts : one of laplace, mdl, c45, default='laplace'
+        How a number is cut for a rule's class: where Laplace's estimate of its share is highest, or by
+        the entropy of that class against all others.
+    min_rows : a whole number from 1 to 1000000000, default=10
+        The fewest rows that a rule covers.
+    uncovered_share : a number from 0 to 1, default=0.01
+        An ant adds rules until less than this share of the rows is left; in a set, of each class's
+        rows.
+    pruner : one of backtrack, greedy, none, default='backtrack'
+        `backtrack` drops a rule's last term for as long as its quality does not fall; `greedy` drops
+        any term.
+    quality : one of sensitivity-specificity, laplace, m-estimate, accuracy, confidence-coverage, cost, relative-cost, f-measure, jaccard, klosgen, pessimistic, chosen, default='chosen'
+        What a rule is pruned by. With `chosen`, the ant picks a quality for each rule, by a pheromone
+        of its own.
+    quality_formula : text, or "none", default=None
+        A quality of your own, such as `(tp + 1) / (tp + fp + classes)`.
+    list_quality : one of accuracy, pessimistic, default='accuracy'
+        What all of an ant's rules are judged by: their accuracy on the training rows, or C4.5's
+        pessimistic estimate.
+    conflict : one of confidence, quality, frequency, weighted, default='confidence'
+        Of the rules that fire, the one with the highest `confidence` or `quality` decides. Or they
+        vote, each with its rows of each class: as they are (`frequency`), or times its confidence
+        (`weighted`).
+    positive : a class or None, default=None
+        The class of interest: for its metrics in `evaluate`, for `threshold`, and for how rules are
+        shown.
+    threshold : a number from 0 to 1, "f1", "balanced" or None, default=None
+        The probability from which `predict` gives the positive class. A word has it chosen on five
+        inner folds.
+    random_state : a whole number, a generator or None, default=1
+        The command's `--seed`. None or one of NumPy's generators draws it.
+    n_jobs : a whole number or None, default=None
+        Threads; -1 is all cores, and None is one. It never changes a result.
+    verbose : true or false, default=0
+        Whether a fit shows its progress.
+    """
+
+    ants: int
+    iterations: int
+    convergence: int
+    converge_on: Literal["equal", "no-improvement"]
+    restarts: int
+    evaporation: float
+    p_best: float
+    exact_bounds: bool
+    depositor: Literal["iteration-best", "best-so-far", "all"]
+    deposit_formula: str | None
+    alpha: float
+    beta: float
+    dynamic_heuristic: bool
+    cuts: Literal["laplace", "mdl", "c45"]
+    min_rows: int
+    uncovered_share: float
+    pruner: Literal["backtrack", "greedy", "none"]
+    quality: Literal["sensitivity-specificity", "laplace", "m-estimate", "accuracy", "confidence-coverage", "cost", "relative-cost", "f-measure", "jaccard", "klosgen", "pessimistic", "chosen"]
+    quality_formula: str | None
+    list_quality: Literal["accuracy", "pessimistic"]
+    conflict: Literal["confidence", "quality", "frequency", "weighted"]
+    positive: object
+    threshold: float | Literal["f1", "balanced"] | None
+    random_state: int | np.random.RandomState | np.random.Generator | None
+    n_jobs: int | None
+    verbose: int
+    def __init__(
+        self,
+        *,
+        ants: int = 5,
+        iterations: int = 500,
+        convergence: int = 40,
+        converge_on: Literal["equal", "no-improvement"] = "equal",
+        restarts: int = 1,
+        evaporation: float = 0.1,
+        p_best: float = 0.05,
+        exact_bounds: bool = False,
+        depositor: Literal["iteration-best", "best-so-far", "all"] = "iteration-best",
+        deposit_formula: str | None = None,
+        alpha: float = 1.0,
+        beta: float = 1.0,
+        dynamic_heuristic: bool = False,
+        cuts: Literal["laplace", "mdl", "c45"] = "laplace",
+        min_rows: int = 10,
+        uncovered_share: float = 0.01,
+        pruner: Literal["backtrack", "greedy", "none"] = "backtrack",
+        quality: Literal["sensitivity-specificity", "laplace", "m-estimate", "accuracy", "confidence-coverage", "cost", "relative-cost", "f-measure", "jaccard", "klosgen", "pessimistic", "chosen"] = "chosen",
+        quality_formula: str | None = None,
+        list_quality: Literal["accuracy", "pessimistic"] = "accuracy",
+        conflict: Literal["confidence", "quality", "frequency", "weighted"] = "confidence",
+        positive: object = None,
+        threshold: float | Literal["f1", "balanced"] | None = None,
+        random_state: int | np.random.RandomState | np.random.Generator | None = 1,
+        n_jobs: int | None = None,
+        verbose: int = 0,
+    ) -> None: ...
+
+class AntTreeMinerClassifier(Classifier):
+    r"""Ant-Tree-Miner: each ant grows and prunes a decision tree. It takes one class a row.
+
+    It is the kind `ant-tree-miner`.
+
+    Parameters
+    ----------
+    ants : a whole number from 1 to 10000, default=5
+        Ants in an iteration. Each builds a whole model.
+    iterations : a whole number from 1 to 100000, default=500
+        The most iterations.
+    convergence : a whole number from 0 to 100000, default=40
+        The colony has stagnated once `converge_on` has held more than this many times since the best-
+        so-far improved.
+    converge_on : one of equal, no-improvement, default='equal'
+        `equal`: the iteration's best is as good and as small as the best-so-far. `no-improvement`: it
+        is no better.
+    restarts : a whole number from 0 to 1000, default=1
+        So many times, a colony that has stagnated starts again from even pheromone. The next time, it
+        stops.
+    evaporation : a number from 0.001 to 0.999, default=0.1
+        The share of all pheromone that evaporates in an iteration.
+    p_best : a number from 0.000001 to 1, default=0.05
+        The chance that an ant of a converged colony builds the best solution. It sets the least
+        pheromone.
+    exact_bounds : bool, default=False
+        Whether the least pheromone is kept exactly. Otherwise it is compared to two decimal places, as
+        in MYRA, and so has no effect when it is under 0.01.
+    depositor : one of iteration-best, best-so-far, all, default='iteration-best'
+        Which ants deposit.
+    deposit_formula : text, or "none", default=None
+        What an ant adds to the pheromone of its choices, in place of a fifth of its quality (for a
+        tree, a tenth).
+    alpha : a number from 0 to 10, default=1.0
+        The power of the pheromone in an ant's choice. 0 switches the pheromone off.
+    beta : a number from 0 to 10, default=1.0
+        The power of the heuristic in that choice. 0 switches it off.
+    dynamic_heuristic : bool, default=False
+        Whether the heuristic is computed anew for each choice, on the rows that have come so far.
+    heuristic : one of gain-ratio, gain, default='gain-ratio'
+        What leads an ant to an attribute, beside the pheromone.
+    cuts : one of mdl, c45, boundary, default='boundary'
+        How a number is cut. Each interval is a branch.
+    min_rows : a whole number from 1 to 1000000000, default=3
+        A test has at least two branches with this many rows.
+    max_depth : a whole number from 1 to 500, default=500
+        The most tests on the way to a leaf.
+    pruner : one of pessimistic, accuracy, none, default='pessimistic'
+        By what estimate of errors a subtree is replaced by a leaf, or by its largest branch.
+    quality : one of accuracy, pessimistic, default='pessimistic'
+        What a pruned tree is judged by: its accuracy on the training rows, or C4.5's pessimistic
+        estimate.
+    positive : a class or None, default=None
+        The class of interest: for its metrics in `evaluate`, for `threshold`, and for how rules are
+        shown.
+    threshold : a number from 0 to 1, "f1", "balanced" or None, default=None
+        The probability from which `predict` gives the positive class. A word has it chosen on five
+        inner folds.
+    random_state : a whole number, a generator or None, default=1
+        The command's `--seed`. None or one of NumPy's generators draws it.
+    n_jobs : a whole number or None, default=None
+        Threads; -1 is all cores, and None is one. It never changes a result.
+    verbose : true or false, default=0
+        Whether a fit shows its progress.
+    """
+
+    ants: int
+    iterations: int
+    convergence: int
+    converge_on: Literal["equal", "no-improvement"]
+    restarts: int
+    evaporation: float
+    p_best: float
+    exact_bounds: bool
+    depositor: Literal["iteration-best", "best-so-far", "all"]
+    deposit_formula: str | None
+    alpha: float
+    beta: float
+    dynamic_heuristic: bool
+    heuristic: Literal["gain-ratio", "gain"]
+    cuts: Literal["mdl", "c45", "boundary"]
+    min_rows: int
+    max_depth: int
+    pruner: Literal["pessimistic", "accuracy", "none"]
+    quality: Literal["accuracy", "pessimistic"]
+    positive: object
+    threshold: float | Literal["f1", "balanced"] | None
+    random_state: int | np.random.RandomState | np.random.Generator | None
+    n_jobs: int | None
+    verbose: int
+    def __init__(
+        self,
+        *,
+        ants: int = 5,
+        iterations: int = 500,
+        convergence: int = 40,
+        converge_on: Literal["equal", "no-improvement"] = "equal",
+        restarts: int = 1,
+        evaporation: float = 0.1,
+        p_best: float = 0.05,
+        exact_bounds: bool = False,
+        depositor: Literal["iteration-best", "best-so-far", "all"] = "iteration-best",
+        deposit_formula: str | None = None,
+        alpha: float = 1.0,
+        beta: float = 1.0,
+        dynamic_heuristic: bool = False,
+        heuristic: Literal["gain-ratio", "gain"] = "gain-ratio",
+        cuts: Literal["mdl", "c45", "boundary"] = "boundary",
+        min_rows: int = 3,
+        max_depth: int = 500,
+        pruner: Literal["pessimistic", "accuracy", "none"] = "pessimistic",
+        quality: Literal["accuracy", "pessimistic"] = "pessimistic",
         positive: object = None,
         threshold: float | Literal["f1", "balanced"] | None = None,
         random_state: int | np.random.RandomState | np.random.Generator | None = 1,
