@@ -87,6 +87,12 @@ KINDS = {
     "scorecard": ONE_CLASS + SEVERAL,
     "scorecard --set whole_points=true": ["three", "hierarchy"],
     "ant-miner": ["three"],
+    "cant-miner-pb --set iterations=5": ["threshold"],
+    "cant-miner-unordered --set iterations=2": ONE_CLASS,
+    "cant-miner-unordered --set iterations=2 --set conflict=frequency": ["two"],
+    "cant-miner-unordered --set iterations=2 --set conflict=weighted --set uncovered_share=0.5": ["threshold"],
+    "ant-tree-miner --set iterations=5": ONE_CLASS,
+    "ant-tree-miner --set iterations=5 --set cuts=mdl --set pruner=none": ["three"],
     "hm-ant-miner": SEVERAL,
     "clus-hmc": ["threshold", "hierarchy"],
     "clus-hsc": ["hierarchy"],
@@ -158,6 +164,21 @@ def test_an_export_knows_the_spellings_that_predict_knows(eciton, trained, new):
         session = onnxruntime.InferenceSession("model.onnx", providers=["CPUExecutionProvider"])
         (shares,) = session.run(None, {"nominal": np.array(new, dtype=object)[:, None]})
         assert [["no", "yes"][place] for place in shares.argmax(axis=1)] == expected
+
+
+@pytest.mark.parametrize("kind", ["ant-tree-miner", "cant-miner-unordered --set conflict=frequency"])
+@pytest.mark.parametrize("ticked", [0, 30])
+def test_a_model_of_ticks_or_of_no_test_exports(eciton, kind, ticked):
+    ticks = [{"x": 1.0, "k": "x", "class": "yes"}] * ticked + [{"x": None, "k": None, "class": "no"}] * ticked
+    write("train.csv", ticks or [{"x": 1.0, "k": "x", "class": own} for own in ["yes", "no", "no"] * 9])
+    write("new.csv", table := [{"x": None, "k": None}, {"x": 1.0, "k": "x"}])
+    eciton("train", "train.csv", "--algorithm", *kind.split(), "--out", "model.json")
+    expected = [line.split(",") for line in eciton("predict", "model.json", "new.csv").splitlines()[1:]]
+    for ending in ("sql", "py", "onnx"):
+        eciton("export", "model.json", "--to", f"model.{ending}")
+    assert expected[0][0] == "no" and expected[1][0] == ("yes" if ticked else "no")
+    for _, shares in (in_sqlite(table, as_text=False), in_python(table), in_onnxruntime(table)):
+        assert np.abs(np.array(shares) - np.array([row[1:] for row in expected], dtype=float)).max() < 1e-6
 
 
 def test_a_column_that_the_table_lacks_is_an_error_in_sqlite(eciton):
