@@ -83,3 +83,25 @@ fn the_bank_data_has_its_known_importances() {
     let [duration, month, job] = ["duration", "month", "job"].map(|name| crate::models::importance(&shown, name));
     assert!(duration > month && month > 10.0 && job < 4.0, "{shown}");
 }
+
+/// MYRA 5.0's mean accuracies and sizes on the same folds, with its seed 1.
+#[test]
+#[ignore = "needs ../shared"]
+fn the_ant_miner_family_is_level_with_myra() {
+    let twelve = "breast-l breast-t ecoli glass hay hepatitis iris liver monks thyroid wine zoo";
+    let catalog = format!("{:?}", Vec::from_iter(twelve.split(' ').map(|name| format!("uci/{name}"))));
+    let same_folds = format!("reshuffle = false\n[[dataset]]\ncatalog = {catalog}\n");
+    // The tree's mean moves by over a point from seed to seed. The slower rule miners have more to spare.
+    for (kind, seeds, accuracy, measure, size) in [
+        ("cant-miner-pb", 1, 0.813, "terms", 8.2),
+        ("cant-miner-unordered", 1, 0.794, "terms", 44.7),
+        ("ant-tree-miner", 10, 0.822, "leaves", 13.3),
+    ] {
+        // Each dataset's value is a sum over ten folds.
+        let sums = means_on(&same_folds, kind, seeds);
+        let mean =
+            |metric: &str| sums.iter().filter(|(key, _)| key.1 == metric).map(|(_, sum)| sum).sum::<f64>() / 120.0;
+        let found = (mean("accuracy"), mean(measure));
+        assert!(found.0 > accuracy - 0.01 && (found.1 / size - 1.0).abs() < 0.25, "{kind}: {found:?}");
+    }
+}
