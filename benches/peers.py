@@ -75,6 +75,26 @@ def myra(data: Path, classpath: str) -> None:
         )
 
 
+#: Each kind, with MYRA's class and the iterations. At its limit of 500, MYRA takes hours over the rules of segmentation.
+FAMILY = (
+    ("cant-miner-pb", "PittsburghContinuousAntMiner", {"credit-g": 500, "segmentation": 100}),
+    ("cant-miner-unordered", "UnorderedPittsburghContinuousAntMiner", {"credit-g": 100, "segmentation": 20}),
+    ("ant-tree-miner", "AntTreeMiner", {"credit-g": 500, "segmentation": 500}),
+)
+
+
+def family(data: Path, classpath: str) -> None:
+    """Whole processes on both sides, each with five ants, MYRA's test of stagnation, and the same limit."""
+    for kind, algorithm, limits in FAMILY:
+        for name, limit in limits.items():
+            path = data / f"uci/{name}.arff"
+            theirs = ["java", "-cp", classpath, f"myra.algorithm.{algorithm}", "-f", path, "-s", 1, "-i", limit]
+            train = [ECITON, "train", path, "--out", "model.json", "--algorithm", kind]
+            ours = on_one_core([*train, "--set", f"iterations={limit}"], 5)
+            done = re.findall(r"(\d+) iterations", ours.output)[-1]
+            compare(f"MYRA and {kind} on {name}, {done} of {limit} iterations", on_one_core(theirs), ours)
+
+
 def clus_settings(data: Path, name: str, sections: str) -> str:
     files = f"[Data]\nTestSet = {data}/hmc/{name}.test.arff\n{sections}"
     hierarchy = (

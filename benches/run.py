@@ -28,7 +28,7 @@ def main() -> None:
     parser.add_argument(
         "parts",
         nargs="*",
-        help="of kernel, myra, clus, small, mining, formulas, reading, cluster, shards (default: all)",
+        help="of kernel, myra, family, clus, small, mining, formulas, reading, cluster, shards (default: all)",
     )
     args = parser.parse_args()
     data = args.data_dir and args.data_dir.resolve()
@@ -36,6 +36,7 @@ def main() -> None:
     parts: dict[str, tuple[Callable[[], None], tuple[str, ...]]] = {
         "kernel": (peers.kernel, ()),
         "myra": (lambda: peers.myra(data, args.myra), ("data_dir", "myra")),
+        "family": (lambda: peers.family(data, args.myra), ("data_dir", "myra")),
         "clus": (lambda: peers.clus(data, args.clus), ("data_dir", "clus")),
         "small": (lambda: small.compare(data), ("data_dir",)),
         "mining": (lambda: scaling.mining(data), ("data_dir",)),
