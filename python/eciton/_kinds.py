@@ -15,7 +15,9 @@ def docstring(kind: Kind) -> str:
     for name, setting in parameters(kind).items():
         takes = "bool" if setting.annotation == "bool" else setting.takes
         lines += [f"{name} : {takes}, default={setting.default!r}"]
-        lines += textwrap.wrap(setting.doc, 100, initial_indent="    ", subsequent_indent="    ")
+        lines += textwrap.wrap(
+            setting.doc, 100, initial_indent="    ", subsequent_indent="    ", break_on_hyphens=False
+        )
     return "\n".join(lines)
 
 

@@ -1167,8 +1167,8 @@ class CantMinerPbClassifier(Classifier):
     iterations : a whole number from 1 to 100000, default=500
         The most iterations.
     convergence : a whole number from 0 to 100000, default=40
-        The colony has stagnated once `converge_on` has held more than this many times since the best-
-        so-far improved.
+        The colony has stagnated once `converge_on` has held more than this many times since the
+        best-so-far improved.
     converge_on : one of equal, no-improvement, default='equal'
         `equal`: the iteration's best is as good and as small as the best-so-far. `no-improvement`: it
         is no better.
@@ -1298,8 +1298,8 @@ class CantMinerUnorderedClassifier(Classifier):
     iterations : a whole number from 1 to 100000, default=500
         The most iterations.
     convergence : a whole number from 0 to 100000, default=40
-        The colony has stagnated once `converge_on` has held more than this many times since the best-
-        so-far improved.
+        The colony has stagnated once `converge_on` has held more than this many times since the
+        best-so-far improved.
     converge_on : one of equal, no-improvement, default='equal'
         `equal`: the iteration's best is as good and as small as the best-so-far. `no-improvement`: it
         is no better.
@@ -1431,8 +1431,8 @@ class AntTreeMinerClassifier(Classifier):
     iterations : a whole number from 1 to 100000, default=500
         The most iterations.
     convergence : a whole number from 0 to 100000, default=40
-        The colony has stagnated once `converge_on` has held more than this many times since the best-
-        so-far improved.
+        The colony has stagnated once `converge_on` has held more than this many times since the
+        best-so-far improved.
     converge_on : one of equal, no-improvement, default='equal'
         `equal`: the iteration's best is as good and as small as the best-so-far. `no-improvement`: it
         is no better.
