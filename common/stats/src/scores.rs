@@ -27,8 +27,8 @@ impl Scores {
     }
 }
 
-/// The class with the highest probability; the first of equals.
-pub fn most_likely<'a>(probabilities: impl IntoIterator<Item = &'a f64>) -> usize {
+/// The class with the highest probability, or the most rows; the first of equals.
+pub fn most_likely<'a, T: PartialOrd + 'a>(probabilities: impl IntoIterator<Item = &'a T>) -> usize {
     let best = probabilities.into_iter().enumerate().reduce(|best, next| if next.1 > best.1 { next } else { best });
     best.map_or(0, |(class, _)| class)
 }

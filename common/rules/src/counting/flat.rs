@@ -17,11 +17,6 @@ pub fn in_rows(weight: Weight) -> f64 {
     weight as i64 as f64 / ROW as f64
 }
 
-/// The place of the greatest. Ties go to the first.
-pub fn commonest<T: PartialOrd>(counts: &[T]) -> usize {
-    (1..counts.len()).fold(0, |best, next| if counts[next] > counts[best] { next } else { best })
-}
-
 pub struct Flat {
     pub columns: Columns,
     pub cuts: Cuts,

@@ -19,7 +19,7 @@ use serde::{Deserialize, Serialize};
 pub(crate) use columns::{Columns, Cuts, MISSING, Term};
 pub(crate) use counter::{Child, Counter, Request, Side, Vertex};
 pub(crate) use criterion::{Criterion, Impurity, Sums, class_weight_needs};
-pub(crate) use flat::{Flat, ROW, Weight, Weights, commonest, in_rows};
+pub(crate) use flat::{Flat, ROW, Weight, Weights, in_rows};
 pub(crate) use intervals::{Cutter, Cutting, Interval};
 pub(crate) use shard::open_shard;
 pub(crate) use splitter::Splitter;

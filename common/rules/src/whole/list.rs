@@ -2,12 +2,13 @@
 
 use eciton_colony::{Ant, Stream};
 use eciton_data::{Dataset, Size};
+use eciton_stats::most_likely;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::colony::{Builder, Colony, Graph};
 use super::rule::{Aim, Built, Draft, Levels, Measure, RuleQuality, RuleSettings, Rules, Terms, Walker, remove};
-use crate::counting::{Counts, Cutting, commonest};
+use crate::counting::{Counts, Cutting};
 use crate::judge::pessimistic_errors;
 use crate::model::{List, Rule, RuleList, Stored};
 
@@ -41,7 +42,7 @@ impl ListBuilder {
     /// Those of a rule that has so many rows of each class.
     fn errors(&self, classes: &[u32]) -> f64 {
         let rows: u32 = classes.iter().sum();
-        let errors = f64::from(rows - classes[commonest(classes)]);
+        let errors = f64::from(rows - classes[most_likely(classes)]);
         if self.rule.list_quality == Measure::Pessimistic { pessimistic_errors(rows.into(), errors) } else { errors }
     }
 
@@ -77,9 +78,9 @@ impl ListBuilder {
                 (counts, least) = (shorter, errors);
             }
         }
-        let default = counts.pop().flatten().map(|classes| commonest(&classes) as u32);
+        let default = counts.pop().flatten().map(|classes| most_likely(&classes) as u32);
         let kept =
-            |(rule, classes): (Draft, Option<Vec<u32>>)| Some(Draft { class: commonest(&classes?) as u32, ..rule });
+            |(rule, classes): (Draft, Option<Vec<u32>>)| Some(Draft { class: most_likely(&classes?) as u32, ..rule });
         *rules = std::mem::take(rules).into_iter().zip(counts).filter_map(kept).collect();
         // The rules just before the default rule add nothing if they predict its class.
         while rules.pop_if(|rule| Some(rule.class) == default).is_some() {}

@@ -4,12 +4,13 @@ use eciton_colony::{Ant, Stream};
 use eciton_data::{Dataset, Size};
 use eciton_learn::SettingError;
 use eciton_learn::description::{ClassRule, Conflict, Coverage, RuleSet};
+use eciton_stats::most_likely;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::colony::{Builder, Colony, Graph};
 use super::rule::{Aim, Built, Draft, Levels, Measure, RuleQuality, RuleSettings, Rules, Terms, Walker};
-use crate::counting::{Cutting, commonest};
+use crate::counting::Cutting;
 use crate::judge::pessimistic_errors;
 use crate::model::{Set, Stored};
 
@@ -114,7 +115,7 @@ impl Applied {
                 {
                     sums[row as usize * classes..].iter_mut().zip(votes).for_each(|(sum, vote)| *sum += vote);
                 }
-                let class = |sums: &[f64]| Some(commonest(sums)).filter(|&class| sums[class] > 0.0);
+                let class = |sums: &[f64]| Some(most_likely(sums)).filter(|&class| sums[class] > 0.0);
                 sums.chunks_exact(classes).map(|sums| class(sums).map_or(default, |class| class as u32)).collect()
             }
         }
@@ -194,7 +195,7 @@ impl Builder for SetBuilder {
                 rules.push(rule);
             }
         }
-        let errors = self.errors(terms, &rules, &Applied::new(terms, &rules, fired), commonest(&sizes) as u32);
+        let errors = self.errors(terms, &rules, &Applied::new(terms, &rules, fired), most_likely(&sizes) as u32);
         Ant { quality: 1.0 - errors / f64::from(terms.flat.rows()), solution: Rules(rules) }
     }
 

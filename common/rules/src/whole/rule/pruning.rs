@@ -1,9 +1,10 @@
 //! Drops the terms that do a rule no good.
 
 use eciton_colony::formula::finite;
+use eciton_stats::most_likely;
 
 use super::{Aim, Built, Draft, Pruner, RuleQuality, RuleSettings, Terms};
-use crate::counting::{Counts, Term, commonest};
+use crate::counting::{Counts, Term};
 use crate::judge::Judge;
 
 /// All that a rule is judged by.
@@ -18,7 +19,7 @@ pub struct Referee<'a> {
 
 impl Referee<'_> {
     fn class(&self, classes: &[u32]) -> u32 {
-        if let Aim::Class(class, _) = self.aim { class } else { commonest(classes) as u32 }
+        if let Aim::Class(class, _) = self.aim { class } else { most_likely(classes) as u32 }
     }
 
     /// Of a rule with so many terms, and so many rows of each class.

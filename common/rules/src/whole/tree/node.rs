@@ -1,10 +1,11 @@
 //! The nodes of a tree that is being built, and how a test parts their rows.
 
+use eciton_stats::most_likely;
 use serde::{Deserialize, Serialize};
 use smallvec::{SmallVec, smallvec};
 
 use super::pruning::TreePruner;
-use crate::counting::{Flat, MISSING, ROW, Term, Weight, Weights, commonest, in_rows};
+use crate::counting::{Flat, MISSING, ROW, Term, Weight, Weights, in_rows};
 
 /// A row, or a part of one.
 #[derive(Clone, Copy, Debug)]
@@ -169,7 +170,7 @@ impl Node {
     pub fn mistakes(&self, flat: &Flat) -> f64 {
         let mut votes = vec![0.0; flat.class_of.len() * flat.classes];
         self.vote(flat, &all_rows(flat), &mut votes);
-        let predicted = votes.chunks_exact(flat.classes).map(commonest);
+        let predicted = votes.chunks_exact(flat.classes).map(most_likely);
         predicted.zip(&flat.class_of).filter(|&(predicted, &class)| predicted != class as usize).count() as f64
     }
 
