@@ -79,10 +79,7 @@ fn list(rules: &[Rule], group: impl Fn(&Prediction) -> Group, gains: &mut [f64])
 
 /// A rule parts its rows from all others. Its terms share that gain evenly.
 fn set(set: &RuleSet, gains: &mut [f64]) {
-    let group = |of: &Coverage| Group {
-        rows: of.rows.into(),
-        shares: (0..of.classes.len()).map(|class| of.share(class)).collect(),
-    };
+    let group = |of: &Coverage| Group { rows: of.rows.into(), shares: of.shares().collect() };
     for rule in &set.rules {
         let classes = set.all.classes.iter().zip(&rule.coverage.classes).map(|(all, own)| all.saturating_sub(*own));
         let others = Coverage { rows: set.all.rows.saturating_sub(rule.coverage.rows), classes: classes.collect() };

@@ -6,10 +6,7 @@ use eciton_learn::description::{Conflict, RuleSet};
 use super::conclusions::Overall;
 
 pub(super) fn overall(set: &RuleSet) -> Overall {
-    Overall {
-        rows: set.all.rows.into(),
-        shares: (0..set.all.classes.len()).map(|class| set.all.share(class)).collect(),
-    }
+    Overall { rows: set.all.rows.into(), shares: set.all.shares().collect() }
 }
 
 /// Each rule's conclusion with its say in a conflict, and then the default rule's.

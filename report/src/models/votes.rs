@@ -57,7 +57,7 @@ impl Votes {
                 total: votes.iter().sum(),
             });
         }
-        Self { steps, voters, otherwise: (0..set.all.classes.len()).map(|class| set.all.share(class)).collect() }
+        Self { steps, voters, otherwise: set.all.shares().collect() }
     }
 }
 

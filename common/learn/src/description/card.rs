@@ -80,6 +80,10 @@ impl Coverage {
     pub fn share(&self, class: usize) -> f64 {
         f64::from(self.classes[class]) / f64::from(self.rows.max(1))
     }
+
+    pub fn shares(&self) -> impl Iterator<Item = f64> {
+        (0..self.classes.len()).map(|class| self.share(class))
+    }
 }
 
 impl Card {

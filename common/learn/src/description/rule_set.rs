@@ -83,7 +83,7 @@ impl RuleSet {
             self.rules.iter().enumerate().map(|(number, rule)| (Some(number), &rule.conditions[..], &rule.coverage));
         let rule = |(number, conditions, coverage): (Option<usize>, &[Condition], &Coverage)| {
             self.predict_by(number.as_slice(), &mut shares);
-            let real = (0..shares.len()).map(|class| (class, coverage.share(class)));
+            let real = coverage.shares().enumerate();
             let prediction = Prediction::new(shares.iter().copied(), coverage.rows as usize).with_shares(real);
             Rule::new(conditions.iter().copied(), prediction)
         };

@@ -74,7 +74,7 @@ impl Model for List {
 
     fn describe(&self, _: &Schema) -> Description<'_> {
         Description::rules(self.rules.iter().zip(self.probabilities()).map(|(rule, probabilities)| {
-            let shares = (0..probabilities.len()).map(|class| (class, rule.coverage.share(class)));
+            let shares = rule.coverage.shares().enumerate();
             let prediction = Prediction::new(probabilities, rule.coverage.rows as usize).with_shares(shares);
             description::Rule::new(rule.conditions.clone(), prediction)
         }))
