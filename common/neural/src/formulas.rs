@@ -48,5 +48,5 @@ pub(crate) fn deposit(formula: &Formula<OfDeposit>, turn: &Deposit<'_, Network>)
     let network = &turn.ant.solution;
     let (connections, possible) = (network.connections() as f64, network.shape.possible_connections() as f64);
     let variables = [turn.ant.quality, turn.best, turn.iteration.into(), connections, possible];
-    finite(formula.calculator().value(&variables, 0, |_, _| ()))
+    formula.value(&variables)
 }

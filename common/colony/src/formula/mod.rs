@@ -75,6 +75,11 @@ impl<V: Variables> Formula<V> {
         let registers = self.0.registers.iter().map(|&value| [value; BLOCK]).collect();
         Calculator { compiled: &self.0, registers, of_class: vec![0.0; V::OF_CLASS] }
     }
+
+    /// The [`finite`] value of a formula that has no classes to sum over.
+    pub fn value(&self, variables: &[f64]) -> f64 {
+        finite(self.calculator().value(variables, 0, |_, _| ()))
+    }
 }
 
 pub struct Calculator<'a> {

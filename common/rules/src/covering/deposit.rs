@@ -1,7 +1,7 @@
 //! What a covering colony's `deposit_formula` can name, and the values of those names.
 
 use eciton_colony::Deposit;
-use eciton_colony::formula::{Formula, Variables, finite};
+use eciton_colony::formula::{Formula, Variables};
 
 use super::construction::Draft;
 
@@ -14,5 +14,5 @@ impl Variables for OfDeposit {
 pub(super) fn amount(formula: &Formula<OfDeposit>, turn: &Deposit<'_, Draft>) -> f64 {
     let Draft { terms, rows, klosgen, .. } = &turn.ant.solution;
     let variables = [turn.ant.quality, turn.best, turn.iteration.into(), terms.len() as f64, (*rows).into(), *klosgen];
-    finite(formula.calculator().value(&variables, 0, |_, _| ())).max(0.0)
+    formula.value(&variables).max(0.0)
 }

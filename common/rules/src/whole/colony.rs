@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 
-use eciton_colony::formula::{Formula, Variables, finite};
+use eciton_colony::formula::{Formula, Variables};
 use eciton_colony::{Ant, Depositor, Invalid, MaxMin, Purpose, Seed, Stream, TracePoint, ensure};
 use eciton_data::{Dataset, Size};
 use eciton_learn::{Estimate, Fitted, Learner, Model, Phase, SettingError, TrainingSet};
@@ -177,8 +177,7 @@ fn compare<S: Solution>(one: &Ant<S>, other: &Ant<S>) -> Ordering {
 impl Colony {
     fn amount<S: Solution>(&self, ant: &Ant<S>, best: f64, iteration: usize) -> f64 {
         let variables = [ant.quality, best, iteration as f64, ant.solution.size()[0] as f64];
-        let own = self.deposit_formula.as_ref().map(|formula| formula.calculator().value(&variables, 0, |_, _| ()));
-        own.map_or(S::DEPOSIT * ant.quality, finite).max(0.0)
+        self.deposit_formula.as_ref().map_or(S::DEPOSIT * ant.quality, |formula| formula.value(&variables)).max(0.0)
     }
 
     fn bounds<S: Solution>(&self, best: &Ant<S>, graph: Graph, iteration: usize) -> MaxMin {
