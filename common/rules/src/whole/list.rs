@@ -60,17 +60,18 @@ impl ListBuilder {
         counts
     }
 
-    fn all_errors(&self, terms: &Terms, rules: &[Draft]) -> f64 {
-        self.apply(terms, rules).iter().flatten().map(|classes| self.errors(classes)).sum()
+    fn all_errors(&self, counts: &[Option<Vec<u32>>]) -> f64 {
+        counts.iter().flatten().map(|classes| self.errors(classes)).sum()
     }
 
     /// Returns the errors of the pruned list.
     fn prune(&self, terms: &Terms, rules: &mut Vec<Draft>) -> f64 {
-        let (mut counts, mut least) = (self.apply(terms, rules), self.all_errors(terms, rules));
+        let mut counts = self.apply(terms, rules);
+        let mut least = self.all_errors(&counts);
         for place in 0..rules.len() {
             while let Some(last) = rules[place].walk.pop_if(|_| counts[place].is_some()) {
                 let shorter = self.apply(terms, rules);
-                let errors = shorter.iter().flatten().map(|classes| self.errors(classes)).sum();
+                let errors = self.all_errors(&shorter);
                 if errors > least {
                     rules[place].walk.push(last);
                     break;
@@ -84,7 +85,7 @@ impl ListBuilder {
         *rules = std::mem::take(rules).into_iter().zip(counts).filter_map(kept).collect();
         // The rules just before the default rule add nothing if they predict its class.
         while rules.pop_if(|rule| Some(rule.class) == default).is_some() {}
-        self.all_errors(terms, rules)
+        self.all_errors(&self.apply(terms, rules))
     }
 }
 
