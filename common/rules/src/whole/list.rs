@@ -136,7 +136,7 @@ impl Builder for ListBuilder {
         let conditions = best.iter().map(|rule| terms.conditions(rule)).chain([Vec::new()]);
         let rule = |(conditions, classes): (_, Option<_>)| Some(Rule { conditions, counts: counts(classes?) });
         let rules = conditions.zip(self.apply(terms, best)).filter_map(rule).collect();
-        let list = RuleList { rules, prior: counts(terms.classes(&terms.all_rows())), smoothing: 0.0 };
+        let list = RuleList { rules, prior: counts(terms.sizes.clone()), smoothing: 0.0 };
         Stored { rules: List { list } }
     }
 }

@@ -65,7 +65,7 @@ struct Applied {
 
 impl Applied {
     fn new(terms: &Terms, rules: &[Draft], fired: Vec<Vec<u32>>) -> Self {
-        let (class_of, mut rest) = (&terms.flat.class_of, terms.classes(&terms.all_rows()));
+        let (class_of, mut rest) = (&terms.flat.class_of, terms.sizes.clone());
         let mut is_left = vec![true; class_of.len()];
         let count = |(rule, rows): (&Draft, &Vec<u32>)| {
             let mut counts = vec![0; terms.flat.classes];
@@ -179,8 +179,8 @@ impl Builder for SetBuilder {
             ClassCutting::Mdl => Some(Cutting::Mdl),
             ClassCutting::C45 => Some(Cutting::C45),
         };
-        let (sizes, mut rules, mut fired) = (terms.classes(&terms.all_rows()), Vec::new(), Vec::new());
-        for (class, &size) in (0..).zip(&sizes) {
+        let (mut rules, mut fired) = (Vec::new(), Vec::new());
+        for (class, &size) in (0..).zip(&terms.sizes) {
             // A rule takes away only its rows of this class. The next class starts from all rows again.
             let (mut walker, mut taken) = (Walker::new(terms, (&self.rule, &self.colony), levels, random), Vec::new());
             while self.rule.goes_on(walker.classes[class as usize], size)
@@ -195,7 +195,7 @@ impl Builder for SetBuilder {
                 rules.push(rule);
             }
         }
-        let errors = self.errors(terms, &rules, &Applied::new(terms, &rules, fired), most_likely(&sizes) as u32);
+        let errors = self.errors(terms, &rules, &Applied::new(terms, &rules, fired), most_likely(&terms.sizes) as u32);
         Ant { quality: 1.0 - errors / f64::from(terms.flat.rows()), solution: Rules(rules) }
     }
 

@@ -51,7 +51,7 @@ impl<'a> Walker<'a> {
         levels: &'a Levels,
         random: &'a mut Stream,
     ) -> Self {
-        let (rows, vertices) = (terms.all_rows(), terms.vertices.len());
+        let vertices = terms.vertices.len();
         Self {
             terms,
             settings,
@@ -59,9 +59,9 @@ impl<'a> Walker<'a> {
             levels,
             random,
             cutter: Cutter::new(&terms.flat, settings.min_rows),
-            classes: terms.classes(&rows),
+            classes: terms.sizes.clone(),
             tally: terms.tally.clone(),
-            prefixes: vec![rows],
+            prefixes: vec![terms.all_rows()],
             walk: Vec::new(),
             heuristic: vec![0.0; vertices],
             is_open: vec![true; vertices],

@@ -27,6 +27,8 @@ pub struct Terms {
     nominals: usize,
     /// Of all rows.
     pub tally: Tally,
+    /// How many of all rows have each class.
+    pub sizes: Vec<u32>,
 }
 
 /// For each nominal vertex, how many of some rows have its value and each class. A last line takes all other values.
@@ -60,8 +62,8 @@ impl Terms {
             }));
         }
         let (graph, nominals) = (Graph { vertices: vertices.len() as u32, decisions }, nominals.len());
-        let (mut terms, mut tally) =
-            (Self { flat, vertices, graph, places, nominals, tally: Tally::default() }, Tally::default());
+        let (sizes, mut tally) = (dataset.labels.counts(flat.classes), Tally::default());
+        let mut terms = Self { flat, vertices, graph, places, nominals, tally: Tally::default(), sizes };
         terms.count(&terms.all_rows(), &mut tally);
         terms.tally = tally;
         terms
