@@ -148,8 +148,7 @@ impl Builder for SetBuilder {
     }
 
     fn check(&self) -> Result<(), SettingError> {
-        let is_mixed = self.rule.quality == RuleQuality::Chosen && self.rule.quality_formula.is_none();
-        if self.conflict == Settlement::Quality && is_mixed {
+        if self.conflict == Settlement::Quality && self.rule.is_chosen() {
             let why =
                 "rules cannot be ranked by qualities of different sorts; set `quality`, such as quality = \"laplace\"";
             return Err(SettingError::new("conflict", why));

@@ -90,12 +90,11 @@ impl<'a> Walker<'a> {
         self.is_open.fill(true);
         while self.can_grow() && self.add_term(level.map(|level| &level.terms), aim) {}
         self.walk.first()?;
-        let choice =
-            (self.settings.quality == RuleQuality::Chosen && self.settings.quality_formula.is_none()).then(|| {
-                let mut weights = [1.0; RuleQuality::CHOICES.len()];
-                level.into_iter().for_each(|level| level.qualities.weigh(self.colony.alpha, &mut weights));
-                self.random.roulette(&weights) as u32
-            });
+        let choice = self.settings.is_chosen().then(|| {
+            let mut weights = [1.0; RuleQuality::CHOICES.len()];
+            level.into_iter().for_each(|level| level.qualities.weigh(self.colony.alpha, &mut weights));
+            self.random.roulette(&weights) as u32
+        });
         let referee = Referee { terms: self.terms, settings: self.settings, left: &self.classes, aim, choice };
         Some(referee.prune(&self.walk, &self.prefixes))
     }

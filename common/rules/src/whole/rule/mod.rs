@@ -72,6 +72,11 @@ impl RuleSettings {
         }
     }
 
+    /// Whether an ant picks each rule's quality. A formula takes the place of any.
+    pub fn is_chosen(&self) -> bool {
+        self.quality == RuleQuality::Chosen && self.quality_formula.is_none()
+    }
+
     /// Whether an ant adds another rule, with so many rows left of so many.
     pub fn goes_on(&self, left: u32, all: u32) -> bool {
         left > 0 && left >= (f64::from(all) * self.uncovered_share + 0.5) as u32
