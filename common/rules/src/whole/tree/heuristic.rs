@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
 use super::TreeBuilder;
-use super::node::{Part, Test, weigh};
+use super::node::{Part, Test, total, weigh};
 use crate::counting::{Cutter, Flat, MISSING, ROW, Weight, in_rows};
 use crate::pheromone::raised;
 
@@ -101,9 +101,7 @@ impl<'a> Surveyor<'a> {
         let price = if test.cuts.is_empty() { 0.0 } else { libm::log2(self.cutter.tries(self.settings.cuts) as f64) };
         // A gain of 0 must not come out above it by rounding.
         let gain = Some(flat.bits(weigh(flat, &known)) - after - price).filter(|&gain| gain > 1e-5)?;
-        let all = branches
-            .map(|classes| classes.iter().sum::<Weight>())
-            .chain([lacking.iter().map(|part| Weight::from(part.weight)).sum()]);
+        let all = branches.map(|classes| classes.iter().sum::<Weight>()).chain([total(&lacking)]);
         Some(match self.settings.heuristic {
             Heuristic::Gain => gain / in_rows(all.sum()),
             Heuristic::GainRatio => gain / flat.bits(all),

@@ -19,6 +19,10 @@ pub fn all_rows(flat: &Flat) -> Vec<Part> {
     (0..flat.rows()).map(|row| Part { row, weight: ROW as u32 }).collect()
 }
 
+pub fn total(parts: &[Part]) -> Weight {
+    parts.iter().map(|part| Weight::from(part.weight)).sum()
+}
+
 /// The weight of each class.
 pub fn weigh(flat: &Flat, parts: &[Part]) -> Weights {
     let mut classes = flat.no_weights();
@@ -121,11 +125,10 @@ fn part_by(parts: &[Part], branches: usize, branch: impl Fn(&Part) -> usize) -> 
         *end += 1;
     }
     if missing > 0 {
-        let weight = |parts: &[Part]| parts.iter().map(|part| Weight::from(part.weight)).sum::<Weight>();
         let (own, lacking) = sorted.split_at_mut(start - missing);
-        let known = weight(parts) - weight(lacking);
+        let known = total(parts) - total(lacking);
         for (start, end) in spans[..branches].iter_mut().filter(|span| span.0 < span.1) {
-            let share = weight(&own[*start..*end]) as f64 / known as f64;
+            let share = total(&own[*start..*end]) as f64 / known as f64;
             let shared =
                 lacking.iter().map(|part| Part { weight: (f64::from(part.weight) * share + 0.5) as u32, ..*part });
             for part in shared.filter(|part| part.weight > 0) {

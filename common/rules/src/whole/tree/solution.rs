@@ -4,7 +4,7 @@ use eciton_learn::description::{Branch, Condition, Operator};
 use serde::{Deserialize, Serialize};
 
 use super::DEEPEST;
-use super::node::{Node, Part, Test, all_rows, weigh};
+use super::node::{Node, Part, Test, all_rows, total, weigh};
 use crate::counting::{Flat, MISSING, Term, Weight, in_rows};
 use crate::pheromone::Pheromone;
 use crate::whole::colony::{Graph, Solution, Update};
@@ -69,9 +69,8 @@ impl Outline {
         nodes.push(Branch { rows: in_rows(all), ..node });
         let Some(test) = &self.0[place] else { return };
         for (branch, own) in (0..).zip(test.part(flat, parts).branches()) {
-            let weight: Weight = own.iter().map(|part| Weight::from(part.weight)).sum();
             let is_tick = flat.cuts.has_ticks(test.attribute as usize);
-            let share = if is_tick { branch.into() } else { (weight as f64 / all.max(1) as f64).min(1.0) };
+            let share = if is_tick { branch.into() } else { (total(own) as f64 / all.max(1) as f64).min(1.0) };
             let child = Branch { conditions: conditions(flat, test, branch), share, below: 0, ..nodes[place].clone() };
             self.describe(flat, own, child, nodes);
         }
