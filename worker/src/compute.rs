@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use cpu_time::ThreadTime;
 use eciton_colony::{Invalid, ensure};
 use eciton_data::Dataset;
-use eciton_learn::{Advanced, Cancel, PreparedRun, Registry, Run, Shard, Step, advance_runs, contain};
+use eciton_learn::{Advanced, Cancel, PreparedRun, Registry, Run, Shard, Step, advance_runs, contain, lending};
 use eciton_proto::answer::Result as Reply;
 use eciton_proto::lease::Grain;
 use eciton_proto::{self as proto, Advance, Advances, Answer, Client, FetchRequest, Lease, advance};
@@ -15,6 +15,7 @@ use tokio_util::sync::CancellationToken;
 use tonic::{Code, Status};
 
 use crate::cache::Cache;
+use crate::loans::Loans;
 
 /// A run asks all its shards in every round trip, so one that was pushed out would be fetched again at once.
 const SHARD_HOLD: Duration = Duration::from_secs(10);
@@ -88,9 +89,9 @@ impl Pool {
         let stop = StopOnDrop(Cancel::new());
         let watched = stop.0.clone();
         let computed = tokio::task::spawn_blocking(move || {
-            let clock = ThreadTime::now();
+            let (clock, loans) = (ThreadTime::now(), Arc::new(Loans::new(self.threads.clone())));
             let reply = contain(|| match slot.get().expect("it was just filled") {
-                Ok(held) => watched.watch(|| self.reply(held, lease.grain, &watched)),
+                Ok(held) => watched.watch(|| lending(loans.clone(), || self.reply(held, lease.grain, &watched))),
                 Err(cause) => {
                     self.data.remove(&lease.data);
                     Err(cause.clone())
@@ -98,7 +99,7 @@ impl Pool {
             });
             drop(thread);
             let result = Some(reply.unwrap_or_else(|Invalid(cause)| Reply::Error(cause)));
-            Answer { lease: lease.number, cpu_seconds: clock.elapsed().as_secs_f64(), result }
+            Answer { lease: lease.number, cpu_seconds: (clock.elapsed() + loans.cpu()).as_secs_f64(), result }
         });
         cancel.run_until_cancelled(computed).await.transpose().map_err(|error| Status::internal(error.to_string()))
     }

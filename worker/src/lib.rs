@@ -3,6 +3,7 @@
 
 mod cache;
 mod compute;
+mod loans;
 mod session;
 
 use std::error::Error;

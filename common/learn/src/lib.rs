@@ -28,6 +28,7 @@ mod runner;
 pub mod settings;
 mod shards;
 mod simd;
+mod spare;
 #[cfg(test)]
 mod tests;
 mod threshold;
@@ -55,6 +56,7 @@ pub use runner::{Progress, Runner, run_locally};
 pub use settings::SettingError;
 pub use shards::{Check, Shard, ShardHost, Shards};
 pub use simd::SimdLevel;
+pub use spare::{Lender, lending, with_spare_threads};
 pub use training_set::TrainingSet;
 pub use tuning::{Choice, InnerScore, Tune, Tuning};
 

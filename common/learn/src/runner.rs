@@ -14,6 +14,7 @@ use crate::learner::contain;
 use crate::outcome::Outcome;
 use crate::prepared::{PreparedRun, Step, advance_runs};
 use crate::run::Run;
+use crate::spare::{OwnPool, lending};
 use crate::tuning::{Choice, InnerScore};
 
 /// The limit on threads.
@@ -170,7 +171,9 @@ impl Session<'_> {
 fn pool(threads: usize, cancel: &Cancel) -> Option<rayon::ThreadPool> {
     let spawn = |thread: rayon::ThreadBuilder| {
         let cancel = cancel.clone();
-        std::thread::Builder::new().spawn(move || cancel.watch(|| thread.run())).map(drop)
+        std::thread::Builder::new()
+            .spawn(move || cancel.watch(|| lending(Arc::new(OwnPool), || thread.run())))
+            .map(drop)
     };
     rayon::ThreadPoolBuilder::new().num_threads(threads).spawn_handler(spawn).build().ok()
 }

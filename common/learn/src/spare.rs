@@ -1,0 +1,44 @@
+//! Lends idle threads to a task that can use several, as a large matrix product can.
+
+use std::cell::RefCell;
+use std::sync::Arc;
+
+thread_local! {
+    static LENDER: RefCell<Option<Arc<dyn Lender>>> = const { RefCell::new(None) };
+}
+
+/// Whatever owns the threads that tasks run on.
+pub trait Lender: Send + Sync {
+    /// Calls `work` once, with a number of threads from 1 to `most`. With more than one, it runs in a rayon pool.
+    fn lend(&self, most: usize, work: &mut (dyn FnMut(usize) + Send));
+}
+
+/// Runs `work`, in which [`with_spare_threads`] on this thread borrows from `lender`.
+pub fn lending<T>(lender: Arc<dyn Lender>, work: impl FnOnce() -> T) -> T {
+    struct Restore(Option<Arc<dyn Lender>>);
+    impl Drop for Restore {
+        fn drop(&mut self) {
+            LENDER.set(self.0.take());
+        }
+    }
+    let _outer = Restore(LENDER.replace(Some(lender)));
+    work()
+}
+
+/// Tells `work` how many threads of the current rayon pool it may use: at least its own, and at most `most`. Other
+/// tasks may wait for them, so it should be short. Their number must not change its result.
+pub fn with_spare_threads(most: usize, mut work: impl FnMut(usize) + Send) {
+    match LENDER.with_borrow(Clone::clone).filter(|_| most > 1) {
+        Some(lender) => lender.lend(most, &mut work),
+        None => work(1),
+    }
+}
+
+/// For the threads of a rayon pool, which take up each other's work when they are idle.
+pub(crate) struct OwnPool;
+
+impl Lender for OwnPool {
+    fn lend(&self, most: usize, work: &mut (dyn FnMut(usize) + Send)) {
+        work(most.min(rayon::current_num_threads()));
+    }
+}
