@@ -11,6 +11,7 @@ pub static BUILT_IN: LazyLock<Registry> = LazyLock::new(|| {
         .with(eciton_neural::kinds::ann_miner())
         .with(eciton_neural::kinds::mlp())
         .with(eciton_neural::kinds::ann_committee())
+        .with(eciton_neural::kinds::hm_network())
         .with(eciton_rules::kinds::hm_ant_miner())
         .with(eciton_rules::kinds::hm_ant_miner_order())
         .with(eciton_rules::kinds::ant_miner())

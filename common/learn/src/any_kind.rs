@@ -7,12 +7,13 @@ use eciton_stats::Metric;
 use schemars::JsonSchema;
 use schemars::generate::SchemaSettings;
 use serde::Serialize;
-use serde::de::{DeserializeOwned, Error};
+use serde::de::DeserializeOwned;
 
 use crate::erased::{AnyLearner, Erased};
 use crate::kind::{About, Kind};
 use crate::learner::Learner;
 use crate::model::{AnyModel, Model};
+use crate::model_file::ModelError;
 use crate::program::{Outside, Program};
 use crate::settings::{self, Field, Takes, Value, Values, value};
 
@@ -23,7 +24,9 @@ const RESERVED: [&str; 5] = ["kind", "name", "preset", "tune", "inner_folds"];
 pub(crate) const SHARDS: &str = "shards";
 
 /// A learner, and its settings as it has understood them.
-type Built = (Arc<dyn AnyLearner>, Value);
+pub(crate) type Built = (Arc<dyn AnyLearner>, Value);
+type Build = dyn Fn(&Value) -> serde_json::Result<Built> + Send + Sync;
+type ReadModel = dyn Fn(&str) -> Result<Arc<dyn AnyModel>, ModelError> + Send + Sync;
 
 /// A [`Kind`] with its learner's type erased.
 pub struct AnyKind {
@@ -37,8 +40,8 @@ pub struct AnyKind {
     /// The numerics version as keys and workers know it. Unless the kind is pinned, a hash of its defaults is added.
     pub version: String,
     pub(crate) defaults: Value,
-    pub(crate) build: fn(&Value) -> serde_json::Result<Built>,
-    pub(crate) read_model: fn(&str) -> serde_json::Result<Arc<dyn AnyModel>>,
+    pub(crate) build: Box<Build>,
+    pub(crate) read_model: Box<ReadModel>,
 }
 
 /// By way of text, so that an `f32` is the number that was written, and not the nearest `f64`.
@@ -46,7 +49,7 @@ fn to_json(settings: &impl Serialize) -> serde_json::Result<Value> {
     serde_json::from_str(&serde_json::to_string(settings)?)
 }
 
-fn fields<S: JsonSchema>(defaults: &Value) -> Vec<Field> {
+pub(crate) fn fields<S: JsonSchema>(defaults: &Value) -> Vec<Field> {
     let generator = SchemaSettings::default().with(|settings| settings.inline_subschemas = true).into_generator();
     settings::fields(&generator.into_root_schema_for::<S>().to_value(), defaults)
 }
@@ -66,11 +69,13 @@ impl<L: Learner> From<Kind<L>> for AnyKind {
             version: about.numerics.to_string(),
             about,
             defaults,
-            build: |settings| {
+            build: Box::new(|settings| {
                 let learner = L::deserialize(settings)?;
                 to_json(&learner).map(|understood| (Arc::new(Erased(learner)) as Arc<dyn AnyLearner>, understood))
-            },
-            read_model: |json| Ok(Arc::new(serde_json::from_str::<L::Model>(json)?)),
+            }),
+            read_model: Box::new(|json| {
+                Ok(Arc::new(serde_json::from_str::<L::Model>(json).map_err(ModelError::in_model)?))
+            }),
         };
         kind.completed(presets, &fixed, is_pinned)
     }
@@ -95,11 +100,11 @@ impl AnyKind {
             version: about.numerics.to_string(),
             about,
             defaults,
-            build: |settings| {
+            build: Box::new(|settings| {
                 let program = P::deserialize(settings)?;
                 to_json(&program).map(|understood| (Arc::new(Outside(program)) as Arc<dyn AnyLearner>, understood))
-            },
-            read_model: |_| Err(serde_json::Error::custom("an outside program has no model")),
+            }),
+            read_model: Box::new(|_| Err(ModelError::in_model("an outside program has no model"))),
         };
         kind.completed(Vec::new(), &[], true)
     }

@@ -7,7 +7,7 @@ use eciton_data::{Dataset, Schema};
 use serde::{Deserialize, Serialize};
 
 use crate::cancel::stop_if_cancelled;
-use crate::model::{AnyModel, Vary};
+use crate::model::{AnyModel, vary};
 
 /// The least and the most rows to draw. A small dataset's rows are drawn several times.
 const DRAWS: (usize, usize) = (500, 4000);
@@ -45,7 +45,7 @@ pub(crate) struct Subject<'a> {
     pub columns: Vec<Option<usize>>,
 }
 
-impl<'a> Subject<'a> {
+impl Subject<'_> {
     pub fn on_given_rows(&self) -> Importance {
         self.measure(&self.sample(self.dataset.rows(), DRAWS.1), DRAWS.1, MeasuredOn::Given, None)
     }
@@ -79,18 +79,6 @@ impl<'a> Subject<'a> {
         all
     }
 
-    fn vary(&self, row: &[f64], voters: Option<&[u32]>) -> Vary<'a> {
-        let (model, schema, mut row) = (self.model, self.schema, row.to_vec());
-        match model.variations() {
-            Some(variations) => variations.of_row(&row, schema, voters),
-            None => Box::new(move |attribute, cell, out| {
-                let own = std::mem::replace(&mut row[attribute], cell);
-                model.predict(schema, &row, out);
-                row[attribute] = own;
-            }),
-        }
-    }
-
     /// Goes round `rows` until it has so many draws. `voters` has, for each of the rows, the members that predict it.
     fn measure(&self, rows: &[u32], draws: usize, measured_on: MeasuredOn, voters: Option<&[Vec<u32>]>) -> Importance {
         let places: Vec<usize> = (0..rows.len()).cycle().take(draws).collect();
@@ -103,7 +91,7 @@ impl<'a> Subject<'a> {
         for ((own, &place), &donor) in cells.rows().into_iter().zip(&places).zip(&donors) {
             stop_if_cancelled();
             let own = own.to_slice().expect("cells are stored row by row");
-            let mut predict = self.vary(own, voters.map(|voters| &voters[place][..]));
+            let mut predict = vary(self.model, self.schema, own, voters.map(|voters| &voters[place][..]));
             let labels = self.dataset.labels.of(rows[place] as usize);
             let mut brier = |attribute: usize, cell: f64| {
                 predict(attribute, cell, &mut shares);

@@ -89,7 +89,7 @@ pub trait Variations {
     fn steps(&self, schema: &Schema) -> usize;
 
     /// With `voters`, only those members of a committee predict.
-    fn of_row(&self, row: &[f64], schema: &Schema, voters: Option<&[u32]>) -> Vary<'_>;
+    fn of_row<'a>(&'a self, row: &[f64], schema: &'a Schema, voters: Option<&[u32]>) -> Vary<'a>;
 
     /// For each of these training rows, the members of a committee that did not learn from it.
     fn out_of_bag(&self, rows: &[u32]) -> Vec<Vec<u32>> {
@@ -108,6 +108,19 @@ pub(crate) trait AnyModel: Send + Sync {
     fn variations(&self) -> Option<&dyn Variations>;
     fn file_version(&self) -> u32;
     fn to_json(&self) -> serde_json::Result<Box<RawValue>>;
+}
+
+/// By the model's [`Variations`], or else by whole predictions.
+pub(crate) fn vary<'a>(model: &'a dyn AnyModel, schema: &'a Schema, row: &[f64], voters: Option<&[u32]>) -> Vary<'a> {
+    if let Some(variations) = model.variations() {
+        return variations.of_row(row, schema, voters);
+    }
+    let mut row = row.to_vec();
+    Box::new(move |attribute, cell, out| {
+        let own = std::mem::replace(&mut row[attribute], cell);
+        model.predict(schema, &row, out);
+        row[attribute] = own;
+    })
 }
 
 impl<M: Model> AnyModel for M {

@@ -22,11 +22,11 @@ use crate::settings::Values;
 
 const FORMAT: &str = "eciton-model";
 /// Version 2 added the `factor` of a network's input, 3 the schema's `missing`, `empty_first` and `columns`, 4
-/// scorecards, more operators, `positive` and `threshold`, and 5 rule sets and multiway trees. A file gets the lowest
-/// version that holds its model.
-pub const MODEL_VERSION: u32 = 5;
-/// A batch has at most so many rows, and so many cells and probabilities in all.
-const BATCH_ROWS: usize = 256;
+/// scorecards, more operators, `positive` and `threshold`, 5 rule sets and multiway trees, and 6 networks of full
+/// layers and blends. A file gets the lowest version that holds its model.
+pub const MODEL_VERSION: u32 = 6;
+/// A batch has about so many cells and probabilities in all, within these rows. The fewest fill a vector.
+const BATCH_ROWS: (usize, usize) = (16, 256);
 const BATCH_NUMBERS: usize = 1 << 16;
 
 /// A trained model of any kind, with its schema and how it was trained.
@@ -78,6 +78,12 @@ pub enum ModelError {
     UnknownKind(String),
     #[error("the model file is damaged: {0}")]
     Damaged(String),
+}
+
+impl ModelError {
+    pub(crate) fn in_model(cause: impl fmt::Display) -> Self {
+        Self::Damaged(format!("in `model`, {cause}"))
+    }
 }
 
 /// Says why some text is not a model file that this release reads.
@@ -145,8 +151,7 @@ impl ModelFile {
         let Stored { numerics, algorithm, kind_numerics, settings, seed, schema, model, importance, threshold, .. } =
             stored;
         let kind = registry.find(&algorithm).map_err(|_| ModelError::UnknownKind(algorithm.clone()))?;
-        let model =
-            (kind.read_model)(model.get()).map_err(|error| ModelError::Damaged(format!("in `model`, {error}")))?;
+        let model = (kind.read_model)(model.get())?;
         let fits = schema.is_sound()
             && importance.as_ref().is_none_or(|measured| measured.rises.len() == schema.attributes.len())
             && threshold.is_none_or(|least| (0.0..=1.0).contains(&least) && schema.positive.is_some())
@@ -184,7 +189,7 @@ impl ModelFile {
 
     /// How many rows to give [`Self::predict`] at once.
     pub fn batch_rows(&self) -> usize {
-        (BATCH_NUMBERS / (self.schema.attributes.len() + self.classes().len())).clamp(1, BATCH_ROWS)
+        (BATCH_NUMBERS / (self.schema.attributes.len() + self.classes().len())).clamp(BATCH_ROWS.0, BATCH_ROWS.1)
     }
 
     /// `cells` holds whole rows, one after another. Returns their probabilities in the same way.

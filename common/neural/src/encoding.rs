@@ -1,7 +1,7 @@
 //! From a dataset's cells to a network's inputs, fitted on training rows alone.
 
-use eciton_data::Dataset;
-use eciton_learn::stop_if_cancelled;
+use eciton_data::{Dataset, Schema};
+use eciton_learn::{description as neutral, stop_if_cancelled};
 use ndarray::{Array2, ArrayView1, Axis};
 use serde::{Deserialize, Serialize};
 
@@ -73,6 +73,28 @@ impl Encoding {
 
     pub fn has_factors(&self) -> bool {
         self.0.iter().any(|input| matches!(input, Input::Number { factor: Some(_), .. }))
+    }
+
+    pub(crate) fn describe(&self) -> Vec<neutral::Input> {
+        let mut all = Vec::new();
+        for (attribute, input) in self.0.iter().enumerate() {
+            match *input {
+                Input::OneHot(values) => all.extend((0..values).map(|value| neutral::Input::value(attribute, value))),
+                Input::Number { mean, ref ramps, factor } => {
+                    all.extend(ramps.iter().map(|&Ramp { offset, scale, bound }| {
+                        let scaling =
+                            neutral::Scaling { factor: factor.unwrap_or(1.0), missing: mean, offset, scale, bound };
+                        neutral::Input::scaled(attribute, scaling)
+                    }))
+                }
+            }
+        }
+        all
+    }
+
+    pub(crate) fn fits(&self, schema: &Schema) -> bool {
+        let values = self.0.iter().map(|input| if let Input::OneHot(values) = input { Some(*values) } else { None });
+        values.eq(schema.attributes.iter().map(|attribute| attribute.values.as_ref().map(Vec::len)))
     }
 
     pub(crate) fn encode(&self, row: &[f64], out: &mut Vec<f32>) {

@@ -1,7 +1,9 @@
 //! The kinds that train networks.
 
+use eciton_data::Target;
 use eciton_learn::{AnyKind, Kind, Marks};
 
+use crate::dense::DenseLearner;
 use crate::encoding::has_extreme_column;
 use crate::learner::NeuralLearner;
 use crate::settings::{Activation, NeuralSettings, Output, Quality, Scaling};
@@ -66,4 +68,9 @@ pub fn ann_committee() -> AnyKind {
         ..modern()
     };
     kind("ann-committee", summary, searching(defaults)).counts_iterations().into()
+}
+
+pub fn hm_network() -> AnyKind {
+    let summary = "A network of full layers for many classes a row. No class gets more than its parents.";
+    Kind::new("hm-network", summary, DenseLearner::default()).targets(&[Target::Hierarchy]).pinned().into()
 }

@@ -1,6 +1,7 @@
-//! ANN-Miner (Salama and Abdelbar, 2014), its back-propagation baseline, and committees of its networks.
+//! ANN-Miner (Salama and Abdelbar, 2014), its back-propagation baseline, committees of its networks, and `hm-network`.
 
 mod construction;
+pub mod dense;
 mod encoding;
 mod formulas;
 pub mod kernel;
@@ -13,7 +14,7 @@ mod settings;
 mod variations;
 
 pub use encoding::Examples;
-use encoding::{Encoding, Input, Ramp};
+use encoding::{Encoding, Input};
 use model::NeuralModel;
 pub use network::{ABSENT, Network, Neurons, Shape};
 use settings::NeuralSettings;

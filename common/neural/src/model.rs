@@ -1,14 +1,14 @@
 //! Trained networks with the encoding of their inputs.
 
 use eciton_data::Schema;
-use eciton_learn::description::{self as neutral, Neuron, Scaling};
+use eciton_learn::description::{self as neutral, Neuron};
 use eciton_learn::{Batch, Description, Model, Variations};
 use serde::{Deserialize, Serialize};
 
 use crate::kernel::reference;
 use crate::network::is_present;
 use crate::quality::probabilities;
-use crate::{ABSENT, Activation, Encoding, Input, Network, Neurons, Output, Ramp, Shape};
+use crate::{ABSENT, Activation, Encoding, Network, Neurons, Output, Shape};
 
 /// The model under its key in a model file.
 #[derive(Serialize, Deserialize)]
@@ -38,29 +38,13 @@ impl NeuralModel {
         }
     }
 
-    fn describe_inputs(&self) -> Vec<neutral::Input> {
-        let mut all = Vec::new();
-        for (attribute, input) in self.encoding.0.iter().enumerate() {
-            match *input {
-                Input::OneHot(values) => all.extend((0..values).map(|value| neutral::Input::value(attribute, value))),
-                Input::Number { mean, ref ramps, factor } => {
-                    all.extend(ramps.iter().map(|&Ramp { offset, scale, bound }| {
-                        let scaling = Scaling { factor: factor.unwrap_or(1.0), missing: mean, offset, scale, bound };
-                        neutral::Input::scaled(attribute, scaling)
-                    }))
-                }
-            }
-        }
-        all
-    }
-
     fn describe(&self, network: &Network) -> Description<'_> {
         // Here source 0 is the bias, and in a description it is the first input.
         let neuron =
             |at| Neuron::new(network.of(at)[0], network.incoming(at).map(|(source, weight)| (source - 1, weight)));
         let (hidden, outputs) = (0..network.shape.hidden, network.shape.hidden..network.shape.neurons());
         Description::network(neutral::Network::new(
-            self.describe_inputs(),
+            self.encoding.describe(),
             hidden.map(neuron).collect(),
             match self.neurons.activation {
                 Activation::Logistic => neutral::Activation::Logistic,
@@ -97,12 +81,8 @@ impl Model for Stored {
 
     fn fits(&self, schema: &Schema) -> bool {
         let NeuralModel { encoding, networks, .. } = &self.model;
-        let values =
-            encoding.0.iter().map(|input| if let Input::OneHot(values) = input { Some(*values) } else { None });
         let fits = |Shape { inputs, outputs, .. }| inputs == encoding.inputs() && outputs == schema.class_names().len();
-        values.eq(schema.attributes.iter().map(|attribute| attribute.values.as_ref().map(Vec::len)))
-            && !networks.is_empty()
-            && networks.iter().all(|network| fits(network.shape))
+        encoding.fits(schema) && !networks.is_empty() && networks.iter().all(|network| fits(network.shape))
     }
 
     fn variations(&self) -> Option<&dyn Variations> {

@@ -42,7 +42,7 @@ impl Drawing {
     pub fn new(model: &ModelFile, part: usize) -> Result<Self, Invalid> {
         let (schema, form) = (&model.schema, model.describe()?);
         let parts = match &form {
-            Form::Mean(parts) => parts.count,
+            Form::Mean(parts) | Form::Blend(_, parts) => parts.count,
             Form::ClassTrees(trees) => trees.len(),
             _ => 1,
         };
@@ -74,7 +74,10 @@ impl Drawing {
                 self.tree(nodes, schema, |prediction| conclusions::class_leaf(prediction, *class));
             }
             Form::Network(network) => self.network(&network, schema),
-            Form::Mean(parts) => self.draw(parts.get(part, schema)?, 0, model)?,
+            Form::Layered(_) => {
+                return Err(Invalid("a network of full layers is not drawn; `show` gives its shape".into()));
+            }
+            Form::Mean(parts) | Form::Blend(_, parts) => self.draw(parts.get(part, schema)?, 0, model)?,
         }
         Ok(())
     }

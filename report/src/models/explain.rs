@@ -54,7 +54,12 @@ impl<'a> Explainer<'a> {
                 (of_leaves(tree.0.len(), multiway::leaves(tree).collect()), Decider::Multiway(tree))
             }
             Form::Card(card) => (Vec::new(), Decider::Card(Shown::new(card, model))),
-            Form::Text(_) | Form::ClassTrees(_) | Form::Network(_) | Form::Mean(_) => return None,
+            Form::Text(_)
+            | Form::ClassTrees(_)
+            | Form::Network(_)
+            | Form::Layered(_)
+            | Form::Mean(_)
+            | Form::Blend(..) => return None,
         };
         Some(Self { decider, model, texts })
     }

@@ -45,7 +45,7 @@ fn add_gains(form: Form<'_>, schema: &Schema, gains: &mut [f64]) -> Result<bool,
     let group = |prediction: &Prediction, shares| Group { rows: prediction.rows() as f64, shares };
     let of_all_classes = |prediction: &Prediction| group(prediction, prediction.probabilities(schema));
     match form {
-        Form::Text(_) | Form::Network(_) => return Ok(false),
+        Form::Text(_) | Form::Network(_) | Form::Layered(_) | Form::Blend(..) => return Ok(false),
         Form::Constant(_) => {}
         Form::Rules(rules) => list(&rules, of_all_classes, gains),
         Form::Tree(nodes) => tree(&nodes, of_all_classes, gains),

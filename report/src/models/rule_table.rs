@@ -33,7 +33,7 @@ pub fn rule_table(model: &ModelFile) -> Result<Vec<RuleRow>, Invalid> {
 pub(super) fn rows_of(form: Form<'_>, model: &ModelFile) -> Result<Vec<RuleRow>, Invalid> {
     let (schema, mut rows) = (&model.schema, Vec::new());
     match form {
-        Form::Text(_) | Form::Constant(_) | Form::Network(_) => {}
+        Form::Text(_) | Form::Constant(_) | Form::Network(_) | Form::Layered(_) | Form::Blend(..) => {}
         Form::Rules(rules) => {
             rows = of_rules(&rules, &Overall::of_parts(rules.iter().map(|rule| &rule.prediction), model), model);
         }

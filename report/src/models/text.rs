@@ -4,7 +4,9 @@ use std::collections::BTreeSet;
 
 use eciton_colony::Invalid;
 use eciton_data::Schema;
-use eciton_learn::description::{ClassTree, Form, MultiwayTree, Network, Node, Parts, Prediction, Rule};
+use eciton_learn::description::{
+    ClassTree, Form, Layered, MultiwayTree, Network, Node, Parts, Prediction, Rule, Share,
+};
 use eciton_learn::{Importance, MeasuredOn, ModelFile};
 use eciton_stats::Threshold;
 
@@ -20,12 +22,21 @@ pub fn describe(model: &ModelFile) -> Result<String, Invalid> {
         format!("{} for `{}`: {attributes} attributes, {classes} classes{sizes}", model.kind, schema.target_name);
     let tail = match (&model.importance, &form) {
         (Some(measured), _) => format!("\n{}", importance(measured, schema)),
-        (None, Form::Network(_) | Form::Mean(_)) => {
+        (None, Form::Network(_) | Form::Layered(_) | Form::Mean(_) | Form::Blend(..)) => {
             "\nThe file holds no permutation importance; `show --data` measures it.\n".into()
         }
         (None, _) => String::new(),
     };
-    let body = match form {
+    let body = body(form, model)?;
+    let threshold = model.threshold().map(|Threshold { positive, least }| {
+        format!("It predicts {} from a probability of {least} on.\n", model.classes()[positive])
+    });
+    Ok(format!("{head}\n{}\n{body}{tail}", threshold.unwrap_or_default()))
+}
+
+fn body(form: Form<'_>, model: &ModelFile) -> Result<String, Invalid> {
+    let schema = &model.schema;
+    Ok(match form {
         Form::Text(text) => format!("{}\n", text.trim_end()),
         Form::Constant(shares) => format!("ALWAYS {}\n", conclusions::consequent(&shares, model)),
         Form::Rules(rules) => {
@@ -37,12 +48,16 @@ pub fn describe(model: &ModelFile) -> Result<String, Invalid> {
         Form::Card(card) => Shown::new(card, model).text(),
         Form::ClassTrees(trees) => trees.iter().map(|each| class_tree(each, schema)).collect(),
         Form::Network(network) => networks(&[network], schema),
+        Form::Layered(network) => layered(&network),
         Form::Mean(parts) => mean(&parts, schema)?,
-    };
-    let threshold = model.threshold().map(|Threshold { positive, least }| {
-        format!("It predicts {} from a probability of {least} on.\n", model.classes()[positive])
-    });
-    Ok(format!("{head}\n{}\n{body}{tail}", threshold.unwrap_or_default()))
+        Form::Blend(titles, parts) => {
+            let part = |(part, title)| {
+                Ok(format!("\n== Part {}: {title}\n{}", part + 1, body(parts.get(part, schema)?, model)?))
+            };
+            let parts = titles.iter().enumerate().map(part).collect::<Result<String, Invalid>>()?;
+            format!("The mean of its parts' probabilities.\n{parts}")
+        }
+    })
 }
 
 /// `reading` says how the rules decide.
@@ -92,7 +107,12 @@ fn mean(parts: &Parts<'_>, schema: &Schema) -> Result<String, Invalid> {
             }
             return Ok(networks(&members, schema));
         }
-        Form::Text(_) | Form::Constant(_) | Form::ClassTrees(_) | Form::Mean(_) => "",
+        Form::Text(_)
+        | Form::Constant(_)
+        | Form::ClassTrees(_)
+        | Form::Layered(_)
+        | Form::Mean(_)
+        | Form::Blend(..) => "",
     };
     Ok(format!("A committee of {} members{each}.\n", parts.count))
 }
@@ -116,6 +136,16 @@ fn networks(networks: &[Network], schema: &Schema) -> String {
     let unused = schema.attributes.iter().enumerate().filter(|(index, _)| !used.contains(index));
     let unused: Vec<&str> = unused.map(|(_, attribute)| &*attribute.name).collect();
     if unused.is_empty() { text } else { format!("{text}Not used: {}\n", unused.join(", ")) }
+}
+
+fn layered(Layered { inputs, layers, classes, training }: &Layered<'_>) -> String {
+    let widths = Vec::from_iter([inputs.len()].into_iter().chain(layers.iter().map(Vec::len)).map(|n| n.to_string()));
+    let fixed = classes.iter().filter(|link| matches!(link.share, Share::Fixed(_))).count();
+    format!(
+        "A network of full layers, {} from its inputs to its outputs, trained with {training}.\n\
+         An output gives a class's share among the rows of its rarest parent. {fixed} classes keep a fixed share.\n",
+        widths.join("-")
+    )
 }
 
 /// The attributes that matter at all, the most important first.

@@ -132,7 +132,13 @@ fn fired(form: &Form<'_>, cells: &[&[f64]]) -> Vec<Option<Vec<usize>>> {
             });
             [None].into_iter().chain(lines).collect()
         }
-        Form::Text(_) | Form::Constant(_) | Form::ClassTrees(_) | Form::Network(_) | Form::Mean(_) => Vec::new(),
+        Form::Text(_)
+        | Form::Constant(_)
+        | Form::ClassTrees(_)
+        | Form::Network(_)
+        | Form::Layered(_)
+        | Form::Mean(_)
+        | Form::Blend(..) => Vec::new(),
     }
 }
 

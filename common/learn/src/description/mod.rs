@@ -2,6 +2,7 @@
 
 mod card;
 mod condition;
+mod layered;
 mod multiway;
 mod network;
 mod rule_set;
@@ -12,6 +13,7 @@ use eciton_data::Schema;
 
 pub use card::{Card, Coverage, Factor, Line};
 pub use condition::{Condition, Operator, all_hold};
+pub use layered::{Layered, Link, Share};
 pub use multiway::{Branch, MultiwayTree};
 pub use network::{Activation, Input, Network, Neuron, Scaling};
 pub use rule_set::{ClassRule, Conflict, RuleSet};
@@ -34,7 +36,10 @@ pub enum Form<'a> {
     ClassTrees(Vec<ClassTree>),
     Card(&'a Card),
     Network(Network),
+    Layered(Layered<'a>),
     Mean(Parts<'a>),
+    /// Likewise, but the parts may be of any sorts, and each has a title.
+    Blend(Vec<String>, Parts<'a>),
 }
 
 /// A tree that predicts one class; with a parent, its share among the rows of that parent.
@@ -75,6 +80,11 @@ impl<'a> Description<'a> {
         Self(Form::Mean(Parts { count, describe: Box::new(describe) }))
     }
 
+    pub(crate) fn blend(titles: Vec<String>, describe: impl Fn(usize) -> Self + 'a) -> Self {
+        let parts = Parts { count: titles.len(), describe: Box::new(describe) };
+        Self(Form::Blend(titles, parts))
+    }
+
     #[doc(hidden)]
     pub fn of(form: Form<'a>) -> Self {
         Self(form)
@@ -91,7 +101,8 @@ impl<'a> Description<'a> {
             Form::ClassTrees(trees) => trees.iter().try_for_each(|tree| rules::check_tree(&tree.nodes, schema)),
             Form::Card(card) => card.check(schema),
             Form::Network(network) => network.check(schema),
-            Form::Mean(parts) => ensure(parts.count > 0, "a mean has no parts"),
+            Form::Layered(network) => network.check(schema),
+            Form::Mean(parts) | Form::Blend(_, parts) => ensure(parts.count > 0, "a mean has no parts"),
         }
         .map(|()| self.0)
         .map_err(|cause| Invalid(format!("the model's description is wrong: {cause}")))

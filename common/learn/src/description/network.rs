@@ -119,13 +119,7 @@ impl Network {
     }
 
     pub(super) fn check(&self, schema: &Schema) -> Result<(), Invalid> {
-        let fits = |input: &Input| {
-            schema.attributes.get(input.attribute).is_some_and(|attribute| match (&attribute.values, input.value) {
-                (Some(values), Some(value)) => value < values.len(),
-                (values, value) => values.is_none() && value.is_none(),
-            })
-        };
-        ensure(self.inputs.iter().all(fits), "an input names no attribute or value, or one of the other type")?;
+        check_inputs(&self.inputs, schema)?;
         ensure(self.outputs.len() == schema.class_names().len(), "a network has an output for each class")?;
         ensure(
             self.hidden_activation != Activation::Softmax && self.output_activation != Activation::Tanh,
@@ -136,4 +130,14 @@ impl Network {
             "a neuron's sources are the inputs and the hidden neurons before it",
         )
     }
+}
+
+pub(super) fn check_inputs(inputs: &[Input], schema: &Schema) -> Result<(), Invalid> {
+    let fits = |input: &Input| {
+        schema.attributes.get(input.attribute).is_some_and(|attribute| match (&attribute.values, input.value) {
+            (Some(values), Some(value)) => value < values.len(),
+            (values, value) => values.is_none() && value.is_none(),
+        })
+    };
+    ensure(inputs.iter().all(fits), "an input names no attribute or value, or one of the other type")
 }

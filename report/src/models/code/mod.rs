@@ -60,7 +60,7 @@ impl<'a> Logic<'a> {
                 OfClass { class: tree.class, parent: tree.parent, cases }
             }))),
             Form::Card(card) => Self::Card(card),
-            form @ (Form::Text(_) | Form::Network(_) | Form::Mean(_)) => {
+            form @ (Form::Text(_) | Form::Network(_) | Form::Layered(_) | Form::Mean(_) | Form::Blend(..)) => {
                 let advice = if let Form::Text(_) = form {
                     String::new()
                 } else {

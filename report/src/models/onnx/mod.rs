@@ -1,6 +1,7 @@
 //! A model as an ONNX graph.
 
 mod builder;
+mod layered;
 mod network;
 mod rules;
 mod trees;
@@ -35,6 +36,7 @@ impl<'a> Builder<'a> {
     fn networks(&mut self, form: Form<'_>) -> Result<&'a str, Invalid> {
         match form {
             Form::Network(network) => self.network(&network),
+            Form::Layered(network) => self.layered(&network),
             Form::Mean(parts) => {
                 let votes = (0..parts.count).map(|part| self.networks(parts.get(part, self.schema)?));
                 let votes = votes.collect::<Result<Vec<_>, _>>()?;
@@ -52,7 +54,7 @@ impl<'a> Builder<'a> {
             ensemble.add(nodes, |leaf| shares(leaf).enumerate().filter(|pair| pair.1 != 0.0).collect())
         };
         match form {
-            Form::Text(_) | Form::Network(_) => return Err(Invalid(MIXED.into())),
+            Form::Text(_) | Form::Network(_) | Form::Layered(_) | Form::Blend(..) => return Err(Invalid(MIXED.into())),
             Form::Constant(shares) => return Ok(self.list(cells, &[Rule::new([], Prediction::new(shares, 0))])),
             Form::Rules(rules) => return Ok(self.list(cells, &rules)),
             Form::RuleSet(set) if let Some(rules) = set.as_list() => return Ok(self.list(cells, &rules)),
@@ -77,6 +79,21 @@ impl<'a> Builder<'a> {
             }
         }
         Ok(self.sums_of_trees(cells, ensemble, schema.class_names().len()))
+    }
+
+    /// Of any model, in single precision.
+    fn probabilities(&mut self, form: Form<'_>, model: &ModelFile) -> Result<&'a str, Invalid> {
+        if let Form::Blend(_, parts) = form {
+            let votes = (0..parts.count).map(|part| self.probabilities(parts.get(part, self.schema)?, model));
+            let votes = votes.collect::<Result<Vec<_>, _>>()?;
+            return Ok(self.apply(OpType::Mean, &votes, None));
+        }
+        if is_of_networks(&form, model)? {
+            return self.networks(form);
+        }
+        let cells = self.cells();
+        let shares = self.others(form, cells)?;
+        Ok(self.cast(shares, DataType::Float))
     }
 
     /// Adds the output `prediction`. The positive class gets 2 more if it reaches the threshold, and otherwise 2 less.
@@ -107,7 +124,7 @@ fn is_of_networks(form: &Form<'_>, model: &ModelFile) -> Result<bool, Invalid> {
             Err(Invalid(format!("`{}` describes its model as text, which cannot be exported", model.kind)))
         }
         Form::Mean(parts) => is_of_networks(&parts.get(0, &model.schema)?, model),
-        other => Ok(matches!(other, Form::Network(_))),
+        other => Ok(matches!(other, Form::Network(_) | Form::Layered(_))),
     }
 }
 
@@ -128,13 +145,7 @@ pub fn to_onnx(model: &ModelFile) -> Result<Vec<u8>, Invalid> {
     let output = vec![port("probabilities", DataType::Float, Some(classes))];
     let graph = ast::Graph { name: "eciton", input: input.collect(), output, ..Default::default() };
     let mut builder = Builder { graph, names, schema, port_columns, encoded: None };
-    if are_networks {
-        builder.networks(form)?;
-    } else {
-        let cells = builder.cells();
-        let shares = builder.others(form, cells)?;
-        builder.cast(shares, DataType::Float);
-    }
+    builder.probabilities(form, model)?;
     builder.last_node().output = vec!["probabilities"];
     model.threshold().into_iter().for_each(|threshold| builder.prediction(threshold));
     let lists = [("numeric", numeric), ("nominal", nominal), ("classes", model.classes().to_vec())];

@@ -11,10 +11,10 @@ use super::builder::{BY_COLUMN, Builder, integer, strings};
 /// A matrix in the graph, with a row for each row of data.
 #[derive(Clone)]
 pub struct Sources<'a> {
-    name: &'a str,
+    pub name: &'a str,
     width: usize,
     /// The column of each of a network's sources so far.
-    columns: Vec<usize>,
+    pub columns: Vec<usize>,
 }
 
 impl<'a> Builder<'a> {
@@ -49,7 +49,7 @@ impl<'a> Builder<'a> {
     }
 
     /// The scaled numbers come first, and then all values of each nominal attribute that is used.
-    fn encode(&mut self, inputs: &[Input]) -> Result<Sources<'a>, Invalid> {
+    pub fn encode(&mut self, inputs: &[Input]) -> Result<Sources<'a>, Invalid> {
         ensure(!inputs.is_empty(), "a network with no inputs cannot be exported to ONNX")?;
         if let Some((_, sources)) = self.encoded.as_ref().filter(|(last, _)| last == inputs) {
             return Ok(sources.clone());
@@ -75,7 +75,7 @@ impl<'a> Builder<'a> {
     }
 
     /// Spelled out, since a runtime's own Sigmoid rounds small outputs to zero, and these are divided by their sum.
-    fn logistic(&mut self, sum: &'a str) -> &'a str {
+    pub fn logistic(&mut self, sum: &'a str) -> &'a str {
         let [low, high, one] = [-30.0, 30.0, 1.0].map(|number| self.floats(&[], vec![number]));
         let clipped = self.apply(OpType::Clip, &[sum, low, high], None);
         let negated = self.apply(OpType::Neg, &[clipped], None);

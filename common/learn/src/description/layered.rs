@@ -1,0 +1,72 @@
+//! Networks of full layers, for rows with many classes.
+
+use eciton_colony::{Invalid, ensure};
+use eciton_data::Schema;
+use serde::{Deserialize, Serialize};
+
+use super::network::{Input, check_inputs};
+
+/// Hidden neurons are rectified linear, and outputs logistic.
+pub struct Layered<'a> {
+    pub inputs: Vec<Input>,
+    /// For each neuron of each layer: a weight for each source, and then its bias.
+    pub layers: Vec<Vec<&'a [f32]>>,
+    pub classes: &'a [Link],
+    /// The settings that it was trained with, in words.
+    pub training: String,
+}
+
+/// How a class gets its probability: as its share of one parent's, and never above another parent's.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Link {
+    /// `None` for a top class.
+    pub parent: Option<u32>,
+    pub share: Share,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Share {
+    /// The value of this output neuron.
+    Output(u32),
+    Fixed(f64),
+}
+
+impl Link {
+    /// Fills in the probabilities of one row's classes.
+    pub fn follow(links: &[Self], schema: &Schema, output: impl Fn(usize) -> f32, probabilities: &mut [f64]) {
+        for (class, link) in links.iter().enumerate() {
+            let share = match link.share {
+                Share::Output(neuron) => output(neuron as usize).into(),
+                Share::Fixed(share) => share,
+            };
+            let own = link.parent.map_or(share, |parent| share * probabilities[parent as usize]);
+            let parents = schema.parents(class).iter().map(|&parent| probabilities[parent as usize]);
+            probabilities[class] = parents.fold(own, f64::min);
+        }
+    }
+
+    /// Whether there is one for each class, and each names a parent and an output that exist.
+    pub fn fit(links: &[Self], schema: &Schema, outputs: usize) -> bool {
+        let fits = |(class, link): (usize, &Self)| {
+            link.parent.is_none_or(|parent| schema.parents(class).contains(&parent))
+                && match link.share {
+                    Share::Output(neuron) => (neuron as usize) < outputs,
+                    Share::Fixed(share) => (0.0..=1.0).contains(&share),
+                }
+        };
+        links.len() == schema.class_names().len() && links.iter().enumerate().all(fits)
+    }
+}
+
+impl Layered<'_> {
+    pub(super) fn check(&self, schema: &Schema) -> Result<(), Invalid> {
+        check_inputs(&self.inputs, schema)?;
+        let mut sources = self.inputs.len();
+        for layer in &self.layers {
+            ensure(layer.iter().all(|neuron| neuron.len() == sources + 1), "a layer does not fit the one before")?;
+            sources = layer.len();
+        }
+        ensure(Link::fit(self.classes, schema, sources), "a class names no parent or output")
+    }
+}

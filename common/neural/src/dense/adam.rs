@@ -1,0 +1,103 @@
+//! One layer's step of Adam (Kingma and Ba, 2015), with weight decay apart from the gradient.
+
+use pulp::{Simd, WithSimd};
+
+use super::matrix::Matrix;
+use super::product::{BLOCK_ROWS, Left, Machine};
+
+const MEAN_KEPT: f32 = 0.9;
+const SQUARE_KEPT: f32 = 0.999;
+const EPSILON: f32 = 1e-6;
+/// These two keep a dead neuron's moments from becoming subnormal, which is slow on some processors.
+const FLUSH: f32 = 1.0 / 16_777_216.0;
+const LEAST_SQUARE: f32 = 1e-30;
+
+/// The running means of each weight's gradient, and of its square.
+pub struct Moments {
+    means: Matrix,
+    squares: Matrix,
+}
+
+/// What all layers share in one step.
+#[derive(Clone, Copy)]
+pub struct Step {
+    rate: f32,
+    shrink: f32,
+    /// The part of the way that the average of the weights moves toward them.
+    averaging: f32,
+}
+
+impl Step {
+    /// Steps are numbered from 1.
+    pub fn new(number: u64, rate: f64, decay: f64, averaging: f64) -> Self {
+        let unbiased = |kept: f32| 1.0 - libm::pow(kept.into(), number as f64);
+        Self {
+            rate: (rate * unbiased(SQUARE_KEPT).sqrt() / unbiased(MEAN_KEPT)) as f32,
+            shrink: (1.0 - rate * decay) as f32,
+            averaging: averaging as f32,
+        }
+    }
+}
+
+impl Moments {
+    pub fn new(weights: &Matrix) -> Self {
+        let zeros = Matrix::zeros(weights.rows(), weights.columns());
+        Self { means: zeros.clone(), squares: zeros }
+    }
+
+    /// The gradient is `errors` times `sources`. It is made and used a block at a time, and so never leaves the cache.
+    pub fn step(&mut self, machine: Machine, step: Step, [errors, sources]: [&Matrix; 2], layer: [&mut Matrix; 2]) {
+        let [weights, average] = layer;
+        let (rows, stride, bias) = (weights.rows(), weights.stride(), weights.columns() - 1);
+        let share = machine.share(rows);
+        let [weights, average, means, squares] = [weights, average, &mut self.means, &mut self.squares]
+            .map(|matrix| matrix.padded_mut(rows).chunks_mut(share * stride));
+        machine.each(
+            weights.zip(average).zip(means.zip(squares)),
+            |(piece, ((weights, average), (means, squares)))| {
+                let mut block = Matrix::zeros(BLOCK_ROWS, bias + 1);
+                for first in (0..weights.len() / stride).step_by(BLOCK_ROWS) {
+                    let gradients = block.padded_mut(BLOCK_ROWS.min(weights.len() / stride - first));
+                    machine.multiply_rows(Left::Plain(errors), sources, piece * share + first, gradients);
+                    let own = first * stride..first * stride + gradients.len();
+                    let [weights, average, means, squares] =
+                        [&mut *weights, average, means, squares].map(|all| &mut all[own.clone()]);
+                    // Biases do not decay.
+                    weights.chunks_exact_mut(stride).for_each(|row| row[bias] /= step.shrink);
+                    machine.vectorize(Update { step, gradients, weights, average, means, squares });
+                }
+            },
+        );
+    }
+}
+
+struct Update<'a> {
+    step: Step,
+    gradients: &'a [f32],
+    weights: &'a mut [f32],
+    average: &'a mut [f32],
+    means: &'a mut [f32],
+    squares: &'a mut [f32],
+}
+
+impl WithSimd for Update<'_> {
+    type Output = ();
+
+    /// Plain loops, which the compiler vectorises without changing a bit.
+    #[inline(always)]
+    fn with_simd<S: Simd>(self, _: S) {
+        let Self { step, gradients, weights, average, means, squares } = self;
+        for ((weight, &gradient), (mean, square)) in
+            weights.iter_mut().zip(gradients).zip(means.iter_mut().zip(squares))
+        {
+            *mean = mean.mul_add(MEAN_KEPT, gradient.mul_add(1.0 - MEAN_KEPT, FLUSH)) - FLUSH;
+            *square = gradient.mul_add(gradient * (1.0 - SQUARE_KEPT), square.mul_add(SQUARE_KEPT, LEAST_SQUARE));
+            *weight = weight.mul_add(step.shrink, -step.rate * *mean / (square.sqrt() + EPSILON));
+        }
+        if step.averaging > 0.0 {
+            for (average, weight) in average.iter_mut().zip(weights) {
+                *average = (*weight - *average).mul_add(step.averaging, *average);
+            }
+        }
+    }
+}

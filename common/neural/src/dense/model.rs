@@ -1,0 +1,89 @@
+//! A trained `hm-network`.
+
+use eciton_data::Schema;
+use eciton_learn::description::{Form, Layered, Link};
+use eciton_learn::{Batch, Description, Model, SimdLevel, Variations, Vary};
+use serde::{Deserialize, Serialize};
+
+use super::layers::Layers;
+use super::settings::Recipe;
+use crate::Encoding;
+
+#[derive(Serialize, Deserialize)]
+pub struct DenseModel {
+    pub encoding: Encoding,
+    /// How it was trained.
+    pub recipe: Recipe,
+    pub epochs: u32,
+    pub layers: Layers,
+    pub classes: Vec<Link>,
+}
+
+impl DenseModel {
+    /// Fills in the probabilities of each row.
+    fn predict_rows<'a>(&self, schema: &Schema, rows: impl Iterator<Item = (&'a [f64], &'a mut [f64])>) {
+        let encoded = |(row, out)| {
+            let mut inputs = Vec::new();
+            self.encoding.encode(row, &mut inputs);
+            (inputs, out)
+        };
+        let (inputs, mut outs): (Vec<_>, Vec<_>) = rows.map(encoded).unzip();
+        let level = SimdLevel::from_environment().unwrap_or(SimdLevel::Scalar);
+        self.layers.outputs(level, &inputs, |row, output| Link::follow(&self.classes, schema, output, outs[row]));
+    }
+}
+
+impl Model for DenseModel {
+    const SIZES: &'static [&'static str] = &["connections", "layers", "epochs"];
+
+    fn sizes(&self) -> Vec<usize> {
+        vec![self.layers.connections(), self.layers.0.len() - 1, self.epochs as usize]
+    }
+
+    fn predict(&self, batch: Batch<'_>) {
+        self.predict_rows(batch.schema(), batch.rows());
+    }
+
+    fn describe(&self, _: &Schema) -> Description<'_> {
+        let layers = self.layers.0.iter().map(|layer| (0..layer.rows()).map(|neuron| layer.row(neuron)).collect());
+        let (Recipe { dropout, input_dropout, .. }, epochs) = (self.recipe, self.epochs);
+        Description::of(Form::Layered(Layered {
+            inputs: self.encoding.describe(),
+            layers: layers.collect(),
+            classes: &self.classes,
+            training: format!("epochs = {epochs}, dropout = {dropout} and input_dropout = {input_dropout}"),
+        }))
+    }
+
+    fn fits(&self, schema: &Schema) -> bool {
+        let fitting = |sources: usize, layer: &super::Matrix| (layer.columns() == sources + 1).then_some(layer.rows());
+        let outputs = self.layers.0.iter().try_fold(self.encoding.inputs(), fitting);
+        self.encoding.fits(schema)
+            && !self.layers.0.is_empty()
+            && self.layers.is_finite()
+            && outputs.is_some_and(|outputs| Link::fit(&self.classes, schema, outputs))
+    }
+
+    fn variations(&self) -> Option<&dyn Variations> {
+        Some(self)
+    }
+
+    fn file_version(&self) -> u32 {
+        6
+    }
+}
+
+impl Variations for DenseModel {
+    fn steps(&self, schema: &Schema) -> usize {
+        self.layers.connections() / 2 + 10 * schema.class_names().len()
+    }
+
+    fn of_row<'a>(&'a self, row: &[f64], schema: &'a Schema, _: Option<&[u32]>) -> Vary<'a> {
+        let mut row = row.to_vec();
+        Box::new(move |attribute, cell, out| {
+            let own = std::mem::replace(&mut row[attribute], cell);
+            self.predict_rows(schema, [(&row[..], out)].into_iter());
+            row[attribute] = own;
+        })
+    }
+}

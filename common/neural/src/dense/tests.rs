@@ -1,0 +1,60 @@
+use eciton_colony::Seed;
+use eciton_data::{Dataset, synthetic};
+use eciton_learn::description::{Link, Share};
+use eciton_learn::{SimdLevel, fit};
+
+use super::*;
+
+fn small() -> DenseSettings {
+    DenseSettings { hidden: 40, ..DenseSettings::default() }
+}
+
+fn trained(settings: DenseSettings, dataset: &Dataset) -> DenseModel {
+    fit(&DenseLearner(settings), dataset, Seed::new(1), None).unwrap().model
+}
+
+fn probabilities(model: &DenseModel, dataset: &Dataset, level: SimdLevel) -> Vec<Vec<f64>> {
+    let mut inputs = vec![Vec::new(); dataset.rows()];
+    inputs.iter_mut().enumerate().for_each(|(row, inputs)| model.encoding.encode(dataset.row(row), inputs));
+    let mut all = vec![vec![0.0; model.classes.len()]; dataset.rows()];
+    model.layers.outputs(level, &inputs, |row, output| Link::follow(&model.classes, &dataset.schema, output, &mut all[row]));
+    all
+}
+
+#[test]
+fn no_class_gets_more_than_its_parents_at_any_width() {
+    let dataset = synthetic::hierarchical(150, 6, Seed::new(1));
+    let model = trained(DenseSettings { max_outputs: 20, max_epochs: 5, ..small() }, &dataset);
+    assert_eq!(model.classes.iter().filter(|link| matches!(link.share, Share::Output(_))).count(), 20);
+    let all = probabilities(&model, &dataset, SimdLevel::Scalar);
+    for (own, class) in all.iter().flat_map(|own| (0..39).map(move |class| (own, class))) {
+        assert!(own[class] < 1.0 && dataset.schema.parents(class).iter().all(|&up| own[class] <= own[up as usize]));
+    }
+    assert!(SimdLevel::available().into_iter().all(|level| probabilities(&model, &dataset, level) == all));
+}
+
+#[test]
+fn clean_labels_get_more_epochs_than_random_ones() {
+    let clean = synthetic::hierarchical(600, 6, Seed::new(1));
+    let random = Dataset { labels: synthetic::hierarchical(600, 6, Seed::new(2)).labels, ..clean.clone() };
+    let [clean, random] = [clean, random].map(|dataset| trained(small(), &dataset));
+    assert!(clean.epochs > 2 * random.epochs, "{} and {}", clean.epochs, random.epochs);
+    assert!(clean.recipe.input_dropout < 0.1, "{:?}", clean.recipe);
+}
+
+#[test]
+fn settings_that_leave_no_choice_are_used_as_given() {
+    let recipe = Recipe { layers: 2, dropout: 0.3, input_dropout: 0.0 };
+    let settings =
+        DenseSettings { layers: Some(2), dropout: Some(0.3), input_dropout: Some(0.0), epochs: Some(3), ..small() };
+    assert!(!settings.has_trials());
+    let model = trained(settings, &synthetic::hierarchical(40, 6, Seed::new(1)));
+    assert_eq!((model.recipe, model.epochs, model.layers.0.len()), (recipe, 3, 3));
+}
+
+#[test]
+fn one_row_is_enough() {
+    let dataset = synthetic::hierarchical(1, 3, Seed::new(1));
+    let own = probabilities(&trained(small(), &dataset), &dataset, SimdLevel::Scalar).remove(0);
+    assert!((0..39).all(|class| own[class as usize] == f64::from(dataset.labels.of(0).contains(&class))));
+}
