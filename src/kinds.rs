@@ -1,13 +1,21 @@
-//! Eciton's own kinds. Each is one line here, and nothing else outside its crate names it.
+//! Eciton's own kinds. Each is added here, and nothing else outside its crate names it.
 
 use std::sync::LazyLock;
 
-use eciton_learn::Registry;
+use eciton_learn::{BlendKind, Registry};
+
+const BLEND: BlendKind = BlendKind {
+    name: "blend",
+    summary: "The mean of other kinds' probabilities. With no `parts`, the best score that Eciton has.",
+    usual_for_one: &["ann-committee", "rule-committee"],
+    usual_for_several: &["hm-network", "rule-committee"],
+};
 
 pub static BUILT_IN: LazyLock<Registry> = LazyLock::new(|| {
     Registry::default()
         .with(eciton_small::kinds::rule_list())
         .with(eciton_small::kinds::scorecard())
+        .with_blend(BLEND)
         .with(eciton_neural::kinds::ann_miner())
         .with(eciton_neural::kinds::mlp())
         .with(eciton_neural::kinds::ann_committee())

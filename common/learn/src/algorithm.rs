@@ -88,6 +88,15 @@ fn accept(kind: &AnyKind, name: &str, given: &Value) -> Result<Value, SettingErr
     })
 }
 
+/// A kind's version; and after it those of its parts, unless all are the first.
+fn numerics(kind: &AnyKind, parts: &[&Algorithm]) -> String {
+    let mut versions = Vec::from_iter(parts.iter().map(|part| &*part.spec.numerics));
+    if versions.iter().all(|version| is_first_version(version)) {
+        versions.clear();
+    }
+    [&[&*kind.version], &versions[..]].concat().join("+")
+}
+
 fn refusal(name: &str, given: &Value, why: impl fmt::Display) -> SettingError {
     SettingError::new(name, format!("`{name}` cannot be {}; {why}", value::to_toml(given)))
 }
@@ -134,7 +143,7 @@ impl Algorithm {
         if kind.field(SHARDS).is_some() && *settings::get(&understood, SHARDS) != learner.shards() {
             return Err(SettingError::new(SHARDS, "a setting named `shards` must be what `Learner::shards` returns"));
         }
-        let (name, numerics) = (kind.name().to_owned(), kind.version.clone());
+        let (name, numerics) = (kind.name().to_owned(), numerics(kind, &learner.parts()));
         let mut spec = AlgorithmSpec { kind: name, settings: kind.changed(&understood), numerics, site: None };
         spec.settings.extend(threshold.map(|wanted| (threshold::KEY.into(), wanted.to_value())));
         Ok(Self { kind: kind.clone(), spec: spec.into(), learner, tuning: None })

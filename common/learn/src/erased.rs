@@ -8,6 +8,7 @@ use eciton_colony::{Invalid, Seed, ensure};
 use eciton_data::Size;
 use rayon::prelude::*;
 
+use crate::algorithm::Algorithm;
 use crate::bytes::{decode, encode};
 use crate::learner::{Fitted, Learner, Work, checked_answers};
 use crate::model::AnyModel;
@@ -45,6 +46,11 @@ pub(crate) type Proceed<'a> = &'a mut dyn FnMut(f64) -> bool;
 pub(crate) trait AnyLearner: Any + Send + Sync {
     fn program(&self) -> Option<&dyn Program> {
         None
+    }
+
+    /// The algorithms that it is made of, for any target.
+    fn parts(&self) -> Vec<&Algorithm> {
+        Vec::new()
     }
 
     fn check(&self) -> Result<(), SettingError>;

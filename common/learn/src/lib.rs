@@ -8,6 +8,7 @@
 
 mod algorithm;
 mod any_kind;
+mod blend;
 mod bytes;
 mod cancel;
 pub mod description;
@@ -37,6 +38,7 @@ mod tuning;
 
 pub use algorithm::{Algorithm, AlgorithmSpec};
 pub use any_kind::AnyKind;
+pub use blend::BlendKind;
 pub use bytes::{decode, encode};
 pub use cancel::{Cancel, Cancelled, stop_if_cancelled};
 pub use description::Description;

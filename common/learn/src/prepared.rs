@@ -100,6 +100,7 @@ impl PreparedRun {
         let predicted = program.predict(&Problem {
             training,
             test: self.dataset.cells_for(&self.test, &self.schema),
+            streams: self.run.streams(),
             seed: (self.run.streams().stream().bits() >> 33) as u32,
             folder: site.locate()?,
             files: &site.files,

@@ -6,11 +6,12 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use eciton_colony::Invalid;
+use eciton_colony::{Invalid, Seed};
 use eciton_data::{Dataset, Size, hash};
 use ndarray::Array2;
 use serde::{Deserialize, Serialize};
 
+use crate::algorithm::Algorithm;
 use crate::erased::{AnyData, AnyLearner, Proceed, Reached, Resumed};
 use crate::phase::{Estimate, Phase};
 use crate::settings::SettingError;
@@ -20,6 +21,16 @@ use crate::training_set::TrainingSet;
 /// The type that implements it is the struct of its settings.
 pub trait Program: Send + Sync + 'static {
     fn check(&self) -> Result<(), SettingError>;
+
+    /// The algorithms that it is made of.
+    fn parts(&self) -> Vec<&Algorithm> {
+        Vec::new()
+    }
+
+    /// Guesses the cost of a run. An error refuses the data, before any work starts.
+    fn estimate(&self, size: &Size) -> Result<Estimate, Invalid> {
+        Ok(Estimate::new(0.3 + 1e-5 * size.rows as f64 * size.attributes as f64))
+    }
 
     /// The files that hold the user's own code, as paths from a study's folder.
     fn own_files(&self, folder: &Path) -> Result<Vec<String>, SettingError>;
@@ -35,6 +46,8 @@ pub struct Problem<'a> {
     pub training: &'a Dataset,
     /// The test rows' cells, by the training rows' attributes.
     pub test: Array2<f64>,
+    /// The run's seed, as a learner gets it.
+    pub streams: Seed,
     /// Below 2^31, which any program's seed can hold.
     pub seed: u32,
     /// Where it runs, and its own files there.
@@ -114,6 +127,10 @@ impl<P: Program> AnyLearner for Outside<P> {
         Some(&self.0)
     }
 
+    fn parts(&self) -> Vec<&Algorithm> {
+        self.0.parts()
+    }
+
     fn check(&self) -> Result<(), SettingError> {
         self.0.check()
     }
@@ -123,7 +140,7 @@ impl<P: Program> AnyLearner for Outside<P> {
     }
 
     fn estimate(&self, size: &Size) -> Result<Estimate, Invalid> {
-        Ok(Estimate::new(0.3 + 1e-5 * size.rows as f64 * size.attributes as f64))
+        self.0.estimate(size)
     }
 
     fn shards(&self) -> u32 {

@@ -8,12 +8,14 @@ use eciton_data::words::suggest;
 
 use crate::algorithm::{Algorithm, AlgorithmSpec};
 use crate::any_kind::AnyKind;
+use crate::blend::BlendKind;
 use crate::settings::SettingError;
 
 #[derive(Clone, Default)]
 pub struct Registry {
     kinds: Vec<Arc<AnyKind>>,
     allows_programs: bool,
+    blend: Option<BlendKind>,
 }
 
 impl Registry {
@@ -25,17 +27,32 @@ impl Registry {
         let kind = kind.into();
         assert!(self.find(kind.name()).is_err(), "there is a kind named `{}` already", kind.name());
         self.kinds.push(kind.into());
+        self.with_blend_renewed()
+    }
+
+    /// Adds the kind that blends any of its kinds, also those that are added later.
+    #[must_use]
+    pub fn with_blend(self, blend: BlendKind) -> Self {
+        Self { blend: Some(blend), ..self }.with_blend_renewed()
+    }
+
+    /// The blend holds a copy of the rest of the registry, so each change makes it anew.
+    fn with_blend_renewed(mut self) -> Self {
+        let Some(blend) = self.blend else { return self };
+        let place = self.kinds.iter().position(|kind| kind.name() == blend.name).unwrap_or(self.kinds.len());
+        self.kinds.retain(|kind| kind.name() != blend.name);
+        self.kinds.insert(place, blend.over(Self { blend: None, ..self.clone() }).into());
         self
     }
 
     pub(crate) fn only(kind: &Arc<AnyKind>) -> Self {
-        Self { kinds: vec![kind.clone()], allows_programs: false }
+        Self { kinds: vec![kind.clone()], ..Self::default() }
     }
 
     /// Says whether study files and coordinators may have this process start outside programs. At first they may not.
     #[must_use]
     pub fn allowing_programs(&self, allows_programs: bool) -> Self {
-        Self { allows_programs, ..self.clone() }
+        Self { allows_programs, ..self.clone() }.with_blend_renewed()
     }
 
     pub fn allows_programs(&self) -> bool {
@@ -71,13 +88,12 @@ impl Registry {
         let AlgorithmSpec { kind: name, settings, numerics, site } = spec;
         self.find(name).map_err(|_| Invalid(format!("this program has no kind `{name}`")))?;
         let kind = self.find_allowed(name).map_err(|error| Invalid(error.message))?;
-        if kind.version != *numerics {
-            return Err(Invalid(format!(
-                "this program's `{name}` has numerics version {}, not {numerics}",
-                kind.version
-            )));
-        }
         let algorithm = Algorithm::without_inner_runs(kind, &Vec::from_iter(settings.clone()));
+        // Another version is the likelier cause of a setting that is not understood.
+        let own = algorithm.as_ref().map_or(&kind.version, |algorithm| &algorithm.spec().numerics);
+        if own != numerics && (algorithm.is_ok() || !numerics.starts_with(&format!("{own}+"))) {
+            return Err(Invalid(format!("this program's `{name}` has numerics version {own}, not {numerics}")));
+        }
         Ok(algorithm.map_err(|error| Invalid(error.message))?.at(site.clone()))
     }
 

@@ -108,6 +108,11 @@ fn describe(tune: &Tune, Choice { chosen, scores }: &Choice, target: Target) -> 
 
 pub async fn execute(args: Args, registry: &Registry) -> Result<(), Failure> {
     let algorithm = args.algorithm(registry)?;
+    if algorithm.program().is_some() {
+        return Err(Failure::Input(
+            "with an outside program as a part it makes no model file; run it in a study".into(),
+        ));
+    }
     args.service.access(&args.workers)?;
     files::check(&args.out, &args.data)?;
     let loaded = args.columns.load(args.data)?;

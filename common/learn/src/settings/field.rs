@@ -86,7 +86,8 @@ impl Takes {
     pub(crate) fn read(&self, text: &str) -> Value {
         match self {
             Self::Text | Self::Word(_) => text.trim().trim_matches('"').into(),
-            Self::Optional(inner) => inner.read(text),
+            Self::Optional(inner) if text.trim() != "none" => inner.read(text),
+            Self::List(each) if !text.trim().starts_with('[') => text.split(',').map(|item| each.read(item)).collect(),
             _ => value::from_text(text),
         }
     }

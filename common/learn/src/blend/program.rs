@@ -1,0 +1,81 @@
+//! A blend with an outside program among its parts. It is then such a program itself: it has no model, and one worker
+//! computes the whole run.
+
+use std::path::Path;
+use std::time::Duration;
+
+use eciton_colony::Invalid;
+use eciton_data::Size;
+use ndarray::Array2;
+
+use super::blame;
+use super::model::average;
+use crate::algorithm::Algorithm;
+use crate::erased::{Reached, Resumed};
+use crate::phase::Estimate;
+use crate::program::{Predicted, Problem, Program, Provenance};
+use crate::settings::SettingError;
+use crate::training_set::TrainingSet;
+
+pub(super) struct WithPrograms(pub Vec<Algorithm>);
+
+/// The probabilities that a part of Eciton's own gives the test rows.
+fn train_and_predict(part: &Algorithm, problem: &Problem<'_>) -> Result<Array2<f64>, Invalid> {
+    let (learner, seed, schema) = (&*part.learner, problem.streams, &problem.training.schema);
+    let data = learner.prepare(TrainingSet { dataset: problem.training.clone(), seed, shards: None })?;
+    let (reached, _) =
+        learner.advance(&[Resumed { learner, data: &*data, seed, state: None }], 1, &mut |_| true).remove(0);
+    let Reached::End(fitted) = reached? else { return Err(Invalid("it did not come to its end".into())) };
+    let mut probabilities = Array2::zeros((problem.test.nrows(), schema.class_names().len()));
+    let (cells, out) = problem.test.as_slice().zip(probabilities.as_slice_mut()).expect("both are stored row by row");
+    fitted.model.predict(schema, cells, out);
+    Ok(probabilities)
+}
+
+impl WithPrograms {
+    fn programs(&self) -> impl Iterator<Item = &dyn Program> {
+        self.0.iter().filter_map(Algorithm::program)
+    }
+}
+
+impl Program for WithPrograms {
+    fn check(&self) -> Result<(), SettingError> {
+        Ok(())
+    }
+
+    fn parts(&self) -> Vec<&Algorithm> {
+        self.0.iter().collect()
+    }
+
+    fn estimate(&self, size: &Size) -> Result<Estimate, Invalid> {
+        super::estimate(&self.0, size).map(|estimate| estimate.with_batch(1))
+    }
+
+    fn own_files(&self, folder: &Path) -> Result<Vec<String>, SettingError> {
+        Ok(self.programs().map(|program| program.own_files(folder)).collect::<Result<Vec<_>, _>>()?.concat())
+    }
+
+    fn timeout(&self) -> Duration {
+        self.programs().map(Program::timeout).sum()
+    }
+
+    fn predict(&self, problem: &Problem<'_>) -> Result<Predicted, Invalid> {
+        let (mut all, mut versions, mut cpu_seconds) = (Vec::new(), Vec::new(), 0.0);
+        for part in &self.0 {
+            let Some(program) = part.program() else {
+                all.push(train_and_predict(part, problem).map_err(blame(part))?);
+                continue;
+            };
+            let Predicted { probabilities, provenance, .. } = program.predict(problem).map_err(blame(part))?;
+            all.push(probabilities);
+            versions.extend(Some(provenance.versions).filter(|own| !own.is_empty() && !versions.contains(own)));
+            cpu_seconds += provenance.cpu_seconds;
+        }
+        let mut mean = Array2::zeros(all[0].dim());
+        average(all.len(), mean.as_slice_mut().expect("it is new"), |part, own| {
+            own.iter_mut().zip(&all[part]).for_each(|(own, &probability)| *own = probability);
+        });
+        let provenance = Provenance { versions: versions.join("; "), cpu_seconds };
+        Ok(Predicted { probabilities: mean, is_crisp: false, provenance })
+    }
+}
