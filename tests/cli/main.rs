@@ -1,6 +1,7 @@
 //! End to end, on the real binary.
 
 mod access;
+mod blend;
 mod builds;
 mod cluster;
 mod commands;

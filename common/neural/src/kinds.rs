@@ -71,6 +71,9 @@ pub fn ann_committee() -> AnyKind {
 }
 
 pub fn hm_network() -> AnyKind {
-    let summary = "A network of full layers for many classes a row. No class gets more than its parents.";
-    Kind::new("hm-network", summary, DenseLearner::default()).targets(&[Target::Hierarchy]).pinned().into()
+    let summary = "A network of full layers, made for many classes a row. No class gets more than its parents.";
+    Kind::new("hm-network", summary, DenseLearner::default())
+        .targets(&[Target::Class, Target::Hierarchy])
+        .pinned()
+        .into()
 }

@@ -3,7 +3,7 @@
 use eciton_colony::{Invalid, ensure};
 use eciton_data::Schema;
 use eciton_learn::ModelFile;
-use eciton_learn::description::{ClassTree, Form, Input, MultiwayTree, Network, Node, Prediction, Rule};
+use eciton_learn::description::{ClassTree, Form, Input, Layered, MultiwayTree, Network, Node, Prediction, Rule};
 
 use super::card::Shown;
 use super::clauses::{self, Clause};
@@ -74,9 +74,7 @@ impl Drawing {
                 self.tree(nodes, schema, |prediction| conclusions::class_leaf(prediction, *class));
             }
             Form::Network(network) => self.network(&network, schema),
-            Form::Layered(_) => {
-                return Err(Invalid("a network of full layers is not drawn; `show` gives its shape".into()));
-            }
+            Form::Layered(network) => self.layers(&network),
             Form::Mean(parts) | Form::Blend(_, parts) => self.draw(parts.get(part, schema)?, 0, model)?,
         }
         Ok(())
@@ -114,6 +112,16 @@ impl Drawing {
             self.edges.extend(neuron.incoming.iter().filter_map(edge));
         }
         self.is_network = true;
+    }
+
+    /// Its connections are far too many, so each layer is one box.
+    fn layers(&mut self, network: &Layered<'_>) {
+        self.add(format!("{} inputs", network.inputs.len()), 0, 0.0);
+        for (number, layer) in (1..).zip(&network.layers) {
+            let what = if number == network.layers.len() { "outputs" } else { "hidden neurons" };
+            self.add(format!("{} {what}", layer.len()), number, number as f64);
+            self.edges.push((number - 1, number, Link::Branch("")));
+        }
     }
 
     fn tree(&mut self, nodes: &[Node], schema: &Schema, leaf: impl Fn(&Prediction) -> String) {

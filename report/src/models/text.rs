@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use eciton_colony::Invalid;
-use eciton_data::Schema;
+use eciton_data::{Schema, Target};
 use eciton_learn::description::{
     ClassTree, Form, Layered, MultiwayTree, Network, Node, Parts, Prediction, Rule, Share,
 };
@@ -48,7 +48,7 @@ fn body(form: Form<'_>, model: &ModelFile) -> Result<String, Invalid> {
         Form::Card(card) => Shown::new(card, model).text(),
         Form::ClassTrees(trees) => trees.iter().map(|each| class_tree(each, schema)).collect(),
         Form::Network(network) => networks(&[network], schema),
-        Form::Layered(network) => layered(&network),
+        Form::Layered(network) => layered(&network, schema),
         Form::Mean(parts) => mean(&parts, schema)?,
         Form::Blend(titles, parts) => {
             let part = |(part, title)| {
@@ -138,14 +138,17 @@ fn networks(networks: &[Network], schema: &Schema) -> String {
     if unused.is_empty() { text } else { format!("{text}Not used: {}\n", unused.join(", ")) }
 }
 
-fn layered(Layered { inputs, layers, classes, training }: &Layered<'_>) -> String {
+fn layered(Layered { inputs, layers, classes, training }: &Layered<'_>, schema: &Schema) -> String {
     let widths = Vec::from_iter([inputs.len()].into_iter().chain(layers.iter().map(Vec::len)).map(|n| n.to_string()));
-    let fixed = classes.iter().filter(|link| matches!(link.share, Share::Fixed(_))).count();
-    format!(
-        "A network of full layers, {} from its inputs to its outputs, trained with {training}.\n\
-         An output gives a class's share among the rows of its rarest parent. {fixed} classes keep a fixed share.\n",
-        widths.join("-")
-    )
+    let mut text = format!("A network of full layers, {} from its inputs to its outputs.\n", widths.join("-"));
+    text += &format!("It was trained with {training}.\n");
+    if schema.target() == Target::Hierarchy {
+        text += "An output gives a class's share among the rows of its rarest parent.\n";
+    }
+    match classes.iter().filter(|link| matches!(link.share, Share::Fixed(_))).count() {
+        0 => text,
+        fixed => format!("{text}{fixed} class(es) have no output, and keep their share in the training rows.\n"),
+    }
 }
 
 /// The attributes that matter at all, the most important first.

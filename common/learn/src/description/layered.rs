@@ -1,4 +1,4 @@
-//! Networks of full layers, for rows with many classes.
+//! Networks of full layers.
 
 use eciton_colony::{Invalid, ensure};
 use eciton_data::Schema;
@@ -33,7 +33,7 @@ pub enum Share {
 }
 
 impl Link {
-    /// Fills in the probabilities of one row's classes.
+    /// Fills in the probabilities of one row's classes. If it has only one, they are divided by their sum.
     pub fn follow(links: &[Self], schema: &Schema, output: impl Fn(usize) -> f32, probabilities: &mut [f64]) {
         for (class, link) in links.iter().enumerate() {
             let share = match link.share {
@@ -43,6 +43,10 @@ impl Link {
             let own = link.parent.map_or(share, |parent| share * probabilities[parent as usize]);
             let parents = schema.parents(class).iter().map(|&parent| probabilities[parent as usize]);
             probabilities[class] = parents.fold(own, f64::min);
+        }
+        if schema.target().has_one_class() {
+            let sum = probabilities.iter().sum::<f64>().max(f64::MIN_POSITIVE);
+            probabilities.iter_mut().for_each(|own| *own /= sum);
         }
     }
 

@@ -20,7 +20,11 @@ impl<'a> Builder<'a> {
             sources = layer.len();
         }
         let shares = self.shares(values, network.classes);
-        Ok(self.follow(shares, network.classes))
+        Ok(if self.schema.target().has_one_class() {
+            self.normalised(shares)
+        } else {
+            self.follow(shares, network.classes)
+        })
     }
 
     /// Each class's share: its output times 1, or any output times 0 and a fixed share added.

@@ -110,12 +110,19 @@ impl<'a> Builder<'a> {
             // No neuron that is exported reads the column of one that is not.
             sources.columns.push(sources.width - 1);
         }
-        let (sums, classes) = (self.sums(&sources, &network.outputs), network.outputs.len());
+        let sums = self.sums(&sources, &network.outputs);
         if network.output_activation == Activation::Softmax {
             return Ok(self.apply(OpType::Softmax, &[sums], BY_COLUMN));
         }
-        let (outputs, ones) = (self.logistic(sums), self.floats(&[classes, 1], vec![1.0; classes]));
-        let total = self.apply(OpType::MatMul, &[outputs, ones], None);
-        Ok(self.apply(OpType::Div, &[outputs, total], None))
+        let outputs = self.logistic(sums);
+        Ok(self.normalised(outputs))
+    }
+
+    /// Divides each class's value by the sum of its row.
+    pub fn normalised(&mut self, values: &'a str) -> &'a str {
+        let classes = self.schema.class_names().len();
+        let ones = self.floats(&[classes, 1], vec![1.0; classes]);
+        let total = self.apply(OpType::MatMul, &[values, ones], None);
+        self.apply(OpType::Div, &[values, total], None)
     }
 }
