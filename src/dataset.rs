@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use eciton_data::Schema;
 use eciton_data::read::{self, LabelNames, Loaded, Options, Source, Table, Truth};
+use eciton_data::words::choose;
 
 use crate::error::Error;
 
@@ -53,6 +54,32 @@ impl Reader {
     #[must_use]
     pub fn hierarchy(mut self, path: impl AsRef<Path>) -> Self {
         self.0.hierarchy = Some(path.as_ref().into());
+        self
+    }
+
+    /// Takes the rows' classes from a GAF file, or from two columns of genes and terms. `id` is the column of genes.
+    #[must_use]
+    pub fn annotations(mut self, path: impl AsRef<Path>, id: &str) -> Self {
+        (self.0.annotations, self.0.id) = (Some(path.as_ref().into()), Some(id.into()));
+        self
+    }
+
+    /// Keeps the annotations of this aspect, and of any other that is named: `P`, `F` or `C`.
+    pub fn aspect(mut self, aspect: &str) -> Result<Self, Error> {
+        self.0.aspects.push(choose(aspect).map_err(|takes| Error::new(format!("`{aspect}` is no aspect; {takes}")))?);
+        Ok(self)
+    }
+
+    /// Keeps the annotations with this evidence, and with any other that is named: a code, `experimental` or `curated`.
+    pub fn evidence(mut self, code: &str) -> Result<Self, Error> {
+        self.0.evidence.extend(read::evidence_codes(code).map_err(Error::new)?);
+        Ok(self)
+    }
+
+    /// Leaves out the classes that fewer rows have.
+    #[must_use]
+    pub fn min_class_rows(mut self, rows: u32) -> Self {
+        self.0.min_class_rows = Some(rows);
         self
     }
 

@@ -1,4 +1,4 @@
-//! Any bytes are read or refused, as data, a table of scores, a hierarchy or a file of labels: no panic, and no hang.
+//! Any bytes are read or refused, as data, a table of scores, a hierarchy, annotations or labels: no panic, and no hang.
 #![no_main]
 
 use eciton_data::Dataset;
@@ -55,6 +55,7 @@ fn read_all_ways(bytes: &[u8]) {
     let wanted = Wanted { metric: pick(&mut choice, &["a"]), usual: &["accuracy"] };
     let _ = read::score_table(&input, &options, wanted);
     load(&Input::memory("rows", JOINED), Options { hierarchy: Some(input.clone()), ..options });
+    load(&Input::memory("rows", JOINED), Options { annotations: Some(input.clone()), ..Options::default() });
     load(&Input::memory("rows", COLUMNS), Options { labels: Some(LabelNames::File(input)), ..Options::default() });
 }
 

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use eciton_coordinator::Data;
 use eciton_data::read::{self, ColumnType, Decimal, Input, LabelNames, Loaded, Mark, Options, Source};
 use eciton_data::words::choose;
-use eciton_data::{Dataset, catalog};
+use eciton_data::{Aspect, Dataset, catalog};
 use eciton_learn::{ModelFile, Registry};
 use eciton_study::file::{Files, StudyFile};
 use eciton_study::{Plan, Study};
@@ -20,7 +20,7 @@ fn column_type(text: &str) -> Result<(String, ColumnType), String> {
 }
 
 /// How a file is written, where it does not show by itself.
-#[derive(clap::Args)]
+#[derive(Clone, clap::Args)]
 #[command(next_help_heading = "Reading")]
 pub struct Dialect {
     /// A workbook's sheet, by name or number [default: the first]
@@ -63,6 +63,9 @@ impl Dialect {
     }
 }
 
+/// What one word of `--evidence` stands for.
+type Codes = Vec<&'static str>;
+
 /// Where a file's labels are.
 #[derive(clap::Args)]
 #[command(next_help_heading = "Reading")]
@@ -79,6 +82,21 @@ pub struct Labels {
     /// The classes' hierarchy: a file of parent,child edges, or an .obo ontology
     #[arg(long, value_name = "FILE")]
     hierarchy: Option<PathBuf>,
+    /// The rows' classes, in place of a target column: a GAF file, or two columns of genes and terms
+    #[arg(long, value_name = "FILE")]
+    annotations: Option<PathBuf>,
+    /// The column that names each row, and so is no attribute [default: with annotations, the first]
+    #[arg(long, value_name = "COLUMN")]
+    id: Option<String>,
+    /// Keep the annotations of these aspects of the Gene Ontology [default: all, or the model's]
+    #[arg(long, value_name = "P|F|C,...", value_delimiter = ',', value_parser = choose::<Aspect>)]
+    aspect: Vec<Aspect>,
+    /// Keep the annotations with these evidence codes, or those that are experimental or curated [default: all but ND]
+    #[arg(long, value_name = "CODE,...", value_delimiter = ',', value_parser = read::evidence_codes)]
+    evidence: Vec<Codes>,
+    /// Leave out the classes with fewer rows; for a model, those that it lacks
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
+    min_class_rows: Option<u32>,
     #[command(flatten)]
     dialect: Dialect,
 }
@@ -91,6 +109,11 @@ impl Labels {
             positive: self.positive,
             labels,
             hierarchy: self.hierarchy.map(Input::from),
+            annotations: self.annotations.map(Input::from),
+            id: self.id,
+            aspects: self.aspect,
+            evidence: self.evidence.concat(),
+            min_class_rows: self.min_class_rows,
             ..self.dialect.options()
         }
     }

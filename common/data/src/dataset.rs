@@ -1,7 +1,5 @@
 //! A parsed dataset, in a canonical form: files that say the same thing give equal values.
 
-use std::collections::HashSet;
-
 use ndarray::{Array2, Axis};
 use serde::{Deserialize, Serialize};
 
@@ -181,13 +179,9 @@ impl Dataset {
             return Err(DataError::new(format!("the data has {ours}, and the model predicts {theirs}")));
         }
         self.schema.positive = self.schema.positive.take().or_else(|| model.positive.clone());
-        let Classes { names, hierarchy } = &mut self.schema.classes;
-        let known: HashSet<&String> = names.iter().collect();
-        let absent: Vec<String> = model.classes.names.iter().filter(|name| !known.contains(name)).cloned().collect();
-        names.extend(absent);
-        match hierarchy {
-            Some(hierarchy) => hierarchy.widen(names.len()),
-            None => self.labels.renumber(&keep_sorted(names, &vec![true; names.len()])),
+        self.schema.classes.add_absent(&model.classes);
+        if let Classes { names, hierarchy: None } = &mut self.schema.classes {
+            self.labels.renumber(&keep_sorted(names, &vec![true; names.len()]));
         }
         Ok(())
     }

@@ -1,12 +1,11 @@
 //! Class hierarchies: trees and directed acyclic graphs under an unnamed root.
 
+use std::collections::HashMap;
+
 use serde::ser::SerializeStruct;
 use serde::{Deserialize, Serialize, Serializer};
 
-use crate::{Classes, Labels, Target};
-
-/// The three roots of the Gene Ontology, which every annotated gene has.
-const GO_ROOTS: [&str; 3] = ["GO0003674", "GO0005575", "GO0008150"];
+use crate::{Classes, Labels};
 
 /// Classes are numbered so that parents come first.
 #[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
@@ -82,11 +81,6 @@ impl Hierarchy {
         classes.sort_unstable();
     }
 
-    /// Adds top classes at the end, until there are so many classes.
-    pub(crate) fn widen(&mut self, classes: usize) {
-        self.parents.resize(classes, Vec::new());
-    }
-
     pub(crate) fn is_sound(&self, classes: usize) -> bool {
         self.parents.len() == classes
             && (0..).zip(&self.parents).all(|(class, parents)| parents.iter().all(|&parent| parent < class))
@@ -94,23 +88,45 @@ impl Hierarchy {
 }
 
 impl Classes {
-    /// Whether a class is one of the three roots of the Gene Ontology.
-    pub fn is_go_root(&self, class: usize) -> bool {
-        let name = self.names[class].replace([':', '_'], "");
-        GO_ROOTS.contains(&name.as_str()) && self.target() == Target::Hierarchy
+    /// Whether a class says nothing of a row: it is a root of the Gene Ontology, or the only top class of any other.
+    pub fn is_root(&self, class: usize) -> bool {
+        let is_top = |class: usize| self.parents(class).is_empty();
+        self.is_go_root(class) || class == 0 && self.names.len() > 1 && !(1..self.names.len()).any(is_top)
     }
 
     /// Drops the terms of an ontology that no row has.
     pub(crate) fn trim_ontology(&mut self, labels: &mut Labels) {
-        let Some(hierarchy) = self.hierarchy.as_mut().filter(|hierarchy| hierarchy.ontology) else { return };
-        let counts = labels.counts(self.names.len());
-        let kept: Vec<usize> = (0..counts.len()).filter(|&class| counts[class] > 0).collect();
-        let mut numbers = vec![0; counts.len()];
-        kept.iter().zip(0u32..).for_each(|(&class, number)| numbers[class] = number);
-        let renumbered = |&class: &usize| hierarchy.parents[class].iter().map(|&up| numbers[up as usize]).collect();
-        hierarchy.parents = kept.iter().map(renumbered).collect();
+        if self.hierarchy.as_ref().is_some_and(|hierarchy| hierarchy.ontology) {
+            self.keep(&Vec::from_iter(labels.counts(self.names.len()).into_iter().map(|rows| rows > 0)), labels);
+        }
+    }
+
+    /// Drops the classes that are not marked, here and in each row.
+    pub(crate) fn keep(&mut self, marks: &[bool], labels: &mut Labels) {
+        let Some(hierarchy) = &mut self.hierarchy else { return };
+        let (kept, mut numbers) =
+            (Vec::from_iter((0..marks.len()).filter(|&class| marks[class])), vec![None; marks.len()]);
+        kept.iter().zip(0u32..).for_each(|(&class, number)| numbers[class] = Some(number));
+        let renumbered = |classes: &[u32]| Vec::from_iter(classes.iter().filter_map(|&class| numbers[class as usize]));
+        hierarchy.parents = kept.iter().map(|&class| renumbered(&hierarchy.parents[class])).collect();
         hierarchy.titles = kept.iter().filter_map(|&class| hierarchy.titles.get(class).cloned()).collect();
         self.names = kept.iter().map(|&class| self.names[class].clone()).collect();
-        labels.renumber(&numbers);
+        *labels = (0..labels.rows()).map(|row| renumbered(labels.of(row))).collect();
+    }
+
+    /// Adds at the end those of a model's classes that it lacks, each under its parents there.
+    pub(crate) fn add_absent(&mut self, model: &Self) {
+        let mut places: HashMap<String, u32> = self.names.iter().cloned().zip(0..).collect();
+        for (class, name) in model.names.iter().enumerate() {
+            if !places.contains_key(name) {
+                let parents =
+                    model.parents(class).iter().map(|&parent| places[&model.names[parent as usize]]).collect();
+                if let Some(hierarchy) = &mut self.hierarchy {
+                    hierarchy.parents.push(parents);
+                }
+                places.insert(name.clone(), self.names.len() as u32);
+                self.names.push(name.clone());
+            }
+        }
     }
 }

@@ -1,6 +1,8 @@
 //! Datasets, class hierarchies, the readers that make them from files, folds, and the catalog of benchmarks.
 
+mod aspect;
 pub mod catalog;
+mod class_rows;
 mod dataset;
 mod declared;
 mod error;
@@ -16,6 +18,8 @@ mod target;
 pub mod words;
 pub mod write;
 
+pub use aspect::Aspect;
+pub use class_rows::ClassRows;
 pub use dataset::{Dataset, Labels, Partition, Size};
 pub use error::DataError;
 pub use fingerprint::hash;

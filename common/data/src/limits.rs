@@ -18,3 +18,5 @@ pub const PIPE_BYTES: usize = 2 << 30;
 pub const WORKBOOK_BYTES: usize = 1 << 30;
 /// Algorithms in a table of scores.
 pub const ALGORITHMS: usize = 1000;
+/// Lines of a file of annotations.
+pub const ANNOTATIONS: usize = 20_000_000;

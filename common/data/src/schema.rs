@@ -8,6 +8,8 @@ use crate::read::spelling;
 use crate::words::find;
 use crate::{DataError, Hierarchy, Target};
 
+pub(crate) const ANNOTATIONS: &str = "annotations";
+
 /// A column that is predicted from.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
@@ -122,6 +124,12 @@ impl Schema {
 
     pub fn target(&self) -> Target {
         self.classes.target()
+    }
+
+    /// Whether its classes have come from a file of annotations, which names the target so.
+    #[doc(hidden)]
+    pub fn is_of_annotations(&self) -> bool {
+        self.target_name == ANNOTATIONS && self.target() == Target::Hierarchy
     }
 
     /// A class is known by its place in this list. In a hierarchy, parents come before their children.

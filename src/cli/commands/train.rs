@@ -21,7 +21,7 @@ use crate::cli::{Failure, console, files};
   eciton train mine.csv --target outcome --ignore id --algorithm scorecard --out model.json
   eciton train mine.csv --positive yes --algorithm rule-list --set threshold=f1 --out rules.json
   eciton train mine.csv --algorithm rule-list --tune max_terms=5,10,20 --out rules.json
-  eciton train genes.csv --hierarchy go.obo --algorithm hm-ant-miner-order --set preset=compact --out rules.json")]
+  eciton train expression.csv --annotations sgd.gaf --hierarchy go-basic.obo --algorithm blend --out model.json")]
 pub struct Args {
     /// Data files, whose rows are stacked; - for standard input; or a catalog name such as uci/iris
     #[arg(required = true)]

@@ -4,6 +4,7 @@ use std::path::Path;
 
 use ndarray::Array2;
 
+use super::annotations::AnnotatedGenes;
 use super::class_column::ClassColumn;
 use super::decode::Decoder;
 use super::label_columns::LabelColumns;
@@ -84,10 +85,12 @@ impl<'a> Builder<'a> {
                 Layout::of_file(header, options, labels.as_ref().map_or(&[], |labels| &labels.columns), &mut notices)?
             }
         };
-        let target = match labels {
-            Some(labels) => Box::new(labels),
-            None => column_reader(target, header, options, model)?,
-        };
+        let target: Box<dyn TargetReader> =
+            match (labels, Finder::new(header).genes(options)?.zip(options.annotations.as_ref())) {
+                (Some(labels), _) => Box::new(labels),
+                (None, Some((genes, file))) => Box::new(AnnotatedGenes::new(genes, file, options, model)?),
+                (None, None) => column_reader(target, header, options, model)?,
+            };
         let known_values = |attribute: &Attribute| Dictionary::open(attribute.values.as_deref().unwrap_or_default());
         Ok(Self {
             options,
@@ -150,7 +153,11 @@ impl<'a> Builder<'a> {
                 format!("no row has a label: each has {lack}")
             }));
         }
-        notices.extend((unlabelled > 0).then(|| format!("left out: {unlabelled} row(s) with {lack}")));
+        // Annotations say why each row is left out.
+        notices.extend(
+            (unlabelled > 0 && self.options.annotations.is_none())
+                .then(|| format!("left out: {unlabelled} row(s) with {lack}")),
+        );
         notices.extend(self.target.end_file()?);
         notices.extend(self.group.as_ref().and_then(Marker::shared_groups));
         self.dictionaries.iter_mut().for_each(Dictionary::end_file);

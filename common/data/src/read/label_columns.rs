@@ -59,6 +59,7 @@ impl LabelColumns {
         notices: &mut Vec<String>,
     ) -> Result<Option<Self>, DataError> {
         let classes = match (&options.labels, &options.target, model) {
+            _ if options.annotations.is_some() => return Ok(None),
             (Some(_), Some(_), _) => {
                 return Err(DataError::new("give `labels` (--labels) or a `target` (--target), not both"));
             }

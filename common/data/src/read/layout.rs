@@ -68,6 +68,12 @@ impl<'a> Finder<'a> {
         self.all(&key.name)?.get(key.occurrence).copied().ok_or_else(missing)
     }
 
+    /// With annotations, the column that names each row's gene. It stands for the target.
+    pub fn genes(&self, options: &Options) -> Result<Option<Key>, DataError> {
+        let column = |_| options.id.as_deref().map_or(Ok(0), |name| self.one(name)).map(|column| self.key(column));
+        options.annotations.as_ref().map(column).transpose()
+    }
+
     fn key(&self, column: usize) -> Key {
         let name = &self.header.columns[column].name;
         Key { name: name.clone(), occurrence: self.exact[&**name].partition_point(|&other| other < column) }
@@ -84,7 +90,7 @@ impl Layout {
     ) -> Result<Self, DataError> {
         let finder = Finder::new(header);
         let mut taken: Vec<bool> = header.columns.iter().map(|column| column.name.is_empty()).collect();
-        for name in options.ignore.iter().chain(&options.group).chain(&options.fold) {
+        for name in options.ignore.iter().chain(&options.group).chain(&options.fold).chain(&options.id) {
             finder.all(name)?.iter().for_each(|&column| taken[column] = true);
         }
         let mut types = vec![None; taken.len()];
@@ -101,6 +107,7 @@ impl Layout {
             .or(header.targets.first().copied())
             .or_else(|| (0..taken.len()).rfind(is_free));
         let target = target.filter(|&target| !taken[target] && !labels.iter().any(|&label| taken[label]));
+        let target = finder.genes(options)?.map(|key| finder.find(&key)).transpose()?.or(target);
         let target =
             target.ok_or_else(|| DataError::new("the target is also to be ignored, or to give groups or folds"))?;
 

@@ -4,6 +4,7 @@ use std::path::Path;
 
 use super::builder::{Builder, Loaded};
 use super::markers::Part;
+use super::rare_classes::drop_rare;
 use super::table::DataFile;
 use super::{Options, Source, format};
 use crate::{DataError, Schema};
@@ -41,6 +42,7 @@ fn open(source: &Source) -> Result<Vec<SourceFile<'_>>, DataError> {
     if source.train.is_empty() {
         return Err(DataError::new("no data file is named"));
     }
+    source.options.check()?;
     let mut files = Vec::new();
     for (part, inputs) in [(Part::Train, &source.train), (Part::Valid, &source.valid), (Part::Test, &source.test)] {
         for input in inputs {
@@ -76,5 +78,6 @@ fn load_with(
             return Ok(None);
         }
     }
-    builder.finish().map(Some).map_err(in_first)
+    let mut loaded = builder.finish().map_err(in_first)?;
+    options.min_class_rows.map_or(Ok(()), |least| drop_rare(&mut loaded, least, schema)).map(|()| Some(loaded))
 }

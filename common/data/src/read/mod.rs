@@ -4,6 +4,7 @@
 //! column its role, and `survey` settles what the cells of undeclared columns are. `decode` turns the predictors into
 //! numbers, a `target` reader the classes, and `builder` stacks the rows.
 
+mod annotations;
 mod arff;
 mod blanked;
 mod builder;
@@ -29,6 +30,7 @@ mod obo;
 mod ontology;
 mod options;
 mod orange;
+mod rare_classes;
 mod rows;
 mod scores;
 mod sniff;
@@ -40,6 +42,7 @@ mod terms;
 mod text;
 mod workbook;
 
+pub use annotations::evidence_codes;
 pub use builder::Loaded;
 pub use input::Input;
 pub use load::{load, load_for};

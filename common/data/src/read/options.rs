@@ -5,7 +5,7 @@ use std::path::Path;
 use std::str::FromStr;
 
 use super::{Input, Misread};
-use crate::Schema;
+use crate::{Aspect, DataError, Schema};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::EnumString, strum::VariantNames)]
 #[strum(serialize_all = "lowercase", ascii_case_insensitive)]
@@ -83,6 +83,14 @@ pub struct Options {
     pub encoding: Option<String>,
     /// A file of parent-child edges, or an `.obo` ontology.
     pub hierarchy: Option<Input>,
+    /// The column that names each row. With annotations it is the first, unless one is named.
+    pub id: Option<String>,
+    /// A GAF file, or two columns of genes and terms. It gives the rows their classes, in place of a target column.
+    pub annotations: Option<Input>,
+    /// Those of the annotations that are kept. If empty, all; but for the evidence that there is no data.
+    pub aspects: Vec<Aspect>,
+    pub evidence: Vec<&'static str>,
+    pub min_class_rows: Option<u32>,
     pub group: Option<String>,
     pub fold: Option<String>,
     /// Set from a model, and never by a user.
@@ -90,6 +98,19 @@ pub struct Options {
 }
 
 impl Options {
+    pub(super) fn check(&self) -> Result<(), DataError> {
+        let refuse = |cause: &str| Err(DataError::new(cause));
+        match self.annotations {
+            Some(_) if self.target.is_some() || self.labels.is_some() => refuse(
+                "`annotations` give the classes, so leave `target` and `labels` out; `id` names the column of genes",
+            ),
+            None if !self.aspects.is_empty() || !self.evidence.is_empty() => {
+                refuse("`aspect` and `evidence` choose among `annotations` (--annotations), and there are none")
+            }
+            _ => Ok(()),
+        }
+    }
+
     /// Adds what a model tells of the files that it was trained on.
     pub(super) fn for_model(&self, schema: &Schema) -> Self {
         let misread = Misread::of(schema);

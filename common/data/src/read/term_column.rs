@@ -38,8 +38,8 @@ impl Repeats {
     }
 
     fn notice(self) -> Option<String> {
-        let cause = "repeat an earlier row with another label, as in a file of `annotations` with a line for each term";
-        let advice = "each is learnt as a row of its own, so join a row's labels by `@`";
+        let cause = "repeat an earlier row with another label, as in a file with a line for each term";
+        let advice = "each is learnt as a row of its own, so join a row's labels by `@`, or give them as `annotations` (--annotations)";
         (self.count > 0).then(|| format!("{} row(s) {cause}; {advice}", self.count))
     }
 }

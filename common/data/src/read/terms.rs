@@ -20,53 +20,84 @@ pub(super) enum Meaning {
     Faulty(String),
 }
 
+/// The names met so far that are no classes.
+#[derive(Default)]
+pub(super) struct Strays {
+    pub obsolete: BTreeSet<String>,
+    pub unknown: BTreeSet<String>,
+}
+
 pub(super) struct Terms {
     pub classes: Classes,
     pub meanings: FxHashMap<String, Meaning>,
     marks: Vec<bool>,
-    /// The obsolete terms that the current file has.
-    obsolete: BTreeSet<String>,
+    /// Of the current file.
+    strays: Strays,
 }
 
 impl Terms {
     pub fn new(classes: Classes) -> Self {
         let meanings = classes.names.iter().cloned().zip((0..).map(Meaning::Class)).collect();
-        Self { marks: vec![false; classes.names.len()], classes, meanings, obsolete: BTreeSet::new() }
+        Self { marks: vec![false; classes.names.len()], classes, meanings, strays: Strays::default() }
     }
 
     /// Adds a cell's classes and their ancestors to `labels`. Returns how many the cell itself names.
     pub fn read(&mut self, cell: &str, labels: &mut Vec<u32>) -> Result<usize, String> {
-        self.split(&composed(cell), &SEPARATORS, labels)?;
+        let mut strays = std::mem::take(&mut self.strays);
+        self.split(cell, labels, &mut strays)?;
+        if let Some(name) = strays.unknown.first() {
+            let advice = "it may be misspelt or obsolete, or the `hierarchy` (--hierarchy) incomplete";
+            return Err(format!("{} is not a class of the hierarchy; {advice}", quote(name)));
+        }
+        self.strays = strays;
         let named = labels.len();
-        self.classes.hierarchy.as_ref().expect("it was built as one").close(labels, &mut self.marks);
+        self.close(labels);
         Ok(named)
     }
 
+    /// Adds the ancestors of some classes, and sorts them.
+    pub fn close(&mut self, labels: &mut Vec<u32>) {
+        self.classes.hierarchy.as_ref().expect("it was built as one").close(labels, &mut self.marks);
+    }
+
+    /// Adds the classes that a cell itself names to `labels`.
+    pub fn split(&self, cell: &str, labels: &mut Vec<u32>, strays: &mut Strays) -> Result<(), String> {
+        self.split_at(&composed(cell), &SEPARATORS, labels, strays)
+    }
+
     /// Splits text at one kind of separator after another, until each piece is a class.
-    fn split(&mut self, text: &str, separators: &[&[char]], labels: &mut Vec<u32>) -> Result<(), String> {
+    fn split_at(
+        &self,
+        text: &str,
+        separators: &[&[char]],
+        labels: &mut Vec<u32>,
+        strays: &mut Strays,
+    ) -> Result<(), String> {
         match (self.meanings.get(text), separators) {
             (Some(&Meaning::Class(class)), _) => labels.push(class),
             (Some(Meaning::Obsolete(classes)), _) => {
                 labels.extend(classes);
-                self.obsolete.insert(text.to_owned());
+                strays.obsolete.insert(text.to_owned());
             }
             (Some(Meaning::Faulty(why)), _) => return Err(format!("{} {why}", quote(text))),
             (None, _) if text.is_empty() => {}
             (None, [first, rest @ ..]) => {
-                text.split(*first).try_for_each(|piece| self.split(piece.trim(), rest, labels))?
+                text.split(*first).try_for_each(|piece| self.split_at(piece.trim(), rest, labels, strays))?
             }
-            (None, []) => {
-                let advice = "it may be misspelt or obsolete, or the `hierarchy` (--hierarchy) incomplete";
-                return Err(format!("{} is not a class of the hierarchy; {advice}", quote(text)));
-            }
+            (None, []) => drop(strays.unknown.insert(text.to_owned())),
         }
         Ok(())
     }
 
-    /// Notices of the obsolete terms since the last call.
+    /// Notices of the obsolete terms that have been read since the last call.
     pub fn take_notices(&mut self) -> Vec<String> {
+        let obsolete = std::mem::take(&mut self.strays.obsolete);
+        self.obsolete_notices(obsolete)
+    }
+
+    pub fn obsolete_notices(&self, obsolete: BTreeSet<String>) -> Vec<String> {
         let (mut replaced, mut dropped) = (Vec::new(), Vec::new());
-        for term in std::mem::take(&mut self.obsolete) {
+        for term in obsolete {
             match &self.meanings[&term] {
                 Meaning::Obsolete(classes) if !classes.is_empty() => {
                     let names = Vec::from_iter(classes.iter().map(|&class| quote(&self.classes.names[class as usize])));

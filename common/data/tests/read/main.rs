@@ -1,5 +1,6 @@
 //! Files as people save them: each reads as the clean file does, or is refused with its cause.
 
+mod annotations;
 mod arff;
 mod dialects;
 mod formats;

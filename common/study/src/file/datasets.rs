@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use eciton_data::catalog::{self, Entry};
 use eciton_data::read::{self, Input, LabelNames, Options, Source};
-use eciton_data::words::suggest;
+use eciton_data::words::{choose, suggest};
 
 use super::error::StudyError;
 use super::section::{Section, word};
@@ -33,6 +33,11 @@ const KEYS: &[&str] = &[
     "decimal",
     "encoding",
     "hierarchy",
+    "id",
+    "annotations",
+    "aspect",
+    "evidence",
+    "min_class_rows",
 ];
 
 #[derive(Clone, Debug)]
@@ -138,6 +143,11 @@ pub(super) fn read(section: &Section<'_>, folder: &Path) -> Result<Vec<DatasetEn
     Ok(entries)
 }
 
+/// A key's words, each as `read` takes it.
+fn each<T>(section: &Section<'_>, key: &str, read: fn(&str) -> Result<T, String>) -> Result<Vec<T>, StudyError> {
+    section.texts(key)?.iter().map(|word| read(word).map_err(|why| section.error(section.place(key), why))).collect()
+}
+
 fn options(section: &Section<'_>, folder: &Path) -> Result<Options, StudyError> {
     let separator = section.text("separator")?.map(|name| read::separator(&name)).transpose();
     let mut options = Options {
@@ -159,6 +169,16 @@ fn options(section: &Section<'_>, folder: &Path) -> Result<Options, StudyError> 
         decimal: section.choice("decimal")?,
         encoding: section.text("encoding")?,
         hierarchy: section.text("hierarchy")?.map(|path| Input::path_in(folder, &path).into()),
+        id: section.text("id")?,
+        annotations: section.text("annotations")?.map(|path| Input::path_in(folder, &path).into()),
+        aspects: each(section, "aspect", |word| {
+            choose(word).map_err(|takes| format!("`aspect` cannot be `{word}`; {takes}"))
+        })?,
+        evidence: each(section, "evidence", read::evidence_codes)?.concat(),
+        min_class_rows: section
+            .get("min_class_rows")
+            .map(|_| section.count("min_class_rows", 1, 1, u32::MAX))
+            .transpose()?,
         group: section.text("group")?,
         fold: section.text("fold")?,
         ..Options::default()
