@@ -1,36 +1,86 @@
 //! A model's predictions for labelled rows, and its scores on them.
 
+use std::cell::Cell;
 use std::collections::HashMap;
 
 use eciton_colony::{Invalid, ensure};
-use eciton_data::Dataset;
-use eciton_stats::{Confusion, Metric, Scored, Scores};
-use ndarray::Array2;
+use eciton_data::{ClassRows, Dataset, Schema};
+use eciton_stats::{Confusion, Groups, Metric, Scored, Scoring};
+use ndarray::{Array2, Axis};
 
+use crate::cancel::stop_if_cancelled;
 use crate::model_file::{ModelFile, columns_of};
 
-/// The model's probabilities for some rows, by the dataset's classes. A class that the model never saw gets 0.
-pub(crate) fn predict(model: &ModelFile, dataset: &Dataset, rows: &[u32]) -> Result<Scores, Invalid> {
-    let cells = dataset.cells_for(rows, &model.schema);
-    // Rows with the same decider are a group, of which only the first is predicted.
-    let (mut firsts, mut group_of_row, mut deciders) = (Vec::new(), Vec::new(), HashMap::new());
-    for row in cells.rows() {
-        let (row, next) = (row.to_slice().expect("cells are stored row by row"), firsts.len() as u32);
-        let group = model.model.decider(row).map_or(next, |decider| *deciders.entry(decider).or_insert(next));
-        firsts.extend((group == next).then_some(row));
-        group_of_row.push(group);
+/// With more probabilities than this, each pass of the scoring predicts them anew.
+const HELD: usize = 1 << 24;
+
+/// A model's probabilities for some rows, by the dataset's classes. A class that the model never saw gets 0.
+struct Predicting<'a> {
+    model: &'a ModelFile,
+    /// The first row of each group.
+    cells: Array2<f64>,
+    group_of_row: Vec<u32>,
+    columns: Vec<Option<usize>>,
+    are_finite: Cell<bool>,
+}
+
+impl<'a> Predicting<'a> {
+    /// Rows with the same decider are a group.
+    fn new(model: &'a ModelFile, dataset: &Dataset, rows: &[u32]) -> Self {
+        let cells = dataset.cells_for(rows, &model.schema);
+        let (mut firsts, mut group_of_row, mut deciders) = (Vec::new(), Vec::new(), HashMap::new());
+        for (place, row) in cells.rows().into_iter().enumerate() {
+            let (row, next) = (row.to_slice().expect("cells are stored row by row"), firsts.len() as u32);
+            let group = model.model.decider(row).map_or(next, |decider| *deciders.entry(decider).or_insert(next));
+            firsts.extend((group == next).then_some(place));
+            group_of_row.push(group);
+        }
+        let cells = if firsts.len() < rows.len() { cells.select(Axis(0), &firsts) } else { cells };
+        let columns = columns_of(model.classes(), dataset.schema.class_names());
+        Self { model, cells, group_of_row, columns, are_finite: true.into() }
     }
-    let columns = columns_of(model.classes(), dataset.schema.class_names());
-    let mut groups = Vec::with_capacity(firsts.len() * columns.len());
-    for batch in firsts.chunks(model.batch_rows()) {
-        let probabilities = model.predict(&batch.concat());
-        ensure(probabilities.iter().all(|share| share.is_finite()), "the model gave a probability that is no number")?;
-        for own in probabilities.chunks_exact(model.classes().len()) {
-            groups.extend(columns.iter().map(|column| column.map_or(0.0, |column| own[column])));
+}
+
+impl Groups for Predicting<'_> {
+    fn group_of_row(&self) -> &[u32] {
+        &self.group_of_row
+    }
+
+    fn each(&self, each: &mut dyn FnMut(usize, &[f64])) {
+        let (mut group, mut shares) = (0, vec![0.0; self.columns.len()]);
+        for batch in self.cells.axis_chunks_iter(Axis(0), self.model.batch_rows()) {
+            stop_if_cancelled();
+            let mut probabilities = self.model.predict(&Vec::from_iter(batch.iter().copied()));
+            if !probabilities.iter().all(|share| share.is_finite()) {
+                self.are_finite.set(false);
+                probabilities.fill(0.0);
+            }
+            for own in probabilities.chunks_exact(self.model.classes().len()) {
+                shares.iter_mut().zip(&self.columns).for_each(|(share, at)| *share = at.map_or(0.0, |at| own[at]));
+                each(group, &shares);
+                group += 1;
+            }
         }
     }
-    let groups = Array2::from_shape_vec((firsts.len(), columns.len()), groups).expect("whole rows were added");
-    Ok(Scores { groups, group_of_row })
+}
+
+/// Gives `score` the model's predictions for some rows.
+pub(crate) fn with_predictions<T>(
+    model: &ModelFile,
+    dataset: &Dataset,
+    rows: &[u32],
+    score: impl FnOnce(&dyn Groups) -> T,
+) -> Result<T, Invalid> {
+    let all = Predicting::new(model, dataset, rows);
+    let is_held = all.cells.nrows() * all.columns.len() <= HELD || dataset.schema.target().has_one_class();
+    let scored = if is_held { score(&*all.whole()) } else { score(&all) };
+    ensure(all.are_finite.get(), "the model gave a probability that is no number").map(|()| scored)
+}
+
+/// The information accretion of each of a dataset's classes, in the training rows of this schema.
+pub(crate) fn information(counted: &ClassRows, trained: &Schema, dataset: &Dataset) -> Vec<f64> {
+    let columns = columns_of(trained.class_names(), dataset.schema.class_names());
+    columns.into_iter().map(|class| class.map_or(0.0, |class| counted.accretion(&trained.classes, class))).collect()
 }
 
 pub(crate) fn sizes(model: &ModelFile) -> impl Iterator<Item = (Metric, f64)> {
@@ -46,12 +96,18 @@ pub struct Evaluation {
 
 /// On all rows of a dataset that was read for the model.
 pub fn evaluate(model: &ModelFile, dataset: &Dataset, go_roots: bool) -> Result<Evaluation, Invalid> {
-    let (schema, rows) = (&dataset.schema, Vec::from_iter(0..dataset.rows() as u32));
-    let (scores, threshold) = (predict(model, dataset, &rows)?, model.threshold_among(schema.class_names()));
-    let labels = (0..dataset.rows()).map(|row| dataset.labels.of(row));
-    let metrics = Scored::new(&scores, labels, schema, go_roots, threshold).metrics.into_iter().chain(sizes(model));
-    Ok(Evaluation {
-        metrics: metrics.chain(threshold.map(|threshold| (Metric::THRESHOLD, threshold.least))).collect(),
-        confusion: schema.target().has_one_class().then(|| scores.confusion(dataset.labels.all(), threshold)),
+    let (schema, threshold) = (&dataset.schema, model.threshold_among(dataset.schema.class_names()));
+    let information = model.class_rows.as_ref().map(|counted| information(counted, &model.schema, dataset));
+    let scoring = Scoring { schema, go_roots, threshold, extras: true, information: information.as_deref() };
+    with_predictions(model, dataset, &Vec::from_iter(0..dataset.rows() as u32), |groups| {
+        let labels = (0..dataset.rows()).map(|row| dataset.labels.of(row));
+        let metrics = Scored::new(groups, labels, scoring).metrics.into_iter().chain(sizes(model));
+        Evaluation {
+            metrics: metrics.chain(threshold.map(|threshold| (Metric::THRESHOLD, threshold.least))).collect(),
+            confusion: schema
+                .target()
+                .has_one_class()
+                .then(|| groups.whole().confusion(dataset.labels.all(), threshold)),
+        }
     })
 }

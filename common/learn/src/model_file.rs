@@ -6,7 +6,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use eciton_colony::Invalid;
-use eciton_data::{Dataset, Schema};
+use eciton_data::{ClassRows, Dataset, Schema};
 use eciton_stats::{Metric, Threshold};
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
@@ -38,6 +38,8 @@ pub struct ModelFile {
     pub seed: u64,
     pub schema: Schema,
     pub importance: Option<Importance>,
+    /// Of the training rows of a hierarchy. The first release stored none.
+    pub class_rows: Option<ClassRows>,
     /// The probability from which the positive class is predicted.
     least: Option<f64>,
     numerics: u32,
@@ -62,6 +64,8 @@ struct Stored<'a> {
     importance: Option<Importance>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     threshold: Option<f64>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    class_rows: Option<ClassRows>,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -117,6 +121,7 @@ impl ModelFile {
             seed: run.seed,
             schema,
             importance: None,
+            class_rows: None,
             least: run.fixed_threshold(),
             numerics: NUMERICS,
             kind_numerics: spec.numerics.clone(),
@@ -138,6 +143,7 @@ impl ModelFile {
             model: &self.model.to_json().map_err(unwritable)?,
             importance: self.importance.clone(),
             threshold: self.least,
+            class_rows: self.class_rows.clone(),
         };
         Ok(serde_json::to_string(&stored).map_err(unwritable)? + "\n")
     }
@@ -148,13 +154,25 @@ impl ModelFile {
         if stored.format != FORMAT || stored.version > MODEL_VERSION {
             return Err(diagnose(&text, &"its format is unknown"));
         }
-        let Stored { numerics, algorithm, kind_numerics, settings, seed, schema, model, importance, threshold, .. } =
-            stored;
+        let Stored {
+            numerics,
+            algorithm,
+            kind_numerics,
+            settings,
+            seed,
+            schema,
+            model,
+            importance,
+            threshold,
+            class_rows,
+            ..
+        } = stored;
         let kind = registry.find(&algorithm).map_err(|_| ModelError::UnknownKind(algorithm.clone()))?;
         let model = (kind.read_model)(model.get())?;
         let fits = schema.is_sound()
             && importance.as_ref().is_none_or(|measured| measured.rises.len() == schema.attributes.len())
             && threshold.is_none_or(|least| (0.0..=1.0).contains(&least) && schema.positive.is_some())
+            && class_rows.as_ref().is_none_or(|counted| counted.is_sound(schema.class_names().len()))
             && model.fits(&schema);
         if !fits {
             return Err(ModelError::Damaged("it does not fit its own attributes and classes".into()));
@@ -166,6 +184,7 @@ impl ModelFile {
             seed,
             schema,
             importance,
+            class_rows,
             least: threshold,
             numerics,
             kind_numerics,

@@ -1,13 +1,13 @@
 //! What a finished run hands in.
 
 use eciton_colony::{Invalid, TracePoint, ensure};
-use eciton_data::{Dataset, Schema};
-use eciton_stats::{Metric, Scored, Scores, Threshold};
+use eciton_data::{ClassRows, Dataset, Schema};
+use eciton_stats::{Groups, Metric, Scored, Scores, Scoring, Threshold};
 use ndarray::Array2;
 use serde::{Deserialize, Serialize};
 
 use crate::bytes::{decode, encode};
-use crate::evaluation::{predict, sizes};
+use crate::evaluation::{information, sizes, with_predictions};
 use crate::model_file::{ModelFile, columns_of};
 use crate::program::{Predicted, Provenance};
 use crate::registry::Registry;
@@ -65,7 +65,8 @@ impl Outcome {
         if test.is_empty() {
             self.metrics.extend(run.fixed_threshold().map(|least| (Metric::THRESHOLD, least)));
         } else {
-            self.add_scores(predict(model, dataset, test)?, run, dataset, test);
+            let information = model.class_rows.as_ref().map(|counted| information(counted, &model.schema, dataset));
+            with_predictions(model, dataset, test, |groups| self.add_scores(groups, information, run, dataset, test))?;
         }
         self.metrics.extend(sizes(model));
         if run.algorithm.kind().about.counts_iterations {
@@ -74,10 +75,11 @@ impl Outcome {
         self.completed(run)
     }
 
-    /// `schema` is that of the program's training rows.
+    /// `schema` and `class_rows` are of the program's training rows.
     pub(crate) fn of_program(
         predicted: Predicted,
         schema: &Schema,
+        class_rows: Option<&ClassRows>,
         run: &Run,
         dataset: &Dataset,
         test: &[u32],
@@ -87,7 +89,14 @@ impl Outcome {
         let share = |(row, class): (usize, usize)| columns[class].map_or(0.0, |column| probabilities[[row, column]]);
         let groups = Array2::from_shape_fn((test.len(), columns.len()), share);
         let mut outcome = Self { provenance: Some(provenance), ..Self::default() };
-        outcome.add_scores(Scores { groups, group_of_row: (0..test.len() as u32).collect() }, run, dataset, test);
+        let scores = Scores { groups, group_of_row: (0..test.len() as u32).collect() };
+        outcome.add_scores(
+            &scores,
+            class_rows.map(|counted| information(counted, schema, dataset)),
+            run,
+            dataset,
+            test,
+        );
         // On probabilities of only 0 and 1, these would make the program look worse than it is.
         let ranks = |metric: &Metric| metric.name() == "average_precision" && schema.target().has_one_class();
         let is_unfair = |metric: &Metric| ranks(metric) || ["log_loss", "roc_auc", "brier"].contains(&metric.name());
@@ -95,27 +104,36 @@ impl Outcome {
         outcome.completed(run)
     }
 
-    fn add_scores(&mut self, scores: Scores, run: &Run, dataset: &Dataset, test: &[u32]) {
+    fn add_scores(
+        &mut self,
+        groups: &dyn Groups,
+        information: Option<Vec<f64>>,
+        run: &Run,
+        dataset: &Dataset,
+        test: &[u32],
+    ) {
         let (schema, labels) = (&dataset.schema, test.iter().map(|&row| dataset.labels.of(row as usize)));
         let threshold = schema.positive_class().and_then(|positive| {
             // Only an inner run has yet to choose, and its test rows are training rows of the run that it serves.
             let goal = run.algorithm.threshold().and_then(Wanted::goal).filter(|_| run.inner.is_some());
+            let scores = groups.whole();
             let rows =
                 labels.clone().enumerate().map(|(row, own)| (scores.row(row)[positive], own[0] as usize == positive));
             let least = run.fixed_threshold().or_else(|| goal?.best_threshold(rows.collect()))?;
             Some(Threshold { positive, least })
         });
+        let (extras, information) = (run.extra_scores || schema.positive.is_some(), information.as_deref());
         Scored { metrics: self.metrics, curve: self.curve } =
-            Scored::new(&scores, labels, schema, run.go_roots, threshold);
-        self.metrics.retain(|(metric, _)| !metric.is_extra() || run.extra_scores || schema.positive.is_some());
+            Scored::new(groups, labels, Scoring { schema, go_roots: run.go_roots, threshold, extras, information });
         self.metrics.extend(threshold.map(|threshold| (Metric::THRESHOLD, threshold.least)));
         self.predictions = run.keep.predictions.then(|| {
+            let scores = groups.whole();
             let predictions = Predictions {
                 classes: dataset.schema.class_names().to_vec(),
                 rows: test.to_vec(),
                 labels: test.iter().map(|&row| dataset.labels.of(row as usize).to_vec()).collect(),
                 probabilities: scores.groups.rows().into_iter().map(|row| row.to_vec()).collect(),
-                group_of_row: scores.group_of_row,
+                group_of_row: scores.group_of_row.clone(),
             };
             serde_json::to_string(&predictions).expect("predictions have no map")
         });

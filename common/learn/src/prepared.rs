@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use eciton_colony::{Invalid, ensure};
-use eciton_data::{Dataset, Schema};
+use eciton_data::{ClassRows, Dataset, Schema, Target};
 
 use crate::erased::{AnyData, Reached, Resumed};
 use crate::learner::Fitted;
@@ -22,6 +22,7 @@ pub struct PreparedRun {
     test: Vec<u32>,
     /// Of the training rows.
     schema: Schema,
+    class_rows: Option<ClassRows>,
     /// An estimate from the training rows alone.
     training_seconds: f64,
     data: Box<AnyData>,
@@ -77,10 +78,12 @@ impl PreparedRun {
         // The learner gets a copy of the training rows alone, so it cannot use any other.
         let training = dataset.training(&train);
         let (schema, learner) = (training.schema.clone(), &run.algorithm.learner);
+        let class_rows =
+            (schema.target() == Target::Hierarchy).then(|| ClassRows::new(&schema.classes, &training.labels));
         let training_seconds = learner.estimate(&training.size())?.seconds;
         let shards = host.filter(|_| learner.shards() > 0).map(Shards);
         let data = learner.prepare(TrainingSet { dataset: training, seed: run.streams(), shards })?;
-        Ok(Self { run, dataset, train, test, schema, training_seconds, data })
+        Ok(Self { run, dataset, train, test, schema, class_rows, training_seconds, data })
     }
 
     /// The answers to some tasks of the state's phase.
@@ -105,7 +108,7 @@ impl PreparedRun {
             folder: site.locate()?,
             files: &site.files,
         })?;
-        Outcome::of_program(predicted, &self.schema, &self.run, &self.dataset, &self.test)
+        Outcome::of_program(predicted, &self.schema, self.class_rows.as_ref(), &self.run, &self.dataset, &self.test)
     }
 
     fn step(&self, reached: Reached) -> Result<Step, Invalid> {
@@ -115,6 +118,7 @@ impl PreparedRun {
             Reached::End(fitted) => fitted,
         };
         let mut model = ModelFile::new(&self.run, self.schema.clone(), model);
+        model.class_rows.clone_from(&self.class_rows);
         if self.run.keep.models {
             model.measure_importance_in_training(&self.dataset, &self.train, self.training_seconds);
         }

@@ -1,7 +1,8 @@
 //! Scores for data with many classes a row.
 
-use crate::Scores;
+use crate::Groups;
 use crate::precision_recall::{Curve, Tally};
+use crate::scores::by_group;
 
 /// Clus's thresholds are 0, 0.02, ..., 1.
 const CLUS_STEPS: usize = 50;
@@ -24,36 +25,34 @@ pub struct HierarchicalScores {
 }
 
 /// `labels` gives each row's classes, ancestors included. Only the classes marked in `scored` count.
-pub fn score<'a>(scores: &Scores, labels: impl Iterator<Item = &'a [u32]>, scored: &[bool]) -> HierarchicalScores {
-    let mut positives = vec![Vec::new(); scored.len()];
-    let mut sizes = vec![0; scores.groups.nrows()];
-    for (classes, &group) in labels.zip(&scores.group_of_row) {
-        sizes[group as usize] += 1;
-        for class in classes.iter().map(|&class| class as usize).filter(|&class| scored[class]) {
-            positives[class].push(scores.groups[[group as usize, class]]);
-        }
-    }
+///
+/// It goes through the groups twice: for the scores of the positives, and then to count all cells against those.
+pub fn score<'a>(groups: &dyn Groups, labels: impl Iterator<Item = &'a [u32]>, scored: &[bool]) -> HierarchicalScores {
+    let (labels, mut positives) = (by_group(groups, labels), vec![Vec::new(); scored.len()]);
+    groups.each(&mut |group, scores| {
+        let classes = labels[group].iter().copied().flatten().map(|&class| class as usize);
+        classes.filter(|&class| scored[class]).for_each(|class| positives[class].push(scores[class]));
+    });
     let clus_step = |score: f64| CLUS_STEPS - ((score * CLUS_STEPS as f64 + 1e-9) as usize).min(CLUS_STEPS);
-    let mut pooled = Tally::new(positives.concat());
-    let mut clus = [(0, 0); CLUS_STEPS + 1];
-    let (mut hits, mut predicted) = (0, 0);
+    let (mut pooled, mut clus) = (Tally::new(positives.concat()), [(0, 0); CLUS_STEPS + 1]);
+    let (hits, mut predicted) = (positives.iter().flatten().filter(|&&score| score >= 0.5).count(), 0);
+    positives.iter().flatten().for_each(|&score| clus[clus_step(score)].0 += 1);
+    let mut tallies = Vec::from_iter(positives.into_iter().map(|own| (!own.is_empty()).then(|| Tally::new(own))));
+    groups.each(&mut |group, scores| {
+        let size = labels[group].len() as u64;
+        for ((&score, tally), _) in scores.iter().zip(&mut tallies).zip(scored).filter(|&(_, &counts)| counts) {
+            pooled.add(score, size);
+            predicted += if score >= 0.5 { size } else { 0 };
+            if let Some(tally) = tally {
+                tally.add(score, size);
+                clus[clus_step(score)].1 += size;
+            }
+        }
+    });
     let (mut classes, mut plain, mut weighted) = (0, 0.0, 0.0);
-    for (class, positives) in positives.into_iter().enumerate().filter(|&(class, _)| scored[class]) {
-        let cells = || scores.groups.column(class).into_iter().zip(&sizes).map(|(&score, &size)| (score, size));
-        cells().for_each(|(score, size)| pooled.add(score, size));
-        predicted += cells().filter(|&(score, _)| score >= 0.5).map(|(_, size)| size).sum::<u64>();
-        if positives.is_empty() {
-            continue;
-        }
-        hits += positives.iter().filter(|&&score| score >= 0.5).count();
-        positives.iter().for_each(|&score| clus[clus_step(score)].0 += 1);
-        let (rows, mut own) = (positives.len() as f64, Tally::new(positives));
-        for (score, size) in cells() {
-            own.add(score, size);
-            clus[clus_step(score)].1 += size;
-        }
-        let area = own.curve().interpolated_area();
-        (classes, plain, weighted) = (classes + 1, plain + area, weighted + area * rows);
+    for curve in tallies.iter().flatten().map(Tally::curve) {
+        let area = curve.interpolated_area();
+        (classes, plain, weighted) = (classes + 1, plain + area, weighted + area * curve.positives() as f64);
     }
     let curve = pooled.curve();
     HierarchicalScores {
@@ -70,6 +69,7 @@ pub fn score<'a>(scores: &Scores, labels: impl Iterator<Item = &'a [u32]>, score
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::Scores;
 
     #[test]
     fn worked_values() {

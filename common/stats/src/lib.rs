@@ -1,5 +1,6 @@
 //! Scores of predictions, and tests of whether algorithms differ. Nothing here knows how predictions were made.
 
+mod cafa;
 mod comparison;
 mod confusion;
 pub mod distribution;
@@ -10,13 +11,15 @@ mod metric;
 mod precision_recall;
 mod race;
 mod ranks;
+mod scored;
 mod scores;
 mod threshold;
 
 pub use comparison::{Comparison, Pair, Test, Verdict, vargha_delaney};
 pub use confusion::Confusion;
-pub use metric::{Metric, Scored};
+pub use metric::Metric;
 pub use race::Race;
 pub use ranks::Friedman;
-pub use scores::{Scores, most_likely};
+pub use scored::{Scored, Scoring};
+pub use scores::{Groups, Scores, most_likely};
 pub use threshold::{Goal, Threshold, decide};

@@ -4,13 +4,13 @@ use std::borrow::Cow;
 use std::cmp::Ordering;
 use std::fmt;
 
-use eciton_data::{Schema, Target};
+use eciton_data::{Aspect, Schema, Target};
 use serde::{Deserialize, Serialize};
 
+use crate::cafa::CafaScores;
 use crate::flat::{FlatScores, PositiveScores};
 use crate::hierarchical::HierarchicalScores;
 use crate::label_sets::SetScores;
-use crate::{Scores, Threshold, flat, hierarchical, label_sets};
 
 #[derive(Clone, Copy, PartialEq)]
 enum Better {
@@ -20,7 +20,7 @@ enum Better {
 
 /// Where a metric's value comes from. That also says which target it scores.
 #[derive(Clone, Copy)]
-enum Source {
+pub(crate) enum Source {
     Flat(fn(&FlatScores) -> Option<f64>),
     /// Likewise, but a run has it only with a positive class or on request. Other studies keep their published bytes.
     Extra(fn(&FlatScores) -> f64),
@@ -30,13 +30,15 @@ enum Source {
     /// An area under a precision-recall curve, wherever a row can have several classes.
     Area(fn(&HierarchicalScores) -> f64),
     Hierarchical(fn(&HierarchicalScores) -> f64),
+    /// Of one aspect, or the mean of all. Like an `Extra`, a run has it only with annotations or on request.
+    Cafa(Option<Aspect>, fn(&CafaScores) -> Option<f64>),
     Sets(fn(&SetScores) -> f64),
     /// A model's size, or the length of its search.
     Count,
 }
 
 /// In the order in which they are shown. A kind may add counts with other names.
-const METRICS: [(&str, Better, Source); 24] = [
+const METRICS: [(&str, Better, Source); 32] = [
     ("accuracy", Better::Higher, Source::Flat(|scores| Some(scores.accuracy))),
     ("balanced_accuracy", Better::Higher, Source::Flat(|scores| Some(scores.balanced_accuracy))),
     ("macro_f1", Better::Higher, Source::Flat(|scores| Some(scores.macro_f1))),
@@ -54,6 +56,14 @@ const METRICS: [(&str, Better, Source); 24] = [
     ("auprc_macro", Better::Higher, Source::Area(|scores| scores.auprc_macro)),
     ("auprc_weighted", Better::Higher, Source::Area(|scores| scores.auprc_weighted)),
     ("hierarchical_f", Better::Higher, Source::Hierarchical(|scores| scores.f)),
+    ("fmax", Better::Higher, Source::Cafa(None, |scores| Some(scores.fmax))),
+    ("fmax_bp", Better::Higher, Source::Cafa(Some(Aspect::Process), |scores| Some(scores.fmax))),
+    ("fmax_mf", Better::Higher, Source::Cafa(Some(Aspect::Function), |scores| Some(scores.fmax))),
+    ("fmax_cc", Better::Higher, Source::Cafa(Some(Aspect::Component), |scores| Some(scores.fmax))),
+    ("smin", Better::Lower, Source::Cafa(None, |scores| scores.smin)),
+    ("smin_bp", Better::Lower, Source::Cafa(Some(Aspect::Process), |scores| scores.smin)),
+    ("smin_mf", Better::Lower, Source::Cafa(Some(Aspect::Function), |scores| scores.smin)),
+    ("smin_cc", Better::Lower, Source::Cafa(Some(Aspect::Component), |scores| scores.smin)),
     ("hamming_loss", Better::Lower, Source::Sets(|scores| scores.hamming_loss)),
     ("subset_accuracy", Better::Higher, Source::Sets(|scores| scores.subset_accuracy)),
     ("micro_f1", Better::Higher, Source::Sets(|scores| scores.micro_f1)),
@@ -102,7 +112,7 @@ impl Metric {
         METRICS.iter().position(|&(name, ..)| name == self.name())
     }
 
-    fn source(&self) -> Source {
+    pub(crate) fn source(&self) -> Source {
         self.place().map_or(Source::Count, |place| METRICS[place].2)
     }
 
@@ -116,7 +126,12 @@ impl Metric {
 
     /// Whether a run with no positive class must ask for it.
     pub fn is_extra(&self) -> bool {
-        matches!(self.source(), Source::Extra(_))
+        matches!(self.source(), Source::Extra(_) | Source::Cafa(..))
+    }
+
+    /// Whether it is of an aspect of the Gene Ontology that this data lacks.
+    pub fn lacks_aspect(&self, schema: &Schema) -> bool {
+        matches!(self.source(), Source::Cafa(aspect @ Some(_), _) if !schema.classes.aspects().contains(&aspect))
     }
 
     /// Whether this data lacks it only for want of a positive class.
@@ -127,7 +142,7 @@ impl Metric {
 
     /// Whether it lies between 0 and 1.
     pub fn is_fraction(&self) -> bool {
-        !self.is_count() && !self.is_extra() && self.name() != "log_loss"
+        self.name().starts_with("fmax") || !self.is_count() && !self.is_extra() && self.name() != "log_loss"
     }
 
     pub fn higher_is_better(&self) -> bool {
@@ -138,7 +153,7 @@ impl Metric {
         match self.source() {
             Source::Flat(_) | Source::Extra(_) | Source::Positive(_) => target.has_one_class(),
             Source::Area(_) => !target.has_one_class(),
-            Source::Hierarchical(_) => target == Target::Hierarchy,
+            Source::Hierarchical(_) | Source::Cafa(..) => target == Target::Hierarchy,
             Source::Sets(_) => target == Target::Labels,
             Source::AveragePrecision | Source::Count => true,
         }
@@ -162,51 +177,6 @@ impl Ord for Metric {
 impl PartialOrd for Metric {
     fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
         Some(self.cmp(other))
-    }
-}
-
-/// Every score that applies to some predictions.
-pub struct Scored {
-    pub metrics: Vec<(Metric, f64)>,
-    /// Where a row has several classes: the precision at even steps of recall.
-    pub curve: Vec<f32>,
-}
-
-impl Scored {
-    /// `labels` gives each row's true classes. The roots of the Gene Ontology count only with `go_roots`.
-    pub fn new<'a>(
-        scores: &Scores,
-        labels: impl Iterator<Item = &'a [u32]> + Clone,
-        schema: &Schema,
-        go_roots: bool,
-        threshold: Option<Threshold>,
-    ) -> Self {
-        let (classes, target) = (&schema.classes, schema.target());
-        let sets = (target == Target::Labels).then(|| label_sets::score(scores, labels.clone()));
-        let (flat, hierarchical) = if target.has_one_class() {
-            let truths = Vec::from_iter(labels.map(|classes| classes[0]));
-            (Some(flat::score(scores, &truths, schema.positive_class(), threshold)), None)
-        } else {
-            let counted = Vec::from_iter((0..classes.names.len()).map(|class| go_roots || !classes.is_go_root(class)));
-            (None, Some(hierarchical::score(scores, labels, &counted)))
-        };
-        let positive = flat.and_then(|flat| flat.positive);
-        let value = |metric: &Metric| match metric.source() {
-            Source::Flat(pick) => flat.as_ref().and_then(pick),
-            Source::Extra(pick) => flat.as_ref().map(pick),
-            Source::Positive(pick) => positive.as_ref().map(pick),
-            Source::AveragePrecision => positive
-                .map(|scores| scores.average_precision)
-                .or(hierarchical.as_ref().map(|scores| scores.average_precision)),
-            Source::Area(pick) | Source::Hierarchical(pick) => hierarchical.as_ref().map(pick),
-            Source::Sets(pick) => sets.as_ref().map(pick),
-            Source::Count => None,
-        };
-        let metrics = Metric::known()
-            .filter(|metric| metric.applies_to(target))
-            .filter_map(|metric| value(&metric).map(|value| (metric, value)))
-            .collect();
-        Self { metrics, curve: hierarchical.map(|scores| scores.curve).unwrap_or_default() }
     }
 }
 

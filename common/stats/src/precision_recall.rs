@@ -10,6 +10,17 @@ pub(crate) struct Tally {
     levels: Vec<(f64, u64)>,
     /// Cells above level `i` (and below the one before) at `2i`; cells at it at `2i + 1`.
     cells: Vec<u64>,
+    /// If the levels are many: for each bucket, how many lie in it or a higher one.
+    index: Vec<u32>,
+}
+
+/// With more levels than this, a search through all of them would mostly wait for memory.
+const INDEXED: usize = 4096;
+
+/// It never falls as the score rises: 256 buckets for each power of two from 2^-64 to 1.
+fn bucket(score: f64) -> usize {
+    const LEAST: f64 = 1.0 / (1u128 << 64) as f64;
+    ((score.max(LEAST).min(1.0).to_bits() - LEAST.to_bits()) >> 44) as usize
 }
 
 impl Tally {
@@ -17,13 +28,19 @@ impl Tally {
         positives.sort_unstable_by(|a, b| b.total_cmp(a));
         let levels: Vec<(f64, u64)> =
             positives.chunk_by(|a, b| a == b).map(|same| (same[0], same.len() as u64)).collect();
-        Self { cells: vec![0; 2 * levels.len() + 1], levels }
+        let buckets = if levels.len() > INDEXED { bucket(1.0) + 2 } else { 0 };
+        let index = (0..buckets).map(|own| levels.partition_point(|level| bucket(level.0) >= own) as u32).collect();
+        Self { cells: vec![0; 2 * levels.len() + 1], levels, index }
     }
 
     /// Counts cells, positive or not.
     #[inline]
     pub fn add(&mut self, score: f64, cells: u64) {
-        let level = self.levels.partition_point(|&(level, _)| level > score);
+        let near = match self.index.get(bucket(score)..) {
+            Some(&[end, start, ..]) => start as usize..end as usize,
+            _ => 0..self.levels.len(),
+        };
+        let level = near.start + self.levels[near].partition_point(|&(level, _)| level > score);
         self.cells[2 * level + usize::from(self.levels.get(level).is_some_and(|at| at.0 == score))] += cells;
     }
 
@@ -77,5 +94,23 @@ impl Curve {
         let precisions: Vec<f64> = self.segments().map(|(_, after)| after).collect();
         let at = |point: usize| precisions.get(point * precisions.len().saturating_sub(1) / (points - 1));
         (0..points).map(|point| at(point).map_or(0.0, |&precision| precision as f32)).collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use eciton_colony::Seed;
+
+    use super::*;
+
+    #[test]
+    fn the_index_changes_no_count() {
+        let random = &mut Seed::new(1).stream();
+        let mut scores = Vec::from_iter((0..30_000).map(|_| random.unit().powi(1 + random.below(30) as i32)));
+        scores.splice(0..0, [0.0, 1.0, 2.0, -1.0]);
+        let mut tallies = [(); 2].map(|()| Tally::new(scores[..2 * INDEXED].to_vec()));
+        assert!(!std::mem::take(&mut tallies[0].index).is_empty());
+        scores.iter().for_each(|&score| tallies.iter_mut().for_each(|tally| tally.add(score, 1)));
+        assert!(tallies[0].cells == tallies[1].cells);
     }
 }

@@ -18,7 +18,8 @@ pub struct Study<'a> {
     registry: &'a Registry,
     /// For each dataset, the runs that get each [key mark](Run::key_mark).
     key_marks: Vec<BTreeMap<&'static str, Marked>>,
-    has_positive: Vec<bool>,
+    /// For each dataset, whether its runs have the [extra scores](Run::extra_scores).
+    extra_scores: Vec<bool>,
 }
 
 impl<'a> Study<'a> {
@@ -45,7 +46,7 @@ impl<'a> Study<'a> {
             published: file.published.iter().map(published).collect(),
             source: file.text().to_owned(),
         };
-        Self { plan, file, registry, key_marks: Vec::new(), has_positive: Vec::new() }
+        Self { plan, file, registry, key_marks: Vec::new(), extra_scores: Vec::new() }
     }
 
     /// Adds a dataset that the study file names. Returns the notices about it, with those of its reader.
@@ -101,7 +102,9 @@ impl<'a> Study<'a> {
             BTreeMap::from_iter(file.algorithms.iter().filter_map(|entry| entry.algorithm.kind().about.key_mark));
         self.key_marks
             .push(marks.into_iter().map(|(word, marks)| (word, Marked::find(marks, &self.plan, dataset))).collect());
-        self.has_positive.push(dataset.schema.positive.is_some());
+        let is_asked =
+            self.plan.datasets.last().is_some_and(|own| own.metric.is_extra()) && dataset.schema.positive.is_none();
+        self.extra_scores.push(is_asked || dataset.schema.is_of_annotations());
         let small = folds.filter(|_| partition.folds.is_none()).and_then(|folds| dataset.small_classes(folds));
         Ok(notices.iter().chain(&small).map(|notice| format!("{name}: {notice}")).collect())
     }
@@ -131,6 +134,9 @@ impl<'a> Study<'a> {
         let metric = self.file.metric.clone().unwrap_or_else(|| Metric::main(target));
         if metric.lacks_positive(schema) {
             return Err(format!("has no `{metric}` until its class of interest is named as `positive`"));
+        }
+        if metric.lacks_aspect(schema) {
+            return Err(format!("has no `{metric}`, as it has no term of that aspect of the Gene Ontology"));
         }
         if metric.applies_to(target) {
             return Ok(metric);
@@ -220,7 +226,7 @@ impl<'a> Study<'a> {
             in_race: false,
             inner: None,
             go_roots: plan.protocol.go_roots,
-            extra_scores: dataset.metric.is_extra() && !self.has_positive[cell.dataset],
+            extra_scores: self.extra_scores[cell.dataset],
             threshold: None,
             key_mark: algorithm.kind().about.key_mark.map(|(word, _)| word).filter(is_marked),
             keep: Keep { models: wants_model && algorithm.program().is_none(), ..plan.keep },

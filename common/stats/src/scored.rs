@@ -1,0 +1,65 @@
+//! Every score that applies to some predictions.
+
+use eciton_data::{Schema, Target};
+
+use crate::metric::Source;
+use crate::scores::by_group;
+use crate::{Groups, Metric, Threshold, cafa, flat, hierarchical, label_sets};
+
+/// What scores depend on, beside the predictions and the truth.
+#[derive(Clone, Copy)]
+pub struct Scoring<'a> {
+    pub schema: &'a Schema,
+    /// Whether the roots of the Gene Ontology count.
+    pub go_roots: bool,
+    pub threshold: Option<Threshold>,
+    /// Whether the [extra](Metric::is_extra) scores are wanted.
+    pub extras: bool,
+    /// Each class's information accretion in the training rows, if that is known.
+    pub information: Option<&'a [f64]>,
+}
+
+pub struct Scored {
+    pub metrics: Vec<(Metric, f64)>,
+    /// Where a row has several classes: the precision at even steps of recall.
+    pub curve: Vec<f32>,
+}
+
+impl Scored {
+    /// `labels` gives each row's true classes.
+    pub fn new<'a>(groups: &dyn Groups, labels: impl Iterator<Item = &'a [u32]> + Clone, scoring: Scoring<'_>) -> Self {
+        let Scoring { schema, go_roots, threshold, extras, information } = scoring;
+        let (classes, target) = (&schema.classes, schema.target());
+        let counted = Vec::from_iter((0..classes.names.len()).map(|class| go_roots || !classes.is_go_root(class)));
+        let sets = (target == Target::Labels).then(|| label_sets::score(&groups.whole(), labels.clone()));
+        let flat = target.has_one_class().then(|| {
+            let truths = Vec::from_iter(labels.clone().map(|classes| classes[0]));
+            flat::score(&groups.whole(), &truths, schema.positive_class(), threshold)
+        });
+        let hierarchical = flat.is_none().then(|| hierarchical::score(groups, labels.clone(), &counted));
+        let cafa = (extras && target == Target::Hierarchy)
+            .then(|| cafa::score(groups, &by_group(groups, labels), classes, &counted, information));
+        let positive = flat.and_then(|flat| flat.positive);
+        let value = |metric: &Metric| match metric.source() {
+            Source::Flat(pick) => flat.as_ref().and_then(pick),
+            Source::Extra(pick) => flat.as_ref().map(pick).filter(|_| extras),
+            Source::Positive(pick) => positive.as_ref().map(pick),
+            Source::AveragePrecision => positive
+                .map(|scores| scores.average_precision)
+                .or(hierarchical.as_ref().map(|scores| scores.average_precision)),
+            Source::Area(pick) | Source::Hierarchical(pick) => hierarchical.as_ref().map(pick),
+            Source::Cafa(aspect, pick) => {
+                let parts = cafa.iter().flatten().filter(|part| aspect.is_none() || part.0 == aspect);
+                let values = Vec::from_iter(parts.filter_map(|part| pick(&part.1)));
+                (!values.is_empty()).then(|| values.iter().sum::<f64>() / values.len() as f64)
+            }
+            Source::Sets(pick) => sets.as_ref().map(pick),
+            Source::Count => None,
+        };
+        let metrics = Metric::known()
+            .filter(|metric| metric.applies_to(target))
+            .filter_map(|metric| value(&metric).map(|value| (metric, value)))
+            .collect();
+        Self { metrics, curve: hierarchical.map(|scores| scores.curve).unwrap_or_default() }
+    }
+}
