@@ -5,6 +5,7 @@ use eciton_learn::ModelFile;
 use eciton_learn::description::{Card, Coverage, Factor, Line};
 
 use super::conclusions::Merit;
+use super::enrichment;
 use super::phrases::{self, plain_number};
 use crate::terminal::columns;
 
@@ -53,11 +54,25 @@ impl<'a> Shown<'a> {
         classes
     }
 
-    /// The class that a line is judged by: the positive one, or else the one that it favours.
+    /// In a hierarchy, the classes that are most enriched in a rule's rows.
+    fn enriched(&self, Line { factor, coverage, .. }: &Line) -> Vec<(usize, f64)> {
+        let (classes, overall) = (&self.model.schema.classes, Vec::from_iter(self.card.coverage.shares()));
+        if classes.target() != Target::Hierarchy || !matches!(factor, Factor::Rule(_)) {
+            return Vec::new();
+        }
+        enrichment::enriched(&Vec::from_iter(coverage.shares().enumerate()), coverage.rows as usize, &overall, classes)
+    }
+
+    /// The class that a line is judged by: the positive one, the most enriched, or else the one that it favours.
     pub fn judged_class(&self, line: &Line) -> usize {
         let gaining = self.moved(line).into_iter().find(|&class| line.points[class] > 0.0);
         let favoured = gaining.filter(|_| !self.model.schema.target().has_one_class());
-        let own = favoured.unwrap_or_else(|| eciton_stats::most_likely(&line.points));
+        let own = self
+            .enriched(line)
+            .first()
+            .map(|pair| pair.0)
+            .or(favoured)
+            .unwrap_or_else(|| eciton_stats::most_likely(&line.points));
         self.sole.or(self.model.schema.positive_class()).unwrap_or(own)
     }
 
@@ -120,15 +135,22 @@ impl<'a> Shown<'a> {
     fn list(&self) -> String {
         let line = |(number, line): (usize, &Line)| {
             let merit = self.merit(line).map(|Merit { class, precision, lift }| {
-                let (rows, name) = (line.coverage.rows, &self.model.classes()[class]);
-                format!("  [{rows} rows; for {name}: precision {precision:.2}, lift {lift:.2}]")
+                let (rows, classes, enriched) = (line.coverage.rows, &self.model.schema.classes, self.enriched(line));
+                if enriched.is_empty() {
+                    return format!(
+                        "  [{rows} rows; for {}: precision {precision:.2}, lift {lift:.2}]",
+                        classes.names[class]
+                    );
+                }
+                let overall = Vec::from_iter(self.card.coverage.shares());
+                format!("  [{rows} rows]\n    enriched: {}", enrichment::phrase(&enriched, &overall, classes))
             });
             let factor = phrases::factor(&line.factor, &self.model.schema);
-            format!("{number:>2}. {factor}{}\n    {}\n", merit.unwrap_or_default(), self.summary(Some(line)))
+            format!("{number:>2}. {factor}{}\n    points: {}\n", merit.unwrap_or_default(), self.summary(Some(line)))
         };
         let lines: String = (1..).zip(&self.card.lines).map(line).collect();
         lines
-            + "\nEach line names the classes that it moves most. The model file has all points, and those to start with.\n"
+            + "\nEach line has the points of the classes that it moves most. The model file has all points, and those to start with.\n"
     }
 
     /// How totals become probabilities.

@@ -2,8 +2,10 @@
 
 use eciton_data::{Classes, Target};
 use eciton_learn::ModelFile;
-use eciton_learn::description::{Prediction, Rule};
+use eciton_learn::description::{Node, Prediction, Rule};
 use eciton_stats::{decide, most_likely};
+
+use super::enrichment;
 
 const CLASSES_SHOWN: usize = 5;
 
@@ -32,8 +34,8 @@ pub fn predicted(shares: &[f64], model: &ModelFile) -> String {
     predicted_classes(shares, model).into_iter().map(|class| &*model.classes()[class]).collect::<Vec<_>>().join("@")
 }
 
-/// The classes that a rule or leaf names. In a hierarchy, "likely" is a half, or less if it takes less to name three.
-pub(super) fn likely(shares: &[f64], model: &ModelFile) -> Vec<usize> {
+/// With several classes a row, "likely" is a half, or less if it takes less to name three.
+fn likely(shares: &[f64], model: &ModelFile) -> Vec<usize> {
     let (classes, mut chosen) = (&model.schema.classes, vec![decide(shares, model.threshold())]);
     if !classes.target().has_one_class() {
         let mut ranked: Vec<f64> = (0..shares.len())
@@ -48,7 +50,7 @@ pub(super) fn likely(shares: &[f64], model: &ModelFile) -> Vec<usize> {
     chosen
 }
 
-/// What a rule or leaf says.
+/// The likely classes, in words.
 pub(super) fn consequent(shares: &[f64], model: &ModelFile) -> String {
     let (classes, chosen) = (&model.schema.classes, likely(shares, model));
     if chosen.is_empty() {
@@ -60,10 +62,6 @@ pub(super) fn consequent(shares: &[f64], model: &ModelFile) -> String {
         .chain(chosen.get(CLASSES_SHOWN).map(|_| format!("and {} more", chosen.len() - CLASSES_SHOWN)))
         .collect::<Vec<_>>()
         .join(", ")
-}
-
-pub(super) fn leaf(prediction: &Prediction, model: &ModelFile) -> String {
-    format!("{}  [{} rows]", consequent(&prediction.probabilities(&model.schema), model), prediction.rows())
 }
 
 /// The leaf of a tree for one class.
@@ -88,11 +86,6 @@ impl Merit {
     }
 }
 
-/// The class that a rule is judged by: the positive one, or else the first that it names.
-pub(super) fn judged_class(prediction: &Prediction, model: &ModelFile) -> Option<usize> {
-    model.schema.positive_class().or_else(|| likely(&prediction.probabilities(&model.schema), model).first().copied())
-}
-
 /// All training rows: how many, and each class's share of them.
 pub(super) struct Overall {
     pub rows: f64,
@@ -110,9 +103,36 @@ impl Overall {
         Self { rows, shares }
     }
 
-    /// Of a rule or a leaf, on the training rows.
+    pub fn of_tree(nodes: &[Node], model: &ModelFile) -> Self {
+        Self::of_parts(nodes.iter().filter(|node| node.split.is_none()).map(|node| &node.prediction), model)
+    }
+
+    /// In a hierarchy the likely classes are the same general ones in every rule, so it names these if it has any.
+    fn enriched(&self, prediction: &Prediction, model: &ModelFile) -> Option<Vec<(usize, f64)>> {
+        let classes = Some(&model.schema.classes).filter(|classes| classes.target() == Target::Hierarchy)?;
+        Some(enrichment::enriched(prediction.shares(), prediction.rows(), &self.shares, classes))
+            .filter(|own| !own.is_empty())
+    }
+
+    /// The classes that a rule or leaf names.
+    pub fn named(&self, prediction: &Prediction, model: &ModelFile) -> Vec<usize> {
+        match self.enriched(prediction, model) {
+            Some(enriched) => enriched.into_iter().map(|(class, _)| class).collect(),
+            None => likely(&prediction.probabilities(&model.schema), model),
+        }
+    }
+
+    pub fn leaf(&self, prediction: &Prediction, model: &ModelFile) -> String {
+        let says = match self.enriched(prediction, model) {
+            Some(enriched) => enrichment::phrase(&enriched, &self.shares, &model.schema.classes),
+            None => consequent(&prediction.probabilities(&model.schema), model),
+        };
+        format!("{says}  [{} rows]", prediction.rows())
+    }
+
+    /// Of a rule or a leaf on the training rows: for the positive class, or else the first that it names.
     pub fn merit(&self, prediction: &Prediction, model: &ModelFile) -> Option<Merit> {
-        let class = judged_class(prediction, model)?;
+        let class = model.schema.positive_class().or_else(|| self.named(prediction, model).first().copied())?;
         let precision = prediction.shares().iter().find(|pair| pair.0 == class).map_or(0.0, |pair| pair.1);
         Merit::new(class, prediction.rows(), precision, self.shares[class])
     }
@@ -120,6 +140,11 @@ impl Overall {
     /// What a rule predicts, how many of the training rows it has, and its merit there.
     pub fn conclusion(&self, prediction: &Prediction, model: &ModelFile) -> String {
         let (shares, rows) = (prediction.probabilities(&model.schema), prediction.rows());
+        let share = 100.0 * rows as f64 / self.rows;
+        if let Some(enriched) = self.enriched(prediction, model) {
+            let says = enrichment::phrase(&enriched, &self.shares, &model.schema.classes);
+            return format!("{says}  [{rows} rows, {share:.1}%]");
+        }
         let merit = self.merit(prediction, model).map(|Merit { class, precision, lift }| {
             let whose = if likely(&shares, model) == [class] {
                 ",".into()
@@ -128,8 +153,7 @@ impl Overall {
             };
             format!("{whose} precision {precision:.2}, lift {lift:.2}")
         });
-        let (says, share) = (consequent(&shares, model), 100.0 * rows as f64 / self.rows);
-        format!("{says}  [{rows} rows, {share:.1}%{}]", merit.unwrap_or_default())
+        format!("{}  [{rows} rows, {share:.1}%{}]", consequent(&shares, model), merit.unwrap_or_default())
     }
 }
 

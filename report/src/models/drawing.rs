@@ -7,6 +7,7 @@ use eciton_learn::description::{ClassTree, Form, Input, Layered, MultiwayTree, N
 
 use super::card::Shown;
 use super::clauses::{self, Clause};
+use super::conclusions::Overall;
 use super::{conclusions, multiway, phrases, rule_set};
 use crate::svg::{INK, Point, Svg, width};
 
@@ -67,7 +68,10 @@ impl Drawing {
             }
             Form::Multiway(tree) => self.branches(tree, model),
             Form::Card(card) => self.card(&Shown::new(card, model), schema),
-            Form::Tree(nodes) => self.tree(&nodes, schema, |prediction| conclusions::leaf(prediction, model)),
+            Form::Tree(nodes) => {
+                let overall = Overall::of_tree(&nodes, model);
+                self.tree(&nodes, schema, |prediction| overall.leaf(prediction, model));
+            }
             Form::ClassTrees(trees) => {
                 let ClassTree { class, nodes, .. } = &trees[part];
                 self.title += &format!(": {}", schema.classes.describe(*class));

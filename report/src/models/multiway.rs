@@ -4,7 +4,7 @@ use eciton_learn::ModelFile;
 use eciton_learn::description::MultiwayTree;
 
 use super::clauses::{self, Clause, Leaf};
-use super::conclusions::{self, Overall};
+use super::conclusions::Overall;
 use super::phrases;
 
 /// Says what a missing value does.
@@ -38,10 +38,10 @@ pub(super) fn overall(tree: &MultiwayTree, model: &ModelFile) -> Overall {
 
 /// Each node's parent, its depth, and its line: its test, and for a leaf what it predicts.
 pub(super) fn outline(tree: &MultiwayTree, model: &ModelFile) -> Vec<(Option<usize>, usize, String)> {
-    let mut lines: Vec<(_, usize, _)> = Vec::new();
+    let (mut lines, overall) = (Vec::<(_, usize, _)>::new(), overall(tree, model));
     for (index, (node, parent)) in tree.0.iter().zip(tree.parents()).enumerate() {
         let test = test(tree, index).map(|clause| phrases::clause(clause, &model.schema));
-        let says = node.is_leaf().then(|| conclusions::leaf(&node.prediction(), model));
+        let says = node.is_leaf().then(|| overall.leaf(&node.prediction(), model));
         let depth = parent.map_or(0, |parent| lines[parent].1 + 1);
         lines.push((parent, depth, Vec::from_iter(test.into_iter().chain(says)).join(": ")));
     }

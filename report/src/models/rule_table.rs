@@ -6,7 +6,7 @@ use eciton_learn::description::{Card, ClassTree, Factor, Form, Line, Prediction,
 
 use super::card::Shown;
 use super::clauses::{self, Clause, Leaf};
-use super::conclusions::{self, Merit, Overall};
+use super::conclusions::{Merit, Overall};
 use super::{multiway, phrases, rule_set};
 
 #[derive(Default)]
@@ -40,7 +40,7 @@ pub(super) fn rows_of(form: Form<'_>, model: &ModelFile) -> Result<Vec<RuleRow>,
         Form::RuleSet(set) => rows = of_rules(&set.listed(), &rule_set::overall(set), model),
         Form::Tree(nodes) => {
             let leaves = Vec::from_iter(clauses::leaves(&nodes));
-            rows = of_leaves(&leaves, &Overall::of_parts(leaves.iter().map(|leaf| &leaf.prediction), model), model);
+            rows = of_leaves(&leaves, &Overall::of_tree(&nodes, model), model);
         }
         Form::Multiway(tree) => {
             rows = of_leaves(&Vec::from_iter(multiway::leaves(tree)), &multiway::overall(tree, model), model);
@@ -80,8 +80,8 @@ fn of_leaves(leaves: &[Leaf], overall: &Overall, model: &ModelFile) -> Vec<RuleR
 }
 
 fn row(clauses: &[Clause], terms: usize, prediction: &Prediction, overall: &Overall, model: &ModelFile) -> RuleRow {
-    let shares = prediction.probabilities(&model.schema);
-    let classes = conclusions::likely(&shares, model).into_iter().map(|class| (class, shares[class])).collect();
+    let classes =
+        overall.named(prediction, model).into_iter().map(|class| (class, prediction.probability(class))).collect();
     let (clauses, merit) = (phrases::each(clauses, &model.schema), overall.merit(prediction, model));
     RuleRow { clauses, terms, classes, rows: prediction.rows(), merit, ..RuleRow::default() }
 }

@@ -11,6 +11,7 @@ use eciton_learn::{Importance, MeasuredOn, ModelFile};
 use eciton_stats::Threshold;
 
 use super::card::Shown;
+use super::conclusions::Overall;
 use super::{clauses, conclusions, multiway, phrases, rule_set};
 use crate::terminal::columns;
 
@@ -44,7 +45,10 @@ fn body(form: Form<'_>, model: &ModelFile) -> Result<String, Invalid> {
         }
         Form::RuleSet(set) => list(&set.listed(), rule_set::conclusions(set, model), rule_set::reading(set), schema),
         Form::Multiway(tree) => branches(tree, model),
-        Form::Tree(nodes) => tree(&nodes, schema, |prediction| conclusions::leaf(prediction, model)),
+        Form::Tree(nodes) => {
+            let overall = Overall::of_tree(&nodes, model);
+            tree(&nodes, schema, |prediction| overall.leaf(prediction, model))
+        }
         Form::Card(card) => Shown::new(card, model).text(),
         Form::ClassTrees(trees) => trees.iter().map(|each| class_tree(each, schema)).collect(),
         Form::Network(network) => networks(&[network], schema),
