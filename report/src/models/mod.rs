@@ -15,6 +15,7 @@ mod phrases;
 mod rule_set;
 mod rule_table;
 mod text;
+mod top;
 mod trial;
 mod votes;
 
@@ -23,12 +24,15 @@ use std::path::Path;
 use eciton_colony::Invalid;
 use eciton_learn::ModelFile;
 
+use crate::csv_files;
+
 pub use conclusions::{Merit, predicted, predicted_classes};
 pub use drawing::Drawing;
 pub use explain::Explainer;
 pub use importance::importances;
 pub use rule_table::{RuleRow, rule_table};
 pub use text::describe;
+pub use top::Top;
 pub use trial::Trial;
 
 /// The bytes for a file, in the format that its ending names. A drawing is of one `part`, numbered from 0.
@@ -37,8 +41,18 @@ pub fn export(model: &ModelFile, path: &Path, part: usize) -> Result<Vec<u8>, In
         "onnx" => onnx::to_onnx(model),
         "sql" => code::to_sql(model).map(String::into_bytes),
         "py" => code::to_python(model).map(String::into_bytes),
+        "ia" => information_accretion(model).map(String::into_bytes),
         "svg" => Ok(Drawing::new(model, part)?.to_svg().into_bytes()),
         "dot" | "gv" => Ok(Drawing::new(model, part)?.to_dot().into_bytes()),
-        _ => Err(Invalid(format!("{}: the name must end in .sql, .py, .onnx, .svg or .dot", path.display()))),
+        _ => Err(Invalid(format!("{}: the name must end in .sql, .py, .onnx, .svg, .dot or .ia", path.display()))),
     }
+}
+
+/// The weights of `smin`, as CAFA's evaluator reads them: a class and its bits on each line.
+fn information_accretion(model: &ModelFile) -> Result<String, Invalid> {
+    let lack = || Invalid("the model file has no counts of a hierarchy's training rows".into());
+    let (counted, classes) = (model.class_rows.as_ref().ok_or_else(lack)?, &model.schema.classes);
+    let line =
+        |(class, name): (usize, &String)| format!("{}\t{}\n", csv_files::text(name), counted.accretion(classes, class));
+    Ok(classes.names.iter().enumerate().map(line).collect())
 }

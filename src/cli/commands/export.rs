@@ -14,7 +14,7 @@ use crate::cli::{Failure, files, inputs};
 )]
 pub struct Args {
     model: PathBuf,
-    /// Its ending picks the format: .sql, .py, .onnx, .svg or .dot
+    /// Its ending picks the format: .sql, .py, .onnx, .svg, .dot, or .ia for the information of each class
     #[arg(long, value_name = "FILE")]
     to: PathBuf,
     /// Which member of a committee, or which of many trees, to draw

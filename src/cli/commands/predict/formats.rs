@@ -1,0 +1,92 @@
+//! The ways to write predictions: a column for each class, a line for each of a row's best classes, or CAFA's format.
+
+use std::io::{self, Write};
+
+use eciton_learn::ModelFile;
+use eciton_report::csv_files::{Sheet, text};
+use eciton_report::models::{self, Top};
+
+/// CAFA takes so many terms for a target.
+pub const CAFA_TERMS: usize = 1500;
+
+/// One row's prediction.
+pub struct Row<'a> {
+    pub ids: Vec<String>,
+    pub probabilities: &'a [f64],
+    pub note: Option<&'a str>,
+}
+
+pub enum Format<'a> {
+    Wide(Sheet<&'a mut dyn Write>),
+    Top(Sheet<&'a mut dyn Write>, Top<'a>, usize),
+    Cafa { out: io::BufWriter<&'a mut dyn Write>, most: usize, has_frame: bool },
+}
+
+impl<'a> Format<'a> {
+    /// `note` is the heading of a last column.
+    pub fn csv(
+        out: &'a mut dyn Write,
+        model: &'a ModelFile,
+        ids: &[String],
+        top: Option<usize>,
+        note: Option<&str>,
+    ) -> io::Result<Self> {
+        let own = match top {
+            Some(_) => vec!["class", "name", "probability"],
+            None => ["prediction"].into_iter().chain(model.classes().iter().map(String::as_str)).collect(),
+        };
+        let sheet = Sheet::new(out, ids.iter().map(String::as_str).chain(own).chain(note))?;
+        Ok(match top {
+            Some(count) => Self::Top(sheet, Top::new(model), count),
+            None => Self::Wide(sheet),
+        })
+    }
+
+    /// With a team, the lines have the frame of CAFA 1 to 4 around them.
+    pub fn cafa(out: &'a mut dyn Write, team: Option<&str>, most: usize) -> io::Result<Self> {
+        let mut out = io::BufWriter::new(out);
+        team.map_or(Ok(()), |team| writeln!(out, "AUTHOR {team}\nMODEL 1\nKEYWORDS machine learning."))?;
+        Ok(Self::Cafa { out, most, has_frame: team.is_some() })
+    }
+
+    pub fn write(&mut self, model: &ModelFile, Row { ids, probabilities, note }: Row<'_>) -> io::Result<()> {
+        let classes = &model.schema.classes;
+        match self {
+            Self::Wide(sheet) => {
+                let words = ids.into_iter().chain([models::predicted(probabilities, model)]);
+                sheet.row_with_note(words, probabilities.iter().copied(), note)
+            }
+            Self::Top(sheet, top, count) => top.of(probabilities, *count).into_iter().try_for_each(|class| {
+                let title = classes.hierarchy.as_ref().and_then(|own| own.title(class)).unwrap_or_default();
+                let words = ids.iter().map(String::as_str).chain([&*classes.names[class], title]);
+                sheet.row_with_note(words, [probabilities[class]], note)
+            }),
+            Self::Cafa { out, most, .. } => {
+                // Rounded down, so that each reaches the same thresholds as before.
+                let hundredths = |class: usize| (100.0 * probabilities[class] + 1e-9).floor();
+                let mut listed = Vec::from_iter((0..probabilities.len()).filter(|&class| hundredths(class) > 0.0));
+                listed.retain(|&class| !classes.is_root(class));
+                listed.sort_by(|&a, &b| probabilities[b].total_cmp(&probabilities[a]));
+                listed.into_iter().take(*most).try_for_each(|class| {
+                    writeln!(
+                        out,
+                        "{}\t{}\t{:.2}",
+                        text(&ids[0]),
+                        text(&classes.names[class]),
+                        hundredths(class) / 100.0
+                    )
+                })
+            }
+        }
+    }
+
+    /// A file that was cut short by a bad row gets no `END`.
+    pub fn finish(self, is_whole: bool) -> io::Result<()> {
+        match self {
+            Self::Wide(sheet) | Self::Top(sheet, ..) => sheet.finish(),
+            Self::Cafa { mut out, has_frame, .. } => {
+                out.write_all(if has_frame && is_whole { b"END\n" } else { b"" }).and_then(|()| out.flush())
+            }
+        }
+    }
+}

@@ -1,0 +1,135 @@
+//! `eciton predict`.
+
+mod formats;
+
+use std::io::{self, Write};
+use std::path::PathBuf;
+
+use eciton_data::DataError;
+use eciton_data::read::Rows;
+use eciton_learn::{ModelFile, Registry};
+use eciton_report::models::Explainer;
+
+use crate::cli::inputs::Dialect;
+use crate::cli::{Failure, console, files, inputs};
+use formats::{CAFA_TERMS, Format, Row};
+
+/// Predict each row of a file, as CSV: the prediction, then a probability for each class
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  eciton predict model.json new.csv --id patient --explain > predictions.csv
+  eciton predict model.json expression.csv --id gene --top 10")]
+pub struct Args {
+    model: PathBuf,
+    /// A data file, or - for standard input. Its columns are matched by name; it needs no target column
+    data: PathBuf,
+    /// Copy these columns to the front of each line
+    #[arg(long, value_name = "COLUMN,...", value_delimiter = ',')]
+    id: Vec<String>,
+    /// Add a last column with the rule that fired, or a scorecard's points
+    #[arg(long)]
+    explain: bool,
+    /// Write a line for each of a row's N most useful classes, with their names
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
+    top: Option<u32>,
+    /// Write a submission to CAFA: each row's likeliest terms, up to --top or 1500
+    #[arg(long, requires = "id", conflicts_with = "explain")]
+    cafa: bool,
+    /// Put the AUTHOR, MODEL, KEYWORDS and END lines of CAFA 1 to 4 around that
+    #[arg(long, value_name = "NAME", requires = "cafa", value_parser = one_word)]
+    team: Option<String>,
+    /// Write to this file, whole or not at all [default: standard output]
+    #[arg(long, value_name = "FILE")]
+    out: Option<PathBuf>,
+    #[command(flatten)]
+    dialect: Dialect,
+}
+
+fn one_word(text: &str) -> Result<String, &'static str> {
+    Some(text.to_owned()).filter(|text| is_one_word(text)).ok_or("it takes one word, with no spaces")
+}
+
+fn is_one_word(text: &str) -> bool {
+    !text.is_empty() && !text.contains(|c: char| c.is_whitespace() || c.is_control())
+}
+
+impl Args {
+    fn format<'a>(&self, out: &'a mut dyn Write, model: &'a ModelFile, note: Option<&str>) -> io::Result<Format<'a>> {
+        let top = self.top.map(|count| count as usize);
+        match top {
+            _ if self.cafa => Format::cafa(out, self.team.as_deref(), top.unwrap_or(CAFA_TERMS)),
+            Some(_) if self.id.is_empty() => Format::csv(out, model, &["row".into()], top, note),
+            _ => Format::csv(out, model, &self.id, top, note),
+        }
+    }
+
+    /// What the lines of the row just read start with. Rows are numbered from 1.
+    fn ids(&self, rows: &Rows, number: usize) -> Result<Vec<String>, DataError> {
+        match &Vec::from_iter(rows.carried().map(String::from))[..] {
+            [] if self.top.is_some() => Ok(vec![number.to_string()]),
+            [id] if self.cafa && !is_one_word(id) => Err(DataError::new(format!(
+                "the `--id` of row {number} is empty or has a space, which CAFA's format cannot hold"
+            ))),
+            ids => Ok(ids.to_vec()),
+        }
+    }
+}
+
+pub fn execute(args: Args, registry: &Registry) -> Result<(), Failure> {
+    let model = inputs::model(&args.model, registry)?;
+    if args.cafa && (args.id.len() != 1 || !model.classes().iter().all(|name| is_one_word(name))) {
+        return Err(Failure::Input("--cafa needs one `--id` column, and classes with no space in their names".into()));
+    }
+    let explainer = args.explain.then(|| explainer(&model)).transpose()?;
+    let mut rows = Rows::open(&model.schema, &(&args.data).into(), &args.dialect.clone().options(), &args.id)?;
+    let (mut bad_row, mut number) = (None, 0);
+    let mut read = |cells: &mut Vec<f64>| {
+        number += 1;
+        let ids = rows.read(cells).and_then(|has_row| has_row.then(|| args.ids(&rows, number)).transpose());
+        ids.map_err(|error| io::Error::other(bad_row.insert(error).clone()))
+    };
+    let mut fill = |out: &mut dyn Write| {
+        let format = args.format(out, &model, explainer.as_ref().map(Explainer::heading))?;
+        stream(&model, &mut read, explainer.as_ref(), format)
+    };
+    let written = match &args.out {
+        Some(path) => {
+            files::check(path, &[args.data.clone(), args.model.clone()]).and_then(|()| files::write(path, fill))
+        }
+        None => fill(&mut io::stdout().lock()).map_err(Failure::from),
+    };
+    rows.notices().iter().for_each(|notice| console::notice(notice));
+    bad_row.map_or(written, |error| Err(error.into()))
+}
+
+fn explainer(model: &ModelFile) -> Result<Explainer<'_>, Failure> {
+    let no_rule =
+        || format!("--explain names the one rule that fired or a scorecard's points, and `{}` has no such", model.kind);
+    Explainer::new(model.describe().map_err(Failure::input)?, model).ok_or_else(|| Failure::Input(no_rule()))
+}
+
+/// Predicts a batch of rows at a time. `read` fills in a row's cells and returns its identifiers, until the end. The
+/// rows before a bad one are still written.
+fn stream(
+    model: &ModelFile,
+    mut read: impl FnMut(&mut Vec<f64>) -> io::Result<Option<Vec<String>>>,
+    explainer: Option<&Explainer<'_>>,
+    mut format: Format<'_>,
+) -> io::Result<()> {
+    let (attributes, mut row, mut more) = (model.schema.attributes.len(), Vec::new(), Ok(true));
+    while matches!(more, Ok(true)) {
+        let (mut cells, mut carried) = (Vec::new(), Vec::new());
+        while carried.len() < model.batch_rows() {
+            more = read(&mut row).map(|ids| ids.map(|ids| carried.push(ids)).is_some());
+            let Ok(true) = more else { break };
+            cells.append(&mut row);
+        }
+        let probabilities = model.predict(&cells);
+        let batch = cells.chunks(attributes).zip(probabilities.chunks(model.classes().len()));
+        for (ids, (row, probabilities)) in carried.into_iter().zip(batch) {
+            let note = explainer.map(|explainer| explainer.explain(row, probabilities));
+            format.write(model, Row { ids, probabilities, note: note.as_deref() })?;
+        }
+    }
+    format.finish(more.is_ok()).and(more.map(drop))
+}
