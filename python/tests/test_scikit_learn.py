@@ -37,7 +37,9 @@ def expected_failures(estimator):
 @pytest.mark.parametrize("kind", CLASSES)
 def test_every_kind_passes_the_estimator_checks(kind):
     expected = expected_failures(kind())
-    results = check_estimator(kind(), expected_failed_checks=expected, on_skip=None)
+    # The checks fit about a hundred times.
+    settings = {"hidden": 32} if kind is eciton.HmNetworkClassifier else {}
+    results = check_estimator(kind(**settings), expected_failed_checks=expected, on_skip=None)
     names = {
         status: {each["check_name"] for each in results if each["status"] == status}
         for status in ("passed", "xfail", "skipped")

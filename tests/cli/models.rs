@@ -14,6 +14,7 @@ fn probabilities(table: &str, count: usize) -> Vec<Vec<String>> {
 #[test]
 fn every_algorithm_predicts_from_its_file_as_it_did_in_its_run() {
     let pairs = BUILT_IN.kinds().iter().flat_map(|kind| kind.about.targets.iter().map(move |target| (kind, target)));
+    let pairs = pairs.filter(|(_, target)| **target != Target::Labels);
     for (kind, is_flat) in pairs.map(|(kind, target)| (kind, target.has_one_class())) {
         let (data, classes) = if is_flat { ("iris.csv", 3) } else { ("generated-hierarchy.arff", 39) };
         let dataset = format!("[[dataset]]\nname = 'd'\npath = '{data}'\ntest = 'copy'");

@@ -23,6 +23,21 @@ awk -F, 'FNR == 1 { next } NR == FNR { rows[$NF]++; all++; next }
     { print shares }' "$1" "$2" >"$3"
 "#;
 
+#[test]
+fn a_program_can_be_a_part_of_a_blend() {
+    let program = "{ kind = 'command', command = ['./mine.sh', '{train}', '{test}', '{out}'] }";
+    let (head, _) = STUDY.split_once("kind").unwrap();
+    let blends = [program, "'prior'"].map(|part| {
+        let lab = lab(&format!("{head}kind = 'blend'\nparts = [{part}, 'rule-list']"), PRIOR);
+        if part == program {
+            lab.fails(2, "run study.toml --out out", "--allow-programs");
+        }
+        lab.ok(RUN);
+        Vec::from_iter(lab.read("out/results.csv").lines().filter(|line| !line.contains("parts")).map(String::from))
+    });
+    assert!(blends[0] == blends[1] && blends[0].len() > 10, "{blends:?}");
+}
+
 /// Starts a process in its group and one outside, and notes their numbers and its own.
 const SPAWN: &str = "
 sleep 999 & echo $! >>pids

@@ -157,3 +157,13 @@ fn models_of_format_5_settle_conflicts_and_share_rows_as_they_did() {
         assert!(lab.ok(&format!("predict {name}.json rows.csv")) == lab.read(&format!("{name}.csv")), "{name}");
     }
 }
+
+#[test]
+fn models_of_format_6_keep_their_layers_their_parts_and_their_counts() {
+    let (lab, _) = with_samples("model-6");
+    for name in ["network", "blend"] {
+        assert!(lab.read(&format!("{name}.json")).contains("\"version\":6"));
+        assert!(lab.ok(&format!("predict {name}.json rows.arff")) == lab.read(&format!("{name}.csv")), "{name}");
+    }
+    assert!(lab.json("evaluate blend.json rows.arff")["smin"].as_f64() > Some(0.0));
+}

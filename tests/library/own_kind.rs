@@ -87,3 +87,12 @@ fn a_list_is_one_value_and_a_list_of_lists_fans_out_and_a_crash_fails_only_its_r
     assert!(failure.contains("crashed: as it was told") && results.to_string().contains(&failure));
     assert!(results.to_html().contains("&lt;b&gt;always [1.0, 0.0]"));
 }
+
+#[test]
+fn it_can_be_a_part_of_a_blend() {
+    let blend = registry().algorithm("blend").unwrap().set("parts", "fixed,prior").unwrap();
+    let json = blend.fit(&dataset(), 1).unwrap().to_json();
+    let shares = registry().model_from_json(&json).unwrap().predict_table(&Table::new().numeric("x", [1.0])).unwrap();
+    assert_eq!(shares.row(0).to_vec(), [0.625, 0.375]);
+    assert!(eciton::Model::from_json(&json).unwrap_err().to_string().contains("the kind `fixed`"));
+}

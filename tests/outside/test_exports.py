@@ -73,8 +73,9 @@ def in_onnxruntime(table):
     onnx.checker.check_model("model.onnx", full_check=True)
     session = onnxruntime.InferenceSession("model.onnx", providers=["CPUExecutionProvider"])
     names = {key: json.loads(value) for key, value in session.get_modelmeta().custom_metadata_map.items()}
+    precision = np.float32 if session.get_inputs()[0].type == "tensor(float)" else float
     inputs = {
-        "numeric": np.array([[row[name] for name in names["numeric"]] for row in table], dtype=float),
+        "numeric": np.array([[row[name] for name in names["numeric"]] for row in table], dtype=precision),
         "nominal": np.array([[row[name] or "" for name in names["nominal"]] for row in table], dtype=object),
     }
     shares, *predictions = session.run(None, inputs)
@@ -99,6 +100,7 @@ KINDS = {
     "clus-sc": SEVERAL,
     "prior": ["two"],
     "rule-committee --set members=20": ["two", "threshold", "hierarchy"],
+    "blend --set parts=scorecard,rule-list,clus-hmc": ["threshold"],
 }
 
 
@@ -117,7 +119,7 @@ def test_an_export_gives_the_answers_of_predict(eciton, kind, target):
     eciton("export", "model.json", "--to", "model.onnx")
     answers = [in_onnxruntime(table)]
     assert (answers[0][0] is not None) == (target == "threshold")
-    if "committee" not in kind:
+    if "committee" not in kind and "blend" not in kind:
         eciton("export", "model.json", "--to", "model.sql")
         eciton("export", "model.json", "--to", "model.py")
         as_text = [{name: "" if cell is None else str(cell) for name, cell in row.items()} for row in table]
@@ -130,6 +132,20 @@ def test_an_export_gives_the_answers_of_predict(eciton, kind, target):
     for predictions, shares in answers:
         assert np.abs(np.array(shares) - np.array([row[1:] for row in expected], dtype=float)).max() < 1e-6
         assert predictions in (None, [row[0] for row in expected])
+
+
+@pytest.mark.parametrize("target", ["three", *SEVERAL])
+@pytest.mark.parametrize("kind", ["hm-network", "blend"])
+def test_a_network_of_full_layers_exports_alone_and_in_a_blend(eciton, kind, target):
+    Path("edges.csv").write_text("root,a\nroot,b\na,c\nb,c\nc,d\nd,never\n")
+    # A network's graph has 32 bits for its numbers, which is too few for the time.
+    train, table = ([row | {NUMBERS[2]: 1} for row in rows(200, seed, target, is_new=seed == 2)] for seed in (1, 2))
+    write("train.csv", train)
+    write("new.csv", table)
+    eciton("train", "train.csv", "--algorithm", kind, *TARGETS[target], "--out", "model.json")
+    _, *expected = csv.reader(eciton("predict", "model.json", "new.csv").splitlines())
+    eciton("export", "model.json", "--to", "model.onnx")
+    assert np.abs(in_onnxruntime(table)[1] - np.array([row[1:] for row in expected], dtype=float)).max() < 1e-5
 
 
 @pytest.mark.parametrize(

@@ -17,7 +17,9 @@ fn probabilities(model: &DenseModel, dataset: &Dataset, level: SimdLevel) -> Vec
     let mut inputs = vec![Vec::new(); dataset.rows()];
     inputs.iter_mut().enumerate().for_each(|(row, inputs)| model.encoding.encode(dataset.row(row), inputs));
     let mut all = vec![vec![0.0; model.classes.len()]; dataset.rows()];
-    model.layers.outputs(level, &inputs, |row, output| Link::follow(&model.classes, &dataset.schema, output, &mut all[row]));
+    model
+        .layers
+        .outputs(level, &inputs, |row, output| Link::follow(&model.classes, &dataset.schema, output, &mut all[row]));
     all
 }
 

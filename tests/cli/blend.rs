@@ -1,0 +1,84 @@
+//! `blend`, and `hm-network`, which is one of its usual parts.
+
+use crate::harness::Lab;
+
+const NETWORK: &str = "{ kind = 'hm-network', hidden = 24, max_epochs = 6 }";
+
+fn probabilities(lab: &Lab, flags: &str) -> Vec<f64> {
+    lab.ok(&format!("train generated-hierarchy.arff --seed 7 --out model.json --algorithm {flags}"));
+    let lines = lab.ok("predict model.json generated-hierarchy.arff");
+    lines.lines().skip(1).flat_map(|line| line.split(',').skip(1)).map(|cell| cell.parse().unwrap()).collect()
+}
+
+#[test]
+fn a_blend_is_the_mean_of_what_its_parts_learn_alone() {
+    let lab = Lab::new("");
+    let [network, forest] =
+        ["hm-network --set hidden=24", "rule-committee --set members=9"].map(|flags| probabilities(&lab, flags));
+    let parts = r#"[{"kind":"hm-network","hidden":24},{"kind":"rule-committee","members":9}]"#;
+    let mean = Vec::from_iter(network.iter().zip(&forest).map(|(a, b)| (a + b) / 2.0));
+    assert!(network != forest && probabilities(&lab, &format!("blend --set parts={parts}")) == mean);
+    let shown = lab.ok("show model.json");
+    assert!(shown.contains("== Part 1: hm-network") && shown.contains("A committee of 9 members"), "{shown}");
+
+    lab.write(
+        "other.json",
+        lab.read("model.json").replace(r#"{"kind":"rule-committee","model""#, r#"{"kind":"mine","model""#),
+    );
+    lab.fails(2, "show other.json", "the kind `mine`, which this program lacks");
+    lab.write("other.json", lab.read("model.json").replacen(r#""rows":24"#, r#""rows":23"#, 1));
+    lab.fails(2, "show other.json", "damaged");
+}
+
+#[test]
+fn a_blend_has_the_same_bytes_however_its_work_is_cut_up() {
+    let lab = Lab::new(&format!(
+        "protocol.folds = 3\n[[dataset]]\npath = 'generated-hierarchy.arff'\n[[algorithm]]\nkind = 'blend'
+parts = [{NETWORK}, 'prior', {{ kind = 'blend', parts = ['clus-hmc', {{ kind = 'rule-committee', members = 20 }}] }}]"
+    ));
+    let expected = lab.results("", "--threads 1");
+    assert_eq!(expected.matches(",parts,3").count(), 3);
+    for (environment, flags) in [("", "--threads 3 --grain ants"), ("ECITON_SIMD=scalar", "--threads 2 --grain runs")] {
+        assert!(lab.results(environment, flags) == expected, "{flags}");
+    }
+}
+
+/// The network is large enough to borrow idle threads.
+#[test]
+fn a_network_is_the_same_on_any_number_of_threads() {
+    let lab = Lab::new("");
+    let [one, three] = [1, 3].map(|threads| {
+        let flags = "--algorithm hm-network --set epochs=1 --set layers=2 --out model.json";
+        lab.ok(&format!("train generated-hierarchy.arff {flags} --threads {threads}"));
+        lab.read("model.json")
+    });
+    assert!(one == three);
+}
+
+#[test]
+fn parts_are_checked_before_any_work() {
+    for (parts, says) in [
+        ("[]", "1 to 100 parts"),
+        ("['rule-lst']", "rule-list"),
+        ("[{ members = 3 }]", "a table with a `kind`"),
+        ("[{ kind = 'mlp', members = 3 }]", "`mlp` has no setting `members`"),
+        ("[{ kind = 'mlp', tune.epochs = [1, 2] }]", "`tune` goes beside `parts`"),
+        ("['prior', 'mlp']", "in the part `mlp`: the data has a hierarchy"),
+    ] {
+        let lab = Lab::new(&format!(
+            "[[dataset]]\npath = 'generated-hierarchy.arff'\n[[algorithm]]\nkind = 'blend'\nparts = {parts}"
+        ));
+        lab.fails(2, "run study.toml --out out", says);
+    }
+}
+
+#[test]
+fn two_spellings_of_the_same_parts_are_the_same_runs() {
+    let study = |parts| {
+        format!("protocol.folds = 2\n[[dataset]]\npath = 'iris.csv'\n[[algorithm]]\nkind = 'blend'\nparts = {parts}")
+    };
+    let lab = Lab::new(&study("['PRIOR', { min_rows = 4.0, kind = 'clus-hmc', bins = 0 }]"));
+    lab.ok("run study.toml --out out");
+    lab.write("study.toml", study("[{ kind = 'prior' }, { kind = 'clus-hmc', min_rows = 4 }]"));
+    lab.fails(0, "run study.toml --out out", "2 runs, 2 already finished");
+}
