@@ -23,6 +23,7 @@ mod numerics;
 mod papers;
 mod pipes;
 mod programs;
+mod proteins;
 mod rare;
 mod reported;
 mod small;
