@@ -73,7 +73,7 @@ impl DenseLearner {
     }
 
     fn usual_epochs(&self) -> u32 {
-        self.0.epochs.unwrap_or(USUAL_EPOCHS.min(self.0.max_epochs))
+        self.0.epochs.unwrap_or(USUAL_EPOCHS.min(self.0.max_epochs.unwrap_or(u32::MAX)))
     }
 }
 

@@ -20,9 +20,9 @@ pub struct DenseSettings {
     /// Passes over the training rows. With "none", as many as were best in the trial.
     #[schemars(range(min = 1, max = 100_000))]
     pub epochs: Option<u32>,
-    /// The most epochs of a trial.
+    /// The most epochs of a trial. With "none" 200; or down to 20, where a trial would take over about two minutes.
     #[schemars(range(min = 1, max = 100_000))]
-    pub max_epochs: u32,
+    pub max_epochs: Option<u32>,
     /// The share of the training rows that judges the trials, unless the dataset has a validation file.
     #[schemars(range(min = 0.01, max = 0.9))]
     pub validation: f64,
@@ -51,7 +51,7 @@ impl Default for DenseSettings {
             dropout: None,
             input_dropout: None,
             epochs: None,
-            max_epochs: 200,
+            max_epochs: None,
             validation: 0.2,
             batch: 64,
             rate: 0.002,

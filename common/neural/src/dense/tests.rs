@@ -26,7 +26,7 @@ fn probabilities(model: &DenseModel, dataset: &Dataset, level: SimdLevel) -> Vec
 #[test]
 fn no_class_gets_more_than_its_parents_at_any_width() {
     let dataset = synthetic::hierarchical(150, 6, Seed::new(1));
-    let model = trained(DenseSettings { max_outputs: 20, max_epochs: 5, ..small() }, &dataset);
+    let model = trained(DenseSettings { max_outputs: 20, max_epochs: Some(5), ..small() }, &dataset);
     assert_eq!(model.classes.iter().filter(|link| matches!(link.share, Share::Output(_))).count(), 20);
     let all = probabilities(&model, &dataset, SimdLevel::Scalar);
     for (own, class) in all.iter().flat_map(|own| (0..39).map(move |class| (own, class))) {

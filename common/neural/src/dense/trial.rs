@@ -10,6 +10,9 @@ use super::rows::EncodedRows;
 use super::settings::{DenseSettings, Recipe};
 use super::trainer::Trainer;
 
+/// Unless the user sets one, a trial's limit on epochs is within these, and keeps weights x rows x epochs below this.
+const EPOCHS: (u64, u64) = (20, 200);
+const TRIAL_WORK: u64 = 1_000_000_000_000;
 /// A trial ends once it has gone on past its best epoch for this share of it, these epochs more, and these steps.
 const PATIENCE: (f64, u32, usize) = (0.3, 4, 150);
 /// The gaps between checks grow, to this part of the epochs so far.
@@ -40,7 +43,8 @@ fn brier_score(network: &Layers, data: &EncodedRows) -> f64 {
 impl Trial {
     pub fn run(settings: &DenseSettings, data: &EncodedRows, recipe: Recipe, seed: Seed) -> Self {
         let mut trainer = Trainer::new(settings, data, &data.learning, recipe, seed);
-        let last = settings.epochs.unwrap_or(settings.max_epochs);
+        let affordable = TRIAL_WORK / (trainer.average.connections() as u64 * data.learning.len() as u64).max(1);
+        let last = settings.epochs.or(settings.max_epochs).unwrap_or(affordable.clamp(EPOCHS.0, EPOCHS.1) as u32);
         let (mut best, mut check) = (Self { recipe, epochs: last, error: f64::MAX }, settings.epochs.unwrap_or(1));
         for epoch in 1..=last {
             trainer.epoch();
