@@ -165,3 +165,14 @@ def test_the_model_files_of_every_release_open():
     assert len(paths) > 3
     for path in paths:
         assert eciton.load(path).describe() == command("show", path)
+
+
+@pytest.mark.filterwarnings("ignore::eciton.Notice")
+def test_annotations_give_the_commands_model(data_dir):
+    table, go = data_dir / "go/expression.csv", data_dir / "go"
+    keys = {"annotations": go / "gene2go.tsv", "hierarchy": go / "go-2013.obo.gz", "aspect": "C", "min_class_rows": 100}
+    flags = [word for key, value in keys.items() for word in ("--" + key.replace("_", "-"), value)]
+    X, y = eciton.read(table, id="gene", **keys)
+    model = eciton.ClusHmcClassifier().fit(X, y)
+    assert saved(model) == trained("clus-hmc", table, *flags)
+    assert model.evaluate(X, y) == json.loads(command("evaluate", "theirs.json", table, *flags, "--json"))

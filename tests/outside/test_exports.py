@@ -138,8 +138,11 @@ def test_an_export_gives_the_answers_of_predict(eciton, kind, target):
 @pytest.mark.parametrize("kind", ["hm-network", "blend"])
 def test_a_network_of_full_layers_exports_alone_and_in_a_blend(eciton, kind, target):
     Path("edges.csv").write_text("root,a\nroot,b\na,c\nb,c\nc,d\nd,never\n")
-    # A network's graph has 32 bits for its numbers, which is too few for the time.
-    train, table = ([row | {NUMBERS[2]: 1} for row in rows(200, seed, target, is_new=seed == 2)] for seed in (1, 2))
+    # A network's graph has too few bits for the time, and knows only one spelling of a line's end.
+    train, table = (
+        [row | {NUMBERS[2]: 1} for row in rows(200, seed, target, is_new=seed == 2) if "a\r\nb" not in row.values()]
+        for seed in (1, 2)
+    )
     write("train.csv", train)
     write("new.csv", table)
     eciton("train", "train.csv", "--algorithm", kind, *TARGETS[target], "--out", "model.json")

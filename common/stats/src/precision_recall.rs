@@ -20,7 +20,7 @@ const INDEXED: usize = 4096;
 /// It never falls as the score rises: 256 buckets for each power of two from 2^-64 to 1.
 fn bucket(score: f64) -> usize {
     const LEAST: f64 = 1.0 / (1u128 << 64) as f64;
-    ((score.max(LEAST).min(1.0).to_bits() - LEAST.to_bits()) >> 44) as usize
+    ((score.clamp(LEAST, 1.0).to_bits() - LEAST.to_bits()) >> 44) as usize
 }
 
 impl Tally {
