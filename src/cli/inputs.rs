@@ -157,6 +157,12 @@ pub struct Columns {
 }
 
 impl Columns {
+    /// The files that are read with these data files.
+    pub fn with_own_files(&self, data: &[PathBuf]) -> Vec<PathBuf> {
+        let Labels { annotations, hierarchy, labels, .. } = &self.labels;
+        data.iter().chain(annotations).chain(hierarchy).cloned().chain(labels.iter().map(PathBuf::from)).collect()
+    }
+
     /// Reads files, or the training rows of a catalog dataset such as `uci/iris`.
     pub fn load(self, paths: Vec<PathBuf>) -> Result<Loaded, Failure> {
         Ok(read::load(&Source { test: Vec::new(), ..self.source(paths)? })?)

@@ -114,7 +114,7 @@ pub async fn execute(args: Args, registry: &Registry) -> Result<(), Failure> {
         ));
     }
     args.service.access(&args.workers)?;
-    files::check(&args.out, &args.data)?;
+    files::check(&args.out, &args.columns.with_own_files(&args.data))?;
     let loaded = args.columns.load(args.data)?;
     loaded.notices.iter().for_each(|notice| console::notice(notice));
     let (data, hash, name) = (Data::new(&loaded.dataset), loaded.dataset.fingerprint(), algorithm.kind().name());

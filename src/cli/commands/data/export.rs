@@ -16,7 +16,7 @@ pub fn execute(name: PathBuf, to: &Path, columns: Columns) -> Result<(), Failure
         Some("arff") => false,
         _ => return Err(Failure::input("--to takes a file that ends in .csv or .arff")),
     };
-    files::check(to, std::slice::from_ref(&name))?;
+    files::check(to, &columns.with_own_files(std::slice::from_ref(&name)))?;
     let loaded = columns.load_whole(vec![name])?;
     let (dataset, rows) = (&loaded.dataset, Rows::from(&loaded.dataset));
     let losses = if is_csv { lost_in_csv(&dataset.schema) } else { Vec::new() };
