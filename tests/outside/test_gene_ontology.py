@@ -42,7 +42,7 @@ def terms(eciton):
 
 
 @pytest.mark.parametrize(
-    ("kind", "roots"), [("rule-committee --set members=30", []), ("clus-sc --set f_test=0.05", ["--go-roots"])]
+    ("kind", "roots"), [("rule-committee --set members=30", []), ("clus-hmc", []), ("clus-sc --set f_test=0.05", ["--go-roots"])]
 )
 def test_fmax_and_smin_are_those_of_cafaeval(eciton, terms, kind, roots):
     genes, parents = terms
@@ -62,13 +62,12 @@ def test_fmax_and_smin_are_those_of_cafaeval(eciton, terms, kind, roots):
 
     Path("submissions").mkdir()
     eciton("predict", "model.json", "test.csv", "--id", "gene", "--cafa", "--out", "submissions/ours.tsv")
-    # The evaluator's thresholds are a hair off whole hundredths. And a submission leaves the roots to be inferred.
-    lines = [line + "01\n" for line in Path("submissions/ours.tsv").read_text().splitlines()]
     if roots:
+        # A submission has no roots.
         predicted = csv.DictReader(eciton("predict", "model.json", "test.csv", "--id", "gene").splitlines())
         tops = [term for term, own in parents.items() if not own]
-        lines += [f"{row['gene']}\t{top}\t{row[top]}\n" for row in predicted for top in tops]
-    Path("submissions/ours.tsv").write_text("".join(lines))
+        with open("submissions/ours.tsv", "a") as submission:
+            submission.writelines(f"{row['gene']}\t{top}\t{row[top]}\n" for row in predicted for top in tops)
     Path("truth.tsv").write_text("".join(f"{gene}\t{term}\n" for gene in test for term in genes[gene]))
     curves, _ = cafa_eval("used.obo", "submissions", "truth.tsv", ia="weights.ia", no_orphans=not roots)
     for short, name in ASPECTS.items():

@@ -22,6 +22,17 @@ pub enum Format<'a> {
     Cafa { out: io::BufWriter<&'a mut dyn Write>, most: usize, has_frame: bool },
 }
 
+/// Rounded down, so that it reaches the same thresholds as before. The framed format has two decimals. With three, the
+/// last is at least 1, since the thresholds of CAFA's evaluator lie a hair above whole hundredths.
+fn score(probability: f64, has_frame: bool) -> String {
+    let [hundredths, thousandths] = [100.0, 1000.0].map(|scale| (scale * probability + 1e-9).floor());
+    if has_frame {
+        format!("{:.2}", hundredths / 100.0)
+    } else {
+        format!("{:.3}", (thousandths.max(10.0 * hundredths + 1.0) / 1000.0).min(1.0))
+    }
+}
+
 impl<'a> Format<'a> {
     /// `note` is the heading of a last column.
     pub fn csv(
@@ -61,20 +72,14 @@ impl<'a> Format<'a> {
                 let words = ids.iter().map(String::as_str).chain([&*classes.names[class], title]);
                 sheet.row_with_note(words, [probabilities[class]], note)
             }),
-            Self::Cafa { out, most, .. } => {
-                // Rounded down, so that each reaches the same thresholds as before.
-                let hundredths = |class: usize| (100.0 * probabilities[class] + 1e-9).floor();
-                let mut listed = Vec::from_iter((0..probabilities.len()).filter(|&class| hundredths(class) > 0.0));
+            Self::Cafa { out, most, has_frame } => {
+                let mut listed =
+                    Vec::from_iter((0..probabilities.len()).filter(|&class| probabilities[class] >= 0.01 - 1e-11));
                 listed.retain(|&class| !classes.is_root(class));
                 listed.sort_by(|&a, &b| probabilities[b].total_cmp(&probabilities[a]));
                 listed.into_iter().take(*most).try_for_each(|class| {
-                    writeln!(
-                        out,
-                        "{}\t{}\t{:.2}",
-                        text(&ids[0]),
-                        text(&classes.names[class]),
-                        hundredths(class) / 100.0
-                    )
+                    let score = score(probabilities[class], *has_frame);
+                    writeln!(out, "{}\t{}\t{score}", text(&ids[0]), text(&classes.names[class]))
                 })
             }
         }
