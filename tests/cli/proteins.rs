@@ -61,7 +61,7 @@ fn the_page_goes_from_three_files_to_ranked_terms() {
         "{own:?}"
     );
     assert!(["a root", "metabolism", "gene expression"].iter().all(|idle| !terms.contains(idle)));
-    assert!(lab.read("submission.tsv").contains("sure\tGO:0000001\t1.00\n"));
+    assert!(lab.read("submission.tsv").contains("sure\tGO:0000001\t1.000\n"));
 
     let results = lab.read("results/function/results.csv");
     let mut sums = BTreeMap::<_, f64>::new();
@@ -116,4 +116,23 @@ fn the_top_classes_of_flat_data_are_the_likeliest() {
     lab.ok("train iris.csv --algorithm scorecard --out model.json");
     let lines = lab.ok("predict model.json iris.csv --top 1");
     assert!(lines.starts_with("row,class,name,probability\n1,setosa,,0.9") && lines.lines().count() == 151, "{lines}");
+}
+
+#[test]
+fn what_cannot_be_scored_is_absent_and_no_input_is_written_over() {
+    let lab = with_genes();
+    lab.ok(&format!("train expression.csv {FILES} --aspect P --algorithm prior --out model.json"));
+    let scores = lab.json(&format!("evaluate model.json expression.csv {FILES} --aspect C"));
+    assert!(scores["fmax_cc"] == 0.0 && scores["smin_cc"].is_null(), "{scores}");
+    lab.fails(2, "evaluate model.json expression.csv", "name them (--annotations)");
+    for file in ["sgd.gaf", "go-basic.obo"] {
+        let before = lab.read(file);
+        lab.exits(2, &format!("train expression.csv {FILES} --algorithm prior --out {file}"));
+        assert!(lab.read(file) == before);
+    }
+
+    // With no hierarchy, a root is one more term.
+    lab.write("pairs.csv", "Y0,GO:0008150\nY1,GO:0000001\nY2,GO:0000001\n");
+    lab.ok("train expression.csv --annotations pairs.csv --algorithm prior --out model.json");
+    assert!(lab.json("evaluate model.json expression.csv --annotations pairs.csv")["fmax"].as_f64() > Some(0.6));
 }

@@ -33,12 +33,15 @@ impl Classes {
         Aspect::of_root(&self.names[class]).is_some() && self.target() == Target::Hierarchy
     }
 
-    /// For each class, the aspect whose root it is, or lies below.
+    /// For each class, the aspect whose root it is, or lies below. Without a hierarchy under the roots, none has one.
     pub fn aspects(&self) -> Vec<Option<Aspect>> {
         let mut aspects: Vec<Option<Aspect>> = Vec::with_capacity(self.names.len());
         for (class, name) in self.names.iter().enumerate() {
             let inherited = self.parents(class).iter().find_map(|&parent| aspects[parent as usize]);
             aspects.push(Aspect::of_root(name).or(inherited));
+        }
+        if (0..aspects.len()).all(|class| self.parents(class).is_empty()) {
+            aspects.fill(None);
         }
         aspects
     }

@@ -222,11 +222,15 @@ impl Algorithm {
         Wanted::read(given?).ok()
     }
 
-    /// Refuses data with no positive class, if a threshold or the score that tunes is of one.
+    /// Refuses data that lacks the positive class or the aspect which a threshold, or the score that tunes, is of.
     pub fn check_positive(&self, schema: &Schema) -> Result<(), Invalid> {
         let advice = "needs one class a row, and the class of interest named as `positive` (--positive)";
         ensure(self.threshold().is_none() || schema.positive.is_some(), &format!("`threshold` {advice}"))?;
-        let metric = self.tune().and_then(|tune| tune.metric.as_ref()).filter(|metric| metric.lacks_positive(schema));
+        let metric = self.tune().and_then(|tune| tune.metric.as_ref());
+        if let Some(metric) = metric.filter(|metric| metric.lacks_aspect(schema)) {
+            return Err(Invalid(format!("`{metric}` needs terms of that aspect of the Gene Ontology")));
+        }
+        let metric = metric.filter(|metric| metric.lacks_positive(schema));
         metric.map_or(Ok(()), |metric| Err(Invalid(format!("`{metric}` {advice}"))))
     }
 

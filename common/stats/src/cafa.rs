@@ -13,7 +13,7 @@ const STEPS: usize = 100;
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct CafaScores {
     pub fmax: f64,
-    /// `None` if the classes' information is not known.
+    /// `None` if the classes' information is not known, or is all 0.
     pub smin: Option<f64>,
 }
 
@@ -120,7 +120,9 @@ pub(crate) fn score(
             }
         }
     });
-    parts.iter().filter(|part| part.rows > 0.0).map(|part| (part.aspect, part.scores(information.is_some()))).collect()
+    let has_information =
+        |part: &Part| information.is_some_and(|all| part.classes.iter().any(|&class| all[class] > 0.0));
+    parts.iter().filter(|part| part.rows > 0.0).map(|part| (part.aspect, part.scores(has_information(part)))).collect()
 }
 
 #[cfg(test)]

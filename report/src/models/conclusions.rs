@@ -44,8 +44,8 @@ fn likely(shares: &[f64], model: &ModelFile) -> Vec<usize> {
             .collect();
         ranked.sort_by(|a, b| b.total_cmp(a));
         chosen = most_specific(shares, classes, ranked.get(2).or(ranked.last()).map_or(0.5, |third| third.min(0.5)));
-        chosen
-            .sort_by(|&a, &b| classes.is_go_root(a).cmp(&classes.is_go_root(b)).then(shares[b].total_cmp(&shares[a])));
+        chosen.retain(|&class| ranked.is_empty() || !classes.is_go_root(class));
+        chosen.sort_by(|&a, &b| shares[b].total_cmp(&shares[a]));
     }
     chosen
 }

@@ -49,7 +49,12 @@ fn column_reader(
     model: Option<&Schema>,
 ) -> Result<Box<dyn TargetReader>, DataError> {
     let finder = Finder::new(header);
-    let column = finder.find(&key)?;
+    let column = finder.find(&key).map_err(|error| match model {
+        Some(model) if model.is_of_annotations() => DataError::new(
+            "the model was trained with annotations; name them (--annotations), and their `hierarchy` (--hierarchy)",
+        ),
+        _ => error,
+    })?;
     let declaration = &header.columns[column].declaration;
     let known = model.map(|model| &model.classes).filter(|classes| classes.hierarchy.is_some());
     let terms = match (&options.hierarchy, declaration, known) {

@@ -21,8 +21,8 @@ pub(super) fn drop_rare(loaded: &mut Loaded, least: u32, model: Option<&Schema>)
         (counts.into_iter().map(|rows| rows >= least).collect(), format!("with fewer than {least} rows"))
     };
     let (dropped, all) = (marks.iter().filter(|&&is_kept| !is_kept).count(), marks.len());
-    if dropped == all {
-        return Err(DataError::new(format!("{key} leaves no class")));
+    if (0..all).all(|class| !marks[class] || dataset.schema.classes.is_go_root(class)) {
+        return Err(DataError::new(format!("{key} leaves no class to learn")));
     }
     notices.extend((dropped > 0).then(|| format!("left out: {dropped} of {all} classes, {which}")));
     dataset.schema.classes.keep(&marks, &mut dataset.labels);

@@ -67,7 +67,7 @@ fn what_is_left_out_is_counted_by_its_reason() {
         ..options.clone()
     };
     check_with(table, &only(&[], "experimental"), &format!("4|{FUNCTION}"));
-    check_with(table, &only(&[], "nd"), "2|GO:0008150");
+    has(&check_with(table, &only(&[], "nd"), "2|GO:0008150"), &["1 of them name only a root"]);
     has(
         &check_with(table, &only(&[Aspect::Process], "curated"), &format!("7|{PROCESS}")),
         &["2 with other evidence, 1 of other aspects"],
@@ -83,6 +83,8 @@ fn two_columns_and_a_gaf_file_are_read_however_they_are_saved() {
         "\u{feff}a,GO:1\r\nb,GO:2\r\n\r\na,GO:2\r\n",
         "term;gene\nGO:1;a\nGO:2;a\nGO:2;b\n",
         "a\tGO:1;GO:2\nb\tGO:2\nc\tNA\n",
+        "EntryID\tterm\taspect\na\tGO:1\tBPO\na\tGO:2\tMFO\nb\tGO:2\tMFO\n",
+        ",gene,term,qualifier\n0,a,GO:1,\n1,a,GO:2,\n2,b,GO:2,enables\n3,b,GO:1,NOT enables\n",
         "a GO:1\na GO:2\nb GO:2\n",
         &whole,
         &whole.replace("DB\ta\t", "DB\t\t").replace("DB\tb\t", "DB\t\t"),
@@ -105,7 +107,12 @@ fn mistakes_are_refused_with_their_cause() {
     refused_with("gene,x\nA,1\n", &pairs, "only in another letter case");
     refused_with(table, &with(&whole[..40]), "annotations, line 2: a line of a GAF file has at least 15");
     refused_with(table, &with("!gpa-version: 1.1\n"), "GPAD");
-    refused_with(table, &with("a,NOT,GO:1\n"), "this has 3");
+    refused_with(table, &with("a\nb\n"), "this has one");
+    refused_with(
+        table,
+        &Options { aspects: vec![Aspect::Process], hierarchy: None, ..pairs.clone() },
+        "needs the Gene Ontology",
+    );
     refused_with(table, &Options { evidence: vec!["IDA"], ..pairs.clone() }, "needs a GAF file");
     refused_with(table, &Options { target: Some("gene".into()), ..pairs }, "leave `target`");
     refused_with(table, &Options { aspects: vec![Aspect::Process], ..Options::default() }, "there are none");

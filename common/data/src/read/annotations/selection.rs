@@ -30,6 +30,8 @@ pub(super) struct Selection<'a> {
     wanted: Vec<Aspect>,
     aspects: Vec<Option<Aspect>>,
     kept: usize,
+    /// Those of them that name only a root of the Gene Ontology.
+    roots: usize,
     left_out: BTreeMap<Reason, usize>,
     strays: Strays,
 }
@@ -45,6 +47,7 @@ impl<'a> Selection<'a> {
             wanted: if options.aspects.is_empty() { trained } else { options.aspects.clone() },
             aspects: terms.classes.aspects(),
             kept: 0,
+            roots: 0,
             left_out: BTreeMap::new(),
             strays: Strays::default(),
         }
@@ -55,6 +58,7 @@ impl<'a> Selection<'a> {
         match self.select(annotation)? {
             Ok(own) => {
                 self.kept += 1;
+                self.roots += usize::from(own.iter().all(|&class| self.terms.classes.is_go_root(class as usize)));
                 classes.extend(own);
             }
             Err(reason) => *self.left_out.entry(reason).or_default() += 1,
@@ -76,6 +80,11 @@ impl<'a> Selection<'a> {
             return Ok(Err(Reason::Term));
         }
         let aspect = |class: u32| self.aspects[class as usize].or(annotation.aspect);
+        if !self.wanted.is_empty() && aspect(classes[0]).is_none() && self.aspects.iter().all(Option::is_none) {
+            return Err(
+                "`aspect` (--aspect) needs the Gene Ontology as the `hierarchy` (--hierarchy), or a GAF file".into()
+            );
+        }
         classes.retain(|&class| self.wanted.is_empty() || aspect(class).is_some_and(|own| self.wanted.contains(&own)));
         Ok(if classes.is_empty() { Err(Reason::Aspect) } else { Ok(classes) })
     }
@@ -87,13 +96,28 @@ impl<'a> Selection<'a> {
         let all = self.kept + self.left_out.values().sum::<usize>();
         let rest = if reasons.is_empty() { String::new() } else { format!("; left out are {reasons}") };
         let unknown = self.strays.unknown.first().map(|first| {
-            let (count, advice) = (self.strays.unknown.len(), "it may be older than the annotations");
-            format!("{count} term(s) are not in the hierarchy, such as {}; {advice}", quote(first))
+            let is_id = first.contains(':') && first.ends_with(|c: char| c.is_ascii_digit());
+            let advice =
+                if is_id { "it may be older than the annotations" } else { "write a term as its identifier alone" };
+            format!(
+                "{} term(s) are not in the hierarchy, such as {}; {advice}",
+                self.strays.unknown.len(),
+                quote(first)
+            )
+        });
+        let roots = (self.roots > 0).then(|| {
+            let cost = "a gene with no other term in that aspect lowers its `fmax`";
+            format!("{} of them name only a root of the Gene Ontology, and so say nothing; {cost}", self.roots)
         });
         let kept = format!("{} of {all} annotations are kept{rest}", self.kept);
         if self.kept == 0 {
             return Err(DataError::new(kept).with_doubts(unknown.as_slice()));
         }
-        Ok([kept].into_iter().chain(unknown).chain(self.terms.obsolete_notices(self.strays.obsolete)).collect())
+        Ok([kept]
+            .into_iter()
+            .chain(roots)
+            .chain(unknown)
+            .chain(self.terms.obsolete_notices(self.strays.obsolete))
+            .collect())
     }
 }
