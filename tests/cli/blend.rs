@@ -62,7 +62,8 @@ fn parts_are_checked_before_any_work() {
         ("['rule-lst']", "rule-list"),
         ("[{ members = 3 }]", "a table with a `kind`"),
         ("[{ kind = 'mlp', members = 3 }]", "`mlp` has no setting `members`"),
-        ("[{ kind = 'mlp', tune.epochs = [1, 2] }]", "`tune` goes beside `parts`"),
+        ("[{ kind = 'mlp', tune.epochs = [1, 2] }]", "tune among whole lists"),
+        ("[{ kind = 'blend', parts = ['blend'] }]", "cannot have another as a part"),
         ("['prior', 'mlp']", "in the part `mlp`: the data has a hierarchy"),
     ] {
         let lab = Lab::new(&format!(
@@ -81,4 +82,12 @@ fn two_spellings_of_the_same_parts_are_the_same_runs() {
     lab.ok("run study.toml --out out");
     lab.write("study.toml", study("[{ kind = 'prior' }, { kind = 'clus-hmc', min_rows = 4 }]"));
     lab.fails(0, "run study.toml --out out", "2 runs, 2 already finished");
+}
+
+#[test]
+fn whole_lists_of_parts_can_be_tuned_among() {
+    let tune = "tune.parts = [['prior'], ['clus-hmc', 'prior']]";
+    let lab =
+        Lab::new(&format!("protocol.folds = 2\n[[dataset]]\npath = 'iris.csv'\n[[algorithm]]\nkind = 'blend'\n{tune}"));
+    assert_eq!(lab.results("", "").matches(",parts,2").count(), 2);
 }

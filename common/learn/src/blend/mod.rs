@@ -69,6 +69,10 @@ impl BlendKind {
             if !(1..=PARTS).contains(&parts.len()) {
                 return Err(Error::custom(format!("a blend has 1 to {PARTS} parts")));
             }
+            let is_blend = |given: &Value| given == self.name || given["kind"] == self.name;
+            if parts.iter().any(is_blend) && registry.find(self.name).is_err() {
+                return Err(Error::custom("a blend within a blend cannot have another as a part"));
+            }
             parts.iter().map(|given| part(given, registry).map_err(Error::custom)).collect()
         };
         let Some(given) = Settings::deserialize(settings)?.parts else {
@@ -91,12 +95,13 @@ fn part(given: &Value, registry: &Registry) -> Result<Algorithm, String> {
     let name = name.ok_or("each part is a kind's name, or a table with a `kind`")?;
     let (kind, mut settings) = (registry.find_allowed(name).map_err(|error| error.message)?, Vec::new());
     for (key, value) in given.as_object().into_iter().flatten().filter(|(key, _)| *key != "kind") {
-        let is_of_whole = ["tune", "inner_folds", threshold::KEY].contains(&&**key) && kind.field(key).is_none();
-        if is_of_whole {
-            return Err(format!("`{key}` goes beside `parts`, and not within a part"));
-        }
-        if key == SHARDS {
-            return Err(format!("a part has no `{SHARDS}`"));
+        match &**key {
+            "tune" | "inner_folds" => {
+                return Err("a part is not tuned; tune among whole lists, as in tune.parts = [[...], [...]]".into());
+            }
+            threshold::KEY if kind.field(key).is_none() => return Err(format!("`{key}` goes beside `parts`")),
+            SHARDS => return Err(format!("a part has no `{SHARDS}`")),
+            _ => {}
         }
         flatten(kind, key.clone(), value, &mut settings);
     }

@@ -87,7 +87,9 @@ impl Takes {
         match self {
             Self::Text | Self::Word(_) => text.trim().trim_matches('"').into(),
             Self::Optional(inner) if text.trim() != "none" => inner.read(text),
-            Self::List(each) if !text.trim().starts_with('[') => text.split(',').map(|item| each.read(item)).collect(),
+            Self::List(each) if !value::from_text(text).is_array() && !text.contains('{') => {
+                text.trim().trim_matches(['[', ']']).split(',').map(|item| each.read(item)).collect()
+            }
             _ => value::from_text(text),
         }
     }
