@@ -1,5 +1,6 @@
 # Made by `python -m eciton._stubs`. Do not edit.
 # fmt: off
+from collections.abc import Sequence
 from typing import Literal
 
 import numpy as np
@@ -13,6 +14,7 @@ __all__ = [
     "AnnMinerClassifier",
     "AntMinerClassifier",
     "AntTreeMinerClassifier",
+    "BlendClassifier",
     "CantMinerPbClassifier",
     "CantMinerUnorderedClassifier",
     "ClusHmcClassifier",
@@ -20,6 +22,7 @@ __all__ = [
     "ClusScClassifier",
     "HmAntMinerClassifier",
     "HmAntMinerOrderClassifier",
+    "HmNetworkClassifier",
     "MlpClassifier",
     "PriorClassifier",
     "RuleCommitteeClassifier",
@@ -219,6 +222,53 @@ class ScorecardClassifier(Classifier):
         edits: int = 6,
         alpha: float = 1.0,
         evaporation: float = 0.5,
+        hierarchy: Hierarchy | None = None,
+        positive: object = None,
+        threshold: float | Literal["f1", "balanced"] | None = None,
+        random_state: int | np.random.RandomState | np.random.Generator | None = 1,
+        n_jobs: int | None = None,
+        verbose: int = 0,
+    ) -> None: ...
+
+class BlendClassifier(Classifier):
+    r"""The mean of other kinds' probabilities. With no `parts`, the best score that Eciton has. It takes
+    one class a row or a hierarchy of classes or a set of labels.
+
+    It is the kind `blend`.
+
+    Parameters
+    ----------
+    parts : a list, each a table or another value, or "none", default=None
+        What to blend: each a kind's name, or a table of `kind` and its settings. With "none", good ones
+        for the target.
+    hierarchy : edges or a path, default=None
+        The classes' parents: pairs of a parent and a child, or the path of a file of such or of an .obo
+        ontology.
+    positive : a class or None, default=None
+        The class of interest: for its metrics in `evaluate`, for `threshold`, and for how rules are
+        shown.
+    threshold : a number from 0 to 1, "f1", "balanced" or None, default=None
+        The probability from which `predict` gives the positive class. A word has it chosen on five
+        inner folds.
+    random_state : a whole number, a generator or None, default=1
+        The command's `--seed`. None or one of NumPy's generators draws it.
+    n_jobs : a whole number or None, default=None
+        Threads; -1 is all cores, and None is one. It never changes a result.
+    verbose : true or false, default=0
+        Whether a fit shows its progress.
+    """
+
+    parts: Sequence[object] | None
+    hierarchy: Hierarchy | None
+    positive: object
+    threshold: float | Literal["f1", "balanced"] | None
+    random_state: int | np.random.RandomState | np.random.Generator | None
+    n_jobs: int | None
+    verbose: int
+    def __init__(
+        self,
+        *,
+        parts: Sequence[object] | None = None,
         hierarchy: Hierarchy | None = None,
         positive: object = None,
         threshold: float | Literal["f1", "balanced"] | None = None,
@@ -648,6 +698,99 @@ class AnnCommitteeClassifier(Classifier):
         output: Literal["logistic", "softmax"] = "softmax",
         decay: float = 4.0,
         members: int = 16,
+        positive: object = None,
+        threshold: float | Literal["f1", "balanced"] | None = None,
+        random_state: int | np.random.RandomState | np.random.Generator | None = 1,
+        n_jobs: int | None = None,
+        verbose: int = 0,
+    ) -> None: ...
+
+class HmNetworkClassifier(Classifier):
+    r"""A network of full layers, made for many classes a row. No class gets more than its parents. It takes
+    one class a row or a hierarchy of classes or a set of labels.
+
+    It is the kind `hm-network`.
+
+    Parameters
+    ----------
+    layers : a whole number from 1 to 8, or "none", default=None
+        Hidden layers. With "none", trials on the validation rows choose.
+    hidden : a whole number from 1 to 8192, default=512
+        Neurons in each hidden layer.
+    dropout : a number from 0 to 0.95, or "none", default=None
+        The chance that a hidden neuron is left out for a row in training. With "none", the trials
+        choose.
+    input_dropout : a number from 0 to 0.95, or "none", default=None
+        Likewise for an input.
+    epochs : a whole number from 1 to 100000, or "none", default=None
+        Passes over the training rows. With "none", as many as were best in the trial.
+    max_epochs : a whole number from 1 to 100000, or "none", default=None
+        The most epochs of a trial. With "none" 200; or down to 20, where a trial would take over about
+        two minutes.
+    validation : a number from 0.01 to 0.9, default=0.2
+        The share of the training rows that judges the trials, unless the dataset has a validation file.
+    batch : a whole number from 1 to 4096, default=64
+        Rows in a batch.
+    rate : a number from 0.000001 to 0.1, default=0.002
+        Adam's learning rate.
+    decay : a number from 0 to 5, default=0.1
+        Weight decay: in each step, weights shrink by this times the learning rate.
+    min_rows : a whole number from 1 to 1000000000, default=3
+        A class with fewer training rows gets no output, and keeps a fixed share of its parent's
+        probability.
+    max_outputs : a whole number from 1 to 200000, default=4096
+        The most outputs. They go to the commonest classes.
+    hierarchy : edges or a path, default=None
+        The classes' parents: pairs of a parent and a child, or the path of a file of such or of an .obo
+        ontology.
+    positive : a class or None, default=None
+        The class of interest: for its metrics in `evaluate`, for `threshold`, and for how rules are
+        shown.
+    threshold : a number from 0 to 1, "f1", "balanced" or None, default=None
+        The probability from which `predict` gives the positive class. A word has it chosen on five
+        inner folds.
+    random_state : a whole number, a generator or None, default=1
+        The command's `--seed`. None or one of NumPy's generators draws it.
+    n_jobs : a whole number or None, default=None
+        Threads; -1 is all cores, and None is one. It never changes a result.
+    verbose : true or false, default=0
+        Whether a fit shows its progress.
+    """
+
+    layers: int | None
+    hidden: int
+    dropout: float | None
+    input_dropout: float | None
+    epochs: int | None
+    max_epochs: int | None
+    validation: float
+    batch: int
+    rate: float
+    decay: float
+    min_rows: int
+    max_outputs: int
+    hierarchy: Hierarchy | None
+    positive: object
+    threshold: float | Literal["f1", "balanced"] | None
+    random_state: int | np.random.RandomState | np.random.Generator | None
+    n_jobs: int | None
+    verbose: int
+    def __init__(
+        self,
+        *,
+        layers: int | None = None,
+        hidden: int = 512,
+        dropout: float | None = None,
+        input_dropout: float | None = None,
+        epochs: int | None = None,
+        max_epochs: int | None = None,
+        validation: float = 0.2,
+        batch: int = 64,
+        rate: float = 0.002,
+        decay: float = 0.1,
+        min_rows: int = 3,
+        max_outputs: int = 4096,
+        hierarchy: Hierarchy | None = None,
         positive: object = None,
         threshold: float | Literal["f1", "balanced"] | None = None,
         random_state: int | np.random.RandomState | np.random.Generator | None = 1,
