@@ -10,6 +10,8 @@ from collections.abc import Callable
 from pathlib import Path
 
 import formulas
+import network
+import ontology
 import peers
 import scaling
 import small
@@ -28,13 +30,16 @@ def main() -> None:
     parser.add_argument(
         "parts",
         nargs="*",
-        help="of kernel, myra, family, clus, small, mining, formulas, reading, cluster, shards (default: all)",
+        help="of kernel, network, ontology, myra, family, clus, small, mining, formulas, reading, cluster, shards "
+        "(default: all)",
     )
     args = parser.parse_args()
     data = args.data_dir and args.data_dir.resolve()
     # Each part, with the flags that it needs.
     parts: dict[str, tuple[Callable[[], None], tuple[str, ...]]] = {
         "kernel": (peers.kernel, ()),
+        "network": (lambda: network.compare(data), ("data_dir",)),
+        "ontology": (lambda: ontology.measure(data), ("data_dir",)),
         "myra": (lambda: peers.myra(data, args.myra), ("data_dir", "myra")),
         "family": (lambda: peers.family(data, args.myra), ("data_dir", "myra")),
         "clus": (lambda: peers.clus(data, args.clus), ("data_dir", "clus")),
