@@ -57,6 +57,14 @@ fn the_ordered_miner_scores_well_with_few_rules() {
     assert!(funcat >= 0.183 && go >= 0.365 && rules.iter().all(|&rules| rules <= 10.0), "{funcat} {go} {rules:?}");
 }
 
+/// One dataset of `studies/beyond-blend-hmc.toml`, which takes too long as a whole.
+#[test]
+#[ignore = "needs ../shared"]
+fn the_blend_is_ahead_of_c_hmcnn() {
+    let found = means("'hmc/eisen_FUN'", "blend", 1)[&("eisen_FUN".into(), "average_precision".into())];
+    assert!(found > 0.306 + 0.005, "{found}");
+}
+
 /// The figures are the micro average precision of scikit-learn's forest.
 #[test]
 #[ignore = "needs ../shared"]
