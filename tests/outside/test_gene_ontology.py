@@ -42,7 +42,8 @@ def terms(eciton):
 
 
 @pytest.mark.parametrize(
-    ("kind", "roots"), [("rule-committee --set members=30", []), ("clus-hmc", []), ("clus-sc --set f_test=0.05", ["--go-roots"])]
+    ("kind", "roots"),
+    [("rule-committee --set members=30", []), ("clus-hmc", []), ("clus-sc --set f_test=0.05", ["--go-roots"])],
 )
 def test_fmax_and_smin_are_those_of_cafaeval(eciton, terms, kind, roots):
     genes, parents = terms
