@@ -16,7 +16,7 @@ const THREAD_WORK: usize = 2_000_000;
 const LOAN_WORK: usize = 4_000_000_000;
 /// The weights join their average once in so many steps.
 const AVERAGE_EVERY: u64 = 4;
-/// In the average, weights count as their step's number to this power, less one.
+/// The higher this is, the more the average favours the latest weights. At 1 all steps would count the same.
 const RECENCY: f64 = 4.0;
 
 pub struct Trainer<'a> {
@@ -25,6 +25,7 @@ pub struct Trainer<'a> {
     recipe: Recipe,
     random: Stream,
     order: Vec<u32>,
+    /// Steps so far.
     taken: u64,
     weights: Layers,
     /// The network that is kept: a mean of the weights so far, in which the later ones count for more. It is steadier
