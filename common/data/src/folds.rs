@@ -1,6 +1,6 @@
 //! Splitting rows into folds, and into learning and validation rows.
 
-use eciton_colony::Seed;
+use eciton_colony::{Purpose, Seed};
 
 use crate::Dataset;
 
@@ -32,6 +32,14 @@ pub fn hold_out(dataset: &Dataset, share: f64, seed: Seed) -> (Vec<u32>, Vec<u32
         }
     }
     (0..dataset.rows() as u32).partition(|&row| !held[row as usize])
+}
+
+/// A run's learning and validation rows: as the dataset's validation file parts them, or else with a `share` held out.
+pub fn validation(dataset: &Dataset, share: f64, run_seed: Seed) -> (Vec<u32>, Vec<u32>) {
+    match dataset.partition.valid_from {
+        Some(from) => (0..dataset.rows() as u32).partition(|&row| row < from),
+        None => hold_out(dataset, share, run_seed.child(Purpose::Validation, 0)),
+    }
 }
 
 /// A flat row's class; for any other, the rarest of its top classes. Rows with no label are a stratum of their own.

@@ -4,8 +4,8 @@
 
 use std::cmp::Reverse;
 
-use eciton_colony::{Invalid, Purpose};
-use eciton_data::{Dataset, Labels, Schema, Size};
+use eciton_colony::Invalid;
+use eciton_data::{Dataset, Labels, Schema, Size, folds};
 use eciton_learn::description::{Link, Share};
 use eciton_learn::{SimdLevel, TrainingSet};
 
@@ -57,13 +57,8 @@ fn links(dataset: &Dataset, settings: &DenseSettings) -> (Vec<Link>, Vec<f64>) {
 
 impl EncodedRows {
     pub fn new(training: TrainingSet, settings: &DenseSettings) -> Result<Self, Invalid> {
-        let (learning, validation) =
-            training.hold_out(settings.validation, training.seed().child(Purpose::Validation, 0));
-        let (size, dataset) = (training.size(), training.into_dataset());
-        let (learning, validation) = match dataset.partition.valid_from {
-            Some(from) => ((0..from).collect(), (from..size.rows as u32).collect()),
-            None => (learning, validation),
-        };
+        let (seed, size, dataset) = (training.seed(), training.size(), training.into_dataset());
+        let (learning, validation) = folds::validation(&dataset, settings.validation, seed);
         let mut encoding = Encoding::fit(&dataset, Scaling::Standard, 0);
         for input in &mut encoding.0 {
             if let Input::Number { ramps, .. } = input {

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use eciton_colony::{Invalid, Purpose, Seed};
+use eciton_colony::{Invalid, Seed};
 use eciton_data::{Classes, Dataset, Labels, Size, folds};
 use eciton_learn::{Estimate, Fitted, Learner, Phase, TrainingSet};
 use eciton_stats::distribution::f_tail;
@@ -200,10 +200,7 @@ impl Learner for TreeLearner {
 
     fn prepare(&self, training: TrainingSet) -> Result<ClusData, Invalid> {
         let (seed, dataset) = (training.seed(), training.into_dataset());
-        let validation = match dataset.partition.valid_from {
-            Some(from) => (from..dataset.rows() as u32).collect(),
-            None => folds::hold_out(&dataset, self.settings.validation, seed.child(Purpose::Validation, 0)).1,
-        };
+        let (_, validation) = folds::validation(&dataset, self.settings.validation, seed);
         let subjects = self.subjects(&dataset.schema.classes);
         Ok(ClusData {
             rows: TreeData::new(dataset, self.settings.bins, self.settings.class_weight, &validation),
