@@ -58,9 +58,7 @@ fn column_reader(
     let declaration = &header.columns[column].declaration;
     let known = model.map(|model| &model.classes).filter(|classes| classes.hierarchy.is_some());
     let terms = match (&options.hierarchy, declaration, known) {
-        (Some(file), ..) => {
-            ontology::read(file, options.encoding.as_deref()).map_err(|error| error.in_file(file.name()))?
-        }
+        (Some(file), ..) => ontology::read(file, options.encoding.as_deref())?,
         (None, Declaration::Hierarchical(classes), _) | (None, _, Some(classes)) => Terms::new(classes.clone()),
         _ => {
             let is_typed = options.types.keys().any(|name| finder.all(name).is_ok_and(|all| all.contains(&column)));

@@ -10,6 +10,10 @@ use crate::DataError;
 use crate::declared::Declared;
 
 pub(super) fn read(input: &Input, encoding: Option<&str>) -> Result<Terms, DataError> {
+    obo_or_edges(input, encoding).map_err(|error| error.in_file(input.name()))
+}
+
+fn obo_or_edges(input: &Input, encoding: Option<&str>) -> Result<Terms, DataError> {
     let mut lines = Lines::of(input, encoding)?;
     // What is not text may be a workbook of edges.
     while let Ok(Some((_, line))) = lines.next() {

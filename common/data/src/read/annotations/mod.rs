@@ -140,9 +140,7 @@ impl AnnotatedGenes {
             .filter(|known| known.hierarchy.as_ref().is_some_and(|own| own.depth() > 1));
         let mut notices = Vec::new();
         let terms = match (&options.hierarchy, known) {
-            (Some(file), _) => {
-                ontology::read(file, options.encoding.as_deref()).map_err(|error| error.in_file(file.name()))?
-            }
+            (Some(file), _) => ontology::read(file, options.encoding.as_deref())?,
             // A model knows only the terms of its training rows, and the others bring ancestors that count.
             (None, Some(_)) => {
                 return Err(DataError::new(

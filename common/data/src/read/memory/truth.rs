@@ -33,7 +33,7 @@ impl GivenHierarchy {
     fn terms(self) -> Result<Terms, DataError> {
         match self {
             Self::Edges(edges) => of_edges(edges).map(Terms::new),
-            Self::File(file) => ontology::read(&file, None).map_err(|error| error.in_file(file.name())),
+            Self::File(file) => ontology::read(&file, None),
             Self::Classes(classes) if classes.hierarchy.as_ref().is_some_and(|it| it.is_sound(classes.names.len())) => {
                 Ok(Terms::new(classes))
             }
