@@ -56,10 +56,11 @@ impl<'a> Shown<'a> {
 
     /// In a hierarchy, the classes that are most enriched in a rule's rows.
     fn enriched(&self, Line { factor, coverage, .. }: &Line) -> Vec<(usize, f64)> {
-        let (classes, overall) = (&self.model.schema.classes, Vec::from_iter(self.card.coverage.shares()));
+        let classes = &self.model.schema.classes;
         if classes.target() != Target::Hierarchy || !matches!(factor, Factor::Rule(_)) {
             return Vec::new();
         }
+        let overall = Vec::from_iter(self.card.coverage.shares());
         enrichment::enriched(&Vec::from_iter(coverage.shares().enumerate()), coverage.rows as usize, &overall, classes)
     }
 

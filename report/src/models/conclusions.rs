@@ -139,12 +139,13 @@ impl Overall {
 
     /// What a rule predicts, how many of the training rows it has, and its merit there.
     pub fn conclusion(&self, prediction: &Prediction, model: &ModelFile) -> String {
-        let (shares, rows) = (prediction.probabilities(&model.schema), prediction.rows());
+        let rows = prediction.rows();
         let share = 100.0 * rows as f64 / self.rows;
         if let Some(enriched) = self.enriched(prediction, model) {
             let says = enrichment::phrase(&enriched, &self.shares, &model.schema.classes);
             return format!("{says}  [{rows} rows, {share:.1}%]");
         }
+        let shares = prediction.probabilities(&model.schema);
         let merit = self.merit(prediction, model).map(|Merit { class, precision, lift }| {
             let whose = if likely(&shares, model) == [class] {
                 ",".into()
