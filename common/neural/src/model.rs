@@ -3,12 +3,13 @@
 use eciton_data::Schema;
 use eciton_learn::description::{self as neutral, Neuron};
 use eciton_learn::{Batch, Description, Model, Variations};
+use ndarray::Array2;
 use serde::{Deserialize, Serialize};
 
-use crate::kernel::reference;
+use crate::kernel;
 use crate::network::is_present;
 use crate::quality::probabilities;
-use crate::{ABSENT, Activation, Encoding, Network, Neurons, Output, Shape};
+use crate::{ABSENT, Activation, Encoding, Examples, Network, Neurons, Output, Shape};
 
 /// The model under its key in a model file.
 #[derive(Serialize, Deserialize)]
@@ -27,14 +28,18 @@ pub struct NeuralModel {
 }
 
 impl NeuralModel {
-    /// `inputs` and `values` are room to work in.
-    pub(crate) fn predict(&self, row: &[f64], out: &mut [f64], inputs: &mut Vec<f32>, values: &mut Vec<f32>) {
-        inputs.clear();
-        self.encoding.encode(row, inputs);
-        out.fill(0.0);
-        for network in &self.networks {
-            let outputs = reference::forward(network, self.neurons, inputs, values);
-            out.iter_mut().zip(probabilities(outputs)).for_each(|(sum, p)| *sum += p / self.networks.len() as f64);
+    /// Adds each row's probabilities to what its room holds.
+    pub(crate) fn predict<'a>(&self, rows: impl Iterator<Item = (&'a [f64], &'a mut [f64])>) {
+        let (NeuralModel { encoding, neurons, networks }, mut inputs) = (self, Vec::new());
+        let mut all = Vec::from_iter(rows.map(|(row, out)| {
+            encoding.encode(row, &mut inputs);
+            out
+        }));
+        let inputs = Array2::from_shape_vec((all.len(), encoding.inputs()), inputs).expect("whole rows were encoded");
+        for outputs in kernel::predict(networks, *neurons, &Examples::new(inputs, vec![0; all.len()])) {
+            for (out, outputs) in all.iter_mut().zip(outputs.chunks(networks[0].shape.outputs)) {
+                out.iter_mut().zip(probabilities(outputs)).for_each(|(sum, p)| *sum += p / networks.len() as f64);
+            }
         }
     }
 
@@ -67,8 +72,7 @@ impl Model for Stored {
     }
 
     fn predict(&self, batch: Batch<'_>) {
-        let (mut inputs, mut values) = (Vec::new(), Vec::new());
-        batch.rows().for_each(|(row, out)| self.model.predict(row, out, &mut inputs, &mut values));
+        self.model.predict(batch.rows());
     }
 
     fn describe(&self, _: &Schema) -> Description<'_> {

@@ -77,7 +77,8 @@ mod tests {
         for (attribute, &cell) in (1..30).flat_map(|row| dataset.row(row).iter().enumerate()) {
             let mut row = dataset.row(0).to_vec();
             row[attribute] = cell;
-            model.predict(&row, &mut expected, &mut Vec::new(), &mut Vec::new());
+            expected.fill(0.0);
+            model.predict([(&row[..], &mut expected[..])].into_iter());
             vary(attribute, cell, &mut found);
             assert!(found.iter().zip(expected).all(|(found, expected)| (found - expected).abs() < 1e-5));
         }

@@ -1,19 +1,23 @@
 //! Back-propagation, a row at a time, with the same bits on every instruction set.
 //!
 //! `reference` is the definition. `lanes` puts one network in each vector lane, so each lane does exactly the
-//! reference's arithmetic whatever the width of the vector and whatever its neighbours hold.
+//! reference's arithmetic whatever the width of the vector and whatever its neighbours hold. `lone` puts one
+//! neuron in each, for networks that are too few to fill a vector or too large for the cache.
 
 pub(crate) mod arithmetic;
 mod lanes;
+mod live;
+mod lone;
 mod pack;
-pub(crate) mod reference;
+mod reference;
 #[cfg(test)]
 mod tests;
+mod update;
 
 use eciton_colony::{Purpose, Seed};
 use eciton_learn::{SimdLevel, stop_if_cancelled};
 
-use crate::{Examples, Network, Neurons};
+use crate::{Activation, Examples, Network, Neurons, Shape};
 
 /// How some networks are trained: on which rows, in what order, for how long and how fast.
 pub struct Recipe<'a> {
@@ -35,6 +39,11 @@ impl Recipe<'_> {
         rows.clear();
         rows.extend_from_slice(self.learn);
         self.seed.child(Purpose::Epoch, epoch).stream().shuffle(rows);
+    }
+
+    /// Whether no source is ever negative.
+    fn is_unsigned(&self) -> bool {
+        self.neurons.activation == Activation::Logistic && self.examples.is_unsigned
     }
 }
 
@@ -70,21 +79,51 @@ pub fn train(level: SimdLevel, recipes: &[Recipe<'_>], jobs: &mut [Job]) {
     let mut sorted: Vec<&mut Job> = jobs.iter_mut().collect();
     sorted.sort_by_key(|job| (likeness(job), job.recipe));
     for alike in sorted.chunk_by_mut(|a, b| likeness(a) == likeness(b)) {
-        alike.chunks_mut(level.lanes()).for_each(|jobs| dispatch(level, pack::Pack { recipes, jobs }));
+        for jobs in alike.chunks_mut(level.lanes()) {
+            if level == SimdLevel::Scalar {
+                jobs.iter_mut().for_each(|job| reference::train(&recipes[job.recipe], job));
+            } else if jobs.len() <= most_alone(jobs[0].network.shape, level) {
+                jobs.iter_mut().for_each(|job| train_alone(level, &recipes[job.recipe], job));
+            } else {
+                vectorize(level, jobs.len(), pack::Pack { recipes, jobs });
+            }
+        }
     }
 }
 
-fn dispatch(level: SimdLevel, pack: pack::Pack<'_, '_>) {
+/// Each network's outputs for all the examples.
+pub(crate) fn predict(networks: &[Network], neurons: Neurons, examples: &Examples) -> Vec<Vec<f32>> {
+    let check = &Vec::from_iter(0..examples.classes.len() as u32);
+    let recipe =
+        Recipe { examples, learn: &[], check, neurons, seed: Seed::new(0), epochs: 0..0, rate: 0.0, shrink: 1.0 };
+    let mut jobs = Vec::from_iter(networks.iter().map(|network| Job::new(0, network.clone())));
+    train(SimdLevel::from_environment().unwrap_or(SimdLevel::Scalar), &[recipe], &mut jobs);
+    jobs.into_iter().map(|job| job.outputs).collect()
+}
+
+fn train_alone(level: SimdLevel, recipe: &Recipe<'_>, job: &mut Job) {
+    vectorize(level, job.network.shape.neurons(), lone::Lone { recipe, job });
+}
+
+/// Up to so many networks take less time one by one than in the lanes of one vector.
+fn most_alone(shape: Shape, level: SimdLevel) -> usize {
+    // Cycles for a row, fitted on Zen 3.
+    let alone = 100 + 55 * shape.hidden + 5 * shape.weights() / level.lanes();
+    ((400 + 7 * shape.weights() / 2) / alone).max(1)
+}
+
+/// `used` is how many lanes the work can fill.
+fn vectorize(level: SimdLevel, used: usize, work: impl pulp::WithSimd<Output = ()>) {
     #[cfg(target_arch = "x86_64")]
-    match (level, pack.jobs.len(), pulp::x86::V4::try_new(), pulp::x86::V3::try_new()) {
-        (SimdLevel::Avx512, 9.., Some(simd), _) => return pulp::Simd::vectorize(simd, pack),
+    match (level, used, pulp::x86::V4::try_new(), pulp::x86::V3::try_new()) {
+        (SimdLevel::Avx512, 9.., Some(simd), _) => return pulp::Simd::vectorize(simd, work),
         // A half-empty vector would only double the weights' room in the cache.
-        (SimdLevel::Avx512 | SimdLevel::Avx2, ..=8, _, Some(simd)) => return pulp::Simd::vectorize(simd, pack),
+        (SimdLevel::Avx512 | SimdLevel::Avx2, _, _, Some(simd)) => return pulp::Simd::vectorize(simd, work),
         _ => {}
     }
     #[cfg(target_arch = "aarch64")]
     if let (SimdLevel::Neon, Some(simd)) = (level, pulp::aarch64::Neon::try_new()) {
-        return pulp::Simd::vectorize(simd, pack);
+        return pulp::Simd::vectorize(simd, work);
     }
-    pack.jobs.iter_mut().for_each(|job| reference::train(&pack.recipes[job.recipe], job));
+    unreachable!("this processor lacks {level:?}, for {used} lanes");
 }

@@ -4,9 +4,11 @@ use std::ops::Range;
 
 use pulp::{Simd, WithSimd};
 
-use super::lanes::{Blended, Frozen, Lanes, Masked};
+use super::lanes::Lanes;
+use super::live::Live;
+use super::update::{Blended, Frozen, Masked};
 use super::{Job, Recipe, pace};
-use crate::{Activation, Shape};
+use crate::Shape;
 
 /// No more jobs than lanes, alike but for their inputs, and sorted by recipe.
 pub struct Pack<'a, 'b> {
@@ -21,36 +23,6 @@ struct Track<'a, S: Simd> {
     /// All bits set in those lanes.
     mask: S::u32s,
     rows: Vec<u32>,
-}
-
-/// The inputs that a forward pass cannot skip.
-struct Live {
-    now: Vec<u64>,
-    before: Vec<u64>,
-    listed: Vec<u64>,
-    sources: Vec<u32>,
-}
-
-impl Live {
-    #[inline(always)]
-    fn advance(&mut self) -> &[u32] {
-        let mut changed = false;
-        for ((now, before), listed) in self.now.iter_mut().zip(&mut self.before).zip(&mut self.listed) {
-            let either = *now | std::mem::replace(before, *now);
-            changed |= either != std::mem::replace(listed, either);
-            *now = 0;
-        }
-        if changed {
-            self.sources.truncate(1);
-            for (first, mut bits) in (1..).step_by(64).zip(self.listed.iter().copied()) {
-                while bits != 0 {
-                    self.sources.push(first + bits.trailing_zeros());
-                    bits &= bits - 1;
-                }
-            }
-        }
-        &self.sources
-    }
 }
 
 #[inline(always)]
@@ -84,9 +56,7 @@ fn present<S: Simd>(
         for (vector, &input) in lanes.values[1..].iter_mut().zip(examples.row(row)) {
             fill(simd, track, vector, input);
         }
-        for (word, bits) in live.now.iter_mut().zip(examples.nonzero(row)) {
-            *word |= bits;
-        }
+        live.add(examples.nonzero(row));
         fill(simd, track, &mut classes, examples.classes[row as usize] as f32);
         fill(simd, track, &mut rates, track.recipe.rate);
     }
@@ -129,12 +99,10 @@ impl WithSimd for Pack<'_, '_> {
             start = own.end;
             tracks.push(Track { recipe, lanes: own, mask, rows: Vec::new() });
         }
-        let words = vec![0; inputs.div_ceil(64)];
-        let mut live = Live { now: words.clone(), before: words.clone(), listed: words, sources: vec![0] };
+        let mut live = Live::new(inputs);
 
         let steps = tracks.iter().map(|track| track.recipe.learn.len()).max().unwrap_or(0);
-        let unsigned = first.neurons.activation == Activation::Logistic
-            && tracks.iter().all(|track| track.recipe.examples.is_unsigned);
+        let unsigned = tracks.iter().all(|track| track.recipe.is_unsigned());
         let shrinks = tracks.iter().any(|track| track.recipe.shrink != 1.0);
         for epoch in 0..first.epochs.len() as u32 {
             for track in &mut tracks {

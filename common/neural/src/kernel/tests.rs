@@ -13,7 +13,7 @@ fn neurons(random: &mut Stream) -> Neurons {
 }
 
 fn sparse_network(shape: Shape, random: &mut Stream) -> Network {
-    let density = 0.2 + 0.8 * random.unit();
+    let density = random.unit().powi(2);
     Network::from_fn(
         shape,
         |_, source| if source == 0 || random.unit() < density { random.unit() as f32 - 0.5 } else { ABSENT },
@@ -79,7 +79,8 @@ fn every_level_gives_the_bits_of_the_reference() {
     println!("levels on this processor: {levels:?}");
     for seed in 0..150 {
         let random = &mut Seed::new(seed).stream();
-        let (hidden, outputs, neurons) = (random.below(14), 1 + random.below(6), neurons(random));
+        let (hidden, outputs, neurons) =
+            (random.below([14, 14, 90][seed as usize % 3]), 1 + random.below(6), neurons(random));
         let tables: Vec<(usize, Examples, Vec<u32>)> = (0..1 + random.below(18))
             .map(|_| {
                 let (rows, inputs) = (2 + random.below(25), [0, 3, 4, 9, 70][random.below(5)]);
@@ -100,13 +101,16 @@ fn every_level_gives_the_bits_of_the_reference() {
             let seed = Seed::new(random.bits());
             recipes.push(Recipe { examples, learn, check, neurons, seed, epochs: first..first + 3, rate, shrink });
         }
-        let bits = |level: SimdLevel| -> Vec<u32> {
+        let bits = |level: SimdLevel, is_alone: bool| -> Vec<u32> {
             let mut jobs: Vec<Job> =
                 networks.iter().map(|(recipe, network)| Job::new(*recipe, network.clone())).collect();
-            train(level, &recipes, &mut jobs);
+            let together = if is_alone { 1 } else { jobs.len() };
+            jobs.chunks_mut(together).for_each(|jobs| train(level, &recipes, jobs));
             jobs.iter().flat_map(|job| job.network.weights.iter().chain(&job.outputs)).map(|x| x.to_bits()).collect()
         };
-        let expected = bits(SimdLevel::Scalar);
-        levels.iter().for_each(|&level| assert!(bits(level) == expected, "seed {seed}, {level:?}"));
+        let expected = bits(SimdLevel::Scalar, true);
+        for (&level, is_alone) in levels[1..].iter().flat_map(|level| [(level, false), (level, true)]) {
+            assert!(bits(level, is_alone) == expected, "seed {seed}, {level:?}, alone: {is_alone}");
+        }
     }
 }
