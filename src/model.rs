@@ -24,16 +24,26 @@ impl RefUnwindSafe for Model {}
 impl Model {
     /// Reads the text of a model file, for one of Eciton's own kinds.
     pub fn from_json(json: &str) -> Result<Self, Error> {
-        Self::of(&BUILT_IN, json)
+        Self::from_bytes(json.as_bytes())
     }
 
-    pub(crate) fn of(registry: &Registry, json: &str) -> Result<Self, Error> {
-        ModelFile::from_json(json.as_bytes(), registry).map(Self).map_err(Error::new)
+    /// Likewise for the bytes of a model file, whether JSON or compact.
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self, Error> {
+        Self::of(&BUILT_IN, bytes)
+    }
+
+    pub(crate) fn of(registry: &Registry, bytes: &[u8]) -> Result<Self, Error> {
+        ModelFile::from_bytes(bytes, registry).map(Self).map_err(Error::new)
     }
 
     /// The text of a model file.
     pub fn to_json(&self) -> String {
-        self.0.to_json().expect("it was read from JSON")
+        self.0.to_json().expect("it was read from a file")
+    }
+
+    /// The bytes of a compact model file, whose name should end in `.eciton`.
+    pub fn to_compact(&self) -> Vec<u8> {
+        self.0.to_compact().expect("it was read from a file")
     }
 
     /// The names of its classes, in the order of its probabilities.

@@ -51,7 +51,12 @@ impl Registry {
 
     /// Like [`Model::from_json`], for any of its kinds.
     pub fn model_from_json(&self, json: &str) -> Result<Model, Error> {
-        Model::of(&self.0, json)
+        self.model_from_bytes(json.as_bytes())
+    }
+
+    /// Like [`Model::from_bytes`], for any of its kinds.
+    pub fn model_from_bytes(&self, bytes: &[u8]) -> Result<Model, Error> {
+        Model::of(&self.0, bytes)
     }
 
     /// Like [`Study::read`], for any of its kinds.

@@ -56,7 +56,7 @@ impl Results {
                     let curves = snapshot.curves.entry((cell.dataset, cell.algorithm)).or_default();
                     curves.add(&trace[..*first_search], curve);
                     let sample = model.iter().filter(|_| cell.is_sample());
-                    snapshot.samples.extend(sample.map(|json| (cell.algorithm, json.clone())));
+                    snapshot.samples.extend(sample.map(|bytes| (cell.algorithm, bytes.clone())));
                 }
             }
             snapshot.runs.push(recorded);
@@ -139,8 +139,8 @@ impl<'a> RunResult<'a> {
 
     /// Its model. Unless it is a first fold's, the study must `keep` its `"models"`.
     pub fn model(self) -> Result<Model, Error> {
-        let json = self.outcome()?.model.as_ref().ok_or_else(|| Error::new("the study does not `keep` its models"))?;
-        Model::of(&self.results.registry, json)
+        let bytes = self.outcome()?.model.as_ref().ok_or_else(|| Error::new("the study does not `keep` its models"))?;
+        Model::of(&self.results.registry, bytes)
     }
 
     /// The text of its CSV file of predictions. The study must `keep` its `"predictions"`.

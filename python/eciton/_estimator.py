@@ -124,8 +124,8 @@ class Estimator(Parameters):
         return Drawing(self._fitted().export("drawing.svg", _from_zero(part)).decode())
 
     def save(self, path: StrPath) -> None:
-        """Writes the command's model file, which every later release opens."""
-        _write(path, self._fitted().to_bytes())
+        """Writes the command's model file, which every later release opens. It is compact if named `.eciton`."""
+        _write(path, self._fitted().to_bytes(path))
 
     def export(self, path: StrPath, part: int = 1) -> None:
         """Writes what `eciton export` does. The name's ending picks the format."""

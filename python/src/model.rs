@@ -74,18 +74,23 @@ fn probabilities(
 impl Model {
     #[new]
     fn new(py: Python<'_>, file: &[u8]) -> PyResult<Self> {
-        py.detach(|| contain(|| Ok(ModelFile::from_json(file, &REGISTRY))))
+        py.detach(|| contain(|| Ok(ModelFile::from_bytes(file, &REGISTRY))))
             .map_err(refusal)?
             .map(|model| Self(model.into()))
             .map_err(refusal)
     }
 
-    fn to_bytes(&self, py: Python<'_>) -> PyResult<Vec<u8>> {
-        self.compute(py, |model| model.to_json().map(String::into_bytes))
+    /// The bytes for a file of this name.
+    fn to_bytes(&self, py: Python<'_>, path: PathBuf) -> PyResult<Vec<u8>> {
+        let is_compact = ModelFile::is_compact_name(&path);
+        self.compute(
+            py,
+            move |model| if is_compact { model.to_compact() } else { model.to_json().map(String::into_bytes) },
+        )
     }
 
     fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<(Bound<'py, PyType>, (Vec<u8>,))> {
-        Ok((py.get_type::<Self>(), (self.to_bytes(py)?,)))
+        Ok((py.get_type::<Self>(), (self.compute(py, ModelFile::to_bytes)?,)))
     }
 
     #[getter]

@@ -128,8 +128,8 @@ impl<'a> Report<'a> {
     }
 
     /// A model that this program cannot read or describe is replaced by the reason.
-    fn sample(&self, algorithm: usize, json: &str) -> Sample<'a> {
-        let model = ModelFile::from_json(json.as_bytes(), self.registry).map_err(|error| Invalid(error.to_string()));
+    fn sample(&self, algorithm: usize, file: &[u8]) -> Sample<'a> {
+        let model = ModelFile::from_bytes(file, self.registry).map_err(|error| Invalid(error.to_string()));
         let text = model.clone().and_then(|model| models::describe(&model));
         let text = text.unwrap_or_else(|cause| format!("Not shown: {cause}."));
         let cut = text.lines().nth(SAMPLE_LINES).map(|_| "...");
@@ -169,7 +169,7 @@ impl<'a> Report<'a> {
             failures => snapshot.failures().collect::<Vec<_>>(),
             grids => minijinja::Value::from_iter(self.grids.iter().map(|grid| (grid.name, minijinja::Value::from_serialize(grid)))),
             figures => minijinja::Value::from_iter(self.figures.clone()),
-            samples => snapshot.samples.iter().take(SAMPLES).map(|(&algorithm, json)| self.sample(algorithm, json)).collect::<Vec<_>>(),
+            samples => snapshot.samples.iter().take(SAMPLES).map(|(&algorithm, file)| self.sample(algorithm, file)).collect::<Vec<_>>(),
             algorithms => plan.algorithms.iter().map(settings).collect::<Vec<_>>(),
         }
     }

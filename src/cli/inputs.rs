@@ -191,7 +191,7 @@ impl Columns {
 }
 
 pub fn model(path: &Path, registry: &Registry) -> Result<ModelFile, Failure> {
-    let model = ModelFile::from_json(&files::read(path)?, registry);
+    let model = ModelFile::from_bytes(&files::read(path)?, registry);
     model.map_err(|error| Failure::Input(format!("{}: {error}", path.display())))
 }
 

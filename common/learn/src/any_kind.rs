@@ -12,7 +12,7 @@ use serde::de::DeserializeOwned;
 use crate::erased::{AnyLearner, Erased};
 use crate::kind::{About, Kind};
 use crate::learner::Learner;
-use crate::model::{AnyModel, Model};
+use crate::model::{AnyModel, Encoded, Model};
 use crate::model_file::ModelError;
 use crate::program::{Outside, Program};
 use crate::settings::{self, Field, Takes, Value, Values, value};
@@ -26,7 +26,7 @@ pub(crate) const SHARDS: &str = "shards";
 /// A learner, and its settings as it has understood them.
 pub(crate) type Built = (Arc<dyn AnyLearner>, Value);
 type Build = dyn Fn(&Value) -> serde_json::Result<Built> + Send + Sync;
-type ReadModel = dyn Fn(&str) -> Result<Arc<dyn AnyModel>, ModelError> + Send + Sync;
+type ReadModel = dyn Fn(&Encoded<'_>) -> Result<Arc<dyn AnyModel>, ModelError> + Send + Sync;
 
 /// A [`Kind`] with its learner's type erased.
 pub struct AnyKind {
@@ -73,8 +73,11 @@ impl<L: Learner> From<Kind<L>> for AnyKind {
                 let learner = L::deserialize(settings)?;
                 to_json(&learner).map(|understood| (Arc::new(Erased(learner)) as Arc<dyn AnyLearner>, understood))
             }),
-            read_model: Box::new(|json| {
-                Ok(Arc::new(serde_json::from_str::<L::Model>(json).map_err(ModelError::in_model)?))
+            read_model: Box::new(|encoded| {
+                Ok(Arc::new(match encoded {
+                    Encoded::Json(json) => serde_json::from_str::<L::Model>(json).map_err(ModelError::in_model)?,
+                    Encoded::Binary(bytes) => L::Model::from_binary(bytes).map_err(ModelError::in_model)?,
+                }))
             }),
         };
         kind.completed(presets, &fixed, is_pinned)

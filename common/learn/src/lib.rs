@@ -11,6 +11,7 @@ mod any_kind;
 mod blend;
 mod bytes;
 mod cancel;
+mod compact;
 pub mod description;
 mod erased;
 mod evaluation;

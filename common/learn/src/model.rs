@@ -1,10 +1,13 @@
 //! The trait that a trained model implements.
 
+use std::borrow::Cow;
+
+use eciton_colony::Invalid;
 use eciton_data::Schema;
 use eciton_stats::Metric;
 use ndarray::{ArrayView2, ArrayViewMut2};
-use serde::Serialize;
 use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
 use serde_json::value::{RawValue, to_raw_value};
 
 use crate::description::Description;
@@ -46,6 +49,34 @@ pub trait Model: Serialize + DeserializeOwned + Send + Sync + 'static {
     #[doc(hidden)]
     fn file_version(&self) -> u32 {
         1
+    }
+
+    /// A binary form for the compact model file, if the JSON is large. It must hold all that the JSON does.
+    #[doc(hidden)]
+    fn to_binary(&self) -> Option<Vec<u8>> {
+        None
+    }
+
+    #[doc(hidden)]
+    fn from_binary(_bytes: &[u8]) -> Result<Self, Invalid> {
+        Err(Invalid("this kind has no binary form".into()))
+    }
+}
+
+/// A model as it is stored.
+#[derive(Serialize, Deserialize)]
+pub(crate) enum Encoded<'a> {
+    Json(#[serde(borrow)] Cow<'a, str>),
+    Binary(#[serde(borrow, with = "serde_bytes")] Cow<'a, [u8]>),
+}
+
+impl Encoded<'_> {
+    /// In its binary form, if it has one.
+    pub fn of(model: &dyn AnyModel) -> serde_json::Result<Encoded<'static>> {
+        Ok(match model.to_binary()? {
+            Some(bytes) => Encoded::Binary(bytes.into()),
+            None => Encoded::Json(String::from(Box::<str>::from(model.to_json()?)).into()),
+        })
     }
 }
 
@@ -108,6 +139,7 @@ pub(crate) trait AnyModel: Send + Sync {
     fn variations(&self) -> Option<&dyn Variations>;
     fn file_version(&self) -> u32;
     fn to_json(&self) -> serde_json::Result<Box<RawValue>>;
+    fn to_binary(&self) -> serde_json::Result<Option<Vec<u8>>>;
 }
 
 /// By the model's [`Variations`], or else by whole predictions.
@@ -156,5 +188,9 @@ impl<M: Model> AnyModel for M {
 
     fn to_json(&self) -> serde_json::Result<Box<RawValue>> {
         to_raw_value(self)
+    }
+
+    fn to_binary(&self) -> serde_json::Result<Option<Vec<u8>>> {
+        Ok(Model::to_binary(self))
     }
 }

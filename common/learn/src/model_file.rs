@@ -1,8 +1,10 @@
-//! The model file: versioned JSON with all that a prediction needs.
+//! The model file, with all that a prediction needs: versioned JSON, or [compact](crate::compact).
 
 use std::borrow::Cow;
 use std::collections::HashMap;
 use std::fmt;
+use std::io::{self, Write};
+use std::path::Path;
 use std::sync::Arc;
 
 use eciton_colony::Invalid;
@@ -12,10 +14,11 @@ use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
 use crate::algorithm::{first_version, is_first_version};
+use crate::compact::{self, VERSION as COMPACT_VERSION};
 use crate::description::Form;
 use crate::importance::{Importance, Subject};
 use crate::learner::contain;
-use crate::model::AnyModel;
+use crate::model::{AnyModel, Encoded};
 use crate::registry::Registry;
 use crate::run::{NUMERICS, Run};
 use crate::settings::Values;
@@ -78,6 +81,10 @@ pub enum ModelError {
         "the model file has format version {0}, and this Eciton reads up to {MODEL_VERSION}; a newer Eciton opens it"
     )]
     Newer(u32),
+    #[error(
+        "the compact model file has version {0}, and this Eciton reads up to {COMPACT_VERSION}; a newer Eciton opens it"
+    )]
+    NewerCompact(u32),
     #[error("the model is of the kind `{0}`, which this program lacks; open it with the program that trained it")]
     UnknownKind(String),
     #[error("the model file is damaged: {0}")]
@@ -88,6 +95,10 @@ impl ModelError {
     pub(crate) fn in_model(cause: impl fmt::Display) -> Self {
         Self::Damaged(format!("in `model`, {cause}"))
     }
+}
+
+fn unwritable(cause: impl fmt::Display) -> Invalid {
+    Invalid(format!("the model cannot be written as JSON: {cause}"))
 }
 
 /// Says why some text is not a model file that this release reads.
@@ -129,8 +140,50 @@ impl ModelFile {
         }
     }
 
+    /// Whether a file of this name is to be compact.
+    pub fn is_compact_name(path: &Path) -> bool {
+        path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("eciton"))
+    }
+
+    /// Writes the form that a file of this name has.
+    pub fn write_as(&self, path: &Path, out: &mut dyn Write) -> io::Result<()> {
+        if Self::is_compact_name(path) {
+            out.write_all(&self.to_compact().map_err(io::Error::other)?)
+        } else {
+            self.write_json(&self.model.to_json()?, out)
+        }
+    }
+
     pub fn to_json(&self) -> Result<String, Invalid> {
-        let unwritable = |error| Invalid(format!("the model cannot be written as JSON: {error}"));
+        let json = self.json_around(&self.model.to_json().map_err(unwritable)?)?;
+        Ok(String::from_utf8(json).expect("JSON is text"))
+    }
+
+    pub fn to_compact(&self) -> Result<Vec<u8>, Invalid> {
+        match self.model.to_binary().map_err(unwritable)? {
+            Some(binary) => self.compact_around(&binary),
+            None => compact::write(self.to_json()?.as_bytes(), &[]).map_err(unwritable),
+        }
+    }
+
+    /// The form that is quicker to write and read.
+    pub fn to_bytes(&self) -> Result<Vec<u8>, Invalid> {
+        match self.model.to_binary().map_err(unwritable)? {
+            Some(binary) => self.compact_around(&binary),
+            None => self.to_json().map(String::into_bytes),
+        }
+    }
+
+    fn compact_around(&self, binary: &[u8]) -> Result<Vec<u8>, Invalid> {
+        compact::write(&self.json_around(RawValue::NULL)?, binary).map_err(unwritable)
+    }
+
+    fn json_around(&self, model: &RawValue) -> Result<Vec<u8>, Invalid> {
+        let mut json = Vec::new();
+        self.write_json(model, &mut json).map_err(unwritable).map(|()| json)
+    }
+
+    fn write_json(&self, model: &RawValue, out: &mut dyn Write) -> io::Result<()> {
         let stored = Stored {
             format: FORMAT.into(),
             version: self.model.file_version().max(self.schema.file_version()),
@@ -140,16 +193,26 @@ impl ModelFile {
             settings: self.settings.clone(),
             seed: self.seed,
             schema: Cow::Borrowed(&self.schema),
-            model: &self.model.to_json().map_err(unwritable)?,
+            model,
             importance: self.importance.clone(),
             threshold: self.least,
             class_rows: self.class_rows.clone(),
         };
-        Ok(serde_json::to_string(&stored).map_err(unwritable)? + "\n")
+        serde_json::to_writer(&mut *out, &stored)?;
+        out.write_all(b"\n")
     }
 
-    pub fn from_json(bytes: &[u8], registry: &Registry) -> Result<Self, ModelError> {
-        let (text, ..) = encoding_rs::UTF_8.decode(bytes);
+    /// Reads either form.
+    pub fn from_bytes(bytes: &[u8], registry: &Registry) -> Result<Self, ModelError> {
+        if !compact::is_compact(bytes) {
+            return Self::read(bytes, &[], registry);
+        }
+        let (json, binary) = compact::read(bytes)?;
+        Self::read(&json, binary, registry)
+    }
+
+    fn read(json: &[u8], binary: &[u8], registry: &Registry) -> Result<Self, ModelError> {
+        let (text, ..) = encoding_rs::UTF_8.decode(json);
         let stored: Stored<'_> = serde_json::from_str(&text).map_err(|error| diagnose(&text, &error))?;
         if stored.format != FORMAT || stored.version > MODEL_VERSION {
             return Err(diagnose(&text, &"its format is unknown"));
@@ -168,7 +231,8 @@ impl ModelFile {
             ..
         } = stored;
         let kind = registry.find(&algorithm).map_err(|_| ModelError::UnknownKind(algorithm.clone()))?;
-        let model = (kind.read_model)(model.get())?;
+        let model = if binary.is_empty() { Encoded::Json(model.get().into()) } else { Encoded::Binary(binary.into()) };
+        let model = (kind.read_model)(&model)?;
         let fits = schema.is_sound()
             && importance.as_ref().is_none_or(|measured| measured.rises.len() == schema.attributes.len())
             && threshold.is_none_or(|least| (0.0..=1.0).contains(&least) && schema.positive.is_some())

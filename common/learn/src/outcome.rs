@@ -1,5 +1,7 @@
 //! What a finished run hands in.
 
+use std::borrow::Cow;
+
 use eciton_colony::{Invalid, TracePoint, ensure};
 use eciton_data::{ClassRows, Dataset, Schema};
 use eciton_stats::{Groups, Metric, Scored, Scores, Scoring, Threshold};
@@ -7,6 +9,7 @@ use ndarray::Array2;
 use serde::{Deserialize, Serialize};
 
 use crate::bytes::{decode, encode};
+use crate::compact::is_compact;
 use crate::evaluation::{information, sizes, with_predictions};
 use crate::model_file::{ModelFile, columns_of};
 use crate::program::{Predicted, Provenance};
@@ -23,9 +26,10 @@ pub struct Outcome {
     pub first_search: usize,
     /// Where a row has several classes: the precision at even steps of recall.
     pub curve: Vec<f32>,
-    /// [`Predictions`] and the [`ModelFile`] as JSON, if the run keeps them.
+    /// [`Predictions`] as JSON and the [`ModelFile`] in either form, if the run keeps them.
     pub predictions: Option<String>,
-    pub model: Option<String>,
+    #[serde(with = "serde_bytes")]
+    pub model: Option<Vec<u8>>,
     /// Of an outside program's run.
     pub provenance: Option<Provenance>,
     /// Of a tuned run. It is added by whoever has made the choice, which a worker never does.
@@ -61,7 +65,7 @@ impl Outcome {
         dataset: &Dataset,
         test: &[u32],
     ) -> Result<Self, Invalid> {
-        self.model = run.keep.models.then(|| model.to_json()).transpose()?;
+        self.model = run.keep.models.then(|| model.to_bytes()).transpose()?;
         if test.is_empty() {
             self.metrics.extend(run.fixed_threshold().map(|least| (Metric::THRESHOLD, least)));
         } else {
@@ -186,7 +190,15 @@ impl Outcome {
 
     /// The model, if the run keeps it.
     pub fn read_model(&self, run: &Run) -> Result<Option<ModelFile>, Invalid> {
-        let read = |json: &String| ModelFile::from_json(json.as_bytes(), &Registry::only(run.algorithm.kind()));
+        let read = |bytes: &Vec<u8>| ModelFile::from_bytes(bytes, &Registry::only(run.algorithm.kind()));
         self.model.as_ref().map(read).transpose().map_err(|error| Invalid(error.to_string()))
+    }
+
+    /// Likewise, as the text of its file.
+    pub fn model_json(&self, run: &Run) -> Result<Option<Cow<'_, str>>, Invalid> {
+        match &self.model {
+            Some(json) if !is_compact(json) => Ok(Some(String::from_utf8_lossy(json))),
+            _ => self.read_model(run)?.map(|model| model.to_json().map(Cow::Owned)).transpose(),
+        }
     }
 }

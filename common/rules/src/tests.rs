@@ -114,6 +114,6 @@ fn no_class_gets_more_than_its_parent() {
         }
         let learner = CommitteeLearner(CommitteeSettings { members: 7, ..CommitteeSettings::default() });
         let model = fit(&learner, &dataset, seed, None).unwrap().model;
-        check(model.fits(&dataset.schema), &|row, out| model.rules.committee.predict(row, out));
+        check(model.fits(&dataset.schema), &|row, out| model.rules.committee.predict([(row, out)].into_iter()));
     }
 }

@@ -101,8 +101,8 @@ pub struct Snapshot {
     pub runs: Vec<Recorded>,
     /// By dataset and algorithm.
     pub curves: BTreeMap<(usize, usize), Curves>,
-    /// The model of each first run on the first dataset, by algorithm, as JSON.
-    pub samples: BTreeMap<usize, String>,
+    /// The model of each first run on the first dataset, by algorithm, as the bytes of its file.
+    pub samples: BTreeMap<usize, Vec<u8>>,
 }
 
 impl Snapshot {

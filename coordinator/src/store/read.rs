@@ -225,7 +225,9 @@ fn add_curves_and_samples(connection: &Connection, snapshot: &mut Snapshot) -> r
         let length = first_searches.get(key).copied().unwrap_or_else(guess).min(trace.len());
         snapshot.curves.entry((cell.dataset, cell.algorithm)).or_default().add(&trace[..length], &curve);
         if cell.is_sample() {
-            snapshot.samples.extend(kept(connection, Kept::Model, key)?.map(|model| (cell.algorithm, model)));
+            snapshot
+                .samples
+                .extend(kept(connection, Kept::Model, key)?.map(|model| (cell.algorithm, model.into_bytes())));
         }
     }
     Ok(())

@@ -6,6 +6,7 @@ use std::time::{Duration, Instant};
 use eciton_learn::{Choice, Outcome, Run, STATE_LAYOUT};
 use eciton_proto::Hello;
 use eciton_study::Study;
+use rusqlite::Error::ToSqlConversionFailure;
 use rusqlite::limits::Limit;
 use rusqlite::{Connection, params};
 use serde::{Deserialize, Serialize};
@@ -203,7 +204,10 @@ impl Write {
                 if let Some(provenance) = &outcome.provenance {
                     execute(connection, "REPLACE INTO programs VALUES (?, ?)", params![key, provenance.versions])?;
                 }
-                for (what, text) in [(Kept::Predictions, &outcome.predictions), (Kept::Model, &outcome.model)] {
+                let model = outcome.model_json(run).map_err(|cause| ToSqlConversionFailure(cause.into()))?;
+                for (what, text) in
+                    [(Kept::Predictions, outcome.predictions.as_deref()), (Kept::Model, model.as_deref())]
+                {
                     text.iter().try_for_each(|text| keep(connection, what, key, text))?;
                 }
                 execute(connection, "DELETE FROM checkpoints WHERE key = ?", params![key])
@@ -248,7 +252,7 @@ mod tests {
         let (writer, mut backlog) = Writer::new(store.clone());
         for length in [5000, 1500, 1] {
             let [predictions, model] = ["é", "研"].map(|letter| Some(json(&letter.repeat(length))));
-            let outcome = Outcome { predictions, model, ..Outcome::default() };
+            let outcome = Outcome { predictions, model: model.clone().map(String::into_bytes), ..Outcome::default() };
             let run =
                 Run::training(String::new(), Algorithm::new(&eciton_rules::kinds::prior().into(), &[]).unwrap(), 1)
                     .into();
@@ -261,7 +265,7 @@ mod tests {
             });
             backlog.commit(|error| panic!("{error}"));
             assert_eq!(store.get(Kept::Predictions, "key").unwrap(), outcome.predictions);
-            assert_eq!(store.get(Kept::Model, "key").unwrap(), outcome.model);
+            assert_eq!(store.get(Kept::Model, "key").unwrap(), model);
             store.verify().unwrap();
         }
     }

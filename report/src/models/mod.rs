@@ -38,13 +38,18 @@ pub use trial::Trial;
 /// The bytes for a file, in the format that its ending names. A drawing is of one `part`, numbered from 0.
 pub fn export(model: &ModelFile, path: &Path, part: usize) -> Result<Vec<u8>, Invalid> {
     match &*path.extension().unwrap_or_default().to_string_lossy().to_lowercase() {
+        "eciton" => model.to_compact(),
+        "json" => model.to_json().map(String::into_bytes),
         "onnx" => onnx::to_onnx(model),
         "sql" => code::to_sql(model).map(String::into_bytes),
         "py" => code::to_python(model).map(String::into_bytes),
         "ia" => information_accretion(model).map(String::into_bytes),
         "svg" => Ok(Drawing::new(model, part)?.to_svg().into_bytes()),
         "dot" | "gv" => Ok(Drawing::new(model, part)?.to_dot().into_bytes()),
-        _ => Err(Invalid(format!("{}: the name must end in .sql, .py, .onnx, .svg, .dot or .ia", path.display()))),
+        _ => Err(Invalid(format!(
+            "{}: the name must end in .sql, .py, .onnx, .svg, .dot, .ia, .json or .eciton",
+            path.display()
+        ))),
     }
 }
 

@@ -7,14 +7,14 @@ use eciton_report::models::export;
 
 use crate::cli::{Failure, files, inputs};
 
-/// Write a model as SQL, Python or ONNX, or draw it as SVG or DOT
+/// Write a model as SQL, Python or ONNX, draw it as SVG or DOT, or convert its file
 #[derive(clap::Args)]
 #[command(
     after_help = "Examples:\n  eciton export model.json --to model.sql\n  eciton export model.json --to model.onnx\n  eciton export committee.json --to second.svg --part 2"
 )]
 pub struct Args {
     model: PathBuf,
-    /// Its ending picks the format: .sql, .py, .onnx, .svg, .dot, or .ia for the information of each class
+    /// Its ending picks the format: .sql, .py, .onnx, .svg, .dot, .ia for the information of each class, or .json and .eciton for a model file
     #[arg(long, value_name = "FILE")]
     to: PathBuf,
     /// Which member of a committee, or which of many trees, to draw

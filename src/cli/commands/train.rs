@@ -29,7 +29,7 @@ pub struct Args {
     /// `eciton settings` lists the kinds and their settings
     #[arg(long, value_name = "KIND")]
     algorithm: String,
-    /// The model file to write
+    /// The model file to write: compact if it ends in .eciton, and otherwise JSON
     #[arg(long, value_name = "MODEL")]
     out: PathBuf,
     /// Change a setting

@@ -7,6 +7,7 @@ use std::sync::Arc;
 use eciton_colony::{Invalid, Seed, ensure};
 use eciton_data::Size;
 use serde::{Deserialize, Serialize};
+use serde_bytes::ByteBuf;
 
 use super::blame;
 use super::model::BlendModel;
@@ -14,7 +15,7 @@ use crate::algorithm::Algorithm;
 use crate::bytes::{decode, encode};
 use crate::erased::{AnyData, AnyLearner, Proceed, Reached, Resumed};
 use crate::learner::Fitted;
-use crate::model::AnyModel;
+use crate::model::{AnyModel, Encoded};
 use crate::phase::{Estimate, Phase};
 use crate::settings::SettingError;
 use crate::shards::Shard;
@@ -35,9 +36,10 @@ struct Data {
 #[derive(Serialize, Deserialize)]
 struct State {
     has_one_class: bool,
-    /// The models of the parts that have ended, as JSON.
-    models: Vec<String>,
+    /// The models of the parts that have ended, each [`Encoded`].
+    models: Vec<ByteBuf>,
     /// The state of the next part. It is empty only while the run is being advanced.
+    #[serde(with = "serde_bytes")]
     current: Option<Vec<u8>>,
     /// Estimated, for the parts after that.
     later_seconds: f64,
@@ -48,6 +50,7 @@ struct State {
 struct Answers {
     has_one_class: bool,
     part: usize,
+    #[serde(with = "serde_bytes")]
     answers: Vec<u8>,
 }
 
@@ -210,8 +213,8 @@ impl<'a> Active<'a> {
                 encode(&self.state).map(|state| Some(Reached::State(state)))
             }
             Reached::End(Fitted { model, .. }) if self.state.models.len() + 1 < self.parts.len() => {
-                let json = model.to_json().map_err(|error| blame(self.part())(Invalid(error.to_string())))?;
-                self.state.models.push(Box::<str>::from(json).into());
+                let encoded = Encoded::of(&*model).map_err(|error| blame(self.part())(Invalid(error.to_string())))?;
+                self.state.models.push(encode(&encoded)?.into());
                 self.state.current = None;
                 Ok(None)
             }
@@ -223,8 +226,9 @@ impl<'a> Active<'a> {
     }
 
     fn finish(&self, last: Arc<dyn AnyModel>) -> Result<Arc<dyn AnyModel>, Invalid> {
-        let read = |(part, json): (&Algorithm, &String)| {
-            (part.kind().read_model)(json).map_err(|error| blame(part)(Invalid(error.to_string())))
+        let read = |(part, bytes): (&Algorithm, &ByteBuf)| {
+            let encoded = postcard::from_bytes(bytes).map_err(|_| misfit())?;
+            (part.kind().read_model)(&encoded).map_err(|error| blame(part)(Invalid(error.to_string())))
         };
         let models = self.parts.iter().zip(&self.state.models).map(read).chain([Ok(last)]);
         let kinds = self.parts.iter().map(|part| part.kind().name().to_owned());

@@ -60,7 +60,7 @@ impl BlendKind {
             about,
             defaults,
             build: Box::new(move |settings| self.build(settings, &registry)),
-            read_model: Box::new(move |json| model::read(json, &for_models)),
+            read_model: Box::new(move |encoded| model::read(encoded, &for_models)),
         }
     }
 

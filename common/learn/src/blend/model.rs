@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::value::{RawValue, to_raw_value};
 
 use crate::description::Description;
-use crate::model::{AnyModel, Variations, Vary, vary};
+use crate::model::{AnyModel, Encoded, Variations, Vary, vary};
 use crate::model_file::ModelError;
 use crate::registry::Registry;
 
@@ -32,10 +32,19 @@ pub(super) fn size_name() -> Metric {
     Metric::named("parts")
 }
 
-pub(super) fn read(json: &str, registry: &Registry) -> Result<Arc<dyn AnyModel>, ModelError> {
-    let Stored::<&RawValue> { parts } = serde_json::from_str(json).map_err(ModelError::in_model)?;
-    let read = |StoredPart { kind, model }: &StoredPart<&RawValue>| {
-        (registry.find(kind).map_err(|_| ModelError::UnknownKind(kind.clone()))?.read_model)(model.get())
+pub(super) fn read(encoded: &Encoded<'_>, registry: &Registry) -> Result<Arc<dyn AnyModel>, ModelError> {
+    let parts: Vec<StoredPart<Encoded<'_>>> = match encoded {
+        Encoded::Binary(bytes) => postcard::from_bytes(bytes).map_err(ModelError::in_model)?,
+        Encoded::Json(json) => {
+            let Stored::<&RawValue> { parts } = serde_json::from_str(json).map_err(ModelError::in_model)?;
+            let parts = parts.into_iter();
+            parts
+                .map(|StoredPart { kind, model }| StoredPart { kind, model: Encoded::Json(model.get().into()) })
+                .collect()
+        }
+    };
+    let read = |StoredPart { kind, model }: &StoredPart<Encoded<'_>>| {
+        (registry.find(kind).map_err(|_| ModelError::UnknownKind(kind.clone()))?.read_model)(model)
     };
     let models = parts.iter().map(read).collect::<Result<_, _>>()?;
     Ok(Arc::new(BlendModel { kinds: parts.into_iter().map(|part| part.kind).collect(), models }))
@@ -92,6 +101,15 @@ impl AnyModel for BlendModel {
         to_raw_value(&Stored {
             parts: self.kinds.iter().zip(&self.models).map(part).collect::<serde_json::Result<_>>()?,
         })
+    }
+
+    fn to_binary(&self) -> serde_json::Result<Option<Vec<u8>>> {
+        let part = |(kind, model): (&String, &Arc<dyn AnyModel>)| {
+            Ok(StoredPart { kind: kind.clone(), model: Encoded::of(&**model)? })
+        };
+        let parts = self.kinds.iter().zip(&self.models).map(part).collect::<serde_json::Result<Vec<_>>>()?;
+        let has_binary = parts.iter().any(|part| matches!(part.model, Encoded::Binary(_)));
+        has_binary.then(|| postcard::to_stdvec(&parts).map_err(serde::ser::Error::custom)).transpose()
     }
 }
 

@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::counting::Counts;
 pub use clus::{ClassTree, Trees};
-pub use committee::{Committee, Forest};
+pub use committee::{Committee, Forest, Member};
 pub use list::{List, Rule, RuleList};
 pub use multiway::Multiway;
 pub use set::Set;

@@ -19,16 +19,10 @@ pub struct Tree<L>(pub Vec<Node<L>>);
 impl<L> Tree<L> {
     /// The node that a row ends at, and its content.
     pub fn leaf(&self, row: &[f64]) -> (usize, &L) {
-        self.follow(row, |_| ())
-    }
-
-    /// Likewise, and tells of each condition on the way.
-    pub(super) fn follow(&self, row: &[f64], mut meet: impl FnMut(Condition)) -> (usize, &L) {
         let mut index = 0;
         loop {
             match &self.0[index] {
                 Node::Split(condition, missing, yes) => {
-                    meet(*condition);
                     index = yes + usize::from(!condition.test(row).unwrap_or(*missing))
                 }
                 Node::Leaf(leaf) => return (index, leaf),

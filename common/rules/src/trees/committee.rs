@@ -10,7 +10,7 @@ use super::grow::{Split, assemble, grow};
 use super::{Parts, TreeData};
 use crate::counting::{Counts, Splitter, class_weight_needs};
 use crate::covering::sweep_seconds;
-use crate::model::{Committee, Forest, Stored, Tree};
+use crate::model::{Committee, Forest, Member, Stored};
 
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct CommitteeSettings {
@@ -50,8 +50,8 @@ const LISTED_ROWS: usize = 50_000_000;
 pub struct CommitteeLearner(pub CommitteeSettings);
 
 #[derive(Serialize, Deserialize)]
-pub struct Member {
-    rules: Tree<Vec<u32>>,
+pub struct Grown {
+    member: Member,
     /// The variance that each attribute's terms take away.
     gains: Vec<f64>,
 }
@@ -73,7 +73,7 @@ impl CommitteeLearner {
         Ok(20.0 * f64::from(self.0.members) * self.ants(size.attributes) as f64 * sweep_seconds(size, size.rows))
     }
 
-    fn member(&self, data: &TreeData, seed: Seed) -> Member {
+    fn member(&self, data: &TreeData, seed: Seed) -> Grown {
         let (settings, attributes, random) = (&self.0, data.columns.len(), &mut seed.stream());
         let rows = random.sample(data.dataset.rows(), settings.row_share);
         let (mut gains, mut open, mut variance) = (vec![0.0; attributes], Vec::new(), None);
@@ -94,14 +94,17 @@ impl CommitteeLearner {
         let splitter = &mut Splitter::new(&data.columns, &data.dataset.labels, &data.criterion, settings.min_rows);
         let nodes =
             grow(splitter, rows, settings.min_rows, choose, |rows, _, is_leaf| if is_leaf { rows } else { Vec::new() });
-        Member { rules: assemble(&nodes, &data.cuts, |_| true), gains }
+        Grown {
+            member: Member::from_tree(assemble(&nodes, &data.cuts, |_| true)).expect("it was grown as a tree"),
+            gains,
+        }
     }
 }
 
 impl Learner for CommitteeLearner {
     type Data = TreeData;
-    type State = Parts<Member>;
-    type Answer = Member;
+    type State = Parts<Grown>;
+    type Answer = Grown;
     type Model = Stored<Forest>;
 
     fn needs(&self, setting: &str, size: &Size) -> Option<&'static str> {
@@ -124,11 +127,11 @@ impl Learner for CommitteeLearner {
         state.phase()
     }
 
-    fn task(&self, data: &TreeData, state: &Self::State, task: u32) -> Result<Member, Invalid> {
+    fn task(&self, data: &TreeData, state: &Self::State, task: u32) -> Result<Grown, Invalid> {
         Ok(self.member(data, state.seed.child(Purpose::Member, state.done.len() as u32 + task)))
     }
 
-    fn merge(&self, state: &mut Self::State, members: Vec<Member>) -> Result<(), Invalid> {
+    fn merge(&self, state: &mut Self::State, members: Vec<Grown>) -> Result<(), Invalid> {
         state.merge(members)
     }
 
@@ -140,8 +143,8 @@ impl Learner for CommitteeLearner {
             .for_each(|member| importance.iter_mut().zip(&member.gains).for_each(|(sum, gain)| *sum += gain));
         let total = importance.iter().sum::<f64>().max(f64::MIN_POSITIVE);
         importance.iter_mut().for_each(|share| *share /= total);
-        let members = state.done.into_iter().map(|member| member.rules).collect();
-        let committee = Committee { members, labels: data.dataset.labels.clone(), importance };
+        let members = state.done.into_iter().map(|grown| grown.member).collect();
+        let committee = Committee::new(members, data.dataset.labels.clone(), importance);
         Ok(Fitted::new(Stored { rules: Forest { committee } }))
     }
 }

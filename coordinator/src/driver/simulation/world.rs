@@ -339,7 +339,11 @@ impl<'a> World<'a> {
             metrics.sort_by_key(|(metric, _)| metric.to_string());
             assert_eq!(self.store.metrics(&key).unwrap(), metrics, "{label}");
             assert_eq!(self.store.choice(&key).unwrap(), quiet.choice, "{label}");
-            assert_eq!(self.store.get(Kept::Model, &key).unwrap(), quiet.model, "{label}");
+            assert_eq!(
+                self.store.get(Kept::Model, &key).unwrap(),
+                quiet.model_json(run).unwrap().map(Into::into),
+                "{label}"
+            );
             assert_eq!(self.store.get(Kept::Predictions, &key).unwrap(), quiet.predictions, "{label}");
         }
     }
