@@ -92,9 +92,9 @@ impl Stream {
     pub fn sample(&mut self, count: usize, share: f64) -> Vec<u32> {
         let mut all: Vec<u32> = (0..count as u32).collect();
         self.shuffle(&mut all);
-        all.truncate(((count as f64 * share).round() as usize).max(1));
-        all.sort_unstable();
-        all
+        let mut is_drawn = vec![false; count];
+        all.iter().take(((count as f64 * share).round() as usize).max(1)).for_each(|&at| is_drawn[at as usize] = true);
+        (0..).zip(is_drawn).filter_map(|(at, is_drawn)| is_drawn.then_some(at)).collect()
     }
 
     /// An index, drawn in proportion to its weight; the first if all are zero.

@@ -163,7 +163,8 @@ impl Column {
     pub fn sort(&self, rows: &[u32], marks: &mut Vec<u64>, out: &mut Vec<(u32, u32)>) {
         out.resize(rows.len(), (0, 0));
         marks.clear();
-        if rows.len() <= 12 {
+        // Reading a mark for every row of the column would cost more than sorting a few.
+        if rows.len() <= 12 || self.levels > FEW && rows.len() < self.codes.len() / 1024 {
             out.iter_mut().zip(rows).for_each(|(entry, &row)| *entry = (self.codes[row as usize], row));
             out.sort_unstable();
         } else if self.levels <= FEW {
@@ -249,6 +250,21 @@ impl Columns {
     pub fn test(&self, term: Term, row: u32) -> Option<bool> {
         let code = self.0[term.attribute as usize].codes[row as usize];
         (code != MISSING).then(|| term.holds(code))
+    }
+
+    /// The rows that pass a term, and the others.
+    pub fn partition(&self, term: Term, missing_passes: bool, mut rows: Vec<u32>) -> (Vec<u32>, Vec<u32>) {
+        let (codes, mut failing, mut passed) = (self.codes(term.attribute), vec![0; rows.len()], 0);
+        for place in 0..rows.len() {
+            let (row, code) = (rows[place], codes[rows[place] as usize]);
+            (rows[passed], failing[place - passed]) = (row, row);
+            passed += usize::from(term.holds(code) | missing_passes & (code == MISSING));
+        }
+        failing.truncate(rows.len() - passed);
+        rows.truncate(passed);
+        // In a deep tree, the room that is left over would add up.
+        [&mut rows, &mut failing].into_iter().filter(|rows| rows.capacity() > 64).for_each(Vec::shrink_to_fit);
+        (rows, failing)
     }
 
     /// The rows for which a term holds.

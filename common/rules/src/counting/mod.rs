@@ -1,6 +1,7 @@
 //! Rows as integers, and counts of them. Floats appear only where two finished sums are compared, so a sweep over
 //! rows and a merge of shards' counts agree exactly.
 
+mod cells;
 mod columns;
 mod counter;
 mod criterion;
@@ -16,6 +17,7 @@ mod ticks;
 
 use serde::{Deserialize, Serialize};
 
+pub(crate) use cells::Cells;
 pub(crate) use columns::{Columns, Cuts, MISSING, Term};
 pub(crate) use counter::{Child, Counter, Request, Side, Vertex};
 pub(crate) use criterion::{Criterion, Impurity, Sums, class_weight_needs};

@@ -3,6 +3,7 @@
 use eciton_data::Labels;
 use eciton_learn::stop_if_cancelled;
 
+use super::cells::{Cells, Counting, Group};
 use super::columns::MISSING;
 use super::sweep::{Sweep, between};
 use super::{Columns, Counts, Criterion, Cut, Sums, Term};
@@ -44,13 +45,30 @@ pub struct Splitter<'a> {
     tally: Tally,
     marks: Vec<u64>,
     sorted: Vec<(u32, u32)>,
+    cells: Option<&'a Cells>,
+    counting: Counting,
 }
 
 impl<'a> Splitter<'a> {
     /// Each side of a cut gets at least `min_rows`.
     pub fn new(columns: &'a Columns, labels: &'a Labels, criterion: &'a Criterion, min_rows: u32) -> Self {
         let (sweep, tally) = (Sweep::new(criterion, min_rows), Tally::new(criterion.weights.len()));
-        Self { columns, labels, criterion, sweep, tally, marks: Vec::new(), sorted: Vec::new() }
+        Self {
+            columns,
+            labels,
+            criterion,
+            sweep,
+            tally,
+            marks: Vec::new(),
+            sorted: Vec::new(),
+            cells: None,
+            counting: Counting::default(),
+        }
+    }
+
+    /// Cells of the same columns and labels make a cut by the variance quicker, and change nothing else.
+    pub fn with_cells(self, cells: Option<&'a Cells>) -> Self {
+        Self { cells: cells.filter(|_| !self.criterion.is_entropy()), ..self }
     }
 
     pub fn count(&mut self, rows: &[u32], within: Option<&Counts>) -> Counts {
@@ -61,6 +79,9 @@ impl<'a> Splitter<'a> {
     /// The best cut of some rows, whose `counts` these are, and the sums of those rows that have a value.
     pub fn cut(&mut self, attribute: usize, is_numeric: bool, rows: &[u32], counts: &Counts) -> Option<(Cut, Sums)> {
         stop_if_cancelled();
+        if let Some(groups) = self.cells.and_then(|cells| cells.count(attribute, rows, &mut self.counting)) {
+            return cut_groups(&mut self.sweep, groups, is_numeric, counts);
+        }
         self.columns.0[attribute].sort(rows, &mut self.marks, &mut self.sorted);
         let (known, missing) = self.sorted.split_at(self.sorted.partition_point(|&(code, _)| code != MISSING));
         if known.first()?.0 == known.last()?.0 {
@@ -84,6 +105,31 @@ impl<'a> Splitter<'a> {
         self.sweep.over_histogram(&[(0, ticked.clone()), (1, counts.without(&ticked))])?;
         self.sweep.best()
     }
+}
+
+fn cut_groups(sweep: &mut Sweep<'_>, groups: &[Group], is_numeric: bool, counts: &Counts) -> Option<(Cut, Sums)> {
+    let missing = groups.iter().rev().take_while(|group| group.code == MISSING).count();
+    let (known, missing) = groups.split_at(groups.len() - missing);
+    if known.first()?.code == known.last()?.code {
+        return None;
+    }
+    sweep.start(counts);
+    missing.iter().for_each(|group| (0..group.rows).for_each(|_| sweep.discard(&[group.class])));
+    if is_numeric {
+        for pair in known.windows(2) {
+            sweep.move_class(pair[0].class, pair[0].rows as i32);
+            if pair[0].code != pair[1].code {
+                sweep.offer::<false>(between(pair[0].code, pair[1].code));
+            }
+        }
+    } else {
+        for same in known.chunk_by(|a, b| a.code == b.code) {
+            same.iter().for_each(|group| sweep.move_class(group.class, group.rows as i32));
+            sweep.offer::<false>(same[0].code);
+            same.iter().for_each(|group| sweep.move_class(group.class, -(group.rows as i32)));
+        }
+    }
+    sweep.best()
 }
 
 #[inline(never)]

@@ -102,6 +102,13 @@ impl<'a> Sweep<'a> {
         self.right_squares += sign * 2 * (lefts - alls) + weights;
     }
 
+    /// For the variance: moves rows that have this one class to the left, or with a negative count, back.
+    #[inline(always)]
+    pub fn move_class(&mut self, class: u32, rows: i32) {
+        self.left.rows = self.left.rows.wrapping_add_signed(rows);
+        self.shift::<false>(class, rows.into());
+    }
+
     pub fn move_counts(&mut self, counts: &Counts) {
         self.left.rows += counts.rows;
         for &(class, count) in &counts.classes {

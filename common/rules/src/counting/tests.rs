@@ -95,3 +95,24 @@ fn a_sweep_and_merged_counts_agree_exactly() {
         assert_eq!(Sweep::new(&criterion, 2).over_histogram(&Vec::from_iter(merged)), swept);
     }
 }
+
+#[test]
+fn counts_of_cells_give_the_cut_of_a_sweep() {
+    for seed in 0..60 {
+        let random = &mut Seed::new(seed).stream();
+        let dataset = synthetic::flat(20 + random.below(3000), 4, 2 + random.below(9), Seed::new(seed));
+        let (columns, cuts) = Columns::new(&dataset, [0, 16][random.below(2)]);
+        let criterion = Criterion::new(Impurity::Variance, &dataset, 1.0);
+        let cells = Cells::new(&columns, dataset.labels.all(), criterion.weights.len());
+        let [mut plain, mut quick] =
+            [None, Some(&cells)].map(|cells| Splitter::new(&columns, &dataset.labels, &criterion, 2).with_cells(cells));
+        for (share, attribute) in [1.0, 0.1, 0.005].into_iter().flat_map(|share| (0..4).map(move |at| (share, at))) {
+            let (rows, is_numeric) = (random.sample(dataset.rows(), share), cuts.is_numeric(attribute));
+            let counts = plain.count(&rows, None);
+            assert_eq!(
+                quick.cut(attribute, is_numeric, &rows, &counts),
+                plain.cut(attribute, is_numeric, &rows, &counts)
+            );
+        }
+    }
+}

@@ -13,7 +13,7 @@ use serde::{Deserialize, Serialize};
 
 use super::grow::{Grown, Split, assemble, grow};
 use super::{Parts, TreeData};
-use crate::counting::{Counts, Criterion, Impurity, Splitter, class_weight_needs};
+use crate::counting::{Cells, Counts, Criterion, Impurity, Splitter, class_weight_needs};
 use crate::covering::sweep_seconds;
 use crate::model::{ClassTree, Stored, Tree, Trees};
 
@@ -77,6 +77,7 @@ fn p_value(split: &Split) -> f64 {
 struct Grower<'a> {
     data: &'a TreeData,
     labels: &'a Labels,
+    cells: Option<&'a Cells>,
     criterion: &'a Criterion,
     scored: Vec<bool>,
 }
@@ -89,11 +90,11 @@ impl Grower<'_> {
             splits.reduce(Split::better).filter(|split| p_value(split) <= level)
         };
         grow(
-            &mut Splitter::new(&self.data.columns, self.labels, self.criterion, min_rows),
+            &mut Splitter::new(&self.data.columns, self.labels, self.criterion, min_rows).with_cells(self.cells),
             rows,
             min_rows,
             choose,
-            |_, counts, _| counts,
+            |_, counts| counts,
         )
     }
 
@@ -170,13 +171,14 @@ impl TreeLearner {
         let (Dataset { labels, schema, .. }, all) = (&data.dataset, 0..data.dataset.rows() as u32);
         if self.layout == Layout::AllClasses {
             let scored = (0..schema.classes.names.len()).map(|class| !schema.classes.is_go_root(class)).collect();
-            return Grower { data, labels, criterion: &data.criterion, scored }.fit(all.collect(), &self.settings);
+            return Grower { data, labels, cells: data.cells.as_ref(), criterion: &data.criterion, scored }
+                .fit(all.collect(), &self.settings);
         }
         let has = |row: u32, class: u32| labels.of(row as usize).binary_search(&class).is_ok();
         let own: Labels = all.clone().map(|row| &[0][..usize::from(has(row, class))]).collect();
         let criterion = Criterion::with_weights(Impurity::Variance, &[1.0], own.rows(), own.rows());
         let rows = all.filter(|&row| parent.is_none_or(|parent| has(row, parent))).collect();
-        Grower { data, labels: &own, criterion: &criterion, scored: vec![true] }.fit(rows, &self.settings)
+        Grower { data, labels: &own, cells: None, criterion: &criterion, scored: vec![true] }.fit(rows, &self.settings)
     }
 }
 

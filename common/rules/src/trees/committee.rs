@@ -91,9 +91,9 @@ impl CommitteeLearner {
             gains[best.term.attribute as usize] += best.gain;
             Some(best)
         };
-        let splitter = &mut Splitter::new(&data.columns, &data.dataset.labels, &data.criterion, settings.min_rows);
-        let nodes =
-            grow(splitter, rows, settings.min_rows, choose, |rows, _, is_leaf| if is_leaf { rows } else { Vec::new() });
+        let splitter = &mut Splitter::new(&data.columns, &data.dataset.labels, &data.criterion, settings.min_rows)
+            .with_cells(data.cells.as_ref());
+        let nodes = grow(splitter, rows, settings.min_rows, choose, |rows, _| rows);
         Grown {
             member: Member::from_tree(assemble(&nodes, &data.cuts, |_| true)).expect("it was grown as a tree"),
             gains,

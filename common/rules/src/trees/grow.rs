@@ -49,13 +49,13 @@ pub(super) struct Grown<L> {
     pub split: Option<(Split, usize)>,
 }
 
-/// `choose` splits a node's rows or lets them be; `content` says what to keep of a node, given whether it is a leaf.
+/// `choose` splits a node's rows or lets them be; `content` says what to keep of a node; only a leaf has its rows.
 pub(super) fn grow<L>(
     splitter: &mut Splitter<'_>,
     rows: Vec<u32>,
     min_rows: u32,
     mut choose: impl FnMut(&mut Splitter<'_>, &[u32], &Counts) -> Option<Split>,
-    content: impl Fn(Vec<u32>, Counts, bool) -> L,
+    content: impl Fn(Vec<u32>, Counts) -> L,
 ) -> Vec<Grown<L>> {
     let counts = splitter.count(&rows, None);
     let (mut nodes, mut queue) = (Vec::new(), std::collections::VecDeque::from([(rows, counts)]));
@@ -65,14 +65,19 @@ pub(super) fn grow<L>(
             .then(|| choose(splitter, &rows, &counts))
             .flatten()
             .map(|split| (split, nodes.len() + queue.len() + 1));
-        if let Some((Split { term, missing_passes, .. }, _)) = split {
-            let (yes, no): (Vec<u32>, Vec<u32>) =
-                rows.iter().partition(|&&row| splitter.columns.test(term, row).unwrap_or(missing_passes));
-            let passing = splitter.count(&yes, Some(&counts));
-            let failing = counts.without(&passing);
-            queue.extend([(yes, passing), (no, failing)]);
-        }
-        nodes.push(Grown { content: content(rows, counts, split.is_none()), split });
+        let Some((Split { term, missing_passes, .. }, _)) = split else {
+            nodes.push(Grown { content: content(rows, counts), split });
+            continue;
+        };
+        let (yes, no) = splitter.columns.partition(term, missing_passes, rows);
+        let smaller = splitter.count(if yes.len() < no.len() { &yes } else { &no }, Some(&counts));
+        let larger = counts.without(&smaller);
+        queue.extend(if yes.len() < no.len() {
+            [(yes, smaller), (no, larger)]
+        } else {
+            [(yes, larger), (no, smaller)]
+        });
+        nodes.push(Grown { content: content(Vec::new(), counts), split });
     }
     nodes
 }

@@ -9,13 +9,15 @@ use eciton_data::Dataset;
 use eciton_learn::Phase;
 use serde::{Deserialize, Serialize};
 
-use crate::counting::{Columns, Criterion, Cuts, Impurity};
+use crate::counting::{Cells, Columns, Criterion, Cuts, Impurity};
 pub use clus::{Layout, TreeLearner, TreeSettings};
 pub use committee::{CommitteeLearner, CommitteeSettings};
 
 pub struct TreeData {
     dataset: Dataset,
     columns: Columns,
+    /// For one class a row.
+    cells: Option<Cells>,
     cuts: Cuts,
     criterion: Criterion,
     /// For those that tune: whether each row is a validation row.
@@ -26,7 +28,9 @@ impl TreeData {
     fn new(dataset: Dataset, bins: u32, class_weight: f64, validation: &[u32]) -> Self {
         let ((columns, cuts), mut is_validation) = (Columns::new(&dataset, bins), vec![false; dataset.rows()]);
         validation.iter().for_each(|&row| is_validation[row as usize] = true);
+        let (size, class_of) = (dataset.size(), dataset.labels.all());
         Self {
+            cells: size.target.has_one_class().then(|| Cells::new(&columns, class_of, size.classes)),
             criterion: Criterion::new(Impurity::Variance, &dataset, class_weight),
             dataset,
             columns,
