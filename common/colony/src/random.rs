@@ -60,7 +60,7 @@ impl Seed {
 }
 
 /// Xoshiro256++. The draws are spelled out here because `rand` may change its distributions between releases.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Stream(Xoshiro256PlusPlus);
 
 impl Stream {

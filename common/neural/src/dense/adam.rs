@@ -1,6 +1,7 @@
 //! One layer's step of Adam (Kingma and Ba, 2015), with weight decay apart from the gradient.
 
 use pulp::{Simd, WithSimd};
+use serde::{Deserialize, Serialize};
 
 use super::matrix::Matrix;
 use super::product::{BLOCK_ROWS, Left, Machine};
@@ -13,6 +14,7 @@ const FLUSH: f32 = 1.0 / 16_777_216.0;
 const LEAST_SQUARE: f32 = 1e-30;
 
 /// The running means of each weight's gradient, and of its square.
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Moments {
     means: Matrix,
     squares: Matrix,

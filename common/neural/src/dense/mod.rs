@@ -1,6 +1,7 @@
 //! `hm-network`: a network of full layers for sets of labels and hierarchies.
 //!
-//! One phase tries some recipes side by side. The next trains the best of them on all rows, for as long as was best.
+//! Some recipes are tried side by side. The best is then trained on all rows, for as long as was best. On large data
+//! both go in stretches, between which the run is saved.
 
 mod adam;
 mod layers;
@@ -26,7 +27,7 @@ use model::DenseModel;
 pub use product::{Left, Machine};
 use rows::EncodedRows;
 use settings::{DenseSettings, Recipe};
-use trainer::Trainer;
+use trainer::{Progress, Trainer};
 use trial::Trial;
 
 /// The limit on one network's weights. Training holds four numbers for each.
@@ -35,6 +36,8 @@ const WEIGHTS: usize = 50_000_000;
 const WEIGHT_SECONDS: f64 = 1e-10;
 /// How long a trial is taken to be; and the training, if the rows are too few for trials.
 const USUAL_EPOCHS: u32 = 40;
+/// Estimated, for one task. A state holds whole networks, so it should not travel often.
+const STRETCH_SECONDS: f64 = 30.0;
 
 #[derive(Default, Serialize, Deserialize, JsonSchema)]
 pub struct DenseLearner(DenseSettings);
@@ -49,15 +52,23 @@ pub struct State {
 
 #[derive(Serialize, Deserialize)]
 enum Stage {
-    Trials,
-    Training(Recipe, u32),
+    Trials(Vec<Trial>),
+    Training(Recipe, u32, Option<Box<Progress>>),
     Trained(Recipe, u32, Layers),
 }
 
 #[derive(Serialize, Deserialize)]
 pub enum Answer {
     Tried(Trial),
+    Paused(Box<Progress>),
     Trained(Layers),
+}
+
+impl State {
+    /// The most epochs of one task.
+    fn stretch(&self) -> u32 {
+        ((STRETCH_SECONDS / self.seconds) as u32).max(1)
+    }
 }
 
 impl DenseLearner {
@@ -110,44 +121,85 @@ impl Learner for DenseLearner {
 
     fn start(&self, data: &EncodedRows, seed: Seed) -> State {
         let can_try = self.0.has_trials() && !data.learning.is_empty() && !data.validation.is_empty();
-        let stage = if can_try { Stage::Trials } else { Stage::Training(self.0.recipes()[0], self.usual_epochs()) };
+        let stage = if can_try {
+            Stage::Trials(self.0.recipes().into_iter().map(Trial::new).collect())
+        } else {
+            Stage::Training(self.0.recipes()[0], self.usual_epochs(), None)
+        };
         State { seed, seconds: self.epoch_seconds(&data.size), stage }
     }
 
     fn phase(&self, state: &State) -> Option<Phase> {
-        let seconds = |epochs: u32| f64::from(epochs) * state.seconds;
-        match state.stage {
-            Stage::Trials => {
-                let (trials, each) = (self.0.recipes().len() as u32, seconds(self.usual_epochs()));
-                Some(Phase::new(trials).with_seconds(f64::from(trials) * each, f64::from(trials + 1) * each))
+        let usual = self.usual_epochs();
+        // The epochs that each task's network has left, and those that come after them.
+        let (left, later): (Vec<u32>, _) = match &state.stage {
+            Stage::Trials(trials) => {
+                let going = trials.iter().filter(|trial| !trial.has_ended).map(Trial::epochs);
+                (going.map(|done| usual.saturating_sub(done).max(done / 4)).collect(), usual)
             }
-            Stage::Training(_, epochs) => Some(Phase::new(1).with_seconds(seconds(epochs), seconds(epochs))),
-            Stage::Trained(..) => None,
-        }
+            Stage::Training(_, epochs, paused) => {
+                (vec![epochs.saturating_sub(paused.as_ref().map_or(0, |so_far| so_far.epochs))], 0)
+            }
+            Stage::Trained(..) => return None,
+        };
+        let seconds = |most: u32| left.iter().map(|&epochs| f64::from(epochs.min(most)) * state.seconds).sum::<f64>();
+        Some(
+            Phase::new(left.len() as u32)
+                .with_seconds(seconds(state.stretch()), seconds(u32::MAX) + f64::from(later) * state.seconds),
+        )
     }
 
     fn task(&self, data: &EncodedRows, state: &State, task: u32) -> Result<Answer, Invalid> {
-        let Stage::Training(recipe, epochs) = state.stage else {
-            let (recipe, seed) = (self.0.recipes()[task as usize], state.seed.child(Purpose::Tuning, task));
-            return Ok(Answer::Tried(Trial::run(&self.0, data, recipe, seed)));
-        };
-        let mut trainer = Trainer::new(&self.0, data, &Vec::from_iter(0..data.size.rows as u32), recipe, state.seed);
-        (0..epochs).for_each(|_| trainer.epoch());
-        ensure(trainer.average.is_finite(), "the weights have grown without bound; lower `rate`")?;
-        Ok(Answer::Trained(trainer.average))
+        let no_task = || Invalid("the phase has no such task".into());
+        match state.stage {
+            Stage::Trials(ref trials) => {
+                let (number, trial) =
+                    (0..).zip(trials).filter(|(_, trial)| !trial.has_ended).nth(task as usize).ok_or_else(no_task)?;
+                Ok(Answer::Tried(trial.go_on(
+                    &self.0,
+                    data,
+                    state.seed.child(Purpose::Tuning, number),
+                    state.stretch(),
+                )))
+            }
+            Stage::Training(recipe, epochs, ref paused) => {
+                let start = || Progress::new(&self.0, data, (0..data.size.rows as u32).collect(), recipe, state.seed);
+                let mut trainer = Trainer::new(&self.0, data, recipe, paused.as_deref().cloned().unwrap_or_else(start));
+                (trainer.progress.epochs..epochs).take(state.stretch() as usize).for_each(|_| trainer.epoch());
+                let progress = trainer.progress;
+                ensure(progress.average.is_finite(), "the weights have grown without bound; lower `rate`")?;
+                Ok(if progress.epochs < epochs {
+                    Answer::Paused(progress.into())
+                } else {
+                    Answer::Trained(progress.average)
+                })
+            }
+            Stage::Trained(..) => Err(no_task()),
+        }
     }
 
-    fn merge(&self, state: &mut State, mut answers: Vec<Answer>) -> Result<(), Invalid> {
-        let trials =
-            answers.iter().filter_map(|answer| if let Answer::Tried(trial) = answer { Some(*trial) } else { None });
-        let best = trials.min_by(|a, b| a.error.total_cmp(&b.error));
-        state.stage = match (&state.stage, best, answers.pop()) {
-            (Stage::Trials, Some(best), _) => Stage::Training(best.recipe, best.epochs),
-            (&Stage::Training(recipe, epochs), _, Some(Answer::Trained(layers))) => {
-                Stage::Trained(recipe, epochs, layers)
+    fn merge(&self, state: &mut State, answers: Vec<Answer>) -> Result<(), Invalid> {
+        let (mut answers, misfit) = (answers.into_iter(), || Invalid("the answers are of another phase".into()));
+        match state.stage {
+            Stage::Trials(ref mut trials) => {
+                for trial in trials.iter_mut().filter(|trial| !trial.has_ended) {
+                    let Some(Answer::Tried(further)) = answers.next() else { return Err(misfit()) };
+                    *trial = further;
+                }
+                let best = trials.iter().map(|trial| trial.best).min_by(|a, b| a.error.total_cmp(&b.error));
+                if let Some(best) = best.filter(|_| trials.iter().all(|trial| trial.has_ended)) {
+                    state.stage = Stage::Training(best.recipe, best.epochs, None);
+                }
             }
-            _ => return Err(Invalid("the answers are of another phase".into())),
-        };
+            Stage::Training(recipe, epochs, _) => {
+                state.stage = match answers.next() {
+                    Some(Answer::Paused(progress)) => Stage::Training(recipe, epochs, Some(progress)),
+                    Some(Answer::Trained(layers)) => Stage::Trained(recipe, epochs, layers),
+                    _ => return Err(misfit()),
+                }
+            }
+            Stage::Trained(..) => return Err(misfit()),
+        }
         Ok(())
     }
 

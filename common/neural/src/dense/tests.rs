@@ -1,7 +1,7 @@
 use eciton_colony::Seed;
 use eciton_data::{Dataset, synthetic};
 use eciton_learn::description::{Link, Share};
-use eciton_learn::{SimdLevel, fit};
+use eciton_learn::{SimdLevel, decode, encode, fit};
 
 use super::*;
 
@@ -59,4 +59,48 @@ fn one_row_is_enough() {
     let dataset = synthetic::hierarchical(1, 3, Seed::new(1));
     let own = probabilities(&trained(small(), &dataset), &dataset, SimdLevel::Scalar).remove(0);
     assert!((0..39).all(|class| own[class as usize] == f64::from(dataset.labels.of(0).contains(&class))));
+}
+
+#[test]
+fn training_in_stretches_through_bytes_changes_nothing() {
+    let dataset = synthetic::hierarchical(150, 6, Seed::new(1));
+    let settings = || DenseSettings { max_epochs: Some(30), ..small() };
+    let stretched = fit(&Stretched(DenseLearner(settings())), &dataset, Seed::new(1), None).unwrap().model;
+    assert!(stretched.epochs > 3);
+    assert_eq!(encode(&stretched.layers).unwrap(), encode(&trained(settings(), &dataset).layers).unwrap());
+}
+
+/// Takes an epoch to be so long that three fill a stretch, and passes each answer through bytes.
+#[derive(Serialize, Deserialize, JsonSchema)]
+struct Stretched(DenseLearner);
+
+impl Learner for Stretched {
+    type Data = EncodedRows;
+    type State = State;
+    type Answer = Vec<u8>;
+    type Model = DenseModel;
+
+    fn prepare(&self, training: TrainingSet) -> Result<EncodedRows, Invalid> {
+        self.0.prepare(training)
+    }
+
+    fn start(&self, data: &EncodedRows, seed: Seed) -> State {
+        State { seconds: STRETCH_SECONDS / 3.0, ..self.0.start(data, seed) }
+    }
+
+    fn phase(&self, state: &State) -> Option<Phase> {
+        self.0.phase(state).inspect(|phase| assert!(phase.seconds <= f64::from(phase.tasks) * STRETCH_SECONDS))
+    }
+
+    fn task(&self, data: &EncodedRows, state: &State, task: u32) -> Result<Vec<u8>, Invalid> {
+        encode(&self.0.task(data, state, task)?)
+    }
+
+    fn merge(&self, state: &mut State, answers: Vec<Vec<u8>>) -> Result<(), Invalid> {
+        self.0.merge(state, answers.iter().map(|bytes| decode(bytes).unwrap()).collect())
+    }
+
+    fn finish(&self, data: &EncodedRows, state: State) -> Result<Fitted<DenseModel>, Invalid> {
+        self.0.finish(data, state)
+    }
 }

@@ -2,6 +2,7 @@
 
 use eciton_colony::{Purpose, Seed, Stream};
 use eciton_learn::{stop_if_cancelled, with_spare_threads};
+use serde::{Deserialize, Serialize};
 
 use super::adam::{Moments, Step};
 use super::layers::{Layers, set_inputs};
@@ -19,10 +20,10 @@ const AVERAGE_EVERY: u64 = 4;
 /// The higher this is, the more the average favours the latest weights. At 1 all steps would count the same.
 const RECENCY: f64 = 4.0;
 
-pub struct Trainer<'a> {
-    settings: &'a DenseSettings,
-    data: &'a EncodedRows,
-    recipe: Recipe,
+/// All that changes as a network is trained.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Progress {
+    pub epochs: u32,
     random: Stream,
     order: Vec<u32>,
     /// Steps so far.
@@ -32,6 +33,13 @@ pub struct Trainer<'a> {
     /// than they are, so the rate need not fall, and training can stop after any epoch.
     pub average: Layers,
     moments: Vec<Moments>,
+}
+
+pub struct Trainer<'a> {
+    settings: &'a DenseSettings,
+    data: &'a EncodedRows,
+    recipe: Recipe,
+    pub progress: Progress,
     values: Vec<Matrix>,
     /// For each layer: its neurons' errors, and its sources with a row for each example.
     errors: Vec<Matrix>,
@@ -56,25 +64,34 @@ fn gain(chance: f64) -> f32 {
     256.0 / (256.0 - f32::from(least_kept(chance)))
 }
 
-impl<'a> Trainer<'a> {
-    pub fn new(settings: &'a DenseSettings, data: &'a EncodedRows, rows: &[u32], recipe: Recipe, seed: Seed) -> Self {
+impl Progress {
+    pub fn new(settings: &DenseSettings, data: &EncodedRows, rows: Vec<u32>, recipe: Recipe, seed: Seed) -> Self {
         let hidden = vec![settings.hidden as usize; recipe.layers as usize];
         let random = &mut seed.child(Purpose::Weights, 0).stream();
         let weights = Layers::new(data.encoding.inputs(), &hidden, &data.priors, random);
-        let batch = rows.len().min(settings.batch as usize);
+        Self {
+            epochs: 0,
+            random: seed.child(Purpose::Epoch, 0).stream(),
+            order: rows,
+            taken: 0,
+            average: weights.clone(),
+            moments: weights.0.iter().map(Moments::new).collect(),
+            weights,
+        }
+    }
+}
+
+impl<'a> Trainer<'a> {
+    pub fn new(settings: &'a DenseSettings, data: &'a EncodedRows, recipe: Recipe, progress: Progress) -> Self {
+        let (weights, batch) = (&progress.weights, progress.order.len().min(settings.batch as usize));
         Self {
             settings,
             data,
             recipe,
-            random: seed.child(Purpose::Epoch, 0).stream(),
-            order: rows.to_vec(),
-            taken: 0,
-            average: weights.clone(),
-            moments: weights.0.iter().map(Moments::new).collect(),
             values: weights.values(batch),
             errors: weights.0.iter().map(|layer| Matrix::zeros(layer.rows(), batch)).collect(),
             sources: weights.0.iter().map(|layer| Matrix::zeros(batch, layer.columns())).collect(),
-            weights,
+            progress,
         }
     }
 
@@ -84,14 +101,15 @@ impl<'a> Trainer<'a> {
 
     /// In one epoch.
     pub fn steps(&self) -> usize {
-        self.order.len().div_ceil(self.batch())
+        self.progress.order.len().div_ceil(self.batch())
     }
 
     /// The last batch is filled up with rows of the first.
     pub fn epoch(&mut self) {
-        self.random.shuffle(&mut self.order);
-        let (steps, work) = (self.steps(), self.batch() * self.weights.connections().max(1));
-        let rows = Vec::from_iter(self.order.iter().cycle().take(steps * self.batch()).copied());
+        self.progress.epochs += 1;
+        self.progress.random.shuffle(&mut self.progress.order);
+        let (steps, work) = (self.steps(), self.batch() * self.progress.weights.connections().max(1));
+        let rows = Vec::from_iter(self.progress.order.iter().cycle().take(steps * self.batch()).copied());
         for rows in rows.chunks(self.batch() * (LOAN_WORK / (3 * work)).max(1)) {
             stop_if_cancelled();
             with_spare_threads(work / THREAD_WORK, |threads| {
@@ -102,17 +120,18 @@ impl<'a> Trainer<'a> {
     }
 
     fn step(&mut self, machine: Machine, batch: &[u32]) {
-        let Self { data, recipe, random, weights, values, errors, sources, .. } = self;
+        let Self { data, recipe, values, errors, sources, .. } = self;
+        let Progress { random, taken, weights, average, moments, .. } = &mut self.progress;
         batch.iter().enumerate().for_each(|(example, &row)| set_inputs(&mut values[0], example, data.inputs(row)));
         drop_out(values[0].padded_mut(data.encoding.inputs()), recipe.input_dropout, random);
         weights.forward(machine, values, |hidden| drop_out(hidden, recipe.dropout, random));
 
         let last = errors.len() - 1;
         data.set_errors(batch, &values[last + 1], &mut errors[last]);
-        self.taken += 1;
-        let turn = (self.taken / AVERAGE_EVERY) as f64;
-        let averaging = if self.taken % AVERAGE_EVERY == 1 { RECENCY / (turn + RECENCY) } else { 0.0 };
-        let step = Step::new(self.taken, self.settings.rate, self.settings.decay, averaging);
+        *taken += 1;
+        let turn = (*taken / AVERAGE_EVERY) as f64;
+        let averaging = if *taken % AVERAGE_EVERY == 1 { RECENCY / (turn + RECENCY) } else { 0.0 };
+        let step = Step::new(*taken, self.settings.rate, self.settings.decay, averaging);
         for number in (0..=last).rev() {
             let (earlier, own) = errors.split_at_mut(number);
             if let Some(earlier) = earlier.last_mut() {
@@ -122,8 +141,8 @@ impl<'a> Trainer<'a> {
                 pairs.for_each(|(error, &value)| *error *= if value > 0.0 { gain } else { 0.0 });
             }
             sources[number].set_to_transpose(&values[number]);
-            let layer = [&mut weights.0[number], &mut self.average.0[number]];
-            self.moments[number].step(machine, step, [&own[0], &sources[number]], layer);
+            let layer = [&mut weights.0[number], &mut average.0[number]];
+            moments[number].step(machine, step, [&own[0], &sources[number]], layer);
         }
     }
 }

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::layers::Layers;
 use super::rows::EncodedRows;
 use super::settings::{DenseSettings, Recipe};
-use super::trainer::Trainer;
+use super::trainer::{Progress, Trainer};
 
 /// Unless the user sets one, a trial's limit on epochs is within these, and keeps weights x rows x epochs below this.
 const EPOCHS: (u64, u64) = (20, 200);
@@ -19,11 +19,19 @@ const PATIENCE: (f64, u32, usize) = (0.3, 4, 150);
 const CHECK_EVERY: u32 = 6;
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub struct Trial {
+pub struct Best {
     pub recipe: Recipe,
-    /// The best length, and the Brier score after it.
+    /// Its best length so far, and the Brier score after it.
     pub epochs: u32,
     pub error: f64,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Trial {
+    pub best: Best,
+    pub has_ended: bool,
+    /// The epoch of its next check, and its network, if it is under way.
+    paused: Option<(u32, Box<Progress>)>,
 }
 
 /// The mean over the validation rows of the squared errors of all classes. Unlike the cross-entropy it goes on falling
@@ -41,26 +49,46 @@ fn brier_score(network: &Layers, data: &EncodedRows) -> f64 {
 }
 
 impl Trial {
-    pub fn run(settings: &DenseSettings, data: &EncodedRows, recipe: Recipe, seed: Seed) -> Self {
-        let mut trainer = Trainer::new(settings, data, &data.learning, recipe, seed);
-        let affordable = TRIAL_WORK / (trainer.average.connections() as u64 * data.learning.len() as u64).max(1);
+    pub fn new(recipe: Recipe) -> Self {
+        Self { best: Best { recipe, epochs: 0, error: f64::MAX }, has_ended: false, paused: None }
+    }
+
+    /// The epochs so far of one that has not ended.
+    pub fn epochs(&self) -> u32 {
+        self.paused.as_ref().map_or(0, |(_, progress)| progress.epochs)
+    }
+
+    /// Goes on for at most `stretch` epochs.
+    pub fn go_on(&self, settings: &DenseSettings, data: &EncodedRows, seed: Seed, stretch: u32) -> Self {
+        let (mut best, recipe) = (self.best, self.best.recipe);
+        let start = || {
+            (settings.epochs.unwrap_or(1), Progress::new(settings, data, data.learning.clone(), recipe, seed).into())
+        };
+        let (mut check, progress) = self.paused.clone().unwrap_or_else(start);
+        let affordable = TRIAL_WORK / (progress.average.connections() as u64 * data.learning.len() as u64).max(1);
         let last = settings.epochs.or(settings.max_epochs).unwrap_or(affordable.clamp(EPOCHS.0, EPOCHS.1) as u32);
-        let (mut best, mut check) = (Self { recipe, epochs: last, error: f64::MAX }, settings.epochs.unwrap_or(1));
-        for epoch in 1..=last {
+        if best.epochs == 0 {
+            best.epochs = last;
+        }
+        let mut trainer = Trainer::new(settings, data, recipe, *progress);
+        for epoch in self.epochs() + 1..=last {
+            if epoch - self.epochs() > stretch {
+                return Self { best, has_ended: false, paused: Some((check, trainer.progress.into())) };
+            }
             trainer.epoch();
             if epoch < check.min(last) {
                 continue;
             }
             check = epoch + (epoch / CHECK_EVERY).max(1);
-            let error = brier_score(&trainer.average, data);
+            let error = brier_score(&trainer.progress.average, data);
             if error < best.error {
-                best = Self { recipe, epochs: epoch, error };
+                best = Best { recipe, epochs: epoch, error };
             }
             let (since, (share, epochs, steps)) = (epoch.saturating_sub(best.epochs), PATIENCE);
             if since > (share * f64::from(best.epochs)) as u32 + epochs && since as usize * trainer.steps() > steps {
                 break;
             }
         }
-        best
+        Self { best, has_ended: true, paused: None }
     }
 }

@@ -103,7 +103,7 @@ impl<'a> Jobs<'a> {
         for (member, trained) in training.skip(tasks.start as usize).take(tasks.len()) {
             let (holdout, seed) = (&data.holdouts[member as usize], state.seed.child(Purpose::Member, member));
             let mut recipe = Recipe {
-                epochs: learner.epochs_from(epoch),
+                epochs: learner.epochs_from(epoch, state.shape, state.rows),
                 ..learner.recipe(data, holdout, seed, learner.settings.rate)
             };
             if learner.settings.patience == 0 {

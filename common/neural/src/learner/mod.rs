@@ -25,6 +25,10 @@ const LANES: u32 = 16;
 /// For estimates only: the time to train one weight of one lane on one row, and a search's usual length.
 const WEIGHT_SECONDS: f64 = 6e-11;
 const USUAL_ITERATIONS: u32 = 50;
+/// A phase of the final training has at most so many epochs, and takes a vector about this long at most.
+const STRETCH: (u32, f64) = (25, 2.0);
+/// Networks that would take longer in one vector are trained one by one, so that each is saved when it is done.
+const VECTOR_SECONDS: f64 = 20.0;
 
 #[derive(Serialize, Deserialize, JsonSchema)]
 pub struct NeuralLearner {
@@ -147,8 +151,9 @@ impl NeuralLearner {
     }
 
     /// The epochs of the final training's phase that starts at `epoch`.
-    fn epochs_from(&self, epoch: u32) -> std::ops::Range<u32> {
-        epoch..self.settings.epochs.min(epoch + if self.settings.patience > 0 { 1 } else { 25 })
+    fn epochs_from(&self, epoch: u32, shape: Shape, rows: usize) -> std::ops::Range<u32> {
+        let stretch = ((STRETCH.1 / (f64::from(LANES) * epoch_seconds(shape, rows))) as u32).clamp(1, STRETCH.0);
+        epoch..self.settings.epochs.min(epoch + if self.settings.patience > 0 { 1 } else { stretch })
     }
 
     fn is_training(&self, trained: &FinalNetwork) -> bool {
@@ -245,14 +250,15 @@ impl Learner for NeuralLearner {
                 (
                     tasks,
                     1,
-                    f64::from(tasks) * self.epochs_from(*epoch).len() as f64,
+                    f64::from(tasks) * self.epochs_from(*epoch, state.shape, state.rows).len() as f64,
                     f64::from(tasks * (epochs - epoch)),
                 )
             }
         };
         let unit = epoch_seconds(state.shape, state.rows);
+        let lanes = if f64::from(LANES) * now * unit > VECTOR_SECONDS * f64::from(tasks) { 1 } else { LANES };
         (tasks > 0)
-            .then(|| Phase::new(tasks).with_lanes(LANES).with_stage(stage).with_seconds(now * unit, remaining * unit))
+            .then(|| Phase::new(tasks).with_lanes(lanes).with_stage(stage).with_seconds(now * unit, remaining * unit))
     }
 
     fn task(&self, data: &NeuralData, state: &State, task: u32) -> Result<Report<Network>, Invalid> {
@@ -289,7 +295,7 @@ impl Learner for NeuralLearner {
                 }
             }
             Stage::Final { epoch, finals } => {
-                *epoch = self.epochs_from(*epoch).end;
+                *epoch = self.epochs_from(*epoch, state.shape, state.rows).end;
                 for trained in finals.iter_mut().filter(|trained| self.is_training(trained)) {
                     let Some(Report { quality, solution: Some(network) }) = answers.next() else {
                         return Err(Invalid("a trained network is missing".into()));
