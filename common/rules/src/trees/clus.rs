@@ -1,24 +1,19 @@
 //! The predictive clustering trees of Vens, Struyf, Schietgat, Dzeroski and Blockeel (2008).
 
-use std::collections::BTreeMap;
-
 use eciton_colony::{Invalid, Seed};
 use eciton_data::{Classes, Dataset, Labels, Size, folds};
 use eciton_learn::{Estimate, Fitted, Learner, Phase, TrainingSet};
-use eciton_stats::distribution::f_tail;
-use eciton_stats::{Scores, hierarchical};
-use ndarray::Array2;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::grow::{Grown, Split, assemble, grow};
-use super::{Parts, TreeData};
-use crate::counting::{Cells, Counts, Criterion, Impurity, Splitter, class_weight_needs};
+use super::TreeData;
+use super::grower::{Grower, Growth};
+use crate::counting::{Counts, Criterion, Impurity, class_weight_needs};
 use crate::covering::sweep_seconds;
 use crate::model::{ClassTree, Stored, Tree, Trees};
 
-/// The levels of the F-test that are tried, the strictest first.
-const LEVELS: [f64; 6] = [0.001, 0.005, 0.01, 0.05, 0.1, 0.125];
+/// A lone tree is grown for about so many estimated seconds at a time, so that it can be saved.
+const STRETCH_SECONDS: f64 = 10.0;
 
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct TreeSettings {
@@ -67,80 +62,21 @@ pub struct ClusData {
     subjects: Vec<(u32, Option<u32>)>,
 }
 
-/// The chance of a gain this large if the split made no difference.
-fn p_value(split: &Split) -> f64 {
-    let (freedom, left) = (split.rows.saturating_sub(2), (split.impurity - split.gain).max(f64::MIN_POSITIVE));
-    if freedom == 0 { 1.0 } else { f_tail(f64::from(freedom) * split.gain / left, freedom) }
+#[derive(Serialize, Deserialize)]
+pub enum State {
+    /// The seconds are estimated, for all trees. Only a lone tree is grown in stretches, and has a `growth` so far.
+    Growing {
+        trees: u32,
+        seconds: f64,
+        growth: Growth,
+    },
+    Grown(Vec<Tree<Counts>>),
 }
 
-/// One tree's labels, and which of their classes count in its tuning.
-struct Grower<'a> {
-    data: &'a TreeData,
-    labels: &'a Labels,
-    cells: Option<&'a Cells>,
-    criterion: &'a Criterion,
-    scored: Vec<bool>,
-}
-
-impl Grower<'_> {
-    fn grow(&self, rows: Vec<u32>, min_rows: u32, level: f64) -> Vec<Grown<Counts>> {
-        let choose = |splitter: &mut Splitter<'_>, rows: &[u32], counts: &Counts| {
-            let splits = (0..self.data.columns.len())
-                .filter_map(|attribute| Split::best(splitter, &self.data.cuts, attribute, rows, counts));
-            splits.reduce(Split::better).filter(|split| p_value(split) <= level)
-        };
-        grow(
-            &mut Splitter::new(&self.data.columns, self.labels, self.criterion, min_rows).with_cells(self.cells),
-            rows,
-            min_rows,
-            choose,
-            |_, counts| counts,
-        )
-    }
-
-    /// The level with the best pooled area on the validation rows; of equals, the strictest. A stricter level's tree
-    /// is the top of a looser one's, so one tree is grown for all six.
-    fn tune(&self, rows: &[u32], min_rows: u32) -> f64 {
-        let (validation, learning): (Vec<u32>, Vec<u32>) =
-            rows.iter().partition(|&&row| self.data.is_validation[row as usize]);
-        if learning.is_empty() || validation.iter().all(|&row| self.labels.of(row as usize).is_empty()) {
-            return LEVELS[0];
-        }
-        let nodes = self.grow(learning, min_rows, LEVELS[LEVELS.len() - 1]);
-        let areas = LEVELS.map(|level| {
-            (level, self.area(&assemble(&nodes, &self.data.cuts, |split| p_value(split) <= level), &validation))
-        });
-        areas
-            .into_iter()
-            .reduce(|best, next| if next.1 > best.1 { next } else { best })
-            .map_or(LEVELS[0], |(level, _)| level)
-    }
-
-    fn area(&self, tree: &Tree<Counts>, rows: &[u32]) -> f64 {
-        let (mut leaves, mut shares) = (BTreeMap::new(), Vec::new());
-        let mut group = |&row: &u32| {
-            let ((node, counts), start) = (tree.leaf(self.data.dataset.row(row as usize)), shares.len());
-            *leaves.entry(node).or_insert_with(|| {
-                shares.resize(start + self.scored.len(), 0.0);
-                counts.shares(&mut shares[start..]);
-                (start / self.scored.len()) as u32
-            })
-        };
-        let group_of_row = rows.iter().map(&mut group).collect();
-        let groups =
-            Array2::from_shape_vec((leaves.len(), self.scored.len()), shares).expect("each leaf has all classes");
-        hierarchical::score(
-            &Scores { groups, group_of_row },
-            rows.iter().map(|&row| self.labels.of(row as usize)),
-            &self.scored,
-        )
-        .auprc
-    }
-
-    fn fit(&self, rows: Vec<u32>, settings: &TreeSettings) -> Tree<Counts> {
-        let level = if settings.f_test > 0.0 { settings.f_test } else { self.tune(&rows, settings.min_rows) };
-        assemble(&self.grow(rows, settings.min_rows, level), &self.data.cuts, |_| true)
-    }
+#[derive(Serialize, Deserialize)]
+pub enum Answer {
+    Grown(Tree<Counts>),
+    Paused(Growth),
 }
 
 impl TreeLearner {
@@ -167,25 +103,28 @@ impl TreeLearner {
         (0..if self.layout == Layout::AllClasses { 1 } else { classes.names.len() }).flat_map(edges).collect()
     }
 
-    fn fit(&self, data: &TreeData, (class, parent): (u32, Option<u32>)) -> Tree<Counts> {
+    fn fit(&self, data: &TreeData, (class, parent): (u32, Option<u32>), mut growth: Growth) -> Answer {
         let (Dataset { labels, schema, .. }, all) = (&data.dataset, 0..data.dataset.rows() as u32);
-        if self.layout == Layout::AllClasses {
+        let tree = if self.layout == Layout::AllClasses {
             let scored = (0..schema.classes.names.len()).map(|class| !schema.classes.is_go_root(class)).collect();
-            return Grower { data, labels, cells: data.cells.as_ref(), criterion: &data.criterion, scored }
-                .fit(all.collect(), &self.settings);
-        }
-        let has = |row: u32, class: u32| labels.of(row as usize).binary_search(&class).is_ok();
-        let own: Labels = all.clone().map(|row| &[0][..usize::from(has(row, class))]).collect();
-        let criterion = Criterion::with_weights(Impurity::Variance, &[1.0], own.rows(), own.rows());
-        let rows = all.filter(|&row| parent.is_none_or(|parent| has(row, parent))).collect();
-        Grower { data, labels: &own, cells: None, criterion: &criterion, scored: vec![true] }.fit(rows, &self.settings)
+            let grower = Grower { data, labels, cells: data.cells.as_ref(), criterion: &data.criterion, scored };
+            grower.fit(all.collect(), &self.settings, &mut growth, STRETCH_SECONDS)
+        } else {
+            let has = |row: u32, class: u32| labels.of(row as usize).binary_search(&class).is_ok();
+            let own: Labels = all.clone().map(|row| &[0][..usize::from(has(row, class))]).collect();
+            let criterion = Criterion::with_weights(Impurity::Variance, &[1.0], own.rows(), own.rows());
+            let rows = all.filter(|&row| parent.is_none_or(|parent| has(row, parent))).collect();
+            let grower = Grower { data, labels: &own, cells: None, criterion: &criterion, scored: vec![true] };
+            grower.fit(rows, &self.settings, &mut growth, f64::INFINITY)
+        };
+        tree.map_or(Answer::Paused(growth), Answer::Grown)
     }
 }
 
 impl Learner for TreeLearner {
     type Data = ClusData;
-    type State = Parts<Tree<Counts>>;
-    type Answer = Tree<Counts>;
+    type State = State;
+    type Answer = Answer;
     type Model = Stored<Trees>;
 
     fn needs(&self, setting: &str, size: &Size) -> Option<&'static str> {
@@ -210,27 +149,43 @@ impl Learner for TreeLearner {
         })
     }
 
-    fn start(&self, data: &ClusData, seed: Seed) -> Self::State {
-        Parts::new(seed, data.subjects.len(), self.seconds(&data.rows.dataset.size()))
+    fn start(&self, data: &ClusData, _: Seed) -> State {
+        let (trees, seconds) = (data.subjects.len() as u32, self.seconds(&data.rows.dataset.size()));
+        State::Growing { trees, seconds, growth: Growth::default() }
     }
 
-    fn phase(&self, state: &Self::State) -> Option<Phase> {
-        state.phase()
+    fn phase(&self, state: &State) -> Option<Phase> {
+        let &State::Growing { trees, seconds, ref growth } = state else { return None };
+        let left = (seconds - growth.seconds).max(seconds / 10.0);
+        Some(Phase::new(trees).with_seconds(if trees == 1 { left.min(STRETCH_SECONDS) } else { left }, left))
     }
 
-    fn task(&self, data: &ClusData, state: &Self::State, task: u32) -> Result<Tree<Counts>, Invalid> {
-        Ok(self.fit(&data.rows, data.subjects[state.done.len() + task as usize]))
+    fn task(&self, data: &ClusData, state: &State, task: u32) -> Result<Answer, Invalid> {
+        let State::Growing { growth, .. } = state else { return Err(Invalid("all trees are grown".into())) };
+        Ok(self.fit(&data.rows, data.subjects[task as usize], growth.clone()))
     }
 
-    fn merge(&self, state: &mut Self::State, trees: Vec<Tree<Counts>>) -> Result<(), Invalid> {
-        state.merge(trees)
+    fn merge(&self, state: &mut State, answers: Vec<Answer>) -> Result<(), Invalid> {
+        let mut trees = Vec::new();
+        for answer in answers {
+            match (answer, &mut *state) {
+                (Answer::Grown(tree), _) => trees.push(tree),
+                (Answer::Paused(further), State::Growing { trees: 1, growth, .. }) => *growth = further,
+                _ => return Err(Invalid("a tree is unfinished".into())),
+            }
+        }
+        if !trees.is_empty() {
+            *state = State::Grown(trees);
+        }
+        Ok(())
     }
 
-    fn finish(&self, data: &ClusData, mut state: Self::State) -> Result<Fitted<Self::Model>, Invalid> {
-        let trees = match state.done.pop_if(|_| self.layout == Layout::AllClasses) {
+    fn finish(&self, data: &ClusData, state: State) -> Result<Fitted<Self::Model>, Invalid> {
+        let State::Grown(mut grown) = state else { return Err(Invalid("the trees are not grown yet".into())) };
+        let trees = match grown.pop_if(|_| self.layout == Layout::AllClasses) {
             Some(tree) => Trees::Tree(tree),
             None => {
-                let trees = data.subjects.iter().zip(state.done);
+                let trees = data.subjects.iter().zip(grown);
                 Trees::ClassTrees(trees.map(|(&(class, parent), tree)| ClassTree { class, parent, tree }).collect())
             }
         };

@@ -6,8 +6,8 @@ use eciton_learn::{Estimate, Fitted, Learner, Phase, TrainingSet};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::TreeData;
 use super::grow::{Split, assemble, grow};
-use super::{Parts, TreeData};
 use crate::counting::{Counts, Splitter, class_weight_needs};
 use crate::covering::sweep_seconds;
 use crate::model::{Committee, Forest, Member, Stored};
@@ -54,6 +54,13 @@ pub struct Grown {
     member: Member,
     /// The variance that each attribute's terms take away.
     gains: Vec<f64>,
+}
+
+/// All members are grown in one phase.
+#[derive(Serialize, Deserialize)]
+pub enum State {
+    Growing { seed: Seed, seconds: f64 },
+    Grown(Vec<Grown>),
 }
 
 impl CommitteeLearner {
@@ -103,7 +110,7 @@ impl CommitteeLearner {
 
 impl Learner for CommitteeLearner {
     type Data = TreeData;
-    type State = Parts<Grown>;
+    type State = State;
     type Answer = Grown;
     type Model = Stored<Forest>;
 
@@ -119,31 +126,32 @@ impl Learner for CommitteeLearner {
         Ok(TreeData::new(training.into_dataset(), self.0.bins, self.0.class_weight, &[]))
     }
 
-    fn start(&self, data: &TreeData, seed: Seed) -> Self::State {
-        Parts::new(seed, self.0.members as usize, self.seconds(&data.dataset.size()).unwrap_or(1.0))
+    fn start(&self, data: &TreeData, seed: Seed) -> State {
+        State::Growing { seed, seconds: self.seconds(&data.dataset.size()).unwrap_or(1.0) }
     }
 
-    fn phase(&self, state: &Self::State) -> Option<Phase> {
-        state.phase()
+    fn phase(&self, state: &State) -> Option<Phase> {
+        let &State::Growing { seconds, .. } = state else { return None };
+        Some(Phase::new(self.0.members).with_seconds(seconds, seconds))
     }
 
-    fn task(&self, data: &TreeData, state: &Self::State, task: u32) -> Result<Grown, Invalid> {
-        Ok(self.member(data, state.seed.child(Purpose::Member, state.done.len() as u32 + task)))
+    fn task(&self, data: &TreeData, state: &State, task: u32) -> Result<Grown, Invalid> {
+        let State::Growing { seed, .. } = state else { return Err(Invalid("all members are grown".into())) };
+        Ok(self.member(data, seed.child(Purpose::Member, task)))
     }
 
-    fn merge(&self, state: &mut Self::State, members: Vec<Grown>) -> Result<(), Invalid> {
-        state.merge(members)
+    fn merge(&self, state: &mut State, members: Vec<Grown>) -> Result<(), Invalid> {
+        *state = State::Grown(members);
+        Ok(())
     }
 
-    fn finish(&self, data: &TreeData, state: Self::State) -> Result<Fitted<Self::Model>, Invalid> {
+    fn finish(&self, data: &TreeData, state: State) -> Result<Fitted<Self::Model>, Invalid> {
+        let State::Grown(grown) = state else { return Err(Invalid("the members are not grown yet".into())) };
         let mut importance = vec![0.0; data.columns.len()];
-        state
-            .done
-            .iter()
-            .for_each(|member| importance.iter_mut().zip(&member.gains).for_each(|(sum, gain)| *sum += gain));
+        grown.iter().for_each(|member| importance.iter_mut().zip(&member.gains).for_each(|(sum, gain)| *sum += gain));
         let total = importance.iter().sum::<f64>().max(f64::MIN_POSITIVE);
         importance.iter_mut().for_each(|share| *share /= total);
-        let members = state.done.into_iter().map(|grown| grown.member).collect();
+        let members = grown.into_iter().map(|grown| grown.member).collect();
         let committee = Committee::new(members, data.dataset.labels.clone(), importance);
         Ok(Fitted::new(Stored { rules: Forest { committee } }))
     }

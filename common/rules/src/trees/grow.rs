@@ -1,10 +1,12 @@
 //! Top-down induction, with the choice of each split left to the caller.
 
+use serde::{Deserialize, Serialize};
+
 use crate::counting::{Counts, Cut, Cuts, Splitter, Term};
 use crate::model::{Node, Tree};
 
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Split {
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Split {
     pub term: Term,
     /// Rows without a value go with the larger side, unless they are what the split sets apart.
     missing_passes: bool,
