@@ -98,7 +98,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     while open > 0 {
         for action in scheduler.poll(now) {
             let Action::Lease { worker, lease, job } = action else { continue };
-            let Job::Runs { runs: ids, slice } = job else {
+            let Job::Runs { runs: ids, slice, .. } = job else {
                 return Err("ten ants share one vector, and are never spread".into());
             };
             let mut batch: Vec<(usize, Run)> = ids.into_iter().map(|id| (id, runs[id])).collect();

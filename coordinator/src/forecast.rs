@@ -1,5 +1,8 @@
 //! The time that a study has left, from estimates corrected by what has been measured.
 
+/// Less estimated work than this has only been started, and says nothing of the pace.
+const MEASURED: f64 = 1e-4;
+
 /// For each algorithm, as estimates err by algorithm far more than by dataset.
 #[derive(Clone, Copy, Debug, Default)]
 struct Account {
@@ -11,17 +14,22 @@ struct Account {
 }
 
 #[derive(Debug, Default)]
-pub struct Forecast(Vec<Account>);
+pub struct Forecast {
+    accounts: Vec<Account>,
+    /// Estimated seconds that turned out not to be ahead, most of them because a checkpoint had them done.
+    waived: f64,
+}
 
 impl Forecast {
     fn account(&mut self, algorithm: usize) -> &mut Account {
-        self.0.resize(self.0.len().max(algorithm + 1), Account::default());
-        &mut self.0[algorithm]
+        self.accounts.resize(self.accounts.len().max(algorithm + 1), Account::default());
+        &mut self.accounts[algorithm]
     }
 
     /// Adds estimated work, or with a negative amount takes it off.
     pub fn expect(&mut self, algorithm: usize, estimated: f64) {
         self.account(algorithm).left += estimated;
+        self.waived -= estimated.min(0.0);
     }
 
     pub fn record(&mut self, algorithm: usize, estimated: f64, spent: f64) {
@@ -30,14 +38,24 @@ impl Forecast {
             Account { done: account.done + estimated, left: account.left - estimated, spent: account.spent + spent };
     }
 
+    /// Of all the work that was ever expected.
+    pub fn share_left(&self) -> f64 {
+        let left: f64 = self.accounts.iter().map(|account| account.left.max(0.0)).sum();
+        let done = self.waived + self.accounts.iter().map(|account| account.done).sum::<f64>();
+        if done > 0.0 { left / (left + done) } else { 1.0 }
+    }
+
     /// `None` until something has been measured.
     pub fn seconds_left(&self, threads: usize) -> Option<f64> {
-        let (done, spent) =
-            self.0.iter().fold((0.0, 0.0), |(done, spent), account| (done + account.done, spent + account.spent));
+        let (done, spent) = self
+            .accounts
+            .iter()
+            .fold((0.0, 0.0), |(done, spent), account| (done + account.done, spent + account.spent));
         // An algorithm that has hardly begun takes the ratio of all.
         let ratio = |account: &Account| (account.spent + 0.1 * spent / done) / (account.done + 0.1);
-        (done > 0.0 && threads > 0)
-            .then(|| self.0.iter().map(|account| account.left.max(0.0) * ratio(account)).sum::<f64>() / threads as f64)
+        (done > MEASURED && threads > 0).then(|| {
+            self.accounts.iter().map(|account| account.left.max(0.0) * ratio(account)).sum::<f64>() / threads as f64
+        })
     }
 }
 

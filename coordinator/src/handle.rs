@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::sync::{Arc, Mutex, mpsc};
 
 use eciton_data::{Dataset, Size};
-use eciton_learn::Run;
+use eciton_learn::{Outcome, Run};
 use eciton_proto::StatusReply;
 use tokio::sync::oneshot;
 
@@ -32,6 +32,14 @@ pub struct RunRequest {
     pub data: Data,
     /// What to call it when it fails.
     pub label: String,
+    /// If given, the outcome goes here and not into the store, which keeps the run's last checkpoint.
+    pub recipient: Option<mpsc::Sender<Outcome>>,
+}
+
+impl RunRequest {
+    pub fn new(run: Run, data: Data, label: String) -> Self {
+        Self { run, data, label, recipient: None }
+    }
 }
 
 #[derive(Clone, Debug, thiserror::Error)]
@@ -120,7 +128,7 @@ mod tests {
         let (outbox, _leases) = tokio::sync::mpsc::unbounded_channel();
         let hello = eciton_proto::Hello { threads: 1, ..Default::default() };
         let (executed, _) = tokio::join!(
-            coordinator.execute(vec![RunRequest { run, data, label: String::new() }]),
+            coordinator.execute(vec![RunRequest::new(run, data, String::new())]),
             coordinator.request(|reply| Event::Join { hello, outbox, reply })
         );
         let message = executed.unwrap_err().to_string();

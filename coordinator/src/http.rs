@@ -84,6 +84,7 @@ async fn metrics(State((coordinator, _)): State<(Coordinator, Render)>) -> impl 
         ("workers", "Connected workers.", status.workers.len() as f64),
         ("threads", "Threads of all workers.", threads(|worker| worker.threads)),
         ("threads_busy", "Threads that hold a lease.", threads(|worker| worker.busy)),
+        ("done_ratio", "The estimated share of the work that is done.", status.share_done),
         ("time_left_seconds", "The estimated time left.", status.seconds_left.unwrap_or(f64::NAN)),
         ("leases_answered_total", "Leases that were answered.", status.leases_answered as f64),
         ("leases_lost_total", "Leases that were lost.", status.leases_lost as f64),

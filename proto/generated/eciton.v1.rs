@@ -95,7 +95,7 @@ pub struct Advances {
 }
 #[derive(Clone, PartialEq, ::prost::Message)]
 pub struct Advance {
-    /// The run's part of the lease's CPU time, on any scale.
+    /// The estimated seconds of the phases that were computed. The lease's CPU time is shared out by it.
     #[prost(double, tag = "1")]
     pub effort: f64,
     #[prost(oneof = "advance::Progress", tags = "2, 3, 4")]
@@ -184,6 +184,9 @@ pub struct Runs {
     /// Phases are begun until this much time has passed. With 0, runs are only started or scored.
     #[prost(uint64, tag = "2")]
     pub slice_micros: u64,
+    /// A phase that is estimated to take longer, and whose tasks could be spread, is not begun. Absent for no limit.
+    #[prost(double, optional, tag = "3")]
+    pub phase_seconds: ::core::option::Option<f64>,
 }
 #[derive(Clone, PartialEq, Eq, Hash, ::prost::Message)]
 pub struct Ants {
@@ -241,6 +244,9 @@ pub struct StatusReply {
     pub leases_lost: u64,
     #[prost(double, tag = "13")]
     pub cpu_seconds: f64,
+    /// An estimate of the share of the work that is done, that within open runs included.
+    #[prost(double, tag = "14")]
+    pub share_done: f64,
 }
 #[derive(serde::Serialize)]
 #[derive(Clone, PartialEq, Eq, Hash, ::prost::Message)]

@@ -98,11 +98,16 @@ pub fn describe(status: &StatusReply) -> String {
     if status.failed > 0 {
         text += &format!(", {} failed", status.failed);
     }
-    match status.seconds_left {
-        _ if status.complete || status.finished + status.failed == status.runs => text,
-        Some(seconds) => format!("{text}, about {} left", eciton_report::terminal::duration(seconds)),
-        None => text,
+    if status.complete || status.finished + status.failed == status.runs {
+        return text;
     }
+    if status.share_done > 0.0 {
+        text += &format!(", {}% of the work", ((100.0 * status.share_done) as u32).min(99));
+    }
+    text.extend(
+        status.seconds_left.map(|seconds| format!(", about {} left", eciton_report::terminal::duration(seconds))),
+    );
+    text
 }
 
 /// A bar on a terminal; otherwise a plain line now and then, less often as time goes on.
@@ -114,7 +119,7 @@ pub struct Progress {
 
 impl Progress {
     pub fn new() -> Self {
-        let bar = (!BARS.is_hidden() && !is_json()).then(|| bar(1, "{elapsed_precise} [{bar:30}] {wide_msg}"));
+        let bar = (!BARS.is_hidden() && !is_json()).then(|| bar(1000, "{elapsed_precise} [{bar:30}] {wide_msg}"));
         Self { bar, start: Instant::now(), due: Duration::from_secs(1) }
     }
 
@@ -122,8 +127,7 @@ impl Progress {
         let is_deserted = !status.workers.iter().any(WorkerStatus::is_in_service);
         let message = describe(status) + if is_deserted { ", waiting for a worker" } else { "" };
         if let Some(bar) = &self.bar {
-            bar.set_length(status.runs);
-            bar.set_position(status.finished + status.failed);
+            bar.set_position((1000.0 * status.share_done) as u64);
             bar.set_message(message);
         } else if self.start.elapsed() >= self.due {
             self.due = self.start.elapsed() + self.start.elapsed().min(Duration::from_secs(30));

@@ -84,6 +84,11 @@ fn standard_stream(path: &Path) -> Option<File> {
     streams.into_iter().flatten().map(File::from).find(|stream| stream.metadata().ok().map(identity) == Some(wanted))
 }
 
+/// Whether a write would make or replace an ordinary file.
+pub fn is_plain(path: &Path) -> bool {
+    standard_stream(path).is_none() && path.metadata().ok().is_none_or(|found| found.is_file())
+}
+
 fn parent(path: &Path) -> &Path {
     path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }

@@ -164,10 +164,10 @@ impl Pool {
             .filter_map(|(prepared, run)| Some((&**prepared.as_ref().ok()?, run.state.as_deref())));
         // The slice starts with the first phase, so that even the shortest makes progress.
         let (slice, mut start) = (Duration::from_micros(lease.slice_micros), None::<Instant>);
-        let mut proceed = |_| {
+        let mut proceed = |divisible_seconds: f64| {
             let spent = start.map_or(Duration::ZERO, |start| start.elapsed());
             start.get_or_insert_with(Instant::now);
-            spent < slice && !cancel.is_cancelled()
+            spent < slice && lease.phase_seconds.is_none_or(|most| divisible_seconds <= most) && !cancel.is_cancelled()
         };
         let mut advances = advance_runs(&runs.collect::<Vec<_>>(), 1, &mut proceed).into_iter();
         let advance = |(prepared, run): (&Result<_, Invalid>, &proto::RunState)| {

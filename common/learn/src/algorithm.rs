@@ -337,6 +337,11 @@ impl Algorithm {
         contain(|| self.learner.phase(state))
     }
 
+    /// What to send in place of a state with some of its phase's tasks, if less will do.
+    pub fn state_for_tasks(&self, state: &[u8]) -> Option<Vec<u8>> {
+        self.learner.state_for_tasks(state)
+    }
+
     /// Checks that bytes hold the answers to so many tasks.
     pub fn check_answers(&self, answers: &[u8], tasks: usize) -> Result<(), Invalid> {
         ensure(self.learner.count_answers(answers)? == tasks, "the answers do not match the lease's tasks")

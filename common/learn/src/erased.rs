@@ -22,6 +22,9 @@ use crate::training_set::TrainingSet;
 const PIECE_SECONDS: f64 = 0.0002;
 /// Tasks differ in length, so each thread gets several pieces.
 const PIECES_A_THREAD: usize = 4;
+/// A lone run's phase is computed in stretches of about this long, if each has so many tasks for every thread.
+const STRETCH_SECONDS: f64 = 0.5;
+const STRETCH_TASKS: usize = 8;
 
 pub(crate) type AnyData = dyn Any + Send + Sync;
 
@@ -40,8 +43,20 @@ pub(crate) enum Reached {
     Program,
 }
 
-/// Says before each phase whether to go on, given the estimated share of the work that is done.
-pub(crate) type Proceed<'a> = &'a mut dyn FnMut(f64) -> bool;
+/// Whoever has runs advanced. A closure is one that only says whether to go on.
+pub trait Watcher {
+    /// Says whether to begin the next phase. `divisible_seconds` is its estimate if its tasks could be spread, or else 0.
+    fn proceed(&mut self, divisible_seconds: f64) -> bool;
+
+    /// Hears the estimated share of the work that is done: before each phase, and now and then within a long one.
+    fn report(&mut self, _share: f64) {}
+}
+
+impl<F: FnMut(f64) -> bool> Watcher for F {
+    fn proceed(&mut self, divisible_seconds: f64) -> bool {
+        self(divisible_seconds)
+    }
+}
 
 pub(crate) trait AnyLearner: Any + Send + Sync {
     fn program(&self) -> Option<&dyn Program> {
@@ -60,6 +75,12 @@ pub(crate) trait AnyLearner: Any + Send + Sync {
     fn open_shard(&self, bytes: &[u8]) -> Result<Box<dyn Shard>, Invalid>;
     fn prepare(&self, training: TrainingSet) -> Result<Box<AnyData>, Invalid>;
     fn phase(&self, state: &[u8]) -> Result<Option<Phase>, Invalid>;
+
+    /// A smaller state that serves `tasks` as well, if there is one.
+    fn state_for_tasks(&self, _state: &[u8]) -> Option<Vec<u8>> {
+        None
+    }
+
     fn tasks(&self, data: &AnyData, state: &[u8], tasks: Range<u32>) -> Result<Vec<u8>, Invalid>;
     fn count_answers(&self, answers: &[u8]) -> Result<usize, Invalid>;
     fn merge(&self, state: &[u8], answers: &[Vec<u8>]) -> Result<Vec<u8>, Invalid>;
@@ -70,7 +91,7 @@ pub(crate) trait AnyLearner: Any + Send + Sync {
         &self,
         runs: &[Resumed<'_>],
         threads: usize,
-        proceed: Proceed<'_>,
+        watcher: &mut dyn Watcher,
     ) -> Vec<(Result<Reached, Invalid>, f64)>;
 }
 
@@ -141,7 +162,7 @@ impl<L: Learner> AnyLearner for Erased<L> {
         &self,
         runs: &[Resumed<'_>],
         threads: usize,
-        proceed: Proceed<'_>,
+        watcher: &mut dyn Watcher,
     ) -> Vec<(Result<Reached, Invalid>, f64)> {
         let mut runs: Vec<(Result<Active<'_, L>, Invalid>, f64)> =
             runs.iter().map(|run| (Active::new(run), 0.0)).collect();
@@ -150,14 +171,18 @@ impl<L: Learner> AnyLearner for Erased<L> {
             // Runs that are ahead wait for the others, so that their next stage fills a vector too.
             let Some(stage) = phases().map(|phase| phase.stage).min() else { break };
             let (done, left) = (runs.iter().map(|run| run.1).sum::<f64>(), phases().map(|phase| phase.remaining));
-            if !proceed(done / (done + left.sum::<f64>()).max(f64::MIN_POSITIVE)) {
+            let share = |more: f64, whole: f64| (done + more) / whole.max(f64::MIN_POSITIVE);
+            let (whole, next) = (done + left.sum::<f64>(), || phases().filter(|phase| phase.stage == stage));
+            let tasks: u64 = next().map(|phase| u64::from(phase.tasks)).sum();
+            watcher.report(share(0.0, whole));
+            if !watcher.proceed(next().filter(|phase| tasks > phase.lanes.into()).map(|phase| phase.seconds).sum()) {
                 break;
             }
             let due = |run: &Active<'_, L>| run.phase.filter(|phase| phase.stage == stage);
             let active = runs.iter().filter_map(|(run, _)| run.as_ref().ok());
             let work: Vec<_> = active.filter_map(|run| Some(run.work(0..due(run)?.tasks))).collect();
             let mut answers = match &runs[..] {
-                [(Ok(lone), _)] if threads > 1 => vec![lone.spread(threads)],
+                [(Ok(lone), _)] => vec![lone.answers(threads, &mut |seconds| watcher.report(share(seconds, whole)))],
                 _ => checked_answers(&work),
             }
             .into_iter();
@@ -196,11 +221,25 @@ impl<'a, L: Learner> Active<'a, L> {
         Work { learner: self.learner, data: self.data, state: &self.state, tasks }
     }
 
-    /// The answers to all tasks of its phase, computed in pieces on several threads.
-    fn spread(&self, threads: usize) -> Result<Vec<L::Answer>, Invalid> {
-        let pieces = self.phase.map_or_else(Vec::new, |phase| pieces(phase, threads));
-        let answers = in_parallel(&pieces, &|tasks| self.work(tasks.clone()).answers());
-        Ok(answers.into_iter().collect::<Result<Vec<_>, _>>()?.into_iter().flatten().collect())
+    /// The answers to all tasks of its phase. Between stretches, `report` hears the estimated seconds so far.
+    fn answers(&self, threads: usize, report: &mut dyn FnMut(f64)) -> Result<Vec<L::Answer>, Invalid> {
+        let (Some(phase), mut answers) = (self.phase, Vec::new()) else { return Ok(Vec::new()) };
+        let seconds = |tasks: usize| phase.seconds * tasks as f64 / f64::from(phase.tasks);
+        let full = (phase.tasks / phase.lanes) as usize / STRETCH_TASKS;
+        for stretch in phase.cut(0..phase.tasks, full.min((phase.seconds / STRETCH_SECONDS) as usize) / threads) {
+            if stretch.start > 0 {
+                report(seconds(answers.len()));
+            }
+            if threads == 1 {
+                answers.extend(self.work(stretch).answers()?);
+                continue;
+            }
+            let count = (threads * PIECES_A_THREAD).min((seconds(stretch.len()) / PIECE_SECONDS) as usize);
+            for piece in in_parallel(&phase.cut(stretch, count), &|tasks| self.work(tasks.clone()).answers()) {
+                answers.extend(piece?);
+            }
+        }
+        Ok(answers)
     }
 
     fn merge(&mut self, answers: Vec<L::Answer>) -> Result<(), Invalid> {
@@ -216,14 +255,6 @@ impl<'a, L: Learner> Active<'a, L> {
         let Fitted { model, trace, first_search } = self.learner.finish(self.data, self.state)?;
         Ok(Reached::End(Fitted { model: Arc::new(model), trace, first_search }))
     }
-}
-
-/// Cuts a phase's tasks into ranges, and never through a vector.
-fn pieces(phase: Phase, threads: usize) -> Vec<Range<u32>> {
-    let vectors = phase.tasks.div_ceil(phase.lanes) as usize;
-    let count = vectors.min(threads * PIECES_A_THREAD).min((phase.seconds / PIECE_SECONDS) as usize).max(1);
-    let cut = |piece: usize| ((piece * vectors / count) as u32).saturating_mul(phase.lanes).min(phase.tasks);
-    (0..count).map(|piece| cut(piece)..cut(piece + 1)).collect()
 }
 
 fn in_parallel<T: Send>(pieces: &[Range<u32>], compute: &(dyn Fn(&Range<u32>) -> T + Sync)) -> Vec<T> {

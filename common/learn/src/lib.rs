@@ -43,6 +43,7 @@ pub use blend::BlendKind;
 pub use bytes::{decode, encode};
 pub use cancel::{Cancel, Cancelled, stop_if_cancelled};
 pub use description::Description;
+pub use erased::Watcher;
 pub use evaluation::{Evaluation, evaluate};
 pub use importance::{Importance, MeasuredOn};
 pub use kind::{Kind, Marks};

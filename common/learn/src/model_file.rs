@@ -140,6 +140,11 @@ impl ModelFile {
         }
     }
 
+    /// Whether these bytes start as a compact file does.
+    pub fn is_compact(bytes: &[u8]) -> bool {
+        compact::is_compact(bytes)
+    }
+
     /// Whether a file of this name is to be compact.
     pub fn is_compact_name(path: &Path) -> bool {
         path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("eciton"))

@@ -1,5 +1,7 @@
 //! What a scheduler is told of a run: its next phase, and how long it may take.
 
+use std::ops::Range;
+
 /// What a task is taken to cost, and how many phases to be left, where a learner gives no estimate.
 const USUAL_TASK_SECONDS: f64 = 0.001;
 const USUAL_PHASES_LEFT: f64 = 10.0;
@@ -38,6 +40,15 @@ impl Phase {
     #[must_use]
     pub fn with_stage(self, stage: u8) -> Self {
         Self { stage, ..self }
+    }
+
+    /// Cuts some of its tasks into about so many ranges: at least one, and never through a vector.
+    #[doc(hidden)]
+    pub fn cut(self, tasks: Range<u32>, count: usize) -> Vec<Range<u32>> {
+        let vectors = tasks.len().div_ceil(self.lanes as usize);
+        let count = count.min(vectors).max(1);
+        let end = |part: usize| tasks.start + (part * vectors / count * self.lanes as usize).min(tasks.len()) as u32;
+        (0..count).map(|part| end(part)..end(part + 1)).collect()
     }
 
     /// Its fields are public, so they may have been set to anything.

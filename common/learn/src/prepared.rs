@@ -6,7 +6,7 @@ use std::sync::Arc;
 use eciton_colony::{Invalid, ensure};
 use eciton_data::{ClassRows, Dataset, Schema, Target};
 
-use crate::erased::{AnyData, Reached, Resumed};
+use crate::erased::{AnyData, Reached, Resumed, Watcher};
 use crate::learner::Fitted;
 use crate::model_file::ModelFile;
 use crate::outcome::Outcome;
@@ -51,16 +51,15 @@ impl Advanced {
 /// Advances runs of one [type of learner](crate::Algorithm::learner_type) together, each from its state or from its
 /// start. Runs that come to their end are scored.
 ///
-/// Before each phase, `proceed` gets the estimated share of the work that is done, and says whether to go on. With more
-/// than one of `threads`, a lone run's tasks are spread over the current rayon pool.
+/// With more than one of `threads`, a lone run's tasks are spread over the current rayon pool.
 pub fn advance_runs(
     runs: &[(&PreparedRun, Option<&[u8]>)],
     threads: usize,
-    proceed: &mut dyn FnMut(f64) -> bool,
+    watcher: &mut dyn Watcher,
 ) -> Vec<Advanced> {
     let resumed = Vec::from_iter(runs.iter().map(|&(prepared, state)| prepared.resumed(state)));
     let Some(first) = resumed.first() else { return Vec::new() };
-    let advanced = first.learner.advance(&resumed, threads, proceed).into_iter().zip(runs);
+    let advanced = first.learner.advance(&resumed, threads, watcher).into_iter().zip(runs);
     let advanced = advanced.map(|((reached, seconds), (prepared, _))| Advanced {
         step: reached.and_then(|reached| prepared.step(reached)),
         effort: Advanced::LEAST_EFFORT + seconds,

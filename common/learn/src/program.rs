@@ -12,7 +12,7 @@ use ndarray::Array2;
 use serde::{Deserialize, Serialize};
 
 use crate::algorithm::Algorithm;
-use crate::erased::{AnyData, AnyLearner, Proceed, Reached, Resumed};
+use crate::erased::{AnyData, AnyLearner, Reached, Resumed, Watcher};
 use crate::phase::{Estimate, Phase};
 use crate::settings::SettingError;
 use crate::shards::Shard;
@@ -171,7 +171,7 @@ impl<P: Program> AnyLearner for Outside<P> {
         no_phases()
     }
 
-    fn advance(&self, runs: &[Resumed<'_>], _: usize, _: Proceed<'_>) -> Vec<(Result<Reached, Invalid>, f64)> {
+    fn advance(&self, runs: &[Resumed<'_>], _: usize, _: &mut dyn Watcher) -> Vec<(Result<Reached, Invalid>, f64)> {
         runs.iter().map(|_| (Ok(Reached::Program), 0.0)).collect()
     }
 }

@@ -10,6 +10,7 @@ use eciton_data::{Dataset, Target};
 use rayon::prelude::*;
 
 use crate::cancel::{Cancel, Cancelled};
+use crate::erased::Watcher;
 use crate::learner::contain;
 use crate::outcome::Outcome;
 use crate::prepared::{PreparedRun, Step, advance_runs};
@@ -52,7 +53,7 @@ impl Runner {
         Self { threads: threads.min(THREADS), ..self }
     }
 
-    /// Calls `report` before each phase and after each run: from any of the threads, but from one at a time.
+    /// Calls `report` before each phase, within a long one, and after each run: from any of the threads, but from one at a time.
     #[must_use]
     pub fn on_progress(self, report: impl Fn(Progress) + Send + Sync + 'static) -> Self {
         Self { on_progress: Some(Arc::new(report)), ..self }
@@ -106,6 +107,24 @@ struct Session<'a> {
     progress: Mutex<Progress>,
 }
 
+struct BatchWatcher<'a> {
+    session: &'a Session<'a>,
+    seconds: f64,
+    /// The highest share so far.
+    reported: f64,
+}
+
+impl Watcher for BatchWatcher<'_> {
+    fn proceed(&mut self, _: f64) -> bool {
+        !self.session.runner.cancel.is_cancelled()
+    }
+
+    fn report(&mut self, share: f64) {
+        self.session.report(0, (share - self.reported).max(0.0) * self.seconds);
+        self.reported = self.reported.max(share);
+    }
+}
+
 impl Session<'_> {
     fn report(&self, ended: usize, seconds: f64) {
         let Some(report) = &self.runner.on_progress else { return };
@@ -118,7 +137,7 @@ impl Session<'_> {
 
     /// The outcomes of a batch's runs with their places, but for those that were cancelled.
     fn compute_batch(&self, runs: &[(Run, Arc<Dataset>)], batch: &Batch) -> Vec<(usize, Result<Outcome, Invalid>)> {
-        let (mut ended, mut prepared, mut reported) = (Vec::new(), Vec::new(), 0.0f64);
+        let (mut ended, mut prepared) = (Vec::new(), Vec::new());
         for &place in batch.runs.iter().take_while(|_| !self.runner.cancel.is_cancelled()) {
             let (run, dataset) = runs[place].clone();
             match contain(|| PreparedRun::new(run, dataset, None)) {
@@ -127,13 +146,9 @@ impl Session<'_> {
                 Err(cause) => ended.push((place, Err(cause))),
             }
         }
-        let mut proceed = |share: f64| {
-            self.report(0, (share - reported).max(0.0) * batch.seconds);
-            reported = reported.max(share);
-            !self.runner.cancel.is_cancelled()
-        };
+        let mut watcher = BatchWatcher { session: self, seconds: batch.seconds, reported: 0.0 };
         let fresh = Vec::from_iter(prepared.iter().map(|(_, run)| (run, None)));
-        let steps = match contain(|| Ok(advance_runs(&fresh, self.threads, &mut proceed))) {
+        let steps = match contain(|| Ok(advance_runs(&fresh, self.threads, &mut watcher))) {
             Ok(advanced) => advanced.into_iter().map(|advanced| advanced.step).collect(),
             Err(crash) => Vec::from_iter(fresh.iter().map(|_| Err(crash.clone()))),
         };
@@ -147,7 +162,7 @@ impl Session<'_> {
         }
         if ended.len() == batch.runs.len() {
             let outer = batch.runs.iter().filter(|&&place| runs[place].0.inner.is_none());
-            self.report(outer.count(), (1.0 - reported) * batch.seconds);
+            self.report(outer.count(), (1.0 - watcher.reported) * batch.seconds);
         }
         ended
     }

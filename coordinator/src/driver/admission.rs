@@ -9,13 +9,13 @@ use super::Driver;
 use super::runs::Entry;
 use crate::RunRequest;
 use crate::scheduler::{RunId, RunInfo};
-use crate::store::{Cost, StoreError};
+use crate::store::{Checkpoint, StoreError};
 
 /// What is known while one list of requests is admitted.
 pub(super) struct Admission {
     /// The finished runs, and what each has kept.
     pub stored: HashMap<String, Keep>,
-    checkpoints: HashMap<String, (Vec<u8>, Cost)>,
+    checkpoints: HashMap<String, Checkpoint>,
     pub admitted: HashMap<String, RunId>,
 }
 
@@ -23,6 +23,7 @@ impl Driver {
     pub(super) fn admit(&mut self, requests: Vec<RunRequest>) -> Result<(), StoreError> {
         let (stored, checkpoints) = (self.store.kept()?, self.store.checkpoints()?);
         let mut admission = Admission { stored, checkpoints, admitted: HashMap::new() };
+        self.admitted += requests.len() as u64;
         for mut request in requests {
             let (key, run) = (request.run.key(), &mut request.run);
             self.status.runs += 1;
@@ -32,7 +33,7 @@ impl Driver {
             }
             match admission.stored.get(&key) {
                 Some(kept) if kept.covers(run.keep) => {
-                    self.status.finished += 1;
+                    (self.status.finished, self.admitted) = (self.status.finished + 1, self.admitted - 1);
                     continue;
                 }
                 kept => run.keep = run.keep.with(kept.copied().unwrap_or_default()),
@@ -48,7 +49,7 @@ impl Driver {
         key: String,
         admission: &mut Admission,
     ) -> Result<RunId, StoreError> {
-        let RunRequest { run, data, label } = request;
+        let RunRequest { run, data, label, recipient } = request;
         self.handle.blobs().entry(run.data.clone()).or_insert_with(|| data.bytes.clone());
         let estimate = run.algorithm.estimate(&data.size);
         let (seconds, batch) = estimate.as_ref().map_or((0.0, 1), |estimate| (estimate.seconds, estimate.batch));
@@ -62,7 +63,9 @@ impl Driver {
         self.forecast.expect(algorithm, seconds);
         let (checkpoint, is_tuned) = (admission.checkpoints.remove(&key), run.algorithm.tuning().is_some());
         admission.admitted.insert(key.clone(), id);
-        self.runs.push(Some(Entry::new(run, key, label, &info, algorithm, checkpoint).into()));
+        let mut entry = Entry::new(run, key, label, &info, algorithm, checkpoint);
+        entry.recipient = recipient;
+        self.runs.push(Some(entry.into()));
         self.open += 1;
         match estimate {
             Err(Invalid(cause)) => self.fail(id, cause),

@@ -7,6 +7,7 @@ use eciton_proto::{Advance, Answer, advance};
 
 use super::{Driver, one_line};
 use crate::scheduler::{Job, LeaseId, RunId, Time, WorkerId};
+use crate::store::Part;
 
 /// What has become of one run.
 enum Step {
@@ -15,7 +16,7 @@ enum Step {
 }
 
 enum Checked {
-    /// For each run of the lease, its share of the time and its step.
+    /// For each run of the lease, its effort and its step.
     Runs(Vec<(f64, Step)>),
     Part(Vec<u8>),
 }
@@ -49,9 +50,13 @@ impl Driver {
         }
         match (checked, job) {
             (Checked::Runs(steps), job) => {
-                for (&run, (share, step)) in job.runs().iter().zip(steps) {
-                    self.charge(run, share, cpu_seconds, seconds);
-                    self.step(run, step);
+                let total: f64 = steps.iter().map(|step| step.0).sum();
+                for (&run, (effort, step)) in job.runs().iter().zip(steps) {
+                    self.charge(run, effort / total, cpu_seconds, seconds);
+                    match step {
+                        Step::Paused(state, phase) => self.pause(run, state, phase, effort),
+                        Step::Done(outcome) => self.complete(run, outcome),
+                    }
                 }
             }
             (Checked::Part(part), Job::Shard { run, shard, .. }) => {
@@ -60,7 +65,7 @@ impl Driver {
             }
             (Checked::Part(part), Job::Ants { run, tasks }) => {
                 self.charge(run, 1.0, cpu_seconds, seconds);
-                self.gather(run, tasks, part);
+                self.gather(run, Part { tasks, answers: part });
             }
             (Checked::Part(_), Job::Runs { .. }) => unreachable!("the check refuses it"),
         }
@@ -99,10 +104,8 @@ impl Driver {
                     advances.runs.iter().all(|run| (1e-300..1e300).contains(&run.effort)),
                     "an effort is not a positive number",
                 )?;
-                let total: f64 = advances.runs.iter().map(|run| run.effort).sum();
-                let step = |(&run, advance): (&RunId, Advance)| {
-                    Ok((advance.effort / total, self.check_step(run, advance.progress)?))
-                };
+                let step =
+                    |(&run, advance): (&RunId, Advance)| Ok((advance.effort, self.check_step(run, advance.progress)?));
                 runs.iter().zip(advances.runs).map(step).collect::<Result<_, _>>().map(Checked::Runs)
             }
             (Job::Ants { run, tasks }, Some(Reply::Part(part))) => {
@@ -125,35 +128,6 @@ impl Driver {
             (Some(run), Some(advance::Progress::Outcome(bytes))) => Outcome::from_bytes(&bytes, run).map(Step::Done),
             (_, Some(advance::Progress::Failure(cause))) => Err(Invalid(cause)),
             _ => Err(Invalid("a worker's answer says nothing of a run".into())),
-        }
-    }
-
-    fn step(&mut self, run: RunId, step: Step) {
-        match step {
-            Step::Paused(state, phase) => self.pause(run, state, phase),
-            Step::Done(outcome) => self.complete(run, outcome),
-        }
-    }
-
-    /// With the last of a phase's ants, updates the pheromone and the best-so-far.
-    fn gather(&mut self, id: RunId, tasks: std::ops::Range<u32>, part: Vec<u8>) {
-        let Some(entry) = &mut self.runs[id] else { return };
-        entry.parts.insert(tasks.start, (tasks.len(), part));
-        if entry
-            .phase
-            .is_some_and(|phase| entry.parts.values().map(|part| part.0).sum::<usize>() < phase.tasks as usize)
-        {
-            return;
-        }
-        let parts: Vec<Vec<u8>> = std::mem::take(&mut entry.parts).into_values().map(|part| part.1).collect();
-        let algorithm = &entry.run.algorithm;
-        let merged = algorithm.merge(entry.state.as_deref().unwrap_or_default(), &parts);
-        match merged.and_then(|state| algorithm.phase(&state).map(|phase| (state, phase))) {
-            Ok((state, phase)) => self.pause(id, state, phase),
-            Err(Invalid(cause)) => {
-                tracing::info!(cause, "a phase's answers do not merge");
-                self.scheduler.redo(id);
-            }
         }
     }
 }

@@ -4,6 +4,7 @@
 mod admission;
 mod answers;
 mod event_loop;
+mod parts;
 mod runs;
 mod sharded;
 #[cfg(test)]
@@ -67,6 +68,8 @@ pub(crate) struct Driver {
     /// By the scheduler's numbers; `None` once finished or failed.
     runs: Vec<Option<Box<Entry>>>,
     open: usize,
+    /// How many of the requests the store lacked.
+    admitted: u64,
     caller: Option<oneshot::Sender<Result<(), Interrupted>>>,
     sharded: ShardedRuns,
     peers: BTreeMap<WorkerId, Peer>,
@@ -92,6 +95,7 @@ impl Driver {
             store,
             runs: Vec::new(),
             open: 0,
+            admitted: 0,
             caller: None,
             sharded: ShardedRuns::default(),
             peers: BTreeMap::new(),
@@ -218,13 +222,20 @@ impl Driver {
         let first = entry(job.runs()[0])?;
         let mut shard_of = String::new();
         let (data, grain) = match job {
-            Job::Runs { runs, slice } => {
+            &Job::Runs { ref runs, slice, phase_seconds } => {
                 let runs = runs.iter().map(|&run| entry(run).map(Entry::to_wire)).collect::<Option<_>>()?;
-                (first.data, lease::Grain::Runs(proto::Runs { runs, slice_micros: slice.as_micros() as u64 }))
+                (
+                    first.data,
+                    lease::Grain::Runs(proto::Runs { runs, slice_micros: slice.as_micros() as u64, phase_seconds }),
+                )
             }
             Job::Ants { tasks, .. } => (
                 first.data,
-                lease::Grain::Ants(proto::Ants { run: Some(first.to_wire()), first: tasks.start, end: tasks.end }),
+                lease::Grain::Ants(proto::Ants {
+                    run: Some(first.to_wire_for_tasks()),
+                    first: tasks.start,
+                    end: tasks.end,
+                }),
             ),
             Job::Shard { run, data, .. } => {
                 shard_of = first.run.algorithm.to_json();
@@ -248,7 +259,8 @@ impl Driver {
         };
         StatusReply {
             running: self.scheduler.running() as u64,
-            seconds_left: self.forecast.seconds_left(self.scheduler.slots(now)),
+            seconds_left: self.forecast.seconds_left(self.scheduler.usable_slots(now)),
+            share_done: 1.0 - self.forecast.share_left() * self.admitted as f64 / self.status.runs.max(1) as f64,
             waiting: self.scheduler.why_waiting(now).or_else(|| self.sharded.why_waiting()).unwrap_or_default(),
             workers: self.peers.iter().map(worker).collect(),
             leases_lost: self.scheduler.lost(),

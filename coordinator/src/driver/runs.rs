@@ -1,15 +1,18 @@
 //! A run's life in the driver: started, paused and checkpointed, and at last finished or failed.
 
-use std::collections::BTreeMap;
+use std::cell::OnceCell;
+use std::sync::mpsc;
 
+use eciton_colony::Invalid;
 use eciton_data::Size;
-use eciton_learn::{Outcome, Phase, Run};
+use eciton_learn::{Outcome, Phase, Run, contain};
 use eciton_proto::{Failure, RunState};
 
+use super::parts::Parts;
 use super::tuning::{Tuned, Waiter};
 use super::{Driver, one_line};
 use crate::scheduler::{DataId, RunId, RunInfo};
-use crate::store::{Cost, Write};
+use crate::store::{Checkpoint, Cost, Gain, Part, Write};
 
 /// A run is checkpointed once its leases have taken this long. Its own CPU time would not do: a run that shares its
 /// leases, or waits on a slow link, gathers little of that, and a coordinator that is often killed would keep nothing.
@@ -23,6 +26,7 @@ pub(super) struct Entry {
     pub run: Run,
     pub key: String,
     pub label: String,
+    pub recipient: Option<mpsc::Sender<Outcome>>,
     /// The cells of the study that this run answers for. An inner run has none, and has waiters.
     pub cells: u64,
     pub waiters: Vec<Waiter>,
@@ -33,8 +37,13 @@ pub(super) struct Entry {
     left: f64,
     pub state: Option<Vec<u8>>,
     pub phase: Option<Phase>,
-    /// The answers to its phase so far, by first task, each with its number of tasks.
-    pub parts: BTreeMap<u32, (usize, Vec<u8>)>,
+    /// What is sent in place of the state with some of its tasks, once that has been asked for.
+    state_for_tasks: OnceCell<Option<Vec<u8>>>,
+    pub parts: Parts,
+    /// Those of its checkpoint, until it is started.
+    saved_parts: Vec<Part>,
+    /// The CRC-32 of its state, if a checkpoint has that.
+    saved_state: Option<u32>,
     pub cost: Cost,
     unsaved_seconds: f64,
     /// The last reason that a worker gave for not computing it.
@@ -48,23 +57,28 @@ impl Entry {
         label: String,
         info: &RunInfo,
         algorithm: usize,
-        checkpoint: Option<(Vec<u8>, Cost)>,
+        checkpoint: Option<Checkpoint>,
     ) -> Self {
-        let (state, cost) = checkpoint.unzip();
+        let (state, saved_parts, cost) =
+            checkpoint.map_or_else(Default::default, |saved| (Some(saved.state), saved.parts, saved.cost));
         Self {
             cells: run.inner.is_none().into(),
             run,
             key,
             label,
+            recipient: None,
             waiters: Vec::new(),
             tuned: None,
             data: info.data,
             algorithm,
             left: info.seconds,
+            saved_state: state.as_deref().map(crc32fast::hash),
             state,
             phase: None,
-            parts: BTreeMap::new(),
-            cost: cost.unwrap_or_default(),
+            state_for_tasks: OnceCell::new(),
+            parts: Parts::default(),
+            saved_parts,
+            cost,
             unsaved_seconds: 0.0,
             error: None,
         }
@@ -72,6 +86,18 @@ impl Entry {
 
     pub fn to_wire(&self) -> RunState {
         RunState { run: self.run.to_json(), state: self.state.clone() }
+    }
+
+    pub fn to_wire_for_tasks(&self) -> RunState {
+        let smaller = self.state_for_tasks.get_or_init(|| self.run.algorithm.state_for_tasks(self.state.as_ref()?));
+        RunState { run: self.run.to_json(), state: smaller.clone().or_else(|| self.state.clone()) }
+    }
+
+    /// Lowers the estimate of what is left to that of its phase and parts, and returns by how much.
+    fn lower_estimate(&mut self) -> f64 {
+        let answered = |phase: Phase| phase.seconds * self.parts.tasks() as f64 / f64::from(phase.tasks);
+        let left = self.phase.map_or(0.0, |phase| (phase.remaining - answered(phase)).clamp(0.0, self.left));
+        std::mem::replace(&mut self.left, left) - left
     }
 }
 
@@ -84,12 +110,18 @@ impl Driver {
             // A checkpoint only saves time, so one that cannot be read is dropped.
             _ => (entry.state, entry.cost) = (None, Cost::default()),
         }
-        let left = entry.phase.map_or(entry.left, |phase| phase.remaining.min(entry.left));
-        self.forecast.expect(entry.algorithm, left - std::mem::replace(&mut entry.left, left));
-        if entry.run.algorithm.shards() > 0 {
-            self.sharded.enqueue(id, size);
-        } else {
-            self.scheduler.resume(id, entry.phase);
+        if let Some(phase) = entry.phase {
+            let is_sound =
+                |part: &Part| contain(|| entry.run.algorithm.check_answers(&part.answers, part.tasks.len())).is_ok();
+            entry.parts = Parts::restored(std::mem::take(&mut entry.saved_parts), phase.tasks, is_sound);
+            self.forecast.expect(entry.algorithm, -entry.lower_estimate());
+        }
+        match entry.phase {
+            _ if entry.run.algorithm.shards() > 0 => self.sharded.enqueue(id, size),
+            Some(phase) if entry.parts.tasks() > 0 => {
+                self.scheduler.resume_tasks(id, phase, &entry.parts.missing(phase.tasks))
+            }
+            phase => self.scheduler.resume(id, phase),
         }
     }
 
@@ -103,11 +135,16 @@ impl Driver {
         self.forecast.record(entry.algorithm, 0.0, share * seconds);
     }
 
-    pub(super) fn pause(&mut self, id: RunId, state: Vec<u8>, phase: Option<Phase>) {
+    /// `effort` is the estimated seconds of the phases that have led to this state.
+    pub(super) fn pause(&mut self, id: RunId, state: Vec<u8>, phase: Option<Phase>, effort: f64) {
         let Some(entry) = &mut self.runs[id] else { return };
-        let left = phase.map_or(0.0, |phase| phase.remaining.min(entry.left));
-        self.forecast.record(entry.algorithm, entry.left - left, 0.0);
-        (entry.state, entry.phase, entry.left) = (Some(state), phase, left);
+        let is_new = entry.state.replace(state).is_none();
+        (entry.phase, entry.saved_state, entry.state_for_tasks) = (phase, None, OnceCell::new());
+        // The first estimate was made for all rows, so some of its first fall is no work done.
+        let fall = entry.lower_estimate();
+        let done = if is_new { fall.min(effort) } else { fall };
+        self.forecast.record(entry.algorithm, done, 0.0);
+        self.forecast.expect(entry.algorithm, done - fall);
         if entry.run.algorithm.shards() == 0 {
             self.scheduler.resume(id, phase);
         }
@@ -116,14 +153,38 @@ impl Driver {
         }
     }
 
-    pub(super) fn checkpoint(&mut self, id: RunId) {
-        let Some(entry) = self.runs[id].as_mut().filter(|entry| entry.unsaved_seconds > 0.0) else {
+    /// With the last of a phase's ants, updates the pheromone and the best-so-far.
+    pub(super) fn gather(&mut self, id: RunId, part: Part) {
+        let Some(entry) = &mut self.runs[id] else { return };
+        entry.parts.add(part);
+        if entry.phase.is_some_and(|phase| entry.parts.tasks() < phase.tasks as usize) {
+            self.forecast.record(entry.algorithm, entry.lower_estimate(), 0.0);
+            if entry.unsaved_seconds >= CHECKPOINT_SECONDS {
+                self.checkpoint(id);
+            }
             return;
-        };
-        entry.unsaved_seconds = 0.0;
-        if let Some(state) = entry.state.clone() {
-            self.writer.write(Write::Checkpoint { key: entry.key.clone(), state, cost: entry.cost.clone() });
         }
+        let (algorithm, state) = (&entry.run.algorithm, entry.state.as_deref().unwrap_or_default());
+        let merged = algorithm.merge(state, &std::mem::take(&mut entry.parts).into_answers());
+        match merged.and_then(|state| algorithm.phase(&state).map(|phase| (state, phase))) {
+            Ok((state, phase)) => self.pause(id, state, phase, 0.0),
+            Err(Invalid(cause)) => {
+                tracing::info!(cause, "a phase's answers do not merge");
+                // Saving the state anew drops those of them that were saved.
+                entry.saved_state = None;
+                self.scheduler.redo(id);
+            }
+        }
+    }
+
+    pub(super) fn checkpoint(&mut self, id: RunId) {
+        let Some(entry) = self.runs[id].as_mut().filter(|entry| entry.unsaved_seconds > 0.0) else { return };
+        entry.unsaved_seconds = 0.0;
+        let Some(state) = &entry.state else { return };
+        let new_state = entry.saved_state.is_none().then(|| state.clone());
+        let state_sum = *entry.saved_state.get_or_insert_with(|| crc32fast::hash(state));
+        let gain = Gain { state: new_state, state_sum, parts: entry.parts.take_unsaved(), cost: entry.cost.clone() };
+        self.writer.write(Write::Checkpoint { key: entry.key.clone(), gain });
     }
 
     fn close(&mut self, id: RunId) -> Option<Box<Entry>> {
@@ -144,6 +205,9 @@ impl Driver {
         }
         self.forecast.record(entry.algorithm, entry.left, 0.0);
         self.status.finished += entry.cells;
+        if let Some(recipient) = entry.recipient {
+            return drop(recipient.send(outcome));
+        }
         self.writer.write(Write::Finished {
             key: entry.key,
             run: Run { algorithm: entry.run.algorithm.without_folder(), ..entry.run }.into(),

@@ -125,7 +125,7 @@ impl Driver {
                 self.scheduler.ask(run, &active.shards);
             }
             ShardedEvent::Spent(cpu_seconds) => self.charge(run, 1.0, cpu_seconds, cpu_seconds),
-            ShardedEvent::Paused(state, phase) => self.pause(run, state, phase),
+            ShardedEvent::Paused(state, phase) => self.pause(run, state, phase, f64::INFINITY),
             ShardedEvent::Ended(Ok(outcome)) => self.complete(run, *outcome),
             ShardedEvent::Ended(Err(Invalid(cause))) => self.fail(run, cause),
         }

@@ -54,9 +54,7 @@ impl Driver {
             }
             let inner = match admission.admitted.get(&key) {
                 Some(&inner) => inner,
-                None => {
-                    self.open(RunRequest { run: inner, data: data.clone(), label: label.clone() }, key, admission)?
-                }
+                None => self.open(RunRequest::new(inner, data.clone(), label.clone()), key, admission)?,
             };
             self.runs[inner].as_mut().expect("its estimate was checked with this run's").waiters.push((id, place));
             opened.push(inner);

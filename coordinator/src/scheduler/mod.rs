@@ -45,6 +45,8 @@ pub struct Config {
     pub lease: Duration,
     /// The longest that a lease of runs goes on for.
     pub slice: Duration,
+    /// A phase that would take over twice this long is cut into parts of this length, which are saved as they come.
+    pub part: Duration,
     /// Shards are placed only once no worker has joined for this long, so that the first does not get them all.
     pub join_window: Duration,
     /// How long to wait for another worker, when the only ones have failed every lease.
@@ -57,6 +59,7 @@ impl Default for Config {
             grain: Grain::Auto,
             lease: Duration::from_secs(15),
             slice: Duration::from_secs(1),
+            part: Duration::from_secs(1),
             join_window: Duration::ZERO,
             grace: Duration::ZERO,
         }
@@ -75,9 +78,21 @@ pub struct RunInfo {
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Job {
-    Runs { runs: Vec<RunId>, slice: Duration },
-    Ants { run: RunId, tasks: Range<u32> },
-    Shard { run: RunId, shard: u32, data: DataId },
+    /// It ends before a phase that could be spread and would take over `phase_seconds`.
+    Runs {
+        runs: Vec<RunId>,
+        slice: Duration,
+        phase_seconds: Option<f64>,
+    },
+    Ants {
+        run: RunId,
+        tasks: Range<u32>,
+    },
+    Shard {
+        run: RunId,
+        shard: u32,
+        data: DataId,
+    },
 }
 
 impl Job {
@@ -122,6 +137,13 @@ struct Run {
     /// Whether its next phase must be one worker's.
     undivided: bool,
     closed: bool,
+}
+
+impl Run {
+    /// The estimated seconds of its next phase, if that is known.
+    fn step(&self) -> f64 {
+        self.phase.map_or(0.0, |phase| phase.seconds)
+    }
 }
 
 #[derive(Debug)]
@@ -193,11 +215,24 @@ impl Scheduler {
 
     /// Makes a run ready for its next phase, or with `None`, to be started or scored.
     pub fn resume(&mut self, id: RunId, phase: Option<Phase>) {
+        self.set_phase(id, phase);
+        self.ready.insert(id, &self.runs[id]);
+    }
+
+    /// Goes on with a phase of which only these tasks are left.
+    pub fn resume_tasks(&mut self, id: RunId, phase: Phase, left: &[Range<u32>]) {
+        self.set_phase(id, Some(phase));
+        for tasks in left {
+            let parts = self.parts(phase, tasks.len());
+            phase.cut(tasks.clone(), parts).into_iter().for_each(|tasks| self.enqueue(Job::Ants { run: id, tasks }));
+        }
+    }
+
+    fn set_phase(&mut self, id: RunId, phase: Option<Phase>) {
         let run = &mut self.runs[id];
         let remaining = phase.map(|phase| phase.remaining).or(run.phase.map(|_| 0.0)).unwrap_or(run.remaining);
         self.remaining += remaining - run.remaining;
         (run.phase, run.remaining) = (phase, remaining);
-        self.ready.insert(id, run);
     }
 
     /// Makes a run ready for the same phase again, on one worker, after its parts would not merge. That worker then
@@ -356,6 +391,12 @@ impl Scheduler {
             () => "each shard waits for the worker that holds it".into(),
         };
         Some(format!("{count} waiting: {why}"))
+    }
+
+    /// The threads that the work can keep busy: all in service if some of it waits, and otherwise those in use.
+    pub fn usable_slots(&self, now: Time) -> usize {
+        let wanted = if self.ready.len() + self.waiting.len() > 0 { usize::MAX } else { self.leases.len().max(1) };
+        self.slots(now).min(wanted)
     }
 
     /// The threads of all workers that are connected.

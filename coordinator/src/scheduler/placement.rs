@@ -3,6 +3,8 @@
 use std::cmp::Reverse;
 use std::time::Duration;
 
+use eciton_learn::Phase;
+
 use super::ready::Key;
 use super::{Action, DataId, Grain, Job, JobId, Lease, Open, RunId, Scheduler, Standing, Time, Worker, WorkerId};
 
@@ -52,15 +54,19 @@ impl Scheduler {
     }
 
     fn place_waiting(&mut self, now: Time) {
-        for id in std::mem::take(&mut self.waiting) {
+        let mut passed_over = Vec::new();
+        while self.free(now).next().is_some()
+            && let Some(id) = self.waiting.pop_front()
+        {
             let job = self.jobs[&id].job.clone();
             let run = job.runs()[0];
             let home = if let Job::Shard { data, .. } = job { Some(self.home(run, data, now)) } else { None };
             match self.choose_for(run, self.data(&job), now, |id| home.is_none_or(|home| home == Some(id))) {
                 Some(worker) => self.lease(id, worker, now),
-                None => self.waiting.push_back(id),
+                None => passed_over.push(id),
             }
         }
+        passed_over.into_iter().rev().for_each(|id| self.waiting.push_front(id));
     }
 
     /// A shard stays where it is, unless that worker may no longer try its run, or has two more shards than another.
@@ -116,40 +122,56 @@ impl Scheduler {
         true
     }
 
-    /// The jobs of a run's phase, if it is to be spread: when threads would otherwise stand idle.
+    /// The threads that a run which has just been taken could have, if the ready ones got as many.
+    fn idle_share(&self, now: Time) -> usize {
+        self.free(now).map(|(_, worker)| worker.slots - worker.leases.len()).sum::<usize>() / (self.ready.len() + 1)
+    }
+
+    fn long_seconds(&self) -> f64 {
+        2.0 * self.config.part.as_secs_f64()
+    }
+
+    /// Into how many parts so many tasks of a phase are cut, to keep each short.
+    pub(super) fn parts(&self, phase: Phase, tasks: usize) -> usize {
+        let seconds = phase.seconds * tasks as f64 / f64::from(phase.tasks);
+        if seconds > self.long_seconds() {
+            (seconds / self.config.part.as_secs_f64()).min(1e6).ceil() as usize
+        } else {
+            1
+        }
+    }
+
+    /// The jobs of a run's phase, if it is to be spread: when it is long, or threads would otherwise stand idle.
     fn spread(&self, run: RunId, now: Time) -> Option<Vec<Job>> {
         let phase = self.runs[run].phase.filter(|_| !self.runs[run].undivided)?;
-        let (lanes, parts) = match self.config.grain {
+        let (phase, threads) = match self.config.grain {
             Grain::Runs => return None,
-            Grain::Ants => (1, self.slots(now).max(2)),
-            Grain::Auto => {
-                let free: usize = self.free(now).map(|(_, worker)| worker.slots - worker.leases.len()).sum();
-                (phase.lanes.max(1), (free / (self.ready.len() + 1)).min((phase.seconds / PART_SECONDS) as usize))
-            }
+            Grain::Ants => (phase.with_lanes(1), self.slots(now).max(2)),
+            Grain::Auto => (phase, self.idle_share(now).min((phase.seconds / PART_SECONDS) as usize).max(1)),
         };
-        let vectors = phase.tasks.div_ceil(lanes) as usize;
-        let parts = parts.min(vectors);
-        let cut = |part: usize| ((part * vectors / parts) as u32 * lanes).min(phase.tasks);
-        (parts > 1 || self.config.grain == Grain::Ants)
-            .then(|| (0..parts).map(|part| Job::Ants { run, tasks: cut(part)..cut(part + 1) }).collect())
+        let parts = phase.cut(0..phase.tasks, self.parts(phase, phase.tasks as usize).next_multiple_of(threads));
+        (parts.len() > 1 || self.config.grain == Grain::Ants)
+            .then(|| parts.into_iter().map(|tasks| Job::Ants { run, tasks }).collect())
     }
 
     /// A job of `first` and as many runs of its queue as fit in its vector, or fit in one thread's fair share
-    /// of all that is left.
+    /// of all that is left without making a phase long.
     fn batch(&mut self, key: Key, first: RunId, now: Time) -> Job {
         let share = self.remaining.max(0.0) / self.slots(now).max(1) as f64;
         let (mut runs, mut seconds, mut caution) = (vec![first], self.runs[first].remaining, self.runs[first].caution);
         let mut spare = self.runs[first].phase.map_or(0, |phase| phase.lanes.saturating_sub(phase.tasks));
+        let (mut step, long) = (self.runs[first].step(), self.long_seconds());
         let is_alone = key.standing != Standing::Clear || self.config.grain == Grain::Ants;
         while !is_alone && runs.len() < self.runs[first].info.batch as usize {
             let tasks = |id: RunId| self.runs[id].phase.map_or(u32::MAX, |phase| phase.tasks);
             let fits = |id: RunId| {
                 runs.len() < self.runs[id].info.batch as usize
-                    && (tasks(id) <= spare || seconds + self.runs[id].remaining <= share)
+                    && (tasks(id) <= spare
+                        || seconds + self.runs[id].remaining <= share && step + self.runs[id].step() <= long)
             };
             let Some(id) = self.ready.pop(key, fits) else { break };
             (seconds, spare) = (seconds + self.runs[id].remaining, spare.saturating_sub(tasks(id)));
-            caution = caution.max(self.runs[id].caution);
+            (caution, step) = (caution.max(self.runs[id].caution), step + self.runs[id].step());
             runs.push(id);
         }
         let slice = Duration::from_secs_f64((share / 4.0).min(self.config.slice.as_secs_f64())).max(SHORTEST_SLICE);
@@ -158,7 +180,10 @@ impl Scheduler {
         } else {
             (slice / (1 << caution)).max(Duration::from_micros(1))
         };
-        Job::Runs { runs, slice }
+        // The phases that are known here are always begun, so the lease gets somewhere.
+        let worth_spreading = if self.idle_share(now) > 1 { 2.0 * PART_SECONDS } else { long };
+        let phase_seconds = (self.config.grain != Grain::Runs).then_some(worth_spreading.max(1.01 * step));
+        Job::Runs { runs, slice, phase_seconds }
     }
 
     /// With nothing else to do, a free worker repeats a job that has taken far longer than it should.

@@ -222,3 +222,27 @@ fn shards_wait_for_more_workers_and_then_stay_put() {
         assert_eq!(homes, [(0, Job::Shard { run, shard: 0, data: 1 }), (1, Job::Shard { run, shard: 1, data: 2 })]);
     }
 }
+
+#[test]
+fn a_long_phase_is_cut_even_for_one_thread_and_not_begun_within_a_slice() {
+    let mut scheduler = setup(&[(0, 30.0)], &[1]);
+    let (_, lease, job) = leases(&mut scheduler, at(0)).remove(0);
+    assert!(matches!(job, Job::Runs { phase_seconds: Some(2.0), .. }));
+    scheduler.answer(0, lease, at(0));
+    scheduler.resume(0, Some(Phase::new(300).with_seconds(30.0, 30.0)));
+    for first in (0..300).step_by(10) {
+        let (_, lease, job) = leases(&mut scheduler, at(0)).remove(0);
+        assert_eq!(job, Job::Ants { run: 0, tasks: first..first + 10 });
+        scheduler.answer(0, lease, at(0));
+    }
+}
+
+#[test]
+fn runs_share_a_lease_only_while_their_phases_stay_short() {
+    let mut scheduler = setup(&[], &[1]);
+    for _ in 0..16 {
+        let run = scheduler.add(RunInfo { data: 0, learner: 0, batch: 16, seconds: 90.0 });
+        scheduler.resume(run, Some(Phase::new(10).with_lanes(16).with_seconds(0.6, 90.0)));
+    }
+    assert_eq!(leases(&mut scheduler, at(0))[0].2.runs().len(), 3);
+}

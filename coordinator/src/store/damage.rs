@@ -19,21 +19,21 @@ pub(super) fn damaged(path: &Path, how: &str) -> StoreError {
 impl Store {
     /// SQLite notices a file that lacks whole pages, but reads the missing end of its last page as zeros.
     pub(super) fn check_length(&self) -> Result<(), StoreError> {
+        let path = self.path();
         let sql = "SELECT page_count * page_size FROM pragma_page_count, pragma_page_size";
         // Within the transaction, so that no write is under way.
-        let (expected, found) = self.with(|connection| {
-            Ok((connection.query_row(sql, [], |row| row.get::<_, u64>(0))?, self.path.metadata()))
-        })?;
+        let (expected, found) =
+            self.with(|connection| Ok((connection.query_row(sql, [], |row| row.get::<_, u64>(0))?, path.metadata())))?;
         match found.map_err(|error| self.unusable(error.to_string()))?.len() {
-            0 => Err(damaged(&self.path, "it is empty")),
-            found if found < expected => Err(damaged(&self.path, &format!("it has {found} of its {expected} bytes"))),
+            0 => Err(damaged(&path, "it is empty")),
+            found if found < expected => Err(damaged(&path, &format!("it has {found} of its {expected} bytes"))),
             _ => Ok(()),
         }
     }
 
     /// Reads all of the database, to check its structure, its checksums and its texts.
     pub fn verify(&self) -> Result<(), StoreError> {
-        self.with(find_damage)?.map_or(Ok(()), |how| Err(damaged(&self.path, &how)))
+        self.with(find_damage)?.map_or(Ok(()), |how| Err(damaged(&self.path(), &how)))
     }
 }
 

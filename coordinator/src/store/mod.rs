@@ -2,6 +2,7 @@
 //!
 //! It keeps SQLite's rollback journal: a write-ahead log needs shared memory, which a cluster's network disk lacks.
 
+mod checkpoints;
 mod checksums;
 mod damage;
 mod read;
@@ -9,13 +10,15 @@ mod write;
 
 use std::fs::{File, TryLockError};
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use eciton_learn::NUMERICS;
+use rusqlite::backup::Backup;
 use rusqlite::config::DbConfig;
 use rusqlite::{Connection, ErrorCode, OpenFlags, TransactionBehavior};
 
+pub(crate) use checkpoints::{Checkpoint, Gain, Part};
 pub use read::Kept;
 #[cfg(test)]
 pub(crate) use write::Backlog;
@@ -40,10 +43,14 @@ pub enum StoreError {
 
 #[derive(Clone)]
 pub struct Store {
-    connection: Arc<Mutex<Connection>>,
+    database: Arc<Mutex<Database>>,
+}
+
+struct Database {
+    connection: Connection,
     path: PathBuf,
     /// Held by the one process that may write, and let go by the system however that ends.
-    _lock: Option<Arc<File>>,
+    lock: Option<File>,
 }
 
 impl Store {
@@ -73,7 +80,8 @@ impl Store {
             Self::connect(new.clone(), OpenFlags::default())?.create()?;
             std::fs::rename(new, folder.join(DATABASE)).map_err(io)?;
         }
-        let store = Self { _lock: Some(lock.into()), ..Self::read(folder)? };
+        let store = Self::read(folder)?;
+        store.database().lock = Some(lock);
         store.verify()?;
         match store.numerics()? {
             NUMERICS => Ok(store),
@@ -108,6 +116,21 @@ impl Store {
         store.create().map(|()| store)
     }
 
+    /// Copies it over the database of a folder, which it and all its clones are from then on.
+    pub fn move_to(&self, folder: &Path) -> Result<(), StoreError> {
+        let opened = Self::open(folder)?;
+        let (old, new) = (&mut *self.database(), &mut *opened.database());
+        let copied = Backup::new(&old.connection, &mut new.connection)
+            .and_then(|backup| backup.run_to_completion(i32::MAX, Duration::from_millis(10), None));
+        copied.map_err(|error| explain(&new.path, &error)).map(|()| std::mem::swap(old, new))
+    }
+
+    /// Removes a folder's database, and the folder if it has nothing else.
+    pub fn remove(folder: &Path) {
+        [DATABASE, LOCK].into_iter().for_each(|name| drop(std::fs::remove_file(folder.join(name))));
+        let _ = std::fs::remove_dir(folder);
+    }
+
     fn connect(path: PathBuf, flags: OpenFlags) -> Result<Self, StoreError> {
         let connection = Connection::open_with_flags(&path, flags.difference(OpenFlags::SQLITE_OPEN_URI));
         let connection = connection.map_err(|error| explain(&path, &error))?;
@@ -115,7 +138,7 @@ impl Store {
         // The triggers are for edits from outside. Our own writes renew their checksums.
         let untriggered = connection.set_db_config(DbConfig::SQLITE_DBCONFIG_ENABLE_TRIGGER, false);
         untriggered.map_err(|error| explain(&path, &error))?;
-        let store = Self { connection: Arc::new(connection.into()), path, _lock: None };
+        let store = Self { database: Arc::new(Database { connection, path, lock: None }.into()) };
         store.with(|connection| connection.busy_timeout(Duration::from_secs(600))).map(|()| store)
     }
 
@@ -148,7 +171,15 @@ impl Store {
     }
 
     fn unusable(&self, cause: String) -> StoreError {
-        StoreError::Unusable { path: self.path.clone(), cause }
+        StoreError::Unusable { path: self.path(), cause }
+    }
+
+    fn database(&self) -> MutexGuard<'_, Database> {
+        self.database.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn path(&self) -> PathBuf {
+        self.database().path.clone()
     }
 
     /// Does some work in one transaction: all of it, or none.
@@ -166,11 +197,11 @@ impl Store {
         behavior: TransactionBehavior,
         work: impl FnOnce(&Connection) -> rusqlite::Result<T>,
     ) -> Result<T, StoreError> {
-        let mut connection = self.connection.lock().unwrap_or_else(PoisonError::into_inner);
+        let Database { connection, path, .. } = &mut *self.database();
         let done = connection
             .transaction_with_behavior(behavior)
             .and_then(|transaction| work(&transaction).and_then(|result| transaction.commit().map(|()| result)));
-        done.map_err(|error| explain(&self.path, &error))
+        done.map_err(|error| explain(path, &error))
     }
 }
 

@@ -3,14 +3,14 @@
 use std::collections::{BTreeMap, HashMap};
 
 use eciton_colony::{TracePoint, guess_first_search};
-use eciton_learn::{Choice, InnerScore, Keep, Registry, Run, STATE_LAYOUT};
+use eciton_learn::{Choice, InnerScore, Keep, Registry, Run};
 use eciton_stats::Metric;
 use eciton_study::{Cell, Finished, Plan, Recorded, Snapshot};
 use rusqlite::types::Type;
 use rusqlite::{Connection, OptionalExtension, Row};
 use serde::de::DeserializeOwned;
 
-use super::{Cost, Store, StoreError, format};
+use super::{Store, StoreError, format};
 
 /// What a run can keep, as JSON.
 #[derive(Clone, Copy, Debug)]
@@ -28,7 +28,7 @@ impl Kept {
     }
 }
 
-fn json<T: DeserializeOwned>(row: &Row<'_>, column: usize) -> rusqlite::Result<T> {
+pub(super) fn json<T: DeserializeOwned>(row: &Row<'_>, column: usize) -> rusqlite::Result<T> {
     let parsed = serde_json::from_str(row.get_ref(column)?.as_str()?);
     parsed.map_err(|error| rusqlite::Error::FromSqlConversionFailure(column, Type::Text, error.into()))
 }
@@ -93,13 +93,6 @@ impl Store {
         Ok(runs.filter(|run| finished.get(&run.key()).is_some_and(|kept| kept.covers(run.keep))).count())
     }
 
-    pub(crate) fn checkpoints(&self) -> Result<HashMap<String, (Vec<u8>, Cost)>, StoreError> {
-        let sql = format!("SELECT key, state, cost FROM checkpoints WHERE protocol = {STATE_LAYOUT}");
-        self.with(|connection| {
-            all(connection, &sql, |row| Ok((row.get(0)?, (row.get(1)?, json(row, 2).unwrap_or_default()))))
-        })
-    }
-
     /// Empty if the run has not finished.
     pub fn metrics(&self, key: &str) -> Result<Vec<(Metric, f64)>, StoreError> {
         self.with(|connection| metrics(connection, key))
@@ -118,7 +111,8 @@ impl Store {
     }
 
     /// Of a tuned run that has finished.
-    pub fn choice(&self, key: &str) -> Result<Option<Choice>, StoreError> {
+    #[cfg(test)]
+    pub(crate) fn choice(&self, key: &str) -> Result<Option<Choice>, StoreError> {
         self.with(|connection| choice(connection, key))
     }
 

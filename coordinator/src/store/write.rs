@@ -3,7 +3,7 @@
 use std::sync::mpsc;
 use std::time::{Duration, Instant};
 
-use eciton_learn::{Choice, Outcome, Run, STATE_LAYOUT};
+use eciton_learn::{Choice, Outcome, Run};
 use eciton_proto::Hello;
 use eciton_study::Study;
 use rusqlite::Error::ToSqlConversionFailure;
@@ -11,7 +11,7 @@ use rusqlite::limits::Limit;
 use rusqlite::{Connection, params};
 use serde::{Deserialize, Serialize};
 
-use super::{Kept, Store, StoreError, checksums, format};
+use super::{Gain, Kept, Store, StoreError, checkpoints, checksums, format};
 
 /// Each commit waits for the disk, and rewrites many of the last one's pages. So writes are gathered for some times as
 /// long as the last commit took, within these bounds.
@@ -41,7 +41,7 @@ impl Cost {
 pub(crate) enum Write {
     Finished { key: String, run: Box<Run>, outcome: Box<Outcome>, cost: Cost },
     Failed { key: String, cause: String },
-    Checkpoint { key: String, state: Vec<u8>, cost: Cost },
+    Checkpoint { key: String, gain: Gain },
 }
 
 enum Order {
@@ -129,12 +129,12 @@ fn json(value: &impl Serialize) -> String {
     serde_json::to_string(value).expect("stored values have only text for keys")
 }
 
-fn execute(connection: &Connection, sql: &str, values: &[&dyn rusqlite::ToSql]) -> rusqlite::Result<()> {
+pub(super) fn execute(connection: &Connection, sql: &str, values: &[&dyn rusqlite::ToSql]) -> rusqlite::Result<()> {
     connection.prepare_cached(sql)?.execute(values).map(drop)
 }
 
 /// The most bytes of one value, with room for the rest of its row.
-fn longest_value(connection: &Connection) -> rusqlite::Result<usize> {
+pub(super) fn longest_value(connection: &Connection) -> rusqlite::Result<usize> {
     Ok(connection.limit(Limit::SQLITE_LIMIT_LENGTH)? as usize - 2048)
 }
 
@@ -165,15 +165,9 @@ impl Write {
             Self::Failed { key, cause } => {
                 execute(connection, "REPLACE INTO failures VALUES (?, ?)", params![key, cause])?;
                 // Its state may be what failed it, so the next try starts from the beginning.
-                execute(connection, "DELETE FROM checkpoints WHERE key = ?", params![key])
+                checkpoints::forget(connection, key)
             }
-            // A checkpoint only saves time, so one that does not fit in a row is not made.
-            Self::Checkpoint { state, .. } if state.len() > longest_value(connection)? => Ok(()),
-            Self::Checkpoint { key, state, cost } => execute(
-                connection,
-                "REPLACE INTO checkpoints VALUES (?, ?, ?, ?)",
-                params![key, STATE_LAYOUT, state, json(cost)],
-            ),
+            Self::Checkpoint { key, gain } => checkpoints::save(connection, key, gain),
             Self::Finished { key, run, outcome, cost } => {
                 let Cost { cpu_seconds, leases: [runs, ants, shard], worker, version, simd } = cost;
                 execute(connection,
@@ -210,7 +204,7 @@ impl Write {
                 {
                     text.iter().try_for_each(|text| keep(connection, what, key, text))?;
                 }
-                execute(connection, "DELETE FROM checkpoints WHERE key = ?", params![key])
+                checkpoints::forget(connection, key)
             }
         }
     }
@@ -256,7 +250,9 @@ mod tests {
             let run =
                 Run::training(String::new(), Algorithm::new(&eciton_rules::kinds::prior().into(), &[]).unwrap(), 1)
                     .into();
-            writer.write(Write::Checkpoint { key: "key".into(), state: vec![0; length], cost: Cost::default() });
+            let parts = vec![super::super::Part { tasks: 0..1, answers: vec![0; length] }];
+            let gain = Gain { state: Some(vec![0; length]), state_sum: 0, parts, cost: Cost::default() };
+            writer.write(Write::Checkpoint { key: "key".into(), gain });
             writer.write(Write::Finished {
                 key: "key".into(),
                 run,

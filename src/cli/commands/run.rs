@@ -73,7 +73,7 @@ pub async fn run(RunArgs { args, workers }: RunArgs, registry: &Registry) -> Res
     folder::check(&out, plan)?;
     let requests: Vec<RunRequest> = plan
         .cells()
-        .map(|cell| RunRequest { run: study.run(cell), data: data[cell.dataset].clone(), label: plan.describe(cell) })
+        .map(|cell| RunRequest::new(study.run(cell), data[cell.dataset].clone(), plan.describe(cell)))
         .collect();
     let (runs, before) = (requests.len(), store.count_finished(requests.iter().map(|request| &request.run))?);
     let (datasets, algorithms) = (plan.datasets.len(), plan.algorithms.len());

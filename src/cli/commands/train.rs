@@ -1,16 +1,16 @@
 //! `eciton train`.
 
 use std::collections::BTreeMap;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use eciton_coordinator::store::{Kept, Store};
 use eciton_coordinator::{Data, RunRequest};
 use eciton_data::Target;
 use eciton_data::words::suggest;
-use eciton_learn::{Algorithm, Choice, Registry, Run, Tune};
+use eciton_learn::{Algorithm, Choice, ModelFile, Outcome, Registry, Run, Tune};
 use eciton_report::terminal::columns;
 use eciton_stats::Metric;
 
+use crate::cli::checkpoint::Checkpoint;
 use crate::cli::cluster::{Cluster, Ports, Service, Workers};
 use crate::cli::inputs::Columns;
 use crate::cli::{Failure, console, files};
@@ -106,6 +106,55 @@ fn describe(tune: &Tune, Choice { chosen, scores }: &Choice, target: Target) -> 
     )
 }
 
+/// Computes the run, from its checkpoint if it has one, and writes its model.
+async fn train(
+    request: RunRequest,
+    out: &Path,
+    workers: &Workers,
+    service: &Service,
+    registry: &Registry,
+) -> Result<Outcome, Failure> {
+    let (mut checkpoint, (recipient, outcomes)) = (Checkpoint::open(out)?, std::sync::mpsc::channel());
+    let (ports, run) = (Ports::bind(service, workers).await?, request.run.clone());
+    let store = checkpoint.store.clone();
+    let mut cluster = Cluster::start(&request.label, store, ports, workers, service, registry).await;
+    cluster.serve_page(super::report::live_page(None, registry));
+    let executed = tokio::select! {
+        executed = cluster.execute(vec![RunRequest { recipient: Some(recipient), ..request }]) => executed,
+        never = checkpoint.attend() => match never {},
+    };
+    let mut status = cluster.coordinator.status().await;
+    let written = outcomes.try_recv().ok().map(|outcome| write_model(&outcome, &run, out).map(|()| outcome));
+    let closed = cluster.close(executed.is_ok()).await;
+    match (written, status.failures.pop(), executed) {
+        (Some(written), ..) => closed.and(written).inspect(|_| checkpoint.remove()),
+        (None, Some(failure), _) => {
+            checkpoint.remove();
+            Err(Failure::Other(failure.cause))
+        }
+        (None, None, executed) => {
+            if status.leases_answered > 0 {
+                checkpoint.move_to_disk();
+            }
+            Err(match closed.and(executed).expect_err("a run that has ended has an outcome or a cause") {
+                Failure::Stopped { status, .. } if !checkpoint.is_on_disk() => {
+                    Failure::Stopped { status, message: "stopped before the model was trained" }
+                }
+                other => other,
+            })
+        }
+    }
+}
+
+fn write_model(outcome: &Outcome, run: &Run, path: &Path) -> Result<(), Failure> {
+    let bytes = outcome.model.as_deref().expect("a training run keeps its model");
+    if ModelFile::is_compact(bytes) == ModelFile::is_compact_name(path) {
+        return files::write(path, |out| out.write_all(bytes));
+    }
+    let model = outcome.read_model(run).map_err(Failure::other)?.expect("a training run keeps its model");
+    files::write(path, |out| model.write_as(path, out))
+}
+
 pub async fn execute(args: Args, registry: &Registry) -> Result<(), Failure> {
     let algorithm = args.algorithm(registry)?;
     if algorithm.program().is_some() {
@@ -127,29 +176,17 @@ pub async fn execute(args: Args, registry: &Registry) -> Result<(), Failure> {
     drop(loaded);
     algorithm.idle_notices(&data.size).iter().for_each(|notice| console::notice(notice));
 
-    let (store, run, size) = (Store::in_memory()?, Run::training(hash, algorithm.clone(), args.seed), data.size);
-    let ports = Ports::bind(&args.service, &args.workers).await?;
-    let mut cluster = Cluster::start(name, store.clone(), ports, &args.workers, &args.service, registry).await;
-    cluster.serve_page(super::report::live_page(None, registry));
-    let executed = cluster.execute(vec![RunRequest { run: run.clone(), data, label: name.into() }]).await;
-    let (is_finished, failure) = (executed.is_ok(), cluster.coordinator.status().await.failures.pop());
-    let written = match (store.get(Kept::Model, &run.key())?, failure) {
-        (Some(json), _) => files::write(&args.out, |out| out.write_all(json.as_bytes())),
-        (None, Some(failure)) => Err(Failure::Other(failure.cause)),
-        (None, None) => executed.map_err(|failure| match failure {
-            Failure::Stopped { status, .. } => {
-                Failure::Stopped { status, message: "stopped before the model was trained" }
-            }
-            other => other,
-        }),
-    };
-    cluster.close(is_finished).await.and(written)?;
-    if let Some((tune, choice)) = algorithm.tune().zip(store.choice(&run.key())?) {
+    let (run, size) = (Run::training(hash, algorithm.clone(), args.seed), data.size);
+    let outcome =
+        train(RunRequest::new(run, data, name.into()), &args.out, &args.workers, &args.service, registry).await?;
+    if let Some((tune, choice)) = algorithm.tune().zip(outcome.choice) {
         console::print(&describe(tune, &choice, size.target))?;
     }
     let phrase = |(metric, value): (Metric, f64)| {
         if metric.is_whole() { format!(", {value} {metric}") } else { format!(", {metric} {value}") }
     };
-    let sizes: String = store.metrics(&run.key())?.into_iter().map(phrase).collect();
+    let mut metrics = outcome.metrics;
+    metrics.sort_by(|a, b| a.0.name().cmp(b.0.name()));
+    let sizes: String = metrics.into_iter().map(phrase).collect();
     console::print(&format!("Wrote {}: {name} on {} rows{sizes}, to predict {target}\n", args.out.display(), size.rows))
 }

@@ -87,11 +87,8 @@ async fn race(
         };
         let cells: Vec<Cell> =
             next.flat_map(|block| race.candidates().iter().map(move |&candidate| cell(block, candidate))).collect();
-        let request = |&cell: &Cell| RunRequest {
-            run: study.race_run(cell),
-            data: data[cell.dataset].clone(),
-            label: plan.describe(cell),
-        };
+        let request =
+            |&cell: &Cell| RunRequest::new(study.race_run(cell), data[cell.dataset].clone(), plan.describe(cell));
         cluster.execute(cells.iter().map(request).collect()).await?;
         // A race that went on without a run would have a winner that depends on crashes.
         if let Some(failure) = cluster.coordinator.status().await.failures.first() {

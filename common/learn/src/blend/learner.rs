@@ -13,7 +13,7 @@ use super::blame;
 use super::model::BlendModel;
 use crate::algorithm::Algorithm;
 use crate::bytes::{decode, encode};
-use crate::erased::{AnyData, AnyLearner, Proceed, Reached, Resumed};
+use crate::erased::{AnyData, AnyLearner, Reached, Resumed, Watcher};
 use crate::learner::Fitted;
 use crate::model::{AnyModel, Encoded};
 use crate::phase::{Estimate, Phase};
@@ -112,6 +112,15 @@ impl AnyLearner for Blend {
         Ok(part.learner.phase(own)?.map(whole))
     }
 
+    /// A part's tasks have no use for the models of the parts before it.
+    fn state_for_tasks(&self, state: &[u8]) -> Option<Vec<u8>> {
+        let mut state: State = decode(state).ok()?;
+        state.models.fill(ByteBuf::new());
+        state.current =
+            self.current(&state).ok().and_then(|(part, own)| part.learner.state_for_tasks(own)).or(state.current);
+        encode(&state).ok()
+    }
+
     fn tasks(&self, data: &AnyData, state: &[u8], tasks: Range<u32>) -> Result<Vec<u8>, Invalid> {
         let state: State = decode(state)?;
         let ((part, own), place) = (self.current(&state)?, state.models.len());
@@ -141,20 +150,19 @@ impl AnyLearner for Blend {
         &self,
         runs: &[Resumed<'_>],
         threads: usize,
-        proceed: Proceed<'_>,
+        watcher: &mut dyn Watcher,
     ) -> Vec<(Result<Reached, Invalid>, f64)> {
-        let (mut ends, mut going, mut may_go) = (Vec::new(), Vec::new(), true);
+        let (mut ends, mut going) = (Vec::new(), Vec::new());
+        let mut watcher = PartWatcher { outer: watcher, seconds: [0.0; 3], may_go: true };
         for (place, run) in runs.iter().enumerate() {
             ends.push((Active::new(run).map(|active| going.push((place, active))).and(Err(misfit())), 0.0));
         }
         while let Some((_, lead)) = going.iter().min_by_key(|(_, run)| run.state.models.len()) {
-            let (likeness, learner, [done, own, all]) = (lead.likeness(), lead.part().learner.clone(), lead.seconds());
+            let (likeness, learner) = (lead.likeness(), lead.part().learner.clone());
+            watcher.seconds = lead.seconds();
             let alike = Vec::from_iter(going.extract_if(.., |(_, run)| run.likeness() == likeness));
             let reached =
-                learner.advance(&Vec::from_iter(alike.iter().map(|(_, run)| run.resumed())), threads, &mut |share| {
-                    may_go = may_go && proceed((done + share * own) / all.max(f64::MIN_POSITIVE));
-                    may_go
-                });
+                learner.advance(&Vec::from_iter(alike.iter().map(|(_, run)| run.resumed())), threads, &mut watcher);
             for ((place, mut run), (reached, seconds)) in alike.into_iter().zip(reached) {
                 ends[place].1 += seconds;
                 match reached.map_err(blame(run.part())).and_then(|reached| run.take(reached)).transpose() {
@@ -164,6 +172,26 @@ impl AnyLearner for Blend {
             }
         }
         ends
+    }
+}
+
+/// Stands between a part and whoever watches the blend.
+struct PartWatcher<'a> {
+    outer: &'a mut dyn Watcher,
+    /// See [`Active::seconds`].
+    seconds: [f64; 3],
+    may_go: bool,
+}
+
+impl Watcher for PartWatcher<'_> {
+    fn proceed(&mut self, divisible_seconds: f64) -> bool {
+        self.may_go = self.may_go && self.outer.proceed(divisible_seconds);
+        self.may_go
+    }
+
+    fn report(&mut self, share: f64) {
+        let [done, own, all] = self.seconds;
+        self.outer.report((done + share * own) / all.max(f64::MIN_POSITIVE));
     }
 }
 

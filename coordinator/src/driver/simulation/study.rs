@@ -73,7 +73,7 @@ impl Study {
                 };
                 let outcome =
                     run_locally(&Runner::new().threads(1), &[(run.clone(), dataset.clone())]).unwrap().remove(0);
-                requests.push((RunRequest { run, data: data.clone(), label: text.into() }, outcome.unwrap()));
+                requests.push((RunRequest::new(run, data.clone(), text.into()), outcome.unwrap()));
             }
             datasets.insert(dataset.fingerprint(), dataset);
         }

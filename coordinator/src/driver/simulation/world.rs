@@ -21,7 +21,7 @@ const CALM: Time = Time::from_secs(200);
 
 /// How often each kind of trouble came about, and how many kinds there are.
 pub type Tally = BTreeMap<&'static str, u64>;
-pub const TALLIED: usize = 8;
+pub const TALLIED: usize = 9;
 
 #[derive(Clone)]
 enum Happening {
@@ -65,6 +65,8 @@ impl<'a> World<'a> {
             grain: [Grain::Auto, Grain::Runs, Grain::Ants][random.below(3)],
             // A sharded run then pauses after every phase, whatever the real clock says.
             slice: Duration::ZERO,
+            // With the short one, every phase of several tasks is long.
+            part: [Duration::from_secs(1), Duration::from_nanos(100)][random.below(2)],
             join_window: Duration::from_secs(2),
             grace: Duration::from_secs(60),
             ..Config::default()
@@ -132,10 +134,11 @@ impl<'a> World<'a> {
             reply,
         });
 
-        for (key, state) in self.states() {
+        for (key, (state, answered)) in self.states() {
             assert!(!finished.contains_key(&key), "a finished run is computed again");
-            assert!(state.as_ref() == checkpoints.get(&key).map(|saved| &saved.0), "a run ignores its checkpoint");
+            assert!(state.as_ref() == checkpoints.get(&key).map(|saved| &saved.state), "a run ignores its checkpoint");
             self.count("runs resumed from a checkpoint", usize::from(state.is_some()));
+            self.count("runs resumed within a phase", usize::from(answered > 0));
         }
         self.workers.clear();
         self.agenda.clear();
@@ -149,9 +152,15 @@ impl<'a> World<'a> {
         self.after(12_000, Happening::Fault);
     }
 
-    /// The states of the open runs, by key.
-    fn states(&mut self) -> HashMap<String, Option<Vec<u8>>> {
-        self.process().driver.runs.iter().flatten().map(|entry| (entry.key.clone(), entry.state.clone())).collect()
+    /// The states of the open runs by key, each with the number of its phase's tasks that are answered.
+    fn states(&mut self) -> HashMap<String, (Option<Vec<u8>>, usize)> {
+        self.process()
+            .driver
+            .runs
+            .iter()
+            .flatten()
+            .map(|entry| (entry.key.clone(), (entry.state.clone(), entry.parts.tasks())))
+            .collect()
     }
 
     fn commit(&mut self) {
@@ -334,6 +343,7 @@ impl<'a> World<'a> {
 
     fn check_results(&self) {
         assert!(self.store.checkpoints().unwrap().is_empty());
+        self.store.verify().unwrap();
         for (RunRequest { run, label, .. }, quiet) in &self.requests {
             let (key, mut metrics) = (run.key(), quiet.metrics.clone());
             metrics.sort_by_key(|(metric, _)| metric.to_string());
