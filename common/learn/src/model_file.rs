@@ -29,7 +29,7 @@ const FORMAT: &str = "eciton-model";
 /// layers and blends. A file gets the lowest version that holds its model.
 pub const MODEL_VERSION: u32 = 6;
 /// A batch has about so many cells and probabilities in all, within these rows. The fewest fill a vector.
-const BATCH_ROWS: (usize, usize) = (16, 256);
+const BATCH_ROWS: (usize, usize) = (16, 4096);
 const BATCH_NUMBERS: usize = 1 << 16;
 
 /// A trained model of any kind, with its schema and how it was trained.

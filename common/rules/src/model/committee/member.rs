@@ -6,31 +6,45 @@ use serde::{Deserialize, Serialize};
 use super::row_lists;
 use crate::model::{Node, Tree};
 
-/// A split's test. A missing value passes it if it says so.
+/// The four ways in which a cell can compare with a test's value, as bits.
+const MISSING: u32 = 1;
+const LESS: u32 = 2;
+const EQUAL: u32 = 8;
+/// With "greater", which passes no test. It marks a leaf.
+const ANY: u32 = 15;
+
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(super) struct Test {
-    /// The attribute times four, plus 2 if the test is `=` and not `<=`, plus 1 if a missing value passes.
+    /// The attribute times 16, plus the bits of the cells that pass.
     pub code: u32,
     pub value: f64,
 }
 
 impl Test {
     fn new(Condition(attribute, operator, value): Condition, missing_passes: bool) -> Option<Self> {
-        let is_equal = [Operator::AtMost, Operator::Equal].iter().position(|known| *known == operator)?;
-        let code = attribute.checked_mul(4)? + 2 * is_equal + usize::from(missing_passes);
-        Some(Self { code: code.try_into().ok()?, value })
+        let passing = match operator {
+            Operator::AtMost => LESS | EQUAL,
+            Operator::Equal => EQUAL,
+            _ => return None,
+        };
+        Some(Self {
+            code: u32::try_from(attribute).ok()?.checked_mul(16)? | passing | u32::from(missing_passes),
+            value,
+        })
     }
 
-    pub fn condition(self) -> Condition {
-        Condition(
-            self.code as usize / 4,
-            if self.code & 2 > 0 { Operator::Equal } else { Operator::AtMost },
-            self.value,
-        )
+    fn is_sound(&self) -> bool {
+        self.code & ANY & !(MISSING | LESS) == EQUAL && self.value.is_finite()
+    }
+
+    fn condition(self) -> Condition {
+        let operator = if self.code & LESS > 0 { Operator::AtMost } else { Operator::Equal };
+        Condition(self.code as usize / 16, operator, self.value)
     }
 }
 
-/// A [`Test`], and the node for rows that pass it; the next is for the others. Or a leaf, and its number.
+/// A [`Test`], and the node for rows that pass it; the next is for the others. A leaf leads every row to itself, and
+/// has its number as its value.
 #[derive(Clone, Copy, Debug, PartialEq)]
 struct Fork {
     value: f64,
@@ -38,16 +52,13 @@ struct Fork {
     next: u32,
 }
 
-const LEAF: u32 = u32::MAX;
-
 impl Fork {
     /// Without a branch, which would often be mispredicted.
     #[inline(always)]
     fn child(self, row: &[f64]) -> u32 {
-        let cell = row[self.code as usize / 4];
-        let passes =
-            (cell == self.value) | (cell < self.value) & (self.code & 2 == 0) | cell.is_nan() & (self.code & 1 > 0);
-        self.next + u32::from(!passes)
+        let cell = row[self.code as usize / 16];
+        let way = u32::from(cell <= self.value) + 2 * u32::from(cell >= self.value);
+        self.next + (!self.code >> way & 1)
     }
 }
 
@@ -98,25 +109,29 @@ impl Member {
             forks.push(match node {
                 _ if index >= reached => return None,
                 BareNode::Split(stored) => {
-                    let Test { code, value } =
-                        test(stored).filter(|test| test.code != LEAF && test.value.is_finite())?;
+                    let Test { code, value } = test(stored).filter(Test::is_sound)?;
                     reached += 2;
                     Fork { value, code, next: reached - 2 }
                 }
                 BareNode::Leaf(0) => return None,
                 BareNode::Leaf(rows) => {
                     leaves.push(Leaf { rows, start: u32::try_from(start).ok()? });
-                    start += row_lists::read(&lists[start..], rows, bound, drop)?;
-                    Fork { value: 0.0, code: LEAF, next: leaves.len() as u32 - 1 }
+                    start += row_lists::length(rows, bound);
+                    Fork { value: (leaves.len() - 1) as f64, code: ANY, next: index }
                 }
             });
         }
-        (forks.len() == reached as usize).then_some(Self { forks, leaves, bound, lists })
+        (forks.len() == reached as usize && start == lists.len() && bound > 0).then_some(Self {
+            forks,
+            leaves,
+            bound,
+            lists,
+        })
     }
 
     pub(super) fn to_bare<T>(&self, mut store: impl FnMut(Test) -> T) -> Bare<T> {
-        let node = |&Fork { value, code, next }: &Fork| match code {
-            LEAF => BareNode::Leaf(self.leaves[next as usize].rows),
+        let node = |&Fork { value, code, .. }: &Fork| match code {
+            ANY => BareNode::Leaf(self.leaves[value as usize].rows),
             _ => BareNode::Split(store(Test { code, value })),
         };
         Bare { nodes: self.forks.iter().map(node).collect(), bound: self.bound, lists: self.lists.clone() }
@@ -149,8 +164,8 @@ impl Member {
     /// The plain tree, with what `content` says of each leaf.
     pub(super) fn to_tree<L>(&self, mut content: impl FnMut(u32) -> L) -> Tree<L> {
         let node = |&Fork { value, code, next }: &Fork| match code {
-            LEAF => Node::Leaf(content(next)),
-            _ => Node::Split(Test { code, value }.condition(), code & 1 > 0, next as usize),
+            ANY => Node::Leaf(content(value as u32)),
+            _ => Node::Split(Test { code, value }.condition(), code & MISSING > 0, next as usize),
         };
         Tree(self.forks.iter().map(node).collect())
     }
@@ -168,7 +183,7 @@ impl Member {
         self.leaves[leaf as usize].rows
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn each_row(&self, leaf: u32, visit: impl FnMut(u32)) {
         let Leaf { rows, start } = self.leaves[leaf as usize];
         row_lists::read(&self.lists[start as usize..], rows, self.bound, visit);
@@ -181,37 +196,62 @@ impl Member {
     }
 
     pub(super) fn conditions(&self) -> impl Iterator<Item = Condition> {
-        let splits = self.forks.iter().filter(|fork| fork.code != LEAF);
+        let splits = self.forks.iter().filter(|fork| fork.code != ANY);
         splits.map(|&Fork { value, code, .. }| Test { code, value }.condition())
     }
 
-    /// The leaf that a row ends at. It tells of each attribute on the way.
-    pub(super) fn follow(&self, row: &[f64], mut meet: impl FnMut(usize)) -> u32 {
-        let mut fork = self.forks[0];
-        while fork.code != LEAF {
-            meet(fork.code as usize / 4);
-            fork = self.forks[fork.child(row) as usize];
+    /// Tells of each split on a row's way, by its node and its attribute, and returns the leaf.
+    pub(super) fn follow(&self, row: &[f64], mut meet: impl FnMut(u32, usize)) -> u32 {
+        let mut node = 0;
+        loop {
+            let fork = self.forks[node as usize];
+            if fork.code == ANY {
+                return fork.value as u32;
+            }
+            meet(node, fork.code as usize / 16);
+            node = fork.child(row);
         }
-        fork.next
     }
+}
 
-    /// The leaf that each row ends at. All go down a level together, so none waits for another's node to load.
-    pub(super) fn reach(&self, rows: &[&[f64]], going: &mut Vec<u32>, reached: &mut Vec<u32>) {
-        reached.clear();
-        reached.resize(rows.len(), 0);
+/// Takes many rows down trees at once, so that none waits for another's node to load.
+#[derive(Default)]
+pub(super) struct Descent {
+    /// The number and the node of each that is on its way.
+    going: Vec<(u32, u32)>,
+    leaves: Vec<u32>,
+}
+
+impl Descent {
+    /// The leaf that each reaches from its first node. `way` gives its tree and its row.
+    #[inline(always)]
+    pub fn leaves<'a>(
+        &mut self,
+        firsts: impl Iterator<Item = u32>,
+        way: impl Fn(usize) -> (&'a Member, &'a [f64]),
+    ) -> &[u32] {
+        /// Levels between two looks at who has arrived.
+        const STRIDE: usize = 4;
+        let Self { going, leaves } = self;
         going.clear();
-        going.extend((0..rows.len() as u32).filter(|_| self.forks[0].code != LEAF));
+        going.extend((0..).zip(firsts));
+        leaves.resize(going.len(), 0);
         while !going.is_empty() {
+            for _ in 0..STRIDE {
+                for (number, node) in going.iter_mut() {
+                    let (member, row) = way(*number as usize);
+                    *node = member.forks[*node as usize].child(row);
+                }
+            }
             let mut kept = 0;
             for place in 0..going.len() {
-                let row = going[place];
-                let node = &mut reached[row as usize];
-                *node = self.forks[*node as usize].child(rows[row as usize]);
-                going[kept] = row;
-                kept += usize::from(self.forks[*node as usize].code != LEAF);
+                let (number, node) = going[place];
+                let fork = way(number as usize).0.forks[node as usize];
+                (leaves[number as usize], going[kept]) = (fork.value as u32, (number, node));
+                kept += usize::from(fork.code != ANY);
             }
             going.truncate(kept);
         }
-        reached.iter_mut().for_each(|node| *node = self.forks[*node as usize].next);
+        leaves
     }
 }

@@ -15,6 +15,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Stored;
 use crate::counting::Counts;
+use member::Descent;
 pub use member::Member;
 use sums::add_times;
 use tallies::Tallies;
@@ -47,11 +48,12 @@ impl Committee {
     /// ancestors, so no class can get more than its parent.
     pub fn predict<'a>(&self, rows: impl Iterator<Item = (&'a [f64], &'a mut [f64])>) {
         let (rows, mut sums): (Vec<&[f64]>, Vec<&mut [f64]>) = rows.unzip();
-        let (mut totals, mut going, mut reached) = (vec![0.0; rows.len()], Vec::new(), Vec::new());
+        let (mut totals, mut descent) = (vec![0.0; rows.len()], Descent::default());
         for (number, member) in self.members.iter().enumerate() {
-            member.reach(&rows, &mut going, &mut reached);
-            for ((sums, total), &leaf) in sums.iter_mut().zip(&mut totals).zip(&reached) {
-                self.add(number, leaf, 1.0, sums, total);
+            let leaves = descent.leaves(rows.iter().map(|_| 0), |row| (member, rows[row]));
+            for ((sums, total), &leaf) in sums.iter_mut().zip(&mut totals).zip(leaves) {
+                self.add(number, leaf, 1.0, sums);
+                member.add_to_total(leaf, total);
             }
         }
         for (sums, total) in sums.into_iter().zip(totals) {
@@ -60,11 +62,10 @@ impl Committee {
     }
 
     /// Adds a leaf's shares of the classes, or with a `sign` of -1 takes them off. Each of its rows has an equal part.
-    #[inline]
-    fn add(&self, member: usize, leaf: u32, sign: f64, sums: &mut [f64], total: &mut f64) {
+    #[inline(always)]
+    fn add(&self, member: usize, leaf: u32, sign: f64, sums: &mut [f64]) {
         let (counts, member) = (self.tallies(sums.len())[member].of(leaf), &self.members[member]);
         let part = sign / f64::from(member.size(leaf));
-        *total = add_times(*total, part, member.size(leaf));
         for &(class, rows) in counts {
             sums[class as usize] = add_times(sums[class as usize], part, rows);
         }
@@ -79,8 +80,17 @@ impl Committee {
     fn tallies(&self, classes: usize) -> &[Tallies] {
         self.tallies.get_or_init(|| {
             let mut dense = vec![0; classes];
-            self.members.iter().map(|member| Tallies::new(member, &self.labels, &mut dense)).collect()
+            let has_one_class = (0..self.labels.rows()).all(|row| self.labels.of(row).len() == 1);
+            self.members.iter().map(|member| Tallies::new(member, &self.labels, has_one_class, &mut dense)).collect()
         })
+    }
+}
+
+impl Member {
+    /// Adds the parts of a leaf's rows, which come to 1 but for rounding.
+    #[inline(always)]
+    fn add_to_total(&self, leaf: u32, total: &mut f64) {
+        *total = add_times(*total, 1.0 / f64::from(self.size(leaf)), self.size(leaf));
     }
 }
 
@@ -139,25 +149,27 @@ impl Variations for Committee {
     fn of_row(&self, row: &[f64], schema: &Schema, voters: Option<&[u32]>) -> Vary<'_> {
         let members = voters.map_or_else(|| Vec::from_iter(0..self.members.len() as u32), <[u32]>::to_vec);
         let (mut row, mut sums, mut total) = (row.to_vec(), vec![0.0; schema.class_names().len()], 0.0);
-        let mut testers = vec![Vec::new(); row.len()];
+        // For each attribute: the member, its first node that tests it, and its leaf.
+        let (mut testers, mut tested) = (vec![Vec::<(usize, u32, u32)>::new(); row.len()], Vec::new());
         for member in members.into_iter().map(|member| member as usize) {
-            let mut tested = Vec::new();
-            let leaf = self.members[member].follow(&row, |attribute| tested.push(attribute));
-            self.add(member, leaf, 1.0, &mut sums, &mut total);
-            for attribute in tested {
-                let testers: &mut Vec<_> = &mut testers[attribute];
-                testers.extend(Some((member, leaf)).filter(|own| testers.last() != Some(own)));
+            let leaf = self.members[member].follow(&row, |node, attribute| tested.push((node, attribute)));
+            self.add(member, leaf, 1.0, &mut sums);
+            self.members[member].add_to_total(leaf, &mut total);
+            for (node, attribute) in tested.drain(..) {
+                if testers[attribute].last().is_none_or(|last| last.0 != member) {
+                    testers[attribute].push((member, node, leaf));
+                }
             }
         }
+        let mut descent = Descent::default();
         Box::new(move |attribute, cell, out| {
-            let own = std::mem::replace(&mut row[attribute], cell);
+            let (own, testers) = (std::mem::replace(&mut row[attribute], cell), &testers[attribute]);
             out.copy_from_slice(&sums);
-            for &(member, old) in &testers[attribute] {
-                let new = self.members[member].follow(&row, drop);
-                if new != old {
-                    self.add(member, old, -1.0, out, &mut 0.0);
-                    self.add(member, new, 1.0, out, &mut 0.0);
-                }
+            let leaves =
+                descent.leaves(testers.iter().map(|tester| tester.1), |at| (&self.members[testers[at].0], &row));
+            for (&(member, _, old), &new) in testers.iter().zip(leaves).filter(|(tester, new)| tester.2 != **new) {
+                self.add(member, old, -1.0, out);
+                self.add(member, new, 1.0, out);
             }
             row[attribute] = own;
             out.iter_mut().for_each(|share| *share /= total);

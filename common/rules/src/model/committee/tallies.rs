@@ -17,19 +17,19 @@ pub(super) struct Tallies {
 
 impl Tallies {
     /// `dense` has a 0 for each class, and is left so.
-    pub fn new(member: &Member, labels: &Labels, dense: &mut [u32]) -> Self {
-        let least = if labels.all().len() <= labels.rows() { 0 } else { COUNTED_ROWS };
+    pub fn new(member: &Member, labels: &Labels, has_one_class: bool, dense: &mut [u32]) -> Self {
         let (mut starts, mut counts, mut found) = (vec![0], Vec::new(), Vec::new());
         for leaf in 0..member.leaves() {
-            if member.size(leaf) >= least {
-                member.each_row(leaf, |row| {
-                    for &class in labels.of(row as usize) {
-                        if dense[class as usize] == 0 {
-                            found.push(class);
-                        }
-                        dense[class as usize] += 1;
-                    }
-                });
+            let mut count = |class: u32| {
+                if dense[class as usize] == 0 {
+                    found.push(class);
+                }
+                dense[class as usize] += 1;
+            };
+            if has_one_class {
+                member.each_row(leaf, |row| count(labels.all()[row as usize]));
+            } else if member.size(leaf) >= COUNTED_ROWS {
+                member.each_row(leaf, |row| labels.of(row as usize).iter().copied().for_each(&mut count));
             }
             counts.extend(found.drain(..).map(|class| (class, std::mem::take(&mut dense[class as usize]))));
             starts.push(counts.len() as u32);
