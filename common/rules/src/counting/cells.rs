@@ -6,9 +6,9 @@ use super::{Columns, MISSING};
 
 /// With more cells than this, their counts would not stay in the cache.
 const MOST: usize = 1 << 22;
-/// Up to so many cells for each row, all counts are read. With more, the cells that occur are marked.
-const READ_ALL: usize = 2;
-/// With more than so many for each row, even the marks take longer to read than the rows to sort.
+/// Many rows are counted into so many tables in turn, so that no count waits for the one before.
+const TABLES: usize = 8;
+/// With more than so many cells for each row, the marks of those that occur take longer to read than the rows to sort.
 const SORT: usize = 400;
 
 pub struct Cells {
@@ -19,9 +19,16 @@ pub struct Cells {
 }
 
 struct Column {
-    cells: Vec<u32>,
+    cells: Width,
     /// A missing value has the code after the last.
     missing: u32,
+}
+
+/// The narrower they are, the more of them stay in the cache.
+enum Width {
+    Byte(Vec<u8>),
+    Short(Vec<u16>),
+    Long(Vec<u32>),
 }
 
 /// So many rows have this code and this class.
@@ -47,53 +54,91 @@ impl Cells {
         let column = |attribute: u32| {
             let (codes, missing) = (columns.codes(attribute), columns.levels(attribute));
             let cells = codes.iter().zip(class_of).map(|(&code, &class)| code.min(missing) << class_bits | class);
-            ((missing as usize + 1) << class_bits <= MOST).then(|| Column { cells: cells.collect(), missing })
+            let cells = match (missing as usize + 1) << class_bits {
+                ..=0x100 => Width::Byte(cells.map(|cell| cell as u8).collect()),
+                0x101..=0x1_0000 => Width::Short(cells.map(|cell| cell as u16).collect()),
+                0x1_0001..=MOST => Width::Long(cells.collect()),
+                _ => return None,
+            };
+            Some(Column { cells, missing })
         };
         Self { class_bits, columns: (0..columns.len() as u32).map(column).collect() }
     }
 
     /// The groups of some rows by code, with missing values last. `None` if the attribute has too many cells.
     pub(super) fn count<'a>(&self, attribute: usize, rows: &[u32], room: &'a mut Counting) -> Option<&'a [Group]> {
-        let (Column { cells, missing }, Counting { counts, marks, sorted, groups }) =
-            (self.columns[attribute].as_ref()?, room);
-        let (size, own) = ((*missing as usize + 1) << self.class_bits, rows.iter().map(|&row| cells[row as usize]));
+        let &Column { ref cells, missing } = self.columns[attribute].as_ref()?;
+        let size = (missing as usize + 1) << self.class_bits;
         let group = |cell: u32, rows: u32| {
             let code = cell >> self.class_bits;
-            Group { code: if code == *missing { MISSING } else { code }, class: cell - (code << self.class_bits), rows }
+            Group { code: if code == missing { MISSING } else { code }, class: cell - (code << self.class_bits), rows }
         };
-        groups.clear();
+        room.groups.clear();
+        match cells {
+            Width::Byte(cells) => room.count(cells, size, rows, group),
+            Width::Short(cells) => room.count(cells, size, rows, group),
+            Width::Long(cells) => room.count(cells, size, rows, group),
+        }
+        Some(&room.groups)
+    }
+}
+
+impl Counting {
+    /// All cells are below `size`.
+    #[inline(never)]
+    fn count<C: Copy + Into<u32>>(
+        &mut self,
+        cells: &[C],
+        size: usize,
+        rows: &[u32],
+        group: impl Fn(u32, u32) -> Group,
+    ) {
+        let Self { counts, marks, sorted, groups } = self;
+        let cell = |&row: &u32| cells[row as usize].into();
         if size > SORT * rows.len() {
             sorted.clear();
-            sorted.extend(own);
+            sorted.extend(rows.iter().map(cell));
             sorted.sort_unstable();
-            groups.extend(sorted.chunk_by(|a, b| a == b).map(|same| group(same[0], same.len() as u32)));
-            return Some(groups);
+            return groups.extend(sorted.chunk_by(|a, b| a == b).map(|same| group(same[0], same.len() as u32)));
+        }
+        if size * TABLES * 4 <= rows.len() {
+            counts.resize(counts.len().max(size * TABLES), 0);
+            let (tables, (whole, rest)) = (counts.as_chunks_mut::<TABLES>().0, rows.as_chunks::<TABLES>());
+            for some in whole {
+                some.each_ref()
+                    .map(cell)
+                    .into_iter()
+                    .enumerate()
+                    .for_each(|(table, cell)| tables[cell as usize][table] += 1);
+            }
+            rest.iter().for_each(|row| tables[cell(row) as usize][0] += 1);
+            let all = (0..).zip(&mut tables[..size]).map(|(cell, own)| (cell, std::mem::take(own).iter().sum()));
+            return groups.extend(all.filter(|&(_, rows)| rows > 0).map(|(cell, rows)| group(cell, rows)));
         }
         counts.resize(counts.len().max(size), 0);
-        let counts = &mut counts[..size];
-        if size <= READ_ALL * rows.len() {
-            own.for_each(|cell| counts[cell as usize] += 1);
-            let mut found = 0;
-            groups.resize(size, group(0, 0));
-            for (cell, count) in (0..).zip(counts) {
-                groups[found] = group(cell, *count);
-                found += usize::from(std::mem::take(count) > 0);
-            }
-            groups.truncate(found);
-            return Some(groups);
-        }
         marks.resize(marks.len().max(size.div_ceil(64)), 0);
-        for cell in own.map(|cell| cell as usize) {
-            counts[cell] += 1;
-            marks[cell / 64] |= 1 << (cell % 64);
+        let (counts, marks) = (&mut counts[..size], &mut marks[..size.div_ceil(64)]);
+        if let [only] = marks {
+            // One word stays in a register.
+            *only = rows.iter().map(cell).fold(0, |word, cell| {
+                counts[cell as usize] += 1;
+                word | 1 << cell
+            });
+        } else {
+            sorted.clear();
+            sorted.extend(rows.iter().map(cell));
+            for &cell in &*sorted {
+                counts[cell as usize] += 1;
+                marks[cell as usize / 64] |= 1 << (cell % 64);
+            }
         }
-        for (first, word) in (0..size as u32).step_by(64).zip(marks) {
-            while *word != 0 {
+        for (first, word) in (0..).step_by(64).zip(marks) {
+            let mut word = std::mem::take(word);
+            while word != 0 {
                 let cell = first + word.trailing_zeros();
                 groups.push(group(cell, std::mem::take(&mut counts[cell as usize])));
-                *word &= *word - 1;
+                word &= word - 1;
             }
         }
-        Some(groups)
     }
 }

@@ -254,11 +254,14 @@ impl Columns {
 
     /// The rows that pass a term, and the others.
     pub fn partition(&self, term: Term, missing_passes: bool, mut rows: Vec<u32>) -> (Vec<u32>, Vec<u32>) {
-        let (codes, mut failing, mut passed) = (self.codes(term.attribute), vec![0; rows.len()], 0);
+        // The tests come first, all of them, so that no move waits for its row's code to load.
+        let passes = |code: u32| u32::from(term.holds(code) | missing_passes & (code == MISSING));
+        let codes = self.codes(term.attribute);
+        let (mut failing, mut passed) = (Vec::from_iter(rows.iter().map(|&row| passes(codes[row as usize]))), 0);
         for place in 0..rows.len() {
-            let (row, code) = (rows[place], codes[rows[place] as usize]);
+            let (row, passes) = (rows[place], failing[place]);
             (rows[passed], failing[place - passed]) = (row, row);
-            passed += usize::from(term.holds(code) | missing_passes & (code == MISSING));
+            passed += passes as usize;
         }
         failing.truncate(rows.len() - passed);
         rows.truncate(passed);
