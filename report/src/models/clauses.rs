@@ -1,6 +1,11 @@
 //! The conditions of a rule or of a path, with all cuts of one number joined into a range.
 
+use std::collections::BTreeMap;
+
 use eciton_learn::description::{Condition, Node, Operator, Prediction};
+
+/// A tree may rule out thousands of a column's values on the way to a leaf. Only so many are named.
+const EXCLUSIONS: usize = 20;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Clause {
@@ -37,6 +42,10 @@ impl Clause {
         Self { attribute, known, takes_missing: operator.takes_missing() }
     }
 
+    pub fn excludes_of(&self, attribute: usize) -> bool {
+        self.attribute == attribute && matches!(self.known, Known::IsNot(_))
+    }
+
     /// One that holds where both do, if they are ranges of one number.
     fn joined(self, other: Self) -> Option<Self> {
         let (Known::Range { above, at_most }, Known::Range { above: low, at_most: high }) = (self.known, other.known)
@@ -50,15 +59,40 @@ impl Clause {
     }
 }
 
+/// Long lists of values that are ruled out are dropped where the value itself is named.
 pub(super) fn join(all: impl IntoIterator<Item = Clause>) -> Vec<Clause> {
-    let mut clauses: Vec<Clause> = Vec::new();
+    let (mut clauses, mut ranges) = (Vec::<Clause>::new(), Vec::new());
     for clause in all {
-        match clauses.iter_mut().find_map(|earlier| Some((earlier.joined(clause)?, earlier))) {
-            Some((joined, earlier)) => *earlier = joined,
-            None => clauses.push(clause),
+        let is_range = matches!(clause.known, Known::Range { .. });
+        match ranges
+            .iter()
+            .filter(|_| is_range)
+            .find_map(|&place: &usize| Some((clauses[place].joined(clause)?, place)))
+        {
+            Some((joined, place)) => clauses[place] = joined,
+            None => {
+                ranges.extend(is_range.then_some(clauses.len()));
+                clauses.push(clause);
+            }
+        }
+    }
+    for attribute in long_exclusions(&clauses) {
+        let takes_missing = clauses.iter().all(|own| own.attribute != attribute || own.takes_missing);
+        let is_value = |own: &&mut Clause| own.attribute == attribute && matches!(own.known, Known::Is(_));
+        if let Some(value) = clauses.iter_mut().find(is_value) {
+            value.takes_missing = takes_missing;
+            clauses.retain(|own| !own.excludes_of(attribute));
         }
     }
     clauses
+}
+
+/// The attributes of which more values are ruled out than anyone would read.
+pub(super) fn long_exclusions(clauses: &[Clause]) -> Vec<usize> {
+    let mut counts = BTreeMap::<usize, usize>::new();
+    let excluding = clauses.iter().filter(|own| own.excludes_of(own.attribute) && clauses.len() > EXCLUSIONS);
+    excluding.for_each(|own| *counts.entry(own.attribute).or_default() += 1);
+    counts.into_iter().filter(|&(_, count)| count > EXCLUSIONS).map(|(attribute, _)| attribute).collect()
 }
 
 pub(super) fn of_rule(conditions: &[Condition]) -> Vec<Clause> {
@@ -76,6 +110,12 @@ pub(super) fn branches(nodes: &[Node]) -> Vec<Option<(usize, Clause)>> {
         }
     }
     branches
+}
+
+/// The clauses on the way to a node.
+pub(super) fn path(branches: &[Option<(usize, Clause)>], node: usize) -> Vec<Clause> {
+    let upward = Vec::from_iter(std::iter::successors(branches[node], |step| branches[step.0]));
+    join(upward.into_iter().rev().map(|(_, clause)| clause))
 }
 
 /// A tree's nodes with their depths, in the order of an outline.
@@ -106,9 +146,9 @@ impl Leaf {
 /// In the order of an outline.
 pub(super) fn leaves(nodes: &[Node]) -> impl Iterator<Item = Leaf> {
     let branches = branches(nodes);
-    outline(nodes).filter(|&(node, _)| nodes[node].split.is_none()).map(move |(node, _)| {
-        let upward = Vec::from_iter(std::iter::successors(branches[node], |step| branches[step.0]));
-        let clauses = join(upward.into_iter().rev().map(|(_, clause)| clause));
-        Leaf { node, clauses, prediction: nodes[node].prediction.clone() }
+    outline(nodes).filter(|&(node, _)| nodes[node].split.is_none()).map(move |(node, _)| Leaf {
+        node,
+        clauses: path(&branches, node),
+        prediction: nodes[node].prediction.clone(),
     })
 }

@@ -1,12 +1,13 @@
 //! What `predict --explain` says of a row: the rule that fires, the path to its leaf, or its points.
 
 use std::borrow::Cow;
+use std::sync::OnceLock;
 
 use eciton_learn::ModelFile;
 use eciton_learn::description::{Form, MultiwayTree, Node, Rule, RuleSet, all_hold};
 
 use super::card::Shown;
-use super::clauses::{self, Leaf};
+use super::clauses::{self, Clause};
 use super::{multiway, phrases};
 
 /// Of the leaves that share a row, so many are named.
@@ -16,7 +17,8 @@ enum Decider<'a> {
     Constant,
     Rules(Vec<Rule>),
     Set(&'a RuleSet),
-    Tree(Vec<Node>),
+    /// With the branch to each node, and its text once a row has come there.
+    Tree(Vec<Node>, Vec<Option<(usize, Clause)>>, Vec<OnceLock<String>>),
     Multiway(&'a MultiwayTree),
     Card(Shown<'a>),
 }
@@ -24,7 +26,7 @@ enum Decider<'a> {
 pub struct Explainer<'a> {
     decider: Decider<'a>,
     model: &'a ModelFile,
-    /// For each rule or node.
+    /// For each rule, or each node of a multiway tree.
     texts: Vec<String>,
 }
 
@@ -38,20 +40,18 @@ impl<'a> Explainer<'a> {
             };
             (1..).zip(rules).map(text).collect()
         };
-        let of_leaves = |nodes: usize, leaves: Vec<Leaf>| {
-            let mut texts = vec!["the only leaf".into(); nodes];
-            for leaf in leaves.into_iter().filter(|leaf| !leaf.clauses.is_empty()) {
-                texts[leaf.node] = phrases::if_all(&phrases::each(&leaf.clauses, schema));
-            }
-            texts
-        };
         let (texts, decider) = match form {
             Form::Constant(_) => (vec!["the prior".into()], Decider::Constant),
             Form::Rules(rules) => (of_rules(&rules), Decider::Rules(rules)),
             Form::RuleSet(set) => (of_rules(&set.listed()), Decider::Set(set)),
-            Form::Tree(nodes) => (of_leaves(nodes.len(), clauses::leaves(&nodes).collect()), Decider::Tree(nodes)),
+            Form::Tree(nodes) => {
+                let (branches, texts) = (clauses::branches(&nodes), vec![OnceLock::new(); nodes.len()]);
+                (Vec::new(), Decider::Tree(nodes, branches, texts))
+            }
             Form::Multiway(tree) => {
-                (of_leaves(tree.0.len(), multiway::leaves(tree).collect()), Decider::Multiway(tree))
+                let mut texts = vec![String::new(); tree.0.len()];
+                multiway::leaves(tree).for_each(|leaf| texts[leaf.node] = phrases::path(leaf.clauses, schema));
+                (texts, Decider::Multiway(tree))
             }
             Form::Card(card) => (Vec::new(), Decider::Card(Shown::new(card, model))),
             Form::Text(_)
@@ -89,7 +89,10 @@ impl<'a> Explainer<'a> {
                     Cow::from(Vec::from_iter(named.chain(more)).join(" | "))
                 }
             },
-            Decider::Tree(nodes) => Cow::from(&self.texts[leaf(nodes, row)]),
+            Decider::Tree(nodes, branches, texts) => {
+                let leaf = leaf(nodes, row);
+                Cow::from(texts[leaf].get_or_init(|| phrases::path(clauses::path(branches, leaf), &self.model.schema)))
+            }
             Decider::Card(card) => {
                 let mut predicted = super::predicted_classes(shares, self.model);
                 predicted.extend(predicted.is_empty().then(|| eciton_stats::most_likely(shares)));

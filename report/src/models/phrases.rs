@@ -41,6 +41,17 @@ pub(super) fn each(clauses: &[Clause], schema: &Schema) -> Vec<String> {
         .collect()
 }
 
+/// A leaf's path as a rule, with a count in place of a long list of values that are ruled out.
+pub(super) fn path(mut clauses: Vec<Clause>, schema: &Schema) -> String {
+    let mut counts = Vec::new();
+    for attribute in clauses::long_exclusions(&clauses) {
+        let count = clauses.extract_if(.., |own| own.excludes_of(attribute)).count();
+        counts.push(format!("{} is none of {count} values", schema.attributes[attribute].name));
+    }
+    let words = [each(&clauses, schema), counts].concat();
+    if words.is_empty() { "the only leaf".into() } else { if_all(&words) }
+}
+
 /// The clauses of a rule as they are worded. [`MISSING`] says once what would otherwise follow each `!=`.
 pub(super) fn of_rule(conditions: &[Condition]) -> Vec<Clause> {
     let worded =

@@ -74,10 +74,17 @@ fn list(rules: &[Rule], conclusions: Vec<String>, reading: &str, schema: &Schema
     format!("{lines}\n{reading} {}\n", phrases::MISSING)
 }
 
+/// Past any screen's width, a line says its depth.
+fn indent(depth: usize) -> String {
+    const BARS: usize = 40;
+    let bars = "|   ".repeat(depth.saturating_sub(1).min(BARS));
+    if depth > BARS + 1 { format!("{bars}[{depth}] ") } else { bars }
+}
+
 fn tree(nodes: &[Node], schema: &Schema, leaf: impl Fn(&Prediction) -> String) -> String {
     let branches = clauses::branches(nodes);
     let line = |(index, depth): (usize, usize)| {
-        let test = branches[index].map(|(_, clause)| "|   ".repeat(depth - 1) + &phrases::clause(clause, schema));
+        let test = branches[index].map(|(_, clause)| indent(depth) + &phrases::clause(clause, schema));
         let says = nodes[index].split.is_none().then(|| leaf(&nodes[index].prediction));
         Vec::from_iter(test.into_iter().chain(says)).join(": ")
     };
@@ -86,7 +93,7 @@ fn tree(nodes: &[Node], schema: &Schema, leaf: impl Fn(&Prediction) -> String) -
 
 fn branches(tree: &MultiwayTree, model: &ModelFile) -> String {
     let lines = multiway::outline(tree, model).into_iter().filter(|line| !line.2.is_empty());
-    let lines = lines.map(|(_, depth, line)| format!("{}{line}\n", "|   ".repeat(depth.saturating_sub(1))));
+    let lines = lines.map(|(_, depth, line)| format!("{}{line}\n", indent(depth)));
     format!("{}\n{}\n", String::from_iter(lines), multiway::MISSING)
 }
 
