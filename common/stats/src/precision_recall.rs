@@ -36,6 +36,11 @@ impl Tally {
     /// Counts cells, positive or not.
     #[inline]
     pub fn add(&mut self, score: f64, cells: u64) {
+        // A tree gives most classes 0, which is at or below the last level.
+        if let Some(&(last, _)) = self.levels.last().filter(|last| score <= last.0) {
+            self.cells[2 * self.levels.len() - usize::from(score == last)] += cells;
+            return;
+        }
         let near = match self.index.get(bucket(score)..) {
             Some(&[end, start, ..]) => start as usize..end as usize,
             _ => 0..self.levels.len(),

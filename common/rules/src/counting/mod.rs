@@ -7,6 +7,7 @@ mod counter;
 mod criterion;
 mod flat;
 mod intervals;
+mod merged;
 mod shard;
 mod splitter;
 mod sweep;

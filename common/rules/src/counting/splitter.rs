@@ -5,6 +5,7 @@ use eciton_learn::stop_if_cancelled;
 
 use super::cells::{Cells, Counting, Group};
 use super::columns::MISSING;
+use super::merged::Merged;
 use super::sweep::{Sweep, between};
 use super::{Columns, Counts, Criterion, Cut, Sums, Term};
 
@@ -47,6 +48,8 @@ pub struct Splitter<'a> {
     sorted: Vec<(u32, u32)>,
     cells: Option<&'a Cells>,
     counting: Counting,
+    /// Of the rows that are being cut, if they were [merged](Self::merge_classes).
+    merged: Option<Merged>,
 }
 
 impl<'a> Splitter<'a> {
@@ -63,12 +66,21 @@ impl<'a> Splitter<'a> {
             sorted: Vec::new(),
             cells: None,
             counting: Counting::default(),
+            merged: None,
         }
     }
 
     /// Cells of the same columns and labels make a cut by the variance quicker, and change nothing else.
     pub fn with_cells(self, cells: Option<&'a Cells>) -> Self {
         Self { cells: cells.filter(|_| !self.criterion.is_entropy()), ..self }
+    }
+
+    /// Makes cuts of these rows by the variance quicker, where they have several classes each. Once it has been called,
+    /// it must be for each set of rows that is cut.
+    pub fn merge_classes(&mut self, rows: &[u32], counts: &Counts) {
+        let merged = self.merged.get_or_insert_default();
+        merged.set(self.labels, &self.criterion.weights, rows, counts);
+        self.sweep.reweigh(&merged.weights);
     }
 
     pub fn count(&mut self, rows: &[u32], within: Option<&Counts>) -> Counts {
@@ -87,21 +99,26 @@ impl<'a> Splitter<'a> {
         if known.first()?.0 == known.last()?.0 {
             return None;
         }
-        self.sweep.start(counts);
-        missing.iter().for_each(|&(_, row)| self.sweep.discard(self.labels.of(row as usize)));
-        match (is_numeric, self.criterion.is_entropy()) {
-            (true, true) => thresholds::<true>(&mut self.sweep, self.labels, known),
-            (true, false) => thresholds::<false>(&mut self.sweep, self.labels, known),
-            (false, true) => values::<true>(&mut self.sweep, self.labels, known),
-            (false, false) => values::<false>(&mut self.sweep, self.labels, known),
+        let (sweep, labels) = (&mut self.sweep, |row: u32| self.labels.of(row as usize));
+        match &self.merged {
+            Some(merged) => {
+                cut_rows::<false>(sweep, |row| merged.of(row), &merged.counts, [known, missing], is_numeric)
+            }
+            None if self.criterion.is_entropy() => {
+                cut_rows::<true>(sweep, labels, counts, [known, missing], is_numeric)
+            }
+            None => cut_rows::<false>(sweep, labels, counts, [known, missing], is_numeric),
         }
-        self.sweep.best()
     }
 
     /// The cut of a column of ticks, with the gaps on the right, and the sums of all the rows.
     pub fn cut_ticks(&mut self, attribute: usize, rows: &[u32], counts: &Counts) -> Option<(Cut, Sums)> {
         let ticked = self.columns.filter(Term::equal(attribute as u32, 0), rows);
-        let ticked = self.count(&ticked, Some(counts));
+        let counts = self.merged.as_ref().map_or(counts, |merged| &merged.counts);
+        let ticked = match &self.merged {
+            Some(merged) => self.tally.count(&merged.labels, ticked.iter().map(|&row| merged.place(row)), Some(counts)),
+            None => self.tally.count(self.labels, ticked.into_iter(), Some(counts)),
+        };
         self.sweep.over_histogram(&[(0, ticked.clone()), (1, counts.without(&ticked))])?;
         self.sweep.best()
     }
@@ -132,22 +149,34 @@ fn cut_groups(sweep: &mut Sweep<'_>, groups: &[Group], is_numeric: bool, counts:
     sweep.best()
 }
 
+/// The rows come as (code, row): those with a value by their codes, and the others.
 #[inline(never)]
-fn thresholds<const ENTROPY: bool>(sweep: &mut Sweep<'_>, labels: &Labels, sorted: &[(u32, u32)]) {
-    for pair in sorted.windows(2) {
-        let ((code, row), (next, _)) = (pair[0], pair[1]);
-        sweep.move_row::<ENTROPY>(labels.of(row as usize), 1);
-        if code != next {
-            sweep.offer::<ENTROPY>(between(code, next));
+fn cut_rows<'a, const ENTROPY: bool>(
+    sweep: &mut Sweep<'_>,
+    labels: impl Fn(u32) -> &'a [u32],
+    counts: &Counts,
+    [known, missing]: [&[(u32, u32)]; 2],
+    is_numeric: bool,
+) -> Option<(Cut, Sums)> {
+    sweep.start(counts);
+    missing.iter().for_each(|&(_, row)| sweep.discard(labels(row)));
+    if is_numeric {
+        let mut own = labels(known[0].1);
+        for pair in known.windows(2) {
+            // The next row's labels are looked up while this one's are moved.
+            let ((code, _), (next, next_row)) = (pair[0], pair[1]);
+            sweep.move_row::<ENTROPY>(std::mem::replace(&mut own, labels(next_row)), 1);
+            if code != next {
+                sweep.offer::<ENTROPY>(between(code, next));
+            }
+        }
+    } else {
+        // Each value against all the others.
+        for same in known.chunk_by(|a, b| a.0 == b.0) {
+            same.iter().for_each(|&(_, row)| sweep.move_row::<ENTROPY>(labels(row), 1));
+            sweep.offer::<ENTROPY>(same[0].0);
+            same.iter().for_each(|&(_, row)| sweep.move_row::<ENTROPY>(labels(row), -1));
         }
     }
-}
-
-/// Each value against all the others.
-fn values<const ENTROPY: bool>(sweep: &mut Sweep<'_>, labels: &Labels, sorted: &[(u32, u32)]) {
-    for same in sorted.chunk_by(|a, b| a.0 == b.0) {
-        same.iter().for_each(|&(_, row)| sweep.move_row::<ENTROPY>(labels.of(row as usize), 1));
-        sweep.offer::<ENTROPY>(same[0].0);
-        same.iter().for_each(|&(_, row)| sweep.move_row::<ENTROPY>(labels.of(row as usize), -1));
-    }
+    sweep.best()
 }

@@ -38,6 +38,11 @@ impl<'a> Sweep<'a> {
         Self { criterion, slots, min_rows, all: zero, left: zero, right_squares: 0, best: None, best_score: 0.0 }
     }
 
+    /// For the variance: gives the first so many classes other weights.
+    pub fn reweigh(&mut self, weights: &[i64]) {
+        self.slots.iter_mut().zip(weights).for_each(|(slot, &weight)| slot.weight = weight);
+    }
+
     /// Starts with all these rows on the right, and no cut.
     pub fn start(&mut self, all: &Counts) {
         let mut sums = Sums { rows: all.rows, ..Sums::default() };
@@ -53,16 +58,15 @@ impl<'a> Sweep<'a> {
 
     /// Takes a row, whose value is missing, out of the set. Only before any is moved.
     pub fn discard(&mut self, labels: &[u32]) {
+        let Sums { rows, mut mass, mut squares } = self.all;
         for &class in labels {
             let slot = &mut self.slots[class as usize];
             slot.all -= slot.weight;
-            self.all.mass -= slot.weight;
+            mass -= slot.weight;
             let logs = self.criterion.logs.get(slot.all as usize..);
-            self.all.squares -=
-                if let Some([before, after, ..]) = logs { after - before } else { 2 * slot.all + slot.weight };
+            squares -= if let Some([before, after, ..]) = logs { after - before } else { 2 * slot.all + slot.weight };
         }
-        self.all.rows -= 1;
-        self.right_squares = self.all.squares;
+        (self.all, self.right_squares) = (Sums { rows: rows - 1, mass, squares }, squares);
     }
 
     /// Moves `count` rows of a class to the left, or with a negative count, back.

@@ -116,3 +116,20 @@ fn counts_of_cells_give_the_cut_of_a_sweep() {
         }
     }
 }
+
+#[test]
+fn merged_classes_give_the_same_cuts() {
+    for (dataset, _, bins, all) in cases().filter(|case| case.1 == Impurity::Variance) {
+        let ((columns, cuts), criterion) =
+            (Columns::new(&dataset, bins), Criterion::new(Impurity::Variance, &dataset, 0.75));
+        let [mut plain, mut quick] = [(); 2].map(|()| Splitter::new(&columns, &dataset.labels, &criterion, 1));
+        for rows in [&all[..], &all[all.len() / 2..]] {
+            let counts = plain.count(rows, None);
+            quick.merge_classes(rows, &counts);
+            for (at, is_numeric) in (0..4).map(|at| (at, cuts.is_numeric(at))) {
+                assert_eq!(quick.cut(at, is_numeric, rows, &counts), plain.cut(at, is_numeric, rows, &counts));
+                assert_eq!(quick.cut_ticks(at, rows, &counts), plain.cut_ticks(at, rows, &counts));
+            }
+        }
+    }
+}

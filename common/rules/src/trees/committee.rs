@@ -7,7 +7,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::TreeData;
-use super::grow::{Split, assemble, grow};
+use super::grow::{Split, assemble, grow, pays_to_merge};
 use crate::counting::{Counts, Splitter, class_weight_needs};
 use crate::covering::sweep_seconds;
 use crate::model::{Committee, Forest, Member, Stored};
@@ -84,8 +84,12 @@ impl CommitteeLearner {
         let (settings, attributes, random) = (&self.0, data.columns.len(), &mut seed.stream());
         let rows = random.sample(data.dataset.rows(), settings.row_share);
         let (mut gains, mut open, mut variance) = (vec![0.0; attributes], Vec::new(), None);
+        let is_merging = pays_to_merge(&data.dataset.labels, self.ants(attributes));
         let choose = |splitter: &mut Splitter<'_>, rows: &[u32], counts: &Counts| {
             let variance = *variance.get_or_insert_with(|| data.criterion.total(data.criterion.sums(counts)));
+            if is_merging {
+                splitter.merge_classes(rows, counts);
+            }
             // An attribute's pheromone is 1, and what its terms have deposited.
             open.clear();
             open.extend(gains.iter().map(|gain| 1.0 + settings.deposit * gain / variance));

@@ -1,5 +1,6 @@
 //! Top-down induction, with the choice of each split left to the caller.
 
+use eciton_data::Labels;
 use serde::{Deserialize, Serialize};
 
 use crate::counting::{Counts, Cut, Cuts, Splitter, Term};
@@ -42,6 +43,11 @@ impl Split {
     pub fn better(self, other: Self) -> Self {
         if other.gain > self.gain { other } else { self }
     }
+}
+
+/// Whether [merging classes](Splitter::merge_classes) saves time, if so many attributes are tried at each node.
+pub(super) fn pays_to_merge(labels: &Labels, attributes: usize) -> bool {
+    labels.all().len() > 3 * labels.rows() && attributes >= 20
 }
 
 /// A node as it was grown.
