@@ -40,7 +40,7 @@ pub fn ann_miner() -> AnyKind {
     let small = NeuralSettings { decay: 2.0, max_hidden: 12, density: 0.4, price: 0.2, ..modern() };
     kind("ann-miner", summary, searching(NeuralSettings::default()))
         .preset("small", searching(small))
-        .without(&["members"])
+        .without(&["members", "work_rows"])
         .counts_iterations()
         .into()
 }
@@ -51,7 +51,7 @@ pub fn mlp() -> AnyKind {
         .without(&["quality", "power", "ants", "iterations", "convergence", "converge_on", "colonies"])
         .without(&["exchange_every", "ant_epochs", "ant_rate", "inherit", "density", "price", "members"])
         .without(&["quality_formula", "depositor", "deposit_formula", "alpha", "evaporation"])
-        .without(&["min_pheromone", "max_pheromone"])
+        .without(&["min_pheromone", "max_pheromone", "work_rows"])
         .into()
 }
 

@@ -142,9 +142,35 @@ pub struct NeuralSettings {
     /// Networks that vote, each from a colony with its own learning and validation rows.
     #[schemars(range(min = 1, max = 256))]
     pub members: u32,
+    /// On more training rows than this, `epochs` and the ants of all iterations shrink in proportion, to no fewer than 2
+    /// and 1. The work then stays about that of so many rows. 0 is off.
+    #[schemars(range(min = 0, max = 1_000_000_000))]
+    pub work_rows: u32,
+}
+
+/// The amounts that `work_rows` lowers.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Amounts {
+    pub ants: u32,
+    pub iterations: u32,
+    pub epochs: u32,
 }
 
 impl NeuralSettings {
+    /// Iterations go first, and ants only once one is left.
+    pub(crate) fn amounts(&self, rows: usize) -> Amounts {
+        let Self { ants, iterations, epochs, work_rows, .. } = *self;
+        let lowered = |amount: u32| match u64::from(work_rows) {
+            0 => amount,
+            full => (u64::from(amount) * full / rows.max(1) as u64).min(amount.into()) as u32,
+        };
+        Amounts {
+            ants: lowered(ants * iterations).clamp(1, ants),
+            iterations: lowered(iterations).max(1),
+            epochs: lowered(epochs).max(epochs.min(2)),
+        }
+    }
+
     pub(crate) fn bounds(&self) -> Bounds {
         Bounds { least: self.min_pheromone, most: self.max_pheromone }
     }
@@ -186,6 +212,20 @@ impl Default for NeuralSettings {
             output: Output::Logistic,
             decay: 0.0,
             members: 1,
+            work_rows: 0,
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn work_rows_lowers_the_iterations_and_then_the_ants() {
+        let settings = NeuralSettings { ants: 4, iterations: 8, epochs: 100, work_rows: 1000, ..Default::default() };
+        let amounts = [500, 2000, 16_000, 1_000_000].map(|rows| settings.amounts(rows));
+        let found = amounts.map(|Amounts { ants, iterations, epochs }| [ants, iterations, epochs]);
+        assert_eq!(found, [[4, 8, 100], [4, 4, 50], [2, 1, 6], [1, 1, 2]]);
     }
 }

@@ -72,15 +72,15 @@ impl<'a> Jobs<'a> {
 
     fn add_ants(&mut self, index: usize, work: &Work<'a, NeuralLearner>, members: &[Islands<Pheromone, Network>]) {
         let Work { learner, data, state, ref tasks, .. } = *work;
-        let settings = &learner.settings;
+        let (settings, ants) = (&learner.settings, learner.settings.amounts(state.rows).ants);
         let colonies =
             (0..).zip(members).flat_map(|(member, islands)| islands.awake().map(move |awake| (member, islands, awake)));
-        for (first, (member, islands, (number, colony))) in (0..).step_by(settings.ants as usize).zip(colonies) {
+        for (first, (member, islands, (number, colony))) in (0..).step_by(ants as usize).zip(colonies) {
             let seed = state.seed.child(Purpose::Member, member).child(Purpose::Colony, number);
             let seed = seed.child(Purpose::Iteration, islands.iteration());
             let parent = colony.best.as_ref().filter(|best| settings.inherit && best.quality > DIVERGED);
             let pheromone = colony.pheromone.raised(state.shape, settings.density, settings.alpha);
-            let ants = (0..settings.ants).filter(|ant| tasks.contains(&(first + ant))).map(|ant| {
+            let ants = (0..ants).filter(|ant| tasks.contains(&(first + ant))).map(|ant| {
                 let (random, range) = (&mut seed.child(Purpose::Ant, ant).stream(), settings.weight_range as f32);
                 pheromone.construct(state.shape, parent.map(|best| &best.solution), range, random)
             });

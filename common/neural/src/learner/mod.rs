@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 use crate::construction::{Pheromone, three_layers};
 use crate::formulas;
 use crate::model::Stored;
-use crate::settings::Quality;
+use crate::settings::{Amounts, Quality};
 use crate::{Encoding, Examples, Network, NeuralModel, NeuralSettings, Neurons, Shape};
 
 /// The limits on one network's possible connections, and on those of all networks of an iteration.
@@ -121,7 +121,8 @@ impl NeuralLearner {
 
     /// Estimated seconds for a whole run.
     fn seconds(&self, size: &Size) -> f64 {
-        let NeuralSettings { ants, colonies, members, iterations, epochs, .. } = self.settings;
+        let NeuralSettings { colonies, members, .. } = self.settings;
+        let Amounts { ants, iterations, epochs } = self.settings.amounts(size.rows);
         let search = if self.searches { ants * colonies * members } else { 0 };
         // On hard data a search by `ce` may run to its limit. A high estimate starts those runs early.
         let usual = USUAL_ITERATIONS * if self.settings.quality == Quality::CrossEntropy { 4 } else { 1 };
@@ -129,9 +130,9 @@ impl NeuralLearner {
         epochs * epoch_seconds(self.shape(size), size.rows)
     }
 
-    fn schedule(&self) -> Schedule {
-        let NeuralSettings { ants, iterations, convergence, converge_on, exchange_every, depositor, .. } =
-            self.settings;
+    fn schedule(&self, rows: usize) -> Schedule {
+        let NeuralSettings { convergence, converge_on, exchange_every, depositor, .. } = self.settings;
+        let Amounts { ants, iterations, .. } = self.settings.amounts(rows);
         Schedule { ants, iterations, convergence, converge_on, exchange_every, depositor }
     }
 
@@ -153,7 +154,7 @@ impl NeuralLearner {
     /// The epochs of the final training's phase that starts at `epoch`.
     fn epochs_from(&self, epoch: u32, shape: Shape, rows: usize) -> std::ops::Range<u32> {
         let stretch = ((STRETCH.1 / (f64::from(LANES) * epoch_seconds(shape, rows))) as u32).clamp(1, STRETCH.0);
-        epoch..self.settings.epochs.min(epoch + if self.settings.patience > 0 { 1 } else { stretch })
+        epoch..self.settings.amounts(rows).epochs.min(epoch + if self.settings.patience > 0 { 1 } else { stretch })
     }
 
     fn is_training(&self, trained: &FinalNetwork) -> bool {
@@ -232,10 +233,10 @@ impl Learner for NeuralLearner {
     }
 
     fn phase(&self, state: &State) -> Option<Phase> {
-        let NeuralSettings { members, iterations, epochs, .. } = self.settings;
+        let (members, Amounts { iterations, epochs, .. }) = (self.settings.members, self.settings.amounts(state.rows));
         let (tasks, stage, now, remaining) = match &state.stage {
             Stage::Search(colonies) => {
-                let tasks = colonies.iter().map(|islands| islands.tasks(&self.schedule())).sum();
+                let tasks = colonies.iter().map(|islands| islands.tasks(&self.schedule(state.rows))).sum();
                 // A search that is past the usual length tends to go on for as long again. One that deposits
                 // nothing has stalled, and may go on to its limit.
                 let done = state.trace.len() as u32;
@@ -272,7 +273,7 @@ impl Learner for NeuralLearner {
     fn merge(&self, state: &mut State, answers: Vec<Report<Network>>) -> Result<(), Invalid> {
         let mut networks = answers.iter().filter_map(|report| report.solution.as_ref());
         ensure(networks.all(|network| network.has_shape(state.shape)), "a network has the wrong shape")?;
-        let (schedule, mut answers) = (self.schedule(), answers.into_iter());
+        let (schedule, mut answers) = (self.schedule(state.rows), answers.into_iter());
         match &mut state.stage {
             Stage::Search(members) => {
                 let mut means = Vec::new();

@@ -20,6 +20,9 @@ pub struct CommitteeSettings {
     /// The share of the training rows that a tree learns from.
     #[schemars(range(min = 0.01, max = 1))]
     pub row_share: f64,
+    /// A cap on the rows that a tree learns from. 0 is none.
+    #[schemars(range(min = 0, max = 1_000_000_000))]
+    pub max_rows: u32,
     /// Attributes drawn for each split, as a multiple of the square root of the number of attributes.
     #[schemars(range(min = 0.01, max = 1000))]
     pub ant_factor: f64,
@@ -39,12 +42,21 @@ pub struct CommitteeSettings {
 
 impl Default for CommitteeSettings {
     fn default() -> Self {
-        Self { members: 300, row_share: 0.8, ant_factor: 1.5, deposit: 10.0, min_rows: 3, class_weight: 1.0, bins: 0 }
+        Self {
+            members: 300,
+            row_share: 0.8,
+            max_rows: 0,
+            ant_factor: 1.5,
+            deposit: 10.0,
+            min_rows: 3,
+            class_weight: 1.0,
+            bins: 0,
+        }
     }
 }
 
 /// The limit on members times rows: a committee lists each member's rows, and travels whole.
-const LISTED_ROWS: usize = 50_000_000;
+const LISTED_ROWS: usize = 250_000_000;
 
 #[derive(Serialize, Deserialize, JsonSchema)]
 pub struct CommitteeLearner(pub CommitteeSettings);
@@ -68,21 +80,35 @@ impl CommitteeLearner {
         ((self.0.ant_factor * (attributes as f64).sqrt()).round() as usize).clamp(1, attributes.max(1))
     }
 
+    fn row_share(&self, rows: usize) -> f64 {
+        if self.0.max_rows == 0 {
+            self.0.row_share
+        } else {
+            self.0.row_share.min(f64::from(self.0.max_rows) / rows as f64)
+        }
+    }
+
     /// Estimated seconds for a whole run.
     fn seconds(&self, size: &Size) -> Result<f64, Invalid> {
-        let listed = (f64::from(self.0.members) * size.rows as f64 * self.0.row_share) as usize;
+        let rows = size.rows as f64 * self.row_share(size.rows);
+        let listed = (f64::from(self.0.members) * rows) as usize;
         ensure(
             listed <= LISTED_ROWS,
             &format!(
-                "its members would list {listed} rows, over the limit of {LISTED_ROWS}; lower `members` or `row_share`"
+                "its members would list {listed} rows, over the limit of {LISTED_ROWS}; lower `members` or `row_share`, or set `max_rows`"
             ),
         )?;
-        Ok(20.0 * f64::from(self.0.members) * self.ants(size.attributes) as f64 * sweep_seconds(size, size.rows))
+        Ok(20.0
+            * f64::from(self.0.members)
+            * self.ants(size.attributes) as f64
+            * sweep_seconds(size, size.rows)
+            * self.row_share(size.rows)
+            / self.0.row_share)
     }
 
     fn member(&self, data: &TreeData, seed: Seed) -> Grown {
         let (settings, attributes, random) = (&self.0, data.columns.len(), &mut seed.stream());
-        let rows = random.sample(data.dataset.rows(), settings.row_share);
+        let rows = random.sample(data.dataset.rows(), self.row_share(data.dataset.rows()));
         let (mut gains, mut open, mut variance) = (vec![0.0; attributes], Vec::new(), None);
         let is_merging = pays_to_merge(&data.dataset.labels, self.ants(attributes));
         let choose = |splitter: &mut Splitter<'_>, rows: &[u32], counts: &Counts| {
