@@ -27,27 +27,30 @@ impl Variations for NeuralModel {
         let sums_of =
             |network: &Network| Vec::from_iter((0..network.shape.neurons()).map(|at| dot(network.of(at), &inputs)));
         let sums: Vec<Vec<f64>> = self.networks.iter().map(sums_of).collect();
-        let (mut changes, mut values) = (Vec::new(), Vec::new());
+        let (mut changes, mut values) = (Vec::new(), vec![Vec::new(); self.networks.len()]);
         Box::new(move |attribute, cell, out| {
             let start = starts[attribute];
             changes.clear();
             self.encoding.0[attribute].encode(cell, &mut changes);
             changes.iter_mut().zip(&inputs[start..]).for_each(|(new, old)| *new -= old);
             out.fill(0.0);
-            for (network, sums) in self.networks.iter().zip(&sums) {
-                let shape = network.shape;
-                values.clear();
-                for (neuron, sum) in sums.iter().enumerate() {
+            values.iter_mut().for_each(Vec::clear);
+            // A neuron waits for the one before it, so the networks take turns.
+            for neuron in 0..sums.iter().map(Vec::len).max().unwrap_or(0) {
+                for ((network, sums), values) in self.networks.iter().zip(&sums).zip(&mut values) {
+                    let (Some(sum), shape) = (sums.get(neuron), network.shape) else { continue };
                     let weights = network.of(neuron);
-                    let sum = (sum + dot(&weights[start..], &changes) + dot(&weights[shape.first_hidden()..], &values))
-                        as f32;
+                    let sum =
+                        (sum + dot(&weights[start..], &changes) + dot(&weights[shape.first_hidden()..], values)) as f32;
                     values.push(if neuron < shape.hidden {
                         activate(Scalar, self.neurons.activation, sum)
                     } else {
                         sum
                     });
                 }
-                let outputs = &mut values[shape.hidden..];
+            }
+            for (network, values) in self.networks.iter().zip(&mut values) {
+                let outputs = &mut values[network.shape.hidden..];
                 activate_outputs(Scalar, self.neurons.output, outputs);
                 out.iter_mut().zip(probabilities(outputs)).for_each(|(sum, p)| *sum += p / self.networks.len() as f64);
             }

@@ -53,8 +53,16 @@ fn present<S: Simd>(
     for track in tracks {
         let Some(&row) = track.rows.get(step) else { continue };
         let examples = track.recipe.examples;
-        for (vector, &input) in lanes.values[1..].iter_mut().zip(examples.row(row)) {
-            fill(simd, track, vector, input);
+        let inputs = lanes.values[1..].iter_mut().zip(examples.row(row));
+        if track.lanes.len() == 1 {
+            let lane = track.lanes.start % S::F32_LANES;
+            for (vector, &input) in inputs {
+                lanes_of::<S>(vector)[lane] = input;
+            }
+        } else {
+            for (vector, &input) in inputs {
+                fill(simd, track, vector, input);
+            }
         }
         live.add(examples.nonzero(row));
         fill(simd, track, &mut classes, examples.classes[row as usize] as f32);
