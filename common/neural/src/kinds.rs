@@ -67,7 +67,17 @@ pub fn ann_committee() -> AnyKind {
         decay: 4.0,
         ..modern()
     };
-    kind("ann-committee", summary, searching(defaults)).counts_iterations().into()
+    let fast = NeuralSettings {
+        members: 8,
+        ants: 2,
+        iterations: 4,
+        ant_epochs: 1,
+        rate: 0.01,
+        decay: 2.0,
+        work_rows: 4500,
+        ..defaults.clone()
+    };
+    kind("ann-committee", summary, searching(defaults)).preset("fast", searching(fast)).counts_iterations().into()
 }
 
 pub fn hm_network() -> AnyKind {

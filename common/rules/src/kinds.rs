@@ -75,6 +75,7 @@ pub fn ant_tree_miner() -> AnyKind {
 pub fn rule_committee() -> AnyKind {
     let summary = "A random forest of predictive clustering trees. Its pheromone makes no measurable difference.";
     Kind::new("rule-committee", summary, CommitteeLearner(CommitteeSettings::default()))
+        .preset("fast", CommitteeLearner(CommitteeSettings { members: 100, max_rows: 8000, ..Default::default() }))
         .targets(ANY_CLASSES)
         .key_mark("ticks", TICKS)
         .pinned()
