@@ -9,7 +9,7 @@ use eciton_coordinator::store::{DATABASE, Store};
 use crate::cli::{Failure, console, files};
 
 /// A shorter training leaves the disk alone.
-const WORTH_SAVING: Duration = Duration::from_secs(5);
+const WORTH_SAVING: Duration = Duration::from_secs(10);
 
 pub struct Checkpoint {
     pub store: Store,

@@ -17,6 +17,9 @@ use crate::store::{Checkpoint, Cost, Gain, Part, Write};
 /// A run is checkpointed once its leases have taken this long. Its own CPU time would not do: a run that shares its
 /// leases, or waits on a slow link, gathers little of that, and a coordinator that is often killed would keep nothing.
 const CHECKPOINT_SECONDS: f64 = 2.0;
+/// A new state waits a second longer for each so many of its bytes, up to a limit, so that saving stays a small cost.
+const BYTES_A_SECOND: f64 = 2e6;
+const LONGEST_CHECKPOINT_SECONDS: f64 = 20.0;
 /// With more threads than this, shared leases count for less, so that checkpoints cannot swamp the disk.
 const THREADS_IN_FULL: f64 = 32.0;
 const FAILURES_SHOWN: usize = 100;
@@ -93,6 +96,12 @@ impl Entry {
         RunState { run: self.run.to_json(), state: smaller.clone().or_else(|| self.state.clone()) }
     }
 
+    /// Whether it is time for a checkpoint.
+    fn is_due(&self) -> bool {
+        let bytes = self.state.as_ref().filter(|_| self.saved_state.is_none()).map_or(0, Vec::len);
+        self.unsaved_seconds >= (CHECKPOINT_SECONDS + bytes as f64 / BYTES_A_SECOND).min(LONGEST_CHECKPOINT_SECONDS)
+    }
+
     /// Lowers the estimate of what is left to that of its phase and parts, and returns by how much.
     fn lower_estimate(&mut self) -> f64 {
         let answered = |phase: Phase| phase.seconds * self.parts.tasks() as f64 / f64::from(phase.tasks);
@@ -148,7 +157,7 @@ impl Driver {
         if entry.run.algorithm.shards() == 0 {
             self.scheduler.resume(id, phase);
         }
-        if entry.unsaved_seconds >= CHECKPOINT_SECONDS {
+        if entry.is_due() {
             self.checkpoint(id);
         }
     }
@@ -159,7 +168,7 @@ impl Driver {
         entry.parts.add(part);
         if entry.phase.is_some_and(|phase| entry.parts.tasks() < phase.tasks as usize) {
             self.forecast.record(entry.algorithm, entry.lower_estimate(), 0.0);
-            if entry.unsaved_seconds >= CHECKPOINT_SECONDS {
+            if entry.is_due() {
                 self.checkpoint(id);
             }
             return;
