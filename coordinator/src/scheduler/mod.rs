@@ -5,6 +5,7 @@
 //! number is no longer live is ignored.
 
 mod blame;
+mod homes;
 mod placement;
 mod ready;
 #[cfg(test)]
@@ -18,6 +19,7 @@ use eciton_learn::Phase;
 
 pub use blame::LOSSES;
 use blame::{Record, Standing};
+use homes::Homes;
 use ready::Ready;
 
 pub type RunId = usize;
@@ -180,8 +182,7 @@ pub struct Scheduler {
     waiting: VecDeque<JobId>,
     leases: BTreeMap<LeaseId, Lease>,
     workers: BTreeMap<WorkerId, Worker>,
-    /// The one worker that is asked about each shard.
-    homes: BTreeMap<DataId, WorkerId>,
+    homes: Homes,
     last_join: Time,
     threads: usize,
     /// Estimated seconds of all open runs.
@@ -257,8 +258,8 @@ impl Scheduler {
         let run = &mut self.runs[id];
         self.remaining -= std::mem::take(&mut run.remaining);
         run.closed = true;
-        self.homes.retain(|data, _| !shards.contains(data));
-        let own: Vec<JobId> =
+        shards.iter().for_each(|&shard| self.homes.remove(shard));
+        let own: BTreeSet<JobId> =
             self.jobs.iter().filter(|(_, open)| open.job.runs() == [id]).map(|(&job, _)| job).collect();
         self.waiting.retain(|job| !own.contains(job));
         own.into_iter().for_each(|job| drop(self.withdraw(job)));
@@ -276,7 +277,7 @@ impl Scheduler {
         let leases = self.workers.get(&id).map(|worker| Vec::from_iter(worker.leases.iter().copied()));
         self.lose(&leases.unwrap_or_default(), !orderly);
         self.threads -= self.workers.remove(&id).map_or(0, |worker| worker.slots);
-        self.homes.retain(|_, home| *home != id);
+        self.homes.evict(id);
     }
 
     /// Renews the leases that the worker says it has. One that it never got, or whose answer went astray, runs out.

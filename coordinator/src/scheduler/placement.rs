@@ -71,19 +71,19 @@ impl Scheduler {
 
     /// A shard stays where it is, unless that worker may no longer try its run, or has two more shards than another.
     fn home(&mut self, run: RunId, data: DataId, now: Time) -> Option<WorkerId> {
-        let count = |id: WorkerId| self.homes.values().filter(|&&home| home == id).count();
+        let count = |id: WorkerId| self.homes.count(id);
         let able: Vec<WorkerId> = {
             let is_trusted = self.trusted_with(run, now);
             self.in_service(now).filter(|&(id, worker)| is_trusted(id, worker)).map(|(id, _)| id).collect()
         };
         let emptiest = able.iter().copied().min_by_key(|&id| count(id))?;
-        let current = self.homes.get(&data).copied().filter(|home| able.contains(home));
+        let current = self.homes.of(data).filter(|home| able.contains(home));
         let home = match current {
             Some(home) if count(home) < count(emptiest) + 2 => home,
             None if count(emptiest) > 0 && now < self.last_join + self.config.join_window => return None,
             _ => emptiest,
         };
-        self.homes.insert(data, home);
+        self.homes.set(data, home);
         Some(home)
     }
 
