@@ -8,20 +8,35 @@ use eciton_learn::{Outcome, Run};
 use eciton_proto::StatusReply;
 use tokio::sync::oneshot;
 
+use crate::blob::Blob;
 use crate::driver::{Driver, Event, drive};
 use crate::scheduler::Config;
 use crate::store::{Store, StoreError, Writer};
 
-/// A dataset as it travels to workers.
+/// A dataset, as the coordinator keeps it.
 #[derive(Clone, Debug)]
 pub struct Data {
-    pub(crate) bytes: Arc<Vec<u8>>,
+    pub(crate) rows: Rows,
     pub size: Size,
 }
 
+#[derive(Clone, Debug)]
+pub(crate) enum Rows {
+    /// As they travel to workers.
+    Bytes(Arc<Vec<u8>>),
+    /// Only sharded runs can use these.
+    Spilled(Arc<Dataset>),
+}
+
 impl Data {
-    pub fn new(dataset: &Dataset) -> Self {
-        Self { bytes: dataset.to_bytes().into(), size: dataset.size() }
+    pub fn new(dataset: Dataset) -> Self {
+        let size = dataset.size();
+        let rows = if dataset.spilled.is_some() {
+            Rows::Spilled(dataset.into())
+        } else {
+            Rows::Bytes(dataset.to_bytes().into())
+        };
+        Self { rows, size }
     }
 }
 
@@ -53,7 +68,7 @@ pub enum Interrupted {
 }
 
 /// Datasets and shards by hash, for workers to fetch.
-pub(crate) type Blobs = Arc<Mutex<HashMap<String, Arc<Vec<u8>>>>>;
+pub(crate) type Blobs = Arc<Mutex<HashMap<String, Blob>>>;
 
 #[derive(Clone)]
 pub struct Coordinator {
@@ -104,7 +119,7 @@ impl Coordinator {
         answer.await.ok()
     }
 
-    pub(crate) fn blobs(&self) -> std::sync::MutexGuard<'_, HashMap<String, Arc<Vec<u8>>>> {
+    pub(crate) fn blobs(&self) -> std::sync::MutexGuard<'_, HashMap<String, Blob>> {
         self.blobs.lock().unwrap_or_else(std::sync::PoisonError::into_inner)
     }
 }
@@ -123,7 +138,7 @@ mod tests {
         // No time can have this added to it.
         let config = Config { lease: Duration::MAX, ..Config::default() };
         let coordinator = Coordinator::start("study", Store::in_memory().unwrap(), config);
-        let data = Data::new(&eciton_data::synthetic::flat(20, 2, 2, Seed::new(1)));
+        let data = Data::new(eciton_data::synthetic::flat(20, 2, 2, Seed::new(1)));
         let run = Run::training("hash".into(), Algorithm::new(&eciton_rules::kinds::prior().into(), &[]).unwrap(), 1);
         let (outbox, _leases) = tokio::sync::mpsc::unbounded_channel();
         let hello = eciton_proto::Hello { threads: 1, ..Default::default() };

@@ -3,6 +3,7 @@
 //! `scheduler` decides and does no I/O. `driver` carries its decisions out, on one thread, so nothing is locked.
 //! `service` and `http` face the network, and `store` the disk.
 
+mod blob;
 mod driver;
 mod forecast;
 mod handle;

@@ -186,8 +186,7 @@ impl coordinator_server::Coordinator for Coordinator {
             .cloned()
             .ok_or_else(|| Status::not_found("no data has this hash"))?;
         let starts = (0..blob.len()).step_by(proto::CHUNK_BYTES);
-        let chunks = starts
-            .map(move |start| Ok(Chunk { bytes: blob[start..blob.len().min(start + proto::CHUNK_BYTES)].to_vec() }));
+        let chunks = starts.map(move |start| Ok(Chunk { bytes: blob.read(start, proto::CHUNK_BYTES)? }));
         Ok(Response::new(Box::pin(stream::iter(chunks))))
     }
 

@@ -164,8 +164,8 @@ impl Columns {
     }
 
     /// Reads files, or the training rows of a catalog dataset such as `uci/iris`.
-    pub fn load(self, paths: Vec<PathBuf>) -> Result<Loaded, Failure> {
-        Ok(read::load(&Source { test: Vec::new(), ..self.source(paths)? })?)
+    pub fn load(self, paths: Vec<PathBuf>, may_spill: bool) -> Result<Loaded, Failure> {
+        Ok(read::load_spilling(&Source { test: Vec::new(), ..self.source(paths)? }, may_spill)?)
     }
 
     /// Likewise, with a catalog dataset's test rows.
@@ -212,12 +212,14 @@ pub fn study<'a>(
     mut each: impl FnMut(&Plan, &Dataset),
 ) -> Result<(Study<'a>, Vec<Data>), Failure> {
     let (mut study, mut all) = (Study::new(file, registry), Vec::new());
+    let is_sharded = file.algorithms.iter().all(|entry| entry.algorithm.is_always_sharded());
     for entry in &file.datasets {
-        let loaded = read::load(&entry.files.source(entry.options.clone(), |file| catalog.locate(file))?);
+        let loaded =
+            read::load_spilling(&entry.files.source(entry.options.clone(), |file| catalog.locate(file))?, is_sharded);
         let Loaded { dataset, notices } = loaded.map_err(|error| file.error(entry.span.clone(), error.to_string()))?;
         study.add(entry, &dataset, &notices)?.iter().for_each(|notice| console::notice(notice));
         each(&study.plan, &dataset);
-        all.push(Data::new(&dataset));
+        all.push(Data::new(dataset));
     }
     study.check()?.iter().for_each(|notice| console::notice(notice));
     Ok((study, all))

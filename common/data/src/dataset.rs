@@ -1,8 +1,9 @@
 //! A parsed dataset, in a canonical form: files that say the same thing give equal values.
 
-use ndarray::{Array2, Axis};
+use ndarray::{Array2, ArrayView2, Axis};
 use serde::{Deserialize, Serialize};
 
+use crate::spilled::Spilled;
 use crate::{Attribute, Classes, DataError, Schema, Target};
 
 /// Each row's classes, ascending and closed under ancestors. A flat row has exactly one.
@@ -99,17 +100,57 @@ pub struct Dataset {
     pub schema: Schema,
     /// Rows by attributes: a number, or the index of a nominal value, or NaN where missing.
     pub cells: Array2<f64>,
+    /// If the cells are here, `cells` has no rows. Only [`crate::read::load_spilling`] gives such a dataset.
+    #[serde(skip)]
+    pub spilled: Option<Spilled>,
     pub labels: Labels,
     pub partition: Partition,
 }
 
 impl Dataset {
-    pub fn rows(&self) -> usize {
-        self.cells.nrows()
+    pub(crate) fn new(schema: Schema, cells: Array2<f64>, labels: Labels, partition: Partition) -> Self {
+        Self { schema, cells, spilled: None, labels, partition }
     }
 
+    pub fn rows(&self) -> usize {
+        self.labels.rows()
+    }
+
+    /// Of a dataset that is in memory.
     pub fn row(&self, row: usize) -> &[f64] {
         self.cells.row(row).to_slice().expect("cells are stored row by row")
+    }
+
+    /// A column's cells, a stretch of rows at a time.
+    pub fn column_in_stretches(&self, column: usize) -> impl Iterator<Item = Vec<f64>> {
+        let held = self.cells.axis_chunks_iter(Axis(0), 4096).map(move |rows| rows.column(column).to_vec());
+        held.chain(self.spilled.iter().flat_map(move |own| (0..own.blocks()).map(move |block| own.read(block, column))))
+    }
+
+    pub fn column(&self, column: usize) -> Vec<f64> {
+        let mut cells = Vec::with_capacity(self.rows());
+        self.column_in_stretches(column).for_each(|stretch| cells.extend(stretch));
+        cells
+    }
+
+    /// Shows `visit` all rows in order, some at a time.
+    pub fn each_block(&self, mut visit: impl FnMut(ArrayView2<'_, f64>)) {
+        let Some(spilled) = &self.spilled else { return visit(self.cells.view()) };
+        for block in 0..spilled.blocks() {
+            let columns = Vec::from_iter((0..self.cells.ncols()).map(|column| spilled.read(block, column)));
+            visit(
+                Array2::from_shape_fn((columns[0].len(), columns.len()), |(row, column)| columns[column][row]).view(),
+            );
+        }
+    }
+
+    /// The same with its cells in memory.
+    #[must_use]
+    pub fn in_memory(self) -> Self {
+        if self.spilled.is_none() {
+            return self;
+        }
+        Self { cells: self.cells_for(&Vec::from_iter(0..self.rows() as u32), &self.schema), spilled: None, ..self }
     }
 
     pub fn size(&self) -> Size {
@@ -128,10 +169,13 @@ impl Dataset {
     /// that none of them has are gone, so a learner cannot tell what the other rows hold.
     #[must_use]
     pub fn training(&self, rows: &[u32]) -> Self {
-        let cells = rows.iter().flat_map(|&row| self.row(row as usize)).copied().collect();
+        let held = if self.spilled.is_some() { &[] } else { rows };
+        let mut cells = Vec::with_capacity(held.len() * self.cells.ncols());
+        held.iter().for_each(|&row| cells.extend_from_slice(self.row(row as usize)));
         let mut subset = Self {
             schema: self.schema.clone(),
-            cells: Array2::from_shape_vec((rows.len(), self.cells.ncols()), cells).expect("whole rows were copied"),
+            cells: Array2::from_shape_vec((held.len(), self.cells.ncols()), cells).expect("whole rows were copied"),
+            spilled: self.spilled.as_ref().map(|spilled| spilled.select(rows)),
             labels: self.labels.select(rows),
             partition: Partition {
                 groups: self.partition.groups.as_ref().map(|of| rows.iter().map(|&row| of[row as usize]).collect()),
@@ -154,6 +198,10 @@ impl Dataset {
                 occurs[row[*at] as u32 as usize] = true;
             }
         }
+        for ((at, _), occurs) in nominal.iter().zip(&mut occurs) {
+            let cells = self.spilled.iter().flat_map(|own| (0..own.blocks()).flat_map(|block| own.read(block, *at)));
+            cells.filter(|cell| !cell.is_nan()).for_each(|value| occurs[value as usize] = true);
+        }
         let numbers: Vec<(usize, Vec<u32>)> =
             nominal.into_iter().zip(&occurs).map(|((at, values), occurs)| (at, keep_sorted(values, occurs))).collect();
         for mut row in self.cells.rows_mut() {
@@ -162,6 +210,9 @@ impl Dataset {
                     row[*at] = f64::from(numbers[row[*at] as u32 as usize]);
                 }
             }
+        }
+        if let Some(spilled) = &mut self.spilled {
+            numbers.into_iter().for_each(|(at, numbers)| spilled.renumber(at, numbers));
         }
         if self.schema.target().has_one_class() {
             let names = &mut self.schema.classes.names;
@@ -188,13 +239,31 @@ impl Dataset {
 
     /// The cells of some rows as a model with the given schema reads them: a value that it never saw is missing.
     pub fn cells_for(&self, rows: &[u32], schema: &Schema) -> Array2<f64> {
-        let mut cells =
-            Array2::from_shape_fn((rows.len(), self.cells.ncols()), |(i, j)| self.cells[[rows[i] as usize, j]]);
-        schema.recode(&mut cells, self.schema.attributes.iter());
+        let (mut cells, mut order) = (Array2::zeros((rows.len(), self.cells.ncols())), Vec::from_iter(0..rows.len()));
+        order.sort_by_key(|&place| rows[place]);
+        let mut places = order.iter();
+        self.each_stretch_for(&Vec::from_iter(order.iter().map(|&place| rows[place])), schema, |stretch| {
+            stretch.rows().into_iter().zip(&mut places).for_each(|(row, &place)| cells.row_mut(place).assign(&row));
+        });
         cells
     }
 
-    /// The bytes that travel to workers. They are never stored.
+    /// Likewise for rows in ascending order, some at a time.
+    pub fn each_stretch_for(&self, mut rows: &[u32], schema: &Schema, mut visit: impl FnMut(Array2<f64>)) {
+        let (mut first, recode) = (0, schema.recoder(self.schema.attributes.iter()));
+        self.each_block(|block| {
+            let own = rows.split_off(..rows.partition_point(|&row| (row as usize) < first + block.nrows()));
+            for own in own.unwrap_or_default().chunks(4096) {
+                let mut cells =
+                    Array2::from_shape_fn((own.len(), block.ncols()), |(i, j)| block[[own[i] as usize - first, j]]);
+                recode(&mut cells);
+                visit(cells);
+            }
+            first += block.nrows();
+        });
+    }
+
+    /// The bytes that travel to workers. They are never stored, and lack spilled cells.
     pub fn to_bytes(&self) -> Vec<u8> {
         postcard::to_stdvec(self).expect("a dataset has no map or sequence of unknown length")
     }

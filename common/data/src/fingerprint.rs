@@ -67,13 +67,16 @@ impl Hasher {
         })
     }
 
-    fn dataset(&mut self, Dataset { schema, cells, labels, partition }: &Dataset) -> io::Result<()> {
+    fn dataset(&mut self, dataset: &Dataset) -> io::Result<()> {
+        let Dataset { schema, cells, spilled: _, labels, partition } = dataset;
+        let (rows, columns, mut written) = (dataset.rows(), cells.ncols(), Ok(()));
         self.schema(schema)?;
-        [1, cells.nrows(), cells.ncols(), cells.len()].into_iter().try_for_each(|number| self.whole(number))?;
-        for &cell in cells {
-            let bits = if cell.is_nan() { 0x7ff8 << 48 } else { cell.to_bits() };
-            self.0.write_all(&bits.to_le_bytes())?;
-        }
+        [1, rows, columns, rows * columns].into_iter().try_for_each(|number| self.whole(number))?;
+        dataset.each_block(|block| {
+            let mut bits = block.iter().map(|cell| if cell.is_nan() { 0x7ff8 << 48 } else { cell.to_bits() });
+            written = bits.try_for_each(|bits| self.0.write_all(&bits.to_le_bytes()));
+        });
+        written?;
         let Labels { ends, classes } = labels;
         self.wholes(ends)?;
         self.wholes(classes)?;

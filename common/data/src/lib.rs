@@ -13,6 +13,7 @@ pub mod limits;
 mod profile;
 pub mod read;
 mod schema;
+mod spilled;
 pub mod synthetic;
 mod target;
 pub mod words;

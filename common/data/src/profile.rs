@@ -2,7 +2,6 @@
 
 use std::collections::BTreeMap;
 
-use ndarray::Axis;
 use serde::Serialize;
 
 use crate::error::quote;
@@ -113,14 +112,14 @@ impl Dataset {
         let mut notices = Vec::new();
         notices.extend(near_twins(&self.schema.classes.names).map(|twins| format!("the labels {twins}")));
         notices.extend(sheet_error(&self.schema.target_name, &self.schema.classes.names));
-        for (attribute, cells) in self.schema.attributes.iter().zip(self.cells.axis_iter(Axis(1))) {
+        for (column, attribute) in self.schema.attributes.iter().enumerate() {
+            let cells = || self.column_in_stretches(column).flatten();
             let name = quote(&attribute.name);
             let is_identifier = match &attribute.values {
                 Some(values) => self.rows() >= 10 && values.len() * 10 > self.rows() * 9,
                 None => {
-                    let counts_up =
-                        self.rows() >= 10 && cells.iter().zip(cells.iter().skip(1)).all(|(a, b)| b - a == 1.0);
-                    counts_up || (is_named_id(&attribute.name) && cells.iter().all(|cell| cell.fract() == 0.0))
+                    let counts_up = self.rows() >= 10 && cells().zip(cells().skip(1)).all(|(a, b)| b - a == 1.0);
+                    counts_up || (is_named_id(&attribute.name) && cells().all(|cell| cell.fract() == 0.0))
                 }
             };
             if is_identifier {

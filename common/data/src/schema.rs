@@ -143,11 +143,16 @@ impl Schema {
     }
 
     /// Turns the codes of other attributes' values into its own. A value that it lacks becomes missing.
-    pub(crate) fn recode<'a>(&self, cells: &mut Array2<f64>, from: impl Iterator<Item = &'a Attribute>) {
-        for ((theirs, ours), mut column) in from.zip(&self.attributes).zip(cells.columns_mut()) {
-            if let (Some(theirs), Some(ours)) = (&theirs.values, &ours.values) {
-                let find = |value| ours.binary_search(value).map_or(f64::NAN, |code| code as f64);
-                let codes: Vec<f64> = theirs.iter().map(find).collect();
+    pub(crate) fn recoder<'a>(&self, from: impl Iterator<Item = &'a Attribute>) -> impl Fn(&mut Array2<f64>) {
+        let codes = |(theirs, ours): (&Attribute, &Attribute)| {
+            let ours = ours.values.as_ref()?;
+            let find = |value| ours.binary_search(value).map_or(f64::NAN, |code| code as f64);
+            Some(Vec::from_iter(theirs.values.as_ref()?.iter().map(find)))
+        };
+        let codes = Vec::from_iter(from.zip(&self.attributes).map(codes));
+        move |cells| {
+            for (codes, mut column) in codes.iter().zip(cells.columns_mut()) {
+                let Some(codes) = codes else { continue };
                 column.mapv_inplace(|cell| if cell.is_nan() { cell } else { codes[cell as usize] });
             }
         }

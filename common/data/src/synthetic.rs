@@ -32,7 +32,7 @@ fn generate(
         }
     }
     let schema = Schema::new(attributes, "class".into(), classes);
-    Dataset { schema, cells, labels, partition: Partition::default() }
+    Dataset::new(schema, cells, labels, Partition::default())
 }
 
 /// The class follows the first attribute, but for one row in ten.

@@ -305,6 +305,8 @@ impl Algorithm {
         if !self.kind.takes(size.target) {
             return Err(Invalid(format!("the data has {}, which `{}` cannot learn", size.target, self.kind.name())));
         }
+        let (shards, rows) = (self.shards(), size.rows);
+        ensure(shards as usize <= rows, &format!("it has {shards} `shards` for {rows} rows; use fewer"))?;
         ensure(
             !size.target.has_one_class() || size.classes > 1,
             "all rows have the same class; is the `target` (--target) the right column?",
@@ -321,6 +323,11 @@ impl Algorithm {
     /// The number of shards; 0 if its runs are not sharded.
     pub fn shards(&self) -> u32 {
         self.learner.shards()
+    }
+
+    /// Whether every run of it is sharded, whatever it chooses. No worker then needs the dataset.
+    pub fn is_always_sharded(&self) -> bool {
+        self.tuning().map_or(self.shards() > 0, |tuning| tuning.candidates.iter().all(|each| each.shards() > 0))
     }
 
     /// What a shard is known by. Another kind, or another version of this one, may read the same bytes otherwise.

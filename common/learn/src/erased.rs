@@ -128,7 +128,10 @@ impl<L: Learner> AnyLearner for Erased<L> {
         L::open_shard(bytes)
     }
 
-    fn prepare(&self, training: TrainingSet) -> Result<Box<AnyData>, Invalid> {
+    fn prepare(&self, mut training: TrainingSet) -> Result<Box<AnyData>, Invalid> {
+        if !L::STREAMS_ROWS || training.shards.is_none() {
+            training.dataset = training.dataset.in_memory();
+        }
         Ok(Box::new(self.0.prepare(training)?))
     }
 

@@ -25,17 +25,20 @@ struct Predicting<'a> {
 }
 
 impl<'a> Predicting<'a> {
-    /// Rows with the same decider are a group.
+    /// Rows with the same decider are a group. They come in ascending order.
     fn new(model: &'a ModelFile, dataset: &Dataset, rows: &[u32]) -> Self {
-        let cells = dataset.cells_for(rows, &model.schema);
-        let (mut firsts, mut group_of_row, mut deciders) = (Vec::new(), Vec::new(), HashMap::new());
-        for (place, row) in cells.rows().into_iter().enumerate() {
-            let (row, next) = (row.to_slice().expect("cells are stored row by row"), firsts.len() as u32);
-            let group = model.model.decider(row).map_or(next, |decider| *deciders.entry(decider).or_insert(next));
-            firsts.extend((group == next).then_some(place));
-            group_of_row.push(group);
-        }
-        let cells = if firsts.len() < rows.len() { cells.select(Axis(0), &firsts) } else { cells };
+        let (mut cells, mut group_of_row, mut deciders) =
+            (Array2::zeros((0, dataset.cells.ncols())), Vec::new(), HashMap::new());
+        dataset.each_stretch_for(rows, &model.schema, |stretch| {
+            for row in stretch.rows() {
+                let (own, next) = (row.to_slice().expect("cells are stored row by row"), cells.nrows() as u32);
+                let group = model.model.decider(own).map_or(next, |decider| *deciders.entry(decider).or_insert(next));
+                if group == next {
+                    cells.push_row(row).expect("all rows are as long");
+                }
+                group_of_row.push(group);
+            }
+        });
         let columns = columns_of(model.classes(), dataset.schema.class_names());
         Self { model, cells, group_of_row, columns, are_finite: true.into() }
     }

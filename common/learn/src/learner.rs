@@ -43,6 +43,10 @@ pub trait Learner: Serialize + DeserializeOwned + JsonSchema + Send + Sync + 'st
     type Answer: Serialize + DeserializeOwned + Send;
     type Model: Model;
 
+    /// Whether, given shards, it takes a dataset whose cells are spilled.
+    #[doc(hidden)]
+    const STREAMS_ROWS: bool = false;
+
     fn prepare(&self, training: TrainingSet) -> Result<Self::Data, Invalid>;
 
     /// The first state. The seed differs by repeat and fold, and is the same for every algorithm of a study.

@@ -15,7 +15,8 @@ pub type Check = Box<dyn Fn(&[u8]) -> Result<(), Invalid> + Send>;
 
 /// Whoever gets shards to workers, and questions to shards.
 pub trait ShardHost: Send + Sync {
-    fn store(&self, shards: Vec<Vec<u8>>);
+    /// Takes the next shard.
+    fn add(&self, shard: Vec<u8>);
     fn ask(&self, question: Vec<u8>, check: Check) -> Result<Vec<Vec<u8>>, Invalid>;
 }
 
@@ -26,7 +27,12 @@ pub struct Shards(pub(crate) Arc<dyn ShardHost>);
 impl Shards {
     /// Hands over the bytes of every shard. Call it once, before any question.
     pub fn store(&self, shards: Vec<Vec<u8>>) {
-        self.0.store(shards);
+        shards.into_iter().for_each(|shard| self.add(shard));
+    }
+
+    /// Hands over one more shard, so that not all need be in memory at once.
+    pub fn add(&self, shard: Vec<u8>) {
+        self.0.add(shard);
     }
 
     /// Puts one question to every shard, and returns their answers in order. A shard whose answer fails `check` is

@@ -19,8 +19,8 @@ struct Nearby {
 }
 
 impl ShardHost for Nearby {
-    fn store(&self, shards: Vec<Vec<u8>>) {
-        *self.shards.lock().unwrap() = shards.iter().map(|bytes| open_shard(bytes).unwrap()).collect();
+    fn add(&self, shard: Vec<u8>) {
+        self.shards.lock().unwrap().push(open_shard(&shard).unwrap());
     }
 
     fn ask(&self, question: Vec<u8>, check: Check) -> Result<Vec<Vec<u8>>, Invalid> {

@@ -8,6 +8,8 @@ use eciton_learn::Keep;
 use super::Driver;
 use super::runs::Entry;
 use crate::RunRequest;
+use crate::blob::Blob;
+use crate::handle::Rows;
 use crate::scheduler::{RunId, RunInfo};
 use crate::store::{Checkpoint, StoreError};
 
@@ -50,7 +52,9 @@ impl Driver {
         admission: &mut Admission,
     ) -> Result<RunId, StoreError> {
         let RunRequest { run, data, label, recipient } = request;
-        self.handle.blobs().entry(run.data.clone()).or_insert_with(|| data.bytes.clone());
+        if let Rows::Bytes(bytes) = &data.rows {
+            self.handle.blobs().entry(run.data.clone()).or_insert_with(|| Blob::Held(bytes.clone()));
+        }
         let estimate = run.algorithm.estimate(&data.size);
         let (seconds, batch) = estimate.as_ref().map_or((0.0, 1), |estimate| (estimate.seconds, estimate.batch));
         let info = RunInfo {
@@ -60,6 +64,7 @@ impl Driver {
             seconds,
         };
         let (id, algorithm) = (self.scheduler.add(info), self.algorithms.insert_full(run.algorithm.to_toml()).0);
+        self.sharded.datasets.entry(info.data).or_insert_with(|| data.rows.clone());
         self.forecast.expect(algorithm, seconds);
         let (checkpoint, is_tuned) = (admission.checkpoints.remove(&key), run.algorithm.tuning().is_some());
         admission.admitted.insert(key.clone(), id);

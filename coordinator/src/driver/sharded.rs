@@ -2,7 +2,8 @@
 //! hold the rows for every count.
 
 use std::collections::{BTreeMap, VecDeque};
-use std::sync::{Arc, mpsc};
+use std::fs::File;
+use std::sync::{Arc, OnceLock, mpsc};
 use std::time::{Duration, Instant};
 
 use cpu_time::ThreadTime;
@@ -12,16 +13,23 @@ use eciton_learn::{Algorithm, Check, Outcome, Phase, PreparedRun, Run, ShardHost
 
 use super::{Driver, Event};
 use crate::Coordinator;
+use crate::blob::Blob;
+use crate::handle::Rows;
 use crate::scheduler::{DataId, RunId};
 
-/// A sharded run holds its rows here and on the workers, so only a few are active at once, and a large one alone.
+/// A sharded run holds its labels here and its rows on the workers, so only a few are active at once, and a large one alone.
 const AT_ONCE: usize = 8;
 const CELLS_AT_ONCE: usize = 10_000_000;
 
 /// What a sharded run's thread tells the driver.
 pub(crate) enum ShardedEvent {
-    Shards(Vec<(String, Vec<u8>)>),
-    Ask { question: Vec<u8>, check: Check, reply: mpsc::Sender<Vec<Vec<u8>>> },
+    /// One more shard, with its fingerprint.
+    Shard(String, Blob),
+    Ask {
+        question: Vec<u8>,
+        check: Check,
+        reply: mpsc::Sender<Vec<Vec<u8>>>,
+    },
     Spent(f64),
     Paused(Vec<u8>, Option<Phase>),
     Ended(Result<Box<Outcome>, Invalid>),
@@ -30,7 +38,7 @@ pub(crate) enum ShardedEvent {
 struct Round {
     question: Vec<u8>,
     check: Check,
-    answers: Vec<Option<Vec<u8>>>,
+    answers: BTreeMap<u32, Vec<u8>>,
     reply: mpsc::Sender<Vec<Vec<u8>>>,
 }
 
@@ -43,6 +51,7 @@ struct Active {
 
 #[derive(Default)]
 pub(super) struct ShardedRuns {
+    pub datasets: BTreeMap<DataId, Rows>,
     queue: VecDeque<(RunId, usize)>,
     active: BTreeMap<RunId, Active>,
 }
@@ -75,11 +84,11 @@ impl ShardedRuns {
     pub fn collect(&mut self, run: RunId, shard: u32, answer: Vec<u8>) {
         let Some(active) = self.active.get_mut(&run) else { return };
         let is_last = |round: &mut Round| {
-            round.answers[shard as usize] = Some(answer);
-            round.answers.iter().all(Option::is_some)
+            round.answers.insert(shard, answer);
+            round.answers.len() == active.shards.len()
         };
         if let Some(round) = active.round.take_if(is_last) {
-            let _ = round.reply.send(round.answers.into_iter().flatten().collect());
+            let _ = round.reply.send(round.answers.into_values().collect());
         }
     }
 
@@ -91,7 +100,7 @@ impl ShardedRuns {
 
 impl Driver {
     pub(super) fn start_sharded(&mut self) {
-        let ShardedRuns { queue, active } = &mut self.sharded;
+        let ShardedRuns { datasets, queue, active } = &mut self.sharded;
         while let Some(&(id, cells)) = queue.front() {
             let held: usize = active.values().map(|active| active.cells).sum();
             if !active.is_empty() && (active.len() >= AT_ONCE || held + cells > CELLS_AT_ONCE) {
@@ -99,14 +108,13 @@ impl Driver {
             }
             queue.pop_front();
             let Some(entry) = &self.runs[id] else { continue };
-            let (run, state, bytes) =
-                (entry.run.clone(), entry.state.clone(), self.handle.blobs()[&entry.run.data].clone());
-            let remote =
-                Arc::new(RemoteShards { run: id, algorithm: run.algorithm.clone(), coordinator: self.handle.clone() });
+            let (run, state, rows) = (entry.run.clone(), entry.state.clone(), datasets[&entry.data].clone());
+            let (algorithm, coordinator) = (run.algorithm.clone(), self.handle.clone());
+            let remote = Arc::new(RemoteShards { run: id, algorithm, coordinator, file: OnceLock::new() });
             active.insert(id, Active { cells, ..Active::default() });
             let slice = self.config.slice;
             std::thread::spawn(move || {
-                remote.tell(ShardedEvent::Ended(contain(|| compute(&remote, &run, &bytes, state, slice))))
+                remote.tell(ShardedEvent::Ended(contain(|| compute(&remote, &run, rows, state, slice))))
             });
         }
     }
@@ -114,14 +122,12 @@ impl Driver {
     pub(super) fn hear_sharded(&mut self, run: RunId, event: ShardedEvent) {
         let Some(active) = self.sharded.active.get_mut(&run) else { return };
         match event {
-            ShardedEvent::Shards(shards) => {
-                for (hash, bytes) in shards {
-                    active.shards.push(self.hashes.insert_full(hash.clone()).0);
-                    self.handle.blobs().insert(hash, bytes.into());
-                }
+            ShardedEvent::Shard(hash, blob) => {
+                active.shards.push(self.hashes.insert_full(hash.clone()).0);
+                self.handle.blobs().insert(hash, blob);
             }
             ShardedEvent::Ask { question, check, reply } => {
-                active.round = Some(Round { question, check, answers: vec![None; active.shards.len()], reply });
+                active.round = Some(Round { question, check, answers: BTreeMap::new(), reply });
                 self.scheduler.ask(run, &active.shards);
             }
             ShardedEvent::Spent(cpu_seconds) => self.charge(run, 1.0, cpu_seconds, cpu_seconds),
@@ -145,6 +151,8 @@ struct RemoteShards {
     run: RunId,
     algorithm: Algorithm,
     coordinator: Coordinator,
+    /// It holds them until workers fetch them.
+    file: OnceLock<Result<Arc<File>, String>>,
 }
 
 impl RemoteShards {
@@ -154,9 +162,14 @@ impl RemoteShards {
 }
 
 impl ShardHost for RemoteShards {
-    fn store(&self, shards: Vec<Vec<u8>>) {
-        let named = shards.into_iter().map(|bytes| (self.algorithm.shard_fingerprint(&bytes), bytes));
-        self.tell(ShardedEvent::Shards(named.collect()));
+    fn add(&self, bytes: Vec<u8>) {
+        let file = self.file.get_or_init(|| tempfile::tempfile().map(Arc::new).map_err(|error| error.to_string()));
+        self.tell(match file.clone().and_then(|file| Blob::spill(&bytes, &file).map_err(|error| error.to_string())) {
+            Ok(blob) => ShardedEvent::Shard(self.algorithm.shard_fingerprint(&bytes), blob),
+            Err(cause) => {
+                ShardedEvent::Ended(Err(Invalid(format!("a shard cannot be written to the folder of TMPDIR: {cause}"))))
+            }
+        });
     }
 
     fn ask(&self, question: Vec<u8>, check: Check) -> Result<Vec<Vec<u8>>, Invalid> {
@@ -169,13 +182,16 @@ impl ShardHost for RemoteShards {
 fn compute(
     remote: &Arc<RemoteShards>,
     run: &Run,
-    dataset: &[u8],
+    rows: Rows,
     mut state: Option<Vec<u8>>,
     slice: Duration,
 ) -> Result<Box<Outcome>, Invalid> {
     let mut clock = ThreadTime::now();
-    let dataset = Dataset::from_bytes(dataset).map_err(|error| Invalid(error.cause))?;
-    let prepared = PreparedRun::new(run.clone(), dataset.into(), Some(remote.clone()))?;
+    let dataset = match rows {
+        Rows::Bytes(bytes) => Dataset::from_bytes(&bytes).map_err(|error| Invalid(error.cause))?.into(),
+        Rows::Spilled(dataset) => dataset,
+    };
+    let prepared = PreparedRun::new(run.clone(), dataset, Some(remote.clone()))?;
     loop {
         let (start, mut is_first) = (Instant::now(), true);
         let mut proceed = |_| std::mem::take(&mut is_first) || start.elapsed() < slice;

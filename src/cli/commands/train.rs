@@ -164,16 +164,16 @@ pub async fn execute(args: Args, registry: &Registry) -> Result<(), Failure> {
     }
     args.service.access(&args.workers)?;
     files::check(&args.out, &args.columns.with_own_files(&args.data))?;
-    let loaded = args.columns.load(args.data)?;
+    let loaded = args.columns.load(args.data, algorithm.is_always_sharded())?;
     loaded.notices.iter().for_each(|notice| console::notice(notice));
-    let (data, hash, name) = (Data::new(&loaded.dataset), loaded.dataset.fingerprint(), algorithm.kind().name());
+    let (hash, name) = (loaded.dataset.fingerprint(), algorithm.kind().name());
     let schema = &loaded.dataset.schema;
     let target = match schema.target() {
         Target::Labels => format!("{} labels", schema.class_names().len()),
         _ => format!("`{}`", schema.target_name),
     };
     registry.check(&algorithm, &loaded.dataset).map_err(Failure::input)?;
-    drop(loaded);
+    let data = Data::new(loaded.dataset);
     algorithm.idle_notices(&data.size).iter().for_each(|notice| console::notice(notice));
 
     let (run, size) = (Run::training(hash, algorithm.clone(), args.seed), data.size);

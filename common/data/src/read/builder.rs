@@ -16,6 +16,7 @@ use super::target::TargetReader;
 use super::term_column::TermColumn;
 use super::terms::Terms;
 use super::{ColumnType, Options, number, ontology};
+use crate::spilled::{Spill, Spilled};
 use crate::{Attribute, DataError, Dataset, Labels, Partition, Schema, limits};
 
 #[derive(Debug)]
@@ -32,7 +33,10 @@ pub(super) struct Builder<'a> {
     predictors: Vec<Predictor>,
     target: Box<dyn TargetReader>,
     dictionaries: Vec<Dictionary>,
+    /// Those that have not been spilled.
     cells: Vec<f64>,
+    may_spill: bool,
+    spill: Option<Spill>,
     labels: Labels,
     /// The first row of each part.
     starts: [Option<u32>; 3],
@@ -104,12 +108,26 @@ impl<'a> Builder<'a> {
             target,
             dictionaries: model.iter().flat_map(|model| &model.attributes).map(known_values).collect(),
             cells: Vec::new(),
+            may_spill: false,
+            spill: None,
             labels: Labels::default(),
             starts: [None; 3],
             group: options.group.as_deref().map(Marker::new),
             fold: options.fold.as_deref().map(Marker::new),
             notices,
         })
+    }
+
+    /// Says whether cells go to a temporary file once they are many.
+    pub fn spilling(self, may_spill: bool) -> Self {
+        Self { may_spill, ..self }
+    }
+
+    fn spill_cells(&mut self) -> Result<(), DataError> {
+        let spilled = self.spill.take().map_or_else(|| Spill::new(self.dictionaries.len()), Ok);
+        let spilled = spilled.and_then(|spill| self.spill.insert(spill).append(&self.cells));
+        self.cells.clear();
+        spilled.map_err(|error| DataError::new(format!("its rows cannot be written to the folder of TMPDIR: {error}")))
     }
 
     /// Whether the files must be read again, with a survey of all their rows.
@@ -140,7 +158,11 @@ impl<'a> Builder<'a> {
                 continue;
             }
             let room = |cause: &str| DataError::at(record.line, format!("the data has {cause}"));
-            if self.cells.len().max(self.labels.all().len()) > limits::CELLS {
+            let width = self.dictionaries.len();
+            if self.may_spill && width > 0 && self.cells.len() == width * Spill::block_rows(width) {
+                self.spill_cells()?;
+            }
+            if (self.labels.rows() * width).max(self.labels.all().len()) > limits::CELLS {
                 return Err(room(&format!("more than {} cells, the limit", limits::CELLS)));
             }
             self.cells.try_reserve(self.dictionaries.len()).map_err(|_| room("more cells than fit in memory"))?;
@@ -182,6 +204,9 @@ impl<'a> Builder<'a> {
             let why = left_out.map_or(advice.into(), |notice| format!(": {notice}"));
             return Err(DataError::new(format!("no column is left to predict from{why}")));
         }
+        if self.spill.is_some() {
+            self.spill_cells()?;
+        }
         let (target, classes) = self.target.finish(rows, &mut self.notices)?;
         let attributes = self.predictors.into_iter().zip(self.dictionaries).map(|(predictor, words)| Attribute {
             name: predictor.key.name,
@@ -196,8 +221,10 @@ impl<'a> Builder<'a> {
         let folds = self.fold.and_then(|marker| marker.into_folds(rows));
         let partition = Partition { groups, folds, valid_from, test_from };
         self.cells.shrink_to_fit();
-        let cells = Array2::from_shape_vec((rows, schema.attributes.len()), self.cells).expect("whole rows were read");
-        let mut dataset = Dataset { schema, cells, labels: self.labels, partition };
+        let (width, spilled) = (schema.attributes.len(), self.spill.map(Spilled::new));
+        let cells =
+            Array2::from_shape_vec((self.cells.len() / width, width), self.cells).expect("whole rows were read");
+        let mut dataset = Dataset { schema, cells, spilled, labels: self.labels, partition };
         dataset.canonicalise();
         self.notices.extend(dataset.oddities());
         if let Some(from) = test_from {

@@ -13,9 +13,16 @@ use crate::{DataError, Schema};
 const GLANCE: usize = 500;
 
 pub fn load(source: &Source) -> Result<Loaded, DataError> {
+    load_spilling(source, false)
+}
+
+/// With `may_spill`, the cells of a large dataset are left in a temporary file.
+pub fn load_spilling(source: &Source, may_spill: bool) -> Result<Loaded, DataError> {
     let (files, options) = (open(source)?, &source.options);
-    let glanced = load_with(&files, options, None, GLANCE).ok().flatten();
-    glanced.map_or_else(|| load_whole(&files, options, None), Ok).and_then(|loaded| with_positive(loaded, options))
+    let glanced = load_with(&files, options, None, GLANCE, may_spill).ok().flatten();
+    glanced
+        .map_or_else(|| load_whole(&files, options, None, may_spill), Ok)
+        .and_then(|loaded| with_positive(loaded, options))
 }
 
 fn with_positive(mut loaded: Loaded, options: &Options) -> Result<Loaded, DataError> {
@@ -26,7 +33,7 @@ fn with_positive(mut loaded: Loaded, options: &Options) -> Result<Loaded, DataEr
 /// classes beside the files' own.
 pub fn load_for(schema: &Schema, source: &Source) -> Result<Loaded, DataError> {
     let source = Source { options: source.options.for_model(schema), ..source.clone() };
-    let mut loaded = load_whole(&open(&source)?, &source.options, Some(schema))?;
+    let mut loaded = load_whole(&open(&source)?, &source.options, Some(schema), false)?;
     loaded.dataset.adopt_classes(schema)?;
     with_positive(loaded, &source.options)
 }
@@ -59,8 +66,13 @@ impl SourceFile<'_> {
     }
 }
 
-fn load_whole(files: &[SourceFile<'_>], options: &Options, schema: Option<&Schema>) -> Result<Loaded, DataError> {
-    Ok(load_with(files, options, schema, usize::MAX)?.expect("a whole survey leaves no doubt"))
+fn load_whole(
+    files: &[SourceFile<'_>],
+    options: &Options,
+    schema: Option<&Schema>,
+    may_spill: bool,
+) -> Result<Loaded, DataError> {
+    Ok(load_with(files, options, schema, usize::MAX, may_spill)?.expect("a whole survey leaves no doubt"))
 }
 
 /// Returns `None` if a survey of `surveyed` rows was not enough.
@@ -69,9 +81,11 @@ fn load_with(
     options: &Options,
     schema: Option<&Schema>,
     surveyed: usize,
+    may_spill: bool,
 ) -> Result<Option<Loaded>, DataError> {
     let in_first = |error: DataError| files[0].blame(error);
-    let mut builder = Builder::new(&files[0].file.header, options, schema, surveyed).map_err(in_first)?;
+    let mut builder =
+        Builder::new(&files[0].file.header, options, schema, surveyed).map_err(in_first)?.spilling(may_spill);
     for file in files {
         builder.add(&file.file, file.path, file.part).map_err(|error| file.blame(error))?;
         if builder.is_misled() {

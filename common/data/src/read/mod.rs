@@ -45,7 +45,7 @@ mod workbook;
 pub use annotations::evidence_codes;
 pub use builder::Loaded;
 pub use input::Input;
-pub use load::{load, load_for};
+pub use load::{load, load_for, load_spilling};
 pub use memory::{
     BlockReader, Given, GivenHierarchy, Table, Truth, check_shape, dataset_for, load_table, spelling, table_for,
 };

@@ -46,6 +46,31 @@ pub struct Cuts {
 }
 
 impl Cuts {
+    /// Hands each column's codes to `take`, so only one need be in memory.
+    pub fn new(dataset: &Dataset, bins: u32, mut take: impl FnMut(Column)) -> Self {
+        let column = |(index, attribute): (usize, &eciton_data::Attribute)| {
+            stop_if_cancelled();
+            let cells = dataset.column(index);
+            let (column, sides) = match &attribute.values {
+                None => Column::numeric(&cells, bins),
+                Some(values) => (Column::nominal(&cells, values.len()), Vec::new()),
+            };
+            take(column);
+            (attribute.values.is_none().then_some(sides), tick(cells.into_iter()))
+        };
+        let (sides, ticks) = dataset.schema.attributes.iter().enumerate().map(column).unzip();
+        Self { sides, ticks }
+    }
+
+    /// The code of a cell of the rows that were cut.
+    pub fn code(&self, attribute: usize, cell: f64) -> u32 {
+        match &self.sides[attribute] {
+            _ if cell.is_nan() => MISSING,
+            Some(sides) => sides.partition_point(|sides| sides.0.total_cmp(&cell).is_lt()) as u32,
+            None => cell as u32,
+        }
+    }
+
     pub fn is_numeric(&self, attribute: usize) -> bool {
         self.sides[attribute].is_some()
     }
@@ -94,7 +119,7 @@ fn midpoint((below, above): (f64, f64)) -> f64 {
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub(super) struct Column {
+pub struct Column {
     pub codes: Vec<u32>,
     pub levels: u32,
     #[serde(skip)]
@@ -146,8 +171,22 @@ impl Column {
         (Self { codes, levels, order }, cuts)
     }
 
-    pub fn slice(&self, rows: std::ops::Range<usize>) -> Self {
-        Self { codes: self.codes[rows].to_vec(), levels: self.levels, order: Order::default() }
+    fn nominal(cells: &[f64], values: usize) -> Self {
+        let codes = cells.iter().map(|&cell| if cell.is_nan() { MISSING } else { cell as u32 }).collect();
+        let mut column = Self { codes, ..Self::empty(values as u32) };
+        column.index();
+        column
+    }
+
+    pub fn empty(levels: u32) -> Self {
+        Self { codes: Vec::new(), levels, order: Order::default() }
+    }
+
+    /// How many rows have each code.
+    pub fn sizes(&self) -> Vec<u32> {
+        let mut sizes = vec![0; self.levels as usize];
+        self.codes.iter().filter(|&&code| code != MISSING).for_each(|&code| sizes[code as usize] += 1);
+        sizes
     }
 
     /// Makes the sorted order of a column that needs one and lacks it.
@@ -200,21 +239,9 @@ pub struct Columns(pub(super) Vec<Column>);
 
 impl Columns {
     pub fn new(dataset: &Dataset, bins: u32) -> (Self, Cuts) {
-        let column = |(index, attribute): (usize, &eciton_data::Attribute)| {
-            stop_if_cancelled();
-            let cells = dataset.cells.column(index).to_vec();
-            let Some(values) = &attribute.values else {
-                let (column, cuts) = Column::numeric(&cells, bins);
-                return (column, Some(cuts));
-            };
-            let codes = cells.iter().map(|&cell| if cell.is_nan() { MISSING } else { cell as u32 }).collect();
-            let mut column = Column { codes, levels: values.len() as u32, order: Order::default() };
-            column.index();
-            (column, None)
-        };
-        let (columns, sides) = dataset.schema.attributes.iter().enumerate().map(column).unzip();
-        let ticks = dataset.cells.columns().into_iter().map(|cells| tick(cells.iter().copied())).collect();
-        (Self(columns), Cuts { sides, ticks })
+        let mut columns = Vec::new();
+        let cuts = Cuts::new(dataset, bins, |column| columns.push(column));
+        (Self(columns), cuts)
     }
 
     pub fn len(&self) -> usize {
@@ -240,10 +267,7 @@ impl Columns {
 
     /// How many rows have each code.
     pub fn sizes(&self, attribute: usize) -> Vec<u32> {
-        let column = &self.0[attribute];
-        let mut sizes = vec![0; column.levels as usize];
-        column.codes.iter().filter(|&&code| code != MISSING).for_each(|&code| sizes[code as usize] += 1);
-        sizes
+        self.0[attribute].sizes()
     }
 
     /// Whether a term holds for a row; `None` if the value is missing.

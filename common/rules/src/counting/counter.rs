@@ -45,7 +45,7 @@ pub struct Request<'a> {
     pub vertex: Vertex,
 }
 
-enum Rows {
+pub enum Rows {
     Here(Box<Table>),
     Sharded(Shards),
 }
@@ -67,21 +67,8 @@ pub struct Counter {
 }
 
 impl Counter {
-    /// With shards, the table is handed to their host and not kept.
-    pub fn new(
-        table: Table,
-        shards: Option<(usize, Shards)>,
-        criterion: Criterion,
-        min_rows: u32,
-    ) -> Result<Self, Invalid> {
-        let rows = match shards {
-            None => Rows::Here(table.into()),
-            Some((count, shards)) => {
-                shards.store((0..count).map(|index| encode(&table.shard(index, count))).collect::<Result<_, _>>()?);
-                Rows::Sharded(shards)
-            }
-        };
-        Ok(Self { rows, criterion, min_rows, memory: Mutex::default() })
+    pub fn new(rows: Rows, criterion: Criterion, min_rows: u32) -> Self {
+        Self { rows, criterion, min_rows, memory: Mutex::default() }
     }
 
     fn memory(&self, scope: &Scope) -> MutexGuard<'_, Memory> {

@@ -20,7 +20,7 @@ use serde::{Deserialize, Serialize};
 
 pub(crate) use cells::Cells;
 pub(crate) use columns::{Columns, Cuts, MISSING, Term};
-pub(crate) use counter::{Child, Counter, Request, Side, Vertex};
+pub(crate) use counter::{Child, Counter, Request, Rows, Side, Vertex};
 pub(crate) use criterion::{Criterion, Impurity, Sums, class_weight_needs};
 pub(crate) use flat::{Flat, ROW, Weight, Weights, in_rows};
 pub(crate) use intervals::{Cutter, Cutting, Interval};

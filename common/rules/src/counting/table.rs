@@ -2,11 +2,12 @@
 
 use std::sync::{Arc, Mutex, PoisonError};
 
-use eciton_data::Labels;
+use eciton_data::{Dataset, Labels};
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
-use super::{Columns, Term};
+use super::columns::Column;
+use super::{Columns, Cuts, Term};
 
 /// The sets of rows that are remembered hold at most this many times the table's rows.
 const REMEMBERED: usize = 12;
@@ -52,16 +53,39 @@ impl Table {
         Self { columns, labels, classes, is_validation, memories: Default::default() }
     }
 
-    /// The `index`th of `count` consecutive stretches of rows.
-    pub(super) fn shard(&self, index: usize, count: usize) -> Self {
-        let rows = index * self.labels.rows() / count..(index + 1) * self.labels.rows() / count;
-        Self {
-            columns: Columns(self.columns.0.iter().map(|column| column.slice(rows.clone())).collect()),
-            labels: rows.clone().map(|row| self.labels.of(row)).collect(),
-            classes: self.classes,
-            is_validation: self.is_validation[rows].to_vec(),
-            memories: Default::default(),
-        }
+    /// Deals the rows out to `count` tables of consecutive rows, and makes one at a time. Each attribute has so many
+    /// `levels`, and the `validation` rows are ascending.
+    pub fn deal(
+        dataset: &Dataset,
+        cuts: &Cuts,
+        levels: &[u32],
+        validation: &[u32],
+        count: usize,
+        mut take: impl FnMut(Self),
+    ) {
+        let empty = || Vec::from_iter(levels.iter().map(|&levels| Column::empty(levels)));
+        let (mut columns, mut dealt, mut rows) = (empty(), 0, 0..0);
+        dataset.each_block(|block| {
+            for cells in block.rows() {
+                for (attribute, (column, &cell)) in columns.iter_mut().zip(cells).enumerate() {
+                    column.codes.push(cuts.code(attribute, cell));
+                }
+                rows.end += 1;
+                if rows.end as usize == (dealt + 1) * dataset.rows() / count.min(dataset.rows()) {
+                    let [start, end] =
+                        [rows.start, rows.end].map(|bound| validation.partition_point(|&row| row < bound));
+                    let own = Vec::from_iter(validation[start..end].iter().map(|row| row - rows.start));
+                    let labels = dataset.labels.select(&Vec::from_iter(rows.clone()));
+                    take(Self::new(
+                        Columns(std::mem::replace(&mut columns, empty())),
+                        labels,
+                        dataset.size().classes,
+                        &own,
+                    ));
+                    (dealt, rows.start) = (dealt + 1, rows.end);
+                }
+            }
+        });
     }
 
     pub(super) fn is_sound(&self) -> bool {

@@ -78,15 +78,16 @@ fn the_incremental_impurity_is_the_naive_one_and_the_cut_is_the_best() {
 #[test]
 fn a_sweep_and_merged_counts_agree_exactly() {
     for (dataset, impurity, bins, rows) in cases() {
-        let ((columns, _), criterion) = (Columns::new(&dataset, bins), Criterion::new(impurity, &dataset, 0.75));
+        let ((columns, cuts), criterion) = (Columns::new(&dataset, bins), Criterion::new(impurity, &dataset, 0.75));
         let mut splitter = Splitter::new(&columns, &dataset.labels, &criterion, 2);
         let counts = splitter.count(&rows, None);
         let swept = splitter.cut(1, true, &rows, &counts).map(|(cut, _)| cut);
 
-        let table = Table::new(columns.clone(), dataset.labels.clone(), criterion.weights.len(), &rows);
+        let mut shards = Vec::new();
+        Table::deal(&dataset, &cuts, &[0, 1, 2, 3].map(|at| columns.levels(at)), &rows, 3, |shard| shards.push(shard));
         let (scope, mut merged) =
             (Scope { part: Part::Validation, rules: Vec::new() }, std::collections::BTreeMap::<u32, Counts>::new());
-        for mut shard in (0..3).map(|index| table.shard(index, 3)) {
+        for mut shard in shards {
             shard.columns.0[1].index();
             for (code, counts) in shard.histograms(&scope, &[(Vec::new(), Count::ByCode(1))]).remove(0) {
                 merged.entry(code).and_modify(|sum| *sum = Counts::sum([&*sum, &counts])).or_insert(counts);

@@ -3,6 +3,7 @@
 //! Each rule takes a phase to survey the terms, one for each iteration, and with the validation stop, one to try it.
 
 mod construction;
+mod data;
 mod deposit;
 mod roulette;
 pub(crate) mod settings;
@@ -10,20 +11,18 @@ pub(crate) mod settings;
 use eciton_colony::{
     Invalid, Islands, Purpose, Report, Schedule, Seed, TracePoint, ensure, guess_first_search, reports,
 };
-use eciton_data::{Size, folds};
+use eciton_data::Size;
 use eciton_learn::{Estimate, Fitted, Learner, Phase, SettingError, Shard, TrainingSet, Work};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::counting::{
-    Columns, Counter, Counts, Criterion, Cuts, Impurity, Part, Request, Scope, Side, Table, Term, Vertex,
-    class_weight_needs, open_shard,
-};
+use crate::counting::{Counter, Counts, Impurity, Part, Request, Scope, Term, Vertex, class_weight_needs, open_shard};
 use crate::judge::{Quality, squared_error};
 use crate::model::{List, Rule, RuleList, Stored};
 use crate::pheromone::Pheromone;
 use construction::{Candidate, Draft, Site, set_heuristic};
-use settings::{RuleSettings, Sides, Update};
+use data::RuleData;
+use settings::{RuleSettings, Update};
 
 /// The attributes that one task of a survey covers. It bounds the counts that a sharded run holds at once.
 const SURVEYED: usize = 8;
@@ -32,15 +31,6 @@ const USUAL_RULES: f64 = 4.0;
 
 #[derive(Serialize, Deserialize, JsonSchema)]
 pub struct RuleLearner(pub RuleSettings);
-
-pub struct RuleData {
-    counter: Counter,
-    cuts: Cuts,
-    /// The construction graph's vertices, in one group for each task of a survey.
-    vertices: Vec<Vec<Vertex>>,
-    size: Size,
-    learning_rows: u32,
-}
 
 #[derive(Serialize, Deserialize)]
 pub struct State {
@@ -197,6 +187,8 @@ impl Learner for RuleLearner {
     type Answer = Answer;
     type Model = Stored<List>;
 
+    const STREAMS_ROWS: bool = true;
+
     fn check(&self) -> Result<(), SettingError> {
         match self.0 {
             RuleSettings { shards: 1.., bins: 0, .. } => {
@@ -247,34 +239,7 @@ impl Learner for RuleLearner {
     }
 
     fn prepare(&self, training: TrainingSet) -> Result<RuleData, Invalid> {
-        let (seed, shards, dataset) = (training.seed(), training.shards(), training.into_dataset());
-        let (settings, size) = (&self.0, dataset.size());
-        let (columns, cuts) = Columns::new(&dataset, settings.bins);
-        let holdout = settings
-            .validation_stop
-            .then(|| folds::hold_out(&dataset, settings.validation, seed.child(Purpose::Validation, 0)));
-        let validation = holdout.filter(|(learning, _)| !learning.is_empty()).unwrap_or_default().1;
-        let vertices_of = |attribute: usize| {
-            let sides = match settings.side {
-                _ if !cuts.is_numeric(attribute) => (0..)
-                    .zip(columns.sizes(attribute))
-                    .filter(|&(_, rows)| rows >= settings.min_rows)
-                    .map(|(code, _)| Side::Value(code))
-                    .collect(),
-                Sides::Purer => vec![Side::Purer],
-                Sides::Either => vec![Side::Low, Side::High],
-            };
-            sides.into_iter().map(move |side| Vertex { attribute: attribute as u32, side })
-        };
-        let attributes: Vec<usize> = (0..size.attributes).collect();
-        let vertices =
-            attributes.chunks(SURVEYED).map(|some| some.iter().copied().flat_map(vertices_of).collect()).collect();
-        let criterion = Criterion::new(settings.impurity, &dataset, settings.class_weight);
-        drop(dataset.cells);
-        let table = Table::new(columns, dataset.labels, size.classes, &validation);
-        let shards = shards.map(|shards| (settings.shards as usize, shards));
-        let counter = Counter::new(table, shards, criterion, settings.min_rows)?;
-        Ok(RuleData { counter, cuts, vertices, size, learning_rows: (size.rows - validation.len()) as u32 })
+        RuleData::new(&self.0, training)
     }
 
     fn start(&self, data: &RuleData, seed: Seed) -> State {

@@ -64,7 +64,7 @@ impl Study {
         let (mut requests, mut datasets) = (Vec::new(), HashMap::new());
         for seed in 0..2 {
             let dataset = Arc::new(synthetic::flat(40, 3, 2, Seed::new(seed)));
-            let data = Data::new(&dataset);
+            let data = Data::new(Dataset::clone(&dataset));
             for (text, fold) in ALGORITHMS.into_iter().flat_map(|text| [(text, 0), (text, 1)]) {
                 let run = Run {
                     test_rows: TestRows::Fold { fold, folds: 2, shuffle: 0 },
@@ -118,7 +118,8 @@ impl Study {
                 )
             }
             Grain::Shard(question) => match coordinator.blobs().get(&lease.data) {
-                Some(bytes) => {
+                Some(blob) => {
+                    let bytes = &blob.read(0, usize::MAX).unwrap();
                     let shard = self.registry.resolve_json(&lease.shard_of).unwrap().open_shard(bytes).unwrap();
                     Reply::Part(shard.answer(question).unwrap())
                 }

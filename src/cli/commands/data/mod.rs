@@ -61,7 +61,7 @@ enum Command {
 pub fn execute(args: Args) -> Result<(), Failure> {
     match args.command {
         Command::Inspect { file, json, columns } => {
-            let loaded = columns.load(vec![file])?;
+            let loaded = columns.load(vec![file], false)?;
             loaded.notices.iter().for_each(|notice| console::notice(notice));
             let profile = loaded.dataset.profile();
             if json { console::print_json(&profile) } else { console::print(&describe(&profile)) }

@@ -71,7 +71,7 @@ fn load_cells(attributes: Vec<Attribute>, cells: Array2<f64>, truth: Truth) -> R
         return refuse(format!("the table has {} rows, and {} have classes", cells.nrows(), labels.rows()));
     }
     let schema = Schema::new(attributes, name, classes);
-    let mut dataset = Dataset { schema, cells, labels, partition: Partition::default() };
+    let mut dataset = Dataset::new(schema, cells, labels, Partition::default());
     dataset.canonicalise();
     notices.extend(dataset.oddities());
     Ok(Loaded { dataset, notices })

@@ -87,7 +87,7 @@ fn places(ours: &[Attribute], model: &Schema) -> Result<Vec<usize>, DataError> {
 pub fn table_for(model: &Schema, table: &Table) -> Result<Array2<f64>, DataError> {
     let (cells, places) = (table.cells()?, places(&table.attributes, model)?);
     let mut cells = Array2::from_shape_fn((cells.nrows(), places.len()), |(row, at)| cells[[row, places[at]]]);
-    model.recode(&mut cells, places.iter().map(|&place| &table.attributes[place]));
+    model.recoder(places.iter().map(|&place| &table.attributes[place]))(&mut cells);
     Ok(cells)
 }
 
@@ -96,6 +96,7 @@ pub fn dataset_for(model: &Schema, dataset: &Dataset) -> Result<Dataset, DataErr
     let places = places(&dataset.schema.attributes, model)?;
     let attributes = places.iter().map(|&place| dataset.schema.attributes[place].clone()).collect();
     let mut adapted = Dataset {
+        spilled: None,
         schema: Schema { attributes, ..dataset.schema.clone() },
         cells: dataset.cells.select(Axis(1), &places).as_standard_layout().into_owned(),
         labels: dataset.labels.clone(),
