@@ -13,6 +13,8 @@ use super::{Counts, Criterion, Cut, Scope, Splitter, Table, Term};
 
 /// The most class counts that are remembered.
 const REMEMBERED: usize = 1 << 21;
+/// More of one attribute's values than this are all counted in one pass over the rows.
+const VALUES_ONE_BY_ONE: usize = 6;
 
 /// Which rows of an attribute a term takes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -140,7 +142,19 @@ impl Counter {
         };
         let children = match &self.rows {
             _ if fresh.is_empty() => Vec::new(),
-            Rows::Here(table) => self.by_sweep(table, scope, &fresh),
+            Rows::Here(table) => {
+                let mut children = Vec::new();
+                let mut splitter = Splitter::new(&table.columns, &table.labels, &self.criterion, self.min_rows);
+                for alike in fresh.chunk_by(|a, b| (a.path, a.vertex.attribute) == (b.path, b.vertex.attribute)) {
+                    let is_many = alike.len() > VALUES_ONE_BY_ONE;
+                    children.extend(if is_many {
+                        self.by_histogram(scope, alike)?
+                    } else {
+                        self.by_sweep(table, &mut splitter, scope, alike)
+                    });
+                }
+                children
+            }
             Rows::Sharded(_) => self.by_histogram(scope, &fresh)?,
         };
         let fits =
@@ -168,8 +182,13 @@ impl Counter {
         Some(if is_low { Term::up_to(attribute, code) } else { Term::above(attribute, code) })
     }
 
-    fn by_sweep(&self, table: &Table, scope: &Scope, requests: &[&Request<'_>]) -> Vec<Option<Child>> {
-        let mut splitter = Splitter::new(&table.columns, &table.labels, &self.criterion, self.min_rows);
+    fn by_sweep(
+        &self,
+        table: &Table,
+        splitter: &mut Splitter<'_>,
+        scope: &Scope,
+        requests: &[&Request<'_>],
+    ) -> Vec<Option<Child>> {
         let child = |&&Request { path, counts, vertex }: &&Request<'_>| {
             let rows = table.rows(scope, path);
             let term =
@@ -191,10 +210,9 @@ impl Counter {
         let child = |&&Request { path, vertex, .. }: &&Request<'_>| {
             let histogram = &histograms[numbers[&(path, vertex.attribute)]];
             let term = self.term(vertex, || sweep.over_histogram(histogram))?;
-            Some(Child {
-                term,
-                counts: Counts::sum(histogram.iter().filter(|(code, _)| term.holds(*code)).map(|(_, counts)| counts)),
-            })
+            let from_lowest = &histogram[histogram.partition_point(|&(code, _)| code < term.low)..];
+            let covered = from_lowest.iter().take_while(|&&(code, _)| code <= term.high);
+            Some(Child { term, counts: Counts::sum(covered.map(|(_, counts)| counts)) })
         };
         Ok(requests.iter().map(child).collect())
     }
