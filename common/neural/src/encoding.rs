@@ -182,6 +182,25 @@ impl Examples {
         &self.inputs.as_slice().expect("inputs are stored row by row")[row as usize * width..][..width]
     }
 
+    /// Has a row brought into the cache. Rows come in random order, which the processor cannot foresee.
+    #[inline(always)]
+    pub(crate) fn prefetch(&self, row: u32) {
+        #[cfg(target_arch = "x86_64")]
+        if let Some(sse) = pulp::core_arch::x86::Sse::try_new() {
+            let fetch = |place: *const i8| sse._mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T1 }>(place);
+            let inputs = self.row(row);
+            inputs.iter().step_by(16).chain(inputs.last()).for_each(|input| fetch(std::ptr::from_ref(input).cast()));
+            fetch(self.nonzero(row).as_ptr().cast());
+            fetch(std::ptr::from_ref(&self.classes[row as usize]).cast());
+        }
+        let _ = row;
+    }
+
+    /// Whether the rows are too many to stay in the cache.
+    pub(crate) fn are_many(&self) -> bool {
+        self.inputs.len() > 100_000
+    }
+
     #[inline]
     pub(crate) fn nonzero(&self, row: u32) -> &[u64] {
         let words = self.inputs.ncols().div_ceil(64);

@@ -12,6 +12,11 @@ fn dot(weights: &[f32], values: &[f32]) -> f64 {
     weights.iter().zip(values).map(|(&weight, &value)| f64::from(weight) * f64::from(value)).sum()
 }
 
+/// Likewise for the few values that are not 0, each with its place.
+fn sparse_dot(weights: &[f32], values: &[(usize, f32)]) -> f64 {
+    values.iter().map(|&(place, value)| f64::from(weights[place]) * f64::from(value)).sum()
+}
+
 impl Variations for NeuralModel {
     fn steps(&self, _: &Schema) -> usize {
         self.networks.iter().map(|network| network.shape.neurons() * (network.shape.hidden / 2 + 30)).sum()
@@ -24,15 +29,18 @@ impl Variations for NeuralModel {
             starts.push(inputs.len());
             input.encode(cell, &mut inputs);
         }
-        let sums_of =
-            |network: &Network| Vec::from_iter((0..network.shape.neurons()).map(|at| dot(network.of(at), &inputs)));
+        let nonzero = Vec::from_iter(inputs.iter().copied().enumerate().filter(|&(_, input)| input != 0.0));
+        let sums_of = |network: &Network| {
+            Vec::from_iter((0..network.shape.neurons()).map(|at| sparse_dot(network.of(at), &nonzero)))
+        };
         let sums: Vec<Vec<f64>> = self.networks.iter().map(sums_of).collect();
-        let (mut changes, mut values) = (Vec::new(), vec![Vec::new(); self.networks.len()]);
+        let (mut encoded, mut changes, mut values) = (Vec::new(), Vec::new(), vec![Vec::new(); self.networks.len()]);
         Box::new(move |attribute, cell, out| {
             let start = starts[attribute];
             changes.clear();
-            self.encoding.0[attribute].encode(cell, &mut changes);
-            changes.iter_mut().zip(&inputs[start..]).for_each(|(new, old)| *new -= old);
+            self.encoding.0[attribute].encode(cell, &mut encoded);
+            let all = (start..).zip(encoded.drain(..)).map(|(place, new)| (place, new - inputs[place]));
+            changes.extend(all.filter(|&(_, change)| change != 0.0));
             out.fill(0.0);
             values.iter_mut().for_each(Vec::clear);
             // A neuron waits for the one before it, so the networks take turns.
@@ -41,7 +49,7 @@ impl Variations for NeuralModel {
                     let (Some(sum), shape) = (sums.get(neuron), network.shape) else { continue };
                     let weights = network.of(neuron);
                     let sum =
-                        (sum + dot(&weights[start..], &changes) + dot(&weights[shape.first_hidden()..], values)) as f32;
+                        (sum + sparse_dot(weights, &changes) + dot(&weights[shape.first_hidden()..], values)) as f32;
                     values.push(if neuron < shape.hidden {
                         activate(Scalar, self.neurons.activation, sum)
                     } else {

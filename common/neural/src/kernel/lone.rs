@@ -261,6 +261,7 @@ impl<S: Simd> Passes<S> {
         // The step past the last row applies that row's update.
         for step in 0..=rows.len() {
             pace(step);
+            recipe.prefetch(rows, step);
             let row = rows[step.min(rows.len() - 1)];
             self.present(recipe.examples.row(row));
             live.add(recipe.examples.nonzero(row));

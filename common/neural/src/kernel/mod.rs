@@ -41,6 +41,14 @@ impl Recipe<'_> {
         self.seed.child(Purpose::Epoch, epoch).stream().shuffle(rows);
     }
 
+    /// Readies the row that comes after `step`.
+    #[inline(always)]
+    fn prefetch(&self, rows: &[u32], step: usize) {
+        if let Some(&next) = rows.get(step + 1).filter(|_| self.examples.are_many()) {
+            self.examples.prefetch(next);
+        }
+    }
+
     /// Whether no source is ever negative.
     fn is_unsigned(&self) -> bool {
         self.neurons.activation == Activation::Logistic && self.examples.is_unsigned

@@ -53,6 +53,7 @@ fn present<S: Simd>(
     for track in tracks {
         let Some(&row) = track.rows.get(step) else { continue };
         let examples = track.recipe.examples;
+        track.recipe.prefetch(&track.rows, step);
         let inputs = lanes.values[1..].iter_mut().zip(examples.row(row));
         if track.lanes.len() == 1 {
             let lane = track.lanes.start % S::F32_LANES;
