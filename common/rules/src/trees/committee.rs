@@ -7,7 +7,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::TreeData;
-use super::grow::{Split, assemble, grow, pays_to_merge};
+use super::grow::{Spent, Split, assemble, grow, pays_to_merge};
 use crate::counting::{Counts, Splitter, class_weight_needs};
 use crate::covering::sweep_seconds;
 use crate::model::{Committee, Forest, Member, Stored};
@@ -111,7 +111,7 @@ impl CommitteeLearner {
         let rows = random.sample(data.dataset.rows(), self.row_share(data.dataset.rows()));
         let (mut gains, mut open, mut variance) = (vec![0.0; attributes], Vec::new(), None);
         let is_merging = pays_to_merge(&data.dataset.labels, self.ants(attributes));
-        let choose = |splitter: &mut Splitter<'_>, rows: &[u32], counts: &Counts| {
+        let choose = |splitter: &mut Splitter<'_>, rows: &[u32], counts: &Counts, spent: &mut Spent| {
             let variance = *variance.get_or_insert_with(|| data.criterion.total(data.criterion.sums(counts)));
             if is_merging {
                 splitter.merge_classes(rows, counts);
@@ -122,7 +122,7 @@ impl CommitteeLearner {
             let splits = (0..attributes).filter_map(|_| {
                 let attribute = random.roulette(&open);
                 open[attribute] = 0.0;
-                Split::best(splitter, &data.cuts, attribute, rows, counts)
+                Split::best(splitter, &data.cuts, attribute, spent, rows, counts)
             });
             let best = splits.take(self.ants(attributes)).reduce(Split::better)?;
             gains[best.term.attribute as usize] += best.gain;

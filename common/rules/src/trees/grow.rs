@@ -17,21 +17,31 @@ pub struct Split {
     pub gain: f64,
 }
 
+/// Those of the first 128 attributes that have no cut of a node's rows, and so none of any part of them.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Spent(u128);
+
 impl Split {
     /// An attribute's best split, if it has one that gains anything.
-    pub fn best(
+    pub(super) fn best(
         splitter: &mut Splitter<'_>,
         cuts: &Cuts,
         attribute: usize,
+        spent: &mut Spent,
         rows: &[u32],
         counts: &Counts,
     ) -> Option<Self> {
         let (is_numeric, has_ticks) = (cuts.is_numeric(attribute), cuts.has_ticks(attribute));
-        let (Cut { code, left, right }, all) = if has_ticks {
+        let bit = 1u128.unbounded_shl(attribute as u32);
+        let found = if spent.0 & bit > 0 {
+            None
+        } else if has_ticks {
             splitter.cut_ticks(attribute, rows, counts)
         } else {
             splitter.cut(attribute, is_numeric, rows, counts)
-        }?;
+        };
+        spent.0 |= if found.is_none() { bit } else { 0 };
+        let (Cut { code, left, right }, all) = found?;
         let term = if is_numeric { Term::up_to(attribute as u32, code) } else { Term::equal(attribute as u32, code) };
         let [impurity, on_left, on_right] = [all, left, right].map(|sums| splitter.criterion.total(sums));
         let gain = impurity - on_left - on_right;
@@ -62,15 +72,15 @@ pub(super) fn grow<L>(
     splitter: &mut Splitter<'_>,
     rows: Vec<u32>,
     min_rows: u32,
-    mut choose: impl FnMut(&mut Splitter<'_>, &[u32], &Counts) -> Option<Split>,
+    mut choose: impl FnMut(&mut Splitter<'_>, &[u32], &Counts, &mut Spent) -> Option<Split>,
     content: impl Fn(Vec<u32>, Counts) -> L,
 ) -> Vec<Grown<L>> {
     let counts = splitter.count(&rows, None);
-    let (mut nodes, mut queue) = (Vec::new(), std::collections::VecDeque::from([(rows, counts)]));
-    while let Some((rows, counts)) = queue.pop_front() {
+    let (mut nodes, mut queue) = (Vec::new(), std::collections::VecDeque::from([(rows, counts, Spent::default())]));
+    while let Some((rows, counts, mut spent)) = queue.pop_front() {
         let can_split = counts.rows / 2 >= min_rows && counts.classes.iter().any(|&(_, count)| count < counts.rows);
         let split = can_split
-            .then(|| choose(splitter, &rows, &counts))
+            .then(|| choose(splitter, &rows, &counts, &mut spent))
             .flatten()
             .map(|split| (split, nodes.len() + queue.len() + 1));
         let Some((Split { term, missing_passes, .. }, _)) = split else {
@@ -80,11 +90,8 @@ pub(super) fn grow<L>(
         let (yes, no) = splitter.columns.partition(term, missing_passes, rows);
         let smaller = splitter.count(if yes.len() < no.len() { &yes } else { &no }, Some(&counts));
         let larger = counts.without(&smaller);
-        queue.extend(if yes.len() < no.len() {
-            [(yes, smaller), (no, larger)]
-        } else {
-            [(yes, larger), (no, smaller)]
-        });
+        let (passing, failing) = if yes.len() < no.len() { (smaller, larger) } else { (larger, smaller) };
+        queue.extend([(yes, passing, spent), (no, failing, spent)]);
         nodes.push(Grown { content: content(Vec::new(), counts), split });
     }
     nodes

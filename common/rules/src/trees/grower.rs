@@ -8,7 +8,7 @@ use eciton_stats::{Scores, hierarchical};
 use ndarray::Array2;
 use serde::{Deserialize, Serialize};
 
-use super::grow::{Grown, Split, assemble, grow, pays_to_merge};
+use super::grow::{Grown, Spent, Split, assemble, grow, pays_to_merge};
 use super::{TreeData, TreeSettings};
 use crate::counting::{Cells, Counts, Criterion, Splitter};
 use crate::covering::sweep_seconds;
@@ -55,13 +55,13 @@ impl Grower<'_> {
     ) -> Option<Vec<Grown<Counts>>> {
         let (size, mut node) = (self.data.dataset.size(), 0);
         let is_merging = pays_to_merge(self.labels, size.attributes);
-        let choose = |splitter: &mut Splitter<'_>, rows: &[u32], counts: &Counts| {
+        let choose = |splitter: &mut Splitter<'_>, rows: &[u32], counts: &Counts, spent: &mut Spent| {
             if node == growth.splits.len() && growth.seconds < until {
                 if is_merging {
                     splitter.merge_classes(rows, counts);
                 }
                 let splits = (0..self.data.columns.len())
-                    .filter_map(|attribute| Split::best(splitter, &self.data.cuts, attribute, rows, counts));
+                    .filter_map(|attribute| Split::best(splitter, &self.data.cuts, attribute, spent, rows, counts));
                 growth.splits.push(splits.reduce(Split::better).filter(|split| p_value(split) <= level));
                 growth.seconds += size.attributes as f64 * sweep_seconds(&size, rows.len());
             }

@@ -151,6 +151,9 @@ impl Variations for Committee {
         let (mut row, mut sums, mut total) = (row.to_vec(), vec![0.0; schema.class_names().len()], 0.0);
         // For each attribute: the member, its first node that tests it, and its leaf.
         let (mut testers, mut tested) = (vec![Vec::<(usize, u32, u32)>::new(); row.len()], Vec::new());
+        // Going down all trees at once brings the nodes into the cache sooner than one after another would.
+        let mut descent = Descent::default();
+        descent.leaves(members.iter().map(|_| 0), |at| (&self.members[members[at] as usize], &row));
         for member in members.into_iter().map(|member| member as usize) {
             let leaf = self.members[member].follow(&row, |node, attribute| tested.push((node, attribute)));
             self.add(member, leaf, 1.0, &mut sums);
@@ -161,7 +164,6 @@ impl Variations for Committee {
                 }
             }
         }
-        let mut descent = Descent::default();
         Box::new(move |attribute, cell, out| {
             let (own, testers) = (std::mem::replace(&mut row[attribute], cell), &testers[attribute]);
             out.copy_from_slice(&sums);
