@@ -138,6 +138,8 @@ struct Run {
     failed_on: Vec<WorkerId>,
     /// Whether its next phase must be one worker's.
     undivided: bool,
+    /// How many open jobs it is in.
+    jobs: usize,
     closed: bool,
 }
 
@@ -183,6 +185,8 @@ pub struct Scheduler {
     leases: BTreeMap<LeaseId, Lease>,
     workers: BTreeMap<WorkerId, Worker>,
     homes: Homes,
+    /// The open runs whose standing is not clear.
+    suspects: BTreeSet<RunId>,
     last_join: Time,
     threads: usize,
     /// Estimated seconds of all open runs.
@@ -209,6 +213,7 @@ impl Scheduler {
             caution: 0,
             failed_on: Vec::new(),
             undivided: false,
+            jobs: 0,
             closed: false,
         });
         self.runs.len() - 1
@@ -259,6 +264,10 @@ impl Scheduler {
         self.remaining -= std::mem::take(&mut run.remaining);
         run.closed = true;
         shards.iter().for_each(|&shard| self.homes.remove(shard));
+        self.suspects.remove(&id);
+        if run.jobs == 0 {
+            return;
+        }
         let own: BTreeSet<JobId> =
             self.jobs.iter().filter(|(_, open)| open.job.runs() == [id]).map(|(&job, _)| job).collect();
         self.waiting.retain(|job| !own.contains(job));
@@ -312,6 +321,7 @@ impl Scheduler {
         let job = self.release(lease)?.job;
         let job = self.withdraw(job)?;
         for &run in job.runs() {
+            self.suspects.remove(&run);
             let run = &mut self.runs[run];
             (run.losses, run.caution, run.undivided) = (0, run.caution.saturating_sub(1), false);
             for other in run.failed_on.drain(..) {
@@ -416,6 +426,7 @@ impl Scheduler {
 
     fn open(&mut self, job: Job) -> JobId {
         self.counter += 1;
+        job.runs().iter().for_each(|&run| self.runs[run].jobs += 1);
         self.jobs.insert(self.counter, Open { job, leases: Vec::new(), overdue: None });
         self.counter
     }
@@ -435,6 +446,7 @@ impl Scheduler {
     /// Removes a job, and cancels its leases.
     fn withdraw(&mut self, job: JobId) -> Option<Job> {
         let open = self.jobs.remove(&job)?;
+        open.job.runs().iter().for_each(|&run| self.runs[run].jobs -= 1);
         for lease in open.leases {
             let cancel = self.release(lease).map(|held| Action::Cancel { worker: held.worker, lease });
             self.actions.extend(cancel);
@@ -457,6 +469,7 @@ impl Scheduler {
             open.overdue = None;
             blamed.extend(open.job.runs().iter().copied().filter(|&run| blame && number > self.runs[run].blamed_at));
             if let Job::Runs { runs, .. } = &mut open.job {
+                runs.iter().for_each(|&run| self.runs[run].jobs -= 1);
                 dissolved.append(runs);
                 self.jobs.remove(&job);
             } else {
@@ -466,6 +479,7 @@ impl Scheduler {
         for id in blamed {
             let run = &mut self.runs[id];
             (run.losses, run.blamed_at, run.caution) = (run.losses + 1, self.counter, (run.caution + 2).min(16));
+            self.suspects.extend((run.standing() != Standing::Clear).then_some(id));
             if run.losses >= LOSSES {
                 self.close(id, &[]);
                 self.actions.push(Action::Fail { run: id });

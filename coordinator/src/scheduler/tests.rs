@@ -9,6 +9,10 @@ impl Scheduler {
         assert!(leases.iter().all(|(number, lease)| jobs[&lease.job].leases.contains(number)));
         assert!(jobs.iter().all(|(id, open)| open.leases.is_empty() == waiting.contains(id)));
         let out: BTreeSet<RunId> = jobs.values().flat_map(|open| open.job.runs()).copied().collect();
+        let all_jobs: usize = jobs.values().map(|open| open.job.runs().len()).sum();
+        assert_eq!(runs.iter().map(|run| run.jobs).sum::<usize>(), all_jobs);
+        let is_suspect = |run: &Run| !run.closed && run.standing() != Standing::Clear;
+        assert!(runs.iter().enumerate().all(|(id, run)| is_suspect(run) == self.suspects.contains(&id)));
         let open = runs.iter().filter(|run| !run.closed).count();
         assert_eq!(out.len() + ready.len() + elsewhere, open, "a run is lost, or in two places");
     }

@@ -237,11 +237,15 @@ impl Learner for NeuralLearner {
         let (tasks, stage, now, remaining) = match &state.stage {
             Stage::Search(colonies) => {
                 let tasks = colonies.iter().map(|islands| islands.tasks(&self.schedule(state.rows))).sum();
-                // A search that is past the usual length tends to go on for as long again. One that deposits
-                // nothing has stalled, and may go on to its limit.
+                // A search that is past the usual length tends to go on for three times as long again. One that
+                // deposits nothing has stalled, and may go on to its limit.
                 let done = state.trace.len() as u32;
                 let has_stalled = done >= 10 && state.trace.last().is_some_and(|point| point.best <= 0.0);
-                let left = if has_stalled { iterations } else { USUAL_ITERATIONS.saturating_sub(done).max(done / 2) };
+                let left = match done {
+                    _ if has_stalled => iterations,
+                    ..=USUAL_ITERATIONS => (USUAL_ITERATIONS - done).max(done / 2),
+                    _ => 3 * done,
+                };
                 let left = left.min(iterations - done);
                 let now = self.search_epochs(tasks);
                 (tasks, 0, now, now * f64::from(left) + f64::from(members * epochs))

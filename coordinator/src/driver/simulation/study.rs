@@ -111,6 +111,7 @@ impl Study {
             }
             Grain::Ants(ants) => {
                 let RunState { run, state } = ants.run.as_ref().unwrap();
+                assert!(!run.contains("rule-committee") || state.as_ref().unwrap().len() < 32, "trees travel again");
                 let compute = || self.prepare(run).tasks(state.as_ref().unwrap(), ants.first..ants.end).unwrap();
                 let mut known = self.parts.borrow_mut();
                 Reply::Part(
