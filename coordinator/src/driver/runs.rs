@@ -102,10 +102,10 @@ impl Entry {
         self.unsaved_seconds >= (CHECKPOINT_SECONDS + bytes as f64 / BYTES_A_SECOND).min(LONGEST_CHECKPOINT_SECONDS)
     }
 
-    /// Lowers the estimate of what is left to that of its phase and parts, and returns by how much.
-    fn lower_estimate(&mut self) -> f64 {
+    /// Takes the estimate of what is left from its phase and parts, and returns by how much it has fallen.
+    fn estimate_anew(&mut self) -> f64 {
         let answered = |phase: Phase| phase.seconds * self.parts.tasks() as f64 / f64::from(phase.tasks);
-        let left = self.phase.map_or(0.0, |phase| (phase.remaining - answered(phase)).clamp(0.0, self.left));
+        let left = self.phase.map_or(0.0, |phase| (phase.remaining - answered(phase)).max(0.0));
         std::mem::replace(&mut self.left, left) - left
     }
 }
@@ -123,7 +123,7 @@ impl Driver {
             let is_sound =
                 |part: &Part| contain(|| entry.run.algorithm.check_answers(&part.answers, part.tasks.len())).is_ok();
             entry.parts = Parts::restored(std::mem::take(&mut entry.saved_parts), phase.tasks, is_sound);
-            self.forecast.expect(entry.algorithm, -entry.lower_estimate());
+            self.forecast.expect(entry.algorithm, -entry.estimate_anew());
         }
         match entry.phase {
             _ if entry.run.algorithm.shards() > 0 => self.sharded.enqueue(id, size),
@@ -149,9 +149,13 @@ impl Driver {
         let Some(entry) = &mut self.runs[id] else { return };
         let is_new = entry.state.replace(state).is_none();
         (entry.phase, entry.saved_state, entry.state_for_tasks) = (phase, None, OnceCell::new());
-        // The first estimate was made for all rows, so some of its first fall is no work done.
-        let fall = entry.lower_estimate();
-        let done = if is_new { fall.min(effort) } else { fall };
+        // The first estimate was made for all rows, so some of its first fall is no work done. Nor does a rise undo any.
+        let fall = entry.estimate_anew();
+        let done = match fall {
+            ..0.0 => effort,
+            _ if is_new => fall.min(effort),
+            _ => fall,
+        };
         self.forecast.record(entry.algorithm, done, 0.0);
         self.forecast.expect(entry.algorithm, done - fall);
         if entry.run.algorithm.shards() == 0 {
@@ -167,7 +171,7 @@ impl Driver {
         let Some(entry) = &mut self.runs[id] else { return };
         entry.parts.add(part);
         if entry.phase.is_some_and(|phase| entry.parts.tasks() < phase.tasks as usize) {
-            self.forecast.record(entry.algorithm, entry.lower_estimate(), 0.0);
+            self.forecast.record(entry.algorithm, entry.estimate_anew(), 0.0);
             if entry.is_due() {
                 self.checkpoint(id);
             }

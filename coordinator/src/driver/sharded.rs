@@ -9,7 +9,9 @@ use std::time::{Duration, Instant};
 use cpu_time::ThreadTime;
 use eciton_colony::Invalid;
 use eciton_data::{Dataset, Size};
-use eciton_learn::{Algorithm, Check, Outcome, Phase, PreparedRun, Run, ShardHost, Step, advance_runs, contain};
+use eciton_learn::{
+    Advanced, Algorithm, Check, Outcome, Phase, PreparedRun, Run, ShardHost, Step, advance_runs, contain,
+};
 
 use super::{Driver, Event};
 use crate::Coordinator;
@@ -31,7 +33,8 @@ pub(crate) enum ShardedEvent {
         reply: mpsc::Sender<Vec<Vec<u8>>>,
     },
     Spent(f64),
-    Paused(Vec<u8>, Option<Phase>),
+    /// With the effort that has led there.
+    Paused(Vec<u8>, Option<Phase>, f64),
     Ended(Result<Box<Outcome>, Invalid>),
 }
 
@@ -131,7 +134,7 @@ impl Driver {
                 self.scheduler.ask(run, &active.shards);
             }
             ShardedEvent::Spent(cpu_seconds) => self.charge(run, 1.0, cpu_seconds, cpu_seconds),
-            ShardedEvent::Paused(state, phase) => self.pause(run, state, phase, f64::INFINITY),
+            ShardedEvent::Paused(state, phase, effort) => self.pause(run, state, phase, effort),
             ShardedEvent::Ended(Ok(outcome)) => self.complete(run, *outcome),
             ShardedEvent::Ended(Err(Invalid(cause))) => self.fail(run, cause),
         }
@@ -195,12 +198,12 @@ fn compute(
     loop {
         let (start, mut is_first) = (Instant::now(), true);
         let mut proceed = |_| std::mem::take(&mut is_first) || start.elapsed() < slice;
-        let step = advance_runs(&[(&prepared, state.as_deref())], 1, &mut proceed).remove(0).step;
+        let Advanced { step, effort } = advance_runs(&[(&prepared, state.as_deref())], 1, &mut proceed).remove(0);
         remote.tell(ShardedEvent::Spent(std::mem::replace(&mut clock, ThreadTime::now()).elapsed().as_secs_f64()));
         match step? {
             Step::Done(outcome) => return Ok(outcome),
             Step::Paused(next) => {
-                remote.tell(ShardedEvent::Paused(next.clone(), run.algorithm.phase(&next)?));
+                remote.tell(ShardedEvent::Paused(next.clone(), run.algorithm.phase(&next)?, effort));
                 state = Some(next);
             }
         }
