@@ -98,6 +98,16 @@ def test_the_trace_has_a_row_for_each_iteration():
     assert not hasattr(eciton.load("model.json"), "trace_")
 
 
+def test_a_compact_file_is_the_commands():
+    X, y = mixed()
+    model = eciton.RuleCommitteeClassifier(preset="fast").fit(X, y)
+    model.save("ours.eciton")
+    content = saved(model)
+    command("export", "ours.json", "--to", "theirs.eciton")
+    assert Path("ours.eciton").read_bytes() == Path("theirs.eciton").read_bytes()
+    assert saved(eciton.load("ours.eciton")) == content and 2 * Path("ours.eciton").stat().st_size < len(content)
+
+
 def test_bad_files_and_parts_are_refused():
     model = eciton.ClusHmcClassifier().fit(*mixed())
     Path("cut.json").write_bytes(saved(model)[:200])

@@ -16,6 +16,7 @@ mod impostor;
 #[path = "../../src/kinds.rs"]
 mod kinds;
 mod labels;
+mod large;
 mod learning;
 mod models;
 mod notices;

@@ -28,9 +28,13 @@ fn current() -> BTreeMap<String, Vec<String>> {
         let results = Lab::new(&study).results("", "");
         for kind in BUILT_IN.kinds().iter().filter(|kind| kind.takes(target)) {
             let own = results.lines().filter(|line| line.split([',', ' ']).nth(1) == Some(kind.name()));
-            let hash = eciton_data::hash(Vec::from_iter(own).join("\n").as_bytes());
-            let head = format!("{} {} results", kind.name(), kind.version);
-            lines.entry(head).or_default().push(format!("{data}={}", &hash[..16]));
+            let words = lines.entry(format!("{} {} results", kind.name(), kind.version)).or_default();
+            // A preset that came later has a hash of its own, so that the older hash stands.
+            let (later, own): (Vec<&str>, Vec<&str>) = own.partition(|line| line.contains("fast"));
+            for (name, lines) in [(data.to_owned(), own), (format!("{data}/fast"), later)] {
+                let hash = eciton_data::hash(lines.join("\n").as_bytes());
+                words.extend((!lines.is_empty()).then(|| format!("{name}={}", &hash[..16])));
+            }
         }
     }
     lines

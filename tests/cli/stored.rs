@@ -167,3 +167,11 @@ fn models_of_format_6_keep_their_layers_their_parts_and_their_counts() {
     }
     assert!(lab.json("evaluate blend.json rows.arff")["smin"].as_f64() > Some(0.0));
 }
+
+#[test]
+fn compact_files_of_version_1_predict_as_they_did() {
+    let (lab, _) = with_samples("compact-1");
+    for (name, rows) in [("committee", "rows.csv"), ("blend", "rows.arff"), ("list", "rows.csv")] {
+        assert!(lab.ok(&format!("predict {name}.eciton {rows}")) == lab.read(&format!("{name}.csv")), "{name}");
+    }
+}

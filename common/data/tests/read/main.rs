@@ -5,6 +5,7 @@ mod arff;
 mod dialects;
 mod formats;
 mod obo;
+mod spilled;
 mod targets;
 mod values;
 mod workbooks;
