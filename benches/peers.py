@@ -10,7 +10,7 @@ from measure import ECITON, ROOT, Cost, new_study, on_one_core
 
 GRAPHS = ("4-7-3", "18-22-4", "19-26-7", "34-36-2")
 KERNEL_BENCH = ("cargo", "bench", "-q", "--manifest-path", ROOT / "common/neural/Cargo.toml", "--bench", "kernel")
-KERNEL_COLUMNS = ("a lone colony", "colonies sharing vectors", "final training")
+KERNEL_COLUMNS = ("a lone network", "a lone colony", "colonies sharing vectors", "final training")
 
 
 def kernel() -> None:
@@ -20,13 +20,13 @@ def kernel() -> None:
         rows = [line.split() for line in ours.splitlines() if line.startswith(GRAPHS)]
         print(f"microseconds a pattern a network, on {rows[0][1]}: FANN | {' | '.join(KERNEL_COLUMNS)}")
         ratios = []
-        for graph, _level, _weights, *times, limit in rows:
+        for graph, _level, _weights, *times, limit, updates in rows:
             fann = float(on_one_core(["./fann", *graph.split("-")], 3).output)
             ratios.append([fann / float(time) for time in times])
             cells = " | ".join(f"{time} ({fann / float(time):.1f}x)" for time in times)
-            print(
-                f"  {graph}: {fann:.2f} | {cells} | shared at {float(limit) / float(times[1]):.0%} of the core's limit"
-            )
+            of_limit, of_updates = (float(least) / float(times[2]) for least in (limit, updates))
+            shares = f"shared at {of_limit:.0%} of the core's limit, and {of_updates:.0%} of a bare loop of updates"
+            print(f"  {graph}: {fann:.2f} | {cells} | {shares}")
         print(
             "  geometric means: "
             + " | ".join(f"{statistics.geometric_mean(some):.1f}x" for some in zip(*ratios, strict=True))

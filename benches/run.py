@@ -10,6 +10,8 @@ from collections.abc import Callable
 from pathlib import Path
 
 import formulas
+import growth
+import large
 import network
 import ontology
 import peers
@@ -30,8 +32,8 @@ def main() -> None:
     parser.add_argument(
         "parts",
         nargs="*",
-        help="of kernel, network, ontology, myra, family, clus, small, mining, formulas, reading, cluster, shards "
-        "(default: all)",
+        help="of kernel, network, ontology, myra, family, clus, small, large, growth, mining, formulas, reading, "
+        "cluster, shards, simulation (default: all)",
     )
     args = parser.parse_args()
     data = args.data_dir and args.data_dir.resolve()
@@ -44,11 +46,14 @@ def main() -> None:
         "family": (lambda: peers.family(data, args.myra), ("data_dir", "myra")),
         "clus": (lambda: peers.clus(data, args.clus), ("data_dir", "clus")),
         "small": (lambda: small.compare(data), ("data_dir",)),
+        "large": (lambda: large.compare(data), ("data_dir",)),
+        "growth": (growth.measure, ()),
         "mining": (lambda: scaling.mining(data), ("data_dir",)),
         "formulas": (lambda: formulas.compare(data), ("data_dir",)),
         "reading": (scaling.reading, ()),
         "cluster": (scaling.cluster, ()),
         "shards": (scaling.shards, ()),
+        "simulation": (lambda: scaling.simulation(data), ("data_dir",)),
     }
     if unknown := set(args.parts) - set(parts):
         parser.error(f"no such part: {', '.join(unknown)}")

@@ -6,6 +6,8 @@ from pathlib import Path
 
 from measure import ECITON, ROOT, Cost, Process, column, generate, new_study, on_one_core
 
+COORDINATOR = ROOT / "coordinator/Cargo.toml"
+
 
 def mining(data: Path) -> None:
     for name in ("eisen_FUN", "seq_GO"):
@@ -86,3 +88,17 @@ def shards() -> None:
     print(
         f"sharded: {totals[1] / totals[0]:.2f}x the CPU time, {'the same' if results[0] == results[1] else 'OTHER'} bytes"
     )
+    train = [ECITON, "train", generate(2000, 6), "--algorithm", "hm-ant-miner", "--out", "model.json"]
+    few, many = (
+        on_one_core([*train, "--set", "bins=16", "--set", "max_rules=4", "--set", f"shards={count}"]).cpu
+        for count in (50, 500)
+    )
+    print(f"50 and 500 shards of 2,000 rows, on one thread: {few:.1f} and {many:.1f} CPU s")
+
+
+def simulation(data: Path) -> None:
+    """Measures one repeat of the ANN-Miner study, and replays it and one committee on simulated clusters."""
+    folder = new_study(re.sub("repeats = .*", "repeats = 1", (ROOT / "studies/ann-miner-2014.toml").read_text()))
+    Process([ECITON, "run", folder / "study.toml", "--out", folder, "--data-dir", data]).wait()
+    for words in (["scheduler", "--", folder], ["committee", "--", data / "large/bank.train.csv.gz"]):
+        print(Process(["cargo", "bench", "-q", "--manifest-path", COORDINATOR, "--bench", *words]).wait().output, end="")
