@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::TreeData;
 use super::grow::{Spent, Split, assemble, grow, pays_to_merge};
+use super::urn::Urn;
 use crate::counting::{Counts, Splitter, class_weight_needs};
 use crate::covering::sweep_seconds;
 use crate::model::{Committee, Forest, Member, Stored};
@@ -109,7 +110,7 @@ impl CommitteeLearner {
     fn member(&self, data: &TreeData, seed: Seed) -> Grown {
         let (settings, attributes, random) = (&self.0, data.columns.len(), &mut seed.stream());
         let rows = random.sample(data.dataset.rows(), self.row_share(data.dataset.rows()));
-        let (mut gains, mut open, mut variance) = (vec![0.0; attributes], Vec::new(), None);
+        let (mut gains, mut urn, mut variance) = (vec![0.0; attributes], Urn::default(), None);
         let is_merging = pays_to_merge(&data.dataset.labels, self.ants(attributes));
         let choose = |splitter: &mut Splitter<'_>, rows: &[u32], counts: &Counts, spent: &mut Spent| {
             let variance = *variance.get_or_insert_with(|| data.criterion.total(data.criterion.sums(counts)));
@@ -117,13 +118,9 @@ impl CommitteeLearner {
                 splitter.merge_classes(rows, counts);
             }
             // An attribute's pheromone is 1, and what its terms have deposited.
-            open.clear();
-            open.extend(gains.iter().map(|gain| 1.0 + settings.deposit * gain / variance));
-            let splits = (0..attributes).filter_map(|_| {
-                let attribute = random.roulette(&open);
-                open[attribute] = 0.0;
-                Split::best(splitter, &data.cuts, attribute, spent, rows, counts)
-            });
+            urn.fill(gains.iter().map(|gain| 1.0 + settings.deposit * gain / variance));
+            let splits = (0..attributes)
+                .filter_map(|_| Split::best(splitter, &data.cuts, urn.draw(random), spent, rows, counts));
             let best = splits.take(self.ants(attributes)).reduce(Split::better)?;
             gains[best.term.attribute as usize] += best.gain;
             Some(best)

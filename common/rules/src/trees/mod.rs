@@ -4,6 +4,7 @@ mod clus;
 mod committee;
 mod grow;
 mod grower;
+mod urn;
 
 use eciton_data::Dataset;
 
