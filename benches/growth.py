@@ -32,7 +32,9 @@ class Table:
     def write(self, is_hierarchy: bool) -> Path:
         draw, path = random.Random(1), Path("growth.arff")
         shifts = [draw.random() for _ in range(self.values)]
-        names = [f"c{number}/{side}" if is_hierarchy else f"c{number}" for number in range(self.classes) for side in "ab"]
+        names = [
+            f"c{number}/{side}" if is_hierarchy else f"c{number}" for number in range(self.classes) for side in "ab"
+        ]
         declared = ",".join(sorted(set(names)))
         lines = ["@relation growth", *(f"@attribute x{column} numeric" for column in range(self.columns - 1))]
         lines.append("@attribute kind {" + ",".join(f"v{value}" for value in range(self.values)) + "}")
@@ -43,7 +45,9 @@ class Table:
             for _ in range(self.rows):
                 cells, value = [draw.random() for _ in range(self.columns - 1)], draw.randrange(self.values)
                 place = shifts[value] if self.by_value else (cells[0] + cells[1] + shifts[value]) / 3
-                label = names[2 * int((draw.random() if draw.random() < 0.1 else place) * self.classes) + (cells[2] < 0.5)]
+                label = names[
+                    2 * int((draw.random() if draw.random() < 0.1 else place) * self.classes) + (cells[2] < 0.5)
+                ]
                 print(*(f"{cell:.5f}" for cell in cells), f"v{value}", label, sep=",", file=out)
         return path
 

@@ -46,7 +46,9 @@ def ours(kind: str, flags: list[str], train: Path, test: Path) -> str:
     """Whole commands: the mean AUC of the seeds, and their median costs."""
     areas, costs = [], []
     for seed in SEEDS:
-        trained = on_one_core([ECITON, "train", train, "--algorithm", kind, *flags, "--seed", seed, "--out", "m.eciton"])
+        trained = on_one_core(
+            [ECITON, "train", train, "--algorithm", kind, *flags, "--seed", seed, "--out", "m.eciton"]
+        )
         predicted = on_one_core([ECITON, "predict", "m.eciton", test, "--out", "predictions.csv"])
         costs.append((trained.cpu, trained.megabytes, Path("m.eciton").stat().st_size / 1e6, predicted.cpu))
         areas.append(json.loads(on_one_core([ECITON, "evaluate", "m.eciton", test, "--json"]).output)["roc_auc"])

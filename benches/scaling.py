@@ -101,4 +101,6 @@ def simulation(data: Path) -> None:
     folder = new_study(re.sub("repeats = .*", "repeats = 1", (ROOT / "studies/ann-miner-2014.toml").read_text()))
     Process([ECITON, "run", folder / "study.toml", "--out", folder, "--data-dir", data]).wait()
     for words in (["scheduler", "--", folder], ["committee", "--", data / "large/bank.train.csv.gz"]):
-        print(Process(["cargo", "bench", "-q", "--manifest-path", COORDINATOR, "--bench", *words]).wait().output, end="")
+        print(
+            Process(["cargo", "bench", "-q", "--manifest-path", COORDINATOR, "--bench", *words]).wait().output, end=""
+        )
