@@ -81,7 +81,11 @@ impl Criterion {
         match self.logs.get(rows as usize) {
             Some(log) => (log - squares) as f64 / self.unit,
             None => {
-                (i128::from(mass) * i128::from(rows) - i128::from(squares)) as f64 / f64::from(rows.max(1)) / self.unit
+                // The wide conversion is slow, and gives the same number.
+                let exact = i128::from(mass) * i128::from(rows) - i128::from(squares);
+                i64::try_from(exact).map_or_else(|_| widely(exact), |narrow| narrow as f64)
+                    / f64::from(rows.max(1))
+                    / self.unit
             }
         }
     }
@@ -89,4 +93,10 @@ impl Criterion {
     pub fn per_row(&self, sums: Sums) -> f64 {
         self.total(sums) / f64::from(sums.rows.max(1))
     }
+}
+
+#[cold]
+#[inline(never)]
+fn widely(number: i128) -> f64 {
+    number as f64
 }

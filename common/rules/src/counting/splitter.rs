@@ -26,6 +26,10 @@ impl Tally {
     ) -> Counts {
         let size = rows.len() as u32;
         rows.for_each(|row| labels.of(row as usize).iter().for_each(|&class| self.0[class as usize] += 1));
+        self.take(size, within)
+    }
+
+    fn take(&mut self, size: u32, within: Option<&Counts>) -> Counts {
         let (mut classes, mut found) = (vec![(0, 0); within.map_or(self.0.len(), |counts| counts.classes.len())], 0);
         for index in 0..classes.len() {
             let class = within.map_or(index as u32, |counts| counts.classes[index].0);
@@ -85,7 +89,12 @@ impl<'a> Splitter<'a> {
 
     pub fn count(&mut self, rows: &[u32], within: Option<&Counts>) -> Counts {
         stop_if_cancelled();
-        self.tally.count(self.labels, rows.iter().copied(), within)
+        if self.cells.is_none() {
+            return self.tally.count(self.labels, rows.iter().copied(), within);
+        }
+        // There are cells only for one class a row.
+        rows.iter().for_each(|&row| self.tally.0[self.labels.all()[row as usize] as usize] += 1);
+        self.tally.take(rows.len() as u32, within)
     }
 
     /// The best cut of some rows, whose `counts` these are, and the sums of those rows that have a value.
