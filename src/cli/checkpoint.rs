@@ -4,7 +4,7 @@ use std::convert::Infallible;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use eciton_coordinator::store::{DATABASE, Store};
+use eciton_coordinator::store::{DATABASE, Store, StoreError};
 
 use crate::cli::{Failure, console, files};
 
@@ -23,7 +23,15 @@ impl Checkpoint {
     pub fn open(model: &Path) -> Result<Self, Failure> {
         let folder = files::is_plain(model).then(|| model.with_added_extension("checkpoint"));
         let store = match &folder {
-            Some(folder) if folder.join(DATABASE).exists() => Some(Store::open(folder)?),
+            Some(folder) if folder.join(DATABASE).exists() => {
+                Some(Store::open(folder).map_err(|error| match error {
+                    StoreError::Unusable { .. } => Failure::Input(format!(
+                        "the checkpoint {} is damaged, or is another release's; delete it to train from the start",
+                        folder.display()
+                    )),
+                    other => other.into(),
+                })?)
+            }
             _ => None,
         };
         Ok(Self { is_on_disk: store.is_some(), store: store.map_or_else(Store::in_memory, Ok)?, folder })

@@ -65,6 +65,9 @@ fn train_shows_its_progress_and_goes_on_within_a_phase_after_a_stop() {
     assert!(log.contains("tasks: ") && !log.contains("tasks: 0.."), "{log}");
     assert!(bytes(&lab, "model.eciton") == bytes(&lab, "quiet.eciton"));
     assert!(!lab.path("model.eciton.checkpoint").exists());
+
+    lab.shell("mkdir model.eciton.checkpoint && echo damaged > model.eciton.checkpoint/study.db");
+    lab.fails(2, &format!("{train} --out model.eciton"), "delete it to train from the start");
 }
 
 #[test]

@@ -36,7 +36,7 @@ pub enum Step {
 /// What [`advance_runs`] did for one run.
 pub struct Advanced {
     pub step: Result<Step, Invalid>,
-    /// Its part of the work, on any scale, and above 0.
+    /// The estimated seconds of the phases that were computed, and above 0.
     pub effort: f64,
 }
 

@@ -124,14 +124,12 @@ async fn train(
         never = checkpoint.attend() => match never {},
     };
     let mut status = cluster.coordinator.status().await;
-    let written = outcomes.try_recv().ok().map(|outcome| write_model(&outcome, &run, out).map(|()| outcome));
-    let closed = cluster.close(executed.is_ok()).await;
-    match (written, status.failures.pop(), executed) {
-        (Some(written), ..) => closed.and(written).inspect(|_| checkpoint.remove()),
-        (None, Some(failure), _) => {
-            checkpoint.remove();
-            Err(Failure::Other(failure.cause))
-        }
+    let write = || outcomes.try_recv().ok().map(|outcome| write_model(&outcome, &run, out).map(|()| outcome));
+    // The model is written before any worker hears of the end. After a stop, it may still have come at the last moment.
+    let (written, closed) = (write(), cluster.close(executed.is_ok()).await);
+    match (written.or_else(write), status.failures.pop(), executed) {
+        (Some(written), ..) => written.inspect(|_| checkpoint.remove()),
+        (None, Some(failure), _) => Err(Failure::Other(failure.cause)),
         (None, None, executed) => {
             if status.leases_answered > 0 {
                 checkpoint.move_to_disk();

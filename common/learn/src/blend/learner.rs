@@ -107,6 +107,10 @@ impl AnyLearner for Blend {
 
     fn phase(&self, state: &[u8]) -> Result<Option<Phase>, Invalid> {
         let state: State = decode(state)?;
+        ensure(
+            state.models.iter().all(|model| postcard::from_bytes::<Encoded<'_>>(model).is_ok()),
+            "a part's model is malformed",
+        )?;
         let (part, own) = self.current(&state)?;
         let whole = |phase: Phase| phase.with_seconds(phase.seconds, phase.remaining + state.later_seconds);
         Ok(part.learner.phase(own)?.map(whole))
