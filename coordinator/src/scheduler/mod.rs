@@ -8,6 +8,7 @@ mod blame;
 mod homes;
 mod placement;
 mod ready;
+mod status;
 #[cfg(test)]
 mod tests;
 
@@ -366,48 +367,6 @@ impl Scheduler {
         let changes = silences.chain(self.returns_to_service()).chain([self.last_join + self.config.join_window]);
         let changes = changes.take_while(|_| self.ready.len() + self.waiting.len() > 0);
         expiries.chain(overdue).chain(changes).filter(|&time| time > now).min()
-    }
-
-    /// How many leases a worker has, and whether it has fallen silent.
-    pub fn load(&self, worker: WorkerId, now: Time) -> (usize, bool) {
-        self.workers.get(&worker).map_or((0, true), |worker| (worker.leases.len(), self.is_silent(worker, now)))
-    }
-
-    pub fn running(&self) -> usize {
-        self.jobs
-            .values()
-            .filter(|open| !open.leases.is_empty())
-            .flat_map(|open| open.job.runs())
-            .collect::<BTreeSet<_>>()
-            .len()
-    }
-
-    pub fn lost(&self) -> u64 {
-        self.lost
-    }
-
-    /// Why some work has no lease; `None` if all of it has one.
-    pub fn why_waiting(&self, now: Time) -> Option<String> {
-        let (count, slots) = (self.ready.len() + self.waiting.len(), self.slots(now));
-        let busy: usize = self.workers.values().map(|worker| worker.leases.len()).sum();
-        let why = match () {
-            () if count == 0 => return None,
-            () if self.workers.is_empty() => "no worker is connected".into(),
-            () if self.workers.values().all(|worker| self.is_silent(worker, now)) => {
-                "every worker has stopped sending heartbeats".into()
-            }
-            () if slots == 0 => "every worker is set aside for failing its leases".into(),
-            () if busy >= slots => format!("all {slots} thread(s) are busy"),
-            () if self.waiting.is_empty() => "runs that lost their workers are being tried one at a time".into(),
-            () => "each shard waits for the worker that holds it".into(),
-        };
-        Some(format!("{count} waiting: {why}"))
-    }
-
-    /// The threads that the work can keep busy: all in service if some of it waits, and otherwise those in use.
-    pub fn usable_slots(&self, now: Time) -> usize {
-        let wanted = if self.ready.len() + self.waiting.len() > 0 { usize::MAX } else { self.leases.len().max(1) };
-        self.slots(now).min(wanted)
     }
 
     /// The threads of all workers that are connected.
