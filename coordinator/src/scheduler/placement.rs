@@ -12,15 +12,15 @@ use super::{Action, DataId, Grain, Job, JobId, Lease, Open, RunId, Scheduler, St
 const PART_SECONDS: f64 = 0.002;
 /// A worker takes the longest run. One whose data it already holds counts as this many times as long.
 const AFFINITY: f64 = 2.0;
-/// A batch is estimated at no more than this part of a thread's share of the work, since one of its runs may go on
-/// far longer, and is slowed by the others.
-const BATCH_SHARE: f64 = 2.0 / 3.0;
 /// Slices shrink toward the end of a study, but not below this.
 const SHORTEST_SLICE: Duration = Duration::from_millis(20);
 /// With more threads than this, slices grow in step with them, up to so many times. Answers then come no faster than
 /// the coordinator can take them.
 const THREADS_AT_FULL_PACE: f64 = 256.0;
 const LONGEST_STRETCH: f64 = 8.0;
+/// A batch then gets only this part of a thread's share of the work, since one of its runs may go on far longer than
+/// estimated, and is slowed by the others.
+const BATCH_SHARE: f64 = 2.0 / 3.0;
 
 impl Scheduler {
     pub(super) fn place(&mut self, now: Time) {
@@ -168,21 +168,21 @@ impl Scheduler {
         let (mut runs, mut seconds, mut caution) = (vec![first], self.runs[first].remaining, self.runs[first].caution);
         let mut spare = self.runs[first].phase.map_or(0, |phase| phase.lanes.saturating_sub(phase.tasks));
         let (mut step, long) = (self.runs[first].step(), self.long_seconds());
+        let stretch = (self.threads as f64 / THREADS_AT_FULL_PACE).clamp(1.0, LONGEST_STRETCH);
+        let room = if stretch > 1.0 { BATCH_SHARE * share } else { share };
         let is_alone = key.standing != Standing::Clear || self.config.grain == Grain::Ants;
         while !is_alone && runs.len() < self.runs[first].info.batch as usize {
             let tasks = |id: RunId| self.runs[id].phase.map_or(u32::MAX, |phase| phase.tasks);
             let fits = |id: RunId| {
                 runs.len() < self.runs[id].info.batch as usize
                     && (tasks(id) <= spare
-                        || seconds + self.runs[id].remaining <= BATCH_SHARE * share
-                            && step + self.runs[id].step() <= long)
+                        || seconds + self.runs[id].remaining <= room && step + self.runs[id].step() <= long)
             };
             let Some(id) = self.ready.pop(key, fits) else { break };
             (seconds, spare) = (seconds + self.runs[id].remaining, spare.saturating_sub(tasks(id)));
             (caution, step) = (caution.max(self.runs[id].caution), step + self.runs[id].step());
             runs.push(id);
         }
-        let stretch = (self.threads as f64 / THREADS_AT_FULL_PACE).clamp(1.0, LONGEST_STRETCH);
         let slice = Duration::from_secs_f64((share / 4.0).min(stretch * self.config.slice.as_secs_f64()));
         let slice = slice.max(SHORTEST_SLICE.mul_f64(stretch));
         let slice = if self.config.grain == Grain::Ants && !self.runs[first].undivided {
