@@ -610,6 +610,11 @@ class AnnCommitteeClassifier(Classifier):
         Weight decay: after each epoch, weights shrink by this times the learning rate.
     members : a whole number from 1 to 256, default=16
         Networks that vote, each from a colony with its own learning and validation rows.
+    work_rows : a whole number from 0 to 1000000000, default=0
+        On more training rows than this, `epochs` and the ants of all iterations shrink in proportion,
+        to no fewer than 2 and 1. The work then stays about that of so many rows. 0 is off.
+    preset : one of "fast", or None, default=None
+        Other defaults for the settings.
     positive : a class or None, default=None
         The class of interest: for its metrics in `evaluate`, for `threshold`, and for how rules are
         shown.
@@ -657,6 +662,8 @@ class AnnCommitteeClassifier(Classifier):
     output: Literal["logistic", "softmax"]
     decay: float
     members: int
+    work_rows: int
+    preset: Literal["fast"] | None
     positive: object
     threshold: float | Literal["f1", "balanced"] | None
     random_state: int | np.random.RandomState | np.random.Generator | None
@@ -698,6 +705,8 @@ class AnnCommitteeClassifier(Classifier):
         output: Literal["logistic", "softmax"] = "softmax",
         decay: float = 4.0,
         members: int = 16,
+        work_rows: int = 0,
+        preset: Literal["fast"] | None = None,
         positive: object = None,
         threshold: float | Literal["f1", "balanced"] | None = None,
         random_state: int | np.random.RandomState | np.random.Generator | None = 1,
@@ -1693,6 +1702,8 @@ class RuleCommitteeClassifier(Classifier):
         Trees.
     row_share : a number from 0.01 to 1, default=0.8
         The share of the training rows that a tree learns from.
+    max_rows : a whole number from 0 to 1000000000, default=0
+        A cap on the rows that a tree learns from. 0 is none.
     ant_factor : a number from 0.01 to 1000, default=1.5
         Attributes drawn for each split, as a multiple of the square root of the number of attributes.
     deposit : a number from 0 to 10000, default=10.0
@@ -1705,6 +1716,8 @@ class RuleCommitteeClassifier(Classifier):
     bins : a whole number from 0 to 65536, default=0
         Numbers are cut at no more than this many quantiles of the training rows. 0 cuts at every
         midpoint.
+    preset : one of "fast", or None, default=None
+        Other defaults for the settings.
     hierarchy : edges or a path, default=None
         The classes' parents: pairs of a parent and a child, or the path of a file of such or of an .obo
         ontology.
@@ -1724,11 +1737,13 @@ class RuleCommitteeClassifier(Classifier):
 
     members: int
     row_share: float
+    max_rows: int
     ant_factor: float
     deposit: float
     min_rows: int
     class_weight: float
     bins: int
+    preset: Literal["fast"] | None
     hierarchy: Hierarchy | None
     positive: object
     threshold: float | Literal["f1", "balanced"] | None
@@ -1740,11 +1755,13 @@ class RuleCommitteeClassifier(Classifier):
         *,
         members: int = 300,
         row_share: float = 0.8,
+        max_rows: int = 0,
         ant_factor: float = 1.5,
         deposit: float = 10.0,
         min_rows: int = 3,
         class_weight: float = 1.0,
         bins: int = 0,
+        preset: Literal["fast"] | None = None,
         hierarchy: Hierarchy | None = None,
         positive: object = None,
         threshold: float | Literal["f1", "balanced"] | None = None,
