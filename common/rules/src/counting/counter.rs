@@ -193,13 +193,7 @@ impl Counter {
             let rows = table.rows(scope, path);
             let term =
                 self.term(vertex, || splitter.cut(vertex.attribute as usize, true, &rows, counts).map(|(cut, _)| cut))?;
-            let covered = table.rows(scope, &[path, &[term]].concat());
-            if 2 * covered.len() <= rows.len() {
-                return Some(Child { term, counts: splitter.count(&covered, Some(counts)) });
-            }
-            // The others are fewer to count.
-            let (_, others) = table.columns.partition(term, false, rows.to_vec());
-            Some(Child { term, counts: counts.without(&splitter.count(&others, Some(counts))) })
+            Some(Child { term, counts: splitter.count(&table.rows(scope, &[path, &[term]].concat()), Some(counts)) })
         };
         requests.iter().map(child).collect()
     }
