@@ -4,7 +4,7 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use eciton_coordinator::Data;
-use eciton_data::read::{self, ColumnType, Decimal, Input, LabelNames, Loaded, Mark, Options, Source};
+use eciton_data::read::{self, ColumnType, Decimal, Input, LabelNames, Loaded, Mark, Options, Source, Task};
 use eciton_data::words::choose;
 use eciton_data::{Aspect, Dataset, catalog};
 use eciton_learn::{ModelFile, Registry};
@@ -150,6 +150,9 @@ pub struct Columns {
     /// Rows with one value in this column are never parted into learning and validation rows
     #[arg(long, value_name = "COLUMN")]
     group: Option<String>,
+    /// `regression` if the target is a number to predict [default: classification]
+    #[arg(long, value_name = "classification|regression", value_parser = choose::<Task>)]
+    task: Option<Task>,
     #[command(flatten)]
     labels: Labels,
     #[command(flatten)]
@@ -178,6 +181,7 @@ impl Columns {
             ignore: self.ignore,
             types: self.types.into_iter().collect(),
             group: self.group,
+            task: self.task,
             ..self.labels.options()
         };
         let named =

@@ -65,7 +65,7 @@ fn inspect_shows_what_was_understood() {
     );
     assert!(lab.ok("data inspect iris.csv").contains("4.3 to 7.9"));
     assert!(lab.ok("data inspect generated-hierarchy.arff").contains("a tree of 39 classes, 3 deep"));
-    assert_eq!(lab.ok("data list").lines().count(), 1 + 30 + 19);
+    assert_eq!(lab.ok("data list").lines().count(), 1 + 30 + 19 + 7);
     lab.fails(2, "data inspect iris.csv --target specie", "did you mean `species`?");
 }
 

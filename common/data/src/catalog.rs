@@ -7,6 +7,7 @@ use serde::Deserialize;
 use sha1::{Digest, Sha1};
 
 use crate::DataError;
+use crate::read::Task;
 
 const HMC_CREDIT: &str = "Vens, Struyf, Schietgat, Dzeroski and Blockeel (2008), on Amanda Clare's yeast data";
 
@@ -56,8 +57,10 @@ pub struct Entry {
     /// One file, or those for training, validation and test.
     pub files: Vec<File>,
     pub attributes: usize,
+    /// 0 for a numeric target.
     pub classes: usize,
     pub target: Option<String>,
+    pub task: Option<Task>,
     pub ignore: Vec<String>,
     pub credit: String,
 }
@@ -87,16 +90,21 @@ struct Line {
 
 static ENTRIES: LazyLock<Vec<Entry>> = LazyLock::new(|| {
     let mut entries: Vec<Entry> = Vec::new();
-    for (folder, table) in [("uci", include_str!("../catalog/uci.csv")), ("hmc", include_str!("../catalog/hmc.csv"))] {
+    let tables = [
+        ("uci", include_str!("../catalog/uci.csv"), None),
+        ("hmc", include_str!("../catalog/hmc.csv"), None),
+        ("regression", include_str!("../catalog/regression.csv"), Some(Task::Regression)),
+    ];
+    for (folder, table, task) in tables {
         for line in csv::Reader::from_reader(table.as_bytes()).deserialize() {
             let line: Line = line.expect("the built-in catalog is well formed");
             let id = format!("{folder}/{}", line.name);
             if entries.last().is_none_or(|entry| entry.id != id) {
-                let by = line.credit.map(|credit| format!(". {credit}")).unwrap_or_default();
+                let by = line.credit.as_ref().map(|credit| format!(". {credit}")).unwrap_or_default();
                 let credit = line.uci_title.map(|title| format!("UCI Machine Learning Repository, {title}{by}"));
-                let credit = credit.unwrap_or_else(|| HMC_CREDIT.into());
+                let credit = credit.or(line.credit).unwrap_or_else(|| HMC_CREDIT.into());
                 let (target, ignore) = (line.class_column, line.ignore_columns.into_iter().collect());
-                entries.push(Entry { id, files: Vec::new(), attributes: 0, classes: 0, target, ignore, credit });
+                entries.push(Entry { id, files: Vec::new(), attributes: 0, classes: 0, target, task, ignore, credit });
             }
             let entry = entries.last_mut().expect("it was just added");
             entry.attributes = line.attributes.unwrap_or(entry.attributes);

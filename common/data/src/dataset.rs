@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use crate::spilled::Spilled;
 use crate::{Attribute, Classes, DataError, Schema, Target};
 
-/// Each row's classes, ascending and closed under ancestors. A flat row has exactly one.
+/// Each row's classes, ascending and closed under ancestors. A flat row has exactly one, and a row with a number none.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Labels {
     pub(crate) ends: Vec<u32>,
@@ -104,16 +104,23 @@ pub struct Dataset {
     #[serde(skip)]
     pub spilled: Option<Spilled>,
     pub labels: Labels,
+    /// Each row's number, if that is the target; otherwise empty.
+    pub numbers: Vec<f64>,
     pub partition: Partition,
 }
 
 impl Dataset {
     pub(crate) fn new(schema: Schema, cells: Array2<f64>, labels: Labels, partition: Partition) -> Self {
-        Self { schema, cells, spilled: None, labels, partition }
+        Self { schema, cells, spilled: None, labels, numbers: Vec::new(), partition }
     }
 
     pub fn rows(&self) -> usize {
         self.labels.rows()
+    }
+
+    /// Empty unless the target is a number.
+    pub fn numbers_of(&self, rows: &[u32]) -> Vec<f64> {
+        rows.iter().filter_map(|&row| self.numbers.get(row as usize)).copied().collect()
     }
 
     /// Of a dataset that is in memory.
@@ -177,6 +184,7 @@ impl Dataset {
             cells: Array2::from_shape_vec((held.len(), self.cells.ncols()), cells).expect("whole rows were copied"),
             spilled: self.spilled.as_ref().map(|spilled| spilled.select(rows)),
             labels: self.labels.select(rows),
+            numbers: self.numbers_of(rows),
             partition: Partition {
                 groups: self.partition.groups.as_ref().map(|of| rows.iter().map(|&row| of[row as usize]).collect()),
                 valid_from: self.partition.valid_from.map(|from| rows.partition_point(|&row| row < from) as u32),
@@ -227,11 +235,16 @@ impl Dataset {
     pub(crate) fn adopt_classes(&mut self, model: &Schema) -> Result<(), DataError> {
         let (ours, theirs) = (self.schema.target(), model.target());
         if ours != theirs {
+            let theirs = if theirs.is_number() { "a number".into() } else { theirs.to_string() };
             return Err(DataError::new(format!("the data has {ours}, and the model predicts {theirs}")));
+        }
+        if ours.is_number() {
+            self.schema.classes.clone_from(&model.classes);
+            return Ok(());
         }
         self.schema.positive = self.schema.positive.take().or_else(|| model.positive.clone());
         self.schema.classes.add_absent(&model.classes);
-        if let Classes { names, hierarchy: None } = &mut self.schema.classes {
+        if let Classes { names, hierarchy: None, .. } = &mut self.schema.classes {
             self.labels.renumber(&keep_sorted(names, &vec![true; names.len()]));
         }
         Ok(())
@@ -282,6 +295,7 @@ impl Dataset {
         self.schema.is_sound()
             && self.cells.dim() == (self.labels.rows(), self.schema.attributes.len())
             && self.labels.is_sound(self.schema.classes.names.len())
+            && self.numbers.len() == if self.schema.target().is_number() { self.rows() } else { 0 }
             && [groups, folds].into_iter().flatten().all(|column| column.len() == self.rows())
             && self.schema.attributes.iter().zip(self.cells.axis_iter(Axis(1))).all(coded)
     }

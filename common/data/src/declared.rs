@@ -123,7 +123,7 @@ impl Declared {
             ontology: self.ontology,
             columns: self.columns,
         };
-        Ok(Classes { names: order.iter().map(|&class| names[class].clone()).collect(), hierarchy: Some(hierarchy) })
+        Ok(Classes::new(order.iter().map(|&class| names[class].clone()).collect(), Some(hierarchy)))
     }
 }
 

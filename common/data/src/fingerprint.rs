@@ -58,7 +58,7 @@ impl Hasher {
             hasher.optional(values, |hasher, values| hasher.texts(values))
         })?;
         self.text(target)?;
-        let Classes { names, hierarchy } = classes;
+        let Classes { names, hierarchy, is_number: _ } = classes;
         self.texts(names)?;
         self.optional(hierarchy, |hasher, Hierarchy { parents, titles, ontology, columns: _ }| {
             hasher.list(parents, |hasher, parents| hasher.wholes(parents))?;
@@ -68,7 +68,7 @@ impl Hasher {
     }
 
     fn dataset(&mut self, dataset: &Dataset) -> io::Result<()> {
-        let Dataset { schema, cells, spilled: _, labels, partition } = dataset;
+        let Dataset { schema, cells, spilled: _, labels, numbers, partition } = dataset;
         let (rows, columns, mut written) = (dataset.rows(), cells.ncols(), Ok(()));
         self.schema(schema)?;
         [1, rows, columns, rows * columns].into_iter().try_for_each(|number| self.whole(number))?;
@@ -100,6 +100,10 @@ impl Hasher {
         if let Some(class) = &schema.positive {
             self.text("positive")?;
             self.text(class)?;
+        }
+        if schema.target().is_number() {
+            self.text("numbers")?;
+            self.list(numbers, |hasher, number| hasher.0.write_all(&number.to_le_bytes()))?;
         }
         self.0.flush()
     }

@@ -42,9 +42,20 @@ pub fn validation(dataset: &Dataset, share: f64, run_seed: Seed) -> (Vec<u32>, V
     }
 }
 
-/// A flat row's class; for any other, the rarest of its top classes. Rows with no label are a stratum of their own.
+/// Each number's quantile: a tenth of the rows, or on large data down to a hundredth. Equal numbers share theirs.
+fn quantiles(numbers: &[f64]) -> Vec<u32> {
+    let (mut sorted, count) = (numbers.to_vec(), (numbers.len() / 50).clamp(10, 100));
+    sorted.sort_unstable_by(f64::total_cmp);
+    numbers.iter().map(|own| (sorted.partition_point(|other| other < own) * count / numbers.len()) as u32).collect()
+}
+
+/// A number's quantile, or a flat row's class; for any other, the rarest of its top classes. Rows with no label are a
+/// stratum of their own.
 fn strata(dataset: &Dataset) -> Vec<u32> {
     let classes = &dataset.schema.classes;
+    if classes.target().is_number() {
+        return quantiles(&dataset.numbers);
+    }
     let counts = dataset.labels.counts(classes.names.len());
     let is_top = |class: &&u32| classes.parents(**class as usize).is_empty();
     let stratum = |row| dataset.labels.of(row).iter().take_while(is_top).min_by_key(|&&class| counts[class as usize]);
@@ -112,6 +123,16 @@ mod tests {
                 assert!(sizes.iter().max().unwrap() - sizes.iter().min().unwrap() <= 1, "seed {seed}: {sizes:?}");
             }
         }
+    }
+
+    #[test]
+    fn each_fold_gets_its_share_of_every_tenth_of_a_number() {
+        let mut dataset = synthetic::numeric(200, 2, Seed::new(1));
+        dataset.numbers = (0..200).map(|row| f64::from(row * 77 % 200).exp()).collect();
+        let [one, other] = [1, 2].map(|seed| assign(&dataset, 5, Seed::new(seed)));
+        let mut counts = [[0; 5]; 10];
+        (0..200).for_each(|row| counts[row * 77 % 200 / 20][one[row] as usize] += 1);
+        assert!(counts == [[4; 5]; 10] && one != other, "{counts:?}");
     }
 
     #[test]

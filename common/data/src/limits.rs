@@ -5,6 +5,8 @@ pub const LINE_BYTES: usize = 16 << 20;
 pub const ATTRIBUTES: usize = 100_000;
 /// Classes of a flat target.
 pub const FLAT_CLASSES: usize = 1_000;
+/// The magnitude of a numeric target. It leaves room for differences and sums.
+pub const TARGET: f64 = 1e300;
 /// Classes of a hierarchy.
 pub const CLASSES: usize = 200_000;
 pub const DEPTH: usize = 100;

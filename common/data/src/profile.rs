@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 
 use crate::error::quote;
-use crate::{Dataset, Schema, Target};
+use crate::{Dataset, Scale, Schema, Target};
 
 #[derive(Debug, Serialize)]
 pub struct ColumnProfile {
@@ -17,6 +17,25 @@ pub struct ColumnProfile {
     pub values: Option<Vec<String>>,
 }
 
+/// Of a numeric target.
+#[derive(Debug, Serialize)]
+pub struct NumberProfile {
+    pub min: f64,
+    pub median: f64,
+    pub max: f64,
+    #[serde(flatten)]
+    pub scale: Scale,
+}
+
+impl NumberProfile {
+    fn of(numbers: &[f64]) -> Option<Self> {
+        let mut sorted = numbers.to_vec();
+        sorted.sort_unstable_by(f64::total_cmp);
+        let (&min, &max, count) = (sorted.first()?, sorted.last()?, sorted.len());
+        Some(Self { min, median: sorted[(count - 1) / 2].midpoint(sorted[count / 2]), max, scale: Scale::of(numbers) })
+    }
+}
+
 #[derive(Debug, Serialize)]
 pub struct Profile {
     pub rows: usize,
@@ -25,12 +44,14 @@ pub struct Profile {
     pub classes: usize,
     pub missing: usize,
     pub target: String,
-    /// `flat`, `labels`, `tree` or `dag`.
+    /// `flat`, `labels`, `tree`, `dag` or `number`.
     pub structure: &'static str,
     pub depth: usize,
     pub labels_per_row: f64,
     /// The rows of each class; of a hierarchy, of each top class.
     pub balance: BTreeMap<String, u32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub number: Option<NumberProfile>,
     pub columns: Vec<ColumnProfile>,
 }
 
@@ -58,16 +79,18 @@ impl Dataset {
         let nominal = columns.iter().filter(|column| column.values.is_some()).count();
         let classes = &self.schema.classes;
         let hierarchy = classes.hierarchy.as_ref();
-        let counts = self.labels.counts(classes.names.len());
+        let number = NumberProfile::of(&self.numbers);
+        let counts = if number.is_some() { Vec::new() } else { self.labels.counts(classes.names.len()) };
         let tops = (0..counts.len()).filter(|&class| classes.parents(class).is_empty());
         Profile {
             rows: self.rows(),
             numeric: columns.len() - nominal,
             nominal,
-            classes: classes.names.len(),
+            classes: counts.len(),
             missing: columns.iter().map(|column| column.missing).sum(),
             target: self.schema.target_name.clone(),
             structure: match hierarchy {
+                None if number.is_some() => "number",
                 None => "flat",
                 Some(_) if classes.target() == Target::Labels => "labels",
                 Some(hierarchy) if hierarchy.is_tree() => "tree",
@@ -76,6 +99,7 @@ impl Dataset {
             depth: hierarchy.map_or(1, crate::Hierarchy::depth),
             labels_per_row: self.labels.all().len() as f64 / self.rows() as f64,
             balance: tops.map(|class| (classes.names[class].clone(), counts[class])).collect(),
+            number,
             columns,
         }
     }
@@ -110,6 +134,10 @@ impl Dataset {
     /// Notices of columns that look like identifiers, of names that look alike, and of spreadsheets' errors.
     pub(crate) fn oddities(&self) -> Vec<String> {
         let mut notices = Vec::new();
+        if self.numbers.len() > 1 && self.numbers.iter().all(|&number| number == self.numbers[0]) {
+            notices
+                .push(format!("all rows have the same {}; is it the right `target`?", quote(&self.schema.target_name)));
+        }
         notices.extend(near_twins(&self.schema.classes.names).map(|twins| format!("the labels {twins}")));
         notices.extend(sheet_error(&self.schema.target_name, &self.schema.classes.names));
         for (column, attribute) in self.schema.attributes.iter().enumerate() {

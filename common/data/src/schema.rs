@@ -19,17 +19,43 @@ pub struct Attribute {
     pub values: Option<Vec<String>>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
 pub struct Classes {
     /// Sorted; in a hierarchy by depth first, so that parents come before their children.
     pub names: Vec<String>,
     /// `None` for one class a row. A set of labels is a hierarchy with only top classes.
     pub hierarchy: Option<Hierarchy>,
+    /// A number has no classes. The one name is then the target's, and stands for a model's one output.
+    #[serde(default)]
+    pub(crate) is_number: bool,
+}
+
+/// In JSON, a field that is not in use is left out, so that the model file keeps its version.
+impl Serialize for Classes {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let is_whole = self.is_number || !serializer.is_human_readable();
+        let mut out = serializer.serialize_struct("Classes", 2 + usize::from(is_whole))?;
+        out.serialize_field("names", &self.names)?;
+        out.serialize_field("hierarchy", &self.hierarchy)?;
+        if is_whole {
+            out.serialize_field("is_number", &self.is_number)?;
+        }
+        out.end()
+    }
 }
 
 impl Classes {
+    pub(crate) fn new(names: Vec<String>, hierarchy: Option<Hierarchy>) -> Self {
+        Self { names, hierarchy, is_number: false }
+    }
+
+    pub(crate) fn of_number(name: &str) -> Self {
+        Self { names: vec![name.into()], hierarchy: None, is_number: true }
+    }
+
     pub fn target(&self) -> Target {
         match &self.hierarchy {
+            None if self.is_number => Target::Number,
             None => Target::Class,
             Some(Hierarchy { columns: true, parents, .. }) if parents.iter().all(Vec::is_empty) => Target::Labels,
             Some(_) => Target::Hierarchy,
@@ -132,7 +158,8 @@ impl Schema {
         self.target_name == ANNOTATIONS && self.target() == Target::Hierarchy
     }
 
-    /// A class is known by its place in this list. In a hierarchy, parents come before their children.
+    /// A class is known by its place in this list. In a hierarchy, parents come before their children. For a number,
+    /// the list has only the target's name.
     pub fn class_names(&self) -> &[String] {
         &self.classes.names
     }
@@ -162,6 +189,7 @@ impl Schema {
     #[doc(hidden)]
     pub fn file_version(&self) -> u32 {
         match self.positive {
+            _ if self.classes.is_number => 7,
             Some(_) => 4,
             None if self.missing.is_some() || self.empty_first || self.classes.are_columns() => 3,
             None => 1,
@@ -171,9 +199,10 @@ impl Schema {
     /// Checks a schema that did not come from a reader.
     #[doc(hidden)]
     pub fn is_sound(&self) -> bool {
-        let Classes { names, hierarchy } = &self.classes;
+        let Classes { names, hierarchy, is_number } = &self.classes;
         !self.attributes.is_empty()
             && !names.is_empty()
+            && (!is_number || names.len() == 1 && hierarchy.is_none() && self.positive.is_none())
             && hierarchy.as_ref().is_none_or(|hierarchy| hierarchy.is_sound(names.len()))
     }
 }

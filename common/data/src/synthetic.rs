@@ -38,9 +38,19 @@ fn generate(
 /// The class follows the first attribute, but for one row in ten.
 pub fn flat(rows: usize, attributes: usize, classes: usize, seed: Seed) -> Dataset {
     let names = (0..classes).map(|class| format!("c{class:02}")).collect();
-    generate(rows, attributes, Classes { names, hierarchy: None }, seed, |truth, random| {
+    generate(rows, attributes, Classes::new(names, None), seed, |truth, random| {
         vec![if random.below(10) == 0 { random.below(classes) } else { (truth[0] * classes as f64) as usize } as u32]
     })
+}
+
+/// The number follows the first attribute, jumps with the second, and has a little noise.
+pub fn numeric(rows: usize, attributes: usize, seed: Seed) -> Dataset {
+    let mut numbers = Vec::new();
+    let dataset = generate(rows, attributes, Classes::of_number("class"), seed, |truth, random| {
+        numbers.push(10.0 * truth[0] + 5.0 * f64::from(truth[1 % truth.len()] > 0.5) + random.unit());
+        Vec::new()
+    });
+    Dataset { numbers, ..dataset }
 }
 
 /// A tree of 3 + 9 + 27 classes. A row has one leaf that follows three attributes, and often another at random.

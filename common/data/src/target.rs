@@ -13,15 +13,24 @@ pub enum Target {
     Hierarchy,
     /// Any number of some labels, or none.
     Labels,
+    /// A number. Where a class would have its probability, a model gives the one number that it predicts.
+    Number,
 }
 
 impl Target {
     /// Whether each row has exactly one class.
     pub fn has_one_class(self) -> bool {
-        match self {
-            Self::Class => true,
-            Self::Hierarchy | Self::Labels => false,
-        }
+        self == Self::Class
+    }
+
+    /// Whether a row may have several classes.
+    pub fn has_several_classes(self) -> bool {
+        matches!(self, Self::Hierarchy | Self::Labels)
+    }
+
+    /// Whether it is a number, and so no class.
+    pub fn is_number(self) -> bool {
+        self == Self::Number
     }
 }
 
@@ -31,6 +40,7 @@ impl fmt::Display for Target {
             Self::Class => "one class a row",
             Self::Hierarchy => "a hierarchy of classes",
             Self::Labels => "a set of labels",
+            Self::Number => "a number to predict",
         })
     }
 }
@@ -42,8 +52,9 @@ pub(crate) mod as_flag {
 
     use super::Target;
 
-    const BYTES: [Target; 3] = [Target::Class, Target::Hierarchy, Target::Labels];
+    const BYTES: [Target; 4] = [Target::Class, Target::Hierarchy, Target::Labels, Target::Number];
     const LABELS: &str = "labels";
+    const NUMBER: &str = "number";
 
     #[derive(Serialize, Deserialize)]
     #[serde(untagged)]
@@ -59,6 +70,7 @@ pub(crate) mod as_flag {
             }
             Target::Class | Target::Hierarchy => Json::Flag(*target == Target::Hierarchy).serialize(serializer),
             Target::Labels => Json::Word(LABELS.into()).serialize(serializer),
+            Target::Number => Json::Word(NUMBER.into()).serialize(serializer),
         }
     }
 
@@ -66,7 +78,8 @@ pub(crate) mod as_flag {
         let target = if deserializer.is_human_readable() {
             match Json::deserialize(deserializer)? {
                 Json::Flag(is_hierarchy) => Some(if is_hierarchy { Target::Hierarchy } else { Target::Class }),
-                Json::Word(word) => (word == LABELS).then_some(Target::Labels),
+                Json::Word(word) if word == LABELS => Some(Target::Labels),
+                Json::Word(word) => (word == NUMBER).then_some(Target::Number),
             }
         } else {
             BYTES.get(usize::from(u8::deserialize(deserializer)?)).copied()

@@ -15,6 +15,8 @@ pub struct Rows<'a> {
     pub cells: ArrayView2<'a, f64>,
     /// Without them, every row's target is missing.
     pub labels: Option<&'a Labels>,
+    /// Of a numeric target. They are written only with `labels`.
+    pub numbers: &'a [f64],
 }
 
 /// Turns a name or a nominal value into the text of a cell.
@@ -22,7 +24,8 @@ pub type Spell = fn(&str) -> Cow<'_, str>;
 
 impl<'a> From<&'a Dataset> for Rows<'a> {
     fn from(dataset: &'a Dataset) -> Self {
-        Self { schema: &dataset.schema, cells: dataset.cells.view(), labels: Some(&dataset.labels) }
+        let Dataset { schema, cells, labels, numbers, .. } = dataset;
+        Self { schema, cells: cells.view(), labels: Some(labels), numbers }
     }
 }
 
@@ -45,6 +48,7 @@ impl Rows<'_> {
         let list = |words: &[String]| Vec::from_iter(words.iter().map(|word| arff_word(word))).join(",");
         let (relation, declaration) = match target {
             Target::Class => ("data".into(), format!("{{{}}}", list(&classes.names))),
+            Target::Number => ("data".into(), "numeric".into()),
             Target::Labels => (format!("'data: -C -{}'", classes.names.len()), "{0,1}".into()),
             Target::Hierarchy => ("data".into(), format!("hierarchical {}", list(&clus_entries(classes)?))),
         };
@@ -92,6 +96,9 @@ impl Rows<'_> {
                     put(Some(&digits))?;
                 }
             }
+        }
+        if self.schema.target().is_number() {
+            return put(self.labels.map(|_| self.numbers[row].to_string()).as_deref());
         }
         let (own, names) = (self.labels.map(|labels| labels.of(row)), self.schema.class_names());
         if self.schema.target() == Target::Labels {

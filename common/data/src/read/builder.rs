@@ -11,11 +11,13 @@ use super::label_columns::LabelColumns;
 use super::layout::{Finder, Key, Layout, Predictor};
 use super::markers::{Marker, Part};
 use super::nominal::Dictionary;
+use super::number_column::NumberColumn;
 use super::table::{DataFile, Declaration, Header, Record};
 use super::target::TargetReader;
 use super::term_column::TermColumn;
 use super::terms::Terms;
-use super::{ColumnType, Options, number, ontology};
+use super::{ColumnType, Options, Task, number, ontology};
+use crate::error::quote;
 use crate::spilled::{Spill, Spilled};
 use crate::{Attribute, DataError, Dataset, Labels, Partition, Schema, limits};
 
@@ -38,6 +40,7 @@ pub(super) struct Builder<'a> {
     may_spill: bool,
     spill: Option<Spill>,
     labels: Labels,
+    numbers: Vec<f64>,
     /// The first row of each part.
     starts: [Option<u32>; 3],
     group: Option<Marker>,
@@ -60,17 +63,30 @@ fn column_reader(
         _ => error,
     })?;
     let declaration = &header.columns[column].declaration;
+    let is_typed_as = |wanted: &[ColumnType]| {
+        let mut types = options.types.iter().filter(|(_, kind)| wanted.contains(kind));
+        types.any(|(name, _)| finder.all(name).is_ok_and(|all| all.contains(&column)))
+    };
+    if options.is_regression() {
+        let both = format!(
+            "the target {} is declared nominal in `types` (--type), and regression needs a number",
+            quote(&key.name)
+        );
+        return if is_typed_as(&[ColumnType::Nominal]) {
+            Err(DataError::new(both))
+        } else {
+            Ok(Box::new(NumberColumn(key)))
+        };
+    }
     let known = model.map(|model| &model.classes).filter(|classes| classes.hierarchy.is_some());
     let terms = match (&options.hierarchy, declaration, known) {
         (Some(file), ..) => ontology::read(file, options.encoding.as_deref())?,
         (None, Declaration::Hierarchical(classes), _) | (None, _, Some(classes)) => Terms::new(classes.clone()),
         _ => {
-            let is_typed = options.types.keys().any(|name| finder.all(name).is_ok_and(|all| all.contains(&column)));
-            return Ok(Box::new(ClassColumn::new(
-                key,
-                is_typed || matches!(declaration, Declaration::Nominal(_)),
-                model,
-            )));
+            let is_declared = options.task == Some(Task::Classification)
+                || is_typed_as(&[ColumnType::Nominal, ColumnType::Numeric])
+                || matches!(declaration, Declaration::Nominal(_));
+            return Ok(Box::new(ClassColumn::new(key, is_declared, model)));
         }
     };
     Ok(Box::new(TermColumn::new(key, terms)))
@@ -85,7 +101,8 @@ impl<'a> Builder<'a> {
         surveyed: usize,
     ) -> Result<Self, DataError> {
         let mut notices = Vec::new();
-        let labels = LabelColumns::find(header, options, model, &mut notices)?;
+        let labels =
+            if options.is_regression() { None } else { LabelColumns::find(header, options, model, &mut notices)? };
         let Layout { predictors, target } = match model {
             Some(model) => Layout::of_model(model, options.target.as_deref()),
             None => {
@@ -111,6 +128,7 @@ impl<'a> Builder<'a> {
             may_spill: false,
             spill: None,
             labels: Labels::default(),
+            numbers: Vec::new(),
             starts: [None; 3],
             group: options.group.as_deref().map(Marker::new),
             fold: options.fold.as_deref().map(Marker::new),
@@ -138,7 +156,8 @@ impl<'a> Builder<'a> {
     pub fn add(&mut self, file: &DataFile, path: &Path, part: Part) -> Result<(), DataError> {
         self.starts[part as usize].get_or_insert(self.labels.rows() as u32);
         let mut notices = Vec::new();
-        let mut decoder = Decoder::new(file, self.options, &mut self.predictors, self.surveyed, &mut notices)?;
+        let target = self.target.number_column();
+        let mut decoder = Decoder::new(file, self.options, &mut self.predictors, target, self.surveyed, &mut notices)?;
         let is_glance = self.surveyed != usize::MAX;
         self.doubtful |= decoder.doubtful;
         if self.is_misled() {
@@ -153,7 +172,8 @@ impl<'a> Builder<'a> {
         let (before, mut unlabelled) = (self.labels.rows(), 0);
         while records.read(&mut record)? {
             labels.clear();
-            if !self.target.read(&record, &mut labels)? {
+            let number = decoder.target(&record, is_glance)?;
+            if number.is_some_and(f64::is_nan) || !self.target.read(&record, &mut labels)? {
                 unlabelled += 1;
                 continue;
             }
@@ -168,6 +188,7 @@ impl<'a> Builder<'a> {
             self.cells.try_reserve(self.dictionaries.len()).map_err(|_| room("more cells than fit in memory"))?;
             decoder.decode(&record, &mut self.dictionaries, is_glance, &mut self.cells)?;
             self.labels.push(&labels);
+            self.numbers.extend(number);
             self.group.iter_mut().chain(&mut self.fold).try_for_each(|marker| marker.read(&record))?;
         }
         let lack = self.target.lack();
@@ -224,7 +245,7 @@ impl<'a> Builder<'a> {
         let (width, spilled) = (schema.attributes.len(), self.spill.map(Spilled::new));
         let cells =
             Array2::from_shape_vec((self.cells.len() / width, width), self.cells).expect("whole rows were read");
-        let mut dataset = Dataset { schema, cells, spilled, labels: self.labels, partition };
+        let mut dataset = Dataset { schema, cells, spilled, labels: self.labels, numbers: self.numbers, partition };
         dataset.canonicalise();
         self.notices.extend(dataset.oddities());
         if let Some(from) = test_from {

@@ -9,6 +9,9 @@ use super::target::TargetReader;
 use crate::error::quote;
 use crate::{Classes, DataError, Schema, limits};
 
+const CONTINUOUS: &str = "looks continuous";
+const REGRESSION: &str = "to predict it as a number, say `task = \"regression\"` (--task regression)";
+
 pub(super) struct ClassColumn {
     key: Key,
     /// Whether the file, the user or a model has said that it is nominal.
@@ -39,6 +42,13 @@ impl ClassColumn {
         let advice = "for several labels a row, give a `hierarchy` (--hierarchy)";
         Some(format!("the label {} is read as one class; {advice}", quote(name)))
     }
+
+    /// If the classes are too many, and all are numbers, a sentence on how to have them read so.
+    fn continuous(&self) -> Option<String> {
+        let values = &self.dictionary.values;
+        (values.len() > limits::FLAT_CLASSES && values.iter().all(|value| number::spelling(value).is_some()))
+            .then(|| format!("the target {} {CONTINUOUS}; {REGRESSION}", quote(&self.key.name)))
+    }
 }
 
 impl TargetReader for ClassColumn {
@@ -56,7 +66,8 @@ impl TargetReader for ClassColumn {
         }
         let class = file.coder.code(record, &mut self.dictionary);
         file.has_earlier |= matches!(class, Ok(Some(class)) if (class as usize) < file.earlier);
-        labels.extend(class.map_err(|error| error.with_doubts(self.joined().as_slice()))?);
+        labels
+            .extend(class.map_err(|error| error.with_doubts(self.joined().or_else(|| self.continuous()).as_slice()))?);
         Ok(!labels.is_empty())
     }
 
@@ -93,7 +104,7 @@ impl TargetReader for ClassColumn {
             check_discrete(&name, &names, rows).map_err(|error| error.with_doubts(joined.as_slice()))?;
         }
         notices.extend(joined);
-        Ok((name, Classes { names, hierarchy: None }))
+        Ok((name, Classes::new(names, None)))
     }
 }
 
@@ -111,13 +122,13 @@ fn check_discrete(name: &str, values: &[String], rows: usize) -> Result<(), Data
             if all.iter().any(|&one| one != Spelling::Whole)
                 && (distinct > 10 || distinct > 2 && distinct * 2 > rows) =>
         {
-            "looks continuous"
+            CONTINUOUS
         }
-        Some(_) if distinct > 20 && distinct * 4 > rows => "looks continuous",
+        Some(_) if distinct > 20 && distinct * 4 > rows => CONTINUOUS,
         None if distinct > 20 && distinct * 10 > rows * 9 => "looks like an identifier",
         _ => return Ok(()),
     };
-    let advice =
-        "Eciton learns classes, so name their column with `target` (--target), or declare this one nominal (--type)";
+    let classes = "name the column of classes with `target` (--target), or declare this one nominal (--type)";
+    let advice = if looks == CONTINUOUS { format!("{REGRESSION}; otherwise {classes}") } else { classes.into() };
     Err(DataError::new(format!("the target {} {looks}, with {distinct} values in {rows} rows; {advice}", quote(name))))
 }

@@ -2,9 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use super::layout::{Finder, Predictor};
+use super::layout::{Finder, Key, Predictor};
 use super::missing::{Missing, is_missing};
 use super::nominal::{Coder, Dictionary};
+use super::number_column::within_limit;
 use super::survey::{Reading, not_a_number, survey};
 use super::table::{DataFile, Record};
 use super::{ColumnType, Decimal, Options, number};
@@ -73,9 +74,10 @@ enum Slot {
     Value(Box<Coder>),
 }
 
-/// Reads the predictors of one file.
+/// Reads the predictors of one file, and its target if that is a number.
 pub(super) struct Decoder {
     slots: Vec<Slot>,
+    target: Option<(Slot, String)>,
     names: Vec<String>,
     /// Whether the survey saw too little to be sure of, unless it saw the whole file.
     pub doubtful: bool,
@@ -88,18 +90,22 @@ impl Decoder {
         file: &DataFile,
         options: &Options,
         predictors: &mut Vec<Predictor>,
+        target: Option<&Key>,
         rows: usize,
         notices: &mut Vec<String>,
     ) -> Result<Self, DataError> {
         let header = &file.header;
         let finder = Finder::new(header);
+        // The target is surveyed as one more numeric column.
+        let numeric = |key: &Key| Predictor { key: key.clone(), kind: Some(ColumnType::Numeric), is_of_model: true };
+        predictors.extend(target.map(numeric));
         let columns: Vec<usize> = predictors.iter().map(|wanted| finder.find(&wanted.key)).collect::<Result<_, _>>()?;
         let mut survey = survey(file, &columns, if header.separator.is_some() { rows } else { 0 })?;
         // Semicolons come from places where `1.200` is a whole number, so only other cells can say that it is not.
         if header.separator == Some(b';') && survey.marks == [false; 2] {
             survey.marks = [true; 2];
         }
-        let mut decoder = Self { slots: Vec::new(), names: Vec::new(), doubtful: false };
+        let mut decoder = Self { slots: Vec::new(), target: None, names: Vec::new(), doubtful: false };
         for ((mut predictor, column), evidence) in
             std::mem::take(predictors).into_iter().zip(columns).zip(&survey.evidence)
         {
@@ -127,7 +133,23 @@ impl Decoder {
             decoder.slots.push(slot);
             decoder.names.push(name);
         }
+        if target.is_some() {
+            predictors.pop();
+            decoder.target = decoder.slots.pop().zip(decoder.names.pop());
+        }
         Ok(decoder)
+    }
+
+    /// A row's number, or NaN if it is missing. `None` unless the target is a number.
+    pub fn target(&mut self, record: &Record, strict: bool) -> Result<Option<f64>, DataError> {
+        let Some((Slot::Number(numbers), name)) = &mut self.target else { return Ok(None) };
+        let number = numbers.read(record, name, strict).map_err(|_| {
+            let (cell, name) = (quote(record.cell(numbers.column)), quote(name));
+            let advice = "correct it, or name the column of numbers as `target` (--target)";
+            let gap = "if it marks a gap, name it as `missing` (--missing)";
+            format!("{cell} in the target {name} is not a plain finite number, as regression needs; {advice}; {gap}")
+        });
+        number.and_then(within_limit).map(Some).map_err(|cause| DataError::at(record.line, cause))
     }
 
     /// Appends a row's cells. With `strict`, any number that is not plainly spelled is refused, since a survey of part

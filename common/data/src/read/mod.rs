@@ -2,7 +2,7 @@
 //!
 //! `format` picks `arff`, `delimited` or `workbook`, which cut a file into a header and records. `layout` gives each
 //! column its role, and `survey` settles what the cells of undeclared columns are. `decode` turns the predictors into
-//! numbers, a `target` reader the classes, and `builder` stacks the rows.
+//! numbers, a `target` reader the classes or the number, and `builder` stacks the rows.
 
 mod annotations;
 mod arff;
@@ -26,6 +26,7 @@ mod missing;
 mod mulan;
 mod nominal;
 mod number;
+mod number_column;
 mod obo;
 mod ontology;
 mod options;
@@ -52,7 +53,7 @@ pub use memory::{
 pub use misread::Misread;
 pub use missing::usual_missing_words;
 pub use nominal::spellings;
-pub use options::{ColumnType, Decimal, LabelNames, Mark, Options, comment, separator};
+pub use options::{ColumnType, Decimal, LabelNames, Mark, Options, Task, comment, separator};
 pub use rows::Rows;
 pub use scores::{ScoreTable, Wanted, score_table};
 

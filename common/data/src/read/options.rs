@@ -14,6 +14,14 @@ pub enum ColumnType {
     Nominal,
 }
 
+/// Whether the target is a class or a number.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::EnumString, strum::VariantNames)]
+#[strum(serialize_all = "lowercase", ascii_case_insensitive)]
+pub enum Task {
+    Classification,
+    Regression,
+}
+
 /// The decimal mark.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::EnumString, strum::VariantNames)]
 #[strum(serialize_all = "lowercase", ascii_case_insensitive)]
@@ -63,6 +71,8 @@ impl LabelNames {
 #[derive(Clone, Debug, Default)]
 pub struct Options {
     pub target: Option<String>,
+    /// Unless it is given, the target is taken for classes, and refused if it does not look like them.
+    pub task: Option<Task>,
     /// The class of interest.
     pub positive: Option<String>,
     pub labels: Option<LabelNames>,
@@ -98,8 +108,20 @@ pub struct Options {
 }
 
 impl Options {
+    pub(super) fn is_regression(&self) -> bool {
+        self.task == Some(Task::Regression)
+    }
+
     pub(super) fn check(&self) -> Result<(), DataError> {
         let refuse = |cause: &str| Err(DataError::new(cause));
+        let of_classes = [
+            ("labels", self.labels.is_some()),
+            ("hierarchy", self.hierarchy.is_some()),
+            ("annotations", self.annotations.is_some()),
+        ];
+        if let Some((key, _)) = of_classes.iter().find(|key| key.1 && self.is_regression()) {
+            return refuse(&format!("`{key}` (--{key}) is for classes, and regression predicts a number"));
+        }
         match self.annotations {
             Some(_) if self.target.is_some() || self.labels.is_some() => refuse(
                 "`annotations` give the classes, so leave `target` and `labels` out; `id` names the column of genes",
@@ -116,6 +138,7 @@ impl Options {
         let misread = Misread::of(schema);
         Self {
             misread,
+            task: schema.target().is_number().then_some(Task::Regression),
             escape: self.escape.or(misread.escapes.then_some(Mark(None))),
             missing: self.missing.clone().or_else(|| schema.missing.clone()),
             ..self.clone()

@@ -9,7 +9,7 @@ use crate::{DataError, Schema};
 pub(super) fn drop_rare(loaded: &mut Loaded, least: u32, model: Option<&Schema>) -> Result<(), DataError> {
     let (Loaded { dataset, notices }, key) = (loaded, "`min_class_rows` (--min-class-rows)");
     let (names, target) = (dataset.schema.class_names(), dataset.schema.target());
-    if target.has_one_class() {
+    if !target.has_several_classes() {
         return Err(DataError::new(format!("{key} needs several classes a row, and the data has {target}")));
     }
     let (marks, which): (Vec<bool>, _) = if let Some(model) = model {

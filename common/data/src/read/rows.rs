@@ -31,7 +31,7 @@ impl Rows {
         let (name, doubts) = (input.name().to_owned(), &file.header.doubts);
         let open = || {
             let mut predictors = Layout::of_model(schema, None).predictors;
-            let decoder = Decoder::new(&file, &options, &mut predictors, usize::MAX, &mut Vec::new())?;
+            let decoder = Decoder::new(&file, &options, &mut predictors, None, usize::MAX, &mut Vec::new())?;
             let finder = Finder::new(&file.header);
             let closed = |attribute: &Attribute| Dictionary::closed(attribute.values.as_deref().unwrap_or_default());
             Ok(Self {

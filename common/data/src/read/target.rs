@@ -1,6 +1,6 @@
 //! What every way of writing a target has in common.
 
-use super::layout::Finder;
+use super::layout::{Finder, Key};
 use super::markers::Part;
 use super::table::{Header, Record};
 use crate::{Classes, DataError};
@@ -8,6 +8,11 @@ use crate::{Classes, DataError};
 /// Reads what is to be predicted, over all files of a dataset.
 pub(super) trait TargetReader {
     fn begin_file(&mut self, header: &Header, finder: &Finder, part: Part) -> Result<(), DataError>;
+
+    /// The column of a numeric target. Its cells are decoded with the predictors', which may show its decimal mark.
+    fn number_column(&self) -> Option<&Key> {
+        None
+    }
 
     /// Adds a row's classes to `labels`. Returns `false` if they are not known.
     fn read(&mut self, record: &Record, labels: &mut Vec<u32>) -> Result<bool, DataError>;

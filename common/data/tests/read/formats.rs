@@ -305,15 +305,17 @@ fn every_catalog_file_has_its_catalogs_shape() {
         .flat_map(|entry| entry.files.iter().filter(|file| file.rows.is_some()).map(move |file| (entry, file)));
     let mut seen = 0;
     for (entry, file) in files {
-        let options = Options { target: entry.target.clone(), ignore: entry.ignore.clone(), ..Options::default() };
-        let size = load(&Source::file(folder.join(&file.path), options)).unwrap().dataset.size();
+        let (target, ignore) = (entry.target.clone(), entry.ignore.clone());
+        let options = Options { target, task: entry.task, ignore, ..Options::default() };
+        let dataset = load(&Source::file(file.find_in(&folder).unwrap(), options)).unwrap().dataset;
+        let size = dataset.size();
         assert_eq!(
-            (Some(size.rows), size.attributes, size.classes),
+            (Some(size.rows), size.attributes, dataset.profile().classes),
             (file.rows, entry.attributes, entry.classes),
             "{}",
             file.path
         );
         seen += 1;
     }
-    assert_eq!(seen, 30 + 19 * 3 - 2);
+    assert_eq!(seen, 30 + 19 * 3 - 2 + 7);
 }

@@ -4,6 +4,7 @@ mod annotations;
 mod arff;
 mod dialects;
 mod formats;
+mod numbers;
 mod obo;
 mod spilled;
 mod targets;
@@ -28,7 +29,7 @@ fn cells(dataset: &Dataset) -> String {
             });
         let labels: Vec<&str> =
             dataset.labels.of(row).iter().map(|&class| &*dataset.schema.classes.names[class as usize]).collect();
-        cells.chain([labels.join("@")]).collect::<Vec<_>>().join("|")
+        cells.chain([dataset.numbers.get(row).map_or(labels.join("@"), f64::to_string)]).collect::<Vec<_>>().join("|")
     };
     (0..dataset.rows()).map(row).collect::<Vec<_>>().join(";")
 }

@@ -17,6 +17,7 @@ const KEYS: &[&str] = &[
     "valid",
     "test",
     "target",
+    "task",
     "positive",
     "labels",
     "ignore",
@@ -61,6 +62,7 @@ impl Files {
             Self::Catalog(entry) => {
                 let paths: Vec<PathBuf> = entry.files.iter().map(locate).collect::<Result<_, _>>()?;
                 let part = |index: usize| inputs(paths.get(index..=index).unwrap_or_default());
+                options.task = options.task.or(entry.task);
                 options.target = options.target.or_else(|| entry.target.clone().filter(|_| options.labels.is_none()));
                 options.ignore.extend_from_slice(&entry.ignore);
                 Ok(Source { train: part(0), valid: part(1), test: part(2), options })
@@ -152,6 +154,7 @@ fn options(section: &Section<'_>, folder: &Path) -> Result<Options, StudyError> 
     let separator = section.text("separator")?.map(|name| read::separator(&name)).transpose();
     let mut options = Options {
         target: section.text("target")?,
+        task: section.choice("task")?,
         positive: section.read("positive", |given| {
             word(given)
                 .or(given.as_bool().map(|class| class.to_string()))

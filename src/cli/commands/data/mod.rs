@@ -4,8 +4,8 @@ mod export;
 
 use std::path::PathBuf;
 
-use eciton_data::{ColumnProfile, Profile, catalog};
-use eciton_report::terminal::{columns, number};
+use eciton_data::{ColumnProfile, NumberProfile, Profile, catalog};
+use eciton_report::terminal::{columns, five_digits, number};
 
 use crate::cli::download::Catalog;
 use crate::cli::inputs::Columns;
@@ -88,6 +88,12 @@ fn describe(profile: &Profile) -> String {
     };
     let header = ["attribute", "type", "range", "missing"].map(String::from).to_vec();
     text += &columns([header].into_iter().chain(profile.columns.iter().map(line)), 3);
+    if let Some(NumberProfile { min, median, max, scale }) = profile.number {
+        let ([min, median, max], [mean, deviation]) =
+            ([min, median, max].map(number), [scale.mean, scale.deviation].map(five_digits));
+        text += &format!("\nThe target `{target}` is a number from {min} to {max}, with median {median}, ");
+        return text + &format!("mean {mean} and standard deviation {deviation}.\n");
+    }
     text += &match *structure {
         "flat" => format!("\nThe target `{target}` has {classes} classes:\n"),
         "labels" => format!("\nThe target is a set of {classes} labels, with {labels_per_row:.1} a row:\n"),

@@ -124,7 +124,8 @@ fn declarations(mut lines: Lines) -> Result<Declarations, DataError> {
             },
             "@data" if header.columns.is_empty() => return Err(at("no @attribute comes before @data".into())),
             "@data" if is_comment(rest) => break number,
-            _ if is_comment(&word) => {}
+            // Some copies of KEEL's files have declarations switched off by a #.
+            _ if is_comment(&word) || word.starts_with('#') => {}
             _ => return Err(at(format!("expected @attribute or @data, found {}", quote(line.trim())))),
         }
     };

@@ -66,12 +66,13 @@ fn check_limits(attributes: &[Attribute], rows: usize) -> Result<(), DataError> 
 }
 
 fn load_cells(attributes: Vec<Attribute>, cells: Array2<f64>, truth: Truth) -> Result<Loaded, DataError> {
-    let Truth { name, classes, labels, mut notices } = truth;
+    let Truth { name, classes, labels, numbers, mut notices } = truth;
     if cells.nrows() != labels.rows() || labels.rows() == 0 {
-        return refuse(format!("the table has {} rows, and {} have classes", cells.nrows(), labels.rows()));
+        let truths = if classes.target().is_number() { "numbers" } else { "classes" };
+        return refuse(format!("the table has {} rows, and {} have {truths}", cells.nrows(), labels.rows()));
     }
     let schema = Schema::new(attributes, name, classes);
-    let mut dataset = Dataset::new(schema, cells, labels, Partition::default());
+    let mut dataset = Dataset { numbers, ..Dataset::new(schema, cells, labels, Partition::default()) };
     dataset.canonicalise();
     notices.extend(dataset.oddities());
     Ok(Loaded { dataset, notices })

@@ -100,6 +100,7 @@ pub fn dataset_for(model: &Schema, dataset: &Dataset) -> Result<Dataset, DataErr
         schema: Schema { attributes, ..dataset.schema.clone() },
         cells: dataset.cells.select(Axis(1), &places).as_standard_layout().into_owned(),
         labels: dataset.labels.clone(),
+        numbers: dataset.numbers.clone(),
         partition: Partition::default(),
     };
     adapted.adopt_classes(model).map(|()| adapted)

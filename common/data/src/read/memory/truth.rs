@@ -3,10 +3,11 @@
 use std::collections::BTreeMap;
 use std::fmt::Display;
 
-use super::{codes, refuse, tidy};
+use super::{codes, number, refuse, tidy};
 use crate::declared::{Declared, LABELS};
 use crate::error::quote;
 use crate::read::nominal::Dictionary;
+use crate::read::number_column::within_limit;
 use crate::read::terms::Terms;
 use crate::read::{Input, ontology};
 use crate::{Classes, DataError, Labels, limits};
@@ -17,6 +18,7 @@ pub struct Truth {
     pub(super) name: String,
     pub(super) classes: Classes,
     pub(super) labels: Labels,
+    pub(super) numbers: Vec<f64>,
     pub(super) notices: Vec<String>,
 }
 
@@ -64,6 +66,10 @@ fn labels(rows: impl Iterator<Item = Result<Vec<u32>, DataError>>) -> Result<Lab
 }
 
 impl Truth {
+    fn new(name: String, classes: Classes, labels: Labels) -> Self {
+        Self { name, classes, labels, numbers: Vec::new(), notices: Vec::new() }
+    }
+
     /// One class for each row. `name` is what a file would call the column.
     pub fn classes(name: &str, rows: impl IntoIterator<Item = impl Display>) -> Result<Self, DataError> {
         let (names, codes) = codes(rows);
@@ -71,7 +77,18 @@ impl Truth {
             return refuse(format!("there are more than {} classes, the limit", limits::FLAT_CLASSES));
         }
         let labels = labels(codes.into_iter().map(|code| Ok(Vec::from_iter(code))))?;
-        Ok(Self { name: tidy(name), classes: Classes { names, hierarchy: None }, labels, notices: Vec::new() })
+        Ok(Self::new(tidy(name), Classes::new(names, None), labels))
+    }
+
+    /// A number for each row.
+    pub fn numbers(name: &str, rows: impl IntoIterator<Item = f64>) -> Result<Self, DataError> {
+        let checked = |(row, own): (usize, f64)| match own {
+            _ if own.is_nan() => refuse(format!("row {row} has no number to predict")),
+            _ => within_limit(number(own)).or_else(|cause| refuse(format!("in row {row}, {cause}"))),
+        };
+        let (name, numbers) = (tidy(name), rows.into_iter().enumerate().map(checked).collect::<Result<Vec<_>, _>>()?);
+        let (classes, labels) = (Classes::of_number(&name), numbers.iter().map(|_| []).collect());
+        Ok(Self { numbers, ..Self::new(name, classes, labels) })
     }
 
     /// For each label, its name and whether each row has it.
@@ -94,7 +111,7 @@ impl Truth {
         let of_row = |row: usize| {
             Vec::from_iter((0..).zip(by_name.values()).filter(|(_, cells)| cells[row]).map(|(class, _)| class))
         };
-        Ok(Self { name: LABELS.into(), classes, labels: (0..rows).map(of_row).collect(), notices: Vec::new() })
+        Ok(Self::new(LABELS.into(), classes, (0..rows).map(of_row).collect()))
     }
 
     /// Some classes of a hierarchy for each row.
@@ -115,7 +132,7 @@ impl Truth {
             hierarchy.close(&mut own, &mut marks);
             Ok(own)
         }))?;
-        Ok(Self { name: tidy(name), classes, labels, notices: Vec::new() })
+        Ok(Self::new(tidy(name), classes, labels))
     }
 
     /// Each row lists some of `words` by their numbers. They are a set of labels, or with a hierarchy its classes, which
@@ -149,6 +166,6 @@ impl Truth {
             }
             labels.push(&own);
         }
-        Ok(Self { name, notices: terms.take_notices(), classes: terms.classes, labels })
+        Ok(Self { notices: terms.take_notices(), ..Self::new(name, terms.classes, labels) })
     }
 }

@@ -64,7 +64,7 @@ pub(super) fn read_numbers(
         is_of_model: false,
     };
     let mut decoder =
-        Decoder::new(file, options, &mut names.iter().map(predictor).collect(), usize::MAX, &mut Vec::new())?;
+        Decoder::new(file, options, &mut names.iter().map(predictor).collect(), None, usize::MAX, &mut Vec::new())?;
     let (mut records, mut record, mut unused) =
         (file.records()?, Record::default(), vec![Dictionary::default(); names.len()]);
     while records.read(&mut record)? {
