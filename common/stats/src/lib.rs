@@ -11,13 +11,14 @@ mod metric;
 mod precision_recall;
 mod race;
 mod ranks;
+pub mod regression;
 mod scored;
 mod scores;
 mod threshold;
 
 pub use comparison::{Comparison, Pair, Test, Verdict, vargha_delaney};
 pub use confusion::Confusion;
-pub use metric::Metric;
+pub use metric::{Metric, rounded_mean};
 pub use race::Race;
 pub use ranks::Friedman;
 pub use scored::{Scored, Scoring};

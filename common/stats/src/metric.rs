@@ -11,6 +11,7 @@ use crate::cafa::CafaScores;
 use crate::flat::{FlatScores, PositiveScores};
 use crate::hierarchical::HierarchicalScores;
 use crate::label_sets::SetScores;
+use crate::regression::NumberScores;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Better {
@@ -33,12 +34,16 @@ pub(crate) enum Source {
     /// Of one aspect, or the mean of all. Like an `Extra`, a run has it only with annotations or on request.
     Cafa(Option<Aspect>, fn(&CafaScores) -> Option<f64>),
     Sets(fn(&SetScores) -> f64),
+    /// An error in the units of a numeric target.
+    Error(fn(&NumberScores) -> f64),
+    /// A score of a numeric target that has no units.
+    Relative(fn(&NumberScores) -> Option<f64>),
     /// A model's size, or the length of its search.
     Count,
 }
 
 /// In the order in which they are shown. A kind may add counts with other names.
-const METRICS: [(&str, Better, Source); 32] = [
+const METRICS: [(&str, Better, Source); 36] = [
     ("accuracy", Better::Higher, Source::Flat(|scores| Some(scores.accuracy))),
     ("balanced_accuracy", Better::Higher, Source::Flat(|scores| Some(scores.balanced_accuracy))),
     ("macro_f1", Better::Higher, Source::Flat(|scores| Some(scores.macro_f1))),
@@ -67,6 +72,10 @@ const METRICS: [(&str, Better, Source); 32] = [
     ("hamming_loss", Better::Lower, Source::Sets(|scores| scores.hamming_loss)),
     ("subset_accuracy", Better::Higher, Source::Sets(|scores| scores.subset_accuracy)),
     ("micro_f1", Better::Higher, Source::Sets(|scores| scores.micro_f1)),
+    ("rrmse", Better::Lower, Source::Relative(|scores| scores.rrmse)),
+    ("r2", Better::Higher, Source::Relative(NumberScores::r2)),
+    ("rmse", Better::Lower, Source::Error(|scores| scores.rmse)),
+    ("mae", Better::Lower, Source::Error(|scores| scores.mae)),
     ("connections", Better::Lower, Source::Count),
     ("rules", Better::Lower, Source::Count),
     ("terms", Better::Lower, Source::Count),
@@ -75,8 +84,8 @@ const METRICS: [(&str, Better, Source); 32] = [
 ];
 
 /// The metric that a study ranks by, unless it names another.
-const MAIN: [(Target, &str); 3] =
-    [(Target::Class, "accuracy"), (Target::Hierarchy, "auprc"), (Target::Labels, "auprc")];
+const MAIN: [(Target, &str); 4] =
+    [(Target::Class, "accuracy"), (Target::Hierarchy, "auprc"), (Target::Labels, "auprc"), (Target::Number, "rrmse")];
 
 /// A score of predictions, or a count such as a model's size. Any name that is no score's is a count's.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -142,7 +151,13 @@ impl Metric {
 
     /// Whether it lies between 0 and 1.
     pub fn is_fraction(&self) -> bool {
-        self.name().starts_with("fmax") || !self.is_count() && !self.is_extra() && self.name() != "log_loss"
+        let is_unbounded = self.applies_to(Target::Number) || self.is_extra() || self.name() == "log_loss";
+        self.name().starts_with("fmax") || !is_unbounded
+    }
+
+    /// Whether it is in the units of the target, and so may have any scale.
+    pub fn has_units(&self) -> bool {
+        matches!(self.source(), Source::Error(_))
     }
 
     pub fn higher_is_better(&self) -> bool {
@@ -152,12 +167,20 @@ impl Metric {
     pub fn applies_to(&self, target: Target) -> bool {
         match self.source() {
             Source::Flat(_) | Source::Extra(_) | Source::Positive(_) => target.has_one_class(),
-            Source::Area(_) => !target.has_one_class(),
+            Source::Area(_) => target.has_several_classes(),
             Source::Hierarchical(_) | Source::Cafa(..) => target == Target::Hierarchy,
             Source::Sets(_) => target == Target::Labels,
-            Source::AveragePrecision | Source::Count => true,
+            Source::Error(_) | Source::Relative(_) => target.is_number(),
+            Source::AveragePrecision => !target.is_number(),
+            Source::Count => true,
         }
     }
+}
+
+/// A mean to twelve places, so that the order of a sum cannot break a tie; or if it [has units](Metric::has_units), to
+/// twelve digits.
+pub fn rounded_mean(mean: f64, has_units: bool) -> f64 {
+    if has_units { format!("{mean:.11e}").parse().unwrap_or(mean) } else { (mean * 1e12).round() / 1e12 }
 }
 
 impl fmt::Display for Metric {
@@ -192,9 +215,9 @@ mod tests {
     }
 
     #[test]
-    fn a_main_metric_scores_one_class_a_row_or_several() {
-        for ((own, name), (other, _)) in MAIN.into_iter().flat_map(|main| MAIN.map(|other| (main, other))) {
-            assert_eq!(Metric::named(name).applies_to(other), own.has_one_class() == other.has_one_class(), "{name}");
+    fn a_main_metric_scores_only_the_targets_that_it_is_the_main_one_of() {
+        for ((_, name), (other, theirs)) in MAIN.into_iter().flat_map(|main| MAIN.map(|other| (main, other))) {
+            assert_eq!(Metric::named(name).applies_to(other), name == theirs, "{name}");
         }
     }
 }

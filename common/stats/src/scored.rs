@@ -4,7 +4,7 @@ use eciton_data::{Schema, Target};
 
 use crate::metric::Source;
 use crate::scores::by_group;
-use crate::{Groups, Metric, Threshold, cafa, flat, hierarchical, label_sets};
+use crate::{Groups, Metric, Threshold, cafa, flat, hierarchical, label_sets, regression};
 
 /// What scores depend on, beside the predictions and the truth.
 #[derive(Clone, Copy)]
@@ -26,6 +26,17 @@ pub struct Scored {
 }
 
 impl Scored {
+    pub fn of_numbers(predictions: &[f64], truths: &[f64]) -> Self {
+        let scores = regression::score(predictions, truths);
+        let value = |metric: &Metric| match metric.source() {
+            Source::Error(pick) => Some(pick(&scores)),
+            Source::Relative(pick) => pick(&scores),
+            _ => None,
+        };
+        let metrics = Metric::known().filter_map(|metric| value(&metric).map(|value| (metric, value)));
+        Self { metrics: metrics.collect(), curve: Vec::new() }
+    }
+
     /// `labels` gives each row's true classes.
     pub fn new<'a>(groups: &dyn Groups, labels: impl Iterator<Item = &'a [u32]> + Clone, scoring: Scoring<'_>) -> Self {
         let Scoring { schema, go_roots, threshold, extras, information } = scoring;
@@ -54,7 +65,7 @@ impl Scored {
                 (!values.is_empty()).then(|| values.iter().sum::<f64>() / values.len() as f64)
             }
             Source::Sets(pick) => sets.as_ref().map(pick),
-            Source::Count => None,
+            Source::Error(_) | Source::Relative(_) | Source::Count => None,
         };
         let metrics = Metric::known()
             .filter(|metric| metric.applies_to(target))

@@ -61,6 +61,11 @@ impl Scores {
         self.groups.row(self.group_of_row[row] as usize)
     }
 
+    /// For a numeric target: each row's prediction.
+    pub fn numbers(&self) -> Vec<f64> {
+        self.group_of_row.iter().map(|&group| self.groups[[group as usize, 0]]).collect()
+    }
+
     /// For one class a row.
     pub fn confusion(&self, truths: &[u32], threshold: Option<Threshold>) -> Confusion {
         let guesses = Vec::from_iter(self.groups.rows().into_iter().map(|group| decide(&group.to_vec(), threshold)));
