@@ -21,7 +21,7 @@ impl WorkerStatus {
 pub const DESCRIPTORS: &[u8] = include_bytes!("../generated/descriptors.bin");
 
 /// Rises whenever a worker of an earlier release would misread a lease, or answer it differently.
-pub const PROTOCOL: u32 = 6;
+pub const PROTOCOL: u32 = 7;
 
 /// Data and long messages go in chunks of this size, well under tonic's default limit.
 pub const CHUNK_BYTES: usize = 1 << 20;

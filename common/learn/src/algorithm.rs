@@ -311,7 +311,7 @@ impl Algorithm {
             !size.target.has_one_class() || size.classes > 1,
             "all rows have the same class; is the `target` (--target) the right column?",
         )?;
-        ensure(size.labels > 0, "no row has any label")?;
+        ensure(size.labels > 0 || size.target.is_number(), "no row has any label")?;
         contain(|| self.learner.estimate(size))
     }
 

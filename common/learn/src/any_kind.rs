@@ -91,7 +91,8 @@ impl AnyKind {
         summary: &str,
         defaults: &P,
     ) -> Self {
-        let (targets, defaults) = (vec![Target::Class, Target::Hierarchy, Target::Labels], to_json(defaults));
+        let (targets, defaults) =
+            (vec![Target::Class, Target::Hierarchy, Target::Labels, Target::Number], to_json(defaults));
         let (about, defaults) = (
             About { targets, is_program: true, ..About::new(name, summary) },
             defaults.expect("the defaults are JSON"),

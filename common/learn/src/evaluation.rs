@@ -75,9 +75,19 @@ pub(crate) fn with_predictions<T>(
     score: impl FnOnce(&dyn Groups) -> T,
 ) -> Result<T, Invalid> {
     let all = Predicting::new(model, dataset, rows);
-    let is_held = all.cells.nrows() * all.columns.len() <= HELD || dataset.schema.target().has_one_class();
+    let target = dataset.schema.target();
+    let is_held = all.cells.nrows() * all.columns.len() <= HELD || !target.has_several_classes();
     let scored = if is_held { score(&*all.whole()) } else { score(&all) };
-    ensure(all.are_finite.get(), "the model gave a probability that is no number").map(|()| scored)
+    let what = if target.is_number() { "prediction" } else { "probability" };
+    ensure(all.are_finite.get(), &format!("the model gave a {what} that is no number")).map(|()| scored)
+}
+
+/// The scores of the predictions for some of a dataset's rows.
+pub(crate) fn score(groups: &dyn Groups, dataset: &Dataset, rows: &[u32], scoring: Scoring<'_>) -> Scored {
+    if dataset.schema.target().is_number() {
+        return Scored::of_numbers(&groups.whole().numbers(), &dataset.numbers_of(rows));
+    }
+    Scored::new(groups, rows.iter().map(|&row| dataset.labels.of(row as usize)), scoring)
 }
 
 /// The information accretion of each of a dataset's classes, in the training rows of this schema.
@@ -102,9 +112,9 @@ pub fn evaluate(model: &ModelFile, dataset: &Dataset, go_roots: bool) -> Result<
     let (schema, threshold) = (&dataset.schema, model.threshold_among(dataset.schema.class_names()));
     let information = model.class_rows.as_ref().map(|counted| information(counted, &model.schema, dataset));
     let scoring = Scoring { schema, go_roots, threshold, extras: true, information: information.as_deref() };
-    with_predictions(model, dataset, &Vec::from_iter(0..dataset.rows() as u32), |groups| {
-        let labels = (0..dataset.rows()).map(|row| dataset.labels.of(row));
-        let metrics = Scored::new(groups, labels, scoring).metrics.into_iter().chain(sizes(model));
+    let rows = Vec::from_iter(0..dataset.rows() as u32);
+    with_predictions(model, dataset, &rows, |groups| {
+        let metrics = score(groups, dataset, &rows, scoring).metrics.into_iter().chain(sizes(model));
         Evaluation {
             metrics: metrics.chain(threshold.map(|threshold| (Metric::THRESHOLD, threshold.least))).collect(),
             confusion: schema

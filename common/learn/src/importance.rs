@@ -3,7 +3,7 @@
 //! Unlike a sum of weights or of gains, it does not grow with the number of a column's values.
 
 use eciton_colony::{Purpose, Seed};
-use eciton_data::{Dataset, Schema};
+use eciton_data::{Dataset, Scale, Schema};
 use serde::{Deserialize, Serialize};
 
 use crate::cancel::stop_if_cancelled;
@@ -31,7 +31,7 @@ pub struct Importance {
     pub measured_on: MeasuredOn,
     /// How many different rows were drawn.
     pub rows: usize,
-    /// For each attribute, the rise in the Brier score.
+    /// For each attribute, the rise in the Brier score; for a number, in the squared error over the target's variance.
     pub rises: Vec<f64>,
 }
 
@@ -39,6 +39,7 @@ pub struct Importance {
 pub(crate) struct Subject<'a> {
     pub model: &'a dyn AnyModel,
     pub schema: &'a Schema,
+    pub scale: Option<Scale>,
     pub seed: u64,
     pub dataset: &'a Dataset,
     /// The place of each of the dataset's classes among the model's.
@@ -93,15 +94,18 @@ impl Subject<'_> {
             let own = own.to_slice().expect("cells are stored row by row");
             let mut predict = vary(self.model, self.schema, own, voters.map(|voters| &voters[place][..]));
             let labels = self.dataset.labels.of(rows[place] as usize);
-            let mut brier = |attribute: usize, cell: f64| {
+            let mut loss = |attribute: usize, cell: f64| {
                 predict(attribute, cell, &mut shares);
+                if let Some(scale) = self.scale {
+                    shares[0] = (shares[0] - self.dataset.numbers[rows[place] as usize]) / scale.unit();
+                }
                 labels.iter().filter_map(|&class| self.columns[class as usize]).for_each(|class| shares[class] -= 1.0);
                 shares.iter().map(|error| error * error).sum::<f64>()
             };
-            let before = brier(0, own[0]);
+            let before = loss(0, own[0]);
             for (attribute, &other) in cells.row(donor).iter().enumerate() {
                 if other.total_cmp(&own[attribute]).is_ne() {
-                    rises[attribute] += (brier(attribute, other) - before) / draws as f64;
+                    rises[attribute] += (loss(attribute, other) - before) / draws as f64;
                 }
             }
         }

@@ -9,6 +9,7 @@
 mod algorithm;
 mod any_kind;
 mod blend;
+mod breakdown;
 mod bytes;
 mod cancel;
 mod compact;
@@ -40,6 +41,7 @@ mod tuning;
 pub use algorithm::{Algorithm, AlgorithmSpec};
 pub use any_kind::AnyKind;
 pub use blend::BlendKind;
+pub use breakdown::{Breakdown, evenly};
 pub use bytes::{decode, encode};
 pub use cancel::{Cancel, Cancelled, stop_if_cancelled};
 pub use description::Description;

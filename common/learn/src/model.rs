@@ -22,7 +22,7 @@ pub trait Model: Serialize + DeserializeOwned + Send + Sync + 'static {
     /// A count for each of [`Self::SIZES`].
     fn sizes(&self) -> Vec<usize>;
 
-    /// Fills in each row's probabilities. They must not depend on the other rows of the batch.
+    /// Fills in each row's probabilities, or for a numeric target its one number. They must not depend on the other rows of the batch.
     fn predict(&self, batch: Batch<'_>);
 
     /// Says what the model is. Its text, drawings and exports are made from this.
@@ -97,7 +97,7 @@ impl<'a> Batch<'a> {
         self.schema
     }
 
-    /// Each row's cells, with a probability to fill in for each class.
+    /// Each row's cells, with a probability to fill in for each class, or else one number.
     pub fn rows(self) -> impl Iterator<Item = (&'a [f64], &'a mut [f64])> {
         self.cells.chunks_exact(self.attributes).zip(self.probabilities.chunks_exact_mut(self.classes))
     }

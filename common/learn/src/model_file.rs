@@ -8,7 +8,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use eciton_colony::Invalid;
-use eciton_data::{ClassRows, Dataset, Schema};
+use eciton_data::{ClassRows, Dataset, Scale, Schema};
 use eciton_stats::{Metric, Threshold};
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
@@ -25,9 +25,9 @@ use crate::settings::Values;
 
 const FORMAT: &str = "eciton-model";
 /// Version 2 added the `factor` of a network's input, 3 the schema's `missing`, `empty_first` and `columns`, 4
-/// scorecards, more operators, `positive` and `threshold`, 5 rule sets and multiway trees, and 6 networks of full
-/// layers and blends. A file gets the lowest version that holds its model.
-pub const MODEL_VERSION: u32 = 6;
+/// scorecards, more operators, `positive` and `threshold`, 5 rule sets and multiway trees, 6 networks of full
+/// layers and blends, and 7 numeric targets. A file gets the lowest version that holds its model.
+pub const MODEL_VERSION: u32 = 7;
 /// A batch has about so many cells and probabilities in all, within these rows. The fewest fill a vector.
 const BATCH_ROWS: (usize, usize) = (16, 4096);
 const BATCH_NUMBERS: usize = 1 << 16;
@@ -43,6 +43,8 @@ pub struct ModelFile {
     pub importance: Option<Importance>,
     /// Of the training rows of a hierarchy. The first release stored none.
     pub class_rows: Option<ClassRows>,
+    /// Of the training rows' numbers. A model has it if and only if it predicts a number.
+    pub scale: Option<Scale>,
     /// The probability from which the positive class is predicted.
     least: Option<f64>,
     numerics: u32,
@@ -69,6 +71,8 @@ struct Stored<'a> {
     threshold: Option<f64>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     class_rows: Option<ClassRows>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    scale: Option<Scale>,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -133,6 +137,7 @@ impl ModelFile {
             schema,
             importance: None,
             class_rows: None,
+            scale: None,
             least: run.fixed_threshold(),
             numerics: NUMERICS,
             kind_numerics: spec.numerics.clone(),
@@ -202,6 +207,7 @@ impl ModelFile {
             importance: self.importance.clone(),
             threshold: self.least,
             class_rows: self.class_rows.clone(),
+            scale: self.scale,
         };
         serde_json::to_writer(&mut *out, &stored)?;
         out.write_all(b"\n")
@@ -233,6 +239,7 @@ impl ModelFile {
             importance,
             threshold,
             class_rows,
+            scale,
             ..
         } = stored;
         let kind = registry.find(&algorithm).map_err(|_| ModelError::UnknownKind(algorithm.clone()))?;
@@ -242,6 +249,7 @@ impl ModelFile {
             && importance.as_ref().is_none_or(|measured| measured.rises.len() == schema.attributes.len())
             && threshold.is_none_or(|least| (0.0..=1.0).contains(&least) && schema.positive.is_some())
             && class_rows.as_ref().is_none_or(|counted| counted.is_sound(schema.class_names().len()))
+            && scale.is_some() == schema.target().is_number()
             && model.fits(&schema);
         if !fits {
             return Err(ModelError::Damaged("it does not fit its own attributes and classes".into()));
@@ -254,6 +262,7 @@ impl ModelFile {
             schema,
             importance,
             class_rows,
+            scale,
             least: threshold,
             numerics,
             kind_numerics,
@@ -299,7 +308,7 @@ impl ModelFile {
 
     fn subject<'a>(&'a self, dataset: &'a Dataset) -> Subject<'a> {
         let columns = columns_of(self.classes(), dataset.schema.class_names());
-        Subject { model: &*self.model, schema: &self.schema, seed: self.seed, dataset, columns }
+        Subject { model: &*self.model, schema: &self.schema, scale: self.scale, seed: self.seed, dataset, columns }
     }
 
     /// Measures each attribute's importance on a dataset that was read for the model.

@@ -8,9 +8,10 @@ use eciton_stats::{Groups, Metric, Scored, Scores, Scoring, Threshold};
 use ndarray::Array2;
 use serde::{Deserialize, Serialize};
 
+use crate::breakdown::Breakdown;
 use crate::bytes::{decode, encode};
 use crate::compact::is_compact;
-use crate::evaluation::{information, sizes, with_predictions};
+use crate::evaluation::{information, score, sizes, with_predictions};
 use crate::model_file::{ModelFile, columns_of};
 use crate::program::{Predicted, Provenance};
 use crate::registry::Registry;
@@ -26,6 +27,7 @@ pub struct Outcome {
     pub first_search: usize,
     /// Where a row has several classes: the precision at even steps of recall.
     pub curve: Vec<f32>,
+    pub breakdown: Option<Breakdown>,
     /// [`Predictions`] as JSON and the [`ModelFile`] in either form, if the run keeps them.
     pub predictions: Option<String>,
     #[serde(with = "serde_bytes")]
@@ -46,6 +48,9 @@ pub struct Predictions {
     pub labels: Vec<Vec<u32>>,
     pub group_of_row: Vec<u32>,
     pub probabilities: Vec<Vec<f64>>,
+    /// For a numeric target, each test row's true number. Its one probability is then the prediction.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub numbers: Vec<f64>,
 }
 
 impl Predictions {
@@ -128,8 +133,9 @@ impl Outcome {
         });
         let (extras, information) = (run.extra_scores || schema.positive.is_some(), information.as_deref());
         Scored { metrics: self.metrics, curve: self.curve } =
-            Scored::new(groups, labels, Scoring { schema, go_roots: run.go_roots, threshold, extras, information });
+            score(groups, dataset, test, Scoring { schema, go_roots: run.go_roots, threshold, extras, information });
         self.metrics.extend(threshold.map(|threshold| (Metric::THRESHOLD, threshold.least)));
+        self.breakdown = Breakdown::new(groups, dataset, test);
         self.predictions = run.keep.predictions.then(|| {
             let scores = groups.whole();
             let predictions = Predictions {
@@ -138,6 +144,7 @@ impl Outcome {
                 labels: test.iter().map(|&row| dataset.labels.of(row as usize).to_vec()).collect(),
                 probabilities: scores.groups.rows().into_iter().map(|row| row.to_vec()).collect(),
                 group_of_row: scores.group_of_row.clone(),
+                numbers: dataset.numbers_of(test),
             };
             serde_json::to_string(&predictions).expect("predictions have no map")
         });
@@ -146,7 +153,7 @@ impl Outcome {
     fn completed(mut self, run: &Run) -> Result<Self, Invalid> {
         if run.inner.is_some() {
             // No one reads an inner run's curves.
-            (self.trace, self.first_search, self.curve) = Default::default();
+            (self.trace, self.first_search, self.curve, self.breakdown) = Default::default();
         }
         self.check_numbers().map(|()| self)
     }
@@ -157,6 +164,7 @@ impl Outcome {
 
     fn check_numbers(&self) -> Result<(), Invalid> {
         ensure(self.metrics.iter().all(|(_, value)| value.is_finite()), "a metric is not a number")?;
+        ensure(self.breakdown.as_ref().is_none_or(Breakdown::is_sound), "the breakdown is malformed")?;
         let points = self.trace.iter().flat_map(|point| [&point.best, &point.mean]);
         ensure(points.chain(&self.curve).all(|value| value.is_finite()), "a point of a trace or curve is not a number")
     }

@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use eciton_colony::{Invalid, ensure};
-use eciton_data::{ClassRows, Dataset, Schema, Target};
+use eciton_data::{ClassRows, Dataset, Scale, Schema, Target};
 
 use crate::erased::{AnyData, Reached, Resumed, Watcher};
 use crate::learner::Fitted;
@@ -118,6 +118,7 @@ impl PreparedRun {
         };
         let mut model = ModelFile::new(&self.run, self.schema.clone(), model);
         model.class_rows.clone_from(&self.class_rows);
+        model.scale = self.schema.target().is_number().then(|| Scale::of(&self.dataset.numbers_of(&self.train)));
         if self.run.keep.models {
             model.measure_importance_in_training(&self.dataset, &self.train, self.training_seconds);
         }

@@ -41,13 +41,19 @@ impl TrainingSet {
         self.dataset.labels.of(row)
     }
 
+    /// Each row's number, if the target is [one](eciton_data::Target::Number); otherwise empty. They are finite, but may
+    /// have any scale and offset.
+    pub fn numbers(&self) -> &[f64] {
+        &self.dataset.numbers
+    }
+
     /// The seed that [`Learner::start`](crate::Learner::start) gets too.
     pub fn seed(&self) -> Seed {
         self.seed
     }
 
-    /// Parts the rows into those to learn from and about a `share` to validate on, both in ascending order. The classes
-    /// keep their proportions, and the dataset's groups stay whole. On tiny data either part may be empty.
+    /// Parts the rows into those to learn from and about a `share` to validate on, both in ascending order. The classes,
+    /// or a number's quantiles, keep their proportions, and the dataset's groups stay whole. On tiny data either part may be empty.
     pub fn hold_out(&self, share: f64, seed: Seed) -> (Vec<u32>, Vec<u32>) {
         folds::hold_out(&self.dataset, share, seed)
     }

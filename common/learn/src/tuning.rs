@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use eciton_colony::{Invalid, ensure};
 use eciton_data::{Size, Target, hash};
-use eciton_stats::Metric;
+use eciton_stats::{Metric, rounded_mean};
 use serde::{Deserialize, Serialize};
 
 use crate::algorithm::Algorithm;
@@ -136,11 +136,10 @@ impl InnerScore {
     }
 }
 
-/// Of the numbers that there are.
-fn mean(numbers: impl Iterator<Item = Option<f64>> + Clone) -> Option<f64> {
-    let count = numbers.clone().flatten().count();
-    // Rounded, so that the order of a sum cannot break a tie.
-    (count > 0).then(|| (numbers.flatten().sum::<f64>() / count as f64 * 1e12).round() / 1e12)
+/// Of the values that there are.
+fn mean(metric: &Metric, values: impl Iterator<Item = Option<f64>> + Clone) -> Option<f64> {
+    let count = values.clone().flatten().count();
+    (count > 0).then(|| rounded_mean(values.flatten().sum::<f64>() / count as f64, metric.has_units()))
 }
 
 impl Tuning {
@@ -216,7 +215,8 @@ impl Run {
     pub fn choose(&self, inner: &[InnerScore], target: Target) -> Result<(Self, Option<Choice>), Invalid> {
         let tuning = self.algorithm.tuning().expect("only a tuned run has scores to choose by");
         let (metric, folds) = (tuning.tune.metric(target), tuning.tune.inner_folds as usize);
-        let scores: Option<Vec<f64>> = inner.chunks(folds).map(|own| mean(own.iter().map(|fold| fold.score))).collect();
+        let scores: Option<Vec<f64>> =
+            inner.chunks(folds).map(|own| mean(&metric, own.iter().map(|fold| fold.score))).collect();
         let advice =
             if self.algorithm.program().is_some() { "; a program must give probabilities for that" } else { "" };
         let scores =
@@ -226,7 +226,7 @@ impl Run {
             (0..scores.len()).fold(0, |best, next| if is_better(scores[next], scores[best]) { next } else { best });
         let algorithm = tuning.candidates[chosen].clone();
         let threshold = algorithm.threshold().and_then(Wanted::goal).map(|_| {
-            let found = mean(inner[chosen * folds..][..folds].iter().map(|fold| fold.threshold));
+            let found = mean(&Metric::THRESHOLD, inner[chosen * folds..][..folds].iter().map(|fold| fold.threshold));
             // More digits would be noise.
             let short = found.and_then(|least| format!("{least:.2e}").parse().ok());
             short.ok_or_else(|| {

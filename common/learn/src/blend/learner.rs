@@ -21,21 +21,21 @@ use crate::settings::SettingError;
 use crate::shards::Shard;
 use crate::training_set::TrainingSet;
 
-/// Its parts for one class a row, and for several.
+/// Its parts for one class or number a row, and for several classes.
 pub(super) struct Blend {
     pub for_one: Vec<Algorithm>,
     pub for_several: Vec<Algorithm>,
 }
 
 struct Data {
-    has_one_class: bool,
+    has_one: bool,
     /// Each part's own, and its estimated seconds.
     parts: Vec<(Box<AnyData>, f64)>,
 }
 
 #[derive(Serialize, Deserialize)]
 struct State {
-    has_one_class: bool,
+    has_one: bool,
     /// The models of the parts that have ended, each [`Encoded`].
     models: Vec<ByteBuf>,
     /// The state of the next part. It is empty only while the run is being advanced.
@@ -48,7 +48,7 @@ struct State {
 /// The answers to some of a part's tasks. They are counted without the state, so they say whose they are.
 #[derive(Serialize, Deserialize)]
 struct Answers {
-    has_one_class: bool,
+    has_one: bool,
     part: usize,
     #[serde(with = "serde_bytes")]
     answers: Vec<u8>,
@@ -59,13 +59,13 @@ fn misfit() -> Invalid {
 }
 
 impl Blend {
-    fn parts_for(&self, has_one_class: bool) -> &[Algorithm] {
-        if has_one_class { &self.for_one } else { &self.for_several }
+    fn parts_for(&self, has_one: bool) -> &[Algorithm] {
+        if has_one { &self.for_one } else { &self.for_several }
     }
 
     /// The part that a state is at, and its own state.
     fn current<'a>(&self, state: &'a State) -> Result<(&Algorithm, &'a [u8]), Invalid> {
-        self.parts_for(state.has_one_class).get(state.models.len()).zip(state.current.as_deref()).ok_or_else(misfit)
+        self.parts_for(state.has_one).get(state.models.len()).zip(state.current.as_deref()).ok_or_else(misfit)
     }
 }
 
@@ -83,7 +83,7 @@ impl AnyLearner for Blend {
     }
 
     fn estimate(&self, size: &Size) -> Result<Estimate, Invalid> {
-        super::estimate(self.parts_for(size.target.has_one_class()), size)
+        super::estimate(self.parts_for(!size.target.has_several_classes()), size)
     }
 
     fn shards(&self) -> u32 {
@@ -100,9 +100,9 @@ impl AnyLearner for Blend {
             let own = part.learner.prepare(TrainingSet { dataset: dataset.clone(), seed, shards: None });
             own.and_then(|own| Ok((own, part.learner.estimate(&size)?.seconds))).map_err(blame(part))
         };
-        let has_one_class = size.target.has_one_class();
-        let parts = self.parts_for(has_one_class).iter().map(prepare).collect::<Result<_, _>>()?;
-        Ok(Box::new(Data { has_one_class, parts }))
+        let has_one = !size.target.has_several_classes();
+        let parts = self.parts_for(has_one).iter().map(prepare).collect::<Result<_, _>>()?;
+        Ok(Box::new(Data { has_one, parts }))
     }
 
     fn phase(&self, state: &[u8]) -> Result<Option<Phase>, Invalid> {
@@ -130,12 +130,12 @@ impl AnyLearner for Blend {
         let ((part, own), place) = (self.current(&state)?, state.models.len());
         let (data, _) = data.downcast_ref::<Data>().and_then(|data| data.parts.get(place)).ok_or_else(misfit)?;
         let answers = part.learner.tasks(&**data, own, tasks).map_err(blame(part))?;
-        encode(&Answers { has_one_class: state.has_one_class, part: place, answers })
+        encode(&Answers { has_one: state.has_one, part: place, answers })
     }
 
     fn count_answers(&self, answers: &[u8]) -> Result<usize, Invalid> {
-        let Answers { has_one_class, part, answers } = decode(answers)?;
-        self.parts_for(has_one_class).get(part).ok_or_else(misfit)?.learner.count_answers(&answers)
+        let Answers { has_one, part, answers } = decode(answers)?;
+        self.parts_for(has_one).get(part).ok_or_else(misfit)?.learner.count_answers(&answers)
     }
 
     fn merge(&self, state: &[u8], answers: &[Vec<u8>]) -> Result<Vec<u8>, Invalid> {
@@ -210,9 +210,9 @@ struct Active<'a> {
 impl<'a> Active<'a> {
     fn new(run: &Resumed<'a>) -> Result<Self, Invalid> {
         let blend = (run.learner as &dyn Any).downcast_ref::<Blend>();
-        let (blend, data @ &Data { has_one_class, .. }) = blend.zip(run.data.downcast_ref()).ok_or_else(misfit)?;
-        let fresh = || Ok(State { has_one_class, models: Vec::new(), current: None, later_seconds: 0.0 });
-        let (parts, state) = (blend.parts_for(has_one_class), run.state.map_or_else(fresh, decode)?);
+        let (blend, data @ &Data { has_one, .. }) = blend.zip(run.data.downcast_ref()).ok_or_else(misfit)?;
+        let fresh = || Ok(State { has_one, models: Vec::new(), current: None, later_seconds: 0.0 });
+        let (parts, state) = (blend.parts_for(has_one), run.state.map_or_else(fresh, decode)?);
         if state.models.len() < parts.len() { Ok(Self { parts, data, seed: run.seed, state }) } else { Err(misfit()) }
     }
 

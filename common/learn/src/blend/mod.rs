@@ -1,4 +1,4 @@
-//! The blend: the mean of the probabilities of other kinds' models.
+//! The blend: the mean of the predictions of other kinds' models.
 //!
 //! Each part gets the run's own training rows and seed, so it learns exactly the model that it would learn alone.
 
@@ -32,7 +32,7 @@ const PARTS: usize = 100;
 pub struct BlendKind {
     pub name: &'static str,
     pub summary: &'static str,
-    /// The kinds that it blends if it is given none: for one class a row, and for several.
+    /// The kinds that it blends if it is given none: for one class or number a row, and for several classes.
     pub usual_for_one: &'static [&'static str],
     pub usual_for_several: &'static [&'static str],
 }
@@ -50,7 +50,8 @@ impl BlendKind {
     }
 
     fn of_parts(self, registry: Registry) -> AnyKind {
-        let (targets, defaults) = (vec![Target::Class, Target::Hierarchy, Target::Labels], json!(Settings::default()));
+        let (targets, defaults) =
+            (vec![Target::Class, Target::Hierarchy, Target::Labels, Target::Number], json!(Settings::default()));
         let (about, for_models) = (About { targets, ..About::new(self.name, self.summary) }, registry.clone());
         AnyKind {
             fields: fields::<Settings>(&defaults),

@@ -1,7 +1,7 @@
 //! Scorecards: lines whose points add up.
 
 use eciton_colony::{Invalid, ensure};
-use eciton_data::Schema;
+use eciton_data::{Dataset, Schema, mean};
 use serde::{Deserialize, Serialize};
 
 use super::condition::{Condition, all_hold};
@@ -13,7 +13,7 @@ pub struct Card {
     /// The points that each class starts with.
     pub base: Vec<f64>,
     pub lines: Vec<Line>,
-    /// What a point adds to the logarithm of the odds.
+    /// What a point adds to the logarithm of the odds, or to the number.
     pub unit: f64,
     /// Of all training rows.
     pub coverage: Coverage,
@@ -59,30 +59,39 @@ impl Factor {
     }
 }
 
-/// A number of rows, and how many of them have each class.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+/// A number of rows, and how many of them have each class; or for a numeric target, their mean.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Coverage {
     pub rows: u32,
     pub classes: Vec<u32>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub mean: Option<f64>,
 }
 
 impl Coverage {
-    pub fn empty(classes: usize) -> Self {
-        Self { rows: 0, classes: vec![0; classes] }
+    pub fn of_classes(rows: u32, classes: Vec<u32>) -> Self {
+        Self { rows, classes, mean: None }
     }
 
-    /// Counts a row with these classes.
-    pub fn add(&mut self, classes: &[u32]) {
-        self.rows += 1;
-        classes.iter().for_each(|&class| self.classes[class as usize] += 1);
+    pub fn of_rows(dataset: &Dataset, rows: &[u32]) -> Self {
+        if dataset.schema.target().is_number() {
+            let mean = mean(dataset.numbers_of(rows).into_iter());
+            return Self { rows: rows.len() as u32, classes: Vec::new(), mean: Some(mean) };
+        }
+        Self::of_classes(rows.len() as u32, dataset.labels.select(rows).counts(dataset.schema.class_names().len()))
     }
 
+    /// A class's share of the rows, or else the mean.
     pub fn share(&self, class: usize) -> f64 {
-        f64::from(self.classes[class]) / f64::from(self.rows.max(1))
+        self.mean.unwrap_or_else(|| f64::from(self.classes[class]) / f64::from(self.rows.max(1)))
     }
 
     pub fn shares(&self) -> impl Iterator<Item = f64> {
-        (0..self.classes.len()).map(|class| self.share(class))
+        (0..self.classes.len().max(self.mean.is_some().into())).map(|class| self.share(class))
+    }
+
+    pub fn fits(&self, schema: &Schema) -> bool {
+        self.mean.is_some() == schema.target().is_number() && self.shares().count() == schema.class_names().len()
     }
 }
 
@@ -98,11 +107,13 @@ impl Card {
         }
     }
 
-    /// With one class a row, the totals go through a softmax. Otherwise each goes through the logistic function, and no
-    /// class gets more than a parent.
+    /// With one class a row, the totals go through a softmax. With several, each goes through the logistic function, and no
+    /// class gets more than a parent. A number is its total times the unit.
     pub fn predict(&self, row: &[f64], schema: &Schema, out: &mut [f64]) {
         self.totals(row, out);
-        if schema.target().has_one_class() {
+        if schema.target().is_number() {
+            out[0] *= self.unit;
+        } else if schema.target().has_one_class() {
             let most = out.iter().copied().fold(f64::MIN, f64::max);
             out.iter_mut().for_each(|total| *total = libm::exp(self.unit * (*total - most)));
             let sum: f64 = out.iter().sum();
@@ -117,7 +128,7 @@ impl Card {
 
     pub fn check(&self, schema: &Schema) -> Result<(), Invalid> {
         let classes = schema.class_names().len();
-        let is_whole = |points: &[f64], of: &Coverage| points.len() == classes && of.classes.len() == classes;
+        let is_whole = |points: &[f64], of: &Coverage| points.len() == classes && of.fits(schema);
         ensure(is_whole(&self.base, &self.coverage) && self.unit > 0.0, "a card has points for each class")?;
         for line in &self.lines {
             ensure(is_whole(&line.points, &line.coverage), "a line has points for each class")?;

@@ -15,7 +15,7 @@ pub use card::{Card, Coverage, Factor, Line};
 pub use condition::{Condition, Operator, all_hold};
 pub use layered::{Layered, Link, Share};
 pub use multiway::{Branch, MultiwayTree};
-pub use network::{Activation, Input, Network, Neuron, Scaling};
+pub use network::{Activation, Input, Network, Neuron, Restoring, Scaling};
 pub use rule_set::{ClassRule, Conflict, RuleSet};
 pub use rules::{Node, Prediction, Rule, Split};
 

@@ -1,7 +1,8 @@
 //! Feed-forward networks with any connections.
 
 use eciton_colony::{Invalid, ensure};
-use eciton_data::Schema;
+use eciton_data::{Scale, Schema};
+use serde::{Deserialize, Serialize};
 
 /// Turns a cell `x` into `(x * factor - offset) * scale`, held within plus or minus `bound`. For a missing cell,
 /// `missing` stands in place of `x * factor`.
@@ -61,7 +62,8 @@ impl Neuron {
     }
 }
 
-/// Hidden neurons are `Logistic` or `Tanh`. Outputs are `Softmax`, or `Logistic` and then divided by their sum.
+/// Hidden neurons are `Logistic` or `Tanh`. Outputs are `Softmax`, or `Logistic` and then divided by their sum. A
+/// number has one `Linear` output.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display)]
 #[strum(serialize_all = "lowercase")]
 #[non_exhaustive]
@@ -69,6 +71,7 @@ pub enum Activation {
     Logistic,
     Tanh,
     Softmax,
+    Linear,
 }
 
 #[derive(Clone, Debug)]
@@ -84,6 +87,30 @@ pub struct Network {
     pub outputs: Vec<Neuron>,
     #[doc(hidden)]
     pub output_activation: Activation,
+    /// Without it, a linear output is the number itself.
+    #[doc(hidden)]
+    pub restoring: Option<Restoring>,
+}
+
+/// Turns an output that is in deviations from the mean into the number, and holds that within a range. Model files hold it
+/// as it is.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Restoring {
+    pub scale: Scale,
+    pub least: f64,
+    pub most: f64,
+}
+
+impl Restoring {
+    /// The range is that of the training rows.
+    pub fn of(numbers: &[f64]) -> Option<Self> {
+        let (least, most) = (numbers.iter().copied().reduce(f64::min)?, numbers.iter().copied().reduce(f64::max)?);
+        Some(Self { scale: Scale::of(numbers), least, most })
+    }
+
+    pub fn number(self, output: f64) -> f64 {
+        self.scale.restored(output).max(self.least).min(self.most)
+    }
 }
 
 impl Network {
@@ -95,7 +122,7 @@ impl Network {
         outputs: Vec<Neuron>,
         output_activation: Activation,
     ) -> Self {
-        Self { inputs, hidden, hidden_activation, outputs, output_activation }
+        Self { inputs, hidden, hidden_activation, outputs, output_activation, restoring: None }
     }
 
     /// For each input and hidden neuron, whether it has a path to an output.
@@ -124,6 +151,11 @@ impl Network {
         ensure(
             self.hidden_activation != Activation::Softmax && self.output_activation != Activation::Tanh,
             "hidden neurons cannot be softmax, nor outputs tanh",
+        )?;
+        ensure(
+            self.hidden_activation != Activation::Linear
+                && (self.output_activation == Activation::Linear) == schema.target().is_number(),
+            "the output of a number is linear, and no other neuron is",
         )?;
         ensure(
             self.neurons().all(|(neuron, sources)| neuron.incoming.iter().all(|&(source, _)| source < sources)),

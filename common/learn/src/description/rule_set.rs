@@ -102,7 +102,7 @@ impl RuleSet {
     pub fn check(&self, schema: &Schema) -> Result<(), Invalid> {
         let classes = schema.class_names().len();
         let mut coverages = self.rules.iter().map(|rule| &rule.coverage).chain([&self.all, &self.uncovered]);
-        let is_counted = coverages.all(|coverage| coverage.classes.len() == classes) && self.all.rows > 0;
+        let is_counted = coverages.all(|coverage| coverage.fits(schema)) && self.all.rows > 0;
         ensure(is_counted && schema.target().has_one_class(), "a set of rules has rows for each class")?;
         for rule in &self.rules {
             ensure(rule.class < classes && !rule.conditions.is_empty(), "a rule has a class and a condition")?;

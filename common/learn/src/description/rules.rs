@@ -21,7 +21,12 @@ impl Prediction {
         Self::sparse(probabilities.into_iter().enumerate(), rows)
     }
 
-    /// Likewise, from pairs of a class and its probability. The other classes get 0.
+    /// For a numeric target: the number, and the training rows that end at the rule or leaf.
+    pub fn number(number: f64, rows: usize) -> Self {
+        Self::new([number], rows)
+    }
+
+    /// Like [`Self::new`], from pairs of a class and its probability. The other classes get 0.
     pub fn sparse(probabilities: impl IntoIterator<Item = (usize, f64)>, rows: usize) -> Self {
         Self {
             probabilities: probabilities.into_iter().filter(|&(_, share)| share != 0.0).collect(),
