@@ -6,7 +6,7 @@ use eciton_learn::{BlendKind, Registry};
 
 const BLEND: BlendKind = BlendKind {
     name: "blend",
-    summary: "The mean of other kinds' probabilities. With no `parts`, the best score that Eciton has.",
+    summary: "The mean of other kinds' predictions. With no `parts`, the best score that Eciton has.",
     usual_for_one: &["ann-committee", "rule-committee"],
     usual_for_several: &["hm-network", "rule-committee"],
 };
@@ -23,6 +23,7 @@ pub static BUILT_IN: LazyLock<Registry> = LazyLock::new(|| {
         .with(eciton_rules::kinds::hm_ant_miner())
         .with(eciton_rules::kinds::hm_ant_miner_order())
         .with(eciton_rules::kinds::ant_miner())
+        .with(eciton_rules::kinds::ant_miner_reg())
         .with(eciton_rules::kinds::cant_miner_pb())
         .with(eciton_rules::kinds::cant_miner_unordered())
         .with(eciton_rules::kinds::ant_tree_miner())

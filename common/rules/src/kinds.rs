@@ -1,5 +1,6 @@
 //! The kinds that learn rules and trees, and the prior.
 
+use eciton_colony::Convergence;
 use eciton_data::Target;
 use eciton_learn::{AnyKind, Kind, Marks};
 
@@ -11,7 +12,7 @@ use crate::prior::PriorLearner;
 use crate::trees::{CommitteeLearner, CommitteeSettings, Layout, TreeLearner, TreeSettings};
 use crate::whole::{ListBuilder, MaxMinLearner, SetBuilder, TreeBuilder};
 
-const ANY_CLASSES: &[Target] = &[Target::Class, Target::Hierarchy];
+const ANY_TARGET: &[Target] = &[Target::Class, Target::Hierarchy, Target::Number];
 /// The trees of the first release could not split a column of ticks.
 const TICKS: Marks = Marks::TrainingRows(has_ticks);
 
@@ -31,7 +32,11 @@ fn miner(name: &str, summary: &str, defaults: RuleSettings) -> Kind<RuleLearner>
         validation_stop: false,
         ..defaults.clone()
     };
-    Kind::new(name, summary, RuleLearner(defaults)).preset("compact", RuleLearner(compact)).counts_iterations().pinned()
+    Kind::new(name, summary, RuleLearner(defaults))
+        .preset("compact", RuleLearner(compact))
+        .without(&["error_weight"])
+        .counts_iterations()
+        .pinned()
 }
 
 pub fn hm_ant_miner() -> AnyKind {
@@ -57,6 +62,18 @@ pub fn ant_miner() -> AnyKind {
     miner("ant-miner", summary, defaults).without(&["class_weight"]).into()
 }
 
+pub fn ant_miner_reg() -> AnyKind {
+    let summary = "Ant-Miner-Reg: a rule list for a number, in which each rule predicts its rows' mean.";
+    let defaults =
+        RuleSettings { iterations: 500, converge_on: Convergence::NoImprovement, beta: 0.0, ..Default::default() };
+    Kind::new("ant-miner-reg", summary, RuleLearner(defaults))
+        .targets(&[Target::Number])
+        .without(&["quality", "quality_formula", "coverage_power", "impurity", "update", "smoothing", "class_weight"])
+        .counts_iterations()
+        .pinned()
+        .into()
+}
+
 pub fn cant_miner_pb() -> AnyKind {
     let summary = "cAnt-MinerPB: each ant builds a whole rule list.";
     Kind::new("cant-miner-pb", summary, MaxMinLearner(ListBuilder::default())).counts_iterations().pinned().into()
@@ -76,7 +93,7 @@ pub fn rule_committee() -> AnyKind {
     let summary = "A random forest of predictive clustering trees. Its pheromone makes no measurable difference.";
     Kind::new("rule-committee", summary, CommitteeLearner(CommitteeSettings::default()))
         .preset("fast", CommitteeLearner(CommitteeSettings { members: 100, max_rows: 8000, ..Default::default() }))
-        .targets(ANY_CLASSES)
+        .targets(ANY_TARGET)
         .key_mark("ticks", TICKS)
         .pinned()
         .into()
@@ -89,7 +106,7 @@ fn clus(name: &str, summary: &str, layout: Layout) -> Kind<TreeLearner> {
 
 pub fn clus_hmc() -> AnyKind {
     let summary = "One predictive clustering tree for all classes (Vens and others, 2008).";
-    clus("clus-hmc", summary, Layout::AllClasses).targets(ANY_CLASSES).into()
+    clus("clus-hmc", summary, Layout::AllClasses).targets(ANY_TARGET).into()
 }
 
 pub fn clus_hsc() -> AnyKind {
@@ -103,6 +120,6 @@ pub fn clus_sc() -> AnyKind {
 }
 
 pub fn prior() -> AnyKind {
-    let summary = "Predicts each class's share of the training rows, whatever the attributes.";
-    Kind::new("prior", summary, PriorLearner {}).targets(ANY_CLASSES).deterministic().baseline().pinned().into()
+    let summary = "Predicts each class's share of the training rows, or their mean, whatever the attributes.";
+    Kind::new("prior", summary, PriorLearner {}).targets(ANY_TARGET).deterministic().baseline().pinned().into()
 }

@@ -13,5 +13,6 @@ mod pheromone;
 mod prior;
 #[cfg(test)]
 mod tests;
+mod trailing;
 mod trees;
 mod whole;

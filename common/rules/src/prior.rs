@@ -1,8 +1,8 @@
-//! The baseline that knows only how common each class is.
+//! The baseline that knows only how common each class is, or a number's mean.
 
 use eciton_colony::{Invalid, Seed};
 use eciton_data::{Schema, Size};
-use eciton_learn::description::Form;
+use eciton_learn::description::{Coverage, Form};
 use eciton_learn::{Batch, Description, Estimate, Fitted, Learner, Model, Phase, TrainingSet};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -12,7 +12,7 @@ pub struct PriorLearner {}
 
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Prior {
-    /// Each class's share of the training rows.
+    /// Each class's share of the training rows, or their mean.
     prior: Vec<f64>,
 }
 
@@ -27,8 +27,8 @@ impl Learner for PriorLearner {
     }
 
     fn prepare(&self, training: TrainingSet) -> Result<Prior, Invalid> {
-        let (Size { rows, classes, .. }, labels) = (training.size(), training.into_dataset().labels);
-        Ok(Prior { prior: labels.counts(classes).into_iter().map(|count| f64::from(count) / rows as f64).collect() })
+        let all = Vec::from_iter(0..training.rows() as u32);
+        Ok(Prior { prior: Coverage::of_rows(&training.into_dataset(), &all).shares().collect() })
     }
 
     fn start(&self, _: &Prior, _: Seed) {}

@@ -66,6 +66,18 @@ fn shards_change_nothing() {
 }
 
 #[test]
+fn shards_change_nothing_for_a_number() {
+    let (dataset, seed) = (synthetic::numeric(400, 9, Seed::new(1)), Seed::new(1));
+    for variant in ["beta=0", "side=either validation_stop=true heuristic=correlation"] {
+        let whole = mine(&dataset, &format!("{variant} bins=12"), seed);
+        assert!(whole.sizes()[0] > 1);
+        for shards in [1, 3, 7] {
+            assert_eq!(mine(&dataset, &format!("{variant} bins=12 shards={shards}"), seed), whole, "{variant}");
+        }
+    }
+}
+
+#[test]
 fn shards_that_fail_at_any_question_give_an_error() {
     let (dataset, seed) = (synthetic::hierarchical(200, 4, Seed::new(1)), Seed::new(1));
     let settings = "heuristic=correlation validation_stop=true iterations=2 max_rules=3 bins=4 shards=2";

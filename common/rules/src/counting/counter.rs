@@ -3,13 +3,13 @@
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use eciton_colony::Invalid;
-use eciton_learn::{Shards, decode, encode};
+use eciton_learn::{Shards, encode};
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
-use super::shard::{Ask, Count, Histogram, check_answer};
+use super::shard::{Ask, Count, Histogram, check_answer, decode_answer};
 use super::sweep::Sweep;
-use super::{Counts, Criterion, Cut, Scope, Splitter, Table, Term};
+use super::{Counts, Criterion, Cut, Scope, Splitter, Spread, Table, Term};
 
 /// The most class counts that are remembered.
 const REMEMBERED: usize = 1 << 21;
@@ -93,8 +93,7 @@ impl Counter {
             (asks.iter().map(|(_, count)| count.keys()).collect(), self.criterion.weights.len());
         let check = move |answer: &[u8]| check_answer(answer, &expected, classes);
         for answer in shards.ask(encode(&(scope, asks))?, check)? {
-            let answer: Vec<Histogram> = decode(&answer)?;
-            all.iter_mut().zip(answer).for_each(|(all, part)| all.extend(part));
+            all.iter_mut().zip(decode_answer(&answer)?).for_each(|(all, part)| all.extend(part));
         }
         let merged = |mut parts: Histogram| {
             parts.sort_by_key(|&(key, _)| key);
@@ -144,7 +143,8 @@ impl Counter {
             _ if fresh.is_empty() => Vec::new(),
             Rows::Here(table) => {
                 let mut children = Vec::new();
-                let mut splitter = Splitter::new(&table.columns, &table.labels, &self.criterion, self.min_rows);
+                let mut splitter = Splitter::new(&table.columns, &table.labels, &self.criterion, self.min_rows)
+                    .with_steps(&table.steps);
                 for alike in fresh.chunk_by(|a, b| (a.path, a.vertex.attribute) == (b.path, b.vertex.attribute)) {
                     let is_many = alike.len() > VALUES_ONE_BY_ONE;
                     children.extend(if is_many {
@@ -176,9 +176,10 @@ impl Counter {
         if let Side::Value(code) = side {
             return Some(Term::equal(attribute, code));
         }
-        let Cut { code, left, right } = cut()?;
-        let is_low =
-            side == Side::Low || side == Side::Purer && self.criterion.per_row(left) <= self.criterion.per_row(right);
+        let Cut { code, left, right, .. } = cut()?;
+        // Ant-Miner-Reg weighs each side's variance by its rows.
+        let impurity = |side: Spread| if self.criterion.number.is_some() { side.total } else { side.per_row() };
+        let is_low = side == Side::Low || side == Side::Purer && impurity(left) <= impurity(right);
         Some(if is_low { Term::up_to(attribute, code) } else { Term::above(attribute, code) })
     }
 
@@ -191,8 +192,7 @@ impl Counter {
     ) -> Vec<Option<Child>> {
         let child = |&&Request { path, counts, vertex }: &&Request<'_>| {
             let rows = table.rows(scope, path);
-            let term =
-                self.term(vertex, || splitter.cut(vertex.attribute as usize, true, &rows, counts).map(|(cut, _)| cut))?;
+            let term = self.term(vertex, || splitter.cut(vertex.attribute as usize, true, &rows, counts))?;
             Some(Child { term, counts: splitter.count(&table.rows(scope, &[path, &[term]].concat()), Some(counts)) })
         };
         requests.iter().map(child).collect()

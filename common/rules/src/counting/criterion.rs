@@ -4,7 +4,7 @@ use eciton_data::{Dataset, Size, Target};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::Counts;
+use super::{Counts, FixedPoint};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
@@ -22,6 +22,19 @@ pub struct Sums {
     pub squares: i64,
 }
 
+/// Some rows, and their impurity times that many.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Spread {
+    pub rows: u32,
+    pub total: f64,
+}
+
+impl Spread {
+    pub fn per_row(self) -> f64 {
+        self.total / f64::from(self.rows.max(1))
+    }
+}
+
 /// What `class_weight` needs to have an effect on this data.
 pub fn class_weight_needs(size: &Size) -> Option<&'static str> {
     (size.target != Target::Hierarchy).then_some("a hierarchy of classes")
@@ -33,6 +46,8 @@ pub struct Criterion {
     pub unit: f64,
     /// `c ln c` for each count; empty for the variance.
     pub(super) logs: Vec<i64>,
+    /// For a numeric target, whose impurity is its variance in these steps.
+    pub number: Option<FixedPoint>,
 }
 
 impl Criterion {
@@ -44,7 +59,8 @@ impl Criterion {
             .as_ref()
             .filter(|_| classes.target() == Target::Hierarchy)
             .map_or_else(|| vec![1.0; classes.names.len()], |hierarchy| hierarchy.weights(decay));
-        Self::with_weights(impurity, &weights, dataset.rows(), dataset.labels.all().len())
+        let number = classes.target().is_number().then(|| FixedPoint::new(&dataset.numbers));
+        Self { number, ..Self::with_weights(impurity, &weights, dataset.rows(), dataset.labels.all().len()) }
     }
 
     pub fn with_weights(impurity: Impurity, weights: &[f64], rows: usize, labels: usize) -> Self {
@@ -55,7 +71,21 @@ impl Criterion {
             weights: weights.iter().map(|weight| ((weight * unit).round() as i64).max(1)).collect(),
             unit,
             logs: if impurity == Impurity::Entropy { (0..=rows).map(log).collect() } else { Vec::new() },
+            number: None,
         }
+    }
+
+    /// Each row's number in steps; empty for classes.
+    pub fn steps(&self, dataset: &Dataset) -> Vec<i64> {
+        self.number.map_or_else(Vec::new, |number| number.in_steps(&dataset.numbers))
+    }
+
+    pub fn spread(&self, counts: &Counts) -> Spread {
+        if self.number.is_some() { counts.moments.spread(counts.rows) } else { self.spread_of(self.sums(counts)) }
+    }
+
+    pub(super) fn spread_of(&self, sums: Sums) -> Spread {
+        Spread { rows: sums.rows, total: self.total(sums) }
     }
 
     pub fn is_entropy(&self) -> bool {
@@ -66,7 +96,7 @@ impl Criterion {
         self.weights[class as usize] as f64 / self.unit
     }
 
-    pub fn sums(&self, counts: &Counts) -> Sums {
+    fn sums(&self, counts: &Counts) -> Sums {
         let mut sums = Sums { rows: counts.rows, ..Sums::default() };
         for &(class, count) in &counts.classes {
             let mass = self.weights[class as usize] * i64::from(count);
@@ -77,7 +107,7 @@ impl Criterion {
     }
 
     /// The rows times their variance, `sum w c - sum w c^2 / n`, or times their entropy.
-    pub fn total(&self, Sums { rows, mass, squares }: Sums) -> f64 {
+    fn total(&self, Sums { rows, mass, squares }: Sums) -> f64 {
         match self.logs.get(rows as usize) {
             Some(log) => (log - squares) as f64 / self.unit,
             None => {
@@ -88,10 +118,6 @@ impl Criterion {
                     / self.unit
             }
         }
-    }
-
-    pub fn per_row(&self, sums: Sums) -> f64 {
-        self.total(sums) / f64::from(sums.rows.max(1))
     }
 }
 

@@ -43,7 +43,7 @@ impl Merged {
         }
         let mut merged_of_group = vec![NONE; parted.len()];
         (self.counts, self.weights, self.labels) =
-            (Counts { rows: counts.rows, classes: Vec::new() }, Vec::new(), Labels::default());
+            (Counts::of_classes(counts.rows, Vec::new()), Vec::new(), Labels::default());
         for &(class, count) in &counts.classes {
             let merged = &mut merged_of_group[std::mem::replace(&mut groups[class as usize], NONE) as usize];
             if *merged == NONE {

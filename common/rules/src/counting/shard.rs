@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::columns::MISSING;
 use super::splitter::Tally;
-use super::{Counts, Scope, Table, Term};
+use super::{Counts, Moments, Scope, Table, Term};
 
 /// What to count among the rows that a path covers.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -34,9 +34,20 @@ pub(super) type Ask = (Vec<Term>, Count);
 /// Counts by ascending key.
 pub(super) type Histogram = Vec<(u32, Counts)>;
 
+fn encode_answer(histograms: &[Histogram]) -> Result<Vec<u8>, Invalid> {
+    let sent = |histogram| Vec::from_iter(<[(u32, Counts)]>::iter(histogram).map(|own| (own, own.1.moments)));
+    encode(&Vec::from_iter(histograms.iter().map(Vec::as_slice).map(sent)))
+}
+
+pub(super) fn decode_answer(bytes: &[u8]) -> Result<Vec<Histogram>, Invalid> {
+    let whole = |((key, counts), moments): ((u32, Counts), Moments)| (key, Counts { moments, ..counts });
+    let sent: Vec<Vec<_>> = decode(bytes)?;
+    Ok(sent.into_iter().map(|histogram| histogram.into_iter().map(whole).collect()).collect())
+}
+
 /// Checks a shard's answer to counts with these numbers of [keys](Count::keys).
 pub(super) fn check_answer(bytes: &[u8], keys: &[Option<usize>], classes: usize) -> Result<(), Invalid> {
-    let answer: Vec<Histogram> = decode(bytes)?;
+    let answer = decode_answer(bytes)?;
     let fits = |(histogram, keys): (&Histogram, &Option<usize>)| {
         let found = || histogram.iter().map(|&(key, _)| key as usize);
         keys.map_or_else(|| found().is_sorted_by(|a, b| a < b), |keys| found().eq(0..keys))
@@ -47,7 +58,7 @@ pub(super) fn check_answer(bytes: &[u8], keys: &[Option<usize>], classes: usize)
 
 impl Table {
     pub(super) fn histograms(&self, scope: &Scope, asks: &[Ask]) -> Vec<Histogram> {
-        let (mut tally, mut marks, mut sorted) = (Tally::new(self.classes), Vec::new(), Vec::new());
+        let (mut tally, mut marks, mut sorted) = (Tally::new(self.classes, &self.steps), Vec::new(), Vec::new());
         let answer = |(path, count): &Ask| {
             let rows = self.rows(scope, path);
             match count {
@@ -60,8 +71,7 @@ impl Table {
                         .collect()
                 }
                 Count::Overlaps(terms) => {
-                    let overlap =
-                        |&term| Counts { rows: self.columns.filter(term, &rows).len() as u32, classes: Vec::new() };
+                    let overlap = |&term| Counts::of_classes(self.columns.filter(term, &rows).len() as u32, Vec::new());
                     (0..).zip(terms.iter().map(overlap)).collect()
                 }
             }
@@ -81,6 +91,6 @@ pub fn open_shard(bytes: &[u8]) -> Result<Box<dyn Shard>, Invalid> {
 impl Shard for Table {
     fn answer(&self, question: &[u8]) -> Result<Vec<u8>, Invalid> {
         let (scope, asks): (Scope, Vec<Ask>) = decode(question)?;
-        encode(&self.histograms(&scope, &asks))
+        encode_answer(&self.histograms(&scope, &asks))
     }
 }

@@ -6,15 +6,20 @@ use eciton_learn::stop_if_cancelled;
 use super::cells::{Cells, Counting, Group};
 use super::columns::MISSING;
 use super::merged::Merged;
+use super::moments::best_cut;
 use super::sweep::{Sweep, between};
-use super::{Columns, Counts, Criterion, Cut, Sums, Term};
+use super::{Columns, Counts, Criterion, Cut, Moments, Term};
 
-/// Room for counting the labels of rows.
-pub(super) struct Tally(Vec<u32>);
+/// Room for counting the labels of rows, or the numbers to add up.
+pub(super) struct Tally<'a> {
+    classes: Vec<u32>,
+    /// Each row's number in steps; empty for classes.
+    steps: &'a [i64],
+}
 
-impl Tally {
-    pub fn new(classes: usize) -> Self {
-        Self(vec![0; classes])
+impl<'a> Tally<'a> {
+    pub fn new(classes: usize, steps: &'a [i64]) -> Self {
+        Self { classes: vec![0; classes], steps }
     }
 
     /// `within` is a superset's counts, which name the only classes that can occur.
@@ -25,20 +30,24 @@ impl Tally {
         within: Option<&Counts>,
     ) -> Counts {
         let size = rows.len() as u32;
-        rows.for_each(|row| labels.of(row as usize).iter().for_each(|&class| self.0[class as usize] += 1));
+        if !self.steps.is_empty() {
+            return Counts { rows: size, classes: Vec::new(), moments: Moments::of_rows(self.steps, rows) };
+        }
+        rows.for_each(|row| labels.of(row as usize).iter().for_each(|&class| self.classes[class as usize] += 1));
         self.take(size, within)
     }
 
     fn take(&mut self, size: u32, within: Option<&Counts>) -> Counts {
-        let (mut classes, mut found) = (vec![(0, 0); within.map_or(self.0.len(), |counts| counts.classes.len())], 0);
+        let (mut classes, mut found) =
+            (vec![(0, 0); within.map_or(self.classes.len(), |counts| counts.classes.len())], 0);
         for index in 0..classes.len() {
             let class = within.map_or(index as u32, |counts| counts.classes[index].0);
-            classes[found] = (class, std::mem::take(&mut self.0[class as usize]));
+            classes[found] = (class, std::mem::take(&mut self.classes[class as usize]));
             found += usize::from(classes[found].1 > 0);
         }
         classes.truncate(found);
         classes.shrink_to_fit();
-        Counts { rows: size, classes }
+        Counts::of_classes(size, classes)
     }
 }
 
@@ -47,7 +56,7 @@ pub struct Splitter<'a> {
     labels: &'a Labels,
     pub criterion: &'a Criterion,
     sweep: Sweep<'a>,
-    tally: Tally,
+    tally: Tally<'a>,
     marks: Vec<u64>,
     sorted: Vec<(u32, u32)>,
     cells: Option<&'a Cells>,
@@ -59,7 +68,7 @@ pub struct Splitter<'a> {
 impl<'a> Splitter<'a> {
     /// Each side of a cut gets at least `min_rows`.
     pub fn new(columns: &'a Columns, labels: &'a Labels, criterion: &'a Criterion, min_rows: u32) -> Self {
-        let (sweep, tally) = (Sweep::new(criterion, min_rows), Tally::new(criterion.weights.len()));
+        let (sweep, tally) = (Sweep::new(criterion, min_rows), Tally::new(criterion.weights.len(), &[]));
         Self {
             columns,
             labels,
@@ -72,6 +81,12 @@ impl<'a> Splitter<'a> {
             counting: Counting::default(),
             merged: None,
         }
+    }
+
+    /// A numeric target needs its [steps](Criterion::steps).
+    pub fn with_steps(mut self, steps: &'a [i64]) -> Self {
+        self.tally.steps = steps;
+        self
     }
 
     /// Cells of the same columns and labels make a cut by the variance quicker, and change nothing else.
@@ -93,12 +108,12 @@ impl<'a> Splitter<'a> {
             return self.tally.count(self.labels, rows.iter().copied(), within);
         }
         // There are cells only for one class a row.
-        rows.iter().for_each(|&row| self.tally.0[self.labels.all()[row as usize] as usize] += 1);
+        rows.iter().for_each(|&row| self.tally.classes[self.labels.all()[row as usize] as usize] += 1);
         self.tally.take(rows.len() as u32, within)
     }
 
-    /// The best cut of some rows, whose `counts` these are, and the sums of those rows that have a value.
-    pub fn cut(&mut self, attribute: usize, is_numeric: bool, rows: &[u32], counts: &Counts) -> Option<(Cut, Sums)> {
+    /// The best cut of some rows, whose `counts` these are. Those without a value are on neither side.
+    pub fn cut(&mut self, attribute: usize, is_numeric: bool, rows: &[u32], counts: &Counts) -> Option<Cut> {
         stop_if_cancelled();
         if let Some(groups) = self.cells.and_then(|cells| cells.count(attribute, rows, &mut self.counting)) {
             return cut_groups(&mut self.sweep, groups, is_numeric, counts);
@@ -107,6 +122,11 @@ impl<'a> Splitter<'a> {
         let (known, missing) = self.sorted.split_at(self.sorted.partition_point(|&(code, _)| code != MISSING));
         if known.first()?.0 == known.last()?.0 {
             return None;
+        }
+        if let steps @ [_, ..] = self.tally.steps {
+            let all = counts.moments - Moments::of_rows(steps, missing.iter().map(|&(_, row)| row));
+            let groups = known.iter().map(|&(code, row)| (code, 1, Moments::of_row(steps[row as usize])));
+            return best_cut(groups, (known.len() as u32, all), is_numeric, self.sweep.min_rows);
         }
         let (sweep, labels) = (&mut self.sweep, |row: u32| self.labels.of(row as usize));
         match &self.merged {
@@ -120,20 +140,19 @@ impl<'a> Splitter<'a> {
         }
     }
 
-    /// The cut of a column of ticks, with the gaps on the right, and the sums of all the rows.
-    pub fn cut_ticks(&mut self, attribute: usize, rows: &[u32], counts: &Counts) -> Option<(Cut, Sums)> {
+    /// The cut of a column of ticks, with the gaps on the right.
+    pub fn cut_ticks(&mut self, attribute: usize, rows: &[u32], counts: &Counts) -> Option<Cut> {
         let ticked = self.columns.filter(Term::equal(attribute as u32, 0), rows);
         let counts = self.merged.as_ref().map_or(counts, |merged| &merged.counts);
         let ticked = match &self.merged {
             Some(merged) => self.tally.count(&merged.labels, ticked.iter().map(|&row| merged.place(row)), Some(counts)),
             None => self.tally.count(self.labels, ticked.into_iter(), Some(counts)),
         };
-        self.sweep.over_histogram(&[(0, ticked.clone()), (1, counts.without(&ticked))])?;
-        self.sweep.best()
+        self.sweep.over_histogram(&[(0, ticked.clone()), (1, counts.without(&ticked))])
     }
 }
 
-fn cut_groups(sweep: &mut Sweep<'_>, groups: &[Group], is_numeric: bool, counts: &Counts) -> Option<(Cut, Sums)> {
+fn cut_groups(sweep: &mut Sweep<'_>, groups: &[Group], is_numeric: bool, counts: &Counts) -> Option<Cut> {
     let missing = groups.iter().rev().take_while(|group| group.code == MISSING).count();
     let (known, missing) = groups.split_at(groups.len() - missing);
     if known.first()?.code == known.last()?.code {
@@ -166,7 +185,7 @@ fn cut_rows<'a, const ENTROPY: bool>(
     counts: &Counts,
     [known, missing]: [&[(u32, u32)]; 2],
     is_numeric: bool,
-) -> Option<(Cut, Sums)> {
+) -> Option<Cut> {
     sweep.start(counts);
     missing.iter().for_each(|&(_, row)| sweep.discard(labels(row)));
     if is_numeric {

@@ -2,14 +2,18 @@
 //!
 //! A step costs as much as the row has labels, however many classes there are.
 
-use super::{Counts, Criterion, Sums};
+use super::criterion::Sums;
+use super::moments::best_cut;
+use super::{Counts, Criterion, Spread};
 
 /// Codes up to `code` go left; of a nominal attribute, only that code does.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Cut {
     pub code: u32,
-    pub left: Sums,
-    pub right: Sums,
+    pub left: Spread,
+    pub right: Spread,
+    /// Of both sides together.
+    pub all: Spread,
 }
 
 /// One class's share of the sums. For the variance, `left` and `all` are counts times the weight.
@@ -23,11 +27,12 @@ struct Slot {
 pub(super) struct Sweep<'a> {
     criterion: &'a Criterion,
     slots: Vec<Slot>,
-    min_rows: u32,
+    pub min_rows: u32,
     all: Sums,
     left: Sums,
     right_squares: i64,
-    best: Option<Cut>,
+    /// Its code and its two sides.
+    best: Option<(u32, Sums, Sums)>,
     best_score: f64,
 }
 
@@ -141,24 +146,30 @@ impl<'a> Sweep<'a> {
         };
         if above > self.best_score * below && above / below > self.best_score {
             let right = Sums { rows: right, mass: self.all.mass - self.left.mass, squares: self.right_squares };
-            (self.best, self.best_score) = (Some(Cut { code, left: self.left, right }), above / below);
+            (self.best, self.best_score) = (Some((code, self.left, right)), above / below);
         }
     }
 
-    /// The best cut, and the sums of both sides together.
-    pub fn best(&self) -> Option<(Cut, Sums)> {
-        self.best.map(|cut| (cut, self.all))
+    pub fn best(&self) -> Option<Cut> {
+        let (code, left, right) = self.best?;
+        let [left, right, all] = [left, right, self.all].map(|sums| self.criterion.spread_of(sums));
+        Some(Cut { code, left, right, all })
     }
 
     /// The best cut of a numeric attribute, from the counts of each of its codes.
     pub fn over_histogram(&mut self, histogram: &[(u32, Counts)]) -> Option<Cut> {
-        self.start(&Counts::sum(histogram.iter().map(|(_, counts)| counts)));
+        let all = Counts::sum(histogram.iter().map(|(_, counts)| counts));
+        if self.criterion.number.is_some() {
+            let groups = histogram.iter().map(|(code, counts)| (*code, counts.rows, counts.moments));
+            return best_cut(groups, (all.rows, all.moments), true, self.min_rows);
+        }
+        self.start(&all);
         for pair in histogram.windows(2) {
             self.move_counts(&pair[0].1);
             let code = between(pair[0].0, pair[1].0);
             if self.criterion.is_entropy() { self.offer::<true>(code) } else { self.offer::<false>(code) }
         }
-        self.best
+        self.best()
     }
 }
 

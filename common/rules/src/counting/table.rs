@@ -39,6 +39,8 @@ struct Memory {
 pub struct Table {
     pub(super) columns: Columns,
     pub(super) labels: Labels,
+    /// Each row's number in steps; empty for classes.
+    pub(super) steps: Vec<i64>,
     pub(super) classes: usize,
     is_validation: Vec<bool>,
     /// One for each part.
@@ -47,16 +49,17 @@ pub struct Table {
 }
 
 impl Table {
-    pub fn new(columns: Columns, labels: Labels, classes: usize, validation: &[u32]) -> Self {
+    pub fn new(columns: Columns, labels: Labels, steps: Vec<i64>, classes: usize, validation: &[u32]) -> Self {
         let mut is_validation = vec![false; labels.rows()];
         validation.iter().for_each(|&row| is_validation[row as usize] = true);
-        Self { columns, labels, classes, is_validation, memories: Default::default() }
+        Self { columns, labels, steps, classes, is_validation, memories: Default::default() }
     }
 
     /// Deals the rows out to `count` tables of consecutive rows, and makes one at a time. Each attribute has so many
     /// `levels`, and the `validation` rows are ascending.
     pub fn deal(
         dataset: &Dataset,
+        steps: &[i64],
         cuts: &Cuts,
         levels: &[u32],
         validation: &[u32],
@@ -79,6 +82,7 @@ impl Table {
                     take(Self::new(
                         Columns(std::mem::replace(&mut columns, empty())),
                         labels,
+                        steps.get(rows.start as usize..rows.end as usize).unwrap_or_default().to_vec(),
                         dataset.size().classes,
                         &own,
                     ));
@@ -92,6 +96,7 @@ impl Table {
         let rows = self.labels.rows();
         self.classes <= eciton_data::limits::CLASSES
             && self.labels.is_sound(self.classes)
+            && [0, rows].contains(&self.steps.len())
             && self.is_validation.len() == rows
             && self.columns.0.iter().all(|column| column.codes.len() == rows)
     }

@@ -154,7 +154,7 @@ impl Site<'_> {
                 vertex.attribute != child.term.attribute && (can_cut || matches!(vertex.side, Side::Value(_)));
             *open = if is_open { *open } else { 0.0 };
         }
-        let is_pure = child.counts.classes.iter().all(|&(_, count)| count == rows);
+        let is_pure = child.counts.is_pure();
         walker.terms.push(child.term);
         walker.walk.push(pick as u32);
         walker.steps.push(child);
@@ -162,21 +162,46 @@ impl Site<'_> {
         !is_pure && rows > self.settings.min_rows && walker.terms.len() as u32 != self.settings.max_terms
     }
 
-    /// Keeps the best prefix of the rule; of equals, the shortest.
+    /// Keeps the best prefix of the rule; of equals, the shortest. Ant-Miner-Reg instead drops the last term for as long
+    /// as that does no harm.
     fn prune(&self, walker: Walker<'_>, judge: &Judge<'_>) -> Ant<Draft> {
         let Walker { mut terms, mut walk, steps, .. } = walker;
         let prefixes = steps.iter().map(|step| &step.counts);
+        let is_number = self.counter.criterion.number.is_some();
         let qualities = match &self.settings.quality_formula {
+            _ if is_number => {
+                prefixes.map(|counts| judge.error_and_coverage(counts, self.settings.error_weight)).collect()
+            }
             Some(formula) => judge.by_formula(formula, prefixes, self.has_one_class),
             None => prefixes.map(|counts| judge.score(self.settings.quality, counts)).collect(),
         };
-        let (length, quality) =
-            (1..).zip(qualities).fold((0, 0.0), |best, next| if next.1 > best.1 { next } else { best });
+        let (length, quality) = if is_number {
+            backtracked(&qualities)
+        } else {
+            (1..).zip(qualities).fold((0, 0.0), |best, next| if next.1 > best.1 { next } else { best })
+        };
         terms.truncate(length);
         walk.truncate(length);
         let counts = steps[..length].last().map(|step| &step.counts);
         let klosgen =
             counts.filter(|_| self.settings.deposits_by_klosgen()).map_or(0.0, |counts| judge.klosgen(counts).plain);
         Ant { quality, solution: Draft { terms, walk, rows: counts.map_or(0, |counts| counts.rows), klosgen } }
+    }
+}
+
+/// From the quality of each prefix: the length of the longest that is better than the one before it, and its quality.
+fn backtracked(qualities: &[f64]) -> (usize, f64) {
+    let last = qualities.windows(2).rposition(|pair| pair[1] > pair[0]).map_or(0, |before| before + 1);
+    qualities.get(last).map_or((0, 0.0), |&quality| (last + 1, quality))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn backtracking_stops_at_the_first_term_that_helps() {
+        assert_eq!(backtracked(&[0.9, 0.5, 0.6, 0.6, 0.4]), (3, 0.6));
+        assert_eq!([backtracked(&[0.9, 0.5]), backtracked(&[])], [(1, 0.9), (0, 0.0)]);
     }
 }

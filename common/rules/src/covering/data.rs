@@ -26,18 +26,18 @@ impl RuleData {
             .then(|| folds::hold_out(&dataset, settings.validation, seed.child(Purpose::Validation, 0)));
         let validation = holdout.filter(|(learning, _)| !learning.is_empty()).unwrap_or_default().1;
         // How many rows have each code of each attribute.
-        let mut sizes = Vec::new();
+        let (mut sizes, steps) = (Vec::new(), criterion.steps(&dataset));
         let (rows, cuts) = if let Some(shards) = shards {
             let (cuts, mut dealt) = (Cuts::new(&dataset, settings.bins, |column| sizes.push(column.sizes())), Ok(()));
             let levels = Vec::from_iter(sizes.iter().map(|own| own.len() as u32));
-            Table::deal(&dataset, &cuts, &levels, &validation, settings.shards as usize, |table| {
+            Table::deal(&dataset, &steps, &cuts, &levels, &validation, settings.shards as usize, |table| {
                 dealt = dealt.clone().and_then(|()| encode(&table)).map(|bytes| shards.add(bytes));
             });
             dealt.map(|()| (Rows::Sharded(shards), cuts))?
         } else {
             let (columns, cuts) = Columns::new(&dataset, settings.bins);
             sizes.extend((0..size.attributes).map(|attribute| columns.sizes(attribute)));
-            (Rows::Here(Table::new(columns, dataset.labels, size.classes, &validation).into()), cuts)
+            (Rows::Here(Table::new(columns, dataset.labels, steps, size.classes, &validation).into()), cuts)
         };
         let vertices_of = |attribute: usize| {
             let sides = match settings.side {

@@ -20,6 +20,7 @@ use crate::counting::{Counter, Counts, Impurity, Part, Request, Scope, Term, Ver
 use crate::judge::{Quality, squared_error};
 use crate::model::{List, Rule, RuleList, Stored};
 use crate::pheromone::Pheromone;
+use crate::trailing::if_present;
 use construction::{Candidate, Draft, Site, set_heuristic};
 use data::RuleData;
 use settings::{RuleSettings, Update};
@@ -48,10 +49,6 @@ pub struct State {
     /// The iterations of the first search, once it has ended. It comes last, as older checkpoints end before it.
     #[serde(deserialize_with = "if_present")]
     first_search: Option<u32>,
-}
-
-fn if_present<'de, D: serde::Deserializer<'de>>(deserializer: D) -> Result<Option<u32>, D::Error> {
-    Ok(Option::deserialize(deserializer).unwrap_or_default())
 }
 
 #[derive(Serialize, Deserialize)]
@@ -140,7 +137,7 @@ fn survey(counter: &Counter, scope: &Scope, vertices: &[Vertex]) -> Result<Vec<C
     let requests: Vec<Request<'_>> =
         vertices.iter().map(|&vertex| Request { path: &[], counts: &all, vertex }).collect();
     let children = counter.extend(scope, &requests)?.into_iter().zip(vertices);
-    let impurity = |counts: &Counts| counter.criterion.per_row(counter.criterion.sums(counts));
+    let impurity = |counts: &Counts| counter.criterion.spread(counts).per_row();
     let candidates = children.filter_map(|(child, &vertex)| {
         child.map(|child| Candidate { vertex, term: child.term, value: impurity(&child.counts) })
     });
@@ -326,7 +323,9 @@ impl Learner for RuleLearner {
         let ([prior], mut rules) = (data.counter.count(&scope, [&[]])?, Vec::new());
         for terms in state.scope.rules.into_iter().chain([Vec::new()]) {
             let [counts] = data.counter.count(&scope, [&terms])?;
-            rules.push(Rule { conditions: terms.iter().map(|&term| data.cuts.condition(term)).collect(), counts });
+            let conditions = terms.iter().map(|&term| data.cuts.condition(term)).collect();
+            let mean = data.counter.criterion.number.map(|fixed| fixed.number(counts.mean()));
+            rules.push(Rule { conditions, counts, mean });
             scope.rules.push(terms);
         }
         let guess = || guess_first_search(&state.trace, Some(self.0.iterations as usize));

@@ -63,6 +63,10 @@ pub struct RuleSettings {
     /// The power of a rule's coverage in `klosgen` and `distance`, and in the intensive update.
     #[schemars(range(min = 0, max = 2))]
     pub coverage_power: f64,
+    /// A rule's quality is this times the share of its rows' squared error that it takes away, plus the rest times its
+    /// share of the rows.
+    #[schemars(range(min = 0, max = 1))]
+    pub error_weight: f64,
     /// What cuts and the heuristic measure. `entropy` is for flat data.
     pub impurity: Impurity,
     /// `purity` favours terms with a low impurity; `correlation` also those that go with the term just chosen.
@@ -158,6 +162,7 @@ impl Default for RuleSettings {
             quality: Quality::Variance,
             quality_formula: None,
             coverage_power: 0.4323,
+            error_weight: 0.59,
             impurity: Impurity::Variance,
             heuristic: Heuristic::Purity,
             roulette: Roulette::Plain,

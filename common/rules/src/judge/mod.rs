@@ -27,6 +27,8 @@ pub struct Judge<'a> {
     /// The sums of `w c` and of `w c^2` over all rows.
     mass: f64,
     squares: f64,
+    /// Of a number, in steps.
+    mean: f64,
 }
 
 impl<'a> Judge<'a> {
@@ -41,6 +43,7 @@ impl<'a> Judge<'a> {
             all: all.dense(criterion.weights.len()),
             mass: sum(1),
             squares: sum(2),
+            mean: all.mean(),
         }
     }
 
@@ -114,6 +117,13 @@ impl<'a> Judge<'a> {
             .fold(Klosgen::default(), |best, next| if next.weighted > best.weighted { next } else { best })
     }
 
+    /// Ant-Miner-Reg's quality. The error is relative to that of predicting the mean of all rows not yet covered.
+    pub fn error_and_coverage(&self, rule: &Counts, error_weight: f64) -> f64 {
+        let (own, by_default) = (self.criterion.spread(rule).total, error_of_mean(self.criterion, self.mean, rule));
+        let gain = if by_default > 0.0 { 1.0 - own / by_default } else { 0.0 };
+        error_weight * gain + (1.0 - error_weight) * f64::from(rule.rows) / self.rows
+    }
+
     /// For the rule's majority class.
     fn sensitivity_specificity(&self, rule: &Counts) -> f64 {
         let Some((class, hits)) = majority(rule) else { return 0.0 };
@@ -134,8 +144,17 @@ pub struct Klosgen {
     weighted: f64,
 }
 
-/// The weighted squared error of predicting the shares of `learnt` for the rows of `seen`.
+/// The squared error of predicting one number for some rows, all in steps.
+fn error_of_mean(criterion: &Criterion, mean: f64, seen: &Counts) -> f64 {
+    let miss = seen.mean() - mean;
+    criterion.spread(seen).total + f64::from(seen.rows) * miss * miss
+}
+
+/// The weighted squared error of predicting the shares or the mean of `learnt` for the rows of `seen`.
 pub fn squared_error(criterion: &Criterion, learnt: &Counts, seen: &Counts) -> f64 {
+    if criterion.number.is_some() {
+        return error_of_mean(criterion, learnt.mean(), seen);
+    }
     let (learnt_rows, learnt) = (f64::from(learnt.rows.max(1)), learnt.dense(criterion.weights.len()));
     let error = |(class, (learnt, positives)): (u32, (u32, u32))| {
         let (share, positives) = (f64::from(learnt) / learnt_rows, f64::from(positives));
@@ -154,7 +173,7 @@ mod tests {
         let criterion = Criterion::with_weights(Impurity::Variance, &[1.0, 0.5], 10, 10);
         let (all, rule) = (Counts::from_dense(10, vec![4, 6]), Counts::from_dense(4, vec![3, 1]));
         let judge = Judge::new(&criterion, &all, 0.5);
-        let impurity = |counts: &Counts| criterion.total(criterion.sums(counts));
+        let impurity = |counts: &Counts| criterion.spread(counts).total;
         for (quality, expected) in [
             (Quality::Variance, 1.0 - (impurity(&rule) + impurity(&all.without(&rule))) / impurity(&all)),
             (Quality::Klosgen, 0.4f64.sqrt() * 0.35),

@@ -18,6 +18,9 @@ pub struct Rule {
     pub conditions: Vec<Condition>,
     /// Of the training rows that it fires for.
     pub counts: Counts,
+    /// Of their numbers, if the target is one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub mean: Option<f64>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -35,7 +38,10 @@ impl RuleList {
     }
 
     pub fn shares(&self, rule: usize, out: &mut [f64]) {
-        let counts = &self.rules[rule].counts;
+        let Rule { counts, mean, .. } = &self.rules[rule];
+        if let Some(mean) = mean {
+            return out.fill(*mean);
+        }
         // A default rule that no training row reached has only the prior to go by.
         let smoothing = if counts.rows == 0 { 1.0 } else { self.smoothing };
         out.fill(0.0);
@@ -62,10 +68,11 @@ impl Model for Stored<List> {
 
     fn describe(&self, schema: &Schema) -> Description<'_> {
         let (list, mut shares) = (&self.rules.list, vec![0.0; schema.class_names().len()]);
-        Description::rules(list.rules.iter().enumerate().map(|(number, Rule { conditions, counts })| {
+        Description::rules(list.rules.iter().enumerate().map(|(number, Rule { conditions, counts, mean })| {
             list.shares(number, &mut shares);
             let prediction = Prediction::new(shares.iter().copied(), counts.rows as usize);
-            neutral::Rule::new(conditions.clone(), prediction.with_shares(counts.class_shares()))
+            let shares = counts.class_shares().chain(mean.map(|mean| (0, mean)));
+            neutral::Rule::new(conditions.clone(), prediction.with_shares(shares))
         }))
     }
 
@@ -76,7 +83,9 @@ impl Model for Stored<List> {
     fn fits(&self, schema: &Schema) -> bool {
         let (RuleList { rules, prior, smoothing }, classes) = (&self.rules.list, schema.class_names().len());
         let fits = |rule: &Rule| {
-            rule.counts.is_sound(classes) && rule.conditions.iter().all(|condition| condition.fits(schema))
+            rule.counts.is_sound(classes)
+                && rule.mean.is_some() == schema.target().is_number()
+                && rule.conditions.iter().all(|condition| condition.fits(schema))
         };
         !rules.is_empty() && rules.iter().all(fits) && prior.rows > 0 && prior.is_sound(classes) && *smoothing >= 0.0
     }

@@ -183,10 +183,11 @@ impl Learner for TreeLearner {
     fn finish(&self, data: &ClusData, state: State) -> Result<Fitted<Self::Model>, Invalid> {
         let State::Grown(mut grown) = state else { return Err(Invalid("the trees are not grown yet".into())) };
         let trees = match grown.pop_if(|_| self.layout == Layout::AllClasses) {
+            Some(tree) if data.rows.criterion.number.is_some() => Trees::of_means(tree, &data.rows.dataset),
             Some(tree) => Trees::Tree(tree),
             None => {
                 let trees = data.subjects.iter().zip(grown);
-                Trees::ClassTrees(trees.map(|(&(class, parent), tree)| ClassTree { class, parent, tree }).collect())
+                Trees::ByClass(trees.map(|(&(class, parent), tree)| ClassTree { class, parent, tree }).collect())
             }
         };
         Ok(Fitted::new(Stored { rules: trees }))

@@ -56,6 +56,9 @@ impl Default for CommitteeSettings {
     }
 }
 
+/// For a numeric target, `deposit` counts for only so much. One attribute often takes most of a number's variance away,
+/// and would then be drawn for every split.
+const NUMBER_DEPOSIT: f64 = 0.1;
 /// The limit on members times rows: a committee lists each member's rows, and travels whole.
 const LISTED_ROWS: usize = 250_000_000;
 
@@ -111,14 +114,15 @@ impl CommitteeLearner {
         let (settings, attributes, random) = (&self.0, data.columns.len(), &mut seed.stream());
         let rows = random.sample(data.dataset.rows(), self.row_share(data.dataset.rows()));
         let (mut gains, mut urn, mut variance) = (vec![0.0; attributes], Urn::default(), None);
+        let deposit = if data.steps.is_empty() { settings.deposit } else { NUMBER_DEPOSIT * settings.deposit };
         let is_merging = pays_to_merge(&data.dataset.labels, self.ants(attributes));
         let choose = |splitter: &mut Splitter<'_>, rows: &[u32], counts: &Counts, spent: &mut Spent| {
-            let variance = *variance.get_or_insert_with(|| data.criterion.total(data.criterion.sums(counts)));
+            let variance = *variance.get_or_insert_with(|| data.criterion.spread(counts).total);
             if is_merging {
                 splitter.merge_classes(rows, counts);
             }
             // An attribute's pheromone is 1, and what its terms have deposited.
-            urn.fill(gains.iter().map(|gain| 1.0 + settings.deposit * gain / variance));
+            urn.fill(gains.iter().map(|gain| 1.0 + deposit * gain / variance));
             let splits = (0..attributes)
                 .filter_map(|_| Split::best(splitter, &data.cuts, urn.draw(random), spent, rows, counts));
             let best = splits.take(self.ants(attributes)).reduce(Split::better)?;
@@ -126,7 +130,8 @@ impl CommitteeLearner {
             Some(best)
         };
         let splitter = &mut Splitter::new(&data.columns, &data.dataset.labels, &data.criterion, settings.min_rows)
-            .with_cells(data.cells.as_ref());
+            .with_cells(data.cells.as_ref())
+            .with_steps(&data.steps);
         let nodes = grow(splitter, rows, settings.min_rows, choose, |rows, _| rows);
         Grown {
             member: Member::from_tree(assemble(&nodes, &data.cuts, |_| true)).expect("it was grown as a tree"),
@@ -179,7 +184,7 @@ impl Learner for CommitteeLearner {
         let total = importance.iter().sum::<f64>().max(f64::MIN_POSITIVE);
         importance.iter_mut().for_each(|share| *share /= total);
         let members = grown.into_iter().map(|grown| grown.member).collect();
-        let committee = Committee::new(members, data.dataset.labels.clone(), importance);
+        let committee = Committee::new(members, data.dataset.labels.clone(), data.dataset.numbers.clone(), importance);
         Ok(Fitted::new(Stored { rules: Forest { committee } }))
     }
 }

@@ -41,10 +41,9 @@ impl Split {
             splitter.cut(attribute, is_numeric, rows, counts)
         };
         spent.0 |= if found.is_none() { bit } else { 0 };
-        let (Cut { code, left, right }, all) = found?;
+        let Cut { code, left, right, all } = found?;
         let term = if is_numeric { Term::up_to(attribute as u32, code) } else { Term::equal(attribute as u32, code) };
-        let [impurity, on_left, on_right] = [all, left, right].map(|sums| splitter.criterion.total(sums));
-        let gain = impurity - on_left - on_right;
+        let (impurity, gain) = (all.total, all.total - left.total - right.total);
         let missing_passes = !has_ticks && left.rows >= right.rows;
         (gain > 1e-9).then_some(Self { term, missing_passes, rows: all.rows, impurity, gain })
     }
@@ -78,7 +77,7 @@ pub(super) fn grow<L>(
     let counts = splitter.count(&rows, None);
     let (mut nodes, mut queue) = (Vec::new(), std::collections::VecDeque::from([(rows, counts, Spent::default())]));
     while let Some((rows, counts, mut spent)) = queue.pop_front() {
-        let can_split = counts.rows / 2 >= min_rows && counts.classes.iter().any(|&(_, count)| count < counts.rows);
+        let can_split = counts.rows / 2 >= min_rows && !counts.is_pure();
         let split = can_split
             .then(|| choose(splitter, &rows, &counts, &mut spent))
             .flatten()

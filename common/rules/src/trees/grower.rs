@@ -68,8 +68,9 @@ impl Grower<'_> {
             node += 1;
             *growth.splits.get(node - 1)?
         };
-        let splitter =
-            &mut Splitter::new(&self.data.columns, self.labels, self.criterion, min_rows).with_cells(self.cells);
+        let splitter = &mut Splitter::new(&self.data.columns, self.labels, self.criterion, min_rows)
+            .with_cells(self.cells)
+            .with_steps(&self.data.steps);
         let nodes = grow(splitter, rows, min_rows, choose, |_, counts| counts);
         (node <= growth.splits.len()).then(|| {
             growth.splits.clear();
@@ -77,21 +78,37 @@ impl Grower<'_> {
         })
     }
 
-    /// The level with the best pooled area on the validation rows; of equals, the strictest. A stricter level's tree
+    /// The level with the best score on the validation rows; of equals, the strictest. A stricter level's tree
     /// is the top of a looser one's, so one tree is grown for all six.
     fn tune(&self, rows: &[u32], min_rows: u32, growth: &mut Growth, until: f64) -> Option<f64> {
         let (validation, learning): (Vec<u32>, Vec<u32>) =
             rows.iter().partition(|&&row| self.data.is_validation[row as usize]);
-        if learning.is_empty() || validation.iter().all(|&row| self.labels.of(row as usize).is_empty()) {
+        let says_nothing = |&row: &u32| self.labels.of(row as usize).is_empty() && self.data.steps.is_empty();
+        if learning.is_empty() || validation.iter().all(says_nothing) {
             return Some(LEVELS[0]);
         }
         let nodes = self.grow(learning, min_rows, LEVELS[LEVELS.len() - 1], growth, until)?;
-        let areas = LEVELS.map(|level| {
-            (level, self.area(&assemble(&nodes, &self.data.cuts, |split| p_value(split) <= level), &validation))
+        let scores = LEVELS.map(|level| {
+            let tree = assemble(&nodes, &self.data.cuts, |split| p_value(split) <= level);
+            (
+                level,
+                if self.data.steps.is_empty() {
+                    self.area(&tree, &validation)
+                } else {
+                    -self.error(&tree, &validation)
+                },
+            )
         });
-        areas.into_iter().reduce(|best, next| if next.1 > best.1 { next } else { best }).map(|(level, _)| level)
+        scores.into_iter().reduce(|best, next| if next.1 > best.1 { next } else { best }).map(|(level, _)| level)
     }
 
+    /// The squared error of a number, in steps.
+    fn error(&self, tree: &Tree<Counts>, rows: &[u32]) -> f64 {
+        let miss = |row: usize| tree.leaf(self.data.dataset.row(row)).1.mean() - self.data.steps[row] as f64;
+        rows.iter().map(|&row| miss(row as usize)).map(|miss| miss * miss).sum()
+    }
+
+    /// The pooled area under the precision-recall curve.
     fn area(&self, tree: &Tree<Counts>, rows: &[u32]) -> f64 {
         let (mut leaves, mut shares) = (BTreeMap::new(), Vec::new());
         let mut group = |&row: &u32| {

@@ -17,6 +17,8 @@ pub struct TreeData {
     columns: Columns,
     /// For one class a row.
     cells: Option<Cells>,
+    /// For a number.
+    steps: Vec<i64>,
     cuts: Cuts,
     criterion: Criterion,
     /// For those that tune: whether each row is a validation row.
@@ -28,9 +30,11 @@ impl TreeData {
         let ((columns, cuts), mut is_validation) = (Columns::new(&dataset, bins), vec![false; dataset.rows()]);
         validation.iter().for_each(|&row| is_validation[row as usize] = true);
         let (size, class_of) = (dataset.size(), dataset.labels.all());
+        let criterion = Criterion::new(Impurity::Variance, &dataset, class_weight);
         Self {
             cells: size.target.has_one_class().then(|| Cells::new(&columns, class_of, size.classes)),
-            criterion: Criterion::new(Impurity::Variance, &dataset, class_weight),
+            steps: criterion.steps(&dataset),
+            criterion,
             dataset,
             columns,
             cuts,

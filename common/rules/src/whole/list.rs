@@ -134,7 +134,8 @@ impl Builder for ListBuilder {
     fn model(&self, terms: &Terms, Rules(best): &Rules) -> Stored<List> {
         let counts = |classes: Vec<u32>| Counts::from_dense(classes.iter().sum::<u32>() as usize, classes);
         let conditions = best.iter().map(|rule| terms.conditions(rule)).chain([Vec::new()]);
-        let rule = |(conditions, classes): (_, Option<_>)| Some(Rule { conditions, counts: counts(classes?) });
+        let rule =
+            |(conditions, classes): (_, Option<_>)| Some(Rule { conditions, counts: counts(classes?), mean: None });
         let rules = conditions.zip(self.apply(terms, best)).filter_map(rule).collect();
         let list = RuleList { rules, prior: counts(terms.sizes.clone()), smoothing: 0.0 };
         Stored { rules: List { list } }

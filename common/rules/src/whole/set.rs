@@ -200,7 +200,7 @@ impl Builder for SetBuilder {
 
     fn model(&self, terms: &Terms, Rules(best): &Rules) -> Stored<Set> {
         let (all, coverage) =
-            (terms.all_rows(), |rows: &[u32]| Coverage { rows: rows.len() as u32, classes: terms.classes(rows) });
+            (terms.all_rows(), |rows: &[u32]| Coverage::of_classes(rows.len() as u32, terms.classes(rows)));
         let applied = Applied::new(terms, best, best.iter().map(|rule| terms.covered(rule.terms(), &all)).collect());
         let rule = |(rule, rows): (&Draft, &Vec<u32>)| ClassRule {
             conditions: terms.conditions(rule),

@@ -9,7 +9,8 @@ mod tallies;
 use std::sync::OnceLock;
 
 use eciton_colony::Invalid;
-use eciton_data::{Labels, Schema};
+use eciton_data::{Labels, Schema, mean};
+use eciton_learn::description::Prediction;
 use eciton_learn::{Batch, Description, Model, Variations, Vary};
 use serde::{Deserialize, Serialize};
 
@@ -31,17 +32,22 @@ pub struct Committee {
     members: Vec<Member>,
     /// Of the training rows.
     labels: Labels,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    numbers: Vec<f64>,
     /// Each attribute's share of the variance that all terms take away. It favours attributes with many values, so
     /// nothing shows it; it stays as a part of the model file.
     importance: Vec<f64>,
     /// For each member, from the first prediction on.
     #[serde(skip)]
     tallies: OnceLock<Vec<Tallies>>,
+    /// Likewise each leaf's mean, for a number.
+    #[serde(skip)]
+    means: OnceLock<Vec<Vec<f64>>>,
 }
 
 impl Committee {
-    pub fn new(members: Vec<Member>, labels: Labels, importance: Vec<f64>) -> Self {
-        Self { members, labels, importance, tallies: OnceLock::new() }
+    pub fn new(members: Vec<Member>, labels: Labels, numbers: Vec<f64>, importance: Vec<f64>) -> Self {
+        Self { members, labels, numbers, importance, tallies: OnceLock::new(), means: OnceLock::new() }
     }
 
     /// Adds to each row's zeros the mean of the leaves that it reaches. Every training row's labels hold their
@@ -53,7 +59,7 @@ impl Committee {
             let leaves = descent.leaves(rows.iter().map(|_| 0), |row| (member, rows[row]));
             for ((sums, total), &leaf) in sums.iter_mut().zip(&mut totals).zip(leaves) {
                 self.add(number, leaf, 1.0, sums);
-                member.add_to_total(leaf, total);
+                self.add_to_total(member, leaf, total);
             }
         }
         for (sums, total) in sums.into_iter().zip(totals) {
@@ -61,9 +67,13 @@ impl Committee {
         }
     }
 
-    /// Adds a leaf's shares of the classes, or with a `sign` of -1 takes them off. Each of its rows has an equal part.
+    /// Adds a leaf's mean or its shares of the classes, or with a `sign` of -1 takes them off. Each of its rows has an equal part.
     #[inline(always)]
     fn add(&self, member: usize, leaf: u32, sign: f64, sums: &mut [f64]) {
+        if !self.numbers.is_empty() {
+            sums[0] += sign * self.means()[member][leaf as usize];
+            return;
+        }
         let (counts, member) = (self.tallies(sums.len())[member].of(leaf), &self.members[member]);
         let part = sign / f64::from(member.size(leaf));
         for &(class, rows) in counts {
@@ -84,13 +94,21 @@ impl Committee {
             self.members.iter().map(|member| Tallies::new(member, &self.labels, has_one_class, &mut dense)).collect()
         })
     }
-}
 
-impl Member {
-    /// Adds the parts of a leaf's rows, which come to 1 but for rounding.
+    fn means(&self) -> &[Vec<f64>] {
+        let of_leaves = |member: &Member| (0..member.leaves()).map(|leaf| self.mean(&member.rows(leaf))).collect();
+        self.means.get_or_init(|| self.members.iter().map(of_leaves).collect())
+    }
+
+    fn mean(&self, rows: &[u32]) -> f64 {
+        mean(rows.iter().map(|&row| self.numbers[row as usize]))
+    }
+
+    /// Adds the parts of a leaf's rows, which come to 1 but for rounding. A mean is one whole part.
     #[inline(always)]
-    fn add_to_total(&self, leaf: u32, total: &mut f64) {
-        *total = add_times(*total, 1.0 / f64::from(self.size(leaf)), self.size(leaf));
+    fn add_to_total(&self, member: &Member, leaf: u32, total: &mut f64) {
+        let parts = if self.numbers.is_empty() { member.size(leaf) } else { 1 };
+        *total = add_times(*total, 1.0 / f64::from(parts), parts);
     }
 }
 
@@ -107,9 +125,12 @@ impl Model for Stored<Forest> {
     }
 
     fn describe(&self, schema: &Schema) -> Description<'_> {
-        let (Committee { members, labels, .. }, classes) = (&self.rules.committee, schema.class_names().len());
-        let predict =
-            move |rows: &Vec<u32>| Counts::from_dense(rows.len(), labels.select(rows).counts(classes)).prediction();
+        let committee @ Committee { members, labels, numbers, .. } = &self.rules.committee;
+        let classes = schema.class_names().len();
+        let predict = move |rows: &Vec<u32>| match numbers[..] {
+            [] => Counts::from_dense(rows.len(), labels.select(rows).counts(classes)).prediction(),
+            _ => Prediction::number(committee.mean(rows), rows.len()),
+        };
         Description::mean(members.len(), move |number| {
             let member = &members[number];
             Description::tree(member.to_tree(|leaf| member.rows(leaf)).describe(predict))
@@ -117,12 +138,13 @@ impl Model for Stored<Forest> {
     }
 
     fn fits(&self, schema: &Schema) -> bool {
-        let Committee { members, labels, importance, .. } = &self.rules.committee;
+        let Committee { members, labels, numbers, importance, .. } = &self.rules.committee;
         let fits = |member: &Member| {
             member.bound() as usize <= labels.rows() && member.conditions().all(|condition| condition.fits(schema))
         };
         !members.is_empty()
             && labels.is_sound(schema.class_names().len())
+            && numbers.len() == if schema.target().is_number() { labels.rows() } else { 0 }
             && importance.len() == schema.attributes.len()
             && members.iter().all(fits)
     }
@@ -157,7 +179,7 @@ impl Variations for Committee {
         for member in members.into_iter().map(|member| member as usize) {
             let leaf = self.members[member].follow(&row, |node, attribute| tested.push((node, attribute)));
             self.add(member, leaf, 1.0, &mut sums);
-            self.members[member].add_to_total(leaf, &mut total);
+            self.add_to_total(&self.members[member], leaf, &mut total);
             for (node, attribute) in tested.drain(..) {
                 if testers[attribute].last().is_none_or(|last| last.0 != member) {
                     testers[attribute].push((member, node, leaf));

@@ -9,6 +9,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use super::Committee;
 use super::member::{Bare, Member, Test};
 use crate::model::Tree;
+use crate::trailing::if_present;
 
 const NO_TREE: &str = "a member is no tree with rows in its leaves";
 
@@ -41,6 +42,8 @@ struct Binary {
     members: Vec<Bare<u32>>,
     labels: Labels,
     importance: Vec<f64>,
+    #[serde(skip_serializing_if = "Vec::is_empty", deserialize_with = "if_present")]
+    numbers: Vec<f64>,
 }
 
 impl Committee {
@@ -53,15 +56,16 @@ impl Committee {
             })
         };
         let members = self.members.iter().map(|member| member.to_bare(&mut place)).collect();
-        let binary = Binary { tests, members, labels: self.labels.clone(), importance: self.importance.clone() };
+        let (labels, importance, numbers) = (self.labels.clone(), self.importance.clone(), self.numbers.clone());
+        let binary = Binary { tests, members, labels, importance, numbers };
         eciton_learn::encode(&binary).expect("it has no sequence of unknown length")
     }
 
     pub(super) fn from_binary(bytes: &[u8]) -> Result<Self, Invalid> {
-        let Binary { tests, members, labels, importance } =
+        let Binary { tests, members, labels, importance, numbers } =
             eciton_learn::decode(bytes).map_err(|_| Invalid("the trees are malformed".into()))?;
         let member = |bare| Member::from_bare(bare, |place: u32| tests.get(place as usize).copied());
         let members = members.into_iter().map(member).collect::<Option<_>>().ok_or_else(|| Invalid(NO_TREE.into()))?;
-        Ok(Self::new(members, labels, importance))
+        Ok(Self::new(members, labels, numbers, importance))
     }
 }
