@@ -160,7 +160,7 @@ mod tests {
     #[test]
     fn tests_of_good_models_are_drawn_more_often_unless_alpha_is_0() {
         let (ListLearner { shape, colony, .. }, seed) = (ListLearner::default(), Seed::new(1));
-        let terms = Terms::new(&Bins::new(&synthetic::flat(200, 8, 2, seed), &shape, seed), 1.0, |_| false);
+        let terms = Terms::new(&Bins::new(&synthetic::flat(200, 8, 2, seed), &shape, seed), 1.0, |_| 0);
         let draw = |colony: &Colony, state: &State| colony.draw(state, &terms, 4000, &mut seed.stream());
         let mut state = State::new(seed, 200, 0.0);
         let before = draw(&colony, &state);

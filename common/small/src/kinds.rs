@@ -8,10 +8,13 @@ use crate::list::ListLearner;
 
 pub fn rule_list() -> AnyKind {
     let summary = "A short list of ordered rules, searched and judged as a whole.";
-    Kind::new("rule-list", summary, ListLearner::default()).pinned().into()
+    Kind::new("rule-list", summary, ListLearner::default()).targets(&[Target::Class, Target::Number]).pinned().into()
 }
 
 pub fn scorecard() -> AnyKind {
     let summary = "A few rules and numbers whose points add up.";
-    Kind::new("scorecard", summary, CardLearner::default()).targets(&[Target::Class, Target::Hierarchy]).pinned().into()
+    Kind::new("scorecard", summary, CardLearner::default())
+        .targets(&[Target::Class, Target::Hierarchy, Target::Number])
+        .pinned()
+        .into()
 }

@@ -9,6 +9,7 @@ mod colony;
 mod cuts;
 pub mod kinds;
 pub mod list;
+mod noise;
 mod shape;
 mod terms;
 mod vectors;

@@ -14,7 +14,7 @@ use crate::cuts::shorten;
 pub struct Test {
     pub attribute: usize,
     pub form: Form,
-    /// The last bin below a cut, or the bin of a value.
+    /// The last bin below a cut, the bin of a value, or which of its attribute's numbers it is.
     pub bin: u8,
     missing_bin: u8,
 }
@@ -78,8 +78,8 @@ pub struct Terms {
 }
 
 impl Terms {
-    /// `is_number` picks the attributes that are offered as numbers too.
-    pub fn new(bins: &Bins, term_price: f64, is_number: impl Fn(usize) -> bool) -> Self {
+    /// `numbers` says in how many ways an attribute is offered as a number too.
+    pub fn new(bins: &Bins, term_price: f64, numbers: impl Fn(usize) -> u8) -> Self {
         let mut terms = Self { tests: Vec::new(), of_attribute: Vec::new(), prices: Vec::new() };
         // Each choice is among at least two, so that no term is free.
         let attributes = bins.columns.len().max(2) as f64;
@@ -89,9 +89,10 @@ impl Terms {
             terms.tests.extend(forms(column).into_iter().map(test));
             let choices = 2.0 * (terms.tests.len() - first) as f64;
             terms.prices.resize(terms.tests.len(), term_price * libm::log(attributes * choices));
-            if is_number(attribute) {
-                terms.tests.push(test((Form::Number, 0)));
-                terms.prices.push(term_price * libm::log(attributes));
+            for number in 0..numbers(attribute) {
+                let choices = if number == 0 { 1 } else { numbers(attribute) };
+                terms.tests.push(test((Form::Number, number)));
+                terms.prices.push(term_price * libm::log(attributes * f64::from(choices)));
             }
             terms.of_attribute.push(first..terms.tests.len());
         }

@@ -1,5 +1,7 @@
 //! The lines that could be added to a card, and the best of them.
 
+use std::collections::HashSet;
+
 use super::CardData;
 use super::draft::Draft;
 use super::scan::{Scanner, scanner};
@@ -68,17 +70,23 @@ impl<'a, 'b> Candidates<'a, 'b> {
     /// Nominates the numbers that go best with the residuals.
     pub fn numbers(&mut self) {
         let (table, fit) = (&self.data.table, &self.draft.fit);
-        let tests = table.terms.of_attribute.iter().filter_map(|tests| tests.clone().last());
-        let lines =
-            tests.filter(|&test| table.terms.tests[test].form == Form::Number).map(|test| vec![Term::new(test, false)]);
+        let tests = (0..table.terms.tests.len()).filter(|&test| table.terms.tests[test].form == Form::Number);
+        let lines = tests.map(|test| vec![Term::new(test, false)]);
+        let attribute = |line: &Rule| table.number(line).map(|_| table.terms.test(line[0]).attribute);
+        let on_card = Vec::from_iter(self.draft.lines.iter().filter_map(attribute));
         let slopes = |line: Rule| {
-            let column = &table.number(&line)?.column;
+            // Beside another line of its attribute, a number adds only what is new in it.
+            let novelty = if on_card.contains(&attribute(&line)?) { table.number(&line)?.novelty } else { 1.0 };
+            let column = self.data.column(&line);
             let squares =
-                fit.outputs.residuals.iter().map(|residuals| fit.dot(column, residuals)).map(|slope| slope * slope);
-            Some((line, squares.sum::<f64>()))
+                fit.outputs.residuals.iter().map(|residuals| fit.dot(&column, residuals)).map(|slope| slope * slope);
+            Some((line, squares.sum::<f64>() / novelty))
         };
         let mut ranked = Vec::from_iter(lines.filter(|line| !self.draft.has(line)).filter_map(slopes));
         ranked.sort_by(|a, b| b.1.total_cmp(&a.1));
+        // An attribute's numbers are much alike, so it gets only its best.
+        let mut seen = HashSet::new();
+        ranked.retain(|(line, _)| seen.insert(attribute(line)));
         ranked.into_iter().take(NUMBERS).for_each(|(line, _)| self.nominate(line));
     }
 

@@ -100,7 +100,8 @@ impl<'a> Fit<'a> {
         // The last step's direction, and the gradient and the promise that it came from.
         let mut last: Option<(Weights, Weights, f64)> = None;
         for step in 0..MOST_STEPS {
-            if step % STEPS_PER_HESSIAN == 0 {
+            // Under normal noise, every step changes the variance and with it the whole Hessian.
+            if step % STEPS_PER_HESSIAN == 0 || self.targets.loss == Loss::Normal {
                 self.factorise();
             }
             let downhill = self.downhill();

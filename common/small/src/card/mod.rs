@@ -7,6 +7,7 @@ mod draft;
 mod fit;
 mod lanes;
 mod model;
+mod numbers;
 mod rounding;
 mod scan;
 mod search;
@@ -19,7 +20,7 @@ mod tests;
 use std::rc::Rc;
 
 use eciton_colony::{Invalid, Purpose, Seed};
-use eciton_data::{Dataset, Size};
+use eciton_data::{Dataset, Scale, Size, Target};
 use eciton_learn::{Estimate, Fitted, Learner, Phase, TrainingSet};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -37,6 +38,10 @@ use targets::{Loss, Targets};
 
 /// How many tests an ant draws by pheromone, to start its rules from.
 const STOCK: usize = 256;
+/// For a numeric target, `term_price` and `ridge` count so many times. One row can gain any amount there, and a weight in
+/// deviations of the target is far smaller than one in log-odds.
+const NUMBER_PRICE: f64 = 2.0;
+const NUMBER_RIDGE: f64 = 25.0;
 
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct CardLearner {
@@ -101,15 +106,17 @@ impl CardLearner {
     pub(crate) fn prepare_with(&self, dataset: Dataset, seed: Seed, vectors: Vectors) -> CardData {
         let bins = Bins::new(&dataset, &self.shape, seed);
         let (labels, classes) = (dataset.labels.select(&bins.rows), dataset.schema.class_names().len());
-        let targets = match dataset.schema.target().has_one_class() {
-            true => Targets::flat(classes, &labels),
-            false if classes <= COMPONENTS => Targets::of_classes(Loss::Logistic, 0..classes, &labels),
-            false => principal_components(&labels, classes, &mut seed.child(Purpose::Weights, 0).stream()),
+        let targets = match dataset.schema.target() {
+            Target::Class => Targets::flat(classes, &labels),
+            Target::Number => Targets::number(&dataset.numbers_of(&bins.rows), Scale::of(&dataset.numbers)),
+            _ if classes <= COMPONENTS => Targets::of_classes(Loss::Logistic, 0..classes, &labels),
+            _ => principal_components(&labels, classes, &mut seed.child(Purpose::Weights, 0).stream()),
         };
-        let table = Table::new(&dataset, bins, self.shape.term_price, !self.whole_points);
+        let [price, ridge] = if targets.loss == Loss::Normal { [NUMBER_PRICE, NUMBER_RIDGE] } else { [1.0; 2] };
+        let table = Table::new(&dataset, bins, price * self.shape.term_price, !self.whole_points);
         let more_outputs = if targets.loss == Loss::Squared { 0 } else { targets.truths.len() - 1 };
         let line_price = self.shape.term_price * more_outputs as f64 / 2.0;
-        CardData { dataset, table, targets, ridge: self.ridge, line_price, vectors }
+        CardData { dataset, table, targets, ridge: ridge * self.ridge, line_price, vectors }
     }
 
     fn ant_seconds(&self, size: &Size) -> f64 {

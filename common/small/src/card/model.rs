@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use eciton_data::Schema;
+use eciton_data::{Scale, Schema, Target};
 use eciton_learn::description::{Card, Coverage, Factor, Form, Line};
 use eciton_learn::{Batch, Description, Model};
 use serde::{Deserialize, Serialize};
@@ -32,14 +32,24 @@ impl Scorecard {
                 factors.push(own);
             }
         }
+        // The points of a number are in its own units, and were fitted in its deviations.
+        let number = dataset.schema.target().is_number().then(|| Scale::of(&dataset.numbers));
+        let deviation = number.map_or(1.0, Scale::unit);
+        factors.retain(|(_, scale)| (1e-304..1e304).contains(&(deviation / scale)));
         let outputs = fit(data, &factors);
 
-        // A step is a power of ten: a hundredth for a rule, and about that for a deviation of a number.
-        let exponent = |scale: f64| if learner.whole_points { 0 } else { -2 - libm::round(libm::log10(scale)) as i32 };
+        // A step is a power of ten: for a rule a hundredth, or about that of the noise; and as much for a deviation of
+        // a number.
+        let noise = number.map_or(1.0, |_| deviation * outputs[0].noise(dataset.rows()));
+        let exponent = |scale: f64| match learner.whole_points {
+            true => 0,
+            false => -2 - libm::round(libm::log10(scale) - libm::log10(noise)) as i32,
+        };
         let scales = Vec::from_iter([1.0].into_iter().chain(factors.iter().map(|&(_, scale)| scale)));
         let most = if learner.whole_points { f64::from(learner.max_points) } else { f64::INFINITY };
-        let unit = if learner.whole_points { best_unit(&outputs, most) } else { 1.0 };
-        let steps = Vec::from_iter(scales.iter().map(|&scale| unit * scale * decimal(1.0, exponent(scale))));
+        let unit = if learner.whole_points { best_unit(&outputs, most, deviation) } else { 1.0 };
+        let step = |&scale: &f64| unit * scale * decimal(1.0, exponent(scale)) / deviation;
+        let steps = Vec::from_iter(scales.iter().map(step));
         let counts = Vec::from_iter(outputs.iter().map(|output| output.counts(&steps, most).0));
         // Of two classes, the first has no output and no points.
         let points = |at: usize| -> Vec<f64> {
@@ -48,10 +58,8 @@ impl Scorecard {
         };
 
         let coverage = |factor: &Factor| {
-            let mut coverage = Coverage::empty(classes);
-            let rows = (0..dataset.rows()).filter(|&row| factor.of(dataset.row(row)) > 0.0);
-            rows.for_each(|row| coverage.add(dataset.labels.of(row)));
-            coverage
+            let rows = (0..dataset.rows() as u32).filter(|&row| factor.of(dataset.row(row as usize)) > 0.0);
+            Coverage::of_rows(dataset, &Vec::from_iter(rows))
         };
         let line = |(at, (factor, scale))| {
             let coverage = coverage(&factor);
@@ -79,7 +87,11 @@ fn factor(data: &CardData, line: &[Term]) -> (Factor, f64) {
     let cells = dataset.cells.column(attribute);
     let (least, most) = (cells.fold(f64::MAX, |a, &b| a.min(b)), cells.fold(f64::MIN, |a, &b| a.max(b)));
     let (least, most) = (-shortest(-least, slack - least) + 0.0, shortest(most, most + slack));
-    let centre = shortest(number.mean - slack, number.mean + slack);
+    let (least, most) = (least.max(number.least), most.min(number.most));
+    // A missing cell counts as the centre. Where there is none, a line with a knot reads best from its lower end.
+    let has_knot = number.least.is_finite() || number.most.is_finite();
+    let has_missing = table.bins.columns[attribute].has_missing();
+    let centre = if has_knot && !has_missing { least } else { shortest(number.mean - slack, number.mean + slack) };
     (Factor::Number { attribute, centre, least, most }, number.deviation)
 }
 
@@ -88,12 +100,17 @@ fn fit(data: &CardData, factors: &[(Factor, f64)]) -> Vec<Fitted> {
     let cells =
         |(factor, scale): &(Factor, f64)| column((0..dataset.rows()).map(|row| factor.of(dataset.row(row)) / scale));
     let columns = Vec::from_iter(factors.iter().map(cells).map(Rc::new));
-    if !dataset.schema.target().has_one_class() {
-        return shrinking::fit_each(&columns, &dataset.labels, classes, data.vectors);
-    }
-    let targets = Targets::flat(classes, &dataset.labels);
+    let scale = Scale::of(&dataset.numbers);
+    let targets = match dataset.schema.target() {
+        Target::Class => Targets::flat(classes, &dataset.labels),
+        Target::Number => Targets::number(&dataset.numbers, scale),
+        _ => return shrinking::fit_each(&columns, &dataset.labels, classes, data.vectors),
+    };
     let mut fit = Fit::new(&targets, columns, data.ridge, data.vectors);
     fit.settle(TOLERANCE);
+    if dataset.schema.target().is_number() {
+        fit.weights[0][0] += scale.mean / scale.unit();
+    }
     fit.weights.into_iter().zip(fit.hessians).map(|(weights, hessian)| Fitted { weights, hessian }).collect()
 }
 

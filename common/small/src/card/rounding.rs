@@ -9,6 +9,11 @@ pub struct Fitted {
 }
 
 impl Fitted {
+    /// For a number, the standard deviation of its residuals. The base's curvature is the rows over their variance.
+    pub fn noise(&self, rows: usize) -> f64 {
+        (rows as f64).sqrt() / self.hessian.row(0)[0]
+    }
+
     /// Each weight as a count of its step, and about how much that raises the cost. No line's count is above `most`.
     ///
     /// The last is rounded first, and those before it make up for its error (Babai's nearest plane).
@@ -28,12 +33,13 @@ impl Fitted {
     }
 }
 
-/// The worth of a point with which whole points of at most `most` lose the least. It has two digits.
-pub fn best_unit(outputs: &[Fitted], most: f64) -> f64 {
+/// The worth of a point with which whole points of at most `most` lose the least. It has two digits, and is in units of
+/// which a weight of 1 is `deviation`.
+pub fn best_unit(outputs: &[Fitted], most: f64, deviation: f64) -> f64 {
     let lines = outputs.iter().flat_map(|output| &output.weights[1..]);
     let largest = lines.fold(0.1, |largest, weight| weight.abs().max(largest));
-    let units = (8..=48).map(|sixteenths| largest / most * f64::from(sixteenths) / 16.0);
+    let units = (8..=48).map(|sixteenths| largest / most * f64::from(sixteenths) / 16.0 * deviation);
     let rise = |unit: f64| outputs.iter().map(|each| each.counts(&vec![unit; each.weights.len()], most).1).sum::<f64>();
     let short = units.map(|unit| format!("{unit:.1e}").parse().unwrap_or(unit));
-    short.map(|unit| (unit, rise(unit))).min_by(|a, b| a.1.total_cmp(&b.1)).map_or(1.0, |(unit, _)| unit)
+    short.map(|unit| (unit, rise(unit / deviation))).min_by(|a, b| a.1.total_cmp(&b.1)).map_or(1.0, |(unit, _)| unit)
 }

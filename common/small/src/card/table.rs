@@ -2,40 +2,16 @@
 
 use eciton_data::Dataset;
 
-use super::lanes::{Column, LANES, Lanes, column};
+use super::lanes::{Column, LANES, Lanes};
+use super::numbers::{Number, Numbers};
 use crate::bins::Bins;
 use crate::terms::{Term, Terms};
-
-/// A numeric attribute as the factor of a line.
-pub struct Number {
-    pub mean: f64,
-    pub deviation: f64,
-    /// In deviations from the mean. A missing cell is 0.
-    pub column: Column,
-}
-
-impl Number {
-    /// `None` if it has fewer than three values, since a cut says as much, or if its scale is out of all proportion.
-    pub fn new(cells: &[f64]) -> Option<Self> {
-        let known = || cells.iter().copied().filter(|cell| !cell.is_nan());
-        let (least, most) = (known().reduce(f64::min)?, known().reduce(f64::max)?);
-        let mean = known().sum::<f64>() / known().count() as f64;
-        let deviation =
-            (known().map(|cell| (cell - mean) * (cell - mean)).sum::<f64>() / known().count() as f64).sqrt();
-        let standard = cells.iter().map(|cell| if cell.is_nan() { 0.0 } else { (cell - mean) / deviation });
-        (known().any(|cell| least < cell && cell < most) && (1e-100..1e100).contains(&deviation)).then(|| Self {
-            mean,
-            deviation,
-            column: column(standard),
-        })
-    }
-}
 
 pub struct Table {
     pub bins: Bins,
     pub terms: Terms,
     /// For each attribute.
-    pub numbers: Vec<Option<Number>>,
+    numbers: Vec<Option<Numbers>>,
     /// Where each attribute's bins start in a histogram, and last its length.
     pub starts: Vec<u32>,
     /// The bins of the cells, row by row.
@@ -48,11 +24,13 @@ impl Table {
             if !has_numbers || bins.columns[attribute].is_nominal {
                 return None;
             }
-            Number::new(&Vec::from_iter(bins.rows.iter().map(|&row| dataset.row(row as usize)[attribute])))
+            let cells = Vec::from_iter(bins.rows.iter().map(|&row| dataset.row(row as usize)[attribute]));
+            Numbers::new(&cells, dataset.schema.target().is_number())
         };
         let (attributes, mut starts) = (0..bins.columns.len(), vec![0]);
-        let numbers: Vec<Option<Number>> = attributes.clone().map(number).collect();
-        let terms = Terms::new(&bins, term_price, |attribute| numbers[attribute].is_some());
+        let numbers: Vec<Option<Numbers>> = attributes.clone().map(number).collect();
+        let terms =
+            Terms::new(&bins, term_price, |attribute| numbers[attribute].as_ref().map_or(0, |own| own.all.len() as u8));
         bins.columns.iter().for_each(|column| starts.push(starts[starts.len() - 1] + column.rows.len() as u32));
         let cells = (0..bins.rows.len()).flat_map(|row| attributes.clone().map(move |attribute| (row, attribute)));
         let by_row = cells.map(|(row, attribute)| bins.of(attribute)[row]).collect();
@@ -80,8 +58,8 @@ impl Table {
     /// The factor of a line for each row.
     #[inline(always)]
     pub fn column(&self, line: &[Term]) -> Column {
-        if let Some(number) = self.number(line) {
-            return number.column.clone();
+        if let Some((numbers, number)) = self.numbers_of(line) {
+            return numbers.column(number);
         }
         let mut holds = self.holds(line);
         holds.resize(holds.len().next_multiple_of(LANES), 0);
@@ -94,6 +72,12 @@ impl Table {
 
     /// What a line is, unless it is a rule.
     pub fn number(&self, line: &[Term]) -> Option<&Number> {
-        self.terms.is_number(line).then(|| self.numbers[self.terms.test(line[0]).attribute].as_ref())?
+        self.numbers_of(line).map(|(numbers, number)| &numbers.all[number])
+    }
+
+    #[inline(always)]
+    fn numbers_of(&self, line: &[Term]) -> Option<(&Numbers, usize)> {
+        let test = self.terms.is_number(line).then(|| self.terms.test(line[0]))?;
+        Some((self.numbers[test.attribute].as_ref()?, test.bin.into()))
     }
 }

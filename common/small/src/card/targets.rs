@@ -1,8 +1,9 @@
 //! What the totals of a card are fitted to, and by which loss.
 
-use eciton_data::Labels;
+use eciton_data::{Labels, Scale};
 
-use super::lanes::{Column, Lanes, LogSum, column};
+use super::lanes::{Column, Lanes, LogSum, column, dot};
+use crate::noise;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Loss {
@@ -10,6 +11,8 @@ pub enum Loss {
     Logistic,
     Softmax,
     Squared,
+    /// The one output is a number, with normal [`noise`].
+    Normal,
 }
 
 pub struct Targets {
@@ -43,6 +46,11 @@ impl Targets {
         }
     }
 
+    /// For a number. It is fitted in deviations from its mean.
+    pub fn number(numbers: &[f64], scale: Scale) -> Self {
+        Self::new(Loss::Normal, vec![column(numbers.iter().map(|&number| scale.standard(number)))], numbers.len())
+    }
+
     pub fn new(loss: Loss, truths: Vec<Column>, rows: usize) -> Self {
         Self { loss, truths, ones: column(vec![1.0; rows]) }
     }
@@ -52,6 +60,9 @@ impl Targets {
     pub fn judge(&self, Outputs { totals, residuals, curvatures }: &mut Outputs) -> f64 {
         let (zero, one) = (Lanes::default(), Lanes::all(1.0));
         let (mut plain, mut logs) = (zero, LogSum::new());
+        if self.loss == Loss::Normal {
+            return self.judge_number(&totals[0], &mut residuals[0], &mut curvatures[0]);
+        }
         if self.loss == Loss::Softmax {
             for (at, &live) in self.ones.iter().enumerate() {
                 let (mut most, mut sum) = (totals[0][at], zero);
@@ -91,6 +102,19 @@ impl Targets {
             }
         }
         plain.sum() + logs.total()
+    }
+
+    #[inline(always)]
+    fn judge_number(&self, totals: &Column, residuals: &mut Column, curvatures: &mut Column) -> f64 {
+        for ((residual, &truth), &total) in residuals.iter_mut().zip(&self.truths[0]).zip(totals) {
+            *residual = truth - total;
+        }
+        let (squares, rows) = (dot(residuals, residuals), dot(&self.ones, &self.ones));
+        let precision = Lanes::all(1.0 / noise::variance(squares, rows));
+        for ((residual, curvature), &live) in residuals.iter_mut().zip(curvatures).zip(&self.ones) {
+            (*residual, *curvature) = (*residual * precision, live * precision);
+        }
+        -noise::log_likelihood(squares, rows)
     }
 
     /// The second derivative of the loss when the totals move by these changes.

@@ -132,3 +132,19 @@ fn no_class_of_a_hierarchy_is_likelier_than_its_parent() {
     }
     assert!(right > 570, "{right}");
 }
+
+#[test]
+fn a_number_with_a_bend_and_a_step_gets_a_knot_and_a_rule() {
+    let mut dataset = synthetic::numeric(800, 3, Seed::new(1));
+    let random = &mut Seed::new(2).stream();
+    dataset.cells.mapv_inplace(|cell| if cell.is_nan() { 0.25 } else { cell });
+    let truth = |row: &[f64]| 1000.0 + 40.0 * (row[0] - 0.5).max(0.0) - 6.0 * f64::from(row[1] > 0.3);
+    dataset.numbers = (0..800).map(|row| truth(dataset.row(row)) + random.unit() - 0.5).collect();
+    let card = fit(&CardLearner::default(), &dataset, Seed::new(1), None).unwrap().model.0;
+    let mut total = [0.0];
+    for row in [[0.1, 0.1, 0.5], [0.45, 0.9, 0.5], [0.95, 0.9, 0.1]] {
+        card.predict(&row, &dataset.schema, &mut total);
+        assert!((total[0] - truth(&row)).abs() < 0.2, "{total:?} for {row:?}");
+    }
+    assert!(card.lines.len() <= 4, "{card:?}");
+}

@@ -2,6 +2,7 @@
 
 mod anneal;
 mod edits;
+mod evidence;
 mod judge;
 mod model;
 mod practice;
@@ -20,7 +21,7 @@ use crate::colony::{Ant, Colony, State};
 use crate::shape::Shape;
 use crate::terms::Terms;
 use crate::vectors::Vectors;
-use judge::Evidence;
+use evidence::Evidence;
 pub use model::List;
 use practice::Rows;
 use sets::Sets;
@@ -68,10 +69,12 @@ pub struct ListData {
 impl ListLearner {
     pub(crate) fn prepare_with(&self, dataset: Dataset, seed: Seed, vectors: Vectors) -> Result<ListData, Invalid> {
         let bins = Bins::new(&dataset, &self.shape, seed);
-        let terms = Terms::new(&bins, self.shape.term_price, |_| false);
+        let terms = Terms::new(&bins, self.shape.term_price, |_| 0);
         let rows = Rows::new(&dataset, &bins, self.practice, seed.child(Purpose::Sample, 1))?;
-        let sets = Sets::new(&rows, dataset.schema.class_names().len(), &bins, &terms);
-        Ok(ListData { evidence: Evidence::new(&sets), dataset, bins, terms, sets, vectors })
+        let sets = Sets::new(&rows, &dataset.schema, &bins, &terms);
+        let evidence =
+            if dataset.schema.target().is_number() { Evidence::of_number(&rows) } else { Evidence::of_classes(&sets) };
+        Ok(ListData { evidence, dataset, bins, terms, sets, vectors })
     }
 
     fn ant_seconds(&self, size: &Size) -> f64 {

@@ -12,7 +12,8 @@ use crate::terms;
 pub struct List {
     /// The last has no conditions.
     rules: Vec<Rule>,
-    /// The rows that are added to each rule's, with the classes in the proportions of all training rows.
+    /// The rows that are added to each rule's, with the classes in the proportions of all training rows. A number
+    /// is not smoothed.
     smoothing: f64,
 }
 
@@ -30,9 +31,8 @@ impl List {
         for (number, rule) in (1..).zip(found.iter().chain([&Vec::new()])) {
             // A last rule of one term can change roles with the default.
             let conditions = terms.conditions(rule, number == found.len(), bins, dataset, &left);
-            let mut coverage = Coverage::empty(dataset.schema.class_names().len());
             let taken = left.extract_if(.., |&mut row| all_hold(&conditions, dataset.row(row as usize)));
-            taken.for_each(|row| coverage.add(dataset.labels.of(row as usize)));
+            let coverage = Coverage::of_rows(dataset, &Vec::from_iter(taken));
             if coverage.rows > 0 {
                 rules.push(Rule { conditions: if left.is_empty() { Vec::new() } else { conditions }, coverage });
             }
@@ -54,7 +54,7 @@ impl List {
         let of_rule = |Rule { coverage, .. }: &Rule| {
             let smoothed =
                 |(&own, added): (&u32, &f64)| (f64::from(own) + added) / (f64::from(coverage.rows) + self.smoothing);
-            coverage.classes.iter().zip(&added).map(smoothed).collect()
+            coverage.classes.iter().zip(&added).map(smoothed).chain(coverage.mean).collect()
         };
         self.rules.iter().map(of_rule).collect()
     }
@@ -86,9 +86,7 @@ impl Model for List {
 
     fn fits(&self, schema: &Schema) -> bool {
         let fits = |Rule { conditions, coverage }: &Rule| {
-            conditions.iter().all(|condition| condition.fits(schema))
-                && coverage.rows > 0
-                && coverage.classes.len() == schema.class_names().len()
+            conditions.iter().all(|condition| condition.fits(schema)) && coverage.rows > 0 && coverage.fits(schema)
         };
         !self.rules.is_empty() && self.rules.iter().all(fits) && self.smoothing >= 0.0
     }

@@ -1,10 +1,10 @@
-//! Practice rows: made-up rows between the real ones, whose classes a quick scorecard gives.
+//! Practice rows: made-up rows between the real ones, whose classes or numbers a quick scorecard gives.
 //!
 //! A few hundred rows leave many cuts that part them equally well, and some that do so by luck. A scorecard predicts
 //! better than a list, and its answers in the gaps between the rows tell those cuts apart.
 
 use eciton_colony::{Invalid, Seed, Stream};
-use eciton_data::Dataset;
+use eciton_data::{Dataset, Scale};
 use eciton_learn::description::Card;
 
 use crate::bins::{Bins, Column};
@@ -21,7 +21,8 @@ const TRIED: usize = 10;
 pub struct Rows {
     /// How many of them weigh as much as one real row.
     pub copies: usize,
-    pub classes: Vec<u32>,
+    /// Each one's class, or its number in deviations from the mean.
+    pub truths: Vec<f64>,
     /// Attribute by attribute.
     pub bins: Vec<Vec<u8>>,
 }
@@ -32,17 +33,23 @@ impl Rows {
         let has_cuts = bins.columns.iter().any(|column| !column.is_nominal && !column.marks.is_empty());
         let room = ((MOST_ROWS / (1.0 + practice)) as usize / dataset.rows()).min(MOST_COPIES);
         let made = if has_cuts { (room as f64 * practice).round() as usize } else { 0 };
-        let copies = if made > 0 { room } else { 1 };
-        let classes = Vec::from_iter(bins.rows.iter().map(|&row| dataset.labels.of(row as usize)[0]));
+        // The more copies there are, the more finely a set of bits tells a number.
+        let number = dataset.schema.target().is_number().then(|| Scale::of(&dataset.numbers));
+        let copies = if made > 0 || number.is_some() { room.max(1) } else { 1 };
+        let truth = |row: usize| {
+            number.map_or_else(|| dataset.labels.of(row)[0].into(), |scale| scale.standard(dataset.numbers[row]))
+        };
+        let truths = Vec::from_iter(bins.rows.iter().map(|&row| truth(row as usize)));
         let cells = (0..bins.columns.len()).map(|attribute| bins.of(attribute).repeat(copies));
-        let mut rows = Self { copies, classes: classes.repeat(copies), bins: cells.collect() };
+        let mut rows = Self { copies, truths: truths.repeat(copies), bins: cells.collect() };
         if made > 0 {
             let (card, mut random) = (teacher(dataset, seed)?, seed.stream());
             let mut totals = card.base.clone();
             for row in (0..made).flat_map(|_| 0..bins.rows.len()) {
                 let cells = mixed(dataset, bins, row, &mut random);
                 card.totals(&cells, &mut totals);
-                rows.classes.push(eciton_stats::most_likely(&totals) as u32);
+                let class = || eciton_stats::most_likely(&totals) as f64;
+                rows.truths.push(number.map_or_else(class, |scale| scale.standard(totals[0])));
                 rows.bins
                     .iter_mut()
                     .zip(&bins.columns)

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use eciton_colony::Stream;
+use eciton_data::Schema;
 
 use super::practice::Rows;
 use crate::bins::Bins;
@@ -15,7 +16,8 @@ pub struct Block(pub [u64; 8]);
 
 const BLOCK_BITS: usize = 512;
 
-/// The rows are ordered by class, and each class starts a block. So counting a set by class is one pass over it.
+/// The rows are ordered by class, and each class starts a block. So counting a set by class is one pass over it. With
+/// a number, all rows are of one class, and ordered by that number.
 pub struct Sets {
     /// How many bits stand for one row.
     pub copies: usize,
@@ -29,9 +31,11 @@ pub struct Sets {
 }
 
 impl Sets {
-    pub fn new(rows: &Rows, classes: usize, bins: &Bins, terms: &Terms) -> Self {
-        let mut class_bits = vec![0; classes];
-        rows.classes.iter().for_each(|&class| class_bits[class as usize] += 1);
+    pub fn new(rows: &Rows, schema: &Schema, bins: &Bins, terms: &Terms) -> Self {
+        let class_of = |row: usize| if schema.target().is_number() { 0 } else { rows.truths[row] as usize };
+        let (mut class_bits, mut order) = (vec![0; schema.class_names().len()], Vec::from_iter(0..rows.truths.len()));
+        order.sort_by(|&a, &b| rows.truths[a].total_cmp(&rows.truths[b]));
+        order.iter().for_each(|&row| class_bits[class_of(row)] += 1);
         let mut classes: Vec<Range<usize>> = Vec::new();
         for bits in &class_bits {
             let start = classes.last().map_or(0, |before| before.end);
@@ -39,7 +43,8 @@ impl Sets {
         }
         let blocks = classes.last().map_or(0, |last| last.end);
         let mut free = Vec::from_iter(classes.iter().map(|blocks| blocks.start * BLOCK_BITS..));
-        let bits = Vec::from_iter(rows.classes.iter().flat_map(|&class| free[class as usize].next()));
+        let mut bits = vec![0; order.len()];
+        order.into_iter().for_each(|row| bits[row] = free[class_of(row)].next().expect("the range has no end"));
         let mut all = vec![Block::default(); blocks];
         bits.iter().for_each(|&bit| set(&mut all, bit));
 

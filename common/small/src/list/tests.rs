@@ -1,4 +1,4 @@
-use eciton_data::synthetic;
+use eciton_data::{Scale, synthetic};
 use eciton_learn::description::all_hold;
 use eciton_learn::{Model, SimdLevel, fit};
 
@@ -45,6 +45,23 @@ fn an_edit_is_judged_as_counting_the_rows_would() {
 }
 
 #[test]
+fn a_list_for_a_number_is_judged_nearly_as_by_its_squared_error() {
+    let (learner, seed) = (ListLearner { practice: 0.0, ..quick() }, Seed::new(1));
+    let data = learner.prepare_with(synthetic::numeric(900, 5, seed), seed, Vectors::Plain).unwrap();
+    let state = learner.start(&data, seed);
+    let (Ant { rules, quality }, dataset) = (learner.task(&data, &state, 0).unwrap(), &data.dataset);
+    let conditions = |rule: &Rule| Vec::from_iter(rule.iter().map(|&term| data.terms.condition(term, &data.bins)));
+    let (scale, mut groups) = (Scale::of(&dataset.numbers), vec![Vec::new(); rules.len() + 1]);
+    for (row, &number) in dataset.numbers.iter().enumerate() {
+        let firing = rules.iter().position(|rule| all_hold(&conditions(rule), dataset.row(row)));
+        groups[firing.unwrap_or(rules.len())].push(scale.standard(number));
+    }
+    let squares = groups.iter().map(|own| own.len() as f64 * Scale::of(own).deviation.powi(2)).sum();
+    let expected = crate::noise::log_likelihood(squares, 900.0) - data.terms.price(&rules.concat());
+    assert!(rules.len() > 3 && (quality / expected - 1.0).abs() < 0.01, "{quality} {expected}");
+}
+
+#[test]
 fn every_vector_width_finds_the_same_list() {
     let (learner, seed) = (quick(), Seed::new(1));
     let found = [SimdLevel::Scalar, SimdLevel::Avx2, SimdLevel::Avx512].map(|level| {
@@ -73,6 +90,6 @@ fn practice_rows_weigh_what_they_are_asked_to_and_only_small_data_has_them() {
     {
         let dataset = synthetic::flat(rows, 3, 2, seed);
         let found = Rows::new(&dataset, &Bins::new(&dataset, &quick().shape, seed), practice, seed).unwrap();
-        assert_eq!((found.copies, found.classes.len(), found.bins[2].len()), (copies, all, all));
+        assert_eq!((found.copies, found.truths.len(), found.bins[2].len()), (copies, all, all));
     }
 }
