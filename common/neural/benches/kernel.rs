@@ -23,7 +23,7 @@ fn measure(level: SimdLevel, shape: Shape, recipes: usize, networks: usize, epoc
     let random = &mut Seed::new(1).stream();
     let mut table = |_| {
         let inputs = Array2::from_shape_simple_fn((ROWS, shape.inputs), || random.unit() as f32);
-        Examples::new(inputs, (0..ROWS).map(|_| random.below(shape.outputs) as u32).collect())
+        Examples::new(inputs, (0..ROWS).map(|_| random.below(shape.outputs) as f32).collect())
     };
     let tables: Vec<Examples> = (0..recipes).map(&mut table).collect();
     let rows: Vec<u32> = (0..ROWS as u32).collect();
@@ -37,6 +37,7 @@ fn measure(level: SimdLevel, shape: Shape, recipes: usize, networks: usize, epoc
         epochs: 0..epochs,
         rate: 0.05,
         shrink: 1.0,
+        fades_by: None,
     };
     let recipes: Vec<Recipe<'_>> = (0..).zip(&tables).map(recipe).collect();
     let mut round = |_| {

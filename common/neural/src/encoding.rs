@@ -1,6 +1,6 @@
 //! From a dataset's cells to a network's inputs, fitted on training rows alone.
 
-use eciton_data::{Dataset, Schema};
+use eciton_data::{Dataset, Scale, Schema};
 use eciton_learn::{description as neutral, stop_if_cancelled};
 use ndarray::{Array2, ArrayView1, Axis};
 use serde::{Deserialize, Serialize};
@@ -148,23 +148,24 @@ fn number(cells: ArrayView1<'_, f64>, scaling: Scaling, extra: usize) -> Input {
     Input::Number { mean, ramps, factor }
 }
 
-/// Encoded rows with their classes.
+/// Encoded rows with what is to be predicted.
 pub struct Examples {
     inputs: Array2<f32>,
     /// For each row, a bit for each input that is not zero.
     nonzero: Vec<u64>,
-    pub(crate) classes: Vec<u32>,
+    /// Each row's class, or its number in deviations from the mean.
+    pub(crate) truths: Vec<f32>,
     /// Whether no input is negative.
     pub(crate) is_unsigned: bool,
 }
 
 impl Examples {
-    pub fn new(inputs: Array2<f32>, classes: Vec<u32>) -> Self {
+    pub fn new(inputs: Array2<f32>, truths: Vec<f32>) -> Self {
         let word = |chunk: &[f32]| (0..).zip(chunk).map(|(bit, &input)| u64::from(input != 0.0) << bit).sum::<u64>();
         let is_unsigned = inputs.iter().all(|input| input.is_sign_positive());
-        let mut examples = Self { inputs, nonzero: Vec::new(), classes, is_unsigned };
+        let mut examples = Self { inputs, nonzero: Vec::new(), truths, is_unsigned };
         examples.nonzero =
-            (0..examples.classes.len() as u32).flat_map(|row| examples.row(row).chunks(64)).map(word).collect();
+            (0..examples.truths.len() as u32).flat_map(|row| examples.row(row).chunks(64)).map(word).collect();
         examples
     }
 
@@ -173,7 +174,9 @@ impl Examples {
         (0..dataset.rows()).for_each(|row| encoding.encode(dataset.row(row), &mut inputs));
         let inputs =
             Array2::from_shape_vec((dataset.rows(), encoding.inputs()), inputs).expect("whole rows were encoded");
-        Self::new(inputs, dataset.labels.all().to_vec())
+        let scale = Scale::of(&dataset.numbers);
+        let numbers = dataset.numbers.iter().map(|&number| scale.standard(number) as f32);
+        Self::new(inputs, dataset.labels.all().iter().map(|&class| class as f32).chain(numbers).collect())
     }
 
     #[inline]
@@ -191,7 +194,7 @@ impl Examples {
             let inputs = self.row(row);
             inputs.iter().step_by(16).chain(inputs.last()).for_each(|input| fetch(std::ptr::from_ref(input).cast()));
             fetch(self.nonzero(row).as_ptr().cast());
-            fetch(std::ptr::from_ref(&self.classes[row as usize]).cast());
+            fetch(std::ptr::from_ref(&self.truths[row as usize]).cast());
         }
         let _ = row;
     }

@@ -15,6 +15,7 @@ fn searching(settings: NeuralSettings) -> NeuralLearner {
 fn kind(name: &str, summary: &str, defaults: NeuralLearner) -> Kind<NeuralLearner> {
     // The first release learnt wrongly from a column of huge or tiny numbers.
     Kind::new(name, summary, defaults)
+        .targets(&[Target::Class, Target::Number])
         .without(&["searches"])
         .key_mark("rescaled", Marks::Datasets(has_extreme_column))
         .pinned()

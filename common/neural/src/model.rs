@@ -1,7 +1,7 @@
 //! Trained networks with the encoding of their inputs.
 
 use eciton_data::Schema;
-use eciton_learn::description::{self as neutral, Neuron};
+use eciton_learn::description::{self as neutral, Neuron, Restoring};
 use eciton_learn::{Batch, Description, Model, Variations};
 use ndarray::Array2;
 use serde::{Deserialize, Serialize};
@@ -22,23 +22,34 @@ pub struct Stored {
 pub struct NeuralModel {
     pub encoding: Encoding,
     pub neurons: Neurons,
-    /// One network, or the members of a committee, whose probabilities are averaged.
+    /// One network, or the members of a committee, whose predictions are averaged.
     #[serde(with = "by_neuron")]
     pub networks: Vec<Network>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub number: Option<Restoring>,
 }
 
 impl NeuralModel {
-    /// Adds each row's probabilities to what its room holds.
+    /// Adds one network's part of a row's prediction, from its outputs.
+    pub(crate) fn vote(&self, outputs: &[f32], sums: &mut [f64]) {
+        let members = self.networks.len() as f64;
+        match self.number {
+            Some(restoring) => sums[0] += restoring.number(outputs[0].into()) / members,
+            None => sums.iter_mut().zip(probabilities(outputs)).for_each(|(sum, p)| *sum += p / members),
+        }
+    }
+
+    /// Adds each row's prediction to what its room holds.
     pub(crate) fn predict<'a>(&self, rows: impl Iterator<Item = (&'a [f64], &'a mut [f64])>) {
-        let (NeuralModel { encoding, neurons, networks }, mut inputs) = (self, Vec::new());
+        let (NeuralModel { encoding, neurons, networks, .. }, mut inputs) = (self, Vec::new());
         let mut all = Vec::from_iter(rows.map(|(row, out)| {
             encoding.encode(row, &mut inputs);
             out
         }));
         let inputs = Array2::from_shape_vec((all.len(), encoding.inputs()), inputs).expect("whole rows were encoded");
-        for outputs in kernel::predict(networks, *neurons, &Examples::new(inputs, vec![0; all.len()])) {
+        for outputs in kernel::predict(networks, *neurons, &Examples::new(inputs, vec![0.0; all.len()])) {
             for (out, outputs) in all.iter_mut().zip(outputs.chunks(networks[0].shape.outputs)) {
-                out.iter_mut().zip(probabilities(outputs)).for_each(|(sum, p)| *sum += p / networks.len() as f64);
+                self.vote(outputs, out);
             }
         }
     }
@@ -48,7 +59,7 @@ impl NeuralModel {
         let neuron =
             |at| Neuron::new(network.of(at)[0], network.incoming(at).map(|(source, weight)| (source - 1, weight)));
         let (hidden, outputs) = (0..network.shape.hidden, network.shape.hidden..network.shape.neurons());
-        Description::network(neutral::Network::new(
+        let mut described = neutral::Network::new(
             self.encoding.describe(),
             hidden.map(neuron).collect(),
             match self.neurons.activation {
@@ -59,8 +70,11 @@ impl NeuralModel {
             match self.neurons.output {
                 Output::Logistic => neutral::Activation::Logistic,
                 Output::Softmax => neutral::Activation::Softmax,
+                Output::Linear => neutral::Activation::Linear,
             },
-        ))
+        );
+        described.restoring = self.number;
+        Description::network(described)
     }
 }
 
@@ -84,9 +98,12 @@ impl Model for Stored {
     }
 
     fn fits(&self, schema: &Schema) -> bool {
-        let NeuralModel { encoding, networks, .. } = &self.model;
+        let NeuralModel { encoding, neurons, networks, number } = &self.model;
         let fits = |Shape { inputs, outputs, .. }| inputs == encoding.inputs() && outputs == schema.class_names().len();
-        encoding.fits(schema) && !networks.is_empty() && networks.iter().all(|network| fits(network.shape))
+        [number.is_some(), neurons.output == Output::Linear] == [schema.target().is_number(); 2]
+            && encoding.fits(schema)
+            && !networks.is_empty()
+            && networks.iter().all(|network| fits(network.shape))
     }
 
     fn variations(&self) -> Option<&dyn Variations> {

@@ -68,6 +68,12 @@ impl Judge<'_> {
     }
 }
 
+/// The quality for a number: 1 less the mean squared error, in variances of the training rows.
+pub(crate) fn explained_variance(outputs: &[f32], truths: impl Iterator<Item = f32>) -> f64 {
+    let misses = outputs.iter().zip(truths).map(|(&output, truth)| f64::from(output) - f64::from(truth));
+    1.0 - misses.map(|miss| miss * miss).sum::<f64>() / outputs.len() as f64
+}
+
 fn log(p: f64) -> f64 {
     libm::log(p.clamp(MARGIN, 1.0 - MARGIN))
 }

@@ -39,6 +39,9 @@ pub enum Output {
     Logistic,
     /// Trained on cross-entropy.
     Softmax,
+    /// For a number, whatever the setting says.
+    #[schemars(skip)]
+    Linear,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -50,7 +53,7 @@ pub enum Scaling {
 
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct NeuralSettings {
-    /// How an ant's network is judged on the validation rows.
+    /// How an ant's network is judged on the validation rows. For a number it is 1 less the relative squared error.
     pub quality: Quality,
     /// A quality of your own: the mean of this over the validation rows, such as `1 - (1 - p)^3`.
     pub quality_formula: Option<Formula<OfRow>>,
@@ -134,7 +137,7 @@ pub struct NeuralSettings {
     pub ramps: u32,
     /// The function of hidden neurons.
     pub activation: Activation,
-    /// `logistic` outputs learn by squared error, `softmax` by cross-entropy.
+    /// `logistic` outputs learn by squared error, `softmax` by cross-entropy. A number has a linear one.
     pub output: Output,
     /// Weight decay: after each epoch, weights shrink by this times the learning rate.
     #[schemars(range(min = 0, max = 1000))]

@@ -5,7 +5,6 @@ use eciton_learn::{Variations, Vary};
 use pulp::Scalar;
 
 use crate::kernel::arithmetic::{activate, activate_outputs};
-use crate::quality::probabilities;
 use crate::{Network, NeuralModel};
 
 fn dot(weights: &[f32], values: &[f32]) -> f64 {
@@ -60,7 +59,7 @@ impl Variations for NeuralModel {
             for (network, values) in self.networks.iter().zip(&mut values) {
                 let outputs = &mut values[network.shape.hidden..];
                 activate_outputs(Scalar, self.neurons.output, outputs);
-                out.iter_mut().zip(probabilities(outputs)).for_each(|(sum, p)| *sum += p / self.networks.len() as f64);
+                self.vote(outputs, out);
             }
         })
     }
@@ -82,7 +81,7 @@ mod tests {
         let shape = Shape { inputs: encoding.inputs(), hidden: 4, outputs: 3 };
         let networks = [(); 2].map(|()| Network::from_fn(shape, |_, _| random.unit() as f32 - 0.5)).to_vec();
         let neurons = Neurons { activation: Activation::Tanh, output: Output::Softmax };
-        let model = NeuralModel { encoding, neurons, networks };
+        let model = NeuralModel { encoding, neurons, networks, number: None };
         let (mut vary, mut found, mut expected) =
             (model.of_row(dataset.row(0), &dataset.schema, None), [0.0; 3], [0.0; 3]);
         for (attribute, &cell) in (1..30).flat_map(|row| dataset.row(row).iter().enumerate()) {

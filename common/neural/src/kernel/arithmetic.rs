@@ -15,6 +15,9 @@ const POWER: [f32; 6] = [1.0, 0.693_147, 0.240_221_2, 0.055_507_13, 0.009_675_54
 /// Adding and taking off 2^-24 leaves nothing between 0 and 2^-48, whatever mode the processor is in.
 const FLUSH: f32 = 1.0 / 16_777_216.0;
 
+/// A number's error counts as at most so many deviations (Huber's loss), so that no row can blow the weights up.
+const MISS: f32 = 2.0;
+
 /// e^(gain x) as a mantissa and a power of two.
 #[inline(always)]
 fn exp_parts<S: Simd>(simd: S, x: S::f32s, gain: f32) -> (S::f32s, S::f32s) {
@@ -67,6 +70,9 @@ fn flushed<S: Simd>(simd: S, a: S::f32s, b: S::f32s) -> S::f32s {
 /// Turns the output neurons' sums into their values.
 #[inline(always)]
 pub fn activate_outputs<S: Simd>(simd: S, output: Output, sums: &mut [S::f32s]) {
+    if output == Output::Linear {
+        return;
+    }
     if output == Output::Logistic {
         for sum in sums {
             *sum = sigmoid(simd, *sum, 1.0);
@@ -87,6 +93,16 @@ pub fn activate_outputs<S: Simd>(simd: S, output: Output, sums: &mut [S::f32s]) 
     }
 }
 
+/// What the output of this number should be for a row: 1 or 0 by its class, or else its number.
+#[inline(always)]
+pub fn target<S: Simd>(simd: S, output: Output, number: usize, truth: S::f32s) -> S::f32s {
+    if output == Output::Linear {
+        return truth;
+    }
+    let is_own = simd.equal_f32s(truth, simd.splat_f32s(number as f32));
+    simd.select_f32s(is_own, simd.splat_f32s(1.0), simd.splat_f32s(0.0))
+}
+
 /// An output neuron's delta. The learning rate enters here, and so is part of every delta.
 #[inline(always)]
 pub fn output_delta<S: Simd>(simd: S, output: Output, value: S::f32s, target: S::f32s, rate: S::f32s) -> S::f32s {
@@ -94,5 +110,8 @@ pub fn output_delta<S: Simd>(simd: S, output: Output, value: S::f32s, target: S:
     match output {
         Output::Logistic => delta(simd, Activation::Logistic, value, simd.mul_f32s(miss, rate)),
         Output::Softmax => flushed(simd, miss, rate),
+        Output::Linear => {
+            flushed(simd, simd.min_f32s(simd.max_f32s(miss, simd.splat_f32s(-MISS)), simd.splat_f32s(MISS)), rate)
+        }
     }
 }

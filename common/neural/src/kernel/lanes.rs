@@ -10,7 +10,7 @@
 use aligned_vec::{AVec, avec};
 use pulp::Simd;
 
-use super::arithmetic::{activate, activate_outputs, delta, output_delta};
+use super::arithmetic::{activate, activate_outputs, delta, output_delta, target};
 use super::update::{Update, feed};
 use crate::{ABSENT, Activation, Neurons, Shape};
 
@@ -133,17 +133,14 @@ impl<S: Simd> Lanes<S> {
         settle!(0 1 2 3);
     }
 
-    /// Works out the deltas of the row just fed forward. `classes` holds each lane's class as a number.
+    /// Works out the deltas of the row just fed forward. `truths` holds each lane's.
     #[inline(always)]
-    pub fn backward(&mut self, classes: S::f32s, rates: S::f32s) {
+    pub fn backward(&mut self, truths: S::f32s, rates: S::f32s) {
         let (simd, hidden) = (self.simd, self.shape.hidden);
-        let (zero, one) = (simd.splat_f32s(0.0), simd.splat_f32s(1.0));
         let outputs = &self.values[self.shape.first_hidden() + hidden..];
-        let mut class = zero;
-        for (&value, delta) in outputs.iter().zip(&mut self.deltas.as_flattened_mut()[hidden..]) {
-            let target = simd.select_f32s(simd.equal_f32s(classes, class), one, zero);
-            *delta = output_delta(simd, self.neurons.output, value, target, rates);
-            class = simd.add_f32s(class, one);
+        let output = self.neurons.output;
+        for (number, (&value, delta)) in outputs.iter().zip(&mut self.deltas.as_flattened_mut()[hidden..]).enumerate() {
+            *delta = output_delta(simd, output, value, target(simd, output, number, truths), rates);
         }
         let blocks = self.shape.neurons() / BLOCK;
         match self.shape.neurons() % BLOCK {

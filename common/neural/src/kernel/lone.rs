@@ -11,7 +11,7 @@ use std::ops::Range;
 use aligned_vec::{AVec, avec};
 use pulp::{Simd, WithSimd};
 
-use super::arithmetic::{activate, activate_outputs, delta, output_delta};
+use super::arithmetic::{activate, activate_outputs, delta, output_delta, target};
 use super::live::Live;
 use super::update::{Blended, Frozen, Masked, Update, feed};
 use super::{Job, Recipe, pace};
@@ -233,12 +233,12 @@ impl<S: Simd> Passes<S> {
 
     /// Works out the deltas of the row just fed forward.
     #[inline(always)]
-    fn backward(&mut self, class: u32, rate: f32) {
+    fn backward(&mut self, truth: f32, rate: f32) {
         let (simd, Neurons { activation, output }, hidden) = (self.simd, self.neurons, self.shape.hidden);
         let (errors, values) = (&mut self.errors[..], &numbers::<S>(&self.values)[..hidden]);
         let (deltas, output_deltas) = numbers_mut::<S>(&mut self.deltas).split_at_mut(hidden);
         for (number, &value) in self.outputs.iter().enumerate().rev() {
-            let target = simd.splat_f32s(f32::from(number as u32 == class));
+            let target = target(simd, output, number, simd.splat_f32s(truth));
             let own = output_delta(simd, output, value, target, simd.splat_f32s(rate));
             output_deltas[number] = numbers::<S>(&[own])[0];
             self.incoming.carry_back(simd, hidden + number, own, errors);
@@ -257,7 +257,7 @@ impl<S: Simd> Passes<S> {
     }
 
     #[inline(always)]
-    fn epoch<U: Update>(&mut self, recipe: &Recipe<'_>, rows: &[u32], live: &mut Live) {
+    fn epoch<U: Update>(&mut self, recipe: &Recipe<'_>, rate: f32, rows: &[u32], live: &mut Live) {
         // The step past the last row applies that row's update.
         for step in 0..=rows.len() {
             pace(step);
@@ -267,7 +267,7 @@ impl<S: Simd> Passes<S> {
             live.add(recipe.examples.nonzero(row));
             self.forward::<U>(live.advance());
             if step < rows.len() {
-                self.backward(recipe.examples.classes[row as usize], recipe.rate);
+                self.backward(recipe.examples.truths[row as usize], rate);
             }
         }
         self.deltas.fill(self.simd.splat_f32s(0.0));
@@ -297,12 +297,13 @@ impl WithSimd for Lone<'_> {
         let (mut rows, mut live) = (Vec::new(), Live::new(job.network.shape.inputs));
         for epoch in recipe.epochs.clone() {
             recipe.order(epoch, &mut rows);
+            let [rate, shrink] = recipe.rate_and_shrink(epoch);
             if S::F32_LANES == 8 && recipe.is_unsigned() {
-                passes.epoch::<Masked>(recipe, &rows, &mut live);
+                passes.epoch::<Masked>(recipe, rate, &rows, &mut live);
             } else {
-                passes.epoch::<Blended>(recipe, &rows, &mut live);
+                passes.epoch::<Blended>(recipe, rate, &rows, &mut live);
             }
-            passes.shrink(recipe.shrink);
+            passes.shrink(shrink);
         }
         for (step, &row) in recipe.check.iter().enumerate() {
             pace(step);

@@ -32,9 +32,17 @@ pub struct Recipe<'a> {
     pub rate: f32,
     /// Weights, but not biases, are multiplied by this after each epoch.
     pub shrink: f32,
+    /// With this, the rate and the shrinking fall in even steps, and would be 0 in that epoch.
+    pub fades_by: Option<u32>,
 }
 
 impl Recipe<'_> {
+    fn rate_and_shrink(&self, epoch: u32) -> [f32; 2] {
+        let Some(end) = self.fades_by else { return [self.rate, self.shrink] };
+        let left = (end - epoch) as f32 / end as f32;
+        [self.rate * left, 1.0 - (1.0 - self.shrink) * left]
+    }
+
     fn order(&self, epoch: u32, rows: &mut Vec<u32>) {
         rows.clear();
         rows.extend_from_slice(self.learn);
@@ -101,9 +109,18 @@ pub fn train(level: SimdLevel, recipes: &[Recipe<'_>], jobs: &mut [Job]) {
 
 /// Each network's outputs for all the examples.
 pub(crate) fn predict(networks: &[Network], neurons: Neurons, examples: &Examples) -> Vec<Vec<f32>> {
-    let check = &Vec::from_iter(0..examples.classes.len() as u32);
-    let recipe =
-        Recipe { examples, learn: &[], check, neurons, seed: Seed::new(0), epochs: 0..0, rate: 0.0, shrink: 1.0 };
+    let check = &Vec::from_iter(0..examples.truths.len() as u32);
+    let recipe = Recipe {
+        examples,
+        learn: &[],
+        check,
+        neurons,
+        seed: Seed::new(0),
+        epochs: 0..0,
+        rate: 0.0,
+        shrink: 1.0,
+        fades_by: None,
+    };
     let mut jobs = Vec::from_iter(networks.iter().map(|network| Job::new(0, network.clone())));
     train(SimdLevel::from_environment().unwrap_or(SimdLevel::Scalar), &[recipe], &mut jobs);
     jobs.into_iter().map(|job| job.outputs).collect()

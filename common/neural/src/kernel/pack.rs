@@ -22,7 +22,9 @@ struct Track<'a, S: Simd> {
     lanes: Range<usize>,
     /// All bits set in those lanes.
     mask: S::u32s,
+    /// Of the epoch under way.
     rows: Vec<u32>,
+    rate: f32,
 }
 
 #[inline(always)]
@@ -38,7 +40,7 @@ fn fill<S: Simd>(simd: S, track: &Track<'_, S>, vector: &mut S::f32s, value: f32
     *vector = simd.transmute_f32s_u32s(simd.xor_u32s(old, change));
 }
 
-/// Gives each track's lanes its row at `step`, and returns their classes and learning rates. A track that has run
+/// Gives each track's lanes its row at `step`, and returns their truths and learning rates. A track that has run
 /// out of rows gets the rate 0, so its weights stand still.
 #[inline(always)]
 fn present<S: Simd>(
@@ -48,7 +50,7 @@ fn present<S: Simd>(
     lanes: &mut Lanes<S>,
     live: &mut Live,
 ) -> [S::f32s; 2] {
-    let [mut classes, mut rates] = [simd.splat_f32s(0.0); 2];
+    let [mut truths, mut rates] = [simd.splat_f32s(0.0); 2];
     lanes.turn();
     for track in tracks {
         let Some(&row) = track.rows.get(step) else { continue };
@@ -66,10 +68,10 @@ fn present<S: Simd>(
             }
         }
         live.add(examples.nonzero(row));
-        fill(simd, track, &mut classes, examples.classes[row as usize] as f32);
-        fill(simd, track, &mut rates, track.recipe.rate);
+        fill(simd, track, &mut truths, examples.truths[row as usize]);
+        fill(simd, track, &mut rates, track.rate);
     }
-    [classes, rates]
+    [truths, rates]
 }
 
 /// Shows `visit` each weight of a network beside its place in the lanes, where there may be more inputs.
@@ -104,9 +106,8 @@ impl WithSimd for Pack<'_, '_> {
             let (recipe, own) = (&recipes[sharing[0].recipe], start..start + sharing.len());
             let mut mask = simd.splat_u32s(0);
             bytemuck::cast_slice_mut(std::slice::from_mut(&mut mask))[own.clone()].fill(u32::MAX);
-            lanes_of::<S>(&mut shrink)[own.clone()].fill(recipe.shrink);
             start = own.end;
-            tracks.push(Track { recipe, lanes: own, mask, rows: Vec::new() });
+            tracks.push(Track { recipe, lanes: own, mask, rows: Vec::new(), rate: 0.0 });
         }
         let mut live = Live::new(inputs);
 
@@ -115,18 +116,22 @@ impl WithSimd for Pack<'_, '_> {
         let shrinks = tracks.iter().any(|track| track.recipe.shrink != 1.0);
         for epoch in 0..first.epochs.len() as u32 {
             for track in &mut tracks {
-                track.recipe.order(track.recipe.epochs.start + epoch, &mut track.rows);
+                let epoch = track.recipe.epochs.start + epoch;
+                track.recipe.order(epoch, &mut track.rows);
+                let [rate, own] = track.recipe.rate_and_shrink(epoch);
+                track.rate = rate;
+                fill(simd, track, &mut shrink, own);
             }
             // The step past the last row applies that row's update, and leaves all deltas at zero.
             for step in 0..=steps {
                 pace(step);
-                let [classes, rates] = present(simd, &tracks, step, &mut lanes, &mut live);
+                let [truths, rates] = present(simd, &tracks, step, &mut lanes, &mut live);
                 if S::F32_LANES == 8 && unsigned {
                     lanes.forward::<Masked>(live.advance());
                 } else {
                     lanes.forward::<Blended>(live.advance());
                 }
-                lanes.backward(classes, rates);
+                lanes.backward(truths, rates);
             }
             if shrinks {
                 lanes.shrink(shrink);

@@ -2,7 +2,7 @@
 
 use pulp::Scalar;
 
-use super::arithmetic::{activate, activate_outputs, delta, output_delta};
+use super::arithmetic::{activate, activate_outputs, delta, output_delta, target};
 use super::{Job, Recipe, pace};
 use crate::network::is_present;
 use crate::{Network, Neurons};
@@ -23,14 +23,16 @@ pub fn forward<'a>(network: &Network, neurons: Neurons, inputs: &[f32], values: 
 }
 
 /// One step down the gradient for the row whose `values` these are. `errors` is room to work in.
-pub fn backward(network: &mut Network, neurons: Neurons, values: &[f32], class: u32, rate: f32, errors: &mut Vec<f32>) {
+pub fn backward(network: &mut Network, neurons: Neurons, values: &[f32], truth: f32, rate: f32, errors: &mut Vec<f32>) {
     let shape = network.shape;
     errors.clear();
     errors.resize(values.len(), 0.0);
     for neuron in (0..shape.neurons()).rev() {
         let own = shape.first_hidden() + neuron;
         let delta = match neuron.checked_sub(shape.hidden) {
-            Some(output) => output_delta(Scalar, neurons.output, values[own], f32::from(output as u32 == class), rate),
+            Some(output) => {
+                output_delta(Scalar, neurons.output, values[own], target(Scalar, neurons.output, output, truth), rate)
+            }
             None => delta(Scalar, neurons.activation, values[own], errors[own]),
         };
         let weights = &mut network.weights[shape.slots(neuron)];
@@ -49,13 +51,14 @@ pub fn train(recipe: &Recipe<'_>, job: &mut Job) {
     let (mut order, mut values, mut errors) = (Vec::new(), Vec::new(), Vec::new());
     for epoch in recipe.epochs.clone() {
         recipe.order(epoch, &mut order);
+        let [rate, shrink] = recipe.rate_and_shrink(epoch);
         for (step, &row) in order.iter().enumerate() {
             pace(step);
             forward(network, recipe.neurons, examples.row(row), &mut values);
-            backward(network, recipe.neurons, &values, examples.classes[row as usize], recipe.rate, &mut errors);
+            backward(network, recipe.neurons, &values, examples.truths[row as usize], rate, &mut errors);
         }
         for neuron in 0..network.shape.neurons() {
-            network.weights[network.shape.slots(neuron)][1..].iter_mut().for_each(|weight| *weight *= recipe.shrink);
+            network.weights[network.shape.slots(neuron)][1..].iter_mut().for_each(|weight| *weight *= shrink);
         }
     }
     for &row in recipe.check {

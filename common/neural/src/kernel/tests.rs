@@ -8,7 +8,7 @@ use crate::{ABSENT, Activation, Output, Shape};
 fn neurons(random: &mut Stream) -> Neurons {
     Neurons {
         activation: [Activation::Logistic, Activation::Tanh][random.below(2)],
-        output: [Output::Logistic, Output::Softmax][random.below(2)],
+        output: [Output::Logistic, Output::Softmax, Output::Linear][random.below(3)],
     }
 }
 
@@ -38,6 +38,10 @@ fn loss(shape: Shape, weights: &[f64], neurons: Neurons, inputs: &[f32], class: 
             (0..).zip(&sums).map(|(k, &sum)| (f64::from(k == class) - logistic(sum)).powi(2) / 2.0).sum()
         }
         Output::Softmax => sums.iter().map(|sum| sum.exp()).sum::<f64>().ln() - sums[class],
+        Output::Linear => {
+            let misses = sums.iter().map(|sum| (class as f64 - sum).abs());
+            misses.map(|miss| if miss < 2.0 { miss * miss / 2.0 } else { 2.0 * miss - 2.0 }).sum()
+        }
     }
 }
 
@@ -50,7 +54,7 @@ fn a_step_follows_the_gradient_by_finite_differences() {
         let inputs: Vec<f32> = (0..shape.inputs).map(|_| random.unit() as f32).collect();
         let (mut after, mut values) = (before.clone(), Vec::new());
         reference::forward(&before, neurons, &inputs, &mut values);
-        reference::backward(&mut after, neurons, &values, class as u32, 1.0, &mut Vec::new());
+        reference::backward(&mut after, neurons, &values, class as f32, 1.0, &mut Vec::new());
         for (slot, (&old, &new)) in before.weights.iter().zip(&after.weights).enumerate() {
             assert_eq!(is_present(old), is_present(new));
             let nudged = |by: f64| {
@@ -87,7 +91,7 @@ fn every_level_gives_the_bits_of_the_reference() {
                 let mut cells =
                     Array2::from_shape_simple_fn((rows, inputs), || (random.unit() as f32 * 9.0 - 6.0).max(0.0));
                 cells.iter_mut().step_by(3).filter(|_| seed % 3 == 0).for_each(|cell| *cell = -*cell);
-                let classes = (0..rows).map(|_| random.below(outputs) as u32).collect();
+                let classes = (0..rows).map(|_| random.below(outputs) as f32).collect();
                 (inputs, Examples::new(cells, classes), (0..rows as u32).collect())
             })
             .collect();
@@ -97,9 +101,12 @@ fn every_level_gives_the_bits_of_the_reference() {
             let shape = Shape { inputs: *inputs, hidden, outputs };
             networks.extend((0..count).map(|_| (recipes.len(), sparse_network(shape, random))));
             let ((learn, check), first) = (rows.split_at(1 + random.below(rows.len())), random.below(5) as u32);
-            let (rate, shrink) = (random.unit() as f32, [1.0, 0.99][random.below(2)]);
+            // A linear output has no bound, and would overflow at a high rate.
+            let most = if neurons.output == Output::Linear { 0.01 } else { 1.0 };
+            let (rate, shrink) = (most * random.unit() as f32, [1.0, 0.99][random.below(2)]);
             let seed = Seed::new(random.bits());
-            recipes.push(Recipe { examples, learn, check, neurons, seed, epochs: first..first + 3, rate, shrink });
+            let (epochs, fades_by) = (first..first + 3, [None, Some(9)][random.below(2)]);
+            recipes.push(Recipe { examples, learn, check, neurons, seed, epochs, rate, shrink, fades_by });
         }
         let bits = |level: SimdLevel, is_alone: bool| -> Vec<u32> {
             let mut jobs: Vec<Job> =

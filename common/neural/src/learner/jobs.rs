@@ -8,9 +8,9 @@ use super::{DIVERGED, FinalNetwork, Holdout, NeuralData, NeuralLearner, Stage};
 use crate::construction::Pheromone;
 use crate::formulas::{self, OfRow};
 use crate::kernel::{self, Job, Recipe};
-use crate::quality::Judge;
+use crate::quality::{Judge, explained_variance};
 use crate::settings::Quality;
-use crate::{Examples, Network, Output};
+use crate::{Network, Output};
 
 pub(super) fn train(work: &[Work<'_, NeuralLearner>]) -> Vec<Result<Vec<Report<Network>>, Invalid>> {
     let mut all = Jobs::default();
@@ -36,11 +36,12 @@ impl NeuralLearner {
             examples: &data.examples,
             learn: &holdout.learn,
             check: &holdout.check,
-            neurons: self.neurons(),
+            neurons: data.neurons,
             seed,
             epochs: 0..self.settings.ant_epochs,
             rate: rate as f32,
             shrink: (1.0 - rate * self.settings.decay).max(0.5) as f32,
+            fades_by: data.number.map(|_| self.settings.ant_epochs),
         }
     }
 }
@@ -48,7 +49,7 @@ impl NeuralLearner {
 /// Where a job's answer belongs, and how it is judged.
 struct Origin<'a> {
     work: usize,
-    examples: &'a Examples,
+    data: &'a NeuralData,
     holdout: &'a Holdout,
     quality: Quality,
     formula: Option<&'a Formula<OfRow>>,
@@ -87,7 +88,7 @@ impl<'a> Jobs<'a> {
             let holdout = &data.holdouts[member as usize];
             let origin = Origin {
                 work: index,
-                examples: &data.examples,
+                data,
                 holdout,
                 quality: settings.quality,
                 formula: settings.quality_formula.as_ref(),
@@ -104,6 +105,7 @@ impl<'a> Jobs<'a> {
             let (holdout, seed) = (&data.holdouts[member as usize], state.seed.child(Purpose::Member, member));
             let mut recipe = Recipe {
                 epochs: learner.epochs_from(epoch, state.shape, state.rows),
+                fades_by: data.number.map(|_| learner.settings.amounts(state.rows).epochs),
                 ..learner.recipe(data, holdout, seed, learner.settings.rate)
             };
             if learner.settings.patience == 0 {
@@ -111,7 +113,7 @@ impl<'a> Jobs<'a> {
             }
             let quality =
                 if learner.settings.output == Output::Softmax { Quality::CrossEntropy } else { Quality::QuadraticLoss };
-            let origin = Origin { work: index, examples: &data.examples, holdout, quality, formula: None, price: 0.0 };
+            let origin = Origin { work: index, data, holdout, quality, formula: None, price: 0.0 };
             self.add(recipe, origin, std::iter::once(trained.network.clone()));
         }
     }
@@ -126,11 +128,12 @@ impl Origin<'_> {
         if outputs.is_empty() {
             return 0.0;
         }
-        let truths = self.holdout.check.iter().map(|&row| self.examples.classes[row as usize]);
-        let priors = &self.holdout.priors;
+        let truths = self.holdout.check.iter().map(|&row| self.data.examples.truths[row as usize]);
+        let (priors, classes) = (&self.holdout.priors, truths.clone().map(|class| class as u32));
         let quality = match self.formula {
-            Some(formula) => formulas::quality(formula, network, priors, outputs, truths),
-            None => Judge { quality: self.quality, power, priors }.score(outputs, truths),
+            _ if self.data.number.is_some() => explained_variance(outputs, truths),
+            Some(formula) => formulas::quality(formula, network, priors, outputs, classes),
+            None => Judge { quality: self.quality, power, priors }.score(outputs, classes),
         };
         let possible = network.shape.possible_connections().max(1);
         let cost = if self.price > 0.0 { self.price * network.connections() as f64 / possible as f64 } else { 0.0 };

@@ -4,6 +4,7 @@ mod jobs;
 
 use eciton_colony::{Ant, Deposit, Invalid, Islands, Purpose, Report, Schedule, Seed, TracePoint, ensure};
 use eciton_data::{Size, folds};
+use eciton_learn::description::Restoring;
 use eciton_learn::{Estimate, Fitted, Learner, Phase, SettingError, TrainingSet, Work};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -12,7 +13,7 @@ use crate::construction::{Pheromone, three_layers};
 use crate::formulas;
 use crate::model::Stored;
 use crate::settings::{Amounts, Quality};
-use crate::{Encoding, Examples, Network, NeuralModel, NeuralSettings, Neurons, Shape};
+use crate::{Encoding, Examples, Network, NeuralModel, NeuralSettings, Neurons, Output, Shape};
 
 /// The limits on one network's possible connections, and on those of all networks of an iteration.
 const CONNECTIONS: usize = 5_000_000;
@@ -49,6 +50,8 @@ pub struct NeuralData {
     encoding: Encoding,
     examples: Examples,
     shape: Shape,
+    neurons: Neurons,
+    number: Option<Restoring>,
     all: Vec<u32>,
     /// One for each member.
     holdouts: Vec<Holdout>,
@@ -143,10 +146,6 @@ impl NeuralLearner {
         pheromone.bound(network.shape, settings.density, settings.bounds());
     }
 
-    fn neurons(&self) -> Neurons {
-        Neurons { activation: self.settings.activation, output: self.settings.output }
-    }
-
     fn search_epochs(&self, ants: u32) -> f64 {
         f64::from(ants) * f64::from(self.settings.ant_epochs) * (1.0 - self.settings.validation)
     }
@@ -176,9 +175,10 @@ impl Learner for NeuralLearner {
         self.settings.bounds().fault().map_or(Ok(()), |why| Err(SettingError::new("max_pheromone", why)))
     }
 
-    fn needs(&self, setting: &str, _: &Size) -> Option<&'static str> {
+    fn needs(&self, setting: &str, size: &Size) -> Option<&'static str> {
         let NeuralSettings { colonies, quality, alpha, patience, .. } = self.settings;
         match setting {
+            "quality" | "quality_formula" | "power" | "output" if size.target.is_number() => Some("one class a row"),
             "quality" | "power" if self.settings.quality_formula.is_some() => Some("`quality_formula` to be left out"),
             "depositor" | "deposit_formula" | "evaporation" | "min_pheromone" | "max_pheromone" if alpha == 0.0 => {
                 Some("`alpha` above 0")
@@ -217,7 +217,10 @@ impl Learner for NeuralLearner {
             }
         };
         let holdouts = (0..self.settings.members).map(holdout).collect();
-        Ok(NeuralData { examples: Examples::encode(dataset, &encoding), encoding, shape, all, holdouts })
+        let (examples, number) = (Examples::encode(dataset, &encoding), Restoring::of(&dataset.numbers));
+        let output = if number.is_some() { Output::Linear } else { self.settings.output };
+        let neurons = Neurons { activation: self.settings.activation, output };
+        Ok(NeuralData { encoding, examples, shape, neurons, number, all, holdouts })
     }
 
     fn start(&self, data: &NeuralData, seed: Seed) -> State {
@@ -323,7 +326,8 @@ impl Learner for NeuralLearner {
         let mut networks: Vec<Network> = finals.into_iter().map(best).collect();
         ensure(networks.iter().all(Network::is_finite), "the weights of every ant overflowed; lower `ant_rate`")?;
         networks.iter_mut().for_each(Network::prune);
-        let model = NeuralModel { encoding: data.encoding.clone(), neurons: self.neurons(), networks };
+        let model =
+            NeuralModel { encoding: data.encoding.clone(), neurons: data.neurons, networks, number: data.number };
         Ok(Fitted::new(Stored { model }).with_trace(state.trace))
     }
 }
