@@ -3,15 +3,15 @@
 use std::collections::HashMap;
 use std::io::Read;
 
-use eciton_data::Schema;
 use eciton_data::words::suggest;
+use eciton_data::{Schema, limits};
 use ndarray::Array2;
 
 const PREDICTION: &str = "prediction";
 
 #[derive(Debug, PartialEq)]
 pub(crate) struct Answer {
-    /// Test rows by classes.
+    /// Test rows by classes, or by the one number.
     pub probabilities: Array2<f64>,
     pub is_crisp: bool,
 }
@@ -62,7 +62,13 @@ impl Answer {
         let header = table.headers().map_err(|error| error.to_string())?.clone();
         // pandas and R put the rows' numbers in a first column with no name.
         let skipped = usize::from(header.len() > 1 && header[0].is_empty());
-        let header = Vec::from_iter(header.iter().skip(skipped));
+        let mut header = Vec::from_iter(header.iter().skip(skipped));
+        if schema.target().is_number() {
+            if header != [PREDICTION] && header != [&schema.target_name] {
+                return Err(format!("its header must be `{PREDICTION}`"));
+            }
+            header = vec![&schema.target_name];
+        }
         let is_crisp = header == [PREDICTION] && classes.names != [PREDICTION];
         let advice = |why| format!("its header must be `{PREDICTION}` or the classes, but {why}");
         let columns = if is_crisp { Vec::new() } else { classes.columns(&header).map_err(advice)? };
@@ -98,9 +104,17 @@ impl Answer {
         Self { probabilities, is_crisp }.checked(schema)
     }
 
-    /// Refuses what are no probabilities. Where a row has one class, their sum is made 1 if it is off by no more than
+    /// Refuses what are no probabilities, or no finite numbers. Where a row has one class, their sum is made 1 if it is off by no more than
     /// rounding to two places explains.
     pub fn checked(mut self, schema: &Schema) -> Result<Self, String> {
+        if schema.target().is_number() {
+            let odd =
+                (1..).zip(&self.probabilities).find(|(_, number)| !(0.0..=limits::TARGET).contains(&number.abs()));
+            return match odd {
+                Some((row, odd)) => Err(format!("test row {row} has {odd:e}, which no target can be")),
+                None => Ok(self),
+            };
+        }
         let slack = (0.0051 * self.probabilities.ncols() as f64).min(0.5);
         for (number, mut row) in (1..).zip(self.probabilities.rows_mut()) {
             if let Some(odd) = row.iter().find(|&share| !(-1e-6..=1.0 + 1e-6).contains(share)) {

@@ -69,6 +69,13 @@ def takes_negatives(estimator: Any) -> bool:
         return True
 
 
+def is_classifier(estimator: Any) -> bool:
+    try:
+        return bool(estimator.__sklearn_tags__().estimator_type == "classifier")
+    except AttributeError:
+        return False
+
+
 def encoder(attributes: list[dict[str, Any]], estimator: Any) -> Any:
     """A gap in a nominal column is a value of its own, if some training row has one."""
     numeric = np.array([attribute["values"] is None for attribute in attributes])
@@ -130,7 +137,12 @@ def answer() -> None:
         train, test = encode.fit_transform(train), encode.transform(test)
     else:
         train, test = frame(train, attributes), frame(test, attributes)
-    if request["has_one_class"]:
+    if request["numbers"]:
+        if is_classifier(estimator):
+            raise ValueError("it is a classifier, and the target is a number")
+        estimator.fit(train, np.array(request["numbers"], dtype=np.float64))
+        shares = estimator.predict(test)
+    elif request["has_one_class"]:
         estimator.fit(train, np.ravel(request["labels"]))
         shares = predict_class(estimator, test, len(classes))
     else:

@@ -115,6 +115,7 @@ impl Python {
             "attributes": schema.attributes,
             "classes": schema.class_names(),
             "has_one_class": schema.target().has_one_class(),
+            "numbers": training.numbers,
             "labels": Vec::from_iter((0..training.rows()).map(|row| training.labels.of(row))),
         });
         fs::write(process.file("request"), request.to_string())
