@@ -5,7 +5,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use eciton_data::Schema;
-use eciton_data::read::{self, LabelNames, Loaded, Options, Source, Table, Truth};
+use eciton_data::read::{self, LabelNames, Loaded, Options, Source, Table, Task, Truth};
 use eciton_data::words::choose;
 
 use crate::error::Error;
@@ -15,10 +15,17 @@ use crate::error::Error;
 pub struct Reader(Options);
 
 impl Reader {
-    /// Names the column of classes.
+    /// Names the column that is predicted.
     #[must_use]
     pub fn target(mut self, column: &str) -> Self {
         self.0.target = Some(column.into());
+        self
+    }
+
+    /// Takes the target for a number to predict.
+    #[must_use]
+    pub fn regression(mut self) -> Self {
+        self.0.task = Some(Task::Regression);
         self
     }
 
@@ -118,6 +125,20 @@ impl Dataset {
     /// ```
     pub fn new(table: &Table, target: &str, classes: impl IntoIterator<Item = impl Display>) -> Result<Self, Error> {
         Self::of(table, Truth::classes(target, classes).map_err(Error::new)?)
+    }
+
+    /// A table with a number to predict for each row.
+    ///
+    /// ```
+    /// use eciton::{Algorithm, Dataset, Table};
+    ///
+    /// let table = Table::new().numeric("age", [3.0, 40.0, 90.0]);
+    /// let model = Algorithm::new("prior")?.fit(&Dataset::regression(&table, "height", [2.0, 19.0, 30.0])?, 1)?;
+    /// assert_eq!(model.predict_table(&table)?[[0, 0]], 17.0);
+    /// # Ok::<(), eciton::Error>(())
+    /// ```
+    pub fn regression(table: &Table, target: &str, numbers: impl IntoIterator<Item = f64>) -> Result<Self, Error> {
+        Self::of(table, Truth::numbers(target, numbers).map_err(Error::new)?)
     }
 
     /// A table with some classes of a hierarchy for each row. Their ancestors are added.

@@ -46,7 +46,7 @@ impl Model {
         self.0.to_compact().expect("it was read from a file")
     }
 
-    /// The names of its classes, in the order of its probabilities.
+    /// The names of its classes, in the order of its probabilities. For a number, only the name of the target.
     pub fn classes(&self) -> &[String] {
         self.0.classes()
     }
@@ -56,7 +56,8 @@ impl Model {
         self.0.threshold().map(|threshold| (&*self.classes()[threshold.positive], threshold.least))
     }
 
-    /// For each row of a file, a probability for each of [`Self::classes`]. Columns are matched by name.
+    /// For each row of a file, a probability for each of [`Self::classes`], or the one number. Columns are
+    /// matched by name.
     pub fn predict(&self, path: impl AsRef<Path>) -> Result<Vec<Vec<f64>>, Error> {
         let mut rows = Rows::open(&self.0.schema, &path.into(), &Options::default(), &[]).map_err(Error::new)?;
         let (mut row, mut cells) = (Vec::new(), Vec::new());

@@ -55,6 +55,7 @@ impl Results {
                     recorded.finished = Some(Finished::untimed(outcome));
                     let curves = snapshot.curves.entry((cell.dataset, cell.algorithm)).or_default();
                     curves.add(&trace[..*first_search], curve);
+                    curves.add_breakdown(cell, outcome.breakdown.as_ref());
                     let sample = model.iter().filter(|_| cell.is_sample());
                     snapshot.samples.extend(sample.map(|bytes| (cell.algorithm, bytes.clone())));
                 }

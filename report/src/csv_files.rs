@@ -175,10 +175,19 @@ pub fn folds(
     sheet.finish()
 }
 
-/// One run's test rows: the row, its true classes joined by `@`, and a probability for each class.
+/// One run's test rows: the row, its true classes joined by `@`, and a probability for each class; or its true
+/// and its predicted number.
 pub fn predictions(predictions: &Predictions, out: impl Write) -> io::Result<()> {
-    let Predictions { classes, rows, labels, group_of_row, probabilities } = predictions;
+    let Predictions { classes, rows, labels, group_of_row, probabilities, numbers } = predictions;
     let damaged = || io::Error::other("the stored predictions are damaged");
+    if !numbers.is_empty() {
+        let mut sheet = Sheet::new(out, ["row", "truth", "prediction"])?;
+        for ((row, &truth), &group) in rows.iter().zip(numbers).zip(group_of_row) {
+            let predicted = probabilities.get(group as usize).ok_or_else(damaged)?;
+            sheet.row([row.to_string()], [truth].iter().chain(predicted).copied())?;
+        }
+        return sheet.finish();
+    }
     let mut sheet = Sheet::new(out, ["row", "truth"].into_iter().chain(classes.iter().map(String::as_str)))?;
     for ((row, labels), &group) in rows.iter().zip(labels).zip(group_of_row) {
         let truth: Option<Vec<&str>> =

@@ -11,10 +11,15 @@ const LEFT_OUT: &str = "is left out of the means, ranks and tests.";
 
 /// `summary` is that of the runs, without published columns.
 pub fn all(snapshot: &Snapshot, summary: &Summary) -> Vec<String> {
-    [published(&snapshot.plan), without_metric(&snapshot.plan, summary), without_rules(snapshot)]
-        .into_iter()
-        .flatten()
-        .collect()
+    [
+        published(&snapshot.plan),
+        without_metric(&snapshot.plan, summary),
+        without_spread(&snapshot.plan, summary),
+        without_rules(snapshot),
+    ]
+    .into_iter()
+    .flatten()
+    .collect()
 }
 
 fn published(plan: &Plan) -> Option<String> {
@@ -36,12 +41,24 @@ fn names(plan: &Plan, holds: impl Fn(usize) -> bool) -> Option<String> {
 fn without_metric(plan: &Plan, summary: &Summary) -> Option<String> {
     let lacks = |each: usize| {
         plan.algorithms[each].is_program()
-            && summary.stats.iter().any(|row| row[each].missing == 0 && row[each].values.is_empty())
+            && summary.stats.iter().zip(&plan.datasets).any(|(row, dataset)| {
+                !dataset.size.target.is_number() && row[each].missing == 0 && row[each].values.is_empty()
+            })
     };
     let (names, metric) = (names(plan, lacks)?, &summary.metric);
     Some(format!(
         "There is no {metric} for {names}, which must give probabilities for that. A dataset without it {LEFT_OUT}"
     ))
+}
+
+fn without_spread(plan: &Plan, summary: &Summary) -> Option<String> {
+    let lacking = plan.datasets.iter().zip(&summary.stats).filter(|(dataset, row)| {
+        dataset.size.target.is_number() && row.iter().any(|stat| stat.missing == 0 && stat.values.is_empty())
+    });
+    let names = Vec::from_iter(lacking.map(|(dataset, _)| &*dataset.name)).join(", ");
+    let advice = "use fewer `folds`, or `metric = \"rmse\"`";
+    (!names.is_empty())
+        .then(|| format!("On {names} no fold has two different numbers, so there is no relative error; {advice}."))
 }
 
 fn without_rules(snapshot: &Snapshot) -> Option<String> {

@@ -45,7 +45,7 @@ pub struct Report<'a> {
     sizes: Summary,
     notes: Vec<String>,
     grids: Vec<Grid>,
-    figures: [(&'static str, Option<String>); 4],
+    figures: [(&'static str, Option<String>); 5],
 }
 
 impl<'a> Report<'a> {
@@ -53,7 +53,7 @@ impl<'a> Report<'a> {
         let computed = Summary::of_runs(snapshot);
         let summary = computed.with_published(&snapshot.plan);
         let size = |_, algorithm: usize| snapshot.plan.algorithms[algorithm].size().cloned();
-        let sizes = Summary::of(snapshot, "model size".into(), false, size);
+        let sizes = Summary::of(snapshot, "model size".into(), size);
         let ranking = summary.ranking().filter(Ranking::is_testable);
         let mut means = tables::means("summary", &summary);
         let notes = notes::all(snapshot, &computed);
@@ -76,6 +76,7 @@ impl<'a> Report<'a> {
             ("score-against-size", figures::size(snapshot, &computed, &sizes)),
             ("convergence", figures::convergence(snapshot)),
             ("precision-recall", figures::precision_recall(snapshot)),
+            ("predicted-against-actual", figures::predicted(snapshot, &computed)),
         ];
         Self { snapshot, registry, summary, computed, sizes, notes, grids, figures }
     }

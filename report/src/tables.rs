@@ -87,8 +87,8 @@ pub fn effects(name: &'static str, summary: &Summary) -> Option<Grid> {
         let verdicts: Vec<Verdict> = summary
             .stats
             .iter()
-            .filter_map(|stats| effect(stats, a, b))
-            .map(|a| Verdict::of(a, summary.higher_is_better))
+            .zip(&summary.higher_is_better)
+            .filter_map(|(stats, &way)| Some(Verdict::of(effect(stats, a, b)?, way)))
             .collect();
         let [better, similar, worse] = [Verdict::Better, Verdict::Similar, Verdict::Worse]
             .map(|kind| verdicts.iter().filter(|&&verdict| verdict == kind).count());
@@ -111,11 +111,10 @@ pub fn metrics(snapshot: &Snapshot, algorithms: &[String]) -> Grid {
     let metrics: BTreeSet<Metric> =
         finished.flat_map(|finished| finished.metrics.iter().map(|(metric, _)| metric.clone())).collect();
     let line = |metric: Metric| {
-        let summary =
-            Summary::of(snapshot, metric.name().into(), metric.higher_is_better(), |_, _| Some(metric.clone()));
+        let summary = Summary::of(snapshot, metric.name().into(), |_, _| Some(metric.clone()));
         let mean = |index: usize| {
-            Stat { values: summary.stats.iter().filter_map(|row| row[index].complete()).collect(), ..Stat::default() }
-                .mean()
+            let values = summary.stats.iter().filter_map(|row| row[index].complete()).collect();
+            Stat { values, has_units: metric.has_units(), ..Stat::default() }.mean()
         };
         row(
             metric.name(),

@@ -89,3 +89,13 @@ pub fn duration(seconds: f64) -> String {
 pub fn number(value: f64) -> String {
     if value == 0.0 || (1e-24..1e24).contains(&value.abs()) { value.to_string() } else { format!("{value:e}") }
 }
+
+/// A value of any scale, to five significant digits.
+pub fn five_digits(value: f64) -> String {
+    let places = 4.0 - value.abs().log10().floor();
+    match places {
+        _ if value == 0.0 => "0".into(),
+        -3.0..=9.0 => format!("{value:.*}", places.max(0.0) as usize),
+        _ => format!("{value:.4e}"),
+    }
+}

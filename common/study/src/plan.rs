@@ -146,10 +146,6 @@ impl Plan {
         Vec::from_iter(names).join(" or ")
     }
 
-    pub fn higher_is_better(&self) -> bool {
-        self.datasets.iter().all(|dataset| dataset.metric.higher_is_better())
-    }
-
     pub fn describe(&self, cell: Cell) -> String {
         let (dataset, algorithm) = (&self.datasets[cell.dataset].name, &self.algorithms[cell.algorithm].name);
         format!("{algorithm} on {dataset}, repeat {}, fold {}", cell.repeat, cell.fold)

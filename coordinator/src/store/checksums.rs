@@ -15,7 +15,11 @@ const PLAN_TABLES: [&str; 3] = ["study", "cells", "folds"];
 /// Each table that is summed, with the format that first sums it.
 fn tables() -> impl Iterator<Item = (&'static str, u32)> {
     let runs = ["runs", "metrics", "traces", "first_searches", "predictions", "models", "continuations", "checkpoints"];
-    PLAN_TABLES.into_iter().chain(runs).map(|table| (table, 2)).chain([("choices", 3), ("programs", 3)])
+    PLAN_TABLES.into_iter().chain(runs).map(|table| (table, 2)).chain([
+        ("choices", 3),
+        ("programs", 3),
+        ("breakdowns", 4),
+    ])
 }
 
 /// For the tables that are new in this format.

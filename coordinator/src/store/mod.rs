@@ -26,7 +26,7 @@ pub(crate) use write::{Cost, Write, Writer};
 
 pub const DATABASE: &str = "study.db";
 const LOCK: &str = "study.lock";
-pub const FORMAT: u32 = 3;
+pub const FORMAT: u32 = 4;
 /// "Ecit" in ASCII, which tells the file from other SQLite databases.
 const APPLICATION: u32 = 0x4563_6974;
 
@@ -212,7 +212,8 @@ fn format(connection: &Connection) -> rusqlite::Result<u32> {
 /// Brings a database to the current format. Only a write does so: one that is merely read stays as it is.
 fn upgrade(connection: &Connection) -> rusqlite::Result<()> {
     let found = format(connection)?;
-    for (version, additions) in [(2, include_str!("schema-2.sql")), (3, include_str!("schema-3.sql"))] {
+    let later = [include_str!("schema-2.sql"), include_str!("schema-3.sql"), include_str!("schema-4.sql")];
+    for (version, additions) in (2..).zip(later) {
         if found < version {
             connection.execute_batch(additions)?;
             checksums::create_triggers(connection, version)?;

@@ -210,6 +210,8 @@ fn add_curves_and_samples(connection: &Connection, snapshot: &mut Snapshot) -> r
         _ => all(connection, "SELECT key, iterations FROM first_searches", |row| Ok((row.get(0)?, row.get(1)?)))?,
     };
     let mut query = connection.prepare("SELECT trace, precision_recall FROM traces WHERE key = ?")?;
+    let sql = "SELECT json FROM breakdowns WHERE key = ?";
+    let mut breakdowns = (format(connection)? >= 4).then(|| connection.prepare(sql)).transpose()?;
     for Recorded { cell, key, .. } in snapshot.runs.iter().filter(|run| run.finished.is_some()) {
         let (trace, curve): (Vec<[f32; 2]>, Vec<f32>) =
             query.query_row([key], |row| Ok((json(row, 0)?, json(row, 1)?)))?;
@@ -217,7 +219,11 @@ fn add_curves_and_samples(connection: &Connection, snapshot: &mut Snapshot) -> r
         let limit = || snapshot.plan.algorithms[cell.algorithm].settings().get("iterations")?.as_u64();
         let guess = || guess_first_search(&trace, limit().map(|limit| limit as usize));
         let length = first_searches.get(key).copied().unwrap_or_else(guess).min(trace.len());
-        snapshot.curves.entry((cell.dataset, cell.algorithm)).or_default().add(&trace[..length], &curve);
+        let curves = snapshot.curves.entry((cell.dataset, cell.algorithm)).or_default();
+        curves.add(&trace[..length], &curve);
+        if let Some(query) = &mut breakdowns {
+            curves.add_breakdown(*cell, query.query_row([key], |row| json(row, 0)).optional()?.as_ref());
+        }
         if cell.is_sample() {
             snapshot
                 .samples

@@ -195,6 +195,9 @@ impl Write {
                 if let Some(Choice { chosen, scores }) = &outcome.choice {
                     execute(connection, "REPLACE INTO choices VALUES (?, ?, ?)", params![key, chosen, json(scores)])?;
                 }
+                if let Some(breakdown) = &outcome.breakdown {
+                    execute(connection, "REPLACE INTO breakdowns VALUES (?, ?)", params![key, json(breakdown)])?;
+                }
                 if let Some(provenance) = &outcome.provenance {
                     execute(connection, "REPLACE INTO programs VALUES (?, ?)", params![key, provenance.versions])?;
                 }

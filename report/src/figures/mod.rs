@@ -1,6 +1,7 @@
 //! The report's figures. Each is `None` where a study has nothing to show in it.
 
 mod axes;
+mod predicted;
 
 use eciton_stats::Metric;
 use eciton_study::Snapshot;
@@ -8,6 +9,7 @@ use eciton_study::Snapshot;
 use crate::svg::{INK, Point, Svg, widest};
 use crate::{Ranking, Summary};
 use axes::{Axis, Pen, Sheet};
+pub use predicted::predicted;
 
 /// Algorithms on an axis of mean ranks. A bar joins those that the tests cannot tell apart.
 pub fn critical_difference(ranking: &Ranking) -> String {
@@ -130,7 +132,7 @@ pub fn convergence(snapshot: &Snapshot) -> Option<String> {
 pub fn precision_recall(snapshot: &Snapshot) -> Option<String> {
     let plan = &snapshot.plan;
     let datasets: Vec<usize> =
-        (0..plan.datasets.len()).filter(|&index| !plan.datasets[index].size.target.has_one_class()).collect();
+        (0..plan.datasets.len()).filter(|&index| plan.datasets[index].size.target.has_several_classes()).collect();
     let (sheet, mut svg) = (Sheet::new(datasets.len()), Svg::default());
     for (place, &dataset) in datasets.iter().enumerate() {
         let panel = sheet.panel(place, Axis::linear([0.0, 1.0], 0.0), Axis::linear([0.0, 1.0], 0.0));

@@ -77,8 +77,11 @@ impl<'a> Shown<'a> {
         self.sole.or(self.model.schema.positive_class()).unwrap_or(own)
     }
 
-    /// On the training rows. A number has none.
+    /// On the training rows. A line that is a number has none, nor has any line for a numeric target.
     pub fn merit(&self, line: &Line) -> Option<Merit> {
+        if self.model.scale.is_some() {
+            return None;
+        }
         let (class, Coverage { rows, .. }) = (self.judged_class(line), &line.coverage);
         Merit::new(class, *rows as usize, line.coverage.share(class), self.card.coverage.share(class))
             .filter(|_| matches!(line.factor, Factor::Rule(_)))
@@ -114,18 +117,27 @@ impl<'a> Shown<'a> {
         let classes = self.sole.map_or_else(|| Vec::from_iter(0..names.len()), |class| vec![class]);
         let points = |all: &[f64]| Vec::from_iter(classes.iter().map(|&class| signed(self.points(all, class))));
         let mut header = vec![String::new()];
-        header.extend(classes.iter().map(|&class| {
-            if self.sole.is_some() { format!("points for {}", names[class]) } else { names[class].clone() }
-        }));
+        let has_one_column = self.sole.or(self.model.scale.map(|_| 0)).is_some();
         header.extend(
-            ["rows", "precision", "lift"].into_iter().chain(self.sole.is_none().then_some("for")).map(String::from),
+            classes.iter().map(|&class| {
+                if has_one_column { format!("points for {}", names[class]) } else { names[class].clone() }
+            }),
         );
+        let of_rules: &[&str] = match self.model.scale {
+            Some(_) => &["rows", "their mean"],
+            None if has_one_column => &["rows", "precision", "lift"],
+            None => &["rows", "precision", "lift", "for"],
+        };
+        header.extend(of_rules.iter().map(|&name| name.into()));
         let line = |(number, line): (usize, &Line)| {
             let mut cells = vec![format!("{number:>2}. {}", phrases::factor(&line.factor, schema))];
             cells.extend(points(&line.points));
             if let Some(Merit { class, precision, lift }) = self.merit(line) {
                 cells.extend([line.coverage.rows.to_string(), format!("{precision:.2}"), format!("{lift:.2}")]);
                 cells.extend(self.sole.is_none().then(|| names[class].clone()));
+            }
+            if let (Some(scale), Factor::Rule(_)) = (self.model.scale, &line.factor) {
+                cells.extend([line.coverage.rows.to_string(), phrases::amount(line.coverage.share(0), scale)]);
             }
             cells
         };
@@ -154,7 +166,7 @@ impl<'a> Shown<'a> {
             + "\nEach line has the points of the classes that it moves most. The model file has all points, and those to start with.\n"
     }
 
-    /// How totals become probabilities.
+    /// How totals become probabilities, or the number.
     fn reading(&self) -> String {
         let unit = self.card.unit;
         let total = if unit == 1.0 { "total".into() } else { format!("{} * total", plain_number(unit)) };
@@ -166,6 +178,10 @@ impl<'a> Shown<'a> {
                     self.totals(class).unwrap_or_default()
                 )
             }
+            None if self.model.scale.is_some() => format!(
+                "The prediction is the {}.\n",
+                if unit == 1.0 { total } else { format!("total times {}", plain_number(unit)) }
+            ),
             None if self.model.schema.target().has_one_class() => {
                 format!("Each class has its own total, and a probability in proportion to exp({total}).\n")
             }
@@ -202,6 +218,10 @@ impl<'a> Shown<'a> {
     pub fn explain(&self, row: &[f64], predicted: usize) -> String {
         let (class, schema) = (self.sole.unwrap_or(predicted), &self.model.schema);
         let mut total = self.points(&self.card.base, class);
+        let shown = |points: f64| match self.model.scale {
+            Some(scale) if self.card.unit == 1.0 => signed(phrases::rounded(points, scale, 6)),
+            _ => signed((points * 1e6).round() / 1e6),
+        };
         let mut parts = vec![format!("start {}", signed(total))];
         for line in &self.card.lines {
             let points = line.factor.of(row) * self.points(&line.points, class);
@@ -212,13 +232,9 @@ impl<'a> Shown<'a> {
                     format!("{} = {}", schema.attributes[attribute].name, plain_number(row[attribute]))
                 }
             };
-            parts.push(format!("{why}: {}", signed(to_six_places(points))));
+            parts.push(format!("{why}: {}", shown(points)));
             total += points;
         }
-        format!("for {}: {}; total {}", schema.class_names()[class], parts.join("; "), signed(to_six_places(total)))
+        format!("for {}: {}; total {}", schema.class_names()[class], parts.join("; "), shown(total))
     }
-}
-
-fn to_six_places(points: f64) -> f64 {
-    (points * 1e6).round() / 1e6
 }

@@ -5,7 +5,7 @@ use eciton_learn::ModelFile;
 use eciton_learn::description::{Node, Prediction, Rule};
 use eciton_stats::{decide, most_likely};
 
-use super::enrichment;
+use super::{enrichment, phrases};
 
 const CLASSES_SHOWN: usize = 5;
 
@@ -24,12 +24,13 @@ pub fn predicted_classes(shares: &[f64], model: &ModelFile) -> Vec<usize> {
     let classes = &model.schema.classes;
     match classes.target() {
         Target::Class => vec![decide(shares, model.threshold())],
+        Target::Number => vec![0],
         Target::Labels => most_specific(shares, classes, 0.5),
         _ => most_specific(shares, classes, shares[most_likely(shares)].min(0.5)),
     }
 }
 
-/// Their names, joined by `@`.
+/// Their names, joined by `@`. It is not for a number.
 pub fn predicted(shares: &[f64], model: &ModelFile) -> String {
     predicted_classes(shares, model).into_iter().map(|class| &*model.classes()[class]).collect::<Vec<_>>().join("@")
 }
@@ -37,7 +38,7 @@ pub fn predicted(shares: &[f64], model: &ModelFile) -> String {
 /// With several classes a row, "likely" is a half, or less if it takes less to name three.
 fn likely(shares: &[f64], model: &ModelFile) -> Vec<usize> {
     let (classes, mut chosen) = (&model.schema.classes, vec![decide(shares, model.threshold())]);
-    if !classes.target().has_one_class() {
+    if classes.target().has_several_classes() {
         let mut ranked: Vec<f64> = (0..shares.len())
             .filter(|&class| shares[class] > 0.0 && !classes.is_go_root(class))
             .map(|class| shares[class])
@@ -50,8 +51,11 @@ fn likely(shares: &[f64], model: &ModelFile) -> Vec<usize> {
     chosen
 }
 
-/// The likely classes, in words.
+/// The likely classes or the number, in words.
 pub(super) fn consequent(shares: &[f64], model: &ModelFile) -> String {
+    if let Some(scale) = model.scale {
+        return format!("{} = {}", model.schema.target_name, phrases::amount(shares[0], scale));
+    }
     let (classes, chosen) = (&model.schema.classes, likely(shares, model));
     if chosen.is_empty() {
         return "no label".into();
@@ -130,8 +134,12 @@ impl Overall {
         format!("{says}  [{} rows]", prediction.rows())
     }
 
-    /// Of a rule or a leaf on the training rows: for the positive class, or else the first that it names.
+    /// Of a rule or a leaf on the training rows: for the positive class, or else the first that it names. A number
+    /// has none.
     pub fn merit(&self, prediction: &Prediction, model: &ModelFile) -> Option<Merit> {
+        if model.scale.is_some() {
+            return None;
+        }
         let class = model.schema.positive_class().or_else(|| self.named(prediction, model).first().copied())?;
         let precision = prediction.shares().iter().find(|pair| pair.0 == class).map_or(0.0, |pair| pair.1);
         Merit::new(class, prediction.rows(), precision, self.shares[class])

@@ -11,14 +11,14 @@ pub fn importances(model: &ModelFile) -> Result<Option<Vec<f64>>, Invalid> {
     let mut gains = vec![0.0; model.schema.attributes.len()];
     match &model.importance {
         Some(measured) => gains = measured.rises.iter().map(|rise| rise.max(0.0)).collect(),
-        None if add_gains(model.describe()?, &model.schema, &mut gains)? => {}
+        None if add_gains(model.describe()?, model, &mut gains)? => {}
         None => return Ok(None),
     }
     let total = gains.iter().sum::<f64>().max(f64::MIN_POSITIVE);
     Ok(Some(gains.into_iter().map(|gain| gain / total).collect()))
 }
 
-/// Some training rows, and each class's share of them.
+/// Some training rows, and each class's share of them, or their mean in deviations.
 #[derive(Default)]
 struct Group {
     rows: f64,
@@ -26,7 +26,7 @@ struct Group {
 }
 
 impl Group {
-    /// Joins another to it. Returns by how much keeping them apart lowers the Gini impurity, times the rows.
+    /// Joins another to it. Returns by how much keeping them apart lowers the Gini impurity or the variance, times the rows.
     fn join(&mut self, other: &Self) -> f64 {
         let (weight, mut distance) = (other.rows / (self.rows + other.rows).max(1.0), 0.0);
         self.shares.resize(other.shares.len(), 0.0);
@@ -41,9 +41,13 @@ impl Group {
 }
 
 /// Returns `false` if the model has a part that is neither rules, a tree nor a scorecard.
-fn add_gains(form: Form<'_>, schema: &Schema, gains: &mut [f64]) -> Result<bool, Invalid> {
+fn add_gains(form: Form<'_>, model: &ModelFile, gains: &mut [f64]) -> Result<bool, Invalid> {
+    let schema = &model.schema;
     let group = |prediction: &Prediction, shares| Group { rows: prediction.rows() as f64, shares };
-    let of_all_classes = |prediction: &Prediction| group(prediction, prediction.probabilities(schema));
+    let of_all_classes = |prediction: &Prediction| match model.scale {
+        Some(scale) => group(prediction, vec![scale.standard(prediction.probability(0))]),
+        None => group(prediction, prediction.probabilities(schema)),
+    };
     match form {
         Form::Text(_) | Form::Network(_) | Form::Layered(_) | Form::Blend(..) => return Ok(false),
         Form::Constant(_) => {}
@@ -51,7 +55,7 @@ fn add_gains(form: Form<'_>, schema: &Schema, gains: &mut [f64]) -> Result<bool,
         Form::Tree(nodes) => tree(&nodes, of_all_classes, gains),
         Form::RuleSet(own) => set(own, gains),
         Form::Multiway(own) => multiway(own, schema, gains),
-        Form::Card(own) => card(own, schema, gains),
+        Form::Card(own) => card(own, model, gains),
         Form::ClassTrees(trees) => {
             for each in trees {
                 tree(&each.nodes, |leaf| group(leaf, vec![leaf.probability(each.class)]), gains);
@@ -59,7 +63,7 @@ fn add_gains(form: Form<'_>, schema: &Schema, gains: &mut [f64]) -> Result<bool,
         }
         Form::Mean(parts) => {
             for part in 0..parts.count {
-                if !add_gains(parts.get(part, schema)?, schema, gains)? {
+                if !add_gains(parts.get(part, schema)?, model, gains)? {
                     return Ok(false);
                 }
             }
@@ -82,7 +86,7 @@ fn set(set: &RuleSet, gains: &mut [f64]) {
     let group = |of: &Coverage| Group { rows: of.rows.into(), shares: of.shares().collect() };
     for rule in &set.rules {
         let classes = set.all.classes.iter().zip(&rule.coverage.classes).map(|(all, own)| all.saturating_sub(*own));
-        let others = Coverage { rows: set.all.rows.saturating_sub(rule.coverage.rows), classes: classes.collect() };
+        let others = Coverage::of_classes(set.all.rows.saturating_sub(rule.coverage.rows), classes.collect());
         let gain = group(&others).join(&group(&rule.coverage));
         rule.conditions.iter().for_each(|condition| gains[condition.0] += gain / rule.conditions.len() as f64);
     }
@@ -98,15 +102,19 @@ fn multiway(tree: &MultiwayTree, schema: &Schema, gains: &mut [f64]) {
 }
 
 /// A line counts by the standard deviation of the points that it gives. Its terms share that evenly.
-fn card(card: &Card, schema: &Schema, gains: &mut [f64]) {
+fn card(card: &Card, model: &ModelFile, gains: &mut [f64]) {
     for line in &card.lines {
         // Points that all classes get change nothing, if a row has one class.
-        let common = if schema.target().has_one_class() {
+        let common = if model.schema.target().has_one_class() {
             line.points.iter().sum::<f64>() / line.points.len() as f64
         } else {
             0.0
         };
-        let spread = line.points.iter().map(|points| ((points - common) * line.deviation).powi(2)).sum::<f64>().sqrt();
+        let spreads = line.points.iter().map(|points| (points - common) * line.deviation);
+        let spread = match model.scale {
+            Some(scale) => spreads.sum::<f64>().abs() * card.unit / scale.unit(),
+            None => spreads.map(|own| own.powi(2)).sum::<f64>().sqrt(),
+        };
         let attributes = line.factor.attributes();
         attributes.iter().for_each(|&attribute| gains[attribute] += spread / attributes.len() as f64);
     }

@@ -1,6 +1,6 @@
 //! Conditions in words.
 
-use eciton_data::Schema;
+use eciton_data::{Scale, Schema};
 use eciton_learn::description::{Condition, Factor};
 
 use super::clauses::{self, Clause, Known};
@@ -13,6 +13,18 @@ pub(super) const MISSING: &str =
 /// Without the stray last digits that binary fractions leave.
 pub(super) fn plain_number(value: f64) -> String {
     number(format!("{value:.14e}").parse().ok().filter(|rounded: &f64| rounded.is_finite()).unwrap_or(value))
+}
+
+/// A value of a numeric target, to so many places after the first digit of its standard deviation.
+pub(super) fn rounded(value: f64, scale: Scale, places: i32) -> f64 {
+    let first_digit = |number: f64| number.abs().log10().floor();
+    let digits = first_digit(value) - first_digit(scale.deviation) + f64::from(places);
+    if digits >= 0.0 { format!("{value:.*e}", digits.min(14.0) as usize).parse().unwrap_or(value) } else { 0.0 }
+}
+
+/// Likewise, with as many as a reader can use.
+pub(super) fn amount(value: f64, scale: Scale) -> String {
+    number(rounded(value, scale, 2))
 }
 
 pub(super) fn clause(Clause { attribute, known, takes_missing }: Clause, schema: &Schema) -> String {

@@ -16,7 +16,8 @@ pub struct RuleRow {
     /// In words. A range is one clause, and two terms.
     pub clauses: Vec<String>,
     pub terms: usize,
-    /// The classes that it names, with their probabilities. On a scorecard, each class that is shown with its points.
+    /// The classes that it names, with their probabilities, or class 0 with its number. On a scorecard,
+    /// each class that is shown with its points.
     pub classes: Vec<(usize, f64)>,
     /// The class among whose rows those probabilities hold.
     pub within: Option<usize>,

@@ -18,9 +18,9 @@ use crate::terminal::columns;
 pub fn describe(model: &ModelFile) -> Result<String, Invalid> {
     let (schema, form) = (&model.schema, model.describe()?);
     let sizes: String = model.sizes().into_iter().map(|(metric, size)| format!(", {size} {metric}")).collect();
-    let (attributes, classes) = (schema.attributes.len(), model.classes().len());
-    let head =
-        format!("{} for `{}`: {attributes} attributes, {classes} classes{sizes}", model.kind, schema.target_name);
+    let classes = if model.scale.is_some() { String::new() } else { format!(", {} classes", model.classes().len()) };
+    let attributes = schema.attributes.len();
+    let head = format!("{} for `{}`: {attributes} attributes{classes}{sizes}", model.kind, schema.target_name);
     let tail = match (&model.importance, &form) {
         (Some(measured), _) => format!("\n{}", importance(measured, schema)),
         (None, Form::Network(_) | Form::Layered(_) | Form::Mean(_) | Form::Blend(..)) => {
@@ -59,7 +59,8 @@ fn body(form: Form<'_>, model: &ModelFile) -> Result<String, Invalid> {
                 Ok(format!("\n== Part {}: {title}\n{}", part + 1, body(parts.get(part, schema)?, model)?))
             };
             let parts = titles.iter().enumerate().map(part).collect::<Result<String, Invalid>>()?;
-            format!("The mean of its parts' probabilities.\n{parts}")
+            let what = if model.scale.is_some() { "predictions" } else { "probabilities" };
+            format!("The mean of its parts' {what}.\n{parts}")
         }
     })
 }
@@ -178,9 +179,10 @@ fn importance(Importance { measured_on, rows, rises }: &Importance, schema: &Sch
         let (name, rise) = (schema.attributes[attribute].name.clone(), rises[attribute]);
         vec![name, format!("{:.1}%", 100.0 * rise / total), format!("{rise:.4}")]
     };
+    let loss = if schema.target().is_number() { "the relative squared error" } else { "the Brier score" };
     let header = ["attribute", "importance", "rise"].map(String::from).to_vec();
     format!(
-        "Permutation importance: how much the Brier score rises when a column is shuffled.\nMeasured on {rows} {which}.\n\n{}",
+        "Permutation importance: how much {loss} rises when a column is shuffled.\nMeasured on {rows} {which}.\n\n{}",
         columns([header].into_iter().chain(ranked.into_iter().map(line)), 1)
     )
 }

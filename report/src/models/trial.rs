@@ -1,7 +1,7 @@
 //! How a model fares on new rows, class by class and rule by rule: the tables of `eciton evaluate`.
 
 use eciton_colony::Invalid;
-use eciton_data::Dataset;
+use eciton_data::{Dataset, Scale, mean, root_mean_square};
 use eciton_learn::ModelFile;
 use eciton_learn::description::{ClassRule, Factor, Form, all_hold};
 use eciton_stats::Confusion;
@@ -19,6 +19,7 @@ pub struct Trial {
     pub by_class: Vec<OfClass>,
     /// Empty unless the model is rules, a tree or a scorecard.
     pub by_rule: Vec<OfRule>,
+    scale: Option<Scale>,
 }
 
 #[derive(Serialize)]
@@ -44,6 +45,23 @@ pub struct OfRule {
     lift: Option<f64>,
     training_rows: usize,
     training_precision: Option<f64>,
+    #[serde(flatten)]
+    number: Option<OfNumber>,
+}
+
+/// Of a rule's rows, for a numeric target.
+#[derive(Clone, Copy, Serialize)]
+struct OfNumber {
+    mean: Option<f64>,
+    /// Of the model's predictions for them.
+    rmse: Option<f64>,
+    training_mean: f64,
+}
+
+impl OfRule {
+    fn title(&self) -> String {
+        format!("{:>2}. {}", self.rule, self.conditions)
+    }
 }
 
 impl Trial {
@@ -59,7 +77,7 @@ impl Trial {
             predicted_as: (0..names.len()).map(|guess| confusion.rows(class, guess)).collect(),
         };
         let by_class = confusion.iter().flat_map(|confusion| (0..names.len()).map(|class| of_class(confusion, class)));
-        Ok(Self { by_class: by_class.collect(), by_rule: by_rule(model, dataset)? })
+        Ok(Self { by_class: by_class.collect(), by_rule: by_rule(model, dataset)?, scale: model.scale })
     }
 
     pub fn text(&self) -> String {
@@ -82,14 +100,23 @@ impl Trial {
             text += &format!("\nEach class's scores{matrix}.\n\n");
             text += &columns([header].into_iter().chain(self.by_class.iter().map(line)), 1);
         }
-        if !self.by_rule.is_empty() {
+        if let Some(scale) = self.scale.filter(|_| !self.by_rule.is_empty()) {
+            let header = ["rule", "rows", "mean", "rmse", "in training"].map(String::from).to_vec();
+            let number = |value: Option<f64>| value.map_or("-".into(), |value| phrases::amount(value, scale));
+            let line = |each: &OfRule| {
+                let OfNumber { mean, rmse, training_mean } = each.number?;
+                let trained = format!("{} of {}", number(Some(training_mean)), each.training_rows);
+                Some(vec![each.title(), each.rows.to_string(), number(mean), number(rmse), trained])
+            };
+            text += "\nHow each rule fares on these rows, beside its mean and rows in training.\n\n";
+            text += &columns([header].into_iter().chain(self.by_rule.iter().filter_map(line)), 1);
+        } else if !self.by_rule.is_empty() {
             let header = ["rule", "for", "rows", "precision", "lift", "in training"].map(String::from).to_vec();
             let number = |value: Option<f64>| value.map_or("-".into(), |value| format!("{value:.2}"));
             let line = |each: &OfRule| {
                 let trained = format!("{} of {}", number(each.training_precision), each.training_rows);
-                let (rule, class) =
-                    (format!("{:>2}. {}", each.rule, each.conditions), each.class.clone().unwrap_or_default());
-                vec![rule, class, each.rows.to_string(), number(each.precision), number(each.lift), trained]
+                let class = each.class.clone().unwrap_or_default();
+                vec![each.title(), class, each.rows.to_string(), number(each.precision), number(each.lift), trained]
             };
             text += "\nHow each rule fares on these rows, beside its precision and rows in training.\n\n";
             text += &columns([header].into_iter().chain(self.by_rule.iter().map(line)), 2);
@@ -150,13 +177,24 @@ fn by_rule(model: &ModelFile, dataset: &Dataset) -> Result<Vec<OfRule>, Invalid>
     let cells = dataset.cells_for(&Vec::from_iter(0..dataset.rows() as u32), &model.schema);
     let fired = fired(&form, &Vec::from_iter(cells.rows().into_iter().filter_map(|row| row.to_slice())));
     let (first, counts) = (usize::from(!matches!(form, Form::Card(_))), dataset.labels.counts(names.len()));
+    let card = if let Form::Card(card) = form { Some(card) } else { None };
+    let predictions = model.scale.map(|_| model.predict(cells.as_slice().expect("cells are stored row by row")));
     let of_rule = |((rule, shown), rows): ((usize, RuleRow), Option<Vec<usize>>)| {
         let (rows, name) = (rows?, shown.merit.map(|merit| &model.classes()[merit.class]));
         let class = names.iter().position(|other| Some(other) == name);
         let hits = |class: usize| rows.iter().filter(|&&row| dataset.labels.of(row).contains(&(class as u32))).count();
         let precision = class.filter(|_| !rows.is_empty()).map(|class| hits(class) as f64 / rows.len() as f64);
         let overall = class.map(|class| f64::from(counts[class]) / dataset.rows() as f64).filter(|&share| share > 0.0);
+        let number = predictions.as_ref().map(|predictions| {
+            let errors = rows.iter().map(|&row| predictions[row] - dataset.numbers[row]);
+            OfNumber {
+                mean: (!rows.is_empty()).then(|| mean(rows.iter().map(|&row| dataset.numbers[row]))),
+                rmse: (!rows.is_empty()).then(|| root_mean_square(errors)),
+                training_mean: card.map_or(shown.classes[0].1, |card| card.lines[rule - 1].coverage.share(0)),
+            }
+        });
         Some(OfRule {
+            number,
             rule,
             conditions: phrases::if_all(&shown.clauses),
             class: name.cloned(),

@@ -100,6 +100,12 @@ pub fn execute(args: Args) -> Result<(), Failure> {
     let is_lower = |name: &&String| {
         Metric::known().any(|known| known.name().eq_ignore_ascii_case(name) && !known.higher_is_better())
     };
+    if table.metrics.iter().any(|name| is_lower(&name)) && !table.metrics.iter().all(|name| is_lower(&name)) {
+        let names = table.metrics.join(", ");
+        return Err(Failure::Input(format!(
+            "of {names}, some are better higher and some lower; name one with --metric"
+        )));
+    }
     let lower = table.metrics.iter().find(is_lower).filter(|_| !args.lower_is_better);
     lower.iter().for_each(|name| console::notice(&format!("for `{name}`, lower is better")));
     let higher_is_better = !args.lower_is_better && lower.is_none();
@@ -130,7 +136,8 @@ pub fn execute(args: Args) -> Result<(), Failure> {
     let test = args.test.map(|test| if let PairTest::Ranks = test { Test::MeanRanks } else { Test::Wilcoxon });
     let algorithms = table.columns.iter().map(|name| csv_files::plain(name).to_owned()).collect();
     let metric = Some(table.metrics.join(" or ")).filter(|names| !names.is_empty()).unwrap_or("score".into());
-    let summary = Summary { metric, higher_is_better, datasets, algorithms, places: places(&stats), stats };
+    let (higher_is_better, places) = (vec![higher_is_better; datasets.len()], Some(places(&stats)));
+    let summary = Summary { metric, higher_is_better, datasets, algorithms, places, stats };
     let mut ranking = summary.ranking_by(test, args.alpha).expect("there are complete rows");
     if let Some(name) = &args.control {
         let unknown = |why| Failure::Input(format!("--control: the table has no `{name}`; {why}"));

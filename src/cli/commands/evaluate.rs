@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use eciton_learn::{Evaluation, Registry};
 use eciton_report::models::Trial;
-use eciton_report::terminal::columns;
+use eciton_report::terminal::{columns, five_digits};
 
 use crate::cli::inputs::Labels;
 use crate::cli::{Failure, console, inputs};
@@ -38,7 +38,7 @@ pub fn execute(args: Args, registry: &Registry) -> Result<(), Failure> {
     if args.json {
         let mut all =
             serde_json::Map::from_iter(metrics.into_iter().map(|(metric, value)| (metric.name().into(), value.into())));
-        if let Some(Trial { by_class, by_rule }) = args.tables.then(trial).transpose()? {
+        if let Some(Trial { by_class, by_rule, .. }) = args.tables.then(trial).transpose()? {
             all.extend([
                 ("by_class".into(), serde_json::json!(by_class)),
                 ("by_rule".into(), serde_json::json!(by_rule)),
@@ -47,7 +47,8 @@ pub fn execute(args: Args, registry: &Registry) -> Result<(), Failure> {
         return console::print_json(&all);
     }
     let line = |(metric, value): (eciton_stats::Metric, f64)| {
-        vec![metric.name().into(), format!("{value:.*}", if metric.is_whole() { 0 } else { 4 })]
+        let plain = format!("{value:.*}", if metric.is_whole() { 0 } else { 4 });
+        vec![metric.name().into(), if metric.has_units() { five_digits(value) } else { plain }]
     };
     console::print(&(columns(metrics.into_iter().map(line), 1) + &trial()?.text()))
 }

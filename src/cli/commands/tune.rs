@@ -77,7 +77,7 @@ async fn race(
     blocks: usize,
 ) -> Result<String, Failure> {
     let plan = &study.plan;
-    let (mut race, mut runs) = (Race::new(field.len(), blocks, plan.higher_is_better()), 0);
+    let (mut race, mut runs) = (Race::new(field.len(), blocks, true), 0);
     while let Some(next) = race.next_blocks() {
         let cell = |block: usize, candidate: usize| Cell {
             dataset: block % data.len(),
@@ -99,10 +99,9 @@ async fn race(
         }
         let score = |&cell: &Cell| {
             let metrics = store.metrics(&study.race_run(cell).key())?;
-            Ok(metrics
-                .into_iter()
-                .find(|(metric, _)| *metric == plan.datasets[cell.dataset].metric)
-                .map(|(_, value)| value))
+            // Each dataset has its own metric, and the race takes higher for better.
+            let own = metrics.into_iter().find(|(metric, _)| *metric == plan.datasets[cell.dataset].metric);
+            Ok(own.map(|(metric, value)| if metric.higher_is_better() { value } else { -value }))
         };
         let scores: Vec<Option<f64>> = cells.iter().map(score).collect::<Result<_, Failure>>()?;
         if scores.iter().all(Option::is_none) {

@@ -14,6 +14,12 @@ use crate::models::votes::{Step, Voter, Votes};
 
 /// What is the same for all models. It reads the constants and `_probabilities` that stand before it.
 const COMMON: &str = include_str!("common.py.txt");
+/// The functions that a user calls, for classes and for a number.
+const OF_CLASSES: &str = include_str!("classes.py.txt");
+const OF_NUMBER: &str = "def predict(row):
+    \"\"\"The predicted number. A row maps column names to cells. None, NaN and \"\" are missing.\"\"\"
+    return _shares(row)[0]
+";
 
 /// JSON's escapes are Python's too.
 fn text(text: &str) -> String {
@@ -84,7 +90,9 @@ fn card(card: &Card, schema: &Schema) -> String {
         code += &format!("    if {test}:\n        add({factor}, {})\n", points(&line.points));
     }
     let unit = real(card.unit);
-    code + &if schema.target().has_one_class() {
+    code + &if schema.target().is_number() {
+        format!("    return [{unit} * totals[0]]\n")
+    } else if schema.target().has_one_class() {
         format!(
             "    weights = [math.exp({unit} * (total - max(totals))) for total in totals]\n    return [weight / sum(weights) for weight in weights]\n"
         )
@@ -152,17 +160,21 @@ pub fn to_python(model: &ModelFile) -> Result<String, Invalid> {
         format!("    {}: {values},\n", text(&schema.attributes[attribute].name))
     };
     let columns: String = logic.attributes(model, str::to_owned)?.into_iter().map(column).collect();
+    let is_number = schema.target().is_number();
+    let calls = if is_number { "`predict`" } else { "`predict` or `predict_proba`" };
     let mut code = format!(
-        "\"\"\"A model of the kind {}, exported by Eciton {VERSION}. Call `predict` or `predict_proba` with one row.\"\"\"\n\nimport math\n\n",
+        "\"\"\"A model of the kind {}, exported by Eciton {VERSION}. Call {calls} with one row.\"\"\"\n\nimport math\n\n",
         model.kind
     );
-    code += &format!("CLASSES = {}\n", texts(model.classes()));
+    if !is_number {
+        code += &format!("CLASSES = {}\n", texts(model.classes()));
+    }
     code += &format!(
         "#: The columns that are read: each with its values by their spellings, or None if it holds numbers.\nCOLUMNS = {{\n{columns}}}\n"
     );
     let (words, cell) = schema.missing.clone().map_or((usual_missing_words(), "word.lower()"), |own| (own, "word"));
     code += &format!("_MISSING_WORDS = {}\n", texts(&words));
-    if !schema.target().has_one_class() {
+    if schema.target().has_several_classes() {
         let parents = |class| list(schema.parents(class).iter().map(u32::to_string));
         code += &format!("_PARENTS = {}\n", list((0..model.classes().len()).map(parents)));
     }
@@ -174,7 +186,10 @@ pub fn to_python(model: &ModelFile) -> Result<String, Invalid> {
         Logic::Card(own) => card(own, schema),
         Logic::Votes(own) => votes(own, schema),
     };
+    let (named, public) = if is_number { (String::new(), OF_NUMBER) } else { (named(model), OF_CLASSES) };
     Ok(code
-        + &named(model)
-        + &format!("\n\ndef _is_missing(word):\n    return not word or {cell} in _MISSING_WORDS\n\n\n{COMMON}"))
+        + &named
+        + &format!(
+            "\n\ndef _is_missing(word):\n    return not word or {cell} in _MISSING_WORDS\n\n\n{COMMON}\n\n{public}"
+        ))
 }

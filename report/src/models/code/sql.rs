@@ -153,6 +153,9 @@ impl Query<'_> {
                 (1..).zip(cases).map(|(number, case): (usize, _)| format!(" WHEN {number} THEN {}", value(&case.1)));
             format!("CASE {rule}{} END", String::from_iter(arms))
         };
+        if self.schema.target().is_number() {
+            return (Some(by_rule(&|says| real(says.probability(0)))), Vec::new());
+        }
         let prediction = by_rule(&|says| text(&crate::models::predicted(&says.probabilities(self.schema), model)));
         (
             Some(prediction),
@@ -205,7 +208,10 @@ impl Query<'_> {
             });
             real(card.base[class]) + &String::from_iter(added)
         };
-        if !self.schema.target().has_one_class() {
+        if self.schema.target().is_number() {
+            return (Some(format!("{unit} * ({})", total(0))), Vec::new());
+        }
+        if self.schema.target().has_several_classes() {
             let bounds = |class| {
                 let parents = self.schema.parents(class).iter().map(|parent| self.own("probability", parent));
                 [format!("1 / (1 + EXP(-{unit} * ({})))", total(class))].into_iter().chain(parents).collect()

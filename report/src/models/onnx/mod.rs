@@ -8,6 +8,7 @@ mod trees;
 mod votes;
 
 use eciton_colony::{Invalid, ensure};
+use eciton_data::Scale;
 use eciton_learn::description::{Form, Node, Prediction, Rule};
 use eciton_learn::{ModelFile, VERSION};
 use eciton_stats::Threshold;
@@ -32,7 +33,21 @@ fn port(name: &str, elem_type: DataType, width: Option<usize>) -> ValueInfo<'_> 
 const MIXED: &str = "the parts of the model are not all of one sort";
 
 impl<'a> Builder<'a> {
-    /// In single precision.
+    /// The operator `Mean` takes no doubles, and a number is one.
+    fn mean(&mut self, votes: &[&'a str]) -> &'a str {
+        if self.schema.target().is_number() {
+            self.mean_of_doubles(votes)
+        } else {
+            self.apply(OpType::Mean, votes, None)
+        }
+    }
+
+    fn mean_of_doubles(&mut self, votes: &[&'a str]) -> &'a str {
+        let sum = self.apply(OpType::Sum, votes, None);
+        self.by_constants(sum, [(OpType::Div, votes.len() as f64)])
+    }
+
+    /// Probabilities are in single precision.
     fn networks(&mut self, form: Form<'_>) -> Result<&'a str, Invalid> {
         match form {
             Form::Network(network) => self.network(&network),
@@ -40,17 +55,19 @@ impl<'a> Builder<'a> {
             Form::Mean(parts) => {
                 let votes = (0..parts.count).map(|part| self.networks(parts.get(part, self.schema)?));
                 let votes = votes.collect::<Result<Vec<_>, _>>()?;
-                Ok(self.apply(OpType::Mean, &votes, None))
+                Ok(self.mean(&votes))
             }
             _ => Err(Invalid(MIXED.into())),
         }
     }
 
     /// Any other model, in double precision, since a cut may lie between two numbers that have the same 32 bits.
-    fn others(&mut self, form: Form<'_>, cells: &'a str) -> Result<&'a str, Invalid> {
+    fn others(&mut self, form: Form<'_>, cells: &'a str, scale: Option<Scale>) -> Result<&'a str, Invalid> {
         let (schema, mut ensemble, mut votes) = (self.schema, Ensemble::default(), Vec::new());
         let mut add = |nodes: &[Node], trees: usize| {
-            let shares = |leaf: &Prediction| leaf.probabilities(schema).into_iter().map(|share| share / trees as f64);
+            // The sum of the trees has 32 bits, so a number is summed in deviations from its mean.
+            let part = |share: f64| scale.map_or(share, |scale| scale.standard(share)) / trees as f64;
+            let shares = |leaf: &Prediction| leaf.probabilities(schema).into_iter().map(part);
             ensemble.add(nodes, |leaf| shares(leaf).enumerate().filter(|pair| pair.1 != 0.0).collect())
         };
         match form {
@@ -67,33 +84,33 @@ impl<'a> Builder<'a> {
                 for part in 0..parts.count {
                     match parts.get(part, schema)? {
                         Form::Tree(nodes) => add(&nodes, parts.count)?,
-                        other => votes.push(self.others(other, cells)?),
+                        other => votes.push(self.others(other, cells, scale)?),
                     }
                 }
                 if !votes.is_empty() {
                     ensure(votes.len() == parts.count, MIXED)?;
-                    let (sum, count) =
-                        (self.apply(OpType::Sum, &votes, None), self.doubles(&[], vec![parts.count as f64]));
-                    return Ok(self.apply(OpType::Div, &[sum, count], None));
+                    return Ok(self.mean_of_doubles(&votes));
                 }
             }
         }
-        Ok(self.sums_of_trees(cells, ensemble, schema.class_names().len()))
+        let sums = self.sums_of_trees(cells, ensemble, schema.class_names().len());
+        let steps = scale.into_iter().flat_map(|scale| [(OpType::Mul, scale.deviation), (OpType::Add, scale.mean)]);
+        Ok(self.by_constants(sums, steps))
     }
 
-    /// Of any model, in single precision.
+    /// Of any model, in single precision; or its number, in double.
     fn probabilities(&mut self, form: Form<'_>, model: &ModelFile) -> Result<&'a str, Invalid> {
         if let Form::Blend(_, parts) = form {
             let votes = (0..parts.count).map(|part| self.probabilities(parts.get(part, self.schema)?, model));
             let votes = votes.collect::<Result<Vec<_>, _>>()?;
-            return Ok(self.apply(OpType::Mean, &votes, None));
+            return Ok(self.mean(&votes));
         }
         if is_of_networks(&form, model)? {
             return self.networks(form);
         }
         let cells = self.cells();
-        let shares = self.others(form, cells)?;
-        Ok(self.cast(shares, DataType::Float))
+        let shares = self.others(form, cells, model.scale)?;
+        Ok(if model.scale.is_some() { shares } else { self.cast(shares, DataType::Float) })
     }
 
     /// Adds the output `prediction`. The positive class gets 2 more if it reaches the threshold, and otherwise 2 less.
@@ -128,7 +145,7 @@ fn is_of_networks(form: &Form<'_>, model: &ModelFile) -> Result<bool, Invalid> {
     }
 }
 
-/// The metadata names the columns of each port, and the classes.
+/// The metadata names the columns of each port, and the classes or the numeric target.
 pub fn to_onnx(model: &ModelFile) -> Result<Vec<u8>, Invalid> {
     let (schema, names) = (&model.schema, &Arena::new());
     let (mut numeric, mut nominal, mut port_columns) = (Vec::new(), Vec::new(), Vec::new());
@@ -142,13 +159,17 @@ pub fn to_onnx(model: &ModelFile) -> Result<Vec<u8>, Invalid> {
     let (precision, learning_version) = if are_networks { (DataType::Float, 1) } else { (DataType::Double, 3) };
     let ports = [("numeric", precision, numeric.len()), ("nominal", DataType::String, nominal.len())];
     let input = ports.into_iter().filter(|port| port.2 > 0).map(|(name, cells, width)| port(name, cells, Some(width)));
-    let output = vec![port("probabilities", DataType::Float, Some(classes))];
+    let (name, cells, outputs) = match model.scale {
+        Some(_) => ("prediction", DataType::Double, "target"),
+        None => ("probabilities", DataType::Float, "classes"),
+    };
+    let output = vec![port(name, cells, Some(classes))];
     let graph = ast::Graph { name: "eciton", input: input.collect(), output, ..Default::default() };
     let mut builder = Builder { graph, names, schema, port_columns, encoded: None };
     builder.probabilities(form, model)?;
-    builder.last_node().output = vec!["probabilities"];
+    builder.last_node().output = vec![name];
     model.threshold().into_iter().for_each(|threshold| builder.prediction(threshold));
-    let lists = [("numeric", numeric), ("nominal", nominal), ("classes", model.classes().to_vec())];
+    let lists = [("numeric", numeric), ("nominal", nominal), (outputs, model.classes().to_vec())];
     let entry = |(key, list)| StringStringEntry { key, value: names.alloc(serde_json::Value::from(list).to_string()) };
     Ok(onnx_rs::encode(&ast::Model {
         ir_version: 8,

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use eciton_colony::{Invalid, ensure};
-use eciton_learn::description::{Activation, Input, Network, Neuron, Scaling};
+use eciton_learn::description::{Activation, Input, Network, Neuron, Restoring, Scaling};
 use onnx_rs::ast::{DataType, OpType, TensorProto};
 
 use super::builder::{BY_COLUMN, Builder, integer, strings};
@@ -111,11 +111,31 @@ impl<'a> Builder<'a> {
             sources.columns.push(sources.width - 1);
         }
         let sums = self.sums(&sources, &network.outputs);
+        if network.output_activation == Activation::Linear {
+            return Ok(self.restored(sums, network.restoring));
+        }
         if network.output_activation == Activation::Softmax {
             return Ok(self.apply(OpType::Softmax, &[sums], BY_COLUMN));
         }
         let outputs = self.logistic(sums);
         Ok(self.normalised(outputs))
+    }
+
+    /// The number of a linear output, in double precision.
+    fn restored(&mut self, output: &'a str, restoring: Option<Restoring>) -> &'a str {
+        let steps = restoring.into_iter().flat_map(|Restoring { scale, least, most }| {
+            [(OpType::Mul, scale.deviation), (OpType::Add, scale.mean), (OpType::Max, least), (OpType::Min, most)]
+        });
+        let wide = self.cast(output, DataType::Double);
+        self.by_constants(wide, steps)
+    }
+
+    /// Applies each operation, with its double, to the result of the one before.
+    pub fn by_constants(&mut self, first: &'a str, steps: impl IntoIterator<Item = (OpType<'a>, f64)>) -> &'a str {
+        steps.into_iter().fold(first, |value, (step, operand)| {
+            let operand = self.doubles(&[], vec![operand]);
+            self.apply(step, &[value, operand], None)
+        })
     }
 
     /// Divides each class's value by the sum of its row.

@@ -121,6 +121,9 @@ impl<'a> Builder<'a> {
         let points = self.doubles(&[1 + card.lines.len(), card.base.len()], points.concat());
         let (totals, unit) = (self.apply(OpType::MatMul, &[factors, points], None), self.doubles(&[], vec![card.unit]));
         let odds = self.apply(OpType::Mul, &[totals, unit], None);
+        if self.schema.target().is_number() {
+            return odds;
+        }
         if self.schema.target().has_one_class() {
             return self.apply(OpType::Softmax, &[odds], BY_COLUMN);
         }

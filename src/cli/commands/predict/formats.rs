@@ -1,4 +1,5 @@
-//! The ways to write predictions: a column for each class, a line for each of a row's best classes, or CAFA's format.
+//! The ways to write predictions: a column for each class or the number, a line for each of a row's best classes,
+//! or CAFA's format.
 
 use std::io::{self, Write};
 
@@ -44,6 +45,7 @@ impl<'a> Format<'a> {
     ) -> io::Result<Self> {
         let own = match top {
             Some(_) => vec!["class", "name", "probability"],
+            None if model.scale.is_some() => vec!["prediction"],
             None => ["prediction"].into_iter().chain(model.classes().iter().map(String::as_str)).collect(),
         };
         let sheet = Sheet::new(out, ids.iter().map(String::as_str).chain(own).chain(note))?;
@@ -63,6 +65,7 @@ impl<'a> Format<'a> {
     pub fn write(&mut self, model: &ModelFile, Row { ids, probabilities, note }: Row<'_>) -> io::Result<()> {
         let classes = &model.schema.classes;
         match self {
+            Self::Wide(sheet) if model.scale.is_some() => sheet.row_with_note(ids, [probabilities[0]], note),
             Self::Wide(sheet) => {
                 let words = ids.into_iter().chain([models::predicted(probabilities, model)]);
                 sheet.row_with_note(words, probabilities.iter().copied(), note)

@@ -14,7 +14,7 @@ use crate::cli::inputs::Dialect;
 use crate::cli::{Failure, console, files, inputs};
 use formats::{CAFA_TERMS, Format, Row};
 
-/// Predict each row of a file, as CSV: the prediction, then a probability for each class
+/// Predict each row of a file, as CSV: the prediction, then for classes a probability for each
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   eciton predict model.json new.csv --id patient --explain > predictions.csv
@@ -77,6 +77,9 @@ impl Args {
 
 pub fn execute(args: Args, registry: &Registry) -> Result<(), Failure> {
     let model = inputs::model(&args.model, registry)?;
+    if model.scale.is_some() && (args.cafa || args.top.is_some()) {
+        return Err(Failure::Input("--top and --cafa list classes, and the model predicts a number".into()));
+    }
     if args.cafa && (args.id.len() != 1 || !model.classes().iter().all(|name| is_one_word(name))) {
         return Err(Failure::Input("--cafa needs one `--id` column, and classes with no space in their names".into()));
     }
