@@ -28,7 +28,7 @@ def seconds(work: Callable[[], object]) -> float:
 def beside_train(path: Path, kind: str, threads: int, times: int) -> None:
     """The two take turns, so that a busy machine slows both."""
     X = pd.read_csv(path)
-    y, estimator = X.pop(X.columns[-1]), CLASSES[kind]().set_params(n_jobs=threads)
+    y, estimator = X.pop(X.columns[-1]), CLASSES[kind, False]().set_params(n_jobs=threads)
     words = [str(PROGRAM), "train", str(path), "--algorithm", kind, "--threads", str(threads), "--out", "theirs.json"]
     train = functools.partial(subprocess.run, words, check=True, capture_output=True)
     pairs = [(seconds(lambda: estimator.fit(X, y)), seconds(train)) for _ in range(times)]

@@ -11,8 +11,9 @@ from ._kinds import *
 from ._loading import load
 from ._notices import Notice
 from ._reading import read
+from ._regressor import Regressor
 from ._studies import run_study
 
 __version__: str = _core.VERSION
-__all__ = ["Classifier", "Comparison", "Drawing", "Notice", "compare", "load", "read", "run_study"]
+__all__ = ["Classifier", "Comparison", "Drawing", "Notice", "Regressor", "compare", "load", "read", "run_study"]
 __all__ += _kinds.__all__

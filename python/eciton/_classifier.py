@@ -1,4 +1,4 @@
-"""What the classes of all kinds have in common."""
+"""What the classifiers of all kinds have in common."""
 
 from typing import Any, Self
 
@@ -8,15 +8,11 @@ from numpy.typing import NDArray
 from sklearn.base import ClassifierMixin
 from sklearn.utils import Tags
 
-from . import _core
 from ._classes import Classes
-from ._estimator import Estimator
+from ._estimator import Estimator, TrainingRows
 from ._hierarchy import Hierarchy, checked
-from ._notices import warn
-from ._origin import Origin
 from ._plain import word
 from ._rules import rule_frame
-from ._table import names_of, numbered, opened, table_of
 from ._truth import Truth, name_of, truth_of
 
 
@@ -43,27 +39,15 @@ class Classifier(ClassifierMixin, Estimator):  # type: ignore[misc]
         hierarchy : edges or a path, optional
             In place of the estimator's own, or of the one that `eciton.read` has left in `y.attrs`.
         """
-        algorithm, X, origin = self._algorithm(), opened(X), Origin.of(X)
-        _core.check_shape(*X.shape)
-        features = names_of(X)
-        names = [origin.names.get(name, name) for name in features] if features else numbered(X.shape[1])
-        table = table_of(X, names)
-        left_out = [name for name, role in zip(names, table.roles, strict=True) if role is None]
-        warn(f"the column `{name}` holds dates, and is left out" for name in left_out)
-
+        algorithm, rows = self._algorithm(), TrainingRows.of(X)
         given = (
             hierarchy,
             getattr(self, "hierarchy", None),
             y.attrs.get("hierarchy") if isinstance(y, pd.DataFrame) else None,
         )
         truth, has_one_class = self._truth(y, checked(next((each for each in given if each is not None), None)))
-        truth.name = name_of(y) or ("class" if features and "class" not in names else f"column{len(names) + 1}")
         positive = getattr(self, "positive", None)
-        dataset = _core.Dataset(table, truth, origin, None, None if positive is None else word(positive))
-        warn(truth.notices + dataset.notices + algorithm.check(dataset))
-
-        model, trace = self._train(algorithm, dataset)
-        self._adopt(model, trace, names, table.roles, features)
+        model = self._fit(algorithm, rows, truth, name_of(y), None if positive is None else word(positive))
         self._adopt_classes(Classes.of_truth(model.classes, truth, has_one_class), truth.hierarchy)
         return self
 
@@ -94,14 +78,6 @@ class Classifier(ClassifierMixin, Estimator):  # type: ignore[misc]
         """Each row's class. For a set of labels or a hierarchy, an indicator matrix with a column for each of `classes_`."""
         outputs = self._outputs(X)
         return self._classes.predictions(self._model, outputs)
-
-    def evaluate(self, X: Any, y: Any) -> dict[str, float]:
-        """The scores of `eciton evaluate` by name, and the model's size."""
-        model, table = self._fitted(), self._table(X)
-        dataset = _core.Dataset(table, self._later_truth(y), Origin(), model, None)
-        metrics, notices = model.evaluate(dataset)
-        warn(dataset.notices + notices)
-        return metrics
 
     def _later_truth(self, y: Any) -> Truth:
         """A y to score the model on. The columns of a matrix with no names are `classes_`."""

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from ._origin import Origin
 from ._plain import StrPath
 from ._table import Table
-from ._truth import Truth
+from ._truth import Numbers, Truth
 
 _Rule: TypeAlias = tuple[
     int | None, list[str], int, list[tuple[int, float]], int | None, int, tuple[int, float, float] | None
@@ -42,6 +42,8 @@ class Schema:
     @property
     def has_one_class(self) -> bool: ...
     @property
+    def is_number(self) -> bool: ...
+    @property
     def positive(self) -> int | None: ...
     @property
     def classes(self) -> list[str]: ...
@@ -54,7 +56,9 @@ class Schema:
 
 @final
 class Dataset:
-    def __new__(cls, table: Table, truth: Truth, origin: Origin, model: Model | None, positive: str | None) -> Self: ...
+    def __new__(
+        cls, table: Table, truth: Truth | Numbers, origin: Origin, model: Model | None, positive: str | None
+    ) -> Self: ...
     @property
     def notices(self) -> list[str]: ...
 
@@ -95,6 +99,7 @@ class Model:
 @type_check_only
 class Loaded(TypedDict):
     schema: Schema
+    numbers: NDArray[np.float64]
     cells: NDArray[np.float64]
     labels: NDArray[np.uint32]
     labels_a_row: NDArray[np.uint32]

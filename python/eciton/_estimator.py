@@ -6,7 +6,7 @@ import shutil
 import uuid
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
@@ -17,9 +17,11 @@ from tqdm import tqdm
 
 from . import _core
 from ._notices import warn
+from ._origin import Origin
 from ._parameters import Parameters
 from ._plain import StrPath
-from ._table import Table, names_in, opened, table_of
+from ._table import Table, names_in, names_of, numbered, opened, table_of
+from ._truth import Numbers, Truth
 
 Trace = list[tuple[float, float]]
 
@@ -35,6 +37,26 @@ class Drawing:
         return self.svg
 
 
+@dataclass
+class TrainingRows:
+    table: Table
+    origin: Origin
+    #: The model's own names for the columns of X, and X's.
+    names: list[str]
+    features: list[str] | None
+
+    @classmethod
+    def of(cls, X: Any) -> Self:
+        X, origin = opened(X), Origin.of(X)
+        _core.check_shape(*X.shape)
+        features = names_of(X)
+        names = [origin.names.get(name, name) for name in features] if features else numbered(X.shape[1])
+        table = table_of(X, names)
+        left_out = [name for name, role in zip(names, table.roles, strict=True) if role is None]
+        warn((f"the column `{name}` holds dates, and is left out" for name in left_out), depth=2)
+        return cls(table, origin, names, features)
+
+
 class Estimator(Parameters):
     n_features_in_: int
     feature_names_in_: NDArray[np.object_]
@@ -46,6 +68,23 @@ class Estimator(Parameters):
 
     def __sklearn_is_fitted__(self) -> bool:
         return hasattr(self, "_model")
+
+    def _fit(
+        self,
+        algorithm: _core.Algorithm,
+        rows: TrainingRows,
+        truth: Truth | Numbers,
+        name: str | None,
+        positive: str | None,
+    ) -> _core.Model:
+        """`name` is the target's, if y has one."""
+        usual = "target" if isinstance(truth, Numbers) else "class"
+        truth.name = name or (usual if rows.features and usual not in rows.names else f"column{len(rows.names) + 1}")
+        dataset = _core.Dataset(rows.table, truth, rows.origin, None, positive)
+        warn(truth.notices + dataset.notices + algorithm.check(dataset), depth=2)
+        model, trace = self._train(algorithm, dataset)
+        self._adopt(model, trace, rows.names, rows.table.roles, rows.features)
+        return model
 
     def _train(self, algorithm: _core.Algorithm, dataset: _core.Dataset) -> tuple[_core.Model, Trace]:
         seed, threads = self._seed(), self._threads()
@@ -91,12 +130,25 @@ class Estimator(Parameters):
         warn(notices, depth=2)
         return outputs
 
+    def _later_truth(self, y: Any) -> Truth | Numbers:
+        """A y to score the model on."""
+        raise NotImplementedError
+
+    def evaluate(self, X: Any, y: Any) -> dict[str, float]:
+        """The scores of `eciton evaluate` by name, and the model's size."""
+        model, table = self._fitted(), self._table(X)
+        dataset = _core.Dataset(table, self._later_truth(y), Origin(), model, None)
+        metrics, notices = model.evaluate(dataset)
+        warn(dataset.notices + notices)
+        return metrics
+
     @property
     def feature_importances_(self) -> NDArray[np.float64]:
         """Each column's share of the model's importance.
 
         Networks and committees have the permutation importance that `describe` shows. Rules and single trees have the
-        Gini impurity that their tests take away, and a scorecard the standard deviation of the points that they give.
+        Gini impurity or the variance that their tests take away, and a scorecard the standard deviation of the points
+        that they give.
         """
         if (shares := self._fitted().importances()) is None:
             raise AttributeError(

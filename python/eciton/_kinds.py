@@ -1,12 +1,14 @@
-"""Makes a class of each kind in the registry. `_stubs.py` writes their types."""
+"""Makes the classes of each kind in the registry. `_stubs.py` writes their types."""
 
 import inspect
 import textwrap
 from typing import Any
 
 from ._classifier import Classifier
+from ._estimator import Estimator
 from ._parameters import Preset, parameters
 from ._registry import KINDS, Kind
+from ._regressor import Regressor
 
 
 def docstring(kind: Kind) -> str:
@@ -21,10 +23,10 @@ def docstring(kind: Kind) -> str:
     return "\n".join(lines)
 
 
-def _class_of(kind: Kind) -> type[Classifier]:
+def _class_of(kind: Kind) -> type[Estimator]:
     defaults = {name: setting.default for name, setting in parameters(kind).items()}
 
-    def __init__(self: Classifier, **given: Any) -> None:
+    def __init__(self: Estimator, **given: Any) -> None:
         for name in given.keys() - defaults.keys():
             raise TypeError(f"{kind.class_name}() got an unexpected keyword argument {name!r}")
         self.__dict__.update(defaults | kind.defaults(given.get("preset")) | given)
@@ -36,9 +38,11 @@ def _class_of(kind: Kind) -> type[Classifier]:
     __init__.__signature__ = inspect.Signature([own, *keywords])  # type: ignore[attr-defined]
     __init__.__qualname__ = f"{kind.class_name}.__init__"
     members = {"__init__": __init__, "__doc__": docstring(kind), "__module__": "eciton", "_kind": kind}
-    return type(kind.class_name, (Classifier,), members | ({"preset": Preset()} if kind.presets else {}))
+    base = Regressor if kind.takes_number else Classifier
+    return type(kind.class_name, (base,), members | ({"preset": Preset()} if kind.presets else {}))
 
 
-CLASSES = {kind.name: _class_of(kind) for kind in KINDS}
+#: By the kind's name, and whether the target is a number.
+CLASSES = {(kind.name, kind.takes_number): _class_of(kind) for kind in KINDS}
 globals().update({each.__name__: each for each in CLASSES.values()})
 __all__ = [each.__name__ for each in CLASSES.values()]

@@ -8,29 +8,40 @@ import numpy as np
 from ._classifier import Classifier
 from ._hierarchy import Hierarchy
 from ._registry import Kind
+from ._regressor import Regressor
 
 __all__ = [
     "AnnCommitteeClassifier",
+    "AnnCommitteeRegressor",
     "AnnMinerClassifier",
+    "AnnMinerRegressor",
     "AntMinerClassifier",
+    "AntMinerRegRegressor",
     "AntTreeMinerClassifier",
     "BlendClassifier",
+    "BlendRegressor",
     "CantMinerPbClassifier",
     "CantMinerUnorderedClassifier",
     "ClusHmcClassifier",
+    "ClusHmcRegressor",
     "ClusHscClassifier",
     "ClusScClassifier",
     "HmAntMinerClassifier",
     "HmAntMinerOrderClassifier",
     "HmNetworkClassifier",
     "MlpClassifier",
+    "MlpRegressor",
     "PriorClassifier",
+    "PriorRegressor",
     "RuleCommitteeClassifier",
+    "RuleCommitteeRegressor",
     "RuleListClassifier",
+    "RuleListRegressor",
     "ScorecardClassifier",
+    "ScorecardRegressor",
 ]
 
-CLASSES: dict[str, type[Classifier]]
+CLASSES: dict[tuple[str, bool], type[Classifier | Regressor]]
 
 def docstring(kind: Kind) -> str: ...
 
@@ -120,6 +131,87 @@ class RuleListClassifier(Classifier):
         evaporation: float = 0.5,
         positive: object = None,
         threshold: float | Literal["f1", "balanced"] | None = None,
+        random_state: int | np.random.RandomState | np.random.Generator | None = 1,
+        n_jobs: int | None = None,
+        verbose: int = 0,
+    ) -> None: ...
+
+class RuleListRegressor(Regressor):
+    r"""A short list of ordered rules, searched and judged as a whole. It takes a number.
+
+    It is the kind `rule-list`.
+
+    Parameters
+    ----------
+    max_terms : a whole number from 1 to 1000, default=40
+        The most terms of the whole model.
+    max_rules : a whole number from 0 to 1000, default=0
+        The most rules, as the metric `rules` counts them. 0 leaves only `max_terms` as a limit.
+    rule_length : a whole number from 1 to 8, default=5
+        The most terms of one rule.
+    term_price : a number from 0 to 1000, default=0.5
+        What a term must gain, as a multiple of the logarithm of the choices for it. More gives a
+        smaller model.
+    bins : a whole number from 2 to 250, default=64
+        A number is cut into at most so many ranges, of about equal rows.
+    search_rows : a whole number from 100 to 1000000000, default=100000
+        Larger data is searched on a random sample of so many rows. Probabilities and points come from
+        all rows.
+    practice : a number from 0 to 10, default=1.0
+        On small data with numbers, the weight of made-up rows that a scorecard labels, as a multiple of
+        the real rows'.
+    ants : a whole number from 1 to 10000, default=4
+        Ants in an iteration.
+    iterations : a whole number from 1 to 100000, default=8
+        The most iterations.
+    convergence : a whole number from 1 to 100000, default=4
+        The search ends once the best-so-far has stood for this many iterations.
+    edits : a whole number from 1 to 100000000, default=20000
+        The changes that each ant tries.
+    alpha : a number from 0 to 10, default=1.0
+        The power of the pheromone in an ant's choice of a term. 0 switches the pheromone off.
+    evaporation : a number from 0 to 1, default=0.5
+        The share of the deposited pheromone that is lost in each iteration.
+    random_state : a whole number, a generator or None, default=1
+        The command's `--seed`. None or one of NumPy's generators draws it.
+    n_jobs : a whole number or None, default=None
+        Threads; -1 is all cores, and None is one. It never changes a result.
+    verbose : true or false, default=0
+        Whether a fit shows its progress.
+    """
+
+    max_terms: int
+    max_rules: int
+    rule_length: int
+    term_price: float
+    bins: int
+    search_rows: int
+    practice: float
+    ants: int
+    iterations: int
+    convergence: int
+    edits: int
+    alpha: float
+    evaporation: float
+    random_state: int | np.random.RandomState | np.random.Generator | None
+    n_jobs: int | None
+    verbose: int
+    def __init__(
+        self,
+        *,
+        max_terms: int = 40,
+        max_rules: int = 0,
+        rule_length: int = 5,
+        term_price: float = 0.5,
+        bins: int = 64,
+        search_rows: int = 100000,
+        practice: float = 1.0,
+        ants: int = 4,
+        iterations: int = 8,
+        convergence: int = 4,
+        edits: int = 20000,
+        alpha: float = 1.0,
+        evaporation: float = 0.5,
         random_state: int | np.random.RandomState | np.random.Generator | None = 1,
         n_jobs: int | None = None,
         verbose: int = 0,
@@ -230,9 +322,98 @@ class ScorecardClassifier(Classifier):
         verbose: int = 0,
     ) -> None: ...
 
+class ScorecardRegressor(Regressor):
+    r"""A few rules and numbers whose points add up. It takes a number.
+
+    It is the kind `scorecard`.
+
+    Parameters
+    ----------
+    max_terms : a whole number from 1 to 1000, default=30
+        The most terms of the whole model.
+    max_rules : a whole number from 0 to 1000, default=0
+        The most rules, as the metric `rules` counts them. 0 leaves only `max_terms` as a limit.
+    rule_length : a whole number from 1 to 8, default=4
+        The most terms of one rule.
+    term_price : a number from 0 to 1000, default=0.6
+        What a term must gain, as a multiple of the logarithm of the choices for it. More gives a
+        smaller model.
+    bins : a whole number from 2 to 250, default=64
+        A number is cut into at most so many ranges, of about equal rows.
+    search_rows : a whole number from 100 to 1000000000, default=100000
+        Larger data is searched on a random sample of so many rows. Probabilities and points come from
+        all rows.
+    whole_points : bool, default=False
+        Whether all points are whole numbers, to be added by hand. Every line is then a rule.
+    max_points : a whole number from 1 to 1000, default=9
+        With `whole_points`, the most that a rule gives or takes.
+    ridge : a number from 0.001 to 1000000, default=0.4
+        Half of this times the square of each weight is added to the loss. More gives smaller points.
+        For a set of labels or a hierarchy it bears only on the search.
+    ants : a whole number from 1 to 10000, default=3
+        Ants in an iteration.
+    iterations : a whole number from 1 to 100000, default=16
+        The most iterations.
+    convergence : a whole number from 1 to 100000, default=4
+        The search ends once the best-so-far has stood for this many iterations.
+    edits : a whole number from 1 to 100000000, default=6
+        The changes that each ant tries.
+    alpha : a number from 0 to 10, default=1.0
+        The power of the pheromone in an ant's choice of a term. 0 switches the pheromone off.
+    evaporation : a number from 0 to 1, default=0.5
+        The share of the deposited pheromone that is lost in each iteration.
+    random_state : a whole number, a generator or None, default=1
+        The command's `--seed`. None or one of NumPy's generators draws it.
+    n_jobs : a whole number or None, default=None
+        Threads; -1 is all cores, and None is one. It never changes a result.
+    verbose : true or false, default=0
+        Whether a fit shows its progress.
+    """
+
+    max_terms: int
+    max_rules: int
+    rule_length: int
+    term_price: float
+    bins: int
+    search_rows: int
+    whole_points: bool
+    max_points: int
+    ridge: float
+    ants: int
+    iterations: int
+    convergence: int
+    edits: int
+    alpha: float
+    evaporation: float
+    random_state: int | np.random.RandomState | np.random.Generator | None
+    n_jobs: int | None
+    verbose: int
+    def __init__(
+        self,
+        *,
+        max_terms: int = 30,
+        max_rules: int = 0,
+        rule_length: int = 4,
+        term_price: float = 0.6,
+        bins: int = 64,
+        search_rows: int = 100000,
+        whole_points: bool = False,
+        max_points: int = 9,
+        ridge: float = 0.4,
+        ants: int = 3,
+        iterations: int = 16,
+        convergence: int = 4,
+        edits: int = 6,
+        alpha: float = 1.0,
+        evaporation: float = 0.5,
+        random_state: int | np.random.RandomState | np.random.Generator | None = 1,
+        n_jobs: int | None = None,
+        verbose: int = 0,
+    ) -> None: ...
+
 class BlendClassifier(Classifier):
-    r"""The mean of other kinds' probabilities. With no `parts`, the best score that Eciton has. It takes
-    one class a row or a hierarchy of classes or a set of labels.
+    r"""The mean of other kinds' predictions. With no `parts`, the best score that Eciton has. It takes one
+    class a row or a hierarchy of classes or a set of labels.
 
     It is the kind `blend`.
 
@@ -277,6 +458,38 @@ class BlendClassifier(Classifier):
         verbose: int = 0,
     ) -> None: ...
 
+class BlendRegressor(Regressor):
+    r"""The mean of other kinds' predictions. With no `parts`, the best score that Eciton has. It takes a
+    number.
+
+    It is the kind `blend`.
+
+    Parameters
+    ----------
+    parts : a list, each a table or another value, or "none", default=None
+        What to blend: each a kind's name, or a table of `kind` and its settings. With "none", good ones
+        for the target.
+    random_state : a whole number, a generator or None, default=1
+        The command's `--seed`. None or one of NumPy's generators draws it.
+    n_jobs : a whole number or None, default=None
+        Threads; -1 is all cores, and None is one. It never changes a result.
+    verbose : true or false, default=0
+        Whether a fit shows its progress.
+    """
+
+    parts: Sequence[object] | None
+    random_state: int | np.random.RandomState | np.random.Generator | None
+    n_jobs: int | None
+    verbose: int
+    def __init__(
+        self,
+        *,
+        parts: Sequence[object] | None = None,
+        random_state: int | np.random.RandomState | np.random.Generator | None = 1,
+        n_jobs: int | None = None,
+        verbose: int = 0,
+    ) -> None: ...
+
 class AnnMinerClassifier(Classifier):
     r"""ANN-Miner: a colony chooses a network's connections (Salama and Abdelbar, 2014). It takes one class
     a row.
@@ -286,7 +499,8 @@ class AnnMinerClassifier(Classifier):
     Parameters
     ----------
     quality : one of acc, cpe, cpe2, cpem, qlf, ce, bir, default='qlf'
-        How an ant's network is judged on the validation rows.
+        How an ant's network is judged on the validation rows. For a number it is 1 less the relative
+        squared error.
     quality_formula : text, or "none", default=None
         A quality of your own: the mean of this over the validation rows, such as `1 - (1 - p)^3`.
     power : a number from 0.1 to 100, default=2.0
@@ -348,7 +562,8 @@ class AnnMinerClassifier(Classifier):
     activation : one of logistic, tanh, default='logistic'
         The function of hidden neurons.
     output : one of logistic, softmax, default='logistic'
-        `logistic` outputs learn by squared error, `softmax` by cross-entropy.
+        `logistic` outputs learn by squared error, `softmax` by cross-entropy. A number has a linear
+        one.
     decay : a number from 0 to 1000, default=0.0
         Weight decay: after each epoch, weights shrink by this times the learning rate.
     preset : one of "small", or None, default=None
@@ -448,6 +663,168 @@ class AnnMinerClassifier(Classifier):
         verbose: int = 0,
     ) -> None: ...
 
+class AnnMinerRegressor(Regressor):
+    r"""ANN-Miner: a colony chooses a network's connections (Salama and Abdelbar, 2014). It takes a number.
+
+    It is the kind `ann-miner`.
+
+    Parameters
+    ----------
+    quality : one of acc, cpe, cpe2, cpem, qlf, ce, bir, default='qlf'
+        How an ant's network is judged on the validation rows. For a number it is 1 less the relative
+        squared error.
+    quality_formula : text, or "none", default=None
+        A quality of your own: the mean of this over the validation rows, such as `1 - (1 - p)^3`.
+    power : a number from 0.1 to 100, default=2.0
+        The power k of `cpe2`.
+    ants : a whole number from 1 to 1000, default=10
+        Ants in an iteration of one colony.
+    iterations : a whole number from 1 to 100000, default=1000
+        The most iterations of a colony.
+    convergence : a whole number from 1 to 100000, default=10
+        A colony rests once `converge_on` has held for this many iterations.
+    converge_on : one of same, no-improvement, default='same'
+        `same`: the iteration's best topology repeats. `no-improvement`: the best-so-far stands.
+    colonies : a whole number from 1 to 256, default=1
+        Islands that search side by side.
+    exchange_every : a whole number from 1 to 100000, default=5
+        Iterations between the meetings of islands.
+    ant_epochs : a whole number from 1 to 10000, default=10
+        Epochs that an ant's network trains for.
+    ant_rate : a number from 0.000001 to 10, default=0.05
+        The learning rate of an ant's network.
+    inherit : bool, default=True
+        Whether an ant starts from the best-so-far's weights, on the connections that they share.
+    density : a number from 0.001 to 0.999, default=0.5
+        The chance of each connection before any pheromone is laid.
+    depositor : one of iteration-best, best-so-far, all, default='iteration-best'
+        Which ants deposit.
+    deposit_formula : text, or "none", default=None
+        The pheromone of an ant's choices is multiplied by 1 plus this, in place of 1 plus its quality.
+    alpha : a number from 0 to 10, default=1.0
+        The power of the pheromone in an ant's choice of a connection. 0 switches the pheromone off.
+    evaporation : a number from 0 to 0.999, default=0.0
+        The share of pheromone that other choices lose in an iteration, beyond what scaling takes.
+    min_pheromone : a number from 0 to 1, default=0.0
+        The least pheromone of a choice, as a multiple of what it starts with.
+    max_pheromone : a number from 0 to 1000000, default=0.0
+        The most, likewise. 0 is no limit.
+    price : a number from 0 to 100, default=0.0
+        Taken off an ant's quality, times the share of all possible connections that it has.
+    validation : a number from 0.01 to 0.9, default=0.2
+        The share of the training rows that judges the ants, and stops the final training.
+    epochs : a whole number from 0 to 1000000, default=1000
+        Epochs of the final training.
+    rate : a number from 0.000001 to 10, default=0.01
+        The learning rate of the final training.
+    patience : a whole number from 0 to 1000000, default=0
+        Early stopping: the final training leaves the validation rows out, ends after this many epochs
+        without a lower loss on them, and keeps the best weights. 0 is off.
+    hidden : a whole number from 0 to 1000, default=0
+        Hidden neurons. 0 is the number of attributes plus the number of classes.
+    max_hidden : a whole number from 0 to 1000, default=0
+        A cap on hidden neurons. 0 is none.
+    weight_range : a number from 0.001 to 10, default=0.5
+        New weights are uniform within plus or minus this.
+    scaling : one of range, standard, default='range'
+        `range` scales numbers to [0, 1]; `standard` to mean 0 and variance 1.
+    ramps : a whole number from 0 to 64, default=0
+        Gives each number up to so many more inputs, each of which rises from -1 to 1 between two of its
+        quantiles. They let a network learn thresholds and skewed values quickly.
+    activation : one of logistic, tanh, default='logistic'
+        The function of hidden neurons.
+    output : one of logistic, softmax, default='logistic'
+        `logistic` outputs learn by squared error, `softmax` by cross-entropy. A number has a linear
+        one.
+    decay : a number from 0 to 1000, default=0.0
+        Weight decay: after each epoch, weights shrink by this times the learning rate.
+    preset : one of "small", or None, default=None
+        Other defaults for the settings.
+    random_state : a whole number, a generator or None, default=1
+        The command's `--seed`. None or one of NumPy's generators draws it.
+    n_jobs : a whole number or None, default=None
+        Threads; -1 is all cores, and None is one. It never changes a result.
+    verbose : true or false, default=0
+        Whether a fit shows its progress.
+    """
+
+    quality: Literal["acc", "cpe", "cpe2", "cpem", "qlf", "ce", "bir"]
+    quality_formula: str | None
+    power: float
+    ants: int
+    iterations: int
+    convergence: int
+    converge_on: Literal["same", "no-improvement"]
+    colonies: int
+    exchange_every: int
+    ant_epochs: int
+    ant_rate: float
+    inherit: bool
+    density: float
+    depositor: Literal["iteration-best", "best-so-far", "all"]
+    deposit_formula: str | None
+    alpha: float
+    evaporation: float
+    min_pheromone: float
+    max_pheromone: float
+    price: float
+    validation: float
+    epochs: int
+    rate: float
+    patience: int
+    hidden: int
+    max_hidden: int
+    weight_range: float
+    scaling: Literal["range", "standard"]
+    ramps: int
+    activation: Literal["logistic", "tanh"]
+    output: Literal["logistic", "softmax"]
+    decay: float
+    preset: Literal["small"] | None
+    random_state: int | np.random.RandomState | np.random.Generator | None
+    n_jobs: int | None
+    verbose: int
+    def __init__(
+        self,
+        *,
+        quality: Literal["acc", "cpe", "cpe2", "cpem", "qlf", "ce", "bir"] = "qlf",
+        quality_formula: str | None = None,
+        power: float = 2.0,
+        ants: int = 10,
+        iterations: int = 1000,
+        convergence: int = 10,
+        converge_on: Literal["same", "no-improvement"] = "same",
+        colonies: int = 1,
+        exchange_every: int = 5,
+        ant_epochs: int = 10,
+        ant_rate: float = 0.05,
+        inherit: bool = True,
+        density: float = 0.5,
+        depositor: Literal["iteration-best", "best-so-far", "all"] = "iteration-best",
+        deposit_formula: str | None = None,
+        alpha: float = 1.0,
+        evaporation: float = 0.0,
+        min_pheromone: float = 0.0,
+        max_pheromone: float = 0.0,
+        price: float = 0.0,
+        validation: float = 0.2,
+        epochs: int = 1000,
+        rate: float = 0.01,
+        patience: int = 0,
+        hidden: int = 0,
+        max_hidden: int = 0,
+        weight_range: float = 0.5,
+        scaling: Literal["range", "standard"] = "range",
+        ramps: int = 0,
+        activation: Literal["logistic", "tanh"] = "logistic",
+        output: Literal["logistic", "softmax"] = "logistic",
+        decay: float = 0.0,
+        preset: Literal["small"] | None = None,
+        random_state: int | np.random.RandomState | np.random.Generator | None = 1,
+        n_jobs: int | None = None,
+        verbose: int = 0,
+    ) -> None: ...
+
 class MlpClassifier(Classifier):
     r"""A full three-layer network trained by back-propagation: the 2014 paper's baseline, 3L-BP. It takes
     one class a row.
@@ -479,7 +856,8 @@ class MlpClassifier(Classifier):
     activation : one of logistic, tanh, default='logistic'
         The function of hidden neurons.
     output : one of logistic, softmax, default='logistic'
-        `logistic` outputs learn by squared error, `softmax` by cross-entropy.
+        `logistic` outputs learn by squared error, `softmax` by cross-entropy. A number has a linear
+        one.
     decay : a number from 0 to 1000, default=0.0
         Weight decay: after each epoch, weights shrink by this times the learning rate.
     positive : a class or None, default=None
@@ -535,6 +913,84 @@ class MlpClassifier(Classifier):
         verbose: int = 0,
     ) -> None: ...
 
+class MlpRegressor(Regressor):
+    r"""A full three-layer network trained by back-propagation: the 2014 paper's baseline, 3L-BP. It takes a
+    number.
+
+    It is the kind `mlp`.
+
+    Parameters
+    ----------
+    validation : a number from 0.01 to 0.9, default=0.2
+        The share of the training rows that judges the ants, and stops the final training.
+    epochs : a whole number from 0 to 1000000, default=1000
+        Epochs of the final training.
+    rate : a number from 0.000001 to 10, default=0.01
+        The learning rate of the final training.
+    patience : a whole number from 0 to 1000000, default=0
+        Early stopping: the final training leaves the validation rows out, ends after this many epochs
+        without a lower loss on them, and keeps the best weights. 0 is off.
+    hidden : a whole number from 0 to 1000, default=0
+        Hidden neurons. 0 is the number of attributes plus the number of classes.
+    max_hidden : a whole number from 0 to 1000, default=0
+        A cap on hidden neurons. 0 is none.
+    weight_range : a number from 0.001 to 10, default=0.5
+        New weights are uniform within plus or minus this.
+    scaling : one of range, standard, default='range'
+        `range` scales numbers to [0, 1]; `standard` to mean 0 and variance 1.
+    ramps : a whole number from 0 to 64, default=0
+        Gives each number up to so many more inputs, each of which rises from -1 to 1 between two of its
+        quantiles. They let a network learn thresholds and skewed values quickly.
+    activation : one of logistic, tanh, default='logistic'
+        The function of hidden neurons.
+    output : one of logistic, softmax, default='logistic'
+        `logistic` outputs learn by squared error, `softmax` by cross-entropy. A number has a linear
+        one.
+    decay : a number from 0 to 1000, default=0.0
+        Weight decay: after each epoch, weights shrink by this times the learning rate.
+    random_state : a whole number, a generator or None, default=1
+        The command's `--seed`. None or one of NumPy's generators draws it.
+    n_jobs : a whole number or None, default=None
+        Threads; -1 is all cores, and None is one. It never changes a result.
+    verbose : true or false, default=0
+        Whether a fit shows its progress.
+    """
+
+    validation: float
+    epochs: int
+    rate: float
+    patience: int
+    hidden: int
+    max_hidden: int
+    weight_range: float
+    scaling: Literal["range", "standard"]
+    ramps: int
+    activation: Literal["logistic", "tanh"]
+    output: Literal["logistic", "softmax"]
+    decay: float
+    random_state: int | np.random.RandomState | np.random.Generator | None
+    n_jobs: int | None
+    verbose: int
+    def __init__(
+        self,
+        *,
+        validation: float = 0.2,
+        epochs: int = 1000,
+        rate: float = 0.01,
+        patience: int = 0,
+        hidden: int = 0,
+        max_hidden: int = 0,
+        weight_range: float = 0.5,
+        scaling: Literal["range", "standard"] = "range",
+        ramps: int = 0,
+        activation: Literal["logistic", "tanh"] = "logistic",
+        output: Literal["logistic", "softmax"] = "logistic",
+        decay: float = 0.0,
+        random_state: int | np.random.RandomState | np.random.Generator | None = 1,
+        n_jobs: int | None = None,
+        verbose: int = 0,
+    ) -> None: ...
+
 class AnnCommitteeClassifier(Classifier):
     r"""Several colonies, each with its own validation rows, whose networks vote. It takes one class a row.
 
@@ -543,7 +999,8 @@ class AnnCommitteeClassifier(Classifier):
     Parameters
     ----------
     quality : one of acc, cpe, cpe2, cpem, qlf, ce, bir, default='ce'
-        How an ant's network is judged on the validation rows.
+        How an ant's network is judged on the validation rows. For a number it is 1 less the relative
+        squared error.
     quality_formula : text, or "none", default=None
         A quality of your own: the mean of this over the validation rows, such as `1 - (1 - p)^3`.
     power : a number from 0.1 to 100, default=2.0
@@ -605,7 +1062,8 @@ class AnnCommitteeClassifier(Classifier):
     activation : one of logistic, tanh, default='tanh'
         The function of hidden neurons.
     output : one of logistic, softmax, default='softmax'
-        `logistic` outputs learn by squared error, `softmax` by cross-entropy.
+        `logistic` outputs learn by squared error, `softmax` by cross-entropy. A number has a linear
+        one.
     decay : a number from 0 to 1000, default=4.0
         Weight decay: after each epoch, weights shrink by this times the learning rate.
     members : a whole number from 1 to 256, default=16
@@ -709,6 +1167,177 @@ class AnnCommitteeClassifier(Classifier):
         preset: Literal["fast"] | None = None,
         positive: object = None,
         threshold: float | Literal["f1", "balanced"] | None = None,
+        random_state: int | np.random.RandomState | np.random.Generator | None = 1,
+        n_jobs: int | None = None,
+        verbose: int = 0,
+    ) -> None: ...
+
+class AnnCommitteeRegressor(Regressor):
+    r"""Several colonies, each with its own validation rows, whose networks vote. It takes a number.
+
+    It is the kind `ann-committee`.
+
+    Parameters
+    ----------
+    quality : one of acc, cpe, cpe2, cpem, qlf, ce, bir, default='ce'
+        How an ant's network is judged on the validation rows. For a number it is 1 less the relative
+        squared error.
+    quality_formula : text, or "none", default=None
+        A quality of your own: the mean of this over the validation rows, such as `1 - (1 - p)^3`.
+    power : a number from 0.1 to 100, default=2.0
+        The power k of `cpe2`.
+    ants : a whole number from 1 to 1000, default=4
+        Ants in an iteration of one colony.
+    iterations : a whole number from 1 to 100000, default=8
+        The most iterations of a colony.
+    convergence : a whole number from 1 to 100000, default=10
+        A colony rests once `converge_on` has held for this many iterations.
+    converge_on : one of same, no-improvement, default='same'
+        `same`: the iteration's best topology repeats. `no-improvement`: the best-so-far stands.
+    colonies : a whole number from 1 to 256, default=1
+        Islands that search side by side.
+    exchange_every : a whole number from 1 to 100000, default=5
+        Iterations between the meetings of islands.
+    ant_epochs : a whole number from 1 to 10000, default=3
+        Epochs that an ant's network trains for.
+    ant_rate : a number from 0.000001 to 10, default=0.02
+        The learning rate of an ant's network.
+    inherit : bool, default=True
+        Whether an ant starts from the best-so-far's weights, on the connections that they share.
+    density : a number from 0.001 to 0.999, default=0.7
+        The chance of each connection before any pheromone is laid.
+    depositor : one of iteration-best, best-so-far, all, default='iteration-best'
+        Which ants deposit.
+    deposit_formula : text, or "none", default=None
+        The pheromone of an ant's choices is multiplied by 1 plus this, in place of 1 plus its quality.
+    alpha : a number from 0 to 10, default=1.0
+        The power of the pheromone in an ant's choice of a connection. 0 switches the pheromone off.
+    evaporation : a number from 0 to 0.999, default=0.0
+        The share of pheromone that other choices lose in an iteration, beyond what scaling takes.
+    min_pheromone : a number from 0 to 1, default=0.0
+        The least pheromone of a choice, as a multiple of what it starts with.
+    max_pheromone : a number from 0 to 1000000, default=0.0
+        The most, likewise. 0 is no limit.
+    price : a number from 0 to 100, default=0.0
+        Taken off an ant's quality, times the share of all possible connections that it has.
+    validation : a number from 0.01 to 0.9, default=0.2
+        The share of the training rows that judges the ants, and stops the final training.
+    epochs : a whole number from 0 to 1000000, default=100
+        Epochs of the final training.
+    rate : a number from 0.000001 to 10, default=0.005
+        The learning rate of the final training.
+    patience : a whole number from 0 to 1000000, default=0
+        Early stopping: the final training leaves the validation rows out, ends after this many epochs
+        without a lower loss on them, and keeps the best weights. 0 is off.
+    hidden : a whole number from 0 to 1000, default=24
+        Hidden neurons. 0 is the number of attributes plus the number of classes.
+    max_hidden : a whole number from 0 to 1000, default=0
+        A cap on hidden neurons. 0 is none.
+    weight_range : a number from 0.001 to 10, default=0.5
+        New weights are uniform within plus or minus this.
+    scaling : one of range, standard, default='standard'
+        `range` scales numbers to [0, 1]; `standard` to mean 0 and variance 1.
+    ramps : a whole number from 0 to 64, default=3
+        Gives each number up to so many more inputs, each of which rises from -1 to 1 between two of its
+        quantiles. They let a network learn thresholds and skewed values quickly.
+    activation : one of logistic, tanh, default='tanh'
+        The function of hidden neurons.
+    output : one of logistic, softmax, default='softmax'
+        `logistic` outputs learn by squared error, `softmax` by cross-entropy. A number has a linear
+        one.
+    decay : a number from 0 to 1000, default=4.0
+        Weight decay: after each epoch, weights shrink by this times the learning rate.
+    members : a whole number from 1 to 256, default=16
+        Networks that vote, each from a colony with its own learning and validation rows.
+    work_rows : a whole number from 0 to 1000000000, default=0
+        On more training rows than this, `epochs` and the ants of all iterations shrink in proportion,
+        to no fewer than 2 and 1. The work then stays about that of so many rows. 0 is off.
+    preset : one of "fast", or None, default=None
+        Other defaults for the settings.
+    random_state : a whole number, a generator or None, default=1
+        The command's `--seed`. None or one of NumPy's generators draws it.
+    n_jobs : a whole number or None, default=None
+        Threads; -1 is all cores, and None is one. It never changes a result.
+    verbose : true or false, default=0
+        Whether a fit shows its progress.
+    """
+
+    quality: Literal["acc", "cpe", "cpe2", "cpem", "qlf", "ce", "bir"]
+    quality_formula: str | None
+    power: float
+    ants: int
+    iterations: int
+    convergence: int
+    converge_on: Literal["same", "no-improvement"]
+    colonies: int
+    exchange_every: int
+    ant_epochs: int
+    ant_rate: float
+    inherit: bool
+    density: float
+    depositor: Literal["iteration-best", "best-so-far", "all"]
+    deposit_formula: str | None
+    alpha: float
+    evaporation: float
+    min_pheromone: float
+    max_pheromone: float
+    price: float
+    validation: float
+    epochs: int
+    rate: float
+    patience: int
+    hidden: int
+    max_hidden: int
+    weight_range: float
+    scaling: Literal["range", "standard"]
+    ramps: int
+    activation: Literal["logistic", "tanh"]
+    output: Literal["logistic", "softmax"]
+    decay: float
+    members: int
+    work_rows: int
+    preset: Literal["fast"] | None
+    random_state: int | np.random.RandomState | np.random.Generator | None
+    n_jobs: int | None
+    verbose: int
+    def __init__(
+        self,
+        *,
+        quality: Literal["acc", "cpe", "cpe2", "cpem", "qlf", "ce", "bir"] = "ce",
+        quality_formula: str | None = None,
+        power: float = 2.0,
+        ants: int = 4,
+        iterations: int = 8,
+        convergence: int = 10,
+        converge_on: Literal["same", "no-improvement"] = "same",
+        colonies: int = 1,
+        exchange_every: int = 5,
+        ant_epochs: int = 3,
+        ant_rate: float = 0.02,
+        inherit: bool = True,
+        density: float = 0.7,
+        depositor: Literal["iteration-best", "best-so-far", "all"] = "iteration-best",
+        deposit_formula: str | None = None,
+        alpha: float = 1.0,
+        evaporation: float = 0.0,
+        min_pheromone: float = 0.0,
+        max_pheromone: float = 0.0,
+        price: float = 0.0,
+        validation: float = 0.2,
+        epochs: int = 100,
+        rate: float = 0.005,
+        patience: int = 0,
+        hidden: int = 24,
+        max_hidden: int = 0,
+        weight_range: float = 0.5,
+        scaling: Literal["range", "standard"] = "standard",
+        ramps: int = 3,
+        activation: Literal["logistic", "tanh"] = "tanh",
+        output: Literal["logistic", "softmax"] = "softmax",
+        decay: float = 4.0,
+        members: int = 16,
+        work_rows: int = 0,
+        preset: Literal["fast"] | None = None,
         random_state: int | np.random.RandomState | np.random.Generator | None = 1,
         n_jobs: int | None = None,
         verbose: int = 0,
@@ -1307,6 +1936,141 @@ class AntMinerClassifier(Classifier):
         verbose: int = 0,
     ) -> None: ...
 
+class AntMinerRegRegressor(Regressor):
+    r"""Ant-Miner-Reg: a rule list for a number, in which each rule predicts its rows' mean. It takes a
+    number.
+
+    It is the kind `ant-miner-reg`.
+
+    Parameters
+    ----------
+    ants : a whole number from 1 to 10000, default=10
+        Ants in an iteration of one colony.
+    iterations : a whole number from 1 to 100000, default=500
+        The most iterations for one rule.
+    convergence : a whole number from 1 to 100000, default=10
+        A colony rests once `converge_on` has held for this many iterations.
+    converge_on : one of same, no-improvement, default='no-improvement'
+        `same`: the iteration's best rule repeats. `no-improvement`: the best-so-far stands.
+    colonies : a whole number from 1 to 256, default=1
+        Islands that search for each rule side by side.
+    exchange_every : a whole number from 1 to 100000, default=5
+        Iterations between the meetings of islands.
+    error_weight : a number from 0 to 1, default=0.59
+        A rule's quality is this times the share of its rows' squared error that it takes away, plus the
+        rest times its share of the rows.
+    heuristic : one of purity, correlation, default='purity'
+        `purity` favours terms with a low impurity; `correlation` also those that go with the term just
+        chosen.
+    roulette : one of plain, orderly, default='plain'
+        `orderly` ranks the candidate terms, and spins among the better half.
+    depositor : one of iteration-best, best-so-far, all, or "none", default=None
+        Which ants deposit, in place of the one that `update` names.
+    deposit_formula : text, or "none", default=None
+        An ant's edges are multiplied by 1 plus this, in place of the amount that `update` names.
+    alpha : a number from 0 to 10, default=1.0
+        The power of the pheromone in an ant's choice of a term. 0 switches the pheromone off.
+    beta : a number from 0 to 10, default=0.0
+        The power of the heuristic in that choice. 0 switches it off.
+    evaporation : a number from 0 to 0.999, default=0.0
+        The share of pheromone that other edges lose in an iteration, beyond what scaling takes.
+    min_pheromone : a number from 0 to 1, default=0.0
+        The least pheromone of an edge, as a multiple of what it starts with.
+    max_pheromone : a number from 0 to 1000000, default=0.0
+        The most, likewise. 0 is no limit.
+    side : one of purer, either, default='purer'
+        Which side of a numeric cut a term takes: the `purer` one, or `either`, as the ant chooses.
+    min_rows : a whole number from 1 to 1000000000, default=10
+        The fewest rows that a rule covers.
+    uncovered : a whole number from 0 to 1000000000, default=10
+        Covering stops with this many rows left.
+    max_rules : a whole number from 0 to 1000000, default=0
+        The most rules, the default rule included. 0 is no limit.
+    max_terms : a whole number from 0 to 1000, default=0
+        The most terms of a rule. 0 is no limit.
+    validation_stop : bool, default=False
+        Whether a rule is dropped unless it lowers the error on held-out rows.
+    validation : a number from 0.01 to 0.9, default=0.3333333333333333
+        The share of the training rows that the validation stop holds out.
+    patience : a whole number from 1 to 1000, default=3
+        So many dropped rules in a row end the list.
+    bins : a whole number from 0 to 65536, default=0
+        Numbers are cut at no more than this many quantiles of the training rows. 0 cuts at every
+        midpoint.
+    shards : a whole number from 0 to 4096, default=0
+        Spreads the rows over this many shards, for data too large for one worker. It needs `bins`, and
+        never changes a result. 0 is off.
+    random_state : a whole number, a generator or None, default=1
+        The command's `--seed`. None or one of NumPy's generators draws it.
+    n_jobs : a whole number or None, default=None
+        Threads; -1 is all cores, and None is one. It never changes a result.
+    verbose : true or false, default=0
+        Whether a fit shows its progress.
+    """
+
+    ants: int
+    iterations: int
+    convergence: int
+    converge_on: Literal["same", "no-improvement"]
+    colonies: int
+    exchange_every: int
+    error_weight: float
+    heuristic: Literal["purity", "correlation"]
+    roulette: Literal["plain", "orderly"]
+    depositor: Literal["iteration-best", "best-so-far", "all"] | None
+    deposit_formula: str | None
+    alpha: float
+    beta: float
+    evaporation: float
+    min_pheromone: float
+    max_pheromone: float
+    side: Literal["purer", "either"]
+    min_rows: int
+    uncovered: int
+    max_rules: int
+    max_terms: int
+    validation_stop: bool
+    validation: float
+    patience: int
+    bins: int
+    shards: int
+    random_state: int | np.random.RandomState | np.random.Generator | None
+    n_jobs: int | None
+    verbose: int
+    def __init__(
+        self,
+        *,
+        ants: int = 10,
+        iterations: int = 500,
+        convergence: int = 10,
+        converge_on: Literal["same", "no-improvement"] = "no-improvement",
+        colonies: int = 1,
+        exchange_every: int = 5,
+        error_weight: float = 0.59,
+        heuristic: Literal["purity", "correlation"] = "purity",
+        roulette: Literal["plain", "orderly"] = "plain",
+        depositor: Literal["iteration-best", "best-so-far", "all"] | None = None,
+        deposit_formula: str | None = None,
+        alpha: float = 1.0,
+        beta: float = 0.0,
+        evaporation: float = 0.0,
+        min_pheromone: float = 0.0,
+        max_pheromone: float = 0.0,
+        side: Literal["purer", "either"] = "purer",
+        min_rows: int = 10,
+        uncovered: int = 10,
+        max_rules: int = 0,
+        max_terms: int = 0,
+        validation_stop: bool = False,
+        validation: float = 0.3333333333333333,
+        patience: int = 3,
+        bins: int = 0,
+        shards: int = 0,
+        random_state: int | np.random.RandomState | np.random.Generator | None = 1,
+        n_jobs: int | None = None,
+        verbose: int = 0,
+    ) -> None: ...
+
 class CantMinerPbClassifier(Classifier):
     r"""cAnt-MinerPB: each ant builds a whole rule list. It takes one class a row.
 
@@ -1770,6 +2534,71 @@ class RuleCommitteeClassifier(Classifier):
         verbose: int = 0,
     ) -> None: ...
 
+class RuleCommitteeRegressor(Regressor):
+    r"""A random forest of predictive clustering trees. Its pheromone makes no measurable difference. It
+    takes a number.
+
+    It is the kind `rule-committee`.
+
+    Parameters
+    ----------
+    members : a whole number from 1 to 10000, default=300
+        Trees.
+    row_share : a number from 0.01 to 1, default=0.8
+        The share of the training rows that a tree learns from.
+    max_rows : a whole number from 0 to 1000000000, default=0
+        A cap on the rows that a tree learns from. 0 is none.
+    ant_factor : a number from 0.01 to 1000, default=1.5
+        Attributes drawn for each split, as a multiple of the square root of the number of attributes.
+    deposit : a number from 0 to 10000, default=10.0
+        A split adds this times its share of the tree's variance to its attribute's pheromone. 0 draws
+        evenly.
+    min_rows : a whole number from 1 to 1000000000, default=3
+        The fewest rows of a leaf.
+    class_weight : a number from 0.01 to 1, default=1.0
+        A class of a hierarchy weighs this times the mean of its parents.
+    bins : a whole number from 0 to 65536, default=0
+        Numbers are cut at no more than this many quantiles of the training rows. 0 cuts at every
+        midpoint.
+    preset : one of "fast", or None, default=None
+        Other defaults for the settings.
+    random_state : a whole number, a generator or None, default=1
+        The command's `--seed`. None or one of NumPy's generators draws it.
+    n_jobs : a whole number or None, default=None
+        Threads; -1 is all cores, and None is one. It never changes a result.
+    verbose : true or false, default=0
+        Whether a fit shows its progress.
+    """
+
+    members: int
+    row_share: float
+    max_rows: int
+    ant_factor: float
+    deposit: float
+    min_rows: int
+    class_weight: float
+    bins: int
+    preset: Literal["fast"] | None
+    random_state: int | np.random.RandomState | np.random.Generator | None
+    n_jobs: int | None
+    verbose: int
+    def __init__(
+        self,
+        *,
+        members: int = 300,
+        row_share: float = 0.8,
+        max_rows: int = 0,
+        ant_factor: float = 1.5,
+        deposit: float = 10.0,
+        min_rows: int = 3,
+        class_weight: float = 1.0,
+        bins: int = 0,
+        preset: Literal["fast"] | None = None,
+        random_state: int | np.random.RandomState | np.random.Generator | None = 1,
+        n_jobs: int | None = None,
+        verbose: int = 0,
+    ) -> None: ...
+
 class ClusHmcClassifier(Classifier):
     r"""One predictive clustering tree for all classes (Vens and others, 2008). It takes one class a row or
     a hierarchy of classes or a set of labels.
@@ -1829,6 +2658,54 @@ class ClusHmcClassifier(Classifier):
         hierarchy: Hierarchy | None = None,
         positive: object = None,
         threshold: float | Literal["f1", "balanced"] | None = None,
+        random_state: int | np.random.RandomState | np.random.Generator | None = 1,
+        n_jobs: int | None = None,
+        verbose: int = 0,
+    ) -> None: ...
+
+class ClusHmcRegressor(Regressor):
+    r"""One predictive clustering tree for all classes (Vens and others, 2008). It takes a number.
+
+    It is the kind `clus-hmc`.
+
+    Parameters
+    ----------
+    min_rows : a whole number from 1 to 1000000000, default=5
+        The fewest rows of a leaf.
+    f_test : a number from 0 to 1, default=0.0
+        The level of the F-test that a split must pass. 0 picks it from 0.001, 0.005, 0.01, 0.05, 0.1
+        and 0.125, on validation rows.
+    validation : a number from 0.01 to 0.9, default=0.3333333333333333
+        The share of the training rows that picks the level, where the dataset has no `valid` file.
+    class_weight : a number from 0.01 to 1, default=0.75
+        A class of a hierarchy weighs this times the mean of its parents.
+    bins : a whole number from 0 to 65536, default=0
+        Numbers are cut at no more than this many quantiles of the training rows. 0 cuts at every
+        midpoint.
+    random_state : a whole number, a generator or None, default=1
+        The command's `--seed`. None or one of NumPy's generators draws it.
+    n_jobs : a whole number or None, default=None
+        Threads; -1 is all cores, and None is one. It never changes a result.
+    verbose : true or false, default=0
+        Whether a fit shows its progress.
+    """
+
+    min_rows: int
+    f_test: float
+    validation: float
+    class_weight: float
+    bins: int
+    random_state: int | np.random.RandomState | np.random.Generator | None
+    n_jobs: int | None
+    verbose: int
+    def __init__(
+        self,
+        *,
+        min_rows: int = 5,
+        f_test: float = 0.0,
+        validation: float = 0.3333333333333333,
+        class_weight: float = 0.75,
+        bins: int = 0,
         random_state: int | np.random.RandomState | np.random.Generator | None = 1,
         n_jobs: int | None = None,
         verbose: int = 0,
@@ -1935,8 +2812,8 @@ class ClusScClassifier(Classifier):
     ) -> None: ...
 
 class PriorClassifier(Classifier):
-    r"""Predicts each class's share of the training rows, whatever the attributes. It takes one class a row
-    or a hierarchy of classes or a set of labels.
+    r"""Predicts each class's share of the training rows, or their mean, whatever the attributes. It takes
+    one class a row or a hierarchy of classes or a set of labels.
 
     It is the kind `prior`.
 
@@ -1971,6 +2848,33 @@ class PriorClassifier(Classifier):
         hierarchy: Hierarchy | None = None,
         positive: object = None,
         threshold: float | Literal["f1", "balanced"] | None = None,
+        random_state: int | np.random.RandomState | np.random.Generator | None = 1,
+        n_jobs: int | None = None,
+        verbose: int = 0,
+    ) -> None: ...
+
+class PriorRegressor(Regressor):
+    r"""Predicts each class's share of the training rows, or their mean, whatever the attributes. It takes a
+    number.
+
+    It is the kind `prior`.
+
+    Parameters
+    ----------
+    random_state : a whole number, a generator or None, default=1
+        The command's `--seed`. None or one of NumPy's generators draws it.
+    n_jobs : a whole number or None, default=None
+        Threads; -1 is all cores, and None is one. It never changes a result.
+    verbose : true or false, default=0
+        Whether a fit shows its progress.
+    """
+
+    random_state: int | np.random.RandomState | np.random.Generator | None
+    n_jobs: int | None
+    verbose: int
+    def __init__(
+        self,
+        *,
         random_state: int | np.random.RandomState | np.random.Generator | None = 1,
         n_jobs: int | None = None,
         verbose: int = 0,

@@ -2,6 +2,7 @@
 
 import json
 from pathlib import Path
+from typing import Any
 
 from . import _core
 from ._classes import Classes
@@ -14,8 +15,8 @@ from ._registry import argument, frozen
 from ._table import numbered
 
 
-def load(path: StrPath) -> Classifier:
-    """Opens a model file of `save` or of the command, as a fitted estimator with its settings and seed.
+def load(path: StrPath) -> Any:
+    """Opens a model file of `save` or of the command, as a fitted `Classifier` or `Regressor` with its settings and seed.
 
     The file holds classes as text. They become whole numbers or booleans if all are spelt as such.
     """
@@ -23,7 +24,7 @@ def load(path: StrPath) -> Classifier:
         model = _core.Model(Path(path).read_bytes())
     except ValueError as error:
         raise ValueError(f"{path}: {error}") from None
-    schema, estimator = model.schema, CLASSES[model.kind]()
+    schema, estimator = model.schema, CLASSES[model.kind, model.schema.is_number]()
     hierarchy, known = edges_of(schema), estimator.get_params()
     given = {argument(key): frozen(value) for key, value in json.loads(model.settings).items()}
     classes = Classes.of_file(schema.classes, schema.has_one_class)
@@ -34,5 +35,6 @@ def load(path: StrPath) -> Classifier:
     names, values = map(list, zip(*schema.attributes, strict=True))
     features = None if names == numbered(len(names)) else distinct(names)
     estimator._adopt(model, None, names, [each is not None for each in values], features)
-    estimator._adopt_classes(classes, hierarchy)
+    if isinstance(estimator, Classifier):
+        estimator._adopt_classes(classes, hierarchy)
     return estimator

@@ -20,6 +20,7 @@ def read(
     source: StrPath | Sequence[StrPath],
     *,
     target: str | None = None,
+    task: Literal["classification", "regression"] | None = None,
     labels: StrPath | Sequence[str] | None = None,
     hierarchy: StrPath | None = None,
     annotations: StrPath | None = None,
@@ -85,6 +86,8 @@ def _attributes(loaded: "_core.Loaded") -> pd.DataFrame:
 
 def _truth(loaded: "_core.Loaded") -> Any:
     schema, counts = loaded["schema"], loaded["labels_a_row"]
+    if schema.is_number:
+        return pd.Series(loaded["numbers"], name=schema.target_name)
     classes = Classes.of_file(schema.classes, schema.has_one_class)
     places = np.argsort(classes.places)[loaded["labels"]]
     if schema.has_one_class:

@@ -1,7 +1,7 @@
 """The kinds of algorithm, as the compiled registry describes them."""
 
 import json
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from . import _core
@@ -18,20 +18,28 @@ class Setting:
 
 @dataclass(frozen=True)
 class Kind:
+    """A kind that takes both classes and a number is two of these, one for each of its classes."""
+
     name: str
     summary: str
+    #: In words.
     targets: list[str]
     takes_class: bool
     takes_labels: bool
     takes_hierarchy: bool
+    takes_number: bool
     is_baseline: bool
     #: By the names of their keyword arguments, as are those of each preset.
     settings: dict[str, Setting]
     presets: dict[str, dict[str, Any]]
 
     @property
+    def base_name(self) -> str:
+        return "Regressor" if self.takes_number else "Classifier"
+
+    @property
     def class_name(self) -> str:
-        return self.name.replace("_", "-").title().replace("-", "") + "Classifier"
+        return self.name.replace("_", "-").title().replace("-", "") + self.base_name
 
     def defaults(self, preset: object = None) -> dict[str, Any]:
         own = {name: setting.default for name, setting in self.settings.items()}
@@ -60,4 +68,10 @@ def _kind(fields: dict[str, Any]) -> Kind:
     return Kind(**fields)
 
 
-KINDS = [_kind(fields) for fields in json.loads(_core.kinds())]
+def _parted(kind: Kind) -> list[Kind]:
+    classifier = replace(kind, takes_number=False)
+    regressor = replace(kind, targets=["a number"], takes_class=False, takes_labels=False, takes_hierarchy=False)
+    return [classifier] * bool(kind.targets) + [regressor] * kind.takes_number
+
+
+KINDS = [each for fields in json.loads(_core.kinds()) for each in _parted(_kind(fields))]

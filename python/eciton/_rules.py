@@ -9,14 +9,17 @@ from . import _core
 from ._classes import Classes
 
 
-def rule_frame(model: _core.Model, known: Classes) -> pd.DataFrame:
-    labels = known.by_place(model.classes)
+def rule_frame(model: _core.Model, known: Classes | None) -> pd.DataFrame:
+    """A model of a number has no `known` classes."""
+    labels = model.classes if known is None else known.by_place(model.classes)
     parts, clauses, terms, classes, within, rows, merits = zip(*model.rules(), strict=True)
     columns: dict[str, Any] = {} if parts[0] is None else {"part": np.add(parts, 1)}
     columns |= {"conditions": [" AND ".join(each) or "OTHERWISE" for each in clauses], "terms": terms}
     named = [[labels[place] for place, _ in each] for each in classes]
     numbers = [[number for _, number in each] for each in classes]
-    if model.has_points:
+    if known is None:
+        columns["points" if model.has_points else "prediction"] = [each[0] for each in numbers]
+    elif model.has_points:
         columns |= {f"points for {label}": own for label, own in zip(named[0], np.transpose(numbers), strict=True)}
     elif known.indicator is None:
         columns |= {"prediction": [each[0] for each in named], "probability": [each[0] for each in numbers]}

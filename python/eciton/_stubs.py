@@ -17,11 +17,12 @@ import numpy as np
 from ._classifier import Classifier
 from ._hierarchy import Hierarchy
 from ._registry import Kind
+from ._regressor import Regressor
 
 __all__ = [
 {names}]
 
-CLASSES: dict[str, type[Classifier]]
+CLASSES: dict[tuple[str, bool], type[Classifier | Regressor]]
 
 def docstring(kind: Kind) -> str: ...
 """
@@ -35,7 +36,7 @@ def _class_of(kind: Kind) -> str:
     for name, each in settings:
         default = json.dumps(each.default) if isinstance(each.default, str) else repr(each.default)
         lines += [f"    {name}: {each.annotation} = {default},"]
-    return f"\nclass {kind.class_name}(Classifier):\n" + textwrap.indent(
+    return f"\nclass {kind.class_name}({kind.base_name}):\n" + textwrap.indent(
         "\n".join([*lines, ") -> None: ...\n"]), "    "
     )
 

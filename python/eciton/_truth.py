@@ -1,4 +1,4 @@
-"""y as people have it: a class for each row, an indicator matrix, or a list of labels for each row."""
+"""y as people have it: a class for each row, an indicator matrix, a list of labels for each row, or numbers."""
 
 import itertools
 import warnings
@@ -43,6 +43,13 @@ class Truth:
             self.starts = np.arange(len(self.places) + 1, dtype=np.uint32)
 
 
+@dataclass
+class Numbers:
+    numbers: NDArray[np.float64]
+    name: str = ""
+    notices: list[str] = field(default_factory=list)
+
+
 def name_of(y: Any) -> str | None:
     """The name of a Series or a lone column, or that of a DataFrame's columns together."""
     if (frame := as_frame(y)) is None:
@@ -52,9 +59,33 @@ def name_of(y: Any) -> str | None:
     return name if isinstance(name, str) and name else None
 
 
-def truth_of(y: Any, takes_sets: bool) -> Truth:
+def _require(y: Any) -> None:
     if y is None:
         raise ValueError("fit requires y to be passed, but the target y is None")
+
+
+def numbers_of(y: Any) -> Numbers:
+    _require(y)
+    cells = np.asarray(y if (frame := as_frame(y)) is None else frame.to_numpy())
+    if cells.ndim == 2 and cells.shape[1] == 1:
+        _warn_of_column()
+        cells = cells[:, 0]
+    if cells.ndim != 1:
+        raise ValueError(f"y should be a 1d array with a number for each row, not of the shape {cells.shape}")
+    if cells.dtype.kind in "cMm":
+        raise ValueError(f"y must hold real numbers, not {cells.dtype}. Complex data not supported")
+    try:
+        return Numbers(
+            np.where(pd.isna(cells), np.nan, cells).astype(np.float64)
+            if cells.dtype == object
+            else cells.astype(np.float64)
+        )
+    except (TypeError, ValueError) as error:
+        raise ValueError(f"y must hold numbers ({error}); for classes, use the kind's Classifier") from error
+
+
+def truth_of(y: Any, takes_sets: bool) -> Truth:
+    _require(y)
     if sparse.issparse(y) and y.ndim == 2:
         return _of_indicator(y.tocsr(), np.arange(y.shape[1]))
     if (frame := as_frame(y)) is not None and frame.shape[1] > 1:
@@ -115,7 +146,7 @@ def _distinct(cells: Array, is_declared: bool = False) -> tuple[Array, Array]:
 
 
 def _continuous(labels: Array, cells: Array) -> str:
-    advice = "Eciton learns classes, so if these are such, give them as text or categories"
+    advice = "to predict a number, use a Regressor; if these are classes, give them as text or categories"
     return f"the target looks continuous, with {len(labels)} values in {len(cells)} rows; {advice}"
 
 

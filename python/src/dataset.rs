@@ -3,8 +3,8 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use eciton_data::Labels;
 use eciton_data::read::{self, BlockReader, Given, GivenHierarchy, Loaded};
+use eciton_data::{DataError, Labels};
 use numpy::{PyReadonlyArray1, PyReadonlyArray2};
 use pyo3::prelude::*;
 
@@ -72,7 +72,7 @@ impl Hierarchy {
 }
 
 #[derive(FromPyObject)]
-struct Truth<'py> {
+struct Classes<'py> {
     name: String,
     words: Vec<String>,
     /// The places among `words` of all rows' labels, one row after another.
@@ -80,6 +80,37 @@ struct Truth<'py> {
     /// Where each row starts among those, and where the last ends. `None` for one class a row.
     starts: Option<PyReadonlyArray1<'py, u32>>,
     hierarchy: Option<Hierarchy>,
+}
+
+#[derive(FromPyObject)]
+enum Truth<'py> {
+    Numbers { name: String, numbers: PyReadonlyArray1<'py, f64> },
+    Classes(Classes<'py>),
+}
+
+/// The work of reading a truth, which needs no interpreter.
+type Reading = Box<dyn FnOnce() -> Result<read::Truth, DataError> + Send>;
+
+impl Truth<'_> {
+    fn reading(self) -> PyResult<Reading> {
+        let Classes { name, words, places, starts, hierarchy } = match self {
+            Self::Classes(classes) => classes,
+            Self::Numbers { name, numbers } => {
+                let numbers = numbers.as_array().to_vec();
+                return Ok(Box::new(move || read::Truth::numbers(&name, numbers)));
+            }
+        };
+        let Some(starts) = starts else {
+            let places = places.as_slice()?.to_vec();
+            return Ok(Box::new(move || {
+                read::Truth::classes(&name, places.iter().map(|&place| &words[place as usize]))
+            }));
+        };
+        let (places, hierarchy) = (places.as_slice()?, hierarchy.map(Hierarchy::given).transpose()?);
+        let rows =
+            Labels::from_iter(starts.as_slice()?.windows(2).map(|row| &places[row[0] as usize..row[1] as usize]));
+        Ok(Box::new(move || read::Truth::sets(&name, &words, &rows, hierarchy)))
+    }
 }
 
 /// What a data file has told, beyond its rows.
@@ -118,20 +149,10 @@ impl Dataset {
         std::hint::black_box(room_for(WORKING_COPIES * cells.capacity())?);
         table.read(&mut reader, &mut cells, |_| Ok(()))?;
 
-        let (Truth { name, words, .. }, places) = (&truth, truth.places.as_slice()?);
-        let sets = truth.starts.as_ref().map(|starts| starts.as_slice()).transpose()?;
-        let sets = sets
-            .map(|starts| Labels::from_iter(starts.windows(2).map(|row| &places[row[0] as usize..row[1] as usize])));
-        let (name, words, places) =
-            (name.clone(), words.clone(), if sets.is_none() { places.to_vec() } else { Vec::new() });
-        let hierarchy = truth.hierarchy.map(Hierarchy::given).transpose()?;
+        let truth = truth.reading()?;
         interruptible(py, move |_| {
-            let truth = match sets {
-                Some(rows) => read::Truth::sets(&name, &words, &rows, hierarchy),
-                None => read::Truth::classes(&name, places.iter().map(|&place| &words[place as usize])),
-            };
             let Loaded { mut dataset, notices } =
-                truth.and_then(|truth| reader.finish(cells, truth)).map_err(refusal)?;
+                truth().and_then(|truth| reader.finish(cells, truth)).map_err(refusal)?;
             Origin {
                 missing: dataset.schema.missing,
                 empty_first: dataset.schema.empty_first,

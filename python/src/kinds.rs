@@ -22,10 +22,11 @@ fn describe(kind: &AnyKind) -> Value {
     json!({
         "name": kind.name(),
         "summary": kind.about.summary,
-        "targets": Vec::from_iter(kind.about.targets.iter().map(ToString::to_string)),
+        "targets": Vec::from_iter(kind.about.targets.iter().filter(|target| !target.is_number()).map(ToString::to_string)),
         "takes_class": kind.takes(Target::Class),
         "takes_labels": kind.takes(Target::Labels),
         "takes_hierarchy": kind.takes(Target::Hierarchy),
+        "takes_number": kind.takes(Target::Number),
         "is_baseline": kind.about.is_baseline,
         "settings": Vec::from_iter(kind.fields.iter().map(setting)),
         "presets": Map::from_iter(presets),

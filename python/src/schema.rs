@@ -29,6 +29,11 @@ impl Schema {
     }
 
     #[getter]
+    fn is_number(&self) -> bool {
+        self.0.target().is_number()
+    }
+
+    #[getter]
     fn classes(&self) -> &[String] {
         self.0.class_names()
     }

@@ -14,6 +14,7 @@ import eciton
 
 ROOT = Path(__file__).resolve().parents[2]
 CLASSES = [getattr(eciton, name) for name in eciton.__all__ if name.endswith("Classifier") and name != "Classifier"]
+REGRESSORS = [getattr(eciton, name) for name in eciton.__all__ if name.endswith("Regressor") and name != "Regressor"]
 
 
 @pytest.fixture(autouse=True)

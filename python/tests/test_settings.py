@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from conftest import CLASSES, ROOT, command, mixed, saved, trained
+from conftest import CLASSES, REGRESSORS, ROOT, command, mixed, saved, trained
 from sklearn.base import clone
 
 import eciton
@@ -20,10 +20,10 @@ def test_each_kind_of_the_command_has_a_class_with_its_settings():
     kinds = re.findall(r"^## `(.+)`", command("settings"), re.MULTILINE)
     # An outside program has no model, and so is for studies alone.
     kinds = set(kinds) - {"python", "command"}
-    assert sorted(kind.title().replace("-", "") + "Classifier" for kind in kinds) == sorted(
-        each.__name__ for each in CLASSES
-    )
-    for kind in CLASSES:
+    assert {kind.title().replace("-", "") for kind in kinds} == {
+        re.sub("(Classifier|Regressor)$", "", each.__name__) for each in CLASSES + REGRESSORS
+    }
+    for kind in CLASSES + REGRESSORS:
         table = re.findall(
             r"^\| `(\w+)` \| `(.+?)` \| .+? \| (.+) \|$", command("settings", kind._kind.name), re.MULTILINE
         )

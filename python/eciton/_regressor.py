@@ -1,0 +1,51 @@
+"""What the regressors of all kinds have in common."""
+
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+from sklearn.base import RegressorMixin
+from sklearn.utils import Tags
+
+from ._estimator import Estimator, TrainingRows
+from ._rules import rule_frame
+from ._truth import Numbers, name_of, numbers_of
+
+
+class Regressor(RegressorMixin, Estimator):  # type: ignore[misc]
+    """The base of each kind's class for a numeric target, such as `ScorecardRegressor`. Its `score` is R squared."""
+
+    __module__ = "eciton"
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.regressor_tags.poor_score = self._kind.is_baseline
+        return tags
+
+    def fit(self, X: Any, y: Any) -> Self:
+        """Trains the model that `eciton train --task regression` gives for the same rows, names and seed.
+
+        Parameters
+        ----------
+        X : a NumPy or sparse matrix, or a DataFrame of pandas or Polars
+            Categories, text and a DataFrame's booleans are nominal. NaN and None are missing.
+        y : a finite number for each row
+        """
+        self._fit(self._algorithm(), TrainingRows.of(X), numbers_of(y), name_of(y), None)
+        return self
+
+    def predict(self, X: Any) -> NDArray[np.float64]:
+        """Each row's number."""
+        return self._outputs(X)[:, 0]
+
+    def _later_truth(self, y: Any) -> Numbers:
+        return numbers_of(y)
+
+    def rules(self) -> pd.DataFrame:
+        """A row for each rule or leaf: its `conditions`, `prediction` and training `rows`.
+
+        A model of many trees adds their `part`. A scorecard has `points` in place of a prediction, and its row 0 holds
+        the points to start with.
+        """
+        return rule_frame(self._fitted(), None)
