@@ -94,7 +94,7 @@ pub fn wait_for<T>(what: &str, mut probe: impl FnMut() -> Option<T>) -> T {
 impl Lab {
     pub fn new(study: &str) -> Self {
         let lab = Self(tempfile::tempdir().unwrap());
-        for name in ["iris.csv", "wine.csv", "breast-cancer.csv", "generated-hierarchy.arff"] {
+        for name in ["iris.csv", "wine.csv", "diabetes.csv", "breast-cancer.csv", "generated-hierarchy.arff"] {
             fs::copy(Path::new(ROOT).join("studies/data").join(name), lab.path(name)).unwrap();
         }
         lab.write("study.toml", study);

@@ -80,6 +80,13 @@ fn other_test_rows_leave_every_flat_model_the_same() {
 }
 
 #[test]
+fn other_test_rows_leave_every_model_of_a_number_the_same() {
+    let (dataset, blocks) = ("path = 'train'\ntest = 'test'\ntask = 'regression'", blocks(Target::Number));
+    let lab = Lab::new(&format!("keep = ['models']\n[[dataset]]\n{dataset}\n{}", blocks.concat()));
+    check_test_rows_are_unseen(&lab, HEADER, &["-1e9", "0.5", "2", "7"], blocks.len());
+}
+
+#[test]
 fn other_test_rows_leave_every_hierarchical_model_the_same() {
     let edges = "root/a,root/b,a/a1,a/a2,b/b1,a1/c,b1/c";
     let arff = format!(

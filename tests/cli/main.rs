@@ -26,6 +26,7 @@ mod pipes;
 mod programs;
 mod proteins;
 mod rare;
+mod regression;
 mod reported;
 mod small;
 mod stored;

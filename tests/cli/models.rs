@@ -15,16 +15,23 @@ fn probabilities(table: &str, count: usize) -> Vec<Vec<String>> {
 fn every_algorithm_predicts_from_its_file_as_it_did_in_its_run() {
     let pairs = BUILT_IN.kinds().iter().flat_map(|kind| kind.about.targets.iter().map(move |target| (kind, target)));
     let pairs = pairs.filter(|(_, target)| **target != Target::Labels);
-    for (kind, is_flat) in pairs.map(|(kind, target)| (kind, target.has_one_class())) {
-        let (data, classes) = if is_flat { ("iris.csv", 3) } else { ("generated-hierarchy.arff", 39) };
-        let dataset = format!("[[dataset]]\nname = 'd'\npath = '{data}'\ntest = 'copy'");
+    for (kind, target) in pairs {
+        let (data, classes, metric, task) = match target {
+            Target::Class => ("iris.csv", 3, "log_loss", "classification"),
+            Target::Number => ("diabetes.csv", 1, "rmse", "regression"),
+            _ => ("generated-hierarchy.arff", 39, "auprc", "classification"),
+        };
+        let dataset = format!("[[dataset]]\nname = 'd'\npath = '{data}'\ntest = 'copy'\ntask = '{task}'");
         let lab = Lab::new(&format!(
             "keep = ['models', 'predictions']\n{dataset}\n[[algorithm]]\nname = 'a'\nkind = '{}'",
             kind.name()
         ));
         lab.write("copy", lab.read(data));
         lab.ok("run study.toml --out out");
-        lab.ok(&format!("train {data} --algorithm {} --out model.json --threads 3 --grain ants", kind.name()));
+        lab.ok(&format!(
+            "train {data} --task {task} --algorithm {} --out model.json --threads 3 --grain ants",
+            kind.name()
+        ));
         assert!(lab.read("model.json") == lab.read("out/models/d/a/repeat0-fold0.json"), "{}", kind.name());
 
         // The run's own predictions came from the model in memory.
@@ -35,7 +42,6 @@ fn every_algorithm_predicts_from_its_file_as_it_did_in_its_run() {
             "{}",
             kind.name()
         );
-        let metric = if is_flat { "log_loss" } else { "auprc" };
         assert!(lab.read("out/results.csv").contains(&format!(
             ",{metric},{}\n",
             lab.json(&format!("evaluate model.json {data}"))[metric].as_f64().unwrap()
@@ -46,8 +52,8 @@ fn every_algorithm_predicts_from_its_file_as_it_did_in_its_run() {
             lab.ok(&format!("export model.json --to model.{ending}"));
             assert!(lab.read(&format!("model.{ending}")).starts_with(start));
         }
-        let library =
-            eciton::Learner::new(kind.name()).unwrap().fit(&eciton::Dataset::read(lab.path(data)).unwrap(), 1).unwrap();
+        let reader = if target.is_number() { eciton::Reader::default().regression() } else { Default::default() };
+        let library = eciton::Learner::new(kind.name()).unwrap().fit(&reader.read(lab.path(data)).unwrap(), 1).unwrap();
         assert!(library.to_json() == lab.read("model.json"));
     }
 }

@@ -23,8 +23,12 @@ fn current() -> BTreeMap<String, Vec<String>> {
             lines.insert(head(preset), words(settings.iter().map(|(name, value)| (name, value))));
         }
     }
-    for (target, data) in [(Target::Class, "wine.csv"), (Target::Hierarchy, "generated-hierarchy.arff")] {
-        let study = format!("protocol.folds = 2\n[[dataset]]\npath = '{data}'\n{}", blocks(target).concat());
+    for (target, data, task) in [
+        (Target::Class, "wine.csv", ""),
+        (Target::Hierarchy, "generated-hierarchy.arff", ""),
+        (Target::Number, "diabetes.csv", "task = 'regression'\n"),
+    ] {
+        let study = format!("protocol.folds = 2\n[[dataset]]\npath = '{data}'\n{task}{}", blocks(target).concat());
         let results = Lab::new(&study).results("", "");
         for kind in BUILT_IN.kinds().iter().filter(|kind| kind.takes(target)) {
             let own = results.lines().filter(|line| line.split([',', ' ']).nth(1) == Some(kind.name()));

@@ -54,7 +54,7 @@ fn a_study_of_format_2_is_upgraded_by_its_first_tuned_run() {
     let (lab, _) = with_samples("study-2");
     lab.write("study.toml", lab.read("study.toml") + "[[algorithm]]\nkind = 'clus-hmc'\ntune.min_rows = [2, 9]");
     lab.fails(0, "run study.toml --out .", "4 already finished");
-    assert!(lab.ok("report .").contains("min_rows=") && format(&lab) == 3);
+    assert!(lab.ok("report .").contains("min_rows=") && format(&lab) == 4);
 }
 
 #[tokio::test]
@@ -69,7 +69,7 @@ async fn an_unfinished_study_of_format_1_goes_on_from_its_checkpoints_and_is_upg
     coordinator.exits(1);
 
     lab.fails(0, "run study.toml --out .", "6 runs, 2 already finished");
-    assert!(lab.read("results.csv") == expected && format(&lab) == 3);
+    assert!(lab.read("results.csv") == expected && format(&lab) == 4);
 }
 
 #[test]
@@ -174,4 +174,25 @@ fn compact_files_of_version_1_predict_as_they_did() {
     for (name, rows) in [("committee", "rows.csv"), ("blend", "rows.arff"), ("list", "rows.csv")] {
         assert!(lab.ok(&format!("predict {name}.eciton {rows}")) == lab.read(&format!("{name}.csv")), "{name}");
     }
+}
+
+#[test]
+fn models_of_format_7_predict_their_numbers_as_they_did() {
+    let (lab, names) = with_samples("model-7");
+    let models = Vec::from_iter(names.iter().filter(|name| !name.ends_with(".csv")));
+    assert_eq!(models.len(), 6);
+    for model in models {
+        assert!(lab.ok(&format!("predict {model} rows.csv")) == lab.read(&format!("{model}.csv")), "{model}");
+    }
+}
+
+#[test]
+fn a_study_of_format_4_keeps_its_numbers_and_their_points() {
+    let (lab, _) = with_samples("study-4");
+    let stored = || ["results.csv", "summary.csv"].map(|name| lab.read(name));
+    let before = stored();
+    lab.ok("report .");
+    assert!(stored() == before && lab.read("report.html").contains("Predicted against actual"));
+    assert!(lab.read("predictions/rows/clus-hmc/repeat0-fold0.csv").starts_with("row,truth,prediction\n"));
+    lab.fails(0, "run study.toml --out .", "4 runs, 4 already finished");
 }

@@ -40,6 +40,8 @@ def rows(count, seed, target, is_new):
         ]
         if target == "labels":
             yield row | dict(zip(["l'0", "l1", "l2"], map(int, signs), strict=True))
+        elif target == "number":
+            yield row | {"class": 1e9 + 3 * size + 4 * sum(signs[1:]) + random.normal()}
         elif target == "hierarchy":
             yield row | {"class": "@".join(name for name, has in zip("cdb", signs, strict=True) if has) or "a"}
         else:
@@ -132,6 +134,33 @@ def test_an_export_gives_the_answers_of_predict(eciton, kind, target):
     for predictions, shares in answers:
         assert np.abs(np.array(shares) - np.array([row[1:] for row in expected], dtype=float)).max() < 1e-6
         assert predictions in (None, [row[0] for row in expected])
+
+
+@pytest.mark.parametrize(
+    "kind",
+    [
+        *["prior", "scorecard", "scorecard --set whole_points=true", "rule-list", "ant-miner-reg", "clus-hmc"],
+        *["rule-committee --set members=20", "mlp --set epochs=20", "ann-committee --set members=2", "blend"],
+    ],
+)
+def test_an_export_gives_the_number_of_predict(eciton, kind):
+    train, table = (list(rows(300, seed, "number", is_new=seed == 2)) for seed in (1, 2))
+    if has_networks := kind.split()[0] in ("mlp", "ann-committee", "blend"):
+        train, table = (
+            [row | {NUMBERS[2]: 1} for row in own if "a\r\nb" not in row.values()] for own in (train, table)
+        )
+    write("train.csv", train)
+    write("new.csv", table)
+    eciton("train", "train.csv", "--task", "regression", "--algorithm", *kind.split(), "--out", "model.json")
+    expected = np.array(eciton("predict", "model.json", "new.csv").split()[1:], dtype=float)
+    assert expected.std() > 1 or kind == "prior"
+    eciton("export", "model.json", "--to", "model.onnx")
+    answers = [in_onnxruntime(table)[1][:, 0]]
+    if not has_networks and "committee" not in kind:
+        eciton("export", "model.json", "--to", "model.sql")
+        eciton("export", "model.json", "--to", "model.py")
+        answers += [in_sqlite(table, as_text=True)[0], list(map(runpy.run_path("model.py")["predict"], table))]
+    assert np.abs(np.array(answers) - expected).max() < 1e-4
 
 
 @pytest.mark.parametrize("target", ["three", *SEVERAL])

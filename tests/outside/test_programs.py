@@ -146,6 +146,19 @@ def test_the_shipped_script_runs_weka(study):
     assert "Weka 3." in Path("out/report.html").read_text()
 
 
+def test_outside_programs_predict_a_number(study):
+    words = [str(ROOT / "studies/paper/weka.sh"), "{train}", "{test}", "{out}", "{classes}"]
+    weka = f"kind = 'command'\nformat = 'arff'\ncommand = {[*words, 'weka.classifiers.functions.LinearRegression', '-S', '1', '-C']}"
+    linear = "sklearn.linear_model.LinearRegression"
+    blend = f"kind = 'blend'\nparts = ['scorecard', {{ kind = 'python', estimator = '{linear}' }}]"
+    # The fixture closes the last quote.
+    data = "diabetes.csv'\ntask = 'regression"
+    errors = study(data, python(linear), weka, blend, metric="rrmse")
+    assert errors[0] == pytest.approx(errors[1], abs=1e-5) and max(errors) < 0.75
+    said = study(data, python("sklearn.naive_bayes.GaussianNB"), metric="rrmse", status=1)
+    assert "it is a classifier, and the target is a number" in said
+
+
 def test_an_edit_to_the_module_of_a_nested_estimator_runs_it_again(study):
     block = python("sklearn.multiclass.OneVsOneClassifier", "params.estimator = { estimator = 'own.tree' }")
     scores = []

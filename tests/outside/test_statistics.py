@@ -63,6 +63,19 @@ def test_flat_scores_agree_with_scikit_learn(eciton, kind):
     assert pd.read_csv("out/tables/vargha-delaney.csv").A[0] == pytest.approx(effect)
 
 
+@pytest.mark.parametrize("kind", ["ant-miner-reg", "scorecard"])
+def test_scores_of_a_number_agree_with_scikit_learn(eciton, kind):
+    found, truth, predictions = first_run(eciton, "catalog = 'regression/baseball'", kind)
+    rows = truth.astype(float), predictions.prediction
+    expected = {
+        "rmse": metrics.root_mean_squared_error(*rows),
+        "mae": metrics.mean_absolute_error(*rows),
+        "r2": metrics.r2_score(*rows),
+        "rrmse": (1 - metrics.r2_score(*rows)) ** 0.5,
+    }
+    assert {name: found[name] for name in expected} == pytest.approx(expected, rel=1e-12)
+
+
 @pytest.mark.parametrize(("dataset", "positive"), [("transfusion", "1"), ("vehicle", "saab")])
 def test_scores_of_a_positive_class_agree_with_scikit_learn(eciton, dataset, positive):
     found, truth, shares = first_run(eciton, f"catalog = 'uci/{dataset}'\npositive = '{positive}'", "rule-list")
