@@ -95,6 +95,16 @@ def family(data: Path, classpath: str) -> None:
             compare(f"MYRA and {kind} on {name}, {done} of {limit} iterations", on_one_core(theirs), ours)
 
 
+def regression(data: Path, classpath: str) -> None:
+    """Whole processes on both sides. MYRA takes too long on compactiv."""
+    for name in ("autoMPG6", "baseball", "ele-1", "laser", "mortgage", "wizmir"):
+        export = [ECITON, "data", "export", f"regression/{name}", "--data-dir", data, "--to", "rows.arff"]
+        subprocess.run(list(map(str, export)), check=True, capture_output=True)
+        theirs = ["java", "-cp", classpath, "myra.algorithm.AntMinerReg", "-f", "rows.arff", "-s", 1]
+        ours = [ECITON, "train", "rows.arff", "--task", "regression", "--algorithm", "ant-miner-reg", "--out", "m.json"]
+        compare(f"MYRA and ant-miner-reg on {name}", on_one_core(theirs), on_one_core(ours, 9))
+
+
 def clus_settings(data: Path, name: str, sections: str) -> str:
     files = f"[Data]\nTestSet = {data}/hmc/{name}.test.arff\n{sections}"
     hierarchy = (

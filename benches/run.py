@@ -32,8 +32,8 @@ def main() -> None:
     parser.add_argument(
         "parts",
         nargs="*",
-        help="of kernel, network, ontology, myra, family, clus, small, large, growth, mining, formulas, reading, "
-        "cluster, shards, simulation (default: all)",
+        help="of kernel, network, ontology, myra, regression, family, clus, small, large, growth, mining, formulas, "
+        "reading, cluster, shards, simulation (default: all)",
     )
     args = parser.parse_args()
     data = args.data_dir and args.data_dir.resolve()
@@ -43,6 +43,7 @@ def main() -> None:
         "network": (lambda: network.compare(data), ("data_dir",)),
         "ontology": (lambda: ontology.measure(data), ("data_dir",)),
         "myra": (lambda: peers.myra(data, args.myra), ("data_dir", "myra")),
+        "regression": (lambda: peers.regression(data, args.myra), ("data_dir", "myra")),
         "family": (lambda: peers.family(data, args.myra), ("data_dir", "myra")),
         "clus": (lambda: peers.clus(data, args.clus), ("data_dir", "clus")),
         "small": (lambda: small.compare(data), ("data_dir",)),
