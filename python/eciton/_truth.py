@@ -73,7 +73,11 @@ def numbers_of(y: Any) -> Numbers:
     if cells.ndim != 1:
         raise ValueError(f"y should be a 1d array with a number for each row, not of the shape {cells.shape}")
     if cells.dtype.kind in "cMm":
-        raise ValueError(f"y must hold real numbers, not {cells.dtype}. Complex data not supported")
+        # scikit-learn's checks look for these words.
+        words = ". Complex data not supported" if cells.dtype.kind == "c" else ""
+        raise ValueError(f"y must hold real numbers, not {cells.dtype}{words}")
+    if np.ma.is_masked(y):
+        cells = np.where(np.ma.getmaskarray(y).ravel(), np.nan, cells.astype(object))
     try:
         return Numbers(
             np.where(pd.isna(cells), np.nan, cells).astype(np.float64)

@@ -67,6 +67,7 @@ def test_rules_have_their_numbers():
     [
         ([1.0, None, 2.0], "row 1 has no number"),
         (pd.array([1, 2, pd.NA]), "row 2 has no number"),
+        (np.ma.masked_equal([1, -99, 2], -99), "row 1 has no number"),
         ([1.0, 2.0, np.inf], "in row 2, the target has inf"),
         (["oak", "ash", "oak"], "for classes, use the kind's Classifier"),
         (np.ones((3, 2)), "a number for each row"),
