@@ -235,6 +235,8 @@ impl<'a> Shown<'a> {
             parts.push(format!("{why}: {}", shown(points)));
             total += points;
         }
-        format!("for {}: {}; total {}", schema.class_names()[class], parts.join("; "), shown(total))
+        let has_unit = self.model.scale.is_some() && self.card.unit != 1.0;
+        let unit = if has_unit { format!(", times {}", plain_number(self.card.unit)) } else { String::new() };
+        format!("for {}: {}; total {}{unit}", schema.class_names()[class], parts.join("; "), shown(total))
     }
 }

@@ -11,15 +11,16 @@ pub(super) const MISSING: &str =
     "A missing value, or one never seen in training, satisfies only != and a test that says \"missing\".";
 
 /// Without the stray last digits that binary fractions leave.
-pub(super) fn plain_number(value: f64) -> String {
+pub(crate) fn plain_number(value: f64) -> String {
     number(format!("{value:.14e}").parse().ok().filter(|rounded: &f64| rounded.is_finite()).unwrap_or(value))
 }
 
-/// A value of a numeric target, to so many places after the first digit of its standard deviation.
+/// A value of a numeric target, to so many places after the first digit of its standard deviation. It keeps three
+/// digits of its own, since an outlier makes the deviation far larger than most values.
 pub(super) fn rounded(value: f64, scale: Scale, places: i32) -> f64 {
     let first_digit = |number: f64| number.abs().log10().floor();
     let digits = first_digit(value) - first_digit(scale.deviation) + f64::from(places);
-    if digits >= 0.0 { format!("{value:.*e}", digits.min(14.0) as usize).parse().unwrap_or(value) } else { 0.0 }
+    format!("{value:.*e}", digits.clamp(2.0, 14.0) as usize).parse().unwrap_or(value)
 }
 
 /// Likewise, with as many as a reader can use.
