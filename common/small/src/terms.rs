@@ -164,6 +164,8 @@ impl Terms {
         let side =
             |&term| if may_turn && rule.len() == 1 { self.plainer_side(term, bins, dataset, rows) } else { term };
         let mut conditions = Vec::from_iter(rule.iter().map(side).map(|term| self.condition(term, bins)));
+        // Two terms may be worded alike, as "is known".
+        conditions.dedup();
         shorten(&mut conditions, dataset, rows);
         conditions
     }
