@@ -70,7 +70,7 @@ type Codes = Vec<&'static str>;
 #[derive(clap::Args)]
 #[command(next_help_heading = "Reading")]
 pub struct Labels {
-    /// The column of classes [default: the last, or the model's]
+    /// The column to predict [default: the last, or the model's]
     #[arg(long, value_name = "COLUMN")]
     target: Option<String>,
     /// The class of interest: for its metrics, a threshold, and how rules are shown [default: none, or the model's]

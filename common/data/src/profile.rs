@@ -135,8 +135,7 @@ impl Dataset {
     pub(crate) fn oddities(&self) -> Vec<String> {
         let mut notices = Vec::new();
         if self.numbers.len() > 1 && self.numbers.iter().all(|&number| number == self.numbers[0]) {
-            notices
-                .push(format!("all rows have the same {}; is it the right `target`?", quote(&self.schema.target_name)));
+            notices.push("all rows have the same number to predict; is it the right `target`?".into());
         }
         notices.extend(near_twins(&self.schema.classes.names).map(|twins| format!("the labels {twins}")));
         notices.extend(sheet_error(&self.schema.target_name, &self.schema.classes.names));
