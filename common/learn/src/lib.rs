@@ -41,7 +41,7 @@ mod tuning;
 pub use algorithm::{Algorithm, AlgorithmSpec};
 pub use any_kind::AnyKind;
 pub use blend::BlendKind;
-pub use breakdown::{Breakdown, evenly};
+pub use breakdown::{Breakdown, Pattern, Uses, evenly};
 pub use bytes::{decode, encode};
 pub use cancel::{Cancel, Cancelled, stop_if_cancelled};
 pub use description::Description;

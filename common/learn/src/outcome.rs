@@ -8,7 +8,7 @@ use eciton_stats::{Groups, Metric, Scored, Scores, Scoring, Threshold};
 use ndarray::Array2;
 use serde::{Deserialize, Serialize};
 
-use crate::breakdown::Breakdown;
+use crate::breakdown::{Breakdown, Uses};
 use crate::bytes::{decode, encode};
 use crate::compact::is_compact;
 use crate::evaluation::{information, score, sizes, with_predictions};
@@ -78,6 +78,7 @@ impl Outcome {
             with_predictions(model, dataset, test, |groups| self.add_scores(groups, information, run, dataset, test))?;
         }
         self.metrics.extend(sizes(model));
+        self.breakdown.iter_mut().for_each(|breakdown| breakdown.uses = Uses::of(model));
         if run.algorithm.kind().about.counts_iterations {
             self.metrics.push((Metric::ITERATIONS, self.trace.len() as f64));
         }
@@ -132,10 +133,11 @@ impl Outcome {
             Some(Threshold { positive, least })
         });
         let (extras, information) = (run.extra_scores || schema.positive.is_some(), information.as_deref());
-        Scored { metrics: self.metrics, curve: self.curve } =
+        let scored =
             score(groups, dataset, test, Scoring { schema, go_roots: run.go_roots, threshold, extras, information });
+        self.breakdown = run.is_reported().then(|| Breakdown::new(groups, &scored, dataset, test));
+        Scored { metrics: self.metrics, curve: self.curve, .. } = scored;
         self.metrics.extend(threshold.map(|threshold| (Metric::THRESHOLD, threshold.least)));
-        self.breakdown = Breakdown::new(groups, dataset, test);
         self.predictions = run.keep.predictions.then(|| {
             let scores = groups.whole();
             let predictions = Predictions {
@@ -153,7 +155,7 @@ impl Outcome {
     fn completed(mut self, run: &Run) -> Result<Self, Invalid> {
         if run.inner.is_some() {
             // No one reads an inner run's curves.
-            (self.trace, self.first_search, self.curve, self.breakdown) = Default::default();
+            (self.trace, self.first_search, self.curve) = Default::default();
         }
         self.check_numbers().map(|()| self)
     }

@@ -104,6 +104,11 @@ pub struct Run<A = Algorithm> {
 }
 
 impl Run {
+    /// Whether a report may show more of it than its scores.
+    pub(crate) fn is_reported(&self) -> bool {
+        self.inner.is_none() && !self.in_race
+    }
+
     /// The run that trains a model on all rows of the data with this fingerprint.
     pub fn training(data: String, algorithm: Algorithm, seed: u64) -> Self {
         let (test_rows, keep) = (TestRows::None, Keep { predictions: false, models: true });

@@ -16,6 +16,8 @@ pub struct Pair {
     /// The one that the test has ahead. Wilcoxon's goes by its signed ranks, which may disagree with the mean ranks.
     pub a: usize,
     pub b: usize,
+    /// Whether neither is ahead.
+    pub is_tie: bool,
     pub p: f64,
     /// Holm's level for this step.
     pub threshold: f64,
@@ -55,16 +57,19 @@ impl Comparison {
         let error = ((algorithms * (algorithms + 1)) as f64 / (6.0 * datasets)).sqrt();
         let pair = |(a, b): (usize, usize)| {
             let (a, b) = if mean_ranks[b] < mean_ranks[a] { (b, a) } else { (a, b) };
-            let (a, b, p) = match test {
-                Test::MeanRanks => (a, b, normal_two_sided((mean_ranks[a] - mean_ranks[b]) / error)),
+            let (a, b, is_tie, p) = match test {
+                Test::MeanRanks => {
+                    let lead = mean_ranks[a] - mean_ranks[b];
+                    (a, b, lead == 0.0, normal_two_sided(lead / error))
+                }
                 Test::Wilcoxon => {
                     let sign = if higher_is_better { 1.0 } else { -1.0 };
                     let scores: Vec<(f64, f64)> = table.iter().map(|row| (sign * row[a], sign * row[b])).collect();
                     let SignedRanks { sums: [for_a, for_b], p } = SignedRanks::new(&scores);
-                    if for_b > for_a { (b, a, p) } else { (a, b, p) }
+                    if for_b > for_a { (b, a, false, p) } else { (a, b, for_a == for_b, p) }
                 }
             };
-            Pair { a, b, p, threshold: 0.0, significant: false }
+            Pair { a, b, is_tie, p, threshold: 0.0, significant: false }
         };
         let mut pairs: Vec<Pair> =
             (0..algorithms).flat_map(|a| (a + 1..algorithms).map(move |b| (a, b))).map(pair).collect();

@@ -31,6 +31,11 @@ impl Confusion {
         self.cells.get(&(truth, guess)).copied().unwrap_or(0)
     }
 
+    /// Each true class and predicted class that have rows, with their count.
+    pub fn cells(&self) -> impl Iterator<Item = [u32; 3]> {
+        self.cells.iter().map(|(&(truth, guess), &rows)| [truth as u32, guess as u32, rows])
+    }
+
     fn hits(&self) -> u32 {
         (0..self.actual.len()).map(|class| self.rows(class, class)).sum()
     }

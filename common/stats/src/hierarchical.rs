@@ -1,11 +1,34 @@
 //! Scores for data with many classes a row.
 
+use serde::{Deserialize, Serialize};
+
 use crate::Groups;
 use crate::precision_recall::{Curve, Tally};
 use crate::scores::by_group;
 
 /// Clus's thresholds are 0, 0.02, ..., 1.
 const CLUS_STEPS: usize = 50;
+
+/// The area under one class's precision-recall curve, and the rows that have the class.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(from = "(u32, u32, f32)", into = "(u32, u32, f32)")]
+pub struct ClassArea {
+    pub class: u32,
+    pub rows: u32,
+    pub area: f32,
+}
+
+impl From<(u32, u32, f32)> for ClassArea {
+    fn from((class, rows, area): (u32, u32, f32)) -> Self {
+        Self { class, rows, area }
+    }
+}
+
+impl From<ClassArea> for (u32, u32, f32) {
+    fn from(ClassArea { class, rows, area }: ClassArea) -> Self {
+        (class, rows, area)
+    }
+}
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct HierarchicalScores {
@@ -22,6 +45,8 @@ pub struct HierarchicalScores {
     pub f: f64,
     /// The pooled curve's precision at recall 0, 0.01, ..., 1.
     pub curve: Vec<f32>,
+    /// Of the classes that occur.
+    pub areas: Vec<ClassArea>,
 }
 
 /// `labels` gives each row's classes, ancestors included. Only the classes marked in `scored` count.
@@ -49,20 +74,22 @@ pub fn score<'a>(groups: &dyn Groups, labels: impl Iterator<Item = &'a [u32]>, s
             }
         }
     });
-    let (mut classes, mut plain, mut weighted) = (0, 0.0, 0.0);
-    for curve in tallies.iter().flatten().map(Tally::curve) {
+    let (mut areas, mut plain, mut weighted) = (Vec::new(), 0.0, 0.0);
+    for (class, curve) in (0..).zip(&tallies).filter_map(|(class, tally)| Some((class, tally.as_ref()?.curve()))) {
         let area = curve.interpolated_area();
-        (classes, plain, weighted) = (classes + 1, plain + area, weighted + area * curve.positives() as f64);
+        (plain, weighted) = (plain + area, weighted + area * curve.positives() as f64);
+        areas.push(ClassArea { class, rows: curve.positives() as u32, area: area as f32 });
     }
     let curve = pooled.curve();
     HierarchicalScores {
         auprc: curve.interpolated_area(),
         average_precision: curve.average_precision(),
         auprc_clus: Curve::from_steps(clus.into_iter()).interpolated_area(),
-        auprc_macro: plain / f64::from(classes.max(1)),
+        auprc_macro: plain / areas.len().max(1) as f64,
         auprc_weighted: weighted / curve.positives().max(1) as f64,
         f: 2.0 * hits as f64 / (predicted + curve.positives()).max(1) as f64,
         curve: curve.sampled(101),
+        areas,
     }
 }
 

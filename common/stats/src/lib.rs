@@ -18,6 +18,7 @@ mod threshold;
 
 pub use comparison::{Comparison, Pair, Test, Verdict, vargha_delaney};
 pub use confusion::Confusion;
+pub use hierarchical::ClassArea;
 pub use metric::{Metric, rounded_mean};
 pub use race::Race;
 pub use ranks::Friedman;

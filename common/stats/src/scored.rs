@@ -4,7 +4,7 @@ use eciton_data::{Schema, Target};
 
 use crate::metric::Source;
 use crate::scores::by_group;
-use crate::{Groups, Metric, Threshold, cafa, flat, hierarchical, label_sets, regression};
+use crate::{ClassArea, Confusion, Groups, Metric, Threshold, cafa, flat, hierarchical, label_sets, regression};
 
 /// What scores depend on, beside the predictions and the truth.
 #[derive(Clone, Copy)]
@@ -19,10 +19,14 @@ pub struct Scoring<'a> {
     pub information: Option<&'a [f64]>,
 }
 
+#[derive(Default)]
 pub struct Scored {
     pub metrics: Vec<(Metric, f64)>,
     /// Where a row has several classes: the precision at even steps of recall.
     pub curve: Vec<f32>,
+    pub areas: Vec<ClassArea>,
+    /// Where it has one.
+    pub confusion: Option<Confusion>,
 }
 
 impl Scored {
@@ -34,7 +38,7 @@ impl Scored {
             _ => None,
         };
         let metrics = Metric::known().filter_map(|metric| value(&metric).map(|value| (metric, value)));
-        Self { metrics: metrics.collect(), curve: Vec::new() }
+        Self { metrics: metrics.collect(), ..Self::default() }
     }
 
     /// `labels` gives each row's true classes.
@@ -43,10 +47,11 @@ impl Scored {
         let (classes, target) = (&schema.classes, schema.target());
         let counted = Vec::from_iter((0..classes.names.len()).map(|class| go_roots || !classes.is_go_root(class)));
         let sets = (target == Target::Labels).then(|| label_sets::score(&groups.whole(), labels.clone()));
-        let flat = target.has_one_class().then(|| {
-            let truths = Vec::from_iter(labels.clone().map(|classes| classes[0]));
-            flat::score(&groups.whole(), &truths, schema.positive_class(), threshold)
-        });
+        let of_one_class = || {
+            let (scores, truths) = (groups.whole(), Vec::from_iter(labels.clone().map(|classes| classes[0])));
+            (flat::score(&scores, &truths, schema.positive_class(), threshold), scores.confusion(&truths, threshold))
+        };
+        let (flat, confusion) = target.has_one_class().then(of_one_class).unzip();
         let hierarchical = flat.is_none().then(|| hierarchical::score(groups, labels.clone(), &counted));
         let cafa = (extras && target == Target::Hierarchy)
             .then(|| cafa::score(groups, &by_group(groups, labels), classes, &counted, information));
@@ -71,6 +76,7 @@ impl Scored {
             .filter(|metric| metric.applies_to(target))
             .filter_map(|metric| value(&metric).map(|value| (metric, value)))
             .collect();
-        Self { metrics, curve: hierarchical.map(|scores| scores.curve).unwrap_or_default() }
+        let (curve, areas) = hierarchical.map(|scores| (scores.curve, scores.areas)).unwrap_or_default();
+        Self { metrics, curve, areas, confusion }
     }
 }

@@ -9,7 +9,9 @@ mod key_marks;
 mod plan;
 mod snapshot;
 mod study;
+mod totals;
 
 pub use plan::{Cell, Details, Plan, PlannedAlgorithm, PlannedDataset, Protocol};
 pub use snapshot::{Curves, Finished, Recorded, Snapshot};
 pub use study::Study;
+pub use totals::{Areas, Totals};

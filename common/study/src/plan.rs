@@ -1,6 +1,6 @@
 //! What is stored of a study: datasets by algorithms by repeats by folds. Reading it needs none of its kinds.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use eciton_data::Size;
 use eciton_learn::settings::Values;
@@ -72,6 +72,9 @@ pub struct PlannedDataset {
     pub fixed: bool,
     pub metric: Metric,
     pub origin: String,
+    /// See [`Breakdown::classes`](eciton_learn::Breakdown::classes). The first release stored none.
+    #[serde(default)]
+    pub classes: BTreeMap<u32, String>,
 }
 
 /// A column of a paper's table, which stands beside the algorithms.
@@ -108,7 +111,7 @@ pub struct Cell {
 impl Cell {
     /// Whether the report shows this run's model.
     pub fn is_sample(self) -> bool {
-        (self.dataset, self.repeat, self.fold) == (0, 0, 0)
+        (self.repeat, self.fold) == (0, 0)
     }
 }
 

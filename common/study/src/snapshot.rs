@@ -3,10 +3,11 @@
 use std::collections::BTreeMap;
 
 use eciton_colony::TracePoint;
-use eciton_learn::{Breakdown, Choice, Outcome};
+use eciton_learn::{Choice, Outcome};
 use eciton_stats::Metric;
 
 use crate::plan::{Cell, Plan};
+use crate::totals::Totals;
 
 #[derive(Clone, Debug)]
 pub struct Finished {
@@ -57,8 +58,6 @@ pub struct Curves {
     ended: Vec<f64>,
     lengths: Vec<usize>,
     precisions: Vec<f64>,
-    /// For a number: the true and the predicted one of some test rows of the first repeat.
-    pub points: Vec<[f64; 2]>,
 }
 
 impl Curves {
@@ -72,12 +71,6 @@ impl Curves {
         add(&mut self.ended, trace.len(), trace.last().map_or(0.0, |point| point.best));
         curve.iter().enumerate().for_each(|(index, &precision)| add(&mut self.precisions, index, precision));
         self.lengths.push(trace.len());
-    }
-
-    pub fn add_breakdown(&mut self, cell: Cell, breakdown: Option<&Breakdown>) {
-        if let Some(Breakdown::Points(points)) = breakdown.filter(|_| cell.repeat == 0) {
-            self.points.extend(points);
-        }
     }
 
     /// The mean best-so-far by iteration, for as long as a tenth of the runs search. A run that has ended keeps its
@@ -109,8 +102,7 @@ pub struct Snapshot {
     pub runs: Vec<Recorded>,
     /// By dataset and algorithm.
     pub curves: BTreeMap<(usize, usize), Curves>,
-    /// The model of each first run on the first dataset, by algorithm, as the bytes of its file.
-    pub samples: BTreeMap<usize, Vec<u8>>,
+    pub totals: BTreeMap<(usize, usize), Totals>,
 }
 
 impl Snapshot {

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use eciton_data::words::find;
 use eciton_data::{Dataset, Schema, Target};
-use eciton_learn::{Algorithm, Keep, Registry, Run};
+use eciton_learn::{Algorithm, Breakdown, Keep, Registry, Run};
 use eciton_stats::Metric;
 
 use crate::file::{DatasetEntry, PublishedEntry, StudyError, StudyFile};
@@ -97,7 +97,17 @@ impl<'a> Study<'a> {
         }
         self.add_published(name, &metric)?;
         let (fixed, hash) = (folds.is_none() && partition.valid_from.is_some(), dataset.fingerprint());
-        self.plan.datasets.push(PlannedDataset { name: name.into(), hash, size, folds, fixed, metric, origin });
+        let classes = Breakdown::classes(dataset);
+        self.plan.datasets.push(PlannedDataset {
+            name: name.into(),
+            hash,
+            size,
+            folds,
+            fixed,
+            metric,
+            origin,
+            classes,
+        });
         let marks =
             BTreeMap::from_iter(file.algorithms.iter().filter_map(|entry| entry.algorithm.kind().about.key_mark));
         self.key_marks
@@ -215,8 +225,7 @@ impl<'a> Study<'a> {
             (&self.plan, &self.plan.datasets[cell.dataset], self.algorithm(cell.algorithm));
         let is_marked = |word: &&str| self.key_marks[cell.dataset][word].has(plan, cell.repeat, cell.fold);
         let is_random = algorithm.kind().about.is_random || algorithm.tuning().is_some();
-        // The report shows the model of each first run.
-        let wants_model = plan.keep.models || (cell.repeat, cell.fold) == (0, 0);
+        let wants_model = plan.keep.models || cell.is_sample();
         Run {
             data: dataset.hash.clone(),
             algorithm: algorithm.clone(),

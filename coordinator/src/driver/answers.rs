@@ -12,7 +12,7 @@ use crate::store::Part;
 /// What has become of one run.
 enum Step {
     Paused(Vec<u8>, Option<Phase>),
-    Done(Outcome),
+    Done(Box<Outcome>),
 }
 
 enum Checked {
@@ -55,7 +55,7 @@ impl Driver {
                     self.charge(run, effort / total, cpu_seconds, seconds);
                     match step {
                         Step::Paused(state, phase) => self.pause(run, state, phase, effort),
-                        Step::Done(outcome) => self.complete(run, outcome),
+                        Step::Done(outcome) => self.complete(run, *outcome),
                     }
                 }
             }
@@ -125,7 +125,9 @@ impl Driver {
             (Some(run), Some(advance::Progress::State(state))) => {
                 run.algorithm.phase(&state).map(|phase| Step::Paused(state, phase))
             }
-            (Some(run), Some(advance::Progress::Outcome(bytes))) => Outcome::from_bytes(&bytes, run).map(Step::Done),
+            (Some(run), Some(advance::Progress::Outcome(bytes))) => {
+                Outcome::from_bytes(&bytes, run).map(|outcome| Step::Done(outcome.into()))
+            }
             (_, Some(advance::Progress::Failure(cause))) => Err(Invalid(cause)),
             _ => Err(Invalid("a worker's answer says nothing of a run".into())),
         }

@@ -126,7 +126,7 @@ impl Store {
         self.with(|connection| connection.query_row(sql, (dataset, repeat), |row| json(row, 0)))
     }
 
-    /// The study and its results so far, without curves and sample models.
+    /// The study and its results so far, without curves and totals.
     pub fn progress(&self) -> Result<Snapshot, StoreError> {
         self.read_snapshot(|_, _| Ok(()))
     }
@@ -135,7 +135,7 @@ impl Store {
     pub fn snapshot(&self, registry: &Registry) -> Result<Snapshot, StoreError> {
         self.read_snapshot(|connection, snapshot| {
             snapshot.plan.add_details(registry);
-            add_curves_and_samples(connection, snapshot)
+            add_curves_and_totals(connection, snapshot)
         })
     }
 
@@ -156,7 +156,7 @@ impl Store {
                 numerics,
                 computed_by: all(connection, computed_by, |row| row.get(0))?,
                 curves: BTreeMap::new(),
-                samples: BTreeMap::new(),
+                totals: BTreeMap::new(),
             };
             complete(connection, &mut snapshot).map(|()| Some(snapshot))
         })?;
@@ -204,7 +204,7 @@ fn recorded(connection: &Connection, plan: &Plan) -> rusqlite::Result<Vec<Record
     })
 }
 
-fn add_curves_and_samples(connection: &Connection, snapshot: &mut Snapshot) -> rusqlite::Result<()> {
+fn add_curves_and_totals(connection: &Connection, snapshot: &mut Snapshot) -> rusqlite::Result<()> {
     let first_searches: HashMap<String, usize> = match format(connection)? {
         1 => HashMap::new(),
         _ => all(connection, "SELECT key, iterations FROM first_searches", |row| Ok((row.get(0)?, row.get(1)?)))?,
@@ -221,13 +221,10 @@ fn add_curves_and_samples(connection: &Connection, snapshot: &mut Snapshot) -> r
         let length = first_searches.get(key).copied().unwrap_or_else(guess).min(trace.len());
         let curves = snapshot.curves.entry((cell.dataset, cell.algorithm)).or_default();
         curves.add(&trace[..length], &curve);
-        if let Some(query) = &mut breakdowns {
-            curves.add_breakdown(*cell, query.query_row([key], |row| json(row, 0)).optional()?.as_ref());
-        }
-        if cell.is_sample() {
-            snapshot
-                .samples
-                .extend(kept(connection, Kept::Model, key)?.map(|model| (cell.algorithm, model.into_bytes())));
+        if let Some(query) = &mut breakdowns
+            && let Some(breakdown) = query.query_row([key], |row| json(row, 0)).optional()?
+        {
+            snapshot.totals.entry((cell.dataset, cell.algorithm)).or_default().add(*cell, breakdown);
         }
     }
     Ok(())

@@ -1,0 +1,79 @@
+//! What a report shows of a run beyond its scores. It is small, so every run keeps it.
+
+mod uses;
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+
+use eciton_data::Dataset;
+use eciton_stats::{ClassArea, Groups, Scored};
+use serde::{Deserialize, Serialize};
+
+pub use uses::{Pattern, Uses};
+
+/// The most rows of a run that are kept as points.
+const POINTS: usize = 100;
+/// The most classes of a dataset that get scores of their own.
+const CLASSES: usize = 200;
+
+/// `study.db` holds it as JSON.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Breakdown {
+    /// For a number: the true and the predicted one of some test rows.
+    pub points: Vec<[f64; 2]>,
+    /// For one class a row: a true class, a predicted one, and the test rows with both, where there are any.
+    pub confusion: Vec<[u32; 3]>,
+    /// For several: of the [commonest](Self::classes) classes, those that some test row has.
+    pub areas: Vec<ClassArea>,
+    pub uses: Uses,
+}
+
+/// The numbers of the classes with the most rows, in order. A class with no row is not among them.
+fn commonest(dataset: &Dataset) -> Vec<u32> {
+    let mut rows = vec![0usize; dataset.schema.class_names().len()];
+    (0..dataset.rows()).flat_map(|row| dataset.labels.of(row)).for_each(|&class| rows[class as usize] += 1);
+    let mut classes = Vec::from_iter((0..rows.len() as u32).filter(|&class| rows[class as usize] > 0));
+    classes.sort_by_key(|&class| Reverse(rows[class as usize]));
+    classes.truncate(CLASSES);
+    classes.sort_unstable();
+    classes
+}
+
+impl Breakdown {
+    /// The classes that get scores of their own, by number, with their names.
+    pub fn classes(dataset: &Dataset) -> BTreeMap<u32, String> {
+        let classes = if dataset.schema.target().is_number() { Vec::new() } else { commonest(dataset) };
+        classes.into_iter().map(|class| (class, dataset.schema.classes.describe(class as usize))).collect()
+    }
+
+    pub(crate) fn new(groups: &dyn Groups, scored: &Scored, dataset: &Dataset, test: &[u32]) -> Self {
+        let mut breakdown = Self::default();
+        if dataset.schema.target().is_number() {
+            let rows = dataset.numbers_of(test).into_iter().zip(groups.whole().numbers());
+            breakdown.points = evenly(rows.map(<[f64; 2]>::from).collect(), POINTS);
+        } else if let Some(confusion) = &scored.confusion {
+            breakdown.confusion = confusion.cells().collect();
+        } else {
+            let shown = commonest(dataset);
+            breakdown.areas.extend(scored.areas.iter().filter(|area| shown.binary_search(&area.class).is_ok()));
+        }
+        breakdown
+    }
+
+    pub(crate) fn is_sound(&self) -> bool {
+        self.points.len() <= POINTS
+            && self.points.as_flattened().iter().all(|number| number.is_finite())
+            && self.areas.len() <= CLASSES
+            && self.areas.iter().all(|own| own.area.is_finite())
+            && self.uses.is_sound()
+    }
+}
+
+/// At most so many points, at even steps through the order of their true numbers. Ties keep their own order, so the
+/// predictions play no part in the choice.
+pub fn evenly(mut points: Vec<[f64; 2]>, most: usize) -> Vec<[f64; 2]> {
+    points.sort_by(|a, b| a[0].total_cmp(&b[0]));
+    let count = most.min(points.len());
+    (0..count).map(|step| points[(2 * step + 1) * points.len() / (2 * count)]).collect()
+}
