@@ -2,9 +2,13 @@
 
 use std::fmt::Write;
 
+use crate::lettering::{FONT, fenced};
+
+/// The page's dark theme finds these colours by their text.
 pub const INK: &str = "#222";
 pub const FAINT: &str = "#ddd";
-pub const FONT: f64 = 12.0;
+pub const GREY: &str = "#888";
+pub const BLUE: &str = "#0072b2";
 
 pub type Point = (f64, f64);
 
@@ -14,23 +18,7 @@ fn escape(text: &str) -> String {
         _ if c.is_control() || matches!(c, '\u{fffe}' | '\u{ffff}') => " ".into(),
         _ => c.into(),
     };
-    text.chars().map(escaped).collect()
-}
-
-/// About how wide text is set.
-pub fn width(text: &str) -> f64 {
-    let em = |c: char| match c {
-        'A'..='Z' | 'm' | 'w' | '%' | '&' | '@' => 0.74,
-        'i' | 'l' | 'j' | 't' | 'f' | 'r' | ' ' | '.' | ',' | '(' | ')' | '/' | '-' => 0.36,
-        '\u{2e80}'.. => 1.0,
-        _ => 0.58,
-    };
-    // With room to spare, for a reader whose sans-serif is wider than Helvetica.
-    1.1 * FONT * text.chars().map(em).sum::<f64>()
-}
-
-pub fn widest<'a>(texts: impl IntoIterator<Item = &'a String>) -> f64 {
-    texts.into_iter().map(|text| width(text)).fold(0.0, f64::max)
+    fenced(text).chars().map(escaped).collect()
 }
 
 #[derive(Default)]
@@ -68,7 +56,11 @@ impl Svg {
         self.0 += "</g>\n";
     }
 
-    pub fn finish(self, (width, height): Point, title: &str) -> String {
+    pub fn place(&mut self, (x, y): Point, other: &Self) {
+        self.group(format_args!("transform=\"translate({x:.0} {y:.0})\""), |svg| svg.0 += &other.0);
+    }
+
+    pub fn finish(&self, (width, height): Point, title: &str) -> String {
         let size = format!("width=\"{width:.0}\" height=\"{height:.0}\" viewBox=\"0 0 {width:.0} {height:.0}\"");
         let font = format!("font-family=\"Helvetica, Arial, sans-serif\" font-size=\"{FONT}\" fill=\"{INK}\"");
         let background = "<rect width=\"100%\" height=\"100%\" fill=\"#fff\"/>";

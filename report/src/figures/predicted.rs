@@ -1,40 +1,34 @@
-//! Predicted against actual, for each dataset with a numeric target.
+//! Predicted against actual, for a numeric target.
 
 use eciton_data::Scale;
 use eciton_learn::evenly;
 use eciton_study::Snapshot;
 
-use super::axes::{Axis, Sheet};
-use crate::Summary;
-use crate::svg::{INK, Svg};
+use super::axis::Axis;
+use super::figure::Figure;
+use crate::svg::{BLUE, INK};
 
 const POINTS: usize = 200;
 
-/// Each panel is of the dataset's best algorithm. Numbers that are too long for an axis are shown in deviations.
-pub fn predicted(snapshot: &Snapshot, scores: &Summary) -> Option<String> {
-    let best = |dataset: usize| {
-        let mut all = snapshot.curves.range((dataset, 0)..(dataset + 1, 0));
-        all.find(|((_, algorithm), _)| scores.algorithms.len() == 1 || scores.is_best(dataset, *algorithm))
-    };
-    let panels = Vec::from_iter((0..scores.datasets.len()).filter_map(best).filter(|(_, own)| !own.points.is_empty()));
-    let (sheet, mut svg) = (Sheet::new(panels.len()), Svg::default());
-    for (place, ((dataset, algorithm), curves)) in panels.iter().enumerate() {
-        let mut points = evenly(curves.points.clone(), POINTS);
-        let mut title = format!("{}: {}", scores.datasets[*dataset], scores.algorithms[*algorithm]);
-        let scale = Scale::of(points.as_flattened());
-        if scale.deviation < 1e-3 || scale.mean.abs() + scale.deviation > 1e5 {
-            points.as_flattened_mut().iter_mut().for_each(|number| *number = scale.standard(*number));
-            title.insert_str(0, "(in deviations) ");
-        }
-        let axis = || Axis::linear(points.as_flattened().iter().copied(), 0.0);
-        let panel = sheet.panel(place, axis(), axis());
-        panel.frame(&mut svg, &title);
-        let ((left, top), (width, height)) = (panel.corner, panel.size);
-        svg.line(&[(left, top + height), (left + width, top)], INK, 0.6, "4 3");
-        for (x, y) in points.iter().map(|&point| panel.at(point.into())) {
-            svg.shape("circle", format_args!("cx=\"{x:.1}\" cy=\"{y:.1}\" r=\"1.8\" fill=\"#0072b2\" opacity=\"0.5\""));
-        }
-    }
-    (!panels.is_empty())
-        .then(|| sheet.finish(svg, ["Predicted against actual", "actual", "predicted"], &[], |_, _, _| ()))
+/// Numbers that are too long for an axis are shown in standard deviations.
+pub fn predicted(snapshot: &Snapshot, dataset: usize, algorithm: usize) -> Option<Figure> {
+    let totals = snapshot.totals.get(&(dataset, algorithm)).filter(|totals| !totals.points.is_empty())?;
+    let mut points = evenly(totals.points.clone(), POINTS);
+    let scale = Scale::of(points.as_flattened());
+    let is_long = scale.deviation < 1e-3 || scale.mean.abs() + scale.deviation > 1e5;
+    points.as_flattened_mut().iter_mut().filter(|_| is_long).for_each(|number| *number = scale.standard(*number));
+    let [actual, predicted] =
+        ["actual", "predicted"].map(|what| format!("{what}{}", if is_long { ", in standard deviations" } else { "" }));
+
+    let names = format!("{}: {}", snapshot.plan.datasets[dataset].name, snapshot.plan.algorithms[algorithm].name);
+    let mut figure = Figure::new(format!("Predicted against actual, {names}"));
+    figure.heading(&names);
+    let axis = || Axis::linear(points.as_flattened().iter().copied(), 0.0);
+    let panel = figure.panel((axis(), &actual), (axis(), &predicted));
+    figure.svg.line(&[panel.at((f64::MIN, f64::MIN)), panel.at((f64::MAX, f64::MAX))], INK, 0.6, "4 3");
+    // A stroke of no length with round ends is a dot, in a sixth of a circle's bytes.
+    let dots = points.iter().map(|&point| panel.at(point.into())).map(|(x, y)| format!("M{x:.1} {y:.1}h0"));
+    let pen = format!("stroke=\"{BLUE}\" stroke-width=\"3.6\" stroke-linecap=\"round\" opacity=\"0.7\"");
+    figure.svg.shape("path", format_args!("d=\"{}\" {pen}", String::from_iter(dots)));
+    Some(figure)
 }

@@ -9,7 +9,8 @@ use super::card::Shown;
 use super::clauses::{self, Clause};
 use super::conclusions::Overall;
 use super::{conclusions, multiway, phrases, rule_set};
-use crate::svg::{INK, Point, Svg, width};
+use crate::lettering::width;
+use crate::svg::{BLUE, GREY, INK, Point, Svg};
 
 const ROW: f64 = 26.0;
 
@@ -35,7 +36,7 @@ pub struct Drawing {
 }
 
 fn colour(weight: f32) -> &'static str {
-    if weight < 0.0 { "#d55e00" } else { "#0072b2" }
+    if weight < 0.0 { "#d55e00" } else { BLUE }
 }
 
 impl Drawing {
@@ -87,6 +88,10 @@ impl Drawing {
     /// Whether it is worth showing beside the model in words.
     pub(crate) fn adds_to_text(&self) -> bool {
         self.is_network || self.is_tree
+    }
+
+    pub(crate) fn lines(&self) -> usize {
+        self.edges.len()
     }
 
     fn add(&mut self, label: String, column: usize, row: f64) -> usize {
@@ -225,7 +230,7 @@ impl Drawing {
             let ((x0, y0), (x1, y1)) = (corner(from), corner(to));
             match *link {
                 Link::Branch(label) => {
-                    svg.line(&[(x0 + 12.0, y0), (x0 + 12.0, y1), (x1, y1)], "#777", 1.0, "");
+                    svg.line(&[(x0 + 12.0, y0), (x0 + 12.0, y1), (x1, y1)], GREY, 1.0, "");
                     svg.group(format_args!("font-size=\"10\""), |svg| svg.text((x0 + 17.0, y1 - 8.0), "start", label));
                 }
                 Link::Weight(weight) => {

@@ -30,6 +30,7 @@ pub use conclusions::{Merit, predicted, predicted_classes};
 pub use drawing::Drawing;
 pub use explain::Explainer;
 pub use importance::importances;
+pub(crate) use phrases::plain_number;
 pub use rule_table::{RuleRow, rule_table};
 pub use text::describe;
 pub use top::Top;
