@@ -7,11 +7,14 @@ pub struct Entry {
     pub text: String,
     pub spread: Option<String>,
     pub strong: bool,
+    /// On the page: how deeply it is shaded, from 0 to 4, and the id of what it links to.
+    pub shade: u8,
+    pub link: Option<String>,
 }
 
 impl<T: Into<String>> From<T> for Entry {
     fn from(text: T) -> Self {
-        Self { text: text.into(), spread: None, strong: false }
+        Self { text: text.into(), ..Self::default() }
     }
 }
 
@@ -58,6 +61,11 @@ fn markdown(text: &str) -> String {
 }
 
 impl Grid {
+    /// One that has no files of its own.
+    pub fn new(caption: impl Into<String>, header: Vec<String>, labels: usize, body: Vec<Vec<Entry>>) -> Self {
+        Self { caption: caption.into(), header, labels, body, ..Self::default() }
+    }
+
     /// The names of a table's files, with their text if there is such a table.
     pub fn files(name: &str, grid: Option<&Self>) -> [(String, Option<String>); 2] {
         [(format!("{name}.tex"), grid.map(Self::to_latex)), (format!("{name}.md"), grid.map(Self::to_markdown))]
@@ -65,7 +73,7 @@ impl Grid {
 
     /// A `tabular` for `\input`, with booktabs' rules.
     pub fn to_latex(&self) -> String {
-        let entry = |Entry { text, spread, strong }: &Entry| {
+        let entry = |Entry { text, spread, strong, .. }: &Entry| {
             let text = if *strong { format!("\\textbf{{{}}}", latex(text)) } else { latex(text) };
             text + &spread.as_ref().map_or_else(String::new, |spread| format!("{{\\scriptsize\\,$\\pm$\\,{spread}}}"))
         };
@@ -82,7 +90,7 @@ impl Grid {
     }
 
     pub fn to_markdown(&self) -> String {
-        let entry = |Entry { text, spread, strong }: &Entry| {
+        let entry = |Entry { text, spread, strong, .. }: &Entry| {
             let text = if *strong { format!("**{}**", markdown(text)) } else { markdown(text) };
             text + &spread.as_ref().map_or_else(String::new, |spread| format!(" ± {spread}"))
         };

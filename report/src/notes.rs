@@ -3,9 +3,9 @@
 use std::collections::BTreeSet;
 
 use eciton_stats::Metric;
-use eciton_study::{Plan, Snapshot};
+use eciton_study::{Plan, PlannedDataset, Snapshot};
 
-use crate::Summary;
+use crate::{Stat, Summary};
 
 const LEFT_OUT: &str = "is left out of the means, ranks and tests.";
 
@@ -15,6 +15,7 @@ pub fn all(snapshot: &Snapshot, summary: &Summary) -> Vec<String> {
         published(&snapshot.plan),
         without_metric(&snapshot.plan, summary),
         without_spread(&snapshot.plan, summary),
+        with_few_folds(&snapshot.plan, summary),
         without_rules(snapshot),
     ]
     .into_iter()
@@ -59,6 +60,19 @@ fn without_spread(plan: &Plan, summary: &Summary) -> Option<String> {
     let advice = "use fewer `folds`, or `metric = \"rmse\"`";
     (!names.is_empty())
         .then(|| format!("On {names} no fold has two different numbers, so there is no relative error; {advice}."))
+}
+
+fn with_few_folds(plan: &Plan, summary: &Summary) -> Option<String> {
+    let share = |(dataset, row): (&PlannedDataset, &Vec<Stat>)| {
+        let runs = (plan.protocol.repeats * dataset.folds.unwrap_or(1)) as usize;
+        let scored = row.iter().find(|stat| stat.missing == 0)?.values.len();
+        (dataset.size.target.is_number() && (1..runs).contains(&scored))
+            .then(|| format!("{scored} of {runs} runs on {}", dataset.name))
+    };
+    let shares = Vec::from_iter(plan.datasets.iter().zip(&summary.stats).filter_map(share)).join(", ");
+    (!shares.is_empty()).then(|| {
+        format!("A fold whose numbers are all the same has no relative error, so the means are of only {shares}.")
+    })
 }
 
 fn without_rules(snapshot: &Snapshot) -> Option<String> {

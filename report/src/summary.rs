@@ -1,8 +1,10 @@
 //! The table of means, and the tests on it.
 
+use std::collections::BTreeMap;
+
 use eciton_data::root_mean_square;
-use eciton_stats::{Comparison, Metric, Test, rounded_mean};
-use eciton_study::{Plan, Snapshot};
+use eciton_stats::{Comparison, Metric, Pair, Test, rounded_mean};
+use eciton_study::{Cell, Finished, Plan, Snapshot};
 
 use crate::terminal::five_digits;
 
@@ -18,6 +20,8 @@ pub struct Stat {
     pub is_given: bool,
     /// See [`Metric::has_units`].
     pub has_units: bool,
+    /// Whether its values come from different runs. One run answers for all repeats that must give the same result.
+    pub has_several_runs: bool,
 }
 
 impl Stat {
@@ -51,8 +55,10 @@ impl Stat {
 
 #[derive(Clone)]
 pub struct Summary {
+    /// What it holds. Different metrics are joined by "or".
     pub metric: String,
     /// For each dataset.
+    pub metrics: Vec<String>,
     pub higher_is_better: Vec<bool>,
     pub datasets: Vec<String>,
     pub algorithms: Vec<String>,
@@ -109,6 +115,12 @@ impl Ranking {
         [verdict].into_iter().chain(self.upsets()).collect::<Vec<_>>().join(" ")
     }
 
+    /// The one of a pair that is ahead, and the one behind.
+    pub(crate) fn sides(&self, pair: &Pair) -> [String; 2] {
+        let [a, b] = [pair.a, pair.b].map(|index| self.algorithms[index].clone());
+        if pair.is_tie { [format!("{a} = {b}"), "(a tie)".into()] } else { [a, b] }
+    }
+
     /// A sentence for each pair of which the mean ranks alone would suggest the wrong winner.
     pub fn upsets(&self) -> impl Iterator<Item = String> {
         self.comparison.upsets().map(|pair| {
@@ -140,33 +152,76 @@ impl Summary {
     /// Of the main metric, without the published columns.
     pub(crate) fn of_runs(snapshot: &Snapshot) -> Self {
         let plan = &snapshot.plan;
-        Self::of(snapshot, plan.metric_name(), |dataset, _| Some(plan.datasets[dataset].metric.clone()))
+        let summary = Self::of(snapshot, plan.metric_name(), |dataset, _| Some(plan.datasets[dataset].metric.clone()));
+        Self { metrics: plan.datasets.iter().map(|dataset| dataset.metric.to_string()).collect(), ..summary }
     }
 
     /// `metric` says what to take for a dataset and an algorithm.
     pub(crate) fn of(snapshot: &Snapshot, name: String, metric: impl Fn(usize, usize) -> Option<Metric>) -> Self {
+        let mut summary = Self::gather(snapshot, name, |cell, run| run.metric(&metric(cell.dataset, cell.algorithm)?));
+        for (dataset, (row, way)) in summary.stats.iter_mut().zip(&mut summary.higher_is_better).enumerate() {
+            *way = metric(dataset, 0).is_some_and(|metric| metric.higher_is_better());
+            for (algorithm, stat) in row.iter_mut().enumerate() {
+                stat.has_units = metric(dataset, algorithm).is_some_and(|metric| metric.has_units());
+            }
+        }
+        summary
+    }
+
+    /// Of any value of the finished runs. Lower is taken for better.
+    pub(crate) fn gather(snapshot: &Snapshot, name: String, value: impl Fn(Cell, &Finished) -> Option<f64>) -> Self {
         let plan = &snapshot.plan;
         let mut stats = vec![vec![Stat::default(); plan.algorithms.len()]; plan.datasets.len()];
-        for run in &snapshot.runs {
-            let stat = &mut stats[run.cell.dataset][run.cell.algorithm];
-            let metric = metric(run.cell.dataset, run.cell.algorithm);
-            stat.has_units = metric.as_ref().is_some_and(Metric::has_units);
-            match &run.finished {
-                Some(finished) => stat.values.extend(metric.and_then(|metric| finished.metric(&metric))),
-                None => stat.missing += 1,
-            }
+        let pair = |cell: Cell| (cell.dataset, cell.algorithm);
+        for runs in snapshot.runs.chunk_by(|a, b| pair(a.cell) == pair(b.cell)) {
+            let stat = &mut stats[runs[0].cell.dataset][runs[0].cell.algorithm];
+            stat.values.extend(runs.iter().filter_map(|run| value(run.cell, run.finished.as_ref()?)));
+            stat.missing = runs.iter().filter(|run| run.finished.is_none()).count();
+            stat.has_several_runs = stat.values.len() > 1 && runs.iter().any(|run| run.key != runs[0].key);
         }
         // Counts need fewer places than fractions.
         let places = if Metric::named(&name).is_whole() && !name.contains(" or ") { 1 } else { 4 };
-        let is_rising = |dataset| metric(dataset, 0).is_some_and(|metric| metric.higher_is_better());
         Self {
             places: Some(places).filter(|_| !Metric::named(&name).has_units()),
+            metrics: vec![name.clone(); plan.datasets.len()],
             metric: name,
-            higher_is_better: (0..plan.datasets.len()).map(is_rising).collect(),
+            higher_is_better: vec![false; plan.datasets.len()],
             datasets: plan.datasets.iter().map(|dataset| dataset.name.clone()).collect(),
             algorithms: plan.algorithms.iter().map(|algorithm| algorithm.name.clone()).collect(),
             stats,
         }
+    }
+
+    /// The datasets on which every algorithm has a final score.
+    pub(crate) fn ranked(&self) -> Vec<usize> {
+        (0..self.stats.len()).filter(|&own| self.stats[own].iter().all(|stat| stat.complete().is_some())).collect()
+    }
+
+    /// For each metric, every algorithm's mean over those of the [ranked](Self::ranked) datasets that it scores.
+    pub(crate) fn means(&self) -> Vec<(&str, Vec<f64>)> {
+        let mut groups = BTreeMap::<&str, Vec<&[Stat]>>::new();
+        self.ranked().into_iter().for_each(|own| groups.entry(&self.metrics[own]).or_default().push(&self.stats[own]));
+        let means = |rows: Vec<&[Stat]>| {
+            let mean =
+                |column: usize| rows.iter().filter_map(|row| row[column].mean()).sum::<f64>() / rows.len() as f64;
+            Vec::from_iter((0..self.algorithms.len()).map(mean))
+        };
+        groups.into_iter().map(|(metric, rows)| (metric, means(rows))).collect()
+    }
+
+    /// Likewise, as the rows at the foot of a table.
+    pub(crate) fn mean_rows(&self) -> impl Iterator<Item = (String, Vec<f64>)> {
+        let label = |metric: &str| if metric == self.metric { "mean".into() } else { format!("mean {metric}") };
+        self.means().into_iter().map(move |(metric, means)| (label(metric), means))
+    }
+
+    /// The algorithms by their mean on one dataset, the best first and those with none last.
+    pub(crate) fn order_on(&self, dataset: usize) -> Vec<usize> {
+        let sign = if self.higher_is_better[dataset] { -1.0 } else { 1.0 };
+        let loss = |algorithm: usize| self.stats[dataset][algorithm].mean().map_or(f64::INFINITY, |mean| sign * mean);
+        let mut order = Vec::from_iter(0..self.algorithms.len());
+        order.sort_by(|&a, &b| loss(a).total_cmp(&loss(b)));
+        order
     }
 
     /// `None` until all algorithms have finished on some dataset.
@@ -180,13 +235,17 @@ impl Summary {
         (!table.is_empty()).then(|| Ranking::new(self.algorithms.clone(), &table, test, alpha))
     }
 
+    /// None is, while runs on the dataset are missing.
     pub(crate) fn is_best(&self, dataset: usize, algorithm: usize) -> bool {
+        let is_decided = self.algorithms.len() > 1 && self.stats[dataset].iter().all(|stat| stat.missing == 0);
         let means = self.stats[dataset].iter().filter_map(Stat::mean);
         let best = means.reduce(if self.higher_is_better[dataset] { f64::max } else { f64::min });
-        best.is_some() && self.algorithms.len() > 1 && self.stats[dataset][algorithm].mean() == best
+        best.is_some() && is_decided && self.stats[dataset][algorithm].mean() == best
     }
 
     pub(crate) fn format(&self, value: f64) -> String {
-        self.places.map_or_else(|| five_digits(value), |places| format!("{value:.places$}"))
+        self.places
+            .filter(|_| value.abs() < 1e9)
+            .map_or_else(|| five_digits(value), |places| format!("{value:.places$}"))
     }
 }

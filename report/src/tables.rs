@@ -10,26 +10,26 @@ use crate::grid::{Entry, Grid};
 use crate::summary::p_value;
 use crate::{Ranking, Stat, Summary};
 
-fn header(first: &str, rest: &[String]) -> Vec<String> {
+pub fn header(first: &str, rest: &[String]) -> Vec<String> {
     [first.to_owned()].into_iter().chain(rest.iter().cloned()).collect()
 }
 
-fn row(first: &str, rest: impl Iterator<Item = Entry>) -> Vec<Entry> {
+pub fn row(first: &str, rest: impl Iterator<Item = Entry>) -> Vec<Entry> {
     [first.into()].into_iter().chain(rest).collect()
+}
+
+/// A mean with its spread.
+pub fn mean(summary: &Summary, dataset: usize, algorithm: usize) -> Entry {
+    let stat = &summary.stats[dataset][algorithm];
+    let text = stat.mean().map_or("-".into(), |mean| summary.format(mean) + if stat.missing > 0 { "?" } else { "" });
+    let spread = stat.spread().map(|spread| summary.format(spread));
+    Entry { spread, strong: summary.is_best(dataset, algorithm), ..text.into() }
 }
 
 /// Means with their spreads, the best of each dataset marked, and below them the means and mean ranks.
 pub fn means(name: &'static str, summary: &Summary) -> Grid {
-    let entry = |dataset: usize, (algorithm, stat): (usize, &Stat)| Entry {
-        text: stat.mean().map_or("-".into(), |mean| summary.format(mean) + if stat.missing > 0 { "?" } else { "" }),
-        spread: stat.spread().map(|spread| summary.format(spread)),
-        strong: summary.is_best(dataset, algorithm),
-    };
-    let body = summary
-        .datasets
-        .iter()
-        .enumerate()
-        .map(|(index, name)| row(name, summary.stats[index].iter().enumerate().map(|stat| entry(index, stat))));
+    let line = |dataset| (0..summary.algorithms.len()).map(move |algorithm| mean(summary, dataset, algorithm));
+    let body = summary.datasets.iter().enumerate().map(|(index, name)| row(name, line(index)));
     let mut grid = Grid {
         name,
         header: header("dataset", &summary.algorithms),
@@ -43,22 +43,25 @@ pub fn means(name: &'static str, summary: &Summary) -> Grid {
     if summary.stats.iter().flatten().any(|stat| stat.missing > 0) {
         grid.caption += " The study is unfinished: ? marks a mean with runs missing, and its dataset is left out of ranks and tests.";
     }
-    if let Some(Ranking { means, comparison, .. }) = summary.ranking() {
-        let best = comparison.mean_ranks[comparison.order()[0]];
-        grid.footer = vec![
-            row("mean", means.iter().map(|&mean| summary.format(mean).into())),
-            row(
-                "mean rank",
-                comparison.mean_ranks.iter().map(|&rank| Entry { strong: rank == best, ..format!("{rank:.2}").into() }),
-            ),
-        ];
+    if let Some(Ranking { datasets, comparison, .. }) = summary.ranking() {
+        let is_whole = datasets == summary.datasets.len();
+        let best = Some(comparison.mean_ranks[comparison.order()[0]]).filter(|_| is_whole);
+        let rank = |&rank: &f64| Entry { strong: Some(rank) == best, ..format!("{rank:.2}").into() };
+        let means =
+            |(label, means): (String, Vec<f64>)| row(&label, means.iter().map(|&own| summary.format(own).into()));
+        grid.footer = summary.mean_rows().map(means).collect();
+        grid.footer.push(row("mean rank", comparison.mean_ranks.iter().map(rank)));
+        if !is_whole {
+            grid.caption +=
+                &format!(" The means and ranks are over {datasets} of {} datasets.", summary.datasets.len());
+        }
     }
     grid
 }
 
 pub fn pairs(ranking: &Ranking) -> Grid {
     let line = |pair: &eciton_stats::Pair| {
-        let names = [pair.a, pair.b].map(|index| ranking.algorithms[index].clone());
+        let names = ranking.sides(pair);
         let numbers =
             [p_value(pair.p), format!("{:.5}", pair.threshold), if pair.significant { "yes" } else { "no" }.into()];
         names.into_iter().chain(numbers).map(|text| Entry { strong: pair.significant, ..text.into() }).collect()
@@ -73,9 +76,12 @@ pub fn pairs(ranking: &Ranking) -> Grid {
     }
 }
 
-/// Vargha and Delaney's A of one algorithm over another on a dataset, once both have finished there.
+/// Vargha and Delaney's A of one algorithm over another on a dataset, once both have finished there. One run against
+/// one says nothing of a chance.
 pub fn effect(stats: &[Stat], a: usize, b: usize) -> Option<f64> {
-    stats[a].complete().and(stats[b].complete()).map(|_| vargha_delaney(&stats[a].values, &stats[b].values))
+    let (a, b) = (&stats[a], &stats[b]);
+    let is_known = a.complete().and(b.complete()).is_some() && (a.has_several_runs || b.has_several_runs);
+    is_known.then(|| vargha_delaney(&a.values, &b.values))
 }
 
 /// On how many datasets each row's algorithm is better than, similar to, and worse than each column's.
@@ -92,10 +98,11 @@ pub fn effects(name: &'static str, summary: &Summary) -> Option<Grid> {
             .collect();
         let [better, similar, worse] = [Verdict::Better, Verdict::Similar, Verdict::Worse]
             .map(|kind| verdicts.iter().filter(|&&verdict| verdict == kind).count());
-        if a == b { "".into() } else { format!("{better} / {similar} / {worse}").into() }
+        if a == b || verdicts.is_empty() { "".into() } else { format!("{better} / {similar} / {worse}").into() }
     };
     let names: Vec<String> = shown.iter().map(|&index| summary.algorithms[index].clone()).collect();
-    (shown.len() > 1).then(|| Grid {
+    let is_known = |a: usize, b: usize| summary.stats.iter().any(|stats| effect(stats, a, b).is_some());
+    shown.iter().any(|&a| shown.iter().any(|&b| a < b && is_known(a, b))).then(|| Grid {
         name,
         caption: format!("Datasets on which the row is better / similar / worse than the column in {}, by Vargha-Delaney's A (0.29, 0.71).", summary.metric),
         header: header("", &names),
@@ -112,8 +119,11 @@ pub fn metrics(snapshot: &Snapshot, algorithms: &[String]) -> Grid {
         finished.flat_map(|finished| finished.metrics.iter().map(|(metric, _)| metric.clone())).collect();
     let line = |metric: Metric| {
         let summary = Summary::of(snapshot, metric.name().into(), |_, _| Some(metric.clone()));
+        let has_it = |row: &&Vec<Stat>| row.iter().any(|stat| stat.mean().is_some());
+        let rows =
+            Vec::from_iter(summary.stats.iter().filter(has_it).filter(|row| row.iter().all(|stat| stat.missing == 0)));
         let mean = |index: usize| {
-            let values = summary.stats.iter().filter_map(|row| row[index].complete()).collect();
+            let values = rows.iter().map(|row| row[index].mean()).collect::<Option<_>>()?;
             Stat { values, has_units: metric.has_units(), ..Stat::default() }.mean()
         };
         row(
@@ -121,7 +131,7 @@ pub fn metrics(snapshot: &Snapshot, algorithms: &[String]) -> Grid {
             (0..algorithms.len()).map(|index| mean(index).map_or("-".into(), |mean| summary.format(mean)).into()),
         )
     };
-    let caption = "Every metric, as a mean over the datasets on which an algorithm has finished.".into();
+    let caption = "Every metric, as a mean over the finished datasets that have it.".into();
     Grid {
         name: "metrics",
         caption,
@@ -185,7 +195,8 @@ pub fn programs(snapshot: &Snapshot) -> Option<Grid> {
 pub fn datasets(snapshot: &Snapshot) -> Grid {
     let line = |dataset: &eciton_study::PlannedDataset| {
         let split = dataset.folds.map_or("held out".into(), |folds| format!("{folds} folds"));
-        let counts = [dataset.size.rows, dataset.size.attributes, dataset.size.classes].map(|count| count.to_string());
+        let classes = if dataset.size.target.is_number() { "-".into() } else { dataset.size.classes.to_string() };
+        let counts = [dataset.size.rows.to_string(), dataset.size.attributes.to_string(), classes];
         [dataset.name.clone(), dataset.origin.clone(), dataset.hash.chars().take(12).collect(), split]
             .into_iter()
             .chain(counts)

@@ -1,6 +1,7 @@
 //! Results as plain text.
 
 use comfy_table::{CellAlignment, Table, presets};
+use eciton_stats::Metric;
 
 use crate::summary::p_value;
 use crate::{Ranking, Summary};
@@ -38,7 +39,9 @@ pub fn summary(summary: &Summary) -> String {
     }
     let ranking = summary.ranking();
     if let Some(ranking) = &ranking {
-        rows.push(row("mean", ranking.means.iter().map(|&mean| summary.format(mean) + " ")));
+        let means =
+            |(label, means): (String, Vec<f64>)| row(&label, means.iter().map(|&mean| summary.format(mean) + " "));
+        rows.extend(summary.mean_rows().map(means));
         rows.push(row("mean rank", ranking.comparison.mean_ranks.iter().map(|rank| format!("{rank:.2} "))));
     }
     let mut text = columns(rows, 1);
@@ -51,10 +54,11 @@ pub fn summary(summary: &Summary) -> String {
 }
 
 pub fn ranks(ranking: &Ranking) -> String {
+    let mean = |mean: f64| if (0.01..1e9).contains(&mean.abs()) { format!("{mean:.4}") } else { five_digits(mean) };
     let line = |index: usize| {
         vec![
             ranking.algorithms[index].clone(),
-            format!("{:.4}", ranking.means[index]),
+            mean(ranking.means[index]),
             format!("{:.2}", ranking.comparison.mean_ranks[index]),
         ]
     };
@@ -66,9 +70,8 @@ pub fn ranks(ranking: &Ranking) -> String {
 pub fn tests(ranking: &Ranking, all_pairs: bool) -> String {
     let mut rows = vec![["ahead", "behind", "p", "threshold", "differ"].map(String::from).to_vec()];
     for pair in ranking.comparison.pairs.iter().filter(|pair| all_pairs || pair.significant) {
-        let (a, b, differ) =
-            (&ranking.algorithms[pair.a], &ranking.algorithms[pair.b], if pair.significant { "yes" } else { "no" });
-        rows.push(vec![a.clone(), b.clone(), p_value(pair.p), format!("{:.5}", pair.threshold), differ.into()]);
+        let ([a, b], differ) = (ranking.sides(pair), if pair.significant { "yes" } else { "no" });
+        rows.push(vec![a, b, p_value(pair.p), format!("{:.5}", pair.threshold), differ.into()]);
     }
     let pairs = if rows.len() > 1 { format!("\n{}", columns(rows, 2)) } else { String::new() };
     format!("{}\n{}\n{pairs}", ranking.friedman(), ranking.holm())
@@ -97,5 +100,14 @@ pub fn five_digits(value: f64) -> String {
         _ if value == 0.0 => "0".into(),
         -3.0..=9.0 => format!("{value:.*}", places.max(0.0) as usize),
         _ => format!("{value:.4e}"),
+    }
+}
+
+/// A metric's value, with the digits that suit it.
+pub fn score(metric: &Metric, value: f64) -> String {
+    match () {
+        () if metric.is_whole() => format!("{value:.0}"),
+        () if metric.has_units() || value.abs() >= 1e9 => five_digits(value),
+        () => format!("{value:.4}"),
     }
 }

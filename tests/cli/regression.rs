@@ -113,7 +113,21 @@ fn each_dataset_of_a_mixed_study_is_ranked_its_own_way() {
     let table = lab.ok("run study.toml --out out");
     let ranks = table.lines().find(|line| line.starts_with("mean rank")).unwrap();
     assert_eq!(Vec::from_iter(ranks.split_whitespace().skip(2)), ["2.00", "1.00"], "{table}");
-    assert_eq!(lab.read("out/tables/predicted-against-actual.svg").matches("<circle").count(), 99);
+    assert_eq!(lab.read("out/tables/predicted-against-actual.svg").matches("h0").count(), 99);
     lab.fails(2, "compare out/results.csv", "name one with --metric");
     assert!(lab.ok("tune study.toml --out race").contains("kind = \"clus-hmc\""));
+}
+
+#[test]
+fn one_outlier_does_not_round_the_other_rules_to_zero() {
+    let lab = lab("", rows(100, 1.0, 5.0) + "20,clay,1,1e9\n");
+    lab.ok("train rows.csv --task regression --algorithm ant-miner-reg --out model.json");
+    let shown = lab.ok("show model.json");
+    assert!(shown.contains("height = ") && !shown.contains("height = 0 "), "{shown}");
+}
+
+#[test]
+fn a_mean_of_only_some_folds_is_marked() {
+    let said = lab("[[algorithm]]\nkind = 'prior'", rows(3, 1.0, 0.0)).ok("run study.toml --out out");
+    assert!(said.contains("the means are of only 1 of 2 runs on d."), "{said}");
 }

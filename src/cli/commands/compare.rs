@@ -32,7 +32,7 @@ pub struct Args {
     /// Datasets in the first column, then one column for each algorithm; or a row for each score, with columns named
     /// dataset and algorithm
     table: PathBuf,
-    /// For a table with a row for each score and several metrics [default: accuracy, or auprc]
+    /// For a table with a row for each score and several metrics [default: accuracy, auprc or rrmse]
     #[arg(long, value_name = "NAME")]
     metric: Option<String>,
     /// Implied where the table names one of Eciton's metrics for which it holds, such as log_loss
@@ -137,7 +137,8 @@ pub fn execute(args: Args) -> Result<(), Failure> {
     let algorithms = table.columns.iter().map(|name| csv_files::plain(name).to_owned()).collect();
     let metric = Some(table.metrics.join(" or ")).filter(|names| !names.is_empty()).unwrap_or("score".into());
     let (higher_is_better, places) = (vec![higher_is_better; datasets.len()], Some(places(&stats)));
-    let summary = Summary { metric, higher_is_better, datasets, algorithms, places, stats };
+    let metrics = vec![metric.clone(); datasets.len()];
+    let summary = Summary { metric, metrics, higher_is_better, datasets, algorithms, places, stats };
     let mut ranking = summary.ranking_by(test, args.alpha).expect("there are complete rows");
     if let Some(name) = &args.control {
         let unknown = |why| Failure::Input(format!("--control: the table has no `{name}`; {why}"));
@@ -154,7 +155,7 @@ pub fn execute(args: Args) -> Result<(), Failure> {
         algorithms.iter().cloned().zip(values.iter().map(|&value| value.into())).collect::<Map<String, Value>>()
     };
     let pairs = comparison.pairs.iter().map(|pair| {
-        json!({"a": algorithms[pair.a], "b": algorithms[pair.b], "p": pair.p, "threshold": pair.threshold, "significant": pair.significant})
+        json!({"a": algorithms[pair.a], "b": algorithms[pair.b], "p": pair.p, "threshold": pair.threshold, "significant": pair.significant, "tie": pair.is_tie})
     });
     console::print_json(&json!({
         "datasets": ranking.datasets,

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use eciton_learn::{Evaluation, Registry};
 use eciton_report::models::Trial;
-use eciton_report::terminal::{columns, five_digits};
+use eciton_report::terminal::{columns, score};
 
 use crate::cli::inputs::Labels;
 use crate::cli::{Failure, console, inputs};
@@ -46,9 +46,6 @@ pub fn execute(args: Args, registry: &Registry) -> Result<(), Failure> {
         }
         return console::print_json(&all);
     }
-    let line = |(metric, value): (eciton_stats::Metric, f64)| {
-        let plain = format!("{value:.*}", if metric.is_whole() { 0 } else { 4 });
-        vec![metric.name().into(), if metric.has_units() { five_digits(value) } else { plain }]
-    };
+    let line = |(metric, value): (eciton_stats::Metric, f64)| vec![metric.name().into(), score(&metric, value)];
     console::print(&(columns(metrics.into_iter().map(line), 1) + &trial()?.text()))
 }

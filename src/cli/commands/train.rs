@@ -7,7 +7,7 @@ use eciton_coordinator::{Data, RunRequest};
 use eciton_data::Target;
 use eciton_data::words::suggest;
 use eciton_learn::{Algorithm, Choice, ModelFile, Outcome, Registry, Run, Tune};
-use eciton_report::terminal::columns;
+use eciton_report::terminal::{self, columns};
 use eciton_stats::Metric;
 
 use crate::cli::checkpoint::Checkpoint;
@@ -41,7 +41,7 @@ pub struct Args {
     /// The folds of that cross-validation
     #[arg(long, value_name = "N", requires = "tune", default_value_t = Tune::USUAL_FOLDS, value_parser = clap::value_parser!(u32).range(2..=Tune::MOST_FOLDS.into()))]
     inner_folds: u32,
-    /// The score that chooses [default: accuracy, or auprc]
+    /// The score that chooses [default: accuracy, auprc or rrmse]
     #[arg(long, value_name = "NAME", requires = "tune", value_parser = score)]
     metric: Option<Metric>,
     #[arg(long, value_name = "N", default_value_t = 1)]
@@ -96,7 +96,8 @@ fn describe(tune: &Tune, Choice { chosen, scores }: &Choice, target: Target) -> 
     const SHOWN: usize = 10;
     let (metric, mut order) = (tune.metric(target), Vec::from_iter(0..scores.len()));
     order.sort_by(|&a, &b| (scores[a] - scores[*chosen]).abs().total_cmp(&(scores[b] - scores[*chosen]).abs()));
-    let rows = order.iter().take(SHOWN).map(|&number| vec![tune.describe(number), format!("{:.4}", scores[number])]);
+    let rows =
+        order.iter().take(SHOWN).map(|&number| vec![tune.describe(number), terminal::score(&metric, scores[number])]);
     format!(
         "{}Chose {} of {} candidates, by {} inner folds. The best of many scores flatters; judge the model on other rows.\n",
         columns([vec!["candidate".into(), metric.to_string()]].into_iter().chain(rows), 1),
