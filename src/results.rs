@@ -1,12 +1,14 @@
 //! What a study has given.
 
 use std::collections::BTreeMap;
+use std::convert::Infallible;
 use std::fmt::{self, Display};
 use std::io;
 
 use eciton_colony::Invalid;
 use eciton_learn::{NUMERICS, Outcome, Registry, VERSION};
-use eciton_report::{Live, Report, Summary, csv_files};
+use eciton_report::page::{self, Samples};
+use eciton_report::{Report, Summary, csv_files};
 use eciton_study::{Cell, Finished, Plan, Recorded, Snapshot};
 
 use crate::error::Error;
@@ -45,19 +47,19 @@ impl Results {
         outcome_of_cell: Vec<usize>,
     ) -> Self {
         let (cells, computed_by) = (Vec::from_iter(plan.cells()), vec![format!("Eciton {VERSION}")]);
-        let (runs, curves, samples) = Default::default();
-        let mut snapshot = Snapshot { plan, numerics: NUMERICS, computed_by, runs, curves, samples };
+        let (runs, curves, totals) = Default::default();
+        let mut snapshot = Snapshot { plan, numerics: NUMERICS, computed_by, runs, curves, totals };
         for (cell, &place) in cells.into_iter().zip(&outcome_of_cell) {
             let mut recorded = Recorded { cell, key: place.to_string(), finished: None, failure: None };
             match &outcomes[place] {
                 Err(Invalid(cause)) => recorded.failure = Some(cause.clone()),
-                Ok(outcome @ Outcome { trace, first_search, curve, model, .. }) => {
+                Ok(outcome @ Outcome { trace, first_search, curve, breakdown, .. }) => {
                     recorded.finished = Some(Finished::untimed(outcome));
-                    let curves = snapshot.curves.entry((cell.dataset, cell.algorithm)).or_default();
-                    curves.add(&trace[..*first_search], curve);
-                    curves.add_breakdown(cell, outcome.breakdown.as_ref());
-                    let sample = model.iter().filter(|_| cell.is_sample());
-                    snapshot.samples.extend(sample.map(|bytes| (cell.algorithm, bytes.clone())));
+                    let pair = (cell.dataset, cell.algorithm);
+                    snapshot.curves.entry(pair).or_default().add(&trace[..*first_search], curve);
+                    if let Some(breakdown) = breakdown {
+                        snapshot.totals.entry(pair).or_default().add(cell, breakdown.clone());
+                    }
                 }
             }
             snapshot.runs.push(recorded);
@@ -90,14 +92,17 @@ impl Results {
 
     /// The text of `report.html`.
     pub fn to_html(&self) -> String {
-        let report = Report::new(&self.snapshot, &self.registry);
-        Report::html(Some(&report), None::<Live<()>>).expect("the template is built in")
+        // A run's key is its place among the outcomes.
+        let model = |key: &str| self.outcomes[key.parse::<usize>().ok()?].as_ref().ok()?.model.clone();
+        let mut samples = Samples::default();
+        let Ok(()) = samples.update(&self.snapshot, &self.registry, |key| Ok::<_, Infallible>(model(key)));
+        page::stored(&Report::new(&self.snapshot), &samples)
     }
 }
 
 impl Display for Results {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        out.write_str(&Report::new(&self.snapshot, &self.registry).to_text())?;
+        out.write_str(&Report::new(&self.snapshot).to_text())?;
         self.snapshot.failures().try_for_each(|(run, cause)| writeln!(out, "failed: {run}: {cause}"))
     }
 }

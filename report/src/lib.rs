@@ -1,24 +1,27 @@
 //! From a study's results, or a model, to what people read: CSV files, tables, figures and the HTML page. It touches
 //! no disk.
 
+mod costs;
 pub mod csv_files;
 mod figures;
 mod grid;
+mod lettering;
 pub mod models;
 mod notes;
-mod page;
+pub mod page;
+mod report;
 mod summary;
 mod svg;
 mod tables;
 pub mod terminal;
 
-pub use page::{Live, Report};
+pub use report::Report;
 pub use summary::{Ranking, Stat, Summary};
 
 /// The tables and the diagram of any comparison, under the names that they have in a study's `tables/`.
 pub fn comparison_files(summary: &Summary, ranking: &Ranking) -> Vec<(String, String)> {
     let grids = [tables::means("summary", summary), tables::pairs(ranking)];
     let files = grids.iter().flat_map(|grid| grid::Grid::files(grid.name, Some(grid)));
-    let diagram = ("critical-difference.svg".into(), figures::critical_difference(ranking));
+    let diagram = ("critical-difference.svg".into(), figures::critical_difference(ranking).to_svg());
     files.filter_map(|(name, text)| Some((name, text?))).chain([diagram]).collect()
 }

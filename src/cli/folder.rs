@@ -4,14 +4,22 @@ use std::collections::HashSet;
 use std::io;
 use std::path::{Path, PathBuf};
 
-use eciton_coordinator::store::{Kept, Store};
+use eciton_coordinator::store::{Kept, Store, StoreError};
 use eciton_learn::Registry;
-use eciton_report::{Live, Report, csv_files};
+use eciton_report::page::{self, Samples};
+use eciton_report::{Report, csv_files};
 use eciton_study::folders::component;
 use eciton_study::{Cell, Plan, Snapshot};
 
 use crate::cli::files::{self, sweep, write, write_within};
 use crate::cli::{Failure, console};
+
+/// Those that every study has.
+const FILES: [&str; 5] = ["results.csv", "summary.csv", "timings.csv", "folds.csv", "report.html"];
+
+pub fn model_file(store: &Store, key: &str) -> Result<Option<Vec<u8>>, StoreError> {
+    Ok(store.get(Kept::Model, key)?.map(String::into_bytes))
+}
 
 /// Where an algorithm's runs on a dataset put their `models` or `predictions`.
 fn kept_folder(folder: &Path, kind: &str, dataset: &str, algorithm: &str) -> PathBuf {
@@ -20,10 +28,7 @@ fn kept_folder(folder: &Path, kind: &str, dataset: &str, algorithm: &str) -> Pat
 
 /// Refuses a folder in which the study's files could not be written.
 pub fn check(folder: &Path, plan: &Plan) -> Result<(), Failure> {
-    for name in ["results.csv", "summary.csv", "timings.csv", "folds.csv", "report.html"]
-        .into_iter()
-        .chain(plan.is_tuned().then_some("tuning.csv"))
-    {
+    for name in FILES.into_iter().chain(plan.is_tuned().then_some("tuning.csv")) {
         files::check(&folder.join(name), &[])?;
     }
     let mut folders = vec![folder.join("tables")];
@@ -39,9 +44,8 @@ pub fn check(folder: &Path, plan: &Plan) -> Result<(), Failure> {
 
 /// Removes files that would pass for the results of a study that has changed, or is not yet done.
 pub fn withdraw_results(folder: &Path) {
-    for name in ["results.csv", "summary.csv", "timings.csv", "report.html"] {
-        let _ = std::fs::remove_file(folder.join(name));
-    }
+    let tables = Report::file_names().map(|name| folder.join("tables").join(name));
+    FILES.map(|name| folder.join(name)).into_iter().chain(tables).for_each(|path| drop(std::fs::remove_file(path)));
     withdraw_tuning(folder);
     withdraw_kept(folder, &HashSet::new());
 }
@@ -82,7 +86,7 @@ fn withdraw_kept(folder: &Path, current: &HashSet<PathBuf>) {
 pub fn derive(folder: &Path, store: &Store, registry: &Registry) -> Result<Snapshot, Failure> {
     let snapshot = store.snapshot(registry)?;
     check(folder, &snapshot.plan)?;
-    let report = Report::new(&snapshot, registry);
+    let report = Report::new(&snapshot);
     write(&folder.join("results.csv"), |out| csv_files::results(&snapshot, out))?;
     write(&folder.join("timings.csv"), |out| csv_files::timings(&snapshot, out))?;
     write(&folder.join("summary.csv"), |out| csv_files::summary(&report.summary, out))?;
@@ -96,7 +100,9 @@ pub fn derive(folder: &Path, store: &Store, registry: &Registry) -> Result<Snaps
         withdraw_tuning(folder);
     }
     withdraw_kept(folder, &write_kept(folder, store, &snapshot)?);
-    let page = Report::html(Some(&report), None::<Live<()>>).map_err(Failure::other)?;
+    let mut samples = Samples::default();
+    samples.update(&snapshot, registry, |key| model_file(store, key))?;
+    let page = page::stored(&report, &samples);
     write(&folder.join("report.html"), |out| out.write_all(page.as_bytes()))?;
     for (name, text) in report.files() {
         let path = folder.join("tables").join(name);

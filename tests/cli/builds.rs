@@ -67,8 +67,14 @@ fn a_study_in_the_library_gives_the_commands_files() {
         let printed = lab.ok("run study.toml --out out");
         let results = Study::read(lab.path("study.toml")).unwrap().run(&Runner::new().threads(3)).unwrap();
         assert!(results.to_csv() == lab.read("out/results.csv") && printed.starts_with(&results.to_string()));
-        let body =
-            |page: &str| page.split("<h2>Results").nth(1).unwrap().split("<h2>Running").next().unwrap().to_owned();
+        // The library measures no time, and names no vector instructions.
+        let body = |page: &str| {
+            let sections = page.split("<h2>Where").nth(1).unwrap().split("<h2>Running").next().unwrap();
+            String::from_iter(sections.split("<table ").map(|part| match part.starts_with("id=\"scores-") {
+                true => part.split_once("</table>").unwrap().1,
+                false => part,
+            }))
+        };
         assert!(body(&results.to_html()) == body(&lab.read("out/report.html")));
         let run = results.runs().filter(|run| run.algorithm() == "prior").last().unwrap();
         let name = format!("{}/prior/repeat{}-fold{}", run.dataset(), run.repeat(), run.fold());

@@ -27,6 +27,7 @@ mod programs;
 mod proteins;
 mod rare;
 mod regression;
+mod report;
 mod reported;
 mod small;
 mod stored;

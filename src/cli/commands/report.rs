@@ -1,12 +1,13 @@
 //! `eciton report`.
 
 use std::path::PathBuf;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, PoisonError};
 
 use eciton_coordinator::http::Render;
 use eciton_coordinator::store::Store;
 use eciton_learn::Registry;
-use eciton_report::{Live, Report};
+use eciton_report::Report;
+use eciton_report::page::{self, Live, Samples};
 
 use crate::cli::{Failure, console, folder};
 
@@ -26,12 +27,16 @@ pub fn execute(args: &Args, registry: &Registry) -> Result<(), Failure> {
 
 /// The report as it stands, with the coordinator's progress and workers; without a study, only those.
 pub fn live_page(study: Option<Store>, registry: &Registry) -> Render {
-    let registry = registry.clone();
+    let (registry, samples) = (registry.clone(), Mutex::new(Samples::default()));
     Arc::new(move |status| {
-        let snapshot =
-            study.as_ref().map(|store| store.snapshot(&registry)).transpose().map_err(|error| error.to_string())?;
         let live = Live { status, progress: console::describe(status) };
-        let report = snapshot.as_ref().map(|snapshot| Report::new(snapshot, &registry));
-        Report::html(report.as_ref(), Some(live)).map_err(|error| error.to_string())
+        let Some(store) = &study else { return Ok(page::live(None, live)) };
+        // The lock also keeps many readers from taking more than one core.
+        let mut samples = samples.lock().unwrap_or_else(PoisonError::into_inner);
+        let snapshot = store.snapshot(&registry).map_err(|error| error.to_string())?;
+        samples
+            .update(&snapshot, &registry, |key| folder::model_file(store, key))
+            .map_err(|error| error.to_string())?;
+        Ok(page::live(Some((&Report::new(&snapshot), &samples)), live))
     })
 }

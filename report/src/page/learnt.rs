@@ -1,0 +1,86 @@
+//! The third section: the models, what recurs in them, and how the search went.
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+
+use eciton_learn::{Pattern, Uses};
+use eciton_study::Totals;
+use minijinja::{Value, context};
+
+use super::Samples;
+use super::words::count;
+use crate::grid::{Entry, Grid};
+use crate::models::plain_number;
+use crate::{Report, figures};
+
+/// The most rows of a table of what recurs.
+const SHOWN: usize = 10;
+
+pub fn section(report: &Report<'_>, samples: &Samples) -> Value {
+    let (snapshot, summary, largest) = (report.snapshot, &report.computed, samples.largest_drawing(report.snapshot));
+    let firsts = snapshot.runs.iter().filter(|run| run.cell.is_sample());
+    let keys = BTreeMap::from_iter(firsts.map(|run| ((run.cell.dataset, run.cell.algorithm), &run.key)));
+    let model = |dataset: usize, algorithm: usize| {
+        let sample = samples.get(keys.get(&(dataset, algorithm))?)?;
+        // One run that answers for all repeats has nothing to recur in.
+        let totals =
+            snapshot.totals.get(&(dataset, algorithm)).filter(|_| summary.stats[dataset][algorithm].has_several_runs);
+        Some(context! {
+            algorithm,
+            name => summary.algorithms[algorithm],
+            text => sample.text,
+            drawing => sample.drawing.as_ref().filter(|drawing| drawing.len() <= largest),
+            rules => totals.and_then(rules),
+            attributes => totals.and_then(attributes),
+        })
+    };
+    let dataset = |(dataset, name): (usize, &String)| {
+        let models = Vec::from_iter(summary.order_on(dataset).into_iter().filter_map(|own| model(dataset, own)));
+        (!models.is_empty()).then(|| context! { dataset, name, models })
+    };
+    context! {
+        datasets => Vec::from_iter(summary.datasets.iter().enumerate().filter_map(dataset)),
+        convergence => Vec::from_iter((0..summary.algorithms.len()).filter_map(|own| figures::convergence(snapshot, own))),
+        most => Uses::MOST,
+    }
+}
+
+/// A rule with the median of each of its cuts.
+fn rule(pattern: &Pattern, cuts: &[Vec<f64>]) -> String {
+    let mut medians = (0..).map(|term: usize| {
+        let mut all = Vec::from_iter(cuts.iter().filter_map(|own| own.get(term).copied()));
+        all.sort_by(f64::total_cmp);
+        all.get(all.len().saturating_sub(1) / 2)
+            .map_or_else(String::new, |&median| format!(" {}", plain_number(median)))
+    });
+    let term = |(words, has_cut): &(String, bool)| {
+        words.clone() + &has_cut.then(|| medians.next()).flatten().unwrap_or_default()
+    };
+    let then = pattern.class.as_ref().map(|class| format!(" THEN {class}")).unwrap_or_default();
+    format!("IF {}{then}", Vec::from_iter(pattern.terms.iter().map(term)).join(" AND "))
+}
+
+fn rules(totals: &Totals) -> Option<Grid> {
+    let mut rules = Vec::from_iter(totals.rules.iter().filter(|(_, cuts)| cuts.len() > 1));
+    rules.sort_by_key(|(_, cuts)| Reverse(cuts.len()));
+    let line =
+        |(pattern, cuts): (&Pattern, &Vec<Vec<f64>>)| vec![rule(pattern, cuts).into(), cuts.len().to_string().into()];
+    let caption = match rules.len() {
+        0 => format!("No rule recurs in {}.", count(totals.runs, "run")),
+        _ => format!("The rules that recur most in {}. Each cut is a median.", count(totals.runs, "run")),
+    };
+    let body = rules.into_iter().take(SHOWN).map(line).collect();
+    (!totals.rules.is_empty()).then(|| Grid::new(caption, vec!["rule".into(), "runs".into()], 1, body))
+}
+
+fn attributes(totals: &Totals) -> Option<Grid> {
+    let mut attributes = Vec::from_iter(&totals.attributes);
+    attributes.sort_by_key(|&(_, uses)| Reverse(uses));
+    let line = |(name, &(runs, sum)): (&String, &(usize, u64))| {
+        [name.clone(), runs.to_string(), format!("{:.0}%", sum as f64 / totals.runs as f64)].map(Entry::from).to_vec()
+    };
+    let caption = format!("The attributes that recur most in {}.", count(totals.runs, "run"));
+    let (header, body) =
+        (["attribute", "runs", "share"].map(String::from), attributes.into_iter().take(SHOWN).map(line));
+    (!totals.attributes.is_empty()).then(|| Grid::new(caption, header.to_vec(), 1, body.collect()))
+}

@@ -1,0 +1,73 @@
+//! The model of each algorithm's first run on each dataset, in words and as a drawing.
+
+use std::collections::HashMap;
+
+use eciton_colony::Invalid;
+use eciton_learn::{ModelFile, Registry};
+use eciton_study::Snapshot;
+
+use crate::models::{self, Drawing};
+
+/// Text of more bytes than this would be too much for a browser, let alone its reader.
+const TEXT: usize = 2 << 20;
+/// A drawing of more lines than this is a blur.
+const LINES: usize = 1000;
+/// The bytes of all drawings together. The smallest come first.
+const DRAWINGS: usize = 1_500_000;
+
+pub(super) struct Sample {
+    pub text: String,
+    pub drawing: Option<String>,
+}
+
+/// By the key of the run. Each model is read once, and only one is in memory at a time.
+#[derive(Default)]
+pub struct Samples(HashMap<String, Sample>);
+
+impl Sample {
+    /// A model that this program cannot read or describe is replaced by the reason.
+    fn new(file: &[u8], registry: &Registry) -> Self {
+        let read = || -> Result<Self, Invalid> {
+            let model = ModelFile::from_bytes(file, registry).map_err(|error| Invalid(error.to_string()))?;
+            let too_long = || Invalid("its text is over 2 MB; `keep` the models, and use `eciton show`".into());
+            let text = Some(models::describe(&model)?).filter(|text| text.len() <= TEXT).ok_or_else(too_long)?;
+            let drawing = Drawing::new(&model, 0).ok().filter(|own| own.adds_to_text() && own.lines() <= LINES);
+            Ok(Self { text, drawing: drawing.map(|drawing| drawing.to_svg()) })
+        };
+        read().unwrap_or_else(|cause| Self { text: format!("Not shown: {cause}."), drawing: None })
+    }
+}
+
+impl Samples {
+    /// Adds the models that it lacks. `read` gives the model file of a run's key.
+    pub fn update<E>(
+        &mut self,
+        snapshot: &Snapshot,
+        registry: &Registry,
+        read: impl Fn(&str) -> Result<Option<Vec<u8>>, E>,
+    ) -> Result<(), E> {
+        for run in snapshot.runs.iter().filter(|run| run.cell.is_sample() && run.finished.is_some()) {
+            if !self.0.contains_key(&run.key) {
+                self.0.extend(read(&run.key)?.map(|file| (run.key.clone(), Sample::new(&file, registry))));
+            }
+        }
+        Ok(())
+    }
+
+    pub(super) fn get(&self, key: &str) -> Option<&Sample> {
+        self.0.get(key)
+    }
+
+    /// The bytes of the largest drawing that the page has room for.
+    pub(super) fn largest_drawing(&self, snapshot: &Snapshot) -> usize {
+        let shown = snapshot.runs.iter().filter(|run| run.cell.is_sample());
+        let mut sizes = Vec::from_iter(shown.filter_map(|run| Some(self.get(&run.key)?.drawing.as_ref()?.len())));
+        sizes.sort_unstable();
+        let mut total = 0;
+        let fits = |size: &usize| {
+            total += size;
+            total <= DRAWINGS
+        };
+        sizes.into_iter().take_while(fits).last().unwrap_or(0)
+    }
+}
