@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 use std::net::{IpAddr, SocketAddr};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use axum::Router;
 use axum::extract::{Request, State};
@@ -12,25 +12,57 @@ use axum::response::{Html, IntoResponse, Response};
 use axum::routing::get;
 use base64::prelude::{BASE64_STANDARD, Engine};
 use eciton_proto::{StatusReply, Token};
+use tokio_util::sync::CancellationToken;
 
 use crate::Coordinator;
 
 /// Renders the page. It may block.
 pub type Render = Arc<dyn Fn(&StatusReply) -> Result<String, String> + Send + Sync>;
 
-/// Serves until it is dropped. With a token, a browser gives it as the password, and Prometheus as a bearer token.
+/// How the work has ended, once it has.
+#[derive(Clone, Default)]
+pub struct Ending {
+    /// The finished work's last status, which outlives the coordinator.
+    status: Arc<OnceLock<StatusReply>>,
+    known: CancellationToken,
+    closing: CancellationToken,
+}
+
+impl Ending {
+    /// Answers the pages that wait for the end: with the finished report if there is a `status`.
+    pub fn announce(&self, status: Option<StatusReply>) {
+        status.into_iter().for_each(|status| drop(self.status.set(status)));
+        self.known.cancel();
+    }
+
+    /// Makes [`serve`] return once its answers are sent.
+    pub fn close(&self) {
+        self.closing.cancel();
+    }
+}
+
+#[derive(Clone)]
+struct Site {
+    coordinator: Coordinator,
+    render: Render,
+    ending: Ending,
+}
+
+/// With a token, a browser gives it as the password, and Prometheus as a bearer token.
 pub async fn serve(
     listener: impl axum::serve::Listener<Addr = SocketAddr>,
     coordinator: Coordinator,
     token: Option<Token>,
     render: Render,
+    ending: Ending,
 ) -> std::io::Result<()> {
     let router = Router::new()
         .route("/", get(page))
+        .route("/end", get(end))
         .route("/metrics", get(metrics))
         .layer(middleware::from_fn_with_state(token, guard))
-        .with_state((coordinator, render));
-    axum::serve(listener, router).await
+        .with_state(Site { coordinator, render, ending: ending.clone() });
+    axum::serve(listener, router).with_graceful_shutdown(ending.closing.cancelled_owned()).await
 }
 
 fn secret(headers: &HeaderMap) -> Option<Vec<u8>> {
@@ -62,16 +94,28 @@ async fn guard(State(token): State<Option<Token>>, request: Request, next: Next)
     }
 }
 
-async fn page(
-    State((coordinator, render)): State<(Coordinator, Render)>,
-) -> Result<Html<String>, (StatusCode, String)> {
-    let status = coordinator.status().await;
+type Page = Result<Html<String>, (StatusCode, String)>;
+
+/// The live page keeps one request here open, so that it gets the finished report however soon the process exits.
+async fn end(State(site): State<Site>) -> Page {
+    site.ending.known.cancelled().await;
+    match site.ending.status.get() {
+        Some(_) => page(State(site)).await,
+        None => Err((StatusCode::SERVICE_UNAVAILABLE, "The coordinator has stopped.\n".into())),
+    }
+}
+
+async fn page(State(Site { coordinator, render, ending }): State<Site>) -> Page {
+    let status = match ending.status.get() {
+        Some(last) => last.clone(),
+        None => coordinator.status().await,
+    };
     let rendered =
         tokio::task::spawn_blocking(move || render(&status)).await.unwrap_or_else(|error| Err(error.to_string()));
     rendered.map(Html).map_err(|cause| (StatusCode::INTERNAL_SERVER_ERROR, cause))
 }
 
-async fn metrics(State((coordinator, _)): State<(Coordinator, Render)>) -> impl IntoResponse {
+async fn metrics(State(Site { coordinator, .. }): State<Site>) -> impl IntoResponse {
     let status = coordinator.status().await;
     let threads =
         |count: fn(&eciton_proto::WorkerStatus) -> u32| f64::from(status.workers.iter().map(count).sum::<u32>());

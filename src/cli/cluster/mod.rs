@@ -12,7 +12,7 @@ use eciton_learn::Registry;
 use eciton_proto::WorkerStatus;
 use tokio::io::DuplexStream;
 use tokio::sync::mpsc;
-use tokio::task::JoinSet;
+use tokio::task::{JoinHandle, JoinSet};
 use tokio_util::sync::CancellationToken;
 
 use crate::cli::{Failure, console, descriptors, signals, ssh};
@@ -21,6 +21,9 @@ use listener::Listener;
 
 /// Longer than a waiting worker's pause between attempts, so that all who wait are there.
 const JOIN_WINDOW: Duration = Duration::from_millis(1500);
+
+/// How long the command waits to send the finished report to a browser that watches.
+const LAST_PAGE: Duration = Duration::from_secs(15);
 
 /// A worker's memory for datasets that are not in use, unless it is told otherwise.
 pub const CACHE_MEGABYTES: u16 = 1024;
@@ -68,6 +71,8 @@ pub struct Cluster {
     access: Access,
     /// Until the page is served.
     page: Option<Listener>,
+    serving: Option<JoinHandle<std::io::Result<()>>>,
+    ending: http::Ending,
     stop: CancellationToken,
     stopped_status: u8,
     /// The workers that this command has started, and the signal that dismisses them.
@@ -115,6 +120,8 @@ impl Cluster {
             server,
             access: ports.access,
             page: ports.page,
+            serving: None,
+            ending: http::Ending::default(),
             stop,
             stopped_status: service.stopped_status,
             workers: tasks,
@@ -128,7 +135,8 @@ impl Cluster {
     pub fn serve_page(&mut self, page: http::Render) {
         if let Some(listener) = self.page.take() {
             let address = listener.address;
-            tokio::spawn(http::serve(listener, self.coordinator.clone(), self.access.token.clone(), page));
+            let (coordinator, token) = (self.coordinator.clone(), self.access.token.clone());
+            self.serving = Some(tokio::spawn(http::serve(listener, coordinator, token, page, self.ending.clone())));
             console::say(&format!("live page at http://{address}/"));
         }
     }
@@ -182,12 +190,18 @@ impl Cluster {
     pub async fn close(self, finished: bool) -> Result<(), Failure> {
         if finished {
             self.coordinator.finish();
+            self.ending.announce(Some(self.coordinator.status().await));
             self.stop.run_until_cancelled(tokio::time::sleep(self.linger.unwrap_or_default())).await;
         }
+        self.ending.announce(None);
+        self.ending.close();
         self.dismiss.cancel();
         let saved = self.coordinator.stop().await;
         self.workers.join_all().await;
         self.server.shut_down().await;
+        if let Some(serving) = self.serving {
+            self.stop.run_until_cancelled(tokio::time::timeout(LAST_PAGE, serving)).await;
+        }
         Ok(saved?)
     }
 }
