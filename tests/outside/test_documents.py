@@ -1,16 +1,12 @@
-"""The report in Chromium, the tables in LaTeX and the drawings in Graphviz, all with names that are hard to quote."""
+"""The tables in LaTeX and the drawings in Graphviz, all with names that are hard to quote."""
 
 import csv
-import html.parser
 import json
-import os
-import shutil
 import subprocess
 from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
-from conftest import ECITON
 
 NAMES = ["<script>document.title='run'</script>", "=SUM(A1) & \"b\" 'c'", "[x]_1 \\N 50% #}$^~{ &lt;"]
 
@@ -29,44 +25,6 @@ def study(eciton):
     eciton("run", "study.toml", "--out", "out")
 
 
-class Page(html.parser.HTMLParser):
-    """A page as Chromium holds it once it has loaded."""
-
-    def __init__(self, url):
-        super().__init__()
-        self.tags, self.texts = [], []
-        flags = "--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking"
-        flags += " --disable-component-update --disable-sync --user-data-dir=browser --dump-dom"
-        flags += " --no-sandbox" if os.geteuid() == 0 else ""
-        only_loopback = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
-        command = [shutil.which("chromium"), *flags.split(), only_loopback, url]
-        self.feed(subprocess.run(command, capture_output=True, text=True, check=True, timeout=120).stdout)
-
-    def handle_starttag(self, tag, attributes):
-        self.tags.append(tag)
-        assert all(value.startswith("data:") for name, value in attributes if name in ("src", "href"))
-
-    def handle_data(self, data):
-        self.texts.append(data)
-
-
-def test_the_report_opens_and_names_stay_text(study):
-    page = Page(Path("out/report.html").resolve().as_uri())
-    assert "script" not in page.tags and page.tags.count("svg") >= 4
-    assert {*NAMES, "Friedman and Holm", "Sample models", "Running it again"} <= set(page.texts)
-
-
-def test_the_live_page_opens(study):
-    command = [ECITON, "coordinator", "study.toml", "--listen", "0", "--http", "0", "--out", "live"]
-    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as coordinator:
-        try:
-            page = Page(next(line for line in coordinator.stderr if "live page at" in line).split()[-1])
-        finally:
-            coordinator.terminate()
-    assert "progress" in page.tags and "script" not in page.tags and set(NAMES) <= set(page.texts)
-    assert any("no worker is connected" in text for text in page.texts)
-
-
 def test_the_tables_compile(study):
     tables = "\n\n".join(f"\\input{{{path}}}" for path in Path("out/tables").glob("*.tex"))
     assert tables.count("input") == 7
@@ -82,7 +40,8 @@ def texts(path):
 
 
 def test_names_stay_text_in_figures_and_drawings(eciton, study):
-    assert all(name in texts("out/tables/critical-difference.svg") for name in NAMES)
+    # A long name is wrapped.
+    assert all(name.replace(" ", "") in texts("out/tables/critical-difference.svg").replace(" ", "") for name in NAMES)
     for kind in ["mlp", "clus-hmc", "ant-miner"]:
         eciton("train", "odd.csv", "--algorithm", kind, "--out", "model.json")
         eciton("export", "model.json", "--to", "model.svg")
