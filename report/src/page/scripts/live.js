@@ -22,6 +22,8 @@ function morph(shown, fresh) {
   for (const child of [...fresh.childNodes]) {
     const own = child.id ? named.get(child.id) : next && !next.id && next;
     if (!own) {
+      // Only the first of its sort comes open.
+      if (child.open && shown.querySelector(":scope > details")) child.open = false;
       shown.insertBefore(child, next);
       continue;
     }

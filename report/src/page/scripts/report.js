@@ -1,6 +1,6 @@
 // Sorts tables and saves figures. The page is whole without it.
 
-/** @type {Map<string, {column: number, descending: boolean}>} The order that the reader chose, by table. */
+/** @type {Map<string, {name: string, descending: boolean}>} The order that the reader chose, by table. */
 const orders = new Map();
 const alphabet = new Intl.Collator(undefined, { numeric: true });
 
@@ -13,8 +13,11 @@ function button(action) {
 
 /** Cells with no number come last, either way. @param {HTMLTableElement} table */
 function sort(table) {
-  const { column, descending } = orders.get(table.id);
+  const { name, descending } = orders.get(table.id);
   const headings = [...table.tHead.rows[0].cells];
+  // By name, since a live table may gain columns.
+  const column = headings.findIndex((heading) => heading.textContent === name);
+  if (column < 0) return;
   const isText = column === 0 || headings[column].classList.contains("text");
   const sign = descending ? -1 : 1;
   const compare = (a, b) => {
@@ -46,7 +49,7 @@ function equip(root) {
       sorter.append(...heading.childNodes);
       heading.append(sorter);
     }
-    if (orders.get(table.id)?.column < table.tHead.rows[0].cells.length) sort(table);
+    if (orders.has(table.id)) sort(table);
   }
   for (const caption of root.querySelectorAll("figcaption")) {
     caption.append(" ", Object.assign(button("save"), { textContent: "Save as SVG" }));
@@ -58,7 +61,7 @@ document.addEventListener("click", ({ target }) => {
   if (action === "save") save(target.closest("figure").querySelector("svg"));
   if (action === "sort") {
     const [heading, table] = [target.closest("th"), target.closest("table")];
-    orders.set(table.id, { column: heading.cellIndex, descending: heading.getAttribute("aria-sort") === "ascending" });
+    orders.set(table.id, { name: heading.textContent, descending: heading.getAttribute("aria-sort") === "ascending" });
     sort(table);
   }
 });
