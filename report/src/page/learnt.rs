@@ -53,8 +53,9 @@ fn rule(pattern: &Pattern, cuts: &[Vec<f64>]) -> String {
         all.get(all.len().saturating_sub(1) / 2)
             .map_or_else(String::new, |&median| format!(" {}", plain_number(median)))
     });
-    let term = |(words, has_cut): &(String, bool)| {
-        words.clone() + &has_cut.then(|| medians.next()).flatten().unwrap_or_default()
+    let term = |(words, after): &(String, Option<String>)| match after {
+        Some(after) => format!("{words}{}{after}", medians.next().unwrap_or_default()),
+        None => words.clone(),
     };
     let then = pattern.class.as_ref().map(|class| format!(" THEN {class}")).unwrap_or_default();
     format!("IF {}{then}", Vec::from_iter(pattern.terms.iter().map(term)).join(" AND "))

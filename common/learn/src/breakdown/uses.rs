@@ -21,8 +21,8 @@ pub struct Uses {
 /// A rule without its cuts, which other training rows would move a little.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Pattern {
-    /// In order of their attributes. Each says whether a cut follows it.
-    pub terms: Vec<(String, bool)>,
+    /// In order of their attributes. Each has its words, and if it has a cut, the words after that.
+    pub terms: Vec<(String, Option<String>)>,
     /// What it predicts, if that is one class.
     pub class: Option<String>,
 }
@@ -52,7 +52,8 @@ impl Uses {
 
     pub(super) fn is_sound(&self) -> bool {
         let is_sound = |(pattern, cuts): &(Pattern, Vec<f64>)| {
-            cuts.len() == pattern.terms.iter().filter(|term| term.1).count() && cuts.iter().all(|cut| cut.is_finite())
+            cuts.len() == pattern.terms.iter().filter(|term| term.1.is_some()).count()
+                && cuts.iter().all(|cut| cut.is_finite())
         };
         self.attributes.len().max(self.rules.len()) <= Self::MOST && self.rules.iter().all(is_sound)
     }
@@ -84,12 +85,16 @@ fn pattern(conditions: &[Condition], class: Option<usize>, schema: &Schema) -> (
         if let Some(values) = attribute.values.as_ref().filter(|_| words.ends_with('=')) {
             words += &format!(" {}", values[value as usize]);
         }
-        (number, words, operator.is_cut().then_some(value))
+        let (open, after) = if operator.takes_missing() { ("(", " or missing)") } else { ("", "") };
+        match operator.is_cut() {
+            true => (number, (format!("{open}{words}"), Some(after.to_owned())), value),
+            false => (number, (words, None), value),
+        }
     };
     let mut terms = Vec::from_iter(conditions.iter().map(term));
     terms.sort_by(|a, b| (a.0, &a.1).cmp(&(b.0, &b.1)));
-    let cuts = terms.iter().filter_map(|term| term.2).collect();
-    let terms = terms.into_iter().map(|(_, words, cut)| (words, cut.is_some())).collect();
+    let cuts = terms.iter().filter(|(_, (_, after), _)| after.is_some()).map(|term| term.2).collect();
+    let terms = terms.into_iter().map(|term| term.1).collect();
     (Pattern { terms, class: class.map(|class| schema.class_names()[class].clone()) }, cuts)
 }
 
