@@ -1,5 +1,7 @@
 //! What the algorithms cost: the size of their models, and their time.
 
+use std::collections::BTreeSet;
+
 use eciton_stats::Metric;
 use eciton_study::Snapshot;
 
@@ -8,7 +10,7 @@ use crate::{Stat, Summary};
 pub struct Costs {
     pub sizes: Summary,
     /// What each algorithm's size counts.
-    units: Vec<Option<Metric>>,
+    pub units: Vec<Option<Metric>>,
     /// The CPU seconds of a run. The Rust library measures none.
     pub seconds: Summary,
 }
@@ -30,6 +32,10 @@ impl Costs {
             Summary::gather(snapshot, "CPU seconds".into(), |_, finished| is_timed.then_some(finished.cpu_seconds));
         seconds.places = Some(4);
         Self { sizes, units, seconds }
+    }
+
+    pub fn has_one_unit(&self) -> bool {
+        BTreeSet::from_iter(self.units.iter().flatten()).len() <= 1
     }
 
     /// For each algorithm that was run, with what it counts.

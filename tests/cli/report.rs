@@ -71,3 +71,20 @@ fn an_edited_study_withdraws_its_tables_and_calls_nothing_best_before_its_time()
     assert!(!lab.read("out/tables/summary.md").contains("**"));
     assert!(lab.read("out/report.html").contains("No algorithm can be called the best"));
 }
+
+#[test]
+fn given_folds_and_missing_cells_are_described_as_they_are() {
+    let dataset = "protocol.repeats = 2\n[[dataset]]\npath = 'gaps.csv'\nfold = 'part'";
+    let lab = Lab::new(&format!("{dataset}\n[[algorithm]]\nkind = 'rule-list'\nedits = 500\niterations = 3"));
+    let row = |row: usize| {
+        let (a, b) = (row % 11, row % 7);
+        let class = if a > 6 && b > 3 { "p" } else { "q" };
+        format!("{},{b},{},{class}\n", if a == 10 { String::new() } else { a.to_string() }, row % 3)
+    };
+    lab.write("gaps.csv", format!("a,b,part,class\n{}", String::from_iter((0..462).map(row))));
+    lab.ok("run study.toml --out out");
+    let page = lab.read("out/report.html");
+    assert!(page.contains("cross-validation on 3 given folds, repeated 2 times on the same folds"));
+    let rules = table(&page, "rules-0-0");
+    assert!(rules[1][0].contains(" or missing) AND b &gt; 3"), "{rules:?}");
+}

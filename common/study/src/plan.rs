@@ -75,6 +75,11 @@ pub struct PlannedDataset {
     /// See [`Breakdown::classes`](eciton_learn::Breakdown::classes). The first release stored none.
     #[serde(default)]
     pub classes: BTreeMap<u32, String>,
+    /// Whether a column gives its folds, and whether one gives groups that a fold keeps together.
+    #[serde(default)]
+    pub has_own_folds: bool,
+    #[serde(default)]
+    pub has_groups: bool,
 }
 
 /// A column of a paper's table, which stands beside the algorithms.

@@ -97,7 +97,6 @@ impl<'a> Study<'a> {
         }
         self.add_published(name, &metric)?;
         let (fixed, hash) = (folds.is_none() && partition.valid_from.is_some(), dataset.fingerprint());
-        let classes = Breakdown::classes(dataset);
         self.plan.datasets.push(PlannedDataset {
             name: name.into(),
             hash,
@@ -106,7 +105,9 @@ impl<'a> Study<'a> {
             fixed,
             metric,
             origin,
-            classes,
+            classes: Breakdown::classes(dataset),
+            has_own_folds: partition.folds.is_some(),
+            has_groups: partition.groups.is_some(),
         });
         let marks =
             BTreeMap::from_iter(file.algorithms.iter().filter_map(|entry| entry.algorithm.kind().about.key_mark));

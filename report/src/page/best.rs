@@ -4,6 +4,7 @@ use minijinja::{Value, context};
 
 use super::method::method;
 use super::verdict::verdict;
+use crate::costs::Costs;
 use crate::grid::{Entry, Grid};
 use crate::{Ranking, Report, figures, tables};
 
@@ -14,7 +15,7 @@ pub fn section(report: &Report<'_>) -> Value {
     let is_timed = costs.seconds.stats.iter().flatten().any(|stat| stat.mean().is_some());
     context! {
         verdict => verdict(summary, Some(costs)),
-        method => method(&snapshot.plan, tested),
+        method => method(snapshot, tested),
         notes,
         standings => ranking.as_ref().map(|ranking| standings(report, ranking)),
         ranks => tested.map(figures::critical_difference),
@@ -22,9 +23,9 @@ pub fn section(report: &Report<'_>) -> Value {
         time => figures::against_time(computed, costs),
         programs => report.grid("programs"),
         pairs => report.grid("pairs"),
-        effects => [report.grid("effect-score"), report.grid("effect-size")],
+        effects => [report.grid("effect-score"), report.grid("effect-size").filter(|_| costs.has_one_unit())],
         metrics => report.grid("metrics"),
-        sizes => report.grid("sizes"),
+        sizes => report.grid("sizes").map(|grid| sizes(grid.clone(), costs)),
         seconds => is_timed.then(|| tables::means("seconds", &costs.seconds)),
     }
 }
@@ -41,13 +42,26 @@ pub fn add_costs(grid: &mut Grid, report: &Report<'_>, algorithms: &[usize], dat
     }
 }
 
+/// With the units in its header. Sizes in different units have no best, and no ranks.
+fn sizes(mut grid: Grid, costs: &Costs) -> Grid {
+    for (name, unit) in grid.header[1..].iter_mut().zip(&costs.units) {
+        name.extend(unit.as_ref().map(|unit| format!(" ({unit})")));
+    }
+    if !costs.has_one_unit() {
+        grid.caption = "Mean model size and its standard deviation over runs.".into();
+        grid.body.iter_mut().flatten().for_each(|entry| entry.strong = false);
+        grid.footer.clear();
+    }
+    grid
+}
+
 fn standings(report: &Report<'_>, ranking: &Ranking) -> Grid {
     let (summary, comparison) = (&report.summary, &ranking.comparison);
     let (datasets, means, order) = (summary.ranked(), summary.means(), comparison.order());
     let mut header = vec!["algorithm".to_owned(), "mean rank".into()];
     header.extend(means.iter().map(|(metric, _)| format!("mean {metric}")).chain(["best on".into()]));
     let line = |&algorithm: &usize| {
-        let wins = datasets.iter().filter(|&&dataset| summary.is_best(dataset, algorithm)).count();
+        let wins = datasets.iter().filter(|&&dataset| order.len() == 1 || summary.is_best(dataset, algorithm)).count();
         let scores = means.iter().map(|(_, means)| summary.format(means[algorithm]));
         let cells = [format!("{:.2}", comparison.mean_ranks[algorithm])].into_iter().chain(scores);
         tables::row(

@@ -3,31 +3,47 @@
 use std::collections::BTreeSet;
 
 use eciton_stats::Test;
-use eciton_study::Plan;
+use eciton_study::{Plan, PlannedDataset, Snapshot};
 
 use super::words::{count, list};
 use crate::Ranking;
 
-pub fn method(plan: &Plan, ranking: Option<&Ranking>) -> String {
-    let folds = BTreeSet::from_iter(plan.datasets.iter().map(|dataset| dataset.folds));
-    let split = |folds: &Option<u32>| {
-        folds.map_or("a held-out test set".into(), |folds| format!("{folds}-fold cross-validation"))
+fn protocol(plan: &Plan) -> String {
+    let split = |dataset: &PlannedDataset| match dataset.folds {
+        None => "a held-out test set".into(),
+        Some(folds) if dataset.has_own_folds => format!("cross-validation on {folds} given folds"),
+        Some(folds) if dataset.has_groups => format!("{folds}-fold cross-validation that kept groups together"),
+        Some(folds) => format!("{folds}-fold cross-validation"),
     };
-    let repeats = match plan.protocol.repeats {
-        1 => String::new(),
-        repeats if folds.iter().all(Option::is_none) => format!(", repeated {repeats} times"),
-        repeats => {
-            format!(", repeated {repeats} times on {} folds", if plan.protocol.reshuffle { "new" } else { "the same" })
-        }
+    let splits = list(BTreeSet::<String>::from_iter(plan.datasets.iter().map(split)), "or");
+    let folded = plan.datasets.iter().filter(|dataset| dataset.folds.is_some());
+    let are_new = BTreeSet::from_iter(folded.map(|dataset| plan.protocol.reshuffle && !dataset.has_own_folds));
+    let folds = match Vec::from_iter(are_new)[..] {
+        [] => "",
+        [false] => " on the same folds",
+        [true] => " on new folds",
+        _ => " on new folds unless they were given",
     };
+    match plan.protocol.repeats {
+        1 => splits,
+        repeats => format!("{splits}, repeated {repeats} times{folds}"),
+    }
+}
+
+pub fn method(snapshot: &Snapshot, ranking: Option<&Ranking>) -> String {
+    let plan = &snapshot.plan;
     let mut text = format!(
-        "Eciton scored {} on {} by {}, with {}{repeats} (seed {}; all algorithms had the same test rows).",
+        "Eciton scored {} on {} by {}, with {} (seed {}{}).",
         count(plan.algorithms.len(), "algorithm"),
         count(plan.datasets.len(), "dataset"),
         plan.metric_name(),
-        list(folds.iter().rev().map(split), "or"),
+        protocol(plan),
         plan.seed,
+        if plan.algorithms.len() > 1 { "; all of them had the same test rows" } else { "" },
     );
+    if snapshot.finished() < snapshot.runs.len() {
+        text += &format!(" Only {} of the {} runs have finished.", snapshot.finished(), snapshot.runs.len());
+    }
     if plan.is_tuned() {
         let tuned = plan.algorithms.iter().filter(|each| each.tune.is_some()).map(|each| &each.name);
         text += &format!(" Settings of {} were chosen within each run's training rows.", list(tuned, "and"));
