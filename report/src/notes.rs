@@ -65,13 +65,15 @@ fn without_spread(plan: &Plan, summary: &Summary) -> Option<String> {
 fn with_few_folds(plan: &Plan, summary: &Summary) -> Option<String> {
     let share = |(dataset, row): (&PlannedDataset, &Vec<Stat>)| {
         let runs = (plan.protocol.repeats * dataset.folds.unwrap_or(1)) as usize;
-        let scored = row.iter().find(|stat| stat.missing == 0)?.values.len();
-        (dataset.size.target.is_number() && (1..runs).contains(&scored))
-            .then(|| format!("{scored} of {runs} runs on {}", dataset.name))
+        let scored = row.iter().filter(|stat| stat.missing == 0).map(|stat| stat.values.len()).max()?;
+        (1..runs).contains(&scored).then(|| format!("{scored} of {runs} runs on {}", dataset.name))
     };
     let shares = Vec::from_iter(plan.datasets.iter().zip(&summary.stats).filter_map(share)).join(", ");
     (!shares.is_empty()).then(|| {
-        format!("A fold whose numbers are all the same has no relative error, so the means are of only {shares}.")
+        format!(
+            "A fold that lacks a class, or has only one number, has no {}, so the means are of only {shares}.",
+            summary.metric
+        )
     })
 }
 

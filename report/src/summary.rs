@@ -112,7 +112,7 @@ impl Ranking {
         let differ = pairs.iter().filter(|pair| pair.significant).count();
         let which = control.map_or("pairs apart".into(), |control| format!("others from {}", self.algorithms[control]));
         let verdict = format!("{test}, with Holm's steps at {alpha}, tells {differ} of {} {which}.", pairs.len());
-        [verdict].into_iter().chain(self.upsets()).collect::<Vec<_>>().join(" ")
+        [verdict].into_iter().chain(self.caveats()).collect::<Vec<_>>().join(" ")
     }
 
     /// The one of a pair that is ahead, and the one behind.
@@ -121,12 +121,17 @@ impl Ranking {
         if pair.is_tie { [format!("{a} = {b}"), "(a tie)".into()] } else { [a, b] }
     }
 
-    /// A sentence for each pair of which the mean ranks alone would suggest the wrong winner.
-    pub fn upsets(&self) -> impl Iterator<Item = String> {
-        self.comparison.upsets().map(|pair| {
+    /// A sentence for each pair of which the mean ranks alone would suggest the wrong winner, and one if pairs differ
+    /// though Friedman's test finds nothing.
+    pub(crate) fn caveats(&self) -> impl Iterator<Item = String> {
+        let Comparison { pairs, friedman, alpha, .. } = &self.comparison;
+        let upsets = self.comparison.upsets().map(|pair| {
             let (winner, loser) = (&self.algorithms[pair.a], &self.algorithms[pair.b]);
             format!("By signed ranks {winner} is ahead of {loser}, though not by mean rank.")
-        })
+        });
+        let is_doubtful = self.algorithms.len() > 2 && friedman.p > *alpha && pairs.iter().any(|pair| pair.significant);
+        upsets
+            .chain(is_doubtful.then(|| "Friedman's test finds no difference, so do not rely on those of pairs.".into()))
     }
 }
 

@@ -45,6 +45,6 @@ pub fn critical_difference(ranking: &Ranking) -> Figure {
     }
     let control =
         comparison.control.map(|own| format!("Only {} is tested against the others.", ranking.algorithms[own]));
-    control.into_iter().chain(ranking.upsets()).for_each(|note| figure.paragraph(&note));
+    control.into_iter().chain(ranking.caveats()).for_each(|note| figure.paragraph(&note));
     figure
 }

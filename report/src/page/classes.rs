@@ -113,10 +113,10 @@ fn matrix(PlannedDataset { classes, .. }: &PlannedDataset, totals: &Totals) -> G
 fn mistakes(PlannedDataset { classes, .. }: &PlannedDataset, totals: &Totals) -> Grid {
     let mut cells = Vec::from_iter(totals.confusion.iter().filter(|((truth, guess), _)| truth != guess));
     cells.sort_by_key(|&(_, rows)| Reverse(rows));
-    let line = |((truth, guess), rows): (&(u32, u32), &u64)| {
-        Some(vec![classes.get(truth)?.into(), classes.get(guess)?.into(), rows.to_string().into()])
-    };
-    let caption = format!("The commonest mistakes, summed over {}.", count(totals.runs, "run"));
+    let name = |class: &u32| classes.get(class).map_or("(a rare class)".into(), Entry::from);
+    let line = |((truth, guess), rows): (&(u32, u32), &u64)| vec![name(truth), name(guess), rows.to_string().into()];
+    let what = if cells.is_empty() { "There is no mistake in" } else { "The commonest mistakes, summed over" };
+    let caption = format!("{what} {}.", count(totals.runs, "run"));
     let header = ["true class", "predicted", "test rows"].map(String::from).to_vec();
-    Grid::new(caption, header, 2, cells.into_iter().filter_map(line).take(MISTAKES).collect())
+    Grid::new(caption, header, 2, cells.into_iter().take(MISTAKES).map(line).collect())
 }

@@ -1,6 +1,6 @@
 //! Which algorithm is best, whether its lead is significant, and what it costs, in sentences for a paper.
 
-use eciton_stats::Test;
+use eciton_stats::{Pair, Test};
 
 use super::words::{count, list};
 use crate::costs::Costs;
@@ -31,7 +31,7 @@ pub fn verdict(summary: &Summary, costs: Option<&Costs>) -> String {
         standings.significance(),
         costs.and_then(|costs| standings.cost(costs)),
     ];
-    Vec::from_iter(sentences.into_iter().flatten().chain(standings.ranking.upsets())).join(" ")
+    Vec::from_iter(sentences.into_iter().flatten()).join(" ")
 }
 
 impl Standings<'_> {
@@ -88,18 +88,18 @@ impl Standings<'_> {
 
     fn significance(&self) -> Option<String> {
         let (comparison, best) = (&self.ranking.comparison, self.leaders[0]);
-        self.others.first()?;
         if !self.ranking.is_testable() {
-            return Some("The lead was not tested, since the tests need several datasets.".into());
+            return self
+                .others
+                .first()
+                .map(|_| "The lead was not tested, since the tests need several datasets.".into());
+        }
+        if comparison.test == Test::Wilcoxon {
+            return Some(self.signed_ranks(&comparison.pairs[0]));
         }
         let beats =
             |other: usize| comparison.pairs.iter().any(|pair| pair.significant && (pair.a, pair.b) == (best, other));
         let (beaten, level): (Vec<usize>, Vec<usize>) = self.others.iter().partition(|&&other| beats(other));
-        if comparison.test == Test::Wilcoxon {
-            let (not, p) = (if beaten.is_empty() { "not " } else { "" }, p_value(comparison.pairs[0].p));
-            let other = self.names(&self.others, "and");
-            return Some(format!("The lead over {other} was {not}significant (Wilcoxon's signed-rank test, p = {p})."));
-        }
         let friedman = format!("Friedman's test, p = {}", p_value(comparison.friedman.p));
         if comparison.friedman.p > comparison.alpha {
             return Some(format!("The differences were not significant ({friedman})."));
@@ -115,6 +115,17 @@ impl Standings<'_> {
             _ => format!("The lead was significant over {}, but not over {}", some(&beaten, "and"), some(&level, "or")),
         };
         Some(format!("{finding} ({friedman}; pairs with Holm's correction at {}).", comparison.alpha))
+    }
+
+    /// Of two algorithms. The test names its own winner, which may have won fewer datasets by more.
+    fn signed_ranks(&self, pair: &Pair) -> String {
+        let [winner, loser] = [pair.a, pair.b].map(|each| &self.ranking.algorithms[each]);
+        let finding = match (pair.significant, self.leaders == [pair.a]) {
+            (false, _) => "The difference was not significant".into(),
+            (true, true) => format!("The lead over {loser} was significant"),
+            (true, false) => format!("Yet {winner} won by more, and was significantly better than {loser}"),
+        };
+        format!("{finding} (Wilcoxon's signed-rank test, p = {}).", p_value(pair.p))
     }
 
     fn cost(&self, costs: &Costs) -> Option<String> {
@@ -162,8 +173,17 @@ mod tests {
         assert!(of(&[row; 20]).contains("The lead was significant over c and a ("));
         assert!(of(&[row, row, row, &[0.0, 0.1, 0.9]]).contains("The best mean accuracy, 0.75, was that of c."));
         assert!(of(&[row; 2]).contains("The differences were not significant"));
-        assert!(of(&[&row[..2]; 3]).contains("The lead over a was not significant"));
+        assert!(of(&[&row[..2]; 3]).contains("The difference was not significant"));
         assert!(of(&[&row[..2]; 12]).contains("The lead over a was significant"));
+    }
+
+    #[test]
+    fn a_winner_by_signed_ranks_is_named_even_if_it_does_not_lead() {
+        let (narrow, wide): (&[f64], &[f64]) = (&[0.51, 0.5], &[0.1, 0.9]);
+        for wins in [30, 31] {
+            let text = of(&[vec![narrow; wins], vec![wide; 30]].concat());
+            assert!(text.contains("Yet b won by more, and was significantly better than a"), "{text}");
+        }
     }
 
     #[test]
