@@ -5,7 +5,7 @@ use crate::harness::Lab;
 const IRIS: &str = "protocol.folds = 3\n[[dataset]]\npath = 'iris.csv'\n";
 
 /// The text of each cell of a table on the page.
-fn table(page: &str, id: &str) -> Vec<Vec<String>> {
+pub fn table(page: &str, id: &str) -> Vec<Vec<String>> {
     let table = page.split(&format!("<table id=\"{id}\"")).nth(1).expect(id).split("</table>").next().unwrap();
     let text = |cell: &str| String::from_iter(cell.split('<').filter_map(|part| Some(part.split_once('>')?.1)));
     let row = |row: &str| row.split("<t").skip(1).map(text).take_while(|cell| !cell.contains('\n')).collect();

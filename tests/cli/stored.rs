@@ -5,6 +5,7 @@ use eciton_proto::lease::Grain;
 use crate::ROOT;
 use crate::harness::Lab;
 use crate::impostor::Impostor;
+use crate::report::table;
 
 fn with_samples(version: &str) -> (Lab, Vec<String>) {
     let lab = Lab::new("");
@@ -195,4 +196,15 @@ fn a_study_of_format_4_keeps_its_numbers_and_their_points() {
     assert!(stored() == before && lab.read("report.html").contains("Predicted against actual"));
     assert!(lab.read("predictions/rows/clus-hmc/repeat0-fold0.csv").starts_with("row,truth,prediction\n"));
     lab.fails(0, "run study.toml --out .", "4 runs, 4 already finished");
+}
+
+#[test]
+fn a_study_of_format_4_keeps_its_classes_and_what_recurs() {
+    let (lab, _) = with_samples("study-4-classes");
+    lab.ok("report .");
+    let page = lab.read("report.html");
+    assert_eq!(table(&page, "confusion-0-0")[1], ["setosa", "50", "", "", "1.000", "1.000"]);
+    assert_eq!(table(&page, "classes-1")[1], ["1", "235", "0.899"]);
+    assert_eq!(table(&page, "attributes-0-0")[1], ["petal width (cm)", "3", "39%"]);
+    assert_eq!(table(&page, "rules-1-0")[1], ["IF (x1 &lt;= 0.34 or missing)", "3"]);
 }
