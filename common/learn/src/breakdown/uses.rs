@@ -8,7 +8,7 @@ use eciton_stats::most_likely;
 use serde::{Deserialize, Serialize};
 
 use crate::ModelFile;
-use crate::description::{Condition, Factor, Form, Network, Node, Rule};
+use crate::description::{Condition, Factor, Form, Network, Node, Operator, Rule};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Uses {
@@ -82,7 +82,9 @@ fn pattern(conditions: &[Condition], class: Option<usize>, schema: &Schema) -> (
     let term = |&Condition(number, operator, value): &Condition| {
         let attribute = &schema.attributes[number];
         let mut words = format!("{} {}", attribute.name, operator.sign(true));
-        if let Some(values) = attribute.values.as_ref().filter(|_| words.ends_with('=')) {
+        if let Some(values) =
+            attribute.values.as_ref().filter(|_| matches!(operator, Operator::Equal | Operator::NotEqual))
+        {
             words += &format!(" {}", values[value as usize]);
         }
         let (open, after) = if operator.takes_missing() { ("(", " or missing)") } else { ("", "") };
@@ -109,13 +111,7 @@ fn weigh(form: &Form<'_>, schema: &Schema, weights: &mut BTreeMap<usize, f64>) -
         Form::Tree(nodes) => splits(nodes),
         Form::Multiway(tree) => tree.0.iter().filter_map(|branch| Some(branch.conditions.first()?.0)).collect(),
         Form::ClassTrees(trees) => trees.iter().flat_map(|tree| splits(&tree.nodes)).collect(),
-        Form::Card(card) => {
-            let attributes = |factor: &Factor| match *factor {
-                Factor::Rule(ref conditions) => conditions.iter().map(|own| own.0).collect(),
-                Factor::Number { attribute, .. } => vec![attribute],
-            };
-            card.lines.iter().flat_map(|line| attributes(&line.factor)).collect()
-        }
+        Form::Card(card) => card.lines.iter().flat_map(|line| line.factor.attributes()).collect(),
         Form::Network(network) => {
             weigh_inputs(network, weights);
             Vec::new()

@@ -2,7 +2,7 @@
 
 use std::ops::{Add, Sub};
 
-use eciton_data::Scale;
+use eciton_data::mean;
 use serde::{Deserialize, Serialize};
 
 use super::sweep::between;
@@ -20,7 +20,7 @@ pub struct FixedPoint {
 impl FixedPoint {
     /// The steps are as fine as leaves room for the sum of all rows in 62 bits.
     pub fn new(numbers: &[f64]) -> Self {
-        let mean = Scale::of(numbers).mean;
+        let mean = mean(numbers.iter().copied());
         let reach = numbers.iter().fold(f64::MIN_POSITIVE, |most, number| (number - mean).abs().max(most));
         Self { mean, reach, steps: (1u64 << (61 - numbers.len().next_power_of_two().ilog2())) as f64 }
     }
