@@ -114,13 +114,8 @@ pub fn evaluate(model: &ModelFile, dataset: &Dataset, go_roots: bool) -> Result<
     let scoring = Scoring { schema, go_roots, threshold, extras: true, information: information.as_deref() };
     let rows = Vec::from_iter(0..dataset.rows() as u32);
     with_predictions(model, dataset, &rows, |groups| {
-        let metrics = score(groups, dataset, &rows, scoring).metrics.into_iter().chain(sizes(model));
-        Evaluation {
-            metrics: metrics.chain(threshold.map(|threshold| (Metric::THRESHOLD, threshold.least))).collect(),
-            confusion: schema
-                .target()
-                .has_one_class()
-                .then(|| groups.whole().confusion(dataset.labels.all(), threshold)),
-        }
+        let Scored { mut metrics, confusion, .. } = score(groups, dataset, &rows, scoring);
+        metrics.extend(sizes(model).chain(threshold.map(|threshold| (Metric::THRESHOLD, threshold.least))));
+        Evaluation { metrics, confusion }
     })
 }

@@ -2,7 +2,7 @@
 
 use crate::precision_recall::Tally;
 use crate::ranks::{ranks_within, superiority};
-use crate::{Scores, Threshold};
+use crate::{Confusion, Scores};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct FlatScores {
@@ -46,9 +46,9 @@ fn squared_error(scores: &Scores, row: usize, truth: u32) -> f64 {
     errors.map(|error| error * error).sum::<f64>() / if scores.groups.ncols() == 2 { 2.0 } else { 1.0 }
 }
 
-pub fn score(scores: &Scores, truths: &[u32], positive: Option<usize>, threshold: Option<Threshold>) -> FlatScores {
-    let (classes, confusion) = (scores.groups.ncols(), scores.confusion(truths, threshold));
-    let (actual, predicted) = (&confusion.actual, &confusion.predicted);
+/// `confusion` is that of these scores and truths.
+pub fn score(scores: &Scores, truths: &[u32], confusion: &Confusion, positive: Option<usize>) -> FlatScores {
+    let (classes, actual, predicted) = (scores.groups.ncols(), &confusion.actual, &confusion.predicted);
     let occurring = || (0..classes).filter(|&class| actual[class] > 0);
     let area = |class: usize| {
         let side = |is_in: bool| -> Vec<f64> {
@@ -82,6 +82,11 @@ pub fn score(scores: &Scores, truths: &[u32], positive: Option<usize>, threshold
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::Threshold;
+
+    fn score(scores: &Scores, truths: &[u32], positive: Option<usize>, threshold: Option<Threshold>) -> FlatScores {
+        super::score(scores, truths, &scores.confusion(truths, threshold), positive)
+    }
 
     #[test]
     fn worked_values() {

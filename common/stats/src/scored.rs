@@ -49,7 +49,8 @@ impl Scored {
         let sets = (target == Target::Labels).then(|| label_sets::score(&groups.whole(), labels.clone()));
         let of_one_class = || {
             let (scores, truths) = (groups.whole(), Vec::from_iter(labels.clone().map(|classes| classes[0])));
-            (flat::score(&scores, &truths, schema.positive_class(), threshold), scores.confusion(&truths, threshold))
+            let confusion = scores.confusion(&truths, threshold);
+            (flat::score(&scores, &truths, &confusion, schema.positive_class()), confusion)
         };
         let (flat, confusion) = target.has_one_class().then(of_one_class).unzip();
         let hierarchical = flat.is_none().then(|| hierarchical::score(groups, labels.clone(), &counted));
