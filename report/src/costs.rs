@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use eciton_stats::Metric;
 use eciton_study::Snapshot;
 
-use crate::{Stat, Summary};
+use crate::Summary;
 
 pub struct Costs {
     pub sizes: Summary,
@@ -15,19 +15,11 @@ pub struct Costs {
     pub seconds: Summary,
 }
 
-/// Each algorithm's mean over some datasets, if it has a value on all of them.
-fn means(summary: &Summary, datasets: &[usize]) -> impl Iterator<Item = Option<f64>> {
-    (0..summary.algorithms.len()).map(move |algorithm| {
-        let values = datasets.iter().map(|&dataset| summary.stats[dataset][algorithm].mean()).collect::<Option<_>>()?;
-        Stat { values, ..Stat::default() }.mean()
-    })
-}
-
 impl Costs {
     pub fn new(snapshot: &Snapshot) -> Self {
         let units = Vec::from_iter(snapshot.plan.algorithms.iter().map(|algorithm| algorithm.size().cloned()));
         let sizes = Summary::of(snapshot, "model size".into(), |_, algorithm| units[algorithm].clone());
-        let is_timed = snapshot.runs.iter().any(|run| run.finished.as_ref().is_some_and(|own| own.cpu_seconds > 0.0));
+        let is_timed = snapshot.cpu_seconds() > 0.0;
         let mut seconds =
             Summary::gather(snapshot, "CPU seconds".into(), |_, finished| is_timed.then_some(finished.cpu_seconds));
         seconds.places = Some(4);
@@ -40,11 +32,12 @@ impl Costs {
 
     /// For each algorithm that was run, with what it counts.
     pub fn mean_sizes(&self, datasets: &[usize]) -> Vec<Option<(f64, &str)>> {
-        means(&self.sizes, datasets).zip(&self.units).map(|(size, unit)| Some((size?, unit.as_ref()?.name()))).collect()
+        let size = |own: usize| Some((self.sizes.mean_over(datasets, own)?, self.units[own].as_ref()?.name()));
+        (0..self.units.len()).map(size).collect()
     }
 
     pub fn mean_seconds(&self, datasets: &[usize]) -> Vec<Option<f64>> {
-        means(&self.seconds, datasets).collect()
+        (0..self.units.len()).map(|own| self.seconds.mean_over(datasets, own)).collect()
     }
 
     /// For each algorithm that was run: its mean size with its unit, and its mean seconds.

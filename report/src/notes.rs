@@ -64,7 +64,7 @@ fn without_spread(plan: &Plan, summary: &Summary) -> Option<String> {
 
 fn with_few_folds(plan: &Plan, summary: &Summary) -> Option<String> {
     let share = |(dataset, row): (&PlannedDataset, &Vec<Stat>)| {
-        let runs = (plan.protocol.repeats * dataset.folds.unwrap_or(1)) as usize;
+        let runs = plan.runs_on(dataset);
         let scored = row.iter().filter(|stat| stat.missing == 0).map(|stat| stat.values.len()).max()?;
         (1..runs).contains(&scored).then(|| format!("{scored} of {runs} runs on {}", dataset.name))
     };

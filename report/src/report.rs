@@ -60,9 +60,7 @@ impl<'a> Report<'a> {
         let notes = notes::all(snapshot, &computed);
         means.caption.extend(notes.iter().map(|note| format!(" {note}")));
         let mut grids = vec![means, tables::metrics(snapshot, &computed.algorithms), tables::datasets(snapshot)];
-        grids.extend(
-            sizes.stats.iter().flatten().any(|stat| stat.mean().is_some()).then(|| tables::means("sizes", sizes)),
-        );
+        grids.extend(sizes.has_values().then(|| tables::means("sizes", sizes)));
         grids.extend([tables::choices(snapshot), tables::programs(snapshot)].into_iter().flatten());
         if summary.algorithms.len() <= PAIRED {
             grids.extend(ranking.as_ref().map(tables::pairs));

@@ -197,6 +197,17 @@ impl Summary {
         }
     }
 
+    pub(crate) fn has_values(&self) -> bool {
+        self.stats.iter().flatten().any(|stat| !stat.values.is_empty())
+    }
+
+    /// An algorithm's mean over some datasets, if it has a value on all of them.
+    pub(crate) fn mean_over(&self, datasets: &[usize], algorithm: usize) -> Option<f64> {
+        let stats = Vec::from_iter(datasets.iter().map(|&dataset| &self.stats[dataset][algorithm]));
+        let values = stats.iter().map(|stat| stat.mean()).collect::<Option<_>>()?;
+        Stat { values, has_units: stats.first()?.has_units, ..Stat::default() }.mean()
+    }
+
     /// The datasets on which every algorithm has a final score.
     pub(crate) fn ranked(&self) -> Vec<usize> {
         (0..self.stats.len()).filter(|&own| self.stats[own].iter().all(|stat| stat.complete().is_some())).collect()

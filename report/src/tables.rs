@@ -119,13 +119,10 @@ pub fn metrics(snapshot: &Snapshot, algorithms: &[String]) -> Grid {
         finished.flat_map(|finished| finished.metrics.iter().map(|(metric, _)| metric.clone())).collect();
     let line = |metric: Metric| {
         let summary = Summary::of(snapshot, metric.name().into(), |_, _| Some(metric.clone()));
-        let has_it = |row: &&Vec<Stat>| row.iter().any(|stat| stat.mean().is_some());
-        let rows =
-            Vec::from_iter(summary.stats.iter().filter(has_it).filter(|row| row.iter().all(|stat| stat.missing == 0)));
-        let mean = |index: usize| {
-            let values = rows.iter().map(|row| row[index].mean()).collect::<Option<_>>()?;
-            Stat { values, has_units: metric.has_units(), ..Stat::default() }.mean()
-        };
+        let counts =
+            |row: &[Stat]| row.iter().any(|stat| stat.mean().is_some()) && row.iter().all(|stat| stat.missing == 0);
+        let datasets = Vec::from_iter((0..summary.stats.len()).filter(|&dataset| counts(&summary.stats[dataset])));
+        let mean = |index: usize| summary.mean_over(&datasets, index);
         row(
             metric.name(),
             (0..algorithms.len()).map(|index| mean(index).map_or("-".into(), |mean| summary.format(mean)).into()),

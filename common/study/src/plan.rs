@@ -139,6 +139,11 @@ impl Plan {
         })
     }
 
+    /// How many runs each algorithm has on a dataset.
+    pub fn runs_on(&self, dataset: &PlannedDataset) -> usize {
+        (self.protocol.repeats * dataset.folds.unwrap_or(1)) as usize
+    }
+
     pub fn test_rows(&self, dataset: usize, repeat: u32, fold: u32) -> TestRows {
         let shuffle = if self.protocol.reshuffle { repeat } else { 0 };
         self.datasets[dataset].folds.map_or(TestRows::HeldOut, |folds| TestRows::Fold { fold, folds, shuffle })

@@ -12,7 +12,6 @@ pub fn section(report: &Report<'_>) -> Value {
     let Report { snapshot, summary, computed, costs, notes, .. } = report;
     let ranking = summary.ranking();
     let tested = ranking.as_ref().filter(|ranking| ranking.is_testable());
-    let is_timed = costs.seconds.stats.iter().flatten().any(|stat| stat.mean().is_some());
     context! {
         verdict => verdict(summary, Some(costs)),
         method => method(snapshot, tested),
@@ -26,7 +25,7 @@ pub fn section(report: &Report<'_>) -> Value {
         effects => [report.grid("effect-score"), report.grid("effect-size").filter(|_| costs.has_one_unit())],
         metrics => report.grid("metrics"),
         sizes => report.grid("sizes").map(|grid| sizes(grid.clone(), costs)),
-        seconds => is_timed.then(|| tables::means("seconds", &costs.seconds)),
+        seconds => costs.seconds.has_values().then(|| tables::means("seconds", &costs.seconds)),
     }
 }
 

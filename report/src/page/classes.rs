@@ -53,7 +53,7 @@ fn by_class(totals: &Totals) -> BTreeMap<u32, (u64, f64)> {
 /// Classes by algorithms. Only an algorithm whose runs are all counted has a column.
 pub fn scores(snapshot: &Snapshot, dataset: usize) -> Option<Grid> {
     let (plan, planned) = (&snapshot.plan, &snapshot.plan.datasets[dataset]);
-    let runs = (plan.protocol.repeats * planned.folds.unwrap_or(1)) as usize;
+    let runs = plan.runs_on(planned);
     let complete = snapshot.totals.range((dataset, 0)..(dataset + 1, 0)).filter(|(_, totals)| totals.runs == runs);
     let (names, columns): (Vec<_>, Vec<_>) =
         complete.map(|(&(_, own), totals)| (plan.algorithms[own].name.clone(), by_class(totals))).unzip();
