@@ -29,14 +29,15 @@ pub struct Ending {
 }
 
 impl Ending {
-    /// Answers the pages that wait for the end: with the finished report if there is a `status`.
-    pub fn announce(&self, status: Option<StatusReply>) {
-        status.into_iter().for_each(|status| drop(self.status.set(status)));
+    /// Answers the pages that wait for the end, with the finished report.
+    pub fn finish(&self, status: StatusReply) {
+        self.status.get_or_init(|| status);
         self.known.cancel();
     }
 
-    /// Makes [`serve`] return once its answers are sent.
+    /// Turns away the pages that still wait, and makes [`serve`] return once its answers are sent.
     pub fn close(&self) {
+        self.known.cancel();
         self.closing.cancel();
     }
 }

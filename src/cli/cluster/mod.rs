@@ -190,10 +190,9 @@ impl Cluster {
     pub async fn close(self, finished: bool) -> Result<(), Failure> {
         if finished {
             self.coordinator.finish();
-            self.ending.announce(Some(self.coordinator.status().await));
+            self.ending.finish(self.coordinator.status().await);
             self.stop.run_until_cancelled(tokio::time::sleep(self.linger.unwrap_or_default())).await;
         }
-        self.ending.announce(None);
         self.ending.close();
         self.dismiss.cancel();
         let saved = self.coordinator.stop().await;
