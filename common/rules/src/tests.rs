@@ -51,17 +51,21 @@ const VARIANTS: [&str; 5] = [
     "min_rows=1 uncovered=0 ants=2 iterations=2",
 ];
 
+fn check_shards(dataset: &Dataset, variant: &str, seed: Seed) {
+    let whole = mine(dataset, &format!("{variant} bins=12"), seed);
+    assert!(whole.sizes()[0] > 1);
+    for shards in [1, 3, 7] {
+        assert_eq!(mine(dataset, &format!("{variant} bins=12 shards={shards}"), seed), whole, "{variant}");
+    }
+}
+
 #[test]
 fn shards_change_nothing() {
     for (index, variant) in (0..).zip(VARIANTS.into_iter().chain(["impurity=entropy quality=sensitivity-specificity"]))
     {
         let seed = Seed::new(index);
         let dataset = if index == 5 { synthetic::flat(300, 9, 3, seed) } else { synthetic::hierarchical(300, 9, seed) };
-        let whole = mine(&dataset, &format!("{variant} bins=12"), seed);
-        assert!(whole.sizes()[0] > 1);
-        for shards in [1, 3, 7] {
-            assert_eq!(mine(&dataset, &format!("{variant} bins=12 shards={shards}"), seed), whole, "{variant}");
-        }
+        check_shards(&dataset, variant, seed);
     }
 }
 
@@ -69,11 +73,7 @@ fn shards_change_nothing() {
 fn shards_change_nothing_for_a_number() {
     let (dataset, seed) = (synthetic::numeric(400, 9, Seed::new(1)), Seed::new(1));
     for variant in ["beta=0", "side=either validation_stop=true heuristic=correlation"] {
-        let whole = mine(&dataset, &format!("{variant} bins=12"), seed);
-        assert!(whole.sizes()[0] > 1);
-        for shards in [1, 3, 7] {
-            assert_eq!(mine(&dataset, &format!("{variant} bins=12 shards={shards}"), seed), whole, "{variant}");
-        }
+        check_shards(&dataset, variant, seed);
     }
 }
 
