@@ -89,7 +89,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let run = Run::training(String::new(), Algorithm::new(&eciton_rules::kinds::rule_committee().into(), &[])?, 1);
     let (seconds, mut scheduler) =
         (run.algorithm.estimate(&dataset.size())?.seconds, Scheduler::new(Config::default()));
-    let id = scheduler.add(RunInfo { data: 0, learner: 0, batch: 1, seconds });
+    let id = scheduler.add(RunInfo { data: 0, algorithm: 0, learner: 0, batch: 1, seconds });
     scheduler.resume(id, None);
 
     let start = Instant::now();

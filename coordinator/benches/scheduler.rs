@@ -115,8 +115,10 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         let (cell, plan) = (recorded.cell, &snapshot.plan);
         let settings = Vec::from_iter(plan.algorithms[cell.algorithm].spec.settings.clone());
         let estimate = Algorithm::new(&kind, &settings)?.estimate(&plan.datasets[cell.dataset].size)?;
-        measured
-            .push((run, RunInfo { data: cell.dataset, learner: 0, batch: estimate.batch, seconds: estimate.seconds }));
+        measured.push((
+            run,
+            RunInfo { data: cell.dataset, algorithm: 0, learner: 0, batch: estimate.batch, seconds: estimate.seconds },
+        ));
     }
     for (runs, cores) in SIZES {
         let (mut scheduler, all) = (Scheduler::new(Config::default()), measured.iter().cycle().take(runs));

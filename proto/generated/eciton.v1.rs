@@ -58,19 +58,15 @@ pub struct Heartbeat {
     #[prost(bool, tag = "3")]
     pub receiving: bool,
 }
-#[derive(Clone, PartialEq, Eq, Hash, ::prost::Message)]
-pub struct Goodbye {
-    /// Why the worker cannot go on, such as a kind that it lacks. Empty if it was stopped.
-    #[prost(string, tag = "1")]
-    pub cause: ::prost::alloc::string::String,
-}
+#[derive(Clone, Copy, PartialEq, Eq, Hash, ::prost::Message)]
+pub struct Goodbye {}
 #[derive(Clone, PartialEq, ::prost::Message)]
 pub struct Answer {
     #[prost(uint64, tag = "1")]
     pub lease: u64,
     #[prost(double, tag = "2")]
     pub cpu_seconds: f64,
-    #[prost(oneof = "answer::Result", tags = "3, 4, 5")]
+    #[prost(oneof = "answer::Result", tags = "3, 4, 5, 6")]
     pub result: ::core::option::Option<answer::Result>,
 }
 /// Nested message and enum types in `Answer`.
@@ -85,7 +81,16 @@ pub mod answer {
         /// Why the lease as a whole could not be computed.
         #[prost(string, tag = "5")]
         Error(::prost::alloc::string::String),
+        #[prost(message, tag = "6")]
+        Declined(super::Declined),
     }
+}
+/// The worker lacks something that the lease needs, such as a kind, and has not begun it. This counts against no one.
+#[derive(Clone, PartialEq, Eq, Hash, ::prost::Message)]
+pub struct Declined {
+    /// One for each run of the lease, in order; empty for a run that it could compute.
+    #[prost(string, repeated, tag = "1")]
+    pub causes: ::prost::alloc::vec::Vec<::prost::alloc::string::String>,
 }
 /// One for each run of the lease, in order.
 #[derive(Clone, PartialEq, ::prost::Message)]
@@ -229,7 +234,7 @@ pub struct StatusReply {
     /// Absent until enough has been measured, and while there is no worker.
     #[prost(double, optional, tag = "7")]
     pub seconds_left: ::core::option::Option<f64>,
-    /// Why work is waiting; empty if none is.
+    /// Why work is waiting, a line for each reason; empty if none is.
     #[prost(string, tag = "8")]
     pub waiting: ::prost::alloc::string::String,
     #[prost(message, repeated, tag = "9")]
@@ -247,6 +252,9 @@ pub struct StatusReply {
     /// An estimate of the share of the work that is done, that within open runs included.
     #[prost(double, tag = "14")]
     pub share_done: f64,
+    /// Whether nothing is being computed, because every connected worker declines the work that is left.
+    #[prost(bool, tag = "15")]
+    pub all_declined: bool,
 }
 #[derive(serde::Serialize)]
 #[derive(Clone, PartialEq, Eq, Hash, ::prost::Message)]
@@ -265,6 +273,9 @@ pub struct WorkerStatus {
     /// If it gets no work because it keeps failing its leases: the last cause.
     #[prost(string, optional, tag = "6")]
     pub set_aside: ::core::option::Option<::prost::alloc::string::String>,
+    /// Why it declines some of the study's algorithms.
+    #[prost(string, repeated, tag = "7")]
+    pub declines: ::prost::alloc::vec::Vec<::prost::alloc::string::String>,
 }
 #[derive(serde::Serialize)]
 #[derive(Clone, PartialEq, Eq, Hash, ::prost::Message)]

@@ -12,16 +12,17 @@ pub use token::Token;
 
 include!("../generated/eciton.v1.rs");
 
-impl WorkerStatus {
-    pub fn is_in_service(&self) -> bool {
-        !self.silent && self.set_aside.is_none()
+impl StatusReply {
+    /// Whether some worker is in service, and can do some of the work that is left.
+    pub fn has_able_worker(&self) -> bool {
+        !self.all_declined && self.workers.iter().any(|worker| !worker.silent && worker.set_aside.is_none())
     }
 }
 
 pub const DESCRIPTORS: &[u8] = include_bytes!("../generated/descriptors.bin");
 
 /// Rises whenever a worker of an earlier release would misread a lease, or answer it differently.
-pub const PROTOCOL: u32 = 7;
+pub const PROTOCOL: u32 = 8;
 
 /// Data and long messages go in chunks of this size, well under tonic's default limit.
 pub const CHUNK_BYTES: usize = 1 << 20;

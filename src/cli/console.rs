@@ -5,7 +5,7 @@ use std::str::FromStr;
 use std::sync::{LazyLock, OnceLock};
 use std::time::{Duration, Instant};
 
-use eciton_proto::{StatusReply, WorkerStatus};
+use eciton_proto::StatusReply;
 use indicatif::{MultiProgress, ProgressBar, ProgressStyle};
 use tracing::Level;
 use tracing_subscriber::filter::Targets;
@@ -124,8 +124,7 @@ impl Progress {
     }
 
     pub fn show(&mut self, status: &StatusReply) {
-        let is_deserted = !status.workers.iter().any(WorkerStatus::is_in_service);
-        let message = describe(status) + if is_deserted { ", waiting for a worker" } else { "" };
+        let message = describe(status) + if status.has_able_worker() { "" } else { ", waiting for a worker" };
         if let Some(bar) = &self.bar {
             bar.set_position((1000.0 * status.share_done) as u64);
             bar.set_message(message);

@@ -115,7 +115,7 @@ impl From<WorkerError> for Failure {
     fn from(error: WorkerError) -> Self {
         match error {
             WorkerError::Stopped => Self::other(error),
-            WorkerError::Refused(_) | WorkerError::Unable(_) => Self::input(error),
+            WorkerError::Refused(_) => Self::input(error),
             WorkerError::Unreachable { .. } => Self::NoCoordinator(error.to_string()),
         }
     }

@@ -4,15 +4,15 @@ use std::time::Duration;
 
 use eciton::{Runner, Study};
 use eciton_learn::Registry;
-use eciton_worker::{Config, WorkerError};
+use eciton_worker::Config;
 use tokio_util::sync::CancellationToken;
 
 use crate::harness::{HIERARCHICAL, Lab, MIXED};
 
 const PRIOR: &str = "protocol.folds = 2\n[[dataset]]\npath = 'iris.csv'\n[[algorithm]]\nkind = 'prior'";
 
-#[tokio::test]
-async fn a_worker_that_lacks_a_kind_or_its_version_says_so_and_fails_no_run() {
+#[tokio::test(flavor = "multi_thread")]
+async fn a_worker_that_lacks_a_kind_or_its_version_says_so_stays_and_fails_no_run() {
     let sharded = PRIOR.replace("'prior'", "'ant-miner'\nbins = 4\nshards = 2");
     let mut later = eciton_rules::kinds::prior();
     later.version = "2".into();
@@ -33,10 +33,10 @@ async fn a_worker_that_lacks_a_kind_or_its_version_says_so_and_fails_no_run() {
             wait: Duration::from_secs(60),
             cache_bytes: 0,
         };
-        let ending = eciton_worker::work(config, CancellationToken::new()).await;
-        assert!(matches!(&ending, Err(WorkerError::Unable(cause)) if cause == says), "{ending:?}");
-        assert!(coordinator.after("worker left").contains(says));
+        let lacking = tokio::spawn(eciton_worker::work(config, CancellationToken::new()));
+        assert!(coordinator.after("worker declines").contains(says));
         lab.ok(&format!("worker {}", coordinator.url()));
+        lacking.await.unwrap().unwrap();
         coordinator.exits(0);
         assert!(lab.read("out/results.csv") == lab.results("", ""));
     }

@@ -124,3 +124,38 @@ fn a_negative_estimate_in_a_state_does_no_harm() {
     lab.ok("run study.toml --out out");
     assert!(lab.read("out/results.csv") == lab.results("", ""));
 }
+
+/// A study of `prior`, and of an outside program that gives every row one class.
+fn with_a_program() -> Lab {
+    let program = "kind = 'command'\ncommand = ['/bin/sh', 'mine.sh', '{test}', '{out}']";
+    let lab = Lab::new(&format!("protocol.folds = 3\n{PRIOR}\n[[algorithm]]\n{program}"));
+    lab.write("mine.sh", "sed '1s/.*/prediction/; 2,$s/.*/setosa/' \"$1\" >\"$2\"");
+    lab
+}
+
+#[test]
+fn a_worker_that_may_not_start_programs_does_the_rest_and_status_says_what_waits() {
+    let lab = with_a_program();
+    let mut coordinator = lab.spawn("coordinator study.toml --listen 0 --out out --allow-programs --linger 0.5");
+    let url = coordinator.url();
+    let mut standing = lab.spawn(&format!("worker {url} --threads 2"));
+    standing.after("declining some runs");
+    let status =
+        wait_for("the rest", || Some(lab.json(&format!("status {url}"))).filter(|own| own["all_declined"] == true));
+    assert!(status["finished"] == 3 && status["failed"] == 0 && status["leases_lost"] == 0, "{status}");
+    let text = lab.ok(&format!("status {url}"));
+    assert!(text.contains("3 waiting: for a worker that can compute `command`") && text.contains("--allow-programs"));
+
+    lab.ok(&format!("worker {url} --threads 1 --allow-programs"));
+    standing.exits(0);
+    coordinator.exits(0);
+}
+
+#[test]
+fn a_coordinator_can_give_up_on_workers_that_decline_all_that_is_left() {
+    let lab = with_a_program();
+    let mut coordinator = lab.spawn("coordinator study.toml --listen 0 --out out --allow-programs --wait 2s");
+    let _standing = lab.spawn(&format!("worker {} --threads 1", coordinator.url()));
+    coordinator.exits(1);
+    assert!(coordinator.log().contains("no worker has come") && lab.json("status out")["failed"] == 0);
+}

@@ -191,8 +191,8 @@ fn no_program_starts_without_the_flag() {
         }
         assert!(eciton::Study::read(lab.path("study.toml")).is_err());
         let coordinator = lab.spawn("coordinator study.toml --listen 0 --out out --allow-programs");
-        lab.fails(2, &format!("{python} worker {}", coordinator.url()), "add --allow-programs");
-        assert!(coordinator.after("worker left").contains("add --allow-programs"));
+        let _worker = lab.spawn(&format!("{python} worker {}", coordinator.url()));
+        assert!(coordinator.after("worker declines").contains("add --allow-programs"));
         lab.ok(&format!("{python} report out"));
 
         let kind = if study == STUDY { "command" } else { "python" };

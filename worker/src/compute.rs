@@ -9,7 +9,7 @@ use eciton_data::Dataset;
 use eciton_learn::{Advanced, Cancel, PreparedRun, Registry, Run, Shard, Step, advance_runs, contain, lending};
 use eciton_proto::answer::Result as Reply;
 use eciton_proto::lease::Grain;
-use eciton_proto::{self as proto, Advance, Advances, Answer, Client, FetchRequest, Lease, advance};
+use eciton_proto::{self as proto, Advance, Advances, Answer, Client, Declined, FetchRequest, Lease, advance};
 use tokio::sync::{OnceCell, Semaphore};
 use tokio_util::sync::CancellationToken;
 use tonic::{Code, Status};
@@ -58,18 +58,20 @@ impl Pool {
         self.data.keys()
     }
 
-    /// Fails if this program lacks a kind or a setting that the lease needs.
-    pub fn check(&self, lease: &Lease) -> Result<(), Invalid> {
-        let runs = match &lease.grain {
-            Some(Grain::Runs(leased)) => &leased.runs[..],
-            Some(Grain::Ants(ants)) => ants.run.as_slice(),
+    /// Declines a lease if this program lacks a kind or a setting that it needs, or may not run it.
+    pub fn declines(&self, lease: &Lease) -> Option<Declined> {
+        let check = |run: &proto::RunState| Run::from_json(&run.run, &self.registry).err();
+        let faults = match &lease.grain {
+            Some(Grain::Runs(leased)) => leased.runs.iter().map(check).collect(),
+            Some(Grain::Ants(ants)) => ants.run.iter().map(check).collect(),
             // A shard's fingerprint names its kind, so one that is in the cache has been checked.
             Some(Grain::Shard(_)) if !self.data.contains(&lease.data) => {
-                return self.registry.resolve_json(&lease.shard_of).map(drop);
+                vec![self.registry.resolve_json(&lease.shard_of).err()]
             }
-            _ => &[],
+            _ => Vec::new(),
         };
-        runs.iter().try_for_each(|run| Run::from_json(&run.run, &self.registry).map(drop))
+        let cause = |fault: Option<Invalid>| fault.map_or_else(String::new, |Invalid(cause)| cause);
+        faults.iter().any(Option::is_some).then(|| Declined { causes: faults.into_iter().map(cause).collect() })
     }
 
     /// `None` if the lease was cancelled. An error ends the connection.

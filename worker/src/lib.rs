@@ -48,9 +48,6 @@ pub enum WorkerError {
     Stopped,
     #[error("refused: {0}")]
     Refused(String),
-    /// A lease needs a kind or a setting that this program lacks or may not run. Other workers may have it.
-    #[error("{0}; start this worker from the same program as its coordinator, and with the same permission")]
-    Unable(String),
     #[error("no coordinator answers at {url}: {cause}")]
     Unreachable { url: String, cause: String },
 }

@@ -1,14 +1,14 @@
 //! One connection's lease loop. It only moves messages, so heartbeats flow however busy the cores are.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 use std::time::Duration;
 
-use eciton_colony::Invalid;
 use eciton_learn::{NUMERICS, SimdLevel, VERSION};
+use eciton_proto::answer::Result as Reply;
 use eciton_proto::from_worker::Message;
 use eciton_proto::{
-    Answer, Assembly, Client, FromWorker, Goodbye, Heartbeat, Hello, PROTOCOL, ToWorker, in_pieces, to_worker,
+    Answer, Assembly, Client, FromWorker, Goodbye, Heartbeat, Hello, Lease, PROTOCOL, ToWorker, in_pieces, to_worker,
 };
 use futures_util::{StreamExt, stream};
 use tokio::sync::mpsc;
@@ -34,6 +34,8 @@ pub struct Session {
     /// Dropping a lease's guard ends its computation.
     leases: BTreeMap<u64, DropGuard>,
     tasks: JoinSet<Result<Option<Answer>, Status>>,
+    /// Why it has declined leases, so that each cause is logged once.
+    causes: BTreeSet<String>,
 }
 
 impl Session {
@@ -69,6 +71,7 @@ impl Session {
             pool: pool.clone(),
             leases: BTreeMap::new(),
             tasks: JoinSet::new(),
+            causes: BTreeSet::new(),
         })
     }
 
@@ -79,15 +82,7 @@ impl Session {
         loop {
             tokio::select! {
                 received = self.inbound.message() => match self.assemble(received?)? {
-                    Some(to_worker::Message::Lease(lease)) => {
-                        if let Err(Invalid(cause)) = self.pool.check(&lease) {
-                            self.leave(cause.clone()).await;
-                            return Ok(Err(WorkerError::Unable(cause)));
-                        }
-                        let cancel = CancellationToken::new();
-                        self.leases.insert(lease.number, cancel.clone().drop_guard());
-                        self.tasks.spawn(self.pool.clone().compute(self.client.clone(), lease, cancel));
-                    }
+                    Some(to_worker::Message::Lease(lease)) => self.take(lease),
                     Some(to_worker::Message::Cancel(lease)) => drop(self.leases.remove(&lease)),
                     Some(to_worker::Message::Finished(_)) => return Ok(Ok(())),
                     _ => {}
@@ -103,15 +98,31 @@ impl Session {
                     self.send(Message::Heartbeat(Heartbeat { leases, cached: self.pool.cached(), receiving }));
                 }
                 () = stop.cancelled() => {
-                    self.leave(String::new()).await;
+                    self.leave().await;
                     return Ok(Err(WorkerError::Stopped));
                 }
             }
         }
     }
 
-    async fn leave(mut self, cause: String) {
-        self.send(Message::Goodbye(Goodbye { cause }));
+    /// Begins a lease, or declines it before any of its data is fetched.
+    fn take(&mut self, lease: Lease) {
+        if let Some(declined) = self.pool.declines(&lease) {
+            for cause in &declined.causes {
+                if !cause.is_empty() && self.causes.insert(cause.clone()) {
+                    tracing::warn!(cause, "declining some runs");
+                }
+            }
+            let result = Some(Reply::Declined(declined));
+            return self.send(Message::Answer(Answer { lease: lease.number, cpu_seconds: 0.0, result }));
+        }
+        let cancel = CancellationToken::new();
+        self.leases.insert(lease.number, cancel.clone().drop_guard());
+        self.tasks.spawn(self.pool.clone().compute(self.client.clone(), lease, cancel));
+    }
+
+    async fn leave(mut self) {
+        self.send(Message::Goodbye(Goodbye {}));
         // The coordinator closes the stream once it has read that.
         let closed = async { while let Ok(Some(_)) = self.inbound.message().await {} };
         let _ = tokio::time::timeout(Duration::from_secs(2), closed).await;

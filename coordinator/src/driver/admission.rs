@@ -59,16 +59,17 @@ impl Driver {
         let (seconds, batch) = estimate.as_ref().map_or((0.0, 1), |estimate| (estimate.seconds, estimate.batch));
         let info = RunInfo {
             data: self.hashes.insert_full(run.data.clone()).0,
+            algorithm: self.algorithms.insert_full(run.algorithm.to_toml()).0,
             learner: self.learners.insert_full(run.algorithm.learner_type()).0,
             batch,
             seconds,
         };
-        let (id, algorithm) = (self.scheduler.add(info), self.algorithms.insert_full(run.algorithm.to_toml()).0);
+        let id = self.scheduler.add(info);
         self.sharded.datasets.entry(info.data).or_insert_with(|| data.rows.clone());
-        self.forecast.expect(algorithm, seconds);
+        self.forecast.expect(info.algorithm, seconds);
         let (checkpoint, is_tuned) = (admission.checkpoints.remove(&key), run.algorithm.tuning().is_some());
         admission.admitted.insert(key.clone(), id);
-        let mut entry = Entry::new(run, key, label, &info, algorithm, checkpoint);
+        let mut entry = Entry::new(run, key, label, &info, checkpoint);
         entry.recipient = recipient;
         self.runs.push(Some(entry.into()));
         self.open += 1;

@@ -3,7 +3,7 @@
 use eciton_colony::{Invalid, ensure};
 use eciton_learn::{Outcome, Phase, contain};
 use eciton_proto::answer::Result as Reply;
-use eciton_proto::{Advance, Answer, advance};
+use eciton_proto::{Advance, Answer, Declined, advance};
 
 use super::{Driver, one_line};
 use crate::scheduler::{Job, LeaseId, RunId, Time, WorkerId};
@@ -28,6 +28,12 @@ impl Driver {
             return tracing::debug!(lease, worker, "late answer ignored");
         };
         let seconds = self.issued.remove(&lease).map_or(0.0, |issued| (now - issued).as_secs_f64());
+        if let Some(Reply::Declined(Declined { causes })) = &result
+            && causes.len() == job.runs().len()
+            && causes.iter().any(|cause| !cause.is_empty())
+        {
+            return self.decline(worker, lease, &job, causes, now);
+        }
         let checked = ensure((0.0..1e9).contains(&cpu_seconds), "the CPU time is not a time")
             .and_then(|()| contain(|| self.check(&job, result)));
         let checked = match checked {

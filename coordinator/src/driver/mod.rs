@@ -3,6 +3,7 @@
 
 mod admission;
 mod answers;
+mod declines;
 mod event_loop;
 mod parts;
 mod runs;
@@ -19,9 +20,10 @@ use indexmap::IndexSet;
 use tokio::sync::{mpsc, oneshot};
 
 use crate::forecast::Forecast;
-use crate::scheduler::{Action, Config, Job, LOSSES, LeaseId, Scheduler, Time, WorkerId};
+use crate::scheduler::{Action, AlgorithmId, Config, Job, LOSSES, LeaseId, Scheduler, Time, WorkerId};
 use crate::store::{Store, StoreError, Writer};
 use crate::{Coordinator, Interrupted};
+use declines::Decline;
 pub(crate) use event_loop::drive;
 use runs::Entry;
 use sharded::{ShardedEvent, ShardedRuns};
@@ -52,6 +54,7 @@ struct Peer {
     outbox: Outbox,
     /// Why the last lease that it failed came to nothing.
     fault: String,
+    declines: BTreeMap<AlgorithmId, Decline>,
 }
 
 /// A worker's words, fit to be shown.
@@ -141,7 +144,7 @@ impl Driver {
                 let id = self.joined;
                 tracing::info!(worker = hello.name, threads = hello.threads, simd = hello.simd, "worker joined");
                 self.scheduler.join(id, hello.threads as usize, now);
-                self.peers.insert(id, Peer { hello, outbox, fault: String::new() });
+                self.peers.insert(id, Peer { hello, outbox, fault: String::new(), declines: BTreeMap::new() });
                 let heartbeat_millis = (self.config.lease / 5).as_millis().clamp(1, 60_000) as u32;
                 self.tell(id, Message::Welcome(proto::Welcome { heartbeat_millis }));
                 if self.status.complete {
@@ -159,18 +162,15 @@ impl Driver {
             Event::Worker(id, Some(from_worker::Message::Piece(_))) => self.scheduler.renew_all(id, now),
             Event::Worker(id, Some(from_worker::Message::Answer(answer))) => self.answer(id, answer, now),
             Event::Worker(id, last) => {
-                let goodbye = match last {
-                    Some(from_worker::Message::Goodbye(goodbye)) => Some(one_line(&goodbye.cause)),
-                    _ => None,
-                };
-                self.scheduler.leave(id, goodbye.is_some());
+                let is_orderly = matches!(last, Some(from_worker::Message::Goodbye(_)));
+                self.scheduler.leave(id, is_orderly);
                 self.issued
                     .retain(|&lease, _| self.peers.keys().any(|&worker| self.scheduler.job(worker, lease).is_some()));
                 let Some(peer) = self.peers.remove(&id).filter(|_| !self.status.complete) else { return };
-                match goodbye.as_deref() {
-                    Some("") => tracing::info!(worker = peer.hello.name, "worker left"),
-                    Some(cause) => tracing::warn!(worker = peer.hello.name, cause, "worker left"),
-                    None => tracing::warn!(worker = peer.hello.name, "worker lost"),
+                if is_orderly {
+                    tracing::info!(worker = peer.hello.name, "worker left");
+                } else {
+                    tracing::warn!(worker = peer.hello.name, "worker lost");
                 }
             }
             Event::Sharded(run, event) => self.hear_sharded(run, event),
@@ -246,7 +246,7 @@ impl Driver {
     }
 
     fn status(&self, now: Time) -> StatusReply {
-        let worker = |(&id, Peer { hello, fault, .. }): (&WorkerId, &Peer)| {
+        let worker = |(&id, peer @ Peer { hello, fault, .. }): (&WorkerId, &Peer)| {
             let (busy, silent) = self.scheduler.load(id, now);
             WorkerStatus {
                 name: hello.name.clone(),
@@ -255,13 +255,17 @@ impl Driver {
                 simd: hello.simd.clone(),
                 silent,
                 set_aside: self.scheduler.is_set_aside(id, now).then(|| fault.clone()),
+                declines: peer.causes_of_declines(),
             }
         };
+        let mut waiting = self.why_declined();
+        waiting.extend(self.scheduler.why_waiting(now).or_else(|| self.sharded.why_waiting()));
         StatusReply {
             running: self.scheduler.running() as u64,
             seconds_left: self.forecast.seconds_left(self.scheduler.usable_slots(now)),
             share_done: 1.0 - self.forecast.share_left() * self.admitted as f64 / self.status.runs.max(1) as f64,
-            waiting: self.scheduler.why_waiting(now).or_else(|| self.sharded.why_waiting()).unwrap_or_default(),
+            waiting: waiting.join("\n"),
+            all_declined: self.scheduler.is_all_declined(),
             workers: self.peers.iter().map(worker).collect(),
             leases_lost: self.scheduler.lost(),
             ..self.status.clone()

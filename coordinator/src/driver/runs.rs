@@ -11,7 +11,7 @@ use eciton_proto::{Failure, RunState};
 use super::parts::Parts;
 use super::tuning::{Tuned, Waiter};
 use super::{Driver, one_line};
-use crate::scheduler::{DataId, RunId, RunInfo};
+use crate::scheduler::{AlgorithmId, DataId, RunId, RunInfo};
 use crate::store::{Checkpoint, Cost, Gain, Part, Write};
 
 /// A run is checkpointed once its leases have taken this long. Its own CPU time would not do: a run that shares its
@@ -35,7 +35,7 @@ pub(super) struct Entry {
     pub waiters: Vec<Waiter>,
     pub tuned: Option<Box<Tuned>>,
     pub data: DataId,
-    algorithm: usize,
+    pub algorithm: AlgorithmId,
     /// The part of its first estimate that is not yet done.
     left: f64,
     pub state: Option<Vec<u8>>,
@@ -54,14 +54,7 @@ pub(super) struct Entry {
 }
 
 impl Entry {
-    pub fn new(
-        run: Run,
-        key: String,
-        label: String,
-        info: &RunInfo,
-        algorithm: usize,
-        checkpoint: Option<Checkpoint>,
-    ) -> Self {
+    pub fn new(run: Run, key: String, label: String, info: &RunInfo, checkpoint: Option<Checkpoint>) -> Self {
         let (state, saved_parts, cost) =
             checkpoint.map_or_else(Default::default, |saved| (Some(saved.state), saved.parts, saved.cost));
         Self {
@@ -73,7 +66,7 @@ impl Entry {
             waiters: Vec::new(),
             tuned: None,
             data: info.data,
-            algorithm,
+            algorithm: info.algorithm,
             left: info.seconds,
             saved_state: state.as_deref().map(crc32fast::hash),
             state,

@@ -1,7 +1,7 @@
 //! When a lease is lost, either its run or its worker is at fault. These rules tell which, so that a bad worker fails
 //! no good run, and a bad run gets no good worker set aside.
 
-use super::{Run, RunId, Scheduler, Time, Worker, WorkerId};
+use super::{AlgorithmId, Run, RunId, Scheduler, Time, Worker, WorkerId};
 
 /// A run fails at this many lost leases in a row.
 pub const LOSSES: u8 = 5;
@@ -44,6 +44,8 @@ pub(super) struct Record {
     faults: u32,
     first_fault: Time,
     last_fault: Time,
+    /// The algorithm of the last of them.
+    algorithm: AlgorithmId,
     /// Whether another worker has since passed a run that this one failed.
     refuted: bool,
 }
@@ -53,11 +55,11 @@ impl Record {
         *self = Self { proven: true, ..Self::default() };
     }
 
-    pub fn fail(&mut self, now: Time) {
+    pub fn fail(&mut self, algorithm: AlgorithmId, now: Time) {
         if self.faults == 0 {
             self.first_fault = now;
         }
-        (self.faults, self.last_fault) = (self.faults.saturating_add(1), now);
+        (self.faults, self.last_fault, self.algorithm) = (self.faults.saturating_add(1), now, algorithm);
     }
 
     pub fn refute(&mut self) {
@@ -77,7 +79,7 @@ impl Scheduler {
     pub fn is_set_aside(&self, worker: WorkerId, now: Time) -> bool {
         let Some(Worker { record, .. }) = self.workers.get(&worker) else { return false };
         let is_in_grace = !record.proven && now < self.end_of_grace(record);
-        record.is_faulty() && (self.has_sound_worker(now) || self.is_at_fault(record) || is_in_grace)
+        record.is_faulty() && (self.has_stand_in(record, now) || self.is_at_fault(record) || is_in_grace)
     }
 
     /// Whether a worker has failed runs that others passed. With no `grace` this never holds, since no better worker
@@ -86,8 +88,13 @@ impl Scheduler {
         record.is_faulty() && record.refuted && !self.config.grace.is_zero()
     }
 
-    fn has_sound_worker(&self, now: Time) -> bool {
-        self.workers.values().any(|worker| !worker.record.is_faulty() && !self.is_silent(worker, now))
+    fn sound_workers(&self, now: Time) -> impl Iterator<Item = &Worker> {
+        self.workers.values().filter(move |worker| !worker.record.is_faulty() && !self.is_silent(worker, now))
+    }
+
+    /// Whether a sound worker could take over what this one fails. One that declines that work is of no help.
+    fn has_stand_in(&self, record: &Record, now: Time) -> bool {
+        self.sound_workers(now).any(|worker| !worker.declines.contains(&record.algorithm))
     }
 
     fn end_of_grace(&self, record: &Record) -> Time {
@@ -101,16 +108,21 @@ impl Scheduler {
 
     /// The workers that may be given work, whether or not they have room for it.
     pub(super) fn in_service(&self, now: Time) -> impl Iterator<Item = (WorkerId, &Worker)> {
-        let has_sound_worker = self.has_sound_worker(now);
+        let has_sound_worker = self.sound_workers(now).next().is_some();
         let serves = move |&(_, worker): &(WorkerId, &Worker)| match &worker.record {
             _ if self.is_silent(worker, now) => false,
             record if !record.is_faulty() => true,
-            record if has_sound_worker || self.is_at_fault(record) => {
+            record if has_sound_worker && self.has_stand_in(record, now) || self.is_at_fault(record) => {
                 worker.leases.is_empty() && now >= self.next_trial(record)
             }
             record => record.proven || now >= self.end_of_grace(record),
         };
         self.workers.iter().map(|(&id, worker)| (id, worker)).filter(serves)
+    }
+
+    /// Those of them that have not declined a run's algorithm.
+    fn in_service_for(&self, run: RunId, now: Time) -> impl Iterator<Item = (WorkerId, &Worker)> {
+        self.in_service(now).filter(move |(_, worker)| self.can_compute(worker, run))
     }
 
     /// The times at which a worker that is set aside may come into service.
@@ -119,23 +131,25 @@ impl Scheduler {
         faulty.flat_map(|record| [self.next_trial(record), self.end_of_grace(record)])
     }
 
-    /// Whether all other workers have failed a run, and no better one is waited for.
+    /// Whether all other workers have failed or declined a run, and no better one is waited for.
     pub fn is_last_hope(&self, worker: WorkerId, run: RunId, now: Time) -> bool {
         let is_trusted = |record: &Record| record.proven || self.config.grace.is_zero();
         self.workers.get(&worker).is_some_and(|own| is_trusted(&own.record) && !self.is_at_fault(&own.record))
-            && self.in_service(now).all(|(other, _)| other == worker || self.runs[run].failed_on.contains(&other))
+            && self
+                .in_service_for(run, now)
+                .all(|(other, _)| other == worker || self.runs[run].failed_on.contains(&other))
     }
 
     /// Tells whether a worker may try a run. A suspect has few tries left, so it waits for the workers that are least
     /// likely to waste one.
     pub(super) fn trusted_with(&self, run: RunId, now: Time) -> impl Fn(WorkerId, &Worker) -> bool {
-        let run = &self.runs[run];
+        let Run { failed_on, .. } = &self.runs[run];
         // A worker that keeps crashing keeps joining anew. So of those that have yet to answer, the oldest is best.
         let doubt = move |id: WorkerId, Worker { record, .. }: &Worker| {
-            (record.is_faulty(), run.failed_on.contains(&id), (!record.proven).then_some(id))
+            (record.is_faulty(), failed_on.contains(&id), (!record.proven).then_some(id))
         };
-        let least = || self.in_service(now).map(|(id, worker)| doubt(id, worker)).min();
-        let least = if run.standing() == Standing::Clear { None } else { least() };
-        move |id, worker| least.is_none_or(|least| doubt(id, worker) == least)
+        let least = || self.in_service_for(run, now).map(|(id, worker)| doubt(id, worker)).min();
+        let least = if self.runs[run].standing() == Standing::Clear { None } else { least() };
+        move |id, worker| self.can_compute(worker, run) && least.is_none_or(|least| doubt(id, worker) == least)
     }
 }

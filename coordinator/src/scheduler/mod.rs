@@ -5,6 +5,7 @@
 //! number is no longer live is ignored.
 
 mod blame;
+mod declines;
 mod homes;
 mod placement;
 mod ready;
@@ -25,6 +26,7 @@ use ready::Ready;
 
 pub type RunId = usize;
 pub type DataId = usize;
+pub type AlgorithmId = usize;
 pub type WorkerId = u64;
 pub type LeaseId = u64;
 type JobId = u64;
@@ -72,6 +74,8 @@ impl Default for Config {
 #[derive(Clone, Copy, Debug)]
 pub struct RunInfo {
     pub data: DataId,
+    /// A worker that declines one run of an algorithm gets no other.
+    pub algorithm: AlgorithmId,
     /// Runs of one learner on one dataset may share a lease, up to `batch` of them.
     pub learner: usize,
     pub batch: u32,
@@ -139,6 +143,8 @@ struct Run {
     failed_on: Vec<WorkerId>,
     /// Whether its next phase must be one worker's.
     undivided: bool,
+    /// Whether some worker has declined its algorithm.
+    is_declined: bool,
     /// How many open jobs it is in.
     jobs: usize,
     closed: bool,
@@ -173,6 +179,7 @@ struct Worker {
     holds: BTreeSet<DataId>,
     heard: Time,
     record: Record,
+    declines: BTreeSet<AlgorithmId>,
 }
 
 #[derive(Debug, Default)]
@@ -188,6 +195,8 @@ pub struct Scheduler {
     homes: Homes,
     /// The open runs whose standing is not clear.
     suspects: BTreeSet<RunId>,
+    /// The algorithms that some worker has declined, even one that has left since.
+    declined: BTreeSet<AlgorithmId>,
     last_join: Time,
     threads: usize,
     /// Estimated seconds of all open runs.
@@ -214,6 +223,7 @@ impl Scheduler {
             caution: 0,
             failed_on: Vec::new(),
             undivided: false,
+            is_declined: self.declined.contains(&info.algorithm),
             jobs: 0,
             closed: false,
         });
@@ -277,8 +287,8 @@ impl Scheduler {
 
     /// Workers are numbered in the order in which they join.
     pub fn join(&mut self, id: WorkerId, slots: usize, now: Time) {
-        let (leases, holds, record) = Default::default();
-        self.workers.insert(id, Worker { slots, leases, holds, heard: now, record });
+        let (leases, holds, record, declines) = Default::default();
+        self.workers.insert(id, Worker { slots, leases, holds, heard: now, record, declines });
         (self.last_join, self.threads) = (now, self.threads + slots);
     }
 
@@ -342,7 +352,7 @@ impl Scheduler {
         job.runs().iter().for_each(|&run| self.runs[run].failed_on.push(id));
         self.workers.entry(id).and_modify(|worker| {
             worker.heard = now;
-            worker.record.fail(now);
+            worker.record.fail(self.runs[job.runs()[0]].info.algorithm, now);
         });
         self.lose(&[lease], !self.is_at_fault(&self.workers[&id].record));
     }
@@ -413,12 +423,16 @@ impl Scheduler {
         Some(open.job)
     }
 
-    /// Takes leases back. Leases that were out together count once against a run.
     fn lose(&mut self, leases: &[LeaseId], blame: bool) {
+        self.lost += leases.len() as u64;
+        self.take_back(leases, blame);
+    }
+
+    /// Leases that were out together count once against a run.
+    fn take_back(&mut self, leases: &[LeaseId], blame: bool) {
         let (mut blamed, mut dissolved) = (BTreeSet::new(), Vec::new());
         for &number in leases {
             let Some(Lease { job, .. }) = self.release(number) else { continue };
-            self.lost += 1;
             let open = self.jobs.get_mut(&job).expect("a lease's job is open");
             if !open.leases.is_empty() {
                 // The job's other lease may be a slow one. Unless the run is blamed, an idle worker may repeat it at once.

@@ -101,14 +101,14 @@ impl Scheduler {
         }
         let takes_clear = self.free(now).any(|(_, worker)| self.admits(worker, Standing::Clear, None));
         let has_room = |key: &Key, first: RunId| match key.standing {
-            Standing::Clear => takes_clear,
+            Standing::Clear if key.declined.is_none() => takes_clear,
             _ => self.choose_for(first, key.data, now, |_| true).is_some(),
         };
         let Some((longest, run)) = self.ready.best(|key, first| f64::from(has_room(key, first))) else { return false };
         let Some(id) = self.choose_for(run, longest.data, now, |_| true) else { return false };
-        let holds = &self.workers[&id].holds;
-        let weight = |key: &Key, _| match () {
-            () if key.standing != Standing::Clear => 0.0,
+        let worker @ Worker { holds, .. } = &self.workers[&id];
+        let weight = |key: &Key, first: RunId| match () {
+            () if key.standing != Standing::Clear || !self.can_compute(worker, first) => 0.0,
             () if holds.contains(&key.data) => AFFINITY,
             () => 1.0,
         };
@@ -130,8 +130,9 @@ impl Scheduler {
     }
 
     /// The threads that a run which has just been taken could have, if the ready ones got as many.
-    fn idle_share(&self, now: Time) -> usize {
-        self.free(now).map(|(_, worker)| worker.slots - worker.leases.len()).sum::<usize>() / (self.ready.len() + 1)
+    fn idle_share(&self, run: RunId, now: Time) -> usize {
+        let able = self.free(now).filter(|(_, worker)| self.can_compute(worker, run));
+        able.map(|(_, worker)| worker.slots - worker.leases.len()).sum::<usize>() / (self.ready.len() + 1)
     }
 
     fn long_seconds(&self) -> f64 {
@@ -154,7 +155,7 @@ impl Scheduler {
         let (phase, threads) = match self.config.grain {
             Grain::Runs => return None,
             Grain::Ants => (phase.with_lanes(1), self.slots(now).max(2)),
-            Grain::Auto => (phase, self.idle_share(now).min((phase.seconds / PART_SECONDS) as usize).max(1)),
+            Grain::Auto => (phase, self.idle_share(run, now).min((phase.seconds / PART_SECONDS) as usize).max(1)),
         };
         let parts = phase.cut(0..phase.tasks, self.parts(phase, phase.tasks as usize).next_multiple_of(threads));
         (parts.len() > 1 || self.config.grain == Grain::Ants)
@@ -191,7 +192,7 @@ impl Scheduler {
             (slice / (1 << caution)).max(Duration::from_micros(1))
         };
         // The phases that are known here are always begun, so the lease gets somewhere.
-        let worth_spreading = if self.idle_share(now) > 1 { 2.0 * PART_SECONDS } else { long };
+        let worth_spreading = if self.idle_share(first, now) > 1 { 2.0 * PART_SECONDS } else { long };
         let phase_seconds = (self.config.grain != Grain::Runs).then_some(worth_spreading.max(1.01 * step));
         Job::Runs { runs, slice, phase_seconds }
     }
@@ -208,6 +209,7 @@ impl Scheduler {
             let open = &self.jobs[&id];
             let is_other = |id, worker: &Worker| {
                 open.leases.iter().all(|lease| self.leases[lease].worker != id)
+                    && open.job.runs().iter().all(|&run| self.can_compute(worker, run))
                     && self.admits(worker, Standing::Clear, None)
             };
             if let Some(worker) = self.choose(self.data(&open.job), now, is_other) {
@@ -218,6 +220,7 @@ impl Scheduler {
 
     fn lease(&mut self, id: JobId, worker: WorkerId, now: Time) {
         let job = self.jobs[&id].job.clone();
+        debug_assert!(job.runs().iter().all(|&run| self.can_compute(&self.workers[&worker], run)));
         let step: f64 = job
             .runs()
             .iter()

@@ -3,12 +3,14 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::{DataId, Run, RunId, Standing};
+use super::{AlgorithmId, DataId, Run, RunId, Standing};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Key {
     pub data: DataId,
     learner: usize,
+    /// The algorithm of all its runs, if some worker has declined that.
+    pub declined: Option<AlgorithmId>,
     pub standing: Standing,
     stage: u8,
 }
@@ -30,13 +32,19 @@ pub(super) struct Ready {
 /// others begin.
 fn place(run: &Run) -> (Key, Reverse<u64>) {
     let stage = run.phase.map_or(0, |phase| phase.stage);
-    let key = Key { data: run.info.data, learner: run.info.learner, standing: run.standing(), stage };
+    let declined = run.is_declined.then_some(run.info.algorithm);
+    let key = Key { data: run.info.data, learner: run.info.learner, declined, standing: run.standing(), stage };
     (key, Reverse(run.info.seconds.max(run.remaining).to_bits()))
 }
 
 impl Ready {
     pub fn len(&self) -> usize {
         self.count
+    }
+
+    /// Each queue's first run, and its number of runs.
+    pub fn queues(&self) -> impl Iterator<Item = (RunId, usize)> {
+        self.queues.values().filter_map(|queue| Some((queue.runs.first()?.1, queue.runs.len())))
     }
 
     pub fn insert(&mut self, id: RunId, run: &Run) {

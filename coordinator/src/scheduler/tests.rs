@@ -26,7 +26,7 @@ fn at(seconds: u64) -> Time {
 fn setup(runs: &[(DataId, f64)], threads: &[usize]) -> Scheduler {
     let mut scheduler = Scheduler::new(Config::default());
     for &(data, seconds) in runs {
-        let run = scheduler.add(RunInfo { data, learner: 0, batch: 1, seconds });
+        let run = scheduler.add(RunInfo { data, algorithm: 0, learner: 0, batch: 1, seconds });
         scheduler.resume(run, None);
     }
     (0..).zip(threads).for_each(|(id, &threads)| scheduler.join(id, threads, at(0)));
@@ -181,7 +181,7 @@ fn a_worker_that_keeps_crashing_fails_no_run() {
 #[test]
 fn one_outage_is_one_loss_however_many_workers_had_the_run() {
     let mut scheduler = setup(&[], &[1; 8]);
-    let run = scheduler.add(RunInfo { data: 0, learner: 0, batch: 1, seconds: 9.0 });
+    let run = scheduler.add(RunInfo { data: 0, algorithm: 0, learner: 0, batch: 1, seconds: 9.0 });
     scheduler.resume(run, Some(Phase::new(8).with_seconds(1.0, 9.0)));
     assert_eq!(leases(&mut scheduler, at(0)).len(), 8);
     for worker in 0..8 {
@@ -204,7 +204,7 @@ fn orderly_stops_never_fail_a_run() {
 #[test]
 fn ants_spread_over_idle_threads_in_whole_vectors() {
     let mut scheduler = setup(&[], &[2, 2]);
-    let run = scheduler.add(RunInfo { data: 0, learner: 0, batch: 16, seconds: 9.0 });
+    let run = scheduler.add(RunInfo { data: 0, algorithm: 0, learner: 0, batch: 16, seconds: 9.0 });
     scheduler.resume(run, Some(Phase::new(40).with_lanes(16).with_seconds(0.1, 9.0)));
     let jobs: Vec<Job> = leases(&mut scheduler, at(0)).into_iter().map(|lease| lease.2).collect();
     assert_eq!(jobs, [0..16, 16..32, 32..40].map(|tasks| Job::Ants { run, tasks }));
@@ -213,7 +213,7 @@ fn ants_spread_over_idle_threads_in_whole_vectors() {
 #[test]
 fn shards_wait_for_more_workers_and_then_stay_put() {
     let mut scheduler = Scheduler::new(Config { join_window: at(2), ..Config::default() });
-    let run = scheduler.add(RunInfo { data: 0, learner: 0, batch: 1, seconds: 9.0 });
+    let run = scheduler.add(RunInfo { data: 0, algorithm: 0, learner: 0, batch: 1, seconds: 9.0 });
     scheduler.join(0, 4, at(0));
     scheduler.ask(run, &[1, 2]);
     let mut held = leases(&mut scheduler, at(0));
@@ -245,8 +245,47 @@ fn a_long_phase_is_cut_even_for_one_thread_and_not_begun_within_a_slice() {
 fn runs_share_a_lease_only_while_their_phases_stay_short() {
     let mut scheduler = setup(&[], &[1]);
     for _ in 0..16 {
-        let run = scheduler.add(RunInfo { data: 0, learner: 0, batch: 16, seconds: 90.0 });
+        let run = scheduler.add(RunInfo { data: 0, algorithm: 0, learner: 0, batch: 16, seconds: 90.0 });
         scheduler.resume(run, Some(Phase::new(10).with_lanes(16).with_seconds(0.6, 90.0)));
     }
     assert_eq!(leases(&mut scheduler, at(0))[0].2.runs().len(), 3);
+}
+
+/// A scheduler with ready runs of these algorithms, the longest first, which could all share a lease.
+fn of_algorithms(algorithms: &[AlgorithmId], batch: u32) -> Scheduler {
+    let mut scheduler = setup(&[], &[1]);
+    for (place, &algorithm) in algorithms.iter().enumerate() {
+        let run = scheduler.add(RunInfo { data: 0, algorithm, learner: 0, batch, seconds: 1e3 - place as f64 });
+        scheduler.resume(run, None);
+    }
+    scheduler
+}
+
+#[test]
+fn a_worker_gets_the_runs_that_it_has_not_declined_and_the_rest_wait_unblamed() {
+    let mut scheduler = of_algorithms(&[7, 8, 7, 8], 2);
+    let (_, lease, job) = leases(&mut scheduler, at(0)).remove(0);
+    assert_eq!(job.runs(), [0, 1]);
+    scheduler.decline(0, lease, &[0], at(0));
+    let (_, lease, job) = leases(&mut scheduler, at(0)).remove(0);
+    assert!(job.runs() == [1, 3] && !scheduler.is_all_declined());
+    scheduler.answer(0, lease, at(0));
+    job.runs().iter().for_each(|&run| scheduler.close(run, &[]));
+    assert!(scheduler.poll(at(0)).is_empty() && scheduler.is_all_declined());
+    assert_eq!((scheduler.declined_by_all(), scheduler.why_waiting(at(0))), ([(7, 2)].into(), None));
+    assert!(scheduler.lost() == 0 && scheduler.runs.iter().all(|run| run.losses == 0));
+
+    scheduler.join(1, 1, at(0));
+    assert_eq!(placed(&mut scheduler, at(0)), [(1, 0)]);
+    scheduler.check_invariants(0);
+}
+
+#[test]
+fn a_worker_that_declines_bad_runs_does_not_put_off_their_failure() {
+    let mut scheduler = of_algorithms(&[7; 20], 1);
+    let (_, lease, _) = leases(&mut scheduler, at(0)).remove(0);
+    scheduler.decline(0, lease, &[0], at(0));
+    scheduler.join(1, 1, at(0));
+    assert!(scheduler.is_last_hope(1, 0, at(0)));
+    assert_eq!(fail_all(&mut scheduler, 1, at(0)).1, 20);
 }

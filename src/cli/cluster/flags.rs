@@ -50,7 +50,7 @@ pub struct Service {
     /// After the end, go on telling workers so for this long
     #[arg(long, value_name = "DURATION", default_value = "3s", value_parser = duration)]
     pub(super) linger: Duration,
-    /// Give up after having no worker for this long [default: never]
+    /// Give up after having no worker that can do the work for this long [default: never]
     #[arg(long, value_name = "DURATION", value_parser = duration)]
     pub(super) wait: Option<Duration>,
     /// The exit status after a stop by a signal, for a batch system that must tell that from a failure

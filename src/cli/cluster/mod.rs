@@ -9,7 +9,6 @@ use eciton_coordinator::scheduler::Config;
 use eciton_coordinator::store::Store;
 use eciton_coordinator::{Access, Coordinator, RunRequest, Server, http};
 use eciton_learn::Registry;
-use eciton_proto::WorkerStatus;
 use tokio::io::DuplexStream;
 use tokio::sync::mpsc;
 use tokio::task::{JoinHandle, JoinSet};
@@ -170,7 +169,7 @@ impl Cluster {
                 now = ticks.tick() => {
                     let status = self.coordinator.status().await;
                     progress.show(&status);
-                    if status.workers.iter().any(WorkerStatus::is_in_service) || status.finished + status.failed == status.runs {
+                    if status.has_able_worker() || status.finished + status.failed == status.runs {
                         attended = now;
                     } else if self.wait.is_some_and(|wait| now > attended + wait) {
                         return Err(Failure::other("no worker has come within --wait; the same command goes on from here"));

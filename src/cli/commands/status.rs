@@ -48,6 +48,9 @@ pub async fn execute(args: Args) -> Result<(), Failure> {
         let header = ["worker", "state", "simd", "busy"].map(String::from).to_vec();
         text += &format!("\n{}", terminal::columns([header].into_iter().chain(status.workers.iter().map(row)), 3));
     }
+    for worker in &status.workers {
+        text.extend(worker.declines.iter().map(|cause| format!("declined by {}: {cause}\n", worker.name)));
+    }
     text.extend(status.failures.iter().map(|failure| format!("failed: {}: {}\n", failure.run, failure.cause)));
     console::print(&text)
 }

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use eciton_colony::Stream;
 use eciton_proto::answer::Result as Reply;
 use eciton_proto::lease::Grain;
-use eciton_proto::{Answer, Lease, ToWorker, advance};
+use eciton_proto::{Answer, Declined, Lease, ToWorker, advance};
 use tokio::sync::mpsc::UnboundedReceiver;
 
 use crate::scheduler::{LeaseId, Time};
@@ -19,6 +19,8 @@ pub enum Nature {
     Flaky,
     /// Dies at its first lease, and is started again.
     Crashing,
+    /// Declines the runs that have this text in them: a kind or a setting.
+    Lacking(&'static str),
 }
 
 pub struct Worker {
@@ -27,6 +29,17 @@ pub struct Worker {
     /// The leases that it believes it has.
     pub leases: BTreeSet<LeaseId>,
     pub frozen_until: Time,
+}
+
+/// The answer of a worker that lacks something, if the lease needs that.
+pub fn declined(lease: &Lease, lacked: &str) -> Option<Reply> {
+    let runs = match lease.grain.as_ref().unwrap() {
+        Grain::Runs(leased) => Vec::from_iter(leased.runs.iter().map(|run| &run.run)),
+        Grain::Ants(ants) => vec![&ants.run.as_ref().unwrap().run],
+        Grain::Shard(_) => vec![&lease.shard_of],
+    };
+    let causes = Vec::from_iter(runs.iter().map(|run| if run.contains(lacked) { lacked } else { "" }.to_owned()));
+    causes.iter().any(|cause| cause == lacked).then_some(Reply::Declined(Declined { causes }))
 }
 
 pub fn spoil(answer: &mut Answer, lease: &Lease, random: &mut Stream) {

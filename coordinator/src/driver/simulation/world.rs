@@ -11,7 +11,7 @@ use tokio::sync::oneshot;
 
 use super::super::{Driver, Event, ShardedEvent};
 use super::study::Study;
-use super::workers::{Nature, Worker, spoil};
+use super::workers::{Nature, Worker, declined, spoil};
 use crate::scheduler::{Config, Grain, Time, WorkerId};
 use crate::store::{Backlog, Kept, Store, Writer};
 use crate::{Coordinator, Interrupted, RunRequest};
@@ -21,7 +21,7 @@ const CALM: Time = Time::from_secs(200);
 
 /// How often each kind of trouble came about, and how many kinds there are.
 pub type Tally = BTreeMap<&'static str, u64>;
-pub const TALLIED: usize = 9;
+pub const TALLIED: usize = 10;
 
 #[derive(Clone)]
 enum Happening {
@@ -143,7 +143,8 @@ impl<'a> World<'a> {
         self.workers.clear();
         self.agenda.clear();
         self.handle(Happening::Join(Nature::Sound));
-        for nature in [Nature::Sound, Nature::Sound, Nature::Broken, Nature::Flaky, Nature::Crashing] {
+        let lacking = Nature::Lacking(["kind", "ant-miner", "mlp", "\"min_rows\":5"][self.random.below(4)]);
+        for nature in [Nature::Sound, Nature::Sound, Nature::Broken, Nature::Flaky, Nature::Crashing, lacking] {
             if self.random.below(3) == 0 {
                 self.after(3000, Happening::Join(nature));
             }
@@ -201,7 +202,8 @@ impl<'a> World<'a> {
                 let was_aside = is_aside(self);
                 self.hear(Event::Worker(id, Some(message)));
                 self.count("workers set aside", usize::from(is_aside(self) && !was_aside));
-                assert!(!is_aside(self) || self.workers.get(&id).is_none_or(|worker| worker.nature != Nature::Sound));
+                let is_sound = |worker: &Worker| matches!(worker.nature, Nature::Sound | Nature::Lacking(_));
+                assert!(!is_aside(self) || !self.workers.get(&id).is_some_and(is_sound));
             }
             Happening::Commit => {
                 self.commit();
@@ -218,8 +220,14 @@ impl<'a> World<'a> {
     fn compute(&mut self, id: WorkerId, lease: &Lease) {
         let worker = self.workers.get_mut(&id).unwrap();
         worker.leases.insert(lease.number);
+        if let Nature::Lacking(lacked) = worker.nature
+            && let result @ Some(_) = declined(lease, lacked)
+        {
+            self.count("leases declined", 1);
+            return self.after(5, Happening::Computed(id, Answer { lease: lease.number, cpu_seconds: 0.0, result }));
+        }
         let is_spoilt = match worker.nature {
-            Nature::Sound => false,
+            Nature::Sound | Nature::Lacking(_) => false,
             Nature::Broken => true,
             Nature::Flaky => self.random.below(2) == 0,
             Nature::Crashing => return self.end_worker(id, false),
