@@ -1,10 +1,10 @@
-//! What Ctrl-C and SIGTERM do.
+//! What Ctrl-C, SIGTERM and SIGHUP do.
 
 use std::io;
 use std::sync::OnceLock;
 use std::time::{Duration, Instant};
 
-use signal_hook::consts::{SIGINT, SIGTERM, SIGXFSZ};
+use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM, SIGXFSZ};
 use signal_hook::iterator::Signals;
 use tokio_util::sync::CancellationToken;
 
@@ -20,9 +20,17 @@ pub fn stop_token() -> CancellationToken {
     STOP.get_or_init(CancellationToken::new).clone()
 }
 
+/// Whether the process has inherited a signal as ignored, as SIGHUP under `nohup`, or SIGINT in a script's background job.
+fn is_ignored(signal: i32) -> bool {
+    let status = std::fs::read("/proc/self/status").unwrap_or_default();
+    let mask = |line: &str| u128::from_str_radix(line.strip_prefix("SigIgn:")?.trim(), 16).ok();
+    String::from_utf8_lossy(&status).lines().find_map(mask).is_some_and(|mask| (mask >> (signal - 1)) & 1 == 1)
+}
+
 pub fn watch() -> io::Result<()> {
     // SIGXFSZ is caught so that a limit on file size is a failed write with a message, and not sudden death.
-    let (mut signals, mut first) = (Signals::new([SIGINT, SIGTERM, SIGXFSZ])?, None);
+    let caught = [SIGHUP, SIGINT, SIGTERM, SIGXFSZ].into_iter().filter(|&signal| !is_ignored(signal));
+    let (mut signals, mut first) = (Signals::new(caught)?, None);
     std::thread::spawn(move || {
         for signal in signals.forever().filter(|&signal| signal != SIGXFSZ) {
             match STOP.get() {

@@ -81,7 +81,7 @@ fn stops_and_kills_lose_nothing() {
 #[test]
 fn a_signal_that_comes_twice_does_not_cut_the_saving_short() {
     let lab = Lab::new(LONG);
-    for signal in ["TERM", "INT"] {
+    for signal in ["TERM", "INT", "HUP"] {
         let mut run = lab.spawn(&format!("run study.toml --listen 0 --out {signal} --threads 1 --grain ants"));
         lab.wait_for_progress(&run);
         // The saving waits for this lock, and so is under way when the second signal comes.
@@ -96,6 +96,26 @@ fn a_signal_that_comes_twice_does_not_cut_the_saving_short() {
         let saved: u32 = database.query_row("SELECT count(*) FROM checkpoints", [], |row| row.get(0)).unwrap();
         assert!(saved > 0 && run.log().contains("goes on from here"), "{}", run.log());
     }
+}
+
+#[test]
+fn a_signal_that_is_inherited_as_ignored_stays_ignored() {
+    let lab = Lab::new("[[dataset]]\npath = 'iris.csv'\n[[algorithm]]\nkind = 'prior'");
+    let ignoring = |line: &str| lab.spawn_under(&["/bin/sh", "-c", "trap '' INT HUP; exec \"$0\" \"$@\""], line);
+    let mut coordinator = ignoring("coordinator study.toml --listen 0 --linger 0.5");
+    let url = coordinator.url();
+    ["INT", "HUP"].into_iter().for_each(|signal| coordinator.signal(signal));
+    lab.ok(&format!("worker {url} --wait 5s"));
+    coordinator.exits(0);
+
+    // So too in a command that has nothing to save. Opening the pipe waits until that reads it.
+    lab.shell("mkfifo pipe");
+    let mut reader = ignoring("data inspect pipe");
+    let mut pipe = std::fs::File::options().write(true).open(lab.path("pipe")).unwrap();
+    ["INT", "HUP"].into_iter().for_each(|signal| reader.signal(signal));
+    pipe.write_all(lab.read("iris.csv").as_bytes()).unwrap();
+    drop(pipe);
+    reader.exits(0);
 }
 
 #[test]

@@ -82,7 +82,7 @@ fn an_interrupted_write_leaves_no_temporary_file() {
         wait_for("the write", || names().iter().any(is_begun).then_some(()));
         process
     };
-    for signal in ["INT", "TERM"] {
+    for signal in ["INT", "TERM", "HUP"] {
         let mut process = writing();
         process.signal(signal);
         assert!(process.ends().code().is_none() && names().is_empty(), "{signal}: {:?}", names());

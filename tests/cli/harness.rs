@@ -165,22 +165,25 @@ impl Lab {
         fs::read_to_string(out.path().join("results.csv")).unwrap()
     }
 
+    /// No signal is ignored in it, even if the tests were started in the background or under `nohup`.
     pub fn spawn(&self, line: &str) -> Process {
-        self.start(command(self.0.path(), line))
+        self.spawn_under(&["/usr/bin/env", "--default-signal"], line)
     }
 
     /// Under a limit such as `-n 64`.
     pub fn spawn_limited(&self, limit: &str, line: &str) -> Process {
-        let (plain, mut shell) = (command(self.0.path(), line), Command::new("/bin/sh"));
-        shell
-            .args(["-c", &format!("ulimit {limit} && exec \"$0\" \"$@\"")])
-            .arg(plain.get_program())
-            .args(plain.get_args());
-        shell
+        self.spawn_under(&["/bin/sh", "-c", &format!("ulimit {limit} && exec \"$0\" \"$@\"")], line)
+    }
+
+    /// Through a program that changes something, and then becomes the binary.
+    pub fn spawn_under(&self, words: &[&str], line: &str) -> Process {
+        let (plain, mut outer) = (command(self.0.path(), line), Command::new(words[0]));
+        outer.args(&words[1..]).arg(plain.get_program()).args(plain.get_args());
+        outer
             .current_dir(self.0.path())
             .env_clear()
             .envs(plain.get_envs().filter_map(|(name, value)| Some((name, value?))));
-        self.start(shell)
+        self.start(outer)
     }
 
     fn start(&self, mut command: Command) -> Process {
