@@ -1,10 +1,15 @@
 //! Where `train` keeps its progress: in memory at first, and once there is something to lose, beside the model file.
+//!
+//! Trainings with other data or settings may name the same model file. So each has a folder of its own, named by its
+//! run's key, within `MODEL.checkpoint`.
 
+use std::collections::HashSet;
 use std::convert::Infallible;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use eciton_coordinator::store::{DATABASE, Store, StoreError};
+use eciton_learn::Run;
 
 use crate::cli::{Failure, console, files};
 
@@ -13,38 +18,58 @@ const WORTH_SAVING: Duration = Duration::from_secs(10);
 
 pub struct Checkpoint {
     pub store: Store,
-    /// `None` if the model goes to a pipe or a device.
-    folder: Option<PathBuf>,
+    /// The folder of all checkpoints for the model file, and this one's. `None` if the model goes to a pipe or a device.
+    folders: Option<(PathBuf, PathBuf)>,
     is_on_disk: bool,
 }
 
+/// Release 0.1 kept one database in `MODEL.checkpoint` itself. It is this training's if it has only runs of it.
+fn has_earlier_checkpoint(all: &Path, run: &Run) -> Result<bool, StoreError> {
+    if !all.join(DATABASE).exists() {
+        return Ok(false);
+    }
+    let own = HashSet::<String>::from_iter(run.inner_runs().map(|inner| inner.key()).chain([run.key()]));
+    let saved = Store::read(all)?.run_keys()?;
+    Ok(!saved.is_empty() && saved.iter().all(|key| own.contains(key)))
+}
+
+fn unusable(folder: &Path) -> impl Fn(StoreError) -> Failure {
+    move |error| match error {
+        StoreError::Unusable { .. } => Failure::Input(format!(
+            "the checkpoint {} is damaged, or is another release's; delete it to train from the start",
+            folder.join(DATABASE).display()
+        )),
+        other => other.into(),
+    }
+}
+
 impl Checkpoint {
-    /// With what an earlier command has left for this model file. That is of use only to the same data and settings.
-    pub fn open(model: &Path) -> Result<Self, Failure> {
-        let folder = files::is_plain(model).then(|| model.with_added_extension("checkpoint"));
-        let store = match &folder {
-            Some(folder) if folder.join(DATABASE).exists() => {
-                Some(Store::open(folder).map_err(|error| match error {
-                    StoreError::Unusable { .. } => Failure::Input(format!(
-                        "the checkpoint {} is damaged, or is another release's; delete it to train from the start",
-                        folder.display()
-                    )),
-                    other => other.into(),
-                })?)
-            }
-            _ => None,
-        };
-        Ok(Self { is_on_disk: store.is_some(), store: store.map_or_else(Store::in_memory, Ok)?, folder })
+    /// With what an earlier command has left of this run, for this model file.
+    pub fn open(model: &Path, run: &Run) -> Result<Self, Failure> {
+        if !files::is_plain(model) {
+            return Ok(Self { store: Store::in_memory()?, folders: None, is_on_disk: false });
+        }
+        let all = model.with_added_extension("checkpoint");
+        let is_earlier = has_earlier_checkpoint(&all, run).map_err(unusable(&all))?;
+        let own = if is_earlier { all.clone() } else { all.join(&run.key()[..16]) };
+        let within = std::fs::read_dir(&all).into_iter().flatten().flatten().map(|entry| entry.path());
+        if within.chain([all.clone()]).any(|other| other != own && other.join(DATABASE).exists()) {
+            let all = all.display();
+            console::notice(&format!("{all} has the progress of a training with other data or settings; it is kept"));
+        }
+        let is_on_disk = own.join(DATABASE).exists();
+        let store = if is_on_disk { Store::open(&own).map_err(unusable(&own))? } else { Store::in_memory()? };
+        Ok(Self { store, folders: Some((all, own)), is_on_disk })
     }
 
     /// From now on, progress goes to the disk. The training can do without, so a failure is only a notice.
     pub fn move_to_disk(&mut self) {
-        if let Some(folder) = self.folder.as_ref().filter(|_| !self.is_on_disk) {
+        if let Some((_, folder)) = self.folders.as_ref().filter(|_| !self.is_on_disk) {
             match self.store.move_to(folder) {
                 Ok(()) => self.is_on_disk = true,
                 Err(error) => {
                     console::notice(&format!("this training cannot be resumed: {error}"));
-                    self.folder = None;
+                    self.folders = None;
                 }
             }
         }
@@ -61,7 +86,11 @@ impl Checkpoint {
         self.is_on_disk
     }
 
+    /// Removes this training's checkpoint, and `MODEL.checkpoint` if it has nothing else.
     pub fn remove(self) {
-        self.folder.filter(|_| self.is_on_disk).inspect(|folder| Store::remove(folder));
+        if let Some((all, own)) = self.folders.filter(|_| self.is_on_disk) {
+            Store::remove(&own);
+            let _ = std::fs::remove_dir(all);
+        }
     }
 }

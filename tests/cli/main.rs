@@ -3,6 +3,7 @@
 mod access;
 mod blend;
 mod builds;
+mod checkpoints;
 mod cluster;
 mod commands;
 mod compare;

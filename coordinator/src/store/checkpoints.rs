@@ -63,6 +63,12 @@ pub(super) fn forget(connection: &Connection, key: &str) -> rusqlite::Result<()>
 }
 
 impl Store {
+    /// The keys of the runs that have begun or finished here.
+    pub fn run_keys(&self) -> Result<Vec<String>, StoreError> {
+        let sql = "SELECT key FROM runs UNION SELECT key FROM checkpoints WHERE key NOT LIKE '%/%'";
+        self.with(|connection| all(connection, sql, |row| row.get(0)))
+    }
+
     pub(crate) fn checkpoints(&self) -> Result<HashMap<String, Checkpoint>, StoreError> {
         let sql = format!("SELECT key, state, cost FROM checkpoints WHERE protocol = {STATE_LAYOUT} ORDER BY key");
         let rows: Vec<(String, Vec<u8>, Cost)> = self.with(|connection| {

@@ -115,7 +115,7 @@ async fn train(
     service: &Service,
     registry: &Registry,
 ) -> Result<Outcome, Failure> {
-    let (mut checkpoint, (recipient, outcomes)) = (Checkpoint::open(out)?, std::sync::mpsc::channel());
+    let (mut checkpoint, (recipient, outcomes)) = (Checkpoint::open(out, &request.run)?, std::sync::mpsc::channel());
     let (ports, run) = (Ports::bind(service, workers).await?, request.run.clone());
     let store = checkpoint.store.clone();
     let mut cluster = Cluster::start(&request.label, store, ports, workers, service, registry).await;

@@ -1,0 +1,42 @@
+//! What `train` keeps of a training that was stopped.
+
+use std::fs;
+
+use crate::harness::{Lab, wait_for};
+
+const TRAIN: &str =
+    "train breast-cancer.csv --algorithm rule-committee --set members=1500 --set ant_factor=5 --out model.eciton";
+
+fn stopped_by(signal: &str) -> Lab {
+    let lab = Lab::new("");
+    let mut training = lab.spawn(&format!("{TRAIN} --threads 1 --listen 0"));
+    let status = || lab.json(&format!("status {}", training.url()));
+    wait_for("some trees", || status()["share_done"].as_f64().filter(|&share| share > 0.0));
+    training.signal(signal);
+    training.exits(1);
+    lab
+}
+
+/// Another training leaves the checkpoint as it is, and the first then goes on from it.
+fn check_it_outlives_another_training(lab: &Lab) {
+    let saved = lab.files("model.eciton.checkpoint");
+    lab.fails(0, "train iris.csv --algorithm prior --out model.eciton", "with other data or settings; it is kept");
+    assert!(lab.files("model.eciton.checkpoint") == saved);
+    let (_, log) = lab.exits(0, &format!("ECITON_LOG=debug {TRAIN} --threads 1"));
+    assert!(log.contains("tasks: ") && !log.contains("tasks: 0..") && !log.contains("it is kept"), "{log}");
+    assert!(!lab.path("model.eciton.checkpoint").exists());
+}
+
+#[test]
+fn a_hangup_saves_a_training_and_another_for_the_same_file_leaves_that_alone() {
+    check_it_outlives_another_training(&stopped_by("HUP"));
+}
+
+#[test]
+fn a_checkpoint_where_the_first_release_kept_it_is_used_by_its_training_alone() {
+    let lab = stopped_by("TERM");
+    let own = lab.path("model.eciton.checkpoint").read_dir().unwrap().next().unwrap().unwrap().path();
+    fs::rename(own.join("study.db"), lab.path("model.eciton.checkpoint/study.db")).unwrap();
+    fs::remove_dir_all(own).unwrap();
+    check_it_outlives_another_training(&lab);
+}
