@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 use std::fs::{File, Permissions};
-use std::io::{self, BufWriter, ErrorKind, Write};
+use std::io::{self, BufWriter, ErrorKind, Seek, SeekFrom, Write};
 use std::os::fd::AsFd;
 use std::os::unix::fs::{FileTypeExt, MetadataExt, PermissionsExt};
 use std::path::{Path, PathBuf};
@@ -14,6 +14,8 @@ use crate::cli::Failure;
 
 const PREFIX: &str = ".eciton-";
 const SUFFIX: &str = ".tmp";
+/// Output for a stream waits in memory up to this size, and beyond it in a file in TMPDIR.
+const SPOOL_BYTES: usize = 16 << 20;
 
 struct Drafts {
     /// The temporary file of the latest write.
@@ -93,16 +95,39 @@ fn parent(path: &Path) -> &Path {
     path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 
+/// A stream cannot take back what it was sent, so it is sent nothing until `fill` has succeeded.
+fn write_stream(mut stream: File, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
+    let mut spool = BufWriter::new(tempfile::spooled_tempfile(SPOOL_BYTES));
+    let mut spool = fill(&mut spool)
+        .and_then(|()| Ok(spool.into_inner()?))
+        .map_err(|error| io::Error::other(format!("the output cannot be gathered in the folder of TMPDIR: {error}")))?;
+    spool.rewind()?;
+    let before = stream.metadata()?;
+    if !before.is_file() {
+        return io::copy(&mut spool, &mut stream).map(drop);
+    }
+    // The shell has opened a file for us. A signal waits for the copy, and a full disk undoes it.
+    let _no_signal = drafts();
+    io::copy(&mut spool, &mut stream).map(drop).inspect_err(|_| {
+        let _ = stream.set_len(before.len()).and_then(|()| stream.seek(SeekFrom::End(0)));
+    })
+}
+
+/// Writes to standard output, whole or not at all.
+pub fn print(fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<(), Failure> {
+    Ok(write_stream(io::stdout().as_fd().try_clone_to_owned()?.into(), fill)?)
+}
+
 /// Writes beside `path`, and then renames: a reader sees the old file or the new one.
 pub fn write(path: &Path, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<(), Failure> {
     let written = || {
-        if let Some(mut stream) = standard_stream(path) {
-            return fill(&mut stream);
+        if let Some(stream) = standard_stream(path) {
+            return write_stream(stream, fill);
         }
         let old = path.metadata().ok();
         // A device or a pipe is written to, and not replaced.
         if old.as_ref().is_some_and(|old| !old.is_file()) {
-            return fill(&mut File::options().write(true).open(path)?);
+            return write_stream(File::options().write(true).open(path)?, fill);
         }
         let destination = destination(path);
         let draft = draft_in(parent(&destination))?;

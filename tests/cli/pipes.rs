@@ -49,3 +49,21 @@ fn an_endless_pipe_is_refused_at_its_first_fault() {
     let errors = Lab::new("").shell("cat /dev/zero | eciton data inspect - 2>&1; test $? = 2");
     assert!(errors.contains("standard input, line 1: longer than 16 MiB"), "{errors}");
 }
+
+#[test]
+fn predict_writes_nothing_anywhere_if_it_fails_late() {
+    let lab = Lab::new("");
+    lab.ok("train iris.csv --algorithm prior --out model.json");
+    let iris = lab.read("iris.csv");
+    let (header, rows) = iris.split_once('\n').unwrap();
+    lab.write("many.csv", format!("{header}\n{}", rows.repeat(100)));
+    lab.write("bad.csv", lab.read("many.csv") + "1,2,3,4,5,6,7\n");
+    for output in ["> out", "| cat > out", "--out /dev/stdout > out", "--out >(cat > out) && wait $!", "--out out"] {
+        lab.write("out", "");
+        lab.shell(&format!("set -o pipefail; ! {{ eciton predict model.json bad.csv {output}; }}"));
+        assert_eq!(lab.read("out").len(), 0, "{output}");
+    }
+    // Nor if the file that the shell has opened cannot take it all.
+    lab.shell("echo earlier > out; ulimit -f 8; ! eciton predict model.json many.csv >> out");
+    assert_eq!(lab.read("out"), "earlier\n");
+}

@@ -88,12 +88,11 @@ impl<'a> Format<'a> {
         }
     }
 
-    /// A file that was cut short by a bad row gets no `END`.
-    pub fn finish(self, is_whole: bool) -> io::Result<()> {
+    pub fn finish(self) -> io::Result<()> {
         match self {
             Self::Wide(sheet) | Self::Top(sheet, ..) => sheet.finish(),
             Self::Cafa { mut out, has_frame, .. } => {
-                out.write_all(if has_frame && is_whole { b"END\n" } else { b"" }).and_then(|()| out.flush())
+                out.write_all(if has_frame { b"END\n" } else { b"" }).and_then(|()| out.flush())
             }
         }
     }

@@ -38,7 +38,7 @@ pub struct Args {
     /// Put the AUTHOR, MODEL, KEYWORDS and END lines of CAFA 1 to 4 around that
     #[arg(long, value_name = "NAME", requires = "cafa", value_parser = one_word)]
     team: Option<String>,
-    /// Write to this file, whole or not at all [default: standard output]
+    /// Write to this file [default: standard output]. Either gets all rows or none
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
     #[command(flatten)]
@@ -91,7 +91,7 @@ pub fn execute(args: Args, registry: &Registry) -> Result<(), Failure> {
         let ids = rows.read(cells).and_then(|has_row| has_row.then(|| args.ids(&rows, number)).transpose());
         ids.map_err(|error| io::Error::other(bad_row.insert(error).clone()))
     };
-    let mut fill = |out: &mut dyn Write| {
+    let fill = |out: &mut dyn Write| {
         let format = args.format(out, &model, explainer.as_ref().map(Explainer::heading))?;
         stream(&model, &mut read, explainer.as_ref(), format)
     };
@@ -99,7 +99,7 @@ pub fn execute(args: Args, registry: &Registry) -> Result<(), Failure> {
         Some(path) => {
             files::check(path, &[args.data.clone(), args.model.clone()]).and_then(|()| files::write(path, fill))
         }
-        None => fill(&mut io::stdout().lock()).map_err(Failure::from),
+        None => files::print(fill),
     };
     rows.notices().iter().for_each(|notice| console::notice(notice));
     bad_row.map_or(written, |error| Err(error.into()))
@@ -111,20 +111,21 @@ fn explainer(model: &ModelFile) -> Result<Explainer<'_>, Failure> {
     Explainer::new(model.describe().map_err(Failure::input)?, model).ok_or_else(|| Failure::Input(no_rule()))
 }
 
-/// Predicts a batch of rows at a time. `read` fills in a row's cells and returns its identifiers, until the end. The
-/// rows before a bad one are still written.
+/// Predicts a batch of rows at a time. `read` fills in a row's cells and returns its identifiers, until the end.
 fn stream(
     model: &ModelFile,
     mut read: impl FnMut(&mut Vec<f64>) -> io::Result<Option<Vec<String>>>,
     explainer: Option<&Explainer<'_>>,
     mut format: Format<'_>,
 ) -> io::Result<()> {
-    let (attributes, mut row, mut more) = (model.schema.attributes.len(), Vec::new(), Ok(true));
-    while matches!(more, Ok(true)) {
+    let (attributes, mut row, mut more) = (model.schema.attributes.len(), Vec::new(), true);
+    while more {
         let (mut cells, mut carried) = (Vec::new(), Vec::new());
         while carried.len() < model.batch_rows() {
-            more = read(&mut row).map(|ids| ids.map(|ids| carried.push(ids)).is_some());
-            let Ok(true) = more else { break };
+            more = read(&mut row)?.map(|ids| carried.push(ids)).is_some();
+            if !more {
+                break;
+            }
             cells.append(&mut row);
         }
         let probabilities = model.predict(&cells);
@@ -134,5 +135,5 @@ fn stream(
             format.write(model, Row { ids, probabilities, note: note.as_deref() })?;
         }
     }
-    format.finish(more.is_ok()).and(more.map(drop))
+    format.finish()
 }
