@@ -1,7 +1,7 @@
 //! Reading the files that a user names, and writing files whole or not at all.
 
 use std::collections::BTreeSet;
-use std::fs::{File, Permissions};
+use std::fs::{File, Metadata, Permissions};
 use std::io::{self, BufWriter, ErrorKind, Seek, SeekFrom, Write};
 use std::os::fd::AsFd;
 use std::os::unix::fs::{FileTypeExt, MetadataExt, PermissionsExt};
@@ -78,12 +78,20 @@ fn destination(path: &Path) -> PathBuf {
     if path.is_symlink() { path.canonicalize().unwrap_or_else(|_| path.into()) } else { path.into() }
 }
 
+/// What a file is known by, under any of its names.
+fn identity(found: Metadata) -> (u64, u64) {
+    (found.dev(), found.ino())
+}
+
+fn open_file(stream: impl AsFd) -> io::Result<File> {
+    stream.as_fd().try_clone_to_owned().map(File::from)
+}
+
 /// Standard output or error, if this is a link to it such as /dev/stdout. It may be a log that must not be replaced.
 fn standard_stream(path: &Path) -> Option<File> {
-    let identity = |found: std::fs::Metadata| (found.dev(), found.ino());
     let wanted = path.metadata().ok().filter(|_| path.is_symlink()).map(identity)?;
-    let streams = [io::stdout().as_fd().try_clone_to_owned(), io::stderr().as_fd().try_clone_to_owned()];
-    streams.into_iter().flatten().map(File::from).find(|stream| stream.metadata().ok().map(identity) == Some(wanted))
+    let streams = [open_file(io::stdout()), open_file(io::stderr())];
+    streams.into_iter().flatten().find(|stream| stream.metadata().ok().map(identity) == Some(wanted))
 }
 
 /// Whether a write would make or replace an ordinary file.
@@ -115,7 +123,7 @@ fn write_stream(mut stream: File, fill: impl FnOnce(&mut dyn Write) -> io::Resul
 
 /// Writes to standard output, whole or not at all.
 pub fn print(fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<(), Failure> {
-    Ok(write_stream(io::stdout().as_fd().try_clone_to_owned()?.into(), fill)?)
+    Ok(write_stream(open_file(io::stdout())?, fill)?)
 }
 
 /// Writes beside `path`, and then renames: a reader sees the old file or the new one.
@@ -146,16 +154,35 @@ pub fn write_within(path: &Path, fill: impl FnOnce(&mut dyn Write) -> io::Result
     write(path, fill)
 }
 
+/// The ordinary files that a command reads.
+pub struct Inputs(BTreeSet<(u64, u64)>);
+
+impl Inputs {
+    /// `-` stands for the file that standard input is redirected from, if any.
+    pub fn new(paths: &[PathBuf]) -> Self {
+        let find = |path: &PathBuf| if path == "-" { open_file(io::stdin())?.metadata() } else { path.metadata() };
+        Self(paths.iter().flat_map(find).filter(Metadata::is_file).map(identity).collect())
+    }
+
+    /// Refuses an output that is one of them.
+    pub fn check(&self, output: &Path) -> Result<(), Failure> {
+        if output.metadata().is_ok_and(|found| self.0.contains(&identity(found))) {
+            return Err(Failure::Input(format!("cannot write {}: it is also an input", output.display())));
+        }
+        Ok(())
+    }
+}
+
 /// Refuses, before any work, an output that could not be written or would replace an input.
 pub fn check(path: &Path, inputs: &[PathBuf]) -> Result<(), Failure> {
-    let real = path.canonicalize().ok();
-    let why = match () {
-        () if real.is_some() && inputs.iter().any(|input| input.canonicalize().ok() == real) => "it is also an input",
-        () if path.is_dir() || path.to_string_lossy().ends_with('/') => "it is a folder",
-        () if standard_stream(path).is_some() => return Ok(()),
-        () => return rehearse(&destination(path)).map_err(|error| Failure::file(path, &error)),
-    };
-    Err(Failure::Input(format!("cannot write {}: {why}", path.display())))
+    Inputs::new(inputs).check(path)?;
+    match () {
+        () if path.is_dir() || path.to_string_lossy().ends_with('/') => {
+            Err(Failure::Input(format!("cannot write {}: it is a folder", path.display())))
+        }
+        () if standard_stream(path).is_some() => Ok(()),
+        () => rehearse(&destination(path)).map_err(|error| Failure::file(path, &error)),
+    }
 }
 
 /// Refuses a folder in which no file can be made.

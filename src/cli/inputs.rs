@@ -163,7 +163,8 @@ impl Columns {
     /// The files that are read with these data files.
     pub fn with_own_files(&self, data: &[PathBuf]) -> Vec<PathBuf> {
         let Labels { annotations, hierarchy, labels, .. } = &self.labels;
-        data.iter().chain(annotations).chain(hierarchy).cloned().chain(labels.iter().map(PathBuf::from)).collect()
+        let named = data.iter().chain(annotations).chain(hierarchy).cloned().chain(labels.iter().map(PathBuf::from));
+        named.chain(data.iter().flat_map(|name| self.catalog.paths(name))).collect()
     }
 
     /// Reads files, or the training rows of a catalog dataset such as `uci/iris`.

@@ -136,6 +136,7 @@ impl Lab {
     pub fn shell(&self, line: &str) -> String {
         let script = format!("eciton() {{ \"$0\" \"$@\"; }}; {line}");
         let mut bash = Command::new("bash");
+        bash.env("HOME", self.0.path()).env_remove("XDG_STATE_HOME").env("ECITON_MIRROR", "not-a-url");
         let output = bash.current_dir(self.0.path()).args(["-c", &script, PROGRAM]).output().unwrap();
         assert!(output.status.success(), "{line}\n{}", String::from_utf8_lossy(&output.stderr));
         String::from_utf8(output.stdout).unwrap()

@@ -22,6 +22,7 @@ mod learning;
 mod models;
 mod notices;
 mod numerics;
+mod overwriting;
 mod papers;
 mod pipes;
 mod programs;

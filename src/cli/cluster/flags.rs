@@ -80,6 +80,11 @@ pub fn token() -> Result<Option<Token>, Failure> {
 }
 
 impl Service {
+    /// The files that it reads.
+    pub fn paths(&self) -> Vec<PathBuf> {
+        self.tls_cert.iter().chain(&self.tls_key).cloned().collect()
+    }
+
     /// Checks all that can be checked before any data is read.
     pub fn access(&self, workers: &Workers) -> Result<Access, Failure> {
         let token = token()?;

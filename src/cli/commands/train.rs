@@ -162,7 +162,7 @@ pub async fn execute(args: Args, registry: &Registry) -> Result<(), Failure> {
         ));
     }
     args.service.access(&args.workers)?;
-    files::check(&args.out, &args.columns.with_own_files(&args.data))?;
+    files::check(&args.out, &[args.columns.with_own_files(&args.data), args.service.paths()].concat())?;
     let loaded = args.columns.load(args.data, algorithm.is_always_sharded())?;
     loaded.notices.iter().for_each(|notice| console::notice(notice));
     let (hash, name) = (loaded.dataset.fingerprint(), algorithm.kind().name());

@@ -4,7 +4,7 @@ mod http;
 
 use std::path::{Path, PathBuf};
 
-use eciton_data::catalog::File;
+use eciton_data::catalog::{self, File};
 
 use crate::cli::{Failure, console, files};
 
@@ -31,8 +31,18 @@ impl Catalog {
         self.data_dir.as_ref().map(|folder| folder.join(&file.path))
     }
 
+    fn places(&self, file: &File) -> impl Iterator<Item = PathBuf> {
+        [self.given(file), cached(file)].into_iter().flatten()
+    }
+
     pub fn has(&self, file: &File) -> bool {
-        [self.given(file), cached(file)].into_iter().flatten().any(|path| path.is_file())
+        self.places(file).any(|path| path.is_file())
+    }
+
+    /// Where the files of a dataset such as `uci/iris` may be; nowhere if the catalog has no such name.
+    pub fn paths(&self, name: &Path) -> Vec<PathBuf> {
+        let named = catalog::entries().iter().filter(|entry| name == Path::new(&entry.id));
+        named.flat_map(|entry| &entry.files).flat_map(|file| self.places(file)).collect()
     }
 
     pub fn locate(&self, file: &File) -> Result<PathBuf, Failure> {

@@ -76,6 +76,11 @@ impl Args {
 }
 
 pub fn execute(args: Args, registry: &Registry) -> Result<(), Failure> {
+    let read = [args.data.clone(), args.model.clone()];
+    match &args.out {
+        Some(path) => files::check(path, &read)?,
+        None => files::Inputs::new(&read).check("/dev/stdout".as_ref())?,
+    }
     let model = inputs::model(&args.model, registry)?;
     if model.scale.is_some() && (args.cafa || args.top.is_some()) {
         return Err(Failure::Input("--top and --cafa list classes, and the model predicts a number".into()));
@@ -96,9 +101,7 @@ pub fn execute(args: Args, registry: &Registry) -> Result<(), Failure> {
         stream(&model, &mut read, explainer.as_ref(), format)
     };
     let written = match &args.out {
-        Some(path) => {
-            files::check(path, &[args.data.clone(), args.model.clone()]).and_then(|()| files::write(path, fill))
-        }
+        Some(path) => files::write(path, fill),
         None => files::print(fill),
     };
     rows.notices().iter().for_each(|notice| console::notice(notice));
