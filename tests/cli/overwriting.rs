@@ -41,3 +41,85 @@ fn an_input_is_no_output_under_any_of_its_names() {
         refuses(&lab, &format!("eciton {line}"), "it is also an input");
     }
 }
+
+const STUDY: &str = "keep = ['models', 'predictions']
+protocol.folds = 2
+[[algorithm]]
+kind = 'prior'
+[[dataset]]
+name = 'flowers'
+path = 'iris.csv'
+";
+const NOT_OURS: &str = "Eciton did not write the file that is there";
+
+#[test]
+fn a_study_replaces_none_of_its_inputs() {
+    for name in ["results.csv", "summary.csv", "folds.csv"] {
+        let lab = Lab::new(&STUDY.replace("iris.csv", name));
+        lab.write(name, lab.read("iris.csv"));
+        refuses(&lab, "eciton run study.toml --out .", "it is also an input");
+    }
+    // Not even one that it has written itself.
+    let lab = Lab::new(STUDY);
+    lab.ok("run study.toml --out out");
+    let predictions = "[[dataset]]\npath = 'out/predictions/flowers/prior/repeat0-fold0.csv'\ntarget = 'truth'";
+    for study in [
+        format!("{STUDY}[[published]]\npath = 'out/summary.csv'"),
+        format!("[[algorithm]]\nkind = 'prior'\n{predictions}"),
+    ] {
+        lab.write("study.toml", study);
+        refuses(&lab, "eciton run study.toml --out out", "it is also an input");
+    }
+}
+
+#[test]
+fn a_study_replaces_no_file_that_it_has_not_written() {
+    for name in ["report.html", "tables/datasets.tex", "models/flowers/prior/repeat0-fold1.json", "study.files"] {
+        let lab = Lab::new(STUDY);
+        lab.shell(&format!("mkdir -p $(dirname out/{name}) && echo mine > out/{name}"));
+        refuses(&lab, "eciton run study.toml --out out", NOT_OURS);
+        refuses(&lab, "eciton coordinator study.toml --out out --listen 0 --wait 1ms", NOT_OURS);
+
+        lab.shell(&format!("rm out/{name} && eciton run study.toml --out out && echo mine > out/{name}"));
+        refuses(&lab, "eciton run study.toml --out out", NOT_OURS);
+        refuses(&lab, "eciton report out", NOT_OURS);
+    }
+    let lab = Lab::new(STUDY);
+    lab.shell("eciton run study.toml --out out && echo '% my edit' >> out/tables/summary.tex");
+    refuses(&lab, "eciton report out", NOT_OURS);
+    lab.shell("rm out/tables/summary.tex && ln -s ../wine.csv out/results.csv -f");
+    refuses(&lab, "eciton report out", NOT_OURS);
+}
+
+#[test]
+fn an_edited_study_removes_only_its_own_files_even_in_a_folder_with_no_list_of_them() {
+    for has_list in [true, false] {
+        let lab = Lab::new(STUDY);
+        lab.ok("run study.toml --out out");
+        let mine = [
+            "tuning.csv",
+            "tables/mine.tex",
+            "models/flowers/prior/repeat0-fold1.json",
+            "predictions/a/b/repeat7-fold7.csv",
+        ];
+        lab.shell(&format!("mkdir -p out/predictions/a/b out/models/c/d; {has_list} || rm out/study.files"));
+        mine.iter().for_each(|name| lab.write(&format!("out/{name}"), "mine"));
+        lab.write("study.toml", STUDY.replace("'prior'", "'clus-hmc'"));
+        lab.ok("run study.toml --out out");
+        assert!(
+            mine.iter().all(|name| lab.read(&format!("out/{name}")) == "mine") && lab.path("out/models/c/d").exists()
+        );
+        assert!(!lab.path("out/predictions/flowers/prior").exists());
+        assert!(!lab.path("out/models/flowers/prior/repeat0-fold0.json").exists());
+    }
+}
+
+#[test]
+fn a_write_that_is_cut_short_leaves_no_file_that_seems_a_users() {
+    let lab = Lab::new(STUDY);
+    lab.shell("eciton run study.toml --out out && rm -r out/*.csv out/report.html out/study.files");
+    // The CSV files fit under this limit, and the page does not.
+    lab.spawn_limited("-f 16", "report out").exits(1);
+    assert!(lab.path("out/results.csv").exists() && !lab.path("out/report.html").exists());
+    lab.ok("report out");
+}

@@ -110,7 +110,7 @@ pub struct Tuning {
     pub tune: Tune,
     /// The settings that all candidates share, as they were written.
     pub(crate) given: Values,
-    pub(crate) candidates: Vec<Algorithm>,
+    pub candidates: Vec<Algorithm>,
     /// Of all that a choice depends on but the data and the seed.
     pub(crate) fingerprint: String,
 }

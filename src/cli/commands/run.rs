@@ -4,13 +4,13 @@ use std::path::PathBuf;
 use std::time::Instant;
 
 use eciton_coordinator::RunRequest;
-use eciton_coordinator::store::Store;
 use eciton_learn::Registry;
 use eciton_report::terminal::duration;
 use eciton_study::{Snapshot, folders};
 
 use crate::cli::cluster::{Cluster, Ports, Service, Workers};
 use crate::cli::download::Catalog;
+use crate::cli::files::Inputs;
 use crate::cli::{Failure, console, folder, inputs};
 
 const DEFAULT_PORT: u16 = 7420;
@@ -69,8 +69,8 @@ pub async fn run(RunArgs { args, workers }: RunArgs, registry: &Registry) -> Res
     let plan = &study.plan;
     let out = args.out.unwrap_or_else(|| folders::default_for(&plan.name));
     let ports = Ports::bind(&args.service, &workers).await?;
-    let store = Store::open(&out)?;
-    folder::check(&out, plan)?;
+    let read = [vec![args.study], file.paths(|name| args.catalog.paths(name)), args.service.paths()].concat();
+    let store = folder::open(&out, plan, &Inputs::new(&read))?;
     let requests: Vec<RunRequest> = plan
         .cells()
         .map(|cell| RunRequest::new(study.run(cell), data[cell.dataset].clone(), plan.describe(cell)))
@@ -89,10 +89,10 @@ pub async fn run(RunArgs { args, workers }: RunArgs, registry: &Registry) -> Res
     }
 
     // All that can be checked has been. Only now does the folder change.
-    store.set_study(&study, &std::mem::take(&mut folds))?;
     if before < runs {
-        folder::withdraw_results(&out);
+        folder::withdraw_results(&out, &store)?;
     }
+    store.set_study(&study, &std::mem::take(&mut folds))?;
     cluster.serve_page(super::report::live_page(Some(store.clone()), registry));
     let executed = cluster.execute(requests).await;
     let status = cluster.coordinator.status().await;

@@ -91,6 +91,11 @@ impl Input {
         path == STANDARD_INPUT || path.starts_with("/dev/") || path.starts_with("/proc/self/fd/")
     }
 
+    /// As it was given; `-` for standard input.
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
     /// What to call it in a message.
     pub fn name(&self) -> &Path {
         if self.path == Path::new(STANDARD_INPUT) { Path::new("standard input") } else { &self.path }

@@ -3,6 +3,7 @@
 mod algorithms;
 mod datasets;
 mod error;
+mod paths;
 mod published;
 mod section;
 #[cfg(test)]

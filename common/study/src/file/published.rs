@@ -1,7 +1,7 @@
 //! The `[[published]]` blocks of a study file: columns of a paper's table, to compare with.
 
 use std::ops::Range;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use eciton_data::DataError;
 use eciton_data::read::{self, Input, Options, ScoreTable, Wanted};
@@ -17,6 +17,7 @@ pub struct PublishedEntry {
     pub name: String,
     /// The table's file name.
     pub origin: String,
+    pub path: PathBuf,
     /// What a long table says its scores are, if that is known to Eciton.
     pub metrics: Vec<Metric>,
     /// The table's datasets, and the column's score on each; NaN for a gap.
@@ -64,6 +65,7 @@ pub(super) fn read(
     let entry = |column: usize| PublishedEntry {
         name: format!("{} (published)", name.as_ref().unwrap_or(&columns[column])),
         origin: path.file_name().unwrap_or_default().to_string_lossy().into(),
+        path: path.clone(),
         metrics: metrics.clone(),
         datasets: rows.iter().map(|(dataset, _)| dataset.clone()).collect(),
         scores: rows.iter().map(|(_, scores)| fraction(scores[column])).collect(),
