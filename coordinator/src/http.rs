@@ -1,12 +1,12 @@
 //! The read-only live page, and Prometheus metrics beside it.
 
 use std::fmt::Write;
-use std::net::{IpAddr, SocketAddr};
+use std::net::SocketAddr;
 use std::sync::{Arc, OnceLock};
 
 use axum::Router;
 use axum::extract::{Request, State};
-use axum::http::{HeaderMap, StatusCode, header, uri::Authority};
+use axum::http::{HeaderMap, StatusCode, header};
 use axum::middleware::{self, Next};
 use axum::response::{Html, IntoResponse, Response};
 use axum::routing::get;
@@ -49,19 +49,31 @@ struct Site {
     ending: Ending,
 }
 
-/// With a token, a browser gives it as the password, and Prometheus as a bearer token.
+/// Who may see the page and the metrics.
+#[derive(Clone)]
+pub struct Guard {
+    /// A browser gives it as the password, and Prometheus as a bearer token.
+    pub token: Token,
+    /// Under `/KEY/`, no token is asked for.
+    pub key: Option<Token>,
+}
+
 pub async fn serve(
     listener: impl axum::serve::Listener<Addr = SocketAddr>,
     coordinator: Coordinator,
-    token: Option<Token>,
+    guard: Guard,
     render: Render,
     ending: Ending,
 ) -> std::io::Result<()> {
-    let router = Router::new()
-        .route("/", get(page))
-        .route("/end", get(end))
-        .route("/metrics", get(metrics))
-        .layer(middleware::from_fn_with_state(token, guard))
+    let under = |folder: &str| {
+        Router::new()
+            .route(&format!("{folder}/"), get(page))
+            .route(&format!("{folder}/end"), get(end))
+            .route(&format!("{folder}/metrics"), get(metrics))
+    };
+    let router = under("")
+        .merge(under("/{key}"))
+        .layer(middleware::from_fn_with_state(guard, admit))
         .with_state(Site { coordinator, render, ending: ending.clone() });
     axum::serve(listener, router).with_graceful_shutdown(ending.closing.cancelled_owned()).await
 }
@@ -74,25 +86,15 @@ fn secret(headers: &HeaderMap) -> Option<Vec<u8>> {
     BASE64_STANDARD.decode(credentials).ok()?.splitn(2, |&byte| byte == b':').nth(1).map(Vec::from)
 }
 
-/// Any web page can make a browser ask loopback under the page's own host name, so only local names are answered.
-fn is_local(headers: &HeaderMap) -> bool {
-    let authority = headers.get(header::HOST).and_then(|host| Authority::try_from(host.as_bytes()).ok());
-    authority.is_some_and(|authority| {
-        authority.host() == "localhost" || authority.host().trim_matches(['[', ']']).parse::<IpAddr>().is_ok()
-    })
-}
-
-async fn guard(State(token): State<Option<Token>>, request: Request, next: Next) -> Response {
-    match token {
-        Some(token) if !secret(request.headers()).is_some_and(|secret| token.matches(&secret)) => {
-            let challenge = [(header::WWW_AUTHENTICATE, "Basic realm=\"Eciton\"")];
-            (StatusCode::UNAUTHORIZED, challenge, "Give the cluster's token as the password.\n").into_response()
-        }
-        None if !is_local(request.headers()) => {
-            (StatusCode::FORBIDDEN, "Open this page as localhost.\n").into_response()
-        }
-        _ => next.run(request).await,
+async fn admit(State(Guard { token, key }): State<Guard>, request: Request, next: Next) -> Response {
+    let folder = request.uri().path().split('/').nth(1).unwrap_or_default();
+    let has_key = key.is_some_and(|key| key.matches(folder.as_bytes()));
+    if has_key || secret(request.headers()).is_some_and(|secret| token.matches(&secret)) {
+        return next.run(request).await;
     }
+    let challenge = [(header::WWW_AUTHENTICATE, "Basic realm=\"Eciton\"")];
+    let advice = "Open the address that the coordinator has printed, or give the cluster's token as the password.\n";
+    (StatusCode::UNAUTHORIZED, challenge, advice).into_response()
 }
 
 type Page = Result<Html<String>, (StatusCode, String)>;

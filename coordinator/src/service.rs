@@ -56,8 +56,12 @@ impl Access {
         let Some(token) = &self.token else { return Ok(request) };
         match request.metadata().get("authorization").and_then(|header| header.as_bytes().strip_prefix(b"Bearer ")) {
             Some(offered) if token.matches(offered) => Ok(request),
-            Some(_) => Err(Status::unauthenticated("the token is wrong; ECITON_TOKEN must be the coordinator's")),
-            None => Err(Status::unauthenticated("a token is needed; set ECITON_TOKEN to the coordinator's")),
+            Some(_) => Err(Status::unauthenticated(
+                "the token is wrong; ECITON_TOKEN must be the coordinator's, or unset on both",
+            )),
+            None => Err(Status::unauthenticated(
+                "a token is needed; set ECITON_TOKEN to the coordinator's, or be its user on its machine",
+            )),
         }
     }
 }

@@ -21,6 +21,12 @@ impl Token {
         &self.0
     }
 
+    /// A lesser secret, for one purpose. It tells nothing of the token, and so may be printed.
+    pub fn key_for(&self, purpose: &str) -> Self {
+        let digest = Sha256::digest(format!("{}\n{purpose}", self.0));
+        Self(format!("{digest:x}")[..32].to_owned())
+    }
+
     /// Compares in constant time. Hashing first hides the length too.
     pub fn matches(&self, offered: &[u8]) -> bool {
         Sha256::digest(&self.0).ct_eq(&Sha256::digest(offered)).into()

@@ -22,6 +22,7 @@ def folder(tmp_path, monkeypatch):
     """Each test runs in a folder that holds the shipped data."""
     shutil.copytree(ROOT / "studies/data", tmp_path, dirs_exist_ok=True)
     monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path / ".local/state"))
 
 
 @pytest.fixture

@@ -14,6 +14,7 @@ mod inputs;
 mod name_service;
 mod signals;
 mod ssh;
+mod token;
 
 use std::process::ExitCode;
 

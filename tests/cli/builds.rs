@@ -1,5 +1,6 @@
 //! Programs whose kinds differ, and the library beside the command.
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use eciton::{Runner, Study};
@@ -8,6 +9,7 @@ use eciton_worker::Config;
 use tokio_util::sync::CancellationToken;
 
 use crate::harness::{HIERARCHICAL, Lab, MIXED};
+use crate::impostor::token;
 
 const PRIOR: &str = "protocol.folds = 2\n[[dataset]]\npath = 'iris.csv'\n[[algorithm]]\nkind = 'prior'";
 
@@ -24,11 +26,12 @@ async fn a_worker_that_lacks_a_kind_or_its_version_says_so_stays_and_fails_no_ru
         let lab = Lab::new(study);
         let mut coordinator = lab.spawn("coordinator study.toml --listen 0 --out out --linger 0.5");
         let endpoint = eciton_proto::endpoint(&coordinator.url(), None).unwrap();
+        let token = token(&lab);
         let config = Config {
             registry,
             endpoint,
             pipes: None,
-            token: None,
+            token: Arc::new(move || Some(token.clone())),
             threads: 1,
             wait: Duration::from_secs(60),
             cache_bytes: 0,

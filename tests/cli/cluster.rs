@@ -152,7 +152,7 @@ fn with_no_file_descriptor_to_spare_connections_are_turned_away() {
     let lab = Lab::new(&LONG.replace("60000", "20000"));
     let mut coordinator = lab.spawn_limited("-n 64", "coordinator study.toml --listen 0 --http 0 --out out --linger 0");
     let addresses =
-        [coordinator.url(), coordinator.after("live page at ")].map(|url| url.replace("http:", "").replace('/', ""));
+        [coordinator.url(), coordinator.after("live page at ")].map(|url| url.split('/').nth(2).unwrap().to_owned());
     let worker = lab.spawn(&format!("worker {} --threads 1", addresses[0]));
     coordinator.after("worker joined");
     worker.signal("STOP");
@@ -184,8 +184,9 @@ pub fn get(address: &str, path: &str, headers: &str) -> String {
 fn the_live_page_has_progress_and_metrics() {
     let lab = Lab::new(LONG);
     let coordinator = lab.spawn("coordinator study.toml --listen 0 --http 0");
-    let address = coordinator.after("live page at http://").replace('/', "");
-    wait_for("the runs", || get(&address, "/metrics", "Host: localhost").contains("\neciton_runs 4\n").then_some(()));
-    assert!(get(&address, "/", "Host: 127.0.0.1:1").contains("no worker is connected"));
-    assert!(get(&address, "/", "Host: elsewhere.example").starts_with("HTTP/1.1 403"));
+    let printed = coordinator.after("live page at http://");
+    let (address, page) = printed.split_at(printed.find('/').unwrap());
+    let get = |path: &str| get(address, &format!("{page}{path}"), "Host: localhost");
+    wait_for("the runs", || get("metrics").contains("\neciton_runs 4\n").then_some(()));
+    assert!(get("").contains("no worker is connected"));
 }

@@ -6,7 +6,7 @@ use eciton_proto::{Advance, Advances, advance};
 
 use crate::cluster::LONG;
 use crate::harness::{Lab, wait_for};
-use crate::impostor::Impostor;
+use crate::impostor::{Impostor, token};
 
 const PRIOR: &str = "[[dataset]]\npath = 'iris.csv'\n[[algorithm]]\nkind = 'prior'";
 
@@ -28,7 +28,7 @@ fn a_worker_that_fails_fast_is_set_aside_and_fails_no_run() {
         let out = cause.replace(' ', "-");
         let mut coordinator = lab.spawn(&format!("coordinator study.toml --listen 0 --out {out} --linger 0"));
         let url = coordinator.url();
-        Impostor::spawn(url.clone(), reply);
+        Impostor::spawn(url.clone(), token(&lab), reply);
         coordinator.after(" WARN ");
         let status = lab.ok(&format!("status {url}"));
         let _sound = lab.spawn(&format!("worker {url} --threads 1"));
@@ -47,7 +47,7 @@ fn a_malformed_answer_for_ants_or_a_shard_is_tried_again() {
         // Only a run that has begun is cut into ants.
         assert!(study == &sharded || !interrupt(&lab).is_empty());
         let mut coordinator = lab.spawn("coordinator study.toml --listen 0 --out out --grain ants --linger 0");
-        Impostor::spawn(coordinator.url(), |_| Reply::Part(vec![0xff; 3]));
+        Impostor::spawn(coordinator.url(), token(&lab), |_| Reply::Part(vec![0xff; 3]));
         assert!(coordinator.after(" WARN ").contains("malformed"), "{}", coordinator.log());
         let _sound = lab.spawn(&format!("worker {} --threads 1", coordinator.url()));
         coordinator.exits(0);
@@ -71,7 +71,7 @@ async fn a_resumed_run_goes_on_from_its_checkpoint() {
     let lab = Lab::new(LONG);
     let saved = interrupt(&lab);
     let coordinator = lab.spawn("coordinator study.toml --listen 0 --out out --grain runs");
-    let mut worker = Impostor::join(&coordinator.url(), eciton_learn::NUMERICS).await.unwrap();
+    let mut worker = Impostor::join(&coordinator.url(), token(&lab), eciton_learn::NUMERICS).await.unwrap();
     let Some((_, Grain::Runs(leased))) = worker.lease().await else { panic!("no lease of runs came") };
     assert!(leased.runs.iter().any(|run| run.state.as_ref().is_some_and(|state| saved.contains(state))));
 }
@@ -81,7 +81,7 @@ async fn runs_are_checkpointed_after_two_seconds_on_a_lease_however_little_of_it
     let lab = Lab::new(&LONG.replace("folds = 2", "folds = 8"));
     let state = interrupt(&lab).remove(0);
     let coordinator = lab.spawn("coordinator study.toml --listen 0 --out new --grain runs");
-    let mut worker = Impostor::join(&coordinator.url(), eciton_learn::NUMERICS).await.unwrap();
+    let mut worker = Impostor::join(&coordinator.url(), token(&lab), eciton_learn::NUMERICS).await.unwrap();
     let (lease, grain) = worker.lease().await.unwrap();
     tokio::time::sleep(std::time::Duration::from_secs(2)).await;
     worker.answer(lease, each_run(&grain, advance::Progress::State(state)));

@@ -65,6 +65,9 @@ kind = ['hm-ant-miner', 'hm-ant-miner-order']
 bins = 16
 ";
 
+/// Where a coordinator keeps its token, from a home folder.
+pub const TOKEN: &str = ".local/state/eciton/token";
+
 pub struct Lab(tempfile::TempDir);
 
 /// Words are parted by spaces. Those before the subcommand that hold `=` set the environment.

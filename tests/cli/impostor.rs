@@ -3,10 +3,17 @@
 use eciton_proto::answer::Result as Reply;
 use eciton_proto::from_worker::Message;
 use eciton_proto::lease::Grain;
-use eciton_proto::{Answer, FromWorker, Hello, PROTOCOL, ToWorker, to_worker};
+use eciton_proto::{Answer, FromWorker, Hello, PROTOCOL, ToWorker, Token, to_worker};
 use tokio::sync::mpsc;
 use tokio_stream::wrappers::UnboundedReceiverStream;
 use tonic::{Status, Streaming};
+
+use crate::harness::{Lab, TOKEN};
+
+/// The token that a coordinator has made in a lab.
+pub fn token(lab: &Lab) -> Token {
+    Token::new(&lab.read(TOKEN)).unwrap()
+}
 
 pub struct Impostor {
     outbox: mpsc::UnboundedSender<FromWorker>,
@@ -15,13 +22,13 @@ pub struct Impostor {
 
 impl Impostor {
     /// Joins with one thread.
-    pub async fn join(url: &str, numerics: u32) -> Result<Self, Status> {
+    pub async fn join(url: &str, token: Token, numerics: u32) -> Result<Self, Status> {
         let channel = eciton_proto::endpoint(url, None).unwrap().connect().await.unwrap();
         let (outbox, outbound) = mpsc::unbounded_channel();
         let (name, version) = ("impostor".into(), "9.9".into());
         let hello = Hello { protocol: PROTOCOL, numerics, threads: 1, name, version, ..Hello::default() };
         outbox.send(FromWorker { message: Some(Message::Hello(hello)) }).unwrap();
-        let mut client = eciton_proto::client(channel, None);
+        let mut client = eciton_proto::client(channel, Some(&token));
         let mut inbound = client.work(UnboundedReceiverStream::new(outbound)).await?.into_inner();
         inbound.message().await?;
         Ok(Self { outbox, inbound })
@@ -45,14 +52,14 @@ impl Impostor {
     }
 
     /// Answers every lease at once, with what `reply` gives, for as long as the coordinator is there.
-    pub fn spawn(url: String, reply: fn(&Grain) -> Reply) {
+    pub fn spawn(url: String, token: Token, reply: fn(&Grain) -> Reply) {
         #[tokio::main]
-        async fn work(url: String, reply: fn(&Grain) -> Reply) {
-            let mut impostor = Impostor::join(&url, eciton_learn::NUMERICS).await.unwrap();
+        async fn work(url: String, token: Token, reply: fn(&Grain) -> Reply) {
+            let mut impostor = Impostor::join(&url, token, eciton_learn::NUMERICS).await.unwrap();
             while let Some((lease, grain)) = impostor.lease().await {
                 impostor.answer(lease, reply(&grain));
             }
         }
-        std::thread::spawn(move || work(url, reply));
+        std::thread::spawn(move || work(url, token, reply));
     }
 }

@@ -6,7 +6,10 @@ use crate::harness::Lab;
 #[track_caller]
 fn refuses(lab: &Lab, line: &str, says: &str) {
     let before = lab.files(".");
-    let errors = lab.shell(&format!("{{ {line}; }} 2>&1; test $? = 2"));
+    // Outside the lab, a token that the command makes is no change.
+    let state = tempfile::tempdir().unwrap();
+    let errors =
+        lab.shell(&format!("export XDG_STATE_HOME={}; {{ {line}; }} 2>&1; test $? = 2", state.path().display()));
     assert!(errors.contains(says) && lab.files(".") == before, "{line}\n{errors}");
 }
 

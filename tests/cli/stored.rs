@@ -4,7 +4,7 @@ use eciton_proto::lease::Grain;
 
 use crate::ROOT;
 use crate::harness::Lab;
-use crate::impostor::Impostor;
+use crate::impostor::{Impostor, token};
 use crate::report::table;
 
 fn with_samples(version: &str) -> (Lab, Vec<String>) {
@@ -63,7 +63,7 @@ async fn an_unfinished_study_of_format_1_goes_on_from_its_checkpoints_and_is_upg
     let (lab, _) = with_samples("study-1-unfinished");
     let expected = lab.read("results.csv");
     let mut coordinator = lab.spawn("coordinator study.toml --listen 0 --out . --grain runs");
-    let mut worker = Impostor::join(&coordinator.url(), eciton_learn::NUMERICS).await.unwrap();
+    let mut worker = Impostor::join(&coordinator.url(), token(&lab), eciton_learn::NUMERICS).await.unwrap();
     let Some((_, Grain::Runs(leased))) = worker.lease().await else { panic!("no lease of runs came") };
     assert!(leased.runs.iter().all(|run| run.state.is_some()));
     coordinator.signal("TERM");

@@ -16,6 +16,7 @@ def eciton(tmp_path, monkeypatch):
     """Runs the binary in a folder that holds the shipped data, and returns its standard output."""
     shutil.copytree(ROOT / "studies/data", tmp_path, dirs_exist_ok=True)
     monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path / ".local/state"))
 
     def run(*words):
         done = subprocess.run([ECITON, *map(str, words)], capture_output=True, text=True, check=False)

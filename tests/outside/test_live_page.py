@@ -1,9 +1,11 @@
-"""A study, watched in Chromium with a token from its start to its end."""
+"""A study, watched in Chromium from its start to its end."""
 
 import subprocess
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
+from urllib.parse import urlsplit
 
+import pytest
 from browser import chromium, faults, opened
 from conftest import ECITON
 from playwright.sync_api import expect
@@ -23,7 +25,7 @@ kind = ['prior', 'ant-miner', 'clus-hmc']
 
 @contextmanager
 def started(*words):
-    with subprocess.Popen([ECITON, *words], env={"ECITON_TOKEN": TOKEN}, stderr=subprocess.PIPE, text=True) as process:
+    with subprocess.Popen([ECITON, *words], stderr=subprocess.PIPE, text=True) as process:
         try:
             yield process
         finally:
@@ -39,15 +41,20 @@ def coordinator(stack, http="0"):
     )
 
 
-def test_the_page_follows_a_study_to_its_end(eciton):
+@pytest.mark.parametrize("token", [TOKEN, ""])
+def test_the_page_follows_a_study_to_its_end(eciton, monkeypatch, token):
+    monkeypatch.setenv("ECITON_TOKEN", token)
     Path("study.toml").write_text(STUDY)
     expect.set_options(timeout=30_000)
     with ExitStack() as stack:
         first, _, address = coordinator(stack)
         browser = stack.enter_context(chromium())
         stranger = stack.enter_context(browser.new_context()).request
-        assert [stranger.get(address + path).status for path in ["", "end"]] == [401, 401]
-        page, errors = stack.enter_context(opened(browser, address.replace("//", f"//me:{TOKEN}@"), width=375))
+        port = str(urlsplit(address).port)
+        assert [stranger.get(f"http://127.0.0.1:{port}/{path}").status for path in ["", "end"]] == [401, 401]
+        # With no token set, the address is ready to open.
+        address = address.replace("//", f"//me:{token}@") if token else address
+        page, errors = stack.enter_context(opened(browser, address, width=375))
         expect(page.locator("#progress")).to_contain_text("no worker is connected")
         assert faults(page) == []
 
@@ -63,7 +70,7 @@ def test_the_page_follows_a_study_to_its_end(eciton):
         first.terminate()
         expect(page.locator("#gone")).to_be_visible()
         first.wait()
-        second, workers, _ = coordinator(stack, address.rstrip("/").rsplit(":")[-1])
+        second, workers, _ = coordinator(stack, port)
         expect(page.locator("#gone")).to_be_hidden()
 
         stack.enter_context(started("worker", workers, "--threads", "1"))

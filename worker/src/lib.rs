@@ -28,13 +28,16 @@ const FIRST_PAUSE: Duration = Duration::from_millis(50);
 /// Short, so that a worker cannot miss the few seconds for which a finished coordinator lingers.
 const LONGEST_PAUSE: Duration = Duration::from_millis(500);
 
+/// Asked once a connection is made, since a coordinator may make its token after the worker has started.
+pub type FindToken = Arc<dyn Fn() -> Option<Token> + Send + Sync>;
+
 pub struct Config {
     /// The kinds that it can compute.
     pub registry: Registry,
     pub endpoint: Endpoint,
     /// For a coordinator in this process: it is sent the far end of a pipe, in place of a TCP connection.
     pub pipes: Option<mpsc::UnboundedSender<DuplexStream>>,
-    pub token: Option<Token>,
+    pub token: FindToken,
     pub threads: usize,
     /// How long to go on trying while no coordinator answers.
     pub wait: Duration,

@@ -51,7 +51,7 @@ impl Session {
         };
         let (outbox, outbound) = mpsc::unbounded_channel();
         let outbound = tokio_stream::once(Message::Hello(hello)).chain(UnboundedReceiverStream::new(outbound));
-        let mut client = eciton_proto::client(channel, config.token.as_ref());
+        let mut client = eciton_proto::client(channel, (config.token)().as_ref());
         let mut inbound = client
             .work(outbound.flat_map(|message| stream::iter(in_pieces(FromWorker { message: Some(message) }))))
             .await?

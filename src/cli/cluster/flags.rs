@@ -7,9 +7,8 @@ use std::time::Duration;
 use eciton_coordinator::Access;
 use eciton_coordinator::scheduler::Grain;
 use eciton_data::words::choose;
-use eciton_proto::Token;
 
-use crate::cli::{Failure, files, ssh};
+use crate::cli::{Failure, files, ssh, token};
 
 /// The workers that this command starts.
 #[derive(clap::Args, Default)]
@@ -32,7 +31,7 @@ pub struct Service {
     /// Accept workers at this address, or at a bare port on loopback; beyond loopback, ECITON_TOKEN must be set
     #[arg(long, value_name = "ADDR", value_parser = address)]
     pub listen: Option<SocketAddr>,
-    /// Serve the live page and /metrics at this address, under the same rule; they ask for ECITON_TOKEN whenever it is set
+    /// Serve the live page and /metrics at this address, under the same rule
     #[arg(long, value_name = "ADDR", value_parser = address)]
     pub(super) http: Option<SocketAddr>,
     /// Speak TLS to workers, with this certificate chain (PEM)
@@ -71,14 +70,6 @@ pub fn duration(text: &str) -> Result<Duration, String> {
     Ok(duration.min(Duration::from_secs(100 * 365 * 86_400)))
 }
 
-pub fn token() -> Result<Option<Token>, Failure> {
-    let secret = std::env::var_os("ECITON_TOKEN").filter(|secret| !secret.is_empty());
-    secret
-        .map(|secret| Token::new(&secret.to_string_lossy()))
-        .transpose()
-        .map_err(|why| Failure::Input(format!("ECITON_TOKEN: {why}")))
-}
-
 impl Service {
     /// The files that it reads.
     pub fn paths(&self) -> Vec<PathBuf> {
@@ -87,7 +78,7 @@ impl Service {
 
     /// Checks all that can be checked before any data is read.
     pub fn access(&self, workers: &Workers) -> Result<Access, Failure> {
-        let token = token()?;
+        let token = token::from_environment()?;
         if let Some(open) = [self.listen, self.http]
             .into_iter()
             .flatten()
@@ -107,6 +98,10 @@ impl Service {
         let tls = files
             .map(|(certificate, key)| Ok::<_, Failure>((files::read(certificate)?, files::read(key)?)))
             .transpose()?;
+        let token = match token {
+            None if self.listen.or(self.http).is_some() => Some(token::own()?),
+            given => given,
+        };
         let access = Access { token, tls };
         let unusable = |error| format!("--tls-cert and --tls-key must be a certificate and its key, as PEM: {error:?}");
         access.check_tls().map_err(|error| Failure::Input(unusable(error))).map(|()| access)

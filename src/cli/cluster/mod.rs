@@ -3,19 +3,21 @@
 mod flags;
 mod listener;
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use eciton_coordinator::scheduler::Config;
 use eciton_coordinator::store::Store;
 use eciton_coordinator::{Access, Coordinator, RunRequest, Server, http};
 use eciton_learn::Registry;
+use eciton_proto::Token;
 use tokio::io::DuplexStream;
 use tokio::sync::mpsc;
 use tokio::task::{JoinHandle, JoinSet};
 use tokio_util::sync::CancellationToken;
 
-use crate::cli::{Failure, console, descriptors, signals, ssh};
-pub use flags::{Service, Workers, duration, token};
+use crate::cli::{Failure, console, descriptors, signals, ssh, token};
+pub use flags::{Service, Workers, duration};
 use listener::Listener;
 
 /// Longer than a waiting worker's pause between attempts, so that all who wait are there.
@@ -43,7 +45,7 @@ pub fn piped_worker(
         registry: registry.clone(),
         endpoint,
         pipes: Some(pipes),
-        token: None,
+        token: Arc::new(|| None),
         threads,
         wait: Duration::from_secs(30),
         cache_bytes,
@@ -70,6 +72,7 @@ pub struct Cluster {
     access: Access,
     /// Until the page is served.
     page: Option<Listener>,
+    page_key: Option<Token>,
     serving: Option<JoinHandle<std::io::Result<()>>>,
     ending: http::Ending,
     stop: CancellationToken,
@@ -114,11 +117,15 @@ impl Cluster {
         for host in &workers.ssh {
             tasks.spawn(ssh::keep_worker(host.clone(), start.clone(), pipes.clone(), dismiss.clone()));
         }
+        // A user who has chosen no token does not know it. The key is the same after a restart, so an open page goes on.
+        let is_chosen = matches!(token::from_environment(), Ok(Some(_)));
+        let page_key = ports.access.token.as_ref().filter(|_| !is_chosen).map(|token| token.key_for(name));
         Self {
             coordinator,
             server,
             access: ports.access,
             page: ports.page,
+            page_key,
             serving: None,
             ending: http::Ending::default(),
             stop,
@@ -132,11 +139,13 @@ impl Cluster {
 
     /// Starts the live page, if one was asked for.
     pub fn serve_page(&mut self, page: http::Render) {
-        if let Some(listener) = self.page.take() {
-            let address = listener.address;
-            let (coordinator, token) = (self.coordinator.clone(), self.access.token.clone());
-            self.serving = Some(tokio::spawn(http::serve(listener, coordinator, token, page, self.ending.clone())));
-            console::say(&format!("live page at http://{address}/"));
+        if let Some((listener, token)) = self.page.take().zip(self.access.token.clone()) {
+            let key = self.page_key.clone();
+            let path = key.as_ref().map(|key| format!("{}/", key.reveal())).unwrap_or_default();
+            let (address, coordinator, guard) =
+                (listener.address, self.coordinator.clone(), http::Guard { token, key });
+            self.serving = Some(tokio::spawn(http::serve(listener, coordinator, guard, page, self.ending.clone())));
+            console::say(&format!("live page at http://{address}/{path}"));
         }
     }
 

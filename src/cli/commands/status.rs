@@ -8,7 +8,7 @@ use eciton_proto::{StatusReply, StatusRequest};
 use eciton_report::terminal;
 use tonic::Status;
 
-use crate::cli::{Failure, cluster, console};
+use crate::cli::{Failure, console, token};
 
 /// Show a study's progress, workers and failures
 #[derive(clap::Args)]
@@ -56,10 +56,11 @@ pub async fn execute(args: Args) -> Result<(), Failure> {
 }
 
 async fn ask(args: &Args) -> Result<StatusReply, Failure> {
-    let (endpoint, token) = (super::worker::endpoint(&args.place, args.tls_ca.as_ref())?, cluster::token()?);
+    let endpoint = super::worker::endpoint(&args.place, args.tls_ca.as_ref())?;
+    let token = token::for_coordinator(&endpoint)?;
     let asked = async {
         let channel = endpoint.connect().await.map_err(|error| Status::from_error(error.into()))?;
-        eciton_proto::client(channel, token.as_ref()).status(StatusRequest {}).await
+        eciton_proto::client(channel, token().as_ref()).status(StatusRequest {}).await
     };
     let reply = tokio::time::timeout(Duration::from_secs(10), asked)
         .await

@@ -10,11 +10,12 @@ use tokio::sync::mpsc;
 use tokio_util::sync::CancellationToken;
 use tonic::transport::Endpoint;
 
-use crate::cli::{Failure, cluster, files, signals, ssh};
+use crate::cli::{Failure, cluster, files, signals, ssh, token};
 
 /// Compute for a coordinator until its study is finished
 #[derive(clap::Args)]
-#[command(after_help = "Example, with the coordinator's ECITON_TOKEN set:
+#[command(after_help = "Examples; for another machine, set ECITON_TOKEN to the coordinator's:
+  eciton worker localhost:7420
   eciton worker http://lab1:7420 --threads 8 --wait 1h")]
 pub struct Args {
     /// The coordinator: http://HOST:PORT, or https:// for TLS
@@ -48,7 +49,8 @@ pub async fn execute(args: Args, registry: &Registry) -> Result<(), Failure> {
     let registry = &registry.allowing_programs(args.allow_programs);
     let (threads, stop) = (args.threads.map_or_else(cluster::all_cores, usize::from), signals::stop_token());
     let Some(url) = args.url else { return over_stdio(threads, stop, registry).await };
-    let (endpoint, token) = (endpoint(&url, args.tls_ca.as_ref())?, cluster::token()?);
+    let endpoint = endpoint(&url, args.tls_ca.as_ref())?;
+    let token = token::for_coordinator(&endpoint)?;
     let config = Config {
         registry: registry.clone(),
         endpoint,

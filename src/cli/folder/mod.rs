@@ -33,7 +33,8 @@ fn kept(plan: &Plan) -> impl Iterator<Item = (Kept, &'static str, &'static str)>
 }
 
 fn kept_name(plan: &Plan, Cell { dataset, algorithm, repeat, fold }: Cell, within: &str, ending: &str) -> PathBuf {
-    let [dataset, algorithm] = [&plan.datasets[dataset].name, &plan.algorithms[algorithm].name].map(|name| component(name));
+    let [dataset, algorithm] =
+        [&plan.datasets[dataset].name, &plan.algorithms[algorithm].name].map(|name| component(name));
     [within, &dataset, &algorithm, &format!("repeat{repeat}-fold{fold}.{ending}")].iter().collect()
 }
 
@@ -41,7 +42,8 @@ fn kept_name(plan: &Plan, Cell { dataset, algorithm, repeat, fold }: Cell, withi
 fn names(plan: &Plan) -> Vec<PathBuf> {
     let top = FILES.into_iter().chain(plan.is_tuned().then_some(TUNING)).map(PathBuf::from);
     let tables = Report::file_names().map(|name| Path::new("tables").join(name));
-    let of_runs = kept(plan).flat_map(|(_, within, ending)| plan.cells().map(move |cell| kept_name(plan, cell, within, ending)));
+    let of_runs =
+        kept(plan).flat_map(|(_, within, ending)| plan.cells().map(move |cell| kept_name(plan, cell, within, ending)));
     top.chain(tables).chain(of_runs).collect()
 }
 
@@ -52,7 +54,9 @@ fn check(folder: &Path, plan: &Plan, written: &Written, inputs: &Inputs) -> Resu
     FILES.into_iter().try_for_each(|name| files::check(&folder.join(name), &[]))?;
     names.iter().try_for_each(|name| written.check(name))?;
     // A folder that is yet to be made needs room in the nearest one that exists.
-    let folders = Vec::from_iter(BTreeSet::from_iter(names.iter().flat_map(|name| name.parent())).iter().map(|own| folder.join(own)));
+    let folders = Vec::from_iter(
+        BTreeSet::from_iter(names.iter().flat_map(|name| name.parent())).iter().map(|own| folder.join(own)),
+    );
     let nearest = folders.iter().filter_map(|path| path.ancestors().find(|path| path.symlink_metadata().is_ok()));
     BTreeSet::from_iter(nearest).into_iter().try_for_each(files::check_folder)
 }
@@ -90,7 +94,9 @@ pub fn derive(folder: &Path, store: &Store, registry: &Registry) -> Result<Snaps
         let page = page::stored(&report, &samples);
         files.write("report.html", |out| out.write_all(page.as_bytes()))?;
         let mut tables = report.files().into_iter().filter_map(|(name, text)| Some((name, text?)));
-        tables.try_for_each(|(name, text)| files.write(Path::new("tables").join(name), |out| out.write_all(text.as_bytes())))
+        tables.try_for_each(|(name, text)| {
+            files.write(Path::new("tables").join(name), |out| out.write_all(text.as_bytes()))
+        })
     })?;
 
     let (plan, finished) = (&snapshot.plan, snapshot.finished());
