@@ -88,6 +88,8 @@ fn a_study_replaces_no_file_that_it_has_not_written() {
         refuses(&lab, "eciton report out", NOT_OURS);
     }
     let lab = Lab::new(STUDY);
+    lab.write("study.db.new", "mine");
+    refuses(&lab, "eciton run study.toml --out .", NOT_OURS);
     lab.shell("eciton run study.toml --out out && echo '% my edit' >> out/tables/summary.tex");
     refuses(&lab, "eciton report out", NOT_OURS);
     lab.shell("rm out/tables/summary.tex && ln -s ../wine.csv out/results.csv -f");

@@ -9,7 +9,7 @@ use super::run::StudyArgs;
 use eciton_learn::Registry;
 
 use crate::cli::cluster::{Cluster, Ports, Workers};
-use crate::cli::{Failure, console, inputs};
+use crate::cli::{Failure, console, folder, inputs};
 
 const USUAL_BLOCKS: usize = 20;
 
@@ -54,8 +54,9 @@ pub async fn execute(Args { blocks, args, workers }: Args, registry: &Registry) 
     }
     let blocks = blocks.map_or(USUAL_BLOCKS.max(plan.datasets.len()), usize::from);
     let ports = Ports::bind(&args.service, &workers).await?;
-    let store =
-        Store::open(&args.out.unwrap_or_else(|| eciton_study::folders::default_for(&format!("{}-tune", plan.name))))?;
+    let store = folder::open_database(
+        &args.out.unwrap_or_else(|| eciton_study::folders::default_for(&format!("{}-tune", plan.name))),
+    )?;
     let mut cluster = Cluster::start(&plan.name, store.clone(), ports, &workers, &args.service, registry).await;
     cluster.serve_page(super::report::live_page(None, registry));
     let mut raced = Ok(());

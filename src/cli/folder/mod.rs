@@ -66,7 +66,17 @@ pub fn open(folder: &Path, plan: &Plan, inputs: &Inputs) -> Result<Store, Failur
     std::fs::create_dir_all(folder).map_err(|error| Failure::file(folder, &error))?;
     let store = folder.join(DATABASE).exists().then(|| Store::open(folder)).transpose()?;
     check(folder, plan, &Written::open(folder, store.as_ref())?, inputs)?;
-    Ok(store.map_or_else(|| Store::open(folder), Ok)?)
+    store.map_or_else(|| open_database(folder), Ok)
+}
+
+/// A new database first clears away what a killed one has left. Where no coordinator ever was, those files are a user's.
+pub fn open_database(folder: &Path) -> Result<Store, Failure> {
+    let is_new = [DATABASE, "study.lock"].iter().all(|name| !folder.join(name).exists());
+    let leftovers = [".new", ".new-journal", "-journal"].map(|ending| folder.join(format!("{DATABASE}{ending}")));
+    match leftovers.iter().find(|path| is_new && path.exists()) {
+        Some(path) => Err(written::refusal(path)),
+        None => Ok(Store::open(folder)?),
+    }
 }
 
 /// Removes the files that would pass for the results of a study that has changed, or is not yet done.

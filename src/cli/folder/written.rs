@@ -62,7 +62,7 @@ fn parse(line: &str) -> Option<(PathBuf, String)> {
     Path::new(name).components().all(|part| matches!(part, Component::Normal(_))).then(|| (name.into(), hash.into()))
 }
 
-fn refusal(path: &Path) -> Failure {
+pub fn refusal(path: &Path) -> Failure {
     Failure::Input(format!(
         "cannot write {}: Eciton did not write the file that is there, or it has been edited; move it, or use another folder",
         path.display()
