@@ -1,6 +1,7 @@
 //! Datasets, class hierarchies, the readers that make them from files, folds, and the catalog of benchmarks.
 
 mod aspect;
+mod bulk;
 pub mod catalog;
 mod class_rows;
 mod dataset;
@@ -21,6 +22,7 @@ pub mod words;
 pub mod write;
 
 pub use aspect::Aspect;
+pub use bulk::Bulk;
 pub use class_rows::ClassRows;
 pub use dataset::{Dataset, Labels, Partition, Size};
 pub use error::DataError;

@@ -1,6 +1,6 @@
 //! From a dataset's cells to a network's inputs, fitted on training rows alone.
 
-use eciton_data::{Dataset, Scale, Schema};
+use eciton_data::{Bulk, Dataset, Scale, Schema};
 use eciton_learn::{description as neutral, stop_if_cancelled};
 use ndarray::{Array2, ArrayView1, Axis};
 use serde::{Deserialize, Serialize};
@@ -19,7 +19,7 @@ pub enum Input {
         #[serde(default, skip_serializing_if = "Option::is_none")]
         factor: Option<f64>,
     },
-    /// One input for each of so many values; all zero for a missing one.
+    /// One input for each of so many values; all zero for a missing one. A column that names its rows has none.
     OneHot(usize),
 }
 
@@ -33,6 +33,8 @@ pub struct Ramp {
 
 /// Even a plainly scaled number is held within this, so that one wild cell cannot overflow a sum.
 const BOUND: f64 = 1e6;
+/// A nominal column names its rows if it has more than this share of a value for each cell.
+const NAMES: f64 = 0.9;
 
 impl Input {
     pub fn width(&self) -> usize {
@@ -61,18 +63,15 @@ impl Encoding {
     pub(crate) fn fit(dataset: &Dataset, scaling: Scaling, ramps: u32) -> Self {
         let columns = dataset.schema.attributes.iter().zip(dataset.cells.axis_iter(Axis(1)));
         let input = |(attribute, cells): (&eciton_data::Attribute, _)| match &attribute.values {
+            Some(values) if names_rows(values.len(), cells) => Input::OneHot(0),
             Some(values) => Input::OneHot(values.len()),
-            None => number(cells, scaling, ramps as usize),
+            None => number(cells, scaling, ramps as usize, dataset.schema.target().is_number()),
         };
         Self(columns.inspect(|_| stop_if_cancelled()).map(input).collect())
     }
 
     pub fn inputs(&self) -> usize {
         self.0.iter().map(Input::width).sum()
-    }
-
-    pub fn has_factors(&self) -> bool {
-        self.0.iter().any(|input| matches!(input, Input::Number { factor: Some(_), .. }))
     }
 
     pub(crate) fn describe(&self) -> Vec<neutral::Input> {
@@ -93,8 +92,11 @@ impl Encoding {
     }
 
     pub(crate) fn fits(&self, schema: &Schema) -> bool {
-        let values = self.0.iter().map(|input| if let Input::OneHot(values) = input { Some(*values) } else { None });
-        values.eq(schema.attributes.iter().map(|attribute| attribute.values.as_ref().map(Vec::len)))
+        let fits = |(input, attribute): (&Input, &eciton_data::Attribute)| match (input, &attribute.values) {
+            (Input::OneHot(inputs), Some(values)) => [0, values.len()].contains(inputs),
+            (input, values) => matches!(input, Input::Number { .. }) && values.is_none(),
+        };
+        self.0.len() == schema.attributes.len() && self.0.iter().zip(&schema.attributes).all(fits)
     }
 
     pub(crate) fn encode(&self, row: &[f64], out: &mut Vec<f32>) {
@@ -109,29 +111,37 @@ fn factor(largest: f64) -> Option<f64> {
     (exponent.abs() > 400).then(|| libm::ldexp(1.0, -700 * exponent.signum()))
 }
 
-fn larger(largest: f64, cell: f64) -> f64 {
-    cell.abs().max(largest)
+/// A network could only memorise such a column, and its file would then list the names.
+fn names_rows(values: usize, cells: ArrayView1<'_, f64>) -> bool {
+    values >= 10 && values as f64 > NAMES * cells.iter().filter(|cell| !cell.is_nan()).count() as f64
 }
 
-/// Whether some column of a dataset needs a factor.
-pub fn has_extreme_column(dataset: &Dataset) -> bool {
-    let largest = dataset.cells.fold_axis(Axis(0), 0.0, |&largest, &cell| larger(largest, cell));
-    largest.into_iter().any(|largest| factor(largest).is_some())
-}
-
-fn number(cells: ArrayView1<'_, f64>, scaling: Scaling, extra: usize) -> Input {
-    let factor = factor(cells.iter().copied().fold(0.0, larger));
-    let known = || cells.iter().filter(|cell| !cell.is_nan()).map(|cell| cell * factor.unwrap_or(1.0));
-    let count = known().count().max(1) as f64;
-    let mean = known().map(|cell| cell / count).sum::<f64>();
-    let (low, high) = (known().reduce(f64::min).unwrap_or(0.0), known().reduce(f64::max).unwrap_or(0.0));
+/// The mean of some numbers, and the ramp that scales them. That of a constant column says nothing, whatever a later file holds in it.
+fn scaled(numbers: impl Iterator<Item = f64> + Clone, scaling: Scaling) -> (f64, Ramp) {
+    let count = numbers.clone().count().max(1) as f64;
+    let mean = numbers.clone().map(|cell| cell / count).sum::<f64>();
+    let [low, high] = [f64::min, f64::max].map(|further| numbers.clone().reduce(further).unwrap_or(0.0));
     let (offset, spread) = match scaling {
         Scaling::Range => (low, high - low),
-        Scaling::Standard => (mean, (known().map(|cell| (cell - mean) * (cell - mean)).sum::<f64>() / count).sqrt()),
+        Scaling::Standard => (mean, (numbers.map(|cell| (cell - mean) * (cell - mean)).sum::<f64>() / count).sqrt()),
     };
-    // A constant column says nothing, whatever a later file holds in it.
-    let mut ramps =
-        vec![Ramp { offset, scale: if high > low && spread.is_normal() { 1.0 / spread } else { 0.0 }, bound: BOUND }];
+    (mean, Ramp { offset, scale: if high > low && spread.is_normal() { 1.0 / spread } else { 0.0 }, bound: BOUND })
+}
+
+/// Far outliers have no part in the scaling, and enter no further out than the other cells. With `has_tails` a second
+/// input is scaled with them, since a numeric target may keep growing with them.
+fn number(cells: ArrayView1<'_, f64>, scaling: Scaling, extra: usize, has_tails: bool) -> Input {
+    let bulk = Bulk::of(cells.iter().copied()).unwrap_or(Bulk::at(0.0));
+    let factor = factor(bulk.low.abs().max(bulk.high.abs()));
+    let times = |cell: &f64| cell * factor.unwrap_or(1.0);
+    let known = || cells.iter().filter(|&&cell| bulk.holds(cell)).map(times);
+    let ((mean, first), low, high) = (scaled(known(), scaling), times(&bulk.low), times(&bulk.high));
+    let mut ramps = vec![first];
+    if bulk.has_outliers() {
+        ramps[0].bound = (high - first.offset).max(first.offset - low) * first.scale;
+        let whole = has_tails.then(|| scaled(cells.iter().filter(|cell| !cell.is_nan()).map(times), scaling).1);
+        ramps.extend(whole.filter(|whole| whole.scale > 0.0));
+    }
     if extra > 0 && high > low {
         let mut sorted: Vec<f64> = known().collect();
         sorted.sort_unstable_by(f64::total_cmp);
@@ -197,6 +207,11 @@ impl Examples {
             fetch(std::ptr::from_ref(&self.truths[row as usize]).cast());
         }
         let _ = row;
+    }
+
+    /// The mean over the rows of the sum of their inputs' squares.
+    pub(crate) fn mean_square_length(&self) -> f64 {
+        self.inputs.iter().map(|&input| f64::from(input) * f64::from(input)).sum::<f64>() / self.truths.len() as f64
     }
 
     /// Whether the rows are too many to stay in the cache.

@@ -1,10 +1,9 @@
 //! The kinds that train networks.
 
 use eciton_data::Target;
-use eciton_learn::{AnyKind, Kind, Marks};
+use eciton_learn::{AnyKind, Kind};
 
 use crate::dense::DenseLearner;
-use crate::encoding::has_extreme_column;
 use crate::learner::NeuralLearner;
 use crate::settings::{Activation, NeuralSettings, Output, Quality, Scaling};
 
@@ -13,11 +12,10 @@ fn searching(settings: NeuralSettings) -> NeuralLearner {
 }
 
 fn kind(name: &str, summary: &str, defaults: NeuralLearner) -> Kind<NeuralLearner> {
-    // The first release learnt wrongly from a column of huge or tiny numbers.
     Kind::new(name, summary, defaults)
         .targets(&[Target::Class, Target::Number])
         .without(&["searches"])
-        .key_mark("rescaled", Marks::Datasets(has_extreme_column))
+        .numerics(2)
         .pinned()
 }
 
@@ -85,6 +83,7 @@ pub fn hm_network() -> AnyKind {
     let summary = "A network of full layers, made for many classes a row. No class gets more than its parents.";
     Kind::new("hm-network", summary, DenseLearner::default())
         .targets(&[Target::Class, Target::Hierarchy])
+        .numerics(2)
         .pinned()
         .into()
 }

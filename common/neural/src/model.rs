@@ -109,10 +109,6 @@ impl Model for Stored {
     fn variations(&self) -> Option<&dyn Variations> {
         Some(&self.model)
     }
-
-    fn file_version(&self) -> u32 {
-        if self.model.encoding.has_factors() { 2 } else { 1 }
-    }
 }
 
 /// In a file a network is a list of weights for each neuron, with `null` where there is no connection.

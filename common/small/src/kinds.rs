@@ -8,13 +8,18 @@ use crate::list::ListLearner;
 
 pub fn rule_list() -> AnyKind {
     let summary = "A short list of ordered rules, searched and judged as a whole.";
-    Kind::new("rule-list", summary, ListLearner::default()).targets(&[Target::Class, Target::Number]).pinned().into()
+    Kind::new("rule-list", summary, ListLearner::default())
+        .targets(&[Target::Class, Target::Number])
+        .numerics(2)
+        .pinned()
+        .into()
 }
 
 pub fn scorecard() -> AnyKind {
     let summary = "A few rules and numbers whose points add up.";
     Kind::new("scorecard", summary, CardLearner::default())
         .targets(&[Target::Class, Target::Hierarchy, Target::Number])
+        .numerics(2)
         .pinned()
         .into()
 }

@@ -25,7 +25,7 @@ impl Layers {
     pub fn new(inputs: usize, hidden: &[usize], priors: &[f64], random: &mut Stream) -> Self {
         let (mut layers, mut sources) = (Vec::new(), inputs);
         for (layer, &neurons) in hidden.iter().chain([&priors.len()]).enumerate() {
-            let range = 1.0 / (sources as f64).sqrt();
+            let range = 1.0 / (sources.max(1) as f64).sqrt();
             layers.push(Matrix::from_fn(neurons, sources + 1, |neuron, source| {
                 let is_prior = layer == hidden.len() && source == sources;
                 let odds = || priors[neuron] / (1.0 - priors[neuron]);

@@ -67,10 +67,6 @@ impl Model for DenseModel {
     fn variations(&self) -> Option<&dyn Variations> {
         Some(self)
     }
-
-    fn file_version(&self) -> u32 {
-        6
-    }
 }
 
 impl Variations for DenseModel {

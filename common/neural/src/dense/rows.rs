@@ -62,7 +62,7 @@ impl EncodedRows {
         let mut encoding = Encoding::fit(&dataset, Scaling::Standard, 0);
         for input in &mut encoding.0 {
             if let Input::Number { ramps, .. } = input {
-                ramps[0].bound = BOUND;
+                ramps[0].bound = ramps[0].bound.min(BOUND);
             }
         }
         let mut inputs = Vec::with_capacity(dataset.rows() * encoding.inputs());

@@ -89,9 +89,9 @@ fn factor(data: &CardData, line: &[Term]) -> (Factor, f64) {
     let (least, most) = (-shortest(-least, slack - least) + 0.0, shortest(most, most + slack));
     let (least, most) = (least.max(number.least), most.min(number.most));
     // A missing cell counts as the centre. Where there is none, a line with a knot reads best from its lower end.
-    let has_knot = number.least.is_finite() || number.most.is_finite();
     let has_missing = table.bins.columns[attribute].has_missing();
-    let centre = if has_knot && !has_missing { least } else { shortest(number.mean - slack, number.mean + slack) };
+    let centre =
+        if number.has_knot && !has_missing { least } else { shortest(number.mean - slack, number.mean + slack) };
     (Factor::Number { attribute, centre, least, most }, number.deviation)
 }
 
@@ -132,9 +132,5 @@ impl Model for Scorecard {
 
     fn fits(&self, schema: &Schema) -> bool {
         self.0.check(schema).is_ok()
-    }
-
-    fn file_version(&self) -> u32 {
-        4
     }
 }

@@ -1,4 +1,6 @@
-//! A numeric attribute as the factor of a line: over its whole range, or on one side of a knot.
+//! A numeric attribute as the factor of a line: over the range of its bulk, or on one side of a knot.
+
+use eciton_data::Bulk;
 
 use super::lanes::{Column, LANES, Lanes, column, dot};
 use crate::cuts::shortest;
@@ -9,12 +11,13 @@ const KNOTS: [f64; 7] = [0.05, 0.15, 0.3, 0.5, 0.7, 0.85, 0.95];
 /// The cell, held within a range.
 #[derive(Clone, Copy)]
 pub struct Number {
-    /// Infinite where there is no knot.
+    /// Infinite where there is neither a knot nor a far outlier.
     pub least: f64,
     pub most: f64,
+    pub has_knot: bool,
     pub mean: f64,
     pub deviation: f64,
-    /// The share of its variance that the whole range does not have.
+    /// The share of its variance that its attribute's first number does not have.
     pub novelty: f64,
 }
 
@@ -27,13 +30,13 @@ impl Number {
         let deviation =
             (known().map(|cell| (cell - mean) * (cell - mean)).sum::<f64>() / known().count() as f64).sqrt();
         let is_fit = known().any(|cell| lowest < cell && cell < highest) && (1e-100..1e100).contains(&deviation);
-        is_fit.then_some(Self { least, most, mean, deviation, novelty: 1.0 })
+        is_fit.then_some(Self { least, most, has_knot: false, mean, deviation, novelty: 1.0 })
     }
 }
 
 /// All that one attribute offers.
 pub struct Numbers {
-    /// The first has the whole range.
+    /// The first has the whole range, but for far outliers.
     pub all: Vec<Number>,
     /// The first's factor, and if there are others, the cells with NaN after the last.
     whole: Column,
@@ -41,15 +44,24 @@ pub struct Numbers {
 }
 
 impl Numbers {
-    pub fn new(cells: &[f64], has_knots: bool) -> Option<Self> {
-        let first = Number::new(cells, f64::NEG_INFINITY, f64::INFINITY)?;
-        let standard = cells.iter().map(|cell| if cell.is_nan() { 0.0 } else { (cell - first.mean) / first.deviation });
+    pub fn new(cells: &[f64], bulk: Bulk, has_knots: bool) -> Option<Self> {
+        let slack = (bulk.high - bulk.low) / 50.0;
+        let low = if bulk.least < bulk.low { -shortest(-bulk.low, slack - bulk.low) + 0.0 } else { f64::NEG_INFINITY };
+        let high = if bulk.high < bulk.most { shortest(bulk.high, bulk.high + slack) } else { f64::INFINITY };
+        let first = Number::new(cells, low, high)?;
+        let standard = |cell: &f64| (cell.clamp(low, high) - first.mean) / first.deviation;
+        let standard = cells.iter().map(|cell| if cell.is_nan() { 0.0 } else { standard(cell) });
         let mut numbers = Self { all: vec![first], whole: column(standard), cells: Column::new() };
         if has_knots {
             let padding = std::iter::repeat(f64::NAN);
             numbers.cells = column(cells.iter().copied().chain(padding).take(cells.len().next_multiple_of(LANES)));
-            let sides = knots(cells).into_iter().flat_map(|knot| [(f64::NEG_INFINITY, knot), (knot, f64::INFINITY)]);
-            for side in sides.filter_map(|(least, most)| Number::new(cells, least, most)) {
+            let knots = knots(cells).into_iter().filter(|&knot| low < knot && knot < high);
+            let sides = knots.flat_map(|knot| [(low, knot), (knot, high)]);
+            let sides =
+                sides.filter_map(|(least, most)| Some(Number { has_knot: true, ..Number::new(cells, least, most)? }));
+            // A numeric target may keep growing with the outliers.
+            let unheld = bulk.has_outliers().then(|| Number::new(cells, f64::NEG_INFINITY, f64::INFINITY)).flatten();
+            for side in sides.chain(unheld) {
                 let correlation = dot(&numbers.clamped(&side), &numbers.whole) / dot(&numbers.whole, &numbers.whole);
                 numbers.all.push(Number { novelty: (1.0 - correlation * correlation).max(1e-3), ..side });
             }

@@ -1,6 +1,6 @@
 //! The rows that are searched, in the forms that the search reads.
 
-use eciton_data::Dataset;
+use eciton_data::{Bulk, Dataset};
 
 use super::lanes::{Column, LANES, Lanes};
 use super::numbers::{Number, Numbers};
@@ -25,7 +25,11 @@ impl Table {
                 return None;
             }
             let cells = Vec::from_iter(bins.rows.iter().map(|&row| dataset.row(row as usize)[attribute]));
-            Numbers::new(&cells, dataset.schema.target().is_number())
+            Numbers::new(
+                &cells,
+                Bulk::of(dataset.cells.column(attribute).iter().copied())?,
+                dataset.schema.target().is_number(),
+            )
         };
         let (attributes, mut starts) = (0..bins.columns.len(), vec![0]);
         let numbers: Vec<Option<Numbers>> = attributes.clone().map(number).collect();
