@@ -1,6 +1,6 @@
 //! Trained networks with the encoding of their inputs.
 
-use eciton_data::Schema;
+use eciton_data::{Scale, Schema, mean};
 use eciton_learn::description::{self as neutral, Neuron, Restoring};
 use eciton_learn::{Batch, Description, Model, Variations};
 use ndarray::Array2;
@@ -51,6 +51,25 @@ impl NeuralModel {
             for (out, outputs) in all.iter_mut().zip(outputs.chunks(networks[0].shape.outputs)) {
                 self.vote(outputs, out);
             }
+        }
+    }
+
+    /// Makes the predictions of a number have the mean of the truth, over the training rows.
+    pub(crate) fn calibrate(&mut self, examples: &Examples) {
+        const MOST_STRETCH: f64 = 4.0;
+        const SHIFTS: usize = 12;
+        let Some(number) = &mut self.number else { return };
+        let (outputs, truth) = (kernel::predict(&self.networks, self.neurons, examples).concat(), number.scale.mean);
+        let predicted = |number: &Restoring| mean(outputs.iter().map(|&output| number.number(output.into())));
+        // Training cuts the largest errors, and a skewed amount has those where it is large. So the predictions are
+        // stretched, away from the end of the range that has no tail.
+        let before = predicted(number);
+        let end = if before < truth { number.least } else { number.most };
+        let stretch = if before == end { 1.0 } else { ((truth - end) / (before - end)).min(MOST_STRETCH) };
+        number.scale = Scale { mean: end + stretch * (truth - end), deviation: stretch * number.scale.deviation };
+        // Predictions at an end of the range do not move, so a shift closes only most of what is left.
+        for _ in 0..SHIFTS {
+            number.scale.mean += truth - predicted(number);
         }
     }
 

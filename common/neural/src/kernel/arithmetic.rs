@@ -15,8 +15,9 @@ const POWER: [f32; 6] = [1.0, 0.693_147, 0.240_221_2, 0.055_507_13, 0.009_675_54
 /// Adding and taking off 2^-24 leaves nothing between 0 and 2^-48, whatever mode the processor is in.
 const FLUSH: f32 = 1.0 / 16_777_216.0;
 
-/// A number's error counts as at most so many deviations (Huber's loss), so that no row can blow the weights up.
-const MISS: f32 = 2.0;
+/// A number's error counts as at most so many deviations (Huber's loss), so that no row can blow the weights up. The
+/// mean that this costs a skewed amount is given back by `NeuralModel::calibrate`.
+const MISS: f32 = 5.0;
 
 /// e^(gain x) as a mantissa and a power of two.
 #[inline(always)]

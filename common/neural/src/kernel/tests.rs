@@ -40,7 +40,7 @@ fn loss(shape: Shape, weights: &[f64], neurons: Neurons, inputs: &[f32], class: 
         Output::Softmax => sums.iter().map(|sum| sum.exp()).sum::<f64>().ln() - sums[class],
         Output::Linear => {
             let misses = sums.iter().map(|sum| (class as f64 - sum).abs());
-            misses.map(|miss| if miss < 2.0 { miss * miss / 2.0 } else { 2.0 * miss - 2.0 }).sum()
+            misses.map(|miss| if miss < 5.0 { miss * miss / 2.0 } else { 5.0 * miss - 12.5 }).sum()
         }
     }
 }

@@ -39,7 +39,7 @@ impl NeuralLearner {
             neurons: data.neurons,
             seed,
             epochs: 0..self.settings.ant_epochs,
-            rate: rate as f32,
+            rate: rate.min(data.most_rate) as f32,
             shrink: (1.0 - rate * self.settings.decay).max(0.5) as f32,
             fades_by: data.number.map(|_| self.settings.ant_epochs),
         }

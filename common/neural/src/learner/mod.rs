@@ -52,6 +52,8 @@ pub struct NeuralData {
     shape: Shape,
     neurons: Neurons,
     number: Option<Restoring>,
+    /// With many inputs, a step at a higher rate would carry a linear output past its target.
+    most_rate: f64,
     all: Vec<u32>,
     /// One for each member.
     holdouts: Vec<Holdout>,
@@ -93,7 +95,7 @@ impl NeuralLearner {
         let NeuralSettings { hidden, max_hidden, .. } = self.settings;
         let hidden = if hidden == 0 { size.attributes + size.classes } else { hidden as usize };
         let hidden = if max_hidden == 0 { hidden } else { hidden.min(max_hidden as usize) };
-        // At most: a nominal attribute gets no ramps, and a number with few values not all.
+        // An estimate: a nominal attribute gets no ramps, and a number's cells decide how many it gets.
         Shape { inputs: size.inputs + size.attributes * self.settings.ramps as usize, hidden, outputs: size.classes }
     }
 
@@ -220,7 +222,8 @@ impl Learner for NeuralLearner {
         let (examples, number) = (Examples::encode(dataset, &encoding), Restoring::of(&dataset.numbers));
         let output = if number.is_some() { Output::Linear } else { self.settings.output };
         let neurons = Neurons { activation: self.settings.activation, output };
-        Ok(NeuralData { encoding, examples, shape, neurons, number, all, holdouts })
+        let most_rate = if number.is_some() { 1.0 / examples.mean_square_length() } else { f64::INFINITY };
+        Ok(NeuralData { encoding, examples, shape, neurons, number, most_rate, all, holdouts })
     }
 
     fn start(&self, data: &NeuralData, seed: Seed) -> State {
@@ -326,8 +329,9 @@ impl Learner for NeuralLearner {
         let mut networks: Vec<Network> = finals.into_iter().map(best).collect();
         ensure(networks.iter().all(Network::is_finite), "the weights of every ant overflowed; lower `ant_rate`")?;
         networks.iter_mut().for_each(Network::prune);
-        let model =
+        let mut model =
             NeuralModel { encoding: data.encoding.clone(), neurons: data.neurons, networks, number: data.number };
+        model.calibrate(&data.examples);
         Ok(Fitted::new(Stored { model }).with_trace(state.trace))
     }
 }
