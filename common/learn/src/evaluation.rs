@@ -4,7 +4,7 @@ use std::cell::Cell;
 use std::collections::HashMap;
 
 use eciton_colony::{Invalid, ensure};
-use eciton_data::{ClassRows, Dataset, Schema};
+use eciton_data::{ClassRows, Dataset, Schema, mean};
 use eciton_stats::{Confusion, Groups, Metric, Scored, Scoring};
 use ndarray::{Array2, Axis};
 
@@ -115,6 +115,10 @@ pub fn evaluate(model: &ModelFile, dataset: &Dataset, go_roots: bool) -> Result<
     let rows = Vec::from_iter(0..dataset.rows() as u32);
     with_predictions(model, dataset, &rows, |groups| {
         let Scored { mut metrics, confusion, .. } = score(groups, dataset, &rows, scoring);
+        if schema.target().is_number() {
+            let errors = groups.whole().numbers().into_iter().zip(&dataset.numbers).map(|(own, truth)| own - truth);
+            metrics.push((Metric::BIAS, mean(errors)));
+        }
         metrics.extend(sizes(model).chain(threshold.map(|threshold| (Metric::THRESHOLD, threshold.least))));
         Evaluation { metrics, confusion }
     })

@@ -93,6 +93,8 @@ pub struct Metric(Cow<'static, str>);
 
 impl Metric {
     pub const ITERATIONS: Self = Self(Cow::Borrowed("iterations"));
+    /// The mean prediction of a number less the mean of the truth. Neither way is better, so only `evaluate` has it.
+    pub const BIAS: Self = Self(Cow::Borrowed("bias"));
     /// Like a count it is no score, but it is a fraction.
     pub const THRESHOLD: Self = Self(Cow::Borrowed("threshold"));
 
@@ -130,7 +132,7 @@ impl Metric {
     }
 
     pub fn is_whole(&self) -> bool {
-        self.is_count() && *self != Self::THRESHOLD
+        self.is_count() && ![Self::THRESHOLD, Self::BIAS].contains(self)
     }
 
     /// Whether a run with no positive class must ask for it.
@@ -157,7 +159,7 @@ impl Metric {
 
     /// Whether it is in the units of the target, and so may have any scale.
     pub fn has_units(&self) -> bool {
-        matches!(self.source(), Source::Error(_))
+        matches!(self.source(), Source::Error(_)) || *self == Self::BIAS
     }
 
     pub fn higher_is_better(&self) -> bool {
