@@ -30,8 +30,4 @@ impl Model for Stored<Multiway> {
     fn fits(&self, schema: &Schema) -> bool {
         self.rules.branches.check(schema).is_ok()
     }
-
-    fn file_version(&self) -> u32 {
-        5
-    }
 }

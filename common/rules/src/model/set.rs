@@ -32,8 +32,4 @@ impl Model for Stored<Set> {
     fn fits(&self, schema: &Schema) -> bool {
         self.rules.set.check(schema).is_ok()
     }
-
-    fn file_version(&self) -> u32 {
-        5
-    }
 }

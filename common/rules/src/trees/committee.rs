@@ -65,18 +65,15 @@ const LISTED_ROWS: usize = 250_000_000;
 #[derive(Serialize, Deserialize, JsonSchema)]
 pub struct CommitteeLearner(pub CommitteeSettings);
 
-#[derive(Serialize, Deserialize)]
-pub struct Grown {
-    member: Member,
-    /// The variance that each attribute's terms take away.
-    gains: Vec<f64>,
-}
-
 /// All members are grown in one phase.
 #[derive(Serialize, Deserialize)]
 pub enum State {
-    Growing { seed: Seed, seconds: f64 },
-    Grown(Vec<Grown>),
+    Growing {
+        seed: Seed,
+        seconds: f64,
+    },
+    /// Each list is empty, but in a stored checkpoint may have numbers that nothing reads.
+    Grown(Vec<(Member, Vec<f64>)>),
 }
 
 impl CommitteeLearner {
@@ -110,7 +107,7 @@ impl CommitteeLearner {
             / self.0.row_share)
     }
 
-    fn member(&self, data: &TreeData, seed: Seed) -> Grown {
+    fn member(&self, data: &TreeData, seed: Seed) -> Member {
         let (settings, attributes, random) = (&self.0, data.columns.len(), &mut seed.stream());
         let rows = random.sample(data.dataset.rows(), self.row_share(data.dataset.rows()));
         let (mut gains, mut urn, mut variance) = (vec![0.0; attributes], Urn::default(), None);
@@ -133,17 +130,14 @@ impl CommitteeLearner {
             .with_cells(data.cells.as_ref())
             .with_steps(&data.steps);
         let nodes = grow(splitter, rows, settings.min_rows, choose, |rows, _| rows);
-        Grown {
-            member: Member::from_tree(assemble(&nodes, &data.cuts, |_| true)).expect("it was grown as a tree"),
-            gains,
-        }
+        Member::from_tree(assemble(&nodes, &data.cuts, |_| true)).expect("it was grown as a tree")
     }
 }
 
 impl Learner for CommitteeLearner {
     type Data = TreeData;
     type State = State;
-    type Answer = Grown;
+    type Answer = Member;
     type Model = Stored<Forest>;
 
     fn needs(&self, setting: &str, size: &Size) -> Option<&'static str> {
@@ -167,24 +161,21 @@ impl Learner for CommitteeLearner {
         Some(Phase::new(self.0.members).with_seconds(seconds, seconds))
     }
 
-    fn task(&self, data: &TreeData, state: &State, task: u32) -> Result<Grown, Invalid> {
+    fn task(&self, data: &TreeData, state: &State, task: u32) -> Result<Member, Invalid> {
         let State::Growing { seed, .. } = state else { return Err(Invalid("all members are grown".into())) };
         Ok(self.member(data, seed.child(Purpose::Member, task)))
     }
 
-    fn merge(&self, state: &mut State, members: Vec<Grown>) -> Result<(), Invalid> {
-        *state = State::Grown(members);
+    fn merge(&self, state: &mut State, members: Vec<Member>) -> Result<(), Invalid> {
+        *state = State::Grown(members.into_iter().map(|member| (member, Vec::new())).collect());
         Ok(())
     }
 
     fn finish(&self, data: &TreeData, state: State) -> Result<Fitted<Self::Model>, Invalid> {
-        let State::Grown(grown) = state else { return Err(Invalid("the members are not grown yet".into())) };
-        let mut importance = vec![0.0; data.columns.len()];
-        grown.iter().for_each(|member| importance.iter_mut().zip(&member.gains).for_each(|(sum, gain)| *sum += gain));
-        let total = importance.iter().sum::<f64>().max(f64::MIN_POSITIVE);
-        importance.iter_mut().for_each(|share| *share /= total);
-        let members = grown.into_iter().map(|grown| grown.member).collect();
-        let committee = Committee::new(members, data.dataset.labels.clone(), data.dataset.numbers.clone(), importance);
+        let State::Grown(members) = state else { return Err(Invalid("the members are not grown yet".into())) };
+        let members = members.into_iter().map(|(member, _)| member).collect();
+        let committee = Committee::of_rows(members, &data.dataset.labels, &data.dataset.numbers);
+        let committee = committee.ok_or_else(|| Invalid("a member lists a row that is no training row".into()))?;
         Ok(Fitted::new(Stored { rules: Forest { committee } }))
     }
 }

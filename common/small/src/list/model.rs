@@ -90,8 +90,4 @@ impl Model for List {
         };
         !self.rules.is_empty() && self.rules.iter().all(fits) && self.smoothing >= 0.0
     }
-
-    fn file_version(&self) -> u32 {
-        4
-    }
 }

@@ -1,4 +1,7 @@
 //! One tree of a committee, in a form that is small and quick to follow.
+//!
+//! A leaf lists a number for each of its training rows: as it is grown the row's own, and in a committee that of the row's
+//! set of classes.
 
 use eciton_learn::description::{Condition, Operator};
 use serde::{Deserialize, Serialize};
@@ -159,6 +162,23 @@ impl Member {
         }
         bare.lists.shrink_to_fit();
         Self::from_bare(bare, Some)
+    }
+
+    /// The same tree, with each leaf's list changed by `change` to numbers below `bound`.
+    pub(super) fn relisted(mut self, bound: u32, mut change: impl FnMut(&mut [u32])) -> Self {
+        let (mut lists, mut list) = (Vec::new(), Vec::new());
+        for leaf in 0..self.leaves() {
+            list.clear();
+            self.each_row(leaf, |row| list.push(row));
+            // Only a damaged list is shorter.
+            list.resize(self.size(leaf) as usize, 0);
+            change(&mut list);
+            list.sort_unstable();
+            self.leaves[leaf as usize].start = lists.len() as u32;
+            row_lists::append(&list, bound, &mut lists);
+        }
+        lists.shrink_to_fit();
+        Self { bound, lists, ..self }
     }
 
     /// The plain tree, with what `content` says of each leaf.

@@ -3,13 +3,14 @@
 mod member;
 mod row_lists;
 mod stored;
+mod summary;
 mod sums;
 mod tallies;
 
 use std::sync::OnceLock;
 
 use eciton_colony::Invalid;
-use eciton_data::{Labels, Schema, mean};
+use eciton_data::{Labels, Schema};
 use eciton_learn::description::Prediction;
 use eciton_learn::{Batch, Description, Model, Variations, Vary};
 use serde::{Deserialize, Serialize};
@@ -26,28 +27,28 @@ pub struct Forest {
     pub committee: Committee,
 }
 
-/// A forest. A leaf lists its training rows, which takes far less room than a share for each of thousands of classes.
+/// A forest. A leaf lists the set of classes of each of its training rows, which takes far less room than a share for
+/// each of thousands of classes.
 #[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(try_from = "stored::Read")]
 pub struct Committee {
     members: Vec<Member>,
-    /// Of the training rows.
-    labels: Labels,
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    numbers: Vec<f64>,
-    /// Each attribute's share of the variance that all terms take away. It favours attributes with many values, so
-    /// nothing shows it; it stays as a part of the model file.
-    importance: Vec<f64>,
+    /// The sets that leaves list, each once and in order. For a number, only the empty one.
+    sets: Labels,
+    /// For a number, each member's mean in each leaf.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    means: Vec<Vec<f64>>,
+    /// For each member, a bit for each training row that it learnt from. No file has them.
+    #[serde(skip)]
+    bags: Vec<Vec<u64>>,
     /// For each member, from the first prediction on.
     #[serde(skip)]
     tallies: OnceLock<Vec<Tallies>>,
-    /// Likewise each leaf's mean, for a number.
-    #[serde(skip)]
-    means: OnceLock<Vec<Vec<f64>>>,
 }
 
 impl Committee {
-    pub fn new(members: Vec<Member>, labels: Labels, numbers: Vec<f64>, importance: Vec<f64>) -> Self {
-        Self { members, labels, numbers, importance, tallies: OnceLock::new(), means: OnceLock::new() }
+    fn new(members: Vec<Member>, sets: Labels, means: Vec<Vec<f64>>) -> Self {
+        Self { members, sets, means, bags: Vec::new(), tallies: OnceLock::new() }
     }
 
     /// Adds to each row's zeros the mean of the leaves that it reaches. Every training row's labels hold their
@@ -70,8 +71,8 @@ impl Committee {
     /// Adds a leaf's mean or its shares of the classes, or with a `sign` of -1 takes them off. Each of its rows has an equal part.
     #[inline(always)]
     fn add(&self, member: usize, leaf: u32, sign: f64, sums: &mut [f64]) {
-        if !self.numbers.is_empty() {
-            sums[0] += sign * self.means()[member][leaf as usize];
+        if let Some(means) = self.means.get(member) {
+            sums[0] += sign * means[leaf as usize];
             return;
         }
         let (counts, member) = (self.tallies(sums.len())[member].of(leaf), &self.members[member]);
@@ -80,8 +81,8 @@ impl Committee {
             sums[class as usize] = add_times(sums[class as usize], part, rows);
         }
         if counts.is_empty() {
-            member.each_row(leaf, |row| {
-                self.labels.of(row as usize).iter().for_each(|&class| sums[class as usize] += part)
+            member.each_row(leaf, |set| {
+                self.sets.of(set as usize).iter().for_each(|&class| sums[class as usize] += part)
             });
         }
     }
@@ -90,24 +91,15 @@ impl Committee {
     fn tallies(&self, classes: usize) -> &[Tallies] {
         self.tallies.get_or_init(|| {
             let mut dense = vec![0; classes];
-            let has_one_class = (0..self.labels.rows()).all(|row| self.labels.of(row).len() == 1);
-            self.members.iter().map(|member| Tallies::new(member, &self.labels, has_one_class, &mut dense)).collect()
+            let has_one_class = (0..self.sets.rows()).all(|set| self.sets.of(set).len() == 1);
+            self.members.iter().map(|member| Tallies::new(member, &self.sets, has_one_class, &mut dense)).collect()
         })
-    }
-
-    fn means(&self) -> &[Vec<f64>] {
-        let of_leaves = |member: &Member| (0..member.leaves()).map(|leaf| self.mean(&member.rows(leaf))).collect();
-        self.means.get_or_init(|| self.members.iter().map(of_leaves).collect())
-    }
-
-    fn mean(&self, rows: &[u32]) -> f64 {
-        mean(rows.iter().map(|&row| self.numbers[row as usize]))
     }
 
     /// Adds the parts of a leaf's rows, which come to 1 but for rounding. A mean is one whole part.
     #[inline(always)]
     fn add_to_total(&self, member: &Member, leaf: u32, total: &mut f64) {
-        let parts = if self.numbers.is_empty() { member.size(leaf) } else { 1 };
+        let parts = if self.means.is_empty() { member.size(leaf) } else { 1 };
         *total = add_times(*total, 1.0 / f64::from(parts), parts);
     }
 }
@@ -125,27 +117,27 @@ impl Model for Stored<Forest> {
     }
 
     fn describe(&self, schema: &Schema) -> Description<'_> {
-        let committee @ Committee { members, labels, numbers, .. } = &self.rules.committee;
+        let Committee { members, sets, means, .. } = &self.rules.committee;
         let classes = schema.class_names().len();
-        let predict = move |rows: &Vec<u32>| match numbers[..] {
-            [] => Counts::from_dense(rows.len(), labels.select(rows).counts(classes)).prediction(),
-            _ => Prediction::number(committee.mean(rows), rows.len()),
-        };
         Description::mean(members.len(), move |number| {
             let member = &members[number];
-            Description::tree(member.to_tree(|leaf| member.rows(leaf)).describe(predict))
+            let predict = |&leaf: &u32| match (means.get(number), member.size(leaf) as usize) {
+                (Some(means), rows) => Prediction::number(means[leaf as usize], rows),
+                (None, rows) => Counts::from_dense(rows, sets.select(&member.rows(leaf)).counts(classes)).prediction(),
+            };
+            Description::tree(member.to_tree(|leaf| leaf).describe(predict))
         })
     }
 
     fn fits(&self, schema: &Schema) -> bool {
-        let Committee { members, labels, numbers, importance, .. } = &self.rules.committee;
+        let Committee { members, sets, means, .. } = &self.rules.committee;
         let fits = |member: &Member| {
-            member.bound() as usize <= labels.rows() && member.conditions().all(|condition| condition.fits(schema))
+            member.bound() as usize <= sets.rows() && member.conditions().all(|condition| condition.fits(schema))
         };
+        let with_means = members.iter().filter(|_| schema.target().is_number());
         !members.is_empty()
-            && labels.is_sound(schema.class_names().len())
-            && numbers.len() == if schema.target().is_number() { labels.rows() } else { 0 }
-            && importance.len() == schema.attributes.len()
+            && sets.is_sound(schema.class_names().len())
+            && means.iter().map(Vec::len).eq(with_means.map(|member| member.leaves() as usize))
             && members.iter().all(fits)
     }
 
@@ -201,16 +193,11 @@ impl Variations for Committee {
     }
 
     fn out_of_bag(&self, rows: &[u32]) -> Vec<Vec<u32>> {
-        let (mut voters, mut last_learner) = (vec![Vec::new(); rows.len()], vec![None; self.labels.rows()]);
-        for (number, member) in (0..).zip(&self.members) {
-            for leaf in 0..member.leaves() {
-                member.each_row(leaf, |row| last_learner[row as usize] = Some(number));
-            }
-            for (voters, &row) in voters.iter_mut().zip(rows) {
-                voters.extend(Some(number).filter(|&number| last_learner[row as usize] != Some(number)));
-            }
-        }
-        voters
+        let voters = |&row: &u32| {
+            let lacks = |bag: &[u64]| bag[row as usize / 64] >> (row % 64) & 1 == 0;
+            (0..).zip(&self.bags).filter(|(_, bag)| lacks(bag)).map(|(member, _)| member).collect()
+        };
+        rows.iter().map(voters).collect()
     }
 }
 
@@ -242,7 +229,7 @@ mod tests {
             for (row, found) in found.chunks(classes).enumerate() {
                 let (mut sums, mut total) = (vec![0.0; classes], 0.0);
                 for leaf in trees.iter().map(|tree| tree.leaf(dataset.row(row)).1) {
-                    for labels in leaf.iter().map(|&row| dataset.labels.of(row as usize)) {
+                    for labels in leaf.iter().map(|&set| committee.sets.of(set as usize)) {
                         total += 1.0 / leaf.len() as f64;
                         labels.iter().for_each(|&class| sums[class as usize] += 1.0 / leaf.len() as f64);
                     }

@@ -34,16 +34,45 @@ impl<'de> Deserialize<'de> for Member {
     }
 }
 
-/// The binary part of a compact model file, in postcard's format. Released files have it, so it must never change.
+/// A committee in JSON. Up to version 7 of the model file, its leaves list training rows, whose `labels` and `numbers` it has.
+#[derive(Deserialize)]
+pub(super) struct Read {
+    members: Vec<Member>,
+    sets: Option<Labels>,
+    #[serde(default)]
+    means: Vec<Vec<f64>>,
+    #[serde(default)]
+    labels: Labels,
+    #[serde(default)]
+    numbers: Vec<f64>,
+}
+
+impl TryFrom<Read> for Committee {
+    type Error = Invalid;
+
+    fn try_from(Read { members, sets, means, labels, numbers }: Read) -> Result<Self, Invalid> {
+        match sets {
+            Some(sets) => Ok(Self::new(members, sets, means)),
+            None => Self::of_rows(members, &labels, &numbers).ok_or_else(|| Invalid(NO_TREE.into())),
+        }
+    }
+}
+
+/// The binary part of a compact model file, in postcard's format. Released files have it, so fields are only ever added
+/// at its end.
 #[derive(Serialize, Deserialize)]
 struct Binary {
     /// Trees share most of their tests, and so name them by their places here.
     tests: Vec<Test>,
     members: Vec<Bare<u32>>,
+    /// The committee's sets; or up to version 7, the classes of each training row.
     labels: Labels,
-    importance: Vec<f64>,
-    #[serde(skip_serializing_if = "Vec::is_empty", deserialize_with = "if_present")]
+    /// Both are empty from version 8 on. Before it, there is a gain for each attribute.
+    gains: Vec<f64>,
+    #[serde(deserialize_with = "if_present")]
     numbers: Vec<f64>,
+    #[serde(deserialize_with = "if_present")]
+    means: Vec<Vec<f64>>,
 }
 
 impl Committee {
@@ -56,16 +85,16 @@ impl Committee {
             })
         };
         let members = self.members.iter().map(|member| member.to_bare(&mut place)).collect();
-        let (labels, importance, numbers) = (self.labels.clone(), self.importance.clone(), self.numbers.clone());
-        let binary = Binary { tests, members, labels, importance, numbers };
+        let (labels, means) = (self.sets.clone(), self.means.clone());
+        let binary = Binary { tests, members, labels, gains: Vec::new(), numbers: Vec::new(), means };
         eciton_learn::encode(&binary).expect("it has no sequence of unknown length")
     }
 
     pub(super) fn from_binary(bytes: &[u8]) -> Result<Self, Invalid> {
-        let Binary { tests, members, labels, importance, numbers } =
+        let Binary { tests, members, labels, gains, numbers, means } =
             eciton_learn::decode(bytes).map_err(|_| Invalid("the trees are malformed".into()))?;
         let member = |bare| Member::from_bare(bare, |place: u32| tests.get(place as usize).copied());
         let members = members.into_iter().map(member).collect::<Option<_>>().ok_or_else(|| Invalid(NO_TREE.into()))?;
-        Ok(Self::new(members, labels, numbers, importance))
+        Read { members, sets: gains.is_empty().then(|| labels.clone()), means, labels, numbers }.try_into()
     }
 }

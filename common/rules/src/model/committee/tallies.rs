@@ -17,7 +17,7 @@ pub(super) struct Tallies {
 
 impl Tallies {
     /// `dense` has a 0 for each class, and is left so.
-    pub fn new(member: &Member, labels: &Labels, has_one_class: bool, dense: &mut [u32]) -> Self {
+    pub fn new(member: &Member, sets: &Labels, has_one_class: bool, dense: &mut [u32]) -> Self {
         let (mut starts, mut counts, mut found) = (vec![0], Vec::new(), Vec::new());
         for leaf in 0..member.leaves() {
             let mut count = |class: u32| {
@@ -27,9 +27,9 @@ impl Tallies {
                 dense[class as usize] += 1;
             };
             if has_one_class {
-                member.each_row(leaf, |row| count(labels.all()[row as usize]));
+                member.each_row(leaf, |set| count(sets.all()[set as usize]));
             } else if member.size(leaf) >= COUNTED_ROWS {
-                member.each_row(leaf, |row| labels.of(row as usize).iter().copied().for_each(&mut count));
+                member.each_row(leaf, |set| sets.of(set as usize).iter().copied().for_each(&mut count));
             }
             counts.extend(found.drain(..).map(|class| (class, std::mem::take(&mut dense[class as usize]))));
             starts.push(counts.len() as u32);
