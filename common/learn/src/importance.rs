@@ -10,16 +10,23 @@ use crate::cancel::stop_if_cancelled;
 use crate::model::{AnyModel, vary};
 
 /// The least and the most rows to draw. A small dataset's rows are drawn several times.
-const DRAWS: (usize, usize) = (500, 4000);
-/// Training spends on it at most an estimated second, or half its own time.
+pub(crate) const DRAWS: (usize, usize) = (1000, 4000);
+/// Training spends on the shuffling at most an estimated second, or half its own time, and does without if that is too
+/// little for so many draws.
 const ALWAYS_SECONDS: f64 = 1.0;
+const FEWEST_DRAWS: usize = 500;
 const STEP_SECONDS: f64 = 1e-9;
+/// A rise within so many standard errors of 0 is put down to chance. With two, one noise column in forty would count.
+const CHANCE: f64 = 3.0;
 
 /// The rows that an importance was measured on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum MeasuredOn {
+    /// Rows that the model learnt from. Only files up to version 7 have this.
     Training,
+    /// Training rows, each predicted by a [twin](crate::Twins) of the model that did not learn from it.
+    HeldOut,
     /// Training rows, each predicted by those members of a committee that did not learn from it.
     OutOfBag,
     /// A file of the user's.
@@ -35,6 +42,15 @@ pub struct Importance {
     pub rises: Vec<f64>,
 }
 
+impl Importance {
+    /// They add up to 1, unless all are 0.
+    pub fn shares(&self) -> Vec<f64> {
+        let rises = || self.rises.iter().map(|rise| rise.max(0.0));
+        let total = rises().sum::<f64>().max(f64::MIN_POSITIVE);
+        rises().map(|rise| rise / total).collect()
+    }
+}
+
 /// A model, and the dataset to measure it on.
 pub(crate) struct Subject<'a> {
     pub model: &'a dyn AnyModel,
@@ -48,28 +64,33 @@ pub(crate) struct Subject<'a> {
 
 impl Subject<'_> {
     pub fn on_given_rows(&self) -> Importance {
-        self.measure(&self.sample(self.dataset.rows(), DRAWS.1), DRAWS.1, MeasuredOn::Given, None)
+        self.measure(&self.sample(self.dataset.rows(), DRAWS.1), DRAWS.1, None).importance(MeasuredOn::Given)
     }
 
-    /// `None` if the model can be read, or if measuring would take too long beside the estimated `training_seconds`.
-    pub fn on_training_rows(&self, train: &[u32], training_seconds: f64) -> Option<Importance> {
+    /// How many draws training can afford, beside its estimated seconds. `None` if the model can be read, or if they
+    /// would be too few.
+    pub fn draws_in_training(&self, rows: usize, training_seconds: f64) -> Option<usize> {
         let (variations, attributes) = (self.model.variations()?, self.schema.attributes.len());
         let seconds_of_draw = (attributes * variations.steps(self.schema)) as f64 * STEP_SECONDS;
         let affordable = (ALWAYS_SECONDS.max(training_seconds / 2.0) / seconds_of_draw) as usize;
         // As many predictions as four passes over the rows, which is little beside the training.
-        let draws = (4 * train.len() / attributes).clamp(DRAWS.0, DRAWS.1).min(affordable);
-        if draws < train.len().min(DRAWS.0) {
-            return None;
-        }
-        let places = self.sample(train.len(), draws);
-        let rows: Vec<u32> = places.iter().map(|&place| train[place as usize]).collect();
-        let unseen = rows.iter().zip(variations.out_of_bag(&places)).filter(|(_, voters)| !voters.is_empty());
-        let (unseen, voters): (Vec<u32>, Vec<Vec<u32>>) = unseen.unzip();
-        Some(if unseen.is_empty() {
-            self.measure(&rows, draws, MeasuredOn::Training, None)
-        } else {
-            self.measure(&unseen, draws, MeasuredOn::OutOfBag, Some(&voters))
-        })
+        let draws = (4 * rows / attributes).clamp(DRAWS.0, DRAWS.1).min(affordable);
+        (draws >= rows.min(FEWEST_DRAWS)).then_some(draws)
+    }
+
+    /// `None` unless the model is a committee whose members have left out some of these, its training rows.
+    pub fn out_of_bag(&self, train: &[u32], draws: usize) -> Option<Importance> {
+        let variations = self.model.variations()?;
+        let unseen = |place: u32| Some((train[place as usize], variations.out_of_bag(place)?));
+        let (rows, voters): (Vec<u32>, Vec<Vec<u32>>) =
+            self.sample(train.len(), draws).into_iter().filter_map(unseen).unzip();
+        (!rows.is_empty()).then(|| self.measure(&rows, draws, Some(&voters)).importance(MeasuredOn::OutOfBag))
+    }
+
+    /// On rows that the model did not learn from.
+    pub fn on_held_out_rows(&self, held_out: &[u32], draws: usize) -> Rises {
+        let rows = Vec::from_iter(self.sample(held_out.len(), draws).into_iter().map(|place| held_out[place as usize]));
+        self.measure(&rows, draws, None)
     }
 
     /// At most `most` of `0..rows`, in random order.
@@ -80,16 +101,16 @@ impl Subject<'_> {
         all
     }
 
-    /// Goes round `rows` until it has so many draws. `voters` has, for each of the rows, the members that predict it.
-    fn measure(&self, rows: &[u32], draws: usize, measured_on: MeasuredOn, voters: Option<&[Vec<u32>]>) -> Importance {
-        let places: Vec<usize> = (0..rows.len()).cycle().take(draws).collect();
-        let cells = self.dataset.cells_for(&Vec::from_iter(places.iter().map(|&place| rows[place])), self.schema);
+    /// Shuffles each of `rows` equally often, about so many `draws` in all. `voters` has, for each, the members that
+    /// predict it.
+    fn measure(&self, rows: &[u32], draws: usize, voters: Option<&[Vec<u32>]>) -> Rises {
+        let (cells, rounds) = (self.dataset.cells_for(rows, self.schema), (draws / rows.len().max(1)).max(1));
         // One shuffle serves every column, so that chance favours none.
-        let mut donors: Vec<usize> = (0..draws).collect();
+        let mut donors = Vec::from_iter((0..rows.len()).cycle().take(rounds * rows.len()));
         Seed::new(self.seed).child(Purpose::Sample, 1).stream().shuffle(&mut donors);
 
-        let (mut rises, mut shares) = (vec![0.0; cells.ncols()], vec![0.0; self.schema.class_names().len()]);
-        for ((own, &place), &donor) in cells.rows().into_iter().zip(&places).zip(&donors) {
+        let (mut all, mut shares) = (Rises::new(cells.ncols()), vec![0.0; self.schema.class_names().len()]);
+        for (place, (own, donors)) in cells.rows().into_iter().zip(donors.chunks(rounds)).enumerate() {
             stop_if_cancelled();
             let own = own.to_slice().expect("cells are stored row by row");
             let mut predict = vary(self.model, self.schema, own, voters.map(|voters| &voters[place][..]));
@@ -103,12 +124,39 @@ impl Subject<'_> {
                 shares.iter().map(|error| error * error).sum::<f64>()
             };
             let before = loss(0, own[0]);
-            for (attribute, &other) in cells.row(donor).iter().enumerate() {
-                if other.total_cmp(&own[attribute]).is_ne() {
-                    rises[attribute] += (loss(attribute, other) - before) / draws as f64;
-                }
+            all.rows += 1;
+            for (attribute, [sum, squares]) in all.sums.iter_mut().enumerate() {
+                let others = donors.iter().map(|&donor| cells[[donor, attribute]]);
+                let others = others.filter(|other| other.total_cmp(&own[attribute]).is_ne());
+                let rise = others.map(|other| loss(attribute, other) - before).sum::<f64>() / rounds as f64;
+                (*sum, *squares) = (*sum + rise, *squares + rise * rise);
             }
         }
-        Importance { measured_on, rows: rows.len(), rises }
+        all
+    }
+}
+
+/// The rises of the loss in some rows.
+pub(crate) struct Rises {
+    pub rows: usize,
+    /// For each attribute, their sum and the sum of their squares.
+    pub sums: Vec<[f64; 2]>,
+}
+
+impl Rises {
+    pub fn new(attributes: usize) -> Self {
+        Self { rows: 0, sums: vec![[0.0; 2]; attributes] }
+    }
+
+    /// Shuffling a column that a model has memorised moves its loss up or down by chance. So a mean rise of `t` standard
+    /// errors is multiplied by `1 - (3 / t)^2`: a clear one hardly changes, and one within three errors is 0.
+    pub fn importance(&self, measured_on: MeasuredOn) -> Importance {
+        let rows = self.rows.max(1) as f64;
+        let rise = |&[sum, squares]: &[f64; 2]| {
+            let mean = sum / rows;
+            let squared_error = (squares / rows - mean * mean).max(0.0) / rows;
+            if mean > 0.0 { (mean - CHANCE * CHANCE * squared_error / mean).max(0.0) } else { 0.0 }
+        };
+        Importance { measured_on, rows: self.rows, rises: self.sums.iter().map(rise).collect() }
     }
 }

@@ -37,6 +37,7 @@ mod tests;
 mod threshold;
 mod training_set;
 mod tuning;
+mod twins;
 
 pub use algorithm::{Algorithm, AlgorithmSpec};
 pub use any_kind::AnyKind;
@@ -65,6 +66,7 @@ pub use simd::SimdLevel;
 pub use spare::{Lender, lending, with_spare_threads};
 pub use training_set::TrainingSet;
 pub use tuning::{Choice, InnerScore, Tune, Tuning};
+pub use twins::Twins;
 
 /// Rises whenever a stored state of one of Eciton's kinds can no longer be read. Runs with such a checkpoint start again.
 pub const STATE_LAYOUT: u32 = 1;

@@ -122,9 +122,9 @@ pub trait Variations {
     /// With `voters`, only those members of a committee predict.
     fn of_row<'a>(&'a self, row: &[f64], schema: &'a Schema, voters: Option<&[u32]>) -> Vary<'a>;
 
-    /// For each of these training rows, the members of a committee that did not learn from it.
-    fn out_of_bag(&self, rows: &[u32]) -> Vec<Vec<u32>> {
-        vec![Vec::new(); rows.len()]
+    /// The members of a committee that did not learn from this training row, if there are any.
+    fn out_of_bag(&self, _row: u32) -> Option<Vec<u32>> {
+        None
     }
 }
 

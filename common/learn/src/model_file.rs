@@ -306,7 +306,7 @@ impl ModelFile {
         contain(|| self.model.describe(&self.schema).checked(&self.schema))
     }
 
-    fn subject<'a>(&'a self, dataset: &'a Dataset) -> Subject<'a> {
+    pub(crate) fn subject<'a>(&'a self, dataset: &'a Dataset) -> Subject<'a> {
         let columns = columns_of(self.classes(), dataset.schema.class_names());
         Subject { model: &*self.model, schema: &self.schema, scale: self.scale, seed: self.seed, dataset, columns }
     }
@@ -314,10 +314,6 @@ impl ModelFile {
     /// Measures each attribute's importance on a dataset that was read for the model.
     pub fn measure_importance(&mut self, dataset: &Dataset) {
         self.importance = Some(self.subject(dataset).on_given_rows());
-    }
-
-    pub(crate) fn measure_importance_in_training(&mut self, dataset: &Dataset, train: &[u32], training_seconds: f64) {
-        self.importance = self.subject(dataset).on_training_rows(train, training_seconds);
     }
 }
 

@@ -7,6 +7,7 @@ use eciton_colony::{Invalid, ensure};
 use eciton_data::{ClassRows, Dataset, Scale, Schema, Target};
 
 use crate::erased::{AnyData, Reached, Resumed, Watcher};
+use crate::importance::Importance;
 use crate::learner::Fitted;
 use crate::model_file::ModelFile;
 use crate::outcome::Outcome;
@@ -14,6 +15,7 @@ use crate::program::Problem;
 use crate::run::Run;
 use crate::shards::{ShardHost, Shards};
 use crate::training_set::TrainingSet;
+use crate::twins::Twins;
 
 pub struct PreparedRun {
     run: Run,
@@ -61,7 +63,7 @@ pub fn advance_runs(
     let Some(first) = resumed.first() else { return Vec::new() };
     let advanced = first.learner.advance(&resumed, threads, watcher).into_iter().zip(runs);
     let advanced = advanced.map(|((reached, seconds), (prepared, _))| Advanced {
-        step: reached.and_then(|reached| prepared.step(reached)),
+        step: reached.and_then(|reached| prepared.step(reached, threads)),
         effort: Advanced::LEAST_EFFORT + seconds,
     });
     advanced.collect()
@@ -110,7 +112,17 @@ impl PreparedRun {
         Outcome::of_program(predicted, &self.schema, self.class_rows.as_ref(), &self.run, &self.dataset, &self.test)
     }
 
-    fn step(&self, reached: Reached) -> Result<Step, Invalid> {
+    /// `None` for a model that can be read, or if measuring would take too long beside the training.
+    fn importance(&self, model: &ModelFile, threads: usize) -> Option<Importance> {
+        let subject = model.subject(&self.dataset);
+        let draws = subject.draws_in_training(self.train.len(), self.training_seconds)?;
+        subject.out_of_bag(&self.train, draws).or_else(|| {
+            let attributes = Vec::from_iter(0..self.schema.attributes.len());
+            Twins::new(&self.run, &self.dataset, &self.train, attributes).measure(draws, threads)
+        })
+    }
+
+    fn step(&self, reached: Reached, threads: usize) -> Result<Step, Invalid> {
         let Fitted { model, trace, first_search } = match reached {
             Reached::State(state) => return Ok(Step::Paused(state)),
             Reached::Program => return self.run_program().map(|outcome| Step::Done(outcome.into())),
@@ -120,7 +132,7 @@ impl PreparedRun {
         model.class_rows.clone_from(&self.class_rows);
         model.scale = self.schema.target().is_number().then(|| Scale::of(&self.dataset.numbers_of(&self.train)));
         if self.run.keep.models {
-            model.measure_importance_in_training(&self.dataset, &self.train, self.training_seconds);
+            model.importance = self.importance(&model, threads);
         }
         let outcome = Outcome { first_search: first_search.min(trace.len()), trace, ..Outcome::default() };
         Ok(Step::Done(outcome.score(&self.run, &model, &self.dataset, &self.test)?.into()))

@@ -192,12 +192,10 @@ impl Variations for Committee {
         })
     }
 
-    fn out_of_bag(&self, rows: &[u32]) -> Vec<Vec<u32>> {
-        let voters = |&row: &u32| {
-            let lacks = |bag: &[u64]| bag[row as usize / 64] >> (row % 64) & 1 == 0;
-            (0..).zip(&self.bags).filter(|(_, bag)| lacks(bag)).map(|(member, _)| member).collect()
-        };
-        rows.iter().map(voters).collect()
+    fn out_of_bag(&self, row: u32) -> Option<Vec<u32>> {
+        let lacks = |bag: &[u64]| bag[row as usize / 64] >> (row % 64) & 1 == 0;
+        let voters = Vec::from_iter((0..).zip(&self.bags).filter(|(_, bag)| lacks(bag)).map(|(member, _)| member));
+        (!voters.is_empty()).then_some(voters)
     }
 }
 
@@ -275,6 +273,6 @@ mod tests {
             assert!(found.iter().zip(expected).all(|(found, expected)| (found - expected).abs() < 1e-12));
         }
         // Each member leaves out a fifth of the rows.
-        assert_eq!(committee.out_of_bag(&Vec::from_iter(0..80)).concat().len(), 5 * 16);
+        assert_eq!((0..80).flat_map(|row| committee.out_of_bag(row)).flatten().count(), 5 * 16);
     }
 }
