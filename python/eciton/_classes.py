@@ -10,6 +10,8 @@ from . import _core
 from ._plain import word
 from ._truth import Array, Truth
 
+#: The type of an indicator matrix that Eciton makes. In a narrower one, scikit-learn's sums of labels overflow.
+MARKS = np.dtype(np.int64)
 _WHOLE = re.compile(r"0|-?[1-9][0-9]{0,17}")
 
 
@@ -36,7 +38,7 @@ class Classes:
     def of_file(cls, names: list[str], has_one_class: bool, are_text: bool = False) -> Self:
         labels = np.array(names, dtype=object) if are_text else typed(names)
         order = np.argsort(labels)
-        return cls(labels[order], order, None if has_one_class else np.dtype(np.int8))
+        return cls(labels[order], order, None if has_one_class else MARKS)
 
     @classmethod
     def of_truth(cls, names: list[str], truth: Truth, has_one_class: bool) -> Self:
@@ -46,7 +48,7 @@ class Classes:
         places = np.array([known.get(each, known.get(_core.spelling(each), -1)) for each in truth.words])
         if has_one_class:
             return cls(truth.labels, places, None, is_one_of_set=truth.starts is not None)
-        return cls(truth.labels, places, np.dtype(np.int8) if truth.indicator is None else truth.indicator)
+        return cls(truth.labels, places, MARKS if truth.indicator is None else truth.indicator)
 
     def arranged(self, columns: Array) -> Array:
         """A column for each label, from one for each of the model's classes."""
@@ -64,7 +66,8 @@ class Classes:
         return shares
 
     def predictions(self, model: _core.Model, own: Array) -> Array:
-        scores = self.probabilities(own) if self.is_one_of_set else self.arranged(model.choose(own))
+        is_likeliest = self.indicator is None and model.threshold is None
+        scores = self.probabilities(own) if is_likeliest else self.arranged(model.choose(own))
         return self.labels[scores.argmax(axis=1)] if self.indicator is None else scores.astype(self.indicator)
 
     def are_right(self, predicted: Array, truth: Truth) -> Array:

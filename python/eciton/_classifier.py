@@ -8,12 +8,18 @@ from numpy.typing import NDArray
 from sklearn.base import ClassifierMixin
 from sklearn.utils import Tags
 
+from . import _core
 from ._classes import Classes
 from ._estimator import Estimator, TrainingRows
 from ._hierarchy import Hierarchy, checked
 from ._plain import word
 from ._rules import rule_frame
 from ._truth import Truth, name_of, truth_of
+from ._unnamed import looks_like_a_hierarchy, named
+
+
+def _hierarchy_in(table: Any) -> Any:
+    return table.attrs.get("hierarchy") if isinstance(table, pd.DataFrame) else None
 
 
 class Classifier(ClassifierMixin, Estimator):  # type: ignore[misc]
@@ -21,6 +27,7 @@ class Classifier(ClassifierMixin, Estimator):  # type: ignore[misc]
 
     __module__ = "eciton"
     classes_: NDArray[Any]
+    _absent_positive: str | None = None
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
@@ -40,26 +47,44 @@ class Classifier(ClassifierMixin, Estimator):  # type: ignore[misc]
             In place of the estimator's own, or of the one that `eciton.read` has left in `y.attrs`.
         """
         algorithm, rows = self._algorithm(), TrainingRows.of(X)
-        given = (
-            hierarchy,
-            getattr(self, "hierarchy", None),
-            y.attrs.get("hierarchy") if isinstance(y, pd.DataFrame) else None,
-        )
-        truth, has_one_class = self._truth(y, checked(next((each for each in given if each is not None), None)))
-        positive = getattr(self, "positive", None)
-        model = self._fit(algorithm, rows, truth, name_of(y), None if positive is None else word(positive))
+        given = (hierarchy, getattr(self, "hierarchy", None), _hierarchy_in(y))
+        known = checked(next((each for each in given if each is not None), None))
+        truth, has_one_class = self._truth(y, known, checked(_hierarchy_in(X)))
+        positive = None if (own := getattr(self, "positive", None)) is None else word(own)
+        # `cross_val_predict` and `StackingClassifier` number the classes, and want only probabilities. Those do not
+        # depend on the positive class, so its absence is an error only where it is needed.
+        is_numbered = has_one_class and truth.labels.dtype.kind == "i" and truth.labels[0] >= 0
+        self._absent_positive = positive if is_numbered and positive not in truth.words else None
+        if self._absent_positive is not None:
+            algorithm, positive = self._algorithm(with_threshold=False), None
+        model = self._fit(algorithm, rows, truth, name_of(y), positive)
         self._adopt_classes(Classes.of_truth(model.classes, truth, has_one_class), truth.hierarchy)
         return self
 
-    def _truth(self, y: Any, hierarchy: object) -> tuple[Truth, bool]:
-        """Also says whether one class is to be predicted for a row."""
+    def _truth(self, y: Any, hierarchy: object, of_file: object) -> tuple[Truth, bool]:
+        """Also says whether one class is to be predicted for a row. `of_file` is the hierarchy that came with X."""
         truth = truth_of(y, self._kind.takes_labels)
+        if truth.indicator is not None and not hasattr(y, "columns"):
+            likely = of_file if hierarchy is None else hierarchy
+            if (found := named(truth, likely)) is not None:
+                truth, hierarchy = found, likely
+            elif hierarchy is None and looks_like_a_hierarchy(truth):
+                truth.notices.append(
+                    "y looks like the classes of a hierarchy, and is learnt as a set of labels; give `hierarchy=`"
+                )
         truth.hierarchy, has_one_class = hierarchy, truth.starts is None and hierarchy is None
         if hierarchy is not None or not self._kind.takes_class:
             truth.make_sets()
         if has_one_class and len(truth.labels) == 1:
             raise ValueError("all rows have the same class, and there is nothing to learn from one class")
         return truth, has_one_class
+
+    def _fitted(self, needs_positive: bool = True) -> _core.Model:
+        model = super()._fitted()
+        if needs_positive and self._absent_positive is not None:
+            classes = ", ".join(map(word, self.classes_))
+            raise ValueError(f"the `positive` class `{self._absent_positive}` is in no row; the classes are {classes}")
+        return model
 
     def _adopt_classes(self, classes: Classes, hierarchy: object) -> None:
         self._classes, self._hierarchy, self.classes_ = classes, hierarchy, classes.labels
@@ -77,7 +102,7 @@ class Classifier(ClassifierMixin, Estimator):  # type: ignore[misc]
     def predict(self, X: Any) -> NDArray[Any]:
         """Each row's class. For a set of labels or a hierarchy, an indicator matrix with a column for each of `classes_`."""
         outputs = self._outputs(X)
-        return self._classes.predictions(self._model, outputs)
+        return self._classes.predictions(self._fitted(getattr(self, "threshold", None) is not None), outputs)
 
     def _later_truth(self, y: Any) -> Truth:
         """A y to score the model on. The columns of a matrix with no names are `classes_`."""

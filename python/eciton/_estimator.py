@@ -110,13 +110,13 @@ class Estimator(Parameters):
         if features is not None:
             self.feature_names_in_ = np.array(features, dtype=object)
 
-    def _fitted(self) -> _core.Model:
+    def _fitted(self, needs_positive: bool = True) -> _core.Model:
         if not self.__sklearn_is_fitted__():
             check_is_fitted(self)
         return self._model
 
     def _table(self, X: Any) -> Table:
-        self._fitted()
+        self._fitted(needs_positive=False)
         table = opened(X)
         names = self.feature_names_in_.tolist() if hasattr(self, "feature_names_in_") else None
         # scikit-learn's check takes longer than a small prediction, so it is called only to say what differs.
@@ -126,7 +126,7 @@ class Estimator(Parameters):
         return table_of(table, self._names, self._roles)
 
     def _outputs(self, X: Any) -> NDArray[np.float64]:
-        outputs, notices = self._fitted().predict(self._table(X), self._threads())
+        outputs, notices = self._fitted(needs_positive=False).predict(self._table(X), self._threads())
         warn(notices, depth=2)
         return outputs
 

@@ -93,9 +93,9 @@ class Parameters(BaseEstimator):  # type: ignore[misc]
         super().set_params(**dict(sorted(params.items(), key=lambda item: item[0] != "preset")))
         return self
 
-    def _algorithm(self) -> _core.Algorithm:
+    def _algorithm(self, with_threshold: bool = True) -> _core.Algorithm:
         given = [(setting.key, plain(getattr(self, name))) for name, setting in self._kind.settings.items()]
-        for name in ("preset", "threshold"):
+        for name in ("preset", "threshold") if with_threshold else ("preset",):
             if (value := getattr(self, name, None)) is not None:
                 given.append((name, plain(value)))
         return _core.Algorithm(self._kind.name, json.dumps(given))

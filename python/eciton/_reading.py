@@ -67,7 +67,11 @@ def read(
         keys["path"] = plain(source)
     loaded = _core.read(tomli_w.dumps(keys), located, part == "test")
     warn(loaded["notices"])
-    return _attributes(loaded), _truth(loaded)
+    X, y = _attributes(loaded), _truth(loaded)
+    if "hierarchy" in y.attrs:
+        # `cross_val_predict` hands `fit` a y with neither names nor `attrs`.
+        X.attrs["hierarchy"] = y.attrs["hierarchy"]
+    return X, y
 
 
 def _attributes(loaded: "_core.Loaded") -> pd.DataFrame:

@@ -37,6 +37,12 @@ class Truth:
         self.places = self.places.astype(np.uint32)
         self.starts = None if self.starts is None else self.starts.astype(np.uint32)
 
+    def marks(self) -> sparse.csr_array:
+        """The indicator matrix of a set of labels."""
+        assert self.starts is not None
+        cells = np.ones(len(self.places), dtype=np.int64)
+        return sparse.csr_array((cells, self.places, self.starts), shape=(len(self.starts) - 1, len(self.labels)))
+
     def make_sets(self) -> None:
         """One class a row becomes a set with one label."""
         if self.starts is None:
@@ -90,6 +96,8 @@ def numbers_of(y: Any) -> Numbers:
 
 def truth_of(y: Any, takes_sets: bool) -> Truth:
     _require(y)
+    if np.ma.is_masked(y):
+        raise ValueError(f"row {np.ma.getmaskarray(y).nonzero()[0][0]} has no class: it is masked")
     if sparse.issparse(y) and y.ndim == 2:
         return _of_indicator(y.tocsr(), np.arange(y.shape[1]))
     if (frame := as_frame(y)) is not None and frame.shape[1] > 1:
