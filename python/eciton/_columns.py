@@ -28,10 +28,28 @@ class Column:
     words: list[str] | None = None
     #: Whether its type says that it is nominal, as opposed to its holding text.
     is_declared: bool = False
+    #: Whether its numbers are 32-bit floats, which stand for the decimals that they print as.
+    is_single: bool = False
 
     def numbers(self, rows: slice) -> Any:
         cells = self.cells[rows]
         return cells if isinstance(cells, np.ndarray) else cells.to_numpy(np.float64, na_value=np.nan)
+
+
+def is_single(dtype: Any) -> bool:
+    return bool(dtype.kind == "f" and getattr(dtype, "subtype", dtype).itemsize == 4)
+
+
+def _of_numbers(name: str, cells: Any) -> Column:
+    if cells.dtype == object:
+        known = np.where(pd.isna(cells), np.nan, cells)
+        kinds = {type(cell) for cell in known if cell == cell}  # noqa: PLR0124
+        if kinds == {np.float32}:
+            return Column(name, known.astype(np.float32), is_single=True)
+        return Column(name, (known.astype(str) if kinds & {np.float16, np.float32} else known).astype(np.float64))
+    if cells.dtype == np.float16:
+        return Column(name, cells.astype(str).astype(np.float64))
+    return Column(name, cells, is_single=is_single(cells.dtype))
 
 
 def column(name: str, cells: Any, is_nominal: bool | None) -> Column | None:
@@ -42,15 +60,16 @@ def column(name: str, cells: Any, is_nominal: bool | None) -> Column | None:
         cells = (cells.cast(nw.Float64) if cells.dtype == nw.Decimal else cells).to_numpy()
     if isinstance(cells, pd.Series):
         cells = cells.to_numpy() if isinstance(cells.dtype, np.dtype) else cells.array
+    if cells.dtype == object:
+        # pandas would take a column of numbers with one NaT for a mixed one.
+        cells = np.where(pd.isna(cells), None, cells)
     sort = _sort(cells)
     if sort in _DATES and is_nominal is None:
         return None
     if sort in _DATES or sort in ("timedelta", "timedelta64", "complex"):
         raise CellError(f"the column `{name}` has the type {sort}; turn it into plain numbers or categories")
     if not is_nominal and (sort in _NUMBERS or (sort == "boolean" and is_nominal is False)):
-        return Column(
-            name, np.where(pd.isna(cells), np.nan, cells).astype(np.float64) if cells.dtype == object else cells
-        )
+        return _of_numbers(name, cells)
     return _of_values(name, cells, is_declared=sort in ("categorical", "boolean"))
 
 

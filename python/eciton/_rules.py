@@ -12,24 +12,27 @@ from ._classes import Classes
 def rule_frame(model: _core.Model, known: Classes | None) -> pd.DataFrame:
     """A model of a number has no `known` classes."""
     labels = model.classes if known is None else known.by_place(model.classes)
+    has_points = model.unit is not None
     parts, clauses, terms, classes, within, rows, merits = zip(*model.rules(), strict=True)
     columns: dict[str, Any] = {} if parts[0] is None else {"part": np.add(parts, 1)}
     columns |= {"conditions": [" AND ".join(each) or "OTHERWISE" for each in clauses], "terms": terms}
     named = [[labels[place] for place, _ in each] for each in classes]
     numbers = [[number for _, number in each] for each in classes]
     if known is None:
-        columns["points" if model.has_points else "prediction"] = [each[0] for each in numbers]
-    elif model.has_points:
+        columns["points" if has_points else "prediction"] = [each[0] for each in numbers]
+    elif has_points:
         columns |= {f"points for {label}": own for label, own in zip(named[0], np.transpose(numbers), strict=True)}
     elif known.indicator is None:
         columns |= {"prediction": [each[0] for each in named], "probability": [each[0] for each in numbers]}
     else:
         columns |= {"prediction": named, "probability": numbers}
+    if model.unit not in (None, 1):
+        columns["unit"] = model.unit
     if any(place is not None for place in within):
         columns["within"] = [None if place is None else labels[place] for place in within]
     columns["rows"] = rows
     if any(merits):
         judged = [(labels[merit[0]], *merit[1:]) if merit else (None, np.nan, np.nan) for merit in merits]
         columns |= zip(("for", "precision", "lift"), zip(*judged, strict=True), strict=True)
-    first = 0 if model.has_points else 1
+    first = 0 if has_points else 1
     return pd.DataFrame(columns, index=pd.RangeIndex(first, first + len(rows), name="rule"))

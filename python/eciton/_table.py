@@ -1,5 +1,6 @@
 """X as people have it, handed over a block of rows at a time so that no whole copy is made on the way."""
 
+import sys
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -12,7 +13,7 @@ from numpy.typing import NDArray
 from scipy import sparse
 from sklearn.utils import check_array
 
-from ._columns import Column, column
+from ._columns import Column, column, is_single
 
 BLOCK_CELLS = 1 << 20
 
@@ -21,6 +22,8 @@ def as_frame(value: Any) -> Any:
     """A DataFrame of pandas as it is, and another library's through narwhals. `None` for anything else."""
     if isinstance(value, pd.DataFrame):
         return value
+    if (arrow := sys.modules.get("pyarrow")) and isinstance(value, arrow.RecordBatch):
+        value = arrow.Table.from_batches([value])
     is_frame = not isinstance(value, np.ndarray | list | pd.Series) and nw.dependencies.is_into_dataframe(value)
     return nw.from_native(value, eager_only=True) if is_frame else None
 
@@ -39,7 +42,8 @@ def opened(X: Any) -> Any:
             check_array(np.empty(frame.shape))
         return frame
     if isinstance(X, np.ma.MaskedArray):
-        X = np.where(np.ma.getmaskarray(X), np.nan, X.data.astype(np.float64 if X.dtype.kind in "biuf" else object))
+        with_gaps = {"f": X.dtype, "b": np.float64, "i": np.float64, "u": np.float64}.get(X.dtype.kind, object)
+        X = np.where(np.ma.getmaskarray(X), np.nan, X.data.astype(with_gaps))
     matrix: Any = X if sparse.issparse(X) else np.asarray(X)
     if isinstance(X, list | tuple) and matrix.dtype.kind in "US":
         # NumPy has made text of the numbers too.
@@ -94,16 +98,21 @@ class Table:
             yield np.require(block, np.float64, "A")
 
 
-def _has_plain_numbers(X: Any) -> bool:
-    if isinstance(X, pd.DataFrame):
-        return all(isinstance(each, np.dtype) and each.kind in "iuf" for each in X.dtypes.to_list())
-    return not isinstance(X, nw.DataFrame) and X.dtype.kind in "biuf"
+def _plain_types(X: Any) -> list[Any] | None:
+    """The type of each column, if all are plain numbers."""
+    if isinstance(X, nw.DataFrame):
+        return None
+    types, kinds = (X.dtypes.to_list(), "iuf") if isinstance(X, pd.DataFrame) else ([X.dtype] * X.shape[1], "biuf")
+    are_plain = all(isinstance(each, np.dtype) and each.kind in kinds and each != np.float16 for each in set(types))
+    return types if are_plain else None
 
 
 def table_of(X: Any, names: Sequence[str], roles: Sequence[bool | None] | None = None) -> Table:
     """An opened X to learn from, or with the `roles` that it had then, to predict."""
-    if _has_plain_numbers(X) and all(role is False for role in roles or []):
-        return Table(X.shape[0], [Column(name) for name in names], [False] * len(names), X)
+    if (types := _plain_types(X)) and all(role is False for role in roles or []):
+        singles = {each for each in set(types) if is_single(each)}
+        plain = [Column(name, is_single=each in singles) for name, each in zip(names, types, strict=True)]
+        return Table(X.shape[0], plain, [False] * len(names), X)
     if isinstance(X, pd.DataFrame):
         cells = (series for _, series in X.items())
     elif isinstance(X, nw.DataFrame):

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use eciton_data::read::{self, BlockReader, Given, GivenHierarchy, Loaded};
 use eciton_data::{DataError, Labels};
+use eciton_learn::ModelFile;
 use numpy::{PyReadonlyArray1, PyReadonlyArray2};
 use pyo3::prelude::*;
 
@@ -20,6 +21,7 @@ struct Column {
     name: String,
     words: Option<Vec<String>>,
     is_declared: bool,
+    is_single: bool,
 }
 
 #[derive(FromPyObject)]
@@ -31,10 +33,20 @@ pub struct Table<'py> {
 }
 
 impl Table<'_> {
-    pub fn take_columns(&mut self) -> Vec<(String, Given)> {
-        let sort = |is_declared| if is_declared { Given::Categories } else { Given::Text };
-        let given = |Column { name, words, is_declared }| (name, words.map_or(Given::Numbers, sort(is_declared)));
+    fn take_columns(&mut self) -> Vec<(String, Given)> {
+        let given = |Column { name, words, is_declared, is_single }| match words {
+            Some(words) if is_declared => (name, Given::Categories(words)),
+            Some(words) => (name, Given::Text(words)),
+            None if is_single => (name, Given::Singles),
+            None => (name, Given::Numbers),
+        };
         std::mem::take(&mut self.columns).into_iter().map(given).collect()
+    }
+
+    /// What reads its columns as a model does.
+    pub fn reader_for(&mut self, model: &ModelFile) -> PyResult<BlockReader> {
+        let reader = BlockReader::for_model(&model.schema, &self.take_columns(), |at| &model.needs()[at].cuts);
+        Ok(reader.map_err(refusal)?.counting(model.surprises()))
     }
 
     /// Adds each block to `cells`, and then calls `each`.
@@ -140,12 +152,12 @@ impl Dataset {
         model: Option<&Model>,
         positive: Option<String>,
     ) -> PyResult<Self> {
-        let columns = table.take_columns();
-        let reader = match model {
-            Some(Model(model)) => BlockReader::for_model(&model.schema, &columns),
-            None => BlockReader::new(&columns, table.rows),
+        let size = table.rows.saturating_mul(table.columns.len());
+        let mut reader = match model {
+            Some(Model(model)) => table.reader_for(model)?,
+            None => BlockReader::new(&table.take_columns(), table.rows).map_err(refusal)?,
         };
-        let (mut reader, mut cells) = (reader.map_err(refusal)?, room_for(table.rows.saturating_mul(columns.len()))?);
+        let mut cells = room_for(size)?;
         std::hint::black_box(room_for(WORKING_COPIES * cells.capacity())?);
         table.read(&mut reader, &mut cells, |_| Ok(()))?;
 

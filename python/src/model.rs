@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use eciton_data::read::{self, BlockReader};
+use eciton_data::read;
 use eciton_learn::description::Form;
 use eciton_learn::{Cancel, ModelFile, contain, stop_if_cancelled};
 use eciton_report::models::{self, Merit, RuleRow};
@@ -124,9 +124,10 @@ impl Model {
         self.0.threshold().map(|threshold| threshold.least)
     }
 
+    /// What one of a scorecard's points is worth. `None` for any other model.
     #[getter]
-    fn has_points(&self) -> bool {
-        matches!(self.0.describe(), Ok(Form::Card(_)))
+    fn unit(&self) -> Option<f64> {
+        if let Ok(Form::Card(card)) = self.0.describe() { Some(card.unit) } else { None }
     }
 
     /// Rows by classes, and notices.
@@ -136,7 +137,7 @@ impl Model {
         mut table: Table<'py>,
         threads: usize,
     ) -> PyResult<(Bound<'py, PyArray2<f64>>, Vec<String>)> {
-        let mut reader = BlockReader::for_model(&self.0.schema, &table.take_columns()).map_err(refusal)?;
+        let mut reader = table.reader_for(&self.0)?;
         let shape = (table.rows, self.0.classes().len());
         let mut all = room_for(shape.0.saturating_mul(shape.1))?;
         table.read(&mut reader, &mut Vec::new(), |cells| {
@@ -144,7 +145,7 @@ impl Model {
             all = interruptible(py, move |cancel| probabilities(&model, &cells, so_far, threads, cancel))?;
             Ok(())
         })?;
-        Ok((Array2::from_shape_vec(shape, all).map_err(refusal)?.into_pyarray(py), reader.notices))
+        Ok((Array2::from_shape_vec(shape, all).map_err(refusal)?.into_pyarray(py), reader.notices()))
     }
 
     /// Marks the classes that `eciton predict` names for these probabilities, and their ancestors.
@@ -173,7 +174,7 @@ impl Model {
             let data = read::dataset_for(&model.schema, &data).map_err(|error| error.to_string())?;
             let metrics = eciton_learn::evaluate(model, &data, false).map_err(|error| error.to_string())?.metrics;
             let metrics = metrics.into_iter().map(|(metric, value)| (metric.to_string(), value));
-            Ok::<_, String>((metrics.collect(), data.unseen_by(&model.schema)))
+            Ok::<_, String>((metrics.collect(), Vec::from_iter(data.unseen_classes(&model.schema))))
         })
     }
 

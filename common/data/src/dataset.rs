@@ -1,8 +1,11 @@
 //! A parsed dataset, in a canonical form: files that say the same thing give equal values.
 
+use std::collections::BTreeSet;
+
 use ndarray::{Array2, ArrayView2, Axis};
 use serde::{Deserialize, Serialize};
 
+use crate::read::matching::{Gaps, Values};
 use crate::spilled::Spilled;
 use crate::{Attribute, Classes, DataError, Schema, Target};
 
@@ -243,11 +246,24 @@ impl Dataset {
             return Ok(());
         }
         self.schema.positive = self.schema.positive.take().or_else(|| model.positive.clone());
+        if ours.has_one_class() {
+            self.respell_classes(model.class_names());
+        }
         self.schema.classes.add_absent(&model.classes);
         if let Classes { names, hierarchy: None, .. } = &mut self.schema.classes {
             self.labels.renumber(&keep_sorted(names, &vec![true; names.len()]));
         }
         Ok(())
+    }
+
+    /// Gives each flat class the name of the known one that it matches. Several may become one.
+    fn respell_classes(&mut self, known: &[String]) {
+        let values = Values::new(known, &Gaps::default());
+        let meant = |name: &String| values.find(name).map_or(name, |class| &known[class as usize]).clone();
+        let meant = Vec::from_iter(self.schema.classes.names.iter().map(meant));
+        let names = Vec::from_iter(BTreeSet::from_iter(meant.clone()));
+        self.labels.renumber(&Vec::from_iter(meant.iter().map(|name| names.partition_point(|own| own < name) as u32)));
+        self.schema.classes.names = names;
     }
 
     /// The cells of some rows as a model with the given schema reads them: a value that it never saw is missing.

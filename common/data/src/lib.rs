@@ -16,8 +16,10 @@ pub mod read;
 mod scale;
 mod schema;
 mod spilled;
+mod surprises;
 pub mod synthetic;
 mod target;
+mod usual;
 pub mod words;
 pub mod write;
 
@@ -31,4 +33,6 @@ pub use hierarchy::Hierarchy;
 pub use profile::{ColumnProfile, NumberProfile, Profile};
 pub use scale::{Scale, mean, root_mean_square};
 pub use schema::{Attribute, Classes, Schema};
+pub use surprises::{ReadColumn, Surprises};
 pub use target::Target;
+pub use usual::UsualRange;

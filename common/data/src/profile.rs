@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 
 use crate::error::quote;
-use crate::{Dataset, Scale, Schema, Target};
+use crate::{Dataset, Scale, Target};
 
 #[derive(Debug, Serialize)]
 pub struct ColumnProfile {
@@ -113,24 +113,6 @@ impl Dataset {
         (!small.is_empty()).then(|| format!("classes with fewer rows than the {folds} folds: {}", small.join(", ")))
     }
 
-    /// Notices of the values and classes here that a model with these attributes never saw.
-    pub fn unseen_by(&self, model: &Schema) -> Vec<String> {
-        let first_new =
-            |ours: &[String], theirs: &[String]| ours.iter().find(|name| theirs.binary_search(name).is_err()).cloned();
-        let values = self.schema.attributes.iter().zip(&model.attributes).filter_map(|(ours, theirs)| {
-            Some(unseen_notice(&ours.name, &first_new(ours.values.as_ref()?, theirs.values.as_ref()?)?))
-        });
-        let class = first_new(&self.schema.classes.names, &model.classes.names)
-            .filter(|_| model.classes.target().has_one_class());
-        values
-            .chain(
-                class.map(|class| {
-                    format!("classes never seen in training, such as {}, are never predicted", quote(&class))
-                }),
-            )
-            .collect()
-    }
-
     /// Notices of columns that look like identifiers, of names that look alike, and of spreadsheets' errors.
     pub(crate) fn oddities(&self) -> Vec<String> {
         let mut notices = Vec::new();
@@ -159,10 +141,6 @@ impl Dataset {
         }
         notices
     }
-}
-
-pub(crate) fn unseen_notice(column: &str, value: &str) -> String {
-    format!("values of {} never seen in training, such as {}, count as missing", quote(column), quote(value))
 }
 
 fn is_named_id(name: &str) -> bool {

@@ -1,10 +1,9 @@
 //! What a dataset's columns and classes are.
 
 use ndarray::Array2;
-use serde::ser::SerializeStruct;
-use serde::{Deserialize, Serialize, Serializer};
+use serde::{Deserialize, Serialize};
 
-use crate::read::spelling;
+use crate::read::matching::{Gaps, Values};
 use crate::words::find;
 use crate::{DataError, Hierarchy, Target};
 
@@ -15,11 +14,12 @@ pub(crate) const ANNOTATIONS: &str = "annotations";
 #[non_exhaustive]
 pub struct Attribute {
     pub name: String,
-    /// The values of a nominal attribute, sorted; `None` for a numeric one.
+    /// The values of a nominal attribute, sorted; `None` for a numeric one. In a trained model's schema, a value that
+    /// the model has no use for is empty, or the whole list is.
     pub values: Option<Vec<String>>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Classes {
     /// Sorted; in a hierarchy by depth first, so that parents come before their children.
     pub names: Vec<String>,
@@ -28,20 +28,6 @@ pub struct Classes {
     /// A number has no classes. The one name is then the target's, and stands for a model's one output.
     #[serde(default)]
     pub(crate) is_number: bool,
-}
-
-/// In JSON, a field that is not in use is left out, so that the model file keeps its version.
-impl Serialize for Classes {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let is_whole = self.is_number || !serializer.is_human_readable();
-        let mut out = serializer.serialize_struct("Classes", 2 + usize::from(is_whole))?;
-        out.serialize_field("names", &self.names)?;
-        out.serialize_field("hierarchy", &self.hierarchy)?;
-        if is_whole {
-            out.serialize_field("is_number", &self.is_number)?;
-        }
-        out.end()
-    }
 }
 
 impl Classes {
@@ -82,7 +68,7 @@ impl Classes {
 }
 
 /// The attributes and the classes of a dataset, or of the model that was trained on it.
-#[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Schema {
     pub attributes: Vec<Attribute>,
@@ -104,27 +90,6 @@ pub struct Schema {
     pub positive: Option<String>,
 }
 
-/// In JSON, a field that is not in use is left out, so that the model file keeps its version.
-impl Serialize for Schema {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let is_whole = self.missing.is_some() || self.empty_first || !serializer.is_human_readable();
-        let has_positive = self.positive.is_some() || !serializer.is_human_readable();
-        let mut out =
-            serializer.serialize_struct("Schema", 3 + 2 * usize::from(is_whole) + usize::from(has_positive))?;
-        out.serialize_field("attributes", &self.attributes)?;
-        out.serialize_field("target", &self.target_name)?;
-        out.serialize_field("classes", &self.classes)?;
-        if is_whole {
-            out.serialize_field("missing", &self.missing)?;
-            out.serialize_field("empty_first", &self.empty_first)?;
-        }
-        if has_positive {
-            out.serialize_field("positive", &self.positive)?;
-        }
-        out.end()
-    }
-}
-
 impl Schema {
     pub(crate) fn new(attributes: Vec<Attribute>, target_name: String, classes: Classes) -> Self {
         Self { attributes, target_name, classes, missing: None, empty_first: false, positive: None }
@@ -142,7 +107,9 @@ impl Schema {
         if !target.has_one_class() {
             return Err(DataError::new(format!("`positive` needs one class a row, and the data has {target}")));
         }
-        let class = find(typed, names).or_else(|_| find(&spelling(typed).unwrap_or_default(), names));
+        let class = find(typed, names).or_else(|choices| {
+            Values::new(names, &Gaps::default()).find(typed).map(|class| class as usize).ok_or(choices)
+        });
         let unknown = |choices| DataError::new(format!("the `positive` class `{typed}` is in no row; {choices}"));
         self.positive = Some(names[class.map_err(unknown)?].clone());
         Ok(())
@@ -169,11 +136,18 @@ impl Schema {
         self.classes.parents(class)
     }
 
-    /// Turns the codes of other attributes' values into its own. A value that it lacks becomes missing.
+    /// What it takes for a missing value in later rows.
+    #[doc(hidden)]
+    pub fn gaps(&self) -> Gaps {
+        Gaps::new(self.missing.as_deref())
+    }
+
+    /// Turns the codes of other attributes' values into its own. A value that matches none becomes missing.
     pub(crate) fn recoder<'a>(&self, from: impl Iterator<Item = &'a Attribute>) -> impl Fn(&mut Array2<f64>) {
+        let gaps = self.gaps();
         let codes = |(theirs, ours): (&Attribute, &Attribute)| {
-            let ours = ours.values.as_ref()?;
-            let find = |value| ours.binary_search(value).map_or(f64::NAN, |code| code as f64);
+            let ours = Values::new(ours.values.as_ref().filter(|_| ours.values != theirs.values)?, &gaps);
+            let find = |value: &String| ours.find(value).map_or(f64::NAN, f64::from);
             Some(Vec::from_iter(theirs.values.as_ref()?.iter().map(find)))
         };
         let codes = Vec::from_iter(from.zip(&self.attributes).map(codes));
@@ -182,17 +156,6 @@ impl Schema {
                 let Some(codes) = codes else { continue };
                 column.mapv_inplace(|cell| if cell.is_nan() { cell } else { codes[cell as usize] });
             }
-        }
-    }
-
-    /// The lowest version of the model file that holds it.
-    #[doc(hidden)]
-    pub fn file_version(&self) -> u32 {
-        match self.positive {
-            _ if self.classes.is_number => 7,
-            Some(_) => 4,
-            None if self.missing.is_some() || self.empty_first || self.classes.are_columns() => 3,
-            None => 1,
         }
     }
 

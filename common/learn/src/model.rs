@@ -45,12 +45,6 @@ pub trait Model: Serialize + DeserializeOwned + Send + Sync + 'static {
         None
     }
 
-    /// The lowest version of the model file that holds it.
-    #[doc(hidden)]
-    fn file_version(&self) -> u32 {
-        1
-    }
-
     /// A binary form for the compact model file, if the JSON is large. It must hold all that the JSON does.
     #[doc(hidden)]
     fn to_binary(&self) -> Option<Vec<u8>> {
@@ -137,7 +131,6 @@ pub(crate) trait AnyModel: Send + Sync {
     fn decider(&self, row: &[f64]) -> Option<usize>;
     fn fits(&self, schema: &Schema) -> bool;
     fn variations(&self) -> Option<&dyn Variations>;
-    fn file_version(&self) -> u32;
     fn to_json(&self) -> serde_json::Result<Box<RawValue>>;
     fn to_binary(&self) -> serde_json::Result<Option<Vec<u8>>>;
 }
@@ -180,10 +173,6 @@ impl<M: Model> AnyModel for M {
 
     fn variations(&self) -> Option<&dyn Variations> {
         Model::variations(self)
-    }
-
-    fn file_version(&self) -> u32 {
-        Model::file_version(self)
     }
 
     fn to_json(&self) -> serde_json::Result<Box<RawValue>> {

@@ -5,17 +5,17 @@ use std::collections::HashMap;
 use std::fmt;
 use std::io::{self, Write};
 use std::path::Path;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use eciton_colony::Invalid;
-use eciton_data::{ClassRows, Dataset, Scale, Schema};
+use eciton_data::{ClassRows, Dataset, ReadColumn, Scale, Schema, Surprises};
 use eciton_stats::{Metric, Threshold};
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
 use crate::algorithm::{first_version, is_first_version};
 use crate::compact::{self, VERSION as COMPACT_VERSION};
-use crate::description::Form;
+use crate::description::{Form, Need};
 use crate::importance::{Importance, Subject};
 use crate::learner::contain;
 use crate::model::{AnyModel, Encoded};
@@ -26,8 +26,8 @@ use crate::settings::Values;
 const FORMAT: &str = "eciton-model";
 /// Version 2 added the `factor` of a network's input, 3 the schema's `missing`, `empty_first` and `columns`, 4
 /// scorecards, more operators, `positive` and `threshold`, 5 rule sets and multiway trees, 6 networks of full
-/// layers and blends, and 7 numeric targets. A file gets the lowest version that holds its model.
-pub const MODEL_VERSION: u32 = 7;
+/// layers and blends, 7 numeric targets, and 8 `reads` and withheld values.
+pub const MODEL_VERSION: u32 = 8;
 /// A batch has about so many cells and probabilities in all, within these rows. The fewest fill a vector.
 const BATCH_ROWS: (usize, usize) = (16, 4096);
 const BATCH_NUMBERS: usize = 1 << 16;
@@ -50,6 +50,10 @@ pub struct ModelFile {
     numerics: u32,
     kind_numerics: String,
     pub(crate) model: Arc<dyn AnyModel>,
+    /// Files before version 8 lack it.
+    pub(crate) reads: Option<Vec<ReadColumn>>,
+    /// Describing a large committee takes long, so it is done once, and only if it is wanted.
+    needs: OnceLock<Vec<Need>>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -63,6 +67,8 @@ struct Stored<'a> {
     settings: Values,
     seed: u64,
     schema: Cow<'a, Schema>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    reads: Option<Vec<ReadColumn>>,
     #[serde(borrow)]
     model: &'a RawValue,
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -142,6 +148,8 @@ impl ModelFile {
             numerics: NUMERICS,
             kind_numerics: spec.numerics.clone(),
             model,
+            reads: None,
+            needs: OnceLock::new(),
         }
     }
 
@@ -196,13 +204,14 @@ impl ModelFile {
     fn write_json(&self, model: &RawValue, out: &mut dyn Write) -> io::Result<()> {
         let stored = Stored {
             format: FORMAT.into(),
-            version: self.model.file_version().max(self.schema.file_version()),
+            version: MODEL_VERSION,
             numerics: self.numerics,
             algorithm: self.kind.clone(),
             kind_numerics: self.kind_numerics.clone(),
             settings: self.settings.clone(),
             seed: self.seed,
             schema: Cow::Borrowed(&self.schema),
+            reads: self.reads.clone(),
             model,
             importance: self.importance.clone(),
             threshold: self.least,
@@ -235,6 +244,7 @@ impl ModelFile {
             settings,
             seed,
             schema,
+            reads,
             model,
             importance,
             threshold,
@@ -246,6 +256,7 @@ impl ModelFile {
         let model = if binary.is_empty() { Encoded::Json(model.get().into()) } else { Encoded::Binary(binary.into()) };
         let model = (kind.read_model)(&model)?;
         let fits = schema.is_sound()
+            && reads.iter().flatten().all(|column| column.attribute < schema.attributes.len())
             && importance.as_ref().is_none_or(|measured| measured.rises.len() == schema.attributes.len())
             && threshold.is_none_or(|least| (0.0..=1.0).contains(&least) && schema.positive.is_some())
             && class_rows.as_ref().is_none_or(|counted| counted.is_sound(schema.class_names().len()))
@@ -267,6 +278,8 @@ impl ModelFile {
             numerics,
             kind_numerics,
             model,
+            reads,
+            needs: OnceLock::new(),
         })
     }
 
@@ -304,6 +317,24 @@ impl ModelFile {
 
     pub fn describe(&self) -> Result<Form<'_>, Invalid> {
         contain(|| self.model.describe(&self.schema).checked(&self.schema))
+    }
+
+    /// What it needs of each attribute.
+    pub fn needs(&self) -> &[Need] {
+        self.needs.get_or_init(|| Need::of(self.describe(), &self.schema))
+    }
+
+    /// The columns that it reads, in ascending order.
+    pub fn reads(&self) -> Vec<ReadColumn> {
+        self.reads.clone().unwrap_or_else(|| {
+            let read = self.needs().iter().enumerate().filter(|(_, need)| need.is_read);
+            read.map(|(attribute, _)| ReadColumn { attribute, usual: None }).collect()
+        })
+    }
+
+    /// What counts the cells of later rows that it was not trained for.
+    pub fn surprises(&self) -> Surprises {
+        Surprises::new(&self.schema, &self.reads())
     }
 
     pub(crate) fn subject<'a>(&'a self, dataset: &'a Dataset) -> Subject<'a> {

@@ -148,6 +148,11 @@ impl<'a> Builder<'a> {
         spilled.map_err(|error| DataError::new(format!("its rows cannot be written to the folder of TMPDIR: {error}")))
     }
 
+    /// A model's columns get one notice for all, from [`Dataset::surprises`].
+    fn is_for_model(&self) -> bool {
+        self.predictors.iter().any(|predictor| predictor.is_of_model)
+    }
+
     /// Whether the files must be read again, with a survey of all their rows.
     pub fn is_misled(&self) -> bool {
         self.doubtful && self.surveyed != usize::MAX
@@ -211,7 +216,8 @@ impl<'a> Builder<'a> {
             self.doubtful |=
                 self.dictionaries.iter().flat_map(|words| &words.values).any(|word| number::spelling(word).is_some());
         }
-        let all = header.notices.iter().chain(&header.doubts).cloned().chain(notices).chain(decoder.notices());
+        notices.extend(if self.is_for_model() { Vec::new() } else { decoder.notices() });
+        let all = header.notices.iter().chain(&header.doubts).cloned().chain(notices);
         self.notices
             .extend(all.map(|notice| if before > 0 { format!("{}: {notice}", path.display()) } else { notice }));
         Ok(())
@@ -228,6 +234,7 @@ impl<'a> Builder<'a> {
         if self.spill.is_some() {
             self.spill_cells()?;
         }
+        let is_for_model = self.is_for_model();
         let (target, classes) = self.target.finish(rows, &mut self.notices)?;
         let attributes = self.predictors.into_iter().zip(self.dictionaries).map(|(predictor, words)| Attribute {
             name: predictor.key.name,
@@ -247,7 +254,7 @@ impl<'a> Builder<'a> {
             Array2::from_shape_vec((self.cells.len() / width, width), self.cells).expect("whole rows were read");
         let mut dataset = Dataset { schema, cells, spilled, labels: self.labels, numbers: self.numbers, partition };
         dataset.canonicalise();
-        self.notices.extend(dataset.oddities());
+        self.notices.extend(if is_for_model { Vec::new() } else { dataset.oddities() });
         if let Some(from) = test_from {
             self.notices.extend(dataset.unseen_by(&dataset.training(&Vec::from_iter(0..from)).schema));
         }

@@ -32,7 +32,7 @@ struct InFile {
 
 impl ClassColumn {
     pub fn new(key: Key, is_declared: bool, model: Option<&Schema>) -> Self {
-        let dictionary = Dictionary::open(model.map_or(&[], Schema::class_names));
+        let dictionary = Dictionary::of_classes(model.map_or(&[], Schema::class_names));
         Self { key, is_declared: is_declared || model.is_some(), dictionary, is_for_model: model.is_some(), file: None }
     }
 

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::layout::{Finder, Key, Predictor};
+use super::matching::Gaps;
 use super::missing::{Missing, is_missing};
 use super::nominal::{Coder, Dictionary};
 use super::number_column::within_limit;
@@ -17,6 +18,7 @@ struct Numbers {
     column: usize,
     decimal: Decimal,
     missing: Missing,
+    gaps: Gaps,
     /// Whether only its cells say that it is numeric, and whether a model does.
     is_guessed: bool,
     is_of_model: bool,
@@ -33,8 +35,10 @@ impl Numbers {
         if cell.as_bytes().first_chunk().is_some_and(|&start| (0x3030..=0x3039).contains(&u16::from_be_bytes(start))) {
             self.note_padded(cell);
         }
-        let number = if strict { number::plain(cell) } else { number::parse(cell, self.decimal) };
-        number.map_or_else(|| self.read_other(record.line, cell, name), Ok)
+        match if strict { number::plain(cell) } else { number::parse(cell, self.decimal) } {
+            Some(number) => Ok(self.gaps.number(number)),
+            None => self.read_other(record.line, cell, name),
+        }
     }
 
     #[cold]
@@ -45,8 +49,11 @@ impl Numbers {
     }
 
     fn read_other(&mut self, line: u64, cell: &str, name: &str) -> Result<f64, DataError> {
+        if self.is_of_model {
+            return self.gaps.number_of(cell).ok_or_else(|| not_a_number(line, cell, name, true));
+        }
         if !self.missing.among_numbers(cell) {
-            return Err(not_a_number(line, cell, name, self.is_of_model));
+            return Err(not_a_number(line, cell, name, false));
         }
         if !is_missing(cell) {
             *self.blanks.entry(cell.to_lowercase()).or_default() += 1;
@@ -56,7 +63,7 @@ impl Numbers {
 
     fn notices(&self, name: &str) -> impl Iterator<Item = String> {
         let (column, nominal) = (quote(name), format!("--type '{}=nominal'", shorten(name)));
-        let advice = if self.is_of_model { String::new() } else { format!("; if it is a value, say {nominal}") };
+        let advice = format!("; if it is a value, say {nominal}");
         let padded = self.padded.as_deref().map(quote).map(|cell| {
             format!(
                 "{cell} in the column {column} is read as a number; if its zeros count, as in a code, say {nominal}"
@@ -119,7 +126,9 @@ impl Decoder {
                 Reading::Number(decimal) => {
                     let (is_guessed, is_of_model) = (predictor.kind.is_none(), predictor.is_of_model);
                     let (missing, blanks) = (header.missing, BTreeMap::new());
-                    let numbers = Numbers { column, decimal, missing, is_guessed, is_of_model, blanks, padded: None };
+                    let gaps = Gaps::new(options.missing.as_deref());
+                    let numbers =
+                        Numbers { column, decimal, missing, gaps, is_guessed, is_of_model, blanks, padded: None };
                     (ColumnType::Numeric, Slot::Number(numbers.into()))
                 }
                 Reading::Value => (ColumnType::Nominal, Slot::Value(Coder::new(header, column, limits::VALUES).into())),
@@ -168,6 +177,11 @@ impl Decoder {
             });
         }
         Ok(())
+    }
+
+    /// The text of a nominal predictor in a record.
+    pub fn text<'a>(&self, record: &'a Record, predictor: usize) -> Option<&'a str> {
+        if let Slot::Value(coder) = &self.slots[predictor] { Some(record.cell(coder.column)) } else { None }
     }
 
     pub fn notices(&self) -> Vec<String> {

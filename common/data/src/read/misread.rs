@@ -21,10 +21,15 @@ impl Misread {
         let names = model.attributes.iter().map(|attribute| &attribute.name);
         let knows = |words: &[&str]| values().chain(model.class_names()).any(|value| words.contains(&&**value));
         let has_escape = |text: &String| text.contains('\\') && text.contains('"');
+        // That release had none of these.
+        let is_later = model.missing.is_some()
+            || model.positive.is_some()
+            || model.classes.are_columns()
+            || model.target().is_number();
         Self {
             escapes: values().chain(names).chain(model.class_names()).any(has_escape),
             orange: model.class_names().iter().any(|name| ["d", "discrete"].contains(&&**name)) && knows(&ROLE_WORDS),
-            empty_first: !model.empty_first && model.file_version() == 1,
+            empty_first: !model.empty_first && !is_later,
         }
     }
 }

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 /// Spellings of missing in any column of a delimited file.
-const ANYWHERE: [&str; 13] =
+pub(super) const ANYWHERE: [&str; 13] =
     ["", "?", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null", "<null>", "<NA>", "\\N"];
 /// These are missing only among numbers, in any letter case; elsewhere `none` or `-` may well be a value.
 const AMONG_NUMBERS: [&str; 14] =
@@ -18,7 +18,7 @@ pub(super) fn is_missing_number(cell: &str) -> bool {
 }
 
 /// All that mean a missing number, unless the user names others. They are in lower case, and match in any.
-pub fn usual_missing_words() -> Vec<String> {
+pub(super) fn usual_missing_words() -> Vec<String> {
     BTreeSet::from_iter(ANYWHERE.into_iter().chain(AMONG_NUMBERS).map(str::to_lowercase)).into_iter().collect()
 }
 

@@ -2,7 +2,8 @@
 //!
 //! `format` picks `arff`, `delimited` or `workbook`, which cut a file into a header and records. `layout` gives each
 //! column its role, and `survey` settles what the cells of undeclared columns are. `decode` turns the predictors into
-//! numbers, a `target` reader the classes or the number, and `builder` stacks the rows.
+//! numbers, a `target` reader the classes or the number, and `builder` stacks the rows. `matching` says what the cells of
+//! later rows mean to a model.
 
 mod annotations;
 mod arff;
@@ -20,6 +21,7 @@ mod label_columns;
 mod layout;
 mod load;
 mod markers;
+pub mod matching;
 mod memory;
 mod misread;
 mod missing;
@@ -51,8 +53,6 @@ pub use memory::{
     BlockReader, Given, GivenHierarchy, Table, Truth, check_shape, dataset_for, load_table, spelling, table_for,
 };
 pub use misread::Misread;
-pub use missing::usual_missing_words;
-pub use nominal::spellings;
 pub use options::{ColumnType, Decimal, LabelNames, Mark, Options, Task, comment, separator};
 pub use rows::Rows;
 pub use scores::{ScoreTable, Wanted, score_table};

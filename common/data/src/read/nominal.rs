@@ -1,8 +1,8 @@
 //! Numbers the values of a nominal column.
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use unicode_normalization::UnicodeNormalization;
 
+use super::matching::{Gaps, Values, key, truth};
 use super::missing::Missing;
 use super::number;
 use super::table::{Declaration, Header, Record, composed};
@@ -12,52 +12,58 @@ use crate::error::quote;
 /// What to do if a word that was taken for missing is a value.
 pub(super) const KEEP_WORD: &str = "to keep it, name the words that are `missing` (--missing '?')";
 
+/// The code that a closed dictionary gives to a value that it lacks.
+pub(super) const UNKNOWN: u32 = u32::MAX;
+
 /// The values of a nominal column over all files, numbered as they come.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Dictionary {
     pub values: Vec<String>,
     codes: FxHashMap<String, u32>,
-    /// A closed dictionary takes no new values: they read as missing.
+    /// A model's, which cells are matched to.
+    known: Option<Values>,
+    /// A closed dictionary takes no new values.
     closed: bool,
-    /// How many of the values are from earlier files, or from a model.
+    /// How many of the values are from earlier files.
     settled: usize,
 }
 
 impl Dictionary {
-    /// One that starts with a model's values.
+    /// One that starts with a model's values, and takes any other spelling as a new value.
     pub fn open(values: &[String]) -> Self {
-        Self {
-            values: values.to_vec(),
-            codes: values.iter().cloned().zip(0..).collect(),
-            closed: false,
-            settled: values.len(),
-        }
+        let values = Vec::from_iter(values.iter().filter(|value| !value.is_empty()).cloned());
+        Self { codes: values.iter().cloned().zip(0..).collect(), values, ..Self::default() }
     }
 
-    pub fn closed(values: &[String]) -> Self {
-        Self { closed: true, ..Self::open(values) }
+    /// One that starts with a model's classes, and takes a label that matches none as a new one.
+    pub fn of_classes(names: &[String]) -> Self {
+        Self { known: Some(Values::new(names, &Gaps::default())), ..Self::open(names) }
+    }
+
+    /// One that gives a model's own codes, or [`UNKNOWN`].
+    pub fn closed(values: &[String], gaps: &Gaps) -> Self {
+        Self { known: Some(Values::new(values, gaps)), closed: true, ..Self::open(values) }
     }
 
     pub fn end_file(&mut self) {
         self.settled = self.values.len();
     }
 
-    /// Excel writes `TRUE` for pandas' `True`. Such a value takes the spelling that an earlier file gave it.
+    /// Excel writes `TRUE` for pandas' `True`, and a database `1`. A truth takes the spelling that an earlier file gave it.
     fn respelled(&self, value: &str) -> Option<u32> {
-        let is_truth = ["true", "false"].iter().any(|word| word.eq_ignore_ascii_case(value));
-        let earlier = if is_truth && !self.codes.contains_key(value) { &self.values[..self.settled] } else { &[] };
-        earlier.iter().position(|known| known.eq_ignore_ascii_case(value)).map(|code| code as u32)
+        let is_truth = |text: &str| truth(text).is_some() || ["0", "1"].contains(&text);
+        let earlier = if is_truth(value) { &self.values[..self.settled] } else { &[] };
+        earlier.iter().position(|known| is_truth(known) && key(known) == key(value)).map(|code| code as u32)
     }
 
-    pub fn code(&mut self, value: String) -> Option<u32> {
-        if let Some(code) = self.respelled(&value) {
-            return Some(code);
-        }
-        if !self.closed && !self.codes.contains_key(&value) {
-            self.codes.insert(value.clone(), self.values.len() as u32);
-            self.values.push(value.clone());
-        }
-        self.codes.get(&value).copied()
+    pub fn code(&mut self, value: String) -> u32 {
+        let known = self.known.as_ref().and_then(|known| known.find(&value)).or(self.closed.then_some(UNKNOWN));
+        known.or_else(|| self.codes.get(&value).copied()).or_else(|| self.respelled(&value)).unwrap_or_else(|| {
+            let code = self.values.len() as u32;
+            self.codes.insert(value.clone(), code);
+            self.values.push(value);
+            code
+        })
     }
 }
 
@@ -72,17 +78,6 @@ pub(super) fn canonical(cell: &str) -> String {
     composed(cell.strip_suffix(".0").filter(|whole| whole.parse::<i64>().is_ok()).unwrap_or(cell)).into()
 }
 
-/// The usual texts that are read as one of these values, each with that value's place. The values come first.
-pub fn spellings(values: &[String]) -> Vec<(String, usize)> {
-    let dictionary = &mut Dictionary::closed(values);
-    let others =
-        values.iter().flat_map(|value| [format!("{value}.0"), value.nfd().collect(), value.replace('\n', "\r\n")]);
-    let others = others.chain(["true", "True", "TRUE", "false", "False", "FALSE"].map(String::from));
-    let read = |text: String| dictionary.code(canonical(&text.replace("\r\n", "\n"))).map(|code| (text, code as usize));
-    let own: FxHashSet<&String> = values.iter().collect();
-    values.iter().cloned().zip(0..).chain(others.filter(|text| !own.contains(text)).filter_map(read)).collect()
-}
-
 /// A cell of up to seven bytes as one number, which is quicker to hash and to compare.
 #[inline]
 fn packed(cell: &str) -> Option<u64> {
@@ -91,7 +86,7 @@ fn packed(cell: &str) -> Option<u64> {
 
 /// Reads one nominal column of one file.
 pub(super) struct Coder {
-    column: usize,
+    pub column: usize,
     name: String,
     declared: Option<FxHashSet<String>>,
     is_delimited: bool,
@@ -100,9 +95,8 @@ pub(super) struct Coder {
     /// The codes of the cells so far. Short cells, which most are, go by [`packed`].
     seen: FxHashMap<String, Option<u32>>,
     seen_short: FxHashMap<u64, Option<u32>>,
-    /// A word such as `NA` that was taken for missing, and the first value that a closed dictionary lacked.
+    /// A word such as `NA` that was taken for missing.
     pub taken_for_missing: Option<String>,
-    unseen: Option<String>,
 }
 
 impl Coder {
@@ -122,7 +116,6 @@ impl Coder {
             seen: FxHashMap::default(),
             seen_short: FxHashMap::default(),
             taken_for_missing: None,
-            unseen: None,
         }
     }
 
@@ -148,13 +141,10 @@ impl Coder {
     }
 
     pub fn notices(&self) -> Vec<String> {
-        let (name, word, value) = (&self.name, self.taken_for_missing.as_deref(), self.unseen.as_deref());
-        let missing =
-            word.map(|word| format!("{} in the nominal column {name} is read as missing; {KEEP_WORD}", quote(word)));
-        let unseen = value.map(|value| {
-            format!("values of {name} never seen in training, such as {}, count as missing", quote(value))
-        });
-        missing.into_iter().chain(unseen).collect()
+        let (name, word) = (&self.name, self.taken_for_missing.as_deref());
+        Vec::from_iter(
+            word.map(|word| format!("{} in the nominal column {name} is read as missing; {KEEP_WORD}", quote(word))),
+        )
     }
 
     fn learn(&mut self, cell: &str, dictionary: &mut Dictionary) -> Result<Option<u32>, String> {
@@ -169,13 +159,10 @@ impl Coder {
             return Err(format!("{} is not a declared value of {}", quote(cell), self.name));
         }
         let code = dictionary.code(value);
-        if code.is_none() {
-            self.unseen.get_or_insert_with(|| cell.to_owned());
-        }
         if dictionary.values.len() > self.limit {
             let advice = "`ignore` it (--ignore), or if it is taken for the target, name another (--target)";
             return Err(format!("the column {} has more than {} values, the limit; {advice}", self.name, self.limit));
         }
-        Ok(code)
+        Ok(Some(code))
     }
 }

@@ -4,10 +4,10 @@ use std::path::PathBuf;
 
 use super::decode::Decoder;
 use super::layout::{Finder, Layout};
-use super::nominal::Dictionary;
+use super::nominal::{Dictionary, UNKNOWN};
 use super::table::{Record, Records};
 use super::{Input, Options, format};
-use crate::{Attribute, DataError, Schema};
+use crate::{Attribute, DataError, Schema, Surprises};
 
 /// A file's rows one at a time, as a model reads them. The file needs no target column.
 pub struct Rows {
@@ -21,6 +21,9 @@ pub struct Rows {
     /// How many rows are still to be given: the blank ones above `record`, and then itself.
     waiting: u64,
     blank_rows: u64,
+    surprises: Surprises,
+    /// The attributes whose values in the last row the model lacks, in ascending order.
+    unknown: Vec<usize>,
 }
 
 impl Rows {
@@ -33,7 +36,8 @@ impl Rows {
             let mut predictors = Layout::of_model(schema, None).predictors;
             let decoder = Decoder::new(&file, &options, &mut predictors, None, usize::MAX, &mut Vec::new())?;
             let finder = Finder::new(&file.header);
-            let closed = |attribute: &Attribute| Dictionary::closed(attribute.values.as_deref().unwrap_or_default());
+            let gaps = schema.gaps();
+            let closed = |own: &Attribute| Dictionary::closed(own.values.as_deref().unwrap_or_default(), &gaps);
             Ok(Self {
                 name,
                 doubts: doubts.clone(),
@@ -44,9 +48,17 @@ impl Rows {
                 record: Record::default(),
                 waiting: 0,
                 blank_rows: 0,
+                surprises: Surprises::default(),
+                unknown: Vec::new(),
             })
         };
         open().map_err(|error: DataError| error.with_doubts(doubts).in_file(input.name()))
+    }
+
+    /// Has the rows counted for a notice.
+    #[must_use]
+    pub fn counting(self, surprises: Surprises) -> Self {
+        Self { surprises, ..self }
     }
 
     /// Fills `cells` with the next row. Returns `false` at the end. Blank rows count, up to the last that has a cell, so
@@ -67,9 +79,16 @@ impl Rows {
         self.waiting -= 1;
         if self.waiting > 0 {
             cells.resize(self.dictionaries.len(), f64::NAN);
+            self.surprises.add(cells, |_| None);
             return Ok(true);
         }
-        self.decoder.decode(&self.record, &mut self.dictionaries, false, cells).map(|()| true)
+        self.decoder.decode(&self.record, &mut self.dictionaries, false, cells)?;
+        let text = |attribute| self.decoder.text(&self.record, attribute);
+        self.unknown.clear();
+        self.unknown.extend((0..cells.len()).filter(|&at| cells[at] == f64::from(UNKNOWN) && text(at).is_some()));
+        self.unknown.iter().for_each(|&at| cells[at] = f64::NAN);
+        self.surprises.add(cells, |at| text(at).filter(|_| self.unknown.binary_search(&at).is_ok()));
+        Ok(true)
     }
 
     /// The carried cells of the row just read.
@@ -82,7 +101,7 @@ impl Rows {
         self.doubts
             .iter()
             .cloned()
-            .chain(self.decoder.notices())
+            .chain(self.surprises.notice())
             .chain((self.blank_rows > 0).then_some(blank))
             .collect()
     }

@@ -25,7 +25,6 @@ fn the_users_words_for_missing_replace_the_usual_ones() {
 #[test]
 fn a_model_reads_later_files_by_its_words_for_missing() {
     let train = read("x,k,class\n1,NA,NA\n-9,u,b\n", missing(&["-9"])).unwrap();
-    assert_eq!(train.dataset.schema.file_version(), 3);
     assert_eq!(for_model(train, "x,k,class\n-9,NA,NA\n"), ["[NaN, 0.0]", "?|NA|NA"]);
 }
 
@@ -63,10 +62,10 @@ fn many_different_words_among_numbers_make_a_column_of_codes() {
 }
 
 #[test]
-fn true_and_false_match_a_model_in_any_letter_case() {
+fn values_and_classes_match_a_model_in_any_letter_case() {
     let train = || read("k,w,class\nTrue,Yes,True\nFalse,No,False\n", Options::default()).unwrap();
     let [predicted, evaluated] = for_model(train(), "k,w,class\nTRUE,YES,true\nfalse,No,FALSE\n");
-    assert_eq!([predicted, evaluated], ["[1.0, NaN][0.0, 0.0]", "True|YES|True;False|No|False"]);
+    assert_eq!([predicted, evaluated], ["[1.0, 1.0][0.0, 0.0]", "TRUE|YES|True;false|No|False"]);
 }
 
 #[test]

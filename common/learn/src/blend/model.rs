@@ -90,10 +90,6 @@ impl AnyModel for BlendModel {
         Some(self)
     }
 
-    fn file_version(&self) -> u32 {
-        self.models.iter().map(|model| model.file_version()).fold(6, u32::max)
-    }
-
     fn to_json(&self) -> serde_json::Result<Box<RawValue>> {
         let part = |(kind, model): (&String, &Arc<dyn AnyModel>)| {
             Ok(StoredPart { kind: kind.clone(), model: model.to_json()? })

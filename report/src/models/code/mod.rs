@@ -5,14 +5,13 @@
 mod python;
 mod sql;
 
-use std::collections::BTreeSet;
-
-use eciton_colony::{Invalid, ensure};
+use eciton_colony::Invalid;
+use eciton_data::Schema;
 use eciton_learn::ModelFile;
-use eciton_learn::description::{Card, Factor, Form, Node, Prediction, Rule};
+use eciton_learn::description::{Card, Form, Node, Prediction, Rule};
 
-use super::clauses::{self, Clause};
-use super::votes::{Step, Votes};
+use super::clauses::{self, Clause, Known};
+use super::votes::Votes;
 pub(super) use python::to_python;
 pub(super) use sql::to_sql;
 
@@ -34,9 +33,25 @@ enum Logic<'a> {
     Votes(Votes),
 }
 
+/// The leaves of a test's smaller side come first, and only they name that test. So a leaf has at most as many tests as
+/// the logarithm of their number, however deep the tree is.
 fn leaves<T>(nodes: &[Node], says: impl Fn(&Prediction) -> T) -> Cases<T> {
-    let mut cases = Vec::from_iter(clauses::leaves(nodes).map(|leaf| (leaf.clauses, says(&leaf.prediction))));
-    cases.last_mut().into_iter().for_each(|last| last.0.clear());
+    let mut sizes = vec![1; nodes.len()];
+    // Children come after their parents.
+    for (node, split) in nodes.iter().enumerate().rev().filter_map(|(at, node)| Some((at, node.split?))) {
+        sizes[node] = sizes[split.yes] + sizes[split.no];
+    }
+    let (branches, mut cases, mut waiting) = (clauses::branches(nodes), Vec::new(), vec![(0, Vec::new())]);
+    while let Some((node, passed)) = waiting.pop() {
+        let Some(split) = nodes[node].split else {
+            cases.push((passed, says(&nodes[node].prediction)));
+            continue;
+        };
+        let (first, second) =
+            if sizes[split.yes] <= sizes[split.no] { (split.yes, split.no) } else { (split.no, split.yes) };
+        let further = clauses::join(passed.iter().copied().chain(branches[first].map(|branch| branch.1)));
+        waiting.extend([(second, passed), (first, further)]);
+    }
     cases
 }
 
@@ -70,30 +85,43 @@ impl<'a> Logic<'a> {
             }
         })
     }
-
-    /// The attributes that it reads. Each must differ from all others in what `key` makes of its name.
-    fn attributes(&self, model: &ModelFile, key: fn(&str) -> String) -> Result<BTreeSet<usize>, Invalid> {
-        fn tested<T>(cases: &Cases<T>) -> impl Iterator<Item = usize> {
-            cases.iter().flat_map(|case| &case.0).map(|clause| clause.attribute)
-        }
-        let used: BTreeSet<usize> = match self {
-            Self::Cases(cases) => tested(cases).collect(),
-            Self::ByClass(trees) => trees.iter().flat_map(|tree| tested(&tree.cases)).collect(),
-            Self::Votes(votes) => votes.steps.iter().map(Step::attribute).collect(),
-            Self::Card(card) => card.lines.iter().map(|line| &line.factor).flat_map(Factor::attributes).collect(),
-        };
-        let keys = Vec::from_iter(model.schema.attributes.iter().map(|attribute| key(&attribute.name)));
-        for &attribute in &used {
-            let name = &model.schema.attributes[attribute].name;
-            let why =
-                format!("the exported code could not tell `{name}` from another column; rename one and train again");
-            ensure(keys.iter().filter(|&other| *other == keys[attribute]).count() == 1, &why)?;
-        }
-        Ok(used)
-    }
 }
 
-/// A literal that both languages read back as this very number, and never as a whole one.
-fn real(number: f64) -> String {
-    format!("{number:?}")
+/// How a language writes a test of a cell.
+struct Language {
+    cell: fn(usize, &Schema) -> String,
+    text: fn(&str) -> String,
+    cut: fn(f64) -> String,
+    equal: &'static str,
+    and: &'static str,
+    or: &'static str,
+    is_missing: &'static str,
+    is_known: &'static str,
+    /// Whether a comparison may be given a missing cell, and then does not hold.
+    compares_missing: bool,
+}
+
+impl Language {
+    fn test(&self, &Clause { attribute, known, takes_missing }: &Clause, schema: &Schema) -> String {
+        let Self { equal, and, or, is_missing, is_known, .. } = self;
+        let cell = (self.cell)(attribute, schema);
+        let value =
+            |index: usize| (self.text)(&schema.attributes[attribute].values.as_deref().unwrap_or_default()[index]);
+        let test = match known {
+            Known::All => return format!("{cell} {is_known}"),
+            Known::None => return format!("{cell} {is_missing}"),
+            Known::Is(index) => format!("{cell} {equal} {}", value(index)),
+            Known::IsNot(index) => format!("{cell} != {}", value(index)),
+            Known::Range { above, at_most } => {
+                let bounds = [(">", above), ("<=", at_most)].into_iter();
+                let tests = bounds.filter_map(|(sign, bound)| Some(format!("{cell} {sign} {}", (self.cut)(bound?))));
+                Vec::from_iter(tests).join(&format!(" {and} "))
+            }
+        };
+        match (takes_missing, self.compares_missing) {
+            (true, _) => format!("({cell} {is_missing} {or} {test})"),
+            (false, true) => test,
+            (false, false) => format!("{cell} {is_known} {and} {test}"),
+        }
+    }
 }

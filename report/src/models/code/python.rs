@@ -1,15 +1,15 @@
 //! A model as a Python module that imports only the standard library.
 
-use eciton_colony::Invalid;
-use eciton_data::read::{spellings, usual_missing_words};
+use eciton_colony::{Invalid, ensure};
+use eciton_data::read::matching::{SPACES, Spellings, TRUTHS, Values, rounded_singles};
 use eciton_data::{Schema, Target};
 use eciton_learn::description::{Card, Factor};
 use eciton_learn::{ModelFile, VERSION};
 use eciton_stats::Threshold;
 use serde_json::Value;
 
-use super::{Cases, Logic, OfClass, real};
-use crate::models::clauses::{self, Clause, Known};
+use super::{Cases, Language, Logic, OfClass};
+use crate::models::clauses::{self, Clause};
 use crate::models::votes::{Step, Voter, Votes};
 
 /// What is the same for all models. It reads the constants and `_probabilities` that stand before it.
@@ -34,26 +34,29 @@ fn cell(attribute: usize, schema: &Schema) -> String {
     format!("x[{}]", text(&schema.attributes[attribute].name))
 }
 
-fn clause(&Clause { attribute, known, takes_missing }: &Clause, schema: &Schema) -> String {
-    let cell = cell(attribute, schema);
-    let value = |index: usize| text(&schema.attributes[attribute].values.as_deref().unwrap_or_default()[index]);
-    let test = match known {
-        Known::All => return format!("{cell} is not None"),
-        Known::None => return format!("{cell} is None"),
-        Known::Is(index) if !takes_missing => return format!("{cell} == {}", value(index)),
-        Known::IsNot(index) if takes_missing => return format!("{cell} != {}", value(index)),
-        Known::Is(index) => format!("{cell} == {}", value(index)),
-        Known::IsNot(index) => format!("{cell} != {}", value(index)),
-        Known::Range { above, at_most } => {
-            let low = above.map(|low| format!("{} < ", real(low))).unwrap_or_default();
-            format!("{low}{cell}{}", at_most.map(|high| format!(" <= {}", real(high))).unwrap_or_default())
-        }
-    };
-    if takes_missing { format!("({cell} is None or {test})") } else { format!("{cell} is not None and {test}") }
+/// A literal that is read back as this very number, and never as a whole one.
+fn real(number: f64) -> String {
+    format!("{number:?}")
 }
 
+fn dict(pairs: impl IntoIterator<Item = (String, String)>) -> String {
+    format!("{{{}}}", Vec::from_iter(pairs.into_iter().map(|(key, value)| format!("{key}: {value}"))).join(", "))
+}
+
+const PYTHON: Language = Language {
+    cell,
+    text,
+    cut: real,
+    equal: "==",
+    and: "and",
+    or: "or",
+    is_missing: "is None",
+    is_known: "is not None",
+    compares_missing: false,
+};
+
 fn all_of(clauses: &[Clause], schema: &Schema) -> String {
-    let tests = Vec::from_iter(clauses.iter().map(|each| clause(each, schema)));
+    let tests = Vec::from_iter(clauses.iter().map(|each| PYTHON.test(each, schema)));
     if tests.is_empty() { "True".into() } else { tests.join(" and ") }
 }
 
@@ -147,33 +150,62 @@ fn named(model: &ModelFile) -> String {
     format!("\n\ndef _named(shares):\n{body}")
 }
 
+fn texts(texts: &[String]) -> String {
+    list(texts.iter().map(|each| text(each)))
+}
+
+/// The constants by which the module [matches](eciton_data::read::matching) cells.
+fn matching(model: &ModelFile) -> Result<String, Invalid> {
+    let (attributes, gaps) = (&model.schema.attributes, model.schema.gaps());
+    let (mut numeric, mut nominal) = (String::new(), String::new());
+    for attribute in model.reads().into_iter().map(|column| column.attribute) {
+        let name = &attributes[attribute].name;
+        let twin = format!("the exported code could not tell `{name}` from another column; rename one and train again");
+        ensure(attributes.iter().filter(|other| other.name == *name).count() == 1, &twin)?;
+        if let Some(values) = &attributes[attribute].values {
+            let Spellings { exact, by_key } = Values::spellings(values, &gaps);
+            let [exact, by_key] = [exact, by_key]
+                .map(|table| dict(table.into_iter().map(|(own, value)| (text(&own), text(&values[value])))));
+            nominal += &format!("    {}: ({exact}, {by_key}),\n", text(name));
+        } else {
+            let singles = rounded_singles(&model.needs()[attribute].cuts, &gaps).into_iter();
+            numeric +=
+                &format!("    {}: {},\n", text(name), dict(singles.map(|(single, meant)| (real(single), real(meant)))));
+        }
+    }
+    Ok(format!(
+        "#: The columns of numbers, each with the 32-bit floats that stand for a number with more digits.
+_NUMERIC = {{\n{numeric}}}
+#: The other columns, each with its values by an exact spelling and by `_key`.
+_NOMINAL = {{\n{nominal}}}
+#: The columns that are read.
+COLUMNS = [*_NUMERIC, *_NOMINAL]
+_MISSING_WORDS = {}
+_MISSING_IN_ANY_CASE = {}
+_MISSING_CODES = {}
+_SPACES = {}
+_TRUTHS = {}
+",
+        texts(gaps.words.as_deref().unwrap_or_default()),
+        texts(&gaps.words_of_any_case()),
+        list(gaps.codes.iter().copied().map(real)),
+        text(&String::from_iter(SPACES)),
+        dict(TRUTHS.map(|(word, number)| (text(word), text(&number.to_string())))),
+    ))
+}
+
 pub fn to_python(model: &ModelFile) -> Result<String, Invalid> {
     let (schema, logic) = (&model.schema, Logic::of(model, "Python")?);
-    let texts = |texts: &[String]| list(texts.iter().map(|each| text(each)));
-    let column = |attribute: usize| {
-        let of_values = |values: &[String]| {
-            let pairs =
-                spellings(values).into_iter().map(|(own, code)| format!("{}: {}", text(&own), text(&values[code])));
-            format!("{{{}}}", Vec::from_iter(pairs).join(", "))
-        };
-        let values = schema.attributes[attribute].values.as_deref().map_or("None".into(), of_values);
-        format!("    {}: {values},\n", text(&schema.attributes[attribute].name))
-    };
-    let columns: String = logic.attributes(model, str::to_owned)?.into_iter().map(column).collect();
     let is_number = schema.target().is_number();
     let calls = if is_number { "`predict`" } else { "`predict` or `predict_proba`" };
     let mut code = format!(
-        "\"\"\"A model of the kind {}, exported by Eciton {VERSION}. Call {calls} with one row.\"\"\"\n\nimport math\n\n",
+        "\"\"\"A model of the kind {}, exported by Eciton {VERSION}. Call {calls} with one row.\"\"\"\n\nimport math\nimport re\nimport unicodedata\n\n",
         model.kind
     );
     if !is_number {
         code += &format!("CLASSES = {}\n", texts(model.classes()));
     }
-    code += &format!(
-        "#: The columns that are read: each with its values by their spellings, or None if it holds numbers.\nCOLUMNS = {{\n{columns}}}\n"
-    );
-    let (words, cell) = schema.missing.clone().map_or((usual_missing_words(), "word.lower()"), |own| (own, "word"));
-    code += &format!("_MISSING_WORDS = {}\n", texts(&words));
+    code += &matching(model)?;
     if schema.target().has_several_classes() {
         let parents = |class| list(schema.parents(class).iter().map(u32::to_string));
         code += &format!("_PARENTS = {}\n", list((0..model.classes().len()).map(parents)));
@@ -187,9 +219,5 @@ pub fn to_python(model: &ModelFile) -> Result<String, Invalid> {
         Logic::Votes(own) => votes(own, schema),
     };
     let (named, public) = if is_number { (String::new(), OF_NUMBER) } else { (named(model), OF_CLASSES) };
-    Ok(code
-        + &named
-        + &format!(
-            "\n\ndef _is_missing(word):\n    return not word or {cell} in _MISSING_WORDS\n\n\n{COMMON}\n\n{public}"
-        ))
+    Ok(format!("{code}{named}\n\n{COMMON}\n\n{public}"))
 }

@@ -1,5 +1,7 @@
 //! Adds constants and nodes to a graph.
 
+use std::collections::BTreeMap;
+
 use eciton_data::Schema;
 use eciton_learn::description::Input;
 use onnx_rs::ast::{self, Attribute, AttributeType, DataType, Node, OpType, TensorProto};
@@ -30,6 +32,8 @@ pub struct Builder<'a> {
     pub schema: &'a Schema,
     /// Each attribute's column in the port `numeric` or `nominal`.
     pub port_columns: Vec<i64>,
+    /// What each nominal attribute's text has been turned into.
+    pub codes: BTreeMap<usize, &'a str>,
     /// The inputs of the last network, which the next member of a committee may share.
     pub encoded: Option<(Vec<Input>, Sources<'a>)>,
 }

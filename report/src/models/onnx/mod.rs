@@ -1,11 +1,14 @@
 //! A model as an ONNX graph.
 
 mod builder;
+mod cells;
 mod layered;
 mod network;
 mod rules;
 mod trees;
 mod votes;
+
+use std::collections::BTreeMap;
 
 use eciton_colony::{Invalid, ensure};
 use eciton_data::Scale;
@@ -94,7 +97,7 @@ impl<'a> Builder<'a> {
             }
         }
         let sums = self.sums_of_trees(cells, ensemble, schema.class_names().len());
-        let steps = scale.into_iter().flat_map(|scale| [(OpType::Mul, scale.deviation), (OpType::Add, scale.mean)]);
+        let steps = scale.into_iter().flat_map(|scale| [(OpType::Mul, scale.deviation), (OpType::Sum, scale.mean)]);
         Ok(self.by_constants(sums, steps))
     }
 
@@ -155,9 +158,10 @@ pub fn to_onnx(model: &ModelFile) -> Result<Vec<u8>, Invalid> {
         port.push(attribute.name.clone());
     }
     let form = model.describe()?;
-    let (are_networks, classes) = (is_of_networks(&form, model)?, model.classes().len());
-    let (precision, learning_version) = if are_networks { (DataType::Float, 1) } else { (DataType::Double, 3) };
-    let ports = [("numeric", precision, numeric.len()), ("nominal", DataType::String, nominal.len())];
+    let classes = model.classes().len();
+    // Patterns came with version 20, so a graph with no text runs on older runtimes too.
+    let (ir_version, version) = if nominal.is_empty() { (8, 13) } else { (9, 20) };
+    let ports = [("numeric", DataType::Double, numeric.len()), ("nominal", DataType::String, nominal.len())];
     let input = ports.into_iter().filter(|port| port.2 > 0).map(|(name, cells, width)| port(name, cells, Some(width)));
     let (name, cells, outputs) = match model.scale {
         Some(_) => ("prediction", DataType::Double, "target"),
@@ -165,18 +169,18 @@ pub fn to_onnx(model: &ModelFile) -> Result<Vec<u8>, Invalid> {
     };
     let output = vec![port(name, cells, Some(classes))];
     let graph = ast::Graph { name: "eciton", input: input.collect(), output, ..Default::default() };
-    let mut builder = Builder { graph, names, schema, port_columns, encoded: None };
+    let mut builder = Builder { graph, names, schema, port_columns, codes: BTreeMap::new(), encoded: None };
     builder.probabilities(form, model)?;
     builder.last_node().output = vec![name];
     model.threshold().into_iter().for_each(|threshold| builder.prediction(threshold));
     let lists = [("numeric", numeric), ("nominal", nominal), (outputs, model.classes().to_vec())];
     let entry = |(key, list)| StringStringEntry { key, value: names.alloc(serde_json::Value::from(list).to_string()) };
     Ok(onnx_rs::encode(&ast::Model {
-        ir_version: 8,
+        ir_version,
         producer_name: "Eciton",
         producer_version: VERSION,
         graph: Some(builder.graph),
-        opset_import: [("", 13), (MACHINE_LEARNING, learning_version)]
+        opset_import: [("", version), (MACHINE_LEARNING, 3)]
             .map(|(domain, version)| OperatorSetId { domain, version })
             .to_vec(),
         metadata_props: lists.map(entry).to_vec(),

@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 
 use eciton_colony::{Invalid, ensure};
 use eciton_learn::description::{Activation, Input, Network, Neuron, Restoring, Scaling};
-use onnx_rs::ast::{DataType, OpType, TensorProto};
+use onnx_rs::ast::{DataType, OpType};
 
-use super::builder::{BY_COLUMN, Builder, integer, strings};
+use super::builder::{BY_COLUMN, Builder};
 
 /// A matrix in the graph, with a row for each row of data.
 #[derive(Clone)]
@@ -25,27 +25,19 @@ impl<'a> Builder<'a> {
         };
         let (factor, fill) = (each(|scaling| scaling.factor), each(|scaling| scaling.missing));
         let steps = [
-            (OpType::Sub, each(|scaling| scaling.offset)),
+            (OpType::Sum, each(|scaling| -scaling.offset)),
             (OpType::Mul, each(|scaling| scaling.scale)),
             (OpType::Min, each(|scaling| scaling.bound)),
             (OpType::Max, each(|scaling| -scaling.bound)),
         ];
         let columns = Vec::from_iter(inputs.iter().map(|input| self.port_columns[input.0] as usize));
-        let numbers = self.columns("numeric", columns);
+        let all = self.numeric();
+        let numbers = self.columns(all, columns);
         let missing = self.apply(OpType::IsNaN, &[numbers], None);
-        let wide = self.cast(numbers, DataType::Double);
-        let wide = self.apply(OpType::Mul, &[wide, factor], None);
+        let wide = self.apply(OpType::Mul, &[numbers, factor], None);
         let filled = self.apply(OpType::Where, &[missing, fill, wide], None);
         let scaled = steps.into_iter().fold(filled, |value, (step, operand)| self.apply(step, &[value, operand], None));
         self.cast(scaled, DataType::Float)
-    }
-
-    /// Text that is none of the values gives all zeros, as a missing value does.
-    fn one_hot(&mut self, attribute: usize, values: &'a [String]) -> &'a str {
-        let column = self.constant(TensorProto::from_i64, &[], vec![self.port_columns[attribute]]);
-        let text = self.apply(OpType::Gather, &["nominal", column], BY_COLUMN);
-        let attributes = vec![integer("zeros", 1), strings("cats_strings", values.iter().map(String::as_str))];
-        self.apply_learned("OneHotEncoder", text, attributes)
     }
 
     /// The scaled numbers come first, and then all values of each nominal attribute that is used.
@@ -62,7 +54,7 @@ impl<'a> Builder<'a> {
                 return scaled.next().unwrap_or_default();
             };
             let start = starts.entry(attribute).or_insert_with(|| {
-                parts.push(self.one_hot(attribute, values));
+                parts.push(self.one_hot(attribute, values.len()));
                 width += values.len();
                 width - values.len()
             });
@@ -124,13 +116,15 @@ impl<'a> Builder<'a> {
     /// The number of a linear output, in double precision.
     fn restored(&mut self, output: &'a str, restoring: Option<Restoring>) -> &'a str {
         let steps = restoring.into_iter().flat_map(|Restoring { scale, least, most }| {
-            [(OpType::Mul, scale.deviation), (OpType::Add, scale.mean), (OpType::Max, least), (OpType::Min, most)]
+            [(OpType::Mul, scale.deviation), (OpType::Sum, scale.mean), (OpType::Max, least), (OpType::Min, most)]
         });
         let wide = self.cast(output, DataType::Double);
         self.by_constants(wide, steps)
     }
 
     /// Applies each operation, with its double, to the result of the one before.
+    ///
+    /// Doubles are added by `Sum`. onnxruntime drops an `Add` or a `Sub` of a constant that is 0 as a 32-bit float.
     pub fn by_constants(&mut self, first: &'a str, steps: impl IntoIterator<Item = (OpType<'a>, f64)>) -> &'a str {
         steps.into_iter().fold(first, |value, (step, operand)| {
             let operand = self.doubles(&[], vec![operand]);

@@ -1,55 +1,24 @@
 //! Rule lists and scorecards, as a few operations on matrices.
 
-use eciton_data::read::spellings;
 use eciton_learn::description::{Card, Condition, Factor, Operator, Rule};
-use onnx_rs::ast::{Attribute, AttributeType, DataType, OpType};
+use onnx_rs::ast::{DataType, OpType};
 
-use super::builder::{BY_COLUMN, Builder, strings};
+use super::builder::{BY_COLUMN, Builder};
+use crate::models::clauses::{Clause, Known};
 
 impl<'a> Builder<'a> {
-    /// Rows by attributes, as a model reads them: a number, the index of a value, or NaN.
-    pub fn cells(&mut self) -> &'a str {
-        let attributes = &self.schema.attributes;
-        let numbers = attributes.iter().filter(|attribute| attribute.values.is_none()).count();
-        let (mut parts, mut places) = (Vec::from_iter((numbers > 0).then_some("numeric")), Vec::new());
-        for (attribute, column) in attributes.iter().zip(self.port_columns.clone()) {
-            places.push(column as usize + if attribute.values.is_some() { numbers } else { 0 });
-            let Some(values) = &attribute.values else { continue };
-            // The writer drops an empty key, and a list must have one. An empty text is missing anyway.
-            let mut known = Vec::from_iter(
-                spellings(values)
-                    .into_iter()
-                    .filter(|(text, _)| !text.is_empty())
-                    .map(|(text, code)| (text, code as f32)),
-            );
-            known.extend(known.is_empty().then(|| ("?".into(), f32::NAN)));
-            let (keys, floats): (Vec<&str>, _) =
-                known.into_iter().map(|(text, code)| (&**self.names.alloc(text), code)).unzip();
-            let encoder = vec![
-                strings("keys_strings", keys),
-                Attribute { name: "values_floats", floats, r#type: AttributeType::Floats, ..Default::default() },
-                Attribute { name: "default_float", f: f32::NAN, r#type: AttributeType::Float, ..Default::default() },
-            ];
-            let text = self.columns("nominal", [column as usize]);
-            let codes = self.apply_learned("LabelEncoder", text, encoder);
-            parts.push(self.cast(codes, DataType::Double));
-        }
-        let all = self.apply(OpType::Concat, &parts, BY_COLUMN);
-        self.columns(all, places)
-    }
-
     /// Each condition, or else its opposite, says that a cell lies in a range, which NaN never does. Rows by conditions: 1
     /// where the cell lies in that range, and otherwise 0.
     pub fn inside(&mut self, cells: &'a str, conditions: &[Condition]) -> &'a str {
-        let range = |&Condition(_, operator, value): &Condition| match if operator.takes_missing() {
-            operator.opposite()
-        } else {
-            operator
-        } {
-            Operator::Equal => (value - 0.5, value),
-            Operator::AtMost => (f64::NEG_INFINITY, value),
-            Operator::Above => (value, f64::INFINITY),
-            _ => (f64::NEG_INFINITY, f64::INFINITY),
+        let range = |&Condition(attribute, operator, value): &Condition| {
+            let operator = if operator.takes_missing() { operator.opposite() } else { operator };
+            match Clause::new(Condition(attribute, operator, value)).known {
+                Known::Is(index) => (index as f64 - 0.5, index as f64),
+                Known::Range { above, at_most } => {
+                    (above.unwrap_or(f64::NEG_INFINITY), at_most.unwrap_or(f64::INFINITY))
+                }
+                _ => (f64::NEG_INFINITY, f64::INFINITY),
+            }
         };
         let (lows, highs) = conditions.iter().map(range).unzip();
         let tested = self.columns(cells, conditions.iter().map(|condition| condition.0));
@@ -103,7 +72,7 @@ impl<'a> Builder<'a> {
         for line in &card.lines {
             match line.factor {
                 Factor::Rule(ref conditions) => rules.push(conditions),
-                Factor::Number { attribute, centre, least, most } => numbers.push((attribute, [least, most, centre])),
+                Factor::Number { attribute, centre, least, most } => numbers.push((attribute, [least, most, -centre])),
             }
             points[usize::from(matches!(line.factor, Factor::Number { .. }))].extend(&line.points);
         }
@@ -111,7 +80,7 @@ impl<'a> Builder<'a> {
         if !numbers.is_empty() {
             let mut value = self.columns(cells, numbers.iter().map(|number| number.0));
             let (missing, zero) = (self.apply(OpType::IsNaN, &[value], None), self.doubles(&[], vec![0.0]));
-            for (place, step) in [OpType::Max, OpType::Min, OpType::Sub].into_iter().enumerate() {
+            for (place, step) in [OpType::Max, OpType::Min, OpType::Sum].into_iter().enumerate() {
                 let operand = self.doubles(&[numbers.len()], numbers.iter().map(|number| number.1[place]).collect());
                 value = self.apply(step, &[value, operand], None);
             }
@@ -119,8 +88,9 @@ impl<'a> Builder<'a> {
         }
         let factors = self.apply(OpType::Concat, &factors, BY_COLUMN);
         let points = self.doubles(&[1 + card.lines.len(), card.base.len()], points.concat());
-        let (totals, unit) = (self.apply(OpType::MatMul, &[factors, points], None), self.doubles(&[], vec![card.unit]));
-        let odds = self.apply(OpType::Mul, &[totals, unit], None);
+        let totals = self.apply(OpType::MatMul, &[factors, points], None);
+        // onnxruntime would fold a scalar into the product above, as a 32-bit float. It leaves a `Sum` between them.
+        let odds = self.by_constants(totals, [(OpType::Sum, 0.0), (OpType::Mul, card.unit)]);
         if self.schema.target().is_number() {
             return odds;
         }

@@ -89,7 +89,8 @@ pub fn execute(args: Args, registry: &Registry) -> Result<(), Failure> {
         return Err(Failure::Input("--cafa needs one `--id` column, and classes with no space in their names".into()));
     }
     let explainer = args.explain.then(|| explainer(&model)).transpose()?;
-    let mut rows = Rows::open(&model.schema, &(&args.data).into(), &args.dialect.clone().options(), &args.id)?;
+    let mut rows = Rows::open(&model.schema, &(&args.data).into(), &args.dialect.clone().options(), &args.id)?
+        .counting(model.surprises());
     let (mut bad_row, mut number) = (None, 0);
     let mut read = |cells: &mut Vec<f64>| {
         number += 1;

@@ -25,7 +25,7 @@ pub fn spelling(word: &str) -> Option<String> {
 /// Numbers some words as they come.
 fn codes(words: impl IntoIterator<Item = impl Display>) -> (Vec<String>, Vec<Option<u32>>) {
     let mut dictionary = Dictionary::default();
-    let codes = words.into_iter().map(|word| dictionary.code(spelling(&word.to_string())?)).collect();
+    let codes = words.into_iter().map(|word| spelling(&word.to_string()).map(|word| dictionary.code(word))).collect();
     (dictionary.values, codes)
 }
 
@@ -65,8 +65,14 @@ fn check_limits(attributes: &[Attribute], rows: usize) -> Result<(), DataError> 
     attributes.iter().find(is_past).map_or(Ok(()), |attribute| refuse_column(&attribute.name, fault))
 }
 
+/// Adds the notices for rows that a model is to learn from.
+fn with_oddities(mut loaded: Loaded) -> Loaded {
+    loaded.notices.extend(loaded.dataset.oddities());
+    loaded
+}
+
 fn load_cells(attributes: Vec<Attribute>, cells: Array2<f64>, truth: Truth) -> Result<Loaded, DataError> {
-    let Truth { name, classes, labels, numbers, mut notices } = truth;
+    let Truth { name, classes, labels, numbers, notices } = truth;
     if cells.nrows() != labels.rows() || labels.rows() == 0 {
         let truths = if classes.target().is_number() { "numbers" } else { "classes" };
         return refuse(format!("the table has {} rows, and {} have {truths}", cells.nrows(), labels.rows()));
@@ -74,6 +80,5 @@ fn load_cells(attributes: Vec<Attribute>, cells: Array2<f64>, truth: Truth) -> R
     let schema = Schema::new(attributes, name, classes);
     let mut dataset = Dataset { numbers, ..Dataset::new(schema, cells, labels, Partition::default()) };
     dataset.canonicalise();
-    notices.extend(dataset.oddities());
     Ok(Loaded { dataset, notices })
 }

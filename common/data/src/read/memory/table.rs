@@ -4,8 +4,7 @@ use std::fmt::Display;
 
 use ndarray::{Array2, ArrayView2, Axis};
 
-use super::{Truth, check_limits, codes, load_cells, number, refuse, refuse_column, tidy};
-use crate::error::quote;
+use super::{BlockReader, Given, Truth, check_limits, codes, load_cells, number, refuse_column, tidy, with_oddities};
 use crate::read::builder::Loaded;
 use crate::read::layout::{Finder, Layout};
 use crate::read::table::{Column, Declaration, Header};
@@ -63,42 +62,36 @@ impl Table {
 }
 
 pub fn load_table(table: &Table, truth: Truth) -> Result<Loaded, DataError> {
-    load_cells(table.attributes.clone(), table.cells()?, truth)
+    load_cells(table.attributes.clone(), table.cells()?, truth).map(with_oddities)
 }
 
-/// The place among `ours` of each of a model's attributes. They are matched by name, as a file's columns are.
-fn places(ours: &[Attribute], model: &Schema) -> Result<Vec<usize>, DataError> {
+/// Cells of the attributes `ours` as a model reads them. Columns are matched by name, as a file's are.
+fn cells_for(model: &Schema, ours: &[Attribute], cells: ArrayView2<'_, f64>) -> Result<Array2<f64>, DataError> {
     let columns = ours.iter().map(|each| Column { name: each.name.clone(), declaration: Declaration::None });
     let header = Header { columns: columns.collect(), ..Header::default() };
-    let (finder, mut places) = (Finder::new(&header), Vec::new());
-    let sort = |attribute: &Attribute| if attribute.values.is_some() { "nominal" } else { "numeric" };
-    for (predictor, theirs) in Layout::of_model(model, None).predictors.iter().zip(&model.attributes) {
-        let place = finder.find(&predictor.key)?;
-        let (name, ours, theirs) = (quote(&theirs.name), sort(&ours[place]), sort(theirs));
-        if ours != theirs {
-            return refuse(format!("the column {name} is {ours}, and the model takes it as {theirs}"));
-        }
-        places.push(place);
+    let (finder, predictors) = (Finder::new(&header), Layout::of_model(model, None).predictors);
+    let places = predictors.iter().map(|predictor| finder.find(&predictor.key)).collect::<Result<Vec<_>, _>>()?;
+    let given =
+        |&at: &usize| (ours[at].name.clone(), ours[at].values.clone().map_or(Given::Numbers, Given::Categories));
+    let columns = Vec::from_iter(places.iter().map(given));
+    let (mut reader, mut read) = (BlockReader::for_model(model, &columns, |_| &[])?, Vec::new());
+    for block in cells.axis_chunks_iter(Axis(0), 4096) {
+        reader.read(block.select(Axis(1), &places).view(), &mut read)?;
     }
-    Ok(places)
+    Array2::from_shape_vec((cells.nrows(), places.len()), read).map_err(DataError::new)
 }
 
 /// A table's rows as a model reads them.
 pub fn table_for(model: &Schema, table: &Table) -> Result<Array2<f64>, DataError> {
-    let (cells, places) = (table.cells()?, places(&table.attributes, model)?);
-    let mut cells = Array2::from_shape_fn((cells.nrows(), places.len()), |(row, at)| cells[[row, places[at]]]);
-    model.recoder(places.iter().map(|&place| &table.attributes[place]))(&mut cells);
-    Ok(cells)
+    cells_for(model, &table.attributes, table.cells()?.view())
 }
 
 /// Like [`load_for`](crate::read::load_for), for a dataset that has no file.
 pub fn dataset_for(model: &Schema, dataset: &Dataset) -> Result<Dataset, DataError> {
-    let places = places(&dataset.schema.attributes, model)?;
-    let attributes = places.iter().map(|&place| dataset.schema.attributes[place].clone()).collect();
     let mut adapted = Dataset {
         spilled: None,
-        schema: Schema { attributes, ..dataset.schema.clone() },
-        cells: dataset.cells.select(Axis(1), &places).as_standard_layout().into_owned(),
+        schema: Schema { attributes: model.attributes.clone(), ..dataset.schema.clone() },
+        cells: cells_for(model, &dataset.schema.attributes, dataset.cells.view())?,
         labels: dataset.labels.clone(),
         numbers: dataset.numbers.clone(),
         partition: Partition::default(),

@@ -6,7 +6,6 @@ use std::fmt::Display;
 use super::{codes, number, refuse, tidy};
 use crate::declared::{Declared, LABELS};
 use crate::error::quote;
-use crate::read::nominal::Dictionary;
 use crate::read::number_column::within_limit;
 use crate::read::terms::Terms;
 use crate::read::{Input, ontology};
@@ -122,10 +121,10 @@ impl Truth {
     ) -> Result<Self, DataError> {
         let classes = of_edges(edges)?;
         let hierarchy = classes.hierarchy.as_ref().expect("it was built as one");
-        let (mut known, mut marks) = (Dictionary::closed(&classes.names), vec![false; classes.names.len()]);
-        let mut number = |class: String| {
+        let (known, mut marks) = (BTreeMap::from_iter(classes.names.iter().zip(0..)), vec![false; classes.names.len()]);
+        let number = |class: String| {
             let unknown = || DataError::new(format!("{} is not a class of the hierarchy", quote(&class)));
-            known.code(tidy(&class)).ok_or_else(unknown)
+            known.get(&tidy(&class)).copied().ok_or_else(unknown)
         };
         let labels = labels(rows.into_iter().map(|row| {
             let mut own = row.into_iter().map(|class| number(class.to_string())).collect::<Result<_, _>>()?;
