@@ -38,6 +38,7 @@ mod threshold;
 mod training_set;
 mod tuning;
 mod twins;
+mod withholding;
 
 pub use algorithm::{Algorithm, AlgorithmSpec};
 pub use any_kind::AnyKind;

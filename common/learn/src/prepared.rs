@@ -133,6 +133,7 @@ impl PreparedRun {
         model.scale = self.schema.target().is_number().then(|| Scale::of(&self.dataset.numbers_of(&self.train)));
         if self.run.keep.models {
             model.importance = self.importance(&model, threads);
+            model.keep_what_it_needs(&self.dataset, &self.train);
         }
         let outcome = Outcome { first_search: first_search.min(trace.len()), trace, ..Outcome::default() };
         Ok(Step::Done(outcome.score(&self.run, &model, &self.dataset, &self.test)?.into()))
