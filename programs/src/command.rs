@@ -1,7 +1,7 @@
 //! The kind `command`: a program that reads two files of rows, and writes one of predictions.
 
 use std::borrow::Cow;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs::File;
 use std::io::BufWriter;
 use std::os::unix::fs::PermissionsExt;
@@ -11,15 +11,18 @@ use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
 use eciton_colony::Invalid;
+use eciton_data::hash;
 use eciton_data::words::suggest;
 use eciton_data::write::Rows;
 use eciton_learn::settings::{Value, value};
-use eciton_learn::{Hashes, Predicted, Problem, Program, Provenance, SettingError};
+use eciton_learn::{Hashes, Predicted, Problem, Program, Provenance, SettingError, Site, Sources};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::answer::Answer;
+use crate::imports::{Question, UNSEEN};
 use crate::process::{Process, disk_fault, one_line};
+use crate::{python, scripts};
 
 /// What Eciton fills in, beside the `params`.
 const PLACEHOLDERS: [&str; 5] = ["train", "test", "out", "classes", "seed"];
@@ -40,7 +43,7 @@ pub struct Command {
     params: BTreeMap<String, Value>,
     /// Of the files `{train}` and `{test}`.
     format: Format,
-    /// A command that prints the program's version, for the provenance.
+    /// A command that prints the program's version. When that changes, the runs are computed again.
     version_command: Vec<String>,
     /// A run that takes longer fails.
     #[schemars(extend("format" = "seconds"))]
@@ -114,26 +117,49 @@ impl Command {
         Ok(self.command.iter().map(|word| fill(word, &values)).collect())
     }
 
-    /// What `version_command` prints. A worker asks once.
-    fn versions(&self, problem: &Problem<'_>) -> Result<String, Invalid> {
-        type Asked = (Vec<String>, PathBuf, Hashes);
+    /// What `version_command` prints. A process asks once for each `site`.
+    fn versions(&self, folder: &Path, site: &Site) -> Result<String, Invalid> {
+        type Asked = (Vec<String>, PathBuf, [Hashes; 2]);
         static KNOWN: Mutex<BTreeMap<Asked, String>> = Mutex::new(BTreeMap::new());
         if self.version_command.is_empty() {
-            return Ok("unknown, with no `version_command`".into());
+            return Ok(String::new());
         }
-        let asked = (self.version_command.clone(), problem.folder.clone(), problem.files.clone());
+        let asked = (self.version_command.clone(), folder.into(), [site.files.clone(), site.uses.clone()]);
         if let Some(known) = KNOWN.lock().unwrap_or_else(PoisonError::into_inner).get(&asked) {
             return Ok(known.clone());
         }
-        let mut process = Process::new()?;
-        let out = File::create(process.file("version")).map_err(disk_fault)?;
-        process.start(&self.version_command, &problem.folder, Stdio::null(), out.into())?;
-        process.wait(self.timeout(), || false)?;
-        let printed = std::fs::read(process.file("version")).map_err(disk_fault)?;
+        let (printed, said) = Process::new()?.output(&self.version_command, folder, self.timeout())?;
         // Some programs, such as Java, print their versions to standard error.
-        let versions = one_line(&format!("{}\n{}", String::from_utf8_lossy(&printed), process.last_words()));
+        let versions = format!("{printed}\n{said}").trim().to_owned();
         KNOWN.lock().unwrap_or_else(PoisonError::into_inner).insert(asked, versions.clone());
         Ok(versions)
+    }
+
+    /// What a Python program among its words imports, or one that its scripts start.
+    fn question(words: &[String], scripts: &[PathBuf]) -> Option<Question> {
+        let is_python = |word: &&String| word.rsplit('/').next().is_some_and(scripts::is_python);
+        let named = words.iter().find(is_python);
+        let module = words.iter().skip_while(|word| Some(*word) != named).skip_while(|word| *word != "-m").nth(1);
+        let modules =
+            BTreeSet::from_iter(module.iter().flat_map(|name| [name.to_string(), format!("{name}.__main__")]));
+        let is_script = |path: &&PathBuf| {
+            path.extension().is_some_and(|ending| ending == "py") || scripts::python_of(path).is_some()
+        };
+        let scripts = BTreeSet::from_iter(scripts.iter().filter(is_script).cloned());
+        let interpreter = named.cloned().or_else(|| scripts.iter().find_map(|path| scripts::python_of(path)));
+        let interpreter = interpreter.map_or_else(python::interpreter, Into::into);
+        (modules.len() + scripts.len() > 0).then_some(Question { interpreter, modules, scripts, may_import: false })
+    }
+
+    /// Tells its version from those of a blend's other programs.
+    fn version_name(&self) -> String {
+        format!("version {:.12}", hash(self.command.concat().as_bytes()))
+    }
+
+    /// With its `params` filled in.
+    fn words(&self) -> Vec<String> {
+        let values = self.values();
+        self.command.iter().map(|word| fill(word, &values)).collect()
     }
 }
 
@@ -167,19 +193,24 @@ impl Program for Command {
         })
     }
 
-    /// Each word that names a file, but for the system's files, which may well differ between workers.
-    fn own_files(&self, folder: &Path) -> Result<Vec<String>, SettingError> {
-        let values = self.values();
-        let words = Vec::from_iter(self.command.iter().map(|word| fill(word, &values)));
+    /// Its own files are those that a word names.
+    fn sources(&self, folder: &Path) -> Result<Sources, SettingError> {
+        let words = self.words();
         check_program(&words[0], folder).map_err(|why| SettingError::new("command", why))?;
-        let home = folder.canonicalize().unwrap_or_else(|_| folder.into());
-        let is_own = |path: PathBuf| {
-            let is_of_system = ["/usr", "/bin", "/proc", "/sys"]
-                .iter()
-                .any(|system| path.starts_with(system) && !home.starts_with(system));
-            path.is_file() && !is_of_system
-        };
-        Ok(words.into_iter().filter(|word| folder.join(word).canonicalize().is_ok_and(is_own)).collect())
+        let code = scripts::reached(&words, folder);
+        let mut sources = Self::question(&words, &code).map(|own| own.sources(folder)).unwrap_or_default();
+        sources.files.extend(words.iter().filter(|word| scripts::is_own(&folder.join(word), folder)).cloned());
+        for path in code.iter().filter(|path| sources.files.iter().all(|own| folder.join(own) != **path)) {
+            let name = format!("script {}", path.file_name().unwrap_or_default().display());
+            // Scripts in two folders may have one name.
+            sources.uses.entry(name).or_default().extend(std::fs::read(path).map(|bytes| hash(&bytes)));
+        }
+        match self.versions(folder, &Site::default()) {
+            Ok(versions) if versions.is_empty() => {}
+            Ok(versions) => drop(sources.uses.insert(self.version_name(), hash(versions.as_bytes()))),
+            Err(_) => sources.doubts.push(format!("its `version_command` fails on this machine, {UNSEEN}")),
+        }
+        Ok(sources)
     }
 
     fn timeout(&self) -> Duration {
@@ -187,7 +218,12 @@ impl Program for Command {
     }
 
     fn predict(&self, problem: &Problem<'_>) -> Result<Predicted, Invalid> {
-        let (versions, mut process) = (self.versions(problem)?, Process::new()?);
+        let words = self.words();
+        let question = Self::question(&words, &scripts::reached(&words, &problem.folder));
+        question.map_or(Ok(()), |question| question.check_worker(problem))?;
+        let (versions, mut process) = (one_line(&self.versions(&problem.folder, problem.site)?), Process::new()?);
+        let versions =
+            if self.version_command.is_empty() { "unknown, with no `version_command`".into() } else { versions };
         let words = self.prepare(problem, &process).map_err(disk_fault)?;
         process.start(&words, &problem.folder, Stdio::null(), Stdio::null())?;
         process.wait(self.timeout(), || false)?;
@@ -199,7 +235,7 @@ impl Program for Command {
             Answer::from_csv(File::open(out).map_err(disk_fault)?, &problem.training.schema, problem.test.nrows());
         let Answer { probabilities, is_crisp } =
             answer.map_err(|why| process.failure(&format!("gave a malformed answer: {why}")))?;
-        Ok(Predicted { probabilities, is_crisp, provenance: Provenance { versions, cpu_seconds } })
+        Ok(Predicted { probabilities, decided: None, is_crisp, provenance: Provenance { versions, cpu_seconds } })
     }
 }
 

@@ -1,11 +1,13 @@
 """Fits scikit-learn estimators for an Eciton worker: one for each line on standard input.
 
 The worker has put `request` (JSON), `train` and `test` (rows of doubles) beside this file. The answer goes to
-`probabilities` (rows of doubles), and last of all to `reply` (JSON). An exception ends the interpreter.
+`probabilities` and perhaps `decided` (rows of doubles), and last of all to `reply` (JSON). An exception ends the
+interpreter.
 """
 
 from __future__ import annotations
 
+import contextlib
 import importlib
 import json
 import os
@@ -19,9 +21,10 @@ from typing import Any
 
 try:
     import numpy as np
+    from scipy.special import expit
     from sklearn.compose import ColumnTransformer
     from sklearn.impute import SimpleImputer
-    from sklearn.pipeline import make_pipeline
+    from sklearn.pipeline import Pipeline, make_pipeline
     from sklearn.preprocessing import MinMaxScaler, OneHotEncoder, StandardScaler
 except ImportError as error:
     sys.exit(f"{sys.executable} needs scikit-learn ({error}); ECITON_PYTHON names another interpreter")
@@ -29,6 +32,8 @@ except ImportError as error:
 SCRATCH = Path(__file__).parent
 #: What TOML or JSON lacks, and so comes as a word.
 WORDS = {"none": None, "inf": np.inf, "-inf": -np.inf, "NaN": np.nan}
+#: Of a numeric column, for an estimator that takes categories.
+BINS = 10
 
 
 def argument(value: Any, classes: list[str], name: str = "") -> Any:
@@ -62,11 +67,13 @@ def sow(estimator: Any, seed: int) -> None:
         estimator.set_params(**dict.fromkeys(unseeded, seed))
 
 
-def takes_negatives(estimator: Any) -> bool:
-    try:
-        return not estimator.__sklearn_tags__().input_tags.positive_only
-    except AttributeError:
-        return True
+def has_input_tag(estimator: Any, tag: str) -> bool:
+    """A pipeline or a wrapper may not pass on the tags of the estimator that it hands the cells to."""
+    with contextlib.suppress(AttributeError):
+        if getattr(estimator.__sklearn_tags__().input_tags, tag):
+            return True
+    inner = estimator.steps[0][1] if isinstance(estimator, Pipeline) else getattr(estimator, "estimator", None)
+    return inner is not None and has_input_tag(inner, tag)
 
 
 def is_classifier(estimator: Any) -> bool:
@@ -79,10 +86,30 @@ def is_classifier(estimator: Any) -> bool:
 def encoder(attributes: list[dict[str, Any]], estimator: Any) -> Any:
     """A gap in a nominal column is a value of its own, if some training row has one."""
     numeric = np.array([attribute["values"] is None for attribute in attributes])
-    scaler = StandardScaler() if takes_negatives(estimator) else MinMaxScaler(clip=True)
+    scaler = MinMaxScaler(clip=True) if has_input_tag(estimator, "positive_only") else StandardScaler()
     numbers = make_pipeline(SimpleImputer(keep_empty_features=True), scaler)
     words = OneHotEncoder(handle_unknown="ignore", sparse_output=False)
     return ColumnTransformer([("numeric", numbers, numeric), ("nominal", words, ~numeric)])
+
+
+def categories(train: Any, test: Any, is_nominal: bool) -> tuple[Any, Any]:
+    """One column as codes from 0. Numbers with many values are cut into bins of equally many training rows."""
+    known = train[~np.isnan(train)]
+    values = np.unique(known)
+    are_codes = is_nominal or len(values) <= BINS or (np.all(values % 1 == 0) and len(values) * 4 <= len(known))
+    cuts = (values[:-1] + values[1:]) / 2 if are_codes else np.quantile(known, np.arange(1, BINS) / BINS)
+    train, test = (np.where(np.isnan(cells), -1, np.searchsorted(cuts, cells)) for cells in (train, test))
+    # Such an estimator may refuse a code that it was not trained on, so that becomes the commonest.
+    seen, train, counts = np.unique(train, return_inverse=True, return_counts=True)
+    return train, np.where(np.isin(test, seen), np.searchsorted(seen, test), counts.argmax())
+
+
+def preprocessed(train: Any, test: Any, attributes: list[dict[str, Any]], estimator: Any) -> tuple[Any, Any]:
+    if not has_input_tag(estimator, "categorical"):
+        encode = encoder(attributes, estimator)
+        return encode.fit_transform(train), encode.transform(test)
+    columns = [categories(train[:, at], test[:, at], each["values"] is not None) for at, each in enumerate(attributes)]
+    return np.column_stack([own[0] for own in columns]), np.column_stack([own[1] for own in columns])
 
 
 def frame(cells: Any, attributes: list[dict[str, Any]]) -> Any:
@@ -95,24 +122,38 @@ def frame(cells: Any, attributes: list[dict[str, Any]]) -> Any:
     return table.set_axis([attribute["name"] for attribute in attributes], axis=1)
 
 
-def predict_class(estimator: Any, test: Any, classes: int) -> Any:
-    if not hasattr(estimator, "predict_proba"):
+def predict_class(estimator: Any, test: Any, classes: int) -> tuple[Any, Any]:
+    """The probabilities, and the marks of the classes that `predict` names. An estimator may lack either."""
+    shares = marks = None
+    if hasattr(estimator, "predict_proba"):
+        shares = np.zeros((len(test), classes))
+        shares[:, np.asarray(getattr(estimator, "classes_", range(classes)), dtype=int)] = estimator.predict_proba(test)
+    if shares is None or hasattr(estimator, "predict"):
         predicted = np.ravel(estimator.predict(test))
         if not np.isin(predicted, range(classes)).all():
             raise ValueError("`predict` gave what is no class; is the estimator a classifier?")
-        return np.eye(classes)[predicted.astype(int)]
-    shares = np.zeros((len(test), classes))
-    shares[:, np.asarray(getattr(estimator, "classes_", range(classes)), dtype=int)] = estimator.predict_proba(test)
-    return shares
+        marks = np.eye(classes)[predicted.astype(int)]
+    return shares, marks
 
 
-def predict_labels(estimator: Any, test: Any, truth: Any) -> Any:
-    shares = estimator.predict_proba(test) if hasattr(estimator, "predict_proba") else estimator.predict(test)
+def dense(table: Any) -> Any:
+    return np.asarray(table.toarray() if hasattr(table, "toarray") else table, dtype=np.float64)
+
+
+def predict_labels(estimator: Any, test: Any, truth: Any) -> tuple[Any, Any]:
+    """Likewise, where a row has several classes."""
+    shares = None
+    if hasattr(estimator, "predict_proba"):
+        shares = estimator.predict_proba(test)
+    elif hasattr(estimator, "decision_function"):
+        # The areas under curves need only the order of the scores, which 0 and 1 would lose.
+        shares = expit(estimator.decision_function(test))
     if isinstance(shares, list):
         # A table for each label, of one column if all training rows agree on it.
         columns = [own[:, 1] if own.shape[1] > 1 else own[:, 0] * first for own, first in zip(shares, truth[0])]
-        return np.column_stack(columns)
-    return shares.toarray() if hasattr(shares, "toarray") else shares
+        shares = np.column_stack(columns)
+    marks = estimator.predict(test) if shares is None or hasattr(estimator, "predict") else None
+    return shares, marks
 
 
 def versions(estimator: str) -> str:
@@ -133,27 +174,30 @@ def answer() -> None:
     if kept := np.flatnonzero(~np.isnan(train).all(axis=0)).tolist():
         train, test, attributes = train[:, kept], test[:, kept], [attributes[place] for place in kept]
     if settings["preprocess"]:
-        encode = encoder(attributes, estimator)
-        train, test = encode.fit_transform(train), encode.transform(test)
+        train, test = preprocessed(train, test, attributes, estimator)
     else:
         train, test = frame(train, attributes), frame(test, attributes)
     if request["numbers"]:
         if is_classifier(estimator):
             raise ValueError("it is a classifier, and the target is a number")
         estimator.fit(train, np.array(request["numbers"], dtype=np.float64))
-        shares = estimator.predict(test)
+        shares, marks = estimator.predict(test), None
     elif request["has_one_class"]:
         estimator.fit(train, np.ravel(request["labels"]))
-        shares = predict_class(estimator, test, len(classes))
+        shares, marks = predict_class(estimator, test, len(classes))
     else:
-        truth = np.zeros((len(train), len(classes)), dtype=np.int8)
+        # scikit-learn counts the labels in this type, so a narrow one overflows.
+        truth = np.zeros((len(train), len(classes)), dtype=np.int64)
         for row, labels in zip(truth, request["labels"]):
             row[labels] = 1
         estimator.fit(train, truth)
-        shares = predict_labels(estimator, test, truth)
-    np.asarray(shares, dtype=np.float64).tofile(SCRATCH / "probabilities")
+        shares, marks = predict_labels(estimator, test, truth)
+    dense(marks if shares is None else shares).tofile(SCRATCH / "probabilities")
+    if has_decided := shares is not None and marks is not None:
+        dense(dense(marks) >= 0.5).tofile(SCRATCH / "decided")
     reply = {
-        "is_crisp": not hasattr(estimator, "predict_proba"),
+        "is_crisp": shares is None,
+        "has_decided": has_decided,
         "versions": versions(settings["estimator"]),
         "cpu_seconds": sum(os.times()[:4]) - start,
     }

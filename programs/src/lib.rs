@@ -1,12 +1,14 @@
 //! The kinds that start an outside program: `command` for any, and `python` for a scikit-learn estimator.
 //!
-//! `process` starts and ends programs, and `answer` checks what they predict. Whether a program may be started at all
-//! is for the registry to say.
+//! `process` starts and ends programs, and `answer` checks what they predict. `imports` and `scripts` find the code
+//! that they depend on. Whether a program may be started at all is for the registry to say.
 
 mod answer;
 mod command;
+mod imports;
 mod process;
 mod python;
+mod scripts;
 
 use eciton_learn::AnyKind;
 

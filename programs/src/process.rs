@@ -1,7 +1,7 @@
 //! Starts a program so that nothing of it outlives its use, even if the worker is killed.
 
 use std::ffi::OsStr;
-use std::fs::Permissions;
+use std::fs::{File, Permissions};
 use std::io::{self, ErrorKind, Read, Write};
 use std::os::unix::fs::PermissionsExt;
 use std::os::unix::process::CommandExt;
@@ -101,6 +101,20 @@ impl Process {
         }));
         let told = writeln!(self.watchdog.stdin.as_ref().expect("it is piped"), "{}", program.id());
         told.map_err(|error| Invalid(format!("the shell that watches `{}` has gone: {error}", self.name)))
+    }
+
+    /// Runs a program to its end. Returns its standard output, and the end of its standard error.
+    pub fn output(
+        &mut self,
+        words: &[impl AsRef<OsStr>],
+        folder: &Path,
+        timeout: Duration,
+    ) -> Result<(String, String), Invalid> {
+        let out = File::create(self.file("output")).map_err(disk_fault)?;
+        self.start(words, folder, Stdio::null(), out.into())?;
+        self.wait(timeout, || false)?;
+        let printed = std::fs::read(self.file("output")).map_err(disk_fault)?;
+        Ok((String::from_utf8_lossy(&printed).into(), self.last_words()))
     }
 
     /// Sends an empty line to a program whose standard input is piped, and forgets what it has said so far.

@@ -2,7 +2,7 @@
 //!
 //! `estimator.py` is the other end, and describes the files that the two exchange.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ffi::OsString;
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -12,17 +12,27 @@ use std::time::Duration;
 
 use eciton_colony::Invalid;
 use eciton_learn::settings::Value;
-use eciton_learn::{Hashes, Predicted, Problem, Program, Provenance, SettingError};
+use eciton_learn::{Hashes, Predicted, Problem, Program, Provenance, SettingError, Sources};
 use ndarray::Array2;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use crate::answer::Answer;
+use crate::imports::Question;
 use crate::process::{Process, disk_fault, one_line};
 
 /// The environment variable that names the interpreter.
 pub const INTERPRETER: &str = "ECITON_PYTHON";
+
+pub(crate) fn interpreter() -> OsString {
+    let python = std::env::var_os(INTERPRETER).filter(|name| !name.is_empty()).unwrap_or("python3".into());
+    if python.to_string_lossy().contains('/') {
+        std::path::absolute(&python).map_or(python, OsString::from)
+    } else {
+        python
+    }
+}
 
 #[derive(Serialize, Deserialize, JsonSchema)]
 pub struct Python {
@@ -46,7 +56,7 @@ impl Default for Python {
 struct Interpreter {
     process: Process,
     folder: PathBuf,
-    /// The user's modules that it has imported. It cannot serve another version of one.
+    /// The modules and packages that it may have imported. It cannot serve another version of one.
     modules: Hashes,
 }
 
@@ -56,21 +66,19 @@ static IDLE: Mutex<Vec<Interpreter>> = Mutex::new(Vec::new());
 #[derive(Deserialize)]
 struct Reply {
     is_crisp: bool,
+    has_decided: bool,
     #[serde(flatten)]
     provenance: Provenance,
 }
 
 impl Interpreter {
     fn start(folder: &Path) -> Result<Self, Invalid> {
-        let mut python = std::env::var_os(INTERPRETER).filter(|name| !name.is_empty()).unwrap_or("python3".into());
-        if python.to_string_lossy().contains('/') {
-            python = std::path::absolute(&python).map_or(python, OsString::from);
-        }
         let mut process = Process::new()?;
         let script = process.file("eciton_estimator.py");
         fs::write(&script, include_str!("estimator.py")).map_err(disk_fault)?;
         // -B leaves no __pycache__ in the study's folder.
-        let started = process.start(&[python, "-B".into(), script.into()], folder, Stdio::piped(), Stdio::null());
+        let started =
+            process.start(&[interpreter(), "-B".into(), script.into()], folder, Stdio::piped(), Stdio::null());
         started.map_err(|Invalid(why)| Invalid(format!("{why}; {INTERPRETER} names the interpreter")))?;
         Ok(Self { process, folder: folder.into(), modules: BTreeMap::new() })
     }
@@ -78,16 +86,14 @@ impl Interpreter {
     /// One that waits, if it suits the run, or else a new one.
     fn take(problem: &Problem<'_>) -> Result<Self, Invalid> {
         let idle = IDLE.lock().unwrap_or_else(PoisonError::into_inner).pop();
+        let code = problem.site.files.iter().chain(&problem.site.uses);
         let suits = |idle: &Self| {
             idle.folder == problem.folder
-                && problem
-                    .files
-                    .iter()
-                    .all(|(name, hash)| idle.modules.get(name).is_none_or(|imported| imported == hash))
+                && code.clone().all(|(name, state)| idle.modules.get(name).is_none_or(|imported| imported == state))
                 && idle.process.ending().is_none()
         };
         let mut taken = idle.filter(suits).map_or_else(|| Self::start(&problem.folder), Ok)?;
-        taken.modules.extend(problem.files.clone());
+        taken.modules.extend(code.map(|(name, state)| (name.clone(), state.clone())));
         Ok(taken)
     }
 }
@@ -104,6 +110,18 @@ fn nested(given: &Value) -> Vec<&str> {
 }
 
 impl Python {
+    /// Those of its estimators.
+    fn modules(&self) -> impl Iterator<Item = &str> {
+        let estimators = self.params.values().flat_map(nested).chain([&*self.estimator]);
+        estimators.filter_map(|name| Some(name.rsplit_once('.')?.0))
+    }
+
+    fn question(&self) -> Question {
+        let modules = self.modules().chain(["sklearn"]).chain((!self.preprocess).then_some("pandas"));
+        let modules = modules.map(String::from).collect();
+        Question { interpreter: interpreter(), modules, scripts: BTreeSet::new(), may_import: true }
+    }
+
     fn ask(&self, problem: &Problem<'_>, process: &Process) -> std::io::Result<()> {
         let (training, schema) = (problem.training, &problem.training.schema);
         for (name, cells) in [("train", &training.cells), ("test", &problem.test)] {
@@ -129,15 +147,18 @@ fn read_reply(process: &Process, problem: &Problem<'_>) -> Result<Predicted, Str
             .and_then(|bytes| fs::remove_file(path).map(|()| bytes))
             .map_err(|_| "it has left early".to_owned())
     };
-    let Reply { is_crisp, mut provenance } =
+    let Reply { is_crisp, has_decided, mut provenance } =
         serde_json::from_slice(&take("reply")?).map_err(|error| error.to_string())?;
     provenance.versions = one_line(&provenance.versions);
-    let numbers = take("probabilities")?.as_chunks().0.iter().copied().map(f64::from_ne_bytes).collect();
     let schema = &problem.training.schema;
-    let probabilities = Array2::from_shape_vec((problem.test.nrows(), schema.class_names().len()), numbers);
-    let probabilities = probabilities.map_err(|_| "it has not a number for each test row and class")?;
-    let Answer { probabilities, is_crisp } = Answer { probabilities, is_crisp }.checked(schema)?;
-    Ok(Predicted { probabilities, is_crisp, provenance })
+    let table = |name| {
+        let numbers = take(name)?.as_chunks().0.iter().copied().map(f64::from_ne_bytes).collect();
+        let probabilities = Array2::from_shape_vec((problem.test.nrows(), schema.class_names().len()), numbers);
+        let probabilities = probabilities.map_err(|_| "it has not a number for each test row and class")?;
+        Answer { probabilities, is_crisp }.checked(schema).map(|answer| answer.probabilities)
+    };
+    let (probabilities, decided) = (table("probabilities")?, has_decided.then(|| table("decided")).transpose()?);
+    Ok(Predicted { probabilities, decided, is_crisp, provenance })
 }
 
 impl Program for Python {
@@ -150,12 +171,16 @@ impl Program for Python {
         Err(SettingError::new("estimator", why))
     }
 
-    /// The modules of its estimators, where they are in that folder.
-    fn own_files(&self, folder: &Path) -> Result<Vec<String>, SettingError> {
-        let estimators = self.params.values().flat_map(nested).chain([&*self.estimator]);
-        let stems = estimators.filter_map(|name| Some(name.rsplit_once('.')?.0.replace('.', "/")));
+    fn numerics(&self) -> u32 {
+        2
+    }
+
+    /// Its own files are the modules of its estimators, where they are in that folder.
+    fn sources(&self, folder: &Path) -> Result<Sources, SettingError> {
+        let stems = self.modules().map(|module| module.replace('.', "/"));
         let names = stems.flat_map(|stem| [format!("{stem}/__init__.py"), format!("{stem}.py")]);
-        Ok(names.filter(|name| folder.join(name).is_file()).collect())
+        let files = names.filter(|name| folder.join(name).is_file()).collect();
+        Ok(Sources { files, ..self.question().sources(folder) })
     }
 
     fn timeout(&self) -> Duration {
@@ -164,6 +189,7 @@ impl Program for Python {
 
     /// An interpreter that has failed a run is ended.
     fn predict(&self, problem: &Problem<'_>) -> Result<Predicted, Invalid> {
+        self.question().check_worker(problem)?;
         let mut interpreter = Interpreter::take(problem)?;
         let (reply, process) = (interpreter.process.file("reply"), &mut interpreter.process);
         self.ask(problem, process).map_err(disk_fault)?;

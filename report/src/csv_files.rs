@@ -175,10 +175,10 @@ pub fn folds(
     sheet.finish()
 }
 
-/// One run's test rows: the row, its true classes joined by `@`, and a probability for each class; or its true
-/// and its predicted number.
+/// One run's test rows: the row, its true classes joined by `@`, a probability for each class, and any classes
+/// that a program has named beside those; or its true and its predicted number.
 pub fn predictions(predictions: &Predictions, out: impl Write) -> io::Result<()> {
-    let Predictions { classes, rows, labels, group_of_row, probabilities, numbers } = predictions;
+    let Predictions { classes, rows, labels, group_of_row, probabilities, numbers, decided } = predictions;
     let damaged = || io::Error::other("the stored predictions are damaged");
     if !numbers.is_empty() {
         let mut sheet = Sheet::new(out, ["row", "truth", "prediction"])?;
@@ -188,12 +188,16 @@ pub fn predictions(predictions: &Predictions, out: impl Write) -> io::Result<()>
         }
         return sheet.finish();
     }
-    let mut sheet = Sheet::new(out, ["row", "truth"].into_iter().chain(classes.iter().map(String::as_str)))?;
-    for ((row, labels), &group) in rows.iter().zip(labels).zip(group_of_row) {
-        let truth: Option<Vec<&str>> =
-            labels.iter().map(|&class| classes.get(class as usize).map(String::as_str)).collect();
-        let probabilities = probabilities.get(group as usize).ok_or_else(damaged)?;
-        sheet.row([row.to_string(), truth.ok_or_else(damaged)?.join("@")], probabilities.iter().copied())?;
+    let header = classes.iter().map(String::as_str).chain(decided.first().map(|_| "prediction"));
+    let mut sheet = Sheet::new(out, ["row", "truth"].into_iter().chain(header))?;
+    let joined = |labels: &Vec<u32>| {
+        let names: Option<Vec<&str>> = labels.iter().map(|&class| Some(&**classes.get(class as usize)?)).collect();
+        names.map(|names| names.join("@")).ok_or_else(damaged)
+    };
+    for (place, ((row, labels), &group)) in rows.iter().zip(labels).zip(group_of_row).enumerate() {
+        let probabilities = probabilities.get(group as usize).ok_or_else(damaged)?.iter().copied();
+        let named = decided.get(place).map(joined).transpose()?;
+        sheet.row_with_note([row.to_string(), joined(labels)?], probabilities, named.as_deref())?;
     }
     sheet.finish()
 }

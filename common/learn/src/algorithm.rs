@@ -185,7 +185,7 @@ impl Algorithm {
     #[must_use]
     pub fn without_folder(&self) -> Self {
         match &self.spec.site {
-            Some(site) => self.clone().at(Some(Site { folder: String::new(), files: site.files.clone() })),
+            Some(site) => self.clone().at(Some(Site { folder: String::new(), ..site.clone() })),
             None => self.clone(),
         }
     }
@@ -253,7 +253,13 @@ impl Algorithm {
             return vec![format!("tune {}", tuning.fingerprint)];
         }
         let file = self.spec.site.iter().flat_map(|site| &site.files).map(|(_, hash)| format!("file {hash}"));
-        self.changes().map(|(name, value)| format!("{name}={}", value::to_text(value))).chain(file).collect()
+        let used =
+            self.spec.site.iter().flat_map(|site| &site.uses).map(|(name, state)| format!("uses {name} {state}"));
+        self.changes()
+            .map(|(name, value)| format!("{name}={}", value::to_text(value)))
+            .chain(file)
+            .chain(used)
+            .collect()
     }
 
     /// Every setting that bears on the result, but for what is tuned.

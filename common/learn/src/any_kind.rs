@@ -91,10 +91,11 @@ impl AnyKind {
         summary: &str,
         defaults: &P,
     ) -> Self {
+        let numerics = defaults.numerics();
         let (targets, defaults) =
             (vec![Target::Class, Target::Hierarchy, Target::Labels, Target::Number], to_json(defaults));
         let (about, defaults) = (
-            About { targets, is_program: true, ..About::new(name, summary) },
+            About { targets, numerics, is_program: true, ..About::new(name, summary) },
             defaults.expect("the defaults are JSON"),
         );
         let kind = Self {

@@ -111,7 +111,8 @@ pub struct Evaluation {
 pub fn evaluate(model: &ModelFile, dataset: &Dataset, go_roots: bool) -> Result<Evaluation, Invalid> {
     let (schema, threshold) = (&dataset.schema, model.threshold_among(dataset.schema.class_names()));
     let information = model.class_rows.as_ref().map(|counted| information(counted, &model.schema, dataset));
-    let scoring = Scoring { schema, go_roots, threshold, extras: true, information: information.as_deref() };
+    let scoring =
+        Scoring { schema, go_roots, threshold, extras: true, information: information.as_deref(), decided: None };
     let rows = Vec::from_iter(0..dataset.rows() as u32);
     with_predictions(model, dataset, &rows, |groups| {
         let Scored { mut metrics, confusion, .. } = score(groups, dataset, &rows, scoring);

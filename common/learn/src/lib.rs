@@ -57,7 +57,7 @@ pub use model_file::{MODEL_VERSION, ModelError, ModelFile};
 pub use outcome::{Outcome, Predictions};
 pub use phase::{Estimate, Phase};
 pub use prepared::{Advanced, PreparedRun, Step, advance_runs};
-pub use program::{Hashes, Predicted, Problem, Program, Provenance, Site};
+pub use program::{Hashes, Predicted, Problem, Program, Provenance, Site, Sources};
 pub use registry::Registry;
 pub use run::{InnerFold, Keep, NUMERICS, Run, TestRows};
 pub use runner::{Progress, Runner, run_locally};

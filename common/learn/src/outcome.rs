@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use eciton_colony::{Invalid, TracePoint, ensure};
 use eciton_data::{ClassRows, Dataset, Schema};
 use eciton_stats::{Groups, Metric, Scored, Scores, Scoring, Threshold};
-use ndarray::Array2;
+use ndarray::{Array2, ArrayView1};
 use serde::{Deserialize, Serialize};
 
 use crate::breakdown::{Breakdown, Uses};
@@ -51,11 +51,14 @@ pub struct Predictions {
     /// For a numeric target, each test row's true number. Its one probability is then the prediction.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub numbers: Vec<f64>,
+    /// The classes that a program has named for each test row, if it gave those beside its probabilities.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub decided: Vec<Vec<u32>>,
 }
 
 impl Predictions {
     fn is_sound(&self) -> bool {
-        self.labels.iter().flatten().all(|&class| (class as usize) < self.classes.len())
+        self.labels.iter().chain(&self.decided).flatten().all(|&class| (class as usize) < self.classes.len())
             && self.group_of_row.iter().all(|&group| (group as usize) < self.probabilities.len())
             && self.probabilities.iter().all(|shares| shares.len() == self.classes.len())
     }
@@ -75,7 +78,9 @@ impl Outcome {
             self.metrics.extend(run.fixed_threshold().map(|least| (Metric::THRESHOLD, least)));
         } else {
             let information = model.class_rows.as_ref().map(|counted| information(counted, &model.schema, dataset));
-            with_predictions(model, dataset, test, |groups| self.add_scores(groups, information, run, dataset, test))?;
+            with_predictions(model, dataset, test, |groups| {
+                self.add_scores(groups, None, information, run, dataset, test)
+            })?;
         }
         self.metrics.extend(sizes(model));
         self.breakdown.iter_mut().for_each(|breakdown| breakdown.uses = Uses::of(model));
@@ -94,14 +99,17 @@ impl Outcome {
         dataset: &Dataset,
         test: &[u32],
     ) -> Result<Self, Invalid> {
-        let Predicted { probabilities, is_crisp, provenance } = predicted;
+        let Predicted { probabilities, decided, is_crisp, provenance } = predicted;
         let columns = columns_of(schema.class_names(), dataset.schema.class_names());
-        let share = |(row, class): (usize, usize)| columns[class].map_or(0.0, |column| probabilities[[row, column]]);
-        let groups = Array2::from_shape_fn((test.len(), columns.len()), share);
+        let by_all_classes = |own: &Array2<f64>| {
+            let share = |(row, class): (usize, usize)| columns[class].map_or(0.0, |column| own[[row, column]]);
+            let groups = Array2::from_shape_fn((test.len(), columns.len()), share);
+            Scores { groups, group_of_row: (0..test.len() as u32).collect() }
+        };
         let mut outcome = Self { provenance: Some(provenance), ..Self::default() };
-        let scores = Scores { groups, group_of_row: (0..test.len() as u32).collect() };
         outcome.add_scores(
-            &scores,
+            &by_all_classes(&probabilities),
+            decided.as_ref().map(by_all_classes).as_ref(),
             class_rows.map(|counted| information(counted, schema, dataset)),
             run,
             dataset,
@@ -117,6 +125,7 @@ impl Outcome {
     fn add_scores(
         &mut self,
         groups: &dyn Groups,
+        decided: Option<&Scores>,
         information: Option<Vec<f64>>,
         run: &Run,
         dataset: &Dataset,
@@ -133,13 +142,19 @@ impl Outcome {
             Some(Threshold { positive, least })
         });
         let (extras, information) = (run.extra_scores || schema.positive.is_some(), information.as_deref());
-        let scored =
-            score(groups, dataset, test, Scoring { schema, go_roots: run.go_roots, threshold, extras, information });
+        let scored = score(
+            groups,
+            dataset,
+            test,
+            Scoring { schema, go_roots: run.go_roots, threshold, extras, information, decided },
+        );
         self.breakdown = run.is_reported().then(|| Breakdown::new(groups, &scored, dataset, test));
         Scored { metrics: self.metrics, curve: self.curve, .. } = scored;
         self.metrics.extend(threshold.map(|threshold| (Metric::THRESHOLD, threshold.least)));
         self.predictions = run.keep.predictions.then(|| {
             let scores = groups.whole();
+            let named =
+                |marks: ArrayView1<'_, f64>| (0..).zip(marks).filter(|own| *own.1 > 0.0).map(|own| own.0).collect();
             let predictions = Predictions {
                 classes: dataset.schema.class_names().to_vec(),
                 rows: test.to_vec(),
@@ -147,6 +162,12 @@ impl Outcome {
                 probabilities: scores.groups.rows().into_iter().map(|row| row.to_vec()).collect(),
                 group_of_row: scores.group_of_row.clone(),
                 numbers: dataset.numbers_of(test),
+                decided: decided
+                    .iter()
+                    .filter(|_| threshold.is_none())
+                    .flat_map(|own| own.groups.rows())
+                    .map(named)
+                    .collect(),
             };
             serde_json::to_string(&predictions).expect("predictions have no map")
         });

@@ -107,7 +107,7 @@ impl PreparedRun {
             streams: self.run.streams(),
             seed: (self.run.streams().stream().bits() >> 33) as u32,
             folder: site.locate()?,
-            files: &site.files,
+            site,
         })?;
         Outcome::of_program(predicted, &self.schema, self.class_rows.as_ref(), &self.run, &self.dataset, &self.test)
     }

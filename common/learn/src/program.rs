@@ -32,13 +32,36 @@ pub trait Program: Send + Sync + 'static {
         Ok(Estimate::new(0.3 + 1e-5 * size.rows as f64 * size.attributes as f64))
     }
 
-    /// The files that hold the user's own code, as paths from a study's folder.
-    fn own_files(&self, folder: &Path) -> Result<Vec<String>, SettingError>;
+    /// The numerics version of its kind: of what Eciton does around the program.
+    fn numerics(&self) -> u32 {
+        1
+    }
+
+    /// The code that it runs, as seen from a study's folder on this machine.
+    fn sources(&self, folder: &Path) -> Result<Sources, SettingError>;
 
     fn timeout(&self) -> Duration;
 
     /// Trains and predicts. The [`Cancel`](crate::Cancel) that this thread watches must stop it.
     fn predict(&self, problem: &Problem<'_>) -> Result<Predicted, Invalid>;
+}
+
+/// What a program's results depend on, beside its settings.
+#[derive(Clone, Debug, Default)]
+pub struct Sources {
+    /// The user's own code that every worker must have, as paths from the study's folder.
+    pub files: Vec<String>,
+    /// See [`Site`].
+    pub uses: Hashes,
+    pub doubts: Vec<String>,
+}
+
+impl Sources {
+    pub fn add(&mut self, other: Self) {
+        self.files.extend(other.files);
+        self.uses.extend(other.uses);
+        self.doubts.extend(other.doubts);
+    }
 }
 
 /// All that a program is told.
@@ -50,14 +73,16 @@ pub struct Problem<'a> {
     pub streams: Seed,
     /// Below 2^31, which any program's seed can hold.
     pub seed: u32,
-    /// Where it runs, and its own files there.
+    /// Where it runs on this machine.
     pub folder: PathBuf,
-    pub files: &'a Hashes,
+    pub site: &'a Site,
 }
 
 pub struct Predicted {
     /// Test rows by the training rows' classes.
     pub probabilities: Array2<f64>,
+    /// Likewise, with 1 for each class that the program has named, if it has done so beside the probabilities.
+    pub decided: Option<Array2<f64>>,
     /// Whether the program has only named a class for each row, which then has probability 1.
     pub is_crisp: bool,
     pub provenance: Provenance,
@@ -78,8 +103,15 @@ pub type Hashes = BTreeMap<String, String>;
 pub struct Site {
     /// The study file's folder. It is no part of a run's key, so a study can be moved.
     pub folder: String,
-    /// The program's [own files](Program::own_files). Their hashes are a part of the key.
+    /// The program's [own files](Sources::files). Their hashes are a part of the key.
     pub files: Hashes,
+    /// The hash or the version of all else that it uses, such as packages. They are a part of the key too, but a
+    /// worker may have them elsewhere.
+    #[serde(default, skip_serializing_if = "Hashes::is_empty")]
+    pub uses: Hashes,
+    /// Notices of what could not be seen.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub doubts: Vec<String>,
 }
 
 impl Site {
@@ -87,14 +119,14 @@ impl Site {
     pub(crate) fn find(program: &dyn Program, folder: &Path, hashes: &mut Hashes) -> Result<Self, SettingError> {
         let unreadable = |error| SettingError { setting: None, message: format!("cannot read the program: {error}") };
         let folder = std::path::absolute(folder.join(".")).map_err(unreadable)?;
-        let mut files = Hashes::new();
-        for name in program.own_files(&folder)? {
+        let (Sources { files: names, uses, doubts }, mut files) = (program.sources(&folder)?, Hashes::new());
+        for name in names {
             if !hashes.contains_key(&name) {
                 hashes.insert(name.clone(), hash(&std::fs::read(folder.join(&name)).map_err(unreadable)?));
             }
             files.insert(name.clone(), hashes[&name].clone());
         }
-        Ok(Self { folder: folder.to_string_lossy().into(), files })
+        Ok(Self { folder: folder.to_string_lossy().into(), files, uses, doubts })
     }
 
     /// The folder to run in on this machine: the study's, or else the working directory. It must have the same files.

@@ -1,10 +1,14 @@
 //! Every score that applies to some predictions.
 
+use std::borrow::Cow;
+
 use eciton_data::{Schema, Target};
 
 use crate::metric::Source;
 use crate::scores::by_group;
-use crate::{ClassArea, Confusion, Groups, Metric, Threshold, cafa, flat, hierarchical, label_sets, regression};
+use crate::{
+    ClassArea, Confusion, Groups, Metric, Scores, Threshold, cafa, flat, hierarchical, label_sets, regression,
+};
 
 /// What scores depend on, beside the predictions and the truth.
 #[derive(Clone, Copy)]
@@ -17,6 +21,9 @@ pub struct Scoring<'a> {
     pub extras: bool,
     /// Each class's information accretion in the training rows, if that is known.
     pub information: Option<&'a [f64]>,
+    /// The classes that a learner has named itself, as 1 among 0s. They need not be its likeliest. Unless there is a
+    /// threshold, the scores of predicted classes are of these.
+    pub decided: Option<&'a Scores>,
 }
 
 #[derive(Default)]
@@ -43,17 +50,22 @@ impl Scored {
 
     /// `labels` gives each row's true classes.
     pub fn new<'a>(groups: &dyn Groups, labels: impl Iterator<Item = &'a [u32]> + Clone, scoring: Scoring<'_>) -> Self {
-        let Scoring { schema, go_roots, threshold, extras, information } = scoring;
+        let Scoring { schema, go_roots, threshold, extras, information, decided } = scoring;
+        let decided = decided.filter(|_| threshold.is_none());
         let (classes, target) = (&schema.classes, schema.target());
         let counted = Vec::from_iter((0..classes.names.len()).map(|class| go_roots || !classes.is_go_root(class)));
-        let sets = (target == Target::Labels).then(|| label_sets::score(&groups.whole(), labels.clone()));
+        let sets = (target == Target::Labels)
+            .then(|| label_sets::score(&decided.map_or_else(|| groups.whole(), Cow::Borrowed), labels.clone()));
         let of_one_class = || {
             let (scores, truths) = (groups.whole(), Vec::from_iter(labels.clone().map(|classes| classes[0])));
-            let confusion = scores.confusion(&truths, threshold);
+            let confusion = decided.unwrap_or(&scores).confusion(&truths, threshold);
             (flat::score(&scores, &truths, &confusion, schema.positive_class()), confusion)
         };
         let (flat, confusion) = target.has_one_class().then(of_one_class).unzip();
-        let hierarchical = flat.is_none().then(|| hierarchical::score(groups, labels.clone(), &counted));
+        let mut hierarchical = flat.is_none().then(|| hierarchical::score(groups, labels.clone(), &counted));
+        if let Some((scores, decided)) = hierarchical.as_mut().zip(decided).filter(|_| target == Target::Hierarchy) {
+            scores.f = hierarchical::score(decided, labels.clone(), &counted).f;
+        }
         let cafa = (extras && target == Target::Hierarchy)
             .then(|| cafa::score(groups, &by_group(groups, labels), classes, &counted, information));
         let positive = flat.and_then(|flat| flat.positive);

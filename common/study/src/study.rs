@@ -179,6 +179,8 @@ impl<'a> Study<'a> {
             if self.plan.keep.models && entry.algorithm.program().is_some() {
                 notices.push(format!("{}: an outside program has no model to keep", entry.name));
             }
+            let doubts = entry.algorithm.spec().site.iter().flat_map(|site| &site.doubts);
+            notices.extend(doubts.map(|doubt| format!("{}: {doubt}", entry.name)));
             let mut idle = BTreeMap::<_, Vec<&str>>::new();
             for dataset in datasets {
                 for setting in entry.algorithm.idle_settings(&dataset.size) {

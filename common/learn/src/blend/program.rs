@@ -13,7 +13,7 @@ use super::model::average;
 use crate::algorithm::Algorithm;
 use crate::erased::{Reached, Resumed};
 use crate::phase::Estimate;
-use crate::program::{Predicted, Problem, Program, Provenance};
+use crate::program::{Predicted, Problem, Program, Provenance, Sources};
 use crate::settings::SettingError;
 use crate::training_set::TrainingSet;
 
@@ -51,8 +51,9 @@ impl Program for WithPrograms {
         super::estimate(&self.0, size).map(|estimate| estimate.with_batch(1))
     }
 
-    fn own_files(&self, folder: &Path) -> Result<Vec<String>, SettingError> {
-        Ok(self.programs().map(|program| program.own_files(folder)).collect::<Result<Vec<_>, _>>()?.concat())
+    fn sources(&self, folder: &Path) -> Result<Sources, SettingError> {
+        let mut all = Sources::default();
+        self.programs().try_for_each(|program| program.sources(folder).map(|own| all.add(own))).map(|()| all)
     }
 
     fn timeout(&self) -> Duration {
@@ -76,6 +77,6 @@ impl Program for WithPrograms {
             own.iter_mut().zip(&all[part]).for_each(|(own, &probability)| *own = probability);
         });
         let provenance = Provenance { versions: versions.join("; "), cpu_seconds };
-        Ok(Predicted { probabilities: mean, is_crisp: false, provenance })
+        Ok(Predicted { probabilities: mean, decided: None, is_crisp: false, provenance })
     }
 }
