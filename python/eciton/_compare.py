@@ -18,7 +18,9 @@ class Comparison:
     __module__ = "eciton"
     #: How many datasets were ranked on.
     datasets: int
-    #: Each algorithm's `mean` score and mean `rank`, the best first.
+    #: Which scores were taken for the better; `mixed` if that differs by dataset.
+    better: Literal["higher", "lower", "mixed"]
+    #: Each algorithm's `mean` score and mean `rank`, the best first. Mixed scores have no mean.
     ranks: pd.DataFrame
     #: Friedman's test.
     friedman: dict[str, float]
@@ -31,7 +33,7 @@ class Comparison:
     def __repr__(self) -> str:
         friedman = ", ".join(f"{name} = {value:.4g}" for name, value in self.friedman.items() if value is not None)
         tests = f"Friedman over {self.datasets} datasets: {friedman}\nPairs by {self.test}, at {self.alpha}:"
-        return f"{self.ranks}\n\n{tests}\n{self.pairs}"
+        return f"{self.ranks}\n\nBetter: {self.better}\n{tests}\n{self.pairs}"
 
 
 def compare(
@@ -39,6 +41,7 @@ def compare(
     *,
     metric: str | None = None,
     lower_is_better: bool = False,
+    higher_is_better: bool = False,
     test: Literal["ranks", "wilcoxon"] | None = None,
     alpha: float = 0.05,
     control: str | None = None,
@@ -47,19 +50,21 @@ def compare(
     """Ranks the algorithms of a DataFrame over its datasets, as `eciton compare` does.
 
     It has a row for each score, as `run_study` returns it, or a row for each dataset and a column for each algorithm.
-    The options are the command's flags.
+    The options are the command's flags. The metric's name says which way is better: that of a column of scores, the
+    cells of a column `metric`, or the name of the index.
     """
     if (frame := as_frame(table)) is None:
         raise ValueError(f"`compare` takes a DataFrame, not a {type(table).__name__}")
     if not isinstance(frame, pd.DataFrame):
         frame = pd.DataFrame(frame.to_dict(as_series=False))
     text = frame.to_csv(index="dataset" not in frame.columns)
-    options = {"metric": metric, "lower_is_better": lower_is_better, "test": test, "alpha": alpha}
-    flags = _command.flags(options | {"control": control, "out": out})
+    options = {"metric": metric, "lower_is_better": lower_is_better, "higher_is_better": higher_is_better}
+    flags = _command.flags(options | {"test": test, "alpha": alpha, "control": control, "out": out})
     dialect = ["--header", "--separator=,", "--decimal=point"]
     found = json.loads(_command.run("compare", "-", "--json", *dialect, *flags, stdin=text.encode()))
-    ranks = pd.DataFrame({"mean": found["means"], "rank": found["ranks"]}).rename_axis("algorithm")
+    ranks = pd.DataFrame({"mean": found["means"], "rank": found["ranks"]}, dtype=float).rename_axis("algorithm")
     ranks = ranks.sort_values("rank", kind="stable")
+    pairs = pd.DataFrame(found["pairs"])
     return Comparison(
-        found["datasets"], ranks, found["friedman"], found["test"], found["alpha"], pd.DataFrame(found["pairs"])
+        found["datasets"], found["better"], ranks, found["friedman"], found["test"], found["alpha"], pairs
     )

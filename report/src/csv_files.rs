@@ -4,7 +4,9 @@ use std::borrow::Cow;
 use std::fmt::Write as _;
 use std::io::{self, Write};
 
+use eciton_data::Target;
 use eciton_learn::Predictions;
+use eciton_stats::{Better, Metric};
 use eciton_study::{Finished, PlannedAlgorithm, Recorded, Snapshot};
 
 use crate::Summary;
@@ -145,12 +147,19 @@ pub fn tuning(snapshot: &Snapshot, out: impl Write) -> io::Result<()> {
     sheet.finish()
 }
 
-/// A mean is left empty until all its runs have finished.
+/// A mean is left empty until all its runs have finished. A table that names no metric is taken for scores of classes
+/// that are better higher, so any other gets a last column that names each row's.
 pub fn summary(summary: &Summary, out: impl Write) -> io::Result<()> {
-    let mut sheet = Sheet::new(out, ["dataset"].into_iter().chain(summary.algorithms.iter().map(String::as_str)))?;
-    for (dataset, stats) in summary.datasets.iter().zip(&summary.stats) {
+    let metrics = Vec::from_iter(summary.metrics.iter().map(|name| Metric::named(name)));
+    let is_named = metrics.iter().any(|metric| !metric.higher_is_better() || metric.applies_to(Target::Number));
+    let algorithms = summary.algorithms.iter().map(String::as_str);
+    let mut sheet = Sheet::new(out, ["dataset"].into_iter().chain(algorithms).chain(is_named.then_some("metric")))?;
+    for ((dataset, stats), metric) in summary.datasets.iter().zip(&summary.stats).zip(&metrics) {
         let means = stats.iter().map(|stat| stat.complete().map_or_else(String::new, |mean| mean.to_string()));
-        sheet.row([dataset.clone()].into_iter().chain(means), [])?;
+        // The name of a size of someone's own kind may say nothing, or mislead.
+        let is_clear = Better::of_name(metric.name()) == Some(metric.better());
+        let name = if is_clear { metric.to_string() } else { format!("{metric} ({} is better)", metric.better()) };
+        sheet.row([dataset.clone()].into_iter().chain(means).chain(is_named.then_some(name)), [])?;
     }
     sheet.finish()
 }

@@ -20,7 +20,8 @@ pub use summary::{Ranking, Stat, Summary};
 
 /// The tables and the diagram of any comparison, under the names that they have in a study's `tables/`.
 pub fn comparison_files(summary: &Summary, ranking: &Ranking) -> Vec<(String, String)> {
-    let grids = [tables::means("summary", summary), tables::pairs(ranking)];
+    let mut grids = [tables::means("summary", summary), tables::pairs(ranking)];
+    grids[0].caption += &format!(" {}", summary.directions());
     let files = grids.iter().flat_map(|grid| grid::Grid::files(grid.name, Some(grid)));
     let diagram = ("critical-difference.svg".into(), figures::critical_difference(ranking).to_svg());
     files.filter_map(|(name, text)| Some((name, text?))).chain([diagram]).collect()

@@ -1,9 +1,9 @@
 //! The table of means, and the tests on it.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use eciton_data::root_mean_square;
-use eciton_stats::{Comparison, Metric, Pair, Test, rounded_mean};
+use eciton_stats::{Better, Comparison, Metric, Pair, Test, rounded_mean};
 use eciton_study::{Cell, Finished, Plan, Snapshot};
 
 use crate::terminal::five_digits;
@@ -194,6 +194,27 @@ impl Summary {
             datasets: plan.datasets.iter().map(|dataset| dataset.name.clone()).collect(),
             algorithms: plan.algorithms.iter().map(|algorithm| algorithm.name.clone()).collect(),
             stats,
+        }
+    }
+
+    /// `None` if that differs by dataset.
+    pub fn better(&self) -> Option<Better> {
+        match [true, false].map(|way| self.higher_is_better.contains(&way)) {
+            [true, true] => None,
+            [is_higher, _] => Some(if is_higher { Better::Higher } else { Better::Lower }),
+        }
+    }
+
+    /// A sentence that says which way is taken for better.
+    pub fn directions(&self) -> String {
+        let metrics = |way: bool| {
+            let own = self.metrics.iter().zip(&self.higher_is_better).filter(|own| *own.1 == way);
+            Vec::from_iter(BTreeSet::from_iter(own.map(|own| &**own.0))).join(" and ").replace(char::is_control, " ")
+        };
+        match self.better() {
+            Some(Better::Higher) => "Higher is better.".into(),
+            Some(Better::Lower) => "Lower is better.".into(),
+            None => format!("Higher is better for {}, and lower for {}.", metrics(true), metrics(false)),
         }
     }
 

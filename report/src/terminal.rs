@@ -53,16 +53,15 @@ pub fn summary(summary: &Summary) -> String {
         .map_or_else(String::new, |ranking| format!("\n{}", tests(&ranking, false)))
 }
 
-pub fn ranks(ranking: &Ranking) -> String {
+/// Each metric has its own mean.
+pub fn ranks(summary: &Summary, ranking: &Ranking) -> String {
     let mean = |mean: f64| if (0.01..1e9).contains(&mean.abs()) { format!("{mean:.4}") } else { five_digits(mean) };
+    let (labels, means): (Vec<_>, Vec<_>) = summary.mean_rows().unzip();
     let line = |index: usize| {
-        vec![
-            ranking.algorithms[index].clone(),
-            mean(ranking.means[index]),
-            format!("{:.2}", ranking.comparison.mean_ranks[index]),
-        ]
+        let rank = format!("{:.2}", ranking.comparison.mean_ranks[index]);
+        row(&ranking.algorithms[index], means.iter().map(|own| mean(own[index])).chain([rank]))
     };
-    let header = ["algorithm", "mean", "mean rank"].map(String::from).to_vec();
+    let header = row("algorithm", labels.into_iter().chain(["mean rank".into()]));
     columns([header].into_iter().chain(ranking.comparison.order().into_iter().map(line)), 1)
 }
 

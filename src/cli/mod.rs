@@ -74,7 +74,7 @@ async fn dispatch(command: Command, registry: &Registry) -> Result<(), Failure> 
         Command::Worker(args) => worker::execute(args, registry).await,
         Command::Status(args) => status::execute(args).await,
         Command::Report(args) => report::execute(&args, registry),
-        Command::Compare(args) => compare::execute(args),
+        Command::Compare(args) => compare::execute(args, registry),
         Command::Tune(args) => tune::execute(args, registry).await,
         Command::Train(args) => train::execute(*args, registry).await,
         Command::Predict(args) => predict::execute(args, registry),

@@ -1,4 +1,4 @@
-//! Words that a user picks from a list.
+//! Words that a user picks from a list, or makes a name of.
 
 use std::str::FromStr;
 
@@ -26,6 +26,22 @@ pub fn suggest<'a>(typed: &str, choices: impl IntoIterator<Item = &'a str>) -> S
         nearest.filter(|(likeness, _)| *likeness > 0.85).map(|(_, choice)| format!("did you mean `{choice}`? "));
     let more = if choices.len() > LISTED { ", ..." } else { "" };
     format!("{}valid choices: {}{more}", guess.unwrap_or_default(), choices[..choices.len().min(LISTED)].join(", "))
+}
+
+/// The words of a name, in lower case: `testRMSE_2` has `test`, `rmse` and `2`. Digits stay with the letters before
+/// them, as in `f1`.
+pub fn parts(name: &str) -> Vec<String> {
+    let (mut words, mut before) = (Vec::<String>::new(), ' ');
+    for letter in name.chars() {
+        if letter.is_alphanumeric() {
+            if !before.is_alphanumeric() || before.is_lowercase() && letter.is_uppercase() {
+                words.push(String::new());
+            }
+            words.last_mut().expect("a word has begun").extend(letter.to_lowercase());
+        }
+        before = letter;
+    }
+    words
 }
 
 #[cfg(test)]

@@ -13,10 +13,17 @@ use crate::hierarchical::HierarchicalScores;
 use crate::label_sets::SetScores;
 use crate::regression::NumberScores;
 
-#[derive(Clone, Copy, PartialEq)]
-enum Better {
+/// Which of two values is the better.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Better {
     Higher,
     Lower,
+}
+
+impl fmt::Display for Better {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str(if *self == Self::Higher { "higher" } else { "lower" })
+    }
 }
 
 /// Where a metric's value comes from. That also says which target it scores.
@@ -162,8 +169,12 @@ impl Metric {
         matches!(self.source(), Source::Error(_)) || *self == Self::BIAS
     }
 
+    pub fn better(&self) -> Better {
+        self.place().map_or(Better::Lower, |place| METRICS[place].1)
+    }
+
     pub fn higher_is_better(&self) -> bool {
-        self.place().is_some_and(|place| METRICS[place].1 == Better::Higher)
+        self.better() == Better::Higher
     }
 
     pub fn applies_to(&self, target: Target) -> bool {

@@ -122,9 +122,9 @@ impl<'a> Study<'a> {
 
     fn add_published(&mut self, dataset: &str, metric: &Metric) -> Result<(), StudyError> {
         for (entry, published) in self.file.published.iter().zip(&mut self.plan.published) {
-            let score =
-                find(dataset, &entry.datasets).ok().map(|row| entry.scores[row]).filter(|score| !score.is_nan());
-            if let Some(other) = entry.metrics.first().filter(|_| score.is_some() && !entry.metrics.contains(metric)) {
+            let row = find(dataset, &entry.datasets).ok().filter(|&row| !entry.scores[row].is_nan());
+            let score = row.map(|row| entry.scores[row]);
+            if let Some(other) = row.and_then(|row| entry.other_metric(row, metric)) {
                 return Err(self
                     .file
                     .error(entry.span.clone(), format!("the table has `{other}`, and the study `{metric}`")));

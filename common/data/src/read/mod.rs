@@ -55,7 +55,7 @@ pub use memory::{
 pub use misread::Misread;
 pub use options::{ColumnType, Decimal, LabelNames, Mark, Options, Task, comment, separator};
 pub use rows::Rows;
-pub use scores::{ScoreTable, Wanted, score_table};
+pub use scores::{ScoreRow, ScoreTable, Wanted, score_table};
 
 /// The files of one dataset.
 #[derive(Clone, Debug, Default)]

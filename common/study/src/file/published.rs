@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use eciton_data::DataError;
 use eciton_data::read::{self, Input, Options, ScoreTable, Wanted};
 use eciton_data::words::find;
-use eciton_stats::Metric;
+use eciton_stats::{Better, Metric};
 
 use super::error::StudyError;
 use super::section::Section;
@@ -18,12 +18,22 @@ pub struct PublishedEntry {
     /// The table's file name.
     pub origin: String,
     pub path: PathBuf,
-    /// What a long table says its scores are, if that is known to Eciton.
-    pub metrics: Vec<Metric>,
     /// The table's datasets, and the column's score on each; NaN for a gap.
     pub datasets: Vec<String>,
     pub scores: Vec<f64>,
+    /// What the table calls each of those scores, if it says.
+    pub metrics: Vec<Option<String>>,
     pub span: Range<usize>,
+}
+
+impl PublishedEntry {
+    /// What the table calls a row's score, if that cannot be this metric.
+    pub(crate) fn other_metric(&self, row: usize, metric: &Metric) -> Option<&str> {
+        self.metrics[row].as_deref().filter(|name| {
+            Metric::spelled(name).is_some_and(|own| own != *metric)
+                || Better::of_name(name).is_some_and(|way| way != metric.better())
+        })
+    }
 }
 
 /// `metric` is the study's.
@@ -42,10 +52,8 @@ pub(super) fn read(
     let brief = |error: DataError| {
         Vec::from_iter(error.to_string().split("; ").take_while(|part| !part.contains(" --"))).join("; ")
     };
-    let ScoreTable { columns, rows, metrics, .. } = table.map_err(|error| fault("path", brief(error)))?;
-    let metrics = Vec::from_iter(
-        Metric::known().filter(|known| metrics.iter().any(|name| name.eq_ignore_ascii_case(known.name()))),
-    );
+    let ScoreTable { columns, rows, hints, .. } = table.map_err(|error| fault("path", brief(error)))?;
+    let hint = hints.into_iter().find(|hint| Better::of_hint(hint).is_some());
     let place = |name: &String| {
         find(name, &columns).map_err(|why| fault("column", format!("the table has no `{name}`; {why}")))
     };
@@ -57,7 +65,7 @@ pub(super) fn read(
     if wanted.is_empty() || name.is_some() && wanted.len() > 1 {
         return Err(fault("column", "it needs a `column` of scores, and with a `name` only one".into()));
     }
-    if is_percent && !rows.iter().any(|(_, scores)| wanted.iter().any(|&column| scores[column] > 1.0)) {
+    if is_percent && !rows.iter().any(|row| wanted.iter().any(|&column| row.scores[column] > 1.0)) {
         return Err(fault("percent", "no score is above 1, so they look like fractions already".into()));
     }
     // Rounded as a mean is, so that 97.3% ties with 0.973.
@@ -66,9 +74,9 @@ pub(super) fn read(
         name: format!("{} (published)", name.as_ref().unwrap_or(&columns[column])),
         origin: path.file_name().unwrap_or_default().to_string_lossy().into(),
         path: path.clone(),
-        metrics: metrics.clone(),
-        datasets: rows.iter().map(|(dataset, _)| dataset.clone()).collect(),
-        scores: rows.iter().map(|(_, scores)| fraction(scores[column])).collect(),
+        metrics: rows.iter().map(|row| row.metric.clone().or_else(|| hint.clone())).collect(),
+        datasets: rows.iter().map(|row| row.dataset.clone()).collect(),
+        scores: rows.iter().map(|row| fraction(row.scores[column])).collect(),
         span: section.place("path"),
     };
     Ok(wanted.into_iter().map(entry).collect())

@@ -99,9 +99,18 @@ pub(super) fn without_notes(
 pub struct ScoreTable {
     /// The algorithms.
     pub columns: Vec<String>,
-    /// Each dataset's name and scores. A row with a gap has a NaN.
-    pub rows: Vec<(String, Vec<f64>)>,
-    /// What a long table calls the scores that were taken.
-    pub metrics: Vec<String>,
+    pub rows: Vec<ScoreRow>,
+    /// Text that may say what the scores are, the likeliest first: the first column's name, what the algorithms' names
+    /// have in common, and the file's name.
+    pub hints: Vec<String>,
     pub notices: Vec<String>,
+}
+
+#[derive(Debug)]
+pub struct ScoreRow {
+    pub dataset: String,
+    /// What the table calls these scores, if it says.
+    pub metric: Option<String>,
+    /// A gap is NaN.
+    pub scores: Vec<f64>,
 }

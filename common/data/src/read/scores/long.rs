@@ -1,21 +1,21 @@
 //! A table with a row for each score, such as a study's `results.csv`.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::HashSet;
 
 use indexmap::{IndexMap, IndexSet};
 
 use super::columns::{ScoreTable, Tally, read_numbers, without_notes};
+use super::metrics::{Sums, Wanted, means};
 use crate::error::quote;
 use crate::read::Options;
 use crate::read::table::{DataFile, Header, Record};
-use crate::words::suggest;
 use crate::{DataError, limits};
 
 const DATASET: &[&str] = &["dataset", "data", "task", "problem"];
 const ALGORITHM: &[&str] = &["algorithm", "method", "model", "classifier", "learner", "estimator"];
 const METRIC: &[&str] = &["metric", "measure", "variable"];
-/// Numbers that tell runs apart, and are no scores. The empty name is a row index.
-const RUN: &[&str] = &["repeat", "repetition", "rep", "fold", "seed", "run", "split", ""];
+/// Columns that tell runs apart, and are no scores. The empty name is a row index.
+const RUN: &[&str] = &["repeat", "repetition", "rep", "fold", "seed", "run", "split", "worker", ""];
 
 /// A column with more words than this holds notes, and only so many such columns are checked.
 const PARTS: usize = 20;
@@ -30,43 +30,19 @@ fn find(header: &Header, names: &[&str]) -> Option<usize> {
     names.iter().find_map(|&name| header.columns.iter().position(|column| plain(&column.name) == name))
 }
 
+/// The column that says of each row what its scores measure.
+pub(super) fn metric_column(header: &Header, tallies: &[Tally]) -> Option<usize> {
+    let is_named = |column: usize, name: &str| plain(&header.columns[column].name) == name;
+    METRIC
+        .iter()
+        .find_map(|name| (0..tallies.len()).find(|&column| is_named(column, name) && tallies[column].words > 0))
+}
+
 /// The columns that say what a score is of.
 pub(super) struct Keys {
     dataset: usize,
     algorithm: usize,
     metric: Option<usize>,
-}
-
-/// Which of a table's metrics to take.
-#[derive(Clone, Copy, Default)]
-pub struct Wanted<'a> {
-    pub metric: Option<&'a str>,
-    /// Without one, and if there are several, each dataset gets the first of these that it has.
-    pub usual: &'a [&'a str],
-}
-
-/// The sum and the number of the scores of each algorithm on one dataset.
-type Sums = BTreeMap<usize, (f64, usize)>;
-
-impl Wanted<'_> {
-    fn pick<'a>(
-        &self,
-        dataset: &str,
-        metrics: &'a IndexMap<String, Sums>,
-    ) -> Result<Option<(&'a String, &'a Sums)>, DataError> {
-        let get = |name: &str| metrics.iter().find(|(own, _)| own.eq_ignore_ascii_case(name));
-        if let Some(name) = self.metric {
-            return Ok(get(name));
-        }
-        let names = || Vec::from_iter(metrics.keys().take(60).map(String::as_str)).join(", ");
-        let several =
-            || DataError::new(format!("{} has several metrics; name one with --metric: {}", quote(dataset), names()));
-        if metrics.len() < 2 {
-            Ok(metrics.first())
-        } else {
-            self.usual.iter().find_map(|name| get(name)).map(Some).ok_or_else(several)
-        }
-    }
 }
 
 impl Keys {
@@ -77,7 +53,7 @@ impl Keys {
         let (mut records, mut record, mut seen) = (file.records()?, Record::default(), HashSet::new());
         while records.read(&mut record)? {
             if !seen.insert(record.cell(dataset).to_owned()) {
-                return Ok(Some(Self { dataset, algorithm, metric: words(METRIC) }));
+                return Ok(Some(Self { dataset, algorithm, metric: metric_column(&file.header, tallies) }));
             }
         }
         Ok(None)
@@ -148,39 +124,4 @@ impl Keys {
         table.columns = algorithms.into_iter().collect();
         means(table, &datasets, wanted)
     }
-}
-
-fn means(
-    mut table: ScoreTable,
-    datasets: &IndexMap<String, IndexMap<String, Sums>>,
-    wanted: Wanted<'_>,
-) -> Result<ScoreTable, DataError> {
-    let (mut taken, mut most, mut uneven) = (IndexSet::new(), 0, None);
-    for (dataset, metrics) in datasets {
-        let picked = wanted.pick(dataset, metrics)?;
-        taken.extend(picked.map(|(metric, _)| metric.clone()));
-        let mean = |column| {
-            picked.and_then(|(_, sums)| sums.get(&column)).map_or(f64::NAN, |&(sum, count)| sum / count as f64)
-        };
-        table.rows.push((dataset.clone(), (0..table.columns.len()).map(mean).collect()));
-        let Some((_, sums)) = picked.filter(|(_, sums)| sums.len() == table.columns.len()) else { continue };
-        let counts = || sums.values().map(|&(_, count)| count);
-        (most, uneven) =
-            (counts().fold(most, usize::max), uneven.or((counts().min() != counts().max()).then_some(dataset)));
-    }
-    if let Some(name) = wanted.metric.filter(|_| taken.is_empty()) {
-        let known = IndexSet::<&str>::from_iter(datasets.values().flat_map(IndexMap::keys).map(String::as_str));
-        return Err(DataError::new(format!("it has no metric {}; {}", quote(name), suggest(name, known))));
-    }
-    table.metrics = taken.into_iter().collect();
-    let names = Vec::from_iter(table.metrics.iter().map(|name| quote(name))).join(" or ");
-    let has_choice = wanted.metric.is_none() && datasets.values().any(|metrics| metrics.len() > 1);
-    table.notices.extend(has_choice.then(|| format!("the scores are {names}; --metric names another")));
-    table
-        .notices
-        .extend((most > 1).then(|| format!("each score is the mean of its rows, of which there are up to {most}")));
-    table
-        .notices
-        .extend(uneven.map(|name| format!("on {}, the algorithms have different numbers of rows", quote(name))));
-    Ok(table)
 }

@@ -2,12 +2,13 @@
 
 mod columns;
 mod long;
+mod metrics;
 mod wide;
 
-pub use columns::ScoreTable;
 use columns::Tally;
+pub use columns::{ScoreRow, ScoreTable};
 use long::Keys;
-pub use long::Wanted;
+pub use metrics::Wanted;
 
 use super::table::DataFile;
 use super::{Input, Options, format};
@@ -18,6 +19,8 @@ pub fn score_table(input: &Input, options: &Options, wanted: Wanted<'_>) -> Resu
     let doubts = &file.header.doubts;
     let mut table = read(&file, options, wanted).map_err(|error| error.with_doubts(doubts).in_file(input.name()))?;
     table.notices.extend_from_slice(doubts);
+    let name = input.name().file_name().unwrap_or_default().to_string_lossy();
+    table.hints.extend(name.split('.').next().map(String::from));
     Ok(table)
 }
 
@@ -25,7 +28,6 @@ fn read(file: &DataFile, options: &Options, wanted: Wanted<'_>) -> Result<ScoreT
     let tallies = Tally::of_columns(file)?;
     match Keys::find(file, &tallies)? {
         Some(keys) => keys.read(file, options, &tallies, wanted),
-        None if wanted.metric.is_some() => Err(DataError::new("--metric needs a table with a row for each score")),
-        None => wide::read(file, options, &tallies),
+        None => wide::read(file, options, &tallies, wanted),
     }
 }

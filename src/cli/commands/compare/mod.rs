@@ -1,13 +1,17 @@
 //! `eciton compare`.
 
+mod direction;
+
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use eciton_coordinator::store::DATABASE;
 use eciton_data::limits::ALGORITHMS;
-use eciton_data::read::{self, Input, Wanted};
+use eciton_data::read::{self, Input, ScoreRow, Wanted};
 use eciton_data::words::find;
+use eciton_learn::Registry;
 use eciton_report::{Ranking, Stat, Summary, comparison_files, csv_files, terminal};
-use eciton_stats::{Metric, Test};
+use eciton_stats::{Better, Metric, Test};
 use serde_json::{Map, Value, json};
 
 use crate::cli::inputs::Dialect;
@@ -27,17 +31,20 @@ enum PairTest {
   eciton compare results/quickstart/summary.csv
   eciton compare results/quickstart/results.csv --metric log_loss
   eciton compare table.csv --control mine --out paper/tables
-  eciton compare errors.csv --lower-is-better --test wilcoxon --json")]
+  eciton compare table.csv --lower-is-better --test wilcoxon --json")]
 pub struct Args {
     /// Datasets in the first column, then one column for each algorithm; or a row for each score, with columns named
     /// dataset and algorithm
     table: PathBuf,
-    /// For a table with a row for each score and several metrics [default: accuracy, auprc or rrmse]
+    /// For a table with several metrics [default: accuracy, auprc or rrmse]
     #[arg(long, value_name = "NAME")]
     metric: Option<String>,
-    /// Implied where the table names one of Eciton's metrics for which it holds, such as log_loss
+    /// For a table that does not name its metric, or whose metric's name does not say which way is better
     #[arg(long)]
     lower_is_better: bool,
+    /// Likewise; it is what is taken, with a notice, if nothing says
+    #[arg(long, conflicts_with = "lower_is_better")]
+    higher_is_better: bool,
     /// How pairs are tested [default: wilcoxon for two algorithms, otherwise ranks]
     #[arg(long, value_enum)]
     test: Option<PairTest>,
@@ -89,55 +96,39 @@ fn write_files(folder: &Path, table: &Path, all: &[(String, String)]) -> Result<
     Ok(())
 }
 
-pub fn execute(args: Args) -> Result<(), Failure> {
+pub fn execute(args: Args, registry: &Registry) -> Result<(), Failure> {
     if !(args.alpha > 0.0 && args.alpha < 1.0) {
         return Err(Failure::input("--alpha must be between 0 and 1"));
     }
     let (input, usual) = (Input::from(&args.table), Vec::from_iter(Metric::main_names()));
-    let table =
+    let mut table =
         read::score_table(&input, &args.dialect.options(), Wanted { metric: args.metric.as_deref(), usual: &usual })?;
     table.notices.iter().for_each(|notice| console::notice(notice));
-    let is_lower = |name: &&String| {
-        Metric::known().any(|known| known.name().eq_ignore_ascii_case(name) && !known.higher_is_better())
-    };
-    if table.metrics.iter().any(|name| is_lower(&name)) && !table.metrics.iter().all(|name| is_lower(&name)) {
-        let names = table.metrics.join(", ");
-        return Err(Failure::Input(format!(
-            "of {names}, some are better higher and some lower; name one with --metric"
-        )));
-    }
-    let lower = table.metrics.iter().find(is_lower).filter(|_| !args.lower_is_better);
-    lower.iter().for_each(|name| console::notice(&format!("for `{name}`, lower is better")));
-    let higher_is_better = !args.lower_is_better && lower.is_none();
-    if higher_is_better && table.metrics.is_empty() {
-        console::notice("higher scores are taken for better; for an error or a loss, add --lower-is-better");
-    }
-    let (mut datasets, mut stats) = (Vec::new(), Vec::new());
-    for (name, row) in table.rows {
-        match () {
-            () if is_footer(&name) => {
-                console::notice(&format!("the row `{name}` is taken for a summary, and left out"))
-            }
-            () if row.iter().any(|value| value.is_nan()) => {
-                console::notice(&format!("the row `{name}` has a gap, and is left out"))
-            }
-            () => {
-                datasets.push(csv_files::plain(&name).to_owned());
-                stats.push(row.into_iter().map(|value| Stat::given(Some(value))).collect());
-            }
-        }
-    }
-    if datasets.len() < 2 || !(2..=ALGORITHMS).contains(&table.columns.len()) {
+    table.rows.retain(|ScoreRow { dataset, scores, .. }| {
+        let fault = match () {
+            () if is_footer(dataset) => "is taken for a summary, and left out",
+            () if scores.iter().any(|value| value.is_nan()) => "has a gap, and is left out",
+            () => return true,
+        };
+        console::notice(&format!("the row `{dataset}` {fault}"));
+        false
+    });
+    if table.rows.len() < 2 || !(2..=ALGORITHMS).contains(&table.columns.len()) {
         let needs = format!(
             "a comparison needs at least 2 complete rows, and 2 to {ALGORITHMS} columns of numbers after the first"
         );
         return Err(Failure::Input(format!("{}: {needs}", input.name().display())));
     }
+    let told = args.lower_is_better.then_some(Better::Lower).or(args.higher_is_better.then_some(Better::Higher));
+    let ways = direction::settle(&mut table, &args.table, told, registry)?;
     let test = args.test.map(|test| if let PairTest::Ranks = test { Test::MeanRanks } else { Test::Wilcoxon });
     let algorithms = table.columns.iter().map(|name| csv_files::plain(name).to_owned()).collect();
-    let metric = Some(table.metrics.join(" or ")).filter(|names| !names.is_empty()).unwrap_or("score".into());
-    let (higher_is_better, places) = (vec![higher_is_better; datasets.len()], Some(places(&stats)));
-    let metrics = vec![metric.clone(); datasets.len()];
+    let datasets = table.rows.iter().map(|row| csv_files::plain(&row.dataset).to_owned()).collect();
+    let metrics = Vec::from_iter(table.rows.iter().map(|row| row.metric.clone().unwrap_or("score".into())));
+    let metric = Vec::from_iter(BTreeSet::from_iter(metrics.iter().map(String::as_str))).join(" or ");
+    let given = |row: &ScoreRow| row.scores.iter().map(|&value| Stat::given(Some(value))).collect();
+    let stats: Vec<Vec<Stat>> = table.rows.iter().map(given).collect();
+    let (higher_is_better, places) = (ways.iter().map(|&way| way == Better::Higher).collect(), Some(places(&stats)));
     let summary = Summary { metric, metrics, higher_is_better, datasets, algorithms, places, stats };
     let mut ranking = summary.ranking_by(test, args.alpha).expect("there are complete rows");
     if let Some(name) = &args.control {
@@ -148,7 +139,8 @@ pub fn execute(args: Args) -> Result<(), Failure> {
         write_files(folder, &args.table, &comparison_files(&summary, &ranking))?;
     }
     if !args.json {
-        return console::print(&format!("{}\n{}", terminal::ranks(&ranking), terminal::tests(&ranking, true)));
+        let (ranks, tests) = (terminal::ranks(&summary, &ranking), terminal::tests(&ranking, true));
+        return console::print(&format!("{ranks}\n{}\n{tests}", summary.directions()));
     }
     let Ranking { algorithms, comparison, .. } = &ranking;
     let by_name = |values: &[f64]| {
@@ -159,7 +151,9 @@ pub fn execute(args: Args) -> Result<(), Failure> {
     });
     console::print_json(&json!({
         "datasets": ranking.datasets,
-        "means": by_name(&ranking.means),
+        "better": summary.better().map_or("mixed".into(), |way| way.to_string()),
+        // A mean of accuracies and errors would say nothing. JSON has null for NaN.
+        "means": by_name(&summary.better().map_or_else(|| vec![f64::NAN; algorithms.len()], |_| ranking.means.clone())),
         "ranks": by_name(&comparison.mean_ranks),
         "friedman": comparison.friedman,
         "test": if comparison.test == Test::Wilcoxon { "wilcoxon" } else { "ranks" },
