@@ -58,3 +58,8 @@ pub(crate) fn shorten(text: &str) -> String {
     let shown: String = text.chars().take(60).map(|c| if c.is_control() { '\u{fffd}' } else { c }).collect();
     format!("{shown}{}", if text.chars().nth(60).is_some() { "..." } else { "" })
 }
+
+/// A number for a message.
+pub(crate) fn short(number: f64) -> String {
+    Some(number.to_string()).filter(|text| text.len() <= 12).unwrap_or_else(|| format!("{number:.3e}"))
+}

@@ -2,10 +2,13 @@
 
 use std::collections::BTreeMap;
 
+use ndarray::Array2;
 use serde::Serialize;
 
 use crate::error::quote;
-use crate::{Dataset, Scale, Target};
+use crate::leaks::TOO_GOOD;
+use crate::words::parts;
+use crate::{Attribute, Dataset, Scale, Target, identifier};
 
 #[derive(Debug, Serialize)]
 pub struct ColumnProfile {
@@ -64,7 +67,7 @@ impl Dataset {
                 (*missing, *min, *max) = (*missing + usize::from(cell.is_nan()), min.min(cell), max.max(cell));
             }
         }
-        let column = |(attribute, (missing, min, max)): (&crate::Attribute, (usize, f64, f64))| {
+        let column = |(attribute, (missing, min, max)): (&Attribute, (usize, f64, f64))| {
             let has_numbers = attribute.values.is_none() && missing < self.rows();
             ColumnProfile {
                 name: attribute.name.clone(),
@@ -113,8 +116,46 @@ impl Dataset {
         (!small.is_empty()).then(|| format!("classes with fewer rows than the {folds} folds: {}", small.join(", ")))
     }
 
-    /// Notices of columns that look like identifiers, of names that look alike, and of spreadsheets' errors.
-    pub(crate) fn oddities(&self) -> Vec<String> {
+    /// Some rows from all over the data, and their cells. They are few enough for any check to be cheap.
+    pub(crate) fn sample(&self) -> (Vec<u32>, Array2<f64>) {
+        const CELLS: usize = 500_000;
+        let count = (CELLS / self.schema.attributes.len()).clamp(100, 20_000).min(self.rows());
+        // Even steps could keep time with a pattern in the rows, so each is moved on by its own amount.
+        let row = |step: usize| {
+            let [start, end] = [step, step + 1].map(|step| step * self.rows() / count);
+            (start + ((step * 2_654_435_761) >> 16) % (end - start)) as u32
+        };
+        let rows = Vec::from_iter((0..count).map(row));
+        let cells = self.cells_for(&rows, &self.schema);
+        (rows, cells)
+    }
+
+    /// A notice if a column is an identifier by its name or by its values. One that is so by both is here only if a
+    /// user has kept it.
+    fn doubtful_identifier(&self, column: usize) -> Option<String> {
+        let Attribute { name, values } = &self.schema.attributes[column];
+        let cells = || self.column_in_stretches(column).flatten();
+        let counts_up = || self.rows() >= 10 && cells().zip(cells().skip(1)).all(|(a, b)| b - a == 1.0);
+        // Only the order of numbers can carry over from the training rows to the others.
+        let effect = match values {
+            Some(values) if identifier::are_distinct(values.len(), self.rows()) => String::new(),
+            Some(values) if values.len() > 30 && identifier::is_named(name, false) => {
+                ", whose values a model file may then list".into()
+            }
+            Some(_) => return None,
+            None if counts_up() || identifier::is_identifier(name, false, cells()) => format!(", so scores {TOO_GOOD}"),
+            None if parts(name).contains(&"id".into()) && cells().all(|cell| cell.fract() == 0.0) => String::new(),
+            None => return None,
+        };
+        Some(format!(
+            "the column {} looks like an identifier{effect}; leave it out with `ignore` (--ignore)",
+            quote(name)
+        ))
+    }
+
+    /// Notices of identifiers, leaks, outliers, names that look alike, and spreadsheets' errors. `place` says where a
+    /// row is.
+    pub(crate) fn oddities(&self, place: &dyn Fn(usize) -> String) -> Vec<String> {
         let mut notices = Vec::new();
         if self.numbers.len() > 1 && self.numbers.iter().all(|&number| number == self.numbers[0]) {
             notices.push("all rows have the same number to predict; is it the right `target`?".into());
@@ -122,29 +163,15 @@ impl Dataset {
         notices.extend(near_twins(&self.schema.classes.names).map(|twins| format!("the labels {twins}")));
         notices.extend(sheet_error(&self.schema.target_name, &self.schema.classes.names));
         for (column, attribute) in self.schema.attributes.iter().enumerate() {
-            let cells = || self.column_in_stretches(column).flatten();
             let name = quote(&attribute.name);
-            let is_identifier = match &attribute.values {
-                Some(values) => self.rows() >= 10 && values.len() * 10 > self.rows() * 9,
-                None => {
-                    let counts_up = self.rows() >= 10 && cells().zip(cells().skip(1)).all(|(a, b)| b - a == 1.0);
-                    counts_up || (is_named_id(&attribute.name) && cells().all(|cell| cell.fract() == 0.0))
-                }
-            };
-            if is_identifier {
-                notices
-                    .push(format!("the column {name} looks like an identifier; leave it out with `ignore` (--ignore)"));
-            }
+            notices.extend(self.doubtful_identifier(column));
             let twins = attribute.values.as_deref().and_then(near_twins);
             notices.extend(twins.map(|twins| format!("in the column {name}, the values {twins}")));
             notices.extend(attribute.values.as_deref().and_then(|values| sheet_error(&attribute.name, values)));
         }
+        notices.extend(self.leaks().chain(self.outliers(place)));
         notices
     }
-}
-
-fn is_named_id(name: &str) -> bool {
-    name.ends_with("ID") || name.split(['_', ' ', '.', '-']).any(|word| word.eq_ignore_ascii_case("id"))
 }
 
 fn sheet_error(column: &str, values: &[String]) -> Option<String> {

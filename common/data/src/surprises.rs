@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use serde::{Deserialize, Serialize};
 
-use crate::error::quote;
+use crate::error::{quote, short};
 use crate::{Dataset, Schema, UsualRange};
 
 /// The notice names so many columns of each sort.
@@ -115,10 +115,6 @@ impl Surprises {
     }
 }
 
-fn short(number: f64) -> String {
-    if (1e-4..1e12).contains(&number.abs()) { number.to_string() } else { format!("{number:e}") }
-}
-
 impl Dataset {
     /// The notice of a model that reads these columns. The dataset has that model's attributes.
     pub fn surprises(&self, model: &Schema, columns: &[ReadColumn]) -> Option<String> {
@@ -140,7 +136,7 @@ impl Dataset {
 
     /// A notice if it has flat classes that a model never saw.
     pub fn unseen_classes(&self, model: &Schema) -> Option<String> {
-        let class = self.schema.class_names().iter().find(|name| model.class_names().binary_search(name).is_err());
+        let class = self.schema.class_names().iter().find(|name| !model.class_names().contains(name));
         let class = class.filter(|_| model.target().has_one_class())?;
         Some(format!("classes never seen in training, such as {}, are never predicted", quote(class)))
     }

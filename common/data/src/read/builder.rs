@@ -12,11 +12,12 @@ use super::layout::{Finder, Key, Layout, Predictor};
 use super::markers::{Marker, Part};
 use super::nominal::Dictionary;
 use super::number_column::NumberColumn;
+use super::places::{Places, file_name};
 use super::table::{DataFile, Declaration, Header, Record};
 use super::target::TargetReader;
 use super::term_column::TermColumn;
 use super::terms::Terms;
-use super::{ColumnType, Options, Task, number, ontology};
+use super::{ColumnType, Options, Task, identifiers, number, ontology};
 use crate::error::quote;
 use crate::spilled::{Spill, Spilled};
 use crate::{Attribute, DataError, Dataset, Labels, Partition, Schema, limits};
@@ -45,6 +46,7 @@ pub(super) struct Builder<'a> {
     starts: [Option<u32>; 3],
     group: Option<Marker>,
     fold: Option<Marker>,
+    places: Places,
     notices: Vec<String>,
 }
 
@@ -132,6 +134,7 @@ impl<'a> Builder<'a> {
             starts: [None; 3],
             group: options.group.as_deref().map(Marker::new),
             fold: options.fold.as_deref().map(Marker::new),
+            places: Places::default(),
             notices,
         })
     }
@@ -161,6 +164,10 @@ impl<'a> Builder<'a> {
     pub fn add(&mut self, file: &DataFile, path: &Path, part: Part) -> Result<(), DataError> {
         self.starts[part as usize].get_or_insert(self.labels.rows() as u32);
         let mut notices = Vec::new();
+        if self.labels.rows() == 0 {
+            self.notices.extend(identifiers::leave_out(file, self.options, &mut self.predictors)?);
+        }
+        self.places.begin_file(path);
         let target = self.target.number_column();
         let mut decoder = Decoder::new(file, self.options, &mut self.predictors, target, self.surveyed, &mut notices)?;
         let is_glance = self.surveyed != usize::MAX;
@@ -194,6 +201,7 @@ impl<'a> Builder<'a> {
             decoder.decode(&record, &mut self.dictionaries, is_glance, &mut self.cells)?;
             self.labels.push(&labels);
             self.numbers.extend(number);
+            self.places.add_row(record.line);
             self.group.iter_mut().chain(&mut self.fold).try_for_each(|marker| marker.read(&record))?;
         }
         let lack = self.target.lack();
@@ -219,7 +227,7 @@ impl<'a> Builder<'a> {
         notices.extend(if self.is_for_model() { Vec::new() } else { decoder.notices() });
         let all = header.notices.iter().chain(&header.doubts).cloned().chain(notices);
         self.notices
-            .extend(all.map(|notice| if before > 0 { format!("{}: {notice}", path.display()) } else { notice }));
+            .extend(all.map(|notice| if before > 0 { format!("{}: {notice}", file_name(path)) } else { notice }));
         Ok(())
     }
 
@@ -227,7 +235,7 @@ impl<'a> Builder<'a> {
         let (rows, [_, valid_from, test_from]) = (self.labels.rows(), self.starts);
         if self.dictionaries.is_empty() {
             let advice = "; if the file has more columns, name their `separator` (--separator)";
-            let left_out = self.notices.iter().find(|notice| notice.ends_with("is left out"));
+            let left_out = self.notices.iter().find(|notice| notice.contains("is left out"));
             let why = left_out.map_or(advice.into(), |notice| format!(": {notice}"));
             return Err(DataError::new(format!("no column is left to predict from{why}")));
         }
@@ -254,7 +262,9 @@ impl<'a> Builder<'a> {
             Array2::from_shape_vec((self.cells.len() / width, width), self.cells).expect("whole rows were read");
         let mut dataset = Dataset { schema, cells, spilled, labels: self.labels, numbers: self.numbers, partition };
         dataset.canonicalise();
-        self.notices.extend(if is_for_model { Vec::new() } else { dataset.oddities() });
+        if !is_for_model {
+            self.notices.extend(dataset.oddities(&|row| self.places.of(row)));
+        }
         if let Some(from) = test_from {
             self.notices.extend(dataset.unseen_by(&dataset.training(&Vec::from_iter(0..from)).schema));
         }

@@ -7,6 +7,7 @@ use super::nominal::{Coder, Dictionary};
 use super::table::{Header, Record};
 use crate::DataError;
 use crate::error::quote;
+use crate::leaks::TOO_GOOD;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Part {
@@ -64,7 +65,7 @@ impl Marker {
         let first = quote(&self.dictionary.values[*self.shared.first()? as usize]);
         Some(format!(
             "{} group(s), such as {first}, are in the training rows too; `group` moves no row between files, so scores \
-             on this one may be too good",
+             on this one {TOO_GOOD}",
             self.shared.len()
         ))
     }

@@ -16,6 +16,7 @@ mod decode;
 mod delimited;
 mod doubts;
 mod format;
+mod identifiers;
 mod input;
 mod label_columns;
 mod layout;
@@ -33,6 +34,7 @@ mod obo;
 mod ontology;
 mod options;
 mod orange;
+mod places;
 mod rare_classes;
 mod rows;
 mod scores;
@@ -50,7 +52,8 @@ pub use builder::Loaded;
 pub use input::Input;
 pub use load::{load, load_for, load_spilling};
 pub use memory::{
-    BlockReader, Given, GivenHierarchy, Table, Truth, check_shape, dataset_for, load_table, spelling, table_for,
+    BlockReader, Given, GivenHierarchy, Table, Truth, check_shape, dataset_for, identifier_notice, load_table,
+    spelling, table_for,
 };
 pub use misread::Misread;
 pub use options::{ColumnType, Decimal, LabelNames, Mark, Options, Task, comment, separator};

@@ -12,7 +12,7 @@ use super::builder::Loaded;
 use super::nominal::{Dictionary, canonical};
 use super::table::composed;
 use crate::error::quote;
-use crate::{Attribute, DataError, Dataset, Partition, Schema, limits};
+use crate::{Attribute, DataError, Dataset, Partition, Schema, identifier, limits};
 pub use blocks::{BlockReader, Given};
 pub use table::{Table, dataset_for, load_table, table_for};
 pub use truth::{GivenHierarchy, Truth};
@@ -20,6 +20,11 @@ pub use truth::{GivenHierarchy, Truth};
 /// A value or a class as a dataset spells it. `None` if it is empty, and so missing.
 pub fn spelling(word: &str) -> Option<String> {
     Some(word.trim()).filter(|word| !word.is_empty()).map(canonical)
+}
+
+/// A notice if a column in memory is an [identifier](identifier::is_identifier), which its caller then leaves out.
+pub fn identifier_notice(name: &str, is_text: bool, cells: impl Iterator<Item = f64>) -> Option<String> {
+    identifier::is_identifier(name, is_text, cells).then(|| identifier::notice(name, "rename it"))
 }
 
 /// Numbers some words as they come.
@@ -67,7 +72,7 @@ fn check_limits(attributes: &[Attribute], rows: usize) -> Result<(), DataError> 
 
 /// Adds the notices for rows that a model is to learn from.
 fn with_oddities(mut loaded: Loaded) -> Loaded {
-    loaded.notices.extend(loaded.dataset.oddities());
+    loaded.notices.extend(loaded.dataset.oddities(&|row| format!("row {row}")));
     loaded
 }
 

@@ -4,7 +4,10 @@ use std::fmt::Display;
 
 use ndarray::{Array2, ArrayView2, Axis};
 
-use super::{BlockReader, Given, Truth, check_limits, codes, load_cells, number, refuse_column, tidy, with_oddities};
+use super::{
+    BlockReader, Given, Truth, check_limits, codes, identifier_notice, load_cells, number, refuse, refuse_column, tidy,
+    with_oddities,
+};
 use crate::read::builder::Loaded;
 use crate::read::layout::{Finder, Layout};
 use crate::read::table::{Column, Declaration, Header};
@@ -62,7 +65,22 @@ impl Table {
 }
 
 pub fn load_table(table: &Table, truth: Truth) -> Result<Loaded, DataError> {
-    load_cells(table.attributes.clone(), table.cells()?, truth).map(with_oddities)
+    let (mut cells, mut kept, mut notices) = (table.cells()?, Vec::new(), Vec::new());
+    for (place, (Attribute { name, values }, own)) in table.attributes.iter().zip(&table.columns).enumerate() {
+        match identifier_notice(name, values.is_some(), own.iter().copied()) {
+            Some(notice) => notices.push(notice),
+            None => kept.push(place),
+        }
+    }
+    if let Some(notice) = notices.first() {
+        if kept.is_empty() {
+            return refuse(format!("no column is left to predict from: {notice}"));
+        }
+        cells = cells.select(Axis(1), &kept).as_standard_layout().into_owned();
+    }
+    let mut loaded = load_cells(kept.iter().map(|&place| table.attributes[place].clone()).collect(), cells, truth)?;
+    loaded.notices.splice(..0, notices);
+    Ok(with_oddities(loaded))
 }
 
 /// Cells of the attributes `ours` as a model reads them. Columns are matched by name, as a file's are.
