@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use eciton_data::is_leak;
 use eciton_stats::Metric;
 use eciton_study::{Plan, PlannedDataset, Snapshot};
 
@@ -21,6 +22,25 @@ pub fn all(snapshot: &Snapshot, summary: &Summary) -> Vec<String> {
     .into_iter()
     .flatten()
     .collect()
+}
+
+/// A study's notices, as a report shows them.
+pub struct Notices<'a> {
+    /// Why the scores may be too good, in sentences that go with the verdict.
+    pub warning: Option<String>,
+    pub others: Vec<&'a str>,
+}
+
+impl<'a> Notices<'a> {
+    pub fn of(plan: &'a Plan) -> Self {
+        const SPELLED_OUT: usize = 3;
+        let (mut leaks, others): (Vec<&str>, Vec<&str>) =
+            plan.notices.iter().map(String::as_str).partition(|notice| is_leak(notice));
+        let rest = leaks.split_off(leaks.len().min(SPELLED_OUT));
+        let more = if rest.is_empty() { String::new() } else { format!(" The notices have {} more such.", rest.len()) };
+        let warning = (!leaks.is_empty()).then(|| format!("Beware: on {}.{more}", leaks.join(". On ")));
+        Self { warning, others: [rest, others].concat() }
+    }
 }
 
 fn published(plan: &Plan) -> Option<String> {

@@ -7,6 +7,7 @@ use crate::costs::Costs;
 use crate::csv_files::Sheet;
 use crate::figures::{self, Figure};
 use crate::grid::Grid;
+use crate::notes::Notices;
 use crate::{Ranking, Summary, notes, tables, terminal};
 
 /// With more algorithms than this, tables of every pair are too large to read.
@@ -46,6 +47,7 @@ pub struct Report<'a> {
     pub(crate) computed: Summary,
     pub(crate) costs: Costs,
     pub(crate) notes: Vec<String>,
+    pub(crate) notices: Notices<'a>,
     grids: Vec<Grid>,
 }
 
@@ -58,19 +60,17 @@ impl<'a> Report<'a> {
         let ranking = summary.ranking().filter(Ranking::is_testable);
         let mut means = tables::means("summary", &summary);
         let notes = notes::all(snapshot, &computed);
-        means.caption.extend(notes.iter().map(|note| format!(" {note}")));
+        let notices = Notices::of(&snapshot.plan);
+        means.caption.extend(notices.warning.iter().chain(&notes).map(|note| format!(" {note}")));
         let mut grids = vec![means, tables::metrics(snapshot, &computed.algorithms), tables::datasets(snapshot)];
-        grids.extend(sizes.has_values().then(|| tables::means("sizes", sizes)));
+        grids.extend(sizes.has_values().then(|| tables::sizes(&costs)));
         grids.extend([tables::choices(snapshot), tables::programs(snapshot)].into_iter().flatten());
         if summary.algorithms.len() <= PAIRED {
             grids.extend(ranking.as_ref().map(tables::pairs));
-            grids.extend(
-                [tables::effects("effect-score", &computed), tables::effects("effect-size", sizes)]
-                    .into_iter()
-                    .flatten(),
-            );
+            grids.extend(tables::effects("effect-score", &computed));
+            grids.extend(tables::effects("effect-size", sizes).filter(|_| costs.has_one_unit()));
         }
-        Self { snapshot, summary, computed, costs, notes, grids }
+        Self { snapshot, summary, computed, costs, notes, notices, grids }
     }
 
     pub(crate) fn grid(&self, name: &str) -> Option<&Grid> {
@@ -85,7 +85,8 @@ impl<'a> Report<'a> {
         let is_shown = |grid: &&Grid| {
             ["choices", "programs"].contains(&grid.name) || is_hierarchical && grid.name.starts_with("effect")
         };
-        let notes = String::from_iter(self.notes.iter().map(|note| format!("\n{note}\n")));
+        let notes = self.notices.warning.iter().chain(&self.notes);
+        let notes = String::from_iter(notes.map(|note| format!("\n{}\n", note.replace(char::is_control, " "))));
         terminal::summary(&self.summary)
             + &notes
             + &self.grids.iter().filter(is_shown).map(|grid| format!("\n{}", grid.to_text())).collect::<String>()
@@ -112,7 +113,8 @@ impl<'a> Report<'a> {
                 .flat_map(|a| (a + 1..algorithms.len()).map(move |b| (a, b)))
                 .filter(|_| algorithms.len() <= PAIRED)
         };
-        for summary in [&self.computed, &self.costs.sizes] {
+        for (summary, units) in [(&self.computed, None), (&self.costs.sizes, Some(&self.costs.units))] {
+            let pairs = || pairs().filter(|&(a, b)| units.is_none_or(|units| units[a] == units[b]));
             for (dataset, (a, b)) in (0..summary.stats.len()).flat_map(|own| pairs().map(move |pair| (own, pair))) {
                 let names = [&summary.datasets[dataset], &summary.metric, &algorithms[a], &algorithms[b]];
                 tables::effect(&summary.stats[dataset], a, b).map_or(Ok(()), |effect| sheet.row(names, [effect]))?;

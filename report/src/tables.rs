@@ -6,6 +6,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use eciton_stats::{Metric, Verdict, vargha_delaney};
 use eciton_study::{PlannedAlgorithm, Snapshot};
 
+use crate::costs::Costs;
 use crate::grid::{Entry, Grid};
 use crate::summary::p_value;
 use crate::{Ranking, Stat, Summary};
@@ -55,6 +56,20 @@ pub fn means(name: &'static str, summary: &Summary) -> Grid {
             grid.caption +=
                 &format!(" The means and ranks are over {datasets} of {} datasets.", summary.datasets.len());
         }
+    }
+    grid
+}
+
+/// With the units in its header. Sizes in different units have no best, and no ranks.
+pub fn sizes(costs: &Costs) -> Grid {
+    let mut grid = means("sizes", &costs.sizes);
+    for (name, unit) in grid.header[1..].iter_mut().zip(&costs.units) {
+        name.extend(unit.as_ref().map(|unit| format!(" ({unit})")));
+    }
+    if !costs.has_one_unit() {
+        grid.caption = "Mean model size and its standard deviation over runs.".into();
+        grid.body.iter_mut().flatten().for_each(|entry| entry.strong = false);
+        grid.footer.clear();
     }
     grid
 }

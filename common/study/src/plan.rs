@@ -101,6 +101,9 @@ pub struct Plan {
     pub algorithms: Vec<PlannedAlgorithm>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub published: Vec<Published>,
+    /// All that was said of the data and the settings when the study was last started. The first release stored none.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub notices: Vec<String>,
     /// The study file, as it was written.
     pub source: String,
 }

@@ -44,6 +44,7 @@ impl<'a> Study<'a> {
             datasets: Vec::new(),
             algorithms: algorithms.collect(),
             published: file.published.iter().map(published).collect(),
+            notices: Vec::new(),
             source: file.text().to_owned(),
         };
         Self { plan, file, registry, key_marks: Vec::new(), extra_scores: Vec::new() }
@@ -117,7 +118,9 @@ impl<'a> Study<'a> {
             self.plan.datasets.last().is_some_and(|own| own.metric.is_extra()) && dataset.schema.positive.is_none();
         self.extra_scores.push(is_asked || dataset.schema.is_of_annotations());
         let small = folds.filter(|_| partition.folds.is_none()).and_then(|folds| dataset.small_classes(folds));
-        Ok(notices.iter().chain(&small).map(|notice| format!("{name}: {notice}")).collect())
+        let notices = Vec::from_iter(notices.iter().chain(&small).map(|notice| format!("{name}: {notice}")));
+        self.plan.notices.extend_from_slice(&notices);
+        Ok(notices)
     }
 
     fn add_published(&mut self, dataset: &str, metric: &Metric) -> Result<(), StudyError> {
@@ -170,7 +173,7 @@ impl<'a> Study<'a> {
     }
 
     /// Call it once all datasets are added. It returns notices of what the study file sets to no effect.
-    pub fn check(&self) -> Result<Vec<String>, StudyError> {
+    pub fn check(&mut self) -> Result<Vec<String>, StudyError> {
         let (datasets, mut notices) = (&self.plan.datasets, Vec::new());
         if datasets.is_empty() {
             return Err(self.file.error(StudyFile::NOWHERE, "a study needs at least one [[dataset]]"));
@@ -206,6 +209,7 @@ impl<'a> Study<'a> {
         if self.plan.protocol.go_roots && datasets.iter().all(|dataset| dataset.size.target != Target::Hierarchy) {
             notices.push("`go_roots` does nothing; it needs a hierarchy of classes".into());
         }
+        self.plan.notices.extend_from_slice(&notices);
         Ok(notices)
     }
 

@@ -4,27 +4,28 @@ use minijinja::{Value, context};
 
 use super::method::method;
 use super::verdict::verdict;
-use crate::costs::Costs;
 use crate::grid::{Entry, Grid};
 use crate::{Ranking, Report, figures, tables};
 
 pub fn section(report: &Report<'_>) -> Value {
-    let Report { snapshot, summary, computed, costs, notes, .. } = report;
+    let Report { snapshot, summary, computed, costs, notes, notices, .. } = report;
     let ranking = summary.ranking();
     let tested = ranking.as_ref().filter(|ranking| ranking.is_testable());
     context! {
         verdict => verdict(summary, Some(costs)),
         method => method(snapshot, tested),
         notes,
+        warning => notices.warning,
+        notices => notices.others,
         standings => ranking.as_ref().map(|ranking| standings(report, ranking)),
         ranks => tested.map(figures::critical_difference),
         size => figures::against_size(computed, costs),
         time => figures::against_time(computed, costs),
         programs => report.grid("programs"),
         pairs => report.grid("pairs"),
-        effects => [report.grid("effect-score"), report.grid("effect-size").filter(|_| costs.has_one_unit())],
+        effects => [report.grid("effect-score"), report.grid("effect-size")],
         metrics => report.grid("metrics"),
-        sizes => report.grid("sizes").map(|grid| sizes(grid.clone(), costs)),
+        sizes => report.grid("sizes"),
         seconds => costs.seconds.has_values().then(|| tables::means("seconds", &costs.seconds)),
     }
 }
@@ -39,19 +40,6 @@ pub fn add_costs(grid: &mut Grid, report: &Report<'_>, algorithms: &[usize], dat
             grid.body.iter_mut().zip(algorithms).for_each(|(row, &algorithm)| row.push(cell(algorithm).into()));
         }
     }
-}
-
-/// With the units in its header. Sizes in different units have no best, and no ranks.
-fn sizes(mut grid: Grid, costs: &Costs) -> Grid {
-    for (name, unit) in grid.header[1..].iter_mut().zip(&costs.units) {
-        name.extend(unit.as_ref().map(|unit| format!(" ({unit})")));
-    }
-    if !costs.has_one_unit() {
-        grid.caption = "Mean model size and its standard deviation over runs.".into();
-        grid.body.iter_mut().flatten().for_each(|entry| entry.strong = false);
-        grid.footer.clear();
-    }
-    grid
 }
 
 fn standings(report: &Report<'_>, ranking: &Ranking) -> Grid {

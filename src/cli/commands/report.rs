@@ -22,7 +22,9 @@ pub struct Args {
 pub fn execute(args: &Args, registry: &Registry) -> Result<(), Failure> {
     let store = Store::read(&args.dir)?;
     store.verify()?;
-    folder::derive(&args.dir, &store, registry).map(drop)
+    let snapshot = folder::derive(&args.dir, &store, registry)?;
+    snapshot.plan.notices.iter().for_each(|notice| console::notice(notice));
+    Ok(())
 }
 
 /// The report as it stands, with the coordinator's progress and workers; without a study, only those.
