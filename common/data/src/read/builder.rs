@@ -243,6 +243,7 @@ impl<'a> Builder<'a> {
             self.spill_cells()?;
         }
         let is_for_model = self.is_for_model();
+        let groups = self.group.map(|marker| marker.into_groups(rows)).or_else(|| self.target.groups());
         let (target, classes) = self.target.finish(rows, &mut self.notices)?;
         let attributes = self.predictors.into_iter().zip(self.dictionaries).map(|(predictor, words)| Attribute {
             name: predictor.key.name,
@@ -253,7 +254,6 @@ impl<'a> Builder<'a> {
             empty_first: self.empty_first,
             ..Schema::new(attributes.collect(), target, classes)
         };
-        let groups = self.group.map(|marker| marker.into_groups(rows));
         let folds = self.fold.and_then(|marker| marker.into_folds(rows));
         let partition = Partition { groups, folds, valid_from, test_from };
         self.cells.shrink_to_fit();

@@ -23,6 +23,11 @@ pub(super) trait TargetReader {
     /// Returns notices of the file that has ended.
     fn end_file(&mut self) -> Result<Vec<String>, DataError>;
 
+    /// Each row's group, if the target shows that some rows are of one thing.
+    fn groups(&self) -> Option<Vec<u32>> {
+        None
+    }
+
     /// The target's name and its classes.
     fn finish(self: Box<Self>, rows: usize, notices: &mut Vec<String>) -> Result<(String, Classes), DataError>;
 }

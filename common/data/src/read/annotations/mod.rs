@@ -6,7 +6,7 @@ mod genes;
 mod pairs;
 mod selection;
 
-use rustc_hash::FxHashSet;
+use rustc_hash::FxHashMap;
 
 use super::layout::{Finder, Key};
 use super::markers::Part;
@@ -16,6 +16,7 @@ use super::terms::Terms;
 use super::{Input, Options, ontology};
 use crate::declared::Declared;
 use crate::error::quote;
+use crate::leaks::TOO_GOOD;
 use crate::schema::ANNOTATIONS;
 use crate::{Aspect, Classes, DataError, Schema, limits};
 pub use evidence::evidence_codes;
@@ -98,6 +99,8 @@ struct Outcomes {
     ambiguous: Tally,
     emptied: Tally,
     repeated: Tally,
+    /// Rows of a validation or test file whose gene an earlier part has.
+    leaked: Tally,
 }
 
 impl Outcomes {
@@ -112,7 +115,8 @@ impl Outcomes {
             self.other_case.notice("are left out as they name a gene only in another letter case"),
             self.ambiguous.notice("are left out as they name a synonym of several genes"),
             self.emptied.notice("are left out as none of their gene's annotations is kept"),
-            self.repeated.notice("have the gene of an earlier row, and so may be tested on what was trained on"),
+            self.repeated.notice("have the gene of an earlier row, and stay in its fold"),
+            self.leaked.notice(&format!("have the gene of a training row, so scores on this file {TOO_GOOD}")),
         ];
         notices.into_iter().flatten().collect()
     }
@@ -125,9 +129,11 @@ pub(super) struct AnnotatedGenes {
     genes: Genes,
     /// Of the file of annotations.
     notices: Vec<String>,
-    /// The genes that rows have named, unless the user keeps repeated rows together.
-    seen: Option<FxHashSet<u32>>,
+    /// Each gene's group, with the part that first named it. `None` if the user says how rows are split.
+    seen: Option<FxHashMap<u32, (u32, Part)>>,
+    groups: Vec<u32>,
     /// Of the current file.
+    part: Part,
     column: usize,
     outcomes: Outcomes,
 }
@@ -157,14 +163,24 @@ impl AnnotatedGenes {
         let read =
             read_file(input, options, &is_term, &mut |annotation| selection.add(&annotation, genes.add(&annotation)));
         notices.extend(read.and_then(|()| selection.finish()).map_err(in_file)?);
-        let seen = (options.group.is_none() && options.fold.is_none() && model.is_none()).then(FxHashSet::default);
-        Ok(Self { key, terms, genes, notices, seen, column: 0, outcomes: Outcomes::default() })
+        let seen = (options.group.is_none() && options.fold.is_none() && model.is_none()).then(FxHashMap::default);
+        Ok(Self {
+            key,
+            terms,
+            genes,
+            notices,
+            seen,
+            groups: Vec::new(),
+            part: Part::Train,
+            column: 0,
+            outcomes: Outcomes::default(),
+        })
     }
 }
 
 impl TargetReader for AnnotatedGenes {
-    fn begin_file(&mut self, _: &Header, finder: &Finder, _: Part) -> Result<(), DataError> {
-        (self.column, self.outcomes) = (finder.find(&self.key)?, Outcomes::default());
+    fn begin_file(&mut self, _: &Header, finder: &Finder, part: Part) -> Result<(), DataError> {
+        (self.part, self.column, self.outcomes) = (part, finder.find(&self.key)?, Outcomes::default());
         Ok(())
     }
 
@@ -177,8 +193,15 @@ impl TargetReader for AnnotatedGenes {
                 self.terms.close(labels);
                 if labels.is_empty() {
                     outcomes.emptied.add(&name);
-                } else if self.seen.as_mut().is_some_and(|seen| !seen.insert(genes[0])) {
-                    outcomes.repeated.add(&name);
+                } else if let Some(seen) = &mut self.seen {
+                    let new = seen.len() as u32;
+                    let (group, part) = *seen.entry(genes[0]).or_insert((new, self.part));
+                    self.groups.push(group);
+                    if part != self.part {
+                        outcomes.leaked.add(&name);
+                    } else if group != new {
+                        outcomes.repeated.add(&name);
+                    }
                 }
             }
             Match::Ambiguous => outcomes.ambiguous.add(&name),
@@ -206,6 +229,10 @@ impl TargetReader for AnnotatedGenes {
 
     fn end_file(&mut self) -> Result<Vec<String>, DataError> {
         Ok([std::mem::take(&mut self.notices), self.outcomes.notices()].concat())
+    }
+
+    fn groups(&self) -> Option<Vec<u32>> {
+        self.seen.as_ref().is_some_and(|seen| seen.len() < self.groups.len()).then(|| self.groups.clone())
     }
 
     fn finish(self: Box<Self>, _: usize, _: &mut Vec<String>) -> Result<(String, Classes), DataError> {
