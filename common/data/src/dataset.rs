@@ -213,8 +213,11 @@ impl Dataset {
             let cells = self.spilled.iter().flat_map(|own| (0..own.blocks()).flat_map(|block| own.read(block, *at)));
             cells.filter(|cell| !cell.is_nan()).for_each(|value| occurs[value as usize] = true);
         }
-        let numbers: Vec<(usize, Vec<u32>)> =
-            nominal.into_iter().zip(&occurs).map(|((at, values), occurs)| (at, keep_sorted(values, occurs))).collect();
+        let numbers: Vec<(usize, Vec<u32>)> = nominal
+            .into_iter()
+            .zip(&occurs)
+            .map(|((at, values), occurs)| (at, keep_sorted(values, occurs, |_| None)))
+            .collect();
         for mut row in self.cells.rows_mut() {
             for (at, numbers) in &numbers {
                 if !row[*at].is_nan() {
@@ -226,11 +229,17 @@ impl Dataset {
             numbers.into_iter().for_each(|(at, numbers)| spilled.renumber(at, numbers));
         }
         if self.schema.target().has_one_class() {
-            let names = &mut self.schema.classes.names;
-            let occurs: Vec<bool> = self.labels.counts(names.len()).iter().map(|&rows| rows > 0).collect();
-            self.labels.renumber(&keep_sorted(names, &occurs));
+            let counts = self.labels.counts(self.schema.class_names().len());
+            self.sort_classes(&Vec::from_iter(counts.iter().map(|&rows| rows > 0)));
         }
         self.schema.classes.trim_ontology(&mut self.labels);
+    }
+
+    /// Whole numbers go by their size, as in NumPy, so that a tie between 2 and 10 is settled alike everywhere.
+    fn sort_classes(&mut self, occurs: &[bool]) {
+        let (names, whole) = (&mut self.schema.classes.names, |name: &str| name.parse::<i64>().ok());
+        let are_whole = names.iter().zip(occurs).all(|(name, &occurs)| !occurs || whole(name).is_some());
+        self.labels.renumber(&keep_sorted(names, occurs, |name| whole(name).filter(|_| are_whole)));
     }
 
     /// Adds those of a model's classes that it lacks, so that predicting one of them counts as a mistake. It
@@ -250,8 +259,8 @@ impl Dataset {
             self.respell_classes(model.class_names());
         }
         self.schema.classes.add_absent(&model.classes);
-        if let Classes { names, hierarchy: None, .. } = &mut self.schema.classes {
-            self.labels.renumber(&keep_sorted(names, &vec![true; names.len()]));
+        if let Classes { names, hierarchy: None, .. } = &self.schema.classes {
+            self.sort_classes(&vec![true; names.len()]);
         }
         Ok(())
     }
@@ -317,12 +326,13 @@ impl Dataset {
     }
 }
 
-/// Keeps the names that occur, sorted, and returns each old index's new one.
-fn keep_sorted(names: &mut Vec<String>, occurs: &[bool]) -> Vec<u32> {
-    let mut kept: Vec<(String, usize)> = names.drain(..).zip(0..).filter(|&(_, old)| occurs[old]).collect();
+/// Keeps the names that occur, sorted by their `number` and then as text. Returns each old index's new one.
+fn keep_sorted(names: &mut Vec<String>, occurs: &[bool], number: impl Fn(&str) -> Option<i64>) -> Vec<u32> {
+    let kept = names.drain(..).zip(0..).filter(|&(_, old): &(_, usize)| occurs[old]);
+    let mut kept = Vec::from_iter(kept.map(|(name, old)| (number(&name), name, old)));
     kept.sort_unstable();
     let mut numbers = vec![u32::MAX; occurs.len()];
-    for (name, old) in kept {
+    for (_, name, old) in kept {
         numbers[old] = names.len() as u32;
         names.push(name);
     }

@@ -21,7 +21,8 @@ pub struct Attribute {
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Classes {
-    /// Sorted; in a hierarchy by depth first, so that parents come before their children.
+    /// Sorted: flat classes that are all whole numbers by size, and a hierarchy by depth first, so that parents come
+    /// before their children.
     pub names: Vec<String>,
     /// `None` for one class a row. A set of labels is a hierarchy with only top classes.
     pub hierarchy: Option<Hierarchy>,
