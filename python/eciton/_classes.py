@@ -24,6 +24,11 @@ def typed(names: list[str]) -> Array:
     return np.array(names, dtype=object)
 
 
+def _places(words: list[str], names: list[str]) -> Array:
+    known: dict[str | None, int] = {name: place for place, name in enumerate(names)}
+    return np.array([known.get(each, known.get(_core.spelling(each), -1)) for each in words])
+
+
 @dataclass
 class Classes:
     labels: Array
@@ -41,11 +46,18 @@ class Classes:
         return cls(labels[order], order, None if has_one_class else MARKS)
 
     @classmethod
+    def of_model(cls, model: _core.Model) -> Self:
+        if (order := model.label_order) is None:
+            return cls.of_file(model.classes, model.schema.has_one_class)
+        if model.schema.has_one_class:
+            return cls(np.array(order, dtype=object), _places(order, model.classes), None)
+        return cls(typed(order), _places(order, model.classes), MARKS)
+
+    @classmethod
     def of_truth(cls, names: list[str], truth: Truth, has_one_class: bool) -> Self:
         if truth.hierarchy is not None and truth.indicator is None:
             return cls.of_file(names, has_one_class=False, are_text=truth.labels.dtype.kind not in "iuf")
-        known: dict[str | None, int] = {name: place for place, name in enumerate(names)}
-        places = np.array([known.get(each, known.get(_core.spelling(each), -1)) for each in truth.words])
+        places = _places(truth.words, names)
         if has_one_class:
             return cls(truth.labels, places, None, is_one_of_set=truth.starts is not None)
         return cls(truth.labels, places, MARKS if truth.indicator is None else truth.indicator)

@@ -14,7 +14,7 @@ from ._estimator import Estimator, TrainingRows
 from ._hierarchy import Hierarchy, checked
 from ._plain import word
 from ._rules import rule_frame
-from ._truth import Truth, name_of, truth_of
+from ._truth import Truth, name_of, refuse_masked, truth_of
 from ._unnamed import looks_like_a_hierarchy, named
 
 
@@ -58,7 +58,12 @@ class Classifier(ClassifierMixin, Estimator):  # type: ignore[misc]
         if self._absent_positive is not None:
             algorithm, positive = self._algorithm(with_threshold=False), None
         model = self._fit(algorithm, rows, truth, name_of(y), positive)
-        self._adopt_classes(Classes.of_truth(model.classes, truth, has_one_class), truth.hierarchy)
+        classes = Classes.of_truth(model.classes, truth, has_one_class)
+        if (truth.indicator is not None or model.schema.has_one_class) and not np.array_equal(
+            classes.places, Classes.of_model(model).places
+        ):
+            self._model = model.with_label_order(truth.words)
+        self._adopt_classes(classes, truth.hierarchy)
         return self
 
     def _truth(self, y: Any, hierarchy: object, of_file: object) -> tuple[Truth, bool]:
@@ -124,6 +129,7 @@ class Classifier(ClassifierMixin, Estimator):  # type: ignore[misc]
                 raise ValueError("the score of a hierarchy takes no `sample_weight`")
             return self.evaluate(X, y)["auprc"]
         if self._classes.indicator is None:
+            refuse_masked(y)
             return float(super().score(X, y, sample_weight))
         are_right = self._classes.are_right(self.predict(X), self._later_truth(y))
         return float(np.average(are_right, weights=sample_weight))

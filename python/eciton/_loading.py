@@ -27,7 +27,7 @@ def load(path: StrPath) -> Any:
     schema, estimator = model.schema, CLASSES[model.kind, model.schema.is_number]()
     hierarchy, known = edges_of(schema), estimator.get_params()
     given = {argument(key): frozen(value) for key, value in json.loads(model.settings).items()}
-    classes = Classes.of_file(schema.classes, schema.has_one_class)
+    classes = Classes.of_model(model)
     positive = None if schema.positive is None else classes.by_place(schema.classes)[schema.positive]
     given |= {"random_state": model.seed, "hierarchy": hierarchy, "positive": positive}
     estimator.set_params(**{name: value for name, value in given.items() if name in known})

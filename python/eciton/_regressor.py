@@ -10,7 +10,7 @@ from sklearn.utils import Tags
 
 from ._estimator import Estimator, TrainingRows
 from ._rules import rule_frame
-from ._truth import Numbers, name_of, numbers_of
+from ._truth import Numbers, name_of, numbers_of, refuse_masked
 
 
 class Regressor(RegressorMixin, Estimator):  # type: ignore[misc]
@@ -38,6 +38,11 @@ class Regressor(RegressorMixin, Estimator):  # type: ignore[misc]
     def predict(self, X: Any) -> NDArray[np.float64]:
         """Each row's number."""
         return self._outputs(X)[:, 0]
+
+    def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
+        """R squared."""
+        refuse_masked(y)
+        return float(super().score(X, y, sample_weight))
 
     def _later_truth(self, y: Any) -> Numbers:
         return numbers_of(y)

@@ -70,6 +70,11 @@ def _require(y: Any) -> None:
         raise ValueError("fit requires y to be passed, but the target y is None")
 
 
+def refuse_masked(y: Any) -> None:
+    if np.ma.is_masked(y):
+        raise ValueError(f"row {np.ma.getmaskarray(y).nonzero()[0][0]} of y is masked; leave such rows out")
+
+
 def numbers_of(y: Any) -> Numbers:
     _require(y)
     cells = np.asarray(y if (frame := as_frame(y)) is None else frame.to_numpy())
@@ -96,8 +101,7 @@ def numbers_of(y: Any) -> Numbers:
 
 def truth_of(y: Any, takes_sets: bool) -> Truth:
     _require(y)
-    if np.ma.is_masked(y):
-        raise ValueError(f"row {np.ma.getmaskarray(y).nonzero()[0][0]} has no class: it is masked")
+    refuse_masked(y)
     if sparse.issparse(y) and y.ndim == 2:
         return _of_indicator(y.tocsr(), np.arange(y.shape[1]))
     if (frame := as_frame(y)) is not None and frame.shape[1] > 1:

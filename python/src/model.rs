@@ -120,6 +120,17 @@ impl Model {
     }
 
     #[getter]
+    fn label_order(&self) -> Option<Vec<String>> {
+        self.0.label_order.clone()
+    }
+
+    fn with_label_order(&self, labels: Vec<String>) -> Self {
+        let mut model = ModelFile::clone(&self.0);
+        model.label_order = Some(labels);
+        Self(model.into())
+    }
+
+    #[getter]
     fn threshold(&self) -> Option<f64> {
         self.0.threshold().map(|threshold| threshold.least)
     }

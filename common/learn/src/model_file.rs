@@ -26,7 +26,7 @@ use crate::settings::Values;
 const FORMAT: &str = "eciton-model";
 /// Version 2 added the `factor` of a network's input, 3 the schema's `missing`, `empty_first` and `columns`, 4
 /// scorecards, more operators, `positive` and `threshold`, 5 rule sets and multiway trees, 6 networks of full
-/// layers and blends, 7 numeric targets, and 8 `reads` and withheld values.
+/// layers and blends, 7 numeric targets, and 8 `reads`, `label_order` and withheld values.
 pub const MODEL_VERSION: u32 = 8;
 /// A batch has about so many cells and probabilities in all, within these rows. The fewest fill a vector.
 const BATCH_ROWS: (usize, usize) = (16, 4096);
@@ -45,6 +45,8 @@ pub struct ModelFile {
     pub class_rows: Option<ClassRows>,
     /// Of the training rows' numbers. A model has it if and only if it predicts a number.
     pub scale: Option<Scale>,
+    /// The `classes_` of the Python estimator that fitted it, unless those are its own classes, sorted.
+    pub label_order: Option<Vec<String>>,
     /// The probability from which the positive class is predicted.
     least: Option<f64>,
     numerics: u32,
@@ -79,6 +81,8 @@ struct Stored<'a> {
     class_rows: Option<ClassRows>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     scale: Option<Scale>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    label_order: Option<Vec<String>>,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -144,6 +148,7 @@ impl ModelFile {
             importance: None,
             class_rows: None,
             scale: None,
+            label_order: None,
             least: run.fixed_threshold(),
             numerics: NUMERICS,
             kind_numerics: spec.numerics.clone(),
@@ -217,6 +222,7 @@ impl ModelFile {
             threshold: self.least,
             class_rows: self.class_rows.clone(),
             scale: self.scale,
+            label_order: self.label_order.clone(),
         };
         serde_json::to_writer(&mut *out, &stored)?;
         out.write_all(b"\n")
@@ -250,6 +256,7 @@ impl ModelFile {
             threshold,
             class_rows,
             scale,
+            label_order,
             ..
         } = stored;
         let kind = registry.find(&algorithm).map_err(|_| ModelError::UnknownKind(algorithm.clone()))?;
@@ -274,6 +281,7 @@ impl ModelFile {
             importance,
             class_rows,
             scale,
+            label_order,
             least: threshold,
             numerics,
             kind_numerics,
