@@ -54,6 +54,12 @@ class TrainingRows:
         table = table_of(X, names)
         left_out = [name for name, role in zip(names, table.roles, strict=True) if role is None]
         warn((f"the column `{name}` holds dates, and is left out" for name in left_out), depth=2)
+        if identifiers := table.identifiers(but=origin.typed):
+            warn(identifiers.values(), depth=2)
+            roles = [None if name in identifiers else role for name, role in zip(names, table.roles, strict=True)]
+            if all(role is None for role in roles):
+                raise ValueError(f"no column is left to predict from: {next(iter(identifiers.values()))}")
+            table = table_of(X, names, roles)
         return cls(table, origin, names, features)
 
 

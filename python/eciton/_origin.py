@@ -16,9 +16,11 @@ class Origin:
     #: Where the rows of a validation file start, among how many.
     valid_from: int | None = None
     rows: int = 0
+    #: The columns that were given a type, and so stay even if they are identifiers.
+    typed: list[str] = field(default_factory=list)
 
     def attach(self, X: pd.DataFrame) -> None:
-        if self.names or self.missing is not None or self.empty_first or self.valid_from is not None:
+        if self.names or self.typed or self.missing is not None or self.empty_first or self.valid_from is not None:
             X.attrs["eciton"] = asdict(self)
 
     @classmethod

@@ -67,14 +67,14 @@ def read(
         keys["path"] = plain(source)
     loaded = _core.read(tomli_w.dumps(keys), located, part == "test")
     warn(loaded["notices"])
-    X, y = _attributes(loaded), _truth(loaded)
+    X, y = _attributes(loaded, are_typed=bool(types)), _truth(loaded)
     if "hierarchy" in y.attrs:
         # `cross_val_predict` hands `fit` a y with neither names nor `attrs`.
         X.attrs["hierarchy"] = y.attrs["hierarchy"]
     return X, y
 
 
-def _attributes(loaded: "_core.Loaded") -> pd.DataFrame:
+def _attributes(loaded: "_core.Loaded", are_typed: bool) -> pd.DataFrame:
     schema, cells = loaded["schema"], loaded["cells"]
     names, values = map(list, zip(*schema.attributes, strict=True))
     features = distinct(names)
@@ -84,7 +84,8 @@ def _attributes(loaded: "_core.Loaded") -> pd.DataFrame:
     }
     X = pd.DataFrame(columns)
     renamed = {new: name for new, name in zip(features, names, strict=True) if new != name}
-    Origin(renamed, schema.missing, schema.empty_first, loaded["valid_from"], len(X)).attach(X)
+    kept = [name for name in names if are_typed and _core.is_named_as_identifier(name)]
+    Origin(renamed, schema.missing, schema.empty_first, loaded["valid_from"], len(X), kept).attach(X)
     return X
 
 

@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from scipy import sparse
 from sklearn.utils import check_array
 
+from . import _core
 from ._columns import Column, column, is_single
 
 BLOCK_CELLS = 1 << 20
@@ -81,6 +82,18 @@ class Table:
     roles: list[bool | None]
     #: All cells, if they are plain numbers in one matrix or DataFrame.
     matrix: Any = None
+
+    def identifiers(self, but: list[str]) -> dict[str, str]:
+        """The columns that only name the rows, each with its notice."""
+        found = {}
+        for place, each in enumerate(self.columns):
+            if _core.is_named_as_identifier(each.name) and each.name not in but:
+                own = each if self.matrix is None else Column(each.name, self.matrix.iloc[:, place].to_numpy())
+                cells = np.asarray(own.numbers(slice(None)), dtype=np.float64)
+                if own.words is not None:
+                    cells[np.isin(cells, [at for at, word in enumerate(own.words) if not word.strip()])] = np.nan
+                found[each.name] = _core.identifier_notice(each.name, own.words is not None, cells)
+        return {name: notice for name, notice in found.items() if notice is not None}
 
     def blocks(self) -> Iterator[NDArray[np.float64]]:
         # Each column of a block costs a call, so a wide table's blocks are larger.

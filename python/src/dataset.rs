@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use eciton_data::read::{self, BlockReader, Given, GivenHierarchy, Loaded};
-use eciton_data::{DataError, Labels};
+use eciton_data::{DataError, Labels, identifier};
 use eciton_learn::ModelFile;
 use numpy::{PyReadonlyArray1, PyReadonlyArray2};
 use pyo3::prelude::*;
@@ -180,6 +180,16 @@ impl Dataset {
 #[pyfunction]
 pub fn spelling(word: &str) -> Option<String> {
     read::spelling(word)
+}
+
+#[pyfunction]
+pub fn is_named_as_identifier(name: &str) -> bool {
+    identifier::is_named(name, true)
+}
+
+#[pyfunction]
+pub fn identifier_notice(name: &str, is_text: bool, cells: PyReadonlyArray1<'_, f64>) -> Option<String> {
+    read::identifier_notice(name, is_text, cells.as_array().iter().copied())
 }
 
 #[pyfunction]

@@ -32,7 +32,7 @@ mod _core {
     #[pymodule_export]
     use super::background::cores;
     #[pymodule_export]
-    use super::dataset::{Dataset, check_shape, spelling};
+    use super::dataset::{Dataset, check_shape, identifier_notice, is_named_as_identifier, spelling};
     #[pymodule_export]
     use super::files::{default_folder, is_in_catalog, plain_cell, read};
     #[pymodule_export]
