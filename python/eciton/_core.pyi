@@ -21,6 +21,7 @@ __all__ = [
     "Dataset",
     "Model",
     "Schema",
+    "Twins",
     "check_shape",
     "cores",
     "default_folder",
@@ -70,7 +71,11 @@ class Algorithm:
     def check(self, dataset: Dataset) -> list[str]: ...
     def fit(
         self, dataset: Dataset, seed: int, threads: int, progress: Callable[[float], object] | None
-    ) -> tuple[Model, list[tuple[float, float]]]: ...
+    ) -> tuple[Model, list[tuple[float, float]], Twins | None]: ...
+
+@final
+class Twins:
+    def importances(self) -> list[float] | None: ...
 
 @final
 class Model:

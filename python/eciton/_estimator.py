@@ -16,6 +16,7 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 from tqdm import tqdm
 
 from . import _core
+from ._importances import Importances
 from ._notices import warn
 from ._origin import Origin
 from ._parameters import Parameters
@@ -88,11 +89,15 @@ class Estimator(Parameters):
         truth.name = name or (usual if rows.features and usual not in rows.names else f"column{len(rows.names) + 1}")
         dataset = _core.Dataset(rows.table, truth, rows.origin, None, positive)
         warn(truth.notices + dataset.notices + algorithm.check(dataset), depth=2)
-        model, trace = self._train(algorithm, dataset)
-        self._adopt(model, trace, rows.names, rows.table.roles, rows.features)
+        model, trace, twins = self._train(algorithm, dataset)
+        self._adopt(
+            model, trace, Importances((twins or model).importances), rows.names, rows.table.roles, rows.features
+        )
         return model
 
-    def _train(self, algorithm: _core.Algorithm, dataset: _core.Dataset) -> tuple[_core.Model, Trace]:
+    def _train(
+        self, algorithm: _core.Algorithm, dataset: _core.Dataset
+    ) -> tuple[_core.Model, Trace, _core.Twins | None]:
         seed, threads = self._seed(), self._threads()
         if not self.verbose:
             return algorithm.fit(dataset, seed, threads, None)
@@ -105,13 +110,14 @@ class Estimator(Parameters):
         self,
         model: _core.Model,
         trace: Trace | None,
+        importances: Importances,
         names: list[str],
         roles: list[bool | None],
         features: list[str] | None,
     ) -> None:
         """`names` are the model's own for the columns of X, `roles` those of its `Table`, and `features` X's names."""
         self._model, self._trace, self._names, self._roles = model, trace, names, roles
-        self.n_features_in_ = len(roles)
+        self._importances, self.n_features_in_ = importances, len(roles)
         self.__dict__.pop("feature_names_in_", None)
         if features is not None:
             self.feature_names_in_ = np.array(features, dtype=object)
@@ -150,13 +156,13 @@ class Estimator(Parameters):
 
     @property
     def feature_importances_(self) -> NDArray[np.float64]:
-        """Each column's share of the model's importance.
+        """Each column's share of the permutation importance, on rows that were not learnt from.
 
-        Networks and committees have the permutation importance that `describe` shows. Rules and single trees have the
-        Gini impurity or the variance that their tests take away, and a scorecard the standard deviation of the points
-        that they give.
+        Networks and committees have what `describe` shows. For any other model it is measured when it is first asked
+        for, which takes about as long as the fit, and its file does not hold it.
         """
-        if (shares := self._fitted().importances()) is None:
+        self._fitted(needs_positive=False)
+        if (shares := self._importances.shares) is None:
             raise AttributeError(
                 "the model holds no importances; `sklearn.inspection.permutation_importance` measures them"
             )

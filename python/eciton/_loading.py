@@ -8,6 +8,7 @@ from . import _core
 from ._classes import Classes
 from ._classifier import Classifier
 from ._hierarchy import edges_of
+from ._importances import Importances
 from ._kinds import CLASSES
 from ._origin import distinct
 from ._plain import StrPath
@@ -34,7 +35,9 @@ def load(path: StrPath) -> Any:
 
     names, values = map(list, zip(*schema.attributes, strict=True))
     features = None if names == numbered(len(names)) else distinct(names)
-    estimator._adopt(model, None, names, [each is not None for each in values], features)
+    estimator._adopt(
+        model, None, Importances(model.importances), names, [each is not None for each in values], features
+    )
     if isinstance(estimator, Classifier):
         estimator._adopt_classes(classes, hierarchy)
     return estimator

@@ -12,6 +12,7 @@ use crate::dataset::Dataset;
 use crate::kinds::REGISTRY;
 use crate::model::Model;
 use crate::refusal;
+use crate::twins::Twins;
 
 /// For each iteration, the quality of the best-so-far and the mean of the ants.
 type Trace = Vec<(f32, f32)>;
@@ -42,7 +43,7 @@ impl Algorithm {
         seed: u64,
         threads: usize,
         progress: Option<Bound<'_, PyAny>>,
-    ) -> PyResult<(Model, Trace)> {
+    ) -> PyResult<(Model, Trace, Option<Twins>)> {
         let runs = [(Run::training(String::new(), self.0.clone(), seed), dataset.data.clone())];
         let share = Arc::new(AtomicU64::default());
         let reported = share.clone();
@@ -53,7 +54,8 @@ impl Algorithm {
             let outcome =
                 run_locally(&runner.cancelled_by(cancel), &runs).map_err(refusal)?.remove(0).map_err(refusal)?;
             let model = outcome.read_model(&runs[0].0).map_err(refusal)?.expect("a training run keeps its model");
-            Ok((Model(model.into()), outcome.trace.iter().map(|point| (point.best, point.mean)).collect()))
+            let twins = Twins::of(&model, &runs[0].0, &runs[0].1);
+            Ok((Model(model.into()), outcome.trace.iter().map(|point| (point.best, point.mean)).collect(), twins))
         };
         let tell =
             |progress: &Bound<'_, PyAny>| progress.call1((f64::from_bits(share.load(Ordering::Relaxed)),)).map(drop);

@@ -7,6 +7,7 @@ mod files;
 mod kinds;
 mod model;
 mod schema;
+mod twins;
 
 use std::fmt::Display;
 
@@ -41,6 +42,8 @@ mod _core {
     use super::model::Model;
     #[pymodule_export]
     use super::schema::Schema;
+    #[pymodule_export]
+    use super::twins::Twins;
 
     #[pymodule_export]
     const VERSION: &str = eciton_learn::VERSION;

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use eciton_data::read;
 use eciton_learn::description::Form;
-use eciton_learn::{Cancel, ModelFile, contain, stop_if_cancelled};
+use eciton_learn::{Cancel, Importance, ModelFile, contain, stop_if_cancelled};
 use eciton_report::models::{self, Merit, RuleRow};
 use ndarray::Array2;
 use numpy::{IntoPyArray, PyArray2, PyReadonlyArray2};
@@ -208,8 +208,9 @@ impl Model {
         Ok(self.compute(py, models::rule_table)?.into_iter().map(plain).collect())
     }
 
-    fn importances(&self, py: Python<'_>) -> PyResult<Option<Vec<f64>>> {
-        self.compute(py, models::importances)
+    /// Those that its file holds.
+    fn importances(&self) -> Option<Vec<f64>> {
+        self.0.importance.as_ref().map(Importance::shares)
     }
 
     /// The bytes for a file of this name. Parts are numbered from 0.

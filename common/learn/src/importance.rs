@@ -16,8 +16,8 @@ pub(crate) const DRAWS: (usize, usize) = (1000, 4000);
 const ALWAYS_SECONDS: f64 = 1.0;
 const FEWEST_DRAWS: usize = 500;
 const STEP_SECONDS: f64 = 1e-9;
-/// A rise within so many standard errors of 0 is put down to chance.
-const CHANCE: f64 = 2.0;
+/// A rise within so many standard errors of 0 is put down to chance. With two, one noise column in forty would count.
+const CHANCE: f64 = 3.0;
 
 /// The rows that an importance was measured on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -40,6 +40,15 @@ pub struct Importance {
     pub rows: usize,
     /// For each attribute, the rise in the Brier score; for a number, in the squared error over the target's variance.
     pub rises: Vec<f64>,
+}
+
+impl Importance {
+    /// They add up to 1, unless all are 0.
+    pub fn shares(&self) -> Vec<f64> {
+        let rises = || self.rises.iter().map(|rise| rise.max(0.0));
+        let total = rises().sum::<f64>().max(f64::MIN_POSITIVE);
+        rises().map(|rise| rise / total).collect()
+    }
 }
 
 /// A model, and the dataset to measure it on.
@@ -140,7 +149,7 @@ impl Rises {
     }
 
     /// Shuffling a column that a model has memorised moves its loss up or down by chance. So a mean rise of `t` standard
-    /// errors is multiplied by `1 - (2 / t)^2`: a clear one hardly changes, and one within two errors is 0.
+    /// errors is multiplied by `1 - (3 / t)^2`: a clear one hardly changes, and one within three errors is 0.
     pub fn importance(&self, measured_on: MeasuredOn) -> Importance {
         let rows = self.rows.max(1) as f64;
         let rise = |&[sum, squares]: &[f64; 2]| {

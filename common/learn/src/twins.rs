@@ -16,6 +16,8 @@ use crate::training_set::TrainingSet;
 
 /// A twin learns from a quarter of the training rows, but within these numbers, and from no more than half.
 const TWIN_ROWS: (usize, usize) = (1000, 10_000);
+/// Estimated, for both twins.
+const QUICK_SECONDS: f64 = 1.0;
 
 /// All that it takes to train and measure the twins of one model.
 pub struct Twins {
@@ -43,15 +45,18 @@ impl Twins {
         Self { algorithm: run.algorithm.clone(), seed, dataset: own, attributes, all_attributes }
     }
 
-    /// `None` if the rows are too few to train a twin on. With more than one of `threads`, it uses the current rayon pool.
-    pub fn importance(&self, threads: usize) -> Option<Importance> {
-        self.measure(DRAWS.1, threads)
+    /// `None` if the rows are too few to train a twin on.
+    pub fn importance(&self) -> Option<Importance> {
+        self.measure(DRAWS.1, 1)
     }
 
+    /// With more than one of `threads`, it uses the current rayon pool.
     pub(crate) fn measure(&self, draws: usize, threads: usize) -> Option<Importance> {
         let (first, second) = folds::hold_out(&self.dataset, 0.5, self.seed);
-        // A half of few rows says too little, so the halves then swap for a second twin.
-        let twins = if second.len() > TWIN_ROWS.0 { 1 } else { 2 };
+        // A half of few rows says little, so the halves then swap for a second twin, if that is quick.
+        let is_quick =
+            self.algorithm.learner.estimate(&self.dataset.size()).is_ok_and(|own| own.seconds <= QUICK_SECONDS);
+        let twins = if is_quick && second.len() <= TWIN_ROWS.0 { 2 } else { 1 };
         let halves = [(&first, &second), (&second, &first)].into_iter().take(twins);
         let mut all = Rises::new(self.all_attributes);
         for (learnt, held_out) in halves.filter(|_| !self.attributes.is_empty()) {

@@ -164,7 +164,7 @@ fn layered(Layered { inputs, layers, classes, training }: &Layered<'_>, schema: 
 }
 
 /// The attributes that matter at all, the most important first.
-fn importance(Importance { measured_on, rows, rises }: &Importance, schema: &Schema) -> String {
+fn importance(measured @ Importance { measured_on, rows, rises }: &Importance, schema: &Schema) -> String {
     let which = match measured_on {
         MeasuredOn::Training => {
             "training rows, where noise that the model has memorised counts too.\n`show --data` measures it on rows that the model has not seen"
@@ -175,15 +175,18 @@ fn importance(Importance { measured_on, rows, rises }: &Importance, schema: &Sch
     };
     let mut ranked: Vec<usize> = (0..rises.len()).filter(|&attribute| rises[attribute] > 0.0).collect();
     ranked.sort_by(|&a, &b| rises[b].total_cmp(&rises[a]));
-    let total: f64 = ranked.iter().map(|&attribute| rises[attribute]).sum();
+    let shares = measured.shares();
     let line = |attribute: usize| {
         let (name, rise) = (schema.attributes[attribute].name.clone(), rises[attribute]);
-        vec![name, format!("{:.1}%", 100.0 * rise / total), format!("{rise:.4}")]
+        vec![name, format!("{:.1}%", 100.0 * shares[attribute]), format!("{rise:.4}")]
     };
     let loss = if schema.target().is_number() { "the relative squared error" } else { "the Brier score" };
     let header = ["attribute", "importance", "rise"].map(String::from).to_vec();
+    let table = match ranked[..] {
+        [] => "No column raises it by more than chance would.\n".into(),
+        _ => columns([header].into_iter().chain(ranked.into_iter().map(line)), 1),
+    };
     format!(
-        "Permutation importance: how much {loss} rises when a column is shuffled.\nMeasured on {rows} {which}.\n\n{}",
-        columns([header].into_iter().chain(ranked.into_iter().map(line)), 1)
+        "Permutation importance: how much {loss} rises when a column is shuffled.\nMeasured on {rows} {which}.\n\n{table}"
     )
 }

@@ -26,8 +26,6 @@ pub struct Line {
     pub points: Vec<f64>,
     /// Of the training rows whose factor is above 0.
     pub coverage: Coverage,
-    /// The standard deviation of the factor over the training rows.
-    pub deviation: f64,
 }
 
 /// What a line's points are multiplied by.

@@ -61,12 +61,7 @@ impl Scorecard {
             let rows = (0..dataset.rows() as u32).filter(|&row| factor.of(dataset.row(row as usize)) > 0.0);
             Coverage::of_rows(dataset, &Vec::from_iter(rows))
         };
-        let line = |(at, (factor, scale))| {
-            let coverage = coverage(&factor);
-            let share = f64::from(coverage.rows) / dataset.rows() as f64;
-            let deviation = if let Factor::Rule(_) = factor { (share * (1.0 - share)).sqrt() } else { scale };
-            Line { factor, points: points(at), coverage, deviation }
-        };
+        let line = |(at, (factor, _))| Line { coverage: coverage(&factor), points: points(at), factor };
         let mut lines = Vec::from_iter((1..).zip(factors).map(line));
         lines.retain(|line| line.points.iter().any(|&points| points != 0.0));
         // Lines about one attribute stand together.

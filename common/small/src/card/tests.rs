@@ -32,9 +32,10 @@ fn no_change_of_the_points_fits_better() {
         let dataset = synthetic::flat(500, 5, classes, Seed::new(1));
         let found = card(&CardLearner { ridge: 0.001, ..quick() }, &dataset);
         for (line, class) in (0..found.lines.len()).flat_map(|line| (0..classes).map(move |class| (line, class))) {
+            let factors = Vec::from_iter((0..500).map(|row| found.lines[line].factor.of(dataset.row(row))));
             for change in [-0.2, 0.2] {
                 let mut changed = found.clone();
-                changed.lines[line].points[class] += change / found.lines[line].deviation;
+                changed.lines[line].points[class] += change / eciton_data::Scale::of(&factors).deviation;
                 assert!(log_loss(&changed, &dataset) > log_loss(&found, &dataset) - 0.01);
             }
         }
