@@ -13,6 +13,7 @@ import pytest
 import eciton
 
 ROOT = Path(__file__).resolve().parents[2]
+REPORTED = ROOT / "tests/inputs/reported"
 CLASSES = [getattr(eciton, name) for name in eciton.__all__ if name.endswith("Classifier") and name != "Classifier"]
 REGRESSORS = [getattr(eciton, name) for name in eciton.__all__ if name.endswith("Regressor") and name != "Regressor"]
 

@@ -75,9 +75,8 @@ def in_onnxruntime(table):
     onnx.checker.check_model("model.onnx", full_check=True)
     session = onnxruntime.InferenceSession("model.onnx", providers=["CPUExecutionProvider"])
     names = {key: json.loads(value) for key, value in session.get_modelmeta().custom_metadata_map.items()}
-    precision = np.float32 if session.get_inputs()[0].type == "tensor(float)" else float
     inputs = {
-        "numeric": np.array([[row[name] for name in names["numeric"]] for row in table], dtype=precision),
+        "numeric": np.array([[row[name] for name in names["numeric"]] for row in table], dtype=float),
         "nominal": np.array([[row[name] or "" for name in names["nominal"]] for row in table], dtype=object),
     }
     shares, *predictions = session.run(None, inputs)
@@ -140,15 +139,12 @@ def test_an_export_gives_the_answers_of_predict(eciton, kind, target):
     "kind",
     [
         *["prior", "scorecard", "scorecard --set whole_points=true", "rule-list", "ant-miner-reg", "clus-hmc"],
-        *["rule-committee --set members=20", "mlp --set epochs=20", "ann-committee --set members=2", "blend"],
+        *["rule-committee --set members=20", "mlp --set epochs=100", "ann-committee --set members=2", "blend"],
     ],
 )
 def test_an_export_gives_the_number_of_predict(eciton, kind):
     train, table = (list(rows(300, seed, "number", is_new=seed == 2)) for seed in (1, 2))
-    if has_networks := kind.split()[0] in ("mlp", "ann-committee", "blend"):
-        train, table = (
-            [row | {NUMBERS[2]: 1} for row in own if "a\r\nb" not in row.values()] for own in (train, table)
-        )
+    has_networks = kind.split()[0] in ("mlp", "ann-committee", "blend")
     write("train.csv", train)
     write("new.csv", table)
     eciton("train", "train.csv", "--task", "regression", "--algorithm", *kind.split(), "--out", "model.json")
@@ -164,17 +160,15 @@ def test_an_export_gives_the_number_of_predict(eciton, kind):
 
 
 @pytest.mark.parametrize("target", ["three", *SEVERAL])
-@pytest.mark.parametrize("kind", ["hm-network", "blend"])
+@pytest.mark.parametrize(
+    "kind", ["hm-network --set hidden=32", 'blend --set parts=[{"kind":"hm-network","hidden":32},"rule-committee"]']
+)
 def test_a_network_of_full_layers_exports_alone_and_in_a_blend(eciton, kind, target):
     Path("edges.csv").write_text("root,a\nroot,b\na,c\nb,c\nc,d\nd,never\n")
-    # A network's graph has too few bits for the time, and knows only one spelling of a line's end.
-    train, table = (
-        [row | {NUMBERS[2]: 1} for row in rows(200, seed, target, is_new=seed == 2) if "a\r\nb" not in row.values()]
-        for seed in (1, 2)
-    )
+    train, table = (list(rows(200, seed, target, is_new=seed == 2)) for seed in (1, 2))
     write("train.csv", train)
     write("new.csv", table)
-    eciton("train", "train.csv", "--algorithm", kind, *TARGETS[target], "--out", "model.json")
+    eciton("train", "train.csv", "--algorithm", *kind.split(), *TARGETS[target], "--out", "model.json")
     _, *expected = csv.reader(eciton("predict", "model.json", "new.csv").splitlines())
     eciton("export", "model.json", "--to", "model.onnx")
     assert np.abs(in_onnxruntime(table)[1] - np.array([row[1:] for row in expected], dtype=float)).max() < 1e-5
@@ -208,7 +202,7 @@ def test_an_export_knows_the_spellings_that_predict_knows(eciton, trained, new):
     assert in_sqlite(table, as_text=True)[0] == in_python(table)[0] == expected and len(set(expected)) == 2
     if trained[0] == "True":
         assert in_sqlite([{"x": True}, {"x": False}], as_text=False)[0] == ["yes", "no"]
-    if not any(" " in cell for cell in new):
+    if trained[0] != "0":
         session = onnxruntime.InferenceSession("model.onnx", providers=["CPUExecutionProvider"])
         (shares,) = session.run(None, {"nominal": np.array(new, dtype=object)[:, None]})
         assert [["no", "yes"][place] for place in shares.argmax(axis=1)] == expected
