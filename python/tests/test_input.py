@@ -116,7 +116,7 @@ def test_notices_are_warnings_at_the_users_line():
     X, y = mixed()
     model = Tree().fit(X, y)
     for work, says in [
-        (lambda: Tree().fit(X.assign(id=range(len(X))), y), "the column `id` looks like an identifier"),
+        (lambda: Tree().fit(X.assign(id=range(len(X))), y), "the column `id` is an identifier"),
         (lambda: Tree().fit(X.assign(soil=X["soil"].fillna("?")), y), "the column `soil` has `?` as a value"),
         (lambda: Tree().fit(X.astype({"count": str}), y), "the column `count` has numbers as text"),
         (lambda: Tree().fit(X, np.arange(len(y)) // 2), "the target looks continuous, with 100 values in 200 rows"),

@@ -9,8 +9,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
-from conftest import CLASSES, command, mixed, saved
-from sklearn.tree import DecisionTreeClassifier
+from conftest import CLASSES, REPORTED, command, mixed, saved
 
 import eciton
 
@@ -38,17 +37,41 @@ def test_text_drawings_and_copies_are_those_of_the_file(kind):
 def test_importances_name_the_columns_that_matter(kind):
     X, y = mixed(400)
     importances = pd.Series(kind().fit(X, y).feature_importances_, X.columns)
-    # An unordered set is judged by its training accuracy alone, and so learns more of the noise.
-    least = 0.85 if kind is eciton.CantMinerUnorderedClassifier else 0.9
-    assert importances.sum() == pytest.approx(1) and importances[["size", "soil", "is_old"]].sum() > least
+    assert importances.sum() == pytest.approx(1) and importances[["size", "soil", "is_old"]].sum() > 0.95
 
 
-def test_a_trees_importances_are_scikit_learns():
-    X = np.random.default_rng(0).normal(size=(500, 3))
-    y = np.where(X[:, 0] > 0.5, 0, np.where(X[:, 2] > -0.8, 1, 2))
-    expected = DecisionTreeClassifier().fit(X, y).feature_importances_
-    np.testing.assert_allclose(eciton.ClusHmcClassifier().fit(X, y).feature_importances_, expected)
+@pytest.mark.parametrize(
+    "model",
+    [
+        eciton.AnnMinerClassifier(),
+        eciton.ClusHmcClassifier(min_rows=1, f_test=1),
+        eciton.AntMinerClassifier(min_rows=2),
+    ],
+)
+def test_memorised_noise_has_no_importance(model):
+    X, y = eciton.read(REPORTED / "noise-column.csv")
+    importances = pd.Series(model.fit(X, y).feature_importances_, X.columns)
+    assert importances["zip"] < 0.05 and importances["signal"] > 0.9
     assert not eciton.PriorClassifier().fit(X, y).feature_importances_.any()
+
+
+def test_a_pickle_has_the_importances_and_not_the_rows_that_they_need():
+    X, y = mixed(2000)
+    model = eciton.ClusHmcClassifier().fit(X, y)
+    content = pickle.dumps(model)
+    assert pickle.loads(content).feature_importances_.tolist() == model.feature_importances_.tolist()
+    assert len(content) < 8 * len(X)
+
+
+def test_a_saved_model_keeps_the_order_of_its_labels():
+    table = pd.read_csv(REPORTED / "labelorder.csv")
+    X, y = table[["u", "v"]], table[["sport", "arts"]]
+    model = eciton.ClusHmcClassifier().fit(X, y)
+    for name in ("model.json", "model.eciton"):
+        model.save(name)
+        loaded = eciton.load(name)
+        assert loaded.classes_.tolist() == ["sport", "arts"] and saved(loaded) == saved(model)
+        assert np.array_equal(loaded.predict(X), model.predict(X))
 
 
 def test_a_network_without_importances_says_so():

@@ -93,9 +93,9 @@ def test_a_gaf_file_gives_the_annotations_that_goatools_finds(eciton, flags, asp
         cells += ["", "PFC"[term % 3], "a name", "", "protein", "taxon:9606", "20200101", "DB", "", ""]
         lines.append("\t".join(cells) + "\n")
     Path("genes.gaf").write_text("".join(lines))
-    Path("genes.csv").write_text("gene,number\n" + "".join(f"P{gene},{gene}\n" for gene in range(100)))
+    Path("genes.csv").write_text("gene,size\n" + "".join(f"P{gene},{gene}\n" for gene in range(100)))
     eciton("data", "export", "genes.csv", "--annotations", "genes.gaf", *flags, "--to", "read.csv")
     rows = csv.DictReader(Path("read.csv").read_text().splitlines())
-    ours = {(f"P{row['number']}", term) for row in rows for term in row["annotations"].split("@")}
+    ours = {(f"P{row['size']}", term) for row in rows for term in row["annotations"].split("@")}
     found = [GafReader("genes.gaf", prt=None).get_id2gos(aspect, prt=None, **options) for aspect in aspects]
     assert len(ours) > 50 and ours == {(gene, term) for each in found for gene, own in each.items() for term in own}

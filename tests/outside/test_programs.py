@@ -48,7 +48,7 @@ def study(eciton, tmp_path, monkeypatch):
         words = [ECITON, "run", "study.toml", "--out", "out", "--allow-programs", "--threads", "1"]
         done = subprocess.run(words, capture_output=True, text=True, check=False)
         assert done.returncode == status, done.stderr
-        return done.stderr if status else pd.read_csv("out/summary.csv").iloc[0, 1:].tolist()
+        return done.stderr if status else pd.read_csv("out/summary.csv").filter(regex=r"^a\d").iloc[0].tolist()
 
     return run
 
@@ -173,3 +173,75 @@ def test_wekas_own_error_is_passed_on(study):
     words = [str(ROOT / "studies/paper/weka.sh"), "{train}", "{test}", "{out}", "{classes}", "weka.classifiers.Nosuch"]
     said = study("iris.csv", f"kind = 'command'\nformat = 'arff'\ncommand = {words}", status=1)
     assert "exit status 1" in said and "Nosuch" in said
+
+
+TREE = "from sklearn.tree import DecisionTreeClassifier\ndef tree():\n    {}\n    return DecisionTreeClassifier(max_depth=DEPTH)"
+
+
+@pytest.mark.parametrize(
+    ("line", "file"),
+    [
+        ("from helper import DEPTH", "helper.py"),
+        ("from tools.sizes import DEPTH", "tools/sizes.py"),
+        ("from far import DEPTH", "elsewhere/far.py"),
+        ("import importlib; DEPTH = importlib.import_module('hel' + 'per').DEPTH", "helper.py"),
+    ],
+)
+def test_an_edit_to_a_module_that_the_estimator_imports_runs_it_again(study, monkeypatch, line, file):
+    monkeypatch.setenv("PYTHONPATH", str(Path("elsewhere").resolve()))
+    Path(file).parent.mkdir(exist_ok=True)
+    Path("own.py").write_text(TREE.format(line))
+    scores = []
+    for depth in (1, 19):
+        Path(file).write_text(f"DEPTH = {depth}")
+        scores += study("wine.csv", python("own.tree"))
+    assert scores[0] < scores[1]
+
+
+def test_a_new_version_of_a_package_runs_it_again(study, monkeypatch):
+    site = Path("site-packages").resolve()
+    (about := site / "sizes-0.dist-info").mkdir(parents=True)
+    (about / "RECORD").write_text("sizes.py,,\n")
+    monkeypatch.setenv("PYTHONPATH", str(site))
+    Path("own.py").write_text(TREE.format("from sizes import DEPTH"))
+    scores = []
+    for version, depth in [(1, 1), (1, 19), (2, 19)]:
+        (about / "METADATA").write_text(f"Name: sizes\nVersion: {version}\n")
+        (site / "sizes.py").write_text(f"DEPTH = {depth}")
+        scores += study("wine.csv", python("own.tree"))
+    assert scores[0] == scores[1] < scores[2]
+
+
+def test_an_edit_to_what_a_commands_script_imports_runs_it_again(study):
+    script = "import sys\nfrom helper import NAME\nrows = len(open(sys.argv[1]).readlines()) - 1\n"
+    Path("fit.py").write_text(script + "open(sys.argv[2], 'w').write('prediction\\n' + f'{NAME}\\n' * rows)")
+    block, scores = f"kind = 'command'\ncommand = {[sys.executable, '-B', 'fit.py', '{test}', '{out}']}", []
+    for name in ("malignant", "benign"):
+        Path("helper.py").write_text(f"NAME = {name!r}")
+        scores += study("breast-cancer.csv", block)
+    assert scores[0] < scores[1]
+
+
+def test_hundreds_of_labels_overflow_nothing(study):
+    Path("own.py").write_text(
+        OWN.replace("        print(os", "        assert (y.T @ y).max() == y.sum(axis=0).max() > 127\n        print(os")
+    )
+    assert study("generated-hierarchy.arff", python("own.Mine"), metric="auprc")[0] > 0
+
+
+def test_an_estimators_own_predict_is_scored(study):
+    def cut_at(threshold):
+        params = (
+            f"params = {{ estimator = {{ estimator = 'sklearn.naive_bayes.GaussianNB' }}, threshold = {threshold} }}"
+        )
+        return python("sklearn.model_selection.FixedThresholdClassifier", params)
+
+    assert study("breast-cancer.csv", cut_at(0.0), metric="balanced_accuracy") == [0.5]
+    assert set(pd.read_csv("out/predictions/d/a0/repeat0-fold0.csv").prediction) == {"malignant"}
+    assert study("breast-cancer.csv", cut_at(0.0), metric="roc_auc")[0] > 0.95
+
+
+def test_an_estimator_of_categories_gets_codes(study):
+    scores = study("wine.csv", python("sklearn.naive_bayes.CategoricalNB"))
+    write_messy()
+    assert min(scores + study("messy.csv", python("sklearn.naive_bayes.CategoricalNB"))) > 0.9
