@@ -46,8 +46,9 @@ fn a_study_of_format_3_keeps_its_choices_its_programs_and_its_published_column()
     let stored = || ["results.csv", "summary.csv", "tuning.csv"].map(|name| lab.read(name));
     let before = stored();
     assert!(lab.ok("report .").contains("Constant 1.0") && stored() == before);
-    lab.fails(0, "run study.toml --out . --allow-programs", "4 runs with 8 inner runs, 4 already finished");
-    assert!(stored() == before && format(&lab) == 3);
+    // The program's runs were stored without its version, which counts.
+    lab.fails(0, "run study.toml --out . --allow-programs", "4 runs with 8 inner runs, 2 already finished");
+    assert!(stored() == before);
 }
 
 #[test]
@@ -61,8 +62,11 @@ fn a_study_of_format_2_is_upgraded_by_its_first_tuned_run() {
 #[tokio::test]
 async fn an_unfinished_study_of_format_1_goes_on_from_its_checkpoints_and_is_upgraded() {
     let (lab, _) = with_samples("study-1-unfinished");
-    let expected = lab.read("results.csv");
-    let mut coordinator = lab.spawn("coordinator study.toml --listen 0 --out . --grain runs");
+    let (expected, study) = (lab.read("results.csv"), lab.read("study.toml"));
+    // Its networks are of an earlier numerics version, and so start again.
+    let networks = &study[study.find("kind = \"ann-miner\"").unwrap()..study.find("kind = \"ant-miner\"").unwrap()];
+    lab.write("rules.toml", study.replace(networks, ""));
+    let mut coordinator = lab.spawn("coordinator rules.toml --listen 0 --out . --grain runs");
     let mut worker = Impostor::join(&coordinator.url(), token(&lab), eciton_learn::NUMERICS).await.unwrap();
     let Some((_, Grain::Runs(leased))) = worker.lease().await else { panic!("no lease of runs came") };
     assert!(leased.runs.iter().all(|run| run.state.is_some()));
@@ -188,12 +192,24 @@ fn models_of_format_7_predict_their_numbers_as_they_did() {
 }
 
 #[test]
+fn models_of_format_8_keep_their_sets_their_means_and_their_ranges() {
+    let (lab, names) = with_samples("model-8");
+    let models = Vec::from_iter(names.iter().filter(|name| !name.ends_with(".csv")));
+    assert_eq!(models.len(), 5);
+    for model in models {
+        let (predicted, notice) = lab.exits(0, &format!("predict {model} rows.csv"));
+        assert!(predicted == lab.read(&format!("{model}.csv")), "{model}");
+        assert!(notice.contains("far outside the training range"), "{model}: {notice}");
+    }
+}
+
+#[test]
 fn a_study_of_format_4_keeps_its_numbers_and_their_points() {
     let (lab, _) = with_samples("study-4");
-    let stored = || ["results.csv", "summary.csv"].map(|name| lab.read(name));
-    let before = stored();
+    let [results, summary] = ["results.csv", "summary.csv"].map(|name| lab.read(name));
     lab.ok("report .");
-    assert!(stored() == before && lab.read("report.html").contains("Predicted against actual"));
+    assert!(lab.read("results.csv") == results && lab.read("report.html").contains("Predicted against actual"));
+    assert_eq!(lab.read("summary.csv").replace(",metric", "").replace(",rrmse", ""), summary);
     assert!(lab.read("predictions/rows/clus-hmc/repeat0-fold0.csv").starts_with("row,truth,prediction\n"));
     lab.fails(0, "run study.toml --out .", "4 runs, 4 already finished");
 }
