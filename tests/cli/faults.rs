@@ -115,8 +115,8 @@ fn a_failed_run_is_reported_while_the_rest_finish_and_its_checkpoint_is_not_used
 #[test]
 fn a_negative_estimate_in_a_state_does_no_harm() {
     let lab = Lab::new(&PRIOR.replace("'prior'", "'rule-committee'\nmembers = 1500"));
-    for mut state in interrupt(&lab) {
-        // A state ends with the seconds that it expects of each member.
+    // Until its trees are grown, a state is short, and ends with the seconds that it expects of each.
+    for mut state in interrupt(&lab).into_iter().filter(|state| state.len() < 100) {
         let (sound, end) = (state.clone(), state.len());
         state[end - 8..].copy_from_slice(&(-1e3f64).to_le_bytes());
         lab.database("out").execute("UPDATE checkpoints SET state = ? WHERE state = ?", [state, sound]).unwrap();

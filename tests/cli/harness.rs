@@ -104,6 +104,13 @@ impl Lab {
         lab
     }
 
+    /// With the files that users have reported.
+    pub fn with_reported() -> Self {
+        let lab = Self::new("");
+        lab.copy_from(&format!("{ROOT}/tests/inputs/reported"));
+        lab
+    }
+
     /// Copies a folder's files in, and returns their names.
     pub fn copy_from(&self, folder: &str) -> Vec<String> {
         let names = Vec::from_iter(

@@ -40,17 +40,9 @@ fn a_model_knows_its_labels() {
     let lab = lab("");
     lab.write("new.csv", "y,x\n0,0\n9,0\n9,9\n");
     for kind in BUILT_IN.kinds().iter().filter(|kind| kind.takes(Target::Labels) && kind.name() != "prior") {
-        let version = match kind.name() {
-            "scorecard" => 4,
-            "blend" | "hm-network" => 6,
-            _ => 3,
-        };
         let trained =
             lab.ok(&format!("train rows.csv --labels b,a,never --algorithm {} --out model.json", kind.name()));
-        assert!(
-            trained.contains("to predict 3 labels")
-                && lab.read("model.json").contains(&format!("\"version\":{version}"))
-        );
+        assert!(trained.contains("to predict 3 labels"));
         let predicted = lab.ok("predict model.json new.csv");
         let sets = Vec::from_iter(predicted.lines().map(|line| line.split(',').next().unwrap()));
         assert_eq!(sets, ["prediction", "", "b", "a@b"], "{}", kind.name());

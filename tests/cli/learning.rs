@@ -23,7 +23,8 @@ pub fn means(lab: &Lab) -> Vec<(String, f64)> {
     lab.ok("run study.toml --out out");
     let mut summary = csv::Reader::from_path(lab.path("out/summary.csv")).unwrap();
     let (names, row) = (summary.headers().unwrap().clone(), summary.records().next().unwrap().unwrap());
-    names.iter().zip(&row).skip(1).map(|(name, mean)| (name.to_owned(), mean.parse().unwrap())).collect()
+    let means = names.iter().zip(&row).skip(1).filter(|&(name, _)| name != "metric");
+    means.map(|(name, mean)| (name.to_owned(), mean.parse().unwrap())).collect()
 }
 
 #[test]

@@ -80,7 +80,8 @@ fn rules_are_shown_and_explain_their_predictions() {
         table,
         "id,prediction,'=low,high,rule\n'=A1,'=low,1,0,rule 1: IF size <= 14.5\n,high,0,1,rule 2: OTHERWISE\n007,high,0,1,rule 2: OTHERWISE\n"
     );
-    assert!(notices.contains("such as `green`, count as missing") && notices.contains("1 blank row(s) are predicted"));
+    // The model never reads `colour`.
+    assert!(!notices.contains("green") && notices.contains("1 blank row(s) are predicted"), "{notices}");
 }
 
 #[test]
@@ -104,7 +105,7 @@ fn bad_input_gets_a_clear_error_and_loses_nothing() {
     let model = lab.read("model.json");
     for (text, says) in [
         (model[..model.len() / 2].to_owned(), "is cut off"),
-        (model.replace("\"version\":1", "\"version\":99"), "format version 99"),
+        (model.replace("\"version\":8", "\"version\":99"), "format version 99"),
         (model.replace("[0,\"<=\"", "[9,\"<=\""), "is damaged"),
         ("{}".to_owned(), "not an Eciton model"),
     ] {

@@ -114,7 +114,7 @@ fn each_dataset_of_a_mixed_study_is_ranked_its_own_way() {
     let ranks = table.lines().find(|line| line.starts_with("mean rank")).unwrap();
     assert_eq!(Vec::from_iter(ranks.split_whitespace().skip(2)), ["2.00", "1.00"], "{table}");
     assert_eq!(lab.read("out/tables/predicted-against-actual.svg").matches("h0").count(), 99);
-    lab.fails(2, "compare out/results.csv", "name one with --metric");
+    assert_eq!(lab.json("compare out/results.csv")["ranks"]["clus-hmc"], 1.0);
     assert!(lab.ok("tune study.toml --out race").contains("kind = \"clus-hmc\""));
 }
 

@@ -2,18 +2,11 @@
 
 use serde_json::{Value, json};
 
-use crate::ROOT;
 use crate::harness::Lab;
-
-fn lab() -> Lab {
-    let lab = Lab::new("");
-    lab.copy_from(&format!("{ROOT}/tests/inputs/reported"));
-    lab
-}
 
 #[test]
 fn each_is_read_as_its_author_meant_it() {
-    let lab = lab();
+    let lab = Lab::with_reported();
     lab.write(
         "meka-last.arff",
         lab.read("meka.arff")
@@ -65,7 +58,7 @@ fn each_is_read_as_its_author_meant_it() {
 
 #[test]
 fn what_is_ambiguous_is_refused_with_its_option() {
-    let lab = lab();
+    let lab = Lab::with_reported();
     lab.fails(2, "data inspect comment-numeric.csv", "--comment '#'");
     lab.fails(2, "data inspect weka-quotes.csv", "--quote \"'\"");
     lab.fails(2, "data inspect backslash-quote.csv", "--escape '\\'");
@@ -75,7 +68,7 @@ fn what_is_ambiguous_is_refused_with_its_option() {
 
 #[test]
 fn a_study_file_has_a_key_for_each_option() {
-    let lab = lab();
+    let lab = Lab::with_reported();
     let datasets = [
         ("comment-numeric.csv", "comment = '#'"),
         ("weka-quotes.csv", "quote = \"'\""),
@@ -95,7 +88,7 @@ fn a_study_file_has_a_key_for_each_option() {
 
 #[test]
 fn models_learn_and_predict_every_row() {
-    let lab = lab();
+    let lab = Lab::with_reported();
     let train = |data: &str, kind: &str| lab.ok(&format!("train {data} --algorithm {kind} --out model.json"));
     let predictions = |data: &str| {
         let out = lab.ok(&format!("predict model.json {data}"));

@@ -63,10 +63,9 @@ fn whole_points_come_with_a_table_of_probabilities() {
 fn a_model_that_code_cannot_hold_is_refused() {
     let lab = planted("mlp --set epochs=1");
     lab.fails(2, "export model.json --to model.sql", "`mlp` exports to .onnx");
-    lab.write("cases.csv", "a,A,class\n".to_owned() + &"1,5,x\n2,5,y\n".repeat(20));
+    lab.write("cases.csv", "a,a,class\n".to_owned() + &"1,5,x\n2,5,y\n".repeat(20));
     lab.ok("train cases.csv --algorithm rule-list --out model.json");
-    lab.fails(2, "export model.json --to model.sql", "could not tell `a` from another column");
-    lab.ok("export model.json --to model.py");
+    lab.fails(2, "export model.json --to model.py", "could not tell `a` from another column");
 }
 
 #[test]

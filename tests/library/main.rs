@@ -100,10 +100,7 @@ fn bad_data_in_memory_is_refused_with_its_cause() {
         (message(Dataset::hierarchical(&table, "go", [["a"], ["z"]], [("a", "b")])), "`z` is not a class"),
         (message(Dataset::hierarchical(&table, "go", [["a"], ["b"]], [("a", "b"), ("b", "a")])), "a cycle"),
         (message(model.predict_table(&Table::new().numeric("xx", [1.0]))), "there is no column `x`"),
-        (
-            message(model.predict_table(&Table::new().nominal("x", ["a"]))),
-            "is nominal, and the model takes it as numeric",
-        ),
+        (message(model.predict_table(&Table::new().nominal("x", ["a"]))), "has `a`, and the model takes it as numeric"),
         (
             message(Model::from_json(&model.to_json().replace(":\"prior\"", ":\"mine\""))),
             "the kind `mine`, which this program lacks",

@@ -183,7 +183,7 @@ fn files_are_matched_by_name_and_occurrence() {
     let source = Source { test: vec![Input::memory("test", test)], ..Source::file(train, Options::default()) };
     let Loaded { dataset, notices } = load(&source).unwrap();
     assert_eq!((&*cells(&dataset), dataset.partition.test_from), ("1|u|10|a;2|v|20|b;3|w|30|b", Some(2)));
-    assert!(notices[0].contains("such as `w`, count as missing"));
+    assert!(notices[0].contains("count as missing: `k` (1, such as `w`)"));
     assert!(dataset.cells_for(&[2], &dataset.training(&[0, 1]).schema)[[0, 1]].is_nan());
     let error = load(&Source { test: vec![Input::memory("test", "x,k,class\n1,u,a\n")], ..source }).unwrap_err();
     assert_eq!(error.to_string(), "test: too few columns are named `x`");

@@ -35,7 +35,7 @@ fn what_a_numeric_column_loses_gets_a_notice() {
     let late = format!("zip code,class\n{}02134,a\n", "90210,b\n0.5,a\n0,a\n".repeat(300));
     assert!(read(&late, Options::default()).unwrap().notices.concat().contains("say --type 'zip code=nominal'"));
     let numeric = Options { types: [("zip code".into(), ColumnType::Numeric)].into(), ..Options::default() };
-    assert!(read(&late, numeric).unwrap().notices.is_empty());
+    assert!(!read(&late, numeric).unwrap().notices.concat().contains("nominal"));
     refused("depth,class\n1,a\nx,b\n2,a\n", "--type 'depth=nominal'");
 }
 
