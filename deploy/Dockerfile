@@ -1,4 +1,4 @@
-# From the project's root: docker build -f deploy/Dockerfile -t eciton:0.1.0 .
+# From the project's root: docker build -f deploy/Dockerfile -t eciton:0.2.0 .
 ARG BUILDER=docker.io/library/rust:1.95-bookworm
 # BusyBox adds a megabyte, and the tar that copying files to and from a pod needs.
 ARG RUNTIME=docker.io/library/busybox:1.37-musl

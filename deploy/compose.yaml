@@ -3,7 +3,7 @@
 name: eciton
 
 x-common: &common
-  image: eciton:0.1.0
+  image: eciton:0.2.0
   pull_policy: never
   environment:
     ECITON_TOKEN: ${ECITON_TOKEN:?set ECITON_TOKEN to a secret}

@@ -9,7 +9,7 @@ resources:
 images:
   - name: eciton
     newName: eciton # where you have pushed it
-    newTag: 0.1.0
+    newTag: 0.2.0
 
 configMapGenerator:
   - name: eciton-study

@@ -3,7 +3,7 @@
 # coordinator's midway, and compares the results with a local run's.
 # It works in a namespace of its own, under the restricted Pod Security profile.
 #
-# On your cluster:  ECITON_IMAGE=registry/eciton:0.1.0 deploy/kubernetes/test.sh
+# On your cluster:  ECITON_IMAGE=registry/eciton:0.2.0 deploy/kubernetes/test.sh
 # On the testbed:   TESTBED=FOLDER deploy/kubernetes/test.sh
 #   with an image made of $ECITON and a static BusyBox, or with ECITON_ARCHIVE, a saved image named ECITON_IMAGE.
 set -euo pipefail
