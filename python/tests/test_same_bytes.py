@@ -69,9 +69,11 @@ def test_a_set_of_labels_gives_the_model_of_its_file(kind):
         trained(kind._kind.name, "labels.csv", "--labels", ",".join(Y)),
         [set(Y.columns[row]) for row in Y.to_numpy()],
     )
-    for truth in (Y, Y.astype("Int64"), pl.from_pandas(Y), lists):
+    in_order = Y[sorted(Y)]
+    for truth in (in_order, in_order.astype("Int64"), pl.from_pandas(in_order), lists):
         model = kind().fit(X, truth)
         assert saved(model) == theirs
+    assert json.loads(saved(kind().fit(X, Y))) == json.loads(theirs) | {"label_order": list(Y)}
     classes, probabilities = predicted("labels.csv")
     np.testing.assert_array_equal(model.predict_proba(X), probabilities)
     assert ["@".join(model.classes_[row > 0]) for row in model.predict(X)] == list(classes.fillna(""))
