@@ -15,5 +15,5 @@ pub use bounds::Bounds;
 pub use invalid::{Invalid, ensure};
 pub use islands::{Ant, Colony, Convergence, Deposit, Depositor, Islands, Report, Schedule, reports};
 pub use max_min::MaxMin;
-pub use random::{Purpose, Seed, Stream};
+pub use random::{Purpose, Seed, Stream, mix};
 pub use trace::{TracePoint, guess_first_search};

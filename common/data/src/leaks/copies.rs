@@ -1,8 +1,9 @@
 //! A column that is the target in disguise: under other names, on another scale, or as a code of finer classes.
 
+use eciton_colony::mix;
 use rustc_hash::FxHashMap;
 
-use super::{EVIDENCE, TOO_GOOD, bits, mix};
+use super::{EVIDENCE, TOO_GOOD, bits};
 use crate::error::quote;
 use crate::{Attribute, Dataset, identifier};
 

@@ -3,6 +3,8 @@
 mod copies;
 mod repeats;
 
+use eciton_colony::mix;
+
 use crate::Dataset;
 
 /// Every notice of a leak has these words.
@@ -14,14 +16,6 @@ const EVIDENCE: f64 = 10.0;
 /// Whether a notice is a reason to distrust the scores.
 pub fn is_leak(notice: &str) -> bool {
     notice.contains(TOO_GOOD)
-}
-
-/// SplitMix64's finaliser. Sums of these hash a set, from which a member can be taken again by subtraction.
-fn mix(number: u64) -> u64 {
-    let number = number.wrapping_add(0x9e37_79b9_7f4a_7c15);
-    let number = (number ^ (number >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
-    let number = (number ^ (number >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
-    number ^ (number >> 31)
 }
 
 /// Equal for equal cells, and for all missing ones.

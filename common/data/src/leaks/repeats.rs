@@ -3,9 +3,10 @@
 //! Rows of a few coarse columns also repeat, and so will new ones. Such rows have many neighbours, which differ from
 //! them in one cell and mostly share their class. Copies stand alone.
 
+use eciton_colony::mix;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{EVIDENCE, TOO_GOOD, bits, mix};
+use super::{EVIDENCE, TOO_GOOD, bits};
 use crate::Dataset;
 
 /// Of more rows than this, only a share is counted. It is picked by hash, so that equal rows are picked together.
@@ -35,6 +36,7 @@ impl Pairs {
     }
 }
 
+/// Sums of these hash a row, from which a cell can be taken again by subtraction.
 fn cell_hash(column: usize, cell: f64) -> u64 {
     mix(bits(cell).wrapping_add(mix(column as u64)))
 }
