@@ -154,6 +154,17 @@ impl Dataset {
         }
     }
 
+    /// Shows `visit` each row's number and its cells, in order.
+    pub(crate) fn each_row(&self, mut visit: impl FnMut(usize, &[f64])) {
+        let mut row = 0;
+        self.each_block(|block| {
+            for cells in block.rows() {
+                visit(row, cells.to_slice().expect("cells are stored row by row"));
+                row += 1;
+            }
+        });
+    }
+
     /// The same with its cells in memory.
     #[must_use]
     pub fn in_memory(self) -> Self {

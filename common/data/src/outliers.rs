@@ -72,14 +72,8 @@ impl Dataset {
 
         let numeric = (0..attributes.len()).filter(|&column| attributes[column].values.is_none());
         let tally = |column: usize| Some((column, Tally::new(sample.column(column).iter().copied())?));
-        let (mut tallies, mut row) = (Vec::from_iter(numeric.filter_map(tally)), 0);
-        self.each_block(|block| {
-            for cells in block.rows() {
-                let cells = cells.to_slice().expect("cells are stored row by row");
-                tallies.iter_mut().for_each(|(column, own)| own.add(row, cells[*column]));
-                row += 1;
-            }
-        });
+        let mut tallies = Vec::from_iter(numeric.filter_map(tally));
+        self.each_row(|row, cells| tallies.iter_mut().for_each(|(column, own)| own.add(row, cells[*column])));
         tallies.retain(|(_, own)| own.exceeds(SHARE_OF_ATTRIBUTE));
         let named = tallies.iter().take(NAMED).map(|(column, own)| own.describe(&attributes[*column].name, place));
         let found = Vec::from_iter(named).join("; ");

@@ -43,14 +43,9 @@ fn cell_hash(column: usize, cell: f64) -> u64 {
 
 /// Shows `visit` each row's number, its hash and its cells.
 fn each_row(dataset: &Dataset, mut visit: impl FnMut(usize, u64, &[f64])) {
-    let mut row = 0;
-    dataset.each_block(|block| {
-        for cells in block.rows() {
-            let cells = cells.to_slice().expect("cells are stored row by row");
-            let hashes = cells.iter().enumerate().map(|(column, &cell)| cell_hash(column, cell));
-            visit(row, hashes.fold(0, u64::wrapping_add), cells);
-            row += 1;
-        }
+    dataset.each_row(|row, cells| {
+        let hashes = cells.iter().enumerate().map(|(column, &cell)| cell_hash(column, cell));
+        visit(row, hashes.fold(0, u64::wrapping_add), cells);
     });
 }
 
