@@ -97,6 +97,19 @@ fn a_study_replaces_no_file_that_it_has_not_written() {
 }
 
 #[test]
+fn a_comparison_replaces_no_file_that_it_has_not_written() {
+    let lab = Lab::new(STUDY);
+    lab.write("table.csv", "dataset,a,b\nx,0.9,0.8\ny,0.7,0.6\n");
+    lab.shell("mkdir paper && echo mine > paper/summary.tex");
+    refuses(&lab, "eciton compare table.csv --out paper", NOT_OURS);
+    lab.shell("rm paper/summary.tex && eciton compare table.csv --out paper && eciton compare table.csv --out paper");
+    lab.shell("echo '% my edit' >> paper/pairs.tex");
+    refuses(&lab, "eciton compare table.csv --out paper", NOT_OURS);
+    lab.shell("eciton run study.toml --out out && eciton compare table.csv --out out && test -s out/results.csv");
+    lab.shell("eciton report out && test -s out/pairs.tex");
+}
+
+#[test]
 fn an_edited_study_removes_only_its_own_files_even_in_a_folder_with_no_list_of_them() {
     for has_list in [true, false] {
         let lab = Lab::new(STUDY);

@@ -1,7 +1,7 @@
 //! The files that a study's folder derives from its database.
 
 mod unlisted;
-mod written;
+pub mod written;
 
 use std::collections::BTreeSet;
 use std::io;

@@ -1,7 +1,7 @@
-//! Which files of a study's folder Eciton has written. Only those are ever replaced or removed.
+//! Which files of a folder Eciton has written. Only those are ever replaced or removed.
 //!
-//! `study.files` lists each with the hash of its bytes, so a file that a user has put in its place, or has edited, is
-//! the user's. A file is listed before it appears, so that no kill leaves one unlisted.
+//! A list, such as `study.files`, has each with the hash of its bytes, so a file that a user has put in its place, or has
+//! edited, is the user's. A file is listed before it appears, so that no kill leaves one unlisted.
 
 use std::collections::BTreeSet;
 use std::fs::File;
@@ -19,6 +19,7 @@ const HEADER: &str = "# The files that Eciton has written here, and may replace 
 
 pub struct Written {
     folder: PathBuf,
+    list: PathBuf,
     /// Paths from the folder, with hashes. A file that was being replaced has two.
     listed: BTreeSet<(PathBuf, String)>,
     /// `report` may run beside a coordinator. They take turns, so that neither drops the other's lines.
@@ -72,8 +73,17 @@ pub fn refusal(path: &Path) -> Failure {
 impl Written {
     /// `store` is the folder's database, if it has one yet.
     pub fn open(folder: &Path, store: Option<&Store>) -> Result<Self, Failure> {
+        Self::by_list(folder, LIST, store)
+    }
+
+    /// `compare` has its own list, so that it and a study in one folder leave each other's files alone.
+    pub fn of_comparison(folder: &Path) -> Result<Self, Failure> {
+        Self::by_list(folder, "compare.files", None)
+    }
+
+    fn by_list(folder: &Path, list: &str, store: Option<&Store>) -> Result<Self, Failure> {
         // Some network disks cannot lock a folder.
-        let (turn, list) = (File::open(folder).ok().filter(|folder| folder.lock().is_ok()), folder.join(LIST));
+        let (turn, list) = (File::open(folder).ok().filter(|folder| folder.lock().is_ok()), folder.join(list));
         let listed = match std::fs::read_to_string(&list) {
             Ok(text) if text.starts_with(HEADER) => text.lines().filter_map(parse).collect(),
             _ if !is_vacant(&list) => return Err(refusal(&list)),
@@ -83,7 +93,7 @@ impl Written {
             }
             _ => BTreeSet::new(),
         };
-        Ok(Self { folder: folder.into(), listed, _turn: turn })
+        Ok(Self { folder: folder.into(), list, listed, _turn: turn })
     }
 
     pub fn names(&self) -> impl Iterator<Item = &PathBuf> {
@@ -102,8 +112,8 @@ impl Written {
 
     /// Writes the files that `write` asks for, and removes all others that are ours.
     pub fn renew(self, write: impl FnOnce(&mut Renewal<'_>) -> Result<(), Failure>) -> Result<(), Failure> {
-        let path = self.save(&self.listed)?;
-        let list = File::options().append(true).open(&path).map_err(|error| Failure::file(&path, &error))?;
+        self.save(&self.listed)?;
+        let list = File::options().append(true).open(&self.list).map_err(|error| Failure::file(&self.list, &error))?;
         let mut renewal = Renewal { folder: &self.folder, list, fresh: BTreeSet::new() };
         write(&mut renewal)?;
         let current = BTreeSet::from_iter(renewal.fresh.iter().map(|(name, _)| name));
@@ -117,13 +127,12 @@ impl Written {
             files::sweep(&above);
             let _ = std::fs::remove_dir(above);
         }
-        self.save(&renewal.fresh).map(drop)
+        self.save(&renewal.fresh)
     }
 
-    fn save(&self, listed: &BTreeSet<(PathBuf, String)>) -> Result<PathBuf, Failure> {
-        let (path, lines) =
-            (self.folder.join(LIST), String::from_iter(listed.iter().map(|(name, hash)| line(name, hash))));
-        files::write(&path, |out| write!(out, "{HEADER}{lines}")).map(|()| path)
+    fn save(&self, listed: &BTreeSet<(PathBuf, String)>) -> Result<(), Failure> {
+        let lines = String::from_iter(listed.iter().map(|(name, hash)| line(name, hash)));
+        files::write(&self.list, |out| write!(out, "{HEADER}{lines}"))
     }
 }
 

@@ -14,6 +14,7 @@ use eciton_report::{Ranking, Stat, Summary, comparison_files, csv_files, termina
 use eciton_stats::{Better, Metric, Test};
 use serde_json::{Map, Value, json};
 
+use crate::cli::folder::written::Written;
 use crate::cli::inputs::Dialect;
 use crate::cli::{Failure, console, files};
 
@@ -87,7 +88,10 @@ fn write_files(folder: &Path, table: &Path, all: &[(String, String)]) -> Result<
     }
     std::fs::create_dir_all(folder).map_err(|error| Failure::file(folder, &error))?;
     all.iter().try_for_each(|(name, _)| files::check(&folder.join(name), &[table.into()]))?;
-    all.iter().try_for_each(|(name, text)| files::write(&folder.join(name), |out| out.write_all(text.as_bytes())))?;
+    let written = Written::of_comparison(folder)?;
+    all.iter().try_for_each(|(name, _)| written.check(Path::new(name)))?;
+    written
+        .renew(|new| all.iter().try_for_each(|(name, text)| new.write(name, |out| out.write_all(text.as_bytes()))))?;
     console::say(&format!(
         "Files in {}: {}",
         folder.display(),
