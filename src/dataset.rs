@@ -5,8 +5,8 @@ use std::path::Path;
 use std::sync::Arc;
 
 use eciton_data::Schema;
-use eciton_data::read::{self, LabelNames, Loaded, Options, Source, Table, Task, Truth};
 use eciton_data::words::choose;
+use eciton_formats::{LabelNames, Loaded, Options, Source, Table, Task, Truth};
 
 use crate::error::Error;
 
@@ -79,7 +79,7 @@ impl Reader {
 
     /// Keeps the annotations with this evidence, and with any other that is named: a code, `experimental` or `curated`.
     pub fn evidence(mut self, code: &str) -> Result<Self, Error> {
-        self.0.evidence.extend(read::evidence_codes(code).map_err(Error::new)?);
+        self.0.evidence.extend(eciton_formats::evidence_codes(code).map_err(Error::new)?);
         Ok(self)
     }
 
@@ -93,7 +93,7 @@ impl Reader {
     /// Reads a file with labels: ARFF, delimited text or a workbook.
     pub fn read(&self, path: impl AsRef<Path>) -> Result<Dataset, Error> {
         let source = Source::file(path, self.0.clone());
-        let Loaded { dataset, notices } = read::load(&source).map_err(Error::new)?;
+        let Loaded { dataset, notices } = eciton_formats::load(&source).map_err(Error::new)?;
         Ok(Dataset { data: dataset.into(), notices, source: Some(source) })
     }
 }
@@ -171,7 +171,7 @@ impl Dataset {
     }
 
     fn of(table: &Table, truth: Truth) -> Result<Self, Error> {
-        let Loaded { dataset, notices } = read::load_table(table, truth).map_err(Error::new)?;
+        let Loaded { dataset, notices } = eciton_formats::load_table(table, truth).map_err(Error::new)?;
         Ok(Self { data: dataset.into(), notices, source: None })
     }
 
@@ -195,8 +195,8 @@ impl Dataset {
     /// With a model's attributes, in its order. A file is read again, since its cells may mean otherwise to the model.
     pub(crate) fn for_model(&self, schema: &Schema) -> Result<eciton_data::Dataset, Error> {
         let adapted = match &self.source {
-            Some(source) => read::load_for(schema, source).map(|loaded| loaded.dataset),
-            None => read::dataset_for(schema, &self.data),
+            Some(source) => eciton_formats::load_for(schema, source).map(|loaded| loaded.dataset),
+            None => eciton_formats::dataset_for(schema, &self.data),
         };
         adapted.map_err(Error::new)
     }

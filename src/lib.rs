@@ -37,7 +37,7 @@ pub use algorithm::{Algorithm, Learner};
 #[cfg(feature = "cli")]
 pub use cli::main;
 pub use dataset::{Dataset, Reader};
-pub use eciton_data::read::Table;
+pub use eciton_formats::Table;
 pub use eciton_learn::{Cancel, Progress, Runner};
 pub use error::Error;
 pub use model::Model;

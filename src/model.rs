@@ -5,7 +5,7 @@ use std::fmt::{self, Display};
 use std::panic::{RefUnwindSafe, UnwindSafe};
 use std::path::Path;
 
-use eciton_data::read::{self, Options, Rows, Table};
+use eciton_formats::{Options, Rows, Table};
 use eciton_learn::{ModelFile, Registry};
 use ndarray::Array2;
 
@@ -69,7 +69,7 @@ impl Model {
 
     /// Likewise for a table, as rows by classes.
     pub fn predict_table(&self, table: &Table) -> Result<Array2<f64>, Error> {
-        let cells = read::table_for(&self.0.schema, table).map_err(Error::new)?;
+        let cells = eciton_formats::table_for(&self.0.schema, table).map_err(Error::new)?;
         let probabilities = self.probabilities(cells.as_slice().expect("cells are stored row by row"));
         Array2::from_shape_vec((cells.nrows(), self.classes().len()), probabilities).map_err(Error::new)
     }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use eciton_data::DataError;
-use eciton_data::read::{self, Loaded};
+use eciton_formats::Loaded;
 use eciton_learn::{Registry, Run, Runner, run_locally};
 use eciton_study::file::{DatasetEntry, StudyFile};
 use indexmap::IndexMap;
@@ -76,7 +76,7 @@ impl Study {
     fn load(&self, entry: &DatasetEntry) -> Result<Loaded, DataError> {
         let no_folder = || DataError::new("a dataset of the catalog needs a `data_dir`");
         let folder = self.data_dir.as_deref().ok_or_else(no_folder);
-        read::load(&entry.files.source(entry.options.clone(), |file| file.find_in(folder.clone()?))?)
+        eciton_formats::load(&entry.files.source(entry.options.clone(), |file| file.find_in(folder.clone()?))?)
     }
 
     /// Checks all data, and then computes all runs. A run that fails is no error: see [`RunResult`](crate::RunResult).

@@ -8,7 +8,7 @@ use std::ops::Range;
 use std::time::{Duration, Instant};
 
 use eciton_coordinator::scheduler::{Config, Job, RunInfo, Scheduler, WorkerId};
-use eciton_data::read::{Options, Source, load};
+use eciton_formats::{Options, Source, load};
 use eciton_learn::{Algorithm, Outcome, PreparedRun, Run, Step, advance_runs};
 
 const CORES: usize = 64;

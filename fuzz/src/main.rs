@@ -2,7 +2,7 @@
 #![no_main]
 
 use eciton_data::Dataset;
-use eciton_data::read::{self, Decimal, Input, LabelNames, Options, Rows, Source, Wanted};
+use eciton_formats::{Decimal, Input, LabelNames, Options, Rows, Source, Wanted};
 
 /// Rows for a hierarchy, and for a file of labels, to describe.
 const JOINED: &str = "x,c\n1,a;b\n2,T:4\n";
@@ -35,9 +35,9 @@ fn options(choice: &mut usize) -> Options {
 
 fn load(input: &Input, options: Options) {
     let source = Source::file(input.clone(), options);
-    let Ok(loaded) = read::load(&source) else { return };
+    let Ok(loaded) = eciton_formats::load(&source) else { return };
     Dataset::from_bytes(&loaded.dataset.to_bytes()).expect("what is read is sound");
-    let _ = read::load_for(&loaded.dataset.schema, &source);
+    let _ = eciton_formats::load_for(&loaded.dataset.schema, &source);
     if let Ok(mut rows) = Rows::open(&loaded.dataset.schema, input, &source.options, &[]) {
         // A sheet can have billions of blank rows.
         (0..10_000).take_while(|_| rows.read(&mut Vec::new()) == Ok(true)).count();
@@ -53,7 +53,7 @@ fn read_all_ways(bytes: &[u8]) {
     let (input, options) = (Input::memory("input", bytes), options(&mut choice));
     load(&input, options.clone());
     let wanted = Wanted { metric: pick(&mut choice, &["a"]), usual: &["accuracy"] };
-    let _ = read::score_table(&input, &options, wanted);
+    let _ = eciton_formats::score_table(&input, &options, wanted);
     load(&Input::memory("rows", JOINED), Options { hierarchy: Some(input.clone()), ..options });
     load(&Input::memory("rows", JOINED), Options { annotations: Some(input.clone()), ..Options::default() });
     load(&Input::memory("rows", COLUMNS), Options { labels: Some(LabelNames::File(input)), ..Options::default() });

@@ -13,7 +13,7 @@ use std::time::Duration;
 use eciton_colony::Invalid;
 use eciton_data::hash;
 use eciton_data::words::suggest;
-use eciton_data::write::Rows;
+use eciton_formats::RowWriter;
 use eciton_learn::settings::{Value, value};
 use eciton_learn::{Hashes, Predicted, Problem, Program, Provenance, SettingError, Site, Sources};
 use schemars::JsonSchema;
@@ -103,9 +103,9 @@ impl Command {
             values.insert(name, path.to_string_lossy().into());
             path
         };
-        let training = Rows::from(problem.training);
+        let training = RowWriter::from(problem.training);
         for (name, rows) in
-            [("train", training), ("test", Rows { cells: problem.test.view(), labels: None, ..training })]
+            [("train", training), ("test", RowWriter { cells: problem.test.view(), labels: None, ..training })]
         {
             match self.format {
                 Format::Csv => rows.to_csv(|word| Cow::Borrowed(word), File::create(file(name, "csv"))?)?,

@@ -3,8 +3,8 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use eciton_data::read::{self, BlockReader, Given, GivenHierarchy, Loaded};
 use eciton_data::{DataError, Labels, identifier};
+use eciton_formats::{BlockReader, Given, GivenHierarchy, Loaded};
 use eciton_learn::ModelFile;
 use numpy::{PyReadonlyArray1, PyReadonlyArray2};
 use pyo3::prelude::*;
@@ -101,7 +101,7 @@ enum Truth<'py> {
 }
 
 /// The work of reading a truth, which needs no interpreter.
-type Reading = Box<dyn FnOnce() -> Result<read::Truth, DataError> + Send>;
+type Reading = Box<dyn FnOnce() -> Result<eciton_formats::Truth, DataError> + Send>;
 
 impl Truth<'_> {
     fn reading(self) -> PyResult<Reading> {
@@ -109,19 +109,19 @@ impl Truth<'_> {
             Self::Classes(classes) => classes,
             Self::Numbers { name, numbers } => {
                 let numbers = numbers.as_array().to_vec();
-                return Ok(Box::new(move || read::Truth::numbers(&name, numbers)));
+                return Ok(Box::new(move || eciton_formats::Truth::numbers(&name, numbers)));
             }
         };
         let Some(starts) = starts else {
             let places = places.as_slice()?.to_vec();
             return Ok(Box::new(move || {
-                read::Truth::classes(&name, places.iter().map(|&place| &words[place as usize]))
+                eciton_formats::Truth::classes(&name, places.iter().map(|&place| &words[place as usize]))
             }));
         };
         let (places, hierarchy) = (places.as_slice()?, hierarchy.map(Hierarchy::given).transpose()?);
         let rows =
             Labels::from_iter(starts.as_slice()?.windows(2).map(|row| &places[row[0] as usize..row[1] as usize]));
-        Ok(Box::new(move || read::Truth::sets(&name, &words, &rows, hierarchy)))
+        Ok(Box::new(move || eciton_formats::Truth::sets(&name, &words, &rows, hierarchy)))
     }
 }
 
@@ -179,7 +179,7 @@ impl Dataset {
 /// A class as a model spells it. `None` if it is empty.
 #[pyfunction]
 pub fn spelling(word: &str) -> Option<String> {
-    read::spelling(word)
+    eciton_formats::spelling(word)
 }
 
 #[pyfunction]
@@ -189,10 +189,10 @@ pub fn is_named_as_identifier(name: &str) -> bool {
 
 #[pyfunction]
 pub fn identifier_notice(name: &str, is_text: bool, cells: PyReadonlyArray1<'_, f64>) -> Option<String> {
-    read::identifier_notice(name, is_text, cells.as_array().iter().copied())
+    eciton_formats::identifier_notice(name, is_text, cells.as_array().iter().copied())
 }
 
 #[pyfunction]
 pub fn check_shape(rows: usize, columns: usize) -> PyResult<()> {
-    read::check_shape(rows, columns).map_err(refusal)
+    eciton_formats::check_shape(rows, columns).map_err(refusal)
 }

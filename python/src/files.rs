@@ -2,9 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use eciton_data::read::{Loaded, Source, load};
+use eciton_data::Dataset;
 use eciton_data::words::suggest;
-use eciton_data::{Dataset, catalog};
+use eciton_formats::{Loaded, Source, catalog, load};
 use eciton_study::file::{StudyFile, dataset_block};
 use numpy::IntoPyArray;
 use pyo3::prelude::*;

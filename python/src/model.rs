@@ -4,7 +4,6 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use eciton_data::read;
 use eciton_learn::description::Form;
 use eciton_learn::{Cancel, Importance, ModelFile, contain, stop_if_cancelled};
 use eciton_report::models::{self, Merit, RuleRow};
@@ -182,7 +181,7 @@ impl Model {
     fn evaluate(&self, py: Python<'_>, dataset: &Dataset) -> PyResult<(BTreeMap<String, f64>, Vec<String>)> {
         let data = dataset.data.clone();
         self.compute(py, move |model| {
-            let data = read::dataset_for(&model.schema, &data).map_err(|error| error.to_string())?;
+            let data = eciton_formats::dataset_for(&model.schema, &data).map_err(|error| error.to_string())?;
             let metrics = eciton_learn::evaluate(model, &data, false).map_err(|error| error.to_string())?.metrics;
             let metrics = metrics.into_iter().map(|(metric, value)| (metric.to_string(), value));
             Ok::<_, String>((metrics.collect(), Vec::from_iter(data.unseen_classes(&model.schema))))

@@ -4,9 +4,9 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use eciton_coordinator::Data;
-use eciton_data::read::{self, ColumnType, Decimal, Input, LabelNames, Loaded, Mark, Options, Source, Task};
 use eciton_data::words::choose;
-use eciton_data::{Aspect, Dataset, catalog};
+use eciton_data::{Aspect, Dataset};
+use eciton_formats::{ColumnType, Decimal, Input, LabelNames, Loaded, Mark, Options, Source, Task, catalog};
 use eciton_learn::{ModelFile, Registry};
 use eciton_study::file::{Files, StudyFile};
 use eciton_study::{Plan, Study};
@@ -33,7 +33,7 @@ pub struct Dialect {
     #[arg(long)]
     header: bool,
     /// One character, or tab or space
-    #[arg(long, value_parser = read::separator)]
+    #[arg(long, value_parser = eciton_formats::separator)]
     separator: Option<u8>,
     /// The character that encloses values, or none [default: "]
     #[arg(long, value_name = "MARK")]
@@ -42,7 +42,7 @@ pub struct Dialect {
     #[arg(long, value_name = "MARK")]
     escape: Option<Mark>,
     /// Skip the lines that start with this, such as #
-    #[arg(long, value_name = "TEXT", value_parser = read::comment, allow_hyphen_values = true)]
+    #[arg(long, value_name = "TEXT", value_parser = eciton_formats::comment, allow_hyphen_values = true)]
     comment: Option<String>,
     /// The words for a missing value, in place of NA, ? and the other usual ones
     #[arg(long, value_name = "WORD,...", value_delimiter = ',', allow_hyphen_values = true)]
@@ -92,7 +92,7 @@ pub struct Labels {
     #[arg(long, value_name = "P|F|C,...", value_delimiter = ',', value_parser = choose::<Aspect>)]
     aspect: Vec<Aspect>,
     /// Keep the annotations with these evidence codes, or those that are experimental or curated [default: all but ND]
-    #[arg(long, value_name = "CODE,...", value_delimiter = ',', value_parser = read::evidence_codes)]
+    #[arg(long, value_name = "CODE,...", value_delimiter = ',', value_parser = eciton_formats::evidence_codes)]
     evidence: Vec<Codes>,
     /// Leave out the classes with fewer rows; for a model, those that it lacks
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
@@ -131,7 +131,7 @@ impl Labels {
 
     /// Reads a file with labels in a model's terms, and prints its notices.
     pub fn load_for(self, model: &ModelFile, path: &Path) -> Result<Dataset, Failure> {
-        let Loaded { dataset, notices } = read::load_for(&model.schema, &Source::file(path, self.options()))?;
+        let Loaded { dataset, notices } = eciton_formats::load_for(&model.schema, &Source::file(path, self.options()))?;
         let surprises = [dataset.surprises(&model.schema, &model.reads()), dataset.unseen_classes(&model.schema)];
         notices.iter().chain(surprises.iter().flatten()).for_each(|notice| console::notice(notice));
         Ok(dataset)
@@ -170,12 +170,12 @@ impl Columns {
 
     /// Reads files, or the training rows of a catalog dataset such as `uci/iris`.
     pub fn load(self, paths: Vec<PathBuf>, may_spill: bool) -> Result<Loaded, Failure> {
-        Ok(read::load_spilling(&Source { test: Vec::new(), ..self.source(paths)? }, may_spill)?)
+        Ok(eciton_formats::load_spilling(&Source { test: Vec::new(), ..self.source(paths)? }, may_spill)?)
     }
 
     /// Likewise, with a catalog dataset's test rows.
     pub fn load_whole(self, paths: Vec<PathBuf>) -> Result<Loaded, Failure> {
-        Ok(read::load(&self.source(paths)?)?)
+        Ok(eciton_formats::load(&self.source(paths)?)?)
     }
 
     fn source(self, paths: Vec<PathBuf>) -> Result<Source, Failure> {
@@ -220,8 +220,10 @@ pub fn study<'a>(
     let (mut study, mut all) = (Study::new(file, registry), Vec::new());
     let is_sharded = file.algorithms.iter().all(|entry| entry.algorithm.is_always_sharded());
     for entry in &file.datasets {
-        let loaded =
-            read::load_spilling(&entry.files.source(entry.options.clone(), |file| catalog.locate(file))?, is_sharded);
+        let loaded = eciton_formats::load_spilling(
+            &entry.files.source(entry.options.clone(), |file| catalog.locate(file))?,
+            is_sharded,
+        );
         let Loaded { dataset, notices } = loaded.map_err(|error| file.error(entry.span.clone(), error.to_string()))?;
         study.add(entry, &dataset, &notices)?.iter().for_each(|notice| console::notice(notice));
         each(&study.plan, &dataset);

@@ -1,12 +1,12 @@
 //! `data export`.
 
 use eciton_colony::Seed;
-use eciton_data::read::{self, Options, Source};
+use eciton_formats::{Options, Source};
 
 use crate::harness::Lab;
 
 fn fingerprint(lab: &Lab, name: &str, options: Options) -> String {
-    read::load(&Source::file(lab.path(name), options)).unwrap().dataset.fingerprint()
+    eciton_formats::load(&Source::file(lab.path(name), options)).unwrap().dataset.fingerprint()
 }
 
 #[test]

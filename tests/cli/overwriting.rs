@@ -1,5 +1,7 @@
 //! No command replaces a file that it reads, and a study replaces none that it has not written.
 
+use eciton_formats::catalog::matching;
+
 use crate::harness::Lab;
 
 /// The line of bash ends with status 2 and this message, and no file has changed.
@@ -24,7 +26,7 @@ fn an_input_is_no_output_under_any_of_its_names() {
     lab.write("cert.pem", made.cert.pem());
     lab.write("key.pem", made.signing_key.serialize_pem());
     lab.shell("ln iris.csv hard.csv && ln -s iris.csv soft.csv && ln model.json same.json");
-    let iris = &eciton_data::catalog::matching("uci/iris")[0].files[0].path;
+    let iris = &matching("uci/iris")[0].files[0].path;
     lab.shell(&format!("mkdir uci && cp iris.csv {iris}"));
     for line in [
         "predict model.json - --out iris.csv < iris.csv",

@@ -1,6 +1,7 @@
 //! The three aspects of the Gene Ontology.
 
-use crate::{Classes, Target};
+use crate::Target;
+use crate::hierarchy::Classes;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::EnumString, strum::VariantNames)]
 #[strum(ascii_case_insensitive)]

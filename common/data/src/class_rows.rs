@@ -2,7 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Classes, Labels};
+use crate::hierarchy::Classes;
+use crate::labels::Labels;
 
 /// Counts of some training rows.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -58,7 +59,7 @@ impl ClassRows {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::declared::Declared;
+    use crate::hierarchy_builder::Declared;
 
     #[test]
     fn a_class_is_judged_among_the_rows_that_have_all_its_parents() {

@@ -5,70 +5,11 @@ use std::collections::BTreeSet;
 use ndarray::{Array2, ArrayView2, Axis};
 use serde::{Deserialize, Serialize};
 
-use crate::read::matching::{Gaps, Values};
+use crate::cells::matching::{Gaps, Values};
+use crate::hierarchy::Classes;
+use crate::labels::Labels;
 use crate::spilled::Spilled;
-use crate::{Attribute, Classes, DataError, Schema, Target};
-
-/// Each row's classes, ascending and closed under ancestors. A flat row has exactly one, and a row with a number none.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Labels {
-    pub(crate) ends: Vec<u32>,
-    pub(crate) classes: Vec<u32>,
-}
-
-impl Labels {
-    pub fn push(&mut self, classes: &[u32]) {
-        self.classes.extend_from_slice(classes);
-        self.ends.push(self.classes.len() as u32);
-    }
-
-    #[inline]
-    pub fn of(&self, row: usize) -> &[u32] {
-        let start = row.checked_sub(1).map_or(0, |before| self.ends[before]);
-        &self.classes[start as usize..self.ends[row] as usize]
-    }
-
-    pub fn rows(&self) -> usize {
-        self.ends.len()
-    }
-
-    /// The labels of all rows, one after another.
-    pub fn all(&self) -> &[u32] {
-        &self.classes
-    }
-
-    #[must_use]
-    pub fn select(&self, rows: &[u32]) -> Self {
-        let mut selected = Self { ends: Vec::with_capacity(rows.len()), classes: Vec::with_capacity(rows.len()) };
-        rows.iter().for_each(|&row| selected.push(self.of(row as usize)));
-        selected
-    }
-
-    /// The number of rows in each class.
-    pub fn counts(&self, classes: usize) -> Vec<u32> {
-        let mut counts = vec![0; classes];
-        self.classes.iter().for_each(|&class| counts[class as usize] += 1);
-        counts
-    }
-
-    pub(crate) fn renumber(&mut self, numbers: &[u32]) {
-        self.classes.iter_mut().for_each(|class| *class = numbers[*class as usize]);
-    }
-
-    pub fn is_sound(&self, classes: usize) -> bool {
-        self.ends.is_sorted()
-            && self.ends.last().map_or(0, |&end| end as usize) == self.classes.len()
-            && self.classes.iter().all(|&class| (class as usize) < classes)
-    }
-}
-
-impl<T: AsRef<[u32]>> FromIterator<T> for Labels {
-    fn from_iter<I: IntoIterator<Item = T>>(rows: I) -> Self {
-        let mut labels = Self::default();
-        rows.into_iter().for_each(|row| labels.push(row.as_ref()));
-        labels
-    }
-}
+use crate::{Attribute, DataError, Schema, Target};
 
 /// What the user has said about how the rows may be split.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -103,7 +44,7 @@ pub struct Dataset {
     pub schema: Schema,
     /// Rows by attributes: a number, or the index of a nominal value, or NaN where missing.
     pub cells: Array2<f64>,
-    /// If the cells are here, `cells` has no rows. Only [`crate::read::load_spilling`] gives such a dataset.
+    /// If the cells are here, `cells` has no rows.
     #[serde(skip)]
     pub spilled: Option<Spilled>,
     pub labels: Labels,
@@ -113,7 +54,7 @@ pub struct Dataset {
 }
 
 impl Dataset {
-    pub(crate) fn new(schema: Schema, cells: Array2<f64>, labels: Labels, partition: Partition) -> Self {
+    pub fn new(schema: Schema, cells: Array2<f64>, labels: Labels, partition: Partition) -> Self {
         Self { schema, cells, spilled: None, labels, numbers: Vec::new(), partition }
     }
 
@@ -210,7 +151,7 @@ impl Dataset {
     }
 
     /// Sorts nominal values and flat classes, and drops those that do not occur.
-    pub(crate) fn canonicalise(&mut self) {
+    pub fn canonicalise(&mut self) {
         let columns = self.schema.attributes.iter_mut().enumerate();
         let nominal: Vec<_> = columns.filter_map(|(at, attribute)| Some((at, attribute.values.as_mut()?))).collect();
         let mut occurs: Vec<Vec<bool>> = nominal.iter().map(|(_, values)| vec![false; values.len()]).collect();
@@ -255,7 +196,7 @@ impl Dataset {
 
     /// Adds those of a model's classes that it lacks, so that predicting one of them counts as a mistake. It
     /// takes the model's positive class too, unless it has one.
-    pub(crate) fn adopt_classes(&mut self, model: &Schema) -> Result<(), DataError> {
+    pub fn adopt_classes(&mut self, model: &Schema) -> Result<(), DataError> {
         let (ours, theirs) = (self.schema.target(), model.target());
         if ours != theirs {
             let theirs = if theirs.is_number() { "a number".into() } else { theirs.to_string() };

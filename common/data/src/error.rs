@@ -15,12 +15,12 @@ impl DataError {
         Self { file: None, line: None, cause: cause.to_string() }
     }
 
-    pub(crate) fn at(line: u64, cause: impl ToString) -> Self {
+    pub fn at(line: u64, cause: impl ToString) -> Self {
         Self { line: Some(line), ..Self::new(cause) }
     }
 
     /// Adds what may explain it.
-    pub(crate) fn with_doubts(mut self, doubts: &[String]) -> Self {
+    pub fn with_doubts(mut self, doubts: &[String]) -> Self {
         for doubt in doubts {
             if !self.cause.contains(doubt) {
                 self.cause += &format!("\nnote: {doubt}");
@@ -50,11 +50,11 @@ impl fmt::Display for DataError {
 }
 
 /// A user's text in a message, cut short if it is long.
-pub(crate) fn quote(text: &str) -> String {
+pub fn quote(text: &str) -> String {
     format!("`{}`", shorten(text))
 }
 
-pub(crate) fn shorten(text: &str) -> String {
+pub fn shorten(text: &str) -> String {
     let shown: String = text.chars().take(60).map(|c| if c.is_control() { '\u{fffd}' } else { c }).collect();
     format!("{shown}{}", if text.chars().nth(60).is_some() { "..." } else { "" })
 }

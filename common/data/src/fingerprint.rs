@@ -7,7 +7,9 @@ use std::io::{self, BufWriter, Write};
 
 use sha2::{Digest, Sha256};
 
-use crate::{Attribute, Classes, Dataset, Hierarchy, Labels, Partition, Schema};
+use crate::hierarchy::Classes;
+use crate::labels::Labels;
+use crate::{Attribute, Dataset, Hierarchy, Partition, Schema};
 
 /// SHA-256, in hexadecimal.
 pub fn hash(bytes: &[u8]) -> String {

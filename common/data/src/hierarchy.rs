@@ -5,7 +5,8 @@ use std::collections::HashMap;
 use serde::ser::SerializeStruct;
 use serde::{Deserialize, Serialize, Serializer};
 
-use crate::{Classes, Labels};
+use crate::labels::Labels;
+use crate::target::Target;
 
 /// Classes are numbered so that parents come first.
 #[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
@@ -81,7 +82,7 @@ impl Hierarchy {
         classes.sort_unstable();
     }
 
-    pub(crate) fn is_sound(&self, classes: usize) -> bool {
+    pub fn is_sound(&self, classes: usize) -> bool {
         self.parents.len() == classes
             && (0..).zip(&self.parents).all(|(class, parents)| parents.iter().all(|&parent| parent < class))
     }
@@ -102,7 +103,7 @@ impl Classes {
     }
 
     /// Drops the classes that are not marked, here and in each row.
-    pub(crate) fn keep(&mut self, marks: &[bool], labels: &mut Labels) {
+    pub fn keep(&mut self, marks: &[bool], labels: &mut Labels) {
         let Some(hierarchy) = &mut self.hierarchy else { return };
         let (kept, mut numbers) =
             (Vec::from_iter((0..marks.len()).filter(|&class| marks[class])), vec![None; marks.len()]);
@@ -127,6 +128,55 @@ impl Classes {
                 places.insert(name.clone(), self.names.len() as u32);
                 self.names.push(name.clone());
             }
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Classes {
+    /// Sorted: flat classes that are all whole numbers by size, and a hierarchy by depth first, so that parents come
+    /// before their children.
+    pub names: Vec<String>,
+    /// `None` for one class a row. A set of labels is a hierarchy with only top classes.
+    pub hierarchy: Option<Hierarchy>,
+    /// A number has no classes. The one name is then the target's, and stands for a model's one output.
+    #[serde(default)]
+    pub(crate) is_number: bool,
+}
+
+impl Classes {
+    pub fn new(names: Vec<String>, hierarchy: Option<Hierarchy>) -> Self {
+        Self { names, hierarchy, is_number: false }
+    }
+
+    pub fn of_number(name: &str) -> Self {
+        Self { names: vec![name.into()], hierarchy: None, is_number: true }
+    }
+
+    pub fn target(&self) -> Target {
+        match &self.hierarchy {
+            None if self.is_number => Target::Number,
+            None => Target::Class,
+            Some(Hierarchy { columns: true, parents, .. }) if parents.iter().all(Vec::is_empty) => Target::Labels,
+            Some(_) => Target::Hierarchy,
+        }
+    }
+
+    /// Whether a file has a 0/1 column for each class.
+    pub fn are_columns(&self) -> bool {
+        self.hierarchy.as_ref().is_some_and(|hierarchy| hierarchy.columns)
+    }
+
+    /// None for a top class, or where there is no hierarchy.
+    pub fn parents(&self, class: usize) -> &[u32] {
+        self.hierarchy.as_ref().map_or(&[], |hierarchy| hierarchy.parents(class))
+    }
+
+    /// A class's name, with its readable title if it has one.
+    pub fn describe(&self, class: usize) -> String {
+        match self.hierarchy.as_ref().and_then(|hierarchy| hierarchy.title(class)) {
+            Some(title) => format!("{} ({title})", self.names[class]),
+            None => self.names[class].clone(),
         }
     }
 }

@@ -1,42 +1,41 @@
-//! Datasets, class hierarchies, the readers that make them from files, folds, and the catalog of benchmarks.
+//! A table in memory: its cells, its target and its folds. It knows no file format.
 
 mod aspect;
 mod bulk;
-pub mod catalog;
+pub mod cells;
+mod checks;
 mod class_rows;
 mod dataset;
-mod declared;
 mod error;
 mod fingerprint;
 pub mod folds;
 mod hierarchy;
+mod hierarchy_builder;
 pub mod identifier;
-mod leaks;
+mod labels;
 pub mod limits;
-mod outliers;
 mod profile;
-pub mod read;
 mod scale;
 mod schema;
 mod spilled;
-mod surprises;
 pub mod synthetic;
 mod target;
-mod usual;
 pub mod words;
-pub mod write;
 
 pub use aspect::Aspect;
 pub use bulk::Bulk;
+pub use checks::leaks::evidence::{TOO_GOOD, is_leak};
+pub use checks::surprises::{ReadColumn, Surprises};
+pub use checks::usual_range::UsualRange;
 pub use class_rows::ClassRows;
-pub use dataset::{Dataset, Labels, Partition, Size};
-pub use error::DataError;
+pub use dataset::{Dataset, Partition, Size};
+pub use error::{DataError, quote, shorten};
 pub use fingerprint::hash;
-pub use hierarchy::Hierarchy;
-pub use leaks::is_leak;
+pub use hierarchy::{Classes, Hierarchy};
+pub use hierarchy_builder::{Declared, LABELS};
+pub use labels::Labels;
 pub use profile::{ColumnProfile, NumberProfile, Profile};
 pub use scale::{Scale, mean, root_mean_square};
-pub use schema::{Attribute, Classes, Schema};
-pub use surprises::{ReadColumn, Surprises};
+pub use schema::{ANNOTATIONS, Attribute, Schema};
+pub use spilled::{Spill, Spilled};
 pub use target::Target;
-pub use usual::UsualRange;

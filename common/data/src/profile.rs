@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use ndarray::Array2;
 use serde::Serialize;
 
+use crate::checks::leaks::evidence::TOO_GOOD;
 use crate::error::quote;
-use crate::leaks::TOO_GOOD;
 use crate::words::parts;
 use crate::{Attribute, Dataset, Scale, Target, identifier};
 
@@ -155,7 +155,7 @@ impl Dataset {
 
     /// Notices of identifiers, leaks, outliers, names that look alike, and spreadsheets' errors. `place` says where a
     /// row is.
-    pub(crate) fn oddities(&self, place: &dyn Fn(usize) -> String) -> Vec<String> {
+    pub fn oddities(&self, place: &dyn Fn(usize) -> String) -> Vec<String> {
         let mut notices = Vec::new();
         if self.numbers.len() > 1 && self.numbers.iter().all(|&number| number == self.numbers[0]) {
             notices.push("all rows have the same number to predict; is it the right `target`?".into());

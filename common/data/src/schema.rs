@@ -3,11 +3,12 @@
 use ndarray::Array2;
 use serde::{Deserialize, Serialize};
 
-use crate::read::matching::{Gaps, Values};
+use crate::cells::matching::{Gaps, Values};
+use crate::hierarchy::Classes;
 use crate::words::find;
-use crate::{DataError, Hierarchy, Target};
+use crate::{DataError, Target};
 
-pub(crate) const ANNOTATIONS: &str = "annotations";
+pub const ANNOTATIONS: &str = "annotations";
 
 /// A column that is predicted from.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -17,55 +18,6 @@ pub struct Attribute {
     /// The values of a nominal attribute, sorted; `None` for a numeric one. In a trained model's schema, a value that
     /// the model has no use for is empty, or the whole list is.
     pub values: Option<Vec<String>>,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Classes {
-    /// Sorted: flat classes that are all whole numbers by size, and a hierarchy by depth first, so that parents come
-    /// before their children.
-    pub names: Vec<String>,
-    /// `None` for one class a row. A set of labels is a hierarchy with only top classes.
-    pub hierarchy: Option<Hierarchy>,
-    /// A number has no classes. The one name is then the target's, and stands for a model's one output.
-    #[serde(default)]
-    pub(crate) is_number: bool,
-}
-
-impl Classes {
-    pub(crate) fn new(names: Vec<String>, hierarchy: Option<Hierarchy>) -> Self {
-        Self { names, hierarchy, is_number: false }
-    }
-
-    pub(crate) fn of_number(name: &str) -> Self {
-        Self { names: vec![name.into()], hierarchy: None, is_number: true }
-    }
-
-    pub fn target(&self) -> Target {
-        match &self.hierarchy {
-            None if self.is_number => Target::Number,
-            None => Target::Class,
-            Some(Hierarchy { columns: true, parents, .. }) if parents.iter().all(Vec::is_empty) => Target::Labels,
-            Some(_) => Target::Hierarchy,
-        }
-    }
-
-    /// Whether a file has a 0/1 column for each class.
-    pub(crate) fn are_columns(&self) -> bool {
-        self.hierarchy.as_ref().is_some_and(|hierarchy| hierarchy.columns)
-    }
-
-    /// None for a top class, or where there is no hierarchy.
-    pub fn parents(&self, class: usize) -> &[u32] {
-        self.hierarchy.as_ref().map_or(&[], |hierarchy| hierarchy.parents(class))
-    }
-
-    /// A class's name, with its readable title if it has one.
-    pub fn describe(&self, class: usize) -> String {
-        match self.hierarchy.as_ref().and_then(|hierarchy| hierarchy.title(class)) {
-            Some(title) => format!("{} ({title})", self.names[class]),
-            None => self.names[class].clone(),
-        }
-    }
 }
 
 /// The attributes and the classes of a dataset, or of the model that was trained on it.
@@ -92,7 +44,7 @@ pub struct Schema {
 }
 
 impl Schema {
-    pub(crate) fn new(attributes: Vec<Attribute>, target_name: String, classes: Classes) -> Self {
+    pub fn new(attributes: Vec<Attribute>, target_name: String, classes: Classes) -> Self {
         Self { attributes, target_name, classes, missing: None, empty_first: false, positive: None }
     }
 
@@ -168,5 +120,12 @@ impl Schema {
             && !names.is_empty()
             && (!is_number || names.len() == 1 && hierarchy.is_none() && self.positive.is_none())
             && hierarchy.as_ref().is_none_or(|hierarchy| hierarchy.is_sound(names.len()))
+    }
+}
+
+impl Attribute {
+    #[doc(hidden)]
+    pub fn new(name: String, values: Option<Vec<String>>) -> Self {
+        Self { name, values }
     }
 }

@@ -9,7 +9,7 @@ const BLOCK_CELLS: usize = 1 << 17;
 
 /// The file, which has no name, and is gone when the process ends.
 #[derive(Debug)]
-pub(crate) struct Spill {
+pub struct Spill {
     file: Mutex<File>,
     width: usize,
     rows: usize,
@@ -44,7 +44,7 @@ pub struct Spilled {
 }
 
 impl Spilled {
-    pub(crate) fn new(spill: Spill) -> Self {
+    pub fn new(spill: Spill) -> Self {
         Self { numbers: vec![None; spill.width], spill: spill.into(), rows: None }
     }
 

@@ -5,8 +5,10 @@ use std::io::{self, Write};
 use eciton_colony::{Seed, Stream};
 use ndarray::Array2;
 
-use crate::declared::Declared;
-use crate::{Attribute, Classes, Dataset, Labels, Partition, Schema};
+use crate::hierarchy::Classes;
+use crate::hierarchy_builder::Declared;
+use crate::labels::Labels;
+use crate::{Attribute, Dataset, Partition, Schema};
 
 /// Every fourth attribute is nominal, and one cell in fifty is missing.
 fn generate(

@@ -1,6 +1,6 @@
 //! What a model file keeps of its training columns. It may be handed to people who must not see the rows.
 
-use eciton_data::read::matching::withhold;
+use eciton_data::cells::withhold;
 use eciton_data::{Dataset, ReadColumn, UsualRange};
 
 use crate::model_file::ModelFile;

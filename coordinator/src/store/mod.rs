@@ -5,7 +5,7 @@
 mod checkpoints;
 mod checksums;
 mod damage;
-mod read;
+pub mod read;
 mod write;
 
 use std::fs::{File, TryLockError};

@@ -4,7 +4,7 @@ mod http;
 
 use std::path::{Path, PathBuf};
 
-use eciton_data::catalog::{self, File};
+use eciton_formats::catalog::{self, File};
 
 use crate::cli::{Failure, console, files};
 

@@ -3,9 +3,9 @@
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
-use eciton_data::catalog::{self, Entry};
-use eciton_data::read::{self, Input, LabelNames, Options, Source};
 use eciton_data::words::{choose, suggest};
+use eciton_formats::catalog::{self, Entry};
+use eciton_formats::{Input, LabelNames, Options, Source};
 
 use super::error::StudyError;
 use super::section::{Section, word};
@@ -151,7 +151,7 @@ fn each<T>(section: &Section<'_>, key: &str, read: fn(&str) -> Result<T, String>
 }
 
 fn options(section: &Section<'_>, folder: &Path) -> Result<Options, StudyError> {
-    let separator = section.text("separator")?.map(|name| read::separator(&name)).transpose();
+    let separator = section.text("separator")?.map(|name| eciton_formats::separator(&name)).transpose();
     let mut options = Options {
         target: section.text("target")?,
         task: section.choice("task")?,
@@ -167,7 +167,7 @@ fn options(section: &Section<'_>, folder: &Path) -> Result<Options, StudyError> 
         separator: separator.map_err(|why| section.error(section.place("separator"), why))?,
         quote: section.parsed("quote", str::parse)?,
         escape: section.parsed("escape", str::parse)?,
-        comment: section.parsed("comment", read::comment)?,
+        comment: section.parsed("comment", eciton_formats::comment)?,
         missing: section.words("missing")?,
         decimal: section.choice("decimal")?,
         encoding: section.text("encoding")?,
@@ -177,7 +177,7 @@ fn options(section: &Section<'_>, folder: &Path) -> Result<Options, StudyError> 
         aspects: each(section, "aspect", |word| {
             choose(word).map_err(|takes| format!("`aspect` cannot be `{word}`; {takes}"))
         })?,
-        evidence: each(section, "evidence", read::evidence_codes)?.concat(),
+        evidence: each(section, "evidence", eciton_formats::evidence_codes)?.concat(),
         min_class_rows: section
             .get("min_class_rows")
             .map(|_| section.count("min_class_rows", 1, 1, u32::MAX))

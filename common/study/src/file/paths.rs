@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use eciton_data::read::{LabelNames, Options};
+use eciton_formats::{LabelNames, Options};
 
 use super::{Files, StudyFile};
 

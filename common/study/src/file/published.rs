@@ -4,8 +4,8 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use eciton_data::DataError;
-use eciton_data::read::{self, Input, Options, ScoreTable, Wanted};
 use eciton_data::words::find;
+use eciton_formats::{Input, Options, ScoreTable, Wanted};
 use eciton_stats::{Better, Metric};
 
 use super::error::StudyError;
@@ -47,7 +47,8 @@ pub(super) fn read(
     let path = section.text("path")?.ok_or_else(|| fault("path", "a published table needs a `path`".into()))?;
     let path = Input::path_in(folder, &path);
     let usual = metric.map_or_else(|| Metric::main_names().collect(), |metric| vec![metric.name()]);
-    let table = read::score_table(&Input::from(&path), &Options::default(), Wanted { metric: None, usual: &usual });
+    let table =
+        eciton_formats::score_table(&Input::from(&path), &Options::default(), Wanted { metric: None, usual: &usual });
     // The reader's advice is of flags that only `compare` has.
     let brief = |error: DataError| {
         Vec::from_iter(error.to_string().split("; ").take_while(|part| !part.contains(" --"))).join("; ")

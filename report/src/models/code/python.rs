@@ -1,7 +1,7 @@
 //! A model as a Python module that imports only the standard library.
 
 use eciton_colony::{Invalid, ensure};
-use eciton_data::read::matching::{SPACES, Spellings, TRUTHS, Values, rounded_singles};
+use eciton_data::cells::{SPACES, Spellings, TRUTHS, Values, rounded_singles};
 use eciton_data::{Schema, Target};
 use eciton_learn::description::{Card, Factor};
 use eciton_learn::{ModelFile, VERSION};
@@ -154,7 +154,7 @@ fn texts(texts: &[String]) -> String {
     list(texts.iter().map(|each| text(each)))
 }
 
-/// The constants by which the module [matches](eciton_data::read::matching) cells.
+/// The constants by which the module [matches](eciton_data::cells) cells.
 fn matching(model: &ModelFile) -> Result<String, Invalid> {
     let (attributes, gaps) = (&model.schema.attributes, model.schema.gaps());
     let (mut numeric, mut nominal) = (String::new(), String::new());

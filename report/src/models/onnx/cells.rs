@@ -1,8 +1,6 @@
-//! The nodes that [match](eciton_data::read::matching) the cells of the two inputs.
+//! The nodes that [match](eciton_data::cells) the cells of the two inputs.
 
-use eciton_data::read::matching::{
-    SPACES, Spellings, TRUTHS, Values, is_fraction, is_whole, other_cases, outer_spaces,
-};
+use eciton_data::cells::{SPACES, Spellings, TRUTHS, Values, is_fraction, is_whole, other_cases, outer_spaces};
 use onnx_rs::ast::{Attribute, AttributeType, DataType, OpType};
 
 use super::builder::{BY_COLUMN, Builder};
@@ -26,7 +24,7 @@ fn loosely(text: &str) -> String {
     text.chars().map(|letter| format!("[{}]{}", cases(letter), any_spaces())).collect()
 }
 
-/// The pattern of the texts that have this [key](eciton_data::read::matching::key).
+/// The pattern of the texts that have this [key](eciton_data::cells::key).
 fn with_key(key: &str) -> String {
     let (own, zero, point) = (loosely(key), format!("(?:{})", loosely("0")), loosely("."));
     let mut pattern = match key {

@@ -4,8 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use eciton_coordinator::store::Store;
-use eciton_data::catalog;
-use eciton_data::read::{ScoreRow, ScoreTable, Task};
+use eciton_formats::{ScoreRow, ScoreTable, Task, catalog};
 use eciton_learn::Registry;
 use eciton_report::csv_files::plain;
 use eciton_stats::{Better, Metric};

@@ -7,8 +7,8 @@ use std::path::{Path, PathBuf};
 
 use eciton_coordinator::store::DATABASE;
 use eciton_data::limits::ALGORITHMS;
-use eciton_data::read::{self, Input, ScoreRow, Wanted};
 use eciton_data::words::find;
+use eciton_formats::{Input, ScoreRow, Wanted};
 use eciton_learn::Registry;
 use eciton_report::{Ranking, Stat, Summary, comparison_files, csv_files, terminal};
 use eciton_stats::{Better, Metric, Test};
@@ -105,8 +105,11 @@ pub fn execute(args: Args, registry: &Registry) -> Result<(), Failure> {
         return Err(Failure::input("--alpha must be between 0 and 1"));
     }
     let (input, usual) = (Input::from(&args.table), Vec::from_iter(Metric::main_names()));
-    let mut table =
-        read::score_table(&input, &args.dialect.options(), Wanted { metric: args.metric.as_deref(), usual: &usual })?;
+    let mut table = eciton_formats::score_table(
+        &input,
+        &args.dialect.options(),
+        Wanted { metric: args.metric.as_deref(), usual: &usual },
+    )?;
     table.notices.iter().for_each(|notice| console::notice(notice));
     table.rows.retain(|ScoreRow { dataset, scores, .. }| {
         let fault = match () {

@@ -3,8 +3,8 @@
 use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 
-use eciton_data::write::Rows;
 use eciton_data::{Attribute, Schema, Target};
+use eciton_formats::RowWriter;
 use eciton_report::csv_files;
 
 use crate::cli::inputs::Columns;
@@ -18,7 +18,7 @@ pub fn execute(name: PathBuf, to: &Path, columns: Columns) -> Result<(), Failure
     };
     files::check(to, &columns.with_own_files(std::slice::from_ref(&name)))?;
     let loaded = columns.load_whole(vec![name])?;
-    let (dataset, rows) = (&loaded.dataset, Rows::from(&loaded.dataset));
+    let (dataset, rows) = (&loaded.dataset, RowWriter::from(&loaded.dataset));
     let losses = if is_csv { lost_in_csv(&dataset.schema) } else { Vec::new() };
     loaded.notices.iter().chain(&losses).for_each(|notice| console::notice(notice));
     files::write(to, |out| if is_csv { rows.to_csv(csv_files::text, out) } else { rows.to_arff(out) })?;

@@ -4,7 +4,8 @@ mod export;
 
 use std::path::PathBuf;
 
-use eciton_data::{ColumnProfile, NumberProfile, Profile, catalog};
+use eciton_data::{ColumnProfile, NumberProfile, Profile};
+use eciton_formats::catalog;
 use eciton_report::terminal::{columns, five_digits, number};
 
 use crate::cli::download::Catalog;

@@ -6,12 +6,12 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 
 use eciton_data::DataError;
-use eciton_data::read::Rows;
+use eciton_formats::Rows;
 use eciton_learn::{ModelFile, Registry};
 use eciton_report::models::Explainer;
 
-use crate::cli::inputs::Dialect;
-use crate::cli::{Failure, console, files, inputs};
+use crate::cli::inputs::{self, Dialect};
+use crate::cli::{Failure, console, files};
 use formats::{CAFA_TERMS, Format, Row};
 
 /// Predict each row of a file, as CSV: the prediction, then for classes a probability for each

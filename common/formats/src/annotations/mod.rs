@@ -1,0 +1,225 @@
+//! A target that is in a file of its own: each row names a gene, and that file gives genes their terms.
+
+mod evidence;
+mod gaf;
+mod genes;
+mod line;
+mod pairs;
+mod selection;
+
+use eciton_data::cells::composed;
+use eciton_data::{ANNOTATIONS, Classes, DataError, Declared, Schema, TOO_GOOD, limits, quote};
+use rustc_hash::FxHashMap;
+
+use crate::columns::roles::{Finder, Key};
+use crate::input::bytes::Input;
+use crate::ontology::edges;
+use crate::ontology::terms::Terms;
+use crate::options::Options;
+use crate::table::records::{Header, Part, Record};
+use crate::target::reader::TargetReader;
+pub use evidence::evidence_codes;
+use genes::{Genes, Match};
+use line::{Annotation, Visit};
+use selection::Selection;
+
+/// Goes through a file of either format. `is_term` helps to tell the two columns apart.
+fn read_file(
+    input: &Input,
+    options: &Options,
+    is_term: &dyn Fn(&str) -> bool,
+    visit: Visit<'_>,
+) -> Result<(), DataError> {
+    let (encoding, mut lines) = (options.encoding.as_deref(), 0);
+    let mut counted = |annotation: Annotation<'_>| {
+        lines += 1;
+        let most = limits::ANNOTATIONS;
+        if lines > most { Err(format!("more than {most} annotations, the limit")) } else { visit(annotation) }
+    };
+    if gaf::recognise(input, encoding)? {
+        gaf::read(input, encoding, &mut counted)
+    } else if options.evidence.is_empty() {
+        pairs::read(input, encoding, is_term, &mut counted)
+    } else {
+        Err(DataError::new("`evidence` (--evidence) needs a GAF file; one of two columns has no evidence codes"))
+    }
+}
+
+/// With no hierarchy, each term that the file names is a top class.
+fn flat_terms(input: &Input, options: &Options) -> Result<Terms, DataError> {
+    let mut declared = Declared::default();
+    declared.ontology = true;
+    read_file(input, options, &|cell| cell.starts_with("GO:"), &mut |Annotation { terms, .. }| {
+        let mut terms = terms.split(['@', ';', '|', ',']).map(str::trim).filter(|term| !term.is_empty());
+        terms.try_for_each(|term| declared.class(&composed(term)).map(drop).map_err(|error| error.cause))
+    })?;
+    Ok(Terms::new(declared.build()?))
+}
+
+/// Some rows, and the first of them by its gene.
+#[derive(Default)]
+struct Tally(usize, String);
+
+impl Tally {
+    fn add(&mut self, name: &str) {
+        if self.0 == 0 {
+            self.1 = name.to_owned();
+        }
+        self.0 += 1;
+    }
+
+    fn notice(&self, what: &str) -> Option<String> {
+        (self.0 > 0).then(|| format!("{} row(s) {what}, such as {}", self.0, quote(&self.1)))
+    }
+}
+
+/// What has become of one file's rows.
+#[derive(Default)]
+struct Outcomes {
+    /// By identifier, symbol and synonym.
+    matched: [usize; 3],
+    unknown: Tally,
+    other_case: Tally,
+    ambiguous: Tally,
+    emptied: Tally,
+    repeated: Tally,
+    /// Rows of a validation or test file whose gene an earlier part has.
+    leaked: Tally,
+}
+
+impl Outcomes {
+    fn notices(&self) -> Vec<String> {
+        let ([id, symbol, synonym], matched) = (self.matched, self.matched.iter().sum::<usize>());
+        let rows = matched + self.unknown.0 + self.other_case.0 + self.ambiguous.0;
+        let ways = format!("{id} by identifier, {symbol} by symbol and {synonym} by synonym");
+        let ways = if id == matched { String::new() } else { format!(": {ways}") };
+        let notices = [
+            Some(format!("{matched} of {rows} rows match a gene of the annotations{ways}")),
+            self.unknown.notice("are left out as they name no gene of the annotations"),
+            self.other_case.notice("are left out as they name a gene only in another letter case"),
+            self.ambiguous.notice("are left out as they name a synonym of several genes"),
+            self.emptied.notice("are left out as none of their gene's annotations is kept"),
+            self.repeated.notice("have the gene of an earlier row, and stay in its fold"),
+            self.leaked.notice(&format!("have the gene of a training row, so scores on this file {TOO_GOOD}")),
+        ];
+        notices.into_iter().flatten().collect()
+    }
+}
+
+pub(crate) struct AnnotatedGenes {
+    /// The column that names each row's gene.
+    key: Key,
+    terms: Terms,
+    genes: Genes,
+    /// Of the file of annotations.
+    notices: Vec<String>,
+    /// Each gene's group, with the part that first named it. `None` if the user says how rows are split.
+    seen: Option<FxHashMap<u32, (u32, Part)>>,
+    groups: Vec<u32>,
+    /// Of the current file.
+    part: Part,
+    column: usize,
+    outcomes: Outcomes,
+}
+
+impl AnnotatedGenes {
+    pub fn new(key: Key, input: &Input, options: &Options, model: Option<&Schema>) -> Result<Self, DataError> {
+        let in_file = |error: DataError| error.in_file(input.name());
+        let known = model
+            .map(|model| &model.classes)
+            .filter(|known| known.hierarchy.as_ref().is_some_and(|own| own.depth() > 1));
+        let mut notices = Vec::new();
+        let terms = match (&options.hierarchy, known) {
+            (Some(file), _) => edges::read(file, options.encoding.as_deref())?,
+            // A model knows only the terms of its training rows, and the others bring ancestors that count.
+            (None, Some(_)) => {
+                return Err(DataError::new(
+                    "`annotations` (--annotations) needs the `hierarchy` (--hierarchy) that the model was trained with",
+                ));
+            }
+            (None, None) => {
+                notices.push("with no `hierarchy` (--hierarchy), no term brings its ancestors".into());
+                flat_terms(input, options).map_err(in_file)?
+            }
+        };
+        let (mut selection, mut genes) = (Selection::new(&terms, options, known), Genes::default());
+        let is_term = |cell: &str| terms.meanings.contains_key(cell);
+        let read =
+            read_file(input, options, &is_term, &mut |annotation| selection.add(&annotation, genes.add(&annotation)));
+        notices.extend(read.and_then(|()| selection.finish()).map_err(in_file)?);
+        let seen = (options.group.is_none() && options.fold.is_none() && model.is_none()).then(FxHashMap::default);
+        Ok(Self {
+            key,
+            terms,
+            genes,
+            notices,
+            seen,
+            groups: Vec::new(),
+            part: Part::Train,
+            column: 0,
+            outcomes: Outcomes::default(),
+        })
+    }
+}
+
+impl TargetReader for AnnotatedGenes {
+    fn begin_file(&mut self, _: &Header, finder: &Finder, part: Part) -> Result<(), DataError> {
+        (self.part, self.column, self.outcomes) = (part, finder.find(&self.key)?, Outcomes::default());
+        Ok(())
+    }
+
+    fn read(&mut self, record: &Record, labels: &mut Vec<u32>) -> Result<bool, DataError> {
+        let (name, outcomes) = (composed(record.cell(self.column)), &mut self.outcomes);
+        match self.genes.find(&name) {
+            Match::Genes(by, genes) => {
+                outcomes.matched[by as usize] += 1;
+                genes.iter().for_each(|&gene| labels.extend(self.genes.terms(gene)));
+                self.terms.close(labels);
+                if labels.is_empty() {
+                    outcomes.emptied.add(&name);
+                } else if let Some(seen) = &mut self.seen {
+                    let new = seen.len() as u32;
+                    let (group, part) = *seen.entry(genes[0]).or_insert((new, self.part));
+                    self.groups.push(group);
+                    if part != self.part {
+                        outcomes.leaked.add(&name);
+                    } else if group != new {
+                        outcomes.repeated.add(&name);
+                    }
+                }
+            }
+            Match::Ambiguous => outcomes.ambiguous.add(&name),
+            Match::OtherCase => outcomes.other_case.add(&name),
+            Match::None => outcomes.unknown.add(&name),
+        }
+        Ok(!labels.is_empty())
+    }
+
+    fn lack(&self) -> String {
+        let Outcomes { unknown, other_case, .. } = &self.outcomes;
+        let lack = format!("no annotation for its {}", quote(&self.key.name));
+        match self.outcomes.matched {
+            [0, 0, 0] if other_case.0 > 0 => {
+                format!("{lack}; {} is there only in another letter case", quote(&other_case.1))
+            }
+            [0, 0, 0] => format!(
+                "{lack}; the table has names such as {}, and the annotations {}. Is the `id` (--id) the right column?",
+                quote(&unknown.1),
+                quote(self.genes.example())
+            ),
+            _ => lack,
+        }
+    }
+
+    fn end_file(&mut self) -> Result<Vec<String>, DataError> {
+        Ok([std::mem::take(&mut self.notices), self.outcomes.notices()].concat())
+    }
+
+    fn groups(&self) -> Option<Vec<u32>> {
+        self.seen.as_ref().is_some_and(|seen| seen.len() < self.groups.len()).then(|| self.groups.clone())
+    }
+
+    fn finish(self: Box<Self>, _: usize, _: &mut Vec<String>) -> Result<(String, Classes), DataError> {
+        Ok((ANNOTATIONS.into(), self.terms.classes))
+    }
+}

@@ -1,0 +1,123 @@
+//! Which annotations are kept, and how many are left out for each reason.
+
+use std::collections::BTreeMap;
+
+use eciton_data::{Aspect, Classes, DataError, quote};
+
+use super::evidence::NO_DATA;
+use super::line::Annotation;
+use crate::ontology::terms::{Strays, Terms};
+use crate::options::Options;
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, strum::Display)]
+enum Reason {
+    #[strum(to_string = "that say NOT")]
+    Negated,
+    #[strum(to_string = "that say ND, no data")]
+    NoData,
+    #[strum(to_string = "with other evidence")]
+    Evidence,
+    #[strum(to_string = "of other aspects")]
+    Aspect,
+    #[strum(to_string = "whose term is obsolete or not in the hierarchy")]
+    Term,
+}
+
+pub(super) struct Selection<'a> {
+    terms: &'a Terms,
+    evidence: &'a [&'static str],
+    /// Those that are wanted, unless all are; and each class's.
+    wanted: Vec<Aspect>,
+    aspects: Vec<Option<Aspect>>,
+    kept: usize,
+    /// Those of them that name only a root of the Gene Ontology.
+    roots: usize,
+    left_out: BTreeMap<Reason, usize>,
+    strays: Strays,
+}
+
+impl<'a> Selection<'a> {
+    /// Unless the user says otherwise, a model is scored on the aspects that it was trained on.
+    pub fn new(terms: &'a Terms, options: &'a Options, model: Option<&Classes>) -> Self {
+        let trained = model.map(Classes::aspects).filter(|all| all.iter().all(Option::is_some)).unwrap_or_default();
+        let trained = Vec::from_iter(Aspect::ALL.into_iter().filter(|&aspect| trained.contains(&Some(aspect))));
+        Self {
+            terms,
+            evidence: &options.evidence,
+            wanted: if options.aspects.is_empty() { trained } else { options.aspects.clone() },
+            aspects: terms.classes.aspects(),
+            kept: 0,
+            roots: 0,
+            left_out: BTreeMap::new(),
+            strays: Strays::default(),
+        }
+    }
+
+    /// Adds what is kept of a line to its gene's classes.
+    pub fn add(&mut self, annotation: &Annotation<'_>, classes: &mut Vec<u32>) -> Result<(), String> {
+        match self.select(annotation)? {
+            Ok(own) => {
+                self.kept += 1;
+                self.roots += usize::from(own.iter().all(|&class| self.terms.classes.is_go_root(class as usize)));
+                classes.extend(own);
+            }
+            Err(reason) => *self.left_out.entry(reason).or_default() += 1,
+        }
+        Ok(())
+    }
+
+    fn select(&mut self, annotation: &Annotation<'_>) -> Result<Result<Vec<u32>, Reason>, String> {
+        let has = |code: &&str| code.eq_ignore_ascii_case(annotation.evidence);
+        match self.evidence {
+            _ if annotation.is_negated => return Ok(Err(Reason::Negated)),
+            [] if has(&NO_DATA) => return Ok(Err(Reason::NoData)),
+            [_, ..] if !self.evidence.iter().any(has) => return Ok(Err(Reason::Evidence)),
+            _ => {}
+        }
+        let mut classes = Vec::new();
+        self.terms.split(annotation.terms, &mut classes, &mut self.strays)?;
+        if classes.is_empty() {
+            return Ok(Err(Reason::Term));
+        }
+        let aspect = |class: u32| self.aspects[class as usize].or(annotation.aspect);
+        if !self.wanted.is_empty() && aspect(classes[0]).is_none() && self.aspects.iter().all(Option::is_none) {
+            return Err(
+                "`aspect` (--aspect) needs the Gene Ontology as the `hierarchy` (--hierarchy), or a GAF file".into()
+            );
+        }
+        classes.retain(|&class| self.wanted.is_empty() || aspect(class).is_some_and(|own| self.wanted.contains(&own)));
+        Ok(if classes.is_empty() { Err(Reason::Aspect) } else { Ok(classes) })
+    }
+
+    /// Returns notices. A file of which nothing is kept is refused.
+    pub fn finish(self) -> Result<Vec<String>, DataError> {
+        let reasons =
+            Vec::from_iter(self.left_out.iter().map(|(reason, count)| format!("{count} {reason}"))).join(", ");
+        let all = self.kept + self.left_out.values().sum::<usize>();
+        let rest = if reasons.is_empty() { String::new() } else { format!("; left out are {reasons}") };
+        let unknown = self.strays.unknown.first().map(|first| {
+            let is_id = first.contains(':') && first.ends_with(|c: char| c.is_ascii_digit());
+            let advice =
+                if is_id { "it may be older than the annotations" } else { "write a term as its identifier alone" };
+            format!(
+                "{} term(s) are not in the hierarchy, such as {}; {advice}",
+                self.strays.unknown.len(),
+                quote(first)
+            )
+        });
+        let roots = (self.roots > 0).then(|| {
+            let cost = "a gene with no other term in that aspect lowers its `fmax`";
+            format!("{} of them name only a root of the Gene Ontology, and so say nothing; {cost}", self.roots)
+        });
+        let kept = format!("{} of {all} annotations are kept{rest}", self.kept);
+        if self.kept == 0 {
+            return Err(DataError::new(kept).with_doubts(unknown.as_slice()));
+        }
+        Ok([kept]
+            .into_iter()
+            .chain(roots)
+            .chain(unknown)
+            .chain(self.terms.obsolete_notices(self.strays.obsolete))
+            .collect())
+    }
+}

@@ -1,0 +1,177 @@
+//! ARFF as Weka, OpenML, KEEL, Clus and MEKA write it.
+
+mod clus;
+mod meka;
+mod rows;
+mod tokens;
+
+use eciton_data::cells::composed;
+use eciton_data::{DataError, quote};
+
+use crate::input::lines::Lines;
+use crate::misread::Misread;
+use crate::table::records::{Column, DataFile, Declaration, Header, check_width};
+use rows::{Arff, Sparse};
+use tokens::{is_comment, list, unquote};
+
+const HIERARCHIES: usize = 100;
+const KEY: &str = "is a key";
+
+/// Splits `@keyword rest`.
+fn keyword(line: &str) -> (String, &str) {
+    let (word, rest) = line.split_once(char::is_whitespace).unwrap_or((line, ""));
+    (word.to_ascii_lowercase(), rest.trim())
+}
+
+pub(crate) fn recognise(mut lines: Lines) -> Result<bool, DataError> {
+    while let Some((_, line)) = lines.next()? {
+        if !is_comment(line.trim()) {
+            return Ok(matches!(&*keyword(line.trim()).0, "@relation" | "@attribute"));
+        }
+    }
+    Ok(false)
+}
+
+pub(crate) fn open(
+    start: impl Fn() -> Result<Lines, DataError> + 'static,
+    misread: Misread,
+) -> Result<DataFile, DataError> {
+    let Declarations { mut header, hierarchies, data_line } = declarations(start()?)?;
+    let data = move || start()?.after(data_line);
+    let omitted = omitted(&mut header, misread);
+    // Clus's rows always give their key and their classes. So if one of these is last, they have the index `width`.
+    let width = header.columns.len();
+    let is_of_clus = |column: &Column| matches!(column.declaration, Declaration::Unused(KEY) | Declaration::None);
+    let last_of_clus = header.columns.iter().rposition(is_of_clus);
+    let usual = usize::from(last_of_clus.is_some_and(|last| last + 1 < width));
+    let sparse = Sparse { omitted, first: clus::first_index(data()?, width, usual)? };
+    if sparse.first == 1 && last_of_clus.is_none() {
+        header.notices.push(format!("a sparse row has the index {width}, so indexes count from 1, as in Clus"));
+    }
+    let rows = move || Ok(Arff { lines: data()?, sparse: sparse.clone() });
+    for Entries { column, line, entries } in hierarchies {
+        let classes = clus::hierarchy(&entries, clus::has_edges(&entries, rows()?, column));
+        header.columns[column].declaration =
+            Declaration::Hierarchical(classes.map_err(|error| DataError::at(line, error.cause))?);
+    }
+    Ok(DataFile::new(header, rows))
+}
+
+/// For each column, the cell of a sparse row that omits it.
+fn omitted(header: &mut Header, misread: Misread) -> Vec<String> {
+    let cell = |column: &Column| match &column.declaration {
+        Declaration::Numeric => "0".to_owned(),
+        Declaration::Nominal(Some(values)) if values.first().is_some_and(String::is_empty) => {
+            header.empty_first = true;
+            let next = values.iter().find(|value| misread.empty_first && !value.is_empty());
+            header.doubts.extend(next.map(|next| {
+                let (name, next) = (quote(&column.name), quote(next));
+                format!("for this model, a sparse row that omits {name} has {next}; one trained on this file takes it for a gap")
+            }));
+            next.cloned().unwrap_or_default()
+        }
+        Declaration::Nominal(Some(values)) => values.first().cloned().unwrap_or_default(),
+        _ => String::new(),
+    };
+    header.columns.iter().map(cell).collect()
+}
+
+/// What a `hierarchical` attribute lists. Its meaning may depend on the rows.
+struct Entries {
+    column: usize,
+    line: u64,
+    entries: Vec<String>,
+}
+
+/// All that comes before the rows.
+struct Declarations {
+    header: Header,
+    hierarchies: Vec<Entries>,
+    data_line: u64,
+}
+
+fn declarations(mut lines: Lines) -> Result<Declarations, DataError> {
+    let (mut header, mut hierarchies, mut inputs) = (Header::default(), Vec::new(), None);
+    let mut meka_count = None;
+    let data_line = loop {
+        let (number, line) = lines.next()?.ok_or_else(|| DataError::new("the file ends before its @data line"))?;
+        let at = |cause: String| DataError::at(number, cause);
+        let (word, rest) = keyword(line.trim());
+        let named = |columns: &[Column]| -> Result<Vec<usize>, DataError> {
+            let find = |name: &String| columns.iter().position(|column| column.name == composed(name));
+            let found = |name| find(&name).ok_or_else(|| at(format!("{} is not a declared attribute", quote(&name))));
+            list(rest, None).map_err(at)?.into_iter().map(found).collect()
+        };
+        match &*word {
+            "@relation" => meka_count = meka::count(rest),
+            "@attribute" => {
+                let (column, entries) = attribute(rest).map_err(at)?;
+                hierarchies.extend(entries.map(|entries| Entries {
+                    column: header.columns.len(),
+                    line: number,
+                    entries,
+                }));
+                header.columns.push(column);
+                if hierarchies.len() > HIERARCHIES {
+                    return Err(at(format!("more than {HIERARCHIES} hierarchical attributes, the limit")));
+                }
+                check_width(header.columns.len(), number)?;
+            }
+            "@input" | "@inputs" => inputs = Some(named(&header.columns)?),
+            "@output" | "@outputs" => match named(&header.columns)?[..] {
+                [target] => header.targets = vec![target],
+                _ => return Err(at("exactly one output can be learnt".into())),
+            },
+            "@data" if header.columns.is_empty() => return Err(at("no @attribute comes before @data".into())),
+            "@data" if is_comment(rest) => break number,
+            // Some copies of KEEL's files have declarations switched off by a #.
+            _ if is_comment(&word) || word.starts_with('#') => {}
+            _ => return Err(at(format!("expected @attribute or @data, found {}", quote(line.trim())))),
+        }
+    };
+    if header.targets.is_empty() {
+        header.targets.extend(meka_count.into_iter().flat_map(|count| meka::columns(count, header.columns.len())));
+    }
+    if header.targets.is_empty() {
+        header.targets.extend(hierarchies.first().map(|first| first.column));
+    }
+    if let Some(inputs) = inputs {
+        let target = header.targets.first().copied().unwrap_or(header.columns.len() - 1);
+        for (_, column) in
+            (0..).zip(&mut header.columns).filter(|(index, _)| *index != target && !inputs.contains(index))
+        {
+            column.declaration = Declaration::Aside("is not among the file's @inputs");
+        }
+    }
+    Ok(Declarations { header, hierarchies, data_line })
+}
+
+/// A column, and its entries if it is hierarchical.
+fn attribute(line: &str) -> Result<(Column, Option<Vec<String>>), String> {
+    let mut name = String::new();
+    let rest = if line.starts_with(['\'', '"']) {
+        unquote(line, &mut name)?
+    } else {
+        let (bare, rest) = line.split_at(line.find(|c: char| c.is_whitespace() || c == '{').unwrap_or(line.len()));
+        name.push_str(bare);
+        rest
+    };
+    let rest = rest.trim_start();
+    let (kind, tail) = rest.split_at(rest.find(|c: char| !c.is_ascii_alphabetic()).unwrap_or(rest.len()));
+    let kind = kind.to_ascii_lowercase();
+    let declaration = match &*kind {
+        "" if tail.starts_with('{') => Declaration::Nominal(Some(list(&tail[1..], Some('}'))?)),
+        "numeric" | "real" | "integer" => Declaration::Numeric,
+        "string" => Declaration::Aside("holds free text"),
+        "date" => Declaration::Aside("holds dates"),
+        "key" => Declaration::Unused(KEY),
+        "binary" => Declaration::Nominal(Some(vec!["1".into(), "0".into()])),
+        "hierarchical" => Declaration::None,
+        _ => {
+            let known = "numeric, real, integer, string, date, key, binary, hierarchical or a list in braces";
+            return Err(format!("the type of {} is {}, not {known}", quote(&name), quote(rest)));
+        }
+    };
+    let entries = (kind == "hierarchical").then(|| list(tail, None)).transpose()?;
+    Ok((Column { name: composed(name.trim()).into(), declaration }, entries))
+}

@@ -1,0 +1,74 @@
+//! Finds the [identifiers](crate::identifier) among a file's columns, before their cells are decoded.
+
+use eciton_data::{DataError, identifier, shorten};
+use rustc_hash::FxHashMap;
+
+use super::number;
+use super::roles::{Finder, Predictor};
+use crate::options::Options;
+use crate::table::records::{DataFile, Record};
+use eciton_data::cells::plain;
+
+#[derive(Default)]
+struct Seen {
+    /// Each cell as a number that stands for its text, and as the number that it spells, if any.
+    codes: Vec<f64>,
+    numbers: Vec<f64>,
+    code_of: FxHashMap<String, usize>,
+    has_letters: bool,
+}
+
+impl Seen {
+    fn add(&mut self, cell: &str) {
+        let next = self.code_of.len();
+        self.codes.push(*self.code_of.entry(cell.into()).or_insert(next) as f64);
+        if number::spelling(cell).is_some() {
+            // A number that is not plainly spelled is an amount, and stands here as a fraction.
+            self.numbers.push(plain(cell).unwrap_or(0.5));
+        } else {
+            self.has_letters |= cell.contains(char::is_alphabetic);
+        }
+    }
+
+    /// A notice, if the column is an identifier.
+    fn notice(&self, name: &str) -> Option<String> {
+        let are_numbers = self.numbers.len() * 2 > self.codes.len();
+        let (cells, kind) = if are_numbers { (&self.numbers, "numeric") } else { (&self.codes, "nominal") };
+        identifier::is_identifier(name, self.has_letters && !are_numbers, cells.iter().copied())
+            .then(|| identifier::notice(name, &format!("declare it in `types` (--type '{}={kind}')", shorten(name))))
+    }
+}
+
+/// Removes them from the predictors, unless a user has given them a type or a model has them. Returns their notices.
+pub(crate) fn leave_out(
+    file: &DataFile,
+    options: &Options,
+    predictors: &mut Vec<Predictor>,
+) -> Result<Vec<String>, DataError> {
+    let finder = Finder::new(&file.header);
+    let typed = Vec::from_iter(options.types.keys().flat_map(|name| finder.all(name)).flatten());
+    let mut suspects = Vec::new();
+    for (place, predictor) in predictors.iter().enumerate() {
+        if !predictor.is_of_model && identifier::is_named(&predictor.key.name, true) {
+            let column = finder.find(&predictor.key)?;
+            suspects.extend((!typed.contains(&&column)).then(|| (place, column, Seen::default())));
+        }
+    }
+    if suspects.is_empty() {
+        return Ok(Vec::new());
+    }
+    let (mut records, mut record, mut rows) = (file.records()?, Record::default(), 0);
+    while rows < identifier::ROWS && records.read(&mut record)? {
+        rows += 1;
+        for (_, column, seen) in &mut suspects {
+            if !file.header.missing.among_numbers(record.cell(*column)) {
+                seen.add(record.cell(*column));
+            }
+        }
+    }
+    let found =
+        suspects.iter().filter_map(|(place, _, seen)| Some((*place, seen.notice(&predictors[*place].key.name)?)));
+    let (places, notices): (Vec<usize>, _) = found.unzip();
+    places.into_iter().rev().for_each(|place| drop(predictors.remove(place)));
+    Ok(notices)
+}

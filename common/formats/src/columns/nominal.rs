@@ -1,0 +1,154 @@
+//! Numbers the values of a nominal column.
+
+use eciton_data::cells::{Gaps, Missing, Values, canonical, key, truth};
+use eciton_data::{DataError, quote};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::table::records::{Declaration, Header, Record};
+
+/// What to do if a word that was taken for missing is a value.
+pub(crate) const KEEP_WORD: &str = "to keep it, name the words that are `missing` (--missing '?')";
+
+/// The code that a closed dictionary gives to a value that it lacks.
+pub(crate) const UNKNOWN: u32 = u32::MAX;
+
+/// The values of a nominal column over all files, numbered as they come.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Dictionary {
+    pub values: Vec<String>,
+    codes: FxHashMap<String, u32>,
+    /// A model's, which cells are matched to.
+    known: Option<Values>,
+    /// A closed dictionary takes no new values.
+    closed: bool,
+    /// How many of the values are from earlier files.
+    settled: usize,
+}
+
+impl Dictionary {
+    /// One that starts with a model's values, and takes any other spelling as a new value.
+    pub fn open(values: &[String]) -> Self {
+        let values = Vec::from_iter(values.iter().filter(|value| !value.is_empty()).cloned());
+        Self { codes: values.iter().cloned().zip(0..).collect(), values, ..Self::default() }
+    }
+
+    /// One that starts with a model's classes, and takes a label that matches none as a new one.
+    pub fn of_classes(names: &[String]) -> Self {
+        Self { known: Some(Values::new(names, &Gaps::default())), ..Self::open(names) }
+    }
+
+    /// One that gives a model's own codes, or [`UNKNOWN`].
+    pub fn closed(values: &[String], gaps: &Gaps) -> Self {
+        Self { known: Some(Values::new(values, gaps)), closed: true, ..Self::open(values) }
+    }
+
+    pub fn end_file(&mut self) {
+        self.settled = self.values.len();
+    }
+
+    /// Excel writes `TRUE` for pandas' `True`, and a database `1`. A truth takes the spelling that an earlier file gave it.
+    fn respelled(&self, value: &str) -> Option<u32> {
+        let is_truth = |text: &str| truth(text).is_some() || ["0", "1"].contains(&text);
+        let earlier = if is_truth(value) { &self.values[..self.settled] } else { &[] };
+        earlier.iter().position(|known| is_truth(known) && key(known) == key(value)).map(|code| code as u32)
+    }
+
+    pub fn code(&mut self, value: String) -> u32 {
+        let known = self.known.as_ref().and_then(|known| known.find(&value)).or(self.closed.then_some(UNKNOWN));
+        known.or_else(|| self.codes.get(&value).copied()).or_else(|| self.respelled(&value)).unwrap_or_else(|| {
+            let code = self.values.len() as u32;
+            self.codes.insert(value.clone(), code);
+            self.values.push(value);
+            code
+        })
+    }
+}
+
+/// A cell of up to seven bytes as one number, which is quicker to hash and to compare.
+#[inline]
+fn packed(cell: &str) -> Option<u64> {
+    (cell.len() < 8).then(|| cell.bytes().fold(1, |key, byte| key << 8 | u64::from(byte)))
+}
+
+/// Reads one nominal column of one file.
+pub(crate) struct Coder {
+    pub column: usize,
+    name: String,
+    declared: Option<FxHashSet<String>>,
+    is_delimited: bool,
+    missing: Missing,
+    limit: usize,
+    /// The codes of the cells so far. Short cells, which most are, go by [`packed`].
+    seen: FxHashMap<String, Option<u32>>,
+    seen_short: FxHashMap<u64, Option<u32>>,
+    /// A word such as `NA` that was taken for missing.
+    pub taken_for_missing: Option<String>,
+}
+
+impl Coder {
+    pub fn new(header: &Header, column: usize, limit: usize) -> Self {
+        let declared = match &header.columns[column].declaration {
+            Declaration::Nominal(Some(values)) => Some(values.iter().map(|value| canonical(value)).collect()),
+            _ => None,
+        };
+        let (name, is_delimited) = (quote(&header.columns[column].name), header.separator.is_some());
+        Self {
+            column,
+            name,
+            declared,
+            is_delimited,
+            missing: header.missing,
+            limit,
+            seen: FxHashMap::default(),
+            seen_short: FxHashMap::default(),
+            taken_for_missing: None,
+        }
+    }
+
+    #[inline(always)]
+    pub fn code(&mut self, record: &Record, dictionary: &mut Dictionary) -> Result<Option<u32>, DataError> {
+        let cell = record.cell(self.column);
+        match packed(cell).map_or_else(|| self.seen.get(cell), |key| self.seen_short.get(&key)) {
+            Some(&code) => Ok(code),
+            None => self.code_of_new(cell, dictionary).map_err(|cause| DataError::at(record.line, cause)),
+        }
+    }
+
+    #[cold]
+    fn code_of_new(&mut self, cell: &str, dictionary: &mut Dictionary) -> Result<Option<u32>, String> {
+        let code = self.learn(cell, dictionary)?;
+        if self.seen.len() + self.seen_short.len() < self.limit {
+            match packed(cell) {
+                Some(key) => self.seen_short.insert(key, code),
+                None => self.seen.insert(cell.to_owned(), code),
+            };
+        }
+        Ok(code)
+    }
+
+    pub fn notices(&self) -> Vec<String> {
+        let (name, word) = (&self.name, self.taken_for_missing.as_deref());
+        Vec::from_iter(
+            word.map(|word| format!("{} in the nominal column {name} is read as missing; {KEEP_WORD}", quote(word))),
+        )
+    }
+
+    fn learn(&mut self, cell: &str, dictionary: &mut Dictionary) -> Result<Option<u32>, String> {
+        let value = canonical(cell);
+        if cell.is_empty() || self.is_delimited && self.missing.anywhere(cell) && !dictionary.codes.contains_key(cell) {
+            if cell.len() > 1 {
+                self.taken_for_missing.get_or_insert(value);
+            }
+            return Ok(None);
+        }
+        if self.declared.as_ref().is_some_and(|declared| !declared.contains(&value)) {
+            return Err(format!("{} is not a declared value of {}", quote(cell), self.name));
+        }
+        let code = dictionary.code(value);
+        if dictionary.values.len() > self.limit {
+            let advice = "`ignore` it (--ignore), or if it is taken for the target, name another (--target)";
+            return Err(format!("the column {} has more than {} values, the limit; {advice}", self.name, self.limit));
+        }
+        Ok(Some(code))
+    }
+}

@@ -1,0 +1,74 @@
+//! Numbers, as people spell them.
+
+use crate::options::Decimal;
+use eciton_data::cells::plain;
+
+#[inline]
+pub(super) fn parse(cell: &str, decimal: Decimal) -> Option<f64> {
+    if decimal == Decimal::Point { plain(cell).or_else(|| spelled(cell, '.', ',')) } else { spelled(cell, ',', '.') }
+}
+
+/// A number whose thousands may be grouped, and whose minus may be typographic.
+#[cold]
+fn spelled(cell: &str, mark: char, grouping: char) -> Option<f64> {
+    let unsigned = cell.strip_prefix(['-', '\u{2212}']);
+    let digits = unsigned.unwrap_or_else(|| cell.strip_prefix('+').unwrap_or(cell));
+    let (whole, fraction) = digits.split_once(mark).map_or((digits, None), |(whole, fraction)| (whole, Some(fraction)));
+    let groups: Vec<&str> = whole.split([grouping, ' ', '\u{a0}', '\u{202f}', '\'', '\u{2019}']).collect();
+    let leads = (1..=3).contains(&groups[0].len()) && !groups[0].starts_with('0');
+    let is_thousands = |group: &&str| group.len() == 3 && group.bytes().all(|byte| byte.is_ascii_digit());
+    if digits.starts_with(['-', '+']) || groups.len() > 1 && !(leads && groups[1..].iter().all(is_thousands)) {
+        return None;
+    }
+    let sign = if unsigned.is_some() { "-" } else { "" };
+    plain(&format!("{sign}{}{}{}", groups.concat(), fraction.map_or("", |_| "."), fraction.unwrap_or("")))
+}
+
+/// What a number's spelling says of the decimal mark.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Spelling {
+    /// The same under both marks.
+    Whole,
+    Only(Decimal),
+    /// `1.234` or `1,234`: a fraction under the mark given here, and thousands under the other.
+    Either(Decimal),
+}
+
+pub(crate) fn spelling(cell: &str) -> Option<Spelling> {
+    if !cell.bytes().any(|byte| byte.is_ascii_digit()) {
+        return None;
+    }
+    match (parse(cell, Decimal::Point), parse(cell, Decimal::Comma)) {
+        (Some(point), Some(comma)) if point == comma => Some(Spelling::Whole),
+        (Some(_), Some(_)) => Some(Spelling::Either(if cell.contains('.') { Decimal::Point } else { Decimal::Comma })),
+        (Some(_), None) => Some(Spelling::Only(Decimal::Point)),
+        (None, Some(_)) => Some(Spelling::Only(Decimal::Comma)),
+        (None, None) => None,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn spellings() {
+        for (cell, point, comma) in [
+            ("00202", Some(202.0), Some(202.0)),
+            (".28", Some(0.28), None),
+            ("-1,5E-2", None, Some(-0.015)),
+            ("\u{2212}3", Some(-3.0), Some(-3.0)),
+            ("1,234", Some(1234.0), Some(1.234)),
+            ("0,234", None, Some(0.234)),
+            ("1,234.5", Some(1234.5), None),
+            ("1.234,5", None, Some(1234.5)),
+            ("1\u{a0}234,5", None, Some(1234.5)),
+            ("1,2,3", None, None),
+            ("inf", None, None),
+            ("1e999", None, None),
+            ("--1", None, None),
+        ] {
+            assert_eq!((parse(cell, Decimal::Point), parse(cell, Decimal::Comma)), (point, comma), "{cell}");
+        }
+    }
+}

@@ -1,0 +1,165 @@
+//! Gives a file's columns their roles, and finds them again by name in other files.
+
+use std::collections::BTreeMap;
+
+use eciton_data::cells::composed;
+use eciton_data::words::suggest;
+use eciton_data::{DataError, Schema, quote};
+
+use crate::options::{ColumnType, Options};
+use crate::table::records::{Declaration, Header};
+
+/// A column, told from others of its name by their order.
+#[derive(Clone, Debug)]
+pub(crate) struct Key {
+    pub name: String,
+    pub occurrence: usize,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Predictor {
+    pub key: Key,
+    /// Open until the first file's cells settle it.
+    pub kind: Option<ColumnType>,
+    pub is_of_model: bool,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Layout {
+    pub predictors: Vec<Predictor>,
+    pub target: Key,
+}
+
+/// A header's columns by name.
+pub(crate) struct Finder<'a> {
+    header: &'a Header,
+    exact: BTreeMap<&'a str, Vec<usize>>,
+    folded: BTreeMap<String, Vec<usize>>,
+}
+
+impl<'a> Finder<'a> {
+    pub fn new(header: &'a Header) -> Self {
+        let (mut exact, mut folded) = (BTreeMap::<_, Vec<_>>::new(), BTreeMap::<_, Vec<_>>::new());
+        for (index, column) in header.columns.iter().enumerate() {
+            exact.entry(&*column.name).or_default().push(index);
+            folded.entry(column.name.to_lowercase()).or_default().push(index);
+        }
+        Self { header, exact, folded }
+    }
+
+    /// The columns of a name; in another letter case only if that leaves no doubt.
+    pub fn all(&self, name: &str) -> Result<&[usize], DataError> {
+        let name = composed(name.trim());
+        let folded = || self.folded.get(&name.to_lowercase()).filter(|columns| columns.len() == 1);
+        self.exact.get(&*name).or_else(folded).map(Vec::as_slice).ok_or_else(|| {
+            let names = self.header.columns.iter().map(|column| &*column.name);
+            DataError::new(format!("there is no column {}; {}", quote(&name), suggest(&name, names)))
+        })
+    }
+
+    pub fn one(&self, name: &str) -> Result<usize, DataError> {
+        match self.all(name)? {
+            [column] => Ok(*column),
+            columns => Err(DataError::new(format!("{} columns are named {}", columns.len(), quote(name)))),
+        }
+    }
+
+    pub fn find(&self, key: &Key) -> Result<usize, DataError> {
+        let missing = || DataError::new(format!("too few columns are named {}", quote(&key.name)));
+        self.all(&key.name)?.get(key.occurrence).copied().ok_or_else(missing)
+    }
+
+    /// With annotations, the column that names each row's gene. It stands for the target.
+    pub fn genes(&self, options: &Options) -> Result<Option<Key>, DataError> {
+        let column = |_| options.id.as_deref().map_or(Ok(0), |name| self.one(name)).map(|column| self.key(column));
+        options.annotations.as_ref().map(column).transpose()
+    }
+
+    fn key(&self, column: usize) -> Key {
+        let name = &self.header.columns[column].name;
+        Key { name: name.clone(), occurrence: self.exact[&**name].partition_point(|&other| other < column) }
+    }
+}
+
+impl Layout {
+    /// `labels` are the columns of a target that has several. The first of them then stands for it.
+    pub fn of_file(
+        header: &Header,
+        options: &Options,
+        labels: &[usize],
+        notices: &mut Vec<String>,
+    ) -> Result<Self, DataError> {
+        let finder = Finder::new(header);
+        let mut taken: Vec<bool> = header.columns.iter().map(|column| column.name.is_empty()).collect();
+        for name in options.ignore.iter().chain(&options.group).chain(&options.fold).chain(&options.id) {
+            finder.all(name)?.iter().for_each(|&column| taken[column] = true);
+        }
+        let mut types = vec![None; taken.len()];
+        for (name, &kind) in &options.types {
+            finder.all(name)?.iter().for_each(|&column| types[column] = Some(kind));
+        }
+        let named = options.target.as_deref().map(|name| finder.one(name)).transpose()?;
+        let is_free =
+            |&column: &usize| !taken[column] && !matches!(header.columns[column].declaration, Declaration::Unused(_));
+        let target = labels
+            .first()
+            .copied()
+            .or(named)
+            .or(header.targets.first().copied())
+            .or_else(|| (0..taken.len()).rfind(is_free));
+        let target = target.filter(|&target| !taken[target] && !labels.iter().any(|&label| taken[label]));
+        let target = finder.genes(options)?.map(|key| finder.find(&key)).transpose()?.or(target);
+        let target =
+            target.ok_or_else(|| DataError::new("the target is also to be ignored, or to give groups or folds"))?;
+
+        labels.iter().for_each(|&label| taken[label] = true);
+        if labels.is_empty() && header.targets.len() > 1 {
+            let is_other = |&&column: &&usize| column != target && !taken[column] && types[column].is_none();
+            let others = Vec::from_iter(header.targets.iter().filter(is_other).copied());
+            others.iter().for_each(|&other| taken[other] = true);
+            let first = others.first().map(|&first| quote(&header.columns[first].name));
+            notices.extend(first.map(|first| {
+                format!("the file's other targets, such as {first}, are left out unless given a type (--type)")
+            }));
+        }
+
+        let mut predictors = Vec::new();
+        for (index, column) in header.columns.iter().enumerate().filter(|&(index, _)| index != target) {
+            let declared = match (&column.declaration, types[index]) {
+                (Declaration::Aside(why) | Declaration::Unused(why), None)
+                    if !taken[index] || column.name.is_empty() =>
+                {
+                    let name = if column.name.is_empty() { (index + 1).to_string() } else { quote(&column.name) };
+                    notices.push(format!("the column {name} {why}, and is left out"));
+                    continue;
+                }
+                _ if taken[index] => continue,
+                (Declaration::Hierarchical(_), _) => {
+                    return Err(DataError::new(format!(
+                        "{} is hierarchical, and so can only be the target",
+                        quote(&column.name)
+                    )));
+                }
+                (Declaration::Numeric, _) => Some(ColumnType::Numeric),
+                (Declaration::Nominal(_), _) => Some(ColumnType::Nominal),
+                _ => None,
+            };
+            predictors.push(Predictor { key: finder.key(index), kind: types[index].or(declared), is_of_model: false });
+        }
+        Ok(Self { predictors, target: finder.key(target) })
+    }
+
+    pub fn of_model(schema: &Schema, target: Option<&str>) -> Self {
+        let mut seen = BTreeMap::new();
+        let mut key = |name: &str| {
+            let occurrence = *seen.entry(name.to_owned()).and_modify(|count| *count += 1).or_insert(0);
+            Key { name: name.to_owned(), occurrence }
+        };
+        let predictors = schema.attributes.iter().map(|attribute| Predictor {
+            key: key(&attribute.name),
+            kind: Some(if attribute.values.is_some() { ColumnType::Nominal } else { ColumnType::Numeric }),
+            is_of_model: true,
+        });
+        Self { predictors: predictors.collect(), target: key(target.unwrap_or(&schema.target_name)) }
+    }
+}

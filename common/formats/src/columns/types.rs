@@ -1,0 +1,177 @@
+//! Settles, from their cells, whether a delimited file's columns are numeric and which decimal mark they use.
+
+use eciton_data::cells::Missing;
+use eciton_data::{DataError, quote, shorten};
+use rustc_hash::FxHashSet;
+
+use super::dates::is_date;
+use super::number::{self, Spelling};
+use crate::options::{ColumnType, Decimal};
+use crate::table::records::{DataFile, Record};
+
+/// Whole numbers with no more distinct values than this may be codes of categories.
+const CODES: usize = 30;
+
+/// With so many different words, text among numbers is no stand-in for a gap, such as `unknown`.
+const WORDS: usize = 3;
+
+type Example = Option<(u64, String)>;
+
+fn note(example: &mut Example, line: u64, cell: &str) {
+    example.get_or_insert_with(|| (line, cell.to_owned()));
+}
+
+/// How to read a column.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Reading {
+    Number(Decimal),
+    Value,
+    Dates,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct Evidence {
+    numbers: usize,
+    codes: FxHashSet<String>,
+    /// The first number that needs each mark, and the first that has it and could do without.
+    only: [Example; 2],
+    either: [Example; 2],
+    texts: usize,
+    text: Example,
+    words: FxHashSet<String>,
+    dates: usize,
+    measures: usize,
+    /// Cells such as `none`, which are missing if the column is numeric.
+    blanks: usize,
+}
+
+impl Evidence {
+    fn add(&mut self, line: u64, cell: &str, missing: Missing) {
+        match number::spelling(cell) {
+            Some(spelling) => {
+                self.numbers += 1;
+                match spelling {
+                    Spelling::Only(mark) => note(&mut self.only[mark as usize], line, cell),
+                    Spelling::Either(mark) => note(&mut self.either[mark as usize], line, cell),
+                    Spelling::Whole if self.codes.len() <= CODES => drop(self.codes.insert(cell.to_owned())),
+                    Spelling::Whole => {}
+                }
+            }
+            None if missing.anywhere(cell) => {}
+            None if missing.among_numbers(cell) => self.blanks += 1,
+            None => {
+                self.texts += 1;
+                self.dates += usize::from(is_date(cell));
+                self.measures += usize::from(is_measure(cell));
+                note(&mut self.text, line, cell);
+                if self.words.len() < WORDS && cell.contains(char::is_alphabetic) {
+                    self.words.insert(cell.to_lowercase());
+                }
+            }
+        }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.numbers + self.texts + self.blanks == 0
+    }
+
+    /// `elsewhere` tells which marks the file's other numbers need.
+    pub fn reading(
+        &self,
+        name: &str,
+        wanted: Option<ColumnType>,
+        given: Option<Decimal>,
+        elsewhere: [bool; 2],
+        notices: &mut Vec<String>,
+    ) -> Result<Reading, DataError> {
+        let (bare, name) = (name, quote(name));
+        match (wanted, &self.text) {
+            (Some(ColumnType::Nominal), _) => return Ok(Reading::Value),
+            (None, None) if self.numbers == 0 && self.blanks > 0 => return Ok(Reading::Value),
+            (None, Some(_)) if self.numbers == 0 && self.dates == self.texts => return Ok(Reading::Dates),
+            (None, Some((line, cell))) => {
+                let are_codes = self.codes.len() <= CODES && self.only.iter().chain(&self.either).all(Option::is_none);
+                let is_common = self.texts >= 3 && self.texts * 50 >= self.numbers;
+                let are_mixed_codes = self.words.len() == WORDS && self.texts * 9 >= self.numbers;
+                let is_nominal = self.texts > self.numbers || are_codes && is_common || are_mixed_codes;
+                if !is_nominal || self.measures * 2 > self.texts {
+                    return Err(not_a_number(*line, cell, bare, false));
+                }
+                if self.numbers > 0 {
+                    notices.push(format!(
+                        "the column {name} has numbers and text such as {}; it is read as nominal",
+                        quote(cell)
+                    ));
+                }
+                return Ok(Reading::Value);
+            }
+            _ => {}
+        }
+        let unclear = |(line, cell): &(u64, String), why: &str| {
+            let advice = "set `decimal` (--decimal) to point or comma";
+            Err(DataError::at(*line, format!("{} in the column {name} {why}; {advice}", quote(cell))))
+        };
+        let mark = match (given, &self.only, &self.either, elsewhere) {
+            (Some(mark), ..) => mark,
+            (_, [Some(point), Some(comma)], ..) => {
+                return unclear(point.max(comma), "has another decimal mark than the rows above");
+            }
+            (_, [Some(_), None], [_, Some(comma)], _) | (_, [None, None], [Some(_), Some(comma)], _)
+                if elsewhere[1] =>
+            {
+                return unclear(comma, "may have a decimal comma or thousands");
+            }
+            (_, [Some(_), None], ..) | (_, [None, None], [None, None], _) => Decimal::Point,
+            (_, [None, Some(_)], ..) | (_, _, [None, Some(_)], [false, true]) => Decimal::Comma,
+            (_, _, [Some(_), None], [_, false]) | (_, _, _, [true, false]) => Decimal::Point,
+            (_, _, [Some(example), _] | [_, Some(example)], _) => {
+                return unclear(example, "may have a decimal mark or thousands");
+            }
+        };
+        Ok(Reading::Number(mark))
+    }
+}
+
+pub(super) fn not_a_number(line: u64, cell: &str, name: &str, is_of_model: bool) -> DataError {
+    let (column, bare) = (quote(name), shorten(name));
+    let advice = if is_of_model {
+        format!("the model has {column} as a number, so correct it")
+    } else {
+        format!("correct it, or declare the column nominal in `types` (--type '{bare}=nominal')")
+    };
+    let cause = format!("{} in the column {column} is not a plain finite number", quote(cell));
+    DataError::at(line, format!("{cause}; {advice}; if it marks a gap, name it as `missing` (--missing)"))
+}
+
+/// A number in disguise: `12%`, `$5`, `7.5 kg`, or one in the digits of another script.
+fn is_measure(cell: &str) -> bool {
+    let bare = cell.trim_matches(['%', '$', '€', '£', '¥', ' ', '\u{a0}']);
+    let unitless = cell.trim_end_matches(|c: char| c.is_alphabetic() || matches!(c, ' ' | '°' | '/'));
+    let is_foreign = |c: char| c.is_numeric() && !c.is_ascii() && !c.is_alphabetic();
+    number::spelling(bare).is_some()
+        || matches!(number::spelling(unitless), Some(Spelling::Only(_) | Spelling::Either(_)))
+        || cell.chars().any(is_foreign) && !cell.chars().any(char::is_alphabetic)
+}
+
+pub(super) struct Survey {
+    /// For each column that was asked about.
+    pub evidence: Vec<Evidence>,
+    /// Which decimal marks some column of numbers needs.
+    pub marks: [bool; 2],
+}
+
+pub(super) fn survey(file: &DataFile, columns: &[usize], rows: usize) -> Result<Survey, DataError> {
+    let mut evidence = vec![Evidence::default(); columns.len()];
+    let (mut records, mut record) = (file.records()?, Record::default());
+    for _ in 0..rows {
+        if columns.is_empty() || !records.read(&mut record)? {
+            break;
+        }
+        evidence
+            .iter_mut()
+            .zip(columns)
+            .for_each(|(evidence, &column)| evidence.add(record.line, record.cell(column), file.header.missing));
+    }
+    let needs = |mark: usize| evidence.iter().any(|column| column.texts == 0 && column.only[mark].is_some());
+    Ok(Survey { marks: [needs(0), needs(1)], evidence })
+}

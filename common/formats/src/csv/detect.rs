@@ -1,0 +1,173 @@
+//! Finds a delimited file's separator and header from its first records.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use eciton_data::DataError;
+use eciton_data::cells::is_missing;
+
+use super::orange::Orange;
+use super::records::{CsvRecords, Dialect};
+use crate::columns::number;
+use crate::input::lines::Lines;
+use crate::options::{Mark, Options};
+use crate::table::records::{Record, Records, Row};
+
+const BYTES: usize = 1 << 20;
+
+impl Row {
+    fn filled(&self) -> usize {
+        self.cells.iter().filter(|cell| !cell.is_empty()).count()
+    }
+
+    /// The width without empty cells at the end.
+    fn extent(&self) -> usize {
+        self.cells.iter().rposition(|cell| !cell.is_empty()).map_or(0, |last| last + 1)
+    }
+
+    fn has_number(&self) -> bool {
+        self.cells.iter().any(|cell| is_number(cell))
+    }
+}
+
+fn is_number(cell: &str) -> bool {
+    number::spelling(cell).is_some()
+}
+
+pub(crate) struct Sample {
+    pub separator: u8,
+    pub rows: Vec<Row>,
+}
+
+/// What stands at the top of a file.
+#[derive(Clone)]
+pub(crate) struct Top {
+    /// Empty if there is no header.
+    pub names: Vec<String>,
+    pub width: usize,
+    /// Lines up to this one are the header, or above it.
+    pub skip_to: u64,
+    pub titles: usize,
+}
+
+impl Sample {
+    pub const RECORDS: usize = 200;
+
+    /// Takes the separator that gives the most records the same width.
+    pub fn take(lines: &dyn Fn() -> Result<Lines, DataError>, options: &Options) -> Result<Self, DataError> {
+        let with = |separator: u8| Self::of(CsvRecords::new(lines()?, Dialect::new(separator, options)), separator);
+        let mut first = lines()?;
+        let hint = first.next()?.and_then(|(_, line)| line.trim_matches('"').strip_prefix("sep=")?.bytes().next());
+        if let Some(separator) = options.separator.or(hint.filter(u8::is_ascii)) {
+            if [options.quote, options.escape].contains(&Some(Mark(Some(separator)))) {
+                return Err(DataError::new("the separator cannot also be the `quote` or the `escape`"));
+            }
+            return with(separator);
+        }
+        let mut samples = [b',', b'|', b';', b'\t'].map(with);
+        samples.sort_by_key(|sample| sample.as_ref().map_or((0, 0), Self::agreement));
+        let [.., best] = samples;
+        match best {
+            Ok(best) if best.agreement().0 * 2 <= best.rows.len() => {
+                let spaced = with(b' ').ok();
+                let spaced = spaced.filter(|spaced| spaced.agreement().0 + 1 >= spaced.rows.len().max(3));
+                // If nothing fits, the cause shows best under the commonest separator.
+                spaced.map_or_else(|| if best.agreement().0 > 0 { Ok(best) } else { with(b',') }, Ok)
+            }
+            best => best,
+        }
+    }
+
+    pub fn of(mut records: impl Records, separator: u8) -> Result<Self, DataError> {
+        let (mut record, mut rows, mut bytes) = (Record::default(), Vec::new(), 0);
+        while (rows.len() < Self::RECORDS && bytes < BYTES || rows.len() < 3) && records.read(&mut record)? {
+            bytes += record.text.len() + record.spans.len();
+            rows.push(Row::of(&record));
+        }
+        Ok(Self { separator, rows })
+    }
+
+    /// How many records have the commonest width above 1, and that width.
+    fn agreement(&self) -> (usize, usize) {
+        let mut counts = BTreeMap::new();
+        self.rows
+            .iter()
+            .filter(|row| row.cells.len() > 1)
+            .for_each(|row| *counts.entry(row.cells.len()).or_default() += 1);
+        counts.into_iter().map(|(width, count)| (count, width)).max().unwrap_or((0, 1))
+    }
+
+    pub fn top(&self, header: Option<bool>) -> Result<Top, DataError> {
+        let width = self.agreement().1;
+        let mut extents: Vec<usize> = self.rows.iter().map(Row::extent).filter(|&extent| extent > 1).collect();
+        extents.sort_unstable();
+        let extent = if width == 1 { 1 } else { extents.get(extents.len() / 2).copied().unwrap_or(1) };
+        let is_title = |index: usize| {
+            let (row, below) = (&self.rows[index], &self.rows[index + 1..]);
+            let is_short = row.extent() < extent;
+            let header_follows =
+                below.first().is_some_and(|next| !next.has_number()) && below.iter().any(Row::has_number);
+            match header {
+                Some(false) => row.cells.len() == 1 && width > 1,
+                _ => {
+                    !row.has_number() && row.filled() == 1 && extent > 2
+                        || is_short && (row.filled() * 2 <= extent || header_follows)
+                }
+            }
+        };
+        let titles =
+            (0..self.rows.len()).find(|&index| !is_title(index)).ok_or_else(|| DataError::new("the file is empty"))?;
+        let (row, below) = (&self.rows[titles], &self.rows[titles + 1..]);
+        if header == Some(false) {
+            let width = self.rows.iter().map(Row::extent).max().unwrap_or(0).min(row.cells.len());
+            return Ok(Top { names: Vec::new(), width, skip_to: row.line - 1, titles });
+        }
+        if header.is_none() && Orange::find(&self.rows[titles..]).is_none() && looks_like_data(row, below) {
+            let advice = "say `header = false` (--no-header) if it is, or `header = true` (--header) if it holds names";
+            return Err(DataError::at(row.line, format!("the first row looks like data; {advice}")));
+        }
+        let mut names = row.cells[..row.extent()].to_vec();
+        // R's write.table names every column but the first, which holds the rows' names.
+        let firsts: BTreeSet<&str> = below.iter().map(|row| &*row.cells[0]).collect();
+        let is_wider = |other: &Row| other.cells.len() == row.cells.len() + 1;
+        let row_names = row.cells.len() + 1 == extent && below.iter().all(is_wider) && firsts.len() == below.len();
+        if row_names && (self.separator != b',' || firsts.iter().all(|first| !is_number(first)) || counts_up(below)) {
+            names.insert(0, String::new());
+        }
+        let is_unnamed = |column: usize| {
+            names.get(column).is_none_or(String::is_empty)
+                && below.iter().any(|row| row.cells.get(column).is_some_and(|cell| !cell.is_empty()))
+        };
+        if let Some(column) = (1..names.len().max(row.cells.len())).find(|&column| is_unnamed(column)) {
+            let advice = "name it, or if this row is a title, give its first word as `comment` (--comment)";
+            return Err(DataError::at(row.line, format!("column {} has values but no name; {advice}", column + 1)));
+        }
+        Ok(Top { width: names.len(), names, skip_to: row.line, titles })
+    }
+}
+
+/// Whether the first cells are 1, 2, 3, and cannot be the whole parts of numbers with a decimal comma.
+fn counts_up(rows: &[Row]) -> bool {
+    (1..).zip(rows).all(|(number, row)| row.cells[0].parse() == Ok(number))
+        && rows.iter().any(|row| row.cells[1].parse::<u64>().is_err())
+}
+
+/// Numbers can be names too (years, wavelengths, pandas' 0, 1, 2), but then they rise.
+fn looks_like_data(first: &Row, below: &[Row]) -> bool {
+    // A header that comes again, in files stacked end to end, is no sign of data.
+    let others: Vec<&Row> = below.iter().filter(|row| row.cells != first.cells).collect();
+    let column = |index: usize| others.iter().filter_map(move |row| row.cells.get(index));
+    let cells = || first.cells.iter().enumerate().filter(|(_, cell)| !is_missing(cell));
+    let numbers: Vec<f64> = cells().filter_map(|(_, cell)| cell.replace(',', ".").parse().ok()).collect();
+    let recurs = |(index, cell): (usize, &String)| column(index).any(|other| other == cell);
+    let names_numbers = |(index, cell): (usize, &String)| {
+        !is_number(cell) && column(index).any(|cell| is_number(cell)) && !recurs((index, cell))
+    };
+    if cells().any(names_numbers)
+        || cells().next().is_none()
+        || (0..).zip(&first.cells).all(|(i, cell)| cell.parse() == Ok(i))
+    {
+        return false;
+    }
+    let rises = numbers.len() > 1 && numbers.is_sorted_by(|a, b| a < b);
+    cells().all(|cell| is_number(cell.1) || recurs(cell)) || cells().any(|(_, cell)| is_number(cell)) && !rises
+}

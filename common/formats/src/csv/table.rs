@@ -1,0 +1,89 @@
+//! CSV and its relatives, as Excel, R and pandas write them.
+
+use eciton_data::DataError;
+use eciton_data::cells::composed;
+
+use super::detect::{Sample, Top};
+use super::dialect_hints::Signs;
+use super::orange::{self, Orange};
+use super::records::{CsvRecords, Dialect};
+use crate::input::lines::Lines;
+use crate::options::Options;
+use crate::table::missing_words::blank;
+use crate::table::records::{Column, DataFile, Declaration, Header, Record, Records, Row};
+
+/// The records below the header, each with a cell for every column.
+struct Delimited<R> {
+    records: R,
+    top: Top,
+    signs: Signs,
+    /// Orange takes the cells that a row lacks at its end for missing.
+    pads_rows: bool,
+}
+
+pub(crate) fn open(
+    lines: impl Fn() -> Result<Lines, DataError> + 'static,
+    options: &Options,
+) -> Result<DataFile, DataError> {
+    let sample = Sample::take(&lines, options)?;
+    let dialect = Dialect::new(sample.separator, options);
+    under_header(&sample, move || Ok(CsvRecords::new(lines()?, dialect.clone())), options)
+}
+
+/// Finds the header among the first of some records, which `start` gives from the top.
+pub(crate) fn under_header<R: Records + 'static>(
+    sample: &Sample,
+    start: impl Fn() -> Result<R, DataError> + 'static,
+    options: &Options,
+) -> Result<DataFile, DataError> {
+    let signs = Signs::new(options);
+    let mut top = sample.top(options.header).map_err(|error| error.with_doubts(&signs.doubts(&sample.rows)))?;
+    let Top { ref names, width, titles, .. } = top;
+    let column = |index: usize| {
+        let name = names.get(index).map_or_else(|| format!("column{}", index + 1), |name| composed(name).into());
+        let is_index = index == 0 && (name.is_empty() || name == "Unnamed: 0");
+        let aside = Declaration::Aside("is a row index with no name");
+        Column { name, declaration: if is_index { aside } else { Declaration::None } }
+    };
+    let notices = (titles > 0).then(|| format!("{titles} line(s) above the table are taken for a title and skipped"));
+    let mut header = Header {
+        columns: (0..width).map(column).collect(),
+        separator: Some(sample.separator),
+        notices: notices.into_iter().collect(),
+        doubts: signs.doubts(&sample.rows[titles..]),
+        ..Header::default()
+    };
+    let orange =
+        Orange::find(&sample.rows[titles..]).filter(|_| options.header != Some(false) && !options.misread.orange);
+    top.skip_to = orange.as_ref().map_or(top.skip_to, |orange| orange.last_line);
+    let is_orange = orange.map(|orange| orange.apply(&mut header)).is_some();
+    let file = DataFile::new(header, move || {
+        Ok(Delimited { records: start()?, top: top.clone(), signs, pads_rows: is_orange })
+    });
+    Ok(if is_orange && options.missing.is_none() { blank(file, &[orange::MISSING.into()]) } else { file })
+}
+
+impl<R: Records> Records for Delimited<R> {
+    fn read(&mut self, record: &mut Record) -> Result<bool, DataError> {
+        let Top { ref names, width, skip_to, .. } = self.top;
+        while self.records.read(record)? {
+            if record.line <= skip_to {
+                continue;
+            }
+            let found = record.spans.len();
+            if found < width && !self.pads_rows || (width..found).any(|extra| !record.cell(extra).is_empty()) {
+                let error = DataError::at(record.line, format!("{found} values for {width} columns"));
+                return Err(error.with_doubts(&self.signs.doubts(&[Row::of(record)])));
+            }
+            record.spans.resize(width, Record::MISSING);
+            // In a file of one column, an empty line is a row. The header's own blank rows are none.
+            let blank = record.blank_rows + if width == 1 { record.blank_lines } else { 0 };
+            record.blank_rows = blank.min(record.line - skip_to - 1);
+            if record.cells().eq(names) && !names.iter().all(|name| name.parse::<f64>().is_ok()) {
+                return Err(DataError::at(record.line, "the header is repeated here; list stacked files one by one"));
+            }
+            return Ok(true);
+        }
+        Ok(false)
+    }
+}

@@ -1,0 +1,38 @@
+//! Data files in and out. A file is read as its author meant it, or refused with its line and the cause.
+//!
+//! `open` picks a format: `arff`, `csv` or `workbook`. That cuts a file into a header and records. `columns` gives each
+//! column its role and type and decodes its cells, `target` reads what is to be predicted, and `load` stacks the rows.
+
+mod annotations;
+mod arff;
+pub mod catalog;
+mod columns;
+mod csv;
+mod input;
+mod load;
+mod loaded;
+mod memory;
+mod misread;
+mod ontology;
+mod open;
+mod options;
+mod prediction_rows;
+mod scores;
+mod table;
+mod target;
+mod workbook;
+mod write;
+
+pub use annotations::evidence_codes;
+pub use input::bytes::Input;
+pub use load::files::{load, load_for, load_spilling};
+pub use loaded::Loaded;
+pub use memory::checks::{check_shape, identifier_notice};
+pub use memory::{BlockReader, Given, GivenHierarchy, Table, Truth, dataset_for, load_table, table_for};
+pub use options::{ColumnType, Decimal, LabelNames, Mark, Options, Source, Task, comment, separator};
+pub use prediction_rows::Rows;
+pub use scores::{ScoreRow, ScoreTable, Wanted, score_table};
+
+pub use memory::checks::spelling;
+
+pub use write::RowWriter;

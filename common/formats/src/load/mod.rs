@@ -1,0 +1,4 @@
+//! From the files of a dataset to the dataset.
+mod builder;
+pub(crate) mod files;
+mod row_lines;

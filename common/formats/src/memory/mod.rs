@@ -1,0 +1,10 @@
+//! Datasets from a program's memory. They equal those of a file with the same values.
+
+mod blocks;
+pub(crate) mod checks;
+mod table;
+mod truth;
+
+pub use blocks::{BlockReader, Given};
+pub use table::{Table, dataset_for, load_table, table_for};
+pub use truth::{GivenHierarchy, Truth};

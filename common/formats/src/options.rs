@@ -1,0 +1,183 @@
+//! What a user can say about a file.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+use std::str::FromStr;
+
+use eciton_data::{Aspect, DataError, Schema};
+
+use crate::input::bytes::Input;
+use crate::misread::Misread;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::EnumString, strum::VariantNames)]
+#[strum(serialize_all = "lowercase", ascii_case_insensitive)]
+pub enum ColumnType {
+    Numeric,
+    Nominal,
+}
+
+/// Whether the target is a class or a number.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::EnumString, strum::VariantNames)]
+#[strum(serialize_all = "lowercase", ascii_case_insensitive)]
+pub enum Task {
+    Classification,
+    Regression,
+}
+
+/// The decimal mark.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::EnumString, strum::VariantNames)]
+#[strum(serialize_all = "lowercase", ascii_case_insensitive)]
+pub enum Decimal {
+    Point,
+    Comma,
+}
+
+/// A character with a meaning in delimited text, or `none`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Mark(pub(super) Option<u8>);
+
+impl FromStr for Mark {
+    type Err = String;
+
+    fn from_str(name: &str) -> Result<Self, String> {
+        match name.as_bytes() {
+            b"none" | b"" => Ok(Self(None)),
+            &[byte] if byte.is_ascii_punctuation() => Ok(Self(Some(byte))),
+            _ => Err("it takes one mark of ASCII punctuation, or `none`".into()),
+        }
+    }
+}
+
+/// The columns that are labels.
+#[derive(Clone, Debug)]
+pub enum LabelNames {
+    Columns(Vec<String>),
+    /// Mulan's XML file.
+    File(Input),
+}
+
+impl LabelNames {
+    /// One name that ends in `.xml`, or is a pipe's, is a file in `folder`. With no names there are no labels.
+    pub fn new(names: Vec<String>, folder: &Path) -> Option<Self> {
+        match &names[..] {
+            [] => None,
+            [file] if Input::names_pipe(file) || file.to_lowercase().trim_end_matches(".gz").ends_with(".xml") => {
+                Some(Self::File(Input::path_in(folder, file).into()))
+            }
+            _ => Some(Self::Columns(names)),
+        }
+    }
+}
+
+/// Whatever is left unsaid is taken from the file itself.
+#[derive(Clone, Debug, Default)]
+pub struct Options {
+    pub target: Option<String>,
+    /// Unless it is given, the target is taken for classes, and refused if it does not look like them.
+    pub task: Option<Task>,
+    /// The class of interest.
+    pub positive: Option<String>,
+    pub labels: Option<LabelNames>,
+    pub ignore: Vec<String>,
+    pub types: BTreeMap<String, ColumnType>,
+    /// A workbook's sheet: its name, or its number from 1.
+    pub sheet: Option<String>,
+    pub header: Option<bool>,
+    pub separator: Option<u8>,
+    pub quote: Option<Mark>,
+    pub escape: Option<Mark>,
+    /// Lines that start with it are skipped.
+    pub comment: Option<String>,
+    /// The words for a missing value, in place of the usual ones. An empty cell always is.
+    pub missing: Option<Vec<String>>,
+    pub decimal: Option<Decimal>,
+    /// A label of the WHATWG Encoding Standard, for a file with no byte-order mark that is not UTF-8.
+    pub encoding: Option<String>,
+    /// A file of parent-child edges, or an `.obo` ontology.
+    pub hierarchy: Option<Input>,
+    /// The column that names each row. With annotations it is the first, unless one is named.
+    pub id: Option<String>,
+    /// A GAF file, or two columns of genes and terms. It gives the rows their classes, in place of a target column.
+    pub annotations: Option<Input>,
+    /// Those of the annotations that are kept. If empty, all; but for the evidence that there is no data.
+    pub aspects: Vec<Aspect>,
+    pub evidence: Vec<&'static str>,
+    pub min_class_rows: Option<u32>,
+    pub group: Option<String>,
+    pub fold: Option<String>,
+    /// Set from a model, and never by a user.
+    pub misread: Misread,
+}
+
+impl Options {
+    pub(super) fn is_regression(&self) -> bool {
+        self.task == Some(Task::Regression)
+    }
+
+    pub(super) fn check(&self) -> Result<(), DataError> {
+        let refuse = |cause: &str| Err(DataError::new(cause));
+        let of_classes = [
+            ("labels", self.labels.is_some()),
+            ("hierarchy", self.hierarchy.is_some()),
+            ("annotations", self.annotations.is_some()),
+        ];
+        if let Some((key, _)) = of_classes.iter().find(|key| key.1 && self.is_regression()) {
+            return refuse(&format!("`{key}` (--{key}) is for classes, and regression predicts a number"));
+        }
+        match self.annotations {
+            Some(_) if self.target.is_some() || self.labels.is_some() => refuse(
+                "`annotations` give the classes, so leave `target` and `labels` out; `id` names the column of genes",
+            ),
+            None if !self.aspects.is_empty() || !self.evidence.is_empty() => {
+                refuse("`aspect` and `evidence` choose among `annotations` (--annotations), and there are none")
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// Adds what a model tells of the files that it was trained on.
+    pub(super) fn for_model(&self, schema: &Schema) -> Self {
+        let misread = Misread::of(schema);
+        Self {
+            misread,
+            task: schema.target().is_number().then_some(Task::Regression),
+            escape: self.escape.or(misread.escapes.then_some(Mark(None))),
+            missing: self.missing.clone().or_else(|| schema.missing.clone()),
+            ..self.clone()
+        }
+    }
+}
+
+/// Checks the text that starts a comment.
+pub fn comment(mark: &str) -> Result<String, String> {
+    Some(mark.trim())
+        .filter(|mark| !mark.is_empty())
+        .map(String::from)
+        .ok_or("it takes the text that starts a comment, such as #".into())
+}
+
+/// Reads a separator as a user names it: one character, or `tab` or `space`.
+pub fn separator(name: &str) -> Result<u8, String> {
+    match name.as_bytes() {
+        b"tab" | b"\\t" => Ok(b'\t'),
+        b"space" => Ok(b' '),
+        &[byte] if !matches!(byte, b'"' | b'\n' | b'\r') => Ok(byte),
+        _ => Err("a separator is one ASCII character, or `tab` or `space`".into()),
+    }
+}
+
+/// The files of one dataset.
+#[derive(Clone, Debug, Default)]
+pub struct Source {
+    pub train: Vec<Input>,
+    /// More training rows, which a learner that tunes itself uses as its validation rows.
+    pub valid: Vec<Input>,
+    pub test: Vec<Input>,
+    pub options: Options,
+}
+
+impl Source {
+    pub fn file(input: impl Into<Input>, options: Options) -> Self {
+        Self { train: vec![input.into()], options, ..Self::default() }
+    }
+}

@@ -1,0 +1,111 @@
+//! Streams one file's rows to a model.
+
+use std::path::PathBuf;
+
+use eciton_data::{Attribute, DataError, Schema, Surprises};
+
+use crate::columns::decode::Decoder;
+use crate::columns::nominal::{Dictionary, UNKNOWN};
+use crate::columns::roles::{Finder, Layout};
+use crate::input::bytes::Input;
+use crate::open;
+use crate::options::Options;
+use crate::table::records::{Record, Records};
+
+/// A file's rows one at a time, as a model reads them. The file needs no target column.
+pub struct Rows {
+    name: PathBuf,
+    doubts: Vec<String>,
+    records: Box<dyn Records>,
+    decoder: Decoder,
+    dictionaries: Vec<Dictionary>,
+    carried: Vec<usize>,
+    record: Record,
+    /// How many rows are still to be given: the blank ones above `record`, and then itself.
+    waiting: u64,
+    blank_rows: u64,
+    surprises: Surprises,
+    /// The attributes whose values in the last row the model lacks, in ascending order.
+    unknown: Vec<usize>,
+}
+
+impl Rows {
+    /// `carry` names columns whose text is passed through.
+    pub fn open(schema: &Schema, input: &Input, options: &Options, carry: &[String]) -> Result<Self, DataError> {
+        let options = options.for_model(schema);
+        let file = open::open(input, &options).map_err(|error| error.in_file(input.name()))?;
+        let (name, doubts) = (input.name().to_owned(), &file.header.doubts);
+        let open = || {
+            let mut predictors = Layout::of_model(schema, None).predictors;
+            let decoder = Decoder::new(&file, &options, &mut predictors, None, usize::MAX, &mut Vec::new())?;
+            let finder = Finder::new(&file.header);
+            let gaps = schema.gaps();
+            let closed = |own: &Attribute| Dictionary::closed(own.values.as_deref().unwrap_or_default(), &gaps);
+            Ok(Self {
+                name,
+                doubts: doubts.clone(),
+                records: file.records()?,
+                decoder,
+                dictionaries: schema.attributes.iter().map(closed).collect(),
+                carried: carry.iter().map(|name| finder.one(name)).collect::<Result<_, _>>()?,
+                record: Record::default(),
+                waiting: 0,
+                blank_rows: 0,
+                surprises: Surprises::default(),
+                unknown: Vec::new(),
+            })
+        };
+        open().map_err(|error: DataError| error.with_doubts(doubts).in_file(input.name()))
+    }
+
+    /// Has the rows counted for a notice.
+    #[must_use]
+    pub fn counting(self, surprises: Surprises) -> Self {
+        Self { surprises, ..self }
+    }
+
+    /// Fills `cells` with the next row. Returns `false` at the end. Blank rows count, up to the last that has a cell, so
+    /// that predictions can be pasted beside the file.
+    pub fn read(&mut self, cells: &mut Vec<f64>) -> Result<bool, DataError> {
+        self.next(cells).map_err(|error| error.with_doubts(&self.doubts).in_file(&self.name))
+    }
+
+    fn next(&mut self, cells: &mut Vec<f64>) -> Result<bool, DataError> {
+        cells.clear();
+        if self.waiting == 0 {
+            if !self.records.read(&mut self.record)? {
+                return Ok(false);
+            }
+            self.waiting = self.record.blank_rows + 1;
+            self.blank_rows += self.record.blank_rows;
+        }
+        self.waiting -= 1;
+        if self.waiting > 0 {
+            cells.resize(self.dictionaries.len(), f64::NAN);
+            self.surprises.add(cells, |_| None);
+            return Ok(true);
+        }
+        self.decoder.decode(&self.record, &mut self.dictionaries, false, cells)?;
+        let text = |attribute| self.decoder.text(&self.record, attribute);
+        self.unknown.clear();
+        self.unknown.extend((0..cells.len()).filter(|&at| cells[at] == f64::from(UNKNOWN) && text(at).is_some()));
+        self.unknown.iter().for_each(|&at| cells[at] = f64::NAN);
+        self.surprises.add(cells, |at| text(at).filter(|_| self.unknown.binary_search(&at).is_ok()));
+        Ok(true)
+    }
+
+    /// The carried cells of the row just read.
+    pub fn carried(&self) -> impl Iterator<Item = &str> {
+        self.carried.iter().map(|&column| if self.waiting > 0 { "" } else { self.record.cell(column) })
+    }
+
+    pub fn notices(&self) -> Vec<String> {
+        let blank = format!("{} blank row(s) are predicted with every value missing", self.blank_rows);
+        self.doubts
+            .iter()
+            .cloned()
+            .chain(self.surprises.notice())
+            .chain((self.blank_rows > 0).then_some(blank))
+            .collect()
+    }
+}

@@ -1,0 +1,126 @@
+//! A table with a row for each score, such as a study's `results.csv`.
+
+use std::collections::HashSet;
+
+use eciton_data::{DataError, limits, quote};
+use indexmap::{IndexMap, IndexSet};
+
+use super::columns::{ScoreTable, Tally, read_numbers, without_notes};
+use super::metrics::{Sums, Wanted, means};
+use crate::options::Options;
+use crate::table::records::{DataFile, Header, Record};
+
+const DATASET: &[&str] = &["dataset", "data", "task", "problem"];
+const ALGORITHM: &[&str] = &["algorithm", "method", "model", "classifier", "learner", "estimator"];
+const METRIC: &[&str] = &["metric", "measure", "variable"];
+/// Columns that tell runs apart, and are no scores. The empty name is a row index.
+const RUN: &[&str] = &["repeat", "repetition", "rep", "fold", "seed", "run", "split", "worker", ""];
+
+/// A column with more words than this holds notes, and only so many such columns are checked.
+const PARTS: usize = 20;
+
+/// A name such as `Data Set` or `dataset_name` is `dataset`.
+fn plain(name: &str) -> String {
+    let name = name.to_lowercase().replace([' ', '_', '.', '-'], "");
+    name.strip_suffix("name").or(name.strip_suffix("id")).unwrap_or(&name).into()
+}
+
+fn find(header: &Header, names: &[&str]) -> Option<usize> {
+    names.iter().find_map(|&name| header.columns.iter().position(|column| plain(&column.name) == name))
+}
+
+/// The column that says of each row what its scores measure.
+pub(super) fn metric_column(header: &Header, tallies: &[Tally]) -> Option<usize> {
+    let is_named = |column: usize, name: &str| plain(&header.columns[column].name) == name;
+    METRIC
+        .iter()
+        .find_map(|name| (0..tallies.len()).find(|&column| is_named(column, name) && tallies[column].words > 0))
+}
+
+/// The columns that say what a score is of.
+pub(super) struct Keys {
+    dataset: usize,
+    algorithm: usize,
+    metric: Option<usize>,
+}
+
+impl Keys {
+    /// `None` unless the table is long. A wide one may have a column of notes named `method`, but no dataset twice.
+    pub fn find(file: &DataFile, tallies: &[Tally]) -> Result<Option<Self>, DataError> {
+        let words = |names| find(&file.header, names).filter(|&column| tallies[column].words > 0);
+        let Some((dataset, algorithm)) = find(&file.header, DATASET).zip(words(ALGORITHM)) else { return Ok(None) };
+        let (mut records, mut record, mut seen) = (file.records()?, Record::default(), HashSet::new());
+        while records.read(&mut record)? {
+            if !seen.insert(record.cell(dataset).to_owned()) {
+                return Ok(Some(Self { dataset, algorithm, metric: metric_column(&file.header, tallies) }));
+            }
+        }
+        Ok(None)
+    }
+
+    /// Refuses a column such as `split`, with `train` and `test`, whose words part every score's rows. Their mean would
+    /// be of unlike things.
+    fn check_averageable(&self, file: &DataFile, column: usize) -> Result<(), DataError> {
+        let (mut words, mut scores, mut pairs) = (IndexSet::new(), IndexSet::new(), HashSet::new());
+        let (mut records, mut record) = (file.records()?, Record::default());
+        while words.len() <= PARTS && records.read(&mut record)? {
+            let keys = [self.dataset, self.algorithm, self.metric.unwrap_or(self.dataset)];
+            let score = scores.insert_full(keys.map(|key| record.cell(key).to_owned())).0;
+            pairs.insert((score, words.insert_full(record.cell(column).to_owned()).0));
+        }
+        let name = &file.header.columns[column].name;
+        let are_runs = RUN.contains(&&*plain(name)) && !words.iter().any(|word| word.eq_ignore_ascii_case("train"));
+        if are_runs || !(2..=PARTS).contains(&words.len()) || pairs.len() < scores.len() * words.len() {
+            return Ok(());
+        }
+        let cause = format!(
+            "every score has a row with {} and one with {} in {}",
+            quote(&words[0]),
+            quote(&words[1]),
+            quote(name)
+        );
+        let advice =
+            "keep the rows of one, or name the column `metric` and pick one with --metric, or `fold` to average them";
+        Err(DataError::new(format!("{cause}; {advice}")))
+    }
+
+    pub fn read(
+        &self,
+        file: &DataFile,
+        options: &Options,
+        tallies: &[Tally],
+        wanted: Wanted<'_>,
+    ) -> Result<ScoreTable, DataError> {
+        let (mut table, name_of) = (ScoreTable::default(), |column: usize| &*file.header.columns[column].name);
+        let is_key = |column: usize| [Some(self.dataset), Some(self.algorithm), self.metric].contains(&Some(column));
+        let of_words = (0..tallies.len()).filter(|&column| !is_key(column) && tallies[column].words > 0);
+        of_words.take(PARTS).try_for_each(|column| self.check_averageable(file, column))?;
+        let others = (0..tallies.len()).filter(|&column| !is_key(column) && !RUN.contains(&&*plain(name_of(column))));
+        let columns = without_notes(others, file, tallies, &mut table.notices);
+        if self.metric.is_some() && columns.len() != 1 {
+            return Err(DataError::new(format!(
+                "beside a column of metrics there must be one of values, not {}",
+                columns.len()
+            )));
+        }
+        let (mut algorithms, mut datasets) = (IndexSet::new(), IndexMap::<String, IndexMap<String, Sums>>::new());
+        read_numbers(file, options, &columns, |record, numbers| {
+            let algorithm = algorithms.insert_full(record.cell(self.algorithm).to_owned()).0;
+            if algorithm >= limits::ALGORITHMS {
+                return Err(DataError::at(
+                    record.line,
+                    format!("more than {} algorithms, the limit", limits::ALGORITHMS),
+                ));
+            }
+            let metrics = datasets.entry(record.cell(self.dataset).into()).or_default();
+            for (&column, number) in columns.iter().zip(numbers).filter(|(_, number)| !number.is_nan()) {
+                let metric = self.metric.map_or(name_of(column), |metric| record.cell(metric));
+                let (sum, count) = metrics.entry(metric.into()).or_default().entry(algorithm).or_default();
+                (*sum, *count) = (*sum + number, *count + 1);
+            }
+            Ok(())
+        })?;
+        table.columns = algorithms.into_iter().collect();
+        means(table, &datasets, wanted)
+    }
+}

@@ -1,0 +1,174 @@
+//! What the file formats have in common: a header, then records of text.
+
+use eciton_data::cells::Missing;
+use eciton_data::{Classes, DataError, limits};
+
+/// What a file says of a column.
+#[derive(Clone, Debug)]
+pub(crate) enum Declaration {
+    /// Nothing: the cells must tell.
+    None,
+    Numeric,
+    /// With its values, if the file lists them.
+    Nominal(Option<Vec<String>>),
+    Hierarchical(Classes),
+    /// Not a predictor, for this reason, unless the user says otherwise.
+    Aside(&'static str),
+    /// Likewise, and not the target either.
+    Unused(&'static str),
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Column {
+    pub name: String,
+    pub declaration: Declaration,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Header {
+    pub columns: Vec<Column>,
+    /// The columns that the file itself names as what is predicted.
+    pub targets: Vec<usize>,
+    /// The separator of a delimited file; `None` for ARFF.
+    pub separator: Option<u8>,
+    pub missing: Missing,
+    /// Whether a sparse row that omits some nominal column has a gap there.
+    pub empty_first: bool,
+    pub notices: Vec<String>,
+    /// Signs that an option is needed. They are notices if the file reads, and go with the error if it does not.
+    pub doubts: Vec<String>,
+}
+
+/// The cells of one row, trimmed and unquoted, in a buffer that is used again for the next.
+#[derive(Debug, Default)]
+pub(crate) struct Record {
+    pub line: u64,
+    pub text: String,
+    pub spans: Vec<(usize, usize)>,
+    /// What was skipped just above it: rows of empty cells, and lines with nothing on them.
+    pub blank_rows: u64,
+    pub blank_lines: u64,
+}
+
+impl Record {
+    /// The span of a cell that its format marks as missing. Such a cell reads as empty.
+    pub const MISSING: (usize, usize) = (0, 0);
+
+    pub fn start(&mut self, line: u64) {
+        self.line = line;
+        self.text.clear();
+        self.spans.clear();
+    }
+
+    #[inline]
+    pub fn cell(&self, column: usize) -> &str {
+        let (start, end) = self.spans[column];
+        &self.text[start..end]
+    }
+
+    pub fn cells(&self) -> impl Iterator<Item = &str> {
+        (0..self.spans.len()).map(|column| self.cell(column))
+    }
+
+    /// Adds the cell at a span of the text, without the space around it.
+    #[inline]
+    pub fn push_trimmed(&mut self, start: usize, end: usize) {
+        let bytes = &self.text.as_bytes()[start..end];
+        if bytes.first().is_some_and(u8::is_ascii_graphic) && bytes.last().is_some_and(u8::is_ascii_graphic) {
+            return self.spans.push((start, end));
+        }
+        self.spans.push(trimmed(&self.text, (start, end)));
+    }
+
+    /// Takes a line with no quotes or escapes as it is, and cuts it into at most `most` cells. Most lines are such.
+    pub fn split(&mut self, line: &str, separator: u8, most: usize) {
+        self.text.push_str(line);
+        let bytes = line.as_bytes();
+        let mut start = 0;
+        for (block, bytes) in bytes.chunks(64).enumerate() {
+            let mut ends = places(bytes, separator);
+            while ends != 0 {
+                let end = 64 * block + ends.trailing_zeros() as usize;
+                self.spans.push((std::mem::replace(&mut start, end + 1), end));
+                ends &= ends - 1;
+            }
+            if self.spans.len() >= most {
+                break;
+            }
+        }
+        self.spans.push((start, bytes.len()));
+        self.spans.truncate(most);
+        if !bytes.iter().fold(true, |plain, &byte| plain & (byte.is_ascii_graphic() | (byte == separator))) {
+            self.spans.iter_mut().for_each(|span| *span = trimmed(line, *span));
+        }
+    }
+
+    pub fn check_width(&self) -> Result<(), DataError> {
+        check_width(self.spans.len(), self.line)
+    }
+}
+
+/// A record that is kept.
+pub(crate) struct Row {
+    pub line: u64,
+    pub cells: Vec<String>,
+}
+
+impl Row {
+    pub fn of(record: &Record) -> Self {
+        Self { line: record.line, cells: record.cells().map(String::from).collect() }
+    }
+}
+
+/// A bit for each of up to 64 bytes, set where it is the wanted one. No branch depends on a byte, so it is vectorised.
+#[inline]
+fn places(bytes: &[u8], wanted: u8) -> u64 {
+    let mut block = [!wanted; 64];
+    block[..bytes.len()].copy_from_slice(bytes);
+    let flags = block.map(|byte| u8::from(byte == wanted));
+    // The product gathers the low bits of eight bytes in its top byte.
+    let bits = |eight: &[u8; 8]| u64::from_le_bytes(*eight).wrapping_mul(0x0102_0408_1020_4080) >> 56;
+    flags.as_chunks().0.iter().rev().fold(0, |all, eight| all << 8 | bits(eight))
+}
+
+fn trimmed(text: &str, (start, end): (usize, usize)) -> (usize, usize) {
+    let start = end - text[start..end].trim_start().len();
+    (start, start + text[start..end].trim_end().len())
+}
+
+pub(crate) fn check_width(columns: usize, line: u64) -> Result<(), DataError> {
+    if columns > limits::ATTRIBUTES {
+        return Err(DataError::at(line, format!("more than {} columns, the limit", limits::ATTRIBUTES)));
+    }
+    Ok(())
+}
+
+pub(crate) trait Records {
+    /// Reads the next row, which has a cell for each column. Returns `false` at the end.
+    fn read(&mut self, record: &mut Record) -> Result<bool, DataError>;
+}
+
+type Start = Box<dyn Fn() -> Result<Box<dyn Records>, DataError>>;
+
+/// A file whose header has been read. Its records can be gone through any number of times.
+pub(crate) struct DataFile {
+    pub header: Header,
+    start: Start,
+}
+
+impl DataFile {
+    pub fn new<R: Records + 'static>(header: Header, start: impl Fn() -> Result<R, DataError> + 'static) -> Self {
+        Self { header, start: Box::new(move || Ok(Box::new(start()?))) }
+    }
+
+    pub fn records(&self) -> Result<Box<dyn Records>, DataError> {
+        (self.start)()
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Part {
+    Train,
+    Valid,
+    Test,
+}

@@ -1,0 +1,3 @@
+//! The errors of the libraries that read workbooks.
+
+pub type Error = Box<dyn std::error::Error>;

@@ -1,0 +1,70 @@
+//! Files as people save them: each reads as the clean file does, or is refused with its cause.
+
+mod annotations;
+mod arff;
+mod dialects;
+mod formats;
+mod numbers;
+mod obo;
+mod spilled;
+mod targets;
+mod values;
+mod workbooks;
+
+use eciton_data::{DataError, Dataset};
+use eciton_formats::{Input, Loaded, Options, Rows, Source, load, load_for};
+
+fn read(bytes: impl AsRef<[u8]>, options: Options) -> Result<Loaded, DataError> {
+    load(&Source::file(Input::memory("data", bytes), options))
+}
+
+/// Rows parted by `;`, cells by `|`, and labels by `@`.
+fn cells(dataset: &Dataset) -> String {
+    let row = |row: usize| {
+        let cells =
+            dataset.row(row).iter().zip(&dataset.schema.attributes).map(|(&cell, attribute)| match &attribute.values {
+                _ if cell.is_nan() => "?".to_owned(),
+                Some(values) => values[cell as usize].clone(),
+                None => cell.to_string(),
+            });
+        let labels: Vec<&str> =
+            dataset.labels.of(row).iter().map(|&class| &*dataset.schema.classes.names[class as usize]).collect();
+        cells.chain([dataset.numbers.get(row).map_or(labels.join("@"), f64::to_string)]).collect::<Vec<_>>().join("|")
+    };
+    (0..dataset.rows()).map(row).collect::<Vec<_>>().join(";")
+}
+
+/// The cells of a file as a model that was trained on `train` reads them: to predict, and to be evaluated.
+#[track_caller]
+fn for_model(train: Loaded, text: &str) -> [String; 2] {
+    let (schema, input) = (train.dataset.schema, Input::memory("new", text));
+    let (mut rows, mut row, mut all) = (Rows::open(&schema, &input, &Options::default(), &[]).unwrap(), vec![], vec![]);
+    while rows.read(&mut row).unwrap() {
+        all.push(format!("{row:?}"));
+    }
+    [all.join(""), cells(&load_for(&schema, &Source::file(input, Options::default())).unwrap().dataset)]
+}
+
+/// Returns the notices.
+#[track_caller]
+fn check(text: &str, expected: &str) -> String {
+    check_with(text, &Options::default(), expected)
+}
+
+#[track_caller]
+fn check_with(text: &str, options: &Options, expected: &str) -> String {
+    let loaded = read(text, options.clone()).unwrap_or_else(|error| panic!("{text:?}: {error}"));
+    assert_eq!(cells(&loaded.dataset), expected, "{text:?}");
+    loaded.notices.join("\n")
+}
+
+#[track_caller]
+fn refused(bytes: impl AsRef<[u8]>, says: &str) {
+    refused_with(bytes, &Options::default(), says);
+}
+
+#[track_caller]
+fn refused_with(bytes: impl AsRef<[u8]>, options: &Options, says: &str) {
+    let error = read(bytes, options.clone()).map(|loaded| cells(&loaded.dataset)).unwrap_err().to_string();
+    assert!(error.contains(says), "{error}");
+}
