@@ -10,7 +10,7 @@ from pathlib import Path
 
 from measure import ECITON, ROOT, on_one_core
 
-PRODUCT_BENCH = ["cargo", "--quiet", "bench", "--package", "eciton-neural", "--bench", "product"]
+PRODUCT_BENCH = ["cargo", "--quiet", "bench", "--package", "eciton-networks", "--bench", "product"]
 EPOCHS, BATCH = 20, 64
 RECIPE = {"layers": 3, "dropout": 0.5, "input_dropout": 0.2}
 

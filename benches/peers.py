@@ -9,7 +9,7 @@ from pathlib import Path
 from measure import ECITON, ROOT, Cost, new_study, on_one_core
 
 GRAPHS = ("4-7-3", "18-22-4", "19-26-7", "34-36-2")
-KERNEL_BENCH = ("cargo", "bench", "-q", "--manifest-path", ROOT / "common/neural/Cargo.toml", "--bench", "kernel")
+KERNEL_BENCH = ("cargo", "bench", "-q", "--manifest-path", ROOT / "algorithms/networks/Cargo.toml", "--bench", "kernel")
 KERNEL_COLUMNS = ("a lone network", "a lone colony", "colonies sharing vectors", "final training")
 
 

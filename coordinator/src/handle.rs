@@ -139,7 +139,8 @@ mod tests {
         let config = Config { lease: Duration::MAX, ..Config::default() };
         let coordinator = Coordinator::start("study", Store::in_memory().unwrap(), config);
         let data = Data::new(eciton_data::synthetic::flat(20, 2, 2, Seed::new(1)));
-        let run = Run::training("hash".into(), Algorithm::new(&eciton_rules::kinds::prior().into(), &[]).unwrap(), 1);
+        let run =
+            Run::training("hash".into(), Algorithm::new(&eciton_ant_miner::kinds::prior().into(), &[]).unwrap(), 1);
         let (outbox, _leases) = tokio::sync::mpsc::unbounded_channel();
         let hello = eciton_proto::Hello { threads: 1, ..Default::default() };
         let (executed, _) = tokio::join!(

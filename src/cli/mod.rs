@@ -98,7 +98,7 @@ pub fn main(registry: crate::Registry) -> ExitCode {
     let add = |registry: Registry, kind: AnyKind| {
         if registry.find(kind.name()).is_ok() { registry } else { registry.with(kind) }
     };
-    let (registry, cli) = (eciton_programs::kinds().into_iter().fold(registry.0, add), Cli::parse());
+    let (registry, cli) = (eciton_external::kinds().into_iter().fold(registry.0, add), Cli::parse());
     console::start(cli.log_format, matches!(cli.command, Command::Coordinator(_) | Command::Worker(_)));
     // Two threads move messages. Computation has threads of its own, up to the most that a worker may have.
     let runtime =

@@ -113,7 +113,7 @@ fn a_mistake_stops_a_study_before_any_work() {
 #[test]
 fn the_shipped_studies_are_valid() {
     let files = std::fs::read_dir(format!("{ROOT}/studies")).unwrap().map(|entry| entry.unwrap().path());
-    let registry = eciton_programs::kinds().into_iter().fold(BUILT_IN.allowing_programs(true), Registry::with);
+    let registry = eciton_external::kinds().into_iter().fold(BUILT_IN.allowing_programs(true), Registry::with);
     let parsed = files
         .chain([format!("{ROOT}/studies/paper/study.toml").into()])
         .filter(|path| path.is_file())

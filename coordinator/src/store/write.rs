@@ -251,7 +251,7 @@ mod tests {
             let [predictions, model] = ["é", "研"].map(|letter| Some(json(&letter.repeat(length))));
             let outcome = Outcome { predictions, model: model.clone().map(String::into_bytes), ..Outcome::default() };
             let run =
-                Run::training(String::new(), Algorithm::new(&eciton_rules::kinds::prior().into(), &[]).unwrap(), 1)
+                Run::training(String::new(), Algorithm::new(&eciton_ant_miner::kinds::prior().into(), &[]).unwrap(), 1)
                     .into();
             let parts = vec![super::super::Part { tasks: 0..1, answers: vec![0; length] }];
             let gain = Gain { state: Some(vec![0; length]), state_sum: 0, parts, cost: Cost::default() };

@@ -9,7 +9,7 @@ use std::io;
 use std::sync::LazyLock;
 use std::time::Duration;
 
-use eciton_programs::INTERPRETER;
+use eciton_external::INTERPRETER;
 use tokio::io::{AsyncBufReadExt, AsyncWriteExt, BufReader, DuplexStream};
 use tokio::sync::mpsc;
 use tokio_util::sync::CancellationToken;

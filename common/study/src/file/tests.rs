@@ -1,5 +1,5 @@
-use eciton_neural::kinds::{ann_miner, mlp};
-use eciton_rules::kinds::prior;
+use eciton_ant_miner::kinds::prior;
+use eciton_networks::kinds::{ann_miner, mlp};
 
 use super::*;
 

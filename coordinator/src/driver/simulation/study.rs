@@ -57,8 +57,8 @@ fn algorithm(text: &str, registry: &Registry) -> Algorithm {
 
 impl Study {
     pub fn new() -> Self {
-        use eciton_neural::kinds::{ann_miner, mlp};
-        use eciton_rules::kinds::{ant_miner, clus_hmc, prior, rule_committee};
+        use eciton_ant_miner::kinds::{ant_miner, clus_hmc, prior, rule_committee};
+        use eciton_networks::kinds::{ann_miner, mlp};
         let kinds = [ann_miner(), mlp(), ant_miner(), rule_committee(), clus_hmc(), prior()];
         let registry = kinds.into_iter().fold(Registry::default(), Registry::with);
         let (mut requests, mut datasets) = (Vec::new(), HashMap::new());

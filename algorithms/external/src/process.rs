@@ -204,3 +204,6 @@ pub(crate) fn one_line(words: &str) -> String {
         .take(300)
         .collect()
 }
+
+/// An hour.
+pub(crate) const USUAL_TIMEOUT: f64 = 3600.0;

@@ -11,8 +11,8 @@ use std::hint::black_box;
 use cpu_time::ThreadTime;
 use eciton_colony::Seed;
 use eciton_learn::SimdLevel;
-use eciton_neural::kernel::{Job, Recipe, train};
-use eciton_neural::{Activation, Examples, Network, Neurons, Output, Shape};
+use eciton_networks::kernel::{Job, Recipe, train};
+use eciton_networks::{Activation, Examples, Network, Neurons, Output, Shape};
 use ndarray::Array2;
 use pulp::{Simd, WithSimd};
 

@@ -14,9 +14,6 @@ use eciton_learn::AnyKind;
 
 pub use python::INTERPRETER;
 
-/// An hour.
-const USUAL_TIMEOUT: f64 = 3600.0;
-
 pub fn kinds() -> [AnyKind; 2] {
     [
         AnyKind::of_program(

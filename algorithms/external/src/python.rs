@@ -20,7 +20,7 @@ use serde_json::json;
 
 use crate::answer::Answer;
 use crate::imports::Question;
-use crate::process::{Process, disk_fault, one_line};
+use crate::process::{Process, USUAL_TIMEOUT, disk_fault, one_line};
 
 /// The environment variable that names the interpreter.
 pub const INTERPRETER: &str = "ECITON_PYTHON";
@@ -49,7 +49,7 @@ pub struct Python {
 
 impl Default for Python {
     fn default() -> Self {
-        Self { estimator: String::new(), params: BTreeMap::new(), preprocess: true, timeout: crate::USUAL_TIMEOUT }
+        Self { estimator: String::new(), params: BTreeMap::new(), preprocess: true, timeout: USUAL_TIMEOUT }
     }
 }
 

@@ -21,7 +21,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::answer::Answer;
 use crate::imports::{Question, UNSEEN};
-use crate::process::{Process, disk_fault, one_line};
+use crate::process::{Process, USUAL_TIMEOUT, disk_fault, one_line};
 use crate::{python, scripts};
 
 /// What Eciton fills in, beside the `params`.
@@ -53,7 +53,7 @@ pub struct Command {
 impl Default for Command {
     fn default() -> Self {
         let (command, params, version_command) = Default::default();
-        Self { command, params, format: Format::Csv, version_command, timeout: crate::USUAL_TIMEOUT }
+        Self { command, params, format: Format::Csv, version_command, timeout: USUAL_TIMEOUT }
     }
 }
 
