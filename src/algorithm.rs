@@ -3,7 +3,7 @@
 use std::fmt::{self, Display};
 use std::panic::{RefUnwindSafe, UnwindSafe};
 
-use eciton_learn::{Registry, Run, Runner, run_locally};
+use eciton_runs::{Registry, Run, Runner, run_locally};
 
 use crate::dataset::Dataset;
 use crate::error::Error;
@@ -13,7 +13,7 @@ use crate::model::Model;
 /// A kind of algorithm with its settings, as `eciton settings` lists them.
 #[derive(Clone)]
 pub struct Algorithm {
-    checked: eciton_learn::Algorithm,
+    checked: eciton_runs::Algorithm,
     /// As they were given, since a `preset` goes under all others, whenever it comes.
     settings: Vec<(String, String)>,
     registry: Registry,
@@ -33,14 +33,14 @@ impl Algorithm {
     }
 
     pub(crate) fn of(registry: &Registry, kind: &str) -> Result<Self, Error> {
-        let checked = registry.find(kind).and_then(|kind| eciton_learn::Algorithm::new(kind, &[]));
+        let checked = registry.find(kind).and_then(|kind| eciton_runs::Algorithm::new(kind, &[]));
         Ok(Self { checked: checked.map_err(Error::new)?, settings: Vec::new(), registry: registry.clone() })
     }
 
     /// Changes a setting, and checks it at once. The value is read as `train --set` reads it.
     pub fn set(mut self, name: &str, value: impl Display) -> Result<Self, Error> {
         self.settings.push((name.into(), value.to_string()));
-        self.checked = eciton_learn::Algorithm::from_text(self.checked.kind(), &self.settings).map_err(Error::new)?;
+        self.checked = eciton_runs::Algorithm::from_text(self.checked.kind(), &self.settings).map_err(Error::new)?;
         Ok(self)
     }
 

@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use eciton_learn::{BlendKind, Registry};
+use eciton_runs::{BlendKind, Registry};
 
 const BLEND: BlendKind = BlendKind {
     name: "blend",

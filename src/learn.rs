@@ -87,11 +87,10 @@
 //! # Ok::<(), eciton::Error>(())
 //! ```
 
-pub use eciton_colony::{Invalid, Purpose, Seed, Stream, TracePoint};
+pub use eciton_colony::{Purpose, Seed, Stream, TracePoint};
 pub use eciton_data::{Attribute, Schema, Size, Target};
-pub use eciton_learn::description::{
-    Activation, Condition, Description, Input, Network, Neuron, Node, Operator, Prediction, Rule,
-};
+pub use eciton_learn::description::{Activation, Condition, Input, Network, Neuron, Node, Operator, Prediction, Rule};
 pub use eciton_learn::{
-    Batch, Estimate, Fitted, Kind, Learner, Model, Phase, SettingError, Shard, Shards, TrainingSet, Work,
+    Batch, Description, Estimate, Fitted, Invalid, Kind, Learner, Model, Phase, SettingError, Shard, Shards,
+    TrainingSet, Work,
 };

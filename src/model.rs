@@ -5,8 +5,9 @@ use std::fmt::{self, Display};
 use std::panic::{RefUnwindSafe, UnwindSafe};
 use std::path::Path;
 
+use eciton_export::describe;
 use eciton_formats::{Options, Rows, Table};
-use eciton_learn::{ModelFile, Registry};
+use eciton_runs::{ModelFile, Registry};
 use ndarray::Array2;
 
 use crate::dataset::Dataset;
@@ -82,13 +83,13 @@ impl Model {
     /// Scores by name, such as `accuracy` or `auprc`. A dataset's file is read again, in the model's terms.
     pub fn evaluate(&self, dataset: &Dataset) -> Result<BTreeMap<String, f64>, Error> {
         let evaluation =
-            eciton_learn::evaluate(&self.0, &dataset.for_model(&self.0.schema)?, false).map_err(Error::new)?;
+            eciton_runs::evaluate(&self.0, &dataset.for_model(&self.0.schema)?, false).map_err(Error::new)?;
         Ok(evaluation.metrics.into_iter().map(|(metric, value)| (metric.to_string(), value)).collect())
     }
 }
 
 impl Display for Model {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        out.write_str(&eciton_report::models::describe(&self.0).unwrap_or_else(|cause| format!("{cause}\n")))
+        out.write_str(&describe(&self.0).unwrap_or_else(|cause| format!("{cause}\n")))
     }
 }

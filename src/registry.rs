@@ -9,7 +9,7 @@ use crate::{Algorithm, Error, Model, Study, kinds};
 
 /// Eciton's own kinds of algorithm, and any that are added.
 #[derive(Clone)]
-pub struct Registry(pub(crate) eciton_learn::Registry);
+pub struct Registry(pub(crate) eciton_runs::Registry);
 
 impl Default for Registry {
     fn default() -> Self {
@@ -35,7 +35,7 @@ impl Registry {
 
     /// For the Python package, which is built with the crates behind this one.
     #[doc(hidden)]
-    pub fn into_inner(self) -> eciton_learn::Registry {
+    pub fn into_inner(self) -> eciton_runs::Registry {
         self.0
     }
 

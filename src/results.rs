@@ -5,10 +5,10 @@ use std::convert::Infallible;
 use std::fmt::{self, Display};
 use std::io;
 
-use eciton_colony::Invalid;
-use eciton_learn::{NUMERICS, Outcome, Registry, VERSION};
+use eciton_learn::{Invalid, VERSION};
 use eciton_report::page::{self, Samples};
 use eciton_report::{Report, Summary, csv_files};
+use eciton_runs::{NUMERICS, Outcome, Registry};
 use eciton_study::{Cell, Finished, Plan, Recorded, Snapshot};
 
 use crate::error::Error;

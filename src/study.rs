@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use eciton_data::DataError;
 use eciton_formats::Loaded;
-use eciton_learn::{Registry, Run, Runner, run_locally};
+use eciton_runs::{Registry, Run, Runner, run_locally};
 use eciton_study::file::{DatasetEntry, StudyFile};
 use indexmap::IndexMap;
 

@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 
 use eciton_coordinator::scheduler::{Config, Job, RunInfo, Scheduler, WorkerId};
 use eciton_formats::{Options, Source, load};
-use eciton_learn::{Algorithm, Outcome, PreparedRun, Run, Step, advance_runs};
+use eciton_runs::{Algorithm, Outcome, PreparedRun, Run, Step, advance_runs};
 
 const CORES: usize = 64;
 
@@ -86,7 +86,11 @@ impl cluster::Work for Committee {
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let path = std::env::args().nth(1).filter(|word| word != "--bench").ok_or("name a data file")?;
     let dataset = load(&Source::file(std::path::Path::new(&path), Options::default()))?.dataset;
-    let run = Run::training(String::new(), Algorithm::new(&eciton_ant_miner::kinds::rule_committee().into(), &[])?, 1);
+    let run = Run::training(
+        String::new(),
+        Algorithm::new(&eciton_runs::AnyKind::from(eciton_ant_miner::kinds::rule_committee()).into(), &[])?,
+        1,
+    );
     let (seconds, mut scheduler) =
         (run.algorithm.estimate(&dataset.size())?.seconds, Scheduler::new(Config::default()));
     let id = scheduler.add(RunInfo { data: 0, algorithm: 0, learner: 0, batch: 1, seconds });

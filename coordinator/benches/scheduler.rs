@@ -10,7 +10,8 @@ use std::time::Duration;
 
 use eciton_coordinator::scheduler::{Config, Job, RunInfo, Scheduler, WorkerId};
 use eciton_coordinator::store::Store;
-use eciton_learn::{Algorithm, Phase};
+use eciton_learn::Phase;
+use eciton_runs::Algorithm;
 use eciton_stats::Metric;
 
 /// Runs, and the cores for them.
@@ -99,7 +100,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         std::env::args().nth(1).filter(|word| word != "--bench").ok_or("name the folder of the ANN-Miner study")?;
     let (snapshot, mut measured) = (Store::read(folder.as_ref())?.progress()?, Vec::new());
     let database = rusqlite::Connection::open(std::path::Path::new(&folder).join("study.db"))?;
-    let kind = eciton_networks::kinds::ann_miner().into();
+    let kind = eciton_runs::AnyKind::from(eciton_networks::kinds::ann_miner()).into();
     for recorded in &snapshot.runs {
         let finished = recorded.finished.as_ref().ok_or("the study is unfinished")?;
         let iterations = finished.metric(&Metric::ITERATIONS).unwrap_or(0.0);

@@ -4,8 +4,8 @@ use std::collections::HashMap;
 use std::sync::{Arc, Mutex, mpsc};
 
 use eciton_data::{Dataset, Size};
-use eciton_learn::{Outcome, Run};
 use eciton_proto::StatusReply;
+use eciton_runs::{Outcome, Run};
 use tokio::sync::oneshot;
 
 use crate::blob::Blob;
@@ -129,7 +129,7 @@ mod tests {
     use std::time::Duration;
 
     use eciton_colony::Seed;
-    use eciton_learn::Algorithm;
+    use eciton_runs::Algorithm;
 
     use super::*;
 
@@ -139,8 +139,11 @@ mod tests {
         let config = Config { lease: Duration::MAX, ..Config::default() };
         let coordinator = Coordinator::start("study", Store::in_memory().unwrap(), config);
         let data = Data::new(eciton_data::synthetic::flat(20, 2, 2, Seed::new(1)));
-        let run =
-            Run::training("hash".into(), Algorithm::new(&eciton_ant_miner::kinds::prior().into(), &[]).unwrap(), 1);
+        let run = Run::training(
+            "hash".into(),
+            Algorithm::new(&eciton_runs::AnyKind::from(eciton_ant_miner::kinds::prior()).into(), &[]).unwrap(),
+            1,
+        );
         let (outbox, _leases) = tokio::sync::mpsc::unbounded_channel();
         let hello = eciton_proto::Hello { threads: 1, ..Default::default() };
         let (executed, _) = tokio::join!(

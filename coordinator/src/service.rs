@@ -4,13 +4,14 @@ use std::io;
 use std::pin::Pin;
 use std::time::Duration;
 
-use eciton_learn::{NUMERICS, VERSION};
+use eciton_learn::VERSION;
+use eciton_proto as proto;
 use eciton_proto::coordinator_server::{self, CoordinatorServer};
 use eciton_proto::from_worker::Message;
 use eciton_proto::{
-    self as proto, Assembly, Chunk, FetchRequest, FromWorker, Hello, StatusReply, StatusRequest, ToWorker, Token,
-    in_pieces,
+    Assembly, Chunk, FetchRequest, FromWorker, Hello, StatusReply, StatusRequest, ToWorker, Token, in_pieces,
 };
+use eciton_runs::NUMERICS;
 use futures_util::{Stream, StreamExt, stream};
 use tokio::io::{AsyncRead, AsyncWrite, DuplexStream};
 use tokio::sync::mpsc;

@@ -3,8 +3,9 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
+use eciton_learn::Cancel;
 use eciton_learn::settings::Value;
-use eciton_learn::{Cancel, Run, Runner, run_locally};
+use eciton_runs::{Run, Runner, run_locally};
 use pyo3::prelude::*;
 
 use crate::background::with_ticks;
@@ -18,7 +19,7 @@ use crate::twins::Twins;
 type Trace = Vec<(f32, f32)>;
 
 #[pyclass(frozen, module = "eciton._core")]
-pub struct Algorithm(eciton_learn::Algorithm);
+pub struct Algorithm(eciton_runs::Algorithm);
 
 #[pymethods]
 impl Algorithm {
@@ -26,7 +27,7 @@ impl Algorithm {
     #[new]
     fn new(kind: &str, settings: &str) -> PyResult<Self> {
         let settings: Vec<(String, Value)> = serde_json::from_str(settings).map_err(refusal)?;
-        REGISTRY.find(kind).and_then(|kind| eciton_learn::Algorithm::new(kind, &settings)).map(Self).map_err(refusal)
+        REGISTRY.find(kind).and_then(|kind| eciton_runs::Algorithm::new(kind, &settings)).map(Self).map_err(refusal)
     }
 
     /// Refuses data that it cannot take, and gives notices of settings that do nothing.

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use eciton_data::{DataError, Labels, identifier};
 use eciton_formats::{BlockReader, Given, GivenHierarchy, Loaded};
-use eciton_learn::ModelFile;
+use eciton_runs::ModelFile;
 use numpy::{PyReadonlyArray1, PyReadonlyArray2};
 use pyo3::prelude::*;
 

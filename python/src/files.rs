@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use eciton_data::Dataset;
 use eciton_data::words::suggest;
+use eciton_export::spreadsheet::plain;
 use eciton_formats::{Loaded, Source, catalog, load};
 use eciton_study::file::{StudyFile, dataset_block};
 use numpy::IntoPyArray;
@@ -68,5 +69,5 @@ pub fn default_folder(text: &[u8], path: Option<PathBuf>) -> PyResult<PathBuf> {
 /// A cell of a study's CSV files, without the apostrophe that keeps it from being a formula.
 #[pyfunction]
 pub fn plain_cell(cell: &str) -> &str {
-    eciton_report::csv_files::plain(cell)
+    plain(cell)
 }

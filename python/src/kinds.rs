@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use eciton_data::Target;
 use eciton_learn::settings::{Field, Takes, Value};
-use eciton_learn::{AnyKind, Registry};
+use eciton_runs::{AnyKind, Registry};
 use pyo3::prelude::*;
 use serde_json::{Map, json};
 

@@ -4,9 +4,10 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use eciton_export::{Merit, RuleRow, describe, export, predicted_classes, rule_table};
 use eciton_learn::description::Form;
-use eciton_learn::{Cancel, Importance, ModelFile, contain, stop_if_cancelled};
-use eciton_report::models::{self, Merit, RuleRow};
+use eciton_learn::{Cancel, contain, stop_if_cancelled};
+use eciton_runs::{Importance, ModelFile};
 use ndarray::Array2;
 use numpy::{IntoPyArray, PyArray2, PyReadonlyArray2};
 use pyo3::prelude::*;
@@ -167,7 +168,7 @@ impl Model {
         let (classes, count) = (&self.0.schema.classes, self.0.classes().len());
         let mut marks = Array2::from_elem(probabilities.as_array().dim(), false);
         for (shares, mut marks) in probabilities.as_slice()?.chunks(count).zip(marks.rows_mut()) {
-            let mut chosen = models::predicted_classes(shares, &self.0);
+            let mut chosen = predicted_classes(shares, &self.0);
             while let Some(class) = chosen.pop() {
                 if !std::mem::replace(&mut marks[class], true) {
                     chosen.extend(classes.parents(class).iter().map(|&parent| parent as usize));
@@ -182,14 +183,14 @@ impl Model {
         let data = dataset.data.clone();
         self.compute(py, move |model| {
             let data = eciton_formats::dataset_for(&model.schema, &data).map_err(|error| error.to_string())?;
-            let metrics = eciton_learn::evaluate(model, &data, false).map_err(|error| error.to_string())?.metrics;
+            let metrics = eciton_runs::evaluate(model, &data, false).map_err(|error| error.to_string())?.metrics;
             let metrics = metrics.into_iter().map(|(metric, value)| (metric.to_string(), value));
             Ok::<_, String>((metrics.collect(), Vec::from_iter(data.unseen_classes(&model.schema))))
         })
     }
 
     fn describe(&self, py: Python<'_>) -> PyResult<String> {
-        self.compute(py, models::describe)
+        self.compute(py, describe)
     }
 
     fn rules(&self, py: Python<'_>) -> PyResult<Vec<Rule>> {
@@ -204,7 +205,7 @@ impl Model {
                 merit.map(|Merit { class, precision, lift }| (class, precision, lift)),
             )
         };
-        Ok(self.compute(py, models::rule_table)?.into_iter().map(plain).collect())
+        Ok(self.compute(py, rule_table)?.into_iter().map(plain).collect())
     }
 
     /// Those that its file holds.
@@ -214,6 +215,6 @@ impl Model {
 
     /// The bytes for a file of this name. Parts are numbered from 0.
     fn export(&self, py: Python<'_>, path: PathBuf, part: usize) -> PyResult<Vec<u8>> {
-        self.compute(py, move |model| models::export(model, &path, part))
+        self.compute(py, move |model| export(model, &path, part))
     }
 }

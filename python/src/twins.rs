@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use eciton_learn::{ModelFile, Run, contain};
+use eciton_learn::contain;
+use eciton_runs::{ModelFile, Run};
 use pyo3::prelude::*;
 
 use crate::background::interruptible;
@@ -10,14 +11,14 @@ use crate::refusal;
 
 /// It holds some of the training rows, and so cannot be pickled.
 #[pyclass(frozen, module = "eciton._core")]
-pub struct Twins(Arc<eciton_learn::Twins>);
+pub struct Twins(Arc<eciton_runs::Twins>);
 
 impl Twins {
     /// `None` if the model, which a run has learnt from all of a dataset, has its importances.
     pub fn of(model: &ModelFile, run: &Run, dataset: &eciton_data::Dataset) -> Option<Self> {
         model.importance.is_none().then(|| {
             let read = model.reads().iter().map(|column| column.attribute).collect();
-            Self(eciton_learn::Twins::new(run, dataset, &Vec::from_iter(0..dataset.rows() as u32), read).into())
+            Self(eciton_runs::Twins::new(run, dataset, &Vec::from_iter(0..dataset.rows() as u32), read).into())
         })
     }
 }

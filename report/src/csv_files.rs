@@ -1,29 +1,15 @@
 //! The CSV files of a study's folder.
 
-use std::borrow::Cow;
 use std::fmt::Write as _;
 use std::io::{self, Write};
 
 use eciton_data::Target;
-use eciton_learn::Predictions;
+use eciton_export::spreadsheet::text;
+use eciton_runs::Predictions;
 use eciton_stats::{Better, Metric};
 use eciton_study::{Finished, PlannedAlgorithm, Recorded, Snapshot};
 
 use crate::Summary;
-
-const FORMULA: [char; 6] = ['=', '+', '-', '@', '\t', '\r'];
-
-/// Text that a spreadsheet would take for a formula gets an apostrophe before it. A number or a lone sign is none.
-pub fn text(cell: &str) -> Cow<'_, str> {
-    let has_sign = cell.bytes().next().is_some_and(|first| FORMULA.contains(&first.into()));
-    let is_formula = has_sign && cell.len() > 1 && !cell.parse().is_ok_and(f64::is_finite);
-    if is_formula { format!("'{cell}").into() } else { cell.into() }
-}
-
-/// Undoes [`text`].
-pub fn plain(cell: &str) -> &str {
-    cell.strip_prefix('\'').filter(|rest| rest.starts_with(FORMULA)).unwrap_or(cell)
-}
 
 /// Writes rows of text, each cell guarded by [`text`].
 pub struct Sheet<W: Write> {
@@ -213,6 +199,8 @@ pub fn predictions(predictions: &Predictions, out: impl Write) -> io::Result<()>
 
 #[cfg(test)]
 mod tests {
+    use eciton_export::spreadsheet::plain;
+
     use super::*;
 
     #[test]

@@ -105,7 +105,7 @@ impl Grid {
         format!(
             "{}\n{}",
             self.caption,
-            crate::terminal::columns([self.header.clone()].into_iter().chain(rows), self.labels)
+            eciton_export::terminal::columns([self.header.clone()].into_iter().chain(rows), self.labels)
         )
     }
 }

@@ -5,13 +5,10 @@ mod costs;
 pub mod csv_files;
 mod figures;
 mod grid;
-mod lettering;
-pub mod models;
 mod notes;
 pub mod page;
 mod report;
 mod summary;
-mod svg;
 mod tables;
 pub mod terminal;
 

@@ -3,10 +3,9 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use eciton_data::root_mean_square;
+use eciton_export::terminal::five_digits;
 use eciton_stats::{Better, Comparison, Metric, Pair, Test, rounded_mean};
 use eciton_study::{Cell, Finished, Plan, Snapshot};
-
-use crate::terminal::five_digits;
 
 pub(crate) const ALPHA: f64 = 0.05;
 

@@ -1,27 +1,12 @@
 //! Results as plain text.
 
-use comfy_table::{CellAlignment, Table, presets};
+use eciton_export::terminal::{columns, five_digits};
 use eciton_stats::Metric;
 
 use crate::summary::p_value;
 use crate::{Ranking, Summary};
 
-/// Aligned columns: the first `left` of them text, the others numbers.
-pub fn columns(rows: impl IntoIterator<Item = Vec<String>>, left: usize) -> String {
-    let printable = |cell: String| cell.replace(char::is_control, " ");
-    let mut table = Table::new();
-    table.load_preset(presets::NOTHING).add_rows(rows.into_iter().map(|row| row.into_iter().map(printable)));
-    for (index, column) in table.column_iter_mut().enumerate() {
-        column.set_padding((0, 2)).set_cell_alignment(if index < left {
-            CellAlignment::Left
-        } else {
-            CellAlignment::Right
-        });
-    }
-    table.trim_fmt() + "\n"
-}
-
-fn row(name: &str, cells: impl Iterator<Item = String>) -> Vec<String> {
+pub fn row(name: &str, cells: impl Iterator<Item = String>) -> Vec<String> {
     [name.to_owned()].into_iter().chain(cells).collect()
 }
 
@@ -84,21 +69,6 @@ pub fn duration(seconds: f64) -> String {
         ..100.0 => format!("{seconds:.0} s"),
         ..6000.0 => format!("{minutes} min"),
         _ => format!("{} h {} min", minutes / 60, minutes % 60),
-    }
-}
-
-/// A cell's value in full, with an exponent where it would have dozens of zeros.
-pub fn number(value: f64) -> String {
-    if value == 0.0 || (1e-24..1e24).contains(&value.abs()) { value.to_string() } else { format!("{value:e}") }
-}
-
-/// A value of any scale, to five significant digits.
-pub fn five_digits(value: f64) -> String {
-    let places = 4.0 - value.abs().log10().floor();
-    match places {
-        _ if value == 0.0 => "0".into(),
-        -3.0..=9.0 => format!("{value:.*}", places.max(0.0) as usize),
-        _ => format!("{value:.4e}"),
     }
 }
 

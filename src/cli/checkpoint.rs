@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use eciton_coordinator::store::{DATABASE, Store, StoreError};
-use eciton_learn::Run;
+use eciton_runs::Run;
 
 use crate::cli::{Failure, console, files};
 

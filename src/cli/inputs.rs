@@ -7,7 +7,7 @@ use eciton_coordinator::Data;
 use eciton_data::words::choose;
 use eciton_data::{Aspect, Dataset};
 use eciton_formats::{ColumnType, Decimal, Input, LabelNames, Loaded, Mark, Options, Source, Task, catalog};
-use eciton_learn::{ModelFile, Registry};
+use eciton_runs::{ModelFile, Registry};
 use eciton_study::file::{Files, StudyFile};
 use eciton_study::{Plan, Study};
 

@@ -19,12 +19,13 @@ mod token;
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
+use eciton_learn::SimdLevel;
+use eciton_runs::{AnyKind, Registry};
 
 use commands::{
     compare, completions, data, evaluate, export, init, predict, report, run, settings, show, status, train, tune,
     worker,
 };
-use eciton_learn::{AnyKind, Registry, SimdLevel};
 use failure::Failure;
 
 /// Ant-colony machine learning, from a laptop to a cluster

@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use eciton::{Runner, Study};
-use eciton_learn::Registry;
+use eciton_runs::Registry;
 use eciton_worker::Config;
 use tokio_util::sync::CancellationToken;
 

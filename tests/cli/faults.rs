@@ -3,6 +3,7 @@
 use eciton_proto::answer::Result as Reply;
 use eciton_proto::lease::Grain;
 use eciton_proto::{Advance, Advances, advance};
+use eciton_runs::NUMERICS;
 
 use crate::cluster::LONG;
 use crate::harness::{Lab, wait_for};
@@ -71,7 +72,7 @@ async fn a_resumed_run_goes_on_from_its_checkpoint() {
     let lab = Lab::new(LONG);
     let saved = interrupt(&lab);
     let coordinator = lab.spawn("coordinator study.toml --listen 0 --out out --grain runs");
-    let mut worker = Impostor::join(&coordinator.url(), token(&lab), eciton_learn::NUMERICS).await.unwrap();
+    let mut worker = Impostor::join(&coordinator.url(), token(&lab), NUMERICS).await.unwrap();
     let Some((_, Grain::Runs(leased))) = worker.lease().await else { panic!("no lease of runs came") };
     assert!(leased.runs.iter().any(|run| run.state.as_ref().is_some_and(|state| saved.contains(state))));
 }
@@ -81,7 +82,7 @@ async fn runs_are_checkpointed_after_two_seconds_on_a_lease_however_little_of_it
     let lab = Lab::new(&LONG.replace("folds = 2", "folds = 8"));
     let state = interrupt(&lab).remove(0);
     let coordinator = lab.spawn("coordinator study.toml --listen 0 --out new --grain runs");
-    let mut worker = Impostor::join(&coordinator.url(), token(&lab), eciton_learn::NUMERICS).await.unwrap();
+    let mut worker = Impostor::join(&coordinator.url(), token(&lab), NUMERICS).await.unwrap();
     let (lease, grain) = worker.lease().await.unwrap();
     tokio::time::sleep(std::time::Duration::from_secs(2)).await;
     worker.answer(lease, each_run(&grain, advance::Progress::State(state)));

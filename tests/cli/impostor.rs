@@ -4,6 +4,7 @@ use eciton_proto::answer::Result as Reply;
 use eciton_proto::from_worker::Message;
 use eciton_proto::lease::Grain;
 use eciton_proto::{Answer, FromWorker, Hello, PROTOCOL, ToWorker, Token, to_worker};
+use eciton_runs::NUMERICS;
 use tokio::sync::mpsc;
 use tokio_stream::wrappers::UnboundedReceiverStream;
 use tonic::{Status, Streaming};
@@ -55,7 +56,7 @@ impl Impostor {
     pub fn spawn(url: String, token: Token, reply: fn(&Grain) -> Reply) {
         #[tokio::main]
         async fn work(url: String, token: Token, reply: fn(&Grain) -> Reply) {
-            let mut impostor = Impostor::join(&url, token, eciton_learn::NUMERICS).await.unwrap();
+            let mut impostor = Impostor::join(&url, token, NUMERICS).await.unwrap();
             while let Some((lease, grain)) = impostor.lease().await {
                 impostor.answer(lease, reply(&grain));
             }

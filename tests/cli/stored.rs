@@ -1,6 +1,7 @@
 //! What a release has stored opens in every later one. A sample of each format version is in `tests/samples`.
 
 use eciton_proto::lease::Grain;
+use eciton_runs::NUMERICS;
 
 use crate::ROOT;
 use crate::harness::Lab;
@@ -67,7 +68,7 @@ async fn an_unfinished_study_of_format_1_goes_on_from_its_checkpoints_and_is_upg
     let networks = &study[study.find("kind = \"ann-miner\"").unwrap()..study.find("kind = \"ant-miner\"").unwrap()];
     lab.write("rules.toml", study.replace(networks, ""));
     let mut coordinator = lab.spawn("coordinator rules.toml --listen 0 --out . --grain runs");
-    let mut worker = Impostor::join(&coordinator.url(), token(&lab), eciton_learn::NUMERICS).await.unwrap();
+    let mut worker = Impostor::join(&coordinator.url(), token(&lab), NUMERICS).await.unwrap();
     let Some((_, Grain::Runs(leased))) = worker.lease().await else { panic!("no lease of runs came") };
     assert!(leased.runs.iter().all(|run| run.state.is_some()));
     coordinator.signal("TERM");

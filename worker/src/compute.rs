@@ -4,12 +4,13 @@ use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
 use cpu_time::ThreadTime;
-use eciton_colony::{Invalid, ensure};
 use eciton_data::Dataset;
-use eciton_learn::{Advanced, Cancel, PreparedRun, Registry, Run, Shard, Step, advance_runs, contain, lending};
+use eciton_learn::{Cancel, Invalid, Shard, contain, ensure, lending};
+use eciton_proto as proto;
 use eciton_proto::answer::Result as Reply;
 use eciton_proto::lease::Grain;
-use eciton_proto::{self as proto, Advance, Advances, Answer, Client, Declined, FetchRequest, Lease, advance};
+use eciton_proto::{Advance, Advances, Answer, Client, Declined, FetchRequest, Lease, advance};
+use eciton_runs::{Advanced, PreparedRun, Registry, Run, Step, advance_runs};
 use tokio::sync::{OnceCell, Semaphore};
 use tokio_util::sync::CancellationToken;
 use tonic::{Code, Status};

@@ -4,12 +4,13 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 use std::time::Duration;
 
-use eciton_learn::{NUMERICS, SimdLevel, VERSION};
+use eciton_learn::{SimdLevel, VERSION};
 use eciton_proto::answer::Result as Reply;
 use eciton_proto::from_worker::Message;
 use eciton_proto::{
     Answer, Assembly, Client, FromWorker, Goodbye, Heartbeat, Hello, Lease, PROTOCOL, ToWorker, in_pieces, to_worker,
 };
+use eciton_runs::NUMERICS;
 use futures_util::{StreamExt, stream};
 use tokio::sync::mpsc;
 use tokio::task::JoinSet;

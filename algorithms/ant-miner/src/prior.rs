@@ -1,9 +1,9 @@
 //! The baseline that knows only how common each class is, or a number's mean.
 
-use eciton_colony::{Invalid, Seed};
+use eciton_colony::Seed;
 use eciton_data::{Schema, Size};
 use eciton_learn::description::{Coverage, Form};
-use eciton_learn::{Batch, Description, Estimate, Fitted, Learner, Model, Phase, TrainingSet};
+use eciton_learn::{Batch, Description, Estimate, Fitted, Invalid, Learner, Model, Phase, TrainingSet};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 

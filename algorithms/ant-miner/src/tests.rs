@@ -1,10 +1,10 @@
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex};
 
-use eciton_colony::{Invalid, Seed, ensure};
+use eciton_colony::Seed;
 use eciton_data::{Dataset, synthetic};
 use eciton_learn::settings::value;
-use eciton_learn::{Check, Model, Shard, ShardHost, fit};
+use eciton_learn::{Check, Invalid, Model, Shard, ShardHost, ensure, fit};
 
 use crate::counting::{Counts, open_shard};
 use crate::covering::RuleLearner;

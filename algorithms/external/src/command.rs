@@ -10,12 +10,12 @@ use std::process::Stdio;
 use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
-use eciton_colony::Invalid;
 use eciton_data::hash;
 use eciton_data::words::suggest;
 use eciton_formats::RowWriter;
 use eciton_learn::settings::{Value, value};
-use eciton_learn::{Hashes, Predicted, Problem, Program, Provenance, SettingError, Site, Sources};
+use eciton_learn::{Invalid, SettingError};
+use eciton_runs::{Hashes, Predicted, Problem, Program, Provenance, Site, Sources};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 

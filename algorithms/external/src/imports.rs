@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
-use eciton_colony::Invalid;
-use eciton_learn::{Hashes, Problem, Sources};
+use eciton_learn::Invalid;
+use eciton_runs::{Hashes, Problem, Sources};
 use serde::{Deserialize, Serialize};
 
 use crate::process::{Process, disk_fault};

@@ -10,7 +10,7 @@ mod process;
 mod python;
 mod scripts;
 
-use eciton_learn::AnyKind;
+use eciton_runs::AnyKind;
 
 pub use python::INTERPRETER;
 

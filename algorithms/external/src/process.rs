@@ -11,8 +11,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
-use eciton_colony::Invalid;
-use eciton_learn::stop_if_cancelled;
+use eciton_learn::{Invalid, stop_if_cancelled};
 use rustix::process::{Pid, WaitId, WaitIdOptions, WaitIdStatus, waitid};
 use tempfile::TempDir;
 

@@ -10,9 +10,9 @@ use std::process::Stdio;
 use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
-use eciton_colony::Invalid;
 use eciton_learn::settings::Value;
-use eciton_learn::{Hashes, Predicted, Problem, Program, Provenance, SettingError, Sources};
+use eciton_learn::{Invalid, SettingError};
+use eciton_runs::{Hashes, Predicted, Problem, Program, Provenance, Sources};
 use ndarray::Array2;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};

@@ -1,7 +1,7 @@
 //! The kinds that train networks.
 
 use eciton_data::Target;
-use eciton_learn::{AnyKind, Kind};
+use eciton_learn::{Kind, Learner};
 
 use crate::dense::DenseLearner;
 use crate::learner::NeuralLearner;
@@ -34,27 +34,25 @@ fn modern() -> NeuralSettings {
     }
 }
 
-pub fn ann_miner() -> AnyKind {
+pub fn ann_miner() -> Kind<impl Learner> {
     let summary = "ANN-Miner: a colony chooses a network's connections (Salama and Abdelbar, 2014).";
     let small = NeuralSettings { decay: 2.0, max_hidden: 12, density: 0.4, price: 0.2, ..modern() };
     kind("ann-miner", summary, searching(NeuralSettings::default()))
         .preset("small", searching(small))
         .without(&["members", "work_rows"])
         .counts_iterations()
-        .into()
 }
 
-pub fn mlp() -> AnyKind {
+pub fn mlp() -> Kind<impl Learner> {
     let summary = "A full three-layer network trained by back-propagation: the 2014 paper's baseline, 3L-BP.";
     kind("mlp", summary, NeuralLearner { settings: NeuralSettings::default(), searches: false })
         .without(&["quality", "power", "ants", "iterations", "convergence", "converge_on", "colonies"])
         .without(&["exchange_every", "ant_epochs", "ant_rate", "inherit", "density", "price", "members"])
         .without(&["quality_formula", "depositor", "deposit_formula", "alpha", "evaporation"])
         .without(&["min_pheromone", "max_pheromone", "work_rows"])
-        .into()
 }
 
-pub fn ann_committee() -> AnyKind {
+pub fn ann_committee() -> Kind<impl Learner> {
     let summary = "Several colonies, each with its own validation rows, whose networks vote.";
     let defaults = NeuralSettings {
         members: 16,
@@ -76,14 +74,13 @@ pub fn ann_committee() -> AnyKind {
         work_rows: 4500,
         ..defaults.clone()
     };
-    kind("ann-committee", summary, searching(defaults)).preset("fast", searching(fast)).counts_iterations().into()
+    kind("ann-committee", summary, searching(defaults)).preset("fast", searching(fast)).counts_iterations()
 }
 
-pub fn hm_network() -> AnyKind {
+pub fn hm_network() -> Kind<impl Learner> {
     let summary = "A network of full layers, made for many classes a row. No class gets more than its parents.";
     Kind::new("hm-network", summary, DenseLearner::default())
         .targets(&[Target::Class, Target::Hierarchy])
         .numerics(2)
         .pinned()
-        .into()
 }

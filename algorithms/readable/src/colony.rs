@@ -5,8 +5,8 @@
 
 use std::collections::BTreeMap;
 
-use eciton_colony::{Invalid, Purpose, Seed, Stream, TracePoint, ensure};
-use eciton_learn::Phase;
+use eciton_colony::{Purpose, Seed, Stream, TracePoint};
+use eciton_learn::{Invalid, Phase, ensure};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 

@@ -1,25 +1,23 @@
 //! The kinds of this crate.
 
 use eciton_data::Target;
-use eciton_learn::{AnyKind, Kind};
+use eciton_learn::{Kind, Learner};
 
 use crate::card::CardLearner;
 use crate::list::ListLearner;
 
-pub fn rule_list() -> AnyKind {
+pub fn rule_list() -> Kind<impl Learner> {
     let summary = "A short list of ordered rules, searched and judged as a whole.";
     Kind::new("rule-list", summary, ListLearner::default())
         .targets(&[Target::Class, Target::Number])
         .numerics(2)
         .pinned()
-        .into()
 }
 
-pub fn scorecard() -> AnyKind {
+pub fn scorecard() -> Kind<impl Learner> {
     let summary = "A few rules and numbers whose points add up.";
     Kind::new("scorecard", summary, CardLearner::default())
         .targets(&[Target::Class, Target::Hierarchy, Target::Number])
         .numerics(2)
         .pinned()
-        .into()
 }

@@ -2,8 +2,7 @@
 //!
 //! The loops are plain Rust, and the compiler never reorders a sum. So every width gives the same bits.
 
-use eciton_colony::Invalid;
-use eciton_learn::SimdLevel;
+use eciton_learn::{Invalid, SimdLevel};
 
 #[cfg(target_arch = "x86_64")]
 pulp::simd_type! {

@@ -3,7 +3,18 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{Invalid, TracePoint, ensure};
+use crate::TracePoint;
+
+/// Why an iteration's reports cannot be merged.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum MergeError {
+    #[error("an iteration has the wrong number of ants")]
+    AntCount,
+    #[error("an ant's quality is not a number")]
+    Quality,
+    #[error("an ant came without its solution")]
+    NoSolution,
+}
 
 /// When a colony rests.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -128,15 +139,19 @@ impl<P: Clone, S: Clone> Islands<P, S> {
 
     /// Ends an iteration. `inspect` checks a solution, and returns a fingerprint of it, by which convergence is judged.
     /// `deposit` gets a colony's pheromone for each ant that lays some.
-    pub fn merge(
+    pub fn merge<E: From<MergeError>>(
         &mut self,
         schedule: &Schedule,
         reports: Vec<Report<S>>,
-        inspect: impl Fn(&S) -> Result<u64, Invalid>,
+        inspect: impl Fn(&S) -> Result<u64, E>,
         mut deposit: impl FnMut(&mut P, Deposit<'_, S>),
-    ) -> Result<TracePoint, Invalid> {
-        ensure(reports.len() == self.tasks(schedule) as usize, "an iteration has the wrong number of ants")?;
-        ensure(reports.iter().all(|report| report.quality.is_finite()), "an ant's quality is not a number")?;
+    ) -> Result<TracePoint, E> {
+        if reports.len() != self.tasks(schedule) as usize {
+            return Err(MergeError::AntCount.into());
+        }
+        if !reports.iter().all(|report| report.quality.is_finite()) {
+            return Err(MergeError::Quality.into());
+        }
         let mean = reports.iter().map(|report| report.quality).sum::<f64>() / reports.len() as f64;
         self.iteration += 1;
         let mut reports = reports.into_iter();
@@ -172,12 +187,12 @@ impl<P: Clone, S: Clone> Islands<P, S> {
     }
 
     /// Those of a colony's ants that matter: all if all deposit, and otherwise the best.
-    fn contenders(mut reports: Vec<Report<S>>, depositor: Depositor) -> Result<Vec<Ant<S>>, Invalid> {
+    fn contenders(mut reports: Vec<Report<S>>, depositor: Depositor) -> Result<Vec<Ant<S>>, MergeError> {
         if depositor != Depositor::All {
             reports = vec![reports.swap_remove(first_best(reports.iter().map(|report| report.quality)))];
         }
         let ants = reports.into_iter().map(|Report { quality, solution }| Some(Ant { quality, solution: solution? }));
-        ants.collect::<Option<_>>().ok_or_else(|| Invalid("an ant came without its solution".into()))
+        ants.collect::<Option<_>>().ok_or(MergeError::NoSolution)
     }
 
     fn exchange(&mut self) {
@@ -210,7 +225,9 @@ mod tests {
     fn iterate(islands: &mut Islands<Vec<u64>, u64>, schedule: &Schedule, ants: &[(f64, u64)]) {
         let ants = ants.iter().enumerate().map(|(task, &(quality, solution))| (task / 2, Ant { quality, solution }));
         let deposit = |log: &mut Vec<u64>, turn: Deposit<'_, u64>| log.push(turn.ant.solution);
-        islands.merge(schedule, reports(ants, schedule.depositor), |&solution| Ok(solution), deposit).unwrap();
+        islands
+            .merge(schedule, reports(ants, schedule.depositor), |&solution| Ok::<_, MergeError>(solution), deposit)
+            .unwrap();
     }
 
     fn bests(islands: &Islands<Vec<u64>, u64>) -> Vec<u64> {
@@ -256,7 +273,7 @@ mod tests {
     fn reports_that_do_not_fit_are_refused() {
         let merge = |reports: Vec<(f64, Option<u64>)>| {
             let reports = reports.into_iter().map(|(quality, solution)| Report { quality, solution }).collect();
-            Islands::new(1, 0).merge(&SCHEDULE, reports, |_| Ok(0), |_, _| ())
+            Islands::new(1, 0).merge(&SCHEDULE, reports, |_| Ok::<_, MergeError>(0), |_, _| ())
         };
         assert!(merge(vec![(0.5, Some(1))]).is_err());
         assert!(merge(vec![(0.5, Some(1)), (f64::NAN, None)]).is_err());

@@ -5,15 +5,13 @@
 
 mod bounds;
 pub mod formula;
-mod invalid;
 mod islands;
 mod max_min;
 mod random;
 mod trace;
 
 pub use bounds::Bounds;
-pub use invalid::{Invalid, ensure};
-pub use islands::{Ant, Colony, Convergence, Deposit, Depositor, Islands, Report, Schedule, reports};
+pub use islands::{Ant, Colony, Convergence, Deposit, Depositor, Islands, MergeError, Report, Schedule, reports};
 pub use max_min::MaxMin;
 pub use random::{Purpose, Seed, Stream, mix};
 pub use trace::{TracePoint, guess_first_search};

@@ -84,6 +84,11 @@ impl Schema {
         &self.classes.names
     }
 
+    /// How many numbers a model gives for a row: a probability for each class, or the one number that it predicts.
+    pub fn outputs(&self) -> usize {
+        self.class_names().len()
+    }
+
     /// None for a top class, or where there is no hierarchy.
     pub fn parents(&self, class: usize) -> &[u32] {
         self.classes.parents(class)

@@ -1,8 +1,9 @@
 //! States, answers and shards as the bytes that travel between processes.
 
-use eciton_colony::Invalid;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
+
+use crate::invalid::Invalid;
 
 pub fn encode(value: &impl Serialize) -> Result<Vec<u8>, Invalid> {
     postcard::to_stdvec(value).map_err(|error| Invalid(format!("a state or an answer cannot be serialised: {error}")))

@@ -8,7 +8,7 @@ thread_local! {
     static WATCHED: RefCell<Option<Cancel>> = const { RefCell::new(None) };
 }
 
-/// Stops a [`Runner`](crate::Runner) from any thread. All clones are the same switch.
+/// Stops a `Runner` from any thread. All clones are the same switch.
 #[derive(Clone, Debug, Default)]
 pub struct Cancel(Arc<AtomicBool>);
 

@@ -13,11 +13,16 @@ pub enum Marks {
 
 /// A learner under a name, with its default settings. A study's `kind` and `train --algorithm` pick one.
 pub struct Kind<L: Learner> {
-    pub(crate) about: About,
-    pub(crate) defaults: L,
-    pub(crate) presets: Vec<(String, L)>,
-    pub(crate) fixed: Vec<String>,
-    pub(crate) is_pinned: bool,
+    #[doc(hidden)]
+    pub about: About,
+    #[doc(hidden)]
+    pub defaults: L,
+    #[doc(hidden)]
+    pub presets: Vec<(String, L)>,
+    #[doc(hidden)]
+    pub fixed: Vec<String>,
+    #[doc(hidden)]
+    pub is_pinned: bool,
 }
 
 /// What is known of a kind without its learner.
@@ -29,13 +34,13 @@ pub struct About {
     pub is_random: bool,
     pub counts_iterations: bool,
     pub is_baseline: bool,
-    /// Whether it starts an outside [`Program`](crate::Program).
+    /// Whether it starts an outside program.
     pub is_program: bool,
     pub key_mark: Option<(&'static str, Marks)>,
 }
 
 impl About {
-    pub(crate) fn new(name: &str, summary: &str) -> Self {
+    pub fn new(name: &str, summary: &str) -> Self {
         Self {
             name: name.into(),
             summary: summary.into(),

@@ -3,17 +3,18 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use eciton_colony::{Invalid, Seed, TracePoint};
+use eciton_colony::{Seed, TracePoint};
 use eciton_data::{Dataset, Size};
 use schemars::JsonSchema;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use crate::cancel::stop_if_cancelled;
+use crate::invalid::Invalid;
 use crate::model::Model;
 use crate::phase::{Estimate, Phase};
 use crate::settings::SettingError;
-use crate::shards::{Shard, ShardHost, Shards};
+use crate::shards::{Shard, ShardHost};
 use crate::training_set::TrainingSet;
 
 /// A way to train a model. The type that implements it is the struct of its settings.
@@ -116,13 +117,19 @@ impl<'a, L: Learner> Work<'a, L> {
         Ok(Self { learner, data, state, tasks: task..task + 1 }.answers()?.remove(0))
     }
 
-    pub(crate) fn answers(self) -> Result<Vec<L::Answer>, Invalid> {
+    #[doc(hidden)]
+    pub fn new(learner: &'a L, data: &'a L::Data, state: &'a L::State, tasks: Range<u32>) -> Self {
+        Self { learner, data, state, tasks }
+    }
+
+    #[doc(hidden)]
+    pub fn answers(self) -> Result<Vec<L::Answer>, Invalid> {
         checked_answers(&[self]).remove(0)
     }
 }
 
 /// Calls [`Learner::tasks`], and makes sure of one answer for each task.
-pub(crate) fn checked_answers<L: Learner>(work: &[Work<'_, L>]) -> Vec<Result<Vec<L::Answer>, Invalid>> {
+pub fn checked_answers<L: Learner>(work: &[Work<'_, L>]) -> Vec<Result<Vec<L::Answer>, Invalid>> {
     let mut answers = L::tasks(work).into_iter();
     let checked = |work: &Work<'_, L>| match answers.next() {
         Some(Ok(answers)) if answers.len() == work.tasks.len() => Ok(answers),
@@ -166,8 +173,7 @@ pub fn fit<L: Learner>(
     seed: Seed,
     host: Option<Arc<dyn ShardHost>>,
 ) -> Result<Fitted<L::Model>, Invalid> {
-    let shards = host.filter(|_| learner.shards() > 0).map(Shards);
-    let data = learner.prepare(TrainingSet { dataset: dataset.clone(), seed, shards })?;
+    let data = learner.prepare(TrainingSet::new(dataset.clone(), seed, host.filter(|_| learner.shards() > 0)))?;
     let mut state = learner.start(&data, seed);
     while let Some(phase) = learner.phase(&state) {
         let answers = (0..phase.tasks).map(|task| learner.task(&data, &state, task)).collect::<Result<_, _>>()?;

@@ -1,16 +1,12 @@
 //! The trait that a trained model implements.
 
-use std::borrow::Cow;
-
-use eciton_colony::Invalid;
 use eciton_data::Schema;
-use eciton_stats::Metric;
 use ndarray::{ArrayView2, ArrayViewMut2};
+use serde::Serialize;
 use serde::de::DeserializeOwned;
-use serde::{Deserialize, Serialize};
-use serde_json::value::{RawValue, to_raw_value};
 
 use crate::description::Description;
+use crate::invalid::Invalid;
 
 /// What a learner trains. A model file holds it as JSON, which has no NaN or infinity, and only text or whole numbers
 /// as the keys of a map.
@@ -57,35 +53,23 @@ pub trait Model: Serialize + DeserializeOwned + Send + Sync + 'static {
     }
 }
 
-/// A model as it is stored.
-#[derive(Serialize, Deserialize)]
-pub(crate) enum Encoded<'a> {
-    Json(#[serde(borrow)] Cow<'a, str>),
-    Binary(#[serde(borrow, with = "serde_bytes")] Cow<'a, [u8]>),
-}
-
-impl Encoded<'_> {
-    /// In its binary form, if it has one.
-    pub fn of(model: &dyn AnyModel) -> serde_json::Result<Encoded<'static>> {
-        Ok(match model.to_binary()? {
-            Some(bytes) => Encoded::Binary(bytes.into()),
-            None => Encoded::Json(String::from(Box::<str>::from(model.to_json()?)).into()),
-        })
-    }
-}
-
-/// Rows to predict, and room for their probabilities, which start at 0.
+/// Rows to predict, and room for their outputs, which start at 0.
 ///
 /// A row has the attributes of the training rows. A nominal value that none of those had is missing, and so NaN.
 pub struct Batch<'a> {
     schema: &'a Schema,
     cells: &'a [f64],
-    attributes: usize,
-    probabilities: &'a mut [f64],
-    classes: usize,
+    outputs: &'a mut [f64],
 }
 
 impl<'a> Batch<'a> {
+    /// Both hold whole rows, one after another.
+    #[doc(hidden)]
+    pub fn new(schema: &'a Schema, cells: &'a [f64], outputs: &'a mut [f64]) -> Self {
+        outputs.fill(0.0);
+        Self { schema, cells, outputs }
+    }
+
     /// That of the training rows.
     pub fn schema(&self) -> &'a Schema {
         self.schema
@@ -93,15 +77,15 @@ impl<'a> Batch<'a> {
 
     /// Each row's cells, with a probability to fill in for each class, or else one number.
     pub fn rows(self) -> impl Iterator<Item = (&'a [f64], &'a mut [f64])> {
-        self.cells.chunks_exact(self.attributes).zip(self.probabilities.chunks_exact_mut(self.classes))
+        self.cells.chunks_exact(self.schema.attributes.len()).zip(self.outputs.chunks_exact_mut(self.schema.outputs()))
     }
 
-    /// Rows by attributes, and rows by classes.
+    /// Rows by attributes, and rows by outputs.
     pub fn matrices(self) -> (ArrayView2<'a, f64>, ArrayViewMut2<'a, f64>) {
-        let rows = self.cells.len() / self.attributes;
-        let cells = ArrayView2::from_shape((rows, self.attributes), self.cells);
-        let probabilities = ArrayViewMut2::from_shape((rows, self.classes), self.probabilities);
-        (cells.expect("a batch has whole rows"), probabilities.expect("a batch has whole rows"))
+        let rows = self.cells.len() / self.schema.attributes.len();
+        let cells = ArrayView2::from_shape((rows, self.schema.attributes.len()), self.cells);
+        let outputs = ArrayViewMut2::from_shape((rows, self.schema.outputs()), self.outputs);
+        (cells.expect("a batch has whole rows"), outputs.expect("a batch has whole rows"))
     }
 }
 
@@ -119,67 +103,5 @@ pub trait Variations {
     /// The members of a committee that did not learn from this training row, if there are any.
     fn out_of_bag(&self, _row: u32) -> Option<Vec<u32>> {
         None
-    }
-}
-
-/// A [`Model`] with its type erased.
-pub(crate) trait AnyModel: Send + Sync {
-    fn sizes(&self) -> Vec<(Metric, usize)>;
-    /// `cells` holds whole rows, one after another, and so does `probabilities`.
-    fn predict(&self, schema: &Schema, cells: &[f64], probabilities: &mut [f64]);
-    fn describe(&self, schema: &Schema) -> Description<'_>;
-    fn decider(&self, row: &[f64]) -> Option<usize>;
-    fn fits(&self, schema: &Schema) -> bool;
-    fn variations(&self) -> Option<&dyn Variations>;
-    fn to_json(&self) -> serde_json::Result<Box<RawValue>>;
-    fn to_binary(&self) -> serde_json::Result<Option<Vec<u8>>>;
-}
-
-/// By the model's [`Variations`], or else by whole predictions.
-pub(crate) fn vary<'a>(model: &'a dyn AnyModel, schema: &'a Schema, row: &[f64], voters: Option<&[u32]>) -> Vary<'a> {
-    if let Some(variations) = model.variations() {
-        return variations.of_row(row, schema, voters);
-    }
-    let mut row = row.to_vec();
-    Box::new(move |attribute, cell, out| {
-        let own = std::mem::replace(&mut row[attribute], cell);
-        model.predict(schema, &row, out);
-        row[attribute] = own;
-    })
-}
-
-impl<M: Model> AnyModel for M {
-    fn sizes(&self) -> Vec<(Metric, usize)> {
-        M::SIZES.iter().map(|name| Metric::named(name)).zip(Model::sizes(self)).collect()
-    }
-
-    fn predict(&self, schema: &Schema, cells: &[f64], probabilities: &mut [f64]) {
-        let (attributes, classes) = (schema.attributes.len(), schema.class_names().len());
-        probabilities.fill(0.0);
-        Model::predict(self, Batch { schema, cells, attributes, probabilities, classes });
-    }
-
-    fn describe(&self, schema: &Schema) -> Description<'_> {
-        Model::describe(self, schema)
-    }
-
-    fn decider(&self, row: &[f64]) -> Option<usize> {
-        Model::decider(self, row)
-    }
-
-    fn fits(&self, schema: &Schema) -> bool {
-        Model::fits(self, schema)
-    }
-
-    fn variations(&self) -> Option<&dyn Variations> {
-        Model::variations(self)
-    }
-
-    fn to_json(&self) -> serde_json::Result<Box<RawValue>> {
-        to_raw_value(self)
-    }
-
-    fn to_binary(&self) -> serde_json::Result<Option<Vec<u8>>> {
-        Ok(Model::to_binary(self))
     }
 }

@@ -52,7 +52,7 @@ impl Phase {
     }
 
     /// Its fields are public, so they may have been set to anything.
-    pub(crate) fn bounded(self) -> Self {
+    pub fn bounded(self) -> Self {
         self.with_seconds(self.seconds, self.remaining).with_lanes(self.lanes)
     }
 }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use eciton_colony::Invalid;
+use crate::invalid::Invalid;
 
 /// Some of a run's rows, on a worker.
 pub trait Shard: Send + Sync {

@@ -35,7 +35,7 @@ pub fn with_spare_threads(most: usize, mut work: impl FnMut(usize) + Send) {
 }
 
 /// For the threads of a rayon pool, which take up each other's work when they are idle.
-pub(crate) struct OwnPool;
+pub struct OwnPool;
 
 impl Lender for OwnPool {
     fn lend(&self, most: usize, work: &mut (dyn FnMut(usize) + Send)) {

@@ -1,19 +1,26 @@
 //! The rows that a learner is given.
 
+use std::sync::Arc;
+
 use eciton_colony::Seed;
 use eciton_data::{Dataset, Schema, Size, folds};
 use ndarray::ArrayView2;
 
-use crate::shards::Shards;
+use crate::shards::{ShardHost, Shards};
 
 /// A copy of a run's training rows. It holds no trace of the test rows, not even a nominal value that only they have.
 pub struct TrainingSet {
-    pub(crate) dataset: Dataset,
-    pub(crate) seed: Seed,
-    pub(crate) shards: Option<Shards>,
+    dataset: Dataset,
+    seed: Seed,
+    shards: Option<Shards>,
 }
 
 impl TrainingSet {
+    #[doc(hidden)]
+    pub fn new(dataset: Dataset, seed: Seed, host: Option<Arc<dyn ShardHost>>) -> Self {
+        Self { dataset, seed, shards: host.map(Shards) }
+    }
+
     pub fn schema(&self) -> &Schema {
         &self.dataset.schema
     }
@@ -61,6 +68,12 @@ impl TrainingSet {
     /// Where to put the rows, if [the learner asks for shards](crate::Learner::shards) and a cluster is there to hold them.
     pub fn shards(&self) -> Option<Shards> {
         self.shards.clone()
+    }
+
+    #[doc(hidden)]
+    #[must_use]
+    pub fn in_memory(self) -> Self {
+        Self { dataset: self.dataset.in_memory(), ..self }
     }
 
     #[doc(hidden)]

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use eciton_data::Size;
 use eciton_learn::settings::Values;
-use eciton_learn::{Algorithm, AlgorithmSpec, Keep, Registry, TestRows, Tune};
+use eciton_runs::{Algorithm, AlgorithmSpec, Keep, Registry, TestRows, Tune};
 use eciton_stats::Metric;
 use serde::{Deserialize, Serialize};
 

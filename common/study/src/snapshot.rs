@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use eciton_colony::TracePoint;
-use eciton_learn::{Choice, Outcome};
+use eciton_runs::{Choice, Outcome};
 use eciton_stats::Metric;
 
 use crate::plan::{Cell, Plan};

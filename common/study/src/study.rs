@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use eciton_data::words::find;
 use eciton_data::{Dataset, Schema, Target};
-use eciton_learn::{Algorithm, Breakdown, Keep, Registry, Run};
+use eciton_runs::{Algorithm, Breakdown, Keep, Registry, Run};
 use eciton_stats::Metric;
 
 use crate::file::{DatasetEntry, PublishedEntry, StudyError, StudyFile};

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use eciton_learn::{Breakdown, Pattern};
+use eciton_runs::{Breakdown, Pattern};
 
 use crate::plan::Cell;
 

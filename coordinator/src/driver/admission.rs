@@ -2,8 +2,8 @@
 
 use std::collections::HashMap;
 
-use eciton_colony::Invalid;
-use eciton_learn::Keep;
+use eciton_learn::Invalid;
+use eciton_runs::Keep;
 
 use super::Driver;
 use super::runs::Entry;

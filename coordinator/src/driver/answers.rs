@@ -1,9 +1,9 @@
 //! What workers send back: checked first, and only then believed.
 
-use eciton_colony::{Invalid, ensure};
-use eciton_learn::{Outcome, Phase, contain};
+use eciton_learn::{Invalid, Phase, contain, ensure};
 use eciton_proto::answer::Result as Reply;
 use eciton_proto::{Advance, Answer, Declined, advance};
+use eciton_runs::Outcome;
 
 use super::{Driver, one_line};
 use crate::scheduler::{Job, LeaseId, RunId, Time, WorkerId};

@@ -3,8 +3,7 @@
 use std::sync::mpsc::{self, Receiver};
 use std::time::{Duration, Instant};
 
-use eciton_colony::Invalid;
-use eciton_learn::contain;
+use eciton_learn::{Invalid, contain};
 
 use super::{Driver, Event};
 use crate::Interrupted;

@@ -3,10 +3,10 @@
 use std::cell::OnceCell;
 use std::sync::mpsc;
 
-use eciton_colony::Invalid;
 use eciton_data::Size;
-use eciton_learn::{Outcome, Phase, Run, contain};
+use eciton_learn::{Invalid, Phase, contain};
 use eciton_proto::{Failure, RunState};
+use eciton_runs::{Outcome, Run};
 
 use super::parts::Parts;
 use super::tuning::{Tuned, Waiter};

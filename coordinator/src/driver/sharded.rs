@@ -7,11 +7,9 @@ use std::sync::{Arc, OnceLock, mpsc};
 use std::time::{Duration, Instant};
 
 use cpu_time::ThreadTime;
-use eciton_colony::Invalid;
 use eciton_data::{Dataset, Size};
-use eciton_learn::{
-    Advanced, Algorithm, Check, Outcome, Phase, PreparedRun, Run, ShardHost, Step, advance_runs, contain,
-};
+use eciton_learn::{Check, Invalid, Phase, ShardHost, contain};
+use eciton_runs::{Advanced, Algorithm, Outcome, PreparedRun, Run, Step, advance_runs};
 
 use super::{Driver, Event};
 use crate::Coordinator;

@@ -1,8 +1,8 @@
 //! Tuned runs. Each waits for the scores of its inner runs, and then starts with the best candidate.
 
-use eciton_colony::Invalid;
 use eciton_data::Size;
-use eciton_learn::{Choice, InnerScore, Outcome};
+use eciton_learn::Invalid;
+use eciton_runs::{Choice, InnerScore, Outcome};
 use eciton_stats::Metric;
 
 use super::Driver;

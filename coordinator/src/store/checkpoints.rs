@@ -5,7 +5,7 @@
 use std::collections::HashMap;
 use std::ops::Range;
 
-use eciton_learn::STATE_LAYOUT;
+use eciton_runs::STATE_LAYOUT;
 use rusqlite::{Connection, params};
 
 use super::read::{all, json};

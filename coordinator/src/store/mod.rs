@@ -13,16 +13,17 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
-use eciton_learn::NUMERICS;
+use eciton_runs::NUMERICS;
 use rusqlite::backup::Backup;
 use rusqlite::config::DbConfig;
 use rusqlite::{Connection, ErrorCode, OpenFlags, TransactionBehavior};
 
 pub(crate) use checkpoints::{Checkpoint, Gain, Part};
 pub use read::Kept;
+pub(crate) use write::{Cost, Write, Writer};
+
 #[cfg(test)]
 pub(crate) use write::Backlog;
-pub(crate) use write::{Cost, Write, Writer};
 
 pub const DATABASE: &str = "study.db";
 const LOCK: &str = "study.lock";

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashMap};
 
 use eciton_colony::{TracePoint, guess_first_search};
-use eciton_learn::{Choice, InnerScore, Keep, Registry, Run};
+use eciton_runs::{Choice, InnerScore, Keep, Registry, Run};
 use eciton_stats::Metric;
 use eciton_study::{Cell, Finished, Plan, Recorded, Snapshot};
 use rusqlite::types::Type;

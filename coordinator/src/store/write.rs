@@ -3,8 +3,8 @@
 use std::sync::mpsc;
 use std::time::{Duration, Instant};
 
-use eciton_learn::{Choice, Outcome, Run};
 use eciton_proto::Hello;
+use eciton_runs::{Choice, Outcome, Run};
 use eciton_study::Study;
 use rusqlite::Error::ToSqlConversionFailure;
 use rusqlite::limits::Limit;
@@ -238,7 +238,7 @@ impl Store {
 
 #[cfg(test)]
 mod tests {
-    use eciton_learn::Algorithm;
+    use eciton_runs::Algorithm;
 
     use super::*;
 
@@ -250,9 +250,12 @@ mod tests {
         for length in [5000, 1500, 1] {
             let [predictions, model] = ["é", "研"].map(|letter| Some(json(&letter.repeat(length))));
             let outcome = Outcome { predictions, model: model.clone().map(String::into_bytes), ..Outcome::default() };
-            let run =
-                Run::training(String::new(), Algorithm::new(&eciton_ant_miner::kinds::prior().into(), &[]).unwrap(), 1)
-                    .into();
+            let run = Run::training(
+                String::new(),
+                Algorithm::new(&eciton_runs::AnyKind::from(eciton_ant_miner::kinds::prior()).into(), &[]).unwrap(),
+                1,
+            )
+            .into();
             let parts = vec![super::super::Part { tasks: 0..1, answers: vec![0; length] }];
             let gain = Gain { state: Some(vec![0; length]), state_sum: 0, parts, cost: Cost::default() };
             writer.write(Write::Checkpoint { key: "key".into(), gain });

@@ -1,7 +1,7 @@
 //! An axis, with ticks at round numbers.
 
-use crate::lettering::widest;
-use crate::svg::{INK, Svg};
+use eciton_export::drawing::lettering::widest;
+use eciton_export::drawing::svg::{INK, Svg};
 
 pub struct Axis {
     low: f64,

@@ -1,10 +1,10 @@
 //! How far an algorithm's best-so-far has risen since the first iteration.
 
+use eciton_export::drawing::svg::{BLUE, GREY};
 use eciton_study::Snapshot;
 
 use super::axis::Axis;
 use super::figure::Figure;
-use crate::svg::{BLUE, GREY};
 
 /// The most points of a line.
 const POINTS: usize = 100;

@@ -1,11 +1,12 @@
 //! Each algorithm's score against what it costs.
 
+use eciton_export::drawing::svg::Point;
+
 use super::axis::Axis;
 use super::figure::Figure;
 use super::pen::Pen;
 use crate::Summary;
 use crate::costs::Costs;
-use crate::svg::Point;
 
 pub fn against_size(scores: &Summary, costs: &Costs) -> Option<Figure> {
     let sizes = costs.mean_sizes(&scores.ranked());

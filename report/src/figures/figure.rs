@@ -1,11 +1,11 @@
 //! A figure as wide as a paper's column, which is built from the top down.
 
+use eciton_export::drawing::lettering::{widest, wrap};
+use eciton_export::drawing::svg::{FAINT, INK, Point, Svg};
 use serde::{Serialize, Serializer};
 
 use super::axis::Axis;
 use super::pen::Pen;
-use crate::lettering::{widest, wrap};
-use crate::svg::{FAINT, INK, Point, Svg};
 
 /// 3.5 inches. A phone's screen has that much room too, so text is never shrunk.
 pub const WIDTH: f64 = 336.0;

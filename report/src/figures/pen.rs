@@ -1,6 +1,6 @@
 //! The colours, dashes and marks that tell series apart.
 
-use crate::svg::{BLUE, GREY, INK, Point, Svg};
+use eciton_export::drawing::svg::{BLUE, GREY, INK, Point, Svg};
 
 /// Okabe and Ito's colours, which readers with any common colour blindness can tell apart.
 const COLOURS: [&str; 8] = [BLUE, "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", INK, GREY];

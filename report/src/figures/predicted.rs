@@ -1,12 +1,12 @@
 //! Predicted against actual, for a numeric target.
 
 use eciton_data::Scale;
-use eciton_learn::evenly;
+use eciton_export::drawing::svg::{BLUE, INK};
+use eciton_runs::evenly;
 use eciton_study::Snapshot;
 
 use super::axis::Axis;
 use super::figure::Figure;
-use crate::svg::{BLUE, INK};
 
 const POINTS: usize = 200;
 

@@ -1,10 +1,11 @@
 //! The critical-difference diagram (Demšar, 2006).
 
+use eciton_export::drawing::lettering::{widest, wrap};
+use eciton_export::drawing::svg::{GREY, INK};
+
 use super::axis::Axis;
 use super::figure::{Figure, LINE, MARGIN, WIDTH};
 use crate::Ranking;
-use crate::lettering::{widest, wrap};
-use crate::svg::{GREY, INK};
 
 const SHORTEST_AXIS: f64 = 130.0;
 /// From the end of the axis to a label.

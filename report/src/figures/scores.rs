@@ -1,11 +1,12 @@
 //! The algorithms' scores on one dataset, the best first.
 
+use eciton_export::drawing::lettering::{widest, wrap};
+use eciton_export::drawing::svg::{FAINT, INK};
+
 use super::axis::Axis;
 use super::figure::{Figure, MARGIN, WIDTH};
 use super::pen::Pen;
 use crate::Summary;
-use crate::lettering::{widest, wrap};
-use crate::svg::{FAINT, INK};
 
 const NAME_ROOM: f64 = 150.0;
 

@@ -3,14 +3,14 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use eciton_learn::{Pattern, Uses};
+use eciton_export::plain_number;
+use eciton_runs::{Pattern, Uses};
 use eciton_study::Totals;
 use minijinja::{Value, context};
 
 use super::Samples;
 use super::words::count;
 use crate::grid::{Entry, Grid};
-use crate::models::plain_number;
 use crate::{Report, figures};
 
 /// The most rows of a table of what recurs.

@@ -11,12 +11,12 @@ mod verdict;
 mod words;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
+use eciton_export::drawing::lettering::fenced;
 use eciton_learn::VERSION;
 use minijinja::{Environment, Value, context, escape_formatter};
 use serde::Serialize;
 use sha2::{Digest, Sha256};
 
-use crate::lettering::fenced;
 use crate::{Report, terminal};
 pub use samples::Samples;
 

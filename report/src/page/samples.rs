@@ -2,11 +2,10 @@
 
 use std::collections::HashMap;
 
-use eciton_colony::Invalid;
-use eciton_learn::{ModelFile, Registry};
+use eciton_export::{Drawing, describe};
+use eciton_learn::Invalid;
+use eciton_runs::{ModelFile, Registry};
 use eciton_study::Snapshot;
-
-use crate::models::{self, Drawing};
 
 /// Text of more bytes than this would be too much for a browser, let alone its reader.
 const TEXT: usize = 2 << 20;
@@ -30,7 +29,7 @@ impl Sample {
         let read = || -> Result<Self, Invalid> {
             let model = ModelFile::from_bytes(file, registry).map_err(|error| Invalid(error.to_string()))?;
             let too_long = || Invalid("its text is over 2 MB; `keep` the models, and use `eciton show`".into());
-            let text = Some(models::describe(&model)?).filter(|text| text.len() <= TEXT).ok_or_else(too_long)?;
+            let text = Some(describe(&model)?).filter(|text| text.len() <= TEXT).ok_or_else(too_long)?;
             let drawing = Drawing::new(&model, 0).ok().filter(|own| own.adds_to_text() && own.lines() <= LINES);
             Ok(Self { text, drawing: drawing.map(|drawing| drawing.to_svg()) })
         };

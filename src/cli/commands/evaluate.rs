@@ -2,12 +2,13 @@
 
 use std::path::PathBuf;
 
-use eciton_learn::{Evaluation, Registry};
-use eciton_report::models::Trial;
-use eciton_report::terminal::{columns, score};
+use eciton_export::Trial;
+use eciton_export::terminal::columns;
+use eciton_report::terminal::score;
+use eciton_runs::{Evaluation, Registry, evaluate};
 
-use crate::cli::inputs::Labels;
-use crate::cli::{Failure, console, inputs};
+use crate::cli::inputs::{self, Labels};
+use crate::cli::{Failure, console};
 
 /// Score a model on a file with labels: as a whole, class by class, and rule by rule
 #[derive(clap::Args)]
@@ -32,8 +33,7 @@ pub fn execute(args: Args, registry: &Registry) -> Result<(), Failure> {
     let mut model = inputs::model(&args.model, registry)?;
     args.labels.name_positive(&mut model)?;
     let dataset = args.labels.load_for(&model, &args.data)?;
-    let Evaluation { metrics, confusion } =
-        eciton_learn::evaluate(&model, &dataset, args.go_roots).map_err(Failure::input)?;
+    let Evaluation { metrics, confusion } = evaluate(&model, &dataset, args.go_roots).map_err(Failure::input)?;
     let trial = || Trial::new(&model, &dataset, confusion.as_ref()).map_err(Failure::input);
     if args.json {
         let mut all =

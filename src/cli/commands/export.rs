@@ -2,8 +2,8 @@
 
 use std::path::PathBuf;
 
-use eciton_learn::Registry;
-use eciton_report::models::export;
+use eciton_export::export;
+use eciton_runs::Registry;
 
 use crate::cli::{Failure, files, inputs};
 

@@ -5,9 +5,9 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use eciton_coordinator::http::Render;
 use eciton_coordinator::store::Store;
-use eciton_learn::Registry;
 use eciton_report::Report;
 use eciton_report::page::{self, Live, Samples};
+use eciton_runs::Registry;
 
 use crate::cli::{Failure, console, folder};
 

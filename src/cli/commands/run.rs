@@ -4,8 +4,8 @@ use std::path::PathBuf;
 use std::time::Instant;
 
 use eciton_coordinator::RunRequest;
-use eciton_learn::Registry;
 use eciton_report::terminal::duration;
+use eciton_runs::Registry;
 use eciton_study::{Snapshot, folders};
 
 use crate::cli::cluster::{Cluster, Ports, Service, Workers};

@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use eciton_learn::settings::Field;
 use eciton_learn::settings::value::to_toml;
-use eciton_learn::{AnyKind, Registry};
+use eciton_runs::{AnyKind, Registry};
 
 use crate::cli::{Failure, console};
 

@@ -2,10 +2,11 @@
 
 use std::path::PathBuf;
 
-use eciton_learn::Registry;
+use eciton_export::describe;
+use eciton_runs::Registry;
 
-use crate::cli::inputs::Labels;
-use crate::cli::{Failure, console, inputs};
+use crate::cli::inputs::{self, Labels};
+use crate::cli::{Failure, console};
 
 /// Print a model: its rules, its points, its trees, or its networks' shapes and the attributes that they rely on
 #[derive(clap::Args)]
@@ -25,5 +26,5 @@ pub fn execute(args: Args, registry: &Registry) -> Result<(), Failure> {
     if let Some(path) = &args.data {
         model.measure_importance(&args.labels.load_for(&model, path)?);
     }
-    console::print(&eciton_report::models::describe(&model).map_err(Failure::input)?)
+    console::print(&describe(&model).map_err(Failure::input)?)
 }

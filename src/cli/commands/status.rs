@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use eciton_coordinator::store::Store;
+use eciton_export::terminal::columns;
 use eciton_proto::{StatusReply, StatusRequest};
 use eciton_report::terminal;
 use tonic::Status;
@@ -46,7 +47,7 @@ pub async fn execute(args: Args) -> Result<(), Failure> {
             vec![worker.name.clone(), state, worker.simd.clone(), format!("{}/{}", worker.busy, worker.threads)]
         };
         let header = ["worker", "state", "simd", "busy"].map(String::from).to_vec();
-        text += &format!("\n{}", terminal::columns([header].into_iter().chain(status.workers.iter().map(row)), 3));
+        text += &format!("\n{}", columns([header].into_iter().chain(status.workers.iter().map(row)), 3));
     }
     for worker in &status.workers {
         text.extend(worker.declines.iter().map(|cause| format!("declined by {}: {cause}\n", worker.name)));

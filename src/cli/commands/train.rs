@@ -6,8 +6,9 @@ use std::path::{Path, PathBuf};
 use eciton_coordinator::{Data, RunRequest};
 use eciton_data::Target;
 use eciton_data::words::suggest;
-use eciton_learn::{Algorithm, Choice, ModelFile, Outcome, Registry, Run, Tune};
-use eciton_report::terminal::{self, columns};
+use eciton_export::terminal::columns;
+use eciton_report::terminal;
+use eciton_runs::{Algorithm, Choice, ModelFile, Outcome, Registry, Run, Tune};
 use eciton_stats::Metric;
 
 use crate::cli::checkpoint::Checkpoint;

@@ -2,12 +2,11 @@
 
 use eciton_coordinator::store::Store;
 use eciton_coordinator::{Data, RunRequest};
+use eciton_runs::Registry;
 use eciton_stats::Race;
 use eciton_study::{Cell, Study};
 
 use super::run::StudyArgs;
-use eciton_learn::Registry;
-
 use crate::cli::cluster::{Cluster, Ports, Workers};
 use crate::cli::{Failure, console, folder, inputs};
 

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use eciton_learn::Registry;
+use eciton_runs::Registry;
 use eciton_worker::Config;
 use tokio::io::AsyncWriteExt;
 use tokio::sync::mpsc;

@@ -8,9 +8,9 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use eciton_coordinator::store::{DATABASE, Kept, Store, StoreError};
-use eciton_learn::Registry;
 use eciton_report::page::{self, Samples};
 use eciton_report::{Report, csv_files};
+use eciton_runs::Registry;
 use eciton_study::folders::component;
 use eciton_study::{Cell, Plan, Snapshot};
 

@@ -2,8 +2,7 @@
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use eciton_colony::Invalid;
-use eciton_learn::{Shards, encode};
+use eciton_learn::{Invalid, Shards, encode};
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 

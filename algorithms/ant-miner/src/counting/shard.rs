@@ -1,7 +1,6 @@
 //! What can be asked of some rows, and the worker's side of asking.
 
-use eciton_colony::{Invalid, ensure};
-use eciton_learn::{Shard, decode, encode};
+use eciton_learn::{Invalid, Shard, decode, encode, ensure};
 use serde::{Deserialize, Serialize};
 
 use super::columns::MISSING;

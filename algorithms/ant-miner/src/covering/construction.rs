@@ -3,7 +3,8 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use eciton_colony::{Ant, Invalid, Stream};
+use eciton_colony::{Ant, Stream};
+use eciton_learn::Invalid;
 use serde::{Deserialize, Serialize};
 
 use super::roulette::keep_better_half;

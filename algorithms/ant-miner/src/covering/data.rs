@@ -1,8 +1,8 @@
 //! What a miner makes of its training rows: their codes, here or on shards, and the construction graph's vertices.
 
-use eciton_colony::{Invalid, Purpose};
+use eciton_colony::Purpose;
 use eciton_data::{Size, folds};
-use eciton_learn::{TrainingSet, encode};
+use eciton_learn::{Invalid, TrainingSet, encode};
 
 use super::SURVEYED;
 use super::settings::{RuleSettings, Sides};

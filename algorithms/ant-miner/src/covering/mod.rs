@@ -8,11 +8,9 @@ mod deposit;
 mod roulette;
 pub(crate) mod settings;
 
-use eciton_colony::{
-    Invalid, Islands, Purpose, Report, Schedule, Seed, TracePoint, ensure, guess_first_search, reports,
-};
+use eciton_colony::{Islands, Purpose, Report, Schedule, Seed, TracePoint, guess_first_search, reports};
 use eciton_data::Size;
-use eciton_learn::{Estimate, Fitted, Learner, Phase, SettingError, Shard, TrainingSet, Work};
+use eciton_learn::{Estimate, Fitted, Invalid, Learner, Phase, SettingError, Shard, TrainingSet, Work, ensure};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 

@@ -1,8 +1,8 @@
 //! The models of Clus's baselines: one tree for all classes or for a number, or trees for one class each.
 
 use eciton_data::{Dataset, Schema, mean};
-use eciton_learn::description::{self as neutral, Form, Prediction};
-use eciton_learn::{Batch, Description, Model};
+use eciton_learn::description::{Form, Prediction};
+use eciton_learn::{Batch, Description, Model, description as neutral};
 use serde::{Deserialize, Serialize};
 
 use super::Stored;

@@ -1,8 +1,8 @@
 //! The predictive clustering trees of Vens, Struyf, Schietgat, Dzeroski and Blockeel (2008).
 
-use eciton_colony::{Invalid, Seed};
+use eciton_colony::Seed;
 use eciton_data::{Classes, Dataset, Labels, Size, folds};
-use eciton_learn::{Estimate, Fitted, Learner, Phase, TrainingSet};
+use eciton_learn::{Estimate, Fitted, Invalid, Learner, Phase, TrainingSet};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 

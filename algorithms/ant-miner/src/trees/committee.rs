@@ -1,8 +1,8 @@
 //! A random forest of predictive clustering trees, whose draws of attributes are weighted by pheromone.
 
-use eciton_colony::{Invalid, Purpose, Seed, ensure};
+use eciton_colony::{Purpose, Seed};
 use eciton_data::Size;
-use eciton_learn::{Estimate, Fitted, Learner, Phase, TrainingSet};
+use eciton_learn::{Estimate, Fitted, Invalid, Learner, Phase, TrainingSet, ensure};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 

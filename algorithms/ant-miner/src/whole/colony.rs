@@ -3,9 +3,9 @@
 use std::cmp::Ordering;
 
 use eciton_colony::formula::{Formula, Variables};
-use eciton_colony::{Ant, Depositor, Invalid, MaxMin, Purpose, Seed, Stream, TracePoint, ensure};
+use eciton_colony::{Ant, Depositor, MaxMin, Purpose, Seed, Stream, TracePoint};
 use eciton_data::{Dataset, Size};
-use eciton_learn::{Estimate, Fitted, Learner, Model, Phase, SettingError, TrainingSet};
+use eciton_learn::{Estimate, Fitted, Invalid, Learner, Model, Phase, SettingError, TrainingSet, ensure};
 use schemars::JsonSchema;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};

@@ -15,9 +15,9 @@ mod tests;
 mod trainer;
 mod trial;
 
-use eciton_colony::{Invalid, Purpose, Seed, ensure};
+use eciton_colony::{Purpose, Seed};
 use eciton_data::{Size, limits};
-use eciton_learn::{Estimate, Fitted, Learner, Phase, TrainingSet};
+use eciton_learn::{Estimate, Fitted, Invalid, Learner, Phase, TrainingSet, ensure};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 

@@ -4,10 +4,9 @@
 
 use std::cmp::Reverse;
 
-use eciton_colony::Invalid;
 use eciton_data::{Dataset, Labels, Schema, Size, folds};
 use eciton_learn::description::{Link, Share};
-use eciton_learn::{SimdLevel, TrainingSet};
+use eciton_learn::{Invalid, SimdLevel, TrainingSet};
 
 use super::matrix::Matrix;
 use super::settings::DenseSettings;

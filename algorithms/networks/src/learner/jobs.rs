@@ -1,8 +1,8 @@
 //! From a phase's tasks to networks for the kernel, and from the trained networks to answers.
 
 use eciton_colony::formula::Formula;
-use eciton_colony::{Ant, Invalid, Islands, Purpose, Report, Seed, reports};
-use eciton_learn::{SimdLevel, Work};
+use eciton_colony::{Ant, Islands, Purpose, Report, Seed, reports};
+use eciton_learn::{Invalid, SimdLevel, Work};
 
 use super::{DIVERGED, FinalNetwork, Holdout, NeuralData, NeuralLearner, Stage};
 use crate::construction::Pheromone;

@@ -2,18 +2,17 @@
 
 mod jobs;
 
-use eciton_colony::{Ant, Deposit, Invalid, Islands, Purpose, Report, Schedule, Seed, TracePoint, ensure};
+use eciton_colony::{Ant, Deposit, Islands, Purpose, Report, Schedule, Seed, TracePoint};
 use eciton_data::{Size, folds};
 use eciton_learn::description::Restoring;
-use eciton_learn::{Estimate, Fitted, Learner, Phase, SettingError, TrainingSet, Work};
+use eciton_learn::{Estimate, Fitted, Invalid, Learner, Phase, SettingError, TrainingSet, Work, ensure};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::construction::{Pheromone, three_layers};
-use crate::formulas;
 use crate::model::Stored;
 use crate::settings::{Amounts, Quality};
-use crate::{Encoding, Examples, Network, NeuralModel, NeuralSettings, Neurons, Output, Shape};
+use crate::{Encoding, Examples, Network, NeuralModel, NeuralSettings, Neurons, Output, Shape, formulas};
 
 /// The limits on one network's possible connections, and on those of all networks of an iteration.
 const CONNECTIONS: usize = 5_000_000;
@@ -289,7 +288,7 @@ impl Learner for NeuralLearner {
                 let mut means = Vec::new();
                 for islands in members.iter_mut().filter(|islands| islands.tasks(&schedule) > 0) {
                     let own = answers.by_ref().take(islands.tasks(&schedule) as usize).collect();
-                    let inspect = |network: &Network| Ok(network.fingerprint());
+                    let inspect = |network: &Network| Ok::<_, Invalid>(network.fingerprint());
                     let point = islands.merge(&schedule, own, inspect, |laid, turn| self.deposit(laid, &turn))?;
                     means.push(point.mean);
                 }

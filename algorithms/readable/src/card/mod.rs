@@ -19,9 +19,9 @@ mod tests;
 
 use std::rc::Rc;
 
-use eciton_colony::{Invalid, Purpose, Seed};
+use eciton_colony::{Purpose, Seed};
 use eciton_data::{Dataset, Scale, Size, Target};
-use eciton_learn::{Estimate, Fitted, Learner, Phase, TrainingSet};
+use eciton_learn::{Estimate, Fitted, Invalid, Learner, Phase, TrainingSet};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 

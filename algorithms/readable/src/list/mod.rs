@@ -10,9 +10,9 @@ mod sets;
 #[cfg(test)]
 mod tests;
 
-use eciton_colony::{Invalid, Purpose, Seed};
+use eciton_colony::{Purpose, Seed};
 use eciton_data::{Dataset, Size};
-use eciton_learn::{Estimate, Fitted, Learner, Phase, TrainingSet};
+use eciton_learn::{Estimate, Fitted, Invalid, Learner, Phase, TrainingSet};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 

@@ -3,8 +3,9 @@
 //! A few hundred rows leave many cuts that part them equally well, and some that do so by luck. A scorecard predicts
 //! better than a list, and its answers in the gaps between the rows tell those cuts apart.
 
-use eciton_colony::{Invalid, Seed, Stream};
+use eciton_colony::{Seed, Stream};
 use eciton_data::{Dataset, Scale};
+use eciton_learn::Invalid;
 use eciton_learn::description::Card;
 
 use crate::bins::{Bins, Column};

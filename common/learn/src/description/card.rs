@@ -1,11 +1,11 @@
 //! Scorecards: lines whose points add up.
 
-use eciton_colony::{Invalid, ensure};
 use eciton_data::{Dataset, Schema, mean};
 use serde::{Deserialize, Serialize};
 
 use super::condition::{Condition, all_hold};
 use super::rules::check_condition;
+use crate::invalid::{Invalid, ensure};
 
 /// Model files hold it as it is.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -1,10 +1,10 @@
 //! Networks of full layers.
 
-use eciton_colony::{Invalid, ensure};
 use eciton_data::Schema;
 use serde::{Deserialize, Serialize};
 
 use super::network::{Input, check_inputs};
+use crate::invalid::{Invalid, ensure};
 
 /// Hidden neurons are rectified linear, and outputs logistic.
 pub struct Layered<'a> {

@@ -1,11 +1,11 @@
 //! Trees as C4.5 has them: a test has any number of branches, and a row that lacks the value takes them all.
 
-use eciton_colony::{Invalid, ensure};
 use eciton_data::Schema;
 use serde::{Deserialize, Serialize};
 
 use super::condition::{Condition, Operator, all_hold};
 use super::rules::{Prediction, check_condition};
+use crate::invalid::{Invalid, ensure};
 
 /// The nodes in the order of an outline: each is followed by those below it. Model files hold it as it is.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

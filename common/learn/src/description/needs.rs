@@ -2,10 +2,11 @@
 
 use std::collections::BTreeSet;
 
-use eciton_colony::Invalid;
 use eciton_data::Schema;
 
-use super::{Condition, Factor, Form, Input, Node, Operator};
+use super::form::Form;
+use super::{Condition, Factor, Input, Node, Operator};
+use crate::invalid::Invalid;
 
 #[derive(Clone, Debug, Default)]
 pub struct Need {
@@ -20,7 +21,7 @@ pub struct Need {
 
 impl Need {
     /// One for each attribute. A model that does not say what it is needs everything.
-    pub(crate) fn of(form: Result<Form<'_>, Invalid>, schema: &Schema) -> Vec<Self> {
+    pub fn of(form: Result<Form<'_>, Invalid>, schema: &Schema) -> Vec<Self> {
         let mut needs = Needs(vec![Self::default(); schema.attributes.len()]);
         if form.ok().and_then(|form| needs.add(form, schema)).is_none() {
             needs.0.fill(Self { is_read: true, tells_known: true, ..Self::default() });
@@ -33,7 +34,7 @@ impl Need {
     }
 
     /// Whether the model may treat this value otherwise than one that it never saw.
-    pub(crate) fn has_use_for(&self, value: usize) -> bool {
+    pub fn has_use_for(&self, value: usize) -> bool {
         self.tells_known || self.named.contains(&value)
     }
 }

@@ -1,8 +1,9 @@
 //! Feed-forward networks with any connections.
 
-use eciton_colony::{Invalid, ensure};
 use eciton_data::{Scale, Schema};
 use serde::{Deserialize, Serialize};
+
+use crate::invalid::{Invalid, ensure};
 
 /// Turns a cell `x` into `(x * factor - offset) * scale`, held within plus or minus `bound`. For a missing cell,
 /// `missing` stands in place of `x * factor`.

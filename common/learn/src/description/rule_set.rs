@@ -1,12 +1,12 @@
 //! Rules without an order, and how a conflict between them is settled.
 
-use eciton_colony::{Invalid, ensure};
 use eciton_data::Schema;
 use serde::{Deserialize, Serialize};
 
 use super::card::Coverage;
 use super::condition::{Condition, all_hold};
 use super::rules::{Prediction, Rule, check_condition};
+use crate::invalid::{Invalid, ensure};
 
 /// Model files hold it as it is. A row for which no rule fires gets each class's share of all training rows.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -1,9 +1,9 @@
 //! Rules and trees.
 
-use eciton_colony::{Invalid, ensure};
 use eciton_data::Schema;
 
 use super::condition::{Condition, Operator};
+use crate::invalid::{Invalid, ensure};
 
 /// What a rule or a leaf predicts.
 #[derive(Clone, Debug, Default)]

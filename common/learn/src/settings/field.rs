@@ -83,7 +83,7 @@ impl Takes {
     }
 
     /// Reads a value from a command line, where text needs no quotes.
-    pub(crate) fn read(&self, text: &str) -> Value {
+    pub fn read(&self, text: &str) -> Value {
         match self {
             Self::Text | Self::Word(_) => text.trim().trim_matches('"').into(),
             Self::Optional(inner) if text.trim() != "none" => inner.read(text),

@@ -24,6 +24,12 @@ pub struct SettingError {
 }
 
 impl SettingError {
+    /// Of no one setting.
+    #[doc(hidden)]
+    pub fn of_kind(message: String) -> Self {
+        Self { setting: None, message }
+    }
+
     /// In a study file, the message points at the line of this setting.
     pub fn new(setting: &str, message: impl Into<String>) -> Self {
         Self { setting: Some(setting.to_owned()), message: message.into() }
@@ -31,10 +37,10 @@ impl SettingError {
 }
 
 /// The value at a dotted name in a struct's JSON. One that serde has left out is null.
-pub(crate) fn get<'a>(tree: &'a Value, name: &str) -> &'a Value {
+pub fn get<'a>(tree: &'a Value, name: &str) -> &'a Value {
     name.split('.').fold(tree, |tree, key| &tree[key])
 }
 
-pub(crate) fn set(tree: &mut Value, name: &str, value: Value) {
+pub fn set(tree: &mut Value, name: &str, value: Value) {
     *name.split('.').fold(tree, |tree, key| &mut tree[key]) = value;
 }

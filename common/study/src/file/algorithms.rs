@@ -5,7 +5,7 @@ use std::ops::Range;
 use std::path::Path;
 
 use eciton_learn::settings::{Field, Value};
-use eciton_learn::{Algorithm, Registry, Tune};
+use eciton_runs::{Algorithm, Registry, Tune};
 use eciton_stats::Metric;
 use toml::Spanned;
 use toml::de::DeValue;

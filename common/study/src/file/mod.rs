@@ -14,7 +14,7 @@ use std::ops::Range;
 use std::path::Path;
 use std::sync::Arc;
 
-use eciton_learn::{Keep, Registry};
+use eciton_runs::{Keep, Registry};
 use eciton_stats::Metric;
 use toml::de::DeTable;
 

@@ -6,12 +6,12 @@ use std::sync::Arc;
 
 use eciton_colony::Seed;
 use eciton_data::{Dataset, synthetic};
-use eciton_learn::{
-    Algorithm, Keep, Outcome, PreparedRun, Registry, Run, Runner, Step, TestRows, Tune, advance_runs, run_locally,
-};
 use eciton_proto::answer::Result as Reply;
 use eciton_proto::lease::Grain;
 use eciton_proto::{Advance, Advances, Lease, RunState, advance};
+use eciton_runs::{
+    Algorithm, Keep, Outcome, PreparedRun, Registry, Run, Runner, Step, TestRows, Tune, advance_runs, run_locally,
+};
 
 use crate::{Coordinator, Data, RunRequest};
 
@@ -59,7 +59,14 @@ impl Study {
     pub fn new() -> Self {
         use eciton_ant_miner::kinds::{ant_miner, clus_hmc, prior, rule_committee};
         use eciton_networks::kinds::{ann_miner, mlp};
-        let kinds = [ann_miner(), mlp(), ant_miner(), rule_committee(), clus_hmc(), prior()];
+        let kinds: [eciton_runs::AnyKind; _] = [
+            ann_miner().into(),
+            mlp().into(),
+            ant_miner().into(),
+            rule_committee().into(),
+            clus_hmc().into(),
+            prior().into(),
+        ];
         let registry = kinds.into_iter().fold(Registry::default(), Registry::with);
         let (mut requests, mut datasets) = (Vec::new(), HashMap::new());
         for seed in 0..2 {

@@ -5,8 +5,8 @@ use std::sync::mpsc;
 use std::time::Duration;
 
 use eciton_colony::{Seed, Stream};
-use eciton_learn::Outcome;
 use eciton_proto::{Answer, Goodbye, Heartbeat, Hello, Lease, from_worker, to_worker};
+use eciton_runs::Outcome;
 use tokio::sync::oneshot;
 
 use super::super::{Driver, Event, ShardedEvent};

@@ -4,9 +4,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use eciton_coordinator::store::Store;
+use eciton_export::spreadsheet::plain;
 use eciton_formats::{ScoreRow, ScoreTable, Task, catalog};
-use eciton_learn::Registry;
-use eciton_report::csv_files::plain;
+use eciton_runs::Registry;
 use eciton_stats::{Better, Metric};
 
 use crate::cli::{Failure, console};

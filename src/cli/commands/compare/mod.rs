@@ -8,9 +8,10 @@ use std::path::{Path, PathBuf};
 use eciton_coordinator::store::DATABASE;
 use eciton_data::limits::ALGORITHMS;
 use eciton_data::words::find;
+use eciton_export::spreadsheet::plain;
 use eciton_formats::{Input, ScoreRow, Wanted};
-use eciton_learn::Registry;
 use eciton_report::{Ranking, Stat, Summary, comparison_files, csv_files, terminal};
+use eciton_runs::Registry;
 use eciton_stats::{Better, Metric, Test};
 use serde_json::{Map, Value, json};
 
@@ -129,8 +130,8 @@ pub fn execute(args: Args, registry: &Registry) -> Result<(), Failure> {
     let told = args.lower_is_better.then_some(Better::Lower).or(args.higher_is_better.then_some(Better::Higher));
     let ways = direction::settle(&mut table, &args.table, told, registry)?;
     let test = args.test.map(|test| if let PairTest::Ranks = test { Test::MeanRanks } else { Test::Wilcoxon });
-    let algorithms = table.columns.iter().map(|name| csv_files::plain(name).to_owned()).collect();
-    let datasets = table.rows.iter().map(|row| csv_files::plain(&row.dataset).to_owned()).collect();
+    let algorithms = table.columns.iter().map(|name| plain(name).to_owned()).collect();
+    let datasets = table.rows.iter().map(|row| plain(&row.dataset).to_owned()).collect();
     let metrics = Vec::from_iter(table.rows.iter().map(|row| row.metric.clone().unwrap_or("score".into())));
     let metric = Vec::from_iter(BTreeSet::from_iter(metrics.iter().map(String::as_str))).join(" or ");
     let given = |row: &ScoreRow| row.scores.iter().map(|&value| Stat::given(Some(value))).collect();

@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 
 use eciton_data::{Attribute, Schema, Target};
+use eciton_export::spreadsheet::text;
 use eciton_formats::RowWriter;
 use eciton_report::csv_files;
 
@@ -21,7 +22,7 @@ pub fn execute(name: PathBuf, to: &Path, columns: Columns) -> Result<(), Failure
     let (dataset, rows) = (&loaded.dataset, RowWriter::from(&loaded.dataset));
     let losses = if is_csv { lost_in_csv(&dataset.schema) } else { Vec::new() };
     loaded.notices.iter().chain(&losses).for_each(|notice| console::notice(notice));
-    files::write(to, |out| if is_csv { rows.to_csv(csv_files::text, out) } else { rows.to_arff(out) })?;
+    files::write(to, |out| if is_csv { rows.to_csv(text, out) } else { rows.to_arff(out) })?;
     let parts = [(dataset.partition.valid_from, "validation"), (dataset.partition.test_from, "test")];
     let parts =
         parts.map(|(from, part)| from.map(|from| format!("; its {part} rows start at row {from}, counting from 0")));
@@ -37,7 +38,7 @@ fn lost_in_csv(schema: &Schema) -> Vec<String> {
     let coded = Vec::from_iter(schema.attributes.iter().filter(is_coded));
     let words = schema.attributes.iter().flat_map(|each| each.values.iter().flatten().chain([&each.name]));
     let mut words = words.chain(schema.class_names()).chain([&schema.target_name]);
-    let guarded = words.find(|word| matches!(csv_files::text(word), Cow::Owned(_)));
+    let guarded = words.find(|word| matches!(text(word), Cow::Owned(_)));
     let losses = [
         coded
             .first()

@@ -5,8 +5,8 @@ mod export;
 use std::path::PathBuf;
 
 use eciton_data::{ColumnProfile, NumberProfile, Profile};
+use eciton_export::terminal::{columns, five_digits, number};
 use eciton_formats::catalog;
-use eciton_report::terminal::{columns, five_digits, number};
 
 use crate::cli::download::Catalog;
 use crate::cli::inputs::Columns;

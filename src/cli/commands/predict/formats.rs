@@ -3,9 +3,10 @@
 
 use std::io::{self, Write};
 
-use eciton_learn::ModelFile;
-use eciton_report::csv_files::{Sheet, text};
-use eciton_report::models::{self, Top};
+use eciton_export::spreadsheet::text;
+use eciton_export::{Top, predicted};
+use eciton_report::csv_files::Sheet;
+use eciton_runs::ModelFile;
 
 /// CAFA takes so many terms for a target.
 pub const CAFA_TERMS: usize = 1500;
@@ -67,7 +68,7 @@ impl<'a> Format<'a> {
         match self {
             Self::Wide(sheet) if model.scale.is_some() => sheet.row_with_note(ids, [probabilities[0]], note),
             Self::Wide(sheet) => {
-                let words = ids.into_iter().chain([models::predicted(probabilities, model)]);
+                let words = ids.into_iter().chain([predicted(probabilities, model)]);
                 sheet.row_with_note(words, probabilities.iter().copied(), note)
             }
             Self::Top(sheet, top, count) => top.of(probabilities, *count).into_iter().try_for_each(|class| {

@@ -6,9 +6,9 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 
 use eciton_data::DataError;
+use eciton_export::Explainer;
 use eciton_formats::Rows;
-use eciton_learn::{ModelFile, Registry};
-use eciton_report::models::Explainer;
+use eciton_runs::{ModelFile, Registry};
 
 use crate::cli::inputs::{self, Dialect};
 use crate::cli::{Failure, console, files};

@@ -9,10 +9,9 @@ mod tallies;
 
 use std::sync::OnceLock;
 
-use eciton_colony::Invalid;
 use eciton_data::{Labels, Schema};
-use eciton_learn::description::Prediction;
-use eciton_learn::{Batch, Description, Model, Variations, Vary};
+use eciton_learn::description::{Description, Prediction};
+use eciton_learn::{Batch, Invalid, Model, Variations, Vary};
 use serde::{Deserialize, Serialize};
 
 use super::Stored;

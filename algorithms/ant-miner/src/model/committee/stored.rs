@@ -1,7 +1,7 @@
 //! How a committee is written: as plain trees in JSON, and otherwise bare.
 
-use eciton_colony::Invalid;
 use eciton_data::Labels;
+use eciton_learn::Invalid;
 use rustc_hash::FxHashMap;
 use serde::de::Error;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};

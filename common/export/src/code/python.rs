@@ -1,0 +1,223 @@
+//! A model as a Python module that imports only the standard library.
+
+use eciton_data::cells::{SPACES, Spellings, TRUTHS, Values, rounded_singles};
+use eciton_data::{Schema, Target};
+use eciton_learn::description::{Card, Factor};
+use eciton_learn::{Invalid, VERSION, ensure};
+use eciton_runs::ModelFile;
+use eciton_stats::Threshold;
+use serde_json::Value;
+
+use super::logic::{Cases, Language, Logic, OfClass};
+use crate::clauses::{self, Clause};
+use crate::votes::{Step, Voter, Votes};
+
+/// What is the same for all models. It reads the constants and `_probabilities` that stand before it.
+const COMMON: &str = include_str!("common.py.txt");
+/// The functions that a user calls, for classes and for a number.
+const OF_CLASSES: &str = include_str!("classes.py.txt");
+const OF_NUMBER: &str = "def predict(row):
+    \"\"\"The predicted number. A row maps column names to cells. None, NaN and \"\" are missing.\"\"\"
+    return _shares(row)[0]
+";
+
+/// JSON's escapes are Python's too.
+fn text(text: &str) -> String {
+    Value::from(text).to_string()
+}
+
+fn list(items: impl IntoIterator<Item = String>) -> String {
+    format!("[{}]", Vec::from_iter(items).join(", "))
+}
+
+fn cell(attribute: usize, schema: &Schema) -> String {
+    format!("x[{}]", text(&schema.attributes[attribute].name))
+}
+
+/// A literal that is read back as this very number, and never as a whole one.
+fn real(number: f64) -> String {
+    format!("{number:?}")
+}
+
+fn dict(pairs: impl IntoIterator<Item = (String, String)>) -> String {
+    format!("{{{}}}", Vec::from_iter(pairs.into_iter().map(|(key, value)| format!("{key}: {value}"))).join(", "))
+}
+
+const PYTHON: Language = Language {
+    cell,
+    text,
+    cut: real,
+    equal: "==",
+    and: "and",
+    or: "or",
+    is_missing: "is None",
+    is_known: "is not None",
+    compares_missing: false,
+};
+
+fn all_of(clauses: &[Clause], schema: &Schema) -> String {
+    let tests = Vec::from_iter(clauses.iter().map(|each| PYTHON.test(each, schema)));
+    if tests.is_empty() { "True".into() } else { tests.join(" and ") }
+}
+
+fn function<T>(name: &str, cases: &Cases<T>, schema: &Schema, result: impl Fn(&T) -> String) -> String {
+    let case = |(clauses, says): &(Vec<Clause>, T)| match &clauses[..] {
+        [] => format!("    return {}\n", result(says)),
+        _ => format!("    if {}:\n        return {}\n", all_of(clauses, schema), result(says)),
+    };
+    format!("\n\ndef {name}(x):\n{}", String::from_iter(cases.iter().map(case)))
+}
+
+fn by_class(trees: &[OfClass], schema: &Schema) -> String {
+    let (mut functions, mut steps) = (String::new(), String::new());
+    for (number, OfClass { class, parent, cases }) in trees.iter().enumerate() {
+        functions += &function(&format!("_tree_{number}"), cases, schema, |&share| real(share));
+        let within = parent.map(|parent| format!(" * shares[{parent}]")).unwrap_or_default();
+        steps += &format!("    shares[{class}] = min(shares[{class}], _tree_{number}(x){within})\n");
+    }
+    format!("{functions}\n\ndef _probabilities(x):\n    shares = [1.0] * len(CLASSES)\n{steps}    return shares\n")
+}
+
+fn card(card: &Card, schema: &Schema) -> String {
+    let points = |points: &[f64]| list(points.iter().copied().map(real));
+    let mut code = format!("\n\ndef _probabilities(x):\n    totals = {}\n\n", points(&card.base));
+    code += "    def add(factor, points):\n        totals[:] = [total + factor * own for total, own in zip(totals, points)]\n\n";
+    for line in &card.lines {
+        let (test, factor) = match line.factor {
+            Factor::Rule(ref conditions) => (all_of(&clauses::of_rule(conditions), schema), "1".into()),
+            Factor::Number { attribute, centre, least, most } => {
+                let (cell, [centre, least, most]) = (cell(attribute, schema), [centre, least, most].map(real));
+                (format!("{cell} is not None"), format!("min(max({cell}, {least}), {most}) - {centre}"))
+            }
+        };
+        code += &format!("    if {test}:\n        add({factor}, {})\n", points(&line.points));
+    }
+    let unit = real(card.unit);
+    code + &if schema.target().is_number() {
+        format!("    return [{unit} * totals[0]]\n")
+    } else if schema.target().has_one_class() {
+        format!(
+            "    weights = [math.exp({unit} * (total - max(totals))) for total in totals]\n    return [weight / sum(weights) for weight in weights]\n"
+        )
+    } else {
+        format!(
+            "    shares = []\n    for total, parents in zip(totals, _PARENTS):\n        own = 1 / (1 + math.exp(min(-{unit} * total, 700)))\n        shares.append(min([own] + [shares[parent] for parent in parents]))\n    return shares\n"
+        )
+    }
+}
+
+fn votes(Votes { steps, voters, otherwise }: &Votes, schema: &Schema) -> String {
+    let numbers = |numbers: &[f64]| list(numbers.iter().copied().map(real));
+    let step = |step: &Step| {
+        let (cell, holds) = (cell(step.attribute(), schema), all_of(&clauses::of_rule(&step.conditions), schema));
+        format!("        {} if {cell} is None else float({holds}),\n", real(step.if_missing))
+    };
+    let voter = |Voter { steps, classes, total }: &Voter| {
+        format!("    ({}, {}, {}),\n", list(steps.iter().map(usize::to_string)), numbers(classes), real(*total))
+    };
+    format!(
+        "#: For each rule or leaf: its tests, and what a row that passes them adds to each class and to the total.
+_VOTERS = [
+{}]
+
+
+def _probabilities(x):
+    passes = [
+{}    ]
+    sums, total = [0.0] * len(CLASSES), 0.0
+    for tests, votes, weight in _VOTERS:
+        part = math.prod(passes[test] for test in tests)
+        sums, total = [own + part * vote for own, vote in zip(sums, votes)], total + part * weight
+    return [own / total for own in sums] if total else {}
+",
+        String::from_iter(voters.iter().map(voter)),
+        String::from_iter(steps.iter().map(step)),
+        numbers(otherwise)
+    )
+}
+
+/// The function `_named`, which gives the places of the predicted classes.
+fn named(model: &ModelFile) -> String {
+    let body = match (model.schema.target(), model.threshold()) {
+        (Target::Class, None) => "    return [shares.index(max(shares))]\n".into(),
+        (Target::Class, Some(Threshold { positive, least })) => format!(
+            "    if shares[{positive}] >= {}:\n        return [{positive}]\n    return [max(range(len(shares)), key=lambda place: (place != {positive}, shares[place]))]\n",
+            real(least)
+        ),
+        (Target::Labels, _) => "    return [place for place, share in enumerate(shares) if share >= 0.5]\n".into(),
+        _ => "    least = min(max(shares), 0.5)\n    likely = {place for place, share in enumerate(shares) if share >= least}\n    return sorted(likely.difference(*(_PARENTS[place] for place in likely)))\n".into(),
+    };
+    format!("\n\ndef _named(shares):\n{body}")
+}
+
+fn texts(texts: &[String]) -> String {
+    list(texts.iter().map(|each| text(each)))
+}
+
+/// The constants by which the module [matches](eciton_data::cells) cells.
+fn matching(model: &ModelFile) -> Result<String, Invalid> {
+    let (attributes, gaps) = (&model.schema.attributes, model.schema.gaps());
+    let (mut numeric, mut nominal) = (String::new(), String::new());
+    for attribute in model.reads().into_iter().map(|column| column.attribute) {
+        let name = &attributes[attribute].name;
+        let twin = format!("the exported code could not tell `{name}` from another column; rename one and train again");
+        ensure(attributes.iter().filter(|other| other.name == *name).count() == 1, &twin)?;
+        if let Some(values) = &attributes[attribute].values {
+            let Spellings { exact, by_key } = Values::spellings(values, &gaps);
+            let [exact, by_key] = [exact, by_key]
+                .map(|table| dict(table.into_iter().map(|(own, value)| (text(&own), text(&values[value])))));
+            nominal += &format!("    {}: ({exact}, {by_key}),\n", text(name));
+        } else {
+            let singles = rounded_singles(&model.needs()[attribute].cuts, &gaps).into_iter();
+            numeric +=
+                &format!("    {}: {},\n", text(name), dict(singles.map(|(single, meant)| (real(single), real(meant)))));
+        }
+    }
+    Ok(format!(
+        "#: The columns of numbers, each with the 32-bit floats that stand for a number with more digits.
+_NUMERIC = {{\n{numeric}}}
+#: The other columns, each with its values by an exact spelling and by `_key`.
+_NOMINAL = {{\n{nominal}}}
+#: The columns that are read.
+COLUMNS = [*_NUMERIC, *_NOMINAL]
+_MISSING_WORDS = {}
+_MISSING_IN_ANY_CASE = {}
+_MISSING_CODES = {}
+_SPACES = {}
+_TRUTHS = {}
+",
+        texts(gaps.words.as_deref().unwrap_or_default()),
+        texts(&gaps.words_of_any_case()),
+        list(gaps.codes.iter().copied().map(real)),
+        text(&String::from_iter(SPACES)),
+        dict(TRUTHS.map(|(word, number)| (text(word), text(&number.to_string())))),
+    ))
+}
+
+pub fn to_python(model: &ModelFile) -> Result<String, Invalid> {
+    let (schema, logic) = (&model.schema, Logic::of(model, "Python")?);
+    let is_number = schema.target().is_number();
+    let calls = if is_number { "`predict`" } else { "`predict` or `predict_proba`" };
+    let mut code = format!(
+        "\"\"\"A model of the kind {}, exported by Eciton {VERSION}. Call {calls} with one row.\"\"\"\n\nimport math\nimport re\nimport unicodedata\n\n",
+        model.kind
+    );
+    if !is_number {
+        code += &format!("CLASSES = {}\n", texts(model.classes()));
+    }
+    code += &matching(model)?;
+    if schema.target().has_several_classes() {
+        let parents = |class| list(schema.parents(class).iter().map(u32::to_string));
+        code += &format!("_PARENTS = {}\n", list((0..model.classes().len()).map(parents)));
+    }
+    code += &match &logic {
+        Logic::Cases(cases) => {
+            function("_probabilities", cases, schema, |says| list(says.probabilities(schema).into_iter().map(real)))
+        }
+        Logic::ByClass(trees) => by_class(trees, schema),
+        Logic::Card(own) => card(own, schema),
+        Logic::Votes(own) => votes(own, schema),
+    };
+    let (named, public) = if is_number { (String::new(), OF_NUMBER) } else { (named(model), OF_CLASSES) };
+    Ok(format!("{code}{named}\n\n{COMMON}\n\n{public}"))
+}

@@ -1,0 +1,273 @@
+//! Networks, trees, rule lists and scorecards as graphs, from left to right, in SVG or DOT.
+
+use eciton_data::Schema;
+use eciton_learn::description::{ClassTree, Form, Input, Layered, MultiwayTree, Network, Node, Prediction, Rule};
+use eciton_learn::{Invalid, ensure};
+use eciton_runs::ModelFile;
+
+use super::lettering::width;
+use super::svg::{BLUE, GREY, INK, Point, Svg};
+use crate::clauses::{self, Clause};
+use crate::words::card::Shown;
+use crate::words::conclusions::{self, Overall};
+use crate::words::{multiway, phrases, rule_set};
+
+const ROW: f64 = 26.0;
+
+struct Vertex {
+    label: String,
+    column: usize,
+    row: f64,
+}
+
+enum Link {
+    Weight(f32),
+    Branch(&'static str),
+}
+
+#[derive(Default)]
+pub struct Drawing {
+    title: String,
+    vertices: Vec<Vertex>,
+    edges: Vec<(usize, usize, Link)>,
+    is_network: bool,
+    /// Whether the whole model is one tree with a split.
+    is_tree: bool,
+}
+
+fn colour(weight: f32) -> &'static str {
+    if weight < 0.0 { "#d55e00" } else { BLUE }
+}
+
+impl Drawing {
+    /// `part` picks a committee's member, or one of a model's trees. They are numbered from 0.
+    pub fn new(model: &ModelFile, part: usize) -> Result<Self, Invalid> {
+        let (schema, form) = (&model.schema, model.describe()?);
+        let parts = match &form {
+            Form::Mean(parts) | Form::Blend(_, parts) => parts.count,
+            Form::ClassTrees(trees) => trees.len(),
+            _ => 1,
+        };
+        ensure(part < parts, &format!("the model has no part {}", part + 1))?;
+        let title = format!("{} for {}", model.kind, schema.target_name);
+        let is_tree = matches!(&form, Form::Tree(nodes) if nodes.len() > 1)
+            || matches!(&form, Form::Multiway(tree) if tree.0.len() > 1);
+        let mut drawing = Self { title, is_tree, ..Self::default() };
+        drawing.draw(form, part, model).map(|()| drawing)
+    }
+
+    fn draw(&mut self, form: Form<'_>, part: usize, model: &ModelFile) -> Result<(), Invalid> {
+        let schema = &model.schema;
+        match form {
+            Form::Text(_) => return Err(Invalid("the model describes itself as text, and cannot be drawn".into())),
+            Form::Constant(shares) => drop(self.add(conclusions::consequent(&shares, model), 0, 0.0)),
+            Form::Rules(rules) => self.list(&rules, conclusions::of_list(&rules, model), schema),
+            Form::RuleSet(set) => {
+                self.list(&set.listed(), rule_set::conclusions(set, model), schema);
+                // No rule leads to another.
+                self.edges.retain(|edge| !matches!(edge.2, Link::Branch("")));
+            }
+            Form::Multiway(tree) => self.branches(tree, model),
+            Form::Card(card) => self.card(&Shown::new(card, model), schema),
+            Form::Tree(nodes) => {
+                let overall = Overall::of_tree(&nodes, model);
+                self.tree(&nodes, schema, |prediction| overall.leaf(prediction, model));
+            }
+            Form::ClassTrees(trees) => {
+                let ClassTree { class, nodes, .. } = &trees[part];
+                self.title += &format!(": {}", schema.classes.describe(*class));
+                self.tree(nodes, schema, |prediction| conclusions::class_leaf(prediction, *class));
+            }
+            Form::Network(network) => self.network(&network, schema),
+            Form::Layered(network) => self.layers(&network),
+            Form::Mean(parts) | Form::Blend(_, parts) => self.draw(parts.get(part, schema)?, 0, model)?,
+        }
+        Ok(())
+    }
+
+    /// Whether it is worth showing beside the model in words.
+    pub fn adds_to_text(&self) -> bool {
+        self.is_network || self.is_tree
+    }
+
+    pub fn lines(&self) -> usize {
+        self.edges.len()
+    }
+
+    fn add(&mut self, label: String, column: usize, row: f64) -> usize {
+        self.vertices.push(Vertex { label, column, row });
+        self.vertices.len() - 1
+    }
+
+    /// Only what has a path to an output is drawn.
+    fn network(&mut self, network: &Network, schema: &Schema) {
+        let input = |&Input { attribute, value, .. }: &Input| {
+            let attribute = &schema.attributes[attribute];
+            let value = attribute.values.as_ref().zip(value).map(|(values, value)| format!(" = {}", values[value]));
+            (0, format!("{}{}", attribute.name, value.unwrap_or_default()))
+        };
+        let hidden = (1..=network.hidden.len()).map(|number| (1, format!("h{number}")));
+        let outputs = schema.class_names().iter().map(|name| (2, name.clone()));
+        let is_drawn = network.used_sources().into_iter().chain(std::iter::repeat(true));
+        let (mut vertex_of, mut heights) = (Vec::new(), [0.0; 3]);
+        for ((column, label), is_drawn) in network.inputs.iter().map(input).chain(hidden).chain(outputs).zip(is_drawn) {
+            vertex_of.push(is_drawn.then(|| self.add(label, column, heights[column] + 0.5)));
+            heights[column] += f64::from(u8::from(is_drawn));
+        }
+        let tallest = heights.into_iter().fold(0.0, f64::max);
+        self.vertices.iter_mut().for_each(|vertex| vertex.row = vertex.row * tallest / heights[vertex.column] - 0.5);
+        for ((neuron, _), &to) in network.neurons().zip(&vertex_of[network.inputs.len()..]) {
+            let edge = |&(source, weight): &(usize, f32)| Some((vertex_of[source]?, to?, Link::Weight(weight)));
+            self.edges.extend(neuron.incoming.iter().filter_map(edge));
+        }
+        self.is_network = true;
+    }
+
+    /// Its connections are far too many, so each layer is one box.
+    fn layers(&mut self, network: &Layered<'_>) {
+        self.add(format!("{} inputs", network.inputs.len()), 0, 0.0);
+        for (number, layer) in (1..).zip(&network.layers) {
+            let what = if number == network.layers.len() { "outputs" } else { "hidden neurons" };
+            self.add(format!("{} {what}", layer.len()), number, number as f64);
+            self.edges.push((number - 1, number, Link::Branch("")));
+        }
+    }
+
+    fn tree(&mut self, nodes: &[Node], schema: &Schema, leaf: impl Fn(&Prediction) -> String) {
+        for (index, node) in nodes.iter().enumerate() {
+            let Some(split) = node.split else {
+                self.add(leaf(&node.prediction), 0, 0.0);
+                continue;
+            };
+            self.add(phrases::clause(Clause::new(split.condition), schema), 0, 0.0);
+            let [passes, fails] = if split.missing_passes { ["yes, ?", "no"] } else { ["yes", "no, ?"] };
+            self.edges.extend([(index, split.yes, Link::Branch(passes)), (index, split.no, Link::Branch(fails))]);
+        }
+        // One node a line, so that long labels cannot collide.
+        for (row, (index, depth)) in clauses::outline(nodes).enumerate() {
+            (self.vertices[index].row, self.vertices[index].column) = (row as f64, depth);
+        }
+    }
+
+    fn branches(&mut self, tree: &MultiwayTree, model: &ModelFile) {
+        for (row, (parent, depth, line)) in multiway::outline(tree, model).into_iter().enumerate() {
+            let node = self.add(if line.is_empty() { "START".into() } else { line }, depth, row as f64);
+            self.edges.extend(parent.map(|parent| (parent, node, Link::Branch(""))));
+        }
+    }
+
+    fn list(&mut self, rules: &[Rule], conclusions: Vec<String>, schema: &Schema) {
+        let antecedents = rules.iter().map(|rule| phrases::antecedent(&rule.conditions, schema));
+        self.ladder(antecedents.zip(conclusions), "then");
+    }
+
+    fn card(&mut self, shown: &Shown<'_>, schema: &Schema) {
+        let lines =
+            shown.card.lines.iter().map(|line| (phrases::factor(&line.factor, schema), shown.summary(Some(line))));
+        self.ladder([("START".into(), shown.summary(None))].into_iter().chain(lines), "add");
+    }
+
+    /// Tests one below another, each with what follows from it.
+    fn ladder(&mut self, steps: impl Iterator<Item = (String, String)>, word: &'static str) {
+        for (index, (test, conclusion)) in steps.enumerate() {
+            let test = self.add(test, 0, 2.0 * index as f64);
+            let then = self.add(conclusion, 1, 2.0 * index as f64 + 1.0);
+            self.edges.push((test, then, Link::Branch(word)));
+            self.edges.extend(test.checked_sub(2).map(|before| (before, test, Link::Branch(""))));
+        }
+    }
+
+    fn strength(&self) -> impl Fn(f32) -> f32 {
+        let sizes = self.edges.iter().map(|edge| if let Link::Weight(weight) = edge.2 { weight.abs() } else { 0.0 });
+        let largest = sizes.fold(f32::MIN_POSITIVE, f32::max);
+        move |weight| weight.abs() / largest
+    }
+
+    pub fn to_dot(&self) -> String {
+        // Graphviz also reads backslash sequences and HTML entities within a quoted string.
+        let quoted = |text: &str| {
+            text.replace('\\', "\\\\").replace('"', "\\\"").replace('&', "&amp;").replace(char::is_control, " ")
+        };
+        let mut dot = format!(
+            "digraph model {{\n  label=\"{}\"; labelloc=t; rankdir=LR;\n  node [shape=box, style=rounded];\n",
+            quoted(&self.title)
+        );
+        dot.extend(
+            self.vertices
+                .iter()
+                .enumerate()
+                .map(|(index, vertex)| format!("  n{index} [label=\"{}\"];\n", quoted(&vertex.label))),
+        );
+        let strength = self.strength();
+        dot.extend(self.edges.iter().map(|(from, to, link)| match *link {
+            Link::Branch(label) => format!("  n{from} -> n{to} [label=\"{label}\"];\n"),
+            Link::Weight(weight) => {
+                format!(
+                    "  n{from} -> n{to} [color=\"{}\", penwidth={:.2}, tooltip=\"{weight}\"];\n",
+                    colour(weight),
+                    0.2 + 2.5 * strength(weight)
+                )
+            }
+        }));
+        dot + "}\n"
+    }
+
+    pub fn to_svg(&self) -> String {
+        let span = |vertex: &Vertex| width(&vertex.label) + 14.0;
+        let inputs = self.vertices.iter().filter(|vertex| vertex.column == 0).map(span).fold(0.0, f64::max);
+        let corner = |vertex: &Vertex| -> Point {
+            let x = match vertex.column {
+                column if !self.is_network => 66.0 * column as f64,
+                0 => inputs - span(vertex),
+                column => inputs + 240.0 * column as f64,
+            };
+            (10.0 + x, 44.0 + ROW * vertex.row)
+        };
+        let (mut svg, strength) = (Svg::default(), self.strength());
+        for (from, to, link) in
+            self.edges.iter().map(|(from, to, link)| (&self.vertices[*from], &self.vertices[*to], link))
+        {
+            let ((x0, y0), (x1, y1)) = (corner(from), corner(to));
+            match *link {
+                Link::Branch(label) => {
+                    svg.line(&[(x0 + 12.0, y0), (x0 + 12.0, y1), (x1, y1)], GREY, 1.0, "");
+                    svg.group(format_args!("font-size=\"10\""), |svg| svg.text((x0 + 17.0, y1 - 8.0), "start", label));
+                }
+                Link::Weight(weight) => {
+                    // Between hidden neurons a connection bows out to the right.
+                    let (start, is_bow) = (x0 + span(from), from.column == to.column);
+                    let (bend, end) = if is_bow {
+                        (start + 20.0 + (y1 - y0).min(600.0) / 4.0, x1 + span(to))
+                    } else {
+                        (start.midpoint(x1), x1)
+                    };
+                    let (path, share) = (
+                        format!("M{start:.0} {y0:.0}Q{bend:.0} {:.0} {end:.0} {y1:.0}", y0.midpoint(y1)),
+                        strength(weight),
+                    );
+                    let pen = format!(
+                        "stroke=\"{}\" stroke-width=\"{:.1}\" opacity=\"{:.2}\"",
+                        colour(weight),
+                        0.5 + 2.5 * share,
+                        0.2 + 0.7 * share
+                    );
+                    svg.shape("path", format_args!("d=\"{path}\" fill=\"none\" {pen}"));
+                }
+            }
+        }
+        let title = if self.is_network {
+            format!("{} (blue weights are positive, orange negative)", self.title)
+        } else {
+            self.title.clone()
+        };
+        let mut size = (width(&title) + 20.0, 0.0f64);
+        svg.text((10.0, 14.0), "start", &title);
+        for vertex in &self.vertices {
+            let ((x, y), span) = (corner(vertex), span(vertex));
+            svg.shape("rect", format_args!("x=\"{x:.0}\" y=\"{:.0}\" width=\"{span:.0}\" height=\"20\" rx=\"6\" fill=\"#fff\" stroke=\"{INK}\"", y - 10.0));
+            svg.text((x + span / 2.0, y), "middle", &vertex.label);
+            size = (size.0.max(x + span + 10.0), size.1.max(y + 20.0));
+        }
+        svg.finish(size, &title)
+    }
+}

@@ -1,0 +1,73 @@
+//! Just enough SVG for figures. All text goes through one escape.
+
+use std::fmt::Write;
+
+use super::lettering::{FONT, fenced};
+
+/// The page's dark theme finds these colours by their text.
+pub const INK: &str = "#222";
+pub const FAINT: &str = "#ddd";
+pub const GREY: &str = "#888";
+pub const BLUE: &str = "#0072b2";
+
+pub type Point = (f64, f64);
+
+fn escape(text: &str) -> String {
+    let escaped = |c: char| match c {
+        '<' | '>' | '&' | '"' | '\'' => format!("&#{};", c as u32),
+        _ if c.is_control() || matches!(c, '\u{fffe}' | '\u{ffff}') => " ".into(),
+        _ => c.into(),
+    };
+    fenced(text).chars().map(escaped).collect()
+}
+
+#[derive(Default)]
+pub struct Svg(String);
+
+impl Svg {
+    /// `attributes` are the program's own, never a user's text.
+    pub fn shape(&mut self, tag: &str, attributes: std::fmt::Arguments<'_>) {
+        let _ = writeln!(self.0, "<{tag} {attributes}/>");
+    }
+
+    pub fn line(&mut self, points: &[Point], colour: &str, thickness: f64, dashes: &str) {
+        let points: String = points.iter().map(|(x, y)| format!("{x:.1},{y:.1} ")).collect();
+        let dashes = if dashes.is_empty() { String::new() } else { format!(" stroke-dasharray=\"{dashes}\"") };
+        self.shape(
+            "polyline",
+            format_args!("points=\"{points}\" fill=\"none\" stroke=\"{colour}\" stroke-width=\"{thickness}\"{dashes}"),
+        );
+    }
+
+    /// Centred on `y`. `anchor` is start, middle or end.
+    pub fn text(&mut self, (x, y): Point, anchor: &str, text: &str) {
+        let _ = writeln!(
+            self.0,
+            "<text x=\"{x:.1}\" y=\"{:.1}\" text-anchor=\"{anchor}\">{}</text>",
+            y + FONT * 0.35,
+            escape(text)
+        );
+    }
+
+    /// Draws within a group that has these attributes.
+    pub fn group(&mut self, attributes: std::fmt::Arguments<'_>, draw: impl FnOnce(&mut Self)) {
+        let _ = writeln!(self.0, "<g {attributes}>");
+        draw(self);
+        self.0 += "</g>\n";
+    }
+
+    pub fn place(&mut self, (x, y): Point, other: &Self) {
+        self.group(format_args!("transform=\"translate({x:.0} {y:.0})\""), |svg| svg.0 += &other.0);
+    }
+
+    pub fn finish(&self, (width, height): Point, title: &str) -> String {
+        let size = format!("width=\"{width:.0}\" height=\"{height:.0}\" viewBox=\"0 0 {width:.0} {height:.0}\"");
+        let font = format!("font-family=\"Helvetica, Arial, sans-serif\" font-size=\"{FONT}\" fill=\"{INK}\"");
+        let background = "<rect width=\"100%\" height=\"100%\" fill=\"#fff\"/>";
+        format!(
+            "<svg xmlns=\"http://www.w3.org/2000/svg\" role=\"img\" {size} {font}>\n<title>{}</title>\n{background}\n{}</svg>\n",
+            escape(title),
+            self.0
+        )
+    }
+}

@@ -1,0 +1,210 @@
+//! How a model fares on new rows, class by class and rule by rule: the tables of `eciton evaluate`.
+
+use eciton_data::{Dataset, Scale, mean, root_mean_square};
+use eciton_learn::Invalid;
+use eciton_learn::description::{ClassRule, Factor, Form, all_hold};
+use eciton_runs::ModelFile;
+use eciton_stats::Confusion;
+use serde::Serialize;
+
+use crate::rule_table::{RuleRow, rows_of};
+use crate::terminal::columns;
+use crate::words::{multiway, phrases};
+use crate::{clauses, explain};
+
+/// With more classes than this, the text has no confusion matrix.
+const MATRIX_CLASSES: usize = 30;
+
+pub struct Trial {
+    /// Empty unless a row has one class.
+    pub by_class: Vec<OfClass>,
+    /// Empty unless the model is rules, a tree or a scorecard.
+    pub by_rule: Vec<OfRule>,
+    scale: Option<Scale>,
+}
+
+#[derive(Serialize)]
+pub struct OfClass {
+    pub(crate) class: String,
+    rows: u32,
+    precision: f64,
+    recall: f64,
+    f1: f64,
+    /// How many of its rows are predicted as each class: its row of the confusion matrix.
+    predicted_as: Vec<u32>,
+}
+
+#[derive(Serialize)]
+pub struct OfRule {
+    /// Its number in `eciton show`.
+    rule: usize,
+    conditions: String,
+    /// What its precision and lift are of.
+    class: Option<String>,
+    rows: usize,
+    precision: Option<f64>,
+    lift: Option<f64>,
+    training_rows: usize,
+    training_precision: Option<f64>,
+    #[serde(flatten)]
+    number: Option<OfNumber>,
+}
+
+/// Of a rule's rows, for a numeric target.
+#[derive(Clone, Copy, Serialize)]
+struct OfNumber {
+    mean: Option<f64>,
+    /// Of the model's predictions for them.
+    rmse: Option<f64>,
+    training_mean: f64,
+}
+
+impl OfRule {
+    fn title(&self) -> String {
+        format!("{:>2}. {}", self.rule, self.conditions)
+    }
+}
+
+impl Trial {
+    /// The dataset was read for the model.
+    pub fn new(model: &ModelFile, dataset: &Dataset, confusion: Option<&Confusion>) -> Result<Self, Invalid> {
+        let names = dataset.schema.class_names();
+        let of_class = |confusion: &Confusion, class: usize| OfClass {
+            class: names[class].clone(),
+            rows: confusion.actual[class],
+            precision: confusion.precision(class),
+            recall: confusion.recall(class),
+            f1: confusion.f1(class),
+            predicted_as: (0..names.len()).map(|guess| confusion.rows(class, guess)).collect(),
+        };
+        let by_class = confusion.iter().flat_map(|confusion| (0..names.len()).map(|class| of_class(confusion, class)));
+        Ok(Self { by_class: by_class.collect(), by_rule: by_rule(model, dataset)?, scale: model.scale })
+    }
+
+    pub fn text(&self) -> String {
+        let mut text = String::new();
+        if !self.by_class.is_empty() {
+            let shown = if self.by_class.len() <= MATRIX_CLASSES { self.by_class.len() } else { 0 };
+            let mut header = ["class", "rows", "precision", "recall", "f1"].map(String::from).to_vec();
+            header.extend(self.by_class[..shown].iter().map(|each| format!("as {}", each.class)));
+            let line = |each: &OfClass| {
+                let mut cells = vec![each.class.clone(), each.rows.to_string()];
+                cells.extend([each.precision, each.recall, each.f1].map(|score| format!("{score:.4}")));
+                cells.extend(each.predicted_as[..shown].iter().map(u32::to_string));
+                cells
+            };
+            let matrix = if shown > 0 {
+                ", and the confusion matrix: how many of its rows are predicted as each class"
+            } else {
+                ""
+            };
+            text += &format!("\nEach class's scores{matrix}.\n\n");
+            text += &columns([header].into_iter().chain(self.by_class.iter().map(line)), 1);
+        }
+        if let Some(scale) = self.scale.filter(|_| !self.by_rule.is_empty()) {
+            let header = ["rule", "rows", "mean", "rmse", "in training"].map(String::from).to_vec();
+            let number = |value: Option<f64>| value.map_or("-".into(), |value| phrases::amount(value, scale));
+            let line = |each: &OfRule| {
+                let OfNumber { mean, rmse, training_mean } = each.number?;
+                let trained = format!("{} of {}", number(Some(training_mean)), each.training_rows);
+                Some(vec![each.title(), each.rows.to_string(), number(mean), number(rmse), trained])
+            };
+            text += "\nHow each rule fares on these rows, beside its mean and rows in training.\n\n";
+            text += &columns([header].into_iter().chain(self.by_rule.iter().filter_map(line)), 1);
+        } else if !self.by_rule.is_empty() {
+            let header = ["rule", "for", "rows", "precision", "lift", "in training"].map(String::from).to_vec();
+            let number = |value: Option<f64>| value.map_or("-".into(), |value| format!("{value:.2}"));
+            let line = |each: &OfRule| {
+                let trained = format!("{} of {}", number(each.training_precision), each.training_rows);
+                let class = each.class.clone().unwrap_or_default();
+                vec![each.title(), class, each.rows.to_string(), number(each.precision), number(each.lift), trained]
+            };
+            text += "\nHow each rule fares on these rows, beside its precision and rows in training.\n\n";
+            text += &columns([header].into_iter().chain(self.by_rule.iter().map(line)), 2);
+        }
+        text
+    }
+}
+
+/// For each row of the model's rule table, the rows that it fires for. Only a rule has such.
+fn fired(form: &Form<'_>, cells: &[&[f64]]) -> Vec<Option<Vec<usize>>> {
+    let gather = |count: usize, place: &dyn Fn(&[f64]) -> usize| {
+        let mut rows = vec![Vec::new(); count];
+        cells.iter().enumerate().for_each(|(row, cells)| rows[place(cells)].push(row));
+        rows
+    };
+    match form {
+        Form::Rules(rules) => gather(rules.len(), &|row| explain::firing(rules, row)).into_iter().map(Some).collect(),
+        Form::Tree(nodes) => {
+            let mut by_node = gather(nodes.len(), &|row| explain::leaf(nodes, row));
+            clauses::leaves(nodes).map(|leaf| Some(std::mem::take(&mut by_node[leaf.node]))).collect()
+        }
+        Form::RuleSet(set) => {
+            let fires = |rule: &ClassRule, row: usize| all_hold(&rule.conditions, cells[row]);
+            let own = set.rules.iter().map(|rule| (0..cells.len()).filter(|&row| fires(rule, row)).collect());
+            let uncovered = (0..cells.len()).filter(|&row| !set.rules.iter().any(|rule| fires(rule, row))).collect();
+            own.chain([uncovered]).map(Some).collect()
+        }
+        Form::Multiway(tree) => {
+            // A row that several leaves share counts for the one with the greatest part of it.
+            let mut by_node =
+                gather(tree.0.len(), &|row| multiway::reached(tree, row).first().map_or(0, |leaf| leaf.0));
+            multiway::paths(tree).map(|(leaf, _)| Some(std::mem::take(&mut by_node[leaf]))).collect()
+        }
+        Form::Card(card) => {
+            let lines = card.lines.iter().map(|line| match &line.factor {
+                Factor::Rule(conditions) => {
+                    Some((0..cells.len()).filter(|&row| all_hold(conditions, cells[row])).collect())
+                }
+                Factor::Number { .. } => None,
+            });
+            [None].into_iter().chain(lines).collect()
+        }
+        Form::Text(_)
+        | Form::Constant(_)
+        | Form::ClassTrees(_)
+        | Form::Network(_)
+        | Form::Layered(_)
+        | Form::Mean(_)
+        | Form::Blend(..) => Vec::new(),
+    }
+}
+
+fn by_rule(model: &ModelFile, dataset: &Dataset) -> Result<Vec<OfRule>, Invalid> {
+    let (form, names) = (model.describe()?, dataset.schema.class_names());
+    if !matches!(form, Form::Rules(_) | Form::RuleSet(_) | Form::Tree(_) | Form::Multiway(_) | Form::Card(_)) {
+        return Ok(Vec::new());
+    }
+    let cells = dataset.cells_for(&Vec::from_iter(0..dataset.rows() as u32), &model.schema);
+    let fired = fired(&form, &Vec::from_iter(cells.rows().into_iter().filter_map(|row| row.to_slice())));
+    let (first, counts) = (usize::from(!matches!(form, Form::Card(_))), dataset.labels.counts(names.len()));
+    let card = if let Form::Card(card) = form { Some(card) } else { None };
+    let predictions = model.scale.map(|_| model.predict(cells.as_slice().expect("cells are stored row by row")));
+    let of_rule = |((rule, shown), rows): ((usize, RuleRow), Option<Vec<usize>>)| {
+        let (rows, name) = (rows?, shown.merit.map(|merit| &model.classes()[merit.class]));
+        let class = names.iter().position(|other| Some(other) == name);
+        let hits = |class: usize| rows.iter().filter(|&&row| dataset.labels.of(row).contains(&(class as u32))).count();
+        let precision = class.filter(|_| !rows.is_empty()).map(|class| hits(class) as f64 / rows.len() as f64);
+        let overall = class.map(|class| f64::from(counts[class]) / dataset.rows() as f64).filter(|&share| share > 0.0);
+        let number = predictions.as_ref().map(|predictions| {
+            let errors = rows.iter().map(|&row| predictions[row] - dataset.numbers[row]);
+            OfNumber {
+                mean: (!rows.is_empty()).then(|| mean(rows.iter().map(|&row| dataset.numbers[row]))),
+                rmse: (!rows.is_empty()).then(|| root_mean_square(errors)),
+                training_mean: card.map_or(shown.classes[0].1, |card| card.lines[rule - 1].coverage.share(0)),
+            }
+        });
+        Some(OfRule {
+            number,
+            rule,
+            conditions: phrases::if_all(&shown.clauses),
+            class: name.cloned(),
+            rows: rows.len(),
+            precision,
+            lift: precision.zip(overall).map(|(precision, overall)| precision / overall),
+            training_rows: shown.rows,
+            training_precision: shown.merit.map(|merit| merit.precision),
+        })
+    };
+    Ok((first..).zip(rows_of(form, model)?).zip(fired).filter_map(of_rule).collect())
+}

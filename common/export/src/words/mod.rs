@@ -1,0 +1,8 @@
+//! Models and their parts in words.
+pub(crate) mod card;
+pub(crate) mod conclusions;
+mod enrichment;
+pub(crate) mod multiway;
+pub(crate) mod phrases;
+pub(crate) mod rule_set;
+pub(crate) mod whole_model;

@@ -1,0 +1,97 @@
+//! Conditions in words.
+
+use eciton_data::{Scale, Schema};
+use eciton_learn::description::{Condition, Factor};
+
+use crate::clauses::{self, Clause, Known};
+use crate::terminal::number;
+
+/// Says what a missing value does, under rules whose clauses are worded here.
+pub(super) const MISSING: &str =
+    "A missing value, or one never seen in training, satisfies only != and a test that says \"missing\".";
+
+/// Without the stray last digits that binary fractions leave.
+pub fn plain_number(value: f64) -> String {
+    number(format!("{value:.14e}").parse().ok().filter(|rounded: &f64| rounded.is_finite()).unwrap_or(value))
+}
+
+/// A value of a numeric target, to so many places after the first digit of its standard deviation. It keeps three
+/// digits of its own, since an outlier makes the deviation far larger than most values.
+pub(super) fn rounded(value: f64, scale: Scale, places: i32) -> f64 {
+    let first_digit = |number: f64| number.abs().log10().floor();
+    let digits = first_digit(value) - first_digit(scale.deviation) + f64::from(places);
+    format!("{value:.*e}", digits.clamp(2.0, 14.0) as usize).parse().unwrap_or(value)
+}
+
+/// Likewise, with as many as a reader can use.
+pub(crate) fn amount(value: f64, scale: Scale) -> String {
+    number(rounded(value, scale, 2))
+}
+
+pub(crate) fn clause(Clause { attribute, known, takes_missing }: Clause, schema: &Schema) -> String {
+    let (name, values) = (&schema.attributes[attribute].name, schema.attributes[attribute].values.as_deref());
+    let value = |index: usize| &values.unwrap_or_default()[index];
+    let test = match known {
+        Known::All => return format!("{name} is known"),
+        Known::None => return format!("{name} is missing"),
+        Known::Is(index) => format!("{name} = {}", value(index)),
+        Known::IsNot(index) => format!("{name} != {}", value(index)),
+        Known::Range { above: Some(low), at_most: None } => format!("{name} > {}", plain_number(low)),
+        Known::Range { above, at_most } => {
+            let low = above.map(|low| format!("{} < ", plain_number(low))).unwrap_or_default();
+            format!("{low}{name} <= {}", plain_number(at_most.unwrap_or(f64::INFINITY)))
+        }
+    };
+    if takes_missing { test + " or missing" } else { test }
+}
+
+/// Each clause in words. Among several, one with an "or" is in brackets.
+pub(crate) fn each(clauses: &[Clause], schema: &Schema) -> Vec<String> {
+    let has_or = |own: &Clause| own.takes_missing && own.known != Known::None && clauses.len() > 1;
+    clauses
+        .iter()
+        .map(|own| if has_or(own) { format!("({})", clause(*own, schema)) } else { clause(*own, schema) })
+        .collect()
+}
+
+/// A leaf's path as a rule, with a count in place of a long list of values that are ruled out.
+pub(crate) fn path(mut clauses: Vec<Clause>, schema: &Schema) -> String {
+    let mut counts = Vec::new();
+    for attribute in clauses::long_exclusions(&clauses) {
+        let count = clauses.extract_if(.., |own| own.excludes_of(attribute)).count();
+        counts.push(format!("{} is none of {count} values", schema.attributes[attribute].name));
+    }
+    let words = [each(&clauses, schema), counts].concat();
+    if words.is_empty() { "the only leaf".into() } else { if_all(&words) }
+}
+
+/// The clauses of a rule as they are worded. [`MISSING`] says once what would otherwise follow each `!=`.
+pub(crate) fn of_rule(conditions: &[Condition]) -> Vec<Clause> {
+    let worded =
+        |own: Clause| Clause { takes_missing: own.takes_missing && !matches!(own.known, Known::IsNot(_)), ..own };
+    clauses::of_rule(conditions).into_iter().map(worded).collect()
+}
+
+pub(super) fn conjunction(conditions: &[Condition], schema: &Schema) -> String {
+    each(&of_rule(conditions), schema).join(" AND ")
+}
+
+/// The first half of a rule, from its clauses in words.
+pub(crate) fn if_all(clauses: &[String]) -> String {
+    if clauses.is_empty() { "OTHERWISE".into() } else { format!("IF {}", clauses.join(" AND ")) }
+}
+
+pub(crate) fn antecedent(conditions: &[Condition], schema: &Schema) -> String {
+    if_all(&each(&of_rule(conditions), schema))
+}
+
+/// What a line of a scorecard gives points for.
+pub(crate) fn factor(factor: &Factor, schema: &Schema) -> String {
+    match *factor {
+        Factor::Rule(ref conditions) => antecedent(conditions, schema),
+        Factor::Number { attribute, centre, least, most } => {
+            let [centre, least, most] = [centre, least, most].map(plain_number);
+            format!("FOR EACH 1 of {} above {centre} ({least} to {most})", schema.attributes[attribute].name)
+        }
+    }
+}

@@ -1,0 +1,193 @@
+//! Whole models in words, as `eciton show` prints them.
+
+use std::collections::BTreeSet;
+
+use eciton_data::{Schema, Target};
+use eciton_learn::Invalid;
+use eciton_learn::description::{
+    ClassTree, Form, Layered, MultiwayTree, Network, Node, Parts, Prediction, Rule, Share,
+};
+use eciton_runs::{Importance, MeasuredOn, ModelFile};
+use eciton_stats::Threshold;
+
+use super::card::Shown;
+use super::conclusions::{self, Overall};
+use super::{multiway, phrases, rule_set};
+use crate::clauses;
+use crate::terminal::columns;
+
+pub fn describe(model: &ModelFile) -> Result<String, Invalid> {
+    let (schema, form) = (&model.schema, model.describe()?);
+    let sizes: String = model.sizes().into_iter().map(|(metric, size)| format!(", {size} {metric}")).collect();
+    let classes = if model.scale.is_some() { String::new() } else { format!(", {} classes", model.classes().len()) };
+    let attributes = schema.attributes.len();
+    let head = format!("{} for `{}`: {attributes} attributes{classes}{sizes}", model.kind, schema.target_name);
+    let tail = match (&model.importance, &form) {
+        (Some(measured), _) => format!("\n{}", importance(measured, schema)),
+        (None, Form::Network(_) | Form::Layered(_) | Form::Mean(_) | Form::Blend(..)) => {
+            "\nThe file holds no permutation importance; `show --data` measures it.\n".into()
+        }
+        (None, _) => String::new(),
+    };
+    let body = body(form, model)?;
+    let threshold = model.threshold().map(|Threshold { positive, least }| {
+        format!("It predicts {} from a probability of {least} on.\n", model.classes()[positive])
+    });
+    Ok(format!("{head}\n{}\n{body}{tail}", threshold.unwrap_or_default()))
+}
+
+fn body(form: Form<'_>, model: &ModelFile) -> Result<String, Invalid> {
+    let schema = &model.schema;
+    Ok(match form {
+        Form::Text(text) => format!("{}\n", text.trim_end()),
+        Form::Constant(shares) => format!("ALWAYS {}\n", conclusions::consequent(&shares, model)),
+        Form::Rules(rules) => {
+            list(&rules, conclusions::of_list(&rules, model), "The first rule that fires decides.", schema)
+        }
+        Form::RuleSet(set) => list(&set.listed(), rule_set::conclusions(set, model), rule_set::reading(set), schema),
+        Form::Multiway(tree) => branches(tree, model),
+        Form::Tree(nodes) => {
+            let overall = Overall::of_tree(&nodes, model);
+            tree(&nodes, schema, |prediction| overall.leaf(prediction, model))
+        }
+        Form::Card(card) => Shown::new(card, model).text(),
+        Form::ClassTrees(trees) => trees.iter().map(|each| class_tree(each, schema)).collect(),
+        Form::Network(network) => networks(&[network], schema),
+        Form::Layered(network) => layered(&network, schema),
+        Form::Mean(parts) => mean(&parts, schema)?,
+        Form::Blend(titles, parts) => {
+            let part = |(part, title)| {
+                Ok(format!("\n== Part {}: {title}\n{}", part + 1, body(parts.get(part, schema)?, model)?))
+            };
+            let parts = titles.iter().enumerate().map(part).collect::<Result<String, Invalid>>()?;
+            let what = if model.scale.is_some() { "predictions" } else { "probabilities" };
+            format!("The mean of its parts' {what}.\n{parts}")
+        }
+    })
+}
+
+/// `reading` says how the rules decide.
+fn list(rules: &[Rule], conclusions: Vec<String>, reading: &str, schema: &Schema) -> String {
+    let line = |(number, (rule, conclusion)): (usize, (&Rule, String))| {
+        let then = if rule.conditions.is_empty() { " " } else { "\n    THEN " };
+        format!("{number:>2}. {}{then}{conclusion}\n", phrases::antecedent(&rule.conditions, schema))
+    };
+    let lines: String = (1..).zip(rules.iter().zip(conclusions)).map(line).collect();
+    format!("{lines}\n{reading} {}\n", phrases::MISSING)
+}
+
+/// Past any screen's width, a line says its depth.
+fn indent(depth: usize) -> String {
+    const BARS: usize = 40;
+    let bars = "|   ".repeat(depth.saturating_sub(1).min(BARS));
+    if depth > BARS + 1 { format!("{bars}[{depth}] ") } else { bars }
+}
+
+fn tree(nodes: &[Node], schema: &Schema, leaf: impl Fn(&Prediction) -> String) -> String {
+    let branches = clauses::branches(nodes);
+    let line = |(index, depth): (usize, usize)| {
+        let test = branches[index].map(|(_, clause)| indent(depth) + &phrases::clause(clause, schema));
+        let says = nodes[index].split.is_none().then(|| leaf(&nodes[index].prediction));
+        Vec::from_iter(test.into_iter().chain(says)).join(": ")
+    };
+    clauses::outline(nodes).map(line).filter(|line| !line.is_empty()).map(|line| line + "\n").collect()
+}
+
+fn branches(tree: &MultiwayTree, model: &ModelFile) -> String {
+    let lines = multiway::outline(tree, model).into_iter().filter(|line| !line.2.is_empty());
+    let lines = lines.map(|(_, depth, line)| format!("{}{line}\n", indent(depth)));
+    format!("{}\n{}\n", String::from_iter(lines), multiway::MISSING)
+}
+
+fn class_tree(ClassTree { class, parent, nodes }: &ClassTree, schema: &Schema) -> String {
+    let within = parent.map_or_else(String::new, |parent| format!(", within {}", schema.class_names()[parent]));
+    let body = tree(nodes, schema, |prediction| conclusions::class_leaf(prediction, *class));
+    format!("== {}{within}\n{body}", schema.classes.describe(*class))
+}
+
+fn mean(parts: &Parts<'_>, schema: &Schema) -> Result<String, Invalid> {
+    let each = match parts.get(0, schema)? {
+        Form::Rules(_) => ", each a rule list",
+        Form::RuleSet(_) => ", each a set of rules",
+        Form::Tree(_) | Form::Multiway(_) => ", each a tree",
+        Form::Card(_) => ", each a scorecard",
+        Form::Network(_) => {
+            let mut members = Vec::new();
+            for part in 0..parts.count {
+                if let Form::Network(network) = parts.get(part, schema)? {
+                    members.push(network);
+                }
+            }
+            return Ok(networks(&members, schema));
+        }
+        Form::Text(_)
+        | Form::Constant(_)
+        | Form::ClassTrees(_)
+        | Form::Layered(_)
+        | Form::Mean(_)
+        | Form::Blend(..) => "",
+    };
+    Ok(format!("A committee of {} members{each}.\n", parts.count))
+}
+
+/// There is at least one.
+fn networks(networks: &[Network], schema: &Schema) -> String {
+    let (mut text, mut used) = (String::new(), BTreeSet::new());
+    for network in networks {
+        let sources = network.used_sources();
+        let (inputs, hidden) = sources.split_at(network.inputs.len());
+        used.extend(inputs.iter().zip(&network.inputs).filter(|(used, _)| **used).map(|(_, input)| input.attribute));
+        let of_all = |some: &[bool]| format!("{} of {}", some.iter().filter(|&&used| used).count(), some.len());
+        let (inputs, hidden, outputs) = (of_all(inputs), of_all(hidden), network.outputs.len());
+        let connections: usize = network.neurons().map(|(neuron, _)| neuron.incoming.len()).sum();
+        let possible: usize = network.neurons().map(|(_, sources)| sources).sum();
+        text += &format!("A network that uses {inputs} inputs, {hidden} hidden neurons, {outputs} outputs, ");
+        text += &format!("and {connections} of {possible} possible connections.\n");
+    }
+    let Network { hidden_activation, output_activation, .. } = &networks[0];
+    text += &format!("Hidden neurons are {hidden_activation}, and outputs {output_activation}.\n");
+    let unused = schema.attributes.iter().enumerate().filter(|(index, _)| !used.contains(index));
+    let unused: Vec<&str> = unused.map(|(_, attribute)| &*attribute.name).collect();
+    if unused.is_empty() { text } else { format!("{text}Not used: {}\n", unused.join(", ")) }
+}
+
+fn layered(Layered { inputs, layers, classes, training }: &Layered<'_>, schema: &Schema) -> String {
+    let widths = Vec::from_iter([inputs.len()].into_iter().chain(layers.iter().map(Vec::len)).map(|n| n.to_string()));
+    let mut text = format!("A network of full layers, {} from its inputs to its outputs.\n", widths.join("-"));
+    text += &format!("It was trained with {training}.\n");
+    if schema.target() == Target::Hierarchy {
+        text += "An output gives a class's share among the rows of its rarest parent.\n";
+    }
+    match classes.iter().filter(|link| matches!(link.share, Share::Fixed(_))).count() {
+        0 => text,
+        fixed => format!("{text}{fixed} class(es) have no output, and keep their share in the training rows.\n"),
+    }
+}
+
+/// The attributes that matter at all, the most important first.
+fn importance(measured @ Importance { measured_on, rows, rises }: &Importance, schema: &Schema) -> String {
+    let which = match measured_on {
+        MeasuredOn::Training => {
+            "training rows, where noise that the model has memorised counts too.\n`show --data` measures it on rows that the model has not seen"
+        }
+        MeasuredOn::HeldOut => "training rows, each predicted by a model that was trained in the same way without it",
+        MeasuredOn::OutOfBag => "training rows, each predicted by the members that did not learn from it",
+        MeasuredOn::Given => "rows of the given file",
+    };
+    let mut ranked: Vec<usize> = (0..rises.len()).filter(|&attribute| rises[attribute] > 0.0).collect();
+    ranked.sort_by(|&a, &b| rises[b].total_cmp(&rises[a]));
+    let shares = measured.shares();
+    let line = |attribute: usize| {
+        let (name, rise) = (schema.attributes[attribute].name.clone(), rises[attribute]);
+        vec![name, format!("{:.1}%", 100.0 * shares[attribute]), format!("{rise:.4}")]
+    };
+    let loss = if schema.target().is_number() { "the relative squared error" } else { "the Brier score" };
+    let header = ["attribute", "importance", "rise"].map(String::from).to_vec();
+    let table = match ranked[..] {
+        [] => "No column raises it by more than chance would.\n".into(),
+        _ => columns([header].into_iter().chain(ranked.into_iter().map(line)), 1),
+    };
+    format!(
+        "Permutation importance: how much {loss} rises when a column is shuffled.\nMeasured on {rows} {which}.\n\n{table}"
+    )
+}

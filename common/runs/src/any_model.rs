@@ -1,0 +1,86 @@
+//! A model with its type erased.
+
+use std::borrow::Cow;
+
+use eciton_data::Schema;
+use eciton_learn::{Batch, Description, Model, Variations, Vary};
+use eciton_stats::Metric;
+use serde::{Deserialize, Serialize};
+use serde_json::value::{RawValue, to_raw_value};
+
+/// A model as it is stored.
+#[derive(Serialize, Deserialize)]
+pub(crate) enum Encoded<'a> {
+    Json(#[serde(borrow)] Cow<'a, str>),
+    Binary(#[serde(borrow, with = "serde_bytes")] Cow<'a, [u8]>),
+}
+
+impl Encoded<'_> {
+    /// In its binary form, if it has one.
+    pub fn of(model: &dyn AnyModel) -> serde_json::Result<Encoded<'static>> {
+        Ok(match model.to_binary()? {
+            Some(bytes) => Encoded::Binary(bytes.into()),
+            None => Encoded::Json(String::from(Box::<str>::from(model.to_json()?)).into()),
+        })
+    }
+}
+
+/// A [`Model`] with its type erased.
+pub trait AnyModel: Send + Sync {
+    fn sizes(&self) -> Vec<(Metric, usize)>;
+    /// `cells` holds whole rows, one after another, and so does `probabilities`.
+    fn predict(&self, schema: &Schema, cells: &[f64], probabilities: &mut [f64]);
+    fn describe(&self, schema: &Schema) -> Description<'_>;
+    fn decider(&self, row: &[f64]) -> Option<usize>;
+    fn fits(&self, schema: &Schema) -> bool;
+    fn variations(&self) -> Option<&dyn Variations>;
+    fn to_json(&self) -> serde_json::Result<Box<RawValue>>;
+    fn to_binary(&self) -> serde_json::Result<Option<Vec<u8>>>;
+}
+
+/// By the model's [`Variations`], or else by whole predictions.
+pub(crate) fn vary<'a>(model: &'a dyn AnyModel, schema: &'a Schema, row: &[f64], voters: Option<&[u32]>) -> Vary<'a> {
+    if let Some(variations) = model.variations() {
+        return variations.of_row(row, schema, voters);
+    }
+    let mut row = row.to_vec();
+    Box::new(move |attribute, cell, out| {
+        let own = std::mem::replace(&mut row[attribute], cell);
+        model.predict(schema, &row, out);
+        row[attribute] = own;
+    })
+}
+
+impl<M: Model> AnyModel for M {
+    fn sizes(&self) -> Vec<(Metric, usize)> {
+        M::SIZES.iter().map(|name| Metric::named(name)).zip(Model::sizes(self)).collect()
+    }
+
+    fn predict(&self, schema: &Schema, cells: &[f64], probabilities: &mut [f64]) {
+        Model::predict(self, Batch::new(schema, cells, probabilities));
+    }
+
+    fn describe(&self, schema: &Schema) -> Description<'_> {
+        Model::describe(self, schema)
+    }
+
+    fn decider(&self, row: &[f64]) -> Option<usize> {
+        Model::decider(self, row)
+    }
+
+    fn fits(&self, schema: &Schema) -> bool {
+        Model::fits(self, schema)
+    }
+
+    fn variations(&self) -> Option<&dyn Variations> {
+        Model::variations(self)
+    }
+
+    fn to_json(&self) -> serde_json::Result<Box<RawValue>> {
+        to_raw_value(self)
+    }
+
+    fn to_binary(&self) -> serde_json::Result<Option<Vec<u8>>> {
+        Ok(Model::to_binary(self))
+    }
+}

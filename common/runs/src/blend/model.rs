@@ -1,0 +1,123 @@
+//! A blend's model: those of its parts.
+
+use std::sync::Arc;
+
+use eciton_data::Schema;
+use eciton_learn::{Description, Variations, Vary};
+use eciton_stats::Metric;
+use serde::{Deserialize, Serialize};
+use serde_json::value::{RawValue, to_raw_value};
+
+use crate::any_model::{AnyModel, Encoded, vary};
+use crate::model_file::ModelError;
+use crate::registry::Registry;
+
+pub(super) struct BlendModel {
+    pub kinds: Vec<String>,
+    pub models: Vec<Arc<dyn AnyModel>>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Stored<M> {
+    parts: Vec<StoredPart<M>>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct StoredPart<M> {
+    kind: String,
+    model: M,
+}
+
+pub(super) fn size_name() -> Metric {
+    Metric::named("parts")
+}
+
+pub(super) fn read(encoded: &Encoded<'_>, registry: &Registry) -> Result<Arc<dyn AnyModel>, ModelError> {
+    let parts: Vec<StoredPart<Encoded<'_>>> = match encoded {
+        Encoded::Binary(bytes) => postcard::from_bytes(bytes).map_err(ModelError::in_model)?,
+        Encoded::Json(json) => {
+            let Stored::<&RawValue> { parts } = serde_json::from_str(json).map_err(ModelError::in_model)?;
+            let parts = parts.into_iter();
+            parts
+                .map(|StoredPart { kind, model }| StoredPart { kind, model: Encoded::Json(model.get().into()) })
+                .collect()
+        }
+    };
+    let read = |StoredPart { kind, model }: &StoredPart<Encoded<'_>>| {
+        (registry.find(kind).map_err(|_| ModelError::UnknownKind(kind.clone()))?.read_model)(model)
+    };
+    let models = parts.iter().map(read).collect::<Result<_, _>>()?;
+    Ok(Arc::new(BlendModel { kinds: parts.into_iter().map(|part| part.kind).collect(), models }))
+}
+
+/// Sets `mean` to that of what so many parts each fill in.
+pub(super) fn average(parts: usize, mean: &mut [f64], mut fill: impl FnMut(usize, &mut [f64])) {
+    let mut own = vec![0.0; mean.len()];
+    mean.fill(0.0);
+    for part in 0..parts {
+        fill(part, &mut own);
+        mean.iter_mut().zip(&own).for_each(|(sum, own)| *sum += own);
+    }
+    mean.iter_mut().for_each(|sum| *sum /= parts as f64);
+}
+
+impl AnyModel for BlendModel {
+    fn sizes(&self) -> Vec<(Metric, usize)> {
+        vec![(size_name(), self.models.len())]
+    }
+
+    fn predict(&self, schema: &Schema, cells: &[f64], probabilities: &mut [f64]) {
+        average(self.models.len(), probabilities, |part, own| self.models[part].predict(schema, cells, own));
+    }
+
+    fn describe(&self, schema: &Schema) -> Description<'_> {
+        let title = |(kind, model): (&String, &Arc<dyn AnyModel>)| {
+            kind.clone() + &String::from_iter(model.sizes().iter().map(|(metric, size)| format!(", {size} {metric}")))
+        };
+        let (titles, schema) = (self.kinds.iter().zip(&self.models).map(title).collect(), schema.clone());
+        Description::blend(titles, move |part| self.models[part].describe(&schema))
+    }
+
+    fn decider(&self, _: &[f64]) -> Option<usize> {
+        None
+    }
+
+    fn fits(&self, schema: &Schema) -> bool {
+        !self.models.is_empty() && self.models.iter().all(|model| model.fits(schema))
+    }
+
+    fn variations(&self) -> Option<&dyn Variations> {
+        Some(self)
+    }
+
+    fn to_json(&self) -> serde_json::Result<Box<RawValue>> {
+        let part = |(kind, model): (&String, &Arc<dyn AnyModel>)| {
+            Ok(StoredPart { kind: kind.clone(), model: model.to_json()? })
+        };
+        to_raw_value(&Stored {
+            parts: self.kinds.iter().zip(&self.models).map(part).collect::<serde_json::Result<_>>()?,
+        })
+    }
+
+    fn to_binary(&self) -> serde_json::Result<Option<Vec<u8>>> {
+        let part = |(kind, model): (&String, &Arc<dyn AnyModel>)| {
+            Ok(StoredPart { kind: kind.clone(), model: Encoded::of(&**model)? })
+        };
+        let parts = self.kinds.iter().zip(&self.models).map(part).collect::<serde_json::Result<Vec<_>>>()?;
+        let has_binary = parts.iter().any(|part| matches!(part.model, Encoded::Binary(_)));
+        has_binary.then(|| postcard::to_stdvec(&parts).map_err(serde::ser::Error::custom)).transpose()
+    }
+}
+
+impl Variations for BlendModel {
+    fn steps(&self, schema: &Schema) -> usize {
+        // A part that can be read is small, and its work is mostly to fill in the classes.
+        let readable = 100 * schema.class_names().len();
+        self.models.iter().map(|model| model.variations().map_or(readable, |own| own.steps(schema))).sum()
+    }
+
+    fn of_row<'a>(&'a self, row: &[f64], schema: &'a Schema, _: Option<&[u32]>) -> Vary<'a> {
+        let mut parts = Vec::from_iter(self.models.iter().map(|model| vary(&**model, schema, row, None)));
+        Box::new(move |attribute, cell, out| average(parts.len(), out, |part, own| parts[part](attribute, cell, own)))
+    }
+}

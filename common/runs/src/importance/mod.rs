@@ -1,0 +1,3 @@
+//! How much a model relies on each attribute.
+pub(crate) mod permutation;
+pub(crate) mod twins;

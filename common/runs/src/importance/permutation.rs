@@ -1,0 +1,162 @@
+//! Permutation importance (Breiman, 2001): how much worse a model predicts once a column is shuffled.
+//!
+//! Unlike a sum of weights or of gains, it does not grow with the number of a column's values.
+
+use eciton_colony::{Purpose, Seed};
+use eciton_data::{Dataset, Scale, Schema};
+use eciton_learn::stop_if_cancelled;
+use serde::{Deserialize, Serialize};
+
+use crate::any_model::{AnyModel, vary};
+
+/// The least and the most rows to draw. A small dataset's rows are drawn several times.
+pub(crate) const DRAWS: (usize, usize) = (1000, 4000);
+/// Training spends on the shuffling at most an estimated second, or half its own time, and does without if that is too
+/// little for so many draws.
+const ALWAYS_SECONDS: f64 = 1.0;
+const FEWEST_DRAWS: usize = 500;
+const STEP_SECONDS: f64 = 1e-9;
+/// A rise within so many standard errors of 0 is put down to chance. With two, one noise column in forty would count.
+const CHANCE: f64 = 3.0;
+
+/// The rows that an importance was measured on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum MeasuredOn {
+    /// Rows that the model learnt from. Only files up to version 7 have this.
+    Training,
+    /// Training rows, each predicted by a [twin](crate::Twins) of the model that did not learn from it.
+    HeldOut,
+    /// Training rows, each predicted by those members of a committee that did not learn from it.
+    OutOfBag,
+    /// A file of the user's.
+    Given,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Importance {
+    pub measured_on: MeasuredOn,
+    /// How many different rows were drawn.
+    pub rows: usize,
+    /// For each attribute, the rise in the Brier score; for a number, in the squared error over the target's variance.
+    pub rises: Vec<f64>,
+}
+
+impl Importance {
+    /// They add up to 1, unless all are 0.
+    pub fn shares(&self) -> Vec<f64> {
+        let rises = || self.rises.iter().map(|rise| rise.max(0.0));
+        let total = rises().sum::<f64>().max(f64::MIN_POSITIVE);
+        rises().map(|rise| rise / total).collect()
+    }
+}
+
+/// A model, and the dataset to measure it on.
+pub(crate) struct Subject<'a> {
+    pub model: &'a dyn AnyModel,
+    pub schema: &'a Schema,
+    pub scale: Option<Scale>,
+    pub seed: u64,
+    pub dataset: &'a Dataset,
+    /// The place of each of the dataset's classes among the model's.
+    pub columns: Vec<Option<usize>>,
+}
+
+impl Subject<'_> {
+    pub fn on_given_rows(&self) -> Importance {
+        self.measure(&self.sample(self.dataset.rows(), DRAWS.1), DRAWS.1, None).importance(MeasuredOn::Given)
+    }
+
+    /// How many draws training can afford, beside its estimated seconds. `None` if the model can be read, or if they
+    /// would be too few.
+    pub fn draws_in_training(&self, rows: usize, training_seconds: f64) -> Option<usize> {
+        let (variations, attributes) = (self.model.variations()?, self.schema.attributes.len());
+        let seconds_of_draw = (attributes * variations.steps(self.schema)) as f64 * STEP_SECONDS;
+        let affordable = (ALWAYS_SECONDS.max(training_seconds / 2.0) / seconds_of_draw) as usize;
+        // As many predictions as four passes over the rows, which is little beside the training.
+        let draws = (4 * rows / attributes).clamp(DRAWS.0, DRAWS.1).min(affordable);
+        (draws >= rows.min(FEWEST_DRAWS)).then_some(draws)
+    }
+
+    /// `None` unless the model is a committee whose members have left out some of these, its training rows.
+    pub fn out_of_bag(&self, train: &[u32], draws: usize) -> Option<Importance> {
+        let variations = self.model.variations()?;
+        let unseen = |place: u32| Some((train[place as usize], variations.out_of_bag(place)?));
+        let (rows, voters): (Vec<u32>, Vec<Vec<u32>>) =
+            self.sample(train.len(), draws).into_iter().filter_map(unseen).unzip();
+        (!rows.is_empty()).then(|| self.measure(&rows, draws, Some(&voters)).importance(MeasuredOn::OutOfBag))
+    }
+
+    /// On rows that the model did not learn from.
+    pub fn on_held_out_rows(&self, held_out: &[u32], draws: usize) -> Rises {
+        let rows = Vec::from_iter(self.sample(held_out.len(), draws).into_iter().map(|place| held_out[place as usize]));
+        self.measure(&rows, draws, None)
+    }
+
+    /// At most `most` of `0..rows`, in random order.
+    fn sample(&self, rows: usize, most: usize) -> Vec<u32> {
+        let mut all: Vec<u32> = (0..rows as u32).collect();
+        Seed::new(self.seed).child(Purpose::Sample, 0).stream().shuffle(&mut all);
+        all.truncate(most);
+        all
+    }
+
+    /// Shuffles each of `rows` equally often, about so many `draws` in all. `voters` has, for each, the members that
+    /// predict it.
+    fn measure(&self, rows: &[u32], draws: usize, voters: Option<&[Vec<u32>]>) -> Rises {
+        let (cells, rounds) = (self.dataset.cells_for(rows, self.schema), (draws / rows.len().max(1)).max(1));
+        // One shuffle serves every column, so that chance favours none.
+        let mut donors = Vec::from_iter((0..rows.len()).cycle().take(rounds * rows.len()));
+        Seed::new(self.seed).child(Purpose::Sample, 1).stream().shuffle(&mut donors);
+
+        let (mut all, mut shares) = (Rises::new(cells.ncols()), vec![0.0; self.schema.class_names().len()]);
+        for (place, (own, donors)) in cells.rows().into_iter().zip(donors.chunks(rounds)).enumerate() {
+            stop_if_cancelled();
+            let own = own.to_slice().expect("cells are stored row by row");
+            let mut predict = vary(self.model, self.schema, own, voters.map(|voters| &voters[place][..]));
+            let labels = self.dataset.labels.of(rows[place] as usize);
+            let mut loss = |attribute: usize, cell: f64| {
+                predict(attribute, cell, &mut shares);
+                if let Some(scale) = self.scale {
+                    shares[0] = (shares[0] - self.dataset.numbers[rows[place] as usize]) / scale.unit();
+                }
+                labels.iter().filter_map(|&class| self.columns[class as usize]).for_each(|class| shares[class] -= 1.0);
+                shares.iter().map(|error| error * error).sum::<f64>()
+            };
+            let before = loss(0, own[0]);
+            all.rows += 1;
+            for (attribute, [sum, squares]) in all.sums.iter_mut().enumerate() {
+                let others = donors.iter().map(|&donor| cells[[donor, attribute]]);
+                let others = others.filter(|other| other.total_cmp(&own[attribute]).is_ne());
+                let rise = others.map(|other| loss(attribute, other) - before).sum::<f64>() / rounds as f64;
+                (*sum, *squares) = (*sum + rise, *squares + rise * rise);
+            }
+        }
+        all
+    }
+}
+
+/// The rises of the loss in some rows.
+pub(crate) struct Rises {
+    pub rows: usize,
+    /// For each attribute, their sum and the sum of their squares.
+    pub sums: Vec<[f64; 2]>,
+}
+
+impl Rises {
+    pub fn new(attributes: usize) -> Self {
+        Self { rows: 0, sums: vec![[0.0; 2]; attributes] }
+    }
+
+    /// Shuffling a column that a model has memorised moves its loss up or down by chance. So a mean rise of `t` standard
+    /// errors is multiplied by `1 - (3 / t)^2`: a clear one hardly changes, and one within three errors is 0.
+    pub fn importance(&self, measured_on: MeasuredOn) -> Importance {
+        let rows = self.rows.max(1) as f64;
+        let rise = |&[sum, squares]: &[f64; 2]| {
+            let mean = sum / rows;
+            let squared_error = (squares / rows - mean * mean).max(0.0) / rows;
+            if mean > 0.0 { (mean - CHANCE * CHANCE * squared_error / mean).max(0.0) } else { 0.0 }
+        };
+        Importance { measured_on, rows: self.rows, rises: self.sums.iter().map(rise).collect() }
+    }
+}

@@ -1,0 +1,92 @@
+//! Importances from rows that a model has not learnt from, although it has learnt from all.
+//!
+//! The training rows are cut in two. A twin of the model is trained in the same way on one half, and measured on the other.
+//! A column that can only be memorised then counts for nothing.
+
+use eciton_colony::{Purpose, Seed};
+use eciton_data::{Dataset, Scale, folds};
+use eciton_learn::TrainingSet;
+use ndarray::Array2;
+
+use super::permutation::{DRAWS, Importance, MeasuredOn, Rises, Subject};
+use crate::algorithm::Algorithm;
+use crate::erased::{Reached, Resumed};
+use crate::model_file::columns_of;
+use crate::run::Run;
+
+/// A twin learns from a quarter of the training rows, but within these numbers, and from no more than half.
+const TWIN_ROWS: (usize, usize) = (1000, 10_000);
+/// Estimated, for both twins.
+const QUICK_SECONDS: f64 = 1.0;
+
+/// All that it takes to train and measure the twins of one model.
+pub struct Twins {
+    algorithm: Algorithm,
+    seed: Seed,
+    /// Some of the training rows, with some of their attributes.
+    dataset: Dataset,
+    /// The places of those attributes, and how many there are in all.
+    attributes: Vec<usize>,
+    all_attributes: usize,
+}
+
+impl Twins {
+    /// For the model of a run, which learnt from the rows `train`. The twins see only these attributes, so that they do not
+    /// give the credit to others that say the same.
+    pub fn new(run: &Run, dataset: &Dataset, train: &[u32], attributes: Vec<usize>) -> Self {
+        let seed = run.streams().child(Purpose::Sample, 2);
+        let share = (2 * (train.len() / 4).clamp(TWIN_ROWS.0, TWIN_ROWS.1)) as f64 / train.len() as f64;
+        let places = seed.stream().sample(train.len(), share.min(1.0));
+        let mut own = dataset.training(&Vec::from_iter(places.iter().map(|&place| train[place as usize]))).in_memory();
+        own.cells = Array2::from_shape_fn((own.rows(), attributes.len()), |(row, at)| own.cells[[row, attributes[at]]]);
+        own.schema.attributes = attributes.iter().map(|&attribute| own.schema.attributes[attribute].clone()).collect();
+        own.partition.valid_from = None;
+        let all_attributes = dataset.schema.attributes.len();
+        Self { algorithm: run.algorithm.clone(), seed, dataset: own, attributes, all_attributes }
+    }
+
+    /// `None` if the rows are too few to train a twin on.
+    pub fn importance(&self) -> Option<Importance> {
+        self.measure(DRAWS.1, 1)
+    }
+
+    /// With more than one of `threads`, it uses the current rayon pool.
+    pub(crate) fn measure(&self, draws: usize, threads: usize) -> Option<Importance> {
+        let (first, second) = folds::hold_out(&self.dataset, 0.5, self.seed);
+        // A half of few rows says little, so the halves then swap for a second twin, if that is quick.
+        let is_quick =
+            self.algorithm.learner.estimate(&self.dataset.size()).is_ok_and(|own| own.seconds <= QUICK_SECONDS);
+        let twins = if is_quick && second.len() <= TWIN_ROWS.0 { 2 } else { 1 };
+        let halves = [(&first, &second), (&second, &first)].into_iter().take(twins);
+        let mut all = Rises::new(self.all_attributes);
+        for (learnt, held_out) in halves.filter(|_| !self.attributes.is_empty()) {
+            let own = self.of_twin(learnt, held_out, draws.div_ceil(twins), threads)?;
+            all.rows += own.rows;
+            for (&at, [sum, squares]) in self.attributes.iter().zip(own.sums) {
+                all.sums[at] = [all.sums[at][0] + sum, all.sums[at][1] + squares];
+            }
+        }
+        Some(all.importance(MeasuredOn::HeldOut))
+    }
+
+    fn of_twin(&self, learnt: &[u32], held_out: &[u32], draws: usize, threads: usize) -> Option<Rises> {
+        if learnt.is_empty() || held_out.is_empty() {
+            return None;
+        }
+        let (Self { algorithm: Algorithm { learner, .. }, seed, dataset, .. }, training) =
+            (self, self.dataset.training(learnt));
+        let schema = &training.schema.clone();
+        let data = learner.prepare(TrainingSet::new(training, *seed, None)).ok()?;
+        let run = Resumed { learner: &**learner, data: &*data, seed: *seed, state: None };
+        let Reached::End(twin) = learner.advance(&[run], threads, &mut |_| true).pop()?.0.ok()? else { return None };
+        let subject = Subject {
+            model: &*twin.model,
+            schema,
+            scale: schema.target().is_number().then(|| Scale::of(&dataset.numbers)),
+            seed: seed.stream().bits(),
+            dataset,
+            columns: columns_of(schema.class_names(), dataset.schema.class_names()),
+        };
+        Some(subject.on_held_out_rows(held_out, draws))
+    }
+}

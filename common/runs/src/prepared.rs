@@ -1,0 +1,137 @@
+//! A run with its training rows ready to compute on. Workers, coordinators and local threads all compute runs this way.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use eciton_data::{ClassRows, Dataset, Scale, Schema, Target};
+use eciton_learn::{Fitted, Invalid, ShardHost, TrainingSet, ensure};
+
+use crate::erased::{AnyData, Reached, Resumed, Watcher};
+use crate::importance::permutation::Importance;
+use crate::importance::twins::Twins;
+use crate::model_file::ModelFile;
+use crate::outcome::Outcome;
+use crate::program::Problem;
+use crate::run::Run;
+
+pub struct PreparedRun {
+    run: Run,
+    dataset: Arc<Dataset>,
+    train: Vec<u32>,
+    test: Vec<u32>,
+    /// Of the training rows.
+    schema: Schema,
+    class_rows: Option<ClassRows>,
+    /// An estimate from the training rows alone.
+    training_seconds: f64,
+    data: Box<AnyData>,
+}
+
+pub enum Step {
+    Paused(Vec<u8>),
+    Done(Box<Outcome>),
+}
+
+/// What [`advance_runs`] did for one run.
+pub struct Advanced {
+    pub step: Result<Step, Invalid>,
+    /// The estimated seconds of the phases that were computed, and above 0.
+    pub effort: f64,
+}
+
+impl Advanced {
+    const LEAST_EFFORT: f64 = 1e-9;
+
+    pub fn failed(cause: Invalid) -> Self {
+        Self { step: Err(cause), effort: Self::LEAST_EFFORT }
+    }
+}
+
+/// Advances runs of one [type of learner](crate::Algorithm::learner_type) together, each from its state or from its
+/// start. Runs that come to their end are scored.
+///
+/// With more than one of `threads`, a lone run's tasks are spread over the current rayon pool.
+pub fn advance_runs(
+    runs: &[(&PreparedRun, Option<&[u8]>)],
+    threads: usize,
+    watcher: &mut dyn Watcher,
+) -> Vec<Advanced> {
+    let resumed = Vec::from_iter(runs.iter().map(|&(prepared, state)| prepared.resumed(state)));
+    let Some(first) = resumed.first() else { return Vec::new() };
+    let advanced = first.learner.advance(&resumed, threads, watcher).into_iter().zip(runs);
+    let advanced = advanced.map(|((reached, seconds), (prepared, _))| Advanced {
+        step: reached.and_then(|reached| prepared.step(reached, threads)),
+        effort: Advanced::LEAST_EFFORT + seconds,
+    });
+    advanced.collect()
+}
+
+impl PreparedRun {
+    /// With a host, a sharded run's rows go to it.
+    pub fn new(run: Run, dataset: Arc<Dataset>, host: Option<Arc<dyn ShardHost>>) -> Result<Self, Invalid> {
+        run.algorithm.estimate(&dataset.size())?;
+        run.algorithm.check_positive(&dataset.schema)?;
+        let (dataset, [train, test]) = run.split(dataset)?;
+        ensure(!train.is_empty(), "no row is left to train on")?;
+        // The learner gets a copy of the training rows alone, so it cannot use any other.
+        let training = dataset.training(&train);
+        let (schema, learner) = (training.schema.clone(), &run.algorithm.learner);
+        let class_rows =
+            (schema.target() == Target::Hierarchy).then(|| ClassRows::new(&schema.classes, &training.labels));
+        let training_seconds = learner.estimate(&training.size())?.seconds;
+        let data = learner.prepare(TrainingSet::new(training, run.streams(), host.filter(|_| learner.shards() > 0)))?;
+        Ok(Self { run, dataset, train, test, schema, class_rows, training_seconds, data })
+    }
+
+    /// The answers to some tasks of the state's phase.
+    pub fn tasks(&self, state: &[u8], tasks: Range<u32>) -> Result<Vec<u8>, Invalid> {
+        self.run.algorithm.learner.tasks(&*self.data, state, tasks)
+    }
+
+    fn resumed<'a>(&'a self, state: Option<&'a [u8]>) -> Resumed<'a> {
+        Resumed { learner: &*self.run.algorithm.learner, data: &*self.data, seed: self.run.streams(), state }
+    }
+
+    fn run_program(&self) -> Result<Outcome, Invalid> {
+        let algorithm = &self.run.algorithm;
+        let found = algorithm.program().zip(algorithm.spec().site.as_ref()).zip(self.data.downcast_ref());
+        let ((program, site), training) = found.ok_or_else(|| Invalid("a program runs only in a study".into()))?;
+        ensure(!self.test.is_empty(), "no row is left to test on")?;
+        let predicted = program.predict(&Problem {
+            training,
+            test: self.dataset.cells_for(&self.test, &self.schema),
+            streams: self.run.streams(),
+            seed: (self.run.streams().stream().bits() >> 33) as u32,
+            folder: site.locate()?,
+            site,
+        })?;
+        Outcome::of_program(predicted, &self.schema, self.class_rows.as_ref(), &self.run, &self.dataset, &self.test)
+    }
+
+    /// `None` for a model that can be read, or if measuring would take too long beside the training.
+    fn importance(&self, model: &ModelFile, threads: usize) -> Option<Importance> {
+        let subject = model.subject(&self.dataset);
+        let draws = subject.draws_in_training(self.train.len(), self.training_seconds)?;
+        subject.out_of_bag(&self.train, draws).or_else(|| {
+            let attributes = Vec::from_iter(0..self.schema.attributes.len());
+            Twins::new(&self.run, &self.dataset, &self.train, attributes).measure(draws, threads)
+        })
+    }
+
+    fn step(&self, reached: Reached, threads: usize) -> Result<Step, Invalid> {
+        let Fitted { model, trace, first_search, .. } = match reached {
+            Reached::State(state) => return Ok(Step::Paused(state)),
+            Reached::Program => return self.run_program().map(|outcome| Step::Done(outcome.into())),
+            Reached::End(fitted) => fitted,
+        };
+        let mut model = ModelFile::new(&self.run, self.schema.clone(), model);
+        model.class_rows.clone_from(&self.class_rows);
+        model.scale = self.schema.target().is_number().then(|| Scale::of(&self.dataset.numbers_of(&self.train)));
+        if self.run.keep.models {
+            model.importance = self.importance(&model, threads);
+            model.keep_what_it_needs(&self.dataset, &self.train);
+        }
+        let outcome = Outcome { first_search: first_search.min(trace.len()), trace, ..Outcome::default() };
+        Ok(Step::Done(outcome.score(&self.run, &model, &self.dataset, &self.test)?.into()))
+    }
+}

@@ -1,0 +1,251 @@
+//! One run: an algorithm, a dataset and the rows to test on.
+
+use std::sync::Arc;
+
+use eciton_colony::{Purpose, Seed};
+use eciton_data::{Dataset, folds, hash};
+use eciton_learn::{Invalid, ensure};
+use serde::{Deserialize, Serialize};
+
+use crate::algorithm::{Algorithm, AlgorithmSpec, is_first_version};
+use crate::registry::Registry;
+use crate::threshold::Wanted;
+
+/// The version of what the results of all kinds depend on: folds, random streams and metrics. Each kind has a version
+/// of its own beside it. Results of two versions are never mixed.
+pub const NUMERICS: u32 = 1;
+
+/// The rows that a run is tested on. It trains on all others.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum TestRows {
+    /// Tests on one fold of the `shuffle`th way to cut the rows.
+    Fold { fold: u32, folds: u32, shuffle: u32 },
+    /// Tests on the rows of the test files.
+    HeldOut,
+    /// Trains on every row, and tests nothing.
+    #[serde(rename = "all")]
+    None,
+}
+
+impl TestRows {
+    /// The fold that each row is tested in; `None` for a row that is only trained on.
+    pub fn folds(self, dataset: &Dataset, seed: u64) -> Vec<Option<u32>> {
+        match self {
+            Self::Fold { folds, shuffle, .. } => {
+                folds::assign(dataset, folds.max(1), Seed::new(seed).child(Purpose::Folds, shuffle))
+                    .into_iter()
+                    .map(Some)
+                    .collect()
+            }
+            Self::HeldOut | Self::None => {
+                let from = dataset.partition.test_from.filter(|_| self == Self::HeldOut).unwrap_or(u32::MAX);
+                (0..dataset.rows() as u32).map(|row| (row >= from).then_some(0)).collect()
+            }
+        }
+    }
+
+    fn fold(self) -> u32 {
+        if let Self::Fold { fold, .. } = self { fold } else { 0 }
+    }
+}
+
+/// One of the folds that a tuned run cuts its training rows into.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct InnerFold {
+    pub fold: u32,
+    pub folds: u32,
+}
+
+/// What a run keeps besides its metrics and its trace.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Keep {
+    pub predictions: bool,
+    pub models: bool,
+}
+
+impl Keep {
+    pub fn covers(self, wanted: Self) -> bool {
+        self.predictions >= wanted.predictions && self.models >= wanted.models
+    }
+
+    #[must_use]
+    pub fn with(self, other: Self) -> Self {
+        Self { predictions: self.predictions || other.predictions, models: self.models || other.models }
+    }
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Run<A = Algorithm> {
+    /// The fingerprint of the dataset.
+    pub data: String,
+    pub algorithm: A,
+    pub seed: u64,
+    pub repeat: u32,
+    #[serde(rename = "split")]
+    pub test_rows: TestRows,
+    /// A run of a race drops those test rows, and tests on a third of its training rows, drawn anew each repeat.
+    #[serde(rename = "tuning")]
+    pub in_race: bool,
+    /// An inner run has only the training rows that all this leaves, and tests on one fold of them.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub inner: Option<InnerFold>,
+    /// Whether the three roots of the Gene Ontology count in scores.
+    pub go_roots: bool,
+    /// Whether it has the [extra](eciton_stats::Metric::is_extra) scores even with no positive class.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub extra_scores: bool,
+    /// What its inner runs have chosen. It follows from the rest, and so is no part of the key.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub threshold: Option<f64>,
+    /// The kind's [mark](crate::Kind::key_mark), if it applies to this run. It changes only the key.
+    #[serde(skip)]
+    pub key_mark: Option<&'static str>,
+    pub keep: Keep,
+}
+
+impl Run {
+    /// Whether a report may show more of it than its scores.
+    pub(crate) fn is_reported(&self) -> bool {
+        self.inner.is_none() && !self.in_race
+    }
+
+    /// The run that trains a model on all rows of the data with this fingerprint.
+    pub fn training(data: String, algorithm: Algorithm, seed: u64) -> Self {
+        let (test_rows, keep) = (TestRows::None, Keep { predictions: false, models: true });
+        Self {
+            data,
+            algorithm,
+            seed,
+            repeat: 0,
+            test_rows,
+            in_race: false,
+            inner: None,
+            go_roots: false,
+            extra_scores: false,
+            threshold: None,
+            key_mark: None,
+            keep,
+        }
+    }
+
+    pub fn to_json(&self) -> String {
+        serde_json::to_string(self).expect("a run has only text for keys")
+    }
+
+    /// Fails if this program lacks the run's kind or a setting of it, or has another version of that kind.
+    pub fn from_json(json: &str, registry: &Registry) -> Result<Self, Invalid> {
+        let Run::<AlgorithmSpec> {
+            data,
+            algorithm,
+            seed,
+            repeat,
+            test_rows,
+            in_race,
+            inner,
+            go_roots,
+            extra_scores,
+            threshold,
+            key_mark,
+            keep,
+        } = serde_json::from_str(json).map_err(|error| Invalid(format!("this program cannot read a run: {error}")))?;
+        let algorithm = registry.resolve(&algorithm)?;
+        Ok(Self {
+            data,
+            algorithm,
+            seed,
+            repeat,
+            test_rows,
+            in_race,
+            inner,
+            go_roots,
+            extra_scores,
+            threshold,
+            key_mark,
+            keep,
+        })
+    }
+
+    /// A hash of all that the result depends on, and of nothing else. Stored results are found by it, so these words
+    /// must never change; a new part is added only to the runs that have it.
+    pub fn key(&self) -> String {
+        let Self {
+            data,
+            algorithm,
+            seed,
+            repeat,
+            test_rows,
+            in_race,
+            inner,
+            go_roots,
+            extra_scores,
+            threshold: _,
+            key_mark,
+            keep: _,
+        } = self;
+        let AlgorithmSpec { kind, numerics, .. } = algorithm.spec();
+        let mut words = vec![format!("{NUMERICS} {data} {seed} {repeat} {kind}")];
+        words.extend((!is_first_version(numerics)).then(|| format!("numerics {numerics}")));
+        words.push(match test_rows {
+            TestRows::Fold { fold, folds, shuffle } => format!("fold {fold} {folds} {shuffle}"),
+            TestRows::HeldOut => "held-out".into(),
+            TestRows::None => "all".into(),
+        });
+        words.extend(inner.map(|InnerFold { fold, folds }| format!("inner {fold} {folds}")));
+        words.extend(algorithm.key_words());
+        let flags = [
+            in_race.then_some("tuning"),
+            go_roots.then_some("go-roots"),
+            *key_mark,
+            extra_scores.then_some("extra-scores"),
+        ];
+        words.extend(flags.into_iter().flatten().map(String::from));
+        hash(words.join(" ").as_bytes())[..32].to_owned()
+    }
+
+    /// The probability from which its model predicts the positive class, if that was given or has been chosen.
+    pub(crate) fn fixed_threshold(&self) -> Option<f64> {
+        if let Some(Wanted::At(least)) = self.algorithm.threshold() { Some(least) } else { self.threshold }
+    }
+
+    /// The root of the run's streams. It is the same for every algorithm, so that they are compared in pairs.
+    pub(crate) fn streams(&self) -> Seed {
+        self.inner.map_or(self.outer_streams(), |inner| self.inner_streams().child(Purpose::Fold, inner.fold))
+    }
+
+    fn outer_streams(&self) -> Seed {
+        Seed::new(self.seed).child(Purpose::Repeat, self.repeat).child(Purpose::Fold, self.test_rows.fold())
+    }
+
+    fn inner_streams(&self) -> Seed {
+        self.outer_streams().child(Purpose::Tuning, 1)
+    }
+
+    /// The dataset that the run knows, with its training rows and its test rows. An inner run gets a copy without the
+    /// outer test rows, so that not even their classes can bear on its score.
+    pub(crate) fn split(&self, dataset: Arc<Dataset>) -> Result<(Arc<Dataset>, [Vec<u32>; 2]), Invalid> {
+        let (train, test) = self.outer_rows(&dataset);
+        let Some(InnerFold { fold, folds }) = self.inner else { return Ok((dataset, [train, test])) };
+        let known = dataset.training(&train);
+        let fold_of = folds::assign(&known, folds.max(1), self.inner_streams().child(Purpose::Folds, 0));
+        let (train, test): (Vec<u32>, _) = (0..known.rows() as u32).partition(|&row| fold_of[row as usize] != fold);
+        ensure(!test.is_empty(), &format!("there are too few training rows, or groups, for {folds} inner folds"))?;
+        Ok((known.into(), [train, test]))
+    }
+
+    fn outer_rows(&self, dataset: &Dataset) -> (Vec<u32>, Vec<u32>) {
+        let folds = self.test_rows.folds(dataset, self.seed);
+        let (train, test): (Vec<u32>, _) =
+            (0..dataset.rows() as u32).partition(|&row| folds[row as usize] != Some(self.test_rows.fold()));
+        if !self.in_race {
+            return (train, test);
+        }
+        let (kept, held) =
+            folds::hold_out(&dataset.training(&train), 1.0 / 3.0, self.outer_streams().child(Purpose::Tuning, 0));
+        let original = |rows: Vec<u32>| rows.into_iter().map(|row| train[row as usize]).collect();
+        (original(kept), original(held))
+    }
+}
+
+/// Rises whenever a stored state of one of Eciton's kinds can no longer be read. Runs with such a checkpoint start again.
+pub const STATE_LAYOUT: u32 = 1;
