@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use eciton_data::Schema;
 use eciton_data::words::choose;
-use eciton_formats::{LabelNames, Loaded, Options, Source, Table, Task, Truth};
+use eciton_formats::{GivenTarget, LabelNames, Loaded, Options, Source, Table, Task};
 
 use crate::error::Error;
 
@@ -90,6 +90,13 @@ impl Reader {
         self
     }
 
+    /// Names the column that says how much each row counts, in training and in every metric.
+    #[must_use]
+    pub fn weight(mut self, column: &str) -> Self {
+        self.0.weight = Some(column.into());
+        self
+    }
+
     /// Reads a file with labels: ARFF, delimited text or a workbook.
     pub fn read(&self, path: impl AsRef<Path>) -> Result<Dataset, Error> {
         let source = Source::file(path, self.0.clone());
@@ -124,7 +131,7 @@ impl Dataset {
     /// # Ok::<(), eciton::Error>(())
     /// ```
     pub fn new(table: &Table, target: &str, classes: impl IntoIterator<Item = impl Display>) -> Result<Self, Error> {
-        Self::of(table, Truth::classes(target, classes).map_err(Error::new)?)
+        Self::of(table, GivenTarget::classes(target, classes).map_err(Error::new)?)
     }
 
     /// A table with a number to predict for each row.
@@ -138,7 +145,7 @@ impl Dataset {
     /// # Ok::<(), eciton::Error>(())
     /// ```
     pub fn regression(table: &Table, target: &str, numbers: impl IntoIterator<Item = f64>) -> Result<Self, Error> {
-        Self::of(table, Truth::numbers(target, numbers).map_err(Error::new)?)
+        Self::of(table, GivenTarget::numbers(target, numbers).map_err(Error::new)?)
     }
 
     /// A table with some classes of a hierarchy for each row. Their ancestors are added.
@@ -150,7 +157,7 @@ impl Dataset {
         classes: impl IntoIterator<Item = impl IntoIterator<Item = impl Display>>,
         edges: impl IntoIterator<Item = (impl Display, impl Display)>,
     ) -> Result<Self, Error> {
-        Self::of(table, Truth::hierarchy(target, edges, classes).map_err(Error::new)?)
+        Self::of(table, GivenTarget::hierarchy(target, edges, classes).map_err(Error::new)?)
     }
 
     /// A table with a set of labels for each row. Each label has its name, and for each row whether that has it.
@@ -167,10 +174,10 @@ impl Dataset {
         table: &Table,
         labels: impl IntoIterator<Item = (impl Display, impl IntoIterator<Item = bool>)>,
     ) -> Result<Self, Error> {
-        Self::of(table, Truth::labels(labels).map_err(Error::new)?)
+        Self::of(table, GivenTarget::labels(labels).map_err(Error::new)?)
     }
 
-    fn of(table: &Table, truth: Truth) -> Result<Self, Error> {
+    fn of(table: &Table, truth: GivenTarget) -> Result<Self, Error> {
         let Loaded { dataset, notices } = eciton_formats::load_table(table, truth).map_err(Error::new)?;
         Ok(Self { data: dataset.into(), notices, source: None })
     }
@@ -180,6 +187,12 @@ impl Dataset {
         Arc::make_mut(&mut self.data).schema.set_positive(&class.to_string()).map_err(Error::new)?;
         self.source.iter_mut().for_each(|source| source.options.positive = Some(class.to_string()));
         Ok(self)
+    }
+
+    /// Says how much each row counts, in training and in every metric. Only the ratios matter, and a row with 0 is left out.
+    pub fn with_weights(self, weights: impl IntoIterator<Item = f64>) -> Result<Self, Error> {
+        let data = Arc::unwrap_or_clone(self.data).with_weights(weights.into_iter().collect()).map_err(Error::new)?;
+        Ok(Self { data: data.into(), source: None, ..self })
     }
 
     /// The number of rows.

@@ -31,7 +31,7 @@ pub(crate) enum Rows {
 impl Data {
     pub fn new(dataset: Dataset) -> Self {
         let size = dataset.size();
-        let rows = if dataset.spilled.is_some() {
+        let rows = if matches!(dataset.cells, eciton_data::Cells::Spilled(_)) {
             Rows::Spilled(dataset.into())
         } else {
             Rows::Bytes(dataset.to_bytes().into())

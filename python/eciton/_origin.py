@@ -12,7 +12,7 @@ class Origin:
     #: The file's own names of the columns that were renamed because they came twice.
     names: dict[str, str] = field(default_factory=dict)
     missing: list[str] | None = None
-    empty_first: bool = False
+    
     #: Where the rows of a validation file start, among how many.
     valid_from: int | None = None
     rows: int = 0
@@ -20,7 +20,7 @@ class Origin:
     typed: list[str] = field(default_factory=list)
 
     def attach(self, X: pd.DataFrame) -> None:
-        if self.names or self.typed or self.missing is not None or self.empty_first or self.valid_from is not None:
+        if self.names or self.typed or self.missing is not None  or self.valid_from is not None:
             X.attrs["eciton"] = asdict(self)
 
     @classmethod

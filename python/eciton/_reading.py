@@ -85,7 +85,7 @@ def _attributes(loaded: "_core.Loaded", are_typed: bool) -> pd.DataFrame:
     X = pd.DataFrame(columns)
     renamed = {new: name for new, name in zip(features, names, strict=True) if new != name}
     kept = [name for name in names if are_typed and _core.is_named_as_identifier(name)]
-    Origin(renamed, schema.missing, schema.empty_first, loaded["valid_from"], len(X), kept).attach(X)
+    Origin(renamed, schema.missing, loaded["valid_from"], len(X), kept).attach(X)
     return X
 
 

@@ -101,7 +101,7 @@ enum Truth<'py> {
 }
 
 /// The work of reading a truth, which needs no interpreter.
-type Reading = Box<dyn FnOnce() -> Result<eciton_formats::Truth, DataError> + Send>;
+type Reading = Box<dyn FnOnce() -> Result<eciton_formats::GivenTarget, DataError> + Send>;
 
 impl Truth<'_> {
     fn reading(self) -> PyResult<Reading> {
@@ -109,19 +109,19 @@ impl Truth<'_> {
             Self::Classes(classes) => classes,
             Self::Numbers { name, numbers } => {
                 let numbers = numbers.as_array().to_vec();
-                return Ok(Box::new(move || eciton_formats::Truth::numbers(&name, numbers)));
+                return Ok(Box::new(move || eciton_formats::GivenTarget::numbers(&name, numbers)));
             }
         };
         let Some(starts) = starts else {
             let places = places.as_slice()?.to_vec();
             return Ok(Box::new(move || {
-                eciton_formats::Truth::classes(&name, places.iter().map(|&place| &words[place as usize]))
+                eciton_formats::GivenTarget::classes(&name, places.iter().map(|&place| &words[place as usize]))
             }));
         };
         let (places, hierarchy) = (places.as_slice()?, hierarchy.map(Hierarchy::given).transpose()?);
         let rows =
             Labels::from_iter(starts.as_slice()?.windows(2).map(|row| &places[row[0] as usize..row[1] as usize]));
-        Ok(Box::new(move || eciton_formats::Truth::sets(&name, &words, &rows, hierarchy)))
+        Ok(Box::new(move || eciton_formats::GivenTarget::sets(&name, &words, &rows, hierarchy)))
     }
 }
 
@@ -129,7 +129,7 @@ impl Truth<'_> {
 #[derive(FromPyObject)]
 struct Origin {
     missing: Option<Vec<String>>,
-    empty_first: bool,
+
     valid_from: Option<u32>,
 }
 
@@ -165,11 +165,7 @@ impl Dataset {
         interruptible(py, move |_| {
             let Loaded { mut dataset, notices } =
                 truth().and_then(|truth| reader.finish(cells, truth)).map_err(refusal)?;
-            Origin {
-                missing: dataset.schema.missing,
-                empty_first: dataset.schema.empty_first,
-                valid_from: dataset.partition.valid_from,
-            } = origin;
+            Origin { missing: dataset.schema.missing, valid_from: dataset.partition.valid_from } = origin;
             positive.map_or(Ok(()), |class| dataset.schema.set_positive(&class)).map_err(refusal)?;
             Ok(Self { data: dataset.into(), notices })
         })

@@ -34,12 +34,13 @@ fn source(keys: &str, located: Vec<PathBuf>, is_test: bool) -> PyResult<Source> 
 pub fn read<'py>(py: Python<'py>, keys: &str, located: Vec<PathBuf>, is_test: bool) -> PyResult<Bound<'py, PyDict>> {
     let source = source(keys, located, is_test)?;
     let Loaded { dataset, notices } = interruptible(py, move |_| load(&source).map_err(refusal))?;
-    let (Dataset { schema, cells, labels, numbers, partition, .. }, loaded) = (dataset, PyDict::new(py));
+    let (labels, numbers) = (dataset.labels().clone(), dataset.numbers().to_vec());
+    let (Dataset { schema, cells, partition, .. }, loaded) = (dataset, PyDict::new(py));
     let counts = Vec::from_iter((0..labels.rows()).map(|row| labels.of(row).len() as u32));
     loaded.set_item("labels", labels.all().to_vec().into_pyarray(py))?;
     loaded.set_item("labels_a_row", counts.into_pyarray(py))?;
     loaded.set_item("numbers", numbers.into_pyarray(py))?;
-    loaded.set_item("cells", cells.into_pyarray(py))?;
+    loaded.set_item("cells", std::mem::take(cells.into_dense().dense_mut()).into_pyarray(py))?;
     loaded.set_item("schema", Schema(schema))?;
     loaded.set_item("valid_from", partition.valid_from)?;
     loaded.set_item("notices", notices)?;

@@ -165,7 +165,7 @@ impl Model {
         py: Python<'py>,
         probabilities: PyReadonlyArray2<'py, f64>,
     ) -> PyResult<Bound<'py, PyArray2<bool>>> {
-        let (classes, count) = (&self.0.schema.classes, self.0.classes().len());
+        let (classes, count) = (self.0.schema.classes(), self.0.classes().len());
         let mut marks = Array2::from_elem(probabilities.as_array().dim(), false);
         for (shares, mut marks) in probabilities.as_slice()?.chunks(count).zip(marks.rows_mut()) {
             let mut chosen = predicted_classes(shares, &self.0);

@@ -57,9 +57,4 @@ impl Schema {
     fn missing(&self) -> Option<&[String]> {
         self.0.missing.as_deref()
     }
-
-    #[getter]
-    fn empty_first(&self) -> bool {
-        self.0.empty_first
-    }
 }

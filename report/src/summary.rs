@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use eciton_data::root_mean_square;
+use eciton_data::Weights;
 use eciton_export::terminal::five_digits;
 use eciton_stats::{Better, Comparison, Metric, Pair, Test, rounded_mean};
 use eciton_study::{Cell, Finished, Plan, Snapshot};
@@ -46,7 +46,7 @@ impl Stat {
         let (misses, count) = (self.values.iter().map(|value| value - mean), self.values.len() as f64);
         Some(match self.has_units {
             // Its squares might overflow.
-            true => root_mean_square(misses) * (count / (count - 1.0)).sqrt(),
+            true => Weights::EQUAL.root_mean_square(misses) * (count / (count - 1.0)).sqrt(),
             false => (misses.map(|miss| miss.powi(2)).sum::<f64>() / (count - 1.0)).sqrt(),
         })
     }

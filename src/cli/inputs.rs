@@ -97,6 +97,9 @@ pub struct Labels {
     /// Leave out the classes with fewer rows; for a model, those that it lacks
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
     min_class_rows: Option<u32>,
+    /// The column that says how much each row counts, in training and in every metric
+    #[arg(long, value_name = "COLUMN")]
+    weight: Option<String>,
     #[command(flatten)]
     dialect: Dialect,
 }
@@ -114,6 +117,7 @@ impl Labels {
             aspects: self.aspect,
             evidence: self.evidence.concat(),
             min_class_rows: self.min_class_rows,
+            weight: self.weight,
             ..self.dialect.options()
         }
     }

@@ -17,7 +17,7 @@ const PRIOR: &str = "protocol.folds = 2\n[[dataset]]\npath = 'iris.csv'\n[[algor
 async fn a_worker_that_lacks_a_kind_or_its_version_says_so_stays_and_fails_no_run() {
     let sharded = PRIOR.replace("'prior'", "'ant-miner'\nbins = 4\nshards = 2");
     let mut later = eciton_ant_miner::kinds::prior();
-    later.version = "2".into();
+    later.about.numerics = 2;
     for (study, registry, says) in [
         (PRIOR, Registry::default(), "this program has no kind `prior`"),
         (PRIOR, Registry::default().with(later), "this program's `prior` has numerics version 2, not 1"),

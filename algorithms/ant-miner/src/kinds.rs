@@ -2,9 +2,9 @@
 
 use eciton_colony::Convergence;
 use eciton_data::Target;
-use eciton_learn::{Kind, Learner, Marks};
+use eciton_learn::{Kind, Learner};
 
-use crate::counting::{Impurity, has_ticks};
+use crate::counting::Impurity;
 use crate::covering::RuleLearner;
 use crate::covering::settings::{Roulette, RuleSettings, Sides, Update};
 use crate::judge::Quality;
@@ -13,8 +13,6 @@ use crate::trees::{CommitteeLearner, CommitteeSettings, Layout, TreeLearner, Tre
 use crate::whole::{ListBuilder, MaxMinLearner, SetBuilder, TreeBuilder};
 
 const ANY_TARGET: &[Target] = &[Target::Class, Target::Hierarchy, Target::Number];
-/// The trees of the first release could not split a column of ticks.
-const TICKS: Marks = Marks::TrainingRows(has_ticks);
 
 fn miner(name: &str, summary: &str, defaults: RuleSettings) -> Kind<RuleLearner> {
     let compact = RuleSettings {
@@ -93,13 +91,13 @@ pub fn rule_committee() -> Kind<impl Learner> {
     Kind::new("rule-committee", summary, CommitteeLearner(CommitteeSettings::default()))
         .preset("fast", CommitteeLearner(CommitteeSettings { members: 100, max_rows: 8000, ..Default::default() }))
         .targets(ANY_TARGET)
-        .key_mark("ticks", TICKS)
+        .numerics(2)
         .pinned()
 }
 
 fn clus(name: &str, summary: &str, layout: Layout) -> Kind<TreeLearner> {
     let defaults = TreeLearner { settings: TreeSettings::default(), layout };
-    Kind::new(name, summary, defaults).without(&["layout"]).key_mark("ticks", TICKS).deterministic().pinned()
+    Kind::new(name, summary, defaults).without(&["layout"]).numerics(2).deterministic().pinned()
 }
 
 pub fn clus_hmc() -> Kind<impl Learner> {

@@ -2,7 +2,7 @@
 
 use eciton_colony::Seed;
 use eciton_data::{Schema, Size};
-use eciton_learn::description::{Coverage, Form};
+use eciton_learn::description::{Coverage, Prediction, Rule};
 use eciton_learn::{Batch, Description, Estimate, Fitted, Invalid, Learner, Model, Phase, TrainingSet};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -62,7 +62,7 @@ impl Model for Prior {
     }
 
     fn describe(&self, _: &Schema) -> Description<'_> {
-        Description::of(Form::Constant(self.prior.clone()))
+        Description::rules([Rule::new([], Prediction::new(self.prior.iter().copied(), 0))])
     }
 
     fn decider(&self, _: &[f64]) -> Option<usize> {

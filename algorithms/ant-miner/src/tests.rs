@@ -92,7 +92,7 @@ fn a_rules_counts_are_those_of_the_rows_that_it_fires_for() {
         let list = mine(&dataset, variant, Seed::new(1)).rules.list;
         for (number, rule) in list.rules.iter().enumerate() {
             let rows: Vec<u32> = (0..400).filter(|&row| list.firing(dataset.row(row as usize)) == number).collect();
-            assert_eq!(rule.counts, Counts::from_dense(rows.len(), dataset.labels.select(&rows).counts(39)));
+            assert_eq!(rule.counts, Counts::from_dense(rows.len(), dataset.labels().select(&rows).counts(39)));
             assert!(index == 4 || rule.conditions.is_empty() || rows.len() >= 10);
         }
         assert!(index != 3 || list.rules.len() == 4 && list.rules.iter().all(|rule| rule.conditions.len() <= 2));

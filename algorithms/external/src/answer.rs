@@ -142,7 +142,11 @@ mod tests {
 
     fn read(text: &str) -> Result<Answer, String> {
         let mut schema = eciton_data::synthetic::flat(20, 1, 2, Seed::new(1)).schema;
-        schema.classes.names = vec!["1".into(), "a,b".into()];
+        schema = eciton_data::Schema::new(
+            schema.attributes,
+            schema.target_name,
+            Some(eciton_data::Classes::new(vec!["1".into(), "a,b".into()], None)),
+        );
         Answer::from_csv(text.as_bytes(), &schema, 2)
     }
 

@@ -104,9 +104,10 @@ impl Command {
             path
         };
         let training = RowWriter::from(problem.training);
-        for (name, rows) in
-            [("train", training), ("test", RowWriter { cells: problem.test.view(), labels: None, ..training })]
-        {
+        for (name, rows) in [
+            ("train", training),
+            ("test", RowWriter { cells: &problem.test, truth: None, weights: eciton_data::Weights::EQUAL, ..training }),
+        ] {
             match self.format {
                 Format::Csv => rows.to_csv(|word| Cow::Borrowed(word), File::create(file(name, "csv"))?)?,
                 Format::Arff => rows.to_arff(BufWriter::new(File::create(file(name, "arff"))?))?,
@@ -231,8 +232,11 @@ impl Program for Command {
         if !out.is_file() {
             return Err(process.failure("wrote nothing to {out}"));
         }
-        let answer =
-            Answer::from_csv(File::open(out).map_err(disk_fault)?, &problem.training.schema, problem.test.nrows());
+        let answer = Answer::from_csv(
+            File::open(out).map_err(disk_fault)?,
+            &problem.training.schema,
+            problem.test.dense().nrows(),
+        );
         let Answer { probabilities, is_crisp } =
             answer.map_err(|why| process.failure(&format!("gave a malformed answer: {why}")))?;
         Ok(Predicted { probabilities, decided: None, is_crisp, provenance: Provenance { versions, cpu_seconds } })

@@ -125,7 +125,7 @@ impl Python {
     fn ask(&self, problem: &Problem<'_>, process: &Process) -> std::io::Result<()> {
         let (training, schema) = (problem.training, &problem.training.schema);
         for (name, cells) in [("train", &training.cells), ("test", &problem.test)] {
-            fs::write(process.file(name), Vec::from_iter(cells.iter().flat_map(|cell| cell.to_ne_bytes())))?;
+            fs::write(process.file(name), Vec::from_iter(cells.dense().iter().flat_map(|cell| cell.to_ne_bytes())))?;
         }
         let request = json!({
             "settings": self,
@@ -133,8 +133,8 @@ impl Python {
             "attributes": schema.attributes,
             "classes": schema.class_names(),
             "has_one_class": schema.target().has_one_class(),
-            "numbers": training.numbers,
-            "labels": Vec::from_iter((0..training.rows()).map(|row| training.labels.of(row))),
+            "numbers": training.numbers(),
+            "labels": Vec::from_iter((0..training.rows()).map(|row| training.labels().of(row))),
         });
         fs::write(process.file("request"), request.to_string())
     }
@@ -153,7 +153,7 @@ fn read_reply(process: &Process, problem: &Problem<'_>) -> Result<Predicted, Str
     let schema = &problem.training.schema;
     let table = |name| {
         let numbers = take(name)?.as_chunks().0.iter().copied().map(f64::from_ne_bytes).collect();
-        let probabilities = Array2::from_shape_vec((problem.test.nrows(), schema.class_names().len()), numbers);
+        let probabilities = Array2::from_shape_vec((problem.test.dense().nrows(), schema.class_names().len()), numbers);
         let probabilities = probabilities.map_err(|_| "it has not a number for each test row and class")?;
         Answer { probabilities, is_crisp }.checked(schema).map(|answer| answer.probabilities)
     };

@@ -61,7 +61,7 @@ pub struct Encoding(pub Vec<Input>);
 
 impl Encoding {
     pub(crate) fn fit(dataset: &Dataset, scaling: Scaling, ramps: u32) -> Self {
-        let columns = dataset.schema.attributes.iter().zip(dataset.cells.axis_iter(Axis(1)));
+        let columns = dataset.schema.attributes.iter().zip(dataset.cells.dense().axis_iter(Axis(1)));
         let input = |(attribute, cells): (&eciton_data::Attribute, _)| match &attribute.values {
             Some(values) if names_rows(values.len(), cells) => Input::OneHot(0),
             Some(values) => Input::OneHot(values.len()),
@@ -184,9 +184,9 @@ impl Examples {
         (0..dataset.rows()).for_each(|row| encoding.encode(dataset.row(row), &mut inputs));
         let inputs =
             Array2::from_shape_vec((dataset.rows(), encoding.inputs()), inputs).expect("whole rows were encoded");
-        let scale = Scale::of(&dataset.numbers);
-        let numbers = dataset.numbers.iter().map(|&number| scale.standard(number) as f32);
-        Self::new(inputs, dataset.labels.all().iter().map(|&class| class as f32).chain(numbers).collect())
+        let scale = Scale::of(dataset.numbers(), eciton_data::Weights::EQUAL);
+        let numbers = dataset.numbers().iter().map(|&number| scale.standard(number) as f32);
+        Self::new(inputs, dataset.labels().all().iter().map(|&class| class as f32).chain(numbers).collect())
     }
 
     #[inline]

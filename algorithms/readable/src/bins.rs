@@ -99,8 +99,8 @@ impl Bins {
     pub fn new(dataset: &Dataset, shape: &Shape, seed: Seed) -> Self {
         let share = (f64::from(shape.search_rows) / dataset.rows() as f64).min(1.0);
         let rows = seed.child(Purpose::Sample, 0).stream().sample(dataset.rows(), share);
-        let (mut columns, mut cells) = (Vec::new(), Vec::with_capacity(rows.len() * dataset.cells.ncols()));
-        for (attribute, all) in dataset.schema.attributes.iter().zip(dataset.cells.columns()) {
+        let (mut columns, mut cells) = (Vec::new(), Vec::with_capacity(rows.len() * dataset.schema.attributes.len()));
+        for (attribute, all) in dataset.schema.attributes.iter().zip(dataset.cells.dense().columns()) {
             let own: Vec<f64> = rows.iter().map(|&row| all[row as usize]).collect();
             let mut column = Column::new(&own, attribute.values.as_ref().map(Vec::len), shape.bins as usize);
             for cell in own {

@@ -2,14 +2,17 @@
 
 use std::collections::BTreeSet;
 
-use ndarray::{Array2, ArrayView2, Axis};
+use ndarray::Array2;
 use serde::{Deserialize, Serialize};
 
-use crate::cells::matching::{Gaps, Values};
+use crate::cells::Cells;
 use crate::hierarchy::Classes;
 use crate::labels::Labels;
-use crate::spilled::Spilled;
-use crate::{Attribute, DataError, Schema, Target};
+use crate::matching::{Gaps, Values};
+use crate::scale::Scale;
+use crate::target::Truth;
+use crate::weights::Weights;
+use crate::{DataError, Schema, Target};
 
 /// What the user has said about how the rows may be split.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -32,87 +35,67 @@ pub struct Size {
     pub attributes: usize,
     /// Attributes after one-hot encoding.
     pub inputs: usize,
+    /// 0 for a number.
     pub classes: usize,
     /// The classes of all rows, ancestors included.
     pub labels: usize,
-    #[serde(rename = "hierarchical", with = "crate::target::as_flag")]
     pub target: Target,
+    /// Whether some rows count more than others.
+    pub is_weighted: bool,
+}
+
+impl Size {
+    /// How many numbers a model gives for a row.
+    pub fn outputs(&self) -> usize {
+        if self.target.is_number() { 1 } else { self.classes }
+    }
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Dataset {
     pub schema: Schema,
-    /// Rows by attributes: a number, or the index of a nominal value, or NaN where missing.
-    pub cells: Array2<f64>,
-    /// If the cells are here, `cells` has no rows.
-    #[serde(skip)]
-    pub spilled: Option<Spilled>,
-    pub labels: Labels,
-    /// Each row's number, if that is the target; otherwise empty.
-    pub numbers: Vec<f64>,
+    pub cells: Cells,
+    pub truth: Truth,
+    pub weights: Weights,
     pub partition: Partition,
 }
 
 impl Dataset {
-    pub fn new(schema: Schema, cells: Array2<f64>, labels: Labels, partition: Partition) -> Self {
-        Self { schema, cells, spilled: None, labels, numbers: Vec::new(), partition }
+    /// Its rows all count the same, and may be split in any way.
+    pub fn new(schema: Schema, cells: Cells, truth: Truth) -> Self {
+        Self { schema, cells, truth, weights: Weights::default(), partition: Partition::default() }
     }
 
     pub fn rows(&self) -> usize {
-        self.labels.rows()
+        self.truth.rows()
+    }
+
+    /// Of a dataset whose cells are dense.
+    #[inline]
+    pub fn row(&self, row: usize) -> &[f64] {
+        self.cells.dense().row(row).to_slice().expect("cells are stored row by row")
+    }
+
+    /// For a number, no row has any.
+    #[inline]
+    pub fn labels(&self) -> &Labels {
+        if let Truth::Classes(labels) = &self.truth { labels } else { Labels::NONE }
     }
 
     /// Empty unless the target is a number.
+    #[inline]
+    pub fn numbers(&self) -> &[f64] {
+        if let Truth::Numbers(numbers) = &self.truth { numbers } else { &[] }
+    }
+
+    /// Likewise, of some rows.
     pub fn numbers_of(&self, rows: &[u32]) -> Vec<f64> {
-        rows.iter().filter_map(|&row| self.numbers.get(row as usize)).copied().collect()
+        rows.iter().filter_map(|&row| self.numbers().get(row as usize)).copied().collect()
     }
 
-    /// Of a dataset that is in memory.
-    pub fn row(&self, row: usize) -> &[f64] {
-        self.cells.row(row).to_slice().expect("cells are stored row by row")
-    }
-
-    /// A column's cells, a stretch of rows at a time.
-    pub fn column_in_stretches(&self, column: usize) -> impl Iterator<Item = Vec<f64>> {
-        let held = self.cells.axis_chunks_iter(Axis(0), 4096).map(move |rows| rows.column(column).to_vec());
-        held.chain(self.spilled.iter().flat_map(move |own| (0..own.blocks()).map(move |block| own.read(block, column))))
-    }
-
-    pub fn column(&self, column: usize) -> Vec<f64> {
-        let mut cells = Vec::with_capacity(self.rows());
-        self.column_in_stretches(column).for_each(|stretch| cells.extend(stretch));
-        cells
-    }
-
-    /// Shows `visit` all rows in order, some at a time.
-    pub fn each_block(&self, mut visit: impl FnMut(ArrayView2<'_, f64>)) {
-        let Some(spilled) = &self.spilled else { return visit(self.cells.view()) };
-        for block in 0..spilled.blocks() {
-            let columns = Vec::from_iter((0..self.cells.ncols()).map(|column| spilled.read(block, column)));
-            visit(
-                Array2::from_shape_fn((columns[0].len(), columns.len()), |(row, column)| columns[column][row]).view(),
-            );
-        }
-    }
-
-    /// Shows `visit` each row's number and its cells, in order.
-    pub(crate) fn each_row(&self, mut visit: impl FnMut(usize, &[f64])) {
-        let mut row = 0;
-        self.each_block(|block| {
-            for cells in block.rows() {
-                visit(row, cells.to_slice().expect("cells are stored row by row"));
-                row += 1;
-            }
-        });
-    }
-
-    /// The same with its cells in memory.
-    #[must_use]
-    pub fn in_memory(self) -> Self {
-        if self.spilled.is_none() {
-            return self;
-        }
-        Self { cells: self.cells_for(&Vec::from_iter(0..self.rows() as u32), &self.schema), spilled: None, ..self }
+    /// Of a numeric target.
+    pub fn scale(&self) -> Option<Scale> {
+        self.schema.target().is_number().then(|| Scale::of(self.numbers(), &self.weights))
     }
 
     pub fn size(&self) -> Size {
@@ -121,25 +104,40 @@ impl Dataset {
             rows: self.rows(),
             attributes: attributes.len(),
             inputs: attributes.iter().map(|attribute| attribute.values.as_ref().map_or(1, Vec::len)).sum(),
-            classes: self.schema.classes.names.len(),
-            labels: self.labels.all().len(),
+            classes: self.schema.classes().names.len(),
+            labels: self.labels().all().len(),
             target: self.schema.target(),
+            is_weighted: self.weights.unequal().is_some(),
         }
     }
 
+    /// Gives each row a weight, and leaves out those whose weight is 0.
+    pub fn with_weights(mut self, mut weights: Vec<f64>) -> Result<Self, DataError> {
+        if weights.len() != self.rows() {
+            return Err(DataError::new(format!("there are {} weights for {} rows", weights.len(), self.rows())));
+        }
+        for (row, &weight) in weights.iter().enumerate() {
+            Weights::check(weight).map_err(|cause| DataError::new(format!("in row {row}, {cause}")))?;
+        }
+        let kept = Vec::from_iter((0..weights.len() as u32).filter(|&row| weights[row as usize] > 0.0));
+        if kept.is_empty() {
+            return Err(DataError::new("all weights are zero"));
+        } else if kept.len() < weights.len() {
+            self = self.training(&kept);
+            weights.retain(|&weight| weight > 0.0);
+        }
+        Ok(Self { weights: Weights::new(weights), ..self })
+    }
+
     /// The dataset that a file of only these rows (in ascending order) would give. Nominal values and flat classes
-    /// that none of them has are gone, so a learner cannot tell what the other rows hold.
+    /// that none of them has are gone, so a learner cannot tell what the other rows hold. Its weights have a mean of 1.
     #[must_use]
     pub fn training(&self, rows: &[u32]) -> Self {
-        let held = if self.spilled.is_some() { &[] } else { rows };
-        let mut cells = Vec::with_capacity(held.len() * self.cells.ncols());
-        held.iter().for_each(|&row| cells.extend_from_slice(self.row(row as usize)));
         let mut subset = Self {
             schema: self.schema.clone(),
-            cells: Array2::from_shape_vec((held.len(), self.cells.ncols()), cells).expect("whole rows were copied"),
-            spilled: self.spilled.as_ref().map(|spilled| spilled.select(rows)),
-            labels: self.labels.select(rows),
-            numbers: self.numbers_of(rows),
+            cells: self.cells.select(rows),
+            truth: self.truth.select(rows),
+            weights: self.weights.select(rows),
             partition: Partition {
                 groups: self.partition.groups.as_ref().map(|of| rows.iter().map(|&row| of[row as usize]).collect()),
                 valid_from: self.partition.valid_from.map(|from| rows.partition_point(|&row| row < from) as u32),
@@ -153,45 +151,24 @@ impl Dataset {
     /// Sorts nominal values and flat classes, and drops those that do not occur.
     pub fn canonicalise(&mut self) {
         let columns = self.schema.attributes.iter_mut().enumerate();
-        let nominal: Vec<_> = columns.filter_map(|(at, attribute)| Some((at, attribute.values.as_mut()?))).collect();
-        let mut occurs: Vec<Vec<bool>> = nominal.iter().map(|(_, values)| vec![false; values.len()]).collect();
-        // Row by row, which is how the cells lie in memory.
-        for row in self.cells.rows() {
-            for ((at, _), occurs) in nominal.iter().zip(&mut occurs).filter(|((at, _), _)| !row[*at].is_nan()) {
-                occurs[row[*at] as u32 as usize] = true;
-            }
+        let (nominal, values): (Vec<_>, Vec<_>) =
+            columns.filter_map(|(at, attribute)| Some((at, attribute.values.as_mut()?))).unzip();
+        let mut occurs = Vec::from_iter(values.iter().map(|values| vec![false; values.len()]));
+        self.cells.each_value(&nominal, |place, value| occurs[place][value] = true);
+        let numbers = values.into_iter().zip(&occurs).map(|(values, occurs)| keep_sorted(values, occurs, |_| None));
+        self.cells.renumber(nominal.into_iter().zip(numbers).collect());
+        let Some((classes, labels)) = self.classes_mut() else { return };
+        let occurs = Vec::from_iter(labels.counts(classes.names.len()).into_iter().map(|rows| rows > 0));
+        match &classes.hierarchy {
+            None => sort_classes(classes, labels, &occurs),
+            Some(hierarchy) if hierarchy.ontology => classes.keep(&occurs, labels),
+            Some(_) => {}
         }
-        for ((at, _), occurs) in nominal.iter().zip(&mut occurs) {
-            let cells = self.spilled.iter().flat_map(|own| (0..own.blocks()).flat_map(|block| own.read(block, *at)));
-            cells.filter(|cell| !cell.is_nan()).for_each(|value| occurs[value as usize] = true);
-        }
-        let numbers: Vec<(usize, Vec<u32>)> = nominal
-            .into_iter()
-            .zip(&occurs)
-            .map(|((at, values), occurs)| (at, keep_sorted(values, occurs, |_| None)))
-            .collect();
-        for mut row in self.cells.rows_mut() {
-            for (at, numbers) in &numbers {
-                if !row[*at].is_nan() {
-                    row[*at] = f64::from(numbers[row[*at] as u32 as usize]);
-                }
-            }
-        }
-        if let Some(spilled) = &mut self.spilled {
-            numbers.into_iter().for_each(|(at, numbers)| spilled.renumber(at, numbers));
-        }
-        if self.schema.target().has_one_class() {
-            let counts = self.labels.counts(self.schema.class_names().len());
-            self.sort_classes(&Vec::from_iter(counts.iter().map(|&rows| rows > 0)));
-        }
-        self.schema.classes.trim_ontology(&mut self.labels);
     }
 
-    /// Whole numbers go by their size, as in NumPy, so that a tie between 2 and 10 is settled alike everywhere.
-    fn sort_classes(&mut self, occurs: &[bool]) {
-        let (names, whole) = (&mut self.schema.classes.names, |name: &str| name.parse::<i64>().ok());
-        let are_whole = names.iter().zip(occurs).all(|(name, &occurs)| !occurs || whole(name).is_some());
-        self.labels.renumber(&keep_sorted(names, occurs, |name| whole(name).filter(|_| are_whole)));
+    /// `None` for a number.
+    pub fn classes_mut(&mut self) -> Option<(&mut Classes, &mut Labels)> {
+        if let Truth::Classes(labels) = &mut self.truth { Some((self.schema.classes.as_mut()?, labels)) } else { None }
     }
 
     /// Adds those of a model's classes that it lacks, so that predicting one of them counts as a mistake. It
@@ -202,34 +179,22 @@ impl Dataset {
             let theirs = if theirs.is_number() { "a number".into() } else { theirs.to_string() };
             return Err(DataError::new(format!("the data has {ours}, and the model predicts {theirs}")));
         }
-        if ours.is_number() {
-            self.schema.classes.clone_from(&model.classes);
-            return Ok(());
-        }
         self.schema.positive = self.schema.positive.take().or_else(|| model.positive.clone());
+        let Some((classes, labels)) = self.classes_mut() else { return Ok(()) };
         if ours.has_one_class() {
-            self.respell_classes(model.class_names());
+            respell_classes(classes, labels, model.class_names());
         }
-        self.schema.classes.add_absent(&model.classes);
-        if let Classes { names, hierarchy: None, .. } = &self.schema.classes {
-            self.sort_classes(&vec![true; names.len()]);
+        classes.add_absent(model.classes());
+        if ours.has_one_class() {
+            sort_classes(classes, labels, &vec![true; classes.names.len()]);
         }
         Ok(())
     }
 
-    /// Gives each flat class the name of the known one that it matches. Several may become one.
-    fn respell_classes(&mut self, known: &[String]) {
-        let values = Values::new(known, &Gaps::default());
-        let meant = |name: &String| values.find(name).map_or(name, |class| &known[class as usize]).clone();
-        let meant = Vec::from_iter(self.schema.classes.names.iter().map(meant));
-        let names = Vec::from_iter(BTreeSet::from_iter(meant.clone()));
-        self.labels.renumber(&Vec::from_iter(meant.iter().map(|name| names.partition_point(|own| own < name) as u32)));
-        self.schema.classes.names = names;
-    }
-
     /// The cells of some rows as a model with the given schema reads them: a value that it never saw is missing.
     pub fn cells_for(&self, rows: &[u32], schema: &Schema) -> Array2<f64> {
-        let (mut cells, mut order) = (Array2::zeros((rows.len(), self.cells.ncols())), Vec::from_iter(0..rows.len()));
+        let (mut cells, mut order) =
+            (Array2::zeros((rows.len(), self.schema.attributes.len())), Vec::from_iter(0..rows.len()));
         order.sort_by_key(|&place| rows[place]);
         let mut places = order.iter();
         self.each_stretch_for(&Vec::from_iter(order.iter().map(|&place| rows[place])), schema, |stretch| {
@@ -241,9 +206,9 @@ impl Dataset {
     /// Likewise for rows in ascending order, some at a time.
     pub fn each_stretch_for(&self, mut rows: &[u32], schema: &Schema, mut visit: impl FnMut(Array2<f64>)) {
         let (mut first, recode) = (0, schema.recoder(self.schema.attributes.iter()));
-        self.each_block(|block| {
+        self.cells.each_block(|block| {
             let own = rows.split_off(..rows.partition_point(|&row| (row as usize) < first + block.nrows()));
-            for own in own.unwrap_or_default().chunks(4096) {
+            if let Some(own @ [_, ..]) = own {
                 let mut cells =
                     Array2::from_shape_fn((own.len(), block.ncols()), |(i, j)| block[[own[i] as usize - first, j]]);
                 recode(&mut cells);
@@ -253,9 +218,9 @@ impl Dataset {
         });
     }
 
-    /// The bytes that travel to workers. They are never stored, and lack spilled cells.
+    /// The bytes that travel to workers. They are never stored.
     pub fn to_bytes(&self) -> Vec<u8> {
-        postcard::to_stdvec(self).expect("a dataset has no map or sequence of unknown length")
+        postcard::to_stdvec(self).expect("its cells are not spilled")
     }
 
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, DataError> {
@@ -264,17 +229,20 @@ impl Dataset {
     }
 
     fn is_sound(&self) -> bool {
-        let Partition { groups, folds, .. } = &self.partition;
-        let coded = |(attribute, column): (&Attribute, ndarray::ArrayView1<'_, f64>)| match &attribute.values {
-            Some(values) => column.iter().all(|&cell| cell.is_nan() || (cell as usize) < values.len()),
-            None => true,
-        };
-        self.schema.is_sound()
-            && self.cells.dim() == (self.labels.rows(), self.schema.attributes.len())
-            && self.labels.is_sound(self.schema.classes.names.len())
-            && self.numbers.len() == if self.schema.target().is_number() { self.rows() } else { 0 }
-            && [groups, folds].into_iter().flatten().all(|column| column.len() == self.rows())
-            && self.schema.attributes.iter().zip(self.cells.axis_iter(Axis(1))).all(coded)
+        let (Partition { groups, folds, .. }, attributes) = (&self.partition, &self.schema.attributes);
+        let (nominal, counts): (Vec<_>, Vec<_>) =
+            attributes.iter().enumerate().filter_map(|(at, own)| Some((at, own.values.as_ref()?.len()))).unzip();
+        let mut is_sound = self.schema.is_sound()
+            && self.cells.shape() == (self.rows(), attributes.len())
+            && !matches!(&self.cells, Cells::Sparse(cells) if !cells.is_sound())
+            && self.labels().is_sound(self.schema.classes().names.len())
+            && matches!(self.truth, Truth::Numbers(_)) == self.schema.target().is_number()
+            && self.weights.is_sound(self.rows())
+            && [groups, folds].into_iter().flatten().all(|column| column.len() == self.rows());
+        if is_sound {
+            self.cells.each_value(&nominal, |place, value| is_sound &= value < counts[place]);
+        }
+        is_sound
     }
 }
 
@@ -289,4 +257,20 @@ fn keep_sorted(names: &mut Vec<String>, occurs: &[bool], number: impl Fn(&str) -
         names.push(name);
     }
     numbers
+}
+
+/// Whole numbers go by their size, as in NumPy, so that a tie between 2 and 10 is settled alike everywhere.
+fn sort_classes(Classes { names, .. }: &mut Classes, labels: &mut Labels, occurs: &[bool]) {
+    let whole = |name: &str| name.parse::<i64>().ok();
+    let are_whole = names.iter().zip(occurs).all(|(name, &occurs)| !occurs || whole(name).is_some());
+    labels.renumber(&keep_sorted(names, occurs, |name| whole(name).filter(|_| are_whole)));
+}
+
+/// Gives each flat class the name of the known one that it matches. Several may become one.
+fn respell_classes(Classes { names, .. }: &mut Classes, labels: &mut Labels, known: &[String]) {
+    let values = Values::new(known, &Gaps::default());
+    let meant = |name: &String| values.find(name).map_or(name, |class| &known[class as usize]).clone();
+    let meant = Vec::from_iter(names.iter().map(meant));
+    *names = Vec::from_iter(BTreeSet::from_iter(meant.clone()));
+    labels.renumber(&Vec::from_iter(meant.iter().map(|name| names.partition_point(|own| own < name) as u32)));
 }

@@ -9,6 +9,7 @@ use sha2::{Digest, Sha256};
 
 use crate::hierarchy::Classes;
 use crate::labels::Labels;
+use crate::target::Truth;
 use crate::{Attribute, Dataset, Hierarchy, Partition, Schema};
 
 /// SHA-256, in hexadecimal.
@@ -54,14 +55,14 @@ impl Hasher {
     // The patterns below name every field, so that a new one cannot be left out by mistake.
 
     fn schema(&mut self, schema: &Schema) -> io::Result<()> {
-        let Schema { attributes, target_name: target, classes, missing: _, empty_first: _, positive: _ } = schema;
+        let Schema { attributes, target_name: target, classes: _, missing: _, positive: _ } = schema;
         self.list(attributes, |hasher, Attribute { name, values }| {
             hasher.text(name)?;
             hasher.optional(values, |hasher, values| hasher.texts(values))
         })?;
         self.text(target)?;
-        let Classes { names, hierarchy, is_number: _ } = classes;
-        self.texts(names)?;
+        let Classes { names: _, hierarchy } = schema.classes();
+        self.texts(schema.class_names())?;
         self.optional(hierarchy, |hasher, Hierarchy { parents, titles, ontology, columns: _ }| {
             hasher.list(parents, |hasher, parents| hasher.wholes(parents))?;
             hasher.texts(titles)?;
@@ -70,18 +71,24 @@ impl Hasher {
     }
 
     fn dataset(&mut self, dataset: &Dataset) -> io::Result<()> {
-        let Dataset { schema, cells, spilled: _, labels, numbers, partition } = dataset;
-        let (rows, columns, mut written) = (dataset.rows(), cells.ncols(), Ok(()));
+        let Dataset { schema, cells, truth, weights, partition } = dataset;
+        let ((rows, columns), mut written) = (cells.shape(), Ok(()));
         self.schema(schema)?;
         [1, rows, columns, rows * columns].into_iter().try_for_each(|number| self.whole(number))?;
-        dataset.each_block(|block| {
-            let mut bits = block.iter().map(|cell| if cell.is_nan() { 0x7ff8 << 48 } else { cell.to_bits() });
-            written = bits.try_for_each(|bits| self.0.write_all(&bits.to_le_bytes()));
+        let mut bytes = Vec::new();
+        cells.each_row(|_, row| {
+            bytes.clear();
+            bytes
+                .extend(row.iter().map(|cell| if cell.is_nan() { 0x7ff8 << 48 } else { cell.to_bits() }.to_le_bytes()));
+            written = self.0.write_all(bytes.as_flattened());
         });
         written?;
-        let Labels { ends, classes } = labels;
-        self.wholes(ends)?;
-        self.wholes(classes)?;
+        match truth {
+            Truth::Classes(Labels { ends, classes }) => {
+                [ends, classes].into_iter().try_for_each(|all| self.wholes(all))?
+            }
+            Truth::Numbers(_) => [&vec![0; rows][..], &[]].into_iter().try_for_each(|all| self.wholes(all))?,
+        }
         let Partition { groups, folds, valid_from, test_from } = partition;
         for column in [groups, folds] {
             self.optional(column, |hasher, column| hasher.wholes(column))?;
@@ -89,23 +96,24 @@ impl Hasher {
         for row in [valid_from, test_from] {
             self.optional(row, |hasher, &row| hasher.whole(row as usize))?;
         }
-        if schema.empty_first {
-            self.text("empty first")?;
-        }
+
         if let Some(words) = &schema.missing {
             self.text("missing")?;
             self.texts(words)?;
         }
-        if schema.classes.are_columns() {
+        if schema.classes().are_columns() {
             self.text("columns")?;
         }
         if let Some(class) = &schema.positive {
             self.text("positive")?;
             self.text(class)?;
         }
-        if schema.target().is_number() {
-            self.text("numbers")?;
-            self.list(numbers, |hasher, number| hasher.0.write_all(&number.to_le_bytes()))?;
+        let numbers = schema.target().is_number().then(|| dataset.numbers());
+        for (name, numbers) in [("numbers", numbers), ("weights", weights.unequal())] {
+            if let Some(numbers) = numbers {
+                self.text(name)?;
+                self.list(numbers, |hasher, number| hasher.0.write_all(&number.to_le_bytes()))?;
+            }
         }
         self.0.flush()
     }
@@ -130,7 +138,7 @@ mod tests {
     #[test]
     fn fingerprints_are_those_of_the_first_release() {
         let mut ontology = synthetic::hierarchical(300, 5, Seed::new(2));
-        let hierarchy = ontology.schema.classes.hierarchy.as_mut().unwrap();
+        let hierarchy = ontology.classes_mut().unwrap().0.hierarchy.as_mut().unwrap();
         (hierarchy.titles, hierarchy.ontology) = (vec!["é".repeat(70); 39], true);
         ontology.partition = Partition {
             groups: Some((0..300).collect()),

@@ -52,13 +52,13 @@ fn quantiles(numbers: &[f64]) -> Vec<u32> {
 /// A number's quantile, or a flat row's class; for any other, the rarest of its top classes. Rows with no label are a
 /// stratum of their own.
 fn strata(dataset: &Dataset) -> Vec<u32> {
-    let classes = &dataset.schema.classes;
-    if classes.target().is_number() {
-        return quantiles(&dataset.numbers);
+    let classes = dataset.schema.classes();
+    if dataset.schema.target().is_number() {
+        return quantiles(dataset.numbers());
     }
-    let counts = dataset.labels.counts(classes.names.len());
+    let counts = dataset.labels().counts(classes.names.len());
     let is_top = |class: &&u32| classes.parents(**class as usize).is_empty();
-    let stratum = |row| dataset.labels.of(row).iter().take_while(is_top).min_by_key(|&&class| counts[class as usize]);
+    let stratum = |row| dataset.labels().of(row).iter().take_while(is_top).min_by_key(|&&class| counts[class as usize]);
     (0..dataset.rows()).map(|row| stratum(row).copied().unwrap_or(counts.len() as u32)).collect()
 }
 
@@ -117,7 +117,7 @@ mod tests {
             let dataset = synthetic::flat(folds + random.below(80), 2, classes, Seed::new(seed));
             let fold_of = assign(&dataset, folds as u32, Seed::new(seed));
             for class in (0..classes as u32).map(Some).chain([None]) {
-                let counted = |row: usize| class.is_none_or(|class| dataset.labels.of(row) == [class]);
+                let counted = |row: usize| class.is_none_or(|class| dataset.labels().of(row) == [class]);
                 let size = |fold| (0..dataset.rows()).filter(|&row| fold_of[row] == fold && counted(row)).count();
                 let sizes: Vec<usize> = (0..folds as u32).map(size).collect();
                 assert!(sizes.iter().max().unwrap() - sizes.iter().min().unwrap() <= 1, "seed {seed}: {sizes:?}");
@@ -128,7 +128,7 @@ mod tests {
     #[test]
     fn each_fold_gets_its_share_of_every_tenth_of_a_number() {
         let mut dataset = synthetic::numeric(200, 2, Seed::new(1));
-        dataset.numbers = (0..200).map(|row| f64::from(row * 77 % 200).exp()).collect();
+        dataset.truth = crate::Truth::Numbers((0..200).map(|row| f64::from(row * 77 % 200).exp()).collect());
         let [one, other] = [1, 2].map(|seed| assign(&dataset, 5, Seed::new(seed)));
         let mut counts = [[0; 5]; 10];
         (0..200).for_each(|row| counts[row * 77 % 200 / 20][one[row] as usize] += 1);
@@ -158,7 +158,7 @@ mod tests {
         let dataset = synthetic::flat(500, 2, 4, Seed::new(3));
         let (_, held) = hold_out(&dataset, 0.2, Seed::new(1));
         assert_eq!(held.len(), 100);
-        for (all, some) in dataset.labels.counts(4).iter().zip(dataset.labels.select(&held).counts(4)) {
+        for (all, some) in dataset.labels().counts(4).iter().zip(dataset.labels().select(&held).counts(4)) {
             assert!((f64::from(*all) * 0.2 - f64::from(some)).abs() <= 1.0);
         }
     }

@@ -2,14 +2,13 @@
 
 use std::collections::HashMap;
 
-use serde::ser::SerializeStruct;
-use serde::{Deserialize, Serialize, Serializer};
+use serde::{Deserialize, Serialize};
 
 use crate::labels::Labels;
 use crate::target::Target;
 
 /// Classes are numbered so that parents come first.
-#[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Hierarchy {
     /// Each class's parents; none for a top class.
     pub(crate) parents: Vec<Vec<u32>>,
@@ -18,23 +17,7 @@ pub struct Hierarchy {
     /// A whole ontology, of which a dataset keeps only the classes that its rows have.
     pub(crate) ontology: bool,
     /// Whether a file has a 0/1 column for each class. With no parents, the classes are then a set of labels.
-    #[serde(default)]
     pub(crate) columns: bool,
-}
-
-/// In JSON, a field that is not in use is left out, so that the model file keeps its version.
-impl Serialize for Hierarchy {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let is_whole = self.columns || !serializer.is_human_readable();
-        let mut out = serializer.serialize_struct("Hierarchy", 3 + usize::from(is_whole))?;
-        out.serialize_field("parents", &self.parents)?;
-        out.serialize_field("titles", &self.titles)?;
-        out.serialize_field("ontology", &self.ontology)?;
-        if is_whole {
-            out.serialize_field("columns", &self.columns)?;
-        }
-        out.end()
-    }
 }
 
 impl Hierarchy {
@@ -95,13 +78,6 @@ impl Classes {
         self.is_go_root(class) || class == 0 && self.names.len() > 1 && !(1..self.names.len()).any(is_top)
     }
 
-    /// Drops the terms of an ontology that no row has.
-    pub(crate) fn trim_ontology(&mut self, labels: &mut Labels) {
-        if self.hierarchy.as_ref().is_some_and(|hierarchy| hierarchy.ontology) {
-            self.keep(&Vec::from_iter(labels.counts(self.names.len()).into_iter().map(|rows| rows > 0)), labels);
-        }
-    }
-
     /// Drops the classes that are not marked, here and in each row.
     pub fn keep(&mut self, marks: &[bool], labels: &mut Labels) {
         let Some(hierarchy) = &mut self.hierarchy else { return };
@@ -139,23 +115,15 @@ pub struct Classes {
     pub names: Vec<String>,
     /// `None` for one class a row. A set of labels is a hierarchy with only top classes.
     pub hierarchy: Option<Hierarchy>,
-    /// A number has no classes. The one name is then the target's, and stands for a model's one output.
-    #[serde(default)]
-    pub(crate) is_number: bool,
 }
 
 impl Classes {
     pub fn new(names: Vec<String>, hierarchy: Option<Hierarchy>) -> Self {
-        Self { names, hierarchy, is_number: false }
-    }
-
-    pub fn of_number(name: &str) -> Self {
-        Self { names: vec![name.into()], hierarchy: None, is_number: true }
+        Self { names, hierarchy }
     }
 
     pub fn target(&self) -> Target {
         match &self.hierarchy {
-            None if self.is_number => Target::Number,
             None => Target::Class,
             Some(Hierarchy { columns: true, parents, .. }) if parents.iter().all(Vec::is_empty) => Target::Labels,
             Some(_) => Target::Hierarchy,

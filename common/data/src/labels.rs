@@ -2,7 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
-/// Each row's classes, ascending and closed under ancestors. A flat row has exactly one, and a row with a number none.
+use crate::weights::Weights;
+
+/// Each row's classes, ascending and closed under ancestors. A flat row has exactly one.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Labels {
     pub(crate) ends: Vec<u32>,
@@ -10,6 +12,9 @@ pub struct Labels {
 }
 
 impl Labels {
+    /// For any number of rows that have no class.
+    pub const NONE: &Self = &Self { ends: Vec::new(), classes: Vec::new() };
+
     pub fn push(&mut self, classes: &[u32]) {
         self.classes.extend_from_slice(classes);
         self.ends.push(self.classes.len() as u32);
@@ -17,8 +22,9 @@ impl Labels {
 
     #[inline]
     pub fn of(&self, row: usize) -> &[u32] {
+        let Some(&end) = self.ends.get(row) else { return &[] };
         let start = row.checked_sub(1).map_or(0, |before| self.ends[before]);
-        &self.classes[start as usize..self.ends[row] as usize]
+        &self.classes[start as usize..end as usize]
     }
 
     pub fn rows(&self) -> usize {
@@ -41,6 +47,14 @@ impl Labels {
     pub fn counts(&self, classes: usize) -> Vec<u32> {
         let mut counts = vec![0; classes];
         self.classes.iter().for_each(|&class| counts[class as usize] += 1);
+        counts
+    }
+
+    /// The weight of the rows in each class.
+    pub fn weighted_counts(&self, classes: usize, weights: &Weights) -> Vec<f64> {
+        let mut counts = vec![0.0; classes];
+        (0..self.rows())
+            .for_each(|row| self.of(row).iter().for_each(|&class| counts[class as usize] += weights.of(row)));
         counts
     }
 

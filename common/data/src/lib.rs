@@ -2,7 +2,7 @@
 
 mod aspect;
 mod bulk;
-pub mod cells;
+mod cells;
 mod checks;
 mod class_rows;
 mod dataset;
@@ -14,16 +14,18 @@ mod hierarchy_builder;
 pub mod identifier;
 mod labels;
 pub mod limits;
+pub mod matching;
 mod profile;
 mod scale;
 mod schema;
-mod spilled;
 pub mod synthetic;
 mod target;
+mod weights;
 pub mod words;
 
 pub use aspect::Aspect;
 pub use bulk::Bulk;
+pub use cells::{Cells, Sparse, SparseColumn, Spill, Spilled};
 pub use checks::leaks::evidence::{TOO_GOOD, is_leak};
 pub use checks::surprises::{ReadColumn, Surprises};
 pub use checks::usual_range::UsualRange;
@@ -34,8 +36,12 @@ pub use fingerprint::hash;
 pub use hierarchy::{Classes, Hierarchy};
 pub use hierarchy_builder::{Declared, LABELS};
 pub use labels::Labels;
+pub use matching::{
+    Gaps, Missing, SPACES, Spellings, TRUTHS, Values, canonical, composed, is_fraction, is_missing, is_missing_number,
+    is_whole, key, other_cases, outer_spaces, plain, rounded_singles, single, truth, withhold,
+};
 pub use profile::{ColumnProfile, NumberProfile, Profile};
-pub use scale::{Scale, mean, root_mean_square};
+pub use scale::{Scale, mean};
 pub use schema::{ANNOTATIONS, Attribute, Schema};
-pub use spilled::{Spill, Spilled};
-pub use target::Target;
+pub use target::{Target, Truth};
+pub use weights::Weights;

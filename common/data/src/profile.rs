@@ -7,6 +7,7 @@ use serde::Serialize;
 
 use crate::checks::leaks::evidence::TOO_GOOD;
 use crate::error::quote;
+use crate::weights::Weights;
 use crate::words::parts;
 use crate::{Attribute, Dataset, Scale, Target, identifier};
 
@@ -35,7 +36,12 @@ impl NumberProfile {
         let mut sorted = numbers.to_vec();
         sorted.sort_unstable_by(f64::total_cmp);
         let (&min, &max, count) = (sorted.first()?, sorted.last()?, sorted.len());
-        Some(Self { min, median: sorted[(count - 1) / 2].midpoint(sorted[count / 2]), max, scale: Scale::of(numbers) })
+        Some(Self {
+            min,
+            median: sorted[(count - 1) / 2].midpoint(sorted[count / 2]),
+            max,
+            scale: Scale::of(numbers, Weights::EQUAL),
+        })
     }
 }
 
@@ -62,11 +68,11 @@ impl Dataset {
     pub fn profile(&self) -> Profile {
         // Row by row, which is how the cells lie in memory.
         let mut seen = vec![(0, f64::INFINITY, f64::NEG_INFINITY); self.schema.attributes.len()];
-        for row in self.cells.rows() {
+        self.cells.each_row(|_, row| {
             for (&cell, (missing, min, max)) in row.iter().zip(&mut seen) {
                 (*missing, *min, *max) = (*missing + usize::from(cell.is_nan()), min.min(cell), max.max(cell));
             }
-        }
+        });
         let column = |(attribute, (missing, min, max)): (&Attribute, (usize, f64, f64))| {
             let has_numbers = attribute.values.is_none() && missing < self.rows();
             ColumnProfile {
@@ -80,10 +86,10 @@ impl Dataset {
         };
         let columns: Vec<_> = self.schema.attributes.iter().zip(seen).map(column).collect();
         let nominal = columns.iter().filter(|column| column.values.is_some()).count();
-        let classes = &self.schema.classes;
+        let classes = self.schema.classes();
         let hierarchy = classes.hierarchy.as_ref();
-        let number = NumberProfile::of(&self.numbers);
-        let counts = if number.is_some() { Vec::new() } else { self.labels.counts(classes.names.len()) };
+        let number = NumberProfile::of(self.numbers());
+        let counts = self.labels().counts(classes.names.len());
         let tops = (0..counts.len()).filter(|&class| classes.parents(class).is_empty());
         Profile {
             rows: self.rows(),
@@ -100,7 +106,7 @@ impl Dataset {
                 Some(_) => "dag",
             },
             depth: hierarchy.map_or(1, crate::Hierarchy::depth),
-            labels_per_row: self.labels.all().len() as f64 / self.rows() as f64,
+            labels_per_row: self.labels().all().len() as f64 / self.rows() as f64,
             balance: tops.map(|class| (classes.names[class].clone(), counts[class])).collect(),
             number,
             columns,
@@ -109,9 +115,9 @@ impl Dataset {
 
     /// A notice if some flat classes have fewer rows than there are folds.
     pub fn small_classes(&self, folds: u32) -> Option<String> {
-        let classes = &self.schema.classes;
-        let counts = classes.names.iter().zip(self.labels.counts(classes.names.len()));
-        let small = counts.filter(|&(_, rows)| rows < folds && classes.target().has_one_class());
+        let classes = self.schema.classes();
+        let counts = classes.names.iter().zip(self.labels().counts(classes.names.len()));
+        let small = counts.filter(|&(_, rows)| rows < folds && self.schema.target().has_one_class());
         let small: Vec<String> = small.take(10).map(|(name, rows)| format!("{} ({rows})", quote(name))).collect();
         (!small.is_empty()).then(|| format!("classes with fewer rows than the {folds} folds: {}", small.join(", ")))
     }
@@ -134,7 +140,7 @@ impl Dataset {
     /// user has kept it.
     fn doubtful_identifier(&self, column: usize) -> Option<String> {
         let Attribute { name, values } = &self.schema.attributes[column];
-        let cells = || self.column_in_stretches(column).flatten();
+        let cells = || self.cells.column_in_stretches(column).flatten();
         let counts_up = || self.rows() >= 10 && cells().zip(cells().skip(1)).all(|(a, b)| b - a == 1.0);
         // Only the order of numbers can carry over from the training rows to the others.
         let effect = match values {
@@ -157,11 +163,11 @@ impl Dataset {
     /// row is.
     pub fn oddities(&self, place: &dyn Fn(usize) -> String) -> Vec<String> {
         let mut notices = Vec::new();
-        if self.numbers.len() > 1 && self.numbers.iter().all(|&number| number == self.numbers[0]) {
+        if self.numbers().len() > 1 && self.numbers().iter().all(|&number| number == self.numbers()[0]) {
             notices.push("all rows have the same number to predict; is it the right `target`?".into());
         }
-        notices.extend(near_twins(&self.schema.classes.names).map(|twins| format!("the labels {twins}")));
-        notices.extend(sheet_error(&self.schema.target_name, &self.schema.classes.names));
+        notices.extend(near_twins(&self.schema.classes().names).map(|twins| format!("the labels {twins}")));
+        notices.extend(sheet_error(&self.schema.target_name, &self.schema.classes().names));
         for (column, attribute) in self.schema.attributes.iter().enumerate() {
             let name = quote(&attribute.name);
             notices.extend(self.doubtful_identifier(column));

@@ -2,19 +2,11 @@
 
 use serde::{Deserialize, Serialize};
 
-/// The mean of some numbers; 0 if there are none. It is summed as a distance from the first, so a large offset costs
-/// no digits, and equal numbers have exactly their value.
-pub fn mean(numbers: impl ExactSizeIterator<Item = f64>) -> f64 {
-    let (count, mut numbers) = (numbers.len() as f64, numbers);
-    let first = numbers.next().unwrap_or(0.0);
-    first + numbers.map(|number| (number - first) / count).sum::<f64>()
-}
+use crate::weights::Weights;
 
-/// The root of the mean square of some numbers; 0 if there are none.
-pub fn root_mean_square(numbers: impl ExactSizeIterator<Item = f64> + Clone) -> f64 {
-    let (count, largest) = (numbers.len() as f64, numbers.clone().fold(0.0, |most, own| own.abs().max(most)));
-    let squares = numbers.map(|number| (number / largest) * (number / largest));
-    if largest > 0.0 { largest * (squares.sum::<f64>() / count).sqrt() } else { 0.0 }
+/// The mean of some numbers that all count the same.
+pub fn mean(numbers: impl ExactSizeIterator<Item = f64>) -> f64 {
+    Weights::EQUAL.mean(numbers)
 }
 
 /// The mean and the standard deviation of a target.
@@ -25,9 +17,9 @@ pub struct Scale {
 }
 
 impl Scale {
-    pub fn of(numbers: &[f64]) -> Self {
-        let mean = mean(numbers.iter().copied());
-        Self { mean, deviation: root_mean_square(numbers.iter().map(|number| number - mean)) }
+    pub fn of(numbers: &[f64], weights: &Weights) -> Self {
+        let mean = weights.mean(numbers.iter().copied());
+        Self { mean, deviation: weights.root_mean_square(numbers.iter().map(|number| number - mean)) }
     }
 
     /// The deviation, or 1 if all numbers are the same.
@@ -54,9 +46,9 @@ mod tests {
     fn any_scale_or_offset_gives_the_same_standard_numbers() {
         for (factor, offset) in [(1.0, 0.0), (1e299, 0.0), (1e-300, 0.0), (1.0, 1e15), (1e-3, -1e6)] {
             let numbers = [2.0, 4.0, 4.0, 4.0, 5.0, 5.0, 7.0, 9.0].map(|number| number * factor + offset);
-            let scale = Scale::of(&numbers);
+            let scale = Scale::of(&numbers, Weights::EQUAL);
             assert!((scale.standard(numbers[7]) - 2.0).abs() < 1e-6, "{factor} {offset}: {scale:?}");
         }
-        assert_eq!(Scale::of(&[0.1; 7]), Scale { mean: 0.1, deviation: 0.0 });
+        assert_eq!(Scale::of(&[0.1; 7], Weights::EQUAL), Scale { mean: 0.1, deviation: 0.0 });
     }
 }

@@ -3,8 +3,8 @@
 use ndarray::Array2;
 use serde::{Deserialize, Serialize};
 
-use crate::cells::matching::{Gaps, Values};
 use crate::hierarchy::Classes;
+use crate::matching::{Gaps, Values};
 use crate::words::find;
 use crate::{DataError, Target};
 
@@ -28,35 +28,32 @@ pub struct Schema {
     /// The name of the column that is predicted.
     #[serde(rename = "target")]
     pub target_name: String,
-    #[doc(hidden)]
-    pub classes: Classes,
+    /// `None` for a number.
+    pub classes: Option<Classes>,
     /// The words that the user has named for a missing value. A model reads later files by them.
     #[doc(hidden)]
     pub missing: Option<Vec<String>>,
-    /// Whether an ARFF file declared an empty first value, and sparse rows that omit it were read as gaps.
-    #[serde(default)]
-    #[doc(hidden)]
-    pub empty_first: bool,
+
     /// The name of the class of interest. Some training rows may lack it.
-    #[serde(default)]
     #[doc(hidden)]
     pub positive: Option<String>,
 }
 
 impl Schema {
-    pub fn new(attributes: Vec<Attribute>, target_name: String, classes: Classes) -> Self {
-        Self { attributes, target_name, classes, missing: None, empty_first: false, positive: None }
+    #[doc(hidden)]
+    pub fn new(attributes: Vec<Attribute>, target_name: String, classes: Option<Classes>) -> Self {
+        Self { attributes, target_name, classes, missing: None, positive: None }
     }
 
     /// The class of interest, if the user has named one and it is among these.
     pub fn positive_class(&self) -> Option<usize> {
-        self.positive.as_ref().and_then(|name| self.classes.names.iter().position(|other| other == name))
+        self.positive.as_ref().and_then(|name| self.classes().names.iter().position(|other| other == name))
     }
 
     /// Names the class of interest, as a user has typed it.
     #[doc(hidden)]
     pub fn set_positive(&mut self, typed: &str) -> Result<(), DataError> {
-        let (names, target) = (&self.classes.names, self.target());
+        let (names, target) = (&self.classes().names, self.target());
         if !target.has_one_class() {
             return Err(DataError::new(format!("`positive` needs one class a row, and the data has {target}")));
         }
@@ -69,7 +66,15 @@ impl Schema {
     }
 
     pub fn target(&self) -> Target {
-        self.classes.target()
+        self.classes.as_ref().map_or(Target::Number, Classes::target)
+    }
+
+    /// A number has none.
+    #[doc(hidden)]
+    #[inline]
+    pub fn classes(&self) -> &Classes {
+        static NONE: Classes = Classes { names: Vec::new(), hierarchy: None };
+        self.classes.as_ref().unwrap_or(&NONE)
     }
 
     /// Whether its classes have come from a file of annotations, which names the target so.
@@ -78,10 +83,10 @@ impl Schema {
         self.target_name == ANNOTATIONS && self.target() == Target::Hierarchy
     }
 
-    /// A class is known by its place in this list. In a hierarchy, parents come before their children. For a number,
-    /// the list has only the target's name.
+    /// The names of a model's outputs: its classes, or for a number the target's name. A class is known by its place in
+    /// this list. In a hierarchy, parents come before their children.
     pub fn class_names(&self) -> &[String] {
-        &self.classes.names
+        self.classes.as_ref().map_or(std::slice::from_ref(&self.target_name), |classes| &classes.names)
     }
 
     /// How many numbers a model gives for a row: a probability for each class, or the one number that it predicts.
@@ -91,7 +96,7 @@ impl Schema {
 
     /// None for a top class, or where there is no hierarchy.
     pub fn parents(&self, class: usize) -> &[u32] {
-        self.classes.parents(class)
+        self.classes().parents(class)
     }
 
     /// What it takes for a missing value in later rows.
@@ -120,11 +125,10 @@ impl Schema {
     /// Checks a schema that did not come from a reader.
     #[doc(hidden)]
     pub fn is_sound(&self) -> bool {
-        let Classes { names, hierarchy, is_number } = &self.classes;
-        !self.attributes.is_empty()
-            && !names.is_empty()
-            && (!is_number || names.len() == 1 && hierarchy.is_none() && self.positive.is_none())
-            && hierarchy.as_ref().is_none_or(|hierarchy| hierarchy.is_sound(names.len()))
+        let is_sound = |Classes { names, hierarchy }: &Classes| {
+            !names.is_empty() && hierarchy.as_ref().is_none_or(|hierarchy| hierarchy.is_sound(names.len()))
+        };
+        !self.attributes.is_empty() && self.classes.as_ref().map_or(self.positive.is_none(), is_sound)
     }
 }
 

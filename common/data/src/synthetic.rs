@@ -5,16 +5,18 @@ use std::io::{self, Write};
 use eciton_colony::{Seed, Stream};
 use ndarray::Array2;
 
+use crate::cells::Cells;
 use crate::hierarchy::Classes;
 use crate::hierarchy_builder::Declared;
 use crate::labels::Labels;
-use crate::{Attribute, Dataset, Partition, Schema};
+use crate::target::Truth;
+use crate::{Attribute, Dataset, Schema};
 
 /// Every fourth attribute is nominal, and one cell in fifty is missing.
 fn generate(
     rows: usize,
     width: usize,
-    classes: Classes,
+    classes: Option<Classes>,
     seed: Seed,
     mut label: impl FnMut(&[f64], &mut Stream) -> Vec<u32>,
 ) -> Dataset {
@@ -34,13 +36,13 @@ fn generate(
         }
     }
     let schema = Schema::new(attributes, "class".into(), classes);
-    Dataset::new(schema, cells, labels, Partition::default())
+    Dataset::new(schema, Cells::Dense(cells), Truth::Classes(labels))
 }
 
 /// The class follows the first attribute, but for one row in ten.
 pub fn flat(rows: usize, attributes: usize, classes: usize, seed: Seed) -> Dataset {
     let names = (0..classes).map(|class| format!("c{class:02}")).collect();
-    generate(rows, attributes, Classes::new(names, None), seed, |truth, random| {
+    generate(rows, attributes, Some(Classes::new(names, None)), seed, |truth, random| {
         vec![if random.below(10) == 0 { random.below(classes) } else { (truth[0] * classes as f64) as usize } as u32]
     })
 }
@@ -48,11 +50,11 @@ pub fn flat(rows: usize, attributes: usize, classes: usize, seed: Seed) -> Datas
 /// The number follows the first attribute, jumps with the second, and has a little noise.
 pub fn numeric(rows: usize, attributes: usize, seed: Seed) -> Dataset {
     let mut numbers = Vec::new();
-    let dataset = generate(rows, attributes, Classes::of_number("class"), seed, |truth, random| {
+    let dataset = generate(rows, attributes, None, seed, |truth, random| {
         numbers.push(10.0 * truth[0] + 5.0 * f64::from(truth[1 % truth.len()] > 0.5) + random.unit());
         Vec::new()
     });
-    Dataset { numbers, ..dataset }
+    Dataset { truth: Truth::Numbers(numbers), ..dataset }
 }
 
 /// A tree of 3 + 9 + 27 classes. A row has one leaf that follows three attributes, and often another at random.
@@ -63,7 +65,7 @@ pub fn hierarchical(rows: usize, attributes: usize, seed: Seed) -> Dataset {
     }
     let classes = declared.build().expect("a tree has no cycle");
     let hierarchy = classes.hierarchy.clone().expect("it was built as one");
-    generate(rows, attributes, classes, seed, |truth, random| {
+    generate(rows, attributes, Some(classes), seed, |truth, random| {
         let third = |index: usize| (truth[index % truth.len()] * 3.0) as usize;
         let top = third(0);
         let mut labels = vec![(12 + top * 9 + third(1 + top) * 3 + third(4)) as u32];
@@ -75,7 +77,7 @@ pub fn hierarchical(rows: usize, attributes: usize, seed: Seed) -> Dataset {
 
 /// Writes a generated dataset as ARFF. Its names need no quotes.
 pub fn write_arff(dataset: &Dataset, out: &mut impl Write) -> io::Result<()> {
-    let Schema { attributes, target_name: target, classes, .. } = &dataset.schema;
+    let (Schema { attributes, target_name: target, .. }, classes) = (&dataset.schema, dataset.schema.classes());
     writeln!(out, "% Generated data with planted rules. It describes nothing real.\n@relation generated")?;
     for Attribute { name, values } in attributes {
         let kind = values.as_ref().map_or("numeric".into(), |values| format!("{{{}}}", values.join(",")));
@@ -93,7 +95,7 @@ pub fn write_arff(dataset: &Dataset, out: &mut impl Write) -> io::Result<()> {
                 None => write!(out, "{cell},")?,
             }
         }
-        let names: Vec<&str> = dataset.labels.of(row).iter().map(|&class| &*classes.names[class as usize]).collect();
+        let names: Vec<&str> = dataset.labels().of(row).iter().map(|&class| &*classes.names[class as usize]).collect();
         let is_implied = |name: &str| names.iter().any(|other| other.starts_with(&format!("{name}/")));
         let specific: Vec<&str> = names.iter().copied().filter(|name| !is_implied(name)).collect();
         writeln!(out, "{}", specific.join("@"))?;

@@ -2,8 +2,13 @@
 
 use std::fmt;
 
+use serde::{Deserialize, Serialize};
+
+use crate::labels::Labels;
+
 /// What is predicted for a row.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Target {
     /// One of some classes.
@@ -13,7 +18,7 @@ pub enum Target {
     Hierarchy,
     /// Any number of some labels, or none.
     Labels,
-    /// A number. Where a class would have its probability, a model gives the one number that it predicts.
+    /// A number. A model gives one output for it.
     Number,
 }
 
@@ -45,45 +50,26 @@ impl fmt::Display for Target {
     }
 }
 
-/// Stored plans hold a target as a flag that is set for a hierarchy, or else as a word. Checkpoints hold a byte.
-pub(crate) mod as_flag {
-    use serde::de::Error;
-    use serde::{Deserialize, Deserializer, Serialize, Serializer};
+/// The value of the target in each row.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Truth {
+    Classes(Labels),
+    Numbers(Vec<f64>),
+}
 
-    use super::Target;
-
-    const BYTES: [Target; 4] = [Target::Class, Target::Hierarchy, Target::Labels, Target::Number];
-    const LABELS: &str = "labels";
-    const NUMBER: &str = "number";
-
-    #[derive(Serialize, Deserialize)]
-    #[serde(untagged)]
-    enum Json {
-        Flag(bool),
-        Word(String),
-    }
-
-    pub fn serialize<S: Serializer>(target: &Target, serializer: S) -> Result<S::Ok, S::Error> {
-        match target {
-            _ if !serializer.is_human_readable() => {
-                serializer.serialize_u8(BYTES.iter().position(|other| other == target).expect("all are listed") as u8)
-            }
-            Target::Class | Target::Hierarchy => Json::Flag(*target == Target::Hierarchy).serialize(serializer),
-            Target::Labels => Json::Word(LABELS.into()).serialize(serializer),
-            Target::Number => Json::Word(NUMBER.into()).serialize(serializer),
+impl Truth {
+    pub fn rows(&self) -> usize {
+        match self {
+            Self::Classes(labels) => labels.rows(),
+            Self::Numbers(numbers) => numbers.len(),
         }
     }
 
-    pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Target, D::Error> {
-        let target = if deserializer.is_human_readable() {
-            match Json::deserialize(deserializer)? {
-                Json::Flag(is_hierarchy) => Some(if is_hierarchy { Target::Hierarchy } else { Target::Class }),
-                Json::Word(word) if word == LABELS => Some(Target::Labels),
-                Json::Word(word) => (word == NUMBER).then_some(Target::Number),
-            }
-        } else {
-            BYTES.get(usize::from(u8::deserialize(deserializer)?)).copied()
-        };
-        target.ok_or_else(|| D::Error::custom("an unknown target; a newer Eciton reads it"))
+    #[must_use]
+    pub fn select(&self, rows: &[u32]) -> Self {
+        match self {
+            Self::Classes(labels) => Self::Classes(labels.select(rows)),
+            Self::Numbers(numbers) => Self::Numbers(rows.iter().map(|&row| numbers[row as usize]).collect()),
+        }
     }
 }

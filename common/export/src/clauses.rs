@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use eciton_learn::description::{Condition, Node, Operator, Prediction};
+use eciton_learn::description::{Branch, BranchingTree, Condition, Operator, Prediction};
 
 /// A tree may rule out thousands of a column's values on the way to a leaf. Only so many are named.
 const EXCLUSIONS: usize = 20;
@@ -99,38 +99,8 @@ pub(crate) fn of_rule(conditions: &[Condition]) -> Vec<Clause> {
     join(conditions.iter().copied().map(Clause::new))
 }
 
-/// For each node but the root, its parent and the test that leads to it.
-pub(crate) fn branches(nodes: &[Node]) -> Vec<Option<(usize, Clause)>> {
-    let mut branches = vec![None; nodes.len()];
-    for (index, split) in nodes.iter().enumerate().filter_map(|(index, node)| Some((index, node.split?))) {
-        let Condition(attribute, operator, value) = split.condition;
-        for (child, operator, passes) in [(split.yes, operator, true), (split.no, operator.opposite(), false)] {
-            let clause = Clause::new(Condition(attribute, operator, value));
-            branches[child] = Some((index, Clause { takes_missing: split.missing_passes == passes, ..clause }));
-        }
-    }
-    branches
-}
-
-/// The clauses on the way to a node.
-pub(crate) fn path(branches: &[Option<(usize, Clause)>], node: usize) -> Vec<Clause> {
-    let upward = Vec::from_iter(std::iter::successors(branches[node], |step| branches[step.0]));
-    join(upward.into_iter().rev().map(|(_, clause)| clause))
-}
-
-/// A tree's nodes with their depths, in the order of an outline.
-pub(crate) fn outline(nodes: &[Node]) -> impl Iterator<Item = (usize, usize)> {
-    let mut stack = vec![(0, 0)];
-    std::iter::from_fn(move || {
-        let (index, depth) = stack.pop()?;
-        stack.extend(nodes[index].split.iter().flat_map(|split| [(split.no, depth + 1), (split.yes, depth + 1)]));
-        Some((index, depth))
-    })
-}
-
 /// A leaf as a rule.
 pub(crate) struct Leaf {
-    pub node: usize,
     pub clauses: Vec<Clause>,
     pub prediction: Prediction,
 }
@@ -143,12 +113,24 @@ impl Leaf {
     }
 }
 
+/// The test that leads to a node; `None` for the root.
+pub(crate) fn of_branch(node: &Branch) -> Option<Clause> {
+    of_rule(&node.conditions).pop().map(|clause| Clause { takes_missing: node.share == 1.0, ..clause })
+}
+
+/// The nodes on the way to a node: from below the root, to the node itself.
+pub(crate) fn way_to(node: usize, parents: &[Option<usize>]) -> Vec<usize> {
+    let upward = Vec::from_iter(std::iter::successors(Some(node), |&node| parents[node]));
+    upward.into_iter().rev().skip(1).collect()
+}
+
+/// The clauses on that way.
+pub(crate) fn path(tree: &BranchingTree, parents: &[Option<usize>], node: usize) -> Vec<Clause> {
+    join(way_to(node, parents).into_iter().filter_map(|step| of_branch(&tree.0[step])))
+}
+
 /// In the order of an outline.
-pub(crate) fn leaves(nodes: &[Node]) -> impl Iterator<Item = Leaf> {
-    let branches = branches(nodes);
-    outline(nodes).filter(|&(node, _)| nodes[node].split.is_none()).map(move |(node, _)| Leaf {
-        node,
-        clauses: path(&branches, node),
-        prediction: nodes[node].prediction.clone(),
-    })
+pub(crate) fn leaves(tree: &BranchingTree) -> impl Iterator<Item = Leaf> {
+    let parents = tree.parents();
+    tree.leaves().map(move |node| Leaf { clauses: path(tree, &parents, node), prediction: tree.0[node].prediction() })
 }

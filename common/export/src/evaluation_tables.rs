@@ -1,16 +1,15 @@
 //! How a model fares on new rows, class by class and rule by rule: the tables of `eciton evaluate`.
 
-use eciton_data::{Dataset, Scale, mean, root_mean_square};
+use eciton_data::{Dataset, Scale};
 use eciton_learn::Invalid;
-use eciton_learn::description::{ClassRule, Factor, Form, all_hold};
+use eciton_learn::description::{Conflict, Factor, Form, all_hold};
 use eciton_runs::ModelFile;
 use eciton_stats::Confusion;
 use serde::Serialize;
 
 use crate::rule_table::{RuleRow, rows_of};
 use crate::terminal::columns;
-use crate::words::{multiway, phrases};
-use crate::{clauses, explain};
+use crate::words::{phrases, tree};
 
 /// With more classes than this, the text has no confusion matrix.
 const MATRIX_CLASSES: usize = 30;
@@ -71,11 +70,11 @@ impl Trial {
         let names = dataset.schema.class_names();
         let of_class = |confusion: &Confusion, class: usize| OfClass {
             class: names[class].clone(),
-            rows: confusion.actual[class],
+            rows: confusion.actual[class].round() as u32,
             precision: confusion.precision(class),
             recall: confusion.recall(class),
             f1: confusion.f1(class),
-            predicted_as: (0..names.len()).map(|guess| confusion.rows(class, guess)).collect(),
+            predicted_as: (0..names.len()).map(|guess| confusion.rows(class, guess).round() as u32).collect(),
         };
         let by_class = confusion.iter().flat_map(|confusion| (0..names.len()).map(|class| of_class(confusion, class)));
         Ok(Self { by_class: by_class.collect(), by_rule: by_rule(model, dataset)?, scale: model.scale })
@@ -128,28 +127,23 @@ impl Trial {
 
 /// For each row of the model's rule table, the rows that it fires for. Only a rule has such.
 fn fired(form: &Form<'_>, cells: &[&[f64]]) -> Vec<Option<Vec<usize>>> {
-    let gather = |count: usize, place: &dyn Fn(&[f64]) -> usize| {
-        let mut rows = vec![Vec::new(); count];
-        cells.iter().enumerate().for_each(|(row, cells)| rows[place(cells)].push(row));
-        rows
-    };
     match form {
-        Form::Rules(rules) => gather(rules.len(), &|row| explain::firing(rules, row)).into_iter().map(Some).collect(),
-        Form::Tree(nodes) => {
-            let mut by_node = gather(nodes.len(), &|row| explain::leaf(nodes, row));
-            clauses::leaves(nodes).map(|leaf| Some(std::mem::take(&mut by_node[leaf.node]))).collect()
+        Form::Rules(rules) => {
+            let mut rows = vec![Some(Vec::new()); rules.rules.len()];
+            for (row, cells) in cells.iter().enumerate() {
+                // In a set, a rule counts wherever it fires.
+                let firing = Vec::from_iter(rules.firing(cells).take_while(|_| rules.conflict != Conflict::Order));
+                let own = if firing.is_empty() { rules.deciding(cells) } else { firing };
+                own.into_iter().for_each(|rule| rows[rule].get_or_insert_default().push(row));
+            }
+            rows
         }
-        Form::RuleSet(set) => {
-            let fires = |rule: &ClassRule, row: usize| all_hold(&rule.conditions, cells[row]);
-            let own = set.rules.iter().map(|rule| (0..cells.len()).filter(|&row| fires(rule, row)).collect());
-            let uncovered = (0..cells.len()).filter(|&row| !set.rules.iter().any(|rule| fires(rule, row))).collect();
-            own.chain([uncovered]).map(Some).collect()
-        }
-        Form::Multiway(tree) => {
+        Form::Tree(own) => {
             // A row that several leaves share counts for the one with the greatest part of it.
-            let mut by_node =
-                gather(tree.0.len(), &|row| multiway::reached(tree, row).first().map_or(0, |leaf| leaf.0));
-            multiway::paths(tree).map(|(leaf, _)| Some(std::mem::take(&mut by_node[leaf]))).collect()
+            let mut by_node = vec![Vec::new(); own.0.len()];
+            (0..cells.len())
+                .for_each(|row| by_node[tree::reached(own, cells[row]).first().map_or(0, |leaf| leaf.0)].push(row));
+            own.leaves().map(|leaf| Some(std::mem::take(&mut by_node[leaf]))).collect()
         }
         Form::Card(card) => {
             let lines = card.lines.iter().map(|line| match &line.factor {
@@ -160,37 +154,38 @@ fn fired(form: &Form<'_>, cells: &[&[f64]]) -> Vec<Option<Vec<usize>>> {
             });
             [None].into_iter().chain(lines).collect()
         }
-        Form::Text(_)
-        | Form::Constant(_)
-        | Form::ClassTrees(_)
-        | Form::Network(_)
-        | Form::Layered(_)
-        | Form::Mean(_)
-        | Form::Blend(..) => Vec::new(),
+        Form::Text(_) | Form::Network(_) | Form::Ensemble(_) => Vec::new(),
     }
 }
 
 fn by_rule(model: &ModelFile, dataset: &Dataset) -> Result<Vec<OfRule>, Invalid> {
     let (form, names) = (model.describe()?, dataset.schema.class_names());
-    if !matches!(form, Form::Rules(_) | Form::RuleSet(_) | Form::Tree(_) | Form::Multiway(_) | Form::Card(_)) {
+    if !matches!(form, Form::Rules(_) | Form::Tree(_) | Form::Card(_)) {
         return Ok(Vec::new());
     }
     let cells = dataset.cells_for(&Vec::from_iter(0..dataset.rows() as u32), &model.schema);
     let fired = fired(&form, &Vec::from_iter(cells.rows().into_iter().filter_map(|row| row.to_slice())));
-    let (first, counts) = (usize::from(!matches!(form, Form::Card(_))), dataset.labels.counts(names.len()));
+    let (first, counts) =
+        (usize::from(!matches!(form, Form::Card(_))), dataset.labels().weighted_counts(names.len(), &dataset.weights));
     let card = if let Form::Card(card) = form { Some(card) } else { None };
     let predictions = model.scale.map(|_| model.predict(cells.as_slice().expect("cells are stored row by row")));
     let of_rule = |((rule, shown), rows): ((usize, RuleRow), Option<Vec<usize>>)| {
         let (rows, name) = (rows?, shown.merit.map(|merit| &model.classes()[merit.class]));
         let class = names.iter().position(|other| Some(other) == name);
-        let hits = |class: usize| rows.iter().filter(|&&row| dataset.labels.of(row).contains(&(class as u32))).count();
-        let precision = class.filter(|_| !rows.is_empty()).map(|class| hits(class) as f64 / rows.len() as f64);
-        let overall = class.map(|class| f64::from(counts[class]) / dataset.rows() as f64).filter(|&share| share > 0.0);
+        let weights = dataset.weights.select(&Vec::from_iter(rows.iter().map(|&row| row as u32)));
+        let hits = |class: usize| {
+            (0..rows.len())
+                .filter(|&at| dataset.labels().of(rows[at]).contains(&(class as u32)))
+                .fold(0.0, |sum, at| sum + weights.of(at))
+        };
+        let precision = class.filter(|_| !rows.is_empty()).map(|class| hits(class) / weights.total(rows.len()));
+        let overall =
+            class.map(|class| counts[class] / dataset.weights.total(dataset.rows())).filter(|&share| share > 0.0);
         let number = predictions.as_ref().map(|predictions| {
-            let errors = rows.iter().map(|&row| predictions[row] - dataset.numbers[row]);
+            let errors = rows.iter().map(|&row| predictions[row] - dataset.numbers()[row]);
             OfNumber {
-                mean: (!rows.is_empty()).then(|| mean(rows.iter().map(|&row| dataset.numbers[row]))),
-                rmse: (!rows.is_empty()).then(|| root_mean_square(errors)),
+                mean: (!rows.is_empty()).then(|| weights.mean(rows.iter().map(|&row| dataset.numbers()[row]))),
+                rmse: (!rows.is_empty()).then(|| weights.root_mean_square(errors)),
                 training_mean: card.map_or(shown.classes[0].1, |card| card.lines[rule - 1].coverage.share(0)),
             }
         });

@@ -3,67 +3,45 @@
 use std::borrow::Cow;
 use std::sync::OnceLock;
 
-use eciton_learn::description::{Form, MultiwayTree, Node, Rule, RuleSet, all_hold};
+use eciton_learn::description::{BranchingTree, Form, Rules};
 use eciton_runs::ModelFile;
 use eciton_stats::most_likely;
 
-use crate::clauses::{self, Clause};
+use crate::clauses;
 use crate::words::card::Shown;
 use crate::words::conclusions::predicted_classes;
-use crate::words::{multiway, phrases};
+use crate::words::{phrases, tree};
 
 /// Of the leaves that share a row, so many are named.
 const LEAVES_SHOWN: usize = 5;
 
 enum Decider<'a> {
-    Constant,
-    Rules(Vec<Rule>),
-    Set(&'a RuleSet),
-    /// With the branch to each node, and its text once a row has come there.
-    Tree(Vec<Node>, Vec<Option<(usize, Clause)>>, Vec<OnceLock<String>>),
-    Multiway(&'a MultiwayTree),
+    Rules(Rules),
+    /// With each node's parent.
+    Tree(BranchingTree, Vec<Option<usize>>),
     Card(Shown<'a>),
 }
 
 pub struct Explainer<'a> {
     decider: Decider<'a>,
     model: &'a ModelFile,
-    /// For each rule, or each node of a multiway tree.
-    texts: Vec<String>,
+    /// For each rule or node, once a row has come there.
+    texts: Vec<OnceLock<String>>,
 }
 
 impl<'a> Explainer<'a> {
     /// `None` unless the model is rules, one tree or a scorecard.
     pub fn new(form: Form<'a>, model: &'a ModelFile) -> Option<Self> {
-        let schema = &model.schema;
-        let of_rules = |rules: &[Rule]| {
-            let text = |(number, rule): (_, &Rule)| {
-                format!("rule {number}: {}", phrases::antecedent(&rule.conditions, schema))
-            };
-            (1..).zip(rules).map(text).collect()
-        };
-        let (texts, decider) = match form {
-            Form::Constant(_) => (vec!["the prior".into()], Decider::Constant),
-            Form::Rules(rules) => (of_rules(&rules), Decider::Rules(rules)),
-            Form::RuleSet(set) => (of_rules(&set.listed()), Decider::Set(set)),
-            Form::Tree(nodes) => {
-                let (branches, texts) = (clauses::branches(&nodes), vec![OnceLock::new(); nodes.len()]);
-                (Vec::new(), Decider::Tree(nodes, branches, texts))
+        let (count, decider) = match form {
+            Form::Rules(rules) => (rules.rules.len(), Decider::Rules(rules)),
+            Form::Tree(own) => {
+                let parents = own.parents();
+                (parents.len(), Decider::Tree(own, parents))
             }
-            Form::Multiway(tree) => {
-                let mut texts = vec![String::new(); tree.0.len()];
-                multiway::leaves(tree).for_each(|leaf| texts[leaf.node] = phrases::path(leaf.clauses, schema));
-                (texts, Decider::Multiway(tree))
-            }
-            Form::Card(card) => (Vec::new(), Decider::Card(Shown::new(card, model))),
-            Form::Text(_)
-            | Form::ClassTrees(_)
-            | Form::Network(_)
-            | Form::Layered(_)
-            | Form::Mean(_)
-            | Form::Blend(..) => return None,
+            Form::Card(card) => (0, Decider::Card(Shown::new(card, model))),
+            Form::Text(_) | Form::Network(_) | Form::Ensemble(_) => return None,
         };
-        Some(Self { decider, model, texts })
+        Some(Self { decider, model, texts: vec![OnceLock::new(); count] })
     }
 
     /// The name of its column.
@@ -73,27 +51,28 @@ impl<'a> Explainer<'a> {
 
     /// `shares` are the row's probabilities.
     pub fn explain(&self, row: &[f64], shares: &[f64]) -> Cow<'_, str> {
+        let schema = &self.model.schema;
         match &self.decider {
-            Decider::Constant => Cow::from(&self.texts[0]),
-            Decider::Rules(rules) => Cow::from(&self.texts[firing(rules, row)]),
-            Decider::Set(set) => match &set.deciding(row)[..] {
-                [] => Cow::from(&self.texts[set.rules.len()]),
-                rules => Cow::from(Vec::from_iter(rules.iter().map(|&rule| &*self.texts[rule])).join(" | ")),
-            },
-            Decider::Multiway(tree) => match &multiway::reached(tree, row)[..] {
-                [(leaf, _)] => Cow::from(&self.texts[*leaf]),
-                leaves => {
-                    let named = leaves
-                        .iter()
-                        .take(LEAVES_SHOWN)
-                        .map(|&(leaf, part)| format!("{part:.2} of {}", self.texts[leaf]));
-                    let more = leaves.get(LEAVES_SHOWN).map(|_| format!("and {} more", leaves.len() - LEAVES_SHOWN));
-                    Cow::from(Vec::from_iter(named.chain(more)).join(" | "))
+            Decider::Rules(rules) if rules.constant().is_some() => "the prior".into(),
+            Decider::Rules(rules) => {
+                let text = |rule: usize| {
+                    format!("rule {}: {}", rule + 1, phrases::antecedent(&rules.rules[rule].conditions, schema))
+                };
+                let texts = rules.deciding(row).into_iter().map(|rule| &**self.texts[rule].get_or_init(|| text(rule)));
+                Vec::from_iter(texts).join(" | ").into()
+            }
+            Decider::Tree(own, parents) => {
+                let text = |leaf: usize| {
+                    self.texts[leaf].get_or_init(|| phrases::path(clauses::path(own, parents, leaf), schema))
+                };
+                let leaves = tree::reached(own, row);
+                if let [(leaf, _)] = leaves[..] {
+                    return text(leaf).into();
                 }
-            },
-            Decider::Tree(nodes, branches, texts) => {
-                let leaf = leaf(nodes, row);
-                Cow::from(texts[leaf].get_or_init(|| phrases::path(clauses::path(branches, leaf), &self.model.schema)))
+                let named =
+                    leaves.iter().take(LEAVES_SHOWN).map(|&(leaf, part)| format!("{part:.2} of {}", text(leaf)));
+                let more = leaves.get(LEAVES_SHOWN).map(|_| format!("and {} more", leaves.len() - LEAVES_SHOWN));
+                Vec::from_iter(named.chain(more)).join(" | ").into()
             }
             Decider::Card(card) => {
                 let mut predicted = predicted_classes(shares, self.model);
@@ -102,16 +81,4 @@ impl<'a> Explainer<'a> {
             }
         }
     }
-}
-
-pub(crate) fn firing(rules: &[Rule], row: &[f64]) -> usize {
-    rules.iter().take_while(|rule| !all_hold(&rule.conditions, row)).count()
-}
-
-pub(crate) fn leaf(nodes: &[Node], row: &[f64]) -> usize {
-    let mut index = 0;
-    while let Some(split) = nodes[index].split {
-        index = if split.condition.test(row).unwrap_or(split.missing_passes) { split.yes } else { split.no };
-    }
-    index
 }

@@ -31,7 +31,7 @@ pub fn export(model: &ModelFile, path: &Path, part: usize) -> Result<Vec<u8>, In
 /// The weights of `smin`, as CAFA's evaluator reads them: a class and its bits on each line.
 fn information_accretion(model: &ModelFile) -> Result<String, Invalid> {
     let lack = || Invalid("the model file has no counts of a hierarchy's training rows".into());
-    let (counted, classes) = (model.class_rows.as_ref().ok_or_else(lack)?, &model.schema.classes);
+    let (counted, classes) = (model.class_rows.as_ref().ok_or_else(lack)?, model.schema.classes());
     let line = |(class, name): (usize, &String)| format!("{}\t{}\n", text(name), counted.accretion(classes, class));
     Ok(classes.names.iter().enumerate().map(line).collect())
 }

@@ -1,13 +1,13 @@
 //! A model's rules, leaves or lines, one to a row of a table.
 
-use eciton_learn::description::{Card, ClassTree, Factor, Form, Line, Prediction, Rule};
+use eciton_learn::description::{Card, Combination, Ensemble, Factor, Form, Line, Prediction, Rule, Subject};
 use eciton_learn::{Invalid, ensure};
 use eciton_runs::ModelFile;
 
-use crate::clauses::{self, Clause, Leaf};
+use crate::clauses::{self, Clause};
 use crate::words::card::Shown;
 use crate::words::conclusions::{Merit, Overall};
-use crate::words::{multiway, phrases, rule_set};
+use crate::words::phrases;
 
 #[derive(Default)]
 pub struct RuleRow {
@@ -34,22 +34,25 @@ pub fn rule_table(model: &ModelFile) -> Result<Vec<RuleRow>, Invalid> {
 pub(crate) fn rows_of(form: Form<'_>, model: &ModelFile) -> Result<Vec<RuleRow>, Invalid> {
     let (schema, mut rows) = (&model.schema, Vec::new());
     match form {
-        Form::Text(_) | Form::Constant(_) | Form::Network(_) | Form::Layered(_) | Form::Blend(..) => {}
+        Form::Text(_) | Form::Network(_) | Form::Ensemble(Ensemble { combination: Combination::Blend(_), .. }) => {}
+        Form::Rules(rules) if rules.constant().is_some() => {}
         Form::Rules(rules) => {
-            rows = of_rules(&rules, &Overall::of_parts(rules.iter().map(|rule| &rule.prediction), model), model);
+            let overall = Overall::of_rules(&rules, model);
+            let each = |rule: &Rule| {
+                row(&phrases::of_rule(&rule.conditions), rule.conditions.len(), &rule.prediction, &overall, model)
+            };
+            rows.extend(rules.rules.iter().map(each));
         }
-        Form::RuleSet(set) => rows = of_rules(&set.listed(), &rule_set::overall(set), model),
-        Form::Tree(nodes) => {
-            let leaves = Vec::from_iter(clauses::leaves(&nodes));
-            rows = of_leaves(&leaves, &Overall::of_tree(&nodes, model), model);
-        }
-        Form::Multiway(tree) => {
-            rows = of_leaves(&Vec::from_iter(multiway::leaves(tree)), &multiway::overall(tree, model), model);
+        Form::Tree(tree) => {
+            let overall = Overall::of_tree(&tree, model);
+            rows.extend(
+                clauses::leaves(&tree).map(|leaf| row(&leaf.clauses, leaf.terms(), &leaf.prediction, &overall, model)),
+            );
         }
         Form::Card(card) => rows = lines(card, model),
-        Form::ClassTrees(trees) => {
-            for (part, &ClassTree { class, parent, ref nodes }) in trees.iter().enumerate() {
-                rows.extend(clauses::leaves(nodes).map(|leaf| RuleRow {
+        Form::Ensemble(parts) if let Some(trees) = parts.class_trees(schema) => {
+            for (part, &(Subject { class, parent }, ref tree)) in trees.iter().enumerate() {
+                rows.extend(clauses::leaves(tree).map(|leaf| RuleRow {
                     part: Some(part),
                     clauses: phrases::each(&leaf.clauses, schema),
                     terms: leaf.terms(),
@@ -60,7 +63,7 @@ pub(crate) fn rows_of(form: Form<'_>, model: &ModelFile) -> Result<Vec<RuleRow>,
                 }));
             }
         }
-        Form::Mean(parts) => {
+        Form::Ensemble(parts) => {
             for part in 0..parts.count {
                 let own = rows_of(parts.get(part, schema)?, model)?;
                 rows.extend(own.into_iter().map(|row| RuleRow { part: Some(part), ..row }));
@@ -68,16 +71,6 @@ pub(crate) fn rows_of(form: Form<'_>, model: &ModelFile) -> Result<Vec<RuleRow>,
         }
     }
     Ok(rows)
-}
-
-fn of_rules(rules: &[Rule], overall: &Overall, model: &ModelFile) -> Vec<RuleRow> {
-    let each =
-        |rule: &Rule| row(&phrases::of_rule(&rule.conditions), rule.conditions.len(), &rule.prediction, overall, model);
-    rules.iter().map(each).collect()
-}
-
-fn of_leaves(leaves: &[Leaf], overall: &Overall, model: &ModelFile) -> Vec<RuleRow> {
-    leaves.iter().map(|leaf| row(&leaf.clauses, leaf.terms(), &leaf.prediction, overall, model)).collect()
 }
 
 fn row(clauses: &[Clause], terms: usize, prediction: &Prediction, overall: &Overall, model: &ModelFile) -> RuleRow {

@@ -27,7 +27,7 @@ fn halved(classes: &Classes) -> Vec<f64> {
 
 impl<'a> Top<'a> {
     pub fn new(model: &'a ModelFile) -> Self {
-        let classes = &model.schema.classes;
+        let classes = model.schema.classes();
         let usual = (classes.target() == Target::Hierarchy).then(|| {
             let shares = model.class_rows.as_ref().map_or_else(|| halved(classes), |counted| counted.shares());
             shares
@@ -81,7 +81,7 @@ mod tests {
     #[test]
     fn an_ancestor_is_listed_only_if_it_is_clearly_likelier() {
         // The class 12 lies below 3, which lies below 0.
-        let classes = &hierarchical(1, 1, Seed::new(1)).schema.classes;
+        let classes = &hierarchical(1, 1, Seed::new(1)).schema.classes().clone();
         let (top, mut probabilities) = (Top { classes, usual: Some(halved(classes)) }, [0.0; 39]);
         for (class, probability) in [(0, 0.9), (3, 0.55), (12, 0.5), (1, 0.4)] {
             probabilities[class] = probability;

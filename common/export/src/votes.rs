@@ -1,9 +1,9 @@
 //! Models in which several rules or leaves decide a row together, in the one form that their exports share.
 
 use eciton_data::Schema;
-use eciton_learn::description::{Condition, Conflict, MultiwayTree, RuleSet};
+use eciton_learn::description::{BranchingTree, Condition, Conflict, Rules};
 
-use crate::words::multiway;
+use crate::clauses;
 
 /// A test that gives 1 if its conditions hold, and otherwise 0.
 pub(crate) struct Step {
@@ -30,19 +30,20 @@ pub(crate) struct Votes {
 }
 
 impl Votes {
-    pub fn of_tree(tree: &MultiwayTree, schema: &Schema) -> Self {
+    pub fn of_tree(tree: &BranchingTree, schema: &Schema) -> Self {
         let shares = |node: usize| tree.0[node].prediction().probabilities(schema);
         let steps = tree.0[1..].iter().map(|node| Step { conditions: node.conditions.clone(), if_missing: node.share });
-        let voter = |(leaf, path): (usize, Vec<usize>)| Voter {
-            steps: path.into_iter().map(|node| node - 1).collect(),
+        let parents = tree.parents();
+        let voter = |leaf| Voter {
+            steps: clauses::way_to(leaf, &parents).into_iter().map(|node| node - 1).collect(),
             classes: shares(leaf),
             total: 1.0,
         };
-        Self { steps: steps.collect(), voters: multiway::paths(tree).map(voter).collect(), otherwise: shares(0) }
+        Self { steps: steps.collect(), voters: tree.leaves().map(voter).collect(), otherwise: shares(0) }
     }
 
     /// It has no voter unless the set's rules vote.
-    pub fn of_set(set: &RuleSet) -> Self {
+    pub fn of_set(set: &Rules, schema: &Schema) -> Self {
         let (mut steps, mut voters) = (Vec::new(), Vec::new());
         let all = if let Conflict::Votes(all) = &set.conflict { &all[..] } else { &[] };
         for (rule, votes) in set.rules.iter().zip(all) {
@@ -57,7 +58,7 @@ impl Votes {
                 total: votes.iter().sum(),
             });
         }
-        Self { steps, voters, otherwise: set.all.shares().collect() }
+        Self { steps, voters, otherwise: set.rules[set.rules.len() - 1].prediction.probabilities(schema) }
     }
 }
 

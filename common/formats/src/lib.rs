@@ -12,7 +12,6 @@ mod input;
 mod load;
 mod loaded;
 mod memory;
-mod misread;
 mod ontology;
 mod open;
 mod options;
@@ -21,18 +20,17 @@ mod scores;
 mod table;
 mod target;
 mod workbook;
-mod write;
 
 pub use annotations::evidence_codes;
 pub use input::bytes::Input;
 pub use load::files::{load, load_for, load_spilling};
 pub use loaded::Loaded;
 pub use memory::checks::{check_shape, identifier_notice};
-pub use memory::{BlockReader, Given, GivenHierarchy, Table, Truth, dataset_for, load_table, table_for};
+pub use memory::{BlockReader, Given, GivenHierarchy, GivenTarget, Table, dataset_for, load_table, table_for};
 pub use options::{ColumnType, Decimal, LabelNames, Mark, Options, Source, Task, comment, separator};
 pub use prediction_rows::Rows;
 pub use scores::{ScoreRow, ScoreTable, Wanted, score_table};
 
 pub use memory::checks::spelling;
 
-pub use write::RowWriter;
+pub use table::writer::RowWriter;

@@ -1,16 +1,14 @@
 //! Picks the reader for a file.
 
-use eciton_data::DataError;
-use eciton_data::cells::Missing;
+use eciton_data::{DataError, Gaps, Missing};
 
-use crate::arff;
 use crate::input::bytes::{Input, signature};
 use crate::input::lines::Lines;
 use crate::options::Options;
-use crate::table::missing_words::blank;
+use crate::table::missing_words::with_gaps;
 use crate::table::records::DataFile;
 use crate::workbook::book::is_workbook;
-use crate::{csv, workbook};
+use crate::{arff, csv, workbook};
 
 /// A file's content decides its format, whatever its name.
 fn by_content(input: &Input, options: &Options) -> Result<DataFile, DataError> {
@@ -26,12 +24,16 @@ fn by_content(input: &Input, options: &Options) -> Result<DataFile, DataError> {
     }
     let (input, encoding) = (input.clone(), options.encoding.clone());
     let lines = move || Lines::of(&input, encoding.as_deref());
-    if arff::recognise(lines()?)? { arff::open(lines, options.misread) } else { csv::table::open(lines, options) }
+    if arff::recognise(lines()?)? {
+        arff::open(lines, &Gaps::new(options.missing.as_deref()))
+    } else {
+        csv::table::open(lines, options)
+    }
 }
 
 pub(crate) fn open(input: &Input, options: &Options) -> Result<DataFile, DataError> {
     let mut file = by_content(input, options)?;
     let Some(words) = &options.missing else { return Ok(file) };
     file.header.missing = Missing::OnlyEmpty;
-    Ok(blank(file, words))
+    Ok(with_gaps(file, words))
 }

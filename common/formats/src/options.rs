@@ -7,7 +7,6 @@ use std::str::FromStr;
 use eciton_data::{Aspect, DataError, Schema};
 
 use crate::input::bytes::Input;
-use crate::misread::Misread;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::EnumString, strum::VariantNames)]
 #[strum(serialize_all = "lowercase", ascii_case_insensitive)]
@@ -105,8 +104,8 @@ pub struct Options {
     pub min_class_rows: Option<u32>,
     pub group: Option<String>,
     pub fold: Option<String>,
-    /// Set from a model, and never by a user.
-    pub misread: Misread,
+    /// The column that says how much each row counts.
+    pub weight: Option<String>,
 }
 
 impl Options {
@@ -137,11 +136,9 @@ impl Options {
 
     /// Adds what a model tells of the files that it was trained on.
     pub(super) fn for_model(&self, schema: &Schema) -> Self {
-        let misread = Misread::of(schema);
         Self {
-            misread,
             task: schema.target().is_number().then_some(Task::Regression),
-            escape: self.escape.or(misread.escapes.then_some(Mark(None))),
+
             missing: self.missing.clone().or_else(|| schema.missing.clone()),
             ..self.clone()
         }

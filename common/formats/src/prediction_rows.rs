@@ -37,7 +37,7 @@ impl Rows {
         let (name, doubts) = (input.name().to_owned(), &file.header.doubts);
         let open = || {
             let mut predictors = Layout::of_model(schema, None).predictors;
-            let decoder = Decoder::new(&file, &options, &mut predictors, None, usize::MAX, &mut Vec::new())?;
+            let decoder = Decoder::new(&file, &options, &mut predictors, [None; 2], usize::MAX, &mut Vec::new())?;
             let finder = Finder::new(&file.header);
             let gaps = schema.gaps();
             let closed = |own: &Attribute| Dictionary::closed(own.values.as_deref().unwrap_or_default(), &gaps);
@@ -85,7 +85,8 @@ impl Rows {
             self.surprises.add(cells, |_| None);
             return Ok(true);
         }
-        self.decoder.decode(&self.record, &mut self.dictionaries, false, cells)?;
+        cells.resize(self.dictionaries.len(), 0.0);
+        self.decoder.decode(&self.record, &mut self.dictionaries, false, |at, cell| cells[at] = cell)?;
         let text = |attribute| self.decoder.text(&self.record, attribute);
         self.unknown.clear();
         self.unknown.extend((0..cells.len()).filter(|&at| cells[at] == f64::from(UNKNOWN) && text(at).is_some()));

@@ -1,15 +1,8 @@
 //! A kind: a learner under a name, with its defaults.
 
-use eciton_data::{Dataset, Target};
+use eciton_data::Target;
 
 use crate::learner::Learner;
-
-/// Which runs a correction changes: all on some datasets, or those with some training rows.
-#[derive(Clone, Copy)]
-pub enum Marks {
-    Datasets(fn(&Dataset) -> bool),
-    TrainingRows(fn(&Dataset, &[u32]) -> bool),
-}
 
 /// A learner under a name, with its default settings. A study's `kind` and `train --algorithm` pick one.
 pub struct Kind<L: Learner> {
@@ -34,9 +27,9 @@ pub struct About {
     pub is_random: bool,
     pub counts_iterations: bool,
     pub is_baseline: bool,
+    pub takes_weights: bool,
     /// Whether it starts an outside program.
     pub is_program: bool,
-    pub key_mark: Option<(&'static str, Marks)>,
 }
 
 impl About {
@@ -49,8 +42,8 @@ impl About {
             is_random: true,
             counts_iterations: false,
             is_baseline: false,
+            takes_weights: false,
             is_program: false,
-            key_mark: None,
         }
     }
 }
@@ -101,6 +94,13 @@ impl<L: Learner> Kind<L> {
         self
     }
 
+    /// Says that it learns from the [weights](crate::TrainingSet::weight) of rows. Any other kind refuses data that has some.
+    #[must_use]
+    pub fn weighted(mut self) -> Self {
+        self.about.takes_weights = true;
+        self
+    }
+
     /// Gives each run the metric `iterations`: the length of its trace.
     #[must_use]
     pub fn counts_iterations(mut self) -> Self {
@@ -122,15 +122,6 @@ impl<L: Learner> Kind<L> {
     #[must_use]
     pub fn pinned(mut self) -> Self {
         self.is_pinned = true;
-        self
-    }
-
-    /// For a correction that changes results only on some data: those runs get `word` in their keys, and so are
-    /// computed again.
-    #[doc(hidden)]
-    #[must_use]
-    pub fn key_mark(mut self, word: &'static str, marks: Marks) -> Self {
-        self.about.key_mark = Some((word, marks));
         self
     }
 }

@@ -47,6 +47,9 @@ pub trait Learner: Serialize + DeserializeOwned + JsonSchema + Send + Sync + 'st
     /// Whether, given shards, it takes a dataset whose cells are spilled.
     #[doc(hidden)]
     const STREAMS_ROWS: bool = false;
+    /// Whether it takes a dataset whose cells are sparse. Any other gets them dense.
+    #[doc(hidden)]
+    const TAKES_SPARSE: bool = false;
 
     fn prepare(&self, training: TrainingSet) -> Result<Self::Data, Invalid>;
 
@@ -173,7 +176,10 @@ pub fn fit<L: Learner>(
     seed: Seed,
     host: Option<Arc<dyn ShardHost>>,
 ) -> Result<Fitted<L::Model>, Invalid> {
-    let data = learner.prepare(TrainingSet::new(dataset.clone(), seed, host.filter(|_| learner.shards() > 0)))?;
+    let data = learner.prepare(
+        TrainingSet::new(dataset.clone(), seed, host.filter(|_| learner.shards() > 0))
+            .for_learner(L::TAKES_SPARSE, L::STREAMS_ROWS),
+    )?;
     let mut state = learner.start(&data, seed);
     while let Some(phase) = learner.phase(&state) {
         let answers = (0..phase.tasks).map(|task| learner.task(&data, &state, task)).collect::<Result<_, _>>()?;

@@ -21,7 +21,7 @@ pub use bytes::{decode, encode};
 pub use cancel::{Cancel, Cancelled, stop_if_cancelled};
 pub use description::Description;
 pub use invalid::{Invalid, ensure};
-pub use kind::{About, Kind, Marks};
+pub use kind::{About, Kind};
 pub use learner::{Fitted, Learner, Work, checked_answers, contain, fit};
 pub use model::{Batch, Model, Variations, Vary};
 pub use phase::{Estimate, Phase};

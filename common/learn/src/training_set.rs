@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use eciton_colony::Seed;
-use eciton_data::{Dataset, Schema, Size, folds};
+use eciton_data::{Cells, Dataset, Schema, Size, folds};
 use ndarray::ArrayView2;
 
 use crate::shards::{ShardHost, Shards};
@@ -40,18 +40,24 @@ impl TrainingSet {
 
     /// All rows by attributes.
     pub fn cells(&self) -> ArrayView2<'_, f64> {
-        self.dataset.cells.view()
+        self.dataset.cells.dense().view()
     }
 
     /// A row's class, or in a hierarchy all its classes with their ancestors, in ascending order.
     pub fn labels(&self, row: usize) -> &[u32] {
-        self.dataset.labels.of(row)
+        self.dataset.labels().of(row)
     }
 
     /// Each row's number, if the target is [one](eciton_data::Target::Number); otherwise empty. They are finite, but may
     /// have any scale and offset.
     pub fn numbers(&self) -> &[f64] {
-        &self.dataset.numbers
+        self.dataset.numbers()
+    }
+
+    /// How much a row counts. The weights have a mean of 1, and are all 1 unless the kind is
+    /// [weighted](crate::Kind::weighted).
+    pub fn weight(&self, row: usize) -> f64 {
+        self.dataset.weights.of(row)
     }
 
     /// The seed that [`Learner::start`](crate::Learner::start) gets too.
@@ -70,10 +76,19 @@ impl TrainingSet {
         self.shards.clone()
     }
 
+    /// With dense cells, unless the learner takes them as they are.
     #[doc(hidden)]
     #[must_use]
-    pub fn in_memory(self) -> Self {
-        Self { dataset: self.dataset.in_memory(), ..self }
+    pub fn for_learner(mut self, takes_sparse: bool, takes_spilled: bool) -> Self {
+        let is_taken = if let Cells::Spilled(_) = self.dataset.cells {
+            takes_spilled && self.shards.is_some()
+        } else {
+            takes_sparse
+        };
+        if !is_taken {
+            self.dataset.cells = self.dataset.cells.into_dense();
+        }
+        self
     }
 
     #[doc(hidden)]

@@ -309,6 +309,8 @@ impl Algorithm {
         if !self.kind.takes(size.target) {
             return Err(Invalid(format!("the data has {}, which `{}` cannot learn", size.target, self.kind.name())));
         }
+        let refusal = format!("the data has row weights, which `{}` cannot learn from", self.kind.name());
+        ensure(!size.is_weighted || self.kind.about.takes_weights, &refusal)?;
         let (shards, rows) = (self.shards(), size.rows);
         ensure(shards as usize <= rows, &format!("it has {shards} `shards` for {rows} rows; use fewer"))?;
         ensure(

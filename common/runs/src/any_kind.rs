@@ -95,7 +95,7 @@ impl AnyKind {
         let (targets, defaults) =
             (vec![Target::Class, Target::Hierarchy, Target::Labels, Target::Number], to_json(defaults));
         let (about, defaults) = (
-            About { targets, numerics, is_program: true, ..About::new(name, summary) },
+            About { targets, numerics, is_program: true, takes_weights: true, ..About::new(name, summary) },
             defaults.expect("the defaults are JSON"),
         );
         let kind = Self {

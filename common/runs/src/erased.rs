@@ -127,7 +127,7 @@ impl<L: Learner> AnyLearner for Erased<L> {
     }
 
     fn prepare(&self, training: TrainingSet) -> Result<Box<AnyData>, Invalid> {
-        let training = if L::STREAMS_ROWS && training.shards().is_some() { training } else { training.in_memory() };
+        let training = training.for_learner(L::TAKES_SPARSE, L::STREAMS_ROWS);
         Ok(Box::new(self.0.prepare(training)?))
     }
 

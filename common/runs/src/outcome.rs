@@ -10,7 +10,7 @@ use ndarray::{Array2, ArrayView1};
 use serde::{Deserialize, Serialize};
 
 use crate::breakdown::{Breakdown, Uses};
-use crate::evaluation::{information, score, sizes, with_predictions};
+use crate::evaluation::{information, sizes, with_predictions};
 use crate::model_file::compact::is_compact;
 use crate::model_file::{ModelFile, columns_of};
 use crate::program::{Predicted, Provenance};
@@ -79,7 +79,7 @@ impl Outcome {
         } else {
             let information = model.class_rows.as_ref().map(|counted| information(counted, &model.schema, dataset));
             with_predictions(model, dataset, test, |groups| {
-                self.add_scores(groups, None, information, run, dataset, test)
+                self.add_scores(groups, None, false, information, run, dataset, test)
             })?;
         }
         self.metrics.extend(sizes(model));
@@ -110,15 +110,13 @@ impl Outcome {
         outcome.add_scores(
             &by_all_classes(&probabilities),
             decided.as_ref().map(by_all_classes).as_ref(),
+            is_crisp,
             class_rows.map(|counted| information(counted, schema, dataset)),
             run,
             dataset,
             test,
         );
-        // On probabilities of only 0 and 1, these would make the program look worse than it is.
-        let ranks = |metric: &Metric| metric.name() == "average_precision" && schema.target().has_one_class();
-        let is_unfair = |metric: &Metric| ranks(metric) || ["log_loss", "roc_auc", "brier"].contains(&metric.name());
-        outcome.metrics.retain(|(metric, _)| !is_crisp || !is_unfair(metric));
+
         outcome.completed(run)
     }
 
@@ -126,27 +124,27 @@ impl Outcome {
         &mut self,
         groups: &dyn Groups,
         decided: Option<&Scores>,
+        is_crisp: bool,
         information: Option<Vec<f64>>,
         run: &Run,
         dataset: &Dataset,
         test: &[u32],
     ) {
-        let (schema, labels) = (&dataset.schema, test.iter().map(|&row| dataset.labels.of(row as usize)));
+        let (schema, truth, weights) = (&dataset.schema, &dataset.truth.select(test), &dataset.weights.select(test));
         let threshold = schema.positive_class().and_then(|positive| {
             // Only an inner run has yet to choose, and its test rows are training rows of the run that it serves.
             let goal = run.algorithm.threshold().and_then(Wanted::goal).filter(|_| run.inner.is_some());
             let scores = groups.whole();
-            let rows =
-                labels.clone().enumerate().map(|(row, own)| (scores.row(row)[positive], own[0] as usize == positive));
+            let rows = test.iter().enumerate().map(|(at, &row)| {
+                (scores.row(at)[positive], dataset.labels().of(row as usize) == [positive as u32], weights.of(at))
+            });
             let least = run.fixed_threshold().or_else(|| goal?.best_threshold(rows.collect()))?;
             Some(Threshold { positive, least })
         });
-        let (extras, information) = (run.extra_scores || schema.positive.is_some(), information.as_deref());
-        let scored = score(
+        let information = information.as_deref();
+        let scored = Scored::new(
             groups,
-            dataset,
-            test,
-            Scoring { schema, go_roots: run.go_roots, threshold, extras, information, decided },
+            Scoring { schema, truth, weights, go_roots: run.go_roots, threshold, is_crisp, information, decided },
         );
         self.breakdown = run.is_reported().then(|| Breakdown::new(groups, &scored, dataset, test));
         Scored { metrics: self.metrics, curve: self.curve, .. } = scored;
@@ -158,7 +156,7 @@ impl Outcome {
             let predictions = Predictions {
                 classes: dataset.schema.class_names().to_vec(),
                 rows: test.to_vec(),
-                labels: test.iter().map(|&row| dataset.labels.of(row as usize).to_vec()).collect(),
+                labels: test.iter().map(|&row| dataset.labels().of(row as usize).to_vec()).collect(),
                 probabilities: scores.groups.rows().into_iter().map(|row| row.to_vec()).collect(),
                 group_of_row: scores.group_of_row.clone(),
                 numbers: dataset.numbers_of(test),

@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use eciton_data::{ClassRows, Dataset, Scale, Schema, Target};
+use eciton_data::{Cells, ClassRows, Dataset, Scale, Schema, Target};
 use eciton_learn::{Fitted, Invalid, ShardHost, TrainingSet, ensure};
 
 use crate::erased::{AnyData, Reached, Resumed, Watcher};
@@ -77,7 +77,7 @@ impl PreparedRun {
         let training = dataset.training(&train);
         let (schema, learner) = (training.schema.clone(), &run.algorithm.learner);
         let class_rows =
-            (schema.target() == Target::Hierarchy).then(|| ClassRows::new(&schema.classes, &training.labels));
+            (schema.target() == Target::Hierarchy).then(|| ClassRows::new(schema.classes(), training.labels()));
         let training_seconds = learner.estimate(&training.size())?.seconds;
         let data = learner.prepare(TrainingSet::new(training, run.streams(), host.filter(|_| learner.shards() > 0)))?;
         Ok(Self { run, dataset, train, test, schema, class_rows, training_seconds, data })
@@ -99,7 +99,7 @@ impl PreparedRun {
         ensure(!self.test.is_empty(), "no row is left to test on")?;
         let predicted = program.predict(&Problem {
             training,
-            test: self.dataset.cells_for(&self.test, &self.schema),
+            test: Cells::Dense(self.dataset.cells_for(&self.test, &self.schema)),
             streams: self.run.streams(),
             seed: (self.run.streams().stream().bits() >> 33) as u32,
             folder: site.locate()?,
@@ -126,7 +126,11 @@ impl PreparedRun {
         };
         let mut model = ModelFile::new(&self.run, self.schema.clone(), model);
         model.class_rows.clone_from(&self.class_rows);
-        model.scale = self.schema.target().is_number().then(|| Scale::of(&self.dataset.numbers_of(&self.train)));
+        model.scale = self
+            .schema
+            .target()
+            .is_number()
+            .then(|| Scale::of(&self.dataset.numbers_of(&self.train), &self.dataset.weights.select(&self.train)));
         if self.run.keep.models {
             model.importance = self.importance(&model, threads);
             model.keep_what_it_needs(&self.dataset, &self.train);

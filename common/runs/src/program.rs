@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use eciton_colony::Seed;
-use eciton_data::{Dataset, Size, hash};
+use eciton_data::{Cells, Dataset, Size, hash};
 use eciton_learn::{Estimate, Invalid, Phase, SettingError, Shard, TrainingSet};
 use ndarray::Array2;
 use serde::{Deserialize, Serialize};
@@ -65,7 +65,7 @@ impl Sources {
 pub struct Problem<'a> {
     pub training: &'a Dataset,
     /// The test rows' cells, by the training rows' attributes.
-    pub test: Array2<f64>,
+    pub test: Cells,
     /// The run's seed, as a learner gets it.
     pub streams: Seed,
     /// Below 2^31, which any program's seed can hold.
@@ -181,7 +181,7 @@ impl<P: Program> AnyLearner for Outside<P> {
     }
 
     fn prepare(&self, training: TrainingSet) -> Result<Box<AnyData>, Invalid> {
-        Ok(Box::new(training.into_dataset()))
+        Ok(Box::new(training.for_learner(false, false).into_dataset()))
     }
 
     fn phase(&self, _: &[u8]) -> Result<Option<Phase>, Invalid> {

@@ -92,15 +92,11 @@ pub struct Run<A = Algorithm> {
     pub inner: Option<InnerFold>,
     /// Whether the three roots of the Gene Ontology count in scores.
     pub go_roots: bool,
-    /// Whether it has the [extra](eciton_stats::Metric::is_extra) scores even with no positive class.
-    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
-    pub extra_scores: bool,
+
     /// What its inner runs have chosen. It follows from the rest, and so is no part of the key.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub threshold: Option<f64>,
-    /// The kind's [mark](crate::Kind::key_mark), if it applies to this run. It changes only the key.
-    #[serde(skip)]
-    pub key_mark: Option<&'static str>,
+
     pub keep: Keep,
 }
 
@@ -122,9 +118,9 @@ impl Run {
             in_race: false,
             inner: None,
             go_roots: false,
-            extra_scores: false,
+
             threshold: None,
-            key_mark: None,
+
             keep,
         }
     }
@@ -144,45 +140,17 @@ impl Run {
             in_race,
             inner,
             go_roots,
-            extra_scores,
             threshold,
-            key_mark,
             keep,
         } = serde_json::from_str(json).map_err(|error| Invalid(format!("this program cannot read a run: {error}")))?;
         let algorithm = registry.resolve(&algorithm)?;
-        Ok(Self {
-            data,
-            algorithm,
-            seed,
-            repeat,
-            test_rows,
-            in_race,
-            inner,
-            go_roots,
-            extra_scores,
-            threshold,
-            key_mark,
-            keep,
-        })
+        Ok(Self { data, algorithm, seed, repeat, test_rows, in_race, inner, go_roots, threshold, keep })
     }
 
     /// A hash of all that the result depends on, and of nothing else. Stored results are found by it, so these words
     /// must never change; a new part is added only to the runs that have it.
     pub fn key(&self) -> String {
-        let Self {
-            data,
-            algorithm,
-            seed,
-            repeat,
-            test_rows,
-            in_race,
-            inner,
-            go_roots,
-            extra_scores,
-            threshold: _,
-            key_mark,
-            keep: _,
-        } = self;
+        let Self { data, algorithm, seed, repeat, test_rows, in_race, inner, go_roots, threshold: _, keep: _ } = self;
         let AlgorithmSpec { kind, numerics, .. } = algorithm.spec();
         let mut words = vec![format!("{NUMERICS} {data} {seed} {repeat} {kind}")];
         words.extend((!is_first_version(numerics)).then(|| format!("numerics {numerics}")));
@@ -193,12 +161,7 @@ impl Run {
         });
         words.extend(inner.map(|InnerFold { fold, folds }| format!("inner {fold} {folds}")));
         words.extend(algorithm.key_words());
-        let flags = [
-            in_race.then_some("tuning"),
-            go_roots.then_some("go-roots"),
-            *key_mark,
-            extra_scores.then_some("extra-scores"),
-        ];
+        let flags = [in_race.then_some("tuning"), go_roots.then_some("go-roots")];
         words.extend(flags.into_iter().flatten().map(String::from));
         hash(words.join(" ").as_bytes())[..32].to_owned()
     }

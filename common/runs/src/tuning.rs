@@ -196,12 +196,12 @@ impl Run {
     /// Each candidate on each inner fold, candidate by candidate. There are none unless the algorithm is tuned.
     pub fn inner_runs(&self) -> impl Iterator<Item = Self> {
         self.algorithm.tuning().into_iter().flat_map(move |Tuning { tune, candidates, .. }| {
-            let (folds, is_extra) = (tune.inner_folds, tune.metric.as_ref().is_some_and(Metric::is_extra));
+            let folds = tune.inner_folds;
             candidates.iter().flat_map(move |candidate| {
                 (0..folds).map(move |fold| Self {
                     algorithm: candidate.clone(),
                     inner: Some(InnerFold { fold, folds }),
-                    extra_scores: is_extra,
+
                     keep: Keep::default(),
                     ..self.clone()
                 })

@@ -6,6 +6,7 @@
 use eciton_data::{Aspect, Classes};
 
 use crate::Groups;
+use crate::scores::Labelled;
 
 /// The thresholds are 0.01, 0.02, ..., 0.99.
 const STEPS: usize = 100;
@@ -56,15 +57,15 @@ struct Part {
 }
 
 impl Part {
-    fn add(&mut self, predicted: &Reach, true_ones: &Reach) {
-        self.rows += 1.0;
+    fn add(&mut self, predicted: &Reach, true_ones: &Reach, weight: f64) {
+        self.rows += weight;
         let all = true_ones[0];
         for ((sums, predicted), hit) in self.sums.iter_mut().zip(predicted).zip(true_ones) {
-            sums.predicting += predicted.0.min(1.0);
-            sums.precision += hit.0 / predicted.0.max(1.0);
-            sums.recall += hit.0 / all.0.max(1.0);
-            sums.missed += all.1 - hit.1;
-            sums.wrong += predicted.1 - hit.1;
+            sums.predicting += weight * predicted.0.min(1.0);
+            sums.precision += weight * (hit.0 / predicted.0.max(1.0));
+            sums.recall += weight * (hit.0 / all.0.max(1.0));
+            sums.missed += weight * (all.1 - hit.1);
+            sums.wrong += weight * (predicted.1 - hit.1);
         }
     }
 
@@ -72,7 +73,8 @@ impl Part {
         // A threshold that no row reaches counts only if no other is left.
         let counted = 1 + self.sums[2..].iter().take_while(|sums| sums.predicting > 0.0).count();
         let f = |sums: &Sums| {
-            let (precision, recall) = (sums.precision / sums.predicting.max(1.0), sums.recall / self.rows);
+            let (precision, recall) =
+                (sums.precision / sums.predicting.max(f64::MIN_POSITIVE), sums.recall / self.rows);
             2.0 * precision * recall / (precision + recall).max(f64::MIN_POSITIVE)
         };
         let s = |sums: &Sums| (sums.missed * sums.missed + sums.wrong * sums.wrong).sqrt() / self.rows;
@@ -84,11 +86,11 @@ impl Part {
     }
 }
 
-/// The scores of each aspect that some row has; or, outside the Gene Ontology, of the whole hierarchy. `labels` are
-/// those of each group's rows, and `information` is each class's accretion.
+/// The scores of each aspect that some row has; or, outside the Gene Ontology, of the whole hierarchy. `rows` are
+/// those of each group, and `information` is each class's accretion.
 pub(crate) fn score(
     groups: &dyn Groups,
-    labels: &[Vec<&[u32]>],
+    rows: &[Vec<Labelled<'_>>],
     classes: &Classes,
     scored: &[bool],
     information: Option<&[f64]>,
@@ -110,12 +112,12 @@ pub(crate) fn score(
         }
         for part in &mut parts {
             let predicted = reach(part.classes.iter().copied().filter(|&class| steps[class] > 0), &steps, information);
-            for row in &labels[group] {
+            for &(row, weight) in &rows[group] {
                 let aspect = part.aspect;
                 let mut own =
                     row.iter().map(|&class| class as usize).filter(|&class| aspects[class] == aspect).peekable();
                 if own.peek().is_some() {
-                    part.add(&predicted, &reach(own.filter(|&class| scored[class]), &steps, information));
+                    part.add(&predicted, &reach(own.filter(|&class| scored[class]), &steps, information), weight);
                 }
             }
         }
@@ -135,10 +137,10 @@ mod tests {
     #[test]
     fn worked_values() {
         // The classes 3 and 4 lie below 0.
-        let classes = eciton_data::synthetic::hierarchical(1, 1, Seed::new(1)).schema.classes;
+        let classes = eciton_data::synthetic::hierarchical(1, 1, Seed::new(1)).schema.classes().clone();
         let mut groups = ndarray::Array2::zeros((2, 39));
         (groups[[0, 3]], groups[[0, 4]], groups[[1, 1]]) = (0.6, 0.3, 0.2);
-        let (labels, bits) = ([vec![&[0, 3][..]], vec![&[2][..]]], [2.0; 39]);
+        let (labels, bits) = ([vec![(&[0, 3][..], 1.0)], vec![(&[2][..], 1.0)]], [2.0; 39]);
         let scored = score(&Scores { groups, group_of_row: vec![0, 1] }, &labels, &classes, &[true; 39], Some(&bits));
         // From 0.31 to 0.6 the first row is right, with the ancestor of 3, and the second predicts nothing.
         assert_eq!(scored, [(None, CafaScores { fmax: 2.0 * 0.5 / 1.5, smin: Some(1.0) })]);

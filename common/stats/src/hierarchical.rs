@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::Groups;
 use crate::precision_recall::{Curve, Tally};
-use crate::scores::by_group;
+use crate::scores::Labelled;
 
 /// Clus's thresholds are 0, 0.02, ..., 1.
 const CLUS_STEPS: usize = 50;
@@ -49,25 +49,28 @@ pub struct HierarchicalScores {
     pub areas: Vec<ClassArea>,
 }
 
-/// `labels` gives each row's classes, ancestors included. Only the classes marked in `scored` count.
+/// `rows` are those of each group. Only the classes marked in `scored` count.
 ///
 /// It goes through the groups twice: for the scores of the positives, and then to count all cells against those.
-pub fn score<'a>(groups: &dyn Groups, labels: impl Iterator<Item = &'a [u32]>, scored: &[bool]) -> HierarchicalScores {
-    let (labels, mut positives) = (by_group(groups, labels), vec![Vec::new(); scored.len()]);
+pub fn score(groups: &dyn Groups, rows: &[Vec<Labelled<'_>>], scored: &[bool]) -> HierarchicalScores {
+    let mut positives = vec![Vec::new(); scored.len()];
     groups.each(&mut |group, scores| {
-        let classes = labels[group].iter().copied().flatten().map(|&class| class as usize);
-        classes.filter(|&class| scored[class]).for_each(|class| positives[class].push(scores[class]));
+        for &(classes, weight) in &rows[group] {
+            let classes = classes.iter().map(|&class| class as usize).filter(|&class| scored[class]);
+            classes.for_each(|class| positives[class].push((scores[class], weight)));
+        }
     });
     let clus_step = |score: f64| CLUS_STEPS - ((score * CLUS_STEPS as f64 + 1e-9) as usize).min(CLUS_STEPS);
-    let (mut pooled, mut clus) = (Tally::new(positives.concat()), [(0, 0); CLUS_STEPS + 1]);
-    let (hits, mut predicted) = (positives.iter().flatten().filter(|&&score| score >= 0.5).count(), 0);
-    positives.iter().flatten().for_each(|&score| clus[clus_step(score)].0 += 1);
+    let (mut pooled, mut clus) = (Tally::new(positives.concat()), [(0.0, 0.0); CLUS_STEPS + 1]);
+    let (hits, mut predicted) =
+        (positives.iter().flatten().filter(|own| own.0 >= 0.5).fold(0.0, |sum, own| sum + own.1), 0.0);
+    positives.iter().flatten().for_each(|&(score, weight)| clus[clus_step(score)].0 += weight);
     let mut tallies = Vec::from_iter(positives.into_iter().map(|own| (!own.is_empty()).then(|| Tally::new(own))));
     groups.each(&mut |group, scores| {
-        let size = labels[group].len() as u64;
+        let size = rows[group].iter().map(|row| row.1).sum::<f64>();
         for ((&score, tally), _) in scores.iter().zip(&mut tallies).zip(scored).filter(|&(_, &counts)| counts) {
             pooled.add(score, size);
-            predicted += if score >= 0.5 { size } else { 0 };
+            predicted += if score >= 0.5 { size } else { 0.0 };
             if let Some(tally) = tally {
                 tally.add(score, size);
                 clus[clus_step(score)].1 += size;
@@ -77,8 +80,8 @@ pub fn score<'a>(groups: &dyn Groups, labels: impl Iterator<Item = &'a [u32]>, s
     let (mut areas, mut plain, mut weighted) = (Vec::new(), 0.0, 0.0);
     for (class, curve) in (0..).zip(&tallies).filter_map(|(class, tally)| Some((class, tally.as_ref()?.curve()))) {
         let area = curve.interpolated_area();
-        (plain, weighted) = (plain + area, weighted + area * curve.positives() as f64);
-        areas.push(ClassArea { class, rows: curve.positives() as u32, area: area as f32 });
+        (plain, weighted) = (plain + area, weighted + area * curve.positives());
+        areas.push(ClassArea { class, rows: curve.positives().round() as u32, area: area as f32 });
     }
     let curve = pooled.curve();
     HierarchicalScores {
@@ -86,8 +89,8 @@ pub fn score<'a>(groups: &dyn Groups, labels: impl Iterator<Item = &'a [u32]>, s
         average_precision: curve.average_precision(),
         auprc_clus: Curve::from_steps(clus.into_iter()).interpolated_area(),
         auprc_macro: plain / areas.len().max(1) as f64,
-        auprc_weighted: weighted / curve.positives().max(1) as f64,
-        f: 2.0 * hits as f64 / (predicted + curve.positives()).max(1) as f64,
+        auprc_weighted: weighted / curve.positives().max(f64::MIN_POSITIVE),
+        f: 2.0 * hits / (predicted + curve.positives()).max(f64::MIN_POSITIVE),
         curve: curve.sampled(101),
         areas,
     }
@@ -105,7 +108,7 @@ mod tests {
             groups: ndarray::array![[0.9, 0.6, 1.0], [0.6, 0.1, 1.0], [0.6, 0.1, 1.0]],
             group_of_row: vec![0, 1, 2],
         };
-        let scored = score(&scores, [&[0, 1][..], &[0], &[2]].into_iter(), &[true, true, false]);
+        let scored = score(&scores, &[&[0, 1][..], &[0], &[2]].map(|labels| vec![(labels, 1.0)]), &[true, true, false]);
         assert_eq!(scored.average_precision, (1.0 + 2.0 * 0.75) / 3.0);
         assert!((scored.auprc - (1.0 + (1.0 + 0.8) / 2.0 + (0.8 + 0.75) / 2.0) / 3.0).abs() < 1e-12);
         assert_eq!(scored.auprc_clus, scored.auprc);

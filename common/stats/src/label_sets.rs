@@ -1,6 +1,8 @@
 //! Scores of the set of labels that each row is given: those with a probability of at least a half. They are defined
 //! as in scikit-learn.
 
+use eciton_data::{Labels, Weights};
+
 use crate::Scores;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -12,22 +14,23 @@ pub struct SetScores {
     pub micro_f1: f64,
 }
 
-pub fn score<'a>(scores: &Scores, labels: impl Iterator<Item = &'a [u32]>) -> SetScores {
+pub fn score(scores: &Scores, labels: &Labels, weights: &Weights) -> SetScores {
     let is_given = |&share: &f64| share >= 0.5;
     let given = Vec::from_iter(
         scores.groups.rows().into_iter().map(|row| row.into_iter().filter(|share| is_given(share)).count()),
     );
-    let (mut hits, mut mistakes, mut exact) = (0, 0, 0);
-    for (row, labels) in labels.enumerate() {
+    let (mut hits, mut mistakes, mut exact) = (0.0, 0.0, 0.0);
+    for (row, labels, weight) in (0..labels.rows()).map(|row| (row, labels.of(row), weights.of(row))) {
         let own = labels.iter().filter(|&&label| is_given(&scores.row(row)[label as usize])).count();
         let wrong = given[scores.group_of_row[row] as usize] + labels.len() - 2 * own;
-        (hits, mistakes, exact) = (hits + own, mistakes + wrong, exact + usize::from(wrong == 0));
+        (hits, mistakes, exact) =
+            (hits + weight * own as f64, mistakes + weight * wrong as f64, exact + weight * f64::from(wrong == 0));
     }
-    let rows = scores.group_of_row.len() as f64;
+    let rows = weights.total(labels.rows());
     SetScores {
-        hamming_loss: mistakes as f64 / (rows * scores.groups.ncols() as f64),
-        subset_accuracy: exact as f64 / rows,
-        micro_f1: 2.0 * hits as f64 / (2 * hits + mistakes).max(1) as f64,
+        hamming_loss: mistakes / (rows * scores.groups.ncols() as f64),
+        subset_accuracy: exact / rows,
+        micro_f1: 2.0 * hits / (2.0 * hits + mistakes).max(f64::MIN_POSITIVE),
     }
 }
 
@@ -39,7 +42,7 @@ mod tests {
     fn worked_values() {
         let scores =
             Scores { groups: ndarray::array![[0.9, 0.5, 0.1], [0.4, 0.0, 0.2]], group_of_row: vec![0, 0, 1, 1] };
-        let scored = score(&scores, [&[0, 1][..], &[0, 2], &[], &[1]].into_iter());
+        let scored = score(&scores, &Labels::from_iter([&[0, 1][..], &[0, 2], &[], &[1]]), Weights::EQUAL);
         assert_eq!(scored, SetScores { hamming_loss: 3.0 / 12.0, subset_accuracy: 0.5, micro_f1: 6.0 / 9.0 });
     }
 }

@@ -24,5 +24,5 @@ pub use metric::{Better, Metric, rounded_mean};
 pub use race::Race;
 pub use ranks::Friedman;
 pub use scored::{Scored, Scoring};
-pub use scores::{Groups, Scores, most_likely};
-pub use threshold::{Goal, Threshold, decide};
+pub use scores::{Groups, Scores, by_group};
+pub use threshold::{Goal, Threshold, decide, most_likely};

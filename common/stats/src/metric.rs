@@ -8,7 +8,8 @@ use eciton_data::{Aspect, Schema, Target};
 use serde::{Deserialize, Serialize};
 
 use crate::cafa::CafaScores;
-use crate::flat::{FlatScores, PositiveScores};
+use crate::confusion::Confusion;
+use crate::flat::OneClass;
 use crate::hierarchical::HierarchicalScores;
 use crate::label_sets::SetScores;
 use crate::regression::NumberScores;
@@ -26,68 +27,76 @@ impl fmt::Display for Better {
     }
 }
 
-/// Where a metric's value comes from. That also says which target it scores.
+/// How a metric is computed. That also says which target it scores. A function gives `None` where the metric is undefined.
 #[derive(Clone, Copy)]
 pub(crate) enum Source {
-    Flat(fn(&FlatScores) -> Option<f64>),
-    /// Likewise, but a run has it only with a positive class or on request. Other studies keep their published bytes.
-    Extra(fn(&FlatScores) -> f64),
-    Positive(fn(&PositiveScores) -> f64),
+    /// From the predicted classes, with one class a row.
+    Decisions(fn(&OneClass<'_>) -> Option<f64>),
+    /// Likewise, from the probabilities. A program that names only classes has no such score.
+    Probabilities(fn(&OneClass<'_>) -> Option<f64>),
+    /// Of the positive class.
+    Positive(fn(&Confusion, usize) -> f64),
     /// Of the positive class, or else as an `Area`.
     AveragePrecision,
     /// An area under a precision-recall curve, wherever a row can have several classes.
     Area(fn(&HierarchicalScores) -> f64),
     Hierarchical(fn(&HierarchicalScores) -> f64),
-    /// Of one aspect, or the mean of all. Like an `Extra`, a run has it only with annotations or on request.
+    /// Of one aspect, or the mean of all.
     Cafa(Option<Aspect>, fn(&CafaScores) -> Option<f64>),
     Sets(fn(&SetScores) -> f64),
-    /// An error in the units of a numeric target.
-    Error(fn(&NumberScores) -> f64),
-    /// A score of a numeric target that has no units.
-    Relative(fn(&NumberScores) -> Option<f64>),
+    Numbers(fn(&NumberScores) -> Option<f64>),
     /// A model's size, or the length of its search.
     Count,
 }
 
-/// In the order in which they are shown. A kind may add counts with other names.
-const METRICS: [(&str, Better, Source); 36] = [
-    ("accuracy", Better::Higher, Source::Flat(|scores| Some(scores.accuracy))),
-    ("balanced_accuracy", Better::Higher, Source::Flat(|scores| Some(scores.balanced_accuracy))),
-    ("macro_f1", Better::Higher, Source::Flat(|scores| Some(scores.macro_f1))),
-    // Adding zero turns the -0 of a perfect model into 0.
-    ("log_loss", Better::Lower, Source::Flat(|scores| Some(scores.log_loss + 0.0))),
-    ("roc_auc", Better::Higher, Source::Flat(|scores| scores.roc_auc)),
-    ("mcc", Better::Higher, Source::Extra(|scores| scores.mcc)),
-    ("brier", Better::Lower, Source::Extra(|scores| scores.brier)),
-    ("precision", Better::Higher, Source::Positive(|scores| scores.precision)),
-    ("recall", Better::Higher, Source::Positive(|scores| scores.recall)),
-    ("f1", Better::Higher, Source::Positive(|scores| scores.f1)),
-    ("auprc", Better::Higher, Source::Area(|scores| scores.auprc)),
-    ("average_precision", Better::Higher, Source::AveragePrecision),
-    ("auprc_clus", Better::Higher, Source::Area(|scores| scores.auprc_clus)),
-    ("auprc_macro", Better::Higher, Source::Area(|scores| scores.auprc_macro)),
-    ("auprc_weighted", Better::Higher, Source::Area(|scores| scores.auprc_weighted)),
-    ("hierarchical_f", Better::Higher, Source::Hierarchical(|scores| scores.f)),
-    ("fmax", Better::Higher, Source::Cafa(None, |scores| Some(scores.fmax))),
-    ("fmax_bp", Better::Higher, Source::Cafa(Some(Aspect::Process), |scores| Some(scores.fmax))),
-    ("fmax_mf", Better::Higher, Source::Cafa(Some(Aspect::Function), |scores| Some(scores.fmax))),
-    ("fmax_cc", Better::Higher, Source::Cafa(Some(Aspect::Component), |scores| Some(scores.fmax))),
-    ("smin", Better::Lower, Source::Cafa(None, |scores| scores.smin)),
-    ("smin_bp", Better::Lower, Source::Cafa(Some(Aspect::Process), |scores| scores.smin)),
-    ("smin_mf", Better::Lower, Source::Cafa(Some(Aspect::Function), |scores| scores.smin)),
-    ("smin_cc", Better::Lower, Source::Cafa(Some(Aspect::Component), |scores| scores.smin)),
-    ("hamming_loss", Better::Lower, Source::Sets(|scores| scores.hamming_loss)),
-    ("subset_accuracy", Better::Higher, Source::Sets(|scores| scores.subset_accuracy)),
-    ("micro_f1", Better::Higher, Source::Sets(|scores| scores.micro_f1)),
-    ("rrmse", Better::Lower, Source::Relative(|scores| scores.rrmse)),
-    ("r2", Better::Higher, Source::Relative(NumberScores::r2)),
-    ("rmse", Better::Lower, Source::Error(|scores| scores.rmse)),
-    ("mae", Better::Lower, Source::Error(|scores| scores.mae)),
-    ("connections", Better::Lower, Source::Count),
-    ("rules", Better::Lower, Source::Count),
-    ("terms", Better::Lower, Source::Count),
-    ("leaves", Better::Lower, Source::Count),
-    ("iterations", Better::Lower, Source::Count),
+/// The values that a metric takes.
+#[derive(Clone, Copy, PartialEq)]
+enum Range {
+    /// From 0 to 1.
+    Fraction,
+    /// In the units of a numeric target.
+    Units,
+    Any,
+}
+
+/// In the order in which they are shown. Every run has each that fits its data. A kind may add counts with other names.
+const METRICS: &[(&str, Better, Range, Source)] = &[
+    ("accuracy", Better::Higher, Range::Fraction, Source::Decisions(|rows| Some(rows.confusion.accuracy()))),
+    ("balanced_accuracy", Better::Higher, Range::Fraction, Source::Decisions(|rows| rows.balanced_accuracy())),
+    ("macro_f1", Better::Higher, Range::Fraction, Source::Decisions(|rows| rows.macro_f1())),
+    ("log_loss", Better::Lower, Range::Any, Source::Probabilities(|rows| Some(rows.log_loss()))),
+    ("roc_auc", Better::Higher, Range::Fraction, Source::Probabilities(|rows| rows.roc_auc())),
+    ("mcc", Better::Higher, Range::Any, Source::Decisions(|rows| Some(rows.confusion.mcc()))),
+    ("brier", Better::Lower, Range::Any, Source::Probabilities(|rows| Some(rows.brier()))),
+    ("precision", Better::Higher, Range::Fraction, Source::Positive(Confusion::precision)),
+    ("recall", Better::Higher, Range::Fraction, Source::Positive(Confusion::recall)),
+    ("f1", Better::Higher, Range::Fraction, Source::Positive(Confusion::f1)),
+    ("auprc", Better::Higher, Range::Fraction, Source::Area(|scores| scores.auprc)),
+    ("average_precision", Better::Higher, Range::Fraction, Source::AveragePrecision),
+    ("auprc_clus", Better::Higher, Range::Fraction, Source::Area(|scores| scores.auprc_clus)),
+    ("auprc_macro", Better::Higher, Range::Fraction, Source::Area(|scores| scores.auprc_macro)),
+    ("auprc_weighted", Better::Higher, Range::Fraction, Source::Area(|scores| scores.auprc_weighted)),
+    ("hierarchical_f", Better::Higher, Range::Fraction, Source::Hierarchical(|scores| scores.f)),
+    ("fmax", Better::Higher, Range::Fraction, Source::Cafa(None, |scores| Some(scores.fmax))),
+    ("fmax_bp", Better::Higher, Range::Fraction, Source::Cafa(Some(Aspect::Process), |scores| Some(scores.fmax))),
+    ("fmax_mf", Better::Higher, Range::Fraction, Source::Cafa(Some(Aspect::Function), |scores| Some(scores.fmax))),
+    ("fmax_cc", Better::Higher, Range::Fraction, Source::Cafa(Some(Aspect::Component), |scores| Some(scores.fmax))),
+    ("smin", Better::Lower, Range::Any, Source::Cafa(None, |scores| scores.smin)),
+    ("smin_bp", Better::Lower, Range::Any, Source::Cafa(Some(Aspect::Process), |scores| scores.smin)),
+    ("smin_mf", Better::Lower, Range::Any, Source::Cafa(Some(Aspect::Function), |scores| scores.smin)),
+    ("smin_cc", Better::Lower, Range::Any, Source::Cafa(Some(Aspect::Component), |scores| scores.smin)),
+    ("hamming_loss", Better::Lower, Range::Fraction, Source::Sets(|scores| scores.hamming_loss)),
+    ("subset_accuracy", Better::Higher, Range::Fraction, Source::Sets(|scores| scores.subset_accuracy)),
+    ("micro_f1", Better::Higher, Range::Fraction, Source::Sets(|scores| scores.micro_f1)),
+    ("rrmse", Better::Lower, Range::Any, Source::Numbers(|scores| scores.rrmse)),
+    ("r2", Better::Higher, Range::Any, Source::Numbers(NumberScores::r2)),
+    ("rmse", Better::Lower, Range::Units, Source::Numbers(|scores| Some(scores.rmse))),
+    ("mae", Better::Lower, Range::Units, Source::Numbers(|scores| Some(scores.mae))),
+    ("connections", Better::Lower, Range::Any, Source::Count),
+    ("rules", Better::Lower, Range::Any, Source::Count),
+    ("terms", Better::Lower, Range::Any, Source::Count),
+    ("leaves", Better::Lower, Range::Any, Source::Count),
+    ("iterations", Better::Lower, Range::Any, Source::Count),
 ];
 
 /// The metric that a study ranks by, unless it names another.
@@ -131,7 +140,11 @@ impl Metric {
     }
 
     pub(crate) fn source(&self) -> Source {
-        self.place().map_or(Source::Count, |place| METRICS[place].2)
+        self.place().map_or(Source::Count, |place| METRICS[place].3)
+    }
+
+    fn range(&self) -> Range {
+        self.place().map_or(Range::Any, |place| METRICS[place].2)
     }
 
     pub fn is_count(&self) -> bool {
@@ -142,14 +155,9 @@ impl Metric {
         self.is_count() && ![Self::THRESHOLD, Self::BIAS].contains(self)
     }
 
-    /// Whether a run with no positive class must ask for it.
-    pub fn is_extra(&self) -> bool {
-        matches!(self.source(), Source::Extra(_) | Source::Cafa(..))
-    }
-
     /// Whether it is of an aspect of the Gene Ontology that this data lacks.
     pub fn lacks_aspect(&self, schema: &Schema) -> bool {
-        matches!(self.source(), Source::Cafa(aspect @ Some(_), _) if !schema.classes.aspects().contains(&aspect))
+        matches!(self.source(), Source::Cafa(aspect @ Some(_), _) if !schema.classes().aspects().contains(&aspect))
     }
 
     /// Whether this data lacks it only for want of a positive class.
@@ -160,13 +168,12 @@ impl Metric {
 
     /// Whether it lies between 0 and 1.
     pub fn is_fraction(&self) -> bool {
-        let is_unbounded = self.applies_to(Target::Number) || self.is_extra() || self.name() == "log_loss";
-        self.name().starts_with("fmax") || !is_unbounded
+        self.range() == Range::Fraction
     }
 
     /// Whether it is in the units of the target, and so may have any scale.
     pub fn has_units(&self) -> bool {
-        matches!(self.source(), Source::Error(_)) || *self == Self::BIAS
+        self.range() == Range::Units || *self == Self::BIAS
     }
 
     pub fn better(&self) -> Better {
@@ -179,11 +186,11 @@ impl Metric {
 
     pub fn applies_to(&self, target: Target) -> bool {
         match self.source() {
-            Source::Flat(_) | Source::Extra(_) | Source::Positive(_) => target.has_one_class(),
+            Source::Decisions(_) | Source::Probabilities(_) | Source::Positive(_) => target.has_one_class(),
             Source::Area(_) => target.has_several_classes(),
             Source::Hierarchical(_) | Source::Cafa(..) => target == Target::Hierarchy,
             Source::Sets(_) => target == Target::Labels,
-            Source::Error(_) | Source::Relative(_) => target.is_number(),
+            Source::Numbers(_) => target.is_number(),
             Source::AveragePrecision => !target.is_number(),
             Source::Count => true,
         }

@@ -9,7 +9,7 @@ const ROUNDING: f64 = 1e-10;
 
 /// Ranks from 1 for the lowest value; tied values share the mean of their ranks. `error` says, by index, how far
 /// rounding may have moved a value.
-pub(crate) fn ranks_within(values: &[f64], error: impl Fn(usize) -> f64) -> Vec<f64> {
+fn ranks_within(values: &[f64], error: impl Fn(usize) -> f64) -> Vec<f64> {
     let mut order: Vec<usize> = (0..values.len()).collect();
     order.sort_by(|&a, &b| values[a].total_cmp(&values[b]));
     let (mut ranks, mut below) = (vec![0.0; values.len()], 0);

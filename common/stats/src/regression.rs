@@ -1,6 +1,6 @@
 //! Scores of predicted numbers, defined as in scikit-learn.
 
-use eciton_data::{Scale, mean, root_mean_square};
+use eciton_data::{Scale, Weights};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct NumberScores {
@@ -16,10 +16,10 @@ impl NumberScores {
     }
 }
 
-pub fn score(predictions: &[f64], truths: &[f64]) -> NumberScores {
+pub fn score(predictions: &[f64], truths: &[f64], weights: &Weights) -> NumberScores {
     let errors = predictions.iter().zip(truths).map(|(predicted, truth)| (predicted - truth).abs());
-    let (rmse, deviation) = (root_mean_square(errors.clone()), Scale::of(truths).deviation);
-    NumberScores { rmse, mae: mean(errors), rrmse: (deviation > 0.0).then(|| rmse / deviation) }
+    let (rmse, deviation) = (weights.root_mean_square(errors.clone()), Scale::of(truths, weights).deviation);
+    NumberScores { rmse, mae: weights.mean(errors), rrmse: (deviation > 0.0).then(|| rmse / deviation) }
 }
 
 #[cfg(test)]
@@ -30,10 +30,10 @@ mod tests {
     fn worked_values_hold_at_any_scale() {
         for factor in [1.0, 1e290, 1e-290] {
             let [predictions, truths] = [[1.0, 4.0, 1.0, 5.0], [1.0, 1.0, 5.0, 5.0]].map(|all| all.map(|x| x * factor));
-            let scores = score(&predictions, &truths);
+            let scores = score(&predictions, &truths, Weights::EQUAL);
             let found = [scores.rmse / factor, scores.mae / factor, scores.rrmse.unwrap(), scores.r2().unwrap()];
             assert!(found.iter().zip([2.5, 1.75, 1.25, -0.5625]).all(|(a, b)| (a - b).abs() < 1e-12), "{found:?}");
         }
-        assert_eq!(score(&[1.0, 3.0], &[2.0, 2.0]), NumberScores { rmse: 1.0, mae: 1.0, rrmse: None });
+        assert_eq!(score(&[1.0, 3.0], &[2.0, 2.0], Weights::EQUAL), NumberScores { rmse: 1.0, mae: 1.0, rrmse: None });
     }
 }

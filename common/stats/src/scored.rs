@@ -2,23 +2,25 @@
 
 use std::borrow::Cow;
 
-use eciton_data::{Schema, Target};
+use eciton_data::{Labels, Schema, Target, Truth, Weights};
 
+use crate::flat::OneClass;
 use crate::metric::Source;
 use crate::scores::by_group;
-use crate::{
-    ClassArea, Confusion, Groups, Metric, Scores, Threshold, cafa, flat, hierarchical, label_sets, regression,
-};
+use crate::{ClassArea, Confusion, Groups, Metric, Scores, Threshold, cafa, hierarchical, label_sets, regression};
 
-/// What scores depend on, beside the predictions and the truth.
+/// What scores depend on, beside the predictions.
 #[derive(Clone, Copy)]
 pub struct Scoring<'a> {
     pub schema: &'a Schema,
+    /// Of the rows that were predicted.
+    pub truth: &'a Truth,
+    pub weights: &'a Weights,
     /// Whether the roots of the Gene Ontology count.
     pub go_roots: bool,
     pub threshold: Option<Threshold>,
-    /// Whether the [extra](Metric::is_extra) scores are wanted.
-    pub extras: bool,
+    /// Whether a program has only named a class for each row, so that its probabilities are 0 and 1.
+    pub is_crisp: bool,
     /// Each class's information accretion in the training rows, if that is known.
     pub information: Option<&'a [f64]>,
     /// The classes that a learner has named itself, as 1 among 0s. They need not be its likeliest. Unless there is a
@@ -37,59 +39,70 @@ pub struct Scored {
 }
 
 impl Scored {
-    pub fn of_numbers(predictions: &[f64], truths: &[f64]) -> Self {
-        let scores = regression::score(predictions, truths);
-        let value = |metric: &Metric| match metric.source() {
-            Source::Error(pick) => Some(pick(&scores)),
-            Source::Relative(pick) => pick(&scores),
-            _ => None,
-        };
-        let metrics = Metric::known().filter_map(|metric| value(&metric).map(|value| (metric, value)));
-        Self { metrics: metrics.collect(), ..Self::default() }
+    pub fn new(groups: &dyn Groups, scoring: Scoring<'_>) -> Self {
+        let scoring = Scoring { decided: scoring.decided.filter(|_| scoring.threshold.is_none()), ..scoring };
+        match scoring.truth {
+            Truth::Numbers(truths) => {
+                let scores = regression::score(&groups.whole().numbers(), truths, scoring.weights);
+                Self::of(scoring, |source| if let Source::Numbers(pick) = source { pick(&scores) } else { None })
+            }
+            Truth::Classes(labels) if scoring.schema.target().has_one_class() => {
+                Self::of_one_class(&groups.whole(), labels.all(), scoring)
+            }
+            Truth::Classes(labels) => Self::of_several_classes(groups, labels, scoring),
+        }
     }
 
-    /// `labels` gives each row's true classes.
-    pub fn new<'a>(groups: &dyn Groups, labels: impl Iterator<Item = &'a [u32]> + Clone, scoring: Scoring<'_>) -> Self {
-        let Scoring { schema, go_roots, threshold, extras, information, decided } = scoring;
-        let decided = decided.filter(|_| threshold.is_none());
-        let (classes, target) = (&schema.classes, schema.target());
-        let counted = Vec::from_iter((0..classes.names.len()).map(|class| go_roots || !classes.is_go_root(class)));
-        let sets = (target == Target::Labels)
-            .then(|| label_sets::score(&decided.map_or_else(|| groups.whole(), Cow::Borrowed), labels.clone()));
-        let of_one_class = || {
-            let (scores, truths) = (groups.whole(), Vec::from_iter(labels.clone().map(|classes| classes[0])));
-            let confusion = decided.unwrap_or(&scores).confusion(&truths, threshold);
-            (flat::score(&scores, &truths, &confusion, schema.positive_class()), confusion)
-        };
-        let (flat, confusion) = target.has_one_class().then(of_one_class).unzip();
-        let mut hierarchical = flat.is_none().then(|| hierarchical::score(groups, labels.clone(), &counted));
-        if let Some((scores, decided)) = hierarchical.as_mut().zip(decided).filter(|_| target == Target::Hierarchy) {
-            scores.f = hierarchical::score(decided, labels.clone(), &counted).f;
+    fn of(scoring: Scoring<'_>, value: impl Fn(Source) -> Option<f64>) -> Self {
+        let fitting = Metric::known().filter(|metric| metric.applies_to(scoring.schema.target()));
+        Self {
+            metrics: fitting.filter_map(|metric| value(metric.source()).map(|value| (metric, value))).collect(),
+            ..Self::default()
         }
-        let cafa = (extras && target == Target::Hierarchy)
-            .then(|| cafa::score(groups, &by_group(groups, labels), classes, &counted, information));
-        let positive = flat.and_then(|flat| flat.positive);
-        let value = |metric: &Metric| match metric.source() {
-            Source::Flat(pick) => flat.as_ref().and_then(pick),
-            Source::Extra(pick) => flat.as_ref().map(pick).filter(|_| extras),
-            Source::Positive(pick) => positive.as_ref().map(pick),
-            Source::AveragePrecision => positive
-                .map(|scores| scores.average_precision)
-                .or(hierarchical.as_ref().map(|scores| scores.average_precision)),
-            Source::Area(pick) | Source::Hierarchical(pick) => hierarchical.as_ref().map(pick),
+    }
+
+    fn of_one_class(scores: &Scores, truths: &[u32], scoring: Scoring<'_>) -> Self {
+        let Scoring { schema, weights, threshold, is_crisp, decided, .. } = scoring;
+        let rows = OneClass {
+            scores,
+            truths,
+            weights,
+            confusion: decided.unwrap_or(scores).confusion(truths, weights, threshold),
+        };
+        let positive = schema.positive_class().filter(|&class| rows.confusion.actual[class] > 0.0);
+        let scored = Self::of(scoring, |source| match source {
+            Source::Decisions(pick) => pick(&rows),
+            Source::Positive(pick) => positive.map(|class| pick(&rows.confusion, class)),
+            Source::Probabilities(pick) if !is_crisp => pick(&rows),
+            Source::AveragePrecision if !is_crisp => positive.map(|class| rows.average_precision(class)),
+            _ => None,
+        });
+        Self { confusion: Some(rows.confusion), ..scored }
+    }
+
+    fn of_several_classes(groups: &dyn Groups, labels: &Labels, scoring: Scoring<'_>) -> Self {
+        let Scoring { schema, weights, go_roots, information, decided, .. } = scoring;
+        let (classes, rows) = (schema.classes(), by_group(groups, labels, weights));
+        let counted = Vec::from_iter((0..classes.names.len()).map(|class| go_roots || !classes.is_go_root(class)));
+        let (mut ranked, mut cafa, mut sets) = (hierarchical::score(groups, &rows, &counted), Vec::new(), None);
+        if schema.target() == Target::Labels {
+            sets = Some(label_sets::score(&decided.map_or_else(|| groups.whole(), Cow::Borrowed), labels, weights));
+        } else {
+            cafa = cafa::score(groups, &rows, classes, &counted, information);
+            ranked.f =
+                decided.map_or(ranked.f, |own| hierarchical::score(own, &by_group(own, labels, weights), &counted).f);
+        }
+        let scored = Self::of(scoring, |source| match source {
+            Source::AveragePrecision => Some(ranked.average_precision),
+            Source::Area(pick) | Source::Hierarchical(pick) => Some(pick(&ranked)),
+            Source::Sets(pick) => sets.as_ref().map(pick),
             Source::Cafa(aspect, pick) => {
-                let parts = cafa.iter().flatten().filter(|part| aspect.is_none() || part.0 == aspect);
+                let parts = cafa.iter().filter(|part| aspect.is_none() || part.0 == aspect);
                 let values = Vec::from_iter(parts.filter_map(|part| pick(&part.1)));
                 (!values.is_empty()).then(|| values.iter().sum::<f64>() / values.len() as f64)
             }
-            Source::Sets(pick) => sets.as_ref().map(pick),
-            Source::Error(_) | Source::Relative(_) | Source::Count => None,
-        };
-        let metrics = Metric::known()
-            .filter(|metric| metric.applies_to(target))
-            .filter_map(|metric| value(&metric).map(|value| (metric, value)))
-            .collect();
-        let (curve, areas) = hierarchical.map(|scores| (scores.curve, scores.areas)).unwrap_or_default();
-        Self { metrics, curve, areas, confusion }
+            _ => None,
+        });
+        Self { curve: ranked.curve, areas: ranked.areas, ..scored }
     }
 }

@@ -2,15 +2,16 @@
 
 use std::borrow::Cow;
 
+use eciton_data::{Labels, Weights};
 use ndarray::{Array2, ArrayView1};
 
 use crate::{Confusion, Threshold, decide};
 
-/// A probability for each row and class. Rows that one rule or leaf predicts share their probabilities, which keeps
+/// The outputs for each row: a probability for each class, or one number. Rows that one rule or leaf predicts share their probabilities, which keeps
 /// thousands of classes cheap to hold and to score.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Scores {
-    /// Groups by classes.
+    /// Groups by outputs.
     pub groups: Array2<f64>,
     pub group_of_row: Vec<u32>,
 }
@@ -49,10 +50,17 @@ impl Groups for Scores {
     }
 }
 
-/// For each group, the labels of its rows.
-pub(crate) fn by_group<'a>(groups: &dyn Groups, labels: impl Iterator<Item = &'a [u32]>) -> Vec<Vec<&'a [u32]>> {
+/// A row's true classes, and its weight.
+pub type Labelled<'a> = (&'a [u32], f64);
+
+/// The rows of each group.
+pub fn by_group<'a>(groups: &dyn Groups, labels: &'a Labels, weights: &Weights) -> Vec<Vec<Labelled<'a>>> {
     let mut all = vec![Vec::new(); groups.group_of_row().iter().max().map_or(0, |&last| last as usize + 1)];
-    labels.zip(groups.group_of_row()).for_each(|(own, &group)| all[group as usize].push(own));
+    groups
+        .group_of_row()
+        .iter()
+        .enumerate()
+        .for_each(|(row, &group)| all[group as usize].push((labels.of(row), weights.of(row))));
     all
 }
 
@@ -67,16 +75,10 @@ impl Scores {
     }
 
     /// For one class a row.
-    pub fn confusion(&self, truths: &[u32], threshold: Option<Threshold>) -> Confusion {
+    pub fn confusion(&self, truths: &[u32], weights: &Weights, threshold: Option<Threshold>) -> Confusion {
         let guesses = Vec::from_iter(self.groups.rows().into_iter().map(|group| decide(&group.to_vec(), threshold)));
-        let rows =
-            truths.iter().zip(&self.group_of_row).map(|(&truth, &group)| (truth as usize, guesses[group as usize]));
+        let rows = truths.iter().zip(&self.group_of_row).enumerate();
+        let rows = rows.map(|(row, (&truth, &group))| (truth as usize, guesses[group as usize], weights.of(row)));
         Confusion::new(self.groups.ncols(), rows)
     }
-}
-
-/// The class with the highest probability, or the most rows; the first of equals.
-pub fn most_likely<'a, T: PartialOrd + 'a>(probabilities: impl IntoIterator<Item = &'a T>) -> usize {
-    let best = probabilities.into_iter().enumerate().reduce(|best, next| if next.1 > best.1 { next } else { best });
-    best.map_or(0, |(class, _)| class)
 }

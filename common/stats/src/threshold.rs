@@ -1,7 +1,5 @@
 //! Predicting the positive class once its probability is high enough, and how high that should be.
 
-use crate::most_likely;
-
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Threshold {
     pub positive: usize,
@@ -29,26 +27,34 @@ pub enum Goal {
 }
 
 impl Goal {
-    /// The best threshold for these rows, each a probability and whether it is positive. It lies halfway between two
+    /// The best threshold for these rows, each a probability, whether it is positive, and a weight. It lies halfway between two
     /// probabilities, and of equally good ones it is the highest. `None` unless there are rows of both sorts, and
     /// the model knows the class.
-    pub fn best_threshold(self, mut rows: Vec<(f64, bool)>) -> Option<f64> {
+    pub fn best_threshold(self, mut rows: Vec<(f64, bool, f64)>) -> Option<f64> {
         rows.sort_by(|a, b| b.0.total_cmp(&a.0));
-        let count = |rows: &[(f64, bool)]| rows.iter().filter(|row| row.1).count() as f64;
-        let (positives, all) = (count(&rows), rows.len() as f64);
-        let (mut taken, mut hits, mut best) = (0, 0.0, (f64::MIN, 0.0));
+        let weigh = |rows: &[(f64, bool, f64)], side: bool| {
+            rows.iter().filter(|row| row.1 == side).map(|row| row.2).sum::<f64>()
+        };
+        let (positives, negatives) = (weigh(&rows, true), weigh(&rows, false));
+        let (mut taken, mut hits, mut misses, mut best) = (0, 0.0, 0.0, (f64::MIN, 0.0));
         for level in rows.chunk_by(|a, b| a.0 == b.0) {
-            (taken, hits) = (taken + level.len(), hits + count(level));
+            (taken, hits, misses) = (taken + level.len(), hits + weigh(level, true), misses + weigh(level, false));
             let score = match self {
-                Self::F1 => hits / (positives + taken as f64),
-                Self::BalancedAccuracy => hits * (all - positives) - (taken as f64 - hits) * positives,
+                Self::F1 => hits / (positives + hits + misses),
+                Self::BalancedAccuracy => hits * negatives - misses * positives,
             };
             if score > best.0 {
                 best = (score, level[0].0.midpoint(rows.get(taken).map_or(0.0, |next| next.0)));
             }
         }
-        (0.0 < positives && positives < all && best.1 > 0.0).then_some(best.1)
+        (positives > 0.0 && negatives > 0.0 && best.1 > 0.0).then_some(best.1)
     }
+}
+
+/// The class with the highest probability, or the most rows; the first of equals.
+pub fn most_likely<'a, T: PartialOrd + 'a>(probabilities: impl IntoIterator<Item = &'a T>) -> usize {
+    let best = probabilities.into_iter().enumerate().reduce(|best, next| if next.1 > best.1 { next } else { best });
+    best.map_or(0, |(class, _)| class)
 }
 
 #[cfg(test)]
@@ -64,10 +70,11 @@ mod tests {
 
     #[test]
     fn each_goal_has_its_own_best_threshold() {
-        let mut rows = vec![(0.875, true), (0.625, false), (0.625, false), (0.625, false), (0.5, true)];
-        rows.extend([(0.25, false); 9]);
+        let mut rows =
+            vec![(0.875, true, 1.0), (0.625, false, 1.0), (0.625, false, 1.0), (0.625, false, 1.0), (0.5, true, 1.0)];
+        rows.extend([(0.25, false, 1.0); 9]);
         assert_eq!(Goal::F1.best_threshold(rows.clone()), Some(0.75));
         assert_eq!(Goal::BalancedAccuracy.best_threshold(rows), Some(0.375));
-        assert_eq!(Goal::F1.best_threshold(vec![(0.5, false), (0.25, false)]), None);
+        assert_eq!(Goal::F1.best_threshold(vec![(0.5, false, 1.0), (0.25, false, 1.0)]), None);
     }
 }

@@ -5,7 +5,6 @@
 
 pub mod file;
 pub mod folders;
-mod key_marks;
 mod plan;
 mod snapshot;
 mod study;

@@ -9,17 +9,12 @@ use eciton_runs::{Algorithm, Breakdown, Keep, Registry, Run};
 use eciton_stats::Metric;
 
 use crate::file::{DatasetEntry, PublishedEntry, StudyError, StudyFile};
-use crate::key_marks::Marked;
 use crate::plan::{Cell, Details, Plan, PlannedAlgorithm, PlannedDataset, Published, RUNS};
 
 pub struct Study<'a> {
     pub plan: Plan,
     file: &'a StudyFile,
     registry: &'a Registry,
-    /// For each dataset, the runs that get each [key mark](Run::key_mark).
-    key_marks: Vec<BTreeMap<&'static str, Marked>>,
-    /// For each dataset, whether its runs have the [extra scores](Run::extra_scores).
-    extra_scores: Vec<bool>,
 }
 
 impl<'a> Study<'a> {
@@ -47,7 +42,7 @@ impl<'a> Study<'a> {
             notices: Vec::new(),
             source: file.text().to_owned(),
         };
-        Self { plan, file, registry, key_marks: Vec::new(), extra_scores: Vec::new() }
+        Self { plan, file, registry }
     }
 
     /// Adds a dataset that the study file names. Returns the notices about it, with those of its reader.
@@ -110,13 +105,7 @@ impl<'a> Study<'a> {
             has_own_folds: partition.folds.is_some(),
             has_groups: partition.groups.is_some(),
         });
-        let marks =
-            BTreeMap::from_iter(file.algorithms.iter().filter_map(|entry| entry.algorithm.kind().about.key_mark));
-        self.key_marks
-            .push(marks.into_iter().map(|(word, marks)| (word, Marked::find(marks, &self.plan, dataset))).collect());
-        let is_asked =
-            self.plan.datasets.last().is_some_and(|own| own.metric.is_extra()) && dataset.schema.positive.is_none();
-        self.extra_scores.push(is_asked || dataset.schema.is_of_annotations());
+
         let small = folds.filter(|_| partition.folds.is_none()).and_then(|folds| dataset.small_classes(folds));
         let notices = Vec::from_iter(notices.iter().chain(&small).map(|notice| format!("{name}: {notice}")));
         self.plan.notices.extend_from_slice(&notices);
@@ -230,7 +219,7 @@ impl<'a> Study<'a> {
     pub fn run(&self, cell: Cell) -> Run {
         let (plan, dataset, algorithm) =
             (&self.plan, &self.plan.datasets[cell.dataset], self.algorithm(cell.algorithm));
-        let is_marked = |word: &&str| self.key_marks[cell.dataset][word].has(plan, cell.repeat, cell.fold);
+
         let is_random = algorithm.kind().about.is_random || algorithm.tuning().is_some();
         let wants_model = plan.keep.models || cell.is_sample();
         Run {
@@ -242,9 +231,9 @@ impl<'a> Study<'a> {
             in_race: false,
             inner: None,
             go_roots: plan.protocol.go_roots,
-            extra_scores: self.extra_scores[cell.dataset],
+
             threshold: None,
-            key_mark: algorithm.kind().about.key_mark.map(|(word, _)| word).filter(is_marked),
+
             keep: Keep { models: wants_model && algorithm.program().is_none(), ..plan.keep },
         }
     }

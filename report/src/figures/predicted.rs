@@ -1,6 +1,6 @@
 //! Predicted against actual, for a numeric target.
 
-use eciton_data::Scale;
+use eciton_data::{Scale, Weights};
 use eciton_export::drawing::svg::{BLUE, INK};
 use eciton_runs::evenly;
 use eciton_study::Snapshot;
@@ -14,7 +14,7 @@ const POINTS: usize = 200;
 pub fn predicted(snapshot: &Snapshot, dataset: usize, algorithm: usize) -> Option<Figure> {
     let totals = snapshot.totals.get(&(dataset, algorithm)).filter(|totals| !totals.points.is_empty())?;
     let mut points = evenly(totals.points.clone(), POINTS);
-    let scale = Scale::of(points.as_flattened());
+    let scale = Scale::of(points.as_flattened(), Weights::EQUAL);
     let is_long = scale.deviation < 1e-3 || scale.mean.abs() + scale.deviation > 1e5;
     points.as_flattened_mut().iter_mut().filter(|_| is_long).for_each(|number| *number = scale.standard(*number));
     let [actual, predicted] =

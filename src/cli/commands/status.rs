@@ -6,7 +6,6 @@ use std::time::Duration;
 use eciton_coordinator::store::Store;
 use eciton_export::terminal::columns;
 use eciton_proto::{StatusReply, StatusRequest};
-use eciton_report::terminal;
 use tonic::Status;
 
 use crate::cli::{Failure, console, token};

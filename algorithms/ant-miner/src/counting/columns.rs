@@ -50,7 +50,7 @@ impl Cuts {
     pub fn new(dataset: &Dataset, bins: u32, mut take: impl FnMut(Column)) -> Self {
         let column = |(index, attribute): (usize, &eciton_data::Attribute)| {
             stop_if_cancelled();
-            let cells = dataset.column(index);
+            let cells = dataset.cells.column(index);
             let (column, sides) = match &attribute.values {
                 None => Column::numeric(&cells, bins),
                 Some(values) => (Column::nominal(&cells, values.len()), Vec::new()),

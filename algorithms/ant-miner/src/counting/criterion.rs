@@ -53,14 +53,14 @@ pub struct Criterion {
 impl Criterion {
     /// A class of a hierarchy weighs `decay` times the mean of its parents. Any other weighs 1.
     pub fn new(impurity: Impurity, dataset: &Dataset, decay: f64) -> Self {
-        let classes = &dataset.schema.classes;
+        let classes = dataset.schema.classes();
         let weights = classes
             .hierarchy
             .as_ref()
             .filter(|_| classes.target() == Target::Hierarchy)
             .map_or_else(|| vec![1.0; classes.names.len()], |hierarchy| hierarchy.weights(decay));
-        let number = classes.target().is_number().then(|| FixedPoint::new(&dataset.numbers));
-        Self { number, ..Self::with_weights(impurity, &weights, dataset.rows(), dataset.labels.all().len()) }
+        let number = classes.target().is_number().then(|| FixedPoint::new(dataset.numbers()));
+        Self { number, ..Self::with_weights(impurity, &weights, dataset.rows(), dataset.labels().all().len()) }
     }
 
     pub fn with_weights(impurity: Impurity, weights: &[f64], rows: usize, labels: usize) -> Self {
@@ -77,7 +77,7 @@ impl Criterion {
 
     /// Each row's number in steps; empty for classes.
     pub fn steps(&self, dataset: &Dataset) -> Vec<i64> {
-        self.number.map_or_else(Vec::new, |number| number.in_steps(&dataset.numbers))
+        self.number.map_or_else(Vec::new, |number| number.in_steps(dataset.numbers()))
     }
 
     pub fn spread(&self, counts: &Counts) -> Spread {

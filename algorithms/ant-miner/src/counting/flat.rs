@@ -37,7 +37,7 @@ impl Flat {
         }
         let has_missing =
             (0..columns.len() as u32).map(|attribute| columns.codes(attribute).contains(&MISSING)).collect();
-        let (class_of, classes) = (dataset.labels.all().to_vec(), dataset.schema.class_names().len());
+        let (class_of, classes) = (dataset.labels().all().to_vec(), dataset.schema.class_names().len());
         Self {
             columns,
             cuts,

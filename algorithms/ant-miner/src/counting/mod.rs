@@ -30,7 +30,6 @@ pub(crate) use shard::open_shard;
 pub(crate) use splitter::Splitter;
 pub(crate) use sweep::Cut;
 pub(crate) use table::{Part, Scope, Table};
-pub(crate) use ticks::has_ticks;
 
 /// How many rows a set has, and how many of them are in each class; or for a numeric target, their moments.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]

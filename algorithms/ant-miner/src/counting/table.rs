@@ -68,7 +68,7 @@ impl Table {
     ) {
         let empty = || Vec::from_iter(levels.iter().map(|&levels| Column::empty(levels)));
         let (mut columns, mut dealt, mut rows) = (empty(), 0, 0..0);
-        dataset.each_block(|block| {
+        dataset.cells.each_block(|block| {
             for cells in block.rows() {
                 for (attribute, (column, &cell)) in columns.iter_mut().zip(cells).enumerate() {
                     column.codes.push(cuts.code(attribute, cell));
@@ -78,7 +78,7 @@ impl Table {
                     let [start, end] =
                         [rows.start, rows.end].map(|bound| validation.partition_point(|&row| row < bound));
                     let own = Vec::from_iter(validation[start..end].iter().map(|row| row - rows.start));
-                    let labels = dataset.labels.select(&Vec::from_iter(rows.clone()));
+                    let labels = dataset.labels().select(&Vec::from_iter(rows.clone()));
                     take(Self::new(
                         Columns(std::mem::replace(&mut columns, empty())),
                         labels,

@@ -23,24 +23,26 @@ fn cases() -> impl Iterator<Item = (Dataset, Impurity, u32, Vec<u32>)> {
 
 fn with_wild_scale(mut dataset: Dataset, seed: u64) -> Dataset {
     let (factor, offset) = [(1.0, 0.0), (1e-200, 0.0), (1e250, 0.0), (1.0, 1e9)][seed as usize / 3 % 4];
-    dataset.numbers.iter_mut().for_each(|number| *number = *number * factor + offset);
+    dataset.truth =
+        eciton_data::Truth::Numbers(dataset.numbers().iter().map(|number| number * factor + offset).collect());
     dataset
 }
 
 /// What a criterion's totals are divided by to be those of [`naive`].
 fn unit(dataset: &Dataset, criterion: &Criterion) -> f64 {
-    let all = Moments::of_rows(&criterion.steps(dataset), 0..dataset.numbers.len() as u32);
+    let all = Moments::of_rows(&criterion.steps(dataset), 0..dataset.numbers().len() as u32);
     if criterion.number.is_some() { all.spread(dataset.rows() as u32).per_row() } else { 1.0 }
 }
 
 /// Rows times the mean weighted squared distance of their label vectors from the mean one, or times their entropy.
 fn naive(dataset: &Dataset, impurity: Impurity, rows: &[u32]) -> f64 {
-    let classes = &dataset.schema.classes;
+    let classes = dataset.schema.classes();
     if classes.target().is_number() {
-        let deviation = Scale::of(&dataset.numbers_of(rows)).deviation / Scale::of(&dataset.numbers).deviation;
+        let deviation = Scale::of(&dataset.numbers_of(rows), eciton_data::Weights::EQUAL).deviation
+            / Scale::of(dataset.numbers(), eciton_data::Weights::EQUAL).deviation;
         return rows.len() as f64 * deviation * deviation;
     }
-    let has = |row: u32, class: u32| f64::from(dataset.labels.of(row as usize).contains(&class));
+    let has = |row: u32, class: u32| f64::from(dataset.labels().of(row as usize).contains(&class));
     let mean = |class: u32| rows.iter().map(|&row| has(row, class)).sum::<f64>() / rows.len() as f64;
     let means = (0..classes.names.len() as u32).map(|class| (class, mean(class)));
     match impurity {
@@ -62,7 +64,7 @@ fn the_incremental_impurity_is_the_naive_one_and_the_cut_is_the_best() {
     for (dataset, impurity, bins, rows) in cases().filter(|case| case.3.len() < 70) {
         let ((columns, cuts), criterion) = (Columns::new(&dataset, bins), Criterion::new(impurity, &dataset, 0.75));
         let steps = criterion.steps(&dataset);
-        let mut splitter = Splitter::new(&columns, &dataset.labels, &criterion, 2).with_steps(&steps);
+        let mut splitter = Splitter::new(&columns, dataset.labels(), &criterion, 2).with_steps(&steps);
         let counts = splitter.count(&rows, None);
         for attribute in [0, 3] {
             let term = |code| if attribute == 0 { Term::up_to(0, code) } else { Term::equal(3, code) };
@@ -101,7 +103,7 @@ fn a_sweep_and_merged_counts_agree_exactly() {
     for (dataset, impurity, bins, rows) in cases() {
         let ((columns, cuts), criterion) = (Columns::new(&dataset, bins), Criterion::new(impurity, &dataset, 0.75));
         let steps = criterion.steps(&dataset);
-        let mut splitter = Splitter::new(&columns, &dataset.labels, &criterion, 2).with_steps(&steps);
+        let mut splitter = Splitter::new(&columns, dataset.labels(), &criterion, 2).with_steps(&steps);
         let counts = splitter.count(&rows, None);
         let swept = splitter.cut(1, true, &rows, &counts);
 
@@ -128,9 +130,9 @@ fn counts_of_cells_give_the_cut_of_a_sweep() {
         let dataset = synthetic::flat(20 + random.below(3000), 4, 2 + random.below(9), Seed::new(seed));
         let (columns, cuts) = Columns::new(&dataset, [0, 16][random.below(2)]);
         let criterion = Criterion::new(Impurity::Variance, &dataset, 1.0);
-        let cells = Cells::new(&columns, dataset.labels.all(), criterion.weights.len());
-        let [mut plain, mut quick] =
-            [None, Some(&cells)].map(|cells| Splitter::new(&columns, &dataset.labels, &criterion, 2).with_cells(cells));
+        let cells = Cells::new(&columns, dataset.labels().all(), criterion.weights.len());
+        let [mut plain, mut quick] = [None, Some(&cells)]
+            .map(|cells| Splitter::new(&columns, dataset.labels(), &criterion, 2).with_cells(cells));
         for (share, attribute) in [1.0, 0.1, 0.005].into_iter().flat_map(|share| (0..4).map(move |at| (share, at))) {
             let (rows, is_numeric) = (random.sample(dataset.rows(), share), cuts.is_numeric(attribute));
             let counts = plain.count(&rows, None);
@@ -147,7 +149,7 @@ fn merged_classes_give_the_same_cuts() {
     for (dataset, _, bins, all) in cases().filter(|case| case.0.schema.target().has_several_classes()) {
         let ((columns, cuts), criterion) =
             (Columns::new(&dataset, bins), Criterion::new(Impurity::Variance, &dataset, 0.75));
-        let [mut plain, mut quick] = [(); 2].map(|()| Splitter::new(&columns, &dataset.labels, &criterion, 1));
+        let [mut plain, mut quick] = [(); 2].map(|()| Splitter::new(&columns, dataset.labels(), &criterion, 1));
         for rows in [&all[..], &all[all.len() / 2..]] {
             let counts = plain.count(rows, None);
             quick.merge_classes(rows, &counts);

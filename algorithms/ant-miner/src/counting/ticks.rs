@@ -1,7 +1,5 @@
 //! Columns of ticks: one value and gaps, as where a sheet has an `x` or nothing. The gaps are then the other value.
 
-use eciton_data::Dataset;
-
 /// The one value, if these cells are ticks.
 pub(super) fn tick(cells: impl Iterator<Item = f64>) -> Option<f64> {
     let (mut value, mut has_gap) = (None, false);
@@ -12,9 +10,4 @@ pub(super) fn tick(cells: impl Iterator<Item = f64>) -> Option<f64> {
         }
     }
     value.filter(|_| has_gap)
-}
-
-/// Whether some column is one of ticks in these rows.
-pub fn has_ticks(dataset: &Dataset, rows: &[u32]) -> bool {
-    dataset.cells.columns().into_iter().any(|column| tick(rows.iter().map(|&row| column[row as usize])).is_some())
 }

@@ -37,7 +37,7 @@ impl RuleData {
         } else {
             let (columns, cuts) = Columns::new(&dataset, settings.bins);
             sizes.extend((0..size.attributes).map(|attribute| columns.sizes(attribute)));
-            (Rows::Here(Table::new(columns, dataset.labels, steps, size.classes, &validation).into()), cuts)
+            (Rows::Here(Table::new(columns, dataset.labels().clone(), steps, size.classes, &validation).into()), cuts)
         };
         let vertices_of = |attribute: usize| {
             let sides = match settings.side {

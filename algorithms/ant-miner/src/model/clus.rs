@@ -1,7 +1,7 @@
 //! The models of Clus's baselines: one tree for all classes or for a number, or trees for one class each.
 
 use eciton_data::{Dataset, Schema, mean};
-use eciton_learn::description::{Form, Prediction};
+use eciton_learn::description::Prediction;
 use eciton_learn::{Batch, Description, Model, description as neutral};
 use serde::{Deserialize, Serialize};
 
@@ -22,10 +22,10 @@ impl ClassTree {
         counts.class_shares().next().map_or(0.0, |(_, share)| share)
     }
 
-    fn describe(&self) -> neutral::ClassTree {
-        let (class, parent) = (self.class as usize, self.parent.map(|parent| parent as usize));
-        let predict = |counts: &Counts| Prediction::sparse([(class, Self::share(counts))], counts.rows as usize);
-        neutral::ClassTree { class, parent, nodes: self.tree.describe(predict) }
+    fn describe(&self) -> Description<'_> {
+        let predict =
+            |counts: &Counts| Prediction::sparse([(self.class as usize, Self::share(counts))], counts.rows as usize);
+        Description::tree(self.tree.describe(predict))
     }
 }
 
@@ -51,7 +51,7 @@ impl Trees {
     /// A tree with the means of the rows that it was grown on.
     pub fn of_means(tree: Tree<Counts>, dataset: &Dataset) -> Self {
         let mut numbers = vec![Vec::new(); tree.0.len()];
-        (0..dataset.rows()).for_each(|row| numbers[tree.leaf(dataset.row(row)).0].push(dataset.numbers[row]));
+        (0..dataset.rows()).for_each(|row| numbers[tree.leaf(dataset.row(row)).0].push(dataset.numbers()[row]));
         let node = |(node, numbers): (Node<Counts>, Vec<f64>)| match node {
             Node::Split(condition, missing_passes, yes) => Node::Split(condition, missing_passes, yes),
             Node::Leaf(Counts { rows, .. }) => Node::Leaf(Mean { rows, mean: mean(numbers.into_iter()) }),
@@ -95,7 +95,17 @@ impl Model for Stored<Trees> {
             Trees::Means(tree) => {
                 Description::tree(tree.describe(|leaf| Prediction::number(leaf.mean, leaf.rows as usize)))
             }
-            Trees::ByClass(trees) => Description::of(Form::ClassTrees(trees.iter().map(ClassTree::describe).collect())),
+            Trees::ByClass(trees) => {
+                let subject = |own: &ClassTree| neutral::Subject {
+                    class: own.class as usize,
+                    parent: own.parent.map(|parent| parent as usize),
+                };
+                Description::ensemble(
+                    neutral::Combination::ByClass(trees.iter().map(subject).collect()),
+                    trees.len(),
+                    |part| trees[part].describe(),
+                )
+            }
         }
     }
 

@@ -4,7 +4,7 @@ mod clus;
 mod committee;
 mod list;
 mod multiway;
-mod set;
+pub(crate) mod set;
 mod tree;
 
 use eciton_learn::description::Prediction;

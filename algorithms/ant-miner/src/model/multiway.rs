@@ -1,7 +1,7 @@
 //! The model of `ant-tree-miner`.
 
 use eciton_data::Schema;
-use eciton_learn::description::{Form, MultiwayTree};
+use eciton_learn::description::{BranchingTree, Form};
 use eciton_learn::{Batch, Description, Model};
 use serde::{Deserialize, Serialize};
 
@@ -9,7 +9,7 @@ use super::Stored;
 
 #[derive(Debug, PartialEq, Serialize, Deserialize)]
 pub struct Multiway {
-    pub branches: MultiwayTree,
+    pub branches: BranchingTree,
 }
 
 impl Model for Stored<Multiway> {
@@ -24,10 +24,10 @@ impl Model for Stored<Multiway> {
     }
 
     fn describe(&self, _: &Schema) -> Description<'_> {
-        Description::of(Form::Multiway(&self.rules.branches))
+        Description::of(Form::Tree(self.rules.branches.clone()))
     }
 
     fn fits(&self, schema: &Schema) -> bool {
-        self.rules.branches.check(schema).is_ok()
+        schema.target().has_one_class() && self.rules.branches.check(schema).is_ok()
     }
 }

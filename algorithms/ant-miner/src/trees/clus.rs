@@ -1,7 +1,7 @@
 //! The predictive clustering trees of Vens, Struyf, Schietgat, Dzeroski and Blockeel (2008).
 
 use eciton_colony::Seed;
-use eciton_data::{Classes, Dataset, Labels, Size, folds};
+use eciton_data::{Classes, Labels, Size, folds};
 use eciton_learn::{Estimate, Fitted, Invalid, Learner, Phase, TrainingSet};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -104,9 +104,9 @@ impl TreeLearner {
     }
 
     fn fit(&self, data: &TreeData, (class, parent): (u32, Option<u32>), mut growth: Growth) -> Answer {
-        let (Dataset { labels, schema, .. }, all) = (&data.dataset, 0..data.dataset.rows() as u32);
+        let (labels, schema, all) = (data.dataset.labels(), &data.dataset.schema, 0..data.dataset.rows() as u32);
         let tree = if self.layout == Layout::AllClasses {
-            let scored = (0..schema.classes.names.len()).map(|class| !schema.classes.is_go_root(class)).collect();
+            let scored = (0..schema.classes().names.len()).map(|class| !schema.classes().is_go_root(class)).collect();
             let grower = Grower { data, labels, cells: data.cells.as_ref(), criterion: &data.criterion, scored };
             grower.fit(all.collect(), &self.settings, &mut growth, STRETCH_SECONDS)
         } else {
@@ -142,7 +142,7 @@ impl Learner for TreeLearner {
     fn prepare(&self, training: TrainingSet) -> Result<ClusData, Invalid> {
         let (seed, dataset) = (training.seed(), training.into_dataset());
         let (_, validation) = folds::validation(&dataset, self.settings.validation, seed);
-        let subjects = self.subjects(&dataset.schema.classes);
+        let subjects = self.subjects(dataset.schema.classes());
         Ok(ClusData {
             rows: TreeData::new(dataset, self.settings.bins, self.settings.class_weight, &validation),
             subjects,

@@ -112,7 +112,7 @@ impl CommitteeLearner {
         let rows = random.sample(data.dataset.rows(), self.row_share(data.dataset.rows()));
         let (mut gains, mut urn, mut variance) = (vec![0.0; attributes], Urn::default(), None);
         let deposit = if data.steps.is_empty() { settings.deposit } else { NUMBER_DEPOSIT * settings.deposit };
-        let is_merging = pays_to_merge(&data.dataset.labels, self.ants(attributes));
+        let is_merging = pays_to_merge(data.dataset.labels(), self.ants(attributes));
         let choose = |splitter: &mut Splitter<'_>, rows: &[u32], counts: &Counts, spent: &mut Spent| {
             let variance = *variance.get_or_insert_with(|| data.criterion.spread(counts).total);
             if is_merging {
@@ -126,7 +126,7 @@ impl CommitteeLearner {
             gains[best.term.attribute as usize] += best.gain;
             Some(best)
         };
-        let splitter = &mut Splitter::new(&data.columns, &data.dataset.labels, &data.criterion, settings.min_rows)
+        let splitter = &mut Splitter::new(&data.columns, data.dataset.labels(), &data.criterion, settings.min_rows)
             .with_cells(data.cells.as_ref())
             .with_steps(&data.steps);
         let nodes = grow(splitter, rows, settings.min_rows, choose, |rows, _| rows);
@@ -174,7 +174,7 @@ impl Learner for CommitteeLearner {
     fn finish(&self, data: &TreeData, state: State) -> Result<Fitted<Self::Model>, Invalid> {
         let State::Grown(members) = state else { return Err(Invalid("the members are not grown yet".into())) };
         let members = members.into_iter().map(|(member, _)| member).collect();
-        let committee = Committee::of_rows(members, &data.dataset.labels, &data.dataset.numbers);
+        let committee = Committee::of_rows(members, data.dataset.labels(), data.dataset.numbers());
         let committee = committee.ok_or_else(|| Invalid("a member lists a row that is no training row".into()))?;
         Ok(Fitted::new(Stored { rules: Forest { committee } }))
     }

@@ -122,9 +122,10 @@ impl Grower<'_> {
         let group_of_row = rows.iter().map(&mut group).collect();
         let groups =
             Array2::from_shape_vec((leaves.len(), self.scored.len()), shares).expect("each leaf has all classes");
+        let (scores, labels) = (Scores { groups, group_of_row }, self.labels.select(rows));
         hierarchical::score(
-            &Scores { groups, group_of_row },
-            rows.iter().map(|&row| self.labels.of(row as usize)),
+            &scores,
+            &eciton_stats::by_group(&scores, &labels, eciton_data::Weights::EQUAL),
             &self.scored,
         )
         .auprc
@@ -156,7 +157,7 @@ mod tests {
     #[test]
     fn a_tree_that_is_grown_in_stretches_is_the_same() {
         let data = TreeData::new(synthetic::hierarchical(600, 5, Seed::new(1)), 0, 0.75, &Vec::from_iter(400..600));
-        let (labels, criterion) = (&data.dataset.labels, &data.criterion);
+        let (labels, criterion) = (data.dataset.labels(), &data.criterion);
         let grower = Grower { data: &data, labels, cells: None, criterion, scored: vec![true; 39] };
         let [(whole, one), (stretched, many)] = [f64::INFINITY, 1e-9].map(|seconds| {
             let mut growth = Growth::default();

@@ -29,7 +29,7 @@ impl TreeData {
     fn new(dataset: Dataset, bins: u32, class_weight: f64, validation: &[u32]) -> Self {
         let ((columns, cuts), mut is_validation) = (Columns::new(&dataset, bins), vec![false; dataset.rows()]);
         validation.iter().for_each(|&row| is_validation[row as usize] = true);
-        let (size, class_of) = (dataset.size(), dataset.labels.all());
+        let (size, class_of) = (dataset.size(), dataset.labels().all());
         let criterion = Criterion::new(Impurity::Variance, &dataset, class_weight);
         Self {
             cells: size.target.has_one_class().then(|| Cells::new(&columns, class_of, size.classes)),

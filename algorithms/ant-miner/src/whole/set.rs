@@ -3,7 +3,7 @@
 use eciton_colony::{Ant, Stream};
 use eciton_data::{Dataset, Size};
 use eciton_learn::SettingError;
-use eciton_learn::description::{ClassRule, Conflict, Coverage, RuleSet};
+use eciton_learn::description::{Conflict, Coverage};
 use eciton_stats::most_likely;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -12,6 +12,7 @@ use super::colony::{Builder, Colony, Graph};
 use super::rule::{Aim, Built, Draft, Levels, Measure, RuleQuality, RuleSettings, Rules, Terms, Walker};
 use crate::counting::Cutting;
 use crate::judge::pessimistic_errors;
+use crate::model::set::{ClassRule, RuleSet};
 use crate::model::{Set, Stored};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -99,6 +100,7 @@ impl Applied {
     fn predictions(&self, terms: &Terms, rules: &[Draft], conflict: &Conflict, default: u32) -> Vec<u32> {
         let (rows, classes) = (terms.flat.class_of.len(), terms.flat.classes);
         match conflict {
+            Conflict::Order => unreachable!("a set has no order"),
             Conflict::Strength(of) => {
                 // The weakest rule is written first, and the stronger ones over it.
                 let (mut order, mut predicted) = (Vec::from_iter((0..rules.len()).rev()), vec![default; rows]);

@@ -31,7 +31,7 @@ fn datasets() -> impl Iterator<Item = Dataset> {
     (0..14).map(|index: usize| {
         let mut dataset = synthetic::flat(1 + 2 * index * index, 4 + index % 5, 2 + index % 3, Seed::new(index as u64));
         if index.is_multiple_of(2) {
-            dataset.cells.mapv_inplace(|cell| if cell.is_nan() { 0.0 } else { cell });
+            dataset.cells.dense_mut().mapv_inplace(|cell| if cell.is_nan() { 0.0 } else { cell });
         }
         dataset.training(&Vec::from_iter(0..dataset.rows() as u32))
     })
@@ -49,7 +49,7 @@ fn mistakes(dataset: &Dataset, predict: impl Fn(&[f64], &mut [f64])) -> f64 {
     let is_wrong = |row: &usize| {
         predict(dataset.row(*row), &mut shares);
         assert!((shares.iter().sum::<f64>() - 1.0).abs() < 1e-9, "{shares:?}");
-        most_likely(&shares) != dataset.labels.of(*row)[0] as usize
+        most_likely(&shares) != dataset.labels().of(*row)[0] as usize
     };
     (0..dataset.rows()).filter(is_wrong).count() as f64
 }
@@ -74,7 +74,7 @@ fn a_lists_quality_and_counts_are_those_of_its_model() {
             let rows = Vec::from_iter(
                 (0..dataset.rows() as u32).filter(|&row| list.firing(dataset.row(row as usize)) == number),
             );
-            let classes = dataset.labels.select(&rows).counts(dataset.schema.class_names().len());
+            let classes = dataset.labels().select(&rows).counts(dataset.schema.class_names().len());
             assert_eq!(rule.counts.dense(classes.len()), classes, "{variant}");
             assert!(rule.conditions.is_empty() || rows.len() >= builder::<ListBuilder>(variant).rule.min_rows as usize);
             errors +=
@@ -109,7 +109,7 @@ fn a_rules_confidence_leaves_out_the_rows_that_earlier_rules_have_settled() {
     for (rule, &strength) in set.rules.iter().zip(strengths) {
         let (fires, is_own) = (
             |row: &usize| all_hold(&rule.conditions, dataset.row(*row)),
-            |row: &usize| dataset.labels.of(*row) == [rule.class as u32],
+            |row: &usize| dataset.labels().of(*row) == [rule.class as u32],
         );
         let rows = Vec::from_iter(left.iter().copied().filter(fires));
         assert_eq!(strength, (rows.iter().copied().filter(is_own).count() + 1) as f64 / (rows.len() + 3) as f64);

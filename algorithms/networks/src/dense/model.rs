@@ -1,7 +1,7 @@
 //! A trained `hm-network`.
 
 use eciton_data::Schema;
-use eciton_learn::description::{Form, Layered, Link};
+use eciton_learn::description::{Activation, Link, Network, Neuron};
 use eciton_learn::{Batch, Description, Model, SimdLevel, Variations, Vary};
 use serde::{Deserialize, Serialize};
 
@@ -45,14 +45,19 @@ impl Model for DenseModel {
     }
 
     fn describe(&self, _: &Schema) -> Description<'_> {
-        let layers = self.layers.0.iter().map(|layer| (0..layer.rows()).map(|neuron| layer.row(neuron)).collect());
+        let (inputs, mut hidden, mut outputs, mut first) = (self.encoding.describe(), Vec::new(), Vec::new(), 0);
+        for layer in &self.layers.0 {
+            let sources = layer.columns() - 1;
+            let neuron = |row: &[f32]| Neuron::new(row[sources], (first..).zip(row[..sources].iter().copied()));
+            hidden
+                .extend(std::mem::replace(&mut outputs, (0..layer.rows()).map(|own| neuron(layer.row(own))).collect()));
+            first += sources;
+        }
+        let mut network = Network::new(inputs, hidden, Activation::Relu, outputs, Activation::Logistic);
         let (Recipe { dropout, input_dropout, .. }, epochs) = (self.recipe, self.epochs);
-        Description::of(Form::Layered(Layered {
-            inputs: self.encoding.describe(),
-            layers: layers.collect(),
-            classes: &self.classes,
-            training: format!("epochs = {epochs}, dropout = {dropout} and input_dropout = {input_dropout}"),
-        }))
+        network.links.clone_from(&self.classes);
+        network.training = Some(format!("epochs = {epochs}, dropout = {dropout} and input_dropout = {input_dropout}"));
+        Description::network(network)
     }
 
     fn fits(&self, schema: &Schema) -> bool {

@@ -37,7 +37,7 @@ pub struct EncodedRows {
 /// Each class follows its rarest parent. It gets an output if it has enough rows, and they are not all of that
 /// parent's; the commonest classes first.
 fn links(dataset: &Dataset, settings: &DenseSettings) -> (Vec<Link>, Vec<f64>) {
-    let counts = dataset.labels.counts(dataset.schema.class_names().len());
+    let counts = dataset.labels().counts(dataset.schema.class_names().len());
     let (mut links, mut learnt) = (Vec::new(), Vec::new());
     for (class, &rows) in counts.iter().enumerate() {
         let parent = dataset.schema.parents(class).iter().copied().min_by_key(|&parent| counts[parent as usize]);
@@ -74,7 +74,7 @@ impl EncodedRows {
             }
         }
         let (level, width) = (SimdLevel::from_environment().map_err(Invalid)?, encoding.inputs());
-        let Dataset { schema, labels, .. } = dataset;
+        let (labels, schema) = (dataset.labels().clone(), dataset.schema);
         Ok(Self {
             level,
             size,

@@ -38,7 +38,7 @@ fn no_class_gets_more_than_its_parents_at_any_width() {
 #[test]
 fn clean_labels_get_more_epochs_than_random_ones() {
     let clean = synthetic::hierarchical(600, 6, Seed::new(1));
-    let random = Dataset { labels: synthetic::hierarchical(600, 6, Seed::new(2)).labels, ..clean.clone() };
+    let random = Dataset { truth: synthetic::hierarchical(600, 6, Seed::new(2)).truth, ..clean.clone() };
     let [clean, random] = [clean, random].map(|dataset| trained(small(), &dataset));
     assert!(clean.epochs > 2 * random.epochs, "{} and {}", clean.epochs, random.epochs);
     assert!(clean.recipe.input_dropout < 0.1, "{:?}", clean.recipe);
@@ -58,7 +58,7 @@ fn settings_that_leave_no_choice_are_used_as_given() {
 fn one_row_is_enough() {
     let dataset = synthetic::hierarchical(1, 3, Seed::new(1));
     let own = probabilities(&trained(small(), &dataset), &dataset, SimdLevel::Scalar).remove(0);
-    assert!((0..39).all(|class| own[class as usize] == f64::from(dataset.labels.of(0).contains(&class))));
+    assert!((0..39).all(|class| own[class as usize] == f64::from(dataset.labels().of(0).contains(&class))));
 }
 
 #[test]

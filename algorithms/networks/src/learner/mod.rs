@@ -210,7 +210,7 @@ impl Learner for NeuralLearner {
             if learn.is_empty() || check.is_empty() {
                 (learn, check) = (all.clone(), all.clone());
             }
-            let counts = dataset.labels.select(&learn).counts(shape.outputs);
+            let counts = dataset.labels().select(&learn).counts(shape.outputs);
             Holdout {
                 priors: counts.iter().map(|&count| f64::from(count) / learn.len() as f64).collect(),
                 learn,
@@ -218,7 +218,8 @@ impl Learner for NeuralLearner {
             }
         };
         let holdouts = (0..self.settings.members).map(holdout).collect();
-        let (examples, number) = (Examples::encode(dataset, &encoding), Restoring::of(&dataset.numbers));
+        let (examples, number) =
+            (Examples::encode(dataset, &encoding), Restoring::of(dataset.numbers(), eciton_data::Weights::EQUAL));
         let output = if number.is_some() { Output::Linear } else { self.settings.output };
         let neurons = Neurons { activation: self.settings.activation, output };
         let most_rate = if number.is_some() { 1.0 / examples.mean_square_length() } else { f64::INFINITY };

@@ -21,7 +21,7 @@ const LONGEST_STEP: f64 = 6.0;
 const BLOCK: usize = 64;
 
 /// By output and column.
-type Weights = Vec<Vec<f64>>;
+pub(crate) type Weights = Vec<Vec<f64>>;
 
 #[derive(Clone)]
 pub struct Fit<'a> {

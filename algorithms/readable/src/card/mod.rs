@@ -4,7 +4,7 @@ mod candidates;
 mod cholesky;
 mod components;
 mod draft;
-mod fit;
+pub(crate) mod fit;
 mod lanes;
 mod model;
 mod numbers;
@@ -105,10 +105,13 @@ impl CardData {
 impl CardLearner {
     pub(crate) fn prepare_with(&self, dataset: Dataset, seed: Seed, vectors: Vectors) -> CardData {
         let bins = Bins::new(&dataset, &self.shape, seed);
-        let (labels, classes) = (dataset.labels.select(&bins.rows), dataset.schema.class_names().len());
+        let (labels, classes) = (dataset.labels().select(&bins.rows), dataset.schema.class_names().len());
         let targets = match dataset.schema.target() {
             Target::Class => Targets::flat(classes, &labels),
-            Target::Number => Targets::number(&dataset.numbers_of(&bins.rows), Scale::of(&dataset.numbers)),
+            Target::Number => Targets::number(
+                &dataset.numbers_of(&bins.rows),
+                Scale::of(dataset.numbers(), eciton_data::Weights::EQUAL),
+            ),
             _ if classes <= COMPONENTS => Targets::of_classes(Loss::Logistic, 0..classes, &labels),
             _ => principal_components(&labels, classes, &mut seed.child(Purpose::Weights, 0).stream()),
         };

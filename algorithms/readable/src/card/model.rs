@@ -33,7 +33,8 @@ impl Scorecard {
             }
         }
         // The points of a number are in its own units, and were fitted in its deviations.
-        let number = dataset.schema.target().is_number().then(|| Scale::of(&dataset.numbers));
+        let number =
+            dataset.schema.target().is_number().then(|| Scale::of(dataset.numbers(), eciton_data::Weights::EQUAL));
         let deviation = number.map_or(1.0, Scale::unit);
         factors.retain(|(_, scale)| (1e-304..1e304).contains(&(deviation / scale)));
         let outputs = fit(data, &factors);
@@ -79,7 +80,7 @@ fn factor(data: &CardData, line: &[Term]) -> (Factor, f64) {
         return (Factor::Rule(table.terms.conditions(line, true, &table.bins, dataset, &rows)), 1.0);
     };
     let (attribute, slack) = (table.terms.test(line[0]).attribute, number.deviation / 8.0);
-    let cells = dataset.cells.column(attribute);
+    let cells = dataset.cells.dense().column(attribute);
     let (least, most) = (cells.fold(f64::MAX, |a, &b| a.min(b)), cells.fold(f64::MIN, |a, &b| a.max(b)));
     let (least, most) = (-shortest(-least, slack - least) + 0.0, shortest(most, most + slack));
     let (least, most) = (least.max(number.least), most.min(number.most));
@@ -95,11 +96,11 @@ fn fit(data: &CardData, factors: &[(Factor, f64)]) -> Vec<Fitted> {
     let cells =
         |(factor, scale): &(Factor, f64)| column((0..dataset.rows()).map(|row| factor.of(dataset.row(row)) / scale));
     let columns = Vec::from_iter(factors.iter().map(cells).map(Rc::new));
-    let scale = Scale::of(&dataset.numbers);
+    let scale = Scale::of(dataset.numbers(), eciton_data::Weights::EQUAL);
     let targets = match dataset.schema.target() {
-        Target::Class => Targets::flat(classes, &dataset.labels),
-        Target::Number => Targets::number(&dataset.numbers, scale),
-        _ => return shrinking::fit_each(&columns, &dataset.labels, classes, data.vectors),
+        Target::Class => Targets::flat(classes, dataset.labels()),
+        Target::Number => Targets::number(dataset.numbers(), scale),
+        _ => return shrinking::fit_each(&columns, dataset.labels(), classes, data.vectors),
     };
     let mut fit = Fit::new(&targets, columns, data.ridge, data.vectors);
     fit.settle(TOLERANCE);

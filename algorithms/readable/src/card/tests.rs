@@ -22,7 +22,7 @@ fn probabilities(card: &Card, dataset: &Dataset, row: usize) -> Vec<f64> {
 }
 
 fn log_loss(card: &Card, dataset: &Dataset) -> f64 {
-    let loss = |row| -libm::log(probabilities(card, dataset, row)[dataset.labels.of(row)[0] as usize]);
+    let loss = |row| -libm::log(probabilities(card, dataset, row)[dataset.labels().of(row)[0] as usize]);
     (0..dataset.rows()).map(loss).sum()
 }
 
@@ -35,7 +35,8 @@ fn no_change_of_the_points_fits_better() {
             let factors = Vec::from_iter((0..500).map(|row| found.lines[line].factor.of(dataset.row(row))));
             for change in [-0.2, 0.2] {
                 let mut changed = found.clone();
-                changed.lines[line].points[class] += change / eciton_data::Scale::of(&factors).deviation;
+                changed.lines[line].points[class] +=
+                    change / eciton_data::Scale::of(&factors, eciton_data::Weights::EQUAL).deviation;
                 assert!(log_loss(&changed, &dataset) > log_loss(&found, &dataset) - 0.01);
             }
         }
@@ -68,9 +69,9 @@ fn it_finds_attributes_that_say_nothing_alone() {
     let mut dataset = synthetic::flat(600, 8, 2, Seed::new(1));
     let mut labels = Labels::default();
     (0..600).for_each(|row| labels.push(&[u32::from(dataset.row(row)[3] == dataset.row(row)[7])]));
-    dataset.labels = labels;
+    dataset.truth = eciton_data::Truth::Classes(labels);
     let found = card(&CardLearner::default(), &dataset);
-    assert!((0..600).all(|row| probabilities(&found, &dataset, row)[dataset.labels.of(row)[0] as usize] > 0.5));
+    assert!((0..600).all(|row| probabilities(&found, &dataset, row)[dataset.labels().of(row)[0] as usize] > 0.5));
 }
 
 #[test]
@@ -129,7 +130,7 @@ fn no_class_of_a_hierarchy_is_likelier_than_its_parent() {
                 .iter()
                 .all(|&parent| shares[class] <= shares[parent as usize]))
         );
-        right += usize::from(dataset.labels.of(row).contains(&(eciton_stats::most_likely(&shares) as u32)));
+        right += usize::from(dataset.labels().of(row).contains(&(eciton_stats::most_likely(&shares) as u32)));
     }
     assert!(right > 570, "{right}");
 }
@@ -138,9 +139,10 @@ fn no_class_of_a_hierarchy_is_likelier_than_its_parent() {
 fn a_number_with_a_bend_and_a_step_gets_a_knot_and_a_rule() {
     let mut dataset = synthetic::numeric(800, 3, Seed::new(1));
     let random = &mut Seed::new(2).stream();
-    dataset.cells.mapv_inplace(|cell| if cell.is_nan() { 0.25 } else { cell });
+    dataset.cells.dense_mut().mapv_inplace(|cell| if cell.is_nan() { 0.25 } else { cell });
     let truth = |row: &[f64]| 1000.0 + 40.0 * (row[0] - 0.5).max(0.0) - 6.0 * f64::from(row[1] > 0.3);
-    dataset.numbers = (0..800).map(|row| truth(dataset.row(row)) + random.unit() - 0.5).collect();
+    dataset.truth =
+        eciton_data::Truth::Numbers((0..800).map(|row| truth(dataset.row(row)) + random.unit() - 0.5).collect());
     let card = fit(&CardLearner::default(), &dataset, Seed::new(1), None).unwrap().model.0;
     let mut total = [0.0];
     for row in [[0.1, 0.1, 0.5], [0.45, 0.9, 0.5], [0.95, 0.9, 0.1]] {

@@ -35,10 +35,11 @@ impl Rows {
         let room = ((MOST_ROWS / (1.0 + practice)) as usize / dataset.rows()).min(MOST_COPIES);
         let made = if has_cuts { (room as f64 * practice).round() as usize } else { 0 };
         // The more copies there are, the more finely a set of bits tells a number.
-        let number = dataset.schema.target().is_number().then(|| Scale::of(&dataset.numbers));
+        let number =
+            dataset.schema.target().is_number().then(|| Scale::of(dataset.numbers(), eciton_data::Weights::EQUAL));
         let copies = if made > 0 || number.is_some() { room.max(1) } else { 1 };
         let truth = |row: usize| {
-            number.map_or_else(|| dataset.labels.of(row)[0].into(), |scale| scale.standard(dataset.numbers[row]))
+            number.map_or_else(|| dataset.labels().of(row)[0].into(), |scale| scale.standard(dataset.numbers()[row]))
         };
         let truths = Vec::from_iter(bins.rows.iter().map(|&row| truth(row as usize)));
         let cells = (0..bins.columns.len()).map(|attribute| bins.of(attribute).repeat(copies));

@@ -19,7 +19,7 @@ fn quality(data: &ListData, rules: &[Rule]) -> f64 {
     let conditions = |rule: &Rule| Vec::from_iter(rule.iter().map(|&term| data.terms.condition(term, &data.bins)));
     for row in 0..dataset.rows() {
         let firing = rules.iter().position(|rule| all_hold(&conditions(rule), dataset.row(row)));
-        counts[firing.unwrap_or(rules.len())][dataset.labels.of(row)[0] as usize] += 1.0;
+        counts[firing.unwrap_or(rules.len())][dataset.labels().of(row)[0] as usize] += 1.0;
     }
     let rising = |prior: f64, rows: f64| libm::lgamma(prior + rows) - libm::lgamma(prior);
     let evidence =
@@ -51,12 +51,14 @@ fn a_list_for_a_number_is_judged_nearly_as_by_its_squared_error() {
     let state = learner.start(&data, seed);
     let (Ant { rules, quality }, dataset) = (learner.task(&data, &state, 0).unwrap(), &data.dataset);
     let conditions = |rule: &Rule| Vec::from_iter(rule.iter().map(|&term| data.terms.condition(term, &data.bins)));
-    let (scale, mut groups) = (Scale::of(&dataset.numbers), vec![Vec::new(); rules.len() + 1]);
-    for (row, &number) in dataset.numbers.iter().enumerate() {
+    let (scale, mut groups) =
+        (Scale::of(dataset.numbers(), eciton_data::Weights::EQUAL), vec![Vec::new(); rules.len() + 1]);
+    for (row, &number) in dataset.numbers().iter().enumerate() {
         let firing = rules.iter().position(|rule| all_hold(&conditions(rule), dataset.row(row)));
         groups[firing.unwrap_or(rules.len())].push(scale.standard(number));
     }
-    let squares = groups.iter().map(|own| own.len() as f64 * Scale::of(own).deviation.powi(2)).sum();
+    let squares =
+        groups.iter().map(|own| own.len() as f64 * Scale::of(own, eciton_data::Weights::EQUAL).deviation.powi(2)).sum();
     let expected = crate::noise::log_likelihood(squares, 900.0) - data.terms.price(&rules.concat());
     assert!(rules.len() > 3 && (quality / expected - 1.0).abs() < 0.01, "{quality} {expected}");
 }

@@ -64,7 +64,7 @@ impl Dataset {
         const CURE: &str = "correct any slip, and name a code for a gap as `missing` (--missing)";
         let ((rows, sample), attributes) = (self.sample(), &self.schema.attributes);
         let mut target = Tally::new(self.numbers_of(&rows).into_iter());
-        target.iter_mut().for_each(|own| self.numbers.iter().enumerate().for_each(|(row, &cell)| own.add(row, cell)));
+        target.iter_mut().for_each(|own| self.numbers().iter().enumerate().for_each(|(row, &cell)| own.add(row, cell)));
         let target = target.filter(|own| own.exceeds(SHARE_OF_TARGET)).map(|own| {
             let found = own.describe(&self.schema.target_name, place);
             format!("the target {found}; so far an outlier sways every model and its errors; {CURE}")
@@ -73,7 +73,7 @@ impl Dataset {
         let numeric = (0..attributes.len()).filter(|&column| attributes[column].values.is_none());
         let tally = |column: usize| Some((column, Tally::new(sample.column(column).iter().copied())?));
         let mut tallies = Vec::from_iter(numeric.filter_map(tally));
-        self.each_row(|row, cells| tallies.iter_mut().for_each(|(column, own)| own.add(row, cells[*column])));
+        self.cells.each_row(|row, cells| tallies.iter_mut().for_each(|(column, own)| own.add(row, cells[*column])));
         tallies.retain(|(_, own)| own.exceeds(SHARE_OF_ATTRIBUTE));
         let named = tallies.iter().take(NAMED).map(|(column, own)| own.describe(&attributes[*column].name, place));
         let found = Vec::from_iter(named).join("; ");

@@ -121,7 +121,7 @@ impl Dataset {
     /// The notice of a model that reads these columns. The dataset has that model's attributes.
     pub fn surprises(&self, model: &Schema, columns: &[ReadColumn]) -> Option<String> {
         let (mut surprises, recode) = (Surprises::new(model, columns), model.recoder(self.schema.attributes.iter()));
-        self.each_block(|block| {
+        self.cells.each_block(|block| {
             for own in block.axis_chunks_iter(ndarray::Axis(0), 256) {
                 let mut cells = own.as_standard_layout().into_owned();
                 recode(&mut cells);

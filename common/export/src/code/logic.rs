@@ -2,7 +2,7 @@
 
 use eciton_data::Schema;
 use eciton_learn::Invalid;
-use eciton_learn::description::{Card, Form, Node, Prediction, Rule};
+use eciton_learn::description::{BranchingTree, Card, Form, Prediction, Rule, Subject};
 use eciton_runs::ModelFile;
 
 use crate::clauses::{self, Clause, Known};
@@ -29,19 +29,20 @@ pub(super) enum Logic<'a> {
 impl<'a> Logic<'a> {
     pub(crate) fn of(model: &'a ModelFile, language: &str) -> Result<Self, Invalid> {
         Ok(match model.describe()? {
-            Form::Constant(shares) => Self::Cases(vec![(Vec::new(), Prediction::new(shares, 0))]),
-            Form::Rules(rules) => Self::Cases(list(rules)),
-            Form::RuleSet(set) => {
-                set.as_list().map_or_else(|| Self::Votes(Votes::of_set(set)), |rules| Self::Cases(list(rules)))
+            Form::Rules(rules) => rules
+                .as_list()
+                .map_or_else(|| Self::Votes(Votes::of_set(&rules, &model.schema)), |own| Self::Cases(list(own))),
+            Form::Tree(tree) if tree.is_binary() => Self::Cases(leaves(&tree, |leaf| leaf)),
+            Form::Tree(tree) => Self::Votes(Votes::of_tree(&tree, &model.schema)),
+            Form::Ensemble(parts) if let Some(trees) = parts.class_trees(&model.schema) => {
+                Self::ByClass(Vec::from_iter(trees.into_iter().map(|(Subject { class, parent }, tree)| OfClass {
+                    class,
+                    parent,
+                    cases: leaves(&tree, |leaf| leaf.probability(class)),
+                })))
             }
-            Form::Multiway(tree) => Self::Votes(Votes::of_tree(tree, &model.schema)),
-            Form::Tree(nodes) => Self::Cases(leaves(&nodes, Prediction::clone)),
-            Form::ClassTrees(trees) => Self::ByClass(Vec::from_iter(trees.iter().map(|tree| {
-                let cases = leaves(&tree.nodes, |leaf| leaf.probability(tree.class));
-                OfClass { class: tree.class, parent: tree.parent, cases }
-            }))),
             Form::Card(card) => Self::Card(card),
-            form @ (Form::Text(_) | Form::Network(_) | Form::Layered(_) | Form::Mean(_) | Form::Blend(..)) => {
+            form @ (Form::Text(_) | Form::Network(_) | Form::Ensemble(_)) => {
                 let advice = if let Form::Text(_) = form {
                     String::new()
                 } else {
@@ -55,29 +56,24 @@ impl<'a> Logic<'a> {
 
 /// The leaves of a test's smaller side come first, and only they name that test. So a leaf has at most as many tests as
 /// the logarithm of their number, however deep the tree is.
-fn leaves<T>(nodes: &[Node], says: impl Fn(&Prediction) -> T) -> Cases<T> {
-    let mut sizes = vec![1; nodes.len()];
-    // Children come after their parents.
-    for (node, split) in nodes.iter().enumerate().rev().filter_map(|(at, node)| Some((at, node.split?))) {
-        sizes[node] = sizes[split.yes] + sizes[split.no];
-    }
-    let (branches, mut cases, mut waiting) = (clauses::branches(nodes), Vec::new(), vec![(0, Vec::new())]);
+fn leaves<T>(tree: &BranchingTree, says: impl Fn(Prediction) -> T) -> Cases<T> {
+    let (nodes, mut cases, mut waiting) = (&tree.0, Vec::new(), vec![(0, Vec::new())]);
     while let Some((node, passed)) = waiting.pop() {
-        let Some(split) = nodes[node].split else {
-            cases.push((passed, says(&nodes[node].prediction)));
+        let Some(split) = tree.split(node) else {
+            cases.push((passed, says(nodes[node].prediction())));
             continue;
         };
         let (first, second) =
-            if sizes[split.yes] <= sizes[split.no] { (split.yes, split.no) } else { (split.no, split.yes) };
-        let further = clauses::join(passed.iter().copied().chain(branches[first].map(|branch| branch.1)));
+            if nodes[split.yes].below <= nodes[split.no].below { (split.yes, split.no) } else { (split.no, split.yes) };
+        let further = clauses::join(passed.iter().copied().chain(clauses::of_branch(&nodes[first])));
         waiting.extend([(second, passed), (first, further)]);
     }
     cases
 }
 
-fn list(rules: Vec<Rule>) -> Cases<Prediction> {
+fn list(rules: Vec<&Rule>) -> Cases<Prediction> {
     let reached = rules.iter().position(|rule| rule.conditions.is_empty()).map_or(0, |last| last + 1);
-    rules.into_iter().take(reached).map(|rule| (clauses::of_rule(&rule.conditions), rule.prediction)).collect()
+    rules.into_iter().take(reached).map(|rule| (clauses::of_rule(&rule.conditions), rule.prediction.clone())).collect()
 }
 
 /// How a language writes a test of a cell.

@@ -1,7 +1,6 @@
 //! A model as a Python module that imports only the standard library.
 
-use eciton_data::cells::{SPACES, Spellings, TRUTHS, Values, rounded_singles};
-use eciton_data::{Schema, Target};
+use eciton_data::{SPACES, Schema, Spellings, TRUTHS, Target, Values, rounded_singles};
 use eciton_learn::description::{Card, Factor};
 use eciton_learn::{Invalid, VERSION, ensure};
 use eciton_runs::ModelFile;
@@ -154,7 +153,7 @@ fn texts(texts: &[String]) -> String {
     list(texts.iter().map(|each| text(each)))
 }
 
-/// The constants by which the module [matches](eciton_data::cells) cells.
+/// The constants by which the module [matches](eciton_data::matching) cells.
 fn matching(model: &ModelFile) -> Result<String, Invalid> {
     let (attributes, gaps) = (&model.schema.attributes, model.schema.gaps());
     let (mut numeric, mut nominal) = (String::new(), String::new());

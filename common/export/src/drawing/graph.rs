@@ -1,16 +1,15 @@
 //! Networks, trees, rule lists and scorecards as graphs, from left to right, in SVG or DOT.
 
 use eciton_data::Schema;
-use eciton_learn::description::{ClassTree, Form, Input, Layered, MultiwayTree, Network, Node, Prediction, Rule};
+use eciton_learn::description::{BranchingTree, Combination, Conflict, Form, Input, Network, Prediction};
 use eciton_learn::{Invalid, ensure};
 use eciton_runs::ModelFile;
 
 use super::lettering::width;
 use super::svg::{BLUE, GREY, INK, Point, Svg};
-use crate::clauses::{self, Clause};
 use crate::words::card::Shown;
 use crate::words::conclusions::{self, Overall};
-use crate::words::{multiway, phrases, rule_set};
+use crate::words::{phrases, tree};
 
 const ROW: f64 = 26.0;
 
@@ -43,15 +42,10 @@ impl Drawing {
     /// `part` picks a committee's member, or one of a model's trees. They are numbered from 0.
     pub fn new(model: &ModelFile, part: usize) -> Result<Self, Invalid> {
         let (schema, form) = (&model.schema, model.describe()?);
-        let parts = match &form {
-            Form::Mean(parts) | Form::Blend(_, parts) => parts.count,
-            Form::ClassTrees(trees) => trees.len(),
-            _ => 1,
-        };
+        let parts = if let Form::Ensemble(parts) = &form { parts.count } else { 1 };
         ensure(part < parts, &format!("the model has no part {}", part + 1))?;
         let title = format!("{} for {}", model.kind, schema.target_name);
-        let is_tree = matches!(&form, Form::Tree(nodes) if nodes.len() > 1)
-            || matches!(&form, Form::Multiway(tree) if tree.0.len() > 1);
+        let is_tree = matches!(&form, Form::Tree(tree) if tree.0.len() > 1);
         let mut drawing = Self { title, is_tree, ..Self::default() };
         drawing.draw(form, part, model).map(|()| drawing)
     }
@@ -60,27 +54,27 @@ impl Drawing {
         let schema = &model.schema;
         match form {
             Form::Text(_) => return Err(Invalid("the model describes itself as text, and cannot be drawn".into())),
-            Form::Constant(shares) => drop(self.add(conclusions::consequent(&shares, model), 0, 0.0)),
-            Form::Rules(rules) => self.list(&rules, conclusions::of_list(&rules, model), schema),
-            Form::RuleSet(set) => {
-                self.list(&set.listed(), rule_set::conclusions(set, model), schema);
-                // No rule leads to another.
-                self.edges.retain(|edge| !matches!(edge.2, Link::Branch("")));
+            Form::Rules(rules) => {
+                let antecedents = rules.rules.iter().map(|rule| phrases::antecedent(&rule.conditions, schema));
+                self.ladder(antecedents.zip(conclusions::of_rules(&rules, model)), "then");
+                // In a set, no rule leads to another.
+                self.edges.retain(|edge| rules.conflict == Conflict::Order || !matches!(edge.2, Link::Branch("")));
             }
-            Form::Multiway(tree) => self.branches(tree, model),
             Form::Card(card) => self.card(&Shown::new(card, model), schema),
-            Form::Tree(nodes) => {
-                let overall = Overall::of_tree(&nodes, model);
-                self.tree(&nodes, schema, |prediction| overall.leaf(prediction, model));
+            Form::Tree(own) => {
+                let overall = Overall::of_tree(&own, model);
+                self.branches(&own, schema, |prediction| overall.leaf(prediction, model));
             }
-            Form::ClassTrees(trees) => {
-                let ClassTree { class, nodes, .. } = &trees[part];
-                self.title += &format!(": {}", schema.classes.describe(*class));
-                self.tree(nodes, schema, |prediction| conclusions::class_leaf(prediction, *class));
-            }
+            Form::Network(network) if !network.links.is_empty() => self.layers(&network.widths()),
             Form::Network(network) => self.network(&network, schema),
-            Form::Layered(network) => self.layers(&network),
-            Form::Mean(parts) | Form::Blend(_, parts) => self.draw(parts.get(part, schema)?, 0, model)?,
+            Form::Ensemble(parts) => match (&parts.combination, parts.get(part, schema)?) {
+                (Combination::ByClass(subjects), Form::Tree(own)) => {
+                    let class = subjects[part].class;
+                    self.title += &format!(": {}", schema.classes().describe(class));
+                    self.branches(&own, schema, |prediction| conclusions::class_leaf(prediction, class));
+                }
+                (_, form) => self.draw(form, 0, model)?,
+            },
         }
         Ok(())
     }
@@ -124,41 +118,20 @@ impl Drawing {
     }
 
     /// Its connections are far too many, so each layer is one box.
-    fn layers(&mut self, network: &Layered<'_>) {
-        self.add(format!("{} inputs", network.inputs.len()), 0, 0.0);
-        for (number, layer) in (1..).zip(&network.layers) {
-            let what = if number == network.layers.len() { "outputs" } else { "hidden neurons" };
-            self.add(format!("{} {what}", layer.len()), number, number as f64);
+    fn layers(&mut self, widths: &[usize]) {
+        self.add(format!("{} inputs", widths[0]), 0, 0.0);
+        for (number, width) in widths.iter().enumerate().skip(1) {
+            let what = if number + 1 == widths.len() { "outputs" } else { "hidden neurons" };
+            self.add(format!("{width} {what}"), number, number as f64);
             self.edges.push((number - 1, number, Link::Branch("")));
         }
     }
 
-    fn tree(&mut self, nodes: &[Node], schema: &Schema, leaf: impl Fn(&Prediction) -> String) {
-        for (index, node) in nodes.iter().enumerate() {
-            let Some(split) = node.split else {
-                self.add(leaf(&node.prediction), 0, 0.0);
-                continue;
-            };
-            self.add(phrases::clause(Clause::new(split.condition), schema), 0, 0.0);
-            let [passes, fails] = if split.missing_passes { ["yes, ?", "no"] } else { ["yes", "no, ?"] };
-            self.edges.extend([(index, split.yes, Link::Branch(passes)), (index, split.no, Link::Branch(fails))]);
-        }
-        // One node a line, so that long labels cannot collide.
-        for (row, (index, depth)) in clauses::outline(nodes).enumerate() {
-            (self.vertices[index].row, self.vertices[index].column) = (row as f64, depth);
-        }
-    }
-
-    fn branches(&mut self, tree: &MultiwayTree, model: &ModelFile) {
-        for (row, (parent, depth, line)) in multiway::outline(tree, model).into_iter().enumerate() {
+    fn branches(&mut self, own: &BranchingTree, schema: &Schema, leaf: impl Fn(&Prediction) -> String) {
+        for (row, (parent, depth, line)) in tree::outline(own, schema, leaf).into_iter().enumerate() {
             let node = self.add(if line.is_empty() { "START".into() } else { line }, depth, row as f64);
             self.edges.extend(parent.map(|parent| (parent, node, Link::Branch(""))));
         }
-    }
-
-    fn list(&mut self, rules: &[Rule], conclusions: Vec<String>, schema: &Schema) {
-        let antecedents = rules.iter().map(|rule| phrases::antecedent(&rule.conditions, schema));
-        self.ladder(antecedents.zip(conclusions), "then");
     }
 
     fn card(&mut self, shown: &Shown<'_>, schema: &Schema) {

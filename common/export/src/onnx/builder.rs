@@ -32,6 +32,8 @@ pub struct Builder<'a> {
     pub port_columns: Vec<i64>,
     /// What each nominal attribute's text has been turned into.
     pub codes: BTreeMap<usize, &'a str>,
+    /// All cells as a model reads them, once they are needed.
+    pub cells: Option<&'a str>,
     /// The inputs of the last network, which the next member of a committee may share.
     pub encoded: Option<(Vec<Input>, Sources<'a>)>,
 }

@@ -1,6 +1,6 @@
-//! The nodes that [match](eciton_data::cells) the cells of the two inputs.
+//! The nodes that [match](eciton_data::matching) the cells of the two inputs.
 
-use eciton_data::cells::{SPACES, Spellings, TRUTHS, Values, is_fraction, is_whole, other_cases, outer_spaces};
+use eciton_data::{SPACES, Spellings, TRUTHS, Values, is_fraction, is_whole, other_cases, outer_spaces};
 use onnx_rs::ast::{Attribute, AttributeType, DataType, OpType};
 
 use super::builder::{BY_COLUMN, Builder};
@@ -24,7 +24,7 @@ fn loosely(text: &str) -> String {
     text.chars().map(|letter| format!("[{}]{}", cases(letter), any_spaces())).collect()
 }
 
-/// The pattern of the texts that have this [key](eciton_data::cells::key).
+/// The pattern of the texts that have this [key](eciton_data::matching::key).
 fn with_key(key: &str) -> String {
     let (own, zero, point) = (loosely(key), format!("(?:{})", loosely("0")), loosely("."));
     let mut pattern = match key {
@@ -94,6 +94,10 @@ impl<'a> Builder<'a> {
 
     /// Rows by attributes, as a model reads them: a number, the index of a value, or NaN.
     pub fn cells(&mut self) -> &'a str {
+        if let Some(cells) = self.cells {
+            return cells;
+        }
+
         let attributes = &self.schema.attributes;
         let numbers = attributes.iter().filter(|attribute| attribute.values.is_none()).count();
         let (mut parts, mut places, mut unread) =
@@ -109,7 +113,8 @@ impl<'a> Builder<'a> {
             }));
         }
         let all = self.apply(OpType::Concat, &parts, BY_COLUMN);
-        self.columns(all, places)
+        let cells = self.columns(all, places);
+        self.cells.insert(cells)
     }
 
     /// Rows by a nominal attribute's values, in single precision. A missing one gives all zeros.

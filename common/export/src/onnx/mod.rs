@@ -2,7 +2,7 @@
 
 mod builder;
 mod cells;
-mod layered;
+mod links;
 mod network;
 mod rules;
 mod trees;
@@ -11,7 +11,7 @@ mod votes;
 use std::collections::BTreeMap;
 
 use eciton_data::Scale;
-use eciton_learn::description::{Form, Node, Prediction, Rule};
+use eciton_learn::description::{Combination, Ensemble, Form, Prediction};
 use eciton_learn::{Invalid, VERSION, ensure};
 use eciton_runs::ModelFile;
 use eciton_stats::Threshold;
@@ -23,7 +23,7 @@ use typed_arena::Arena;
 
 use crate::votes::Votes;
 use builder::{Builder, MACHINE_LEARNING};
-use trees::Ensemble;
+use trees::TreeLists;
 
 /// Rows by `width`, or only rows.
 fn port(name: &str, elem_type: DataType, width: Option<usize>) -> ValueInfo<'_> {
@@ -33,87 +33,66 @@ fn port(name: &str, elem_type: DataType, width: Option<usize>) -> ValueInfo<'_> 
     ValueInfo { name, r#type: Some(TypeProto { value: Some(tensor), denotation: "" }), ..Default::default() }
 }
 
-const MIXED: &str = "the parts of the model are not all of one sort";
-
 impl<'a> Builder<'a> {
-    /// The operator `Mean` takes no doubles, and a number is one.
-    fn mean(&mut self, votes: &[&'a str]) -> &'a str {
-        if self.schema.target().is_number() {
-            self.mean_of_doubles(votes)
-        } else {
-            self.apply(OpType::Mean, votes, None)
-        }
-    }
-
-    fn mean_of_doubles(&mut self, votes: &[&'a str]) -> &'a str {
-        let sum = self.apply(OpType::Sum, votes, None);
-        self.by_constants(sum, [(OpType::Div, votes.len() as f64)])
-    }
-
-    /// Probabilities are in single precision.
-    fn networks(&mut self, form: Form<'_>) -> Result<&'a str, Invalid> {
-        match form {
-            Form::Network(network) => self.network(&network),
-            Form::Layered(network) => self.layered(&network),
-            Form::Mean(parts) => {
-                let votes = (0..parts.count).map(|part| self.networks(parts.get(part, self.schema)?));
-                let votes = votes.collect::<Result<Vec<_>, _>>()?;
-                Ok(self.mean(&votes))
+    /// A model's probabilities in single precision, or its number in double.
+    fn outputs(&mut self, form: Form<'_>, model: &ModelFile) -> Result<&'a str, Invalid> {
+        let schema = self.schema;
+        // All but networks are computed in double precision, since a cut may lie between two numbers with the same 32 bits.
+        let doubles = match form {
+            Form::Text(_) => {
+                return Err(Invalid(format!("`{}` describes its model as text, which cannot be exported", model.kind)));
             }
-            _ => Err(Invalid(MIXED.into())),
-        }
-    }
-
-    /// Any other model, in double precision, since a cut may lie between two numbers that have the same 32 bits.
-    fn others(&mut self, form: Form<'_>, cells: &'a str, scale: Option<Scale>) -> Result<&'a str, Invalid> {
-        let (schema, mut ensemble, mut votes) = (self.schema, Ensemble::default(), Vec::new());
-        let mut add = |nodes: &[Node], trees: usize| {
-            // The sum of the trees has 32 bits, so a number is summed in deviations from its mean.
-            let part = |share: f64| scale.map_or(share, |scale| scale.standard(share)) / trees as f64;
-            let shares = |leaf: &Prediction| leaf.probabilities(schema).into_iter().map(part);
-            ensemble.add(nodes, |leaf| shares(leaf).enumerate().filter(|pair| pair.1 != 0.0).collect())
+            Form::Network(network) => return self.network(&network),
+            Form::Rules(rules) => match rules.as_list() {
+                Some(list) => self.list(&list),
+                None => self.votes(&Votes::of_set(&rules, schema)),
+            },
+            Form::Tree(tree) if !tree.is_binary() => self.votes(&Votes::of_tree(&tree, schema)),
+            Form::Tree(tree) => {
+                let mut lists = TreeLists::default();
+                lists.add(&tree, |leaf| share_of_mean(leaf, 1, model))?;
+                self.mean_of_trees(lists, model.scale)
+            }
+            Form::Card(card) => self.card(card),
+            Form::Ensemble(parts) if let Some(trees) = parts.class_trees(schema) => self.class_trees(&trees)?,
+            Form::Ensemble(parts) => return self.mean(&parts, model),
         };
-        match form {
-            Form::Text(_) | Form::Network(_) | Form::Layered(_) | Form::Blend(..) => return Err(Invalid(MIXED.into())),
-            Form::Constant(shares) => return Ok(self.list(cells, &[Rule::new([], Prediction::new(shares, 0))])),
-            Form::Rules(rules) => return Ok(self.list(cells, &rules)),
-            Form::RuleSet(set) if let Some(rules) = set.as_list() => return Ok(self.list(cells, &rules)),
-            Form::RuleSet(set) => return Ok(self.votes(cells, &Votes::of_set(set))),
-            Form::Multiway(tree) => return Ok(self.votes(cells, &Votes::of_tree(tree, schema))),
-            Form::Card(card) => return Ok(self.card(cells, card)),
-            Form::ClassTrees(trees) => return self.class_trees(cells, &trees),
-            Form::Tree(nodes) => add(&nodes, 1)?,
-            Form::Mean(parts) => {
-                for part in 0..parts.count {
-                    match parts.get(part, schema)? {
-                        Form::Tree(nodes) => add(&nodes, parts.count)?,
-                        other => votes.push(self.others(other, cells, scale)?),
-                    }
-                }
-                if !votes.is_empty() {
-                    ensure(votes.len() == parts.count, MIXED)?;
-                    return Ok(self.mean_of_doubles(&votes));
-                }
-            }
-        }
-        let sums = self.sums_of_trees(cells, ensemble, schema.class_names().len());
-        let steps = scale.into_iter().flat_map(|scale| [(OpType::Mul, scale.deviation), (OpType::Sum, scale.mean)]);
-        Ok(self.by_constants(sums, steps))
+        Ok(self.narrowed(doubles))
     }
 
-    /// Of any model, in single precision; or its number, in double.
-    fn probabilities(&mut self, form: Form<'_>, model: &ModelFile) -> Result<&'a str, Invalid> {
-        if let Form::Blend(_, parts) = form {
-            let votes = (0..parts.count).map(|part| self.probabilities(parts.get(part, self.schema)?, model));
-            let votes = votes.collect::<Result<Vec<_>, _>>()?;
-            return Ok(self.mean(&votes));
+    fn narrowed(&mut self, doubles: &'a str) -> &'a str {
+        if self.schema.target().is_number() { doubles } else { self.cast(doubles, DataType::Float) }
+    }
+
+    /// All binary trees among the parts share one operator.
+    fn mean(&mut self, parts: &Ensemble<'_>, model: &ModelFile) -> Result<&'a str, Invalid> {
+        let (mut lists, mut others) = (TreeLists::default(), Vec::new());
+        let is_committee = matches!(parts.combination, Combination::Committee);
+        for part in 0..parts.count {
+            match parts.get(part, self.schema)? {
+                Form::Tree(tree) if is_committee && tree.is_binary() => {
+                    lists.add(&tree, |leaf| share_of_mean(leaf, parts.count, model))?
+                }
+                other => others.push(self.outputs(other, model)?),
+            }
         }
-        if is_of_networks(&form, model)? {
-            return self.networks(form);
+        if others.is_empty() {
+            let mean = self.mean_of_trees(lists, model.scale);
+            return Ok(self.narrowed(mean));
         }
-        let cells = self.cells();
-        let shares = self.others(form, cells, model.scale)?;
-        Ok(if model.scale.is_some() { shares } else { self.cast(shares, DataType::Float) })
+        ensure(others.len() == parts.count, "the parts of the model are not all of one sort")?;
+        if !self.schema.target().is_number() {
+            return Ok(self.apply(OpType::Mean, &others, None));
+        }
+        // The operator `Mean` takes no doubles.
+        let sum = self.apply(OpType::Sum, &others, None);
+        Ok(self.by_constants(sum, [(OpType::Div, others.len() as f64)]))
+    }
+
+    fn mean_of_trees(&mut self, lists: TreeLists, scale: Option<Scale>) -> &'a str {
+        let sums = self.sums_of_trees(lists, self.schema.outputs());
+        let steps = scale.into_iter().flat_map(|scale| [(OpType::Mul, scale.deviation), (OpType::Sum, scale.mean)]);
+        self.by_constants(sums, steps)
     }
 
     /// Adds the output `prediction`. The positive class gets 2 more if it reaches the threshold, and otherwise 2 less.
@@ -138,14 +117,11 @@ impl<'a> Builder<'a> {
     }
 }
 
-fn is_of_networks(form: &Form<'_>, model: &ModelFile) -> Result<bool, Invalid> {
-    match form {
-        Form::Text(_) => {
-            Err(Invalid(format!("`{}` describes its model as text, which cannot be exported", model.kind)))
-        }
-        Form::Mean(parts) => is_of_networks(&parts.get(0, &model.schema)?, model),
-        other => Ok(matches!(other, Form::Network(_) | Form::Layered(_))),
-    }
+/// What a leaf adds to each output of the mean of so many trees. Their sum has 32 bits, so a number is summed in
+/// deviations from its mean.
+fn share_of_mean(leaf: &Prediction, trees: usize, model: &ModelFile) -> Vec<(usize, f64)> {
+    let part = |output: f64| model.scale.map_or(output, |scale| scale.standard(output)) / trees as f64;
+    leaf.probabilities(&model.schema).into_iter().map(part).enumerate().filter(|pair| pair.1 != 0.0).collect()
 }
 
 /// The metadata names the columns of each port, and the classes or the numeric target.
@@ -169,8 +145,9 @@ pub fn to_onnx(model: &ModelFile) -> Result<Vec<u8>, Invalid> {
     };
     let output = vec![port(name, cells, Some(classes))];
     let graph = ast::Graph { name: "eciton", input: input.collect(), output, ..Default::default() };
-    let mut builder = Builder { graph, names, schema, port_columns, codes: BTreeMap::new(), encoded: None };
-    builder.probabilities(form, model)?;
+    let mut builder =
+        Builder { graph, names, schema, port_columns, codes: BTreeMap::new(), encoded: None, cells: None };
+    builder.outputs(form, model)?;
     builder.last_node().output = vec![name];
     model.threshold().into_iter().for_each(|threshold| builder.prediction(threshold));
     let lists = [("numeric", numeric), ("nominal", nominal), (outputs, model.classes().to_vec())];

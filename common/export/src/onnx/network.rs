@@ -69,29 +69,36 @@ impl<'a> Builder<'a> {
 
     /// The weighted sums of some neurons.
     fn sums(&mut self, sources: &Sources<'a>, neurons: &[Neuron]) -> &'a str {
-        let mut weights = vec![0.0; sources.width * neurons.len()];
+        let used = neurons.iter().flat_map(|neuron| &neuron.incoming).map(|&(source, _)| sources.columns[source]);
+        let (mut is_used, mut places) = (vec![false; sources.width], vec![0; sources.width]);
+        // The first column keeps the matrices from being empty.
+        used.chain([0]).for_each(|column| is_used[column] = true);
+        let used = Vec::from_iter((0..sources.width).filter(|&column| is_used[column]));
+        used.iter().enumerate().for_each(|(place, &column)| places[column] = place);
+        let mut weights = vec![0.0; used.len() * neurons.len()];
         for (place, neuron) in neurons.iter().enumerate() {
             for &(source, weight) in &neuron.incoming {
-                weights[sources.columns[source] * neurons.len() + place] += weight;
+                weights[places[sources.columns[source]] * neurons.len() + place] += weight;
             }
         }
-        let weights = self.floats(&[sources.width, neurons.len()], weights);
+        let values = self.columns(sources.name, used.iter().copied());
+        let weights = self.floats(&[used.len(), neurons.len()], weights);
         let biases = self.floats(&[neurons.len()], neurons.iter().map(|neuron| neuron.bias).collect());
-        self.apply(OpType::Gemm, &[sources.name, weights, biases], None)
+        self.apply(OpType::Gemm, &[values, weights, biases], None)
     }
 
     pub fn network(&mut self, network: &Network) -> Result<&'a str, Invalid> {
         let mut sources = self.encode(&network.inputs)?;
-        for (neuron, &is_used) in network.hidden.iter().zip(&network.used_sources()[network.inputs.len()..]) {
-            if is_used {
-                let sum = self.sums(&sources, std::slice::from_ref(neuron));
-                let is_tanh = network.hidden_activation == Activation::Tanh;
-                let value = if is_tanh { self.apply(OpType::Tanh, &[sum], None) } else { self.logistic(sum) };
-                sources.name = self.apply(OpType::Concat, &[sources.name, value], BY_COLUMN);
-                sources.width += 1;
-            }
-            // No neuron that is exported reads the column of one that is not.
-            sources.columns.push(sources.width - 1);
+        for layer in network.hidden_layers() {
+            let sums = self.sums(&sources, layer);
+            let values = match network.hidden_activation {
+                Activation::Tanh => self.apply(OpType::Tanh, &[sums], None),
+                Activation::Relu => self.apply(OpType::Relu, &[sums], None),
+                _ => self.logistic(sums),
+            };
+            sources.name = self.apply(OpType::Concat, &[sources.name, values], BY_COLUMN);
+            sources.columns.extend(sources.width..sources.width + layer.len());
+            sources.width += layer.len();
         }
         let sums = self.sums(&sources, &network.outputs);
         if network.output_activation == Activation::Linear {
@@ -101,7 +108,7 @@ impl<'a> Builder<'a> {
             return Ok(self.apply(OpType::Softmax, &[sums], BY_COLUMN));
         }
         let outputs = self.logistic(sums);
-        Ok(self.normalised(outputs))
+        Ok(if network.links.is_empty() { self.normalised(outputs) } else { self.linked(outputs, &network.links) })
     }
 
     /// The number of a linear output, in double precision.

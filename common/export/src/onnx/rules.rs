@@ -9,7 +9,7 @@ use crate::clauses::{Clause, Known};
 impl<'a> Builder<'a> {
     /// Each condition, or else its opposite, says that a cell lies in a range, which NaN never does. Rows by conditions: 1
     /// where the cell lies in that range, and otherwise 0.
-    pub fn inside(&mut self, cells: &'a str, conditions: &[Condition]) -> &'a str {
+    pub fn inside(&mut self, conditions: &[Condition]) -> &'a str {
         let range = |&Condition(attribute, operator, value): &Condition| {
             let operator = if operator.takes_missing() { operator.opposite() } else { operator };
             match Clause::new(Condition(attribute, operator, value)).known {
@@ -21,6 +21,7 @@ impl<'a> Builder<'a> {
             }
         };
         let (lows, highs) = conditions.iter().map(range).unzip();
+        let cells = self.cells();
         let tested = self.columns(cells, conditions.iter().map(|condition| condition.0));
         let [lows, highs] = [lows, highs].map(|bounds| self.doubles(&[conditions.len()], bounds));
         let sides = [(OpType::Greater, lows), (OpType::LessOrEqual, highs)]
@@ -32,7 +33,7 @@ impl<'a> Builder<'a> {
     /// Rows by rules: 1 where all of a rule's conditions hold, and otherwise 0.
     ///
     /// A range counts 1 for a condition that is it, and -1 for its opposite. So a rule fires where its count is highest.
-    fn fires(&mut self, cells: &'a str, rules: &[&[Condition]]) -> &'a str {
+    fn fires(&mut self, rules: &[&[Condition]]) -> &'a str {
         // The first belongs to no rule. It keeps the matrices from being empty.
         let all = Vec::from_iter([Condition(0, Operator::Known, 0.0)].into_iter().chain(rules.concat()));
         let (mut signs, mut wanted, mut row) = (vec![0.0; all.len() * rules.len()], vec![-0.5; rules.len()], 0);
@@ -43,15 +44,15 @@ impl<'a> Builder<'a> {
                 wanted[rule] += f64::from(!operator.takes_missing());
             }
         }
-        let (inside, signs) = (self.inside(cells, &all), self.doubles(&[all.len(), rules.len()], signs));
+        let (inside, signs) = (self.inside(&all), self.doubles(&[all.len(), rules.len()], signs));
         let (counts, wanted) =
             (self.apply(OpType::MatMul, &[inside, signs], None), self.doubles(&[rules.len()], wanted));
         let fires = self.apply(OpType::Greater, &[counts, wanted], None);
         self.cast(fires, DataType::Double)
     }
 
-    pub fn list(&mut self, cells: &'a str, rules: &[Rule]) -> &'a str {
-        let fires = self.fires(cells, &Vec::from_iter(rules.iter().map(|rule| &rule.conditions[..])));
+    pub fn list(&mut self, rules: &[&Rule]) -> &'a str {
+        let fires = self.fires(&Vec::from_iter(rules.iter().map(|rule| &rule.conditions[..])));
         let first = self.first_highest(fires);
         let table = rules.iter().flat_map(|rule| rule.prediction.probabilities(self.schema)).collect();
         let table = self.doubles(&[rules.len(), self.schema.class_names().len()], table);
@@ -65,7 +66,7 @@ impl<'a> Builder<'a> {
         first
     }
 
-    pub fn card(&mut self, cells: &'a str, card: &Card) -> &'a str {
+    pub fn card(&mut self, card: &Card) -> &'a str {
         // The base is a rule that always fires.
         let (mut rules, mut numbers): (Vec<&[Condition]>, _) = (vec![&[]], Vec::new());
         let mut points = [card.base.clone(), Vec::new()];
@@ -76,8 +77,9 @@ impl<'a> Builder<'a> {
             }
             points[usize::from(matches!(line.factor, Factor::Number { .. }))].extend(&line.points);
         }
-        let mut factors = vec![self.fires(cells, &rules)];
+        let mut factors = vec![self.fires(&rules)];
         if !numbers.is_empty() {
+            let cells = self.cells();
             let mut value = self.columns(cells, numbers.iter().map(|number| number.0));
             let (missing, zero) = (self.apply(OpType::IsNaN, &[value], None), self.doubles(&[], vec![0.0]));
             for (place, step) in [OpType::Max, OpType::Min, OpType::Sum].into_iter().enumerate() {
@@ -108,7 +110,7 @@ impl<'a> Builder<'a> {
     fn capped(&mut self, mut shares: &'a str) -> &'a str {
         let (schema, classes) = (self.schema, 0..self.schema.class_names().len());
         let most_parents = classes.clone().map(|class| schema.parents(class).len()).max().unwrap_or(0);
-        for _ in 1..schema.classes.hierarchy.as_ref().map_or(0, |hierarchy| hierarchy.depth()) {
+        for _ in 1..schema.classes().hierarchy.as_ref().map_or(0, |hierarchy| hierarchy.depth()) {
             for place in 0..most_parents {
                 let parent = |class| schema.parents(class).get(place).map_or(class, |&parent| parent as usize);
                 let parents = self.columns(shares, classes.clone().map(parent));

@@ -57,7 +57,7 @@ impl<'a> Shown<'a> {
 
     /// In a hierarchy, the classes that are most enriched in a rule's rows.
     fn enriched(&self, Line { factor, coverage, .. }: &Line) -> Vec<(usize, f64)> {
-        let classes = &self.model.schema.classes;
+        let classes = self.model.schema.classes();
         if classes.target() != Target::Hierarchy || !matches!(factor, Factor::Rule(_)) {
             return Vec::new();
         }
@@ -98,7 +98,7 @@ impl<'a> Shown<'a> {
         };
         let all = line.map_or(&self.card.base, |line| &line.points);
         let phrase =
-            |class| format!("{} {}", self.model.schema.classes.describe(class), signed(self.points(all, class)));
+            |class| format!("{} {}", self.model.schema.classes().describe(class), signed(self.points(all, class)));
         Vec::from_iter(classes.into_iter().map(phrase)).join(", ")
     }
 
@@ -145,7 +145,7 @@ impl<'a> Shown<'a> {
     fn list(&self) -> String {
         let line = |(number, line): (usize, &Line)| {
             let merit = self.merit(line).map(|Merit { class, precision, lift }| {
-                let (rows, classes, enriched) = (line.coverage.rows, &self.model.schema.classes, self.enriched(line));
+                let (rows, classes, enriched) = (line.coverage.rows, self.model.schema.classes(), self.enriched(line));
                 if enriched.is_empty() {
                     return format!(
                         "  [{rows} rows; for {}: precision {precision:.2}, lift {lift:.2}]",

@@ -1,7 +1,7 @@
 //! What a model, a rule or a leaf predicts, in words.
 
 use eciton_data::{Classes, Target};
-use eciton_learn::description::{Node, Prediction, Rule};
+use eciton_learn::description::{BranchingTree, Conflict, Prediction, Rules};
 use eciton_runs::ModelFile;
 use eciton_stats::{decide, most_likely};
 
@@ -21,8 +21,8 @@ fn most_specific(shares: &[f64], classes: &Classes, threshold: f64) -> Vec<usize
 /// The likeliest class, or what a threshold makes of it. In a hierarchy: the most specific of those with at least a half, or of the likeliest if none
 /// has. Of a set of labels: those with at least a half, which may be none.
 pub fn predicted_classes(shares: &[f64], model: &ModelFile) -> Vec<usize> {
-    let classes = &model.schema.classes;
-    match classes.target() {
+    let classes = model.schema.classes();
+    match model.schema.target() {
         Target::Class => vec![decide(shares, model.threshold())],
         Target::Number => vec![0],
         Target::Labels => most_specific(shares, classes, 0.5),
@@ -37,7 +37,7 @@ pub fn predicted(shares: &[f64], model: &ModelFile) -> String {
 
 /// With several classes a row, "likely" is a half, or less if it takes less to name three.
 fn likely(shares: &[f64], model: &ModelFile) -> Vec<usize> {
-    let (classes, mut chosen) = (&model.schema.classes, vec![decide(shares, model.threshold())]);
+    let (classes, mut chosen) = (model.schema.classes(), vec![decide(shares, model.threshold())]);
     if classes.target().has_several_classes() {
         let mut ranked: Vec<f64> = (0..shares.len())
             .filter(|&class| shares[class] > 0.0 && !classes.is_go_root(class))
@@ -56,7 +56,7 @@ pub(crate) fn consequent(shares: &[f64], model: &ModelFile) -> String {
     if let Some(scale) = model.scale {
         return format!("{} = {}", model.schema.target_name, phrases::amount(shares[0], scale));
     }
-    let (classes, chosen) = (&model.schema.classes, likely(shares, model));
+    let (classes, chosen) = (model.schema.classes(), likely(shares, model));
     if chosen.is_empty() {
         return "no label".into();
     }
@@ -98,8 +98,8 @@ pub(crate) struct Overall {
 
 impl Overall {
     /// From all rules of a list or all leaves of a tree, of which each row has one.
-    pub fn of_parts<'a>(parts: impl Iterator<Item = &'a Prediction> + Clone, model: &ModelFile) -> Self {
-        let rows = parts.clone().map(|each| each.rows() as f64).sum::<f64>().max(1.0);
+    fn of_parts(parts: &[Prediction], model: &ModelFile) -> Self {
+        let rows = parts.iter().map(|each| each.rows() as f64).sum::<f64>().max(1.0);
         let mut shares = vec![0.0; model.classes().len()];
         for each in parts {
             each.shares().iter().for_each(|&(class, share)| shares[class] += share * each.rows() as f64 / rows);
@@ -107,13 +107,20 @@ impl Overall {
         Self { rows, shares }
     }
 
-    pub fn of_tree(nodes: &[Node], model: &ModelFile) -> Self {
-        Self::of_parts(nodes.iter().filter(|node| node.split.is_none()).map(|node| &node.prediction), model)
+    pub fn of_tree(tree: &BranchingTree, model: &ModelFile) -> Self {
+        Self::of_parts(&Vec::from_iter(tree.leaves().map(|leaf| tree.0[leaf].prediction())), model)
+    }
+
+    pub fn of_rules(Rules { rules, overall, .. }: &Rules, model: &ModelFile) -> Self {
+        match overall {
+            Some(all) => Self { rows: all.rows.into(), shares: all.shares().collect() },
+            None => Self::of_parts(&Vec::from_iter(rules.iter().map(|rule| rule.prediction.clone())), model),
+        }
     }
 
     /// In a hierarchy the likely classes are the same general ones in every rule, so it names these if it has any.
     fn enriched(&self, prediction: &Prediction, model: &ModelFile) -> Option<Vec<(usize, f64)>> {
-        let classes = Some(&model.schema.classes).filter(|classes| classes.target() == Target::Hierarchy)?;
+        let classes = Some(model.schema.classes()).filter(|classes| classes.target() == Target::Hierarchy)?;
         Some(enrichment::enriched(prediction.shares(), prediction.rows(), &self.shares, classes))
             .filter(|own| !own.is_empty())
     }
@@ -128,7 +135,7 @@ impl Overall {
 
     pub fn leaf(&self, prediction: &Prediction, model: &ModelFile) -> String {
         let says = match self.enriched(prediction, model) {
-            Some(enriched) => enrichment::phrase(&enriched, &self.shares, &model.schema.classes),
+            Some(enriched) => enrichment::phrase(&enriched, &self.shares, model.schema.classes()),
             None => consequent(&prediction.probabilities(&model.schema), model),
         };
         format!("{says}  [{} rows]", prediction.rows())
@@ -150,7 +157,7 @@ impl Overall {
         let rows = prediction.rows();
         let share = 100.0 * rows as f64 / self.rows;
         if let Some(enriched) = self.enriched(prediction, model) {
-            let says = enrichment::phrase(&enriched, &self.shares, &model.schema.classes);
+            let says = enrichment::phrase(&enriched, &self.shares, model.schema.classes());
             return format!("{says}  [{rows} rows, {share:.1}%]");
         }
         let shares = prediction.probabilities(&model.schema);
@@ -166,8 +173,16 @@ impl Overall {
     }
 }
 
-/// The conclusion of each rule of a list.
-pub(crate) fn of_list(rules: &[Rule], model: &ModelFile) -> Vec<String> {
-    let overall = Overall::of_parts(rules.iter().map(|rule| &rule.prediction), model);
-    rules.iter().map(|rule| overall.conclusion(&rule.prediction, model)).collect()
+/// The conclusion of each rule, with its say in a conflict.
+pub(crate) fn of_rules(rules: &Rules, model: &ModelFile) -> Vec<String> {
+    if let Some(prediction) = rules.constant() {
+        return vec![consequent(&prediction.probabilities(&model.schema), model)];
+    }
+    let say = |rule: usize| match &rules.conflict {
+        Conflict::Order => None,
+        Conflict::Strength(of) => of.get(rule).map(|strength| format!("  strength {strength:.3}")),
+        Conflict::Votes(of) => of.get(rule).map(|votes| format!("  {:.1} votes", votes.iter().sum::<f64>())),
+    };
+    let (overall, rules) = (Overall::of_rules(rules, model), rules.rules.iter().enumerate());
+    rules.map(|(number, rule)| overall.conclusion(&rule.prediction, model) + &say(number).unwrap_or_default()).collect()
 }

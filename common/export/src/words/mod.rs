@@ -2,7 +2,6 @@
 pub(crate) mod card;
 pub(crate) mod conclusions;
 mod enrichment;
-pub(crate) mod multiway;
 pub(crate) mod phrases;
-pub(crate) mod rule_set;
+pub(crate) mod tree;
 pub(crate) mod whole_model;

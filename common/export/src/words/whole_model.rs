@@ -5,15 +5,14 @@ use std::collections::BTreeSet;
 use eciton_data::{Schema, Target};
 use eciton_learn::Invalid;
 use eciton_learn::description::{
-    ClassTree, Form, Layered, MultiwayTree, Network, Node, Parts, Prediction, Rule, Share,
+    BranchingTree, Combination, Conflict, Ensemble, Form, Network, Prediction, Rule, Rules, Share, Subject,
 };
 use eciton_runs::{Importance, MeasuredOn, ModelFile};
 use eciton_stats::Threshold;
 
 use super::card::Shown;
 use super::conclusions::{self, Overall};
-use super::{multiway, phrases, rule_set};
-use crate::clauses;
+use super::{phrases, tree};
 use crate::terminal::columns;
 
 pub fn describe(model: &ModelFile) -> Result<String, Invalid> {
@@ -24,7 +23,8 @@ pub fn describe(model: &ModelFile) -> Result<String, Invalid> {
     let head = format!("{} for `{}`: {attributes} attributes{classes}{sizes}", model.kind, schema.target_name);
     let tail = match (&model.importance, &form) {
         (Some(measured), _) => format!("\n{}", importance(measured, schema)),
-        (None, Form::Network(_) | Form::Layered(_) | Form::Mean(_) | Form::Blend(..)) => {
+        (None, Form::Ensemble(Ensemble { combination: Combination::ByClass(_), .. })) => String::new(),
+        (None, Form::Network(_) | Form::Ensemble(_)) => {
             "\nThe file holds no permutation importance; `show --data` measures it.\n".into()
         }
         (None, _) => String::new(),
@@ -40,22 +40,18 @@ fn body(form: Form<'_>, model: &ModelFile) -> Result<String, Invalid> {
     let schema = &model.schema;
     Ok(match form {
         Form::Text(text) => format!("{}\n", text.trim_end()),
-        Form::Constant(shares) => format!("ALWAYS {}\n", conclusions::consequent(&shares, model)),
-        Form::Rules(rules) => {
-            list(&rules, conclusions::of_list(&rules, model), "The first rule that fires decides.", schema)
-        }
-        Form::RuleSet(set) => list(&set.listed(), rule_set::conclusions(set, model), rule_set::reading(set), schema),
-        Form::Multiway(tree) => branches(tree, model),
-        Form::Tree(nodes) => {
-            let overall = Overall::of_tree(&nodes, model);
-            tree(&nodes, schema, |prediction| overall.leaf(prediction, model))
+        Form::Rules(own) => rules(&own, model),
+        Form::Tree(own) => {
+            let overall = Overall::of_tree(&own, model);
+            branches(&own, schema, |prediction| overall.leaf(prediction, model))
         }
         Form::Card(card) => Shown::new(card, model).text(),
-        Form::ClassTrees(trees) => trees.iter().map(|each| class_tree(each, schema)).collect(),
+        Form::Network(network) if !network.links.is_empty() => layered(&network, schema),
         Form::Network(network) => networks(&[network], schema),
-        Form::Layered(network) => layered(&network, schema),
-        Form::Mean(parts) => mean(&parts, schema)?,
-        Form::Blend(titles, parts) => {
+        Form::Ensemble(parts) if let Some(trees) = parts.class_trees(schema) => {
+            trees.iter().map(|(subject, own)| class_tree(*subject, own, schema)).collect()
+        }
+        Form::Ensemble(ref parts @ Ensemble { combination: Combination::Blend(ref titles), .. }) => {
             let part = |(part, title)| {
                 Ok(format!("\n== Part {}: {title}\n{}", part + 1, body(parts.get(part, schema)?, model)?))
             };
@@ -63,16 +59,27 @@ fn body(form: Form<'_>, model: &ModelFile) -> Result<String, Invalid> {
             let what = if model.scale.is_some() { "predictions" } else { "probabilities" };
             format!("The mean of its parts' {what}.\n{parts}")
         }
+        Form::Ensemble(parts) => mean(&parts, schema)?,
     })
 }
 
-/// `reading` says how the rules decide.
-fn list(rules: &[Rule], conclusions: Vec<String>, reading: &str, schema: &Schema) -> String {
+fn rules(rules: &Rules, model: &ModelFile) -> String {
+    let conclusions = conclusions::of_rules(rules, model);
+    if rules.constant().is_some() {
+        return format!("ALWAYS {}\n", conclusions.concat());
+    }
     let line = |(number, (rule, conclusion)): (usize, (&Rule, String))| {
         let then = if rule.conditions.is_empty() { " " } else { "\n    THEN " };
-        format!("{number:>2}. {}{then}{conclusion}\n", phrases::antecedent(&rule.conditions, schema))
+        format!("{number:>2}. {}{then}{conclusion}\n", phrases::antecedent(&rule.conditions, &model.schema))
     };
-    let lines: String = (1..).zip(rules.iter().zip(conclusions)).map(line).collect();
+    let lines: String = (1..).zip(rules.rules.iter().zip(conclusions)).map(line).collect();
+    let reading = match rules.conflict {
+        Conflict::Order => "The first rule that fires decides.",
+        Conflict::Strength(_) => "The rules have no order. Of those that fire, the strongest decides.",
+        Conflict::Votes(_) => {
+            "The rules have no order. Each that fires shares its votes among the classes, and those are added up."
+        }
+    };
     format!("{lines}\n{reading} {}\n", phrases::MISSING)
 }
 
@@ -83,33 +90,23 @@ fn indent(depth: usize) -> String {
     if depth > BARS + 1 { format!("{bars}[{depth}] ") } else { bars }
 }
 
-fn tree(nodes: &[Node], schema: &Schema, leaf: impl Fn(&Prediction) -> String) -> String {
-    let branches = clauses::branches(nodes);
-    let line = |(index, depth): (usize, usize)| {
-        let test = branches[index].map(|(_, clause)| indent(depth) + &phrases::clause(clause, schema));
-        let says = nodes[index].split.is_none().then(|| leaf(&nodes[index].prediction));
-        Vec::from_iter(test.into_iter().chain(says)).join(": ")
-    };
-    clauses::outline(nodes).map(line).filter(|line| !line.is_empty()).map(|line| line + "\n").collect()
+fn branches(own: &BranchingTree, schema: &Schema, leaf: impl Fn(&Prediction) -> String) -> String {
+    let lines = tree::outline(own, schema, leaf).into_iter().filter(|line| !line.2.is_empty());
+    let lines = String::from_iter(lines.map(|(_, depth, line)| format!("{}{line}\n", indent(depth))));
+    if own.is_binary() { lines } else { format!("{lines}\n{}\n", tree::MISSING) }
 }
 
-fn branches(tree: &MultiwayTree, model: &ModelFile) -> String {
-    let lines = multiway::outline(tree, model).into_iter().filter(|line| !line.2.is_empty());
-    let lines = lines.map(|(_, depth, line)| format!("{}{line}\n", indent(depth)));
-    format!("{}\n{}\n", String::from_iter(lines), multiway::MISSING)
-}
-
-fn class_tree(ClassTree { class, parent, nodes }: &ClassTree, schema: &Schema) -> String {
+fn class_tree(Subject { class, parent }: Subject, own: &BranchingTree, schema: &Schema) -> String {
     let within = parent.map_or_else(String::new, |parent| format!(", within {}", schema.class_names()[parent]));
-    let body = tree(nodes, schema, |prediction| conclusions::class_leaf(prediction, *class));
-    format!("== {}{within}\n{body}", schema.classes.describe(*class))
+    let body = branches(own, schema, |prediction| conclusions::class_leaf(prediction, class));
+    format!("== {}{within}\n{body}", schema.classes().describe(class))
 }
 
-fn mean(parts: &Parts<'_>, schema: &Schema) -> Result<String, Invalid> {
+fn mean(parts: &Ensemble<'_>, schema: &Schema) -> Result<String, Invalid> {
     let each = match parts.get(0, schema)? {
-        Form::Rules(_) => ", each a rule list",
-        Form::RuleSet(_) => ", each a set of rules",
-        Form::Tree(_) | Form::Multiway(_) => ", each a tree",
+        Form::Rules(Rules { conflict: Conflict::Order, .. }) => ", each a rule list",
+        Form::Rules(_) => ", each a set of rules",
+        Form::Tree(_) => ", each a tree",
         Form::Card(_) => ", each a scorecard",
         Form::Network(_) => {
             let mut members = Vec::new();
@@ -120,12 +117,7 @@ fn mean(parts: &Parts<'_>, schema: &Schema) -> Result<String, Invalid> {
             }
             return Ok(networks(&members, schema));
         }
-        Form::Text(_)
-        | Form::Constant(_)
-        | Form::ClassTrees(_)
-        | Form::Layered(_)
-        | Form::Mean(_)
-        | Form::Blend(..) => "",
+        Form::Text(_) | Form::Ensemble(_) => "",
     };
     Ok(format!("A committee of {} members{each}.\n", parts.count))
 }
@@ -151,14 +143,14 @@ fn networks(networks: &[Network], schema: &Schema) -> String {
     if unused.is_empty() { text } else { format!("{text}Not used: {}\n", unused.join(", ")) }
 }
 
-fn layered(Layered { inputs, layers, classes, training }: &Layered<'_>, schema: &Schema) -> String {
-    let widths = Vec::from_iter([inputs.len()].into_iter().chain(layers.iter().map(Vec::len)).map(|n| n.to_string()));
-    let mut text = format!("A network of full layers, {} from its inputs to its outputs.\n", widths.join("-"));
-    text += &format!("It was trained with {training}.\n");
+fn layered(network: &Network, schema: &Schema) -> String {
+    let widths = Vec::from_iter(network.widths().iter().map(usize::to_string)).join("-");
+    let mut text = format!("A network of full layers, {widths} from its inputs to its outputs.\n");
+    text.extend(network.training.iter().map(|training| format!("It was trained with {training}.\n")));
     if schema.target() == Target::Hierarchy {
         text += "An output gives a class's share among the rows of its rarest parent.\n";
     }
-    match classes.iter().filter(|link| matches!(link.share, Share::Fixed(_))).count() {
+    match network.links.iter().filter(|link| matches!(link.share, Share::Fixed(_))).count() {
         0 => text,
         fixed => format!("{text}{fixed} class(es) have no output, and keep their share in the training rows.\n"),
     }

@@ -1,6 +1,6 @@
 //! The genes of a file of annotations, by all their names.
 
-use eciton_data::cells::composed;
+use eciton_data::composed;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::line::Annotation;

@@ -7,8 +7,7 @@ mod line;
 mod pairs;
 mod selection;
 
-use eciton_data::cells::composed;
-use eciton_data::{ANNOTATIONS, Classes, DataError, Declared, Schema, TOO_GOOD, limits, quote};
+use eciton_data::{ANNOTATIONS, Classes, DataError, Declared, Schema, TOO_GOOD, composed, limits, quote};
 use rustc_hash::FxHashMap;
 
 use crate::columns::roles::{Finder, Key};
@@ -126,7 +125,7 @@ impl AnnotatedGenes {
     pub fn new(key: Key, input: &Input, options: &Options, model: Option<&Schema>) -> Result<Self, DataError> {
         let in_file = |error: DataError| error.in_file(input.name());
         let known = model
-            .map(|model| &model.classes)
+            .map(|model| model.classes())
             .filter(|known| known.hierarchy.as_ref().is_some_and(|own| own.depth() > 1));
         let mut notices = Vec::new();
         let terms = match (&options.hierarchy, known) {
@@ -219,7 +218,7 @@ impl TargetReader for AnnotatedGenes {
         self.seen.as_ref().is_some_and(|seen| seen.len() < self.groups.len()).then(|| self.groups.clone())
     }
 
-    fn finish(self: Box<Self>, _: usize, _: &mut Vec<String>) -> Result<(String, Classes), DataError> {
-        Ok((ANNOTATIONS.into(), self.terms.classes))
+    fn finish(self: Box<Self>, _: usize, _: &mut Vec<String>) -> Result<(String, Option<Classes>), DataError> {
+        Ok((ANNOTATIONS.into(), Some(self.terms.classes)))
     }
 }

@@ -1,7 +1,6 @@
 //! Annotations in a table: a column of genes, and beside it one whose cells each hold a term or several.
 
-use eciton_data::DataError;
-use eciton_data::cells::is_missing;
+use eciton_data::{DataError, is_missing};
 
 use super::line::{Annotation, Visit};
 use crate::input::bytes::Input;

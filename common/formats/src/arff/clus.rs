@@ -2,8 +2,7 @@
 
 use std::collections::HashSet;
 
-use eciton_data::cells::composed;
-use eciton_data::{Classes, DataError, Declared, quote};
+use eciton_data::{Classes, DataError, Declared, composed, quote};
 
 use super::rows::{Arff, pairs};
 use crate::input::lines::Lines;

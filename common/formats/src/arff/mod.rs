@@ -4,12 +4,11 @@ mod clus;
 mod meka;
 mod rows;
 mod tokens;
+mod write;
 
-use eciton_data::cells::composed;
-use eciton_data::{DataError, quote};
+use eciton_data::{DataError, Gaps, composed, quote};
 
 use crate::input::lines::Lines;
-use crate::misread::Misread;
 use crate::table::records::{Column, DataFile, Declaration, Header, check_width};
 use rows::{Arff, Sparse};
 use tokens::{is_comment, list, unquote};
@@ -32,19 +31,19 @@ pub(crate) fn recognise(mut lines: Lines) -> Result<bool, DataError> {
     Ok(false)
 }
 
-pub(crate) fn open(
-    start: impl Fn() -> Result<Lines, DataError> + 'static,
-    misread: Misread,
-) -> Result<DataFile, DataError> {
+pub(crate) fn open(start: impl Fn() -> Result<Lines, DataError> + 'static, gaps: &Gaps) -> Result<DataFile, DataError> {
     let Declarations { mut header, hierarchies, data_line } = declarations(start()?)?;
     let data = move || start()?.after(data_line);
-    let omitted = omitted(&mut header, misread);
+
     // Clus's rows always give their key and their classes. So if one of these is last, they have the index `width`.
     let width = header.columns.len();
     let is_of_clus = |column: &Column| matches!(column.declaration, Declaration::Unused(KEY) | Declaration::None);
     let last_of_clus = header.columns.iter().rposition(is_of_clus);
     let usual = usize::from(last_of_clus.is_some_and(|last| last + 1 < width));
-    let sparse = Sparse { omitted, first: clus::first_index(data()?, width, usual)? };
+    let sparse = Sparse::new(
+        header.columns.iter().map(|column| omitted(column, gaps)),
+        clus::first_index(data()?, width, usual)?,
+    );
     if sparse.first == 1 && last_of_clus.is_none() {
         header.notices.push(format!("a sparse row has the index {width}, so indexes count from 1, as in Clus"));
     }
@@ -57,23 +56,14 @@ pub(crate) fn open(
     Ok(DataFile::new(header, rows))
 }
 
-/// For each column, the cell of a sparse row that omits it.
-fn omitted(header: &mut Header, misread: Misread) -> Vec<String> {
-    let cell = |column: &Column| match &column.declaration {
-        Declaration::Numeric => "0".to_owned(),
-        Declaration::Nominal(Some(values)) if values.first().is_some_and(String::is_empty) => {
-            header.empty_first = true;
-            let next = values.iter().find(|value| misread.empty_first && !value.is_empty());
-            header.doubts.extend(next.map(|next| {
-                let (name, next) = (quote(&column.name), quote(next));
-                format!("for this model, a sparse row that omits {name} has {next}; one trained on this file takes it for a gap")
-            }));
-            next.cloned().unwrap_or_default()
-        }
-        Declaration::Nominal(Some(values)) => values.first().cloned().unwrap_or_default(),
-        _ => String::new(),
+/// The cell of a sparse row that omits this column.
+fn omitted<'a>(column: &'a Column, gaps: &Gaps) -> &'a str {
+    let cell = match &column.declaration {
+        Declaration::Numeric => "0",
+        Declaration::Nominal(Some(values)) => values.first().map_or("", String::as_str),
+        _ => "",
     };
-    header.columns.iter().map(cell).collect()
+    if gaps.is_named(cell) { "" } else { cell }
 }
 
 /// What a `hierarchical` attribute lists. Its meaning may depend on the rows.

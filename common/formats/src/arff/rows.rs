@@ -1,18 +1,58 @@
 //! The rows of an ARFF file, dense or sparse.
 
+use std::rc::Rc;
+
+use eciton_data::matching::plain;
 use eciton_data::{DataError, quote};
 
 use super::tokens::{is_comment, mark_missing, value};
 use crate::input::lines::Lines;
 use crate::table::records::{Record, Records};
 
-/// What a sparse row leaves unsaid.
+/// What the sparse rows of a file leave unsaid.
 #[derive(Clone)]
 pub(super) struct Sparse {
-    /// What each column holds where it is left out.
-    pub omitted: Vec<String>,
+    /// The row that lists no column.
+    omitted: Rc<Record>,
     /// The index of the first column: 0 in Weka, and 1 in Clus.
     pub first: usize,
+}
+
+impl Sparse {
+    pub fn new<'a>(omitted: impl Iterator<Item = &'a str>, first: usize) -> Self {
+        let mut record = Record::default();
+        for cell in omitted {
+            record.text.push_str(cell);
+            record.spans.push((record.text.len() - cell.len(), record.text.len()));
+        }
+        Self { omitted: record.into(), first }
+    }
+
+    /// If the record holds the sparse row before, this takes time only for the columns that the two list.
+    fn read(&self, number: u64, line: &str, record: &mut Record) -> Result<(), String> {
+        let (Self { omitted, first }, mut listed) = (self, Vec::new());
+        if let Some(before) = record.listed.take() {
+            before.into_iter().for_each(|column| record.spans[column] = omitted.spans[column]);
+            record.text.truncate(omitted.text.len());
+        } else {
+            record.spans.clone_from(&omitted.spans);
+            record.text.clone_from(&omitted.text);
+        }
+        let last = first + omitted.spans.len() - 1;
+        let unknown = |index: &str| format!("{} is not a new index from {first} to {last}", quote(index));
+        let rest = pairs(line, record, |index, span| {
+            let column = index.parse().ok().filter(|index| (*first..=last).contains(index));
+            column.map(|index: usize| listed.push((index - first, span))).ok_or_else(|| unknown(index))
+        })?;
+        listed.sort_unstable();
+        if let Some(twice) = listed.windows(2).find(|pair| pair[0].0 == pair[1].0) {
+            return Err(unknown(&(first + twice[0].0).to_string()));
+        }
+        listed.iter().for_each(|&(column, span)| record.spans[column] = span);
+        (record.line, record.weight) = (number, weight(rest)?);
+        record.listed = Some(listed.into_iter().map(|(column, _)| column).collect());
+        Ok(())
+    }
 }
 
 pub(super) struct Arff {
@@ -20,14 +60,15 @@ pub(super) struct Arff {
     pub sparse: Sparse,
 }
 
-/// Checks what follows a row's values: nothing, or a weight of 1.
-fn weight(rest: &str) -> Result<(), String> {
+/// Reads what follows a row's values: nothing, or its weight in braces.
+fn weight(rest: &str) -> Result<Option<f64>, String> {
     let rest = rest.trim_start_matches(|c: char| c == ',' || c.is_whitespace());
     match rest.strip_prefix('{').and_then(|rest| rest.split_once('}')) {
-        None if is_comment(rest) => Ok(()),
-        Some((weight, after)) if weight.trim().parse() == Ok(1.0) && is_comment(after.trim()) => Ok(()),
-        Some((weight, _)) => Err(format!("the row has the weight {}, and no learner uses row weights", quote(weight))),
-        None => Err(format!("{} follows the row's values", quote(rest))),
+        None if is_comment(rest) => Ok(None),
+        Some((weight, after)) if is_comment(after.trim()) => {
+            plain(weight.trim()).map(Some).ok_or_else(|| format!("the row's weight {} is no number", quote(weight)))
+        }
+        _ => Err(format!("{} follows the row's values", quote(rest))),
     }
 }
 
@@ -37,7 +78,7 @@ fn dense(line: &str, by_space: bool, record: &mut Record) -> Result<(), String> 
         rest = value(rest, |c| c == ',' || c == '{' || by_space && c.is_whitespace(), record)?;
         rest = rest.strip_prefix(',').unwrap_or(rest).trim_start();
     }
-    weight(rest)
+    weight(rest).map(|weight| record.weight = weight)
 }
 
 /// Reads each `index value` of a sparse row into the record, and hands it to `each`. Returns what follows the row.
@@ -56,37 +97,18 @@ pub(super) fn pairs<'a>(
     Ok(&rest[1..])
 }
 
-fn sparse(line: &str, Sparse { omitted, first }: &Sparse, record: &mut Record) -> Result<(), String> {
-    let mut given = vec![None; omitted.len()];
-    let rest = pairs(line, record, |index, span| {
-        let column = index.parse().ok().and_then(|index: usize| index.checked_sub(*first));
-        let slot = column.and_then(|column| given.get_mut(column)).filter(|slot| slot.is_none());
-        let unknown = || format!("{} is not a new index from {first} to {}", quote(index), first + omitted.len() - 1);
-        *slot.ok_or_else(unknown)? = Some(span);
-        Ok(())
-    })?;
-    for (span, default) in given.into_iter().zip(omitted) {
-        let start = record.text.len();
-        record.spans.push(span.unwrap_or((start, start + default.len())));
-        if span.is_none() {
-            record.text.push_str(default);
-        }
-    }
-    weight(rest)
-}
-
 impl Records for Arff {
     fn read(&mut self, record: &mut Record) -> Result<bool, DataError> {
-        let width = self.sparse.omitted.len();
+        let width = self.sparse.omitted.spans.len();
         while let Some((number, line)) = self.lines.next()? {
             let (line, at) = (line.trim(), |cause: String| DataError::at(number, cause));
             if is_comment(line) {
                 continue;
             }
-            record.start(number);
             if line.starts_with('{') {
-                return sparse(line, &self.sparse, record).map(|()| true).map_err(at);
+                return self.sparse.read(number, line, record).map(|()| true).map_err(at);
             }
+            record.start(number);
             let bytes = line.as_bytes();
             if memchr::memchr3(b'\'', b'"', b'%', bytes).is_none() && !line.ends_with(['}', ',']) {
                 record.split(line, b',', width + 1);

@@ -2,8 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use eciton_data::cells::{Gaps, Missing, is_missing};
-use eciton_data::{DataError, limits, quote, shorten};
+use eciton_data::{DataError, Gaps, Missing, Weights, is_missing, limits, plain, quote, shorten};
 
 use super::nominal::{Coder, Dictionary};
 use super::number;
@@ -12,7 +11,6 @@ use super::types::{Reading, not_a_number, survey};
 use crate::options::{ColumnType, Decimal, Options};
 use crate::table::records::{DataFile, Record};
 use crate::target::number::within_limit;
-use eciton_data::cells::plain;
 
 /// Reads one numeric column of one file.
 struct Numbers {
@@ -82,10 +80,32 @@ enum Slot {
     Value(Box<Coder>),
 }
 
-/// Reads the predictors of one file, and its target if that is a number.
+impl Slot {
+    #[inline(always)]
+    fn read(
+        &mut self,
+        record: &Record,
+        dictionary: &mut Dictionary,
+        name: &str,
+        strict: bool,
+    ) -> Result<f64, DataError> {
+        match self {
+            Self::Value(coder) => Ok(coder.code(record, dictionary)?.map_or(f64::NAN, f64::from)),
+            Self::Number(numbers) => numbers.read(record, name, strict),
+        }
+    }
+}
+
+/// Reads the predictors of one file, and any numbers beside them.
+#[derive(Default)]
 pub(crate) struct Decoder {
     slots: Vec<Slot>,
-    target: Option<(Slot, String)>,
+    /// The target if it is a number, and the weight.
+    beside: [Option<(Slot, String)>; 2],
+    /// The predictor that each column of the file is.
+    slot_of_column: Vec<Option<usize>>,
+    /// The predictors that are not known to be 0 in a sparse row that omits them.
+    unsettled: Vec<usize>,
     names: Vec<String>,
     /// Whether the survey saw too little to be sure of, unless it saw the whole file.
     pub doubtful: bool,
@@ -98,22 +118,22 @@ impl Decoder {
         file: &DataFile,
         options: &Options,
         predictors: &mut Vec<Predictor>,
-        target: Option<&Key>,
+        beside: [Option<&Key>; 2],
         rows: usize,
         notices: &mut Vec<String>,
     ) -> Result<Self, DataError> {
         let header = &file.header;
         let finder = Finder::new(header);
-        // The target is surveyed as one more numeric column.
+        // A numeric target and the weight are surveyed as more columns, since they share the decimal mark.
         let numeric = |key: &Key| Predictor { key: key.clone(), kind: Some(ColumnType::Numeric), is_of_model: true };
-        predictors.extend(target.map(numeric));
+        predictors.extend(beside.into_iter().flatten().map(numeric));
         let columns: Vec<usize> = predictors.iter().map(|wanted| finder.find(&wanted.key)).collect::<Result<_, _>>()?;
         let mut survey = survey(file, &columns, if header.separator.is_some() { rows } else { 0 })?;
         // Semicolons come from places where `1.200` is a whole number, so only other cells can say that it is not.
         if header.separator == Some(b';') && survey.marks == [false; 2] {
             survey.marks = [true; 2];
         }
-        let mut decoder = Self { slots: Vec::new(), target: None, names: Vec::new(), doubtful: false };
+        let mut decoder = Self::default();
         for ((mut predictor, column), evidence) in
             std::mem::take(predictors).into_iter().zip(columns).zip(&survey.evidence)
         {
@@ -143,16 +163,24 @@ impl Decoder {
             decoder.slots.push(slot);
             decoder.names.push(name);
         }
-        if target.is_some() {
+        for place in [1, 0].into_iter().filter(|&place| beside[place].is_some()) {
             predictors.pop();
-            decoder.target = decoder.slots.pop().zip(decoder.names.pop());
+            decoder.beside[place] = decoder.slots.pop().zip(decoder.names.pop());
+        }
+        decoder.slot_of_column = vec![None; header.columns.len()];
+        for (at, slot) in decoder.slots.iter().enumerate() {
+            decoder.slot_of_column[match slot {
+                Slot::Number(numbers) => numbers.column,
+                Slot::Value(coder) => coder.column,
+            }] = Some(at);
+            decoder.unsettled.push(at);
         }
         Ok(decoder)
     }
 
     /// A row's number, or NaN if it is missing. `None` unless the target is a number.
     pub fn target(&mut self, record: &Record, strict: bool) -> Result<Option<f64>, DataError> {
-        let Some((Slot::Number(numbers), name)) = &mut self.target else { return Ok(None) };
+        let Some((Slot::Number(numbers), name)) = &mut self.beside[0] else { return Ok(None) };
         let number = numbers.read(record, name, strict).map_err(|_| {
             let (cell, name) = (quote(record.cell(numbers.column)), quote(name));
             let advice = "correct it, or name the column of numbers as `target` (--target)";
@@ -162,21 +190,46 @@ impl Decoder {
         number.and_then(within_limit).map(Some).map_err(|cause| DataError::at(record.line, cause))
     }
 
-    /// Appends a row's cells. With `strict`, any number that is not plainly spelled is refused, since a survey of part
+    /// A row's weight: in the column of weights, or else as its format gives it, or else 1.
+    pub fn weight(&mut self, record: &Record, strict: bool) -> Result<f64, DataError> {
+        let weight = match &mut self.beside[1] {
+            Some((_, name)) if record.weight.is_some() => {
+                Err(format!("the row has a weight in braces, and another in {}", quote(name)))
+            }
+            Some((Slot::Number(numbers), name)) => numbers.read(record, name, strict).map_err(|_| {
+                format!("the weight {} in {} is not a plain number", quote(record.cell(numbers.column)), quote(name))
+            }),
+            _ => Ok(record.weight.unwrap_or(1.0)),
+        };
+        weight.and_then(Weights::check).map_err(|cause| DataError::at(record.line, cause))
+    }
+
+    /// Gives `put` each predictor with its cell; of a sparse row, only those that may not be 0. With `strict`, any number that is not plainly spelled is refused, since a survey of part
     /// of a file cannot vouch for it.
     pub fn decode(
         &mut self,
         record: &Record,
         dictionaries: &mut [Dictionary],
         strict: bool,
-        cells: &mut Vec<f64>,
+        mut put: impl FnMut(usize, f64),
     ) -> Result<(), DataError> {
-        for ((slot, dictionary), name) in self.slots.iter_mut().zip(dictionaries).zip(&self.names) {
-            cells.push(match slot {
-                Slot::Value(coder) => coder.code(record, dictionary)?.map_or(f64::NAN, f64::from),
-                Slot::Number(numbers) => numbers.read(record, name, strict)?,
-            });
+        let Some(listed) = &record.listed else {
+            for (at, ((slot, dictionary), name)) in self.slots.iter_mut().zip(dictionaries).zip(&self.names).enumerate()
+            {
+                put(at, slot.read(record, dictionary, name, strict)?);
+            }
+            return Ok(());
+        };
+        let mut own = Vec::from_iter(listed.iter().filter_map(|&column| self.slot_of_column[column]));
+        own.sort_unstable();
+        let (mut unsettled, omitted): (Vec<_>, Vec<_>) =
+            self.unsettled.iter().partition(|at| own.binary_search(at).is_ok());
+        for (at, is_omitted) in own.into_iter().map(|at| (at, false)).chain(omitted.into_iter().map(|at| (at, true))) {
+            let cell = self.slots[at].read(record, &mut dictionaries[at], &self.names[at], strict)?;
+            put(at, cell);
+            unsettled.extend((is_omitted && cell != 0.0).then_some(at));
         }
+        self.unsettled = unsettled;
         Ok(())
     }
 

@@ -1,13 +1,12 @@
 //! Finds the [identifiers](crate::identifier) among a file's columns, before their cells are decoded.
 
-use eciton_data::{DataError, identifier, shorten};
+use eciton_data::{DataError, identifier, plain, shorten};
 use rustc_hash::FxHashMap;
 
 use super::number;
 use super::roles::{Finder, Predictor};
 use crate::options::Options;
 use crate::table::records::{DataFile, Record};
-use eciton_data::cells::plain;
 
 #[derive(Default)]
 struct Seen {

@@ -1,7 +1,6 @@
 //! Numbers the values of a nominal column.
 
-use eciton_data::cells::{Gaps, Missing, Values, canonical, key, truth};
-use eciton_data::{DataError, quote};
+use eciton_data::{DataError, Gaps, Missing, Values, canonical, key, quote, truth};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::table::records::{Declaration, Header, Record};

@@ -1,7 +1,8 @@
 //! Numbers, as people spell them.
 
+use eciton_data::plain;
+
 use crate::options::Decimal;
-use eciton_data::cells::plain;
 
 #[inline]
 pub(super) fn parse(cell: &str, decimal: Decimal) -> Option<f64> {

@@ -2,9 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use eciton_data::cells::composed;
 use eciton_data::words::suggest;
-use eciton_data::{DataError, Schema, quote};
+use eciton_data::{DataError, Schema, composed, quote};
 
 use crate::options::{ColumnType, Options};
 use crate::table::records::{Declaration, Header};
@@ -75,7 +74,7 @@ impl<'a> Finder<'a> {
         options.annotations.as_ref().map(column).transpose()
     }
 
-    fn key(&self, column: usize) -> Key {
+    pub fn key(&self, column: usize) -> Key {
         let name = &self.header.columns[column].name;
         Key { name: name.clone(), occurrence: self.exact[&**name].partition_point(|&other| other < column) }
     }
@@ -91,7 +90,14 @@ impl Layout {
     ) -> Result<Self, DataError> {
         let finder = Finder::new(header);
         let mut taken: Vec<bool> = header.columns.iter().map(|column| column.name.is_empty()).collect();
-        for name in options.ignore.iter().chain(&options.group).chain(&options.fold).chain(&options.id) {
+        for name in options
+            .ignore
+            .iter()
+            .chain(&options.group)
+            .chain(&options.fold)
+            .chain(&options.id)
+            .chain(options.weight.as_ref().or(header.weight.as_ref()))
+        {
             finder.all(name)?.iter().for_each(|&column| taken[column] = true);
         }
         let mut types = vec![None; taken.len()];
@@ -109,8 +115,8 @@ impl Layout {
             .or_else(|| (0..taken.len()).rfind(is_free));
         let target = target.filter(|&target| !taken[target] && !labels.iter().any(|&label| taken[label]));
         let target = finder.genes(options)?.map(|key| finder.find(&key)).transpose()?.or(target);
-        let target =
-            target.ok_or_else(|| DataError::new("the target is also to be ignored, or to give groups or folds"))?;
+        let target = target
+            .ok_or_else(|| DataError::new("the target is also to be ignored, or to give groups, folds or weights"))?;
 
         labels.iter().for_each(|&label| taken[label] = true);
         if labels.is_empty() && header.targets.len() > 1 {

@@ -1,7 +1,6 @@
 //! Settles, from their cells, whether a delimited file's columns are numeric and which decimal mark they use.
 
-use eciton_data::cells::Missing;
-use eciton_data::{DataError, quote, shorten};
+use eciton_data::{DataError, Missing, quote, shorten};
 use rustc_hash::FxHashSet;
 
 use super::dates::is_date;

@@ -2,8 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use eciton_data::DataError;
-use eciton_data::cells::is_missing;
+use eciton_data::{DataError, is_missing};
 
 use super::orange::Orange;
 use super::records::{CsvRecords, Dialect};

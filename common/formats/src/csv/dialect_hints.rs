@@ -1,7 +1,6 @@
 //! Signs that delimited text is in a dialect that only an option can settle.
 
-use eciton_data::cells::is_missing_number;
-use eciton_data::quote;
+use eciton_data::{is_missing_number, quote};
 
 use crate::options::Options;
 use crate::table::records::Row;

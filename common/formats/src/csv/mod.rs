@@ -4,3 +4,4 @@ mod dialect_hints;
 pub(crate) mod orange;
 mod records;
 pub(crate) mod table;
+mod write;

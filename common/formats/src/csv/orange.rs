@@ -11,6 +11,7 @@ pub(crate) const ROLE_WORDS: [&str; 3] = ["class", "meta", "ignore"];
 #[derive(Clone, Copy, PartialEq)]
 enum Role {
     Class,
+    Weight,
     Aside(&'static str),
     Predictor,
 }
@@ -36,7 +37,7 @@ fn role(cell: &str) -> Option<Role> {
     cell.replace("\\ ", "_").split_whitespace().try_fold(Role::Predictor, |role, flag| match flag {
         "c" | "class" => Some(Role::Class),
         "m" | "meta" | "i" | "ignore" => Some(Role::Aside("is marked as no predictor")),
-        "w" | "weight" => Some(Role::Aside("holds row weights, which no learner uses")),
+        "w" | "weight" => Some(Role::Weight),
         _ => flag.contains('=').then_some(role),
     })
 }
@@ -82,6 +83,10 @@ impl Orange {
         for (index, (column, role)) in header.columns.iter_mut().zip(self.roles).enumerate() {
             match role {
                 Role::Class => header.targets.push(index),
+                Role::Weight => {
+                    column.declaration = Declaration::Unused("holds the weights of the rows");
+                    header.weight = Some(column.name.clone());
+                }
                 Role::Aside(why) => column.declaration = Declaration::Unused(why),
                 Role::Predictor => {}
             }

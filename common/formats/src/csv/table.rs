@@ -1,7 +1,6 @@
 //! CSV and its relatives, as Excel, R and pandas write them.
 
-use eciton_data::DataError;
-use eciton_data::cells::composed;
+use eciton_data::{DataError, composed};
 
 use super::detect::{Sample, Top};
 use super::dialect_hints::Signs;
@@ -9,7 +8,7 @@ use super::orange::{self, Orange};
 use super::records::{CsvRecords, Dialect};
 use crate::input::lines::Lines;
 use crate::options::Options;
-use crate::table::missing_words::blank;
+use crate::table::missing_words::with_gaps;
 use crate::table::records::{Column, DataFile, Declaration, Header, Record, Records, Row};
 
 /// The records below the header, each with a cell for every column.
@@ -53,14 +52,13 @@ pub(crate) fn under_header<R: Records + 'static>(
         doubts: signs.doubts(&sample.rows[titles..]),
         ..Header::default()
     };
-    let orange =
-        Orange::find(&sample.rows[titles..]).filter(|_| options.header != Some(false) && !options.misread.orange);
+    let orange = Orange::find(&sample.rows[titles..]).filter(|_| options.header != Some(false));
     top.skip_to = orange.as_ref().map_or(top.skip_to, |orange| orange.last_line);
     let is_orange = orange.map(|orange| orange.apply(&mut header)).is_some();
     let file = DataFile::new(header, move || {
         Ok(Delimited { records: start()?, top: top.clone(), signs, pads_rows: is_orange })
     });
-    Ok(if is_orange && options.missing.is_none() { blank(file, &[orange::MISSING.into()]) } else { file })
+    Ok(if is_orange && options.missing.is_none() { with_gaps(file, &[orange::MISSING.into()]) } else { file })
 }
 
 impl<R: Records> Records for Delimited<R> {

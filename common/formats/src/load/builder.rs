@@ -2,9 +2,9 @@
 
 use std::path::Path;
 
-use eciton_data::{Attribute, DataError, Dataset, Labels, Partition, Schema, Spill, Spilled, limits, quote};
-use ndarray::Array2;
+use eciton_data::{Attribute, DataError, Dataset, Labels, Partition, Schema, Truth, Weights, limits, quote};
 
+use super::cells::Gathered;
 use super::row_lines::{Places, file_name};
 use crate::annotations::AnnotatedGenes;
 use crate::columns::decode::Decoder;
@@ -27,16 +27,14 @@ pub(super) struct Builder<'a> {
     options: &'a Options,
     surveyed: usize,
     doubtful: bool,
-    empty_first: bool,
+
     predictors: Vec<Predictor>,
     target: Box<dyn TargetReader>,
     dictionaries: Vec<Dictionary>,
-    /// Those that have not been spilled.
-    cells: Vec<f64>,
-    may_spill: bool,
-    spill: Option<Spill>,
+    pub cells: Gathered,
     labels: Labels,
     numbers: Vec<f64>,
+    weights: Vec<f64>,
     /// The first row of each part.
     starts: [Option<u32>; 3],
     group: Option<Marker>,
@@ -75,7 +73,7 @@ fn column_reader(
             Ok(Box::new(NumberColumn(key)))
         };
     }
-    let known = model.map(|model| &model.classes).filter(|classes| classes.hierarchy.is_some());
+    let known = model.map(|model| model.classes()).filter(|classes| classes.hierarchy.is_some());
     let terms = match (&options.hierarchy, declaration, known) {
         (Some(file), ..) => edges::read(file, options.encoding.as_deref())?,
         (None, Declaration::Hierarchical(classes), _) | (None, _, Some(classes)) => Terms::new(classes.clone()),
@@ -117,33 +115,20 @@ impl<'a> Builder<'a> {
             options,
             surveyed,
             doubtful: false,
-            empty_first: header.empty_first,
+
             predictors,
             target,
             dictionaries: model.iter().flat_map(|model| &model.attributes).map(known_values).collect(),
-            cells: Vec::new(),
-            may_spill: false,
-            spill: None,
+            cells: Gathered::default(),
             labels: Labels::default(),
             numbers: Vec::new(),
+            weights: Vec::new(),
             starts: [None; 3],
             group: options.group.as_deref().map(Marker::new),
             fold: options.fold.as_deref().map(Marker::new),
             places: Places::default(),
             notices,
         })
-    }
-
-    /// Says whether cells go to a temporary file once they are many.
-    pub fn spilling(self, may_spill: bool) -> Self {
-        Self { may_spill, ..self }
-    }
-
-    fn spill_cells(&mut self) -> Result<(), DataError> {
-        let spilled = self.spill.take().map_or_else(|| Spill::new(self.dictionaries.len()), Ok);
-        let spilled = spilled.and_then(|spill| self.spill.insert(spill).append(&self.cells));
-        self.cells.clear();
-        spilled.map_err(|error| DataError::new(format!("its rows cannot be written to the folder of TMPDIR: {error}")))
     }
 
     /// A model's columns get one notice for all, from [`Dataset::surprises`].
@@ -163,8 +148,11 @@ impl<'a> Builder<'a> {
             self.notices.extend(identifiers::leave_out(file, self.options, &mut self.predictors)?);
         }
         self.places.begin_file(path);
-        let target = self.target.number_column();
-        let mut decoder = Decoder::new(file, self.options, &mut self.predictors, target, self.surveyed, &mut notices)?;
+        let finder = Finder::new(&file.header);
+        let weight = self.options.weight.as_ref().or(file.header.weight.as_ref());
+        let weight = weight.map(|name| finder.one(name).map(|column| finder.key(column))).transpose()?;
+        let beside = [self.target.number_column(), weight.as_ref()];
+        let mut decoder = Decoder::new(file, self.options, &mut self.predictors, beside, self.surveyed, &mut notices)?;
         let is_glance = self.surveyed != usize::MAX;
         self.doubtful |= decoder.doubtful;
         if self.is_misled() {
@@ -172,28 +160,31 @@ impl<'a> Builder<'a> {
         }
         self.dictionaries.resize_with(self.predictors.len(), Dictionary::default);
         let (header, mut records) = (&file.header, file.records()?);
-        let finder = Finder::new(header);
         self.target.begin_file(header, &finder, part)?;
         self.group.iter_mut().chain(&mut self.fold).try_for_each(|marker| marker.begin_file(header, &finder, part))?;
         let (mut record, mut labels) = (Record::default(), Vec::new());
-        let (before, mut unlabelled) = (self.labels.rows(), 0);
+        let (before, mut unlabelled, mut weightless) = (self.labels.rows(), 0, 0);
         while records.read(&mut record)? {
             labels.clear();
             let number = decoder.target(&record, is_glance)?;
+            let weight = decoder.weight(&record, is_glance);
+            if weight == Ok(0.0) {
+                weightless += 1;
+                continue;
+            }
             if number.is_some_and(f64::is_nan) || !self.target.read(&record, &mut labels)? {
                 unlabelled += 1;
                 continue;
             }
-            let room = |cause: &str| DataError::at(record.line, format!("the data has {cause}"));
             let width = self.dictionaries.len();
-            if self.may_spill && width > 0 && self.cells.len() == width * Spill::block_rows(width) {
-                self.spill_cells()?;
-            }
             if (self.labels.rows() * width).max(self.labels.all().len()) > limits::CELLS {
-                return Err(room(&format!("more than {} cells, the limit", limits::CELLS)));
+                return Err(DataError::at(
+                    record.line,
+                    format!("the data has more than {} cells, the limit", limits::CELLS),
+                ));
             }
-            self.cells.try_reserve(self.dictionaries.len()).map_err(|_| room("more cells than fit in memory"))?;
-            decoder.decode(&record, &mut self.dictionaries, is_glance, &mut self.cells)?;
+            decoder.decode(&record, &mut self.dictionaries, is_glance, self.cells.add_row(width, &record)?)?;
+            self.weights.push(weight?);
             self.labels.push(&labels);
             self.numbers.extend(number);
             self.places.add_row(record.line);
@@ -201,7 +192,9 @@ impl<'a> Builder<'a> {
         }
         let lack = self.target.lack();
         if self.labels.rows() == before {
-            return Err(DataError::new(if unlabelled == 0 {
+            return Err(DataError::new(if unlabelled == 0 && weightless > 0 {
+                "all weights are zero".into()
+            } else if unlabelled == 0 {
                 "no row has a label, as the file has no rows".into()
             } else {
                 format!("no row has a label: each has {lack}")
@@ -212,6 +205,7 @@ impl<'a> Builder<'a> {
             (unlabelled > 0 && self.options.annotations.is_none())
                 .then(|| format!("left out: {unlabelled} row(s) with {lack}")),
         );
+        notices.extend((weightless > 0).then(|| format!("left out: {weightless} row(s) with a weight of 0")));
         notices.extend(self.target.end_file()?);
         notices.extend(self.group.as_ref().and_then(Marker::shared_groups));
         self.dictionaries.iter_mut().for_each(Dictionary::end_file);
@@ -234,9 +228,6 @@ impl<'a> Builder<'a> {
             let why = left_out.map_or(advice.into(), |notice| format!(": {notice}"));
             return Err(DataError::new(format!("no column is left to predict from{why}")));
         }
-        if self.spill.is_some() {
-            self.spill_cells()?;
-        }
         let is_for_model = self.is_for_model();
         let groups = self.group.map(|marker| marker.into_groups(rows)).or_else(|| self.target.groups());
         let (target, classes) = self.target.finish(rows, &mut self.notices)?;
@@ -244,14 +235,13 @@ impl<'a> Builder<'a> {
             Attribute::new(predictor.key.name, (predictor.kind == Some(ColumnType::Nominal)).then_some(words.values))
         });
         let mut schema = Schema::new(attributes.collect(), target, classes);
-        (schema.missing, schema.empty_first) = (self.options.missing.clone(), self.empty_first);
+        schema.missing.clone_from(&self.options.missing);
         let folds = self.fold.and_then(|marker| marker.into_folds(rows));
         let partition = Partition { groups, folds, valid_from, test_from };
-        self.cells.shrink_to_fit();
-        let (width, spilled) = (schema.attributes.len(), self.spill.map(Spilled::new));
-        let cells =
-            Array2::from_shape_vec((self.cells.len() / width, width), self.cells).expect("whole rows were read");
-        let mut dataset = Dataset { schema, cells, spilled, labels: self.labels, numbers: self.numbers, partition };
+        let cells = self.cells.finish(schema.attributes.len())?;
+        let truth =
+            if schema.target().is_number() { Truth::Numbers(self.numbers) } else { Truth::Classes(self.labels) };
+        let mut dataset = Dataset { schema, cells, truth, weights: Weights::new(self.weights), partition };
         dataset.canonicalise();
         if !is_for_model {
             self.notices.extend(dataset.oddities(&|row| self.places.of(row)));

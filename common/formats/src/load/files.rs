@@ -86,8 +86,8 @@ fn load_with(
     may_spill: bool,
 ) -> Result<Option<Loaded>, DataError> {
     let in_first = |error: DataError| files[0].blame(error);
-    let mut builder =
-        Builder::new(&files[0].file.header, options, schema, surveyed).map_err(in_first)?.spilling(may_spill);
+    let mut builder = Builder::new(&files[0].file.header, options, schema, surveyed).map_err(in_first)?;
+    builder.cells.may_spill = may_spill;
     for file in files {
         builder.add(&file.file, file.path, file.part).map_err(|error| file.blame(error))?;
         if builder.is_misled() {

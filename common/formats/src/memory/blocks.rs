@@ -2,14 +2,14 @@
 
 use std::collections::BTreeMap;
 
-use eciton_data::cells::{Gaps, Values, is_missing, rounded_singles, single};
-use eciton_data::{Attribute, DataError, Schema, Surprises, quote};
+use eciton_data::{
+    Attribute, Cells, DataError, Gaps, Schema, Surprises, Values, is_missing, plain, quote, rounded_singles, single,
+};
 use ndarray::{Array2, ArrayView2};
 
 use super::checks::{check_limits, codes, number, refuse, refuse_column, tidy};
-use super::truth::{Truth, load_cells, with_oddities};
+use super::target::{GivenTarget, load_cells, with_oddities};
 use crate::loaded::Loaded;
-use eciton_data::cells::plain;
 
 /// What a column's cells are. NaN is missing in any.
 pub enum Given {
@@ -182,10 +182,13 @@ impl BlockReader {
     }
 
     /// `cells` holds all that it has read.
-    pub fn finish(self, cells: Vec<f64>, truth: Truth) -> Result<Loaded, DataError> {
+    pub fn finish(self, cells: Vec<f64>, truth: GivenTarget) -> Result<Loaded, DataError> {
         let (own, shape) = (self.notices(), (self.rows, self.attributes.len()));
-        let mut loaded =
-            load_cells(self.attributes, Array2::from_shape_vec(shape, cells).map_err(DataError::new)?, truth)?;
+        let mut loaded = load_cells(
+            self.attributes,
+            Cells::Dense(Array2::from_shape_vec(shape, cells).map_err(DataError::new)?),
+            truth,
+        )?;
         loaded.notices.splice(..0, own);
         Ok(if self.is_for_model { loaded } else { with_oddities(loaded) })
     }

@@ -2,8 +2,7 @@
 
 use std::fmt::Display;
 
-use eciton_data::cells::{canonical, composed};
-use eciton_data::{Attribute, DataError, identifier, limits, quote};
+use eciton_data::{Attribute, DataError, canonical, composed, identifier, limits, quote};
 
 use crate::columns::nominal::Dictionary;
 

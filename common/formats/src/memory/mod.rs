@@ -3,8 +3,8 @@
 mod blocks;
 pub(crate) mod checks;
 mod table;
-mod truth;
+mod target;
 
 pub use blocks::{BlockReader, Given};
 pub use table::{Table, dataset_for, load_table, table_for};
-pub use truth::{GivenHierarchy, Truth};
+pub use target::{GivenHierarchy, GivenTarget};

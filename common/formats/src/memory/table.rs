@@ -2,12 +2,12 @@
 
 use std::fmt::Display;
 
-use eciton_data::{Attribute, DataError, Dataset, Partition, Schema};
+use eciton_data::{Attribute, Cells, DataError, Dataset, Schema};
 use ndarray::{Array2, ArrayView2, Axis};
 
 use super::blocks::{BlockReader, Given};
 use super::checks::{check_limits, codes, identifier_notice, number, refuse, refuse_column, tidy};
-use super::truth::{Truth, load_cells, with_oddities};
+use super::target::{GivenTarget, load_cells, with_oddities};
 use crate::columns::roles::{Finder, Layout};
 use crate::loaded::Loaded;
 use crate::table::records::{Column, Declaration, Header};
@@ -63,7 +63,7 @@ impl Table {
     }
 }
 
-pub fn load_table(table: &Table, truth: Truth) -> Result<Loaded, DataError> {
+pub fn load_table(table: &Table, truth: GivenTarget) -> Result<Loaded, DataError> {
     let (mut cells, mut kept, mut notices) = (table.cells()?, Vec::new(), Vec::new());
     for (place, (Attribute { name, values, .. }, own)) in table.attributes.iter().zip(&table.columns).enumerate() {
         match identifier_notice(name, values.is_some(), own.iter().copied()) {
@@ -77,13 +77,14 @@ pub fn load_table(table: &Table, truth: Truth) -> Result<Loaded, DataError> {
         }
         cells = cells.select(Axis(1), &kept).as_standard_layout().into_owned();
     }
-    let mut loaded = load_cells(kept.iter().map(|&place| table.attributes[place].clone()).collect(), cells, truth)?;
+    let mut loaded =
+        load_cells(kept.iter().map(|&place| table.attributes[place].clone()).collect(), Cells::Dense(cells), truth)?;
     loaded.notices.splice(..0, notices);
     Ok(with_oddities(loaded))
 }
 
 /// Cells of the attributes `ours` as a model reads them. Columns are matched by name, as a file's are.
-fn cells_for(model: &Schema, ours: &[Attribute], cells: ArrayView2<'_, f64>) -> Result<Array2<f64>, DataError> {
+fn cells_for(model: &Schema, ours: &[Attribute], cells: &Cells) -> Result<Array2<f64>, DataError> {
     let columns = ours.iter().map(|each| Column { name: each.name.clone(), declaration: Declaration::None });
     let header = Header { columns: columns.collect(), ..Header::default() };
     let (finder, predictors) = (Finder::new(&header), Layout::of_model(model, None).predictors);
@@ -92,28 +93,27 @@ fn cells_for(model: &Schema, ours: &[Attribute], cells: ArrayView2<'_, f64>) -> 
         |&at: &usize| (ours[at].name.clone(), ours[at].values.clone().map_or(Given::Numbers, Given::Categories));
     let columns = Vec::from_iter(places.iter().map(given));
     let (mut reader, mut read) = (BlockReader::for_model(model, &columns, |_| &[])?, Vec::new());
-    for block in cells.axis_chunks_iter(Axis(0), 4096) {
-        reader.read(block.select(Axis(1), &places).view(), &mut read)?;
-    }
-    Array2::from_shape_vec((cells.nrows(), places.len()), read).map_err(DataError::new)
+    let mut health = Ok(());
+    cells.each_block(|block| {
+        if health.is_ok() {
+            health = reader.read(block.select(Axis(1), &places).view(), &mut read)
+        }
+    });
+    health?;
+    Array2::from_shape_vec((cells.shape().0, places.len()), read).map_err(DataError::new)
 }
 
 /// A table's rows as a model reads them.
 pub fn table_for(model: &Schema, table: &Table) -> Result<Array2<f64>, DataError> {
-    cells_for(model, &table.attributes, table.cells()?.view())
+    cells_for(model, &table.attributes, &Cells::Dense(table.cells()?))
 }
 
 /// Like [`load_for`](crate::load_for), for a dataset that has no file.
 pub fn dataset_for(model: &Schema, dataset: &Dataset) -> Result<Dataset, DataError> {
     let mut schema = dataset.schema.clone();
     schema.attributes.clone_from(&model.attributes);
-    let mut adapted = Dataset {
-        spilled: None,
-        schema,
-        cells: cells_for(model, &dataset.schema.attributes, dataset.cells.view())?,
-        labels: dataset.labels.clone(),
-        numbers: dataset.numbers.clone(),
-        partition: Partition::default(),
-    };
+    let cells = Cells::Dense(cells_for(model, &dataset.schema.attributes, &dataset.cells)?);
+    let mut adapted =
+        Dataset { weights: dataset.weights.clone(), ..Dataset::new(schema, cells, dataset.truth.clone()) };
     adapted.adopt_classes(model).map(|()| adapted)
 }

@@ -1,7 +1,6 @@
 //! Hierarchies in files of their own: parent-child edges, or an ontology in OBO format.
 
-use eciton_data::cells::{composed, is_missing};
-use eciton_data::{DataError, Declared};
+use eciton_data::{DataError, Declared, composed, is_missing};
 
 use super::obo;
 use super::terms::Terms;

@@ -2,8 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use eciton_data::cells::composed;
-use eciton_data::{DataError, Declared, limits};
+use eciton_data::{DataError, Declared, composed, limits};
 
 use super::terms::{Meaning, Terms};
 use crate::input::lines::Lines;

@@ -2,8 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use eciton_data::cells::composed;
-use eciton_data::{Classes, quote};
+use eciton_data::{Classes, composed, quote};
 use rustc_hash::FxHashMap;
 
 const SEPARATORS: [&[char]; 4] = [&['@'], &[';', '|'], &[','], &[' ']];

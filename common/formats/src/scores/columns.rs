@@ -63,8 +63,14 @@ pub(super) fn read_numbers(
         kind: Some(ColumnType::Numeric),
         is_of_model: false,
     };
-    let mut decoder =
-        Decoder::new(file, options, &mut names.iter().map(predictor).collect(), None, usize::MAX, &mut Vec::new())?;
+    let mut decoder = Decoder::new(
+        file,
+        options,
+        &mut names.iter().map(predictor).collect(),
+        [None; 2],
+        usize::MAX,
+        &mut Vec::new(),
+    )?;
     let (mut records, mut record, mut unused) =
         (file.records()?, Record::default(), vec![Dictionary::default(); names.len()]);
     while records.read(&mut record)? {
@@ -73,8 +79,8 @@ pub(super) fn read_numbers(
             let cause = error.cause.split("; correct").next().unwrap_or_default();
             DataError::at(record.line, format!("{cause}; if it marks a gap, name it with --missing"))
         };
-        let mut numbers = Vec::new();
-        decoder.decode(&record, &mut unused, false, &mut numbers).map_err(brief)?;
+        let mut numbers = vec![0.0; names.len()];
+        decoder.decode(&record, &mut unused, false, |at, cell| numbers[at] = cell).map_err(brief)?;
         each(&record, numbers)?;
     }
     Ok(())

@@ -1,7 +1,6 @@
 //! What the file formats have in common: a header, then records of text.
 
-use eciton_data::cells::Missing;
-use eciton_data::{Classes, DataError, limits};
+use eciton_data::{Classes, DataError, Missing, limits};
 
 /// What a file says of a column.
 #[derive(Clone, Debug)]
@@ -32,8 +31,8 @@ pub(crate) struct Header {
     /// The separator of a delimited file; `None` for ARFF.
     pub separator: Option<u8>,
     pub missing: Missing,
-    /// Whether a sparse row that omits some nominal column has a gap there.
-    pub empty_first: bool,
+    /// The column that the file itself names as the weights of its rows.
+    pub weight: Option<String>,
     pub notices: Vec<String>,
     /// Signs that an option is needed. They are notices if the file reads, and go with the error if it does not.
     pub doubts: Vec<String>,
@@ -48,6 +47,10 @@ pub(crate) struct Record {
     /// What was skipped just above it: rows of empty cells, and lines with nothing on them.
     pub blank_rows: u64,
     pub blank_lines: u64,
+    /// The weight that the format gives the row, apart from its cells.
+    pub weight: Option<f64>,
+    /// Of a sparse row: the columns that it lists, in ascending order. Any other is the same in all sparse rows of a file.
+    pub listed: Option<Vec<usize>>,
 }
 
 impl Record {
@@ -55,7 +58,7 @@ impl Record {
     pub const MISSING: (usize, usize) = (0, 0);
 
     pub fn start(&mut self, line: u64) {
-        self.line = line;
+        (self.line, self.weight, self.listed) = (line, None, None);
         self.text.clear();
         self.spans.clear();
     }

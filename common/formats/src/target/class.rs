@@ -97,13 +97,13 @@ impl TargetReader for ClassColumn {
         Ok(Vec::from_iter((!self.is_for_model).then(|| format!("{cause}; they are kept apart"))))
     }
 
-    fn finish(self: Box<Self>, rows: usize, notices: &mut Vec<String>) -> Result<(String, Classes), DataError> {
+    fn finish(self: Box<Self>, rows: usize, notices: &mut Vec<String>) -> Result<(String, Option<Classes>), DataError> {
         let (joined, name, names) = (self.joined(), self.key.name, self.dictionary.values);
         if !self.is_declared {
             check_discrete(&name, &names, rows).map_err(|error| error.with_doubts(joined.as_slice()))?;
         }
         notices.extend(joined);
-        Ok((name, Classes::new(names, None)))
+        Ok((name, Some(Classes::new(names, None))))
     }
 }
 

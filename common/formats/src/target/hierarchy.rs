@@ -2,8 +2,7 @@
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 
-use eciton_data::cells::Missing;
-use eciton_data::{Classes, DataError, quote};
+use eciton_data::{Classes, DataError, Missing, quote};
 use rustc_hash::FxHashMap;
 
 use super::reader::TargetReader;
@@ -77,7 +76,7 @@ impl TargetReader for TermColumn {
         Ok(self.terms.take_notices().into_iter().chain(self.repeats.take().and_then(Repeats::notice)).collect())
     }
 
-    fn finish(self: Box<Self>, _: usize, _: &mut Vec<String>) -> Result<(String, Classes), DataError> {
-        Ok((self.key.name, self.terms.classes))
+    fn finish(self: Box<Self>, _: usize, _: &mut Vec<String>) -> Result<(String, Option<Classes>), DataError> {
+        Ok((self.key.name, Some(self.terms.classes)))
     }
 }

@@ -2,8 +2,7 @@
 
 use std::collections::HashSet;
 
-use eciton_data::cells::{Missing, plain};
-use eciton_data::{Classes, DataError, Declared, LABELS, Schema, quote};
+use eciton_data::{Classes, DataError, Declared, LABELS, Missing, Schema, plain, quote};
 
 use super::mulan;
 use super::reader::TargetReader;
@@ -63,11 +62,11 @@ impl LabelColumns {
                 return Err(DataError::new("give `labels` (--labels) or a `target` (--target), not both"));
             }
             (Some(names), ..) => named(names, header, options)?,
-            (None, None, Some(model)) if model.classes.are_columns() => model.classes.clone(),
+            (None, None, Some(model)) if model.classes().are_columns() => model.classes().clone(),
             (None, None, None) if header.targets.len() > 1 => of_file(header, options, notices)?,
             _ => return Ok(None),
         };
-        let trained = model.filter(|model| model.classes.are_columns()).map_or(&[][..], Schema::class_names);
+        let trained = model.filter(|model| model.classes().are_columns()).map_or(&[][..], Schema::class_names);
         let given = HashSet::<&String>::from_iter(&classes.names);
         if let Some(name) = trained.iter().find(|name| !given.contains(name)) {
             let cause = format!("the model predicts {} too, and is scored on all of its labels", quote(name));
@@ -133,7 +132,7 @@ impl TargetReader for LabelColumns {
         Ok(Vec::new())
     }
 
-    fn finish(self: Box<Self>, _: usize, _: &mut Vec<String>) -> Result<(String, Classes), DataError> {
-        Ok((LABELS.into(), self.classes))
+    fn finish(self: Box<Self>, _: usize, _: &mut Vec<String>) -> Result<(String, Option<Classes>), DataError> {
+        Ok((LABELS.into(), Some(self.classes)))
     }
 }

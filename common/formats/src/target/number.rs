@@ -29,8 +29,8 @@ impl TargetReader for NumberColumn {
         Ok(Vec::new())
     }
 
-    fn finish(self: Box<Self>, _: usize, _: &mut Vec<String>) -> Result<(String, Classes), DataError> {
-        Ok((self.0.name.clone(), Classes::of_number(&self.0.name)))
+    fn finish(self: Box<Self>, _: usize, _: &mut Vec<String>) -> Result<(String, Option<Classes>), DataError> {
+        Ok((self.0.name, None))
     }
 }
 

@@ -18,14 +18,14 @@ pub(crate) fn drop_rare(loaded: &mut Loaded, least: u32, model: Option<&Schema>)
         (names.iter().map(|name| known.contains(name)).collect(), "that the model lacks".into())
     } else {
         let training = Vec::from_iter(0..dataset.partition.test_from.unwrap_or(dataset.rows() as u32));
-        let counts = dataset.labels.select(&training).counts(names.len());
+        let counts = dataset.labels().select(&training).counts(names.len());
         (counts.into_iter().map(|rows| rows >= least).collect(), format!("with fewer than {least} rows"))
     };
     let (dropped, all) = (marks.iter().filter(|&&is_kept| !is_kept).count(), marks.len());
-    if (0..all).all(|class| !marks[class] || dataset.schema.classes.is_go_root(class)) {
+    if (0..all).all(|class| !marks[class] || dataset.schema.classes().is_go_root(class)) {
         return Err(DataError::new(format!("{key} leaves no class to learn")));
     }
     notices.extend((dropped > 0).then(|| format!("left out: {dropped} of {all} classes, {which}")));
-    dataset.schema.classes.keep(&marks, &mut dataset.labels);
+    dataset.classes_mut().into_iter().for_each(|(classes, labels)| classes.keep(&marks, labels));
     Ok(())
 }

@@ -28,6 +28,6 @@ pub(crate) trait TargetReader {
         None
     }
 
-    /// The target's name and its classes.
-    fn finish(self: Box<Self>, rows: usize, notices: &mut Vec<String>) -> Result<(String, Classes), DataError>;
+    /// The target's name and its classes unless it is a number.
+    fn finish(self: Box<Self>, rows: usize, notices: &mut Vec<String>) -> Result<(String, Option<Classes>), DataError>;
 }

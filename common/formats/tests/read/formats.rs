@@ -122,8 +122,8 @@ fn what_is_ambiguous_or_broken_is_refused() {
     refused(late, "line 802: `1.5m`");
     let header = "@relation r\n@attribute x numeric\n@attribute class {a,b}\n@data\n";
     for (row, says) in [
-        ("1,a,{2}", "weight `2`"),
-        ("{0 1}, {0.5}", "weight"),
+        ("1,a,{two}", "weight `two`"),
+        ("{0 1}, {-0.5}", "weight"),
         ("{3 1}", "index"),
         ("{0 1,0 2}", "index"),
         ("1,'a", "quote"),
@@ -216,7 +216,7 @@ fn a_hierarchy_comes_from_edges_or_an_ontology() {
     let obo = "format-version: 1.2\n\n[Term]\nid: GO:2\nname: child\nalt_id: GO:9\nis_a: GO:1 ! top\nrelationship: part_of GO:3\n\
                relationship: regulates GO:4\n\n[Term]\nid: GO:1\nname: top\n[Term]\nid: GO:4\n[Term]\nid: GO:5\nis_obsolete: true\n[Typedef]\nid: part_of\n";
     let dataset = with(obo, "x,go\n1,GO:9\n").unwrap();
-    assert_eq!((&*cells(&dataset), &*dataset.schema.classes.describe(2)), ("1|GO:1@GO:3@GO:2", "GO:2 (child)"));
+    assert_eq!((&*cells(&dataset), &*dataset.schema.classes().describe(2)), ("1|GO:1@GO:3@GO:2", "GO:2 (child)"));
     assert!(with(obo, "x,go\n1,GO:6\n").unwrap_err().to_string().contains("line 2: `GO:6` is not a class"));
 }
 
@@ -280,7 +280,7 @@ fn arff_round_trips() {
                 .iter()
                 .zip(&dataset.schema.attributes)
                 .map(cell)
-                .chain([format!("c{:02}", dataset.labels.of(row)[0])])
+                .chain([format!("c{:02}", dataset.labels().of(row)[0])])
                 .collect();
             text += &match random.below(3) {
                 0 => format!(

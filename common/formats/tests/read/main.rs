@@ -6,9 +6,11 @@ mod dialects;
 mod formats;
 mod numbers;
 mod obo;
+mod sparse;
 mod spilled;
 mod targets;
 mod values;
+mod weights;
 mod workbooks;
 
 use eciton_data::{DataError, Dataset};
@@ -20,6 +22,7 @@ fn read(bytes: impl AsRef<[u8]>, options: Options) -> Result<Loaded, DataError> 
 
 /// Rows parted by `;`, cells by `|`, and labels by `@`.
 fn cells(dataset: &Dataset) -> String {
+    let dataset = Dataset { cells: dataset.cells.clone().into_dense(), ..dataset.clone() };
     let row = |row: usize| {
         let cells =
             dataset.row(row).iter().zip(&dataset.schema.attributes).map(|(&cell, attribute)| match &attribute.values {
@@ -28,8 +31,8 @@ fn cells(dataset: &Dataset) -> String {
                 None => cell.to_string(),
             });
         let labels: Vec<&str> =
-            dataset.labels.of(row).iter().map(|&class| &*dataset.schema.classes.names[class as usize]).collect();
-        cells.chain([dataset.numbers.get(row).map_or(labels.join("@"), f64::to_string)]).collect::<Vec<_>>().join("|")
+            dataset.labels().of(row).iter().map(|&class| &*dataset.schema.classes().names[class as usize]).collect();
+        cells.chain([dataset.numbers().get(row).map_or(labels.join("@"), f64::to_string)]).collect::<Vec<_>>().join("|")
     };
     (0..dataset.rows()).map(row).collect::<Vec<_>>().join(";")
 }

@@ -21,7 +21,7 @@ fn a_name_loses_its_escapes_its_modifiers_and_its_comment() {
         ("4-{[2]} {beta} acid! ! note", "4-{[2]} {beta} acid!"),
     ] {
         let dataset = read("x,go\n1,a\n", ontology("", &format!("a|name: {written}"))).unwrap().dataset;
-        assert_eq!(dataset.schema.classes.describe(0), format!("a ({meant})"));
+        assert_eq!(dataset.schema.classes().describe(0), format!("a ({meant})"));
     }
 }
 

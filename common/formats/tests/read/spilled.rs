@@ -22,8 +22,11 @@ fn a_spilled_dataset_is_the_one_in_memory() {
 
     let (mut held, mut spilled) = (held.dataset, spilled.dataset);
     for step in [2, 3] {
-        assert!(spilled.cells.is_empty() && spilled.fingerprint() == held.fingerprint());
-        assert!(spilled.clone().in_memory().to_bytes() == held.to_bytes());
+        assert!(matches!(spilled.cells, eciton_data::Cells::Spilled(_)) && spilled.fingerprint() == held.fingerprint());
+        assert!(
+            eciton_data::Dataset { cells: spilled.cells.clone().into_dense(), ..spilled.clone() }.to_bytes()
+                == held.to_bytes()
+        );
         let rows = Vec::from_iter((held.rows() as u32 / 3..held.rows() as u32).step_by(step));
         let some = [held.rows() as u32 - 1, 5, 5, 3000];
         let [held_part, spilled_part] = [&held, &spilled].map(|dataset| dataset.training(&rows));

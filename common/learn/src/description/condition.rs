@@ -3,6 +3,8 @@
 use eciton_data::Schema;
 use serde::{Deserialize, Serialize};
 
+use crate::invalid::{Invalid, ensure};
+
 /// `Equal` and `NotEqual` are for nominal attributes, `Missing` and `Known` for any, and the others for numeric ones.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
@@ -109,4 +111,8 @@ impl Condition {
 #[inline]
 pub fn all_hold(conditions: &[Condition], row: &[f64]) -> bool {
     conditions.iter().all(|condition| condition.holds(row))
+}
+
+pub fn check_condition(condition: Condition, schema: &Schema) -> Result<(), Invalid> {
+    ensure(condition.fits(schema), "a condition names no attribute or value, or has the wrong operator for it")
 }

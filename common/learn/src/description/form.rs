@@ -2,107 +2,158 @@
 
 use eciton_data::Schema;
 
-use super::card::Card;
-use super::layered::Layered;
-use super::multiway::MultiwayTree;
-use super::network::Network;
-use super::rule_set::RuleSet;
-use super::rules::{self, Node, Rule};
+use super::binary_tree::{Node, outline};
+use super::card::{Card, Factor};
+use super::condition::Condition;
+use super::network::{Input, Network};
+use super::rules::{Conflict, Rule, Rules};
+use super::tree::BranchingTree;
 use crate::invalid::{Invalid, ensure};
 
 /// What a model is: rules, a tree, a network, the mean of several of those, or failing that some text.
 ///
 /// It must say what the model predicts, since exports are made from it.
-pub struct Description<'a>(Form<'a>);
-
-impl<'a> Description<'a> {
-    /// For a model that is none of the others. It is shown as it is, and cannot be drawn.
-    pub fn text(text: impl Into<String>) -> Self {
-        Self(Form::Text(text.into()))
-    }
-
-    /// An ordered list, where the first rule whose conditions all hold predicts. The last rule has no conditions.
-    pub fn rules(rules: impl IntoIterator<Item = Rule>) -> Self {
-        Self(Form::Rules(rules.into_iter().collect()))
-    }
-
-    /// A decision tree. The root is the first node, and each other node comes after its parent.
-    pub fn tree(nodes: impl IntoIterator<Item = Node>) -> Self {
-        Self(Form::Tree(nodes.into_iter().collect()))
-    }
-
-    pub fn network(network: Network) -> Self {
-        Self(Form::Network(network))
-    }
-
-    /// The mean of the probabilities of so many parts, which are all of one sort. `describe` is given a part's number.
-    pub fn mean(count: usize, describe: impl Fn(usize) -> Self + 'a) -> Self {
-        Self(Form::Mean(Parts { count, describe: Box::new(describe) }))
-    }
-
-    pub fn blend(titles: Vec<String>, describe: impl Fn(usize) -> Self + 'a) -> Self {
-        let parts = Parts { count: titles.len(), describe: Box::new(describe) };
-        Self(Form::Blend(titles, parts))
-    }
-
-    #[doc(hidden)]
-    pub fn of(form: Form<'a>) -> Self {
-        Self(form)
-    }
-
-    /// Makes sure that it names only attributes, classes and nodes that exist.
-    pub fn checked(self, schema: &Schema) -> Result<Form<'a>, Invalid> {
-        match &self.0 {
-            Form::Text(_) | Form::Constant(_) => Ok(()),
-            Form::Rules(list) => rules::check_list(list, schema),
-            Form::RuleSet(set) => set.check(schema),
-            Form::Tree(nodes) => rules::check_tree(nodes, schema),
-            Form::Multiway(tree) => tree.check(schema),
-            Form::ClassTrees(trees) => trees.iter().try_for_each(|tree| rules::check_tree(&tree.nodes, schema)),
-            Form::Card(card) => card.check(schema),
-            Form::Network(network) => network.check(schema),
-            Form::Layered(network) => network.check(schema),
-            Form::Mean(parts) | Form::Blend(_, parts) => ensure(parts.count > 0, "a mean has no parts"),
-        }
-        .map(|()| self.0)
-        .map_err(|cause| Invalid(format!("the model's description is wrong: {cause}")))
-    }
-}
+pub struct Description<'a>(Result<Form<'a>, Invalid>);
 
 /// The inside of a [`Description`]. Users cannot name it, so it may change.
 pub enum Form<'a> {
     Text(String),
-    /// The same probabilities for every row.
-    Constant(Vec<f64>),
-    Rules(Vec<Rule>),
-    RuleSet(&'a RuleSet),
-    Tree(Vec<Node>),
-    Multiway(&'a MultiwayTree),
-    ClassTrees(Vec<ClassTree>),
+    Rules(Rules),
+    Tree(BranchingTree),
     Card(&'a Card),
     Network(Network),
-    Layered(Layered<'a>),
-    Mean(Parts<'a>),
-    /// Likewise, but the parts may be of any sorts, and each has a title.
-    Blend(Vec<String>, Parts<'a>),
+    Ensemble(Ensemble<'a>),
 }
 
-/// A tree that predicts one class; with a parent, its share among the rows of that parent.
-pub struct ClassTree {
-    pub class: usize,
-    pub parent: Option<usize>,
-    pub nodes: Vec<Node>,
-}
-
-/// The members of a committee. They may be thousands, so each is described only when it is wanted.
-pub struct Parts<'a> {
+/// Its parts may be thousands, so each is described only when it is wanted.
+pub struct Ensemble<'a> {
+    pub combination: Combination,
     pub count: usize,
     describe: Box<dyn Fn(usize) -> Description<'a> + 'a>,
 }
 
-impl<'a> Parts<'a> {
+/// How the outputs of an ensemble follow from those of its parts.
+pub enum Combination {
+    /// The mean of members of one form.
+    Committee,
+    /// The mean of parts of any forms, each with a title.
+    Blend(Vec<String>),
+    /// Each part is a tree for one class, and parents come first. A class gets the least that its trees give.
+    ByClass(Vec<Subject>),
+}
+
+/// The class that a tree predicts. With a parent, the tree gives its share among the rows of that parent.
+#[derive(Clone, Copy)]
+pub struct Subject {
+    pub class: usize,
+    pub parent: Option<usize>,
+}
+
+/// One way in which a model reads an attribute.
+pub enum Use {
+    /// With the share of a missing value that takes it, if it leads to a branch of a tree.
+    Test(Condition, f64),
+    /// A line of a card that is multiplied by this attribute.
+    Factor(usize),
+    /// With the sum of the sizes of its weights, and whether it has a path to an output.
+    Input(Input, f64, bool),
+}
+
+impl<'a> Description<'a> {
+    /// For a model that is none of the others. It is shown as it is, and cannot be drawn.
+    pub fn text(text: impl Into<String>) -> Self {
+        Self::of(Form::Text(text.into()))
+    }
+
+    /// An ordered list, where the first rule whose conditions all hold predicts. The last rule has no conditions.
+    pub fn rules(rules: impl IntoIterator<Item = Rule>) -> Self {
+        Self::of(Form::Rules(Rules { rules: rules.into_iter().collect(), conflict: Conflict::Order, overall: None }))
+    }
+
+    /// A decision tree. The root is the first node, and each other node comes after its parent.
+    pub fn tree(nodes: impl IntoIterator<Item = Node>) -> Self {
+        Self(outline(&Vec::from_iter(nodes)).map(Form::Tree))
+    }
+
+    pub fn network(network: Network) -> Self {
+        Self::of(Form::Network(network))
+    }
+
+    /// The mean of the outputs of so many parts, which are all of one sort. `describe` is given a part's number.
+    pub fn mean(count: usize, describe: impl Fn(usize) -> Self + 'a) -> Self {
+        Self::ensemble(Combination::Committee, count, describe)
+    }
+
+    #[doc(hidden)]
+    pub fn ensemble(combination: Combination, count: usize, describe: impl Fn(usize) -> Self + 'a) -> Self {
+        Self::of(Form::Ensemble(Ensemble { combination, count, describe: Box::new(describe) }))
+    }
+
+    #[doc(hidden)]
+    pub fn of(form: Form<'a>) -> Self {
+        Self(Ok(form))
+    }
+
+    /// Makes sure that it names only attributes, classes and nodes that exist.
+    #[doc(hidden)]
+    pub fn checked(self, schema: &Schema) -> Result<Form<'a>, Invalid> {
+        let check = |form: &Form<'_>| match form {
+            Form::Text(_) => Ok(()),
+            Form::Rules(rules) => rules.check(schema),
+            Form::Tree(tree) => tree.check(schema),
+            Form::Card(card) => card.check(schema),
+            Form::Network(network) => network.check(schema),
+            Form::Ensemble(Ensemble { combination: Combination::ByClass(_), .. }) => Ok(()),
+            Form::Ensemble(ensemble) => ensure(ensemble.count > 0, "a mean has no parts"),
+        };
+        let form = self.0.and_then(|form| check(&form).map(|()| form));
+        form.map_err(|cause| Invalid(format!("the model's description is wrong: {cause}")))
+    }
+}
+
+impl<'a> Ensemble<'a> {
     /// `part` is below [`Self::count`].
     pub fn get(&self, part: usize, schema: &Schema) -> Result<Form<'a>, Invalid> {
         (self.describe)(part).checked(schema)
+    }
+
+    /// Each tree of an ensemble [by class](Combination::ByClass), with its subject. `None` for another ensemble.
+    pub fn class_trees(&self, schema: &Schema) -> Option<Vec<(Subject, BranchingTree)>> {
+        let Combination::ByClass(subjects) = &self.combination else { return None };
+        let tree = |(part, &subject)| {
+            if let Ok(Form::Tree(tree)) = self.get(part, schema) { Some((subject, tree)) } else { None }
+        };
+        subjects.iter().enumerate().map(tree).collect()
+    }
+}
+
+impl Form<'_> {
+    /// Shows `visit` each use of an attribute, in up to so many `members` of a committee. `None` if some part is only
+    /// text, or is described wrongly.
+    pub fn each_use(&self, schema: &Schema, members: usize, visit: &mut dyn FnMut(Use)) -> Option<()> {
+        let mut tests =
+            |conditions: &[Condition], share| conditions.iter().for_each(|&own| visit(Use::Test(own, share)));
+        match self {
+            Self::Text(_) => return None,
+            Self::Rules(rules) => rules.rules.iter().for_each(|rule| tests(&rule.conditions, 0.0)),
+            Self::Tree(tree) => tree.0.iter().for_each(|node| tests(&node.conditions, node.share)),
+            Self::Card(card) => card.lines.iter().for_each(|line| match &line.factor {
+                Factor::Rule(conditions) => conditions.iter().for_each(|&own| visit(Use::Test(own, 0.0))),
+                &Factor::Number { attribute, .. } => visit(Use::Factor(attribute)),
+            }),
+            Self::Network(network) => {
+                let mut sums = vec![0.0; network.inputs.len() + network.hidden.len()];
+                let connections = network.neurons().flat_map(|(neuron, _)| &neuron.incoming);
+                connections.for_each(|&(source, weight)| sums[source] += f64::from(weight.abs()));
+                let inputs = network.inputs.iter().zip(sums).zip(network.used_sources());
+                inputs.for_each(|((&input, sum), is_used)| visit(Use::Input(input, sum, is_used)));
+            }
+            Self::Ensemble(ensemble) => {
+                let most = if let Combination::Committee = ensemble.combination { members } else { usize::MAX };
+                (0..ensemble.count.min(most))
+                    .try_for_each(|part| ensemble.get(part, schema).ok()?.each_use(schema, members, visit))?;
+            }
+        }
+        Some(())
     }
 }

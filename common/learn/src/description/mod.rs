@@ -1,21 +1,23 @@
 //! What a model is, in terms that belong to no algorithm. Text, drawings and exports are made from these alone.
 
+mod binary_tree;
 mod card;
 mod condition;
+mod coverage;
 mod form;
-mod layered;
-mod multiway;
-mod needs;
+mod link;
 mod network;
-mod rule_set;
+mod prediction;
 mod rules;
+mod tree;
 
-pub use card::{Card, Coverage, Factor, Line};
-pub use condition::{Condition, Operator, all_hold};
-pub use form::{ClassTree, Description, Form, Parts};
-pub use layered::{Layered, Link, Share};
-pub use multiway::{Branch, MultiwayTree};
-pub use needs::Need;
+pub use binary_tree::Node;
+pub use card::{Card, Factor, Line};
+pub use condition::{Condition, Operator, all_hold, check_condition};
+pub use coverage::Coverage;
+pub use form::{Combination, Description, Ensemble, Form, Subject, Use};
+pub use link::{Link, Share};
 pub use network::{Activation, Input, Network, Neuron, Restoring, Scaling};
-pub use rule_set::{ClassRule, Conflict, RuleSet};
-pub use rules::{Node, Prediction, Rule, Split};
+pub use prediction::Prediction;
+pub use rules::{Conflict, Rule, Rules};
+pub use tree::{Branch, BranchingTree, Split};

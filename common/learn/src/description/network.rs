@@ -1,8 +1,9 @@
 //! Feed-forward networks with any connections.
 
-use eciton_data::{Scale, Schema};
+use eciton_data::{Scale, Schema, Weights};
 use serde::{Deserialize, Serialize};
 
+use super::link::Link;
 use crate::invalid::{Invalid, ensure};
 
 /// Turns a cell `x` into `(x * factor - offset) * scale`, held within plus or minus `bound`. For a missing cell,
@@ -63,7 +64,7 @@ impl Neuron {
     }
 }
 
-/// Hidden neurons are `Logistic` or `Tanh`. Outputs are `Softmax`, or `Logistic` and then divided by their sum. A
+/// Hidden neurons are `Logistic`, `Tanh` or `Relu`. Outputs are `Softmax`, or `Logistic` and then divided by their sum. A
 /// number has one `Linear` output.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display)]
 #[strum(serialize_all = "lowercase")]
@@ -73,6 +74,8 @@ pub enum Activation {
     Tanh,
     Softmax,
     Linear,
+    #[strum(serialize = "rectified linear")]
+    Relu,
 }
 
 #[derive(Clone, Debug)]
@@ -91,6 +94,12 @@ pub struct Network {
     /// Without it, a linear output is the number itself.
     #[doc(hidden)]
     pub restoring: Option<Restoring>,
+    /// If there are any, each class has one, and needs no output of its own.
+    #[doc(hidden)]
+    pub links: Vec<Link>,
+    /// The settings that it has chosen in training, in words.
+    #[doc(hidden)]
+    pub training: Option<String>,
 }
 
 /// Turns an output that is in deviations from the mean into the number, and holds that within a range. Model files hold it
@@ -104,9 +113,9 @@ pub struct Restoring {
 
 impl Restoring {
     /// The range is that of the training rows.
-    pub fn of(numbers: &[f64]) -> Option<Self> {
+    pub fn of(numbers: &[f64], weights: &Weights) -> Option<Self> {
         let (least, most) = (numbers.iter().copied().reduce(f64::min)?, numbers.iter().copied().reduce(f64::max)?);
-        Some(Self { scale: Scale::of(numbers), least, most })
+        Some(Self { scale: Scale::of(numbers, weights), least, most })
     }
 
     pub fn number(self, output: f64) -> f64 {
@@ -123,7 +132,16 @@ impl Network {
         outputs: Vec<Neuron>,
         output_activation: Activation,
     ) -> Self {
-        Self { inputs, hidden, hidden_activation, outputs, output_activation, restoring: None }
+        Self {
+            inputs,
+            hidden,
+            hidden_activation,
+            outputs,
+            output_activation,
+            restoring: None,
+            links: Vec::new(),
+            training: None,
+        }
     }
 
     /// For each input and hidden neuron, whether it has a path to an output.
@@ -146,12 +164,40 @@ impl Network {
         self.hidden.iter().chain(&self.outputs).zip(sources)
     }
 
+    /// The hidden neurons in layers, within which none is a source of another.
+    #[doc(hidden)]
+    pub fn hidden_layers(&self) -> Vec<&[Neuron]> {
+        let (mut layers, mut rest) = (Vec::new(), &self.hidden[..]);
+        while !rest.is_empty() {
+            let sources = self.inputs.len() + self.hidden.len() - rest.len();
+            let is_ready = |neuron: &&Neuron| neuron.incoming.iter().all(|&(source, _)| source < sources);
+            layers.extend(rest.split_off(..rest.iter().take_while(is_ready).count()));
+        }
+        layers
+    }
+
+    /// Of the inputs, each hidden layer and the outputs.
+    #[doc(hidden)]
+    pub fn widths(&self) -> Vec<usize> {
+        [self.inputs.len()]
+            .into_iter()
+            .chain(self.hidden_layers().into_iter().map(<[_]>::len))
+            .chain([self.outputs.len()])
+            .collect()
+    }
+
     pub(super) fn check(&self, schema: &Schema) -> Result<(), Invalid> {
         check_inputs(&self.inputs, schema)?;
-        ensure(self.outputs.len() == schema.class_names().len(), "a network has an output for each class")?;
+        let has_outputs = if self.links.is_empty() {
+            self.outputs.len() == schema.outputs()
+        } else {
+            Link::fit(&self.links, schema, self.outputs.len())
+        };
+        ensure(has_outputs, "a network has an output for each class")?;
         ensure(
-            self.hidden_activation != Activation::Softmax && self.output_activation != Activation::Tanh,
-            "hidden neurons cannot be softmax, nor outputs tanh",
+            self.hidden_activation != Activation::Softmax
+                && ![Activation::Tanh, Activation::Relu].contains(&self.output_activation),
+            "hidden neurons cannot be softmax, nor outputs tanh or rectified",
         )?;
         ensure(
             self.hidden_activation != Activation::Linear
@@ -165,7 +211,7 @@ impl Network {
     }
 }
 
-pub(super) fn check_inputs(inputs: &[Input], schema: &Schema) -> Result<(), Invalid> {
+fn check_inputs(inputs: &[Input], schema: &Schema) -> Result<(), Invalid> {
     let fits = |input: &Input| {
         schema.attributes.get(input.attribute).is_some_and(|attribute| match (&attribute.values, input.value) {
             (Some(values), Some(value)) => value < values.len(),

@@ -49,7 +49,8 @@ impl BlendKind {
     fn of_parts(self, registry: Registry) -> AnyKind {
         let (targets, defaults) =
             (vec![Target::Class, Target::Hierarchy, Target::Labels, Target::Number], json!(Settings::default()));
-        let (about, for_models) = (About { targets, ..About::new(self.name, self.summary) }, registry.clone());
+        let (about, for_models) =
+            (About { targets, takes_weights: true, ..About::new(self.name, self.summary) }, registry.clone());
         AnyKind {
             fields: fields::<Settings>(&defaults),
             presets: Vec::new(),

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use eciton_data::Schema;
+use eciton_learn::description::Combination;
 use eciton_learn::{Description, Variations, Vary};
 use eciton_stats::Metric;
 use serde::{Deserialize, Serialize};
@@ -75,7 +76,9 @@ impl AnyModel for BlendModel {
             kind.clone() + &String::from_iter(model.sizes().iter().map(|(metric, size)| format!(", {size} {metric}")))
         };
         let (titles, schema) = (self.kinds.iter().zip(&self.models).map(title).collect(), schema.clone());
-        Description::blend(titles, move |part| self.models[part].describe(&schema))
+        Description::ensemble(Combination::Blend(titles), self.models.len(), move |part| {
+            self.models[part].describe(&schema)
+        })
     }
 
     fn decider(&self, _: &[f64]) -> Option<usize> {

@@ -23,8 +23,9 @@ fn train_and_predict(part: &Algorithm, problem: &Problem<'_>) -> Result<Array2<f
     let (reached, _) =
         learner.advance(&[Resumed { learner, data: &*data, seed, state: None }], 1, &mut |_| true).remove(0);
     let Reached::End(fitted) = reached? else { return Err(Invalid("it did not come to its end".into())) };
-    let mut probabilities = Array2::zeros((problem.test.nrows(), schema.class_names().len()));
-    let (cells, out) = problem.test.as_slice().zip(probabilities.as_slice_mut()).expect("both are stored row by row");
+    let mut probabilities = Array2::zeros((problem.test.dense().nrows(), schema.class_names().len()));
+    let (cells, out) =
+        problem.test.dense().as_slice().zip(probabilities.as_slice_mut()).expect("both are stored row by row");
     fitted.model.predict(schema, cells, out);
     Ok(probabilities)
 }

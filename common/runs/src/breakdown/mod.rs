@@ -31,7 +31,7 @@ pub struct Breakdown {
 
 /// The numbers of the classes with the most rows, in order. A class with no row is not among them.
 fn commonest(dataset: &Dataset) -> Vec<u32> {
-    let rows = dataset.labels.counts(dataset.schema.class_names().len());
+    let rows = dataset.labels().counts(dataset.schema.class_names().len());
     let mut classes = Vec::from_iter((0..rows.len() as u32).filter(|&class| rows[class as usize] > 0));
     classes.sort_by_key(|&class| Reverse(rows[class as usize]));
     classes.truncate(CLASSES);
@@ -42,7 +42,7 @@ fn commonest(dataset: &Dataset) -> Vec<u32> {
 impl Breakdown {
     /// The classes that get scores of their own, by number, with their names.
     pub fn classes(dataset: &Dataset) -> BTreeMap<u32, String> {
-        commonest(dataset).into_iter().map(|class| (class, dataset.schema.classes.describe(class as usize))).collect()
+        commonest(dataset).into_iter().map(|class| (class, dataset.schema.classes().describe(class as usize))).collect()
     }
 
     pub(crate) fn new(groups: &dyn Groups, scored: &Scored, dataset: &Dataset, test: &[u32]) -> Self {

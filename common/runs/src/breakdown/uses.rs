@@ -3,8 +3,7 @@
 use std::collections::BTreeMap;
 
 use eciton_data::Schema;
-use eciton_learn::Invalid;
-use eciton_learn::description::{Condition, Factor, Form, Network, Node, Operator, Rule};
+use eciton_learn::description::{Combination, Condition, Ensemble, Factor, Form, Operator, Rule, Use};
 use eciton_stats::most_likely;
 use serde::{Deserialize, Serialize};
 
@@ -35,10 +34,19 @@ impl Uses {
 
     /// A model with no description uses nothing that is known.
     pub(crate) fn of(model: &ModelFile) -> Self {
-        let (schema, mut weights) = (&model.schema, BTreeMap::new());
+        let (schema, mut weights) = (&model.schema, BTreeMap::<usize, f64>::new());
         let Ok(form) = model.describe() else { return Self::default() };
         let rules = rules(&form, schema);
-        if weigh(&form, schema, &mut weights).is_err() {
+        let mut weigh = |used| {
+            let (attribute, weight) = match used {
+                Use::Test(Condition(attribute, ..), _) | Use::Factor(attribute) => (attribute, 1.0),
+                Use::Input(input, weight, _) => (input.attribute, weight),
+            };
+            *weights.entry(attribute).or_insert(0.0) += weight;
+        };
+        // The weights of a blend's parts have no common scale.
+        let is_blend = matches!(form, Form::Ensemble(Ensemble { combination: Combination::Blend(_), .. }));
+        if is_blend || form.each_use(schema, Self::MEMBERS, &mut weigh).is_none() {
             return Self::default();
         }
         let mut weights = Vec::from_iter(weights.into_iter().filter(|&(_, weight)| weight > 0.0));
@@ -64,9 +72,14 @@ fn rules(form: &Form<'_>, schema: &Schema) -> Vec<(Pattern, Vec<f64>)> {
         Form::Rules(rules) => {
             let class = |rule: &Rule| most_likely(&rule.prediction.probabilities(schema));
             let has_class = schema.target().has_one_class();
-            rules.iter().take(Uses::MOST).map(|rule| (&*rule.conditions, has_class.then(|| class(rule)))).collect()
+            rules
+                .rules
+                .iter()
+                .take(Uses::MOST)
+                .map(|rule| (&*rule.conditions, has_class.then(|| class(rule))))
+                .collect()
         }
-        Form::RuleSet(set) => set.rules.iter().map(|rule| (&*rule.conditions, Some(rule.class))).collect(),
+
         Form::Card(card) => card.lines.iter().filter_map(|line| Some((conditions(&line.factor)?, None))).collect(),
         _ => Vec::new(),
     };
@@ -98,37 +111,4 @@ fn pattern(conditions: &[Condition], class: Option<usize>, schema: &Schema) -> (
     let cuts = terms.iter().filter(|(_, (_, after), _)| after.is_some()).map(|term| term.2).collect();
     let terms = terms.into_iter().map(|term| term.1).collect();
     (Pattern { terms, class: class.map(|class| schema.class_names()[class].clone()) }, cuts)
-}
-
-/// Adds up how much each attribute is used.
-fn weigh(form: &Form<'_>, schema: &Schema, weights: &mut BTreeMap<usize, f64>) -> Result<(), Invalid> {
-    let splits = |nodes: &[Node]| Vec::from_iter(nodes.iter().filter_map(|node| Some(node.split?.condition.0)));
-    let tested: Vec<usize> = match form {
-        // Full layers use everything, and the weights of a blend's parts have no common scale.
-        Form::Text(_) | Form::Constant(_) | Form::Layered(_) | Form::Blend(..) => Vec::new(),
-        Form::Rules(rules) => rules.iter().flat_map(|rule| &rule.conditions).map(|own| own.0).collect(),
-        Form::RuleSet(set) => set.rules.iter().flat_map(|rule| &rule.conditions).map(|own| own.0).collect(),
-        Form::Tree(nodes) => splits(nodes),
-        Form::Multiway(tree) => tree.0.iter().filter_map(|branch| Some(branch.conditions.first()?.0)).collect(),
-        Form::ClassTrees(trees) => trees.iter().flat_map(|tree| splits(&tree.nodes)).collect(),
-        Form::Card(card) => card.lines.iter().flat_map(|line| line.factor.attributes()).collect(),
-        Form::Network(network) => {
-            weigh_inputs(network, weights);
-            Vec::new()
-        }
-        Form::Mean(parts) => {
-            let mut members = 0..parts.count.min(Uses::MEMBERS);
-            return members.try_for_each(|part| weigh(&parts.get(part, schema)?, schema, weights));
-        }
-    };
-    tested.into_iter().for_each(|attribute| *weights.entry(attribute).or_default() += 1.0);
-    Ok(())
-}
-
-fn weigh_inputs(network: &Network, weights: &mut BTreeMap<usize, f64>) {
-    let mut sums = vec![0.0; network.inputs.len()];
-    for &(source, weight) in network.neurons().flat_map(|(neuron, _)| &neuron.incoming) {
-        sums.get_mut(source).into_iter().for_each(|sum| *sum += f64::from(weight.abs()));
-    }
-    network.inputs.iter().zip(sums).for_each(|(input, sum)| *weights.entry(input.attribute).or_default() += sum);
 }

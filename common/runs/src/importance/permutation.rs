@@ -105,6 +105,7 @@ impl Subject<'_> {
     /// predict it.
     fn measure(&self, rows: &[u32], draws: usize, voters: Option<&[Vec<u32>]>) -> Rises {
         let (cells, rounds) = (self.dataset.cells_for(rows, self.schema), (draws / rows.len().max(1)).max(1));
+        let weights = self.dataset.weights.select(rows);
         // One shuffle serves every column, so that chance favours none.
         let mut donors = Vec::from_iter((0..rows.len()).cycle().take(rounds * rows.len()));
         Seed::new(self.seed).child(Purpose::Sample, 1).stream().shuffle(&mut donors);
@@ -114,21 +115,21 @@ impl Subject<'_> {
             stop_if_cancelled();
             let own = own.to_slice().expect("cells are stored row by row");
             let mut predict = vary(self.model, self.schema, own, voters.map(|voters| &voters[place][..]));
-            let labels = self.dataset.labels.of(rows[place] as usize);
+            let labels = self.dataset.labels().of(rows[place] as usize);
             let mut loss = |attribute: usize, cell: f64| {
                 predict(attribute, cell, &mut shares);
                 if let Some(scale) = self.scale {
-                    shares[0] = (shares[0] - self.dataset.numbers[rows[place] as usize]) / scale.unit();
+                    shares[0] = (shares[0] - self.dataset.numbers()[rows[place] as usize]) / scale.unit();
                 }
                 labels.iter().filter_map(|&class| self.columns[class as usize]).for_each(|class| shares[class] -= 1.0);
                 shares.iter().map(|error| error * error).sum::<f64>()
             };
-            let before = loss(0, own[0]);
+            let (before, weight) = (loss(0, own[0]), weights.of(place));
             all.rows += 1;
             for (attribute, [sum, squares]) in all.sums.iter_mut().enumerate() {
                 let others = donors.iter().map(|&donor| cells[[donor, attribute]]);
                 let others = others.filter(|other| other.total_cmp(&own[attribute]).is_ne());
-                let rise = others.map(|other| loss(attribute, other) - before).sum::<f64>() / rounds as f64;
+                let rise = others.map(|other| loss(attribute, other) - before).sum::<f64>() / rounds as f64 * weight;
                 (*sum, *squares) = (*sum + rise, *squares + rise * rise);
             }
         }

@@ -4,7 +4,7 @@
 //! A column that can only be memorised then counts for nothing.
 
 use eciton_colony::{Purpose, Seed};
-use eciton_data::{Dataset, Scale, folds};
+use eciton_data::{Cells, Dataset, folds};
 use eciton_learn::TrainingSet;
 use ndarray::Array2;
 
@@ -37,8 +37,11 @@ impl Twins {
         let seed = run.streams().child(Purpose::Sample, 2);
         let share = (2 * (train.len() / 4).clamp(TWIN_ROWS.0, TWIN_ROWS.1)) as f64 / train.len() as f64;
         let places = seed.stream().sample(train.len(), share.min(1.0));
-        let mut own = dataset.training(&Vec::from_iter(places.iter().map(|&place| train[place as usize]))).in_memory();
-        own.cells = Array2::from_shape_fn((own.rows(), attributes.len()), |(row, at)| own.cells[[row, attributes[at]]]);
+        let mut own = dataset.training(&Vec::from_iter(places.iter().map(|&place| train[place as usize])));
+        let cells = own.cells.into_dense();
+        own.cells = Cells::Dense(Array2::from_shape_fn((own.truth.rows(), attributes.len()), |(row, at)| {
+            cells.dense()[[row, attributes[at]]]
+        }));
         own.schema.attributes = attributes.iter().map(|&attribute| own.schema.attributes[attribute].clone()).collect();
         own.partition.valid_from = None;
         let all_attributes = dataset.schema.attributes.len();
@@ -82,7 +85,7 @@ impl Twins {
         let subject = Subject {
             model: &*twin.model,
             schema,
-            scale: schema.target().is_number().then(|| Scale::of(&dataset.numbers)),
+            scale: dataset.scale(),
             seed: seed.stream().bits(),
             dataset,
             columns: columns_of(schema.class_names(), dataset.schema.class_names()),

@@ -1,6 +1,7 @@
 //! The model file, with all that a prediction needs: versioned JSON, or [compact](crate::compact).
 
 pub(crate) mod compact;
+mod needs;
 mod withholding;
 
 use std::borrow::Cow;
@@ -11,7 +12,7 @@ use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
 use eciton_data::{ClassRows, Dataset, ReadColumn, Scale, Schema, Surprises};
-use eciton_learn::description::{Form, Need};
+use eciton_learn::description::Form;
 use eciton_learn::settings::Values;
 use eciton_learn::{Invalid, contain};
 use eciton_stats::{Metric, Threshold};
@@ -24,6 +25,7 @@ use crate::importance::permutation::{Importance, Subject};
 use crate::registry::Registry;
 use crate::run::{NUMERICS, Run};
 use compact::VERSION as COMPACT_VERSION;
+use needs::Need;
 
 const FORMAT: &str = "eciton-model";
 /// Version 2 added the `factor` of a network's input, 3 the schema's `missing`, `empty_first` and `columns`, 4

@@ -1,7 +1,6 @@
 //! What a model file keeps of its training columns. It may be handed to people who must not see the rows.
 
-use eciton_data::cells::withhold;
-use eciton_data::{Dataset, ReadColumn, UsualRange};
+use eciton_data::{Dataset, ReadColumn, UsualRange, withhold};
 
 use super::ModelFile;
 
@@ -20,7 +19,7 @@ impl ModelFile {
                 own.values.iter_mut().flatten().for_each(String::clear);
                 continue;
             }
-            let column = dataset.column(attribute);
+            let column = dataset.cells.column(attribute);
             let known = train.iter().map(|&row| column[row as usize]).filter(|cell| !cell.is_nan());
             let usual = match &mut own.values {
                 None => UsualRange::of(known),

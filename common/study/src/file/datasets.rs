@@ -23,6 +23,7 @@ const KEYS: &[&str] = &[
     "ignore",
     "group",
     "fold",
+    "weight",
     "types",
     "sheet",
     "header",
@@ -184,6 +185,7 @@ fn options(section: &Section<'_>, folder: &Path) -> Result<Options, StudyError> 
             .transpose()?,
         group: section.text("group")?,
         fold: section.text("fold")?,
+        weight: section.text("weight")?,
         ..Options::default()
     };
     for types in section.sections("types")? {

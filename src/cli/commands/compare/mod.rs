@@ -10,7 +10,7 @@ use eciton_data::limits::ALGORITHMS;
 use eciton_data::words::find;
 use eciton_export::spreadsheet::plain;
 use eciton_formats::{Input, ScoreRow, Wanted};
-use eciton_report::{Ranking, Stat, Summary, comparison_files, csv_files, terminal};
+use eciton_report::{Ranking, Stat, Summary, comparison_files, terminal};
 use eciton_runs::Registry;
 use eciton_stats::{Better, Metric, Test};
 use serde_json::{Map, Value, json};

@@ -3,10 +3,9 @@
 use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 
-use eciton_data::{Attribute, Schema, Target};
+use eciton_data::{Attribute, Target};
 use eciton_export::spreadsheet::text;
 use eciton_formats::RowWriter;
-use eciton_report::csv_files;
 
 use crate::cli::inputs::Columns;
 use crate::cli::{Failure, console, files};
@@ -20,7 +19,7 @@ pub fn execute(name: PathBuf, to: &Path, columns: Columns) -> Result<(), Failure
     files::check(to, &columns.with_own_files(std::slice::from_ref(&name)))?;
     let loaded = columns.load_whole(vec![name])?;
     let (dataset, rows) = (&loaded.dataset, RowWriter::from(&loaded.dataset));
-    let losses = if is_csv { lost_in_csv(&dataset.schema) } else { Vec::new() };
+    let losses = if is_csv { lost_in_csv(dataset) } else { Vec::new() };
     loaded.notices.iter().chain(&losses).for_each(|notice| console::notice(notice));
     files::write(to, |out| if is_csv { rows.to_csv(text, out) } else { rows.to_arff(out) })?;
     let parts = [(dataset.partition.valid_from, "validation"), (dataset.partition.test_from, "test")];
@@ -31,7 +30,7 @@ pub fn execute(name: PathBuf, to: &Path, columns: Columns) -> Result<(), Failure
 }
 
 /// What a reader of the CSV file would take otherwise than Eciton does.
-fn lost_in_csv(schema: &Schema) -> Vec<String> {
+fn lost_in_csv(eciton_data::Dataset { schema, weights, .. }: &eciton_data::Dataset) -> Vec<String> {
     let is_coded = |attribute: &&Attribute| {
         attribute.values.as_ref().is_some_and(|values| values.iter().all(|value| value.parse::<f64>().is_ok()))
     };
@@ -40,6 +39,7 @@ fn lost_in_csv(schema: &Schema) -> Vec<String> {
     let mut words = words.chain(schema.class_names()).chain([&schema.target_name]);
     let guarded = words.find(|word| matches!(text(word), Cow::Owned(_)));
     let losses = [
+        weights.unequal().map(|_| "the weights of the rows are left out".into()),
         coded
             .first()
             .map(|first| format!("{} nominal column(s), such as `{}`, will look numeric", coded.len(), first.name)),

@@ -64,7 +64,7 @@ impl<'a> Format<'a> {
     }
 
     pub fn write(&mut self, model: &ModelFile, Row { ids, probabilities, note }: Row<'_>) -> io::Result<()> {
-        let classes = &model.schema.classes;
+        let classes = model.schema.classes();
         match self {
             Self::Wide(sheet) if model.scale.is_some() => sheet.row_with_note(ids, [probabilities[0]], note),
             Self::Wide(sheet) => {

@@ -10,8 +10,9 @@ fn dataset(words: &str) -> Dataset {
     );
     let classes = rows.iter().map(|row| row.1 + 1).max().unwrap();
     let mut dataset = synthetic::flat(rows.len(), 1, classes.into(), Seed::new(1));
-    dataset.cells.iter_mut().zip(&rows).for_each(|(cell, row)| *cell = f64::from(row.0));
-    dataset.labels = rows.iter().map(|row| [u32::from(row.1)]).collect::<Vec<_>>().iter().map(|own| &own[..]).collect();
+    dataset.cells.dense_mut().iter_mut().zip(&rows).for_each(|(cell, row)| *cell = f64::from(row.0));
+    *dataset.classes_mut().unwrap().1 =
+        rows.iter().map(|row| [u32::from(row.1)]).collect::<Vec<_>>().iter().map(|own| &own[..]).collect();
     dataset
 }
 
@@ -92,7 +93,7 @@ fn laplace_takes_the_side_with_the_highest_estimate() {
 fn the_first_cut_has_the_least_entropy_of_all_on_any_rows_and_weights() {
     for index in 0..200 {
         let (mut dataset, random) = (synthetic::flat(90, 2, 3, Seed::new(index)), &mut Seed::new(index + 999).stream());
-        dataset.cells.mapv_inplace(|cell| (cell * [5.0, 1000.0][index as usize % 2]).round());
+        dataset.cells.dense_mut().mapv_inplace(|cell| (cell * [5.0, 1000.0][index as usize % 2]).round());
         let (flat, rows) = (Flat::new(&dataset, false), random.sample(90, 0.6));
         let weights =
             Vec::from_iter((0..90).map(|_| if index % 4 < 2 { ROW } else { 1 + random.below(ROW as usize) as u64 }));

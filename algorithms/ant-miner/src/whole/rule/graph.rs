@@ -62,7 +62,7 @@ impl Terms {
             }));
         }
         let (graph, nominals) = (Graph { vertices: vertices.len() as u32, decisions }, nominals.len());
-        let (sizes, mut tally) = (dataset.labels.counts(flat.classes), Tally::default());
+        let (sizes, mut tally) = (dataset.labels().counts(flat.classes), Tally::default());
         let mut terms = Self { flat, vertices, graph, places, nominals, tally: Tally::default(), sizes };
         terms.count(&terms.all_rows(), &mut tally);
         terms.tally = tally;

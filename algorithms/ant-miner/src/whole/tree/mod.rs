@@ -9,7 +9,7 @@ mod solution;
 
 use eciton_colony::{Ant, Seed, Stream};
 use eciton_data::{Dataset, Size};
-use eciton_learn::description::MultiwayTree;
+use eciton_learn::description::BranchingTree;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -113,7 +113,7 @@ impl Builder for TreeBuilder {
     }
 
     fn model(&self, data: &TreeData, best: &Outline) -> Stored<Multiway> {
-        Stored { rules: Multiway { branches: MultiwayTree(best.branches(&data.flat)) } }
+        Stored { rules: Multiway { branches: BranchingTree(best.branches(&data.flat)) } }
     }
 }
 
@@ -127,7 +127,7 @@ mod tests {
     fn neither_the_memory_nor_the_shortcuts_for_whole_rows_change_a_tree() {
         for index in 0..12 {
             let mut dataset = synthetic::flat(100 + 30 * index, 8, 2 + index % 3, Seed::new(index as u64));
-            dataset.cells.mapv_inplace(|cell| if cell.is_nan() { 0.0 } else { cell });
+            dataset.cells.dense_mut().mapv_inplace(|cell| if cell.is_nan() { 0.0 } else { cell });
             let colony = Colony { beta: 0.0, ..Colony::default() };
             let builder = TreeBuilder { colony, min_rows: 1 + index as u32 % 4, ..TreeBuilder::default() };
             let quick = builder.prepare(&dataset);

@@ -46,11 +46,11 @@ fn ranks(values: &[f64]) -> Vec<f64> {
 impl Answers {
     fn of(dataset: &Dataset, rows: &[u32]) -> Self {
         let (mut code_of, mut codes) = (FxHashMap::default(), Vec::new());
-        let mut sums = vec![0u64; dataset.schema.class_names().len()];
+        let mut sums = vec![0u64; dataset.schema.outputs()];
         for (place, &row) in rows.iter().enumerate() {
             let next = code_of.len();
             codes.push(*code_of.entry(dataset.answer(row as usize)).or_insert(next));
-            for &class in dataset.labels.of(row as usize) {
+            for &class in dataset.labels().of(row as usize) {
                 sums[class as usize] = sums[class as usize].wrapping_add(row_hash(place));
             }
         }

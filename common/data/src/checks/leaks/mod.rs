@@ -15,7 +15,7 @@ impl Dataset {
 
     /// Equal for rows with the same classes, or the same number.
     fn answer(&self, row: usize) -> u64 {
-        let number = self.numbers.get(row).map_or(0, |number| number.to_bits());
-        self.labels.of(row).iter().fold(number, |hash, &class| mix(hash) ^ u64::from(class))
+        let number = self.numbers().get(row).map_or(0, |number| number.to_bits());
+        self.labels().of(row).iter().fold(number, |hash, &class| mix(hash) ^ u64::from(class))
     }
 }

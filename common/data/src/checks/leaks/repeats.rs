@@ -43,7 +43,7 @@ fn cell_hash(column: usize, cell: f64) -> u64 {
 
 /// Shows `visit` each row's number, its hash and its cells.
 fn each_row(dataset: &Dataset, mut visit: impl FnMut(usize, u64, &[f64])) {
-    dataset.each_row(|row, cells| {
+    dataset.cells.each_row(|row, cells| {
         let hashes = cells.iter().enumerate().map(|(column, &cell)| cell_hash(column, cell));
         visit(row, hashes.fold(0, u64::wrapping_add), cells);
     });
@@ -68,7 +68,7 @@ fn chance(dataset: &Dataset) -> f64 {
 
 /// Pairs of different rows that are equal but for one cell.
 fn neighbours(dataset: &Dataset, distinct: usize) -> Pairs {
-    let step = (distinct * dataset.cells.ncols()).div_ceil(CELLS) as u64;
+    let step = (distinct * dataset.schema.attributes.len()).div_ceil(CELLS) as u64;
     let (mut pairs, mut firsts, mut counted) = (Pairs::default(), FxHashMap::default(), FxHashSet::default());
     each_row(dataset, |row, hash, cells| {
         let rests = cells.iter().enumerate().map(|(column, &cell)| hash.wrapping_sub(cell_hash(column, cell)));
@@ -102,7 +102,7 @@ pub(super) fn notice(dataset: &Dataset) -> Option<String> {
     let near = neighbours(dataset, distinct);
     let stand_alone = near.all * 4.0 < distinct as f64;
     let only_twins_agree = dataset.schema.target().has_one_class()
-        && dataset.cells.ncols() > 2
+        && dataset.schema.attributes.len() > 2
         && twins.kappa(chance) > 0.9
         && near.kappa(chance).abs() < 0.2;
     let repeats = format!("{}{} of the {tested}", if step > 1 { "about " } else { "" }, twins.agreeing);

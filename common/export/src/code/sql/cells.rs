@@ -1,11 +1,12 @@
-//! The steps that [match](eciton_data::cells) a table's cells, whatever the types of its columns.
+//! The steps that [match](eciton_data::matching) a table's cells, whatever the types of its columns.
 //!
 //! A cell is read through its text, since that is the one cast that every engine has for every type.
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use eciton_data::cells::{Gaps, SPACES, Spellings, TRUTHS, Values, other_cases, outer_spaces, rounded_singles};
-use eciton_data::{ReadColumn, Schema};
+use eciton_data::{
+    Gaps, ReadColumn, SPACES, Schema, Spellings, TRUTHS, Values, other_cases, outer_spaces, rounded_singles,
+};
 use eciton_runs::ModelFile;
 
 use super::chain::{CARRIED, Chain, Column, ROOM, case};
@@ -66,7 +67,7 @@ fn is_number(word: &str) -> String {
     .join("\n      AND ")
 }
 
-/// The [key](eciton_data::cells::key) of text that has no capitals and no spaces.
+/// The [key](eciton_data::matching::key) of text that has no capitals and no spaces.
 fn key(bare: &str) -> String {
     let truths = TRUTHS.map(|(word, number)| (format!("{bare} = '{word}'"), format!("'{number}'")));
     let fraction = (

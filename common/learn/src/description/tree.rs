@@ -1,18 +1,18 @@
-//! Trees as C4.5 has them: a test has any number of branches, and a row that lacks the value takes them all.
+//! Trees. A test has any number of branches, and each takes a share of a row that lacks the value, as in C4.5.
 
 use eciton_data::Schema;
 use serde::{Deserialize, Serialize};
 
-use super::condition::{Condition, Operator, all_hold};
-use super::rules::{Prediction, check_condition};
+use super::condition::{Condition, Operator, all_hold, check_condition};
+use super::prediction::Prediction;
 use crate::invalid::{Invalid, ensure};
 
 /// The nodes in the order of an outline: each is followed by those below it. Model files hold it as it is.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct MultiwayTree(pub Vec<Branch>);
+pub struct BranchingTree(pub Vec<Branch>);
 
 /// A node, with the test that leads to it.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Branch {
     /// None for the root, two for a range of a number, and otherwise one.
     pub conditions: Vec<Condition>,
@@ -42,7 +42,7 @@ impl Branch {
     }
 }
 
-impl MultiwayTree {
+impl BranchingTree {
     /// The leaves that a row reaches, each with its part of the row.
     pub fn reached(&self, row: &[f64]) -> Vec<(usize, f64)> {
         // The path has each node's last descendant, and its part of the row.
@@ -71,6 +71,30 @@ impl MultiwayTree {
         out.iter_mut().for_each(|share| *share /= total);
     }
 
+    /// The two branches of a node, if one tests the opposite of the other and a missing value takes one of them whole.
+    pub fn split(&self, node: usize) -> Option<Split> {
+        let yes = Some(node + 1).filter(|_| !self.0[node].is_leaf())?;
+        let no = yes + self.0[yes].below + 1;
+        let (&[condition], &[other]) = (&self.0[yes].conditions[..], &self.0[no].conditions[..]) else { return None };
+        let is_whole = [[0.0, 1.0], [1.0, 0.0]].contains(&[self.0[yes].share, self.0[no].share]);
+        let is_opposite = other == Condition(condition.0, condition.1.opposite(), condition.2);
+        (is_whole && is_opposite && no + self.0[no].below == node + self.0[node].below).then_some(Split {
+            condition,
+            missing_passes: self.0[yes].share == 1.0,
+            yes,
+            no,
+        })
+    }
+
+    /// Whether each test is a [split](Self::split), so that one leaf decides each row.
+    pub fn is_binary(&self) -> bool {
+        (0..self.0.len()).all(|node| self.0[node].is_leaf() || self.split(node).is_some())
+    }
+
+    pub fn leaves(&self) -> impl Iterator<Item = usize> + Clone {
+        (0..self.0.len()).filter(|&node| self.0[node].is_leaf())
+    }
+
     /// Each node's parent; `None` for the root.
     pub fn parents(&self) -> Vec<Option<usize>> {
         let mut path = Vec::<usize>::new();
@@ -83,7 +107,7 @@ impl MultiwayTree {
     }
 
     pub fn check(&self, schema: &Schema) -> Result<(), Invalid> {
-        let (nodes, classes) = (&self.0, schema.class_names().len());
+        let (nodes, classes) = (&self.0, schema.outputs());
         let has_root = nodes.first().is_some_and(|root| root.below == nodes.len() - 1 && root.conditions.is_empty());
         ensure(has_root && nodes.iter().all(|node| node.below < nodes.len()), "a tree has one root")?;
         for (index, (node, parent)) in nodes.iter().zip(self.parents()).enumerate() {
@@ -100,10 +124,18 @@ impl MultiwayTree {
                 "a branch has one test, one parent and a sibling",
             )?;
             node.conditions.iter().try_for_each(|&each| check_condition(each, schema))?;
-            let is_share = |share: f64| (0.0..=1.0).contains(&share);
-            let fits = node.probabilities.iter().all(|&(class, share)| class < classes && is_share(share));
-            ensure(fits && is_share(node.share), "a share is out of range, or is of no class")?;
+            let fits = node.probabilities.iter().all(|&(class, share)| class < classes && share.is_finite());
+            ensure(fits && (0.0..=1.0).contains(&node.share), "a probability is no number, or is of no class")?;
         }
-        ensure(schema.target().has_one_class(), "such a tree predicts one class a row")
+        Ok(())
     }
+}
+
+/// A test with two answers, and the nodes that they lead to.
+#[derive(Clone, Copy, Debug)]
+pub struct Split {
+    pub condition: Condition,
+    pub missing_passes: bool,
+    pub yes: usize,
+    pub no: usize,
 }

@@ -3,8 +3,9 @@
 use std::collections::BTreeMap;
 use std::fmt::Display;
 
-use eciton_data::{Attribute, Classes, DataError, Dataset, Declared, LABELS, Labels, Partition, Schema, limits, quote};
-use ndarray::Array2;
+use eciton_data::{
+    Attribute, Cells, Classes, DataError, Dataset, Declared, LABELS, Labels, Schema, Truth, limits, quote,
+};
 
 use super::checks::{codes, number, refuse, tidy};
 use crate::input::bytes::Input;
@@ -15,11 +16,10 @@ use crate::target::number::within_limit;
 
 /// What is to be predicted, for each row of a table.
 #[derive(Clone, Debug)]
-pub struct Truth {
+pub struct GivenTarget {
     pub(super) name: String,
-    pub(super) classes: Classes,
-    pub(super) labels: Labels,
-    pub(super) numbers: Vec<f64>,
+    classes: Option<Classes>,
+    truth: Truth,
     pub(super) notices: Vec<String>,
 }
 
@@ -66,9 +66,9 @@ fn labels(rows: impl Iterator<Item = Result<Vec<u32>, DataError>>) -> Result<Lab
     rows.enumerate().map(checked).collect()
 }
 
-impl Truth {
+impl GivenTarget {
     fn new(name: String, classes: Classes, labels: Labels) -> Self {
-        Self { name, classes, labels, numbers: Vec::new(), notices: Vec::new() }
+        Self { name, classes: Some(classes), truth: Truth::Classes(labels), notices: Vec::new() }
     }
 
     /// One class for each row. `name` is what a file would call the column.
@@ -88,8 +88,7 @@ impl Truth {
             _ => within_limit(number(own)).or_else(|cause| refuse(format!("in row {row}, {cause}"))),
         };
         let (name, numbers) = (tidy(name), rows.into_iter().enumerate().map(checked).collect::<Result<Vec<_>, _>>()?);
-        let (classes, labels) = (Classes::of_number(&name), numbers.iter().map(|_| []).collect());
-        Ok(Self { numbers, ..Self::new(name, classes, labels) })
+        Ok(Self { name, classes: None, truth: Truth::Numbers(numbers), notices: Vec::new() })
     }
 
     /// For each label, its name and whether each row has it.
@@ -177,14 +176,13 @@ pub(super) fn with_oddities(mut loaded: Loaded) -> Loaded {
     loaded
 }
 
-pub(super) fn load_cells(attributes: Vec<Attribute>, cells: Array2<f64>, truth: Truth) -> Result<Loaded, DataError> {
-    let Truth { name, classes, labels, numbers, notices } = truth;
-    if cells.nrows() != labels.rows() || labels.rows() == 0 {
-        let truths = if classes.target().is_number() { "numbers" } else { "classes" };
-        return refuse(format!("the table has {} rows, and {} have {truths}", cells.nrows(), labels.rows()));
+pub(super) fn load_cells(attributes: Vec<Attribute>, cells: Cells, target: GivenTarget) -> Result<Loaded, DataError> {
+    let (GivenTarget { name, classes, truth, notices }, (rows, _)) = (target, cells.shape());
+    if rows != truth.rows() || rows == 0 {
+        let truths = if classes.is_some() { "classes" } else { "numbers" };
+        return refuse(format!("the table has {rows} rows, and {} have {truths}", truth.rows()));
     }
-    let schema = Schema::new(attributes, name, classes);
-    let mut dataset = Dataset { numbers, ..Dataset::new(schema, cells, labels, Partition::default()) };
+    let mut dataset = Dataset::new(Schema::new(attributes, name, classes), cells, truth);
     dataset.canonicalise();
     Ok(Loaded { dataset, notices })
 }

@@ -1,20 +1,7 @@
-//! Networks of full layers.
+//! From a network's outputs to the probabilities of classes in a hierarchy.
 
 use eciton_data::Schema;
 use serde::{Deserialize, Serialize};
-
-use super::network::{Input, check_inputs};
-use crate::invalid::{Invalid, ensure};
-
-/// Hidden neurons are rectified linear, and outputs logistic.
-pub struct Layered<'a> {
-    pub inputs: Vec<Input>,
-    /// For each neuron of each layer: a weight for each source, and then its bias.
-    pub layers: Vec<Vec<&'a [f32]>>,
-    pub classes: &'a [Link],
-    /// The settings that it was trained with, in words.
-    pub training: String,
-}
 
 /// How a class gets its probability: as its share of one parent's, and never above another parent's.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -60,17 +47,5 @@ impl Link {
                 }
         };
         links.len() == schema.class_names().len() && links.iter().enumerate().all(fits)
-    }
-}
-
-impl Layered<'_> {
-    pub(super) fn check(&self, schema: &Schema) -> Result<(), Invalid> {
-        check_inputs(&self.inputs, schema)?;
-        let mut sources = self.inputs.len();
-        for layer in &self.layers {
-            ensure(layer.iter().all(|neuron| neuron.len() == sources + 1), "a layer does not fit the one before")?;
-            sources = layer.len();
-        }
-        ensure(Link::fit(self.classes, schema, sources), "a class names no parent or output")
     }
 }

@@ -60,6 +60,10 @@ impl Spilled {
         self.numbers[column] = Some(self.numbers[column].as_ref().map(again).unwrap_or(numbers));
     }
 
+    pub(super) fn shape(&self) -> (usize, usize) {
+        (self.rows.as_ref().map_or(self.spill.rows, |rows| rows.len()), self.spill.width)
+    }
+
     pub(crate) fn blocks(&self) -> usize {
         self.spill.rows.div_ceil(Spill::block_rows(self.spill.width))
     }

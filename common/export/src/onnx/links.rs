@@ -1,30 +1,15 @@
-//! Networks of full layers, and the way from their outputs down the hierarchy.
+//! The way from a network's outputs down the hierarchy.
 
-use eciton_learn::Invalid;
-use eciton_learn::description::{Layered, Link, Share};
+use eciton_learn::description::{Link, Share};
 use onnx_rs::ast::OpType;
 
 use super::builder::{BY_COLUMN, Builder};
 
 impl<'a> Builder<'a> {
-    pub fn layered(&mut self, network: &Layered<'_>) -> Result<&'a str, Invalid> {
-        let encoded = self.encode(&network.inputs)?;
-        let (mut values, mut sources) = (self.columns(encoded.name, encoded.columns), network.inputs.len());
-        for (number, layer) in (1..).zip(&network.layers) {
-            let weights = layer.iter().flat_map(|neuron| &neuron[..sources]).copied().collect();
-            let weights = self.floats(&[layer.len(), sources], weights);
-            let biases = self.floats(&[layer.len()], layer.iter().map(|neuron| neuron[sources]).collect());
-            let sums = self.apply(OpType::Gemm, &[values, weights, biases], Some(("transB", 1)));
-            let is_last = number == network.layers.len();
-            values = if is_last { self.logistic(sums) } else { self.apply(OpType::Relu, &[sums], None) };
-            sources = layer.len();
-        }
-        let shares = self.shares(values, network.classes);
-        Ok(if self.schema.target().has_one_class() {
-            self.normalised(shares)
-        } else {
-            self.follow(shares, network.classes)
-        })
+    /// The probabilities of the classes, from a network's outputs.
+    pub fn linked(&mut self, outputs: &'a str, links: &[Link]) -> &'a str {
+        let shares = self.shares(outputs, links);
+        if self.schema.target().has_one_class() { self.normalised(shares) } else { self.follow(shares, links) }
     }
 
     /// Each class's share: its output times 1, or any output times 0 and a fixed share added.

@@ -1,0 +1,57 @@
+//! What a model needs of each attribute, found from its description.
+
+use std::collections::BTreeSet;
+
+use eciton_data::Schema;
+use eciton_learn::Invalid;
+use eciton_learn::description::{Condition, Form, Operator, Use};
+
+#[derive(Clone, Debug, Default)]
+pub struct Need {
+    pub is_read: bool,
+    /// The numbers that it compares a cell with, in ascending order.
+    pub cuts: Vec<f64>,
+    /// The values that it names.
+    named: BTreeSet<usize>,
+    /// Whether it tells any other value from a missing one.
+    tells_known: bool,
+}
+
+impl Need {
+    /// One for each attribute. A model that does not say what it is needs everything.
+    pub fn of(form: Result<Form<'_>, Invalid>, schema: &Schema) -> Vec<Self> {
+        let mut needs = vec![Self::default(); schema.attributes.len()];
+        let mut note = |used| match used {
+            Use::Test(Condition(attribute, operator, value), share_of_missing) => {
+                let need = &mut needs[attribute];
+                need.is_read = true;
+                // A value that the model does not name fails a test for equality, which a missing one may pass.
+                need.tells_known |= operator == Operator::Equal && share_of_missing > 0.0;
+                match operator {
+                    Operator::Equal | Operator::NotEqual => drop(need.named.insert(value as usize)),
+                    Operator::Missing | Operator::Known => need.tells_known = true,
+                    _ => need.cuts.push(value),
+                }
+            }
+            Use::Factor(attribute) => needs[attribute].is_read = true,
+            Use::Input(input, _, true) if input.scaling.is_none_or(|scaling| scaling.scale != 0.0) => {
+                needs[input.attribute].is_read = true;
+                needs[input.attribute].named.extend(input.value);
+            }
+            Use::Input(..) => {}
+        };
+        if form.ok().and_then(|form| form.each_use(schema, usize::MAX, &mut note)).is_none() {
+            needs.fill(Self { is_read: true, tells_known: true, ..Self::default() });
+        }
+        for Self { cuts, .. } in &mut needs {
+            cuts.sort_unstable_by(f64::total_cmp);
+            cuts.dedup();
+        }
+        needs
+    }
+
+    /// Whether the model may treat this value otherwise than one that it never saw.
+    pub fn has_use_for(&self, value: usize) -> bool {
+        self.tells_known || self.named.contains(&value)
+    }
+}
