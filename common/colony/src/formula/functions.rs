@@ -1,6 +1,10 @@
 //! A formula's operators and functions. Each is one IEEE operation, or the `libm` crate's.
 
-use super::Register;
+/// The number of classes that are computed together, which spreads the cost of reading the formula over them.
+pub(super) const BLOCK: usize = 16;
+
+/// A value for each class of a block. One that does not differ by class is in every place.
+pub(super) type Register = [f64; BLOCK];
 
 /// Fills in some values from as many of each argument's. It ignores the arguments that it does not take.
 pub(super) type Function = fn(&mut [f64], [&Register; 3]);

@@ -1,7 +1,7 @@
 //! From a formula's text to its steps, by recursive descent.
 
+use super::calculator::{Compiled, Operation, Step};
 use super::functions::{COMPARISONS, FOLDS, FUNCTIONS, Fold, Function, POWERS, PRODUCTS, SIGNS, SUMS};
-use super::{Compiled, Operation, Step};
 
 /// The limits on a formula's characters, and on its brackets, signs and powers within one another.
 const LENGTH: usize = 2000;
