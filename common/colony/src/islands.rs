@@ -1,38 +1,19 @@
 //! Colonies that search side by side and pass on their best-so-far. One colony is the papers' case.
 
-use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::TracePoint;
+use crate::ant::{Ant, Report};
+use crate::bounds::Limits;
+use crate::policy::Depositor;
+use crate::search::{Convergence, MergeError};
+use crate::trace::TracePoint;
 
-/// Why an iteration's reports cannot be merged.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-pub enum MergeError {
-    #[error("an iteration has the wrong number of ants")]
-    AntCount,
-    #[error("an ant's quality is not a number")]
-    Quality,
-    #[error("an ant came without its solution")]
-    NoSolution,
-}
+pub type MaxMin = Limits;
 
-/// When a colony rests.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "kebab-case")]
-pub enum Convergence {
-    /// The iteration's best has been the same so many times running.
-    Same,
-    /// The best-so-far has not improved for so many iterations.
-    NoImprovement,
-}
-
-/// Which ants lay pheromone after an iteration.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "kebab-case")]
-pub enum Depositor {
-    IterationBest,
-    BestSoFar,
-    All,
+impl Limits {
+    pub fn new(deposit: f64, evaporation: f64, p_best: f64, decisions: f64, choices: f64) -> Self {
+        crate::policy::max_min::limits_for(deposit, evaporation, p_best, decisions, choices)
+    }
 }
 
 /// One ant's turn to lay pheromone.
@@ -61,19 +42,6 @@ pub struct Schedule {
     pub converge_on: Convergence,
     pub exchange_every: u32,
     pub depositor: Depositor,
-}
-
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Ant<S> {
-    pub quality: f64,
-    pub solution: S,
-}
-
-/// What a worker says of an ant: its quality, and its solution if it may deposit or be the best of its colony.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Report<S> {
-    pub quality: f64,
-    pub solution: Option<S>,
 }
 
 /// Reports on consecutive ants, each given with a label that tells colonies apart. Unless all deposit, only the best
@@ -207,76 +175,4 @@ impl<P: Clone, S: Clone> Islands<P, S> {
 
 fn first_best(qualities: impl Iterator<Item = f64>) -> usize {
     qualities.enumerate().reduce(|best, next| if next.1 > best.1 { next } else { best }).map_or(0, |best| best.0)
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    const SCHEDULE: Schedule = Schedule {
-        ants: 2,
-        iterations: 9,
-        convergence: 3,
-        converge_on: Convergence::Same,
-        exchange_every: 2,
-        depositor: Depositor::IterationBest,
-    };
-
-    fn iterate(islands: &mut Islands<Vec<u64>, u64>, schedule: &Schedule, ants: &[(f64, u64)]) {
-        let ants = ants.iter().enumerate().map(|(task, &(quality, solution))| (task / 2, Ant { quality, solution }));
-        let deposit = |log: &mut Vec<u64>, turn: Deposit<'_, u64>| log.push(turn.ant.solution);
-        islands
-            .merge(schedule, reports(ants, schedule.depositor), |&solution| Ok::<_, MergeError>(solution), deposit)
-            .unwrap();
-    }
-
-    fn bests(islands: &Islands<Vec<u64>, u64>) -> Vec<u64> {
-        islands.colonies.iter().map(|colony| colony.best.as_ref().unwrap().solution).collect()
-    }
-
-    #[test]
-    fn islands_meet_on_schedule_and_a_converged_one_rests() {
-        let mut islands = Islands::new(2, Vec::new());
-        iterate(&mut islands, &SCHEDULE, &[(0.5, 1), (0.5, 2), (0.1, 3), (0.9, 4)]);
-        assert_eq!(bests(&islands), [1, 4]);
-        iterate(&mut islands, &SCHEDULE, &[(0.5, 1), (0.2, 2), (0.1, 5), (0.0, 4)]);
-        assert_eq!(bests(&islands), [4, 4]);
-        iterate(&mut islands, &SCHEDULE, &[(0.5, 1), (0.2, 2), (0.1, 6), (0.0, 4)]);
-        assert_eq!(islands.awake().map(|(number, _)| number).collect::<Vec<_>>(), [1]);
-        iterate(&mut islands, &SCHEDULE, &[(0.1, 7), (0.0, 4)]);
-        assert_eq!([0, 1].map(|colony| islands.colonies[colony].pheromone.len()), [3, 4]);
-    }
-
-    #[test]
-    fn the_depositor_picks_the_ants_that_lay_pheromone() {
-        use Depositor::{All, BestSoFar, IterationBest};
-        for (depositor, expected) in [(IterationBest, &[2, 3][..]), (BestSoFar, &[2, 2]), (All, &[1, 2, 3, 4])] {
-            let (schedule, mut islands) = (Schedule { depositor, ..SCHEDULE }, Islands::new(1, Vec::new()));
-            iterate(&mut islands, &schedule, &[(0.1, 1), (0.9, 2)]);
-            iterate(&mut islands, &schedule, &[(0.5, 3), (0.2, 4)]);
-            assert_eq!((&islands.colonies[0].pheromone[..], bests(&islands)), (expected, vec![2]));
-        }
-    }
-
-    #[test]
-    fn a_colony_can_rest_for_lack_of_improvement() {
-        let schedule = Schedule { converge_on: Convergence::NoImprovement, ..SCHEDULE };
-        let mut islands = Islands::new(1, Vec::new());
-        for solution in 0..4 {
-            assert_eq!(islands.tasks(&schedule), 2);
-            iterate(&mut islands, &schedule, &[(0.5, solution), (0.1, 9)]);
-        }
-        assert_eq!(islands.tasks(&schedule), 0);
-    }
-
-    #[test]
-    fn reports_that_do_not_fit_are_refused() {
-        let merge = |reports: Vec<(f64, Option<u64>)>| {
-            let reports = reports.into_iter().map(|(quality, solution)| Report { quality, solution }).collect();
-            Islands::new(1, 0).merge(&SCHEDULE, reports, |_| Ok::<_, MergeError>(0), |_, _| ())
-        };
-        assert!(merge(vec![(0.5, Some(1))]).is_err());
-        assert!(merge(vec![(0.5, Some(1)), (f64::NAN, None)]).is_err());
-        assert!(merge(vec![(0.5, Some(1)), (0.6, None)]).is_err());
-    }
 }

@@ -1,17 +1,22 @@
-//! What ant algorithms share: keyed random streams, the roulette, islands of colonies, bounds on pheromone, users'
-//! formulas, and the trace of a search.
+//! What ant algorithms share: the colony loop, its pheromone policies, keyed random streams and users' formulas.
 //!
 //! This crate knows nothing of datasets or of any one algorithm.
 
+mod ant;
 mod bounds;
 pub mod formula;
 mod islands;
-mod max_min;
+pub mod policy;
+mod problem;
 mod random;
+pub mod search;
 mod trace;
 
-pub use bounds::Bounds;
-pub use islands::{Ant, Colony, Convergence, Deposit, Depositor, Islands, MergeError, Report, Schedule, reports};
-pub use max_min::MaxMin;
+pub use ant::{Ant, Report};
+pub use bounds::{Bounds, Limits};
+pub use islands::{Colony, Deposit, Islands, MaxMin, Schedule, reports};
+pub use policy::Depositor;
+pub use problem::Problem;
 pub use random::{Purpose, Seed, Stream, mix};
+pub use search::{Convergence, MergeError};
 pub use trace::{TracePoint, guess_first_search};
