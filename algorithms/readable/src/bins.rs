@@ -3,8 +3,8 @@
 use eciton_colony::{Purpose, Seed};
 use eciton_data::Dataset;
 
-use crate::cuts::shortest;
 use crate::shape::Shape;
+use eciton_data::bins::shortest;
 
 /// Only so many values of a nominal attribute, the commonest, can be named by a term.
 const MOST_VALUES: usize = 250;

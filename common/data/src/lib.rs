@@ -1,6 +1,7 @@
 //! A table in memory: its cells, its target and its folds. It knows no file format.
 
 mod aspect;
+pub mod bins;
 mod bulk;
 mod cells;
 mod checks;

@@ -15,6 +15,7 @@ pub mod settings;
 mod shards;
 mod simd;
 mod spare;
+mod term;
 mod training_set;
 
 pub use bytes::{decode, encode};
@@ -29,6 +30,7 @@ pub use settings::SettingError;
 pub use shards::{Check, Shard, ShardHost, Shards};
 pub use simd::SimdLevel;
 pub use spare::{Lender, OwnPool, lending, with_spare_threads};
+pub use term::Term;
 pub use training_set::TrainingSet;
 
 /// The release that this is.

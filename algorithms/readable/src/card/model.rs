@@ -12,8 +12,8 @@ use super::lanes::column;
 use super::rounding::{Fitted, best_unit};
 use super::targets::Targets;
 use super::{CardData, CardLearner, shrinking};
-use crate::cuts::{decimal, shortest};
 use crate::terms::{Rule, Term};
+use eciton_data::bins::{decimal, shortest};
 
 /// Far less than rounding the points adds to the cost.
 const TOLERANCE: f64 = 1e-4;

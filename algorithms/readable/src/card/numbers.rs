@@ -3,7 +3,7 @@
 use eciton_data::Bulk;
 
 use super::lanes::{Column, LANES, Lanes, column, dot};
-use crate::cuts::shortest;
+use eciton_data::bins::shortest;
 
 /// The shares of the rows that lie below each knot.
 const KNOTS: [f64; 7] = [0.05, 0.15, 0.3, 0.5, 0.7, 0.85, 0.95];

@@ -74,6 +74,29 @@ impl Cells {
         cells
     }
 
+    /// A column without its usual cells, which in a numeric one are the zeros. With `rows`, which ascend, it has only
+    /// those, numbered from 0.
+    pub fn listed(&self, column: usize, rows: Option<&[u32]>) -> SparseColumn {
+        let mut listed = SparseColumn::default();
+        match (self, rows.filter(|rows| rows.len() < self.shape().0)) {
+            (Self::Sparse(cells), rows) => {
+                let own = &cells.columns[column];
+                listed.usual = own.usual;
+                for (row, &cell) in own.rows.iter().zip(&own.cells) {
+                    if let Ok(place) = rows.map_or(Ok(*row as usize), |rows| rows.binary_search(row)) {
+                        listed.push(place, cell);
+                    }
+                }
+            }
+            (_, None) => (0..).zip(self.column(column)).for_each(|(row, cell)| listed.push(row, cell)),
+            (_, Some(rows)) => {
+                let cells = self.column(column);
+                (0..).zip(rows).for_each(|(place, &row)| listed.push(place, cells[row as usize]));
+            }
+        }
+        listed
+    }
+
     /// Shows `visit` all rows in order, a block at a time.
     pub fn each_block(&self, mut visit: impl FnMut(ArrayView2<'_, f64>)) {
         let width = self.shape().1;
