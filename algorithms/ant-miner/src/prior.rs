@@ -28,7 +28,8 @@ impl Learner for PriorLearner {
 
     fn prepare(&self, training: TrainingSet) -> Result<Prior, Invalid> {
         let all = Vec::from_iter(0..training.rows() as u32);
-        Ok(Prior { prior: Coverage::of_rows(&training.into_dataset(), &all).shares().collect() })
+        let dataset = training.into_dataset();
+        Ok(Prior { prior: Coverage::of_rows(&dataset, &all).all_shares(&dataset.schema) })
     }
 
     fn start(&self, _: &Prior, _: Seed) {}

@@ -1,9 +1,7 @@
 //! The model of `cant-miner-unordered`.
 
 use eciton_data::Schema;
-use eciton_learn::description::{
-    Condition, Conflict, Coverage, Form, Prediction, Rule, Rules, all_hold, check_condition,
-};
+use eciton_learn::description::{Condition, Conflict, Coverage, Form, Rule, Rules, all_hold, check_condition};
 use eciton_learn::{Batch, Description, Invalid, Model, ensure};
 use serde::{Deserialize, Serialize};
 
@@ -27,10 +25,10 @@ impl Model for Stored<Set> {
         batch.rows().for_each(|(row, out)| self.rules.set.predict(row, out));
     }
 
-    fn describe(&self, _: &Schema) -> Description<'_> {
+    fn describe(&self, schema: &Schema) -> Description<'_> {
         let set = &self.rules.set;
         Description::of(Form::Rules(Rules {
-            rules: set.listed(),
+            rules: set.listed(schema),
             conflict: set.conflict.clone(),
             overall: Some(set.all.clone()),
         }))
@@ -71,15 +69,13 @@ impl RuleSet {
     }
 
     /// Each rule with what it predicts when it fires alone, and then the default rule.
-    pub fn listed(&self) -> Vec<Rule> {
-        let mut shares = vec![0.0; self.all.classes.len()];
+    pub fn listed(&self, schema: &Schema) -> Vec<Rule> {
+        let mut shares = vec![0.0; schema.outputs()];
         let own =
             self.rules.iter().enumerate().map(|(number, rule)| (Some(number), &rule.conditions[..], &rule.coverage));
         let rule = |(number, conditions, coverage): (Option<usize>, &[Condition], &Coverage)| {
             self.predict_by(number.as_slice(), &mut shares);
-            let real = coverage.shares().enumerate();
-            let prediction = Prediction::new(shares.iter().copied(), coverage.rows as usize).with_shares(real);
-            Rule::new(conditions.iter().copied(), prediction)
+            Rule::new(conditions.iter().copied(), coverage.predicting(&shares))
         };
         own.chain([(None, &[][..], &self.uncovered)]).map(rule).collect()
     }
@@ -116,7 +112,7 @@ pub struct ClassRule {
 impl ClassRule {
     /// Each class's share of its rows. Its own class counts as having one row more than any other, if it has not.
     fn probabilities(&self, out: &mut [f64]) {
-        out.iter_mut().zip(&self.coverage.classes).for_each(|(out, &rows)| *out = rows.into());
+        out.iter_mut().enumerate().for_each(|(class, out)| *out = self.coverage.weight_of(class));
         let own = std::mem::take(&mut out[self.class]);
         out[self.class] = own.max(out.iter().copied().fold(0.0, f64::max) + 1.0);
         let total: f64 = out.iter().sum();

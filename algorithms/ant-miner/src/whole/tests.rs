@@ -95,7 +95,7 @@ fn a_sets_quality_is_its_models_accuracy_however_conflicts_are_settled() {
         check_quality(&fitted, &dataset, mistakes(&dataset, |row, out| set.predict(row, out)), variant);
         for rule in &set.rules {
             let rows = (0..dataset.rows()).filter(|&row| all_hold(&rule.conditions, dataset.row(row))).count();
-            assert!(rule.coverage.rows as usize == rows && rule.coverage.classes[rule.class] > 0, "{variant}");
+            assert!(rule.coverage.rows as usize == rows && rule.coverage.weight_of(rule.class) > 0.0, "{variant}");
         }
         assert!(set.rules.is_sorted_by_key(|rule| rule.class));
     }

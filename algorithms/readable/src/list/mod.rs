@@ -12,7 +12,7 @@ mod tests;
 
 use eciton_colony::{Purpose, Seed};
 use eciton_data::{Dataset, Size};
-use eciton_learn::{Estimate, Fitted, Invalid, Learner, Phase, TrainingSet};
+use eciton_learn::{Estimate, Fitted, Invalid, Learner, Phase, RuleList, TrainingSet};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -22,7 +22,7 @@ use crate::shape::Shape;
 use crate::terms::Terms;
 use crate::vectors::Vectors;
 use evidence::Evidence;
-pub use model::List;
+
 use practice::Rows;
 use sets::Sets;
 
@@ -87,7 +87,7 @@ impl Learner for ListLearner {
     type Data = ListData;
     type State = State;
     type Answer = Ant;
-    type Model = List;
+    type Model = RuleList;
 
     fn estimate(&self, size: &Size) -> Result<Estimate, Invalid> {
         Ok(Estimate::new(self.colony.all_ants() * self.ant_seconds(size)))
@@ -118,7 +118,7 @@ impl Learner for ListLearner {
         self.colony.merge(state, ants)
     }
 
-    fn finish(&self, data: &ListData, state: State) -> Result<Fitted<List>, Invalid> {
-        Ok(Fitted::new(List::new(state.best(), data)).with_trace(state.trace))
+    fn finish(&self, data: &ListData, state: State) -> Result<Fitted<RuleList>, Invalid> {
+        Ok(Fitted::new(model::model(state.best(), data)).with_trace(state.trace))
     }
 }

@@ -31,12 +31,9 @@ pub(super) fn signed(points: f64) -> String {
 
 impl<'a> Shown<'a> {
     pub fn new(card: &'a Card, model: &'a ModelFile) -> Self {
-        let sole = match card.coverage.classes[..] {
-            [first, second] if model.schema.target().has_one_class() => {
-                Some(model.schema.positive_class().unwrap_or(usize::from(second <= first)))
-            }
-            _ => None,
-        };
+        let has_two_classes = model.schema.target().has_one_class() && model.schema.outputs() == 2;
+        let rarer = usize::from(card.coverage.share(1) <= card.coverage.share(0));
+        let sole = has_two_classes.then(|| model.schema.positive_class().unwrap_or(rarer));
         Self { card, model, sole }
     }
 
@@ -61,8 +58,8 @@ impl<'a> Shown<'a> {
         if classes.target() != Target::Hierarchy || !matches!(factor, Factor::Rule(_)) {
             return Vec::new();
         }
-        let overall = Vec::from_iter(self.card.coverage.shares());
-        enrichment::enriched(&Vec::from_iter(coverage.shares().enumerate()), coverage.rows as usize, &overall, classes)
+        let overall = self.card.coverage.all_shares(&self.model.schema);
+        enrichment::enriched(&Vec::from_iter(coverage.shares()), coverage.rows as usize, &overall, classes)
     }
 
     /// The class that a line is judged by: the positive one, the most enriched, or else the one that it favours.
@@ -152,7 +149,7 @@ impl<'a> Shown<'a> {
                         classes.names[class]
                     );
                 }
-                let overall = Vec::from_iter(self.card.coverage.shares());
+                let overall = self.card.coverage.all_shares(&self.model.schema);
                 format!("  [{rows} rows]\n    enriched: {}", enrichment::phrase(&enriched, &overall, classes))
             });
             let factor = phrases::factor(&line.factor, &self.model.schema);

@@ -99,10 +99,10 @@ pub(crate) struct Overall {
 impl Overall {
     /// From all rules of a list or all leaves of a tree, of which each row has one.
     fn of_parts(parts: &[Prediction], model: &ModelFile) -> Self {
-        let rows = parts.iter().map(|each| each.rows() as f64).sum::<f64>().max(1.0);
+        let rows = parts.iter().map(|each| each.weight()).sum::<f64>().max(1.0);
         let mut shares = vec![0.0; model.classes().len()];
         for each in parts {
-            each.shares().iter().for_each(|&(class, share)| shares[class] += share * each.rows() as f64 / rows);
+            each.shares().iter().for_each(|&(class, share)| shares[class] += share * each.weight() / rows);
         }
         Self { rows, shares }
     }
@@ -113,7 +113,7 @@ impl Overall {
 
     pub fn of_rules(Rules { rules, overall, .. }: &Rules, model: &ModelFile) -> Self {
         match overall {
-            Some(all) => Self { rows: all.rows.into(), shares: all.shares().collect() },
+            Some(all) => Self { rows: all.rows.into(), shares: all.all_shares(&model.schema) },
             None => Self::of_parts(&Vec::from_iter(rules.iter().map(|rule| rule.prediction.clone())), model),
         }
     }

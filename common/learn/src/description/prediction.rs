@@ -12,6 +12,7 @@ pub struct Prediction {
     /// Each class's share of the rows, if the probabilities are smoothed.
     shares: Option<Vec<(usize, f64)>>,
     rows: usize,
+    weight: f64,
 }
 
 impl Prediction {
@@ -31,6 +32,7 @@ impl Prediction {
             probabilities: probabilities.into_iter().filter(|&(_, share)| share != 0.0).collect(),
             shares: None,
             rows,
+            weight: rows as f64,
         }
     }
 
@@ -39,6 +41,17 @@ impl Prediction {
     #[must_use]
     pub fn with_shares(self, shares: impl IntoIterator<Item = (usize, f64)>) -> Self {
         Self { shares: Some(shares.into_iter().collect()), ..self }
+    }
+
+    /// For rows that do not each count as 1: the sum of their weights.
+    #[must_use]
+    pub fn with_weight(self, weight: f64) -> Self {
+        Self { weight, ..self }
+    }
+
+    /// The weight of its training rows, which its shares are of.
+    pub fn weight(&self) -> f64 {
+        self.weight
     }
 
     /// Classes with their shares of the rows. The others have none.
