@@ -67,7 +67,7 @@ def cluster() -> None:
         f"[protocol]\nrepeats = 2400\n[[dataset]]\npath = '{ROOT}/studies/data/iris.csv'\n[[algorithm]]\nkind = 'prior'"
     )
     folder, seconds, coordinator, _workers = on_workers(trivial, 1, 8)
-    leases = sum(column(folder / "timings.csv", "stride_leases"))
+    leases = sum(column(folder / "timings.csv", "runs_leases"))
     print(
         f"{leases:.0f} runs of one lease each: {leases / seconds:.0f} leases a second, {coordinator.megabytes:.0f} MB in the coordinator"
     )

@@ -19,9 +19,6 @@ pub struct Algorithm {
     registry: Registry,
 }
 
-/// Another name for [`Algorithm`]. The trait for new algorithms is [`learn::Learner`](crate::learn::Learner).
-pub type Learner = Algorithm;
-
 // Nothing in it is ever changed, so a panic leaves nothing half done.
 impl UnwindSafe for Algorithm {}
 impl RefUnwindSafe for Algorithm {}
@@ -33,14 +30,15 @@ impl Algorithm {
     }
 
     pub(crate) fn of(registry: &Registry, kind: &str) -> Result<Self, Error> {
-        let checked = registry.find(kind).and_then(|kind| eciton_runs::Algorithm::new(kind, &[]));
+        let checked = registry.algorithm(kind, &[]);
         Ok(Self { checked: checked.map_err(Error::new)?, settings: Vec::new(), registry: registry.clone() })
     }
 
     /// Changes a setting, and checks it at once. The value is read as `train --set` reads it.
     pub fn set(mut self, name: &str, value: impl Display) -> Result<Self, Error> {
         self.settings.push((name.into(), value.to_string()));
-        self.checked = eciton_runs::Algorithm::from_text(self.checked.kind(), &self.settings).map_err(Error::new)?;
+        self.checked =
+            self.registry.algorithm_from_text(self.checked.kind().name(), &self.settings).map_err(Error::new)?;
         Ok(self)
     }
 
@@ -54,7 +52,7 @@ impl Algorithm {
         self.registry.check(&self.checked, &dataset.data).map_err(Error::new)?;
         let run = Run::training(String::new(), self.checked.clone(), seed);
         let outcome = run_locally(runner, &[(run, dataset.data.clone())]).map_err(Error::cancelled)?.remove(0);
-        Model::of(&self.registry, &outcome.map_err(Error::new)?.model.expect("a training run keeps its model"))
+        Model::of(&self.registry, outcome.map_err(Error::new)?.model.as_ref().expect("a training run keeps its model"))
     }
 }
 

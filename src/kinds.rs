@@ -15,7 +15,7 @@ pub static BUILT_IN: LazyLock<Registry> = LazyLock::new(|| {
     Registry::default()
         .with(eciton_readable::kinds::rule_list())
         .with(eciton_readable::kinds::scorecard())
-        .with_blend(BLEND)
+        .with(BLEND)
         .with(eciton_networks::kinds::ann_miner())
         .with(eciton_networks::kinds::mlp())
         .with(eciton_networks::kinds::ann_committee())

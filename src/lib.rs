@@ -33,7 +33,7 @@ mod registry;
 mod results;
 mod study;
 
-pub use algorithm::{Algorithm, Learner};
+pub use algorithm::Algorithm;
 #[cfg(feature = "cli")]
 pub use cli::main;
 pub use dataset::{Dataset, Reader};

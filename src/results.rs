@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::convert::Infallible;
 use std::fmt::{self, Display};
 use std::io;
+use std::sync::Arc;
 
 use eciton_learn::{Invalid, VERSION};
 use eciton_report::page::{self, Samples};
@@ -19,9 +20,8 @@ pub struct Results {
     snapshot: Snapshot,
     registry: Registry,
     notices: Vec<String>,
-    outcomes: Vec<Result<Outcome, Invalid>>,
-    /// For each of the plan's cells, its place among the outcomes.
-    outcome_of_cell: Vec<usize>,
+    /// For each of the plan's cells.
+    outcomes: Vec<Result<Arc<Outcome>, Invalid>>,
 }
 
 /// One algorithm's run on one fold of a dataset.
@@ -29,7 +29,7 @@ pub struct Results {
 pub struct RunResult<'a> {
     results: &'a Results,
     cell: Cell,
-    outcome: &'a Result<Outcome, Invalid>,
+    outcome: &'a Result<Arc<Outcome>, Invalid>,
 }
 
 fn text(write: impl FnOnce(&mut Vec<u8>) -> io::Result<()>) -> String {
@@ -43,15 +43,14 @@ impl Results {
         plan: Plan,
         registry: Registry,
         notices: Vec<String>,
-        outcomes: Vec<Result<Outcome, Invalid>>,
-        outcome_of_cell: Vec<usize>,
+        outcomes: Vec<Result<Arc<Outcome>, Invalid>>,
     ) -> Self {
         let (cells, computed_by) = (Vec::from_iter(plan.cells()), vec![format!("Eciton {VERSION}")]);
         let (runs, curves, totals) = Default::default();
         let mut snapshot = Snapshot { plan, numerics: NUMERICS, computed_by, runs, curves, totals };
-        for (cell, &place) in cells.into_iter().zip(&outcome_of_cell) {
+        for (place, cell) in cells.into_iter().enumerate() {
             let mut recorded = Recorded { cell, key: place.to_string(), finished: None, failure: None };
-            match &outcomes[place] {
+            match outcomes[place].as_deref() {
                 Err(Invalid(cause)) => recorded.failure = Some(cause.clone()),
                 Ok(outcome @ Outcome { trace, first_search, curve, breakdown, .. }) => {
                     recorded.finished = Some(Finished::untimed(outcome));
@@ -64,13 +63,13 @@ impl Results {
             }
             snapshot.runs.push(recorded);
         }
-        Self { snapshot, registry, notices, outcomes, outcome_of_cell }
+        Self { snapshot, registry, notices, outcomes }
     }
 
     /// All runs: by dataset, algorithm, repeat and fold, in the study's order.
     pub fn runs(&self) -> impl Iterator<Item = RunResult<'_>> {
-        let cells = self.snapshot.plan.cells().zip(&self.outcome_of_cell);
-        cells.map(|(cell, &place)| RunResult { results: self, cell, outcome: &self.outcomes[place] })
+        let cells = self.snapshot.plan.cells().zip(&self.outcomes);
+        cells.map(|(cell, outcome)| RunResult { results: self, cell, outcome })
     }
 
     /// The mean of the study's metric, as in `summary.csv`. `None` if a name is unknown, or one of its runs has failed.
@@ -135,7 +134,7 @@ impl<'a> RunResult<'a> {
     }
 
     fn outcome(self) -> Result<&'a Outcome, Error> {
-        self.outcome.as_ref().map_err(Error::new)
+        self.outcome.as_deref().map_err(Error::new)
     }
 
     /// Its metrics by name, or why it has failed.
@@ -153,8 +152,7 @@ impl<'a> RunResult<'a> {
     pub fn predictions_csv(self) -> Result<String, Error> {
         let unkept = || Error::new("the study does not `keep` its predictions");
         let json = self.outcome()?.predictions.as_ref().ok_or_else(unkept)?;
-        let predictions = serde_json::from_str(json).map_err(Error::new)?;
-        Ok(text(|out| csv_files::predictions(&predictions, out)))
+        Ok(text(|out| csv_files::predictions(json, out)))
     }
 }
 

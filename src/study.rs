@@ -6,9 +6,8 @@ use std::sync::Arc;
 
 use eciton_data::DataError;
 use eciton_formats::Loaded;
-use eciton_runs::{Registry, Run, Runner, run_locally};
+use eciton_runs::{Registry, Runner, run_locally};
 use eciton_study::file::{DatasetEntry, StudyFile};
-use indexmap::IndexMap;
 
 use crate::dataset::Dataset;
 use crate::error::Error;
@@ -95,17 +94,9 @@ impl Study {
         }
         all_notices.extend(study.check().map_err(Error::new)?);
 
-        // Cells with the same key share a run, which keeps all that any of them wants.
-        let (mut runs, mut run_of_cell) = (IndexMap::<String, (Run, _)>::new(), Vec::new());
-        for cell in study.plan.cells() {
-            let run = study.run(cell);
-            let (keep, entry) = (run.keep, runs.entry(run.key()));
-            run_of_cell.push(entry.index());
-            let (shared, _) = entry.or_insert((run, datasets[cell.dataset].clone()));
-            shared.keep = shared.keep.with(keep);
-        }
-        let outcomes = run_locally(runner, &Vec::from_iter(runs.into_values())).map_err(Error::cancelled)?;
-        Ok(Results::new(study.plan, self.registry.clone(), all_notices, outcomes, run_of_cell))
+        let runs = Vec::from_iter(study.plan.cells().map(|cell| (study.run(cell), datasets[cell.dataset].clone())));
+        let outcomes = run_locally(runner, &runs).map_err(Error::cancelled)?;
+        Ok(Results::new(study.plan, self.registry.clone(), all_notices, outcomes))
     }
 }
 

@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 
 use eciton_coordinator::scheduler::{Config, Job, RunInfo, Scheduler, WorkerId};
 use eciton_formats::{Options, Source, load};
-use eciton_runs::{Algorithm, Outcome, PreparedRun, Run, Step, advance_runs};
+use eciton_runs::{Outcome, PreparedRun, Run, Step, advance_runs};
 
 const CORES: usize = 64;
 
@@ -88,7 +88,9 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let dataset = load(&Source::file(std::path::Path::new(&path), Options::default()))?.dataset;
     let run = Run::training(
         String::new(),
-        Algorithm::new(&eciton_runs::AnyKind::from(eciton_ant_miner::kinds::rule_committee()).into(), &[])?,
+        eciton_runs::Registry::default()
+            .with(eciton_ant_miner::kinds::rule_committee())
+            .algorithm("rule-committee", &[])?,
         1,
     );
     let (seconds, mut scheduler) =

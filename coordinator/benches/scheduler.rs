@@ -11,7 +11,6 @@ use std::time::Duration;
 use eciton_coordinator::scheduler::{Config, Job, RunInfo, Scheduler, WorkerId};
 use eciton_coordinator::store::Store;
 use eciton_learn::Phase;
-use eciton_runs::Algorithm;
 use eciton_stats::Metric;
 
 /// Runs, and the cores for them.
@@ -100,7 +99,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         std::env::args().nth(1).filter(|word| word != "--bench").ok_or("name the folder of the ANN-Miner study")?;
     let (snapshot, mut measured) = (Store::read(folder.as_ref())?.progress()?, Vec::new());
     let database = rusqlite::Connection::open(std::path::Path::new(&folder).join("study.db"))?;
-    let kind = eciton_runs::AnyKind::from(eciton_networks::kinds::ann_miner()).into();
+    let registry = eciton_runs::Registry::default().with(eciton_networks::kinds::ann_miner());
     for recorded in &snapshot.runs {
         let finished = recorded.finished.as_ref().ok_or("the study is unfinished")?;
         let iterations = finished.metric(&Metric::ITERATIONS).unwrap_or(0.0);
@@ -115,7 +114,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         };
         let (cell, plan) = (recorded.cell, &snapshot.plan);
         let settings = Vec::from_iter(plan.algorithms[cell.algorithm].spec.settings.clone());
-        let estimate = Algorithm::new(&kind, &settings)?.estimate(&plan.datasets[cell.dataset].size)?;
+        let estimate = registry.algorithm("ann-miner", &settings)?.estimate(&plan.datasets[cell.dataset].size)?;
         measured.push((
             run,
             RunInfo { data: cell.dataset, algorithm: 0, learner: 0, batch: estimate.batch, seconds: estimate.seconds },

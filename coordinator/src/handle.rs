@@ -129,7 +129,6 @@ mod tests {
     use std::time::Duration;
 
     use eciton_colony::Seed;
-    use eciton_runs::Algorithm;
 
     use super::*;
 
@@ -141,7 +140,7 @@ mod tests {
         let data = Data::new(eciton_data::synthetic::flat(20, 2, 2, Seed::new(1)));
         let run = Run::training(
             "hash".into(),
-            Algorithm::new(&eciton_runs::AnyKind::from(eciton_ant_miner::kinds::prior()).into(), &[]).unwrap(),
+            eciton_runs::Registry::default().with(eciton_ant_miner::kinds::prior()).algorithm("prior", &[]).unwrap(),
             1,
         );
         let (outbox, _leases) = tokio::sync::mpsc::unbounded_channel();

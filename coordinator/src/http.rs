@@ -43,7 +43,7 @@ impl Ending {
 }
 
 #[derive(Clone)]
-struct Site {
+pub(crate) struct Site {
     coordinator: Coordinator,
     render: Render,
     ending: Ending,

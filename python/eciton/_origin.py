@@ -12,7 +12,6 @@ class Origin:
     #: The file's own names of the columns that were renamed because they came twice.
     names: dict[str, str] = field(default_factory=dict)
     missing: list[str] | None = None
-    
     #: Where the rows of a validation file start, among how many.
     valid_from: int | None = None
     rows: int = 0

@@ -27,7 +27,7 @@ impl Algorithm {
     #[new]
     fn new(kind: &str, settings: &str) -> PyResult<Self> {
         let settings: Vec<(String, Value)> = serde_json::from_str(settings).map_err(refusal)?;
-        REGISTRY.find(kind).and_then(|kind| eciton_runs::Algorithm::new(kind, &settings)).map(Self).map_err(refusal)
+        REGISTRY.algorithm(kind, &settings).map(Self).map_err(refusal)
     }
 
     /// Refuses data that it cannot take, and gives notices of settings that do nothing.

@@ -17,7 +17,10 @@ pub fn kinds() -> String {
 }
 
 fn describe(kind: &AnyKind) -> Value {
-    let setting = |Field { name, doc, takes, default }: &Field| json!({"key": name, "doc": doc, "takes": takes.to_string(), "annotation": annotation(takes), "default": default});
+    let setting = |Field { name, doc, takes, default, .. }: &Field| {
+        let annotation = annotation(takes);
+        json!({"key": name, "doc": doc, "takes": takes.to_string(), "annotation": annotation, "default": default})
+    };
     let presets = kind.presets.iter().map(|(name, values)| (name.clone(), Map::from_iter(values.clone()).into()));
     json!({
         "name": kind.name(),

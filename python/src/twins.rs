@@ -17,7 +17,7 @@ impl Twins {
     /// `None` if the model, which a run has learnt from all of a dataset, has its importances.
     pub fn of(model: &ModelFile, run: &Run, dataset: &eciton_data::Dataset) -> Option<Self> {
         model.importance.is_none().then(|| {
-            let read = model.reads().iter().map(|column| column.attribute).collect();
+            let read = model.reads.iter().map(|column| column.attribute).collect();
             Self(eciton_runs::Twins::new(run, dataset, &Vec::from_iter(0..dataset.rows() as u32), read).into())
         })
     }

@@ -17,7 +17,8 @@ pub struct Costs {
 
 impl Costs {
     pub fn new(snapshot: &Snapshot) -> Self {
-        let units = Vec::from_iter(snapshot.plan.algorithms.iter().map(|algorithm| algorithm.size().cloned()));
+        let units =
+            Vec::from_iter(snapshot.plan.algorithms.iter().map(|algorithm| algorithm.details.size.as_ref().cloned()));
         let sizes = Summary::of(snapshot, "model size".into(), |_, algorithm| units[algorithm].clone());
         let is_timed = snapshot.cpu_seconds() > 0.0;
         let mut seconds =

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 
 use eciton_data::Target;
 use eciton_export::spreadsheet::text;
-use eciton_runs::Predictions;
+use eciton_runs::{PredictedClasses, PredictedNumbers, Predictions};
 use eciton_stats::{Better, Metric};
 use eciton_study::{Finished, PlannedAlgorithm, Recorded, Snapshot};
 
@@ -105,7 +105,7 @@ pub fn timings(snapshot: &Snapshot, out: impl Write) -> io::Result<()> {
         "fold",
         "worker",
         "cpu_seconds",
-        "stride_leases",
+        "runs_leases",
         "ants_leases",
         "shard_leases",
     ];
@@ -170,31 +170,28 @@ pub fn folds(
     sheet.finish()
 }
 
-/// One run's test rows: the row, its true classes joined by `@`, a probability for each class, and any classes
-/// that a program has named beside those; or its true and its predicted number.
-pub fn predictions(predictions: &Predictions, out: impl Write) -> io::Result<()> {
-    let Predictions { classes, rows, labels, group_of_row, probabilities, numbers, decided } = predictions;
-    let damaged = || io::Error::other("the stored predictions are damaged");
-    if !numbers.is_empty() {
-        let mut sheet = Sheet::new(out, ["row", "truth", "prediction"])?;
-        for ((row, &truth), &group) in rows.iter().zip(numbers).zip(group_of_row) {
-            let predicted = probabilities.get(group as usize).ok_or_else(damaged)?;
-            sheet.row([row.to_string()], [truth].iter().chain(predicted).copied())?;
+/// A line for each test row: its place, its truth, and the predicted number or each class's probability.
+pub fn predictions(json: &str, out: impl Write) -> io::Result<()> {
+    match Predictions::from_json(json).map_err(io::Error::other)? {
+        Predictions::Numbers(PredictedNumbers { rows, truths, predicted }) => {
+            let mut sheet = Sheet::new(out, ["row", "truth", "prediction"])?;
+            for ((row, truth), predicted) in rows.into_iter().zip(truths).zip(predicted) {
+                sheet.row([row.to_string()], [truth, predicted])?;
+            }
+            sheet.finish()
         }
-        return sheet.finish();
+        Predictions::Classes(PredictedClasses { classes, rows, labels, group_of_row, probabilities, decided }) => {
+            let header = classes.iter().map(String::as_str).chain(decided.first().map(|_| "prediction"));
+            let mut sheet = Sheet::new(out, ["row", "truth"].into_iter().chain(header))?;
+            let joined =
+                |labels: &Vec<u32>| Vec::from_iter(labels.iter().map(|&class| &*classes[class as usize])).join("@");
+            for (place, ((row, labels), group)) in rows.iter().zip(&labels).zip(group_of_row).enumerate() {
+                let (own, named) = (probabilities[group as usize].iter().copied(), decided.get(place).map(joined));
+                sheet.row_with_note([row.to_string(), joined(labels)], own, named.as_deref())?;
+            }
+            sheet.finish()
+        }
     }
-    let header = classes.iter().map(String::as_str).chain(decided.first().map(|_| "prediction"));
-    let mut sheet = Sheet::new(out, ["row", "truth"].into_iter().chain(header))?;
-    let joined = |labels: &Vec<u32>| {
-        let names: Option<Vec<&str>> = labels.iter().map(|&class| Some(&**classes.get(class as usize)?)).collect();
-        names.map(|names| names.join("@")).ok_or_else(damaged)
-    };
-    for (place, ((row, labels), &group)) in rows.iter().zip(labels).zip(group_of_row).enumerate() {
-        let probabilities = probabilities.get(group as usize).ok_or_else(damaged)?.iter().copied();
-        let named = decided.get(place).map(joined).transpose()?;
-        sheet.row_with_note([row.to_string(), joined(labels)?], probabilities, named.as_deref())?;
-    }
-    sheet.finish()
 }
 
 #[cfg(test)]

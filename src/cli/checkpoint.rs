@@ -3,7 +3,6 @@
 //! Trainings with other data or settings may name the same model file. So each has a folder of its own, named by its
 //! run's key, within `MODEL.checkpoint`.
 
-use std::collections::HashSet;
 use std::convert::Infallible;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -23,16 +22,6 @@ pub struct Checkpoint {
     is_on_disk: bool,
 }
 
-/// Release 0.1 kept one database in `MODEL.checkpoint` itself. It is this training's if it has only runs of it.
-fn has_earlier_checkpoint(all: &Path, run: &Run) -> Result<bool, StoreError> {
-    if !all.join(DATABASE).exists() {
-        return Ok(false);
-    }
-    let own = HashSet::<String>::from_iter(run.inner_runs().map(|inner| inner.key()).chain([run.key()]));
-    let saved = Store::read(all)?.run_keys()?;
-    Ok(!saved.is_empty() && saved.iter().all(|key| own.contains(key)))
-}
-
 fn unusable(folder: &Path) -> impl Fn(StoreError) -> Failure {
     move |error| match error {
         StoreError::Unusable { .. } => Failure::Input(format!(
@@ -50,10 +39,9 @@ impl Checkpoint {
             return Ok(Self { store: Store::in_memory()?, folders: None, is_on_disk: false });
         }
         let all = model.with_added_extension("checkpoint");
-        let is_earlier = has_earlier_checkpoint(&all, run).map_err(unusable(&all))?;
-        let own = if is_earlier { all.clone() } else { all.join(&run.key()[..16]) };
-        let within = std::fs::read_dir(&all).into_iter().flatten().flatten().map(|entry| entry.path());
-        if within.chain([all.clone()]).any(|other| other != own && other.join(DATABASE).exists()) {
+        let own = all.join(&run.key()[..16]);
+        let mut within = std::fs::read_dir(&all).into_iter().flatten().flatten().map(|entry| entry.path());
+        if within.any(|other| other != own && other.join(DATABASE).exists()) {
             let all = all.display();
             console::notice(&format!("{all} has the progress of a training with other data or settings; it is kept"));
         }

@@ -136,7 +136,7 @@ impl Labels {
     /// Reads a file with labels in a model's terms, and prints its notices.
     pub fn load_for(self, model: &ModelFile, path: &Path) -> Result<Dataset, Failure> {
         let Loaded { dataset, notices } = eciton_formats::load_for(&model.schema, &Source::file(path, self.options()))?;
-        let surprises = [dataset.surprises(&model.schema, &model.reads()), dataset.unseen_classes(&model.schema)];
+        let surprises = [dataset.surprises(&model.schema, &model.reads), dataset.unseen_classes(&model.schema)];
         notices.iter().chain(surprises.iter().flatten()).for_each(|notice| console::notice(notice));
         Ok(dataset)
     }

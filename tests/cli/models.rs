@@ -53,7 +53,8 @@ fn every_algorithm_predicts_from_its_file_as_it_did_in_its_run() {
             assert!(lab.read(&format!("model.{ending}")).starts_with(start));
         }
         let reader = if target.is_number() { eciton::Reader::default().regression() } else { Default::default() };
-        let library = eciton::Learner::new(kind.name()).unwrap().fit(&reader.read(lab.path(data)).unwrap(), 1).unwrap();
+        let library =
+            eciton::Algorithm::new(kind.name()).unwrap().fit(&reader.read(lab.path(data)).unwrap(), 1).unwrap();
         assert!(library.to_json() == lab.read("model.json"));
     }
 }

@@ -15,7 +15,7 @@ fn threads_grains_and_vector_instructions_change_no_byte() {
             ("", "--threads 3"),
             ("", "--threads 3 --grain ants"),
             ("", "--threads 2 --grain runs"),
-            ("", "--threads 2 --grain stride"),
+            ("", "--threads 2 --grain runs"),
             ("ECITON_SIMD=scalar", ""),
             ("ECITON_SIMD=avx2", ""),
         ] {

@@ -26,7 +26,7 @@ fn a_program_for_the_first_release_works() -> Result<(), eciton::Error> {
     fn is_plain<T: Clone + std::fmt::Debug + Send + Sync + Unpin + UnwindSafe + RefUnwindSafe>(_: &T) {}
     let reader: Reader = Reader::default().target("cultivar").ignore("alcohol");
     let wine: eciton::Dataset = reader.read(WINE)?;
-    let learner: eciton::Learner = eciton::Learner::new("ant-miner")?.set("ants", 5)?.set("preset", "compact")?;
+    let learner: eciton::Algorithm = eciton::Algorithm::new("ant-miner")?.set("ants", 5)?.set("preset", "compact")?;
     let model: eciton::Model = eciton::Model::from_json(&learner.fit(&wine, 1)?.to_json())?;
     let (shares, scores): (Vec<Vec<f64>>, std::collections::BTreeMap<String, f64>) =
         (model.predict(WINE)?, model.evaluate(&wine)?);

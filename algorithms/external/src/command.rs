@@ -44,9 +44,10 @@ pub struct Command {
     /// Of the files `{train}` and `{test}`.
     format: Format,
     /// A command that prints the program's version. When that changes, the runs are computed again.
+    #[schemars(extend("placement" = true))]
     version_command: Vec<String>,
     /// A run that takes longer fails.
-    #[schemars(extend("format" = "seconds"))]
+    #[schemars(extend("format" = "seconds", "placement" = true))]
     timeout: f64,
 }
 
@@ -209,7 +210,7 @@ impl Program for Command {
         match self.versions(folder, &Site::default()) {
             Ok(versions) if versions.is_empty() => {}
             Ok(versions) => drop(sources.uses.insert(self.version_name(), hash(versions.as_bytes()))),
-            Err(_) => sources.doubts.push(format!("its `version_command` fails on this machine, {UNSEEN}")),
+            Err(_) => sources.notices.push(format!("its `version_command` fails on this machine, {UNSEEN}")),
         }
         Ok(sources)
     }

@@ -66,11 +66,11 @@ impl Question {
     pub fn sources(&self, folder: &Path) -> Sources {
         let Some(Found { own, packages, absent }) = self.answer(folder, &Hashes::new()) else {
             let doubt = format!("its Python cannot say on this machine what it imports, {UNSEEN}");
-            return Sources { doubts: vec![doubt], ..Sources::default() };
+            return Sources { notices: vec![doubt], ..Sources::default() };
         };
         let own = own.into_iter().map(|(name, hash)| (format!("{MODULE}{name}"), hash));
         let doubt = absent.first().map(|name| format!("this machine's Python lacks `{name}`, {UNSEEN}"));
-        Sources { files: Vec::new(), uses: own.chain(packages).collect(), doubts: Vec::from_iter(doubt) }
+        Sources { files: Vec::new(), uses: own.chain(packages).collect(), notices: Vec::from_iter(doubt) }
     }
 
     /// Refuses a run if this worker has other text in one of the user's modules than the run's key stands for.

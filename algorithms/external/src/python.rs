@@ -43,7 +43,7 @@ pub struct Python {
     /// Impute, scale and one-hot encode the cells. Otherwise it gets a DataFrame with categories and gaps.
     preprocess: bool,
     /// A run that takes longer fails.
-    #[schemars(extend("format" = "seconds"))]
+    #[schemars(extend("format" = "seconds", "placement" = true))]
     timeout: f64,
 }
 
@@ -125,7 +125,10 @@ impl Python {
     fn ask(&self, problem: &Problem<'_>, process: &Process) -> std::io::Result<()> {
         let (training, schema) = (problem.training, &problem.training.schema);
         for (name, cells) in [("train", &training.cells), ("test", &problem.test)] {
-            fs::write(process.file(name), Vec::from_iter(cells.dense().iter().flat_map(|cell| cell.to_ne_bytes())))?;
+            fs::write(
+                process.file(name),
+                Vec::from_iter(cells.clone().into_dense().dense().iter().flat_map(|cell| cell.to_ne_bytes())),
+            )?;
         }
         let request = json!({
             "settings": self,

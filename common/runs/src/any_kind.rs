@@ -13,19 +13,46 @@ use serde::de::DeserializeOwned;
 use serde_json::Value;
 
 use crate::any_model::{AnyModel, Encoded};
+use crate::blend_model::size_name;
 use crate::erased::{AnyLearner, Erased};
-use crate::model_file::ModelError;
-use crate::program::{Outside, Program};
+use crate::model_file::error::ModelError;
+use crate::program::Program;
 
 /// The keys of an `[[algorithm]]` block that are no settings.
 const RESERVED: [&str; 5] = ["kind", "name", "preset", "tune", "inner_folds"];
 
-/// This setting changes where a run is computed, and never its result.
-pub(crate) const SHARDS: &str = "shards";
+/// The contract of a [`Learner`] reserves this setting for its number of shards.
+pub const SHARDS: &str = "shards";
 
-/// A learner, and its settings as it has understood them.
-pub(crate) type Built = (Arc<dyn AnyLearner>, Value);
-type Build = dyn Fn(&Value) -> serde_json::Result<Built> + Send + Sync;
+/// The setting of a blend.
+pub(crate) const PARTS: &str = "parts";
+
+/// What a kind makes of its settings.
+pub(crate) enum Built {
+    Learner(Arc<dyn AnyLearner>),
+    Program(Arc<dyn Program>),
+    /// The parts are kinds of the registry, which builds them.
+    Blend(BlendKind),
+}
+
+/// A kind that blends others, as it is added to a registry.
+#[derive(Clone, Copy)]
+pub struct BlendKind {
+    pub name: &'static str,
+    pub summary: &'static str,
+    /// The kinds that it blends if it is given none: for one class or number a row, and for several classes.
+    pub usual_for_one: &'static [&'static str],
+    pub usual_for_several: &'static [&'static str],
+}
+
+#[derive(Default, Serialize, JsonSchema)]
+struct BlendSettings {
+    /// What to blend: each a kind's name, or a table of `kind` and its settings. With "none", good ones for the target.
+    parts: Option<Vec<Value>>,
+}
+
+/// It also returns the settings as they were understood.
+type Build = dyn Fn(&Value) -> serde_json::Result<(Built, Value)> + Send + Sync;
 type ReadModel = dyn Fn(&Encoded<'_>) -> Result<Arc<dyn AnyModel>, ModelError> + Send + Sync;
 
 /// A [`Kind`] with its learner's type erased.
@@ -41,7 +68,8 @@ pub struct AnyKind {
     pub version: String,
     pub(crate) defaults: Value,
     pub(crate) build: Box<Build>,
-    pub(crate) read_model: Box<ReadModel>,
+    /// Only a learner has one.
+    pub(crate) read_model: Option<Box<ReadModel>>,
 }
 
 /// By way of text, so that an `f32` is the number that was written, and not the nearest `f64`.
@@ -49,69 +77,84 @@ fn to_json(settings: &impl Serialize) -> serde_json::Result<Value> {
     serde_json::from_str(&serde_json::to_string(settings)?)
 }
 
-pub(crate) fn fields<S: JsonSchema>(defaults: &Value) -> Vec<Field> {
-    let generator = SchemaSettings::default().with(|settings| settings.inline_subschemas = true).into_generator();
-    settings::fields(&generator.into_root_schema_for::<S>().to_value(), defaults)
-}
-
 /// # Panics
 ///
 /// If the kind is declared wrongly. That is a mistake in a program, and shows whenever it starts.
 impl<L: Learner> From<Kind<L>> for AnyKind {
     fn from(Kind { about, defaults, presets, fixed, is_pinned }: Kind<L>) -> Self {
-        let json = |learner: &L| to_json(learner).unwrap_or_else(|error| panic!("`{}`: {error}", about.name));
-        let defaults = json(&defaults);
-        let presets = presets.iter().map(|(name, learner)| (name.clone(), json(learner))).collect();
-        let kind = Self {
-            fields: fields::<L>(&defaults),
-            presets: Vec::new(),
-            sizes: L::Model::SIZES.iter().map(|name| Metric::named(name)).collect(),
-            version: about.numerics.to_string(),
-            about,
-            defaults,
-            build: Box::new(|settings| {
-                let learner = L::deserialize(settings)?;
-                to_json(&learner).map(|understood| (Arc::new(Erased(learner)) as Arc<dyn AnyLearner>, understood))
-            }),
-            read_model: Box::new(|encoded| {
-                Ok(Arc::new(match encoded {
-                    Encoded::Json(json) => serde_json::from_str::<L::Model>(json).map_err(ModelError::in_model)?,
-                    Encoded::Binary(bytes) => L::Model::from_binary(bytes).map_err(ModelError::in_model)?,
-                }))
-            }),
+        let build = |settings: &Value| {
+            let learner = L::deserialize(settings)?;
+            to_json(&learner).map(|understood| (Built::Learner(Arc::new(Erased(learner))), understood))
         };
+        let mut kind = Self::new(about, &defaults, build);
+        kind.sizes = L::Model::SIZES.iter().map(|name| Metric::named(name)).collect();
+        kind.read_model = Some(Box::new(|encoded| {
+            Ok(Arc::new(match encoded {
+                Encoded::Json(json) => serde_json::from_str::<L::Model>(json).map_err(ModelError::in_model)?,
+                Encoded::Binary(bytes) => L::Model::from_binary(bytes).map_err(ModelError::in_model)?,
+            }))
+        }));
+        kind.fields.iter_mut().for_each(|field| field.bears_on_result &= field.name != SHARDS);
+        let presets = presets.into_iter().map(|(name, learner)| (name, declared(&kind.about, &learner))).collect();
         kind.completed(presets, &fixed, is_pinned)
     }
 }
 
+impl From<BlendKind> for AnyKind {
+    fn from(blend: BlendKind) -> Self {
+        let build = move |settings: &Value| Ok((Built::Blend(blend), settings.clone()));
+        Self {
+            sizes: vec![size_name()],
+            ..Self::new(for_any_data(blend.name, blend.summary), &BlendSettings::default(), build)
+        }
+    }
+}
+
+fn declared(about: &About, settings: &impl Serialize) -> Value {
+    to_json(settings).unwrap_or_else(|error| panic!("`{}`: {error}", about.name))
+}
+
+fn for_any_data(name: &str, summary: &str) -> About {
+    let targets = vec![Target::Class, Target::Hierarchy, Target::Labels, Target::Number];
+    About { targets, takes_weights: true, ..About::new(name, summary) }
+}
+
 impl AnyKind {
-    /// The kind of an outside program, which takes any target.
+    fn new<S: Serialize + JsonSchema>(
+        about: About,
+        defaults: &S,
+        build: impl Fn(&Value) -> serde_json::Result<(Built, Value)> + Send + Sync + 'static,
+    ) -> Self {
+        let generator = SchemaSettings::default().with(|settings| settings.inline_subschemas = true).into_generator();
+        let (defaults, version) = (declared(&about, defaults), about.numerics.to_string());
+        let fields = settings::fields(&generator.into_root_schema_for::<S>().to_value(), &defaults);
+        Self {
+            about,
+            fields,
+            presets: Vec::new(),
+            sizes: Vec::new(),
+            version,
+            defaults,
+            build: Box::new(build),
+            read_model: None,
+        }
+    }
+
+    /// The kind of an outside program.
     pub fn of_program<P: Program + Serialize + DeserializeOwned + JsonSchema>(
         name: &str,
         summary: &str,
         defaults: &P,
     ) -> Self {
-        let numerics = defaults.numerics();
-        let (targets, defaults) =
-            (vec![Target::Class, Target::Hierarchy, Target::Labels, Target::Number], to_json(defaults));
-        let (about, defaults) = (
-            About { targets, numerics, is_program: true, takes_weights: true, ..About::new(name, summary) },
-            defaults.expect("the defaults are JSON"),
-        );
-        let kind = Self {
-            fields: fields::<P>(&defaults),
-            presets: Vec::new(),
-            sizes: Vec::new(),
-            version: about.numerics.to_string(),
-            about,
-            defaults,
-            build: Box::new(|settings| {
-                let program = P::deserialize(settings)?;
-                to_json(&program).map(|understood| (Arc::new(Outside(program)) as Arc<dyn AnyLearner>, understood))
-            }),
-            read_model: Box::new(|_| Err(ModelError::in_model("an outside program has no model"))),
+        let build = |settings: &Value| {
+            let program = P::deserialize(settings)?;
+            to_json(&program).map(|understood| (Built::Program(Arc::new(program)), understood))
         };
-        kind.completed(Vec::new(), &[], true)
+        Self::new(
+            About { numerics: defaults.numerics(), is_program: true, ..for_any_data(name, summary) },
+            defaults,
+            build,
+        )
     }
 
     fn completed(mut self, presets: Vec<(String, Value)>, fixed: &[String], is_pinned: bool) -> Self {
@@ -168,7 +211,7 @@ impl AnyKind {
 
     /// Whether a setting can change a result, and so is a part of a run's key.
     pub(crate) fn bears_on_result(&self, name: &str) -> bool {
-        name != SHARDS && !(self.about.is_program && ["timeout", "version_command"].contains(&name))
+        self.field(name).is_none_or(|field| field.bears_on_result)
     }
 
     /// Reads a setting's value from a command line.

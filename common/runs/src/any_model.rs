@@ -28,8 +28,8 @@ impl Encoded<'_> {
 /// A [`Model`] with its type erased.
 pub trait AnyModel: Send + Sync {
     fn sizes(&self) -> Vec<(Metric, usize)>;
-    /// `cells` holds whole rows, one after another, and so does `probabilities`.
-    fn predict(&self, schema: &Schema, cells: &[f64], probabilities: &mut [f64]);
+    /// `cells` holds whole rows, one after another, and so does `outputs`.
+    fn predict(&self, schema: &Schema, cells: &[f64], outputs: &mut [f64]);
     fn describe(&self, schema: &Schema) -> Description<'_>;
     fn decider(&self, row: &[f64]) -> Option<usize>;
     fn fits(&self, schema: &Schema) -> bool;
@@ -56,8 +56,8 @@ impl<M: Model> AnyModel for M {
         M::SIZES.iter().map(|name| Metric::named(name)).zip(Model::sizes(self)).collect()
     }
 
-    fn predict(&self, schema: &Schema, cells: &[f64], probabilities: &mut [f64]) {
-        Model::predict(self, Batch::new(schema, cells, probabilities));
+    fn predict(&self, schema: &Schema, cells: &[f64], outputs: &mut [f64]) {
+        Model::predict(self, Batch::new(schema, cells, outputs));
     }
 
     fn describe(&self, schema: &Schema) -> Description<'_> {

@@ -12,9 +12,7 @@ use eciton_learn::{
 };
 use rayon::prelude::*;
 
-use crate::algorithm::Algorithm;
 use crate::any_model::AnyModel;
-use crate::program::Program;
 
 /// A phase is spread over threads only in pieces that are estimated to take this long.
 const PIECE_SECONDS: f64 = 0.0002;
@@ -37,11 +35,9 @@ pub(crate) struct Resumed<'a> {
 pub(crate) enum Reached {
     State(Vec<u8>),
     End(Fitted<Arc<dyn AnyModel>>),
-    /// All that is left is to run an outside program.
-    Program,
 }
 
-/// Whoever has runs advanced. A closure is one that only says whether to go on.
+/// Follows runs while they advance, and may stop them. A closure can stand for one that only decides whether to go on.
 pub trait Watcher {
     /// Says whether to begin the next phase. `divisible_seconds` is its estimate if its tasks could be spread, or else 0.
     fn proceed(&mut self, divisible_seconds: f64) -> bool;
@@ -57,15 +53,6 @@ impl<F: FnMut(f64) -> bool> Watcher for F {
 }
 
 pub(crate) trait AnyLearner: Any + Send + Sync {
-    fn program(&self) -> Option<&dyn Program> {
-        None
-    }
-
-    /// The algorithms that it is made of, for any target.
-    fn parts(&self) -> Vec<&Algorithm> {
-        Vec::new()
-    }
-
     fn check(&self) -> Result<(), SettingError>;
     fn needs(&self, setting: &str, size: &Size) -> Option<&'static str>;
     fn estimate(&self, size: &Size) -> Result<Estimate, Invalid>;
@@ -73,11 +60,6 @@ pub(crate) trait AnyLearner: Any + Send + Sync {
     fn open_shard(&self, bytes: &[u8]) -> Result<Box<dyn Shard>, Invalid>;
     fn prepare(&self, training: TrainingSet) -> Result<Box<AnyData>, Invalid>;
     fn phase(&self, state: &[u8]) -> Result<Option<Phase>, Invalid>;
-
-    /// A smaller state that serves `tasks` as well, if there is one.
-    fn state_for_tasks(&self, _state: &[u8]) -> Option<Vec<u8>> {
-        None
-    }
 
     fn tasks(&self, data: &AnyData, state: &[u8], tasks: Range<u32>) -> Result<Vec<u8>, Invalid>;
     fn count_answers(&self, answers: &[u8]) -> Result<usize, Invalid>;

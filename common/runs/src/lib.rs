@@ -1,38 +1,47 @@
-//! Algorithms, their runs, and the files of their models.
+//! Algorithms, their runs, and the files of their models. It knows no algorithm by name, but where it upgrades a file.
+//!
+//! A [`Registry`] holds kinds with their types erased. A kind with settings is an [`Algorithm`], and one of those on
+//! some rows is a [`Run`]. The [`graph`] says which runs wait for which. A cluster or a [`Runner`] computes each as a
+//! [`PreparedRun`], which ends in an [`Outcome`].
 
 mod algorithm;
 mod any_kind;
 mod any_model;
-mod blend;
+mod blend_model;
 mod breakdown;
+mod configure;
 mod erased;
 mod evaluation;
+pub mod graph;
 mod importance;
 mod model_file;
 mod outcome;
+mod part;
+mod phases;
+mod predictions;
 mod prepared;
 mod program;
 mod registry;
 mod run;
 mod runner;
+mod suitability;
 #[cfg(test)]
 mod tests;
 mod threshold;
-mod tuning;
+mod tune;
 
 pub use algorithm::{Algorithm, AlgorithmSpec};
-pub use any_kind::AnyKind;
-pub use any_model::AnyModel;
-pub use blend::BlendKind;
+pub use any_kind::{AnyKind, BlendKind, SHARDS};
 pub use breakdown::{Breakdown, Pattern, Uses, evenly};
 pub use evaluation::{Evaluation, evaluate};
 pub use importance::permutation::{Importance, MeasuredOn};
 pub use importance::twins::Twins;
 pub use model_file::ModelFile;
-pub use outcome::{Outcome, Predictions};
+pub use outcome::Outcome;
+pub use predictions::{PredictedClasses, PredictedNumbers, Predictions};
 pub use prepared::{Advanced, PreparedRun, Step, advance_runs};
 pub use program::{Hashes, Predicted, Problem, Program, Provenance, Site, Sources};
 pub use registry::Registry;
 pub use run::{Keep, NUMERICS, Run, STATE_LAYOUT, TestRows};
-pub use runner::{Progress, Runner, run_locally};
-pub use tuning::{Choice, InnerScore, Tune};
+pub use runner::{Progress, Runner, own_seconds, run_locally};
+pub use tune::{Choice, Tune};

@@ -6,22 +6,26 @@ use eciton_colony::TracePoint;
 use eciton_data::{ClassRows, Dataset, Schema};
 use eciton_learn::{Invalid, decode, encode, ensure};
 use eciton_stats::{Groups, Metric, Scored, Scores, Scoring, Threshold};
-use ndarray::{Array2, ArrayView1};
+use ndarray::Array2;
 use serde::{Deserialize, Serialize};
 
 use crate::breakdown::{Breakdown, Uses};
 use crate::evaluation::{information, sizes, with_predictions};
 use crate::model_file::compact::is_compact;
 use crate::model_file::{ModelFile, columns_of};
+use crate::part::Part;
+use crate::predictions::Predictions;
 use crate::program::{Predicted, Provenance};
 use crate::registry::Registry;
 use crate::run::{Run, TestRows};
 use crate::threshold::Wanted;
-use crate::tuning::Choice;
+use crate::tune::Choice;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Outcome {
     pub metrics: Vec<(Metric, f64)>,
+    /// The scores that fit the data, and have no value on these test rows.
+    pub undefined: Vec<Metric>,
     pub trace: Vec<TracePoint>,
     /// How many points at the start of the trace are the first search's.
     pub first_search: usize,
@@ -32,36 +36,14 @@ pub struct Outcome {
     pub predictions: Option<String>,
     #[serde(with = "serde_bytes")]
     pub model: Option<Vec<u8>>,
+    /// What a blend needs of it, if it is a part of one.
+    #[serde(with = "serde_bytes")]
+    pub part: Option<Vec<u8>>,
     /// Of an outside program's run.
     pub provenance: Option<Provenance>,
-    /// Of a tuned run. It is added by whoever has made the choice, which a worker never does.
+    /// Of a tuned run. The run graph adds it, since a worker makes no choices.
     #[serde(skip)]
     pub choice: Option<Choice>,
-}
-
-/// A run's predictions for its test rows.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Predictions {
-    pub classes: Vec<String>,
-    /// Each test row's place in the dataset, its true classes, and which of the `probabilities` it got.
-    pub rows: Vec<u32>,
-    pub labels: Vec<Vec<u32>>,
-    pub group_of_row: Vec<u32>,
-    pub probabilities: Vec<Vec<f64>>,
-    /// For a numeric target, each test row's true number. Its one probability is then the prediction.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub numbers: Vec<f64>,
-    /// The classes that a program has named for each test row, if it gave those beside its probabilities.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub decided: Vec<Vec<u32>>,
-}
-
-impl Predictions {
-    fn is_sound(&self) -> bool {
-        self.labels.iter().chain(&self.decided).flatten().all(|&class| (class as usize) < self.classes.len())
-            && self.group_of_row.iter().all(|&group| (group as usize) < self.probabilities.len())
-            && self.probabilities.iter().all(|shares| shares.len() == self.classes.len())
-    }
 }
 
 impl Outcome {
@@ -73,6 +55,7 @@ impl Outcome {
         dataset: &Dataset,
         test: &[u32],
     ) -> Result<Self, Invalid> {
+        self.part = run.keep.part.then(|| Part::of_model(&*model.model)).transpose()?;
         self.model = run.keep.models.then(|| model.to_bytes()).transpose()?;
         if test.is_empty() {
             self.metrics.extend(run.fixed_threshold().map(|least| (Metric::THRESHOLD, least)));
@@ -99,6 +82,7 @@ impl Outcome {
         dataset: &Dataset,
         test: &[u32],
     ) -> Result<Self, Invalid> {
+        let part = run.keep.part.then(|| Part::of_program(&predicted)).transpose()?;
         let Predicted { probabilities, decided, is_crisp, provenance } = predicted;
         let columns = columns_of(schema.class_names(), dataset.schema.class_names());
         let by_all_classes = |own: &Array2<f64>| {
@@ -106,7 +90,7 @@ impl Outcome {
             let groups = Array2::from_shape_fn((test.len(), columns.len()), share);
             Scores { groups, group_of_row: (0..test.len() as u32).collect() }
         };
-        let mut outcome = Self { provenance: Some(provenance), ..Self::default() };
+        let mut outcome = Self { provenance: Some(provenance), part, ..Self::default() };
         outcome.add_scores(
             &by_all_classes(&probabilities),
             decided.as_ref().map(by_all_classes).as_ref(),
@@ -132,7 +116,7 @@ impl Outcome {
     ) {
         let (schema, truth, weights) = (&dataset.schema, &dataset.truth.select(test), &dataset.weights.select(test));
         let threshold = schema.positive_class().and_then(|positive| {
-            // Only an inner run has yet to choose, and its test rows are training rows of the run that it serves.
+            // An inner run finds the best threshold on its test rows, which are training rows of the outer run.
             let goal = run.algorithm.threshold().and_then(Wanted::goal).filter(|_| run.inner.is_some());
             let scores = groups.whole();
             let rows = test.iter().enumerate().map(|(at, &row)| {
@@ -149,24 +133,15 @@ impl Outcome {
         self.breakdown = run.is_reported().then(|| Breakdown::new(groups, &scored, dataset, test));
         Scored { metrics: self.metrics, curve: self.curve, .. } = scored;
         self.metrics.extend(threshold.map(|threshold| (Metric::THRESHOLD, threshold.least)));
+        let fits = |metric: &Metric| {
+            !metric.is_count()
+                && metric.applies_to(schema.target())
+                && !metric.lacks_positive(schema)
+                && !metric.lacks_aspect(schema)
+        };
+        self.undefined = Metric::known().filter(|metric| self.metric(metric).is_none() && fits(metric)).collect();
         self.predictions = run.keep.predictions.then(|| {
-            let scores = groups.whole();
-            let named =
-                |marks: ArrayView1<'_, f64>| (0..).zip(marks).filter(|own| *own.1 > 0.0).map(|own| own.0).collect();
-            let predictions = Predictions {
-                classes: dataset.schema.class_names().to_vec(),
-                rows: test.to_vec(),
-                labels: test.iter().map(|&row| dataset.labels().of(row as usize).to_vec()).collect(),
-                probabilities: scores.groups.rows().into_iter().map(|row| row.to_vec()).collect(),
-                group_of_row: scores.group_of_row.clone(),
-                numbers: dataset.numbers_of(test),
-                decided: decided
-                    .iter()
-                    .filter(|_| threshold.is_none())
-                    .flat_map(|own| own.groups.rows())
-                    .map(named)
-                    .collect(),
-            };
+            let predictions = Predictions::new(&groups.whole(), decided.filter(|_| threshold.is_none()), dataset, test);
             serde_json::to_string(&predictions).expect("predictions have no map")
         });
     }
@@ -202,16 +177,17 @@ impl Outcome {
         ensure(outcome.metrics.is_sorted_by(|a, b| a.0 < b.0), "a metric came twice")?;
         let is_known = |metric: &Metric| !metric.is_whole() || kind.counts().any(|count| count == *metric);
         ensure(outcome.metrics.iter().all(|(metric, _)| is_known(metric)), "a metric is not one of this kind's")?;
-        let predictions = outcome.predictions.as_deref().map(serde_json::from_str::<Predictions>);
-        ensure(predictions.is_none_or(|read| read.is_ok_and(|read| read.is_sound())), "the predictions are damaged")?;
+        outcome.predictions.as_deref().map(Predictions::from_json).transpose()?;
         let has_no_test = run.test_rows == TestRows::None && run.inner.is_none();
         ensure(has_no_test || !outcome.metrics.is_empty(), "the scores are missing")?;
         ensure(outcome.first_search <= outcome.trace.len(), "the first search is longer than the trace")?;
         ensure(outcome.model.is_some() == run.keep.models, "the model is missing")?;
+        ensure(outcome.part.is_some() == run.keep.part, "the part is missing")?;
+        outcome.part.as_deref().map(|bytes| Part::read(bytes, &run.algorithm)).transpose()?;
         let is_plain = |Provenance { versions, cpu_seconds }: &Provenance| {
             (0.0..1e9).contains(cpu_seconds) && versions.len() < 4096 && !versions.contains(char::is_control)
         };
-        let fits = outcome.provenance.as_ref().map(is_plain) == run.algorithm.program().map(|_| true);
+        let fits = outcome.provenance.as_ref().map(is_plain) == run.algorithm.is_outside().then_some(true);
         ensure(fits, "the program's provenance is missing or malformed")?;
         outcome.read_model(run)?;
         Ok(outcome)
@@ -219,7 +195,7 @@ impl Outcome {
 
     /// The model, if the run keeps it.
     pub fn read_model(&self, run: &Run) -> Result<Option<ModelFile>, Invalid> {
-        let read = |bytes: &Vec<u8>| ModelFile::from_bytes(bytes, &Registry::only(run.algorithm.kind()));
+        let read = |bytes: &Vec<u8>| ModelFile::from_bytes(bytes, &Registry::of(&run.algorithm));
         self.model.as_ref().map(read).transpose().map_err(|error| Invalid(error.to_string()))
     }
 

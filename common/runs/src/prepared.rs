@@ -6,11 +6,13 @@ use std::sync::Arc;
 use eciton_data::{Cells, ClassRows, Dataset, Scale, Schema, Target};
 use eciton_learn::{Fitted, Invalid, ShardHost, TrainingSet, ensure};
 
+use crate::any_model::AnyModel;
 use crate::erased::{AnyData, Reached, Resumed, Watcher};
 use crate::importance::permutation::Importance;
 use crate::importance::twins::Twins;
 use crate::model_file::ModelFile;
 use crate::outcome::Outcome;
+use crate::part::Part;
 use crate::program::Problem;
 use crate::run::Run;
 
@@ -24,7 +26,8 @@ pub struct PreparedRun {
     class_rows: Option<ClassRows>,
     /// An estimate from the training rows alone.
     training_seconds: f64,
-    data: Box<AnyData>,
+    /// Only a learner has any.
+    data: Option<Box<AnyData>>,
 }
 
 pub enum Step {
@@ -56,14 +59,20 @@ pub fn advance_runs(
     threads: usize,
     watcher: &mut dyn Watcher,
 ) -> Vec<Advanced> {
-    let resumed = Vec::from_iter(runs.iter().map(|&(prepared, state)| prepared.resumed(state)));
-    let Some(first) = resumed.first() else { return Vec::new() };
-    let advanced = first.learner.advance(&resumed, threads, watcher).into_iter().zip(runs);
-    let advanced = advanced.map(|((reached, seconds), (prepared, _))| Advanced {
-        step: reached.and_then(|reached| prepared.step(reached, threads)),
-        effort: Advanced::LEAST_EFFORT + seconds,
-    });
-    advanced.collect()
+    let resumed: Option<Vec<_>> = runs.iter().map(|&(prepared, state)| prepared.resumed(state)).collect();
+    let advanced = |step, seconds: f64| Advanced { step, effort: Advanced::LEAST_EFFORT + seconds };
+    let Some(resumed @ [first, ..]) = resumed.as_deref() else {
+        let whole = |&(prepared, state): &(&PreparedRun, _)| {
+            prepared.without_phases(state, threads).map(|outcome| Step::Done(outcome.into()))
+        };
+        return runs.iter().map(|run| advanced(whole(run), 0.0)).collect();
+    };
+    let reached = first.learner.advance(resumed, threads, watcher).into_iter().zip(runs);
+    reached
+        .map(|((reached, seconds), (prepared, _))| {
+            advanced(reached.and_then(|reached| prepared.step(reached, threads)), seconds)
+        })
+        .collect()
 }
 
 impl PreparedRun {
@@ -75,36 +84,48 @@ impl PreparedRun {
         ensure(!train.is_empty(), "no row is left to train on")?;
         // The learner gets a copy of the training rows alone, so it cannot use any other.
         let training = dataset.training(&train);
-        let (schema, learner) = (training.schema.clone(), &run.algorithm.learner);
+        let schema = training.schema.clone();
         let class_rows =
             (schema.target() == Target::Hierarchy).then(|| ClassRows::new(schema.classes(), training.labels()));
-        let training_seconds = learner.estimate(&training.size())?.seconds;
-        let data = learner.prepare(TrainingSet::new(training, run.streams(), host.filter(|_| learner.shards() > 0)))?;
+        let training_seconds = run.algorithm.cost(&training.size())?.seconds;
+        let training = TrainingSet::new(training, run.streams(), host.filter(|_| run.algorithm.shards() > 0));
+        let data = run.algorithm.learner().ok().map(|learner| learner.prepare(training)).transpose()?;
         Ok(Self { run, dataset, train, test, schema, class_rows, training_seconds, data })
     }
 
     /// The answers to some tasks of the state's phase.
     pub fn tasks(&self, state: &[u8], tasks: Range<u32>) -> Result<Vec<u8>, Invalid> {
-        self.run.algorithm.learner.tasks(&*self.data, state, tasks)
+        self.run.algorithm.learner()?.tasks(self.data.as_deref().expect("a learner has data"), state, tasks)
     }
 
-    fn resumed<'a>(&'a self, state: Option<&'a [u8]>) -> Resumed<'a> {
-        Resumed { learner: &*self.run.algorithm.learner, data: &*self.data, seed: self.run.streams(), state }
+    fn resumed<'a>(&'a self, state: Option<&'a [u8]>) -> Option<Resumed<'a>> {
+        Some(Resumed {
+            learner: self.run.algorithm.learner().ok()?,
+            data: self.data.as_deref()?,
+            seed: self.run.streams(),
+            state,
+        })
     }
 
-    fn run_program(&self) -> Result<Outcome, Invalid> {
-        let algorithm = &self.run.algorithm;
-        let found = algorithm.program().zip(algorithm.spec().site.as_ref()).zip(self.data.downcast_ref());
-        let ((program, site), training) = found.ok_or_else(|| Invalid("a program runs only in a study".into()))?;
-        ensure(!self.test.is_empty(), "no row is left to test on")?;
-        let predicted = program.predict(&Problem {
-            training,
-            test: Cells::Dense(self.dataset.cells_for(&self.test, &self.schema)),
-            streams: self.run.streams(),
-            seed: (self.run.streams().stream().bits() >> 33) as u32,
-            folder: site.locate()?,
-            site,
-        })?;
+    /// The whole run of an outside program; or of a blend, whose state is what its parts have learnt.
+    fn without_phases(&self, state: Option<&[u8]>, threads: usize) -> Result<Outcome, Invalid> {
+        let (algorithm, test) = (&self.run.algorithm, || self.dataset.cells_for(&self.test, &self.schema));
+        let predicted = if let Some(program) = algorithm.program() {
+            let site =
+                algorithm.spec().site.as_ref().ok_or_else(|| Invalid("a program runs only in a study".into()))?;
+            ensure(!self.test.is_empty(), "no row is left to test on")?;
+            let (training, seed) =
+                (&self.dataset.training(&self.train), (self.run.streams().stream().bits() >> 33) as u32);
+            program.predict(&Problem { training, test: Cells::Dense(test()), seed, folder: site.locate()?, site })?
+        } else {
+            let algorithms = algorithm.parts(self.schema.target());
+            let parts = Part::read_all(state.unwrap_or_default(), algorithms)?;
+            if let Some(model) = Part::blend(&parts, algorithms) {
+                ensure(model.fits(&self.schema), "a part is of other rows")?;
+                return self.outcome(Fitted::new(model), threads);
+            }
+            Part::mean(&parts, &self.schema, &test())?
+        };
         Outcome::of_program(predicted, &self.schema, self.class_rows.as_ref(), &self.run, &self.dataset, &self.test)
     }
 
@@ -119,11 +140,14 @@ impl PreparedRun {
     }
 
     fn step(&self, reached: Reached, threads: usize) -> Result<Step, Invalid> {
-        let Fitted { model, trace, first_search, .. } = match reached {
-            Reached::State(state) => return Ok(Step::Paused(state)),
-            Reached::Program => return self.run_program().map(|outcome| Step::Done(outcome.into())),
-            Reached::End(fitted) => fitted,
-        };
+        match reached {
+            Reached::State(state) => Ok(Step::Paused(state)),
+            Reached::End(fitted) => self.outcome(fitted, threads).map(|outcome| Step::Done(outcome.into())),
+        }
+    }
+
+    fn outcome(&self, fitted: Fitted<Arc<dyn AnyModel>>, threads: usize) -> Result<Outcome, Invalid> {
+        let Fitted { model, trace, first_search, .. } = fitted;
         let mut model = ModelFile::new(&self.run, self.schema.clone(), model);
         model.class_rows.clone_from(&self.class_rows);
         model.scale = self
@@ -136,6 +160,6 @@ impl PreparedRun {
             model.keep_what_it_needs(&self.dataset, &self.train);
         }
         let outcome = Outcome { first_search: first_search.min(trace.len()), trace, ..Outcome::default() };
-        Ok(Step::Done(outcome.score(&self.run, &model, &self.dataset, &self.test)?.into()))
+        outcome.score(&self.run, &model, &self.dataset, &self.test)
     }
 }

@@ -2,27 +2,17 @@
 //! predictions. It has no phases and no model, and its results are not promised to repeat.
 
 use std::collections::BTreeMap;
-use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use eciton_colony::Seed;
 use eciton_data::{Cells, Dataset, Size, hash};
-use eciton_learn::{Estimate, Invalid, Phase, SettingError, Shard, TrainingSet};
+use eciton_learn::{Estimate, Invalid, SettingError};
 use ndarray::Array2;
 use serde::{Deserialize, Serialize};
-
-use crate::algorithm::Algorithm;
-use crate::erased::{AnyData, AnyLearner, Reached, Resumed, Watcher};
 
 /// The type that implements it is the struct of its settings.
 pub trait Program: Send + Sync + 'static {
     fn check(&self) -> Result<(), SettingError>;
-
-    /// The algorithms that it is made of.
-    fn parts(&self) -> Vec<&Algorithm> {
-        Vec::new()
-    }
 
     /// Guesses the cost of a run. An error refuses the data, before any work starts.
     fn estimate(&self, size: &Size) -> Result<Estimate, Invalid> {
@@ -50,15 +40,7 @@ pub struct Sources {
     pub files: Vec<String>,
     /// See [`Site`].
     pub uses: Hashes,
-    pub doubts: Vec<String>,
-}
-
-impl Sources {
-    pub fn add(&mut self, other: Self) {
-        self.files.extend(other.files);
-        self.uses.extend(other.uses);
-        self.doubts.extend(other.doubts);
-    }
+    pub notices: Vec<String>,
 }
 
 /// All that a program is told.
@@ -66,8 +48,7 @@ pub struct Problem<'a> {
     pub training: &'a Dataset,
     /// The test rows' cells, by the training rows' attributes.
     pub test: Cells,
-    /// The run's seed, as a learner gets it.
-    pub streams: Seed,
+
     /// Below 2^31, which any program's seed can hold.
     pub seed: u32,
     /// Where it runs on this machine.
@@ -95,7 +76,7 @@ pub struct Provenance {
 /// The hash of each of some files, by name.
 pub type Hashes = BTreeMap<String, String>;
 
-/// Where a program is at home.
+/// The folder that a program runs in, and the code that it depends on.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Site {
     /// The study file's folder. It is no part of a run's key, so a study can be moved.
@@ -107,8 +88,8 @@ pub struct Site {
     #[serde(default, skip_serializing_if = "Hashes::is_empty")]
     pub uses: Hashes,
     /// Notices of what could not be seen.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub doubts: Vec<String>,
+    #[serde(skip)]
+    pub notices: Vec<String>,
 }
 
 impl Site {
@@ -116,14 +97,27 @@ impl Site {
     pub(crate) fn find(program: &dyn Program, folder: &Path, hashes: &mut Hashes) -> Result<Self, SettingError> {
         let unreadable = |error| SettingError::of_kind(format!("cannot read the program: {error}"));
         let folder = std::path::absolute(folder.join(".")).map_err(unreadable)?;
-        let (Sources { files: names, uses, doubts }, mut files) = (program.sources(&folder)?, Hashes::new());
+        let (Sources { files: names, uses, notices }, mut files) = (program.sources(&folder)?, Hashes::new());
         for name in names {
             if !hashes.contains_key(&name) {
                 hashes.insert(name.clone(), hash(&std::fs::read(folder.join(&name)).map_err(unreadable)?));
             }
             files.insert(name.clone(), hashes[&name].clone());
         }
-        Ok(Self { folder: folder.to_string_lossy().into(), files, uses, doubts })
+        Ok(Self { folder: folder.to_string_lossy().into(), files, uses, notices })
+    }
+
+    /// For two programs in one folder.
+    pub(crate) fn with(mut self, other: Self) -> Self {
+        self.files.extend(other.files);
+        self.uses.extend(other.uses);
+        self.notices.extend(other.notices);
+        self
+    }
+
+    pub fn key_words(&self) -> impl Iterator<Item = String> {
+        let files = self.files.values().map(|hash| format!("file {hash}"));
+        files.chain(self.uses.iter().map(|(name, state)| format!("uses {name} {state}")))
     }
 
     /// The folder to run in on this machine: the study's, or else the working directory. It must have the same files.
@@ -141,66 +135,5 @@ impl Site {
                 "this worker lacks {names} as at the study's start, both in {folder} and in its working directory"
             ))
         })
-    }
-}
-
-/// A program where a learner is expected: each of its runs is at its end from the start.
-pub(crate) struct Outside<P>(pub P);
-
-fn no_phases<T>() -> Result<T, Invalid> {
-    Err(Invalid("an outside program has no state, tasks or shards".into()))
-}
-
-impl<P: Program> AnyLearner for Outside<P> {
-    fn program(&self) -> Option<&dyn Program> {
-        Some(&self.0)
-    }
-
-    fn parts(&self) -> Vec<&Algorithm> {
-        self.0.parts()
-    }
-
-    fn check(&self) -> Result<(), SettingError> {
-        self.0.check()
-    }
-
-    fn needs(&self, _: &str, _: &Size) -> Option<&'static str> {
-        None
-    }
-
-    fn estimate(&self, size: &Size) -> Result<Estimate, Invalid> {
-        self.0.estimate(size)
-    }
-
-    fn shards(&self) -> u32 {
-        0
-    }
-
-    fn open_shard(&self, _: &[u8]) -> Result<Box<dyn Shard>, Invalid> {
-        no_phases()
-    }
-
-    fn prepare(&self, training: TrainingSet) -> Result<Box<AnyData>, Invalid> {
-        Ok(Box::new(training.for_learner(false, false).into_dataset()))
-    }
-
-    fn phase(&self, _: &[u8]) -> Result<Option<Phase>, Invalid> {
-        no_phases()
-    }
-
-    fn tasks(&self, _: &AnyData, _: &[u8], _: Range<u32>) -> Result<Vec<u8>, Invalid> {
-        no_phases()
-    }
-
-    fn count_answers(&self, _: &[u8]) -> Result<usize, Invalid> {
-        no_phases()
-    }
-
-    fn merge(&self, _: &[u8], _: &[Vec<u8>]) -> Result<Vec<u8>, Invalid> {
-        no_phases()
-    }
-
-    fn advance(&self, runs: &[Resumed<'_>], _: usize, _: &mut dyn Watcher) -> Vec<(Result<Reached, Invalid>, f64)> {
-        runs.iter().map(|_| (Ok(Reached::Program), 0.0)).collect()
     }
 }

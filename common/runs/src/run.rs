@@ -5,9 +5,10 @@ use std::sync::Arc;
 use eciton_colony::{Purpose, Seed};
 use eciton_data::{Dataset, folds, hash};
 use eciton_learn::{Invalid, ensure};
+use eciton_stats::Metric;
 use serde::{Deserialize, Serialize};
 
-use crate::algorithm::{Algorithm, AlgorithmSpec, is_first_version};
+use crate::algorithm::{Algorithm, AlgorithmSpec};
 use crate::registry::Registry;
 use crate::threshold::Wanted;
 
@@ -62,16 +63,23 @@ pub struct InnerFold {
 pub struct Keep {
     pub predictions: bool,
     pub models: bool,
+    /// What a blend needs of a run that is one of its parts.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub part: bool,
 }
 
 impl Keep {
     pub fn covers(self, wanted: Self) -> bool {
-        self.predictions >= wanted.predictions && self.models >= wanted.models
+        self.predictions >= wanted.predictions && self.models >= wanted.models && self.part >= wanted.part
     }
 
     #[must_use]
     pub fn with(self, other: Self) -> Self {
-        Self { predictions: self.predictions || other.predictions, models: self.models || other.models }
+        Self {
+            predictions: self.predictions || other.predictions,
+            models: self.models || other.models,
+            part: self.part || other.part,
+        }
     }
 }
 
@@ -97,6 +105,9 @@ pub struct Run<A = Algorithm> {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub threshold: Option<f64>,
 
+    /// The score that it is computed for. A stored run is computed again if it is from before that score was known.
+    #[serde(skip)]
+    pub metric: Option<Metric>,
     pub keep: Keep,
 }
 
@@ -108,7 +119,7 @@ impl Run {
 
     /// The run that trains a model on all rows of the data with this fingerprint.
     pub fn training(data: String, algorithm: Algorithm, seed: u64) -> Self {
-        let (test_rows, keep) = (TestRows::None, Keep { predictions: false, models: true });
+        let (test_rows, keep) = (TestRows::None, Keep { models: true, ..Keep::default() });
         Self {
             data,
             algorithm,
@@ -120,6 +131,7 @@ impl Run {
             go_roots: false,
 
             threshold: None,
+            metric: None,
 
             keep,
         }
@@ -141,29 +153,58 @@ impl Run {
             inner,
             go_roots,
             threshold,
+            metric,
             keep,
         } = serde_json::from_str(json).map_err(|error| Invalid(format!("this program cannot read a run: {error}")))?;
-        let algorithm = registry.resolve(&algorithm)?;
-        Ok(Self { data, algorithm, seed, repeat, test_rows, in_race, inner, go_roots, threshold, keep })
+        Ok(Self {
+            data,
+            algorithm: registry.resolve(&algorithm)?,
+            seed,
+            repeat,
+            test_rows,
+            in_race,
+            inner,
+            go_roots,
+            threshold,
+            metric,
+            keep,
+        })
     }
 
-    /// A hash of all that the result depends on, and of nothing else. Stored results are found by it, so these words
-    /// must never change; a new part is added only to the runs that have it.
+    /// A hash of all that the result depends on, and of nothing else. Stored results are found by it.
     pub fn key(&self) -> String {
-        let Self { data, algorithm, seed, repeat, test_rows, in_race, inner, go_roots, threshold: _, keep: _ } = self;
+        hash(self.key_text(self.algorithm.key_words()).as_bytes())[..32].to_owned()
+    }
+
+    /// These words must never change; a new one is added only to the runs that have it.
+    pub fn key_text(&self, of_algorithm: Vec<String>) -> String {
+        let Self {
+            data,
+            algorithm,
+            seed,
+            repeat,
+            test_rows,
+            in_race,
+            inner,
+            go_roots,
+            threshold: _,
+            metric: _,
+            keep: _,
+        } = self;
         let AlgorithmSpec { kind, numerics, .. } = algorithm.spec();
         let mut words = vec![format!("{NUMERICS} {data} {seed} {repeat} {kind}")];
-        words.extend((!is_first_version(numerics)).then(|| format!("numerics {numerics}")));
+        words.extend((numerics != "1").then(|| format!("numerics {numerics}")));
         words.push(match test_rows {
             TestRows::Fold { fold, folds, shuffle } => format!("fold {fold} {folds} {shuffle}"),
             TestRows::HeldOut => "held-out".into(),
             TestRows::None => "all".into(),
         });
         words.extend(inner.map(|InnerFold { fold, folds }| format!("inner {fold} {folds}")));
-        words.extend(algorithm.key_words());
-        let flags = [in_race.then_some("tuning"), go_roots.then_some("go-roots")];
-        words.extend(flags.into_iter().flatten().map(String::from));
-        hash(words.join(" ").as_bytes())[..32].to_owned()
+        words.extend(of_algorithm);
+        words.extend(
+            [in_race.then_some("tuning"), go_roots.then_some("go-roots")].into_iter().flatten().map(String::from),
+        );
+        words.join(" ")
     }
 
     /// The probability from which its model predicts the positive class, if that was given or has been chosen.
@@ -211,4 +252,4 @@ impl Run {
 }
 
 /// Rises whenever a stored state of one of Eciton's kinds can no longer be read. Runs with such a checkpoint start again.
-pub const STATE_LAYOUT: u32 = 1;
+pub const STATE_LAYOUT: u32 = 2;

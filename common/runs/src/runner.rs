@@ -5,15 +5,15 @@ use std::collections::HashMap;
 use std::fmt;
 use std::sync::{Arc, Mutex, PoisonError};
 
-use eciton_data::{Dataset, Target};
+use eciton_data::{Dataset, Size};
 use eciton_learn::{Cancel, Cancelled, Invalid, OwnPool, contain, lending};
 use rayon::prelude::*;
 
 use crate::erased::Watcher;
+use crate::graph::{Action, Graph, NodeId};
 use crate::outcome::Outcome;
 use crate::prepared::{PreparedRun, Step, advance_runs};
 use crate::run::Run;
-use crate::tuning::{Choice, InnerScore};
 
 /// The limit on threads.
 const THREADS: usize = 4096;
@@ -68,6 +68,20 @@ impl fmt::Debug for Runner {
     }
 }
 
+/// A run of the graph that is ready to be computed.
+struct Started {
+    id: NodeId,
+    run: Run,
+    state: Option<Vec<u8>>,
+    dataset: Arc<Dataset>,
+}
+
+/// The estimated seconds of a run itself. A blend's work is done by its parts.
+pub fn own_seconds(run: &Run, size: &Size) -> f64 {
+    let estimate = run.algorithm.estimate(size).ok().filter(|_| run.algorithm.parts(size.target).is_empty());
+    estimate.map_or(0.0, |estimate| estimate.seconds)
+}
+
 /// Runs that are computed together, by their places in the list of all.
 struct Batch {
     runs: Vec<usize>,
@@ -76,11 +90,13 @@ struct Batch {
 }
 
 /// Puts together the runs that gain by it, but leaves a batch for each thread. The longest come first.
-fn batches(runs: &[(Run, Arc<Dataset>)], threads: usize) -> Vec<Batch> {
+fn batches(runs: &[Started], threads: usize) -> Vec<Batch> {
     let (mut batches, mut filling) = (Vec::<Batch>::new(), HashMap::<(&str, TypeId), (usize, usize)>::new());
-    for (place, (run, dataset)) in runs.iter().enumerate() {
-        let estimate = run.algorithm.estimate(&dataset.size());
-        let (seconds, most) = estimate.map_or((0.0, 1), |estimate| (estimate.seconds, estimate.batch as usize));
+    for (place, Started { run, dataset, .. }) in runs.iter().enumerate() {
+        let (seconds, most) = (
+            own_seconds(run, &dataset.size()),
+            run.algorithm.estimate(&dataset.size()).map_or(1, |estimate| estimate.batch as usize),
+        );
         let (batch, room) = filling.entry((&run.data, run.algorithm.learner_type())).or_default();
         if *room == 0 || batches[*batch].runs.len() >= most.min(*room) {
             (*batch, *room) = (batches.len(), runs.len().div_ceil(threads));
@@ -99,8 +115,10 @@ struct Session<'a> {
     /// Without one, the calling thread does all the work.
     pool: Option<rayon::ThreadPool>,
     threads: usize,
-    /// Estimated, of all runs and their inner runs.
+    /// Estimated, of the runs and the inner runs that are known from the start.
     seconds: f64,
+    /// The graph numbers the runs that were asked for first.
+    asked: usize,
     progress: Mutex<Progress>,
 }
 
@@ -132,40 +150,49 @@ impl Session<'_> {
         report(*progress);
     }
 
-    /// The outcomes of a batch's runs with their places, but for those that were cancelled.
-    fn compute_batch(&self, runs: &[(Run, Arc<Dataset>)], batch: &Batch) -> Vec<(usize, Result<Outcome, Invalid>)> {
-        let (mut ended, mut prepared) = (Vec::new(), Vec::new());
-        for &place in batch.runs.iter().take_while(|_| !self.runner.cancel.is_cancelled()) {
-            let (run, dataset) = runs[place].clone();
-            match contain(|| PreparedRun::new(run, dataset, None)) {
-                Ok(run) => prepared.push((place, run)),
-                Err(_) if self.runner.cancel.is_cancelled() => {}
-                Err(cause) => ended.push((place, Err(cause))),
+    /// The outcomes of a batch's runs with their numbers, but for those that were cancelled.
+    fn compute_batch(&self, runs: &[Started], batch: &Batch) -> Vec<(NodeId, Result<Outcome, Invalid>)> {
+        let (mut ended, mut prepared, cancel) = (Vec::new(), Vec::new(), &self.runner.cancel);
+        for Started { id, run, state, dataset } in
+            batch.runs.iter().map(|&place| &runs[place]).take_while(|_| !cancel.is_cancelled())
+        {
+            match contain(|| PreparedRun::new(run.clone(), dataset.clone(), None)) {
+                Ok(run) => prepared.push((*id, run, state.as_deref())),
+                Err(cause) => ended.push((*id, Err(cause))),
             }
         }
         let mut watcher = BatchWatcher { session: self, seconds: batch.seconds, reported: 0.0 };
-        let fresh = Vec::from_iter(prepared.iter().map(|(_, run)| (run, None)));
-        let steps = match contain(|| Ok(advance_runs(&fresh, self.threads, &mut watcher))) {
-            Ok(advanced) => advanced.into_iter().map(|advanced| advanced.step).collect(),
-            Err(crash) => Vec::from_iter(fresh.iter().map(|_| Err(crash.clone()))),
-        };
-        for ((place, _), step) in prepared.iter().zip(steps) {
+        let steps = self.advance(&Vec::from_iter(prepared.iter().map(|(_, run, state)| (run, *state))), &mut watcher);
+        for (&(id, ..), step) in prepared.iter().zip(steps) {
             match step {
                 Ok(Step::Paused(_)) => {}
-                Err(_) if self.runner.cancel.is_cancelled() => {}
-                Ok(Step::Done(outcome)) => ended.push((*place, Ok(*outcome))),
-                Err(cause) => ended.push((*place, Err(cause))),
+                Ok(Step::Done(outcome)) => ended.push((id, Ok(*outcome))),
+                Err(cause) => ended.push((id, Err(cause))),
             }
         }
+        ended.retain(|(_, outcome)| outcome.is_ok() || !cancel.is_cancelled());
         if ended.len() == batch.runs.len() {
-            let outer = batch.runs.iter().filter(|&&place| runs[place].0.inner.is_none());
-            self.report(outer.count(), (1.0 - watcher.reported) * batch.seconds);
+            self.report(
+                ended.iter().filter(|(id, _)| *id < self.asked).count(),
+                (1.0 - watcher.reported) * batch.seconds,
+            );
         }
         ended
     }
 
-    /// The outcomes, in order, of runs that have nothing left to choose.
-    fn compute(&self, runs: &[(Run, Arc<Dataset>)]) -> Result<Vec<Result<Outcome, Invalid>>, Cancelled> {
+    /// After a crash, each run is tried alone, so that only the one at fault fails.
+    fn advance(&self, runs: &[(&PreparedRun, Option<&[u8]>)], watcher: &mut dyn Watcher) -> Vec<Result<Step, Invalid>> {
+        match contain(|| Ok(advance_runs(runs, self.threads, watcher))) {
+            Ok(advanced) => advanced.into_iter().map(|advanced| advanced.step).collect(),
+            Err(crash) if runs.len() == 1 || self.runner.cancel.is_cancelled() => {
+                runs.iter().map(|_| Err(crash.clone())).collect()
+            }
+            Err(_) => runs.chunks(1).flat_map(|run| self.advance(run, watcher)).collect(),
+        }
+    }
+
+    /// The outcomes in the order of their numbers.
+    fn compute(&self, runs: &[Started]) -> Result<Vec<(NodeId, Result<Outcome, Invalid>)>, Cancelled> {
         let (batches, compute) = (batches(runs, self.threads), |batch| self.compute_batch(runs, batch));
         let mut ended: Vec<_> = match &self.pool {
             None => self.runner.cancel.watch(|| batches.iter().flat_map(compute).collect()),
@@ -175,8 +202,8 @@ impl Session<'_> {
         if ended.len() < runs.len() {
             return Err(Cancelled);
         }
-        ended.sort_by_key(|&(place, _)| place);
-        Ok(ended.into_iter().map(|(_, outcome)| outcome).collect())
+        ended.sort_by_key(|&(id, _)| id);
+        Ok(ended)
     }
 }
 
@@ -190,25 +217,11 @@ fn pool(threads: usize, cancel: &Cancel) -> Option<rayon::ThreadPool> {
     rayon::ThreadPoolBuilder::new().num_threads(threads).spawn_handler(spawn).build().ok()
 }
 
-/// A run as it is to be computed. A tuned one takes the outcomes of its inner runs from the front of `inner`.
-fn settle(
-    run: &Run,
-    target: Target,
-    inner: &mut impl Iterator<Item = Result<Outcome, Invalid>>,
-) -> Result<(Run, Option<Choice>), Invalid> {
-    let Some(tuning) = run.algorithm.tuning() else { return Ok((run.clone(), None)) };
-    let (own, metric) = (Vec::from_iter(inner.take(tuning.tune.inner_runs())), tuning.tune.metric(target));
-    let score = |(place, outcome): (usize, Result<Outcome, Invalid>)| {
-        outcome
-            .map(|outcome| InnerScore::of(&outcome, &metric))
-            .map_err(|cause| Invalid(tuning.failure(place, &cause.0)))
-    };
-    let scores: Vec<_> = own.into_iter().enumerate().map(score).collect::<Result<_, _>>()?;
-    run.choose(&scores, target)
-}
-
-/// Computes runs, each on its dataset, and returns their outcomes in order.
-pub fn run_locally(runner: &Runner, runs: &[(Run, Arc<Dataset>)]) -> Result<Vec<Result<Outcome, Invalid>>, Cancelled> {
+/// Computes runs, each on its dataset, and returns their outcomes in order. Runs with one key share theirs.
+pub fn run_locally(
+    runner: &Runner,
+    runs: &[(Run, Arc<Dataset>)],
+) -> Result<Vec<Result<Arc<Outcome>, Invalid>>, Cancelled> {
     let threads = match runner.threads {
         0 => std::thread::available_parallelism().map_or(1, usize::from),
         threads => threads,
@@ -216,24 +229,46 @@ pub fn run_locally(runner: &Runner, runs: &[(Run, Arc<Dataset>)]) -> Result<Vec<
     // If the system has no threads to give, the calling one does all the work.
     let pool = (threads > 1).then(|| pool(threads, &runner.cancel)).flatten();
     let threads = if pool.is_some() { threads } else { 1 };
-    let inner = runs.iter().flat_map(|(run, dataset)| run.inner_runs().map(move |inner| (inner, dataset.clone())));
-    let inner = Vec::from_iter(inner);
-    let estimates = runs.iter().chain(&inner).flat_map(|(run, dataset)| run.algorithm.estimate(&dataset.size()));
-    let seconds = estimates.map(|estimate| estimate.seconds).sum::<f64>() + 1e-9;
-    let progress = Progress { ended: 0, runs: runs.len(), share: 0.0 }.into();
-    let session = Session { runner, pool, threads, seconds, progress };
-
-    let (mut inner, mut settled, mut choices) = (session.compute(&inner)?.into_iter(), Vec::new(), Vec::new());
-    for (run, dataset) in runs {
-        choices.push(settle(run, dataset.schema.target(), &mut inner).map(|(run, choice)| {
-            settled.push((run, dataset.clone()));
-            choice
-        }));
+    let mut graph = Graph::default();
+    let ids = Vec::from_iter(
+        runs.iter().map(|(run, dataset)| graph.add(run.clone(), dataset.size()).expect("none has finished")),
+    );
+    let datasets = HashMap::<_, _>::from_iter(runs.iter().map(|(run, dataset)| (&run.data, (dataset, dataset.size()))));
+    let (mut actions, asked) = (graph.poll(), ids.iter().max().map_or(0, |last| last + 1));
+    let seconds = |action: &Action| {
+        if let Action::Open { run, .. } = action { own_seconds(run, &datasets[&run.data].1) } else { 0.0 }
+    };
+    let (seconds, progress) =
+        (actions.iter().map(seconds).sum::<f64>() + 1e-9, Progress { ended: 0, runs: asked, share: 0.0 });
+    let (session, mut outcomes) =
+        (Session { runner, pool, threads, seconds, asked, progress: progress.into() }, vec![None; asked]);
+    while !actions.is_empty() {
+        let (mut started, mut ended) = (Vec::new(), Vec::new());
+        for action in actions {
+            match action {
+                Action::Start { id, run, state } => {
+                    started.push(Started { id, dataset: datasets[&run.data].0.clone(), run: *run, state })
+                }
+                Action::Fail { id, cause } if graph.is_waiting(id) => {
+                    graph.fail(id, &cause.0);
+                    session.report(usize::from(id < asked), 0.0);
+                    ended.push((id, Err(cause)));
+                }
+                Action::Abandon(id) if graph.is_waiting(id) && graph.is_unwanted(id) => graph.forget(id),
+                _ => {}
+            }
+        }
+        for (id, mut outcome) in session.compute(&started)? {
+            match &mut outcome {
+                Ok(outcome) => _ = graph.finish(id, outcome, 0.0),
+                Err(Invalid(cause)) => graph.fail(id, cause),
+            }
+            ended.push((id, outcome));
+        }
+        for (id, outcome) in ended.into_iter().filter(|&(id, _)| id < asked) {
+            outcomes[id] = Some(outcome.map(|outcome| Arc::new(Outcome { part: None, ..outcome })));
+        }
+        actions = graph.poll();
     }
-    if settled.len() < runs.len() {
-        session.report(runs.len() - settled.len(), 0.0);
-    }
-    let mut outcomes = session.compute(&settled)?.into_iter();
-    let mut next = || outcomes.next().expect("each settled run has an outcome");
-    Ok(choices.into_iter().map(|choice| choice.and_then(|choice| Ok(Outcome { choice, ..next()? }))).collect())
+    Ok(ids.into_iter().map(|id| outcomes[id].clone().expect("each run has ended")).collect())
 }

@@ -8,8 +8,8 @@ use eciton_data::{Dataset, Schema, synthetic};
 use eciton_learn::description::{Condition, Node, Operator, Prediction, Rule};
 use eciton_learn::settings::value;
 use eciton_learn::{
-    Batch, Cancel, Cancelled, Description, Fitted, Invalid, Kind, Learner, Model, Phase, SettingError, TrainingSet,
-    contain, ensure, fit,
+    Batch, Cancel, Cancelled, Description, Estimate, Fitted, Invalid, Kind, Learner, Model, Phase, SettingError,
+    TrainingSet, contain, ensure, fit,
 };
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -57,6 +57,10 @@ impl Learner for Adder {
     type State = (Seed, Vec<TracePoint>, f64);
     type Answer = f64;
     type Model = Sum;
+
+    fn estimate(&self, _: &eciton_data::Size) -> Result<Estimate, Invalid> {
+        Ok(Estimate::new(0.01).with_batch(8))
+    }
 
     fn prepare(&self, _: TrainingSet) -> Result<(), Invalid> {
         Ok(())
@@ -123,7 +127,7 @@ fn kind() -> Kind<Adder> {
 
 fn algorithm(kind: Kind<Adder>, settings: &str) -> Result<Algorithm, SettingError> {
     let settings = Vec::from_iter(settings.split(';').filter_map(|pair| pair.split_once('=')));
-    Algorithm::from_text(&Arc::new(kind.into()), &settings)
+    Registry::default().with(kind).algorithm_from_text("adder", &settings)
 }
 
 fn dataset() -> Arc<Dataset> {

@@ -1,4 +1,4 @@
-//! The key `threshold`, which every kind has: the probability from which the positive class is predicted.
+//! The setting `threshold`, which every kind has: the probability from which the positive class is predicted.
 
 use eciton_learn::SettingError;
 use eciton_learn::settings::value;

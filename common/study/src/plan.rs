@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use eciton_data::Size;
 use eciton_learn::settings::Values;
-use eciton_runs::{Algorithm, AlgorithmSpec, Keep, Registry, TestRows, Tune};
+use eciton_runs::{Algorithm, AlgorithmSpec, Keep, TestRows, Tune};
 use eciton_stats::Metric;
 use serde::{Deserialize, Serialize};
 
@@ -39,25 +39,15 @@ pub struct PlannedAlgorithm {
     pub name: String,
     #[serde(rename = "algorithm")]
     pub spec: AlgorithmSpec,
-    /// The first release stored none. See [`Plan::add_details`].
-    pub details: Option<Details>,
+    pub details: Details,
     /// With this, `spec` is the first candidate.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub tune: Option<Tune>,
 }
 
 impl PlannedAlgorithm {
-    /// All of them, or without details those that were changed.
-    pub fn settings(&self) -> &Values {
-        self.details.as_ref().map_or(&self.spec.settings, |details| &details.settings)
-    }
-
     pub fn is_program(&self) -> bool {
         self.spec.site.is_some()
-    }
-
-    pub fn size(&self) -> Option<&Metric> {
-        self.details.as_ref()?.size.as_ref()
     }
 }
 
@@ -72,13 +62,10 @@ pub struct PlannedDataset {
     pub fixed: bool,
     pub metric: Metric,
     pub origin: String,
-    /// See [`Breakdown::classes`](eciton_learn::Breakdown::classes). The first release stored none.
-    #[serde(default)]
+    /// See [`Breakdown::classes`](eciton_learn::Breakdown::classes).
     pub classes: BTreeMap<u32, String>,
     /// Whether a column gives its folds, and whether one gives groups that a fold keeps together.
-    #[serde(default)]
     pub has_own_folds: bool,
-    #[serde(default)]
     pub has_groups: bool,
 }
 
@@ -101,7 +88,7 @@ pub struct Plan {
     pub algorithms: Vec<PlannedAlgorithm>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub published: Vec<Published>,
-    /// All that was said of the data and the settings when the study was last started. The first release stored none.
+    /// All that was said of the data and the settings when the study was last started.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub notices: Vec<String>,
     /// The study file, as it was written.
@@ -124,14 +111,6 @@ impl Cell {
 }
 
 impl Plan {
-    /// Gives details to the algorithms that were stored without, if the registry has their kinds.
-    pub fn add_details(&mut self, registry: &Registry) {
-        for planned in self.algorithms.iter_mut().filter(|planned| planned.details.is_none()) {
-            let (kind, settings) = (registry.find(&planned.spec.kind), Vec::from_iter(planned.spec.settings.clone()));
-            planned.details = kind.and_then(|kind| Algorithm::new(kind, &settings)).ok().as_ref().map(Details::of);
-        }
-    }
-
     pub fn cells(&self) -> impl Iterator<Item = Cell> {
         self.datasets.iter().enumerate().flat_map(move |(dataset, planned)| {
             let pairs = (0..self.algorithms.len())

@@ -23,7 +23,7 @@ impl<'a> Study<'a> {
         let algorithms = file.algorithms.iter().map(|entry| PlannedAlgorithm {
             name: entry.name.clone(),
             spec: entry.algorithm.without_folder().spec().clone(),
-            details: Some(Details::of(&entry.algorithm)),
+            details: Details::of(&entry.algorithm),
             tune: entry.algorithm.tune().cloned(),
         });
         let published = |entry: &PublishedEntry| Published {
@@ -82,8 +82,12 @@ impl<'a> Study<'a> {
         let training = partition
             .test_from
             .map_or(size.rows - size.rows.div_ceil(folds.unwrap_or(1) as usize), |from| from as usize);
-        let tunings = file.algorithms.iter().filter_map(|entry| entry.algorithm.tuning());
-        if let Some(inner) = tunings.map(|tuning| tuning.tune.inner_folds).find(|&inner| training < inner as usize) {
+        if let Some(inner) = file
+            .algorithms
+            .iter()
+            .filter_map(|entry| entry.algorithm.inner_folds())
+            .find(|&inner| training < inner as usize)
+        {
             return Err(refuse(format!("has {training} training rows, too few for {inner} inner folds")));
         }
         let all_folds = self.plan.datasets.iter().map(|other| other.folds).chain([folds]);
@@ -168,11 +172,11 @@ impl<'a> Study<'a> {
             return Err(self.file.error(StudyFile::NOWHERE, "a study needs at least one [[dataset]]"));
         }
         for entry in &self.file.algorithms {
-            if self.plan.keep.models && entry.algorithm.program().is_some() {
+            if self.plan.keep.models && entry.algorithm.is_outside() {
                 notices.push(format!("{}: an outside program has no model to keep", entry.name));
             }
-            let doubts = entry.algorithm.spec().site.iter().flat_map(|site| &site.doubts);
-            notices.extend(doubts.map(|doubt| format!("{}: {doubt}", entry.name)));
+            let own = entry.algorithm.spec().site.iter().flat_map(|site| &site.notices);
+            notices.extend(own.map(|notice| format!("{}: {notice}", entry.name)));
             let mut idle = BTreeMap::<_, Vec<&str>>::new();
             for dataset in datasets {
                 for setting in entry.algorithm.idle_settings(&dataset.size) {
@@ -208,11 +212,7 @@ impl<'a> Study<'a> {
 
     /// Those that tune settings or choose a threshold.
     pub fn inner_runs(&self) -> usize {
-        self.plan
-            .cells()
-            .filter_map(|cell| self.algorithm(cell.algorithm).tuning())
-            .map(|tuning| tuning.tune.inner_runs())
-            .sum()
+        self.plan.cells().map(|cell| self.algorithm(cell.algorithm).inner_runs()).sum()
     }
 
     /// Cells that must give the same result get the same run, which is then computed once.
@@ -220,7 +220,7 @@ impl<'a> Study<'a> {
         let (plan, dataset, algorithm) =
             (&self.plan, &self.plan.datasets[cell.dataset], self.algorithm(cell.algorithm));
 
-        let is_random = algorithm.kind().about.is_random || algorithm.tuning().is_some();
+        let is_random = algorithm.kind().about.is_random || algorithm.inner_folds().is_some();
         let wants_model = plan.keep.models || cell.is_sample();
         Run {
             data: dataset.hash.clone(),
@@ -233,8 +233,9 @@ impl<'a> Study<'a> {
             go_roots: plan.protocol.go_roots,
 
             threshold: None,
+            metric: Some(dataset.metric.clone()),
 
-            keep: Keep { models: wants_model && algorithm.program().is_none(), ..plan.keep },
+            keep: Keep { models: wants_model && !algorithm.is_outside(), ..plan.keep },
         }
     }
 

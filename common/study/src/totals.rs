@@ -17,7 +17,7 @@ pub struct Areas {
 
 #[derive(Clone, Debug, Default)]
 pub struct Totals {
-    /// Those that have a breakdown. The first release recorded none.
+    /// Those that have a breakdown.
     pub runs: usize,
     /// For a number: the true and the predicted one of some test rows of the first repeat.
     pub points: Vec<[f64; 2]>,

@@ -1,83 +1,93 @@
-//! How requests become runs: each key once, and only what the store lacks.
+//! How requests enter the run graph, and how its actions are carried out.
 
 use std::collections::HashMap;
 
-use eciton_learn::Invalid;
-use eciton_runs::Keep;
+use eciton_runs::Run;
+use eciton_runs::graph::Action;
 
 use super::Driver;
 use super::runs::Entry;
-use crate::RunRequest;
 use crate::blob::Blob;
-use crate::handle::Rows;
+use crate::handle::{Data, Rows, RunRequest};
 use crate::scheduler::{RunId, RunInfo};
-use crate::store::{Checkpoint, StoreError};
+use crate::store::{StoreError, Write};
 
-/// What is known while one list of requests is admitted.
-pub(super) struct Admission {
-    /// The finished runs, and what each has kept.
-    pub stored: HashMap<String, Keep>,
-    checkpoints: HashMap<String, Checkpoint>,
-    pub admitted: HashMap<String, RunId>,
-}
+/// The requests that new runs answer for, by run.
+type Requests = HashMap<RunId, Vec<RunRequest>>;
 
 impl Driver {
     pub(super) fn admit(&mut self, requests: Vec<RunRequest>) -> Result<(), StoreError> {
-        let (stored, checkpoints) = (self.store.kept()?, self.store.checkpoints()?);
-        let mut admission = Admission { stored, checkpoints, admitted: HashMap::new() };
-        self.admitted += requests.len() as u64;
-        for mut request in requests {
-            let (key, run) = (request.run.key(), &mut request.run);
+        self.graph.finished =
+            self.store.finished(requests.iter().map(|request| (&request.run, request.data.size.target)))?;
+        self.checkpoints = self.store.checkpoints()?;
+        let mut asked = Requests::new();
+        for request in requests {
             self.status.runs += 1;
-            if let Some(entry) = admission.admitted.get(&key).and_then(|&id| self.runs[id].as_mut()) {
-                (entry.cells, entry.run.keep) = (entry.cells + 1, entry.run.keep.with(run.keep));
-                continue;
+            match self.graph.add(request.run.clone(), request.data.size) {
+                Some(id) => asked.entry(id).or_default().push(request),
+                None => self.status.finished += 1,
             }
-            match admission.stored.get(&key) {
-                Some(kept) if kept.covers(run.keep) => {
-                    (self.status.finished, self.admitted) = (self.status.finished + 1, self.admitted - 1);
-                    continue;
-                }
-                kept => run.keep = run.keep.with(kept.copied().unwrap_or_default()),
-            }
-            self.open(request, key, &mut admission)?;
         }
+        self.follow_graph(&mut asked);
         Ok(())
     }
 
-    pub(super) fn open(
-        &mut self,
-        request: RunRequest,
-        key: String,
-        admission: &mut Admission,
-    ) -> Result<RunId, StoreError> {
-        let RunRequest { run, data, label, recipient } = request;
-        if let Rows::Bytes(bytes) = &data.rows {
-            self.handle.blobs().entry(run.data.clone()).or_insert_with(|| Blob::Held(bytes.clone()));
+    pub(super) fn follow_graph(&mut self, asked: &mut Requests) {
+        while let actions = self.graph.poll()
+            && !actions.is_empty()
+        {
+            for action in actions {
+                match action {
+                    Action::Open { id, run, key, outer } => {
+                        self.open(*run, key, outer, asked.remove(&id).unwrap_or_default())
+                    }
+                    Action::Start { id, run, state } => self.start(id, *run, state),
+                    Action::Fail { id, cause } => self.fail(id, cause.0),
+                    // A run that a worker has is left to finish.
+                    Action::Abandon(id)
+                        if self.graph.is_unwanted(id) && (self.graph.is_waiting(id) || self.scheduler.recall(id)) =>
+                    {
+                        self.checkpoint(id);
+                        self.give_up(id);
+                        self.graph.forget(id);
+                    }
+                    Action::Abandon(_) => {}
+                    Action::Release(key) => self.writer.write(Write::Release { key }),
+                }
+            }
         }
-        let estimate = run.algorithm.estimate(&data.size);
-        let (seconds, batch) = estimate.as_ref().map_or((0.0, 1), |estimate| (estimate.seconds, estimate.batch));
+    }
+
+    /// An inner run has no requests, and takes its label and its data from its `outer` run.
+    fn open(&mut self, run: Run, key: String, outer: Option<RunId>, requests: Vec<RunRequest>) {
+        let (cells, data) = (requests.len() as u64, self.hashes.insert_full(run.data.clone()).0);
+        let (label, size, recipient) =
+            match (requests.into_iter().next(), outer.and_then(|outer| self.runs[outer].as_ref())) {
+                (Some(RunRequest { data: Data { rows, size }, label, recipient, .. }), _) => {
+                    if let Rows::Bytes(bytes) = &rows {
+                        self.handle.blobs().entry(run.data.clone()).or_insert_with(|| Blob::Held(bytes.clone()));
+                    }
+                    self.sharded.datasets.entry(data).or_insert(rows);
+                    (label, size, recipient)
+                }
+                (None, outer) => outer.map(|outer| (outer.label.clone(), outer.size, None)).unwrap_or_default(),
+            };
+        let (seconds, batch) =
+            run.algorithm.estimate(&size).map_or((0.0, 1), |estimate| (estimate.seconds, estimate.batch));
+        let algorithm = self.algorithms.insert_full(run.algorithm.to_toml()).0;
         let info = RunInfo {
-            data: self.hashes.insert_full(run.data.clone()).0,
-            algorithm: self.algorithms.insert_full(run.algorithm.to_toml()).0,
+            data,
+            algorithm,
             learner: self.learners.insert_full(run.algorithm.learner_type()).0,
             batch,
             seconds,
         };
-        let id = self.scheduler.add(info);
-        self.sharded.datasets.entry(info.data).or_insert_with(|| data.rows.clone());
-        self.forecast.expect(info.algorithm, seconds);
-        let (checkpoint, is_tuned) = (admission.checkpoints.remove(&key), run.algorithm.tuning().is_some());
-        admission.admitted.insert(key.clone(), id);
-        let mut entry = Entry::new(run, key, label, &info, checkpoint);
-        entry.recipient = recipient;
+        self.scheduler.add(info);
+        let checkpoint = self.checkpoints.remove(&key);
+        let mut entry = Entry::new(run, key, label, size, &info, checkpoint);
+        (entry.cells, entry.recipient) = (cells, recipient);
+        self.forecast.expect(algorithm, entry.left);
         self.runs.push(Some(entry.into()));
-        self.open += 1;
-        match estimate {
-            Err(Invalid(cause)) => self.fail(id, cause),
-            Ok(_) if is_tuned => self.open_inner_runs(id, data, admission)?,
-            Ok(_) => self.start(id, &data.size),
-        }
-        Ok(id)
+        (self.open, self.admitted) = (self.open + 1, self.admitted + cells);
     }
 }

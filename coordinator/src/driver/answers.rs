@@ -7,7 +7,7 @@ use eciton_runs::Outcome;
 
 use super::{Driver, one_line};
 use crate::scheduler::{Job, LeaseId, RunId, Time, WorkerId};
-use crate::store::Part;
+use crate::store::Answers;
 
 /// What has become of one run.
 enum Step {
@@ -71,7 +71,7 @@ impl Driver {
             }
             (Checked::Part(part), Job::Ants { run, tasks }) => {
                 self.charge(run, 1.0, cpu_seconds, seconds);
-                self.gather(run, Part { tasks, answers: part });
+                self.gather(run, Answers { tasks, answers: part });
             }
             (Checked::Part(_), Job::Runs { .. }) => unreachable!("the check refuses it"),
         }

@@ -10,18 +10,19 @@ mod runs;
 mod sharded;
 #[cfg(test)]
 mod simulation;
-mod tuning;
 
 use std::collections::{BTreeMap, HashMap};
 
+use eciton_proto as proto;
 use eciton_proto::to_worker::Message;
-use eciton_proto::{self as proto, Hello, StatusReply, ToWorker, WorkerStatus, from_worker, lease};
+use eciton_proto::{Hello, StatusReply, ToWorker, WorkerStatus, from_worker, lease};
+use eciton_runs::graph::Graph;
 use indexmap::IndexSet;
 use tokio::sync::{mpsc, oneshot};
 
 use crate::forecast::Forecast;
 use crate::scheduler::{Action, AlgorithmId, Config, Job, LOSSES, LeaseId, Scheduler, Time, WorkerId};
-use crate::store::{Store, StoreError, Writer};
+use crate::store::{Checkpoint, Store, StoreError, Writer};
 use crate::{Coordinator, Interrupted};
 use declines::Decline;
 pub(crate) use event_loop::drive;
@@ -68,12 +69,15 @@ pub(crate) struct Driver {
     scheduler: Scheduler,
     store: Store,
     writer: Writer,
-    /// By the scheduler's numbers; `None` once finished or failed.
+    /// By the numbers that the graph and the scheduler share; `None` once finished or failed.
     runs: Vec<Option<Box<Entry>>>,
     open: usize,
     /// How many of the requests the store lacked.
     admitted: u64,
     caller: Option<oneshot::Sender<Result<(), Interrupted>>>,
+    graph: Graph,
+    /// Those of the runs that have yet to be opened.
+    checkpoints: HashMap<String, Checkpoint>,
     sharded: ShardedRuns,
     peers: BTreeMap<WorkerId, Peer>,
     joined: WorkerId,
@@ -100,6 +104,8 @@ impl Driver {
             open: 0,
             admitted: 0,
             caller: None,
+            graph: Graph::default(),
+            checkpoints: HashMap::new(),
             sharded: ShardedRuns::default(),
             peers: BTreeMap::new(),
             joined: 0,
@@ -114,7 +120,9 @@ impl Driver {
 
     /// Acts on all that has been heard. Call it after any events, and at the scheduler's deadline.
     fn advance(&mut self, now: Time) {
+        self.follow_graph(&mut HashMap::new());
         self.scheduler.poll(now).into_iter().for_each(|action| self.act(action, now));
+        self.follow_graph(&mut HashMap::new());
         self.start_sharded();
         if let Some(reply) = self.caller.take_if(|_| self.open == 0) {
             self.writer.flush(|result| drop(reply.send(result.map_err(Interrupted::from))));
@@ -231,11 +239,7 @@ impl Driver {
             }
             Job::Ants { tasks, .. } => (
                 first.data,
-                lease::Grain::Ants(proto::Ants {
-                    run: Some(first.to_wire_for_tasks()),
-                    first: tasks.start,
-                    end: tasks.end,
-                }),
+                lease::Grain::Ants(proto::Ants { run: Some(first.to_wire()), first: tasks.start, end: tasks.end }),
             ),
             Job::Shard { run, data, .. } => {
                 shard_of = first.run.algorithm.to_json();

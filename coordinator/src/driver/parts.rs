@@ -3,11 +3,11 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use crate::store::Part;
+use crate::store::Answers;
 
 #[derive(Default)]
 pub(super) struct Parts {
-    by_first_task: BTreeMap<u32, Part>,
+    by_first_task: BTreeMap<u32, Answers>,
     tasks: usize,
     /// The first tasks of those that no checkpoint has.
     unsaved: Vec<u32>,
@@ -15,7 +15,7 @@ pub(super) struct Parts {
 
 impl Parts {
     /// Of those that were saved, each that fits the phase and overlaps no earlier one.
-    pub fn restored(mut saved: Vec<Part>, tasks: u32, is_sound: impl Fn(&Part) -> bool) -> Self {
+    pub fn restored(mut saved: Vec<Answers>, tasks: u32, is_sound: impl Fn(&Answers) -> bool) -> Self {
         let (mut parts, mut end) = (Self::default(), 0);
         saved.sort_by_key(|part| part.tasks.start);
         for part in saved {
@@ -34,7 +34,7 @@ impl Parts {
         parts
     }
 
-    pub fn add(&mut self, part: Part) {
+    pub fn add(&mut self, part: Answers) {
         self.tasks += part.tasks.len();
         self.unsaved.push(part.tasks.start);
         self.by_first_task.insert(part.tasks.start, part);
@@ -52,7 +52,7 @@ impl Parts {
         starts.zip(ends.chain([tasks])).map(|(start, end)| start..end).filter(|gap| !gap.is_empty()).collect()
     }
 
-    pub fn take_unsaved(&mut self) -> Vec<Part> {
+    pub fn take_unsaved(&mut self) -> Vec<Answers> {
         self.unsaved.drain(..).map(|first| self.by_first_task[&first].clone()).collect()
     }
 

@@ -1,18 +1,16 @@
 //! A run's life in the driver: started, paused and checkpointed, and at last finished or failed.
 
-use std::cell::OnceCell;
 use std::sync::mpsc;
 
 use eciton_data::Size;
 use eciton_learn::{Invalid, Phase, contain};
 use eciton_proto::{Failure, RunState};
-use eciton_runs::{Outcome, Run};
+use eciton_runs::{Outcome, Run, own_seconds};
 
 use super::parts::Parts;
-use super::tuning::{Tuned, Waiter};
 use super::{Driver, one_line};
 use crate::scheduler::{AlgorithmId, DataId, RunId, RunInfo};
-use crate::store::{Checkpoint, Cost, Gain, Part, Write};
+use crate::store::{Answers, Checkpoint, Cost, Gain, Write};
 
 /// A run is checkpointed once its leases have taken this long. Its own CPU time would not do: a run that shares its
 /// leases, or waits on a slow link, gathers little of that, and a coordinator that is often killed would keep nothing.
@@ -25,26 +23,24 @@ const THREADS_IN_FULL: f64 = 32.0;
 const FAILURES_SHOWN: usize = 100;
 
 pub(super) struct Entry {
-    /// A tuned run is replaced by its choice, and keeps its key.
+    /// When it starts, it is replaced by the run with its choices made. It keeps its key.
     pub run: Run,
     pub key: String,
     pub label: String,
     pub recipient: Option<mpsc::Sender<Outcome>>,
-    /// The cells of the study that this run answers for. An inner run has none, and has waiters.
+    /// The cells of the study that this run answers for. An inner run has none.
     pub cells: u64,
-    pub waiters: Vec<Waiter>,
-    pub tuned: Option<Box<Tuned>>,
+    pub size: Size,
     pub data: DataId,
     pub algorithm: AlgorithmId,
     /// The part of its first estimate that is not yet done.
-    left: f64,
+    pub left: f64,
     pub state: Option<Vec<u8>>,
     pub phase: Option<Phase>,
-    /// What is sent in place of the state with some of its tasks, once that has been asked for.
-    state_for_tasks: OnceCell<Option<Vec<u8>>>,
+
     pub parts: Parts,
     /// Those of its checkpoint, until it is started.
-    saved_parts: Vec<Part>,
+    saved_parts: Vec<Answers>,
     /// The CRC-32 of its state, if a checkpoint has that.
     saved_state: Option<u32>,
     pub cost: Cost,
@@ -54,24 +50,32 @@ pub(super) struct Entry {
 }
 
 impl Entry {
-    pub fn new(run: Run, key: String, label: String, info: &RunInfo, checkpoint: Option<Checkpoint>) -> Self {
+    pub fn new(
+        run: Run,
+        key: String,
+        label: String,
+        size: Size,
+        info: &RunInfo,
+        checkpoint: Option<Checkpoint>,
+    ) -> Self {
         let (state, saved_parts, cost) =
             checkpoint.map_or_else(Default::default, |saved| (Some(saved.state), saved.parts, saved.cost));
         Self {
-            cells: run.inner.is_none().into(),
+            cells: 0,
+            size,
+            left: own_seconds(&run, &size),
             run,
             key,
             label,
             recipient: None,
-            waiters: Vec::new(),
-            tuned: None,
+
             data: info.data,
             algorithm: info.algorithm,
-            left: info.seconds,
+
             saved_state: state.as_deref().map(crc32fast::hash),
             state,
             phase: None,
-            state_for_tasks: OnceCell::new(),
+
             parts: Parts::default(),
             saved_parts,
             cost,
@@ -82,11 +86,6 @@ impl Entry {
 
     pub fn to_wire(&self) -> RunState {
         RunState { run: self.run.to_json(), state: self.state.clone() }
-    }
-
-    pub fn to_wire_for_tasks(&self) -> RunState {
-        let smaller = self.state_for_tasks.get_or_init(|| self.run.algorithm.state_for_tasks(self.state.as_ref()?));
-        RunState { run: self.run.to_json(), state: smaller.clone().or_else(|| self.state.clone()) }
     }
 
     /// Whether it is time for a checkpoint.
@@ -105,8 +104,9 @@ impl Entry {
 
 impl Driver {
     /// Makes a run ready, from its checkpoint if it has one.
-    pub(super) fn start(&mut self, id: RunId, size: &Size) {
+    pub(super) fn start(&mut self, id: RunId, run: Run, state: Option<Vec<u8>>) {
         let Some(entry) = &mut self.runs[id] else { return };
+        (entry.run, entry.state) = (run, state.or(entry.state.take()));
         match entry.state.as_ref().map(|state| entry.run.algorithm.phase(state)) {
             Some(Ok(phase)) => entry.phase = phase,
             // A checkpoint only saves time, so one that cannot be read is dropped.
@@ -114,12 +114,12 @@ impl Driver {
         }
         if let Some(phase) = entry.phase {
             let is_sound =
-                |part: &Part| contain(|| entry.run.algorithm.check_answers(&part.answers, part.tasks.len())).is_ok();
+                |part: &Answers| contain(|| entry.run.algorithm.check_answers(&part.answers, part.tasks.len())).is_ok();
             entry.parts = Parts::restored(std::mem::take(&mut entry.saved_parts), phase.tasks, is_sound);
             self.forecast.expect(entry.algorithm, -entry.estimate_anew());
         }
         match entry.phase {
-            _ if entry.run.algorithm.shards() > 0 => self.sharded.enqueue(id, size),
+            _ if entry.run.algorithm.shards() > 0 => self.sharded.enqueue(id, &entry.size),
             Some(phase) if entry.parts.tasks() > 0 => {
                 self.scheduler.resume_tasks(id, phase, &entry.parts.missing(phase.tasks))
             }
@@ -141,8 +141,9 @@ impl Driver {
     pub(super) fn pause(&mut self, id: RunId, state: Vec<u8>, phase: Option<Phase>, effort: f64) {
         let Some(entry) = &mut self.runs[id] else { return };
         let is_new = entry.state.replace(state).is_none();
-        (entry.phase, entry.saved_state, entry.state_for_tasks) = (phase, None, OnceCell::new());
-        // The first estimate was made for all rows, so some of its first fall is no work done. Nor does a rise undo any.
+        (entry.phase, entry.saved_state) = (phase, None);
+        // The estimate of what is left usually falls by the work done. But the first one counted the test rows too, and
+        // an estimate may rise. In those cases `effort` tells the work done.
         let fall = entry.estimate_anew();
         let done = match fall {
             ..0.0 => effort,
@@ -160,7 +161,7 @@ impl Driver {
     }
 
     /// With the last of a phase's ants, updates the pheromone and the best-so-far.
-    pub(super) fn gather(&mut self, id: RunId, part: Part) {
+    pub(super) fn gather(&mut self, id: RunId, part: Answers) {
         let Some(entry) = &mut self.runs[id] else { return };
         entry.parts.add(part);
         if entry.phase.is_some_and(|phase| entry.parts.tasks() < phase.tasks as usize) {
@@ -204,11 +205,7 @@ impl Driver {
     pub(super) fn complete(&mut self, id: RunId, mut outcome: Outcome) {
         self.charge(id, 1.0, outcome.provenance.as_ref().map_or(0.0, |program| program.cpu_seconds), 0.0);
         let Some(mut entry) = self.close(id) else { return };
-        self.inner_run_finished(&entry.waiters, &outcome, entry.cost.cpu_seconds);
-        if let Some(tuned) = entry.tuned.take() {
-            entry.cost.cpu_seconds += tuned.cpu_seconds;
-            outcome.choice = tuned.choice;
-        }
+        entry.cost.cpu_seconds = self.graph.finish(id, &mut outcome, entry.cost.cpu_seconds);
         self.forecast.record(entry.algorithm, entry.left, 0.0);
         self.status.finished += entry.cells;
         if let Some(recipient) = entry.recipient {
@@ -229,8 +226,7 @@ impl Driver {
     pub(super) fn fail(&mut self, id: RunId, cause: String) {
         let Some(entry) = self.give_up(id) else { return };
         let cause = one_line(&cause);
-        entry.tuned.iter().for_each(|tuned| self.abandon_inner_runs(tuned));
-        self.inner_run_failed(&entry.waiters, &cause);
+        self.graph.fail(id, &cause);
         if entry.cells > 0 {
             tracing::warn!(run = entry.label, cause, "run failed");
             self.status.failed += entry.cells;

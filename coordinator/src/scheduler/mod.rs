@@ -38,7 +38,7 @@ pub type Time = Duration;
 #[strum(serialize_all = "lowercase", ascii_case_insensitive)]
 pub enum Grain {
     Auto,
-    #[strum(to_string = "runs", serialize = "stride")]
+
     Runs,
     Ants,
 }

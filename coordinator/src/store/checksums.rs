@@ -5,30 +5,32 @@
 use rusqlite::types::ValueRef;
 use rusqlite::{Connection, Row};
 
-use super::format;
-use super::read::all;
+use super::sql::all;
 
 /// The key under which the plan's tables are summed. Every other is a run's.
 pub(super) const PLAN: &str = "plan";
 const PLAN_TABLES: [&str; 3] = ["study", "cells", "folds"];
 
-/// Each table that is summed, with the format that first sums it.
-fn tables() -> impl Iterator<Item = (&'static str, u32)> {
-    let runs = ["runs", "metrics", "traces", "first_searches", "predictions", "models", "continuations", "checkpoints"];
-    PLAN_TABLES.into_iter().chain(runs).map(|table| (table, 2)).chain([
-        ("choices", 3),
-        ("programs", 3),
-        ("breakdowns", 4),
-    ])
-}
+pub(super) const RUN_TABLES: [&str; 11] = [
+    "runs",
+    "metrics",
+    "traces",
+    "first_searches",
+    "predictions",
+    "models",
+    "continuations",
+    "checkpoints",
+    "choices",
+    "programs",
+    "breakdowns",
+];
 
-/// For the tables that are new in this format.
-pub(super) fn create_triggers(connection: &Connection, format: u32) -> rusqlite::Result<()> {
-    for (table, _) in tables().filter(|&(_, since)| since == format) {
+pub(super) fn create_triggers(connection: &Connection) -> rusqlite::Result<()> {
+    for table in PLAN_TABLES.into_iter().chain(RUN_TABLES) {
         for (event, keys) in [("INSERT", "new.key"), ("UPDATE", "old.key, new.key"), ("DELETE", "old.key")] {
             let keys = if PLAN_TABLES.contains(&table) { &format!("'{PLAN}'") } else { keys };
             connection.execute_batch(&format!(
-                "CREATE TRIGGER {table}_{event} AFTER {event} ON {table} BEGIN DELETE FROM checksums WHERE key IN ({keys}); END"
+                "CREATE TRIGGER IF NOT EXISTS {table}_{event} AFTER {event} ON {table} BEGIN DELETE FROM checksums WHERE key IN ({keys}); END"
             ))?;
         }
     }
@@ -37,8 +39,8 @@ pub(super) fn create_triggers(connection: &Connection, format: u32) -> rusqlite:
 
 /// For each key, the sum of its rows' CRC-32, which does not depend on the rows' order.
 fn compute(connection: &Connection, keys: &[&str]) -> rusqlite::Result<Vec<i64>> {
-    let (mut sums, format) = (vec![0; keys.len()], format(connection)?);
-    for (table, _) in tables().filter(|&(_, since)| since <= format) {
+    let mut sums = vec![0; keys.len()];
+    for table in PLAN_TABLES.into_iter().chain(RUN_TABLES) {
         let is_of_plan = PLAN_TABLES.contains(&table);
         let filter = if is_of_plan { "? NOT NULL" } else { "key = ?" };
         // Most studies leave several tables empty.
@@ -76,11 +78,8 @@ pub(super) fn record(connection: &Connection, keys: &[&str]) -> rusqlite::Result
     keys.iter().zip(compute(connection, keys)?).try_for_each(|row| replace.execute(row).map(drop))
 }
 
-/// Whether all checksums hold. What was stored in format 1 has none.
+/// Whether all checksums hold.
 pub(super) fn hold(connection: &Connection) -> rusqlite::Result<bool> {
-    if format(connection)? == 1 {
-        return Ok(true);
-    }
     let stored: Option<Vec<(String, i64)>> =
         all(connection, "SELECT key, sum FROM checksums", |row| Ok(row.get(0).ok().zip(row.get(1).ok())))?;
     let Some(stored) = stored else { return Ok(false) };

@@ -3,15 +3,18 @@
 use std::sync::mpsc;
 use std::time::{Duration, Instant};
 
-use eciton_proto::Hello;
 use eciton_runs::{Choice, Outcome, Run};
+use eciton_stats::Metric;
 use eciton_study::Study;
 use rusqlite::Error::ToSqlConversionFailure;
-use rusqlite::limits::Limit;
 use rusqlite::{Connection, params};
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
-use super::{Gain, Kept, Store, StoreError, checkpoints, checksums, format};
+use super::checkpoints::{self, Cost};
+use super::database::Store;
+use super::error::StoreError;
+use super::sql::{Kept, execute, keep};
+use super::{Gain, checksums};
 
 /// Each commit waits for the disk, and rewrites many of the last one's pages. So writes are gathered for some times as
 /// long as the last commit took, within these bounds.
@@ -19,29 +22,25 @@ const GATHER_TIMES: u32 = 8;
 const SHORTEST_GATHER: Duration = Duration::from_millis(20);
 const LONGEST_GATHER: Duration = Duration::from_millis(250);
 
-/// What a run has taken so far, and who worked on it last.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub(crate) struct Cost {
-    pub cpu_seconds: f64,
-    leases: [u32; 3],
-    worker: String,
-    version: String,
-    simd: String,
-}
-
-impl Cost {
-    pub fn count(&mut self, grain: usize, worker: &Hello) {
-        self.leases[grain] += 1;
-        self.worker.clone_from(&worker.name);
-        self.version.clone_from(&worker.version);
-        self.simd.clone_from(&worker.simd);
-    }
-}
-
 pub(crate) enum Write {
-    Finished { key: String, run: Box<Run>, outcome: Box<Outcome>, cost: Cost },
-    Failed { key: String, cause: String },
-    Checkpoint { key: String, gain: Gain },
+    Finished {
+        key: String,
+        run: Box<Run>,
+        outcome: Box<Outcome>,
+        cost: Cost,
+    },
+    Failed {
+        key: String,
+        cause: String,
+    },
+    Checkpoint {
+        key: String,
+        gain: Gain,
+    },
+    /// No blend needs this run as a part any longer.
+    Release {
+        key: String,
+    },
 }
 
 enum Order {
@@ -129,34 +128,12 @@ fn json(value: &impl Serialize) -> String {
     serde_json::to_string(value).expect("stored values have only text for keys")
 }
 
-pub(super) fn execute(connection: &Connection, sql: &str, values: &[&dyn rusqlite::ToSql]) -> rusqlite::Result<()> {
-    connection.prepare_cached(sql)?.execute(values).map(drop)
-}
-
-/// The most bytes of one value, with room for the rest of its row.
-pub(super) fn longest_value(connection: &Connection) -> rusqlite::Result<usize> {
-    Ok(connection.limit(Limit::SQLITE_LIMIT_LENGTH)? as usize - 2048)
-}
-
-fn keep(connection: &Connection, what: Kept, key: &str, text: &str) -> rusqlite::Result<()> {
-    let (table, longest) = (what.table(), longest_value(connection)?);
-    let (first, mut rest) = text.split_at(text.floor_char_boundary(longest));
-    execute(connection, &format!("REPLACE INTO {table} VALUES (?, ?)"), params![key, first])?;
-    execute(connection, "DELETE FROM continuations WHERE of_table = ? AND key = ?", params![table, key])?;
-    for number in 1.. {
-        let (piece, after) = rest.split_at(rest.floor_char_boundary(longest));
-        if piece.is_empty() {
-            break;
-        }
-        execute(connection, "INSERT INTO continuations VALUES (?, ?, ?, ?)", params![table, key, number, piece])?;
-        rest = after;
-    }
-    Ok(())
-}
-
 impl Write {
     fn key(&self) -> &str {
-        let (Self::Finished { key, .. } | Self::Failed { key, .. } | Self::Checkpoint { key, .. }) = self;
+        let (Self::Finished { key, .. }
+        | Self::Failed { key, .. }
+        | Self::Checkpoint { key, .. }
+        | Self::Release { key }) = self;
         key
     }
 
@@ -168,13 +145,14 @@ impl Write {
                 checkpoints::forget(connection, key)
             }
             Self::Checkpoint { key, gain } => checkpoints::save(connection, key, gain),
+            Self::Release { key } => checkpoints::forget(connection, key),
             Self::Finished { key, run, outcome, cost } => {
+                let undefined = Vec::from_iter(outcome.undefined.iter().map(Metric::name)).join(" ");
                 let Cost { cpu_seconds, leases: [runs, ants, shard], worker, version, simd } = cost;
                 execute(connection,
-                    "REPLACE INTO runs (key, run, cpu_seconds, stride_leases, ants_leases, shard_leases, worker, version, simd)
-                     VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
-                    params![key, json(run), cpu_seconds, runs, ants, shard, worker, version, simd],
-                )?;
+                    "REPLACE INTO runs (key, run, cpu_seconds, runs_leases, ants_leases, shard_leases, worker, version, simd, undefined)
+                     VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                    params![key, json(run), cpu_seconds, runs, ants, shard, worker, version, simd, undefined])?;
                 let mut replace = connection.prepare_cached("REPLACE INTO metrics VALUES (?, ?, ?)")?;
                 for (metric, value) in &outcome.metrics {
                     replace.execute(params![key, metric.name(), value])?;
@@ -207,7 +185,8 @@ impl Write {
                 {
                     text.iter().try_for_each(|text| keep(connection, what, key, text))?;
                 }
-                checkpoints::forget(connection, key)
+                checkpoints::forget(connection, key)?;
+                outcome.part.iter().try_for_each(|part| checkpoints::save_part(connection, key, part))
             }
         }
     }
@@ -231,14 +210,15 @@ impl Store {
                         .execute("INSERT INTO folds VALUES (?, ?, ?)", params![dataset.name, repeat, json(folds)])?;
                 }
             }
-            if format(connection)? == 1 { Ok(()) } else { checksums::record(connection, &[checksums::PLAN]) }
+            checksums::record(connection, &[checksums::PLAN])
         })
     }
 }
 
 #[cfg(test)]
 mod tests {
-    use eciton_runs::Algorithm;
+
+    use rusqlite::limits::Limit;
 
     use super::*;
 
@@ -252,11 +232,14 @@ mod tests {
             let outcome = Outcome { predictions, model: model.clone().map(String::into_bytes), ..Outcome::default() };
             let run = Run::training(
                 String::new(),
-                Algorithm::new(&eciton_runs::AnyKind::from(eciton_ant_miner::kinds::prior()).into(), &[]).unwrap(),
+                eciton_runs::Registry::default()
+                    .with(eciton_ant_miner::kinds::prior())
+                    .algorithm("prior", &[])
+                    .unwrap(),
                 1,
             )
             .into();
-            let parts = vec![super::super::Part { tasks: 0..1, answers: vec![0; length] }];
+            let parts = vec![super::super::Answers { tasks: 0..1, answers: vec![0; length] }];
             let gain = Gain { state: Some(vec![0; length]), state_sum: 0, parts, cost: Cost::default() };
             writer.write(Write::Checkpoint { key: "key".into(), gain });
             writer.write(Write::Finished {

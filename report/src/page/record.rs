@@ -30,7 +30,7 @@ pub fn section(report: &Report<'_>) -> Value {
 
 fn settings(planned: &PlannedAlgorithm) -> Vec<Entry> {
     let PlannedAlgorithm { name, spec, tune, .. } = planned;
-    let settings = planned.settings().iter().map(|(name, value)| format!("{name} = {}", value::to_toml(value)));
+    let settings = planned.details.settings.iter().map(|(name, value)| format!("{name} = {}", value::to_toml(value)));
     let settings = settings.chain(tune.iter().map(|tune| tune.to_toml().trim().replace('\n', ", ")));
     let cells = [name.clone(), spec.kind.clone(), spec.numerics.to_string(), Vec::from_iter(settings).join(", ")];
     cells.map(Entry::from).to_vec()

@@ -35,7 +35,7 @@ pub fn live_page(study: Option<Store>, registry: &Registry) -> Render {
         let Some(store) = &study else { return Ok(page::live(None, live)) };
         // The lock also keeps many readers from taking more than one core.
         let mut samples = samples.lock().unwrap_or_else(PoisonError::into_inner);
-        let snapshot = store.snapshot(&registry).map_err(|error| error.to_string())?;
+        let snapshot = store.snapshot().map_err(|error| error.to_string())?;
         samples
             .update(&snapshot, &registry, |key| folder::model_file(store, key))
             .map_err(|error| error.to_string())?;

@@ -4,9 +4,10 @@ use std::path::PathBuf;
 use std::time::Instant;
 
 use eciton_coordinator::RunRequest;
+use eciton_coordinator::store::Store;
 use eciton_report::terminal::duration;
 use eciton_runs::Registry;
-use eciton_study::{Snapshot, folders};
+use eciton_study::{Plan, PlannedAlgorithm, Snapshot, folders};
 
 use crate::cli::cluster::{Cluster, Ports, Service, Workers};
 use crate::cli::download::Catalog;
@@ -75,7 +76,7 @@ pub async fn run(RunArgs { args, workers }: RunArgs, registry: &Registry) -> Res
         .cells()
         .map(|cell| RunRequest::new(study.run(cell), data[cell.dataset].clone(), plan.describe(cell)))
         .collect();
-    let (runs, before) = (requests.len(), store.count_finished(requests.iter().map(|request| &request.run))?);
+    let (runs, before) = (requests.len(), count_finished(&store, plan, &requests)?);
     let (datasets, algorithms) = (plan.datasets.len(), plan.algorithms.len());
     let inner = Some(study.inner_runs()).filter(|&inner| inner > 0);
     let inner = inner.map(|inner| format!(" with {inner} inner runs")).unwrap_or_default();
@@ -101,6 +102,31 @@ pub async fn run(RunArgs { args, workers }: RunArgs, registry: &Registry) -> Res
     let derived = executed.and_then(|()| folder::derive(&out, &store, registry));
     let closed = cluster.close(derived.is_ok()).await;
     closed.and(derived).and_then(|snapshot| check_failures(&snapshot))
+}
+
+/// How many of the runs the store has. It says which of the others have finished before, and why they are computed again.
+fn count_finished(store: &Store, plan: &Plan, requests: &[RunRequest]) -> Result<usize, Failure> {
+    let finished = store.finished(requests.iter().map(|request| (&request.run, request.data.size.target)))?;
+    let stored = requests.iter().filter_map(|request| Some(finished.get(&request.run.key())?.serves(&request.run)));
+    let (served, lacking): (Vec<bool>, _) = stored.partition(|&serves| serves);
+    if !lacking.is_empty() {
+        console::say(&format!(
+            "{} run(s) are computed again: they were stored without the study's `metric`, or what it is to `keep`",
+            lacking.len()
+        ));
+    }
+    let Ok(before) = store.progress() else { return Ok(served.len()) };
+    for (number, PlannedAlgorithm { name, spec: old, .. }) in before.plan.algorithms.iter().enumerate() {
+        let runs = before.runs.iter().filter(|run| run.cell.algorithm == number && run.finished.is_some()).count();
+        let same = plan.algorithms.iter().find(|new| new.name == *name && new.spec.kind == old.kind);
+        if let Some(new) = same.map(|new| &new.spec.numerics).filter(|&new| runs > 0 && *new != old.numerics) {
+            console::say(&format!(
+                "{runs} run(s) of {name} are computed again: its results have changed from numerics version {} to {new}",
+                old.numerics
+            ));
+        }
+    }
+    Ok(served.len())
 }
 
 fn check_failures(snapshot: &Snapshot) -> Result<(), Failure> {

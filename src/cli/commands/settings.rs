@@ -52,7 +52,7 @@ fn section(kind: &AnyKind, relative: Option<&AnyKind>) -> String {
         text += ".\n";
     } else if !kind.fields.is_empty() {
         text += "\n| Setting | Default | Takes | Meaning |\n|---|---|---|---|\n";
-        for Field { name, doc, takes, default } in &kind.fields {
+        for Field { name, doc, takes, default, .. } in &kind.fields {
             let _ = writeln!(text, "| `{name}` | `{}` | {takes} | {doc} |", to_toml(default));
         }
     }

@@ -81,14 +81,14 @@ impl Args {
             return Err(Failure::Input(format!("`{}` makes no model file; run it in a study", kind.name())));
         }
         if self.tune.is_empty() {
-            return Ok(Algorithm::from_text(kind, &self.set)?);
+            return Ok(registry.algorithm_from_text(kind.name(), &self.set)?);
         }
         let mut tune = Tune { grid: BTreeMap::new(), inner_folds: self.inner_folds, metric: self.metric.clone() };
         for (name, text) in &self.tune {
             tune.grid.entry(name.clone()).or_default().extend(values(text).map(|value| kind.read(name, value)));
         }
         let given = Vec::from_iter(self.set.iter().map(|(name, text)| (name.clone(), kind.read(name, text))));
-        Ok(Algorithm::tuned(kind, &given, tune)?)
+        Ok(registry.tuned(kind.name(), &given, tune)?)
     }
 }
 
@@ -157,7 +157,7 @@ fn write_model(outcome: &Outcome, run: &Run, path: &Path) -> Result<(), Failure>
 
 pub async fn execute(args: Args, registry: &Registry) -> Result<(), Failure> {
     let algorithm = args.algorithm(registry)?;
-    if algorithm.program().is_some() {
+    if algorithm.is_outside() {
         return Err(Failure::Input(
             "with an outside program as a part it makes no model file; run it in a study".into(),
         ));

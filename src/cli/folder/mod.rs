@@ -86,7 +86,7 @@ pub fn withdraw_results(folder: &Path, store: &Store) -> Result<(), Failure> {
 
 /// Writes all that derives from the database, and prints the summary.
 pub fn derive(folder: &Path, store: &Store, registry: &Registry) -> Result<Snapshot, Failure> {
-    let (written, snapshot) = (Written::open(folder, Some(store))?, store.snapshot(registry)?);
+    let (written, snapshot) = (Written::open(folder, Some(store))?, store.snapshot()?);
     check(folder, &snapshot.plan, &written, &Inputs::new(&[]))?;
     let (report, is_tuned) = (Report::new(&snapshot), snapshot.plan.is_tuned());
     written.renew(|files| {
@@ -130,7 +130,7 @@ fn write_kept(files: &mut Renewal<'_>, store: &Store, Snapshot { plan, runs, .. 
             let Some(json) = store.get(what, &run.key)? else { continue };
             files.write(kept_name(plan, run.cell, within, ending), |out| match what {
                 Kept::Model => out.write_all(json.as_bytes()),
-                Kept::Predictions => csv_files::predictions(&serde_json::from_str(&json)?, out),
+                Kept::Predictions => csv_files::predictions(&json, out),
             })?;
         }
     }

@@ -157,7 +157,7 @@ fn texts(texts: &[String]) -> String {
 fn matching(model: &ModelFile) -> Result<String, Invalid> {
     let (attributes, gaps) = (&model.schema.attributes, model.schema.gaps());
     let (mut numeric, mut nominal) = (String::new(), String::new());
-    for attribute in model.reads().into_iter().map(|column| column.attribute) {
+    for attribute in model.reads.iter().map(|column| column.attribute) {
         let name = &attributes[attribute].name;
         let twin = format!("the exported code could not tell `{name}` from another column; rename one and train again");
         ensure(attributes.iter().filter(|other| other.name == *name).count() == 1, &twin)?;

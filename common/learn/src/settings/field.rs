@@ -155,6 +155,8 @@ pub struct Field {
     pub doc: String,
     pub takes: Takes,
     pub default: Value,
+    /// False if it only says where or for how long a run is computed. Its schema then has `"placement": true`.
+    pub bears_on_result: bool,
 }
 
 /// The settings of a struct, in their order, from its schema and the JSON of its defaults.
@@ -166,7 +168,8 @@ pub fn fields(schema: &Value, defaults: &Value) -> Vec<Field> {
             all.extend(nested.map(|field| Field { name: format!("{name}.{}", field.name), ..field }));
         } else {
             let doc = Vec::from_iter(property["description"].as_str().unwrap_or_default().split_whitespace()).join(" ");
-            all.push(Field { name: name.clone(), doc, takes: Takes::of(property), default: defaults[name].clone() });
+            let (default, bears_on_result) = (defaults[name].clone(), property["placement"] != true);
+            all.push(Field { name: name.clone(), doc, takes: Takes::of(property), default, bears_on_result });
         }
     }
     all

@@ -23,7 +23,7 @@ const CHANCE: f64 = 3.0;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum MeasuredOn {
-    /// Rows that the model learnt from. Only files up to version 7 have this.
+    /// Rows that the model learnt from. Training never measures on those, but a model file may hold such a measure.
     Training,
     /// Training rows, each predicted by a [twin](crate::Twins) of the model that did not learn from it.
     HeldOut,

@@ -3,6 +3,8 @@
 //! The training rows are cut in two. A twin of the model is trained in the same way on one half, and measured on the other.
 //! A column that can only be memorised then counts for nothing.
 
+use std::sync::Arc;
+
 use eciton_colony::{Purpose, Seed};
 use eciton_data::{Cells, Dataset, folds};
 use eciton_learn::TrainingSet;
@@ -10,8 +12,10 @@ use ndarray::Array2;
 
 use super::permutation::{DRAWS, Importance, MeasuredOn, Rises, Subject};
 use crate::algorithm::Algorithm;
+use crate::any_model::AnyModel;
 use crate::erased::{Reached, Resumed};
 use crate::model_file::columns_of;
+use crate::part::Part;
 use crate::run::Run;
 
 /// A twin learns from a quarter of the training rows, but within these numbers, and from no more than half.
@@ -57,8 +61,7 @@ impl Twins {
     pub(crate) fn measure(&self, draws: usize, threads: usize) -> Option<Importance> {
         let (first, second) = folds::hold_out(&self.dataset, 0.5, self.seed);
         // A half of few rows says little, so the halves then swap for a second twin, if that is quick.
-        let is_quick =
-            self.algorithm.learner.estimate(&self.dataset.size()).is_ok_and(|own| own.seconds <= QUICK_SECONDS);
+        let is_quick = self.algorithm.cost(&self.dataset.size()).is_ok_and(|own| own.seconds <= QUICK_SECONDS);
         let twins = if is_quick && second.len() <= TWIN_ROWS.0 { 2 } else { 1 };
         let halves = [(&first, &second), (&second, &first)].into_iter().take(twins);
         let mut all = Rises::new(self.all_attributes);
@@ -76,14 +79,10 @@ impl Twins {
         if learnt.is_empty() || held_out.is_empty() {
             return None;
         }
-        let (Self { algorithm: Algorithm { learner, .. }, seed, dataset, .. }, training) =
-            (self, self.dataset.training(learnt));
-        let schema = &training.schema.clone();
-        let data = learner.prepare(TrainingSet::new(training, *seed, None)).ok()?;
-        let run = Resumed { learner: &**learner, data: &*data, seed: *seed, state: None };
-        let Reached::End(twin) = learner.advance(&[run], threads, &mut |_| true).pop()?.0.ok()? else { return None };
+        let (Self { algorithm, seed, dataset, .. }, training) = (self, self.dataset.training(learnt));
+        let (twin, schema) = (train(algorithm, &training, *seed, threads)?, &training.schema);
         let subject = Subject {
-            model: &*twin.model,
+            model: &*twin,
             schema,
             scale: dataset.scale(),
             seed: seed.stream().bits(),
@@ -92,4 +91,18 @@ impl Twins {
         };
         Some(subject.on_held_out_rows(held_out, draws))
     }
+}
+
+/// Trains a model in this process. `None` if that fails.
+fn train(algorithm: &Algorithm, rows: &Dataset, seed: Seed, threads: usize) -> Option<Arc<dyn AnyModel>> {
+    if let parts @ [_, ..] = algorithm.parts(rows.schema.target()) {
+        let models: Option<Vec<_>> =
+            parts.iter().map(|part| train(part, rows, seed, threads).map(Part::Model)).collect();
+        return Part::blend(&models?, parts);
+    }
+    let learner = algorithm.learner().ok()?;
+    let data = learner.prepare(TrainingSet::new(rows.clone(), seed, None)).ok()?;
+    let (reached, _) =
+        learner.advance(&[Resumed { learner, data: &*data, seed, state: None }], threads, &mut |_| true).pop()?;
+    if let Reached::End(twin) = reached.ok()? { Some(twin.model) } else { None }
 }

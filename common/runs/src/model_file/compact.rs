@@ -6,11 +6,10 @@ use flate2::Compression;
 use flate2::read::DeflateDecoder;
 use flate2::write::DeflateEncoder;
 
-use super::ModelError;
+use super::error::{COMPACT_VERSION, ModelError};
 
 /// No JSON starts like this, and a transfer as text would change it.
 const MAGIC: &[u8] = b"\x89ECITON\n";
-pub(crate) const VERSION: u32 = 1;
 
 pub(crate) fn is_compact(bytes: &[u8]) -> bool {
     !bytes.is_empty() && bytes.iter().zip(MAGIC).all(|(found, expected)| found == expected)
@@ -23,7 +22,7 @@ pub(crate) fn write(json: &[u8], binary: &[u8]) -> io::Result<Vec<u8>> {
     let deflated = deflater.finish()?;
     let (sum, lengths) =
         (checksum(&deflated, binary), [&deflated, binary].map(|part| (part.len() as u64).to_le_bytes()));
-    Ok([MAGIC, &VERSION.to_le_bytes(), &sum.to_le_bytes(), lengths.as_flattened(), &deflated, binary].concat())
+    Ok([MAGIC, &COMPACT_VERSION.to_le_bytes(), &sum.to_le_bytes(), lengths.as_flattened(), &deflated, binary].concat())
 }
 
 fn checksum(deflated: &[u8], binary: &[u8]) -> u32 {
@@ -43,7 +42,7 @@ fn take<const N: usize>(bytes: &mut &[u8]) -> Result<[u8; N], ModelError> {
 pub(crate) fn read(mut bytes: &[u8]) -> Result<(Vec<u8>, &[u8]), ModelError> {
     take::<{ MAGIC.len() }>(&mut bytes)?;
     let version = u32::from_le_bytes(take(&mut bytes)?);
-    if version > VERSION {
+    if version > COMPACT_VERSION {
         return Err(ModelError::NewerCompact(version));
     }
     let sum = u32::from_le_bytes(take(&mut bytes)?);

@@ -31,7 +31,7 @@ impl ModelFile {
             };
             reads.push(ReadColumn { attribute, usual });
         }
-        self.reads = Some(reads);
+        self.reads = reads;
 
         // The empty values of a column that it never reads can go too, unless the model counts them, as a network does.
         let mut shorter = self.schema.clone();

@@ -5,7 +5,7 @@ use std::ops::Range;
 use std::path::Path;
 
 use eciton_learn::settings::{Field, Value};
-use eciton_runs::{Algorithm, Registry, Tune};
+use eciton_runs::{Algorithm, Registry, SHARDS, Tune};
 use eciton_stats::Metric;
 use toml::Spanned;
 use toml::de::DeValue;
@@ -149,20 +149,17 @@ fn check(
     let (kind, settings): (Vec<_>, Vec<_>) = picks.iter().partition(|pick| pick.key == "kind");
     let values: Vec<(String, Value)> =
         settings.iter().map(|pick| (pick.key.into(), pick.value.get_ref().clone())).collect();
-    let build = |kind| match tuned {
-        Some(tuned) => Algorithm::tuned(kind, &values, tuned.tune.clone()),
-        None => Algorithm::new(kind, &values),
+    let name = word_of(kind[0].value.get_ref());
+    let algorithm = match tuned {
+        Some(tuned) => registry.tuned(&name, &values, tuned.tune.clone()),
+        None => registry.algorithm(&name, &values),
     };
-    registry
-        .find(&word_of(kind[0].value.get_ref()))
-        .and_then(build)
-        .and_then(|algorithm| algorithm.in_folder(folder))
-        .map_err(|error| {
-            let of_tune = tuned.iter().flat_map(|tuned| &tuned.places).map(|(key, span)| (&**key, span.clone()));
-            let mut places = settings.iter().map(|pick| (pick.key, pick.value.span())).chain(of_tune);
-            let culprit = places.find(|(key, _)| Some(*key) == error.setting.as_deref());
-            section.error(culprit.map_or(kind[0].value.span(), |(_, span)| span), error.message)
-        })
+    algorithm.and_then(|algorithm| algorithm.in_folder(folder)).map_err(|error| {
+        let of_tune = tuned.iter().flat_map(|tuned| &tuned.places).map(|(key, span)| (&**key, span.clone()));
+        let mut places = settings.iter().map(|pick| (pick.key, pick.value.span())).chain(of_tune);
+        let culprit = places.find(|(key, _)| Some(*key) == error.setting.as_deref());
+        section.error(culprit.map_or(kind[0].value.span(), |(_, span)| span), error.message)
+    })
 }
 
 /// Fills `{setting}` in, and appends whatever else tells this variant from others.
@@ -175,7 +172,7 @@ fn name(template: Option<&str>, picks: &[Pick<'_>], algorithm: &Algorithm) -> Re
             .or_else(|| Some(picks.iter().find(|pick| pick.key == key)?.value.get_ref()))
             .map(|value| word_of(value).replace(char::is_control, " ")),
     };
-    let (mut name, mut rest, mut named) = (String::new(), template.unwrap_or("{kind}"), vec!["shards"]);
+    let (mut name, mut rest, mut named) = (String::new(), template.unwrap_or("{kind}"), Vec::new());
     while let Some((before, (key, after))) =
         rest.split_once('{').and_then(|(before, rest)| Some((before, rest.split_once('}')?)))
     {
@@ -188,7 +185,7 @@ fn name(template: Option<&str>, picks: &[Pick<'_>], algorithm: &Algorithm) -> Re
     }
     name += rest;
     let is_changed = |key: &str| key == "preset" || algorithm.changes().any(|(name, _)| name == key);
-    let tells = |pick: &&Pick<'_>| pick.fans_out || template.is_none() && is_changed(pick.key);
+    let tells = |pick: &&Pick<'_>| pick.fans_out && pick.key != SHARDS || template.is_none() && is_changed(pick.key);
     let mut extra: Vec<&str> =
         picks.iter().filter(tells).map(|pick| pick.key).filter(|key| !named.contains(key)).collect();
     extra.sort_unstable();

@@ -101,8 +101,7 @@ impl StudyFile {
 
     /// Of all algorithms and repeats, inner runs included.
     pub(crate) fn runs_a_fold(&self) -> usize {
-        let inner = self.algorithms.iter().filter_map(|entry| entry.algorithm.tuning());
-        let inner: usize = inner.map(|tuning| tuning.tune.inner_runs()).sum();
+        let inner: usize = self.algorithms.iter().map(|entry| entry.algorithm.inner_runs()).sum();
         (self.algorithms.len() + inner) * self.protocol.repeats as usize
     }
 

@@ -20,8 +20,7 @@ impl StudyFile {
             paths.extend(hierarchy.iter().chain(annotations).chain(labels).map(|input| input.path().to_owned()));
         }
         for algorithm in self.algorithms.iter().map(|entry| &entry.algorithm) {
-            let candidates = algorithm.tuning().map_or(std::slice::from_ref(algorithm), |tuning| &tuning.candidates);
-            for site in candidates.iter().flat_map(|candidate| &candidate.spec().site) {
+            for site in algorithm.candidates().iter().flat_map(|candidate| &candidate.spec().site) {
                 paths.extend(site.files.keys().map(|name| Path::new(&site.folder).join(name)));
             }
         }

@@ -34,7 +34,7 @@ type Question = (String, Option<Vec<u8>>, u32, u32);
 
 pub struct Study {
     /// Each with the outcome that it has on one thread, undisturbed.
-    pub requests: Vec<(RunRequest, Outcome)>,
+    pub requests: Vec<(RunRequest, Arc<Outcome>)>,
     registry: Registry,
     datasets: HashMap<String, Arc<Dataset>>,
     /// Answers are pure, so each is computed once for all schedules.
@@ -52,7 +52,12 @@ fn algorithm(text: &str, registry: &Registry) -> Algorithm {
         }
     }
     let tune = Tune { grid, inner_folds: 2, metric: None };
-    if tune.grid.is_empty() { Algorithm::new(kind, &given) } else { Algorithm::tuned(kind, &given, tune) }.unwrap()
+    if tune.grid.is_empty() {
+        registry.algorithm(kind.name(), &given)
+    } else {
+        registry.tuned(kind.name(), &given, tune)
+    }
+    .unwrap()
 }
 
 impl Study {
@@ -75,7 +80,7 @@ impl Study {
             for (text, fold) in ALGORITHMS.into_iter().flat_map(|text| [(text, 0), (text, 1)]) {
                 let run = Run {
                     test_rows: TestRows::Fold { fold, folds: 2, shuffle: 0 },
-                    keep: Keep { predictions: fold == 0, models: fold == 0 },
+                    keep: Keep { predictions: fold == 0, models: fold == 0, part: false },
                     ..Run::training(dataset.fingerprint(), algorithm(text, &registry), 1)
                 };
                 let outcome =

@@ -44,7 +44,7 @@ struct Process {
 
 pub struct World<'a> {
     study: &'a Study,
-    requests: Vec<&'a (RunRequest, Outcome)>,
+    requests: Vec<&'a (RunRequest, std::sync::Arc<Outcome>)>,
     config: Config,
     /// Without these, the only trouble is faulty workers beside a sound one, and then no run may fail.
     has_accidents: bool,
@@ -123,7 +123,8 @@ impl<'a> World<'a> {
         let lost = self.process.take().map_or(0, |process| process.driver.scheduler.lost());
         self.count("leases lost", lost as usize);
         self.store.limit_growth(false);
-        let (finished, checkpoints) = (self.store.kept().unwrap(), self.store.checkpoints().unwrap());
+        let (finished, checkpoints) =
+            (self.store.finished(std::iter::empty()).unwrap(), self.store.checkpoints().unwrap());
         let ((events, inbox), (reply, ending)) = (mpsc::channel(), oneshot::channel());
         let (handle, (writer, backlog)) =
             (Coordinator { events, blobs: Default::default() }, Writer::new(self.store.clone()));
@@ -308,7 +309,8 @@ impl<'a> World<'a> {
             events.sort_by_key(|&(run, _)| run);
             events.into_iter().for_each(|(run, event)| driver.hear(Event::Sharded(run, event), now));
         }
-        driver.scheduler.check_invariants(driver.sharded.queued() + driver.undecided());
+        let waiting = (0..driver.runs.len()).filter(|&run| driver.graph.is_waiting(run)).count();
+        driver.scheduler.check_invariants(driver.sharded.queued() + waiting);
 
         let mut leases = Vec::new();
         for (&id, worker) in &mut self.workers {

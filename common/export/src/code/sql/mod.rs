@@ -207,7 +207,7 @@ fn probability(class: usize) -> String {
 }
 
 pub fn to_sql(model: &ModelFile) -> Result<String, Invalid> {
-    let (schema, logic, reads) = (&model.schema, Logic::of(model, "SQL")?, model.reads());
+    let (schema, logic, reads) = (&model.schema, Logic::of(model, "SQL")?, model.reads.clone());
     let mut query = Query { schema, chain: Chain::default() };
     let is_bad = cells::read(&mut query.chain, model, &reads);
     let (prediction, shares) = match &logic {

@@ -10,10 +10,10 @@ use serde::{Deserialize, Serialize};
 use serde_json::value::{RawValue, to_raw_value};
 
 use crate::any_model::{AnyModel, Encoded, vary};
-use crate::model_file::ModelError;
-use crate::registry::Registry;
+use crate::model_file::error::ModelError;
 
-pub(super) struct BlendModel {
+#[derive(Default)]
+pub(crate) struct BlendModel {
     pub kinds: Vec<String>,
     pub models: Vec<Arc<dyn AnyModel>>,
 }
@@ -29,30 +29,37 @@ struct StoredPart<M> {
     model: M,
 }
 
-pub(super) fn size_name() -> Metric {
+pub(crate) fn size_name() -> Metric {
     Metric::named("parts")
 }
 
-pub(super) fn read(encoded: &Encoded<'_>, registry: &Registry) -> Result<Arc<dyn AnyModel>, ModelError> {
-    let parts: Vec<StoredPart<Encoded<'_>>> = match encoded {
-        Encoded::Binary(bytes) => postcard::from_bytes(bytes).map_err(ModelError::in_model)?,
-        Encoded::Json(json) => {
-            let Stored::<&RawValue> { parts } = serde_json::from_str(json).map_err(ModelError::in_model)?;
-            let parts = parts.into_iter();
-            parts
-                .map(|StoredPart { kind, model }| StoredPart { kind, model: Encoded::Json(model.get().into()) })
-                .collect()
-        }
-    };
-    let read = |StoredPart { kind, model }: &StoredPart<Encoded<'_>>| {
-        (registry.find(kind).map_err(|_| ModelError::UnknownKind(kind.clone()))?.read_model)(model)
-    };
-    let models = parts.iter().map(read).collect::<Result<_, _>>()?;
-    Ok(Arc::new(BlendModel { kinds: parts.into_iter().map(|part| part.kind).collect(), models }))
+/// The limit on blends within one another.
+pub(crate) const DEPTH: usize = 2;
+
+impl BlendModel {
+    /// `read_part` is given each part's kind and model.
+    pub fn read(
+        encoded: &Encoded<'_>,
+        read_part: impl Fn(&str, Encoded<'_>) -> Result<Arc<dyn AnyModel>, ModelError>,
+    ) -> Result<Self, ModelError> {
+        let parts: Vec<StoredPart<Encoded<'_>>> = match encoded {
+            Encoded::Binary(bytes) => postcard::from_bytes(bytes).map_err(ModelError::in_model)?,
+            Encoded::Json(json) => {
+                let Stored::<&RawValue> { parts } = serde_json::from_str(json).map_err(ModelError::in_model)?;
+                parts
+                    .into_iter()
+                    .map(|StoredPart { kind, model }| StoredPart { kind, model: Encoded::Json(model.get().into()) })
+                    .collect()
+            }
+        };
+        let read = |StoredPart { kind, model }| read_part(&kind, model).map(|model| (kind, model));
+        let (kinds, models) = parts.into_iter().map(read).collect::<Result<_, _>>()?;
+        Ok(Self { kinds, models })
+    }
 }
 
 /// Sets `mean` to that of what so many parts each fill in.
-pub(super) fn average(parts: usize, mean: &mut [f64], mut fill: impl FnMut(usize, &mut [f64])) {
+pub(crate) fn average(parts: usize, mean: &mut [f64], mut fill: impl FnMut(usize, &mut [f64])) {
     let mut own = vec![0.0; mean.len()];
     mean.fill(0.0);
     for part in 0..parts {
@@ -67,8 +74,8 @@ impl AnyModel for BlendModel {
         vec![(size_name(), self.models.len())]
     }
 
-    fn predict(&self, schema: &Schema, cells: &[f64], probabilities: &mut [f64]) {
-        average(self.models.len(), probabilities, |part, own| self.models[part].predict(schema, cells, own));
+    fn predict(&self, schema: &Schema, cells: &[f64], outputs: &mut [f64]) {
+        average(self.models.len(), outputs, |part, own| self.models[part].predict(schema, cells, own));
     }
 
     fn describe(&self, schema: &Schema) -> Description<'_> {

@@ -1,0 +1,244 @@
+//! The run graph: which runs wait for which. It computes nothing and does no I/O.
+//!
+//! An executor adds the runs that are asked for, carries out the actions of [`Graph::poll`], and says how each run
+//! has ended. Runs with one key are computed once, whether they are asked for or needed by others.
+
+mod cases;
+mod rounds;
+
+use std::collections::{HashMap, HashSet, VecDeque};
+use std::sync::Arc;
+
+use eciton_data::{Size, Target};
+use eciton_learn::Invalid;
+
+use crate::outcome::Outcome;
+use crate::run::{Keep, Run};
+use crate::tune::Choice;
+use cases::{Settled, settle};
+pub use rounds::FinishedRun;
+use rounds::{Halt, InnerRun, Round};
+
+/// Runs are numbered from 0, in the order of their [`Action::Open`].
+pub type NodeId = usize;
+
+pub enum Action {
+    /// A run exists from now on. `outer` is the one that first needed it, unless it was asked for.
+    Open { id: NodeId, run: Box<Run>, key: String, outer: Option<NodeId> },
+    /// Compute the run as it is here, with all its choices made.
+    Start { id: NodeId, run: Box<Run>, state: Option<Vec<u8>> },
+    /// The run cannot be computed. The executor goes on as if it had failed.
+    Fail { id: NodeId, cause: Invalid },
+    /// Nothing waits for the run any longer. The executor may [forget](Graph::forget) it.
+    Abandon(NodeId),
+    /// No blend needs the part with this key any longer.
+    Release(String),
+}
+
+struct Node {
+    run: Run,
+    key: String,
+    size: Size,
+    is_asked_for: bool,
+    is_started: bool,
+    /// The last may still have places that are `awaited`.
+    rounds: Vec<Round>,
+    awaited: usize,
+    /// Its inner runs: by number those that were opened, by key those that have finished, and those that are its parts.
+    opened: Vec<NodeId>,
+    counted: HashSet<String>,
+    parts: Vec<String>,
+    inner_seconds: f64,
+    waiters: Vec<Waiter>,
+    choice: Option<Choice>,
+}
+
+/// A run that needs another, at a place in its last round.
+struct Waiter {
+    id: NodeId,
+    place: usize,
+    role: String,
+}
+
+#[derive(Default)]
+pub struct Graph {
+    /// By key. An executor with a store fills it in before it adds runs.
+    pub finished: HashMap<String, Arc<FinishedRun>>,
+    /// `None` once a run has ended.
+    nodes: Vec<Option<Box<Node>>>,
+    by_key: HashMap<String, NodeId>,
+    /// How many blends need each part.
+    uses: HashMap<String, usize>,
+    /// The runs whose last round has finished.
+    due: VecDeque<NodeId>,
+    actions: Vec<Action>,
+}
+
+/// A run and all inner runs that it needs from its start, as far as no result decides them.
+pub fn with_first_inner_runs(run: Run, target: Target) -> Vec<Run> {
+    let Err(Halt::Needs(inner)) = settle(&run, target, &[]) else { return vec![run] };
+    inner.into_iter().flat_map(|own| with_first_inner_runs(own.run, target)).chain([run]).collect()
+}
+
+impl Graph {
+    /// Asks for a run on data of this size. `None` if it has finished already.
+    pub fn add(&mut self, run: Run, size: Size) -> Option<NodeId> {
+        let key = run.key();
+        let id = self.served(&run, &key).is_none().then(|| self.open(run, key, size, None))?;
+        self.node(id).is_asked_for = true;
+        Some(id)
+    }
+
+    fn served(&self, run: &Run, key: &str) -> Option<Arc<FinishedRun>> {
+        self.finished.get(key).filter(|finished| finished.serves(run)).cloned()
+    }
+
+    fn node(&mut self, id: NodeId) -> &mut Node {
+        self.nodes[id].as_mut().expect("the run has not ended")
+    }
+
+    /// A run that is open already is shared, unless it has started without keeping all that is wanted now.
+    fn open(&mut self, mut run: Run, key: String, size: Size, outer: Option<NodeId>) -> NodeId {
+        if let Some(&id) = self.by_key.get(&key)
+            && let Some(node) =
+                self.nodes[id].as_mut().filter(|node| !node.is_started || node.run.keep.covers(run.keep))
+        {
+            node.run.keep = node.run.keep.with(run.keep);
+            return id;
+        }
+        // A run that is computed again replaces the stored one, so it keeps what that has kept.
+        run.keep = self.finished.get(&key).map_or(run.keep, |finished| run.keep.with(finished.keep));
+        let id = self.nodes.len();
+        self.by_key.insert(key.clone(), id);
+        self.actions.push(Action::Open { id, run: run.clone().into(), key: key.clone(), outer });
+        let (rounds, opened, counted, parts, waiters) = Default::default();
+        let node = Node {
+            run,
+            key,
+            size,
+            is_asked_for: false,
+            is_started: false,
+            rounds,
+            awaited: 0,
+            opened,
+            counted,
+            parts,
+            inner_seconds: 0.0,
+            waiters,
+            choice: None,
+        };
+        self.nodes.push(Some(node.into()));
+        self.due.push_back(id);
+        id
+    }
+
+    /// What there is to do. Call it until it gives nothing.
+    pub fn poll(&mut self) -> Vec<Action> {
+        let mut ready = Vec::new();
+        while let Some(id) = self.due.pop_front() {
+            let Some(Node { run, size, rounds, .. }) = self.nodes[id].as_deref() else { continue };
+            match run.algorithm.estimate(size).map_err(Halt::Fails).and_then(|_| settle(run, size.target, rounds)) {
+                Ok(settled) => ready.push((id, settled)),
+                Err(Halt::Needs(inner)) => self.begin_round(id, inner),
+                Err(Halt::Fails(cause)) => self.actions.push(Action::Fail { id, cause }),
+            }
+        }
+        // Runs start last, since a later one may have asked an earlier one to keep more.
+        for (id, Settled { run, choice, state }) in ready {
+            let node = self.node(id);
+            (node.is_started, node.choice, node.rounds, node.counted) = (true, choice, Vec::new(), HashSet::new());
+            let run = Run { keep: node.run.keep, ..run }.into();
+            self.actions.push(Action::Start { id, run, state });
+        }
+        std::mem::take(&mut self.actions)
+    }
+
+    fn begin_round(&mut self, id: NodeId, inner: Vec<InnerRun>) {
+        let node = self.node(id);
+        node.rounds.push(vec![Arc::default(); inner.len()]);
+        node.awaited = inner.len();
+        let size = node.size;
+        for (place, InnerRun { run, role }) in inner.into_iter().enumerate() {
+            let key = run.key();
+            if run.keep.part {
+                *self.uses.entry(key.clone()).or_default() += 1;
+                self.node(id).parts.push(key.clone());
+            }
+            if let Some(finished) = self.served(&run, &key) {
+                self.deliver(id, place, &key, &finished);
+            } else {
+                let own = self.open(run, key, size, Some(id));
+                self.node(own).waiters.push(Waiter { id, place, role });
+                self.node(id).opened.push(own);
+            }
+        }
+    }
+
+    fn deliver(&mut self, id: NodeId, place: usize, key: &str, finished: &Arc<FinishedRun>) {
+        let Some(node) = &mut self.nodes[id] else { return };
+        node.rounds.last_mut().expect("it has begun a round")[place] = finished.clone();
+        if node.counted.insert(key.into()) {
+            node.inner_seconds += finished.cpu_seconds;
+        }
+        node.awaited -= 1;
+        self.due.extend((node.awaited == 0).then_some(id));
+    }
+
+    /// Takes in a started run's outcome, and adds to it what was chosen. Returns its CPU seconds with those of its inner runs.
+    pub fn finish(&mut self, id: NodeId, outcome: &mut Outcome, cpu_seconds: f64) -> f64 {
+        let Node { run, key, parts, inner_seconds, waiters, choice, .. } =
+            *self.nodes[id].take().expect("it ends once");
+        let (cpu_seconds, keep) = (cpu_seconds + inner_seconds, Keep { part: false, ..run.keep });
+        outcome.choice = choice;
+        outcome.part.take_if(|_| !self.uses.contains_key(&key));
+        let part = outcome.part.as_deref().map(Arc::from).or_else(|| self.finished.get(&key)?.part.clone());
+        let finished = Arc::new(FinishedRun {
+            keep,
+            metrics: outcome.metrics.clone(),
+            undefined: outcome.undefined.clone(),
+            cpu_seconds,
+            part,
+        });
+        waiters.into_iter().for_each(|waiter| self.deliver(waiter.id, waiter.place, &key, &finished));
+        self.finished.insert(key, finished);
+        parts.into_iter().for_each(|part| self.release(part));
+        cpu_seconds
+    }
+
+    fn release(&mut self, key: String) {
+        let uses = self.uses.get_mut(&key).expect("its use was counted");
+        *uses -= 1;
+        if *uses == 0 {
+            self.uses.remove(&key);
+            self.finished.get_mut(&key).into_iter().for_each(|finished| Arc::make_mut(finished).part = None);
+            self.actions.push(Action::Release(key));
+        }
+    }
+
+    /// Every run that waits for this one fails too. A choice among the other candidates would depend on what happened to fail.
+    pub fn fail(&mut self, id: NodeId, cause: &str) {
+        for Waiter { id, role, .. } in self.nodes[id].iter().flat_map(|node| &node.waiters) {
+            self.actions.push(Action::Fail { id: *id, cause: Invalid(format!("{role}: {cause}")) });
+        }
+        self.forget(id);
+    }
+
+    /// Ends a run without a result. The parts that it has gathered stay, for the next try.
+    pub fn forget(&mut self, id: NodeId) {
+        let opened = self.nodes[id].take().into_iter().flat_map(|node| node.opened);
+        let unwanted = Vec::from_iter(opened.filter(|&inner| self.is_unwanted(inner)));
+        self.actions.extend(unwanted.into_iter().map(Action::Abandon));
+    }
+
+    /// Whether a run is open, though it was not asked for and nothing waits for it.
+    pub fn is_unwanted(&self, id: NodeId) -> bool {
+        let is_unwanted =
+            |node: &Node| !node.is_asked_for && node.waiters.iter().all(|waiter| self.nodes[waiter.id].is_none());
+        self.nodes[id].as_deref().is_some_and(is_unwanted)
+    }
+
+    /// Whether a run is open, and has not started.
+    pub fn is_waiting(&self, id: NodeId) -> bool {
+        self.nodes[id].as_ref().is_some_and(|node| !node.is_started)
+    }
+}

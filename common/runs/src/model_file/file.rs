@@ -1,0 +1,155 @@
+//! A trained model with all that a prediction needs.
+
+use std::collections::HashMap;
+use std::fmt;
+use std::sync::{Arc, OnceLock};
+
+use eciton_data::{ClassRows, Dataset, ReadColumn, Scale, Schema, Surprises};
+use eciton_learn::description::Form;
+use eciton_learn::settings::Values;
+use eciton_learn::{Invalid, contain};
+use eciton_stats::{Metric, Threshold};
+use serde::{Deserialize, Serialize};
+
+use super::needs::Need;
+use crate::any_model::AnyModel;
+use crate::blend_model::BlendModel;
+use crate::importance::permutation::{Importance, Subject};
+use crate::run::{NUMERICS, Run};
+
+/// A batch has about so many cells and probabilities in all, within these rows. The fewest fill a vector.
+const BATCH_ROWS: (usize, usize) = (16, 4096);
+const BATCH_NUMBERS: usize = 1 << 16;
+
+/// A trained model of any kind, with its schema and how it was trained.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct ModelFile {
+    numerics: u32,
+    /// The name of its kind.
+    #[serde(rename = "algorithm")]
+    pub kind: String,
+    kind_numerics: String,
+    pub settings: Values,
+    pub seed: u64,
+    pub schema: Schema,
+    /// The columns that it reads, in ascending order.
+    pub reads: Vec<ReadColumn>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub importance: Option<Importance>,
+    /// The probability from which the positive class is predicted.
+    #[serde(rename = "threshold", skip_serializing_if = "Option::is_none")]
+    pub(super) least: Option<f64>,
+    /// Of the training rows of a hierarchy, if they are known.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub class_rows: Option<ClassRows>,
+    /// Of the training rows' numbers. A model has it if and only if it predicts a number.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub scale: Option<Scale>,
+    /// The `classes_` of the Python estimator that fitted it, unless those are its own classes, sorted.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub label_order: Option<Vec<String>>,
+    /// Only its kind can read it, so that happens after the rest has been read.
+    #[serde(skip, default = "unread")]
+    pub(crate) model: Arc<dyn AnyModel>,
+    /// Describing a large committee takes long, so it is done once, and only if it is wanted.
+    #[serde(skip)]
+    needs: OnceLock<Vec<Need>>,
+}
+
+fn unread() -> Arc<dyn AnyModel> {
+    Arc::new(BlendModel::default())
+}
+
+/// The place of each of these classes among those that are `known`, if it has one.
+pub(crate) fn columns_of(known: &[String], classes: &[String]) -> Vec<Option<usize>> {
+    let known: HashMap<&String, usize> = known.iter().zip(0..).collect();
+    classes.iter().map(|name| known.get(name).copied()).collect()
+}
+
+impl ModelFile {
+    pub(crate) fn new(run: &Run, schema: Schema, model: Arc<dyn AnyModel>) -> Self {
+        let spec = run.algorithm.spec();
+        Self {
+            kind: spec.kind.clone(),
+            settings: run.algorithm.all_settings(),
+            seed: run.seed,
+            schema,
+            importance: None,
+            class_rows: None,
+            scale: None,
+            label_order: None,
+            least: run.fixed_threshold(),
+            numerics: NUMERICS,
+            kind_numerics: spec.numerics.clone(),
+            model,
+            reads: Vec::new(),
+            needs: OnceLock::new(),
+        }
+    }
+
+    /// The names of its outputs.
+    pub fn classes(&self) -> &[String] {
+        self.schema.class_names()
+    }
+
+    pub fn threshold(&self) -> Option<Threshold> {
+        self.threshold_among(self.classes())
+    }
+
+    /// The same, for probabilities of these classes.
+    pub(crate) fn threshold_among(&self, classes: &[String]) -> Option<Threshold> {
+        let positive = classes.iter().position(|name| Some(name) == self.schema.positive.as_ref())?;
+        Some(Threshold { positive, least: self.least? })
+    }
+
+    /// How many rows to give [`Self::predict`] at once.
+    pub fn batch_rows(&self) -> usize {
+        (BATCH_NUMBERS / (self.schema.attributes.len() + self.classes().len())).clamp(BATCH_ROWS.0, BATCH_ROWS.1)
+    }
+
+    /// `cells` holds whole rows, one after another. Returns their outputs in the same way.
+    pub fn predict(&self, cells: &[f64]) -> Vec<f64> {
+        let mut outputs = vec![0.0; cells.len() / self.schema.attributes.len() * self.classes().len()];
+        if !cells.is_empty() {
+            self.model.predict(&self.schema, cells, &mut outputs);
+        }
+        outputs
+    }
+
+    pub fn sizes(&self) -> Vec<(Metric, usize)> {
+        self.model.sizes()
+    }
+
+    pub fn describe(&self) -> Result<Form<'_>, Invalid> {
+        contain(|| self.model.describe(&self.schema).checked(&self.schema))
+    }
+
+    /// What it needs of each attribute.
+    pub fn needs(&self) -> &[Need] {
+        self.needs.get_or_init(|| Need::of(self.describe(), &self.schema))
+    }
+
+    /// What counts the cells of later rows that it was not trained for.
+    pub fn surprises(&self) -> Surprises {
+        Surprises::new(&self.schema, &self.reads)
+    }
+
+    pub(crate) fn subject<'a>(&'a self, dataset: &'a Dataset) -> Subject<'a> {
+        let columns = columns_of(self.classes(), dataset.schema.class_names());
+        Subject { model: &*self.model, schema: &self.schema, scale: self.scale, seed: self.seed, dataset, columns }
+    }
+
+    /// Measures each attribute's importance on a dataset that was read for the model.
+    pub fn measure_importance(&mut self, dataset: &Dataset) {
+        self.importance = Some(self.subject(dataset).on_given_rows());
+    }
+}
+
+impl fmt::Debug for ModelFile {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.debug_struct("ModelFile")
+            .field("kind", &self.kind)
+            .field("settings", &self.settings)
+            .finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,106 @@
+//! Whether an algorithm suits some data, and what a run on it would cost.
+
+use std::collections::BTreeSet;
+
+use eciton_data::{Dataset, Schema, Size};
+use eciton_learn::{Estimate, Invalid, contain, ensure};
+
+use crate::algorithm::{Algorithm, Method};
+use crate::any_kind::AnyKind;
+use crate::registry::Registry;
+
+impl Algorithm {
+    /// Refuses data that the algorithm cannot take. A tuned run is taken to cost what its costliest candidate does.
+    pub fn estimate(&self, size: &Size) -> Result<Estimate, Invalid> {
+        let (Size { rows, target, .. }, folds) = (*size, self.inner_folds().unwrap_or(0));
+        ensure(rows >= folds as usize, &format!("{rows} rows are too few for {folds} inner folds"))?;
+        if let Some(metric) = self.tune().map(|tune| tune.metric(target)) {
+            ensure(metric.applies_to(target), &format!("the data has {target}, and so no `{metric}`"))?;
+        }
+        self.candidates().iter().try_fold(Estimate::new(0.0), |most, candidate| {
+            let own = candidate.check_size(size).and_then(|()| candidate.cost(size))?;
+            Ok(if own.seconds >= most.seconds { own } else { most })
+        })
+    }
+
+    fn check_size(&self, size: &Size) -> Result<(), Invalid> {
+        let (Size { rows, target, .. }, name, shards) = (*size, self.kind.name(), self.shards());
+        ensure(self.kind.takes(target), &format!("the data has {target}, which `{name}` cannot learn"))?;
+        ensure(
+            !size.is_weighted || self.kind.about.takes_weights,
+            &format!("the data has row weights, which `{name}` cannot learn from"),
+        )?;
+        ensure(shards as usize <= rows, &format!("it has {shards} `shards` for {rows} rows; use fewer"))?;
+        ensure(
+            !target.has_one_class() || size.classes > 1,
+            "all rows have the same class; is the `target` (--target) the right column?",
+        )?;
+        ensure(size.labels > 0 || target.is_number(), "no row has any label")?;
+        self.parts(target).iter().try_for_each(|part| part.check_size(size).map_err(|cause| part.blame(&cause)))
+    }
+
+    /// Of one run with these settings. A blend's is that of its parts.
+    pub(crate) fn cost(&self, size: &Size) -> Result<Estimate, Invalid> {
+        match &self.method {
+            Method::Learner(learner) => contain(|| learner.estimate(size)),
+            Method::Program(program) => program.estimate(size),
+            Method::Blend(_) => {
+                let each = |part: &Self| part.cost(size).map(|own| own.seconds).map_err(|cause| part.blame(&cause));
+                self.parts(size.target).iter().map(each).sum::<Result<_, _>>().map(Estimate::new)
+            }
+        }
+    }
+
+    /// Says where in a blend something has happened.
+    pub(crate) fn as_part(&self) -> String {
+        format!("in the part `{}`", self.kind.name())
+    }
+
+    fn blame(&self, cause: &Invalid) -> Invalid {
+        Invalid(format!("{}: {cause}", self.as_part()))
+    }
+
+    /// Refuses data that lacks the positive class or the aspect which a threshold, or the score that tunes, is of.
+    pub fn check_positive(&self, schema: &Schema) -> Result<(), Invalid> {
+        let advice = "needs one class a row, and the class of interest named as `positive` (--positive)";
+        ensure(self.threshold().is_none() || schema.positive.is_some(), &format!("`threshold` {advice}"))?;
+        let metric = self.tune().and_then(|tune| tune.metric.as_ref());
+        if let Some(metric) = metric.filter(|metric| metric.lacks_aspect(schema)) {
+            return Err(Invalid(format!("`{metric}` needs terms of that aspect of the Gene Ontology")));
+        }
+        let metric = metric.filter(|metric| metric.lacks_positive(schema));
+        metric.map_or(Ok(()), |metric| Err(Invalid(format!("`{metric}` {advice}"))))
+    }
+    /// Each setting that was changed, and has an effect in no candidate, with what it needs.
+    pub fn idle_settings(&self, size: &Size) -> Vec<(&str, &'static str)> {
+        let candidates = self.candidates();
+        let changed = BTreeSet::from_iter(candidates.iter().flat_map(Self::changes).map(|(name, _)| name));
+        let needs =
+            |name| candidates.iter().map(|each| each.learner().ok()?.needs(name, size)).reduce(|a, b| b.and(a))?;
+        changed.into_iter().filter_map(|name| Some((name, needs(name)?))).collect()
+    }
+    /// Those, as notices.
+    pub fn idle_notices(&self, size: &Size) -> Vec<String> {
+        let notice = |(setting, lacks)| format!("`{setting}` does nothing; it needs {lacks}");
+        self.idle_settings(size).into_iter().map(notice).collect()
+    }
+}
+
+impl Registry {
+    /// Refuses data that an algorithm cannot take. If its kind takes no such data, the message names the kinds that do.
+    pub fn check(&self, algorithm: &Algorithm, dataset: &Dataset) -> Result<(), Invalid> {
+        let size = dataset.size();
+        let suits = |kind: &AnyKind| kind.takes(size.target) && (kind.about.takes_weights || !size.is_weighted);
+        algorithm.check_positive(&dataset.schema)?;
+        algorithm.estimate(&size).map(drop).map_err(|cause| {
+            let able = Vec::from_iter(
+                self.kinds().iter().filter(|kind| suits(kind) && !kind.about.is_program).map(|kind| kind.name()),
+            );
+            if suits(algorithm.kind()) || able.is_empty() {
+                cause
+            } else {
+                Invalid(format!("{cause}; these can: {}", able.join(", ")))
+            }
+        })
+    }
+}
