@@ -3,69 +3,13 @@
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex, mpsc};
 
-use eciton_data::{Dataset, Size};
 use eciton_proto::StatusReply;
-use eciton_runs::{Outcome, Run};
 use tokio::sync::oneshot;
 
 use crate::blob::Blob;
-use crate::driver::{Driver, Event, drive};
-use crate::scheduler::Config;
-use crate::store::{Store, StoreError, Writer};
-
-/// A dataset, as the coordinator keeps it.
-#[derive(Clone, Debug)]
-pub struct Data {
-    pub(crate) rows: Rows,
-    pub size: Size,
-}
-
-#[derive(Clone, Debug)]
-pub(crate) enum Rows {
-    /// As they travel to workers.
-    Bytes(Arc<Vec<u8>>),
-    /// Only sharded runs can use these.
-    Spilled(Arc<Dataset>),
-}
-
-impl Data {
-    pub fn new(dataset: Dataset) -> Self {
-        let size = dataset.size();
-        let rows = if matches!(dataset.cells, eciton_data::Cells::Spilled(_)) {
-            Rows::Spilled(dataset.into())
-        } else {
-            Rows::Bytes(dataset.to_bytes().into())
-        };
-        Self { rows, size }
-    }
-}
-
-/// A run to be computed, unless the store has it.
-#[derive(Clone, Debug)]
-pub struct RunRequest {
-    pub run: Run,
-    pub data: Data,
-    /// What to call it when it fails.
-    pub label: String,
-    /// If given, the outcome goes here and not into the store, which keeps the run's last checkpoint.
-    pub recipient: Option<mpsc::Sender<Outcome>>,
-}
-
-impl RunRequest {
-    pub fn new(run: Run, data: Data, label: String) -> Self {
-        Self { run, data, label, recipient: None }
-    }
-}
-
-#[derive(Clone, Debug, thiserror::Error)]
-pub enum Interrupted {
-    #[error("stopped; the same command goes on from here")]
-    Stopped,
-    #[error("a bug in Eciton has ended the coordinator ({0}); finished runs are safe")]
-    Crashed(String),
-    #[error(transparent)]
-    Store(#[from] StoreError),
-}
+use crate::event::Event;
+use crate::request::{Interrupted, RunRequest};
+use crate::store::StoreError;
 
 /// Datasets and shards by hash, for workers to fetch.
 pub(crate) type Blobs = Arc<Mutex<HashMap<String, Blob>>>;
@@ -77,17 +21,6 @@ pub struct Coordinator {
 }
 
 impl Coordinator {
-    /// Starts its threads, with nothing to do yet.
-    pub fn start(study: &str, store: Store, config: Config) -> Self {
-        let (events, inbox) = mpsc::channel();
-        let coordinator = Self { events, blobs: Blobs::default() };
-        let (listener, (writer, backlog)) = (coordinator.clone(), Writer::new(store.clone()));
-        std::thread::spawn(move || backlog.work(|error| listener.send(Event::StoreFailed(error))));
-        let driver = Driver::new(study, store, writer, config, coordinator.clone());
-        std::thread::spawn(move || drive(driver, &inbox));
-        coordinator
-    }
-
     /// Returns once each run is on disk, as finished or as failed. One call at a time.
     pub async fn execute(&self, requests: Vec<RunRequest>) -> Result<(), Interrupted> {
         let unanswered = || Err(Interrupted::Crashed("one of its threads has ended".into()));
@@ -129,8 +62,12 @@ mod tests {
     use std::time::Duration;
 
     use eciton_colony::Seed;
+    use eciton_runs::Run;
 
     use super::*;
+    use crate::request::Data;
+    use crate::scheduler::Config;
+    use crate::store::Store;
 
     #[tokio::test]
     async fn a_panic_in_the_driver_is_reported_as_one() {

@@ -5,12 +5,15 @@
 
 mod blob;
 mod driver;
+mod event;
 mod forecast;
 mod handle;
 pub mod http;
+mod request;
 pub mod scheduler;
 mod service;
 pub mod store;
 
-pub use handle::{Coordinator, Data, Interrupted, RunRequest};
+pub use handle::Coordinator;
+pub use request::{Data, Interrupted, RunRequest};
 pub use service::{Access, Server};

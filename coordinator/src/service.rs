@@ -24,7 +24,7 @@ use tonic::transport::{Identity, ServerTlsConfig};
 use tonic::{Request, Response, Status, Streaming};
 
 use crate::Coordinator;
-use crate::driver::{Event, Outbox};
+use crate::event::{Event, Outbox};
 
 const THREADS: u32 = 4096;
 /// A peer that has gone silent cannot hold up the end for longer than this.

@@ -8,8 +8,9 @@ use tonic::service::interceptor::InterceptedService;
 use tonic::transport::{Certificate, Channel, ClientTlsConfig, Endpoint};
 use tonic::{Request, Status};
 
-use crate::coordinator_client::CoordinatorClient;
-use crate::{PING_EVERY, PING_TIMEOUT, Token, WINDOW_BYTES};
+use crate::Token;
+use crate::messages::coordinator_client::CoordinatorClient;
+use crate::transport::{PING_EVERY, PING_TIMEOUT, WINDOW_BYTES};
 
 #[derive(Clone)]
 pub struct Bearer(Option<AsciiMetadataValue>);

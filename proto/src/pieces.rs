@@ -2,7 +2,8 @@
 
 use prost::{DecodeError, Message};
 
-use crate::{CHUNK_BYTES, FromWorker, Piece, ToWorker, from_worker, to_worker};
+use crate::messages::{FromWorker, Piece, ToWorker, from_worker, to_worker};
+use crate::transport::CHUNK_BYTES;
 
 impl From<Piece> for FromWorker {
     fn from(piece: Piece) -> Self {

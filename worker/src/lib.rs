@@ -3,6 +3,7 @@
 
 mod cache;
 mod compute;
+mod config;
 mod loans;
 mod session;
 
@@ -11,49 +12,19 @@ use std::io;
 use std::sync::Arc;
 use std::time::Duration;
 
-use eciton_proto::Token;
-use eciton_runs::Registry;
 use hyper_util::rt::TokioIo;
-use tokio::io::DuplexStream;
-use tokio::sync::mpsc;
 use tokio::time::Instant;
 use tokio_util::sync::CancellationToken;
 use tonic::transport::{Channel, Endpoint};
 use tonic::{Code, Status};
 
 use compute::Pool;
+pub use config::{Config, FindToken, WorkerError};
 use session::Session;
 
 const FIRST_PAUSE: Duration = Duration::from_millis(50);
 /// Short, so that a worker cannot miss the few seconds for which a finished coordinator lingers.
 const LONGEST_PAUSE: Duration = Duration::from_millis(500);
-
-/// Asked once a connection is made, since a coordinator may make its token after the worker has started.
-pub type FindToken = Arc<dyn Fn() -> Option<Token> + Send + Sync>;
-
-pub struct Config {
-    /// The kinds that it can compute.
-    pub registry: Registry,
-    pub endpoint: Endpoint,
-    /// For a coordinator in this process: it is sent the far end of a pipe, in place of a TCP connection.
-    pub pipes: Option<mpsc::UnboundedSender<DuplexStream>>,
-    pub token: FindToken,
-    pub threads: usize,
-    /// How long to go on trying while no coordinator answers.
-    pub wait: Duration,
-    pub cache_bytes: usize,
-}
-
-/// Why a worker ended before its study did.
-#[derive(Debug, thiserror::Error)]
-pub enum WorkerError {
-    #[error("stopped before the study was finished; its leases go to other workers")]
-    Stopped,
-    #[error("refused: {0}")]
-    Refused(String),
-    #[error("no coordinator answers at {url}: {cause}")]
-    Unreachable { url: String, cause: String },
-}
 
 /// Works until the coordinator says that the study is finished, through any number of lost connections.
 pub async fn work(config: Config, stop: CancellationToken) -> Result<(), WorkerError> {

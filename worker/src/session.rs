@@ -21,7 +21,7 @@ use tonic::transport::Channel;
 use tonic::{Status, Streaming};
 
 use crate::compute::Pool;
-use crate::{Config, WorkerError};
+use crate::config::{Config, WorkerError};
 
 pub struct Session {
     client: Client,

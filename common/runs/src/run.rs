@@ -100,11 +100,9 @@ pub struct Run<A = Algorithm> {
     pub inner: Option<InnerFold>,
     /// Whether the three roots of the Gene Ontology count in scores.
     pub go_roots: bool,
-
     /// What its inner runs have chosen. It follows from the rest, and so is no part of the key.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub threshold: Option<f64>,
-
     /// The score that it is computed for. A stored run is computed again if it is from before that score was known.
     #[serde(skip)]
     pub metric: Option<Metric>,
@@ -129,10 +127,8 @@ impl Run {
             in_race: false,
             inner: None,
             go_roots: false,
-
             threshold: None,
             metric: None,
-
             keep,
         }
     }

@@ -6,10 +6,11 @@ use eciton_runs::Run;
 use eciton_runs::graph::Action;
 
 use super::Driver;
-use super::runs::Entry;
+use super::entry::Entry;
 use crate::blob::Blob;
-use crate::handle::{Data, Rows, RunRequest};
-use crate::scheduler::{RunId, RunInfo};
+use crate::request::{Data, Rows, RunRequest};
+use crate::scheduler::RunId;
+use crate::scheduler::RunInfo;
 use crate::store::{StoreError, Write};
 
 /// The requests that new runs answer for, by run.

@@ -5,8 +5,10 @@ use eciton_proto::answer::Result as Reply;
 use eciton_proto::{Advance, Answer, Declined, advance};
 use eciton_runs::Outcome;
 
-use super::{Driver, one_line};
-use crate::scheduler::{Job, LeaseId, RunId, Time, WorkerId};
+use super::Driver;
+use super::peer::one_line;
+use crate::scheduler::{Job, WorkerId};
+use crate::scheduler::{LeaseId, RunId, Time};
 use crate::store::Answers;
 
 /// What has become of one run.

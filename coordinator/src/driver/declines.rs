@@ -1,22 +1,10 @@
 //! What workers have declined, and why.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
-use super::{Driver, Peer, one_line};
+use super::Driver;
+use super::peer::{Decline, one_line};
 use crate::scheduler::{Job, LeaseId, Time, WorkerId};
-
-/// Why one worker cannot compute one algorithm.
-pub(super) struct Decline {
-    kind: String,
-    cause: String,
-}
-
-impl Peer {
-    /// Each cause once.
-    pub(super) fn causes_of_declines(&self) -> Vec<String> {
-        BTreeSet::from_iter(self.declines.values().map(|decline| &decline.cause)).into_iter().cloned().collect()
-    }
-}
 
 impl Driver {
     /// `causes` has one for each run of the job, which is empty if the worker could compute that run.

@@ -5,11 +5,28 @@ use std::time::{Duration, Instant};
 
 use eciton_learn::{Invalid, contain};
 
-use super::{Driver, Event};
-use crate::Interrupted;
+use super::Driver;
+use crate::event::Event;
+use crate::handle::{Blobs, Coordinator};
+use crate::request::Interrupted;
+use crate::scheduler::Config;
+use crate::store::{Store, Writer};
+
+impl Coordinator {
+    /// Starts its threads, with nothing to do yet.
+    pub fn start(study: &str, store: Store, config: Config) -> Self {
+        let (events, inbox) = mpsc::channel();
+        let coordinator = Self { events, blobs: Blobs::default() };
+        let (listener, (writer, backlog)) = (coordinator.clone(), Writer::new(store.clone()));
+        std::thread::spawn(move || backlog.work(|error| listener.send(Event::StoreFailed(error))));
+        let driver = Driver::new(study, store, writer, config, coordinator.clone());
+        std::thread::spawn(move || drive(driver, &inbox));
+        coordinator
+    }
+}
 
 /// Returns after [`Event::Stop`], or after a panic, which is reported as such.
-pub(crate) fn drive(mut driver: Driver, inbox: &Receiver<Event>) {
+fn drive(mut driver: Driver, inbox: &Receiver<Event>) {
     let served = contain(|| {
         serve(&mut driver, inbox);
         Ok(())

@@ -4,9 +4,12 @@
 mod admission;
 mod answers;
 mod declines;
+mod entry;
 mod event_loop;
 mod parts;
+mod peer;
 mod runs;
+mod shard_rounds;
 mod sharded;
 #[cfg(test)]
 mod simulation;
@@ -15,53 +18,23 @@ use std::collections::{BTreeMap, HashMap};
 
 use eciton_proto as proto;
 use eciton_proto::to_worker::Message;
-use eciton_proto::{Hello, StatusReply, ToWorker, WorkerStatus, from_worker, lease};
+use eciton_proto::{StatusReply, ToWorker, WorkerStatus, from_worker, lease};
 use eciton_runs::graph::Graph;
 use indexmap::IndexSet;
-use tokio::sync::{mpsc, oneshot};
+use tokio::sync::oneshot;
 
+use crate::Coordinator;
+use crate::event::Event;
 use crate::forecast::Forecast;
-use crate::scheduler::{Action, AlgorithmId, Config, Job, LOSSES, LeaseId, Scheduler, Time, WorkerId};
-use crate::store::{Checkpoint, Store, StoreError, Writer};
-use crate::{Coordinator, Interrupted};
-use declines::Decline;
-pub(crate) use event_loop::drive;
-use runs::Entry;
-use sharded::{ShardedEvent, ShardedRuns};
-
-pub(crate) type Outbox = mpsc::UnboundedSender<Result<ToWorker, tonic::Status>>;
-
-pub(crate) enum Event {
-    Execute {
-        requests: Vec<crate::RunRequest>,
-        reply: oneshot::Sender<Result<(), Interrupted>>,
-    },
-    Join {
-        hello: Hello,
-        outbox: Outbox,
-        reply: oneshot::Sender<WorkerId>,
-    },
-    /// `None` when its connection has closed.
-    Worker(WorkerId, Option<from_worker::Message>),
-    Sharded(usize, ShardedEvent),
-    Status(oneshot::Sender<StatusReply>),
-    StoreFailed(StoreError),
-    Finish,
-    Stop(oneshot::Sender<Result<(), StoreError>>),
-}
-
-struct Peer {
-    hello: Hello,
-    outbox: Outbox,
-    /// Why the last lease that it failed came to nothing.
-    fault: String,
-    declines: BTreeMap<AlgorithmId, Decline>,
-}
-
-/// A worker's words, fit to be shown.
-fn one_line(cause: &str) -> String {
-    cause.chars().filter(|c| !c.is_control()).take(1000).collect()
-}
+use crate::request::Interrupted;
+use crate::scheduler::Config;
+use crate::scheduler::LOSSES;
+use crate::scheduler::{Action, Job, Scheduler, WorkerId};
+use crate::scheduler::{LeaseId, Time};
+use crate::store::{Checkpoint, Store, Writer};
+use entry::Entry;
+use peer::Peer;
+use shard_rounds::ShardedRuns;
 
 pub(crate) struct Driver {
     handle: Coordinator,

@@ -1,103 +1,27 @@
 //! Sharded runs. Each has a thread in the coordinator, which builds the ants and asks the workers that
 //! hold the rows for every count.
 
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::BTreeMap;
 use std::fs::File;
 use std::sync::{Arc, OnceLock, mpsc};
 use std::time::{Duration, Instant};
 
 use cpu_time::ThreadTime;
-use eciton_data::{Dataset, Size};
-use eciton_learn::{Check, Invalid, Phase, ShardHost, contain};
+use eciton_data::Dataset;
+use eciton_learn::{Check, Invalid, ShardHost, contain};
 use eciton_runs::{Advanced, Algorithm, Outcome, PreparedRun, Run, Step, advance_runs};
 
-use super::{Driver, Event};
+use super::Driver;
+use super::shard_rounds::{Active, Round, ShardedRuns};
 use crate::Coordinator;
 use crate::blob::Blob;
-use crate::handle::Rows;
+use crate::event::{Event, ShardedEvent};
+use crate::request::Rows;
 use crate::scheduler::{DataId, RunId};
 
 /// A sharded run holds its labels here and its rows on the workers, so only a few are active at once, and a large one alone.
 const AT_ONCE: usize = 8;
 const CELLS_AT_ONCE: usize = 10_000_000;
-
-/// What a sharded run's thread tells the driver.
-pub(crate) enum ShardedEvent {
-    /// One more shard, with its fingerprint.
-    Shard(String, Blob),
-    Ask {
-        question: Vec<u8>,
-        check: Check,
-        reply: mpsc::Sender<Vec<Vec<u8>>>,
-    },
-    Spent(f64),
-    /// With the effort that has led there.
-    Paused(Vec<u8>, Option<Phase>, f64),
-    Ended(Result<Box<Outcome>, Invalid>),
-}
-
-struct Round {
-    question: Vec<u8>,
-    check: Check,
-    answers: BTreeMap<u32, Vec<u8>>,
-    reply: mpsc::Sender<Vec<Vec<u8>>>,
-}
-
-#[derive(Default)]
-struct Active {
-    cells: usize,
-    shards: Vec<DataId>,
-    round: Option<Round>,
-}
-
-#[derive(Default)]
-pub(super) struct ShardedRuns {
-    pub datasets: BTreeMap<DataId, Rows>,
-    queue: VecDeque<(RunId, usize)>,
-    active: BTreeMap<RunId, Active>,
-}
-
-impl ShardedRuns {
-    pub fn enqueue(&mut self, run: RunId, size: &Size) {
-        self.queue.push_back((run, size.rows * size.attributes));
-    }
-
-    pub fn question(&self, run: RunId) -> Option<Vec<u8>> {
-        Some(self.active.get(&run)?.round.as_ref()?.question.clone())
-    }
-
-    pub fn check(&self, run: RunId, answer: &[u8]) -> Result<(), Invalid> {
-        let round = self.active.get(&run).and_then(|active| active.round.as_ref());
-        (round.expect("a shard's lease has a question").check)(answer)
-    }
-
-    /// The runs whose threads are computing, and not waiting for answers.
-    #[cfg(test)]
-    pub fn computing(&self) -> Vec<RunId> {
-        self.active.iter().filter(|(_, active)| active.round.is_none()).map(|(&run, _)| run).collect()
-    }
-
-    #[cfg(test)]
-    pub fn queued(&self) -> usize {
-        self.queue.len()
-    }
-
-    pub fn collect(&mut self, run: RunId, shard: u32, answer: Vec<u8>) {
-        let Some(active) = self.active.get_mut(&run) else { return };
-        let is_last = |round: &mut Round| {
-            round.answers.insert(shard, answer);
-            round.answers.len() == active.shards.len()
-        };
-        if let Some(round) = active.round.take_if(is_last) {
-            let _ = round.reply.send(round.answers.into_values().collect());
-        }
-    }
-
-    pub fn why_waiting(&self) -> Option<String> {
-        (!self.queue.is_empty())
-            .then(|| format!("{} waiting: sharded runs take turns, to bound the memory", self.queue.len()))
-    }
-}
 
 impl Driver {
     pub(super) fn start_sharded(&mut self) {

@@ -1,75 +1,10 @@
 //! When a lease is lost, either its run or its worker is at fault. These rules tell which, so that a bad worker fails
 //! no good run, and a bad run gets no good worker set aside.
 
-use super::{AlgorithmId, Run, RunId, Scheduler, Time, Worker, WorkerId};
-
-/// A run fails at this many lost leases in a row.
-pub const LOSSES: u8 = 5;
-/// A worker is set aside at this many failed leases in a row.
-const FAULTS: u32 = 3;
-
-/// How far a run is suspected of killing its workers. A worker's death counts against all its runs, so a suspect is
-/// kept apart from runs that have few tries left.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Standing {
-    Clear,
-    /// Leased alone, to the most trusted workers, and never beside another suspect.
-    Suspect,
-    /// One more loss fails it, so it waits for a worker that has nothing else.
-    LastChance,
-}
-
-impl Standing {
-    pub fn goes_with(self, other: Self) -> bool {
-        self.min(other) == Self::Clear && self.max(other) != Self::LastChance
-    }
-}
-
-impl Run {
-    pub(super) fn standing(&self) -> Standing {
-        match self.losses {
-            0 | 1 => Standing::Clear,
-            losses if losses < LOSSES - 1 => Standing::Suspect,
-            _ => Standing::LastChance,
-        }
-    }
-}
-
-/// How a worker's answers have turned out.
-#[derive(Debug, Default)]
-pub(super) struct Record {
-    /// Whether it has ever given a good answer.
-    proven: bool,
-    /// Its bad answers in a row, and the times of the first and the last of them.
-    faults: u32,
-    first_fault: Time,
-    last_fault: Time,
-    /// The algorithm of the last of them.
-    algorithm: AlgorithmId,
-    /// Whether another worker has since passed a run that this one failed.
-    refuted: bool,
-}
-
-impl Record {
-    pub fn succeed(&mut self) {
-        *self = Self { proven: true, ..Self::default() };
-    }
-
-    pub fn fail(&mut self, algorithm: AlgorithmId, now: Time) {
-        if self.faults == 0 {
-            self.first_fault = now;
-        }
-        (self.faults, self.last_fault, self.algorithm) = (self.faults.saturating_add(1), now, algorithm);
-    }
-
-    pub fn refute(&mut self) {
-        self.refuted = self.faults > 0;
-    }
-
-    fn is_faulty(&self) -> bool {
-        self.faults >= FAULTS
-    }
-}
+use super::Scheduler;
+use super::job::{RunId, Time, WorkerId};
+use super::run::{Run, Standing};
+use super::worker::{Record, Worker};
 
 impl Scheduler {
     /// Whether a worker has failed so often that it gets only a trial lease now and then.

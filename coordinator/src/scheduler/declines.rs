@@ -3,7 +3,9 @@
 
 use std::collections::BTreeMap;
 
-use super::{AlgorithmId, LeaseId, RunId, Scheduler, Time, Worker, WorkerId};
+use super::Scheduler;
+use super::job::{AlgorithmId, LeaseId, RunId, Time, WorkerId};
+use super::worker::Worker;
 
 impl Scheduler {
     /// Takes a lease back from a worker that cannot compute these runs of it, nor any other of their algorithms.

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::{DataId, WorkerId};
+use super::job::{DataId, WorkerId};
 
 #[derive(Debug, Default)]
 pub(super) struct Homes {

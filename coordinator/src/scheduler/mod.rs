@@ -5,157 +5,31 @@
 //! number is no longer live is ignored.
 
 mod blame;
+mod config;
 mod declines;
 mod homes;
+mod job;
 mod placement;
 mod ready;
+mod run;
 mod status;
 #[cfg(test)]
 mod tests;
+mod worker;
 
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::ops::Range;
-use std::time::Duration;
 
 use eciton_learn::Phase;
 
-pub use blame::LOSSES;
-use blame::{Record, Standing};
+pub use config::{Config, Grain};
 use homes::Homes;
+use job::JobId;
+pub use job::{Action, AlgorithmId, DataId, Job, LeaseId, RunId, Time, WorkerId};
 use ready::Ready;
-
-pub type RunId = usize;
-pub type DataId = usize;
-pub type AlgorithmId = usize;
-pub type WorkerId = u64;
-pub type LeaseId = u64;
-type JobId = u64;
-/// Time since any fixed moment.
-pub type Time = Duration;
-
-/// How runs are cut into leases.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::EnumString, strum::VariantNames)]
-#[strum(serialize_all = "lowercase", ascii_case_insensitive)]
-pub enum Grain {
-    Auto,
-
-    Runs,
-    Ants,
-}
-
-#[derive(Clone, Copy, Debug)]
-pub struct Config {
-    pub grain: Grain,
-    /// A lease that is not renewed for this long is lost.
-    pub lease: Duration,
-    /// The longest that a lease of runs goes on for.
-    pub slice: Duration,
-    /// A phase that would take over twice this long is cut into parts of this length, which are saved as they come.
-    pub part: Duration,
-    /// Shards are placed only once no worker has joined for this long, so that the first does not get them all.
-    pub join_window: Duration,
-    /// How long to wait for another worker, when the only ones have failed every lease.
-    pub grace: Duration,
-}
-
-impl Default for Config {
-    fn default() -> Self {
-        Self {
-            grain: Grain::Auto,
-            lease: Duration::from_secs(15),
-            slice: Duration::from_secs(1),
-            part: Duration::from_secs(1),
-            join_window: Duration::ZERO,
-            grace: Duration::ZERO,
-        }
-    }
-}
-
-#[derive(Clone, Copy, Debug)]
-pub struct RunInfo {
-    pub data: DataId,
-    /// A worker that declines one run of an algorithm gets no other.
-    pub algorithm: AlgorithmId,
-    /// Runs of one learner on one dataset may share a lease, up to `batch` of them.
-    pub learner: usize,
-    pub batch: u32,
-    /// Estimated seconds for the whole run.
-    pub seconds: f64,
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub enum Job {
-    /// It ends before a phase that could be spread and would take over `phase_seconds`.
-    Runs {
-        runs: Vec<RunId>,
-        slice: Duration,
-        phase_seconds: Option<f64>,
-    },
-    Ants {
-        run: RunId,
-        tasks: Range<u32>,
-    },
-    Shard {
-        run: RunId,
-        shard: u32,
-        data: DataId,
-    },
-}
-
-impl Job {
-    pub fn runs(&self) -> &[RunId] {
-        match self {
-            Self::Runs { runs, .. } => runs,
-            Self::Ants { run, .. } | Self::Shard { run, .. } => std::slice::from_ref(run),
-        }
-    }
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub enum Action {
-    Lease {
-        worker: WorkerId,
-        lease: LeaseId,
-        job: Job,
-    },
-    Cancel {
-        worker: WorkerId,
-        lease: LeaseId,
-    },
-    /// The run has lost too many leases, and is given up.
-    Fail {
-        run: RunId,
-    },
-}
-
-#[derive(Debug)]
-struct Run {
-    info: RunInfo,
-    /// `None` before it has started, and when only its scoring is left.
-    phase: Option<Phase>,
-    remaining: f64,
-    losses: u8,
-    /// Leases numbered up to this were already out at its last loss. Losing them too is not counted again.
-    blamed_at: LeaseId,
-    /// Its slice is halved this many times, so that it makes progress even where workers do not live long.
-    caution: u8,
-    /// The workers that have failed it since its last answer.
-    failed_on: Vec<WorkerId>,
-    /// Whether its next phase must be one worker's.
-    undivided: bool,
-    /// Whether some worker has declined its algorithm.
-    is_declined: bool,
-    /// How many open jobs it is in.
-    jobs: usize,
-    closed: bool,
-}
-
-impl Run {
-    /// The estimated seconds of its next phase, if that is known.
-    fn step(&self) -> f64 {
-        self.phase.map_or(0.0, |phase| phase.seconds)
-    }
-}
+pub use run::{LOSSES, RunInfo};
+use run::{Run, Standing};
+use worker::Worker;
 
 #[derive(Debug)]
 struct Open {
@@ -170,16 +44,6 @@ struct Lease {
     job: JobId,
     worker: WorkerId,
     expires: Time,
-}
-
-#[derive(Debug)]
-struct Worker {
-    slots: usize,
-    leases: BTreeSet<LeaseId>,
-    holds: BTreeSet<DataId>,
-    heard: Time,
-    record: Record,
-    declines: BTreeSet<AlgorithmId>,
 }
 
 #[derive(Debug, Default)]

@@ -5,8 +5,12 @@ use std::time::Duration;
 
 use eciton_learn::Phase;
 
+use super::config::Grain;
+use super::job::{Action, DataId, Job, JobId, RunId, Time, WorkerId};
 use super::ready::Key;
-use super::{Action, DataId, Grain, Job, JobId, Lease, Open, RunId, Scheduler, Standing, Time, Worker, WorkerId};
+use super::run::Standing;
+use super::worker::Worker;
+use super::{Lease, Open, Scheduler};
 
 /// Ants are spread only in parts that take this long, as each costs a round trip.
 const PART_SECONDS: f64 = 0.002;

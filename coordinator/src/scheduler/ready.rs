@@ -3,7 +3,8 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::{AlgorithmId, DataId, Run, RunId, Standing};
+use super::job::{AlgorithmId, DataId, RunId};
+use super::run::{Run, Standing};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Key {

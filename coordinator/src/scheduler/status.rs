@@ -2,7 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use super::{Scheduler, Time, WorkerId};
+use super::Scheduler;
+use super::job::{Time, WorkerId};
 
 impl Scheduler {
     /// How many leases a worker has, and whether it has fallen silent.

@@ -16,11 +16,8 @@ use eciton_study::{Cell, Plan, Snapshot};
 
 use crate::cli::files::{self, Inputs};
 use crate::cli::{Failure, console};
+use unlisted::{FILES, TUNING};
 use written::{Renewal, Written};
-
-/// Those that every study has.
-const FILES: [&str; 5] = ["results.csv", "summary.csv", "timings.csv", "folds.csv", "report.html"];
-const TUNING: &str = "tuning.csv";
 
 pub fn model_file(store: &Store, key: &str) -> Result<Option<Vec<u8>>, StoreError> {
     Ok(store.get(Kept::Model, key)?.map(String::into_bytes))

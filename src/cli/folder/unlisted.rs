@@ -1,4 +1,4 @@
-//! Release 0.1 kept no list of the files that it wrote. They are known by their names, and by how they begin.
+//! Recognises the files of a study folder that has no list of them, by their names and by how they begin.
 
 use std::fs::File;
 use std::io::Read;
@@ -6,7 +6,9 @@ use std::path::{Path, PathBuf};
 
 use eciton_report::Report;
 
-use super::{FILES, TUNING};
+/// The files that every study has.
+pub(super) const FILES: [&str; 5] = ["results.csv", "summary.csv", "timings.csv", "folds.csv", "report.html"];
+pub(super) const TUNING: &str = "tuning.csv";
 
 /// The end of a file's name, the start of its text, and a mark within its first megabyte. The first name that fits counts.
 const LOOKS: [(&str, &str, &str); 9] = [

@@ -13,7 +13,8 @@ use eciton_runs::{
     Algorithm, Keep, Outcome, PreparedRun, Registry, Run, Runner, Step, TestRows, Tune, advance_runs, run_locally,
 };
 
-use crate::{Coordinator, Data, RunRequest};
+use crate::Coordinator;
+use crate::request::{Data, RunRequest};
 
 const ALGORITHMS: [&str; 10] = [
     "ann-miner ants=3 colonies=2 iterations=4 ant_epochs=1 epochs=60 hidden=2",

@@ -9,12 +9,16 @@ use eciton_proto::{Answer, Goodbye, Heartbeat, Hello, Lease, from_worker, to_wor
 use eciton_runs::Outcome;
 use tokio::sync::oneshot;
 
-use super::super::{Driver, Event, ShardedEvent};
+use super::super::Driver;
 use super::study::Study;
 use super::workers::{Nature, Worker, declined, spoil};
-use crate::scheduler::{Config, Grain, Time, WorkerId};
+use crate::Coordinator;
+use crate::event::{Event, ShardedEvent};
+use crate::request::{Interrupted, RunRequest};
+use crate::scheduler::Grain;
+use crate::scheduler::Time;
+use crate::scheduler::{Config, WorkerId};
 use crate::store::{Backlog, Kept, Store, Writer};
-use crate::{Coordinator, Interrupted, RunRequest};
 
 /// Faults stop at this time, after which the study must finish.
 const CALM: Time = Time::from_secs(200);
