@@ -6,7 +6,7 @@ use std::time::Instant;
 
 use eciton_colony::Seed;
 use eciton_learn::SimdLevel;
-use eciton_networks::dense::{Left, Machine, Matrix};
+use eciton_networks::layered::{Left, Machine, Matrix};
 
 const BATCH: usize = 64;
 const HIDDEN: usize = 512;

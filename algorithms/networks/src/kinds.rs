@@ -3,7 +3,7 @@
 use eciton_data::Target;
 use eciton_learn::{Kind, Learner};
 
-use crate::dense::DenseLearner;
+use crate::layered::LayeredLearner;
 use crate::learner::NeuralLearner;
 use crate::settings::{Activation, NeuralSettings, Output, Quality, Scaling};
 
@@ -79,7 +79,7 @@ pub fn ann_committee() -> Kind<impl Learner> {
 
 pub fn hm_network() -> Kind<impl Learner> {
     let summary = "A network of full layers, made for many classes a row. No class gets more than its parents.";
-    Kind::new("hm-network", summary, DenseLearner::default())
+    Kind::new("hm-network", summary, LayeredLearner::default())
         .targets(&[Target::Class, Target::Hierarchy])
         .numerics(2)
         .pinned()

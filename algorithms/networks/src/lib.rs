@@ -1,11 +1,11 @@
 //! ANN-Miner (Salama and Abdelbar, 2014), its back-propagation baseline, committees of its networks, and `hm-network`.
 
 mod construction;
-pub mod dense;
 mod encoding;
 mod formulas;
 pub mod kernel;
 pub mod kinds;
+pub mod layered;
 mod learner;
 mod model;
 mod network;

@@ -9,7 +9,7 @@ use eciton_learn::description::{Link, Share};
 use eciton_learn::{Invalid, SimdLevel, TrainingSet};
 
 use super::matrix::Matrix;
-use super::settings::DenseSettings;
+use super::settings::LayeredSettings;
 use crate::settings::Scaling;
 use crate::{Encoding, Input};
 
@@ -36,7 +36,7 @@ pub struct EncodedRows {
 
 /// Each class follows its rarest parent. It gets an output if it has enough rows, and they are not all of that
 /// parent's; the commonest classes first.
-fn links(dataset: &Dataset, settings: &DenseSettings) -> (Vec<Link>, Vec<f64>) {
+fn links(dataset: &Dataset, settings: &LayeredSettings) -> (Vec<Link>, Vec<f64>) {
     let counts = dataset.labels().counts(dataset.schema.class_names().len());
     let (mut links, mut learnt) = (Vec::new(), Vec::new());
     for (class, &rows) in counts.iter().enumerate() {
@@ -55,7 +55,7 @@ fn links(dataset: &Dataset, settings: &DenseSettings) -> (Vec<Link>, Vec<f64>) {
 }
 
 impl EncodedRows {
-    pub fn new(training: TrainingSet, settings: &DenseSettings) -> Result<Self, Invalid> {
+    pub fn new(training: TrainingSet, settings: &LayeredSettings) -> Result<Self, Invalid> {
         let (seed, size, dataset) = (training.seed(), training.size(), training.into_dataset());
         let (learning, validation) = folds::validation(&dataset, settings.validation, seed);
         let mut encoding = Encoding::fit(&dataset, Scaling::Standard, 0);

@@ -5,15 +5,15 @@ use eciton_learn::{SimdLevel, decode, encode, fit};
 
 use super::*;
 
-fn small() -> DenseSettings {
-    DenseSettings { hidden: 40, ..DenseSettings::default() }
+fn small() -> LayeredSettings {
+    LayeredSettings { hidden: 40, ..LayeredSettings::default() }
 }
 
-fn trained(settings: DenseSettings, dataset: &Dataset) -> DenseModel {
-    fit(&DenseLearner(settings), dataset, Seed::new(1), None).unwrap().model
+fn trained(settings: LayeredSettings, dataset: &Dataset) -> LayeredModel {
+    fit(&LayeredLearner(settings), dataset, Seed::new(1), None).unwrap().model
 }
 
-fn probabilities(model: &DenseModel, dataset: &Dataset, level: SimdLevel) -> Vec<Vec<f64>> {
+fn probabilities(model: &LayeredModel, dataset: &Dataset, level: SimdLevel) -> Vec<Vec<f64>> {
     let mut inputs = vec![Vec::new(); dataset.rows()];
     inputs.iter_mut().enumerate().for_each(|(row, inputs)| model.encoding.encode(dataset.row(row), inputs));
     let mut all = vec![vec![0.0; model.classes.len()]; dataset.rows()];
@@ -26,7 +26,7 @@ fn probabilities(model: &DenseModel, dataset: &Dataset, level: SimdLevel) -> Vec
 #[test]
 fn no_class_gets_more_than_its_parents_at_any_width() {
     let dataset = synthetic::hierarchical(150, 6, Seed::new(1));
-    let model = trained(DenseSettings { max_outputs: 20, max_epochs: Some(5), ..small() }, &dataset);
+    let model = trained(LayeredSettings { max_outputs: 20, max_epochs: Some(5), ..small() }, &dataset);
     assert_eq!(model.classes.iter().filter(|link| matches!(link.share, Share::Output(_))).count(), 20);
     let all = probabilities(&model, &dataset, SimdLevel::Scalar);
     for (own, class) in all.iter().flat_map(|own| (0..39).map(move |class| (own, class))) {
@@ -48,7 +48,7 @@ fn clean_labels_get_more_epochs_than_random_ones() {
 fn settings_that_leave_no_choice_are_used_as_given() {
     let recipe = Recipe { layers: 2, dropout: 0.3, input_dropout: 0.0 };
     let settings =
-        DenseSettings { layers: Some(2), dropout: Some(0.3), input_dropout: Some(0.0), epochs: Some(3), ..small() };
+        LayeredSettings { layers: Some(2), dropout: Some(0.3), input_dropout: Some(0.0), epochs: Some(3), ..small() };
     assert!(!settings.has_trials());
     let model = trained(settings, &synthetic::hierarchical(40, 6, Seed::new(1)));
     assert_eq!((model.recipe, model.epochs, model.layers.0.len()), (recipe, 3, 3));
@@ -64,21 +64,21 @@ fn one_row_is_enough() {
 #[test]
 fn training_in_stretches_through_bytes_changes_nothing() {
     let dataset = synthetic::hierarchical(150, 6, Seed::new(1));
-    let settings = || DenseSettings { max_epochs: Some(30), ..small() };
-    let stretched = fit(&Stretched(DenseLearner(settings())), &dataset, Seed::new(1), None).unwrap().model;
+    let settings = || LayeredSettings { max_epochs: Some(30), ..small() };
+    let stretched = fit(&Stretched(LayeredLearner(settings())), &dataset, Seed::new(1), None).unwrap().model;
     assert!(stretched.epochs > 3);
     assert_eq!(encode(&stretched.layers).unwrap(), encode(&trained(settings(), &dataset).layers).unwrap());
 }
 
 /// Takes an epoch to be so long that three fill a stretch, and passes each answer through bytes.
 #[derive(Serialize, Deserialize, JsonSchema)]
-struct Stretched(DenseLearner);
+struct Stretched(LayeredLearner);
 
 impl Learner for Stretched {
     type Data = EncodedRows;
     type State = State;
     type Answer = Vec<u8>;
-    type Model = DenseModel;
+    type Model = LayeredModel;
 
     fn prepare(&self, training: TrainingSet) -> Result<EncodedRows, Invalid> {
         self.0.prepare(training)
@@ -100,7 +100,7 @@ impl Learner for Stretched {
         self.0.merge(state, answers.iter().map(|bytes| decode(bytes).unwrap()).collect())
     }
 
-    fn finish(&self, data: &EncodedRows, state: State) -> Result<Fitted<DenseModel>, Invalid> {
+    fn finish(&self, data: &EncodedRows, state: State) -> Result<Fitted<LayeredModel>, Invalid> {
         self.0.finish(data, state)
     }
 }

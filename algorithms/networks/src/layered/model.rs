@@ -10,7 +10,7 @@ use super::settings::Recipe;
 use crate::Encoding;
 
 #[derive(Serialize, Deserialize)]
-pub struct DenseModel {
+pub struct LayeredModel {
     pub encoding: Encoding,
     /// How it was trained.
     pub recipe: Recipe,
@@ -19,7 +19,7 @@ pub struct DenseModel {
     pub classes: Vec<Link>,
 }
 
-impl DenseModel {
+impl LayeredModel {
     /// Fills in the probabilities of each row.
     fn predict_rows<'a>(&self, schema: &Schema, rows: impl Iterator<Item = (&'a [f64], &'a mut [f64])>) {
         let encoded = |(row, out)| {
@@ -33,7 +33,7 @@ impl DenseModel {
     }
 }
 
-impl Model for DenseModel {
+impl Model for LayeredModel {
     const SIZES: &'static [&'static str] = &["connections", "layers", "epochs"];
 
     fn sizes(&self) -> Vec<usize> {
@@ -74,7 +74,7 @@ impl Model for DenseModel {
     }
 }
 
-impl Variations for DenseModel {
+impl Variations for LayeredModel {
     fn steps(&self, schema: &Schema) -> usize {
         self.layers.connections() / 2 + 10 * schema.class_names().len()
     }

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::layers::Layers;
 use super::rows::EncodedRows;
-use super::settings::{DenseSettings, Recipe};
+use super::settings::{LayeredSettings, Recipe};
 use super::trainer::{Progress, Trainer};
 
 /// Unless the user sets one, a trial's limit on epochs is within these, and keeps weights x rows x epochs below this.
@@ -59,7 +59,7 @@ impl Trial {
     }
 
     /// Goes on for at most `stretch` epochs.
-    pub fn go_on(&self, settings: &DenseSettings, data: &EncodedRows, seed: Seed, stretch: u32) -> Self {
+    pub fn go_on(&self, settings: &LayeredSettings, data: &EncodedRows, seed: Seed, stretch: u32) -> Self {
         let (mut best, recipe) = (self.best, self.best.recipe);
         let start = || {
             (settings.epochs.unwrap_or(1), Progress::new(settings, data, data.learning.clone(), recipe, seed).into())

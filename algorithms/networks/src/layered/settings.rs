@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
-pub struct DenseSettings {
+pub struct LayeredSettings {
     /// Hidden layers. With "none", trials on the validation rows choose.
     #[schemars(range(min = 1, max = 8))]
     pub layers: Option<u32>,
@@ -43,7 +43,7 @@ pub struct DenseSettings {
     pub max_outputs: u32,
 }
 
-impl Default for DenseSettings {
+impl Default for LayeredSettings {
     fn default() -> Self {
         Self {
             layers: None,
@@ -78,7 +78,7 @@ const RECIPES: [Recipe; 4] = [
     Recipe { layers: 1, dropout: 0.7, input_dropout: 0.2 },
 ];
 
-impl DenseSettings {
+impl LayeredSettings {
     /// Each once, with whatever the user has set.
     pub(super) fn recipes(&self) -> Vec<Recipe> {
         let mut recipes = Vec::new();

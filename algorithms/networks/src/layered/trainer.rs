@@ -9,7 +9,7 @@ use super::layers::{Layers, set_inputs};
 use super::matrix::Matrix;
 use super::product::{Left, Machine};
 use super::rows::EncodedRows;
-use super::settings::{DenseSettings, Recipe};
+use super::settings::{LayeredSettings, Recipe};
 
 /// A thread is worth its upkeep with so many multiplications in each product.
 const THREAD_WORK: usize = 2_000_000;
@@ -36,7 +36,7 @@ pub struct Progress {
 }
 
 pub struct Trainer<'a> {
-    settings: &'a DenseSettings,
+    settings: &'a LayeredSettings,
     data: &'a EncodedRows,
     recipe: Recipe,
     pub progress: Progress,
@@ -65,7 +65,7 @@ fn gain(chance: f64) -> f32 {
 }
 
 impl Progress {
-    pub fn new(settings: &DenseSettings, data: &EncodedRows, rows: Vec<u32>, recipe: Recipe, seed: Seed) -> Self {
+    pub fn new(settings: &LayeredSettings, data: &EncodedRows, rows: Vec<u32>, recipe: Recipe, seed: Seed) -> Self {
         let hidden = vec![settings.hidden as usize; recipe.layers as usize];
         let random = &mut seed.child(Purpose::Weights, 0).stream();
         let weights = Layers::new(data.encoding.inputs(), &hidden, &data.priors, random);
@@ -82,7 +82,7 @@ impl Progress {
 }
 
 impl<'a> Trainer<'a> {
-    pub fn new(settings: &'a DenseSettings, data: &'a EncodedRows, recipe: Recipe, progress: Progress) -> Self {
+    pub fn new(settings: &'a LayeredSettings, data: &'a EncodedRows, recipe: Recipe, progress: Progress) -> Self {
         let (weights, batch) = (&progress.weights, progress.order.len().min(settings.batch as usize));
         Self {
             settings,

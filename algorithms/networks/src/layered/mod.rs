@@ -23,10 +23,10 @@ use serde::{Deserialize, Serialize};
 
 use layers::Layers;
 pub use matrix::Matrix;
-use model::DenseModel;
+use model::LayeredModel;
 pub use product::{Left, Machine};
 use rows::EncodedRows;
-use settings::{DenseSettings, Recipe};
+use settings::{LayeredSettings, Recipe};
 use trainer::{Progress, Trainer};
 use trial::Trial;
 
@@ -40,7 +40,7 @@ const USUAL_EPOCHS: u32 = 40;
 const STRETCH_SECONDS: f64 = 30.0;
 
 #[derive(Default, Serialize, Deserialize, JsonSchema)]
-pub struct DenseLearner(DenseSettings);
+pub struct LayeredLearner(LayeredSettings);
 
 #[derive(Serialize, Deserialize)]
 pub struct State {
@@ -71,7 +71,7 @@ impl State {
     }
 }
 
-impl DenseLearner {
+impl LayeredLearner {
     /// At most, of the deepest recipe.
     fn weights(&self, size: &Size) -> usize {
         let layers = self.0.recipes().iter().map(|recipe| recipe.layers as usize).max().unwrap_or(1);
@@ -88,11 +88,11 @@ impl DenseLearner {
     }
 }
 
-impl Learner for DenseLearner {
+impl Learner for LayeredLearner {
     type Data = EncodedRows;
     type State = State;
     type Answer = Answer;
-    type Model = DenseModel;
+    type Model = LayeredModel;
 
     fn needs(&self, setting: &str, _: &Size) -> Option<&'static str> {
         match setting {
@@ -203,11 +203,11 @@ impl Learner for DenseLearner {
         Ok(())
     }
 
-    fn finish(&self, data: &EncodedRows, state: State) -> Result<Fitted<DenseModel>, Invalid> {
+    fn finish(&self, data: &EncodedRows, state: State) -> Result<Fitted<LayeredModel>, Invalid> {
         let Stage::Trained(recipe, epochs, layers) = state.stage else {
             return Err(Invalid("the network is not trained yet".into()));
         };
-        Ok(Fitted::new(DenseModel {
+        Ok(Fitted::new(LayeredModel {
             encoding: data.encoding.clone(),
             recipe,
             epochs,
