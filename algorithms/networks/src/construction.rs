@@ -2,11 +2,63 @@
 
 use std::borrow::Cow;
 
-use eciton_colony::{Bounds, Stream};
+use eciton_colony::policy::{Graph, Iteration, Policy, Update};
+use eciton_colony::{Ant, Bounds, Limits, Problem, Stream};
 use serde::{Deserialize, Serialize};
 
-use crate::network::is_present;
-use crate::{ABSENT, Network, Shape};
+use crate::network::{ABSENT, Network, Shape, is_present};
+use crate::settings::NeuralSettings;
+
+/// The construction graph: a decision for each possible connection, between "connected" and "not".
+pub(crate) struct Topologies<'a> {
+    pub settings: &'a NeuralSettings,
+    pub shape: Shape,
+}
+
+impl Topologies<'_> {
+    pub fn policy(&self) -> Box<dyn Policy<Self>> {
+        self.settings.policy.policy(self.settings.depositor, self.settings.evaporation)
+    }
+}
+
+impl Problem for Topologies<'_> {
+    type Solution = Network;
+    type Pheromone = Pheromone;
+
+    fn pheromone(&self) -> Pheromone {
+        Pheromone::new(self.shape, self.settings.density as f32)
+    }
+
+    /// An FNV-1a hash of which connections are there.
+    fn fingerprint(&self, network: &Network) -> u64 {
+        let step = |hash: u64, &weight: &f32| (hash ^ u64::from(is_present(weight))).wrapping_mul(0x100_0000_01b3);
+        network.weights.iter().fold(0xcbf2_9ce4_8422_2325, step)
+    }
+}
+
+impl Graph for Topologies<'_> {
+    fn lay(&self, pheromone: &mut Pheromone, update: &Update<'_, Network>) {
+        let (mut bounds, Limits { least, most, .. }) = (self.settings.bounds(), update.limits);
+        if update.limits != Limits::NONE {
+            // The two choices of a decision are scaled to sum to 1, so only the ratio of a policy's limits counts.
+            bounds.least = bounds.least.max(2.0 * least / (least + most));
+        }
+        for &(network, amount) in &update.deposits {
+            pheromone.deposit(network, amount, update.kept_at_each_deposit());
+            pheromone.bound(self.shape, self.settings.density, bounds);
+        }
+    }
+
+    fn amount(&self, ant: &Ant<Network>, iteration: &Iteration<'_, Network>) -> f64 {
+        let Some(formula) = &self.settings.deposit_formula else { return ant.quality };
+        let (connections, possible) = (ant.solution.connections() as f64, self.shape.possible_connections() as f64);
+        formula.value(&[ant.quality, iteration.best.quality, iteration.number.into(), connections, possible])
+    }
+
+    fn decisions_and_choices(&self, _: &Network) -> (f64, f64) {
+        (self.shape.possible_connections() as f64, 2.0)
+    }
+}
 
 /// For each weight, the pheromone on "connected" as a share of that on "connected" and "not". Keeping the pair
 /// scaled to 1 gives the paper's probabilities, and cannot overflow. A bias has 1, and keeps it.
@@ -49,7 +101,7 @@ impl Pheromone {
     }
 
     fn change_connections(&mut self, shape: Shape, change: impl Fn(f64) -> f64) {
-        // Only a bias starts above a density of 0.
+        // At a density of 0 only the biases have pheromone, which tells them from the connections.
         let connections = self.0.iter_mut().zip(Self::new(shape, 0.0).0).filter(|&(_, start)| start == 0.0);
         connections.for_each(|(share, _)| *share = change((*share).into()) as f32);
     }
@@ -65,7 +117,7 @@ impl Pheromone {
         Network { shape, weights: self.0.iter().enumerate().map(weight).collect() }
     }
 
-    /// Equation 6: each of the ant's decisions gains in proportion to an `amount`. The others have a share `kept`.
+    /// Equation 6: the ant's choices are multiplied by 1 + `amount`, and the opposite choices by `kept`.
     pub fn deposit(&mut self, ant: &Network, amount: f64, kept: f64) {
         let gain = (1.0 + amount.max(0.0) as f32) / kept as f32;
         for (chance, &weight) in self.0.iter_mut().zip(&ant.weights) {
@@ -104,7 +156,8 @@ mod tests {
         let (pheromone, random) = (Pheromone::new(SHAPE, 0.5), &mut Seed::new(2).stream());
         let parent = pheromone.construct(SHAPE, None, 0.5, random);
         let child = pheromone.construct(SHAPE, Some(&parent), 0.5, random);
-        assert_ne!(parent.fingerprint(), child.fingerprint());
+        let graph = Topologies { settings: &NeuralSettings::default(), shape: SHAPE };
+        assert_ne!(graph.fingerprint(&parent), graph.fingerprint(&child));
         assert!(parent.weights.iter().zip(&child.weights).all(|(&a, &b)| a == b || !is_present(a) || !is_present(b)));
         assert!((0..10).all(|neuron| is_present(child.of(neuron)[0]) && child.of(neuron)[0] == parent.of(neuron)[0]));
     }
@@ -117,6 +170,18 @@ mod tests {
         assert_eq!(pheromone.0, [1.0, 0.5, 0.5]);
         pheromone.deposit(&ant, 0.5, 1.0);
         assert_eq!(pheromone.0, [1.0, 0.6, 0.4]);
+    }
+
+    #[test]
+    fn the_limits_of_max_min_keep_both_choices_possible() {
+        let shape = Shape { inputs: 2, hidden: 0, outputs: 1 };
+        let graph = Topologies { settings: &NeuralSettings::default(), shape };
+        let (mut pheromone, ant) = (graph.pheromone(), Network { shape, weights: vec![0.1, 0.2, ABSENT] });
+        graph.lay(
+            &mut pheromone,
+            &Update { kept: 1.0, deposits: vec![(&ant, 99.0)], limits: Limits::between(1.0, 3.0) },
+        );
+        assert_eq!(pheromone.0, [1.0, 0.75, 0.25]);
     }
 
     #[test]

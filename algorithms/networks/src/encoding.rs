@@ -1,11 +1,17 @@
 //! From a dataset's cells to a network's inputs, fitted on training rows alone.
 
-use eciton_data::{Bulk, Dataset, Scale, Schema};
+use eciton_data::{Bulk, Dataset, Schema, Weights};
 use eciton_learn::{description as neutral, stop_if_cancelled};
 use ndarray::{Array2, ArrayView1, Axis};
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::settings::Scaling;
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum Scaling {
+    Range,
+    Standard,
+}
 
 /// How one attribute enters a network.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -16,10 +22,10 @@ pub enum Input {
         mean: f64,
         ramps: Vec<Ramp>,
         /// A power of two that multiplies each cell first, if the column's sums would otherwise overflow or vanish.
-        #[serde(default, skip_serializing_if = "Option::is_none")]
+        #[serde(skip_serializing_if = "Option::is_none")]
         factor: Option<f64>,
     },
-    /// One input for each of so many values; all zero for a missing one. A column that names its rows has none.
+    /// The number of inputs: one for each value, all zero for a missing cell. A column of identifiers gets none.
     OneHot(usize),
 }
 
@@ -32,8 +38,8 @@ pub struct Ramp {
 }
 
 /// Even a plainly scaled number is held within this, so that one wild cell cannot overflow a sum.
-const BOUND: f64 = 1e6;
-/// A nominal column names its rows if it has more than this share of a value for each cell.
+pub(crate) const BOUND: f64 = 1e6;
+/// A nominal column holds identifiers if it has more values than this share of its cells.
 const NAMES: f64 = 0.9;
 
 impl Input {
@@ -61,11 +67,12 @@ pub struct Encoding(pub Vec<Input>);
 
 impl Encoding {
     pub(crate) fn fit(dataset: &Dataset, scaling: Scaling, ramps: u32) -> Self {
+        let has_tails = dataset.schema.target().is_number();
         let columns = dataset.schema.attributes.iter().zip(dataset.cells.dense().axis_iter(Axis(1)));
         let input = |(attribute, cells): (&eciton_data::Attribute, _)| match &attribute.values {
             Some(values) if names_rows(values.len(), cells) => Input::OneHot(0),
             Some(values) => Input::OneHot(values.len()),
-            None => number(cells, scaling, ramps as usize, dataset.schema.target().is_number()),
+            None => number(cells, &dataset.weights, scaling, ramps as usize, has_tails),
         };
         Self(columns.inspect(|_| stop_if_cancelled()).map(input).collect())
     }
@@ -79,11 +86,10 @@ impl Encoding {
         for (attribute, input) in self.0.iter().enumerate() {
             match *input {
                 Input::OneHot(values) => all.extend((0..values).map(|value| neutral::Input::value(attribute, value))),
-                Input::Number { mean, ref ramps, factor } => {
+                Input::Number { mean: missing, ref ramps, factor } => {
+                    let factor = factor.unwrap_or(1.0);
                     all.extend(ramps.iter().map(|&Ramp { offset, scale, bound }| {
-                        let scaling =
-                            neutral::Scaling { factor: factor.unwrap_or(1.0), missing: mean, offset, scale, bound };
-                        neutral::Input::scaled(attribute, scaling)
+                        neutral::Input::scaled(attribute, neutral::Scaling { factor, missing, offset, scale, bound })
                     }))
                 }
             }
@@ -99,55 +105,62 @@ impl Encoding {
         self.0.len() == schema.attributes.len() && self.0.iter().zip(&schema.attributes).all(fits)
     }
 
-    pub(crate) fn encode(&self, row: &[f64], out: &mut Vec<f32>) {
-        stop_if_cancelled();
-        self.0.iter().zip(row).for_each(|(input, &cell)| input.encode(cell, out));
+    /// The inputs of some rows.
+    pub(crate) fn encode<'a>(&self, rows: impl ExactSizeIterator<Item = &'a [f64]>) -> Array2<f32> {
+        let shape = (rows.len(), self.inputs());
+        let mut inputs = Vec::with_capacity(shape.0 * shape.1);
+        for row in rows.inspect(|_| stop_if_cancelled()) {
+            self.0.iter().zip(row).for_each(|(input, &cell)| input.encode(cell, &mut inputs));
+        }
+        Array2::from_shape_vec(shape, inputs).expect("whole rows were encoded")
     }
 }
 
 /// The power of two that brings a column within about 1e-120 to 1e120, where its variance and its inverse are finite.
-fn factor(largest: f64) -> Option<f64> {
+fn factor(largest: f64) -> f64 {
     let exponent = libm::frexp(largest).1;
-    (exponent.abs() > 400).then(|| libm::ldexp(1.0, -700 * exponent.signum()))
+    if exponent.abs() > 400 { libm::ldexp(1.0, -700 * exponent.signum()) } else { 1.0 }
 }
 
-/// A network could only memorise such a column, and its file would then list the names.
+/// A network could only memorise a column of identifiers, and its model file would then list them.
 fn names_rows(values: usize, cells: ArrayView1<'_, f64>) -> bool {
     values >= 10 && values as f64 > NAMES * cells.iter().filter(|cell| !cell.is_nan()).count() as f64
 }
 
-/// The mean of some numbers, and the ramp that scales them. That of a constant column says nothing, whatever a later file holds in it.
-fn scaled(numbers: impl Iterator<Item = f64> + Clone, scaling: Scaling) -> (f64, Ramp) {
-    let count = numbers.clone().count().max(1) as f64;
-    let mean = numbers.clone().map(|cell| cell / count).sum::<f64>();
-    let [low, high] = [f64::min, f64::max].map(|further| numbers.clone().reduce(further).unwrap_or(0.0));
+/// The mean of some cells, each with its weight, and the ramp that scales them. A constant column's input is always 0.
+fn scaled(cells: impl Iterator<Item = (f64, f64)> + Clone, scaling: Scaling) -> (f64, Ramp) {
+    let total = cells.clone().map(|(_, weight)| weight).sum::<f64>();
+    let mean = cells.clone().map(|(cell, weight)| cell / total * weight).sum::<f64>();
+    let [low, high] = [f64::min, f64::max].map(|end| cells.clone().map(|(cell, _)| cell).reduce(end).unwrap_or(0.0));
+    let squares = cells.map(|(cell, weight)| (cell - mean) * (cell - mean) * weight);
     let (offset, spread) = match scaling {
         Scaling::Range => (low, high - low),
-        Scaling::Standard => (mean, (numbers.map(|cell| (cell - mean) * (cell - mean)).sum::<f64>() / count).sqrt()),
+        Scaling::Standard => (mean, (squares.sum::<f64>() / total).sqrt()),
     };
     (mean, Ramp { offset, scale: if high > low && spread.is_normal() { 1.0 / spread } else { 0.0 }, bound: BOUND })
 }
 
-/// Far outliers have no part in the scaling, and enter no further out than the other cells. With `has_tails` a second
-/// input is scaled with them, since a numeric target may keep growing with them.
-fn number(cells: ArrayView1<'_, f64>, scaling: Scaling, extra: usize, has_tails: bool) -> Input {
+/// Far outliers have no part in the scaling, and are clipped to the range of the other cells. With `has_tails`, a second
+/// input is scaled with the outliers, since a numeric target may keep growing with them.
+fn number(cells: ArrayView1<'_, f64>, weights: &Weights, scaling: Scaling, extra: usize, has_tails: bool) -> Input {
     let bulk = Bulk::of(cells.iter().copied()).unwrap_or(Bulk::at(0.0));
     let factor = factor(bulk.low.abs().max(bulk.high.abs()));
-    let times = |cell: &f64| cell * factor.unwrap_or(1.0);
-    let known = || cells.iter().filter(|&&cell| bulk.holds(cell)).map(times);
-    let ((mean, first), low, high) = (scaled(known(), scaling), times(&bulk.low), times(&bulk.high));
+    let weighted = |(row, cell): (usize, &f64)| (cell * factor, weights.of(row));
+    let known = || cells.iter().enumerate().filter(|&(_, &cell)| bulk.holds(cell)).map(weighted);
+    let ((mean, first), low, high) = (scaled(known(), scaling), bulk.low * factor, bulk.high * factor);
     let mut ramps = vec![first];
     if bulk.has_outliers() {
-        ramps[0].bound = (high - first.offset).max(first.offset - low) * first.scale;
-        let whole = has_tails.then(|| scaled(cells.iter().filter(|cell| !cell.is_nan()).map(times), scaling).1);
-        ramps.extend(whole.filter(|whole| whole.scale > 0.0));
+        ramps[0].bound = ((high - first.offset).max(first.offset - low) * first.scale).min(BOUND);
+        let all = cells.iter().enumerate().filter(|(_, cell)| !cell.is_nan()).map(weighted);
+        ramps.extend(has_tails.then(|| scaled(all, scaling).1).filter(|whole| whole.scale > 0.0));
     }
     if extra > 0 && high > low {
-        let mut sorted: Vec<f64> = known().collect();
+        let mut sorted: Vec<f64> = known().map(|(cell, _)| cell).collect();
         sorted.sort_unstable_by(f64::total_cmp);
         let mut knots: Vec<f64> = (0..=extra).map(|knot| sorted[knot * (sorted.len() - 1) / extra]).collect();
         knots.dedup();
-        // A lone ramp would only repeat the number itself.
+        // The knots go by rows and not by weight, so that light rows get their thresholds too. A lone ramp would only
+        // repeat the number itself.
         let between = knots.windows(2).filter(|pair| knots.len() > 2 && (pair[1] - pair[0]).is_normal());
         ramps.extend(between.map(|pair| Ramp {
             offset: pair[0].midpoint(pair[1]),
@@ -155,73 +168,5 @@ fn number(cells: ArrayView1<'_, f64>, scaling: Scaling, extra: usize, has_tails:
             bound: 1.0,
         }));
     }
-    Input::Number { mean, ramps, factor }
-}
-
-/// Encoded rows with what is to be predicted.
-pub struct Examples {
-    inputs: Array2<f32>,
-    /// For each row, a bit for each input that is not zero.
-    nonzero: Vec<u64>,
-    /// Each row's class, or its number in deviations from the mean.
-    pub(crate) truths: Vec<f32>,
-    /// Whether no input is negative.
-    pub(crate) is_unsigned: bool,
-}
-
-impl Examples {
-    pub fn new(inputs: Array2<f32>, truths: Vec<f32>) -> Self {
-        let word = |chunk: &[f32]| (0..).zip(chunk).map(|(bit, &input)| u64::from(input != 0.0) << bit).sum::<u64>();
-        let is_unsigned = inputs.iter().all(|input| input.is_sign_positive());
-        let mut examples = Self { inputs, nonzero: Vec::new(), truths, is_unsigned };
-        examples.nonzero =
-            (0..examples.truths.len() as u32).flat_map(|row| examples.row(row).chunks(64)).map(word).collect();
-        examples
-    }
-
-    pub(crate) fn encode(dataset: &Dataset, encoding: &Encoding) -> Self {
-        let mut inputs = Vec::with_capacity(dataset.rows() * encoding.inputs());
-        (0..dataset.rows()).for_each(|row| encoding.encode(dataset.row(row), &mut inputs));
-        let inputs =
-            Array2::from_shape_vec((dataset.rows(), encoding.inputs()), inputs).expect("whole rows were encoded");
-        let scale = Scale::of(dataset.numbers(), eciton_data::Weights::EQUAL);
-        let numbers = dataset.numbers().iter().map(|&number| scale.standard(number) as f32);
-        Self::new(inputs, dataset.labels().all().iter().map(|&class| class as f32).chain(numbers).collect())
-    }
-
-    #[inline]
-    pub(crate) fn row(&self, row: u32) -> &[f32] {
-        let width = self.inputs.ncols();
-        &self.inputs.as_slice().expect("inputs are stored row by row")[row as usize * width..][..width]
-    }
-
-    /// Has a row brought into the cache. Rows come in random order, which the processor cannot foresee.
-    #[inline(always)]
-    pub(crate) fn prefetch(&self, row: u32) {
-        #[cfg(target_arch = "x86_64")]
-        if let Some(sse) = pulp::core_arch::x86::Sse::try_new() {
-            let fetch = |place: *const i8| sse._mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T1 }>(place);
-            let inputs = self.row(row);
-            inputs.iter().step_by(16).chain(inputs.last()).for_each(|input| fetch(std::ptr::from_ref(input).cast()));
-            fetch(self.nonzero(row).as_ptr().cast());
-            fetch(std::ptr::from_ref(&self.truths[row as usize]).cast());
-        }
-        let _ = row;
-    }
-
-    /// The mean over the rows of the sum of their inputs' squares.
-    pub(crate) fn mean_square_length(&self) -> f64 {
-        self.inputs.iter().map(|&input| f64::from(input) * f64::from(input)).sum::<f64>() / self.truths.len() as f64
-    }
-
-    /// Whether the rows are too many to stay in the cache.
-    pub(crate) fn are_many(&self) -> bool {
-        self.inputs.len() > 100_000
-    }
-
-    #[inline]
-    pub(crate) fn nonzero(&self, row: u32) -> &[u64] {
-        let words = self.inputs.ncols().div_ceil(64);
-        &self.nonzero[row as usize * words..][..words]
-    }
+    Input::Number { mean, ramps, factor: (factor != 1.0).then_some(factor) }
 }

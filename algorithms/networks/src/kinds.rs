@@ -3,23 +3,23 @@
 use eciton_data::Target;
 use eciton_learn::{Kind, Learner};
 
+use crate::encoding::Scaling;
 use crate::layered::LayeredLearner;
 use crate::learner::NeuralLearner;
-use crate::settings::{Activation, NeuralSettings, Output, Quality, Scaling};
+use crate::network::{Activation, Output};
+use crate::quality::Quality;
+use crate::settings::NeuralSettings;
 
-fn searching(settings: NeuralSettings) -> NeuralLearner {
-    NeuralLearner { settings, searches: true }
-}
-
-fn kind(name: &str, summary: &str, defaults: NeuralLearner) -> Kind<NeuralLearner> {
-    Kind::new(name, summary, defaults)
+fn kind(name: &str, summary: &str, defaults: NeuralSettings) -> Kind<NeuralLearner> {
+    Kind::new(name, summary, NeuralLearner(defaults))
         .targets(&[Target::Class, Target::Number])
         .without(&["searches"])
+        .weighted()
         .numerics(2)
         .pinned()
 }
 
-/// How networks are trained where the 2014 paper is not to be followed.
+/// The settings of the kinds and presets that do not follow the 2014 paper.
 fn modern() -> NeuralSettings {
     NeuralSettings {
         scaling: Scaling::Standard,
@@ -37,18 +37,18 @@ fn modern() -> NeuralSettings {
 pub fn ann_miner() -> Kind<impl Learner> {
     let summary = "ANN-Miner: a colony chooses a network's connections (Salama and Abdelbar, 2014).";
     let small = NeuralSettings { decay: 2.0, max_hidden: 12, density: 0.4, price: 0.2, ..modern() };
-    kind("ann-miner", summary, searching(NeuralSettings::default()))
-        .preset("small", searching(small))
+    kind("ann-miner", summary, NeuralSettings::default())
+        .preset("small", NeuralLearner(small))
         .without(&["members", "work_rows"])
         .counts_iterations()
 }
 
 pub fn mlp() -> Kind<impl Learner> {
     let summary = "A full three-layer network trained by back-propagation: the 2014 paper's baseline, 3L-BP.";
-    kind("mlp", summary, NeuralLearner { settings: NeuralSettings::default(), searches: false })
+    kind("mlp", summary, NeuralSettings { searches: false, ..NeuralSettings::default() })
         .without(&["quality", "power", "ants", "iterations", "convergence", "converge_on", "colonies"])
         .without(&["exchange_every", "ant_epochs", "ant_rate", "inherit", "density", "price", "members"])
-        .without(&["quality_formula", "depositor", "deposit_formula", "alpha", "evaporation"])
+        .without(&["quality_formula", "policy", "depositor", "deposit_formula", "alpha", "evaporation"])
         .without(&["min_pheromone", "max_pheromone", "work_rows"])
 }
 
@@ -74,13 +74,14 @@ pub fn ann_committee() -> Kind<impl Learner> {
         work_rows: 4500,
         ..defaults.clone()
     };
-    kind("ann-committee", summary, searching(defaults)).preset("fast", searching(fast)).counts_iterations()
+    kind("ann-committee", summary, defaults).preset("fast", NeuralLearner(fast)).counts_iterations()
 }
 
 pub fn hm_network() -> Kind<impl Learner> {
     let summary = "A network of full layers, made for many classes a row. No class gets more than its parents.";
     Kind::new("hm-network", summary, LayeredLearner::default())
         .targets(&[Target::Class, Target::Hierarchy])
+        .weighted()
         .numerics(2)
         .pinned()
 }

@@ -2,7 +2,7 @@
 
 mod construction;
 mod encoding;
-mod formulas;
+mod examples;
 pub mod kernel;
 pub mod kinds;
 pub mod layered;
@@ -11,11 +11,8 @@ mod model;
 mod network;
 mod quality;
 mod settings;
+mod simd;
 mod variations;
 
-pub use encoding::Examples;
-use encoding::{Encoding, Input};
-use model::NeuralModel;
-pub use network::{ABSENT, Network, Neurons, Shape};
-use settings::NeuralSettings;
-pub use settings::{Activation, Output};
+pub use examples::Examples;
+pub use network::{ABSENT, Activation, Network, Neurons, Output, Shape};

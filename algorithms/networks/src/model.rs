@@ -1,15 +1,15 @@
 //! Trained networks with the encoding of their inputs.
 
-use eciton_data::{Scale, Schema, mean};
+use eciton_data::{Scale, Schema};
 use eciton_learn::description::{self as neutral, Neuron, Restoring};
 use eciton_learn::{Batch, Description, Model, Variations};
-use ndarray::Array2;
 use serde::{Deserialize, Serialize};
 
+use crate::encoding::Encoding;
+use crate::examples::Examples;
 use crate::kernel;
-use crate::network::is_present;
+use crate::network::{ABSENT, Activation, Network, Neurons, Output, Shape, is_present};
 use crate::quality::probabilities;
-use crate::{ABSENT, Activation, Encoding, Examples, Network, Neurons, Output, Shape};
 
 /// The model under its key in a model file.
 #[derive(Serialize, Deserialize)]
@@ -25,7 +25,8 @@ pub struct NeuralModel {
     /// One network, or the members of a committee, whose predictions are averaged.
     #[serde(with = "by_neuron")]
     pub networks: Vec<Network>,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
+    /// Turns the output into the number, if the target is one.
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub number: Option<Restoring>,
 }
 
@@ -39,15 +40,11 @@ impl NeuralModel {
         }
     }
 
-    /// Adds each row's prediction to what its room holds.
+    /// Adds each row's prediction to the outputs that come with it.
     pub(crate) fn predict<'a>(&self, rows: impl Iterator<Item = (&'a [f64], &'a mut [f64])>) {
-        let (NeuralModel { encoding, neurons, networks, .. }, mut inputs) = (self, Vec::new());
-        let mut all = Vec::from_iter(rows.map(|(row, out)| {
-            encoding.encode(row, &mut inputs);
-            out
-        }));
-        let inputs = Array2::from_shape_vec((all.len(), encoding.inputs()), inputs).expect("whole rows were encoded");
-        for outputs in kernel::predict(networks, *neurons, &Examples::new(inputs, vec![0.0; all.len()])) {
+        let (Self { encoding, neurons, networks, .. }, (rows, mut all)) = (self, rows.unzip::<_, _, Vec<_>, Vec<_>>());
+        let examples = Examples::new(encoding.encode(rows.into_iter()), vec![0.0; all.len()]);
+        for outputs in kernel::predict(networks, *neurons, &examples) {
             for (out, outputs) in all.iter_mut().zip(outputs.chunks(networks[0].shape.outputs)) {
                 self.vote(outputs, out);
             }
@@ -60,7 +57,9 @@ impl NeuralModel {
         const SHIFTS: usize = 12;
         let Some(number) = &mut self.number else { return };
         let (outputs, truth) = (kernel::predict(&self.networks, self.neurons, examples).concat(), number.scale.mean);
-        let predicted = |number: &Restoring| mean(outputs.iter().map(|&output| number.number(output.into())));
+        let rows = Vec::from_iter((0..examples.truths.len() as u32).cycle().take(outputs.len()));
+        let weights = examples.weights.select(&rows);
+        let predicted = |number: &Restoring| weights.mean(outputs.iter().map(|&output| number.number(output.into())));
         // Training cuts the largest errors, and a skewed amount has those where it is large. So the predictions are
         // stretched, away from the end of the range that has no tail.
         let before = predicted(number);
@@ -118,7 +117,7 @@ impl Model for Stored {
 
     fn fits(&self, schema: &Schema) -> bool {
         let NeuralModel { encoding, neurons, networks, number } = &self.model;
-        let fits = |Shape { inputs, outputs, .. }| inputs == encoding.inputs() && outputs == schema.class_names().len();
+        let fits = |Shape { inputs, outputs, .. }| inputs == encoding.inputs() && outputs == schema.outputs();
         [number.is_some(), neurons.output == Output::Linear] == [schema.target().is_number(); 2]
             && encoding.fits(schema)
             && !networks.is_empty()

@@ -2,9 +2,8 @@
 
 use std::ops::Range;
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-
-use crate::{Activation, Output};
 
 /// The weight of a connection that is not there. It adds nothing to a sum, and one integer comparison tells it from
 /// any learnt weight, so a topology needs no mask beside its weights.
@@ -25,7 +24,7 @@ pub struct Shape {
 }
 
 impl Shape {
-    /// The weights that are no biases.
+    /// The number of weights, less the biases.
     pub fn possible_connections(self) -> usize {
         self.weights() - self.neurons()
     }
@@ -51,6 +50,25 @@ impl Shape {
     pub fn weights(self) -> usize {
         self.slots(self.neurons()).start
     }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum Activation {
+    Logistic,
+    Tanh,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum Output {
+    /// Trained on squared error.
+    Logistic,
+    /// Trained on cross-entropy.
+    Softmax,
+    /// For a number, whatever the setting says.
+    #[schemars(skip)]
+    Linear,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -113,11 +131,5 @@ impl Network {
 
     pub(crate) fn has_shape(&self, shape: Shape) -> bool {
         self.shape == shape && self.weights.len() == shape.weights()
-    }
-
-    /// An FNV-1a hash of which connections are there.
-    pub(crate) fn fingerprint(&self) -> u64 {
-        let step = |hash: u64, &weight: &f32| (hash ^ u64::from(is_present(weight))).wrapping_mul(0x100_0000_01b3);
-        self.weights.iter().fold(0xcbf2_9ce4_8422_2325, step)
     }
 }

@@ -1,59 +1,26 @@
 //! The settings of the neural learners. The defaults are the paper's.
 
-use eciton_colony::formula::Formula;
+use eciton_colony::formula::{Formula, Variables};
+use eciton_colony::policy::PolicyName;
 use eciton_colony::{Bounds, Convergence, Depositor};
+use eciton_data::Size;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::formulas::{OfDeposit, OfRow};
+use crate::encoding::Scaling;
+use crate::network::{Activation, Output, Shape};
+use crate::quality::{OfRow, Quality};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "kebab-case")]
-pub enum Quality {
-    #[serde(rename = "acc")]
-    Accuracy,
-    Cpe,
-    #[serde(rename = "cpe2")]
-    CpePower,
-    #[serde(rename = "cpem")]
-    CpeMedian,
-    #[serde(rename = "qlf")]
-    QuadraticLoss,
-    #[serde(rename = "ce")]
-    CrossEntropy,
-    #[serde(rename = "bir")]
-    InformationReward,
-}
+/// The variables of `deposit_formula`.
+pub struct OfDeposit;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "kebab-case")]
-pub enum Activation {
-    Logistic,
-    Tanh,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "kebab-case")]
-pub enum Output {
-    /// Trained on squared error.
-    Logistic,
-    /// Trained on cross-entropy.
-    Softmax,
-    /// For a number, whatever the setting says.
-    #[schemars(skip)]
-    Linear,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "kebab-case")]
-pub enum Scaling {
-    Range,
-    Standard,
+impl Variables for OfDeposit {
+    const NAMES: &'static [&'static str] = &["quality", "best", "iteration", "connections", "possible"];
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct NeuralSettings {
-    /// How an ant's network is judged on the validation rows. For a number it is 1 less the relative squared error.
+    /// How an ant's network is judged on the validation rows. For a number it is always R².
     pub quality: Quality,
     /// A quality of your own: the mean of this over the validation rows, such as `1 - (1 - p)^3`.
     pub quality_formula: Option<Formula<OfRow>>,
@@ -66,10 +33,10 @@ pub struct NeuralSettings {
     /// The most iterations of a colony.
     #[schemars(range(min = 1, max = 100_000))]
     pub iterations: u32,
-    /// A colony rests once `converge_on` has held for this many iterations.
+    /// A colony has converged once `converge_on` has held for this many iterations.
     #[schemars(range(min = 1, max = 100_000))]
     pub convergence: u32,
-    /// `same`: the iteration's best topology repeats. `no-improvement`: the best-so-far stands.
+    /// `same`: the iteration's best repeats. `equal`: it ties with the best-so-far. `no-improvement`: the best-so-far stands.
     pub converge_on: Convergence,
     /// Islands that search side by side.
     #[schemars(range(min = 1, max = 256))]
@@ -88,23 +55,26 @@ pub struct NeuralSettings {
     /// The chance of each connection before any pheromone is laid.
     #[schemars(range(min = 0.001, max = 0.999))]
     pub density: f64,
+    /// How pheromone is kept. In `ant-system` ants deposit by their quality. `max-min` also keeps every choice possible.
+    /// In `rank` all ants deposit by their rank.
+    pub policy: PolicyName,
     /// Which ants deposit.
     pub depositor: Depositor,
-    /// The pheromone of an ant's choices is multiplied by 1 plus this, in place of 1 plus its quality.
+    /// What an ant deposits, in place of its quality. The pheromone of its choices is multiplied by 1 plus this.
     pub deposit_formula: Option<Formula<OfDeposit>>,
     /// The power of the pheromone in an ant's choice of a connection. 0 switches the pheromone off.
     #[schemars(range(min = 0, max = 10))]
     pub alpha: f64,
-    /// The share of pheromone that other choices lose in an iteration, beyond what scaling takes.
+    /// The share of their pheromone that choices lose in an iteration, if no ant deposits on them.
     #[schemars(range(min = 0, max = 0.999))]
     pub evaporation: f64,
     /// The least pheromone of a choice, as a multiple of what it starts with.
     #[schemars(range(min = 0, max = 1))]
     pub min_pheromone: f64,
-    /// The most, likewise. 0 is no limit.
+    /// The most pheromone of a choice, as a multiple of what it starts with. 0 is no limit.
     #[schemars(range(min = 0, max = 1_000_000))]
     pub max_pheromone: f64,
-    /// Taken off an ant's quality, times the share of all possible connections that it has.
+    /// The penalty for size. An ant's quality falls by this times its share of all possible connections.
     #[schemars(range(min = 0, max = 100))]
     pub price: f64,
     /// The share of the training rows that judges the ants, and stops the final training.
@@ -131,8 +101,8 @@ pub struct NeuralSettings {
     pub weight_range: f64,
     /// `range` scales numbers to [0, 1]; `standard` to mean 0 and variance 1.
     pub scaling: Scaling,
-    /// Gives each number up to so many more inputs, each of which rises from -1 to 1 between two of its quantiles.
-    /// They let a network learn thresholds and skewed values quickly.
+    /// The most extra inputs for each numeric attribute. Each rises from -1 to 1 between two quantiles, which lets a
+    /// network learn thresholds and skewed values quickly.
     #[schemars(range(min = 0, max = 64))]
     pub ramps: u32,
     /// The function of hidden neurons.
@@ -145,10 +115,12 @@ pub struct NeuralSettings {
     /// Networks that vote, each from a colony with its own learning and validation rows.
     #[schemars(range(min = 1, max = 256))]
     pub members: u32,
-    /// On more training rows than this, `epochs` and the ants of all iterations shrink in proportion, to no fewer than 2
-    /// and 1. The work then stays about that of so many rows. 0 is off.
+    /// Limits the work to that of this many rows. On more, `epochs`, `iterations` and then `ants` shrink in proportion.
+    /// 0 is off.
     #[schemars(range(min = 0, max = 1_000_000_000))]
     pub work_rows: u32,
+    /// Without a search this is the baseline: a full three-layer network, trained from new weights.
+    pub searches: bool,
 }
 
 /// The amounts that `work_rows` lowers.
@@ -160,7 +132,7 @@ pub(crate) struct Amounts {
 }
 
 impl NeuralSettings {
-    /// Iterations go first, and ants only once one is left.
+    /// The iterations are lowered first, and the ants once only one iteration is left.
     pub(crate) fn amounts(&self, rows: usize) -> Amounts {
         let Self { ants, iterations, epochs, work_rows, .. } = *self;
         let lowered = |amount: u32| match u64::from(work_rows) {
@@ -172,6 +144,13 @@ impl NeuralSettings {
             iterations: lowered(iterations).max(1),
             epochs: lowered(epochs).max(epochs.min(2)),
         }
+    }
+
+    /// The inputs are an estimate: a nominal attribute gets no ramps, and a number's cells decide how many it gets.
+    pub(crate) fn shape(&self, size: &Size) -> Shape {
+        let hidden = if self.hidden == 0 { size.attributes + size.outputs() } else { self.hidden as usize };
+        let hidden = if self.max_hidden == 0 { hidden } else { hidden.min(self.max_hidden as usize) };
+        Shape { inputs: size.inputs + size.attributes * self.ramps as usize, hidden, outputs: size.outputs() }
     }
 
     pub(crate) fn bounds(&self) -> Bounds {
@@ -195,6 +174,7 @@ impl Default for NeuralSettings {
             ant_rate: 0.05,
             inherit: true,
             density: 0.5,
+            policy: PolicyName::AntSystem,
             depositor: Depositor::IterationBest,
             deposit_formula: None,
             alpha: 1.0,
@@ -216,6 +196,7 @@ impl Default for NeuralSettings {
             decay: 0.0,
             members: 1,
             work_rows: 0,
+            searches: true,
         }
     }
 }

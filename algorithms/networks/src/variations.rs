@@ -5,13 +5,14 @@ use eciton_learn::{Variations, Vary};
 use pulp::Scalar;
 
 use crate::kernel::arithmetic::{activate, activate_outputs};
-use crate::{Network, NeuralModel};
+use crate::model::NeuralModel;
+use crate::network::Network;
 
 fn dot(weights: &[f32], values: &[f32]) -> f64 {
     weights.iter().zip(values).map(|(&weight, &value)| f64::from(weight) * f64::from(value)).sum()
 }
 
-/// Likewise for the few values that are not 0, each with its place.
+/// The dot product with a few values, each given with its place.
 fn sparse_dot(weights: &[f32], values: &[(usize, f32)]) -> f64 {
     values.iter().map(|&(place, value)| f64::from(weights[place]) * f64::from(value)).sum()
 }
@@ -71,8 +72,8 @@ mod tests {
     use eciton_data::synthetic;
 
     use super::*;
-    use crate::settings::Scaling;
-    use crate::{Activation, Encoding, Neurons, Output, Shape};
+    use crate::encoding::{Encoding, Scaling};
+    use crate::{Activation, Neurons, Output, Shape};
 
     #[test]
     fn a_variation_is_the_prediction_for_the_changed_row() {

@@ -12,9 +12,9 @@ use aligned_vec::{AVec, avec};
 use pulp::{Simd, WithSimd};
 
 use super::arithmetic::{activate, activate_outputs, delta, output_delta, target};
+use super::job::{Job, Recipe, pace};
 use super::live::Live;
 use super::update::{Blended, Frozen, Masked, Update, feed};
-use super::{Job, Recipe, pace};
 use crate::network::is_present;
 use crate::{ABSENT, Network, Neurons, Shape};
 

@@ -4,10 +4,10 @@ use std::ops::Range;
 
 use pulp::{Simd, WithSimd};
 
+use super::job::{Job, Recipe, pace};
 use super::lanes::Lanes;
 use super::live::Live;
 use super::update::{Blended, Frozen, Masked};
-use super::{Job, Recipe, pace};
 use crate::Shape;
 
 /// No more jobs than lanes, alike but for their inputs, and sorted by recipe.

@@ -3,7 +3,7 @@
 use pulp::Scalar;
 
 use super::arithmetic::{activate, activate_outputs, delta, output_delta, target};
-use super::{Job, Recipe, pace};
+use super::job::{Job, Recipe, pace};
 use crate::network::is_present;
 use crate::{Network, Neurons};
 

@@ -92,7 +92,11 @@ fn every_level_gives_the_bits_of_the_reference() {
                     Array2::from_shape_simple_fn((rows, inputs), || (random.unit() as f32 * 9.0 - 6.0).max(0.0));
                 cells.iter_mut().step_by(3).filter(|_| seed % 3 == 0).for_each(|cell| *cell = -*cell);
                 let classes = (0..rows).map(|_| random.below(outputs) as f32).collect();
-                (inputs, Examples::new(cells, classes), (0..rows as u32).collect())
+                let mut examples = Examples::new(cells, classes);
+                if seed % 5 == 0 {
+                    examples.weights = eciton_data::Weights::new((1..=rows).map(|row| row as f64).collect());
+                }
+                (inputs, examples, (0..rows as u32).collect())
             })
             .collect();
         let (mut recipes, mut networks) = (Vec::new(), Vec::new());

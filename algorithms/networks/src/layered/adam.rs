@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::matrix::Matrix;
 use super::product::{BLOCK_ROWS, Left, Machine};
+use crate::simd::vectorize;
 
 const MEAN_KEPT: f32 = 0.9;
 const SQUARE_KEPT: f32 = 0.999;
@@ -66,7 +67,7 @@ impl Moments {
                         [&mut *weights, average, means, squares].map(|all| &mut all[own.clone()]);
                     // Biases do not decay.
                     weights.chunks_exact_mut(stride).for_each(|row| row[bias] /= step.shrink);
-                    machine.vectorize(Update { step, gradients, weights, average, means, squares });
+                    vectorize(machine.level, Update { step, gradients, weights, average, means, squares });
                 }
             },
         );

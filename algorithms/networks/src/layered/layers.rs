@@ -5,6 +5,7 @@
 
 use eciton_colony::Stream;
 use eciton_learn::SimdLevel;
+use ndarray::{ArrayView1, ArrayView2, Axis};
 use pulp::{Simd, WithSimd};
 use serde::{Deserialize, Serialize};
 
@@ -12,8 +13,9 @@ use super::matrix::Matrix;
 use super::product::{Left, Machine};
 use crate::Activation;
 use crate::kernel::arithmetic::activate;
+use crate::simd::vectorize;
 
-/// So many rows are predicted at once.
+/// The number of rows that are predicted at once.
 const EXAMPLES: usize = 64;
 
 /// Each layer has a row for each of its neurons: a weight for each source, and then the bias.
@@ -48,20 +50,20 @@ impl Layers {
     pub fn outputs(
         &self,
         level: SimdLevel,
-        rows: &[impl AsRef<[f32]>],
+        rows: ArrayView2<'_, f32>,
         mut each: impl FnMut(usize, &dyn Fn(usize) -> f32),
     ) {
-        let mut values = self.values(rows.len().min(EXAMPLES));
-        for (batch, rows) in rows.chunks(EXAMPLES).enumerate() {
-            rows.iter().enumerate().for_each(|(example, row)| set_inputs(&mut values[0], example, row.as_ref()));
+        let mut values = self.values(rows.nrows().min(EXAMPLES));
+        for (batch, rows) in rows.axis_chunks_iter(Axis(0), EXAMPLES).enumerate() {
+            rows.outer_iter().enumerate().for_each(|(example, row)| set_inputs(&mut values[0], example, row));
             self.forward(Machine { level, threads: 1 }, &mut values, |_| {});
-            for example in 0..rows.len() {
+            for example in 0..rows.nrows() {
                 each(batch * EXAMPLES + example, &|output| values[self.0.len()].row(output)[example]);
             }
         }
     }
 
-    /// Room for so many examples: their inputs, then each layer's values. A last row of ones feeds the next biases.
+    /// Room for a batch of examples: their inputs, then each layer's values. A last row of ones feeds the next biases.
     pub fn values(&self, examples: usize) -> Vec<Matrix> {
         let sources = |layer: &Matrix| Matrix::from_fn(layer.columns(), examples, |_, _| 1.0);
         self.0.iter().map(sources).chain(self.0.last().map(|last| Matrix::zeros(last.rows(), examples))).collect()
@@ -74,7 +76,7 @@ impl Layers {
             machine.multiply(Left::Plain(layer), sources, own, layer.rows());
             let sums = own.padded_mut(layer.rows());
             if number + 1 == self.0.len() {
-                machine.vectorize(Logistic(sums));
+                vectorize(machine.level, Logistic(sums));
             } else {
                 sums.iter_mut().for_each(|sum| *sum = if *sum > 0.0 { *sum } else { 0.0 });
                 drop(sums);
@@ -84,10 +86,10 @@ impl Layers {
 }
 
 /// Sets one example's column of inputs.
-pub fn set_inputs(values: &mut Matrix, example: usize, inputs: &[f32]) {
+pub fn set_inputs(values: &mut Matrix, example: usize, inputs: ArrayView1<'_, f32>) {
     let stride = values.stride();
     let rows = values.padded_mut(inputs.len()).chunks_exact_mut(stride);
-    rows.zip(inputs).for_each(|(row, &input)| row[example] = input);
+    rows.zip(inputs.to_slice().expect("inputs are stored row by row")).for_each(|(row, &input)| row[example] = input);
 }
 
 struct Logistic<'a>(&'a mut [f32]);

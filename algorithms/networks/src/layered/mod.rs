@@ -32,11 +32,11 @@ use trial::Trial;
 
 /// The limit on one network's weights. Training holds four numbers for each.
 const WEIGHTS: usize = 50_000_000;
-/// What a weight costs for a row in an epoch.
+/// For estimates: the seconds that one weight takes for one row in an epoch.
 const WEIGHT_SECONDS: f64 = 1e-10;
-/// How long a trial is taken to be; and the training, if the rows are too few for trials.
+/// A trial's length in estimates, and the training's length if the rows are too few for trials.
 const USUAL_EPOCHS: u32 = 40;
-/// Estimated, for one task. A state holds whole networks, so it should not travel often.
+/// The time that one task aims at. A state holds whole networks, so it should not travel often.
 const STRETCH_SECONDS: f64 = 30.0;
 
 #[derive(Default, Serialize, Deserialize, JsonSchema)]
@@ -45,7 +45,7 @@ pub struct LayeredLearner(LayeredSettings);
 #[derive(Serialize, Deserialize)]
 pub struct State {
     seed: Seed,
-    /// Estimated, for one epoch.
+    /// The estimated time of one epoch.
     seconds: f64,
     stage: Stage,
 }
@@ -72,7 +72,7 @@ impl State {
 }
 
 impl LayeredLearner {
-    /// At most, of the deepest recipe.
+    /// An upper bound on the weights of the deepest recipe's network.
     fn weights(&self, size: &Size) -> usize {
         let layers = self.0.recipes().iter().map(|recipe| recipe.layers as usize).max().unwrap_or(1);
         let (hidden, outputs) = (self.0.hidden as usize, size.classes.min(self.0.max_outputs as usize));
@@ -116,7 +116,7 @@ impl Learner for LayeredLearner {
     }
 
     fn prepare(&self, training: TrainingSet) -> Result<EncodedRows, Invalid> {
-        EncodedRows::new(training, &self.0)
+        Ok(EncodedRows::new(training, &self.0))
     }
 
     fn start(&self, data: &EncodedRows, seed: Seed) -> State {
@@ -155,12 +155,8 @@ impl Learner for LayeredLearner {
             Stage::Trials(ref trials) => {
                 let (number, trial) =
                     (0..).zip(trials).filter(|(_, trial)| !trial.has_ended).nth(task as usize).ok_or_else(no_task)?;
-                Ok(Answer::Tried(trial.go_on(
-                    &self.0,
-                    data,
-                    state.seed.child(Purpose::Tuning, number),
-                    state.stretch(),
-                )))
+                let seed = state.seed.child(Purpose::Tuning, number);
+                Ok(Answer::Tried(trial.go_on(&self.0, data, seed, state.stretch())))
             }
             Stage::Training(recipe, epochs, ref paused) => {
                 let start = || Progress::new(&self.0, data, (0..data.size.rows as u32).collect(), recipe, state.seed);
@@ -207,12 +203,7 @@ impl Learner for LayeredLearner {
         let Stage::Trained(recipe, epochs, layers) = state.stage else {
             return Err(Invalid("the network is not trained yet".into()));
         };
-        Ok(Fitted::new(LayeredModel {
-            encoding: data.encoding.clone(),
-            recipe,
-            epochs,
-            layers,
-            classes: data.links.clone(),
-        }))
+        let (encoding, classes) = (data.encoding.clone(), data.links.clone());
+        Ok(Fitted::new(LayeredModel { encoding, recipe, epochs, layers, classes }))
     }
 }

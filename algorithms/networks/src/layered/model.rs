@@ -2,12 +2,14 @@
 
 use eciton_data::Schema;
 use eciton_learn::description::{Activation, Link, Network, Neuron};
-use eciton_learn::{Batch, Description, Model, SimdLevel, Variations, Vary};
+use eciton_learn::{Batch, Description, Model, Variations, Vary};
 use serde::{Deserialize, Serialize};
 
 use super::layers::Layers;
+use super::matrix::Matrix;
 use super::settings::Recipe;
-use crate::Encoding;
+use crate::encoding::Encoding;
+use crate::simd;
 
 #[derive(Serialize, Deserialize)]
 pub struct LayeredModel {
@@ -22,14 +24,11 @@ pub struct LayeredModel {
 impl LayeredModel {
     /// Fills in the probabilities of each row.
     fn predict_rows<'a>(&self, schema: &Schema, rows: impl Iterator<Item = (&'a [f64], &'a mut [f64])>) {
-        let encoded = |(row, out)| {
-            let mut inputs = Vec::new();
-            self.encoding.encode(row, &mut inputs);
-            (inputs, out)
-        };
-        let (inputs, mut outs): (Vec<_>, Vec<_>) = rows.map(encoded).unzip();
-        let level = SimdLevel::from_environment().unwrap_or(SimdLevel::Scalar);
-        self.layers.outputs(level, &inputs, |row, output| Link::follow(&self.classes, schema, output, outs[row]));
+        let (rows, mut outs): (Vec<_>, Vec<_>) = rows.unzip();
+        let inputs = self.encoding.encode(rows.into_iter());
+        self.layers.outputs(simd::level(), inputs.view(), |row, output| {
+            Link::follow(&self.classes, schema, output, outs[row])
+        });
     }
 }
 
@@ -61,7 +60,7 @@ impl Model for LayeredModel {
     }
 
     fn fits(&self, schema: &Schema) -> bool {
-        let fitting = |sources: usize, layer: &super::Matrix| (layer.columns() == sources + 1).then_some(layer.rows());
+        let fitting = |sources: usize, layer: &Matrix| (layer.columns() == sources + 1).then_some(layer.rows());
         let outputs = self.layers.0.iter().try_fold(self.encoding.inputs(), fitting);
         self.encoding.fits(schema)
             && !self.layers.0.is_empty()

@@ -10,6 +10,7 @@ use pulp::{Simd, WithSimd};
 use rayon::prelude::*;
 
 use super::matrix::Matrix;
+use crate::simd::vectorize;
 
 /// A tile of so many rows and two vectors keeps its sums in twelve registers.
 const TILE_ROWS: usize = 6;
@@ -34,20 +35,6 @@ pub struct Machine {
 }
 
 impl Machine {
-    /// Only code that is inlined into `work` gains by the vectors.
-    #[inline(always)]
-    pub(super) fn vectorize<W: WithSimd>(self, work: W) -> W::Output {
-        match self.level {
-            #[cfg(target_arch = "x86_64")]
-            SimdLevel::Avx512 if let Some(simd) = pulp::x86::V4::try_new() => Simd::vectorize(simd, work),
-            #[cfg(target_arch = "x86_64")]
-            SimdLevel::Avx2 if let Some(simd) = pulp::x86::V3::try_new() => Simd::vectorize(simd, work),
-            #[cfg(target_arch = "aarch64")]
-            SimdLevel::Neon if let Some(simd) = pulp::aarch64::Neon::try_new() => Simd::vectorize(simd, work),
-            _ => work.with_simd(pulp::Scalar),
-        }
-    }
-
     /// How many of some rows each thread takes.
     pub(super) fn share(self, rows: usize) -> usize {
         rows.div_ceil(self.threads).next_multiple_of(TILE_ROWS).max(TILE_ROWS)
@@ -73,8 +60,8 @@ impl Machine {
     /// On this thread, fills `out` with padded rows of the product, from the row `first` on.
     pub(super) fn multiply_rows(self, left: Left<'_>, right: &Matrix, first: usize, out: &mut [f32]) {
         match left {
-            Left::Plain(left) => self.vectorize(Rows::<false> { left, right, first, out }),
-            Left::Transposed(left) => self.vectorize(Rows::<true> { left, right, first, out }),
+            Left::Plain(left) => vectorize(self.level, Rows::<false> { left, right, first, out }),
+            Left::Transposed(left) => vectorize(self.level, Rows::<true> { left, right, first, out }),
         }
     }
 }

@@ -2,30 +2,29 @@
 //!
 //! An output learns its class's share among the rows of one parent, and so only from those rows.
 
-use std::cmp::Reverse;
-
-use eciton_data::{Dataset, Labels, Schema, Size, folds};
+use eciton_data::{Dataset, Labels, Schema, Size, Weights, folds};
+use eciton_learn::TrainingSet;
 use eciton_learn::description::{Link, Share};
-use eciton_learn::{Invalid, SimdLevel, TrainingSet};
+use ndarray::Array2;
 
 use super::matrix::Matrix;
 use super::settings::LayeredSettings;
-use crate::settings::Scaling;
-use crate::{Encoding, Input};
+use crate::encoding::{Encoding, Input, Scaling};
 
-/// A standardised number is held within so many standard deviations.
+/// The most standard deviations that an input lies from its mean.
 const BOUND: f64 = 5.0;
+/// A prior is kept this far from 0 and 1, where its log-odds would be infinite.
+const MARGIN: f64 = 1e-12;
 
 pub struct EncodedRows {
-    pub level: SimdLevel,
     pub size: Size,
     pub learning: Vec<u32>,
     pub validation: Vec<u32>,
     pub schema: Schema,
     pub labels: Labels,
+    pub weights: Weights,
     pub encoding: Encoding,
-    inputs: Vec<f32>,
-    width: usize,
+    pub inputs: Array2<f32>,
     pub links: Vec<Link>,
     /// Each output's share in all these rows.
     pub priors: Vec<f64>,
@@ -34,28 +33,30 @@ pub struct EncodedRows {
     below: Vec<Vec<u32>>,
 }
 
-/// Each class follows its rarest parent. It gets an output if it has enough rows, and they are not all of that
-/// parent's; the commonest classes first.
+/// Links each class to its rarest parent, and returns the outputs' priors too. A class gets an output if it has enough
+/// rows, but not all of that parent's. The commonest classes get theirs first.
 fn links(dataset: &Dataset, settings: &LayeredSettings) -> (Vec<Link>, Vec<f64>) {
-    let counts = dataset.labels().counts(dataset.schema.class_names().len());
+    let counts = dataset.labels().counts(dataset.schema.outputs());
+    let (weights, total) =
+        (dataset.labels().weighted_counts(counts.len(), &dataset.weights), dataset.weights.total(dataset.rows()));
     let (mut links, mut learnt) = (Vec::new(), Vec::new());
     for (class, &rows) in counts.iter().enumerate() {
         let parent = dataset.schema.parents(class).iter().copied().min_by_key(|&parent| counts[parent as usize]);
         let among = parent.map_or(dataset.rows() as u32, |parent| counts[parent as usize]);
-        let share = f64::from(rows) / f64::from(among.max(1));
+        let share = weights[class] / parent.map_or(total, |parent| weights[parent as usize]).max(f64::MIN_POSITIVE);
         links.push(Link { parent, share: Share::Fixed(share) });
         learnt.extend((settings.min_rows..among).contains(&rows).then_some((class, share)));
     }
-    learnt.sort_by_key(|&(class, _)| Reverse(counts[class]));
+    learnt.sort_by(|one, other| weights[other.0].total_cmp(&weights[one.0]));
     learnt.truncate(settings.max_outputs as usize);
     (0..).zip(&learnt).for_each(|(output, &(class, _))| links[class].share = Share::Output(output));
     // A network has an output even if no class reads it.
     learnt.extend(learnt.is_empty().then_some((0, 0.5)));
-    (links, learnt.into_iter().map(|(_, share)| share).collect())
+    (links, learnt.into_iter().map(|(_, share)| share.clamp(MARGIN, 1.0 - MARGIN)).collect())
 }
 
 impl EncodedRows {
-    pub fn new(training: TrainingSet, settings: &LayeredSettings) -> Result<Self, Invalid> {
+    pub fn new(training: TrainingSet, settings: &LayeredSettings) -> Self {
         let (seed, size, dataset) = (training.seed(), training.size(), training.into_dataset());
         let (learning, validation) = folds::validation(&dataset, settings.validation, seed);
         let mut encoding = Encoding::fit(&dataset, Scaling::Standard, 0);
@@ -64,8 +65,7 @@ impl EncodedRows {
                 ramps[0].bound = ramps[0].bound.min(BOUND);
             }
         }
-        let mut inputs = Vec::with_capacity(dataset.rows() * encoding.inputs());
-        (0..dataset.rows()).for_each(|row| encoding.encode(dataset.row(row), &mut inputs));
+        let inputs = encoding.encode((0..dataset.rows()).map(|row| dataset.row(row)));
         let (links, priors) = links(&dataset, settings);
         let (mut tops, mut below) = (Vec::new(), vec![Vec::new(); links.len()]);
         for link in &links {
@@ -73,27 +73,8 @@ impl EncodedRows {
                 link.parent.map_or(&mut tops, |parent| &mut below[parent as usize]).push(output);
             }
         }
-        let (level, width) = (SimdLevel::from_environment().map_err(Invalid)?, encoding.inputs());
-        let (labels, schema) = (dataset.labels().clone(), dataset.schema);
-        Ok(Self {
-            level,
-            size,
-            learning,
-            validation,
-            schema,
-            labels,
-            encoding,
-            inputs,
-            width,
-            links,
-            priors,
-            tops,
-            below,
-        })
-    }
-
-    pub fn inputs(&self, row: u32) -> &[f32] {
-        &self.inputs[row as usize * self.width..][..self.width]
+        let (labels, Dataset { schema, weights, .. }) = (dataset.labels().clone(), dataset);
+        Self { size, learning, validation, schema, labels, weights, encoding, inputs, links, priors, tops, below }
     }
 
     /// The slope of the cross-entropy at each output's sum, for each row of a batch.

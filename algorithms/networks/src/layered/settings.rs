@@ -14,13 +14,13 @@ pub struct LayeredSettings {
     /// The chance that a hidden neuron is left out for a row in training. With "none", the trials choose.
     #[schemars(range(min = 0, max = 0.95))]
     pub dropout: Option<f64>,
-    /// Likewise for an input.
+    /// The chance that an input is left out for a row in training. With "none", the trials choose.
     #[schemars(range(min = 0, max = 0.95))]
     pub input_dropout: Option<f64>,
     /// Passes over the training rows. With "none", as many as were best in the trial.
     #[schemars(range(min = 1, max = 100_000))]
     pub epochs: Option<u32>,
-    /// The most epochs of a trial. With "none" 200; or down to 20, where a trial would take over about two minutes.
+    /// The most epochs of a trial. With "none" it is 200, or as few as 20 on large data.
     #[schemars(range(min = 1, max = 100_000))]
     pub max_epochs: Option<u32>,
     /// The share of the training rows that judges the trials, unless the dataset has a validation file.
@@ -79,7 +79,7 @@ const RECIPES: [Recipe; 4] = [
 ];
 
 impl LayeredSettings {
-    /// Each once, with whatever the user has set.
+    /// The recipes to try: the usual ones with the user's settings put in, less any duplicates.
     pub(super) fn recipes(&self) -> Vec<Recipe> {
         let mut recipes = Vec::new();
         for usual in RECIPES {

@@ -14,12 +14,11 @@ fn trained(settings: LayeredSettings, dataset: &Dataset) -> LayeredModel {
 }
 
 fn probabilities(model: &LayeredModel, dataset: &Dataset, level: SimdLevel) -> Vec<Vec<f64>> {
-    let mut inputs = vec![Vec::new(); dataset.rows()];
-    inputs.iter_mut().enumerate().for_each(|(row, inputs)| model.encoding.encode(dataset.row(row), inputs));
+    let inputs = model.encoding.encode((0..dataset.rows()).map(|row| dataset.row(row)));
     let mut all = vec![vec![0.0; model.classes.len()]; dataset.rows()];
-    model
-        .layers
-        .outputs(level, &inputs, |row, output| Link::follow(&model.classes, &dataset.schema, output, &mut all[row]));
+    model.layers.outputs(level, inputs.view(), |row, output| {
+        Link::follow(&model.classes, &dataset.schema, output, &mut all[row])
+    });
     all
 }
 
@@ -52,6 +51,23 @@ fn settings_that_leave_no_choice_are_used_as_given() {
     assert!(!settings.has_trials());
     let model = trained(settings, &synthetic::hierarchical(40, 6, Seed::new(1)));
     assert_eq!((model.recipe, model.epochs, model.layers.0.len()), (recipe, 3, 3));
+}
+
+#[test]
+fn heavy_rows_turn_the_prediction_round() {
+    let (dataset, settings) = (crate::learner::tests::contradicted(synthetic::flat(100, 3, 2, Seed::new(1))), small());
+    let model = trained(LayeredSettings { max_epochs: Some(40), ..settings }, &dataset);
+    let all = probabilities(&model, &dataset, SimdLevel::Scalar);
+    let right = (100..200).filter(|&row| all[row][dataset.labels().of(row)[0] as usize] > 0.5).count();
+    assert!(right > 80, "{right}");
+}
+
+#[test]
+fn very_uneven_weights_give_probabilities() {
+    for dataset in crate::learner::tests::uneven(&synthetic::hierarchical(60, 4, Seed::new(1))) {
+        let model = trained(LayeredSettings { max_epochs: Some(3), ..small() }, &dataset);
+        assert!(probabilities(&model, &dataset, SimdLevel::Scalar).concat().iter().all(|p| (0.0..=1.0).contains(p)));
+    }
 }
 
 #[test]

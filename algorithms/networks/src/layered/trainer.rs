@@ -10,12 +10,14 @@ use super::matrix::Matrix;
 use super::product::{Left, Machine};
 use super::rows::EncodedRows;
 use super::settings::{LayeredSettings, Recipe};
+use crate::examples::shuffle;
+use crate::simd;
 
-/// A thread is worth its upkeep with so many multiplications in each product.
+/// The fewest multiplications in a product that pay for another thread.
 const THREAD_WORK: usize = 2_000_000;
-/// Spare threads are borrowed for about so many multiplications: a few hundredths of a second.
+/// The multiplications for which spare threads are borrowed at a time: a few hundredths of a second.
 const LOAN_WORK: usize = 4_000_000_000;
-/// The weights join their average once in so many steps.
+/// The steps between two updates of the average of the weights.
 const AVERAGE_EVERY: u64 = 4;
 /// The higher this is, the more the average favours the latest weights. At 1 all steps would count the same.
 const RECENCY: f64 = 4.0;
@@ -99,7 +101,7 @@ impl<'a> Trainer<'a> {
         self.values[0].columns()
     }
 
-    /// In one epoch.
+    /// The steps of one epoch.
     pub fn steps(&self) -> usize {
         self.progress.order.len().div_ceil(self.batch())
     }
@@ -107,13 +109,18 @@ impl<'a> Trainer<'a> {
     /// The last batch is filled up with rows of the first.
     pub fn epoch(&mut self) {
         self.progress.epochs += 1;
-        self.progress.random.shuffle(&mut self.progress.order);
+        let mut order = self.progress.order.clone();
+        shuffle(&mut order, &self.data.weights, &mut self.progress.random);
         let (steps, work) = (self.steps(), self.batch() * self.progress.weights.connections().max(1));
-        let rows = Vec::from_iter(self.progress.order.iter().cycle().take(steps * self.batch()).copied());
+        let rows = Vec::from_iter(order.iter().cycle().take(steps * self.batch()).copied());
+        // An epoch that is drawn by weight lacks some rows, so the next one cannot start from it.
+        if self.data.weights.unequal().is_none() {
+            self.progress.order = order;
+        }
         for rows in rows.chunks(self.batch() * (LOAN_WORK / (3 * work)).max(1)) {
             stop_if_cancelled();
             with_spare_threads(work / THREAD_WORK, |threads| {
-                let machine = Machine { level: self.data.level, threads };
+                let machine = Machine { level: simd::level(), threads };
                 rows.chunks(self.batch()).for_each(|batch| self.step(machine, batch));
             });
         }
@@ -122,7 +129,10 @@ impl<'a> Trainer<'a> {
     fn step(&mut self, machine: Machine, batch: &[u32]) {
         let Self { data, recipe, values, errors, sources, .. } = self;
         let Progress { random, taken, weights, average, moments, .. } = &mut self.progress;
-        batch.iter().enumerate().for_each(|(example, &row)| set_inputs(&mut values[0], example, data.inputs(row)));
+        batch
+            .iter()
+            .enumerate()
+            .for_each(|(example, &row)| set_inputs(&mut values[0], example, data.inputs.row(row as usize)));
         drop_out(values[0].padded_mut(data.encoding.inputs()), recipe.input_dropout, random);
         weights.forward(machine, values, |hidden| drop_out(hidden, recipe.dropout, random));
 

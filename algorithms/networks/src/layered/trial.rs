@@ -3,19 +3,21 @@
 use eciton_colony::Seed;
 use eciton_learn::description::Link;
 use eciton_learn::stop_if_cancelled;
+use ndarray::Axis;
 use serde::{Deserialize, Serialize};
 
 use super::layers::Layers;
 use super::rows::EncodedRows;
 use super::settings::{LayeredSettings, Recipe};
 use super::trainer::{Progress, Trainer};
+use crate::simd;
 
-/// Unless the user sets one, a trial's limit on epochs is within these, and keeps weights x rows x epochs below this.
+/// By default a trial's most epochs are within `EPOCHS`, and keep weights x rows x epochs below `TRIAL_WORK`.
 const EPOCHS: (u64, u64) = (20, 200);
 const TRIAL_WORK: u64 = 1_000_000_000_000;
-/// A trial ends once it has gone on past its best epoch for this share of it, these epochs more, and these steps.
+/// How far past its best epoch a trial goes: a share of that epoch plus some epochs, and at least some steps.
 const PATIENCE: (f64, u32, usize) = (0.3, 4, 150);
-/// The gaps between checks grow, to this part of the epochs so far.
+/// The gap between two checks is the epochs so far, divided by this.
 const CHECK_EVERY: u32 = 6;
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
@@ -38,12 +40,13 @@ pub struct Trial {
 /// while the ranking improves, even if a few confident predictions are wrong.
 fn brier_score(network: &Layers, data: &EncodedRows) -> f64 {
     let (mut probabilities, mut sum) = (vec![0.0; data.links.len()], 0.0);
-    let rows = Vec::from_iter(data.validation.iter().map(|&row| data.inputs(row)));
-    network.outputs(data.level, &rows, |place, output| {
+    let (rows, weights) =
+        (Vec::from_iter(data.validation.iter().map(|&row| row as usize)), data.weights.select(&data.validation));
+    network.outputs(simd::level(), data.inputs.select(Axis(0), &rows).view(), |place, output| {
         stop_if_cancelled();
         Link::follow(&data.links, &data.schema, output, &mut probabilities);
-        data.labels.of(data.validation[place] as usize).iter().for_each(|&class| probabilities[class as usize] -= 1.0);
-        sum += probabilities.iter().map(|error| error * error).sum::<f64>();
+        data.labels.of(rows[place]).iter().for_each(|&class| probabilities[class as usize] -= 1.0);
+        sum += weights.of(place) * probabilities.iter().map(|error| error * error).sum::<f64>();
     });
     sum / rows.len() as f64
 }
@@ -53,7 +56,7 @@ impl Trial {
         Self { best: Best { recipe, epochs: 0, error: f64::MAX }, has_ended: false, paused: None }
     }
 
-    /// The epochs so far of one that has not ended.
+    /// The epochs so far, while the trial has not ended.
     pub fn epochs(&self) -> u32 {
         self.paused.as_ref().map_or(0, |(_, progress)| progress.epochs)
     }
