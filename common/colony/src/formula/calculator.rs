@@ -51,7 +51,7 @@ impl<'a> Calculator<'a> {
             let (result, value) = match step {
                 Step::Once(operation) => (operation.result, operation.apply(registers, 1)[0]),
                 Step::OverClasses { fold, body, each, result } => {
-                    let mut all = fold.start();
+                    let mut all = fold.start;
                     for first in (0..classes).step_by(BLOCK) {
                         let count = BLOCK.min(classes - first);
                         for place in 0..count {
@@ -60,9 +60,9 @@ impl<'a> Calculator<'a> {
                             own.for_each(|(register, &value)| register[place] = value);
                         }
                         body.iter().for_each(|operation| _ = operation.apply(registers, count));
-                        all = fold.add(all, &registers[*each][..count]);
+                        all = (fold.add)(all, &registers[*each][..count]);
                     }
-                    (*result, fold.end(all, classes))
+                    (*result, if fold.is_mean { all / classes as f64 } else { all })
                 }
             };
             registers[result].fill(value);

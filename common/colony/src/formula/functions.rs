@@ -6,10 +6,10 @@ pub(super) const BLOCK: usize = 16;
 /// A value for each class of a block. One that does not differ by class is in every place.
 pub(super) type Register = [f64; BLOCK];
 
-/// Fills in some values from as many of each argument's. It ignores the arguments that it does not take.
+/// Computes a result for each class of a block. It ignores the arguments that it does not take.
 pub(super) type Function = fn(&mut [f64], [&Register; 3]);
 
-/// A [`Function`] from one of three numbers, which is inlined into its loop.
+/// Makes a [`Function`] of a closure on three numbers, which is inlined into the loop.
 macro_rules! each {
     ($function:expr) => {
         |results, arguments| each(results, arguments, $function)
@@ -37,7 +37,7 @@ pub(super) const PRODUCTS: &[(&str, Function)] = &[("*", each!(|a, b, _| a * b))
 pub(super) const POWERS: &[(&str, Function)] = &[("^", each!(power)), ("**", each!(power))];
 pub(super) const SIGNS: &[(&str, Function)] = &[("+", each!(|a, _, _| a)), ("-", each!(|a, _, _| -a))];
 
-/// With their numbers of arguments.
+/// Each function with its number of arguments.
 pub(super) const FUNCTIONS: &[(&str, usize, Function)] = &[
     ("abs", 1, each!(|a, _, _| a.abs())),
     ("sqrt", 1, each!(|a, _, _| a.sqrt())),
@@ -52,8 +52,24 @@ pub(super) const FUNCTIONS: &[(&str, usize, Function)] = &[
     ("if", 3, each!(choose)),
 ];
 
-pub(super) const FOLDS: &[(&str, Fold)] =
-    &[("class_sum", Fold::Sum), ("class_mean", Fold::Mean), ("class_min", Fold::Min), ("class_max", Fold::Max)];
+/// A way to make one number of a value for each class.
+#[derive(Clone, Copy)]
+pub(super) struct Fold {
+    pub start: f64,
+    /// Takes in more values, in their order.
+    pub add: fn(f64, &[f64]) -> f64,
+    /// Whether the result is divided by the number of classes.
+    pub is_mean: bool,
+}
+
+const SUM: Fold = Fold { start: 0.0, add: |sum, more| more.iter().fold(sum, |sum, value| sum + value), is_mean: false };
+
+pub(super) const FOLDS: &[(&str, Fold)] = &[
+    ("class_sum", SUM),
+    ("class_mean", Fold { is_mean: true, ..SUM }),
+    ("class_min", Fold { start: f64::INFINITY, add: |so_far, more| more.iter().copied().fold(so_far, least), ..SUM }),
+    ("class_max", Fold { start: -f64::INFINITY, add: |so_far, more| more.iter().copied().fold(so_far, most), ..SUM }),
+];
 
 fn power(base: f64, exponent: f64, _: f64) -> f64 {
     if exponent == 2.0 { base * base } else { libm::pow(base, exponent) }
@@ -74,38 +90,4 @@ fn least(a: f64, b: f64) -> f64 {
 
 fn most(a: f64, b: f64) -> f64 {
     if a >= b || a.is_nan() { a } else { b }
-}
-
-/// A way to make one number of a value for each class.
-#[derive(Clone, Copy)]
-pub(super) enum Fold {
-    Sum,
-    Mean,
-    Min,
-    Max,
-}
-
-impl Fold {
-    pub fn start(self) -> f64 {
-        match self {
-            Self::Sum | Self::Mean => 0.0,
-            Self::Min => f64::INFINITY,
-            Self::Max => f64::NEG_INFINITY,
-        }
-    }
-
-    /// Takes in more values, in their order.
-    #[inline]
-    pub fn add(self, so_far: f64, values: &[f64]) -> f64 {
-        let values = values.iter().copied();
-        match self {
-            Self::Sum | Self::Mean => values.fold(so_far, |sum, value| sum + value),
-            Self::Min => values.fold(so_far, least),
-            Self::Max => values.fold(so_far, most),
-        }
-    }
-
-    pub fn end(self, all: f64, count: usize) -> f64 {
-        if let Self::Mean = self { all / count as f64 } else { all }
-    }
 }

@@ -7,7 +7,7 @@ use super::functions::{COMPARISONS, FOLDS, FUNCTIONS, Fold, Function, POWERS, PR
 const LENGTH: usize = 2000;
 const DEPTH: usize = 50;
 
-/// Where a part's value will be.
+/// The register that will hold the value of a part of the formula.
 #[derive(Clone, Copy)]
 struct Operand {
     register: usize,
@@ -190,7 +190,7 @@ impl<'a> Parser<'a> {
         Ok(result)
     }
 
-    /// Up to and with the closing bracket.
+    /// Reads the arguments of a call, and its closing bracket.
     fn arguments(&mut self, name: &str, count: usize) -> Result<Vec<Operand>, String> {
         let mut arguments = vec![self.comparison()?];
         while self.take(",") {

@@ -105,6 +105,41 @@ fn a_smaller_solution_wins_a_tie_and_a_restart_keeps_the_best_and_the_limits() {
     assert_eq!((bests(&search), colony.pheromone.len(), colony.limits.most), (vec![100], 0, 2.0));
 }
 
+/// Looks for the number nearest to 3. Its pheromone is an archive of the best ants, as in ACO_R.
+struct Archive;
+
+impl Problem for Archive {
+    type Solution = f64;
+    type Pheromone = Vec<Ant<f64>>;
+
+    fn pheromone(&self) -> Self::Pheromone {
+        Vec::new()
+    }
+}
+
+impl Policy<Archive> for Archive {
+    fn update(&self, _: &Archive, archive: &mut Vec<Ant<f64>>, iteration: &Iteration<'_, f64>) {
+        archive.extend_from_slice(iteration.ants);
+        archive.sort_by(|one, other| other.quality.total_cmp(&one.quality));
+        archive.truncate(3);
+    }
+}
+
+#[test]
+fn pheromone_may_be_an_archive_of_solutions() {
+    let mut search = Search::new(&Archive, Schedule::new(5, 100, 20));
+    while search.tasks() > 0 {
+        let ants = Vec::from_iter((0..search.tasks()).map(|task| {
+            let ((colony, ant), seed) = (search.ant(task).unwrap(), Seed::new(1));
+            let random = &mut search.seed(seed, ant).stream();
+            let solution = colony.pheromone.get(random.below(3)).map_or(0.0, |ant| ant.solution) + random.unit() - 0.5;
+            Ant { quality: -(solution - 3.0).abs(), solution }
+        }));
+        search.merge(&Archive, &Archive, ants).unwrap();
+    }
+    assert!((search.best().unwrap().solution - 3.0).abs() < 0.05);
+}
+
 #[test]
 fn reports_that_do_not_fit_are_refused() {
     let merge = |policy: &dyn Policy<Log>, reports: &[(f64, Option<u64>)]| {
