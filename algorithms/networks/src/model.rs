@@ -11,13 +11,6 @@ use crate::kernel;
 use crate::network::{ABSENT, Activation, Network, Neurons, Output, Shape, is_present};
 use crate::quality::probabilities;
 
-/// The model under its key in a model file.
-#[derive(Serialize, Deserialize)]
-pub struct Stored {
-    #[serde(rename = "networks")]
-    pub model: NeuralModel,
-}
-
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct NeuralModel {
     pub encoding: Encoding,
@@ -41,7 +34,7 @@ impl NeuralModel {
     }
 
     /// Adds each row's prediction to the outputs that come with it.
-    pub(crate) fn predict<'a>(&self, rows: impl Iterator<Item = (&'a [f64], &'a mut [f64])>) {
+    pub(crate) fn predict_rows<'a>(&self, rows: impl Iterator<Item = (&'a [f64], &'a mut [f64])>) {
         let (Self { encoding, neurons, networks, .. }, (rows, mut all)) = (self, rows.unzip::<_, _, Vec<_>, Vec<_>>());
         let examples = Examples::new(encoding.encode(rows.into_iter()), vec![0.0; all.len()]);
         for outputs in kernel::predict(networks, *neurons, &examples) {
@@ -72,7 +65,7 @@ impl NeuralModel {
         }
     }
 
-    fn describe(&self, network: &Network) -> Description<'_> {
+    fn describe_one(&self, network: &Network) -> Description<'_> {
         // Here source 0 is the bias, and in a description it is the first input.
         let neuron =
             |at| Neuron::new(network.of(at)[0], network.incoming(at).map(|(source, weight)| (source - 1, weight)));
@@ -96,27 +89,26 @@ impl NeuralModel {
     }
 }
 
-impl Model for Stored {
+impl Model for NeuralModel {
     const SIZES: &'static [&'static str] = &["connections"];
 
     fn sizes(&self) -> Vec<usize> {
-        vec![self.model.networks.iter().map(Network::connections).sum()]
+        vec![self.networks.iter().map(Network::connections).sum()]
     }
 
     fn predict(&self, batch: Batch<'_>) {
-        self.model.predict(batch.rows());
+        self.predict_rows(batch.rows());
     }
 
     fn describe(&self, _: &Schema) -> Description<'_> {
-        let model = &self.model;
-        match &model.networks[..] {
-            [only] => model.describe(only),
-            members => Description::mean(members.len(), |member| model.describe(&members[member])),
+        match &self.networks[..] {
+            [only] => self.describe_one(only),
+            members => Description::mean(members.len(), |member| self.describe_one(&members[member])),
         }
     }
 
     fn fits(&self, schema: &Schema) -> bool {
-        let NeuralModel { encoding, neurons, networks, number } = &self.model;
+        let Self { encoding, neurons, networks, number } = self;
         let fits = |Shape { inputs, outputs, .. }| inputs == encoding.inputs() && outputs == schema.outputs();
         [number.is_some(), neurons.output == Output::Linear] == [schema.target().is_number(); 2]
             && encoding.fits(schema)
@@ -125,7 +117,7 @@ impl Model for Stored {
     }
 
     fn variations(&self) -> Option<&dyn Variations> {
-        Some(&self.model)
+        Some(self)
     }
 }
 

@@ -89,7 +89,7 @@ mod tests {
             let mut row = dataset.row(0).to_vec();
             row[attribute] = cell;
             expected.fill(0.0);
-            model.predict([(&row[..], &mut expected[..])].into_iter());
+            model.predict_rows([(&row[..], &mut expected[..])].into_iter());
             vary(attribute, cell, &mut found);
             assert!(found.iter().zip(expected).all(|(found, expected)| (found - expected).abs() < 1e-5));
         }

@@ -7,7 +7,7 @@ use crate::{Activation, Output};
 
 /// Past this a logistic neuron is flat, and e^-30 is still far from subnormal.
 const CLAMP: f32 = 30.0;
-/// Adding this rounds to a whole number, and leaves that plus the exponent's bias in the low bits.
+/// Adding this rounds to a whole number. The low bits then hold that number plus the exponent's bias.
 const ROUND: f32 = 12_582_912.0 + 127.0;
 /// 2^f on [-1/2, 1/2], to 3 parts in ten million.
 #[allow(clippy::approx_constant, reason = "a fitted coefficient, which is near ln 2 and not it")]
@@ -15,8 +15,8 @@ const POWER: [f32; 6] = [1.0, 0.693_147, 0.240_221_2, 0.055_507_13, 0.009_675_54
 /// Adding and taking off 2^-24 leaves nothing between 0 and 2^-48, whatever mode the processor is in.
 const FLUSH: f32 = 1.0 / 16_777_216.0;
 
-/// A number's error counts as at most so many deviations (Huber's loss), so that no row can blow the weights up. The
-/// mean that this costs a skewed amount is given back by `NeuralModel::calibrate`.
+/// A number's error is cut off at this many deviations (Huber's loss), so that no row can blow the weights up. That
+/// biases the mean of a skewed target, which `NeuralModel::calibrate` corrects.
 const MISS: f32 = 5.0;
 
 /// e^(gain x) as a mantissa and a power of two.
@@ -94,7 +94,7 @@ pub fn activate_outputs<S: Simd>(simd: S, output: Output, sums: &mut [S::f32s]) 
     }
 }
 
-/// What the output of this number should be for a row: 1 or 0 by its class, or else its number.
+/// What an output neuron should give for a row: 1 for the row's class and 0 for any other, or else the row's number.
 #[inline(always)]
 pub fn target<S: Simd>(simd: S, output: Output, number: usize, truth: S::f32s) -> S::f32s {
     if output == Output::Linear {

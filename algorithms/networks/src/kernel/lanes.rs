@@ -21,7 +21,7 @@ pub struct Lanes<S: Simd> {
     simd: S,
     shape: Shape,
     neurons: Neurons,
-    /// Block by block, then source by source.
+    /// The weights, block by block and then source by source.
     weights: AVec<[S::f32s; BLOCK]>,
     starts: Vec<usize>,
     /// The bias, the inputs and the neurons, for this row and for the one whose update waits.

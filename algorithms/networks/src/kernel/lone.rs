@@ -28,7 +28,7 @@ pub struct Lone<'a> {
 
 /// Some weights of one neuron, without the vectors in which all are absent at either end.
 struct Span {
-    /// Where they start among the weights, and which vectors of neurons they belong to.
+    /// The span's start among the weights, and the vectors of neurons that it covers.
     start: usize,
     vectors: Range<usize>,
 }
@@ -85,9 +85,9 @@ struct Passes<S: Simd> {
     simd: S,
     shape: Shape,
     neurons: Neurons,
-    /// From the bias and the inputs: group by group, then source by source.
+    /// The weights from the bias and the inputs: group by group, then source by source.
     of_inputs: AVec<S::f32s>,
-    /// Out of each hidden neuron, and into each neuron from the hidden ones.
+    /// The weights out of each hidden neuron, and into each neuron from the hidden ones.
     outgoing: Spans<S>,
     incoming: Spans<S>,
     /// The bias and the inputs, for this row and for the one whose update waits.
@@ -101,7 +101,7 @@ struct Passes<S: Simd> {
     errors: AVec<S::f32s>,
     /// Each output in every lane.
     outputs: AVec<S::f32s>,
-    /// Likewise the weight from each hidden neuron to the next.
+    /// The weight from each hidden neuron to the next, in every lane.
     links: AVec<S::f32s>,
     is_linked: Vec<bool>,
 }

@@ -10,7 +10,7 @@ use super::live::Live;
 use super::update::{Blended, Frozen, Masked};
 use crate::Shape;
 
-/// No more jobs than lanes, alike but for their inputs, and sorted by recipe.
+/// The jobs of one vector. They differ at most in their inputs, and are sorted by recipe.
 pub struct Pack<'a, 'b> {
     pub recipes: &'a [Recipe<'a>],
     pub jobs: &'a mut [&'b mut Job],
@@ -22,17 +22,12 @@ struct Track<'a, S: Simd> {
     lanes: Range<usize>,
     /// All bits set in those lanes.
     mask: S::u32s,
-    /// Of the epoch under way.
+    /// The rows and the rate of the current epoch.
     rows: Vec<u32>,
     rate: f32,
 }
 
-#[inline(always)]
-fn lanes_of<S: Simd>(vector: &mut S::f32s) -> &mut [f32] {
-    bytemuck::cast_slice_mut(std::slice::from_mut(vector))
-}
-
-/// Sets a track's lanes. Of a plain selection the compiler would make a masked store, which is slow with AVX2 on AMD.
+/// Sets a track's lanes. The compiler would turn a plain selection into a masked store, which is slow with AVX2 on AMD.
 #[inline(always)]
 fn fill<S: Simd>(simd: S, track: &Track<'_, S>, vector: &mut S::f32s, value: f32) {
     let old = simd.transmute_u32s_f32s(*vector);
@@ -60,7 +55,7 @@ fn present<S: Simd>(
         if track.lanes.len() == 1 {
             let lane = track.lanes.start % S::F32_LANES;
             for (vector, &input) in inputs {
-                lanes_of::<S>(vector)[lane] = input;
+                bytemuck::cast_slice_mut(std::slice::from_mut(vector))[lane] = input;
             }
         } else {
             for (vector, &input) in inputs {

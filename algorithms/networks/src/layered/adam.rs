@@ -10,7 +10,7 @@ use crate::simd::vectorize;
 const MEAN_KEPT: f32 = 0.9;
 const SQUARE_KEPT: f32 = 0.999;
 const EPSILON: f32 = 1e-6;
-/// These two keep a dead neuron's moments from becoming subnormal, which is slow on some processors.
+/// `FLUSH` and `LEAST_SQUARE` keep a dead neuron's moments from becoming subnormal, which is slow on some processors.
 const FLUSH: f32 = 1.0 / 16_777_216.0;
 const LEAST_SQUARE: f32 = 1e-30;
 

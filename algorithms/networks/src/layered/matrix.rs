@@ -41,7 +41,7 @@ impl Matrix {
         self.columns
     }
 
-    /// From the start of one row to that of the next.
+    /// The distance from the start of one row to that of the next.
     pub(super) fn stride(&self) -> usize {
         self.stride
     }
@@ -56,7 +56,7 @@ impl Matrix {
         &mut self.numbers[row * self.stride..][..self.columns]
     }
 
-    /// Row by row.
+    /// All numbers, row by row.
     pub(super) fn numbers(&self) -> impl Iterator<Item = f32> {
         (0..self.rows).flat_map(|row| self.row(row)).copied()
     }
@@ -66,7 +66,7 @@ impl Matrix {
         &self.numbers
     }
 
-    /// The first so many rows, with their padding.
+    /// The first `rows` rows, with their padding.
     pub(super) fn padded_mut(&mut self, rows: usize) -> &mut [f32] {
         &mut self.numbers[..rows * self.stride]
     }
@@ -81,7 +81,7 @@ impl Matrix {
     }
 }
 
-/// Millions of numbers would take twice the room as decimals.
+/// A matrix in a file. As decimals, its numbers would take twice the room.
 #[derive(Serialize, Deserialize)]
 struct Stored {
     rows: usize,

@@ -1,7 +1,7 @@
 //! `hm-network`: a network of full layers for sets of labels and hierarchies.
 //!
-//! Some recipes are tried side by side. The best is then trained on all rows, for as long as was best. On large data
-//! both go in stretches, between which the run is saved.
+//! Trials compare a few recipes on validation rows. The best recipe is then trained on all rows, for its best number of
+//! epochs. On large data both steps are cut into stretches, between which the run is saved.
 
 mod adam;
 mod layers;

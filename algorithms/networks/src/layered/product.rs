@@ -12,7 +12,7 @@ use rayon::prelude::*;
 use super::matrix::Matrix;
 use crate::simd::vectorize;
 
-/// A tile of so many rows and two vectors keeps its sums in twelve registers.
+/// A tile of this many rows and two vectors keeps its sums in twelve registers.
 const TILE_ROWS: usize = 6;
 /// A block of the left matrix stays in the cache while all columns of the right one pass it.
 pub(super) const BLOCK_ROWS: usize = 8 * TILE_ROWS;
@@ -27,7 +27,7 @@ pub enum Left<'a> {
     Transposed(&'a Matrix),
 }
 
-/// What there is to compute with. More than one thread means the current rayon pool.
+/// The vectors and threads that a product may use. More than one thread means the current rayon pool.
 #[derive(Clone, Copy)]
 pub struct Machine {
     pub level: SimdLevel,
@@ -35,7 +35,7 @@ pub struct Machine {
 }
 
 impl Machine {
-    /// How many of some rows each thread takes.
+    /// The rows that each thread takes.
     pub(super) fn share(self, rows: usize) -> usize {
         rows.div_ceil(self.threads).next_multiple_of(TILE_ROWS).max(TILE_ROWS)
     }

@@ -16,7 +16,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::construction::{Topologies, three_layers};
-use crate::model::{NeuralModel, Stored};
+use crate::model::NeuralModel;
 use crate::network::Network;
 use crate::quality::Quality;
 use crate::settings::{Amounts, NeuralSettings};
@@ -32,7 +32,7 @@ impl Learner for NeuralLearner {
     type Data = NeuralData;
     type State = State;
     type Answer = Report<Network>;
-    type Model = Stored;
+    type Model = NeuralModel;
 
     fn check(&self) -> Result<(), SettingError> {
         self.0.bounds().fault().map_or(Ok(()), |why| Err(SettingError::new("max_pheromone", why)))
@@ -161,7 +161,7 @@ impl Learner for NeuralLearner {
         Ok(())
     }
 
-    fn finish(&self, data: &NeuralData, state: State) -> Result<Fitted<Stored>, Invalid> {
+    fn finish(&self, data: &NeuralData, state: State) -> Result<Fitted<NeuralModel>, Invalid> {
         let Stage::Final { finals, .. } = state.stage else { return Err(Invalid("the search has not ended".into())) };
         let best = |trained: FinalNetwork| trained.best.map_or(trained.network, |best| best.solution);
         let mut networks: Vec<Network> = finals.into_iter().map(best).collect();
@@ -170,6 +170,6 @@ impl Learner for NeuralLearner {
         let mut model =
             NeuralModel { encoding: data.encoding.clone(), neurons: data.neurons, networks, number: data.number };
         model.calibrate(&data.examples);
-        Ok(Fitted::new(Stored { model }).with_trace(state.trace))
+        Ok(Fitted::new(model).with_trace(state.trace))
     }
 }

@@ -47,9 +47,9 @@ fn quick() -> NeuralSettings {
 }
 
 fn predictions(settings: NeuralSettings, dataset: &Dataset) -> Vec<Vec<f64>> {
-    let model = fit(&NeuralLearner(settings), dataset, Seed::new(1), None).unwrap().model.model;
+    let model = fit(&NeuralLearner(settings), dataset, Seed::new(1), None).unwrap().model;
     let mut all = vec![vec![0.0; dataset.schema.outputs()]; dataset.rows()];
-    model.predict(all.iter_mut().enumerate().map(|(row, out)| (dataset.row(row), &mut out[..])));
+    model.predict_rows(all.iter_mut().enumerate().map(|(row, out)| (dataset.row(row), &mut out[..])));
     all
 }
 

@@ -10,6 +10,8 @@
 //! | 7 | numeric targets, as one class with `is_number` |
 //! | 8 | `reads`, `label_order` and withheld values; a number has no classes |
 
+mod networks;
+
 use eciton_data::ReadColumn;
 use serde_json::{Value, json};
 
@@ -48,8 +50,12 @@ fn rename_settings(settings: &mut Value) {
 }
 
 /// The model of one kind. Each part of a blend comes here by itself.
-pub(super) fn model<'a>(_kind: &str, encoded: Encoded<'a>, _version: u32) -> Result<Encoded<'a>, ModelError> {
-    Ok(encoded)
+pub(super) fn model<'a>(kind: &str, encoded: Encoded<'a>, version: u32) -> Result<Encoded<'a>, ModelError> {
+    match kind {
+        _ if version >= 8 => Ok(encoded),
+        _ if networks::KINDS.contains(&kind) => networks::model(encoded).map_err(ModelError::in_model),
+        _ => Ok(encoded),
+    }
 }
 
 /// What only the model itself can tell.
