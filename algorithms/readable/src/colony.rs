@@ -154,7 +154,7 @@ mod tests {
 
     use super::*;
     use crate::bins::Bins;
-    use crate::list::ListLearner;
+    use crate::rule_list::ListLearner;
     use crate::terms::Term;
 
     #[test]

@@ -3,8 +3,8 @@
 use eciton_data::Target;
 use eciton_learn::{Kind, Learner};
 
-use crate::card::CardLearner;
-use crate::list::ListLearner;
+use crate::rule_list::ListLearner;
+use crate::scorecard::CardLearner;
 
 pub fn rule_list() -> Kind<impl Learner> {
     let summary = "A short list of ordered rules, searched and judged as a whole.";

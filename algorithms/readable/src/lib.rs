@@ -4,12 +4,12 @@
 //! model is judged, and in how an ant improves one.
 
 mod bins;
-pub mod card;
 mod colony;
 mod cuts;
 pub mod kinds;
-pub mod list;
 mod noise;
+pub mod rule_list;
+pub mod scorecard;
 mod shape;
 mod terms;
 mod vectors;

@@ -9,7 +9,7 @@ use eciton_learn::Invalid;
 use eciton_learn::description::Card;
 
 use crate::bins::{Bins, Column};
-use crate::card::CardLearner;
+use crate::scorecard::CardLearner;
 
 /// Real rows are repeated so that each practice row can count for less: at most so often, and up to so many rows in
 /// all. Data that has no room for that needs no practice.
