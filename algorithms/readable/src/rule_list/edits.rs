@@ -2,10 +2,10 @@
 
 use eciton_colony::Stream;
 
-use super::ListData;
+use super::data::ListData;
 use super::judge::Judge;
 use super::sets::has;
-use crate::terms::Term;
+use crate::terms::TermId;
 
 /// One more than the setting `rule_length` allows.
 const ROOM: usize = 9;
@@ -16,12 +16,12 @@ pub struct Edit {
     pub remove: Option<usize>,
     /// The new rule's place, once the old one is out.
     pub insert: Option<usize>,
-    terms: [Term; ROOM],
+    terms: [TermId; ROOM],
     length: usize,
 }
 
 impl Edit {
-    pub fn insert(at: usize, terms: &[Term]) -> Self {
+    pub fn insert(at: usize, terms: &[TermId]) -> Self {
         terms.iter().fold(Self { insert: Some(at), ..Self::default() }, |edit, &term| edit.with(term))
     }
 
@@ -29,7 +29,7 @@ impl Edit {
         Self { remove: Some(at), ..Self::default() }
     }
 
-    fn with(mut self, term: Term) -> Self {
+    fn with(mut self, term: TermId) -> Self {
         self.terms[self.length] = term;
         self.length += 1;
         self
@@ -43,7 +43,7 @@ impl Edit {
 
     /// Those of the new rule.
     #[inline(always)]
-    pub fn terms(&self) -> &[Term] {
+    pub fn terms(&self) -> &[TermId] {
         &self.terms[..self.length]
     }
 
@@ -56,7 +56,7 @@ impl Edit {
     /// A random edit, or `None` if the sort that was drawn cannot be made. New terms are sides of the tests in `stock`.
     pub fn draw(data: &ListData, list: &Judge<'_>, stock: &[u32], random: &mut Stream) -> Option<Self> {
         let test = |random: &mut Stream| stock[random.below(stock.len())] as usize;
-        let term = |random: &mut Stream| Term::new(test(random), random.below(2) == 0);
+        let term = |random: &mut Stream| TermId::new(test(random), random.below(2) == 0);
         let (count, sort) = (list.rules.len(), random.below(100));
         if count == 0 || sort < 20 {
             // A new rule fires for at least one row, if possible one that reaches it.

@@ -1,4 +1,4 @@
-//! What the rows that end at a rule say for it. It is never above 0, and adds up over the rules of a list.
+//! A rule's evidence: how well it fits the rows that end at it. It is never above 0, and adds up over a list's rules.
 
 use std::array::from_fn;
 
@@ -12,8 +12,8 @@ use crate::noise;
 const PRIOR: f64 = 0.5;
 
 pub enum Evidence {
-    /// The logarithm of the marginal likelihood of the rows' classes, in tables by their number of bits. It is the sum of
-    /// `class` over the classes, less `all`.
+    /// The log marginal likelihood of the rows' classes. It is the sum of `class[bits of that class]` over the classes,
+    /// less `all[all bits]`.
     Classes { class: Vec<f64>, all: Vec<f64> },
     /// The squared error of the rows' mean, negated. The 64 bits of a word have neighbouring numbers, and all count as
     /// having their mean. So a count of each word's bits gives every sum.
@@ -22,8 +22,9 @@ pub enum Evidence {
         levels: Vec<[Block; 2]>,
         /// What the square of a level is in variances of the target, for one bit.
         unit: f64,
-        /// The squared error within the words, which no rule is seen to take away; and the weight of all rows.
+        /// The squared error within the words, which every list is taken to have.
         unseen: f64,
+        /// The weight of all rows.
         rows: f64,
     },
 }

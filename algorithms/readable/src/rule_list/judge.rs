@@ -1,9 +1,9 @@
 //! The quality of a list: the logarithm of the probability of the rows' classes or numbers, less the price of its terms.
 
-use super::ListData;
+use super::data::ListData;
 use super::edits::Edit;
 use super::sets::{Block, Sets};
-use crate::terms::{Rule, Term};
+use crate::terms::{Rule, TermId};
 
 /// A list, with what it takes to judge an edit from the first rule that changes.
 pub struct Judge<'a> {
@@ -102,7 +102,7 @@ impl<'a> Judge<'a> {
 
 /// Finds the rows for which all terms hold.
 #[inline(always)]
-fn cover(sets: &Sets, terms: &[Term], covered: &mut [Block]) {
+fn cover(sets: &Sets, terms: &[TermId], covered: &mut [Block]) {
     covered.copy_from_slice(&sets.all);
     for &term in terms {
         let (blocks, mask) = sets.of(term);

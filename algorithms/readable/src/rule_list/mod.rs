@@ -1,6 +1,7 @@
 //! `rule-list`: ordered rules, searched and judged as a whole list.
 
 mod anneal;
+mod data;
 mod edits;
 mod evidence;
 mod judge;
@@ -11,16 +12,17 @@ mod sets;
 mod tests;
 
 use eciton_colony::{Purpose, Seed};
-use eciton_data::{Dataset, Size};
+use eciton_data::{Dataset, Size, Truth};
 use eciton_learn::{Estimate, Fitted, Invalid, Learner, Phase, RuleList, TrainingSet};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::bins::Bins;
 use crate::colony::{Ant, Colony, State};
+use crate::sample::Sample;
 use crate::shape::Shape;
 use crate::terms::Terms;
 use crate::vectors::Vectors;
+use data::ListData;
 use evidence::Evidence;
 
 use practice::Rows;
@@ -33,7 +35,8 @@ const STOCK: usize = 2048;
 pub struct ListLearner {
     #[serde(flatten)]
     pub shape: Shape,
-    /// On small data with numbers, the weight of made-up rows that a scorecard labels, as a multiple of the real rows'.
+    /// On small numeric data, the search also sees synthetic rows that a scorecard has labelled. This is their total
+    /// weight, as a multiple of that of the real rows. 0 adds none.
     #[schemars(range(min = 0, max = 10))]
     pub practice: f64,
     #[serde(flatten)]
@@ -57,29 +60,24 @@ impl Default for ListLearner {
     }
 }
 
-pub struct ListData {
-    dataset: Dataset,
-    bins: Bins,
-    terms: Terms,
-    sets: Sets,
-    evidence: Evidence,
-    vectors: Vectors,
-}
-
 impl ListLearner {
     pub(crate) fn prepare_with(&self, dataset: Dataset, seed: Seed, vectors: Vectors) -> Result<ListData, Invalid> {
-        let bins = Bins::new(&dataset, &self.shape, seed);
-        let terms = Terms::new(&bins, self.shape.term_price, |_| 0);
-        let rows = Rows::new(&dataset, &bins, self.practice, seed.child(Purpose::Sample, 1))?;
-        let sets = Sets::new(&rows, &dataset.schema, &bins, &terms);
-        let evidence =
-            if dataset.schema.target().is_number() { Evidence::of_number(&rows) } else { Evidence::of_classes(&sets) };
-        Ok(ListData { evidence, dataset, bins, terms, sets, vectors })
+        let sample = Sample::new(&dataset, &self.shape, seed);
+        let columns = (0..dataset.schema.attributes.len()).map(|attribute| sample.column(&dataset, attribute));
+        let (bins, bytes): (Vec<_>, Vec<_>) = columns.map(|(_, bins, bytes)| (bins, bytes)).unzip();
+        let rows = Rows::new(&dataset, &sample, &bins, &bytes, self.practice, seed.child(Purpose::Sample, 1))?;
+        let terms = Terms::new(bins, self.shape.term_price, |_| 0);
+        let sets = Sets::new(&rows, &dataset.schema, &terms);
+        let evidence = match dataset.truth {
+            Truth::Classes(_) => Evidence::of_classes(&sets),
+            Truth::Numbers(_) => Evidence::of_number(&rows),
+        };
+        Ok(ListData { dataset, rows: sample.rows.len(), terms, sets, evidence, vectors })
     }
 
     fn ant_seconds(&self, size: &Size) -> f64 {
         let rows = size.rows.min(self.shape.search_rows as usize);
-        f64::from(self.colony.edits) * (3e-7 + 3e-8 * size.classes as f64 + 5e-11 * rows as f64)
+        f64::from(self.colony.edits) * (3e-7 + 3e-8 * size.outputs() as f64 + 5e-11 * rows as f64)
     }
 }
 
@@ -90,7 +88,7 @@ impl Learner for ListLearner {
     type Model = RuleList;
 
     fn estimate(&self, size: &Size) -> Result<Estimate, Invalid> {
-        Ok(Estimate::new(self.colony.all_ants() * self.ant_seconds(size)))
+        Ok(self.colony.estimate(self.ant_seconds(size)))
     }
 
     fn prepare(&self, training: TrainingSet) -> Result<ListData, Invalid> {
@@ -99,19 +97,18 @@ impl Learner for ListLearner {
     }
 
     fn start(&self, data: &ListData, seed: Seed) -> State {
-        State::new(seed, data.bins.rows.len(), self.ant_seconds(&data.dataset.size()))
+        self.colony.start(seed, data.rows, self.ant_seconds(&data.dataset.size()))
     }
 
     fn phase(&self, state: &State) -> Option<Phase> {
-        self.colony.phase(state)
+        state.phase()
     }
 
     fn task(&self, data: &ListData, state: &State, ant: u32) -> Result<Ant, Invalid> {
-        let mut random = state.stream(ant);
-        let stock = self.colony.draw(state, &data.terms, STOCK, &mut random);
+        let (stock, mut random) = self.colony.draw(state, ant, &data.terms, STOCK)?;
         // Half of the ants start from the best-so-far, and the others from nothing.
         let start = if 2 * ant < self.colony.ants { state.best() } else { &[] };
-        Ok(anneal::improve(self, data, start, &stock, &mut random))
+        Ok(anneal::improve(data, &self.shape, self.colony.edits, start, &stock, &mut random))
     }
 
     fn merge(&self, state: &mut State, ants: Vec<Ant>) -> Result<(), Invalid> {
@@ -119,6 +116,6 @@ impl Learner for ListLearner {
     }
 
     fn finish(&self, data: &ListData, state: State) -> Result<Fitted<RuleList>, Invalid> {
-        Ok(Fitted::new(model::model(state.best(), data)).with_trace(state.trace))
+        Ok(state.fitted(model::model(state.best(), data)))
     }
 }

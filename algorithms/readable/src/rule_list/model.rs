@@ -3,16 +3,17 @@
 use eciton_learn::description::{Coverage, all_hold};
 use eciton_learn::{ListRule, RuleList};
 
-use super::ListData;
+use super::data::ListData;
+use crate::conditions::conditions;
 use crate::terms::Rule;
 
 /// Counts all training rows by rule. A rule that none of them ends at is left out.
-pub fn model(found: &[Rule], ListData { dataset, bins, terms, .. }: &ListData) -> RuleList {
+pub fn model(found: &[Rule], ListData { dataset, terms, .. }: &ListData) -> RuleList {
     let (mut rules, mut left) = (Vec::new(), Vec::from_iter(0..dataset.rows() as u32));
     let prior = Coverage::of_rows(dataset, &left);
     for (number, rule) in (1..).zip(found.iter().chain([&Vec::new()])) {
         // A last rule of one term can change roles with the default.
-        let conditions = terms.conditions(rule, number == found.len(), bins, dataset, &left);
+        let conditions = conditions(terms, rule, number == found.len(), dataset, &left);
         let taken = left.extract_if(.., |&mut row| all_hold(&conditions, dataset.row(row as usize)));
         let coverage = Coverage::of_rows(dataset, &Vec::from_iter(taken));
         if coverage.rows > 0 {

@@ -1,66 +1,97 @@
-//! Practice rows: made-up rows between the real ones, whose classes or numbers a quick scorecard gives.
+//! The rows that a list is judged on: copies of the real ones by their weight, and synthetic practice rows between them,
+//! whose classes or numbers a quick scorecard gives.
 //!
 //! A few hundred rows leave many cuts that part them equally well, and some that do so by luck. A scorecard predicts
 //! better than a list, and its answers in the gaps between the rows tell those cuts apart.
 
 use eciton_colony::{Seed, Stream};
-use eciton_data::{Dataset, Scale};
+use eciton_data::Dataset;
+use eciton_data::bins::Bins;
 use eciton_learn::Invalid;
 use eciton_learn::description::Card;
 
-use crate::bins::{Bins, Column};
+use crate::sample::{Sample, byte};
 use crate::scorecard::CardLearner;
 
 /// Real rows are repeated so that each practice row can count for less: at most so often, and up to so many rows in
 /// all. Data that has no room for that needs no practice.
 const MOST_COPIES: usize = 16;
 const MOST_ROWS: f64 = 4096.0;
+/// With weights, a row of weight 1 has at least so many copies, so that lighter rows can have fewer.
+const WEIGHTED_COPIES: usize = 4;
 /// A practice row mixes a real one with the nearest of so many others.
 const TRIED: usize = 10;
 
-/// The rows that a list is judged on.
 pub struct Rows {
-    /// How many of them weigh as much as one real row.
+    /// How many of them make a weight of 1.
     pub copies: usize,
     /// Each one's class, or its number in deviations from the mean.
     pub truths: Vec<f64>,
-    /// Attribute by attribute.
-    pub bins: Vec<Vec<u8>>,
+    /// Their bins, attribute by attribute.
+    pub bytes: Vec<Vec<u8>>,
 }
 
 impl Rows {
     /// All practice rows together weigh `practice` times as much as the real ones.
-    pub fn new(dataset: &Dataset, bins: &Bins, practice: f64, seed: Seed) -> Result<Self, Invalid> {
-        let has_cuts = bins.columns.iter().any(|column| !column.is_nominal && !column.marks.is_empty());
+    pub fn new(
+        dataset: &Dataset,
+        sample: &Sample,
+        bins: &[Bins],
+        bytes: &[Vec<u8>],
+        practice: f64,
+        seed: Seed,
+    ) -> Result<Self, Invalid> {
+        let (scale, is_weighted) = (dataset.scale(), sample.weights.unequal().is_some());
         let room = ((MOST_ROWS / (1.0 + practice)) as usize / dataset.rows()).min(MOST_COPIES);
-        let made = if has_cuts { (room as f64 * practice).round() as usize } else { 0 };
+        let practises = room as f64 * practice >= 0.5 && bins.iter().any(|own| own.is_numeric() && own.count() > 1);
         // The more copies there are, the more finely a set of bits tells a number.
-        let number =
-            dataset.schema.target().is_number().then(|| Scale::of(dataset.numbers(), eciton_data::Weights::EQUAL));
-        let copies = if made > 0 || number.is_some() { room.max(1) } else { 1 };
-        let truth = |row: usize| {
-            number.map_or_else(|| dataset.labels().of(row)[0].into(), |scale| scale.standard(dataset.numbers()[row]))
+        let copies = if is_weighted {
+            room.max(WEIGHTED_COPIES)
+        } else if practises || scale.is_some() {
+            room.max(1)
+        } else {
+            1
         };
-        let truths = Vec::from_iter(bins.rows.iter().map(|&row| truth(row as usize)));
-        let cells = (0..bins.columns.len()).map(|attribute| bins.of(attribute).repeat(copies));
-        let mut rows = Self { copies, truths: truths.repeat(copies), bins: cells.collect() };
-        if made > 0 {
+        let truth = |row: usize| {
+            scale.map_or_else(|| dataset.labels().of(row)[0].into(), |scale| scale.standard(dataset.numbers()[row]))
+        };
+        let real = resample(sample, copies);
+        let mut rows = Self {
+            copies,
+            truths: real.iter().map(|&row| truth(sample.rows[row] as usize)).collect(),
+            bytes: bytes.iter().map(|own| real.iter().map(|&row| own[row]).collect()).collect(),
+        };
+        if practises {
             let (card, mut random) = (teacher(dataset, seed)?, seed.stream());
             let mut totals = card.base.clone();
-            for row in (0..made).flat_map(|_| 0..bins.rows.len()) {
-                let cells = mixed(dataset, bins, row, &mut random);
+            for row in resample(sample, (copies as f64 * practice).round() as usize) {
+                let pair =
+                    [row, neighbour(bins, bytes, row, &mut random)].map(|row| dataset.row(sample.rows[row] as usize));
+                let cells = mixed(pair, bins, &mut random);
                 card.totals(&cells, &mut totals);
                 let class = || eciton_stats::most_likely(&totals) as f64;
-                rows.truths.push(number.map_or_else(class, |scale| scale.standard(totals[0])));
-                rows.bins
-                    .iter_mut()
-                    .zip(&bins.columns)
-                    .zip(cells)
-                    .for_each(|((own, column), cell)| own.push(column.bin(cell)));
+                rows.truths.push(scale.map_or_else(class, |scale| scale.standard(totals[0])));
+                for ((own, bins), cell) in rows.bytes.iter_mut().zip(bins).zip(cells) {
+                    own.push(byte(bins, bins.of(cell)));
+                }
             }
         }
         Ok(rows)
     }
+}
+
+/// Each row of the sample `copies` times its weight, to within one copy (systematic resampling).
+fn resample(sample: &Sample, copies: usize) -> Vec<usize> {
+    let mut rows = Vec::new();
+    for pass in 0..copies {
+        let mut owed = (pass as f64 + 0.5) / copies as f64;
+        for row in 0..sample.rows.len() {
+            owed += sample.weights.of(row);
+            rows.extend(std::iter::repeat_n(row, owed as usize));
+            owed = owed.fract();
+        }
+    }
+    rows
 }
 
 /// One ant's card, larger and smoother than one that is to be read.
@@ -70,21 +101,28 @@ fn teacher(dataset: &Dataset, seed: Seed) -> Result<Card, Invalid> {
     Ok(eciton_learn::fit(&learner, dataset, seed, None)?.model.0)
 }
 
-/// A row with about half of its numbers taken from a neighbour.
-fn mixed(dataset: &Dataset, bins: &Bins, row: usize, random: &mut Stream) -> Vec<f64> {
+/// The nearest to a row of a few others, by their bins.
+fn neighbour(bins: &[Bins], bytes: &[Vec<u8>], row: usize, random: &mut Stream) -> usize {
     let distance = |other: usize| {
-        let apart = bins.columns.iter().enumerate().map(|(attribute, column)| {
-            let steps = bins.of(attribute)[row].abs_diff(bins.of(attribute)[other]);
+        let apart = bins.iter().zip(bytes).map(|(bins, bytes)| {
+            let steps = bytes[row].abs_diff(bytes[other]);
             // Two ranks at random are a third apart.
-            if column.is_nominal { f64::from(steps.min(1)) / 3.0 } else { f64::from(steps) / column.rows.len() as f64 }
+            if bins.is_numeric() {
+                f64::from(steps) / f64::from(bins.count() + 1)
+            } else {
+                f64::from(steps.min(1)) / 3.0
+            }
         });
         (other, apart.sum::<f64>())
     };
-    let tried = (0..TRIED).map(|_| distance(random.below(bins.rows.len())));
-    let neighbour = tried.min_by(|a, b| a.1.total_cmp(&b.1)).map_or(row, |(other, _)| other);
-    let [own, other] = [row, neighbour].map(|row| dataset.row(bins.rows[row] as usize));
-    let cell = |((&own, &other), column): ((&f64, &f64), &Column)| {
-        if column.is_nominal || own.is_nan() || other.is_nan() || random.below(2) == 0 { own } else { other }
+    let tried = (0..TRIED).map(|_| distance(random.below(bytes[0].len())));
+    tried.min_by(|a, b| a.1.total_cmp(&b.1)).map_or(row, |(other, _)| other)
+}
+
+/// A row with about half of its numbers taken from another.
+fn mixed([own, other]: [&[f64]; 2], bins: &[Bins], random: &mut Stream) -> Vec<f64> {
+    let cell = |((&own, &other), bins): ((&f64, &f64), &Bins)| {
+        if !bins.is_numeric() || own.is_nan() || other.is_nan() || random.below(2) == 0 { own } else { other }
     };
-    own.iter().zip(other).zip(&bins.columns).map(cell).collect()
+    own.iter().zip(other).zip(bins).map(cell).collect()
 }

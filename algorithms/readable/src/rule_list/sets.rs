@@ -4,10 +4,11 @@ use std::ops::Range;
 
 use eciton_colony::Stream;
 use eciton_data::Schema;
+use eciton_data::bins::MISSING;
 
 use super::practice::Rows;
-use crate::bins::Bins;
-use crate::terms::{Form, Term, Terms};
+use crate::sample::byte;
+use crate::terms::{TermId, Terms};
 
 /// The bits of one widest vector.
 #[derive(Clone, Copy, Default)]
@@ -31,9 +32,9 @@ pub struct Sets {
 }
 
 impl Sets {
-    pub fn new(rows: &Rows, schema: &Schema, bins: &Bins, terms: &Terms) -> Self {
+    pub fn new(rows: &Rows, schema: &Schema, terms: &Terms) -> Self {
         let class_of = |row: usize| if schema.target().is_number() { 0 } else { rows.truths[row] as usize };
-        let (mut class_bits, mut order) = (vec![0; schema.class_names().len()], Vec::from_iter(0..rows.truths.len()));
+        let (mut class_bits, mut order) = (vec![0; schema.outputs()], Vec::from_iter(0..rows.truths.len()));
         order.sort_by(|&a, &b| rows.truths[a].total_cmp(&rows.truths[b]));
         order.iter().for_each(|&row| class_bits[class_of(row)] += 1);
         let mut classes: Vec<Range<usize>> = Vec::new();
@@ -49,17 +50,18 @@ impl Sets {
         bits.iter().for_each(|&bit| set(&mut all, bit));
 
         let mut passing = Vec::with_capacity(terms.tests.len() * blocks);
-        for (attribute, column) in bins.columns.iter().enumerate() {
-            let mut of_bin = vec![vec![Block::default(); blocks]; column.rows.len()];
-            rows.bins[attribute].iter().zip(&bits).for_each(|(&bin, &bit)| set(&mut of_bin[usize::from(bin)], bit));
+        for (attribute, bins) in terms.bins.iter().enumerate() {
+            let mut of_bin = vec![vec![Block::default(); blocks]; bins.count() as usize + 1];
+            rows.bytes[attribute].iter().zip(&bits).for_each(|(&bin, &bit)| set(&mut of_bin[usize::from(bin)], bit));
             let mut below = vec![Block::default(); blocks];
-            for test in &terms.tests[terms.of_attribute[attribute].clone()] {
-                if test.bin == 0 || matches!(test.form, Form::Equal | Form::Missing) {
+            for term in terms.tests[terms.of_attribute[attribute].clone()].iter().map(|test| test.term) {
+                // A cut passes all that the one before it does, and one bin more.
+                if term.high == 0 || term.low == term.high {
                     below.fill(Block::default());
                 }
-                unite(&mut below, &of_bin[usize::from(test.bin)]);
-                if test.form == Form::AtMostOrMissing {
-                    unite(&mut below, &of_bin[usize::from(column.missing_bin())]);
+                unite(&mut below, &of_bin[usize::from(byte(bins, term.high))]);
+                if term.low == MISSING {
+                    unite(&mut below, &of_bin[bins.count() as usize]);
                 }
                 passing.extend_from_slice(&below);
             }
@@ -69,13 +71,13 @@ impl Sets {
 
     /// A term's set is these blocks, with each word XORed by the mask.
     #[inline(always)]
-    pub fn of(&self, term: Term) -> (&[Block], u64) {
+    pub fn of(&self, term: TermId) -> (&[Block], u64) {
         (&self.passing[term.test() * self.all.len()..][..self.all.len()], if term.fails() { u64::MAX } else { 0 })
     }
 
     /// The side of a test that a bit is on.
-    pub fn side(&self, test: usize, bit: usize) -> Term {
-        let passes = Term::new(test, false);
+    pub fn side(&self, test: usize, bit: usize) -> TermId {
+        let passes = TermId::new(test, false);
         if has(self.of(passes).0, bit) { passes } else { passes.opposite() }
     }
 

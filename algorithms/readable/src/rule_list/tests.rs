@@ -16,7 +16,7 @@ fn quick() -> ListLearner {
 /// The quality by its definition, row by row.
 fn quality(data: &ListData, rules: &[Rule]) -> f64 {
     let (dataset, mut counts) = (&data.dataset, vec![[0.0; 3]; rules.len() + 1]);
-    let conditions = |rule: &Rule| Vec::from_iter(rule.iter().map(|&term| data.terms.condition(term, &data.bins)));
+    let conditions = |rule: &Rule| Vec::from_iter(rule.iter().map(|&term| data.terms.condition(term)));
     for row in 0..dataset.rows() {
         let firing = rules.iter().position(|rule| all_hold(&conditions(rule), dataset.row(row)));
         counts[firing.unwrap_or(rules.len())][dataset.labels().of(row)[0] as usize] += 1.0;
@@ -49,8 +49,8 @@ fn a_list_for_a_number_is_judged_nearly_as_by_its_squared_error() {
     let (learner, seed) = (ListLearner { practice: 0.0, ..quick() }, Seed::new(1));
     let data = learner.prepare_with(synthetic::numeric(900, 5, seed), seed, Vectors::Plain).unwrap();
     let state = learner.start(&data, seed);
-    let (Ant { rules, quality }, dataset) = (learner.task(&data, &state, 0).unwrap(), &data.dataset);
-    let conditions = |rule: &Rule| Vec::from_iter(rule.iter().map(|&term| data.terms.condition(term, &data.bins)));
+    let (Ant { solution: rules, quality }, dataset) = (learner.task(&data, &state, 0).unwrap(), &data.dataset);
+    let conditions = |rule: &Rule| Vec::from_iter(rule.iter().map(|&term| data.terms.condition(term)));
     let (scale, mut groups) =
         (Scale::of(dataset.numbers(), eciton_data::Weights::EQUAL), vec![Vec::new(); rules.len() + 1]);
     for (row, &number) in dataset.numbers().iter().enumerate() {
@@ -69,7 +69,7 @@ fn every_vector_width_finds_the_same_list() {
     let found = [SimdLevel::Scalar, SimdLevel::Avx2, SimdLevel::Avx512].map(|level| {
         let data = learner.prepare_with(synthetic::flat(900, 6, 3, seed), seed, Vectors::up_to(level)).unwrap();
         let ant = learner.task(&data, &learner.start(&data, seed), 0).unwrap();
-        (ant.rules, ant.quality)
+        (ant.solution, ant.quality)
     });
     assert!(found[0].0.len() > 1 && found[0] == found[1] && found[0] == found[2]);
 }
@@ -91,7 +91,7 @@ fn practice_rows_weigh_what_they_are_asked_to_and_only_small_data_has_them() {
         [(100, 1.0, 16, 3200), (500, 0.5, 5, 4000), (100, 0.0, 1, 100), (3000, 1.0, 1, 3000)]
     {
         let dataset = synthetic::flat(rows, 3, 2, seed);
-        let found = Rows::new(&dataset, &Bins::new(&dataset, &quick().shape, seed), practice, seed).unwrap();
-        assert_eq!((found.copies, found.truths.len(), found.bins[2].len()), (copies, all, all));
+        let sets = ListLearner { practice, ..quick() }.prepare_with(dataset, seed, Vectors::Plain).unwrap().sets;
+        assert_eq!((sets.copies, sets.class_bits.iter().sum::<usize>()), (copies, all));
     }
 }

@@ -1,11 +1,12 @@
 //! The lines that could be added to a card, and the best of them.
 
+use std::cell::LazyCell;
 use std::collections::HashSet;
 
-use super::CardData;
+use super::data::CardData;
 use super::draft::Draft;
 use super::scan::{Scanner, scanner};
-use crate::terms::{Form, Rule, Term};
+use crate::terms::{Rule, TermId};
 
 /// How many of the best terms of a scan become candidates, and how many of the best numbers.
 const PER_SCAN: usize = 2;
@@ -34,7 +35,7 @@ impl<'a, 'b> Candidates<'a, 'b> {
         Self { draft, data, scanner, room, surcharge, found: Vec::new(), nominated: Vec::new() }
     }
 
-    fn net(&self, line: &[Term], gain: f64) -> f64 {
+    fn net(&self, line: &[TermId], gain: f64) -> f64 {
         gain - self.data.price(line) - self.surcharge * line.len() as f64
     }
 
@@ -45,14 +46,20 @@ impl<'a, 'b> Candidates<'a, 'b> {
     }
 
     /// Adds the best term to a rule, and so on while that pays. Each rule on the way is a candidate.
-    pub fn grow(&mut self, start: &[Term]) {
+    pub fn grow(&mut self, start: &[TermId]) {
         let (terms, mut rule, mut best) = (&self.data.table.terms, start.to_vec(), f64::MIN);
         for _ in start.len()..self.room {
             let mut scanned = self.scanner.best_terms(&rule);
             scanned.iter_mut().for_each(|(_, gain)| *gain *= self.data.targets.overlap());
-            let after_price = |&(term, gain): &(Term, f64)| gain - terms.price(&[term]);
-            scanned.sort_by(|a, b| after_price(b).total_cmp(&after_price(a)));
-            let longer = scanned.iter().take(PER_SCAN).map(|&(term, gain)| (terms.extended(&rule, term), gain));
+            let after_price = |&(term, gain): &(TermId, f64)| gain - terms.price(&[term]);
+            let order =
+                |a: &(TermId, f64), b: &(TermId, f64)| after_price(b).total_cmp(&after_price(a)).then(a.0.cmp(&b.0));
+            if scanned.len() > PER_SCAN {
+                scanned.select_nth_unstable_by(PER_SCAN - 1, order);
+                scanned.truncate(PER_SCAN);
+            }
+            scanned.sort_by(order);
+            let longer = scanned.iter().map(|&(term, gain)| (terms.extended(&rule, term), gain));
             let longer = Vec::from_iter(longer.map(|(line, gain)| (line.clone(), self.net(&line, gain))));
             self.found.extend_from_slice(&longer);
             match longer.into_iter().next() {
@@ -70,24 +77,24 @@ impl<'a, 'b> Candidates<'a, 'b> {
     /// Nominates the numbers that go best with the residuals.
     pub fn numbers(&mut self) {
         let (table, fit) = (&self.data.table, &self.draft.fit);
-        let tests = (0..table.terms.tests.len()).filter(|&test| table.terms.tests[test].form == Form::Number);
-        let lines = tests.map(|test| vec![Term::new(test, false)]);
-        let attribute = |line: &Rule| table.number(line).map(|_| table.terms.test(line[0]).attribute);
-        let on_card = Vec::from_iter(self.draft.lines.iter().filter_map(attribute));
-        let slopes = |line: Rule| {
+        let on_card = Vec::from_iter(self.draft.lines.iter().filter_map(|line| Some(table.terms.number(line)?.0)));
+        let sums = Vec::from_iter(fit.outputs.residuals.iter().map(|own| fit.dot(&self.data.targets.ones, own)));
+        let judged = |line: [TermId; 1]| {
+            let (attribute, number) = table.terms.number(&line).filter(|_| !self.draft.has(&line))?;
+            let (numbers, column) = (table.numbers[attribute].as_ref()?, LazyCell::new(|| self.data.column(&line)));
             // Beside another line of its attribute, a number adds only what is new in it.
-            let novelty = if on_card.contains(&attribute(&line)?) { table.number(&line)?.novelty } else { 1.0 };
-            let column = self.data.column(&line);
-            let squares =
-                fit.outputs.residuals.iter().map(|residuals| fit.dot(&column, residuals)).map(|slope| slope * slope);
-            Some((line, squares.sum::<f64>() / novelty))
+            let novelty = if on_card.contains(&attribute) { numbers.all[number].novelty } else { 1.0 };
+            let slope =
+                |(residuals, &sum)| numbers.sparse_dot(residuals, sum).unwrap_or_else(|| fit.dot(&column, residuals));
+            let squares = fit.outputs.residuals.iter().zip(&sums).map(slope).map(|slope| slope * slope);
+            Some((line, attribute, squares.sum::<f64>() / novelty))
         };
-        let mut ranked = Vec::from_iter(lines.filter(|line| !self.draft.has(line)).filter_map(slopes));
-        ranked.sort_by(|a, b| b.1.total_cmp(&a.1));
+        let mut ranked =
+            Vec::from_iter((0..table.terms.tests.len()).filter_map(|test| judged([TermId::new(test, false)])));
+        ranked.sort_by(|a, b| b.2.total_cmp(&a.2));
         // An attribute's numbers are much alike, so it gets only its best.
         let mut seen = HashSet::new();
-        ranked.retain(|(line, _)| seen.insert(attribute(line)));
-        ranked.into_iter().take(NUMBERS).for_each(|(line, _)| self.nominate(line));
+        ranked.into_iter().filter(|own| seen.insert(own.1)).take(NUMBERS).for_each(|own| self.nominate(own.0.to_vec()));
     }
 
     /// The best that is neither on the card nor barred, with its estimated gain less what it costs.

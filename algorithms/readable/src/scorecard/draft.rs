@@ -1,8 +1,8 @@
 //! A card under search: its lines, with their points fitted.
 
-use super::CardData;
+use super::data::CardData;
 use super::fit::Fit;
-use crate::terms::{Rule, Term};
+use crate::terms::{Rule, TermId};
 
 /// How near a fit comes to its lowest cost. A term's price is some thirty times as much.
 const TOLERANCE: f64 = 0.1;
@@ -31,8 +31,9 @@ impl<'a> Draft<'a> {
         self.lines.iter().map(Vec::len).sum()
     }
 
-    /// The other side of a single term counts too. It would only spread the same points, to dodge the ridge penalty.
-    pub fn has(&self, line: &[Term]) -> bool {
+    /// Whether the card has a line. The opposite of a single term counts as that term: as a line of its own it would only
+    /// share the same points, to dodge the ridge penalty.
+    pub fn has(&self, line: &[TermId]) -> bool {
         self.lines.iter().any(|own| own == line || matches!((&own[..], line), ([a], [b]) if a.test() == b.test()))
     }
 

@@ -7,7 +7,7 @@ use std::rc::Rc;
 
 use super::cholesky::Cholesky;
 use super::lanes::{Column, Lanes, add_multiple, dot, multiply};
-use super::targets::{Loss, Outputs, Targets};
+use super::targets::{Family, Outputs, Targets};
 use crate::vectors::Vectors;
 
 /// The penalty on the base points, which only keeps those of a class with no rows finite.
@@ -21,7 +21,7 @@ const LONGEST_STEP: f64 = 6.0;
 const BLOCK: usize = 64;
 
 /// By output and column.
-pub(crate) type Weights = Vec<Vec<f64>>;
+type Coefficients = Vec<Vec<f64>>;
 
 #[derive(Clone)]
 pub struct Fit<'a> {
@@ -30,7 +30,7 @@ pub struct Fit<'a> {
     vectors: Vectors,
     /// The base's, and then each line's factor.
     columns: Vec<Rc<Column>>,
-    pub weights: Weights,
+    pub weights: Coefficients,
     pub outputs: Outputs,
     /// For each output. They hold after [`Self::settle`].
     pub hessians: Vec<Cholesky>,
@@ -58,7 +58,7 @@ impl<'a> Fit<'a> {
         self.weights.iter_mut().for_each(|weights| weights.push(0.0));
     }
 
-    /// The other lines take over what they can of its points. That needs it to be settled.
+    /// Removes a line from a settled fit. The other lines take over what they can of its points.
     pub fn remove(&mut self, line: usize) {
         let gone = line + 1;
         for ((weights, totals), hessian) in self.weights.iter_mut().zip(&mut self.outputs.totals).zip(&self.hessians) {
@@ -98,10 +98,10 @@ impl<'a> Fit<'a> {
         self.judge();
         let mut changes = self.outputs.totals.clone();
         // The last step's direction, and the gradient and the promise that it came from.
-        let mut last: Option<(Weights, Weights, f64)> = None;
+        let mut last: Option<(Coefficients, Coefficients, f64)> = None;
         for step in 0..MOST_STEPS {
-            // Under normal noise, every step changes the variance and with it the whole Hessian.
-            if step % STEPS_PER_HESSIAN == 0 || self.targets.loss == Loss::Normal {
+            // For a number, every step changes the variance and with it the whole Hessian.
+            if step % STEPS_PER_HESSIAN == 0 || matches!(self.targets.family, Family::Number(_)) {
                 self.factorise();
             }
             let downhill = self.downhill();
@@ -111,7 +111,7 @@ impl<'a> Fit<'a> {
             if promise / 2.0 < tolerance {
                 break;
             }
-            if let Some((before, slope, promised)) = last.filter(|_| self.targets.loss == Loss::Softmax) {
+            if let Some((before, slope, promised)) = last.filter(|_| self.targets.family == Family::Softmax) {
                 let kept = ((promise - inner(&slope, &direction)) / promised).max(0.0);
                 direction.iter_mut().flatten().zip(before.iter().flatten()).for_each(|(new, old)| *new += kept * old);
             }
@@ -131,8 +131,8 @@ impl<'a> Fit<'a> {
     }
 
     fn factorise(&mut self) {
-        // Under a squared error all outputs have the same.
-        let distinct = if self.targets.loss == Loss::Squared { 1 } else { self.weights.len() };
+        // All principal components have the same Hessian.
+        let distinct = if self.targets.family == Family::Components { 1 } else { self.weights.len() };
         let (mut hessians, size) = (vec![Cholesky::default(); distinct], self.columns.len());
         for (hessian, curvatures) in hessians.iter_mut().zip(&self.outputs.curvatures) {
             let mut rows = self.products(&self.columns, |row| row, curvatures);
@@ -145,8 +145,8 @@ impl<'a> Fit<'a> {
         self.hessians = hessians;
     }
 
-    /// For each line, a row of a Hessian: an entry for each column, and last its own. Only so many of the first are
-    /// computed as are `wanted` for that line.
+    /// For each line, a row of a Hessian: its product with each column, and last with itself. `wanted` says how many of the
+    /// columns a line needs.
     fn products(&self, lines: &[Rc<Column>], wanted: impl Fn(usize) -> usize, curvatures: &Column) -> Vec<f64> {
         let size = self.columns.len();
         let (mut rows, mut weighted) = (vec![0.0; lines.len() * (size + 1)], [Lanes::default(); BLOCK]);
@@ -176,7 +176,7 @@ impl<'a> Fit<'a> {
     }
 
     /// The gradient of the cost, negated.
-    fn downhill(&self) -> Weights {
+    fn downhill(&self) -> Coefficients {
         let of_output = |(weights, residuals): (&Vec<f64>, &Column)| {
             let slope =
                 |(at, column): (usize, &Rc<Column>)| self.dot(column, residuals) - self.penalty(at) * weights[at];
@@ -230,7 +230,7 @@ impl<'a> Fit<'a> {
     pub fn gains(&self, lines: &[Rc<Column>]) -> Vec<f64> {
         let (size, mut gains, mut curvatures) = (self.columns.len(), vec![0.0; lines.len()], Vec::new());
         for (output, hessian) in self.hessians.iter().enumerate() {
-            if output == 0 || self.targets.loss != Loss::Squared {
+            if output == 0 || self.targets.family != Family::Components {
                 let mut rows = self.products(lines, |_| size, &self.outputs.curvatures[output]);
                 let left = |entries: &mut [f64]| (entries[size] - hessian.forward(entries)).max(0.0) + self.ridge;
                 curvatures = rows.chunks_mut(size + 1).map(left).collect();

@@ -110,22 +110,28 @@ pub fn multiply(products: &mut [Lanes], left: &[Lanes], right: &[Lanes]) {
     }
 }
 
-/// Adds up logarithms of numbers of at least 1, by multiplying them. That takes only one logarithm in all.
-pub struct LogSum {
+/// Adds up weighted logarithms of numbers of at least 1. Unless `WEIGHTED`, each weight is 1 or 0, and the numbers are
+/// multiplied, which takes only one logarithm in all.
+pub struct LogSum<const WEIGHTED: bool> {
+    weighted: Lanes,
     product: Lanes,
     /// The powers of two that were taken out of the product.
     powers: [u64; LANES],
 }
 
-impl LogSum {
+impl<const WEIGHTED: bool> LogSum<WEIGHTED> {
     #[inline(always)]
     pub fn new() -> Self {
-        Self { product: Lanes::all(1.0), powers: [0; LANES] }
+        Self { weighted: Lanes::default(), product: Lanes::all(1.0), powers: [0; LANES] }
     }
 
     #[inline(always)]
-    pub fn add(&mut self, numbers: Lanes) {
-        let product = self.product * numbers;
+    pub fn add(&mut self, numbers: Lanes, weights: Lanes) {
+        if WEIGHTED {
+            self.weighted = self.weighted + weights.zip(numbers, |weight, number| weight * libm::log(number));
+            return;
+        }
+        let product = self.product * (numbers * weights).max(Lanes::all(1.0));
         for lane in 0..LANES {
             let power = (product.0[lane].to_bits() >> 52).wrapping_sub(1023);
             self.powers[lane] = self.powers[lane].wrapping_add(power);
@@ -134,7 +140,8 @@ impl LogSum {
     }
 
     pub fn total(&self) -> f64 {
-        libm::log(self.product.0.iter().product()) + self.powers.iter().sum::<u64>() as f64 * std::f64::consts::LN_2
+        let powers = self.powers.iter().sum::<u64>() as f64 * std::f64::consts::LN_2;
+        self.weighted.sum() + libm::log(self.product.0.iter().product()) + powers
     }
 }
 
@@ -144,7 +151,7 @@ mod tests {
 
     #[test]
     fn exponentials_and_sums_of_logarithms_have_nine_digits() {
-        let (mut logs, mut expected) = (LogSum::new(), 0.0);
+        let (mut logs, mut expected) = (LogSum::<false>::new(), 0.0);
         for lanes in column((0..4000).map(|step| f64::from(step) / -100.0)) {
             assert!(
                 lanes
@@ -154,7 +161,7 @@ mod tests {
                     .iter()
                     .all(|error| error.abs() < 1e-9)
             );
-            logs.add(Lanes::all(1.0) - lanes);
+            logs.add(Lanes::all(1.0) - lanes, Lanes::all(1.0));
             expected += lanes.0.iter().map(|number| libm::log(1.0 - number)).sum::<f64>();
         }
         assert!((logs.total() / expected - 1.0).abs() < 1e-9);

@@ -3,9 +3,11 @@
 mod candidates;
 mod cholesky;
 mod components;
+mod data;
 mod draft;
-pub(crate) mod fit;
+mod fit;
 mod lanes;
+mod loss;
 mod model;
 mod numbers;
 mod rounding;
@@ -17,29 +19,28 @@ mod targets;
 #[cfg(test)]
 mod tests;
 
-use std::rc::Rc;
-
 use eciton_colony::{Purpose, Seed};
-use eciton_data::{Dataset, Scale, Size, Target};
+use eciton_data::{Dataset, Scale, Size, Truth};
 use eciton_learn::{Estimate, Fitted, Invalid, Learner, Phase, TrainingSet};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::bins::Bins;
 use crate::colony::{Ant, Colony, State};
+use crate::sample::Sample;
 use crate::shape::Shape;
-use crate::terms::Term;
+
 use crate::vectors::Vectors;
 use components::{COMPONENTS, principal_components};
-use lanes::Column;
+use data::CardData;
+use loss::Loss;
 pub use model::Scorecard;
 use table::Table;
-use targets::{Loss, Targets};
+use targets::{Family, Targets};
 
 /// How many tests an ant draws by pheromone, to start its rules from.
 const STOCK: usize = 256;
-/// For a numeric target, `term_price` and `ridge` count so many times. One row can gain any amount there, and a weight in
-/// deviations of the target is far smaller than one in log-odds.
+/// For a numeric target, `term_price` and `ridge` are multiplied by these. One row can gain any amount there, and points
+/// in deviations of the target are far smaller than points in log-odds.
 const NUMBER_PRICE: f64 = 2.0;
 const NUMBER_RIDGE: f64 = 25.0;
 
@@ -52,10 +53,12 @@ pub struct CardLearner {
     /// With `whole_points`, the most that a rule gives or takes.
     #[schemars(range(min = 1, max = 1000))]
     pub max_points: u32,
-    /// Half of this times the square of each weight is added to the loss. More gives smaller points. For a set of
-    /// labels or a hierarchy it bears only on the search.
+    /// The L2 penalty on the points. More gives smaller points. For a set of labels or a hierarchy, it bears only on the
+    /// search.
     #[schemars(range(min = 0.001, max = 1_000_000))]
     pub ridge: f64,
+    /// What the points minimise. `auto` is `log` for classes and `squared` for a number.
+    pub loss: Loss,
     #[serde(flatten)]
     pub colony: Colony,
 }
@@ -74,57 +77,41 @@ impl Default for CardLearner {
             whole_points: false,
             max_points: 9,
             ridge: 0.4,
+            loss: Loss::Auto,
             colony: Colony { ants: 3, iterations: 16, convergence: 4, edits: 6, alpha: 1.0, evaporation: 0.5 },
         }
     }
 }
 
-pub struct CardData {
-    dataset: Dataset,
-    table: Table,
-    targets: Targets,
-    ridge: f64,
-    /// What a line costs beyond its terms: each further output gives it one more weight to fit noise with.
-    line_price: f64,
-    vectors: Vectors,
-}
-
-impl CardData {
-    fn price(&self, line: &[Term]) -> f64 {
-        self.line_price + self.table.terms.price(line)
-    }
-
-    fn column(&self, line: &[Term]) -> Rc<Column> {
-        Rc::new(self.vectors.run(
-            #[inline(always)]
-            || self.table.column(line),
-        ))
-    }
-}
-
 impl CardLearner {
     pub(crate) fn prepare_with(&self, dataset: Dataset, seed: Seed, vectors: Vectors) -> CardData {
-        let bins = Bins::new(&dataset, &self.shape, seed);
-        let (labels, classes) = (dataset.labels().select(&bins.rows), dataset.schema.class_names().len());
-        let targets = match dataset.schema.target() {
-            Target::Class => Targets::flat(classes, &labels),
-            Target::Number => Targets::number(
-                &dataset.numbers_of(&bins.rows),
-                Scale::of(dataset.numbers(), eciton_data::Weights::EQUAL),
-            ),
-            _ if classes <= COMPONENTS => Targets::of_classes(Loss::Logistic, 0..classes, &labels),
-            _ => principal_components(&labels, classes, &mut seed.child(Purpose::Weights, 0).stream()),
+        let (sample, classes) = (Sample::new(&dataset, &self.shape, seed), dataset.schema.outputs());
+        let weights = &sample.weights;
+        let targets = match &dataset.truth.select(&sample.rows) {
+            Truth::Numbers(numbers) => {
+                Targets::number(self.loss, numbers, Scale::of(dataset.numbers(), &dataset.weights), weights)
+            }
+            Truth::Classes(labels) if dataset.schema.target().has_one_class() => {
+                Targets::flat(classes, labels, weights)
+            }
+            Truth::Classes(labels) if classes <= COMPONENTS => {
+                Targets::of_classes(Family::Logistic, 0..classes, labels, weights)
+            }
+            Truth::Classes(labels) => {
+                principal_components(labels, weights, classes, &mut seed.child(Purpose::Weights, 0).stream())
+            }
         };
-        let [price, ridge] = if targets.loss == Loss::Normal { [NUMBER_PRICE, NUMBER_RIDGE] } else { [1.0; 2] };
-        let table = Table::new(&dataset, bins, price * self.shape.term_price, !self.whole_points);
-        let more_outputs = if targets.loss == Loss::Squared { 0 } else { targets.truths.len() - 1 };
+        let [price, ridge] =
+            if let Family::Number(_) = targets.family { [NUMBER_PRICE, NUMBER_RIDGE] } else { [1.0; 2] };
+        let table = Table::new(&dataset, &sample, price * self.shape.term_price, !self.whole_points);
+        let more_outputs = if targets.family == Family::Components { 0 } else { targets.truths.len() - 1 };
         let line_price = self.shape.term_price * more_outputs as f64 / 2.0;
         CardData { dataset, table, targets, ridge: ridge * self.ridge, line_price, vectors }
     }
 
     fn ant_seconds(&self, size: &Size) -> f64 {
         let rows = size.rows.min(self.shape.search_rows as usize) as f64;
-        let outputs = if size.classes == 2 { 1.0 } else { size.classes as f64 };
+        let outputs = if size.classes == 2 { 1.0 } else { size.outputs() as f64 };
         let outputs = if size.target.has_one_class() { outputs } else { outputs.min(COMPONENTS as f64) };
         f64::from(self.colony.edits) * rows * (1e-8 * size.attributes as f64 + 3e-7 * outputs)
     }
@@ -136,31 +123,33 @@ impl Learner for CardLearner {
     type Answer = Ant;
     type Model = Scorecard;
 
+    const TAKES_SPARSE: bool = true;
+
     fn needs(&self, setting: &str, _: &Size) -> Option<&'static str> {
         (setting == "max_points" && !self.whole_points).then_some("`whole_points = true`")
     }
 
     fn estimate(&self, size: &Size) -> Result<Estimate, Invalid> {
-        Ok(Estimate::new(self.colony.all_ants() * self.ant_seconds(size)))
+        self.loss.check(size.target).map(|()| self.colony.estimate(self.ant_seconds(size)))
     }
 
     fn prepare(&self, training: TrainingSet) -> Result<CardData, Invalid> {
+        self.loss.check(training.schema().target())?;
         let seed = training.seed();
         Ok(self.prepare_with(training.into_dataset(), seed, Vectors::from_environment()?))
     }
 
     fn start(&self, data: &CardData, seed: Seed) -> State {
-        State::new(seed, data.table.bins.rows.len(), self.ant_seconds(&data.dataset.size()))
+        self.colony.start(seed, data.table.rows, self.ant_seconds(&data.dataset.size()))
     }
 
     fn phase(&self, state: &State) -> Option<Phase> {
-        self.colony.phase(state)
+        state.phase()
     }
 
     fn task(&self, data: &CardData, state: &State, ant: u32) -> Result<Ant, Invalid> {
-        let mut random = state.stream(ant);
-        let stock = self.colony.draw(state, &data.table.terms, STOCK, &mut random);
-        Ok(search::improve(self, data, state.best(), ant, &stock, &mut random))
+        let (stock, mut random) = self.colony.draw(state, ant, &data.table.terms, STOCK)?;
+        Ok(search::improve(data, &self.shape, self.colony.edits, state.best(), ant, &stock, &mut random))
     }
 
     fn merge(&self, state: &mut State, ants: Vec<Ant>) -> Result<(), Invalid> {
@@ -168,6 +157,6 @@ impl Learner for CardLearner {
     }
 
     fn finish(&self, data: &CardData, state: State) -> Result<Fitted<Scorecard>, Invalid> {
-        Ok(Fitted::new(Scorecard::new(self, data, state.best())).with_trace(state.trace))
+        Ok(state.fitted(Scorecard::new(data, state.best(), self.whole_points.then_some(self.max_points))))
     }
 }

@@ -33,8 +33,8 @@ impl Fitted {
     }
 }
 
-/// The worth of a point with which whole points of at most `most` lose the least. It has two digits, and is in units of
-/// which a weight of 1 is `deviation`.
+/// What one point should be worth, to two digits, so that whole points of at most `most` lose the least. A fitted weight
+/// of 1 is worth `deviation`.
 pub fn best_unit(outputs: &[Fitted], most: f64, deviation: f64) -> f64 {
     let lines = outputs.iter().flat_map(|output| &output.weights[1..]);
     let largest = lines.fold(0.1, |largest, weight| weight.abs().max(largest));

@@ -3,9 +3,9 @@
 //! The gains are rough: they let only the base points adapt to the new line. They serve to make a short list.
 
 use super::lanes::at;
-use super::table::Table;
+use super::table::{Stored, Table};
 use super::targets::Outputs;
-use crate::terms::{Form, Term};
+use crate::terms::TermId;
 use crate::vectors::Vectors;
 
 /// The residuals and the curvatures of so many outputs, summed over some rows.
@@ -50,7 +50,7 @@ impl<const WIDTH: usize> Sums<WIDTH> {
 /// The residuals of one fit, ready to be scanned many times.
 pub trait Scanner {
     /// For each attribute, its best term to add to the rule, and the gain of the longer rule.
-    fn best_terms(&mut self, rule: &[Term]) -> Vec<(Term, f64)>;
+    fn best_terms(&mut self, rule: &[TermId]) -> Vec<(TermId, f64)>;
 }
 
 pub fn scanner<'a>(table: &'a Table, outputs: &Outputs, ridge: f64, vectors: Vectors) -> Box<dyn Scanner + 'a> {
@@ -73,7 +73,7 @@ struct Scan<'a, const WIDTH: usize> {
 impl<'a, const WIDTH: usize> Scan<'a, WIDTH> {
     fn new(table: &'a Table, outputs: &Outputs, ridge: f64, vectors: Vectors) -> Self {
         let group = |(residuals, curvatures): (&[Vec<_>], &[Vec<_>])| {
-            let mut rows = vec![Sums::ZERO; table.bins.rows.len()];
+            let mut rows = vec![Sums::ZERO; table.rows];
             for (lane, (residuals, curvatures)) in residuals.iter().zip(curvatures).enumerate() {
                 for (row, sums) in rows.iter_mut().enumerate() {
                     (sums.residuals[lane], sums.curvatures[lane]) =
@@ -90,8 +90,8 @@ impl<'a, const WIDTH: usize> Scan<'a, WIDTH> {
 
     /// For each test, the gains of its two sides.
     #[inline(always)]
-    fn gains(&mut self, rule: &[Term]) -> Vec<[f32; 2]> {
-        let Table { terms, starts, .. } = self.table;
+    fn gains(&mut self, rule: &[TermId]) -> Vec<[f32; 2]> {
+        let Table { terms, starts, dense_starts, .. } = self.table;
         let holds = self.table.holds(rule);
         let (mut covered, mut count) = (vec![0; holds.len() + 1], 0);
         for (row, holds) in (0u32..).zip(holds) {
@@ -105,22 +105,37 @@ impl<'a, const WIDTH: usize> Scan<'a, WIDTH> {
             for &row in &covered[..count] {
                 let sums = rows[row as usize];
                 within = within.plus(1.0, &sums);
-                for (&bin, &start) in self.table.row(row as usize).iter().zip(starts) {
+                for (&bin, &start) in self.table.row(row as usize).iter().zip(dense_starts) {
                     let entry = &mut histogram[start as usize + usize::from(bin)];
                     *entry = entry.plus(1.0, &sums);
                 }
             }
-            for (attribute, tests) in terms.of_attribute.iter().enumerate() {
-                let (bins, mut passing) =
-                    (&histogram[starts[attribute] as usize..starts[attribute + 1] as usize], Sums::ZERO);
-                for (test, gains) in terms.tests[tests.clone()].iter().zip(&mut gains[tests.clone()]) {
-                    passing = match (test.form, test.bin) {
-                        (Form::Number, _) => continue,
-                        (Form::AtMost | Form::AtMostOrMissing, 1..) => passing,
-                        (Form::AtMostOrMissing, 0) => bins[bins.len() - 1],
-                        _ => Sums::ZERO,
+            if !self.table.listed.is_empty() {
+                for &row in &covered[..count] {
+                    for &place in &self.table.listed[row as usize] {
+                        histogram[place as usize] = histogram[place as usize].plus(1.0, &rows[row as usize]);
                     }
-                    .plus(1.0, &bins[usize::from(test.bin)]);
+                }
+            }
+            for (attribute, tests) in terms.of_attribute.iter().enumerate() {
+                let bins = &mut histogram[starts[attribute] as usize..starts[attribute + 1] as usize];
+                if let Stored::Sparse { usual, .. } = self.table.columns[attribute] {
+                    let listed = bins.iter().fold(Sums::ZERO, |sum, bin| sum.plus(1.0, bin));
+                    if listed.curvatures == [0.0; WIDTH] {
+                        continue;
+                    }
+                    bins[usize::from(usual)] = within.plus(-1.0, &listed);
+                }
+                let (missing, mut passing) = (bins.len() - 1, Sums::ZERO);
+                for (test, gains) in terms.tests[tests.clone()].iter().zip(&mut gains[tests.clone()]) {
+                    // A cut passes all that the one before it does, and one bin more.
+                    passing = match test.term.high {
+                        _ if test.number.is_some() => continue,
+                        high if high == test.term.low => Sums::ZERO,
+                        0 => bins[missing],
+                        _ => passing,
+                    }
+                    .plus(1.0, &bins[missing.min(test.term.high as usize)]);
                     gains[0] += passing.gain(all, self.ridge);
                     gains[1] += within.plus(-1.0, &passing).gain(all, self.ridge);
                 }
@@ -131,16 +146,16 @@ impl<'a, const WIDTH: usize> Scan<'a, WIDTH> {
 }
 
 impl<const WIDTH: usize> Scanner for Scan<'_, WIDTH> {
-    fn best_terms(&mut self, rule: &[Term]) -> Vec<(Term, f64)> {
+    fn best_terms(&mut self, rule: &[TermId]) -> Vec<(TermId, f64)> {
         let gains = self.vectors.run(
             #[inline(always)]
             || self.gains(rule),
         );
         let best = |tests: &std::ops::Range<usize>| {
-            let mut best = (Term::default(), 0.0);
+            let mut best = (TermId::default(), 0.0);
             for (test, fails) in tests.clone().flat_map(|test| [(test, false), (test, true)]) {
                 if gains[test][usize::from(fails)] > best.1 {
-                    best = (Term::new(test, fails), gains[test][usize::from(fails)]);
+                    best = (TermId::new(test, fails), gains[test][usize::from(fails)]);
                 }
             }
             (best.1 > 0.0).then_some((best.0, f64::from(best.1) / 2.0))

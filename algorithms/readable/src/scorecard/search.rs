@@ -4,10 +4,11 @@ use eciton_colony::Stream;
 use eciton_learn::stop_if_cancelled;
 
 use super::candidates::Candidates;
+use super::data::CardData;
 use super::draft::Draft;
-use super::{CardData, CardLearner};
 use crate::colony::Ant;
-use crate::terms::{Rule, Term};
+use crate::shape::Shape;
+use crate::terms::{Rule, TermId};
 
 /// How many tests an ant starts rules from, each time that it looks for a line.
 const STARTS: usize = 2;
@@ -15,7 +16,7 @@ const STARTS: usize = 2;
 const FORCING: f64 = 0.4;
 
 struct Search<'a> {
-    learner: &'a CardLearner,
+    shape: &'a Shape,
     /// Tests that were drawn by their pheromone.
     stock: &'a [u32],
     random: &'a mut Stream,
@@ -26,16 +27,17 @@ struct Search<'a> {
 }
 
 pub fn improve(
-    learner: &CardLearner,
     data: &CardData,
+    shape: &Shape,
+    edits: u32,
     start: &[Rule],
     ant: u32,
     stock: &[u32],
     random: &mut Stream,
 ) -> Ant {
-    let mut search = Search { learner, stock, random, surcharge: 0.0, length: learner.shape.rule_length as usize };
+    let mut search = Search { shape, stock, random, surcharge: 0.0, length: shape.rule_length as usize };
     let mut draft = Draft::new(data, start);
-    for edit in 0..if stock.is_empty() { 0 } else { learner.colony.edits } {
+    for edit in 0..if stock.is_empty() { 0 } else { edits } {
         let mut changed = draft.clone();
         if edit == 0 && start.is_empty() {
             search.begin(&mut changed, ant as usize);
@@ -46,15 +48,16 @@ pub fn improve(
             draft = changed;
         }
     }
-    Ant { quality: draft.quality(), rules: draft.lines }
+    Ant { quality: draft.quality(), solution: draft.lines }
 }
 
 impl Search<'_> {
     fn is_full(&self, draft: &Draft<'_>) -> bool {
-        draft.terms() + 1 >= self.learner.shape.max_terms as usize
+        draft.terms() + 1 >= self.shape.max_terms as usize
     }
 
-    /// Fills an empty card. Greed spends terms on long rules, so if they run out, most ants start again with shorter.
+    /// Fills an empty card. A greedy start spends terms on long rules, so if the terms run out, most ants start again with
+    /// shorter rules.
     fn begin(&mut self, draft: &mut Draft<'_>, ant: usize) {
         self.fill(draft, &[]);
         if self.is_full(draft) && !ant.is_multiple_of(self.length) {
@@ -65,7 +68,7 @@ impl Search<'_> {
     }
 
     fn edit(&mut self, draft: &mut Draft<'_>) {
-        let (is_full, longest) = (self.is_full(draft), self.learner.shape.rule_length as usize);
+        let (is_full, longest) = (self.is_full(draft), self.shape.rule_length as usize);
         // Half of the edits of a full card add only rules of one or two terms.
         self.length = if is_full { [1, 2, longest, longest][self.random.below(4)].min(longest) } else { longest };
         // On a full card, a term is worth what the weakest terms gain. Edits try prices of up to twice that.
@@ -73,7 +76,7 @@ impl Search<'_> {
             || draft.worths().zip(&draft.lines).map(|(worth, line)| worth / line.len() as f64).reduce(f64::min);
         self.surcharge = is_full.then(weakest).flatten().map_or(0.0, |worth| worth.max(0.0) * 2.0 * self.random.unit());
         if draft.lines.is_empty() || self.random.unit() < FORCING {
-            let room = self.length.min(self.learner.shape.max_terms as usize);
+            let room = self.length.min(self.shape.max_terms as usize);
             let mut candidates = Candidates::new(draft, room, self.surcharge);
             self.explore(&mut candidates, draft);
             let Some((line, _)) = candidates.best(&[]) else { return };
@@ -94,8 +97,8 @@ impl Search<'_> {
     fn explore(&mut self, candidates: &mut Candidates<'_, '_>, draft: &Draft<'_>) {
         let terms = &draft.data.table.terms;
         for _ in 0..STARTS {
-            let passes = Term::new(self.stock[self.random.below(self.stock.len())] as usize, false);
-            if terms.is_number(&[passes]) {
+            let passes = TermId::new(self.stock[self.random.below(self.stock.len())] as usize, false);
+            if terms.number(&[passes]).is_some() {
                 candidates.nominate(vec![passes]);
             } else {
                 let first = if self.random.below(2) == 0 { passes } else { passes.opposite() };
@@ -103,7 +106,8 @@ impl Search<'_> {
                 candidates.grow(&[first]);
             }
         }
-        if let Some(line) = draft.lines.get(self.random.below(draft.lines.len())).filter(|line| !terms.is_number(line))
+        if let Some(line) =
+            draft.lines.get(self.random.below(draft.lines.len())).filter(|line| terms.number(line).is_none())
         {
             let place = self.random.below(line.len() + 1);
             candidates.grow(&without(line, place));
@@ -112,7 +116,7 @@ impl Search<'_> {
 
     /// Adds lines while that pays. Those that were just removed are tried with one term changed or left out.
     fn fill(&mut self, draft: &mut Draft<'_>, removed: &[Rule]) {
-        let (shape, terms) = (&self.learner.shape, &draft.data.table.terms);
+        let (shape, terms) = (self.shape, &draft.data.table.terms);
         let mut barred = removed.first().cloned().into_iter().collect::<Vec<_>>();
         while shape.allows(draft.lines.len() + 1, draft.terms() + 1) {
             stop_if_cancelled();
@@ -126,7 +130,7 @@ impl Search<'_> {
             candidates.numbers();
             for line in removed {
                 candidates.nominate(line.clone());
-                if !terms.is_number(line) {
+                if terms.number(line).is_none() {
                     let place = self.random.below(line.len());
                     let (others, step) = (without(line, place), 1 + self.random.below(2) as isize);
                     let shifted = [-step, step].into_iter().filter_map(|step| terms.shifted(line[place], step));
@@ -158,7 +162,7 @@ impl Search<'_> {
             let worths = draft.worths().zip(&draft.lines).enumerate().filter(|(_, (_, line))| Some(*line) != kept);
             let charged = worths.map(|(at, (worth, line))| (at, worth, worth - self.surcharge * line.len() as f64));
             let Some((weakest, worth, _)) = charged.min_by(|a, b| a.2.total_cmp(&b.2)) else { return removed };
-            let is_over = !self.learner.shape.allows(draft.lines.len(), draft.terms());
+            let is_over = !self.shape.allows(draft.lines.len(), draft.terms());
             if worth > 0.0 && !is_over {
                 return removed;
             }
@@ -173,7 +177,7 @@ impl Search<'_> {
     }
 }
 
-/// A place past the last leaves the rule whole.
-fn without(rule: &[Term], place: usize) -> Rule {
+/// The rule without the term at a place, if it has one there.
+fn without(rule: &[TermId], place: usize) -> Rule {
     rule.iter().enumerate().filter(|&(at, _)| at != place).map(|(_, &term)| term).collect()
 }

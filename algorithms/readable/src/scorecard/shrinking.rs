@@ -5,27 +5,27 @@
 
 use std::rc::Rc;
 
-use eciton_data::Labels;
+use eciton_data::Dataset;
 use eciton_learn::stop_if_cancelled;
 
 use super::fit::Fit;
 use super::lanes::Column;
 use super::rounding::Fitted;
-use super::targets::{Loss, Targets};
+use super::targets::{Family, Targets};
 use crate::vectors::Vectors;
 
-/// From the strongest, so that each fit starts near its end.
+/// The penalties, strongest first, so that each fit starts near its optimum.
 const RIDGES: [f64; 6] = [256.0, 64.0, 16.0, 4.0, 1.0, 0.25];
 const TOLERANCE: f64 = 0.01;
-/// Of expectation and maximisation, for how common each penalty is among the classes.
+/// Rounds of expectation-maximisation, which estimates how common each penalty is among the classes.
 const ROUNDS: usize = 30;
 
 type ByRidge = [f64; RIDGES.len()];
 
-pub fn fit_each(columns: &[Rc<Column>], labels: &Labels, classes: usize, vectors: Vectors) -> Vec<Fitted> {
+pub fn fit_each(columns: &[Rc<Column>], dataset: &Dataset, vectors: Vectors) -> Vec<Fitted> {
     let of_class = |class: usize| {
         stop_if_cancelled();
-        let targets = Targets::of_classes(Loss::Logistic, class..class + 1, labels);
+        let targets = Targets::of_classes(Family::Logistic, class..class + 1, dataset.labels(), &dataset.weights);
         let mut fit = Fit::new(&targets, columns.iter().cloned(), RIDGES[0], vectors);
         let under = |ridge: f64| {
             fit.ridge = ridge;
@@ -38,7 +38,7 @@ pub fn fit_each(columns: &[Rc<Column>], labels: &Labels, classes: usize, vectors
         let best = fits.iter().map(|fit| fit.0).fold(f64::MIN, f64::max);
         (fits.each_ref().map(|fit| libm::exp(fit.0 - best)), (fits.map(|fit| fit.1), fit.hessians.remove(0)))
     };
-    let (likelihoods, fits): (Vec<ByRidge>, Vec<_>) = (0..classes).map(of_class).unzip();
+    let (likelihoods, fits): (Vec<ByRidge>, Vec<_>) = (0..dataset.schema.outputs()).map(of_class).unzip();
     let mut prior = [1.0; RIDGES.len()];
     for _ in 0..ROUNDS {
         let add = |sums: ByRidge, own: ByRidge| std::array::from_fn(|ridge| sums[ridge] + own[ridge]);

@@ -1,59 +1,102 @@
 //! The rows that are searched, in the forms that the search reads.
+//!
+//! In a large table, a column that has nearly always the same value is kept sparse. The values alone decide that, so
+//! dense and sparse cells give the same card.
 
-use eciton_data::{Bulk, Dataset};
+use std::borrow::Cow;
+
+use eciton_data::Dataset;
 
 use super::lanes::{Column, LANES, Lanes};
-use super::numbers::{Number, Numbers};
-use crate::bins::Bins;
-use crate::terms::{Term, Terms};
+use super::numbers::Numbers;
+use crate::sample::{Sample, byte};
+use crate::terms::{TermId, Terms};
 
+/// A table is large with so many columns, or with so many cells.
+const MANY_COLUMNS: usize = 1000;
+const MANY_CELLS: usize = 1 << 24;
+/// A sparse column has its usual value in all but at most one of so many rows.
+const SPARSITY: usize = 8;
+
+/// The bins of a column's rows, as bytes.
+pub enum Stored {
+    Dense(Vec<u8>),
+    Sparse { usual: u8, others: Vec<(u32, u8)> },
+}
+
+#[derive(Default)]
 pub struct Table {
-    pub bins: Bins,
+    pub rows: usize,
     pub terms: Terms,
     /// For each attribute.
-    numbers: Vec<Option<Numbers>>,
+    pub columns: Vec<Stored>,
+    pub numbers: Vec<Option<Numbers>>,
     /// Where each attribute's bins start in a histogram, and last its length.
     pub starts: Vec<u32>,
-    /// The bins of the cells, row by row.
+    /// The starts of the dense columns, and their bins row by row.
+    pub dense_starts: Vec<u32>,
     by_row: Vec<u8>,
+    /// For each row, the places in a histogram of its unusual cells in sparse columns. Empty if no column is sparse.
+    pub listed: Vec<Vec<u32>>,
 }
 
 impl Table {
-    pub fn new(dataset: &Dataset, bins: Bins, term_price: f64, has_numbers: bool) -> Self {
-        let number = |attribute: usize| {
-            if !has_numbers || bins.columns[attribute].is_nominal {
-                return None;
+    pub fn new(dataset: &Dataset, sample: &Sample, term_price: f64, has_numbers: bool) -> Self {
+        let (rows, attributes) = (sample.rows.len(), dataset.schema.attributes.len());
+        let is_large = attributes >= MANY_COLUMNS || rows * attributes >= MANY_CELLS;
+        let is_sparse = |unusual: usize| is_large && unusual * SPARSITY <= rows;
+        let (mut table, mut all_bins) = (Self { rows, starts: vec![0], ..Self::default() }, Vec::new());
+        for attribute in 0..attributes {
+            let ((cells, bins, bytes), start) = (sample.column(dataset, attribute), table.starts[attribute]);
+            let numbers = || Numbers::new(dataset, attribute, sample, &cells, is_sparse(cells.rows.len()));
+            table.numbers.push((has_numbers && bins.is_numeric()).then(numbers).flatten());
+            let missing = rows as u32 - bins.sizes.iter().sum::<u32>();
+            if let Some(usual) = bins.sizes.iter().chain([&missing]).position(|&size| is_sparse(rows - size as usize)) {
+                let others = Vec::from_iter((0..).zip(bytes).filter(|&(_, bin)| usize::from(bin) != usual));
+                table.listed.resize(rows, Vec::new());
+                others.iter().for_each(|&(row, bin)| table.listed[row as usize].push(start + u32::from(bin)));
+                table.columns.push(Stored::Sparse { usual: usual as u8, others });
+            } else {
+                table.dense_starts.push(start);
+                table.columns.push(Stored::Dense(bytes));
             }
-            let cells = Vec::from_iter(bins.rows.iter().map(|&row| dataset.row(row as usize)[attribute]));
-            Numbers::new(
-                &cells,
-                Bulk::of(dataset.cells.column(attribute).iter().copied())?,
-                dataset.schema.target().is_number(),
-            )
-        };
-        let (attributes, mut starts) = (0..bins.columns.len(), vec![0]);
-        let numbers: Vec<Option<Numbers>> = attributes.clone().map(number).collect();
-        let terms =
-            Terms::new(&bins, term_price, |attribute| numbers[attribute].as_ref().map_or(0, |own| own.all.len() as u8));
-        bins.columns.iter().for_each(|column| starts.push(starts[starts.len() - 1] + column.rows.len() as u32));
-        let cells = (0..bins.rows.len()).flat_map(|row| attributes.clone().map(move |attribute| (row, attribute)));
-        let by_row = cells.map(|(row, attribute)| bins.of(attribute)[row]).collect();
-        Self { bins, terms, numbers, starts, by_row }
+            table.starts.push(start + bins.count() + 1);
+            all_bins.push(bins);
+        }
+        let dense =
+            table.columns.iter().filter_map(|own| if let Stored::Dense(bytes) = own { Some(bytes) } else { None });
+        let dense = Vec::from_iter(dense);
+        table.by_row = (0..rows).flat_map(|row| dense.iter().map(move |bytes| bytes[row])).collect();
+        let numbers = |attribute: usize| table.numbers[attribute].as_ref().map_or(0, |own| own.all.len() as u8);
+        table.terms = Terms::new(all_bins, term_price, numbers);
+        table
     }
 
+    /// A row's bins in the dense columns.
     #[inline(always)]
     pub fn row(&self, row: usize) -> &[u8] {
-        &self.by_row[row * self.numbers.len()..][..self.numbers.len()]
+        &self.by_row[row * self.dense_starts.len()..][..self.dense_starts.len()]
     }
 
     /// For each row, 1 if all terms hold and otherwise 0.
     #[inline(always)]
-    pub fn holds(&self, rule: &[Term]) -> Vec<u8> {
-        let mut holds = vec![1; self.bins.rows.len()];
-        for &term in rule {
-            let test = self.terms.test(term);
-            for (holds, &bin) in holds.iter_mut().zip(self.bins.of(test.attribute)) {
-                *holds &= u8::from(test.passes(bin) != term.fails());
+    pub fn holds(&self, rule: &[TermId]) -> Vec<u8> {
+        let mut holds = vec![1; self.rows];
+        for &id in rule {
+            let passes = self.terms.tests[id.test()].term;
+            let bytes = match &self.columns[passes.attribute as usize] {
+                Stored::Dense(bytes) => Cow::Borrowed(bytes),
+                Stored::Sparse { usual, others } => {
+                    let mut bytes = vec![*usual; self.rows];
+                    others.iter().for_each(|&(row, bin)| bytes[row as usize] = bin);
+                    Cow::Owned(bytes)
+                }
+            };
+            // This is `Term::holds` on bytes, four times as many of which fit in a vector.
+            let [low, high] =
+                [passes.low, passes.high].map(|bin| byte(&self.terms.bins[passes.attribute as usize], bin));
+            for (holds, &bin) in holds.iter_mut().zip(bytes.iter()) {
+                *holds &= u8::from((bin.wrapping_sub(low) <= high.wrapping_sub(low)) != id.fails());
             }
         }
         holds
@@ -61,9 +104,11 @@ impl Table {
 
     /// The factor of a line for each row.
     #[inline(always)]
-    pub fn column(&self, line: &[Term]) -> Column {
-        if let Some((numbers, number)) = self.numbers_of(line) {
-            return numbers.column(number);
+    pub fn column(&self, line: &[TermId]) -> Column {
+        if let Some((attribute, number)) = self.terms.number(line)
+            && let Some(numbers) = &self.numbers[attribute]
+        {
+            return numbers.column(number, self.rows);
         }
         let mut holds = self.holds(line);
         holds.resize(holds.len().next_multiple_of(LANES), 0);
@@ -72,16 +117,5 @@ impl Table {
             lanes.0 = holds.map(f64::from);
         }
         column
-    }
-
-    /// What a line is, unless it is a rule.
-    pub fn number(&self, line: &[Term]) -> Option<&Number> {
-        self.numbers_of(line).map(|(numbers, number)| &numbers.all[number])
-    }
-
-    #[inline(always)]
-    fn numbers_of(&self, line: &[Term]) -> Option<(&Numbers, usize)> {
-        let test = self.terms.is_number(line).then(|| self.terms.test(line[0]))?;
-        Some((self.numbers[test.attribute].as_ref()?, test.bin.into()))
     }
 }

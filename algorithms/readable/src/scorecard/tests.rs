@@ -4,6 +4,7 @@ use eciton_learn::{Model, SimdLevel, fit};
 
 use super::draft::Draft;
 use super::*;
+use crate::terms::TermId;
 
 fn quick() -> CardLearner {
     let mut learner = CardLearner::default();
@@ -49,7 +50,8 @@ fn the_estimated_gain_and_worth_of_a_line_are_near_the_real_ones() {
     for classes in [2, 3] {
         let (learner, seed) = (quick(), Seed::new(1));
         let data = learner.prepare_with(synthetic::flat(2000, 5, classes, seed), seed, Vectors::Plain);
-        let line = |attribute: usize, cut| vec![Term::new(data.table.terms.of_attribute[attribute].start + cut, false)];
+        let line =
+            |attribute: usize, cut| vec![TermId::new(data.table.terms.of_attribute[attribute].start + cut, false)];
         let mut card = Draft::new(&data, &[line(0, 20), line(1, 30)]);
         card.fit.settle(1e-6);
         for new in [line(1, 25), line(1, 50), line(2, 10), line(4, 40)] {
@@ -83,7 +85,7 @@ fn every_vector_width_finds_the_same_card() {
         let found = [SimdLevel::Scalar, SimdLevel::Avx2, SimdLevel::Avx512].map(|level| {
             let data = learner.prepare_with(dataset.clone(), seed, Vectors::up_to(level));
             let ant = learner.task(&data, &learner.start(&data, seed), 0).unwrap();
-            (ant.quality, Scorecard::new(&learner, &data, &ant.rules))
+            (ant.quality, Scorecard::new(&data, &ant.solution, None))
         });
         assert!(!found[0].1.0.lines.is_empty() && found[0] == found[1] && found[0] == found[2]);
     }
@@ -150,4 +152,35 @@ fn a_number_with_a_bend_and_a_step_gets_a_knot_and_a_rule() {
         assert!((total[0] - truth(&row)).abs() < 0.2, "{total:?} for {row:?}");
     }
     assert!(card.lines.len() <= 4, "{card:?}");
+}
+
+#[test]
+fn a_loss_takes_only_its_own_target() {
+    let (classes, number) = (synthetic::flat(100, 3, 2, Seed::new(1)), synthetic::numeric(100, 3, Seed::new(1)));
+    for (loss, own, other) in [(Loss::Log, &classes, &number), (Loss::Squared, &number, &classes)] {
+        let learner = CardLearner { loss, ..quick() };
+        assert_eq!(card(&learner, own), card(&quick(), own));
+        assert!(learner.estimate(&other.size()).is_err() && fit(&learner, other, Seed::new(1), None).is_err());
+    }
+}
+
+#[test]
+fn a_row_of_weight_2_is_fitted_as_two_rows() {
+    let (seed, twice) = (Seed::new(1), Vec::from_iter((0..300).chain(0..100)));
+    let (labels, weights) =
+        (synthetic::flat(300, 3, 3, seed).labels().clone(), (0..300).map(|row| 1.0 + f64::from(row < 100)));
+    let (weights, random) = (eciton_data::Weights::new(weights.collect()), &mut seed.stream());
+    let factor = Vec::from_iter((0..300).map(|row| f64::from(labels.of(row)[0]) + 3.0 * random.unit()));
+    for family in [Family::Logistic, Family::Softmax, Family::Components, Family::Number(Loss::Squared)] {
+        let outputs = if let Family::Number(_) = family { 1 } else { 3 };
+        let fitted = |rows: &[u32], weights| {
+            let targets = Targets::of_classes(family, 0..outputs, &labels.select(rows), weights);
+            let line = lanes::column(rows.iter().map(|&row| factor[row as usize]));
+            let mut fit = super::fit::Fit::new(&targets, [line.into()], 1.0, Vectors::Plain);
+            fit.settle(1e-9);
+            Vec::from_iter(fit.weights.concat().into_iter().chain([fit.cost, fit.worth(0)]))
+        };
+        let (heavy, doubled) = (fitted(&twice[..300], &weights), fitted(&twice, eciton_data::Weights::EQUAL));
+        assert!(heavy.iter().zip(&doubled).all(|(a, b)| (a - b).abs() < 1e-4), "{heavy:?} against {doubled:?}");
+    }
 }

@@ -1,0 +1,18 @@
+//! What the search for a list reads.
+
+use eciton_data::Dataset;
+
+use super::evidence::Evidence;
+use super::sets::Sets;
+use crate::terms::Terms;
+use crate::vectors::Vectors;
+
+pub struct ListData {
+    pub dataset: Dataset,
+    /// How many of its rows are searched.
+    pub rows: usize,
+    pub terms: Terms,
+    pub sets: Sets,
+    pub evidence: Evidence,
+    pub vectors: Vectors,
+}
