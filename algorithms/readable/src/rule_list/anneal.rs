@@ -31,7 +31,7 @@ pub fn improve(data: &ListData, shape: &Shape, edits: u32, start: &[Rule], stock
                     stop_if_cancelled();
                 }
                 temperature *= cooling;
-                let edit = Edit::draw(data, &list, stock, random);
+                let edit = Edit::draw(data, &list.rules, &list.reaching, stock, random);
                 let Some(edit) = edit.filter(|edit| is_allowed(shape, &list.rules, edit)) else { continue };
                 let wanted = list.quality + temperature * libm::log(random.unit());
                 if list.try_edit(&edit, wanted) >= wanted {

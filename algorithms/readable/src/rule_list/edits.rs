@@ -3,9 +3,8 @@
 use eciton_colony::Stream;
 
 use super::data::ListData;
-use super::judge::Judge;
-use super::sets::has;
-use crate::terms::TermId;
+use super::sets::{Block, has};
+use crate::terms::{Rule, TermId};
 
 /// One more than the setting `rule_length` allows.
 const ROOM: usize = 9;
@@ -41,7 +40,7 @@ impl Edit {
         self
     }
 
-    /// Those of the new rule.
+    /// The terms of the new rule.
     #[inline(always)]
     pub fn terms(&self) -> &[TermId] {
         &self.terms[..self.length]
@@ -53,21 +52,28 @@ impl Edit {
         self.remove.unwrap_or(usize::MAX).min(self.insert.unwrap_or(usize::MAX))
     }
 
-    /// A random edit, or `None` if the sort that was drawn cannot be made. New terms are sides of the tests in `stock`.
-    pub fn draw(data: &ListData, list: &Judge<'_>, stock: &[u32], random: &mut Stream) -> Option<Self> {
+    /// A random edit, or `None` if the sort that was drawn cannot be made. `reaching` has the rows that reach each rule.
+    /// New terms are sides of the tests in `stock`.
+    pub fn draw(
+        data: &ListData,
+        rules: &[Rule],
+        reaching: &[Vec<Block>],
+        stock: &[u32],
+        random: &mut Stream,
+    ) -> Option<Self> {
         let test = |random: &mut Stream| stock[random.below(stock.len())] as usize;
         let term = |random: &mut Stream| TermId::new(test(random), random.below(2) == 0);
-        let (count, sort) = (list.rules.len(), random.below(100));
+        let (count, sort) = (rules.len(), random.below(100));
         if count == 0 || sort < 20 {
             // A new rule fires for at least one row, if possible one that reaches it.
             let at = random.below(count + 1);
             let bits = (0..4).map(|_| data.sets.any_bit(random));
-            let bit = bits.reduce(|first, next| if has(&list.reaching[at], first) { first } else { next })?;
+            let bit = bits.reduce(|first, next| if has(&reaching[at], first) { first } else { next })?;
             let terms = (0..=random.below(3)).map(|_| data.sets.side(test(random), bit));
             return Some(terms.fold(Self::insert(at, &[]), Self::with));
         }
         let at = random.below(count);
-        let (rule, place) = (&list.rules[at], random.below(list.rules[at].len()));
+        let (rule, place) = (&rules[at], random.below(rules[at].len()));
         let same = Self { remove: Some(at), ..Self::insert(at, rule) };
         let others = same.without(place);
         Some(match sort {

@@ -34,7 +34,9 @@ fn an_edit_is_judged_as_counting_the_rows_would() {
     let (mut list, stock, random) =
         (Judge::new(&data, &[]), Vec::from_iter(0..data.terms.tests.len() as u32), &mut seed.stream());
     for _ in 0..300 {
-        let Some(edit) = Edit::draw(&data, &list, &stock, random).filter(|edit| edit.terms().len() < 5) else {
+        let Some(edit) =
+            Edit::draw(&data, &list.rules, &list.reaching, &stock, random).filter(|edit| edit.terms().len() < 5)
+        else {
             continue;
         };
         let tried = list.try_edit(&edit, f64::MIN);
