@@ -12,9 +12,8 @@ use super::numbers::Numbers;
 use crate::sample::{Sample, byte};
 use crate::terms::{TermId, Terms};
 
-/// A table is large with so many columns, or with so many cells.
-const MANY_COLUMNS: usize = 1000;
-const MANY_CELLS: usize = 1 << 24;
+/// A table is large with so many cells. Tests take fewer, to be quick.
+const MANY_CELLS: usize = if cfg!(test) { 1 << 19 } else { 1 << 24 };
 /// A sparse column has its usual value in all but at most one of so many rows.
 const SPARSITY: usize = 8;
 
@@ -43,8 +42,7 @@ pub struct Table {
 impl Table {
     pub fn new(dataset: &Dataset, sample: &Sample, term_price: f64, has_numbers: bool) -> Self {
         let (rows, attributes) = (sample.rows.len(), dataset.schema.attributes.len());
-        let is_large = attributes >= MANY_COLUMNS || rows * attributes >= MANY_CELLS;
-        let is_sparse = |unusual: usize| is_large && unusual * SPARSITY <= rows;
+        let is_sparse = |unusual: usize| rows * attributes >= MANY_CELLS && unusual * SPARSITY <= rows;
         let (mut table, mut all_bins) = (Self { rows, starts: vec![0], ..Self::default() }, Vec::new());
         for attribute in 0..attributes {
             let ((cells, bins, bytes), start) = (sample.column(dataset, attribute), table.starts[attribute]);
