@@ -10,7 +10,7 @@ use crate::shape::Shape;
 const MOST_VALUES: usize = 250;
 
 pub struct Sample {
-    /// Their places among the training rows.
+    /// The places of the sample's rows among the training rows.
     pub rows: Vec<u32>,
     pub weights: Weights,
     binner: Binner,

@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 #[derive(Clone, Copy, Debug)]
 pub struct Test {
     pub term: Term,
-    /// If set, it is no test but one of its attribute's numbers, which stands alone on a line of a scorecard.
+    /// A scorecard's line may be a number in place of a rule. This says which of the attribute's numbers, if any.
     pub number: Option<u8>,
 }
 
@@ -45,12 +45,12 @@ pub type Rule = Vec<TermId>;
 
 #[derive(Default)]
 pub struct Terms {
-    /// For each attribute.
+    /// The bins of each attribute.
     pub bins: Vec<Bins>,
     pub tests: Vec<Test>,
     /// The tests of each attribute. Neighbouring cuts are neighbouring tests.
     pub of_attribute: Vec<Range<usize>>,
-    /// For each test.
+    /// The price of each test.
     prices: Vec<f64>,
 }
 

@@ -24,7 +24,6 @@ use crate::terms::Terms;
 use crate::vectors::Vectors;
 use data::ListData;
 use evidence::Evidence;
-
 use practice::Rows;
 use sets::Sets;
 

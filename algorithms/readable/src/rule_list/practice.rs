@@ -23,11 +23,11 @@ const WEIGHTED_COPIES: usize = 4;
 const TRIED: usize = 10;
 
 pub struct Rows {
-    /// How many of them make a weight of 1.
+    /// How many of these rows make a weight of 1.
     pub copies: usize,
-    /// Each one's class, or its number in deviations from the mean.
+    /// Each row's class, or its number in deviations from the mean.
     pub truths: Vec<f64>,
-    /// Their bins, attribute by attribute.
+    /// The rows' bins, attribute by attribute.
     pub bytes: Vec<Vec<u8>>,
 }
 

@@ -22,9 +22,9 @@ pub struct Candidates<'a, 'b> {
     room: usize,
     /// What a term costs beyond its price, where terms are scarce.
     surcharge: f64,
-    /// Each with its rough gain, less what it costs.
+    /// The lines that scans have found, each with its rough gain less its cost.
     found: Vec<(Rule, f64)>,
-    /// Those that are on the short list whatever their rough gain.
+    /// The lines that are on the short list whatever their rough gain.
     nominated: Vec<Rule>,
 }
 
@@ -97,7 +97,7 @@ impl<'a, 'b> Candidates<'a, 'b> {
         ranked.into_iter().filter(|own| seen.insert(own.1)).take(NUMBERS).for_each(|own| self.nominate(own.0.to_vec()));
     }
 
-    /// The best that is neither on the card nor barred, with its estimated gain less what it costs.
+    /// The best line that is neither on the card nor barred, with its estimated gain less what it costs.
     pub fn best(mut self, barred: &[Rule]) -> Option<(Rule, f64)> {
         self.found.sort_by(|a, b| b.1.total_cmp(&a.1));
         let (mut listed, wanted): (Vec<&Rule>, _) = (Vec::new(), self.nominated.len() + SHORT_LIST);

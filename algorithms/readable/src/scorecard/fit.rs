@@ -28,11 +28,11 @@ pub struct Fit<'a> {
     targets: &'a Targets,
     pub ridge: f64,
     vectors: Vectors,
-    /// The base's, and then each line's factor.
+    /// A column of ones for the base points, and then each line's factor.
     columns: Vec<Rc<Column>>,
     pub weights: Coefficients,
     pub outputs: Outputs,
-    /// For each output. They hold after [`Self::settle`].
+    /// Each output's Hessian. They are valid after [`Self::settle`].
     pub hessians: Vec<Cholesky>,
     /// The loss and the penalty.
     pub cost: f64,

@@ -28,7 +28,6 @@ use serde::{Deserialize, Serialize};
 use crate::colony::{Ant, Colony, State};
 use crate::sample::Sample;
 use crate::shape::Shape;
-
 use crate::vectors::Vectors;
 use components::{COMPONENTS, principal_components};
 use data::CardData;

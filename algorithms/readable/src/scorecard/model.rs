@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use eciton_data::bins::{decimal, shortest};
 use eciton_data::{Scale, Schema};
 use eciton_learn::description::{Card, Coverage, Factor, Form, Line};
 use eciton_learn::{Batch, Description, Model};
@@ -15,9 +16,8 @@ use super::shrinking;
 use super::targets::{Family, Targets};
 use crate::conditions::{conditions, map_rows};
 use crate::terms::{Rule, TermId};
-use eciton_data::bins::{decimal, shortest};
 
-/// Far less than rounding the points adds to the cost.
+/// How near the last fit comes to its lowest cost. Rounding the points adds far more.
 const TOLERANCE: f64 = 1e-4;
 
 #[derive(Debug, PartialEq, Serialize, Deserialize)]

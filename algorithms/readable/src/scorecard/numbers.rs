@@ -1,18 +1,18 @@
 //! A numeric attribute as the factor of a line: over the range of its bulk, or on one side of a knot.
 
+use eciton_data::bins::shortest;
 use eciton_data::{Bulk, Dataset, SparseColumn};
 
 use super::lanes::{Column, LANES, Lanes, at, column, dot, multiply};
 use crate::sample::Sample;
-use eciton_data::bins::shortest;
 
 /// The shares of the rows that lie below each knot.
 const KNOTS: [f64; 7] = [0.05, 0.15, 0.3, 0.5, 0.7, 0.85, 0.95];
 
-/// The cell, held within a range.
+/// An attribute's cell, held within a range.
 #[derive(Clone, Copy)]
 pub struct Number {
-    /// Infinite where there is neither a knot nor a far outlier.
+    /// A bound is infinite where there is neither a knot nor a far outlier.
     pub least: f64,
     pub most: f64,
     pub has_knot: bool,
@@ -23,7 +23,7 @@ pub struct Number {
 }
 
 impl Number {
-    /// `None` if it has fewer than three values, since a cut says as much, or if its scale is out of all proportion.
+    /// `None` if the range has fewer than three values, since a cut says as much, or if their scale is extreme.
     fn new(cells: &[f64], weights: &[f64], least: f64, most: f64) -> Option<Self> {
         let known = || {
             cells
@@ -101,7 +101,7 @@ impl Numbers {
         Some(numbers)
     }
 
-    /// One of them for each row, in deviations from its mean. A missing cell is 0.
+    /// One of the numbers for each row, in deviations from its mean. A missing cell is 0.
     #[inline(always)]
     pub fn column(&self, number: usize, rows: usize) -> Column {
         match &self.listed {

@@ -20,11 +20,11 @@ pub enum Family {
 
 pub struct Targets {
     pub family: Family,
-    /// For each output.
+    /// The true values, for each output.
     pub truths: Vec<Column>,
     /// 1 for each row, and so 0 in the lanes after the last.
     pub ones: Column,
-    /// They have a mean of 1. `None` if all are 1.
+    /// The weights of the rows, which have a mean of 1. `None` if all are 1.
     row_weights: Option<Column>,
 }
 
