@@ -11,6 +11,7 @@
 //! | 8 | `reads`, `label_order` and withheld values; a number has no classes |
 
 mod networks;
+mod rules;
 
 use eciton_data::ReadColumn;
 use serde_json::{Value, json};
@@ -54,7 +55,7 @@ pub(super) fn model<'a>(kind: &str, encoded: Encoded<'a>, version: u32) -> Resul
     match kind {
         _ if version >= 8 => Ok(encoded),
         _ if networks::KINDS.contains(&kind) => networks::model(encoded).map_err(ModelError::in_model),
-        _ => Ok(encoded),
+        _ => rules::model(kind, encoded).map_err(ModelError::in_model),
     }
 }
 
