@@ -1,0 +1,166 @@
+//! A random forest of predictive clustering trees, whose draws of attributes are weighted by pheromone.
+
+mod member;
+mod model;
+mod row_lists;
+mod stored;
+mod sums;
+mod tallies;
+mod urn;
+
+use eciton_colony::{Purpose, Seed};
+use eciton_data::Size;
+use eciton_learn::{Estimate, Fitted, Invalid, Learner, Phase, TrainingSet, ensure};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::classes::{Counts, WeightedCounts, level_weight_needs};
+use crate::data::{AnyTarget, TreeData};
+use crate::grow::{Candidate, assemble, grow};
+use crate::moments::Moments;
+use crate::splitter::sweep_seconds;
+use crate::statistic::Statistic;
+use member::Member;
+use model::Committee;
+use urn::Urn;
+
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+pub struct CommitteeLearner {
+    /// The number of trees.
+    #[schemars(range(min = 1, max = 10_000))]
+    pub members: u32,
+    /// The share of the training rows that a tree learns from.
+    #[schemars(range(min = 0.01, max = 1))]
+    pub row_share: f64,
+    /// The most rows that a tree learns from. 0 is no limit.
+    #[schemars(range(min = 0, max = 1_000_000_000))]
+    pub max_rows: u32,
+    /// Attributes drawn for each split, as a multiple of the square root of the number of attributes.
+    #[schemars(range(min = 0.01, max = 1000))]
+    pub ant_factor: f64,
+    /// A split adds this times its share of the tree's variance to its attribute's pheromone. 0 draws evenly.
+    #[schemars(range(min = 0, max = 10_000))]
+    pub deposit: f64,
+    /// The fewest rows of a leaf.
+    #[schemars(range(min = 1, max = 1_000_000_000))]
+    pub min_rows: u32,
+    /// In a hierarchy, the weight of a class is this times the mean weight of its parents.
+    #[schemars(range(min = 0.01, max = 1))]
+    pub level_weight: f64,
+    /// Numbers are cut at no more than this many quantiles of the training rows. 0 cuts at every midpoint.
+    #[schemars(range(min = 0, max = 65_536))]
+    pub bins: u32,
+}
+
+impl Default for CommitteeLearner {
+    fn default() -> Self {
+        Self {
+            members: 300,
+            row_share: 0.8,
+            max_rows: 0,
+            ant_factor: 1.5,
+            deposit: 10.0,
+            min_rows: 3,
+            level_weight: 1.0,
+            bins: 0,
+        }
+    }
+}
+
+/// For a numeric target, `deposit` counts for only so much. One attribute often takes most of a number's variance away,
+/// and would then be drawn for every split.
+const NUMBER_DEPOSIT: f64 = 0.1;
+/// The limit on members times rows: a committee lists each member's rows, and travels whole.
+const LISTED_ROWS: usize = 250_000_000;
+
+/// All members are grown in one phase.
+#[derive(Serialize, Deserialize)]
+pub struct State {
+    seed: Seed,
+    seconds: f64,
+    members: Vec<Member>,
+}
+
+impl CommitteeLearner {
+    fn ants(&self, attributes: usize) -> usize {
+        ((self.ant_factor * (attributes as f64).sqrt()).round() as usize).clamp(1, attributes.max(1))
+    }
+
+    fn row_share(&self, rows: usize) -> f64 {
+        if self.max_rows == 0 { self.row_share } else { self.row_share.min(f64::from(self.max_rows) / rows as f64) }
+    }
+
+    /// Estimated seconds for a whole run.
+    fn seconds(&self, size: &Size) -> f64 {
+        let sweeps = 20.0 * f64::from(self.members) * self.ants(size.attributes) as f64;
+        sweeps * sweep_seconds(size, size.rows) * self.row_share(size.rows) / self.row_share
+    }
+
+    /// Grows one tree, on a sample of the rows. Its leaves list their rows.
+    fn member<S: Statistic>(&self, data: &TreeData, target: &S::Target, deposit: f64, seed: Seed) -> Member {
+        let (attributes, random) = (data.dataset.schema.attributes.len(), &mut seed.stream());
+        let rows = random.sample(data.dataset.rows(), self.row_share(data.dataset.rows()));
+        let (mut gains, mut urn, mut root_variance) = (vec![0.0; attributes], Urn::default(), None);
+        let choose = |node: &mut Candidate<'_, '_, S>| {
+            let variance = *root_variance.get_or_insert_with(|| node.sums.spread(target).total);
+            // An attribute's pheromone is 1, plus what its splits have deposited.
+            urn.fill(gains.iter().map(|gain| 1.0 + deposit * gain / variance));
+            let best = node.best_split((0..attributes).map(|_| urn.draw(random)), self.ants(attributes))?;
+            gains[best.term.attribute as usize] += best.gain;
+            Some(best)
+        };
+        let nodes = grow((data, target), rows, self.min_rows, choose, |rows, _| rows);
+        Member::from_tree(assemble(&nodes, &data.bins, |_| true)).expect("it was grown as a tree")
+    }
+}
+
+impl Learner for CommitteeLearner {
+    type Data = TreeData;
+    type State = State;
+    type Answer = Member;
+    type Model = Committee;
+
+    fn needs(&self, setting: &str, size: &Size) -> Option<&'static str> {
+        level_weight_needs(size).filter(|_| setting == "level_weight")
+    }
+
+    fn estimate(&self, size: &Size) -> Result<Estimate, Invalid> {
+        let listed = (f64::from(self.members) * (size.rows as f64 * self.row_share(size.rows))) as usize;
+        let fault = format!("its members would list {listed} rows, over the limit of {LISTED_ROWS}");
+        ensure(listed <= LISTED_ROWS, &format!("{fault}; lower `members` or `row_share`, or set `max_rows`"))?;
+        Ok(Estimate::new(self.seconds(size)))
+    }
+
+    fn prepare(&self, training: TrainingSet) -> Result<TreeData, Invalid> {
+        Ok(TreeData::new(training.into_dataset(), self.bins, self.level_weight))
+    }
+
+    fn start(&self, data: &TreeData, seed: Seed) -> State {
+        State { seed, seconds: self.seconds(&data.dataset.size()), members: Vec::new() }
+    }
+
+    fn phase(&self, state: &State) -> Option<Phase> {
+        state.members.is_empty().then(|| Phase::new(self.members).with_seconds(state.seconds, state.seconds))
+    }
+
+    fn task(&self, data: &TreeData, state: &State, task: u32) -> Result<Member, Invalid> {
+        let seed = state.seed.child(Purpose::Member, task);
+        Ok(match &data.target {
+            AnyTarget::Classes(target) => self.member::<Counts>(data, target, self.deposit, seed),
+            AnyTarget::WeightedClasses(target) => self.member::<WeightedCounts>(data, target, self.deposit, seed),
+            AnyTarget::Number(target) => self.member::<Moments>(data, target, NUMBER_DEPOSIT * self.deposit, seed),
+        })
+    }
+
+    fn merge(&self, state: &mut State, members: Vec<Member>) -> Result<(), Invalid> {
+        state.members = members;
+        Ok(())
+    }
+
+    fn finish(&self, data: &TreeData, State { members, .. }: State) -> Result<Fitted<Self::Model>, Invalid> {
+        ensure(!members.is_empty(), "the members are not grown yet")?;
+        let fits = members.iter().all(|member| member.bound() as usize <= data.dataset.rows());
+        ensure(fits, "a member lists a row that is no training row")?;
+        Ok(Fitted::new(Committee::of_rows(members, &data.dataset)))
+    }
+}

@@ -1,0 +1,26 @@
+//! Clus's trees, the random forest and the prior, on one grower.
+//!
+//! A [`Statistic`] is what a learner sums over rows: [`Counts`] of classes, or the [`Moments`] of a number. A
+//! [`Splitter`] finds the best cut of an attribute by any statistic, and `grow` builds a tree of such cuts. The rule
+//! miners count and cut with the same code.
+
+mod classes;
+mod clus;
+mod columns;
+mod data;
+mod forest;
+mod grow;
+pub mod kinds;
+mod moments;
+mod prior;
+mod splitter;
+mod statistic;
+#[cfg(test)]
+mod tests;
+mod tree;
+
+pub use classes::{ClassTarget, Counts, Criterion, Impurity, level_weight_needs};
+pub use columns::{Column, Columns, bin_columns};
+pub use moments::{Moments, NumberTarget};
+pub use splitter::{Splitter, sweep_seconds};
+pub use statistic::{Cut, Sorted, Spread, Statistic};
