@@ -89,7 +89,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let run = Run::training(
         String::new(),
         eciton_runs::Registry::default()
-            .with(eciton_ant_miner::kinds::rule_committee())
+            .with(eciton_trees::kinds::rule_committee())
             .algorithm("rule-committee", &[])?,
         1,
     );

@@ -77,7 +77,7 @@ mod tests {
         let data = Data::new(eciton_data::synthetic::flat(20, 2, 2, Seed::new(1)));
         let run = Run::training(
             "hash".into(),
-            eciton_runs::Registry::default().with(eciton_ant_miner::kinds::prior()).algorithm("prior", &[]).unwrap(),
+            eciton_runs::Registry::default().with(eciton_trees::kinds::prior()).algorithm("prior", &[]).unwrap(),
             1,
         );
         let (outbox, _leases) = tokio::sync::mpsc::unbounded_channel();

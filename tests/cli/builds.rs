@@ -16,7 +16,7 @@ const PRIOR: &str = "protocol.folds = 2\n[[dataset]]\npath = 'iris.csv'\n[[algor
 #[tokio::test(flavor = "multi_thread")]
 async fn a_worker_that_lacks_a_kind_or_its_version_says_so_stays_and_fails_no_run() {
     let sharded = PRIOR.replace("'prior'", "'ant-miner'\nbins = 4\nshards = 2");
-    let mut later = eciton_ant_miner::kinds::prior();
+    let mut later = eciton_trees::kinds::prior();
     later.about.numerics = 2;
     for (study, registry, says) in [
         (PRIOR, Registry::default(), "this program has no kind `prior`"),

@@ -95,7 +95,7 @@ fn a_forest_keeps_no_order_of_its_rows_classes() {
     let lab = Lab::new("");
     lab.ok("train iris.csv --algorithm rule-committee --set members=3 --out model.json");
     let file: serde_json::Value = serde_json::from_str(&lab.read("model.json")).unwrap();
-    let committee = file["model"]["rules"]["committee"].as_object().unwrap();
+    let committee = file["model"].as_object().unwrap();
     assert_eq!(Vec::from_iter(committee.keys()), ["members", "sets"]);
     assert_eq!(committee["sets"]["classes"], serde_json::json!([0, 1, 2]));
 }

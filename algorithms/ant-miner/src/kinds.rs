@@ -1,20 +1,18 @@
-//! The kinds that learn rules and trees, and the prior.
+//! The kinds of the Ant-Miner family.
 
 use eciton_colony::Convergence;
 use eciton_data::Target;
 use eciton_learn::{Kind, Learner};
+use eciton_trees::{Counts, Impurity, Moments};
 
-use crate::counting::Impurity;
-use crate::covering::RuleLearner;
-use crate::covering::settings::{Roulette, RuleSettings, Sides, Update};
-use crate::judge::Quality;
-use crate::prior::PriorLearner;
-use crate::trees::{CommitteeLearner, CommitteeSettings, Layout, TreeLearner, TreeSettings};
-use crate::whole::{ListBuilder, MaxMinLearner, SetBuilder, TreeBuilder};
+use crate::ant_tree_miner::TreeBuilder;
+use crate::max_min::{Builder, MaxMinLearner};
+use crate::pittsburgh::{ListBuilder, SetBuilder};
+use crate::quality::Quality;
+use crate::sequential_covering::RuleLearner;
+use crate::sequential_covering::settings::{Roulette, RuleSettings, Sides, Update};
 
-const ANY_TARGET: &[Target] = &[Target::Class, Target::Hierarchy, Target::Number];
-
-fn miner(name: &str, summary: &str, defaults: RuleSettings) -> Kind<RuleLearner> {
+fn miner(name: &str, summary: &str, defaults: RuleSettings) -> Kind<RuleLearner<Counts>> {
     let compact = RuleSettings {
         max_rules: 13,
         quality: Quality::Distance,
@@ -30,8 +28,8 @@ fn miner(name: &str, summary: &str, defaults: RuleSettings) -> Kind<RuleLearner>
         validation_stop: false,
         ..defaults.clone()
     };
-    Kind::new(name, summary, RuleLearner(defaults))
-        .preset("compact", RuleLearner(compact))
+    Kind::new(name, summary, RuleLearner::new(defaults))
+        .preset("compact", RuleLearner::new(compact))
         .without(&["error_weight"])
         .counts_iterations()
         .pinned()
@@ -57,65 +55,33 @@ pub fn ant_miner() -> Kind<impl Learner> {
     let summary = "Ant-Miner with cAnt-Miner's cuts of numbers: a rule list for one class a row.";
     let defaults =
         RuleSettings { impurity: Impurity::Entropy, quality: Quality::SensitivitySpecificity, ..Default::default() };
-    miner("ant-miner", summary, defaults).without(&["class_weight"])
+    miner("ant-miner", summary, defaults).without(&["level_weight"])
 }
 
 pub fn ant_miner_reg() -> Kind<impl Learner> {
     let summary = "Ant-Miner-Reg: a rule list for a number, in which each rule predicts its rows' mean.";
     let defaults =
         RuleSettings { iterations: 500, converge_on: Convergence::NoImprovement, beta: 0.0, ..Default::default() };
-    Kind::new("ant-miner-reg", summary, RuleLearner(defaults))
+    Kind::new("ant-miner-reg", summary, RuleLearner::<Moments>::new(defaults))
         .targets(&[Target::Number])
-        .without(&["quality", "quality_formula", "coverage_power", "impurity", "update", "smoothing", "class_weight"])
+        .without(&["quality", "quality_formula", "coverage_power", "impurity", "update", "smoothing", "level_weight"])
         .counts_iterations()
         .pinned()
 }
 
+fn max_min<B: Builder + Default>(name: &str, summary: &str) -> Kind<MaxMinLearner<B>> {
+    Kind::new(name, summary, MaxMinLearner::default()).numerics(2).counts_iterations().pinned()
+}
+
 pub fn cant_miner_pb() -> Kind<impl Learner> {
-    let summary = "cAnt-MinerPB: each ant builds a whole rule list.";
-    Kind::new("cant-miner-pb", summary, MaxMinLearner(ListBuilder::default())).counts_iterations().pinned()
+    max_min::<ListBuilder>("cant-miner-pb", "cAnt-MinerPB: each ant builds a whole rule list.")
 }
 
 pub fn cant_miner_unordered() -> Kind<impl Learner> {
     let summary = "Unordered cAnt-MinerPB: each ant builds a set of rules, class by class.";
-    Kind::new("cant-miner-unordered", summary, MaxMinLearner(SetBuilder::default())).counts_iterations().pinned()
+    max_min::<SetBuilder>("cant-miner-unordered", summary)
 }
 
 pub fn ant_tree_miner() -> Kind<impl Learner> {
-    let summary = "Ant-Tree-Miner: each ant grows and prunes a decision tree.";
-    Kind::new("ant-tree-miner", summary, MaxMinLearner(TreeBuilder::default())).counts_iterations().pinned()
-}
-
-pub fn rule_committee() -> Kind<impl Learner> {
-    let summary = "A random forest of predictive clustering trees. Its pheromone makes no measurable difference.";
-    Kind::new("rule-committee", summary, CommitteeLearner(CommitteeSettings::default()))
-        .preset("fast", CommitteeLearner(CommitteeSettings { members: 100, max_rows: 8000, ..Default::default() }))
-        .targets(ANY_TARGET)
-        .numerics(2)
-        .pinned()
-}
-
-fn clus(name: &str, summary: &str, layout: Layout) -> Kind<TreeLearner> {
-    let defaults = TreeLearner { settings: TreeSettings::default(), layout };
-    Kind::new(name, summary, defaults).without(&["layout"]).numerics(2).deterministic().pinned()
-}
-
-pub fn clus_hmc() -> Kind<impl Learner> {
-    let summary = "One predictive clustering tree for all classes (Vens and others, 2008).";
-    clus("clus-hmc", summary, Layout::AllClasses).targets(ANY_TARGET)
-}
-
-pub fn clus_hsc() -> Kind<impl Learner> {
-    let summary = "A tree for each edge of the hierarchy, on the parent's rows.";
-    clus("clus-hsc", summary, Layout::EachEdge).targets(&[Target::Hierarchy]).without(&["class_weight"])
-}
-
-pub fn clus_sc() -> Kind<impl Learner> {
-    let summary = "A tree for each class. A class may get more probability than its parent.";
-    clus("clus-sc", summary, Layout::EachClass).targets(&[Target::Hierarchy]).without(&["class_weight"])
-}
-
-pub fn prior() -> Kind<impl Learner> {
-    let summary = "Predicts each class's share of the training rows, or their mean, whatever the attributes.";
-    Kind::new("prior", summary, PriorLearner {}).targets(ANY_TARGET).deterministic().baseline().pinned()
+    max_min::<TreeBuilder>("ant-tree-miner", "Ant-Tree-Miner: each ant grows and prunes a decision tree.")
 }

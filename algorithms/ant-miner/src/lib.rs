@@ -1,18 +1,19 @@
-//! The Ant-Miner family of rule learners, and the tree baselines, on one search for splits.
+//! The Ant-Miner family: the published miners of rules and trees.
 //!
-//! `counting` turns rows into integer counts and picks cuts from them, and `judge` says how good a rule is. `covering` is
-//! the loop of the miners that find one rule at a time, and `whole` has those whose ants build a whole model. Both use
-//! `pheromone`. `trees` has Clus's baselines and the committee. `model` is what they all produce. `kinds` names them.
+//! - `sequential_covering`: a colony finds one rule at a time (Ant-Miner, hmAnt-Miner, Ant-Miner-Reg).
+//! - `pittsburgh`: each ant builds a whole list or set of rules (cAnt-MinerPB).
+//! - `ant_tree_miner`: each ant grows a decision tree.
+//!
+//! The last two search by `max_min`, and cut numbers by `discretisation`. Rows are counted by the crate `eciton-trees`.
 
-mod counting;
-mod covering;
-mod judge;
+mod ant_tree_miner;
+mod discretisation;
+mod flat;
 pub mod kinds;
-mod model;
+mod max_min;
 mod pheromone;
-mod prior;
+mod pittsburgh;
+mod quality;
+mod sequential_covering;
 #[cfg(test)]
 mod tests;
-mod trailing;
-mod trees;
-mod whole;

@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Edges {
     others: f64,
-    /// By the vertex that they lead to, in ascending order.
+    /// The vertex that each reinforced edge leads to, and its pheromone, by ascending vertex.
     reinforced: Vec<(u32, f64)>,
 }
 
@@ -35,15 +35,12 @@ impl Edges {
 
     /// Changes the pheromone on every edge.
     pub fn change(&mut self, new: impl Fn(f64) -> f64) {
-        self.reinforced
-            .iter_mut()
-            .map(|edge| &mut edge.1)
-            .chain([&mut self.others])
-            .for_each(|pheromone| *pheromone = new(*pheromone));
+        self.reinforced.iter_mut().for_each(|edge| edge.1 = new(edge.1));
+        self.others = new(self.others);
     }
 }
 
-/// By the vertex that the edges leave; `None` is the start.
+/// The edges out of each vertex. `None` is the start.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Pheromone<V: Eq + Hash = u32>(FxHashMap<Option<V>, Edges>);
 

@@ -232,10 +232,7 @@ mod tests {
             let outcome = Outcome { predictions, model: model.clone().map(String::into_bytes), ..Outcome::default() };
             let run = Run::training(
                 String::new(),
-                eciton_runs::Registry::default()
-                    .with(eciton_ant_miner::kinds::prior())
-                    .algorithm("prior", &[])
-                    .unwrap(),
+                eciton_runs::Registry::default().with(eciton_trees::kinds::prior()).algorithm("prior", &[]).unwrap(),
                 1,
             )
             .into();

@@ -1,5 +1,5 @@
-use eciton_ant_miner::kinds::prior;
 use eciton_networks::kinds::{ann_miner, mlp};
+use eciton_trees::kinds::prior;
 
 use super::*;
 

@@ -63,8 +63,9 @@ fn algorithm(text: &str, registry: &Registry) -> Algorithm {
 
 impl Study {
     pub fn new() -> Self {
-        use eciton_ant_miner::kinds::{ant_miner, clus_hmc, prior, rule_committee};
+        use eciton_ant_miner::kinds::ant_miner;
         use eciton_networks::kinds::{ann_miner, mlp};
+        use eciton_trees::kinds::{clus_hmc, prior, rule_committee};
         let kinds: [eciton_runs::AnyKind; _] = [
             ann_miner().into(),
             mlp().into(),

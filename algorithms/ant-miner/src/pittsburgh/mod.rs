@@ -1,0 +1,15 @@
+//! The Pittsburgh approach: each ant builds a whole list or set of rules, which is judged as a whole.
+//!
+//! Where the papers leave a detail open, it is as in their authors' program, MYRA 5.0.
+
+pub(crate) mod construction;
+mod graph;
+mod ordered;
+mod pruning;
+mod rule_set;
+pub(crate) mod settings;
+pub(crate) mod solution;
+mod unordered;
+
+pub use ordered::ListBuilder;
+pub use unordered::SetBuilder;
