@@ -12,6 +12,7 @@
 
 mod networks;
 mod rules;
+mod trees;
 
 use eciton_data::ReadColumn;
 use serde_json::{Value, json};
@@ -55,7 +56,7 @@ pub(super) fn model<'a>(kind: &str, encoded: Encoded<'a>, version: u32) -> Resul
     match kind {
         _ if version >= 8 => Ok(encoded),
         _ if networks::KINDS.contains(&kind) => networks::model(encoded).map_err(ModelError::in_model),
-        _ => rules::model(kind, encoded).map_err(ModelError::in_model),
+        _ => rules::model(kind, trees::model(kind, encoded)?).map_err(ModelError::in_model),
     }
 }
 
