@@ -26,7 +26,7 @@ impl Bounds {
 }
 
 /// A policy's limits, as amounts of pheromone.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Limits {
     pub least: f64,
     pub most: f64,

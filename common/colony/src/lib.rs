@@ -5,7 +5,6 @@
 mod ant;
 mod bounds;
 pub mod formula;
-mod islands;
 pub mod policy;
 mod problem;
 mod random;
@@ -14,9 +13,8 @@ mod trace;
 
 pub use ant::{Ant, Report};
 pub use bounds::{Bounds, Limits};
-pub use islands::{Colony, Deposit, Islands, MaxMin, Schedule, reports};
 pub use policy::Depositor;
 pub use problem::Problem;
 pub use random::{Purpose, Seed, Stream, mix};
 pub use search::{Convergence, MergeError};
-pub use trace::{TracePoint, guess_first_search};
+pub use trace::TracePoint;

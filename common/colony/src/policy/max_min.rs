@@ -39,7 +39,7 @@ impl<G: Graph> Policy<G> for MaxMin {
 
 /// The most is where a choice levels off if it gets `deposit` in every iteration. The least is such that an ant then
 /// builds the best solution with the probability `p_best`.
-pub(crate) fn limits_for(deposit: f64, evaporation: f64, p_best: f64, decisions: f64, choices: f64) -> Limits {
+fn limits_for(deposit: f64, evaporation: f64, p_best: f64, decisions: f64, choices: f64) -> Limits {
     let most = (deposit / evaporation.max(Limits::FLOOR)).max(Limits::FLOOR);
     let p_each = libm::pow(p_best, 1.0 / decisions);
     Limits::between(if choices > 1.0 { most * (1.0 - p_each) / ((choices - 1.0) * p_each) } else { most }, most)

@@ -6,7 +6,7 @@
 mod ant_system;
 mod contract;
 mod graph;
-pub(crate) mod max_min;
+mod max_min;
 mod rank;
 
 use schemars::JsonSchema;
