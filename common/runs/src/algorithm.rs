@@ -161,11 +161,8 @@ impl Algorithm {
 
     /// The settings that bear on the result and differ from the defaults, by name.
     pub fn changes(&self) -> impl Iterator<Item = (&str, &Value)> {
-        self.spec
-            .settings
-            .iter()
-            .map(|(name, value)| (&**name, value))
-            .filter(|(name, _)| self.kind.bears_on_result(name))
+        let all = self.spec.settings.iter().map(|(name, value)| (&**name, value));
+        all.filter(|(name, _)| self.kind.bears_on_result(name))
     }
 
     /// As a part of a blend is spelled: its kind and its changed settings. `for_key` leaves out those that bear on no result.
@@ -203,10 +200,8 @@ impl Algorithm {
             _ => self.get(name),
         };
         let names = self.kind.fields.iter().map(|field| &*field.name).chain([threshold::KEY]);
-        names
-            .filter(|name| self.kind.bears_on_result(name))
-            .filter_map(|name| Some((name.to_owned(), value(name)?.clone())))
-            .collect()
+        let names = names.filter(|name| self.kind.bears_on_result(name));
+        names.filter_map(|name| Some((name.to_owned(), value(name)?.clone()))).collect()
     }
 
     pub fn to_json(&self) -> String {

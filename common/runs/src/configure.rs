@@ -31,6 +31,7 @@ fn preset<'a>(kind: &'a AnyKind, name: &Value) -> Result<&'a [(String, Value)], 
         SettingError::new(PRESET, format!("there is no preset `{name}`; {choices}"))
     })
 }
+
 /// A value in the form that serde reads, if the kind has the setting and that takes the value.
 fn accept(kind: &AnyKind, name: &str, given: &Value) -> Result<Value, SettingError> {
     let Some(field) = kind.field(name) else {
@@ -54,6 +55,7 @@ fn accept(kind: &AnyKind, name: &str, given: &Value) -> Result<Value, SettingErr
         refusal(name, given, format_args!("it takes {}{}", field.takes, formula.unwrap_or_default()))
     })
 }
+
 fn refusal(name: &str, given: &Value, why: impl fmt::Display) -> SettingError {
     SettingError::new(name, format!("`{name}` cannot be {}; {why}", value::to_toml(given)))
 }
@@ -137,10 +139,8 @@ impl Registry {
             Built::Learner(learner) => {
                 learner.check()?;
                 if kind.field(SHARDS).is_some() && understood[SHARDS] != learner.shards() {
-                    return Err(SettingError::new(
-                        SHARDS,
-                        "a setting named `shards` must be what `Learner::shards` returns",
-                    ));
+                    let why = "a setting named `shards` must be what `Learner::shards` returns";
+                    return Err(SettingError::new(SHARDS, why));
                 }
                 Method::Learner(learner)
             }
@@ -160,10 +160,9 @@ impl Registry {
                 if versions.iter().any(|&version| version != "1") {
                     numerics = format!("{numerics}+{}", versions.join("+"));
                 }
-                given
-                    .as_array_mut()
-                    .into_iter()
-                    .for_each(|all| *all = parts[0].iter().map(|part| part.as_table(false)).collect());
+                if given.is_array() {
+                    *given = parts[0].iter().map(|part| part.as_table(false)).collect();
+                }
                 Method::Blend(parts)
             }
         };
@@ -180,17 +179,13 @@ impl Registry {
             return Err(format!("a blend has 1 to {MOST_PARTS} parts"));
         }
         let part = |given: &Value| {
-            let name = given
-                .as_str()
-                .or(given["kind"].as_str())
-                .ok_or("each part is a kind's name, or a table with a `kind`")?;
+            let name = given.as_str().or(given["kind"].as_str());
+            let name = name.ok_or("each part is a kind's name, or a table with a `kind`")?;
             let (kind, mut settings) = (self.find_allowed(name).map_err(|error| error.message)?, Vec::new());
             for (key, value) in given.as_object().into_iter().flatten().filter(|(key, _)| *key != "kind") {
                 match &**key {
                     "tune" | "inner_folds" => {
-                        return Err(
-                            "a part is not tuned; tune among whole lists, as in tune.parts = [[...], [...]]".into()
-                        );
+                        return Err("a part is not tuned; tune among whole lists: tune.parts = [[...], [...]]".into());
                     }
                     threshold::KEY if kind.field(key).is_none() => return Err(format!("`{key}` goes beside `parts`")),
                     _ => flatten(kind, key.clone(), value, &mut settings),
@@ -214,6 +209,7 @@ impl Registry {
         }
         Ok(algorithm.map_err(|error| Invalid(error.message))?.at(site.clone()))
     }
+
     /// Likewise, from [`Algorithm::to_json`].
     pub fn resolve_json(&self, json: &str) -> Result<Algorithm, Invalid> {
         let unreadable = |error| Invalid(format!("this program cannot read an algorithm: {error}"));

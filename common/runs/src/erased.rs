@@ -37,6 +37,9 @@ pub(crate) enum Reached {
     End(Fitted<Arc<dyn AnyModel>>),
 }
 
+/// What each of some runs has reached, and its estimated seconds of work.
+type Advances = Vec<(Result<Reached, Invalid>, f64)>;
+
 /// Follows runs while they advance, and may stop them. A closure can stand for one that only decides whether to go on.
 pub trait Watcher {
     /// Says whether to begin the next phase. `divisible_seconds` is its estimate if its tasks could be spread, or else 0.
@@ -65,14 +68,9 @@ pub(crate) trait AnyLearner: Any + Send + Sync {
     fn count_answers(&self, answers: &[u8]) -> Result<usize, Invalid>;
     fn merge(&self, state: &[u8], answers: &[Vec<u8>]) -> Result<Vec<u8>, Invalid>;
 
-    /// Advances runs of this learner's type together. Returns what each has reached, and its estimated seconds of work.
+    /// Advances runs of this learner's type together.
     /// With more than one of `threads`, a lone run's tasks are spread over the current rayon pool.
-    fn advance(
-        &self,
-        runs: &[Resumed<'_>],
-        threads: usize,
-        watcher: &mut dyn Watcher,
-    ) -> Vec<(Result<Reached, Invalid>, f64)>;
+    fn advance(&self, runs: &[Resumed<'_>], threads: usize, watcher: &mut dyn Watcher) -> Advances;
 }
 
 pub(crate) struct Erased<L>(pub L);
@@ -139,12 +137,7 @@ impl<L: Learner> AnyLearner for Erased<L> {
         encode(&state)
     }
 
-    fn advance(
-        &self,
-        runs: &[Resumed<'_>],
-        threads: usize,
-        watcher: &mut dyn Watcher,
-    ) -> Vec<(Result<Reached, Invalid>, f64)> {
+    fn advance(&self, runs: &[Resumed<'_>], threads: usize, watcher: &mut dyn Watcher) -> Advances {
         let mut runs: Vec<(Result<Active<'_, L>, Invalid>, f64)> =
             runs.iter().map(|run| (Active::new(run), 0.0)).collect();
         loop {
@@ -234,9 +227,8 @@ impl<'a, L: Learner> Active<'a, L> {
             return encode(&self.state).map(Reached::State);
         }
         let Fitted { model, trace, first_search, .. } = self.learner.finish(self.data, self.state)?;
-        Ok(Reached::End(
-            Fitted::<Arc<dyn AnyModel>>::new(Arc::new(model)).with_trace(trace).with_first_search(first_search),
-        ))
+        let model: Arc<dyn AnyModel> = Arc::new(model);
+        Ok(Reached::End(Fitted::new(model).with_trace(trace).with_first_search(first_search)))
     }
 }
 

@@ -107,16 +107,8 @@ pub fn evaluate(model: &ModelFile, dataset: &Dataset, go_roots: bool) -> Result<
     let (Dataset { schema, truth, .. }, rows) = (dataset, Vec::from_iter(0..dataset.rows() as u32));
     let (weights, threshold) = (&dataset.weights.select(&rows), model.threshold_among(schema.class_names()));
     let information = model.class_rows.as_ref().map(|counted| information(counted, &model.schema, dataset));
-    let scoring = Scoring {
-        schema,
-        truth,
-        weights,
-        go_roots,
-        threshold,
-        is_crisp: false,
-        information: information.as_deref(),
-        decided: None,
-    };
+    let (information, is_crisp, decided) = (information.as_deref(), false, None);
+    let scoring = Scoring { schema, truth, weights, go_roots, threshold, is_crisp, information, decided };
     with_predictions(model, dataset, &rows, |groups| {
         let Scored { mut metrics, confusion, .. } = Scored::new(groups, scoring);
         if let Truth::Numbers(truths) = truth {

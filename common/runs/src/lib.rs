@@ -24,6 +24,7 @@ mod program;
 mod registry;
 mod run;
 mod runner;
+mod scoring;
 mod suitability;
 #[cfg(test)]
 mod tests;
@@ -34,8 +35,7 @@ pub use algorithm::{Algorithm, AlgorithmSpec};
 pub use any_kind::{AnyKind, BlendKind, SHARDS};
 pub use breakdown::{Breakdown, Pattern, Uses, evenly};
 pub use evaluation::{Evaluation, evaluate};
-pub use importance::permutation::{Importance, MeasuredOn};
-pub use importance::twins::Twins;
+pub use importance::{Importance, MeasuredOn, Twins};
 pub use model_file::ModelFile;
 pub use outcome::Outcome;
 pub use predictions::{PredictedClasses, PredictedNumbers, Predictions};

@@ -3,22 +3,18 @@
 use std::borrow::Cow;
 
 use eciton_colony::TracePoint;
-use eciton_data::{ClassRows, Dataset, Schema};
 use eciton_learn::{Invalid, decode, encode, ensure};
-use eciton_stats::{Groups, Metric, Scored, Scores, Scoring, Threshold};
-use ndarray::Array2;
+use eciton_stats::Metric;
 use serde::{Deserialize, Serialize};
 
-use crate::breakdown::{Breakdown, Uses};
-use crate::evaluation::{information, sizes, with_predictions};
+use crate::breakdown::Breakdown;
+use crate::model_file::ModelFile;
 use crate::model_file::compact::is_compact;
-use crate::model_file::{ModelFile, columns_of};
 use crate::part::Part;
 use crate::predictions::Predictions;
-use crate::program::{Predicted, Provenance};
+use crate::program::Provenance;
 use crate::registry::Registry;
 use crate::run::{Run, TestRows};
-use crate::threshold::Wanted;
 use crate::tune::Choice;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -47,118 +43,11 @@ pub struct Outcome {
 }
 
 impl Outcome {
-    /// Adds a model's scores on the test rows, its counts, and what the run keeps.
-    pub(crate) fn score(
-        mut self,
-        run: &Run,
-        model: &ModelFile,
-        dataset: &Dataset,
-        test: &[u32],
-    ) -> Result<Self, Invalid> {
-        self.part = run.keep.part.then(|| Part::of_model(&*model.model)).transpose()?;
-        self.model = run.keep.models.then(|| model.to_bytes()).transpose()?;
-        if test.is_empty() {
-            self.metrics.extend(run.fixed_threshold().map(|least| (Metric::THRESHOLD, least)));
-        } else {
-            let information = model.class_rows.as_ref().map(|counted| information(counted, &model.schema, dataset));
-            with_predictions(model, dataset, test, |groups| {
-                self.add_scores(groups, None, false, information, run, dataset, test)
-            })?;
-        }
-        self.metrics.extend(sizes(model));
-        self.breakdown.iter_mut().for_each(|breakdown| breakdown.uses = Uses::of(model));
-        if run.algorithm.kind().about.counts_iterations {
-            self.metrics.push((Metric::ITERATIONS, self.trace.len() as f64));
-        }
-        self.completed(run)
-    }
-
-    /// `schema` and `class_rows` are of the program's training rows.
-    pub(crate) fn of_program(
-        predicted: Predicted,
-        schema: &Schema,
-        class_rows: Option<&ClassRows>,
-        run: &Run,
-        dataset: &Dataset,
-        test: &[u32],
-    ) -> Result<Self, Invalid> {
-        let part = run.keep.part.then(|| Part::of_program(&predicted)).transpose()?;
-        let Predicted { probabilities, decided, is_crisp, provenance } = predicted;
-        let columns = columns_of(schema.class_names(), dataset.schema.class_names());
-        let by_all_classes = |own: &Array2<f64>| {
-            let share = |(row, class): (usize, usize)| columns[class].map_or(0.0, |column| own[[row, column]]);
-            let groups = Array2::from_shape_fn((test.len(), columns.len()), share);
-            Scores { groups, group_of_row: (0..test.len() as u32).collect() }
-        };
-        let mut outcome = Self { provenance: Some(provenance), part, ..Self::default() };
-        outcome.add_scores(
-            &by_all_classes(&probabilities),
-            decided.as_ref().map(by_all_classes).as_ref(),
-            is_crisp,
-            class_rows.map(|counted| information(counted, schema, dataset)),
-            run,
-            dataset,
-            test,
-        );
-
-        outcome.completed(run)
-    }
-
-    fn add_scores(
-        &mut self,
-        groups: &dyn Groups,
-        decided: Option<&Scores>,
-        is_crisp: bool,
-        information: Option<Vec<f64>>,
-        run: &Run,
-        dataset: &Dataset,
-        test: &[u32],
-    ) {
-        let (schema, truth, weights) = (&dataset.schema, &dataset.truth.select(test), &dataset.weights.select(test));
-        let threshold = schema.positive_class().and_then(|positive| {
-            // An inner run finds the best threshold on its test rows, which are training rows of the outer run.
-            let goal = run.algorithm.threshold().and_then(Wanted::goal).filter(|_| run.inner.is_some());
-            let scores = groups.whole();
-            let rows = test.iter().enumerate().map(|(at, &row)| {
-                (scores.row(at)[positive], dataset.labels().of(row as usize) == [positive as u32], weights.of(at))
-            });
-            let least = run.fixed_threshold().or_else(|| goal?.best_threshold(rows.collect()))?;
-            Some(Threshold { positive, least })
-        });
-        let information = information.as_deref();
-        let scored = Scored::new(
-            groups,
-            Scoring { schema, truth, weights, go_roots: run.go_roots, threshold, is_crisp, information, decided },
-        );
-        self.breakdown = run.is_reported().then(|| Breakdown::new(groups, &scored, dataset, test));
-        Scored { metrics: self.metrics, curve: self.curve, .. } = scored;
-        self.metrics.extend(threshold.map(|threshold| (Metric::THRESHOLD, threshold.least)));
-        let fits = |metric: &Metric| {
-            !metric.is_count()
-                && metric.applies_to(schema.target())
-                && !metric.lacks_positive(schema)
-                && !metric.lacks_aspect(schema)
-        };
-        self.undefined = Metric::known().filter(|metric| self.metric(metric).is_none() && fits(metric)).collect();
-        self.predictions = run.keep.predictions.then(|| {
-            let predictions = Predictions::new(&groups.whole(), decided.filter(|_| threshold.is_none()), dataset, test);
-            serde_json::to_string(&predictions).expect("predictions have no map")
-        });
-    }
-
-    fn completed(mut self, run: &Run) -> Result<Self, Invalid> {
-        if run.inner.is_some() {
-            // No one reads an inner run's curves.
-            (self.trace, self.first_search, self.curve) = Default::default();
-        }
-        self.check_numbers().map(|()| self)
-    }
-
     pub fn metric(&self, metric: &Metric) -> Option<f64> {
         self.metrics.iter().find(|(name, _)| name == metric).map(|&(_, value)| value)
     }
 
-    fn check_numbers(&self) -> Result<(), Invalid> {
+    pub(crate) fn check_numbers(&self) -> Result<(), Invalid> {
         ensure(self.metrics.iter().all(|(_, value)| value.is_finite()), "a metric is not a number")?;
         ensure(self.breakdown.as_ref().is_none_or(Breakdown::is_sound), "the breakdown is malformed")?;
         let points = self.trace.iter().flat_map(|point| [&point.best, &point.mean]);

@@ -3,29 +3,25 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use eciton_data::{Cells, ClassRows, Dataset, Scale, Schema, Target};
+use eciton_data::{Cells, ClassRows, Dataset, Schema, Target};
 use eciton_learn::{Fitted, Invalid, ShardHost, TrainingSet, ensure};
 
-use crate::any_model::AnyModel;
 use crate::erased::{AnyData, Reached, Resumed, Watcher};
-use crate::importance::permutation::Importance;
-use crate::importance::twins::Twins;
-use crate::model_file::ModelFile;
 use crate::outcome::Outcome;
 use crate::part::Part;
 use crate::program::Problem;
 use crate::run::Run;
 
 pub struct PreparedRun {
-    run: Run,
-    dataset: Arc<Dataset>,
-    train: Vec<u32>,
-    test: Vec<u32>,
+    pub(crate) run: Run,
+    pub(crate) dataset: Arc<Dataset>,
+    pub(crate) train: Vec<u32>,
+    pub(crate) test: Vec<u32>,
     /// Of the training rows.
-    schema: Schema,
-    class_rows: Option<ClassRows>,
+    pub(crate) schema: Schema,
+    pub(crate) class_rows: Option<ClassRows>,
     /// An estimate from the training rows alone.
-    training_seconds: f64,
+    pub(crate) training_seconds: f64,
     /// Only a learner has any.
     data: Option<Box<AnyData>>,
 }
@@ -61,18 +57,16 @@ pub fn advance_runs(
 ) -> Vec<Advanced> {
     let resumed: Option<Vec<_>> = runs.iter().map(|&(prepared, state)| prepared.resumed(state)).collect();
     let advanced = |step, seconds: f64| Advanced { step, effort: Advanced::LEAST_EFFORT + seconds };
+    let done = |outcome: Outcome| Step::Done(outcome.into());
     let Some(resumed @ [first, ..]) = resumed.as_deref() else {
-        let whole = |&(prepared, state): &(&PreparedRun, _)| {
-            prepared.without_phases(state, threads).map(|outcome| Step::Done(outcome.into()))
-        };
-        return runs.iter().map(|run| advanced(whole(run), 0.0)).collect();
+        return runs.iter().map(|&(run, state)| advanced(run.without_phases(state, threads).map(done), 0.0)).collect();
+    };
+    let step = |run: &PreparedRun, reached| match reached {
+        Reached::State(state) => Ok(Step::Paused(state)),
+        Reached::End(fitted) => run.score_model(fitted, threads).map(done),
     };
     let reached = first.learner.advance(resumed, threads, watcher).into_iter().zip(runs);
-    reached
-        .map(|((reached, seconds), (prepared, _))| {
-            advanced(reached.and_then(|reached| prepared.step(reached, threads)), seconds)
-        })
-        .collect()
+    reached.map(|((reached, seconds), (run, _))| advanced(reached.and_then(|own| step(run, own)), seconds)).collect()
 }
 
 impl PreparedRun {
@@ -99,12 +93,8 @@ impl PreparedRun {
     }
 
     fn resumed<'a>(&'a self, state: Option<&'a [u8]>) -> Option<Resumed<'a>> {
-        Some(Resumed {
-            learner: self.run.algorithm.learner().ok()?,
-            data: self.data.as_deref()?,
-            seed: self.run.streams(),
-            state,
-        })
+        let (learner, data) = self.run.algorithm.learner().ok().zip(self.data.as_deref())?;
+        Some(Resumed { learner, data, seed: self.run.streams(), state })
     }
 
     /// The whole run of an outside program; or of a blend, whose state is what its parts have learnt.
@@ -122,44 +112,10 @@ impl PreparedRun {
             let parts = Part::read_all(state.unwrap_or_default(), algorithms)?;
             if let Some(model) = Part::blend(&parts, algorithms) {
                 ensure(model.fits(&self.schema), "a part is of other rows")?;
-                return self.outcome(Fitted::new(model), threads);
+                return self.score_model(Fitted::new(model), threads);
             }
             Part::mean(&parts, &self.schema, &test())?
         };
-        Outcome::of_program(predicted, &self.schema, self.class_rows.as_ref(), &self.run, &self.dataset, &self.test)
-    }
-
-    /// `None` for a model that can be read, or if measuring would take too long beside the training.
-    fn importance(&self, model: &ModelFile, threads: usize) -> Option<Importance> {
-        let subject = model.subject(&self.dataset);
-        let draws = subject.draws_in_training(self.train.len(), self.training_seconds)?;
-        subject.out_of_bag(&self.train, draws).or_else(|| {
-            let attributes = Vec::from_iter(0..self.schema.attributes.len());
-            Twins::new(&self.run, &self.dataset, &self.train, attributes).measure(draws, threads)
-        })
-    }
-
-    fn step(&self, reached: Reached, threads: usize) -> Result<Step, Invalid> {
-        match reached {
-            Reached::State(state) => Ok(Step::Paused(state)),
-            Reached::End(fitted) => self.outcome(fitted, threads).map(|outcome| Step::Done(outcome.into())),
-        }
-    }
-
-    fn outcome(&self, fitted: Fitted<Arc<dyn AnyModel>>, threads: usize) -> Result<Outcome, Invalid> {
-        let Fitted { model, trace, first_search, .. } = fitted;
-        let mut model = ModelFile::new(&self.run, self.schema.clone(), model);
-        model.class_rows.clone_from(&self.class_rows);
-        model.scale = self
-            .schema
-            .target()
-            .is_number()
-            .then(|| Scale::of(&self.dataset.numbers_of(&self.train), &self.dataset.weights.select(&self.train)));
-        if self.run.keep.models {
-            model.importance = self.importance(&model, threads);
-            model.keep_what_it_needs(&self.dataset, &self.train);
-        }
-        let outcome = Outcome { first_search: first_search.min(trace.len()), trace, ..Outcome::default() };
-        outcome.score(&self.run, &model, &self.dataset, &self.test)
+        self.score_program(predicted)
     }
 }

@@ -15,6 +15,8 @@ use crate::threshold::Wanted;
 /// The version of what the results of all kinds depend on: folds, random streams and metrics. Each kind has a version
 /// of its own beside it. Results of two versions are never mixed.
 pub const NUMERICS: u32 = 1;
+/// Rises whenever a stored state of one of Eciton's kinds can no longer be read. Runs with such a checkpoint start again.
+pub const STATE_LAYOUT: u32 = 2;
 
 /// The rows that a run is tested on. It trains on all others.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -34,10 +36,8 @@ impl TestRows {
     pub fn folds(self, dataset: &Dataset, seed: u64) -> Vec<Option<u32>> {
         match self {
             Self::Fold { folds, shuffle, .. } => {
-                folds::assign(dataset, folds.max(1), Seed::new(seed).child(Purpose::Folds, shuffle))
-                    .into_iter()
-                    .map(Some)
-                    .collect()
+                let seed = Seed::new(seed).child(Purpose::Folds, shuffle);
+                folds::assign(dataset, folds.max(1), seed).into_iter().map(Some).collect()
             }
             Self::HeldOut | Self::None => {
                 let from = dataset.partition.test_from.filter(|_| self == Self::HeldOut).unwrap_or(u32::MAX);
@@ -118,19 +118,8 @@ impl Run {
     /// The run that trains a model on all rows of the data with this fingerprint.
     pub fn training(data: String, algorithm: Algorithm, seed: u64) -> Self {
         let (test_rows, keep) = (TestRows::None, Keep { models: true, ..Keep::default() });
-        Self {
-            data,
-            algorithm,
-            seed,
-            repeat: 0,
-            test_rows,
-            in_race: false,
-            inner: None,
-            go_roots: false,
-            threshold: None,
-            metric: None,
-            keep,
-        }
+        let (repeat, in_race, inner, go_roots, threshold, metric) = Default::default();
+        Self { data, algorithm, seed, repeat, test_rows, in_race, inner, go_roots, threshold, metric, keep }
     }
 
     pub fn to_json(&self) -> String {
@@ -139,32 +128,11 @@ impl Run {
 
     /// Fails if this program lacks the run's kind or a setting of it, or has another version of that kind.
     pub fn from_json(json: &str, registry: &Registry) -> Result<Self, Invalid> {
-        let Run::<AlgorithmSpec> {
-            data,
-            algorithm,
-            seed,
-            repeat,
-            test_rows,
-            in_race,
-            inner,
-            go_roots,
-            threshold,
-            metric,
-            keep,
-        } = serde_json::from_str(json).map_err(|error| Invalid(format!("this program cannot read a run: {error}")))?;
-        Ok(Self {
-            data,
-            algorithm: registry.resolve(&algorithm)?,
-            seed,
-            repeat,
-            test_rows,
-            in_race,
-            inner,
-            go_roots,
-            threshold,
-            metric,
-            keep,
-        })
+        let unreadable = |error| Invalid(format!("this program cannot read a run: {error}"));
+        let sent: Run<AlgorithmSpec> = serde_json::from_str(json).map_err(unreadable)?;
+        let Run { data, algorithm, seed, repeat, test_rows, in_race, inner, go_roots, threshold, metric, keep } = sent;
+        let algorithm = registry.resolve(&algorithm)?;
+        Ok(Self { data, algorithm, seed, repeat, test_rows, in_race, inner, go_roots, threshold, metric, keep })
     }
 
     /// A hash of all that the result depends on, and of nothing else. Stored results are found by it.
@@ -174,19 +142,7 @@ impl Run {
 
     /// These words must never change; a new one is added only to the runs that have it.
     pub fn key_text(&self, of_algorithm: Vec<String>) -> String {
-        let Self {
-            data,
-            algorithm,
-            seed,
-            repeat,
-            test_rows,
-            in_race,
-            inner,
-            go_roots,
-            threshold: _,
-            metric: _,
-            keep: _,
-        } = self;
+        let Self { data, algorithm, seed, repeat, test_rows, in_race, inner, go_roots, .. } = self;
         let AlgorithmSpec { kind, numerics, .. } = algorithm.spec();
         let mut words = vec![format!("{NUMERICS} {data} {seed} {repeat} {kind}")];
         words.extend((numerics != "1").then(|| format!("numerics {numerics}")));
@@ -246,6 +202,3 @@ impl Run {
         (original(kept), original(held))
     }
 }
-
-/// Rises whenever a stored state of one of Eciton's kinds can no longer be read. Runs with such a checkpoint start again.
-pub const STATE_LAYOUT: u32 = 2;

@@ -93,10 +93,8 @@ struct Batch {
 fn batches(runs: &[Started], threads: usize) -> Vec<Batch> {
     let (mut batches, mut filling) = (Vec::<Batch>::new(), HashMap::<(&str, TypeId), (usize, usize)>::new());
     for (place, Started { run, dataset, .. }) in runs.iter().enumerate() {
-        let (seconds, most) = (
-            own_seconds(run, &dataset.size()),
-            run.algorithm.estimate(&dataset.size()).map_or(1, |estimate| estimate.batch as usize),
-        );
+        let size = dataset.size();
+        let most = run.algorithm.estimate(&size).map_or(1, |estimate| estimate.batch as usize);
         let (batch, room) = filling.entry((&run.data, run.algorithm.learner_type())).or_default();
         if *room == 0 || batches[*batch].runs.len() >= most.min(*room) {
             (*batch, *room) = (batches.len(), runs.len().div_ceil(threads));
@@ -104,7 +102,7 @@ fn batches(runs: &[Started], threads: usize) -> Vec<Batch> {
         }
         *room = most.min(*room);
         batches[*batch].runs.push(place);
-        batches[*batch].seconds += seconds;
+        batches[*batch].seconds += own_seconds(run, &size);
     }
     batches.sort_by(|a, b| b.seconds.total_cmp(&a.seconds));
     batches
@@ -153,9 +151,8 @@ impl Session<'_> {
     /// The outcomes of a batch's runs with their numbers, but for those that were cancelled.
     fn compute_batch(&self, runs: &[Started], batch: &Batch) -> Vec<(NodeId, Result<Outcome, Invalid>)> {
         let (mut ended, mut prepared, cancel) = (Vec::new(), Vec::new(), &self.runner.cancel);
-        for Started { id, run, state, dataset } in
-            batch.runs.iter().map(|&place| &runs[place]).take_while(|_| !cancel.is_cancelled())
-        {
+        for &place in batch.runs.iter().take_while(|_| !cancel.is_cancelled()) {
+            let Started { id, run, state, dataset } = &runs[place];
             match contain(|| PreparedRun::new(run.clone(), dataset.clone(), None)) {
                 Ok(run) => prepared.push((*id, run, state.as_deref())),
                 Err(cause) => ended.push((*id, Err(cause))),
@@ -172,10 +169,8 @@ impl Session<'_> {
         }
         ended.retain(|(_, outcome)| outcome.is_ok() || !cancel.is_cancelled());
         if ended.len() == batch.runs.len() {
-            self.report(
-                ended.iter().filter(|(id, _)| *id < self.asked).count(),
-                (1.0 - watcher.reported) * batch.seconds,
-            );
+            let asked_for = ended.iter().filter(|(id, _)| *id < self.asked).count();
+            self.report(asked_for, (1.0 - watcher.reported) * batch.seconds);
         }
         ended
     }
@@ -210,9 +205,8 @@ impl Session<'_> {
 fn pool(threads: usize, cancel: &Cancel) -> Option<rayon::ThreadPool> {
     let spawn = |thread: rayon::ThreadBuilder| {
         let cancel = cancel.clone();
-        std::thread::Builder::new()
-            .spawn(move || cancel.watch(|| lending(Arc::new(OwnPool), || thread.run())))
-            .map(drop)
+        let work = move || cancel.watch(|| lending(Arc::new(OwnPool), || thread.run()));
+        std::thread::Builder::new().spawn(work).map(drop)
     };
     rayon::ThreadPoolBuilder::new().num_threads(threads).spawn_handler(spawn).build().ok()
 }
@@ -230,9 +224,8 @@ pub fn run_locally(
     let pool = (threads > 1).then(|| pool(threads, &runner.cancel)).flatten();
     let threads = if pool.is_some() { threads } else { 1 };
     let mut graph = Graph::default();
-    let ids = Vec::from_iter(
-        runs.iter().map(|(run, dataset)| graph.add(run.clone(), dataset.size()).expect("none has finished")),
-    );
+    let ids = runs.iter().map(|(run, dataset)| graph.add(run.clone(), dataset.size()).expect("none has finished"));
+    let ids = Vec::from_iter(ids);
     let datasets = HashMap::<_, _>::from_iter(runs.iter().map(|(run, dataset)| (&run.data, (dataset, dataset.size()))));
     let (mut actions, asked) = (graph.poll(), ids.iter().max().map_or(0, |last| last + 1));
     let seconds = |action: &Action| {

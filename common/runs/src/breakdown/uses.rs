@@ -72,12 +72,8 @@ fn rules(form: &Form<'_>, schema: &Schema) -> Vec<(Pattern, Vec<f64>)> {
         Form::Rules(rules) => {
             let class = |rule: &Rule| most_likely(&rule.prediction.probabilities(schema));
             let has_class = schema.target().has_one_class();
-            rules
-                .rules
-                .iter()
-                .take(Uses::MOST)
-                .map(|rule| (&*rule.conditions, has_class.then(|| class(rule))))
-                .collect()
+            let first = rules.rules.iter().take(Uses::MOST);
+            first.map(|rule| (&*rule.conditions, has_class.then(|| class(rule)))).collect()
         }
 
         Form::Card(card) => card.lines.iter().filter_map(|line| Some((conditions(&line.factor)?, None))).collect(),

@@ -85,9 +85,7 @@ fn gather_parts(run: &Run, target: Target, rounds: &mut Rounds<'_>) -> Result<Op
         run: Run { algorithm: part.clone(), threshold: None, metric: None, keep, ..run.clone() },
         role: part.as_part(),
     };
-    let learnt = rounds
-        .of(parts.iter().map(alone))?
-        .iter()
-        .map(|own| serde_bytes::Bytes::new(own.part.as_deref().unwrap_or_default()));
+    let finished = rounds.of(parts.iter().map(alone))?;
+    let learnt = finished.iter().map(|own| serde_bytes::Bytes::new(own.part.as_deref().unwrap_or_default()));
     encode(&Vec::from_iter(learnt)).map(Some).map_err(Halt::Fails)
 }

@@ -41,15 +41,22 @@ struct Node {
     size: Size,
     is_asked_for: bool,
     is_started: bool,
-    /// The last may still have places that are `awaited`.
-    rounds: Vec<Round>,
-    awaited: usize,
-    /// Its inner runs: by number those that were opened, by key those that have finished, and those that are its parts.
-    opened: Vec<NodeId>,
-    counted: HashSet<String>,
-    parts: Vec<String>,
-    inner_seconds: f64,
     waiters: Vec<Waiter>,
+    inner: Inner,
+}
+
+/// What a run knows of its inner runs.
+#[derive(Default)]
+struct Inner {
+    rounds: Vec<Round>,
+    /// How many places of the last round are still empty.
+    awaited: usize,
+    opened: Vec<NodeId>,
+    /// The keys of those that have finished, and the sum of their CPU seconds.
+    counted: HashSet<String>,
+    cpu_seconds: f64,
+    /// The keys of those that are its parts.
+    parts: Vec<String>,
     choice: Option<Choice>,
 }
 
@@ -111,23 +118,8 @@ impl Graph {
         let id = self.nodes.len();
         self.by_key.insert(key.clone(), id);
         self.actions.push(Action::Open { id, run: run.clone().into(), key: key.clone(), outer });
-        let (rounds, opened, counted, parts, waiters) = Default::default();
-        let node = Node {
-            run,
-            key,
-            size,
-            is_asked_for: false,
-            is_started: false,
-            rounds,
-            awaited: 0,
-            opened,
-            counted,
-            parts,
-            inner_seconds: 0.0,
-            waiters,
-            choice: None,
-        };
-        self.nodes.push(Some(node.into()));
+        let (is_asked_for, is_started, waiters, inner) = Default::default();
+        self.nodes.push(Some(Node { run, key, size, is_asked_for, is_started, waiters, inner }.into()));
         self.due.push_back(id);
         id
     }
@@ -136,8 +128,9 @@ impl Graph {
     pub fn poll(&mut self) -> Vec<Action> {
         let mut ready = Vec::new();
         while let Some(id) = self.due.pop_front() {
-            let Some(Node { run, size, rounds, .. }) = self.nodes[id].as_deref() else { continue };
-            match run.algorithm.estimate(size).map_err(Halt::Fails).and_then(|_| settle(run, size.target, rounds)) {
+            let Some(Node { run, size, inner, .. }) = self.nodes[id].as_deref() else { continue };
+            let suits = run.algorithm.estimate(size).map_err(Halt::Fails);
+            match suits.and_then(|_| settle(run, size.target, &inner.rounds)) {
                 Ok(settled) => ready.push((id, settled)),
                 Err(Halt::Needs(inner)) => self.begin_round(id, inner),
                 Err(Halt::Fails(cause)) => self.actions.push(Action::Fail { id, cause }),
@@ -146,7 +139,8 @@ impl Graph {
         // Runs start last, since a later one may have asked an earlier one to keep more.
         for (id, Settled { run, choice, state }) in ready {
             let node = self.node(id);
-            (node.is_started, node.choice, node.rounds, node.counted) = (true, choice, Vec::new(), HashSet::new());
+            node.is_started = true;
+            (node.inner.choice, node.inner.rounds, node.inner.counted) = (choice, Vec::new(), HashSet::new());
             let run = Run { keep: node.run.keep, ..run }.into();
             self.actions.push(Action::Start { id, run, state });
         }
@@ -155,53 +149,47 @@ impl Graph {
 
     fn begin_round(&mut self, id: NodeId, inner: Vec<InnerRun>) {
         let node = self.node(id);
-        node.rounds.push(vec![Arc::default(); inner.len()]);
-        node.awaited = inner.len();
+        node.inner.rounds.push(vec![Arc::default(); inner.len()]);
+        node.inner.awaited = inner.len();
         let size = node.size;
         for (place, InnerRun { run, role }) in inner.into_iter().enumerate() {
             let key = run.key();
             if run.keep.part {
                 *self.uses.entry(key.clone()).or_default() += 1;
-                self.node(id).parts.push(key.clone());
+                self.node(id).inner.parts.push(key.clone());
             }
             if let Some(finished) = self.served(&run, &key) {
                 self.deliver(id, place, &key, &finished);
             } else {
                 let own = self.open(run, key, size, Some(id));
                 self.node(own).waiters.push(Waiter { id, place, role });
-                self.node(id).opened.push(own);
+                self.node(id).inner.opened.push(own);
             }
         }
     }
 
     fn deliver(&mut self, id: NodeId, place: usize, key: &str, finished: &Arc<FinishedRun>) {
-        let Some(node) = &mut self.nodes[id] else { return };
-        node.rounds.last_mut().expect("it has begun a round")[place] = finished.clone();
-        if node.counted.insert(key.into()) {
-            node.inner_seconds += finished.cpu_seconds;
+        let Some(Node { inner, .. }) = self.nodes[id].as_deref_mut() else { return };
+        inner.rounds.last_mut().expect("it has begun a round")[place] = finished.clone();
+        if inner.counted.insert(key.into()) {
+            inner.cpu_seconds += finished.cpu_seconds;
         }
-        node.awaited -= 1;
-        self.due.extend((node.awaited == 0).then_some(id));
+        inner.awaited -= 1;
+        self.due.extend((inner.awaited == 0).then_some(id));
     }
 
     /// Takes in a started run's outcome, and adds to it what was chosen. Returns its CPU seconds with those of its inner runs.
     pub fn finish(&mut self, id: NodeId, outcome: &mut Outcome, cpu_seconds: f64) -> f64 {
-        let Node { run, key, parts, inner_seconds, waiters, choice, .. } =
-            *self.nodes[id].take().expect("it ends once");
-        let (cpu_seconds, keep) = (cpu_seconds + inner_seconds, Keep { part: false, ..run.keep });
-        outcome.choice = choice;
+        let Node { run, key, waiters, inner, .. } = *self.nodes[id].take().expect("it ends once");
+        let (cpu_seconds, keep) = (cpu_seconds + inner.cpu_seconds, Keep { part: false, ..run.keep });
+        outcome.choice = inner.choice;
         outcome.part.take_if(|_| !self.uses.contains_key(&key));
         let part = outcome.part.as_deref().map(Arc::from).or_else(|| self.finished.get(&key)?.part.clone());
-        let finished = Arc::new(FinishedRun {
-            keep,
-            metrics: outcome.metrics.clone(),
-            undefined: outcome.undefined.clone(),
-            cpu_seconds,
-            part,
-        });
+        let (metrics, undefined) = (outcome.metrics.clone(), outcome.undefined.clone());
+        let finished = Arc::new(FinishedRun { keep, metrics, undefined, cpu_seconds, part });
         waiters.into_iter().for_each(|waiter| self.deliver(waiter.id, waiter.place, &key, &finished));
         self.finished.insert(key, finished);
-        parts.into_iter().for_each(|part| self.release(part));
+        inner.parts.into_iter().for_each(|part| self.release(part));
         cpu_seconds
     }
 
@@ -225,7 +213,7 @@ impl Graph {
 
     /// Ends a run without a result. The parts that it has gathered stay, for the next try.
     pub fn forget(&mut self, id: NodeId) {
-        let opened = self.nodes[id].take().into_iter().flat_map(|node| node.opened);
+        let opened = self.nodes[id].take().into_iter().flat_map(|node| node.inner.opened);
         let unwanted = Vec::from_iter(opened.filter(|&inner| self.is_unwanted(inner)));
         self.actions.extend(unwanted.into_iter().map(Action::Abandon));
     }

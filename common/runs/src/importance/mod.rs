@@ -1,3 +1,8 @@
 //! How much a model relies on each attribute.
-pub(crate) mod permutation;
-pub(crate) mod twins;
+
+mod permutation;
+mod twins;
+
+pub(crate) use permutation::Subject;
+pub use permutation::{Importance, MeasuredOn};
+pub use twins::Twins;

@@ -81,14 +81,8 @@ impl Twins {
         }
         let (Self { algorithm, seed, dataset, .. }, training) = (self, self.dataset.training(learnt));
         let (twin, schema) = (train(algorithm, &training, *seed, threads)?, &training.schema);
-        let subject = Subject {
-            model: &*twin,
-            schema,
-            scale: dataset.scale(),
-            seed: seed.stream().bits(),
-            dataset,
-            columns: columns_of(schema.class_names(), dataset.schema.class_names()),
-        };
+        let (seed, columns) = (seed.stream().bits(), columns_of(schema.class_names(), dataset.schema.class_names()));
+        let subject = Subject { model: &*twin, schema, scale: dataset.scale(), seed, dataset, columns };
         Some(subject.on_held_out_rows(held_out, draws))
     }
 }

@@ -14,7 +14,7 @@ use serde::{Deserialize, Serialize};
 use super::needs::Need;
 use crate::any_model::AnyModel;
 use crate::blend_model::BlendModel;
-use crate::importance::permutation::{Importance, Subject};
+use crate::importance::{Importance, Subject};
 use crate::run::{NUMERICS, Run};
 
 /// A batch has about so many cells and probabilities in all, within these rows. The fewest fill a vector.
@@ -70,19 +70,19 @@ impl ModelFile {
     pub(crate) fn new(run: &Run, schema: Schema, model: Arc<dyn AnyModel>) -> Self {
         let spec = run.algorithm.spec();
         Self {
+            numerics: NUMERICS,
             kind: spec.kind.clone(),
+            kind_numerics: spec.numerics.clone(),
             settings: run.algorithm.all_settings(),
             seed: run.seed,
             schema,
+            reads: Vec::new(),
             importance: None,
+            least: run.fixed_threshold(),
             class_rows: None,
             scale: None,
             label_order: None,
-            least: run.fixed_threshold(),
-            numerics: NUMERICS,
-            kind_numerics: spec.numerics.clone(),
             model,
-            reads: Vec::new(),
             needs: OnceLock::new(),
         }
     }

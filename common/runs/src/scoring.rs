@@ -1,0 +1,111 @@
+//! The outcome of a run, from its model or from an outside program's predictions.
+
+use std::sync::Arc;
+
+use eciton_data::{Scale, Schema};
+use eciton_learn::{Fitted, Invalid};
+use eciton_stats::{Groups, Metric, Scored, Scores, Scoring, Threshold};
+use ndarray::Array2;
+
+use crate::any_model::AnyModel;
+use crate::breakdown::{Breakdown, Uses};
+use crate::evaluation::{information, sizes, with_predictions};
+use crate::importance::{Importance, Twins};
+use crate::model_file::{ModelFile, columns_of};
+use crate::outcome::Outcome;
+use crate::part::Part;
+use crate::predictions::Predictions;
+use crate::prepared::PreparedRun;
+use crate::program::Predicted;
+use crate::threshold::Wanted;
+
+impl PreparedRun {
+    pub(crate) fn score_model(&self, fitted: Fitted<Arc<dyn AnyModel>>, threads: usize) -> Result<Outcome, Invalid> {
+        let (Self { run, dataset, train, test, .. }, Fitted { model, trace, first_search, .. }) = (self, fitted);
+        let mut model = ModelFile::new(run, self.schema.clone(), model);
+        let scale = || Scale::of(&dataset.numbers_of(train), &dataset.weights.select(train));
+        (model.class_rows, model.scale) = (self.class_rows.clone(), self.schema.target().is_number().then(scale));
+        if run.keep.models {
+            model.importance = self.importance(&model, threads);
+            model.keep_what_it_needs(dataset, train);
+        }
+        let mut outcome = Outcome::default();
+        if test.is_empty() {
+            outcome.metrics.extend(run.fixed_threshold().map(|least| (Metric::THRESHOLD, least)));
+        } else {
+            outcome = with_predictions(&model, dataset, test, |groups| self.score(groups, None, false))?;
+        }
+        outcome.part = run.keep.part.then(|| Part::of_model(&*model.model)).transpose()?;
+        outcome.model = run.keep.models.then(|| model.to_bytes()).transpose()?;
+        outcome.breakdown.iter_mut().for_each(|breakdown| breakdown.uses = Uses::of(&model));
+        let iterations = run.algorithm.kind().about.counts_iterations.then_some(trace.len() as f64);
+        outcome.metrics.extend(sizes(&model).chain(iterations.map(|count| (Metric::ITERATIONS, count))));
+        // No one reads an inner run's trace.
+        if run.inner.is_none() {
+            (outcome.first_search, outcome.trace) = (first_search.min(trace.len()), trace);
+        }
+        outcome.check_numbers().map(|()| outcome)
+    }
+
+    /// `None` for a model that can be read, or if measuring would take too long beside the training.
+    fn importance(&self, model: &ModelFile, threads: usize) -> Option<Importance> {
+        let subject = model.subject(&self.dataset);
+        let draws = subject.draws_in_training(self.train.len(), self.training_seconds)?;
+        subject.out_of_bag(&self.train, draws).or_else(|| {
+            let attributes = Vec::from_iter(0..self.schema.attributes.len());
+            Twins::new(&self.run, &self.dataset, &self.train, attributes).measure(draws, threads)
+        })
+    }
+
+    pub(crate) fn score_program(&self, predicted: Predicted) -> Result<Outcome, Invalid> {
+        let part = self.run.keep.part.then(|| Part::of_program(&predicted)).transpose()?;
+        let Predicted { probabilities, decided, is_crisp, provenance } = predicted;
+        let (rows, columns) =
+            (self.test.len(), columns_of(self.schema.class_names(), self.dataset.schema.class_names()));
+        let by_all_classes = |own: &Array2<f64>| {
+            let share = |(row, class): (usize, usize)| columns[class].map_or(0.0, |column| own[[row, column]]);
+            Scores {
+                groups: Array2::from_shape_fn((rows, columns.len()), share),
+                group_of_row: (0..rows as u32).collect(),
+            }
+        };
+        let scored =
+            self.score(&by_all_classes(&probabilities), decided.as_ref().map(by_all_classes).as_ref(), is_crisp);
+        scored.check_numbers().map(|()| Outcome { provenance: Some(provenance), part, ..scored })
+    }
+
+    /// All that follows from the predictions for the test rows. See [`Scoring`] for `decided` and `is_crisp`.
+    fn score(&self, groups: &dyn Groups, decided: Option<&Scores>, is_crisp: bool) -> Outcome {
+        let Self { run, dataset, test, .. } = self;
+        let (schema, truth, weights) = (&dataset.schema, &dataset.truth.select(test), &dataset.weights.select(test));
+        let threshold = schema.positive_class().and_then(|positive| {
+            // An inner run finds the best threshold on its test rows, which are training rows of the outer run.
+            let goal = run.algorithm.threshold().and_then(Wanted::goal).filter(|_| run.inner.is_some());
+            let scores = groups.whole();
+            let rows = test.iter().enumerate().map(|(at, &row)| {
+                (scores.row(at)[positive], dataset.labels().of(row as usize) == [positive as u32], weights.of(at))
+            });
+            let least = run.fixed_threshold().or_else(|| goal?.best_threshold(rows.collect()))?;
+            Some(Threshold { positive, least })
+        });
+        let information = self.class_rows.as_ref().map(|counted| information(counted, &self.schema, dataset));
+        let (information, go_roots) = (information.as_deref(), run.go_roots);
+        let scoring = Scoring { schema, truth, weights, go_roots, threshold, is_crisp, information, decided };
+        let scored = Scored::new(groups, scoring);
+        let breakdown = run.is_reported().then(|| Breakdown::new(groups, &scored, dataset, test));
+        let curve = if run.inner.is_none() { scored.curve } else { Vec::new() };
+        let mut outcome = Outcome { breakdown, metrics: scored.metrics, curve, ..Outcome::default() };
+        outcome.metrics.extend(threshold.map(|threshold| (Metric::THRESHOLD, threshold.least)));
+        let scores = Metric::known().filter(|metric| !metric.is_count() && fits(metric, schema));
+        outcome.undefined = scores.filter(|metric| outcome.metric(metric).is_none()).collect();
+        outcome.predictions = run.keep.predictions.then(|| {
+            let predictions = Predictions::new(&groups.whole(), decided.filter(|_| threshold.is_none()), dataset, test);
+            serde_json::to_string(&predictions).expect("predictions have no map")
+        });
+        outcome
+    }
+}
+
+fn fits(metric: &Metric, schema: &Schema) -> bool {
+    metric.applies_to(schema.target()) && !metric.lacks_positive(schema) && !metric.lacks_aspect(schema)
+}
