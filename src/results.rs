@@ -19,7 +19,6 @@ use crate::model::Model;
 pub struct Results {
     snapshot: Snapshot,
     registry: Registry,
-    notices: Vec<String>,
     /// For each of the plan's cells.
     outcomes: Vec<Result<Arc<Outcome>, Invalid>>,
 }
@@ -39,31 +38,18 @@ fn text(write: impl FnOnce(&mut Vec<u8>) -> io::Result<()>) -> String {
 }
 
 impl Results {
-    pub(crate) fn new(
-        plan: Plan,
-        registry: Registry,
-        notices: Vec<String>,
-        outcomes: Vec<Result<Arc<Outcome>, Invalid>>,
-    ) -> Self {
-        let (cells, computed_by) = (Vec::from_iter(plan.cells()), vec![format!("Eciton {VERSION}")]);
-        let (runs, curves, totals) = Default::default();
-        let mut snapshot = Snapshot { plan, numerics: NUMERICS, computed_by, runs, curves, totals };
-        for (place, cell) in cells.into_iter().enumerate() {
-            let mut recorded = Recorded { cell, key: place.to_string(), finished: None, failure: None };
-            match outcomes[place].as_deref() {
-                Err(Invalid(cause)) => recorded.failure = Some(cause.clone()),
-                Ok(outcome @ Outcome { trace, first_search, curve, breakdown, .. }) => {
-                    recorded.finished = Some(Finished::untimed(outcome));
-                    let pair = (cell.dataset, cell.algorithm);
-                    snapshot.curves.entry(pair).or_default().add(&trace[..*first_search], curve);
-                    if let Some(breakdown) = breakdown {
-                        snapshot.totals.entry(pair).or_default().add(cell, breakdown.clone());
-                    }
-                }
+    pub(crate) fn new(plan: Plan, registry: Registry, outcomes: Vec<Result<Arc<Outcome>, Invalid>>) -> Self {
+        let cells = Vec::from_iter(plan.cells());
+        let mut snapshot = Snapshot::new(plan, NUMERICS, vec![format!("Eciton {VERSION}")], Vec::new());
+        for (place, (cell, outcome)) in cells.into_iter().zip(&outcomes).enumerate() {
+            let (finished, failure) = (outcome.as_deref().ok(), outcome.as_ref().err().map(Invalid::to_string));
+            if let Some(Outcome { trace, first_search, curve, breakdown, .. }) = finished {
+                snapshot.add(cell, &trace[..*first_search], curve, breakdown.clone());
             }
-            snapshot.runs.push(recorded);
+            let finished = finished.map(Finished::untimed);
+            snapshot.runs.push(Recorded { cell, key: place.to_string(), finished, failure });
         }
-        Self { snapshot, registry, notices, outcomes }
+        Self { snapshot, registry, outcomes }
     }
 
     /// All runs: by dataset, algorithm, repeat and fold, in the study's order.
@@ -81,7 +67,7 @@ impl Results {
 
     /// What a careful analyst would want to know of the data and the settings.
     pub fn notices(&self) -> &[String] {
-        &self.notices
+        &self.snapshot.plan.notices
     }
 
     /// The text of `results.csv`.

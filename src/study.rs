@@ -81,22 +81,22 @@ impl Study {
     /// Checks all data, and then computes all runs. A run that fails is no error: see [`RunResult`](crate::RunResult).
     pub fn run(&self, runner: &Runner) -> Result<Results, Error> {
         let (mut study, mut datasets) = (eciton_study::Study::new(&self.file, &self.registry), Vec::new());
-        let mut all_notices = Vec::new();
+
         for entry in &self.file.datasets {
             let at_its_line = |error: DataError| Error::new(self.file.error(entry.span.clone(), error.to_string()));
             let Loaded { dataset, notices } = self.load(entry).map_err(at_its_line)?;
-            all_notices.extend(study.add(entry, &dataset, &notices).map_err(Error::new)?);
+            study.add(entry, &dataset, &notices).map_err(Error::new)?;
             datasets.push(Arc::new(dataset));
         }
         for (name, dataset) in &self.given {
-            all_notices.extend(study.add_given(name, &dataset.data, dataset.notices()).map_err(Error::new)?);
+            study.add_at(None, name, &dataset.data, dataset.notices()).map_err(Error::new)?;
             datasets.push(dataset.data.clone());
         }
-        all_notices.extend(study.check().map_err(Error::new)?);
+        study.check().map_err(Error::new)?;
 
         let runs = Vec::from_iter(study.plan.cells().map(|cell| (study.run(cell), datasets[cell.dataset].clone())));
         let outcomes = run_locally(runner, &runs).map_err(Error::cancelled)?;
-        Ok(Results::new(study.plan, self.registry.clone(), all_notices, outcomes))
+        Ok(Results::new(study.plan, self.registry.clone(), outcomes))
     }
 }
 

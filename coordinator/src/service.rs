@@ -185,11 +185,8 @@ impl coordinator_server::Coordinator for Coordinator {
     }
 
     async fn fetch(&self, request: Request<FetchRequest>) -> Result<Response<Self::FetchStream>, Status> {
-        let blob = self
-            .blobs()
-            .get(&request.get_ref().hash)
-            .cloned()
-            .ok_or_else(|| Status::not_found("no data has this hash"))?;
+        let blob = self.blobs().get(&request.get_ref().hash).cloned();
+        let blob = blob.ok_or_else(|| Status::not_found("no data has this hash"))?;
         let starts = (0..blob.len()).step_by(proto::CHUNK_BYTES);
         let chunks = starts.map(move |start| Ok(Chunk { bytes: blob.read(start, proto::CHUNK_BYTES)? }));
         Ok(Response::new(Box::pin(stream::iter(chunks))))

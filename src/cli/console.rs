@@ -76,6 +76,10 @@ pub fn notice(text: &str) {
     say(&format!("notice: {text}"));
 }
 
+pub fn notices(all: impl IntoIterator<Item = impl AsRef<str>>) {
+    all.into_iter().for_each(|text| notice(text.as_ref()));
+}
+
 pub fn error(text: &str) {
     if is_json() { tracing::error!("{text}") } else { say(&format!("error: {text}")) }
 }

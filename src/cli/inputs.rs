@@ -137,7 +137,7 @@ impl Labels {
     pub fn load_for(self, model: &ModelFile, path: &Path) -> Result<Dataset, Failure> {
         let Loaded { dataset, notices } = eciton_formats::load_for(&model.schema, &Source::file(path, self.options()))?;
         let surprises = [dataset.surprises(&model.schema, &model.reads), dataset.unseen_classes(&model.schema)];
-        notices.iter().chain(surprises.iter().flatten()).for_each(|notice| console::notice(notice));
+        console::notices(notices.iter().chain(surprises.iter().flatten()));
         Ok(dataset)
     }
 }
@@ -224,15 +224,14 @@ pub fn study<'a>(
     let (mut study, mut all) = (Study::new(file, registry), Vec::new());
     let is_sharded = file.algorithms.iter().all(|entry| entry.algorithm.is_always_sharded());
     for entry in &file.datasets {
-        let loaded = eciton_formats::load_spilling(
-            &entry.files.source(entry.options.clone(), |file| catalog.locate(file))?,
-            is_sharded,
-        );
+        let source = entry.files.source(entry.options.clone(), |file| catalog.locate(file))?;
+        let loaded = eciton_formats::load_spilling(&source, is_sharded);
         let Loaded { dataset, notices } = loaded.map_err(|error| file.error(entry.span.clone(), error.to_string()))?;
-        study.add(entry, &dataset, &notices)?.iter().for_each(|notice| console::notice(notice));
+        study.add(entry, &dataset, &notices)?;
         each(&study.plan, &dataset);
         all.push(Data::new(dataset));
     }
-    study.check()?.iter().for_each(|notice| console::notice(notice));
+    study.check()?;
+    console::notices(&study.plan.notices);
     Ok((study, all))
 }

@@ -67,12 +67,8 @@ async fn connect(config: &Config) -> Result<Channel, Status> {
         Some(pipes) => {
             let pipe = move |_| {
                 let (near, far) = tokio::io::duplex(1 << 20);
-                std::future::ready(
-                    pipes
-                        .send(far)
-                        .map(|()| TokioIo::new(near))
-                        .map_err(|_| io::Error::from(io::ErrorKind::BrokenPipe)),
-                )
+                let sent = pipes.send(far).map_err(|_| io::Error::from(io::ErrorKind::BrokenPipe));
+                std::future::ready(sent.map(|()| TokioIo::new(near)))
             };
             config.endpoint.connect_with_connector(tower::service_fn(pipe)).await
         }

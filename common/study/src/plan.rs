@@ -62,7 +62,7 @@ pub struct PlannedDataset {
     pub fixed: bool,
     pub metric: Metric,
     pub origin: String,
-    /// See [`Breakdown::classes`](eciton_learn::Breakdown::classes).
+    /// See [`Breakdown::classes`](eciton_runs::Breakdown::classes).
     pub classes: BTreeMap<u32, String>,
     /// Whether a column gives its folds, and whether one gives groups that a fold keeps together.
     pub has_own_folds: bool,

@@ -3,13 +3,13 @@
 use std::collections::BTreeMap;
 
 use eciton_colony::TracePoint;
-use eciton_runs::{Choice, Outcome};
+use eciton_runs::{Breakdown, Choice, Outcome};
 use eciton_stats::Metric;
 
 use crate::plan::{Cell, Plan};
 use crate::totals::Totals;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Finished {
     pub metrics: Vec<(Metric, f64)>,
     pub cpu_seconds: f64,
@@ -27,14 +27,7 @@ impl Finished {
         let mut metrics = outcome.metrics.clone();
         metrics.sort_by(|a, b| a.0.name().cmp(b.0.name()));
         let versions = outcome.provenance.as_ref().map(|provenance| provenance.versions.clone());
-        Self {
-            metrics,
-            versions,
-            cpu_seconds: 0.0,
-            leases: [0; 3],
-            worker: String::new(),
-            choice: outcome.choice.clone(),
-        }
+        Self { metrics, versions, choice: outcome.choice.clone(), ..Self::default() }
     }
 
     pub fn metric(&self, metric: &Metric) -> Option<f64> {
@@ -106,6 +99,18 @@ pub struct Snapshot {
 }
 
 impl Snapshot {
+    /// With no curves and totals yet.
+    pub fn new(plan: Plan, numerics: u32, computed_by: Vec<String>, runs: Vec<Recorded>) -> Self {
+        Self { plan, numerics, computed_by, runs, curves: BTreeMap::new(), totals: BTreeMap::new() }
+    }
+
+    /// Adds a run's curves and breakdown to those of its algorithm and dataset. `trace` is that of its first search.
+    pub fn add(&mut self, cell: Cell, trace: &[TracePoint], curve: &[f32], breakdown: Option<Breakdown>) {
+        let pair = (cell.dataset, cell.algorithm);
+        self.curves.entry(pair).or_default().add(trace, curve);
+        breakdown.into_iter().for_each(|breakdown| self.totals.entry(pair).or_default().add(cell, breakdown));
+    }
+
     pub fn finished(&self) -> usize {
         self.runs.iter().filter(|run| run.finished.is_some()).count()
     }

@@ -1,7 +1,6 @@
 //! A study whose data has been read and checked, and its runs.
 
 use std::collections::BTreeMap;
-use std::ops::Range;
 
 use eciton_data::words::find;
 use eciton_data::{Dataset, Schema, Target};
@@ -45,30 +44,20 @@ impl<'a> Study<'a> {
         Self { plan, file, registry }
     }
 
-    /// Adds a dataset that the study file names. Returns the notices about it, with those of its reader.
-    pub fn add(
-        &mut self,
-        entry: &DatasetEntry,
-        dataset: &Dataset,
-        notices: &[String],
-    ) -> Result<Vec<String>, StudyError> {
-        self.add_at(entry.span.clone(), &entry.name, entry.origin(), dataset, notices)
+    /// Adds a dataset that the study file names, with its reader's notices.
+    pub fn add(&mut self, entry: &DatasetEntry, loaded: &Dataset, notices: &[String]) -> Result<(), StudyError> {
+        self.add_at(Some(entry), &entry.name, loaded, notices)
     }
 
-    /// Likewise for one that a program has handed in.
-    pub fn add_given(&mut self, name: &str, dataset: &Dataset, notices: &[String]) -> Result<Vec<String>, StudyError> {
-        self.add_at(StudyFile::NOWHERE, name, "given by a program".into(), dataset, notices)
-    }
-
-    /// Every algorithm must take the dataset, and the protocol must be able to cut it into folds.
-    fn add_at(
+    /// Likewise, with no `entry` if a program has handed it in. Every algorithm must take it, and it must have enough rows.
+    pub fn add_at(
         &mut self,
-        span: Range<usize>,
+        entry: Option<&DatasetEntry>,
         name: &str,
-        origin: String,
         dataset: &Dataset,
         notices: &[String],
-    ) -> Result<Vec<String>, StudyError> {
+    ) -> Result<(), StudyError> {
+        let span = entry.map_or(StudyFile::NOWHERE, |entry| entry.span.clone());
         let (file, size, partition) = (self.file, dataset.size(), &dataset.partition);
         let refuse = |why: String| file.error(span.clone(), format!("the dataset `{name}` {why}"));
         if self.plan.datasets.iter().any(|other| other.name == name) {
@@ -82,12 +71,8 @@ impl<'a> Study<'a> {
         let training = partition
             .test_from
             .map_or(size.rows - size.rows.div_ceil(folds.unwrap_or(1) as usize), |from| from as usize);
-        if let Some(inner) = file
-            .algorithms
-            .iter()
-            .filter_map(|entry| entry.algorithm.inner_folds())
-            .find(|&inner| training < inner as usize)
-        {
+        let mut inner_folds = file.algorithms.iter().filter_map(|entry| entry.algorithm.inner_folds());
+        if let Some(inner) = inner_folds.find(|&inner| training < inner as usize) {
             return Err(refuse(format!("has {training} training rows, too few for {inner} inner folds")));
         }
         let all_folds = self.plan.datasets.iter().map(|other| other.folds).chain([folds]);
@@ -104,32 +89,28 @@ impl<'a> Study<'a> {
             folds,
             fixed,
             metric,
-            origin,
+            origin: entry.map_or("given by a program".into(), DatasetEntry::origin),
             classes: Breakdown::classes(dataset),
             has_own_folds: partition.folds.is_some(),
             has_groups: partition.groups.is_some(),
         });
 
         let small = folds.filter(|_| partition.folds.is_none()).and_then(|folds| dataset.small_classes(folds));
-        let notices = Vec::from_iter(notices.iter().chain(&small).map(|notice| format!("{name}: {notice}")));
-        self.plan.notices.extend_from_slice(&notices);
-        Ok(notices)
+        self.plan.notices.extend(notices.iter().chain(&small).map(|notice| format!("{name}: {notice}")));
+        Ok(())
     }
 
     fn add_published(&mut self, dataset: &str, metric: &Metric) -> Result<(), StudyError> {
         for (entry, published) in self.file.published.iter().zip(&mut self.plan.published) {
             let row = find(dataset, &entry.datasets).ok().filter(|&row| !entry.scores[row].is_nan());
-            let score = row.map(|row| entry.scores[row]);
+            let (score, refuse) =
+                (row.map(|row| entry.scores[row]), |why| Err(self.file.error(entry.span.clone(), why)));
             if let Some(other) = row.and_then(|row| entry.other_metric(row, metric)) {
-                return Err(self
-                    .file
-                    .error(entry.span.clone(), format!("the table has `{other}`, and the study `{metric}`")));
+                return refuse(format!("the table has `{other}`, and the study `{metric}`"));
             }
             if let Some(score) = score.filter(|score| metric.is_fraction() && !(0.0..=1.0).contains(score)) {
-                let why = format!(
-                    "`{dataset}` has {score} there, and `{metric}` is a fraction; for percentages, add `percent = true`"
-                );
-                return Err(self.file.error(entry.span.clone(), why));
+                let advice = "for percentages, add `percent = true`";
+                return refuse(format!("`{dataset}` has {score} there, and `{metric}` is a fraction; {advice}"));
             }
             published.scores.push(score);
         }
@@ -165,9 +146,9 @@ impl<'a> Study<'a> {
         }
     }
 
-    /// Call it once all datasets are added. It returns notices of what the study file sets to no effect.
-    pub fn check(&mut self) -> Result<Vec<String>, StudyError> {
-        let (datasets, mut notices) = (&self.plan.datasets, Vec::new());
+    /// Call it once all datasets are added. It adds notices of what the study file sets to no effect.
+    pub fn check(&mut self) -> Result<(), StudyError> {
+        let (datasets, notices) = (&self.plan.datasets, &mut self.plan.notices);
         if datasets.is_empty() {
             return Err(self.file.error(StudyFile::NOWHERE, "a study needs at least one [[dataset]]"));
         }
@@ -193,17 +174,15 @@ impl<'a> Study<'a> {
             let gaps = Vec::from_iter(gaps.map(|(dataset, _)| &*dataset.name));
             let lack = format!("{} has no score for {}", entry.name, gaps.join(", "));
             if gaps.len() == datasets.len() {
-                return Err(self
-                    .file
-                    .error(entry.span.clone(), format!("{lack}; its rows must have the datasets' names")));
+                let why = format!("{lack}; its rows must have the datasets' names");
+                return Err(self.file.error(entry.span.clone(), why));
             }
             notices.extend((!gaps.is_empty()).then(|| format!("{lack}, which the ranks and tests then leave out")));
         }
         if self.plan.protocol.go_roots && datasets.iter().all(|dataset| dataset.size.target != Target::Hierarchy) {
             notices.push("`go_roots` does nothing; it needs a hierarchy of classes".into());
         }
-        self.plan.notices.extend_from_slice(&notices);
-        Ok(notices)
+        Ok(())
     }
 
     pub fn algorithm(&self, number: usize) -> &Algorithm {
@@ -223,19 +202,12 @@ impl<'a> Study<'a> {
         let is_random = algorithm.kind().about.is_random || algorithm.inner_folds().is_some();
         let wants_model = plan.keep.models || cell.is_sample();
         Run {
-            data: dataset.hash.clone(),
-            algorithm: algorithm.clone(),
-            seed: plan.seed,
             repeat: if dataset.fixed && !is_random { 0 } else { cell.repeat },
             test_rows: plan.test_rows(cell.dataset, cell.repeat, cell.fold),
-            in_race: false,
-            inner: None,
             go_roots: plan.protocol.go_roots,
-
-            threshold: None,
             metric: Some(dataset.metric.clone()),
-
             keep: Keep { models: wants_model && !algorithm.is_outside(), ..plan.keep },
+            ..Run::training(dataset.hash.clone(), algorithm.clone(), plan.seed)
         }
     }
 

@@ -2,15 +2,15 @@
 
 use std::collections::HashMap;
 
-use eciton_runs::Run;
 use eciton_runs::graph::Action;
+use eciton_runs::{Run, own_seconds};
 
 use super::Driver;
 use super::entry::Entry;
+use super::parts::Parts;
 use crate::blob::Blob;
 use crate::request::{Data, Rows, RunRequest};
-use crate::scheduler::RunId;
-use crate::scheduler::RunInfo;
+use crate::scheduler::{RunId, RunInfo};
 use crate::store::{StoreError, Write};
 
 /// The requests that new runs answer for, by run.
@@ -53,7 +53,7 @@ impl Driver {
                         self.graph.forget(id);
                     }
                     Action::Abandon(_) => {}
-                    Action::Release(key) => self.writer.write(Write::Release { key }),
+                    Action::Release(key) => self.writer.write(key, Write::Release),
                 }
             }
         }
@@ -76,17 +76,30 @@ impl Driver {
         let (seconds, batch) =
             run.algorithm.estimate(&size).map_or((0.0, 1), |estimate| (estimate.seconds, estimate.batch));
         let algorithm = self.algorithms.insert_full(run.algorithm.to_toml()).0;
-        let info = RunInfo {
+        let learner = self.learners.insert_full(run.algorithm.learner_type()).0;
+        self.scheduler.add(RunInfo { data, algorithm, learner, batch, seconds });
+        let saved = self.checkpoints.remove(&key);
+        let (state, saved_parts, cost) =
+            saved.map_or_else(Default::default, |own| (Some(own.state), own.parts, own.cost));
+        let entry = Entry {
+            left: own_seconds(&run, &size),
+            saved_state: state.as_deref().map(crc32fast::hash),
+            run,
+            key,
+            label,
+            recipient,
+            cells,
+            size,
             data,
             algorithm,
-            learner: self.learners.insert_full(run.algorithm.learner_type()).0,
-            batch,
-            seconds,
+            state,
+            phase: None,
+            parts: Parts::default(),
+            saved_parts,
+            cost,
+            unsaved_seconds: 0.0,
+            error: None,
         };
-        self.scheduler.add(info);
-        let checkpoint = self.checkpoints.remove(&key);
-        let mut entry = Entry::new(run, key, label, size, &info, checkpoint);
-        (entry.cells, entry.recipient) = (cells, recipient);
         self.forecast.expect(algorithm, entry.left);
         self.runs.push(Some(entry.into()));
         (self.open, self.admitted) = (self.open + 1, self.admitted + cells);

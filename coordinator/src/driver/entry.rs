@@ -5,11 +5,11 @@ use std::sync::mpsc;
 use eciton_data::Size;
 use eciton_learn::Phase;
 use eciton_proto::RunState;
-use eciton_runs::{Outcome, Run, own_seconds};
+use eciton_runs::{Outcome, Run};
 
 use super::parts::Parts;
-use crate::scheduler::{AlgorithmId, DataId, RunInfo};
-use crate::store::{Answers, Checkpoint, Cost};
+use crate::scheduler::{AlgorithmId, DataId};
+use crate::store::{Answers, Cost};
 
 /// A run is checkpointed once its leases have taken this long. Its own CPU time would not do: a run that shares its
 /// leases, or waits on a slow link, gathers little of that, and a coordinator that is often killed would keep nothing.
@@ -47,37 +47,6 @@ pub(super) struct Entry {
 }
 
 impl Entry {
-    pub fn new(
-        run: Run,
-        key: String,
-        label: String,
-        size: Size,
-        info: &RunInfo,
-        checkpoint: Option<Checkpoint>,
-    ) -> Self {
-        let (state, saved_parts, cost) =
-            checkpoint.map_or_else(Default::default, |saved| (Some(saved.state), saved.parts, saved.cost));
-        Self {
-            cells: 0,
-            size,
-            left: own_seconds(&run, &size),
-            run,
-            key,
-            label,
-            recipient: None,
-            data: info.data,
-            algorithm: info.algorithm,
-            saved_state: state.as_deref().map(crc32fast::hash),
-            state,
-            phase: None,
-            parts: Parts::default(),
-            saved_parts,
-            cost,
-            unsaved_seconds: 0.0,
-            error: None,
-        }
-    }
-
     pub fn to_wire(&self) -> RunState {
         RunState { run: self.run.to_json(), state: self.state.clone() }
     }

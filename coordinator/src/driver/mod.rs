@@ -201,22 +201,18 @@ impl Driver {
     fn lease(&self, number: LeaseId, job: &Job) -> Option<proto::Lease> {
         let entry = |run: usize| self.runs[run].as_deref();
         let first = entry(job.runs()[0])?;
-        let mut shard_of = String::new();
-        let (data, grain) = match job {
+        let (mut data, mut shard_of) = (first.data, String::new());
+        let grain = match job {
             &Job::Runs { ref runs, slice, phase_seconds } => {
                 let runs = runs.iter().map(|&run| entry(run).map(Entry::to_wire)).collect::<Option<_>>()?;
-                (
-                    first.data,
-                    lease::Grain::Runs(proto::Runs { runs, slice_micros: slice.as_micros() as u64, phase_seconds }),
-                )
+                lease::Grain::Runs(proto::Runs { runs, slice_micros: slice.as_micros() as u64, phase_seconds })
             }
-            Job::Ants { tasks, .. } => (
-                first.data,
-                lease::Grain::Ants(proto::Ants { run: Some(first.to_wire()), first: tasks.start, end: tasks.end }),
-            ),
-            Job::Shard { run, data, .. } => {
-                shard_of = first.run.algorithm.to_json();
-                (*data, lease::Grain::Shard(self.sharded.question(*run)?))
+            Job::Ants { tasks, .. } => {
+                lease::Grain::Ants(proto::Ants { run: Some(first.to_wire()), first: tasks.start, end: tasks.end })
+            }
+            Job::Shard { run, data: shard, .. } => {
+                (data, shard_of) = (*shard, first.run.algorithm.to_json());
+                lease::Grain::Shard(self.sharded.question(*run)?)
             }
         };
         Some(proto::Lease { number, data: self.hashes[data].clone(), grain: Some(grain), shard_of })

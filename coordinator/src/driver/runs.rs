@@ -104,7 +104,7 @@ impl Driver {
         let new_state = entry.saved_state.is_none().then(|| state.clone());
         let state_sum = *entry.saved_state.get_or_insert_with(|| crc32fast::hash(state));
         let gain = Gain { state: new_state, state_sum, parts: entry.parts.take_unsaved(), cost: entry.cost.clone() };
-        self.writer.write(Write::Checkpoint { key: entry.key.clone(), gain });
+        self.writer.write(entry.key.clone(), Write::Checkpoint(gain));
     }
 
     fn close(&mut self, id: RunId) -> Option<Box<Entry>> {
@@ -124,12 +124,8 @@ impl Driver {
         if let Some(recipient) = entry.recipient {
             return drop(recipient.send(outcome));
         }
-        self.writer.write(Write::Finished {
-            key: entry.key,
-            run: Run { algorithm: entry.run.algorithm.without_folder(), ..entry.run }.into(),
-            outcome: outcome.into(),
-            cost: entry.cost,
-        });
+        let run = Run { algorithm: entry.run.algorithm.without_folder(), ..entry.run };
+        self.writer.write(entry.key, Write::Finished(run.into(), outcome.into(), entry.cost));
     }
 
     pub(super) fn give_up(&mut self, id: RunId) -> Option<Box<Entry>> {
@@ -146,6 +142,6 @@ impl Driver {
             let has_room = self.status.failures.len() < FAILURES_SHOWN;
             self.status.failures.extend(has_room.then(|| Failure { run: entry.label.clone(), cause: cause.clone() }));
         }
-        self.writer.write(Write::Failed { key: entry.key, cause });
+        self.writer.write(entry.key, Write::Failed(cause));
     }
 }

@@ -18,23 +18,12 @@ pub(super) type JobId = u64;
 /// Time since any fixed moment.
 pub type Time = Duration;
 
+/// A slice of `Runs` ends before a phase that could be spread and would take over `phase_seconds`.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Job {
-    /// It ends before a phase that could be spread and would take over `phase_seconds`.
-    Runs {
-        runs: Vec<RunId>,
-        slice: Duration,
-        phase_seconds: Option<f64>,
-    },
-    Ants {
-        run: RunId,
-        tasks: Range<u32>,
-    },
-    Shard {
-        run: RunId,
-        shard: u32,
-        data: DataId,
-    },
+    Runs { runs: Vec<RunId>, slice: Duration, phase_seconds: Option<f64> },
+    Ants { run: RunId, tasks: Range<u32> },
+    Shard { run: RunId, shard: u32, data: DataId },
 }
 
 impl Job {
@@ -46,19 +35,10 @@ impl Job {
     }
 }
 
+/// `Fail` gives up a run that has lost too many leases.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Action {
-    Lease {
-        worker: WorkerId,
-        lease: LeaseId,
-        job: Job,
-    },
-    Cancel {
-        worker: WorkerId,
-        lease: LeaseId,
-    },
-    /// The run has lost too many leases, and is given up.
-    Fail {
-        run: RunId,
-    },
+    Lease { worker: WorkerId, lease: LeaseId, job: Job },
+    Cancel { worker: WorkerId, lease: LeaseId },
+    Fail { run: RunId },
 }

@@ -78,19 +78,8 @@ impl Scheduler {
     /// Runs are numbered from 0. A new run does nothing until it is [resumed](Self::resume) or [asks](Self::ask).
     pub fn add(&mut self, info: RunInfo) -> RunId {
         self.remaining += info.seconds;
-        self.runs.push(Run {
-            info,
-            phase: None,
-            remaining: info.seconds,
-            losses: 0,
-            blamed_at: 0,
-            caution: 0,
-            failed_on: Vec::new(),
-            undivided: false,
-            is_declined: self.declined.contains(&info.algorithm),
-            jobs: 0,
-            closed: false,
-        });
+        let is_declined = self.declined.contains(&info.algorithm);
+        self.runs.push(Run { info, remaining: info.seconds, is_declined, ..Run::default() });
         self.runs.len() - 1
     }
 

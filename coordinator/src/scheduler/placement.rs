@@ -225,12 +225,8 @@ impl Scheduler {
     fn lease(&mut self, id: JobId, worker: WorkerId, now: Time) {
         let job = self.jobs[&id].job.clone();
         debug_assert!(job.runs().iter().all(|&run| self.can_compute(&self.workers[&worker], run)));
-        let step: f64 = job
-            .runs()
-            .iter()
-            .map(|&run| &self.runs[run])
-            .map(|run| run.phase.map_or(run.remaining / 10.0, |phase| phase.seconds))
-            .sum();
+        let runs = job.runs().iter().map(|&run| &self.runs[run]);
+        let step: f64 = runs.map(|run| run.phase.map_or(run.remaining / 10.0, |phase| phase.seconds)).sum();
         let expected = match job {
             Job::Runs { slice, .. } => Some(slice.as_secs_f64() + step),
             Job::Ants { .. } => Some(step),

@@ -4,7 +4,7 @@ use eciton_learn::Phase;
 
 use super::job::{AlgorithmId, DataId, LeaseId, WorkerId};
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub struct RunInfo {
     pub data: DataId,
     /// A worker that declines one run of an algorithm gets no other.
@@ -16,7 +16,7 @@ pub struct RunInfo {
     pub seconds: f64,
 }
 
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub(super) struct Run {
     pub info: RunInfo,
     /// `None` before it has started, and when only its scoring is left.

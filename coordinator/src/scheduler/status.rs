@@ -12,12 +12,8 @@ impl Scheduler {
     }
 
     pub fn running(&self) -> usize {
-        self.jobs
-            .values()
-            .filter(|open| !open.leases.is_empty())
-            .flat_map(|open| open.job.runs())
-            .collect::<BTreeSet<_>>()
-            .len()
+        let leased = self.jobs.values().filter(|open| !open.leases.is_empty());
+        BTreeSet::from_iter(leased.flat_map(|open| open.job.runs())).len()
     }
 
     pub fn lost(&self) -> u64 {

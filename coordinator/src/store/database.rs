@@ -91,10 +91,8 @@ impl Store {
     fn existing(folder: &Path) -> Result<Self, StoreError> {
         let path = folder.join(DATABASE);
         if !path.is_file() {
-            return Err(StoreError::Unusable {
-                path: folder.into(),
-                cause: format!("no study is here, as there is no {DATABASE}"),
-            });
+            let cause = format!("no study is here, as there is no {DATABASE}");
+            return Err(StoreError::Unusable { path: folder.into(), cause });
         }
         // Not read-only, so that SQLite can roll back a write that a crash cut short.
         let store = Self::connect(path, OpenFlags::default().difference(OpenFlags::SQLITE_OPEN_CREATE))?;

@@ -1,6 +1,6 @@
 //! Reading from the database.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::HashMap;
 use std::sync::Arc;
 
 use eciton_colony::TracePoint;
@@ -28,10 +28,8 @@ fn choice(connection: &Connection, key: &str) -> rusqlite::Result<Option<Choice>
 }
 
 fn versions(connection: &Connection, key: &str) -> rusqlite::Result<Option<String>> {
-    connection
-        .prepare_cached("SELECT versions FROM programs WHERE key = ?")?
-        .query_row([key], |row| row.get(0))
-        .optional()
+    let mut query = connection.prepare_cached("SELECT versions FROM programs WHERE key = ?")?;
+    query.query_row([key], |row| row.get(0)).optional()
 }
 
 impl Store {
@@ -48,7 +46,8 @@ impl Store {
     ) -> Result<HashMap<String, Arc<FinishedRun>>, StoreError> {
         self.with(|connection| upgrade::rename_keys(connection, wanted))?;
         let sql = format!(
-            "SELECT runs.key, runs.key IN (SELECT key FROM predictions), runs.key IN (SELECT key FROM models), undefined, cpu_seconds, state\n            FROM runs LEFT JOIN checkpoints ON checkpoints.key = runs.key || '{PART}' AND protocol = {STATE_LAYOUT}"
+            "SELECT runs.key, runs.key IN (SELECT key FROM predictions), runs.key IN (SELECT key FROM models), undefined, cpu_seconds, state
+            FROM runs LEFT JOIN checkpoints ON checkpoints.key = runs.key || '{PART}' AND protocol = {STATE_LAYOUT}"
         );
         self.with(|connection| {
             all(connection, &sql, |row| {
@@ -103,14 +102,8 @@ impl Store {
             let Some(plan) = plan.optional()? else { return Ok(None) };
             let computed_by =
                 "SELECT DISTINCT 'Eciton ' || version || ', ' || simd FROM cells JOIN runs USING (key) ORDER BY 1";
-            let mut snapshot = Snapshot {
-                runs: recorded(connection, &plan)?,
-                plan,
-                numerics,
-                computed_by: all(connection, computed_by, |row| row.get(0))?,
-                curves: BTreeMap::new(),
-                totals: BTreeMap::new(),
-            };
+            let (runs, computed_by) = (recorded(connection, &plan)?, all(connection, computed_by, |row| row.get(0))?);
+            let mut snapshot = Snapshot::new(plan, numerics, computed_by, runs);
             complete(connection, &mut snapshot).map(|()| Some(snapshot))
         })?;
         snapshot.map_or_else(|| Err(self.unusable(self.why_no_study()?)), Ok)
@@ -118,16 +111,12 @@ impl Store {
 
     /// Only `tune` saves runs without a study.
     fn why_no_study(&self) -> Result<String, StoreError> {
-        Ok(
-            match self
-                .with(|connection| connection.query_row("SELECT count(*) FROM runs", [], |row| row.get::<_, u64>(0)))?
-            {
-                0 => "it holds no study yet".into(),
-                runs => format!(
-                    "it holds {runs} finished runs of a race, and no study; `eciton tune` goes on from them, and prints the winner"
-                ),
-            },
-        )
+        let count = |connection: &Connection| connection.query_row("SELECT count(*) FROM runs", [], |row| row.get(0));
+        let advice = "`eciton tune` goes on from them, and prints the winner";
+        Ok(match self.with::<u64>(count)? {
+            0 => "it holds no study yet".into(),
+            runs => format!("it holds {runs} finished runs of a race, and no study; {advice}"),
+        })
     }
 }
 
@@ -143,35 +132,23 @@ fn recorded(connection: &Connection, plan: &Plan) -> rusqlite::Result<Vec<Record
             let planned = &plan.algorithms[cell.algorithm];
             let choice = if planned.tune.is_some() { choice(connection, &key)? } else { None };
             let versions = if planned.is_program() { versions(connection, &key)? } else { None };
-            Ok(Finished {
-                metrics: metrics(connection, &key)?,
-                cpu_seconds,
-                leases,
-                worker: row.get(6)?,
-                choice,
-                versions,
-            })
+            let (metrics, worker) = (metrics(connection, &key)?, row.get(6)?);
+            Ok(Finished { metrics, cpu_seconds, leases, worker, choice, versions })
         };
-        Ok(Recorded {
-            cell,
-            finished: row.get::<_, Option<f64>>(2)?.map(finished).transpose()?,
-            failure: row.get(1)?,
-            key,
-        })
+        let finished = row.get::<_, Option<f64>>(2)?.map(finished).transpose()?;
+        Ok(Recorded { cell, finished, failure: row.get(1)?, key })
     })
 }
 
 fn add_curves_and_totals(connection: &Connection, snapshot: &mut Snapshot) -> rusqlite::Result<()> {
     let mut query = connection.prepare("SELECT trace, precision_recall, coalesce(iterations, 0) FROM traces LEFT JOIN first_searches USING (key) WHERE key = ?")?;
     let mut breakdowns = connection.prepare("SELECT json FROM breakdowns WHERE key = ?")?;
-    for Recorded { cell, key, .. } in snapshot.runs.iter().filter(|run| run.finished.is_some()) {
+    let finished = snapshot.runs.iter().filter(|run| run.finished.is_some());
+    for (cell, key) in &Vec::from_iter(finished.map(|run| (run.cell, run.key.clone()))) {
         let (trace, curve, first_search): (Vec<[f32; 2]>, Vec<f32>, usize) =
             query.query_row([key], |row| Ok((json(row, 0)?, json(row, 1)?, row.get(2)?)))?;
         let trace = Vec::from_iter(trace.into_iter().take(first_search).map(|[best, mean]| TracePoint { best, mean }));
-        snapshot.curves.entry((cell.dataset, cell.algorithm)).or_default().add(&trace, &curve);
-        if let Some(breakdown) = breakdowns.query_row([key], |row| json(row, 0)).optional()? {
-            snapshot.totals.entry((cell.dataset, cell.algorithm)).or_default().add(*cell, breakdown);
-        }
+        snapshot.add(*cell, &trace, &curve, breakdowns.query_row([key], |row| json(row, 0)).optional()?);
     }
     Ok(())
 }

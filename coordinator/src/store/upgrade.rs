@@ -106,12 +106,8 @@ fn convert_predicted_numbers(connection: &Connection) -> rusqlite::Result<()> {
         let text = kept(connection, Kept::Predictions, &key)?.unwrap_or_default();
         let Ok(Earlier { rows, group_of_row, probabilities, numbers }) = serde_json::from_str(&text) else { continue };
         let predicted = group_of_row.iter().flat_map(|&group| probabilities.get(group)).map(|own| own[0]).collect();
-        keep(
-            connection,
-            Kept::Predictions,
-            &key,
-            &json!(PredictedNumbers { rows, truths: numbers, predicted }).to_string(),
-        )?;
+        let text = json!(PredictedNumbers { rows, truths: numbers, predicted }).to_string();
+        keep(connection, Kept::Predictions, &key, &text)?;
     }
     Ok(())
 }
@@ -126,11 +122,8 @@ fn earlier_keys(run: &Run) -> [String; 2] {
     };
     // The choice of a threshold was a tuning with one candidate.
     let folds = run.algorithm.inner_folds().filter(|_| run.inner.is_none());
-    let tune = run.algorithm.tune().cloned().or(folds.map(|inner_folds| Tune {
-        grid: BTreeMap::new(),
-        inner_folds,
-        metric: None,
-    }));
+    let lone = folds.map(|inner_folds| Tune { grid: BTreeMap::new(), inner_folds, metric: None });
+    let tune = run.algorithm.tune().cloned().or(lone);
     let words = tune.map_or_else(
         || words(&run.algorithm),
         |tune| vec![tune.key_word(run.algorithm.candidates().iter().map(words))],

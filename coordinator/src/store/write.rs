@@ -3,11 +3,11 @@
 use std::sync::mpsc;
 use std::time::{Duration, Instant};
 
-use eciton_runs::{Choice, Outcome, Run};
+use eciton_runs::{Outcome, Run};
 use eciton_stats::Metric;
 use eciton_study::Study;
 use rusqlite::Error::ToSqlConversionFailure;
-use rusqlite::{Connection, params};
+use rusqlite::{Connection, ToSql, params};
 use serde::Serialize;
 
 use super::checkpoints::{self, Cost};
@@ -22,29 +22,18 @@ const GATHER_TIMES: u32 = 8;
 const SHORTEST_GATHER: Duration = Duration::from_millis(20);
 const LONGEST_GATHER: Duration = Duration::from_millis(250);
 
+/// A change to what is stored of one run.
 pub(crate) enum Write {
-    Finished {
-        key: String,
-        run: Box<Run>,
-        outcome: Box<Outcome>,
-        cost: Cost,
-    },
-    Failed {
-        key: String,
-        cause: String,
-    },
-    Checkpoint {
-        key: String,
-        gain: Gain,
-    },
-    /// No blend needs this run as a part any longer.
-    Release {
-        key: String,
-    },
+    Finished(Box<Run>, Box<Outcome>, Cost),
+    Failed(String),
+    Checkpoint(Gain),
+    /// No blend needs the run as a part any longer.
+    Release,
 }
 
 enum Order {
-    Write(Write),
+    /// With the run's key.
+    Write(String, Write),
     Flush(Box<dyn FnOnce(Result<(), StoreError>) + Send>),
 }
 
@@ -74,7 +63,7 @@ impl Backlog {
     /// The orders that come within `time`, or until someone waits for them.
     fn gather(&self, first: Order, time: Duration) -> Vec<Order> {
         let (mut orders, end) = (vec![first], Instant::now() + time);
-        while Instant::now() < end && orders.iter().all(|order| matches!(order, Order::Write(_))) {
+        while Instant::now() < end && orders.iter().all(|order| matches!(order, Order::Write(..))) {
             std::thread::sleep(SHORTEST_GATHER);
             orders.extend(self.inbox.try_iter());
         }
@@ -91,16 +80,16 @@ impl Backlog {
         let (mut writes, mut flushes) = (Vec::new(), Vec::new());
         for order in orders {
             match order {
-                Order::Write(write) => writes.push(write),
+                Order::Write(key, write) => writes.push((key, write)),
                 Order::Flush(then) => flushes.push(then),
             }
         }
         // In the order of the indexes, each page is written once. The writes of one run keep their order.
-        writes.sort_by(|a, b| a.key().cmp(b.key()));
+        writes.sort_by(|a, b| a.0.cmp(&b.0));
         if self.health.is_ok() && !writes.is_empty() {
             self.health = self.store.change(|connection| {
-                writes.iter().try_for_each(|write| write.apply(connection))?;
-                checksums::record(connection, &Vec::from_iter(writes.iter().map(Write::key)))
+                writes.iter().try_for_each(|(key, write)| write.apply(key, connection))?;
+                checksums::record(connection, &Vec::from_iter(writes.iter().map(|(key, _)| &**key)))
             });
             self.health.clone().unwrap_or_else(failed);
         }
@@ -114,8 +103,8 @@ impl Writer {
         (Self(orders), Backlog { store, inbox, health: Ok(()) })
     }
 
-    pub fn write(&self, write: Write) {
-        let _ = self.0.send(Order::Write(write));
+    pub fn write(&self, key: String, write: Write) {
+        let _ = self.0.send(Order::Write(key, write));
     }
 
     /// Calls `then` once all earlier writes are on disk.
@@ -129,67 +118,43 @@ fn json(value: &impl Serialize) -> String {
 }
 
 impl Write {
-    fn key(&self) -> &str {
-        let (Self::Finished { key, .. }
-        | Self::Failed { key, .. }
-        | Self::Checkpoint { key, .. }
-        | Self::Release { key }) = self;
-        key
-    }
-
-    fn apply(&self, connection: &Connection) -> rusqlite::Result<()> {
+    fn apply(&self, key: &str, connection: &Connection) -> rusqlite::Result<()> {
         match self {
-            Self::Failed { key, cause } => {
+            Self::Failed(cause) => {
                 execute(connection, "REPLACE INTO failures VALUES (?, ?)", params![key, cause])?;
                 // Its state may be what failed it, so the next try starts from the beginning.
                 checkpoints::forget(connection, key)
             }
-            Self::Checkpoint { key, gain } => checkpoints::save(connection, key, gain),
-            Self::Release { key } => checkpoints::forget(connection, key),
-            Self::Finished { key, run, outcome, cost } => {
-                let undefined = Vec::from_iter(outcome.undefined.iter().map(Metric::name)).join(" ");
-                let Cost { cpu_seconds, leases: [runs, ants, shard], worker, version, simd } = cost;
-                execute(connection,
-                    "REPLACE INTO runs (key, run, cpu_seconds, runs_leases, ants_leases, shard_leases, worker, version, simd, undefined)
-                     VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-                    params![key, json(run), cpu_seconds, runs, ants, shard, worker, version, simd, undefined])?;
-                let mut replace = connection.prepare_cached("REPLACE INTO metrics VALUES (?, ?, ?)")?;
-                for (metric, value) in &outcome.metrics {
-                    replace.execute(params![key, metric.name(), value])?;
-                }
-                let trace: Vec<[f32; 2]> = outcome.trace.iter().map(|point| [point.best, point.mean]).collect();
-                execute(
-                    connection,
-                    "REPLACE INTO traces VALUES (?, ?, ?)",
-                    params![key, json(&trace), json(&outcome.curve)],
-                )?;
-                if !trace.is_empty() {
-                    execute(
-                        connection,
-                        "REPLACE INTO first_searches VALUES (?, ?)",
-                        params![key, outcome.first_search],
-                    )?;
-                }
-                if let Some(Choice { chosen, scores }) = &outcome.choice {
-                    execute(connection, "REPLACE INTO choices VALUES (?, ?, ?)", params![key, chosen, json(scores)])?;
-                }
-                if let Some(breakdown) = &outcome.breakdown {
-                    execute(connection, "REPLACE INTO breakdowns VALUES (?, ?)", params![key, json(breakdown)])?;
-                }
-                if let Some(provenance) = &outcome.provenance {
-                    execute(connection, "REPLACE INTO programs VALUES (?, ?)", params![key, provenance.versions])?;
-                }
-                let model = outcome.model_json(run).map_err(|cause| ToSqlConversionFailure(cause.into()))?;
-                for (what, text) in
-                    [(Kept::Predictions, outcome.predictions.as_deref()), (Kept::Model, model.as_deref())]
-                {
-                    text.iter().try_for_each(|text| keep(connection, what, key, text))?;
-                }
-                checkpoints::forget(connection, key)?;
-                outcome.part.iter().try_for_each(|part| checkpoints::save_part(connection, key, part))
-            }
+            Self::Checkpoint(gain) => checkpoints::save(connection, key, gain),
+            Self::Release => checkpoints::forget(connection, key),
+            Self::Finished(run, outcome, cost) => finish(connection, key, run, outcome, cost),
         }
     }
+}
+
+fn finish(connection: &Connection, key: &str, run: &Run, outcome: &Outcome, cost: &Cost) -> rusqlite::Result<()> {
+    let replace = |table: &str, values: &[&dyn ToSql]| {
+        execute(connection, &format!("REPLACE INTO {table} VALUES (?{})", ", ?".repeat(values.len() - 1)), values)
+    };
+    let undefined = Vec::from_iter(outcome.undefined.iter().map(Metric::name)).join(" ");
+    let Cost { cpu_seconds, leases: [runs, ants, shard], worker, version, simd } = cost;
+    let table =
+        "runs (key, run, cpu_seconds, runs_leases, ants_leases, shard_leases, worker, version, simd, undefined)";
+    replace(table, params![key, json(run), cpu_seconds, runs, ants, shard, worker, version, simd, undefined])?;
+    outcome.metrics.iter().try_for_each(|(metric, value)| replace("metrics", params![key, metric.name(), value]))?;
+    let trace: Vec<[f32; 2]> = outcome.trace.iter().map(|point| [point.best, point.mean]).collect();
+    replace("traces", params![key, json(&trace), json(&outcome.curve)])?;
+    if !trace.is_empty() {
+        replace("first_searches", params![key, outcome.first_search])?;
+    }
+    outcome.choice.iter().try_for_each(|own| replace("choices", params![key, own.chosen, json(&own.scores)]))?;
+    outcome.breakdown.iter().try_for_each(|own| replace("breakdowns", params![key, json(own)]))?;
+    outcome.provenance.iter().try_for_each(|own| replace("programs", params![key, own.versions]))?;
+    outcome.predictions.iter().try_for_each(|text| keep(connection, Kept::Predictions, key, text))?;
+    let model = outcome.model_json(run).map_err(|cause| ToSqlConversionFailure(cause.into()))?;
+    model.iter().try_for_each(|text| keep(connection, Kept::Model, key, text))?;
+    checkpoints::forget(connection, key)?;
+    outcome.part.iter().try_for_each(|part| checkpoints::save_part(connection, key, part))
 }
 
 impl Store {
@@ -238,13 +203,8 @@ mod tests {
             .into();
             let parts = vec![super::super::Answers { tasks: 0..1, answers: vec![0; length] }];
             let gain = Gain { state: Some(vec![0; length]), state_sum: 0, parts, cost: Cost::default() };
-            writer.write(Write::Checkpoint { key: "key".into(), gain });
-            writer.write(Write::Finished {
-                key: "key".into(),
-                run,
-                outcome: outcome.clone().into(),
-                cost: Cost::default(),
-            });
+            writer.write("key".into(), Write::Checkpoint(gain));
+            writer.write("key".into(), Write::Finished(run, outcome.clone().into(), Cost::default()));
             backlog.commit(|error| panic!("{error}"));
             assert_eq!(store.get(Kept::Predictions, "key").unwrap(), outcome.predictions);
             assert_eq!(store.get(Kept::Model, "key").unwrap(), model);

@@ -79,14 +79,10 @@ impl Service {
     /// Checks all that can be checked before any data is read.
     pub fn access(&self, workers: &Workers) -> Result<Access, Failure> {
         let token = token::from_environment()?;
-        if let Some(open) = [self.listen, self.http]
-            .into_iter()
-            .flatten()
-            .find(|address| !address.ip().is_loopback() && token.is_none())
-        {
-            return Err(Failure::Input(format!(
-                "listening on {open}, beyond loopback, needs a token: set ECITON_TOKEN to a secret"
-            )));
+        let mut addresses = self.listen.iter().chain(&self.http);
+        if let Some(open) = addresses.find(|address| !address.ip().is_loopback() && token.is_none()) {
+            let advice = "set ECITON_TOKEN to a secret";
+            return Err(Failure::Input(format!("listening on {open}, beyond loopback, needs a token: {advice}")));
         }
         if workers.threads == Some(0) && workers.ssh.is_empty() && self.listen.is_none() {
             return Err(Failure::input("with --threads 0, the workers must come by --listen or --ssh"));

@@ -114,8 +114,9 @@ impl Cluster {
             tasks.spawn(async { work.await.unwrap_or_else(|error| tracing::debug!(%error, "the local worker ended")) });
         }
         let start = ssh::worker_script(workers.ssh_threads, registry.allows_programs());
-        for host in &workers.ssh {
-            tasks.spawn(ssh::keep_worker(host.clone(), start.clone(), pipes.clone(), dismiss.clone()));
+        for name in workers.ssh.iter().cloned() {
+            let (start, pipes, dismiss) = (start.clone(), pipes.clone(), dismiss.clone());
+            tasks.spawn(ssh::keep_worker(ssh::Host { name, start, pipes, dismiss }));
         }
         // A user who has chosen no token does not know it. The key is the same after a restart, so an open page goes on.
         let is_chosen = matches!(token::from_environment(), Ok(Some(_)));

@@ -22,14 +22,13 @@ pub struct Args {
 
 pub fn execute(args: &Args) -> Result<(), Failure> {
     let files = FILES.map(|(name, text)| (args.dir.join(name), text));
-    if let Some((path, _)) = files
-        .iter()
-        .find(|(path, text)| path.exists() && !std::fs::read(path).is_ok_and(|bytes| bytes == text.as_bytes()))
-    {
-        return Err(Failure::Input(format!(
-            "{} is there already, so nothing was written; name another folder",
-            path.display()
-        )));
+    for (path, text) in &files {
+        if path.exists() && !std::fs::read(path).is_ok_and(|bytes| bytes == text.as_bytes()) {
+            let path = path.display();
+            return Err(Failure::Input(format!(
+                "{path} is there already, so nothing was written; name another folder"
+            )));
+        }
     }
     files.iter().try_for_each(|(path, text)| files::write_within(path, |out| out.write_all(text.as_bytes())))?;
     console::print(&format!("Wrote a study and its data. Run it with: eciton run {}\n", files[0].0.display()))

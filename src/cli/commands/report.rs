@@ -23,7 +23,7 @@ pub fn execute(args: &Args, registry: &Registry) -> Result<(), Failure> {
     let store = Store::read(&args.dir)?;
     store.verify()?;
     let snapshot = folder::derive(&args.dir, &store, registry)?;
-    snapshot.plan.notices.iter().for_each(|notice| console::notice(notice));
+    console::notices(&snapshot.plan.notices);
     Ok(())
 }
 

@@ -81,16 +81,6 @@ fn read(folder: &Path) -> Result<StatusReply, Failure> {
         }
         left => format!("{left} waiting: no coordinator is running; `eciton run` goes on from here"),
     };
-    let cpu_seconds = snapshot.cpu_seconds();
-    Ok(StatusReply {
-        study: snapshot.plan.name,
-        complete: waiting.is_empty(),
-        runs,
-        finished,
-        failed,
-        waiting,
-        failures,
-        cpu_seconds,
-        ..StatusReply::default()
-    })
+    let (cpu_seconds, study, complete) = (snapshot.cpu_seconds(), snapshot.plan.name, waiting.is_empty());
+    Ok(StatusReply { study, complete, runs, finished, failed, waiting, failures, cpu_seconds, ..Default::default() })
 }

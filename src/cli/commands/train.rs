@@ -165,7 +165,7 @@ pub async fn execute(args: Args, registry: &Registry) -> Result<(), Failure> {
     args.service.access(&args.workers)?;
     files::check(&args.out, &[args.columns.with_own_files(&args.data), args.service.paths()].concat())?;
     let loaded = args.columns.load(args.data, algorithm.is_always_sharded())?;
-    loaded.notices.iter().for_each(|notice| console::notice(notice));
+    console::notices(&loaded.notices);
     let (hash, name) = (loaded.dataset.fingerprint(), algorithm.kind().name());
     let schema = &loaded.dataset.schema;
     let target = match schema.target() {
@@ -174,7 +174,7 @@ pub async fn execute(args: Args, registry: &Registry) -> Result<(), Failure> {
     };
     registry.check(&algorithm, &loaded.dataset).map_err(Failure::input)?;
     let data = Data::new(loaded.dataset);
-    algorithm.idle_notices(&data.size).iter().for_each(|notice| console::notice(notice));
+    console::notices(algorithm.idle_notices(&data.size));
 
     let (run, size) = (Run::training(hash, algorithm.clone(), args.seed), data.size);
     let outcome =

@@ -36,12 +36,8 @@ pub async fn execute(Args { blocks, args, workers }: Args, registry: &Registry) 
         .filter(|field| field.len() > 1);
     let fields: Vec<&[usize]> = fields.collect();
     if fields.is_empty() {
-        return Err(file
-            .error(
-                file.algorithms[0].span.clone(),
-                "nothing to tune; give a setting a list, such as ants = [5, 10, 20]",
-            )
-            .into());
+        let why = "nothing to tune; give a setting a list, such as ants = [5, 10, 20]";
+        return Err(file.error(file.algorithms[0].span.clone(), why).into());
     }
     args.service.access(&workers)?;
     let (study, data) = inputs::study(&file, registry, &args.catalog, |_, _| ())?;
@@ -58,13 +54,13 @@ pub async fn execute(Args { blocks, args, workers }: Args, registry: &Registry) 
     )?;
     let mut cluster = Cluster::start(&plan.name, store.clone(), ports, &workers, &args.service, registry).await;
     cluster.serve_page(super::report::live_page(None, registry));
-    let mut raced = Ok(());
-    for field in fields {
-        raced = race(&mut cluster, &store, &study, &data, field, blocks).await.and_then(|text| console::print(&text));
-        if raced.is_err() {
-            break;
+    let raced = async {
+        for field in fields {
+            console::print(&race(&mut cluster, &store, &study, &data, field, blocks).await?)?;
         }
-    }
+        Ok(())
+    };
+    let raced = raced.await;
     cluster.close(raced.is_ok()).await.and(raced)
 }
 
@@ -91,11 +87,8 @@ async fn race(
             |&cell: &Cell| RunRequest::new(study.race_run(cell), data[cell.dataset].clone(), plan.describe(cell));
         cluster.execute(cells.iter().map(request).collect()).await?;
         // A race that went on without a run would have a winner that depends on crashes.
-        if let Some(failure) = cluster.coordinator.status().await.failures.first() {
-            return Err(Failure::Other(format!(
-                "{} failed: {}; the same command tries it again",
-                failure.run, failure.cause
-            )));
+        if let Some(eciton_proto::Failure { run, cause }) = cluster.coordinator.status().await.failures.first() {
+            return Err(Failure::Other(format!("{run} failed: {cause}; the same command tries it again")));
         }
         let score = |&cell: &Cell| {
             let metrics = store.metrics(&study.race_run(cell).key())?;
@@ -118,10 +111,8 @@ async fn race(
     } else {
         "All others were dropped.".into()
     };
+    let (candidates, grid, block) = (field.len(), field.len() * blocks, winner.to_toml());
     Ok(format!(
-        "# The winner of {} candidates, after {runs} of the full grid's {} runs.\n# {verdict}\n{}\n",
-        field.len(),
-        field.len() * blocks,
-        winner.to_toml()
+        "# The winner of {candidates} candidates, after {runs} of the full grid's {grid} runs.\n# {verdict}\n{block}\n"
     ))
 }

@@ -50,16 +50,9 @@ pub async fn execute(args: Args, registry: &Registry) -> Result<(), Failure> {
     let (threads, stop) = (args.threads.map_or_else(cluster::all_cores, usize::from), signals::stop_token());
     let Some(url) = args.url else { return over_stdio(threads, stop, registry).await };
     let endpoint = endpoint(&url, args.tls_ca.as_ref())?;
-    let token = token::for_coordinator(&endpoint)?;
-    let config = Config {
-        registry: registry.clone(),
-        endpoint,
-        pipes: None,
-        token,
-        threads,
-        wait: args.wait,
-        cache_bytes: usize::from(args.cache_mb) << 20,
-    };
+    let (token, cache_bytes) = (token::for_coordinator(&endpoint)?, usize::from(args.cache_mb) << 20);
+    let config =
+        Config { registry: registry.clone(), endpoint, pipes: None, token, threads, wait: args.wait, cache_bytes };
     Ok(eciton_worker::work(config, stop).await?)
 }
 

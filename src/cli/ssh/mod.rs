@@ -58,7 +58,17 @@ pub fn host(text: &str) -> Result<String, String> {
         .ok_or_else(|| "a host is [USER@]NAME, of letters, digits and . _ - :".into())
 }
 
-async fn install(host: &str, bytes: &[u8], place: &str, dismiss: &CancellationToken) -> io::Result<Ending> {
+/// A host that is to work, until it is dismissed.
+pub struct Host {
+    pub name: String,
+    /// The end of the script that starts its worker.
+    pub start: String,
+    /// The coordinator takes the worker's connection from here.
+    pub pipes: mpsc::UnboundedSender<DuplexStream>,
+    pub dismiss: CancellationToken,
+}
+
+async fn install(Host { name: host, dismiss, .. }: &Host, bytes: &[u8], place: &str) -> io::Result<Ending> {
     let copy = format!(
         "mkdir -p \"$d\" && t=$(mktemp \"$f.XXXXXX\") && cat >\"$t\" && [ $(wc -c <\"$t\") -eq {} ]",
         bytes.len()
@@ -73,12 +83,7 @@ async fn install(host: &str, bytes: &[u8], place: &str, dismiss: &CancellationTo
     ssh.end(async { dismiss.run_until_cancelled(copied).await.unwrap_or(false) }).await
 }
 
-async fn work(
-    host: &str,
-    script: &str,
-    pipes: &mpsc::UnboundedSender<DuplexStream>,
-    dismiss: &CancellationToken,
-) -> io::Result<Ending> {
+async fn work(Host { name: host, pipes, dismiss, .. }: &Host, script: &str) -> io::Result<Ending> {
     let (ssh, mut input, output) = Ssh::spawn(host, script, dismiss).await?;
     let tunnel = async move {
         let (mut output, mut line) = (BufReader::new(output), Vec::new());
@@ -114,33 +119,21 @@ pub fn worker_script(threads: Option<u16>, allows_programs: bool) -> String {
 }
 
 /// Keeps a worker on a host until dismissed. Returns early, having said why, if the host is of no use.
-pub async fn keep_worker(
-    host: String,
-    start: String,
-    pipes: mpsc::UnboundedSender<DuplexStream>,
-    dismiss: CancellationToken,
-) {
-    if let Err(why) = try_worker(&host, &start, &pipes, &dismiss).await
-        && !dismiss.is_cancelled()
-    {
-        console::notice(&format!("going on without the host {host}: {why}"));
+pub async fn keep_worker(host: Host) {
+    if let Some(why) = try_worker(&host).await.err().filter(|_| !host.dismiss.is_cancelled()) {
+        console::notice(&format!("going on without the host {}: {why}", host.name));
     }
 }
 
-async fn try_worker(
-    host: &str,
-    start: &str,
-    pipes: &mpsc::UnboundedSender<DuplexStream>,
-    dismiss: &CancellationToken,
-) -> Result<(), String> {
+async fn try_worker(all @ Host { name: host, start, dismiss, .. }: &Host) -> Result<(), String> {
     let (bytes, place) = BINARY.as_ref()?;
     let script = format!("{place}; [ -x \"$f\" ] || exit {NOT_INSTALLED}; {start}");
     let no_ssh = |error| format!("cannot start ssh: {error}");
     let (mut has_worked, mut installed, mut failures) = (false, false, 0);
     loop {
-        let mut ending = work(host, &script, pipes, dismiss).await.map_err(no_ssh)?;
+        let mut ending = work(all, &script).await.map_err(no_ssh)?;
         if ending.status == Some(NOT_INSTALLED) && !std::mem::replace(&mut installed, true) {
-            ending = Ending { worked: false, ..install(host, bytes, place, dismiss).await.map_err(no_ssh)? };
+            ending = Ending { worked: false, ..install(all, bytes, place).await.map_err(no_ssh)? };
             if ending.status == Some(0) {
                 continue;
             }

@@ -84,7 +84,7 @@ fn tuned(section: &Section<'_>, fields: &[&Field], metric: Option<&Metric>) -> R
         let values = values(section, &key, node, fields)?;
         grid.insert(key, values.into_iter().map(Spanned::into_inner).collect());
     }
-    let inner_folds = section.count("inner_folds", Tune::USUAL_FOLDS, 2, Tune::MOST_FOLDS)?;
+    let inner_folds = section.count("inner_folds", 2, Tune::MOST_FOLDS)?.unwrap_or(Tune::USUAL_FOLDS);
     // A study may rank by a size, but tuning for one would choose the emptiest model.
     let metric = metric.filter(|metric| !metric.is_count()).cloned();
     Ok(Some(Tuned { tune: Tune { grid, inner_folds, metric }, places }))

@@ -118,13 +118,8 @@ pub(super) fn read(section: &Section<'_>, folder: &Path) -> Result<Vec<DatasetEn
         let Some(first) = train.first() else { return fault("path", "a dataset needs a `path`, or a `catalog` name") };
         let stem = first.file_name().unwrap_or_default().to_string_lossy();
         let stem = Path::new(stem.trim_end_matches(".gz")).file_stem().unwrap_or_default().to_string_lossy();
-        let name = name.unwrap_or_else(|| stem.into());
-        return Ok(vec![DatasetEntry {
-            name,
-            files: Files::Own { train, valid, test },
-            options,
-            span: section.place("path"),
-        }]);
+        let (name, span) = (name.unwrap_or_else(|| stem.into()), section.place("path"));
+        return Ok(vec![DatasetEntry { name, files: Files::Own { train, valid, test }, options, span }]);
     }
     if let Some(key) = ["path", "valid", "test"].into_iter().find(|key| section.get(key).is_some()) {
         return fault(key, "a dataset from the `catalog` brings its own files");
@@ -179,10 +174,7 @@ fn options(section: &Section<'_>, folder: &Path) -> Result<Options, StudyError> 
             choose(word).map_err(|takes| format!("`aspect` cannot be `{word}`; {takes}"))
         })?,
         evidence: each(section, "evidence", eciton_formats::evidence_codes)?.concat(),
-        min_class_rows: section
-            .get("min_class_rows")
-            .map(|_| section.count("min_class_rows", 1, 1, u32::MAX))
-            .transpose()?,
+        min_class_rows: section.count("min_class_rows", 1, u32::MAX)?,
         group: section.text("group")?,
         fold: section.text("fold")?,
         weight: section.text("weight")?,

@@ -156,15 +156,13 @@ fn metric(top: &Section<'_>, registry: &Registry) -> Result<Option<Metric>, Stud
 }
 
 fn keep(top: &Section<'_>) -> Result<Keep, StudyError> {
+    const CHOICES: &str = "valid choices: predictions, models";
     let mut keep = Keep::default();
     for word in top.texts("keep")? {
         match &*word.to_lowercase() {
             "predictions" => keep.predictions = true,
             "models" => keep.models = true,
-            _ => {
-                return Err(top
-                    .error(top.place("keep"), format!("`{word}` cannot be kept; valid choices: predictions, models")));
-            }
+            _ => return Err(top.error(top.place("keep"), format!("`{word}` cannot be kept; {CHOICES}"))),
         }
     }
     Ok(keep)
@@ -179,8 +177,8 @@ fn protocol(top: &Section<'_>) -> Result<Protocol, StudyError> {
     };
     section.only("the protocol", &["folds", "repeats", "reshuffle", "go_roots"])?;
     Ok(Protocol {
-        folds: section.count("folds", 10, 2, RUNS as u32)?,
-        repeats: section.count("repeats", 1, 1, RUNS as u32)?,
+        folds: section.count("folds", 2, RUNS as u32)?.unwrap_or(10),
+        repeats: section.count("repeats", 1, RUNS as u32)?.unwrap_or(1),
         reshuffle: section.switch("reshuffle")?.unwrap_or(true),
         go_roots: section.switch("go_roots")?.unwrap_or(false),
     })

@@ -122,11 +122,10 @@ impl<'a> Section<'a> {
         self.read(key, |given| choose(&word_of(given)))
     }
 
-    pub fn count(&self, key: &str, default: u32, least: u32, most: u32) -> Result<u32, StudyError> {
+    pub fn count(&self, key: &str, least: u32, most: u32) -> Result<Option<u32>, StudyError> {
         let takes = Takes::Number { is_whole: true, least: Some(least.into()), most: Some(most.into()) };
-        let count = |given: &Value| takes.accept(given)?.as_u64();
-        let count = self.read(key, |given| count(given).ok_or_else(|| format!("it takes {takes}")))?;
-        Ok(count.map_or(default, |count| count as u32))
+        let count = |given: &Value| Some(takes.accept(given)?.as_u64()? as u32);
+        self.read(key, |given| count(given).ok_or_else(|| format!("it takes {takes}")))
     }
 
     /// The tables under a key, whether it is written `[key]` or `[[key]]`.

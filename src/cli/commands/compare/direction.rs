@@ -113,6 +113,6 @@ pub fn settle(
         ways.push(way);
         notices.extend(notice);
     }
-    notices.iter().for_each(|notice| console::notice(notice));
+    console::notices(&notices);
     Ok(ways)
 }

@@ -93,11 +93,8 @@ fn write_files(folder: &Path, table: &Path, all: &[(String, String)]) -> Result<
     all.iter().try_for_each(|(name, _)| written.check(Path::new(name)))?;
     written
         .renew(|new| all.iter().try_for_each(|(name, text)| new.write(name, |out| out.write_all(text.as_bytes()))))?;
-    console::say(&format!(
-        "Files in {}: {}",
-        folder.display(),
-        Vec::from_iter(all.iter().map(|(name, _)| &**name)).join(", ")
-    ));
+    let names = Vec::from_iter(all.iter().map(|(name, _)| &**name)).join(", ");
+    console::say(&format!("Files in {}: {names}", folder.display()));
     Ok(())
 }
 
@@ -106,12 +103,9 @@ pub fn execute(args: Args, registry: &Registry) -> Result<(), Failure> {
         return Err(Failure::input("--alpha must be between 0 and 1"));
     }
     let (input, usual) = (Input::from(&args.table), Vec::from_iter(Metric::main_names()));
-    let mut table = eciton_formats::score_table(
-        &input,
-        &args.dialect.options(),
-        Wanted { metric: args.metric.as_deref(), usual: &usual },
-    )?;
-    table.notices.iter().for_each(|notice| console::notice(notice));
+    let wanted = Wanted { metric: args.metric.as_deref(), usual: &usual };
+    let mut table = eciton_formats::score_table(&input, &args.dialect.options(), wanted)?;
+    console::notices(&table.notices);
     table.rows.retain(|ScoreRow { dataset, scores, .. }| {
         let fault = match () {
             () if is_footer(dataset) => "is taken for a summary, and left out",

@@ -20,7 +20,7 @@ pub fn execute(name: PathBuf, to: &Path, columns: Columns) -> Result<(), Failure
     let loaded = columns.load_whole(vec![name])?;
     let (dataset, rows) = (&loaded.dataset, RowWriter::from(&loaded.dataset));
     let losses = if is_csv { lost_in_csv(dataset) } else { Vec::new() };
-    loaded.notices.iter().chain(&losses).for_each(|notice| console::notice(notice));
+    console::notices(loaded.notices.iter().chain(&losses));
     files::write(to, |out| if is_csv { rows.to_csv(text, out) } else { rows.to_arff(out) })?;
     let parts = [(dataset.partition.valid_from, "validation"), (dataset.partition.test_from, "test")];
     let parts =

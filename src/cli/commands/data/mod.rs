@@ -63,7 +63,7 @@ pub fn execute(args: Args) -> Result<(), Failure> {
     match args.command {
         Command::Inspect { file, json, columns } => {
             let loaded = columns.load(vec![file], false)?;
-            loaded.notices.iter().for_each(|notice| console::notice(notice));
+            console::notices(&loaded.notices);
             let profile = loaded.dataset.profile();
             if json { console::print_json(&profile) } else { console::print(&describe(&profile)) }
         }
@@ -114,14 +114,8 @@ fn list(catalog: &Catalog) -> Result<(), Failure> {
         let rows =
             entry.files.iter().map(|file| file.rows).sum::<Option<usize>>().map_or("?".into(), |rows| rows.to_string());
         let here = if entry.files.iter().all(|file| catalog.has(file)) { "yes" } else { "no" };
-        vec![
-            entry.id.clone(),
-            rows,
-            entry.attributes.to_string(),
-            entry.classes.to_string(),
-            here.into(),
-            entry.credit.clone(),
-        ]
+        let [attributes, classes] = [entry.attributes, entry.classes].map(|count| count.to_string());
+        vec![entry.id.clone(), rows, attributes, classes, here.into(), entry.credit.clone()]
     };
     let header = ["name", "rows", "attributes", "classes", "here", "credit"].map(String::from).to_vec();
     console::print(&columns([header].into_iter().chain(catalog::entries().iter().map(line)), 6))

@@ -105,7 +105,7 @@ pub fn execute(args: Args, registry: &Registry) -> Result<(), Failure> {
         Some(path) => files::write(path, fill),
         None => files::print(fill),
     };
-    rows.notices().iter().for_each(|notice| console::notice(notice));
+    console::notices(rows.notices());
     bad_row.map_or(written, |error| Err(error.into()))
 }
 
