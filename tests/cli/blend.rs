@@ -91,3 +91,28 @@ fn whole_lists_of_parts_can_be_tuned_among() {
         Lab::new(&format!("protocol.folds = 2\n[[dataset]]\npath = 'iris.csv'\n[[algorithm]]\nkind = 'blend'\n{tune}"));
     assert_eq!(lab.results("", "").matches(",parts,2").count(), 2);
 }
+
+#[test]
+fn a_part_is_computed_once_for_all_that_need_it_and_spreads_like_any_run() {
+    let forest = "{ kind = 'rule-committee', members = 30 }";
+    let lab = Lab::new(&format!(
+        "protocol.folds = 2\n[[dataset]]\npath = 'iris.csv'\n[[algorithm]]\nkind = 'rule-committee'\nmembers = 30
+[[algorithm]]\nkind = 'blend'\nparts = [[{forest}, 'prior'], [{forest}, 'clus-hmc']]"
+    ));
+    lab.ok("run study.toml --out out --threads 2 --grain ants");
+    let sql = "SELECT count(*), min(ants_leases) > 0 FROM runs WHERE run ->> '$.algorithm.kind' = 'rule-committee'";
+    let forests = lab.database("out").query_row(sql, [], |row| Ok((row.get::<_, u32>(0)?, row.get::<_, bool>(1)?)));
+    assert_eq!(forests.unwrap(), (2, true));
+}
+
+#[test]
+fn a_part_may_have_shards() {
+    let [whole, sharded] = ["", ", shards = 2"].map(|shards| {
+        let parts = format!("['prior', {{ kind = 'ant-miner', bins = 8{shards} }}]");
+        let lab = Lab::new(&format!(
+            "protocol.folds = 2\n[[dataset]]\npath = 'iris.csv'\n[[algorithm]]\nname = 'b'\nkind = 'blend'\nparts = {parts}"
+        ));
+        lab.results("", "")
+    });
+    assert!(whole == sharded);
+}

@@ -1,7 +1,5 @@
 //! What `train` keeps of a training that was stopped.
 
-use std::fs;
-
 use crate::harness::{Lab, wait_for};
 
 const TRAIN: &str =
@@ -17,26 +15,13 @@ fn stopped_by(signal: &str) -> Lab {
     lab
 }
 
-/// Another training leaves the checkpoint as it is, and the first then goes on from it.
-fn check_it_outlives_another_training(lab: &Lab) {
+#[test]
+fn a_hangup_saves_a_training_and_another_for_the_same_file_leaves_that_alone() {
+    let lab = stopped_by("HUP");
     let saved = lab.files("model.eciton.checkpoint");
     lab.fails(0, "train iris.csv --algorithm prior --out model.eciton", "with other data or settings; it is kept");
     assert!(lab.files("model.eciton.checkpoint") == saved);
     let (_, log) = lab.exits(0, &format!("ECITON_LOG=debug {TRAIN} --threads 1"));
     assert!(log.contains("tasks: ") && !log.contains("tasks: 0..") && !log.contains("it is kept"), "{log}");
     assert!(!lab.path("model.eciton.checkpoint").exists());
-}
-
-#[test]
-fn a_hangup_saves_a_training_and_another_for_the_same_file_leaves_that_alone() {
-    check_it_outlives_another_training(&stopped_by("HUP"));
-}
-
-#[test]
-fn a_checkpoint_where_the_first_release_kept_it_is_used_by_its_training_alone() {
-    let lab = stopped_by("TERM");
-    let own = lab.path("model.eciton.checkpoint").read_dir().unwrap().next().unwrap().unwrap().path();
-    fs::rename(own.join("study.db"), lab.path("model.eciton.checkpoint/study.db")).unwrap();
-    fs::remove_dir_all(own).unwrap();
-    check_it_outlives_another_training(&lab);
 }

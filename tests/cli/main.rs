@@ -39,6 +39,7 @@ mod small;
 mod stored;
 mod studies;
 mod tuning;
+mod weights;
 
 const PROGRAM: &str = env!("CARGO_BIN_EXE_eciton");
 const ROOT: &str = env!("CARGO_MANIFEST_DIR");

@@ -9,6 +9,15 @@ use crate::harness::Lab;
 use crate::kinds::BUILT_IN;
 use crate::learning::blocks;
 
+/// The lines of a `results.csv` with the metrics that hashes and samples hold. So a new metric changes none of those.
+pub fn scores_of(results: &str) -> String {
+    const PINNED: &str = "metric accuracy balanced_accuracy macro_f1 log_loss roc_auc precision recall f1 auprc \
+        average_precision auprc_clus auprc_macro auprc_weighted hierarchical_f hamming_loss subset_accuracy micro_f1 \
+        rrmse r2 rmse mae";
+    let is_pinned = |name| PINNED.split(' ').any(|own| own == name) || eciton_stats::Metric::named(name).is_count();
+    results.split_inclusive('\n').filter(|line| line.rsplit(',').nth(1).is_some_and(is_pinned)).collect()
+}
+
 fn words<'a>(settings: impl Iterator<Item = (&'a String, &'a Value)>) -> Vec<String> {
     settings.map(|(name, given)| format!("{name}={}", value::to_text(given))).collect()
 }
@@ -29,7 +38,7 @@ fn current() -> BTreeMap<String, Vec<String>> {
         (Target::Number, "diabetes.csv", "task = 'regression'\n"),
     ] {
         let study = format!("protocol.folds = 2\n[[dataset]]\npath = '{data}'\n{task}{}", blocks(target).concat());
-        let results = Lab::new(&study).results("", "");
+        let results = scores_of(&Lab::new(&study).results("", ""));
         for kind in BUILT_IN.kinds().iter().filter(|kind| kind.takes(target)) {
             let own = results.lines().filter(|line| line.split([',', ' ']).nth(1) == Some(kind.name()));
             let words = lines.entry(format!("{} {} results", kind.name(), kind.version)).or_default();

@@ -38,6 +38,19 @@ fn a_program_can_be_a_part_of_a_blend() {
     assert!(blends[0] == blends[1] && blends[0].len() > 10, "{blends:?}");
 }
 
+#[test]
+fn the_timeout_of_a_part_is_no_part_of_the_key() {
+    let study = |timeout: &str| {
+        let program =
+            format!("{{ kind = 'command', command = ['./mine.sh', '{{train}}', '{{test}}', '{{out}}']{timeout} }}");
+        format!("{}kind = 'blend'\nparts = [{program}, 'prior']", STUDY.split_once("kind").unwrap().0)
+    };
+    let lab = lab(&study(""), PRIOR);
+    lab.ok(RUN);
+    lab.write("study.toml", study(", timeout = 500"));
+    lab.fails(0, RUN, "2 runs, 2 already finished");
+}
+
 /// Starts a process in its group and one outside, and notes their numbers and its own.
 const SPAWN: &str = "
 sleep 999 & echo $! >>pids

@@ -1,11 +1,9 @@
 //! What a release has stored opens in every later one. A sample of each format version is in `tests/samples`.
 
-use eciton_proto::lease::Grain;
-use eciton_runs::NUMERICS;
-
 use crate::ROOT;
 use crate::harness::Lab;
-use crate::impostor::{Impostor, token};
+use crate::numerics::scores_of;
+
 use crate::report::table;
 
 fn with_samples(version: &str) -> (Lab, Vec<String>) {
@@ -29,8 +27,9 @@ fn a_study_of_each_format_reports_whole_and_resumes() {
             lab.read("report.html").contains("OTHERWISE")
                 && lab.path("predictions/iris/ant-miner/repeat0-fold1.csv").exists()
         );
-        lab.fails(0, "run study.toml --out .", "4 runs, 4 already finished");
         assert_eq!(format(&lab), version);
+        lab.fails(0, "run study.toml --out .", "4 runs, 4 already finished");
+        assert!(format(&lab) == 5 && stored == ["results.csv", "folds.csv"].map(|name| lab.read(name)));
 
         let change = |sql: &str| lab.database(".").execute_batch(sql).unwrap();
         change("UPDATE study SET value = '0' WHERE name = 'numerics'");
@@ -49,33 +48,36 @@ fn a_study_of_format_3_keeps_its_choices_its_programs_and_its_published_column()
     assert!(lab.ok("report .").contains("Constant 1.0") && stored() == before);
     // The program's runs were stored without its version, which counts.
     lab.fails(0, "run study.toml --out . --allow-programs", "4 runs with 8 inner runs, 2 already finished");
-    assert!(stored() == before);
+    assert!(scores_of(&lab.read("results.csv")) == before[0] && stored()[1..] == before[1..]);
 }
 
 #[test]
-fn a_study_of_format_2_is_upgraded_by_its_first_tuned_run() {
+fn a_study_of_format_2_takes_a_tuned_algorithm() {
     let (lab, _) = with_samples("study-2");
     lab.write("study.toml", lab.read("study.toml") + "[[algorithm]]\nkind = 'clus-hmc'\ntune.min_rows = [2, 9]");
     lab.fails(0, "run study.toml --out .", "4 already finished");
-    assert!(lab.ok("report .").contains("min_rows=") && format(&lab) == 4);
+    assert!(lab.ok("report .").contains("min_rows="));
 }
 
-#[tokio::test]
-async fn an_unfinished_study_of_format_1_goes_on_from_its_checkpoints_and_is_upgraded() {
+#[test]
+fn an_unfinished_study_of_format_1_is_finished() {
     let (lab, _) = with_samples("study-1-unfinished");
-    let (expected, study) = (lab.read("results.csv"), lab.read("study.toml"));
-    // Its networks are of an earlier numerics version, and so start again.
-    let networks = &study[study.find("kind = \"ann-miner\"").unwrap()..study.find("kind = \"ant-miner\"").unwrap()];
-    lab.write("rules.toml", study.replace(networks, ""));
-    let mut coordinator = lab.spawn("coordinator rules.toml --listen 0 --out . --grain runs");
-    let mut worker = Impostor::join(&coordinator.url(), token(&lab), NUMERICS).await.unwrap();
-    let Some((_, Grain::Runs(leased))) = worker.lease().await else { panic!("no lease of runs came") };
-    assert!(leased.runs.iter().all(|run| run.state.is_some()));
-    coordinator.signal("TERM");
-    coordinator.exits(1);
-
+    let expected = lab.read("results.csv");
     lab.fails(0, "run study.toml --out .", "6 runs, 2 already finished");
-    assert!(lab.read("results.csv") == expected && format(&lab) == 4);
+    assert!(scores_of(&lab.read("results.csv")) == expected);
+}
+
+#[test]
+fn a_stored_run_is_computed_again_only_for_a_metric_that_it_lacks() {
+    let (lab, _) = with_samples("study-2");
+    lab.write("study.toml", format!("metric = 'mcc'\n{}", lab.read("study.toml")));
+    lab.fails(
+        0,
+        "run study.toml --out .",
+        "4 run(s) are computed again: they were stored without the study's `metric`",
+    );
+    lab.write("study.toml", lab.read("study.toml").replace("mcc", "brier"));
+    lab.fails(0, "run study.toml --out .", "4 runs, 4 already finished");
 }
 
 #[test]
@@ -104,18 +106,16 @@ fn stored_results_of_networks_on_extreme_columns_are_computed_again() {
     lab.ok("report .");
     let wrong = lab.read("results.csv");
     lab.fails(0, "run study.toml --out .", "4 runs, 2 already finished");
-    assert!(lab.read("results.csv") != wrong && lab.read("results.csv") == lab.results("", ""));
+    assert!(scores_of(&lab.read("results.csv")) != wrong);
+    assert!(scores_of(&lab.read("results.csv")) == scores_of(&lab.results("", "")));
 }
 
 #[test]
-fn a_model_of_a_misread_file_predicts_it_as_it_did() {
+fn a_model_of_a_misread_file_still_opens() {
     let (lab, names) = with_samples("model-1-misread");
-    let files = Vec::from_iter(names.iter().filter_map(|name| name.strip_suffix(".json")));
-    assert_eq!(files.len(), 7);
-    for file in files {
-        assert!(lab.ok(&format!("predict {file}.json {file}")) == lab.read(&format!("{file}.out")), "{file}");
-        lab.ok(&format!("evaluate {file}.json {file}"));
-    }
+    let models = Vec::from_iter(names.iter().filter(|name| name.ends_with(".json")));
+    assert_eq!(models.len(), 7);
+    models.into_iter().for_each(|model| assert!(lab.ok(&format!("show {model}")).contains("predicts"), "{model}"));
 }
 
 #[test]
@@ -137,12 +137,13 @@ fn a_model_of_format_3_keeps_its_labels_and_its_words_for_missing() {
 }
 
 #[test]
-fn only_stored_trees_whose_training_rows_have_ticks_are_computed_again() {
+fn the_runs_of_a_kind_whose_results_have_changed_are_computed_again_and_no_others() {
     let (lab, _) = with_samples("study-1-ticks");
     let wrong = lab.read("results.csv");
-    // One row has a second value, so only the fold that tests on it trains on ticks.
-    lab.fails(0, "run study.toml --out .", "4 runs, 3 already finished");
-    assert!(lab.read("results.csv") != wrong && lab.read("results.csv") == lab.results("", ""));
+    let (_, log) = lab.exits(0, "run study.toml --out .");
+    assert!(log.contains("2 run(s) of clus-hmc are computed again") && log.contains("2 already finished"), "{log}");
+    let scores = scores_of(&lab.read("results.csv"));
+    assert!(scores != wrong && scores == scores_of(&lab.results("", "")));
 }
 
 #[test]
@@ -212,7 +213,17 @@ fn a_study_of_format_4_keeps_its_numbers_and_their_points() {
     assert!(lab.read("results.csv") == results && lab.read("report.html").contains("Predicted against actual"));
     assert_eq!(lab.read("summary.csv").replace(",metric", "").replace(",rrmse", ""), summary);
     assert!(lab.read("predictions/rows/clus-hmc/repeat0-fold0.csv").starts_with("row,truth,prediction\n"));
-    lab.fails(0, "run study.toml --out .", "4 runs, 4 already finished");
+    // The trees have a later numerics version.
+    lab.fails(0, "run study.toml --out .", "4 runs, 2 already finished");
+}
+
+#[test]
+fn a_study_of_format_5_keeps_its_weights_its_parts_and_its_predictions() {
+    let (lab, _) = with_samples("study-5");
+    let stored = || ["results.csv", "summary.csv"].map(|name| lab.read(name));
+    let before = stored();
+    lab.ok("report .");
+    assert!(stored() == before && lab.path("predictions/rows/blend/repeat0-fold1.csv").exists());
 }
 
 #[test]

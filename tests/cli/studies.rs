@@ -5,6 +5,7 @@ use eciton_runs::{NUMERICS, Registry};
 use crate::ROOT;
 use crate::harness::{HIERARCHICAL, Lab, MIXED};
 use crate::kinds::BUILT_IN;
+use crate::numerics::scores_of;
 
 #[test]
 fn threads_grains_and_vector_instructions_change_no_byte() {
@@ -15,7 +16,6 @@ fn threads_grains_and_vector_instructions_change_no_byte() {
             ("", "--threads 3"),
             ("", "--threads 3 --grain ants"),
             ("", "--threads 2 --grain runs"),
-            ("", "--threads 2 --grain runs"),
             ("ECITON_SIMD=scalar", ""),
             ("ECITON_SIMD=avx2", ""),
         ] {
@@ -24,11 +24,11 @@ fn threads_grains_and_vector_instructions_change_no_byte() {
     }
 }
 
-/// If one of these changes, so must `NUMERICS` or a kind's own version. They are those of release 751fdd7's kinds.
+/// If one of these changes, so must `NUMERICS` or a kind's own version.
 #[test]
 fn the_results_of_this_numerics_version_are_pinned() {
     let hashes = [&MIXED[..MIXED.find("[[algorithm]]\nkind = 'rule-list'").unwrap()], HIERARCHICAL]
-        .map(|study| eciton_data::hash(Lab::new(study).results("", "").as_bytes())[..16].to_owned());
+        .map(|study| eciton_data::hash(scores_of(&Lab::new(study).results("", "")).as_bytes())[..16].to_owned());
     assert_eq!((NUMERICS, hashes.join(" ").as_str()), (1, "e0a9fae6f3144bc5 8238beb488638905"));
 }
 

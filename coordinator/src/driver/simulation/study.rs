@@ -16,7 +16,7 @@ use eciton_runs::{
 use crate::Coordinator;
 use crate::request::{Data, RunRequest};
 
-const ALGORITHMS: [&str; 10] = [
+const ALGORITHMS: [&str; 12] = [
     "ann-miner ants=3 colonies=2 iterations=4 ant_epochs=1 epochs=60 hidden=2",
     "mlp epochs=150 hidden=2",
     "ant-miner ants=4 iterations=2 max_rules=3 min_rows=3",
@@ -24,6 +24,9 @@ const ALGORITHMS: [&str; 10] = [
     "rule-committee members=4",
     "clus-hmc",
     "prior",
+    // Blends with a part in common, which is also asked for by itself.
+    r#"blend parts=["prior";"clus-hmc"]"#,
+    r#"blend parts=["clus-hmc";{"kind":"rule-committee";"members":4}]"#,
     // Two tunings with a candidate in common, and one that is sharded.
     "ant-miner ants=2 iterations=2 max_rules=2 min_rows=2,5",
     "ant-miner ants=2 iterations=2 max_rules=2 min_rows=5,9",
@@ -47,7 +50,7 @@ fn algorithm(text: &str, registry: &Registry) -> Algorithm {
     let (kind, settings) = text.split_once(' ').unwrap_or((text, ""));
     let (kind, mut given, mut grid) = (registry.find(kind).unwrap(), Vec::new(), BTreeMap::new());
     for (name, values) in settings.split(' ').filter_map(|setting| setting.split_once('=')) {
-        match &Vec::from_iter(values.split(',').map(|value| kind.read(name, value)))[..] {
+        match &Vec::from_iter(values.split(',').map(|value| kind.read(name, &value.replace(';', ","))))[..] {
             [value] => given.push((name.to_owned(), value.clone())),
             values => drop(grid.insert(name.to_owned(), values.to_vec())),
         }
@@ -73,6 +76,13 @@ impl Study {
             rule_committee().into(),
             clus_hmc().into(),
             prior().into(),
+            eciton_runs::BlendKind {
+                name: "blend",
+                summary: "",
+                usual_for_one: &["prior"],
+                usual_for_several: &["prior"],
+            }
+            .into(),
         ];
         let registry = kinds.into_iter().fold(Registry::default(), Registry::with);
         let (mut requests, mut datasets) = (Vec::new(), HashMap::new());
