@@ -35,6 +35,8 @@ const TO_5: &str = "
 /// The tables that a database lacks have been added, and it has been checked.
 pub(super) fn convert(connection: &Connection) -> rusqlite::Result<()> {
     connection.execute_batch(TO_5)?;
+    // A cached statement would go on counting the earlier columns.
+    connection.flush_prepared_statement_cache();
     convert_plan(connection)?;
     find_first_searches(connection)?;
     convert_predicted_numbers(connection)?;
