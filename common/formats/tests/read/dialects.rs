@@ -73,7 +73,7 @@ fn oranges_rows_of_types_and_roles_are_honoured() {
         ("d\td\tc\ts\nunit=kg\tc\tunit=m\tm\n", "1|7|a;2|?|b"),
         ("\nd\td\tc\ts\n\n\tclass\n", "1|7|a;2|?|b"),
         ("c\td\tc\td\n\n", "1|a|7|x;2|b|?|y"),
-        ("c\td\tc\td\n\t\tw\ti\n", "1|a;2|b"),
+        ("c\td\tc\td\nw\tclass\t\ti\n", "7|a;?|b"),
     ] {
         check(&format!("n\tk\tm\tname\n{header}{rows}"), expected);
     }

@@ -292,7 +292,10 @@ fn arff_round_trips() {
             };
         }
         let again = read(&text, Options::default()).unwrap_or_else(|error| panic!("{text}\n{error}")).dataset;
-        assert!(again.to_bytes() == dataset.training(&Vec::from_iter(0..dataset.rows() as u32)).to_bytes(), "{text}");
+        assert!(
+            again.fingerprint() == dataset.training(&Vec::from_iter(0..dataset.rows() as u32)).fingerprint(),
+            "{text}"
+        );
     }
 }
 
