@@ -1,130 +1,67 @@
 //! The hash that identifies a dataset in the keys of runs.
 //!
 //! Stored results are found by it, so what goes into it is spelled out here and must never change. Whatever a dataset
-//! gains later is hashed after all this, and only where it is present.
+//! gains later is hashed after all this, and only where it is present. The encoding is postcard's, which is stable.
 
-use std::io::{self, BufWriter, Write};
+use std::io::{BufWriter, Write};
 
+use serde::Serialize;
 use sha2::{Digest, Sha256};
 
-use crate::hierarchy::Classes;
-use crate::labels::Labels;
-use crate::target::Truth;
-use crate::{Attribute, Dataset, Hierarchy, Partition, Schema};
+use crate::{Attribute, Classes, Dataset, Hierarchy, Labels, Partition, Schema, Truth};
+
+/// All missing cells are hashed as this one NaN.
+const MISSING_BITS: u64 = 0x7ff8 << 48;
 
 /// SHA-256, in hexadecimal.
 pub fn hash(bytes: &[u8]) -> String {
     hex::encode(Sha256::digest(bytes))
 }
 
-struct Hasher(BufWriter<Sha256>);
-
-impl Hasher {
-    /// Seven bits a byte, the lowest first; the top bit says that more follow.
-    fn whole(&mut self, mut number: usize) -> io::Result<()> {
-        while number >= 0x80 {
-            self.0.write_all(&[number as u8 | 0x80])?;
-            number >>= 7;
-        }
-        self.0.write_all(&[number as u8])
-    }
-
-    fn list<T>(&mut self, items: &[T], mut each: impl FnMut(&mut Self, &T) -> io::Result<()>) -> io::Result<()> {
-        self.whole(items.len())?;
-        items.iter().try_for_each(|item| each(self, item))
-    }
-
-    /// A list of no item or of one.
-    fn optional<T>(&mut self, item: &Option<T>, each: impl FnMut(&mut Self, &T) -> io::Result<()>) -> io::Result<()> {
-        self.list(item.as_slice(), each)
-    }
-
-    fn wholes(&mut self, numbers: &[u32]) -> io::Result<()> {
-        self.list(numbers, |hasher, &number| hasher.whole(number as usize))
-    }
-
-    fn text(&mut self, text: &str) -> io::Result<()> {
-        self.whole(text.len())?;
-        self.0.write_all(text.as_bytes())
-    }
-
-    fn texts(&mut self, texts: &[String]) -> io::Result<()> {
-        self.list(texts, |hasher, text| hasher.text(text))
-    }
-
-    // The patterns below name every field, so that a new one cannot be left out by mistake.
-
-    fn schema(&mut self, schema: &Schema) -> io::Result<()> {
-        let Schema { attributes, target_name: target, classes: _, missing: _, positive: _ } = schema;
-        self.list(attributes, |hasher, Attribute { name, values }| {
-            hasher.text(name)?;
-            hasher.optional(values, |hasher, values| hasher.texts(values))
-        })?;
-        self.text(target)?;
-        let Classes { names: _, hierarchy } = schema.classes();
-        self.texts(schema.class_names())?;
-        self.optional(hierarchy, |hasher, Hierarchy { parents, titles, ontology, columns: _ }| {
-            hasher.list(parents, |hasher, parents| hasher.wholes(parents))?;
-            hasher.texts(titles)?;
-            hasher.whole(usize::from(*ontology))
-        })
-    }
-
-    fn dataset(&mut self, dataset: &Dataset) -> io::Result<()> {
-        let Dataset { schema, cells, truth, weights, partition } = dataset;
-        let ((rows, columns), mut written) = (cells.shape(), Ok(()));
-        self.schema(schema)?;
-        [1, rows, columns, rows * columns].into_iter().try_for_each(|number| self.whole(number))?;
-        let mut bytes = Vec::new();
-        cells.each_row(|_, row| {
-            bytes.clear();
-            bytes
-                .extend(row.iter().map(|cell| if cell.is_nan() { 0x7ff8 << 48 } else { cell.to_bits() }.to_le_bytes()));
-            written = self.0.write_all(bytes.as_flattened());
-        });
-        written?;
-        match truth {
-            Truth::Classes(Labels { ends, classes }) => {
-                [ends, classes].into_iter().try_for_each(|all| self.wholes(all))?
-            }
-            Truth::Numbers(_) => [&vec![0; rows][..], &[]].into_iter().try_for_each(|all| self.wholes(all))?,
-        }
-        let Partition { groups, folds, valid_from, test_from } = partition;
-        for column in [groups, folds] {
-            self.optional(column, |hasher, column| hasher.wholes(column))?;
-        }
-        for row in [valid_from, test_from] {
-            self.optional(row, |hasher, &row| hasher.whole(row as usize))?;
-        }
-
-        if let Some(words) = &schema.missing {
-            self.text("missing")?;
-            self.texts(words)?;
-        }
-        if schema.classes().are_columns() {
-            self.text("columns")?;
-        }
-        if let Some(class) = &schema.positive {
-            self.text("positive")?;
-            self.text(class)?;
-        }
-        let numbers = schema.target().is_number().then(|| dataset.numbers());
-        for (name, numbers) in [("numbers", numbers), ("weights", weights.unequal())] {
-            if let Some(numbers) = numbers {
-                self.text(name)?;
-                self.list(numbers, |hasher, number| hasher.0.write_all(&number.to_le_bytes()))?;
-            }
-        }
-        self.0.flush()
-    }
+fn add(hasher: &mut Sha256, value: impl Serialize) {
+    postcard::to_io(&value, BufWriter::new(hasher)).expect("a hash takes any value").flush().expect("and any bytes");
 }
 
 impl Dataset {
     /// A SHA-256 of all that the dataset says, in hexadecimal.
     pub fn fingerprint(&self) -> String {
-        let mut hasher = Hasher(BufWriter::new(Sha256::new()));
-        hasher.dataset(self).expect("a hash takes any bytes");
-        hex::encode(hasher.0.get_mut().finalize_reset())
+        // The patterns name every field, so that a new one cannot be left out by mistake.
+        let Self { schema, cells, truth, weights, partition } = self;
+        let Schema { attributes, target_name, classes: _, missing, positive } = schema;
+        let Classes { names: _, hierarchy } = schema.classes();
+        let Partition { groups, folds, valid_from, test_from } = partition;
+        let (mut hasher, (rows, columns)) = (Sha256::new(), cells.shape());
+
+        let attributes = Vec::from_iter(attributes.iter().map(|Attribute { name, values }| (name, values)));
+        let hierarchy =
+            hierarchy.as_ref().map(|Hierarchy { parents, titles, ontology, columns: _ }| (parents, titles, ontology));
+        add(
+            &mut hasher,
+            (attributes, target_name, schema.class_names(), hierarchy, 1u8, rows, columns, rows * columns),
+        );
+        let mut bytes = Vec::new();
+        cells.each_row(|_, row| {
+            bytes.clear();
+            bytes
+                .extend(row.iter().map(|cell| if cell.is_nan() { MISSING_BITS } else { cell.to_bits() }.to_le_bytes()));
+            hasher.update(bytes.as_flattened());
+        });
+        match truth {
+            Truth::Classes(Labels { ends, classes }) => add(&mut hasher, (ends, classes)),
+            Truth::Numbers(_) => add(&mut hasher, (vec![0u32; rows], 0u8)),
+        }
+        add(&mut hasher, (groups, folds, valid_from, test_from));
+
+        missing.iter().for_each(|words| add(&mut hasher, ("missing", words)));
+        if schema.classes().are_columns() {
+            add(&mut hasher, "columns");
+        }
+        positive.iter().for_each(|class| add(&mut hasher, ("positive", class)));
+        if let Truth::Numbers(numbers) = truth {
+            add(&mut hasher, ("numbers", numbers));
+        }
+        weights.unequal().iter().for_each(|weights| add(&mut hasher, ("weights", weights)));
+        hex::encode(hasher.finalize())
     }
 }
 
@@ -136,7 +73,7 @@ mod tests {
     use crate::synthetic;
 
     #[test]
-    fn fingerprints_are_those_of_the_first_release() {
+    fn fingerprints_never_change() {
         let mut ontology = synthetic::hierarchical(300, 5, Seed::new(2));
         let hierarchy = ontology.classes_mut().unwrap().0.hierarchy.as_mut().unwrap();
         (hierarchy.titles, hierarchy.ontology) = (vec!["é".repeat(70); 39], true);
@@ -146,10 +83,22 @@ mod tests {
             valid_from: Some(100),
             test_from: Some(200),
         };
-        let datasets = [synthetic::flat(20, 4, 3, Seed::new(1)), synthetic::hierarchical(9, 2, Seed::new(1)), ontology];
+        let mut numeric = synthetic::numeric(20, 4, Seed::new(1));
+        (numeric.schema.missing, numeric.weights) =
+            (Some(vec!["-9".into()]), crate::Weights::new((1..21).map(f64::from).collect()));
+        let mut labels = synthetic::hierarchical(9, 2, Seed::new(1));
+        labels.classes_mut().unwrap().0.hierarchy.as_mut().unwrap().columns = true;
+        labels.schema.positive = Some("1".into());
+        let datasets = [
+            synthetic::flat(20, 4, 3, Seed::new(1)),
+            synthetic::hierarchical(9, 2, Seed::new(1)),
+            ontology,
+            numeric,
+            labels,
+        ];
         assert_eq!(
             datasets.map(|dataset| dataset.fingerprint()[..16].to_owned()).join(" "),
-            "05e41bc8b29badc1 8e0da34cbce31d42 f2b4dd5b738c8ca3"
+            "05e41bc8b29badc1 8e0da34cbce31d42 f2b4dd5b738c8ca3 0f0f2acd3362be76 05fb34acbb4001ac"
         );
     }
 }
