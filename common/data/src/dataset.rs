@@ -70,13 +70,13 @@ impl Dataset {
         self.truth.rows()
     }
 
-    /// Of a dataset whose cells are dense.
+    /// A row's cells, which must be dense.
     #[inline]
     pub fn row(&self, row: usize) -> &[f64] {
         self.cells.dense().row(row).to_slice().expect("cells are stored row by row")
     }
 
-    /// For a number, no row has any.
+    /// Each row's classes. With a numeric target, no row has any.
     #[inline]
     pub fn labels(&self) -> &Labels {
         if let Truth::Classes(labels) = &self.truth { labels } else { Labels::NONE }
@@ -88,12 +88,12 @@ impl Dataset {
         if let Truth::Numbers(numbers) = &self.truth { numbers } else { &[] }
     }
 
-    /// Likewise, of some rows.
+    /// The numeric target of some rows; empty for any other target.
     pub fn numbers_of(&self, rows: &[u32]) -> Vec<f64> {
         rows.iter().filter_map(|&row| self.numbers().get(row as usize)).copied().collect()
     }
 
-    /// Of a numeric target.
+    /// The mean and the deviation of the target, if it is a number.
     pub fn scale(&self) -> Option<Scale> {
         self.schema.target().is_number().then(|| Scale::of(self.numbers(), &self.weights))
     }
@@ -166,7 +166,7 @@ impl Dataset {
         }
     }
 
-    /// `None` for a number.
+    /// The classes and each row's labels; `None` if the target is a number.
     pub fn classes_mut(&mut self) -> Option<(&mut Classes, &mut Labels)> {
         if let Truth::Classes(labels) = &mut self.truth { Some((self.schema.classes.as_mut()?, labels)) } else { None }
     }
@@ -203,7 +203,7 @@ impl Dataset {
         cells
     }
 
-    /// Likewise for rows in ascending order, some at a time.
+    /// Like [`Self::cells_for`], but for rows in ascending order, some at a time.
     pub fn each_stretch_for(&self, mut rows: &[u32], schema: &Schema, mut visit: impl FnMut(Array2<f64>)) {
         let (mut first, recode) = (0, schema.recoder(self.schema.attributes.iter()));
         self.cells.each_block(|block| {

@@ -19,11 +19,11 @@ impl DataError {
         Self { line: Some(line), ..Self::new(cause) }
     }
 
-    /// Adds what may explain it.
-    pub fn with_doubts(mut self, doubts: &[String]) -> Self {
-        for doubt in doubts {
-            if !self.cause.contains(doubt) {
-                self.cause += &format!("\nnote: {doubt}");
+    /// Adds sentences that may explain the cause.
+    pub fn with_notes(mut self, notes: &[String]) -> Self {
+        for note in notes {
+            if !self.cause.contains(note) {
+                self.cause += &format!("\nnote: {note}");
             }
         }
         self

@@ -71,43 +71,6 @@ impl Hierarchy {
     }
 }
 
-impl Classes {
-    /// Whether a class says nothing of a row: it is a root of the Gene Ontology, or the only top class of any other.
-    pub fn is_root(&self, class: usize) -> bool {
-        let is_top = |class: usize| self.parents(class).is_empty();
-        self.is_go_root(class) || class == 0 && self.names.len() > 1 && !(1..self.names.len()).any(is_top)
-    }
-
-    /// Drops the classes that are not marked, here and in each row.
-    pub fn keep(&mut self, marks: &[bool], labels: &mut Labels) {
-        let Some(hierarchy) = &mut self.hierarchy else { return };
-        let (kept, mut numbers) =
-            (Vec::from_iter((0..marks.len()).filter(|&class| marks[class])), vec![None; marks.len()]);
-        kept.iter().zip(0u32..).for_each(|(&class, number)| numbers[class] = Some(number));
-        let renumbered = |classes: &[u32]| Vec::from_iter(classes.iter().filter_map(|&class| numbers[class as usize]));
-        hierarchy.parents = kept.iter().map(|&class| renumbered(&hierarchy.parents[class])).collect();
-        hierarchy.titles = kept.iter().filter_map(|&class| hierarchy.titles.get(class).cloned()).collect();
-        self.names = kept.iter().map(|&class| self.names[class].clone()).collect();
-        *labels = (0..labels.rows()).map(|row| renumbered(labels.of(row))).collect();
-    }
-
-    /// Adds at the end those of a model's classes that it lacks, each under its parents there.
-    pub(crate) fn add_absent(&mut self, model: &Self) {
-        let mut places: HashMap<String, u32> = self.names.iter().cloned().zip(0..).collect();
-        for (class, name) in model.names.iter().enumerate() {
-            if !places.contains_key(name) {
-                let parents =
-                    model.parents(class).iter().map(|&parent| places[&model.names[parent as usize]]).collect();
-                if let Some(hierarchy) = &mut self.hierarchy {
-                    hierarchy.parents.push(parents);
-                }
-                places.insert(name.clone(), self.names.len() as u32);
-                self.names.push(name.clone());
-            }
-        }
-    }
-}
-
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Classes {
     /// Sorted: flat classes that are all whole numbers by size, and a hierarchy by depth first, so that parents come
@@ -145,6 +108,41 @@ impl Classes {
         match self.hierarchy.as_ref().and_then(|hierarchy| hierarchy.title(class)) {
             Some(title) => format!("{} ({title})", self.names[class]),
             None => self.names[class].clone(),
+        }
+    }
+
+    /// Whether a class says nothing of a row: it is a root of the Gene Ontology, or the only top class of any other.
+    pub fn is_root(&self, class: usize) -> bool {
+        let is_top = |class: usize| self.parents(class).is_empty();
+        self.is_go_root(class) || class == 0 && self.names.len() > 1 && !(1..self.names.len()).any(is_top)
+    }
+
+    /// Drops the classes that are not marked, here and in each row.
+    pub fn keep(&mut self, marks: &[bool], labels: &mut Labels) {
+        let Some(hierarchy) = &mut self.hierarchy else { return };
+        let (kept, mut numbers) =
+            (Vec::from_iter((0..marks.len()).filter(|&class| marks[class])), vec![None; marks.len()]);
+        kept.iter().zip(0u32..).for_each(|(&class, number)| numbers[class] = Some(number));
+        let renumbered = |classes: &[u32]| Vec::from_iter(classes.iter().filter_map(|&class| numbers[class as usize]));
+        hierarchy.parents = kept.iter().map(|&class| renumbered(&hierarchy.parents[class])).collect();
+        hierarchy.titles = kept.iter().filter_map(|&class| hierarchy.titles.get(class).cloned()).collect();
+        self.names = kept.iter().map(|&class| self.names[class].clone()).collect();
+        *labels = (0..labels.rows()).map(|row| renumbered(labels.of(row))).collect();
+    }
+
+    /// Adds at the end those of a model's classes that it lacks, each under its parents there.
+    pub(crate) fn add_absent(&mut self, model: &Self) {
+        let mut places: HashMap<String, u32> = self.names.iter().cloned().zip(0..).collect();
+        for (class, name) in model.names.iter().enumerate() {
+            if !places.contains_key(name) {
+                let parents =
+                    model.parents(class).iter().map(|&parent| places[&model.names[parent as usize]]).collect();
+                if let Some(hierarchy) = &mut self.hierarchy {
+                    hierarchy.parents.push(parents);
+                }
+                places.insert(name.clone(), self.names.len() as u32);
+                self.names.push(name.clone());
+            }
         }
     }
 }

@@ -10,6 +10,16 @@ use crate::limits;
 /// The name of a target that is several columns.
 pub const LABELS: &str = "labels";
 
+/// Declared classes, numbered by name.
+struct Graph<'a> {
+    names: Vec<&'a String>,
+    parents: Vec<Vec<usize>>,
+    /// Level by level from the top. A class in or below a cycle is never reached, and still waits for some parents.
+    order: Vec<usize>,
+    depth: usize,
+    waiting: Vec<usize>,
+}
+
 /// A hierarchy as it is declared, in any order.
 #[derive(Clone, Debug, Default)]
 pub struct Declared {
@@ -118,28 +128,14 @@ impl Declared {
         let numbered = |&class: &usize| parents[class].iter().map(|&parent| numbers[parent]).collect();
         let title = |&class: &usize| self.titles.get(names[class]).cloned().unwrap_or_default();
         let titles = if self.titles.is_empty() { Vec::new() } else { order.iter().map(title).collect() };
-        let hierarchy = Hierarchy {
-            parents: order.iter().map(numbered).collect(),
-            titles,
-            ontology: self.ontology,
-            columns: self.columns,
-        };
+        let parents = order.iter().map(numbered).collect();
+        let hierarchy = Hierarchy { parents, titles, ontology: self.ontology, columns: self.columns };
         Ok(Classes::new(order.iter().map(|&class| names[class].clone()).collect(), Some(hierarchy)))
     }
 }
 
 fn too_deep() -> DataError {
     DataError::new(format!("the hierarchy is more than {} levels deep, the limit", limits::DEPTH))
-}
-
-/// Declared classes, numbered by name.
-struct Graph<'a> {
-    names: Vec<&'a String>,
-    parents: Vec<Vec<usize>>,
-    /// Level by level from the top. A class in or below a cycle is never reached, and still waits for some parents.
-    order: Vec<usize>,
-    depth: usize,
-    waiting: Vec<usize>,
 }
 
 impl Graph<'_> {

@@ -13,7 +13,7 @@ const FEWEST: usize = 10;
 /// Words that end the name of an identifier.
 const ENDINGS: &str = "id ids uid uuid guid identifier no nr name surname username email accession barcode serial sku \
     isbn iban ssn mrn idx rownames";
-/// Likewise, but they also end names of amounts, such as `copy_number` and `price_index`.
+/// Words that may end the name of an identifier, but also of an amount, such as `copy_number` and `price_index`.
 const LOOSE_ENDINGS: &str = "number num index code key ref reference";
 /// What a row may stand for.
 const THINGS: &str = "account acct animal applicant application booking card case claim client company contract cust \
@@ -65,10 +65,8 @@ pub fn is_identifier(name: &str, is_text: bool, cells: impl Iterator<Item = f64>
 
 /// `cure` says how to keep the column.
 pub fn notice(name: &str, cure: &str) -> String {
-    format!(
-        "the column {} is an identifier by its name and its values, and is left out; to keep it, {cure}",
-        quote(name)
-    )
+    let name = quote(name);
+    format!("the column {name} is an identifier by its name and its values, and is left out; to keep it, {cure}")
 }
 
 #[cfg(test)]

@@ -37,10 +37,7 @@ pub use fingerprint::hash;
 pub use hierarchy::{Classes, Hierarchy};
 pub use hierarchy_builder::{Declared, LABELS};
 pub use labels::Labels;
-pub use matching::{
-    Gaps, Missing, SPACES, Spellings, TRUTHS, Values, canonical, composed, is_fraction, is_missing, is_missing_number,
-    is_whole, key, other_cases, outer_spaces, plain, rounded_singles, single, truth, withhold,
-};
+pub use matching::*;
 pub use profile::{ColumnProfile, NumberProfile, Profile};
 pub use scale::{Scale, mean};
 pub use schema::{ANNOTATIONS, Attribute, Schema};

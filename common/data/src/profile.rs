@@ -36,12 +36,8 @@ impl NumberProfile {
         let mut sorted = numbers.to_vec();
         sorted.sort_unstable_by(f64::total_cmp);
         let (&min, &max, count) = (sorted.first()?, sorted.last()?, sorted.len());
-        Some(Self {
-            min,
-            median: sorted[(count - 1) / 2].midpoint(sorted[count / 2]),
-            max,
-            scale: Scale::of(numbers, Weights::EQUAL),
-        })
+        let median = sorted[(count - 1) / 2].midpoint(sorted[count / 2]);
+        Some(Self { min, median, max, scale: Scale::of(numbers, Weights::EQUAL) })
     }
 }
 
@@ -153,10 +149,8 @@ impl Dataset {
             None if parts(name).contains(&"id".into()) && cells().all(|cell| cell.fract() == 0.0) => String::new(),
             None => return None,
         };
-        Some(format!(
-            "the column {} looks like an identifier{effect}; leave it out with `ignore` (--ignore)",
-            quote(name)
-        ))
+        let name = quote(name);
+        Some(format!("the column {name} looks like an identifier{effect}; leave it out with `ignore` (--ignore)"))
     }
 
     /// Notices of identifiers, leaks, outliers, names that look alike, and spreadsheets' errors. `place` says where a

@@ -69,7 +69,7 @@ impl Schema {
         self.classes.as_ref().map_or(Target::Number, Classes::target)
     }
 
-    /// A number has none.
+    /// The classes. A numeric target has none.
     #[doc(hidden)]
     #[inline]
     pub fn classes(&self) -> &Classes {

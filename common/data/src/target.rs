@@ -1,24 +1,26 @@
 //! What is predicted for a row.
 
-use std::fmt;
-
 use serde::{Deserialize, Serialize};
 
 use crate::labels::Labels;
 
 /// What is predicted for a row.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, strum::Display)]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Target {
     /// One of some classes.
     #[default]
+    #[strum(to_string = "one class a row")]
     Class,
     /// Any number of the classes of a hierarchy. A row that has a class has its ancestors too.
+    #[strum(to_string = "a hierarchy of classes")]
     Hierarchy,
     /// Any number of some labels, or none.
+    #[strum(to_string = "a set of labels")]
     Labels,
     /// A number. A model gives one output for it.
+    #[strum(to_string = "a number to predict")]
     Number,
 }
 
@@ -36,17 +38,6 @@ impl Target {
     /// Whether it is a number, and so no class.
     pub fn is_number(self) -> bool {
         self == Self::Number
-    }
-}
-
-impl fmt::Display for Target {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        out.write_str(match self {
-            Self::Class => "one class a row",
-            Self::Hierarchy => "a hierarchy of classes",
-            Self::Labels => "a set of labels",
-            Self::Number => "a number to predict",
-        })
     }
 }
 

@@ -57,7 +57,7 @@ impl Weights {
         first + numbers.zip(1..).map(|(number, row)| (number - first) / total * self.of(row)).sum::<f64>()
     }
 
-    /// Likewise, the root of their mean square. No square overflows.
+    /// The root of the mean square of a number for each row. No square overflows.
     pub fn root_mean_square(&self, numbers: impl ExactSizeIterator<Item = f64> + Clone) -> f64 {
         let (total, largest) = (self.total(numbers.len()), numbers.clone().fold(0.0, |most, own| own.abs().max(most)));
         let squares = numbers.enumerate().map(|(row, number)| (number / largest) * (number / largest) * self.of(row));

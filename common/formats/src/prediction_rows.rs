@@ -55,7 +55,7 @@ impl Rows {
                 unknown: Vec::new(),
             })
         };
-        open().map_err(|error: DataError| error.with_doubts(doubts).in_file(input.name()))
+        open().map_err(|error: DataError| error.with_notes(doubts).in_file(input.name()))
     }
 
     /// Has the rows counted for a notice.
@@ -67,7 +67,7 @@ impl Rows {
     /// Fills `cells` with the next row. Returns `false` at the end. Blank rows count, up to the last that has a cell, so
     /// that predictions can be pasted beside the file.
     pub fn read(&mut self, cells: &mut Vec<f64>) -> Result<bool, DataError> {
-        self.next(cells).map_err(|error| error.with_doubts(&self.doubts).in_file(&self.name))
+        self.next(cells).map_err(|error| error.with_notes(&self.doubts).in_file(&self.name))
     }
 
     fn next(&mut self, cells: &mut Vec<f64>) -> Result<bool, DataError> {

@@ -9,9 +9,6 @@ use serde::{Deserialize, Serialize};
 pub use sparse::{Sparse, SparseColumn};
 pub use spilled::{Spill, Spilled};
 
-/// A block has about so many cells.
-const BLOCK_CELLS: usize = 1 << 17;
-
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Cells {
     /// Rows by attributes.
@@ -41,7 +38,7 @@ impl Cells {
         cells
     }
 
-    /// Likewise, to change them.
+    /// Like [`Self::dense`], to change the cells.
     pub fn dense_mut(&mut self) -> &mut Array2<f64> {
         let Self::Dense(cells) = self else { panic!("the cells were not made dense") };
         cells
@@ -58,7 +55,7 @@ impl Cells {
     }
 
     /// A column's cells, a stretch of rows at a time.
-    pub fn column_in_stretches(&self, column: usize) -> Box<dyn Iterator<Item = Vec<f64>> + '_> {
+    pub(crate) fn column_in_stretches(&self, column: usize) -> Box<dyn Iterator<Item = Vec<f64>> + '_> {
         match self {
             Self::Dense(cells) => {
                 Box::new(cells.axis_chunks_iter(Axis(0), 4096).map(move |rows| rows.column(column).to_vec()))
@@ -100,7 +97,7 @@ impl Cells {
     /// Shows `visit` all rows in order, a block at a time.
     pub fn each_block(&self, mut visit: impl FnMut(ArrayView2<'_, f64>)) {
         let width = self.shape().1;
-        let block_rows = BLOCK_CELLS.div_ceil(width.max(1));
+        let block_rows = Spill::block_rows(width);
         match self {
             Self::Dense(cells) => cells.axis_chunks_iter(Axis(0), block_rows).for_each(visit),
             Self::Sparse(cells) => cells.each_block(block_rows, visit),
@@ -120,6 +117,17 @@ impl Cells {
                 row += 1;
             }
         });
+    }
+
+    /// Like [`Self::each_row`], but no row is shown after `visit` has failed.
+    pub fn try_each_row<E>(&self, mut visit: impl FnMut(usize, &[f64]) -> Result<(), E>) -> Result<(), E> {
+        let mut result = Ok(());
+        self.each_row(|row, cells| {
+            if result.is_ok() {
+                result = visit(row, cells)
+            }
+        });
+        result
     }
 
     /// Some rows, in ascending order.

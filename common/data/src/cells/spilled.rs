@@ -4,10 +4,10 @@ use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::sync::{Arc, Mutex, PoisonError};
 
-/// The file is made of blocks of whole rows, with about so many cells. Within a block they lie column by column.
+/// A block of whole rows has about so many cells.
 const BLOCK_CELLS: usize = 1 << 17;
 
-/// The file, which has no name, and is gone when the process ends.
+/// A file of blocks, whose cells lie column by column. It has no name, and is gone when the process ends.
 #[derive(Debug)]
 pub struct Spill {
     file: Mutex<File>,
@@ -16,8 +16,9 @@ pub struct Spill {
 }
 
 impl Spill {
+    /// The number of rows in a full block.
     pub fn block_rows(width: usize) -> usize {
-        BLOCK_CELLS.div_ceil(width)
+        BLOCK_CELLS.div_ceil(width.max(1))
     }
 
     pub fn new(width: usize) -> io::Result<Self> {

@@ -5,8 +5,8 @@ use serde::{Deserialize, Serialize};
 /// Fewer numbers than this say little of their range, and too much of one another.
 const FEWEST: usize = 10;
 
-/// It is of the numbers other than 0, since 0 is the same in any unit. Each bound is a quantile that at least two cells
-/// lie beyond, rounded outward to two digits, so that it is no row's value.
+/// The range of a column's numbers other than 0, which is the same in any unit. Each bound is a quantile that at least
+/// two cells lie beyond, rounded outward to two digits, so that it is no row's value.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct UsualRange {
     pub low: f64,

@@ -11,9 +11,6 @@ mod missing;
 mod spelling;
 mod values;
 
-pub use missing::{Missing, is_missing, is_missing_number};
-pub use spelling::{canonical, composed, plain};
-pub use values::{
-    Gaps, SPACES, Spellings, TRUTHS, Values, is_fraction, is_whole, key, other_cases, outer_spaces, rounded_singles,
-    single, truth, withhold,
-};
+pub use missing::*;
+pub use spelling::*;
+pub use values::*;

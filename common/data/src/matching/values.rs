@@ -177,7 +177,7 @@ pub fn withhold(values: &mut [String], needed: impl Fn(usize) -> bool) {
 }
 
 /// The decimal that a 32-bit float prints as: 0.1, where widening its bits gives 0.10000000149.
-pub fn decimal_of(single: f32) -> f64 {
+fn decimal_of(single: f32) -> f64 {
     if single.abs() < 1e7 && single.fract() == 0.0 {
         single.into()
     } else {

@@ -111,7 +111,7 @@ impl<'a> Selection<'a> {
         });
         let kept = format!("{} of {all} annotations are kept{rest}", self.kept);
         if self.kept == 0 {
-            return Err(DataError::new(kept).with_doubts(unknown.as_slice()));
+            return Err(DataError::new(kept).with_notes(unknown.as_slice()));
         }
         Ok([kept]
             .into_iter()

@@ -36,7 +36,7 @@ pub(crate) fn under_header<R: Records + 'static>(
     options: &Options,
 ) -> Result<DataFile, DataError> {
     let signs = Signs::new(options);
-    let mut top = sample.top(options.header).map_err(|error| error.with_doubts(&signs.doubts(&sample.rows)))?;
+    let mut top = sample.top(options.header).map_err(|error| error.with_notes(&signs.doubts(&sample.rows)))?;
     let Top { ref names, width, titles, .. } = top;
     let column = |index: usize| {
         let name = names.get(index).map_or_else(|| format!("column{}", index + 1), |name| composed(name).into());
@@ -71,7 +71,7 @@ impl<R: Records> Records for Delimited<R> {
             let found = record.spans.len();
             if found < width && !self.pads_rows || (width..found).any(|extra| !record.cell(extra).is_empty()) {
                 let error = DataError::at(record.line, format!("{found} values for {width} columns"));
-                return Err(error.with_doubts(&self.signs.doubts(&[Row::of(record)])));
+                return Err(error.with_notes(&self.signs.doubts(&[Row::of(record)])));
             }
             record.spans.resize(width, Record::MISSING);
             // In a file of one column, an empty line is a row. The header's own blank rows are none.

@@ -64,7 +64,7 @@ fn open(source: &Source) -> Result<Vec<SourceFile<'_>>, DataError> {
 
 impl SourceFile<'_> {
     fn blame(&self, error: DataError) -> DataError {
-        error.with_doubts(&self.file.header.doubts).in_file(self.path)
+        error.with_notes(&self.file.header.doubts).in_file(self.path)
     }
 }
 

@@ -19,7 +19,7 @@ pub use metrics::Wanted;
 pub fn score_table(input: &Input, options: &Options, wanted: Wanted<'_>) -> Result<ScoreTable, DataError> {
     let file = open::open(input, options).map_err(|error| error.in_file(input.name()))?;
     let doubts = &file.header.doubts;
-    let mut table = read(&file, options, wanted).map_err(|error| error.with_doubts(doubts).in_file(input.name()))?;
+    let mut table = read(&file, options, wanted).map_err(|error| error.with_notes(doubts).in_file(input.name()))?;
     table.notices.extend_from_slice(doubts);
     let name = input.name().file_name().unwrap_or_default().to_string_lossy();
     table.hints.extend(name.split('.').next().map(String::from));

@@ -65,8 +65,7 @@ impl TargetReader for ClassColumn {
         }
         let class = file.coder.code(record, &mut self.dictionary);
         file.has_earlier |= matches!(class, Ok(Some(class)) if (class as usize) < file.earlier);
-        labels
-            .extend(class.map_err(|error| error.with_doubts(self.joined().or_else(|| self.continuous()).as_slice()))?);
+        labels.extend(class.map_err(|error| error.with_notes(self.joined().or_else(|| self.continuous()).as_slice()))?);
         Ok(!labels.is_empty())
     }
 
@@ -100,7 +99,7 @@ impl TargetReader for ClassColumn {
     fn finish(self: Box<Self>, rows: usize, notices: &mut Vec<String>) -> Result<(String, Option<Classes>), DataError> {
         let (joined, name, names) = (self.joined(), self.key.name, self.dictionary.values);
         if !self.is_declared {
-            check_discrete(&name, &names, rows).map_err(|error| error.with_doubts(joined.as_slice()))?;
+            check_discrete(&name, &names, rows).map_err(|error| error.with_notes(joined.as_slice()))?;
         }
         notices.extend(joined);
         Ok((name, Some(Classes::new(names, None))))

@@ -54,7 +54,7 @@ pub(crate) fn open(input: &Input, options: &Options) -> Result<DataFile, DataErr
         let options = Options { quote: Some(Mark(None)), escape: Some(Mark(None)), ..options.clone() };
         table::under_header(&Sample::of(rows.clone(), b'\t')?, move || Ok(rows.clone()), &options)
     };
-    let mut file = open().map_err(|error| error.with_doubts(&doubts))?;
+    let mut file = open().map_err(|error| error.with_notes(&doubts))?;
     file.header.doubts.extend(doubts);
     Ok(file)
 }

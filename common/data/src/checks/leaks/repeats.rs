@@ -11,7 +11,7 @@ use crate::dataset::Dataset;
 
 /// Of more rows than this, only a share is counted. It is picked by hash, so that equal rows are picked together.
 const ROWS: usize = 100_000;
-/// Likewise, of the cells in the search for neighbours.
+/// The search for neighbours looks at about so many cells.
 const CELLS: usize = 500_000;
 /// The share of the way from chance to a perfect score that the repeats must give.
 const GAIN: f64 = 0.1;
