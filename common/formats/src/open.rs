@@ -14,7 +14,7 @@ use crate::{arff, csv, workbook};
 fn by_content(input: &Input, options: &Options) -> Result<DataFile, DataError> {
     let start = input.bytes().and_then(signature).map_err(DataError::new)?;
     if is_workbook(&start) {
-        return workbook::table::open(input, options);
+        return workbook::open(input, options);
     }
     // Text, too, may start with these letters, but no control character follows them there.
     if matches!(start[..], [b'P', b'A', b'R', b'1', 0x15 | 0x19, ..]) {

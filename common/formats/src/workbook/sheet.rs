@@ -3,9 +3,9 @@
 use std::fmt::Write;
 
 use calamine::{Data, ExcelDateTime};
+use eciton_data::limits::LINE_BYTES;
 
-use super::error::Error;
-use super::unpacked::Limits;
+use super::unpacked::{Error, check_size, row_too_long};
 
 /// Rows and columns count from 0.
 #[derive(Clone, Copy)]
@@ -16,34 +16,30 @@ pub struct Cell {
     end: u32,
 }
 
+#[derive(Default)]
 pub struct Sheet {
-    cells: Vec<Cell>,
+    /// The cells that are not empty, row by row.
+    pub cells: Vec<Cell>,
     text: String,
-    limits: Limits,
-    decimal: char,
 }
 
 impl Sheet {
-    pub(crate) fn new(limits: Limits, decimal: char) -> Self {
-        Self { cells: Vec::new(), text: String::new(), limits, decimal }
-    }
-
-    /// Those that are not empty, row by row.
-    pub fn cells(&self) -> &[Cell] {
-        &self.cells
-    }
-
     pub fn text(&self, cell: Cell) -> &str {
         &self.text[cell.start as usize..cell.end as usize]
     }
 
-    pub(crate) fn add(&mut self, (row, column): (u32, u32), value: &Data) -> Result<(), Error> {
-        let text = self.spell(value);
+    pub fn add(&mut self, (row, column): (u32, u32), value: &Data, decimal_mark: &str) -> Result<(), Error> {
+        let text = match value {
+            Data::Float(number) => number.to_string().replace('.', decimal_mark),
+            Data::Bool(truth) => truth.to_string().to_uppercase(),
+            Data::DateTime(time) => spell_time(time),
+            other => other.to_string(),
+        };
         if text.trim().is_empty() {
             return Ok(());
         }
         let (start, end) = (self.text.len(), self.text.len() + text.len());
-        self.limits.check((end + size_of_val(&self.cells[..])) as u128)?;
+        check_size((end + size_of_val(&self.cells[..])) as u128)?;
         let room = self.text.try_reserve(text.len()).and_then(|()| self.cells.try_reserve(1));
         room.map_err(|_| "the sheet has more cells than fit in memory")?;
         self.text.push_str(&text);
@@ -51,21 +47,12 @@ impl Sheet {
         Ok(())
     }
 
-    fn spell(&self, value: &Data) -> String {
-        match value {
-            Data::Float(number) => number.to_string().replace('.', self.decimal.encode_utf8(&mut [0; 4])),
-            Data::Bool(truth) => truth.to_string().to_uppercase(),
-            Data::DateTime(time) => spell_time(time),
-            other => other.to_string(),
-        }
-    }
-
-    pub(crate) fn sorted(mut self) -> Result<Self, Error> {
+    pub fn sorted(mut self) -> Result<Self, Error> {
         self.cells.sort_by_key(|cell| (cell.row, cell.column));
         self.cells.dedup_by_key(|cell| (cell.row, cell.column));
         let bytes = |row: &[Cell]| row.iter().map(|&cell| self.text(cell).len()).sum::<usize>();
-        let is_too_long = self.cells.chunk_by(|a, b| a.row == b.row).any(|row| bytes(row) > self.limits.row_bytes);
-        if is_too_long { Err(self.limits.row_too_long()) } else { Ok(self) }
+        let is_too_long = self.cells.chunk_by(|a, b| a.row == b.row).any(|row| bytes(row) > LINE_BYTES);
+        if is_too_long { Err(row_too_long()) } else { Ok(self) }
     }
 }
 

@@ -2,78 +2,68 @@
 
 use std::io::{BufReader, Read, Seek};
 
+use eciton_data::limits::{LINE_BYTES, WORKBOOK_BYTES};
 use quick_xml::events::{BytesStart, Event};
 use zip::ZipArchive;
-
-use super::error::Error;
 
 /// About what calamine holds for a cell of an `.xls` or `.ods`, be it empty or not.
 pub(crate) const CELL_BYTES: usize = 64;
 
-#[derive(Clone, Copy)]
-pub struct Limits {
-    /// Of a workbook's parts, and of its cells in memory.
-    pub bytes: usize,
-    /// Of one row.
-    pub row_bytes: usize,
+/// An error of any of the libraries that read workbooks.
+pub type Error = Box<dyn std::error::Error>;
+
+pub fn check_size(bytes: u128) -> Result<(), Error> {
+    let cause =
+        || format!("the workbook unpacks to more than {} MiB, the limit; save the sheet as CSV", WORKBOOK_BYTES >> 20);
+    if bytes > WORKBOOK_BYTES as u128 { Err(cause().into()) } else { Ok(()) }
 }
 
-impl Limits {
-    pub(crate) fn check(self, bytes: u128) -> Result<(), Error> {
-        let cause =
-            || format!("the workbook unpacks to more than {} MiB, the limit; save the sheet as CSV", self.bytes >> 20);
-        if bytes > self.bytes as u128 { Err(cause().into()) } else { Ok(()) }
-    }
+pub fn row_too_long() -> Error {
+    format!("a row of the workbook is longer than {} MiB, the limit", LINE_BYTES >> 20).into()
+}
 
-    pub(crate) fn row_too_long(self) -> Error {
-        format!("a row of the workbook is longer than {} MiB, the limit", self.row_bytes >> 20).into()
+/// The sizes that an archive declares may be false, so its parts are unpacked and counted.
+pub fn check_parts(archive: &mut ZipArchive<impl Read + Seek>) -> Result<(), Error> {
+    check_size(archive.decompressed_size().unwrap_or(0))?;
+    let (mut total, mut piece) = (0, Vec::new());
+    for index in 0..archive.len() {
+        let mut part = archive.by_index(index)?;
+        while part.by_ref().take(LINE_BYTES as u64).read_to_end(&mut piece)? > 0 {
+            if piece.len() == LINE_BYTES && !piece.contains(&b'<') {
+                return Err(row_too_long());
+            }
+            total += piece.len() as u128;
+            check_size(total)?;
+            piece.clear();
+        }
     }
+    Ok(())
+}
 
-    /// The sizes that an archive declares may be false, so its parts are unpacked and counted.
-    pub(crate) fn check_parts(self, archive: &mut ZipArchive<impl Read + Seek>) -> Result<(), Error> {
-        self.check(archive.decompressed_size().unwrap_or(0))?;
-        let (mut total, mut piece) = (0, Vec::new());
-        for index in 0..archive.len() {
-            let mut part = archive.by_index(index)?;
-            while part.by_ref().take(self.row_bytes as u64).read_to_end(&mut piece)? > 0 {
-                if piece.len() == self.row_bytes && !piece.contains(&b'<') {
-                    return Err(self.row_too_long());
+/// A few bytes of an `.ods` can repeat a cell a billion times, and calamine would make every copy.
+pub fn check_repeats(content: impl Read) -> Result<(), Error> {
+    let (mut xml, mut buffer) = (quick_xml::Reader::from_reader(BufReader::new(content)), Vec::new());
+    let (mut earlier_sheets, mut sheet) = (0, Extent::default());
+    loop {
+        buffer.clear();
+        let start = xml.buffer_position();
+        match xml.read_event_into(&mut buffer)? {
+            Event::Start(tag) | Event::Empty(tag) => match tag.name().0 {
+                "table:table" => earlier_sheets += std::mem::take(&mut sheet).bytes(),
+                "table:table-row" => sheet.start_row(count(&tag, "table:number-rows-repeated")?),
+                "table:table-cell" | "table:covered-table-cell" => {
+                    let mut keys = tag.attributes().flatten().map(|given| given.key.0);
+                    let is_filled = keys.any(|key| key.contains("value") || key.contains("formula"));
+                    sheet.start_cell(count(&tag, "table:number-columns-repeated")?, is_filled);
                 }
-                total += piece.len() as u128;
-                self.check(total)?;
-                piece.clear();
-            }
-        }
-        Ok(())
-    }
-
-    /// A few bytes of an `.ods` can repeat a cell a billion times, and calamine would make every copy.
-    pub(crate) fn check_repeats(self, content: impl Read) -> Result<(), Error> {
-        let (mut xml, mut buffer) = (quick_xml::Reader::from_reader(BufReader::new(content)), Vec::new());
-        let (mut earlier_sheets, mut sheet) = (0, Extent::default());
-        loop {
-            buffer.clear();
-            let start = xml.buffer_position();
-            match xml.read_event_into(&mut buffer)? {
-                Event::Start(tag) | Event::Empty(tag) => match tag.name().0 {
-                    "table:table" => earlier_sheets += std::mem::take(&mut sheet).bytes(),
-                    "table:table-row" => sheet.start_row(count(&tag, "table:number-rows-repeated")?),
-                    "table:table-cell" | "table:covered-table-cell" => {
-                        let is_filled = tag
-                            .attributes()
-                            .flatten()
-                            .any(|given| given.key.0.contains("value") || given.key.0.contains("formula"));
-                        sheet.start_cell(count(&tag, "table:number-columns-repeated")?, is_filled);
-                    }
-                    "text:s" => sheet.add_text(count(&tag, "text:c")?),
-                    _ => {}
-                },
-                Event::Eof => return Ok(()),
+                "text:s" => sheet.add_text(count(&tag, "text:c")?),
                 _ => {}
-            }
-            sheet.add_copies((xml.buffer_position() - start).into());
-            self.check(earlier_sheets + sheet.bytes())?;
+            },
+            Event::Eof => return Ok(()),
+            _ => {}
         }
+        sheet.add_copies((xml.buffer_position() - start).into());
+        check_size(earlier_sheets + sheet.bytes())?;
     }
 }
 
