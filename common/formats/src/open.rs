@@ -5,8 +5,7 @@ use eciton_data::{DataError, Gaps, Missing};
 use crate::input::bytes::{Input, signature};
 use crate::input::lines::Lines;
 use crate::options::Options;
-use crate::table::missing_words::with_gaps;
-use crate::table::records::DataFile;
+use crate::table::DataFile;
 use crate::workbook::book::is_workbook;
 use crate::{arff, csv, workbook};
 
@@ -32,8 +31,10 @@ fn by_content(input: &Input, options: &Options) -> Result<DataFile, DataError> {
 }
 
 pub(crate) fn open(input: &Input, options: &Options) -> Result<DataFile, DataError> {
-    let mut file = by_content(input, options)?;
-    let Some(words) = &options.missing else { return Ok(file) };
-    file.header.missing = Missing::OnlyEmpty;
-    Ok(with_gaps(file, words))
+    let mut file = by_content(input, options).map_err(|error| error.in_file(input.name()))?;
+    file.name = input.name().into();
+    if let Some(words) = &options.missing {
+        (file.header.missing, file.gaps) = (Missing::OnlyEmpty, Some(Gaps::new(Some(words))));
+    }
+    Ok(file)
 }

@@ -1,27 +1,23 @@
 //! Streams one file's rows to a model.
 
-use std::path::PathBuf;
-
 use eciton_data::{Attribute, DataError, Schema, Surprises};
 
 use crate::columns::decode::Decoder;
 use crate::columns::nominal::{Dictionary, UNKNOWN};
-use crate::columns::roles::{Finder, Layout};
+use crate::columns::roles::Layout;
 use crate::input::bytes::Input;
 use crate::open;
 use crate::options::Options;
-use crate::table::records::{Record, Records};
+use crate::table::{DataFile, RecordReader};
 
 /// A file's rows one at a time, as a model reads them. The file needs no target column.
 pub struct Rows {
-    name: PathBuf,
-    doubts: Vec<String>,
-    records: Box<dyn Records>,
+    file: DataFile,
+    records: RecordReader,
     decoder: Decoder,
     dictionaries: Vec<Dictionary>,
     carried: Vec<usize>,
-    record: Record,
-    /// How many rows are still to be given: the blank ones above `record`, and then itself.
+    /// How many rows are still to be given: the blank ones above the last record, and then that.
     waiting: u64,
     blank_rows: u64,
     surprises: Surprises,
@@ -33,29 +29,22 @@ impl Rows {
     /// `carry` names columns whose text is passed through.
     pub fn open(schema: &Schema, input: &Input, options: &Options, carry: &[String]) -> Result<Self, DataError> {
         let options = options.for_model(schema);
-        let file = open::open(input, &options).map_err(|error| error.in_file(input.name()))?;
-        let (name, doubts) = (input.name().to_owned(), &file.header.doubts);
-        let open = || {
-            let mut predictors = Layout::of_model(schema, None).predictors;
-            let decoder = Decoder::new(&file, &options, &mut predictors, [None; 2], usize::MAX, &mut Vec::new())?;
-            let finder = Finder::new(&file.header);
-            let gaps = schema.gaps();
-            let closed = |own: &Attribute| Dictionary::closed(own.values.as_deref().unwrap_or_default(), &gaps);
-            Ok(Self {
-                name,
-                doubts: doubts.clone(),
-                records: file.records()?,
-                decoder,
-                dictionaries: schema.attributes.iter().map(closed).collect(),
-                carried: carry.iter().map(|name| finder.one(name)).collect::<Result<_, _>>()?,
-                record: Record::default(),
-                waiting: 0,
-                blank_rows: 0,
-                surprises: Surprises::default(),
-                unknown: Vec::new(),
-            })
-        };
-        open().map_err(|error: DataError| error.with_notes(doubts).in_file(input.name()))
+        let (file, gaps) = (open::open(input, &options)?, schema.gaps());
+        let explain = |error| file.explain(error);
+        let mut predictors = Layout::of_model(schema, None).predictors;
+        let decoder = Decoder::new(&file, &options, &mut predictors, [None; 2], usize::MAX, &mut Vec::new());
+        let closed = |own: &Attribute| Dictionary::closed(own.values.as_deref().unwrap_or_default(), &gaps);
+        Ok(Self {
+            decoder: decoder.map_err(explain)?,
+            records: file.records().map_err(explain)?,
+            dictionaries: schema.attributes.iter().map(closed).collect(),
+            carried: carry.iter().map(|name| file.header.one(name)).collect::<Result<_, _>>().map_err(explain)?,
+            file,
+            waiting: 0,
+            blank_rows: 0,
+            surprises: Surprises::default(),
+            unknown: Vec::new(),
+        })
     }
 
     /// Has the rows counted for a notice.
@@ -67,17 +56,15 @@ impl Rows {
     /// Fills `cells` with the next row. Returns `false` at the end. Blank rows count, up to the last that has a cell, so
     /// that predictions can be pasted beside the file.
     pub fn read(&mut self, cells: &mut Vec<f64>) -> Result<bool, DataError> {
-        self.next(cells).map_err(|error| error.with_notes(&self.doubts).in_file(&self.name))
+        self.next(cells).map_err(|error| self.file.explain(error))
     }
 
     fn next(&mut self, cells: &mut Vec<f64>) -> Result<bool, DataError> {
         cells.clear();
         if self.waiting == 0 {
-            if !self.records.read(&mut self.record)? {
-                return Ok(false);
-            }
-            self.waiting = self.record.blank_rows + 1;
-            self.blank_rows += self.record.blank_rows;
+            let Some(record) = self.records.next()? else { return Ok(false) };
+            self.waiting = record.blank_rows + 1;
+            self.blank_rows += record.blank_rows;
         }
         self.waiting -= 1;
         if self.waiting > 0 {
@@ -86,8 +73,8 @@ impl Rows {
             return Ok(true);
         }
         cells.resize(self.dictionaries.len(), 0.0);
-        self.decoder.decode(&self.record, &mut self.dictionaries, false, |at, cell| cells[at] = cell)?;
-        let text = |attribute| self.decoder.text(&self.record, attribute);
+        self.decoder.decode(&self.records.record, &mut self.dictionaries, false, |at, cell| cells[at] = cell)?;
+        let text = |attribute| self.decoder.text(&self.records.record, attribute);
         self.unknown.clear();
         self.unknown.extend((0..cells.len()).filter(|&at| cells[at] == f64::from(UNKNOWN) && text(at).is_some()));
         self.unknown.iter().for_each(|&at| cells[at] = f64::NAN);
@@ -97,16 +84,12 @@ impl Rows {
 
     /// The carried cells of the row just read.
     pub fn carried(&self) -> impl Iterator<Item = &str> {
-        self.carried.iter().map(|&column| if self.waiting > 0 { "" } else { self.record.cell(column) })
+        self.carried.iter().map(|&column| if self.waiting > 0 { "" } else { self.records.record.cell(column) })
     }
 
     pub fn notices(&self) -> Vec<String> {
         let blank = format!("{} blank row(s) are predicted with every value missing", self.blank_rows);
-        self.doubts
-            .iter()
-            .cloned()
-            .chain(self.surprises.notice())
-            .chain((self.blank_rows > 0).then_some(blank))
-            .collect()
+        let of_rows = self.surprises.notice().into_iter().chain((self.blank_rows > 0).then_some(blank));
+        self.file.header.option_hints.iter().cloned().chain(of_rows).collect()
     }
 }

@@ -13,4 +13,4 @@ mod values;
 
 pub use missing::*;
 pub use spelling::*;
-pub use values::*;
+pub use values::{Gaps, *};

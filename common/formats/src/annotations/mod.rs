@@ -10,12 +10,11 @@ mod selection;
 use eciton_data::{ANNOTATIONS, Classes, DataError, Declared, Schema, TOO_GOOD, composed, limits, quote};
 use rustc_hash::FxHashMap;
 
-use crate::columns::roles::{Finder, Key};
 use crate::input::bytes::Input;
 use crate::ontology::edges;
 use crate::ontology::terms::Terms;
 use crate::options::Options;
-use crate::table::records::{Header, Part, Record};
+use crate::table::{Header, Key, Part, Record};
 use crate::target::reader::TargetReader;
 pub use evidence::evidence_codes;
 use genes::{Genes, Match};
@@ -162,8 +161,8 @@ impl AnnotatedGenes {
 }
 
 impl TargetReader for AnnotatedGenes {
-    fn begin_file(&mut self, _: &Header, finder: &Finder, part: Part) -> Result<(), DataError> {
-        (self.part, self.column, self.outcomes) = (part, finder.find(&self.key)?, Outcomes::default());
+    fn begin_file(&mut self, header: &Header, part: Part) -> Result<(), DataError> {
+        (self.part, self.column, self.outcomes) = (part, header.find(&self.key)?, Outcomes::default());
         Ok(())
     }
 

@@ -6,7 +6,6 @@ use super::line::{Annotation, Visit};
 use crate::input::bytes::Input;
 use crate::open;
 use crate::options::Options;
-use crate::table::records::Record;
 
 /// The first row that has a term shows their column. The genes are in the one before it, or else in the next. A first
 /// row with no term is a header.
@@ -23,13 +22,13 @@ pub(super) fn read(
         return Err(DataError::new("annotations are a GAF file, or two columns of genes and terms; this has one"));
     }
     let has_term = |cell: &str| is_term(cell) || cell.split(['@', ';', '|', ',', ' ']).any(is_term);
-    let (mut records, mut record, mut column) = (file.records()?, Record::default(), None);
-    while column.is_none() && records.read(&mut record)? {
+    let (mut records, mut column) = (file.records()?, None);
+    while let (None, Some(record)) = (column, records.next()?) {
         column = (1..width).chain([0]).find(|&column| has_term(record.cell(column)));
     }
     let (mut records, column, mut is_first) = (file.records()?, column.unwrap_or(1), true);
     let genes = column.checked_sub(1).unwrap_or(1);
-    while records.read(&mut record)? {
+    while let Some(record) = records.next()? {
         let (id, terms) = (record.cell(genes), record.cell(column));
         let is_header =
             std::mem::take(&mut is_first) && !has_term(terms) && !terms.contains(|c: char| c.is_ascii_digit());

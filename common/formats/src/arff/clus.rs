@@ -6,7 +6,7 @@ use eciton_data::{Classes, DataError, Declared, composed, quote};
 
 use super::rows::{Arff, pairs};
 use crate::input::lines::Lines;
-use crate::table::records::{Record, Records};
+use crate::table::{Record, Records};
 
 /// So many rows are looked at.
 const ROWS: usize = 200;

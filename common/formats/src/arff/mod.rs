@@ -9,7 +9,7 @@ mod write;
 use eciton_data::{DataError, Gaps, composed, quote};
 
 use crate::input::lines::Lines;
-use crate::table::records::{Column, DataFile, Declaration, Header, check_width};
+use crate::table::{Column, DataFile, Declaration, Header, check_width};
 use rows::{Arff, Sparse};
 use tokens::{is_comment, list, unquote};
 

@@ -7,7 +7,7 @@ use eciton_data::{DataError, quote};
 
 use super::tokens::{is_comment, mark_missing, value};
 use crate::input::lines::Lines;
-use crate::table::records::{Record, Records};
+use crate::table::{Record, Records};
 
 /// What the sparse rows of a file leave unsaid.
 #[derive(Clone)]

@@ -3,7 +3,7 @@
 use eciton_data::limits::CLASSES;
 use eciton_data::quote;
 
-use crate::table::records::Record;
+use crate::table::Record;
 
 pub(super) fn is_comment(line: &str) -> bool {
     line.is_empty() || line.starts_with('%')

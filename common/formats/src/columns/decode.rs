@@ -6,10 +6,10 @@ use eciton_data::{DataError, Gaps, Missing, Weights, is_missing, limits, plain, 
 
 use super::nominal::{Coder, Dictionary};
 use super::number;
-use super::roles::{Finder, Key, Predictor};
+use super::roles::Predictor;
 use super::types::{Reading, not_a_number, survey};
 use crate::options::{ColumnType, Decimal, Options};
-use crate::table::records::{DataFile, Record};
+use crate::table::{DataFile, Key, Record};
 use crate::target::number::within_limit;
 
 /// Reads one numeric column of one file.
@@ -123,11 +123,10 @@ impl Decoder {
         notices: &mut Vec<String>,
     ) -> Result<Self, DataError> {
         let header = &file.header;
-        let finder = Finder::new(header);
         // A numeric target and the weight are surveyed as more columns, since they share the decimal mark.
         let numeric = |key: &Key| Predictor { key: key.clone(), kind: Some(ColumnType::Numeric), is_of_model: true };
         predictors.extend(beside.into_iter().flatten().map(numeric));
-        let columns: Vec<usize> = predictors.iter().map(|wanted| finder.find(&wanted.key)).collect::<Result<_, _>>()?;
+        let columns: Vec<usize> = predictors.iter().map(|wanted| header.find(&wanted.key)).collect::<Result<_, _>>()?;
         let mut survey = survey(file, &columns, if header.separator.is_some() { rows } else { 0 })?;
         // Semicolons come from places where `1.200` is a whole number, so only other cells can say that it is not.
         if header.separator == Some(b';') && survey.marks == [false; 2] {

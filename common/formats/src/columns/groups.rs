@@ -5,8 +5,7 @@ use std::collections::BTreeSet;
 use eciton_data::{DataError, TOO_GOOD, quote};
 
 use super::nominal::{Coder, Dictionary};
-use super::roles::Finder;
-use crate::table::records::{Header, Part, Record};
+use crate::table::{Header, Part, Record};
 
 /// One such column, over all files of a dataset.
 pub(crate) struct Marker {
@@ -28,12 +27,12 @@ impl Marker {
         Self { name: name.into(), dictionary, codes, part: Part::Train, coder: None, earlier: 0, shared }
     }
 
-    pub fn begin_file(&mut self, header: &Header, finder: &Finder, part: Part) -> Result<(), DataError> {
+    pub fn begin_file(&mut self, header: &Header, part: Part) -> Result<(), DataError> {
         if part != self.part {
             (self.part, self.earlier) = (part, self.dictionary.values.len());
         }
         self.shared.clear();
-        self.coder = match finder.one(&self.name) {
+        self.coder = match header.one(&self.name) {
             Err(_) if part == Part::Test => None,
             column => Some(Coder::new(header, column?, usize::MAX)),
         };

@@ -4,9 +4,9 @@ use eciton_data::{DataError, identifier, plain, shorten};
 use rustc_hash::FxHashMap;
 
 use super::number;
-use super::roles::{Finder, Predictor};
+use super::roles::Predictor;
 use crate::options::Options;
-use crate::table::records::{DataFile, Record};
+use crate::table::DataFile;
 
 #[derive(Default)]
 struct Seen {
@@ -44,21 +44,20 @@ pub(crate) fn leave_out(
     options: &Options,
     predictors: &mut Vec<Predictor>,
 ) -> Result<Vec<String>, DataError> {
-    let finder = Finder::new(&file.header);
-    let typed = Vec::from_iter(options.types.keys().flat_map(|name| finder.all(name)).flatten());
+    let typed = Vec::from_iter(options.types.keys().flat_map(|name| file.header.all(name)).flatten());
     let mut suspects = Vec::new();
     for (place, predictor) in predictors.iter().enumerate() {
         if !predictor.is_of_model && identifier::is_named(&predictor.key.name, true) {
-            let column = finder.find(&predictor.key)?;
+            let column = file.header.find(&predictor.key)?;
             suspects.extend((!typed.contains(&&column)).then(|| (place, column, Seen::default())));
         }
     }
     if suspects.is_empty() {
         return Ok(Vec::new());
     }
-    let (mut records, mut record, mut rows) = (file.records()?, Record::default(), 0);
-    while rows < identifier::ROWS && records.read(&mut record)? {
-        rows += 1;
+    let mut records = file.records()?;
+    for _ in 0..identifier::ROWS {
+        let Some(record) = records.next()? else { break };
         for (_, column, seen) in &mut suspects {
             if !file.header.missing.among_numbers(record.cell(*column)) {
                 seen.add(record.cell(*column));

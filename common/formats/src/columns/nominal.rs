@@ -3,7 +3,7 @@
 use eciton_data::{DataError, Gaps, Missing, Values, canonical, key, quote, truth};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::table::records::{Declaration, Header, Record};
+use crate::table::{Declaration, Header, Record};
 
 /// What to do if a word that was taken for missing is a value.
 pub(crate) const KEEP_WORD: &str = "to keep it, name the words that are `missing` (--missing '?')";

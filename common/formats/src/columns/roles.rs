@@ -2,18 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use eciton_data::words::suggest;
-use eciton_data::{DataError, Schema, composed, quote};
+use eciton_data::{DataError, Schema, quote};
 
 use crate::options::{ColumnType, Options};
-use crate::table::records::{Declaration, Header};
-
-/// A column, told from others of its name by their order.
-#[derive(Clone, Debug)]
-pub(crate) struct Key {
-    pub name: String,
-    pub occurrence: usize,
-}
+use crate::table::{Declaration, Header, Key};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Predictor {
@@ -29,55 +21,9 @@ pub(crate) struct Layout {
     pub target: Key,
 }
 
-/// A header's columns by name.
-pub(crate) struct Finder<'a> {
-    header: &'a Header,
-    exact: BTreeMap<&'a str, Vec<usize>>,
-    folded: BTreeMap<String, Vec<usize>>,
-}
-
-impl<'a> Finder<'a> {
-    pub fn new(header: &'a Header) -> Self {
-        let (mut exact, mut folded) = (BTreeMap::<_, Vec<_>>::new(), BTreeMap::<_, Vec<_>>::new());
-        for (index, column) in header.columns.iter().enumerate() {
-            exact.entry(&*column.name).or_default().push(index);
-            folded.entry(column.name.to_lowercase()).or_default().push(index);
-        }
-        Self { header, exact, folded }
-    }
-
-    /// The columns of a name; in another letter case only if that leaves no doubt.
-    pub fn all(&self, name: &str) -> Result<&[usize], DataError> {
-        let name = composed(name.trim());
-        let folded = || self.folded.get(&name.to_lowercase()).filter(|columns| columns.len() == 1);
-        self.exact.get(&*name).or_else(folded).map(Vec::as_slice).ok_or_else(|| {
-            let names = self.header.columns.iter().map(|column| &*column.name);
-            DataError::new(format!("there is no column {}; {}", quote(&name), suggest(&name, names)))
-        })
-    }
-
-    pub fn one(&self, name: &str) -> Result<usize, DataError> {
-        match self.all(name)? {
-            [column] => Ok(*column),
-            columns => Err(DataError::new(format!("{} columns are named {}", columns.len(), quote(name)))),
-        }
-    }
-
-    pub fn find(&self, key: &Key) -> Result<usize, DataError> {
-        let missing = || DataError::new(format!("too few columns are named {}", quote(&key.name)));
-        self.all(&key.name)?.get(key.occurrence).copied().ok_or_else(missing)
-    }
-
-    /// With annotations, the column that names each row's gene. It stands for the target.
-    pub fn genes(&self, options: &Options) -> Result<Option<Key>, DataError> {
-        let column = |_| options.id.as_deref().map_or(Ok(0), |name| self.one(name)).map(|column| self.key(column));
-        options.annotations.as_ref().map(column).transpose()
-    }
-
-    pub fn key(&self, column: usize) -> Key {
-        let name = &self.header.columns[column].name;
-        Key { name: name.clone(), occurrence: self.exact[&**name].partition_point(|&other| other < column) }
-    }
+/// With annotations, the column that names each row's gene. It stands for the target.
+pub(crate) fn gene_column(header: &Header, options: &Options) -> Result<usize, DataError> {
+    options.id.as_deref().map_or(Ok(0), |name| header.one(name))
 }
 
 impl Layout {
@@ -88,7 +34,6 @@ impl Layout {
         labels: &[usize],
         notices: &mut Vec<String>,
     ) -> Result<Self, DataError> {
-        let finder = Finder::new(header);
         let mut taken: Vec<bool> = header.columns.iter().map(|column| column.name.is_empty()).collect();
         for name in options
             .ignore
@@ -98,13 +43,13 @@ impl Layout {
             .chain(&options.id)
             .chain(options.weight.as_ref().or(header.weight.as_ref()))
         {
-            finder.all(name)?.iter().for_each(|&column| taken[column] = true);
+            header.all(name)?.iter().for_each(|&column| taken[column] = true);
         }
         let mut types = vec![None; taken.len()];
         for (name, &kind) in &options.types {
-            finder.all(name)?.iter().for_each(|&column| types[column] = Some(kind));
+            header.all(name)?.iter().for_each(|&column| types[column] = Some(kind));
         }
-        let named = options.target.as_deref().map(|name| finder.one(name)).transpose()?;
+        let named = options.target.as_deref().map(|name| header.one(name)).transpose()?;
         let is_free =
             |&column: &usize| !taken[column] && !matches!(header.columns[column].declaration, Declaration::Unused(_));
         let target = labels
@@ -114,7 +59,7 @@ impl Layout {
             .or(header.targets.first().copied())
             .or_else(|| (0..taken.len()).rfind(is_free));
         let target = target.filter(|&target| !taken[target] && !labels.iter().any(|&label| taken[label]));
-        let target = finder.genes(options)?.map(|key| finder.find(&key)).transpose()?.or(target);
+        let target = if options.annotations.is_some() { Some(gene_column(header, options)?) } else { target };
         let target = target
             .ok_or_else(|| DataError::new("the target is also to be ignored, or to give groups, folds or weights"))?;
 
@@ -150,9 +95,9 @@ impl Layout {
                 (Declaration::Nominal(_), _) => Some(ColumnType::Nominal),
                 _ => None,
             };
-            predictors.push(Predictor { key: finder.key(index), kind: types[index].or(declared), is_of_model: false });
+            predictors.push(Predictor { key: header.key(index), kind: types[index].or(declared), is_of_model: false });
         }
-        Ok(Self { predictors, target: finder.key(target) })
+        Ok(Self { predictors, target: header.key(target) })
     }
 
     pub fn of_model(schema: &Schema, target: Option<&str>) -> Self {

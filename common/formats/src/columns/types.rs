@@ -6,7 +6,7 @@ use rustc_hash::FxHashSet;
 use super::dates::is_date;
 use super::number::{self, Spelling};
 use crate::options::{ColumnType, Decimal};
-use crate::table::records::{DataFile, Record};
+use crate::table::DataFile;
 
 /// Whole numbers with no more distinct values than this may be codes of categories.
 const CODES: usize = 30;
@@ -161,15 +161,12 @@ pub(super) struct Survey {
 
 pub(super) fn survey(file: &DataFile, columns: &[usize], rows: usize) -> Result<Survey, DataError> {
     let mut evidence = vec![Evidence::default(); columns.len()];
-    let (mut records, mut record) = (file.records()?, Record::default());
-    for _ in 0..rows {
-        if columns.is_empty() || !records.read(&mut record)? {
-            break;
+    let mut records = file.records()?;
+    for _ in 0..if columns.is_empty() { 0 } else { rows } {
+        let Some(record) = records.next()? else { break };
+        for (evidence, &column) in evidence.iter_mut().zip(columns) {
+            evidence.add(record.line, record.cell(column), file.header.missing);
         }
-        evidence
-            .iter_mut()
-            .zip(columns)
-            .for_each(|(evidence, &column)| evidence.add(record.line, record.cell(column), file.header.missing));
     }
     let needs = |mark: usize| evidence.iter().any(|column| column.texts == 0 && column.only[mark].is_some());
     Ok(Survey { marks: [needs(0), needs(1)], evidence })

@@ -9,7 +9,7 @@ use super::records::{CsvRecords, Dialect};
 use crate::columns::number;
 use crate::input::lines::Lines;
 use crate::options::{Mark, Options};
-use crate::table::records::{Record, Records, Row};
+use crate::table::{Record, Records, Row};
 
 const BYTES: usize = 1 << 20;
 

@@ -3,30 +3,16 @@
 use eciton_data::{is_missing_number, quote};
 
 use crate::options::Options;
-use crate::table::records::Row;
+use crate::table::Row;
 
 const COMMENTS: [&str; 2] = ["#", "//"];
 
-/// Which signs to look for: none that the user has settled.
-#[derive(Clone, Copy)]
-pub(super) struct Signs {
-    comments: bool,
-    quotes: bool,
-    escapes: bool,
-}
-
-impl Signs {
-    pub fn new(options: &Options) -> Self {
-        Self { comments: options.comment.is_none(), quotes: options.quote.is_none(), escapes: options.escape.is_none() }
-    }
-
-    /// A sentence for each sign in these rows, which names its option.
-    pub fn doubts(self, rows: &[Row]) -> Vec<String> {
-        let comment = comment(rows).filter(|_| self.comments);
-        let quotes = rows.iter().find_map(single_quotes).filter(|_| self.quotes);
-        let escape = rows.iter().find_map(escaped_quote).filter(|_| self.escapes);
-        [comment, quotes, escape].into_iter().flatten().collect()
-    }
+/// A sentence for each sign of a dialect in these rows, which names its option, unless the user has set that.
+pub(super) fn dialect_hints(rows: &[Row], options: &Options) -> Vec<String> {
+    let comment = comment(rows).filter(|_| options.comment.is_none());
+    let quotes = rows.iter().find_map(single_quotes).filter(|_| options.quote.is_none());
+    let escape = rows.iter().find_map(escaped_quote).filter(|_| options.escape.is_none());
+    [comment, quotes, escape].into_iter().flatten().collect()
 }
 
 fn comment(rows: &[Row]) -> Option<String> {

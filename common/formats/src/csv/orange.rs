@@ -1,8 +1,8 @@
 //! Orange's header of three rows: the columns' names, their types and their roles.
 
-use crate::table::records::{Declaration, Header, Row};
+use crate::table::{Declaration, Header, Row};
 
-/// Beside the usual words.
+/// Orange's own word for a missing value. The usual ones count too.
 pub(super) const MISSING: &str = "~";
 
 /// The roles that are spelled out, and so are unlikely to be data.

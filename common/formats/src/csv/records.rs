@@ -5,7 +5,7 @@ use eciton_data::{DataError, limits};
 
 use crate::input::lines::Lines;
 use crate::options::{Mark, Options};
-use crate::table::records::{Record, Records, check_width};
+use crate::table::{Record, Records, check_width};
 
 /// No line holds it, so it stands for a mark that there is none of.
 const NONE: u8 = b'\n';

@@ -1,21 +1,21 @@
 //! CSV and its relatives, as Excel, R and pandas write them.
 
+use eciton_data::matching::Gaps;
 use eciton_data::{DataError, composed};
 
 use super::detect::{Sample, Top};
-use super::dialect_hints::Signs;
+use super::dialect_hints::dialect_hints;
 use super::orange::{self, Orange};
 use super::records::{CsvRecords, Dialect};
 use crate::input::lines::Lines;
 use crate::options::Options;
-use crate::table::missing_words::with_gaps;
-use crate::table::records::{Column, DataFile, Declaration, Header, Record, Records, Row};
+use crate::table::{Column, DataFile, Declaration, Header, Record, Records, Row};
 
 /// The records below the header, each with a cell for every column.
 struct Delimited<R> {
     records: R,
     top: Top,
-    signs: Signs,
+    options: Options,
     /// Orange takes the cells that a row lacks at its end for missing.
     pads_rows: bool,
 }
@@ -35,8 +35,8 @@ pub(crate) fn under_header<R: Records + 'static>(
     start: impl Fn() -> Result<R, DataError> + 'static,
     options: &Options,
 ) -> Result<DataFile, DataError> {
-    let signs = Signs::new(options);
-    let mut top = sample.top(options.header).map_err(|error| error.with_notes(&signs.doubts(&sample.rows)))?;
+    let mut top =
+        sample.top(options.header).map_err(|error| error.with_notes(&dialect_hints(&sample.rows, options)))?;
     let Top { ref names, width, titles, .. } = top;
     let column = |index: usize| {
         let name = names.get(index).map_or_else(|| format!("column{}", index + 1), |name| composed(name).into());
@@ -49,16 +49,16 @@ pub(crate) fn under_header<R: Records + 'static>(
         columns: (0..width).map(column).collect(),
         separator: Some(sample.separator),
         notices: notices.into_iter().collect(),
-        doubts: signs.doubts(&sample.rows[titles..]),
+        option_hints: dialect_hints(&sample.rows[titles..], options),
         ..Header::default()
     };
     let orange = Orange::find(&sample.rows[titles..]).filter(|_| options.header != Some(false));
     top.skip_to = orange.as_ref().map_or(top.skip_to, |orange| orange.last_line);
-    let is_orange = orange.map(|orange| orange.apply(&mut header)).is_some();
-    let file = DataFile::new(header, move || {
-        Ok(Delimited { records: start()?, top: top.clone(), signs, pads_rows: is_orange })
-    });
-    Ok(if is_orange && options.missing.is_none() { with_gaps(file, &[orange::MISSING.into()]) } else { file })
+    let (pads_rows, options) = (orange.map(|orange| orange.apply(&mut header)).is_some(), options.clone());
+    let records = move || Ok(Delimited { records: start()?, top: top.clone(), options: options.clone(), pads_rows });
+    let mut file = DataFile::new(header, records);
+    file.gaps = pads_rows.then(|| Gaps::new(Some(&[orange::MISSING.into()])));
+    Ok(file)
 }
 
 impl<R: Records> Records for Delimited<R> {
@@ -71,7 +71,7 @@ impl<R: Records> Records for Delimited<R> {
             let found = record.spans.len();
             if found < width && !self.pads_rows || (width..found).any(|extra| !record.cell(extra).is_empty()) {
                 let error = DataError::at(record.line, format!("{found} values for {width} columns"));
-                return Err(error.with_notes(&self.signs.doubts(&[Row::of(record)])));
+                return Err(error.with_notes(&dialect_hints(&[Row::of(record)], &self.options)));
             }
             record.spans.resize(width, Record::MISSING);
             // In a file of one column, an empty line is a row. The header's own blank rows are none.

@@ -1,7 +1,5 @@
 //! Stacks the rows of files into a dataset.
 
-use std::path::Path;
-
 use eciton_data::{Attribute, DataError, Dataset, Labels, Partition, Schema, Truth, Weights, limits, quote};
 
 use super::cells::Gathered;
@@ -10,13 +8,13 @@ use crate::annotations::AnnotatedGenes;
 use crate::columns::decode::Decoder;
 use crate::columns::groups::Marker;
 use crate::columns::nominal::Dictionary;
-use crate::columns::roles::{Finder, Key, Layout, Predictor};
+use crate::columns::roles::{Layout, Predictor, gene_column};
 use crate::columns::{identifiers, number};
 use crate::loaded::Loaded;
 use crate::ontology::edges;
 use crate::ontology::terms::Terms;
 use crate::options::{ColumnType, Options, Task};
-use crate::table::records::{DataFile, Declaration, Header, Part, Record};
+use crate::table::{DataFile, Declaration, Header, Key, Part};
 use crate::target::class::ClassColumn;
 use crate::target::hierarchy::TermColumn;
 use crate::target::labels::LabelColumns;
@@ -26,7 +24,6 @@ use crate::target::reader::TargetReader;
 pub(super) struct Builder<'a> {
     options: &'a Options,
     surveyed: usize,
-    doubtful: bool,
 
     predictors: Vec<Predictor>,
     target: Box<dyn TargetReader>,
@@ -50,8 +47,7 @@ fn column_reader(
     options: &Options,
     model: Option<&Schema>,
 ) -> Result<Box<dyn TargetReader>, DataError> {
-    let finder = Finder::new(header);
-    let column = finder.find(&key).map_err(|error| match model {
+    let column = header.find(&key).map_err(|error| match model {
         Some(model) if model.is_of_annotations() => DataError::new(
             "the model was trained with annotations; name them (--annotations), and their `hierarchy` (--hierarchy)",
         ),
@@ -60,7 +56,7 @@ fn column_reader(
     let declaration = &header.columns[column].declaration;
     let is_typed_as = |wanted: &[ColumnType]| {
         let mut types = options.types.iter().filter(|(_, kind)| wanted.contains(kind));
-        types.any(|(name, _)| finder.all(name).is_ok_and(|all| all.contains(&column)))
+        types.any(|(name, _)| header.all(name).is_ok_and(|all| all.contains(&column)))
     };
     if options.is_regression() {
         let both = format!(
@@ -104,17 +100,17 @@ impl<'a> Builder<'a> {
                 Layout::of_file(header, options, labels.as_ref().map_or(&[], |labels| &labels.columns), &mut notices)?
             }
         };
-        let target: Box<dyn TargetReader> =
-            match (labels, Finder::new(header).genes(options)?.zip(options.annotations.as_ref())) {
-                (Some(labels), _) => Box::new(labels),
-                (None, Some((genes, file))) => Box::new(AnnotatedGenes::new(genes, file, options, model)?),
-                (None, None) => column_reader(target, header, options, model)?,
-            };
+        let target: Box<dyn TargetReader> = match (labels, &options.annotations) {
+            (Some(labels), _) => Box::new(labels),
+            (None, Some(file)) => {
+                Box::new(AnnotatedGenes::new(header.key(gene_column(header, options)?), file, options, model)?)
+            }
+            (None, None) => column_reader(target, header, options, model)?,
+        };
         let known_values = |attribute: &Attribute| Dictionary::open(attribute.values.as_deref().unwrap_or_default());
         Ok(Self {
             options,
             surveyed,
-            doubtful: false,
 
             predictors,
             target,
@@ -136,43 +132,44 @@ impl<'a> Builder<'a> {
         self.predictors.iter().any(|predictor| predictor.is_of_model)
     }
 
-    /// Whether the files must be read again, with a survey of all their rows.
-    pub fn is_misled(&self) -> bool {
-        self.doubtful && self.surveyed != usize::MAX
+    /// Fails if only a survey of all rows can settle what was found. The caller then starts again with one.
+    fn check_survey(&self, is_in_doubt: bool) -> Result<(), DataError> {
+        if is_in_doubt && self.surveyed != usize::MAX {
+            Err(DataError::new("too few rows were surveyed"))
+        } else {
+            Ok(())
+        }
     }
 
-    pub fn add(&mut self, file: &DataFile, path: &Path, part: Part) -> Result<(), DataError> {
+    pub fn add(&mut self, file: &DataFile, part: Part) -> Result<(), DataError> {
         self.starts[part as usize].get_or_insert(self.labels.rows() as u32);
         let mut notices = Vec::new();
         if self.labels.rows() == 0 {
             self.notices.extend(identifiers::leave_out(file, self.options, &mut self.predictors)?);
         }
-        self.places.begin_file(path);
-        let finder = Finder::new(&file.header);
+        self.places.begin_file(&file.name);
+        let header = &file.header;
         let weight = self.options.weight.as_ref().or(file.header.weight.as_ref());
-        let weight = weight.map(|name| finder.one(name).map(|column| finder.key(column))).transpose()?;
+        let weight = weight.map(|name| header.one(name).map(|column| header.key(column))).transpose()?;
         let beside = [self.target.number_column(), weight.as_ref()];
         let mut decoder = Decoder::new(file, self.options, &mut self.predictors, beside, self.surveyed, &mut notices)?;
         let is_glance = self.surveyed != usize::MAX;
-        self.doubtful |= decoder.doubtful;
-        if self.is_misled() {
-            return Ok(());
-        }
+        self.check_survey(decoder.doubtful)?;
         self.dictionaries.resize_with(self.predictors.len(), Dictionary::default);
-        let (header, mut records) = (&file.header, file.records()?);
-        self.target.begin_file(header, &finder, part)?;
-        self.group.iter_mut().chain(&mut self.fold).try_for_each(|marker| marker.begin_file(header, &finder, part))?;
-        let (mut record, mut labels) = (Record::default(), Vec::new());
+        let mut records = file.records()?;
+        self.target.begin_file(header, part)?;
+        self.group.iter_mut().chain(&mut self.fold).try_for_each(|marker| marker.begin_file(header, part))?;
+        let mut labels = Vec::new();
         let (before, mut unlabelled, mut weightless) = (self.labels.rows(), 0, 0);
-        while records.read(&mut record)? {
+        while let Some(record) = records.next()? {
             labels.clear();
-            let number = decoder.target(&record, is_glance)?;
-            let weight = decoder.weight(&record, is_glance);
+            let number = decoder.target(record, is_glance)?;
+            let weight = decoder.weight(record, is_glance);
             if weight == Ok(0.0) {
                 weightless += 1;
                 continue;
             }
-            if number.is_some_and(f64::is_nan) || !self.target.read(&record, &mut labels)? {
+            if number.is_some_and(f64::is_nan) || !self.target.read(record, &mut labels)? {
                 unlabelled += 1;
                 continue;
             }
@@ -183,12 +180,12 @@ impl<'a> Builder<'a> {
                     format!("the data has more than {} cells, the limit", limits::CELLS),
                 ));
             }
-            decoder.decode(&record, &mut self.dictionaries, is_glance, self.cells.add_row(width, &record)?)?;
+            decoder.decode(record, &mut self.dictionaries, is_glance, self.cells.add_row(width, record)?)?;
             self.weights.push(weight?);
             self.labels.push(&labels);
             self.numbers.extend(number);
             self.places.add_row(record.line);
-            self.group.iter_mut().chain(&mut self.fold).try_for_each(|marker| marker.read(&record))?;
+            self.group.iter_mut().chain(&mut self.fold).try_for_each(|marker| marker.read(record))?;
         }
         let lack = self.target.lack();
         if self.labels.rows() == before {
@@ -209,14 +206,12 @@ impl<'a> Builder<'a> {
         notices.extend(self.target.end_file()?);
         notices.extend(self.group.as_ref().and_then(Marker::shared_groups));
         self.dictionaries.iter_mut().for_each(Dictionary::end_file);
-        if header.separator.is_some() {
-            self.doubtful |=
-                self.dictionaries.iter().flat_map(|words| &words.values).any(|word| number::spelling(word).is_some());
-        }
+        let mut values = self.dictionaries.iter().flat_map(|words| &words.values);
+        self.check_survey(header.separator.is_some() && values.any(|word| number::spelling(word).is_some()))?;
         notices.extend(if self.is_for_model() { Vec::new() } else { decoder.notices() });
-        let all = header.notices.iter().chain(&header.doubts).cloned().chain(notices);
+        let all = header.notices.iter().chain(&header.option_hints).cloned().chain(notices);
         self.notices
-            .extend(all.map(|notice| if before > 0 { format!("{}: {notice}", file_name(path)) } else { notice }));
+            .extend(all.map(|notice| if before > 0 { format!("{}: {notice}", file_name(&file.name)) } else { notice }));
         Ok(())
     }
 

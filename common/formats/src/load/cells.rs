@@ -3,7 +3,7 @@
 use eciton_data::{Cells, DataError, Sparse, SparseColumn, Spill, Spilled};
 use ndarray::Array2;
 
-use crate::table::records::Record;
+use crate::table::Record;
 
 #[derive(Default)]
 pub(super) struct Gathered {

@@ -8,9 +8,9 @@ use ndarray::{Array2, ArrayView2, Axis};
 use super::blocks::{BlockReader, Given};
 use super::checks::{check_limits, codes, identifier_notice, number, refuse, refuse_column, tidy};
 use super::target::{GivenTarget, load_cells, with_oddities};
-use crate::columns::roles::{Finder, Layout};
+use crate::columns::roles::Layout;
 use crate::loaded::Loaded;
-use crate::table::records::{Column, Declaration, Header};
+use crate::table::{Column, Declaration, Header};
 
 /// Named columns of equal length: the attributes of some rows.
 #[derive(Clone, Debug, Default)]
@@ -87,8 +87,8 @@ pub fn load_table(table: &Table, truth: GivenTarget) -> Result<Loaded, DataError
 fn cells_for(model: &Schema, ours: &[Attribute], cells: &Cells) -> Result<Array2<f64>, DataError> {
     let columns = ours.iter().map(|each| Column { name: each.name.clone(), declaration: Declaration::None });
     let header = Header { columns: columns.collect(), ..Header::default() };
-    let (finder, predictors) = (Finder::new(&header), Layout::of_model(model, None).predictors);
-    let places = predictors.iter().map(|predictor| finder.find(&predictor.key)).collect::<Result<Vec<_>, _>>()?;
+    let predictors = Layout::of_model(model, None).predictors;
+    let places = predictors.iter().map(|predictor| header.find(&predictor.key)).collect::<Result<Vec<_>, _>>()?;
     let given =
         |&at: &usize| (ours[at].name.clone(), ours[at].values.clone().map_or(Given::Numbers, Given::Categories));
     let columns = Vec::from_iter(places.iter().map(given));

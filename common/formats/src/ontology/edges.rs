@@ -8,7 +8,7 @@ use crate::input::bytes::Input;
 use crate::input::lines::Lines;
 use crate::open;
 use crate::options::Options;
-use crate::table::records::Record;
+use crate::table::Record;
 
 pub(crate) fn read(input: &Input, encoding: Option<&str>) -> Result<Terms, DataError> {
     obo_or_edges(input, encoding).map_err(|error| error.in_file(input.name()))
@@ -63,11 +63,11 @@ fn edges(input: &Input, encoding: Option<&str>) -> Result<Terms, DataError> {
     if file.header.columns.len() != 2 {
         return Err(DataError::new("a hierarchy is an .obo file, or two columns: a parent and a child on each line"));
     }
-    let (mut records, mut declared, mut record) = (file.records()?, Declared::default(), Record::default());
+    let (mut records, mut declared) = (file.records()?, Declared::default());
     let (mut parent, mut is_first) = (0, true);
-    while records.read(&mut record)? {
+    while let Some(record) = records.next()? {
         if std::mem::take(&mut is_first)
-            && let Some(column) = parent_column(&record)?
+            && let Some(column) = parent_column(record)?
         {
             parent = column;
             continue;

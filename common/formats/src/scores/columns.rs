@@ -5,9 +5,9 @@ use eciton_data::{DataError, quote};
 use crate::columns::decode::Decoder;
 use crate::columns::nominal::Dictionary;
 use crate::columns::number::{Spelling, spelling};
-use crate::columns::roles::{Key, Predictor};
+use crate::columns::roles::Predictor;
 use crate::options::{ColumnType, Options};
-use crate::table::records::{DataFile, Record};
+use crate::table::{DataFile, Key, Record};
 
 /// How many of a column's cells are of each sort.
 #[derive(Clone, Default)]
@@ -22,9 +22,8 @@ pub(super) struct Tally {
 
 impl Tally {
     pub fn of_columns(file: &DataFile) -> Result<Vec<Self>, DataError> {
-        let (mut tallies, mut records, mut record) =
-            (vec![Self::default(); file.header.columns.len()], file.records()?, Record::default());
-        while records.read(&mut record)? {
+        let (mut tallies, mut records) = (vec![Self::default(); file.header.columns.len()], file.records()?);
+        while let Some(record) = records.next()? {
             for (tally, cell) in tallies.iter_mut().zip(record.cells()) {
                 match spelling(cell) {
                     Some(spelling) => {
@@ -71,17 +70,16 @@ pub(super) fn read_numbers(
         usize::MAX,
         &mut Vec::new(),
     )?;
-    let (mut records, mut record, mut unused) =
-        (file.records()?, Record::default(), vec![Dictionary::default(); names.len()]);
-    while records.read(&mut record)? {
+    let (mut records, mut unused) = (file.records()?, vec![Dictionary::default(); names.len()]);
+    while let Some(record) = records.next()? {
         // The decoder's advice on types is for datasets.
         let brief = |error: DataError| {
             let cause = error.cause.split("; correct").next().unwrap_or_default();
             DataError::at(record.line, format!("{cause}; if it marks a gap, name it with --missing"))
         };
         let mut numbers = vec![0.0; names.len()];
-        decoder.decode(&record, &mut unused, false, |at, cell| numbers[at] = cell).map_err(brief)?;
-        each(&record, numbers)?;
+        decoder.decode(record, &mut unused, false, |at, cell| numbers[at] = cell).map_err(brief)?;
+        each(record, numbers)?;
     }
     Ok(())
 }

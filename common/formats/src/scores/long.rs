@@ -8,7 +8,7 @@ use indexmap::{IndexMap, IndexSet};
 use super::columns::{ScoreTable, Tally, read_numbers, without_notes};
 use super::metrics::{Sums, Wanted, means};
 use crate::options::Options;
-use crate::table::records::{DataFile, Header, Record};
+use crate::table::{DataFile, Header};
 
 const DATASET: &[&str] = &["dataset", "data", "task", "problem"];
 const ALGORITHM: &[&str] = &["algorithm", "method", "model", "classifier", "learner", "estimator"];
@@ -49,8 +49,8 @@ impl Keys {
     pub fn find(file: &DataFile, tallies: &[Tally]) -> Result<Option<Self>, DataError> {
         let words = |names| find(&file.header, names).filter(|&column| tallies[column].words > 0);
         let Some((dataset, algorithm)) = find(&file.header, DATASET).zip(words(ALGORITHM)) else { return Ok(None) };
-        let (mut records, mut record, mut seen) = (file.records()?, Record::default(), HashSet::new());
-        while records.read(&mut record)? {
+        let (mut records, mut seen) = (file.records()?, HashSet::new());
+        while let Some(record) = records.next()? {
             if !seen.insert(record.cell(dataset).to_owned()) {
                 return Ok(Some(Self { dataset, algorithm, metric: metric_column(&file.header, tallies) }));
             }
@@ -62,8 +62,8 @@ impl Keys {
     /// be of unlike things.
     fn check_averageable(&self, file: &DataFile, column: usize) -> Result<(), DataError> {
         let (mut words, mut scores, mut pairs) = (IndexSet::new(), IndexSet::new(), HashSet::new());
-        let (mut records, mut record) = (file.records()?, Record::default());
-        while words.len() <= PARTS && records.read(&mut record)? {
+        let mut records = file.records()?;
+        while let Some(record) = records.next()?.filter(|_| words.len() <= PARTS) {
             let keys = [self.dataset, self.algorithm, self.metric.unwrap_or(self.dataset)];
             let score = scores.insert_full(keys.map(|key| record.cell(key).to_owned())).0;
             pairs.insert((score, words.insert_full(record.cell(column).to_owned()).0));

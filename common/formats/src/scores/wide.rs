@@ -8,7 +8,7 @@ use super::columns::{ScoreTable, Tally, read_numbers, without_notes};
 use super::long::metric_column;
 use super::metrics::{Sums, Wanted, means};
 use crate::options::Options;
-use crate::table::records::{DataFile, Declaration};
+use crate::table::{DataFile, Declaration};
 
 /// The column that names the rows: the first, unless pandas or R has put a row index before it.
 fn title_column(file: &DataFile, tallies: &[Tally]) -> Result<usize, DataError> {

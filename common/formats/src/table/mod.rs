@@ -1,5 +1,10 @@
 //! What all formats have in common: a header, then records of text.
-pub(crate) mod missing_words;
-pub(crate) mod records;
 
+mod file;
+mod header;
+mod records;
 pub(crate) mod writer;
+
+pub(crate) use file::{DataFile, Part, RecordReader};
+pub(crate) use header::{Column, Declaration, Header, Key};
+pub(crate) use records::{Record, Records, Row, check_width};

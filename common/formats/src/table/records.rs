@@ -1,42 +1,6 @@
-//! What the file formats have in common: a header, then records of text.
+//! The rows of a file, as cells of text.
 
-use eciton_data::{Classes, DataError, Missing, limits};
-
-/// What a file says of a column.
-#[derive(Clone, Debug)]
-pub(crate) enum Declaration {
-    /// Nothing: the cells must tell.
-    None,
-    Numeric,
-    /// With its values, if the file lists them.
-    Nominal(Option<Vec<String>>),
-    Hierarchical(Classes),
-    /// Not a predictor, for this reason, unless the user says otherwise.
-    Aside(&'static str),
-    /// Likewise, and not the target either.
-    Unused(&'static str),
-}
-
-#[derive(Clone, Debug)]
-pub(crate) struct Column {
-    pub name: String,
-    pub declaration: Declaration,
-}
-
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Header {
-    pub columns: Vec<Column>,
-    /// The columns that the file itself names as what is predicted.
-    pub targets: Vec<usize>,
-    /// The separator of a delimited file; `None` for ARFF.
-    pub separator: Option<u8>,
-    pub missing: Missing,
-    /// The column that the file itself names as the weights of its rows.
-    pub weight: Option<String>,
-    pub notices: Vec<String>,
-    /// Signs that an option is needed. They are notices if the file reads, and go with the error if it does not.
-    pub doubts: Vec<String>,
-}
+use eciton_data::{DataError, limits};
 
 /// The cells of one row, trimmed and unquoted, in a buffer that is used again for the next.
 #[derive(Debug, Default)]
@@ -149,29 +113,4 @@ pub(crate) fn check_width(columns: usize, line: u64) -> Result<(), DataError> {
 pub(crate) trait Records {
     /// Reads the next row, which has a cell for each column. Returns `false` at the end.
     fn read(&mut self, record: &mut Record) -> Result<bool, DataError>;
-}
-
-type Start = Box<dyn Fn() -> Result<Box<dyn Records>, DataError>>;
-
-/// A file whose header has been read. Its records can be gone through any number of times.
-pub(crate) struct DataFile {
-    pub header: Header,
-    start: Start,
-}
-
-impl DataFile {
-    pub fn new<R: Records + 'static>(header: Header, start: impl Fn() -> Result<R, DataError> + 'static) -> Self {
-        Self { header, start: Box::new(move || Ok(Box::new(start()?))) }
-    }
-
-    pub fn records(&self) -> Result<Box<dyn Records>, DataError> {
-        (self.start)()
-    }
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Part {
-    Train,
-    Valid,
-    Test,
 }

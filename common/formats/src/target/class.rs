@@ -5,8 +5,7 @@ use eciton_data::{Classes, DataError, Schema, limits, quote};
 use super::reader::TargetReader;
 use crate::columns::nominal::{Coder, Dictionary, KEEP_WORD};
 use crate::columns::number::{self, Spelling};
-use crate::columns::roles::{Finder, Key};
-use crate::table::records::{Header, Part, Record};
+use crate::table::{Header, Key, Part, Record};
 
 const CONTINUOUS: &str = "looks continuous";
 const REGRESSION: &str = "to predict it as a number, say `task = \"regression\"` (--task regression)";
@@ -51,8 +50,8 @@ impl ClassColumn {
 }
 
 impl TargetReader for ClassColumn {
-    fn begin_file(&mut self, header: &Header, finder: &Finder, part: Part) -> Result<(), DataError> {
-        let column = finder.find(&self.key)?;
+    fn begin_file(&mut self, header: &Header, part: Part) -> Result<(), DataError> {
+        let column = header.find(&self.key)?;
         let (coder, earlier) = (Coder::new(header, column, limits::FLAT_CLASSES), self.dictionary.values.len());
         self.file = Some(InFile { column, coder, part, earlier, has_earlier: false });
         Ok(())

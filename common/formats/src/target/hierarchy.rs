@@ -6,9 +6,8 @@ use eciton_data::{Classes, DataError, Missing, quote};
 use rustc_hash::FxHashMap;
 
 use super::reader::TargetReader;
-use crate::columns::roles::{Finder, Key};
 use crate::ontology::terms::Terms;
-use crate::table::records::{Header, Part, Record};
+use crate::table::{Header, Key, Part, Record};
 
 pub(crate) struct TermColumn {
     key: Key,
@@ -48,8 +47,8 @@ impl TermColumn {
 }
 
 impl TargetReader for TermColumn {
-    fn begin_file(&mut self, header: &Header, finder: &Finder, _: Part) -> Result<(), DataError> {
-        (self.column, self.missing) = (finder.find(&self.key)?, header.missing);
+    fn begin_file(&mut self, header: &Header, _: Part) -> Result<(), DataError> {
+        (self.column, self.missing) = (header.find(&self.key)?, header.missing);
         self.repeats = header.separator.map(|_| Repeats::default());
         Ok(())
     }

@@ -6,9 +6,8 @@ use eciton_data::{Classes, DataError, Declared, LABELS, Missing, Schema, plain, 
 
 use super::mulan;
 use super::reader::TargetReader;
-use crate::columns::roles::Finder;
 use crate::options::{LabelNames, Options};
-use crate::table::records::{Header, Part, Record};
+use crate::table::{Header, Part, Record};
 
 pub(crate) struct LabelColumns {
     classes: Classes,
@@ -28,8 +27,7 @@ fn named(names: &LabelNames, header: &Header, options: &Options) -> Result<Class
             mulan::read(file, options.encoding.as_deref()).map_err(|error| error.in_file(file.name()))?
         }
     };
-    let finder = Finder::new(header);
-    let spelled = labels.iter().map(|(name, _)| Ok(&*header.columns[finder.one(name)?].name));
+    let spelled = labels.iter().map(|(name, _)| Ok(&*header.columns[header.one(name)?].name));
     let spelled: Vec<&str> = spelled.collect::<Result<_, DataError>>()?;
     Declared::of_columns(
         labels.iter().zip(&spelled).map(|((_, parent), &name)| (parent.map(|parent| spelled[parent]), name)),
@@ -38,8 +36,7 @@ fn named(names: &LabelNames, header: &Header, options: &Options) -> Result<Class
 
 /// The labels that the file names, but for those that the user ignores.
 fn of_file(header: &Header, options: &Options, notices: &mut Vec<String>) -> Result<Classes, DataError> {
-    let finder = Finder::new(header);
-    let ignored = options.ignore.iter().map(|name| finder.all(name)).collect::<Result<Vec<_>, _>>()?.concat();
+    let ignored = options.ignore.iter().map(|name| header.all(name)).collect::<Result<Vec<_>, _>>()?.concat();
     let kept = header.targets.iter().filter(|column| !ignored.contains(column));
     let names = Vec::from_iter(kept.map(|&column| &*header.columns[column].name));
     let classes = Declared::of_columns(names.iter().map(|&name| (None, name)))?;
@@ -79,7 +76,7 @@ impl LabelColumns {
         }
         let (marks, is_from_file) = (vec![false; classes.names.len()], options.labels.is_none() && model.is_none());
         let mut found = Self { classes, columns: Vec::new(), missing: header.missing, marks, is_from_file };
-        found.begin_file(header, &Finder::new(header), Part::Train).map(|()| Some(found))
+        found.begin_file(header, Part::Train).map(|()| Some(found))
     }
 
     #[cold]
@@ -103,8 +100,8 @@ impl LabelColumns {
 }
 
 impl TargetReader for LabelColumns {
-    fn begin_file(&mut self, header: &Header, finder: &Finder, _: Part) -> Result<(), DataError> {
-        self.columns = self.classes.names.iter().map(|name| finder.one(name)).collect::<Result<_, _>>()?;
+    fn begin_file(&mut self, header: &Header, _: Part) -> Result<(), DataError> {
+        self.columns = self.classes.names.iter().map(|name| header.one(name)).collect::<Result<_, _>>()?;
         self.missing = header.missing;
         Ok(())
     }

@@ -3,13 +3,12 @@
 use eciton_data::{Classes, DataError, limits, quote};
 
 use super::reader::TargetReader;
-use crate::columns::roles::{Finder, Key};
-use crate::table::records::{Header, Part, Record};
+use crate::table::{Header, Key, Part, Record};
 
 pub(crate) struct NumberColumn(pub Key);
 
 impl TargetReader for NumberColumn {
-    fn begin_file(&mut self, _: &Header, _: &Finder, _: Part) -> Result<(), DataError> {
+    fn begin_file(&mut self, _: &Header, _: Part) -> Result<(), DataError> {
         Ok(())
     }
 

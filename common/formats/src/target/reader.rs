@@ -2,12 +2,11 @@
 
 use eciton_data::{Classes, DataError};
 
-use crate::columns::roles::{Finder, Key};
-use crate::table::records::{Header, Part, Record};
+use crate::table::{Header, Key, Part, Record};
 
 /// Reads what is to be predicted, over all files of a dataset.
 pub(crate) trait TargetReader {
-    fn begin_file(&mut self, header: &Header, finder: &Finder, part: Part) -> Result<(), DataError>;
+    fn begin_file(&mut self, header: &Header, part: Part) -> Result<(), DataError>;
 
     /// The column of a numeric target. Its cells are decoded with the predictors', which may show its decimal mark.
     fn number_column(&self) -> Option<&Key> {

@@ -13,7 +13,7 @@ use crate::csv::detect::Sample;
 use crate::csv::table;
 use crate::input::bytes::Input;
 use crate::options::{Mark, Options};
-use crate::table::records::{DataFile, Record, Records, check_width};
+use crate::table::{DataFile, Record, Records, check_width};
 use sheet::Sheet;
 
 pub(crate) fn open(input: &Input, options: &Options) -> Result<DataFile, DataError> {
@@ -32,7 +32,7 @@ pub(crate) fn open(input: &Input, options: &Options) -> Result<DataFile, DataErr
         table::under_header(&Sample::of(rows.clone(), b'\t')?, move || Ok(rows.clone()), &options)
     };
     let mut file = open().map_err(|error| error.with_notes(hint.as_slice()))?;
-    file.header.doubts.extend(hint);
+    file.header.option_hints.extend(hint);
     Ok(file)
 }
 

@@ -1,0 +1,70 @@
+//! An open file of any format, whose records can be read any number of times.
+
+use std::path::PathBuf;
+
+use eciton_data::{DataError, Gaps};
+
+use super::header::Header;
+use super::records::{Record, Records};
+
+/// What the rows of a file are for.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(crate) enum Part {
+    #[default]
+    Train,
+    Valid,
+    Test,
+}
+
+type Start = Box<dyn Fn() -> Result<Box<dyn Records>, DataError>>;
+
+pub(crate) struct DataFile {
+    pub name: PathBuf,
+    pub header: Header,
+    /// Words for a missing value, whose cells are emptied as they are read.
+    pub gaps: Option<Gaps>,
+    start: Start,
+}
+
+impl DataFile {
+    pub fn new<R: Records + 'static>(header: Header, start: impl Fn() -> Result<R, DataError> + 'static) -> Self {
+        Self { name: PathBuf::new(), header, gaps: None, start: Box::new(move || Ok(Box::new(start()?))) }
+    }
+
+    pub fn records(&self) -> Result<RecordReader, DataError> {
+        Ok(RecordReader { records: (self.start)()?, gaps: self.gaps.clone(), record: Record::default() })
+    }
+
+    /// Adds the file's name to an error, and the options that it may need.
+    pub fn explain(&self, error: DataError) -> DataError {
+        error.with_notes(&self.header.option_hints).in_file(&self.name)
+    }
+}
+
+/// One pass over a file's records.
+pub(crate) struct RecordReader {
+    records: Box<dyn Records>,
+    gaps: Option<Gaps>,
+    /// The one that was read last.
+    pub record: Record,
+}
+
+impl RecordReader {
+    pub fn next(&mut self) -> Result<Option<&Record>, DataError> {
+        let Self { records, gaps, record } = self;
+        if !records.read(record)? {
+            return Ok(None);
+        }
+        let Some(gaps) = gaps else { return Ok(Some(record)) };
+        for place in 0..record.listed.as_ref().map_or(record.spans.len(), Vec::len) {
+            let column = record.listed.as_ref().map_or(place, |listed| listed[place]);
+            let cell = record.cell(column);
+            // In `-999,00` the comma is a decimal mark, since thousands come in threes.
+            let whole = cell.strip_suffix(",0").or(cell.strip_suffix(",00"));
+            if gaps.is_named(cell) || whole.is_some_and(|whole| gaps.is_named(whole)) {
+                record.spans[column] = Record::MISSING;
+            }
+        }
+        Ok(Some(record))
+    }
+}
