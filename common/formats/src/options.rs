@@ -24,9 +24,10 @@ pub enum Task {
 }
 
 /// The decimal mark.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::EnumString, strum::VariantNames)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::EnumString, Default, strum::VariantNames)]
 #[strum(serialize_all = "lowercase", ascii_case_insensitive)]
 pub enum Decimal {
+    #[default]
     Point,
     Comma,
 }

@@ -73,7 +73,7 @@ impl Rows {
             return Ok(true);
         }
         cells.resize(self.dictionaries.len(), 0.0);
-        self.decoder.decode(&self.records.record, &mut self.dictionaries, false, |at, cell| cells[at] = cell)?;
+        self.decoder.decode(&self.records.record, &mut self.dictionaries, |at, cell| cells[at] = cell)?;
         let text = |attribute| self.decoder.text(&self.records.record, attribute);
         self.unknown.clear();
         self.unknown.extend((0..cells.len()).filter(|&at| cells[at] == f64::from(UNKNOWN) && text(at).is_some()));

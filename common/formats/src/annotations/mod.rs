@@ -10,12 +10,13 @@ mod selection;
 use eciton_data::{ANNOTATIONS, Classes, DataError, Declared, Schema, TOO_GOOD, composed, limits, quote};
 use rustc_hash::FxHashMap;
 
+use crate::columns::roles::gene_column;
 use crate::input::bytes::Input;
 use crate::ontology::edges;
 use crate::ontology::terms::Terms;
 use crate::options::Options;
 use crate::table::{Header, Key, Part, Record};
-use crate::target::reader::TargetReader;
+use crate::target::reader::ClassReader;
 pub use evidence::evidence_codes;
 use genes::{Genes, Match};
 use line::{Annotation, Visit};
@@ -121,11 +122,10 @@ pub(crate) struct AnnotatedGenes {
 }
 
 impl AnnotatedGenes {
-    pub fn new(key: Key, input: &Input, options: &Options, model: Option<&Schema>) -> Result<Self, DataError> {
+    pub fn new(header: &Header, input: &Input, options: &Options, model: Option<&Schema>) -> Result<Self, DataError> {
+        let key = header.key(gene_column(header, options)?);
         let in_file = |error: DataError| error.in_file(input.name());
-        let known = model
-            .map(|model| model.classes())
-            .filter(|known| known.hierarchy.as_ref().is_some_and(|own| own.depth() > 1));
+        let known = model.map(Schema::classes).filter(|all| all.hierarchy.as_ref().is_some_and(|own| own.depth() > 1));
         let mut notices = Vec::new();
         let terms = match (&options.hierarchy, known) {
             (Some(file), _) => edges::read(file, options.encoding.as_deref())?,
@@ -146,21 +146,12 @@ impl AnnotatedGenes {
             read_file(input, options, &is_term, &mut |annotation| selection.add(&annotation, genes.add(&annotation)));
         notices.extend(read.and_then(|()| selection.finish()).map_err(in_file)?);
         let seen = (options.group.is_none() && options.fold.is_none() && model.is_none()).then(FxHashMap::default);
-        Ok(Self {
-            key,
-            terms,
-            genes,
-            notices,
-            seen,
-            groups: Vec::new(),
-            part: Part::Train,
-            column: 0,
-            outcomes: Outcomes::default(),
-        })
+        let (groups, part, column, outcomes) = Default::default();
+        Ok(Self { key, terms, genes, notices, seen, groups, part, column, outcomes })
     }
 }
 
-impl TargetReader for AnnotatedGenes {
+impl ClassReader for AnnotatedGenes {
     fn begin_file(&mut self, header: &Header, part: Part) -> Result<(), DataError> {
         (self.part, self.column, self.outcomes) = (part, header.find(&self.key)?, Outcomes::default());
         Ok(())
@@ -217,7 +208,7 @@ impl TargetReader for AnnotatedGenes {
         self.seen.as_ref().is_some_and(|seen| seen.len() < self.groups.len()).then(|| self.groups.clone())
     }
 
-    fn finish(self: Box<Self>, _: usize, _: &mut Vec<String>) -> Result<(String, Option<Classes>), DataError> {
-        Ok((ANNOTATIONS.into(), Some(self.terms.classes)))
+    fn finish(self: Box<Self>, _: usize, _: &mut Vec<String>) -> Result<(String, Classes), DataError> {
+        Ok((ANNOTATIONS.into(), self.terms.classes))
     }
 }

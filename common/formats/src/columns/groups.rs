@@ -7,8 +7,9 @@ use eciton_data::{DataError, TOO_GOOD, quote};
 use super::nominal::{Coder, Dictionary};
 use crate::table::{Header, Part, Record};
 
-/// One such column, over all files of a dataset.
-pub(crate) struct Marker {
+/// A column of groups or of folds, over all files of a dataset.
+#[derive(Default)]
+pub(crate) struct SplitColumn {
     name: String,
     dictionary: Dictionary,
     /// Of the training and validation rows. No split looks at a test row's.
@@ -21,10 +22,9 @@ pub(crate) struct Marker {
     shared: BTreeSet<u32>,
 }
 
-impl Marker {
+impl SplitColumn {
     pub fn new(name: &str) -> Self {
-        let (dictionary, codes, shared) = Default::default();
-        Self { name: name.into(), dictionary, codes, part: Part::Train, coder: None, earlier: 0, shared }
+        Self { name: name.into(), ..Self::default() }
     }
 
     pub fn begin_file(&mut self, header: &Header, part: Part) -> Result<(), DataError> {

@@ -6,4 +6,4 @@ pub(crate) mod identifiers;
 pub(crate) mod nominal;
 pub mod number;
 pub(crate) mod roles;
-mod types;
+pub(crate) mod types;

@@ -70,6 +70,7 @@ fn packed(cell: &str) -> Option<u64> {
 }
 
 /// Reads one nominal column of one file.
+#[derive(Default)]
 pub(crate) struct Coder {
     pub column: usize,
     name: String,
@@ -91,17 +92,7 @@ impl Coder {
             _ => None,
         };
         let (name, is_delimited) = (quote(&header.columns[column].name), header.separator.is_some());
-        Self {
-            column,
-            name,
-            declared,
-            is_delimited,
-            missing: header.missing,
-            limit,
-            seen: FxHashMap::default(),
-            seen_short: FxHashMap::default(),
-            taken_for_missing: None,
-        }
+        Self { column, name, declared, is_delimited, missing: header.missing, limit, ..Self::default() }
     }
 
     #[inline(always)]
@@ -125,11 +116,9 @@ impl Coder {
         Ok(code)
     }
 
-    pub fn notices(&self) -> Vec<String> {
-        let (name, word) = (&self.name, self.taken_for_missing.as_deref());
-        Vec::from_iter(
-            word.map(|word| format!("{} in the nominal column {name} is read as missing; {KEEP_WORD}", quote(word))),
-        )
+    pub fn notice(&self) -> Option<String> {
+        let word = quote(self.taken_for_missing.as_ref()?);
+        Some(format!("{word} in the nominal column {} is read as missing; {KEEP_WORD}", self.name))
     }
 
     fn learn(&mut self, cell: &str, dictionary: &mut Dictionary) -> Result<Option<u32>, String> {

@@ -1,11 +1,11 @@
 //! Numbers, as people spell them.
 
-use eciton_data::plain;
+use eciton_data::{limits, plain};
 
 use crate::options::Decimal;
 
 #[inline]
-pub(super) fn parse(cell: &str, decimal: Decimal) -> Option<f64> {
+pub(crate) fn parse(cell: &str, decimal: Decimal) -> Option<f64> {
     if decimal == Decimal::Point { plain(cell).or_else(|| spelled(cell, '.', ',')) } else { spelled(cell, ',', '.') }
 }
 
@@ -46,6 +46,12 @@ pub(crate) fn spelling(cell: &str) -> Option<Spelling> {
         (None, Some(_)) => Some(Spelling::Only(Decimal::Comma)),
         (None, None) => None,
     }
+}
+
+/// Refuses a target's number that is too large.
+pub(crate) fn within_limit(number: f64) -> Result<f64, String> {
+    let too_large = || format!("the target has {number:e}, past the limit of {:e}", limits::TARGET);
+    if number.abs() > limits::TARGET { Err(too_large()) } else { Ok(number) }
 }
 
 #[cfg(test)]

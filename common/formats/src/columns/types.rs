@@ -20,28 +20,23 @@ fn note(example: &mut Example, line: u64, cell: &str) {
     example.get_or_insert_with(|| (line, cell.to_owned()));
 }
 
-/// How to read a column.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Reading {
-    Number(Decimal),
-    Value,
-    Dates,
-}
-
+/// What one column's cells show of its type.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Evidence {
-    numbers: usize,
+pub(crate) struct Evidence {
+    pub numbers: usize,
     codes: FxHashSet<String>,
     /// The first number that needs each mark, and the first that has it and could do without.
     only: [Example; 2],
     either: [Example; 2],
-    texts: usize,
+    /// The cells that are neither numbers nor missing, those of them with a letter, and the first.
+    pub texts: usize,
+    pub with_letters: usize,
     text: Example,
     words: FxHashSet<String>,
     dates: usize,
     measures: usize,
     /// Cells such as `none`, which are missing if the column is numeric.
-    blanks: usize,
+    missing_words: usize,
 }
 
 impl Evidence {
@@ -57,77 +52,74 @@ impl Evidence {
                 }
             }
             None if missing.anywhere(cell) => {}
-            None if missing.among_numbers(cell) => self.blanks += 1,
+            None if missing.among_numbers(cell) => self.missing_words += 1,
             None => {
                 self.texts += 1;
                 self.dates += usize::from(is_date(cell));
                 self.measures += usize::from(is_measure(cell));
                 note(&mut self.text, line, cell);
-                if self.words.len() < WORDS && cell.contains(char::is_alphabetic) {
-                    self.words.insert(cell.to_lowercase());
+                if cell.contains(char::is_alphabetic) {
+                    self.with_letters += 1;
+                    self.words.extend((self.words.len() < WORDS).then(|| cell.to_lowercase()));
                 }
             }
         }
     }
 
     pub fn is_empty(&self) -> bool {
-        self.numbers + self.texts + self.blanks == 0
+        self.numbers + self.texts + self.missing_words == 0
     }
 
-    /// `elsewhere` tells which marks the file's other numbers need.
-    pub fn reading(
-        &self,
-        name: &str,
-        wanted: Option<ColumnType>,
-        given: Option<Decimal>,
-        elsewhere: [bool; 2],
-        notices: &mut Vec<String>,
-    ) -> Result<Reading, DataError> {
-        let (bare, name) = (name, quote(name));
-        match (wanted, &self.text) {
-            (Some(ColumnType::Nominal), _) => return Ok(Reading::Value),
-            (None, None) if self.numbers == 0 && self.blanks > 0 => return Ok(Reading::Value),
-            (None, Some(_)) if self.numbers == 0 && self.dates == self.texts => return Ok(Reading::Dates),
-            (None, Some((line, cell))) => {
-                let are_codes = self.codes.len() <= CODES && self.only.iter().chain(&self.either).all(Option::is_none);
-                let is_common = self.texts >= 3 && self.texts * 50 >= self.numbers;
-                let are_mixed_codes = self.words.len() == WORDS && self.texts * 9 >= self.numbers;
-                let is_nominal = self.texts > self.numbers || are_codes && is_common || are_mixed_codes;
-                if !is_nominal || self.measures * 2 > self.texts {
-                    return Err(not_a_number(*line, cell, bare, false));
-                }
-                if self.numbers > 0 {
-                    notices.push(format!(
-                        "the column {name} has numbers and text such as {}; it is read as nominal",
-                        quote(cell)
-                    ));
-                }
-                return Ok(Reading::Value);
-            }
-            _ => {}
+    /// The first line with a number that is not whole.
+    pub fn first_fraction(&self) -> Option<u64> {
+        self.only.iter().chain(&self.either).flatten().map(|&(line, _)| line).min()
+    }
+
+    /// The type of a column that no one has declared; `None` if it holds dates.
+    pub fn guess_type(&self, name: &str, notices: &mut Vec<String>) -> Result<Option<ColumnType>, DataError> {
+        let (line, cell) = match &self.text {
+            None if self.numbers == 0 && self.missing_words > 0 => return Ok(Some(ColumnType::Nominal)),
+            None => return Ok(Some(ColumnType::Numeric)),
+            Some(_) if self.numbers == 0 && self.dates == self.texts => return Ok(None),
+            Some(first) => first,
+        };
+        let are_codes = self.codes.len() <= CODES && self.first_fraction().is_none();
+        let is_common = self.texts >= 3 && self.texts * 50 >= self.numbers;
+        let are_mixed_codes = self.words.len() == WORDS && self.texts * 9 >= self.numbers;
+        let is_nominal = self.texts > self.numbers || are_codes && is_common || are_mixed_codes;
+        if !is_nominal || self.measures * 2 > self.texts {
+            return Err(not_a_number(*line, cell, name, false));
         }
+        if self.numbers > 0 {
+            let (name, cell) = (quote(name), quote(cell));
+            notices.push(format!("the column {name} has numbers and text such as {cell}; it is read as nominal"));
+        }
+        Ok(Some(ColumnType::Nominal))
+    }
+
+    /// A numeric column's decimal mark. `elsewhere` tells which marks the file's other numbers need.
+    pub fn decimal(&self, name: &str, given: Option<Decimal>, elsewhere: [bool; 2]) -> Result<Decimal, DataError> {
         let unclear = |(line, cell): &(u64, String), why: &str| {
             let advice = "set `decimal` (--decimal) to point or comma";
-            Err(DataError::at(*line, format!("{} in the column {name} {why}; {advice}", quote(cell))))
+            Err(DataError::at(*line, format!("{} in the column {} {why}; {advice}", quote(cell), quote(name))))
         };
-        let mark = match (given, &self.only, &self.either, elsewhere) {
-            (Some(mark), ..) => mark,
+        match (given, &self.only, &self.either, elsewhere) {
+            (Some(mark), ..) => Ok(mark),
             (_, [Some(point), Some(comma)], ..) => {
-                return unclear(point.max(comma), "has another decimal mark than the rows above");
+                unclear(point.max(comma), "has another decimal mark than the rows above")
             }
             (_, [Some(_), None], [_, Some(comma)], _) | (_, [None, None], [Some(_), Some(comma)], _)
                 if elsewhere[1] =>
             {
-                return unclear(comma, "may have a decimal comma or thousands");
+                unclear(comma, "may have a decimal comma or thousands")
             }
-            (_, [Some(_), None], ..) | (_, [None, None], [None, None], _) => Decimal::Point,
-            (_, [None, Some(_)], ..) | (_, _, [None, Some(_)], [false, true]) => Decimal::Comma,
-            (_, _, [Some(_), None], [_, false]) | (_, _, _, [true, false]) => Decimal::Point,
+            (_, [Some(_), None], ..) | (_, [None, None], [None, None], _) => Ok(Decimal::Point),
+            (_, [None, Some(_)], ..) | (_, _, [None, Some(_)], [false, true]) => Ok(Decimal::Comma),
+            (_, _, [Some(_), None], [_, false]) | (_, _, _, [true, false]) => Ok(Decimal::Point),
             (_, _, [Some(example), _] | [_, Some(example)], _) => {
-                return unclear(example, "may have a decimal mark or thousands");
+                unclear(example, "may have a decimal mark or thousands")
             }
-        };
-        Ok(Reading::Number(mark))
+        }
     }
 }
 
@@ -152,14 +144,8 @@ fn is_measure(cell: &str) -> bool {
         || cell.chars().any(is_foreign) && !cell.chars().any(char::is_alphabetic)
 }
 
-pub(super) struct Survey {
-    /// For each column that was asked about.
-    pub evidence: Vec<Evidence>,
-    /// Which decimal marks some column of numbers needs.
-    pub marks: [bool; 2],
-}
-
-pub(super) fn survey(file: &DataFile, columns: &[usize], rows: usize) -> Result<Survey, DataError> {
+/// The evidence of some columns in a file's first `rows` rows, and which decimal marks some of them need.
+pub(crate) fn survey(file: &DataFile, columns: &[usize], rows: usize) -> Result<(Vec<Evidence>, [bool; 2]), DataError> {
     let mut evidence = vec![Evidence::default(); columns.len()];
     let mut records = file.records()?;
     for _ in 0..if columns.is_empty() { 0 } else { rows } {
@@ -169,5 +155,7 @@ pub(super) fn survey(file: &DataFile, columns: &[usize], rows: usize) -> Result<
         }
     }
     let needs = |mark: usize| evidence.iter().any(|column| column.texts == 0 && column.only[mark].is_some());
-    Ok(Survey { marks: [needs(0), needs(1)], evidence })
+    let marks = [needs(0), needs(1)];
+    // Semicolons come from places where `1.200` is a whole number, so only other cells can say that it is not.
+    Ok((evidence, if file.header.separator == Some(b';') && marks == [false; 2] { [true; 2] } else { marks }))
 }

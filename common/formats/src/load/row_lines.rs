@@ -3,7 +3,7 @@
 use std::path::Path;
 
 #[derive(Default)]
-pub(super) struct Places {
+pub(super) struct RowLines {
     /// Each file's first row, and its name.
     files: Vec<(usize, String)>,
     /// Each row that is not on the line after the row before it, with its line.
@@ -16,7 +16,7 @@ pub(super) fn file_name(path: &Path) -> String {
     path.file_name().unwrap_or(path.as_os_str()).to_string_lossy().into()
 }
 
-impl Places {
+impl RowLines {
     pub fn begin_file(&mut self, path: &Path) {
         self.files.push((self.rows, file_name(path)));
     }
@@ -31,10 +31,7 @@ impl Places {
     pub fn of(&self, row: usize) -> String {
         let (first, line) = self.jumps[self.jumps.partition_point(|jump| jump.0 <= row) - 1];
         let file = self.files.iter().rfind(|file| file.0 <= row).filter(|_| self.files.len() > 1);
-        format!(
-            "line {}{}",
-            line + (row - first) as u64,
-            file.map(|file| format!(" of {}", file.1)).unwrap_or_default()
-        )
+        let file = file.map(|(_, name)| format!(" of {name}")).unwrap_or_default();
+        format!("line {}{file}", line + (row - first) as u64)
     }
 }

@@ -8,11 +8,11 @@ use eciton_data::{
 };
 
 use super::checks::{codes, number, refuse, tidy};
+use crate::columns::number::within_limit;
 use crate::input::bytes::Input;
 use crate::loaded::Loaded;
 use crate::ontology::edges;
 use crate::ontology::terms::Terms;
-use crate::target::number::within_limit;
 
 /// What is to be predicted, for each row of a table.
 #[derive(Clone, Debug)]

@@ -1,120 +1,69 @@
 //! What the columns of a table of results hold.
 
-use eciton_data::{DataError, quote};
+use std::collections::HashSet;
 
-use crate::columns::decode::Decoder;
-use crate::columns::nominal::Dictionary;
-use crate::columns::number::{Spelling, spelling};
-use crate::columns::roles::Predictor;
-use crate::options::{ColumnType, Options};
-use crate::table::{DataFile, Key, Record};
+use eciton_data::{DataError, Gaps, quote};
 
-/// How many of a column's cells are of each sort.
-#[derive(Clone, Default)]
-pub(super) struct Tally {
-    pub numbers: usize,
-    /// The first line with a number that is not whole.
-    pub fraction: Option<u64>,
-    /// Cells with a letter, and others that are no number, such as `91%`.
-    pub words: usize,
-    pub others: usize,
+use crate::columns::number;
+use crate::columns::types::{Evidence, survey};
+use crate::options::Options;
+use crate::table::{DataFile, Record};
+
+/// A file of scores whose columns have been surveyed.
+pub(super) struct ScoreFile<'a> {
+    pub file: &'a DataFile,
+    pub options: &'a Options,
+    pub columns: Vec<Evidence>,
 }
 
-impl Tally {
-    pub fn of_columns(file: &DataFile) -> Result<Vec<Self>, DataError> {
-        let (mut tallies, mut records) = (vec![Self::default(); file.header.columns.len()], file.records()?);
-        while let Some(record) = records.next()? {
-            for (tally, cell) in tallies.iter_mut().zip(record.cells()) {
-                match spelling(cell) {
-                    Some(spelling) => {
-                        tally.numbers += 1;
-                        tally.fraction = tally.fraction.or((spelling != Spelling::Whole).then_some(record.line));
-                    }
-                    None if file.header.missing.among_numbers(cell) => {}
-                    None if cell.contains(char::is_alphabetic) => tally.words += 1,
-                    None => tally.others += 1,
-                }
-            }
+impl ScoreFile<'_> {
+    pub fn name(&self, column: usize) -> &str {
+        &self.file.header.columns[column].name
+    }
+
+    pub fn has_words(&self, column: usize) -> bool {
+        self.columns[column].with_letters > 0
+    }
+
+    /// Those of some columns that hold scores. One that is empty, or mostly words, gets a notice. A stray word among
+    /// scores is a fault.
+    pub fn without_notes(&self, columns: impl Iterator<Item = usize>, notices: &mut Vec<String>) -> Vec<usize> {
+        let (notes, scores): (Vec<usize>, _) = columns.partition(|&column| {
+            let Evidence { numbers, texts, with_letters, .. } = self.columns[column];
+            with_letters * 2 > numbers + texts || with_letters == numbers + texts
+        });
+        let notice = |column| format!("the column {} holds no scores, and is left out", quote(self.name(column)));
+        notices.extend(notes.into_iter().map(notice));
+        scores
+    }
+
+    /// Hands `each` every record, with the numbers in some of its columns.
+    pub fn read_numbers(
+        &self,
+        columns: &[usize],
+        mut each: impl FnMut(&Record, Vec<f64>) -> Result<(), DataError>,
+    ) -> Result<(), DataError> {
+        let (header, mut seen) = (&self.file.header, HashSet::new());
+        if let Some(name) = columns.iter().map(|&column| self.name(column)).find(|&name| !seen.insert(name)) {
+            return Err(DataError::new(format!("two columns are named {}", quote(name))));
         }
-        Ok(tallies)
+        let (_, marks) = survey(self.file, columns, usize::MAX)?;
+        let decimal = |&at: &usize| self.columns[at].decimal(self.name(at), self.options.decimal, marks);
+        let decimals: Vec<_> = columns.iter().map(decimal).collect::<Result<_, _>>()?;
+        let (mut records, gaps) = (self.file.records()?, Gaps::new(self.options.missing.as_deref()));
+        while let Some(record) = records.next()? {
+            let number = |(&column, &decimal)| match number::parse(record.cell(column), decimal) {
+                Some(number) => Ok(gaps.number(number)),
+                None if header.missing.among_numbers(record.cell(column)) => Ok(f64::NAN),
+                None => {
+                    let (cell, name) = (quote(record.cell(column)), quote(self.name(column)));
+                    let advice = "if it marks a gap, name it with --missing";
+                    Err(format!("{cell} in the column {name} is not a plain finite number; {advice}"))
+                }
+            };
+            let numbers: Result<_, String> = columns.iter().zip(&decimals).map(number).collect();
+            each(record, numbers.map_err(|cause| DataError::at(record.line, cause))?)?;
+        }
+        Ok(())
     }
-
-    /// Whether it is mostly words, or empty. A stray word among scores is a fault, and no note.
-    pub fn is_notes(&self) -> bool {
-        self.words > self.numbers + self.others || self.numbers + self.others == 0
-    }
-}
-
-/// Hands `each` every record, with the numbers in some of its columns.
-pub(super) fn read_numbers(
-    file: &DataFile,
-    options: &Options,
-    columns: &[usize],
-    mut each: impl FnMut(&Record, Vec<f64>) -> Result<(), DataError>,
-) -> Result<(), DataError> {
-    let names = Vec::from_iter(columns.iter().map(|&column| &file.header.columns[column].name));
-    let mut seen = std::collections::HashSet::new();
-    if let Some(name) = names.iter().find(|&name| !seen.insert(name)) {
-        return Err(DataError::new(format!("two columns are named {}", quote(name))));
-    }
-    let predictor = |name: &&String| Predictor {
-        key: Key { name: String::clone(name), occurrence: 0 },
-        kind: Some(ColumnType::Numeric),
-        is_of_model: false,
-    };
-    let mut decoder = Decoder::new(
-        file,
-        options,
-        &mut names.iter().map(predictor).collect(),
-        [None; 2],
-        usize::MAX,
-        &mut Vec::new(),
-    )?;
-    let (mut records, mut unused) = (file.records()?, vec![Dictionary::default(); names.len()]);
-    while let Some(record) = records.next()? {
-        // The decoder's advice on types is for datasets.
-        let brief = |error: DataError| {
-            let cause = error.cause.split("; correct").next().unwrap_or_default();
-            DataError::at(record.line, format!("{cause}; if it marks a gap, name it with --missing"))
-        };
-        let mut numbers = vec![0.0; names.len()];
-        decoder.decode(record, &mut unused, false, |at, cell| numbers[at] = cell).map_err(brief)?;
-        each(record, numbers)?;
-    }
-    Ok(())
-}
-
-/// The columns among these that hold scores. The others get a notice.
-pub(super) fn without_notes(
-    columns: impl Iterator<Item = usize>,
-    file: &DataFile,
-    tallies: &[Tally],
-    notices: &mut Vec<String>,
-) -> Vec<usize> {
-    let (notes, scores): (Vec<usize>, _) = columns.partition(|&column| tallies[column].is_notes());
-    let notice = |column: usize| {
-        format!("the column {} holds no scores, and is left out", quote(&file.header.columns[column].name))
-    };
-    notices.extend(notes.into_iter().map(notice));
-    scores
-}
-
-#[derive(Debug, Default)]
-pub struct ScoreTable {
-    /// The algorithms.
-    pub columns: Vec<String>,
-    pub rows: Vec<ScoreRow>,
-    /// Text that may say what the scores are, the likeliest first: the first column's name, what the algorithms' names
-    /// have in common, and the file's name.
-    pub hints: Vec<String>,
-    pub notices: Vec<String>,
-}
-
-#[derive(Debug)]
-pub struct ScoreRow {
-    pub dataset: String,
-    /// What the table calls these scores, if it says.
-    pub metric: Option<String>,
-    /// A gap is NaN.
-    pub scores: Vec<f64>,
 }

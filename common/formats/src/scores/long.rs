@@ -3,11 +3,10 @@
 use std::collections::HashSet;
 
 use eciton_data::{DataError, limits, quote};
-use indexmap::{IndexMap, IndexSet};
+use indexmap::IndexSet;
 
-use super::columns::{ScoreTable, Tally, read_numbers, without_notes};
-use super::metrics::{Sums, Wanted, means};
-use crate::options::Options;
+use super::columns::ScoreFile;
+use super::metrics::{Datasets, ScoreTable, Wanted, means};
 use crate::table::{DataFile, Header};
 
 const DATASET: &[&str] = &["dataset", "data", "task", "problem"];
@@ -30,11 +29,9 @@ fn find(header: &Header, names: &[&str]) -> Option<usize> {
 }
 
 /// The column that says of each row what its scores measure.
-pub(super) fn metric_column(header: &Header, tallies: &[Tally]) -> Option<usize> {
-    let is_named = |column: usize, name: &str| plain(&header.columns[column].name) == name;
-    METRIC
-        .iter()
-        .find_map(|name| (0..tallies.len()).find(|&column| is_named(column, name) && tallies[column].words > 0))
+pub(super) fn metric_column(input: &ScoreFile) -> Option<usize> {
+    let is_named = |column: usize, name: &str| plain(input.name(column)) == name && input.has_words(column);
+    METRIC.iter().find_map(|name| (0..input.columns.len()).find(|&column| is_named(column, name)))
 }
 
 /// The columns that say what a score is of.
@@ -46,13 +43,14 @@ pub(super) struct Keys {
 
 impl Keys {
     /// `None` unless the table is long. A wide one may have a column of notes named `method`, but no dataset twice.
-    pub fn find(file: &DataFile, tallies: &[Tally]) -> Result<Option<Self>, DataError> {
-        let words = |names| find(&file.header, names).filter(|&column| tallies[column].words > 0);
+    pub fn find(input: &ScoreFile) -> Result<Option<Self>, DataError> {
+        let file = input.file;
+        let words = |names| find(&file.header, names).filter(|&column| input.has_words(column));
         let Some((dataset, algorithm)) = find(&file.header, DATASET).zip(words(ALGORITHM)) else { return Ok(None) };
         let (mut records, mut seen) = (file.records()?, HashSet::new());
         while let Some(record) = records.next()? {
             if !seen.insert(record.cell(dataset).to_owned()) {
-                return Ok(Some(Self { dataset, algorithm, metric: metric_column(&file.header, tallies) }));
+                return Ok(Some(Self { dataset, algorithm, metric: metric_column(input) }));
             }
         }
         Ok(None)
@@ -73,38 +71,29 @@ impl Keys {
         if are_runs || !(2..=PARTS).contains(&words.len()) || pairs.len() < scores.len() * words.len() {
             return Ok(());
         }
-        let cause = format!(
-            "every score has a row with {} and one with {} in {}",
-            quote(&words[0]),
-            quote(&words[1]),
-            quote(name)
-        );
+        let [first, second, name] = [&words[0], &words[1], name].map(|text| quote(text));
+        let cause = format!("every score has a row with {first} and one with {second} in {name}");
         let advice =
             "keep the rows of one, or name the column `metric` and pick one with --metric, or `fold` to average them";
         Err(DataError::new(format!("{cause}; {advice}")))
     }
 
-    pub fn read(
-        &self,
-        file: &DataFile,
-        options: &Options,
-        tallies: &[Tally],
-        wanted: Wanted<'_>,
-    ) -> Result<ScoreTable, DataError> {
-        let (mut table, name_of) = (ScoreTable::default(), |column: usize| &*file.header.columns[column].name);
+    pub fn read(&self, input: &ScoreFile, wanted: Wanted<'_>) -> Result<ScoreTable, DataError> {
+        let mut table = ScoreTable::default();
         let is_key = |column: usize| [Some(self.dataset), Some(self.algorithm), self.metric].contains(&Some(column));
-        let of_words = (0..tallies.len()).filter(|&column| !is_key(column) && tallies[column].words > 0);
-        of_words.take(PARTS).try_for_each(|column| self.check_averageable(file, column))?;
-        let others = (0..tallies.len()).filter(|&column| !is_key(column) && !RUN.contains(&&*plain(name_of(column))));
-        let columns = without_notes(others, file, tallies, &mut table.notices);
+        let of_words = (0..input.columns.len()).filter(|&column| !is_key(column) && input.has_words(column));
+        of_words.take(PARTS).try_for_each(|column| self.check_averageable(input.file, column))?;
+        let others =
+            (0..input.columns.len()).filter(|&column| !is_key(column) && !RUN.contains(&&*plain(input.name(column))));
+        let columns = input.without_notes(others, &mut table.notices);
         if self.metric.is_some() && columns.len() != 1 {
             return Err(DataError::new(format!(
                 "beside a column of metrics there must be one of values, not {}",
                 columns.len()
             )));
         }
-        let (mut algorithms, mut datasets) = (IndexSet::new(), IndexMap::<String, IndexMap<String, Sums>>::new());
-        read_numbers(file, options, &columns, |record, numbers| {
+        let (mut algorithms, mut datasets) = (IndexSet::new(), Datasets::new());
+        input.read_numbers(&columns, |record, numbers| {
             let algorithm = algorithms.insert_full(record.cell(self.algorithm).to_owned()).0;
             if algorithm >= limits::ALGORITHMS {
                 return Err(DataError::at(
@@ -114,7 +103,7 @@ impl Keys {
             }
             let metrics = datasets.entry(record.cell(self.dataset).into()).or_default();
             for (&column, number) in columns.iter().zip(numbers).filter(|(_, number)| !number.is_nan()) {
-                let metric = self.metric.map_or(name_of(column), |metric| record.cell(metric));
+                let metric = self.metric.map_or(input.name(column), |metric| record.cell(metric));
                 let (sum, count) = metrics.entry(metric.into()).or_default().entry(algorithm).or_default();
                 (*sum, *count) = (*sum + number, *count + 1);
             }

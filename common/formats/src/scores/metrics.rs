@@ -6,7 +6,25 @@ use eciton_data::words::suggest;
 use eciton_data::{DataError, quote};
 use indexmap::{IndexMap, IndexSet};
 
-use super::columns::{ScoreRow, ScoreTable};
+#[derive(Debug, Default)]
+pub struct ScoreTable {
+    /// The algorithms.
+    pub columns: Vec<String>,
+    pub rows: Vec<ScoreRow>,
+    /// Text that may say what the scores are, the likeliest first: the first column's name, what the algorithms' names
+    /// have in common, and the file's name.
+    pub hints: Vec<String>,
+    pub notices: Vec<String>,
+}
+
+#[derive(Debug)]
+pub struct ScoreRow {
+    pub dataset: String,
+    /// What the table calls these scores, if it says.
+    pub metric: Option<String>,
+    /// A gap is NaN.
+    pub scores: Vec<f64>,
+}
 
 /// Which of a table's metrics to take.
 #[derive(Clone, Copy, Default)]
@@ -17,7 +35,10 @@ pub struct Wanted<'a> {
 }
 
 /// The sum and the number of the scores of each algorithm on one dataset.
-pub(super) type Sums = BTreeMap<usize, (f64, usize)>;
+type Sums = BTreeMap<usize, (f64, usize)>;
+
+/// For each dataset, the sums of each metric.
+pub(super) type Datasets = IndexMap<String, IndexMap<String, Sums>>;
 
 impl Wanted<'_> {
     fn pick<'a>(
@@ -41,11 +62,7 @@ impl Wanted<'_> {
     }
 }
 
-pub(super) fn means(
-    mut table: ScoreTable,
-    datasets: &IndexMap<String, IndexMap<String, Sums>>,
-    wanted: Wanted<'_>,
-) -> Result<ScoreTable, DataError> {
+pub(super) fn means(mut table: ScoreTable, datasets: &Datasets, wanted: Wanted<'_>) -> Result<ScoreTable, DataError> {
     let (mut taken, mut most, mut uneven) = (IndexSet::new(), 0, None);
     for (dataset, metrics) in datasets {
         let picked = wanted.pick(dataset, metrics)?;
@@ -68,11 +85,8 @@ pub(super) fn means(
     let names = Vec::from_iter(taken.iter().map(|name| quote(name))).join(" or ");
     let has_choice = wanted.metric.is_none() && datasets.values().any(|metrics| metrics.len() > 1);
     table.notices.extend(has_choice.then(|| format!("the scores are {names}; --metric names another")));
-    table
-        .notices
-        .extend((most > 1).then(|| format!("each score is the mean of its rows, of which there are up to {most}")));
-    table
-        .notices
-        .extend(uneven.map(|name| format!("on {}, the algorithms have different numbers of rows", quote(name))));
+    let averaged = (most > 1).then(|| format!("each score is the mean of its rows, of which there are up to {most}"));
+    let uneven = uneven.map(|name| format!("on {}, the algorithms have different numbers of rows", quote(name)));
+    table.notices.extend(averaged.into_iter().chain(uneven));
     Ok(table)
 }

@@ -7,14 +7,14 @@ mod wide;
 
 use eciton_data::DataError;
 
+use crate::columns::types::survey;
 use crate::input::bytes::Input;
 use crate::open;
 use crate::options::Options;
 use crate::table::DataFile;
-use columns::Tally;
-pub use columns::{ScoreRow, ScoreTable};
+use columns::ScoreFile;
 use long::Keys;
-pub use metrics::Wanted;
+pub use metrics::{ScoreRow, ScoreTable, Wanted};
 
 pub fn score_table(input: &Input, options: &Options, wanted: Wanted<'_>) -> Result<ScoreTable, DataError> {
     let file = open::open(input, options)?;
@@ -26,9 +26,7 @@ pub fn score_table(input: &Input, options: &Options, wanted: Wanted<'_>) -> Resu
 }
 
 fn read(file: &DataFile, options: &Options, wanted: Wanted<'_>) -> Result<ScoreTable, DataError> {
-    let tallies = Tally::of_columns(file)?;
-    match Keys::find(file, &tallies)? {
-        Some(keys) => keys.read(file, options, &tallies, wanted),
-        None => wide::read(file, options, &tallies, wanted),
-    }
+    let (columns, _) = survey(file, &Vec::from_iter(0..file.header.columns.len()), usize::MAX)?;
+    let scores = ScoreFile { file, options, columns };
+    Keys::find(&scores)?.map_or_else(|| wide::read(&scores, wanted), |keys| keys.read(&scores, wanted))
 }

@@ -2,24 +2,21 @@
 
 use eciton_data::words::parts;
 use eciton_data::{DataError, quote};
-use indexmap::IndexMap;
 
-use super::columns::{ScoreTable, Tally, read_numbers, without_notes};
+use super::columns::ScoreFile;
 use super::long::metric_column;
-use super::metrics::{Sums, Wanted, means};
-use crate::options::Options;
-use crate::table::{DataFile, Declaration};
+use super::metrics::{Datasets, ScoreTable, Wanted, means};
+use crate::columns::types::Evidence;
+use crate::table::Declaration;
 
 /// The column that names the rows: the first, unless pandas or R has put a row index before it.
-fn title_column(file: &DataFile, tallies: &[Tally]) -> Result<usize, DataError> {
-    let is_index = matches!(file.header.columns[0].declaration, Declaration::Aside(_));
-    match tallies {
-        [Tally { words: 0, others: 0, fraction: Some(line), .. }, ..] => {
-            Err(DataError::at(*line, "the first column holds scores; it must name the datasets"))
-        }
-        [Tally { words: 0, others: 0, .. }, Tally { numbers: 0, .. }, ..] => Ok(usize::from(is_index)),
-        _ => Ok(0),
+fn title_column(input: &ScoreFile) -> Result<usize, DataError> {
+    let is_index = matches!(input.file.header.columns[0].declaration, Declaration::Aside(_));
+    let [first @ Evidence { texts: 0, .. }, rest @ ..] = &input.columns[..] else { return Ok(0) };
+    if let Some(line) = first.first_fraction() {
+        return Err(DataError::at(line, "the first column holds scores; it must name the datasets"));
     }
+    Ok(usize::from(is_index && rest.first().is_some_and(|second| second.numbers == 0)))
 }
 
 /// The words that all names end with, or else start with, as in `forest_mse` and `tree_mse`. A name with a setting in
@@ -34,23 +31,18 @@ fn shared_words(names: &[String]) -> Option<String> {
     ending.or(start).map(|words| words.join(" "))
 }
 
-pub(super) fn read(
-    file: &DataFile,
-    options: &Options,
-    tallies: &[Tally],
-    wanted: Wanted<'_>,
-) -> Result<ScoreTable, DataError> {
-    let (titles, mut table) = (title_column(file, tallies)?, ScoreTable::default());
-    let metric = metric_column(&file.header, tallies).filter(|&column| column > titles);
+pub(super) fn read(input: &ScoreFile, wanted: Wanted<'_>) -> Result<ScoreTable, DataError> {
+    let (titles, mut table) = (title_column(input)?, ScoreTable::default());
+    let metric = metric_column(input).filter(|&column| column > titles);
     if metric.is_none() && wanted.metric.is_some() {
         return Err(DataError::new("--metric needs a column named `metric`, or a table with a row for each score"));
     }
-    let others = (titles + 1..tallies.len()).filter(|&column| Some(column) != metric);
-    let columns = without_notes(others, file, tallies, &mut table.notices);
-    table.columns = columns.iter().map(|&column| file.header.columns[column].name.clone()).collect();
-    table.hints.extend([file.header.columns[titles].name.clone()].into_iter().chain(shared_words(&table.columns)));
-    let mut datasets = IndexMap::<String, IndexMap<String, Sums>>::new();
-    read_numbers(file, options, &columns, |record, numbers| {
+    let others = (titles + 1..input.columns.len()).filter(|&column| Some(column) != metric);
+    let columns = input.without_notes(others, &mut table.notices);
+    table.columns = columns.iter().map(|&column| input.name(column).into()).collect();
+    table.hints.extend([input.name(titles).into()].into_iter().chain(shared_words(&table.columns)));
+    let mut datasets = Datasets::new();
+    input.read_numbers(&columns, |record, numbers| {
         let (name, metric) = (record.cell(titles), metric.map_or("", |column| record.cell(column)));
         let sums = numbers.into_iter().map(|number| (number, 1)).enumerate().collect();
         if datasets.entry(name.into()).or_default().insert(metric.into(), sums).is_some() {

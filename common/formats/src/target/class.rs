@@ -2,7 +2,7 @@
 
 use eciton_data::{Classes, DataError, Schema, limits, quote};
 
-use super::reader::TargetReader;
+use super::reader::ClassReader;
 use crate::columns::nominal::{Coder, Dictionary, KEEP_WORD};
 use crate::columns::number::{self, Spelling};
 use crate::table::{Header, Key, Part, Record};
@@ -10,20 +10,17 @@ use crate::table::{Header, Key, Part, Record};
 const CONTINUOUS: &str = "looks continuous";
 const REGRESSION: &str = "to predict it as a number, say `task = \"regression\"` (--task regression)";
 
+#[derive(Default)]
 pub(crate) struct ClassColumn {
     key: Key,
     /// Whether the file, the user or a model has said that it is nominal.
     is_declared: bool,
     dictionary: Dictionary,
     is_for_model: bool,
-    file: Option<InFile>,
-}
-
-struct InFile {
-    column: usize,
+    /// The reader of the current file, and what that file is for.
     coder: Coder,
     part: Part,
-    /// How many classes the earlier files or the model have, and whether this file has one of them.
+    /// How many classes the earlier files or the model have, and whether the current file has one of them.
     earlier: usize,
     has_earlier: bool,
 }
@@ -31,7 +28,8 @@ struct InFile {
 impl ClassColumn {
     pub fn new(key: Key, is_declared: bool, model: Option<&Schema>) -> Self {
         let dictionary = Dictionary::of_classes(model.map_or(&[], Schema::class_names));
-        Self { key, is_declared: is_declared || model.is_some(), dictionary, is_for_model: model.is_some(), file: None }
+        let is_for_model = model.is_some();
+        Self { key, is_declared: is_declared || is_for_model, dictionary, is_for_model, ..Self::default() }
     }
 
     /// If a class looks like several labels, a sentence on how to have them read so.
@@ -49,59 +47,55 @@ impl ClassColumn {
     }
 }
 
-impl TargetReader for ClassColumn {
+impl ClassReader for ClassColumn {
     fn begin_file(&mut self, header: &Header, part: Part) -> Result<(), DataError> {
-        let column = header.find(&self.key)?;
-        let (coder, earlier) = (Coder::new(header, column, limits::FLAT_CLASSES), self.dictionary.values.len());
-        self.file = Some(InFile { column, coder, part, earlier, has_earlier: false });
+        self.coder = Coder::new(header, header.find(&self.key)?, limits::FLAT_CLASSES);
+        (self.part, self.earlier, self.has_earlier) = (part, self.dictionary.values.len(), false);
         Ok(())
     }
 
     fn read(&mut self, record: &Record, labels: &mut Vec<u32>) -> Result<bool, DataError> {
-        let file = self.file.as_mut().expect("a file has begun");
-        if record.cell(file.column).contains('\n') {
+        if record.cell(self.coder.column).contains('\n') {
             return Err(DataError::at(record.line, "the label runs over several lines; is a quote not closed?"));
         }
-        let class = file.coder.code(record, &mut self.dictionary);
-        file.has_earlier |= matches!(class, Ok(Some(class)) if (class as usize) < file.earlier);
-        labels.extend(class.map_err(|error| error.with_notes(self.joined().or_else(|| self.continuous()).as_slice()))?);
+        let class = self.coder.code(record, &mut self.dictionary);
+        let class = class.map_err(|error| error.with_notes(self.joined().or_else(|| self.continuous()).as_slice()))?;
+        self.has_earlier |= class.is_some_and(|class| (class as usize) < self.earlier);
+        labels.extend(class);
         Ok(!labels.is_empty())
     }
 
     fn lack(&self) -> String {
-        let word = self.file.as_ref().and_then(|file| file.coder.taken_for_missing.as_deref());
+        let word = self.coder.taken_for_missing.as_deref();
         let why = word.map(|word| format!(", where {} is read as missing; {KEEP_WORD}", quote(word)));
         format!("no label in {}{}", quote(&self.key.name), why.unwrap_or_default())
     }
 
     fn end_file(&mut self) -> Result<Vec<String>, DataError> {
         self.dictionary.end_file();
-        let Some(InFile { part, earlier: earlier @ 1.., has_earlier: false, .. }) = self.file else {
+        if self.earlier == 0 || self.has_earlier {
             return Ok(Vec::new());
-        };
-        let (known, own) = self.dictionary.values.split_at(earlier);
+        }
+        let (known, own) = self.dictionary.values.split_at(self.earlier);
         let likeness = |name: &&String| strsim::normalized_levenshtein(&bare(name), &bare(&own[0]));
         let nearest = known.iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b))).expect("a class is known");
         let whose = if self.is_for_model { "the model has" } else { "the files before it have" };
-        let cause = format!(
-            "none of its labels is a training label: it has {}, and {whose} {}",
-            quote(&own[0]),
-            quote(nearest)
-        );
+        let (label, known) = (quote(&own[0]), quote(nearest));
+        let cause = format!("none of its labels is a training label: it has {label}, and {whose} {known}");
         // A model may well be tried on a few rows of a new class.
-        if part == Part::Test || self.is_for_model && likeness(&nearest) == 1.0 {
+        if self.part == Part::Test || self.is_for_model && likeness(&nearest) == 1.0 {
             return Err(DataError::new(format!("{cause}; no prediction could be right")));
         }
         Ok(Vec::from_iter((!self.is_for_model).then(|| format!("{cause}; they are kept apart"))))
     }
 
-    fn finish(self: Box<Self>, rows: usize, notices: &mut Vec<String>) -> Result<(String, Option<Classes>), DataError> {
+    fn finish(self: Box<Self>, rows: usize, notices: &mut Vec<String>) -> Result<(String, Classes), DataError> {
         let (joined, name, names) = (self.joined(), self.key.name, self.dictionary.values);
         if !self.is_declared {
             check_discrete(&name, &names, rows).map_err(|error| error.with_notes(joined.as_slice()))?;
         }
         notices.extend(joined);
-        Ok((name, Some(Classes::new(names, None))))
+        Ok((name, Classes::new(names, None)))
     }
 }
 
@@ -113,14 +107,9 @@ fn bare(name: &str) -> String {
 /// Refuses a target that was not declared nominal, and whose values do not look like classes.
 fn check_discrete(name: &str, values: &[String], rows: usize) -> Result<(), DataError> {
     let spellings: Option<Vec<Spelling>> = values.iter().map(|value| number::spelling(value)).collect();
-    let distinct = values.len();
+    let (distinct, has_fraction) = (values.len(), spellings.iter().flatten().any(|&one| one != Spelling::Whole));
     let looks = match spellings {
-        Some(all)
-            if all.iter().any(|&one| one != Spelling::Whole)
-                && (distinct > 10 || distinct > 2 && distinct * 2 > rows) =>
-        {
-            CONTINUOUS
-        }
+        Some(_) if has_fraction && (distinct > 10 || distinct > 2 && distinct * 2 > rows) => CONTINUOUS,
         Some(_) if distinct > 20 && distinct * 4 > rows => CONTINUOUS,
         None if distinct > 20 && distinct * 10 > rows * 9 => "looks like an identifier",
         _ => return Ok(()),

@@ -5,7 +5,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use eciton_data::{Classes, DataError, Missing, quote};
 use rustc_hash::FxHashMap;
 
-use super::reader::TargetReader;
+use super::reader::ClassReader;
 use crate::ontology::terms::Terms;
 use crate::table::{Header, Key, Part, Record};
 
@@ -46,7 +46,7 @@ impl TermColumn {
     }
 }
 
-impl TargetReader for TermColumn {
+impl ClassReader for TermColumn {
     fn begin_file(&mut self, header: &Header, _: Part) -> Result<(), DataError> {
         (self.column, self.missing) = (header.find(&self.key)?, header.missing);
         self.repeats = header.separator.map(|_| Repeats::default());
@@ -75,7 +75,7 @@ impl TargetReader for TermColumn {
         Ok(self.terms.take_notices().into_iter().chain(self.repeats.take().and_then(Repeats::notice)).collect())
     }
 
-    fn finish(self: Box<Self>, _: usize, _: &mut Vec<String>) -> Result<(String, Option<Classes>), DataError> {
-        Ok((self.key.name, Some(self.terms.classes)))
+    fn finish(self: Box<Self>, _: usize, _: &mut Vec<String>) -> Result<(String, Classes), DataError> {
+        Ok((self.key.name, self.terms.classes))
     }
 }

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use eciton_data::{Classes, DataError, Declared, LABELS, Missing, Schema, plain, quote};
 
 use super::mulan;
-use super::reader::TargetReader;
+use super::reader::ClassReader;
 use crate::options::{LabelNames, Options};
 use crate::table::{Header, Part, Record};
 
@@ -29,9 +29,8 @@ fn named(names: &LabelNames, header: &Header, options: &Options) -> Result<Class
     };
     let spelled = labels.iter().map(|(name, _)| Ok(&*header.columns[header.one(name)?].name));
     let spelled: Vec<&str> = spelled.collect::<Result<_, DataError>>()?;
-    Declared::of_columns(
-        labels.iter().zip(&spelled).map(|((_, parent), &name)| (parent.map(|parent| spelled[parent]), name)),
-    )
+    let parents = labels.iter().map(|(_, parent)| parent.map(|parent| spelled[parent]));
+    Declared::of_columns(parents.zip(spelled.iter().copied()))
 }
 
 /// The labels that the file names, but for those that the user ignores.
@@ -89,17 +88,14 @@ impl LabelColumns {
             _ => {
                 let advice =
                     if self.is_from_file { "; to learn one of the file's targets, name it (--target)" } else { "" };
-                Err(format!(
-                    "the label {} is {}, and not 0 or 1{advice}",
-                    quote(&self.classes.names[class]),
-                    quote(cell)
-                ))
+                let (label, cell) = (quote(&self.classes.names[class]), quote(cell));
+                Err(format!("the label {label} is {cell}, and not 0 or 1{advice}"))
             }
         }
     }
 }
 
-impl TargetReader for LabelColumns {
+impl ClassReader for LabelColumns {
     fn begin_file(&mut self, header: &Header, _: Part) -> Result<(), DataError> {
         self.columns = self.classes.names.iter().map(|name| header.one(name)).collect::<Result<_, _>>()?;
         self.missing = header.missing;
@@ -125,11 +121,7 @@ impl TargetReader for LabelColumns {
         "a gap in a column of labels; write 0 for a label that a row lacks".into()
     }
 
-    fn end_file(&mut self) -> Result<Vec<String>, DataError> {
-        Ok(Vec::new())
-    }
-
-    fn finish(self: Box<Self>, _: usize, _: &mut Vec<String>) -> Result<(String, Option<Classes>), DataError> {
-        Ok((LABELS.into(), Some(self.classes)))
+    fn finish(self: Box<Self>, _: usize, _: &mut Vec<String>) -> Result<(String, Classes), DataError> {
+        Ok((LABELS.into(), self.classes))
     }
 }

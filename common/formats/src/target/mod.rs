@@ -3,6 +3,6 @@ pub(crate) mod class;
 pub(crate) mod hierarchy;
 pub(crate) mod labels;
 mod mulan;
-pub(crate) mod number;
+
 pub(crate) mod rare_classes;
 pub(crate) mod reader;
