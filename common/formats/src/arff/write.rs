@@ -23,11 +23,11 @@ impl RowWriter<'_> {
             let values = attribute.values.as_ref().map_or("numeric".into(), |values| format!("{{{}}}", list(values)));
             writeln!(out, "@attribute {} {values}", arff_word(&attribute.name))?;
         }
-        self.target_names()
-            .iter()
-            .try_for_each(|name| writeln!(out, "@attribute {} {declaration}", arff_word(name)))?;
+        for name in self.target_names() {
+            writeln!(out, "@attribute {} {declaration}", arff_word(name))?;
+        }
         writeln!(out, "\n@data")?;
-        self.each_row(|row, cells| {
+        self.cells.try_each_row(|row, cells| {
             let mut before = "";
             self.each_cell(row, cells, arff_word, |cell| {
                 write!(out, "{}{}", std::mem::replace(&mut before, ","), cell.unwrap_or("?"))

@@ -10,9 +10,9 @@ impl RowWriter<'_> {
         let mut out = csv::Writer::from_writer(out);
         let names = self.schema.attributes.iter().map(|attribute| &attribute.name).chain(self.target_names());
         out.write_record(names.map(|name| spell(name).into_owned()))?;
-        self.each_row(|row, cells| {
+        self.cells.try_each_row(|row, cells| {
             self.each_cell(row, cells, spell, |cell| Ok(out.write_field(cell.unwrap_or_default())?))?;
-            Ok(out.write_record(None::<&str>)?)
+            out.write_record(None::<&str>).map_err(io::Error::from)
         })?;
         out.flush()
     }

@@ -3,27 +3,29 @@
 use std::collections::BTreeMap;
 
 use eciton_data::{
-    Attribute, Cells, DataError, Gaps, Schema, Surprises, Values, is_missing, plain, quote, rounded_singles, single,
+    Attribute, Cells, DataError, Dataset, Gaps, Schema, Surprises, Values, is_missing, limits, plain, quote,
+    rounded_singles, single,
 };
 use ndarray::{Array2, ArrayView2};
 
-use super::checks::{check_limits, codes, number, refuse, refuse_column, tidy};
-use super::target::{GivenTarget, load_cells, with_oddities};
+use super::checks::{check_shape, codes, number, refuse, tidy};
+use super::target::GivenTarget;
 use crate::loaded::Loaded;
 
 /// What a column's cells are. NaN is missing in any.
+#[derive(Clone, Debug)]
 pub enum Given {
     Numbers,
     /// Numbers that were 32-bit floats.
     Singles,
     /// The places of these words.
     Categories(Vec<String>),
-    /// Likewise, but no one has said that they are categories.
+    /// The places of these words, which no one has said are categories.
     Text(Vec<String>),
 }
 
 impl Given {
-    fn words(&self) -> Option<&[String]> {
+    pub(super) fn words(&self) -> Option<&[String]> {
         match self {
             Self::Numbers | Self::Singles => None,
             Self::Categories(words) | Self::Text(words) => Some(words),
@@ -31,13 +33,12 @@ impl Given {
     }
 
     /// A notice if a file with this text would be read otherwise.
-    fn doubt(&self, name: &str) -> Option<String> {
+    fn notice(&self, name: &str) -> Option<String> {
         let (Self::Text(words), name) = (self, quote(name)) else { return None };
         let words = || words.iter().map(|word| word.trim()).filter(|word| !word.is_empty());
         if words().filter(|word| plain(word).is_some()).count() * 2 > words().count() {
-            return Some(format!(
-                "the column {name} has numbers as text, and is read as nominal; make it numbers or categories"
-            ));
+            let advice = "make it numbers or categories";
+            return Some(format!("the column {name} has numbers as text, and is read as nominal; {advice}"));
         }
         let gap = quote(words().find(|word| is_missing(word))?);
         Some(format!("the column {name} has {gap} as a value; if it marks a gap, replace it by a missing value"))
@@ -56,15 +57,6 @@ enum Reading {
 }
 
 impl Reading {
-    fn of_words(words: &[String], values: Option<&[String]>, gaps: &Gaps) -> Self {
-        let values = values.map(|values| Values::new(values, gaps));
-        let cell = |word: &String| match &values {
-            Some(values) => value_of(word, values, gaps),
-            None => gaps.number_of(word.trim()).ok_or_else(|| word.clone()),
-        };
-        Self::Words(words.iter().map(cell).collect())
-    }
-
     /// `Err` has the text of what the model cannot take.
     #[inline]
     fn cell(&self, given: f64, gaps: &Gaps) -> Result<f64, String> {
@@ -90,27 +82,36 @@ pub struct BlockReader {
     gaps: Gaps,
     is_for_model: bool,
     rows: usize,
-    doubts: Vec<String>,
+    notices: Vec<String>,
     surprises: Surprises,
 }
 
 impl BlockReader {
     /// For a dataset of so many rows.
     pub fn new(columns: &[(String, Given)], rows: usize) -> Result<Self, DataError> {
+        if columns.is_empty() {
+            return refuse("the table has no columns".into());
+        }
+        check_shape(rows, columns.len())?;
         let mut reader = Self::default();
         for (name, given) in columns {
-            let (values, codes) = given.words().map(codes).unzip();
-            reader.attributes.push(Attribute::new(tidy(name), values));
+            let (name, (values, codes)) = (tidy(name), given.words().map(codes).unzip());
+            if values.as_ref().is_some_and(|values| values.len() > limits::VALUES) {
+                return refuse(format!(
+                    "the column {} has more than {} values, the limit",
+                    quote(&name),
+                    limits::VALUES
+                ));
+            }
             reader.readings.push(match (codes, given) {
-                (Some(codes), _) => {
-                    Reading::Words(codes.iter().map(|code| Ok(code.map_or(f64::NAN, f64::from))).collect())
-                }
+                (Some(codes), _) => Reading::Words(codes.into_iter().map(Ok).collect()),
                 (None, Given::Singles) => Reading::Singles(Vec::new()),
                 (None, _) => Reading::Numbers,
             });
-            reader.doubts.extend(given.doubt(name));
+            reader.notices.extend(given.notice(&name));
+            reader.attributes.push(Attribute::new(name, values));
         }
-        check_limits(&reader.attributes, rows).map(|()| reader)
+        Ok(reader)
     }
 
     /// For columns in the order of a model's attributes. `cuts` gives those of an attribute, in ascending order, and is
@@ -128,13 +129,19 @@ impl BlockReader {
             ));
         }
         let gaps = model.gaps();
-        let reading =
-            |(at, (_, given)): (usize, &(String, Given))| match (given, model.attributes[at].values.as_deref()) {
-                (Given::Categories(words) | Given::Text(words), values) => Reading::of_words(words, values, &gaps),
-                (_, Some(values)) => Reading::Codes(Values::new(values, &gaps)),
-                (Given::Singles, None) => Reading::Singles(rounded_singles(cuts(at), &gaps)),
-                (Given::Numbers, None) => Reading::Numbers,
-            };
+        let number_of = |word: &String| gaps.number_of(word.trim()).ok_or_else(|| word.clone());
+        let reading = |(at, (_, given)): (usize, &(String, Given))| match (
+            given.words(),
+            model.attributes[at].values.as_ref().map(|values| Values::new(values, &gaps)),
+        ) {
+            (Some(words), Some(values)) => {
+                Reading::Words(words.iter().map(|word| value_of(word, &values, &gaps)).collect())
+            }
+            (Some(words), None) => Reading::Words(words.iter().map(number_of).collect()),
+            (None, Some(values)) => Reading::Codes(values),
+            _ if matches!(given, Given::Singles) => Reading::Singles(rounded_singles(cuts(at), &gaps)),
+            _ => Reading::Numbers,
+        };
         let readings = columns.iter().enumerate().map(reading).collect();
         Ok(Self { attributes: model.attributes.clone(), readings, gaps, is_for_model: true, ..Self::default() })
     }
@@ -148,48 +155,53 @@ impl BlockReader {
     /// Adds a block's rows to `cells`, one after another.
     pub fn read(&mut self, block: ArrayView2<'_, f64>, cells: &mut Vec<f64>) -> Result<(), DataError> {
         assert_eq!(block.ncols(), self.attributes.len(), "a block has a cell for each column");
-        for row in block.rows() {
-            let (start, mut unknown) = (cells.len(), BTreeMap::new());
-            for ((&given, reading), Attribute { name, values, .. }) in
-                row.iter().zip(&self.readings).zip(&self.attributes)
-            {
-                if given.is_infinite() {
-                    return refuse_column(name, format_args!("is infinite in row {}", self.rows));
-                }
-                let cell = match reading.cell(given, &self.gaps) {
-                    Ok(cell) => cell,
-                    Err(text) if values.is_some() => {
-                        unknown.insert(cells.len() - start, text);
-                        f64::NAN
-                    }
-                    Err(text) => {
-                        return refuse_column(
-                            name,
-                            format_args!("has {}, and the model takes it as numeric", quote(&text)),
-                        );
-                    }
-                };
-                cells.push(cell);
+        block.rows().into_iter().try_for_each(|row| self.read_row(row.iter().copied(), cells))
+    }
+
+    pub(super) fn read_row(&mut self, row: impl Iterator<Item = f64>, cells: &mut Vec<f64>) -> Result<(), DataError> {
+        let (start, mut unknown) = (cells.len(), BTreeMap::new());
+        for ((given, reading), Attribute { name, values, .. }) in row.zip(&self.readings).zip(&self.attributes) {
+            if given.is_infinite() {
+                return refuse(format!("the column {} is infinite in row {}", quote(name), self.rows));
             }
-            self.surprises.add(&cells[start..], |attribute| unknown.get(&attribute).map(String::as_str));
-            self.rows += 1;
+            cells.push(match reading.cell(given, &self.gaps) {
+                Ok(cell) => cell,
+                Err(text) if values.is_some() => {
+                    unknown.insert(cells.len() - start, text);
+                    f64::NAN
+                }
+                Err(text) => {
+                    return refuse(format!(
+                        "the column {} has {}, and the model takes it as numeric",
+                        quote(name),
+                        quote(&text)
+                    ));
+                }
+            });
         }
+        self.surprises.add(&cells[start..], |attribute| unknown.get(&attribute).map(String::as_str));
+        self.rows += 1;
         Ok(())
     }
 
     pub fn notices(&self) -> Vec<String> {
-        self.doubts.iter().cloned().chain(self.surprises.notice()).collect()
+        self.notices.iter().cloned().chain(self.surprises.notice()).collect()
     }
 
-    /// `cells` holds all that it has read.
-    pub fn finish(self, cells: Vec<f64>, truth: GivenTarget) -> Result<Loaded, DataError> {
-        let (own, shape) = (self.notices(), (self.rows, self.attributes.len()));
-        let mut loaded = load_cells(
-            self.attributes,
-            Cells::Dense(Array2::from_shape_vec(shape, cells).map_err(DataError::new)?),
-            truth,
-        )?;
-        loaded.notices.splice(..0, own);
-        Ok(if self.is_for_model { loaded } else { with_oddities(loaded) })
+    /// The dataset of `cells`, which holds all that has been read.
+    pub fn finish(self, cells: Vec<f64>, target: GivenTarget) -> Result<Loaded, DataError> {
+        let (GivenTarget { name, classes, truth, notices }, rows) = (target, self.rows);
+        if rows != truth.rows() || rows == 0 {
+            let truths = if classes.is_some() { "classes" } else { "numbers" };
+            return refuse(format!("the table has {rows} rows, and {} have {truths}", truth.rows()));
+        }
+        let mut notices = [self.notices(), notices].concat();
+        let cells = Array2::from_shape_vec((rows, self.attributes.len()), cells).map_err(DataError::new)?;
+        let mut dataset = Dataset::new(Schema::new(self.attributes, name, classes), Cells::Dense(cells), truth);
+        dataset.canonicalise();
+        if !self.is_for_model {
+            notices.extend(dataset.oddities(&|row| format!("row {row}")));
+        }
+        Ok(Loaded { dataset, notices })
     }
 }

@@ -2,7 +2,7 @@
 
 use std::fmt::Display;
 
-use eciton_data::{Attribute, DataError, canonical, composed, identifier, limits, quote};
+use eciton_data::{DataError, canonical, composed, identifier, limits};
 
 use crate::columns::nominal::Dictionary;
 
@@ -16,10 +16,11 @@ pub fn identifier_notice(name: &str, is_text: bool, cells: impl Iterator<Item = 
     identifier::is_identifier(name, is_text, cells).then(|| identifier::notice(name, "rename it"))
 }
 
-/// Numbers some words as they come.
-pub(super) fn codes(words: impl IntoIterator<Item = impl Display>) -> (Vec<String>, Vec<Option<u32>>) {
+/// Numbers some words as they come. Returns the distinct ones, and the number of each word; NaN for an empty one.
+pub(super) fn codes(words: impl IntoIterator<Item = impl Display>) -> (Vec<String>, Vec<f64>) {
     let mut dictionary = Dictionary::default();
-    let codes = words.into_iter().map(|word| spelling(&word.to_string()).map(|word| dictionary.code(word))).collect();
+    let mut code = |word: String| spelling(&word).map_or(f64::NAN, |word| dictionary.code(word).into());
+    let codes = words.into_iter().map(|word| code(word.to_string())).collect();
     (dictionary.values, codes)
 }
 
@@ -36,10 +37,6 @@ pub(super) fn number(cell: f64) -> f64 {
     if cell.is_nan() { f64::NAN } else { cell + 0.0 }
 }
 
-pub(super) fn refuse_column<T>(name: &str, fault: impl Display) -> Result<T, DataError> {
-    refuse(format!("the column {} {fault}", quote(name)))
-}
-
 /// Refuses a table that is past the limits, before any of it is read.
 pub fn check_shape(rows: usize, columns: usize) -> Result<(), DataError> {
     if columns > limits::ATTRIBUTES || rows.saturating_mul(columns) > limits::CELLS {
@@ -47,14 +44,4 @@ pub fn check_shape(rows: usize, columns: usize) -> Result<(), DataError> {
         return refuse(format!("the table is past the limit of {columns} columns and {cells} cells"));
     }
     Ok(())
-}
-
-pub(super) fn check_limits(attributes: &[Attribute], rows: usize) -> Result<(), DataError> {
-    if attributes.is_empty() {
-        return refuse("the table has no columns".into());
-    }
-    check_shape(rows, attributes.len())?;
-    let is_past = |each: &&Attribute| each.values.as_ref().is_some_and(|values| values.len() > limits::VALUES);
-    let fault = format!("has more than {} values, the limit", limits::VALUES);
-    attributes.iter().find(is_past).map_or(Ok(()), |attribute| refuse_column(&attribute.name, fault))
 }

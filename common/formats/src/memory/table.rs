@@ -2,12 +2,12 @@
 
 use std::fmt::Display;
 
-use eciton_data::{Attribute, Cells, DataError, Dataset, Schema};
-use ndarray::{Array2, ArrayView2, Axis};
+use eciton_data::{Attribute, Cells, DataError, Dataset, Schema, quote};
+use ndarray::{Array2, ArrayView2};
 
 use super::blocks::{BlockReader, Given};
-use super::checks::{check_limits, codes, identifier_notice, number, refuse, refuse_column, tidy};
-use super::target::{GivenTarget, load_cells, with_oddities};
+use super::checks::{check_shape, codes, identifier_notice, refuse, tidy};
+use super::target::GivenTarget;
 use crate::columns::roles::Layout;
 use crate::loaded::Loaded;
 use crate::table::{Column, Declaration, Header};
@@ -15,8 +15,8 @@ use crate::table::{Column, Declaration, Header};
 /// Named columns of equal length: the attributes of some rows.
 #[derive(Clone, Debug, Default)]
 pub struct Table {
-    attributes: Vec<Attribute>,
-    columns: Vec<Vec<f64>>,
+    columns: Vec<(String, Given)>,
+    cells: Vec<Vec<f64>>,
 }
 
 impl Table {
@@ -33,8 +33,8 @@ impl Table {
     /// Adds a column of numbers. NaN or `None` is missing.
     #[must_use]
     pub fn numeric(mut self, name: &str, cells: impl IntoIterator<Item = impl Into<Option<f64>>>) -> Self {
-        self.attributes.push(Attribute::new(tidy(name), None));
-        self.columns.push(cells.into_iter().map(|cell| cell.into().map_or(f64::NAN, number)).collect());
+        self.columns.push((tidy(name), Given::Numbers));
+        self.cells.push(cells.into_iter().map(|cell| cell.into().unwrap_or(f64::NAN)).collect());
         self
     }
 
@@ -42,78 +42,71 @@ impl Table {
     #[must_use]
     pub fn nominal(mut self, name: &str, cells: impl IntoIterator<Item = impl Display>) -> Self {
         let (values, codes) = codes(cells);
-        self.attributes.push(Attribute::new(tidy(name), Some(values)));
-        self.columns.push(codes.into_iter().map(|code| code.map_or(f64::NAN, f64::from)).collect());
+        self.columns.push((tidy(name), Given::Categories(values)));
+        self.cells.push(codes);
         self
     }
 
-    /// Rows by attributes.
-    fn cells(&self) -> Result<Array2<f64>, DataError> {
-        let rows = self.columns.first().map_or(0, Vec::len);
-        check_limits(&self.attributes, rows)?;
-        for (Attribute { name, .. }, cells) in self.attributes.iter().zip(&self.columns) {
-            if cells.len() != rows {
-                return refuse_column(name, format_args!("has {} rows, and the first column {rows}", cells.len()));
-            }
-            if let Some(row) = cells.iter().position(|cell| cell.is_infinite()) {
-                return refuse_column(name, format_args!("is infinite in row {row}"));
-            }
+    fn rows(&self) -> usize {
+        self.cells.first().map_or(0, Vec::len)
+    }
+
+    /// The cells that a reader makes of the columns in some places, row by row.
+    fn read(&self, places: &[usize], reader: &mut BlockReader) -> Result<Vec<f64>, DataError> {
+        let rows = self.rows();
+        check_shape(rows, self.columns.len())?;
+        if let Some(((name, _), cells)) = self.columns.iter().zip(&self.cells).find(|(_, cells)| cells.len() != rows) {
+            return refuse(format!("the column {} has {} rows, and the first column {rows}", quote(name), cells.len()));
         }
-        Ok(Array2::from_shape_fn((rows, self.columns.len()), |(row, column)| self.columns[column][row]))
+        let mut cells = Vec::with_capacity(rows * places.len());
+        (0..rows).try_for_each(|row| reader.read_row(places.iter().map(|&at| self.cells[at][row]), &mut cells))?;
+        Ok(cells)
     }
 }
 
-pub fn load_table(table: &Table, truth: GivenTarget) -> Result<Loaded, DataError> {
-    let (mut cells, mut kept, mut notices) = (table.cells()?, Vec::new(), Vec::new());
-    for (place, (Attribute { name, values, .. }, own)) in table.attributes.iter().zip(&table.columns).enumerate() {
-        match identifier_notice(name, values.is_some(), own.iter().copied()) {
+/// A dataset of a table's columns, without those that are identifiers.
+pub fn load_table(table: &Table, target: GivenTarget) -> Result<Loaded, DataError> {
+    let (mut kept, mut notices) = (Vec::new(), Vec::new());
+    for (place, ((name, given), cells)) in table.columns.iter().zip(&table.cells).enumerate() {
+        match identifier_notice(name, given.words().is_some(), cells.iter().copied()) {
             Some(notice) => notices.push(notice),
             None => kept.push(place),
         }
     }
-    if let Some(notice) = notices.first() {
-        if kept.is_empty() {
-            return refuse(format!("no column is left to predict from: {notice}"));
-        }
-        cells = cells.select(Axis(1), &kept).as_standard_layout().into_owned();
+    if let ([], [notice, ..]) = (&kept[..], &notices[..]) {
+        return refuse(format!("no column is left to predict from: {notice}"));
     }
-    let mut loaded =
-        load_cells(kept.iter().map(|&place| table.attributes[place].clone()).collect(), Cells::Dense(cells), truth)?;
-    loaded.notices.splice(..0, notices);
-    Ok(with_oddities(loaded))
+    let mut reader = BlockReader::new(&Vec::from_iter(kept.iter().map(|&at| table.columns[at].clone())), table.rows())?;
+    let cells = table.read(&kept, &mut reader)?;
+    let loaded = reader.finish(cells, target)?;
+    Ok(Loaded { notices: [notices, loaded.notices].concat(), ..loaded })
 }
 
-/// Cells of the attributes `ours` as a model reads them. Columns are matched by name, as a file's are.
-fn cells_for(model: &Schema, ours: &[Attribute], cells: &Cells) -> Result<Array2<f64>, DataError> {
-    let columns = ours.iter().map(|each| Column { name: each.name.clone(), declaration: Declaration::None });
-    let header = Header { columns: columns.collect(), ..Header::default() };
+/// The place of each of a model's attributes among some columns, matched by name as a file's are, and their reader.
+fn reader_for(model: &Schema, columns: &[(String, Given)]) -> Result<(Vec<usize>, BlockReader), DataError> {
+    let named = columns.iter().map(|(name, _)| Column { name: name.clone(), declaration: Declaration::None });
+    let header = Header { columns: named.collect(), ..Header::default() };
     let predictors = Layout::of_model(model, None).predictors;
     let places = predictors.iter().map(|predictor| header.find(&predictor.key)).collect::<Result<Vec<_>, _>>()?;
-    let given =
-        |&at: &usize| (ours[at].name.clone(), ours[at].values.clone().map_or(Given::Numbers, Given::Categories));
-    let columns = Vec::from_iter(places.iter().map(given));
-    let (mut reader, mut read) = (BlockReader::for_model(model, &columns, |_| &[])?, Vec::new());
-    let mut health = Ok(());
-    cells.each_block(|block| {
-        if health.is_ok() {
-            health = reader.read(block.select(Axis(1), &places).view(), &mut read)
-        }
-    });
-    health?;
-    Array2::from_shape_vec((cells.shape().0, places.len()), read).map_err(DataError::new)
+    let columns = Vec::from_iter(places.iter().map(|&place| columns[place].clone()));
+    Ok((places, BlockReader::for_model(model, &columns, |_| &[])?))
 }
 
 /// A table's rows as a model reads them.
 pub fn table_for(model: &Schema, table: &Table) -> Result<Array2<f64>, DataError> {
-    cells_for(model, &table.attributes, &Cells::Dense(table.cells()?))
+    let (places, mut reader) = reader_for(model, &table.columns)?;
+    Array2::from_shape_vec((table.rows(), places.len()), table.read(&places, &mut reader)?).map_err(DataError::new)
 }
 
 /// Like [`load_for`](crate::load_for), for a dataset that has no file.
 pub fn dataset_for(model: &Schema, dataset: &Dataset) -> Result<Dataset, DataError> {
-    let mut schema = dataset.schema.clone();
+    let given = |own: &Attribute| (own.name.clone(), own.values.clone().map_or(Given::Numbers, Given::Categories));
+    let (places, mut reader) = reader_for(model, &Vec::from_iter(dataset.schema.attributes.iter().map(given)))?;
+    let (mut schema, mut cells) = (dataset.schema.clone(), Vec::new());
     schema.attributes.clone_from(&model.attributes);
-    let cells = Cells::Dense(cells_for(model, &dataset.schema.attributes, &dataset.cells)?);
-    let mut adapted =
-        Dataset { weights: dataset.weights.clone(), ..Dataset::new(schema, cells, dataset.truth.clone()) };
+    dataset.cells.try_each_row(|_, row| reader.read_row(places.iter().map(|&at| row[at]), &mut cells))?;
+    let cells = Cells::Dense(Array2::from_shape_vec((dataset.rows(), places.len()), cells).map_err(DataError::new)?);
+    let mut adapted = Dataset::new(schema, cells, dataset.truth.clone());
+    adapted.weights.clone_from(&dataset.weights);
     adapted.adopt_classes(model).map(|()| adapted)
 }

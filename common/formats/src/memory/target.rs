@@ -1,16 +1,13 @@
 //! What is to be predicted for each row, as a program hands it over.
 
-use std::collections::BTreeMap;
 use std::fmt::Display;
 
-use eciton_data::{
-    Attribute, Cells, Classes, DataError, Dataset, Declared, LABELS, Labels, Schema, Truth, limits, quote,
-};
+use eciton_data::{Classes, DataError, Declared, LABELS, Labels, Truth, limits, quote};
+use indexmap::IndexSet;
 
 use super::checks::{codes, number, refuse, tidy};
 use crate::columns::number::within_limit;
 use crate::input::bytes::Input;
-use crate::loaded::Loaded;
 use crate::ontology::edges;
 use crate::ontology::terms::Terms;
 
@@ -18,8 +15,8 @@ use crate::ontology::terms::Terms;
 #[derive(Clone, Debug)]
 pub struct GivenTarget {
     pub(super) name: String,
-    classes: Option<Classes>,
-    truth: Truth,
+    pub(super) classes: Option<Classes>,
+    pub(super) truth: Truth,
     pub(super) notices: Vec<String>,
 }
 
@@ -35,7 +32,17 @@ pub enum GivenHierarchy {
 impl GivenHierarchy {
     fn terms(self) -> Result<Terms, DataError> {
         match self {
-            Self::Edges(edges) => of_edges(edges).map(Terms::new),
+            Self::Edges(edges) => {
+                let mut declared = Declared::default();
+                for (parent, child) in edges {
+                    match (&*tidy(&parent), &*tidy(&child)) {
+                        (_, "") => return refuse("an edge of the hierarchy has no child".into()),
+                        ("", top) => declared.edge("root", top)?,
+                        (parent, child) => declared.edge(parent, child)?,
+                    }
+                }
+                declared.build().map(Terms::new)
+            }
             Self::File(file) => edges::read(&file, None),
             Self::Classes(classes) if classes.hierarchy.as_ref().is_some_and(|it| it.is_sound(classes.names.len())) => {
                 Ok(Terms::new(classes))
@@ -43,27 +50,6 @@ impl GivenHierarchy {
             Self::Classes(_) => refuse("the hierarchy is damaged".into()),
         }
     }
-}
-
-fn of_edges(edges: impl IntoIterator<Item = (impl Display, impl Display)>) -> Result<Classes, DataError> {
-    let mut declared = Declared::default();
-    for (parent, child) in edges {
-        match (&*tidy(&parent.to_string()), &*tidy(&child.to_string())) {
-            (_, "") => return refuse("an edge of the hierarchy has no child".into()),
-            ("", top) => declared.edge("root", top)?,
-            (parent, child) => declared.edge(parent, child)?,
-        }
-    }
-    declared.build()
-}
-
-/// Takes each row's classes. A row must have one.
-fn labels(rows: impl Iterator<Item = Result<Vec<u32>, DataError>>) -> Result<Labels, DataError> {
-    let checked = |(row, classes): (usize, Result<Vec<u32>, _>)| match classes? {
-        classes if classes.is_empty() => refuse(format!("row {row} has no class")),
-        classes => Ok(classes),
-    };
-    rows.enumerate().map(checked).collect()
 }
 
 impl GivenTarget {
@@ -77,7 +63,10 @@ impl GivenTarget {
         if names.len() > limits::FLAT_CLASSES {
             return refuse(format!("there are more than {} classes, the limit", limits::FLAT_CLASSES));
         }
-        let labels = labels(codes.into_iter().map(|code| Ok(Vec::from_iter(code))))?;
+        if let Some(row) = codes.iter().position(|code| code.is_nan()) {
+            return refuse(format!("row {row} has no class"));
+        }
+        let labels = codes.into_iter().map(|code| [code as u32]).collect();
         Ok(Self::new(tidy(name), Classes::new(names, None), labels))
     }
 
@@ -95,23 +84,15 @@ impl GivenTarget {
     pub fn labels(
         columns: impl IntoIterator<Item = (impl Display, impl IntoIterator<Item = bool>)>,
     ) -> Result<Self, DataError> {
-        let columns =
-            Vec::from_iter(columns.into_iter().map(|(name, cells)| (tidy(&name.to_string()), Vec::from_iter(cells))));
-        let classes = Declared::of_columns(columns.iter().map(|(name, _)| (None, &**name)))?;
-        let by_name = BTreeMap::from_iter(columns);
-        let rows = by_name[&classes.names[0]].len();
-        if let Some((name, cells)) = by_name.iter().find(|(_, cells)| cells.len() != rows) {
-            return refuse(format!(
-                "the label {} has {} rows, and {} has {rows}",
-                quote(name),
-                cells.len(),
-                quote(&classes.names[0])
-            ));
+        let column = |(name, cells): (_, _)| (format!("{name}"), Vec::from_iter(cells));
+        let (names, columns): (Vec<_>, Vec<_>) = columns.into_iter().map(column).unzip();
+        let rows = columns.first().map_or(0, Vec::len);
+        if let Some(other) = columns.iter().position(|cells| cells.len() != rows) {
+            let (name, first) = (quote(&names[other]), quote(&names[0]));
+            return refuse(format!("the label {name} has {} rows, and {first} has {rows}", columns[other].len()));
         }
-        let of_row = |row: usize| {
-            Vec::from_iter((0..).zip(by_name.values()).filter(|(_, cells)| cells[row]).map(|(class, _)| class))
-        };
-        Ok(Self::new(LABELS.into(), classes, (0..rows).map(of_row).collect()))
+        let of_row = |row: usize| Vec::from_iter((0..columns.len() as u32).filter(|&at| columns[at as usize][row]));
+        Self::sets(LABELS, &names, &(0..rows).map(of_row).collect(), None)
     }
 
     /// Some classes of a hierarchy for each row.
@@ -120,19 +101,14 @@ impl GivenTarget {
         edges: impl IntoIterator<Item = (impl Display, impl Display)>,
         rows: impl IntoIterator<Item = impl IntoIterator<Item = impl Display>>,
     ) -> Result<Self, DataError> {
-        let classes = of_edges(edges)?;
-        let hierarchy = classes.hierarchy.as_ref().expect("it was built as one");
-        let (known, mut marks) = (BTreeMap::from_iter(classes.names.iter().zip(0..)), vec![false; classes.names.len()]);
-        let number = |class: String| {
-            let unknown = || DataError::new(format!("{} is not a class of the hierarchy", quote(&class)));
-            known.get(&tidy(&class)).copied().ok_or_else(unknown)
-        };
-        let labels = labels(rows.into_iter().map(|row| {
-            let mut own = row.into_iter().map(|class| number(class.to_string())).collect::<Result<_, _>>()?;
-            hierarchy.close(&mut own, &mut marks);
-            Ok(own)
-        }))?;
-        Ok(Self::new(tidy(name), classes, labels))
+        let edges = edges.into_iter().map(|(parent, child)| (parent.to_string(), child.to_string())).collect();
+        let mut words = IndexSet::new();
+        let mut number = |word: String| words.insert_full(word).0 as u32;
+        let rows = rows
+            .into_iter()
+            .map(|row| Vec::from_iter(row.into_iter().map(|class| number(class.to_string()))))
+            .collect();
+        Self::sets(name, &Vec::from_iter(words), &rows, Some(GivenHierarchy::Edges(edges)))
     }
 
     /// Each row lists some of `words` by their numbers. They are a set of labels, or with a hierarchy its classes, which
@@ -168,21 +144,4 @@ impl GivenTarget {
         }
         Ok(Self { notices: terms.take_notices(), ..Self::new(name, terms.classes, labels) })
     }
-}
-
-/// Adds the notices for rows that a model is to learn from.
-pub(super) fn with_oddities(mut loaded: Loaded) -> Loaded {
-    loaded.notices.extend(loaded.dataset.oddities(&|row| format!("row {row}")));
-    loaded
-}
-
-pub(super) fn load_cells(attributes: Vec<Attribute>, cells: Cells, target: GivenTarget) -> Result<Loaded, DataError> {
-    let (GivenTarget { name, classes, truth, notices }, (rows, _)) = (target, cells.shape());
-    if rows != truth.rows() || rows == 0 {
-        let truths = if classes.is_some() { "classes" } else { "numbers" };
-        return refuse(format!("the table has {rows} rows, and {} have {truths}", truth.rows()));
-    }
-    let mut dataset = Dataset::new(Schema::new(attributes, name, classes), cells, truth);
-    dataset.canonicalise();
-    Ok(Loaded { dataset, notices })
 }

@@ -33,17 +33,6 @@ impl RowWriter<'_> {
         }
     }
 
-    /// Gives `write` each row's number and cells, until it fails.
-    pub(crate) fn each_row(&self, mut write: impl FnMut(usize, &[f64]) -> io::Result<()>) -> io::Result<()> {
-        let mut written = Ok(());
-        self.cells.each_row(|row, cells| {
-            if written.is_ok() {
-                written = write(row, cells)
-            }
-        });
-        written
-    }
-
     /// Gives `put` the text of each cell of a row, or `None` for a missing one.
     pub(crate) fn each_cell(
         &self,
@@ -69,9 +58,10 @@ impl RowWriter<'_> {
             Some(Truth::Numbers(numbers)) => put(Some(&numbers[row].to_string())),
             Some(Truth::Classes(labels)) if self.schema.target() == Target::Labels => (0..names.len() as u32)
                 .try_for_each(|class| put(Some(if labels.of(row).binary_search(&class).is_ok() { "1" } else { "0" }))),
-            Some(Truth::Classes(labels)) => put(Some(&spell(
-                &Vec::from_iter(labels.of(row).iter().map(|&class| &*names[class as usize])).join("@"),
-            ))),
+            Some(Truth::Classes(labels)) => {
+                let own = Vec::from_iter(labels.of(row).iter().map(|&class| &*names[class as usize]));
+                put(Some(&spell(&own.join("@"))))
+            }
         }
     }
 }
