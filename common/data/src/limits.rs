@@ -22,3 +22,8 @@ pub const WORKBOOK_BYTES: usize = 1 << 30;
 pub const ALGORITHMS: usize = 1000;
 /// Lines of a file of annotations.
 pub const ANNOTATIONS: usize = 20_000_000;
+
+/// Refuses a count of some things that is past its limit.
+pub fn check(count: usize, limit: usize, things: &str) -> Result<(), String> {
+    if count > limit { Err(format!("more than {limit} {things}, the limit")) } else { Ok(()) }
+}

@@ -21,8 +21,8 @@ fn by_content(input: &Input, options: &Options) -> Result<DataFile, DataError> {
             "a Parquet file; load it with pandas and use the Python package, or save it as CSV",
         ));
     }
-    let (input, encoding) = (input.clone(), options.encoding.clone());
-    let lines = move || Lines::of(&input, encoding.as_deref());
+    let (input, own) = (input.clone(), options.clone());
+    let lines = move || Lines::of(&input, &own);
     if arff::recognise(lines()?)? {
         arff::open(lines, &Gaps::new(options.missing.as_deref()))
     } else {
@@ -37,4 +37,9 @@ pub(crate) fn open(input: &Input, options: &Options) -> Result<DataFile, DataErr
         (file.header.missing, file.gaps) = (Missing::OnlyEmpty, Some(Gaps::new(Some(words))));
     }
     Ok(file)
+}
+
+/// Opens a table that goes with a dataset, such as a hierarchy's edges. Only the `encoding` holds for it too.
+pub(crate) fn without_header(input: &Input, options: &Options) -> Result<DataFile, DataError> {
+    open(input, &Options { header: Some(false), encoding: options.encoding.clone(), ..Options::default() })
 }

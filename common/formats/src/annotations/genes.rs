@@ -3,7 +3,7 @@
 use eciton_data::composed;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::line::Annotation;
+use super::file::Annotation;
 
 /// In the order in which names are tried.
 #[derive(Clone, Copy)]

@@ -1,13 +1,11 @@
 //! A target that is in a file of its own: each row names a gene, and that file gives genes their terms.
 
 mod evidence;
-mod gaf;
+mod file;
 mod genes;
-mod line;
-mod pairs;
 mod selection;
 
-use eciton_data::{ANNOTATIONS, Classes, DataError, Declared, Schema, TOO_GOOD, composed, limits, quote};
+use eciton_data::{ANNOTATIONS, Classes, DataError, Declared, Schema, TOO_GOOD, composed, quote};
 use rustc_hash::FxHashMap;
 
 use crate::columns::roles::gene_column;
@@ -18,31 +16,9 @@ use crate::options::Options;
 use crate::table::{Header, Key, Part, Record};
 use crate::target::reader::ClassReader;
 pub use evidence::evidence_codes;
+use file::{Annotation, read_file};
 use genes::{Genes, Match};
-use line::{Annotation, Visit};
 use selection::Selection;
-
-/// Goes through a file of either format. `is_term` helps to tell the two columns apart.
-fn read_file(
-    input: &Input,
-    options: &Options,
-    is_term: &dyn Fn(&str) -> bool,
-    visit: Visit<'_>,
-) -> Result<(), DataError> {
-    let (encoding, mut lines) = (options.encoding.as_deref(), 0);
-    let mut counted = |annotation: Annotation<'_>| {
-        lines += 1;
-        let most = limits::ANNOTATIONS;
-        if lines > most { Err(format!("more than {most} annotations, the limit")) } else { visit(annotation) }
-    };
-    if gaf::recognise(input, encoding)? {
-        gaf::read(input, encoding, &mut counted)
-    } else if options.evidence.is_empty() {
-        pairs::read(input, encoding, is_term, &mut counted)
-    } else {
-        Err(DataError::new("`evidence` (--evidence) needs a GAF file; one of two columns has no evidence codes"))
-    }
-}
 
 /// With no hierarchy, each term that the file names is a top class.
 fn flat_terms(input: &Input, options: &Options) -> Result<Terms, DataError> {
@@ -128,7 +104,7 @@ impl AnnotatedGenes {
         let known = model.map(Schema::classes).filter(|all| all.hierarchy.as_ref().is_some_and(|own| own.depth() > 1));
         let mut notices = Vec::new();
         let terms = match (&options.hierarchy, known) {
-            (Some(file), _) => edges::read(file, options.encoding.as_deref())?,
+            (Some(file), _) => edges::read(file, options)?,
             // A model knows only the terms of its training rows, and the others bring ancestors that count.
             (None, Some(_)) => {
                 return Err(DataError::new(

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use eciton_data::{Aspect, Classes, DataError, quote};
 
 use super::evidence::NO_DATA;
-use super::line::Annotation;
+use super::file::Annotation;
 use crate::ontology::terms::{Strays, Terms};
 use crate::options::Options;
 

@@ -6,7 +6,7 @@ mod rows;
 mod tokens;
 mod write;
 
-use eciton_data::{DataError, Gaps, composed, quote};
+use eciton_data::{DataError, Gaps, composed, limits, quote};
 
 use crate::input::lines::Lines;
 use crate::table::{Column, DataFile, Declaration, Header, check_width};
@@ -102,9 +102,7 @@ fn declarations(mut lines: Lines) -> Result<Declarations, DataError> {
                     entries,
                 }));
                 header.columns.push(column);
-                if hierarchies.len() > HIERARCHIES {
-                    return Err(at(format!("more than {HIERARCHIES} hierarchical attributes, the limit")));
-                }
+                limits::check(hierarchies.len(), HIERARCHIES, "hierarchical attributes").map_err(at)?;
                 check_width(header.columns.len(), number)?;
             }
             "@input" | "@inputs" => inputs = Some(named(&header.columns)?),

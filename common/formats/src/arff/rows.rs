@@ -7,7 +7,7 @@ use eciton_data::{DataError, quote};
 
 use super::tokens::{is_comment, mark_missing, value};
 use crate::input::lines::Lines;
-use crate::table::{Record, Records};
+use crate::table::{Record, Records, check_width};
 
 /// What the sparse rows of a file leave unsaid.
 #[derive(Clone)]
@@ -74,7 +74,7 @@ fn weight(rest: &str) -> Result<Option<f64>, String> {
 
 fn dense(line: &str, by_space: bool, record: &mut Record) -> Result<(), String> {
     let mut rest = line;
-    while !is_comment(rest) && !rest.starts_with('{') && record.check_width().is_ok() {
+    while !is_comment(rest) && !rest.starts_with('{') && check_width(record.spans.len(), record.line).is_ok() {
         rest = value(rest, |c| c == ',' || c == '{' || by_space && c.is_whitespace(), record)?;
         rest = rest.strip_prefix(',').unwrap_or(rest).trim_start();
     }

@@ -137,7 +137,7 @@ impl CsvRecords {
                     && memchr::memchr2(dialect.quote, dialect.escape, line.as_bytes()).is_none()
                 {
                     record.split(line, dialect.separator, limits::ATTRIBUTES + 1);
-                    return record.check_width().map(|()| true);
+                    return check_width(record.spans.len(), record.line).map(|()| true);
                 }
                 (parser.length, parser.cells) = (0, 0);
             }

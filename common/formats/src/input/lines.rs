@@ -7,6 +7,7 @@ use encoding_rs::Encoding;
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
 use super::bytes::Input;
+use crate::options::Options;
 
 /// Lines that end in LF, CRLF or CR, of bounded length.
 pub(crate) struct Lines {
@@ -17,21 +18,17 @@ pub(crate) struct Lines {
 }
 
 impl Lines {
-    pub fn of(input: &Input, encoding: Option<&str>) -> Result<Self, DataError> {
-        let unknown = |label| DataError::new(format!("{} is no known encoding; try windows-1252", quote(label)));
-        let encoding = encoding.map(|label| Encoding::for_label(label.as_bytes()).ok_or_else(|| unknown(label)));
+    pub fn of(input: &Input, options: &Options) -> Result<Self, DataError> {
+        let unknown = |label: &str| DataError::new(format!("{} is no known encoding; try windows-1252", quote(label)));
+        let find = |label: &str| Encoding::for_label(label.as_bytes()).ok_or_else(|| unknown(label));
         let text = DecodeReaderBytesBuilder::new()
-            .encoding(encoding.transpose()?)
+            .encoding(options.encoding.as_deref().map(find).transpose()?)
             .bom_override(true)
             .strip_bom(true)
             .utf8_passthru(true)
             .build(input.bytes().map_err(DataError::new)?);
-        Ok(Self {
-            text: Box::new(BufReader::with_capacity(1 << 16, text)),
-            line: Vec::new(),
-            number: 0,
-            after_cr: false,
-        })
+        let text = Box::new(BufReader::with_capacity(1 << 16, text));
+        Ok(Self { text, line: Vec::new(), number: 0, after_cr: false })
     }
 
     pub fn next(&mut self) -> Result<Option<(u64, &str)>, DataError> {

@@ -72,7 +72,7 @@ fn column_reader(
     }
     let known = model.map(|model| model.classes()).filter(|classes| classes.hierarchy.is_some());
     let terms = match (&options.hierarchy, declaration, known) {
-        (Some(file), ..) => edges::read(file, options.encoding.as_deref())?,
+        (Some(file), ..) => edges::read(file, options)?,
         (None, Declaration::Hierarchical(classes), _) | (None, _, Some(classes)) => Terms::new(classes.clone()),
         _ => {
             let is_declared = options.task == Some(Task::Classification)

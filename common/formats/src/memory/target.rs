@@ -10,6 +10,7 @@ use crate::columns::number::within_limit;
 use crate::input::bytes::Input;
 use crate::ontology::edges;
 use crate::ontology::terms::Terms;
+use crate::options::Options;
 
 /// What is to be predicted, for each row of a table.
 #[derive(Clone, Debug)]
@@ -43,7 +44,7 @@ impl GivenHierarchy {
                 }
                 declared.build().map(Terms::new)
             }
-            Self::File(file) => edges::read(&file, None),
+            Self::File(file) => edges::read(&file, &Options::default()),
             Self::Classes(classes) if classes.hierarchy.as_ref().is_some_and(|it| it.is_sound(classes.names.len())) => {
                 Ok(Terms::new(classes))
             }

@@ -10,19 +10,19 @@ use crate::open;
 use crate::options::Options;
 use crate::table::Record;
 
-pub(crate) fn read(input: &Input, encoding: Option<&str>) -> Result<Terms, DataError> {
-    obo_or_edges(input, encoding).map_err(|error| error.in_file(input.name()))
+pub(crate) fn read(input: &Input, options: &Options) -> Result<Terms, DataError> {
+    obo_or_edges(input, options).map_err(|error| error.in_file(input.name()))
 }
 
-fn obo_or_edges(input: &Input, encoding: Option<&str>) -> Result<Terms, DataError> {
-    let mut lines = Lines::of(input, encoding)?;
+fn obo_or_edges(input: &Input, options: &Options) -> Result<Terms, DataError> {
+    let mut lines = Lines::of(input, options)?;
     // What is not text may be a workbook of edges.
     while let Ok(Some((_, line))) = lines.next() {
         if line.trim() == "[Term]" {
-            return obo::read(Lines::of(input, encoding)?);
+            return obo::read(Lines::of(input, options)?);
         }
     }
-    edges(input, encoding)
+    edges(input, options)
 }
 
 /// What a header's cell says of its column.
@@ -57,9 +57,8 @@ fn parent_column(first: &Record) -> Result<Option<usize>, DataError> {
 }
 
 /// Two columns, the parent first unless a header says otherwise. A top class may have a missing parent, or `root`.
-fn edges(input: &Input, encoding: Option<&str>) -> Result<Terms, DataError> {
-    let options = Options { header: Some(false), encoding: encoding.map(String::from), ..Options::default() };
-    let file = open::open(input, &options)?;
+fn edges(input: &Input, options: &Options) -> Result<Terms, DataError> {
+    let file = open::without_header(input, options)?;
     if file.header.columns.len() != 2 {
         return Err(DataError::new("a hierarchy is an .obo file, or two columns: a parent and a child on each line"));
     }

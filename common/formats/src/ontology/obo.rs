@@ -87,9 +87,7 @@ impl Ontology {
                 }
                 _ => {}
             }
-            if terms.len() > limits::CLASSES {
-                return Err(DataError::at(number, format!("more than {} terms, the limit", limits::CLASSES)));
-            }
+            limits::check(terms.len(), limits::CLASSES, "terms").map_err(|cause| DataError::at(number, cause))?;
         }
         Ok(Self { terms, default_namespace })
     }
@@ -126,10 +124,11 @@ impl Ontology {
     fn replacements(&self, term: &Term, known: &Terms) -> Vec<u32> {
         let (mut ids, mut classes) = (Vec::from_iter(&term.replaced_by), BTreeSet::new());
         for _ in 0..limits::DEPTH {
-            let class = |id: &&String| {
-                if let Some(&Meaning::Class(class)) = known.meanings.get(*id) { Some(class) } else { None }
-            };
-            classes.extend(ids.iter().filter_map(class));
+            for meaning in ids.iter().filter_map(|&id| known.meanings.get(id)) {
+                if let Meaning::Class(class) = *meaning {
+                    classes.insert(class);
+                }
+            }
             let obsolete = BTreeSet::from_iter(ids.into_iter().filter(|id| self.is_obsolete(id)));
             ids = obsolete.into_iter().flat_map(|id| &self.terms[id].replaced_by).collect();
         }
@@ -143,9 +142,8 @@ pub(super) fn read(lines: Lines) -> Result<Terms, DataError> {
     // A dataset keeps only the terms that its rows have, so a cycle matters only to a row at it or below it.
     let cyclic = declared.take_cycles();
     let mut known = Terms::new(declared.build()?);
-    known.meanings.extend(
-        cyclic.into_iter().map(|(id, cycle)| (id, Meaning::Faulty(format!("is in or below a cycle, {cycle}")))),
-    );
+    let faulty = |(id, cycle)| (id, Meaning::Faulty(format!("is in or below a cycle, {cycle}")));
+    known.meanings.extend(cyclic.into_iter().map(faulty));
     let (obsolete, current): (Vec<_>, Vec<_>) = ontology.terms.iter().partition(|(_, term)| term.is_obsolete);
     for (id, term) in current.into_iter().chain(obsolete) {
         let replaced = || Meaning::Obsolete(ontology.replacements(term, &known));

@@ -95,12 +95,8 @@ impl Keys {
         let (mut algorithms, mut datasets) = (IndexSet::new(), Datasets::new());
         input.read_numbers(&columns, |record, numbers| {
             let algorithm = algorithms.insert_full(record.cell(self.algorithm).to_owned()).0;
-            if algorithm >= limits::ALGORITHMS {
-                return Err(DataError::at(
-                    record.line,
-                    format!("more than {} algorithms, the limit", limits::ALGORITHMS),
-                ));
-            }
+            limits::check(algorithms.len(), limits::ALGORITHMS, "algorithms")
+                .map_err(|why| DataError::at(record.line, why))?;
             let metrics = datasets.entry(record.cell(self.dataset).into()).or_default();
             for (&column, number) in columns.iter().zip(numbers).filter(|(_, number)| !number.is_nan()) {
                 let metric = self.metric.map_or(input.name(column), |metric| record.cell(metric));

@@ -69,10 +69,6 @@ impl Record {
             self.spans.iter_mut().for_each(|span| *span = trimmed(line, *span));
         }
     }
-
-    pub fn check_width(&self) -> Result<(), DataError> {
-        check_width(self.spans.len(), self.line)
-    }
 }
 
 /// A record that is kept.
@@ -104,10 +100,7 @@ fn trimmed(text: &str, (start, end): (usize, usize)) -> (usize, usize) {
 }
 
 pub(crate) fn check_width(columns: usize, line: u64) -> Result<(), DataError> {
-    if columns > limits::ATTRIBUTES {
-        return Err(DataError::at(line, format!("more than {} columns, the limit", limits::ATTRIBUTES)));
-    }
-    Ok(())
+    limits::check(columns, limits::ATTRIBUTES, "columns").map_err(|cause| DataError::at(line, cause))
 }
 
 pub(crate) trait Records {

@@ -23,9 +23,7 @@ pub(crate) struct LabelColumns {
 fn named(names: &LabelNames, header: &Header, options: &Options) -> Result<Classes, DataError> {
     let labels = match names {
         LabelNames::Columns(names) => names.iter().map(|name| (name.clone(), None)).collect(),
-        LabelNames::File(file) => {
-            mulan::read(file, options.encoding.as_deref()).map_err(|error| error.in_file(file.name()))?
-        }
+        LabelNames::File(file) => mulan::read(file, options).map_err(|error| error.in_file(file.name()))?,
     };
     let spelled = labels.iter().map(|(name, _)| Ok(&*header.columns[header.one(name)?].name));
     let spelled: Vec<&str> = spelled.collect::<Result<_, DataError>>()?;

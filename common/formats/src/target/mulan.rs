@@ -6,6 +6,7 @@ use quick_xml::events::{BytesStart, Event};
 
 use crate::input::bytes::Input;
 use crate::input::lines::Lines;
+use crate::options::Options;
 
 /// A label's name, and the place of its parent among those before it.
 pub(super) type Label = (String, Option<usize>);
@@ -16,8 +17,8 @@ fn name(tag: &BytesStart<'_>) -> Result<String, quick_xml::Error> {
     Ok(name.transpose()?.unwrap_or_default())
 }
 
-pub(super) fn read(input: &Input, encoding: Option<&str>) -> Result<Vec<Label>, DataError> {
-    let (mut lines, mut text) = (Lines::of(input, encoding)?, String::new());
+pub(super) fn read(input: &Input, options: &Options) -> Result<Vec<Label>, DataError> {
+    let (mut lines, mut text) = (Lines::of(input, options)?, String::new());
     while let Some((number, line)) = lines.next()? {
         text.extend([line, "\n"]);
         if text.len() > limits::LINE_BYTES {

@@ -1,0 +1,115 @@
+//! A file of annotations: a GAF file, versions 2.0 to 2.2, or a table of genes and terms.
+
+use eciton_data::{Aspect, DataError, is_missing, limits};
+
+use crate::input::bytes::Input;
+use crate::input::lines::Lines;
+use crate::open;
+use crate::options::Options;
+
+/// One line of a file of annotations. A file of two columns has only the first two of these.
+#[derive(Default)]
+pub(super) struct Annotation<'a> {
+    pub id: &'a str,
+    /// One, or in a file of two columns any number.
+    pub terms: &'a str,
+    pub database: &'a str,
+    pub symbol: &'a str,
+    pub synonyms: &'a str,
+    pub is_negated: bool,
+    pub evidence: &'a str,
+    pub aspect: Option<Aspect>,
+}
+
+type IsTerm<'a> = &'a dyn Fn(&str) -> bool;
+type Visit<'a> = &'a mut dyn FnMut(Annotation<'_>) -> Result<(), String>;
+
+/// The last two of a GAF file's 17 columns may be empty, and many files end their lines before them.
+const GAF_COLUMNS: usize = 15;
+
+/// A spreadsheet puts quotes around a cell that holds a comma.
+fn cells(line: &str) -> Vec<&str> {
+    line.split('\t').map(|cell| cell.trim().trim_matches('"')).collect()
+}
+
+/// Goes by the first line. A file that is not text may be a workbook of two columns.
+fn is_gaf(input: &Input, options: &Options) -> Result<bool, DataError> {
+    let mut lines = Lines::of(input, options)?;
+    while let Ok(Some((number, line))) = lines.next() {
+        let cells = cells(line);
+        if ["!gpa", "!gpi"].iter().any(|other| cells[0].starts_with(other)) {
+            return Err(DataError::at(number, "this is a GPAD or GPI file; use the GAF file of the same release"));
+        }
+        if !line.trim().is_empty() {
+            return Ok(cells[0].starts_with('!') || cells.len() >= GAF_COLUMNS);
+        }
+    }
+    Ok(false)
+}
+
+/// Cells are parted by tabs, and comments start with `!`.
+fn read_gaf(input: &Input, options: &Options, visit: Visit<'_>) -> Result<(), DataError> {
+    let mut lines = Lines::of(input, options)?;
+    while let Some((number, line)) = lines.next()? {
+        let cells = cells(line);
+        if cells[0].starts_with('!') || line.trim().is_empty() {
+            continue;
+        }
+        let Some(&[database, id, symbol, qualifiers, terms, _, evidence, _, aspect, _, synonyms, ..]) =
+            cells.get(..GAF_COLUMNS)
+        else {
+            let rule = format!("a line of a GAF file has at least {GAF_COLUMNS} cells between tabs");
+            return Err(DataError::at(number, format!("{rule}, and this has {}", cells.len())));
+        };
+        let is_negated = qualifiers.split('|').any(|qualifier| qualifier.trim().eq_ignore_ascii_case("NOT"));
+        let aspect = aspect.parse().ok();
+        visit(Annotation { id, terms, database, symbol, synonyms, is_negated, evidence, aspect })
+            .map_err(|cause| DataError::at(number, cause))?;
+    }
+    Ok(())
+}
+
+/// The first row that has a term shows their column. The genes are in the one before it, or else in the next. A first
+/// row with no term is a header.
+fn read_pairs(input: &Input, options: &Options, is_term: IsTerm, visit: Visit<'_>) -> Result<(), DataError> {
+    let file = open::without_header(input, options)?;
+    let width = file.header.columns.len();
+    if width < 2 {
+        return Err(DataError::new("annotations are a GAF file, or two columns of genes and terms; this has one"));
+    }
+    let has_term = |cell: &str| is_term(cell) || cell.split(['@', ';', '|', ',', ' ']).any(is_term);
+    let (mut records, mut column) = (file.records()?, None);
+    while let (None, Some(record)) = (column, records.next()?) {
+        column = (1..width).chain([0]).find(|&column| has_term(record.cell(column)));
+    }
+    let (mut records, column, mut is_first) = (file.records()?, column.unwrap_or(1), true);
+    let genes = column.checked_sub(1).unwrap_or(1);
+    while let Some(record) = records.next()? {
+        let (id, terms) = (record.cell(genes), record.cell(column));
+        let is_header =
+            std::mem::take(&mut is_first) && !has_term(terms) && !terms.contains(|c: char| c.is_ascii_digit());
+        let mut others = record.cells().enumerate().filter(|&(at, _)| at != genes);
+        let is_negated = others.any(|(_, cell)| cell.split(['|', ' ']).next() == Some("NOT"));
+        if !is_header && !is_missing(terms) {
+            visit(Annotation { id, terms, is_negated, ..Annotation::default() })
+                .map_err(|cause| DataError::at(record.line, cause))?;
+        }
+    }
+    Ok(())
+}
+
+/// Goes through a file of either format. `is_term` helps to tell the columns of a table apart.
+pub(super) fn read_file(input: &Input, options: &Options, is_term: IsTerm, visit: Visit) -> Result<(), DataError> {
+    let mut lines = 0;
+    let mut counted = |annotation: Annotation<'_>| {
+        lines += 1;
+        limits::check(lines, limits::ANNOTATIONS, "annotations").and_then(|()| visit(annotation))
+    };
+    if is_gaf(input, options)? {
+        read_gaf(input, options, &mut counted)
+    } else if options.evidence.is_empty() {
+        read_pairs(input, options, is_term, &mut counted)
+    } else {
+        Err(DataError::new("`evidence` (--evidence) needs a GAF file; one of two columns has no evidence codes"))
+    }
+}
