@@ -5,37 +5,32 @@ use std::sync::LazyLock;
 
 use eciton_data::{DataError, hash};
 use serde::Deserialize;
+use serde::de::DeserializeOwned;
 use sha1::{Digest, Sha1};
 
 use crate::options::Task;
 
 const HMC_CREDIT: &str = "Vens, Struyf, Schietgat, Dzeroski and Blockeel (2008), on Amanda Clare's yeast data";
 
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Checksum {
-    Sha256(String),
-    /// The SHA-1 of `blob <size>`, a zero byte and the content.
-    GitBlob(String),
-}
-
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Deserialize)]
 pub struct File {
     /// Where it lies under a data directory.
+    #[serde(rename = "file")]
     pub path: String,
     pub url: String,
-    pub checksum: Checksum,
+    sha256: Option<String>,
+    /// For a file with no SHA-256: the SHA-1 of `blob <size>`, a zero byte and the content.
+    git_blob: Option<String>,
     pub bytes: Option<u64>,
     pub rows: Option<usize>,
 }
 
 impl File {
     pub fn is_intact(&self, bytes: &[u8]) -> bool {
-        match &self.checksum {
-            Checksum::Sha256(expected) => hash(bytes) == *expected,
-            Checksum::GitBlob(expected) => {
-                let blob = Sha1::new_with_prefix(format!("blob {}\0", bytes.len())).chain_update(bytes);
-                hex::encode(blob.finalize()) == *expected
-            }
+        let blob = || Sha1::new_with_prefix(format!("blob {}\0", bytes.len())).chain_update(bytes).finalize();
+        match &self.sha256 {
+            Some(expected) => hash(bytes) == *expected,
+            None => Some(hex::encode(blob())) == self.git_blob,
         }
     }
 
@@ -71,21 +66,20 @@ impl Entry {
     }
 }
 
+/// What a line of the catalog says of its dataset. It describes one [`File`] too.
 #[derive(Deserialize)]
 struct Line {
     name: String,
-    file: String,
-    url: String,
-    sha256: Option<String>,
-    git_blob: Option<String>,
-    bytes: Option<u64>,
-    rows: Option<usize>,
     attributes: Option<usize>,
     classes: Option<usize>,
     class_column: Option<String>,
     ignore_columns: Option<String>,
     uci_title: Option<String>,
     credit: Option<String>,
+}
+
+fn lines<T: DeserializeOwned>(table: &str) -> impl Iterator<Item = T> {
+    csv::Reader::from_reader(table.as_bytes()).into_deserialize().map(|line| line.expect("the catalog is well formed"))
 }
 
 static ENTRIES: LazyLock<Vec<Entry>> = LazyLock::new(|| {
@@ -96,8 +90,7 @@ static ENTRIES: LazyLock<Vec<Entry>> = LazyLock::new(|| {
         ("regression", include_str!("../catalog/regression.csv"), Some(Task::Regression)),
     ];
     for (folder, table, task) in tables {
-        for line in csv::Reader::from_reader(table.as_bytes()).deserialize() {
-            let line: Line = line.expect("the built-in catalog is well formed");
+        for (line, mut file) in lines::<Line>(table).zip(lines::<File>(table)) {
             let id = format!("{folder}/{}", line.name);
             if entries.last().is_none_or(|entry| entry.id != id) {
                 let by = line.credit.as_ref().map(|credit| format!(". {credit}")).unwrap_or_default();
@@ -109,14 +102,8 @@ static ENTRIES: LazyLock<Vec<Entry>> = LazyLock::new(|| {
             let entry = entries.last_mut().expect("it was just added");
             entry.attributes = line.attributes.unwrap_or(entry.attributes);
             entry.classes = line.classes.unwrap_or(entry.classes);
-            let checksum = line.sha256.map(Checksum::Sha256).or(line.git_blob.map(Checksum::GitBlob));
-            entry.files.push(File {
-                path: format!("{folder}/{}", line.file),
-                url: line.url,
-                checksum: checksum.expect("every file has a hash"),
-                bytes: line.bytes,
-                rows: line.rows,
-            });
+            file.path = format!("{folder}/{}", file.path);
+            entry.files.push(file);
         }
     }
     entries

@@ -25,13 +25,7 @@ pub(super) fn first_index(mut lines: Lines, width: usize, usual: usize) -> Resul
             });
         }
     }
-    Ok(if has_zero {
-        0
-    } else if has_width {
-        1
-    } else {
-        usual
-    })
+    Ok(if has_zero { 0 } else { usual.max(has_width.into()) })
 }
 
 /// Whether the entries of a `hierarchical` attribute are `parent/child` edges, and not whole paths. They are if one

@@ -16,6 +16,13 @@ use tokens::{is_comment, list, unquote};
 const HIERARCHIES: usize = 100;
 const KEY: &str = "is a key";
 
+/// What a `hierarchical` attribute lists. Its meaning may depend on the rows.
+struct Entries {
+    column: usize,
+    line: u64,
+    entries: Vec<String>,
+}
+
 /// Splits `@keyword rest`.
 fn keyword(line: &str) -> (String, &str) {
     let (word, rest) = line.split_once(char::is_whitespace).unwrap_or((line, ""));
@@ -32,7 +39,7 @@ pub(crate) fn recognise(mut lines: Lines) -> Result<bool, DataError> {
 }
 
 pub(crate) fn open(start: impl Fn() -> Result<Lines, DataError> + 'static, gaps: &Gaps) -> Result<DataFile, DataError> {
-    let Declarations { mut header, hierarchies, data_line } = declarations(start()?)?;
+    let (mut header, hierarchies, data_line) = declarations(start()?)?;
     let data = move || start()?.after(data_line);
 
     // Clus's rows always give their key and their classes. So if one of these is last, they have the index `width`.
@@ -40,11 +47,9 @@ pub(crate) fn open(start: impl Fn() -> Result<Lines, DataError> + 'static, gaps:
     let is_of_clus = |column: &Column| matches!(column.declaration, Declaration::Unused(KEY) | Declaration::None);
     let last_of_clus = header.columns.iter().rposition(is_of_clus);
     let usual = usize::from(last_of_clus.is_some_and(|last| last + 1 < width));
-    let sparse = Sparse::new(
-        header.columns.iter().map(|column| omitted(column, gaps)),
-        clus::first_index(data()?, width, usual)?,
-    );
-    if sparse.first == 1 && last_of_clus.is_none() {
+    let first_index = clus::first_index(data()?, width, usual)?;
+    let sparse = Sparse::new(header.columns.iter().map(|column| omitted(column, gaps)), first_index);
+    if first_index == 1 && last_of_clus.is_none() {
         header.notices.push(format!("a sparse row has the index {width}, so indexes count from 1, as in Clus"));
     }
     let rows = move || Ok(Arff { lines: data()?, sparse: sparse.clone() });
@@ -66,21 +71,8 @@ fn omitted<'a>(column: &'a Column, gaps: &Gaps) -> &'a str {
     if gaps.is_named(cell) { "" } else { cell }
 }
 
-/// What a `hierarchical` attribute lists. Its meaning may depend on the rows.
-struct Entries {
-    column: usize,
-    line: u64,
-    entries: Vec<String>,
-}
-
-/// All that comes before the rows.
-struct Declarations {
-    header: Header,
-    hierarchies: Vec<Entries>,
-    data_line: u64,
-}
-
-fn declarations(mut lines: Lines) -> Result<Declarations, DataError> {
+/// Reads all that comes before the rows. Returns the number of the `@data` line too.
+fn declarations(mut lines: Lines) -> Result<(Header, Vec<Entries>, u64), DataError> {
     let (mut header, mut hierarchies, mut inputs) = (Header::default(), Vec::new(), None);
     let mut meka_count = None;
     let data_line = loop {
@@ -95,13 +87,9 @@ fn declarations(mut lines: Lines) -> Result<Declarations, DataError> {
         match &*word {
             "@relation" => meka_count = meka::count(rest),
             "@attribute" => {
-                let (column, entries) = attribute(rest).map_err(at)?;
-                hierarchies.extend(entries.map(|entries| Entries {
-                    column: header.columns.len(),
-                    line: number,
-                    entries,
-                }));
-                header.columns.push(column);
+                let (column, (declared, entries)) = (header.columns.len(), attribute(rest).map_err(at)?);
+                hierarchies.extend(entries.map(|entries| Entries { column, line: number, entries }));
+                header.columns.push(declared);
                 limits::check(hierarchies.len(), HIERARCHIES, "hierarchical attributes").map_err(at)?;
                 check_width(header.columns.len(), number)?;
             }
@@ -131,7 +119,7 @@ fn declarations(mut lines: Lines) -> Result<Declarations, DataError> {
             column.declaration = Declaration::Aside("is not among the file's @inputs");
         }
     }
-    Ok(Declarations { header, hierarchies, data_line })
+    Ok((header, hierarchies, data_line))
 }
 
 /// A column, and its entries if it is hierarchical.

@@ -15,7 +15,7 @@ pub(super) struct Sparse {
     /// The row that lists no column.
     omitted: Rc<Record>,
     /// The index of the first column: 0 in Weka, and 1 in Clus.
-    pub first: usize,
+    first: usize,
 }
 
 impl Sparse {

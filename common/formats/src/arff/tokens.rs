@@ -40,8 +40,8 @@ pub(super) fn value<'a>(text: &'a str, ends: impl Fn(char) -> bool, record: &mut
         return Ok(rest.trim_start());
     }
     let mut before = ' ';
-    let end = text
-        .find(|c: char| std::mem::replace(&mut before, c).is_whitespace() && matches!(c, '%' | '\'' | '"') || ends(c));
+    let starts_other = |c: char, before: char| before.is_whitespace() && matches!(c, '%' | '\'' | '"');
+    let end = text.find(|c: char| starts_other(c, std::mem::replace(&mut before, c)) || ends(c));
     let (bare, rest) = text.split_at(end.unwrap_or(text.len()));
     record.text.push_str(bare);
     record.push_trimmed(start, record.text.len());
@@ -58,21 +58,19 @@ pub(super) fn mark_missing(record: &mut Record, cell: usize) {
 
 /// The values of a declaration, up to its closing brace or the end of the line. Only one in quotes can be empty.
 pub(super) fn list(text: &str, close: Option<char>) -> Result<Vec<String>, String> {
-    let split = |by_space: bool| -> Result<Vec<String>, String> {
-        let (mut rest, mut record) = (text.trim_start(), Record::default());
-        while !is_comment(rest) && !rest.starts_with(|c| Some(c) == close) {
-            let is_quoted = rest.starts_with(['\'', '"']);
-            rest = value(rest, |c| c == ',' || Some(c) == close || by_space && c.is_whitespace(), &mut record)?;
-            record.spans.pop_if(|span| span.0 == span.1 && !is_quoted);
-            rest = rest.strip_prefix(',').unwrap_or(rest).trim_start();
-            if record.spans.len() > 10 * CLASSES {
-                return Err("the list is longer than the limits on values and classes allow".into());
-            }
+    let by_space = !text.contains(',');
+    let (mut rest, mut record) = (text.trim_start(), Record::default());
+    while !is_comment(rest) && !rest.starts_with(|c| Some(c) == close) {
+        let is_quoted = rest.starts_with(['\'', '"']);
+        rest = value(rest, |c| c == ',' || Some(c) == close || by_space && c.is_whitespace(), &mut record)?;
+        record.spans.pop_if(|span| span.0 == span.1 && !is_quoted);
+        rest = rest.strip_prefix(',').unwrap_or(rest).trim_start();
+        if record.spans.len() > 10 * CLASSES {
+            return Err("the list is longer than the limits on values and classes allow".into());
         }
-        if close.is_some() && is_comment(rest) {
-            return Err("the list of values has no closing brace on its line".into());
-        }
-        Ok(record.cells().map(String::from).collect())
-    };
-    split(!text.contains(','))
+    }
+    if close.is_some() && is_comment(rest) {
+        return Err("the list of values has no closing brace on its line".into());
+    }
+    Ok(record.cells().map(String::from).collect())
 }
