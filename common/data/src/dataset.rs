@@ -12,7 +12,7 @@ use crate::matching::{Gaps, Values};
 use crate::scale::Scale;
 use crate::target::Truth;
 use crate::weights::Weights;
-use crate::{DataError, Schema, Target};
+use crate::{DataError, Schema, Target, refuse};
 
 /// What the user has said about how the rows may be split.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -114,14 +114,14 @@ impl Dataset {
     /// Gives each row a weight, and leaves out those whose weight is 0.
     pub fn with_weights(mut self, mut weights: Vec<f64>) -> Result<Self, DataError> {
         if weights.len() != self.rows() {
-            return Err(DataError::new(format!("there are {} weights for {} rows", weights.len(), self.rows())));
+            refuse!("there are {} weights for {} rows", weights.len(), self.rows());
         }
         for (row, &weight) in weights.iter().enumerate() {
             Weights::check(weight).map_err(|cause| DataError::new(format!("in row {row}, {cause}")))?;
         }
         let kept = Vec::from_iter((0..weights.len() as u32).filter(|&row| weights[row as usize] > 0.0));
         if kept.is_empty() {
-            return Err(DataError::new("all weights are zero"));
+            refuse!("all weights are zero");
         } else if kept.len() < weights.len() {
             self = self.training(&kept);
             weights.retain(|&weight| weight > 0.0);
@@ -177,7 +177,7 @@ impl Dataset {
         let (ours, theirs) = (self.schema.target(), model.target());
         if ours != theirs {
             let theirs = if theirs.is_number() { "a number".into() } else { theirs.to_string() };
-            return Err(DataError::new(format!("the data has {ours}, and the model predicts {theirs}")));
+            refuse!("the data has {ours}, and the model predicts {theirs}");
         }
         self.schema.positive = self.schema.positive.take().or_else(|| model.positive.clone());
         let Some((classes, labels)) = self.classes_mut() else { return Ok(()) };

@@ -37,6 +37,12 @@ impl DataError {
     }
 }
 
+/// Returns a [`DataError`] from the function. Its cause is written as for `format!`.
+#[macro_export]
+macro_rules! refuse {
+    ($($cause:tt)+) => { return Err($crate::DataError::new(format!($($cause)+))) };
+}
+
 impl fmt::Display for DataError {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         match (&self.file, self.line) {

@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use crate::error::{DataError, quote};
 use crate::hierarchy::{Classes, Hierarchy};
-use crate::limits;
+use crate::{limits, refuse};
 
 /// The name of a target that is several columns.
 pub const LABELS: &str = "labels";
@@ -35,7 +35,7 @@ impl Declared {
         let mut declared = Self { columns: true, ..Self::default() };
         for (parent, name) in labels {
             if declared.parents.contains_key(name) {
-                return Err(DataError::new(format!("the label {} is named twice", quote(name))));
+                refuse!("the label {} is named twice", quote(name));
             }
             declared.class(name)?.extend(parent.map(String::from));
         }
@@ -44,7 +44,7 @@ impl Declared {
 
     pub fn class(&mut self, name: &str) -> Result<&mut BTreeSet<String>, DataError> {
         if self.parents.len() >= limits::CLASSES && !self.parents.contains_key(name) {
-            return Err(DataError::new(format!("the hierarchy has more than {} classes, the limit", limits::CLASSES)));
+            refuse!("the hierarchy has more than {} classes, the limit", limits::CLASSES);
         }
         Ok(self.parents.entry(name.to_owned()).or_default())
     }
@@ -117,11 +117,11 @@ impl Declared {
             return Err(too_deep());
         }
         if let Some((_, cycle)) = graph.cycles().first() {
-            return Err(DataError::new(format!("the hierarchy has a cycle, {cycle}")));
+            refuse!("the hierarchy has a cycle, {cycle}");
         }
         let Graph { names, parents, order, .. } = graph;
         if order.is_empty() {
-            return Err(DataError::new("the hierarchy has no classes"));
+            refuse!("the hierarchy has no classes");
         }
         let mut numbers = vec![0; names.len()];
         order.iter().zip(0u32..).for_each(|(&class, number)| numbers[class] = number);

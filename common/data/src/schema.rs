@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use crate::hierarchy::Classes;
 use crate::matching::{Gaps, Values};
 use crate::words::find;
-use crate::{DataError, Target};
+use crate::{DataError, Target, refuse};
 
 pub const ANNOTATIONS: &str = "annotations";
 
@@ -55,7 +55,7 @@ impl Schema {
     pub fn set_positive(&mut self, typed: &str) -> Result<(), DataError> {
         let (names, target) = (&self.classes().names, self.target());
         if !target.has_one_class() {
-            return Err(DataError::new(format!("`positive` needs one class a row, and the data has {target}")));
+            refuse!("`positive` needs one class a row, and the data has {target}");
         }
         let class = find(typed, names).or_else(|choices| {
             Values::new(names, &Gaps::default()).find(typed).map(|class| class as usize).ok_or(choices)

@@ -1,6 +1,6 @@
 //! Picks the reader for a file.
 
-use eciton_data::{DataError, Gaps, Missing};
+use eciton_data::{DataError, Gaps, Missing, refuse};
 
 use crate::input::bytes::{Input, signature};
 use crate::input::lines::Lines;
@@ -17,9 +17,7 @@ fn by_content(input: &Input, options: &Options) -> Result<DataFile, DataError> {
     }
     // Text, too, may start with these letters, but no control character follows them there.
     if matches!(start[..], [b'P', b'A', b'R', b'1', 0x15 | 0x19, ..]) {
-        return Err(DataError::new(
-            "a Parquet file; load it with pandas and use the Python package, or save it as CSV",
-        ));
+        refuse!("a Parquet file; load it with pandas and use the Python package, or save it as CSV");
     }
     let (input, own) = (input.clone(), options.clone());
     let lines = move || Lines::of(&input, &own);

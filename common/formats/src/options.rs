@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::Path;
 use std::str::FromStr;
 
-use eciton_data::{Aspect, DataError, Schema};
+use eciton_data::{Aspect, DataError, Schema, refuse};
 
 use crate::input::bytes::Input;
 
@@ -115,24 +115,23 @@ impl Options {
     }
 
     pub(super) fn check(&self) -> Result<(), DataError> {
-        let refuse = |cause: &str| Err(DataError::new(cause));
         let of_classes = [
             ("labels", self.labels.is_some()),
             ("hierarchy", self.hierarchy.is_some()),
             ("annotations", self.annotations.is_some()),
         ];
         if let Some((key, _)) = of_classes.iter().find(|key| key.1 && self.is_regression()) {
-            return refuse(&format!("`{key}` (--{key}) is for classes, and regression predicts a number"));
+            refuse!("`{key}` (--{key}) is for classes, and regression predicts a number");
         }
-        match self.annotations {
-            Some(_) if self.target.is_some() || self.labels.is_some() => refuse(
-                "`annotations` give the classes, so leave `target` and `labels` out; `id` names the column of genes",
-            ),
-            None if !self.aspects.is_empty() || !self.evidence.is_empty() => {
-                refuse("`aspect` and `evidence` choose among `annotations` (--annotations), and there are none")
-            }
-            _ => Ok(()),
+        if self.annotations.is_some() && (self.target.is_some() || self.labels.is_some()) {
+            refuse!(
+                "`annotations` give the classes, so leave `target` and `labels` out; `id` names the column of genes"
+            );
         }
+        if self.annotations.is_none() && !(self.aspects.is_empty() && self.evidence.is_empty()) {
+            refuse!("`aspect` and `evidence` choose among `annotations` (--annotations), and there are none");
+        }
+        Ok(())
     }
 
     /// Adds what a model tells of the files that it was trained on.
@@ -148,10 +147,8 @@ impl Options {
 
 /// Checks the text that starts a comment.
 pub fn comment(mark: &str) -> Result<String, String> {
-    Some(mark.trim())
-        .filter(|mark| !mark.is_empty())
-        .map(String::from)
-        .ok_or("it takes the text that starts a comment, such as #".into())
+    let mark = mark.trim();
+    if mark.is_empty() { Err("it takes the text that starts a comment, such as #".into()) } else { Ok(mark.into()) }
 }
 
 /// Reads a separator as a user names it: one character, or `tab` or `space`.

@@ -1,6 +1,6 @@
 //! A file of annotations: a GAF file, versions 2.0 to 2.2, or a table of genes and terms.
 
-use eciton_data::{Aspect, DataError, is_missing, limits};
+use eciton_data::{Aspect, DataError, is_missing, limits, refuse};
 
 use crate::input::bytes::Input;
 use crate::input::lines::Lines;
@@ -75,7 +75,7 @@ fn read_pairs(input: &Input, options: &Options, is_term: IsTerm, visit: Visit<'_
     let file = open::without_header(input, options)?;
     let width = file.header.columns.len();
     if width < 2 {
-        return Err(DataError::new("annotations are a GAF file, or two columns of genes and terms; this has one"));
+        refuse!("annotations are a GAF file, or two columns of genes and terms; this has one");
     }
     let has_term = |cell: &str| is_term(cell) || cell.split(['@', ';', '|', ',', ' ']).any(is_term);
     let (mut records, mut column) = (file.records()?, None);

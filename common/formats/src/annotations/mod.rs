@@ -5,7 +5,7 @@ mod file;
 mod genes;
 mod selection;
 
-use eciton_data::{ANNOTATIONS, Classes, DataError, Declared, Schema, TOO_GOOD, composed, quote};
+use eciton_data::{ANNOTATIONS, Classes, DataError, Declared, Schema, TOO_GOOD, composed, quote, refuse};
 use rustc_hash::FxHashMap;
 
 use crate::columns::roles::gene_column;
@@ -106,11 +106,9 @@ impl AnnotatedGenes {
         let terms = match (&options.hierarchy, known) {
             (Some(file), _) => edges::read(file, options)?,
             // A model knows only the terms of its training rows, and the others bring ancestors that count.
-            (None, Some(_)) => {
-                return Err(DataError::new(
-                    "`annotations` (--annotations) needs the `hierarchy` (--hierarchy) that the model was trained with",
-                ));
-            }
+            (None, Some(_)) => refuse!(
+                "`annotations` (--annotations) needs the `hierarchy` (--hierarchy) that the model was trained with"
+            ),
             (None, None) => {
                 notices.push("with no `hierarchy` (--hierarchy), no term brings its ancestors".into());
                 flat_terms(input, options).map_err(in_file)?

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use eciton_data::{Classes, DataError, Declared, composed, quote};
+use eciton_data::{Classes, DataError, Declared, composed, quote, refuse};
 
 use super::rows::{Arff, pairs};
 use crate::input::lines::Lines;
@@ -57,7 +57,7 @@ pub(super) fn hierarchy(entries: &[String], has_edges: bool) -> Result<Classes, 
         match entry.split_once('/') {
             _ if !has_edges => declared.path(&entry)?,
             Some((parent, child)) if !child.contains('/') => declared.edge(parent.trim(), child.trim())?,
-            _ => return Err(DataError::new(format!("{} is not a parent/child edge", quote(&entry)))),
+            _ => refuse!("{} is not a parent/child edge", quote(&entry)),
         }
     }
     declared.build()

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use eciton_data::{DataError, Schema, quote};
+use eciton_data::{DataError, Schema, quote, refuse};
 
 use crate::options::{ColumnType, Options};
 use crate::table::{Declaration, Header, Key};
@@ -86,10 +86,7 @@ impl Layout {
                 }
                 _ if taken[index] => continue,
                 (Declaration::Hierarchical(_), _) => {
-                    return Err(DataError::new(format!(
-                        "{} is hierarchical, and so can only be the target",
-                        quote(&column.name)
-                    )));
+                    refuse!("{} is hierarchical, and so can only be the target", quote(&column.name));
                 }
                 (Declaration::Numeric, _) => Some(ColumnType::Numeric),
                 (Declaration::Nominal(_), _) => Some(ColumnType::Nominal),

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use eciton_data::{DataError, is_missing};
+use eciton_data::{DataError, is_missing, refuse};
 
 use super::orange::Orange;
 use super::records::{CsvRecords, Dialect};
@@ -58,7 +58,7 @@ impl Sample {
         let hint = first.next()?.and_then(|(_, line)| line.trim_matches('"').strip_prefix("sep=")?.bytes().next());
         if let Some(separator) = options.separator.or(hint.filter(u8::is_ascii)) {
             if [options.quote, options.escape].contains(&Some(Mark(Some(separator)))) {
-                return Err(DataError::new("the separator cannot also be the `quote` or the `escape`"));
+                refuse!("the separator cannot also be the `quote` or the `escape`");
             }
             return with(separator);
         }

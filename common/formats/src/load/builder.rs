@@ -1,6 +1,6 @@
 //! Stacks the rows of files into a dataset.
 
-use eciton_data::{Attribute, DataError, Dataset, Labels, Partition, Schema, Truth, Weights, limits, quote};
+use eciton_data::{Attribute, DataError, Dataset, Labels, Partition, Schema, Truth, Weights, limits, quote, refuse};
 
 use super::cells::Gathered;
 use super::row_lines::{RowLines, file_name};
@@ -64,9 +64,7 @@ fn column_reader(
     if options.is_regression() {
         if is_typed_as(&[ColumnType::Nominal]) {
             let name = quote(&key.name);
-            return Err(DataError::new(format!(
-                "the target {name} is declared nominal in `types` (--type), and regression needs a number"
-            )));
+            refuse!("the target {name} is declared nominal in `types` (--type), and regression needs a number");
         }
         return Ok(None);
     }
@@ -207,7 +205,7 @@ impl Builder {
             let advice = "; if the file has more columns, name their `separator` (--separator)";
             let left_out = self.notices.iter().find(|notice| notice.contains("is left out"));
             let why = left_out.map_or(advice.into(), |notice| format!(": {notice}"));
-            return Err(DataError::new(format!("no column is left to predict from{why}")));
+            refuse!("no column is left to predict from{why}");
         }
         let is_for_model = self.is_for_model();
         let groups = self.group.map(|column| column.into_groups(rows)).or_else(|| self.classes.as_ref()?.groups());

@@ -1,6 +1,6 @@
 //! Opens a dataset's files, and reads them once, or twice if their first rows were not enough to tell the types.
 
-use eciton_data::{DataError, Schema};
+use eciton_data::{DataError, Schema, refuse};
 
 use super::builder::Builder;
 use crate::loaded::Loaded;
@@ -38,7 +38,7 @@ fn with_positive(mut loaded: Loaded, options: &Options) -> Result<Loaded, DataEr
 
 fn open(source: &Source) -> Result<Vec<(DataFile, Part)>, DataError> {
     if source.train.is_empty() {
-        return Err(DataError::new("no data file is named"));
+        refuse!("no data file is named");
     }
     source.options.check()?;
     let parts = [(Part::Train, &source.train), (Part::Valid, &source.valid), (Part::Test, &source.test)];

@@ -3,12 +3,12 @@
 use std::collections::BTreeMap;
 
 use eciton_data::{
-    Attribute, Cells, DataError, Dataset, Gaps, Schema, Surprises, Values, is_missing, limits, plain, quote,
+    Attribute, Cells, DataError, Dataset, Gaps, Schema, Surprises, Values, is_missing, limits, plain, quote, refuse,
     rounded_singles, single,
 };
 use ndarray::{Array2, ArrayView2};
 
-use super::checks::{check_shape, codes, number, refuse, tidy};
+use super::checks::{check_shape, codes, number, tidy};
 use super::target::GivenTarget;
 use crate::loaded::Loaded;
 
@@ -90,18 +90,14 @@ impl BlockReader {
     /// For a dataset of so many rows.
     pub fn new(columns: &[(String, Given)], rows: usize) -> Result<Self, DataError> {
         if columns.is_empty() {
-            return refuse("the table has no columns".into());
+            refuse!("the table has no columns");
         }
         check_shape(rows, columns.len())?;
         let mut reader = Self::default();
         for (name, given) in columns {
             let (name, (values, codes)) = (tidy(name), given.words().map(codes).unzip());
             if values.as_ref().is_some_and(|values| values.len() > limits::VALUES) {
-                return refuse(format!(
-                    "the column {} has more than {} values, the limit",
-                    quote(&name),
-                    limits::VALUES
-                ));
+                refuse!("the column {} has more than {} values, the limit", quote(&name), limits::VALUES);
             }
             reader.readings.push(match (codes, given) {
                 (Some(codes), _) => Reading::Words(codes.into_iter().map(Ok).collect()),
@@ -122,11 +118,7 @@ impl BlockReader {
         cuts: impl Fn(usize) -> &'a [f64],
     ) -> Result<Self, DataError> {
         if columns.len() != model.attributes.len() {
-            return refuse(format!(
-                "the table has {} columns, and the model {}",
-                columns.len(),
-                model.attributes.len()
-            ));
+            refuse!("the table has {} columns, and the model {}", columns.len(), model.attributes.len());
         }
         let gaps = model.gaps();
         let number_of = |word: &String| gaps.number_of(word.trim()).ok_or_else(|| word.clone());
@@ -162,7 +154,7 @@ impl BlockReader {
         let (start, mut unknown) = (cells.len(), BTreeMap::new());
         for ((given, reading), Attribute { name, values, .. }) in row.zip(&self.readings).zip(&self.attributes) {
             if given.is_infinite() {
-                return refuse(format!("the column {} is infinite in row {}", quote(name), self.rows));
+                refuse!("the column {} is infinite in row {}", quote(name), self.rows);
             }
             cells.push(match reading.cell(given, &self.gaps) {
                 Ok(cell) => cell,
@@ -171,11 +163,7 @@ impl BlockReader {
                     f64::NAN
                 }
                 Err(text) => {
-                    return refuse(format!(
-                        "the column {} has {}, and the model takes it as numeric",
-                        quote(name),
-                        quote(&text)
-                    ));
+                    refuse!("the column {} has {}, and the model takes it as numeric", quote(name), quote(&text));
                 }
             });
         }
@@ -193,7 +181,7 @@ impl BlockReader {
         let (GivenTarget { name, classes, truth, notices }, rows) = (target, self.rows);
         if rows != truth.rows() || rows == 0 {
             let truths = if classes.is_some() { "classes" } else { "numbers" };
-            return refuse(format!("the table has {rows} rows, and {} have {truths}", truth.rows()));
+            refuse!("the table has {rows} rows, and {} have {truths}", truth.rows());
         }
         let mut notices = [self.notices(), notices].concat();
         let cells = Array2::from_shape_vec((rows, self.attributes.len()), cells).map_err(DataError::new)?;

@@ -2,7 +2,7 @@
 
 use std::fmt::Display;
 
-use eciton_data::{DataError, canonical, composed, identifier, limits};
+use eciton_data::{DataError, canonical, composed, identifier, limits, refuse};
 
 use crate::columns::nominal::Dictionary;
 
@@ -28,10 +28,6 @@ pub(super) fn tidy(name: &str) -> String {
     composed(name.trim()).into()
 }
 
-pub(super) fn refuse<T>(cause: String) -> Result<T, DataError> {
-    Err(DataError::new(cause))
-}
-
 /// Adding zero turns -0 into 0. With one NaN for all, equal data then has equal bytes.
 pub(super) fn number(cell: f64) -> f64 {
     if cell.is_nan() { f64::NAN } else { cell + 0.0 }
@@ -41,7 +37,7 @@ pub(super) fn number(cell: f64) -> f64 {
 pub fn check_shape(rows: usize, columns: usize) -> Result<(), DataError> {
     if columns > limits::ATTRIBUTES || rows.saturating_mul(columns) > limits::CELLS {
         let (columns, cells) = (limits::ATTRIBUTES, limits::CELLS);
-        return refuse(format!("the table is past the limit of {columns} columns and {cells} cells"));
+        refuse!("the table is past the limit of {columns} columns and {cells} cells");
     }
     Ok(())
 }

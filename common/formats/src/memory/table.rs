@@ -2,11 +2,11 @@
 
 use std::fmt::Display;
 
-use eciton_data::{Attribute, Cells, DataError, Dataset, Schema, quote};
+use eciton_data::{Attribute, Cells, DataError, Dataset, Schema, quote, refuse};
 use ndarray::{Array2, ArrayView2};
 
 use super::blocks::{BlockReader, Given};
-use super::checks::{check_shape, codes, identifier_notice, refuse, tidy};
+use super::checks::{check_shape, codes, identifier_notice, tidy};
 use super::target::GivenTarget;
 use crate::columns::roles::Layout;
 use crate::loaded::Loaded;
@@ -56,7 +56,7 @@ impl Table {
         let rows = self.rows();
         check_shape(rows, self.columns.len())?;
         if let Some(((name, _), cells)) = self.columns.iter().zip(&self.cells).find(|(_, cells)| cells.len() != rows) {
-            return refuse(format!("the column {} has {} rows, and the first column {rows}", quote(name), cells.len()));
+            refuse!("the column {} has {} rows, and the first column {rows}", quote(name), cells.len());
         }
         let mut cells = Vec::with_capacity(rows * places.len());
         (0..rows).try_for_each(|row| reader.read_row(places.iter().map(|&at| self.cells[at][row]), &mut cells))?;
@@ -74,7 +74,7 @@ pub fn load_table(table: &Table, target: GivenTarget) -> Result<Loaded, DataErro
         }
     }
     if let ([], [notice, ..]) = (&kept[..], &notices[..]) {
-        return refuse(format!("no column is left to predict from: {notice}"));
+        refuse!("no column is left to predict from: {notice}");
     }
     let mut reader = BlockReader::new(&Vec::from_iter(kept.iter().map(|&at| table.columns[at].clone())), table.rows())?;
     let cells = table.read(&kept, &mut reader)?;

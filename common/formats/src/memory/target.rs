@@ -2,10 +2,10 @@
 
 use std::fmt::Display;
 
-use eciton_data::{Classes, DataError, Declared, LABELS, Labels, Truth, limits, quote};
+use eciton_data::{Classes, DataError, Declared, LABELS, Labels, Truth, limits, quote, refuse};
 use indexmap::IndexSet;
 
-use super::checks::{codes, number, refuse, tidy};
+use super::checks::{codes, number, tidy};
 use crate::columns::number::within_limit;
 use crate::input::bytes::Input;
 use crate::ontology::edges;
@@ -37,7 +37,7 @@ impl GivenHierarchy {
                 let mut declared = Declared::default();
                 for (parent, child) in edges {
                     match (&*tidy(&parent), &*tidy(&child)) {
-                        (_, "") => return refuse("an edge of the hierarchy has no child".into()),
+                        (_, "") => refuse!("an edge of the hierarchy has no child"),
                         ("", top) => declared.edge("root", top)?,
                         (parent, child) => declared.edge(parent, child)?,
                     }
@@ -48,7 +48,7 @@ impl GivenHierarchy {
             Self::Classes(classes) if classes.hierarchy.as_ref().is_some_and(|it| it.is_sound(classes.names.len())) => {
                 Ok(Terms::new(classes))
             }
-            Self::Classes(_) => refuse("the hierarchy is damaged".into()),
+            Self::Classes(_) => refuse!("the hierarchy is damaged"),
         }
     }
 }
@@ -62,10 +62,10 @@ impl GivenTarget {
     pub fn classes(name: &str, rows: impl IntoIterator<Item = impl Display>) -> Result<Self, DataError> {
         let (names, codes) = codes(rows);
         if names.len() > limits::FLAT_CLASSES {
-            return refuse(format!("there are more than {} classes, the limit", limits::FLAT_CLASSES));
+            refuse!("there are more than {} classes, the limit", limits::FLAT_CLASSES);
         }
         if let Some(row) = codes.iter().position(|code| code.is_nan()) {
-            return refuse(format!("row {row} has no class"));
+            refuse!("row {row} has no class");
         }
         let labels = codes.into_iter().map(|code| [code as u32]).collect();
         Ok(Self::new(tidy(name), Classes::new(names, None), labels))
@@ -74,8 +74,8 @@ impl GivenTarget {
     /// A number for each row.
     pub fn numbers(name: &str, rows: impl IntoIterator<Item = f64>) -> Result<Self, DataError> {
         let checked = |(row, own): (usize, f64)| match own {
-            _ if own.is_nan() => refuse(format!("row {row} has no number to predict")),
-            _ => within_limit(number(own)).or_else(|cause| refuse(format!("in row {row}, {cause}"))),
+            _ if own.is_nan() => refuse!("row {row} has no number to predict"),
+            _ => within_limit(number(own)).map_err(|cause| DataError::new(format!("in row {row}, {cause}"))),
         };
         let (name, numbers) = (tidy(name), rows.into_iter().enumerate().map(checked).collect::<Result<Vec<_>, _>>()?);
         Ok(Self { name, classes: None, truth: Truth::Numbers(numbers), notices: Vec::new() })
@@ -90,7 +90,7 @@ impl GivenTarget {
         let rows = columns.first().map_or(0, Vec::len);
         if let Some(other) = columns.iter().position(|cells| cells.len() != rows) {
             let (name, first) = (quote(&names[other]), quote(&names[0]));
-            return refuse(format!("the label {name} has {} rows, and {first} has {rows}", columns[other].len()));
+            refuse!("the label {name} has {} rows, and {first} has {rows}", columns[other].len());
         }
         let of_row = |row: usize| Vec::from_iter((0..columns.len() as u32).filter(|&at| columns[at as usize][row]));
         Self::sets(LABELS, &names, &(0..rows).map(of_row).collect(), None)
@@ -136,10 +136,10 @@ impl GivenTarget {
             own.sort_unstable();
             own.dedup();
             if own.is_empty() && !terms.classes.are_columns() {
-                return refuse(format!("row {row} has no class"));
+                refuse!("row {row} has no class");
             }
             if labels.all().len() + own.len() > limits::CELLS {
-                return refuse(format!("the rows have more than {} labels, the limit", limits::CELLS));
+                refuse!("the rows have more than {} labels, the limit", limits::CELLS);
             }
             labels.push(&own);
         }

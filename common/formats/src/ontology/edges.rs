@@ -1,6 +1,6 @@
 //! Hierarchies in files of their own: parent-child edges, or an ontology in OBO format.
 
-use eciton_data::{DataError, Declared, composed, is_missing};
+use eciton_data::{DataError, Declared, composed, is_missing, refuse};
 
 use super::obo;
 use super::terms::Terms;
@@ -60,7 +60,7 @@ fn parent_column(first: &Record) -> Result<Option<usize>, DataError> {
 fn edges(input: &Input, options: &Options) -> Result<Terms, DataError> {
     let file = open::without_header(input, options)?;
     if file.header.columns.len() != 2 {
-        return Err(DataError::new("a hierarchy is an .obo file, or two columns: a parent and a child on each line"));
+        refuse!("a hierarchy is an .obo file, or two columns: a parent and a child on each line");
     }
     let (mut records, mut declared) = (file.records()?, Declared::default());
     let (mut parent, mut is_first) = (0, true);

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use eciton_data::{DataError, Gaps, quote};
+use eciton_data::{DataError, Gaps, quote, refuse};
 
 use crate::columns::number;
 use crate::columns::types::{Evidence, survey};
@@ -45,7 +45,7 @@ impl ScoreFile<'_> {
     ) -> Result<(), DataError> {
         let (header, mut seen) = (&self.file.header, HashSet::new());
         if let Some(name) = columns.iter().map(|&column| self.name(column)).find(|&name| !seen.insert(name)) {
-            return Err(DataError::new(format!("two columns are named {}", quote(name))));
+            refuse!("two columns are named {}", quote(name));
         }
         let (_, marks) = survey(self.file, columns, usize::MAX)?;
         let decimal = |&at: &usize| self.columns[at].decimal(self.name(at), self.options.decimal, marks);

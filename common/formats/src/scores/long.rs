@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use eciton_data::{DataError, limits, quote};
+use eciton_data::{DataError, limits, quote, refuse};
 use indexmap::IndexSet;
 
 use super::columns::ScoreFile;
@@ -87,10 +87,7 @@ impl Keys {
             (0..input.columns.len()).filter(|&column| !is_key(column) && !RUN.contains(&&*plain(input.name(column))));
         let columns = input.without_notes(others, &mut table.notices);
         if self.metric.is_some() && columns.len() != 1 {
-            return Err(DataError::new(format!(
-                "beside a column of metrics there must be one of values, not {}",
-                columns.len()
-            )));
+            refuse!("beside a column of metrics there must be one of values, not {}", columns.len());
         }
         let (mut algorithms, mut datasets) = (IndexSet::new(), Datasets::new());
         input.read_numbers(&columns, |record, numbers| {

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use eciton_data::words::suggest;
-use eciton_data::{DataError, quote};
+use eciton_data::{DataError, quote, refuse};
 use indexmap::{IndexMap, IndexSet};
 
 #[derive(Debug, Default)]
@@ -80,7 +80,7 @@ pub(super) fn means(mut table: ScoreTable, datasets: &Datasets, wanted: Wanted<'
     }
     if let Some(name) = wanted.metric.filter(|_| taken.is_empty()) {
         let known = IndexSet::<&str>::from_iter(datasets.values().flat_map(IndexMap::keys).map(String::as_str));
-        return Err(DataError::new(format!("it has no metric {}; {}", quote(name), suggest(name, known))));
+        refuse!("it has no metric {}; {}", quote(name), suggest(name, known));
     }
     let names = Vec::from_iter(taken.iter().map(|name| quote(name))).join(" or ");
     let has_choice = wanted.metric.is_none() && datasets.values().any(|metrics| metrics.len() > 1);

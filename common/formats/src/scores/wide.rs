@@ -1,7 +1,7 @@
 //! A table with a row for each dataset, and a column for each algorithm.
 
 use eciton_data::words::parts;
-use eciton_data::{DataError, quote};
+use eciton_data::{DataError, quote, refuse};
 
 use super::columns::ScoreFile;
 use super::long::metric_column;
@@ -35,7 +35,7 @@ pub(super) fn read(input: &ScoreFile, wanted: Wanted<'_>) -> Result<ScoreTable, 
     let (titles, mut table) = (title_column(input)?, ScoreTable::default());
     let metric = metric_column(input).filter(|&column| column > titles);
     if metric.is_none() && wanted.metric.is_some() {
-        return Err(DataError::new("--metric needs a column named `metric`, or a table with a row for each score"));
+        refuse!("--metric needs a column named `metric`, or a table with a row for each score");
     }
     let others = (titles + 1..input.columns.len()).filter(|&column| Some(column) != metric);
     let columns = input.without_notes(others, &mut table.notices);

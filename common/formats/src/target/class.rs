@@ -1,6 +1,6 @@
 //! A target column with one class in each row.
 
-use eciton_data::{Classes, DataError, Schema, limits, quote};
+use eciton_data::{Classes, DataError, Schema, limits, quote, refuse};
 
 use super::reader::ClassReader;
 use crate::columns::nominal::{Coder, Dictionary, KEEP_WORD};
@@ -84,7 +84,7 @@ impl ClassReader for ClassColumn {
         let cause = format!("none of its labels is a training label: it has {label}, and {whose} {known}");
         // A model may well be tried on a few rows of a new class.
         if self.part == Part::Test || self.is_for_model && likeness(&nearest) == 1.0 {
-            return Err(DataError::new(format!("{cause}; no prediction could be right")));
+            refuse!("{cause}; no prediction could be right");
         }
         Ok(Vec::from_iter((!self.is_for_model).then(|| format!("{cause}; they are kept apart"))))
     }

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use eciton_data::{Classes, DataError, Declared, LABELS, Missing, Schema, plain, quote};
+use eciton_data::{Classes, DataError, Declared, LABELS, Missing, Schema, plain, quote, refuse};
 
 use super::mulan;
 use super::reader::ClassReader;
@@ -52,9 +52,7 @@ impl LabelColumns {
     ) -> Result<Option<Self>, DataError> {
         let classes = match (&options.labels, &options.target, model) {
             _ if options.annotations.is_some() => return Ok(None),
-            (Some(_), Some(_), _) => {
-                return Err(DataError::new("give `labels` (--labels) or a `target` (--target), not both"));
-            }
+            (Some(_), Some(_), _) => refuse!("give `labels` (--labels) or a `target` (--target), not both"),
             (Some(names), ..) => named(names, header, options)?,
             (None, None, Some(model)) if model.classes().are_columns() => model.classes().clone(),
             (None, None, None) if header.targets.len() > 1 => of_file(header, options, notices)?,
@@ -64,12 +62,10 @@ impl LabelColumns {
         let given = HashSet::<&String>::from_iter(&classes.names);
         if let Some(name) = trained.iter().find(|name| !given.contains(name)) {
             let cause = format!("the model predicts {} too, and is scored on all of its labels", quote(name));
-            return Err(DataError::new(format!("{cause}; leave `labels` (--labels) out")));
+            refuse!("{cause}; leave `labels` (--labels) out");
         }
         if options.hierarchy.is_some() {
-            return Err(DataError::new(
-                "columns of labels take no `hierarchy` (--hierarchy); nest them in Mulan's XML file",
-            ));
+            refuse!("columns of labels take no `hierarchy` (--hierarchy); nest them in Mulan's XML file");
         }
         let (marks, is_from_file) = (vec![false; classes.names.len()], options.labels.is_none() && model.is_none());
         let mut found = Self { classes, columns: Vec::new(), missing: header.missing, marks, is_from_file };

@@ -1,6 +1,6 @@
 //! Mulan's XML file, which names the columns that are labels. A label within another is its child.
 
-use eciton_data::{DataError, limits};
+use eciton_data::{DataError, limits, refuse};
 use quick_xml::XmlVersion;
 use quick_xml::events::{BytesStart, Event};
 
@@ -44,9 +44,7 @@ pub(super) fn read(input: &Input, options: &Options) -> Result<Vec<Label>, DataE
             }
             Event::End(tag) if tag.local_name().as_ref() == "label" => _ = open.pop(),
             Event::End(tag) if tag.local_name().as_ref() == "labels" => return Ok(labels),
-            Event::Eof => {
-                return Err(DataError::new("it has no whole `<labels>` element, as Mulan's file of labels has"));
-            }
+            Event::Eof => refuse!("it has no whole `<labels>` element, as Mulan's file of labels has"),
             _ => {}
         }
     }

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use eciton_data::{DataError, Schema};
+use eciton_data::{DataError, Schema, refuse};
 
 use crate::loaded::Loaded;
 
@@ -11,7 +11,7 @@ pub(crate) fn drop_rare(loaded: &mut Loaded, least: u32, model: Option<&Schema>)
     let (Loaded { dataset, notices }, key) = (loaded, "`min_class_rows` (--min-class-rows)");
     let (names, target) = (dataset.schema.class_names(), dataset.schema.target());
     if !target.has_several_classes() {
-        return Err(DataError::new(format!("{key} needs several classes a row, and the data has {target}")));
+        refuse!("{key} needs several classes a row, and the data has {target}");
     }
     let (marks, which): (Vec<bool>, _) = if let Some(model) = model {
         let known = HashSet::<&String>::from_iter(model.class_names());
@@ -23,7 +23,7 @@ pub(crate) fn drop_rare(loaded: &mut Loaded, least: u32, model: Option<&Schema>)
     };
     let (dropped, all) = (marks.iter().filter(|&&is_kept| !is_kept).count(), marks.len());
     if (0..all).all(|class| !marks[class] || dataset.schema.classes().is_go_root(class)) {
-        return Err(DataError::new(format!("{key} leaves no class to learn")));
+        refuse!("{key} leaves no class to learn");
     }
     notices.extend((dropped > 0).then(|| format!("left out: {dropped} of {all} classes, {which}")));
     dataset.classes_mut().into_iter().for_each(|(classes, labels)| classes.keep(&marks, labels));
