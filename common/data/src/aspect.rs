@@ -1,7 +1,6 @@
 //! The three aspects of the Gene Ontology.
 
-use crate::Target;
-use crate::hierarchy::Classes;
+use crate::{Classes, Target};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::EnumString, strum::VariantNames)]
 #[strum(ascii_case_insensitive)]

@@ -2,8 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::hierarchy::Classes;
-use crate::labels::Labels;
+use crate::{Classes, Labels};
 
 /// Counts of some training rows.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

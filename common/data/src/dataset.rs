@@ -5,14 +5,7 @@ use std::collections::BTreeSet;
 use ndarray::Array2;
 use serde::{Deserialize, Serialize};
 
-use crate::cells::Cells;
-use crate::hierarchy::Classes;
-use crate::labels::Labels;
-use crate::matching::{Gaps, Values};
-use crate::scale::Scale;
-use crate::target::Truth;
-use crate::weights::Weights;
-use crate::{DataError, Schema, Target, refuse};
+use crate::{Cells, Classes, DataError, Gaps, Labels, Scale, Schema, Target, Truth, Values, Weights, refuse};
 
 /// What the user has said about how the rows may be split.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]

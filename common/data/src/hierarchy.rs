@@ -4,8 +4,7 @@ use std::collections::HashMap;
 
 use serde::{Deserialize, Serialize};
 
-use crate::labels::Labels;
-use crate::target::Target;
+use crate::{Labels, Target};
 
 /// Classes are numbered so that parents come first.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

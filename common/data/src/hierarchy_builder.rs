@@ -3,9 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
-use crate::error::{DataError, quote};
-use crate::hierarchy::{Classes, Hierarchy};
-use crate::{limits, refuse};
+use crate::{Classes, DataError, Hierarchy, limits, quote, refuse};
 
 /// The name of a target that is several columns.
 pub const LABELS: &str = "labels";

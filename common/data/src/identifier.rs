@@ -1,7 +1,7 @@
 //! Columns that only name the rows. They are often handed out in an order that gives the target away, and a model
 //! that learnt from one would say nothing of new rows.
 
-use crate::error::quote;
+use crate::quote;
 use crate::words::parts;
 
 /// Only so many of the first rows are looked at.

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::weights::Weights;
+use crate::Weights;
 
 /// Each row's classes, ascending and closed under ancestors. A flat row has exactly one.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]

@@ -5,11 +5,8 @@ use std::collections::BTreeMap;
 use ndarray::Array2;
 use serde::Serialize;
 
-use crate::checks::leaks::evidence::TOO_GOOD;
-use crate::error::quote;
-use crate::weights::Weights;
 use crate::words::parts;
-use crate::{Attribute, Dataset, Scale, Target, identifier};
+use crate::{Attribute, Dataset, Scale, TOO_GOOD, Target, Weights, identifier, quote};
 
 #[derive(Debug, Serialize)]
 pub struct ColumnProfile {

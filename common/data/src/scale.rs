@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::weights::Weights;
+use crate::Weights;
 
 /// The mean of some numbers that all count the same.
 pub fn mean(numbers: impl ExactSizeIterator<Item = f64>) -> f64 {

@@ -3,10 +3,8 @@
 use ndarray::Array2;
 use serde::{Deserialize, Serialize};
 
-use crate::hierarchy::Classes;
-use crate::matching::{Gaps, Values};
 use crate::words::find;
-use crate::{DataError, Target, refuse};
+use crate::{Classes, DataError, Gaps, Target, Values, refuse};
 
 pub const ANNOTATIONS: &str = "annotations";
 

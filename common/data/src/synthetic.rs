@@ -5,12 +5,7 @@ use std::io::{self, Write};
 use eciton_colony::{Seed, Stream};
 use ndarray::Array2;
 
-use crate::cells::Cells;
-use crate::hierarchy::Classes;
-use crate::hierarchy_builder::Declared;
-use crate::labels::Labels;
-use crate::target::Truth;
-use crate::{Attribute, Dataset, Schema};
+use crate::{Attribute, Cells, Classes, Dataset, Declared, Labels, Schema, Truth};
 
 /// Every fourth attribute is nominal, and one cell in fifty is missing.
 fn generate(

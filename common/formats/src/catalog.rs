@@ -8,7 +8,7 @@ use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use sha1::{Digest, Sha1};
 
-use crate::options::Task;
+use crate::Task;
 
 const HMC_CREDIT: &str = "Vens, Struyf, Schietgat, Dzeroski and Blockeel (2008), on Amanda Clare's yeast data";
 

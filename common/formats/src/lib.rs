@@ -10,7 +10,7 @@ mod columns;
 mod csv;
 mod input;
 mod load;
-mod loaded;
+
 mod memory;
 mod ontology;
 mod open;
@@ -22,15 +22,13 @@ mod target;
 mod workbook;
 
 pub use annotations::evidence_codes;
-pub use input::bytes::Input;
+pub use input::Input;
 pub use load::files::{load, load_for, load_spilling};
-pub use loaded::Loaded;
-pub use memory::checks::{check_shape, identifier_notice};
+
+pub use memory::checks::{check_shape, identifier_notice, spelling};
 pub use memory::{BlockReader, Given, GivenHierarchy, GivenTarget, Table, dataset_for, load_table, table_for};
-pub use options::{ColumnType, Decimal, LabelNames, Mark, Options, Source, Task, comment, separator};
+pub use options::{ColumnType, Decimal, LabelNames, Loaded, Mark, Options, Source, Task, comment, separator};
 pub use prediction_rows::Rows;
 pub use scores::{ScoreRow, ScoreTable, Wanted, score_table};
-
-pub use memory::checks::spelling;
 
 pub use table::writer::RowWriter;

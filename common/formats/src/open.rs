@@ -2,12 +2,10 @@
 
 use eciton_data::{DataError, Gaps, Missing, refuse};
 
-use crate::input::bytes::{Input, signature};
-use crate::input::lines::Lines;
-use crate::options::Options;
+use crate::input::{Lines, signature};
 use crate::table::DataFile;
 use crate::workbook::book::is_workbook;
-use crate::{arff, csv, workbook};
+use crate::{Input, Options, arff, csv, workbook};
 
 /// A file's content decides its format, whatever its name.
 fn by_content(input: &Input, options: &Options) -> Result<DataFile, DataError> {

@@ -1,12 +1,12 @@
-//! What a user can say about a file.
+//! What a user can say about the files of a dataset, and what comes of reading them.
 
 use std::collections::BTreeMap;
 use std::path::Path;
 use std::str::FromStr;
 
-use eciton_data::{Aspect, DataError, Schema, refuse};
+use eciton_data::{Aspect, DataError, Dataset, Schema, refuse};
 
-use crate::input::bytes::Input;
+use crate::Input;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::EnumString, strum::VariantNames)]
 #[strum(serialize_all = "lowercase", ascii_case_insensitive)]
@@ -175,4 +175,11 @@ impl Source {
     pub fn file(input: impl Into<Input>, options: Options) -> Self {
         Self { train: vec![input.into()], options, ..Self::default() }
     }
+}
+
+/// A dataset, and what its user should know of how it was read.
+#[derive(Debug)]
+pub struct Loaded {
+    pub dataset: Dataset,
+    pub notices: Vec<String>,
 }

@@ -2,13 +2,9 @@
 
 use eciton_data::{Attribute, DataError, Schema, Surprises};
 
-use crate::columns::decode::Decoder;
-use crate::columns::nominal::{Dictionary, UNKNOWN};
-use crate::columns::roles::Layout;
-use crate::input::bytes::Input;
-use crate::open;
-use crate::options::Options;
+use crate::columns::{Decoder, Dictionary, Layout, UNKNOWN};
 use crate::table::{DataFile, RecordReader};
+use crate::{Input, Options, open};
 
 /// A file's rows one at a time, as a model reads them. The file needs no target column.
 pub struct Rows {

@@ -1,8 +1,8 @@
 //! Numbers so far from the rest that they are likely slips, or codes for a gap such as 9999.
 
-use crate::bulk::{Bulk, Fence};
-use crate::dataset::Dataset;
-use crate::error::{quote, short};
+use crate::bulk::Fence;
+use crate::error::short;
+use crate::{Bulk, Dataset, quote};
 
 /// The far numbers get a notice if they make up so much of the squares about the median. A long tail has less.
 const SHARE_OF_TARGET: f64 = 0.6;

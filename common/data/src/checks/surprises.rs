@@ -5,9 +5,8 @@ use std::cmp::Reverse;
 use serde::{Deserialize, Serialize};
 
 use super::usual_range::UsualRange;
-use crate::dataset::Dataset;
-use crate::error::{quote, short};
-use crate::schema::Schema;
+use crate::error::short;
+use crate::{Dataset, Schema, quote};
 
 /// The notice names so many columns of each sort.
 const NAMED: usize = 5;

@@ -2,10 +2,8 @@
 
 use eciton_data::{Aspect, DataError, is_missing, limits, refuse};
 
-use crate::input::bytes::Input;
-use crate::input::lines::Lines;
-use crate::open;
-use crate::options::Options;
+use crate::input::Lines;
+use crate::{Input, Options, open};
 
 /// One line of a file of annotations. A file of two columns has only the first two of these.
 #[derive(Default)]

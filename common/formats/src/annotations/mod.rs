@@ -8,13 +8,12 @@ mod selection;
 use eciton_data::{ANNOTATIONS, Classes, DataError, Declared, Schema, TOO_GOOD, composed, quote, refuse};
 use rustc_hash::FxHashMap;
 
-use crate::columns::roles::gene_column;
-use crate::input::bytes::Input;
+use crate::columns::gene_column;
 use crate::ontology::edges;
 use crate::ontology::terms::Terms;
-use crate::options::Options;
 use crate::table::{Header, Key, Part, Record};
 use crate::target::reader::ClassReader;
+use crate::{Input, Options};
 pub use evidence::evidence_codes;
 use file::{Annotation, read_file};
 use genes::{Genes, Match};

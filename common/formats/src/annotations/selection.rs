@@ -6,8 +6,8 @@ use eciton_data::{Aspect, Classes, DataError, quote};
 
 use super::evidence::NO_DATA;
 use super::file::Annotation;
+use crate::Options;
 use crate::ontology::terms::{Strays, Terms};
-use crate::options::Options;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, strum::Display)]
 enum Reason {

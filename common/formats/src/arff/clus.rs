@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use eciton_data::{Classes, DataError, Declared, composed, quote, refuse};
 
 use super::rows::{Arff, pairs};
-use crate::input::lines::Lines;
+use crate::input::Lines;
 use crate::table::{Record, Records};
 
 /// So many rows are looked at.

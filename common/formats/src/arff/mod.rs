@@ -8,7 +8,7 @@ mod write;
 
 use eciton_data::{DataError, Gaps, composed, limits, quote};
 
-use crate::input::lines::Lines;
+use crate::input::Lines;
 use crate::table::{Column, DataFile, Declaration, Header, check_width};
 use rows::{Arff, Sparse};
 use tokens::{is_comment, list, unquote};

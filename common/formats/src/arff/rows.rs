@@ -6,7 +6,7 @@ use eciton_data::matching::plain;
 use eciton_data::{DataError, quote};
 
 use super::tokens::{is_comment, mark_missing, value};
-use crate::input::lines::Lines;
+use crate::input::Lines;
 use crate::table::{Record, Records, check_width};
 
 /// What the sparse rows of a file leave unsaid.

@@ -8,8 +8,8 @@ use super::nominal::{Coder, Dictionary};
 use super::number::{self, within_limit};
 use super::roles::Predictor;
 use super::types::{Evidence, not_a_number, survey};
-use crate::options::{ColumnType, Decimal, Options};
 use crate::table::{DataFile, Key, Record};
+use crate::{ColumnType, Decimal, Options};
 
 /// Reads one numeric column of one file.
 #[derive(Default)]

@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 
 use super::number;
 use super::roles::Predictor;
-use crate::options::Options;
+use crate::Options;
 use crate::table::DataFile;
 
 #[derive(Default)]

@@ -2,7 +2,7 @@
 
 use eciton_data::{limits, plain};
 
-use crate::options::Decimal;
+use crate::Decimal;
 
 #[inline]
 pub(crate) fn parse(cell: &str, decimal: Decimal) -> Option<f64> {

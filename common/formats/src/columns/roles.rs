@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use eciton_data::{DataError, Schema, quote, refuse};
 
-use crate::options::{ColumnType, Options};
 use crate::table::{Declaration, Header, Key};
+use crate::{ColumnType, Options};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Predictor {

@@ -5,8 +5,8 @@ use rustc_hash::FxHashSet;
 
 use super::dates::is_date;
 use super::number::{self, Spelling};
-use crate::options::{ColumnType, Decimal};
 use crate::table::DataFile;
+use crate::{ColumnType, Decimal};
 
 /// Whole numbers with no more distinct values than this may be codes of categories.
 const CODES: usize = 30;

@@ -7,9 +7,9 @@ use eciton_data::{DataError, is_missing, refuse};
 use super::orange::Orange;
 use super::records::{CsvRecords, Dialect};
 use crate::columns::number;
-use crate::input::lines::Lines;
-use crate::options::{Mark, Options};
+use crate::input::Lines;
 use crate::table::{Record, Records, Row};
+use crate::{Mark, Options};
 
 const BYTES: usize = 1 << 20;
 

@@ -2,7 +2,7 @@
 
 use eciton_data::{is_missing_number, quote};
 
-use crate::options::Options;
+use crate::Options;
 use crate::table::Row;
 
 const COMMENTS: [&str; 2] = ["#", "//"];

@@ -3,9 +3,9 @@
 use csv_core::ReadRecordResult;
 use eciton_data::{DataError, limits};
 
-use crate::input::lines::Lines;
-use crate::options::{Mark, Options};
+use crate::input::Lines;
 use crate::table::{Record, Records, check_width};
+use crate::{Mark, Options};
 
 /// No line holds it, so it stands for a mark that there is none of.
 const NONE: u8 = b'\n';

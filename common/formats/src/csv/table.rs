@@ -7,8 +7,8 @@ use super::detect::{Sample, Top};
 use super::dialect_hints::dialect_hints;
 use super::orange::{self, Orange};
 use super::records::{CsvRecords, Dialect};
-use crate::input::lines::Lines;
-use crate::options::Options;
+use crate::Options;
+use crate::input::Lines;
 use crate::table::{Column, DataFile, Declaration, Header, Record, Records, Row};
 
 /// The records below the header, each with a cell for every column.

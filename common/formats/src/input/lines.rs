@@ -7,7 +7,7 @@ use encoding_rs::Encoding;
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
 use super::bytes::Input;
-use crate::options::Options;
+use crate::Options;
 
 /// Lines that end in LF, CRLF or CR, of bounded length.
 pub(crate) struct Lines {

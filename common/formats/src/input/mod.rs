@@ -1,3 +1,8 @@
 //! From a file, a pipe or memory to bytes and lines.
-pub(crate) mod bytes;
-pub(crate) mod lines;
+
+mod bytes;
+mod lines;
+
+pub use bytes::Input;
+pub(crate) use bytes::signature;
+pub(crate) use lines::Lines;

@@ -5,20 +5,15 @@ use eciton_data::{Attribute, DataError, Dataset, Labels, Partition, Schema, Trut
 use super::cells::Gathered;
 use super::row_lines::{RowLines, file_name};
 use crate::annotations::AnnotatedGenes;
-use crate::columns::decode::Decoder;
-use crate::columns::groups::SplitColumn;
-use crate::columns::nominal::Dictionary;
-use crate::columns::roles::{Layout, Predictor};
-use crate::columns::{identifiers, number};
-use crate::loaded::Loaded;
+use crate::columns::{Decoder, Dictionary, Layout, Predictor, SplitColumn, identifiers, number};
 use crate::ontology::edges;
 use crate::ontology::terms::Terms;
-use crate::options::{ColumnType, Options, Task};
 use crate::table::{DataFile, Declaration, Header, Key, Part};
 use crate::target::class::ClassColumn;
 use crate::target::hierarchy::TermColumn;
 use crate::target::labels::LabelColumns;
 use crate::target::reader::ClassReader;
+use crate::{ColumnType, Loaded, Options, Task};
 
 #[derive(Default)]
 pub(super) struct Builder {

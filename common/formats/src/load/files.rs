@@ -3,11 +3,9 @@
 use eciton_data::{DataError, Schema, refuse};
 
 use super::builder::Builder;
-use crate::loaded::Loaded;
-use crate::open;
-use crate::options::{Options, Source};
 use crate::table::{DataFile, Part};
 use crate::target::rare_classes::drop_rare;
+use crate::{Loaded, Options, Source, open};
 
 /// Most files show what their columns are in this many rows. Where that proves wrong, the whole file is surveyed.
 const FIRST_ROWS: usize = 500;

@@ -10,7 +10,7 @@ use ndarray::{Array2, ArrayView2};
 
 use super::checks::{check_shape, codes, number, tidy};
 use super::target::GivenTarget;
-use crate::loaded::Loaded;
+use crate::Loaded;
 
 /// What a column's cells are. NaN is missing in any.
 #[derive(Clone, Debug)]

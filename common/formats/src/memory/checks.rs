@@ -4,7 +4,7 @@ use std::fmt::Display;
 
 use eciton_data::{DataError, canonical, composed, identifier, limits, refuse};
 
-use crate::columns::nominal::Dictionary;
+use crate::columns::Dictionary;
 
 /// A value or a class as a dataset spells it. `None` if it is empty, and so missing.
 pub fn spelling(word: &str) -> Option<String> {

@@ -8,8 +8,8 @@ use ndarray::{Array2, ArrayView2};
 use super::blocks::{BlockReader, Given};
 use super::checks::{check_shape, codes, identifier_notice, tidy};
 use super::target::GivenTarget;
-use crate::columns::roles::Layout;
-use crate::loaded::Loaded;
+use crate::Loaded;
+use crate::columns::Layout;
 use crate::table::{Column, Declaration, Header};
 
 /// Named columns of equal length: the attributes of some rows.

@@ -7,10 +7,9 @@ use indexmap::IndexSet;
 
 use super::checks::{codes, number, tidy};
 use crate::columns::number::within_limit;
-use crate::input::bytes::Input;
 use crate::ontology::edges;
 use crate::ontology::terms::Terms;
-use crate::options::Options;
+use crate::{Input, Options};
 
 /// What is to be predicted, for each row of a table.
 #[derive(Clone, Debug)]

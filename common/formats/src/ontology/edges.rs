@@ -4,11 +4,9 @@ use eciton_data::{DataError, Declared, composed, is_missing, refuse};
 
 use super::obo;
 use super::terms::Terms;
-use crate::input::bytes::Input;
-use crate::input::lines::Lines;
-use crate::open;
-use crate::options::Options;
+use crate::input::Lines;
 use crate::table::Record;
+use crate::{Input, Options, open};
 
 pub(crate) fn read(input: &Input, options: &Options) -> Result<Terms, DataError> {
     obo_or_edges(input, options).map_err(|error| error.in_file(input.name()))

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use eciton_data::{DataError, Declared, composed, limits};
 
 use super::terms::{Meaning, Terms};
-use crate::input::lines::Lines;
+use crate::input::Lines;
 
 #[derive(Default)]
 struct Term {

@@ -4,9 +4,8 @@ use std::collections::HashSet;
 
 use eciton_data::{DataError, Gaps, quote, refuse};
 
-use crate::columns::number;
-use crate::columns::types::{Evidence, survey};
-use crate::options::Options;
+use crate::Options;
+use crate::columns::{Evidence, number, survey};
 use crate::table::{DataFile, Record};
 
 /// A file of scores whose columns have been surveyed.

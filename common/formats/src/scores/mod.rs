@@ -7,11 +7,9 @@ mod wide;
 
 use eciton_data::DataError;
 
-use crate::columns::types::survey;
-use crate::input::bytes::Input;
-use crate::open;
-use crate::options::Options;
+use crate::columns::survey;
 use crate::table::DataFile;
+use crate::{Input, Options, open};
 use columns::ScoreFile;
 use long::Keys;
 pub use metrics::{ScoreRow, ScoreTable, Wanted};

@@ -6,7 +6,7 @@ use eciton_data::{DataError, quote, refuse};
 use super::columns::ScoreFile;
 use super::long::metric_column;
 use super::metrics::{Datasets, ScoreTable, Wanted, means};
-use crate::columns::types::Evidence;
+use crate::columns::Evidence;
 use crate::table::Declaration;
 
 /// The column that names the rows: the first, unless pandas or R has put a row index before it.

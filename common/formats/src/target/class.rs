@@ -3,8 +3,8 @@
 use eciton_data::{Classes, DataError, Schema, limits, quote, refuse};
 
 use super::reader::ClassReader;
-use crate::columns::nominal::{Coder, Dictionary, KEEP_WORD};
 use crate::columns::number::{self, Spelling};
+use crate::columns::{Coder, Dictionary, KEEP_WORD};
 use crate::table::{Header, Key, Part, Record};
 
 const CONTINUOUS: &str = "looks continuous";

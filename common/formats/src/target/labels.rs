@@ -6,8 +6,8 @@ use eciton_data::{Classes, DataError, Declared, LABELS, Missing, Schema, plain, 
 
 use super::mulan;
 use super::reader::ClassReader;
-use crate::options::{LabelNames, Options};
 use crate::table::{Header, Part, Record};
+use crate::{LabelNames, Options};
 
 pub(crate) struct LabelColumns {
     classes: Classes,

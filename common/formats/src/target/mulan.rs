@@ -4,9 +4,8 @@ use eciton_data::{DataError, limits, refuse};
 use quick_xml::XmlVersion;
 use quick_xml::events::{BytesStart, Event};
 
-use crate::input::bytes::Input;
-use crate::input::lines::Lines;
-use crate::options::Options;
+use crate::input::Lines;
+use crate::{Input, Options};
 
 /// A label's name, and the place of its parent among those before it.
 pub(super) type Label = (String, Option<usize>);

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use eciton_data::{DataError, Schema, refuse};
 
-use crate::loaded::Loaded;
+use crate::Loaded;
 
 /// The rows of test files do not count. For a model, the classes that it was trained with are kept.
 pub(crate) fn drop_rare(loaded: &mut Loaded, least: u32, model: Option<&Schema>) -> Result<(), DataError> {

@@ -11,7 +11,7 @@ use zip::ZipArchive;
 
 use super::sheet::Sheet;
 use super::unpacked::{CELL_BYTES, Error, check_parts, check_repeats, check_size};
-use crate::options::{Decimal, Options};
+use crate::{Decimal, Options};
 
 const ZIP: &[u8] = b"PK\x03\x04";
 const COMPOUND_FILE: &[u8] = b"\xd0\xcf\x11\xe0";

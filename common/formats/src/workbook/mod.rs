@@ -11,9 +11,8 @@ use eciton_data::DataError;
 
 use crate::csv::detect::Sample;
 use crate::csv::table;
-use crate::input::bytes::Input;
-use crate::options::{Mark, Options};
 use crate::table::{DataFile, Record, Records, check_width};
+use crate::{Input, Mark, Options};
 use sheet::Sheet;
 
 pub(crate) fn open(input: &Input, options: &Options) -> Result<DataFile, DataError> {

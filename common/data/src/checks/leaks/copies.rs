@@ -4,10 +4,7 @@ use eciton_colony::mix;
 use rustc_hash::FxHashMap;
 
 use super::evidence::{EVIDENCE, TOO_GOOD, bits};
-use crate::dataset::Dataset;
-use crate::error::quote;
-use crate::identifier;
-use crate::schema::Attribute;
+use crate::{Attribute, Dataset, identifier, quote};
 
 /// A copy may get so large a share wrong of the rows that the commonest answer gets wrong.
 const SLIPS: f64 = 0.05;

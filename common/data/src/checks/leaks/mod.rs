@@ -6,7 +6,7 @@ mod repeats;
 
 use eciton_colony::mix;
 
-use crate::dataset::Dataset;
+use crate::Dataset;
 
 impl Dataset {
     pub(crate) fn leaks(&self) -> impl Iterator<Item = String> {

@@ -7,7 +7,7 @@ use eciton_colony::mix;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::evidence::{EVIDENCE, TOO_GOOD, bits};
-use crate::dataset::Dataset;
+use crate::Dataset;
 
 /// Of more rows than this, only a share is counted. It is picked by hash, so that equal rows are picked together.
 const ROWS: usize = 100_000;
