@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use ndarray::Array2;
 use serde::{Deserialize, Serialize};
 
-use crate::{Cells, Classes, DataError, Gaps, Labels, Scale, Schema, Target, Truth, Values, Weights, refuse};
+use crate::{Cells, Classes, DataError, Gaps, Labels, Scale, Schema, Target, Truth, Values, Weights};
 
 /// What the user has said about how the rows may be split.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]

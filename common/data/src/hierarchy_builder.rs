@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
-use crate::{Classes, DataError, Hierarchy, limits, quote, refuse};
+use crate::{Classes, DataError, Hierarchy, limits, quote};
 
 /// The name of a target that is several columns.
 pub const LABELS: &str = "labels";

@@ -1,5 +1,8 @@
 //! A table in memory: its cells, its target and its folds. It knows no file format.
 
+#[macro_use]
+mod error;
+
 mod aspect;
 pub mod bins;
 mod bulk;
@@ -7,7 +10,7 @@ mod cells;
 mod checks;
 mod class_rows;
 mod dataset;
-mod error;
+
 mod fingerprint;
 pub mod folds;
 mod hierarchy;
@@ -37,7 +40,10 @@ pub use fingerprint::hash;
 pub use hierarchy::{Classes, Hierarchy};
 pub use hierarchy_builder::{Declared, LABELS};
 pub use labels::Labels;
-pub use matching::*;
+pub use matching::{
+    Gaps, SPACES, Spellings, TRUTHS, Values, canonical, composed, is_fraction, is_missing, is_missing_number, is_whole,
+    key, other_cases, outer_spaces, plain, rounded_singles, single, truth, withhold,
+};
 pub use profile::{ColumnProfile, NumberProfile, Profile};
 pub use scale::{Scale, mean};
 pub use schema::{ANNOTATIONS, Attribute, Schema};

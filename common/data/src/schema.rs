@@ -4,7 +4,7 @@ use ndarray::Array2;
 use serde::{Deserialize, Serialize};
 
 use crate::words::find;
-use crate::{Classes, DataError, Gaps, Target, Values, refuse};
+use crate::{Classes, DataError, Gaps, Target, Values};
 
 pub const ANNOTATIONS: &str = "annotations";
 

@@ -1,6 +1,6 @@
 //! Picks the reader for a file.
 
-use eciton_data::{DataError, Gaps, Missing, refuse};
+use eciton_data::{DataError, Gaps, refuse};
 
 use crate::input::{Lines, signature};
 use crate::table::DataFile;
@@ -29,8 +29,9 @@ fn by_content(input: &Input, options: &Options) -> Result<DataFile, DataError> {
 pub(crate) fn open(input: &Input, options: &Options) -> Result<DataFile, DataError> {
     let mut file = by_content(input, options).map_err(|error| error.in_file(input.name()))?;
     file.name = input.name().into();
-    if let Some(words) = &options.missing {
-        (file.header.missing, file.gaps) = (Missing::OnlyEmpty, Some(Gaps::new(Some(words))));
+    if options.missing.is_some() {
+        file.header.gaps = Gaps::new(options.missing.as_deref());
+        file.emptied = Some(file.header.gaps.clone());
     }
     Ok(file)
 }

@@ -2,6 +2,8 @@
 
 use std::collections::BTreeSet;
 
+use super::spelling::{plain, truth};
+
 /// Spellings of missing in any column of a delimited file.
 pub(super) const ANYWHERE: [&str; 13] =
     ["", "?", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null", "<null>", "<NA>", "\\N"];
@@ -17,26 +19,54 @@ pub fn is_missing_number(cell: &str) -> bool {
     is_missing(cell) || AMONG_NUMBERS.iter().any(|word| word.eq_ignore_ascii_case(cell))
 }
 
-/// All that mean a missing number, unless the user names others. They are in lower case, and match in any.
-pub(super) fn usual_missing_words() -> Vec<String> {
-    BTreeSet::from_iter(ANYWHERE.into_iter().chain(AMONG_NUMBERS).map(str::to_lowercase)).into_iter().collect()
+/// What a file or a model takes for a missing value.
+#[derive(Clone, Debug, Default)]
+pub struct Gaps {
+    /// The user's words, in place of the usual ones.
+    pub words: Option<Vec<String>>,
+    /// Those of them that are numbers.
+    pub codes: Vec<f64>,
 }
 
-/// Which cells of a file's records are missing.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Missing {
-    #[default]
-    UsualWords,
-    /// The user has named the words, and their cells have been emptied.
-    OnlyEmpty,
-}
-
-impl Missing {
-    pub fn anywhere(self, cell: &str) -> bool {
-        cell.is_empty() || self == Self::UsualWords && is_missing(cell)
+impl Gaps {
+    pub fn new(words: Option<&[String]>) -> Self {
+        let words = words.map(|words| Vec::from_iter(words.iter().map(|word| word.trim().to_owned())));
+        Self { codes: words.iter().flatten().filter_map(|word| plain(word)).collect(), words }
     }
 
-    pub fn among_numbers(self, cell: &str) -> bool {
-        cell.is_empty() || self == Self::UsualWords && is_missing_number(cell)
+    /// The words that are missing among numbers in any letter case, in lower case.
+    pub fn words_of_any_case(&self) -> Vec<String> {
+        let usual = BTreeSet::from_iter(ANYWHERE.into_iter().chain(AMONG_NUMBERS).map(str::to_lowercase));
+        if self.words.is_some() { vec![String::new(), "nan".into()] } else { usual.into_iter().collect() }
+    }
+
+    /// Whether the user has named this text, or its number.
+    pub fn is_named(&self, text: &str) -> bool {
+        self.words.iter().flatten().any(|word| word == text)
+            || !self.codes.is_empty() && plain(text).is_some_and(|number| self.codes.contains(&number))
+    }
+
+    /// Whether trimmed text is missing in a nominal column that has no value of that spelling.
+    pub fn has(&self, text: &str) -> bool {
+        if self.words.is_some() { text.is_empty() || self.is_named(text) } else { is_missing(text) }
+    }
+
+    /// Whether trimmed text is missing in a numeric column.
+    pub fn has_among_numbers(&self, text: &str) -> bool {
+        if self.words.is_some() { self.has(text) } else { is_missing_number(text) }
+    }
+
+    /// NaN in place of a code.
+    #[inline]
+    pub fn number(&self, number: f64) -> f64 {
+        if self.codes.contains(&number) { f64::NAN } else { number }
+    }
+
+    /// The cell that trimmed text is in a numeric column. `None` if it is no number.
+    pub fn number_of(&self, text: &str) -> Option<f64> {
+        if self.has_among_numbers(text) || text.eq_ignore_ascii_case("nan") {
+            return Some(f64::NAN);
+        }
+        plain(text).or_else(|| truth(text)).map(|number| self.number(number))
     }
 }

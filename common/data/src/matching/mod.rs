@@ -11,6 +11,8 @@ mod missing;
 mod spelling;
 mod values;
 
-pub use missing::*;
-pub use spelling::*;
-pub use values::{Gaps, *};
+pub use missing::{Gaps, is_missing, is_missing_number};
+pub use spelling::{TRUTHS, canonical, composed, plain, truth};
+pub use values::{
+    SPACES, Spellings, Values, is_fraction, is_whole, key, other_cases, outer_spaces, rounded_singles, single, withhold,
+};

@@ -25,3 +25,10 @@ pub fn canonical(cell: &str) -> String {
 pub fn composed(text: &str) -> Cow<'_, str> {
     if text.is_ascii() { text.into() } else { text.nfc().collect::<String>().into() }
 }
+
+/// The words for a truth, in any letter case, each with its number.
+pub const TRUTHS: [(&str, u8); 2] = [("false", 0), ("true", 1)];
+
+pub fn truth(text: &str) -> Option<f64> {
+    TRUTHS.iter().find(|(word, _)| word.eq_ignore_ascii_case(text)).map(|&(_, number)| number.into())
+}

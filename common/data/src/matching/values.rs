@@ -6,8 +6,8 @@ use std::sync::LazyLock;
 use rustc_hash::{FxHashMap, FxHashSet};
 use unicode_normalization::{UnicodeNormalization, is_nfc};
 
-use super::missing::{self, is_missing, is_missing_number};
-use super::spelling::{canonical, plain};
+use super::missing::{self, Gaps};
+use super::spelling::{canonical, plain, truth};
 
 /// The spaces that a [`key`] leaves out.
 pub const SPACES: [char; 6] = [' ', '\t', '\n', '\r', '\u{a0}', '\u{3000}'];
@@ -15,13 +15,6 @@ pub const SPACES: [char; 6] = [' ', '\t', '\n', '\r', '\u{a0}', '\u{3000}'];
 /// All that is trimmed from around a cell.
 pub fn outer_spaces() -> String {
     ('\0'..='\u{3000}').filter(|letter| letter.is_whitespace()).collect()
-}
-
-/// The words for a truth, in any letter case, each with its number.
-pub const TRUTHS: [(&str, u8); 2] = [("false", 0), ("true", 1)];
-
-pub fn truth(text: &str) -> Option<f64> {
-    TRUTHS.iter().find(|(word, _)| word.eq_ignore_ascii_case(text)).map(|&(_, number)| number.into())
 }
 
 fn lower_case(letter: char) -> char {
@@ -59,52 +52,6 @@ pub fn key(text: &str) -> String {
         None => &*bare,
     };
     short.trim_start_matches('0').into()
-}
-
-/// What a model takes for a missing value.
-#[derive(Clone, Debug, Default)]
-pub struct Gaps {
-    /// The user's words, in place of the usual ones.
-    pub words: Option<Vec<String>>,
-    /// Those of them that are numbers.
-    pub codes: Vec<f64>,
-}
-
-impl Gaps {
-    pub fn new(words: Option<&[String]>) -> Self {
-        let words = words.map(|words| Vec::from_iter(words.iter().map(|word| word.trim().to_owned())));
-        Self { codes: words.iter().flatten().filter_map(|word| plain(word)).collect(), words }
-    }
-
-    /// The words that are missing among numbers in any letter case, in lower case.
-    pub fn words_of_any_case(&self) -> Vec<String> {
-        if self.words.is_some() { vec![String::new(), "nan".into()] } else { missing::usual_missing_words() }
-    }
-
-    /// Whether the user has named this text, or its number.
-    pub fn is_named(&self, text: &str) -> bool {
-        self.words.iter().flatten().any(|word| word == text)
-            || !self.codes.is_empty() && plain(text).is_some_and(|number| self.codes.contains(&number))
-    }
-
-    /// Whether trimmed text is missing in a nominal column that has no value of that spelling.
-    pub fn has(&self, text: &str) -> bool {
-        if self.words.is_some() { text.is_empty() || self.is_named(text) } else { is_missing(text) }
-    }
-
-    /// NaN in place of a code.
-    #[inline]
-    pub fn number(&self, number: f64) -> f64 {
-        if self.codes.contains(&number) { f64::NAN } else { number }
-    }
-
-    /// The cell that trimmed text is in a numeric column. `None` if it is no number.
-    pub fn number_of(&self, text: &str) -> Option<f64> {
-        if self.has(text) || text.eq_ignore_ascii_case("nan") || self.words.is_none() && is_missing_number(text) {
-            return Some(f64::NAN);
-        }
-        plain(text).or_else(|| truth(text)).map(|number| self.number(number))
-    }
 }
 
 /// Finds the value of a nominal attribute that a cell means.

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use eciton_data::{DataError, Gaps, Missing, Weights, is_missing, limits, plain, quote, shorten};
+use eciton_data::{DataError, Gaps, Weights, is_missing, limits, plain, quote, shorten};
 
 use super::nominal::{Coder, Dictionary};
 use super::number::{self, within_limit};
@@ -17,7 +17,7 @@ struct Numbers {
     column: usize,
     name: String,
     decimal: Decimal,
-    missing: Missing,
+
     gaps: Gaps,
     /// Whether only its cells say that it is numeric, and whether a model does.
     is_guessed: bool,
@@ -54,7 +54,7 @@ impl Numbers {
         if self.is_of_model {
             return self.gaps.number_of(cell).ok_or_else(|| not_a_number(line, cell, &self.name, true));
         }
-        if !self.missing.among_numbers(cell) {
+        if !self.gaps.has_among_numbers(cell) {
             return Err(not_a_number(line, cell, &self.name, false));
         }
         if !is_missing(cell) {
@@ -125,8 +125,7 @@ impl Decoder {
                 column: columns[place],
                 name: key.name.clone(),
                 decimal: evidence[place].decimal(&key.name, options.decimal, marks)?,
-                missing: header.missing,
-                gaps: Gaps::new(options.missing.as_deref()),
+                gaps: header.gaps.clone(),
                 is_of_model: true,
                 is_strict: rows != usize::MAX,
                 ..Numbers::default()

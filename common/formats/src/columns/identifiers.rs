@@ -59,7 +59,7 @@ pub(crate) fn leave_out(
     for _ in 0..identifier::ROWS {
         let Some(record) = records.next()? else { break };
         for (_, column, seen) in &mut suspects {
-            if !file.header.missing.among_numbers(record.cell(*column)) {
+            if !file.header.gaps.has_among_numbers(record.cell(*column)) {
                 seen.add(record.cell(*column));
             }
         }

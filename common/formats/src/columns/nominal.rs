@@ -1,6 +1,6 @@
 //! Numbers the values of a nominal column.
 
-use eciton_data::{DataError, Gaps, Missing, Values, canonical, key, quote, truth};
+use eciton_data::{DataError, Gaps, Values, canonical, key, quote, truth};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::table::{Declaration, Header, Record};
@@ -76,7 +76,7 @@ pub(crate) struct Coder {
     name: String,
     declared: Option<FxHashSet<String>>,
     is_delimited: bool,
-    missing: Missing,
+    gaps: Gaps,
     limit: usize,
     /// The codes of the cells so far. Short cells, which most are, go by [`packed`].
     seen: FxHashMap<String, Option<u32>>,
@@ -92,7 +92,7 @@ impl Coder {
             _ => None,
         };
         let (name, is_delimited) = (quote(&header.columns[column].name), header.separator.is_some());
-        Self { column, name, declared, is_delimited, missing: header.missing, limit, ..Self::default() }
+        Self { column, name, declared, is_delimited, gaps: header.gaps.clone(), limit, ..Self::default() }
     }
 
     #[inline(always)]
@@ -123,7 +123,7 @@ impl Coder {
 
     fn learn(&mut self, cell: &str, dictionary: &mut Dictionary) -> Result<Option<u32>, String> {
         let value = canonical(cell);
-        if cell.is_empty() || self.is_delimited && self.missing.anywhere(cell) && !dictionary.codes.contains_key(cell) {
+        if cell.is_empty() || self.is_delimited && self.gaps.has(cell) && !dictionary.codes.contains_key(cell) {
             if cell.len() > 1 {
                 self.taken_for_missing.get_or_insert(value);
             }

@@ -1,6 +1,6 @@
 //! Settles, from their cells, whether a delimited file's columns are numeric and which decimal mark they use.
 
-use eciton_data::{DataError, Missing, quote, shorten};
+use eciton_data::{DataError, Gaps, quote, shorten};
 use rustc_hash::FxHashSet;
 
 use super::dates::is_date;
@@ -40,7 +40,7 @@ pub(crate) struct Evidence {
 }
 
 impl Evidence {
-    fn add(&mut self, line: u64, cell: &str, missing: Missing) {
+    fn add(&mut self, line: u64, cell: &str, gaps: &Gaps) {
         match number::spelling(cell) {
             Some(spelling) => {
                 self.numbers += 1;
@@ -51,8 +51,8 @@ impl Evidence {
                     Spelling::Whole => {}
                 }
             }
-            None if missing.anywhere(cell) => {}
-            None if missing.among_numbers(cell) => self.missing_words += 1,
+            None if gaps.has(cell) => {}
+            None if gaps.has_among_numbers(cell) => self.missing_words += 1,
             None => {
                 self.texts += 1;
                 self.dates += usize::from(is_date(cell));
@@ -151,7 +151,7 @@ pub(crate) fn survey(file: &DataFile, columns: &[usize], rows: usize) -> Result<
     for _ in 0..if columns.is_empty() { 0 } else { rows } {
         let Some(record) = records.next()? else { break };
         for (evidence, &column) in evidence.iter_mut().zip(columns) {
-            evidence.add(record.line, record.cell(column), file.header.missing);
+            evidence.add(record.line, record.cell(column), &file.header.gaps);
         }
     }
     let needs = |mark: usize| evidence.iter().any(|column| column.texts == 0 && column.only[mark].is_some());

@@ -57,7 +57,7 @@ pub(crate) fn under_header<R: Records + 'static>(
     let (pads_rows, options) = (orange.map(|orange| orange.apply(&mut header)).is_some(), options.clone());
     let records = move || Ok(Delimited { records: start()?, top: top.clone(), options: options.clone(), pads_rows });
     let mut file = DataFile::new(header, records);
-    file.gaps = pads_rows.then(|| Gaps::new(Some(&[orange::MISSING.into()])));
+    file.emptied = pads_rows.then(|| Gaps::new(Some(&[orange::MISSING.into()])));
     Ok(file)
 }
 

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use eciton_data::{DataError, Gaps, quote, refuse};
+use eciton_data::{DataError, quote, refuse};
 
 use crate::Options;
 use crate::columns::{Evidence, number, survey};
@@ -49,11 +49,11 @@ impl ScoreFile<'_> {
         let (_, marks) = survey(self.file, columns, usize::MAX)?;
         let decimal = |&at: &usize| self.columns[at].decimal(self.name(at), self.options.decimal, marks);
         let decimals: Vec<_> = columns.iter().map(decimal).collect::<Result<_, _>>()?;
-        let (mut records, gaps) = (self.file.records()?, Gaps::new(self.options.missing.as_deref()));
+        let mut records = self.file.records()?;
         while let Some(record) = records.next()? {
             let number = |(&column, &decimal)| match number::parse(record.cell(column), decimal) {
-                Some(number) => Ok(gaps.number(number)),
-                None if header.missing.among_numbers(record.cell(column)) => Ok(f64::NAN),
+                Some(number) => Ok(header.gaps.number(number)),
+                None if header.gaps.has_among_numbers(record.cell(column)) => Ok(f64::NAN),
                 None => {
                     let (cell, name) = (quote(record.cell(column)), quote(self.name(column)));
                     let advice = "if it marks a gap, name it with --missing";

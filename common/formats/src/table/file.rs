@@ -22,17 +22,17 @@ pub(crate) struct DataFile {
     pub name: PathBuf,
     pub header: Header,
     /// Words for a missing value, whose cells are emptied as they are read.
-    pub gaps: Option<Gaps>,
+    pub emptied: Option<Gaps>,
     start: Start,
 }
 
 impl DataFile {
     pub fn new<R: Records + 'static>(header: Header, start: impl Fn() -> Result<R, DataError> + 'static) -> Self {
-        Self { name: PathBuf::new(), header, gaps: None, start: Box::new(move || Ok(Box::new(start()?))) }
+        Self { name: PathBuf::new(), header, emptied: None, start: Box::new(move || Ok(Box::new(start()?))) }
     }
 
     pub fn records(&self) -> Result<RecordReader, DataError> {
-        Ok(RecordReader { records: (self.start)()?, gaps: self.gaps.clone(), record: Record::default() })
+        Ok(RecordReader { records: (self.start)()?, gaps: self.emptied.clone(), record: Record::default() })
     }
 
     /// Adds the file's name to an error, and the options that it may need.

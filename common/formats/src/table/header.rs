@@ -4,7 +4,7 @@ use std::cell::OnceCell;
 use std::collections::BTreeMap;
 
 use eciton_data::words::suggest;
-use eciton_data::{Classes, DataError, Missing, composed, quote};
+use eciton_data::{Classes, DataError, Gaps, composed, quote};
 
 /// What a file says of a column.
 #[derive(Clone, Debug)]
@@ -41,7 +41,7 @@ pub(crate) struct Header {
     pub targets: Vec<usize>,
     /// The separator of a delimited file; `None` for ARFF.
     pub separator: Option<u8>,
-    pub missing: Missing,
+    pub gaps: Gaps,
     /// The column that the file itself names as the weights of its rows.
     pub weight: Option<String>,
     pub notices: Vec<String>,

@@ -2,7 +2,7 @@
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 
-use eciton_data::{Classes, DataError, Missing, quote};
+use eciton_data::{Classes, DataError, Gaps, quote};
 use rustc_hash::FxHashMap;
 
 use super::reader::ClassReader;
@@ -14,7 +14,7 @@ pub(crate) struct TermColumn {
     terms: Terms,
     /// Of the current file.
     column: usize,
-    missing: Missing,
+    gaps: Gaps,
     /// `None` once the file has shown that it lists several terms in a row.
     repeats: Option<Repeats>,
 }
@@ -42,20 +42,20 @@ impl Repeats {
 
 impl TermColumn {
     pub fn new(key: Key, terms: Terms) -> Self {
-        Self { key, terms, column: 0, missing: Missing::default(), repeats: None }
+        Self { key, terms, column: 0, gaps: Gaps::default(), repeats: None }
     }
 }
 
 impl ClassReader for TermColumn {
     fn begin_file(&mut self, header: &Header, _: Part) -> Result<(), DataError> {
-        (self.column, self.missing) = (header.find(&self.key)?, header.missing);
+        (self.column, self.gaps) = (header.find(&self.key)?, header.gaps.clone());
         self.repeats = header.separator.map(|_| Repeats::default());
         Ok(())
     }
 
     fn read(&mut self, record: &Record, labels: &mut Vec<u32>) -> Result<bool, DataError> {
         let cell = record.cell(self.column);
-        if self.missing.anywhere(cell) {
+        if self.gaps.has(cell) {
             return Ok(false);
         }
         let named = self.terms.read(cell, labels).map_err(|cause| DataError::at(record.line, cause))?;

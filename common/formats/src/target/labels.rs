@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use eciton_data::{Classes, DataError, Declared, LABELS, Missing, Schema, plain, quote, refuse};
+use eciton_data::{Classes, DataError, Declared, Gaps, LABELS, Schema, plain, quote, refuse};
 
 use super::mulan;
 use super::reader::ClassReader;
@@ -13,7 +13,7 @@ pub(crate) struct LabelColumns {
     classes: Classes,
     /// Each class's column in the current file.
     pub columns: Vec<usize>,
-    missing: Missing,
+    gaps: Gaps,
     marks: Vec<bool>,
     /// Whether it was the file, and not the user, that named them.
     is_from_file: bool,
@@ -68,7 +68,7 @@ impl LabelColumns {
             refuse!("columns of labels take no `hierarchy` (--hierarchy); nest them in Mulan's XML file");
         }
         let (marks, is_from_file) = (vec![false; classes.names.len()], options.labels.is_none() && model.is_none());
-        let mut found = Self { classes, columns: Vec::new(), missing: header.missing, marks, is_from_file };
+        let mut found = Self { classes, columns: Vec::new(), gaps: header.gaps.clone(), marks, is_from_file };
         found.begin_file(header, Part::Train).map(|()| Some(found))
     }
 
@@ -78,7 +78,7 @@ impl LabelColumns {
         match plain(cell) {
             number if number == Some(1.0) || is(["true", "yes"]) => Ok(Some(true)),
             number if number == Some(0.0) || is(["false", "no"]) => Ok(Some(false)),
-            _ if self.missing.anywhere(cell) => Ok(None),
+            _ if self.gaps.has(cell) => Ok(None),
             _ => {
                 let advice =
                     if self.is_from_file { "; to learn one of the file's targets, name it (--target)" } else { "" };
@@ -92,7 +92,7 @@ impl LabelColumns {
 impl ClassReader for LabelColumns {
     fn begin_file(&mut self, header: &Header, _: Part) -> Result<(), DataError> {
         self.columns = self.classes.names.iter().map(|name| header.one(name)).collect::<Result<_, _>>()?;
-        self.missing = header.missing;
+        self.gaps = header.gaps.clone();
         Ok(())
     }
 
