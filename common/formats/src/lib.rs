@@ -23,7 +23,7 @@ mod workbook;
 
 pub use annotations::evidence_codes;
 pub use input::Input;
-pub use load::files::{load, load_for, load_spilling};
+pub use load::{load, load_for, load_spilling};
 
 pub use memory::checks::{check_shape, identifier_notice, spelling};
 pub use memory::{BlockReader, Given, GivenHierarchy, GivenTarget, Table, dataset_for, load_table, table_for};

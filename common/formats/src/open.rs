@@ -22,7 +22,7 @@ fn by_content(input: &Input, options: &Options) -> Result<DataFile, DataError> {
     if arff::recognise(lines()?)? {
         arff::open(lines, &Gaps::new(options.missing.as_deref()))
     } else {
-        csv::table::open(lines, options)
+        csv::open(lines, options)
     }
 }
 

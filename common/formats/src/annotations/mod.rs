@@ -1,6 +1,5 @@
 //! A target that is in a file of its own: each row names a gene, and that file gives genes their terms.
 
-mod evidence;
 mod file;
 mod genes;
 mod selection;
@@ -9,15 +8,14 @@ use eciton_data::{ANNOTATIONS, Classes, DataError, Declared, Schema, TOO_GOOD, c
 use rustc_hash::FxHashMap;
 
 use crate::columns::gene_column;
-use crate::ontology::edges;
-use crate::ontology::terms::Terms;
+use crate::ontology::{self, Terms};
 use crate::table::{Header, Key, Part, Record};
 use crate::target::reader::ClassReader;
 use crate::{Input, Options};
-pub use evidence::evidence_codes;
 use file::{Annotation, read_file};
 use genes::{Genes, Match};
 use selection::Selection;
+pub use selection::evidence_codes;
 
 /// With no hierarchy, each term that the file names is a top class.
 fn flat_terms(input: &Input, options: &Options) -> Result<Terms, DataError> {
@@ -103,7 +101,7 @@ impl AnnotatedGenes {
         let known = model.map(Schema::classes).filter(|all| all.hierarchy.as_ref().is_some_and(|own| own.depth() > 1));
         let mut notices = Vec::new();
         let terms = match (&options.hierarchy, known) {
-            (Some(file), _) => edges::read(file, options)?,
+            (Some(file), _) => ontology::read(file, options)?,
             // A model knows only the terms of its training rows, and the others bring ancestors that count.
             (None, Some(_)) => refuse!(
                 "`annotations` (--annotations) needs the `hierarchy` (--hierarchy) that the model was trained with"

@@ -1,10 +1,11 @@
 //! ARFF as Weka, OpenML, KEEL, Clus and MEKA write it.
 
 mod clus;
-mod meka;
 mod rows;
 mod tokens;
 mod write;
+
+use std::ops::Range;
 
 use eciton_data::{DataError, Gaps, composed, limits, quote};
 
@@ -74,7 +75,7 @@ fn omitted<'a>(column: &'a Column, gaps: &Gaps) -> &'a str {
 /// Reads all that comes before the rows. Returns the number of the `@data` line too.
 fn declarations(mut lines: Lines) -> Result<(Header, Vec<Entries>, u64), DataError> {
     let (mut header, mut hierarchies, mut inputs) = (Header::default(), Vec::new(), None);
-    let mut meka_count = None;
+    let mut relation = String::new();
     let data_line = loop {
         let (number, line) = lines.next()?.ok_or_else(|| DataError::new("the file ends before its @data line"))?;
         let at = |cause: String| DataError::at(number, cause);
@@ -85,7 +86,7 @@ fn declarations(mut lines: Lines) -> Result<(Header, Vec<Entries>, u64), DataErr
             list(rest, None).map_err(at)?.into_iter().map(found).collect()
         };
         match &*word {
-            "@relation" => meka_count = meka::count(rest),
+            "@relation" => relation = rest.into(),
             "@attribute" => {
                 let (column, (declared, entries)) = (header.columns.len(), attribute(rest).map_err(at)?);
                 hierarchies.extend(entries.map(|entries| Entries { column, line: number, entries }));
@@ -106,10 +107,8 @@ fn declarations(mut lines: Lines) -> Result<(Header, Vec<Entries>, u64), DataErr
         }
     };
     if header.targets.is_empty() {
-        header.targets.extend(meka_count.into_iter().flat_map(|count| meka::columns(count, header.columns.len())));
-    }
-    if header.targets.is_empty() {
-        header.targets.extend(hierarchies.first().map(|first| first.column));
+        let labels = meka_labels(&relation, header.columns.len()).filter(|labels| !labels.is_empty());
+        header.targets = labels.map_or(Vec::from_iter(hierarchies.first().map(|first| first.column)), Vec::from_iter);
     }
     if let Some(inputs) = inputs {
         let target = header.targets.first().copied().unwrap_or(header.columns.len() - 1);
@@ -150,4 +149,14 @@ fn attribute(line: &str) -> Result<(Column, Option<Vec<String>>), String> {
     };
     let entries = (kind == "hierarchical").then(|| list(tail, None)).transpose()?;
     Ok((Column { name: composed(name.trim()).into(), declaration }, entries))
+}
+
+/// The labels of a MEKA file, whose relation is named like `'songs: -C 6'`: the first so many attributes, or with a
+/// negative count the last. Weka's filters add options of their own, and a count that leaves no predictor is another's.
+fn meka_labels(relation: &str, width: usize) -> Option<Range<usize>> {
+    let (_, options) = relation.split("-weka.filters").next()?.split_once(':')?;
+    let words = options.split(|c: char| c.is_whitespace() || c == '\'' || c == '"').filter(|word| !word.is_empty());
+    let count: isize = words.skip_while(|word| !word.eq_ignore_ascii_case("-C")).nth(1)?.parse().ok()?;
+    let labels = Some(count.unsigned_abs()).filter(|&labels| labels < width)?;
+    Some(if count > 0 { 0..labels } else { width - labels..width })
 }

@@ -6,7 +6,7 @@ use crate::table::{Declaration, Header, Row};
 pub(super) const MISSING: &str = "~";
 
 /// The roles that are spelled out, and so are unlikely to be data.
-pub(crate) const ROLE_WORDS: [&str; 3] = ["class", "meta", "ignore"];
+const ROLE_WORDS: [&str; 3] = ["class", "meta", "ignore"];
 
 #[derive(Clone, Copy, PartialEq)]
 enum Role {

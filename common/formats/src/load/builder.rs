@@ -4,23 +4,18 @@ use eciton_data::{Attribute, DataError, Dataset, Labels, Partition, Schema, Trut
 
 use super::cells::Gathered;
 use super::row_lines::{RowLines, file_name};
-use crate::annotations::AnnotatedGenes;
 use crate::columns::{Decoder, Dictionary, Layout, Predictor, SplitColumn, identifiers, number};
-use crate::ontology::edges;
-use crate::ontology::terms::Terms;
-use crate::table::{DataFile, Declaration, Header, Key, Part};
-use crate::target::class::ClassColumn;
-use crate::target::hierarchy::TermColumn;
-use crate::target::labels::LabelColumns;
+use crate::table::{DataFile, Header, Key, Part};
 use crate::target::reader::ClassReader;
-use crate::{ColumnType, Loaded, Options, Task};
+use crate::{ColumnType, Loaded, Options, target};
 
 #[derive(Default)]
 pub(super) struct Builder {
     options: Options,
     /// How many of each file's first rows settle what its columns are.
     surveyed: usize,
-
+    /// A model's columns get one notice for all, from [`Dataset::surprises`].
+    is_for_model: bool,
     predictors: Vec<Predictor>,
     target: Key,
     /// `None` if the target is a number.
@@ -38,80 +33,25 @@ pub(super) struct Builder {
     notices: Vec<String>,
 }
 
-/// The reader of classes that are in one column, or `None` for regression.
-fn column_reader(
-    key: Key,
-    header: &Header,
-    options: &Options,
-    model: Option<&Schema>,
-) -> Result<Option<Box<dyn ClassReader>>, DataError> {
-    let column = header.find(&key).map_err(|error| match model {
-        Some(model) if model.is_of_annotations() => DataError::new(
-            "the model was trained with annotations; name them (--annotations), and their `hierarchy` (--hierarchy)",
-        ),
-        _ => error,
-    })?;
-    let declaration = &header.columns[column].declaration;
-    let is_typed_as = |wanted: &[ColumnType]| {
-        let mut types = options.types.iter().filter(|(_, kind)| wanted.contains(kind));
-        types.any(|(name, _)| header.all(name).is_ok_and(|all| all.contains(&column)))
-    };
-    if options.is_regression() {
-        if is_typed_as(&[ColumnType::Nominal]) {
-            let name = quote(&key.name);
-            refuse!("the target {name} is declared nominal in `types` (--type), and regression needs a number");
-        }
-        return Ok(None);
-    }
-    let known = model.map(|model| model.classes()).filter(|classes| classes.hierarchy.is_some());
-    let terms = match (&options.hierarchy, declaration, known) {
-        (Some(file), ..) => edges::read(file, options)?,
-        (None, Declaration::Hierarchical(classes), _) | (None, _, Some(classes)) => Terms::new(classes.clone()),
-        _ => {
-            let is_declared = options.task == Some(Task::Classification)
-                || is_typed_as(&[ColumnType::Nominal, ColumnType::Numeric])
-                || matches!(declaration, Declaration::Nominal(_));
-            return Ok(Some(Box::new(ClassColumn::new(key, is_declared, model))));
-        }
-    };
-    Ok(Some(Box::new(TermColumn::new(key, terms))))
-}
-
 impl Builder {
     /// `header` is the first file's.
     pub fn new(header: &Header, options: &Options, model: Option<&Schema>, surveyed: usize) -> Result<Self, DataError> {
         let mut notices = Vec::new();
-        let labels =
-            if options.is_regression() { None } else { LabelColumns::find(header, options, model, &mut notices)? };
-        let label_columns = labels.as_ref().map_or(&[][..], |labels| &labels.columns);
-        let Layout { predictors, target } = match model {
-            Some(model) => Layout::of_model(model, options.target.as_deref()),
-            None => Layout::of_file(header, options, label_columns, &mut notices)?,
-        };
-        let classes: Option<Box<dyn ClassReader>> = match (labels, &options.annotations) {
-            (Some(labels), _) => Some(Box::new(labels)),
-            (None, Some(file)) => Some(Box::new(AnnotatedGenes::new(header, file, options, model)?)),
-            (None, None) => column_reader(target.clone(), header, options, model)?,
-        };
+        let (Layout { predictors, target }, classes) = target::find(header, options, model, &mut notices)?;
         let known_values = |attribute: &Attribute| Dictionary::open(attribute.values.as_deref().unwrap_or_default());
         Ok(Self {
             options: options.clone(),
             surveyed,
+            is_for_model: model.is_some(),
             predictors,
             target,
             classes,
             dictionaries: model.iter().flat_map(|model| &model.attributes).map(known_values).collect(),
-
             group: options.group.as_deref().map(SplitColumn::new),
             fold: options.fold.as_deref().map(SplitColumn::new),
             notices,
             ..Self::default()
         })
-    }
-
-    /// A model's columns get one notice for all, from [`Dataset::surprises`].
-    fn is_for_model(&self) -> bool {
-        self.predictors.iter().any(|predictor| predictor.is_of_model)
     }
 
     /// Fails if only a survey of all rows can settle what was found. The caller then starts again with one.
@@ -131,11 +71,10 @@ impl Builder {
         }
         self.row_lines.begin_file(&file.name);
 
-        let weight = self.options.weight.as_ref().or(file.header.weight.as_ref());
+        let weight = self.options.weight.as_ref().or(header.weight.as_ref());
         let weight = weight.map(|name| header.one(name).map(|column| header.key(column))).transpose()?;
         let keys = [self.classes.is_none().then_some(&self.target), weight.as_ref()];
         let mut decoder = Decoder::new(file, &self.options, &mut self.predictors, keys, self.surveyed, &mut notices)?;
-
         self.check_survey(decoder.needs_all_rows)?;
         self.dictionaries.resize_with(self.predictors.len(), Dictionary::default);
         self.classes.iter_mut().try_for_each(|classes| classes.begin_file(header, part))?;
@@ -155,12 +94,9 @@ impl Builder {
                 continue;
             }
             let width = self.dictionaries.len();
-            if (self.labels.rows() * width).max(self.labels.all().len()) > limits::CELLS {
-                return Err(DataError::at(
-                    record.line,
-                    format!("the data has more than {} cells, the limit", limits::CELLS),
-                ));
-            }
+            let cells = ((self.labels.rows() + 1) * width).max(self.labels.all().len());
+            limits::check(cells, limits::CELLS, "cells")
+                .map_err(|why| DataError::at(record.line, format!("the data has {why}")))?;
             decoder.decode(record, &mut self.dictionaries, self.cells.add_row(width, record)?)?;
             self.weights.push(weight?);
             self.labels.push(&labels);
@@ -187,7 +123,7 @@ impl Builder {
         self.dictionaries.iter_mut().for_each(Dictionary::end_file);
         let mut values = self.dictionaries.iter().flat_map(|words| &words.values);
         self.check_survey(header.separator.is_some() && values.any(|word| number::spelling(word).is_some()))?;
-        notices.extend(if self.is_for_model() { Vec::new() } else { decoder.notices() });
+        notices.extend(if self.is_for_model { Vec::new() } else { decoder.notices() });
         let all = header.notices.iter().chain(&header.option_hints).cloned().chain(notices);
         let prefix = if before > 0 { file_name(&file.name) + ": " } else { String::new() };
         self.notices.extend(all.map(|notice| format!("{prefix}{notice}")));
@@ -202,7 +138,7 @@ impl Builder {
             let why = left_out.map_or(advice.into(), |notice| format!(": {notice}"));
             refuse!("no column is left to predict from{why}");
         }
-        let is_for_model = self.is_for_model();
+
         let groups = self.group.map(|column| column.into_groups(rows)).or_else(|| self.classes.as_ref()?.groups());
         let (target, classes, truth) =
             match self.classes.map(|classes| classes.finish(rows, &mut self.notices)).transpose()? {
@@ -217,10 +153,9 @@ impl Builder {
         let folds = self.fold.and_then(|column| column.into_folds(rows));
         let partition = Partition { groups, folds, valid_from, test_from };
         let cells = self.cells.finish(schema.attributes.len())?;
-
         let mut dataset = Dataset { schema, cells, truth, weights: Weights::new(self.weights), partition };
         dataset.canonicalise();
-        if !is_for_model {
+        if !self.is_for_model {
             self.notices.extend(dataset.oddities(&|row| self.row_lines.of(row)));
         }
         if let Some(from) = test_from {

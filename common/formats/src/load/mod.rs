@@ -1,5 +1,65 @@
-//! From the files of a dataset to the dataset.
+//! From the files of a dataset to the dataset. They are read once, or twice if their first rows leave a type in doubt.
+
 mod builder;
 mod cells;
-pub(crate) mod files;
 mod row_lines;
+
+use eciton_data::{DataError, Schema, refuse};
+
+use crate::table::{DataFile, Part};
+use crate::target::rare_classes::drop_rare;
+use crate::{Loaded, Options, Source, open};
+use builder::Builder;
+
+/// Most files show what their columns are in this many rows. Where that proves wrong, the whole file is surveyed.
+const FIRST_ROWS: usize = 500;
+
+pub fn load(source: &Source) -> Result<Loaded, DataError> {
+    load_spilling(source, false)
+}
+
+/// With `may_spill`, the cells of a large dataset are left in a temporary file.
+pub fn load_spilling(source: &Source, may_spill: bool) -> Result<Loaded, DataError> {
+    let files = open(source)?;
+    let read = |surveyed| stack(&files, &source.options, None, surveyed, may_spill);
+    with_positive(read(FIRST_ROWS).or_else(|_| read(usize::MAX))?, &source.options)
+}
+
+/// Reads labelled files for a model: the result has that model's attributes, in its order and of its types, and its
+/// classes beside the files' own.
+pub fn load_for(schema: &Schema, source: &Source) -> Result<Loaded, DataError> {
+    let source = Source { options: source.options.for_model(schema), ..source.clone() };
+    let mut loaded = stack(&open(&source)?, &source.options, Some(schema), usize::MAX, false)?;
+    loaded.dataset.adopt_classes(schema)?;
+    with_positive(loaded, &source.options)
+}
+
+fn with_positive(mut loaded: Loaded, options: &Options) -> Result<Loaded, DataError> {
+    options.positive.as_ref().map_or(Ok(()), |typed| loaded.dataset.schema.set_positive(typed)).map(|()| loaded)
+}
+
+fn open(source: &Source) -> Result<Vec<(DataFile, Part)>, DataError> {
+    if source.train.is_empty() {
+        refuse!("no data file is named");
+    }
+    source.options.check()?;
+    let parts = [(Part::Train, &source.train), (Part::Valid, &source.valid), (Part::Test, &source.test)];
+    let inputs = parts.into_iter().flat_map(|(part, inputs)| inputs.iter().map(move |input| (input, part)));
+    inputs.map(|(input, part)| Ok((open::open(input, &source.options)?, part))).collect()
+}
+
+/// Reads the files into one dataset. It fails, too, if the first `surveyed` rows leave a column's type in doubt.
+fn stack(
+    files: &[(DataFile, Part)],
+    options: &Options,
+    model: Option<&Schema>,
+    surveyed: usize,
+    may_spill: bool,
+) -> Result<Loaded, DataError> {
+    let first = &files[0].0;
+    let mut builder = Builder::new(&first.header, options, model, surveyed).map_err(|error| first.explain(error))?;
+    builder.cells.may_spill = may_spill;
+    files.iter().try_for_each(|(file, part)| builder.add(file, *part).map_err(|error| file.explain(error)))?;
+    let mut loaded = builder.finish().map_err(|error| first.explain(error))?;
+    options.min_class_rows.map_or(Ok(()), |least| drop_rare(&mut loaded, least, model)).map(|()| loaded)
+}

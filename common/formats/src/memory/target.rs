@@ -7,8 +7,7 @@ use indexmap::IndexSet;
 
 use super::checks::{codes, number, tidy};
 use crate::columns::number::within_limit;
-use crate::ontology::edges;
-use crate::ontology::terms::Terms;
+use crate::ontology::{self, Terms};
 use crate::{Input, Options};
 
 /// What is to be predicted, for each row of a table.
@@ -43,7 +42,7 @@ impl GivenHierarchy {
                 }
                 declared.build().map(Terms::new)
             }
-            Self::File(file) => edges::read(&file, &Options::default()),
+            Self::File(file) => ontology::read(&file, &Options::default()),
             Self::Classes(classes) if classes.hierarchy.as_ref().is_some_and(|it| it.is_sound(classes.names.len())) => {
                 Ok(Terms::new(classes))
             }

@@ -10,9 +10,8 @@ use std::rc::Rc;
 use eciton_data::DataError;
 
 use crate::csv::detect::Sample;
-use crate::csv::table;
 use crate::table::{DataFile, Record, Records, check_width};
-use crate::{Input, Mark, Options};
+use crate::{Input, Mark, Options, csv};
 use sheet::Sheet;
 
 pub(crate) fn open(input: &Input, options: &Options) -> Result<DataFile, DataError> {
@@ -28,7 +27,7 @@ pub(crate) fn open(input: &Input, options: &Options) -> Result<DataFile, DataErr
         check_width(width, 1)?;
         // Cells of a sheet are not quoted, so no quote in them is a sign of anything.
         let options = Options { quote: Some(Mark(None)), escape: Some(Mark(None)), ..options.clone() };
-        table::under_header(&Sample::of(rows.clone(), b'\t')?, move || Ok(rows.clone()), &options)
+        csv::under_header(&Sample::of(rows.clone(), b'\t')?, move || Ok(rows.clone()), &options)
     };
     let mut file = open().map_err(|error| error.with_notes(hint.as_slice()))?;
     file.header.option_hints.extend(hint);
