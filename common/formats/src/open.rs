@@ -17,13 +17,7 @@ fn by_content(input: &Input, options: &Options) -> Result<DataFile, DataError> {
     if matches!(start[..], [b'P', b'A', b'R', b'1', 0x15 | 0x19, ..]) {
         refuse!("a Parquet file; load it with pandas and use the Python package, or save it as CSV");
     }
-    let (input, own) = (input.clone(), options.clone());
-    let lines = move || Lines::of(&input, &own);
-    if arff::recognise(lines()?)? {
-        arff::open(lines, &Gaps::new(options.missing.as_deref()))
-    } else {
-        csv::open(lines, options)
-    }
+    if arff::recognise(Lines::of(input, options)?)? { arff::open(input, options) } else { csv::open(input, options) }
 }
 
 pub(crate) fn open(input: &Input, options: &Options) -> Result<DataFile, DataError> {

@@ -22,49 +22,38 @@ pub(super) struct Annotation<'a> {
 type IsTerm<'a> = &'a dyn Fn(&str) -> bool;
 type Visit<'a> = &'a mut dyn FnMut(Annotation<'_>) -> Result<(), String>;
 
-/// The last two of a GAF file's 17 columns may be empty, and many files end their lines before them.
-const GAF_COLUMNS: usize = 15;
-
-/// A spreadsheet puts quotes around a cell that holds a comma.
-fn cells(line: &str) -> Vec<&str> {
-    line.split('\t').map(|cell| cell.trim().trim_matches('"')).collect()
-}
-
-/// Goes by the first line. A file that is not text may be a workbook of two columns.
-fn is_gaf(input: &Input, options: &Options) -> Result<bool, DataError> {
-    let mut lines = Lines::of(input, options)?;
-    while let Ok(Some((number, line))) = lines.next() {
-        let cells = cells(line);
-        if ["!gpa", "!gpi"].iter().any(|other| cells[0].starts_with(other)) {
-            return Err(DataError::at(number, "this is a GPAD or GPI file; use the GAF file of the same release"));
+/// Reads a GAF file, whose cells are parted by tabs and whose comments start with `!`. Returns `false` if its first
+/// line shows that it is none. A file that is not text may be a workbook of two columns.
+fn read_gaf(input: &Input, options: &Options, visit: Visit<'_>) -> Result<bool, DataError> {
+    let (mut lines, mut is_gaf) = (Lines::of(input, options)?, false);
+    while let Some((number, line)) = lines.next().or_else(|error| if is_gaf { Err(error) } else { Ok(None) })? {
+        // A spreadsheet puts quotes around a cell that holds a comma.
+        let cells = Vec::from_iter(line.split('\t').map(|cell| cell.trim().trim_matches('"')));
+        let at = |cause: String| DataError::at(number, cause);
+        match cells[..] {
+            _ if line.trim().is_empty() => continue,
+            [first, ..] if !is_gaf && (first.starts_with("!gpa") || first.starts_with("!gpi")) => {
+                return Err(at("this is a GPAD or GPI file; use the GAF file of the same release".into()));
+            }
+            [first, ..] if first.starts_with('!') => {}
+            // The last two of the 17 columns may be empty, and many files end their lines before them.
+            [database, id, symbol, qualifiers, terms, _, evidence, _, aspect, _, synonyms, _, _, _, _, ..] => {
+                let is_negated = qualifiers.split('|').any(|qualifier| qualifier.trim().eq_ignore_ascii_case("NOT"));
+                let aspect = aspect.parse().ok();
+                visit(Annotation { id, terms, database, symbol, synonyms, is_negated, evidence, aspect })
+                    .map_err(at)?;
+            }
+            _ if !is_gaf => break,
+            _ => {
+                let found = cells.len();
+                return Err(at(format!(
+                    "a line of a GAF file has at least 15 cells between tabs, and this has {found}"
+                )));
+            }
         }
-        if !line.trim().is_empty() {
-            return Ok(cells[0].starts_with('!') || cells.len() >= GAF_COLUMNS);
-        }
+        is_gaf = true;
     }
-    Ok(false)
-}
-
-/// Cells are parted by tabs, and comments start with `!`.
-fn read_gaf(input: &Input, options: &Options, visit: Visit<'_>) -> Result<(), DataError> {
-    let mut lines = Lines::of(input, options)?;
-    while let Some((number, line)) = lines.next()? {
-        let cells = cells(line);
-        if cells[0].starts_with('!') || line.trim().is_empty() {
-            continue;
-        }
-        let Some(&[database, id, symbol, qualifiers, terms, _, evidence, _, aspect, _, synonyms, ..]) =
-            cells.get(..GAF_COLUMNS)
-        else {
-            let rule = format!("a line of a GAF file has at least {GAF_COLUMNS} cells between tabs");
-            return Err(DataError::at(number, format!("{rule}, and this has {}", cells.len())));
-        };
-        let is_negated = qualifiers.split('|').any(|qualifier| qualifier.trim().eq_ignore_ascii_case("NOT"));
-        let aspect = aspect.parse().ok();
-        visit(Annotation { id, terms, database, symbol, synonyms, is_negated, evidence, aspect })
-            .map_err(|cause| DataError::at(number, cause))?;
-    }
-    Ok(())
+    Ok(is_gaf)
 }
 
 /// The first row that has a term shows their column. The genes are in the one before it, or else in the next. A first
@@ -103,8 +92,8 @@ pub(super) fn read_file(input: &Input, options: &Options, is_term: IsTerm, visit
         lines += 1;
         limits::check(lines, limits::ANNOTATIONS, "annotations").and_then(|()| visit(annotation))
     };
-    if is_gaf(input, options)? {
-        read_gaf(input, options, &mut counted)
+    if read_gaf(input, options, &mut counted)? {
+        Ok(())
     } else if options.evidence.is_empty() {
         read_pairs(input, options, is_term, &mut counted)
     } else {

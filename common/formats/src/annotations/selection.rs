@@ -23,12 +23,11 @@ pub fn evidence_codes(word: &str) -> Result<Vec<&'static str>, String> {
     match &*word.trim().to_uppercase() {
         "EXPERIMENTAL" => Ok(EXPERIMENTAL.to_vec()),
         "CURATED" => Ok([&EXPERIMENTAL[..], &OTHER_CURATED].concat()),
-        code => all().find(|&known| known == code).map(|known| vec![known]).ok_or_else(|| {
-            format!(
-                "`{word}` is no evidence code; {}",
-                suggest(word, ["experimental", "curated"].into_iter().chain(all()))
-            )
-        }),
+        code => {
+            let choices = || suggest(word, ["experimental", "curated"].into_iter().chain(all()));
+            let known = all().find(|&known| known == code);
+            Ok(vec![known.ok_or_else(|| format!("`{word}` is no evidence code; {}", choices()))?])
+        }
     }
 }
 
@@ -114,19 +113,15 @@ impl<'a> Selection<'a> {
 
     /// Returns notices. A file of which nothing is kept is refused.
     pub fn finish(self) -> Result<Vec<String>, DataError> {
-        let reasons =
-            Vec::from_iter(self.left_out.iter().map(|(reason, count)| format!("{count} {reason}"))).join(", ");
+        let reasons = Vec::from_iter(self.left_out.iter().map(|(reason, count)| format!("{count} {reason}")));
         let all = self.kept + self.left_out.values().sum::<usize>();
-        let rest = if reasons.is_empty() { String::new() } else { format!("; left out are {reasons}") };
+        let rest = if reasons.is_empty() { String::new() } else { format!("; left out are {}", reasons.join(", ")) };
         let unknown = self.strays.unknown.first().map(|first| {
             let is_id = first.contains(':') && first.ends_with(|c: char| c.is_ascii_digit());
             let advice =
                 if is_id { "it may be older than the annotations" } else { "write a term as its identifier alone" };
-            format!(
-                "{} term(s) are not in the hierarchy, such as {}; {advice}",
-                self.strays.unknown.len(),
-                quote(first)
-            )
+            let count = self.strays.unknown.len();
+            format!("{count} term(s) are not in the hierarchy, such as {}; {advice}", quote(first))
         });
         let roots = (self.roots > 0).then(|| {
             let cost = "a gene with no other term in that aspect lowers its `fmax`";
@@ -136,11 +131,7 @@ impl<'a> Selection<'a> {
         if self.kept == 0 {
             return Err(DataError::new(kept).with_notes(unknown.as_slice()));
         }
-        Ok([kept]
-            .into_iter()
-            .chain(roots)
-            .chain(unknown)
-            .chain(self.terms.obsolete_notices(self.strays.obsolete))
-            .collect())
+        let obsolete = self.terms.obsolete_notices(self.strays.obsolete);
+        Ok([kept].into_iter().chain(roots).chain(unknown).chain(obsolete).collect())
     }
 }

@@ -11,6 +11,7 @@ use eciton_data::{DataError, Gaps, composed, limits, quote};
 
 use crate::input::Lines;
 use crate::table::{Column, DataFile, Declaration, Header, check_width};
+use crate::{Input, Options};
 use rows::{Arff, Sparse};
 use tokens::{is_comment, list, unquote};
 
@@ -39,9 +40,10 @@ pub(crate) fn recognise(mut lines: Lines) -> Result<bool, DataError> {
     Ok(false)
 }
 
-pub(crate) fn open(start: impl Fn() -> Result<Lines, DataError> + 'static, gaps: &Gaps) -> Result<DataFile, DataError> {
-    let (mut header, hierarchies, data_line) = declarations(start()?)?;
-    let data = move || start()?.after(data_line);
+pub(crate) fn open(input: &Input, options: &Options) -> Result<DataFile, DataError> {
+    let (mut header, hierarchies, data_line) = declarations(Lines::of(input, options)?)?;
+    let (gaps, input, options) = (&Gaps::new(options.missing.as_deref()), input.clone(), options.clone());
+    let data = move || Lines::of(&input, &options)?.after(data_line);
 
     // Clus's rows always give their key and their classes. So if one of these is last, they have the index `width`.
     let width = header.columns.len();

@@ -1,7 +1,7 @@
-//! Finds the [identifiers](crate::identifier) among a file's columns, before their cells are decoded.
+//! Finds the [identifiers](eciton_data::identifier) among a file's columns, before their cells are decoded.
 
 use eciton_data::{DataError, identifier, plain, shorten};
-use rustc_hash::FxHashMap;
+use indexmap::IndexSet;
 
 use super::number;
 use super::roles::Predictor;
@@ -13,14 +13,13 @@ struct Seen {
     /// Each cell as a number that stands for its text, and as the number that it spells, if any.
     codes: Vec<f64>,
     numbers: Vec<f64>,
-    code_of: FxHashMap<String, usize>,
+    texts: IndexSet<String>,
     has_letters: bool,
 }
 
 impl Seen {
     fn add(&mut self, cell: &str) {
-        let next = self.code_of.len();
-        self.codes.push(*self.code_of.entry(cell.into()).or_insert(next) as f64);
+        self.codes.push(self.texts.insert_full(cell.into()).0 as f64);
         if number::spelling(cell).is_some() {
             // A number that is not plainly spelled is an amount, and stands here as a fraction.
             self.numbers.push(plain(cell).unwrap_or(0.5));

@@ -1,7 +1,8 @@
 //! Numbers the values of a nominal column.
 
 use eciton_data::{DataError, Gaps, Values, canonical, key, quote, truth};
-use rustc_hash::{FxHashMap, FxHashSet};
+use indexmap::IndexSet;
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use crate::table::{Declaration, Header, Record};
 
@@ -14,8 +15,7 @@ pub(crate) const UNKNOWN: u32 = u32::MAX;
 /// The values of a nominal column over all files, numbered as they come.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Dictionary {
-    pub values: Vec<String>,
-    codes: FxHashMap<String, u32>,
+    pub values: IndexSet<String, FxBuildHasher>,
     /// A model's, which cells are matched to.
     known: Option<Values>,
     /// A closed dictionary takes no new values.
@@ -27,8 +27,7 @@ pub(crate) struct Dictionary {
 impl Dictionary {
     /// One that starts with a model's values, and takes any other spelling as a new value.
     pub fn open(values: &[String]) -> Self {
-        let values = Vec::from_iter(values.iter().filter(|value| !value.is_empty()).cloned());
-        Self { codes: values.iter().cloned().zip(0..).collect(), values, ..Self::default() }
+        Self { values: values.iter().filter(|value| !value.is_empty()).cloned().collect(), ..Self::default() }
     }
 
     /// One that starts with a model's classes, and takes a label that matches none as a new one.
@@ -48,18 +47,14 @@ impl Dictionary {
     /// Excel writes `TRUE` for pandas' `True`, and a database `1`. A truth takes the spelling that an earlier file gave it.
     fn respelled(&self, value: &str) -> Option<u32> {
         let is_truth = |text: &str| truth(text).is_some() || ["0", "1"].contains(&text);
-        let earlier = if is_truth(value) { &self.values[..self.settled] } else { &[] };
-        earlier.iter().position(|known| is_truth(known) && key(known) == key(value)).map(|code| code as u32)
+        let mut earlier = self.values.iter().take(if is_truth(value) { self.settled } else { 0 });
+        earlier.position(|known| is_truth(known) && key(known) == key(value)).map(|code| code as u32)
     }
 
     pub fn code(&mut self, value: String) -> u32 {
         let known = self.known.as_ref().and_then(|known| known.find(&value)).or(self.closed.then_some(UNKNOWN));
-        known.or_else(|| self.codes.get(&value).copied()).or_else(|| self.respelled(&value)).unwrap_or_else(|| {
-            let code = self.values.len() as u32;
-            self.codes.insert(value.clone(), code);
-            self.values.push(value);
-            code
-        })
+        let known = known.or_else(|| Some(self.values.get_index_of(&value)? as u32)).or_else(|| self.respelled(&value));
+        known.unwrap_or_else(|| self.values.insert_full(value).0 as u32)
     }
 }
 
@@ -123,7 +118,7 @@ impl Coder {
 
     fn learn(&mut self, cell: &str, dictionary: &mut Dictionary) -> Result<Option<u32>, String> {
         let value = canonical(cell);
-        if cell.is_empty() || self.is_delimited && self.gaps.has(cell) && !dictionary.codes.contains_key(cell) {
+        if cell.is_empty() || self.is_delimited && self.gaps.has(cell) && !dictionary.values.contains(cell) {
             if cell.len() > 1 {
                 self.taken_for_missing.get_or_insert(value);
             }

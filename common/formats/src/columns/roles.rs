@@ -35,14 +35,8 @@ impl Layout {
         notices: &mut Vec<String>,
     ) -> Result<Self, DataError> {
         let mut taken: Vec<bool> = header.columns.iter().map(|column| column.name.is_empty()).collect();
-        for name in options
-            .ignore
-            .iter()
-            .chain(&options.group)
-            .chain(&options.fold)
-            .chain(&options.id)
-            .chain(options.weight.as_ref().or(header.weight.as_ref()))
-        {
+        let weight = options.weight.as_ref().or(header.weight.as_ref());
+        for name in options.ignore.iter().chain(&options.group).chain(&options.fold).chain(&options.id).chain(weight) {
             header.all(name)?.iter().for_each(|&column| taken[column] = true);
         }
         let mut types = vec![None; taken.len()];
@@ -52,12 +46,8 @@ impl Layout {
         let named = options.target.as_deref().map(|name| header.one(name)).transpose()?;
         let is_free =
             |&column: &usize| !taken[column] && !matches!(header.columns[column].declaration, Declaration::Unused(_));
-        let target = labels
-            .first()
-            .copied()
-            .or(named)
-            .or(header.targets.first().copied())
-            .or_else(|| (0..taken.len()).rfind(is_free));
+        let given = labels.first().copied().or(named).or(header.targets.first().copied());
+        let target = given.or_else(|| (0..taken.len()).rfind(is_free));
         let target = target.filter(|&target| !taken[target] && !labels.iter().any(|&label| taken[label]));
         let target = if options.annotations.is_some() { Some(gene_column(header, options)?) } else { target };
         let target = target
@@ -68,10 +58,11 @@ impl Layout {
             let is_other = |&&column: &&usize| column != target && !taken[column] && types[column].is_none();
             let others = Vec::from_iter(header.targets.iter().filter(is_other).copied());
             others.iter().for_each(|&other| taken[other] = true);
-            let first = others.first().map(|&first| quote(&header.columns[first].name));
-            notices.extend(first.map(|first| {
-                format!("the file's other targets, such as {first}, are left out unless given a type (--type)")
-            }));
+            if let Some(first) = others.first().map(|&first| quote(&header.columns[first].name)) {
+                notices.push(format!(
+                    "the file's other targets, such as {first}, are left out unless given a type (--type)"
+                ));
+            }
         }
 
         let mut predictors = Vec::new();

@@ -5,11 +5,11 @@ use std::collections::{BTreeMap, BTreeSet};
 use eciton_data::{DataError, is_missing, refuse};
 
 use super::orange::Orange;
-use super::records::{CsvRecords, Dialect};
+use super::records::CsvRecords;
 use crate::columns::number;
 use crate::input::Lines;
 use crate::table::{Record, Records, Row};
-use crate::{Mark, Options};
+use crate::{Input, Mark, Options};
 
 const BYTES: usize = 1 << 20;
 
@@ -52,9 +52,9 @@ impl Sample {
     pub const RECORDS: usize = 200;
 
     /// Takes the separator that gives the most records the same width.
-    pub fn take(lines: &dyn Fn() -> Result<Lines, DataError>, options: &Options) -> Result<Self, DataError> {
-        let with = |separator: u8| Self::of(CsvRecords::new(lines()?, Dialect::new(separator, options)), separator);
-        let mut first = lines()?;
+    pub fn take(input: &Input, options: &Options) -> Result<Self, DataError> {
+        let with = |separator: u8| Self::of(CsvRecords::new(input, options, separator)?, separator);
+        let mut first = Lines::of(input, options)?;
         let hint = first.next()?.and_then(|(_, line)| line.trim_matches('"').strip_prefix("sep=")?.bytes().next());
         if let Some(separator) = options.separator.or(hint.filter(u8::is_ascii)) {
             if [options.quote, options.escape].contains(&Some(Mark(Some(separator)))) {
@@ -87,11 +87,8 @@ impl Sample {
 
     /// How many records have the commonest width above 1, and that width.
     fn agreement(&self) -> (usize, usize) {
-        let mut counts = BTreeMap::new();
-        self.rows
-            .iter()
-            .filter(|row| row.cells.len() > 1)
-            .for_each(|row| *counts.entry(row.cells.len()).or_default() += 1);
+        let (mut counts, widths) = (BTreeMap::new(), self.rows.iter().map(|row| row.cells.len()));
+        widths.filter(|&width| width > 1).for_each(|width| *counts.entry(width).or_default() += 1);
         counts.into_iter().map(|(width, count)| (count, width)).max().unwrap_or((0, 1))
     }
 

@@ -9,13 +9,12 @@ mod write;
 use eciton_data::matching::Gaps;
 use eciton_data::{DataError, composed};
 
-use crate::Options;
-use crate::input::Lines;
 use crate::table::{Column, DataFile, Declaration, Header, Record, Records, Row};
+use crate::{Input, Options};
 use detect::{Sample, Top};
 use dialect_hints::dialect_hints;
 use orange::Orange;
-use records::{CsvRecords, Dialect};
+use records::CsvRecords;
 
 /// The records below the header, each with a cell for every column.
 struct Delimited<R> {
@@ -26,13 +25,9 @@ struct Delimited<R> {
     pads_rows: bool,
 }
 
-pub(crate) fn open(
-    lines: impl Fn() -> Result<Lines, DataError> + 'static,
-    options: &Options,
-) -> Result<DataFile, DataError> {
-    let sample = Sample::take(&lines, options)?;
-    let dialect = Dialect::new(sample.separator, options);
-    under_header(&sample, move || Ok(CsvRecords::new(lines()?, dialect.clone())), options)
+pub(crate) fn open(input: &Input, options: &Options) -> Result<DataFile, DataError> {
+    let (sample, input, own) = (Sample::take(input, options)?, input.clone(), options.clone());
+    under_header(&sample, move || CsvRecords::new(&input, &own, sample.separator), options)
 }
 
 /// Finds the header among the first of some records, which `start` gives from the top.

@@ -5,13 +5,12 @@ use eciton_data::{DataError, limits};
 
 use crate::input::Lines;
 use crate::table::{Record, Records, check_width};
-use crate::{Mark, Options};
+use crate::{Input, Mark, Options};
 
 /// No line holds it, so it stands for a mark that there is none of.
 const NONE: u8 = b'\n';
 
-#[derive(Clone)]
-pub(super) struct Dialect {
+struct Dialect {
     separator: u8,
     quote: u8,
     escape: u8,
@@ -21,13 +20,6 @@ pub(super) struct Dialect {
 }
 
 impl Dialect {
-    pub fn new(separator: u8, options: &Options) -> Self {
-        let quote = options.quote.map_or(b'"', |Mark(mark)| mark.unwrap_or(NONE));
-        // A quote that escapes itself is how CSV works anyway.
-        let escape = options.escape.and_then(|Mark(mark)| mark).filter(|&mark| mark != quote).unwrap_or(NONE);
-        Self { separator, quote, escape, is_escape_known: options.escape.is_some(), comment: options.comment.clone() }
-    }
-
     /// An escape takes the meaning from any punctuation. Before a letter, as in `\N`, it is text.
     fn find_escape(&self, text: &[u8]) -> Option<usize> {
         let is_escaped = |&next: &u8| next.is_ascii_punctuation() || next == self.separator;
@@ -116,10 +108,15 @@ pub(super) struct CsvRecords {
 }
 
 impl CsvRecords {
-    pub fn new(lines: Lines, dialect: Dialect) -> Self {
-        let Dialect { separator, quote, .. } = dialect;
+    pub fn new(input: &Input, options: &Options, separator: u8) -> Result<Self, DataError> {
+        let quote = options.quote.map_or(b'"', |Mark(mark)| mark.unwrap_or(NONE));
+        // A quote that escapes itself is how CSV works anyway.
+        let escape = options.escape.and_then(|Mark(mark)| mark).filter(|&mark| mark != quote).unwrap_or(NONE);
+        let (is_escape_known, comment) = (options.escape.is_some(), options.comment.clone());
+        let dialect = Dialect { separator, quote, escape, is_escape_known, comment };
         let reader = csv_core::ReaderBuilder::new().delimiter(separator).quote(quote).quoting(quote != NONE).build();
-        Self { lines, dialect, parser: Parser { reader, bytes: vec![0; 1024], length: 0, ends: vec![0; 64], cells: 0 } }
+        let parser = Parser { reader, bytes: vec![0; 1024], length: 0, ends: vec![0; 64], cells: 0 };
+        Ok(Self { lines: Lines::of(input, options)?, dialect, parser })
     }
 
     /// Reads lines until a record ends. A line with no quote or escape needs no parser.

@@ -12,12 +12,14 @@ use flate2::read::MultiGzDecoder;
 /// The path that stands for standard input.
 const STANDARD_INPUT: &str = "-";
 
+/// Unset for a regular file, and for a pipe until it is opened.
+type Shared = Arc<OnceLock<Mutex<Held>>>;
+
 /// A file, a pipe, or bytes in memory under a file's name. Each can be read any number of times.
 #[derive(Clone)]
 pub struct Input {
     path: PathBuf,
-    /// Unset for a regular file, and for a pipe until it is opened.
-    held: Arc<OnceLock<Mutex<Held>>>,
+    held: Shared,
 }
 
 /// The bytes that have come through a pipe, and the pipe until it ends.
@@ -35,10 +37,8 @@ impl Held {
     fn bytes_from(&mut self, position: usize) -> io::Result<&[u8]> {
         if let Some(pipe) = self.pipe.as_mut().filter(|_| position == self.bytes.len()) {
             if position > limits::PIPE_BYTES {
-                let most = limits::PIPE_BYTES >> 30;
-                return Err(io::Error::other(format!(
-                    "more than {most} GiB from a pipe, the limit; save it as a file"
-                )));
+                let cause = format!("more than {} GiB from a pipe, the limit", limits::PIPE_BYTES >> 30);
+                return Err(io::Error::other(cause + "; save it as a file"));
             }
             if pipe.take(1 << 16).read_to_end(&mut self.bytes)? == 0 {
                 self.pipe = None;
@@ -48,8 +48,9 @@ impl Held {
     }
 }
 
+/// One pass over held bytes.
 struct Replay {
-    held: Arc<OnceLock<Mutex<Held>>>,
+    held: Shared,
     position: usize,
 }
 
@@ -62,8 +63,7 @@ impl Read for Replay {
 
 impl<P: AsRef<Path>> From<P> for Input {
     fn from(path: P) -> Self {
-        static STDIN: LazyLock<Arc<OnceLock<Mutex<Held>>>> =
-            LazyLock::new(|| Arc::new(Held::of_pipe(io::stdin()).into()));
+        static STDIN: LazyLock<Shared> = LazyLock::new(|| Arc::new(Held::of_pipe(io::stdin()).into()));
         let path = path.as_ref().to_owned();
         Self { held: if path == Path::new(STANDARD_INPUT) { STDIN.clone() } else { Arc::default() }, path }
     }

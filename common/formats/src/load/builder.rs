@@ -146,7 +146,8 @@ impl Builder {
                 None => (self.target.name, None, Truth::Numbers(self.numbers)),
             };
         let attributes = self.predictors.into_iter().zip(self.dictionaries).map(|(predictor, words)| {
-            Attribute::new(predictor.key.name, (predictor.kind == Some(ColumnType::Nominal)).then_some(words.values))
+            let values = Vec::from_iter(words.values);
+            Attribute::new(predictor.key.name, (predictor.kind == Some(ColumnType::Nominal)).then_some(values))
         });
         let mut schema = Schema::new(attributes.collect(), target, classes);
         schema.missing.clone_from(&self.options.missing);

@@ -122,10 +122,8 @@ impl BlockReader {
         }
         let gaps = model.gaps();
         let number_of = |word: &String| gaps.number_of(word.trim()).ok_or_else(|| word.clone());
-        let reading = |(at, (_, given)): (usize, &(String, Given))| match (
-            given.words(),
-            model.attributes[at].values.as_ref().map(|values| Values::new(values, &gaps)),
-        ) {
+        let values = |at: usize| model.attributes[at].values.as_ref().map(|values| Values::new(values, &gaps));
+        let reading = |(at, (_, given)): (usize, &(String, Given))| match (given.words(), values(at)) {
             (Some(words), Some(values)) => {
                 Reading::Words(words.iter().map(|word| value_of(word, &values, &gaps)).collect())
             }

@@ -21,7 +21,7 @@ pub(super) fn codes(words: impl IntoIterator<Item = impl Display>) -> (Vec<Strin
     let mut dictionary = Dictionary::default();
     let mut code = |word: String| spelling(&word).map_or(f64::NAN, |word| dictionary.code(word).into());
     let codes = words.into_iter().map(|word| code(word.to_string())).collect();
-    (dictionary.values, codes)
+    (dictionary.values.into_iter().collect(), codes)
 }
 
 pub(super) fn tidy(name: &str) -> String {

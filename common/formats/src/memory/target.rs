@@ -103,10 +103,8 @@ impl GivenTarget {
         let edges = edges.into_iter().map(|(parent, child)| (parent.to_string(), child.to_string())).collect();
         let mut words = IndexSet::new();
         let mut number = |word: String| words.insert_full(word).0 as u32;
-        let rows = rows
-            .into_iter()
-            .map(|row| Vec::from_iter(row.into_iter().map(|class| number(class.to_string()))))
-            .collect();
+        let rows = rows.into_iter().map(|row| row.into_iter().map(|class| class.to_string()));
+        let rows = rows.map(|row| Vec::from_iter(row.map(&mut number))).collect();
         Self::sets(name, &Vec::from_iter(words), &rows, Some(GivenHierarchy::Edges(edges)))
     }
 

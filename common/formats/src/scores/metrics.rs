@@ -37,15 +37,12 @@ pub struct Wanted<'a> {
 /// The sum and the number of the scores of each algorithm on one dataset.
 type Sums = BTreeMap<usize, (f64, usize)>;
 
-/// For each dataset, the sums of each metric.
-pub(super) type Datasets = IndexMap<String, IndexMap<String, Sums>>;
+/// The sums by the name of their metric, and those by the name of their dataset.
+type Metrics = IndexMap<String, Sums>;
+pub(super) type Datasets = IndexMap<String, Metrics>;
 
 impl Wanted<'_> {
-    fn pick<'a>(
-        &self,
-        dataset: &str,
-        metrics: &'a IndexMap<String, Sums>,
-    ) -> Result<Option<(&'a String, &'a Sums)>, DataError> {
+    fn pick<'a>(&self, dataset: &str, metrics: &'a Metrics) -> Result<Option<(&'a String, &'a Sums)>, DataError> {
         let get = |name: &str| metrics.iter().find(|(own, _)| own.eq_ignore_ascii_case(name));
         if let Some(name) = self.metric {
             return Ok(get(name));

@@ -76,7 +76,7 @@ impl ClassReader for ClassColumn {
         if self.earlier == 0 || self.has_earlier {
             return Ok(Vec::new());
         }
-        let (known, own) = self.dictionary.values.split_at(self.earlier);
+        let (known, own) = self.dictionary.values.as_slice().split_at(self.earlier);
         let likeness = |name: &&String| strsim::normalized_levenshtein(&bare(name), &bare(&own[0]));
         let nearest = known.iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b))).expect("a class is known");
         let whose = if self.is_for_model { "the model has" } else { "the files before it have" };
@@ -90,7 +90,7 @@ impl ClassReader for ClassColumn {
     }
 
     fn finish(self: Box<Self>, rows: usize, notices: &mut Vec<String>) -> Result<(String, Classes), DataError> {
-        let (joined, name, names) = (self.joined(), self.key.name, self.dictionary.values);
+        let (joined, name, names) = (self.joined(), self.key.name, Vec::from_iter(self.dictionary.values));
         if !self.is_declared {
             check_discrete(&name, &names, rows).map_err(|error| error.with_notes(joined.as_slice()))?;
         }

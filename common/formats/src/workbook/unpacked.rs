@@ -40,37 +40,6 @@ pub fn check_parts(archive: &mut ZipArchive<impl Read + Seek>) -> Result<(), Err
     Ok(())
 }
 
-/// A few bytes of an `.ods` can repeat a cell a billion times, and calamine would make every copy.
-pub fn check_repeats(content: impl Read) -> Result<(), Error> {
-    let (mut xml, mut buffer) = (quick_xml::Reader::from_reader(BufReader::new(content)), Vec::new());
-    let (mut earlier_sheets, mut sheet) = (0, Extent::default());
-    loop {
-        buffer.clear();
-        let start = xml.buffer_position();
-        match xml.read_event_into(&mut buffer)? {
-            Event::Start(tag) | Event::Empty(tag) => match tag.name().0 {
-                "table:table" => earlier_sheets += std::mem::take(&mut sheet).bytes(),
-                "table:table-row" => sheet.start_row(count(&tag, "table:number-rows-repeated")?),
-                "table:table-cell" | "table:covered-table-cell" => {
-                    let mut keys = tag.attributes().flatten().map(|given| given.key.0);
-                    let is_filled = keys.any(|key| key.contains("value") || key.contains("formula"));
-                    sheet.start_cell(count(&tag, "table:number-columns-repeated")?, is_filled);
-                }
-                "text:s" => sheet.add_text(count(&tag, "text:c")?),
-                _ => {}
-            },
-            Event::Eof => return Ok(()),
-            _ => {}
-        }
-        sheet.add_copies((xml.buffer_position() - start).into());
-        check_size(earlier_sheets + sheet.bytes())?;
-    }
-}
-
-fn count(tag: &BytesStart<'_>, attribute: &str) -> Result<u128, Error> {
-    Ok(tag.try_get_attribute(attribute)?.map_or(Ok(1), |given| given.value.parse::<u32>())?.into())
-}
-
 /// How far a sheet's filled cells reach, and how much text their copies hold.
 #[derive(Default)]
 struct Extent {
@@ -85,28 +54,46 @@ struct Extent {
 }
 
 impl Extent {
-    fn start_row(&mut self, repeats: u128) {
-        (self.row, self.row_repeats, self.column, self.copies) = (self.row + repeats, repeats, 0, 0);
-    }
-
-    fn start_cell(&mut self, repeats: u128, is_filled: bool) {
-        (self.column, self.copies) = (self.column + repeats, 0);
-        if is_filled {
-            (self.rows, self.columns, self.copies) =
-                (self.row, self.columns.max(self.column), repeats * self.row_repeats);
-        }
-    }
-
-    fn add_text(&mut self, bytes: u128) {
-        self.text += self.copies * bytes;
-    }
-
-    /// For bytes of the file, of which the first copy has been counted with its part.
-    fn add_copies(&mut self, bytes: u128) {
-        self.text += self.copies.saturating_sub(1) * bytes;
-    }
-
     fn bytes(&self) -> u128 {
         self.rows * self.columns * CELL_BYTES as u128 + self.text
     }
+}
+
+/// A few bytes of an `.ods` can repeat a cell a billion times, and calamine would make every copy.
+pub fn check_repeats(content: impl Read) -> Result<(), Error> {
+    let (mut xml, mut buffer) = (quick_xml::Reader::from_reader(BufReader::new(content)), Vec::new());
+    let (mut earlier_sheets, mut sheet) = (0, Extent::default());
+    loop {
+        buffer.clear();
+        let start = xml.buffer_position();
+        match xml.read_event_into(&mut buffer)? {
+            Event::Start(tag) | Event::Empty(tag) => match tag.name().0 {
+                "table:table" => earlier_sheets += std::mem::take(&mut sheet).bytes(),
+                "table:table-row" => {
+                    sheet.row_repeats = count(&tag, "table:number-rows-repeated")?;
+                    (sheet.row, sheet.column, sheet.copies) = (sheet.row + sheet.row_repeats, 0, 0);
+                }
+                "table:table-cell" | "table:covered-table-cell" => {
+                    let mut keys = tag.attributes().flatten().map(|given| given.key.0);
+                    let repeats = count(&tag, "table:number-columns-repeated")?;
+                    (sheet.column, sheet.copies) = (sheet.column + repeats, 0);
+                    if keys.any(|key| key.contains("value") || key.contains("formula")) {
+                        (sheet.rows, sheet.columns) = (sheet.row, sheet.columns.max(sheet.column));
+                        sheet.copies = repeats * sheet.row_repeats;
+                    }
+                }
+                "text:s" => sheet.text += sheet.copies * count(&tag, "text:c")?,
+                _ => {}
+            },
+            Event::Eof => return Ok(()),
+            _ => {}
+        }
+        // The first copy has been counted with its part of the archive.
+        sheet.text += sheet.copies.saturating_sub(1) * u128::from(xml.buffer_position() - start);
+        check_size(earlier_sheets + sheet.bytes())?;
+    }
+}
+
+fn count(tag: &BytesStart<'_>, attribute: &str) -> Result<u128, Error> {
+    Ok(tag.try_get_attribute(attribute)?.map_or(Ok(1), |given| given.value.parse::<u32>())?.into())
 }
