@@ -35,15 +35,13 @@ impl Dataset {
         let attributes = Vec::from_iter(attributes.iter().map(|Attribute { name, values }| (name, values)));
         let hierarchy =
             hierarchy.as_ref().map(|Hierarchy { parents, titles, ontology, columns: _ }| (parents, titles, ontology));
-        add(
-            &mut hasher,
-            (attributes, target_name, schema.class_names(), hierarchy, 1u8, rows, columns, rows * columns),
-        );
+        add(&mut hasher, (attributes, target_name, schema.class_names(), hierarchy));
+        add(&mut hasher, (1u8, rows, columns, rows * columns));
+        let bits = |cell: &f64| if cell.is_nan() { MISSING_BITS } else { cell.to_bits() };
         let mut bytes = Vec::new();
         cells.each_row(|_, row| {
             bytes.clear();
-            bytes
-                .extend(row.iter().map(|cell| if cell.is_nan() { MISSING_BITS } else { cell.to_bits() }.to_le_bytes()));
+            bytes.extend(row.iter().map(|cell| bits(cell).to_le_bytes()));
             hasher.update(bytes.as_flattened());
         });
         match truth {

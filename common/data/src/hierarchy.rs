@@ -6,6 +6,15 @@ use serde::{Deserialize, Serialize};
 
 use crate::{Labels, Target};
 
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Classes {
+    /// Sorted: flat classes that are all whole numbers by size, and a hierarchy by depth first, so that parents come
+    /// before their children.
+    pub names: Vec<String>,
+    /// `None` for one class a row. A set of labels is a hierarchy with only top classes.
+    pub hierarchy: Option<Hierarchy>,
+}
+
 /// Classes are numbered so that parents come first.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Hierarchy {
@@ -68,15 +77,6 @@ impl Hierarchy {
         self.parents.len() == classes
             && (0..).zip(&self.parents).all(|(class, parents)| parents.iter().all(|&parent| parent < class))
     }
-}
-
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Classes {
-    /// Sorted: flat classes that are all whole numbers by size, and a hierarchy by depth first, so that parents come
-    /// before their children.
-    pub names: Vec<String>,
-    /// `None` for one class a row. A set of labels is a hierarchy with only top classes.
-    pub hierarchy: Option<Hierarchy>,
 }
 
 impl Classes {

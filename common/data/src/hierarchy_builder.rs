@@ -76,9 +76,7 @@ impl Declared {
 
     /// Removes the classes that are in or below a cycle. Returns each with such a cycle, in words.
     pub fn take_cycles(&mut self) -> Vec<(String, Rc<str>)> {
-        let graph = self.graph();
-        let cyclic =
-            Vec::from_iter(graph.cycles().into_iter().map(|(class, cycle)| (graph.names[class].clone(), cycle)));
+        let cyclic = self.graph().cycles();
         cyclic.iter().for_each(|(name, _)| drop(self.parents.remove(name)));
         cyclic
     }
@@ -137,8 +135,9 @@ fn too_deep() -> DataError {
 }
 
 impl Graph<'_> {
-    /// For each class that waits, walks up through others that do, until one comes round again or is known.
-    fn cycles(&self) -> Vec<(usize, Rc<str>)> {
+    /// Each class that is in or below a cycle, with that cycle. A walk goes up through classes that wait, until one comes
+    /// round again or is known.
+    fn cycles(&self) -> Vec<(String, Rc<str>)> {
         let (mut found, mut steps) = (BTreeMap::<usize, Rc<str>>::new(), vec![None; self.names.len()]);
         for mut class in (0..self.names.len()).filter(|&class| self.waiting[class] > 0) {
             let mut walk = Vec::new();
@@ -153,7 +152,7 @@ impl Graph<'_> {
             });
             found.extend(walk.into_iter().map(|class| (class, cycle.clone())));
         }
-        found.into_iter().collect()
+        found.into_iter().map(|(class, cycle)| (self.names[class].clone(), cycle)).collect()
     }
 }
 

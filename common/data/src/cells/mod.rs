@@ -152,14 +152,11 @@ impl Cells {
                 visit(place, cell as u32 as usize)
             }
         };
-        let places = || columns.iter().copied().enumerate();
-        match self {
-            Self::Dense(_) => self.each_row(|_, row| places().for_each(|(place, at)| visit(place, row[at]))),
-            Self::Sparse(cells) => places()
-                .for_each(|(place, at)| cells.columns[at].values(cells.rows).for_each(|cell| visit(place, cell))),
-            Self::Spilled(_) => places()
-                .for_each(|(place, at)| self.column_in_stretches(at).flatten().for_each(|cell| visit(place, cell))),
+        let (places, rows) = (|| columns.iter().copied().enumerate(), self.shape().0);
+        if let Self::Dense(_) = self {
+            return self.each_row(|_, row| places().for_each(|(place, at)| visit(place, row[at])));
         }
+        places().for_each(|(place, at)| self.listed(at, None).values(rows).for_each(|cell| visit(place, cell)));
     }
 
     /// Gives the values of some nominal columns new indexes.

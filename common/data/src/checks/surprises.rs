@@ -78,32 +78,27 @@ impl Surprises {
         self.rows_with_unknown += u64::from(has_unknown);
     }
 
-    /// The columns that have some `count`, those with most first, and all of it. `None` if no column has any.
-    fn listed(&self, count: impl Fn(&Tally) -> u64, say: impl Fn(&Tally) -> String) -> Option<(String, u64)> {
-        let mut columns = Vec::from_iter(self.tallies.iter().filter(|tally| count(tally) > 0));
-        columns.sort_by_key(|tally| Reverse(count(tally)));
+    /// Lists the columns for which `say` gives a count and a phrase, those with most first, and sums the counts.
+    fn listed(&self, say: impl Fn(&Tally) -> Option<(u64, String)>) -> Option<(String, u64)> {
+        let mut columns = Vec::from_iter(self.tallies.iter().filter_map(say));
+        columns.sort_by_key(|&(count, _)| Reverse(count));
         let more = (columns.len() > NAMED).then(|| format!("and {} more", columns.len() - NAMED));
-        let named = Vec::from_iter(columns.iter().take(NAMED).map(|tally| say(tally)).chain(more));
-        (!named.is_empty()).then(|| (named.join(", "), columns.into_iter().map(count).sum()))
+        let named = Vec::from_iter(columns.iter().take(NAMED).map(|(_, phrase)| phrase.clone()).chain(more));
+        (!named.is_empty()).then(|| (named.join(", "), columns.iter().map(|(count, _)| count).sum()))
     }
 
     pub fn notice(&self) -> Option<String> {
         let rows = self.rows;
-        let far = self.listed(
-            |tally| if tally.is_far() { tally.far } else { 0 },
-            |Tally { name, far, column, .. }| {
-                let [low, high] = column.usual.map_or([0.0; 2], |usual| [usual.low, usual.high]).map(short);
-                format!("{name} ({far} of {rows} rows; it was mostly {low} to {high})")
-            },
-        );
+        let far = self.listed(|tally @ Tally { name, far, .. }| {
+            let usual = tally.column.usual.filter(|_| tally.is_far())?;
+            let [low, high] = [usual.low, usual.high].map(short);
+            Some((*far, format!("{name} ({far} of {rows} rows; it was mostly {low} to {high})")))
+        });
         // One row with a gap is no empty column.
-        let empty = self.listed(|tally| u64::from(tally.filled == 0 && rows > 1), |tally| tally.name.clone());
-        let unknown = self.listed(
-            |tally| tally.unknown,
-            |Tally { name, unknown, example, .. }| {
-                format!("{name} ({unknown}, such as {})", example.as_deref().unwrap_or_default())
-            },
-        );
+        let empty = self.listed(|tally| (tally.filled == 0 && rows > 1).then(|| (1, tally.name.clone())));
+        let unknown = self.listed(|Tally { name, unknown, example, .. }| {
+            Some((*unknown, format!("{name} ({unknown}, such as {})", example.as_ref()?)))
+        });
         let parts = [
             far.map(|(list, cells)| format!("{cells} cell(s) are far outside the training range, as if in another unit: {list}")),
             empty.map(|(list, columns)| format!("{columns} column(s) are empty in all {rows} rows: {list}")),
