@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use eciton_data::{DataError, limits, quote, refuse};
+use eciton_data::{DataError, composed, limits, quote, refuse};
 use indexmap::IndexSet;
 
 use super::columns::ScoreFile;
@@ -91,10 +91,10 @@ impl Keys {
         }
         let (mut algorithms, mut datasets) = (IndexSet::new(), Datasets::new());
         input.read_numbers(&columns, |record, numbers| {
-            let algorithm = algorithms.insert_full(record.cell(self.algorithm).to_owned()).0;
+            let algorithm = algorithms.insert_full(composed(record.cell(self.algorithm)).into_owned()).0;
             limits::check(algorithms.len(), limits::ALGORITHMS, "algorithms")
                 .map_err(|why| DataError::at(record.line, why))?;
-            let metrics = datasets.entry(record.cell(self.dataset).into()).or_default();
+            let metrics = datasets.entry(composed(record.cell(self.dataset)).into()).or_default();
             for (&column, number) in columns.iter().zip(numbers).filter(|(_, number)| !number.is_nan()) {
                 let metric = self.metric.map_or(input.name(column), |metric| record.cell(metric));
                 let (sum, count) = metrics.entry(metric.into()).or_default().entry(algorithm).or_default();

@@ -1,7 +1,7 @@
 //! A table with a row for each dataset, and a column for each algorithm.
 
 use eciton_data::words::parts;
-use eciton_data::{DataError, quote, refuse};
+use eciton_data::{DataError, composed, quote, refuse};
 
 use super::columns::ScoreFile;
 use super::long::metric_column;
@@ -45,7 +45,7 @@ pub(super) fn read(input: &ScoreFile, wanted: Wanted<'_>) -> Result<ScoreTable, 
     input.read_numbers(&columns, |record, numbers| {
         let (name, metric) = (record.cell(titles), metric.map_or("", |column| record.cell(column)));
         let sums = numbers.into_iter().map(|number| (number, 1)).enumerate().collect();
-        if datasets.entry(name.into()).or_default().insert(metric.into(), sums).is_some() {
+        if datasets.entry(composed(name).into()).or_default().insert(metric.into(), sums).is_some() {
             let advice = "a table with a row for each score needs columns named `dataset` and `algorithm`";
             return Err(DataError::at(record.line, format!("two rows are named {}; {advice}", quote(name))));
         }

@@ -6,6 +6,7 @@ mod dialects;
 mod formats;
 mod numbers;
 mod obo;
+mod scores;
 mod sparse;
 mod spilled;
 mod targets;
