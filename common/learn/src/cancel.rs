@@ -33,13 +33,7 @@ impl Cancel {
     /// Runs `work`, in which [`stop_if_cancelled`] on this thread follows this switch.
     #[doc(hidden)]
     pub fn watch<T>(&self, work: impl FnOnce() -> T) -> T {
-        struct Restore(Option<Cancel>);
-        impl Drop for Restore {
-            fn drop(&mut self) {
-                WATCHED.set(self.0.take());
-            }
-        }
-        let _outer = Restore(WATCHED.replace(Some(self.clone())));
+        let _restore = scopeguard::guard(WATCHED.replace(Some(self.clone())), |outer| WATCHED.set(outer));
         work()
     }
 }

@@ -54,8 +54,8 @@ impl<L: Learner> Kind<L> {
         Self { about: About::new(name, summary), defaults, presets: Vec::new(), fixed: Vec::new(), is_pinned: false }
     }
 
-    /// Says which targets it takes. Other data is refused before any work. With a hierarchy it takes a set of labels too,
-    /// which is one with only top classes.
+    /// Says which targets it takes. Other data is refused before any work. With a hierarchy it takes a set of labels
+    /// too, which is one with only top classes.
     #[must_use]
     pub fn targets(mut self, targets: &[Target]) -> Self {
         let implied = targets.contains(&Target::Hierarchy) && !targets.contains(&Target::Labels);
@@ -94,7 +94,8 @@ impl<L: Learner> Kind<L> {
         self
     }
 
-    /// Says that it learns from the [weights](crate::TrainingSet::weight) of rows. Any other kind refuses data that has some.
+    /// Says that it learns from the [weights](crate::TrainingSet::weight) of rows. Any other kind refuses data that has
+    /// some.
     #[must_use]
     pub fn weighted(mut self) -> Self {
         self.about.takes_weights = true;

@@ -38,7 +38,8 @@ pub trait Learner: Serialize + DeserializeOwned + JsonSchema + Send + Sync + 'st
     /// The training rows in the form that the tasks read. Each worker prepares its own.
     type Data: Send + Sync + 'static;
     /// All that changes in a run, such as the pheromone and the best-so-far. It travels with each lease and is saved in
-    /// checkpoints, in a format with no field names: serde's `flatten`, `untagged` and `skip_serializing_if` do not work.
+    /// checkpoints, in a format with no field names: serde's `flatten`, `untagged` and `skip_serializing_if` do not
+    /// work.
     type State: Serialize + DeserializeOwned + Send + Sync;
     /// What one task returns. It travels as the state does.
     type Answer: Serialize + DeserializeOwned + Send;
@@ -176,10 +177,8 @@ pub fn fit<L: Learner>(
     seed: Seed,
     host: Option<Arc<dyn ShardHost>>,
 ) -> Result<Fitted<L::Model>, Invalid> {
-    let data = learner.prepare(
-        TrainingSet::new(dataset.clone(), seed, host.filter(|_| learner.shards() > 0))
-            .for_learner(L::TAKES_SPARSE, L::STREAMS_ROWS),
-    )?;
+    let training = TrainingSet::new(dataset.clone(), seed, host.filter(|_| learner.shards() > 0));
+    let data = learner.prepare(training.for_learner(L::TAKES_SPARSE, L::STREAMS_ROWS))?;
     let mut state = learner.start(&data, seed);
     while let Some(phase) = learner.phase(&state) {
         let answers = (0..phase.tasks).map(|task| learner.task(&data, &state, task)).collect::<Result<_, _>>()?;

@@ -18,7 +18,8 @@ pub trait Model: Serialize + DeserializeOwned + Send + Sync + 'static {
     /// A count for each of [`Self::SIZES`].
     fn sizes(&self) -> Vec<usize>;
 
-    /// Fills in each row's probabilities, or for a numeric target its one number. They must not depend on the other rows of the batch.
+    /// Fills in each row's probabilities, or for a numeric target its one number. They must not depend on the other
+    /// rows of the batch.
     fn predict(&self, batch: Batch<'_>);
 
     /// Says what the model is. Its text, drawings and exports are made from this.
@@ -35,7 +36,8 @@ pub trait Model: Serialize + DeserializeOwned + Send + Sync + 'static {
         true
     }
 
-    /// For a model that cannot be read: its importances are then measured when it is trained.
+    /// A quick way to measure importances, for a model too large for people to read. They are then measured in
+    /// training.
     #[doc(hidden)]
     fn variations(&self) -> Option<&dyn Variations> {
         None

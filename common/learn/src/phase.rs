@@ -51,7 +51,7 @@ impl Phase {
         (0..count).map(|part| end(part)..end(part + 1)).collect()
     }
 
-    /// Its fields are public, so they may have been set to anything.
+    /// Brings the estimates into range. The fields are public, so a learner may have set them to anything.
     pub fn bounded(self) -> Self {
         self.with_seconds(self.seconds, self.remaining).with_lanes(self.lanes)
     }

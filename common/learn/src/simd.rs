@@ -34,10 +34,8 @@ impl SimdLevel {
             let word = std::env::var("ECITON_SIMD").ok().filter(|word| !word.is_empty());
             let read = |word: String| choose(&word).map_err(|takes| format!("ECITON_SIMD is `{word}`; {takes}"));
             let cap = word.map_or(Ok(SimdLevel::Avx512), read)?;
-            Ok(SimdLevel::available()
-                .into_iter()
-                .rfind(|level| level.lanes() <= cap.lanes())
-                .unwrap_or(SimdLevel::Scalar))
+            let widest = SimdLevel::available().into_iter().rfind(|level| level.lanes() <= cap.lanes());
+            Ok(widest.unwrap_or(SimdLevel::Scalar))
         });
         LEVEL.clone()
     }

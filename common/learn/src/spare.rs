@@ -15,13 +15,7 @@ pub trait Lender: Send + Sync {
 
 /// Runs `work`, in which [`with_spare_threads`] on this thread borrows from `lender`.
 pub fn lending<T>(lender: Arc<dyn Lender>, work: impl FnOnce() -> T) -> T {
-    struct Restore(Option<Arc<dyn Lender>>);
-    impl Drop for Restore {
-        fn drop(&mut self) {
-            LENDER.set(self.0.take());
-        }
-    }
-    let _outer = Restore(LENDER.replace(Some(lender)));
+    let _restore = scopeguard::guard(LENDER.replace(Some(lender)), |outer| LENDER.set(outer));
     work()
 }
 

@@ -5,8 +5,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::description::{Condition, Operator};
 
-/// Holds for the bins from `low` to `high`. The range may wrap round from [`MISSING`] to 0, so the opposite of a term is a
-/// term too.
+/// Holds for the bins from `low` to `high`. The range may wrap round from [`MISSING`] to 0, so the opposite of a term
+/// is a term too.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Term {
     pub attribute: u32,
@@ -39,8 +39,8 @@ impl Term {
         bin.wrapping_sub(self.low) <= self.high.wrapping_sub(self.low)
     }
 
-    /// The same test of a cell, given the bins of its attribute. A missing cell passes a cut only if the column had some.
-    /// For a range that is cut at both ends, use [`Self::conditions`].
+    /// The same test of a cell, given the bins of its attribute. A missing cell passes a cut only if the column had
+    /// some. For a range that is cut at both ends, use [`Self::conditions`].
     pub fn condition(self, bins: &Bins) -> Condition {
         let (values, takes_missing) = (bins.values(), bins.has_missing && self.holds(MISSING));
         let (operator, value) = match (self.low, self.high) {

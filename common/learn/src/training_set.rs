@@ -48,8 +48,8 @@ impl TrainingSet {
         self.dataset.labels().of(row)
     }
 
-    /// Each row's number, if the target is [one](eciton_data::Target::Number); otherwise empty. They are finite, but may
-    /// have any scale and offset.
+    /// Each row's number, if the target is [one](eciton_data::Target::Number); otherwise empty. They are finite, but
+    /// may have any scale and offset.
     pub fn numbers(&self) -> &[f64] {
         self.dataset.numbers()
     }
@@ -65,13 +65,15 @@ impl TrainingSet {
         self.seed
     }
 
-    /// Parts the rows into those to learn from and about a `share` to validate on, both in ascending order. The classes,
-    /// or a number's quantiles, keep their proportions, and the dataset's groups stay whole. On tiny data either part may be empty.
+    /// Parts the rows into those to learn from and about a `share` to validate on, both in ascending order. The
+    /// classes, or a number's quantiles, keep their proportions, and the dataset's groups stay whole. On tiny data
+    /// either part may be empty.
     pub fn hold_out(&self, share: f64, seed: Seed) -> (Vec<u32>, Vec<u32>) {
         folds::hold_out(&self.dataset, share, seed)
     }
 
-    /// Where to put the rows, if [the learner asks for shards](crate::Learner::shards) and a cluster is there to hold them.
+    /// Where to put the rows, if [the learner asks for shards](crate::Learner::shards) and a cluster is there to hold
+    /// them.
     pub fn shards(&self) -> Option<Shards> {
         self.shards.clone()
     }
@@ -80,11 +82,8 @@ impl TrainingSet {
     #[doc(hidden)]
     #[must_use]
     pub fn for_learner(mut self, takes_sparse: bool, takes_spilled: bool) -> Self {
-        let is_taken = if let Cells::Spilled(_) = self.dataset.cells {
-            takes_spilled && self.shards.is_some()
-        } else {
-            takes_sparse
-        };
+        let is_spilled = matches!(self.dataset.cells, Cells::Spilled(_));
+        let is_taken = if is_spilled { takes_spilled && self.shards.is_some() } else { takes_sparse };
         if !is_taken {
             self.dataset.cells = self.dataset.cells.into_dense();
         }

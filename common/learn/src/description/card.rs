@@ -7,7 +7,7 @@ use super::condition::{Condition, all_hold, check_condition};
 use super::coverage::Coverage;
 use crate::invalid::{Invalid, ensure};
 
-/// Model files hold it as it is.
+/// A scorecard. Model files hold it as it is.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Card {
     /// The points that each class starts with.
@@ -48,6 +48,11 @@ impl Factor {
         }
     }
 
+    /// `None` for a number.
+    pub fn conditions(&self) -> Option<&[Condition]> {
+        if let Self::Rule(conditions) = self { Some(conditions) } else { None }
+    }
+
     /// The attribute of each of its terms. A number is one term.
     pub fn attributes(&self) -> Vec<usize> {
         match self {
@@ -69,8 +74,8 @@ impl Card {
         }
     }
 
-    /// With one class a row, the totals go through a softmax. With several, each goes through the logistic function, and no
-    /// class gets more than a parent. A number is its total times the unit.
+    /// With one class a row, the totals go through a softmax. With several, each goes through the logistic function,
+    /// and no class gets more than a parent. A number is its total times the unit.
     pub fn predict(&self, row: &[f64], schema: &Schema, out: &mut [f64]) {
         self.totals(row, out);
         if schema.target().is_number() {

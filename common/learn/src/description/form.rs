@@ -2,12 +2,11 @@
 
 use eciton_data::Schema;
 
-use super::binary_tree::{Node, outline};
 use super::card::{Card, Factor};
 use super::condition::Condition;
 use super::network::{Input, Network};
 use super::rules::{Conflict, Rule, Rules};
-use super::tree::BranchingTree;
+use super::tree::{BranchingTree, Node, outline};
 use crate::invalid::{Invalid, ensure};
 
 /// What a model is: rules, a tree, a network, the mean of several of those, or failing that some text.

@@ -3,7 +3,6 @@
 use eciton_data::{Scale, Schema, Weights};
 use serde::{Deserialize, Serialize};
 
-use super::link::Link;
 use crate::invalid::{Invalid, ensure};
 
 /// Turns a cell `x` into `(x * factor - offset) * scale`, held within plus or minus `bound`. For a missing cell,
@@ -45,6 +44,13 @@ impl Input {
     pub fn scaled(attribute: usize, scaling: Scaling) -> Self {
         Self { attribute, scaling: Some(scaling), value: None }
     }
+
+    fn fits(&self, schema: &Schema) -> bool {
+        schema.attributes.get(self.attribute).is_some_and(|attribute| match (&attribute.values, self.value) {
+            (Some(values), Some(value)) => value < values.len(),
+            (values, value) => values.is_none() && value.is_none(),
+        })
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -64,8 +70,8 @@ impl Neuron {
     }
 }
 
-/// Hidden neurons are `Logistic`, `Tanh` or `Relu`. Outputs are `Softmax`, or `Logistic` and then divided by their sum. A
-/// number has one `Linear` output.
+/// Hidden neurons are `Logistic`, `Tanh` or `Relu`. Outputs are `Softmax`, or `Logistic` and then divided by their sum.
+/// A number has one `Linear` output.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display)]
 #[strum(serialize_all = "lowercase")]
 #[non_exhaustive]
@@ -102,8 +108,8 @@ pub struct Network {
     pub training: Option<String>,
 }
 
-/// Turns an output that is in deviations from the mean into the number, and holds that within a range. Model files hold it
-/// as it is.
+/// Turns an output that is in deviations from the mean into the number, and holds that within a range. Model files hold
+/// it as it is.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Restoring {
     pub scale: Scale,
@@ -176,47 +182,76 @@ impl Network {
         layers
     }
 
-    /// Of the inputs, each hidden layer and the outputs.
+    /// The number of inputs, of neurons in each hidden layer, and of outputs.
     #[doc(hidden)]
     pub fn widths(&self) -> Vec<usize> {
-        [self.inputs.len()]
-            .into_iter()
-            .chain(self.hidden_layers().into_iter().map(<[_]>::len))
-            .chain([self.outputs.len()])
-            .collect()
+        let hidden = self.hidden_layers().into_iter().map(<[_]>::len);
+        [self.inputs.len()].into_iter().chain(hidden).chain([self.outputs.len()]).collect()
     }
 
     pub(super) fn check(&self, schema: &Schema) -> Result<(), Invalid> {
-        check_inputs(&self.inputs, schema)?;
+        let has_inputs = self.inputs.iter().all(|input| input.fits(schema));
+        ensure(has_inputs, "an input names no attribute or value, or one of the other type")?;
         let has_outputs = if self.links.is_empty() {
             self.outputs.len() == schema.outputs()
         } else {
             Link::fit(&self.links, schema, self.outputs.len())
         };
         ensure(has_outputs, "a network has an output for each class")?;
-        ensure(
-            self.hidden_activation != Activation::Softmax
-                && ![Activation::Tanh, Activation::Relu].contains(&self.output_activation),
-            "hidden neurons cannot be softmax, nor outputs tanh or rectified",
-        )?;
-        ensure(
-            self.hidden_activation != Activation::Linear
-                && (self.output_activation == Activation::Linear) == schema.target().is_number(),
-            "the output of a number is linear, and no other neuron is",
-        )?;
-        ensure(
-            self.neurons().all(|(neuron, sources)| neuron.incoming.iter().all(|&(source, _)| source < sources)),
-            "a neuron's sources are the inputs and the hidden neurons before it",
-        )
+        let (hidden, output) = (self.hidden_activation, self.output_activation);
+        let are_placed = hidden != Activation::Softmax && ![Activation::Tanh, Activation::Relu].contains(&output);
+        ensure(are_placed, "hidden neurons cannot be softmax, nor outputs tanh or rectified")?;
+        let suits_target =
+            hidden != Activation::Linear && (output == Activation::Linear) == schema.target().is_number();
+        ensure(suits_target, "the output of a number is linear, and no other neuron is")?;
+        let feeds_forward = self.neurons().all(|(neuron, sources)| neuron.incoming.iter().all(|own| own.0 < sources));
+        ensure(feeds_forward, "a neuron's sources are the inputs and the hidden neurons before it")
     }
 }
 
-fn check_inputs(inputs: &[Input], schema: &Schema) -> Result<(), Invalid> {
-    let fits = |input: &Input| {
-        schema.attributes.get(input.attribute).is_some_and(|attribute| match (&attribute.values, input.value) {
-            (Some(values), Some(value)) => value < values.len(),
-            (values, value) => values.is_none() && value.is_none(),
-        })
-    };
-    ensure(inputs.iter().all(fits), "an input names no attribute or value, or one of the other type")
+/// How a class gets its probability: as its share of one parent's, and never above another parent's.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Link {
+    /// `None` for a top class.
+    pub parent: Option<u32>,
+    pub share: Share,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Share {
+    /// The value of this output neuron.
+    Output(u32),
+    Fixed(f64),
+}
+
+impl Link {
+    /// Fills in the probabilities of one row's classes. If it has only one, they are divided by their sum.
+    pub fn follow(links: &[Self], schema: &Schema, output: impl Fn(usize) -> f32, probabilities: &mut [f64]) {
+        for (class, link) in links.iter().enumerate() {
+            let share = match link.share {
+                Share::Output(neuron) => output(neuron as usize).into(),
+                Share::Fixed(share) => share,
+            };
+            let own = link.parent.map_or(share, |parent| share * probabilities[parent as usize]);
+            let parents = schema.parents(class).iter().map(|&parent| probabilities[parent as usize]);
+            probabilities[class] = parents.fold(own, f64::min);
+        }
+        if schema.target().has_one_class() {
+            let sum = probabilities.iter().sum::<f64>().max(f64::MIN_POSITIVE);
+            probabilities.iter_mut().for_each(|own| *own /= sum);
+        }
+    }
+
+    /// Whether there is one for each class, and each names a parent and an output that exist.
+    pub fn fit(links: &[Self], schema: &Schema, outputs: usize) -> bool {
+        let fits = |(class, link): (usize, &Self)| {
+            link.parent.is_none_or(|parent| schema.parents(class).contains(&parent))
+                && match link.share {
+                    Share::Output(neuron) => (neuron as usize) < outputs,
+                    Share::Fixed(share) => (0.0..=1.0).contains(&share),
+                }
+        };
+        links.len() == schema.class_names().len() && links.iter().enumerate().all(fits)
+    }
 }

@@ -28,12 +28,8 @@ impl Prediction {
 
     /// Like [`Self::new`], from pairs of a class and its probability. The other classes get 0.
     pub fn sparse(probabilities: impl IntoIterator<Item = (usize, f64)>, rows: usize) -> Self {
-        Self {
-            probabilities: probabilities.into_iter().filter(|&(_, share)| share != 0.0).collect(),
-            shares: None,
-            rows,
-            weight: rows as f64,
-        }
+        let probabilities = probabilities.into_iter().filter(|&(_, share)| share != 0.0).collect();
+        Self { probabilities, shares: None, rows, weight: rows as f64 }
     }
 
     /// For smoothed probabilities: the share of the rows that each class really has.
@@ -77,9 +73,7 @@ impl Prediction {
 
     pub(super) fn check(&self, schema: &Schema) -> Result<(), Invalid> {
         let fits = |&(class, share): &(usize, f64)| class < schema.class_names().len() && share.is_finite();
-        ensure(
-            self.probabilities.iter().chain(self.shares()).all(fits),
-            "a probability is no number, or is of no class",
-        )
+        let all_fit = self.probabilities.iter().chain(self.shares()).all(fits);
+        ensure(all_fit, "a probability is no number, or is of no class")
     }
 }

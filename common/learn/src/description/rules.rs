@@ -63,7 +63,7 @@ impl Rules {
         (0..self.rules.len() - 1).filter(|&rule| all_hold(&self.rules[rule].conditions, row))
     }
 
-    /// Those that bear on its prediction, or else the default rule.
+    /// The rules that bear on a row's prediction, or else the default rule.
     pub fn deciding(&self, row: &[f64]) -> Vec<usize> {
         Some(self.conflict.settle(self.firing(row))).filter(|own| !own.is_empty()).unwrap_or(vec![self.rules.len() - 1])
     }
@@ -86,10 +86,8 @@ impl Rules {
     }
 
     pub(super) fn check(&self, schema: &Schema) -> Result<(), Invalid> {
-        ensure(
-            self.rules.last().is_some_and(|last| last.conditions.is_empty()),
-            "the last rule must have no conditions",
-        )?;
+        let has_default = self.rules.last().is_some_and(|last| last.conditions.is_empty());
+        ensure(has_default, "the last rule must have no conditions")?;
         self.rules.iter().try_for_each(|rule| {
             rule.conditions.iter().try_for_each(|&condition| check_condition(condition, schema))?;
             rule.prediction.check(schema)

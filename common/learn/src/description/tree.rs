@@ -26,6 +26,15 @@ pub struct Branch {
     pub probabilities: Vec<(usize, f64)>,
 }
 
+/// A test with two answers, and the nodes that they lead to.
+#[derive(Clone, Copy, Debug)]
+pub struct Split {
+    pub condition: Condition,
+    pub missing_passes: bool,
+    pub yes: usize,
+    pub no: usize,
+}
+
 impl Branch {
     /// The part of a row that goes on from its parent to it.
     fn takes(&self, row: &[f64]) -> f64 {
@@ -78,12 +87,8 @@ impl BranchingTree {
         let (&[condition], &[other]) = (&self.0[yes].conditions[..], &self.0[no].conditions[..]) else { return None };
         let is_whole = [[0.0, 1.0], [1.0, 0.0]].contains(&[self.0[yes].share, self.0[no].share]);
         let is_opposite = other == Condition(condition.0, condition.1.opposite(), condition.2);
-        (is_whole && is_opposite && no + self.0[no].below == node + self.0[node].below).then_some(Split {
-            condition,
-            missing_passes: self.0[yes].share == 1.0,
-            yes,
-            no,
-        })
+        let split = Split { condition, missing_passes: self.0[yes].share == 1.0, yes, no };
+        (is_whole && is_opposite && no + self.0[no].below == node + self.0[node].below).then_some(split)
     }
 
     /// Whether each test is a [split](Self::split), so that one leaf decides each row.
@@ -119,10 +124,8 @@ impl BranchingTree {
             let is_within = |parent: usize| {
                 index + node.below <= parent + nodes[parent].below && node.below + 1 < nodes[parent].below
             };
-            ensure(
-                parent.is_none_or(|parent| is_test && is_within(parent)),
-                "a branch has one test, one parent and a sibling",
-            )?;
+            let is_branch = parent.is_none_or(|parent| is_test && is_within(parent));
+            ensure(is_branch, "a branch has one test, one parent and a sibling")?;
             node.conditions.iter().try_for_each(|&each| check_condition(each, schema))?;
             let fits = node.probabilities.iter().all(|&(class, share)| class < classes && share.is_finite());
             ensure(fits && (0.0..=1.0).contains(&node.share), "a probability is no number, or is of no class")?;
@@ -131,11 +134,57 @@ impl BranchingTree {
     }
 }
 
-/// A test with two answers, and the nodes that they lead to.
-#[derive(Clone, Copy, Debug)]
-pub struct Split {
-    pub condition: Condition,
-    pub missing_passes: bool,
-    pub yes: usize,
-    pub no: usize,
+/// A node of a tree whose tests have two answers.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Node {
+    /// `None` for a leaf.
+    split: Option<Split>,
+    prediction: Prediction,
+}
+
+impl Node {
+    pub fn leaf(prediction: Prediction) -> Self {
+        Self { split: None, prediction }
+    }
+
+    /// Sends a row to the node `yes` if it passes the condition, and otherwise to `no`.
+    pub fn split(condition: Condition, missing_passes: bool, yes: usize, no: usize) -> Self {
+        Self { split: Some(Split { condition, missing_passes, yes, no }), prediction: Prediction::default() }
+    }
+}
+
+fn check_nodes(nodes: &[Node]) -> Result<(), Invalid> {
+    let mut parents = vec![0; nodes.len()];
+    for (index, node) in nodes.iter().enumerate() {
+        let Some(Split { condition, yes, no, .. }) = node.split else { continue };
+        let is_plain = matches!(condition.1, Operator::Equal | Operator::AtMost | Operator::Above);
+        ensure(is_plain, "a tree's operators are `Equal`, `AtMost` and `Above`")?;
+        for child in [yes, no] {
+            ensure((index + 1..nodes.len()).contains(&child), "a node's children must come after it")?;
+            parents[child] += 1;
+        }
+    }
+    let is_tree = parents.split_first().is_some_and(|(_, others)| others.iter().all(|&count| count == 1));
+    ensure(is_tree, "a tree has a root, and each other node has one parent")
+}
+
+/// The tree of these nodes, in the order of an outline.
+pub(super) fn outline(nodes: &[Node]) -> Result<BranchingTree, Invalid> {
+    check_nodes(nodes)?;
+    let mut below = vec![0; nodes.len()];
+    for (node, split) in nodes.iter().enumerate().rev().filter_map(|(at, node)| Some((at, node.split?))) {
+        below[node] = below[split.yes] + below[split.no] + 2;
+    }
+    let (mut branches, mut waiting) = (Vec::with_capacity(nodes.len()), vec![(0, Vec::new(), true)]);
+    while let Some((node, conditions, takes_missing)) = waiting.pop() {
+        let (Node { split, prediction }, share) = (&nodes[node], f64::from(takes_missing));
+        let (rows, probabilities) = (prediction.rows() as f64, prediction.shares().to_vec());
+        branches.push(Branch { conditions, share, below: below[node], rows, probabilities });
+        if let Some(Split { condition: test, missing_passes, yes, no }) = *split {
+            let opposite = Condition(test.0, test.1.opposite(), test.2);
+            waiting.extend([(no, vec![opposite], !missing_passes), (yes, vec![test], missing_passes)]);
+        }
+    }
+    Ok(BranchingTree(branches))
 }

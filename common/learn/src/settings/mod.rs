@@ -24,7 +24,7 @@ pub struct SettingError {
 }
 
 impl SettingError {
-    /// Of no one setting.
+    /// An error that no one setting is at fault for.
     #[doc(hidden)]
     pub fn of_kind(message: String) -> Self {
         Self { setting: None, message }
