@@ -1,4 +1,6 @@
-//! The conditions of a rule or of a path, with all cuts of one number joined into a range.
+//! The one lowering of conditions, from which text, drawings, SQL, Python and ONNX are all written.
+//!
+//! A clause says which known values pass, and whether a missing one does. All cuts of one number join into a range.
 
 use std::collections::BTreeMap;
 
@@ -42,38 +44,31 @@ impl Clause {
         Self { attribute, known, takes_missing: operator.takes_missing() }
     }
 
+    /// Whether it rules out a value of this attribute.
     pub fn excludes_of(&self, attribute: usize) -> bool {
         self.attribute == attribute && matches!(self.known, Known::IsNot(_))
     }
 
-    /// One that holds where both do, if they are ranges of one number.
-    fn joined(self, other: Self) -> Option<Self> {
-        let (Known::Range { above, at_most }, Known::Range { above: low, at_most: high }) = (self.known, other.known)
-        else {
-            return None;
-        };
-        let (above, at_most) = (above.into_iter().chain(low), at_most.into_iter().chain(high));
-        let known = Known::Range { above: above.reduce(f64::max), at_most: at_most.reduce(f64::min) };
-        let takes_missing = self.takes_missing && other.takes_missing;
-        (self.attribute == other.attribute).then_some(Self { known, takes_missing, ..self })
+    /// Narrows a range to the part that lies in another range of the same number.
+    fn narrow(&mut self, Self { known, takes_missing, .. }: Self) {
+        if let (Known::Range { above, at_most }, Known::Range { above: low, at_most: high }) = (self.known, known) {
+            let (above, at_most) = (above.into_iter().chain(low), at_most.into_iter().chain(high));
+            self.known = Known::Range { above: above.reduce(f64::max), at_most: at_most.reduce(f64::min) };
+            self.takes_missing &= takes_missing;
+        }
     }
 }
 
-/// Long lists of values that are ruled out are dropped where the value itself is named.
+/// Joins the ranges of each number. A long list of values that are ruled out is dropped where the value itself is
+/// named.
 pub(crate) fn join(all: impl IntoIterator<Item = Clause>) -> Vec<Clause> {
-    let (mut clauses, mut ranges) = (Vec::<Clause>::new(), Vec::new());
+    let (mut clauses, mut ranges) = (Vec::<Clause>::new(), BTreeMap::new());
     for clause in all {
         let is_range = matches!(clause.known, Known::Range { .. });
-        match ranges
-            .iter()
-            .filter(|_| is_range)
-            .find_map(|&place: &usize| Some((clauses[place].joined(clause)?, place)))
-        {
-            Some((joined, place)) => clauses[place] = joined,
-            None => {
-                ranges.extend(is_range.then_some(clauses.len()));
-                clauses.push(clause);
-            }
+        let place = if is_range { *ranges.entry(clause.attribute).or_insert(clauses.len()) } else { clauses.len() };
+        match clauses.get_mut(place) {
+            Some(range) => range.narrow(clause),
+            None => clauses.push(clause),
         }
     }
     for attribute in long_exclusions(&clauses) {
@@ -99,18 +94,10 @@ pub(crate) fn of_rule(conditions: &[Condition]) -> Vec<Clause> {
     join(conditions.iter().copied().map(Clause::new))
 }
 
-/// A leaf as a rule.
-pub(crate) struct Leaf {
-    pub clauses: Vec<Clause>,
-    pub prediction: Prediction,
-}
-
-impl Leaf {
-    /// The comparisons that are left in its clauses.
-    pub fn terms(&self) -> usize {
-        let is_range = |clause: &&Clause| matches!(clause.known, Known::Range { above: Some(_), at_most: Some(_) });
-        self.clauses.len() + self.clauses.iter().filter(is_range).count()
-    }
+/// The comparisons in some clauses. A range with two bounds has two.
+pub(crate) fn terms(clauses: &[Clause]) -> usize {
+    let is_range = |clause: &&Clause| matches!(clause.known, Known::Range { above: Some(_), at_most: Some(_) });
+    clauses.len() + clauses.iter().filter(is_range).count()
 }
 
 /// The test that leads to a node; `None` for the root.
@@ -124,13 +111,20 @@ pub(crate) fn way_to(node: usize, parents: &[Option<usize>]) -> Vec<usize> {
     upward.into_iter().rev().skip(1).collect()
 }
 
-/// The clauses on that way.
+/// The clauses on the way to a node.
 pub(crate) fn path(tree: &BranchingTree, parents: &[Option<usize>], node: usize) -> Vec<Clause> {
     join(way_to(node, parents).into_iter().filter_map(|step| of_branch(&tree.0[step])))
 }
 
-/// In the order of an outline.
-pub(crate) fn leaves(tree: &BranchingTree) -> impl Iterator<Item = Leaf> {
+/// Each leaf as a rule, in the order of an outline.
+pub(crate) fn leaves(tree: &BranchingTree) -> impl Iterator<Item = (Vec<Clause>, Prediction)> {
     let parents = tree.parents();
-    tree.leaves().map(move |node| Leaf { clauses: path(tree, &parents, node), prediction: tree.0[node].prediction() })
+    tree.leaves().map(move |node| (path(tree, &parents, node), tree.0[node].prediction()))
+}
+
+/// The leaves that a row reaches, those with the greatest part of it first.
+pub(crate) fn reached(tree: &BranchingTree, row: &[f64]) -> Vec<(usize, f64)> {
+    let mut leaves = tree.reached(row);
+    leaves.sort_by(|a, b| b.1.total_cmp(&a.1));
+    leaves
 }

@@ -2,14 +2,17 @@
 
 use eciton_data::{Dataset, Scale};
 use eciton_learn::Invalid;
-use eciton_learn::description::{Conflict, Factor, Form, all_hold};
+use eciton_learn::description::{Conflict, Coverage, Form, all_hold};
 use eciton_runs::ModelFile;
 use eciton_stats::Confusion;
+use itertools::Itertools;
+use ndarray::ArrayView2;
 use serde::Serialize;
 
+use crate::clauses;
 use crate::rule_table::{RuleRow, rows_of};
-use crate::terminal::columns;
-use crate::words::{phrases, tree};
+use crate::terminal::table;
+use crate::words::phrases;
 
 /// With more classes than this, the text has no confusion matrix.
 const MATRIX_CLASSES: usize = 30;
@@ -24,7 +27,7 @@ pub struct Trial {
 
 #[derive(Serialize)]
 pub struct OfClass {
-    pub(crate) class: String,
+    class: String,
     rows: u32,
     precision: f64,
     recall: f64,
@@ -58,12 +61,6 @@ struct OfNumber {
     training_mean: f64,
 }
 
-impl OfRule {
-    fn title(&self) -> String {
-        format!("{:>2}. {}", self.rule, self.conditions)
-    }
-}
-
 impl Trial {
     /// The dataset was read for the model.
     pub fn new(model: &ModelFile, dataset: &Dataset, confusion: Option<&Confusion>) -> Result<Self, Invalid> {
@@ -84,75 +81,66 @@ impl Trial {
         let mut text = String::new();
         if !self.by_class.is_empty() {
             let shown = if self.by_class.len() <= MATRIX_CLASSES { self.by_class.len() } else { 0 };
-            let mut header = ["class", "rows", "precision", "recall", "f1"].map(String::from).to_vec();
-            header.extend(self.by_class[..shown].iter().map(|each| format!("as {}", each.class)));
+            let guesses = self.by_class[..shown].iter().map(|each| format!("as {}", each.class));
+            let header = ["class", "rows", "precision", "recall", "f1"].map(String::from).into_iter().chain(guesses);
             let line = |each: &OfClass| {
                 let mut cells = vec![each.class.clone(), each.rows.to_string()];
                 cells.extend([each.precision, each.recall, each.f1].map(|score| format!("{score:.4}")));
                 cells.extend(each.predicted_as[..shown].iter().map(u32::to_string));
                 cells
             };
-            let matrix = if shown > 0 {
-                ", and the confusion matrix: how many of its rows are predicted as each class"
-            } else {
-                ""
-            };
-            text += &format!("\nEach class's scores{matrix}.\n\n");
-            text += &columns([header].into_iter().chain(self.by_class.iter().map(line)), 1);
+            let matrix = ", and the confusion matrix: how many of its rows are predicted as each class";
+            text += &format!("\nEach class's scores{}.\n\n", if shown > 0 { matrix } else { "" });
+            text += &table(header, self.by_class.iter().map(line), 1);
         }
+        let title = |each: &OfRule| format!("{:>2}. {}", each.rule, each.conditions);
         if let Some(scale) = self.scale.filter(|_| !self.by_rule.is_empty()) {
-            let header = ["rule", "rows", "mean", "rmse", "in training"].map(String::from).to_vec();
             let number = |value: Option<f64>| value.map_or("-".into(), |value| phrases::amount(value, scale));
             let line = |each: &OfRule| {
                 let OfNumber { mean, rmse, training_mean } = each.number?;
                 let trained = format!("{} of {}", number(Some(training_mean)), each.training_rows);
-                Some(vec![each.title(), each.rows.to_string(), number(mean), number(rmse), trained])
+                Some(vec![title(each), each.rows.to_string(), number(mean), number(rmse), trained])
             };
             text += "\nHow each rule fares on these rows, beside its mean and rows in training.\n\n";
-            text += &columns([header].into_iter().chain(self.by_rule.iter().filter_map(line)), 1);
+            text += &table(["rule", "rows", "mean", "rmse", "in training"], self.by_rule.iter().filter_map(line), 1);
         } else if !self.by_rule.is_empty() {
-            let header = ["rule", "for", "rows", "precision", "lift", "in training"].map(String::from).to_vec();
             let number = |value: Option<f64>| value.map_or("-".into(), |value| format!("{value:.2}"));
             let line = |each: &OfRule| {
                 let trained = format!("{} of {}", number(each.training_precision), each.training_rows);
                 let class = each.class.clone().unwrap_or_default();
-                vec![each.title(), class, each.rows.to_string(), number(each.precision), number(each.lift), trained]
+                vec![title(each), class, each.rows.to_string(), number(each.precision), number(each.lift), trained]
             };
             text += "\nHow each rule fares on these rows, beside its precision and rows in training.\n\n";
-            text += &columns([header].into_iter().chain(self.by_rule.iter().map(line)), 2);
+            text +=
+                &table(["rule", "for", "rows", "precision", "lift", "in training"], self.by_rule.iter().map(line), 2);
         }
         text
     }
 }
 
-/// For each row of the model's rule table, the rows that it fires for. Only a rule has such.
-fn fired(form: &Form<'_>, cells: &[&[f64]]) -> Vec<Option<Vec<usize>>> {
+/// For each line of the model's rule table, the rows that it fires for. `None` for a line that is no rule.
+fn fired(form: &Form<'_>, cells: ArrayView2<'_, f64>) -> Vec<Option<Vec<u32>>> {
+    let rows = || (0..).zip(cells.rows().into_iter().filter_map(|row| row.to_slice()));
     match form {
         Form::Rules(rules) => {
-            let mut rows = vec![Some(Vec::new()); rules.rules.len()];
-            for (row, cells) in cells.iter().enumerate() {
+            let mut by_rule = vec![Vec::new(); rules.rules.len()];
+            for (row, cells) in rows() {
                 // In a set, a rule counts wherever it fires.
                 let firing = Vec::from_iter(rules.firing(cells).take_while(|_| rules.conflict != Conflict::Order));
                 let own = if firing.is_empty() { rules.deciding(cells) } else { firing };
-                own.into_iter().for_each(|rule| rows[rule].get_or_insert_default().push(row));
+                own.into_iter().for_each(|rule| by_rule[rule].push(row));
             }
-            rows
+            by_rule.into_iter().map(Some).collect()
         }
-        Form::Tree(own) => {
+        Form::Tree(tree) => {
             // A row that several leaves share counts for the one with the greatest part of it.
-            let mut by_node = vec![Vec::new(); own.0.len()];
-            (0..cells.len())
-                .for_each(|row| by_node[tree::reached(own, cells[row]).first().map_or(0, |leaf| leaf.0)].push(row));
-            own.leaves().map(|leaf| Some(std::mem::take(&mut by_node[leaf]))).collect()
+            let leaf = |cells| clauses::reached(tree, cells).first().map_or(0, |leaf| leaf.0);
+            let mut by_leaf = rows().map(|(row, cells)| (leaf(cells), row)).into_group_map();
+            tree.leaves().map(|leaf| Some(by_leaf.remove(&leaf).unwrap_or_default())).collect()
         }
         Form::Card(card) => {
-            let lines = card.lines.iter().map(|line| match &line.factor {
-                Factor::Rule(conditions) => {
-                    Some((0..cells.len()).filter(|&row| all_hold(conditions, cells[row])).collect())
-                }
-                Factor::Number { .. } => None,
-            });
-            [None].into_iter().chain(lines).collect()
+            let of_rule = |rule| rows().filter_map(|(row, cells)| all_hold(rule, cells).then_some(row)).collect();
+            [None].into_iter().chain(card.lines.iter().map(|line| line.factor.conditions().map(of_rule))).collect()
         }
         Form::Text(_) | Form::Network(_) | Form::Ensemble(_) => Vec::new(),
     }
@@ -163,29 +151,21 @@ fn by_rule(model: &ModelFile, dataset: &Dataset) -> Result<Vec<OfRule>, Invalid>
     if !matches!(form, Form::Rules(_) | Form::Tree(_) | Form::Card(_)) {
         return Ok(Vec::new());
     }
-    let cells = dataset.cells_for(&Vec::from_iter(0..dataset.rows() as u32), &model.schema);
-    let fired = fired(&form, &Vec::from_iter(cells.rows().into_iter().filter_map(|row| row.to_slice())));
-    let (first, counts) =
-        (usize::from(!matches!(form, Form::Card(_))), dataset.labels().weighted_counts(names.len(), &dataset.weights));
+    let all = Vec::from_iter(0..dataset.rows() as u32);
+    let (cells, overall) = (dataset.cells_for(&all, &model.schema), Coverage::of_rows(dataset, &all));
+    let fired = fired(&form, cells.view());
     let card = if let Form::Card(card) = form { Some(card) } else { None };
     let predictions = model.scale.map(|_| model.predict(cells.as_slice().expect("cells are stored row by row")));
-    let of_rule = |((rule, shown), rows): ((usize, RuleRow), Option<Vec<usize>>)| {
+    let of_rule = |((rule, shown), rows): ((usize, RuleRow), Option<Vec<u32>>)| {
         let (rows, name) = (rows?, shown.merit.map(|merit| &model.classes()[merit.class]));
-        let class = names.iter().position(|other| Some(other) == name);
-        let weights = dataset.weights.select(&Vec::from_iter(rows.iter().map(|&row| row as u32)));
-        let hits = |class: usize| {
-            (0..rows.len())
-                .filter(|&at| dataset.labels().of(rows[at]).contains(&(class as u32)))
-                .fold(0.0, |sum, at| sum + weights.of(at))
-        };
-        let precision = class.filter(|_| !rows.is_empty()).map(|class| hits(class) / weights.total(rows.len()));
-        let overall =
-            class.map(|class| counts[class] / dataset.weights.total(dataset.rows())).filter(|&share| share > 0.0);
+        let (coverage, class) = (Coverage::of_rows(dataset, &rows), names.iter().position(|own| Some(own) == name));
+        let precision = class.filter(|_| !rows.is_empty()).map(|class| coverage.share(class));
+        let usual = class.map(|class| overall.share(class)).filter(|&share| share > 0.0);
         let number = predictions.as_ref().map(|predictions| {
-            let errors = rows.iter().map(|&row| predictions[row] - dataset.numbers()[row]);
+            let errors = rows.iter().map(|&row| predictions[row as usize] - dataset.numbers()[row as usize]);
             OfNumber {
-                mean: (!rows.is_empty()).then(|| weights.mean(rows.iter().map(|&row| dataset.numbers()[row]))),
-                rmse: (!rows.is_empty()).then(|| weights.root_mean_square(errors)),
+                mean: coverage.mean.filter(|_| !rows.is_empty()),
+                rmse: (!rows.is_empty()).then(|| dataset.weights.select(&rows).root_mean_square(errors)),
                 training_mean: card.map_or(shown.classes[0].1, |card| card.lines[rule - 1].coverage.share(0)),
             }
         });
@@ -196,10 +176,12 @@ fn by_rule(model: &ModelFile, dataset: &Dataset) -> Result<Vec<OfRule>, Invalid>
             class: name.cloned(),
             rows: rows.len(),
             precision,
-            lift: precision.zip(overall).map(|(precision, overall)| precision / overall),
+            lift: precision.zip(usual).map(|(precision, usual)| precision / usual),
             training_rows: shown.rows,
             training_precision: shown.merit.map(|merit| merit.precision),
         })
     };
-    Ok((first..).zip(rows_of(form, model)?).zip(fired).filter_map(of_rule).collect())
+    // A card's base is its line 0.
+    let numbers = usize::from(card.is_none())..;
+    Ok(numbers.zip(rows_of(form, model)?).zip(fired).filter_map(of_rule).collect())
 }

@@ -6,14 +6,12 @@ use std::sync::OnceLock;
 use eciton_learn::description::{BranchingTree, Form, Rules};
 use eciton_runs::ModelFile;
 use eciton_stats::most_likely;
+use itertools::Itertools;
 
 use crate::clauses;
 use crate::words::card::Shown;
 use crate::words::conclusions::predicted_classes;
-use crate::words::{phrases, tree};
-
-/// Of the leaves that share a row, so many are named.
-const LEAVES_SHOWN: usize = 5;
+use crate::words::phrases;
 
 enum Decider<'a> {
     Rules(Rules),
@@ -55,29 +53,25 @@ impl<'a> Explainer<'a> {
         match &self.decider {
             Decider::Rules(rules) if rules.constant().is_some() => "the prior".into(),
             Decider::Rules(rules) => {
-                let text = |rule: usize| {
-                    format!("rule {}: {}", rule + 1, phrases::antecedent(&rules.rules[rule].conditions, schema))
-                };
-                let texts = rules.deciding(row).into_iter().map(|rule| &**self.texts[rule].get_or_init(|| text(rule)));
-                Vec::from_iter(texts).join(" | ").into()
+                let words = |rule: usize| phrases::antecedent(&rules.rules[rule].conditions, schema);
+                let text = |rule: usize| self.texts[rule].get_or_init(|| format!("rule {}: {}", rule + 1, words(rule)));
+                rules.deciding(row).into_iter().map(text).join(" | ").into()
             }
             Decider::Tree(own, parents) => {
                 let text = |leaf: usize| {
                     self.texts[leaf].get_or_init(|| phrases::path(clauses::path(own, parents, leaf), schema))
                 };
-                let leaves = tree::reached(own, row);
+                let leaves = clauses::reached(own, row);
                 if let [(leaf, _)] = leaves[..] {
                     return text(leaf).into();
                 }
-                let named =
-                    leaves.iter().take(LEAVES_SHOWN).map(|&(leaf, part)| format!("{part:.2} of {}", text(leaf)));
-                let more = leaves.get(LEAVES_SHOWN).map(|_| format!("and {} more", leaves.len() - LEAVES_SHOWN));
-                Vec::from_iter(named.chain(more)).join(" | ").into()
+                let parts = leaves.iter().map(|&(leaf, part)| format!("{part:.2} of {}", text(leaf)));
+                phrases::first_few(parts, " | ").into()
             }
             Decider::Card(card) => {
                 let mut predicted = predicted_classes(shares, self.model);
                 predicted.extend(predicted.is_empty().then(|| most_likely(shares)));
-                Cow::from(Vec::from_iter(predicted.into_iter().map(|class| card.explain(row, class))).join(" | "))
+                predicted.into_iter().map(|class| card.explain(row, class)).join(" | ").into()
             }
         }
     }

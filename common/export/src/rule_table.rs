@@ -4,7 +4,7 @@ use eciton_learn::description::{Card, Combination, Ensemble, Factor, Form, Line,
 use eciton_learn::{Invalid, ensure};
 use eciton_runs::ModelFile;
 
-use crate::clauses::{self, Clause};
+use crate::clauses::{self, terms};
 use crate::words::card::Shown;
 use crate::words::conclusions::{Merit, Overall};
 use crate::words::phrases;
@@ -32,64 +32,62 @@ pub fn rule_table(model: &ModelFile) -> Result<Vec<RuleRow>, Invalid> {
 }
 
 pub(crate) fn rows_of(form: Form<'_>, model: &ModelFile) -> Result<Vec<RuleRow>, Invalid> {
-    let (schema, mut rows) = (&model.schema, Vec::new());
-    match form {
-        Form::Text(_) | Form::Network(_) | Form::Ensemble(Ensemble { combination: Combination::Blend(_), .. }) => {}
-        Form::Rules(rules) if rules.constant().is_some() => {}
+    let schema = &model.schema;
+    Ok(match form {
+        Form::Text(_) | Form::Network(_) => Vec::new(),
+        Form::Ensemble(Ensemble { combination: Combination::Blend(_), .. }) => Vec::new(),
+        Form::Rules(rules) if rules.constant().is_some() => Vec::new(),
         Form::Rules(rules) => {
             let overall = Overall::of_rules(&rules, model);
-            let each = |rule: &Rule| {
-                row(&phrases::of_rule(&rule.conditions), rule.conditions.len(), &rule.prediction, &overall, model)
+            let each = |Rule { conditions, prediction, .. }: &Rule| {
+                row(phrases::of_rule(conditions, schema), conditions.len(), prediction, &overall)
             };
-            rows.extend(rules.rules.iter().map(each));
+            rules.rules.iter().map(each).collect()
         }
         Form::Tree(tree) => {
             let overall = Overall::of_tree(&tree, model);
-            rows.extend(
-                clauses::leaves(&tree).map(|leaf| row(&leaf.clauses, leaf.terms(), &leaf.prediction, &overall, model)),
-            );
+            let leaves = clauses::leaves(&tree);
+            leaves.map(|(path, says)| row(phrases::each(&path, schema), terms(&path), &says, &overall)).collect()
         }
-        Form::Card(card) => rows = lines(card, model),
+        Form::Card(card) => lines(card, model),
         Form::Ensemble(parts) if let Some(trees) = parts.class_trees(schema) => {
+            let mut rows = Vec::new();
             for (part, &(Subject { class, parent }, ref tree)) in trees.iter().enumerate() {
-                rows.extend(clauses::leaves(tree).map(|leaf| RuleRow {
+                rows.extend(clauses::leaves(tree).map(|(path, says)| RuleRow {
                     part: Some(part),
-                    clauses: phrases::each(&leaf.clauses, schema),
-                    terms: leaf.terms(),
-                    classes: vec![(class, leaf.prediction.probability(class))],
+                    clauses: phrases::each(&path, schema),
+                    terms: terms(&path),
+                    classes: vec![(class, says.probability(class))],
                     within: parent,
-                    rows: leaf.prediction.rows(),
+                    rows: says.rows(),
                     merit: None,
                 }));
             }
+            rows
         }
         Form::Ensemble(parts) => {
+            let mut rows = Vec::new();
             for part in 0..parts.count {
                 let own = rows_of(parts.get(part, schema)?, model)?;
                 rows.extend(own.into_iter().map(|row| RuleRow { part: Some(part), ..row }));
             }
+            rows
         }
-    }
-    Ok(rows)
+    })
 }
 
-fn row(clauses: &[Clause], terms: usize, prediction: &Prediction, overall: &Overall, model: &ModelFile) -> RuleRow {
-    let classes =
-        overall.named(prediction, model).into_iter().map(|class| (class, prediction.probability(class))).collect();
-    let (clauses, merit) = (phrases::each(clauses, &model.schema), overall.merit(prediction, model));
-    RuleRow { clauses, terms, classes, rows: prediction.rows(), merit, ..RuleRow::default() }
+fn row(clauses: Vec<String>, terms: usize, prediction: &Prediction, overall: &Overall<'_>) -> RuleRow {
+    let classes = overall.named(prediction).into_iter().map(|class| (class, prediction.probability(class))).collect();
+    RuleRow { clauses, terms, classes, rows: prediction.rows(), merit: overall.merit(prediction), ..RuleRow::default() }
 }
 
 fn lines(card: &Card, model: &ModelFile) -> Vec<RuleRow> {
     let shown = Shown::new(card, model);
-    let classes = shown.sole.map_or(0..card.base.len(), |class| class..class + 1);
-    let points = |all: &[f64]| classes.clone().map(|class| (class, shown.points(all, class))).collect();
+    let points = |all: &[f64]| shown.classes().map(|class| (class, shown.points(all, class))).collect();
     let rows = card.coverage.rows as usize;
     let line = |line: &Line| {
         let (clauses, rows) = match &line.factor {
-            Factor::Rule(conditions) => {
-                (phrases::each(&phrases::of_rule(conditions), &model.schema), line.coverage.rows as usize)
-            }
+            Factor::Rule(conditions) => (phrases::of_rule(conditions, &model.schema), line.coverage.rows as usize),
             number => (vec![phrases::factor(number, &model.schema)], rows),
         };
         let terms = line.factor.attributes().len();

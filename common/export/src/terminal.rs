@@ -8,13 +8,15 @@ pub fn columns(rows: impl IntoIterator<Item = Vec<String>>, left: usize) -> Stri
     let mut table = Table::new();
     table.load_preset(presets::NOTHING).add_rows(rows.into_iter().map(|row| row.into_iter().map(printable)));
     for (index, column) in table.column_iter_mut().enumerate() {
-        column.set_padding((0, 2)).set_cell_alignment(if index < left {
-            CellAlignment::Left
-        } else {
-            CellAlignment::Right
-        });
+        let alignment = if index < left { CellAlignment::Left } else { CellAlignment::Right };
+        column.set_padding((0, 2)).set_cell_alignment(alignment);
     }
     table.trim_fmt() + "\n"
+}
+
+/// Aligned [`columns`] under a header.
+pub fn table(head: impl IntoIterator<Item: ToString>, rows: impl Iterator<Item = Vec<String>>, left: usize) -> String {
+    columns([head.into_iter().map(|own| own.to_string()).collect()].into_iter().chain(rows), left)
 }
 
 /// A cell's value in full, with an exponent where it would have dozens of zeros.

@@ -13,7 +13,13 @@ pub(crate) struct Step {
     pub if_missing: f64,
 }
 
-/// A row's part in it is the product of its steps.
+impl Step {
+    pub fn attribute(&self) -> usize {
+        self.conditions[0].0
+    }
+}
+
+/// A rule or a leaf. A row's part in it is the product of its steps.
 pub(crate) struct Voter {
     /// By their places in [`Votes::steps`].
     pub steps: Vec<usize>,
@@ -46,24 +52,13 @@ impl Votes {
     pub fn of_set(set: &Rules, schema: &Schema) -> Self {
         let (mut steps, mut voters) = (Vec::new(), Vec::new());
         let all = if let Conflict::Votes(all) = &set.conflict { &all[..] } else { &[] };
+        let step = |&own: &Condition| Step { conditions: vec![own], if_missing: own.1.takes_missing().into() };
         for (rule, votes) in set.rules.iter().zip(all) {
-            let (first, step) = (steps.len(), |&own: &Condition| Step {
-                conditions: vec![own],
-                if_missing: own.1.takes_missing().into(),
-            });
+            let first = steps.len();
             steps.extend(rule.conditions.iter().map(step));
-            voters.push(Voter {
-                steps: (first..steps.len()).collect(),
-                classes: votes.clone(),
-                total: votes.iter().sum(),
-            });
+            let total = votes.iter().sum();
+            voters.push(Voter { steps: (first..steps.len()).collect(), classes: votes.clone(), total });
         }
         Self { steps, voters, otherwise: set.rules[set.rules.len() - 1].prediction.probabilities(schema) }
-    }
-}
-
-impl Step {
-    pub fn attribute(&self) -> usize {
-        self.conditions[0].0
     }
 }

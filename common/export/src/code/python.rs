@@ -1,13 +1,14 @@
 //! A model as a Python module that imports only the standard library.
 
 use eciton_data::{SPACES, Schema, Spellings, TRUTHS, Target, Values, rounded_singles};
-use eciton_learn::description::{Card, Factor};
+use eciton_learn::description::{Card, Factor, Subject};
 use eciton_learn::{Invalid, VERSION, ensure};
 use eciton_runs::ModelFile;
 use eciton_stats::Threshold;
+use itertools::Itertools;
 use serde_json::Value;
 
-use super::logic::{Cases, Language, Logic, OfClass};
+use super::{Cases, Language, Logic};
 use crate::clauses::{self, Clause};
 use crate::votes::{Step, Voter, Votes};
 
@@ -26,7 +27,7 @@ fn text(text: &str) -> String {
 }
 
 fn list(items: impl IntoIterator<Item = String>) -> String {
-    format!("[{}]", Vec::from_iter(items).join(", "))
+    format!("[{}]", items.into_iter().join(", "))
 }
 
 fn cell(attribute: usize, schema: &Schema) -> String {
@@ -38,8 +39,12 @@ fn real(number: f64) -> String {
     format!("{number:?}")
 }
 
+fn reals(numbers: &[f64]) -> String {
+    list(numbers.iter().copied().map(real))
+}
+
 fn dict(pairs: impl IntoIterator<Item = (String, String)>) -> String {
-    format!("{{{}}}", Vec::from_iter(pairs.into_iter().map(|(key, value)| format!("{key}: {value}"))).join(", "))
+    format!("{{{}}}", pairs.into_iter().map(|(key, value)| format!("{key}: {value}")).join(", "))
 }
 
 const PYTHON: Language = Language {
@@ -55,8 +60,7 @@ const PYTHON: Language = Language {
 };
 
 fn all_of(clauses: &[Clause], schema: &Schema) -> String {
-    let tests = Vec::from_iter(clauses.iter().map(|each| PYTHON.test(each, schema)));
-    if tests.is_empty() { "True".into() } else { tests.join(" and ") }
+    if clauses.is_empty() { "True".into() } else { clauses.iter().map(|each| PYTHON.test(each, schema)).join(" and ") }
 }
 
 fn function<T>(name: &str, cases: &Cases<T>, schema: &Schema, result: impl Fn(&T) -> String) -> String {
@@ -67,9 +71,9 @@ fn function<T>(name: &str, cases: &Cases<T>, schema: &Schema, result: impl Fn(&T
     format!("\n\ndef {name}(x):\n{}", String::from_iter(cases.iter().map(case)))
 }
 
-fn by_class(trees: &[OfClass], schema: &Schema) -> String {
+fn by_class(trees: &[(Subject, Cases<f64>)], schema: &Schema) -> String {
     let (mut functions, mut steps) = (String::new(), String::new());
-    for (number, OfClass { class, parent, cases }) in trees.iter().enumerate() {
+    for (number, (Subject { class, parent }, cases)) in trees.iter().enumerate() {
         functions += &function(&format!("_tree_{number}"), cases, schema, |&share| real(share));
         let within = parent.map(|parent| format!(" * shares[{parent}]")).unwrap_or_default();
         steps += &format!("    shares[{class}] = min(shares[{class}], _tree_{number}(x){within})\n");
@@ -78,8 +82,7 @@ fn by_class(trees: &[OfClass], schema: &Schema) -> String {
 }
 
 fn card(card: &Card, schema: &Schema) -> String {
-    let points = |points: &[f64]| list(points.iter().copied().map(real));
-    let mut code = format!("\n\ndef _probabilities(x):\n    totals = {}\n\n", points(&card.base));
+    let mut code = format!("\n\ndef _probabilities(x):\n    totals = {}\n\n", reals(&card.base));
     code += "    def add(factor, points):\n        totals[:] = [total + factor * own for total, own in zip(totals, points)]\n\n";
     for line in &card.lines {
         let (test, factor) = match line.factor {
@@ -89,7 +92,7 @@ fn card(card: &Card, schema: &Schema) -> String {
                 (format!("{cell} is not None"), format!("min(max({cell}, {least}), {most}) - {centre}"))
             }
         };
-        code += &format!("    if {test}:\n        add({factor}, {})\n", points(&line.points));
+        code += &format!("    if {test}:\n        add({factor}, {})\n", reals(&line.points));
     }
     let unit = real(card.unit);
     code + &if schema.target().is_number() {
@@ -106,13 +109,12 @@ fn card(card: &Card, schema: &Schema) -> String {
 }
 
 fn votes(Votes { steps, voters, otherwise }: &Votes, schema: &Schema) -> String {
-    let numbers = |numbers: &[f64]| list(numbers.iter().copied().map(real));
     let step = |step: &Step| {
         let (cell, holds) = (cell(step.attribute(), schema), all_of(&clauses::of_rule(&step.conditions), schema));
         format!("        {} if {cell} is None else float({holds}),\n", real(step.if_missing))
     };
     let voter = |Voter { steps, classes, total }: &Voter| {
-        format!("    ({}, {}, {}),\n", list(steps.iter().map(usize::to_string)), numbers(classes), real(*total))
+        format!("    ({}, {}, {}),\n", list(steps.iter().map(usize::to_string)), reals(classes), real(*total))
     };
     format!(
         "#: For each rule or leaf: its tests, and what a row that passes them adds to each class and to the total.
@@ -131,7 +133,7 @@ def _probabilities(x):
 ",
         String::from_iter(voters.iter().map(voter)),
         String::from_iter(steps.iter().map(step)),
-        numbers(otherwise)
+        reals(otherwise)
     )
 }
 
@@ -168,8 +170,8 @@ fn matching(model: &ModelFile) -> Result<String, Invalid> {
             nominal += &format!("    {}: ({exact}, {by_key}),\n", text(name));
         } else {
             let singles = rounded_singles(&model.needs()[attribute].cuts, &gaps).into_iter();
-            numeric +=
-                &format!("    {}: {},\n", text(name), dict(singles.map(|(single, meant)| (real(single), real(meant)))));
+            let singles = dict(singles.map(|(single, meant)| (real(single), real(meant))));
+            numeric += &format!("    {}: {singles},\n", text(name));
         }
     }
     Ok(format!(
@@ -187,7 +189,7 @@ _TRUTHS = {}
 ",
         texts(gaps.words.as_deref().unwrap_or_default()),
         texts(&gaps.words_of_any_case()),
-        list(gaps.codes.iter().copied().map(real)),
+        reals(&gaps.codes),
         text(&String::from_iter(SPACES)),
         dict(TRUTHS.map(|(word, number)| (text(word), text(&number.to_string())))),
     ))
@@ -210,9 +212,7 @@ pub fn to_python(model: &ModelFile) -> Result<String, Invalid> {
         code += &format!("_PARENTS = {}\n", list((0..model.classes().len()).map(parents)));
     }
     code += &match &logic {
-        Logic::Cases(cases) => {
-            function("_probabilities", cases, schema, |says| list(says.probabilities(schema).into_iter().map(real)))
-        }
+        Logic::Cases(cases) => function("_probabilities", cases, schema, |says| reals(&says.probabilities(schema))),
         Logic::ByClass(trees) => by_class(trees, schema),
         Logic::Card(own) => card(own, schema),
         Logic::Votes(own) => votes(own, schema),

@@ -33,20 +33,14 @@ impl Svg {
     pub fn line(&mut self, points: &[Point], colour: &str, thickness: f64, dashes: &str) {
         let points: String = points.iter().map(|(x, y)| format!("{x:.1},{y:.1} ")).collect();
         let dashes = if dashes.is_empty() { String::new() } else { format!(" stroke-dasharray=\"{dashes}\"") };
-        self.shape(
-            "polyline",
-            format_args!("points=\"{points}\" fill=\"none\" stroke=\"{colour}\" stroke-width=\"{thickness}\"{dashes}"),
-        );
+        let pen = format!("stroke=\"{colour}\" stroke-width=\"{thickness}\"{dashes}");
+        self.shape("polyline", format_args!("points=\"{points}\" fill=\"none\" {pen}"));
     }
 
     /// Centred on `y`. `anchor` is start, middle or end.
     pub fn text(&mut self, (x, y): Point, anchor: &str, text: &str) {
-        let _ = writeln!(
-            self.0,
-            "<text x=\"{x:.1}\" y=\"{:.1}\" text-anchor=\"{anchor}\">{}</text>",
-            y + FONT * 0.35,
-            escape(text)
-        );
+        let (baseline, text) = (y + FONT * 0.35, escape(text));
+        let _ = writeln!(self.0, "<text x=\"{x:.1}\" y=\"{baseline:.1}\" text-anchor=\"{anchor}\">{text}</text>");
     }
 
     /// Draws within a group that has these attributes.
@@ -64,10 +58,7 @@ impl Svg {
         let size = format!("width=\"{width:.0}\" height=\"{height:.0}\" viewBox=\"0 0 {width:.0} {height:.0}\"");
         let font = format!("font-family=\"Helvetica, Arial, sans-serif\" font-size=\"{FONT}\" fill=\"{INK}\"");
         let background = "<rect width=\"100%\" height=\"100%\" fill=\"#fff\"/>";
-        format!(
-            "<svg xmlns=\"http://www.w3.org/2000/svg\" role=\"img\" {size} {font}>\n<title>{}</title>\n{background}\n{}</svg>\n",
-            escape(title),
-            self.0
-        )
+        let content = format!("<title>{}</title>\n{background}\n{}", escape(title), self.0);
+        format!("<svg xmlns=\"http://www.w3.org/2000/svg\" role=\"img\" {size} {font}>\n{content}</svg>\n")
     }
 }

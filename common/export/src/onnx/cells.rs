@@ -3,7 +3,7 @@
 use eciton_data::{SPACES, Spellings, TRUTHS, Values, is_fraction, is_whole, other_cases, outer_spaces};
 use onnx_rs::ast::{Attribute, AttributeType, DataType, OpType};
 
-use super::builder::{BY_COLUMN, Builder};
+use super::builder::Builder;
 
 /// A runtime compiles a pattern within some megabytes, so one lists no more values than this.
 const VALUES_A_PATTERN: usize = 64;
@@ -43,8 +43,8 @@ impl<'a> Builder<'a> {
     pub fn numeric(&mut self) -> &'a str {
         self.schema.gaps().codes.into_iter().fold("numeric", |numbers, code| {
             let [code, gap] = [code, f64::NAN].map(|number| self.doubles(&[], vec![number]));
-            let is_code = self.apply(OpType::Equal, &[numbers, code], None);
-            self.apply(OpType::Where, &[is_code, gap, numbers], None)
+            let is_code = self.apply(OpType::Equal, &[numbers, code]);
+            self.apply(OpType::Where, &[is_code, gap, numbers])
         })
     }
 
@@ -52,21 +52,16 @@ impl<'a> Builder<'a> {
     fn if_matches(&mut self, texts: &'a str, patterns: &[&str], amount: usize) -> &'a str {
         let spaces = String::from_iter(outer_spaces().chars().map(escaped));
         let s = self.names.alloc(format!("[{spaces}]*(?:{})[{spaces}]*", patterns.join("|"))).as_bytes();
-        let matches = self.apply(OpType::RegexFullMatch, &[texts], None);
-        self.last_node().attribute.push(Attribute {
-            name: "pattern",
-            s,
-            r#type: AttributeType::String,
-            ..Default::default()
-        });
+        let pattern = Attribute { name: "pattern", s, r#type: AttributeType::String, ..Default::default() };
+        let matches = self.apply_with(OpType::RegexFullMatch, &[texts], vec![pattern]);
         let [amount, zero] = [amount as f64, 0.0].map(|number| self.doubles(&[], vec![number]));
-        self.apply(OpType::Where, &[matches, amount, zero], None)
+        self.apply(OpType::Where, &[matches, amount, zero])
     }
 
     /// Rows by one: the index of a nominal attribute's value, or NaN.
     ///
-    /// ONNX has no operator that trims text or strips zeros, but it has patterns. No text matches two values, so each bit
-    /// of the index plus one is found by a pattern of the values that have that bit.
+    /// ONNX has no operator that trims text or strips zeros, but it has patterns. No text matches two values, so each
+    /// bit of the index plus one is found by a pattern of the values that have that bit.
     pub fn code(&mut self, attribute: usize) -> &'a str {
         if let Some(code) = self.codes.get(&attribute) {
             return code;
@@ -75,7 +70,7 @@ impl<'a> Builder<'a> {
         let Spellings { exact, by_key } = Values::spellings(values, &self.schema.gaps());
         let exact = exact.into_iter().map(|(text, value)| (text.chars().map(escaped).collect(), value + 1));
         let all = Vec::from_iter(exact.chain(by_key.into_iter().map(|(key, value)| (with_key(&key), value + 1))));
-        let (texts, mut bits) = (self.columns("nominal", [self.port_columns[attribute] as usize]), Vec::new());
+        let (texts, mut bits) = (self.columns("nominal", [self.port_columns[attribute]]), Vec::new());
         for bit in (0..=values.len().max(1).ilog2()).map(|place| 1 << place) {
             let patterns = Vec::from_iter(all.iter().filter(|own| own.1 & bit != 0).map(|own| own.0.as_str()));
             bits.extend(patterns.chunks(VALUES_A_PATTERN).map(|some| self.if_matches(texts, some, bit)));
@@ -85,9 +80,9 @@ impl<'a> Builder<'a> {
         }
         let [less_one, gap] = [-1.0, f64::NAN].map(|number| self.doubles(&[], vec![number]));
         bits.push(less_one);
-        let index = self.apply(OpType::Sum, &bits, None);
-        let is_unknown = self.apply(OpType::Equal, &[index, less_one], None);
-        let code = self.apply(OpType::Where, &[is_unknown, gap, index], None);
+        let index = self.apply(OpType::Sum, &bits);
+        let is_unknown = self.apply(OpType::Equal, &[index, less_one]);
+        let code = self.apply(OpType::Where, &[is_unknown, gap, index]);
         self.codes.insert(attribute, code);
         code
     }
@@ -97,22 +92,18 @@ impl<'a> Builder<'a> {
         if let Some(cells) = self.cells {
             return cells;
         }
-
         let attributes = &self.schema.attributes;
         let numbers = attributes.iter().filter(|attribute| attribute.values.is_none()).count();
-        let (mut parts, mut places, mut unread) =
-            (Vec::from_iter((numbers > 0).then(|| self.numeric())), Vec::new(), None);
+        let mut parts = Vec::from_iter((numbers > 0).then(|| self.numeric()));
+        let (mut places, mut unread) = (Vec::new(), None);
         for (at, attribute) in attributes.iter().enumerate() {
-            places.push(self.port_columns[at] as usize + if attribute.values.is_some() { numbers } else { 0 });
-            parts.extend(attribute.values.as_ref().map(|values| {
-                if values.iter().all(String::is_empty) {
-                    *unread.get_or_insert_with(|| self.code(at))
-                } else {
-                    self.code(at)
-                }
-            }));
+            places.push(self.port_columns[at] + if attribute.values.is_some() { numbers } else { 0 });
+            let Some(values) = &attribute.values else { continue };
+            // Attributes with no named value are all missing, so one column stands for them all.
+            let is_unread = values.iter().all(String::is_empty);
+            parts.push(if is_unread { *unread.get_or_insert_with(|| self.code(at)) } else { self.code(at) });
         }
-        let all = self.apply(OpType::Concat, &parts, BY_COLUMN);
+        let all = self.by_column(OpType::Concat, &parts);
         let cells = self.columns(all, places);
         self.cells.insert(cells)
     }
@@ -121,7 +112,7 @@ impl<'a> Builder<'a> {
     pub fn one_hot(&mut self, attribute: usize, values: usize) -> &'a str {
         let (code, indices) =
             (self.code(attribute), self.doubles(&[values], (0..values).map(|at| at as f64).collect()));
-        let marks = self.apply(OpType::Equal, &[code, indices], None);
+        let marks = self.apply(OpType::Equal, &[code, indices]);
         self.cast(marks, DataType::Float)
     }
 }

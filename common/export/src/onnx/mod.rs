@@ -2,11 +2,9 @@
 
 mod builder;
 mod cells;
-mod links;
 mod network;
 mod rules;
 mod trees;
-mod votes;
 
 use std::collections::BTreeMap;
 
@@ -23,7 +21,7 @@ use typed_arena::Arena;
 
 use crate::votes::Votes;
 use builder::{Builder, MACHINE_LEARNING};
-use trees::TreeLists;
+use trees::{Amounts, TreeLists};
 
 /// Rows by `width`, or only rows.
 fn port(name: &str, elem_type: DataType, width: Option<usize>) -> ValueInfo<'_> {
@@ -37,16 +35,15 @@ impl<'a> Builder<'a> {
     /// A model's probabilities in single precision, or its number in double.
     fn outputs(&mut self, form: Form<'_>, model: &ModelFile) -> Result<&'a str, Invalid> {
         let schema = self.schema;
-        // All but networks are computed in double precision, since a cut may lie between two numbers with the same 32 bits.
+        // All but networks are computed in double precision, since a cut may lie between two numbers with the same 32
+        // bits.
         let doubles = match form {
             Form::Text(_) => {
                 return Err(Invalid(format!("`{}` describes its model as text, which cannot be exported", model.kind)));
             }
             Form::Network(network) => return self.network(&network),
-            Form::Rules(rules) => match rules.as_list() {
-                Some(list) => self.list(&list),
-                None => self.votes(&Votes::of_set(&rules, schema)),
-            },
+            Form::Rules(ref rules) if let Some(list) = rules.as_list() => self.list(&list),
+            Form::Rules(rules) => self.votes(&Votes::of_set(&rules, schema)),
             Form::Tree(tree) if !tree.is_binary() => self.votes(&Votes::of_tree(&tree, schema)),
             Form::Tree(tree) => {
                 let mut lists = TreeLists::default();
@@ -60,6 +57,7 @@ impl<'a> Builder<'a> {
         Ok(self.narrowed(doubles))
     }
 
+    /// Casts probabilities to single precision. A number stays a double.
     fn narrowed(&mut self, doubles: &'a str) -> &'a str {
         if self.schema.target().is_number() { doubles } else { self.cast(doubles, DataType::Float) }
     }
@@ -82,10 +80,10 @@ impl<'a> Builder<'a> {
         }
         ensure(others.len() == parts.count, "the parts of the model are not all of one sort")?;
         if !self.schema.target().is_number() {
-            return Ok(self.apply(OpType::Mean, &others, None));
+            return Ok(self.apply(OpType::Mean, &others));
         }
         // The operator `Mean` takes no doubles.
-        let sum = self.apply(OpType::Sum, &others, None);
+        let sum = self.apply(OpType::Sum, &others);
         Ok(self.by_constants(sum, [(OpType::Div, others.len() as f64)]))
     }
 
@@ -99,19 +97,15 @@ impl<'a> Builder<'a> {
     fn prediction(&mut self, Threshold { positive, least }: Threshold) {
         let names = self.schema.class_names();
         let (own, least) = (self.columns("probabilities", [positive]), self.floats(&[], vec![least as f32]));
-        let reaches = self.apply(OpType::GreaterOrEqual, &[own, least], None);
-        let [more, less] = [2.0, -2.0].map(|change| {
-            self.floats(
-                &[names.len()],
-                (0..names.len()).map(|class| if class == positive { change } else { 0.0 }).collect(),
-            )
-        });
-        let changes = self.apply(OpType::Where, &[reaches, more, less], None);
-        let changed = self.apply(OpType::Add, &["probabilities", changes], None);
+        let reaches = self.apply(OpType::GreaterOrEqual, &[own, least]);
+        let of_positive = |change| (0..names.len()).map(|class| if class == positive { change } else { 0.0 }).collect();
+        let [more, less] = [2.0, -2.0].map(|change| self.floats(&[names.len()], of_positive(change)));
+        let changes = self.apply(OpType::Where, &[reaches, more, less]);
+        let changed = self.apply(OpType::Add, &["probabilities", changes]);
         let class = self.first_highest(changed);
         let names =
             self.constant(TensorProto::from_strings, &[names.len()], names.iter().map(String::as_bytes).collect());
-        self.apply(OpType::Gather, &[names, class], None);
+        self.apply(OpType::Gather, &[names, class]);
         self.last_node().output = vec!["prediction"];
         self.graph.output.push(port("prediction", DataType::String, None));
     }
@@ -119,7 +113,7 @@ impl<'a> Builder<'a> {
 
 /// What a leaf adds to each output of the mean of so many trees. Their sum has 32 bits, so a number is summed in
 /// deviations from its mean.
-fn share_of_mean(leaf: &Prediction, trees: usize, model: &ModelFile) -> Vec<(usize, f64)> {
+fn share_of_mean(leaf: &Prediction, trees: usize, model: &ModelFile) -> Amounts {
     let part = |output: f64| model.scale.map_or(output, |scale| scale.standard(output)) / trees as f64;
     leaf.probabilities(&model.schema).into_iter().map(part).enumerate().filter(|pair| pair.1 != 0.0).collect()
 }
@@ -130,11 +124,9 @@ pub fn to_onnx(model: &ModelFile) -> Result<Vec<u8>, Invalid> {
     let (mut numeric, mut nominal, mut port_columns) = (Vec::new(), Vec::new(), Vec::new());
     for attribute in &schema.attributes {
         let port = if attribute.values.is_some() { &mut nominal } else { &mut numeric };
-        port_columns.push(port.len() as i64);
+        port_columns.push(port.len());
         port.push(attribute.name.clone());
     }
-    let form = model.describe()?;
-    let classes = model.classes().len();
     // Patterns came with version 20, so a graph with no text runs on older runtimes too.
     let (ir_version, version) = if nominal.is_empty() { (8, 13) } else { (9, 20) };
     let ports = [("numeric", DataType::Double, numeric.len()), ("nominal", DataType::String, nominal.len())];
@@ -143,23 +135,22 @@ pub fn to_onnx(model: &ModelFile) -> Result<Vec<u8>, Invalid> {
         Some(_) => ("prediction", DataType::Double, "target"),
         None => ("probabilities", DataType::Float, "classes"),
     };
-    let output = vec![port(name, cells, Some(classes))];
+    let output = vec![port(name, cells, Some(schema.outputs()))];
     let graph = ast::Graph { name: "eciton", input: input.collect(), output, ..Default::default() };
     let mut builder =
         Builder { graph, names, schema, port_columns, codes: BTreeMap::new(), encoded: None, cells: None };
-    builder.outputs(form, model)?;
+    builder.outputs(model.describe()?, model)?;
     builder.last_node().output = vec![name];
     model.threshold().into_iter().for_each(|threshold| builder.prediction(threshold));
     let lists = [("numeric", numeric), ("nominal", nominal), (outputs, model.classes().to_vec())];
     let entry = |(key, list)| StringStringEntry { key, value: names.alloc(serde_json::Value::from(list).to_string()) };
+    let sets = [("", version), (MACHINE_LEARNING, 3)];
     Ok(onnx_rs::encode(&ast::Model {
         ir_version,
         producer_name: "Eciton",
         producer_version: VERSION,
         graph: Some(builder.graph),
-        opset_import: [("", version), (MACHINE_LEARNING, 3)]
-            .map(|(domain, version)| OperatorSetId { domain, version })
-            .to_vec(),
+        opset_import: Vec::from(sets.map(|(domain, version)| OperatorSetId { domain, version })),
         metadata_props: lists.map(entry).to_vec(),
         ..Default::default()
     }))

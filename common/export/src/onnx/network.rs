@@ -1,12 +1,13 @@
-//! Networks, with their scaling and one-hot encoding.
+//! Networks, with their scaling, their one-hot encoding, and the way from their outputs down a hierarchy.
 
 use std::collections::BTreeMap;
 
-use eciton_learn::description::{Activation, Input, Network, Neuron, Restoring, Scaling};
+use eciton_learn::description::{Activation, Input, Link, Network, Neuron, Restoring, Scaling, Share};
 use eciton_learn::{Invalid, ensure};
+use itertools::Itertools;
 use onnx_rs::ast::{DataType, OpType};
 
-use super::builder::{BY_COLUMN, Builder, Sources};
+use super::builder::{Builder, Sources};
 
 impl<'a> Builder<'a> {
     /// Scales in double precision, as the model does. NaN is a missing value.
@@ -21,18 +22,18 @@ impl<'a> Builder<'a> {
             (OpType::Min, each(|scaling| scaling.bound)),
             (OpType::Max, each(|scaling| -scaling.bound)),
         ];
-        let columns = Vec::from_iter(inputs.iter().map(|input| self.port_columns[input.0] as usize));
+        let columns = Vec::from_iter(inputs.iter().map(|input| self.port_columns[input.0]));
         let all = self.numeric();
         let numbers = self.columns(all, columns);
-        let missing = self.apply(OpType::IsNaN, &[numbers], None);
-        let wide = self.apply(OpType::Mul, &[numbers, factor], None);
-        let filled = self.apply(OpType::Where, &[missing, fill, wide], None);
-        let scaled = steps.into_iter().fold(filled, |value, (step, operand)| self.apply(step, &[value, operand], None));
+        let missing = self.apply(OpType::IsNaN, &[numbers]);
+        let wide = self.apply(OpType::Mul, &[numbers, factor]);
+        let filled = self.apply(OpType::Where, &[missing, fill, wide]);
+        let scaled = steps.into_iter().fold(filled, |value, (step, operand)| self.apply(step, &[value, operand]));
         self.cast(scaled, DataType::Float)
     }
 
     /// The scaled numbers come first, and then all values of each nominal attribute that is used.
-    pub fn encode(&mut self, inputs: &[Input]) -> Result<Sources<'a>, Invalid> {
+    fn encode(&mut self, inputs: &[Input]) -> Result<Sources<'a>, Invalid> {
         ensure(!inputs.is_empty(), "a network with no inputs cannot be exported to ONNX")?;
         if let Some((_, sources)) = self.encoded.as_ref().filter(|(last, _)| last == inputs) {
             return Ok(sources.clone());
@@ -52,28 +53,27 @@ impl<'a> Builder<'a> {
             *start + value
         };
         let columns = inputs.iter().map(&mut column).collect();
-        let sources = Sources { name: self.apply(OpType::Concat, &parts, BY_COLUMN), width, columns };
+        let sources = Sources { name: self.by_column(OpType::Concat, &parts), width, columns };
         self.encoded = Some((inputs.to_vec(), sources.clone()));
         Ok(sources)
     }
 
     /// Spelled out, since a runtime's own Sigmoid rounds small outputs to zero, and these are divided by their sum.
-    pub fn logistic(&mut self, sum: &'a str) -> &'a str {
+    fn logistic(&mut self, sum: &'a str) -> &'a str {
         let [low, high, one] = [-30.0, 30.0, 1.0].map(|number| self.floats(&[], vec![number]));
-        let clipped = self.apply(OpType::Clip, &[sum, low, high], None);
-        let negated = self.apply(OpType::Neg, &[clipped], None);
-        let power = self.apply(OpType::Exp, &[negated], None);
-        let below = self.apply(OpType::Add, &[power, one], None);
-        self.apply(OpType::Reciprocal, &[below], None)
+        let clipped = self.apply(OpType::Clip, &[sum, low, high]);
+        let negated = self.apply(OpType::Neg, &[clipped]);
+        let power = self.apply(OpType::Exp, &[negated]);
+        let below = self.apply(OpType::Add, &[power, one]);
+        self.apply(OpType::Reciprocal, &[below])
     }
 
     /// The weighted sums of some neurons.
     fn sums(&mut self, sources: &Sources<'a>, neurons: &[Neuron]) -> &'a str {
         let used = neurons.iter().flat_map(|neuron| &neuron.incoming).map(|&(source, _)| sources.columns[source]);
-        let (mut is_used, mut places) = (vec![false; sources.width], vec![0; sources.width]);
+        let mut places = vec![0; sources.width];
         // The first column keeps the matrices from being empty.
-        used.chain([0]).for_each(|column| is_used[column] = true);
-        let used = Vec::from_iter((0..sources.width).filter(|&column| is_used[column]));
+        let used = used.chain([0]).unique().sorted().collect_vec();
         used.iter().enumerate().for_each(|(place, &column)| places[column] = place);
         let mut weights = vec![0.0; used.len() * neurons.len()];
         for (place, neuron) in neurons.iter().enumerate() {
@@ -84,7 +84,7 @@ impl<'a> Builder<'a> {
         let values = self.columns(sources.name, used.iter().copied());
         let weights = self.floats(&[used.len(), neurons.len()], weights);
         let biases = self.floats(&[neurons.len()], neurons.iter().map(|neuron| neuron.bias).collect());
-        self.apply(OpType::Gemm, &[values, weights, biases], None)
+        self.apply(OpType::Gemm, &[values, weights, biases])
     }
 
     pub fn network(&mut self, network: &Network) -> Result<&'a str, Invalid> {
@@ -92,23 +92,20 @@ impl<'a> Builder<'a> {
         for layer in network.hidden_layers() {
             let sums = self.sums(&sources, layer);
             let values = match network.hidden_activation {
-                Activation::Tanh => self.apply(OpType::Tanh, &[sums], None),
-                Activation::Relu => self.apply(OpType::Relu, &[sums], None),
+                Activation::Tanh => self.apply(OpType::Tanh, &[sums]),
+                Activation::Relu => self.apply(OpType::Relu, &[sums]),
                 _ => self.logistic(sums),
             };
-            sources.name = self.apply(OpType::Concat, &[sources.name, values], BY_COLUMN);
+            sources.name = self.by_column(OpType::Concat, &[sources.name, values]);
             sources.columns.extend(sources.width..sources.width + layer.len());
             sources.width += layer.len();
         }
         let sums = self.sums(&sources, &network.outputs);
-        if network.output_activation == Activation::Linear {
-            return Ok(self.restored(sums, network.restoring));
-        }
-        if network.output_activation == Activation::Softmax {
-            return Ok(self.apply(OpType::Softmax, &[sums], BY_COLUMN));
-        }
-        let outputs = self.logistic(sums);
-        Ok(if network.links.is_empty() { self.normalised(outputs) } else { self.linked(outputs, &network.links) })
+        Ok(match network.output_activation {
+            Activation::Linear => self.restored(sums, network.restoring),
+            Activation::Softmax => self.by_column(OpType::Softmax, &[sums]),
+            _ => self.probabilities(sums, &network.links),
+        })
     }
 
     /// The number of a linear output, in double precision.
@@ -120,21 +117,55 @@ impl<'a> Builder<'a> {
         self.by_constants(wide, steps)
     }
 
-    /// Applies each operation, with its double, to the result of the one before.
-    ///
-    /// Doubles are added by `Sum`. onnxruntime drops an `Add` or a `Sub` of a constant that is 0 as a 32-bit float.
-    pub fn by_constants(&mut self, first: &'a str, steps: impl IntoIterator<Item = (OpType<'a>, f64)>) -> &'a str {
-        steps.into_iter().fold(first, |value, (step, operand)| {
-            let operand = self.doubles(&[], vec![operand]);
-            self.apply(step, &[value, operand], None)
-        })
-    }
-
     /// Divides each class's value by the sum of its row.
-    pub fn normalised(&mut self, values: &'a str) -> &'a str {
+    fn normalised(&mut self, values: &'a str) -> &'a str {
         let classes = self.schema.class_names().len();
         let ones = self.floats(&[classes, 1], vec![1.0; classes]);
-        let total = self.apply(OpType::MatMul, &[values, ones], None);
-        self.apply(OpType::Div, &[values, total], None)
+        let total = self.apply(OpType::MatMul, &[values, ones]);
+        self.apply(OpType::Div, &[values, total])
+    }
+
+    /// The probabilities of the classes, from the sums of logistic outputs.
+    fn probabilities(&mut self, sums: &'a str, links: &[Link]) -> &'a str {
+        let outputs = self.logistic(sums);
+        if links.is_empty() {
+            return self.normalised(outputs);
+        }
+        let shares = self.shares(outputs, links);
+        if self.schema.target().has_one_class() { self.normalised(shares) } else { self.follow(shares, links) }
+    }
+
+    /// Each class's share: its output times 1, or any output times 0 and a fixed share added.
+    fn shares(&mut self, outputs: &'a str, links: &[Link]) -> &'a str {
+        let parts = links.iter().map(|link| match link.share {
+            Share::Output(neuron) => (neuron as usize, 1.0, 0.0),
+            Share::Fixed(share) => (0, 0.0, share as f32),
+        });
+        let (neurons, factors, fixed): (Vec<_>, Vec<_>, Vec<_>) = parts.collect();
+        let [factors, fixed] = [factors, fixed].map(|each| self.floats(&[links.len()], each));
+        let outputs = self.columns(outputs, neurons);
+        let learnt = self.apply(OpType::Mul, &[outputs, factors]);
+        self.apply(OpType::Add, &[learnt, fixed])
+    }
+
+    /// Adds the classes level by level to a column of ones, which stands in for a parent that is not there.
+    fn follow(&mut self, shares: &'a str, links: &[Link]) -> &'a str {
+        let (schema, first) = (self.schema, self.columns(shares, [0]));
+        let one = self.floats(&[], vec![1.0]);
+        let (mut done, mut start) = (self.apply(OpType::Max, &[first, one]), 0);
+        let column = |parent: Option<&u32>| parent.map_or(0, |&parent| parent as usize + 1);
+        while start < links.len() {
+            let is_ready = |&class: &usize| schema.parents(class).iter().all(|&parent| (parent as usize) < start);
+            let level = start..start + (start..links.len()).take_while(is_ready).count();
+            let own = self.columns(shares, level.clone());
+            let parents = self.columns(done, links[level.clone()].iter().map(|link| column(link.parent.as_ref())));
+            let mut bounds = vec![self.apply(OpType::Mul, &[own, parents])];
+            for place in 0..level.clone().map(|class| schema.parents(class).len()).max().unwrap_or(0) {
+                bounds.push(self.columns(done, level.clone().map(|class| column(schema.parents(class).get(place)))));
+            }
+            let own = self.apply(OpType::Min, &bounds);
+            (done, start) = (self.by_column(OpType::Concat, &[done, own]), level.end);
+        }
+        self.columns(done, 1..=links.len())
     }
 }

@@ -1,23 +1,22 @@
-//! Rule lists and scorecards, as a few operations on matrices.
+//! Rules, scorecards and multiway trees, as a few operations on matrices.
 
 use eciton_learn::description::{Card, Condition, Factor, Operator, Rule};
 use onnx_rs::ast::{DataType, OpType};
 
-use super::builder::{BY_COLUMN, Builder, integer};
+use super::builder::Builder;
 use crate::clauses::{Clause, Known};
+use crate::votes::{Step, Voter, Votes};
 
 impl<'a> Builder<'a> {
-    /// Each condition, or else its opposite, says that a cell lies in a range, which NaN never does. Rows by conditions: 1
-    /// where the cell lies in that range, and otherwise 0.
-    pub fn inside(&mut self, conditions: &[Condition]) -> &'a str {
+    /// Rows by conditions: 1 where the cell lies in the condition's range, and otherwise 0. NaN lies in no range, so a
+    /// condition that a missing value satisfies gets the range of its opposite.
+    fn inside(&mut self, conditions: &[Condition]) -> &'a str {
         let range = |&Condition(attribute, operator, value): &Condition| {
             let operator = if operator.takes_missing() { operator.opposite() } else { operator };
             match Clause::new(Condition(attribute, operator, value)).known {
                 Known::Is(index) => (index as f64 - 0.5, index as f64),
-                Known::Range { above, at_most } => {
-                    (above.unwrap_or(f64::NEG_INFINITY), at_most.unwrap_or(f64::INFINITY))
-                }
-                _ => (f64::NEG_INFINITY, f64::INFINITY),
+                Known::Range { above, at_most } => (above.unwrap_or(-f64::INFINITY), at_most.unwrap_or(f64::INFINITY)),
+                _ => (-f64::INFINITY, f64::INFINITY),
             }
         };
         let (lows, highs) = conditions.iter().map(range).unzip();
@@ -25,14 +24,14 @@ impl<'a> Builder<'a> {
         let tested = self.columns(cells, conditions.iter().map(|condition| condition.0));
         let [lows, highs] = [lows, highs].map(|bounds| self.doubles(&[conditions.len()], bounds));
         let sides = [(OpType::Greater, lows), (OpType::LessOrEqual, highs)]
-            .map(|(sign, bound)| self.apply(sign, &[tested, bound], None));
-        let inside = self.apply(OpType::And, &sides, None);
+            .map(|(sign, bound)| self.apply(sign, &[tested, bound]));
+        let inside = self.apply(OpType::And, &sides);
         self.cast(inside, DataType::Double)
     }
 
     /// Rows by rules: 1 where all of a rule's conditions hold, and otherwise 0.
     ///
-    /// A range counts 1 for a condition that is it, and -1 for its opposite. So a rule fires where its count is highest.
+    /// A cell in range counts 1, or -1 if the range is that of the opposite. A rule fires where its count is highest.
     fn fires(&mut self, rules: &[&[Condition]]) -> &'a str {
         // The first belongs to no rule. It keeps the matrices from being empty.
         let all = Vec::from_iter([Condition(0, Operator::Known, 0.0)].into_iter().chain(rules.concat()));
@@ -45,9 +44,8 @@ impl<'a> Builder<'a> {
             }
         }
         let (inside, signs) = (self.inside(&all), self.doubles(&[all.len(), rules.len()], signs));
-        let (counts, wanted) =
-            (self.apply(OpType::MatMul, &[inside, signs], None), self.doubles(&[rules.len()], wanted));
-        let fires = self.apply(OpType::Greater, &[counts, wanted], None);
+        let (counts, wanted) = (self.apply(OpType::MatMul, &[inside, signs]), self.doubles(&[rules.len()], wanted));
+        let fires = self.apply(OpType::Greater, &[counts, wanted]);
         self.cast(fires, DataType::Double)
     }
 
@@ -56,14 +54,7 @@ impl<'a> Builder<'a> {
         let first = self.first_highest(fires);
         let table = rules.iter().flat_map(|rule| rule.prediction.probabilities(self.schema)).collect();
         let table = self.doubles(&[rules.len(), self.schema.class_names().len()], table);
-        self.apply(OpType::Gather, &[table, first], None)
-    }
-
-    /// For each row, the first column with its highest number.
-    pub fn first_highest(&mut self, matrix: &'a str) -> &'a str {
-        let first = self.apply(OpType::ArgMax, &[matrix], BY_COLUMN);
-        self.last_node().attribute.push(integer("keepdims", 0));
-        first
+        self.apply(OpType::Gather, &[table, first])
     }
 
     pub fn card(&mut self, card: &Card) -> &'a str {
@@ -81,28 +72,28 @@ impl<'a> Builder<'a> {
         if !numbers.is_empty() {
             let cells = self.cells();
             let mut value = self.columns(cells, numbers.iter().map(|number| number.0));
-            let (missing, zero) = (self.apply(OpType::IsNaN, &[value], None), self.doubles(&[], vec![0.0]));
+            let (missing, zero) = (self.apply(OpType::IsNaN, &[value]), self.doubles(&[], vec![0.0]));
             for (place, step) in [OpType::Max, OpType::Min, OpType::Sum].into_iter().enumerate() {
                 let operand = self.doubles(&[numbers.len()], numbers.iter().map(|number| number.1[place]).collect());
-                value = self.apply(step, &[value, operand], None);
+                value = self.apply(step, &[value, operand]);
             }
-            factors.push(self.apply(OpType::Where, &[missing, zero, value], None));
+            factors.push(self.apply(OpType::Where, &[missing, zero, value]));
         }
-        let factors = self.apply(OpType::Concat, &factors, BY_COLUMN);
+        let factors = self.by_column(OpType::Concat, &factors);
         let points = self.doubles(&[1 + card.lines.len(), card.base.len()], points.concat());
-        let totals = self.apply(OpType::MatMul, &[factors, points], None);
+        let totals = self.apply(OpType::MatMul, &[factors, points]);
         // onnxruntime would fold a scalar into the product above, as a 32-bit float. It leaves a `Sum` between them.
         let odds = self.by_constants(totals, [(OpType::Sum, 0.0), (OpType::Mul, card.unit)]);
         if self.schema.target().is_number() {
             return odds;
         }
         if self.schema.target().has_one_class() {
-            return self.apply(OpType::Softmax, &[odds], BY_COLUMN);
+            return self.by_column(OpType::Softmax, &[odds]);
         }
-        let (against, one) = (self.apply(OpType::Neg, &[odds], None), self.doubles(&[], vec![1.0]));
-        let against = self.apply(OpType::Exp, &[against], None);
-        let all = self.apply(OpType::Add, &[against, one], None);
-        let shares = self.apply(OpType::Div, &[one, all], None);
+        let (against, one) = (self.apply(OpType::Neg, &[odds]), self.doubles(&[], vec![1.0]));
+        let against = self.apply(OpType::Exp, &[against]);
+        let all = self.apply(OpType::Add, &[against, one]);
+        let shares = self.apply(OpType::Div, &[one, all]);
         self.capped(shares)
     }
 
@@ -114,9 +105,49 @@ impl<'a> Builder<'a> {
             for place in 0..most_parents {
                 let parent = |class| schema.parents(class).get(place).map_or(class, |&parent| parent as usize);
                 let parents = self.columns(shares, classes.clone().map(parent));
-                shares = self.apply(OpType::Min, &[shares, parents], None);
+                shares = self.apply(OpType::Min, &[shares, parents]);
             }
         }
         shares
+    }
+
+    /// Rows by steps: what each gives. One more comes last, and always gives 1.
+    fn steps(&mut self, steps: &[Step]) -> &'a str {
+        let always = Step { conditions: vec![Condition(0, Operator::Known, 0.0)], if_missing: 1.0 };
+        let steps = Vec::from_iter(steps.iter().chain([&always]));
+        // A step has one or two conditions.
+        let sides = [<[Condition]>::first, <[Condition]>::last].map(|side| {
+            let conditions = Vec::from_iter(steps.iter().filter_map(|step| side(&step.conditions).copied()));
+            let opposed = Vec::from_iter(conditions.iter().map(|own| f64::from(own.1.takes_missing())));
+            let (inside, opposed) = (self.inside(&conditions), self.doubles(&[steps.len()], opposed));
+            let difference = self.apply(OpType::Sub, &[inside, opposed]);
+            self.apply(OpType::Abs, &[difference])
+        });
+        let cells = self.cells();
+        let (holds, tested) =
+            (self.apply(OpType::Mul, &sides), self.columns(cells, steps.iter().map(|step| step.attribute())));
+        let missing = self.apply(OpType::IsNaN, &[tested]);
+        let if_missing = self.doubles(&[steps.len()], steps.iter().map(|step| step.if_missing).collect());
+        self.apply(OpType::Where, &[missing, if_missing, holds])
+    }
+
+    pub fn votes(&mut self, Votes { steps, voters, otherwise }: &Votes) -> &'a str {
+        // One more voter adds nothing. It keeps the matrices from being empty.
+        let silent = Voter { steps: Vec::new(), classes: vec![0.0; otherwise.len()], total: 0.0 };
+        let (given, voters) = (self.steps(steps), Vec::from_iter(voters.iter().chain([&silent])));
+        let mut parts = self.columns(given, vec![steps.len(); voters.len()]);
+        for depth in 0..voters.iter().map(|voter| voter.steps.len()).max().unwrap_or(0) {
+            let next =
+                self.columns(given, voters.iter().map(|voter| voter.steps.get(depth).copied().unwrap_or(steps.len())));
+            parts = self.apply(OpType::Mul, &[parts, next]);
+        }
+        let classes = self
+            .doubles(&[voters.len(), otherwise.len()], voters.iter().flat_map(|voter| voter.classes.clone()).collect());
+        let totals = self.doubles(&[voters.len(), 1], voters.iter().map(|voter| voter.total).collect());
+        let [sums, total] = [classes, totals].map(|amounts| self.apply(OpType::MatMul, &[parts, amounts]));
+        let (shares, zero) = (self.apply(OpType::Div, &[sums, total]), self.doubles(&[], vec![0.0]));
+        let (has_votes, otherwise) =
+            (self.apply(OpType::Greater, &[total, zero]), self.doubles(&[otherwise.len()], otherwise.clone()));
+        self.apply(OpType::Where, &[has_votes, shares, otherwise])
     }
 }

@@ -3,25 +3,15 @@
 //! Cells and cuts are negated. onnxruntime 1.32 merges chains of tests for equality with small positive numbers, and
 //! then gives some rows the wrong leaf.
 
-use eciton_learn::description::{Branch, BranchingTree, Operator, Prediction, Subject};
+use eciton_learn::description::{Branch, BranchingTree, Prediction, Split, Subject};
 use eciton_learn::{Invalid, ensure};
 use onnx_rs::ast::{Attribute, AttributeType, DataType, OpType, TensorProto};
 
-use super::builder::{Builder, integer, integers, strings};
+use super::builder::{Builder, MACHINE_LEARNING, integer};
+use crate::clauses::{Clause, Known};
 
 /// The limit on the weights of all leaves, which keeps the file under the 2 GB that the format allows.
 const WEIGHTS: usize = 80_000_000;
-
-/// The operator's lists: an entry in each for every node, or for every weight of a leaf.
-#[derive(Default)]
-pub struct TreeLists {
-    trees: i64,
-    nodes: [Vec<i64>; 6],
-    modes: Vec<&'static str>,
-    cuts: Vec<f64>,
-    targets: [Vec<i64>; 3],
-    weights: Vec<f64>,
-}
 
 const NODES: [&str; 6] = [
     "nodes_treeids",
@@ -33,39 +23,46 @@ const NODES: [&str; 6] = [
 ];
 const TARGETS: [&str; 3] = ["target_treeids", "target_nodeids", "target_ids"];
 
+/// The operator's lists: an entry in each for every node, or for every weight of a leaf.
+#[derive(Default)]
+pub struct TreeLists {
+    trees: usize,
+    nodes: [Vec<i64>; NODES.len()],
+    modes: Vec<&'static str>,
+    cuts: Vec<f64>,
+    targets: [Vec<i64>; TARGETS.len()],
+    weights: Vec<f64>,
+}
+
+/// Some outputs, each with what a leaf adds to it.
+pub type Amounts = Vec<(usize, f64)>;
+
+fn push<const N: usize>(lists: &mut [Vec<i64>; N], entries: [usize; N]) {
+    lists.iter_mut().zip(entries).for_each(|(list, entry)| list.push(entry as i64));
+}
+
 impl TreeLists {
-    /// `adds` gives the outputs that a leaf adds to, and how much.
-    pub fn add(
-        &mut self,
-        tree: &BranchingTree,
-        adds: impl Fn(&Prediction) -> Vec<(usize, f64)>,
-    ) -> Result<(), Invalid> {
-        for (index, node) in (0..).zip(&tree.0) {
-            let (mode, cut, [attribute, yes, no, missing]) =
-                tree.split(index as usize).map_or(("LEAF", 0.0, [0; 4]), |split| {
-                    let mode = match split.condition.1 {
-                        Operator::Equal => "BRANCH_EQ",
-                        Operator::AtMost => "BRANCH_GTE",
-                        _ => "BRANCH_LT",
-                    };
-                    let numbers = [split.condition.0, split.yes, split.no, split.missing_passes.into()];
-                    (mode, -split.condition.2, numbers.map(|number| number as i64))
+    /// The tree is binary.
+    pub fn add(&mut self, tree: &BranchingTree, adds: impl Fn(&Prediction) -> Amounts) -> Result<(), Invalid> {
+        for (index, node) in tree.0.iter().enumerate() {
+            if let Some(Split { condition, missing_passes, yes, no }) = tree.split(index) {
+                push(&mut self.nodes, [self.trees, index, condition.0, yes, no, missing_passes.into()]);
+                self.cuts.push(-condition.2);
+                self.modes.push(match Clause::new(condition).known {
+                    Known::Is(_) => "BRANCH_EQ",
+                    Known::IsNot(_) => "BRANCH_NEQ",
+                    Known::Range { above: None, .. } => "BRANCH_GTE",
+                    _ => "BRANCH_LT",
                 });
-            self.nodes
-                .iter_mut()
-                .zip([self.trees, index, attribute, yes, no, missing])
-                .for_each(|(list, own)| list.push(own));
-            self.modes.push(mode);
-            self.cuts.push(cut);
-            if node.is_leaf() {
-                let own = Some(adds(&node.prediction())).filter(|own| !own.is_empty());
-                for (output, weight) in own.unwrap_or(vec![(0, 0.0)]) {
-                    self.targets
-                        .iter_mut()
-                        .zip([self.trees, index, output as i64])
-                        .for_each(|(list, own)| list.push(own));
-                    self.weights.push(weight);
-                }
+                continue;
+            }
+            push(&mut self.nodes, [self.trees, index, 0, 0, 0, 0]);
+            self.cuts.push(0.0);
+            self.modes.push("LEAF");
+            let amounts = Some(adds(&node.prediction())).filter(|own| !own.is_empty());
+            for (output, weight) in amounts.unwrap_or(vec![(0, 0.0)]) {
+                push(&mut self.targets, [self.trees, index, output]);
+                self.weights.push(weight);
             }
         }
         self.trees += 1;
@@ -81,13 +78,16 @@ impl<'a> Builder<'a> {
             let t = Some(TensorProto::from_f64(name, vec![values.len() as i64], values));
             Attribute { name, t, r#type: AttributeType::Tensor, ..Default::default() }
         };
+        let integers = |(name, ints)| Attribute { name, ints, r#type: AttributeType::Ints, ..Default::default() };
+        let strings = modes.into_iter().map(str::as_bytes).collect();
+        let modes = Attribute { name: "nodes_modes", strings, r#type: AttributeType::Strings, ..Default::default() };
         let lists = NODES.into_iter().zip(nodes).chain(TARGETS.into_iter().zip(targets));
-        let mut attributes = Vec::from_iter(lists.map(|(name, list)| integers(name, list)));
-        attributes.extend([integer("n_targets", outputs as i64), strings("nodes_modes", modes)]);
+        let mut attributes = Vec::from_iter(lists.map(integers).chain([integer("n_targets", outputs as i64), modes]));
         attributes.extend([doubles("nodes_values_as_tensor", cuts), doubles("target_weights_as_tensor", weights)]);
         let cells = self.cells();
-        let negated = self.apply(OpType::Neg, &[cells], None);
-        let sums = self.apply_learned("TreeEnsembleRegressor", negated, attributes);
+        let negated = self.apply(OpType::Neg, &[cells]);
+        let sums = self.apply_with(OpType::Custom("TreeEnsembleRegressor"), &[negated], attributes);
+        self.last_node().domain = MACHINE_LEARNING;
         self.cast(sums, DataType::Double)
     }
 
@@ -99,7 +99,8 @@ impl<'a> Builder<'a> {
             ensemble.add(tree, |leaf| vec![(number, leaf.probability(subject.class))])?;
             of_class[subject.class].push(number);
         }
-        // One more output is always 1, and so is one more class. They stand in for a tree or a parent that is not there.
+        // One more output is always 1, and so is one more class. They stand in for a tree or a parent that is not
+        // there.
         ensemble.add(&BranchingTree(vec![Branch::default()]), |_| vec![(trees.len(), 1.0)])?;
         of_class.push(Vec::new());
         let given = self.sums_of_trees(ensemble, trees.len() + 1);
@@ -108,15 +109,11 @@ impl<'a> Builder<'a> {
         for _ in 0..self.schema.classes().hierarchy.as_ref().map_or(1, |hierarchy| hierarchy.depth()) {
             for place in 0..most_trees {
                 let own = || of_class.iter().map(|numbers| numbers.get(place).copied());
-                let factors = [
-                    self.columns(given, own().map(|tree| tree.unwrap_or(trees.len()))),
-                    self.columns(
-                        shares,
-                        own().map(|tree| tree.and_then(|tree| trees[tree].0.parent).unwrap_or(classes)),
-                    ),
-                ];
-                let bounds = self.apply(OpType::Mul, &factors, None);
-                shares = self.apply(OpType::Min, &[shares, bounds], None);
+                let parent = |tree: Option<usize>| tree.and_then(|tree| trees[tree].0.parent).unwrap_or(classes);
+                let within = self.columns(given, own().map(|tree| tree.unwrap_or(trees.len())));
+                let parents = self.columns(shares, own().map(parent));
+                let bounds = self.apply(OpType::Mul, &[within, parents]);
+                shares = self.apply(OpType::Min, &[shares, bounds]);
             }
         }
         Ok(self.columns(shares, 0..classes))

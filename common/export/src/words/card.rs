@@ -1,14 +1,16 @@
 //! A scorecard in words.
 
+use std::ops::Range;
+
 use eciton_data::Target;
-use eciton_learn::description::{Card, Coverage, Factor, Line};
+use eciton_learn::description::{Card, Factor, Line};
 use eciton_runs::ModelFile;
 use eciton_stats::most_likely;
+use itertools::{Itertools, chain};
 
-use super::conclusions::Merit;
-use super::enrichment;
+use super::conclusions::{Merit, Overall};
 use super::phrases::{self, plain_number};
-use crate::terminal::columns;
+use crate::terminal::{columns, table};
 
 /// With more labels than this, each line names only those that it moves most.
 const LABEL_COLUMNS: usize = 12;
@@ -19,13 +21,14 @@ const TOTALS_A_ROW: usize = 15;
 
 /// A card as it is shown.
 pub(crate) struct Shown<'a> {
-    pub card: &'a Card,
+    card: &'a Card,
     model: &'a ModelFile,
+    overall: Overall<'a>,
     /// Of two classes only one is shown, against the other: the positive one, or else the rarer.
-    pub sole: Option<usize>,
+    sole: Option<usize>,
 }
 
-pub(super) fn signed(points: f64) -> String {
+fn signed(points: f64) -> String {
     format!("{}{}", if points > 0.0 { "+" } else { "" }, plain_number(points + 0.0))
 }
 
@@ -34,51 +37,35 @@ impl<'a> Shown<'a> {
         let has_two_classes = model.schema.target().has_one_class() && model.schema.outputs() == 2;
         let rarer = usize::from(card.coverage.share(1) <= card.coverage.share(0));
         let sole = has_two_classes.then(|| model.schema.positive_class().unwrap_or(rarer));
-        Self { card, model, sole }
+        Self { card, model, overall: Overall::new(&card.coverage, model), sole }
     }
 
-    /// A class's own among the points of all classes.
+    /// A class's points, from those of all classes. The sole class has its lead over the other.
     pub fn points(&self, all: &[f64], class: usize) -> f64 {
         all[class] - if self.sole.is_some() { all[1 - class] } else { 0.0 }
     }
 
     /// The classes that a line moves most, by their probabilities.
-    pub fn moved(&self, line: &Line) -> Vec<usize> {
-        let overall = |class| self.card.coverage.share(class);
-        let change = |class: usize| (line.points[class] * overall(class) * (1.0 - overall(class))).abs();
-        let mut classes = Vec::from_iter((0..line.points.len()).filter(|&class| change(class) > 0.0));
-        classes.sort_by(|&a, &b| change(b).total_cmp(&change(a)));
-        classes.truncate(LABELS_NAMED);
-        classes
+    fn moved(&self, line: &Line) -> Vec<usize> {
+        let overall = &self.overall.shares;
+        let change = |class: usize| (line.points[class] * overall[class] * (1.0 - overall[class])).abs();
+        let classes = (0..line.points.len()).filter(|&class| change(class) > 0.0);
+        classes.sorted_by(|&a, &b| change(b).total_cmp(&change(a))).take(LABELS_NAMED).collect()
     }
 
-    /// In a hierarchy, the classes that are most enriched in a rule's rows.
-    fn enriched(&self, Line { factor, coverage, .. }: &Line) -> Vec<(usize, f64)> {
-        let classes = self.model.schema.classes();
-        if classes.target() != Target::Hierarchy || !matches!(factor, Factor::Rule(_)) {
-            return Vec::new();
-        }
-        let overall = self.card.coverage.all_shares(&self.model.schema);
-        enrichment::enriched(&Vec::from_iter(coverage.shares()), coverage.rows as usize, &overall, classes)
-    }
-
-    /// The class that a line is judged by: the positive one, the most enriched, or else the one that it favours.
-    pub fn judged_class(&self, line: &Line) -> usize {
-        let gaining = self.moved(line).into_iter().find(|&class| line.points[class] > 0.0);
-        let favoured = gaining.filter(|_| !self.model.schema.target().has_one_class());
-        let own =
-            self.enriched(line).first().map(|pair| pair.0).or(favoured).unwrap_or_else(|| most_likely(&line.points));
-        self.sole.or(self.model.schema.positive_class()).unwrap_or(own)
-    }
-
-    /// On the training rows. A line that is a number has none, nor has any line for a numeric target.
+    /// The merit of a rule on the training rows, for the class that it is judged by: the positive one, the most
+    /// enriched, or else the one that it favours. A line that is a number has none.
     pub fn merit(&self, line: &Line) -> Option<Merit> {
-        if self.model.scale.is_some() {
-            return None;
-        }
-        let (class, Coverage { rows, .. }) = (self.judged_class(line), &line.coverage);
-        Merit::new(class, *rows as usize, line.coverage.share(class), self.card.coverage.share(class))
-            .filter(|_| matches!(line.factor, Factor::Rule(_)))
+        let (schema, covered) = (&self.model.schema, line.factor.conditions().map(|_| line.coverage.predicting(&[]))?);
+        let gaining = self.moved(line).into_iter().find(|&class| line.points[class] > 0.0);
+        let favoured = gaining.filter(|_| !schema.target().has_one_class()).unwrap_or(most_likely(&line.points));
+        let own = self.overall.enriched(&covered).first().map_or(favoured, |pair| pair.0);
+        self.overall.merit_for(self.sole.or(schema.positive_class()).unwrap_or(own), &covered)
+    }
+
+    /// The classes whose points are shown.
+    pub fn classes(&self) -> Range<usize> {
+        self.sole.map_or(0..self.card.base.len(), |class| class..class + 1)
     }
 
     fn is_tabled(&self) -> bool {
@@ -87,16 +74,14 @@ impl<'a> Shown<'a> {
 
     /// The points of a line, or of the base, in a few words.
     pub fn summary(&self, line: Option<&Line>) -> String {
-        let classes = match (self.sole, line) {
-            (Some(class), _) => vec![class],
-            _ if self.is_tabled() => Vec::from_iter(0..self.card.base.len()),
-            (None, Some(line)) => self.moved(line),
-            (None, None) => return "each class's base points".into(),
+        let classes = match line {
+            _ if self.is_tabled() => self.classes().collect(),
+            Some(line) => self.moved(line),
+            None => return "each class's base points".into(),
         };
         let all = line.map_or(&self.card.base, |line| &line.points);
-        let phrase =
-            |class| format!("{} {}", self.model.schema.classes().describe(class), signed(self.points(all, class)));
-        Vec::from_iter(classes.into_iter().map(phrase)).join(", ")
+        let name = |class| self.model.schema.classes().describe(class);
+        classes.into_iter().map(|class| format!("{} {}", name(class), signed(self.points(all, class)))).join(", ")
     }
 
     pub fn text(&self) -> String {
@@ -108,21 +93,15 @@ impl<'a> Shown<'a> {
 
     fn table(&self) -> String {
         let (names, schema) = (self.model.classes(), &self.model.schema);
-        let classes = self.sole.map_or_else(|| Vec::from_iter(0..names.len()), |class| vec![class]);
-        let points = |all: &[f64]| Vec::from_iter(classes.iter().map(|&class| signed(self.points(all, class))));
-        let mut header = vec![String::new()];
-        let has_one_column = self.sole.or(self.model.scale.map(|_| 0)).is_some();
-        header.extend(
-            classes.iter().map(|&class| {
-                if has_one_column { format!("points for {}", names[class]) } else { names[class].clone() }
-            }),
-        );
+        let points = |all: &[f64]| Vec::from_iter(self.classes().map(|class| signed(self.points(all, class))));
+        let has_one_column = self.sole.is_some() || self.model.scale.is_some();
+        let title = |class: usize| format!("{}{}", if has_one_column { "points for " } else { "" }, names[class]);
         let of_rules: &[&str] = match self.model.scale {
             Some(_) => &["rows", "their mean"],
             None if has_one_column => &["rows", "precision", "lift"],
             None => &["rows", "precision", "lift", "for"],
         };
-        header.extend(of_rules.iter().map(|&name| name.into()));
+        let header = chain!([String::new()], self.classes().map(title), of_rules.iter().map(|&name| name.into()));
         let line = |(number, line): (usize, &Line)| {
             let mut cells = vec![format!("{number:>2}. {}", phrases::factor(&line.factor, schema))];
             cells.extend(points(&line.points));
@@ -135,55 +114,41 @@ impl<'a> Shown<'a> {
             }
             cells
         };
-        let start = Vec::from_iter(["    START".to_owned()].into_iter().chain(points(&self.card.base)));
-        columns([header, start].into_iter().chain((1..).zip(&self.card.lines).map(line)), 1)
+        let start = chain!(["    START".to_owned()], points(&self.card.base)).collect();
+        table(header, chain!([start], (1..).zip(&self.card.lines).map(line)), 1)
     }
 
     fn list(&self) -> String {
         let line = |(number, line): (usize, &Line)| {
             let merit = self.merit(line).map(|Merit { class, precision, lift }| {
-                let (rows, classes, enriched) = (line.coverage.rows, self.model.schema.classes(), self.enriched(line));
-                if enriched.is_empty() {
-                    return format!(
-                        "  [{rows} rows; for {}: precision {precision:.2}, lift {lift:.2}]",
-                        classes.names[class]
-                    );
+                let (rows, name) = (line.coverage.rows, &self.model.classes()[class]);
+                match self.overall.enrichment(&line.coverage.predicting(&[])) {
+                    Some(enriched) => format!("  [{rows} rows]\n    enriched: {enriched}"),
+                    None => format!("  [{rows} rows; for {name}: precision {precision:.2}, lift {lift:.2}]"),
                 }
-                let overall = self.card.coverage.all_shares(&self.model.schema);
-                format!("  [{rows} rows]\n    enriched: {}", enrichment::phrase(&enriched, &overall, classes))
             });
             let factor = phrases::factor(&line.factor, &self.model.schema);
             format!("{number:>2}. {factor}{}\n    points: {}\n", merit.unwrap_or_default(), self.summary(Some(line)))
         };
-        let lines: String = (1..).zip(&self.card.lines).map(line).collect();
-        lines
+        String::from_iter((1..).zip(&self.card.lines).map(line))
             + "\nEach line has the points of the classes that it moves most. The model file has all points, and those to start with.\n"
     }
 
     /// How totals become probabilities, or the number.
     fn reading(&self) -> String {
+        const EACH: &str = "Each class has its own total";
         let unit = self.card.unit;
         let total = if unit == 1.0 { "total".into() } else { format!("{} * total", plain_number(unit)) };
-        match self.sole {
-            Some(class) => {
-                let name = &self.model.classes()[class];
-                format!(
-                    "The probability of {name} is 1 / (1 + exp(-{total})).\n{}",
-                    self.totals(class).unwrap_or_default()
-                )
+        match (self.sole, self.model.schema.target()) {
+            (Some(class), _) => {
+                let (name, totals) = (&self.model.classes()[class], self.totals(class).unwrap_or_default());
+                format!("The probability of {name} is 1 / (1 + exp(-{total})).\n{totals}")
             }
-            None if self.model.scale.is_some() => format!(
-                "The prediction is the {}.\n",
-                if unit == 1.0 { total } else { format!("total times {}", plain_number(unit)) }
-            ),
-            None if self.model.schema.target().has_one_class() => {
-                format!("Each class has its own total, and a probability in proportion to exp({total}).\n")
-            }
-            None => {
-                let cap =
-                    if self.model.schema.target() == Target::Hierarchy { ", but no more than a parent" } else { "" };
-                format!("Each class has its own total, and the probability 1 / (1 + exp(-{total})){cap}.\n")
-            }
+            (_, Target::Number) if unit == 1.0 => "The prediction is the total.\n".into(),
+            (_, Target::Number) => format!("The prediction is the total times {}.\n", plain_number(unit)),
+            (_, Target::Class) => format!("{EACH}, and a probability in proportion to exp({total}).\n"),
+            (_, Target::Labels) => format!("{EACH}, and the probability 1 / (1 + exp(-{total})).\n"),
+            _ => format!("{EACH}, and the probability 1 / (1 + exp(-{total})), but no more than a parent.\n"),
         }
     }
 
@@ -221,7 +186,7 @@ impl<'a> Shown<'a> {
             let points = line.factor.of(row) * self.points(&line.points, class);
             let why = match line.factor {
                 _ if points == 0.0 => continue,
-                Factor::Rule(ref conditions) => phrases::conjunction(conditions, schema),
+                Factor::Rule(ref conditions) => phrases::of_rule(conditions, schema).join(" AND "),
                 Factor::Number { attribute, .. } => {
                     format!("{} = {}", schema.attributes[attribute].name, plain_number(row[attribute]))
                 }

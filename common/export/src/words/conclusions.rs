@@ -1,13 +1,13 @@
 //! What a model, a rule or a leaf predicts, in words.
 
 use eciton_data::{Classes, Target};
-use eciton_learn::description::{BranchingTree, Conflict, Prediction, Rules};
+use eciton_learn::description::{BranchingTree, Conflict, Coverage, Prediction, Rules};
 use eciton_runs::ModelFile;
 use eciton_stats::{decide, most_likely};
+use itertools::Itertools;
 
-use super::{enrichment, phrases};
-
-const CLASSES_SHOWN: usize = 5;
+use super::phrases;
+use crate::notable_classes;
 
 /// Of the classes with at least this probability, those with no such child.
 fn most_specific(shares: &[f64], classes: &Classes, threshold: f64) -> Vec<usize> {
@@ -18,8 +18,8 @@ fn most_specific(shares: &[f64], classes: &Classes, threshold: f64) -> Vec<usize
     (0..chosen.len()).filter(|&class| chosen[class]).collect()
 }
 
-/// The likeliest class, or what a threshold makes of it. In a hierarchy: the most specific of those with at least a half, or of the likeliest if none
-/// has. Of a set of labels: those with at least a half, which may be none.
+/// The likeliest class, or what a threshold makes of it. Of a set of labels: those with at least a half, which may be
+/// none. In a hierarchy: the most specific of those with at least a half, or of the likeliest if none has.
 pub fn predicted_classes(shares: &[f64], model: &ModelFile) -> Vec<usize> {
     let classes = model.schema.classes();
     match model.schema.target() {
@@ -30,29 +30,27 @@ pub fn predicted_classes(shares: &[f64], model: &ModelFile) -> Vec<usize> {
     }
 }
 
-/// Their names, joined by `@`. It is not for a number.
+/// The names of the predicted classes, joined by `@`. It is not for a number.
 pub fn predicted(shares: &[f64], model: &ModelFile) -> String {
-    predicted_classes(shares, model).into_iter().map(|class| &*model.classes()[class]).collect::<Vec<_>>().join("@")
+    predicted_classes(shares, model).into_iter().map(|class| &*model.classes()[class]).join("@")
 }
 
-/// With several classes a row, "likely" is a half, or less if it takes less to name three.
+/// The classes that a rule or a leaf names, the likeliest first. With several classes a row, they have at least a half,
+/// or less if it takes less to name three.
 fn likely(shares: &[f64], model: &ModelFile) -> Vec<usize> {
-    let (classes, mut chosen) = (model.schema.classes(), vec![decide(shares, model.threshold())]);
-    if classes.target().has_several_classes() {
-        let mut ranked: Vec<f64> = (0..shares.len())
-            .filter(|&class| shares[class] > 0.0 && !classes.is_go_root(class))
-            .map(|class| shares[class])
-            .collect();
-        ranked.sort_by(|a, b| b.total_cmp(a));
-        chosen = most_specific(shares, classes, ranked.get(2).or(ranked.last()).map_or(0.5, |third| third.min(0.5)));
-        chosen.retain(|&class| ranked.is_empty() || !classes.is_go_root(class));
-        chosen.sort_by(|&a, &b| shares[b].total_cmp(&shares[a]));
+    let classes = model.schema.classes();
+    if !classes.target().has_several_classes() {
+        return vec![decide(shares, model.threshold())];
     }
-    chosen
+    let telling = (0..shares.len()).filter(|&class| shares[class] > 0.0 && !classes.is_go_root(class));
+    let third = telling.map(|class| shares[class]).k_largest_by(3, f64::total_cmp).next_back();
+    let chosen = most_specific(shares, classes, third.map_or(0.5, |third| third.min(0.5))).into_iter();
+    let chosen = chosen.filter(|&class| third.is_none() || !classes.is_go_root(class));
+    chosen.sorted_by(|&a, &b| shares[b].total_cmp(&shares[a])).collect()
 }
 
 /// The likely classes or the number, in words.
-pub(crate) fn consequent(shares: &[f64], model: &ModelFile) -> String {
+fn consequent(shares: &[f64], model: &ModelFile) -> String {
     if let Some(scale) = model.scale {
         return format!("{} = {}", model.schema.target_name, phrases::amount(shares[0], scale));
     }
@@ -60,12 +58,7 @@ pub(crate) fn consequent(shares: &[f64], model: &ModelFile) -> String {
     if chosen.is_empty() {
         return "no label".into();
     }
-    let named =
-        chosen.iter().take(CLASSES_SHOWN).map(|&class| format!("{} ({:.2})", classes.describe(class), shares[class]));
-    named
-        .chain(chosen.get(CLASSES_SHOWN).map(|_| format!("and {} more", chosen.len() - CLASSES_SHOWN)))
-        .collect::<Vec<_>>()
-        .join(", ")
+    phrases::first_few(chosen.iter().map(|&class| format!("{} ({:.2})", classes.describe(class), shares[class])), ", ")
 }
 
 /// The leaf of a tree for one class.
@@ -83,90 +76,93 @@ pub struct Merit {
     pub lift: f64,
 }
 
-impl Merit {
-    /// `None` if there is nothing to divide by.
-    pub(super) fn new(class: usize, rows: usize, precision: f64, overall: f64) -> Option<Self> {
-        (rows > 0 && overall > 0.0).then_some(Self { class, precision, lift: precision / overall })
-    }
-}
-
 /// All training rows: how many, and each class's share of them.
-pub(crate) struct Overall {
-    pub rows: f64,
+pub(crate) struct Overall<'a> {
+    model: &'a ModelFile,
+    rows: f64,
     pub shares: Vec<f64>,
 }
 
-impl Overall {
+impl<'a> Overall<'a> {
+    pub fn new(all: &Coverage, model: &'a ModelFile) -> Self {
+        Self { model, rows: all.rows.into(), shares: all.all_shares(&model.schema) }
+    }
+
     /// From all rules of a list or all leaves of a tree, of which each row has one.
-    fn of_parts(parts: &[Prediction], model: &ModelFile) -> Self {
+    fn of_parts(parts: &[Prediction], model: &'a ModelFile) -> Self {
         let rows = parts.iter().map(|each| each.weight()).sum::<f64>().max(1.0);
         let mut shares = vec![0.0; model.classes().len()];
         for each in parts {
             each.shares().iter().for_each(|&(class, share)| shares[class] += share * each.weight() / rows);
         }
-        Self { rows, shares }
+        Self { model, rows, shares }
     }
 
-    pub fn of_tree(tree: &BranchingTree, model: &ModelFile) -> Self {
+    pub fn of_tree(tree: &BranchingTree, model: &'a ModelFile) -> Self {
         Self::of_parts(&Vec::from_iter(tree.leaves().map(|leaf| tree.0[leaf].prediction())), model)
     }
 
-    pub fn of_rules(Rules { rules, overall, .. }: &Rules, model: &ModelFile) -> Self {
+    pub fn of_rules(Rules { rules, overall, .. }: &Rules, model: &'a ModelFile) -> Self {
         match overall {
-            Some(all) => Self { rows: all.rows.into(), shares: all.all_shares(&model.schema) },
+            Some(all) => Self::new(all, model),
             None => Self::of_parts(&Vec::from_iter(rules.iter().map(|rule| rule.prediction.clone())), model),
         }
     }
 
-    /// In a hierarchy the likely classes are the same general ones in every rule, so it names these if it has any.
-    fn enriched(&self, prediction: &Prediction, model: &ModelFile) -> Option<Vec<(usize, f64)>> {
-        let classes = Some(model.schema.classes()).filter(|classes| classes.target() == Target::Hierarchy)?;
-        Some(enrichment::enriched(prediction.shares(), prediction.rows(), &self.shares, classes))
-            .filter(|own| !own.is_empty())
+    /// The classes that are enriched in the rows of a rule or leaf; none outside a hierarchy. They are named in place
+    /// of the likely classes, which are the same general ones in every rule.
+    pub fn enriched(&self, prediction: &Prediction) -> Vec<(usize, f64)> {
+        let classes = self.model.schema.classes();
+        if classes.target() != Target::Hierarchy {
+            return Vec::new();
+        }
+        notable_classes::enriched(prediction.shares(), prediction.rows(), &self.shares, classes)
+    }
+
+    /// Each enriched class with its share and its lift, if there are any.
+    pub fn enrichment(&self, prediction: &Prediction) -> Option<String> {
+        let each = |(class, share): (usize, f64)| {
+            let lift = share / self.shares[class];
+            format!("{} ({share:.2}, lift {lift:.1})", self.model.schema.classes().describe(class))
+        };
+        Some(self.enriched(prediction).into_iter().map(each).join(", ")).filter(|words| !words.is_empty())
     }
 
     /// The classes that a rule or leaf names.
-    pub fn named(&self, prediction: &Prediction, model: &ModelFile) -> Vec<usize> {
-        match self.enriched(prediction, model) {
-            Some(enriched) => enriched.into_iter().map(|(class, _)| class).collect(),
-            None => likely(&prediction.probabilities(&model.schema), model),
-        }
+    pub fn named(&self, prediction: &Prediction) -> Vec<usize> {
+        let enriched = Vec::from_iter(self.enriched(prediction).into_iter().map(|(class, _)| class));
+        if enriched.is_empty() { likely(&prediction.probabilities(&self.model.schema), self.model) } else { enriched }
     }
 
-    pub fn leaf(&self, prediction: &Prediction, model: &ModelFile) -> String {
-        let says = match self.enriched(prediction, model) {
-            Some(enriched) => enrichment::phrase(&enriched, &self.shares, model.schema.classes()),
-            None => consequent(&prediction.probabilities(&model.schema), model),
-        };
-        format!("{says}  [{} rows]", prediction.rows())
+    pub fn leaf(&self, prediction: &Prediction) -> String {
+        let likely = || consequent(&prediction.probabilities(&self.model.schema), self.model);
+        format!("{}  [{} rows]", self.enrichment(prediction).unwrap_or_else(likely), prediction.rows())
     }
 
-    /// Of a rule or a leaf on the training rows: for the positive class, or else the first that it names. A number
-    /// has none.
-    pub fn merit(&self, prediction: &Prediction, model: &ModelFile) -> Option<Merit> {
-        if model.scale.is_some() {
-            return None;
-        }
-        let class = model.schema.positive_class().or_else(|| self.named(prediction, model).first().copied())?;
+    /// The merit of a rule or a leaf on the training rows: for the positive class, or else the first that it names.
+    pub fn merit(&self, prediction: &Prediction) -> Option<Merit> {
+        let class = self.model.schema.positive_class().or_else(|| self.named(prediction).first().copied())?;
+        self.merit_for(class, prediction)
+    }
+
+    /// `None` for a numeric target, or if there is nothing to divide by.
+    pub fn merit_for(&self, class: usize, prediction: &Prediction) -> Option<Merit> {
         let precision = prediction.shares().iter().find(|pair| pair.0 == class).map_or(0.0, |pair| pair.1);
-        Merit::new(class, prediction.rows(), precision, self.shares[class])
+        let is_defined = self.model.scale.is_none() && prediction.rows() > 0 && self.shares[class] > 0.0;
+        is_defined.then(|| Merit { class, precision, lift: precision / self.shares[class] })
     }
 
     /// What a rule predicts, how many of the training rows it has, and its merit there.
-    pub fn conclusion(&self, prediction: &Prediction, model: &ModelFile) -> String {
-        let rows = prediction.rows();
+    fn conclusion(&self, prediction: &Prediction) -> String {
+        let (model, rows) = (self.model, prediction.rows());
         let share = 100.0 * rows as f64 / self.rows;
-        if let Some(enriched) = self.enriched(prediction, model) {
-            let says = enrichment::phrase(&enriched, &self.shares, model.schema.classes());
+        if let Some(says) = self.enrichment(prediction) {
             return format!("{says}  [{rows} rows, {share:.1}%]");
         }
         let shares = prediction.probabilities(&model.schema);
-        let merit = self.merit(prediction, model).map(|Merit { class, precision, lift }| {
-            let whose = if likely(&shares, model) == [class] {
-                ",".into()
-            } else {
-                format!("; for {}:", model.classes()[class])
-            };
+        let merit = self.merit(prediction).map(|Merit { class, precision, lift }| {
+            let is_named = likely(&shares, model) == [class];
+            let whose = if is_named { ",".into() } else { format!("; for {}:", model.classes()[class]) };
             format!("{whose} precision {precision:.2}, lift {lift:.2}")
         });
         format!("{}  [{rows} rows, {share:.1}%{}]", consequent(&shares, model), merit.unwrap_or_default())
@@ -184,5 +180,5 @@ pub(crate) fn of_rules(rules: &Rules, model: &ModelFile) -> Vec<String> {
         Conflict::Votes(of) => of.get(rule).map(|votes| format!("  {:.1} votes", votes.iter().sum::<f64>())),
     };
     let (overall, rules) = (Overall::of_rules(rules, model), rules.rules.iter().enumerate());
-    rules.map(|(number, rule)| overall.conclusion(&rule.prediction, model) + &say(number).unwrap_or_default()).collect()
+    rules.map(|(number, rule)| overall.conclusion(&rule.prediction) + &say(number).unwrap_or_default()).collect()
 }

@@ -1,16 +1,26 @@
-//! Conditions in words.
+//! Numbers, conditions and the branches of a tree in words.
 
 use eciton_data::{Scale, Schema};
-use eciton_learn::description::{Condition, Factor};
+use eciton_learn::description::{BranchingTree, Condition, Factor, Prediction};
+use itertools::Itertools;
 
 use crate::clauses::{self, Clause, Known};
 use crate::terminal::number;
 
-/// Says what a missing value does, under rules whose clauses are worded here.
+/// The note on missing values below a list of rules or a scorecard.
 pub(super) const MISSING: &str =
     "A missing value, or one never seen in training, satisfies only != and a test that says \"missing\".";
 
-/// Without the stray last digits that binary fractions leave.
+/// A list of classes or leaves names so many, and counts the rest.
+const NAMED: usize = 5;
+
+/// Joins the first few items, and says how many more there are.
+pub(crate) fn first_few(items: impl ExactSizeIterator<Item = String>, separator: &str) -> String {
+    let more = (items.len() > NAMED).then(|| format!("and {} more", items.len() - NAMED));
+    items.take(NAMED).chain(more).join(separator)
+}
+
+/// A number without the stray last digits that binary fractions leave.
 pub fn plain_number(value: f64) -> String {
     number(format!("{value:.14e}").parse().ok().filter(|rounded: &f64| rounded.is_finite()).unwrap_or(value))
 }
@@ -23,12 +33,12 @@ pub(super) fn rounded(value: f64, scale: Scale, places: i32) -> f64 {
     format!("{value:.*e}", digits.clamp(2.0, 14.0) as usize).parse().unwrap_or(value)
 }
 
-/// Likewise, with as many as a reader can use.
+/// A value of a numeric target, with as many digits as a reader can use.
 pub(crate) fn amount(value: f64, scale: Scale) -> String {
     number(rounded(value, scale, 2))
 }
 
-pub(crate) fn clause(Clause { attribute, known, takes_missing }: Clause, schema: &Schema) -> String {
+fn clause(Clause { attribute, known, takes_missing }: Clause, schema: &Schema) -> String {
     let (name, values) = (&schema.attributes[attribute].name, schema.attributes[attribute].values.as_deref());
     let value = |index: usize| &values.unwrap_or_default()[index];
     let test = match known {
@@ -48,10 +58,8 @@ pub(crate) fn clause(Clause { attribute, known, takes_missing }: Clause, schema:
 /// Each clause in words. Among several, one with an "or" is in brackets.
 pub(crate) fn each(clauses: &[Clause], schema: &Schema) -> Vec<String> {
     let has_or = |own: &Clause| own.takes_missing && own.known != Known::None && clauses.len() > 1;
-    clauses
-        .iter()
-        .map(|own| if has_or(own) { format!("({})", clause(*own, schema)) } else { clause(*own, schema) })
-        .collect()
+    let worded = |own: &Clause| if has_or(own) { format!("({})", clause(*own, schema)) } else { clause(*own, schema) };
+    clauses.iter().map(worded).collect()
 }
 
 /// A leaf's path as a rule, with a count in place of a long list of values that are ruled out.
@@ -65,15 +73,11 @@ pub(crate) fn path(mut clauses: Vec<Clause>, schema: &Schema) -> String {
     if words.is_empty() { "the only leaf".into() } else { if_all(&words) }
 }
 
-/// The clauses of a rule as they are worded. [`MISSING`] says once what would otherwise follow each `!=`.
-pub(crate) fn of_rule(conditions: &[Condition]) -> Vec<Clause> {
-    let worded =
-        |own: Clause| Clause { takes_missing: own.takes_missing && !matches!(own.known, Known::IsNot(_)), ..own };
-    clauses::of_rule(conditions).into_iter().map(worded).collect()
-}
-
-pub(super) fn conjunction(conditions: &[Condition], schema: &Schema) -> String {
-    each(&of_rule(conditions), schema).join(" AND ")
+/// The clauses of a rule in words. [`MISSING`] says once what would otherwise follow each `!=`.
+pub(crate) fn of_rule(conditions: &[Condition], schema: &Schema) -> Vec<String> {
+    let mut clauses = clauses::of_rule(conditions);
+    clauses.iter_mut().for_each(|own| own.takes_missing &= !matches!(own.known, Known::IsNot(_)));
+    each(&clauses, schema)
 }
 
 /// The first half of a rule, from its clauses in words.
@@ -82,7 +86,7 @@ pub(crate) fn if_all(clauses: &[String]) -> String {
 }
 
 pub(crate) fn antecedent(conditions: &[Condition], schema: &Schema) -> String {
-    if_all(&each(&of_rule(conditions), schema))
+    if_all(&of_rule(conditions, schema))
 }
 
 /// What a line of a scorecard gives points for.
@@ -94,4 +98,20 @@ pub(crate) fn factor(factor: &Factor, schema: &Schema) -> String {
             format!("FOR EACH 1 of {} above {centre} ({least} to {most})", schema.attributes[attribute].name)
         }
     }
+}
+
+/// Each node's parent, its depth, and its line: its test, and for a leaf what it predicts.
+pub(crate) fn outline(
+    tree: &BranchingTree,
+    schema: &Schema,
+    leaf: impl Fn(&Prediction) -> String,
+) -> Vec<(Option<usize>, usize, String)> {
+    let mut lines = Vec::<(_, usize, _)>::new();
+    for (node, parent) in tree.0.iter().zip(tree.parents()) {
+        let test = clauses::of_branch(node).map(|own| clause(own, schema));
+        let says = node.is_leaf().then(|| leaf(&node.prediction()));
+        let depth = parent.map_or(0, |parent| lines[parent].1 + 1);
+        lines.push((parent, depth, test.into_iter().chain(says).join(": ")));
+    }
+    lines
 }

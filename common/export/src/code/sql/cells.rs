@@ -2,12 +2,13 @@
 //!
 //! A cell is read through its text, since that is the one cast that every engine has for every type.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
 use eciton_data::{
     Gaps, ReadColumn, SPACES, Schema, Spellings, TRUTHS, Values, other_cases, outer_spaces, rounded_singles,
 };
 use eciton_runs::ModelFile;
+use itertools::Itertools;
 
 use super::chain::{CARRIED, Chain, Column, ROOM, case};
 use super::literals::{MAKE_RETURN, RETURN, double, identifier, number, readings, text};
@@ -20,13 +21,15 @@ const NESTED_CALLS: usize = 14;
 /// PostgreSQL cuts a name off after so many bytes.
 const NAME_BYTES: usize = 63;
 
-/// The column that holds an attribute as the model reads it: a number, a value or NULL. Its name recalls the attribute's.
+/// The column that holds an attribute as the model reads it: a number, a value or NULL. Its name recalls the
+/// attribute's.
 pub fn cell(attribute: usize, schema: &Schema) -> String {
     let letters = schema.attributes[attribute].name.chars().map(|c| if c.is_ascii_alphanumeric() { c } else { '_' });
     format!("x{}_{}", attribute + 1, String::from_iter(letters.take(30)))
 }
 
-/// What the table calls each attribute. Only PostgreSQL tells `a` from `A`, so a later one is `A_1`, as DuckDB names it.
+/// What the table calls each attribute. Only PostgreSQL tells `a` from `A`, so a later one is `A_1`, as DuckDB names
+/// it.
 fn names_in_table(schema: &Schema) -> Vec<String> {
     let own = BTreeSet::from_iter(schema.attributes.iter().map(|attribute| attribute.name.to_ascii_lowercase()));
     let mut taken = BTreeSet::new();
@@ -38,23 +41,22 @@ fn names_in_table(schema: &Schema) -> Vec<String> {
     schema.attributes.iter().filter_map(|attribute| name(&attribute.name)).collect()
 }
 
-/// Steps that nothing reads. Each makes PostgreSQL refuse the query, where it would take one long name for another.
+/// Steps that nothing reads, but that make PostgreSQL refuse the query if it would take one long name for another.
 pub fn guards(schema: &Schema, reads: &[ReadColumn]) -> String {
-    let (names, mut by_start) = (names_in_table(schema), BTreeMap::<_, Vec<_>>::new());
+    let names = names_in_table(schema);
     let start = |name: &String| name[..name.floor_char_boundary(NAME_BYTES)].to_owned();
-    names.iter().for_each(|name| by_start.entry(start(name)).or_default().push(name));
+    let by_start = names.iter().into_group_map_by(|name| start(name));
     let guard = |column: &ReadColumn| {
         let name = &names[column.attribute];
-        let [own, other] =
-            [name, by_start[&start(name)].iter().find(|&&other| other != name)?].map(|name| identifier(name));
-        let number = column.attribute + 1;
+        let other = by_start[&start(name)].iter().find(|&&other| other != name)?;
+        let (own, other, number) = (identifier(name), identifier(other), column.attribute + 1);
         Some(format!("long_name_{number} AS (SELECT {own} FROM (SELECT 1 AS {own}, 2 AS {other}) AS names),\n"))
     };
     reads.iter().filter_map(guard).collect()
 }
 
 fn listed(items: impl IntoIterator<Item = String>) -> String {
-    format!("({})", Vec::from_iter(items).join(", "))
+    format!("({})", items.into_iter().join(", "))
 }
 
 /// Whether text is a plain number. The engines share no patterns, and SQLite casts any text to some number.
@@ -70,10 +72,8 @@ fn is_number(word: &str) -> String {
 /// The [key](eciton_data::matching::key) of text that has no capitals and no spaces.
 fn key(bare: &str) -> String {
     let truths = TRUTHS.map(|(word, number)| (format!("{bare} = '{word}'"), format!("'{number}'")));
-    let fraction = (
-        format!("RTRIM({bare}, '0') <> {bare} AND RTRIM(LTRIM({bare}, '-{DIGITS}'), '{DIGITS}') = '.'"),
-        format!("RTRIM(RTRIM({bare}, '0'), '.')"),
-    );
+    let is_fraction = format!("RTRIM({bare}, '0') <> {bare} AND RTRIM(LTRIM({bare}, '-{DIGITS}'), '{DIGITS}') = '.'");
+    let fraction = (is_fraction, format!("RTRIM(RTRIM({bare}, '0'), '.')"));
     format!("LTRIM({}, '0')", case("", truths.into_iter().chain([fraction]), bare))
 }
 
@@ -98,25 +98,19 @@ impl Reader<'_> {
             let replace =
                 |inner, (from, to): &(char, String)| format!("REPLACE({inner}, {}, '{to}')", text(&from.to_string()));
             let value = some.iter().fold(bare, replace);
+            let is_last = number * NESTED_CALLS >= changes.len();
             bare = self.chain.name("bare");
-            columns.push((
-                if number * NESTED_CALLS < changes.len() { value } else { format!("LOWER({value})") },
-                bare.clone(),
-            ));
+            columns.push((if is_last { format!("LOWER({value})") } else { value }, bare.clone()));
         }
-        let arms =
-            |table: Vec<(String, usize)>| table.into_iter().map(|(own, value)| (text(&own), text(&values[value])));
+        let arm = |(own, value): (String, usize)| (text(&own), text(&values[value]));
         let own_key = self.chain.name("key");
-        let value = case(
-            word,
-            [("''".into(), "NULL".into())].into_iter().chain(arms(exact)),
-            &case(&own_key, arms(by_key), "NULL"),
-        );
+        let exact = [("''".into(), "NULL".into())].into_iter().chain(exact.into_iter().map(arm));
+        let value = case(word, exact, &case(&own_key, by_key.into_iter().map(arm), "NULL"));
         columns.extend([(key(&bare), own_key), (value, cell(attribute, &self.model.schema))]);
         columns
     }
 
-    /// Likewise for a number, with the test of whether the cell is neither a number nor missing.
+    /// The columns from a cell to its number, and the test of whether the cell is neither a number nor missing.
     fn numeric(&mut self, ReadColumn { attribute, usual }: ReadColumn, raw: &str, word: &str) -> (Vec<Column>, String) {
         let (of_word, stored) = (double(word), double(raw));
         let mut arms = Vec::new();
@@ -152,10 +146,10 @@ impl Reader<'_> {
     }
 }
 
-/// Adds the steps that give each column that is read its [`cell`]. Returns the name of a column that is 1 in a row with text
-/// in place of a number, if there can be such a row.
-pub fn read(chain: &mut Chain, model: &ModelFile, reads: &[ReadColumn]) -> Option<String> {
-    let (schema, names) = (&model.schema, names_in_table(&model.schema));
+/// Adds the steps that give each column that is read its [`cell`]. Returns the name of a column that is 1 in a row with
+/// text in place of a number, if there can be such a row.
+pub fn read(chain: &mut Chain, model: &ModelFile) -> Option<String> {
+    let (schema, reads, names) = (&model.schema, &model.reads, names_in_table(&model.schema));
     let raw = |column: &ReadColumn| format!("raw_{}", column.attribute + 1);
     // With the table's name, SQLite does not take an absent column for text.
     let own = reads.iter().map(|column| (format!("data.{}", identifier(&names[column.attribute])), raw(column)));

@@ -83,15 +83,14 @@ impl Chain {
         names.concat()
     }
 
-    /// For each of the `starts`, adds up the factors times their `amounts`, in their order. The factors may be more than a
-    /// step can hold.
+    /// Adds to each of the `sums` the factors, in their order, each times its `amount` for that sum. The factors may be
+    /// more than a step can hold.
     pub fn sums(
         &mut self,
-        starts: Vec<String>,
+        mut sums: Vec<String>,
         factors: &[String],
         amount: impl Fn(usize, usize) -> Option<String>,
     ) -> Vec<String> {
-        let mut sums = starts;
         for first in (0..factors.len().max(1)).step_by(OPERANDS) {
             let names = self.add("factor", factors[first..].iter().take(OPERANDS).cloned());
             let sum = |(output, start): (usize, String)| {
@@ -110,6 +109,7 @@ impl Chain {
             let words = columns.iter().flat_map(|own| own.0.split(|c: char| !c.is_ascii_alphanumeric() && c != '_'));
             last_use.extend(words.filter(|&word| word != CARRIED).map(|word| (word, number)));
         }
+        let source = |step: usize| if step == 0 { "data".into() } else { format!("step_{step}") };
         let listed =
             |columns: &[Column]| Vec::from_iter(columns.iter().map(|(value, name)| format!("\n  {value} AS {name}")));
         let (mut held, mut steps, mut widest) = (Vec::<&str>::new(), Vec::new(), results.len());
@@ -132,8 +132,4 @@ impl Chain {
         ensure(widest <= MOST_COLUMNS, &too_wide)?;
         Ok(format!("{}\nSELECT{}\nFROM {};\n", steps.join(",\n"), listed(&results).join(","), source(steps.len())))
     }
-}
-
-fn source(step: usize) -> String {
-    if step == 0 { "data".into() } else { format!("step_{step}") }
 }

@@ -5,12 +5,12 @@ mod chain;
 mod literals;
 
 use eciton_data::{Schema, Target};
-use eciton_learn::description::{Card, Factor, Prediction};
+use eciton_learn::description::{Card, Factor, Prediction, Subject};
 use eciton_learn::{Invalid, VERSION, ensure};
 use eciton_runs::ModelFile;
 use eciton_stats::Threshold;
 
-use super::logic::{Cases, Language, Logic, OfClass};
+use super::{Cases, Language, Logic};
 use crate::clauses::{self, Clause};
 use crate::votes::{Step, Voter, Votes};
 use crate::words::conclusions::predicted;
@@ -38,7 +38,8 @@ fn unless_zero(amount: f64) -> Option<String> {
     (amount != 0.0).then(|| number(amount))
 }
 
-/// The prediction, if there is a short way to it, and each class's probability. Without the first, those are names.
+/// The prediction, if there is a short way to it, and each class's probability. If there is no short way, the
+/// probabilities are names of columns, from which [`Query::prediction`] finds it.
 type Answers = (Option<String>, Vec<String>);
 
 struct Query<'a> {
@@ -54,18 +55,15 @@ impl Query<'_> {
     }
 
     fn first_of<T>(&self, cases: &Cases<T>, result: impl Fn(usize, &T) -> String) -> String {
-        let mut arms = Vec::from_iter(
-            (1..).zip(cases).map(|(number, (clauses, says))| (self.all_of(clauses), result(number, says))),
-        );
-        let (_, otherwise) = arms.pop().expect("the last case always holds");
+        let mut arms = cases.iter().enumerate().map(|(at, case)| (self.all_of(&case.0), result(at + 1, &case.1)));
+        let (_, otherwise) = arms.next_back().expect("the last case always holds");
         case("", arms, &otherwise)
     }
 
     fn cases(&mut self, cases: &Cases<Prediction>, model: &ModelFile) -> Answers {
         let rule = self.chain.add_one("rule", self.first_of(cases, |number, _| number.to_string()));
         let by_rule = |value: &dyn Fn(&Prediction) -> Option<String>, otherwise| {
-            let arms =
-                (1..).zip(cases).filter_map(|(number, case): (usize, _)| Some((number.to_string(), value(&case.1)?)));
+            let arms = (1usize..).zip(cases).filter_map(|(number, case)| Some((number.to_string(), value(&case.1)?)));
             case(&rule, arms, otherwise)
         };
         let share = |class| double(&by_rule(&|says| unless_zero(says.probability(class)), "0"));
@@ -76,9 +74,9 @@ impl Query<'_> {
         (Some(by_rule(&named, "NULL")), (0..model.classes().len()).map(share).collect())
     }
 
-    fn by_class(&mut self, trees: &[OfClass]) -> Answers {
+    fn by_class(&mut self, trees: &[(Subject, Cases<f64>)]) -> Answers {
         let mut bounds = vec![Vec::new(); self.schema.class_names().len()];
-        for OfClass { class, parent, cases } in trees {
+        for (Subject { class, parent }, cases) in trees {
             let within = parent.map(|parent| format!(" * {}", probability(parent))).unwrap_or_default();
             bounds[*class].push(double(&self.first_of(cases, |_, &share| number(share))) + &within);
         }
@@ -89,8 +87,8 @@ impl Query<'_> {
     fn least_of(&mut self, bounds: Vec<Vec<String>>) -> Vec<String> {
         let (mut depths, mut levels) = (Vec::new(), Vec::<[Vec<_>; 2]>::new());
         for (class, bounds) in bounds.into_iter().enumerate() {
-            let depth =
-                self.schema.parents(class).iter().map(|&parent| depths[parent as usize] + 1).max().unwrap_or(0usize);
+            let above = self.schema.parents(class).iter().map(|&parent| depths[parent as usize]);
+            let depth = above.max().map_or(0, |deepest: usize| deepest + 1);
             depths.push(depth);
             levels.resize(levels.len().max(depth + 1), Default::default());
             let least = match &bounds[..] {
@@ -120,8 +118,8 @@ impl Query<'_> {
                 double(&format!("CASE WHEN {} THEN 1 ELSE 0 END", self.all_of(&clauses::of_rule(conditions))))
             }
             Factor::Number { attribute, centre, least, most } => {
-                let (cell, [centre, least, most]) =
-                    (cells::cell(attribute, self.schema), [centre, least, most].map(number));
+                let cell = cells::cell(attribute, self.schema);
+                let [centre, least, most] = [centre, least, most].map(number);
                 let held =
                     format!("CASE WHEN {cell} < {least} THEN {least} WHEN {cell} > {most} THEN {most} ELSE {cell} END");
                 format!("COALESCE({held} - {centre}, 0)")
@@ -170,16 +168,14 @@ impl Query<'_> {
 
     fn prediction(&mut self, shares: &[String], threshold: Option<Threshold>) -> String {
         let names = self.schema.class_names();
-        let others = Vec::from_iter(
-            (0..names.len()).filter(|&class| threshold.is_none_or(|own| own.positive != class || names.len() == 1)),
-        );
+        let positive = threshold.map(|own| own.positive).filter(|_| names.len() > 1);
+        let others = Vec::from_iter((0..names.len()).filter(|&class| Some(class) != positive));
         let mut highest = || self.chain.highest(others.iter().map(|&class| shares[class].clone()).collect());
         if self.schema.target().has_one_class() {
             let most = highest();
-            let first = threshold
-                .map(|Threshold { positive, least }| (format!("{} >= {}", shares[positive], number(least)), positive));
-            let arms =
-                first.into_iter().chain(others.iter().map(|&class| (format!("{} = {most}", shares[class]), class)));
+            let reaches = |own: Threshold| (format!("{} >= {}", shares[own.positive], number(own.least)), own.positive);
+            let likeliest = others.iter().map(|&class| (format!("{} = {most}", shares[class]), class));
+            let arms = threshold.map(reaches).into_iter().chain(likeliest);
             return case("", arms.map(|(test, class)| (test, text(&names[class]))), "NULL");
         }
         let least = if self.schema.target() == Target::Labels {
@@ -190,10 +186,9 @@ impl Query<'_> {
         };
         let mut tests = Vec::from_iter(shares.iter().map(|share| vec![format!("{share} >= {least}")]));
         for (class, share) in shares.iter().enumerate() {
-            self.schema
-                .parents(class)
-                .iter()
-                .for_each(|&parent| tests[parent as usize].push(format!("{share} < {least}")));
+            for &parent in self.schema.parents(class) {
+                tests[parent as usize].push(format!("{share} < {least}"));
+            }
         }
         let named = |(tests, name): (Vec<String>, &String)| {
             format!("CASE WHEN {} THEN {} ELSE '' END", joined(tests, " AND "), text(&format!("@{name}")))
@@ -207,9 +202,9 @@ fn probability(class: usize) -> String {
 }
 
 pub fn to_sql(model: &ModelFile) -> Result<String, Invalid> {
-    let (schema, logic, reads) = (&model.schema, Logic::of(model, "SQL")?, model.reads.clone());
+    let (schema, logic) = (&model.schema, Logic::of(model, "SQL")?);
     let mut query = Query { schema, chain: Chain::default() };
-    let is_bad = cells::read(&mut query.chain, model, &reads);
+    let is_bad = cells::read(&mut query.chain, model);
     let (prediction, shares) = match &logic {
         Logic::Cases(cases) => query.cases(cases, model),
         Logic::ByClass(trees) => query.by_class(trees),
@@ -226,7 +221,7 @@ pub fn to_sql(model: &ModelFile) -> Result<String, Invalid> {
          -- To keep a column, such as an identifier, put it in place of NULL in step_1, and add `{CARRIED}` to the last SELECT.\n\
          WITH {}{steps}",
         model.kind,
-        cells::guards(schema, &reads),
+        cells::guards(schema, &model.reads),
     );
     ensure(!sql.contains('\0'), "SQL cannot hold a name or a value with a zero byte").map(|()| sql)
 }

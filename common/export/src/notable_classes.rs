@@ -1,15 +1,17 @@
-//! A row's most useful classes.
+//! The few classes that are worth naming among many: a row's most useful ones, and those that set a rule's rows apart.
 
 use std::collections::BinaryHeap;
 
 use eciton_data::{Classes, Target};
 use eciton_runs::ModelFile;
-
-use crate::lineage::Lineage;
+use itertools::Itertools;
 
 /// A class is listed beside one of its descendants only if it is likelier by so much.
 const MARGIN: f64 = 0.1;
+/// So many enriched classes are named.
+const ENRICHED: usize = 4;
 
+/// Picks a row's most useful classes.
 pub struct Top<'a> {
     classes: &'a Classes,
     /// In a hierarchy, each class's share of the training rows, or 1 for a root.
@@ -30,11 +32,7 @@ impl<'a> Top<'a> {
         let classes = model.schema.classes();
         let usual = (classes.target() == Target::Hierarchy).then(|| {
             let shares = model.class_rows.as_ref().map_or_else(|| halved(classes), |counted| counted.shares());
-            shares
-                .into_iter()
-                .enumerate()
-                .map(|(class, share)| if classes.is_root(class) { 1.0 } else { share })
-                .collect()
+            (0..shares.len()).map(|class| if classes.is_root(class) { 1.0 } else { shares[class] }).collect()
         });
         Self { classes, usual }
     }
@@ -55,8 +53,8 @@ impl<'a> Top<'a> {
             let (is_raised, says) = self.usefulness(class, probability);
             (says > 0.0).then_some((is_raised, says.to_bits(), class))
         };
-        let (mut ranked, mut listed) =
-            (BinaryHeap::from_iter(probabilities.iter().enumerate().filter_map(rank)), Vec::new());
+        let mut ranked = BinaryHeap::from_iter(probabilities.iter().enumerate().filter_map(rank));
+        let mut listed = Vec::new();
         while let Some((.., class)) = ranked.pop().filter(|_| listed.len() < count) {
             let own = Lineage::of(class, self.classes);
             // Of two related classes, the ancestor has the lower number.
@@ -65,9 +63,57 @@ impl<'a> Top<'a> {
                 listed.push(own);
             }
         }
-        let mut listed = Vec::from_iter(listed.into_iter().map(|own| own.class));
-        listed.sort_by(|&a, &b| probabilities[b].total_cmp(&probabilities[a]).then(a.cmp(&b)));
-        listed
+        let listed = listed.into_iter().map(|own| own.class);
+        listed.sorted_by(|&a, &b| probabilities[b].total_cmp(&probabilities[a]).then(a.cmp(&b))).collect()
+    }
+}
+
+/// How far a share lies above the overall one: the log-likelihood ratio of the G-test, for each row.
+fn surprise(share: f64, overall: f64) -> f64 {
+    let term = |own: f64, usual: f64| if own > 0.0 { own * libm::log(own / usual) } else { 0.0 };
+    if share > overall && overall > 0.0 { term(share, overall) + term(1.0 - share, 1.0 - overall) } else { 0.0 }
+}
+
+/// The classes that are most enriched in some rows, each with its share. None is above or below another.
+/// Each class is judged with one row less, so that a rare one cannot lead by the luck of a single row.
+pub(crate) fn enriched(shares: &[(usize, f64)], rows: usize, overall: &[f64], classes: &Classes) -> Vec<(usize, f64)> {
+    let judged = |&(class, share): &(usize, f64)| (surprise(share - 1.0 / rows as f64, overall[class]), class, share);
+    let raised = shares.iter().map(judged).filter(|&(own, class, _)| own > 0.0 && !classes.is_root(class));
+    let mut named: Vec<(Lineage, f64)> = Vec::new();
+    // Of equals, the deeper class says more.
+    for (_, class, share) in raised.sorted_by(|a, b| b.0.total_cmp(&a.0).then(b.1.cmp(&a.1))) {
+        let own = Lineage::of(class, classes);
+        if !named.iter().any(|(other, _)| own.is_related(other)) {
+            named.push((own, share));
+        }
+        if named.len() == ENRICHED {
+            break;
+        }
+    }
+    named.into_iter().map(|(own, share)| (own.class, share)).collect()
+}
+
+/// A class with its ancestors.
+struct Lineage {
+    class: usize,
+    all: Vec<u32>,
+}
+
+impl Lineage {
+    fn of(class: usize, classes: &Classes) -> Self {
+        let (mut all, mut next) = (vec![class as u32], 0);
+        while let Some(&own) = all.get(next) {
+            for parent in classes.parents(own as usize) {
+                all.extend((!all.contains(parent)).then_some(parent));
+            }
+            next += 1;
+        }
+        Self { class, all }
+    }
+
+    /// Whether either is an ancestor of the other.
+    fn is_related(&self, other: &Self) -> bool {
+        self.all.contains(&(other.class as u32)) || other.all.contains(&(self.class as u32))
     }
 }
 
