@@ -65,10 +65,7 @@ impl Confusion {
         let spreads = spread(&self.actual) * spread(&self.predicted);
         let is_varied = |side: &[f64]| side.iter().filter(|&&rows| rows > 0.0).count() > 1;
         let agreement = self.hits() * rows - products(&self.actual, &self.predicted);
-        if spreads > 0.0 && is_varied(&self.actual) && is_varied(&self.predicted) {
-            agreement / spreads.sqrt()
-        } else {
-            0.0
-        }
+        let is_defined = spreads > 0.0 && is_varied(&self.actual) && is_varied(&self.predicted);
+        if is_defined { agreement / spreads.sqrt() } else { 0.0 }
     }
 }

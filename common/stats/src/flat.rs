@@ -6,6 +6,7 @@ use ndarray::ArrayView1;
 use crate::confusion::Confusion;
 use crate::precision_recall::Tally;
 use crate::scores::Scores;
+use crate::threshold::weigh;
 
 /// Some rows with one class each, and what was predicted for them. Each method is a metric.
 pub struct OneClass<'a> {
@@ -23,18 +24,14 @@ fn mean(values: impl Iterator<Item = f64>) -> Option<f64> {
 impl OneClass<'_> {
     /// The weighted mean of a value of each row's probabilities and true class.
     fn mean_of_rows(&self, value: impl Fn(ArrayView1<'_, f64>, usize) -> f64) -> f64 {
-        let weighted =
-            |(row, &truth): (usize, &u32)| self.weights.of(row) * value(self.scores.row(row), truth as usize);
-        self.truths.iter().enumerate().map(weighted).fold(0.0, |sum, own| sum + own)
-            / self.weights.total(self.truths.len())
+        let of_row = |row: usize| self.weights.of(row) * value(self.scores.row(row), self.truths[row] as usize);
+        (0..self.truths.len()).fold(0.0, |sum, row| sum + of_row(row)) / self.weights.total(self.truths.len())
     }
 
     /// Each row's probability of a class, whether it has that class, and its weight.
-    pub fn against_rest(&self, class: usize) -> impl Iterator<Item = (f64, bool, f64)> {
-        self.truths
-            .iter()
-            .enumerate()
-            .map(move |(row, &truth)| (self.scores.row(row)[class], truth as usize == class, self.weights.of(row)))
+    fn against_rest(&self, class: usize) -> impl Iterator<Item = (f64, bool, f64)> {
+        let rows = self.truths.iter().enumerate();
+        rows.map(move |(row, &truth)| (self.scores.row(row)[class], truth as usize == class, self.weights.of(row)))
     }
 
     fn occurring(&self) -> impl Iterator<Item = usize> {
@@ -49,11 +46,8 @@ impl OneClass<'_> {
     /// Over the classes that occur or are predicted.
     pub fn macro_f1(&self) -> Option<f64> {
         let Confusion { actual, predicted, .. } = &self.confusion;
-        mean(
-            (0..actual.len())
-                .filter(|&class| actual[class] + predicted[class] > 0.0)
-                .map(|class| self.confusion.f1(class)),
-        )
+        let classes = (0..actual.len()).filter(|&class| actual[class] + predicted[class] > 0.0);
+        mean(classes.map(|class| self.confusion.f1(class)))
     }
 
     pub fn log_loss(&self) -> f64 {
@@ -71,14 +65,13 @@ impl OneClass<'_> {
     /// The mean of one class against the rest, over the classes that occur; `None` if only one does.
     pub fn roc_auc(&self) -> Option<f64> {
         let area = |class: usize| {
+            let (mut positives, mut negatives, mut pairs) = (0.0, 0.0, 0.0);
             let mut rows = Vec::from_iter(self.against_rest(class));
             rows.sort_by(|a, b| a.0.total_cmp(&b.0));
-            let (mut positives, mut negatives, mut pairs) = (0.0, 0.0, 0.0);
             for tied in rows.chunk_by(|a, b| a.0 == b.0) {
-                let [own, others] =
-                    [true, false].map(|side| tied.iter().filter(|row| row.1 == side).map(|row| row.2).sum::<f64>());
-                (positives, negatives, pairs) =
-                    (positives + own, negatives + others, pairs + own * (negatives + others / 2.0));
+                let (own, others) = (weigh(tied, true), weigh(tied, false));
+                pairs += own * (negatives + others / 2.0);
+                (positives, negatives) = (positives + own, negatives + others);
             }
             pairs / (positives * negatives)
         };

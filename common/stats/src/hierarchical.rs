@@ -9,19 +9,13 @@ use crate::scores::Labelled;
 /// Clus's thresholds are 0, 0.02, ..., 1.
 const CLUS_STEPS: usize = 50;
 
-/// The area under one class's precision-recall curve, and the rows that have the class.
+/// The area under one class's precision-recall curve, and the rows that have the class. It is stored as a list.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(from = "(u32, u32, f32)", into = "(u32, u32, f32)")]
+#[serde(into = "(u32, u32, f32)")]
 pub struct ClassArea {
     pub class: u32,
     pub rows: u32,
     pub area: f32,
-}
-
-impl From<(u32, u32, f32)> for ClassArea {
-    fn from((class, rows, area): (u32, u32, f32)) -> Self {
-        Self { class, rows, area }
-    }
 }
 
 impl From<ClassArea> for (u32, u32, f32) {
@@ -61,9 +55,8 @@ pub fn score(groups: &dyn Groups, rows: &[Vec<Labelled<'_>>], scored: &[bool]) -
         }
     });
     let clus_step = |score: f64| CLUS_STEPS - ((score * CLUS_STEPS as f64 + 1e-9) as usize).min(CLUS_STEPS);
-    let (mut pooled, mut clus) = (Tally::new(positives.concat()), [(0.0, 0.0); CLUS_STEPS + 1]);
-    let (hits, mut predicted) =
-        (positives.iter().flatten().filter(|own| own.0 >= 0.5).fold(0.0, |sum, own| sum + own.1), 0.0);
+    let (mut pooled, mut clus, mut predicted) = (Tally::new(positives.concat()), [(0.0, 0.0); CLUS_STEPS + 1], 0.0);
+    let hits = positives.iter().flatten().filter(|own| own.0 >= 0.5).fold(0.0, |sum, own| sum + own.1);
     positives.iter().flatten().for_each(|&(score, weight)| clus[clus_step(score)].0 += weight);
     let mut tallies = Vec::from_iter(positives.into_iter().map(|own| (!own.is_empty()).then(|| Tally::new(own))));
     groups.each(&mut |group, scores| {

@@ -2,6 +2,7 @@
 //! as in scikit-learn.
 
 use eciton_data::{Labels, Weights};
+use ndarray::Axis;
 
 use crate::Scores;
 
@@ -16,9 +17,7 @@ pub struct SetScores {
 
 pub fn score(scores: &Scores, labels: &Labels, weights: &Weights) -> SetScores {
     let is_given = |&share: &f64| share >= 0.5;
-    let given = Vec::from_iter(
-        scores.groups.rows().into_iter().map(|row| row.into_iter().filter(|share| is_given(share)).count()),
-    );
+    let given = scores.groups.map_axis(Axis(1), |group| group.iter().filter(|share| is_given(share)).count());
     let (mut hits, mut mistakes, mut exact) = (0.0, 0.0, 0.0);
     for (row, labels, weight) in (0..labels.rows()).map(|row| (row, labels.of(row), weights.of(row))) {
         let own = labels.iter().filter(|&&label| is_given(&scores.row(row)[label as usize])).count();

@@ -12,27 +12,23 @@ use crate::confusion::Confusion;
 use crate::flat::OneClass;
 use crate::hierarchical::HierarchicalScores;
 use crate::label_sets::SetScores;
-use crate::regression::NumberScores;
+use crate::regression::Numbers;
 
 /// Which of two values is the better.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display)]
+#[strum(serialize_all = "lowercase")]
 pub enum Better {
     Higher,
     Lower,
 }
 
-impl fmt::Display for Better {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        out.write_str(if *self == Self::Higher { "higher" } else { "lower" })
-    }
-}
-
-/// How a metric is computed. That also says which target it scores. A function gives `None` where the metric is undefined.
+/// How a metric is computed. That also says which target it scores. A function gives `None` where the metric is
+/// undefined.
 #[derive(Clone, Copy)]
 pub(crate) enum Source {
     /// From the predicted classes, with one class a row.
     Decisions(fn(&OneClass<'_>) -> Option<f64>),
-    /// Likewise, from the probabilities. A program that names only classes has no such score.
+    /// From the probabilities, with one class a row. A program that names only classes has no such score.
     Probabilities(fn(&OneClass<'_>) -> Option<f64>),
     /// Of the positive class.
     Positive(fn(&Confusion, usize) -> f64),
@@ -44,7 +40,7 @@ pub(crate) enum Source {
     /// Of one aspect, or the mean of all.
     Cafa(Option<Aspect>, fn(&CafaScores) -> Option<f64>),
     Sets(fn(&SetScores) -> f64),
-    Numbers(fn(&NumberScores) -> Option<f64>),
+    Numbers(fn(&Numbers<'_>) -> Option<f64>),
     /// A model's size, or the length of its search.
     Count,
 }
@@ -88,10 +84,10 @@ const METRICS: &[(&str, Better, Range, Source)] = &[
     ("hamming_loss", Better::Lower, Range::Fraction, Source::Sets(|scores| scores.hamming_loss)),
     ("subset_accuracy", Better::Higher, Range::Fraction, Source::Sets(|scores| scores.subset_accuracy)),
     ("micro_f1", Better::Higher, Range::Fraction, Source::Sets(|scores| scores.micro_f1)),
-    ("rrmse", Better::Lower, Range::Any, Source::Numbers(|scores| scores.rrmse)),
-    ("r2", Better::Higher, Range::Any, Source::Numbers(NumberScores::r2)),
-    ("rmse", Better::Lower, Range::Units, Source::Numbers(|scores| Some(scores.rmse))),
-    ("mae", Better::Lower, Range::Units, Source::Numbers(|scores| Some(scores.mae))),
+    ("rrmse", Better::Lower, Range::Any, Source::Numbers(|rows| rows.rrmse())),
+    ("r2", Better::Higher, Range::Any, Source::Numbers(|rows| rows.r2())),
+    ("rmse", Better::Lower, Range::Units, Source::Numbers(|rows| Some(rows.rmse()))),
+    ("mae", Better::Lower, Range::Units, Source::Numbers(|rows| Some(rows.mae()))),
     ("connections", Better::Lower, Range::Any, Source::Count),
     ("rules", Better::Lower, Range::Any, Source::Count),
     ("terms", Better::Lower, Range::Any, Source::Count),
@@ -109,9 +105,10 @@ pub struct Metric(Cow<'static, str>);
 
 impl Metric {
     pub const ITERATIONS: Self = Self(Cow::Borrowed("iterations"));
+    pub const TERMS: Self = Self(Cow::Borrowed("terms"));
     /// The mean prediction of a number less the mean of the truth. Neither way is better, so only `evaluate` has it.
     pub const BIAS: Self = Self(Cow::Borrowed("bias"));
-    /// Like a count it is no score, but it is a fraction.
+    /// The probability from which the positive class is predicted. It is neither a score nor a whole number.
     pub const THRESHOLD: Self = Self(Cow::Borrowed("threshold"));
 
     pub fn named(name: &str) -> Self {
@@ -147,6 +144,7 @@ impl Metric {
         self.place().map_or(Range::Any, |place| METRICS[place].2)
     }
 
+    /// Whether it is no score of predictions.
     pub fn is_count(&self) -> bool {
         matches!(self.source(), Source::Count)
     }

@@ -4,7 +4,8 @@ use eciton_data::words::parts;
 
 use crate::{Better, Metric};
 
-/// Each is one word, or several without what parts them. A longer one goes before those within it, so that
+/// Words that make a lower value the better. A phrase is written without its spaces.
+/// A longer one goes before those within it, so that
 /// `explained_variance` is no variance.
 const LOWER: &str = "error err loss cost regret risk penalty residual deviance deviation distance dist divergence \
     variance perplexity ppl entropy crossentropy xent logloss mlogloss merror nll nlpd bce ce hinge huber pinball \
@@ -15,6 +16,7 @@ const LOWER: &str = "error err loss cost regret risk penalty residual deviance d
     time runtime walltime cputime traintime fittime wallclock timing duration elapsed latency cpu second sec \
     ms msec millisecond minute hour size memory mem ram byte kb mb gb kib mib gib flop energy complexity length depth \
     node leaf leaves rule term condition connection parameter param layer epoch iteration iter evaluation";
+/// Words that make a higher value the better.
 const HIGHER: &str = "accuracy acc bacc precision recall sensitivity specificity auc auroc aucroc rocauc roc auprc \
     aupr aucpr prauc ap map f1 f2 fbeta fscore fmeasure fmax mcc matthews kappa gmean jaccard iou miou dice r2 r² \
     rsquared rsq explainedvariance varianceexplained correlation corr pearson spearman kendall ndcg dcg mrr \
@@ -121,8 +123,8 @@ impl Better {
         Some(if is_turned == (way == Self::Lower) { Self::Higher } else { Self::Lower })
     }
 
-    /// Likewise for text that may be about something else, such as a file's name. All its words must be of metrics:
-    /// `test-errors` says which way is better, and `time-series` does not.
+    /// Reads the way from text that may be about something else, such as a file's name. All its words must be of
+    /// metrics: `test-errors` says which way is better, and `time-series` does not.
     pub fn of_hint(text: &str) -> Option<Self> {
         let is_marked = text.contains(['↓', '↑']) || text.to_lowercase().contains("is better");
         Self::of_name(text).filter(|_| is_marked || !senses(text).contains(&Sense::Unknown))

@@ -17,7 +17,7 @@ pub(crate) struct Tally {
 /// With more levels than this, a search through all of them would mostly wait for memory.
 const INDEXED: usize = 4096;
 
-/// It never falls as the score rises: 256 buckets for each power of two from 2^-64 to 1.
+/// The bucket of a score, which never falls as that rises. There are 256 buckets for each power of two from 2^-64 to 1.
 fn bucket(score: f64) -> usize {
     const LEAST: f64 = 1.0 / (1u128 << 64) as f64;
     ((score.clamp(LEAST, 1.0).to_bits() - LEAST.to_bits()) >> 44) as usize
@@ -75,8 +75,8 @@ impl Curve {
         self.0[self.0.len() - 1].0
     }
 
-    /// The precision before and after each true positive, and its weight. False positives come evenly between two points (Davis and
-    /// Goadrich, 2006), which also makes the curve flat before its first.
+    /// The precision before and after each true positive, and its weight. False positives come evenly between two
+    /// points (Davis and Goadrich, 2006), which also makes the curve flat before its first.
     fn segments(&self) -> impl Iterator<Item = (f64, f64, f64)> {
         self.0.windows(2).filter(|pair| pair[1].0 > pair[0].0).flat_map(|pair| {
             let ((tp, fp), (next_tp, next_fp)) = (pair[0], pair[1]);

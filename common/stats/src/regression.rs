@@ -2,24 +2,35 @@
 
 use eciton_data::{Scale, Weights};
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct NumberScores {
-    pub rmse: f64,
-    pub mae: f64,
-    /// The `rmse` over that of the rows' own mean. `None` if they all have the same number.
-    pub rrmse: Option<f64>,
+/// Some rows with a number each, and what was predicted for them. Each public method is a metric.
+pub struct Numbers<'a> {
+    pub predictions: &'a [f64],
+    pub truths: &'a [f64],
+    pub weights: &'a Weights,
 }
 
-impl NumberScores {
-    pub fn r2(&self) -> Option<f64> {
-        self.rrmse.map(|rrmse| 1.0 - rrmse * rrmse)
+impl Numbers<'_> {
+    fn errors(&self) -> impl ExactSizeIterator<Item = f64> + Clone {
+        self.predictions.iter().zip(self.truths).map(|(predicted, truth)| (predicted - truth).abs())
     }
-}
 
-pub fn score(predictions: &[f64], truths: &[f64], weights: &Weights) -> NumberScores {
-    let errors = predictions.iter().zip(truths).map(|(predicted, truth)| (predicted - truth).abs());
-    let (rmse, deviation) = (weights.root_mean_square(errors.clone()), Scale::of(truths, weights).deviation);
-    NumberScores { rmse, mae: weights.mean(errors), rrmse: (deviation > 0.0).then(|| rmse / deviation) }
+    pub fn rmse(&self) -> f64 {
+        self.weights.root_mean_square(self.errors())
+    }
+
+    pub fn mae(&self) -> f64 {
+        self.weights.mean(self.errors())
+    }
+
+    /// The `rmse` over that of the rows' own mean. `None` if they all have the same number.
+    pub fn rrmse(&self) -> Option<f64> {
+        let deviation = Scale::of(self.truths, self.weights).deviation;
+        (deviation > 0.0).then(|| self.rmse() / deviation)
+    }
+
+    pub fn r2(&self) -> Option<f64> {
+        self.rrmse().map(|rrmse| 1.0 - rrmse * rrmse)
+    }
 }
 
 #[cfg(test)]
@@ -30,10 +41,10 @@ mod tests {
     fn worked_values_hold_at_any_scale() {
         for factor in [1.0, 1e290, 1e-290] {
             let [predictions, truths] = [[1.0, 4.0, 1.0, 5.0], [1.0, 1.0, 5.0, 5.0]].map(|all| all.map(|x| x * factor));
-            let scores = score(&predictions, &truths, Weights::EQUAL);
-            let found = [scores.rmse / factor, scores.mae / factor, scores.rrmse.unwrap(), scores.r2().unwrap()];
+            let scores = Numbers { predictions: &predictions, truths: &truths, weights: Weights::EQUAL };
+            let found = [scores.rmse() / factor, scores.mae() / factor, scores.rrmse().unwrap(), scores.r2().unwrap()];
             assert!(found.iter().zip([2.5, 1.75, 1.25, -0.5625]).all(|(a, b)| (a - b).abs() < 1e-12), "{found:?}");
         }
-        assert_eq!(score(&[1.0, 3.0], &[2.0, 2.0], Weights::EQUAL), NumberScores { rmse: 1.0, mae: 1.0, rrmse: None });
+        assert_eq!(Numbers { predictions: &[1.0, 3.0], truths: &[2.0, 2.0], weights: Weights::EQUAL }.rrmse(), None);
     }
 }

@@ -7,8 +7,8 @@ use ndarray::{Array2, ArrayView1};
 
 use crate::{Confusion, Threshold, decide};
 
-/// The outputs for each row: a probability for each class, or one number. Rows that one rule or leaf predicts share their probabilities, which keeps
-/// thousands of classes cheap to hold and to score.
+/// The outputs for each row: a probability for each class, or one number. Rows that one rule or leaf predicts share
+/// their probabilities, which keeps thousands of classes cheap to hold and to score.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Scores {
     /// Groups by outputs.
@@ -16,7 +16,7 @@ pub struct Scores {
     pub group_of_row: Vec<u32>,
 }
 
-/// Likewise, but they need not all be in memory at once.
+/// Outputs in groups, as in [`Scores`], that need not all be in memory at once.
 pub trait Groups {
     fn group_of_row(&self) -> &[u32];
 
@@ -56,11 +56,9 @@ pub type Labelled<'a> = (&'a [u32], f64);
 /// The rows of each group.
 pub fn by_group<'a>(groups: &dyn Groups, labels: &'a Labels, weights: &Weights) -> Vec<Vec<Labelled<'a>>> {
     let mut all = vec![Vec::new(); groups.group_of_row().iter().max().map_or(0, |&last| last as usize + 1)];
-    groups
-        .group_of_row()
-        .iter()
-        .enumerate()
-        .for_each(|(row, &group)| all[group as usize].push((labels.of(row), weights.of(row))));
+    for (row, &group) in groups.group_of_row().iter().enumerate() {
+        all[group as usize].push((labels.of(row), weights.of(row)));
+    }
     all
 }
 

@@ -26,15 +26,17 @@ pub enum Goal {
     BalancedAccuracy,
 }
 
+/// The weight of the rows that are positive, or of those that are not.
+pub(crate) fn weigh(rows: &[(f64, bool, f64)], is_positive: bool) -> f64 {
+    rows.iter().filter(|row| row.1 == is_positive).map(|row| row.2).sum()
+}
+
 impl Goal {
-    /// The best threshold for these rows, each a probability, whether it is positive, and a weight. It lies halfway between two
-    /// probabilities, and of equally good ones it is the highest. `None` unless there are rows of both sorts, and
-    /// the model knows the class.
+    /// The best threshold for these rows, each a probability, whether it is positive, and a weight. It lies halfway
+    /// between two probabilities, and of equally good ones it is the highest. `None` unless there are rows of both
+    /// sorts, and the model knows the class.
     pub fn best_threshold(self, mut rows: Vec<(f64, bool, f64)>) -> Option<f64> {
         rows.sort_by(|a, b| b.0.total_cmp(&a.0));
-        let weigh = |rows: &[(f64, bool, f64)], side: bool| {
-            rows.iter().filter(|row| row.1 == side).map(|row| row.2).sum::<f64>()
-        };
         let (positives, negatives) = (weigh(&rows, true), weigh(&rows, false));
         let (mut taken, mut hits, mut misses, mut best) = (0, 0.0, 0.0, (f64::MIN, 0.0));
         for level in rows.chunk_by(|a, b| a.0 == b.0) {
