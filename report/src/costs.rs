@@ -1,9 +1,8 @@
 //! What the algorithms cost: the size of their models, and their time.
 
-use std::collections::BTreeSet;
-
 use eciton_stats::Metric;
 use eciton_study::Snapshot;
+use itertools::Itertools;
 
 use crate::Summary;
 
@@ -17,21 +16,18 @@ pub struct Costs {
 
 impl Costs {
     pub fn new(snapshot: &Snapshot) -> Self {
-        let units =
-            Vec::from_iter(snapshot.plan.algorithms.iter().map(|algorithm| algorithm.details.size.as_ref().cloned()));
+        let units = Vec::from_iter(snapshot.plan.algorithms.iter().map(|algorithm| algorithm.details.size.clone()));
         let sizes = Summary::of(snapshot, "model size".into(), |_, algorithm| units[algorithm].clone());
         let is_timed = snapshot.cpu_seconds() > 0.0;
-        let mut seconds =
-            Summary::gather(snapshot, "CPU seconds".into(), |_, finished| is_timed.then_some(finished.cpu_seconds));
-        seconds.places = Some(4);
+        let seconds = Summary::gather(snapshot, "CPU seconds".into(), |_, run| is_timed.then_some(run.cpu_seconds));
         Self { sizes, units, seconds }
     }
 
     pub fn has_one_unit(&self) -> bool {
-        BTreeSet::from_iter(self.units.iter().flatten()).len() <= 1
+        self.units.iter().flatten().all_equal()
     }
 
-    /// For each algorithm that was run, with what it counts.
+    /// For each algorithm that was run: its mean size, and what that counts.
     pub fn mean_sizes(&self, datasets: &[usize]) -> Vec<Option<(f64, &str)>> {
         let size = |own: usize| Some((self.sizes.mean_over(datasets, own)?, self.units[own].as_ref()?.name()));
         (0..self.units.len()).map(size).collect()

@@ -8,6 +8,7 @@ use eciton_export::spreadsheet::text;
 use eciton_runs::{PredictedClasses, PredictedNumbers, Predictions};
 use eciton_stats::{Better, Metric};
 use eciton_study::{Finished, PlannedAlgorithm, Recorded, Snapshot};
+use itertools::{Itertools, chain};
 
 use crate::Summary;
 
@@ -22,14 +23,12 @@ pub struct Sheet<W: Write> {
 fn spell(number: f64, digits: &mut String) -> &str {
     digits.clear();
     let whole = number as u32;
-    let _ = if f64::from(whole).to_bits() == number.to_bits() {
-        write!(digits, "{whole}")
-    } else {
-        write!(digits, "{number}")
-    };
+    let is_whole = f64::from(whole).to_bits() == number.to_bits();
+    let _ = if is_whole { write!(digits, "{whole}") } else { write!(digits, "{number}") };
     digits
 }
 
+/// Keeps the kind of an error of writing, by which a closed pipe is known.
 fn io_error(error: csv::Error) -> io::Error {
     match error.into_kind() {
         csv::ErrorKind::Io(error) => error,
@@ -59,10 +58,9 @@ impl<W: Write> Sheet<W> {
         note: Option<&str>,
     ) -> io::Result<()> {
         cells.into_iter().try_for_each(|cell| self.out.write_field(&*text(cell.as_ref()))).map_err(io_error)?;
-        numbers
-            .into_iter()
-            .try_for_each(|number| self.out.write_field(spell(number, &mut self.digits)))
-            .map_err(io_error)?;
+        for number in numbers {
+            self.out.write_field(spell(number, &mut self.digits)).map_err(io_error)?;
+        }
         self.out.write_record(note.map(|note| text(note).into_owned())).map_err(io_error)
     }
 
@@ -71,24 +69,24 @@ impl<W: Write> Sheet<W> {
     }
 }
 
+/// Starts a file whose lines begin with the cells that [`sorted`] gives.
+fn sheet_of_runs<W: Write>(out: W, header: &[&str]) -> io::Result<Sheet<W>> {
+    Sheet::new(out, ["dataset", "algorithm", "repeat", "fold"].iter().chain(header))
+}
+
 /// The finished runs by name, so that the order of a study file changes no byte.
 fn sorted(snapshot: &Snapshot) -> impl Iterator<Item = ([String; 4], &PlannedAlgorithm, &Finished)> {
     let plan = &snapshot.plan;
     let names = |run: &Recorded| (&plan.datasets[run.cell.dataset].name, &plan.algorithms[run.cell.algorithm].name);
-    let mut runs: Vec<&Recorded> = snapshot.runs.iter().collect();
-    runs.sort_by_key(|run| (names(run), run.cell));
-    runs.into_iter().filter_map(move |run| {
+    snapshot.runs.iter().sorted_by_key(|run| (names(run), run.cell)).filter_map(move |run| {
         let (dataset, algorithm) = names(run);
-        Some((
-            [dataset.clone(), algorithm.clone(), run.cell.repeat.to_string(), run.cell.fold.to_string()],
-            &plan.algorithms[run.cell.algorithm],
-            run.finished.as_ref()?,
-        ))
+        let cells = [dataset.clone(), algorithm.clone(), run.cell.repeat.to_string(), run.cell.fold.to_string()];
+        Some((cells, &plan.algorithms[run.cell.algorithm], run.finished.as_ref()?))
     })
 }
 
 pub fn results(snapshot: &Snapshot, out: impl Write) -> io::Result<()> {
-    let mut sheet = Sheet::new(out, ["dataset", "algorithm", "repeat", "fold", "metric", "value"])?;
+    let mut sheet = sheet_of_runs(out, &["metric", "value"])?;
     for (cell, _, finished) in sorted(snapshot) {
         for (metric, value) in &finished.metrics {
             sheet.row(cell.iter().map(String::as_str).chain([metric.name()]), [*value])?;
@@ -98,32 +96,17 @@ pub fn results(snapshot: &Snapshot, out: impl Write) -> io::Result<()> {
 }
 
 pub fn timings(snapshot: &Snapshot, out: impl Write) -> io::Result<()> {
-    let header = [
-        "dataset",
-        "algorithm",
-        "repeat",
-        "fold",
-        "worker",
-        "cpu_seconds",
-        "runs_leases",
-        "ants_leases",
-        "shard_leases",
-    ];
-    let mut sheet = Sheet::new(out, header)?;
+    let mut sheet = sheet_of_runs(out, &["worker", "cpu_seconds", "runs_leases", "ants_leases", "shard_leases"])?;
     for (cell, _, finished) in sorted(snapshot) {
         let seconds = (finished.cpu_seconds * 1e6).round() / 1e6;
-        sheet
-            .row(cell.iter().chain([&finished.worker]), [seconds].into_iter().chain(finished.leases.map(f64::from)))?;
+        sheet.row(cell.iter().chain([&finished.worker]), chain!([seconds], finished.leases.map(f64::from)))?;
     }
     sheet.finish()
 }
 
-/// The header of [`tuning`].
-pub const TUNING: [&str; 7] = ["dataset", "algorithm", "repeat", "fold", "candidate", "score", "chosen"];
-
 /// Every candidate of every tuned run, with its mean score on the inner folds.
 pub fn tuning(snapshot: &Snapshot, out: impl Write) -> io::Result<()> {
-    let mut sheet = Sheet::new(out, TUNING)?;
+    let mut sheet = sheet_of_runs(out, &["candidate", "score", "chosen"])?;
     for (cell, algorithm, finished) in sorted(snapshot) {
         let (Some(tune), Some(choice)) = (&algorithm.tune, &finished.choice) else { continue };
         for (number, &score) in choice.scores.iter().enumerate() {
@@ -133,8 +116,8 @@ pub fn tuning(snapshot: &Snapshot, out: impl Write) -> io::Result<()> {
     sheet.finish()
 }
 
-/// A mean is left empty until all its runs have finished. A table that names no metric is taken for scores of classes
-/// that are better higher, so any other gets a last column that names each row's.
+/// The table of means. A mean is left empty until all its runs have finished. A last column names each row's metric,
+/// unless all are scores of classes for which higher is better, as `compare` takes them to be.
 pub fn summary(summary: &Summary, out: impl Write) -> io::Result<()> {
     let metrics = Vec::from_iter(summary.metrics.iter().map(|name| Metric::named(name)));
     let is_named = metrics.iter().any(|metric| !metric.higher_is_better() || metric.applies_to(Target::Number));
@@ -157,12 +140,7 @@ pub fn folds(
     out: impl Write,
 ) -> io::Result<()> {
     let mut sheet = Sheet::new(out, ["dataset", "repeat", "row", "fold"])?;
-    for (dataset, repeat) in snapshot
-        .plan
-        .datasets
-        .iter()
-        .flat_map(|dataset| (0..snapshot.plan.protocol.repeats).map(move |repeat| (dataset, repeat)))
-    {
+    for (dataset, repeat) in snapshot.plan.datasets.iter().cartesian_product(0..snapshot.plan.protocol.repeats) {
         for (row, fold) in (0..).zip(of(&dataset.name, repeat)?) {
             fold.map_or(Ok(()), |fold| sheet.row([&dataset.name], [repeat, row, fold].map(f64::from)))?;
         }
@@ -183,8 +161,7 @@ pub fn predictions(json: &str, out: impl Write) -> io::Result<()> {
         Predictions::Classes(PredictedClasses { classes, rows, labels, group_of_row, probabilities, decided }) => {
             let header = classes.iter().map(String::as_str).chain(decided.first().map(|_| "prediction"));
             let mut sheet = Sheet::new(out, ["row", "truth"].into_iter().chain(header))?;
-            let joined =
-                |labels: &Vec<u32>| Vec::from_iter(labels.iter().map(|&class| &*classes[class as usize])).join("@");
+            let joined = |labels: &Vec<u32>| labels.iter().map(|&class| &classes[class as usize]).join("@");
             for (place, ((row, labels), group)) in rows.iter().zip(&labels).zip(group_of_row).enumerate() {
                 let (own, named) = (probabilities[group as usize].iter().copied(), decided.get(place).map(joined));
                 sheet.row_with_note([row.to_string(), joined(labels)], own, named.as_deref())?;

@@ -1,8 +1,10 @@
 //! A table of text, and its forms in LaTeX and Markdown.
 
+use eciton_export::terminal::table;
+use itertools::Itertools;
 use serde::Serialize;
 
-#[derive(Clone, Debug, Default, Serialize)]
+#[derive(Default, Serialize)]
 pub struct Entry {
     pub text: String,
     pub spread: Option<String>,
@@ -18,16 +20,19 @@ impl<T: Into<String>> From<T> for Entry {
     }
 }
 
-#[derive(Clone, Debug, Default, Serialize)]
+#[derive(Serialize)]
 pub struct Grid {
-    /// Of its files.
-    pub name: &'static str,
     pub caption: String,
     pub header: Vec<String>,
     /// So many columns are text, and the others numbers.
     pub labels: usize,
     pub body: Vec<Vec<Entry>>,
     pub footer: Vec<Vec<Entry>>,
+}
+
+/// A header or a row: a name, and then the rest.
+pub fn row<T: From<String>>(first: &str, rest: impl IntoIterator<Item: Into<T>>) -> Vec<T> {
+    [first.to_owned().into()].into_iter().chain(rest.into_iter().map(Into::into)).collect()
 }
 
 fn latex(text: &str) -> String {
@@ -61,9 +66,19 @@ fn markdown(text: &str) -> String {
 }
 
 impl Grid {
-    /// One that has no files of its own.
-    pub fn new(caption: impl Into<String>, header: Vec<String>, labels: usize, body: Vec<Vec<Entry>>) -> Self {
-        Self { caption: caption.into(), header, labels, body, ..Self::default() }
+    pub fn new(
+        caption: impl Into<String>,
+        header: impl IntoIterator<Item: Into<String>>,
+        labels: usize,
+        body: impl IntoIterator<Item = Vec<Entry>>,
+    ) -> Self {
+        let header = header.into_iter().map(Into::into).collect();
+        Self { caption: caption.into(), header, labels, body: Vec::from_iter(body), footer: Vec::new() }
+    }
+
+    /// `None` if it has no rows.
+    pub fn unless_empty(self) -> Option<Self> {
+        (!self.body.is_empty()).then_some(self)
     }
 
     /// The names of a table's files, with their text if there is such a table.
@@ -72,14 +87,12 @@ impl Grid {
     }
 
     /// A `tabular` for `\input`, with booktabs' rules.
-    pub fn to_latex(&self) -> String {
+    fn to_latex(&self) -> String {
         let entry = |Entry { text, spread, strong, .. }: &Entry| {
             let text = if *strong { format!("\\textbf{{{}}}", latex(text)) } else { latex(text) };
             text + &spread.as_ref().map_or_else(String::new, |spread| format!("{{\\scriptsize\\,$\\pm$\\,{spread}}}"))
         };
-        let rows = |rows: &[Vec<Entry>]| -> String {
-            rows.iter().map(|row| row.iter().map(entry).collect::<Vec<_>>().join(" & ") + " \\\\\n").collect()
-        };
+        let rows = |rows: &[Vec<Entry>]| rows.iter().map(|row| row.iter().map(entry).join(" & ") + " \\\\\n").join("");
         let columns = "l".repeat(self.labels) + &"r".repeat(self.header.len() - self.labels);
         let (header, body) = (rows(&[self.header.iter().map(Entry::from).collect()]), rows(&self.body));
         let footer = if self.footer.is_empty() { String::new() } else { format!("\\midrule\n{}", rows(&self.footer)) };
@@ -89,23 +102,20 @@ impl Grid {
         )
     }
 
-    pub fn to_markdown(&self) -> String {
+    fn to_markdown(&self) -> String {
         let entry = |Entry { text, spread, strong, .. }: &Entry| {
             let text = if *strong { format!("**{}**", markdown(text)) } else { markdown(text) };
             text + &spread.as_ref().map_or_else(String::new, |spread| format!(" ± {spread}"))
         };
-        let row = |row: &Vec<Entry>| format!("| {} |\n", row.iter().map(entry).collect::<Vec<_>>().join(" | "));
+        let row = |row: &Vec<Entry>| format!("| {} |\n", row.iter().map(entry).join(" | "));
         let rule = "|---".repeat(self.labels) + &"|---:".repeat(self.header.len() - self.labels);
         let body: String = self.body.iter().chain(&self.footer).map(row).collect();
         format!("{}\n\n{}{rule}|\n{body}", markdown(&self.caption), row(&self.header.iter().map(Entry::from).collect()))
     }
 
-    pub fn to_text(&self) -> String {
+    /// Aligned columns for a terminal, without the caption.
+    pub fn columns(&self) -> String {
         let rows = self.body.iter().chain(&self.footer).map(|row| row.iter().map(|entry| entry.text.clone()).collect());
-        format!(
-            "{}\n{}",
-            self.caption,
-            eciton_export::terminal::columns([self.header.clone()].into_iter().chain(rows), self.labels)
-        )
+        table(&self.header, rows, self.labels)
     }
 }

@@ -1,10 +1,11 @@
 //! What a reader must know to judge a study's table of means.
 
-use std::collections::BTreeSet;
+use std::fmt::Display;
 
 use eciton_data::is_leak;
 use eciton_stats::Metric;
 use eciton_study::{Plan, PlannedDataset, Snapshot};
+use itertools::{Itertools, chain};
 
 use crate::{Stat, Summary};
 
@@ -12,60 +13,47 @@ const LEFT_OUT: &str = "is left out of the means, ranks and tests.";
 
 /// `summary` is that of the runs, without published columns.
 pub fn all(snapshot: &Snapshot, summary: &Summary) -> Vec<String> {
-    [
-        published(&snapshot.plan),
-        without_metric(&snapshot.plan, summary),
-        without_spread(&snapshot.plan, summary),
-        with_few_folds(&snapshot.plan, summary),
-        without_rules(snapshot),
-    ]
-    .into_iter()
-    .flatten()
-    .collect()
+    let plan = &snapshot.plan;
+    let of_scores = [without_metric, without_spread, with_few_folds].map(|note| note(plan, summary));
+    chain!([published(plan)], of_scores, [without_rules(snapshot)]).flatten().collect()
 }
 
-/// A study's notices, as a report shows them.
-pub struct Notices<'a> {
-    /// Why the scores may be too good, in sentences that go with the verdict.
-    pub warning: Option<String>,
-    pub others: Vec<&'a str>,
-}
-
-impl<'a> Notices<'a> {
-    pub fn of(plan: &'a Plan) -> Self {
-        const SPELLED_OUT: usize = 3;
-        let (mut leaks, others): (Vec<&str>, Vec<&str>) =
-            plan.notices.iter().map(String::as_str).partition(|notice| is_leak(notice));
-        let rest = leaks.split_off(leaks.len().min(SPELLED_OUT));
-        let more = if rest.is_empty() { String::new() } else { format!(" The notices have {} more such.", rest.len()) };
-        let warning = (!leaks.is_empty()).then(|| format!("Beware: on {}.{more}", leaks.join(". On ")));
-        Self { warning, others: [rest, others].concat() }
-    }
+/// A warning that spells out the study's first notices of leaks, and its other notices.
+pub fn notices(plan: &Plan) -> (Option<String>, Vec<&str>) {
+    const SPELLED_OUT: usize = 3;
+    let (mut leaks, others): (Vec<_>, _) = plan.notices.iter().map(String::as_str).partition(|notice| is_leak(notice));
+    let rest = leaks.split_off(leaks.len().min(SPELLED_OUT));
+    let more = if rest.is_empty() { String::new() } else { format!(" The notices have {} more such.", rest.len()) };
+    let warning = (!leaks.is_empty()).then(|| format!("Beware: on {}.{more}", leaks.join(". On ")));
+    (warning, [rest, others].concat())
 }
 
 fn published(plan: &Plan) -> Option<String> {
-    let sources = BTreeSet::from_iter(plan.published.iter().map(|published| &*published.origin));
+    let sources = listed(plan.published.iter().map(|published| &published.origin).sorted().dedup())?;
     let has_gap = plan.published.iter().any(|published| published.scores.contains(&None));
     let gap = if has_gap { format!(" A dataset that one lacks {LEFT_OUT}") } else { String::new() };
-    let sources = Vec::from_iter(sources).join(", ");
-    (!sources.is_empty())
-        .then(|| format!("Published columns are copied from {sources}, and were not run on these folds.{gap}"))
+    Some(format!("Published columns are copied from {sources}, and were not run on these folds.{gap}"))
+}
+
+/// `None` if there are no items.
+fn listed(items: impl Iterator<Item: Display>) -> Option<String> {
+    let mut items = items.peekable();
+    items.peek().is_some().then(|| items.join(", "))
 }
 
 /// The names of the algorithms of which something holds, if there are any.
 fn names(plan: &Plan, holds: impl Fn(usize) -> bool) -> Option<String> {
-    let names =
-        Vec::from_iter((0..plan.algorithms.len()).filter(|&each| holds(each)).map(|each| &*plan.algorithms[each].name));
-    (!names.is_empty()).then(|| names.join(", "))
+    listed((0..plan.algorithms.len()).filter(|&each| holds(each)).map(|each| &plan.algorithms[each].name))
+}
+
+/// Whether all runs have finished, and none has a score.
+fn is_undefined(stat: &Stat) -> bool {
+    stat.missing == 0 && stat.values.is_empty()
 }
 
 fn without_metric(plan: &Plan, summary: &Summary) -> Option<String> {
-    let lacks = |each: usize| {
-        plan.algorithms[each].is_program()
-            && summary.stats.iter().zip(&plan.datasets).any(|(row, dataset)| {
-                !dataset.size.target.is_number() && row[each].missing == 0 && row[each].values.is_empty()
-            })
-    };
+    let of_classes = || summary.stats.iter().zip(&plan.datasets).filter(|(_, own)| !own.size.target.is_number());
+    let lacks = |own: usize| plan.algorithms[own].is_program() && of_classes().any(|(row, _)| is_undefined(&row[own]));
     let (names, metric) = (names(plan, lacks)?, &summary.metric);
     Some(format!(
         "There is no {metric} for {names}, which must give probabilities for that. A dataset without it {LEFT_OUT}"
@@ -73,13 +61,10 @@ fn without_metric(plan: &Plan, summary: &Summary) -> Option<String> {
 }
 
 fn without_spread(plan: &Plan, summary: &Summary) -> Option<String> {
-    let lacking = plan.datasets.iter().zip(&summary.stats).filter(|(dataset, row)| {
-        dataset.size.target.is_number() && row.iter().any(|stat| stat.missing == 0 && stat.values.is_empty())
-    });
-    let names = Vec::from_iter(lacking.map(|(dataset, _)| &*dataset.name)).join(", ");
+    let of_numbers = plan.datasets.iter().zip(&summary.stats).filter(|(own, _)| own.size.target.is_number());
+    let names = listed(of_numbers.filter(|(_, row)| row.iter().any(is_undefined)).map(|(dataset, _)| &dataset.name))?;
     let advice = "use fewer `folds`, or `metric = \"rmse\"`";
-    (!names.is_empty())
-        .then(|| format!("On {names} no fold has two different numbers, so there is no relative error; {advice}."))
+    Some(format!("On {names} no fold has two different numbers, so there is no relative error; {advice}."))
 }
 
 fn with_few_folds(plan: &Plan, summary: &Summary) -> Option<String> {
@@ -88,20 +73,16 @@ fn with_few_folds(plan: &Plan, summary: &Summary) -> Option<String> {
         let scored = row.iter().filter(|stat| stat.missing == 0).map(|stat| stat.values.len()).max()?;
         (1..runs).contains(&scored).then(|| format!("{scored} of {runs} runs on {}", dataset.name))
     };
-    let shares = Vec::from_iter(plan.datasets.iter().zip(&summary.stats).filter_map(share)).join(", ");
-    (!shares.is_empty()).then(|| {
-        format!(
-            "A fold that lacks a class, or has only one number, has no {}, so the means are of only {shares}.",
-            summary.metric
-        )
-    })
+    let (shares, metric) = (listed(plan.datasets.iter().zip(&summary.stats).filter_map(share))?, &summary.metric);
+    Some(format!(
+        "A fold that lacks a class, or has only one number, has no {metric}, so the means are of only {shares}."
+    ))
 }
 
 fn without_rules(snapshot: &Snapshot) -> Option<String> {
-    let metric = Metric::named("terms");
     let is_empty = |each: usize| {
         let runs = snapshot.runs.iter().filter(|run| run.cell.algorithm == each);
-        runs.filter_map(|run| run.finished.as_ref()?.metric(&metric)).reduce(f64::max) == Some(0.0)
+        runs.filter_map(|run| run.finished.as_ref()?.metric(&Metric::TERMS)).reduce(f64::max) == Some(0.0)
     };
     let names = names(&snapshot.plan, is_empty)?;
     Some(format!("No run of {names} has found a rule. One needs enough rows, and a quality above 0."))

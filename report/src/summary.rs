@@ -1,13 +1,15 @@
 //! The table of means, and the tests on it.
 
-use std::collections::{BTreeMap, BTreeSet};
-
 use eciton_data::Weights;
 use eciton_export::terminal::five_digits;
-use eciton_stats::{Better, Comparison, Metric, Pair, Test, rounded_mean};
+use eciton_stats::{Better, Comparison, Friedman, Metric, Test, rounded_mean};
 use eciton_study::{Cell, Finished, Plan, Snapshot};
+use itertools::Itertools;
 
-pub(crate) const ALPHA: f64 = 0.05;
+/// The level of significance, unless `compare` is given another.
+const ALPHA: f64 = 0.05;
+/// The decimal places of a score.
+const PLACES: usize = 4;
 
 /// One algorithm's values of a metric on one dataset.
 #[derive(Clone, Debug, Default)]
@@ -76,33 +78,10 @@ pub struct Ranking {
 }
 
 impl Ranking {
-    /// Each row of the table says whether its higher values are the better.
-    fn new(algorithms: Vec<String>, table: &[(Vec<f64>, bool)], test: Option<Test>, alpha: f64) -> Self {
-        let rising =
-            |(row, is_rising): &(Vec<f64>, bool)| row.iter().map(|&own| if *is_rising { own } else { -own }).collect();
-        let means = (0..algorithms.len())
-            .map(|column| table.iter().map(|row| row.0[column]).sum::<f64>() / table.len() as f64)
-            .collect();
-        Self {
-            algorithms,
-            datasets: table.len(),
-            means,
-            comparison: Comparison::new(&Vec::from_iter(table.iter().map(rising)), true, test, alpha),
-        }
-    }
-
-    /// Whether there is anything to test.
-    pub fn is_testable(&self) -> bool {
-        self.datasets > 1 && self.algorithms.len() > 1
-    }
-
     pub fn friedman(&self) -> String {
-        let test = self.comparison.friedman;
-        let (datasets, freedom, p) = (self.datasets, test.freedom, p_value(test.p));
-        format!(
-            "Friedman's test over {datasets} datasets: chi-squared {:.2} on {freedom} degrees of freedom, p = {p}.",
-            test.statistic
-        )
+        let Friedman { statistic, freedom, p } = self.comparison.friedman;
+        let test = format!("chi-squared {statistic:.2} on {freedom} degrees of freedom, p = {}", p_value(p));
+        format!("Friedman's test over {} datasets: {test}.", self.datasets)
     }
 
     pub fn holm(&self) -> String {
@@ -111,13 +90,7 @@ impl Ranking {
         let differ = pairs.iter().filter(|pair| pair.significant).count();
         let which = control.map_or("pairs apart".into(), |control| format!("others from {}", self.algorithms[control]));
         let verdict = format!("{test}, with Holm's steps at {alpha}, tells {differ} of {} {which}.", pairs.len());
-        [verdict].into_iter().chain(self.caveats()).collect::<Vec<_>>().join(" ")
-    }
-
-    /// The one of a pair that is ahead, and the one behind.
-    pub(crate) fn sides(&self, pair: &Pair) -> [String; 2] {
-        let [a, b] = [pair.a, pair.b].map(|index| self.algorithms[index].clone());
-        if pair.is_tie { [format!("{a} = {b}"), "(a tie)".into()] } else { [a, b] }
+        [verdict].into_iter().chain(self.caveats()).join(" ")
     }
 
     /// A sentence for each pair of which the mean ranks alone would suggest the wrong winner, and one if pairs differ
@@ -163,13 +136,16 @@ impl Summary {
     /// `metric` says what to take for a dataset and an algorithm.
     pub(crate) fn of(snapshot: &Snapshot, name: String, metric: impl Fn(usize, usize) -> Option<Metric>) -> Self {
         let mut summary = Self::gather(snapshot, name, |cell, run| run.metric(&metric(cell.dataset, cell.algorithm)?));
-        for (dataset, (row, way)) in summary.stats.iter_mut().zip(&mut summary.higher_is_better).enumerate() {
-            *way = metric(dataset, 0).is_some_and(|metric| metric.higher_is_better());
-            for (algorithm, stat) in row.iter_mut().enumerate() {
-                stat.has_units = metric(dataset, algorithm).is_some_and(|metric| metric.has_units());
+        let (mut are_whole, mut have_units) = (true, false);
+        for (dataset, row) in summary.stats.iter_mut().enumerate() {
+            for (stat, metric) in row.iter_mut().zip(0..).filter_map(|(stat, own)| Some((stat, metric(dataset, own)?)))
+            {
+                (summary.higher_is_better[dataset], stat.has_units) = (metric.higher_is_better(), metric.has_units());
+                (are_whole, have_units) = (are_whole && metric.is_whole(), have_units || stat.has_units);
             }
         }
-        summary
+        // Counts need fewer places than fractions.
+        Self { places: (!have_units).then_some(if are_whole { 1 } else { PLACES }), ..summary }
     }
 
     /// Of any value of the finished runs. Lower is taken for better.
@@ -183,10 +159,8 @@ impl Summary {
             stat.missing = runs.iter().filter(|run| run.finished.is_none()).count();
             stat.has_several_runs = stat.values.len() > 1 && runs.iter().any(|run| run.key != runs[0].key);
         }
-        // Counts need fewer places than fractions.
-        let places = if Metric::named(&name).is_whole() && !name.contains(" or ") { 1 } else { 4 };
         Self {
-            places: Some(places).filter(|_| !Metric::named(&name).has_units()),
+            places: Some(PLACES),
             metrics: vec![name.clone(); plan.datasets.len()],
             metric: name,
             higher_is_better: vec![false; plan.datasets.len()],
@@ -208,13 +182,17 @@ impl Summary {
     pub fn directions(&self) -> String {
         let metrics = |way: bool| {
             let own = self.metrics.iter().zip(&self.higher_is_better).filter(|own| *own.1 == way);
-            Vec::from_iter(BTreeSet::from_iter(own.map(|own| &**own.0))).join(" and ").replace(char::is_control, " ")
+            own.map(|own| own.0).sorted().dedup().join(" and ").replace(char::is_control, " ")
         };
         match self.better() {
             Some(Better::Higher) => "Higher is better.".into(),
             Some(Better::Lower) => "Lower is better.".into(),
             None => format!("Higher is better for {}, and lower for {}.", metrics(true), metrics(false)),
         }
+    }
+
+    pub(crate) fn is_unfinished(&self) -> bool {
+        self.stats.iter().flatten().any(|stat| stat.missing > 0)
     }
 
     pub(crate) fn has_values(&self) -> bool {
@@ -235,17 +213,17 @@ impl Summary {
 
     /// For each metric, every algorithm's mean over those of the [ranked](Self::ranked) datasets that it scores.
     pub(crate) fn means(&self) -> Vec<(&str, Vec<f64>)> {
-        let mut groups = BTreeMap::<&str, Vec<&[Stat]>>::new();
-        self.ranked().into_iter().for_each(|own| groups.entry(&self.metrics[own]).or_default().push(&self.stats[own]));
-        let means = |rows: Vec<&[Stat]>| {
-            let mean =
-                |column: usize| rows.iter().filter_map(|row| row[column].mean()).sum::<f64>() / rows.len() as f64;
-            Vec::from_iter((0..self.algorithms.len()).map(mean))
-        };
-        groups.into_iter().map(|(metric, rows)| (metric, means(rows))).collect()
+        let groups = self.ranked().into_iter().into_group_map_by(|&dataset| &*self.metrics[dataset]);
+        groups.into_iter().sorted().map(|(metric, datasets)| (metric, self.means_over(&datasets))).collect()
     }
 
-    /// Likewise, as the rows at the foot of a table.
+    /// Every algorithm's mean over some of the ranked datasets. It is not rounded.
+    fn means_over(&self, datasets: &[usize]) -> Vec<f64> {
+        let sum = |own: usize| datasets.iter().filter_map(|&dataset| self.stats[dataset][own].mean()).sum::<f64>();
+        (0..self.algorithms.len()).map(|own| sum(own) / datasets.len() as f64).collect()
+    }
+
+    /// The [means](Self::means) with their labels, for the foot of a table.
     pub(crate) fn mean_rows(&self) -> impl Iterator<Item = (String, Vec<f64>)> {
         let label = |metric: &str| if metric == self.metric { "mean".into() } else { format!("mean {metric}") };
         self.means().into_iter().map(move |(metric, means)| (label(metric), means))
@@ -255,9 +233,7 @@ impl Summary {
     pub(crate) fn order_on(&self, dataset: usize) -> Vec<usize> {
         let sign = if self.higher_is_better[dataset] { -1.0 } else { 1.0 };
         let loss = |algorithm: usize| self.stats[dataset][algorithm].mean().map_or(f64::INFINITY, |mean| sign * mean);
-        let mut order = Vec::from_iter(0..self.algorithms.len());
-        order.sort_by(|&a, &b| loss(a).total_cmp(&loss(b)));
-        order
+        (0..self.algorithms.len()).sorted_by(|&a, &b| loss(a).total_cmp(&loss(b))).collect()
     }
 
     /// `None` until all algorithms have finished on some dataset.
@@ -265,13 +241,23 @@ impl Summary {
         self.ranking_by(None, ALPHA)
     }
 
-    pub fn ranking_by(&self, test: Option<Test>, alpha: f64) -> Option<Ranking> {
-        let rows = self.stats.iter().map(|row| row.iter().map(Stat::complete).collect::<Option<Vec<f64>>>());
-        let table = Vec::from_iter(rows.zip(&self.higher_is_better).filter_map(|(row, &way)| Some((row?, way))));
-        (!table.is_empty()).then(|| Ranking::new(self.algorithms.clone(), &table, test, alpha))
+    /// The ranking, if it has several datasets and algorithms, and so there is something to test.
+    pub(crate) fn tested(&self) -> Option<Ranking> {
+        self.ranking().filter(|ranking| ranking.datasets > 1 && ranking.algorithms.len() > 1)
     }
 
-    /// None is, while runs on the dataset are missing.
+    pub fn ranking_by(&self, test: Option<Test>, alpha: f64) -> Option<Ranking> {
+        let ranked = Some(self.ranked()).filter(|ranked| !ranked.is_empty())?;
+        let rising = |&dataset: &usize| {
+            let sign = if self.higher_is_better[dataset] { 1.0 } else { -1.0 };
+            self.stats[dataset].iter().filter_map(Stat::mean).map(|mean| sign * mean).collect()
+        };
+        let comparison = Comparison::new(&Vec::from_iter(ranked.iter().map(rising)), test, alpha);
+        let (algorithms, means) = (self.algorithms.clone(), self.means_over(&ranked));
+        Some(Ranking { algorithms, datasets: ranked.len(), means, comparison })
+    }
+
+    /// Whether an algorithm has the best mean on a dataset. None has while runs on it are missing.
     pub(crate) fn is_best(&self, dataset: usize, algorithm: usize) -> bool {
         let is_decided = self.algorithms.len() > 1 && self.stats[dataset].iter().all(|stat| stat.missing == 0);
         let means = self.stats[dataset].iter().filter_map(Stat::mean);
@@ -280,8 +266,7 @@ impl Summary {
     }
 
     pub(crate) fn format(&self, value: f64) -> String {
-        self.places
-            .filter(|_| value.abs() < 1e9)
-            .map_or_else(|| five_digits(value), |places| format!("{value:.places$}"))
+        let places = self.places.filter(|_| value.abs() < 1e9);
+        places.map_or_else(|| five_digits(value), |places| format!("{value:.places$}"))
     }
 }

@@ -3,21 +3,14 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
-use eciton_stats::{Metric, Verdict, vargha_delaney};
-use eciton_study::{PlannedAlgorithm, Snapshot};
+use eciton_stats::{Metric, Pair, vargha_delaney};
+use eciton_study::{PlannedAlgorithm, PlannedDataset, Snapshot};
+use itertools::Itertools;
 
 use crate::costs::Costs;
-use crate::grid::{Entry, Grid};
+use crate::grid::{Entry, Grid, row};
 use crate::summary::p_value;
 use crate::{Ranking, Stat, Summary};
-
-pub fn header(first: &str, rest: &[String]) -> Vec<String> {
-    [first.to_owned()].into_iter().chain(rest.iter().cloned()).collect()
-}
-
-pub fn row(first: &str, rest: impl Iterator<Item = Entry>) -> Vec<Entry> {
-    [first.into()].into_iter().chain(rest).collect()
-}
 
 /// A mean with its spread.
 pub fn mean(summary: &Summary, dataset: usize, algorithm: usize) -> Entry {
@@ -28,28 +21,21 @@ pub fn mean(summary: &Summary, dataset: usize, algorithm: usize) -> Entry {
 }
 
 /// Means with their spreads, the best of each dataset marked, and below them the means and mean ranks.
-pub fn means(name: &'static str, summary: &Summary) -> Grid {
+pub fn means(summary: &Summary) -> Grid {
     let line = |dataset| (0..summary.algorithms.len()).map(move |algorithm| mean(summary, dataset, algorithm));
     let body = summary.datasets.iter().enumerate().map(|(index, name)| row(name, line(index)));
-    let mut grid = Grid {
-        name,
-        header: header("dataset", &summary.algorithms),
-        labels: 1,
-        body: body.collect(),
-        ..Grid::default()
-    };
     let has_spread = summary.stats.iter().flatten().any(|stat| stat.spread().is_some());
     let spread = if has_spread { " and its standard deviation over runs" } else { "" };
-    grid.caption = format!("Mean {}{spread}; the best of each dataset is bold.", summary.metric);
-    if summary.stats.iter().flatten().any(|stat| stat.missing > 0) {
+    let caption = format!("Mean {}{spread}; the best of each dataset is bold.", summary.metric);
+    let mut grid = Grid::new(caption, row::<String>("dataset", &summary.algorithms), 1, body);
+    if summary.is_unfinished() {
         grid.caption += " The study is unfinished: ? marks a mean with runs missing, and its dataset is left out of ranks and tests.";
     }
     if let Some(Ranking { datasets, comparison, .. }) = summary.ranking() {
         let is_whole = datasets == summary.datasets.len();
         let best = Some(comparison.mean_ranks[comparison.order()[0]]).filter(|_| is_whole);
         let rank = |&rank: &f64| Entry { strong: Some(rank) == best, ..format!("{rank:.2}").into() };
-        let means =
-            |(label, means): (String, Vec<f64>)| row(&label, means.iter().map(|&own| summary.format(own).into()));
+        let means = |(label, means): (String, Vec<f64>)| row(&label, means.iter().map(|&own| summary.format(own)));
         grid.footer = summary.mean_rows().map(means).collect();
         grid.footer.push(row("mean rank", comparison.mean_ranks.iter().map(rank)));
         if !is_whole {
@@ -62,7 +48,7 @@ pub fn means(name: &'static str, summary: &Summary) -> Grid {
 
 /// With the units in its header. Sizes in different units have no best, and no ranks.
 pub fn sizes(costs: &Costs) -> Grid {
-    let mut grid = means("sizes", &costs.sizes);
+    let mut grid = means(&costs.sizes);
     for (name, unit) in grid.header[1..].iter_mut().zip(&costs.units) {
         name.extend(unit.as_ref().map(|unit| format!(" ({unit})")));
     }
@@ -75,20 +61,15 @@ pub fn sizes(costs: &Costs) -> Grid {
 }
 
 pub fn pairs(ranking: &Ranking) -> Grid {
-    let line = |pair: &eciton_stats::Pair| {
-        let names = ranking.sides(pair);
-        let numbers =
-            [p_value(pair.p), format!("{:.5}", pair.threshold), if pair.significant { "yes" } else { "no" }.into()];
-        names.into_iter().chain(numbers).map(|text| Entry { strong: pair.significant, ..text.into() }).collect()
+    let line = |pair: &Pair| {
+        let [a, b] = [pair.a, pair.b].map(|index| ranking.algorithms[index].clone());
+        let [ahead, behind] = if pair.is_tie { [format!("{a} = {b}"), "(a tie)".into()] } else { [a, b] };
+        let differ = if pair.significant { "yes" } else { "no" };
+        let cells = [ahead, behind, p_value(pair.p), format!("{:.5}", pair.threshold), differ.into()];
+        cells.map(|text| Entry { strong: pair.significant, ..text.into() }).into()
     };
-    Grid {
-        name: "pairs",
-        caption: format!("{} {}", ranking.friedman(), ranking.holm()),
-        header: ["ahead", "behind", "p", "threshold", "differ"].map(String::from).to_vec(),
-        labels: 2,
-        body: ranking.comparison.pairs.iter().map(line).collect(),
-        footer: Vec::new(),
-    }
+    let caption = format!("{} {}", ranking.friedman(), ranking.holm());
+    Grid::new(caption, ["ahead", "behind", "p", "threshold", "differ"], 2, ranking.comparison.pairs.iter().map(line))
 }
 
 /// Vargha and Delaney's A of one algorithm over another on a dataset, once both have finished there. One run against
@@ -100,58 +81,45 @@ pub fn effect(stats: &[Stat], a: usize, b: usize) -> Option<f64> {
 }
 
 /// On how many datasets each row's algorithm is better than, similar to, and worse than each column's.
-pub fn effects(name: &'static str, summary: &Summary) -> Option<Grid> {
-    let shown: Vec<usize> = (0..summary.algorithms.len())
-        .filter(|&index| summary.stats.iter().any(|row| row[index].complete().is_some()))
-        .collect();
+pub fn effects(summary: &Summary) -> Option<Grid> {
+    let has_mean = |&own: &usize| summary.stats.iter().any(|row| row[own].complete().is_some());
+    let shown = Vec::from_iter((0..summary.algorithms.len()).filter(has_mean));
     let entry = |a: usize, b: usize| {
-        let verdicts: Vec<Verdict> = summary
-            .stats
-            .iter()
-            .zip(&summary.higher_is_better)
-            .filter_map(|(stats, &way)| Some(Verdict::of(effect(stats, a, b)?, way)))
-            .collect();
-        let [better, similar, worse] = [Verdict::Better, Verdict::Similar, Verdict::Worse]
-            .map(|kind| verdicts.iter().filter(|&&verdict| verdict == kind).count());
-        if a == b || verdicts.is_empty() { "".into() } else { format!("{better} / {similar} / {worse}").into() }
+        let mut counts = [0; 3];
+        for (stats, &is_higher_better) in summary.stats.iter().zip(&summary.higher_is_better) {
+            // Only a large effect counts as a difference.
+            match effect(stats, a, b) {
+                None => {}
+                Some(chance) if 0.29 < chance && chance < 0.71 => counts[1] += 1,
+                Some(chance) if (chance > 0.5) == is_higher_better => counts[0] += 1,
+                Some(_) => counts[2] += 1,
+            }
+        }
+        if a == b || counts == [0; 3] { String::new() } else { counts.iter().join(" / ") }
     };
-    let names: Vec<String> = shown.iter().map(|&index| summary.algorithms[index].clone()).collect();
-    let is_known = |a: usize, b: usize| summary.stats.iter().any(|stats| effect(stats, a, b).is_some());
-    shown.iter().any(|&a| shown.iter().any(|&b| a < b && is_known(a, b))).then(|| Grid {
-        name,
-        caption: format!("Datasets on which the row is better / similar / worse than the column in {}, by Vargha-Delaney's A (0.29, 0.71).", summary.metric),
-        header: header("", &names),
-        labels: 1,
-        body: shown.iter().zip(&names).map(|(&a, name)| row(name, shown.iter().map(|&b| entry(a, b)))).collect(),
-        footer: Vec::new(),
-    })
+    let metric = &summary.metric;
+    let caption = format!(
+        "Datasets on which the row is better / similar / worse than the column in {metric}, by Vargha-Delaney's A (0.29, 0.71)."
+    );
+    let body = shown.iter().map(|&a| row(&summary.algorithms[a], shown.iter().map(|&b| entry(a, b))));
+    let grid = Grid::new(caption, row::<String>("", shown.iter().map(|&own| &summary.algorithms[own])), 1, body);
+    grid.body.iter().flat_map(|row| &row[1..]).any(|entry| !entry.text.is_empty()).then_some(grid)
 }
 
 /// Every metric's mean over the datasets.
 pub fn metrics(snapshot: &Snapshot, algorithms: &[String]) -> Grid {
     let finished = snapshot.runs.iter().filter_map(|run| run.finished.as_ref());
-    let metrics: BTreeSet<Metric> =
-        finished.flat_map(|finished| finished.metrics.iter().map(|(metric, _)| metric.clone())).collect();
-    let line = |metric: Metric| {
+    let metrics = BTreeSet::from_iter(finished.flat_map(|finished| &finished.metrics).map(|(metric, _)| metric));
+    let line = |metric: &Metric| {
         let summary = Summary::of(snapshot, metric.name().into(), |_, _| Some(metric.clone()));
         let counts =
             |row: &[Stat]| row.iter().any(|stat| stat.mean().is_some()) && row.iter().all(|stat| stat.missing == 0);
         let datasets = Vec::from_iter((0..summary.stats.len()).filter(|&dataset| counts(&summary.stats[dataset])));
-        let mean = |index: usize| summary.mean_over(&datasets, index);
-        row(
-            metric.name(),
-            (0..algorithms.len()).map(|index| mean(index).map_or("-".into(), |mean| summary.format(mean)).into()),
-        )
+        let mean = |own: usize| summary.mean_over(&datasets, own).map_or("-".into(), |mean| summary.format(mean));
+        row(metric.name(), (0..algorithms.len()).map(mean))
     };
-    let caption = "Every metric, as a mean over the finished datasets that have it.".into();
-    Grid {
-        name: "metrics",
-        caption,
-        header: header("metric", algorithms),
-        labels: 1,
-        body: metrics.into_iter().map(line).collect(),
-        footer: Vec::new(),
-    }
+    let caption = "Every metric, as a mean over the finished datasets that have it.";
+    Grid::new(caption, row::<String>("metric", algorithms), 1, metrics.into_iter().map(line))
 }
 
 /// For each tuned algorithm and dataset, the candidates that its runs chose most often.
@@ -168,17 +136,11 @@ pub fn choices(snapshot: &Snapshot) -> Option<Grid> {
         tally.sort_by_key(|&(_, runs)| Reverse(runs));
         let (tune, others) = (algorithm.tune.as_ref()?, tally.iter().skip(SHOWN).map(|(_, runs)| runs).sum::<usize>());
         let shown = tally.iter().take(SHOWN).map(|&(number, runs)| format!("{} ({runs})", tune.describe(number)));
-        let chosen = Vec::from_iter(shown.chain((others > 0).then(|| format!("others ({others})")))).join("; ");
-        Some([&algorithm.name, &plan.datasets[dataset].name, &chosen].map(Entry::from).to_vec())
+        let chosen = shown.chain((others > 0).then(|| format!("others ({others})"))).join("; ");
+        Some(row(&algorithm.name, [&plan.datasets[dataset].name, &chosen]))
     };
-    (!tallies.is_empty()).then(|| Grid {
-        name: "choices",
-        caption: "What each run chose on its own training rows, and in how many runs.".into(),
-        header: ["algorithm", "dataset", "chosen"].map(String::from).to_vec(),
-        labels: 3,
-        body: tallies.into_iter().filter_map(line).collect(),
-        footer: Vec::new(),
-    })
+    let caption = "What each run chose on its own training rows, and in how many runs.";
+    Grid::new(caption, ["algorithm", "dataset", "chosen"], 3, tallies.into_iter().filter_map(line)).unless_empty()
 }
 
 /// The outside programs, with every version that has computed some of their runs.
@@ -187,40 +149,21 @@ pub fn programs(snapshot: &Snapshot) -> Option<Grid> {
         let runs = snapshot.runs.iter().filter(|run| run.cell.algorithm == number);
         let versions = BTreeSet::from_iter(runs.filter_map(|run| run.finished.as_ref()?.versions.as_deref()));
         let files = planned.spec.site.iter().flat_map(|site| &site.files);
-        let files = files.map(|(name, hash)| format!("{} {hash:.12}", name.rsplit('/').next().unwrap_or_default()));
-        [planned.name.clone(), Vec::from_iter(versions).join(" / "), Vec::from_iter(files).join(", ")]
-            .map(Entry::from)
-            .to_vec()
+        let mut files = files.map(|(name, hash)| format!("{} {hash:.12}", name.rsplit('/').next().unwrap_or_default()));
+        row(&planned.name, [versions.iter().join(" / "), files.join(", ")])
     };
-    let body =
-        Vec::from_iter(snapshot.plan.algorithms.iter().enumerate().filter(|(_, each)| each.is_program()).map(line));
-    (!body.is_empty()).then(|| Grid {
-        name: "programs",
-        caption: "Outside programs. Their results may differ with the machine and their versions.".into(),
-        header: ["algorithm", "versions", "own files"].map(String::from).to_vec(),
-        labels: 3,
-        body,
-        footer: Vec::new(),
-    })
+    let body = snapshot.plan.algorithms.iter().enumerate().filter(|(_, each)| each.is_program()).map(line);
+    let caption = "Outside programs. Their results may differ with the machine and their versions.";
+    Grid::new(caption, ["algorithm", "versions", "own files"], 3, body).unless_empty()
 }
 
 pub fn datasets(snapshot: &Snapshot) -> Grid {
-    let line = |dataset: &eciton_study::PlannedDataset| {
+    let line = |dataset: &PlannedDataset| {
         let split = dataset.folds.map_or("held out".into(), |folds| format!("{folds} folds"));
         let classes = if dataset.size.target.is_number() { "-".into() } else { dataset.size.classes.to_string() };
-        let counts = [dataset.size.rows.to_string(), dataset.size.attributes.to_string(), classes];
-        [dataset.name.clone(), dataset.origin.clone(), dataset.hash.chars().take(12).collect(), split]
-            .into_iter()
-            .chain(counts)
-            .map(Entry::from)
-            .collect()
+        let (rows, attributes) = (dataset.size.rows.to_string(), dataset.size.attributes.to_string());
+        row(&dataset.name, [dataset.origin.clone(), format!("{:.12}", dataset.hash), split, rows, attributes, classes])
     };
-    Grid {
-        name: "datasets",
-        caption: "The datasets. The hash is that of the parsed data.".into(),
-        header: ["dataset", "source", "hash", "test", "rows", "attributes", "classes"].map(String::from).to_vec(),
-        labels: 4,
-        body: snapshot.plan.datasets.iter().map(line).collect(),
-        footer: Vec::new(),
-    }
+    let header = ["dataset", "source", "hash", "test", "rows", "attributes", "classes"];
+    Grid::new("The datasets. The hash is that of the parsed data.", header, 4, snapshot.plan.datasets.iter().map(line))
 }

@@ -1,44 +1,29 @@
 //! Results as plain text.
 
-use eciton_export::terminal::{columns, five_digits};
+use eciton_export::terminal::{five_digits, table};
 use eciton_stats::Metric;
 
-use crate::summary::p_value;
-use crate::{Ranking, Summary};
+use crate::grid::{Entry, row};
+use crate::{Ranking, Summary, tables};
 
-pub fn row(name: &str, cells: impl Iterator<Item = String>) -> Vec<String> {
-    [name.to_owned()].into_iter().chain(cells).collect()
-}
-
+/// The table of means, with a star for the best of each dataset, and the tests.
 pub fn summary(summary: &Summary) -> String {
-    let mut rows = vec![row(&summary.metric, summary.algorithms.iter().map(|name| format!("{name} ")))];
-    for (dataset, (name, stats)) in summary.datasets.iter().zip(&summary.stats).enumerate() {
-        rows.push(row(
-            name,
-            stats.iter().enumerate().map(|(algorithm, stat)| match stat.mean() {
-                None => "- ".into(),
-                Some(mean) if stat.missing > 0 => summary.format(mean) + "?",
-                Some(mean) => summary.format(mean) + if summary.is_best(dataset, algorithm) { "*" } else { " " },
-            }),
-        ));
+    let mut grid = tables::means(summary);
+    grid.header = row(&summary.metric, summary.algorithms.iter().map(|name| format!("{name} ")));
+    // Each number is followed by one mark or a space, so that the digits line up.
+    for Entry { text, strong, .. } in grid.body.iter_mut().flat_map(|row| &mut row[1..]) {
+        text.extend((!text.ends_with('?')).then_some(if *strong { '*' } else { ' ' }));
     }
-    let ranking = summary.ranking();
-    if let Some(ranking) = &ranking {
-        let means =
-            |(label, means): (String, Vec<f64>)| row(&label, means.iter().map(|&mean| summary.format(mean) + " "));
-        rows.extend(summary.mean_rows().map(means));
-        rows.push(row("mean rank", ranking.comparison.mean_ranks.iter().map(|rank| format!("{rank:.2} "))));
-    }
-    let mut text = columns(rows, 1);
-    if summary.stats.iter().flatten().any(|stat| stat.missing > 0) {
+    grid.footer.iter_mut().flat_map(|row| &mut row[1..]).for_each(|entry| entry.text.push(' '));
+    let mut text = grid.columns();
+    if summary.is_unfinished() {
         text += "? some runs are missing; that dataset is left out of the means, ranks and tests\n";
     }
-    text + &ranking
-        .filter(Ranking::is_testable)
-        .map_or_else(String::new, |ranking| format!("\n{}", tests(&ranking, false)))
+    text.extend(summary.tested().map(|ranking| format!("\n{}", tests(&ranking, false))));
+    text
 }
 
-/// Each metric has its own mean.
+/// The algorithms by their mean rank, with a mean for each metric.
 pub fn ranks(summary: &Summary, ranking: &Ranking) -> String {
     let mean = |mean: f64| if (0.01..1e9).contains(&mean.abs()) { format!("{mean:.4}") } else { five_digits(mean) };
     let (labels, means): (Vec<_>, Vec<_>) = summary.mean_rows().unzip();
@@ -46,18 +31,15 @@ pub fn ranks(summary: &Summary, ranking: &Ranking) -> String {
         let rank = format!("{:.2}", ranking.comparison.mean_ranks[index]);
         row(&ranking.algorithms[index], means.iter().map(|own| mean(own[index])).chain([rank]))
     };
-    let header = row("algorithm", labels.into_iter().chain(["mean rank".into()]));
-    columns([header].into_iter().chain(ranking.comparison.order().into_iter().map(line)), 1)
+    let header: Vec<String> = row("algorithm", labels.into_iter().chain(["mean rank".into()]));
+    table(header, ranking.comparison.order().into_iter().map(line), 1)
 }
 
 /// Friedman and Holm, with all pairs or only those that differ.
 pub fn tests(ranking: &Ranking, all_pairs: bool) -> String {
-    let mut rows = vec![["ahead", "behind", "p", "threshold", "differ"].map(String::from).to_vec()];
-    for pair in ranking.comparison.pairs.iter().filter(|pair| all_pairs || pair.significant) {
-        let ([a, b], differ) = (ranking.sides(pair), if pair.significant { "yes" } else { "no" });
-        rows.push(vec![a, b, p_value(pair.p), format!("{:.5}", pair.threshold), differ.into()]);
-    }
-    let pairs = if rows.len() > 1 { format!("\n{}", columns(rows, 2)) } else { String::new() };
+    let mut grid = tables::pairs(ranking);
+    grid.body.retain(|pair| all_pairs || pair[0].strong);
+    let pairs = grid.unless_empty().map(|grid| format!("\n{}", grid.columns())).unwrap_or_default();
     format!("{}\n{}\n{pairs}", ranking.friedman(), ranking.holm())
 }
 

@@ -1,7 +1,9 @@
 //! Comparing algorithms over datasets.
 
+use itertools::Itertools;
+
 use crate::distribution::normal_two_sided;
-use crate::ranks::{Friedman, Ranked, SignedRanks, ranks, superiority};
+use crate::ranks::{Friedman, Ranked, SignedRanks};
 
 /// How two algorithms are tested against each other.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -47,15 +49,15 @@ fn holm(pairs: &mut [Pair], alpha: f64) {
 }
 
 impl Comparison {
-    /// `table` has a row for each dataset and a column for each algorithm. Unless a test is named, two algorithms get
-    /// Wilcoxon's, and more get the test on mean ranks.
-    pub fn new(table: &[Vec<f64>], higher_is_better: bool, test: Option<Test>, alpha: f64) -> Self {
-        let ranked = Ranked::new(table, higher_is_better);
+    /// `table` has a row for each dataset and a column for each algorithm, and higher scores are better. Unless a test
+    /// is named, two algorithms get Wilcoxon's, and more get the test on mean ranks.
+    pub fn new(table: &[Vec<f64>], test: Option<Test>, alpha: f64) -> Self {
+        let ranked = Ranked::new(table);
         let (datasets, algorithms) = (table.len() as f64, ranked.sums.len());
         let mean_ranks: Vec<f64> = ranked.sums.iter().map(|sum| sum / datasets).collect();
         let test = test.unwrap_or(if algorithms == 2 { Test::Wilcoxon } else { Test::MeanRanks });
         let error = ((algorithms * (algorithms + 1)) as f64 / (6.0 * datasets)).sqrt();
-        let pair = |(a, b): (usize, usize)| {
+        let pair = |[a, b]: [usize; 2]| {
             let (a, b) = if mean_ranks[b] < mean_ranks[a] { (b, a) } else { (a, b) };
             let (a, b, is_tie, p) = match test {
                 Test::MeanRanks => {
@@ -63,16 +65,14 @@ impl Comparison {
                     (a, b, lead == 0.0, normal_two_sided(lead / error))
                 }
                 Test::Wilcoxon => {
-                    let sign = if higher_is_better { 1.0 } else { -1.0 };
-                    let scores: Vec<(f64, f64)> = table.iter().map(|row| (sign * row[a], sign * row[b])).collect();
-                    let SignedRanks { sums: [for_a, for_b], p } = SignedRanks::new(&scores);
+                    let SignedRanks { sums: [for_a, for_b], p } =
+                        SignedRanks::new(table.iter().map(|row| (row[a], row[b])));
                     if for_b > for_a { (b, a, false, p) } else { (a, b, for_a == for_b, p) }
                 }
             };
             Pair { a, b, is_tie, p, threshold: 0.0, significant: false }
         };
-        let mut pairs: Vec<Pair> =
-            (0..algorithms).flat_map(|a| (a + 1..algorithms).map(move |b| (a, b))).map(pair).collect();
+        let mut pairs = (0..algorithms).array_combinations().map(pair).collect_vec();
         pairs.sort_by(|first, second| first.p.total_cmp(&second.p));
         holm(&mut pairs, alpha);
         Self { alpha, test, mean_ranks, friedman: ranked.friedman(), pairs, control: None }
@@ -87,9 +87,7 @@ impl Comparison {
 
     /// The algorithms, the best mean rank first.
     pub fn order(&self) -> Vec<usize> {
-        let mut order: Vec<usize> = (0..self.mean_ranks.len()).collect();
-        order.sort_by(|&a, &b| self.mean_ranks[a].total_cmp(&self.mean_ranks[b]));
-        order
+        (0..self.mean_ranks.len()).sorted_by(|&a, &b| self.mean_ranks[a].total_cmp(&self.mean_ranks[b])).collect()
     }
 
     /// The pairs that differ, and whose winner does not have the better mean rank.
@@ -107,8 +105,8 @@ impl Comparison {
         }
         if let Some(place) = order.iter().position(|&each| Some(each) == self.control) {
             let is_like = |other: &usize| !differ[order[place]][order[*other]];
-            let (first, last) =
-                ((0..=place).rev().take_while(is_like).last(), (place..order.len()).take_while(is_like).last());
+            let first = (0..=place).rev().take_while(is_like).last();
+            let last = (place..order.len()).take_while(is_like).last();
             return Vec::from_iter(first.zip(last).filter(|(first, last)| first < last));
         }
         let mut cliques: Vec<(usize, usize)> = Vec::new();
@@ -124,60 +122,33 @@ impl Comparison {
     }
 }
 
-/// Vargha and Delaney's A: the chance that a value of `a` is above one of `b`, with ties counting half.
-pub fn vargha_delaney(a: &[f64], b: &[f64]) -> f64 {
-    superiority(&ranks(&[a, b].concat()), a.len())
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Verdict {
-    Better,
-    Similar,
-    Worse,
-}
-
-impl Verdict {
-    /// Only a large effect, at or past 0.29 and 0.71, counts as a difference.
-    pub fn of(a: f64, higher_is_better: bool) -> Self {
-        match (a >= 0.71, a <= 0.29) {
-            (false, false) => Self::Similar,
-            (above, _) if above == higher_is_better => Self::Better,
-            _ => Self::Worse,
-        }
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::vargha_delaney;
 
     #[test]
     fn effect_sizes() {
         assert_eq!(vargha_delaney(&[1.0, 2.0, 3.0], &[2.0, 0.0]), 4.5 / 6.0);
-        assert_eq!(
-            [0.29, 0.3, 0.71].map(|a| Verdict::of(a, true)),
-            [Verdict::Worse, Verdict::Similar, Verdict::Better]
-        );
-        assert_eq!(Verdict::of(0.1, false), Verdict::Better);
     }
 
     #[test]
     fn two_algorithms_get_wilcoxons_exact_test() {
         let table: Vec<Vec<f64>> = (1..=6).map(|gain| vec![0.0, f64::from(gain)]).collect();
-        let pair = Comparison::new(&table, true, None, 0.05).pairs[0];
+        let pair = Comparison::new(&table, None, 0.05).pairs[0];
         assert_eq!((pair.a, pair.p, pair.significant), (1, 2.0 / 64.0, true));
     }
 
     #[test]
     fn rounding_breaks_no_tie() {
-        let comparison = Comparison::new(&[vec![0.1 + 0.2, 0.3], vec![0.7, 0.1 * 7.0]], true, None, 0.05);
+        let comparison = Comparison::new(&[vec![0.1 + 0.2, 0.3], vec![0.7, 0.1 * 7.0]], None, 0.05);
         assert_eq!((comparison.mean_ranks, comparison.friedman.p), (vec![1.5, 1.5], 1.0));
         assert_eq!(vargha_delaney(&[0.1 + 0.2], &[0.3]), 0.5);
     }
 
     #[test]
     fn a_control_has_fewer_pairs_and_so_higher_thresholds() {
-        let mut comparison = Comparison::new(&vec![vec![5.0, 4.0, 3.0, 2.0, 1.0]; 10], true, None, 0.05);
+        let mut comparison = Comparison::new(&vec![vec![5.0, 4.0, 3.0, 2.0, 1.0]; 10], None, 0.05);
         let differ = |comparison: &Comparison| {
             comparison.pairs.iter().any(|pair| (pair.a, pair.b) == (0, 2) && pair.significant)
         };
@@ -189,7 +160,7 @@ mod tests {
 
     #[test]
     fn a_bar_joins_exactly_the_pairs_that_do_not_differ() {
-        let comparison = Comparison::new(&vec![vec![5.0, 4.0, 3.0, 2.0, 1.0]; 9], true, None, 0.05);
+        let comparison = Comparison::new(&vec![vec![5.0, 4.0, 3.0, 2.0, 1.0]; 9], None, 0.05);
         let cliques = comparison.cliques();
         assert!(cliques.len() > 1);
         for pair in &comparison.pairs {

@@ -1,5 +1,6 @@
-//! Ranks, and the two tests that rest on them.
+//! Ranks, and the two tests and the effect size that rest on them.
 
+use itertools::Itertools;
 use serde::Serialize;
 
 use crate::distribution::{chi_squared, normal_two_sided};
@@ -10,8 +11,7 @@ const ROUNDING: f64 = 1e-10;
 /// Ranks from 1 for the lowest value; tied values share the mean of their ranks. `error` says, by index, how far
 /// rounding may have moved a value.
 fn ranks_within(values: &[f64], error: impl Fn(usize) -> f64) -> Vec<f64> {
-    let mut order: Vec<usize> = (0..values.len()).collect();
-    order.sort_by(|&a, &b| values[a].total_cmp(&values[b]));
+    let order = (0..values.len()).sorted_by(|&a, &b| values[a].total_cmp(&values[b])).collect_vec();
     let (mut ranks, mut below) = (vec![0.0; values.len()], 0);
     for tied in order.chunk_by(|&a, &b| values[b] - values[a] <= error(a) + error(b)) {
         tied.iter().for_each(|&index| ranks[index] = below as f64 + (tied.len() + 1) as f64 / 2.0);
@@ -21,17 +21,17 @@ fn ranks_within(values: &[f64], error: impl Fn(usize) -> f64) -> Vec<f64> {
 }
 
 /// The ranks of scores, with ties that do not depend on rounding.
-pub(crate) fn ranks(scores: &[f64]) -> Vec<f64> {
+fn ranks(scores: &[f64]) -> Vec<f64> {
     ranks_within(scores, |index| ROUNDING * scores[index].abs())
 }
 
-/// The chance that one of the first `count` ranked values is above one of the others, with ties counting half.
-pub(crate) fn superiority(ranks: &[f64], count: usize) -> f64 {
-    let (m, n) = (count as f64, (ranks.len() - count) as f64);
-    (ranks[..count].iter().sum::<f64>() - m * (m + 1.0) / 2.0) / (m * n)
+/// Vargha and Delaney's A: the chance that a value of `a` is above one of `b`, with ties counting half.
+pub fn vargha_delaney(a: &[f64], b: &[f64]) -> f64 {
+    let (m, n) = (a.len() as f64, b.len() as f64);
+    (ranks(&[a, b].concat())[..a.len()].iter().sum::<f64>() - m * (m + 1.0) / 2.0) / (m * n)
 }
 
-/// A table of datasets by algorithms, ranked within each dataset, with 1 for the best.
+/// A table of datasets by algorithms, ranked within each dataset, with 1 for the highest score.
 pub(crate) struct Ranked {
     pub blocks: usize,
     /// Each algorithm's sum of ranks.
@@ -49,11 +49,11 @@ pub struct Friedman {
 }
 
 impl Ranked {
-    pub fn new(table: &[Vec<f64>], higher_is_better: bool) -> Self {
+    pub fn new(table: &[Vec<f64>]) -> Self {
         let mut ranked = Self { blocks: table.len(), sums: vec![0.0; table.first().map_or(0, Vec::len)], spread: 0.0 };
         let middle = (ranked.sums.len() + 1) as f64 / 2.0;
         for row in table {
-            let costs: Vec<f64> = row.iter().map(|&value| if higher_is_better { -value } else { value }).collect();
+            let costs: Vec<f64> = row.iter().map(|&value| -value).collect();
             for (sum, rank) in ranked.sums.iter_mut().zip(ranks(&costs)) {
                 *sum += rank;
                 ranked.spread += (rank - middle) * (rank - middle);
@@ -80,14 +80,15 @@ pub(crate) struct SignedRanks {
 }
 
 impl SignedRanks {
-    pub fn new(pairs: &[(f64, f64)]) -> Self {
+    pub fn new(pairs: impl ExactSizeIterator<Item = (f64, f64)>) -> Self {
+        let count = pairs.len();
         // A difference has the rounding errors of both its scores, however small it is itself. Halves cannot overflow.
-        let halved = pairs.iter().map(|(a, b)| (a / 2.0 - b / 2.0, ROUNDING * (a.abs() / 2.0 + b.abs() / 2.0)));
+        let halved = pairs.map(|(a, b)| (a / 2.0 - b / 2.0, ROUNDING * (a.abs() / 2.0 + b.abs() / 2.0)));
         let kept: Vec<(f64, f64)> = halved.filter(|(difference, error)| difference.abs() > *error).collect();
         let sizes: Vec<f64> = kept.iter().map(|(difference, _)| difference.abs()).collect();
         let (ranks, mut sums) = (ranks_within(&sizes, |index| kept[index].1), [0.0; 2]);
         kept.iter().zip(&ranks).for_each(|((difference, _), rank)| sums[usize::from(*difference < 0.0)] += rank);
-        Self { sums, p: signed_rank_p(&ranks, sums[0], pairs.len()) }
+        Self { sums, p: signed_rank_p(&ranks, sums[0], count) }
     }
 }
 

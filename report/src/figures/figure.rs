@@ -11,6 +11,8 @@ use super::pen::Pen;
 pub const WIDTH: f64 = 336.0;
 pub const MARGIN: f64 = 4.0;
 pub const LINE: f64 = 16.0;
+/// The width between the margins.
+const ROOM: f64 = WIDTH - 2.0 * MARGIN;
 const PANEL_HEIGHT: f64 = 210.0;
 
 pub struct Figure {
@@ -46,16 +48,12 @@ impl Figure {
     }
 
     pub(super) fn paragraph(&mut self, text: &str) {
-        self.height += self.lines((MARGIN, self.height), "start", &wrap(text, WIDTH - 2.0 * MARGIN));
-    }
-
-    fn centred(&mut self, text: &str) {
-        self.height += self.lines((WIDTH / 2.0, self.height), "middle", &wrap(text, WIDTH - 2.0 * MARGIN));
+        self.height += self.lines((MARGIN, self.height), "start", &wrap(text, ROOM));
     }
 
     pub(super) fn heading(&mut self, text: &str) {
         // Bold letters are a sixth wider.
-        for line in wrap(text, (WIDTH - 2.0 * MARGIN) / 1.17) {
+        for line in wrap(text, ROOM / 1.17) {
             let at = (MARGIN, self.height + LINE / 2.0);
             self.svg.group(format_args!("font-weight=\"bold\""), |svg| svg.text(at, "start", &line));
             self.height += LINE;
@@ -77,22 +75,21 @@ impl Figure {
         self.svg.line(&[(left, top), (left, top + PANEL_HEIGHT)], INK, 0.8, "");
         panel.x.draw(&mut self.svg, [left, right], top + PANEL_HEIGHT, 1.0);
         self.height = top + PANEL_HEIGHT + 22.0;
-        self.centred(x_title);
+        self.height += self.lines((WIDTH / 2.0, self.height), "middle", &wrap(x_title, ROOM));
         panel
     }
 
     /// `key` draws the sample of a series at a point.
     pub(super) fn legend(&mut self, entries: &[(Pen, String)], key: impl Fn(&mut Svg, Pen, Point)) {
         const KEY: f64 = 30.0;
-        let room = WIDTH - 2.0 * MARGIN;
-        let abreast = ((room / (KEY + 8.0 + widest(entries.iter().map(|(_, name)| name)))) as usize).max(1);
+        let abreast = ((ROOM / (KEY + 8.0 + widest(entries.iter().map(|(_, name)| name)))) as usize).max(1);
         self.height += 6.0;
         for row in entries.chunks(abreast) {
             let mut tallest = 0.0;
             for (column, (pen, name)) in row.iter().enumerate() {
-                let x = MARGIN + room * column as f64 / abreast as f64;
+                let x = MARGIN + ROOM * column as f64 / abreast as f64;
                 key(&mut self.svg, *pen, (x + 12.0, self.height + LINE / 2.0));
-                tallest = self.lines((x + KEY, self.height), "start", &wrap(name, room - KEY)).max(tallest);
+                tallest = self.lines((x + KEY, self.height), "start", &wrap(name, ROOM - KEY)).max(tallest);
             }
             self.height += tallest;
         }

@@ -24,9 +24,7 @@ impl Pen {
 
     pub fn mark(self, svg: &mut Svg, (x, y): Point) {
         let (mark, colour) = (MARKS[self.0 % MARKS.len()], COLOURS[self.0 % COLOURS.len()]);
-        svg.shape(
-            "path",
-            format_args!("d=\"{mark}\" transform=\"translate({x:.1} {y:.1})\" fill=\"{colour}\" stroke=\"#fff\""),
-        );
+        let paint = format!("fill=\"{colour}\" stroke=\"#fff\"");
+        svg.shape("path", format_args!("d=\"{mark}\" transform=\"translate({x:.1} {y:.1})\" {paint}"));
     }
 }

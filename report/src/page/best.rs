@@ -1,32 +1,26 @@
 //! The first section: which algorithm is best, and at what cost.
 
+use itertools::chain;
 use minijinja::{Value, context};
 
-use super::method::method;
-use super::verdict::verdict;
-use crate::grid::{Entry, Grid};
+use super::prose::{method, verdict};
+use crate::grid::{Grid, row};
 use crate::{Ranking, Report, figures, tables};
 
 pub fn section(report: &Report<'_>) -> Value {
-    let Report { snapshot, summary, computed, costs, notes, notices, .. } = report;
-    let ranking = summary.ranking();
-    let tested = ranking.as_ref().filter(|ranking| ranking.is_testable());
+    let Report { snapshot, summary, computed, costs, notes, warning, notices, .. } = report;
+    let tested = summary.tested();
     context! {
         verdict => verdict(summary, Some(costs)),
-        method => method(snapshot, tested),
+        method => method(snapshot, tested.as_ref()),
         notes,
-        warning => notices.warning,
-        notices => notices.others,
-        standings => ranking.as_ref().map(|ranking| standings(report, ranking)),
-        ranks => tested.map(figures::critical_difference),
+        warning,
+        notices,
+        standings => summary.ranking().map(|ranking| standings(report, &ranking)),
+        ranks => tested.as_ref().map(figures::critical_difference),
         size => figures::against_size(computed, costs),
         time => figures::against_time(computed, costs),
-        programs => report.grid("programs"),
-        pairs => report.grid("pairs"),
-        effects => [report.grid("effect-score"), report.grid("effect-size")],
-        metrics => report.grid("metrics"),
-        sizes => report.grid("sizes"),
-        seconds => costs.seconds.has_values().then(|| tables::means("seconds", &costs.seconds)),
+        seconds => costs.seconds.has_values().then(|| tables::means( &costs.seconds)),
     }
 }
 
@@ -45,19 +39,16 @@ pub fn add_costs(grid: &mut Grid, report: &Report<'_>, algorithms: &[usize], dat
 fn standings(report: &Report<'_>, ranking: &Ranking) -> Grid {
     let (summary, comparison) = (&report.summary, &ranking.comparison);
     let (datasets, means, order) = (summary.ranked(), summary.means(), comparison.order());
-    let mut header = vec!["algorithm".to_owned(), "mean rank".into()];
-    header.extend(means.iter().map(|(metric, _)| format!("mean {metric}")).chain(["best on".into()]));
+    let of_means = means.iter().map(|(metric, _)| format!("mean {metric}"));
+    let header = chain!(["algorithm".into(), "mean rank".into()], of_means, ["best on".into()]);
     let line = |&algorithm: &usize| {
         let wins = datasets.iter().filter(|&&dataset| order.len() == 1 || summary.is_best(dataset, algorithm)).count();
         let scores = means.iter().map(|(_, means)| summary.format(means[algorithm]));
-        let cells = [format!("{:.2}", comparison.mean_ranks[algorithm])].into_iter().chain(scores);
-        tables::row(
-            &ranking.algorithms[algorithm],
-            cells.chain([format!("{wins} of {}", datasets.len())]).map(Entry::from),
-        )
+        let rank = format!("{:.2}", comparison.mean_ranks[algorithm]);
+        row(&ranking.algorithms[algorithm], chain!([rank], scores, [format!("{wins} of {}", datasets.len())]))
     };
     let caption = "Over the datasets with all scores. A tie for the best on a dataset counts for each. Size and time are those of a mean run.";
-    let mut grid = Grid::new(caption, header, 1, order.iter().map(line).collect());
+    let mut grid = Grid::new(caption, header, 1, order.iter().map(line));
     add_costs(&mut grid, report, &order, &datasets);
     grid
 }

@@ -3,11 +3,11 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
+use eciton_stats::Confusion;
 use eciton_study::{PlannedDataset, Snapshot, Totals};
 
-use super::words::count;
-use crate::grid::{Entry, Grid};
-use crate::tables::{header, row};
+use super::prose::count;
+use crate::grid::{Entry, Grid, row};
 
 /// With more classes than this, the commonest mistakes take the place of a matrix.
 const MATRIX: usize = 30;
@@ -15,27 +15,10 @@ const MISTAKES: usize = 20;
 /// Longer names head no column of a matrix. They are numbered instead.
 const HEADING: usize = 12;
 
-/// A class's test rows, those that it was predicted for, and those that are both.
-#[derive(Clone, Copy, Default)]
-struct Margins {
-    actual: u64,
-    predicted: u64,
-    hits: u64,
-}
-
-fn margins(totals: &Totals) -> BTreeMap<u32, Margins> {
-    let mut margins = BTreeMap::<u32, Margins>::new();
-    for (&(truth, guess), &rows) in &totals.confusion {
-        margins.entry(guess).or_default().predicted += rows;
-        let own = margins.entry(truth).or_default();
-        own.actual += rows;
-        own.hits += if truth == guess { rows } else { 0 };
-    }
-    margins
-}
-
-fn share(part: u64, whole: u64) -> Option<f64> {
-    (whole > 0).then(|| part as f64 / whole as f64)
+/// The test rows of all runs together.
+fn pooled(totals: &Totals, classes: usize) -> Confusion {
+    let cells = totals.confusion.iter().map(|(&(truth, guess), &rows)| (truth as usize, guess as usize, rows as f64));
+    Confusion::new(classes, cells.filter(|cell| cell.0.max(cell.1) < classes))
 }
 
 fn fraction(value: Option<f64>) -> Entry {
@@ -43,11 +26,11 @@ fn fraction(value: Option<f64>) -> Entry {
 }
 
 /// Each class's test rows and its score: F1 for one class a row, and otherwise the mean area under its curves.
-fn by_class(totals: &Totals) -> BTreeMap<u32, (u64, f64)> {
-    let f1 =
-        |(class, own): (u32, Margins)| Some((class, (own.actual, share(2 * own.hits, own.actual + own.predicted)?)));
-    let areas = totals.areas.iter().map(|(&class, own)| (class, (own.rows, own.sum / f64::from(own.runs))));
-    margins(totals).into_iter().filter_map(f1).chain(areas).collect()
+fn by_class(totals: &Totals, classes: usize) -> BTreeMap<u32, (u64, f64)> {
+    let table = pooled(totals, classes);
+    let seen = (0..classes).filter(|&class| table.actual[class] + table.predicted[class] > 0.0);
+    let f1 = seen.map(|class| (class as u32, (table.actual[class] as u64, table.f1(class))));
+    f1.chain(totals.areas.iter().map(|(&class, own)| (class, (own.rows, own.sum / f64::from(own.runs))))).collect()
 }
 
 /// Classes by algorithms. Only an algorithm whose runs are all counted has a column.
@@ -56,7 +39,7 @@ pub fn scores(snapshot: &Snapshot, dataset: usize) -> Option<Grid> {
     let runs = plan.runs_on(planned);
     let complete = snapshot.totals.range((dataset, 0)..(dataset + 1, 0)).filter(|(_, totals)| totals.runs == runs);
     let (names, columns): (Vec<_>, Vec<_>) =
-        complete.map(|(&(_, own), totals)| (plan.algorithms[own].name.clone(), by_class(totals))).unzip();
+        complete.map(|(key, own)| (&*plan.algorithms[key.1].name, by_class(own, planned.size.classes))).unzip();
     let line = |(class, name): (&u32, &String)| {
         let rows = columns.iter().find_map(|column| Some(column.get(class)?.0).filter(|&rows| rows > 0))?;
         let mut cells = Vec::from_iter(columns.iter().map(|column| fraction(column.get(class).map(|own| own.1))));
@@ -66,19 +49,18 @@ pub fn scores(snapshot: &Snapshot, dataset: usize) -> Option<Grid> {
         cells.iter_mut().for_each(|cell| cell.strong = is_decided && cell.text == best);
         Some(row(name, [rows.to_string().into()].into_iter().chain(cells)))
     };
-    let body = Vec::from_iter(planned.classes.iter().filter_map(line));
+    let runs = count(runs, "run");
     let mut caption = match planned.size.target.has_one_class() {
-        true => format!("Each class's F1, over the test rows of {}.", count(runs, "run")),
-        false => format!(
-            "The area under each class's precision-recall curve, as a mean over those of {} that test it.",
-            count(runs, "run")
-        ),
+        true => format!("Each class's F1, over the test rows of {runs}."),
+        false => {
+            format!("The area under each class's precision-recall curve, as a mean over those of {runs} that test it.")
+        }
     };
     if planned.classes.len() < planned.size.classes {
         caption += &format!(" These are the {} classes with the most rows.", planned.classes.len());
     }
-    (!body.is_empty())
-        .then(|| Grid::new(caption, header("class", &[vec!["test rows".into()], names].concat()), 1, body))
+    let header = ["class", "test rows"].into_iter().chain(names);
+    Grid::new(caption, header, 1, planned.classes.iter().filter_map(line)).unless_empty()
 }
 
 pub fn confusion(planned: &PlannedDataset, totals: &Totals) -> Option<Grid> {
@@ -86,28 +68,25 @@ pub fn confusion(planned: &PlannedDataset, totals: &Totals) -> Option<Grid> {
     is_known.then(|| if planned.classes.len() > MATRIX { mistakes(planned, totals) } else { matrix(planned, totals) })
 }
 
-fn matrix(PlannedDataset { classes, .. }: &PlannedDataset, totals: &Totals) -> Grid {
-    let (margins, is_numbered) = (margins(totals), classes.values().any(|name| name.chars().count() > HEADING));
+fn matrix(PlannedDataset { classes, size, .. }: &PlannedDataset, totals: &Totals) -> Grid {
+    let table = pooled(totals, size.classes);
+    let is_numbered = classes.values().any(|name| name.chars().count() > HEADING);
     let heading = |(number, name): (usize, &String)| if is_numbered { number.to_string() } else { name.clone() };
     let line = |(number, (&truth, name)): (usize, (&u32, &String))| {
-        let Margins { actual, predicted, hits } = margins.get(&truth).copied().unwrap_or_default();
-        let cell = |&guess: &u32| match totals.confusion.get(&(truth, guess)) {
-            Some(&rows) => Entry {
-                strong: truth == guess,
-                shade: (4 * rows).div_ceil(actual.max(1)) as u8,
-                ..rows.to_string().into()
-            },
-            None => Entry::default(),
+        let (class, actual) = (truth as usize, table.actual[truth as usize]);
+        let cell = |&guess: &u32| {
+            let rows = totals.confusion.get(&(truth, guess))?;
+            let shade = (4 * rows).div_ceil((actual as u64).max(1)) as u8;
+            Some(Entry { strong: truth == guess, shade, ..rows.to_string().into() })
         };
+        let shares = [actual, table.predicted[class]].map(|all| (all > 0.0).then(|| table.rows(class, class) / all));
         let name = if is_numbered { format!("{number}. {name}") } else { name.clone() };
-        row(&name, classes.keys().map(cell).chain([share(hits, actual), share(hits, predicted)].map(fraction)))
+        row(&name, classes.keys().map(cell).map(Option::unwrap_or_default).chain(shares.map(fraction)))
     };
     let headings = (1..).zip(classes.values()).map(heading).chain(["recall", "precision"].map(String::from));
-    let caption = format!(
-        "Test rows by true class (down) and predicted class (across), summed over {}.",
-        count(totals.runs, "run")
-    );
-    Grid::new(caption, header("true class", &Vec::from_iter(headings)), 1, (1..).zip(classes).map(line).collect())
+    let runs = count(totals.runs, "run");
+    let caption = format!("Test rows by true class (down) and predicted class (across), summed over {runs}.");
+    Grid::new(caption, row::<String>("true class", headings), 1, (1..).zip(classes).map(line))
 }
 
 fn mistakes(PlannedDataset { classes, .. }: &PlannedDataset, totals: &Totals) -> Grid {
@@ -117,6 +96,5 @@ fn mistakes(PlannedDataset { classes, .. }: &PlannedDataset, totals: &Totals) ->
     let line = |((truth, guess), rows): (&(u32, u32), &u64)| vec![name(truth), name(guess), rows.to_string().into()];
     let what = if cells.is_empty() { "There is no mistake in" } else { "The commonest mistakes, summed over" };
     let caption = format!("{what} {}.", count(totals.runs, "run"));
-    let header = ["true class", "predicted", "test rows"].map(String::from).to_vec();
-    Grid::new(caption, header, 2, cells.into_iter().take(MISTAKES).map(line).collect())
+    Grid::new(caption, ["true class", "predicted", "test rows"], 2, cells.into_iter().take(MISTAKES).map(line))
 }

@@ -6,15 +6,15 @@ use minijinja::{Value, context};
 
 use super::best::add_costs;
 use super::classes;
-use super::words::{count, list};
+use super::prose::{count, list};
 use crate::grid::Grid;
 use crate::{Report, figures, tables};
 
 pub fn section(report: &Report<'_>) -> Value {
-    let mut summary = tables::means("summary", &report.summary);
+    let mut summary = tables::means(&report.summary);
     summary.body.iter_mut().enumerate().for_each(|(number, row)| row[0].link = Some(format!("on-{number}")));
     let each = Vec::from_iter((0..report.summary.datasets.len()).map(|dataset| view(report, dataset)));
-    context! { summary, choices => report.grid("choices"), each }
+    context! { summary,  each }
 }
 
 fn about(PlannedDataset { size, .. }: &PlannedDataset) -> String {
@@ -38,8 +38,8 @@ fn view(report: &Report<'_>, dataset: usize) -> Value {
     };
 
     let line = |&own: &usize| vec![(&summary.algorithms[own]).into(), tables::mean(summary, dataset, own)];
-    let header = vec!["algorithm".into(), summary.metrics[dataset].clone()];
-    let mut scores = Grid::new("Means over the runs, the best first.", header, 1, order.iter().map(line).collect());
+    let header = ["algorithm", &summary.metrics[dataset]];
+    let mut scores = Grid::new("Means over the runs, the best first.", header, 1, order.iter().map(line));
     add_costs(&mut scores, report, &order, &[dataset]);
 
     let run = report.computed.order_on(dataset);

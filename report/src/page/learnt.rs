@@ -6,11 +6,12 @@ use std::collections::BTreeMap;
 use eciton_export::plain_number;
 use eciton_runs::{Pattern, Uses};
 use eciton_study::Totals;
+use itertools::Itertools;
 use minijinja::{Value, context};
 
 use super::Samples;
-use super::words::count;
-use crate::grid::{Entry, Grid};
+use super::prose::count;
+use crate::grid::{Grid, row};
 use crate::{Report, figures};
 
 /// The most rows of a table of what recurs.
@@ -48,40 +49,32 @@ pub fn section(report: &Report<'_>, samples: &Samples) -> Value {
 /// A rule with the median of each of its cuts.
 fn rule(pattern: &Pattern, cuts: &[Vec<f64>]) -> String {
     let mut medians = (0..).map(|term: usize| {
-        let mut all = Vec::from_iter(cuts.iter().filter_map(|own| own.get(term).copied()));
-        all.sort_by(f64::total_cmp);
-        all.get(all.len().saturating_sub(1) / 2)
-            .map_or_else(String::new, |&median| format!(" {}", plain_number(median)))
+        let all = cuts.iter().filter_map(|own| own.get(term).copied()).sorted_by(f64::total_cmp).collect_vec();
+        all.get(all.len().saturating_sub(1) / 2).map(|&median| format!(" {}", plain_number(median)))
     });
     let term = |(words, after): &(String, Option<String>)| match after {
-        Some(after) => format!("{words}{}{after}", medians.next().unwrap_or_default()),
+        Some(after) => format!("{words}{}{after}", medians.next().flatten().unwrap_or_default()),
         None => words.clone(),
     };
     let then = pattern.class.as_ref().map(|class| format!(" THEN {class}")).unwrap_or_default();
-    format!("IF {}{then}", Vec::from_iter(pattern.terms.iter().map(term)).join(" AND "))
+    format!("IF {}{then}", pattern.terms.iter().map(term).join(" AND "))
 }
 
 fn rules(totals: &Totals) -> Option<Grid> {
-    let mut rules = Vec::from_iter(totals.rules.iter().filter(|(_, cuts)| cuts.len() > 1));
-    rules.sort_by_key(|(_, cuts)| Reverse(cuts.len()));
-    let line =
-        |(pattern, cuts): (&Pattern, &Vec<Vec<f64>>)| vec![rule(pattern, cuts).into(), cuts.len().to_string().into()];
+    let rules = totals.rules.iter().filter(|(_, cuts)| cuts.len() > 1).sorted_by_key(|(_, cuts)| Reverse(cuts.len()));
     let caption = match rules.len() {
         0 => format!("No rule recurs in {}.", count(totals.runs, "run")),
         _ => format!("The rules that recur most in {}. Each cut is a median.", count(totals.runs, "run")),
     };
-    let body = rules.into_iter().take(SHOWN).map(line).collect();
-    (!totals.rules.is_empty()).then(|| Grid::new(caption, vec!["rule".into(), "runs".into()], 1, body))
+    let body = rules.take(SHOWN).map(|(pattern, cuts)| row(&rule(pattern, cuts), [cuts.len().to_string()]));
+    (!totals.rules.is_empty()).then(|| Grid::new(caption, ["rule", "runs"], 1, body))
 }
 
 fn attributes(totals: &Totals) -> Option<Grid> {
-    let mut attributes = Vec::from_iter(&totals.attributes);
-    attributes.sort_by_key(|&(_, uses)| Reverse(uses));
+    let attributes = totals.attributes.iter().sorted_by_key(|&(_, uses)| Reverse(uses));
     let line = |(name, &(runs, sum)): (&String, &(usize, u64))| {
-        [name.clone(), runs.to_string(), format!("{:.0}%", sum as f64 / totals.runs as f64)].map(Entry::from).to_vec()
+        row(name, [runs.to_string(), format!("{:.0}%", sum as f64 / totals.runs as f64)])
     };
     let caption = format!("The attributes that recur most in {}.", count(totals.runs, "run"));
-    let (header, body) =
-        (["attribute", "runs", "share"].map(String::from), attributes.into_iter().take(SHOWN).map(line));
-    (!totals.attributes.is_empty()).then(|| Grid::new(caption, header.to_vec(), 1, body.collect()))
+    Grid::new(caption, ["attribute", "runs", "share"], 1, attributes.take(SHOWN).map(line)).unless_empty()
 }

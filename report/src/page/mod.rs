@@ -4,11 +4,9 @@ mod best;
 mod classes;
 mod datasets;
 mod learnt;
-mod method;
+mod prose;
 mod record;
 mod samples;
-mod verdict;
-mod words;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use eciton_export::drawing::lettering::fenced;
@@ -58,14 +56,15 @@ pub fn live<S: Serialize>(report: Option<(&Report<'_>, &Samples)>, live: Live<S>
 
 fn study(report: &Report<'_>, samples: &Samples) -> Value {
     let (snapshot, plan) = (report.snapshot, &report.snapshot.plan);
-    let sizes = [words::count(plan.datasets.len(), "dataset"), words::count(plan.algorithms.len(), "algorithm")];
+    let sizes = [(plan.datasets.len(), "dataset"), (plan.algorithms.len(), "algorithm"), (snapshot.runs.len(), "run")];
     context! {
         name => plan.name,
-        size => format!("{}, {}", sizes.join(", "), words::count(snapshot.runs.len(), "run")),
+        size => sizes.map(|(size, noun)| prose::count(size, noun)).join(", "),
         cpu => Some(snapshot.cpu_seconds()).filter(|&seconds| seconds > 0.0).map(terminal::duration),
         runs => snapshot.runs.len(),
         finished => snapshot.finished(),
         failed => snapshot.failures().count(),
+        tables => report.tables,
         best => best::section(report),
         datasets => datasets::section(report),
         learnt => learnt::section(report, samples),

@@ -19,7 +19,7 @@ pub(super) struct Sample {
     pub drawing: Option<String>,
 }
 
-/// By the key of the run. Each model is read once, and only one is in memory at a time.
+/// The samples by the keys of their runs. Each model is read once, and only one is in memory at a time.
 #[derive(Default)]
 pub struct Samples(HashMap<String, Sample>);
 

@@ -73,7 +73,7 @@ async fn race(
     blocks: usize,
 ) -> Result<String, Failure> {
     let plan = &study.plan;
-    let (mut race, mut runs) = (Race::new(field.len(), blocks, true), 0);
+    let (mut race, mut runs) = (Race::new(field.len(), blocks), 0);
     while let Some(next) = race.next_blocks() {
         let cell = |block: usize, candidate: usize| Cell {
             dataset: block % data.len(),

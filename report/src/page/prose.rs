@@ -1,8 +1,11 @@
-//! Which algorithm is best, whether its lead is significant, and what it costs, in sentences for a paper.
+//! The page's sentences for a paper: the verdict, and the method.
 
-use eciton_stats::{Pair, Test};
+use std::collections::BTreeSet;
 
-use super::words::{count, list};
+use eciton_stats::{Comparison, Pair, Test};
+use eciton_study::{Plan, PlannedDataset, Snapshot};
+use itertools::Itertools;
+
 use crate::costs::Costs;
 use crate::summary::p_value;
 use crate::{Ranking, Summary};
@@ -18,6 +21,7 @@ struct Standings<'a> {
     others: Vec<usize>,
 }
 
+/// Which algorithm is best, whether its lead is significant, and what it costs.
 pub fn verdict(summary: &Summary, costs: Option<&Costs>) -> String {
     let Some(ranking) = summary.ranking() else {
         return "No algorithm can be called the best: there is no dataset on which all have a final score.".into();
@@ -25,26 +29,13 @@ pub fn verdict(summary: &Summary, costs: Option<&Costs>) -> String {
     let (order, ranks) = (ranking.comparison.order(), &ranking.comparison.mean_ranks);
     let (leaders, others) = order.iter().partition(|&&each| ranks[each] == ranks[order[0]]);
     let standings = Standings { summary, ranking, leaders, others };
-    let sentences = [
-        Some(standings.lead()),
-        standings.other_mean(),
-        standings.significance(),
-        costs.and_then(|costs| standings.cost(costs)),
-    ];
-    Vec::from_iter(sentences.into_iter().flatten()).join(" ")
+    let cost = costs.and_then(|costs| standings.cost(costs));
+    [Some(standings.lead()), standings.other_mean(), standings.significance(), cost].iter().flatten().join(" ")
 }
 
 impl Standings<'_> {
     fn names(&self, algorithms: &[usize], conjunction: &str) -> String {
         list(algorithms.iter().map(|&each| &self.ranking.algorithms[each]), conjunction)
-    }
-
-    fn scores(&self, algorithm: usize) -> String {
-        let means = self.summary.means().into_iter();
-        list(
-            means.map(|(metric, means)| format!("a mean {metric} of {}", self.summary.format(means[algorithm]))),
-            "and",
-        )
     }
 
     fn lead(&self) -> String {
@@ -55,13 +46,11 @@ impl Standings<'_> {
             _ if ranked.len() == all => format!("Over {all} datasets"),
             _ => format!("Over the {} of {all} datasets with all scores", ranked.len()),
         };
-        let (names, scores, algorithms) =
-            (self.names(&self.leaders, "and"), self.scores(best), self.ranking.algorithms.len());
-        let rank = format!(
-            "mean rank, {:.2} among {}",
-            self.ranking.comparison.mean_ranks[best],
-            count(algorithms, "algorithm")
-        );
+        let (names, algorithms) = (self.names(&self.leaders, "and"), self.ranking.algorithms.len());
+        let mean = |(metric, means): (_, Vec<f64>)| format!("a mean {metric} of {}", self.summary.format(means[best]));
+        let scores = list(self.summary.means().into_iter().map(mean), "and");
+        let rank = self.ranking.comparison.mean_ranks[best];
+        let rank = format!("mean rank, {rank:.2} among {}", count(algorithms, "algorithm"));
         match (ranked.len(), self.leaders.len()) {
             _ if algorithms == 1 => format!("{scope}, {names} had {scores}."),
             (1, 1) => {
@@ -75,7 +64,7 @@ impl Standings<'_> {
         }
     }
 
-    /// Ranks and means may disagree.
+    /// Names the algorithm with the best mean, if that is not the one with the best mean rank.
     fn other_mean(&self) -> Option<String> {
         let [(metric, means)] = <[_; 1]>::try_from(self.summary.means()).ok()?;
         let sign = if self.summary.higher_is_better[self.summary.ranked()[0]] { 1.0 } else { -1.0 };
@@ -88,11 +77,9 @@ impl Standings<'_> {
 
     fn significance(&self) -> Option<String> {
         let (comparison, best) = (&self.ranking.comparison, self.leaders[0]);
-        if !self.ranking.is_testable() {
-            return self
-                .others
-                .first()
-                .map(|_| "The lead was not tested, since the tests need several datasets.".into());
+        if self.summary.tested().is_none() {
+            let untested = "The lead was not tested, since the tests need several datasets.";
+            return self.others.first().map(|_| untested.into());
         }
         if comparison.test == Test::Wilcoxon {
             return Some(self.signed_ranks(&comparison.pairs[0]));
@@ -140,6 +127,73 @@ impl Standings<'_> {
         let next = known.next().map(|(name, cost)| format!(", against {cost} for {name}")).unwrap_or_default();
         Some(format!("On average a run of {name} needed {own}{next}."))
     }
+}
+
+fn protocol(plan: &Plan) -> String {
+    let split = |dataset: &PlannedDataset| match dataset.folds {
+        None => "a held-out test set".into(),
+        Some(folds) if dataset.has_own_folds => format!("cross-validation on {folds} given folds"),
+        Some(folds) if dataset.has_groups => format!("{folds}-fold cross-validation that kept groups together"),
+        Some(folds) => format!("{folds}-fold cross-validation"),
+    };
+    let splits = list(BTreeSet::<String>::from_iter(plan.datasets.iter().map(split)), "or");
+    let folded = plan.datasets.iter().filter(|dataset| dataset.folds.is_some());
+    let are_new = BTreeSet::from_iter(folded.map(|dataset| plan.protocol.reshuffle && !dataset.has_own_folds));
+    let folds = match Vec::from_iter(are_new)[..] {
+        [] => "",
+        [false] => " on the same folds",
+        [true] => " on new folds",
+        _ => " on new folds unless they were given",
+    };
+    match plan.protocol.repeats {
+        1 => splits,
+        repeats => format!("{splits}, repeated {repeats} times{folds}"),
+    }
+}
+
+/// How the study was run and tested.
+pub fn method(snapshot: &Snapshot, ranking: Option<&Ranking>) -> String {
+    let plan = &snapshot.plan;
+    let mut text = format!(
+        "Eciton scored {} on {} by {}, with {} (seed {}{}).",
+        count(plan.algorithms.len(), "algorithm"),
+        count(plan.datasets.len(), "dataset"),
+        plan.metric_name(),
+        protocol(plan),
+        plan.seed,
+        if plan.algorithms.len() > 1 { "; all of them had the same test rows" } else { "" },
+    );
+    if snapshot.finished() < snapshot.runs.len() {
+        text += &format!(" Only {} of the {} runs have finished.", snapshot.finished(), snapshot.runs.len());
+    }
+    if plan.is_tuned() {
+        let tuned = plan.algorithms.iter().filter(|each| each.tune.is_some()).map(|each| &each.name);
+        text += &format!(" Settings of {} were chosen within each run's training rows.", list(tuned, "and"));
+    }
+    if !plan.published.is_empty() {
+        let names = list(plan.published.iter().map(|each| &each.name), "and");
+        text += &format!(" The scores of {names} are copied, and come from other folds.");
+    }
+    let tests = |Ranking { comparison: Comparison { test, alpha, .. }, .. }: &Ranking| match test {
+        Test::Wilcoxon => {
+            format!(" The datasets' mean scores were compared by Wilcoxon's signed-rank test at {alpha}.")
+        }
+        Test::MeanRanks => format!(
+            " Mean scores were ranked within each dataset and compared by Friedman's test, and then all pairs by their mean ranks, with Holm's correction at {alpha} (Demšar, 2006)."
+        ),
+    };
+    text + &ranking.map(tests).unwrap_or_default()
+}
+
+pub fn count(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+/// As in "a, b and c".
+pub fn list(items: impl IntoIterator<Item = impl Into<String>>, conjunction: &str) -> String {
+    let mut items = Vec::from_iter(items.into_iter().map(Into::into));
+    let last = items.pop().unwrap_or_default();
+    if items.is_empty() { last } else { format!("{} {conjunction} {last}", items.join(", ")) }
 }
 
 #[cfg(test)]
