@@ -127,6 +127,14 @@ fn one_outlier_does_not_round_the_other_rules_to_zero() {
 }
 
 #[test]
+fn a_scorecard_of_a_number_is_drawn() {
+    let lab = lab("", rows(100, 1.0, 5.0));
+    lab.ok("train rows.csv --task regression --algorithm scorecard --out model.json");
+    lab.ok("export model.json --to model.dot");
+    assert!(lab.read("model.dot").contains("height +"));
+}
+
+#[test]
 fn a_mean_of_only_some_folds_is_marked() {
     let said = lab("[[algorithm]]\nkind = 'prior'", rows(3, 1.0, 0.0)).ok("run study.toml --out out");
     assert!(said.contains("the means are of only 1 of 2 runs on d."), "{said}");

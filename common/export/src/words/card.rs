@@ -79,8 +79,9 @@ impl<'a> Shown<'a> {
             Some(line) => self.moved(line),
             None => return "each class's base points".into(),
         };
-        let all = line.map_or(&self.card.base, |line| &line.points);
-        let name = |class| self.model.schema.classes().describe(class);
+        let (all, schema) = (line.map_or(&self.card.base, |line| &line.points), &self.model.schema);
+        let is_number = schema.target().is_number();
+        let name = |class| if is_number { schema.target_name.clone() } else { schema.classes().describe(class) };
         classes.into_iter().map(|class| format!("{} {}", name(class), signed(self.points(all, class)))).join(", ")
     }
 
