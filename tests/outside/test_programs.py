@@ -245,3 +245,47 @@ def test_an_estimator_of_categories_gets_codes(study):
     scores = study("wine.csv", python("sklearn.naive_bayes.CategoricalNB"))
     write_messy()
     assert min(scores + study("messy.csv", python("sklearn.naive_bayes.CategoricalNB"))) > 0.9
+
+
+def write_weighted():
+    """The rows of `a` are twice as many, and those of `b` have five times the weight. Returns it for `study`."""
+    rows = {"x": np.arange(90) % 7, "w": [1, 1, 5] * 30, "class": list("aab") * 30}
+    pd.DataFrame(rows).to_csv("weighted.csv", index=False)
+    # The fixture closes the last quote.
+    return "weighted.csv'\nweight = 'w"
+
+
+def test_an_estimator_gets_the_weights_or_is_refused(study):
+    dummy = "sklearn.dummy.DummyClassifier"
+    steps = (
+        "[['scale', { estimator = 'sklearn.preprocessing.MinMaxScaler' }], ['last', { estimator = '" + dummy + "' }]]"
+    )
+    blocks = python(dummy), python("sklearn.pipeline.Pipeline", f"params.steps = {steps}")
+    assert study(write_weighted(), *blocks) == pytest.approx([5 / 7] * 2, abs=1e-4)
+    said = study(write_weighted(), python("sklearn.neighbors.KNeighborsClassifier"), status=1)
+    assert "`KNeighborsClassifier.fit` takes no `sample_weight`" in said
+
+
+def test_an_estimator_of_a_number_gets_the_weights(study):
+    pd.DataFrame({"x": np.arange(90) % 7, "w": [1, 1, 8] * 30, "y": [0, 0, 10] * 30}).to_csv("y.csv", index=False)
+    data = "y.csv'\nweight = 'w'\ntask = 'regression"
+    assert study(data, python("sklearn.dummy.DummyRegressor"), metric="rmse") == pytest.approx([4])
+
+
+def test_a_command_gets_the_weights_only_if_it_asks(study):
+    script = "import shutil, sys\nfor place, path in enumerate(sys.argv[2:]): shutil.copy(path, f'got{place}')\n"
+    Path("copy_files.py").write_text(script + "open(sys.argv[1], 'w').write('prediction\\n' + 'b\\n' * 30)")
+
+    def run(file_format, *more, status=0):
+        words = [sys.executable, "copy_files.py", "{out}", "{train}", *more]
+        return study(write_weighted(), f"kind = 'command'\nformat = '{file_format}'\ncommand = {words}", status=status)
+
+    assert "a command takes them by `{row_weights}`" in run("arff", status=2) and not Path("got0").exists()
+    run("csv", "{row_weights}")
+    expected = pd.read_csv("got0")["class"].map({"a": 3 / 7, "b": 15 / 7})
+    np.testing.assert_allclose(np.loadtxt("got1"), expected)
+    run("arff", "{row_weights}")
+    assert "{" not in Path("got0").read_text().split("@data")[1]
+    run("weighted-arff")
+    lines = Path("got0").read_text().split("@data")[1].split()
+    np.testing.assert_allclose([float(line.rpartition(",")[2].strip("{}")) for line in lines], expected)

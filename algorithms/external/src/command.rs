@@ -10,11 +10,11 @@ use std::process::Stdio;
 use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
-use eciton_data::hash;
 use eciton_data::words::suggest;
+use eciton_data::{Size, Weights, hash};
 use eciton_formats::RowWriter;
 use eciton_learn::settings::{Value, value};
-use eciton_learn::{Invalid, SettingError};
+use eciton_learn::{Invalid, SettingError, ensure};
 use eciton_runs::{Hashes, Predicted, Problem, Program, Provenance, Site, Sources};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -25,23 +25,24 @@ use crate::process::{Process, USUAL_TIMEOUT, disk_fault, one_line};
 use crate::{python, scripts};
 
 /// What Eciton fills in, beside the `params`.
-const PLACEHOLDERS: [&str; 5] = ["train", "test", "out", "classes", "seed"];
+const PLACEHOLDERS: [&str; 6] = ["train", "test", "out", "classes", "row_weights", "seed"];
 
-#[derive(Clone, Copy, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "lowercase")]
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
 enum Format {
     Csv,
     Arff,
+    WeightedArff,
 }
 
 #[derive(Serialize, Deserialize, JsonSchema)]
 pub struct Command {
-    /// The program and its arguments, in which `{train}`, `{test}`, `{out}`, `{classes}`, `{seed}` and the names of
-    /// `params` are filled in. No shell reads them.
+    /// The program and its arguments, in which `{train}`, `{test}`, `{out}`, `{classes}`, `{row_weights}`, `{seed}`
+    /// and the names of `params` are filled in. No shell reads them.
     command: Vec<String>,
     /// Values to fill in, each of which can be tuned as `params.NAME`.
     params: BTreeMap<String, Value>,
-    /// Of the files `{train}` and `{test}`.
+    /// The format of `{train}` and `{test}`. In `weighted-arff`, each training row ends in its weight.
     format: Format,
     /// A command that prints the program's version. When that changes, the runs are computed again.
     #[schemars(extend("placement" = true))]
@@ -104,17 +105,19 @@ impl Command {
             values.insert(name, path.to_string_lossy().into());
             path
         };
-        let training = RowWriter::from(problem.training);
-        for (name, rows) in [
-            ("train", training),
-            ("test", RowWriter { cells: &problem.test, truth: None, weights: eciton_data::Weights::EQUAL, ..training }),
-        ] {
+        let (schema, weights) = (&problem.training.schema, &problem.training.weights);
+        let within = if self.format == Format::WeightedArff { weights } else { Weights::EQUAL };
+        let training = RowWriter { weights: within, ..problem.training.into() };
+        let test = RowWriter { schema, cells: &problem.test, truth: None, weights: Weights::EQUAL };
+        for (name, rows) in [("train", training), ("test", test)] {
             match self.format {
                 Format::Csv => rows.to_csv(|word| Cow::Borrowed(word), File::create(file(name, "csv"))?)?,
-                Format::Arff => rows.to_arff(BufWriter::new(File::create(file(name, "arff"))?))?,
+                _ => rows.to_arff(BufWriter::new(File::create(file(name, "arff"))?))?,
             }
         }
-        std::fs::write(file("classes", "txt"), training.schema.class_names().join("\n") + "\n")?;
+        std::fs::write(file("classes", "txt"), schema.class_names().join("\n") + "\n")?;
+        let lines = (0..problem.training.rows()).map(|row| format!("{}\n", weights.of(row)));
+        std::fs::write(file("row_weights", "txt"), String::from_iter(lines))?;
         file("out", "csv");
         Ok(self.command.iter().map(|word| fill(word, &values)).collect())
     }
@@ -193,6 +196,13 @@ impl Program for Command {
         names.find(|name| known().all(|known| known != *name)).map_or(Ok(()), |name| {
             Err(SettingError::new("command", format!("nothing fills in `{{{name}}}`; {}", suggest(name, known()))))
         })
+    }
+
+    fn check_size(&self, size: &Size) -> Result<(), Invalid> {
+        ensure(
+            !size.is_weighted || self.format == Format::WeightedArff || self.uses("row_weights"),
+            "the data has row weights; a command takes them by `{row_weights}`, or by `format = \"weighted-arff\"`",
+        )
     }
 
     /// Its own files are those that a word names.

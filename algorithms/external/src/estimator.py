@@ -9,6 +9,7 @@ from __future__ import annotations
 
 import contextlib
 import importlib
+import inspect
 import json
 import os
 import platform
@@ -122,6 +123,16 @@ def frame(cells: Any, attributes: list[dict[str, Any]]) -> Any:
     return table.set_axis([attribute["name"] for attribute in attributes], axis=1)
 
 
+def weight_argument(estimator: Any) -> str:
+    """The keyword by which `fit` takes weights. One that takes any keyword might ignore them, so it must name it."""
+    if isinstance(estimator, Pipeline):
+        name, last = estimator.steps[-1]
+        return f"{name}__{weight_argument(last)}"
+    if "sample_weight" not in inspect.signature(estimator.fit).parameters:
+        raise ValueError(f"the data has row weights, and `{type(estimator).__name__}.fit` takes no `sample_weight`")
+    return "sample_weight"
+
+
 def predict_class(estimator: Any, test: Any, classes: int) -> tuple[Any, Any]:
     """The probabilities, and the marks of the classes that `predict` names. An estimator may lack either."""
     shares = marks = None
@@ -168,6 +179,7 @@ def answer() -> None:
     settings, attributes, classes = request["settings"], request["attributes"], request["classes"]
     estimator = make(settings, classes)
     sow(estimator, request["seed"])
+    weights = {weight_argument(estimator): np.array(request["weights"])} if request["weights"] else {}
     start = sum(os.times()[:4])
     train, test = (np.fromfile(SCRATCH / name).reshape(-1, len(attributes)) for name in ("train", "test"))
     # A column that no training row has a value in says nothing, and some estimators refuse it.
@@ -180,17 +192,17 @@ def answer() -> None:
     if request["numbers"]:
         if is_classifier(estimator):
             raise ValueError("it is a classifier, and the target is a number")
-        estimator.fit(train, np.array(request["numbers"], dtype=np.float64))
+        estimator.fit(train, np.array(request["numbers"], dtype=np.float64), **weights)
         shares, marks = estimator.predict(test), None
     elif request["has_one_class"]:
-        estimator.fit(train, np.ravel(request["labels"]))
+        estimator.fit(train, np.ravel(request["labels"]), **weights)
         shares, marks = predict_class(estimator, test, len(classes))
     else:
         # scikit-learn counts the labels in this type, so a narrow one overflows.
         truth = np.zeros((len(train), len(classes)), dtype=np.int64)
         for row, labels in zip(truth, request["labels"]):
             row[labels] = 1
-        estimator.fit(train, truth)
+        estimator.fit(train, truth, **weights)
         shares, marks = predict_labels(estimator, test, truth)
     dense(marks if shares is None else shares).tofile(SCRATCH / "probabilities")
     if has_decided := shares is not None and marks is not None:

@@ -125,10 +125,9 @@ impl Python {
     fn ask(&self, problem: &Problem<'_>, process: &Process) -> std::io::Result<()> {
         let (training, schema) = (problem.training, &problem.training.schema);
         for (name, cells) in [("train", &training.cells), ("test", &problem.test)] {
-            fs::write(
-                process.file(name),
-                Vec::from_iter(cells.clone().into_dense().dense().iter().flat_map(|cell| cell.to_ne_bytes())),
-            )?;
+            let mut bytes = Vec::new();
+            cells.each_row(|_, row| bytes.extend(row.iter().flat_map(|cell| cell.to_ne_bytes())));
+            fs::write(process.file(name), bytes)?;
         }
         let request = json!({
             "settings": self,
@@ -137,7 +136,8 @@ impl Python {
             "classes": schema.class_names(),
             "has_one_class": schema.target().has_one_class(),
             "numbers": training.numbers(),
-            "labels": Vec::from_iter((0..training.rows()).map(|row| training.labels().of(row))),
+            "weights": training.weights.unequal(),
+            "labels": Vec::from_iter((0..training.labels().rows()).map(|row| training.labels().of(row))),
         });
         fs::write(process.file("request"), request.to_string())
     }

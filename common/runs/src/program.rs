@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use eciton_data::{Cells, Dataset, Size, hash};
-use eciton_learn::{Estimate, Invalid, SettingError};
+use eciton_learn::{Invalid, SettingError};
 use ndarray::Array2;
 use serde::{Deserialize, Serialize};
 
@@ -14,9 +14,9 @@ use serde::{Deserialize, Serialize};
 pub trait Program: Send + Sync + 'static {
     fn check(&self) -> Result<(), SettingError>;
 
-    /// Guesses the cost of a run. An error refuses the data, before any work starts.
-    fn estimate(&self, size: &Size) -> Result<Estimate, Invalid> {
-        Ok(Estimate::new(0.3 + 1e-5 * size.rows as f64 * size.attributes as f64))
+    /// Refuses data that it cannot take, before any work starts.
+    fn check_size(&self, _size: &Size) -> Result<(), Invalid> {
+        Ok(())
     }
 
     /// The numerics version of its kind: of what Eciton does around the program.

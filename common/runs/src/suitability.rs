@@ -43,7 +43,9 @@ impl Algorithm {
     pub(crate) fn cost(&self, size: &Size) -> Result<Estimate, Invalid> {
         match &self.method {
             Method::Learner(learner) => contain(|| learner.estimate(size)),
-            Method::Program(program) => program.estimate(size),
+            Method::Program(program) => {
+                program.check_size(size).map(|()| Estimate::new(0.3 + 1e-5 * size.rows as f64 * size.attributes as f64))
+            }
             Method::Blend(_) => {
                 let each = |part: &Self| part.cost(size).map(|own| own.seconds).map_err(|cause| part.blame(&cause));
                 self.parts(size.target).iter().map(each).sum::<Result<_, _>>().map(Estimate::new)
