@@ -9,6 +9,7 @@ import pytest
 from conftest import ROOT
 from scipy import stats
 from sklearn import metrics
+from sklearn.datasets import make_classification
 
 
 @pytest.mark.parametrize("seed", range(40))
@@ -114,3 +115,70 @@ def test_scores_of_label_sets_agree_with_scikit_learn(eciton, dataset, kind):
         "average_precision": metrics.average_precision_score(labels, shares, average="micro"),
     }
     assert {name: found[name] for name in expected} == pytest.approx(expected, abs=1e-9)
+
+
+def weighted_run(eciton, table, keys):
+    """Like `first_run`, with random weights. It leaves out the counts, and adds the test rows' `sample_weight`."""
+    weights = np.random.default_rng(1).lognormal(size=len(table)).round(3)
+    table.assign(w=weights).to_csv("weighted.csv", index=False)
+    found, truth, outputs = first_run(eciton, f"path = 'weighted.csv'\nweight = 'w'\n{keys}", "scorecard")
+    rows = pd.read_csv("out/predictions/d/scorecard/repeat0-fold0.csv").row
+    scores = {name: value for name, value in found.items() if name not in ("rules", "terms", "iterations")}
+    return scores, truth, outputs, {"sample_weight": weights[rows]}
+
+
+def noisy(classes):
+    X, y = make_classification(600, 6, n_informative=4, n_classes=classes, flip_y=0.3, random_state=0)
+    return pd.DataFrame(X).add_prefix("x"), y
+
+
+@pytest.mark.parametrize("classes", [2, 3])
+def test_every_weighted_score_of_classes_agrees_with_scikit_learn(eciton, classes):
+    X, y = noisy(classes)
+    table = X.assign(tree=np.array(["ash", "oak", "pine"])[y])
+    found, truth, shares, by = weighted_run(eciton, table, "target = 'tree'\npositive = 'oak'")
+    guess, is_oak = shares.idxmax(axis=1), truth == "oak"
+    assert found == pytest.approx(
+        {
+            "accuracy": metrics.accuracy_score(truth, guess, **by),
+            "balanced_accuracy": metrics.balanced_accuracy_score(truth, guess, **by),
+            "macro_f1": metrics.f1_score(truth, guess, average="macro", **by),
+            "log_loss": metrics.log_loss(truth, shares, **by),
+            "roc_auc": metrics.roc_auc_score(truth, shares if classes > 2 else shares.oak, multi_class="ovr", **by),
+            "mcc": metrics.matthews_corrcoef(truth, guess, **by),
+            "brier": metrics.brier_score_loss(truth, shares, labels=list(shares.columns), **by),
+            "precision": metrics.precision_score(is_oak, guess == "oak", **by),
+            "recall": metrics.recall_score(is_oak, guess == "oak", **by),
+            "f1": metrics.f1_score(is_oak, guess == "oak", **by),
+            "average_precision": metrics.average_precision_score(is_oak, shares.oak, **by),
+        },
+        abs=1e-9,
+    )
+
+
+def test_every_weighted_score_of_a_number_agrees_with_scikit_learn(eciton):
+    X, _ = noisy(2)
+    found, truth, outputs, by = weighted_run(eciton, X, "target = 'x0'\ntask = 'regression'")
+    rows = truth.astype(float), outputs.prediction
+    expected = {
+        "rmse": metrics.root_mean_squared_error(*rows, **by),
+        "mae": metrics.mean_absolute_error(*rows, **by),
+        "r2": metrics.r2_score(*rows, **by),
+        "rrmse": (1 - metrics.r2_score(*rows, **by)) ** 0.5,
+    }
+    assert found == pytest.approx(expected, rel=1e-9)
+
+
+def test_every_weighted_score_of_label_sets_agrees_with_scikit_learn(eciton):
+    X, y = noisy(4)
+    table = X.assign(a=y % 2, b=y // 2, c=(y == 1).astype(int))
+    found, truth, shares, by = weighted_run(eciton, table, "labels = ['a', 'b', 'c']")
+    labels = np.array([shares.columns.isin(classes.split("@")) for classes in truth.fillna("")])
+    expected = {
+        "hamming_loss": metrics.hamming_loss(labels, shares >= 0.5, **by),
+        "subset_accuracy": metrics.accuracy_score(labels, shares >= 0.5, **by),
+        "micro_f1": metrics.f1_score(labels, shares >= 0.5, average="micro", **by),
+        "average_precision": metrics.average_precision_score(labels, shares, average="micro", **by),
+    }
+    # scikit-learn has no interpolated areas.
+    assert {name: value for name, value in found.items() if "auprc" not in name} == pytest.approx(expected, abs=1e-9)
