@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 from sklearn.base import ClassifierMixin
+from sklearn.metrics import accuracy_score
 from sklearn.utils import Tags
 
 from . import _core
@@ -14,8 +15,10 @@ from ._estimator import Estimator, TrainingRows
 from ._hierarchy import Hierarchy, checked
 from ._plain import word
 from ._rules import rule_frame
+from ._table import Table
 from ._truth import Truth, name_of, refuse_masked, truth_of
 from ._unnamed import looks_like_a_hierarchy, named
+from ._weights import row_weights, with_class_weight
 
 
 def _hierarchy_in(table: Any) -> Any:
@@ -35,7 +38,9 @@ class Classifier(ClassifierMixin, Estimator):  # type: ignore[misc]
         tags.classifier_tags.poor_score = self._kind.is_baseline
         return tags
 
-    def fit(self, X: Any, y: Any, *, hierarchy: Hierarchy | None = None) -> Self:
+    def fit(
+        self, X: Any, y: Any, sample_weight: Any = None, groups: Any = None, *, hierarchy: Hierarchy | None = None
+    ) -> Self:
         """Trains the model that `eciton train` gives for the same rows, names and seed.
 
         Parameters
@@ -43,13 +48,18 @@ class Classifier(ClassifierMixin, Estimator):  # type: ignore[misc]
         X : a NumPy or sparse matrix, or a DataFrame of pandas or Polars
             Categories, text and a DataFrame's booleans are nominal. NaN and None are missing.
         y : a class for each row, an indicator matrix, or a list of labels for each row
+        sample_weight : a weight for each row, optional
+            Only their ratios count. A row of weight 0 is left out.
+        groups : a group for each row, optional
+            A group's rows stay together in every inner fold and held-out part.
         hierarchy : edges or a path, optional
             In place of the estimator's own, or of the one that `eciton.read` has left in `y.attrs`.
         """
-        algorithm, rows = self._algorithm(), TrainingRows.of(X)
+        algorithm, rows = self._algorithm(), TrainingRows.of(X, sample_weight, groups)
         given = (hierarchy, getattr(self, "hierarchy", None), _hierarchy_in(y))
         known = checked(next((each for each in given if each is not None), None))
         truth, has_one_class = self._truth(y, known, checked(_hierarchy_in(X)))
+        self._weigh(rows.table, truth, has_one_class)
         positive = None if (own := getattr(self, "positive", None)) is None else word(own)
         # `cross_val_predict` and `StackingClassifier` number the classes, and want only probabilities. Those do not
         # depend on the positive class, so its absence is an error only where it is needed.
@@ -59,10 +69,11 @@ class Classifier(ClassifierMixin, Estimator):  # type: ignore[misc]
             algorithm, positive = self._algorithm(with_threshold=False), None
         model = self._fit(algorithm, rows, truth, name_of(y), positive)
         classes = Classes.of_truth(model.classes, truth, has_one_class)
-        if (truth.indicator is not None or model.schema.has_one_class) and not np.array_equal(
-            classes.places, Classes.of_model(model).places
-        ):
-            self._model = model.with_label_order(truth.words)
+        if truth.indicator is not None or model.schema.has_one_class:
+            # The model lacks a class whose rows all have the weight 0.
+            kept = np.flatnonzero((classes.places >= 0) | (truth.indicator is not None))
+            if not np.array_equal(classes.places[kept], Classes.of_model(model).places):
+                self._model = model.with_label_order([truth.words[place] for place in kept])
         self._adopt_classes(classes, truth.hierarchy)
         return self
 
@@ -83,6 +94,14 @@ class Classifier(ClassifierMixin, Estimator):  # type: ignore[misc]
         if has_one_class and len(truth.labels) == 1:
             raise ValueError("all rows have the same class, and there is nothing to learn from one class")
         return truth, has_one_class
+
+    def _weigh(self, table: Table, truth: Truth, has_one_class: bool) -> None:
+        """Puts `class_weight` into the weights of the rows."""
+        if has_one_class and len(truth.places) != table.rows:
+            raise ValueError(f"the table has {table.rows} rows, and {len(truth.places)} have classes")
+        table.weights = with_class_weight(table.weights, getattr(self, "class_weight", None), truth, has_one_class)
+        if has_one_class and table.weights is not None and len(np.unique(truth.places[table.weights > 0])) == 1:
+            raise ValueError("all rows with a `sample_weight` and `class_weight` above 0 have the same class")
 
     def _fitted(self, needs_positive: bool = True) -> _core.Model:
         model = super()._fitted()
@@ -125,14 +144,13 @@ class Classifier(ClassifierMixin, Estimator):  # type: ignore[misc]
         """The accuracy. For a set of labels, the share of rows that are wholly right; for a hierarchy, AU(PRC)."""
         self._fitted()
         if self._hierarchy is not None:
-            if sample_weight is not None:
-                raise ValueError("the score of a hierarchy takes no `sample_weight`")
-            return self.evaluate(X, y)["auprc"]
+            return self.evaluate(X, y, sample_weight)["auprc"]
+        predicted = self.predict(X)
+        weights = row_weights(sample_weight, len(predicted))
         if self._classes.indicator is None:
             refuse_masked(y)
-            return float(super().score(X, y, sample_weight))
-        are_right = self._classes.are_right(self.predict(X), self._later_truth(y))
-        return float(np.average(are_right, weights=sample_weight))
+            return float(accuracy_score(y, predicted, sample_weight=weights))
+        return float(np.average(self._classes.are_right(predicted, self._later_truth(y)), weights=weights))
 
     def rules(self) -> pd.DataFrame:
         """A row for each rule or leaf: its `conditions`, `prediction`, `probability` and training `rows`.

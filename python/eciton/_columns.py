@@ -32,8 +32,19 @@ class Column:
     is_single: bool = False
 
     def numbers(self, rows: slice) -> Any:
+        if isinstance(self.cells, pd.arrays.SparseArray):
+            return _stretch(self.cells, rows)
         cells = self.cells[rows]
         return cells if isinstance(cells, np.ndarray) else cells.to_numpy(np.float64, na_value=np.nan)
+
+
+def _stretch(cells: Any, rows: slice) -> Any:
+    """Some rows of a sparse column. pandas' own slicing reads the whole column each time."""
+    (start, stop, _), listed = rows.indices(len(cells)), cells.sp_index.to_int_index().indices
+    within = slice(*listed.searchsorted([start, stop]))
+    numbers = np.full(stop - start, np.nan if pd.isna(cells.fill_value) else cells.fill_value, dtype=np.float64)
+    numbers[listed[within] - start] = cells.sp_values[within]
+    return numbers
 
 
 def is_single(dtype: Any) -> bool:
@@ -60,6 +71,8 @@ def column(name: str, cells: Any, is_nominal: bool | None) -> Column | None:
         cells = (cells.cast(nw.Float64) if cells.dtype == nw.Decimal else cells).to_numpy()
     if isinstance(cells, pd.Series):
         cells = cells.to_numpy() if isinstance(cells.dtype, np.dtype) else cells.array
+    if isinstance(cells, pd.arrays.SparseArray) and cells.dtype.kind not in "biuf":
+        cells = cells.to_dense()
     if cells.dtype == object:
         # pandas would take a column of numbers with one NaT for a mixed one.
         cells = np.where(pd.isna(cells), None, cells)

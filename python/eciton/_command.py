@@ -43,7 +43,7 @@ def run(*words: str, stdin: bytes = b"", verbose: bool = False) -> str:
                 if level == "ERROR":
                     errors.append(text)
                 elif level == "WARN" or text.startswith("notice: "):
-                    warn([text.removeprefix("notice: ")], depth=2)
+                    warn([text.removeprefix("notice: ")])
                 elif verbose:
                     print(text, file=sys.stderr, flush=True)
         except BaseException:

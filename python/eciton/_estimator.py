@@ -23,6 +23,7 @@ from ._parameters import Parameters
 from ._plain import StrPath
 from ._table import Table, names_in, names_of, numbered, opened, table_of
 from ._truth import Numbers, Truth
+from ._weights import row_groups, row_weights
 
 Trace = list[tuple[float, float]]
 
@@ -47,20 +48,21 @@ class TrainingRows:
     features: list[str] | None
 
     @classmethod
-    def of(cls, X: Any) -> Self:
+    def of(cls, X: Any, sample_weight: Any, groups: Any) -> Self:
         X, origin = opened(X), Origin.of(X)
         _core.check_shape(*X.shape)
         features = names_of(X)
         names = [origin.names.get(name, name) for name in features] if features else numbered(X.shape[1])
         table = table_of(X, names)
         left_out = [name for name, role in zip(names, table.roles, strict=True) if role is None]
-        warn((f"the column `{name}` holds dates, and is left out" for name in left_out), depth=2)
+        warn(f"the column `{name}` holds dates, and is left out" for name in left_out)
         if identifiers := table.identifiers(but=origin.typed):
-            warn(identifiers.values(), depth=2)
+            warn(identifiers.values())
             roles = [None if name in identifiers else role for name, role in zip(names, table.roles, strict=True)]
             if all(role is None for role in roles):
                 raise ValueError(f"no column is left to predict from: {next(iter(identifiers.values()))}")
             table = table_of(X, names, roles)
+        table.weights, table.groups = row_weights(sample_weight, table.rows), row_groups(groups, table.rows)
         return cls(table, origin, names, features)
 
 
@@ -87,8 +89,10 @@ class Estimator(Parameters):
         """`name` is the target's, if y has one."""
         usual = "target" if isinstance(truth, Numbers) else "class"
         truth.name = name or (usual if rows.features and usual not in rows.names else f"column{len(rows.names) + 1}")
+        if not (rows.table.is_sparse and self._kind.takes_sparse):
+            rows.table.check_room()
         dataset = _core.Dataset(rows.table, truth, rows.origin, None, positive)
-        warn(truth.notices + dataset.notices + algorithm.check(dataset), depth=2)
+        warn(truth.notices + dataset.notices + algorithm.check(dataset))
         model, trace, twins = self._train(algorithm, dataset)
         self._adopt(
             model, trace, Importances((twins or model).importances), rows.names, rows.table.roles, rows.features
@@ -139,18 +143,20 @@ class Estimator(Parameters):
 
     def _outputs(self, X: Any) -> NDArray[np.float64]:
         outputs, notices = self._fitted(needs_positive=False).predict(self._table(X), self._threads())
-        warn(notices, depth=2)
+        warn(notices)
         return outputs
 
     def _later_truth(self, y: Any) -> Truth | Numbers:
         """A y to score the model on."""
         raise NotImplementedError
 
-    def evaluate(self, X: Any, y: Any) -> dict[str, float]:
+    def evaluate(self, X: Any, y: Any, sample_weight: Any = None) -> dict[str, float]:
         """The scores of `eciton evaluate` by name, and the model's size."""
         model, table = self._fitted(), self._table(X)
+        table.check_room()
+        table.weights = row_weights(sample_weight, table.rows)
         dataset = _core.Dataset(table, self._later_truth(y), Origin(), model, None)
-        metrics, notices = model.evaluate(dataset)
+        metrics, notices = dataset.evaluate(model)
         warn(dataset.notices + notices)
         return metrics
 

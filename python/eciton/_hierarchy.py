@@ -6,7 +6,7 @@ from typing import Any, Self, TypeAlias
 
 import pandas as pd
 
-from . import _core
+from . import _core, _upgrade
 from ._plain import StrPath, word
 from ._table import as_frame
 
@@ -21,6 +21,9 @@ class Edges(tuple[tuple[str, str], ...]):
     def __deepcopy__(self, memo: object) -> Self:
         # pandas and scikit-learn copy it at every step, and it may have thousands of edges.
         return self
+
+    def __setstate__(self, state: dict[str, str]) -> None:
+        self.stored = _upgrade.classes(state["stored"])
 
     def __repr__(self) -> str:
         return f"<a hierarchy of {len(self)} edges>"

@@ -1,5 +1,6 @@
 """What the command prints as notices."""
 
+import sys
 import warnings
 from collections.abc import Iterable
 
@@ -10,7 +11,10 @@ class Notice(UserWarning):
     __module__ = "eciton"
 
 
-def warn(notices: Iterable[str], depth: int = 1) -> None:
-    """`depth` counts the package's functions between the user's line and this one."""
+def warn(notices: Iterable[str], category: type[Warning] = Notice) -> None:
+    """Each warning points at the line that called this package."""
     for notice in notices:
-        warnings.warn(notice, Notice, stacklevel=depth + 2)
+        frame, level = sys._getframe(), 1
+        while frame.f_back and frame.f_globals.get("__package__") == __package__:
+            frame, level = frame.f_back, level + 1
+        warnings.warn(notice, category, stacklevel=level)

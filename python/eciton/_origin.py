@@ -1,7 +1,7 @@
 """What a model keeps of a data file beyond its rows. `read` leaves it in the DataFrame's `attrs`."""
 
 from collections import Counter
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, fields
 from typing import Any, Self
 
 import pandas as pd
@@ -19,12 +19,14 @@ class Origin:
     typed: list[str] = field(default_factory=list)
 
     def attach(self, X: pd.DataFrame) -> None:
-        if self.names or self.typed or self.missing is not None  or self.valid_from is not None:
+        if self.names or self.typed or self.missing is not None or self.valid_from is not None:
             X.attrs["eciton"] = asdict(self)
 
     @classmethod
     def of(cls, X: Any) -> Self:
-        origin = cls(**X.attrs.get("eciton", {})) if isinstance(X, pd.DataFrame) else cls()
+        given = X.attrs.get("eciton", {}) if isinstance(X, pd.DataFrame) else {}
+        # A DataFrame that another release has read and stored may have other keys.
+        origin = cls(**{each.name: given[each.name] for each in fields(cls) if each.name in given})
         if origin.valid_from is not None and not X.index.equals(pd.RangeIndex(origin.rows)):
             origin.valid_from = None
         return origin

@@ -8,7 +8,7 @@ import numpy as np
 from sklearn.base import BaseEstimator
 from sklearn.utils import check_random_state
 
-from . import _core
+from . import _core, _upgrade
 from ._plain import plain
 from ._registry import Kind, Setting
 
@@ -17,6 +17,13 @@ _HIERARCHY = Setting(
     "The classes' parents: pairs of a parent and a child, or the path of a file of such or of an .obo ontology.",
     "edges or a path",
     "Hierarchy | None",
+    None,
+)
+_CLASS_WEIGHT = Setting(
+    "class_weight",
+    'Multiplies the weight of each row by that of its class. "balanced" gives all classes the same total weight.',
+    '"balanced", a dict from classes to weights, or None',
+    'Literal["balanced"] | dict[Any, float] | None',
     None,
 )
 _RARE = [
@@ -59,7 +66,8 @@ def parameters(kind: Kind) -> dict[str, Setting]:
     preset = Setting(
         "preset", "Other defaults for the settings.", f"one of {names}, or None", f"Literal[{names}] | None", None
     )
-    extra = [preset] * bool(kind.presets) + [_HIERARCHY] * kind.takes_hierarchy + _RARE * kind.takes_class + _COMMON
+    extra = [preset] * bool(kind.presets) + [_HIERARCHY] * kind.takes_hierarchy + _RARE * kind.takes_class
+    extra += [_CLASS_WEIGHT] * (not kind.takes_number) + _COMMON
     return kind.settings | {setting.key: setting for setting in extra}
 
 
@@ -87,6 +95,10 @@ class Parameters(BaseEstimator):  # type: ignore[misc]
     random_state: int | np.random.RandomState | np.random.Generator | None
     n_jobs: int | None
     verbose: int
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        defaults = {name: setting.default for name, setting in parameters(self._kind).items()}
+        self.__dict__.update(_upgrade.estimator(state, defaults | self._kind.defaults(state.get("preset"))))
 
     def set_params(self, **params: Any) -> Self:
         """Changes parameters. A `preset` among them is applied first."""

@@ -30,6 +30,7 @@ def read(
     min_class_rows: int | None = None,
     ignore: str | Sequence[str] | None = None,
     types: Mapping[str, Literal["numeric", "nominal"]] | None = None,
+    weight: str | None = None,
     sheet: str | int | None = None,
     header: bool | None = None,
     separator: str | None = None,
@@ -39,10 +40,12 @@ def read(
     missing: str | Sequence[str] | None = None,
     decimal: Literal["point", "comma"] | None = None,
     encoding: str | None = None,
+    return_weights: bool = False,
+    sparse: bool = False,
     part: Literal["train", "test"] = "train",
     data_dir: StrPath | None = None,
     mirror: str | None = None,
-) -> tuple[pd.DataFrame, Any]:
+) -> tuple[Any, ...]:
     """Reads data as `eciton train` does, and returns X and y.
 
     `source` is a CSV, ARFF or Excel file, some files whose rows are stacked, or a catalog name such as `uci/iris`. The
@@ -51,9 +54,12 @@ def read(
 
     Nominal columns are categories. y is a Series, or for a set of labels or a hierarchy a DataFrame of 0 and 1, with
     ancestors marked. The edges are in `y.attrs["hierarchy"]`, where `fit` finds them.
+
+    `return_weights=True` returns X, y and a Series of row weights: those of the column `weight` or of the file's
+    format, or else ones. `sparse=True` makes the numeric columns sparse, so that their zeros take no memory.
     """
     keys = plain(locals())
-    for own in ("source", "part", "data_dir", "mirror"):
+    for own in ("source", "return_weights", "sparse", "part", "data_dir", "mirror"):
         keys.pop(own, None)
     if part not in ("train", "test"):
         raise ValueError(f"`part` cannot be {part!r}; it takes one of train, test")
@@ -66,22 +72,31 @@ def read(
     else:
         keys["path"] = plain(source)
     loaded = _core.read(tomli_w.dumps(keys), located, part == "test")
-    warn(loaded["notices"])
-    X, y = _attributes(loaded, are_typed=bool(types)), _truth(loaded)
+    warn(loaded["dataset"].notices)
+    X, y = _attributes(loaded, bool(types), sparse), _truth(loaded)
     if "hierarchy" in y.attrs:
         # `cross_val_predict` hands `fit` a y with neither names nor `attrs`.
         X.attrs["hierarchy"] = y.attrs["hierarchy"]
+    if return_weights:
+        return X, y, pd.Series(loaded["weights"] or 1, index=X.index, name=weight, dtype=np.float64)
+    if loaded["weights"]:
+        warn(["the rows have weights; get them by `return_weights=True`, and give them to `fit` as `sample_weight`"])
     return X, y
 
 
-def _attributes(loaded: "_core.Loaded", are_typed: bool) -> pd.DataFrame:
-    schema, cells = loaded["schema"], loaded["cells"]
+def _column(cells: Any, values: list[str] | None, is_sparse: bool) -> Any:
+    if values is not None:
+        return pd.Categorical.from_codes(np.nan_to_num(cells, nan=-1).astype(np.int32), values)
+    return pd.arrays.SparseArray(cells, fill_value=0.0) if is_sparse else cells
+
+
+def _attributes(loaded: "_core.Loaded", are_typed: bool, is_sparse: bool) -> pd.DataFrame:
+    schema, dataset = loaded["schema"], loaded["dataset"]
     names, values = map(list, zip(*schema.attributes, strict=True))
     features = distinct(names)
-    columns = {
-        name: column if own is None else pd.Categorical.from_codes(np.nan_to_num(column, nan=-1).astype(np.int32), own)
-        for name, own, column in zip(features, values, cells.T, strict=True)
-    }
+    columns = {name: _column(dataset.column(at), values[at], is_sparse) for at, name in enumerate(features)}
+    # pandas copies the columns, so the dataset is freed first.
+    del dataset, loaded["dataset"]
     X = pd.DataFrame(columns)
     renamed = {new: name for new, name in zip(features, names, strict=True) if new != name}
     kept = [name for name in names if are_typed and _core.is_named_as_identifier(name)]

@@ -28,6 +28,8 @@ class Kind:
     takes_labels: bool
     takes_hierarchy: bool
     takes_number: bool
+    takes_weights: bool
+    takes_sparse: bool
     is_baseline: bool
     #: By the names of their keyword arguments, as are those of each preset.
     settings: dict[str, Setting]

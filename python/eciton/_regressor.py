@@ -6,11 +6,13 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 from sklearn.base import RegressorMixin
+from sklearn.metrics import r2_score
 from sklearn.utils import Tags
 
 from ._estimator import Estimator, TrainingRows
 from ._rules import rule_frame
 from ._truth import Numbers, name_of, numbers_of, refuse_masked
+from ._weights import row_weights
 
 
 class Regressor(RegressorMixin, Estimator):  # type: ignore[misc]
@@ -23,7 +25,7 @@ class Regressor(RegressorMixin, Estimator):  # type: ignore[misc]
         tags.regressor_tags.poor_score = self._kind.is_baseline
         return tags
 
-    def fit(self, X: Any, y: Any) -> Self:
+    def fit(self, X: Any, y: Any, sample_weight: Any = None, groups: Any = None) -> Self:
         """Trains the model that `eciton train --task regression` gives for the same rows, names and seed.
 
         Parameters
@@ -31,8 +33,12 @@ class Regressor(RegressorMixin, Estimator):  # type: ignore[misc]
         X : a NumPy or sparse matrix, or a DataFrame of pandas or Polars
             Categories, text and a DataFrame's booleans are nominal. NaN and None are missing.
         y : a finite number for each row
+        sample_weight : a weight for each row, optional
+            Only their ratios count. A row of weight 0 is left out.
+        groups : a group for each row, optional
+            A group's rows stay together in every inner fold and held-out part.
         """
-        self._fit(self._algorithm(), TrainingRows.of(X), numbers_of(y), name_of(y), None)
+        self._fit(self._algorithm(), TrainingRows.of(X, sample_weight, groups), numbers_of(y), name_of(y), None)
         return self
 
     def predict(self, X: Any) -> NDArray[np.float64]:
@@ -42,7 +48,8 @@ class Regressor(RegressorMixin, Estimator):  # type: ignore[misc]
     def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
         """R squared."""
         refuse_masked(y)
-        return float(super().score(X, y, sample_weight))
+        predicted = self.predict(X)
+        return float(r2_score(y, predicted, sample_weight=row_weights(sample_weight, len(predicted))))
 
     def _later_truth(self, y: Any) -> Numbers:
         return numbers_of(y)

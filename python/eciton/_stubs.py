@@ -10,7 +10,7 @@ from ._registry import KINDS, Kind
 _HEAD = """\
 # Made by `python -m eciton._stubs`. Do not edit.
 # fmt: off
-{imports}from typing import Literal
+{imports}from typing import Any, Literal
 
 import numpy as np
 

@@ -17,6 +17,8 @@ from . import _core
 from ._columns import Column, column, is_single
 
 BLOCK_CELLS = 1 << 20
+#: A fit holds the dense cells about so many times: once as they are read, and then as the learner's working copies.
+COPIES = 4
 
 
 def as_frame(value: Any) -> Any:
@@ -82,18 +84,32 @@ class Table:
     roles: list[bool | None]
     #: All cells, if they are plain numbers in one matrix or DataFrame.
     matrix: Any = None
+    #: Whether a dataset of it keeps only the cells that are not 0.
+    is_sparse: bool = False
+    weights: NDArray[np.float64] | None = None
+    groups: NDArray[np.uint32] | None = None
+
+    def check_room(self) -> None:
+        """An allocation that fails in the compiled code would abort the interpreter, so it is tried here first."""
+        try:
+            np.empty((COPIES, self.rows, len(self.columns)))
+        except MemoryError:
+            raise MemoryError(f"there is no room for {COPIES} times {self.rows * len(self.columns)} numbers") from None
 
     def identifiers(self, but: list[str]) -> dict[str, str]:
         """The columns that only name the rows, each with its notice."""
         found = {}
         for place, each in enumerate(self.columns):
             if _core.is_named_as_identifier(each.name) and each.name not in but:
-                own = each if self.matrix is None else Column(each.name, self.matrix.iloc[:, place].to_numpy())
+                own = each if self.matrix is None else Column(each.name, self._of_matrix(place))
                 cells = np.asarray(own.numbers(slice(None)), dtype=np.float64)
                 if own.words is not None:
                     cells[np.isin(cells, [at for at, word in enumerate(own.words) if not word.strip()])] = np.nan
                 found[each.name] = _core.identifier_notice(each.name, own.words is not None, cells)
         return {name: notice for name, notice in found.items() if notice is not None}
+
+    def _of_matrix(self, place: int) -> Any:
+        return self.matrix[:, [place]].toarray()[:, 0] if self.is_sparse else self.matrix.iloc[:, place].to_numpy()
 
     def blocks(self) -> Iterator[NDArray[np.float64]]:
         # Each column of a block costs a call, so a wide table's blocks are larger.
@@ -116,26 +132,34 @@ def _plain_types(X: Any) -> list[Any] | None:
     if isinstance(X, nw.DataFrame):
         return None
     types, kinds = (X.dtypes.to_list(), "iuf") if isinstance(X, pd.DataFrame) else ([X.dtype] * X.shape[1], "biuf")
+    if all(isinstance(each, pd.SparseDtype) and each.fill_value == 0 for each in types):
+        types = [each.subtype for each in types]
     are_plain = all(isinstance(each, np.dtype) and each.kind in kinds and each != np.float16 for each in set(types))
     return types if are_plain else None
 
 
 def table_of(X: Any, names: Sequence[str], roles: Sequence[bool | None] | None = None) -> Table:
     """An opened X to learn from, or with the `roles` that it had then, to predict."""
+    is_frame = isinstance(X, pd.DataFrame)
+    is_sparse = any(isinstance(each, pd.SparseDtype) for each in X.dtypes) if is_frame else sparse.issparse(X)
     if (types := _plain_types(X)) and all(role is False for role in roles or []):
         singles = {each for each in set(types) if is_single(each)}
         plain = [Column(name, is_single=each in singles) for name, each in zip(names, types, strict=True)]
-        return Table(X.shape[0], plain, [False] * len(names), X)
-    if isinstance(X, pd.DataFrame):
+        matrix = X.sparse.to_coo().tocsr() if is_frame and is_sparse else X
+        return Table(X.shape[0], plain, [False] * len(names), matrix, is_sparse)
+    if is_frame:
         cells = (series for _, series in X.items())
     elif isinstance(X, nw.DataFrame):
         cells = (series for series in X.iter_columns())
+    elif is_sparse:
+        by_column = X.tocsc()
+        cells = (pd.arrays.SparseArray(by_column[:, [at]].toarray()[:, 0], fill_value=0) for at in range(len(names)))
     else:
-        cells = (X.toarray() if sparse.issparse(X) else X).T
+        cells = X.T
     if roles is None:
         columns = [column(name, each, None) for name, each in zip(names, cells, strict=True)]
         roles = [None if each is None else each.words is not None for each in columns]
     else:
         triples = zip(names, cells, roles, strict=True)
         columns = [column(name, each, role) for name, each, role in triples if role is not None]
-    return Table(X.shape[0], [each for each in columns if each is not None], list(roles))
+    return Table(X.shape[0], [each for each in columns if each is not None], list(roles), is_sparse=is_sparse)

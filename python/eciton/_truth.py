@@ -1,7 +1,6 @@
 """y as people have it: a class for each row, an indicator matrix, a list of labels for each row, or numbers."""
 
 import itertools
-import warnings
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -12,6 +11,7 @@ from scipy import sparse
 from sklearn.exceptions import DataConversionWarning
 
 from . import _core
+from ._notices import warn
 from ._plain import word
 from ._table import as_frame
 
@@ -128,7 +128,7 @@ def truth_of(y: Any, takes_sets: bool) -> Truth:
 
 def _warn_of_column() -> None:
     advice = "A column-vector y was passed when a 1d array was expected. Please change the shape of y to (n_samples,)."
-    warnings.warn(advice, DataConversionWarning, stacklevel=5)
+    warn([advice], DataConversionWarning)
 
 
 def _objects(values: Any) -> Array:

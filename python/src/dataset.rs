@@ -1,67 +1,18 @@
-//! Rows and their truth, as `_table.py` and `_truth.py` hand them over.
+//! A table with its truth, as `_truth.py` hands that over.
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
 use eciton_data::{DataError, Labels, identifier};
-use eciton_formats::{BlockReader, Given, GivenHierarchy, Loaded};
-use eciton_runs::ModelFile;
-use numpy::{PyReadonlyArray1, PyReadonlyArray2};
+use eciton_formats::{GivenHierarchy, Loaded};
+use numpy::{IntoPyArray, PyArray1, PyReadonlyArray1};
 use pyo3::prelude::*;
 
 use crate::background::interruptible;
 use crate::model::Model;
-use crate::{refusal, room_for};
-
-/// A learner makes about so many more copies of the cells.
-const WORKING_COPIES: usize = 3;
-
-#[derive(FromPyObject)]
-struct Column {
-    name: String,
-    words: Option<Vec<String>>,
-    is_declared: bool,
-    is_single: bool,
-}
-
-#[derive(FromPyObject)]
-pub struct Table<'py> {
-    columns: Vec<Column>,
-    pub rows: usize,
-    /// Called with no arguments, it gives the cells as blocks of rows.
-    blocks: Bound<'py, PyAny>,
-}
-
-impl Table<'_> {
-    fn take_columns(&mut self) -> Vec<(String, Given)> {
-        let given = |Column { name, words, is_declared, is_single }| match words {
-            Some(words) if is_declared => (name, Given::Categories(words)),
-            Some(words) => (name, Given::Text(words)),
-            None if is_single => (name, Given::Singles),
-            None => (name, Given::Numbers),
-        };
-        std::mem::take(&mut self.columns).into_iter().map(given).collect()
-    }
-
-    /// What reads its columns as a model does.
-    pub fn reader_for(&mut self, model: &ModelFile) -> PyResult<BlockReader> {
-        let reader = BlockReader::for_model(&model.schema, &self.take_columns(), |at| &model.needs()[at].cuts);
-        Ok(reader.map_err(refusal)?.counting(model.surprises()))
-    }
-
-    /// Adds each block to `cells`, and then calls `each`.
-    pub fn read(
-        &self,
-        reader: &mut BlockReader,
-        cells: &mut Vec<f64>,
-        mut each: impl FnMut(&mut Vec<f64>) -> PyResult<()>,
-    ) -> PyResult<()> {
-        self.blocks.call0()?.try_iter()?.try_for_each(|block| {
-            reader.read(block?.extract::<PyReadonlyArray2<'_, f64>>()?.as_array(), cells).map_err(refusal)?;
-            each(cells)
-        })
-    }
-}
+use crate::refusal;
+use crate::table::Table;
 
 #[derive(FromPyObject)]
 enum Hierarchy {
@@ -129,7 +80,6 @@ impl Truth<'_> {
 #[derive(FromPyObject)]
 struct Origin {
     missing: Option<Vec<String>>,
-
     valid_from: Option<u32>,
 }
 
@@ -137,7 +87,7 @@ struct Origin {
 pub struct Dataset {
     pub data: Arc<eciton_data::Dataset>,
     #[pyo3(get)]
-    notices: Vec<String>,
+    pub notices: Vec<String>,
 }
 
 #[pymethods]
@@ -146,28 +96,39 @@ impl Dataset {
     #[new]
     fn new(
         py: Python<'_>,
-        mut table: Table<'_>,
+        table: Table<'_>,
         truth: Truth<'_>,
         origin: Origin,
         model: Option<&Model>,
         positive: Option<String>,
     ) -> PyResult<Self> {
-        let size = table.rows.saturating_mul(table.columns.len());
-        let mut reader = match model {
-            Some(Model(model)) => table.reader_for(model)?,
-            None => BlockReader::new(&table.take_columns(), table.rows).map_err(refusal)?,
-        };
-        let mut cells = room_for(size)?;
-        std::hint::black_box(room_for(WORKING_COPIES * cells.capacity())?);
-        table.read(&mut reader, &mut cells, |_| Ok(()))?;
-
-        let truth = truth.reading()?;
+        let mut reader = table.reader(model.map(|model| &*model.0))?;
+        let (cells, truth, Table { weights, groups, .. }) = (table.cells(&mut reader)?, truth.reading()?, table);
         interruptible(py, move |_| {
             let Loaded { mut dataset, notices } =
                 truth().and_then(|truth| reader.finish(cells, truth)).map_err(refusal)?;
             Origin { missing: dataset.schema.missing, valid_from: dataset.partition.valid_from } = origin;
+            dataset.partition.groups = groups;
+            if let Some(weights) = weights {
+                dataset = dataset.with_weights(weights).map_err(refusal)?;
+            }
             positive.map_or(Ok(()), |class| dataset.schema.set_positive(&class)).map_err(refusal)?;
             Ok(Self { data: dataset.into(), notices })
+        })
+    }
+
+    fn column<'py>(&self, py: Python<'py>, place: usize) -> Bound<'py, PyArray1<f64>> {
+        self.data.cells.column(place).into_pyarray(py)
+    }
+
+    /// The metrics of `eciton evaluate`, and notices.
+    fn evaluate(&self, py: Python<'_>, model: &Model) -> PyResult<(BTreeMap<String, f64>, Vec<String>)> {
+        let (data, model) = (self.data.clone(), model.0.clone());
+        interruptible(py, move |_| {
+            let data = eciton_formats::dataset_for(&model.schema, &data).map_err(refusal)?;
+            let metrics = eciton_runs::evaluate(&model, &data, false).map_err(refusal)?.metrics;
+            let metrics = metrics.into_iter().map(|(metric, value)| (metric.to_string(), value));
+            Ok((metrics.collect(), Vec::from_iter(data.unseen_classes(&model.schema))))
         })
     }
 }

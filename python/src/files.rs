@@ -2,7 +2,6 @@
 
 use std::path::{Path, PathBuf};
 
-use eciton_data::Dataset;
 use eciton_data::words::suggest;
 use eciton_export::spreadsheet::plain;
 use eciton_formats::{Loaded, Source, catalog, load};
@@ -12,6 +11,7 @@ use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
 use crate::background::interruptible;
+use crate::dataset::Dataset;
 use crate::kinds::REGISTRY;
 use crate::refusal;
 use crate::schema::Schema;
@@ -34,16 +34,15 @@ fn source(keys: &str, located: Vec<PathBuf>, is_test: bool) -> PyResult<Source> 
 pub fn read<'py>(py: Python<'py>, keys: &str, located: Vec<PathBuf>, is_test: bool) -> PyResult<Bound<'py, PyDict>> {
     let source = source(keys, located, is_test)?;
     let Loaded { dataset, notices } = interruptible(py, move |_| load(&source).map_err(refusal))?;
-    let (labels, numbers) = (dataset.labels().clone(), dataset.numbers().to_vec());
-    let (Dataset { schema, cells, partition, .. }, loaded) = (dataset, PyDict::new(py));
+    let (labels, loaded) = (dataset.labels(), PyDict::new(py));
     let counts = Vec::from_iter((0..labels.rows()).map(|row| labels.of(row).len() as u32));
     loaded.set_item("labels", labels.all().to_vec().into_pyarray(py))?;
     loaded.set_item("labels_a_row", counts.into_pyarray(py))?;
-    loaded.set_item("numbers", numbers.into_pyarray(py))?;
-    loaded.set_item("cells", std::mem::take(cells.into_dense().dense_mut()).into_pyarray(py))?;
-    loaded.set_item("schema", Schema(schema))?;
-    loaded.set_item("valid_from", partition.valid_from)?;
-    loaded.set_item("notices", notices)?;
+    loaded.set_item("numbers", dataset.numbers().to_vec().into_pyarray(py))?;
+    loaded.set_item("weights", dataset.weights.unequal())?;
+    loaded.set_item("schema", Schema(dataset.schema.clone()))?;
+    loaded.set_item("valid_from", dataset.partition.valid_from)?;
+    loaded.set_item("dataset", Dataset { data: dataset.into(), notices })?;
     Ok(loaded)
 }
 

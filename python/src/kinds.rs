@@ -30,6 +30,8 @@ fn describe(kind: &AnyKind) -> Value {
         "takes_labels": kind.takes(Target::Labels),
         "takes_hierarchy": kind.takes(Target::Hierarchy),
         "takes_number": kind.takes(Target::Number),
+        "takes_weights": kind.about.takes_weights,
+        "takes_sparse": kind.about.takes_sparse,
         "is_baseline": kind.about.is_baseline,
         "settings": Vec::from_iter(kind.fields.iter().map(setting)),
         "presets": Map::from_iter(presets),

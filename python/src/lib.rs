@@ -7,6 +7,7 @@ mod files;
 mod kinds;
 mod model;
 mod schema;
+mod table;
 mod twins;
 
 use std::fmt::Display;

@@ -1,6 +1,5 @@
 //! A trained model.
 
-use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -14,9 +13,9 @@ use pyo3::prelude::*;
 use pyo3::types::PyType;
 
 use crate::background::interruptible;
-use crate::dataset::{Dataset, Table};
 use crate::kinds::REGISTRY;
 use crate::schema::Schema;
+use crate::table::Table;
 use crate::{refusal, room_for};
 
 /// The fields of a [`RuleRow`], in their order.
@@ -145,10 +144,10 @@ impl Model {
     fn predict<'py>(
         &self,
         py: Python<'py>,
-        mut table: Table<'py>,
+        table: Table<'py>,
         threads: usize,
     ) -> PyResult<(Bound<'py, PyArray2<f64>>, Vec<String>)> {
-        let mut reader = table.reader_for(&self.0)?;
+        let mut reader = table.reader(Some(&self.0))?;
         let shape = (table.rows, self.0.classes().len());
         let mut all = room_for(shape.0.saturating_mul(shape.1))?;
         table.read(&mut reader, &mut Vec::new(), |cells| {
@@ -176,17 +175,6 @@ impl Model {
             }
         }
         Ok(marks.into_pyarray(py))
-    }
-
-    /// The metrics of `eciton evaluate`, and notices.
-    fn evaluate(&self, py: Python<'_>, dataset: &Dataset) -> PyResult<(BTreeMap<String, f64>, Vec<String>)> {
-        let data = dataset.data.clone();
-        self.compute(py, move |model| {
-            let data = eciton_formats::dataset_for(&model.schema, &data).map_err(|error| error.to_string())?;
-            let metrics = eciton_runs::evaluate(model, &data, false).map_err(|error| error.to_string())?.metrics;
-            let metrics = metrics.into_iter().map(|(metric, value)| (metric.to_string(), value));
-            Ok::<_, String>((metrics.collect(), Vec::from_iter(data.unseen_classes(&model.schema))))
-        })
     }
 
     fn describe(&self, py: Python<'_>) -> PyResult<String> {

@@ -50,6 +50,24 @@ def saved(estimator):
     return Path("ours.json").read_bytes()
 
 
+def expected_failures(estimator):
+    """Those of scikit-learn's checks that an estimator must fail, each with its reason."""
+    kind, failures = estimator._kind, {}
+    if kind.takes_weights and not kind.is_baseline:
+        reason = (
+            "The check wants a weight of 2 to act as two copies of the row. Only the ratios of weights count here, so "
+            "penalties and `min_rows` go by the real number of rows, and random draws and held-out parts differ too."
+        )
+        failures |= {f"check_sample_weight_equivalence_on_{form}_data": reason for form in ("dense", "sparse")}
+    if not kind.takes_weights and not kind.takes_number:
+        failures["check_class_weight_classifiers"] = "The published algorithm has no weights, so it refuses them."
+    if isinstance(estimator, eciton.ClusHmcClassifier):
+        failures["check_classifiers_multilabel_output_format_predict_proba"] = (
+            "The check wants each probability strictly between 0 and 1, and a tree's pure leaf gives exactly 0 or 1."
+        )
+    return failures
+
+
 def mixed(rows=200, seed=0):
     """Numbers, text, categories and booleans, all with gaps, and a class that depends on them."""
     random = np.random.default_rng(seed)

@@ -120,7 +120,7 @@ def test_notices_are_warnings_at_the_users_line():
         (lambda: Tree().fit(X.assign(soil=X["soil"].fillna("?")), y), "the column `soil` has `?` as a value"),
         (lambda: Tree().fit(X.astype({"count": str}), y), "the column `count` has numbers as text"),
         (lambda: Tree().fit(X, np.arange(len(y)) // 2), "the target looks continuous, with 100 values in 200 rows"),
-        (lambda: Tree(class_weight=0.5).fit(X, y), "`class_weight` does nothing"),
+        (lambda: Tree(level_weight=0.5).fit(X, y), "`level_weight` does nothing"),
         (lambda: model.predict(X.assign(soil="chalk")), "count as missing: `soil` (200, such as `chalk`)"),
         (lambda: model.evaluate(X, y.replace("oak", "elm")), "classes never seen in training, such as `elm`"),
     ]:

@@ -63,6 +63,20 @@ def test_a_pickle_has_the_importances_and_not_the_rows_that_they_need():
     assert len(content) < 8 * len(X)
 
 
+def test_a_pickle_of_an_earlier_release_still_works():
+    """Such a pickle has `level_weight` under its old name, and a hierarchy and `attrs` of an earlier form."""
+    X, y = eciton.read("generated-hierarchy.arff")
+    model = eciton.ClusHmcClassifier(level_weight=0.5).fit(X, y)
+    expected, score = saved(model), model.score(X, y)
+    model.class_weight = model.__dict__.pop("level_weight")
+    classes = json.loads(y.attrs["hierarchy"].stored) | {"is_number": False}
+    del classes["hierarchy"]["columns"]
+    y.attrs["hierarchy"].stored, X.attrs["eciton"] = json.dumps(classes), {"empty_first": False}
+    model, X, y = pickle.loads(pickle.dumps((model, X, y)))
+    assert (model.level_weight, model.class_weight, model.score(X, y)) == (0.5, None, score)
+    assert saved(model.fit(X, y)) == expected
+
+
 def test_a_saved_model_keeps_the_order_of_its_labels():
     table = pd.read_csv(REPORTED / "labelorder.csv")
     X, y = table[["u", "v"]], table[["sport", "arts"]]

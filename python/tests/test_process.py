@@ -82,6 +82,19 @@ for columns in (4000, 1000):
     assert done.stdout.count("there is no room for") == 2, done.stderr
 
 
+def test_a_sparse_matrix_is_never_whole_in_memory():
+    """Its dense cells would take 400 MB."""
+    done = python("""
+import resource
+from scipy import sparse
+X = sparse.hstack([X[:10_000, :1] > 0, sparse.csr_array((10_000, 5000))], dtype=float).tocsr()
+before = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+model = eciton.ScorecardClassifier().fit(X, y[:10_000])
+print(model.score(X, y[:10_000]) > 0.7, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss - before < 150_000)
+""")
+    assert done.stdout == "True True\n", done.stderr
+
+
 def test_a_forked_process_can_fit():
     done = python("""
 model = eciton.RuleCommitteeClassifier(members=40, n_jobs=2).fit(X[:2000], y[:2000])

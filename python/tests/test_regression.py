@@ -7,7 +7,7 @@ import pickle
 import numpy as np
 import pandas as pd
 import pytest
-from conftest import REGRESSORS, command, mixed, saved, trained
+from conftest import REGRESSORS, command, expected_failures, mixed, saved, trained
 from sklearn.base import clone
 from sklearn.utils.estimator_checks import check_dataframe_column_names_consistency, check_estimator
 
@@ -28,9 +28,11 @@ def test_each_kind_that_takes_a_number_has_one():
 @pytest.mark.filterwarnings("ignore::eciton.Notice")
 @pytest.mark.parametrize("kind", REGRESSORS)
 def test_it_passes_the_estimator_checks(kind):
-    results = check_estimator(kind(), on_skip=None)
+    expected = expected_failures(kind())
+    results = check_estimator(kind(), expected_failed_checks=expected, on_skip=None)
     assert sum(each["status"] == "passed" for each in results) > 40
-    assert {each["check_name"] for each in results if each["status"] != "passed"} <= {"check_array_api_input"}
+    others = {each["check_name"] for each in results if each["status"] != "passed"}
+    assert others - {"check_array_api_input"} == set(expected)
     check_dataframe_column_names_consistency(kind.__name__, kind())
 
 

@@ -6,7 +6,7 @@ import joblib
 import numpy as np
 import pandas as pd
 import pytest
-from conftest import CLASSES, mixed, saved
+from conftest import CLASSES, expected_failures, mixed, saved
 from distributed import Client, LocalCluster
 from sklearn.calibration import CalibratedClassifierCV
 from sklearn.compose import make_column_transformer
@@ -17,20 +17,6 @@ from sklearn.preprocessing import OneHotEncoder, StandardScaler
 from sklearn.utils.estimator_checks import check_dataframe_column_names_consistency, check_estimator
 
 import eciton
-
-
-def expected_failures(estimator):
-    failures = {}
-    if "class_weight" in estimator.get_params():
-        failures["check_class_weight_classifiers"] = (
-            "`class_weight` is Clus's setting, a number by which a class weighs less than its parents. The check takes "
-            "any parameter of that name for scikit-learn's dict of row weights."
-        )
-    if isinstance(estimator, eciton.ClusHmcClassifier):
-        failures["check_classifiers_multilabel_output_format_predict_proba"] = (
-            "The check wants each probability strictly between 0 and 1, and a tree's pure leaf gives exactly 0 or 1."
-        )
-    return failures
 
 
 @pytest.mark.filterwarnings("ignore::eciton.Notice")

@@ -33,6 +33,7 @@ def test_each_kind_of_the_command_has_a_class_with_its_settings():
             "hierarchy",
             "positive",
             "threshold",
+            "class_weight",
             "random_state",
             "n_jobs",
             "verbose",

@@ -28,6 +28,7 @@ pub struct About {
     pub counts_iterations: bool,
     pub is_baseline: bool,
     pub takes_weights: bool,
+    pub takes_sparse: bool,
     /// Whether it starts an outside program.
     pub is_program: bool,
 }
@@ -43,6 +44,7 @@ impl About {
             counts_iterations: false,
             is_baseline: false,
             takes_weights: false,
+            takes_sparse: false,
             is_program: false,
         }
     }
@@ -51,7 +53,8 @@ impl About {
 impl<L: Learner> Kind<L> {
     /// A kind that learns [one class a row](Target::Class). `summary` is a sentence for `eciton settings`.
     pub fn new(name: &str, summary: &str, defaults: L) -> Self {
-        Self { about: About::new(name, summary), defaults, presets: Vec::new(), fixed: Vec::new(), is_pinned: false }
+        let about = About { takes_sparse: L::TAKES_SPARSE, ..About::new(name, summary) };
+        Self { about, defaults, presets: Vec::new(), fixed: Vec::new(), is_pinned: false }
     }
 
     /// Says which targets it takes. Other data is refused before any work. With a hierarchy it takes a set of labels

@@ -6,7 +6,7 @@ use eciton_data::{
     Attribute, Cells, DataError, Dataset, Gaps, Schema, Surprises, Values, is_missing, limits, plain, quote, refuse,
     rounded_singles, single,
 };
-use ndarray::{Array2, ArrayView2};
+use ndarray::ArrayView2;
 
 use super::checks::{check_shape, codes, number, tidy};
 use super::target::GivenTarget;
@@ -175,15 +175,14 @@ impl BlockReader {
     }
 
     /// The dataset of `cells`, which holds all that has been read.
-    pub fn finish(self, cells: Vec<f64>, target: GivenTarget) -> Result<Loaded, DataError> {
+    pub fn finish(self, cells: Cells, target: GivenTarget) -> Result<Loaded, DataError> {
         let (GivenTarget { name, classes, truth, notices }, rows) = (target, self.rows);
         if rows != truth.rows() || rows == 0 {
             let truths = if classes.is_some() { "classes" } else { "numbers" };
             refuse!("the table has {rows} rows, and {} have {truths}", truth.rows());
         }
         let mut notices = [self.notices(), notices].concat();
-        let cells = Array2::from_shape_vec((rows, self.attributes.len()), cells).map_err(DataError::new)?;
-        let mut dataset = Dataset::new(Schema::new(self.attributes, name, classes), Cells::Dense(cells), truth);
+        let mut dataset = Dataset::new(Schema::new(self.attributes, name, classes), cells, truth);
         dataset.canonicalise();
         if !self.is_for_model {
             notices.extend(dataset.oddities(&|row| format!("row {row}")));

@@ -77,8 +77,8 @@ pub fn load_table(table: &Table, target: GivenTarget) -> Result<Loaded, DataErro
         refuse!("no column is left to predict from: {notice}");
     }
     let mut reader = BlockReader::new(&Vec::from_iter(kept.iter().map(|&at| table.columns[at].clone())), table.rows())?;
-    let cells = table.read(&kept, &mut reader)?;
-    let loaded = reader.finish(cells, target)?;
+    let cells = Array2::from_shape_vec((table.rows(), kept.len()), table.read(&kept, &mut reader)?);
+    let loaded = reader.finish(Cells::Dense(cells.map_err(DataError::new)?), target)?;
     Ok(Loaded { notices: [notices, loaded.notices].concat(), ..loaded })
 }
 

@@ -42,10 +42,8 @@ impl Twins {
         let share = (2 * (train.len() / 4).clamp(TWIN_ROWS.0, TWIN_ROWS.1)) as f64 / train.len() as f64;
         let places = seed.stream().sample(train.len(), share.min(1.0));
         let mut own = dataset.training(&Vec::from_iter(places.iter().map(|&place| train[place as usize])));
-        let cells = own.cells.into_dense();
-        own.cells = Cells::Dense(Array2::from_shape_fn((own.truth.rows(), attributes.len()), |(row, at)| {
-            cells.dense()[[row, attributes[at]]]
-        }));
+        let columns = Vec::from_iter(attributes.iter().map(|&attribute| own.cells.column(attribute)));
+        own.cells = Cells::Dense(Array2::from_shape_fn((own.rows(), columns.len()), |(row, at)| columns[at][row]));
         own.schema.attributes = attributes.iter().map(|&attribute| own.schema.attributes[attribute].clone()).collect();
         own.partition.valid_from = None;
         let all_attributes = dataset.schema.attributes.len();

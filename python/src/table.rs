@@ -1,0 +1,77 @@
+//! The rows of X, as `_table.py` hands them over.
+
+use eciton_data::{Cells, Sparse, SparseColumn};
+use eciton_formats::{BlockReader, Given};
+use eciton_runs::ModelFile;
+use ndarray::Array2;
+use numpy::PyReadonlyArray2;
+use pyo3::prelude::*;
+
+use crate::{refusal, room_for};
+
+#[derive(FromPyObject)]
+struct Column {
+    name: String,
+    words: Option<Vec<String>>,
+    is_declared: bool,
+    is_single: bool,
+}
+
+#[derive(FromPyObject)]
+pub struct Table<'py> {
+    columns: Vec<Column>,
+    pub rows: usize,
+    is_sparse: bool,
+    pub weights: Option<Vec<f64>>,
+    pub groups: Option<Vec<u32>>,
+    /// Called with no arguments, it gives the cells as blocks of rows.
+    blocks: Bound<'py, PyAny>,
+}
+
+impl Table<'_> {
+    /// What reads its columns as a model does, or else as they are.
+    pub fn reader(&self, model: Option<&ModelFile>) -> PyResult<BlockReader> {
+        let given = |column: &Column| match column.words.clone() {
+            Some(words) if column.is_declared => Given::Categories(words),
+            Some(words) => Given::Text(words),
+            None if column.is_single => Given::Singles,
+            None => Given::Numbers,
+        };
+        let columns = Vec::from_iter(self.columns.iter().map(|column| (column.name.clone(), given(column))));
+        let Some(model) = model else { return BlockReader::new(&columns, self.rows).map_err(refusal) };
+        let reader = BlockReader::for_model(&model.schema, &columns, |at| &model.needs()[at].cuts);
+        Ok(reader.map_err(refusal)?.counting(model.surprises()))
+    }
+
+    /// Of a sparse table, only one block at a time is ever dense.
+    pub fn cells(&self, reader: &mut BlockReader) -> PyResult<Cells> {
+        let width = self.columns.len();
+        if !self.is_sparse {
+            let mut cells = room_for(self.rows.saturating_mul(width))?;
+            self.read(reader, &mut cells, |_| Ok(()))?;
+            return Array2::from_shape_vec((self.rows, width), cells).map(Cells::Dense).map_err(refusal);
+        }
+        let (mut rows, mut columns) = (0, vec![SparseColumn::default(); width]);
+        self.read(reader, &mut Vec::new(), |block| {
+            for row in std::mem::take(block).chunks(width) {
+                columns.iter_mut().zip(row).for_each(|(column, &cell)| column.push(rows, cell));
+                rows += 1;
+            }
+            Ok(())
+        })?;
+        Ok(Cells::Sparse(Sparse { rows, columns }))
+    }
+
+    /// Adds each block to `cells`, and then calls `each`.
+    pub fn read(
+        &self,
+        reader: &mut BlockReader,
+        cells: &mut Vec<f64>,
+        mut each: impl FnMut(&mut Vec<f64>) -> PyResult<()>,
+    ) -> PyResult<()> {
+        self.blocks.call0()?.try_iter()?.try_for_each(|block| {
+            reader.read(block?.extract::<PyReadonlyArray2<'_, f64>>()?.as_array(), cells).map_err(refusal)?;
+            each(cells)
+        })
+    }
+}
