@@ -173,7 +173,11 @@ impl Dataset {
             refuse!("the data has {ours}, and the model predicts {theirs}");
         }
         self.schema.positive = self.schema.positive.take().or_else(|| model.positive.clone());
-        let Some((classes, labels)) = self.classes_mut() else { return Ok(()) };
+        let Some((classes, labels)) = self.classes_mut() else {
+            // Outputs are matched by name, and a number's has the name of its target.
+            self.schema.target_name.clone_from(&model.target_name);
+            return Ok(());
+        };
         if ours.has_one_class() {
             respell_classes(classes, labels, model.class_names());
         }
