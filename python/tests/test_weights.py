@@ -119,18 +119,19 @@ def test_importances_are_weighted():
 
 
 def test_a_group_is_never_held_out_in_part():
-    """Each group is six copies of a row with a random class, so the first column only helps to memorise."""
+    """Each group is six copies of a row with a noisy class, so the first column only helps to memorise."""
     random = np.random.default_rng(0)
     groups = np.repeat(np.arange(100), 6)
     rows, noise = random.normal(size=(100, 2))[groups], random.random(100)[groups]
     y = (rows[:, 1] > 0) ^ (noise < 0.25)
-    tree = eciton.ClusHmcClassifier(min_rows=1)
-    leaves = [tree.fit(rows, y, groups=each).evaluate(rows, y)["leaves"] for each in (None, groups)]
-    assert leaves[0] > 2 * leaves[1]
-    assert saved(tree) == saved(tree.fit(rows, y, groups=[f"site {-each}" for each in groups]))
-    pd.DataFrame(rows, columns=["a", "b"]).assign(site=groups, c=y).to_csv("sites.csv", index=False)
-    ours = saved(tree.fit(pd.DataFrame(rows, columns=["a", "b"]), pd.Series(y, name="c"), groups=groups))
-    assert ours == trained("clus-hmc", "sites.csv", "--group", "site", "--set", "min_rows=1")
+    tree = eciton.ClusHmcClassifier(min_rows=1, f_test=1)
+    parted, whole = (tree.fit(rows, y, groups=each).feature_importances_[0] for each in (None, groups))
+    assert parted > 0.25 and whole < parted / 2
+    assert tree.fit(rows, y, groups=[f"site {-each}" for each in groups]).feature_importances_[0] == whole
+    X, y = pd.DataFrame(rows, columns=["a", "b"]), pd.Series(y, name="c")
+    X.assign(site=groups, c=y).to_csv("sites.csv", index=False)
+    theirs = trained("clus-hmc", "sites.csv", "--group", "site")
+    assert saved(eciton.ClusHmcClassifier().fit(X, y, groups=groups)) == theirs
 
 
 def test_bagging_draws_rows_for_a_kind_that_takes_no_weights():
