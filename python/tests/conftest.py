@@ -61,6 +61,11 @@ def expected_failures(estimator):
         failures |= {f"check_sample_weight_equivalence_on_{form}_data": reason for form in ("dense", "sparse")}
     if not kind.takes_weights and not kind.takes_number:
         failures["check_class_weight_classifiers"] = "The published algorithm has no weights, so it refuses them."
+    if isinstance(estimator, eciton.RuleCommitteeClassifier):
+        failures["check_class_weight_classifiers"] = (
+            "A pure leaf predicts its class however light its rows are. scikit-learn's forests pass only because the "
+            "check sets their `min_weight_fraction_leaf`."
+        )
     if isinstance(estimator, eciton.ClusHmcClassifier):
         failures["check_classifiers_multilabel_output_format_predict_proba"] = (
             "The check wants each probability strictly between 0 and 1, and a tree's pure leaf gives exactly 0 or 1."
