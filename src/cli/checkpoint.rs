@@ -10,7 +10,7 @@ use std::time::Duration;
 use eciton_coordinator::store::{DATABASE, Store, StoreError};
 use eciton_runs::Run;
 
-use crate::cli::{Failure, console, files};
+use crate::cli::{Failure, Result, console, files};
 
 /// A shorter training leaves the disk alone.
 const WORTH_SAVING: Duration = Duration::from_secs(10);
@@ -34,7 +34,7 @@ fn unusable(folder: &Path) -> impl Fn(StoreError) -> Failure {
 
 impl Checkpoint {
     /// With what an earlier command has left of this run, for this model file.
-    pub fn open(model: &Path, run: &Run) -> Result<Self, Failure> {
+    pub fn open(model: &Path, run: &Run) -> Result<Self> {
         if !files::is_plain(model) {
             return Ok(Self { store: Store::in_memory()?, folders: None, is_on_disk: false });
         }

@@ -12,7 +12,7 @@ use tracing_subscriber::filter::Targets;
 use tracing_subscriber::fmt;
 use tracing_subscriber::prelude::*;
 
-use crate::cli::Failure;
+use crate::cli::{Failure, Result};
 
 #[derive(Clone, Copy, Default, PartialEq, clap::ValueEnum)]
 pub enum LogFormat {
@@ -84,11 +84,11 @@ pub fn error(text: &str) {
     if is_json() { tracing::error!("{text}") } else { say(&format!("error: {text}")) }
 }
 
-pub fn print(text: &str) -> Result<(), Failure> {
+pub fn print(text: &str) -> Result<()> {
     Ok(io::stdout().write_all(printable(text).as_bytes())?)
 }
 
-pub fn print_json(value: &impl serde::Serialize) -> Result<(), Failure> {
+pub fn print_json(value: &impl serde::Serialize) -> Result<()> {
     print(&(serde_json::to_string_pretty(value).map_err(Failure::other)? + "\n"))
 }
 

@@ -13,6 +13,8 @@ use eciton_learn::SettingError;
 use eciton_study::file::StudyError;
 use eciton_worker::WorkerError;
 
+pub type Result<T, E = Failure> = std::result::Result<T, E>;
+
 #[derive(Debug)]
 pub enum Failure {
     /// Bad input or settings: trying again will not help.
@@ -20,11 +22,8 @@ pub enum Failure {
     Study(StudyError),
     NoCoordinator(String),
     Other(String),
-    /// By a signal.
-    Stopped {
-        status: u8,
-        message: &'static str,
-    },
+    /// By a signal, with the exit status that was asked for.
+    Stopped(u8, &'static str),
     /// Whoever reads the output, such as `head`, has had enough.
     ClosedPipe,
 }
@@ -56,7 +55,7 @@ impl Failure {
         Some(match self {
             Self::ClosedPipe => return None,
             Self::Other(message) => (1, message),
-            Self::Stopped { status, message } => (status, message.into()),
+            Self::Stopped(status, message) => (status, message.into()),
             Self::Input(message) => (2, message),
             Self::NoCoordinator(message) => (3, message),
             Self::Study(error) => (2, with_excerpt(&error)),

@@ -10,7 +10,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use tempfile::NamedTempFile;
 
-use crate::cli::Failure;
+use crate::cli::{Failure, Result};
 
 const PREFIX: &str = ".eciton-";
 const SUFFIX: &str = ".tmp";
@@ -28,7 +28,7 @@ fn drafts() -> MutexGuard<'static, Drafts> {
     DRAFTS.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-pub fn read(path: &Path) -> Result<Vec<u8>, Failure> {
+pub fn read(path: &Path) -> Result<Vec<u8>> {
     std::fs::read(path).map_err(|error| Failure::file(path, &error))
 }
 
@@ -106,8 +106,8 @@ fn parent(path: &Path) -> &Path {
 /// A stream cannot take back what it was sent, so it is sent nothing until `fill` has succeeded.
 fn write_stream(mut stream: File, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
     let mut spool = BufWriter::new(tempfile::spooled_tempfile(SPOOL_BYTES));
-    let mut spool = fill(&mut spool)
-        .and_then(|()| Ok(spool.into_inner()?))
+    let filled = fill(&mut spool).and_then(|()| Ok(spool.into_inner()?));
+    let mut spool = filled
         .map_err(|error| io::Error::other(format!("the output cannot be gathered in the folder of TMPDIR: {error}")))?;
     spool.rewind()?;
     let before = stream.metadata()?;
@@ -122,12 +122,12 @@ fn write_stream(mut stream: File, fill: impl FnOnce(&mut dyn Write) -> io::Resul
 }
 
 /// Writes to standard output, whole or not at all.
-pub fn print(fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<(), Failure> {
+pub fn print(fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
     Ok(write_stream(open_file(io::stdout())?, fill)?)
 }
 
 /// Writes beside `path`, and then renames: a reader sees the old file or the new one.
-pub fn write(path: &Path, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<(), Failure> {
+pub fn write(path: &Path, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
     let written = || {
         if let Some(stream) = standard_stream(path) {
             return write_stream(stream, fill);
@@ -149,7 +149,7 @@ pub fn write(path: &Path, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -
 }
 
 /// Like [`write`], and makes the folders above it.
-pub fn write_within(path: &Path, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<(), Failure> {
+pub fn write_within(path: &Path, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
     std::fs::create_dir_all(parent(path)).map_err(|error| Failure::file(path, &error))?;
     write(path, fill)
 }
@@ -165,7 +165,7 @@ impl Inputs {
     }
 
     /// Refuses an output that is one of them.
-    pub fn check(&self, output: &Path) -> Result<(), Failure> {
+    pub fn check(&self, output: &Path) -> Result<()> {
         if output.metadata().is_ok_and(|found| self.0.contains(&identity(found))) {
             return Err(Failure::Input(format!("cannot write {}: it is also an input", output.display())));
         }
@@ -174,7 +174,7 @@ impl Inputs {
 }
 
 /// Refuses, before any work, an output that could not be written or would replace an input.
-pub fn check(path: &Path, inputs: &[PathBuf]) -> Result<(), Failure> {
+pub fn check(path: &Path, inputs: &[PathBuf]) -> Result<()> {
     Inputs::new(inputs).check(path)?;
     match () {
         () if path.is_dir() || path.to_string_lossy().ends_with('/') => {
@@ -186,7 +186,7 @@ pub fn check(path: &Path, inputs: &[PathBuf]) -> Result<(), Failure> {
 }
 
 /// Refuses a folder in which no file can be made.
-pub fn check_folder(path: &Path) -> Result<(), Failure> {
+pub fn check_folder(path: &Path) -> Result<()> {
     draft_in(path).map(drop).map_err(|error| Failure::file(path, &error))
 }
 

@@ -12,7 +12,7 @@ use eciton_study::file::{Files, StudyFile};
 use eciton_study::{Plan, Study};
 
 use crate::cli::download::Catalog;
-use crate::cli::{Failure, console, files};
+use crate::cli::{Failure, Result, console, files};
 
 fn column_type(text: &str) -> Result<(String, ColumnType), String> {
     let (name, kind) = text.rsplit_once('=').ok_or("write COLUMN=numeric or COLUMN=nominal")?;
@@ -123,7 +123,7 @@ impl Labels {
     }
 
     /// Gives the model the class of interest that `--positive` names, if any.
-    pub fn name_positive(&self, model: &mut ModelFile) -> Result<(), Failure> {
+    pub fn name_positive(&self, model: &mut ModelFile) -> Result<()> {
         let Some(typed) = &self.positive else { return Ok(()) };
         let before = model.threshold();
         model.schema.set_positive(typed)?;
@@ -134,7 +134,7 @@ impl Labels {
     }
 
     /// Reads a file with labels in a model's terms, and prints its notices.
-    pub fn load_for(self, model: &ModelFile, path: &Path) -> Result<Dataset, Failure> {
+    pub fn load_for(self, model: &ModelFile, path: &Path) -> Result<Dataset> {
         let Loaded { dataset, notices } = eciton_formats::load_for(&model.schema, &Source::file(path, self.options()))?;
         let surprises = [dataset.surprises(&model.schema, &model.reads), dataset.unseen_classes(&model.schema)];
         console::notices(notices.iter().chain(surprises.iter().flatten()));
@@ -173,16 +173,16 @@ impl Columns {
     }
 
     /// Reads files, or the training rows of a catalog dataset such as `uci/iris`.
-    pub fn load(self, paths: Vec<PathBuf>, may_spill: bool) -> Result<Loaded, Failure> {
+    pub fn load(self, paths: Vec<PathBuf>, may_spill: bool) -> Result<Loaded> {
         Ok(eciton_formats::load_spilling(&Source { test: Vec::new(), ..self.source(paths)? }, may_spill)?)
     }
 
     /// Likewise, with a catalog dataset's test rows.
-    pub fn load_whole(self, paths: Vec<PathBuf>) -> Result<Loaded, Failure> {
+    pub fn load_whole(self, paths: Vec<PathBuf>) -> Result<Loaded> {
         Ok(eciton_formats::load(&self.source(paths)?)?)
     }
 
-    fn source(self, paths: Vec<PathBuf>) -> Result<Source, Failure> {
+    fn source(self, paths: Vec<PathBuf>) -> Result<Source> {
         let options = Options {
             ignore: self.ignore,
             types: self.types.into_iter().collect(),
@@ -200,12 +200,12 @@ impl Columns {
     }
 }
 
-pub fn model(path: &Path, registry: &Registry) -> Result<ModelFile, Failure> {
+pub fn model(path: &Path, registry: &Registry) -> Result<ModelFile> {
     let model = ModelFile::from_bytes(&files::read(path)?, registry);
     model.map_err(|error| Failure::Input(format!("{}: {error}", path.display())))
 }
 
-pub fn study_file(path: &Path, registry: &Registry) -> Result<StudyFile, Failure> {
+pub fn study_file(path: &Path, registry: &Registry) -> Result<StudyFile> {
     if path != Path::new("-") {
         return Ok(StudyFile::parse(path, &files::read(path)?, registry)?);
     }
@@ -220,7 +220,7 @@ pub fn study<'a>(
     registry: &'a Registry,
     catalog: &Catalog,
     mut each: impl FnMut(&Plan, &Dataset),
-) -> Result<(Study<'a>, Vec<Data>), Failure> {
+) -> Result<(Study<'a>, Vec<Data>)> {
     let (mut study, mut all) = (Study::new(file, registry), Vec::new());
     let is_sharded = file.algorithms.iter().all(|entry| entry.algorithm.is_always_sharded());
     for entry in &file.datasets {

@@ -26,7 +26,7 @@ use commands::{
     compare, completions, data, evaluate, export, init, predict, report, run, settings, show, status, train, tune,
     worker,
 };
-use failure::Failure;
+use failure::{Failure, Result};
 
 /// Ant-colony machine learning, from a laptop to a cluster
 #[derive(Parser)]
@@ -66,7 +66,7 @@ enum Command {
     Completions(completions::Args),
 }
 
-async fn dispatch(command: Command, registry: &Registry) -> Result<(), Failure> {
+async fn dispatch(command: Command, registry: &Registry) -> Result<()> {
     SimdLevel::from_environment().map_err(Failure::Input)?;
     signals::watch()?;
     match command {

@@ -14,7 +14,7 @@ use eciton_proto::Token;
 use eciton_worker::FindToken;
 use tonic::transport::{Endpoint, Uri};
 
-use crate::cli::{Failure, console};
+use crate::cli::{Failure, Result, console};
 
 const FILE: &str = "token";
 /// The permissions of the group and of all others.
@@ -24,12 +24,10 @@ fn user() -> u32 {
     rustix::process::geteuid().as_raw()
 }
 
-pub fn from_environment() -> Result<Option<Token>, Failure> {
+pub fn from_environment() -> Result<Option<Token>> {
     let secret = std::env::var_os("ECITON_TOKEN").filter(|secret| !secret.is_empty());
-    secret
-        .map(|secret| Token::new(&secret.to_string_lossy()))
-        .transpose()
-        .map_err(|why| Failure::Input(format!("ECITON_TOKEN: {why}")))
+    let token = secret.map(|secret| Token::new(&secret.to_string_lossy())).transpose();
+    token.map_err(|why| Failure::Input(format!("ECITON_TOKEN: {why}")))
 }
 
 /// Where the file may be. The second is for a user with no home to write to.
@@ -46,9 +44,8 @@ fn is_own(folder: &Path) -> bool {
 /// `None` too if others may know it.
 fn read(folder: &Path) -> Option<Token> {
     let path = is_own(folder).then(|| folder.join(FILE))?;
-    path.symlink_metadata()
-        .ok()
-        .filter(|found| found.is_file() && found.uid() == user() && found.mode() & SHARED == 0)?;
+    let found = path.symlink_metadata().ok();
+    found.filter(|found| found.is_file() && found.uid() == user() && found.mode() & SHARED == 0)?;
     Token::new(&std::fs::read_to_string(path).ok()?).ok()
 }
 
@@ -80,7 +77,7 @@ fn make(folder: &Path) -> io::Result<Token> {
 }
 
 /// The user's own token, which is made if there is none.
-pub fn own() -> Result<Token, Failure> {
+pub fn own() -> Result<Token> {
     let mut causes = Vec::new();
     let mut try_in =
         |folder: PathBuf| make(&folder).map_err(|error| causes.push(format!("{}: {error}", folder.display()))).ok();
@@ -112,7 +109,7 @@ fn is_own_port(address: &Uri) -> bool {
 }
 
 /// What `worker` and `status` offer to the coordinator at an address.
-pub fn for_coordinator(endpoint: &Endpoint) -> Result<FindToken, Failure> {
+pub fn for_coordinator(endpoint: &Endpoint) -> Result<FindToken> {
     let (given, address) = (from_environment()?, endpoint.uri().clone());
     Ok(Arc::new(move || given.clone().or_else(|| find().filter(|_| is_own_port(&address)))))
 }

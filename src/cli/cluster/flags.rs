@@ -8,7 +8,7 @@ use eciton_coordinator::Access;
 use eciton_coordinator::scheduler::Grain;
 use eciton_data::words::choose;
 
-use crate::cli::{Failure, files, ssh, token};
+use crate::cli::{Failure, Result, files, ssh, token};
 
 /// The workers that this command starts.
 #[derive(clap::Args, Default)]
@@ -77,7 +77,7 @@ impl Service {
     }
 
     /// Checks all that can be checked before any data is read.
-    pub fn access(&self, workers: &Workers) -> Result<Access, Failure> {
+    pub fn access(&self, workers: &Workers) -> Result<Access> {
         let token = token::from_environment()?;
         let mut addresses = self.listen.iter().chain(&self.http);
         if let Some(open) = addresses.find(|address| !address.ip().is_loopback() && token.is_none()) {
@@ -91,9 +91,8 @@ impl Service {
             return Err(Failure::input("--lease-timeout must be at least 100ms"));
         }
         let files = self.tls_cert.as_deref().zip(self.tls_key.as_deref());
-        let tls = files
-            .map(|(certificate, key)| Ok::<_, Failure>((files::read(certificate)?, files::read(key)?)))
-            .transpose()?;
+        let tls = files.map(|(certificate, key)| Ok::<_, Failure>((files::read(certificate)?, files::read(key)?)));
+        let tls = tls.transpose()?;
         let token = match token {
             None if self.listen.or(self.http).is_some() => Some(token::own()?),
             given => given,

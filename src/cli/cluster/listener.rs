@@ -7,8 +7,8 @@ use std::time::{Duration, Instant};
 use futures_util::{Stream, stream};
 use tokio::net::{TcpListener, TcpStream};
 
-use crate::cli::Failure;
 use crate::cli::descriptors::is_spare;
+use crate::cli::{Failure, Result};
 
 const WARN_EVERY: Duration = Duration::from_secs(60);
 
@@ -19,7 +19,7 @@ pub(super) struct Listener {
 }
 
 impl Listener {
-    pub async fn bind(address: Option<SocketAddr>) -> Result<Option<Self>, Failure> {
+    pub async fn bind(address: Option<SocketAddr>) -> Result<Option<Self>> {
         let Some(address) = address else { return Ok(None) };
         let bind = async || -> io::Result<Self> {
             let socket = TcpListener::bind(address).await?;

@@ -16,7 +16,7 @@ use tokio::sync::mpsc;
 use tokio::task::{JoinHandle, JoinSet};
 use tokio_util::sync::CancellationToken;
 
-use crate::cli::{Failure, console, descriptors, signals, ssh, token};
+use crate::cli::{Failure, Result, console, descriptors, signals, ssh, token};
 pub use flags::{Service, Workers, duration};
 use listener::Listener;
 
@@ -52,21 +52,23 @@ pub fn piped_worker(
     }
 }
 
-/// The ports of a cluster, taken before it starts, so that a busy one is found before anything has changed.
-pub struct Ports {
+/// A cluster that has yet to start. It takes its ports at once, so that a busy one is found before anything has changed.
+pub struct Setup<'a> {
+    service: &'a Service,
+    workers: &'a Workers,
     access: Access,
-    workers: Option<Listener>,
+    for_workers: Option<Listener>,
     page: Option<Listener>,
 }
 
-impl Ports {
-    pub async fn bind(service: &Service, workers: &Workers) -> Result<Self, Failure> {
-        let access = service.access(workers)?;
-        Ok(Self { access, workers: Listener::bind(service.listen).await?, page: Listener::bind(service.http).await? })
+impl<'a> Setup<'a> {
+    pub async fn bind(service: &'a Service, workers: &'a Workers) -> Result<Self> {
+        let (access, for_workers) = (service.access(workers)?, Listener::bind(service.listen).await?);
+        Ok(Self { service, workers, access, for_workers, page: Listener::bind(service.http).await? })
     }
 }
 
-pub struct Cluster {
+pub struct Cluster<'a> {
     pub coordinator: Coordinator,
     server: Server,
     access: Access,
@@ -76,24 +78,15 @@ pub struct Cluster {
     serving: Option<JoinHandle<std::io::Result<()>>>,
     ending: http::Ending,
     stop: CancellationToken,
-    stopped_status: u8,
+    service: &'a Service,
     /// The workers that this command has started, and the signal that dismisses them.
     workers: JoinSet<()>,
     dismiss: CancellationToken,
-    /// `None` if no one else can join.
-    linger: Option<Duration>,
-    wait: Option<Duration>,
 }
 
-impl Cluster {
-    pub async fn start(
-        name: &str,
-        store: Store,
-        ports: Ports,
-        workers: &Workers,
-        service: &Service,
-        registry: &Registry,
-    ) -> Self {
+impl<'a> Cluster<'a> {
+    pub async fn start(name: &str, store: Store, setup: Setup<'a>, registry: &Registry) -> Self {
+        let Setup { service, workers, access, for_workers, page } = setup;
         descriptors::raise_limit();
         let join_window =
             if service.listen.is_some() || !workers.ssh.is_empty() { JOIN_WINDOW } else { Duration::ZERO };
@@ -103,9 +96,9 @@ impl Cluster {
             Config { grain: service.grain, lease: service.lease_timeout, join_window, grace, ..Config::default() };
         let (stop, coordinator) = (signals::stop_token(), Coordinator::start(name, store, config));
         let mut server = Server::new(coordinator.clone());
-        if let Some(listener) = ports.workers {
-            let (address, scheme) = (listener.address, if ports.access.tls.is_some() { "https" } else { "http" });
-            server.serve(listener.connections(), ports.access.clone()).await;
+        if let Some(listener) = for_workers {
+            let (address, scheme) = (listener.address, if access.tls.is_some() { "https" } else { "http" });
+            server.serve(listener.connections(), access.clone()).await;
             console::say(&format!("listening on {scheme}://{address}"));
         }
         let (pipes, dismiss, mut tasks) = (server.in_memory().await, CancellationToken::new(), JoinSet::new());
@@ -120,22 +113,9 @@ impl Cluster {
         }
         // A user who has chosen no token does not know it. The key is the same after a restart, so an open page goes on.
         let is_chosen = matches!(token::from_environment(), Ok(Some(_)));
-        let page_key = ports.access.token.as_ref().filter(|_| !is_chosen).map(|token| token.key_for(name));
-        Self {
-            coordinator,
-            server,
-            access: ports.access,
-            page: ports.page,
-            page_key,
-            serving: None,
-            ending: http::Ending::default(),
-            stop,
-            stopped_status: service.stopped_status,
-            workers: tasks,
-            dismiss,
-            linger: service.listen.map(|_| service.linger),
-            wait: service.wait,
-        }
+        let page_key = access.token.as_ref().filter(|_| !is_chosen).map(|token| token.key_for(name));
+        let (serving, ending) = Default::default();
+        Self { coordinator, server, access, page, page_key, serving, ending, stop, service, workers: tasks, dismiss }
     }
 
     /// Starts the live page, if one was asked for.
@@ -151,10 +131,10 @@ impl Cluster {
     }
 
     /// Where only the workers that this command starts can join, fails unless one of them does.
-    pub async fn check_workers(&mut self) -> Result<(), Failure> {
+    pub async fn check_workers(&mut self) -> Result<()> {
         let start = tokio::time::Instant::now();
-        while self.linger.is_none() && self.coordinator.status().await.workers.is_empty() {
-            if self.wait.is_some_and(|wait| start.elapsed() > wait) {
+        while self.service.listen.is_none() && self.coordinator.status().await.workers.is_empty() {
+            if self.service.wait.is_some_and(|wait| start.elapsed() > wait) {
                 return Err(Failure::other("no worker has come within --wait"));
             }
             tokio::select! {
@@ -167,7 +147,7 @@ impl Cluster {
     }
 
     /// Returns once each request has finished or failed.
-    pub async fn execute(&mut self, requests: Vec<RunRequest>) -> Result<(), Failure> {
+    pub async fn execute(&mut self, requests: Vec<RunRequest>) -> Result<()> {
         let (mut progress, mut ticks) = (console::Progress::new(), tokio::time::interval(Duration::from_millis(250)));
         let mut attended = tokio::time::Instant::now();
         let mut execution = std::pin::pin!(self.coordinator.execute(requests));
@@ -181,26 +161,27 @@ impl Cluster {
                     progress.show(&status);
                     if status.has_able_worker() || status.finished + status.failed == status.runs {
                         attended = now;
-                    } else if self.wait.is_some_and(|wait| now > attended + wait) {
+                    } else if self.service.wait.is_some_and(|wait| now > attended + wait) {
                         return Err(Failure::other("no worker has come within --wait; the same command goes on from here"));
                     }
                 }
-                None = self.workers.join_next(), if self.linger.is_none() => return Err(Failure::other("no worker is left")),
+                None = self.workers.join_next(), if self.service.listen.is_none() => return Err(Failure::other("no worker is left")),
             }
         }
     }
 
     fn stopped(&self, message: &'static str) -> Failure {
-        Failure::Stopped { status: self.stopped_status, message }
+        Failure::Stopped(self.service.stopped_status, message)
     }
 
     /// Ends everything that was started. If the work is `finished`, workers are told so first; otherwise the runs
     /// that have begun are saved.
-    pub async fn close(self, finished: bool) -> Result<(), Failure> {
+    pub async fn close(self, finished: bool) -> Result<()> {
         if finished {
             self.coordinator.finish();
             self.ending.finish(self.coordinator.status().await);
-            self.stop.run_until_cancelled(tokio::time::sleep(self.linger.unwrap_or_default())).await;
+            let linger = self.service.listen.map_or(Duration::ZERO, |_| self.service.linger);
+            self.stop.run_until_cancelled(tokio::time::sleep(linger)).await;
         }
         self.ending.close();
         self.dismiss.cancel();

@@ -3,7 +3,7 @@
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
-use crate::cli::{Failure, console};
+use crate::cli::{Result, console};
 
 /// Print completions for a shell
 #[derive(clap::Args)]
@@ -12,7 +12,7 @@ pub struct Args {
     shell: clap_complete::Shell,
 }
 
-pub fn execute(args: &Args, mut command: clap::Command) -> Result<(), Failure> {
+pub fn execute(args: &Args, mut command: clap::Command) -> Result<()> {
     let mut script = Vec::new();
     // A user's own program has these commands under its own name.
     let program = std::env::args_os().next().map(PathBuf::from);

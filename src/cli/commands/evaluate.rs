@@ -8,7 +8,7 @@ use eciton_report::terminal::score;
 use eciton_runs::{Evaluation, Registry, evaluate};
 
 use crate::cli::inputs::{self, Labels};
-use crate::cli::{Failure, console};
+use crate::cli::{Failure, Result, console};
 
 /// Score a model on a file with labels: as a whole, class by class, and rule by rule
 #[derive(clap::Args)]
@@ -29,7 +29,7 @@ pub struct Args {
     labels: Labels,
 }
 
-pub fn execute(args: Args, registry: &Registry) -> Result<(), Failure> {
+pub fn execute(args: Args, registry: &Registry) -> Result<()> {
     let mut model = inputs::model(&args.model, registry)?;
     args.labels.name_positive(&mut model)?;
     let dataset = args.labels.load_for(&model, &args.data)?;

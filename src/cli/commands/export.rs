@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use eciton_export::export;
 use eciton_runs::Registry;
 
-use crate::cli::{Failure, files, inputs};
+use crate::cli::{Failure, Result, files, inputs};
 
 /// Write a model as SQL, Python or ONNX, draw it as SVG or DOT, or convert its file
 #[derive(clap::Args)]
@@ -22,7 +22,7 @@ pub struct Args {
     part: u32,
 }
 
-pub fn execute(args: &Args, registry: &Registry) -> Result<(), Failure> {
+pub fn execute(args: &Args, registry: &Registry) -> Result<()> {
     let model = inputs::model(&args.model, registry)?;
     let bytes = export(&model, &args.to, args.part as usize - 1).map_err(Failure::input)?;
     files::check(&args.to, std::slice::from_ref(&args.model))?;

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use crate::cli::{Failure, console, files};
+use crate::cli::{Failure, Result, console, files};
 
 const FILES: [(&str, &str); 5] = [
     ("study.toml", include_str!("../../../studies/quickstart.toml")),
@@ -20,7 +20,7 @@ pub struct Args {
     dir: PathBuf,
 }
 
-pub fn execute(args: &Args) -> Result<(), Failure> {
+pub fn execute(args: &Args) -> Result<()> {
     let files = FILES.map(|(name, text)| (args.dir.join(name), text));
     for (path, text) in &files {
         if path.exists() && !std::fs::read(path).is_ok_and(|bytes| bytes == text.as_bytes()) {

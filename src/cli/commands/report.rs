@@ -9,7 +9,7 @@ use eciton_report::Report;
 use eciton_report::page::{self, Live, Samples};
 use eciton_runs::Registry;
 
-use crate::cli::{Failure, console, folder};
+use crate::cli::{Result, console, folder};
 
 /// Write a study's report, tables and CSV files from its database, finished or not
 #[derive(clap::Args)]
@@ -19,7 +19,7 @@ pub struct Args {
     dir: PathBuf,
 }
 
-pub fn execute(args: &Args, registry: &Registry) -> Result<(), Failure> {
+pub fn execute(args: &Args, registry: &Registry) -> Result<()> {
     let store = Store::read(&args.dir)?;
     store.verify()?;
     let snapshot = folder::derive(&args.dir, &store, registry)?;
@@ -36,9 +36,8 @@ pub fn live_page(study: Option<Store>, registry: &Registry) -> Render {
         // The lock also keeps many readers from taking more than one core.
         let mut samples = samples.lock().unwrap_or_else(PoisonError::into_inner);
         let snapshot = store.snapshot().map_err(|error| error.to_string())?;
-        samples
-            .update(&snapshot, &registry, |key| folder::model_file(store, key))
-            .map_err(|error| error.to_string())?;
+        let updated = samples.update(&snapshot, &registry, |key| folder::model_file(store, key));
+        updated.map_err(|error| error.to_string())?;
         Ok(page::live(Some((&Report::new(&snapshot), &samples)), live))
     })
 }

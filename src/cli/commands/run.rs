@@ -7,12 +7,12 @@ use eciton_coordinator::RunRequest;
 use eciton_coordinator::store::Store;
 use eciton_report::terminal::duration;
 use eciton_runs::Registry;
-use eciton_study::{Plan, PlannedAlgorithm, Snapshot, folders};
+use eciton_study::{Cell, Plan, PlannedAlgorithm, Snapshot, folders};
 
-use crate::cli::cluster::{Cluster, Ports, Service, Workers};
+use crate::cli::cluster::{Cluster, Service, Setup, Workers};
 use crate::cli::download::Catalog;
 use crate::cli::files::Inputs;
-use crate::cli::{Failure, console, folder, inputs};
+use crate::cli::{Failure, Result, console, folder, inputs};
 
 const DEFAULT_PORT: u16 = 7420;
 
@@ -53,12 +53,12 @@ pub struct CoordinatorArgs {
     args: StudyArgs,
 }
 
-pub async fn coordinator(CoordinatorArgs { mut args }: CoordinatorArgs, registry: &Registry) -> Result<(), Failure> {
+pub async fn coordinator(CoordinatorArgs { mut args }: CoordinatorArgs, registry: &Registry) -> Result<()> {
     args.service.listen.get_or_insert(([127, 0, 0, 1], DEFAULT_PORT).into());
     run(RunArgs { args, workers: Workers { threads: Some(0), ..Workers::default() } }, registry).await
 }
 
-pub async fn run(RunArgs { args, workers }: RunArgs, registry: &Registry) -> Result<(), Failure> {
+pub async fn run(RunArgs { args, workers }: RunArgs, registry: &Registry) -> Result<()> {
     let registry = &registry.allowing_programs(args.allow_programs);
     let (start, file) = (Instant::now(), inputs::study_file(&args.study, registry)?);
     args.service.access(&workers)?;
@@ -69,28 +69,22 @@ pub async fn run(RunArgs { args, workers }: RunArgs, registry: &Registry) -> Res
     })?;
     let plan = &study.plan;
     let out = args.out.unwrap_or_else(|| folders::default_for(&plan.name));
-    let ports = Ports::bind(&args.service, &workers).await?;
+    let setup = Setup::bind(&args.service, &workers).await?;
     let read = [vec![args.study], file.paths(|name| args.catalog.paths(name)), args.service.paths()].concat();
     let store = folder::open(&out, plan, &Inputs::new(&read))?;
-    let requests: Vec<RunRequest> = plan
-        .cells()
-        .map(|cell| RunRequest::new(study.run(cell), data[cell.dataset].clone(), plan.describe(cell)))
-        .collect();
+    let request = |cell: Cell| RunRequest::new(study.run(cell), data[cell.dataset].clone(), plan.describe(cell));
+    let requests = Vec::from_iter(plan.cells().map(request));
     let (runs, before) = (requests.len(), count_finished(&store, plan, &requests)?);
     let (datasets, algorithms) = (plan.datasets.len(), plan.algorithms.len());
     let inner = Some(study.inner_runs()).filter(|&inner| inner > 0);
     let inner = inner.map(|inner| format!(" with {inner} inner runs")).unwrap_or_default();
-    console::say(&format!(
-        "{}: {datasets} dataset(s), {algorithms} algorithm(s), {runs} runs{inner}, {before} already finished",
-        plan.name
-    ));
-    let mut cluster = Cluster::start(&plan.name, store.clone(), ports, &workers, &args.service, registry).await;
+    let size = format!("{datasets} dataset(s), {algorithms} algorithm(s), {runs} runs{inner}");
+    console::say(&format!("{}: {size}, {before} already finished", plan.name));
+    let mut cluster = Cluster::start(&plan.name, store.clone(), setup, registry).await;
     if before < runs {
         cluster.check_workers().await?;
-    }
+        // All that can be checked has been. Only now does the folder change.
 
-    // All that can be checked has been. Only now does the folder change.
-    if before < runs {
         folder::withdraw_results(&out, &store)?;
     }
     store.set_study(&study, &std::mem::take(&mut folds))?;
@@ -105,31 +99,27 @@ pub async fn run(RunArgs { args, workers }: RunArgs, registry: &Registry) -> Res
 }
 
 /// How many of the runs the store has. It says which of the others have finished before, and why they are computed again.
-fn count_finished(store: &Store, plan: &Plan, requests: &[RunRequest]) -> Result<usize, Failure> {
+fn count_finished(store: &Store, plan: &Plan, requests: &[RunRequest]) -> Result<usize> {
     let finished = store.finished(requests.iter().map(|request| (&request.run, request.data.size.target)))?;
     let stored = requests.iter().filter_map(|request| Some(finished.get(&request.run.key())?.serves(&request.run)));
     let (served, lacking): (Vec<bool>, _) = stored.partition(|&serves| serves);
     if !lacking.is_empty() {
-        console::say(&format!(
-            "{} run(s) are computed again: they were stored without the study's `metric`, or what it is to `keep`",
-            lacking.len()
-        ));
+        let why = "they were stored without the study's `metric`, or what it is to `keep`";
+        console::say(&format!("{} run(s) are computed again: {why}", lacking.len()));
     }
     let Ok(before) = store.progress() else { return Ok(served.len()) };
     for (number, PlannedAlgorithm { name, spec: old, .. }) in before.plan.algorithms.iter().enumerate() {
         let runs = before.runs.iter().filter(|run| run.cell.algorithm == number && run.finished.is_some()).count();
         let same = plan.algorithms.iter().find(|new| new.name == *name && new.spec.kind == old.kind);
         if let Some(new) = same.map(|new| &new.spec.numerics).filter(|&new| runs > 0 && *new != old.numerics) {
-            console::say(&format!(
-                "{runs} run(s) of {name} are computed again: its results have changed from numerics version {} to {new}",
-                old.numerics
-            ));
+            let why = format!("its results have changed from numerics version {} to {new}", old.numerics);
+            console::say(&format!("{runs} run(s) of {name} are computed again: {why}"));
         }
     }
     Ok(served.len())
 }
 
-fn check_failures(snapshot: &Snapshot) -> Result<(), Failure> {
+fn check_failures(snapshot: &Snapshot) -> Result<()> {
     let failures: Vec<String> = snapshot.failures().map(|(run, cause)| format!("\n  {run}: {cause}")).collect();
     let shown = failures[..failures.len().min(20)].concat();
     match failures.len() {

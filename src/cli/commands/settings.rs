@@ -6,7 +6,7 @@ use eciton_learn::settings::Field;
 use eciton_learn::settings::value::to_toml;
 use eciton_runs::{AnyKind, Registry};
 
-use crate::cli::{Failure, console};
+use crate::cli::{Result, console};
 
 /// List the algorithms and their settings, as Markdown
 #[derive(clap::Args)]
@@ -16,7 +16,7 @@ pub struct Args {
     kind: Option<String>,
 }
 
-pub fn execute(args: &Args, registry: &Registry) -> Result<(), Failure> {
+pub fn execute(args: &Args, registry: &Registry) -> Result<()> {
     if let Some(name) = &args.kind {
         return console::print(&section(registry.find(name)?, None));
     }

@@ -6,7 +6,7 @@ use eciton_export::describe;
 use eciton_runs::Registry;
 
 use crate::cli::inputs::{self, Labels};
-use crate::cli::{Failure, console};
+use crate::cli::{Failure, Result, console};
 
 /// Print a model: its rules, its points, its trees, or its networks' shapes and the attributes that they rely on
 #[derive(clap::Args)]
@@ -20,7 +20,7 @@ pub struct Args {
     labels: Labels,
 }
 
-pub fn execute(args: Args, registry: &Registry) -> Result<(), Failure> {
+pub fn execute(args: Args, registry: &Registry) -> Result<()> {
     let mut model = inputs::model(&args.model, registry)?;
     args.labels.name_positive(&mut model)?;
     if let Some(path) = &args.data {

@@ -8,7 +8,7 @@ use eciton_export::terminal::columns;
 use eciton_proto::{StatusReply, StatusRequest};
 use tonic::Status;
 
-use crate::cli::{Failure, console, token};
+use crate::cli::{Result, console, token};
 
 /// Show a study's progress, workers and failures
 #[derive(clap::Args)]
@@ -26,7 +26,7 @@ pub struct Args {
     tls_ca: Option<PathBuf>,
 }
 
-pub async fn execute(args: Args) -> Result<(), Failure> {
+pub async fn execute(args: Args) -> Result<()> {
     let folder = Path::new(&args.place);
     let status = if args.place.contains(':') && !folder.exists() { ask(&args).await? } else { read(folder)? };
     if args.json {
@@ -55,7 +55,7 @@ pub async fn execute(args: Args) -> Result<(), Failure> {
     console::print(&text)
 }
 
-async fn ask(args: &Args) -> Result<StatusReply, Failure> {
+async fn ask(args: &Args) -> Result<StatusReply> {
     let endpoint = super::worker::endpoint(&args.place, args.tls_ca.as_ref())?;
     let token = token::for_coordinator(&endpoint)?;
     let asked = async {
@@ -68,7 +68,7 @@ async fn ask(args: &Args) -> Result<StatusReply, Failure> {
     Ok(reply.map_err(|status| eciton_worker::classify(&status, &endpoint))?.into_inner())
 }
 
-fn read(folder: &Path) -> Result<StatusReply, Failure> {
+fn read(folder: &Path) -> Result<StatusReply> {
     let store = Store::read(folder)?;
     let snapshot = store.progress()?;
     let failures: Vec<_> =

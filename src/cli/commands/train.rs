@@ -12,9 +12,11 @@ use eciton_runs::{Algorithm, Choice, ModelFile, Outcome, Registry, Run, Tune};
 use eciton_stats::Metric;
 
 use crate::cli::checkpoint::Checkpoint;
-use crate::cli::cluster::{Cluster, Ports, Service, Workers};
+use crate::cli::cluster::{Cluster, Service, Setup, Workers};
 use crate::cli::inputs::Columns;
-use crate::cli::{Failure, console, files};
+use crate::cli::{Failure, Result, console, files};
+
+const NO_MODEL: &str = "an outside program makes no model file; run it in a study";
 
 /// Train one model on all rows
 #[derive(clap::Args)]
@@ -75,10 +77,10 @@ fn values(text: &str) -> impl Iterator<Item = &str> {
 }
 
 impl Args {
-    fn algorithm(&self, registry: &Registry) -> Result<Algorithm, Failure> {
+    fn algorithm(&self, registry: &Registry) -> Result<Algorithm> {
         let kind = registry.find(&self.algorithm)?;
         if kind.about.is_program {
-            return Err(Failure::Input(format!("`{}` makes no model file; run it in a study", kind.name())));
+            return Err(Failure::input(NO_MODEL));
         }
         if self.tune.is_empty() {
             return Ok(registry.algorithm_from_text(kind.name(), &self.set)?);
@@ -99,27 +101,17 @@ fn describe(tune: &Tune, Choice { chosen, scores }: &Choice, target: Target) -> 
     order.sort_by(|&a, &b| (scores[a] - scores[*chosen]).abs().total_cmp(&(scores[b] - scores[*chosen]).abs()));
     let rows =
         order.iter().take(SHOWN).map(|&number| vec![tune.describe(number), terminal::score(&metric, scores[number])]);
-    format!(
-        "{}Chose {} of {} candidates, by {} inner folds. The best of many scores flatters; judge the model on other rows.\n",
-        columns([vec!["candidate".into(), metric.to_string()]].into_iter().chain(rows), 1),
-        tune.describe(*chosen),
-        scores.len(),
-        tune.inner_folds
-    )
+    let table = columns([vec!["candidate".into(), metric.to_string()]].into_iter().chain(rows), 1);
+    let (best, all, folds) = (tune.describe(*chosen), scores.len(), tune.inner_folds);
+    let warning = "The best of many scores flatters; judge the model on other rows.";
+    format!("{table}Chose {best} of {all} candidates, by {folds} inner folds. {warning}\n")
 }
 
 /// Computes the run, from its checkpoint if it has one, and writes its model.
-async fn train(
-    request: RunRequest,
-    out: &Path,
-    workers: &Workers,
-    service: &Service,
-    registry: &Registry,
-) -> Result<Outcome, Failure> {
+async fn train(request: RunRequest, out: &Path, setup: Setup<'_>, registry: &Registry) -> Result<Outcome> {
     let (mut checkpoint, (recipient, outcomes)) = (Checkpoint::open(out, &request.run)?, std::sync::mpsc::channel());
-    let (ports, run) = (Ports::bind(service, workers).await?, request.run.clone());
-    let store = checkpoint.store.clone();
-    let mut cluster = Cluster::start(&request.label, store, ports, workers, service, registry).await;
+    let (run, store) = (request.run.clone(), checkpoint.store.clone());
+    let mut cluster = Cluster::start(&request.label, store, setup, registry).await;
     cluster.serve_page(super::report::live_page(None, registry));
     let executed = tokio::select! {
         executed = cluster.execute(vec![RunRequest { recipient: Some(recipient), ..request }]) => executed,
@@ -137,8 +129,8 @@ async fn train(
                 checkpoint.move_to_disk();
             }
             Err(match closed.and(executed).expect_err("a run that has ended has an outcome or a cause") {
-                Failure::Stopped { status, .. } if !checkpoint.is_on_disk() => {
-                    Failure::Stopped { status, message: "stopped before the model was trained" }
+                Failure::Stopped(status, _) if !checkpoint.is_on_disk() => {
+                    Failure::Stopped(status, "stopped before the model was trained")
                 }
                 other => other,
             })
@@ -146,7 +138,7 @@ async fn train(
     }
 }
 
-fn write_model(outcome: &Outcome, run: &Run, path: &Path) -> Result<(), Failure> {
+fn write_model(outcome: &Outcome, run: &Run, path: &Path) -> Result<()> {
     let bytes = outcome.model.as_deref().expect("a training run keeps its model");
     if ModelFile::is_compact(bytes) == ModelFile::is_compact_name(path) {
         return files::write(path, |out| out.write_all(bytes));
@@ -155,12 +147,10 @@ fn write_model(outcome: &Outcome, run: &Run, path: &Path) -> Result<(), Failure>
     files::write(path, |out| model.write_as(path, out))
 }
 
-pub async fn execute(args: Args, registry: &Registry) -> Result<(), Failure> {
+pub async fn execute(args: Args, registry: &Registry) -> Result<()> {
     let algorithm = args.algorithm(registry)?;
     if algorithm.is_outside() {
-        return Err(Failure::Input(
-            "with an outside program as a part it makes no model file; run it in a study".into(),
-        ));
+        return Err(Failure::input(NO_MODEL));
     }
     args.service.access(&args.workers)?;
     files::check(&args.out, &[args.columns.with_own_files(&args.data), args.service.paths()].concat())?;
@@ -177,8 +167,8 @@ pub async fn execute(args: Args, registry: &Registry) -> Result<(), Failure> {
     console::notices(algorithm.idle_notices(&data.size));
 
     let (run, size) = (Run::training(hash, algorithm.clone(), args.seed), data.size);
-    let outcome =
-        train(RunRequest::new(run, data, name.into()), &args.out, &args.workers, &args.service, registry).await?;
+    let setup = Setup::bind(&args.service, &args.workers).await?;
+    let outcome = train(RunRequest::new(run, data, name.into()), &args.out, setup, registry).await?;
     if let Some((tune, choice)) = algorithm.tune().zip(outcome.choice) {
         console::print(&describe(tune, &choice, size.target))?;
     }

@@ -7,8 +7,8 @@ use eciton_stats::Race;
 use eciton_study::{Cell, Study};
 
 use super::run::StudyArgs;
-use crate::cli::cluster::{Cluster, Ports, Workers};
-use crate::cli::{Failure, console, folder, inputs};
+use crate::cli::cluster::{Cluster, Setup, Workers};
+use crate::cli::{Failure, Result, console, folder, inputs};
 
 const USUAL_BLOCKS: usize = 20;
 
@@ -27,13 +27,12 @@ pub struct Args {
     workers: Workers,
 }
 
-pub async fn execute(Args { blocks, args, workers }: Args, registry: &Registry) -> Result<(), Failure> {
+pub async fn execute(Args { blocks, args, workers }: Args, registry: &Registry) -> Result<()> {
     let registry = &registry.allowing_programs(args.allow_programs);
     let file = inputs::study_file(&args.study, registry)?;
     let algorithms: Vec<usize> = (0..file.algorithms.len()).collect();
-    let fields = algorithms
-        .chunk_by(|&a, &b| file.algorithms[a].block == file.algorithms[b].block)
-        .filter(|field| field.len() > 1);
+    let fields = algorithms.chunk_by(|&a, &b| file.algorithms[a].block == file.algorithms[b].block);
+    let fields = fields.filter(|field| field.len() > 1);
     let fields: Vec<&[usize]> = fields.collect();
     if fields.is_empty() {
         let why = "nothing to tune; give a setting a list, such as ants = [5, 10, 20]";
@@ -48,11 +47,11 @@ pub async fn execute(Args { blocks, args, workers }: Args, registry: &Registry) 
         );
     }
     let blocks = blocks.map_or(USUAL_BLOCKS.max(plan.datasets.len()), usize::from);
-    let ports = Ports::bind(&args.service, &workers).await?;
+    let setup = Setup::bind(&args.service, &workers).await?;
     let store = folder::open_database(
         &args.out.unwrap_or_else(|| eciton_study::folders::default_for(&format!("{}-tune", plan.name))),
     )?;
-    let mut cluster = Cluster::start(&plan.name, store.clone(), ports, &workers, &args.service, registry).await;
+    let mut cluster = Cluster::start(&plan.name, store.clone(), setup, registry).await;
     cluster.serve_page(super::report::live_page(None, registry));
     let raced = async {
         for field in fields {
@@ -65,13 +64,13 @@ pub async fn execute(Args { blocks, args, workers }: Args, registry: &Registry) 
 }
 
 async fn race(
-    cluster: &mut Cluster,
+    cluster: &mut Cluster<'_>,
     store: &Store,
     study: &Study<'_>,
     data: &[Data],
     field: &[usize],
     blocks: usize,
-) -> Result<String, Failure> {
+) -> Result<String> {
     let plan = &study.plan;
     let (mut race, mut runs) = (Race::new(field.len(), blocks), 0);
     while let Some(next) = race.next_blocks() {
@@ -96,7 +95,7 @@ async fn race(
             let own = metrics.into_iter().find(|(metric, _)| *metric == plan.datasets[cell.dataset].metric);
             Ok(own.map(|(metric, value)| if metric.higher_is_better() { value } else { -value }))
         };
-        let scores: Vec<Option<f64>> = cells.iter().map(score).collect::<Result<_, Failure>>()?;
+        let scores: Vec<Option<f64>> = cells.iter().map(score).collect::<Result<_>>()?;
         if scores.iter().all(Option::is_none) {
             return Err(Failure::other("no candidate gave a score"));
         }

@@ -10,7 +10,7 @@ use tokio::sync::mpsc;
 use tokio_util::sync::CancellationToken;
 use tonic::transport::Endpoint;
 
-use crate::cli::{Failure, cluster, files, signals, ssh, token};
+use crate::cli::{Failure, Result, cluster, files, signals, ssh, token};
 
 /// Compute for a coordinator until its study is finished
 #[derive(clap::Args)]
@@ -41,11 +41,11 @@ pub struct Args {
     stdio: bool,
 }
 
-pub fn endpoint(url: &str, authority: Option<&PathBuf>) -> Result<Endpoint, Failure> {
+pub fn endpoint(url: &str, authority: Option<&PathBuf>) -> Result<Endpoint> {
     eciton_proto::endpoint(url, authority.map(|path| files::read(path)).transpose()?.as_deref()).map_err(Failure::Input)
 }
 
-pub async fn execute(args: Args, registry: &Registry) -> Result<(), Failure> {
+pub async fn execute(args: Args, registry: &Registry) -> Result<()> {
     let registry = &registry.allowing_programs(args.allow_programs);
     let (threads, stop) = (args.threads.map_or_else(cluster::all_cores, usize::from), signals::stop_token());
     let Some(url) = args.url else { return over_stdio(threads, stop, registry).await };
@@ -57,7 +57,7 @@ pub async fn execute(args: Args, registry: &Registry) -> Result<(), Failure> {
 }
 
 /// Standard input and output are the one connection, and the worker ends with it.
-async fn over_stdio(threads: usize, stop: CancellationToken, registry: &Registry) -> Result<(), Failure> {
+async fn over_stdio(threads: usize, stop: CancellationToken, registry: &Registry) -> Result<()> {
     let (pipes, mut far_ends) = mpsc::unbounded_channel();
     let tunnel = async {
         let (mut input, mut output) = (tokio::io::stdin(), tokio::io::stdout());

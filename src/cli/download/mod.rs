@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use eciton_formats::catalog::{self, File};
 
-use crate::cli::{Failure, console, files};
+use crate::cli::{Failure, Result, console, files};
 
 /// The most that is read of a file whose size the catalog lacks.
 const UNKNOWN_BYTES: u64 = 64 << 20;
@@ -45,41 +45,31 @@ impl Catalog {
         named.flat_map(|entry| &entry.files).flat_map(|file| self.places(file)).collect()
     }
 
-    pub fn locate(&self, file: &File) -> Result<PathBuf, Failure> {
+    pub fn locate(&self, file: &File) -> Result<PathBuf> {
         if let Some(folder) = self.data_dir.as_ref().filter(|folder| folder.join(&file.path).exists()) {
             return Ok(file.find_in(folder)?);
         }
-        let no_cache = || {
-            Failure::Input(format!(
-                "{} is not in a --data-dir, and there is no home folder to download it to",
-                file.path
-            ))
-        };
-        let path = cached(file).ok_or_else(no_cache)?;
+        let no_cache = format!("{} is not in a --data-dir, and there is no home folder to download it to", file.path);
+        let path = cached(file).ok_or(Failure::Input(no_cache))?;
         if !std::fs::read(&path).is_ok_and(|bytes| file.is_intact(&bytes)) {
             self.download(file, &path)?;
         }
         Ok(path)
     }
 
-    fn download(&self, file: &File, path: &Path) -> Result<(), Failure> {
-        let url = self
-            .mirror
-            .as_ref()
-            .map_or_else(|| file.url.clone(), |mirror| format!("{}/{}", mirror.trim_end_matches('/'), file.path));
+    fn download(&self, file: &File, path: &Path) -> Result<()> {
+        let mirrored = self.mirror.as_ref().map(|mirror| format!("{}/{}", mirror.trim_end_matches('/'), file.path));
+        let url = mirrored.unwrap_or_else(|| file.url.clone());
         console::say(&format!("downloading {}", file.path));
         let bytes = http::get(&url, file.bytes.unwrap_or(UNKNOWN_BYTES) + 1, file.bytes);
         let bytes = bytes
             .and_then(|bytes| file.is_intact(&bytes).then_some(bytes).ok_or("its hash is not the catalog's".into()));
         let bytes = bytes.map_err(|why| {
-            let place = self
-                .given(file)
-                .map_or_else(|| format!("DIR/{} with --data-dir DIR", file.path), |given| given.display().to_string());
+            let (File { path: name, url, .. }, cache) = (file, path.display());
+            let place = self.given(file).map(|given| given.display().to_string());
+            let place = place.unwrap_or(format!("DIR/{name} with --data-dir DIR"));
             Failure::Other(format!(
-                "cannot download {}: {why}\nGet it from {}\nand put it at {}, or at {place}",
-                file.path,
-                file.url,
-                path.display()
+                "cannot download {name}: {why}\nGet it from {url}\nand put it at {cache}, or at {place}"
             ))
         })?;
         files::write_within(path, |out| out.write_all(&bytes))

@@ -15,7 +15,7 @@ use eciton_study::folders::component;
 use eciton_study::{Cell, Plan, Snapshot};
 
 use crate::cli::files::{self, Inputs};
-use crate::cli::{Failure, console};
+use crate::cli::{Failure, Result, console};
 use unlisted::{FILES, TUNING};
 use written::{Renewal, Written};
 
@@ -45,7 +45,7 @@ fn names(plan: &Plan) -> Vec<PathBuf> {
 }
 
 /// Refuses a folder in which the study's files could not be written, or would replace an input or a user's file.
-fn check(folder: &Path, plan: &Plan, written: &Written, inputs: &Inputs) -> Result<(), Failure> {
+fn check(folder: &Path, plan: &Plan, written: &Written, inputs: &Inputs) -> Result<()> {
     let names = names(plan);
     names.iter().chain(written.names()).try_for_each(|name| inputs.check(&folder.join(name)))?;
     FILES.into_iter().try_for_each(|name| files::check(&folder.join(name), &[]))?;
@@ -59,7 +59,7 @@ fn check(folder: &Path, plan: &Plan, written: &Written, inputs: &Inputs) -> Resu
 }
 
 /// Opens the folder's database for a study. A folder that is refused is left as it was, and gets no database.
-pub fn open(folder: &Path, plan: &Plan, inputs: &Inputs) -> Result<Store, Failure> {
+pub fn open(folder: &Path, plan: &Plan, inputs: &Inputs) -> Result<Store> {
     std::fs::create_dir_all(folder).map_err(|error| Failure::file(folder, &error))?;
     let store = folder.join(DATABASE).exists().then(|| Store::open(folder)).transpose()?;
     check(folder, plan, &Written::open(folder, store.as_ref())?, inputs)?;
@@ -67,7 +67,7 @@ pub fn open(folder: &Path, plan: &Plan, inputs: &Inputs) -> Result<Store, Failur
 }
 
 /// A new database first clears away what a killed one has left. Where no coordinator ever was, those files are a user's.
-pub fn open_database(folder: &Path) -> Result<Store, Failure> {
+pub fn open_database(folder: &Path) -> Result<Store> {
     let is_new = [DATABASE, "study.lock"].iter().all(|name| !folder.join(name).exists());
     let leftovers = [".new", ".new-journal", "-journal"].map(|ending| folder.join(format!("{DATABASE}{ending}")));
     match leftovers.iter().find(|path| is_new && path.exists()) {
@@ -77,12 +77,12 @@ pub fn open_database(folder: &Path) -> Result<Store, Failure> {
 }
 
 /// Removes the files that would pass for the results of a study that has changed, or is not yet done.
-pub fn withdraw_results(folder: &Path, store: &Store) -> Result<(), Failure> {
+pub fn withdraw_results(folder: &Path, store: &Store) -> Result<()> {
     Written::open(folder, Some(store))?.renew(|_| Ok(()))
 }
 
 /// Writes all that derives from the database, and prints the summary.
-pub fn derive(folder: &Path, store: &Store, registry: &Registry) -> Result<Snapshot, Failure> {
+pub fn derive(folder: &Path, store: &Store, registry: &Registry) -> Result<Snapshot> {
     let (written, snapshot) = (Written::open(folder, Some(store))?, store.snapshot()?);
     check(folder, &snapshot.plan, &written, &Inputs::new(&[]))?;
     let (report, is_tuned) = (Report::new(&snapshot), snapshot.plan.is_tuned());
@@ -121,7 +121,7 @@ pub fn derive(folder: &Path, store: &Store, registry: &Registry) -> Result<Snaps
     Ok(snapshot)
 }
 
-fn write_kept(files: &mut Renewal<'_>, store: &Store, Snapshot { plan, runs, .. }: &Snapshot) -> Result<(), Failure> {
+fn write_kept(files: &mut Renewal<'_>, store: &Store, Snapshot { plan, runs, .. }: &Snapshot) -> Result<()> {
     for (what, within, ending) in kept(plan) {
         for run in runs {
             let Some(json) = store.get(what, &run.key)? else { continue };

@@ -44,11 +44,8 @@ fn is_of_run(name: &Path) -> bool {
 /// As paths from the folder, which holds a study.
 pub fn find(folder: &Path) -> Vec<PathBuf> {
     let within = |name: PathBuf| {
-        std::fs::read_dir(folder.join(&name))
-            .into_iter()
-            .flatten()
-            .flatten()
-            .map(move |entry| name.join(entry.file_name()))
+        let entries = std::fs::read_dir(folder.join(&name)).into_iter().flatten().flatten();
+        entries.map(move |entry| name.join(entry.file_name()))
     };
     let kept =
         ["models", "predictions"].into_iter().map(PathBuf::from).flat_map(within).flat_map(within).flat_map(within);

@@ -12,7 +12,7 @@ use eciton_coordinator::store::Store;
 use sha2::{Digest, Sha256};
 
 use super::unlisted;
-use crate::cli::{Failure, files};
+use crate::cli::{Failure, Result, files};
 
 const LIST: &str = "study.files";
 const HEADER: &str = "# The files that Eciton has written here, and may replace or remove.\n";
@@ -72,16 +72,16 @@ pub fn refusal(path: &Path) -> Failure {
 
 impl Written {
     /// `store` is the folder's database, if it has one yet.
-    pub fn open(folder: &Path, store: Option<&Store>) -> Result<Self, Failure> {
+    pub fn open(folder: &Path, store: Option<&Store>) -> Result<Self> {
         Self::by_list(folder, LIST, store)
     }
 
     /// `compare` has its own list, so that it and a study in one folder leave each other's files alone.
-    pub fn of_comparison(folder: &Path) -> Result<Self, Failure> {
+    pub fn of_comparison(folder: &Path) -> Result<Self> {
         Self::by_list(folder, "compare.files", None)
     }
 
-    fn by_list(folder: &Path, list: &str, store: Option<&Store>) -> Result<Self, Failure> {
+    fn by_list(folder: &Path, list: &str, store: Option<&Store>) -> Result<Self> {
         // Some network disks cannot lock a folder.
         let (turn, list) = (File::open(folder).ok().filter(|folder| folder.lock().is_ok()), folder.join(list));
         let listed = match std::fs::read_to_string(&list) {
@@ -105,13 +105,13 @@ impl Written {
     }
 
     /// Refuses a place that a user's file has.
-    pub fn check(&self, name: &Path) -> Result<(), Failure> {
+    pub fn check(&self, name: &Path) -> Result<()> {
         let path = self.folder.join(name);
         if is_vacant(&path) || self.is_ours(name) { Ok(()) } else { Err(refusal(&path)) }
     }
 
     /// Writes the files that `write` asks for, and removes all others that are ours.
-    pub fn renew(self, write: impl FnOnce(&mut Renewal<'_>) -> Result<(), Failure>) -> Result<(), Failure> {
+    pub fn renew(self, write: impl FnOnce(&mut Renewal<'_>) -> Result<()>) -> Result<()> {
         self.save(&self.listed)?;
         let list = File::options().append(true).open(&self.list).map_err(|error| Failure::file(&self.list, &error))?;
         let mut renewal = Renewal { folder: &self.folder, list, fresh: BTreeSet::new() };
@@ -130,7 +130,7 @@ impl Written {
         self.save(&renewal.fresh)
     }
 
-    fn save(&self, listed: &BTreeSet<(PathBuf, String)>) -> Result<(), Failure> {
+    fn save(&self, listed: &BTreeSet<(PathBuf, String)>) -> Result<()> {
         let lines = String::from_iter(listed.iter().map(|(name, hash)| line(name, hash)));
         files::write(&self.list, |out| write!(out, "{HEADER}{lines}"))
     }
@@ -144,11 +144,7 @@ pub struct Renewal<'a> {
 
 impl Renewal<'_> {
     /// `name` has passed [`Written::check`].
-    pub fn write(
-        &mut self,
-        name: impl AsRef<Path>,
-        fill: impl FnOnce(&mut dyn Write) -> io::Result<()>,
-    ) -> Result<(), Failure> {
+    pub fn write(&mut self, name: impl AsRef<Path>, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
         let name = name.as_ref();
         files::write_within(&self.folder.join(name), |out| {
             let mut out = Hashing(out, Sha256::new());

@@ -37,9 +37,8 @@ const FINAL: [&str; 5] = [
 
 /// This binary, and its place on a host. The place is named by its hash, so builds never mix.
 static BINARY: LazyLock<Result<(Vec<u8>, String), String>> = LazyLock::new(|| {
-    let bytes = std::env::current_exe()
-        .and_then(std::fs::read)
-        .map_err(|error| format!("cannot read this program: {error}"))?;
+    let bytes = std::env::current_exe().and_then(std::fs::read);
+    let bytes = bytes.map_err(|error| format!("cannot read this program: {error}"))?;
     let name = format!("eciton-{}-{}", eciton_learn::VERSION, &eciton_data::hash(&bytes)[..16]);
     Ok((bytes, format!("d=\"${{XDG_CACHE_HOME:-$HOME/.cache}}/eciton/bin\"; f=\"$d/{name}\"")))
 });
@@ -52,10 +51,8 @@ pub fn host(text: &str) -> Result<String, String> {
             && part.chars().all(|c| c.is_ascii_alphanumeric() || "._-:".contains(c))
     };
     let text = text.trim();
-    text.splitn(2, '@')
-        .all(is_name)
-        .then(|| text.to_owned())
-        .ok_or_else(|| "a host is [USER@]NAME, of letters, digits and . _ - :".into())
+    let is_host = text.splitn(2, '@').all(is_name);
+    is_host.then(|| text.to_owned()).ok_or_else(|| "a host is [USER@]NAME, of letters, digits and . _ - :".into())
 }
 
 /// A host that is to work, until it is dismissed.

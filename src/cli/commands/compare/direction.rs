@@ -9,7 +9,7 @@ use eciton_formats::{ScoreRow, ScoreTable, Task, catalog};
 use eciton_runs::Registry;
 use eciton_stats::{Better, Metric};
 
-use crate::cli::{Failure, console};
+use crate::cli::{Failure, Result, console};
 
 const FLAGS: &str = "--lower-is-better or --higher-is-better";
 
@@ -73,12 +73,7 @@ fn name_rows(table: &mut ScoreTable, path: &Path, way_of: impl Fn(&str) -> Optio
 }
 
 /// Settles each row's metric and direction, and says in notices how. `told` is what a flag says.
-pub fn settle(
-    table: &mut ScoreTable,
-    path: &Path,
-    told: Option<Better>,
-    registry: &Registry,
-) -> Result<Vec<Better>, Failure> {
+pub fn settle(table: &mut ScoreTable, path: &Path, told: Option<Better>, registry: &Registry) -> Result<Vec<Better>> {
     let counts = Vec::from_iter(registry.kinds().iter().flat_map(|kind| kind.counts()));
     let way_of =
         |name: &str| Better::of_name(name).or_else(|| counts.contains(&Metric::named(name)).then_some(Better::Lower));

@@ -17,7 +17,7 @@ use serde_json::{Map, Value, json};
 
 use crate::cli::folder::written::Written;
 use crate::cli::inputs::Dialect;
-use crate::cli::{Failure, console, files};
+use crate::cli::{Failure, Result, console, files};
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 enum PairTest {
@@ -79,7 +79,7 @@ fn places(stats: &[Vec<Stat>]) -> usize {
     written.unwrap_or(0).min((4.0 - largest.log10().ceil()).max(2.0) as usize).max(1)
 }
 
-fn write_files(folder: &Path, table: &Path, all: &[(String, String)]) -> Result<(), Failure> {
+fn write_files(folder: &Path, table: &Path, all: &[(String, String)]) -> Result<()> {
     let refuse = |why| Err(Failure::Input(format!("--out: {} {why}", folder.display())));
     if folder.exists() && !folder.is_dir() {
         return refuse("is no folder");
@@ -98,7 +98,7 @@ fn write_files(folder: &Path, table: &Path, all: &[(String, String)]) -> Result<
     Ok(())
 }
 
-pub fn execute(args: Args, registry: &Registry) -> Result<(), Failure> {
+pub fn execute(args: Args, registry: &Registry) -> Result<()> {
     if !(args.alpha > 0.0 && args.alpha < 1.0) {
         return Err(Failure::input("--alpha must be between 0 and 1"));
     }

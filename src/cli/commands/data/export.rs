@@ -8,9 +8,9 @@ use eciton_export::spreadsheet::text;
 use eciton_formats::RowWriter;
 
 use crate::cli::inputs::Columns;
-use crate::cli::{Failure, console, files};
+use crate::cli::{Failure, Result, console, files};
 
-pub fn execute(name: PathBuf, to: &Path, columns: Columns) -> Result<(), Failure> {
+pub fn execute(name: PathBuf, to: &Path, columns: Columns) -> Result<()> {
     let is_csv = match to.extension().map(|ending| ending.to_string_lossy().to_lowercase()).as_deref() {
         Some("csv") => true,
         Some("arff") => false,

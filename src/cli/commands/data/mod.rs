@@ -10,7 +10,7 @@ use eciton_formats::catalog;
 
 use crate::cli::download::Catalog;
 use crate::cli::inputs::Columns;
-use crate::cli::{Failure, console};
+use crate::cli::{Failure, Result, console};
 
 /// Inspect or export a dataset, or list and fetch the catalog's datasets
 #[derive(clap::Args)]
@@ -59,7 +59,7 @@ enum Command {
     },
 }
 
-pub fn execute(args: Args) -> Result<(), Failure> {
+pub fn execute(args: Args) -> Result<()> {
     match args.command {
         Command::Inspect { file, json, columns } => {
             let loaded = columns.load(vec![file], false)?;
@@ -109,7 +109,7 @@ fn describe(profile: &Profile) -> String {
     )
 }
 
-fn list(catalog: &Catalog) -> Result<(), Failure> {
+fn list(catalog: &Catalog) -> Result<()> {
     let line = |entry: &catalog::Entry| {
         let rows =
             entry.files.iter().map(|file| file.rows).sum::<Option<usize>>().map_or("?".into(), |rows| rows.to_string());
@@ -121,7 +121,7 @@ fn list(catalog: &Catalog) -> Result<(), Failure> {
     console::print(&columns([header].into_iter().chain(catalog::entries().iter().map(line)), 6))
 }
 
-fn fetch(names: &[String], catalog: &Catalog) -> Result<(), Failure> {
+fn fetch(names: &[String], catalog: &Catalog) -> Result<()> {
     let matching = |name: &String| Some(catalog::matching(name)).filter(|entries| !entries.is_empty());
     let unknown = |name| Failure::Input(format!("the catalog has no `{name}`; `eciton data list` shows what it has"));
     let entries: Vec<_> =

@@ -11,7 +11,7 @@ use eciton_formats::Rows;
 use eciton_runs::{ModelFile, Registry};
 
 use crate::cli::inputs::{self, Dialect};
-use crate::cli::{Failure, console, files};
+use crate::cli::{Failure, Result, console, files};
 use formats::{CAFA_TERMS, Format, Row};
 
 /// Predict each row of a file, as CSV: the prediction, then for classes a probability for each
@@ -75,7 +75,7 @@ impl Args {
     }
 }
 
-pub fn execute(args: Args, registry: &Registry) -> Result<(), Failure> {
+pub fn execute(args: Args, registry: &Registry) -> Result<()> {
     let read = [args.data.clone(), args.model.clone()];
     match &args.out {
         Some(path) => files::check(path, &read)?,
@@ -109,7 +109,7 @@ pub fn execute(args: Args, registry: &Registry) -> Result<(), Failure> {
     bad_row.map_or(written, |error| Err(error.into()))
 }
 
-fn explainer(model: &ModelFile) -> Result<Explainer<'_>, Failure> {
+fn explainer(model: &ModelFile) -> Result<Explainer<'_>> {
     let no_rule =
         || format!("--explain names the one rule that fired or a scorecard's points, and `{}` has no such", model.kind);
     Explainer::new(model.describe().map_err(Failure::input)?, model).ok_or_else(|| Failure::Input(no_rule()))
