@@ -16,7 +16,7 @@ pub struct Costs {
 
 impl Costs {
     pub fn new(snapshot: &Snapshot) -> Self {
-        let units = Vec::from_iter(snapshot.plan.algorithms.iter().map(|algorithm| algorithm.details.size.clone()));
+        let units = Vec::from_iter(snapshot.plan.algorithms.iter().map(|algorithm| algorithm.size.clone()));
         let sizes = Summary::of(snapshot, "model size".into(), |_, algorithm| units[algorithm].clone());
         let is_timed = snapshot.cpu_seconds() > 0.0;
         let seconds = Summary::gather(snapshot, "CPU seconds".into(), |_, run| is_timed.then_some(run.cpu_seconds));

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use eciton_data::Size;
 use eciton_learn::settings::Values;
-use eciton_runs::{Algorithm, AlgorithmSpec, Keep, TestRows, Tune};
+use eciton_runs::{AlgorithmSpec, Keep, TestRows, Tune};
 use eciton_stats::Metric;
 use serde::{Deserialize, Serialize};
 
@@ -19,27 +19,15 @@ pub struct Protocol {
     pub go_roots: bool,
 }
 
-/// What a report must know of an algorithm's kind.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Details {
-    /// Every setting that bears on the result.
-    pub settings: Values,
-    /// The measure of size that the score is plotted against.
-    pub size: Option<Metric>,
-}
-
-impl Details {
-    pub(crate) fn of(algorithm: &Algorithm) -> Self {
-        Self { settings: algorithm.all_settings(), size: algorithm.kind().sizes.first().cloned() }
-    }
-}
-
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct PlannedAlgorithm {
     pub name: String,
     #[serde(rename = "algorithm")]
     pub spec: AlgorithmSpec,
-    pub details: Details,
+    /// Every setting that bears on the result.
+    pub settings: Values,
+    /// The measure of size that the score is plotted against.
+    pub size: Option<Metric>,
     /// With this, `spec` is the first candidate.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub tune: Option<Tune>,

@@ -8,7 +8,7 @@ use eciton_runs::{Algorithm, Breakdown, Keep, Registry, Run};
 use eciton_stats::Metric;
 
 use crate::file::{DatasetEntry, PublishedEntry, StudyError, StudyFile};
-use crate::plan::{Cell, Details, Plan, PlannedAlgorithm, PlannedDataset, Published, RUNS};
+use crate::plan::{Cell, Plan, PlannedAlgorithm, PlannedDataset, Published, RUNS};
 
 pub struct Study<'a> {
     pub plan: Plan,
@@ -22,7 +22,8 @@ impl<'a> Study<'a> {
         let algorithms = file.algorithms.iter().map(|entry| PlannedAlgorithm {
             name: entry.name.clone(),
             spec: entry.algorithm.without_folder().spec().clone(),
-            details: Details::of(&entry.algorithm),
+            settings: entry.algorithm.all_settings(),
+            size: entry.algorithm.kind().sizes.first().cloned(),
             tune: entry.algorithm.tune().cloned(),
         });
         let published = |entry: &PublishedEntry| Published {
@@ -68,9 +69,8 @@ impl<'a> Study<'a> {
             self.registry.check(&entry.algorithm, dataset).map_err(fault)?;
         }
         let (metric, folds) = (self.metric(&dataset.schema).map_err(refuse)?, self.folds(dataset).map_err(refuse)?);
-        let training = partition
-            .test_from
-            .map_or(size.rows - size.rows.div_ceil(folds.unwrap_or(1) as usize), |from| from as usize);
+        let in_a_fold = size.rows.div_ceil(folds.unwrap_or(1) as usize);
+        let training = partition.test_from.map_or(size.rows - in_a_fold, |from| from as usize);
         let mut inner_folds = file.algorithms.iter().filter_map(|entry| entry.algorithm.inner_folds());
         if let Some(inner) = inner_folds.find(|&inner| training < inner as usize) {
             return Err(refuse(format!("has {training} training rows, too few for {inner} inner folds")));

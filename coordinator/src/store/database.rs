@@ -205,9 +205,9 @@ impl Store {
         work: impl FnOnce(&Connection) -> rusqlite::Result<T>,
     ) -> Result<T, StoreError> {
         let Database { connection, path, .. } = &mut *self.database();
-        let done = connection
-            .transaction_with_behavior(behavior)
-            .and_then(|transaction| work(&transaction).and_then(|result| transaction.commit().map(|()| result)));
+        let begun = connection.transaction_with_behavior(behavior);
+        let done =
+            begun.and_then(|transaction| work(&transaction).and_then(|result| transaction.commit().map(|()| result)));
         done.map_err(|error| explain(path, &error))
     }
 

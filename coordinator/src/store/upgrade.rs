@@ -68,11 +68,11 @@ fn convert_plan(connection: &Connection) -> rusqlite::Result<()> {
         let Some(Value::Object(spec)) = planned.get_mut("algorithm") else { continue };
         spec.entry("numerics").or_insert("1".into());
         let settings = spec.get("settings").cloned();
-        if planned.get("details").is_none_or(Value::is_null) {
-            let size: Option<String> = connection
-                .query_row(sql, [planned.get("name").and_then(Value::as_str)], |row| row.get(0))
-                .optional()?;
-            planned.insert("details".into(), json!({ "settings": settings, "size": size }));
+        let name = [planned.get("name").and_then(Value::as_str)];
+        let size: Option<String> = connection.query_row(sql, name, |row| row.get(0)).optional()?;
+        planned.extend([("settings".into(), json!(settings)), ("size".into(), json!(size))]);
+        if let Some(Value::Object(details)) = planned.remove("details") {
+            planned.extend(details);
         }
     }
     execute(connection, "REPLACE INTO study VALUES ('plan', ?)", params![plan.to_string()])

@@ -28,7 +28,7 @@ pub fn section(report: &Report<'_>) -> Value {
 
 fn settings(planned: &PlannedAlgorithm) -> Vec<Entry> {
     let PlannedAlgorithm { name, spec, tune, .. } = planned;
-    let settings = planned.details.settings.iter().map(|(name, value)| format!("{name} = {}", value::to_toml(value)));
+    let settings = planned.settings.iter().map(|(name, value)| format!("{name} = {}", value::to_toml(value)));
     let mut settings = settings.chain(tune.iter().map(|tune| tune.to_toml().trim().replace('\n', ", ")));
     row(name, [spec.kind.clone(), spec.numerics.to_string(), settings.join(", ")])
 }

@@ -10,7 +10,7 @@ use eciton_stats::Metric;
 use toml::Spanned;
 use toml::de::DeValue;
 
-use super::error::StudyError;
+use super::error::Result;
 use super::section::{Node, Section, word_of};
 
 /// The limit on the algorithms that one block fans out to.
@@ -48,12 +48,7 @@ fn depth(node: &Node<'_>) -> usize {
 }
 
 /// The values that a key fans out to. A setting that is itself a list needs a list of lists for that.
-fn values(
-    section: &Section<'_>,
-    key: &str,
-    node: &Node<'_>,
-    fields: &[&Field],
-) -> Result<Vec<Spanned<Value>>, StudyError> {
+fn values(section: &Section<'_>, key: &str, node: &Node<'_>, fields: &[&Field]) -> Result<Vec<Spanned<Value>>> {
     let own_depth = fields.iter().find(|field| field.name == key).map_or(0, |field| field.takes.depth());
     let list = node.get_ref().as_array().filter(|_| depth(node) > own_depth);
     let nodes = list.map_or(std::slice::from_ref(node), |list| list);
@@ -66,7 +61,7 @@ struct Tuned {
     places: Vec<(String, Range<usize>)>,
 }
 
-fn tuned(section: &Section<'_>, fields: &[&Field], metric: Option<&Metric>) -> Result<Option<Tuned>, StudyError> {
+fn tuned(section: &Section<'_>, fields: &[&Field], metric: Option<&Metric>) -> Result<Option<Tuned>> {
     let fault = |key: &str, why: &str| Err(section.error(section.place(key), why));
     let table = match section.get("tune").map(Spanned::get_ref) {
         Some(DeValue::Table(table)) => table,
@@ -97,7 +92,7 @@ pub(super) fn read(
     registry: &Registry,
     metric: Option<&Metric>,
     folder: &Path,
-) -> Result<Vec<AlgorithmEntry>, StudyError> {
+) -> Result<Vec<AlgorithmEntry>> {
     let Some(kinds) = section.get("kind") else {
         let kinds = Vec::from_iter(registry.kinds().iter().map(|kind| kind.name())).join(", ");
         return Err(section.error(section.span.clone(), format!("an algorithm needs a `kind`; valid choices: {kinds}")));
@@ -145,7 +140,7 @@ fn check(
     tuned: Option<&Tuned>,
     registry: &Registry,
     folder: &Path,
-) -> Result<Algorithm, StudyError> {
+) -> Result<Algorithm> {
     let (kind, settings): (Vec<_>, Vec<_>) = picks.iter().partition(|pick| pick.key == "kind");
     let values: Vec<(String, Value)> =
         settings.iter().map(|pick| (pick.key.into(), pick.value.get_ref().clone())).collect();

@@ -7,39 +7,15 @@ use eciton_data::words::{choose, suggest};
 use eciton_formats::catalog::{self, Entry};
 use eciton_formats::{Input, LabelNames, Options, Source};
 
-use super::error::StudyError;
+use super::error::Result;
 use super::section::{Section, word};
 
-const KEYS: &[&str] = &[
-    "name",
-    "catalog",
-    "path",
-    "valid",
-    "test",
-    "target",
-    "task",
-    "positive",
-    "labels",
-    "ignore",
-    "group",
-    "fold",
-    "weight",
-    "types",
-    "sheet",
-    "header",
-    "separator",
-    "quote",
-    "escape",
-    "comment",
-    "missing",
-    "decimal",
-    "encoding",
-    "hierarchy",
-    "id",
-    "annotations",
-    "aspect",
-    "evidence",
-    "min_class_rows",
+/// The keys of a block: where the data is, what its columns are for, how it is written, and where its classes come from.
+const KEYS: [&[&str]; 4] = [
+    &["name", "catalog", "path", "valid", "test"],
+    &["target", "task", "positive", "labels", "ignore", "group", "fold", "weight", "types"],
+    &["sheet", "header", "separator", "quote", "escape", "comment", "missing", "decimal", "encoding"],
+    &["hierarchy", "id", "annotations", "aspect", "evidence", "min_class_rows"],
 ];
 
 #[derive(Clone, Debug)]
@@ -102,8 +78,8 @@ impl DatasetEntry {
     }
 }
 
-pub(super) fn read(section: &Section<'_>, folder: &Path) -> Result<Vec<DatasetEntry>, StudyError> {
-    section.only("a dataset", KEYS)?;
+pub(super) fn read(section: &Section<'_>, folder: &Path) -> Result<Vec<DatasetEntry>> {
+    section.only("a dataset", &KEYS.concat())?;
     let fault = |key: &str, why: &str| Err(section.error(section.place(key), why));
     let paths = |key: &str| Ok(section.texts(key)?.iter().map(|path| Input::path_in(folder, path)).collect::<Vec<_>>());
     let (name, options, patterns) = (section.text("name")?, options(section, folder)?, section.texts("catalog")?);
@@ -142,19 +118,18 @@ pub(super) fn read(section: &Section<'_>, folder: &Path) -> Result<Vec<DatasetEn
 }
 
 /// A key's words, each as `read` takes it.
-fn each<T>(section: &Section<'_>, key: &str, read: fn(&str) -> Result<T, String>) -> Result<Vec<T>, StudyError> {
+fn each<T>(section: &Section<'_>, key: &str, read: fn(&str) -> Result<T, String>) -> Result<Vec<T>> {
     section.texts(key)?.iter().map(|word| read(word).map_err(|why| section.error(section.place(key), why))).collect()
 }
 
-fn options(section: &Section<'_>, folder: &Path) -> Result<Options, StudyError> {
+fn options(section: &Section<'_>, folder: &Path) -> Result<Options> {
     let separator = section.text("separator")?.map(|name| eciton_formats::separator(&name)).transpose();
     let mut options = Options {
         target: section.text("target")?,
         task: section.choice("task")?,
         positive: section.read("positive", |given| {
-            word(given)
-                .or(given.as_bool().map(|class| class.to_string()))
-                .ok_or("it takes the name of one class".into())
+            let name = word(given).or(given.as_bool().map(|class| class.to_string()));
+            name.ok_or("it takes the name of one class".into())
         })?,
         labels: LabelNames::new(section.texts("labels")?, folder),
         ignore: section.texts("ignore")?,

@@ -19,6 +19,8 @@ pub struct StudyError {
     pub span: Range<usize>,
 }
 
+pub type Result<T, E = StudyError> = std::result::Result<T, E>;
+
 /// The span of a mistake that is on no one line.
 pub(super) const NOWHERE: Range<usize> = usize::MAX..usize::MAX;
 

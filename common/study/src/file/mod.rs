@@ -21,6 +21,7 @@ use toml::de::DeTable;
 use crate::plan::{Protocol, RUNS};
 pub use algorithms::AlgorithmEntry;
 pub use datasets::{DatasetEntry, Files};
+use error::Result;
 pub use error::{StudyError, Text};
 pub use published::PublishedEntry;
 use section::{Section, word_of};
@@ -46,7 +47,7 @@ impl StudyFile {
     pub const UNNAMED: &str = "study";
 
     /// `path` names the file in messages; the paths in it are relative to it.
-    pub fn parse(path: &Path, bytes: &[u8], registry: &Registry) -> Result<Self, StudyError> {
+    pub fn parse(path: &Path, bytes: &[u8], registry: &Registry) -> Result<Self> {
         let (decoded, _, is_malformed) = encoding_rs::UTF_8.decode(bytes);
         let text = Arc::new(Text { name: path.display().to_string(), content: decoded.to_string() });
         if let Some(at) = decoded.find('\u{fffd}').filter(|_| is_malformed) {
@@ -113,11 +114,7 @@ impl StudyFile {
         StudyError::new(&self.text, span, message)
     }
 
-    fn check_names<'a>(
-        &self,
-        what: &str,
-        names: impl Iterator<Item = (&'a String, &'a Range<usize>)>,
-    ) -> Result<(), StudyError> {
+    fn check_names<'a>(&self, what: &str, names: impl Iterator<Item = (&'a String, &'a Range<usize>)>) -> Result<()> {
         let mut seen = HashSet::new();
         for (name, span) in names {
             if !seen.insert(name) {
@@ -130,32 +127,32 @@ impl StudyFile {
     }
 }
 
-fn parse_table(text: &Arc<Text>) -> Result<DeTable<'_>, StudyError> {
+fn parse_table(text: &Arc<Text>) -> Result<DeTable<'_>> {
     let at_fault =
         |error: toml::de::Error| StudyError::new(text, error.span().unwrap_or(error::NOWHERE), error.message());
     DeTable::parse(&text.content).map(toml::Spanned::into_inner).map_err(at_fault)
 }
 
 /// Reads the keys of one `[[dataset]]` block alone. Its paths are relative to the working directory.
-pub fn dataset_block(keys: &str) -> Result<Vec<DatasetEntry>, StudyError> {
+pub fn dataset_block(keys: &str) -> Result<Vec<DatasetEntry>> {
     let text = Arc::new(Text { name: "dataset".into(), content: keys.into() });
     datasets::read(&Section { text: &text, table: &parse_table(&text)?, span: error::NOWHERE }, Path::new(""))
 }
 
-fn seed(top: &Section<'_>) -> Result<u64, StudyError> {
+fn seed(top: &Section<'_>) -> Result<u64> {
     let takes = || format!("it takes a whole number from 0 to {}", i64::MAX);
     Ok(top.read("seed", |given| given.as_u64().ok_or_else(takes))?.unwrap_or(1))
 }
 
 /// A score, or one of the counts of some kind.
-fn metric(top: &Section<'_>, registry: &Registry) -> Result<Option<Metric>, StudyError> {
+fn metric(top: &Section<'_>, registry: &Registry) -> Result<Option<Metric>> {
     let all = BTreeSet::from_iter(Metric::known().chain(registry.kinds().iter().flat_map(|kind| kind.counts())));
     let takes = || format!("it takes one of {}", Vec::from_iter(all.iter().map(Metric::name)).join(", "));
     let find = |name: &str| all.iter().find(|metric| metric.name().eq_ignore_ascii_case(name.trim())).cloned();
     top.read("metric", |given| find(&word_of(given)).ok_or_else(takes))
 }
 
-fn keep(top: &Section<'_>) -> Result<Keep, StudyError> {
+fn keep(top: &Section<'_>) -> Result<Keep> {
     const CHOICES: &str = "valid choices: predictions, models";
     let mut keep = Keep::default();
     for word in top.texts("keep")? {
@@ -168,7 +165,7 @@ fn keep(top: &Section<'_>) -> Result<Keep, StudyError> {
     Ok(keep)
 }
 
-fn protocol(top: &Section<'_>) -> Result<Protocol, StudyError> {
+fn protocol(top: &Section<'_>) -> Result<Protocol> {
     let empty = DeTable::new();
     let section = match &top.sections("protocol")?[..] {
         [] => Section { table: &empty, ..top.clone() },

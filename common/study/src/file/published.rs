@@ -8,7 +8,7 @@ use eciton_data::words::find;
 use eciton_formats::{Input, Options, ScoreTable, Wanted};
 use eciton_stats::{Better, Metric};
 
-use super::error::StudyError;
+use super::error::Result;
 use super::section::Section;
 
 #[derive(Clone, Debug)]
@@ -37,11 +37,7 @@ impl PublishedEntry {
 }
 
 /// `metric` is the study's.
-pub(super) fn read(
-    section: &Section<'_>,
-    folder: &Path,
-    metric: Option<&Metric>,
-) -> Result<Vec<PublishedEntry>, StudyError> {
+pub(super) fn read(section: &Section<'_>, folder: &Path, metric: Option<&Metric>) -> Result<Vec<PublishedEntry>> {
     section.only("a published table", &["path", "column", "name", "percent"])?;
     let fault = |key: &str, why: String| section.error(section.place(key), why);
     let path = section.text("path")?.ok_or_else(|| fault("path", "a published table needs a `path`".into()))?;

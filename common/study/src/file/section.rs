@@ -11,7 +11,7 @@ use strum::VariantNames;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
-use super::error::{StudyError, Text};
+use super::error::{Result, StudyError, Text};
 
 pub(super) type Node<'a> = Spanned<DeValue<'a>>;
 
@@ -50,14 +50,14 @@ impl<'a> Section<'a> {
         self.get(key).map_or(self.span.clone(), Spanned::span)
     }
 
-    pub fn only(&self, what: &str, keys: &[&str]) -> Result<(), StudyError> {
+    pub fn only(&self, what: &str, keys: &[&str]) -> Result<()> {
         self.table.keys().find(|key| !keys.contains(&&**key.get_ref())).map_or(Ok(()), |key| {
             let name = key.get_ref();
             Err(self.error(key.span(), format!("{what} has no key `{name}`; {}", suggest(name, keys.iter().copied()))))
         })
     }
 
-    pub fn value(&self, key: &str, node: &Node<'_>) -> Result<Value, StudyError> {
+    pub fn value(&self, key: &str, node: &Node<'_>) -> Result<Value> {
         let entry =
             |(name, node): (&Spanned<Cow<'_, str>>, _)| Ok((name.get_ref().to_string(), self.value(key, node)?));
         let value = match node.get_ref() {
@@ -77,35 +77,35 @@ impl<'a> Section<'a> {
         self.get(key).map_or(&[], |node| node.get_ref().as_array().map_or(std::slice::from_ref(node), |list| list))
     }
 
-    fn word(&self, key: &str, node: &Node<'_>) -> Result<String, StudyError> {
+    fn word(&self, key: &str, node: &Node<'_>) -> Result<String> {
         let is_text = |word: &&str| key == "separator" || !word.trim().is_empty() && !word.contains(char::is_control);
         let word = node.get_ref().as_str().filter(is_text);
         let why = || format!("`{key}` takes text in quotes, on one line; write a path with / or in single quotes");
         word.map(String::from).ok_or_else(|| self.error(node.span(), why()))
     }
 
-    pub fn text(&self, key: &str) -> Result<Option<String>, StudyError> {
+    pub fn text(&self, key: &str) -> Result<Option<String>> {
         self.get(key).map(|node| self.word(key, node)).transpose()
     }
 
-    pub fn texts(&self, key: &str) -> Result<Vec<String>, StudyError> {
+    pub fn texts(&self, key: &str) -> Result<Vec<String>> {
         self.nodes(key).iter().map(|node| self.word(key, node)).collect()
     }
 
     /// The value at a key, if `read` takes it. Otherwise `read` says what it does take.
-    pub fn read<T>(&self, key: &str, read: impl FnOnce(&Value) -> Result<T, String>) -> Result<Option<T>, StudyError> {
+    pub fn read<T>(&self, key: &str, read: impl FnOnce(&Value) -> Result<T, String>) -> Result<Option<T>> {
         let Some(node) = self.get(key) else { return Ok(None) };
         let given = self.value(key, node)?;
         let invalid = |takes| self.error(node.span(), format!("`{key}` cannot be {}; {takes}", value::to_toml(&given)));
         read(&given).map(Some).map_err(invalid)
     }
 
-    pub fn switch(&self, key: &str) -> Result<Option<bool>, StudyError> {
+    pub fn switch(&self, key: &str) -> Result<Option<bool>> {
         self.read(key, |given| given.as_bool().ok_or_else(|| format!("it takes {}", Takes::Switch)))
     }
 
     /// One word or a list of them, of which any may be a number or empty.
-    pub fn words(&self, key: &str) -> Result<Option<Vec<String>>, StudyError> {
+    pub fn words(&self, key: &str) -> Result<Option<Vec<String>>> {
         self.read(key, |given| {
             let words = given.as_array().map_or(std::slice::from_ref(given), Vec::as_slice).iter().map(word);
             words.collect::<Option<_>>().ok_or_else(|| "it takes text in quotes, a number, or a list of them".into())
@@ -113,23 +113,23 @@ impl<'a> Section<'a> {
     }
 
     /// Text that `parse` takes.
-    pub fn parsed<T>(&self, key: &str, parse: fn(&str) -> Result<T, String>) -> Result<Option<T>, StudyError> {
+    pub fn parsed<T>(&self, key: &str, parse: fn(&str) -> Result<T, String>) -> Result<Option<T>> {
         self.read(key, |given| parse(given.as_str().ok_or("it takes text in quotes")?))
     }
 
     /// One of the words of an enum.
-    pub fn choice<T: FromStr + VariantNames>(&self, key: &str) -> Result<Option<T>, StudyError> {
+    pub fn choice<T: FromStr + VariantNames>(&self, key: &str) -> Result<Option<T>> {
         self.read(key, |given| choose(&word_of(given)))
     }
 
-    pub fn count(&self, key: &str, least: u32, most: u32) -> Result<Option<u32>, StudyError> {
+    pub fn count(&self, key: &str, least: u32, most: u32) -> Result<Option<u32>> {
         let takes = Takes::Number { is_whole: true, least: Some(least.into()), most: Some(most.into()) };
         let count = |given: &Value| Some(takes.accept(given)?.as_u64()? as u32);
         self.read(key, |given| count(given).ok_or_else(|| format!("it takes {takes}")))
     }
 
     /// The tables under a key, whether it is written `[key]` or `[[key]]`.
-    pub fn sections(&self, key: &str) -> Result<Vec<Self>, StudyError> {
+    pub fn sections(&self, key: &str) -> Result<Vec<Self>> {
         let section = |node: &'a Node<'a>| match node.get_ref() {
             DeValue::Table(table) => Ok(Self { text: self.text, table, span: node.span() }),
             _ => Err(self.error(node.span(), format!("`{key}` takes a table of keys and values"))),
