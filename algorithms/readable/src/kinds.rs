@@ -8,18 +8,12 @@ use crate::scorecard::CardLearner;
 
 pub fn rule_list() -> Kind<impl Learner> {
     let summary = "A short list of ordered rules, searched and judged as a whole.";
-    Kind::new("rule-list", summary, ListLearner::default())
-        .targets(&[Target::Class, Target::Number])
-        .weighted()
-        .numerics(2)
-        .pinned()
+    let kind = Kind::new("rule-list", summary, ListLearner::default());
+    kind.targets(&[Target::Class, Target::Number]).weighted().numerics(2).pinned()
 }
 
 pub fn scorecard() -> Kind<impl Learner> {
     let summary = "A few rules and numbers whose points add up.";
-    Kind::new("scorecard", summary, CardLearner::default())
-        .targets(&[Target::Class, Target::Hierarchy, Target::Number])
-        .weighted()
-        .numerics(2)
-        .pinned()
+    let kind = Kind::new("scorecard", summary, CardLearner::default());
+    kind.targets(&[Target::Class, Target::Hierarchy, Target::Number]).weighted().numerics(2).pinned()
 }

@@ -44,7 +44,7 @@ impl Vectors {
         }
     }
 
-    /// Only code that is inlined into `work` gains, so mark it and what it calls `#[inline(always)]`.
+    /// Call it through [`vectorised`].
     #[inline(always)]
     pub fn run<T>(self, work: impl FnOnce() -> T) -> T {
         match self {
@@ -56,3 +56,14 @@ impl Vectors {
         }
     }
 }
+
+/// Computes an expression with these [`Vectors`]. Only inlined code gains, so mark what it calls `#[inline(always)]`.
+macro_rules! vectorised {
+    ($vectors:expr, $work:expr) => {
+        $vectors.run(
+            #[inline(always)]
+            || $work,
+        )
+    };
+}
+pub(crate) use vectorised;

@@ -9,6 +9,7 @@ use super::judge::Judge;
 use crate::colony::Ant;
 use crate::shape::Shape;
 use crate::terms::Rule;
+use crate::vectors::vectorised;
 
 /// The first and the last temperature, in units of quality. Beyond `HOT_ROWS` the first rises with the square root of the
 /// rows, as the differences between lists do.
@@ -21,30 +22,27 @@ pub fn improve(data: &ListData, shape: &Shape, edits: u32, start: &[Rule], stock
     let edits = if stock.is_empty() { 0 } else { edits };
     let hot = HOT * (data.rows as f64 / HOT_ROWS).max(1.0).sqrt();
     let cooling = libm::pow(COLD / hot, 1.0 / f64::from(edits));
-    let mut best = data.vectors.run(
-        #[inline(always)]
-        || {
-            let (mut list, mut temperature) = (Judge::new(data, start), hot);
-            let mut best = Ant { solution: list.rules.clone(), quality: list.quality };
-            for step in 0..edits {
-                if step % 4096 == 0 {
-                    stop_if_cancelled();
-                }
-                temperature *= cooling;
-                let edit = Edit::draw(data, &list.rules, &list.reaching, stock, random);
-                let Some(edit) = edit.filter(|edit| is_allowed(shape, &list.rules, edit)) else { continue };
-                let wanted = list.quality + temperature * libm::log(random.unit());
-                if list.try_edit(&edit, wanted) >= wanted {
-                    list.apply(&edit);
-                    if list.quality > best.quality {
-                        best.solution.clone_from(&list.rules);
-                        best.quality = list.quality;
-                    }
+    let mut best = vectorised!(data.vectors, {
+        let (mut list, mut temperature) = (Judge::new(data, start), hot);
+        let mut best = Ant { solution: list.rules.clone(), quality: list.quality };
+        for step in 0..edits {
+            if step % 4096 == 0 {
+                stop_if_cancelled();
+            }
+            temperature *= cooling;
+            let edit = Edit::draw(data, &list.rules, &list.reaching, stock, random);
+            let Some(edit) = edit.filter(|edit| is_allowed(shape, &list.rules, edit)) else { continue };
+            let wanted = list.quality + temperature * libm::log(random.unit());
+            if list.try_edit(&edit, wanted) >= wanted {
+                list.apply(&edit);
+                if list.quality > best.quality {
+                    best.solution.clone_from(&list.rules);
+                    best.quality = list.quality;
                 }
             }
-            best
-        },
-    );
+        }
+        best
+    });
     best.solution.iter_mut().for_each(|rule| rule.sort_unstable());
     best
 }

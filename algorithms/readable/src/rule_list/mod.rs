@@ -44,18 +44,10 @@ pub struct ListLearner {
 
 impl Default for ListLearner {
     fn default() -> Self {
-        Self {
-            shape: Shape {
-                max_terms: 40,
-                max_rules: 0,
-                rule_length: 5,
-                term_price: 0.5,
-                bins: 64,
-                search_rows: 100_000,
-            },
-            practice: 1.0,
-            colony: Colony { ants: 4, iterations: 8, convergence: 4, edits: 20_000, alpha: 1.0, evaporation: 0.5 },
-        }
+        let shape =
+            Shape { max_terms: 40, max_rules: 0, rule_length: 5, term_price: 0.5, bins: 64, search_rows: 100_000 };
+        let colony = Colony { ants: 4, iterations: 8, convergence: 4, edits: 20_000, alpha: 1.0, evaporation: 0.5 };
+        Self { shape, practice: 1.0, colony }
     }
 }
 

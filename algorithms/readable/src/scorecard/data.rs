@@ -8,7 +8,7 @@ use super::lanes::Column;
 use super::table::Table;
 use super::targets::Targets;
 use crate::terms::TermId;
-use crate::vectors::Vectors;
+use crate::vectors::{Vectors, vectorised};
 
 pub struct CardData {
     pub dataset: Dataset,
@@ -26,9 +26,6 @@ impl CardData {
     }
 
     pub fn column(&self, line: &[TermId]) -> Rc<Column> {
-        Rc::new(self.vectors.run(
-            #[inline(always)]
-            || self.table.column(line),
-        ))
+        Rc::new(vectorised!(self.vectors, self.table.column(line)))
     }
 }

@@ -8,7 +8,7 @@ use std::rc::Rc;
 use super::cholesky::Cholesky;
 use super::lanes::{Column, Lanes, add_multiple, dot, multiply};
 use super::targets::{Family, Outputs, Targets};
-use crate::vectors::Vectors;
+use crate::vectors::{Vectors, vectorised};
 
 /// The penalty on the base points, which only keeps those of a class with no rows finite.
 const BASE_RIDGE: f64 = 1e-3;
@@ -65,15 +65,12 @@ impl<'a> Fit<'a> {
             let mut changes = Vec::from_iter((0..weights.len()).map(|column| f64::from(column == gone)));
             hessian.solve(&mut changes);
             let factor = -weights[gone] / changes[gone];
-            self.vectors.run(
-                #[inline(always)]
-                || {
-                    for ((weight, change), column) in weights.iter_mut().zip(changes).zip(&self.columns) {
-                        *weight += factor * change;
-                        add_multiple(totals, factor * change, column);
-                    }
-                },
-            );
+            vectorised!(self.vectors, {
+                for ((weight, change), column) in weights.iter_mut().zip(changes).zip(&self.columns) {
+                    *weight += factor * change;
+                    add_multiple(totals, factor * change, column);
+                }
+            });
             weights.remove(gone);
         }
         self.columns.remove(gone);
@@ -86,11 +83,8 @@ impl<'a> Fit<'a> {
 
     /// The sum of each weight's square times its penalty.
     fn penalised(&self, weights: &[Vec<f64>]) -> f64 {
-        weights
-            .iter()
-            .flat_map(|own| own.iter().enumerate())
-            .map(|(at, weight)| self.penalty(at) * weight * weight)
-            .sum()
+        let all = weights.iter().flat_map(|own| own.iter().enumerate());
+        all.map(|(at, weight)| self.penalty(at) * weight * weight).sum()
     }
 
     /// Moves the weights until a step would lower the cost by less than `tolerance`.
@@ -123,10 +117,7 @@ impl<'a> Fit<'a> {
     }
 
     fn judge(&mut self) {
-        let loss = self.vectors.run(
-            #[inline(always)]
-            || self.targets.judge(&mut self.outputs),
-        );
+        let loss = vectorised!(self.vectors, self.targets.judge(&mut self.outputs));
         self.cost = loss + self.penalised(&self.weights) / 2.0;
     }
 
@@ -150,29 +141,23 @@ impl<'a> Fit<'a> {
     fn products(&self, lines: &[Rc<Column>], wanted: impl Fn(usize) -> usize, curvatures: &Column) -> Vec<f64> {
         let size = self.columns.len();
         let (mut rows, mut weighted) = (vec![0.0; lines.len() * (size + 1)], [Lanes::default(); BLOCK]);
-        self.vectors.run(
-            #[inline(always)]
-            || {
-                for (start, curvatures) in (0..).step_by(BLOCK).zip(curvatures.chunks(BLOCK)) {
-                    let (block, weighted) = (start..start + curvatures.len(), &mut weighted[..curvatures.len()]);
-                    for (at, (line, entries)) in lines.iter().zip(rows.chunks_mut(size + 1)).enumerate() {
-                        multiply(weighted, &line[block.clone()], curvatures);
-                        entries[size] += dot(weighted, &line[block.clone()]);
-                        for (entry, column) in entries.iter_mut().zip(&self.columns[..wanted(at)]) {
-                            *entry += dot(weighted, &column[block.clone()]);
-                        }
+        vectorised!(self.vectors, {
+            for (start, curvatures) in (0..).step_by(BLOCK).zip(curvatures.chunks(BLOCK)) {
+                let (block, weighted) = (start..start + curvatures.len(), &mut weighted[..curvatures.len()]);
+                for (at, (line, entries)) in lines.iter().zip(rows.chunks_mut(size + 1)).enumerate() {
+                    multiply(weighted, &line[block.clone()], curvatures);
+                    entries[size] += dot(weighted, &line[block.clone()]);
+                    for (entry, column) in entries.iter_mut().zip(&self.columns[..wanted(at)]) {
+                        *entry += dot(weighted, &column[block.clone()]);
                     }
                 }
-            },
-        );
+            }
+        });
         rows
     }
 
     pub fn dot(&self, left: &Column, right: &Column) -> f64 {
-        self.vectors.run(
-            #[inline(always)]
-            || dot(left, right),
-        )
+        vectorised!(self.vectors, dot(left, right))
     }
 
     /// The gradient of the cost, negated.
@@ -187,36 +172,27 @@ impl<'a> Fit<'a> {
 
     /// Goes along a direction in which the cost falls with this slope. Returns whether the cost is now lower.
     fn step(&mut self, direction: &[Vec<f64>], slope: f64, changes: &mut [Column]) -> bool {
-        let curvature = self.vectors.run(
-            #[inline(always)]
-            || {
-                for (changes, direction) in changes.iter_mut().zip(direction) {
-                    changes.fill(Default::default());
-                    for (&factor, column) in direction.iter().zip(&self.columns) {
-                        add_multiple(changes, factor, column);
-                    }
+        let curvature = vectorised!(self.vectors, {
+            for (changes, direction) in changes.iter_mut().zip(direction) {
+                changes.fill(Default::default());
+                for (&factor, column) in direction.iter().zip(&self.columns) {
+                    add_multiple(changes, factor, column);
                 }
-                self.targets.curvature(&self.outputs, changes)
-            },
-        );
+            }
+            self.targets.curvature(&self.outputs, changes)
+        });
         let longest = LONGEST_STEP / direction.iter().flatten().fold(0.0, |most, change| change.abs().max(most));
         let mut length = (slope / (curvature + self.penalised(direction))).clamp(-longest, longest);
         let (before, mut gone) = (self.cost, 0.0);
         for _ in 0..12 {
             let further = length - gone;
-            self.weights
-                .iter_mut()
-                .flatten()
-                .zip(direction.iter().flatten())
-                .for_each(|(own, by)| *own += further * by);
-            self.vectors.run(
-                #[inline(always)]
-                || {
-                    for (totals, changes) in self.outputs.totals.iter_mut().zip(&*changes) {
-                        add_multiple(totals, further, changes);
-                    }
-                },
-            );
+            let steps = self.weights.iter_mut().flatten().zip(direction.iter().flatten());
+            steps.for_each(|(own, by)| *own += further * by);
+            vectorised!(self.vectors, {
+                for (totals, changes) in self.outputs.totals.iter_mut().zip(&*changes) {
+                    add_multiple(totals, further, changes);
+                }
+            });
             self.judge();
             if self.cost < before {
                 return true;

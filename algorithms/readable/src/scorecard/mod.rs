@@ -64,21 +64,10 @@ pub struct CardLearner {
 
 impl Default for CardLearner {
     fn default() -> Self {
-        Self {
-            shape: Shape {
-                max_terms: 30,
-                max_rules: 0,
-                rule_length: 4,
-                term_price: 0.6,
-                bins: 64,
-                search_rows: 100_000,
-            },
-            whole_points: false,
-            max_points: 9,
-            ridge: 0.4,
-            loss: Loss::Auto,
-            colony: Colony { ants: 3, iterations: 16, convergence: 4, edits: 6, alpha: 1.0, evaporation: 0.5 },
-        }
+        let shape =
+            Shape { max_terms: 30, max_rules: 0, rule_length: 4, term_price: 0.6, bins: 64, search_rows: 100_000 };
+        let colony = Colony { ants: 3, iterations: 16, convergence: 4, edits: 6, alpha: 1.0, evaporation: 0.5 };
+        Self { shape, whole_points: false, max_points: 9, ridge: 0.4, loss: Loss::Auto, colony }
     }
 }
 

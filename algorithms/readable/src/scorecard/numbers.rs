@@ -26,11 +26,8 @@ impl Number {
     /// `None` if the range has fewer than three values, since a cut says as much, or if their scale is extreme.
     fn new(cells: &[f64], weights: &[f64], least: f64, most: f64) -> Option<Self> {
         let known = || {
-            cells
-                .iter()
-                .zip(weights)
-                .filter(|own| !own.0.is_nan())
-                .map(|(cell, weight)| (cell.clamp(least, most), weight))
+            let known = cells.iter().zip(weights).filter(|own| !own.0.is_nan());
+            known.map(|(cell, weight)| (cell.clamp(least, most), weight))
         };
         let [lowest, highest] = [f64::min, f64::max].map(|further| known().map(|own| own.0).fold(f64::NAN, further));
         let total: f64 = known().map(|own| own.1).sum();

@@ -6,7 +6,7 @@ use super::lanes::at;
 use super::table::{Stored, Table};
 use super::targets::Outputs;
 use crate::terms::TermId;
-use crate::vectors::Vectors;
+use crate::vectors::{Vectors, vectorised};
 
 /// The residuals and the curvatures of so many outputs, summed over some rows.
 #[derive(Clone, Copy)]
@@ -147,10 +147,7 @@ impl<'a, const WIDTH: usize> Scan<'a, WIDTH> {
 
 impl<const WIDTH: usize> Scanner for Scan<'_, WIDTH> {
     fn best_terms(&mut self, rule: &[TermId]) -> Vec<(TermId, f64)> {
-        let gains = self.vectors.run(
-            #[inline(always)]
-            || self.gains(rule),
-        );
+        let gains = vectorised!(self.vectors, self.gains(rule));
         let best = |tests: &std::ops::Range<usize>| {
             let mut best = (TermId::default(), 0.0);
             for (test, fails) in tests.clone().flat_map(|test| [(test, false), (test, true)]) {
