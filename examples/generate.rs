@@ -9,6 +9,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let numbers: Vec<usize> = std::env::args().skip(1).map(|word| word.parse()).collect::<Result<_, _>>()?;
     let [rows, attributes @ (1..), seed] = numbers[..] else { return Err("give ROWS ATTRIBUTES SEED".into()) };
     let mut out = BufWriter::new(stdout().lock());
-    synthetic::write_arff(&synthetic::hierarchical(rows, attributes, Seed::new(seed as u64)), &mut out)?;
+    eciton_formats::RowWriter::from(&synthetic::hierarchical(rows, attributes, Seed::new(seed as u64)))
+        .to_arff(&mut out)?;
     Ok(out.flush()?)
 }

@@ -76,7 +76,7 @@ fn sharding_spilled_rows_changes_no_result() {
         name = 'miner'\nkind = 'ant-miner'\nbins = 8\nants = 2\niterations = 2\nmax_rules = 4\nvalidation_stop = true\n";
     let (lab, mut rows) = (Lab::new(study), Vec::new());
     let dataset = eciton_data::synthetic::flat(9000, 32, 3, eciton_colony::Seed::new(1));
-    eciton_data::synthetic::write_arff(&dataset, &mut rows).unwrap();
+    eciton_formats::RowWriter::from(&dataset).to_arff(&mut rows).unwrap();
     lab.write("rows.arff", rows);
     lab.ok("run study.toml --out whole");
     lab.write("study.toml", format!("{study}shards = 3"));

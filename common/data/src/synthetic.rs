@@ -1,7 +1,5 @@
 //! Generated datasets with planted structure, for tests, benchmarks and the shipped example.
 
-use std::io::{self, Write};
-
 use eciton_colony::{Seed, Stream};
 use ndarray::Array2;
 
@@ -68,32 +66,4 @@ pub fn hierarchical(rows: usize, attributes: usize, seed: Seed) -> Dataset {
         hierarchy.close(&mut labels, &mut [false; 39]);
         labels
     })
-}
-
-/// Writes a generated dataset as ARFF. Its names need no quotes.
-pub fn write_arff(dataset: &Dataset, out: &mut impl Write) -> io::Result<()> {
-    let (Schema { attributes, target_name: target, .. }, classes) = (&dataset.schema, dataset.schema.classes());
-    writeln!(out, "% Generated data with planted rules. It describes nothing real.\n@relation generated")?;
-    for Attribute { name, values } in attributes {
-        let kind = values.as_ref().map_or("numeric".into(), |values| format!("{{{}}}", values.join(",")));
-        writeln!(out, "@attribute {name} {kind}")?;
-    }
-    match classes.hierarchy {
-        Some(_) => writeln!(out, "@attribute {target} hierarchical {}\n@data", classes.names.join(","))?,
-        None => writeln!(out, "@attribute {target} {{{}}}\n@data", classes.names.join(","))?,
-    }
-    for row in 0..dataset.rows() {
-        for (&cell, attribute) in dataset.row(row).iter().zip(attributes) {
-            match &attribute.values {
-                _ if cell.is_nan() => write!(out, "?,")?,
-                Some(values) => write!(out, "{},", values[cell as usize])?,
-                None => write!(out, "{cell},")?,
-            }
-        }
-        let names: Vec<&str> = dataset.labels().of(row).iter().map(|&class| &*classes.names[class as usize]).collect();
-        let is_implied = |name: &str| names.iter().any(|other| other.starts_with(&format!("{name}/")));
-        let specific: Vec<&str> = names.iter().copied().filter(|name| !is_implied(name)).collect();
-        writeln!(out, "{}", specific.join("@"))?;
-    }
-    Ok(())
 }
