@@ -1,6 +1,6 @@
 //! An algorithm with its settings, and training one model with it.
 
-use std::fmt::{self, Display};
+use std::fmt::Display;
 use std::panic::{RefUnwindSafe, UnwindSafe};
 
 use eciton_runs::{Registry, Run, Runner, run_locally};
@@ -11,7 +11,7 @@ use crate::kinds::BUILT_IN;
 use crate::model::Model;
 
 /// A kind of algorithm with its settings, as `eciton settings` lists them.
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 pub struct Algorithm {
     checked: eciton_runs::Algorithm,
     /// As they were given, since a `preset` goes under all others, whenever it comes.
@@ -53,14 +53,5 @@ impl Algorithm {
         let run = Run::training(String::new(), self.checked.clone(), seed);
         let outcome = run_locally(runner, &[(run, dataset.data.clone())]).map_err(Error::cancelled)?.remove(0);
         Model::of(&self.registry, outcome.map_err(Error::new)?.model.as_ref().expect("a training run keeps its model"))
-    }
-}
-
-impl fmt::Debug for Algorithm {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        out.debug_struct("Algorithm")
-            .field("kind", &self.checked.kind().name())
-            .field("settings", &self.settings)
-            .finish()
     }
 }

@@ -1,6 +1,5 @@
 //! The kinds that a program has, and the ways in that need them.
 
-use std::fmt;
 use std::path::Path;
 
 use eciton_learn::{Kind, Learner};
@@ -8,7 +7,7 @@ use eciton_learn::{Kind, Learner};
 use crate::{Algorithm, Error, Model, Study, kinds};
 
 /// Eciton's own kinds of algorithm, and any that are added.
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 pub struct Registry(pub(crate) eciton_runs::Registry);
 
 impl Default for Registry {
@@ -67,11 +66,5 @@ impl Registry {
     /// Like [`Study::from_toml`], for any of its kinds.
     pub fn study_from_toml(&self, text: &str) -> Result<Study, Error> {
         Study::of_text(&self.0, text)
-    }
-}
-
-impl fmt::Debug for Registry {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        out.debug_list().entries(self.kinds()).finish()
     }
 }

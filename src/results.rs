@@ -9,7 +9,7 @@ use std::sync::Arc;
 use eciton_learn::{Invalid, VERSION};
 use eciton_report::page::{self, Samples};
 use eciton_report::{Report, Summary, csv_files};
-use eciton_runs::{NUMERICS, Outcome, Registry};
+use eciton_runs::{NUMERICS, Outcome, Outcomes, Registry};
 use eciton_study::{Cell, Finished, Plan, Recorded, Snapshot};
 
 use crate::error::Error;
@@ -20,7 +20,7 @@ pub struct Results {
     snapshot: Snapshot,
     registry: Registry,
     /// For each of the plan's cells.
-    outcomes: Vec<Result<Arc<Outcome>, Invalid>>,
+    outcomes: Outcomes,
 }
 
 /// One algorithm's run on one fold of a dataset.
@@ -38,7 +38,7 @@ fn text(write: impl FnOnce(&mut Vec<u8>) -> io::Result<()>) -> String {
 }
 
 impl Results {
-    pub(crate) fn new(plan: Plan, registry: Registry, outcomes: Vec<Result<Arc<Outcome>, Invalid>>) -> Self {
+    pub(crate) fn new(plan: Plan, registry: Registry, outcomes: Outcomes) -> Self {
         let cells = Vec::from_iter(plan.cells());
         let mut snapshot = Snapshot::new(plan, NUMERICS, vec![format!("Eciton {VERSION}")], Vec::new());
         for (place, (cell, outcome)) in cells.into_iter().zip(&outcomes).enumerate() {

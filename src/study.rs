@@ -1,6 +1,5 @@
 //! A whole study, on the threads of this process.
 
-use std::fmt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -26,7 +25,7 @@ use crate::results::Results;
 /// assert!(results.mean("iris", "clus-hmc") > results.mean("iris", "prior"));
 /// # Ok::<(), eciton::Error>(())
 /// ```
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 pub struct Study {
     file: StudyFile,
     registry: Registry,
@@ -97,11 +96,5 @@ impl Study {
         let runs = Vec::from_iter(study.plan.cells().map(|cell| (study.run(cell), datasets[cell.dataset].clone())));
         let outcomes = run_locally(runner, &runs).map_err(Error::cancelled)?;
         Ok(Results::new(study.plan, self.registry.clone(), outcomes))
-    }
-}
-
-impl fmt::Debug for Study {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        out.debug_struct("Study").field("name", &self.file.name).finish_non_exhaustive()
     }
 }

@@ -16,17 +16,10 @@ use crate::store::StoreError;
 
 pub(crate) type Outbox = UnboundedSender<Result<ToWorker, tonic::Status>>;
 
+/// `Worker` has no message when its connection has closed.
 pub(crate) enum Event {
-    Execute {
-        requests: Vec<RunRequest>,
-        reply: oneshot::Sender<Result<(), Interrupted>>,
-    },
-    Join {
-        hello: Hello,
-        outbox: Outbox,
-        reply: oneshot::Sender<WorkerId>,
-    },
-    /// `None` when its connection has closed.
+    Execute { requests: Vec<RunRequest>, reply: oneshot::Sender<Result<(), Interrupted>> },
+    Join { hello: Hello, outbox: Outbox, reply: oneshot::Sender<WorkerId> },
     Worker(WorkerId, Option<from_worker::Message>),
     Sharded(usize, ShardedEvent),
     Status(oneshot::Sender<StatusReply>),

@@ -47,10 +47,9 @@ impl Forecast {
 
     /// `None` until something has been measured.
     pub fn seconds_left(&self, threads: usize) -> Option<f64> {
-        let (done, spent) = self
-            .accounts
-            .iter()
-            .fold((0.0, 0.0), |(done, spent), account| (done + account.done, spent + account.spent));
+        let accounts = self.accounts.iter();
+        let (done, spent) =
+            accounts.fold((0.0, 0.0), |(done, spent), account| (done + account.done, spent + account.spent));
         // An algorithm that has hardly begun takes the ratio of all.
         let ratio = |account: &Account| (account.spent + 0.1 * spent / done) / (account.done + 0.1);
         (done > MEASURED && threads > 0).then(|| {

@@ -48,9 +48,8 @@ impl Algorithm {
         let runs = [(Run::training(String::new(), self.0.clone(), seed), dataset.data.clone())];
         let share = Arc::new(AtomicU64::default());
         let reported = share.clone();
-        let runner = Runner::new()
-            .threads(threads)
-            .on_progress(move |now| reported.store(now.share.to_bits(), Ordering::Relaxed));
+        let runner = Runner::new().threads(threads);
+        let runner = runner.on_progress(move |now| reported.store(now.share.to_bits(), Ordering::Relaxed));
         let train = move |cancel: &Cancel| {
             let outcome =
                 run_locally(&runner.cancelled_by(cancel), &runs).map_err(refusal)?.remove(0).map_err(refusal)?;

@@ -73,10 +73,8 @@ fn probabilities(
 impl Model {
     #[new]
     fn new(py: Python<'_>, file: &[u8]) -> PyResult<Self> {
-        py.detach(|| contain(|| Ok(ModelFile::from_bytes(file, &REGISTRY))))
-            .map_err(refusal)?
-            .map(|model| Self(model.into()))
-            .map_err(refusal)
+        let read = py.detach(|| contain(|| Ok(ModelFile::from_bytes(file, &REGISTRY)))).map_err(refusal)?;
+        read.map(|model| Self(model.into())).map_err(refusal)
     }
 
     /// The bytes for a file of this name.
@@ -183,15 +181,8 @@ impl Model {
 
     fn rules(&self, py: Python<'_>) -> PyResult<Vec<Rule>> {
         let plain = |RuleRow { part, clauses, terms, classes, within, rows, merit }| {
-            (
-                part,
-                clauses,
-                terms,
-                classes,
-                within,
-                rows,
-                merit.map(|Merit { class, precision, lift }| (class, precision, lift)),
-            )
+            let merit = merit.map(|Merit { class, precision, lift }| (class, precision, lift));
+            (part, clauses, terms, classes, within, rows, merit)
         };
         Ok(self.compute(py, rule_table)?.into_iter().map(plain).collect())
     }

@@ -161,10 +161,8 @@ impl Pool {
             if lease.runs.len() == 1 { self.prepare_cached(&run.run, dataset) } else { self.prepare(&run.run, dataset) }
         };
         let prepared: Vec<_> = lease.runs.iter().map(prepare).collect();
-        let runs = prepared
-            .iter()
-            .zip(&lease.runs)
-            .filter_map(|(prepared, run)| Some((&**prepared.as_ref().ok()?, run.state.as_deref())));
+        let pairs = prepared.iter().zip(&lease.runs);
+        let runs = pairs.filter_map(|(prepared, run)| Some((&**prepared.as_ref().ok()?, run.state.as_deref())));
         // The slice starts with the first phase, so that even the shortest makes progress.
         let (slice, mut start) = (Duration::from_micros(lease.slice_micros), None::<Instant>);
         let mut proceed = |divisible_seconds: f64| {

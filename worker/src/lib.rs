@@ -78,9 +78,8 @@ async fn connect(config: &Config) -> Result<Channel, Status> {
 
 /// The innermost error, which is the one that says what happened.
 fn cause(status: &Status) -> String {
-    std::iter::successors(status.source(), |&error| error.source())
-        .last()
-        .map_or_else(|| status.message().to_owned(), ToString::to_string)
+    let innermost = std::iter::successors(status.source(), |&error| error.source()).last();
+    innermost.map_or_else(|| status.message().to_owned(), ToString::to_string)
 }
 
 /// Tells a refusal, which trying again cannot mend, from a coordinator that is not there.

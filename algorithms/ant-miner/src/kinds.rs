@@ -28,11 +28,8 @@ fn miner(name: &str, summary: &str, defaults: RuleSettings) -> Kind<RuleLearner<
         validation_stop: false,
         ..defaults.clone()
     };
-    Kind::new(name, summary, RuleLearner::new(defaults))
-        .preset("compact", RuleLearner::new(compact))
-        .without(&["error_weight"])
-        .counts_iterations()
-        .pinned()
+    let kind = Kind::new(name, summary, RuleLearner::new(defaults)).preset("compact", RuleLearner::new(compact));
+    kind.without(&["error_weight"]).counts_iterations().pinned()
 }
 
 pub fn hm_ant_miner() -> Kind<impl Learner> {

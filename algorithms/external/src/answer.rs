@@ -87,10 +87,8 @@ impl Answer {
                 }
                 // Parents come first, so this reaches every ancestor.
                 for class in (0..row.len()).rev() {
-                    schema
-                        .parents(class)
-                        .iter()
-                        .for_each(|&parent| row[parent as usize] = f64::max(row[parent as usize], row[class]));
+                    let parents = schema.parents(class).iter();
+                    parents.for_each(|&parent| row[parent as usize] = f64::max(row[parent as usize], row[class]));
                 }
             }
             for (cell, &class) in record.iter().skip(skipped).zip(&columns) {

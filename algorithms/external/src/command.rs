@@ -172,10 +172,8 @@ impl Program for Command {
     fn check(&self) -> Result<(), SettingError> {
         if !self.uses("out") {
             let example = r#"["./mine.sh", "{train}", "{test}", "{out}"]"#;
-            return Err(SettingError::new(
-                "command",
-                format!("it needs a `command` with `{{out}}`, such as {example}"),
-            ));
+            let why = format!("it needs a `command` with `{{out}}`, such as {example}");
+            return Err(SettingError::new("command", why));
         }
         for (name, given) in &self.params {
             let why = match () {
@@ -243,11 +241,8 @@ impl Program for Command {
         if !out.is_file() {
             return Err(process.failure("wrote nothing to {out}"));
         }
-        let answer = Answer::from_csv(
-            File::open(out).map_err(disk_fault)?,
-            &problem.training.schema,
-            problem.test.dense().nrows(),
-        );
+        let file = File::open(out).map_err(disk_fault)?;
+        let answer = Answer::from_csv(file, &problem.training.schema, problem.test.dense().nrows());
         let Answer { probabilities, is_crisp } =
             answer.map_err(|why| process.failure(&format!("gave a malformed answer: {why}")))?;
         Ok(Predicted { probabilities, decided: None, is_crisp, provenance: Provenance { versions, cpu_seconds } })

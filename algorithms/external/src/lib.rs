@@ -15,12 +15,7 @@ use eciton_runs::AnyKind;
 pub use python::INTERPRETER;
 
 pub fn kinds() -> [AnyKind; 2] {
-    [
-        AnyKind::of_program(
-            "python",
-            "Any scikit-learn estimator, as a baseline in a study.",
-            &python::Python::default(),
-        ),
-        AnyKind::of_program("command", "Any program, as a baseline in a study.", &command::Command::default()),
-    ]
+    let summary = "Any scikit-learn estimator, as a baseline in a study.";
+    let python = AnyKind::of_program("python", summary, &python::Python::default());
+    [python, AnyKind::of_program("command", "Any program, as a baseline in a study.", &command::Command::default())]
 }

@@ -67,17 +67,10 @@ impl Process {
         self.name = words[0].as_ref().to_string_lossy().into();
         let path = if self.name.contains('/') { folder.join(words[0].as_ref()) } else { words[0].as_ref().into() };
         let mut command = Command::new(&path);
-        command
-            .args(&words[1..])
-            .current_dir(folder)
-            .process_group(0)
-            .stdin(stdin)
-            .stdout(stdout)
-            .stderr(Stdio::piped());
-        command
-            .env_remove("ECITON_TOKEN")
-            .env("ECITON_SCRATCH", self.scratch.path())
-            .env("TMPDIR", self.scratch.path());
+        command.args(&words[1..]).current_dir(folder).process_group(0);
+        command.stdin(stdin).stdout(stdout).stderr(Stdio::piped());
+        command.env_remove("ECITON_TOKEN");
+        command.env("ECITON_SCRATCH", self.scratch.path()).env("TMPDIR", self.scratch.path());
         command.envs(THREAD_COUNTS.into_iter().filter(|name| std::env::var_os(name).is_none()).map(|name| (name, "1")));
         let program = self.program.insert(command.spawn().map_err(|error| {
             let is_script = error.kind() == ErrorKind::NotFound && path.is_absolute() && path.is_file();
@@ -197,11 +190,8 @@ impl Drop for Process {
 
 /// Some words of a program's, fit for one line of a report.
 pub(crate) fn one_line(words: &str) -> String {
-    Vec::from_iter(words.split(char::is_control).map(str::trim).filter(|part| !part.is_empty()))
-        .join("; ")
-        .chars()
-        .take(300)
-        .collect()
+    let line = Vec::from_iter(words.split(char::is_control).map(str::trim).filter(|part| !part.is_empty())).join("; ");
+    line.chars().take(300).collect()
 }
 
 /// An hour.

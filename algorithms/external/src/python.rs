@@ -146,9 +146,8 @@ impl Python {
 fn read_reply(process: &Process, problem: &Problem<'_>) -> Result<Predicted, String> {
     let take = |name| {
         let path = process.file(name);
-        fs::read(&path)
-            .and_then(|bytes| fs::remove_file(path).map(|()| bytes))
-            .map_err(|_| "it has left early".to_owned())
+        let read = fs::read(&path).and_then(|bytes| fs::remove_file(path).map(|()| bytes));
+        read.map_err(|_| "it has left early".to_owned())
     };
     let Reply { is_crisp, has_decided, mut provenance } =
         serde_json::from_slice(&take("reply")?).map_err(|error| error.to_string())?;

@@ -11,12 +11,8 @@ use crate::quality::Quality;
 use crate::settings::NeuralSettings;
 
 fn kind(name: &str, summary: &str, defaults: NeuralSettings) -> Kind<NeuralLearner> {
-    Kind::new(name, summary, NeuralLearner(defaults))
-        .targets(&[Target::Class, Target::Number])
-        .without(&["searches"])
-        .weighted()
-        .numerics(2)
-        .pinned()
+    let kind = Kind::new(name, summary, NeuralLearner(defaults)).targets(&[Target::Class, Target::Number]);
+    kind.without(&["searches"]).weighted().numerics(2).pinned()
 }
 
 /// The settings of the kinds and presets that do not follow the 2014 paper.
@@ -37,10 +33,8 @@ fn modern() -> NeuralSettings {
 pub fn ann_miner() -> Kind<impl Learner> {
     let summary = "ANN-Miner: a colony chooses a network's connections (Salama and Abdelbar, 2014).";
     let small = NeuralSettings { decay: 2.0, max_hidden: 12, density: 0.4, price: 0.2, ..modern() };
-    kind("ann-miner", summary, NeuralSettings::default())
-        .preset("small", NeuralLearner(small))
-        .without(&["members", "work_rows"])
-        .counts_iterations()
+    let kind = kind("ann-miner", summary, NeuralSettings::default()).preset("small", NeuralLearner(small));
+    kind.without(&["members", "work_rows"]).counts_iterations()
 }
 
 pub fn mlp() -> Kind<impl Learner> {
@@ -79,9 +73,6 @@ pub fn ann_committee() -> Kind<impl Learner> {
 
 pub fn hm_network() -> Kind<impl Learner> {
     let summary = "A network of full layers, made for many classes a row. No class gets more than its parents.";
-    Kind::new("hm-network", summary, LayeredLearner::default())
-        .targets(&[Target::Class, Target::Hierarchy])
-        .weighted()
-        .numerics(2)
-        .pinned()
+    let kind = Kind::new("hm-network", summary, LayeredLearner::default());
+    kind.targets(&[Target::Class, Target::Hierarchy]).weighted().numerics(2).pinned()
 }

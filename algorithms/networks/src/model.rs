@@ -70,20 +70,17 @@ impl NeuralModel {
         let neuron =
             |at| Neuron::new(network.of(at)[0], network.incoming(at).map(|(source, weight)| (source - 1, weight)));
         let (hidden, outputs) = (0..network.shape.hidden, network.shape.hidden..network.shape.neurons());
-        let mut described = neutral::Network::new(
-            self.encoding.describe(),
-            hidden.map(neuron).collect(),
-            match self.neurons.activation {
-                Activation::Logistic => neutral::Activation::Logistic,
-                Activation::Tanh => neutral::Activation::Tanh,
-            },
-            outputs.map(neuron).collect(),
-            match self.neurons.output {
-                Output::Logistic => neutral::Activation::Logistic,
-                Output::Softmax => neutral::Activation::Softmax,
-                Output::Linear => neutral::Activation::Linear,
-            },
-        );
+        let within = match self.neurons.activation {
+            Activation::Logistic => neutral::Activation::Logistic,
+            Activation::Tanh => neutral::Activation::Tanh,
+        };
+        let last = match self.neurons.output {
+            Output::Logistic => neutral::Activation::Logistic,
+            Output::Softmax => neutral::Activation::Softmax,
+            Output::Linear => neutral::Activation::Linear,
+        };
+        let (hidden, outputs) = (hidden.map(neuron).collect(), outputs.map(neuron).collect());
+        let mut described = neutral::Network::new(self.encoding.describe(), hidden, within, outputs, last);
         described.restoring = self.number;
         Description::network(described)
     }

@@ -11,12 +11,9 @@ const ANY_TARGET: &[Target] = &[Target::Class, Target::Hierarchy, Target::Number
 
 pub fn rule_committee() -> Kind<impl Learner> {
     let summary = "A random forest of predictive clustering trees. Its pheromone makes no measurable difference.";
-    Kind::new("rule-committee", summary, CommitteeLearner::default())
-        .preset("fast", CommitteeLearner { members: 100, max_rows: 8000, ..Default::default() })
-        .targets(ANY_TARGET)
-        .weighted()
-        .numerics(2)
-        .pinned()
+    let kind = Kind::new("rule-committee", summary, CommitteeLearner::default())
+        .preset("fast", CommitteeLearner { members: 100, max_rows: 8000, ..Default::default() });
+    kind.targets(ANY_TARGET).weighted().numerics(2).pinned()
 }
 
 fn clus(name: &str, summary: &str, layout: Layout) -> Kind<ClusLearner> {

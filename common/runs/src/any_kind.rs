@@ -103,10 +103,8 @@ impl<L: Learner> From<Kind<L>> for AnyKind {
 impl From<BlendKind> for AnyKind {
     fn from(blend: BlendKind) -> Self {
         let build = move |settings: &Value| Ok((Built::Blend(blend), settings.clone()));
-        Self {
-            sizes: vec![size_name()],
-            ..Self::new(for_any_data(blend.name, blend.summary), &BlendSettings::default(), build)
-        }
+        let about = for_any_data(blend.name, blend.summary);
+        Self { sizes: vec![size_name()], ..Self::new(about, &BlendSettings::default(), build) }
     }
 }
 
@@ -128,16 +126,8 @@ impl AnyKind {
         let generator = SchemaSettings::default().with(|settings| settings.inline_subschemas = true).into_generator();
         let (defaults, version) = (declared(&about, defaults), about.numerics.to_string());
         let fields = settings::fields(&generator.into_root_schema_for::<S>().to_value(), &defaults);
-        Self {
-            about,
-            fields,
-            presets: Vec::new(),
-            sizes: Vec::new(),
-            version,
-            defaults,
-            build: Box::new(build),
-            read_model: None,
-        }
+        let (presets, sizes, read_model) = Default::default();
+        Self { about, fields, presets, sizes, version, defaults, build: Box::new(build), read_model }
     }
 
     /// The kind of an outside program.
@@ -150,11 +140,8 @@ impl AnyKind {
             let program = P::deserialize(settings)?;
             to_json(&program).map(|understood| (Built::Program(Arc::new(program)), understood))
         };
-        Self::new(
-            About { numerics: defaults.numerics(), is_program: true, ..for_any_data(name, summary) },
-            defaults,
-            build,
-        )
+        let about = About { numerics: defaults.numerics(), is_program: true, ..for_any_data(name, summary) };
+        Self::new(about, defaults, build)
     }
 
     fn completed(mut self, presets: Vec<(String, Value)>, fixed: &[String], is_pinned: bool) -> Self {

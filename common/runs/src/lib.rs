@@ -43,5 +43,5 @@ pub use prepared::{Advanced, PreparedRun, Step, advance_runs};
 pub use program::{Hashes, Predicted, Problem, Program, Provenance, Site, Sources};
 pub use registry::Registry;
 pub use run::{Keep, NUMERICS, Run, STATE_LAYOUT, TestRows};
-pub use runner::{Progress, Runner, own_seconds, run_locally};
+pub use runner::{Outcomes, Progress, Runner, own_seconds, run_locally};
 pub use tune::{Choice, Tune};

@@ -14,6 +14,12 @@ pub struct Registry {
     allows_programs: bool,
 }
 
+impl std::fmt::Debug for Registry {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        out.debug_list().entries(self.kinds.iter().map(|kind| kind.name())).finish()
+    }
+}
+
 impl Registry {
     /// # Panics
     ///

@@ -68,6 +68,10 @@ impl fmt::Debug for Runner {
     }
 }
 
+pub type Outcomes = Vec<Result<Arc<Outcome>, Invalid>>;
+/// Runs that have ended, by their numbers in the graph.
+type Ended = Vec<(NodeId, Result<Outcome, Invalid>)>;
+
 /// A run of the graph that is ready to be computed.
 struct Started {
     id: NodeId,
@@ -149,7 +153,7 @@ impl Session<'_> {
     }
 
     /// The outcomes of a batch's runs with their numbers, but for those that were cancelled.
-    fn compute_batch(&self, runs: &[Started], batch: &Batch) -> Vec<(NodeId, Result<Outcome, Invalid>)> {
+    fn compute_batch(&self, runs: &[Started], batch: &Batch) -> Ended {
         let (mut ended, mut prepared, cancel) = (Vec::new(), Vec::new(), &self.runner.cancel);
         for &place in batch.runs.iter().take_while(|_| !cancel.is_cancelled()) {
             let Started { id, run, state, dataset } = &runs[place];
@@ -187,7 +191,7 @@ impl Session<'_> {
     }
 
     /// The outcomes in the order of their numbers.
-    fn compute(&self, runs: &[Started]) -> Result<Vec<(NodeId, Result<Outcome, Invalid>)>, Cancelled> {
+    fn compute(&self, runs: &[Started]) -> Result<Ended, Cancelled> {
         let (batches, compute) = (batches(runs, self.threads), |batch| self.compute_batch(runs, batch));
         let mut ended: Vec<_> = match &self.pool {
             None => self.runner.cancel.watch(|| batches.iter().flat_map(compute).collect()),
@@ -212,10 +216,7 @@ fn pool(threads: usize, cancel: &Cancel) -> Option<rayon::ThreadPool> {
 }
 
 /// Computes runs, each on its dataset, and returns their outcomes in order. Runs with one key share theirs.
-pub fn run_locally(
-    runner: &Runner,
-    runs: &[(Run, Arc<Dataset>)],
-) -> Result<Vec<Result<Arc<Outcome>, Invalid>>, Cancelled> {
+pub fn run_locally(runner: &Runner, runs: &[(Run, Arc<Dataset>)]) -> Result<Outcomes, Cancelled> {
     let threads = match runner.threads {
         0 => std::thread::available_parallelism().map_or(1, usize::from),
         threads => threads,

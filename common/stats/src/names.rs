@@ -138,9 +138,8 @@ impl Metric {
         let of = |words: &[String]| {
             let joined = words.concat();
             let alias = || ALIASES.iter().find(|(own, others)| *own == joined || has(others, &joined));
-            Self::known()
-                .find(|known| known.name().replace('_', "") == joined)
-                .or_else(|| Some(Self::named(alias()?.0)))
+            let known = Self::known().find(|known| known.name().replace('_', "") == joined);
+            known.or_else(|| Some(Self::named(alias()?.0)))
         };
         let is_aside = |word: &&String| has("test cv mean avg score dataset", word);
         of(&words).or_else(|| of(&Vec::from_iter(words.iter().filter(|word| !is_aside(word)).cloned())))

@@ -44,17 +44,6 @@ impl ShardedRuns {
         (round.expect("a shard's lease has a question").check)(answer)
     }
 
-    /// The runs whose threads are computing, and not waiting for answers.
-    #[cfg(test)]
-    pub fn computing(&self) -> Vec<RunId> {
-        self.active.iter().filter(|(_, active)| active.round.is_none()).map(|(&run, _)| run).collect()
-    }
-
-    #[cfg(test)]
-    pub fn queued(&self) -> usize {
-        self.queue.len()
-    }
-
     pub fn collect(&mut self, run: RunId, shard: u32, answer: Vec<u8>) {
         let Some(active) = self.active.get_mut(&run) else { return };
         let is_last = |round: &mut Round| {

@@ -47,9 +47,9 @@ impl Scheduler {
     /// The free worker that holds the data, or else has the most room.
     fn choose(&self, data: DataId, now: Time, allowed: impl Fn(WorkerId, &Worker) -> bool) -> Option<WorkerId> {
         let candidates = self.free(now).filter(|&(id, worker)| allowed(id, worker));
-        candidates
-            .min_by_key(|(_, worker)| Reverse((worker.holds.contains(&data), worker.slots - worker.leases.len())))
-            .map(|(id, _)| id)
+        let best = candidates
+            .min_by_key(|(_, worker)| Reverse((worker.holds.contains(&data), worker.slots - worker.leases.len())));
+        best.map(|(id, _)| id)
     }
 
     /// Likewise, among the workers that may take this run.

@@ -49,17 +49,8 @@ pub fn train(level: SimdLevel, recipes: &[Recipe<'_>], jobs: &mut [Job]) {
 /// Each network's outputs for all the examples.
 pub(crate) fn predict(networks: &[Network], neurons: Neurons, examples: &Examples) -> Vec<Vec<f32>> {
     let check = &Vec::from_iter(0..examples.truths.len() as u32);
-    let recipe = Recipe {
-        examples,
-        learn: &[],
-        check,
-        neurons,
-        seed: Seed::new(0),
-        epochs: 0..0,
-        rate: 0.0,
-        shrink: 1.0,
-        fades_by: None,
-    };
+    let (seed, epochs) = (Seed::new(0), 0..0);
+    let recipe = Recipe { examples, learn: &[], check, neurons, seed, epochs, rate: 0.0, shrink: 1.0, fades_by: None };
     let mut jobs = Vec::from_iter(networks.iter().map(|network| Job::new(0, network.clone())));
     train(simd::level(), &[recipe], &mut jobs);
     jobs.into_iter().map(|job| job.outputs).collect()

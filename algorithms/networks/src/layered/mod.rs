@@ -105,10 +105,8 @@ impl Learner for LayeredLearner {
     fn estimate(&self, size: &Size) -> Result<Estimate, Invalid> {
         let (weights, cells) = (self.weights(size), size.rows * size.inputs);
         let advice = "lower `hidden`, or leave out nominal columns with many values";
-        ensure(
-            weights <= WEIGHTS,
-            &format!("a network would have {weights} weights, over the limit of {WEIGHTS}; {advice}"),
-        )?;
+        let too_many = format!("a network would have {weights} weights, over the limit of {WEIGHTS}; {advice}");
+        ensure(weights <= WEIGHTS, &too_many)?;
         let most = limits::CELLS;
         ensure(cells <= most, &format!("the rows would have {cells} inputs in all, over the limit of {most}"))?;
         let networks = 1 + if self.0.has_trials() { self.0.recipes().len() } else { 0 };
@@ -143,10 +141,8 @@ impl Learner for LayeredLearner {
             Stage::Trained(..) => return None,
         };
         let seconds = |most: u32| left.iter().map(|&epochs| f64::from(epochs.min(most)) * state.seconds).sum::<f64>();
-        Some(
-            Phase::new(left.len() as u32)
-                .with_seconds(seconds(state.stretch()), seconds(u32::MAX) + f64::from(later) * state.seconds),
-        )
+        let remaining = seconds(u32::MAX) + f64::from(later) * state.seconds;
+        Some(Phase::new(left.len() as u32).with_seconds(seconds(state.stretch()), remaining))
     }
 
     fn task(&self, data: &EncodedRows, state: &State, task: u32) -> Result<Answer, Invalid> {

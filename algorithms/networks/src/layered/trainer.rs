@@ -129,10 +129,8 @@ impl<'a> Trainer<'a> {
     fn step(&mut self, machine: Machine, batch: &[u32]) {
         let Self { data, recipe, values, errors, sources, .. } = self;
         let Progress { random, taken, weights, average, moments, .. } = &mut self.progress;
-        batch
-            .iter()
-            .enumerate()
-            .for_each(|(example, &row)| set_inputs(&mut values[0], example, data.inputs.row(row as usize)));
+        let rows = batch.iter().enumerate();
+        rows.for_each(|(example, &row)| set_inputs(&mut values[0], example, data.inputs.row(row as usize)));
         drop_out(values[0].padded_mut(data.encoding.inputs()), recipe.input_dropout, random);
         weights.forward(machine, values, |hidden| drop_out(hidden, recipe.dropout, random));
 

@@ -45,9 +45,9 @@ impl<'a> Jobs<'a> {
         self.runs += 1;
         match &state.stage {
             Stage::Search(members) => {
-                let colonies = (0..)
-                    .zip(members)
-                    .flat_map(|(member, search)| search.running().map(move |colony| (member, search, colony)));
+                let searches = (0..).zip(members);
+                let colonies =
+                    searches.flat_map(|(member, search)| search.running().map(move |colony| (member, search, colony)));
                 for (first, (member, search, colony)) in (0..).step_by(amounts.ants as usize).zip(colonies) {
                     let seed = state.seed.child(Purpose::Member, member).child(Purpose::Colony, colony.number);
                     let parent = colony.best.as_ref().filter(|best| settings.inherit && best.quality > DIVERGED);

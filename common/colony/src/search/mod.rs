@@ -65,16 +65,8 @@ impl Schedule {
     /// One colony, which stops for lack of any improvement.
     pub fn new(ants: u32, iterations: u32, convergence: u32) -> Self {
         let converge_on = Convergence::NoImprovement;
-        Self {
-            ants,
-            iterations,
-            convergence,
-            converge_on,
-            least_improvement: 0.0,
-            restarts: 0,
-            colonies: 1,
-            exchange_every: 1,
-        }
+        let (least_improvement, restarts) = (0.0, 0);
+        Self { ants, iterations, convergence, converge_on, least_improvement, restarts, colonies: 1, exchange_every: 1 }
     }
 }
 

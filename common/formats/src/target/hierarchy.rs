@@ -43,11 +43,8 @@ impl ClassReader for TermColumn {
         match (&mut self.first_terms, labels.last()) {
             (Some(first_terms), Some(&term)) if named == 1 => {
                 let mut others = DefaultHasher::new();
-                record
-                    .cells()
-                    .enumerate()
-                    .filter(|&(at, _)| at != self.column)
-                    .for_each(|(_, cell)| cell.hash(&mut others));
+                let rest = record.cells().enumerate().filter(|&(at, _)| at != self.column);
+                rest.for_each(|(_, cell)| cell.hash(&mut others));
                 self.repeats += usize::from(*first_terms.entry(others.finish()).or_insert(term) != term);
             }
             (_, Some(_)) => (self.first_terms, self.repeats) = (None, 0),

@@ -293,7 +293,8 @@ impl<'a> World<'a> {
         let Process { driver, inbox, .. } = self.process();
         loop {
             driver.advance(now);
-            let (mut computing, mut events) = (driver.sharded.computing(), Vec::new());
+            let unasked = driver.sharded.active.iter().filter(|(_, active)| active.round.is_none());
+            let (mut computing, mut events) = (Vec::from_iter(unasked.map(|(&run, _)| run)), Vec::new());
             while let Some(event) = if computing.is_empty() { inbox.try_recv().ok() } else { inbox.recv().ok() } {
                 match event {
                     Event::Sharded(run, _) if !computing.contains(&run) => {}
@@ -314,7 +315,7 @@ impl<'a> World<'a> {
             events.into_iter().for_each(|(run, event)| driver.hear(Event::Sharded(run, event), now));
         }
         let waiting = (0..driver.runs.len()).filter(|&run| driver.graph.is_waiting(run)).count();
-        driver.scheduler.check_invariants(driver.sharded.queued() + waiting);
+        driver.scheduler.check_invariants(driver.sharded.queue.len() + waiting);
 
         let mut leases = Vec::new();
         for (&id, worker) in &mut self.workers {
