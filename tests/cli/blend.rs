@@ -100,7 +100,7 @@ fn a_part_is_computed_once_for_all_that_need_it_and_spreads_like_any_run() {
 [[algorithm]]\nkind = 'blend'\nparts = [[{forest}, 'prior'], [{forest}, 'clus-hmc']]"
     ));
     lab.ok("run study.toml --out out --threads 2 --grain ants");
-    let sql = "SELECT count(*), min(ants_leases) > 0 FROM runs WHERE run ->> '$.algorithm.kind' = 'rule-committee'";
+    let sql = "SELECT count(*), min(ants_leases) > 0 FROM runs WHERE run LIKE '%:{\"kind\":\"rule-committee%'";
     let forests = lab.database("out").query_row(sql, [], |row| Ok((row.get::<_, u32>(0)?, row.get::<_, bool>(1)?)));
     assert_eq!(forests.unwrap(), (2, true));
 }

@@ -161,7 +161,7 @@ fn an_output_keeps_its_permissions_and_a_log_is_not_replaced() {
 
     // As /dev/stderr does, which is a file here.
     std::os::unix::fs::symlink("/proc/self/fd/2", lab.path("stderr")).unwrap();
-    let mut process = lab.spawn("train iris.csv --algorithm clus-hmc --set class_weight=0.5 --out stderr");
+    let mut process = lab.spawn("train iris.csv --algorithm clus-hmc --set level_weight=0.5 --out stderr");
     process.exits(0);
     assert!(process.log().contains("does nothing") && process.log().contains("eciton-model"), "{}", process.log());
 }

@@ -60,14 +60,15 @@ fn train_shows_its_progress_and_goes_on_within_a_phase_after_a_stop() {
     stopped.exits(1);
     assert!(stopped.log().contains("the same command goes on") && !lab.path("model.eciton").exists());
 
+    lab.shell("cp -r model.eciton.checkpoint saved && echo damaged | tee model.eciton.checkpoint/*/study.db");
+    lab.fails(2, &format!("{train} --out model.eciton"), "delete it to train from the start");
+    lab.shell("rm -r model.eciton.checkpoint && mv saved model.eciton.checkpoint");
+
     // Its first job of trees is not asked for again.
     let (_, log) = lab.exits(0, &format!("ECITON_LOG=debug {train} --out model.eciton"));
     assert!(log.contains("tasks: ") && !log.contains("tasks: 0.."), "{log}");
     assert!(bytes(&lab, "model.eciton") == bytes(&lab, "quiet.eciton"));
     assert!(!lab.path("model.eciton.checkpoint").exists());
-
-    lab.shell("mkdir model.eciton.checkpoint && echo damaged > model.eciton.checkpoint/study.db");
-    lab.fails(2, &format!("{train} --out model.eciton"), "delete it to train from the start");
 }
 
 #[test]

@@ -18,8 +18,8 @@ fn a_setting_gets_a_notice_exactly_when_it_does_nothing() {
         (after.contains(&notice), plain != changed)
     };
     for algorithm in ["clus-hmc", "rule-committee --set members=5"] {
-        assert_eq!(effect(flat, algorithm, "class_weight=0.1"), (true, false), "{algorithm}");
-        assert_eq!(effect(hierarchical, algorithm, "class_weight=0.1"), (false, true), "{algorithm}");
+        assert_eq!(effect(flat, algorithm, "level_weight=0.1"), (true, false), "{algorithm}");
+        assert_eq!(effect(hierarchical, algorithm, "level_weight=0.1"), (false, true), "{algorithm}");
     }
     let network = "ann-miner --set iterations=20 --set epochs=5";
     for (data, algorithm, setting, needs) in [
@@ -38,12 +38,12 @@ fn a_setting_gets_a_notice_exactly_when_it_does_nothing() {
 
 #[test]
 fn a_study_names_the_datasets_on_which_a_setting_does_nothing() {
-    let study = "[protocol]\nfolds = 2\ngo_roots = true\n[[algorithm]]\nname = 'A'\nkind = 'clus-hmc'\nclass_weight = 0.5\n[[dataset]]\npath = 'iris.csv'\n";
+    let study = "[protocol]\nfolds = 2\ngo_roots = true\n[[algorithm]]\nname = 'A'\nkind = 'clus-hmc'\nlevel_weight = 0.5\n[[dataset]]\npath = 'iris.csv'\n";
     let lab = Lab::new(study);
-    lab.fails(0, "run study.toml", "A: `class_weight` does nothing; it needs a hierarchy");
+    lab.fails(0, "run study.toml", "A: `level_weight` does nothing; it needs a hierarchy");
     lab.fails(0, "run study.toml", "`go_roots` does nothing");
     lab.write("study.toml", format!("{study}[[dataset]]\npath = 'generated-hierarchy.arff'"));
-    lab.fails(0, "run study.toml", "A: `class_weight` does nothing on iris;");
+    lab.fails(0, "run study.toml", "A: `level_weight` does nothing on iris;");
 }
 
 #[test]

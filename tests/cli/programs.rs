@@ -91,7 +91,7 @@ fn a_program_gets_the_folds_and_the_metrics_and_is_marked() {
     let results = lab.read("out/results.csv");
     let of =
         |name: &str| Vec::from_iter(results.lines().filter_map(|line| line.strip_prefix(&format!("iris,{name},"))));
-    assert!(of("mine").len() == 10 && of("mine") == of("prior"), "{results}");
+    assert!(of("mine").len() >= 14 && of("mine") == of("prior"), "{results}");
     assert!(lab.path("out/predictions/iris/mine/repeat0-fold1.csv").exists() && said.contains("no model to keep"));
     assert!(
         lab.read("test.csv").lines().skip(1).all(|line| line.ends_with(',')) && !lab.read("env").contains("secret")

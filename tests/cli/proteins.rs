@@ -90,10 +90,10 @@ fn a_study_scores_a_test_file_as_evaluate_does() {
 }
 
 #[test]
-fn other_hierarchies_have_these_scores_on_request() {
+fn other_hierarchies_have_these_scores_too() {
     let study = "protocol.folds = 2\n[[dataset]]\npath = 'generated-hierarchy.arff'\n[[algorithm]]\nkind = 'prior'";
     let [plain, asked] = ["", "metric = 'smin'\n"].map(|metric| Lab::new(&format!("{metric}{study}")).results("", ""));
-    assert!(!plain.contains("fmax") && asked.contains(",fmax,") && asked.contains(",smin,") && !asked.contains("_bp"));
+    assert!(plain == asked && asked.contains(",fmax,") && asked.contains(",smin,") && !asked.contains("_bp"));
 }
 
 #[test]

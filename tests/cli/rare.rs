@@ -108,11 +108,14 @@ fn test_rows_have_no_say_in_a_threshold() {
 }
 
 #[test]
-fn a_study_with_no_positive_class_has_mcc_and_brier_if_it_ranks_by_one() {
+fn a_study_with_no_positive_class_has_mcc_and_brier() {
     let study = "protocol.folds = 2\n[[dataset]]\npath = 'iris.csv'\n[[algorithm]]\nkind = 'clus-hmc'\n";
     let results = Lab::new(&format!("metric = 'mcc'\n{study}tune.min_rows = [2, 9]")).results("", "");
     assert!(results.contains(",mcc,0.") && results.contains(",brier,0.") && !results.contains(",f1,"));
-    assert!(!Lab::new(study).results("", "").contains(",mcc,"));
+    let lab = Lab::new(study);
+    lab.ok("run study.toml --out out");
+    lab.write("study.toml", format!("metric = 'mcc'\n{study}"));
+    lab.fails(0, "run study.toml --out out", "2 runs, 2 already finished");
 }
 
 #[test]

@@ -115,7 +115,7 @@ fn a_model_of_a_misread_file_still_opens() {
     let (lab, names) = with_samples("model-1-misread");
     let models = Vec::from_iter(names.iter().filter(|name| name.ends_with(".json")));
     assert_eq!(models.len(), 7);
-    models.into_iter().for_each(|model| assert!(lab.ok(&format!("show {model}")).contains("predicts"), "{model}"));
+    models.into_iter().for_each(|model| assert!(lab.ok(&format!("show {model}")).contains(" attribute"), "{model}"));
 }
 
 #[test]

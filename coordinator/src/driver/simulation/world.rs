@@ -141,7 +141,11 @@ impl<'a> World<'a> {
 
         for (key, (state, answered)) in self.states() {
             assert!(!finished.contains_key(&key), "a finished run is computed again");
-            assert!(state.as_ref() == checkpoints.get(&key).map(|saved| &saved.state), "a run ignores its checkpoint");
+            // A blend whose parts have finished starts from them, with no checkpoint.
+            let mut open = self.process().driver.runs.iter().flatten();
+            let is_blend = open.any(|entry| entry.key == key && entry.run.algorithm.kind().name() == "blend");
+            let saved = checkpoints.get(&key).map(|saved| &saved.state);
+            assert!(is_blend || state.as_ref() == saved, "a run ignores its checkpoint");
             self.count("runs resumed from a checkpoint", usize::from(state.is_some()));
             self.count("runs resumed within a phase", usize::from(answered > 0));
         }
