@@ -102,7 +102,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let registry = eciton_runs::Registry::default().with(eciton_networks::kinds::ann_miner());
     for recorded in &snapshot.runs {
         let finished = recorded.finished.as_ref().ok_or("the study is unfinished")?;
-        let iterations = finished.metric(&Metric::ITERATIONS).unwrap_or(0.0);
+        let iterations = Metric::ITERATIONS.among(&finished.metrics).unwrap_or(0.0);
         let trace: String =
             database.query_row("SELECT trace FROM traces WHERE key = ?", [&recorded.key], |row| row.get(0))?;
         let run = Run {

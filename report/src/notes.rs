@@ -82,7 +82,7 @@ fn with_few_folds(plan: &Plan, summary: &Summary) -> Option<String> {
 fn without_rules(snapshot: &Snapshot) -> Option<String> {
     let is_empty = |each: usize| {
         let runs = snapshot.runs.iter().filter(|run| run.cell.algorithm == each);
-        runs.filter_map(|run| run.finished.as_ref()?.metric(&Metric::TERMS)).reduce(f64::max) == Some(0.0)
+        runs.filter_map(|run| Metric::TERMS.among(&run.finished.as_ref()?.metrics)).reduce(f64::max) == Some(0.0)
     };
     let names = names(&snapshot.plan, is_empty)?;
     Some(format!("No run of {names} has found a rule. One needs enough rows, and a quality above 0."))

@@ -135,7 +135,8 @@ impl Summary {
 
     /// `metric` says what to take for a dataset and an algorithm.
     pub(crate) fn of(snapshot: &Snapshot, name: String, metric: impl Fn(usize, usize) -> Option<Metric>) -> Self {
-        let mut summary = Self::gather(snapshot, name, |cell, run| run.metric(&metric(cell.dataset, cell.algorithm)?));
+        let mut summary =
+            Self::gather(snapshot, name, |cell, run| metric(cell.dataset, cell.algorithm)?.among(&run.metrics));
         let (mut are_whole, mut have_units) = (true, false);
         for (dataset, row) in summary.stats.iter_mut().enumerate() {
             for (stat, metric) in row.iter_mut().zip(0..).filter_map(|(stat, own)| Some((stat, metric(dataset, own)?)))

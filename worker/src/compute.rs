@@ -47,12 +47,8 @@ pub struct Pool {
 
 impl Pool {
     pub fn new(registry: Registry, threads: usize, cache_bytes: usize) -> Self {
-        Self {
-            registry,
-            threads: Semaphore::new(threads).into(),
-            data: Cache::new(cache_bytes),
-            prepared: Cache::new(threads),
-        }
+        let (data, prepared) = (Cache::new(cache_bytes), Cache::new(threads));
+        Self { registry, threads: Semaphore::new(threads).into(), data, prepared }
     }
 
     pub fn cached(&self) -> Vec<String> {

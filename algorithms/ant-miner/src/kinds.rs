@@ -39,12 +39,8 @@ pub fn hm_ant_miner() -> Kind<impl Learner> {
 
 pub fn hm_ant_miner_order() -> Kind<impl Learner> {
     let summary = "hmAntMiner_order: hmAnt-Miner with an orderly roulette, an intensive update and a validation stop.";
-    let defaults = RuleSettings {
-        roulette: Roulette::Orderly,
-        update: Update::Intensive,
-        validation_stop: true,
-        ..Default::default()
-    };
+    let (roulette, update) = (Roulette::Orderly, Update::Intensive);
+    let defaults = RuleSettings { roulette, update, validation_stop: true, ..Default::default() };
     miner("hm-ant-miner-order", summary, defaults).targets(&[Target::Hierarchy]).without(&["impurity"])
 }
 

@@ -19,6 +19,7 @@ pub struct Kind<L: Learner> {
 }
 
 /// What is known of a kind without its learner.
+#[derive(Default)]
 pub struct About {
     pub name: String,
     pub summary: String,
@@ -35,18 +36,8 @@ pub struct About {
 
 impl About {
     pub fn new(name: &str, summary: &str) -> Self {
-        Self {
-            name: name.into(),
-            summary: summary.into(),
-            targets: vec![Target::Class],
-            numerics: 1,
-            is_random: true,
-            counts_iterations: false,
-            is_baseline: false,
-            takes_weights: false,
-            takes_sparse: false,
-            is_program: false,
-        }
+        let (name, summary) = (name.into(), summary.into());
+        Self { name, summary, targets: vec![Target::Class], numerics: 1, is_random: true, ..Self::default() }
     }
 }
 
@@ -67,7 +58,7 @@ impl<L: Learner> Kind<L> {
     }
 
     /// The version of its results, at first 1. Raise it when a change to its code changes a result or its state: stored
-    /// runs of this kind are then computed again, and workers of another version leave. A changed default does the
+    /// runs of this kind are then computed again, and workers of another version decline them. A changed default does the
     /// same by itself.
     #[must_use]
     pub fn numerics(mut self, version: u32) -> Self {

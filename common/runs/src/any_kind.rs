@@ -12,7 +12,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-use crate::any_model::{AnyModel, Encoded};
+use crate::any_model::{Encoded, ReadModel};
 use crate::blend_model::size_name;
 use crate::erased::{AnyLearner, Erased};
 use crate::model_file::error::ModelError;
@@ -53,7 +53,7 @@ struct BlendSettings {
 
 /// It also returns the settings as they were understood.
 type Build = dyn Fn(&Value) -> serde_json::Result<(Built, Value)> + Send + Sync;
-type ReadModel = dyn Fn(&Encoded<'_>) -> Result<Arc<dyn AnyModel>, ModelError> + Send + Sync;
+type Reader = dyn Fn(&Encoded<'_>) -> ReadModel + Send + Sync;
 
 /// A [`Kind`] with its learner's type erased.
 pub struct AnyKind {
@@ -69,7 +69,7 @@ pub struct AnyKind {
     pub(crate) defaults: Value,
     pub(crate) build: Box<Build>,
     /// Only a learner has one.
-    pub(crate) read_model: Option<Box<ReadModel>>,
+    pub(crate) read_model: Option<Box<Reader>>,
 }
 
 /// By way of text, so that an `f32` is the number that was written, and not the nearest `f64`.

@@ -1,12 +1,18 @@
 //! A model with its type erased.
 
 use std::borrow::Cow;
+use std::sync::Arc;
 
 use eciton_data::Schema;
 use eciton_learn::{Batch, Description, Model, Variations, Vary};
 use eciton_stats::Metric;
 use serde::{Deserialize, Serialize};
 use serde_json::value::{RawValue, to_raw_value};
+
+use crate::model_file::error::ModelError;
+
+/// A model that was read from a file.
+pub(crate) type ReadModel = Result<Arc<dyn AnyModel>, ModelError>;
 
 /// A model as it is stored.
 #[derive(Serialize, Deserialize)]

@@ -9,7 +9,7 @@ use eciton_stats::Metric;
 use serde::{Deserialize, Serialize};
 use serde_json::value::{RawValue, to_raw_value};
 
-use crate::any_model::{AnyModel, Encoded, vary};
+use crate::any_model::{AnyModel, Encoded, ReadModel, vary};
 use crate::model_file::error::ModelError;
 
 #[derive(Default)]
@@ -38,10 +38,7 @@ pub(crate) const DEPTH: usize = 2;
 
 impl BlendModel {
     /// `read_part` is given each part's kind and model.
-    pub fn read(
-        encoded: &Encoded<'_>,
-        read_part: impl Fn(&str, Encoded<'_>) -> Result<Arc<dyn AnyModel>, ModelError>,
-    ) -> Result<Self, ModelError> {
+    pub fn read(encoded: &Encoded<'_>, read_part: impl Fn(&str, Encoded<'_>) -> ReadModel) -> Result<Self, ModelError> {
         let parts: Vec<StoredPart<Encoded<'_>>> = match encoded {
             Encoded::Binary(bytes) => postcard::from_bytes(bytes).map_err(ModelError::in_model)?,
             Encoded::Json(json) => {

@@ -43,10 +43,6 @@ pub struct Outcome {
 }
 
 impl Outcome {
-    pub fn metric(&self, metric: &Metric) -> Option<f64> {
-        self.metrics.iter().find(|(name, _)| name == metric).map(|&(_, value)| value)
-    }
-
     pub(crate) fn check_numbers(&self) -> Result<(), Invalid> {
         ensure(self.metrics.iter().all(|(_, value)| value.is_finite()), "a metric is not a number")?;
         ensure(self.breakdown.as_ref().is_none_or(Breakdown::is_sound), "the breakdown is malformed")?;

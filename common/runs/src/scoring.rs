@@ -97,7 +97,7 @@ impl PreparedRun {
         let mut outcome = Outcome { breakdown, metrics: scored.metrics, curve, ..Outcome::default() };
         outcome.metrics.extend(threshold.map(|threshold| (Metric::THRESHOLD, threshold.least)));
         let scores = Metric::known().filter(|metric| !metric.is_count() && fits(metric, schema));
-        outcome.undefined = scores.filter(|metric| outcome.metric(metric).is_none()).collect();
+        outcome.undefined = scores.filter(|metric| metric.among(&outcome.metrics).is_none()).collect();
         outcome.predictions = run.keep.predictions.then(|| {
             let predictions = Predictions::new(&groups.whole(), decided.filter(|_| threshold.is_none()), dataset, test);
             serde_json::to_string(&predictions).expect("predictions have no map")

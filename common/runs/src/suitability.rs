@@ -26,15 +26,11 @@ impl Algorithm {
     fn check_size(&self, size: &Size) -> Result<(), Invalid> {
         let (Size { rows, target, .. }, name, shards) = (*size, self.kind.name(), self.shards());
         ensure(self.kind.takes(target), &format!("the data has {target}, which `{name}` cannot learn"))?;
-        ensure(
-            !size.is_weighted || self.kind.about.takes_weights,
-            &format!("the data has row weights, which `{name}` cannot learn from"),
-        )?;
+        let takes_weights = !size.is_weighted || self.kind.about.takes_weights;
+        ensure(takes_weights, &format!("the data has row weights, which `{name}` cannot learn from"))?;
         ensure(shards as usize <= rows, &format!("it has {shards} `shards` for {rows} rows; use fewer"))?;
-        ensure(
-            !target.has_one_class() || size.classes > 1,
-            "all rows have the same class; is the `target` (--target) the right column?",
-        )?;
+        let has_classes = !target.has_one_class() || size.classes > 1;
+        ensure(has_classes, "all rows have the same class; is the `target` (--target) the right column?")?;
         ensure(size.labels > 0 || target.is_number(), "no row has any label")?;
         self.parts(target).iter().try_for_each(|part| part.check_size(size).map_err(|cause| part.blame(&cause)))
     }

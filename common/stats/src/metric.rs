@@ -128,6 +128,11 @@ impl Metric {
         MAIN.into_iter().map(|(_, name)| name)
     }
 
+    /// Its value in a list of scores.
+    pub fn among(&self, scores: &[(Self, f64)]) -> Option<f64> {
+        scores.iter().find(|(metric, _)| metric == self).map(|&(_, value)| value)
+    }
+
     pub fn name(&self) -> &str {
         &self.0
     }

@@ -29,10 +29,6 @@ impl Finished {
         let versions = outcome.provenance.as_ref().map(|provenance| provenance.versions.clone());
         Self { metrics, versions, choice: outcome.choice.clone(), ..Self::default() }
     }
-
-    pub fn metric(&self, metric: &Metric) -> Option<f64> {
-        self.metrics.iter().find(|(name, _)| name == metric).map(|&(_, value)| value)
-    }
 }
 
 #[derive(Clone, Debug)]

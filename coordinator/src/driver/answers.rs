@@ -108,10 +108,8 @@ impl Driver {
     fn check(&self, job: &Job, reply: Option<Reply>) -> Result<Checked, Invalid> {
         match (job, reply) {
             (Job::Runs { runs, .. }, Some(Reply::Advances(advances))) if advances.runs.len() == runs.len() => {
-                ensure(
-                    advances.runs.iter().all(|run| (1e-300..1e300).contains(&run.effort)),
-                    "an effort is not a positive number",
-                )?;
+                let are_positive = advances.runs.iter().all(|run| (1e-300..1e300).contains(&run.effort));
+                ensure(are_positive, "an effort is not a positive number")?;
                 let step =
                     |(&run, advance): (&RunId, Advance)| Ok((advance.effort, self.check_step(run, advance.progress)?));
                 runs.iter().zip(advances.runs).map(step).collect::<Result<_, _>>().map(Checked::Runs)

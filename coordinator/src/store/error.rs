@@ -30,8 +30,6 @@ pub(super) fn explain(path: &Path, error: &rusqlite::Error) -> StoreError {
 
 pub(super) fn damaged(path: &Path, how: &str) -> StoreError {
     let advice = "restore it from a backup, or remove it to compute the study again";
-    StoreError::Unusable {
-        path: path.into(),
-        cause: format!("it is damaged ({how}), so nothing was changed; {advice}"),
-    }
+    let cause = format!("it is damaged ({how}), so nothing was changed; {advice}");
+    StoreError::Unusable { path: path.into(), cause }
 }

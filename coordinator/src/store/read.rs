@@ -83,18 +83,15 @@ impl Store {
 
     /// The study and its results so far, without curves and totals.
     pub fn progress(&self) -> Result<Snapshot, StoreError> {
-        self.read_snapshot(|_, _| Ok(()))
+        self.read_snapshot(false)
     }
 
     /// The study and its results so far, for a report.
     pub fn snapshot(&self) -> Result<Snapshot, StoreError> {
-        self.read_snapshot(add_curves_and_totals)
+        self.read_snapshot(true)
     }
 
-    fn read_snapshot(
-        &self,
-        complete: impl FnOnce(&Connection, &mut Snapshot) -> rusqlite::Result<()>,
-    ) -> Result<Snapshot, StoreError> {
+    fn read_snapshot(&self, is_whole: bool) -> Result<Snapshot, StoreError> {
         let numerics = self.numerics()?;
         let snapshot = self.with(|connection| {
             let plan =
@@ -104,7 +101,10 @@ impl Store {
                 "SELECT DISTINCT 'Eciton ' || version || ', ' || simd FROM cells JOIN runs USING (key) ORDER BY 1";
             let (runs, computed_by) = (recorded(connection, &plan)?, all(connection, computed_by, |row| row.get(0))?);
             let mut snapshot = Snapshot::new(plan, numerics, computed_by, runs);
-            complete(connection, &mut snapshot).map(|()| Some(snapshot))
+            if is_whole {
+                add_curves_and_totals(connection, &mut snapshot)?;
+            }
+            Ok(Some(snapshot))
         })?;
         snapshot.map_or_else(|| Err(self.unusable(self.why_no_study()?)), Ok)
     }

@@ -11,8 +11,9 @@ use eciton_coordinator::store::Store;
 use eciton_coordinator::{Access, Coordinator, RunRequest, Server, http};
 use eciton_proto::Token;
 use eciton_runs::Registry;
+use eciton_worker::Config as WorkerConfig;
 use tokio::io::DuplexStream;
-use tokio::sync::mpsc;
+use tokio::sync::mpsc::UnboundedSender;
 use tokio::task::{JoinHandle, JoinSet};
 use tokio_util::sync::CancellationToken;
 
@@ -34,22 +35,10 @@ pub fn all_cores() -> usize {
 }
 
 /// A worker whose connections are pipes, the far ends of which are sent to `pipes`.
-pub fn piped_worker(
-    pipes: mpsc::UnboundedSender<DuplexStream>,
-    threads: usize,
-    registry: &Registry,
-) -> eciton_worker::Config {
+pub fn piped_worker(pipes: UnboundedSender<DuplexStream>, threads: usize, registry: &Registry) -> WorkerConfig {
     let endpoint = eciton_proto::endpoint("http://localhost", None).expect("the address is well formed");
-    let cache_bytes = usize::from(CACHE_MEGABYTES) << 20;
-    eciton_worker::Config {
-        registry: registry.clone(),
-        endpoint,
-        pipes: Some(pipes),
-        token: Arc::new(|| None),
-        threads,
-        wait: Duration::from_secs(30),
-        cache_bytes,
-    }
+    let (registry, wait, cache_bytes) = (registry.clone(), Duration::from_secs(30), usize::from(CACHE_MEGABYTES) << 20);
+    WorkerConfig { registry, endpoint, pipes: Some(pipes), token: Arc::new(|| None), threads, wait, cache_bytes }
 }
 
 /// A cluster that has yet to start. It takes its ports at once, so that a busy one is found before anything has changed.

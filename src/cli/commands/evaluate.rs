@@ -39,10 +39,8 @@ pub fn execute(args: Args, registry: &Registry) -> Result<()> {
         let mut all =
             serde_json::Map::from_iter(metrics.into_iter().map(|(metric, value)| (metric.name().into(), value.into())));
         if let Some(Trial { by_class, by_rule, .. }) = args.tables.then(trial).transpose()? {
-            all.extend([
-                ("by_class".into(), serde_json::json!(by_class)),
-                ("by_rule".into(), serde_json::json!(by_rule)),
-            ]);
+            all.insert("by_class".into(), serde_json::json!(by_class));
+            all.insert("by_rule".into(), serde_json::json!(by_rule));
         }
         return console::print_json(&all);
     }

@@ -74,11 +74,9 @@ async fn race(
     let plan = &study.plan;
     let (mut race, mut runs) = (Race::new(field.len(), blocks), 0);
     while let Some(next) = race.next_blocks() {
-        let cell = |block: usize, candidate: usize| Cell {
-            dataset: block % data.len(),
-            algorithm: field[candidate],
-            repeat: (block / data.len()) as u32,
-            fold: 0,
+        let cell = |block: usize, candidate: usize| {
+            let (dataset, repeat) = (block % data.len(), (block / data.len()) as u32);
+            Cell { dataset, algorithm: field[candidate], repeat, fold: 0 }
         };
         let cells: Vec<Cell> =
             next.flat_map(|block| race.candidates().iter().map(move |&candidate| cell(block, candidate))).collect();
@@ -92,8 +90,8 @@ async fn race(
         let score = |&cell: &Cell| {
             let metrics = store.metrics(&study.race_run(cell).key())?;
             // Each dataset has its own metric, and the race takes higher for better.
-            let own = metrics.into_iter().find(|(metric, _)| *metric == plan.datasets[cell.dataset].metric);
-            Ok(own.map(|(metric, value)| if metric.higher_is_better() { value } else { -value }))
+            let metric = &plan.datasets[cell.dataset].metric;
+            Ok(metric.among(&metrics).map(|value| if metric.higher_is_better() { value } else { -value }))
         };
         let scores: Vec<Option<f64>> = cells.iter().map(score).collect::<Result<_>>()?;
         if scores.iter().all(Option::is_none) {

@@ -64,10 +64,8 @@ fn parse(line: &str) -> Option<(PathBuf, String)> {
 }
 
 pub fn refusal(path: &Path) -> Failure {
-    Failure::Input(format!(
-        "cannot write {}: Eciton did not write the file that is there, or it has been edited; move it, or use another folder",
-        path.display()
-    ))
+    let why = "Eciton did not write the file that is there, or it has been edited";
+    Failure::Input(format!("cannot write {}: {why}; move it, or use another folder", path.display()))
 }
 
 impl Written {

@@ -98,15 +98,9 @@ pub struct Search<P, S> {
 
 impl<P, S: Clone> Search<P, S> {
     pub fn new(problem: &impl Problem<Pheromone = P, Solution = S>, schedule: Schedule) -> Self {
-        let colony = |number| Colony {
-            number,
-            pheromone: problem.pheromone(),
-            best: None,
-            limits: Limits::NONE,
-            leader: 0,
-            streak: 0,
-            restarts: 0,
-            has_stopped: false,
+        let colony = |number| {
+            let (pheromone, limits) = (problem.pheromone(), Limits::NONE);
+            Colony { number, pheromone, best: None, limits, leader: 0, streak: 0, restarts: 0, has_stopped: false }
         };
         Self { schedule, colonies: (0..schedule.colonies).map(colony).collect(), champion: 0, trace: Vec::new() }
     }

@@ -138,16 +138,8 @@ impl Network {
         outputs: Vec<Neuron>,
         output_activation: Activation,
     ) -> Self {
-        Self {
-            inputs,
-            hidden,
-            hidden_activation,
-            outputs,
-            output_activation,
-            restoring: None,
-            links: Vec::new(),
-            training: None,
-        }
+        let (restoring, links, training) = Default::default();
+        Self { inputs, hidden, hidden_activation, outputs, output_activation, restoring, links, training }
     }
 
     /// For each input and hidden neuron, whether it has a path to an output.

@@ -45,7 +45,7 @@ fn on_inner_folds(run: &Run, algorithm: &Algorithm, folds: u32, metric: Option<&
 
 /// Over the folds that have the metric. One with a single class has no `roc_auc`, for example.
 fn mean(metric: &Metric, folds: &[Arc<FinishedRun>]) -> Option<f64> {
-    let values = Vec::from_iter(folds.iter().filter_map(|fold| fold.metric(metric)));
+    let values = Vec::from_iter(folds.iter().filter_map(|fold| metric.among(&fold.metrics)));
     (!values.is_empty()).then(|| rounded_mean(values.iter().sum::<f64>() / values.len() as f64, metric.has_units()))
 }
 

@@ -20,13 +20,9 @@ pub struct FinishedRun {
 }
 
 impl FinishedRun {
-    pub(super) fn metric(&self, metric: &Metric) -> Option<f64> {
-        self.metrics.iter().find(|(name, _)| name == metric).map(|&(_, value)| value)
-    }
-
     /// Whether it has all that a run with its key is computed for.
     pub fn serves(&self, run: &Run) -> bool {
-        let has = |metric: &Metric| self.metric(metric).is_some() || self.undefined.contains(metric);
+        let has = |metric: &Metric| metric.among(&self.metrics).is_some() || self.undefined.contains(metric);
         Keep { part: self.part.is_some(), ..self.keep }.covers(run.keep) && run.metric.as_ref().is_none_or(has)
     }
 }

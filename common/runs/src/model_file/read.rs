@@ -10,7 +10,7 @@ use serde_json::value::RawValue;
 use super::error::{FORMAT, MODEL_VERSION, ModelError};
 use super::file::ModelFile;
 use super::{compact, upgrade};
-use crate::any_model::{AnyModel, Encoded};
+use crate::any_model::{Encoded, ReadModel};
 use crate::blend_model::{BlendModel, DEPTH};
 use crate::registry::Registry;
 
@@ -32,19 +32,12 @@ fn fields(text: &str) -> Result<(Option<&RawValue>, Value), ModelError> {
 
 impl Registry {
     /// A model of one of its kinds, as a file of this version holds it. `depth` counts the blends around it.
-    pub(crate) fn read_model(
-        &self,
-        kind: &str,
-        encoded: Encoded<'_>,
-        version: u32,
-        depth: usize,
-    ) -> Result<Arc<dyn AnyModel>, ModelError> {
+    pub(crate) fn read_model(&self, kind: &str, encoded: Encoded<'_>, version: u32, depth: usize) -> ReadModel {
         let found = self.find(kind).map_err(|_| ModelError::UnknownKind(kind.into()))?;
         match &found.read_model {
             Some(read) => read(&upgrade::model(found.name(), encoded, version)?),
-            None if found.about.is_program || depth >= DEPTH => {
-                Err(ModelError::in_model(format!("`{kind}` has no model here")))
-            }
+            None if found.about.is_program => Err(damaged("an outside program has no model")),
+            None if depth >= DEPTH => Err(damaged("its blends are nested too deep")),
             None => {
                 Ok(Arc::new(BlendModel::read(&encoded, |kind, own| self.read_model(kind, own, version, depth + 1))?))
             }

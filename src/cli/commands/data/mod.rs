@@ -103,10 +103,8 @@ fn describe(profile: &Profile) -> String {
         ),
     };
     let share = |count: u32| format!("{:.1}%", 100.0 * f64::from(count) / *rows as f64);
-    text + &columns(
-        profile.balance.iter().map(|(class, &count)| vec![class.clone(), count.to_string(), share(count)]),
-        1,
-    )
+    let rows = profile.balance.iter().map(|(class, &count)| vec![class.clone(), count.to_string(), share(count)]);
+    text + &columns(rows, 1)
 }
 
 fn list(catalog: &Catalog) -> Result<()> {
