@@ -1,7 +1,7 @@
 # Made by `python -m eciton._stubs`. Do not edit.
 # fmt: off
 from collections.abc import Sequence
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 
@@ -67,8 +67,8 @@ class RuleListClassifier(Classifier):
         Larger data is searched on a random sample of so many rows. Probabilities and points come from
         all rows.
     practice : a number from 0 to 10, default=1.0
-        On small data with numbers, the weight of made-up rows that a scorecard labels, as a multiple of
-        the real rows'.
+        On small numeric data, the search also sees synthetic rows that a scorecard has labelled. This
+        is their total weight, as a multiple of that of the real rows. 0 adds none.
     ants : a whole number from 1 to 10000, default=4
         Ants in an iteration.
     iterations : a whole number from 1 to 100000, default=8
@@ -87,6 +87,9 @@ class RuleListClassifier(Classifier):
     threshold : a number from 0 to 1, "f1", "balanced" or None, default=None
         The probability from which `predict` gives the positive class. A word has it chosen on five
         inner folds.
+    class_weight : "balanced", a dict from classes to weights, or None, default=None
+        Multiplies the weight of each row by that of its class. "balanced" gives all classes the same
+        total weight.
     random_state : a whole number, a generator or None, default=1
         The command's `--seed`. None or one of NumPy's generators draws it.
     n_jobs : a whole number or None, default=None
@@ -110,6 +113,7 @@ class RuleListClassifier(Classifier):
     evaporation: float
     positive: object
     threshold: float | Literal["f1", "balanced"] | None
+    class_weight: Literal["balanced"] | dict[Any, float] | None
     random_state: int | np.random.RandomState | np.random.Generator | None
     n_jobs: int | None
     verbose: int
@@ -131,6 +135,7 @@ class RuleListClassifier(Classifier):
         evaporation: float = 0.5,
         positive: object = None,
         threshold: float | Literal["f1", "balanced"] | None = None,
+        class_weight: Literal["balanced"] | dict[Any, float] | None = None,
         random_state: int | np.random.RandomState | np.random.Generator | None = 1,
         n_jobs: int | None = None,
         verbose: int = 0,
@@ -158,8 +163,8 @@ class RuleListRegressor(Regressor):
         Larger data is searched on a random sample of so many rows. Probabilities and points come from
         all rows.
     practice : a number from 0 to 10, default=1.0
-        On small data with numbers, the weight of made-up rows that a scorecard labels, as a multiple of
-        the real rows'.
+        On small numeric data, the search also sees synthetic rows that a scorecard has labelled. This
+        is their total weight, as a multiple of that of the real rows. 0 adds none.
     ants : a whole number from 1 to 10000, default=4
         Ants in an iteration.
     iterations : a whole number from 1 to 100000, default=8
@@ -244,8 +249,10 @@ class ScorecardClassifier(Classifier):
     max_points : a whole number from 1 to 1000, default=9
         With `whole_points`, the most that a rule gives or takes.
     ridge : a number from 0.001 to 1000000, default=0.4
-        Half of this times the square of each weight is added to the loss. More gives smaller points.
-        For a set of labels or a hierarchy it bears only on the search.
+        The L2 penalty on the points. More gives smaller points. For a set of labels or a hierarchy, it
+        bears only on the search.
+    loss : one of auto, log, squared, default='auto'
+        What the points minimise. `auto` is `log` for classes and `squared` for a number.
     ants : a whole number from 1 to 10000, default=3
         Ants in an iteration.
     iterations : a whole number from 1 to 100000, default=16
@@ -267,6 +274,9 @@ class ScorecardClassifier(Classifier):
     threshold : a number from 0 to 1, "f1", "balanced" or None, default=None
         The probability from which `predict` gives the positive class. A word has it chosen on five
         inner folds.
+    class_weight : "balanced", a dict from classes to weights, or None, default=None
+        Multiplies the weight of each row by that of its class. "balanced" gives all classes the same
+        total weight.
     random_state : a whole number, a generator or None, default=1
         The command's `--seed`. None or one of NumPy's generators draws it.
     n_jobs : a whole number or None, default=None
@@ -284,6 +294,7 @@ class ScorecardClassifier(Classifier):
     whole_points: bool
     max_points: int
     ridge: float
+    loss: Literal["auto", "log", "squared"]
     ants: int
     iterations: int
     convergence: int
@@ -293,6 +304,7 @@ class ScorecardClassifier(Classifier):
     hierarchy: Hierarchy | None
     positive: object
     threshold: float | Literal["f1", "balanced"] | None
+    class_weight: Literal["balanced"] | dict[Any, float] | None
     random_state: int | np.random.RandomState | np.random.Generator | None
     n_jobs: int | None
     verbose: int
@@ -308,6 +320,7 @@ class ScorecardClassifier(Classifier):
         whole_points: bool = False,
         max_points: int = 9,
         ridge: float = 0.4,
+        loss: Literal["auto", "log", "squared"] = "auto",
         ants: int = 3,
         iterations: int = 16,
         convergence: int = 4,
@@ -317,6 +330,7 @@ class ScorecardClassifier(Classifier):
         hierarchy: Hierarchy | None = None,
         positive: object = None,
         threshold: float | Literal["f1", "balanced"] | None = None,
+        class_weight: Literal["balanced"] | dict[Any, float] | None = None,
         random_state: int | np.random.RandomState | np.random.Generator | None = 1,
         n_jobs: int | None = None,
         verbose: int = 0,
@@ -348,8 +362,10 @@ class ScorecardRegressor(Regressor):
     max_points : a whole number from 1 to 1000, default=9
         With `whole_points`, the most that a rule gives or takes.
     ridge : a number from 0.001 to 1000000, default=0.4
-        Half of this times the square of each weight is added to the loss. More gives smaller points.
-        For a set of labels or a hierarchy it bears only on the search.
+        The L2 penalty on the points. More gives smaller points. For a set of labels or a hierarchy, it
+        bears only on the search.
+    loss : one of auto, log, squared, default='auto'
+        What the points minimise. `auto` is `log` for classes and `squared` for a number.
     ants : a whole number from 1 to 10000, default=3
         Ants in an iteration.
     iterations : a whole number from 1 to 100000, default=16
@@ -379,6 +395,7 @@ class ScorecardRegressor(Regressor):
     whole_points: bool
     max_points: int
     ridge: float
+    loss: Literal["auto", "log", "squared"]
     ants: int
     iterations: int
     convergence: int
@@ -400,6 +417,7 @@ class ScorecardRegressor(Regressor):
         whole_points: bool = False,
         max_points: int = 9,
         ridge: float = 0.4,
+        loss: Literal["auto", "log", "squared"] = "auto",
         ants: int = 3,
         iterations: int = 16,
         convergence: int = 4,
@@ -431,6 +449,9 @@ class BlendClassifier(Classifier):
     threshold : a number from 0 to 1, "f1", "balanced" or None, default=None
         The probability from which `predict` gives the positive class. A word has it chosen on five
         inner folds.
+    class_weight : "balanced", a dict from classes to weights, or None, default=None
+        Multiplies the weight of each row by that of its class. "balanced" gives all classes the same
+        total weight.
     random_state : a whole number, a generator or None, default=1
         The command's `--seed`. None or one of NumPy's generators draws it.
     n_jobs : a whole number or None, default=None
@@ -443,6 +464,7 @@ class BlendClassifier(Classifier):
     hierarchy: Hierarchy | None
     positive: object
     threshold: float | Literal["f1", "balanced"] | None
+    class_weight: Literal["balanced"] | dict[Any, float] | None
     random_state: int | np.random.RandomState | np.random.Generator | None
     n_jobs: int | None
     verbose: int
@@ -453,6 +475,7 @@ class BlendClassifier(Classifier):
         hierarchy: Hierarchy | None = None,
         positive: object = None,
         threshold: float | Literal["f1", "balanced"] | None = None,
+        class_weight: Literal["balanced"] | dict[Any, float] | None = None,
         random_state: int | np.random.RandomState | np.random.Generator | None = 1,
         n_jobs: int | None = None,
         verbose: int = 0,
@@ -499,8 +522,7 @@ class AnnMinerClassifier(Classifier):
     Parameters
     ----------
     quality : one of acc, cpe, cpe2, cpem, qlf, ce, bir, default='qlf'
-        How an ant's network is judged on the validation rows. For a number it is 1 less the relative
-        squared error.
+        How an ant's network is judged on the validation rows. For a number it is always R².
     quality_formula : text, or "none", default=None
         A quality of your own: the mean of this over the validation rows, such as `1 - (1 - p)^3`.
     power : a number from 0.1 to 100, default=2.0
@@ -510,9 +532,10 @@ class AnnMinerClassifier(Classifier):
     iterations : a whole number from 1 to 100000, default=1000
         The most iterations of a colony.
     convergence : a whole number from 1 to 100000, default=10
-        A colony rests once `converge_on` has held for this many iterations.
-    converge_on : one of same, no-improvement, default='same'
-        `same`: the iteration's best topology repeats. `no-improvement`: the best-so-far stands.
+        A colony has converged once `converge_on` has held for this many iterations.
+    converge_on : one of same, equal, no-improvement, default='same'
+        `same`: the iteration's best repeats. `equal`: it ties with the best-so-far. `no-improvement`:
+        the best-so-far stands.
     colonies : a whole number from 1 to 256, default=1
         Islands that search side by side.
     exchange_every : a whole number from 1 to 100000, default=5
@@ -525,20 +548,25 @@ class AnnMinerClassifier(Classifier):
         Whether an ant starts from the best-so-far's weights, on the connections that they share.
     density : a number from 0.001 to 0.999, default=0.5
         The chance of each connection before any pheromone is laid.
+    policy : one of ant-system, max-min, rank, default='ant-system'
+        How pheromone is kept. In `ant-system` ants deposit by their quality. `max-min` also keeps every
+        choice possible. In `rank` all ants deposit by their rank.
     depositor : one of iteration-best, best-so-far, all, default='iteration-best'
         Which ants deposit.
     deposit_formula : text, or "none", default=None
-        The pheromone of an ant's choices is multiplied by 1 plus this, in place of 1 plus its quality.
+        What an ant deposits, in place of its quality. The pheromone of its choices is multiplied by 1
+        plus this.
     alpha : a number from 0 to 10, default=1.0
         The power of the pheromone in an ant's choice of a connection. 0 switches the pheromone off.
     evaporation : a number from 0 to 0.999, default=0.0
-        The share of pheromone that other choices lose in an iteration, beyond what scaling takes.
+        The share of their pheromone that choices lose in an iteration, if no ant deposits on them.
     min_pheromone : a number from 0 to 1, default=0.0
         The least pheromone of a choice, as a multiple of what it starts with.
     max_pheromone : a number from 0 to 1000000, default=0.0
-        The most, likewise. 0 is no limit.
+        The most pheromone of a choice, as a multiple of what it starts with. 0 is no limit.
     price : a number from 0 to 100, default=0.0
-        Taken off an ant's quality, times the share of all possible connections that it has.
+        The penalty for size. An ant's quality falls by this times its share of all possible
+        connections.
     validation : a number from 0.01 to 0.9, default=0.2
         The share of the training rows that judges the ants, and stops the final training.
     epochs : a whole number from 0 to 1000000, default=1000
@@ -557,8 +585,8 @@ class AnnMinerClassifier(Classifier):
     scaling : one of range, standard, default='range'
         `range` scales numbers to [0, 1]; `standard` to mean 0 and variance 1.
     ramps : a whole number from 0 to 64, default=0
-        Gives each number up to so many more inputs, each of which rises from -1 to 1 between two of its
-        quantiles. They let a network learn thresholds and skewed values quickly.
+        The most extra inputs for each numeric attribute. Each rises from -1 to 1 between two quantiles,
+        which lets a network learn thresholds and skewed values quickly.
     activation : one of logistic, tanh, default='logistic'
         The function of hidden neurons.
     output : one of logistic, softmax, default='logistic'
@@ -574,6 +602,9 @@ class AnnMinerClassifier(Classifier):
     threshold : a number from 0 to 1, "f1", "balanced" or None, default=None
         The probability from which `predict` gives the positive class. A word has it chosen on five
         inner folds.
+    class_weight : "balanced", a dict from classes to weights, or None, default=None
+        Multiplies the weight of each row by that of its class. "balanced" gives all classes the same
+        total weight.
     random_state : a whole number, a generator or None, default=1
         The command's `--seed`. None or one of NumPy's generators draws it.
     n_jobs : a whole number or None, default=None
@@ -588,13 +619,14 @@ class AnnMinerClassifier(Classifier):
     ants: int
     iterations: int
     convergence: int
-    converge_on: Literal["same", "no-improvement"]
+    converge_on: Literal["same", "equal", "no-improvement"]
     colonies: int
     exchange_every: int
     ant_epochs: int
     ant_rate: float
     inherit: bool
     density: float
+    policy: Literal["ant-system", "max-min", "rank"]
     depositor: Literal["iteration-best", "best-so-far", "all"]
     deposit_formula: str | None
     alpha: float
@@ -617,6 +649,7 @@ class AnnMinerClassifier(Classifier):
     preset: Literal["small"] | None
     positive: object
     threshold: float | Literal["f1", "balanced"] | None
+    class_weight: Literal["balanced"] | dict[Any, float] | None
     random_state: int | np.random.RandomState | np.random.Generator | None
     n_jobs: int | None
     verbose: int
@@ -629,13 +662,14 @@ class AnnMinerClassifier(Classifier):
         ants: int = 10,
         iterations: int = 1000,
         convergence: int = 10,
-        converge_on: Literal["same", "no-improvement"] = "same",
+        converge_on: Literal["same", "equal", "no-improvement"] = "same",
         colonies: int = 1,
         exchange_every: int = 5,
         ant_epochs: int = 10,
         ant_rate: float = 0.05,
         inherit: bool = True,
         density: float = 0.5,
+        policy: Literal["ant-system", "max-min", "rank"] = "ant-system",
         depositor: Literal["iteration-best", "best-so-far", "all"] = "iteration-best",
         deposit_formula: str | None = None,
         alpha: float = 1.0,
@@ -658,6 +692,7 @@ class AnnMinerClassifier(Classifier):
         preset: Literal["small"] | None = None,
         positive: object = None,
         threshold: float | Literal["f1", "balanced"] | None = None,
+        class_weight: Literal["balanced"] | dict[Any, float] | None = None,
         random_state: int | np.random.RandomState | np.random.Generator | None = 1,
         n_jobs: int | None = None,
         verbose: int = 0,
@@ -671,8 +706,7 @@ class AnnMinerRegressor(Regressor):
     Parameters
     ----------
     quality : one of acc, cpe, cpe2, cpem, qlf, ce, bir, default='qlf'
-        How an ant's network is judged on the validation rows. For a number it is 1 less the relative
-        squared error.
+        How an ant's network is judged on the validation rows. For a number it is always R².
     quality_formula : text, or "none", default=None
         A quality of your own: the mean of this over the validation rows, such as `1 - (1 - p)^3`.
     power : a number from 0.1 to 100, default=2.0
@@ -682,9 +716,10 @@ class AnnMinerRegressor(Regressor):
     iterations : a whole number from 1 to 100000, default=1000
         The most iterations of a colony.
     convergence : a whole number from 1 to 100000, default=10
-        A colony rests once `converge_on` has held for this many iterations.
-    converge_on : one of same, no-improvement, default='same'
-        `same`: the iteration's best topology repeats. `no-improvement`: the best-so-far stands.
+        A colony has converged once `converge_on` has held for this many iterations.
+    converge_on : one of same, equal, no-improvement, default='same'
+        `same`: the iteration's best repeats. `equal`: it ties with the best-so-far. `no-improvement`:
+        the best-so-far stands.
     colonies : a whole number from 1 to 256, default=1
         Islands that search side by side.
     exchange_every : a whole number from 1 to 100000, default=5
@@ -697,20 +732,25 @@ class AnnMinerRegressor(Regressor):
         Whether an ant starts from the best-so-far's weights, on the connections that they share.
     density : a number from 0.001 to 0.999, default=0.5
         The chance of each connection before any pheromone is laid.
+    policy : one of ant-system, max-min, rank, default='ant-system'
+        How pheromone is kept. In `ant-system` ants deposit by their quality. `max-min` also keeps every
+        choice possible. In `rank` all ants deposit by their rank.
     depositor : one of iteration-best, best-so-far, all, default='iteration-best'
         Which ants deposit.
     deposit_formula : text, or "none", default=None
-        The pheromone of an ant's choices is multiplied by 1 plus this, in place of 1 plus its quality.
+        What an ant deposits, in place of its quality. The pheromone of its choices is multiplied by 1
+        plus this.
     alpha : a number from 0 to 10, default=1.0
         The power of the pheromone in an ant's choice of a connection. 0 switches the pheromone off.
     evaporation : a number from 0 to 0.999, default=0.0
-        The share of pheromone that other choices lose in an iteration, beyond what scaling takes.
+        The share of their pheromone that choices lose in an iteration, if no ant deposits on them.
     min_pheromone : a number from 0 to 1, default=0.0
         The least pheromone of a choice, as a multiple of what it starts with.
     max_pheromone : a number from 0 to 1000000, default=0.0
-        The most, likewise. 0 is no limit.
+        The most pheromone of a choice, as a multiple of what it starts with. 0 is no limit.
     price : a number from 0 to 100, default=0.0
-        Taken off an ant's quality, times the share of all possible connections that it has.
+        The penalty for size. An ant's quality falls by this times its share of all possible
+        connections.
     validation : a number from 0.01 to 0.9, default=0.2
         The share of the training rows that judges the ants, and stops the final training.
     epochs : a whole number from 0 to 1000000, default=1000
@@ -729,8 +769,8 @@ class AnnMinerRegressor(Regressor):
     scaling : one of range, standard, default='range'
         `range` scales numbers to [0, 1]; `standard` to mean 0 and variance 1.
     ramps : a whole number from 0 to 64, default=0
-        Gives each number up to so many more inputs, each of which rises from -1 to 1 between two of its
-        quantiles. They let a network learn thresholds and skewed values quickly.
+        The most extra inputs for each numeric attribute. Each rises from -1 to 1 between two quantiles,
+        which lets a network learn thresholds and skewed values quickly.
     activation : one of logistic, tanh, default='logistic'
         The function of hidden neurons.
     output : one of logistic, softmax, default='logistic'
@@ -754,13 +794,14 @@ class AnnMinerRegressor(Regressor):
     ants: int
     iterations: int
     convergence: int
-    converge_on: Literal["same", "no-improvement"]
+    converge_on: Literal["same", "equal", "no-improvement"]
     colonies: int
     exchange_every: int
     ant_epochs: int
     ant_rate: float
     inherit: bool
     density: float
+    policy: Literal["ant-system", "max-min", "rank"]
     depositor: Literal["iteration-best", "best-so-far", "all"]
     deposit_formula: str | None
     alpha: float
@@ -793,13 +834,14 @@ class AnnMinerRegressor(Regressor):
         ants: int = 10,
         iterations: int = 1000,
         convergence: int = 10,
-        converge_on: Literal["same", "no-improvement"] = "same",
+        converge_on: Literal["same", "equal", "no-improvement"] = "same",
         colonies: int = 1,
         exchange_every: int = 5,
         ant_epochs: int = 10,
         ant_rate: float = 0.05,
         inherit: bool = True,
         density: float = 0.5,
+        policy: Literal["ant-system", "max-min", "rank"] = "ant-system",
         depositor: Literal["iteration-best", "best-so-far", "all"] = "iteration-best",
         deposit_formula: str | None = None,
         alpha: float = 1.0,
@@ -851,8 +893,8 @@ class MlpClassifier(Classifier):
     scaling : one of range, standard, default='range'
         `range` scales numbers to [0, 1]; `standard` to mean 0 and variance 1.
     ramps : a whole number from 0 to 64, default=0
-        Gives each number up to so many more inputs, each of which rises from -1 to 1 between two of its
-        quantiles. They let a network learn thresholds and skewed values quickly.
+        The most extra inputs for each numeric attribute. Each rises from -1 to 1 between two quantiles,
+        which lets a network learn thresholds and skewed values quickly.
     activation : one of logistic, tanh, default='logistic'
         The function of hidden neurons.
     output : one of logistic, softmax, default='logistic'
@@ -866,6 +908,9 @@ class MlpClassifier(Classifier):
     threshold : a number from 0 to 1, "f1", "balanced" or None, default=None
         The probability from which `predict` gives the positive class. A word has it chosen on five
         inner folds.
+    class_weight : "balanced", a dict from classes to weights, or None, default=None
+        Multiplies the weight of each row by that of its class. "balanced" gives all classes the same
+        total weight.
     random_state : a whole number, a generator or None, default=1
         The command's `--seed`. None or one of NumPy's generators draws it.
     n_jobs : a whole number or None, default=None
@@ -888,6 +933,7 @@ class MlpClassifier(Classifier):
     decay: float
     positive: object
     threshold: float | Literal["f1", "balanced"] | None
+    class_weight: Literal["balanced"] | dict[Any, float] | None
     random_state: int | np.random.RandomState | np.random.Generator | None
     n_jobs: int | None
     verbose: int
@@ -908,6 +954,7 @@ class MlpClassifier(Classifier):
         decay: float = 0.0,
         positive: object = None,
         threshold: float | Literal["f1", "balanced"] | None = None,
+        class_weight: Literal["balanced"] | dict[Any, float] | None = None,
         random_state: int | np.random.RandomState | np.random.Generator | None = 1,
         n_jobs: int | None = None,
         verbose: int = 0,
@@ -939,8 +986,8 @@ class MlpRegressor(Regressor):
     scaling : one of range, standard, default='range'
         `range` scales numbers to [0, 1]; `standard` to mean 0 and variance 1.
     ramps : a whole number from 0 to 64, default=0
-        Gives each number up to so many more inputs, each of which rises from -1 to 1 between two of its
-        quantiles. They let a network learn thresholds and skewed values quickly.
+        The most extra inputs for each numeric attribute. Each rises from -1 to 1 between two quantiles,
+        which lets a network learn thresholds and skewed values quickly.
     activation : one of logistic, tanh, default='logistic'
         The function of hidden neurons.
     output : one of logistic, softmax, default='logistic'
@@ -999,8 +1046,7 @@ class AnnCommitteeClassifier(Classifier):
     Parameters
     ----------
     quality : one of acc, cpe, cpe2, cpem, qlf, ce, bir, default='ce'
-        How an ant's network is judged on the validation rows. For a number it is 1 less the relative
-        squared error.
+        How an ant's network is judged on the validation rows. For a number it is always R².
     quality_formula : text, or "none", default=None
         A quality of your own: the mean of this over the validation rows, such as `1 - (1 - p)^3`.
     power : a number from 0.1 to 100, default=2.0
@@ -1010,9 +1056,10 @@ class AnnCommitteeClassifier(Classifier):
     iterations : a whole number from 1 to 100000, default=8
         The most iterations of a colony.
     convergence : a whole number from 1 to 100000, default=10
-        A colony rests once `converge_on` has held for this many iterations.
-    converge_on : one of same, no-improvement, default='same'
-        `same`: the iteration's best topology repeats. `no-improvement`: the best-so-far stands.
+        A colony has converged once `converge_on` has held for this many iterations.
+    converge_on : one of same, equal, no-improvement, default='same'
+        `same`: the iteration's best repeats. `equal`: it ties with the best-so-far. `no-improvement`:
+        the best-so-far stands.
     colonies : a whole number from 1 to 256, default=1
         Islands that search side by side.
     exchange_every : a whole number from 1 to 100000, default=5
@@ -1025,20 +1072,25 @@ class AnnCommitteeClassifier(Classifier):
         Whether an ant starts from the best-so-far's weights, on the connections that they share.
     density : a number from 0.001 to 0.999, default=0.7
         The chance of each connection before any pheromone is laid.
+    policy : one of ant-system, max-min, rank, default='ant-system'
+        How pheromone is kept. In `ant-system` ants deposit by their quality. `max-min` also keeps every
+        choice possible. In `rank` all ants deposit by their rank.
     depositor : one of iteration-best, best-so-far, all, default='iteration-best'
         Which ants deposit.
     deposit_formula : text, or "none", default=None
-        The pheromone of an ant's choices is multiplied by 1 plus this, in place of 1 plus its quality.
+        What an ant deposits, in place of its quality. The pheromone of its choices is multiplied by 1
+        plus this.
     alpha : a number from 0 to 10, default=1.0
         The power of the pheromone in an ant's choice of a connection. 0 switches the pheromone off.
     evaporation : a number from 0 to 0.999, default=0.0
-        The share of pheromone that other choices lose in an iteration, beyond what scaling takes.
+        The share of their pheromone that choices lose in an iteration, if no ant deposits on them.
     min_pheromone : a number from 0 to 1, default=0.0
         The least pheromone of a choice, as a multiple of what it starts with.
     max_pheromone : a number from 0 to 1000000, default=0.0
-        The most, likewise. 0 is no limit.
+        The most pheromone of a choice, as a multiple of what it starts with. 0 is no limit.
     price : a number from 0 to 100, default=0.0
-        Taken off an ant's quality, times the share of all possible connections that it has.
+        The penalty for size. An ant's quality falls by this times its share of all possible
+        connections.
     validation : a number from 0.01 to 0.9, default=0.2
         The share of the training rows that judges the ants, and stops the final training.
     epochs : a whole number from 0 to 1000000, default=100
@@ -1057,8 +1109,8 @@ class AnnCommitteeClassifier(Classifier):
     scaling : one of range, standard, default='standard'
         `range` scales numbers to [0, 1]; `standard` to mean 0 and variance 1.
     ramps : a whole number from 0 to 64, default=3
-        Gives each number up to so many more inputs, each of which rises from -1 to 1 between two of its
-        quantiles. They let a network learn thresholds and skewed values quickly.
+        The most extra inputs for each numeric attribute. Each rises from -1 to 1 between two quantiles,
+        which lets a network learn thresholds and skewed values quickly.
     activation : one of logistic, tanh, default='tanh'
         The function of hidden neurons.
     output : one of logistic, softmax, default='softmax'
@@ -1069,8 +1121,8 @@ class AnnCommitteeClassifier(Classifier):
     members : a whole number from 1 to 256, default=16
         Networks that vote, each from a colony with its own learning and validation rows.
     work_rows : a whole number from 0 to 1000000000, default=0
-        On more training rows than this, `epochs` and the ants of all iterations shrink in proportion,
-        to no fewer than 2 and 1. The work then stays about that of so many rows. 0 is off.
+        Limits the work to that of this many rows. On more, `epochs`, `iterations` and then `ants`
+        shrink in proportion. 0 is off.
     preset : one of "fast", or None, default=None
         Other defaults for the settings.
     positive : a class or None, default=None
@@ -1079,6 +1131,9 @@ class AnnCommitteeClassifier(Classifier):
     threshold : a number from 0 to 1, "f1", "balanced" or None, default=None
         The probability from which `predict` gives the positive class. A word has it chosen on five
         inner folds.
+    class_weight : "balanced", a dict from classes to weights, or None, default=None
+        Multiplies the weight of each row by that of its class. "balanced" gives all classes the same
+        total weight.
     random_state : a whole number, a generator or None, default=1
         The command's `--seed`. None or one of NumPy's generators draws it.
     n_jobs : a whole number or None, default=None
@@ -1093,13 +1148,14 @@ class AnnCommitteeClassifier(Classifier):
     ants: int
     iterations: int
     convergence: int
-    converge_on: Literal["same", "no-improvement"]
+    converge_on: Literal["same", "equal", "no-improvement"]
     colonies: int
     exchange_every: int
     ant_epochs: int
     ant_rate: float
     inherit: bool
     density: float
+    policy: Literal["ant-system", "max-min", "rank"]
     depositor: Literal["iteration-best", "best-so-far", "all"]
     deposit_formula: str | None
     alpha: float
@@ -1124,6 +1180,7 @@ class AnnCommitteeClassifier(Classifier):
     preset: Literal["fast"] | None
     positive: object
     threshold: float | Literal["f1", "balanced"] | None
+    class_weight: Literal["balanced"] | dict[Any, float] | None
     random_state: int | np.random.RandomState | np.random.Generator | None
     n_jobs: int | None
     verbose: int
@@ -1136,13 +1193,14 @@ class AnnCommitteeClassifier(Classifier):
         ants: int = 4,
         iterations: int = 8,
         convergence: int = 10,
-        converge_on: Literal["same", "no-improvement"] = "same",
+        converge_on: Literal["same", "equal", "no-improvement"] = "same",
         colonies: int = 1,
         exchange_every: int = 5,
         ant_epochs: int = 3,
         ant_rate: float = 0.02,
         inherit: bool = True,
         density: float = 0.7,
+        policy: Literal["ant-system", "max-min", "rank"] = "ant-system",
         depositor: Literal["iteration-best", "best-so-far", "all"] = "iteration-best",
         deposit_formula: str | None = None,
         alpha: float = 1.0,
@@ -1167,6 +1225,7 @@ class AnnCommitteeClassifier(Classifier):
         preset: Literal["fast"] | None = None,
         positive: object = None,
         threshold: float | Literal["f1", "balanced"] | None = None,
+        class_weight: Literal["balanced"] | dict[Any, float] | None = None,
         random_state: int | np.random.RandomState | np.random.Generator | None = 1,
         n_jobs: int | None = None,
         verbose: int = 0,
@@ -1180,8 +1239,7 @@ class AnnCommitteeRegressor(Regressor):
     Parameters
     ----------
     quality : one of acc, cpe, cpe2, cpem, qlf, ce, bir, default='ce'
-        How an ant's network is judged on the validation rows. For a number it is 1 less the relative
-        squared error.
+        How an ant's network is judged on the validation rows. For a number it is always R².
     quality_formula : text, or "none", default=None
         A quality of your own: the mean of this over the validation rows, such as `1 - (1 - p)^3`.
     power : a number from 0.1 to 100, default=2.0
@@ -1191,9 +1249,10 @@ class AnnCommitteeRegressor(Regressor):
     iterations : a whole number from 1 to 100000, default=8
         The most iterations of a colony.
     convergence : a whole number from 1 to 100000, default=10
-        A colony rests once `converge_on` has held for this many iterations.
-    converge_on : one of same, no-improvement, default='same'
-        `same`: the iteration's best topology repeats. `no-improvement`: the best-so-far stands.
+        A colony has converged once `converge_on` has held for this many iterations.
+    converge_on : one of same, equal, no-improvement, default='same'
+        `same`: the iteration's best repeats. `equal`: it ties with the best-so-far. `no-improvement`:
+        the best-so-far stands.
     colonies : a whole number from 1 to 256, default=1
         Islands that search side by side.
     exchange_every : a whole number from 1 to 100000, default=5
@@ -1206,20 +1265,25 @@ class AnnCommitteeRegressor(Regressor):
         Whether an ant starts from the best-so-far's weights, on the connections that they share.
     density : a number from 0.001 to 0.999, default=0.7
         The chance of each connection before any pheromone is laid.
+    policy : one of ant-system, max-min, rank, default='ant-system'
+        How pheromone is kept. In `ant-system` ants deposit by their quality. `max-min` also keeps every
+        choice possible. In `rank` all ants deposit by their rank.
     depositor : one of iteration-best, best-so-far, all, default='iteration-best'
         Which ants deposit.
     deposit_formula : text, or "none", default=None
-        The pheromone of an ant's choices is multiplied by 1 plus this, in place of 1 plus its quality.
+        What an ant deposits, in place of its quality. The pheromone of its choices is multiplied by 1
+        plus this.
     alpha : a number from 0 to 10, default=1.0
         The power of the pheromone in an ant's choice of a connection. 0 switches the pheromone off.
     evaporation : a number from 0 to 0.999, default=0.0
-        The share of pheromone that other choices lose in an iteration, beyond what scaling takes.
+        The share of their pheromone that choices lose in an iteration, if no ant deposits on them.
     min_pheromone : a number from 0 to 1, default=0.0
         The least pheromone of a choice, as a multiple of what it starts with.
     max_pheromone : a number from 0 to 1000000, default=0.0
-        The most, likewise. 0 is no limit.
+        The most pheromone of a choice, as a multiple of what it starts with. 0 is no limit.
     price : a number from 0 to 100, default=0.0
-        Taken off an ant's quality, times the share of all possible connections that it has.
+        The penalty for size. An ant's quality falls by this times its share of all possible
+        connections.
     validation : a number from 0.01 to 0.9, default=0.2
         The share of the training rows that judges the ants, and stops the final training.
     epochs : a whole number from 0 to 1000000, default=100
@@ -1238,8 +1302,8 @@ class AnnCommitteeRegressor(Regressor):
     scaling : one of range, standard, default='standard'
         `range` scales numbers to [0, 1]; `standard` to mean 0 and variance 1.
     ramps : a whole number from 0 to 64, default=3
-        Gives each number up to so many more inputs, each of which rises from -1 to 1 between two of its
-        quantiles. They let a network learn thresholds and skewed values quickly.
+        The most extra inputs for each numeric attribute. Each rises from -1 to 1 between two quantiles,
+        which lets a network learn thresholds and skewed values quickly.
     activation : one of logistic, tanh, default='tanh'
         The function of hidden neurons.
     output : one of logistic, softmax, default='softmax'
@@ -1250,8 +1314,8 @@ class AnnCommitteeRegressor(Regressor):
     members : a whole number from 1 to 256, default=16
         Networks that vote, each from a colony with its own learning and validation rows.
     work_rows : a whole number from 0 to 1000000000, default=0
-        On more training rows than this, `epochs` and the ants of all iterations shrink in proportion,
-        to no fewer than 2 and 1. The work then stays about that of so many rows. 0 is off.
+        Limits the work to that of this many rows. On more, `epochs`, `iterations` and then `ants`
+        shrink in proportion. 0 is off.
     preset : one of "fast", or None, default=None
         Other defaults for the settings.
     random_state : a whole number, a generator or None, default=1
@@ -1268,13 +1332,14 @@ class AnnCommitteeRegressor(Regressor):
     ants: int
     iterations: int
     convergence: int
-    converge_on: Literal["same", "no-improvement"]
+    converge_on: Literal["same", "equal", "no-improvement"]
     colonies: int
     exchange_every: int
     ant_epochs: int
     ant_rate: float
     inherit: bool
     density: float
+    policy: Literal["ant-system", "max-min", "rank"]
     depositor: Literal["iteration-best", "best-so-far", "all"]
     deposit_formula: str | None
     alpha: float
@@ -1309,13 +1374,14 @@ class AnnCommitteeRegressor(Regressor):
         ants: int = 4,
         iterations: int = 8,
         convergence: int = 10,
-        converge_on: Literal["same", "no-improvement"] = "same",
+        converge_on: Literal["same", "equal", "no-improvement"] = "same",
         colonies: int = 1,
         exchange_every: int = 5,
         ant_epochs: int = 3,
         ant_rate: float = 0.02,
         inherit: bool = True,
         density: float = 0.7,
+        policy: Literal["ant-system", "max-min", "rank"] = "ant-system",
         depositor: Literal["iteration-best", "best-so-far", "all"] = "iteration-best",
         deposit_formula: str | None = None,
         alpha: float = 1.0,
@@ -1359,12 +1425,11 @@ class HmNetworkClassifier(Classifier):
         The chance that a hidden neuron is left out for a row in training. With "none", the trials
         choose.
     input_dropout : a number from 0 to 0.95, or "none", default=None
-        Likewise for an input.
+        The chance that an input is left out for a row in training. With "none", the trials choose.
     epochs : a whole number from 1 to 100000, or "none", default=None
         Passes over the training rows. With "none", as many as were best in the trial.
     max_epochs : a whole number from 1 to 100000, or "none", default=None
-        The most epochs of a trial. With "none" 200; or down to 20, where a trial would take over about
-        two minutes.
+        The most epochs of a trial. With "none" it is 200, or as few as 20 on large data.
     validation : a number from 0.01 to 0.9, default=0.2
         The share of the training rows that judges the trials, unless the dataset has a validation file.
     batch : a whole number from 1 to 4096, default=64
@@ -1387,6 +1452,9 @@ class HmNetworkClassifier(Classifier):
     threshold : a number from 0 to 1, "f1", "balanced" or None, default=None
         The probability from which `predict` gives the positive class. A word has it chosen on five
         inner folds.
+    class_weight : "balanced", a dict from classes to weights, or None, default=None
+        Multiplies the weight of each row by that of its class. "balanced" gives all classes the same
+        total weight.
     random_state : a whole number, a generator or None, default=1
         The command's `--seed`. None or one of NumPy's generators draws it.
     n_jobs : a whole number or None, default=None
@@ -1410,6 +1478,7 @@ class HmNetworkClassifier(Classifier):
     hierarchy: Hierarchy | None
     positive: object
     threshold: float | Literal["f1", "balanced"] | None
+    class_weight: Literal["balanced"] | dict[Any, float] | None
     random_state: int | np.random.RandomState | np.random.Generator | None
     n_jobs: int | None
     verbose: int
@@ -1431,6 +1500,7 @@ class HmNetworkClassifier(Classifier):
         hierarchy: Hierarchy | None = None,
         positive: object = None,
         threshold: float | Literal["f1", "balanced"] | None = None,
+        class_weight: Literal["balanced"] | dict[Any, float] | None = None,
         random_state: int | np.random.RandomState | np.random.Generator | None = 1,
         n_jobs: int | None = None,
         verbose: int = 0,
@@ -1440,7 +1510,7 @@ class HmAntMinerClassifier(Classifier):
     r"""hmAnt-Miner: a rule list for a hierarchy of classes, by variance gain. It takes a hierarchy of
     classes or a set of labels.
 
-    It is the kind `hm-ant-miner`.
+    It is the kind `hm-ant-miner`. It cannot learn from weights.
 
     Parameters
     ----------
@@ -1449,9 +1519,10 @@ class HmAntMinerClassifier(Classifier):
     iterations : a whole number from 1 to 100000, default=10
         The most iterations for one rule.
     convergence : a whole number from 1 to 100000, default=10
-        A colony rests once `converge_on` has held for this many iterations.
-    converge_on : one of same, no-improvement, default='same'
-        `same`: the iteration's best rule repeats. `no-improvement`: the best-so-far stands.
+        A colony has converged once `converge_on` has held for this many iterations.
+    converge_on : one of same, equal, no-improvement, default='same'
+        `same`: the iteration's best repeats. `equal`: it ties with the best-so-far. `no-improvement`:
+        the best-so-far stands.
     colonies : a whole number from 1 to 256, default=1
         Islands that search for each rule side by side.
     exchange_every : a whole number from 1 to 100000, default=5
@@ -1484,7 +1555,7 @@ class HmAntMinerClassifier(Classifier):
     min_pheromone : a number from 0 to 1, default=0.0
         The least pheromone of an edge, as a multiple of what it starts with.
     max_pheromone : a number from 0 to 1000000, default=0.0
-        The most, likewise. 0 is no limit.
+        The most pheromone of an edge, as a multiple of what it starts with. 0 is no limit.
     side : one of purer, either, default='purer'
         Which side of a numeric cut a term takes: the `purer` one, or `either`, as the ant chooses.
     min_rows : a whole number from 1 to 1000000000, default=10
@@ -1500,11 +1571,11 @@ class HmAntMinerClassifier(Classifier):
     validation : a number from 0.01 to 0.9, default=0.3333333333333333
         The share of the training rows that the validation stop holds out.
     patience : a whole number from 1 to 1000, default=3
-        So many dropped rules in a row end the list.
+        The list ends after this many dropped rules in a row.
     smoothing : a number from 0 to 1000000, default=0.0
         Each rule's prediction is drawn toward the prior by this many rows' worth.
-    class_weight : a number from 0.01 to 1, default=0.75
-        A class of a hierarchy weighs this times the mean of its parents.
+    level_weight : a number from 0.01 to 1, default=0.75
+        In a hierarchy, the weight of a class is this times the mean weight of its parents.
     bins : a whole number from 0 to 65536, default=0
         Numbers are cut at no more than this many quantiles of the training rows. 0 cuts at every
         midpoint.
@@ -1516,6 +1587,9 @@ class HmAntMinerClassifier(Classifier):
     hierarchy : edges or a path, default=None
         The classes' parents: pairs of a parent and a child, or the path of a file of such or of an .obo
         ontology.
+    class_weight : "balanced", a dict from classes to weights, or None, default=None
+        Multiplies the weight of each row by that of its class. "balanced" gives all classes the same
+        total weight.
     random_state : a whole number, a generator or None, default=1
         The command's `--seed`. None or one of NumPy's generators draws it.
     n_jobs : a whole number or None, default=None
@@ -1527,7 +1601,7 @@ class HmAntMinerClassifier(Classifier):
     ants: int
     iterations: int
     convergence: int
-    converge_on: Literal["same", "no-improvement"]
+    converge_on: Literal["same", "equal", "no-improvement"]
     colonies: int
     exchange_every: int
     quality: Literal["variance", "klosgen", "distance", "sensitivity-specificity"]
@@ -1552,11 +1626,12 @@ class HmAntMinerClassifier(Classifier):
     validation: float
     patience: int
     smoothing: float
-    class_weight: float
+    level_weight: float
     bins: int
     shards: int
     preset: Literal["compact"] | None
     hierarchy: Hierarchy | None
+    class_weight: Literal["balanced"] | dict[Any, float] | None
     random_state: int | np.random.RandomState | np.random.Generator | None
     n_jobs: int | None
     verbose: int
@@ -1566,7 +1641,7 @@ class HmAntMinerClassifier(Classifier):
         ants: int = 10,
         iterations: int = 10,
         convergence: int = 10,
-        converge_on: Literal["same", "no-improvement"] = "same",
+        converge_on: Literal["same", "equal", "no-improvement"] = "same",
         colonies: int = 1,
         exchange_every: int = 5,
         quality: Literal["variance", "klosgen", "distance", "sensitivity-specificity"] = "variance",
@@ -1591,11 +1666,12 @@ class HmAntMinerClassifier(Classifier):
         validation: float = 0.3333333333333333,
         patience: int = 3,
         smoothing: float = 0.0,
-        class_weight: float = 0.75,
+        level_weight: float = 0.75,
         bins: int = 0,
         shards: int = 0,
         preset: Literal["compact"] | None = None,
         hierarchy: Hierarchy | None = None,
+        class_weight: Literal["balanced"] | dict[Any, float] | None = None,
         random_state: int | np.random.RandomState | np.random.Generator | None = 1,
         n_jobs: int | None = None,
         verbose: int = 0,
@@ -1605,7 +1681,7 @@ class HmAntMinerOrderClassifier(Classifier):
     r"""hmAntMiner_order: hmAnt-Miner with an orderly roulette, an intensive update and a validation stop.
     It takes a hierarchy of classes or a set of labels.
 
-    It is the kind `hm-ant-miner-order`.
+    It is the kind `hm-ant-miner-order`. It cannot learn from weights.
 
     Parameters
     ----------
@@ -1614,9 +1690,10 @@ class HmAntMinerOrderClassifier(Classifier):
     iterations : a whole number from 1 to 100000, default=10
         The most iterations for one rule.
     convergence : a whole number from 1 to 100000, default=10
-        A colony rests once `converge_on` has held for this many iterations.
-    converge_on : one of same, no-improvement, default='same'
-        `same`: the iteration's best rule repeats. `no-improvement`: the best-so-far stands.
+        A colony has converged once `converge_on` has held for this many iterations.
+    converge_on : one of same, equal, no-improvement, default='same'
+        `same`: the iteration's best repeats. `equal`: it ties with the best-so-far. `no-improvement`:
+        the best-so-far stands.
     colonies : a whole number from 1 to 256, default=1
         Islands that search for each rule side by side.
     exchange_every : a whole number from 1 to 100000, default=5
@@ -1649,7 +1726,7 @@ class HmAntMinerOrderClassifier(Classifier):
     min_pheromone : a number from 0 to 1, default=0.0
         The least pheromone of an edge, as a multiple of what it starts with.
     max_pheromone : a number from 0 to 1000000, default=0.0
-        The most, likewise. 0 is no limit.
+        The most pheromone of an edge, as a multiple of what it starts with. 0 is no limit.
     side : one of purer, either, default='purer'
         Which side of a numeric cut a term takes: the `purer` one, or `either`, as the ant chooses.
     min_rows : a whole number from 1 to 1000000000, default=10
@@ -1665,11 +1742,11 @@ class HmAntMinerOrderClassifier(Classifier):
     validation : a number from 0.01 to 0.9, default=0.3333333333333333
         The share of the training rows that the validation stop holds out.
     patience : a whole number from 1 to 1000, default=3
-        So many dropped rules in a row end the list.
+        The list ends after this many dropped rules in a row.
     smoothing : a number from 0 to 1000000, default=0.0
         Each rule's prediction is drawn toward the prior by this many rows' worth.
-    class_weight : a number from 0.01 to 1, default=0.75
-        A class of a hierarchy weighs this times the mean of its parents.
+    level_weight : a number from 0.01 to 1, default=0.75
+        In a hierarchy, the weight of a class is this times the mean weight of its parents.
     bins : a whole number from 0 to 65536, default=0
         Numbers are cut at no more than this many quantiles of the training rows. 0 cuts at every
         midpoint.
@@ -1681,6 +1758,9 @@ class HmAntMinerOrderClassifier(Classifier):
     hierarchy : edges or a path, default=None
         The classes' parents: pairs of a parent and a child, or the path of a file of such or of an .obo
         ontology.
+    class_weight : "balanced", a dict from classes to weights, or None, default=None
+        Multiplies the weight of each row by that of its class. "balanced" gives all classes the same
+        total weight.
     random_state : a whole number, a generator or None, default=1
         The command's `--seed`. None or one of NumPy's generators draws it.
     n_jobs : a whole number or None, default=None
@@ -1692,7 +1772,7 @@ class HmAntMinerOrderClassifier(Classifier):
     ants: int
     iterations: int
     convergence: int
-    converge_on: Literal["same", "no-improvement"]
+    converge_on: Literal["same", "equal", "no-improvement"]
     colonies: int
     exchange_every: int
     quality: Literal["variance", "klosgen", "distance", "sensitivity-specificity"]
@@ -1717,11 +1797,12 @@ class HmAntMinerOrderClassifier(Classifier):
     validation: float
     patience: int
     smoothing: float
-    class_weight: float
+    level_weight: float
     bins: int
     shards: int
     preset: Literal["compact"] | None
     hierarchy: Hierarchy | None
+    class_weight: Literal["balanced"] | dict[Any, float] | None
     random_state: int | np.random.RandomState | np.random.Generator | None
     n_jobs: int | None
     verbose: int
@@ -1731,7 +1812,7 @@ class HmAntMinerOrderClassifier(Classifier):
         ants: int = 10,
         iterations: int = 10,
         convergence: int = 10,
-        converge_on: Literal["same", "no-improvement"] = "same",
+        converge_on: Literal["same", "equal", "no-improvement"] = "same",
         colonies: int = 1,
         exchange_every: int = 5,
         quality: Literal["variance", "klosgen", "distance", "sensitivity-specificity"] = "variance",
@@ -1756,11 +1837,12 @@ class HmAntMinerOrderClassifier(Classifier):
         validation: float = 0.3333333333333333,
         patience: int = 3,
         smoothing: float = 0.0,
-        class_weight: float = 0.75,
+        level_weight: float = 0.75,
         bins: int = 0,
         shards: int = 0,
         preset: Literal["compact"] | None = None,
         hierarchy: Hierarchy | None = None,
+        class_weight: Literal["balanced"] | dict[Any, float] | None = None,
         random_state: int | np.random.RandomState | np.random.Generator | None = 1,
         n_jobs: int | None = None,
         verbose: int = 0,
@@ -1770,7 +1852,7 @@ class AntMinerClassifier(Classifier):
     r"""Ant-Miner with cAnt-Miner's cuts of numbers: a rule list for one class a row. It takes one class a
     row.
 
-    It is the kind `ant-miner`.
+    It is the kind `ant-miner`. It cannot learn from weights.
 
     Parameters
     ----------
@@ -1779,9 +1861,10 @@ class AntMinerClassifier(Classifier):
     iterations : a whole number from 1 to 100000, default=10
         The most iterations for one rule.
     convergence : a whole number from 1 to 100000, default=10
-        A colony rests once `converge_on` has held for this many iterations.
-    converge_on : one of same, no-improvement, default='same'
-        `same`: the iteration's best rule repeats. `no-improvement`: the best-so-far stands.
+        A colony has converged once `converge_on` has held for this many iterations.
+    converge_on : one of same, equal, no-improvement, default='same'
+        `same`: the iteration's best repeats. `equal`: it ties with the best-so-far. `no-improvement`:
+        the best-so-far stands.
     colonies : a whole number from 1 to 256, default=1
         Islands that search for each rule side by side.
     exchange_every : a whole number from 1 to 100000, default=5
@@ -1816,7 +1899,7 @@ class AntMinerClassifier(Classifier):
     min_pheromone : a number from 0 to 1, default=0.0
         The least pheromone of an edge, as a multiple of what it starts with.
     max_pheromone : a number from 0 to 1000000, default=0.0
-        The most, likewise. 0 is no limit.
+        The most pheromone of an edge, as a multiple of what it starts with. 0 is no limit.
     side : one of purer, either, default='purer'
         Which side of a numeric cut a term takes: the `purer` one, or `either`, as the ant chooses.
     min_rows : a whole number from 1 to 1000000000, default=10
@@ -1832,7 +1915,7 @@ class AntMinerClassifier(Classifier):
     validation : a number from 0.01 to 0.9, default=0.3333333333333333
         The share of the training rows that the validation stop holds out.
     patience : a whole number from 1 to 1000, default=3
-        So many dropped rules in a row end the list.
+        The list ends after this many dropped rules in a row.
     smoothing : a number from 0 to 1000000, default=0.0
         Each rule's prediction is drawn toward the prior by this many rows' worth.
     bins : a whole number from 0 to 65536, default=0
@@ -1849,6 +1932,9 @@ class AntMinerClassifier(Classifier):
     threshold : a number from 0 to 1, "f1", "balanced" or None, default=None
         The probability from which `predict` gives the positive class. A word has it chosen on five
         inner folds.
+    class_weight : "balanced", a dict from classes to weights, or None, default=None
+        Multiplies the weight of each row by that of its class. "balanced" gives all classes the same
+        total weight.
     random_state : a whole number, a generator or None, default=1
         The command's `--seed`. None or one of NumPy's generators draws it.
     n_jobs : a whole number or None, default=None
@@ -1860,7 +1946,7 @@ class AntMinerClassifier(Classifier):
     ants: int
     iterations: int
     convergence: int
-    converge_on: Literal["same", "no-improvement"]
+    converge_on: Literal["same", "equal", "no-improvement"]
     colonies: int
     exchange_every: int
     quality: Literal["variance", "klosgen", "distance", "sensitivity-specificity"]
@@ -1891,6 +1977,7 @@ class AntMinerClassifier(Classifier):
     preset: Literal["compact"] | None
     positive: object
     threshold: float | Literal["f1", "balanced"] | None
+    class_weight: Literal["balanced"] | dict[Any, float] | None
     random_state: int | np.random.RandomState | np.random.Generator | None
     n_jobs: int | None
     verbose: int
@@ -1900,7 +1987,7 @@ class AntMinerClassifier(Classifier):
         ants: int = 10,
         iterations: int = 10,
         convergence: int = 10,
-        converge_on: Literal["same", "no-improvement"] = "same",
+        converge_on: Literal["same", "equal", "no-improvement"] = "same",
         colonies: int = 1,
         exchange_every: int = 5,
         quality: Literal["variance", "klosgen", "distance", "sensitivity-specificity"] = "sensitivity-specificity",
@@ -1931,6 +2018,7 @@ class AntMinerClassifier(Classifier):
         preset: Literal["compact"] | None = None,
         positive: object = None,
         threshold: float | Literal["f1", "balanced"] | None = None,
+        class_weight: Literal["balanced"] | dict[Any, float] | None = None,
         random_state: int | np.random.RandomState | np.random.Generator | None = 1,
         n_jobs: int | None = None,
         verbose: int = 0,
@@ -1940,7 +2028,7 @@ class AntMinerRegRegressor(Regressor):
     r"""Ant-Miner-Reg: a rule list for a number, in which each rule predicts its rows' mean. It takes a
     number.
 
-    It is the kind `ant-miner-reg`.
+    It is the kind `ant-miner-reg`. It cannot learn from weights.
 
     Parameters
     ----------
@@ -1949,9 +2037,10 @@ class AntMinerRegRegressor(Regressor):
     iterations : a whole number from 1 to 100000, default=500
         The most iterations for one rule.
     convergence : a whole number from 1 to 100000, default=10
-        A colony rests once `converge_on` has held for this many iterations.
-    converge_on : one of same, no-improvement, default='no-improvement'
-        `same`: the iteration's best rule repeats. `no-improvement`: the best-so-far stands.
+        A colony has converged once `converge_on` has held for this many iterations.
+    converge_on : one of same, equal, no-improvement, default='no-improvement'
+        `same`: the iteration's best repeats. `equal`: it ties with the best-so-far. `no-improvement`:
+        the best-so-far stands.
     colonies : a whole number from 1 to 256, default=1
         Islands that search for each rule side by side.
     exchange_every : a whole number from 1 to 100000, default=5
@@ -1977,7 +2066,7 @@ class AntMinerRegRegressor(Regressor):
     min_pheromone : a number from 0 to 1, default=0.0
         The least pheromone of an edge, as a multiple of what it starts with.
     max_pheromone : a number from 0 to 1000000, default=0.0
-        The most, likewise. 0 is no limit.
+        The most pheromone of an edge, as a multiple of what it starts with. 0 is no limit.
     side : one of purer, either, default='purer'
         Which side of a numeric cut a term takes: the `purer` one, or `either`, as the ant chooses.
     min_rows : a whole number from 1 to 1000000000, default=10
@@ -1993,7 +2082,7 @@ class AntMinerRegRegressor(Regressor):
     validation : a number from 0.01 to 0.9, default=0.3333333333333333
         The share of the training rows that the validation stop holds out.
     patience : a whole number from 1 to 1000, default=3
-        So many dropped rules in a row end the list.
+        The list ends after this many dropped rules in a row.
     bins : a whole number from 0 to 65536, default=0
         Numbers are cut at no more than this many quantiles of the training rows. 0 cuts at every
         midpoint.
@@ -2011,7 +2100,7 @@ class AntMinerRegRegressor(Regressor):
     ants: int
     iterations: int
     convergence: int
-    converge_on: Literal["same", "no-improvement"]
+    converge_on: Literal["same", "equal", "no-improvement"]
     colonies: int
     exchange_every: int
     error_weight: float
@@ -2043,7 +2132,7 @@ class AntMinerRegRegressor(Regressor):
         ants: int = 10,
         iterations: int = 500,
         convergence: int = 10,
-        converge_on: Literal["same", "no-improvement"] = "no-improvement",
+        converge_on: Literal["same", "equal", "no-improvement"] = "no-improvement",
         colonies: int = 1,
         exchange_every: int = 5,
         error_weight: float = 0.59,
@@ -2074,7 +2163,7 @@ class AntMinerRegRegressor(Regressor):
 class CantMinerPbClassifier(Classifier):
     r"""cAnt-MinerPB: each ant builds a whole rule list. It takes one class a row.
 
-    It is the kind `cant-miner-pb`.
+    It is the kind `cant-miner-pb`. It cannot learn from weights.
 
     Parameters
     ----------
@@ -2082,15 +2171,13 @@ class CantMinerPbClassifier(Classifier):
         Ants in an iteration. Each builds a whole model.
     iterations : a whole number from 1 to 100000, default=500
         The most iterations.
-    convergence : a whole number from 0 to 100000, default=40
-        The colony has stagnated once `converge_on` has held more than this many times since the
-        best-so-far improved.
-    converge_on : one of equal, no-improvement, default='equal'
-        `equal`: the iteration's best is as good and as small as the best-so-far. `no-improvement`: it
-        is no better.
+    convergence : a whole number from 1 to 100000, default=41
+        A colony has converged once `converge_on` has held for this many iterations.
+    converge_on : one of same, equal, no-improvement, default='equal'
+        `same`: the iteration's best repeats. `equal`: it ties with the best-so-far. `no-improvement`:
+        the best-so-far stands.
     restarts : a whole number from 0 to 1000, default=1
-        So many times, a colony that has stagnated starts again from even pheromone. The next time, it
-        stops.
+        How often a converged colony starts again from even pheromone, before it stops.
     evaporation : a number from 0.001 to 0.999, default=0.1
         The share of all pheromone that evaporates in an iteration.
     p_best : a number from 0.000001 to 1, default=0.05
@@ -2137,6 +2224,9 @@ class CantMinerPbClassifier(Classifier):
     threshold : a number from 0 to 1, "f1", "balanced" or None, default=None
         The probability from which `predict` gives the positive class. A word has it chosen on five
         inner folds.
+    class_weight : "balanced", a dict from classes to weights, or None, default=None
+        Multiplies the weight of each row by that of its class. "balanced" gives all classes the same
+        total weight.
     random_state : a whole number, a generator or None, default=1
         The command's `--seed`. None or one of NumPy's generators draws it.
     n_jobs : a whole number or None, default=None
@@ -2148,7 +2238,7 @@ class CantMinerPbClassifier(Classifier):
     ants: int
     iterations: int
     convergence: int
-    converge_on: Literal["equal", "no-improvement"]
+    converge_on: Literal["same", "equal", "no-improvement"]
     restarts: int
     evaporation: float
     p_best: float
@@ -2168,6 +2258,7 @@ class CantMinerPbClassifier(Classifier):
     list_pruner: Literal["none", "top-down"]
     positive: object
     threshold: float | Literal["f1", "balanced"] | None
+    class_weight: Literal["balanced"] | dict[Any, float] | None
     random_state: int | np.random.RandomState | np.random.Generator | None
     n_jobs: int | None
     verbose: int
@@ -2176,8 +2267,8 @@ class CantMinerPbClassifier(Classifier):
         *,
         ants: int = 5,
         iterations: int = 500,
-        convergence: int = 40,
-        converge_on: Literal["equal", "no-improvement"] = "equal",
+        convergence: int = 41,
+        converge_on: Literal["same", "equal", "no-improvement"] = "equal",
         restarts: int = 1,
         evaporation: float = 0.1,
         p_best: float = 0.05,
@@ -2197,6 +2288,7 @@ class CantMinerPbClassifier(Classifier):
         list_pruner: Literal["none", "top-down"] = "none",
         positive: object = None,
         threshold: float | Literal["f1", "balanced"] | None = None,
+        class_weight: Literal["balanced"] | dict[Any, float] | None = None,
         random_state: int | np.random.RandomState | np.random.Generator | None = 1,
         n_jobs: int | None = None,
         verbose: int = 0,
@@ -2205,7 +2297,7 @@ class CantMinerPbClassifier(Classifier):
 class CantMinerUnorderedClassifier(Classifier):
     r"""Unordered cAnt-MinerPB: each ant builds a set of rules, class by class. It takes one class a row.
 
-    It is the kind `cant-miner-unordered`.
+    It is the kind `cant-miner-unordered`. It cannot learn from weights.
 
     Parameters
     ----------
@@ -2213,15 +2305,13 @@ class CantMinerUnorderedClassifier(Classifier):
         Ants in an iteration. Each builds a whole model.
     iterations : a whole number from 1 to 100000, default=500
         The most iterations.
-    convergence : a whole number from 0 to 100000, default=40
-        The colony has stagnated once `converge_on` has held more than this many times since the
-        best-so-far improved.
-    converge_on : one of equal, no-improvement, default='equal'
-        `equal`: the iteration's best is as good and as small as the best-so-far. `no-improvement`: it
-        is no better.
+    convergence : a whole number from 1 to 100000, default=41
+        A colony has converged once `converge_on` has held for this many iterations.
+    converge_on : one of same, equal, no-improvement, default='equal'
+        `same`: the iteration's best repeats. `equal`: it ties with the best-so-far. `no-improvement`:
+        the best-so-far stands.
     restarts : a whole number from 0 to 1000, default=1
-        So many times, a colony that has stagnated starts again from even pheromone. The next time, it
-        stops.
+        How often a converged colony starts again from even pheromone, before it stops.
     evaporation : a number from 0.001 to 0.999, default=0.1
         The share of all pheromone that evaporates in an iteration.
     p_best : a number from 0.000001 to 1, default=0.05
@@ -2270,6 +2360,9 @@ class CantMinerUnorderedClassifier(Classifier):
     threshold : a number from 0 to 1, "f1", "balanced" or None, default=None
         The probability from which `predict` gives the positive class. A word has it chosen on five
         inner folds.
+    class_weight : "balanced", a dict from classes to weights, or None, default=None
+        Multiplies the weight of each row by that of its class. "balanced" gives all classes the same
+        total weight.
     random_state : a whole number, a generator or None, default=1
         The command's `--seed`. None or one of NumPy's generators draws it.
     n_jobs : a whole number or None, default=None
@@ -2281,7 +2374,7 @@ class CantMinerUnorderedClassifier(Classifier):
     ants: int
     iterations: int
     convergence: int
-    converge_on: Literal["equal", "no-improvement"]
+    converge_on: Literal["same", "equal", "no-improvement"]
     restarts: int
     evaporation: float
     p_best: float
@@ -2301,6 +2394,7 @@ class CantMinerUnorderedClassifier(Classifier):
     conflict: Literal["confidence", "quality", "frequency", "weighted"]
     positive: object
     threshold: float | Literal["f1", "balanced"] | None
+    class_weight: Literal["balanced"] | dict[Any, float] | None
     random_state: int | np.random.RandomState | np.random.Generator | None
     n_jobs: int | None
     verbose: int
@@ -2309,8 +2403,8 @@ class CantMinerUnorderedClassifier(Classifier):
         *,
         ants: int = 5,
         iterations: int = 500,
-        convergence: int = 40,
-        converge_on: Literal["equal", "no-improvement"] = "equal",
+        convergence: int = 41,
+        converge_on: Literal["same", "equal", "no-improvement"] = "equal",
         restarts: int = 1,
         evaporation: float = 0.1,
         p_best: float = 0.05,
@@ -2330,6 +2424,7 @@ class CantMinerUnorderedClassifier(Classifier):
         conflict: Literal["confidence", "quality", "frequency", "weighted"] = "confidence",
         positive: object = None,
         threshold: float | Literal["f1", "balanced"] | None = None,
+        class_weight: Literal["balanced"] | dict[Any, float] | None = None,
         random_state: int | np.random.RandomState | np.random.Generator | None = 1,
         n_jobs: int | None = None,
         verbose: int = 0,
@@ -2338,7 +2433,7 @@ class CantMinerUnorderedClassifier(Classifier):
 class AntTreeMinerClassifier(Classifier):
     r"""Ant-Tree-Miner: each ant grows and prunes a decision tree. It takes one class a row.
 
-    It is the kind `ant-tree-miner`.
+    It is the kind `ant-tree-miner`. It cannot learn from weights.
 
     Parameters
     ----------
@@ -2346,15 +2441,13 @@ class AntTreeMinerClassifier(Classifier):
         Ants in an iteration. Each builds a whole model.
     iterations : a whole number from 1 to 100000, default=500
         The most iterations.
-    convergence : a whole number from 0 to 100000, default=40
-        The colony has stagnated once `converge_on` has held more than this many times since the
-        best-so-far improved.
-    converge_on : one of equal, no-improvement, default='equal'
-        `equal`: the iteration's best is as good and as small as the best-so-far. `no-improvement`: it
-        is no better.
+    convergence : a whole number from 1 to 100000, default=41
+        A colony has converged once `converge_on` has held for this many iterations.
+    converge_on : one of same, equal, no-improvement, default='equal'
+        `same`: the iteration's best repeats. `equal`: it ties with the best-so-far. `no-improvement`:
+        the best-so-far stands.
     restarts : a whole number from 0 to 1000, default=1
-        So many times, a colony that has stagnated starts again from even pheromone. The next time, it
-        stops.
+        How often a converged colony starts again from even pheromone, before it stops.
     evaporation : a number from 0.001 to 0.999, default=0.1
         The share of all pheromone that evaporates in an iteration.
     p_best : a number from 0.000001 to 1, default=0.05
@@ -2393,6 +2486,9 @@ class AntTreeMinerClassifier(Classifier):
     threshold : a number from 0 to 1, "f1", "balanced" or None, default=None
         The probability from which `predict` gives the positive class. A word has it chosen on five
         inner folds.
+    class_weight : "balanced", a dict from classes to weights, or None, default=None
+        Multiplies the weight of each row by that of its class. "balanced" gives all classes the same
+        total weight.
     random_state : a whole number, a generator or None, default=1
         The command's `--seed`. None or one of NumPy's generators draws it.
     n_jobs : a whole number or None, default=None
@@ -2404,7 +2500,7 @@ class AntTreeMinerClassifier(Classifier):
     ants: int
     iterations: int
     convergence: int
-    converge_on: Literal["equal", "no-improvement"]
+    converge_on: Literal["same", "equal", "no-improvement"]
     restarts: int
     evaporation: float
     p_best: float
@@ -2422,6 +2518,7 @@ class AntTreeMinerClassifier(Classifier):
     quality: Literal["accuracy", "pessimistic"]
     positive: object
     threshold: float | Literal["f1", "balanced"] | None
+    class_weight: Literal["balanced"] | dict[Any, float] | None
     random_state: int | np.random.RandomState | np.random.Generator | None
     n_jobs: int | None
     verbose: int
@@ -2430,8 +2527,8 @@ class AntTreeMinerClassifier(Classifier):
         *,
         ants: int = 5,
         iterations: int = 500,
-        convergence: int = 40,
-        converge_on: Literal["equal", "no-improvement"] = "equal",
+        convergence: int = 41,
+        converge_on: Literal["same", "equal", "no-improvement"] = "equal",
         restarts: int = 1,
         evaporation: float = 0.1,
         p_best: float = 0.05,
@@ -2449,6 +2546,7 @@ class AntTreeMinerClassifier(Classifier):
         quality: Literal["accuracy", "pessimistic"] = "pessimistic",
         positive: object = None,
         threshold: float | Literal["f1", "balanced"] | None = None,
+        class_weight: Literal["balanced"] | dict[Any, float] | None = None,
         random_state: int | np.random.RandomState | np.random.Generator | None = 1,
         n_jobs: int | None = None,
         verbose: int = 0,
@@ -2463,11 +2561,11 @@ class RuleCommitteeClassifier(Classifier):
     Parameters
     ----------
     members : a whole number from 1 to 10000, default=300
-        Trees.
+        The number of trees.
     row_share : a number from 0.01 to 1, default=0.8
         The share of the training rows that a tree learns from.
     max_rows : a whole number from 0 to 1000000000, default=0
-        A cap on the rows that a tree learns from. 0 is none.
+        The most rows that a tree learns from. 0 is no limit.
     ant_factor : a number from 0.01 to 1000, default=1.5
         Attributes drawn for each split, as a multiple of the square root of the number of attributes.
     deposit : a number from 0 to 10000, default=10.0
@@ -2475,8 +2573,8 @@ class RuleCommitteeClassifier(Classifier):
         evenly.
     min_rows : a whole number from 1 to 1000000000, default=3
         The fewest rows of a leaf.
-    class_weight : a number from 0.01 to 1, default=1.0
-        A class of a hierarchy weighs this times the mean of its parents.
+    level_weight : a number from 0.01 to 1, default=1.0
+        In a hierarchy, the weight of a class is this times the mean weight of its parents.
     bins : a whole number from 0 to 65536, default=0
         Numbers are cut at no more than this many quantiles of the training rows. 0 cuts at every
         midpoint.
@@ -2491,6 +2589,9 @@ class RuleCommitteeClassifier(Classifier):
     threshold : a number from 0 to 1, "f1", "balanced" or None, default=None
         The probability from which `predict` gives the positive class. A word has it chosen on five
         inner folds.
+    class_weight : "balanced", a dict from classes to weights, or None, default=None
+        Multiplies the weight of each row by that of its class. "balanced" gives all classes the same
+        total weight.
     random_state : a whole number, a generator or None, default=1
         The command's `--seed`. None or one of NumPy's generators draws it.
     n_jobs : a whole number or None, default=None
@@ -2505,12 +2606,13 @@ class RuleCommitteeClassifier(Classifier):
     ant_factor: float
     deposit: float
     min_rows: int
-    class_weight: float
+    level_weight: float
     bins: int
     preset: Literal["fast"] | None
     hierarchy: Hierarchy | None
     positive: object
     threshold: float | Literal["f1", "balanced"] | None
+    class_weight: Literal["balanced"] | dict[Any, float] | None
     random_state: int | np.random.RandomState | np.random.Generator | None
     n_jobs: int | None
     verbose: int
@@ -2523,12 +2625,13 @@ class RuleCommitteeClassifier(Classifier):
         ant_factor: float = 1.5,
         deposit: float = 10.0,
         min_rows: int = 3,
-        class_weight: float = 1.0,
+        level_weight: float = 1.0,
         bins: int = 0,
         preset: Literal["fast"] | None = None,
         hierarchy: Hierarchy | None = None,
         positive: object = None,
         threshold: float | Literal["f1", "balanced"] | None = None,
+        class_weight: Literal["balanced"] | dict[Any, float] | None = None,
         random_state: int | np.random.RandomState | np.random.Generator | None = 1,
         n_jobs: int | None = None,
         verbose: int = 0,
@@ -2543,11 +2646,11 @@ class RuleCommitteeRegressor(Regressor):
     Parameters
     ----------
     members : a whole number from 1 to 10000, default=300
-        Trees.
+        The number of trees.
     row_share : a number from 0.01 to 1, default=0.8
         The share of the training rows that a tree learns from.
     max_rows : a whole number from 0 to 1000000000, default=0
-        A cap on the rows that a tree learns from. 0 is none.
+        The most rows that a tree learns from. 0 is no limit.
     ant_factor : a number from 0.01 to 1000, default=1.5
         Attributes drawn for each split, as a multiple of the square root of the number of attributes.
     deposit : a number from 0 to 10000, default=10.0
@@ -2555,8 +2658,8 @@ class RuleCommitteeRegressor(Regressor):
         evenly.
     min_rows : a whole number from 1 to 1000000000, default=3
         The fewest rows of a leaf.
-    class_weight : a number from 0.01 to 1, default=1.0
-        A class of a hierarchy weighs this times the mean of its parents.
+    level_weight : a number from 0.01 to 1, default=1.0
+        In a hierarchy, the weight of a class is this times the mean weight of its parents.
     bins : a whole number from 0 to 65536, default=0
         Numbers are cut at no more than this many quantiles of the training rows. 0 cuts at every
         midpoint.
@@ -2576,7 +2679,7 @@ class RuleCommitteeRegressor(Regressor):
     ant_factor: float
     deposit: float
     min_rows: int
-    class_weight: float
+    level_weight: float
     bins: int
     preset: Literal["fast"] | None
     random_state: int | np.random.RandomState | np.random.Generator | None
@@ -2591,7 +2694,7 @@ class RuleCommitteeRegressor(Regressor):
         ant_factor: float = 1.5,
         deposit: float = 10.0,
         min_rows: int = 3,
-        class_weight: float = 1.0,
+        level_weight: float = 1.0,
         bins: int = 0,
         preset: Literal["fast"] | None = None,
         random_state: int | np.random.RandomState | np.random.Generator | None = 1,
@@ -2603,7 +2706,7 @@ class ClusHmcClassifier(Classifier):
     r"""One predictive clustering tree for all classes (Vens and others, 2008). It takes one class a row or
     a hierarchy of classes or a set of labels.
 
-    It is the kind `clus-hmc`.
+    It is the kind `clus-hmc`. It cannot learn from weights.
 
     Parameters
     ----------
@@ -2614,8 +2717,8 @@ class ClusHmcClassifier(Classifier):
         and 0.125, on validation rows.
     validation : a number from 0.01 to 0.9, default=0.3333333333333333
         The share of the training rows that picks the level, where the dataset has no `valid` file.
-    class_weight : a number from 0.01 to 1, default=0.75
-        A class of a hierarchy weighs this times the mean of its parents.
+    level_weight : a number from 0.01 to 1, default=0.75
+        In a hierarchy, the weight of a class is this times the mean weight of its parents.
     bins : a whole number from 0 to 65536, default=0
         Numbers are cut at no more than this many quantiles of the training rows. 0 cuts at every
         midpoint.
@@ -2628,6 +2731,9 @@ class ClusHmcClassifier(Classifier):
     threshold : a number from 0 to 1, "f1", "balanced" or None, default=None
         The probability from which `predict` gives the positive class. A word has it chosen on five
         inner folds.
+    class_weight : "balanced", a dict from classes to weights, or None, default=None
+        Multiplies the weight of each row by that of its class. "balanced" gives all classes the same
+        total weight.
     random_state : a whole number, a generator or None, default=1
         The command's `--seed`. None or one of NumPy's generators draws it.
     n_jobs : a whole number or None, default=None
@@ -2639,11 +2745,12 @@ class ClusHmcClassifier(Classifier):
     min_rows: int
     f_test: float
     validation: float
-    class_weight: float
+    level_weight: float
     bins: int
     hierarchy: Hierarchy | None
     positive: object
     threshold: float | Literal["f1", "balanced"] | None
+    class_weight: Literal["balanced"] | dict[Any, float] | None
     random_state: int | np.random.RandomState | np.random.Generator | None
     n_jobs: int | None
     verbose: int
@@ -2653,11 +2760,12 @@ class ClusHmcClassifier(Classifier):
         min_rows: int = 5,
         f_test: float = 0.0,
         validation: float = 0.3333333333333333,
-        class_weight: float = 0.75,
+        level_weight: float = 0.75,
         bins: int = 0,
         hierarchy: Hierarchy | None = None,
         positive: object = None,
         threshold: float | Literal["f1", "balanced"] | None = None,
+        class_weight: Literal["balanced"] | dict[Any, float] | None = None,
         random_state: int | np.random.RandomState | np.random.Generator | None = 1,
         n_jobs: int | None = None,
         verbose: int = 0,
@@ -2666,7 +2774,7 @@ class ClusHmcClassifier(Classifier):
 class ClusHmcRegressor(Regressor):
     r"""One predictive clustering tree for all classes (Vens and others, 2008). It takes a number.
 
-    It is the kind `clus-hmc`.
+    It is the kind `clus-hmc`. It cannot learn from weights.
 
     Parameters
     ----------
@@ -2677,8 +2785,8 @@ class ClusHmcRegressor(Regressor):
         and 0.125, on validation rows.
     validation : a number from 0.01 to 0.9, default=0.3333333333333333
         The share of the training rows that picks the level, where the dataset has no `valid` file.
-    class_weight : a number from 0.01 to 1, default=0.75
-        A class of a hierarchy weighs this times the mean of its parents.
+    level_weight : a number from 0.01 to 1, default=0.75
+        In a hierarchy, the weight of a class is this times the mean weight of its parents.
     bins : a whole number from 0 to 65536, default=0
         Numbers are cut at no more than this many quantiles of the training rows. 0 cuts at every
         midpoint.
@@ -2693,7 +2801,7 @@ class ClusHmcRegressor(Regressor):
     min_rows: int
     f_test: float
     validation: float
-    class_weight: float
+    level_weight: float
     bins: int
     random_state: int | np.random.RandomState | np.random.Generator | None
     n_jobs: int | None
@@ -2704,7 +2812,7 @@ class ClusHmcRegressor(Regressor):
         min_rows: int = 5,
         f_test: float = 0.0,
         validation: float = 0.3333333333333333,
-        class_weight: float = 0.75,
+        level_weight: float = 0.75,
         bins: int = 0,
         random_state: int | np.random.RandomState | np.random.Generator | None = 1,
         n_jobs: int | None = None,
@@ -2715,7 +2823,7 @@ class ClusHscClassifier(Classifier):
     r"""A tree for each edge of the hierarchy, on the parent's rows. It takes a hierarchy of classes or a
     set of labels.
 
-    It is the kind `clus-hsc`.
+    It is the kind `clus-hsc`. It cannot learn from weights.
 
     Parameters
     ----------
@@ -2732,6 +2840,9 @@ class ClusHscClassifier(Classifier):
     hierarchy : edges or a path, default=None
         The classes' parents: pairs of a parent and a child, or the path of a file of such or of an .obo
         ontology.
+    class_weight : "balanced", a dict from classes to weights, or None, default=None
+        Multiplies the weight of each row by that of its class. "balanced" gives all classes the same
+        total weight.
     random_state : a whole number, a generator or None, default=1
         The command's `--seed`. None or one of NumPy's generators draws it.
     n_jobs : a whole number or None, default=None
@@ -2745,6 +2856,7 @@ class ClusHscClassifier(Classifier):
     validation: float
     bins: int
     hierarchy: Hierarchy | None
+    class_weight: Literal["balanced"] | dict[Any, float] | None
     random_state: int | np.random.RandomState | np.random.Generator | None
     n_jobs: int | None
     verbose: int
@@ -2756,6 +2868,7 @@ class ClusHscClassifier(Classifier):
         validation: float = 0.3333333333333333,
         bins: int = 0,
         hierarchy: Hierarchy | None = None,
+        class_weight: Literal["balanced"] | dict[Any, float] | None = None,
         random_state: int | np.random.RandomState | np.random.Generator | None = 1,
         n_jobs: int | None = None,
         verbose: int = 0,
@@ -2765,7 +2878,7 @@ class ClusScClassifier(Classifier):
     r"""A tree for each class. A class may get more probability than its parent. It takes a hierarchy of
     classes or a set of labels.
 
-    It is the kind `clus-sc`.
+    It is the kind `clus-sc`. It cannot learn from weights.
 
     Parameters
     ----------
@@ -2782,6 +2895,9 @@ class ClusScClassifier(Classifier):
     hierarchy : edges or a path, default=None
         The classes' parents: pairs of a parent and a child, or the path of a file of such or of an .obo
         ontology.
+    class_weight : "balanced", a dict from classes to weights, or None, default=None
+        Multiplies the weight of each row by that of its class. "balanced" gives all classes the same
+        total weight.
     random_state : a whole number, a generator or None, default=1
         The command's `--seed`. None or one of NumPy's generators draws it.
     n_jobs : a whole number or None, default=None
@@ -2795,6 +2911,7 @@ class ClusScClassifier(Classifier):
     validation: float
     bins: int
     hierarchy: Hierarchy | None
+    class_weight: Literal["balanced"] | dict[Any, float] | None
     random_state: int | np.random.RandomState | np.random.Generator | None
     n_jobs: int | None
     verbose: int
@@ -2806,6 +2923,7 @@ class ClusScClassifier(Classifier):
         validation: float = 0.3333333333333333,
         bins: int = 0,
         hierarchy: Hierarchy | None = None,
+        class_weight: Literal["balanced"] | dict[Any, float] | None = None,
         random_state: int | np.random.RandomState | np.random.Generator | None = 1,
         n_jobs: int | None = None,
         verbose: int = 0,
@@ -2828,6 +2946,9 @@ class PriorClassifier(Classifier):
     threshold : a number from 0 to 1, "f1", "balanced" or None, default=None
         The probability from which `predict` gives the positive class. A word has it chosen on five
         inner folds.
+    class_weight : "balanced", a dict from classes to weights, or None, default=None
+        Multiplies the weight of each row by that of its class. "balanced" gives all classes the same
+        total weight.
     random_state : a whole number, a generator or None, default=1
         The command's `--seed`. None or one of NumPy's generators draws it.
     n_jobs : a whole number or None, default=None
@@ -2839,6 +2960,7 @@ class PriorClassifier(Classifier):
     hierarchy: Hierarchy | None
     positive: object
     threshold: float | Literal["f1", "balanced"] | None
+    class_weight: Literal["balanced"] | dict[Any, float] | None
     random_state: int | np.random.RandomState | np.random.Generator | None
     n_jobs: int | None
     verbose: int
@@ -2848,6 +2970,7 @@ class PriorClassifier(Classifier):
         hierarchy: Hierarchy | None = None,
         positive: object = None,
         threshold: float | Literal["f1", "balanced"] | None = None,
+        class_weight: Literal["balanced"] | dict[Any, float] | None = None,
         random_state: int | np.random.RandomState | np.random.Generator | None = 1,
         n_jobs: int | None = None,
         verbose: int = 0,
