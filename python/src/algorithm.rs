@@ -10,9 +10,9 @@ use pyo3::prelude::*;
 
 use crate::background::with_ticks;
 use crate::dataset::Dataset;
+use crate::errors::refusal;
 use crate::kinds::REGISTRY;
 use crate::model::Model;
-use crate::refusal;
 use crate::twins::Twins;
 
 /// For each iteration, the quality of the best-so-far and the mean of the ants.

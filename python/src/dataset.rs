@@ -10,8 +10,8 @@ use numpy::{IntoPyArray, PyArray1, PyReadonlyArray1};
 use pyo3::prelude::*;
 
 use crate::background::interruptible;
+use crate::errors::refusal;
 use crate::model::Model;
-use crate::refusal;
 use crate::table::Table;
 
 #[derive(FromPyObject)]

@@ -12,8 +12,8 @@ use pyo3::types::PyDict;
 
 use crate::background::interruptible;
 use crate::dataset::Dataset;
+use crate::errors::refusal;
 use crate::kinds::REGISTRY;
-use crate::refusal;
 use crate::schema::Schema;
 
 fn source(keys: &str, located: Vec<PathBuf>, is_test: bool) -> PyResult<Source> {

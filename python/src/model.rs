@@ -13,10 +13,10 @@ use pyo3::prelude::*;
 use pyo3::types::PyType;
 
 use crate::background::interruptible;
+use crate::errors::{refusal, room_for};
 use crate::kinds::REGISTRY;
 use crate::schema::Schema;
 use crate::table::Table;
-use crate::{refusal, room_for};
 
 /// The fields of a [`RuleRow`], in their order.
 type Rule = (Option<usize>, Vec<String>, usize, Vec<(usize, f64)>, Option<usize>, usize, Option<(usize, f64, f64)>);

@@ -3,7 +3,7 @@
 use eciton_data::Target;
 use pyo3::prelude::*;
 
-use crate::refusal;
+use crate::errors::refusal;
 
 type Parents<'a> = Vec<&'a [u32]>;
 

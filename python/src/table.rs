@@ -7,7 +7,7 @@ use ndarray::Array2;
 use numpy::PyReadonlyArray2;
 use pyo3::prelude::*;
 
-use crate::{refusal, room_for};
+use crate::errors::{refusal, room_for};
 
 #[derive(FromPyObject)]
 struct Column {

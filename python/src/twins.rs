@@ -7,7 +7,7 @@ use eciton_runs::{ModelFile, Run};
 use pyo3::prelude::*;
 
 use crate::background::interruptible;
-use crate::refusal;
+use crate::errors::refusal;
 
 /// It holds some of the training rows, and so cannot be pickled.
 #[pyclass(frozen, module = "eciton._core")]
