@@ -55,8 +55,7 @@ pub struct NeuralSettings {
     /// The chance of each connection before any pheromone is laid.
     #[schemars(range(min = 0.001, max = 0.999))]
     pub density: f64,
-    /// How pheromone is kept. In `ant-system` ants deposit by their quality. `max-min` also keeps every choice possible.
-    /// In `rank` all ants deposit by their rank.
+    /// Which ants deposit pheromone, and how much. The page on formulas describes each policy.
     pub policy: PolicyName,
     /// Which ants deposit.
     pub depositor: Depositor,

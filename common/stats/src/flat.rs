@@ -8,7 +8,7 @@ use crate::precision_recall::Tally;
 use crate::scores::Scores;
 use crate::threshold::weigh;
 
-/// Some rows with one class each, and what was predicted for them. Each method is a metric.
+/// Some rows with one class each, and what was predicted for them. A metric is a method here, or of its `confusion`.
 pub struct OneClass<'a> {
     pub scores: &'a Scores,
     pub truths: &'a [u32],

@@ -48,7 +48,8 @@ impl Learner for NeuralLearner {
             {
                 Some("`alpha` above 0")
             }
-            "depositor" | "deposit_formula" if policy == PolicyName::Rank => Some("another `policy` than rank"),
+            "depositor" if ![PolicyName::AntSystem, PolicyName::MaxMin].contains(&policy) => Some("another `policy`"),
+            "deposit_formula" if policy == PolicyName::Rank => Some("another `policy` than rank"),
             "exchange_every" if colonies == 1 => Some("more than one of `colonies`"),
             "power" if quality != Quality::CpePower => Some("`quality` to be cpe2"),
             "validation" if !self.0.searches && patience == 0 => Some("`patience`"),

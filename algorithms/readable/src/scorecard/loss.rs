@@ -13,19 +13,18 @@ pub enum Loss {
     Squared,
 }
 
-/// A loss at one row, with its first and second derivatives by the error.
+/// A loss at one row. Newton's step on it is `slope / curvature`.
 #[derive(Default)]
 pub struct RowLoss {
     /// Never negative, and about half the square of a small error.
     pub value: f64,
     pub slope: f64,
-    /// It must be positive. Where the loss is straight, give `slope / error`.
+    /// The second derivative. It must be positive, so where the loss is straight, give `slope / error`.
     pub curvature: f64,
 }
 
 impl Loss {
-    /// The loss of a row whose number is so many standard deviations of the target above its prediction. `None` if it is a
-    /// loss for classes.
+    /// `error` is the true number less the prediction, in standard deviations of the target. `None` for a loss of classes.
     #[inline(always)]
     pub fn of_error(self, error: f64) -> Option<RowLoss> {
         match self {

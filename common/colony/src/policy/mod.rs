@@ -1,7 +1,5 @@
 //! Pheromone policies: one small trait, and a module for each published method.
-//!
-//! To add one, copy `rank.rs`. Then give it a `mod` line here, a variant of [`PolicyName`] and an arm in
-//! [`PolicyName::policy`]. Users select it by the setting `policy` of `ann-miner` and `ann-committee`.
+//! `docs/development.md` says how to add one.
 
 mod ant_system;
 mod contract;
