@@ -136,7 +136,10 @@ impl Labels {
     /// Reads a file with labels in a model's terms, and prints its notices.
     pub fn load_for(self, model: &ModelFile, path: &Path) -> Result<Dataset> {
         let Loaded { dataset, notices } = eciton_formats::load_for(&model.schema, &Source::file(path, self.options()))?;
-        let surprises = [dataset.surprises(&model.schema, &model.reads), dataset.unseen_classes(&model.schema)];
+        let lacks_weights = (model.is_weighted && dataset.weights.unequal().is_none())
+            .then(|| "the model learnt from weighted rows, and these all count the same; see --weight".into());
+        let surprises =
+            [dataset.surprises(&model.schema, &model.reads), dataset.unseen_classes(&model.schema), lacks_weights];
         console::notices(notices.iter().chain(surprises.iter().flatten()));
         Ok(dataset)
     }

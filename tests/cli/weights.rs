@@ -66,6 +66,18 @@ fn a_score_counts_each_row_by_its_weight() {
 }
 
 #[test]
+fn what_goes_by_weight_says_so_and_forgotten_or_very_uneven_weights_get_a_notice() {
+    let lab = heavy_yes();
+    lab.ok("train weighted.csv --weight w --algorithm rule-list --out model.json");
+    assert!(lab.ok("show model.json").contains("Its rows had weights"));
+    let (scores, said) = lab.exits(0, "evaluate model.json weighted.csv --weight w");
+    assert!(scores.contains("a row counts as its weight") && !said.contains("weight"), "{said}");
+    lab.fails(0, "evaluate model.json weighted.csv", "the model learnt from weighted rows");
+    weighted(&lab, "even.csv", |row, _| if row == 1 { 1e9 } else { 1.0 });
+    lab.fails(0, "data inspect weighted.csv --weight w", "as much as 1 equal");
+}
+
+#[test]
 fn weighted_runs_have_the_same_bytes_however_they_are_cut_up() {
     let lab = Lab::new(
         "protocol.folds = 2\n[[dataset]]\npath = 'weighted.csv'\nweight = 'w'\n[[algorithm]]

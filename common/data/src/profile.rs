@@ -150,7 +150,7 @@ impl Dataset {
         Some(format!("the column {name} looks like an identifier{effect}; leave it out with `ignore` (--ignore)"))
     }
 
-    /// Notices of identifiers, leaks, outliers, names that look alike, and spreadsheets' errors. `place` says where a
+    /// Notices of identifiers, leaks, outliers, uneven weights, names that look alike, and spreadsheets' errors. `place` says where a
     /// row is.
     pub fn oddities(&self, place: &dyn Fn(usize) -> String) -> Vec<String> {
         let mut notices = Vec::new();
@@ -165,6 +165,14 @@ impl Dataset {
             let twins = attribute.values.as_deref().and_then(near_twins);
             notices.extend(twins.map(|twins| format!("in the column {name}, the values {twins}")));
             notices.extend(attribute.values.as_deref().and_then(|values| sheet_error(&attribute.name, values)));
+        }
+        // Kish's effective sample size.
+        let worth = self
+            .weights
+            .unequal()
+            .map(|all| all.iter().sum::<f64>().powi(2) / all.iter().map(|own| own * own).sum::<f64>());
+        if let Some(worth) = worth.filter(|worth| 10.0 * worth < self.rows() as f64) {
+            notices.push(format!("the weights are so uneven that all rows tell as much as {worth:.0} equal one(s)"));
         }
         notices.extend(self.leaks().chain(self.outliers(place)));
         notices

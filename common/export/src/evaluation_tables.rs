@@ -23,6 +23,7 @@ pub struct Trial {
     /// Empty unless the model is rules, a tree or a scorecard.
     pub by_rule: Vec<OfRule>,
     scale: Option<Scale>,
+    is_weighted: bool,
 }
 
 #[derive(Serialize)]
@@ -74,7 +75,8 @@ impl Trial {
             predicted_as: (0..names.len()).map(|guess| confusion.rows(class, guess).round() as u32).collect(),
         };
         let by_class = confusion.iter().flat_map(|confusion| (0..names.len()).map(|class| of_class(confusion, class)));
-        Ok(Self { by_class: by_class.collect(), by_rule: by_rule(model, dataset)?, scale: model.scale })
+        let (by_rule, is_weighted) = (by_rule(model, dataset)?, dataset.weights.unequal().is_some());
+        Ok(Self { by_class: by_class.collect(), by_rule, scale: model.scale, is_weighted })
     }
 
     pub fn text(&self) -> String {
@@ -90,7 +92,8 @@ impl Trial {
                 cells
             };
             let matrix = ", and the confusion matrix: how many of its rows are predicted as each class";
-            text += &format!("\nEach class's scores{}.\n\n", if shown > 0 { matrix } else { "" });
+            let weights = if self.is_weighted { " Here a row counts as its weight over the mean weight." } else { "" };
+            text += &format!("\nEach class's scores{}.{weights}\n\n", if shown > 0 { matrix } else { "" });
             text += &table(header, self.by_class.iter().map(line), 1);
         }
         let title = |each: &OfRule| format!("{:>2}. {}", each.rule, each.conditions);

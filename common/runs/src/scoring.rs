@@ -23,7 +23,9 @@ impl PreparedRun {
     pub(crate) fn score_model(&self, fitted: Fitted<Arc<dyn AnyModel>>, threads: usize) -> Result<Outcome, Invalid> {
         let (Self { run, dataset, train, test, .. }, Fitted { model, trace, first_search, .. }) = (self, fitted);
         let mut model = ModelFile::new(run, self.schema.clone(), model);
-        let scale = || Scale::of(&dataset.numbers_of(train), &dataset.weights.select(train));
+        let weights = dataset.weights.select(train);
+        model.is_weighted = weights.unequal().is_some();
+        let scale = || Scale::of(&dataset.numbers_of(train), &weights);
         (model.class_rows, model.scale) = (self.class_rows.clone(), self.schema.target().is_number().then(scale));
         if run.keep.models {
             model.importance = self.importance(&model, threads);

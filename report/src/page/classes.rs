@@ -85,7 +85,8 @@ fn matrix(PlannedDataset { classes, size, .. }: &PlannedDataset, totals: &Totals
     };
     let headings = (1..).zip(classes.values()).map(heading).chain(["recall", "precision"].map(String::from));
     let runs = count(totals.runs, "run");
-    let caption = format!("Test rows by true class (down) and predicted class (across), summed over {runs}.");
+    let rows = if size.is_weighted { "Test rows, each as its weight over the mean weight," } else { "Test rows" };
+    let caption = format!("{rows} by true class (down) and predicted class (across), summed over {runs}.");
     Grid::new(caption, row::<String>("true class", headings), 1, (1..).zip(classes).map(line))
 }
 

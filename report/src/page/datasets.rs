@@ -24,7 +24,14 @@ fn about(PlannedDataset { size, .. }: &PlannedDataset) -> String {
         Target::Number => "a number to predict".into(),
         _ => format!("{} classes", size.classes),
     };
-    list([count(size.rows, "row"), count(size.attributes, "attribute"), target], "and")
+    list(
+        [
+            count(size.rows, if size.is_weighted { "weighted row" } else { "row" }),
+            count(size.attributes, "attribute"),
+            target,
+        ],
+        "and",
+    )
 }
 
 fn view(report: &Report<'_>, dataset: usize) -> Value {

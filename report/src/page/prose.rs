@@ -166,6 +166,9 @@ pub fn method(snapshot: &Snapshot, ranking: Option<&Ranking>) -> String {
     if snapshot.finished() < snapshot.runs.len() {
         text += &format!(" Only {} of the {} runs have finished.", snapshot.finished(), snapshot.runs.len());
     }
+    if plan.datasets.iter().any(|dataset| dataset.size.is_weighted) {
+        text += " Row weights counted in training and in every metric.";
+    }
     if plan.is_tuned() {
         let tuned = plan.algorithms.iter().filter(|each| each.tune.is_some()).map(|each| &each.name);
         text += &format!(" Settings of {} were chosen within each run's training rows.", list(tuned, "and"));

@@ -37,7 +37,12 @@ pub fn describe(model: &ModelFile) -> Result<String, Invalid> {
     let threshold = model.threshold().map(|Threshold { positive, least }| {
         format!("It predicts {} from a probability of {least} on.\n", model.classes()[positive])
     });
-    Ok(format!("{head}\n{}\n{body}{tail}", threshold.unwrap_or_default()))
+    let weights = "Its rows had weights. Predictions, precision and lift go by weight; counts of rows do not.\n";
+    Ok(format!(
+        "{head}\n{}{}\n{body}{tail}",
+        if model.is_weighted { weights } else { "" },
+        threshold.unwrap_or_default()
+    ))
 }
 
 fn body(form: Form<'_>, model: &ModelFile) -> Result<String, Invalid> {

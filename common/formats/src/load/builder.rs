@@ -117,7 +117,8 @@ impl Builder {
         if unlabelled > 0 && self.options.annotations.is_none() {
             notices.push(format!("left out: {unlabelled} row(s) with {lack}"));
         }
-        notices.extend((weightless > 0).then(|| format!("left out: {weightless} row(s) with a weight of 0")));
+        let weightless = (weightless > 0).then(|| format!("left out: {weightless} row(s) with a weight of 0"));
+        notices.extend(weightless.map(|notice| notice + "; they get no `row` number in a study's files"));
         notices.extend(self.classes.as_mut().map_or(Ok(Vec::new()), |classes| classes.end_file())?);
         notices.extend(self.group.as_ref().and_then(SplitColumn::shared_groups));
         self.dictionaries.iter_mut().for_each(Dictionary::end_file);

@@ -36,6 +36,9 @@ pub struct ModelFile {
     pub reads: Vec<ReadColumn>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub importance: Option<Importance>,
+    /// Whether its training rows had unequal weights.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_weighted: bool,
     /// The probability from which the positive class is predicted.
     #[serde(rename = "threshold", skip_serializing_if = "Option::is_none")]
     pub(super) least: Option<f64>,
@@ -78,6 +81,7 @@ impl ModelFile {
             schema,
             reads: Vec::new(),
             importance: None,
+            is_weighted: false,
             least: run.fixed_threshold(),
             class_rows: None,
             scale: None,
