@@ -13,8 +13,8 @@ use crate::request::{Data, Rows, RunRequest};
 use crate::scheduler::{RunId, RunInfo};
 use crate::store::{StoreError, Write};
 
-/// The requests that new runs answer for, by run.
-type Requests = HashMap<RunId, Vec<RunRequest>>;
+/// For each new run, the first request that it answers for, and how many there are.
+type Requests = HashMap<RunId, (Box<RunRequest>, u64)>;
 
 impl Driver {
     pub(super) fn admit(&mut self, requests: Vec<RunRequest>) -> Result<(), StoreError> {
@@ -25,7 +25,7 @@ impl Driver {
         for request in requests {
             self.status.runs += 1;
             match self.graph.add(request.run.clone(), request.data.size) {
-                Some(id) => asked.entry(id).or_default().push(request),
+                Some(id) => asked.entry(id).or_insert((request.into(), 0)).1 += 1,
                 None => self.status.finished += 1,
             }
         }
@@ -39,9 +39,7 @@ impl Driver {
         {
             for action in actions {
                 match action {
-                    Action::Open { id, run, key, outer } => {
-                        self.open(*run, key, outer, asked.remove(&id).unwrap_or_default())
-                    }
+                    Action::Open { id, run, key, outer } => self.open(*run, key, outer, asked.remove(&id)),
                     Action::Start { id, run, state } => self.start(id, *run, state),
                     Action::Fail { id, cause } => self.fail(id, cause.0),
                     // A run that a worker has is left to finish.
@@ -60,10 +58,10 @@ impl Driver {
     }
 
     /// An inner run has no requests, and takes its label and its data from its `outer` run.
-    fn open(&mut self, run: Run, key: String, outer: Option<RunId>, requests: Vec<RunRequest>) {
-        let (cells, data) = (requests.len() as u64, self.hashes.insert_full(run.data.clone()).0);
+    fn open(&mut self, run: Run, key: String, outer: Option<RunId>, asked: Option<(Box<RunRequest>, u64)>) {
+        let (cells, data) = (asked.as_ref().map_or(0, |asked| asked.1), self.hashes.insert_full(run.data.clone()).0);
         let (label, size, recipient) =
-            match (requests.into_iter().next(), outer.and_then(|outer| self.runs[outer].as_ref())) {
+            match (asked.map(|asked| *asked.0), outer.and_then(|outer| self.runs[outer].as_ref())) {
                 (Some(RunRequest { data: Data { rows, size }, label, recipient, .. }), _) => {
                     if let Rows::Bytes(bytes) = &rows {
                         self.handle.blobs().entry(run.data.clone()).or_insert_with(|| Blob::Held(bytes.clone()));
