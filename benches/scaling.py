@@ -30,7 +30,7 @@ def reading() -> None:
                 with path.open() as arff, open("rows.csv", "w") as out:
                     out.write("".join(f"x{number}," for number in range(20)) + "class\n")
                     out.writelines(
-                        line.rsplit(",", 1)[0] + f",c{len(line) % 3}\n" for line in arff if line[0] not in "%@"
+                        line.rsplit(",", 1)[0] + f",c{len(line) % 3}\n" for line in arff if line[0] not in "%@\n"
                     )
                 path = Path("rows.csv")
             costs.append(on_one_core([ECITON, "data", "inspect", path], 3))
