@@ -65,17 +65,17 @@ impl Model {
         while rows.read(&mut row).map_err(Error::new)? {
             cells.append(&mut row);
         }
-        Ok(self.probabilities(&cells).chunks(self.classes().len()).map(<[f64]>::to_vec).collect())
+        Ok(self.outputs(&cells).chunks(self.classes().len()).map(<[f64]>::to_vec).collect())
     }
 
     /// Likewise for a table, as rows by classes.
     pub fn predict_table(&self, table: &Table) -> Result<Array2<f64>, Error> {
         let cells = eciton_formats::table_for(&self.0.schema, table).map_err(Error::new)?;
-        let probabilities = self.probabilities(cells.as_slice().expect("cells are stored row by row"));
-        Array2::from_shape_vec((cells.nrows(), self.classes().len()), probabilities).map_err(Error::new)
+        let outputs = self.outputs(cells.as_slice().expect("cells are stored row by row"));
+        Array2::from_shape_vec((cells.nrows(), self.classes().len()), outputs).map_err(Error::new)
     }
 
-    fn probabilities(&self, cells: &[f64]) -> Vec<f64> {
+    fn outputs(&self, cells: &[f64]) -> Vec<f64> {
         let batches = cells.chunks(self.0.batch_rows() * self.0.schema.attributes.len());
         batches.flat_map(|batch| self.0.predict(batch)).collect()
     }

@@ -36,13 +36,7 @@ impl Model {
 }
 
 /// Adds those of some rows to `all`. Each thread gets at least a batch.
-fn probabilities(
-    model: &ModelFile,
-    cells: &[f64],
-    mut all: Vec<f64>,
-    threads: usize,
-    cancel: &Cancel,
-) -> PyResult<Vec<f64>> {
+fn outputs(model: &ModelFile, cells: &[f64], mut all: Vec<f64>, threads: usize, cancel: &Cancel) -> PyResult<Vec<f64>> {
     let (attributes, classes, batch) = (model.schema.attributes.len(), model.classes().len(), model.batch_rows());
     let (rows, done) = (cells.len() / attributes, all.len());
     all.resize(done + rows * classes, 0.0);
@@ -150,7 +144,7 @@ impl Model {
         let mut all = room_for(shape.0.saturating_mul(shape.1))?;
         table.read(&mut reader, &mut Vec::new(), |cells| {
             let (model, cells, so_far) = (self.0.clone(), std::mem::take(cells), std::mem::take(&mut all));
-            all = interruptible(py, move |cancel| probabilities(&model, &cells, so_far, threads, cancel))?;
+            all = interruptible(py, move |cancel| outputs(&model, &cells, so_far, threads, cancel))?;
             Ok(())
         })?;
         Ok((Array2::from_shape_vec(shape, all).map_err(refusal)?.into_pyarray(py), reader.notices()))

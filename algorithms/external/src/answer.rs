@@ -12,7 +12,7 @@ const PREDICTION: &str = "prediction";
 #[derive(Debug, PartialEq)]
 pub(crate) struct Answer {
     /// Test rows by classes, or by the one number.
-    pub probabilities: Array2<f64>,
+    pub outputs: Array2<f64>,
     pub is_crisp: bool,
 }
 
@@ -72,13 +72,13 @@ impl Answer {
         let is_crisp = header == [PREDICTION] && classes.names != [PREDICTION];
         let advice = |why| format!("its header must be `{PREDICTION}` or the classes, but {why}");
         let columns = if is_crisp { Vec::new() } else { classes.columns(&header).map_err(advice)? };
-        let (mut probabilities, mut read) = (Array2::zeros((rows, classes.names.len())), 0);
+        let (mut outputs, mut read) = (Array2::zeros((rows, classes.names.len())), 0);
         for record in table.records() {
             let record = record.map_err(|error| error.to_string())?;
             if read == rows {
                 return Err(format!("it has more lines than the {rows} test rows"));
             }
-            let (mut row, at) = (probabilities.row_mut(read), |why| format!("line {}: {why}", read + 2));
+            let (mut row, at) = (outputs.row_mut(read), |why| format!("line {}: {why}", read + 2));
             if is_crisp {
                 let (cell, has_one_class) = (&record[skipped], schema.target().has_one_class());
                 for name in cell.split(|c| c == '@' && !has_one_class).filter(|name| has_one_class || !name.is_empty())
@@ -99,22 +99,21 @@ impl Answer {
         if read < rows {
             return Err(format!("it has {read} lines for {rows} test rows"));
         }
-        Self { probabilities, is_crisp }.checked(schema)
+        Self { outputs, is_crisp }.checked(schema)
     }
 
-    /// Refuses what are no probabilities, or no finite numbers. Where a row has one class, their sum is made 1 if it is off by no more than
-    /// rounding to two places explains.
+    /// Refuses outputs that are no probabilities, or no finite numbers. With one class a row, a sum is made 1 if it is off by
+    /// no more than rounding to two places explains.
     pub fn checked(mut self, schema: &Schema) -> Result<Self, String> {
         if schema.target().is_number() {
-            let odd =
-                (1..).zip(&self.probabilities).find(|(_, number)| !(0.0..=limits::TARGET).contains(&number.abs()));
+            let odd = (1..).zip(&self.outputs).find(|(_, number)| !(0.0..=limits::TARGET).contains(&number.abs()));
             return match odd {
                 Some((row, odd)) => Err(format!("test row {row} has {odd:e}, which no target can be")),
                 None => Ok(self),
             };
         }
-        let slack = (0.0051 * self.probabilities.ncols() as f64).min(0.5);
-        for (number, mut row) in (1..).zip(self.probabilities.rows_mut()) {
+        let slack = (0.0051 * self.outputs.ncols() as f64).min(0.5);
+        for (number, mut row) in (1..).zip(self.outputs.rows_mut()) {
             if let Some(odd) = row.iter().find(|&share| !(-1e-6..=1.0 + 1e-6).contains(share)) {
                 return Err(format!("test row {number} has {odd}, which is no probability"));
             }
@@ -155,13 +154,9 @@ mod tests {
             "\u{feff}\"a,b\",1.0\r\n7.5e-1, .25\r\n0,0.995\r\n\r\n",
             "\"\",\"1\",\"a,b\"\n\"7\",0.25,0.75\n\"9\",1,0",
         ] {
-            assert_eq!(
-                read(text),
-                Ok(Answer { probabilities: array![[0.25, 0.75], [1.0, 0.0]], is_crisp: false }),
-                "{text}"
-            );
+            assert_eq!(read(text), Ok(Answer { outputs: array![[0.25, 0.75], [1.0, 0.0]], is_crisp: false }), "{text}");
         }
-        let crisp = Answer { probabilities: array![[0.0, 1.0], [1.0, 0.0]], is_crisp: true };
+        let crisp = Answer { outputs: array![[0.0, 1.0], [1.0, 0.0]], is_crisp: true };
         assert_eq!(read(",prediction\n0,\"a,b\"\n1,1.0\n"), Ok(crisp));
     }
 

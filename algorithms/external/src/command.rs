@@ -243,9 +243,9 @@ impl Program for Command {
         }
         let file = File::open(out).map_err(disk_fault)?;
         let answer = Answer::from_csv(file, &problem.training.schema, problem.test.dense().nrows());
-        let Answer { probabilities, is_crisp } =
+        let Answer { outputs, is_crisp } =
             answer.map_err(|why| process.failure(&format!("gave a malformed answer: {why}")))?;
-        Ok(Predicted { probabilities, decided: None, is_crisp, provenance: Provenance { versions, cpu_seconds } })
+        Ok(Predicted { outputs, decided: None, is_crisp, provenance: Provenance { versions, cpu_seconds } })
     }
 }
 

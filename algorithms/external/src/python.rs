@@ -155,12 +155,12 @@ fn read_reply(process: &Process, problem: &Problem<'_>) -> Result<Predicted, Str
     let schema = &problem.training.schema;
     let table = |name| {
         let numbers = take(name)?.as_chunks().0.iter().copied().map(f64::from_ne_bytes).collect();
-        let probabilities = Array2::from_shape_vec((problem.test.dense().nrows(), schema.class_names().len()), numbers);
-        let probabilities = probabilities.map_err(|_| "it has not a number for each test row and class")?;
-        Answer { probabilities, is_crisp }.checked(schema).map(|answer| answer.probabilities)
+        let outputs = Array2::from_shape_vec((problem.test.dense().nrows(), schema.class_names().len()), numbers);
+        let outputs = outputs.map_err(|_| "it has not a number for each test row and class")?;
+        Answer { outputs, is_crisp }.checked(schema).map(|answer| answer.outputs)
     };
-    let (probabilities, decided) = (table("probabilities")?, has_decided.then(|| table("decided")).transpose()?);
-    Ok(Predicted { probabilities, decided, is_crisp, provenance })
+    let (outputs, decided) = (table("probabilities")?, has_decided.then(|| table("decided")).transpose()?);
+    Ok(Predicted { outputs, decided, is_crisp, provenance })
 }
 
 impl Program for Python {

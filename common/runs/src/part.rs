@@ -35,7 +35,7 @@ impl Part {
     }
 
     pub fn of_program(predicted: &Predicted) -> Result<Vec<u8>, Invalid> {
-        encode(&Stored::Outputs(Cow::Borrowed(&predicted.probabilities), predicted.provenance.versions.clone()))
+        encode(&Stored::Outputs(Cow::Borrowed(&predicted.outputs), predicted.provenance.versions.clone()))
     }
 
     pub fn read(bytes: &[u8], algorithm: &Algorithm) -> Result<Self, Invalid> {
@@ -77,6 +77,6 @@ impl Part {
             Self::Outputs(outputs, _) => own.iter_mut().zip(outputs).for_each(|(own, &output)| *own = output),
         });
         let provenance = Provenance { versions: versions.join("; "), cpu_seconds: 0.0 };
-        Ok(Predicted { probabilities: mean, decided: None, is_crisp: false, provenance })
+        Ok(Predicted { outputs: mean, decided: None, is_crisp: false, provenance })
     }
 }

@@ -57,8 +57,8 @@ pub struct Problem<'a> {
 }
 
 pub struct Predicted {
-    /// Test rows by the training rows' classes.
-    pub probabilities: Array2<f64>,
+    /// For each test row, a probability for each class of the training rows, or else its number.
+    pub outputs: Array2<f64>,
     /// Likewise, with 1 for each class that the program has named, if it has done so beside the probabilities.
     pub decided: Option<Array2<f64>>,
     /// Whether the program has only named a class for each row, which then has probability 1.

@@ -61,7 +61,7 @@ impl PreparedRun {
 
     pub(crate) fn score_program(&self, predicted: Predicted) -> Result<Outcome, Invalid> {
         let part = self.run.keep.part.then(|| Part::of_program(&predicted)).transpose()?;
-        let Predicted { probabilities, decided, is_crisp, provenance } = predicted;
+        let Predicted { outputs, decided, is_crisp, provenance } = predicted;
         let (rows, columns) =
             (self.test.len(), columns_of(self.schema.class_names(), self.dataset.schema.class_names()));
         let by_all_classes = |own: &Array2<f64>| {
@@ -71,8 +71,7 @@ impl PreparedRun {
                 group_of_row: (0..rows as u32).collect(),
             }
         };
-        let scored =
-            self.score(&by_all_classes(&probabilities), decided.as_ref().map(by_all_classes).as_ref(), is_crisp);
+        let scored = self.score(&by_all_classes(&outputs), decided.as_ref().map(by_all_classes).as_ref(), is_crisp);
         scored.check_numbers().map(|()| Outcome { provenance: Some(provenance), part, ..scored })
     }
 

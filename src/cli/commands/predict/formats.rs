@@ -14,7 +14,7 @@ pub const CAFA_TERMS: usize = 1500;
 /// One row's prediction.
 pub struct Row<'a> {
     pub ids: Vec<String>,
-    pub probabilities: &'a [f64],
+    pub outputs: &'a [f64],
     pub note: Option<&'a str>,
 }
 
@@ -63,26 +63,25 @@ impl<'a> Format<'a> {
         Ok(Self::Cafa { out, most, has_frame: team.is_some() })
     }
 
-    pub fn write(&mut self, model: &ModelFile, Row { ids, probabilities, note }: Row<'_>) -> io::Result<()> {
+    pub fn write(&mut self, model: &ModelFile, Row { ids, outputs, note }: Row<'_>) -> io::Result<()> {
         let classes = model.schema.classes();
         match self {
-            Self::Wide(sheet) if model.scale.is_some() => sheet.row_with_note(ids, [probabilities[0]], note),
+            Self::Wide(sheet) if model.scale.is_some() => sheet.row_with_note(ids, [outputs[0]], note),
             Self::Wide(sheet) => {
-                let words = ids.into_iter().chain([predicted(probabilities, model)]);
-                sheet.row_with_note(words, probabilities.iter().copied(), note)
+                let words = ids.into_iter().chain([predicted(outputs, model)]);
+                sheet.row_with_note(words, outputs.iter().copied(), note)
             }
-            Self::Top(sheet, top, count) => top.of(probabilities, *count).into_iter().try_for_each(|class| {
+            Self::Top(sheet, top, count) => top.of(outputs, *count).into_iter().try_for_each(|class| {
                 let title = classes.hierarchy.as_ref().and_then(|own| own.title(class)).unwrap_or_default();
                 let words = ids.iter().map(String::as_str).chain([&*classes.names[class], title]);
-                sheet.row_with_note(words, [probabilities[class]], note)
+                sheet.row_with_note(words, [outputs[class]], note)
             }),
             Self::Cafa { out, most, has_frame } => {
-                let mut listed =
-                    Vec::from_iter((0..probabilities.len()).filter(|&class| probabilities[class] >= 0.01 - 1e-11));
+                let mut listed = Vec::from_iter((0..outputs.len()).filter(|&class| outputs[class] >= 0.01 - 1e-11));
                 listed.retain(|&class| !classes.is_root(class));
-                listed.sort_by(|&a, &b| probabilities[b].total_cmp(&probabilities[a]));
+                listed.sort_by(|&a, &b| outputs[b].total_cmp(&outputs[a]));
                 listed.into_iter().take(*most).try_for_each(|class| {
-                    let score = score(probabilities[class], *has_frame);
+                    let score = score(outputs[class], *has_frame);
                     writeln!(out, "{}\t{}\t{score}", text(&ids[0]), text(&classes.names[class]))
                 })
             }

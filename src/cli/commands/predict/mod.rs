@@ -132,11 +132,11 @@ fn stream(
             }
             cells.append(&mut row);
         }
-        let probabilities = model.predict(&cells);
-        let batch = cells.chunks(attributes).zip(probabilities.chunks(model.classes().len()));
-        for (ids, (row, probabilities)) in carried.into_iter().zip(batch) {
-            let note = explainer.map(|explainer| explainer.explain(row, probabilities));
-            format.write(model, Row { ids, probabilities, note: note.as_deref() })?;
+        let outputs = model.predict(&cells);
+        let batch = cells.chunks(attributes).zip(outputs.chunks(model.classes().len()));
+        for (ids, (row, outputs)) in carried.into_iter().zip(batch) {
+            let note = explainer.map(|explainer| explainer.explain(row, outputs));
+            format.write(model, Row { ids, outputs, note: note.as_deref() })?;
         }
     }
     format.finish()
