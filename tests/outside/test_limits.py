@@ -11,6 +11,7 @@ from conftest import ECITON
 CAP = 600 << 20
 STUDY = "[[dataset]]\npath = 'iris.csv'\n[[algorithm]]\nkind = 'ann-miner'\n"
 ARFF = "@relation r\n@attribute x real\n@attribute class hierarchical "
+WIDE = "@relation r\n" + "@attribute x real\n" * 50_000 + "@attribute c {a}\n@data\n"
 CASES = {
     "longer than 16 MiB": lambda: gzip.compress(b"x" * (1 << 24)) * 200,
     "more than 100000 columns": lambda: "x," * 5_000_000,
@@ -18,9 +19,9 @@ CASES = {
     "more than 1000 values": lambda: "x,class\n" + "".join(f"1,c{row}\n" for row in range(500_000)),
     "more than 200000 classes": lambda: ARFF + ",".join(f"c{number}" for number in range(900_000)) + "\n@data",
     "more than 100 levels": lambda: ARFF + "root/0," + ",".join(f"{n}/{n + 1}" for n in range(150_000)) + "\n@data",
-    "fit in memory": lambda: (
-        "@relation r\n" + "@attribute x real\n" * 50_000 + "@attribute c {a}\n@data\n" + "{}\n" * 99_999
-    ),
+    # The first row decides whether the cells are held dense or sparse.
+    "fit in memory": lambda: WIDE + "1," * 50_000 + "a\n" + "{}\n" * 9_000,
+    "more than 500000000 cells": lambda: WIDE + "{}\n" * 99_999,
 }
 
 
