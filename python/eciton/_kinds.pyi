@@ -549,8 +549,7 @@ class AnnMinerClassifier(Classifier):
     density : a number from 0.001 to 0.999, default=0.5
         The chance of each connection before any pheromone is laid.
     policy : one of ant-system, max-min, rank, default='ant-system'
-        How pheromone is kept. In `ant-system` ants deposit by their quality. `max-min` also keeps every
-        choice possible. In `rank` all ants deposit by their rank.
+        Which ants deposit pheromone, and how much. The page on formulas describes each policy.
     depositor : one of iteration-best, best-so-far, all, default='iteration-best'
         Which ants deposit.
     deposit_formula : text, or "none", default=None
@@ -733,8 +732,7 @@ class AnnMinerRegressor(Regressor):
     density : a number from 0.001 to 0.999, default=0.5
         The chance of each connection before any pheromone is laid.
     policy : one of ant-system, max-min, rank, default='ant-system'
-        How pheromone is kept. In `ant-system` ants deposit by their quality. `max-min` also keeps every
-        choice possible. In `rank` all ants deposit by their rank.
+        Which ants deposit pheromone, and how much. The page on formulas describes each policy.
     depositor : one of iteration-best, best-so-far, all, default='iteration-best'
         Which ants deposit.
     deposit_formula : text, or "none", default=None
@@ -1073,8 +1071,7 @@ class AnnCommitteeClassifier(Classifier):
     density : a number from 0.001 to 0.999, default=0.7
         The chance of each connection before any pheromone is laid.
     policy : one of ant-system, max-min, rank, default='ant-system'
-        How pheromone is kept. In `ant-system` ants deposit by their quality. `max-min` also keeps every
-        choice possible. In `rank` all ants deposit by their rank.
+        Which ants deposit pheromone, and how much. The page on formulas describes each policy.
     depositor : one of iteration-best, best-so-far, all, default='iteration-best'
         Which ants deposit.
     deposit_formula : text, or "none", default=None
@@ -1266,8 +1263,7 @@ class AnnCommitteeRegressor(Regressor):
     density : a number from 0.001 to 0.999, default=0.7
         The chance of each connection before any pheromone is laid.
     policy : one of ant-system, max-min, rank, default='ant-system'
-        How pheromone is kept. In `ant-system` ants deposit by their quality. `max-min` also keeps every
-        choice possible. In `rank` all ants deposit by their rank.
+        Which ants deposit pheromone, and how much. The page on formulas describes each policy.
     depositor : one of iteration-best, best-so-far, all, default='iteration-best'
         Which ants deposit.
     deposit_formula : text, or "none", default=None
