@@ -76,7 +76,7 @@ fn the_rows_of_one_gene_share_a_fold() {
     let rows = (0..60).map(|row| format!("g{},{}\n", row / 2, row as f64 / 7.0));
     lab.write("genes.csv", "gene,x\n".to_owned() + &String::from_iter(rows));
     lab.write("terms.csv", String::from_iter((0..30).map(|gene| format!("g{gene},GO:000000{}\n", gene % 3))));
-    lab.fails(0, "run study.toml --out out", "30 row(s) have the gene of an earlier row");
+    lab.fails(0, "run study.toml --out out", "with the same gene: 30 rows");
     let folds = lab.read("out/folds.csv");
     let folds = Vec::from_iter(folds.lines().skip(1).map(|line| line.rsplit(',').next()));
     assert!(folds.len() == 60 && folds.chunks(2).all(|pair| pair[0] == pair[1]), "{folds:?}");

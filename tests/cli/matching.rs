@@ -74,10 +74,10 @@ fn one_notice_counts_what_a_model_was_not_trained_for() {
     lab.ok("train train.csv --algorithm rule-list --out model.json");
     for (rows, says) in [
         (loans(50, 1.0, ["CAR", "house"], "b"), ""),
-        (loans(50, 100.0, ["car", "house"], ""), "50 cell(s) are far outside the training range"),
+        (loans(50, 100.0, ["car", "house"], ""), "50 cells far outside the training range"),
         (loans(50, 0.01, ["car", "house"], ""), "`amount` (50 of 50 rows; it was mostly"),
-        (loans(50, 1.0, ["", "NA"], ""), "1 column(s) are empty in all 50 rows: `kind`"),
-        (loans(50, 1.0, ["boat", "boat"], "b"), "50 cell(s) in 50 of 50 rows have a value never seen in training"),
+        (loans(50, 1.0, ["", "NA"], ""), "1 column empty in all 50 rows: `kind`"),
+        (loans(50, 1.0, ["boat", "boat"], "b"), "50 cells in 50 of 50 rows with a value never seen in training"),
     ] {
         lab.write("new.csv", rows);
         let [predicted, evaluated] =
@@ -101,7 +101,7 @@ fn the_notice_is_short_however_many_columns_it_is_about() {
     lab.write("new.csv", table(["c", "d"]));
     lab.ok("train train.csv --algorithm mlp --set epochs=1 --out model.json");
     let notice = lab.exits(0, "predict model.json new.csv").1;
-    assert!(notice.contains("8000 cell(s) in 40 of 40 rows") && notice.len() < 400, "{notice}");
+    assert!(notice.contains("8000 cells in 40 of 40 rows") && notice.len() < 400, "{notice}");
 }
 
 #[test]

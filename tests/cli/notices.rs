@@ -59,8 +59,14 @@ fn a_group_in_two_files_gets_a_notice() {
         lab.write("test.csv", test);
         lab.exits(0, "run study.toml").1
     };
-    assert!(notices(file(10..15), file(13..20)).contains("test.csv: 2 group(s), such as `p13`, are in the training"));
-    assert!(notices(file(9..15), file(15..20)).contains("valid.csv: 1 group(s), such as `p9`"));
+    assert!(
+        notices(file(10..15), file(13..20))
+            .contains("test.csv: it shares 2 groups with the training rows, such as `p13`")
+    );
+    assert!(
+        notices(file(9..15), file(15..20))
+            .contains("valid.csv: it shares 1 group with the training rows, such as `p9`")
+    );
     for test in [file(15..20), "x,class\n1,a\n".into(), "patient,x,class\n,1,a\n".into()] {
         assert!(!notices(file(10..15), test).contains("group"));
     }

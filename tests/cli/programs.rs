@@ -155,7 +155,7 @@ fn a_fault_fails_the_run_once_with_its_last_words_and_leaves_nothing() {
             &format!("{SPAWN}echo oops >&2\n{script}"),
         );
         let said = lab.exits(1, RUN).1;
-        assert!(said.contains("2 run(s) failed") && said.contains(says), "{said}");
+        assert!(said.contains("2 runs failed") && said.contains(says), "{said}");
         assert!(said.ends_with(if script.starts_with("seq") { "99999 | 100000\n" } else { "oops\n" }), "{said}");
         assert!(starts(&lab) == 2 && is_clean(&lab) && lab.read("out/results.csv").contains("prior"), "{script}");
     }

@@ -72,7 +72,7 @@ fn a_model_that_code_cannot_hold_is_refused() {
 fn no_line_stands_twice_and_each_predicted_label_is_explained() {
     let lab = Lab::new("");
     lab.write("rows.csv", "x,a,b\n".to_owned() + &"on,1,1\noff,0,0\n".repeat(50));
-    assert!(lab.ok("train rows.csv --ignore a --algorithm scorecard --out model.json").contains(" 1 rules"));
+    assert!(lab.ok("train rows.csv --ignore a --algorithm scorecard --out model.json").contains(" 1 rule,"));
     lab.ok("train rows.csv --labels a,b --algorithm scorecard --out model.json");
     let explained = lab.ok("predict model.json rows.csv --explain");
     assert!(explained.contains(",for a: start ") && explained.contains(" | for b: start "), "{explained}");

@@ -74,7 +74,7 @@ fn a_stored_run_is_computed_again_only_for_a_metric_that_it_lacks() {
     lab.fails(
         0,
         "run study.toml --out .",
-        "4 run(s) are computed again: they were stored without the study's `metric`",
+        "4 runs to be computed again: they were stored without the study's `metric`",
     );
     lab.write("study.toml", lab.read("study.toml").replace("mcc", "brier"));
     lab.fails(0, "run study.toml --out .", "4 runs, 4 already finished");
@@ -141,7 +141,7 @@ fn the_runs_of_a_kind_whose_results_have_changed_are_computed_again_and_no_other
     let (lab, _) = with_samples("study-1-ticks");
     let wrong = lab.read("results.csv");
     let (_, log) = lab.exits(0, "run study.toml --out .");
-    assert!(log.contains("2 run(s) of clus-hmc are computed again") && log.contains("2 already finished"), "{log}");
+    assert!(log.contains("2 runs of clus-hmc to be computed again") && log.contains("2 already finished"), "{log}");
     let scores = scores_of(&lab.read("results.csv"));
     assert!(scores != wrong && scores == scores_of(&lab.results("", "")));
 }

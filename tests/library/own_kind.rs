@@ -72,7 +72,7 @@ fn its_model_is_trained_saved_and_shown() {
         registry().algorithm("fixed").unwrap().set("weights", "[0.25, 0.75]").unwrap().fit(&dataset(), 1).unwrap();
     let model = registry().model_from_json(&model.to_json()).unwrap();
     assert_eq!(model.evaluate(&dataset()).unwrap()["accuracy"], 0.25);
-    assert_eq!(model.to_string(), "fixed for `class`: 1 attributes, 2 classes\n\n<b>always [0.25, 0.75]\n");
+    assert_eq!(model.to_string(), "fixed for `class`: 1 attribute, 2 classes\n\n<b>always [0.25, 0.75]\n");
 }
 
 #[test]

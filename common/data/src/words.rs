@@ -1,5 +1,6 @@
 //! Words that a user picks from a list, or makes a name of.
 
+use std::fmt::Display;
 use std::str::FromStr;
 
 use strum::VariantNames;
@@ -42,6 +43,18 @@ pub fn parts(name: &str) -> Vec<String> {
         before = letter;
     }
     words
+}
+
+/// A number of things, which are named in the plural: `1 row`, `2 rows`.
+pub fn count(number: impl Display, things: impl Display) -> String {
+    let (number, things) = (number.to_string(), things.to_string());
+    let thing = match &*things {
+        _ if number != "1" => &things,
+        "leaves" => "leaf",
+        _ if things.ends_with("sses") => &things[..things.len() - 2],
+        _ => things.strip_suffix('s').unwrap_or(&things),
+    };
+    format!("{number} {thing}")
 }
 
 #[cfg(test)]

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use eciton_data::Schema;
+use eciton_data::words::count;
 use eciton_learn::description::Combination;
 use eciton_learn::{Description, Variations, Vary};
 use eciton_stats::Metric;
@@ -77,7 +78,8 @@ impl AnyModel for BlendModel {
 
     fn describe(&self, schema: &Schema) -> Description<'_> {
         let title = |(kind, model): (&String, &Arc<dyn AnyModel>)| {
-            kind.clone() + &String::from_iter(model.sizes().iter().map(|(metric, size)| format!(", {size} {metric}")))
+            kind.clone()
+                + &String::from_iter(model.sizes().iter().map(|(metric, size)| format!(", {}", count(size, metric))))
         };
         let (titles, schema) = (self.kinds.iter().zip(&self.models).map(title).collect(), schema.clone());
         Description::ensemble(Combination::Blend(titles), self.models.len(), move |part| {

@@ -38,7 +38,7 @@ impl Scheduler {
                 "every worker has stopped sending heartbeats".into()
             }
             () if slots == 0 => "every worker is set aside for failing its leases".into(),
-            () if busy >= slots => format!("all {slots} thread(s) are busy"),
+            () if busy >= slots => format!("all threads are busy ({slots})"),
             () if self.declined_work().map(|(_, count)| count).sum::<usize>() > declined => {
                 "the free workers decline them, and the others are busy or out of service".into()
             }

@@ -1,6 +1,6 @@
 //! The second section: where each algorithm wins or loses.
 
-use eciton_data::Target;
+use eciton_data::{Target, words};
 use eciton_study::PlannedDataset;
 use minijinja::{Value, context};
 
@@ -22,7 +22,7 @@ fn about(PlannedDataset { size, .. }: &PlannedDataset) -> String {
         Target::Labels => count(size.classes, "label"),
         Target::Hierarchy => format!("a hierarchy of {} classes", size.classes),
         Target::Number => "a number to predict".into(),
-        _ => format!("{} classes", size.classes),
+        _ => words::count(size.classes, "classes"),
     };
     list(
         [

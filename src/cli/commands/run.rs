@@ -5,6 +5,7 @@ use std::time::Instant;
 
 use eciton_coordinator::RunRequest;
 use eciton_coordinator::store::Store;
+use eciton_data::words::count;
 use eciton_report::terminal::duration;
 use eciton_runs::Registry;
 use eciton_study::{Cell, Plan, PlannedAlgorithm, Snapshot, folders};
@@ -78,7 +79,8 @@ pub async fn run(RunArgs { args, workers }: RunArgs, registry: &Registry) -> Res
     let (datasets, algorithms) = (plan.datasets.len(), plan.algorithms.len());
     let inner = Some(study.inner_runs()).filter(|&inner| inner > 0);
     let inner = inner.map(|inner| format!(" with {inner} inner runs")).unwrap_or_default();
-    let size = format!("{datasets} dataset(s), {algorithms} algorithm(s), {runs} runs{inner}");
+    let size =
+        format!("{}, {}, {}{inner}", count(datasets, "datasets"), count(algorithms, "algorithms"), count(runs, "runs"));
     console::say(&format!("{}: {size}, {before} already finished", plan.name));
     let mut cluster = Cluster::start(&plan.name, store.clone(), setup, registry).await;
     if before < runs {
@@ -105,7 +107,7 @@ fn count_finished(store: &Store, plan: &Plan, requests: &[RunRequest]) -> Result
     let (served, lacking): (Vec<bool>, _) = stored.partition(|&serves| serves);
     if !lacking.is_empty() {
         let why = "they were stored without the study's `metric`, or what it is to `keep`";
-        console::say(&format!("{} run(s) are computed again: {why}", lacking.len()));
+        console::say(&format!("{} to be computed again: {why}", count(lacking.len(), "runs")));
     }
     let Ok(before) = store.progress() else { return Ok(served.len()) };
     for (number, PlannedAlgorithm { name, spec: old, .. }) in before.plan.algorithms.iter().enumerate() {
@@ -113,7 +115,7 @@ fn count_finished(store: &Store, plan: &Plan, requests: &[RunRequest]) -> Result
         let same = plan.algorithms.iter().find(|new| new.name == *name && new.spec.kind == old.kind);
         if let Some(new) = same.map(|new| &new.spec.numerics).filter(|&new| runs > 0 && *new != old.numerics) {
             let why = format!("its results have changed from numerics version {} to {new}", old.numerics);
-            console::say(&format!("{runs} run(s) of {name} are computed again: {why}"));
+            console::say(&format!("{} of {name} to be computed again: {why}", count(runs, "runs")));
         }
     }
     Ok(served.len())
@@ -124,6 +126,6 @@ fn check_failures(snapshot: &Snapshot) -> Result<()> {
     let shown = failures[..failures.len().min(20)].concat();
     match failures.len() {
         0 => Ok(()),
-        count => Err(Failure::Other(format!("{count} run(s) failed; the same command tries them again{shown}"))),
+        failed => Err(Failure::Other(format!("{} failed; the same command tries again{shown}", count(failed, "runs")))),
     }
 }

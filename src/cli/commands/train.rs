@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use eciton_coordinator::{Data, RunRequest};
 use eciton_data::Target;
-use eciton_data::words::suggest;
+use eciton_data::words::{count, suggest};
 use eciton_export::terminal::columns;
 use eciton_report::terminal;
 use eciton_runs::{Algorithm, Choice, ModelFile, Outcome, Registry, Run, Tune};
@@ -159,7 +159,7 @@ pub async fn execute(args: Args, registry: &Registry) -> Result<()> {
     let (hash, name) = (loaded.dataset.fingerprint(), algorithm.kind().name());
     let schema = &loaded.dataset.schema;
     let target = match schema.target() {
-        Target::Labels => format!("{} labels", schema.class_names().len()),
+        Target::Labels => count(schema.class_names().len(), "labels"),
         _ => format!("`{}`", schema.target_name),
     };
     registry.check(&algorithm, &loaded.dataset).map_err(Failure::input)?;
@@ -173,10 +173,14 @@ pub async fn execute(args: Args, registry: &Registry) -> Result<()> {
         console::print(&describe(tune, &choice, size.target))?;
     }
     let phrase = |(metric, value): (Metric, f64)| {
-        if metric.is_whole() { format!(", {value} {metric}") } else { format!(", {metric} {value}") }
+        if metric.is_whole() { format!(", {}", count(value, metric)) } else { format!(", {metric} {value}") }
     };
     let mut metrics = outcome.metrics;
     metrics.sort_by(|a, b| a.0.name().cmp(b.0.name()));
     let sizes: String = metrics.into_iter().map(phrase).collect();
-    console::print(&format!("Wrote {}: {name} on {} rows{sizes}, to predict {target}\n", args.out.display(), size.rows))
+    console::print(&format!(
+        "Wrote {}: {name} on {}{sizes}, to predict {target}\n",
+        args.out.display(),
+        count(size.rows, "rows")
+    ))
 }

@@ -198,7 +198,9 @@ impl<'a> Parser<'a> {
         }
         match (self.take(")"), arguments.len()) {
             (false, _) => Err(self.lacks("an operator, `,` or `)`")),
-            (true, given) if given != count => Err(format!("`{name}` takes {count} argument(s), not {given}")),
+            (true, given) if given != count => {
+                Err(format!("`{name}` takes {count} argument{}, not {given}", if count == 1 { "" } else { "s" }))
+            }
             (true, _) => Ok(arguments),
         }
     }

@@ -62,7 +62,7 @@ fn a_mistake_is_named() {
         ("0,5 * x", "at character 2"),
         ("y", "no variable `y`; valid choices: x, fn, z"),
         ("log(x)", "no function `log`; valid choices: abs, sqrt, exp, ln, log2"),
-        ("max(x)", "takes 2 argument(s), not 1"),
+        ("max(x)", "takes 2 arguments, not 1"),
         ("0 < x < 1", "cannot be chained"),
         ("class_sum(class_max(x))", "cannot be within"),
         (&long, "at most 2000 characters"),

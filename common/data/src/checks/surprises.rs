@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::usual_range::UsualRange;
 use crate::error::short;
+use crate::words::count;
 use crate::{Dataset, Schema, quote};
 
 /// The notice names so many columns of each sort.
@@ -88,23 +89,26 @@ impl Surprises {
     }
 
     pub fn notice(&self) -> Option<String> {
-        let rows = self.rows;
+        let rows = count(self.rows, "rows");
         let far = self.listed(|tally @ Tally { name, far, .. }| {
             let usual = tally.column.usual.filter(|_| tally.is_far())?;
             let [low, high] = [usual.low, usual.high].map(short);
-            Some((*far, format!("{name} ({far} of {rows} rows; it was mostly {low} to {high})")))
+            Some((*far, format!("{name} ({far} of {rows}; it was mostly {low} to {high})")))
         });
         // One row with a gap is no empty column.
-        let empty = self.listed(|tally| (tally.filled == 0 && rows > 1).then(|| (1, tally.name.clone())));
+        let empty = self.listed(|tally| (tally.filled == 0 && self.rows > 1).then(|| (1, tally.name.clone())));
         let unknown = self.listed(|Tally { name, unknown, example, .. }| {
             Some((*unknown, format!("{name} ({unknown}, such as {})", example.as_ref()?)))
         });
         let parts = [
-            far.map(|(list, cells)| format!("{cells} cell(s) are far outside the training range, as if in another unit: {list}")),
-            empty.map(|(list, columns)| format!("{columns} column(s) are empty in all {rows} rows: {list}")),
+            far.map(|(list, cells)| {
+                format!("{} far outside the training range, as if in another unit: {list}", count(cells, "cells"))
+            }),
+            empty.map(|(list, columns)| format!("{} empty in all {rows}: {list}", count(columns, "columns"))),
             unknown.map(|(list, cells)| {
                 let own = self.rows_with_unknown;
-                format!("{cells} cell(s) in {own} of {rows} rows have a value never seen in training, and count as missing: {list}")
+                let cells = count(cells, "cells");
+                format!("{cells} in {own} of {rows} with a value never seen in training, read as missing: {list}")
             }),
         ];
         Some(Vec::from_iter(parts.into_iter().flatten()).join("; ")).filter(|notice| !notice.is_empty())

@@ -6,6 +6,7 @@ pub mod phrases;
 
 use std::collections::BTreeSet;
 
+use eciton_data::words::count;
 use eciton_data::{Schema, Target};
 use eciton_learn::Invalid;
 use eciton_learn::description::{
@@ -21,10 +22,11 @@ use conclusions::Overall;
 
 pub fn describe(model: &ModelFile) -> Result<String, Invalid> {
     let (schema, form) = (&model.schema, model.describe()?);
-    let sizes: String = model.sizes().into_iter().map(|(metric, size)| format!(", {size} {metric}")).collect();
-    let classes = if model.scale.is_some() { String::new() } else { format!(", {} classes", model.classes().len()) };
-    let attributes = schema.attributes.len();
-    let head = format!("{} for `{}`: {attributes} attributes{classes}{sizes}", model.kind, schema.target_name);
+    let sizes: String = model.sizes().into_iter().map(|(metric, size)| format!(", {}", count(size, metric))).collect();
+    let classes =
+        if model.scale.is_some() { String::new() } else { format!(", {}", count(model.classes().len(), "classes")) };
+    let attributes = count(schema.attributes.len(), "attributes");
+    let head = format!("{} for `{}`: {attributes}{classes}{sizes}", model.kind, schema.target_name);
     let tail = match (&model.importance, &form) {
         (Some(measured), _) => format!("\n{}", importance(measured, schema)),
         (None, Form::Ensemble(Ensemble { combination: Combination::ByClass(_), .. })) => String::new(),
@@ -126,7 +128,7 @@ fn mean(parts: &Ensemble<'_>, schema: &Schema) -> Result<String, Invalid> {
         }
         Form::Text(_) | Form::Ensemble(_) => "",
     };
-    Ok(format!("A committee of {} members{each}.\n", parts.count))
+    Ok(format!("A committee of {}{each}.\n", count(parts.count, "members")))
 }
 
 /// What some networks use. There is at least one.
@@ -159,7 +161,10 @@ fn layered(network: &Network, schema: &Schema) -> String {
     }
     match network.links.iter().filter(|link| matches!(link.share, Share::Fixed(_))).count() {
         0 => text,
-        fixed => format!("{text}{fixed} class(es) have no output, and keep their share in the training rows.\n"),
+        fixed => format!(
+            "{text}For {} it has no output, and gives the share in the training rows.\n",
+            count(fixed, "classes")
+        ),
     }
 }
 

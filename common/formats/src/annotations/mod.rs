@@ -4,6 +4,7 @@ mod file;
 mod genes;
 mod selection;
 
+use eciton_data::words::count;
 use eciton_data::{ANNOTATIONS, Classes, DataError, Declared, Schema, TOO_GOOD, composed, quote, refuse};
 use rustc_hash::FxHashMap;
 
@@ -41,7 +42,7 @@ impl Tally {
     }
 
     fn notice(&self, what: &str) -> Option<String> {
-        (self.0 > 0).then(|| format!("{} row(s) {what}, such as {}", self.0, quote(&self.1)))
+        (self.0 > 0).then(|| format!("{what}: {}, such as {}", count(self.0, "rows"), quote(&self.1)))
     }
 }
 
@@ -67,12 +68,12 @@ impl Outcomes {
         let ways = if id == matched { String::new() } else { format!(": {ways}") };
         let notices = [
             Some(format!("{matched} of {rows} rows match a gene of the annotations{ways}")),
-            self.unknown.notice("are left out as they name no gene of the annotations"),
-            self.other_case.notice("are left out as they name a gene only in another letter case"),
-            self.ambiguous.notice("are left out as they name a synonym of several genes"),
-            self.emptied.notice("are left out as none of their gene's annotations is kept"),
-            self.repeated.notice("have the gene of an earlier row, and stay in its fold"),
-            self.leaked.notice(&format!("have the gene of a training row, so scores on this file {TOO_GOOD}")),
+            self.unknown.notice("left out for naming no gene of the annotations"),
+            self.other_case.notice("left out for naming a gene only in another letter case"),
+            self.ambiguous.notice("left out for naming a synonym of several genes"),
+            self.emptied.notice("left out as none of the gene's annotations is kept"),
+            self.repeated.notice("in the fold of an earlier row with the same gene"),
+            self.leaked.notice(&format!("with the gene of a training row, so scores on this file {TOO_GOOD}")),
         ];
         notices.into_iter().flatten().collect()
     }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use eciton_data::words::suggest;
+use eciton_data::words::{self, suggest};
 use eciton_data::{Aspect, Classes, DataError, quote};
 
 use super::file::Annotation;
@@ -121,7 +121,7 @@ impl<'a> Selection<'a> {
             let advice =
                 if is_id { "it may be older than the annotations" } else { "write a term as its identifier alone" };
             let count = self.strays.unknown.len();
-            format!("{count} term(s) are not in the hierarchy, such as {}; {advice}", quote(first))
+            format!("the hierarchy lacks {}, such as {}; {advice}", words::count(count, "terms"), quote(first))
         });
         let roots = (self.roots > 0).then(|| {
             let cost = "a gene with no other term in that aspect lowers its `fmax`";

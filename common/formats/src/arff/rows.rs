@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use eciton_data::matching::plain;
+use eciton_data::words::count;
 use eciton_data::{DataError, quote};
 
 use super::tokens::{is_comment, mark_missing, value};
@@ -126,7 +127,7 @@ impl Records for Arff {
                 }
             }
             if record.spans.len() != width {
-                return Err(at(format!("{found} values for {width} attributes")));
+                return Err(at(format!("{} for {}", count(found, "values"), count(width, "attributes"))));
             }
             // An empty first value has the span of a missing one.
             let is_empty = |&span: &(usize, usize)| span.0 == span.1 && span != Record::MISSING;

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use eciton_data::{DataError, TOO_GOOD, quote};
+use eciton_data::{DataError, TOO_GOOD, quote, words};
 
 use super::nominal::{Coder, Dictionary};
 use crate::table::{Header, Part, Record};
@@ -55,9 +55,9 @@ impl SplitColumn {
     pub fn shared_groups(&self) -> Option<String> {
         let first = quote(&self.dictionary.values[*self.shared.first()? as usize]);
         Some(format!(
-            "{} group(s), such as {first}, are in the training rows too; `group` moves no row between files, so scores \
+            "it shares {} with the training rows, such as {first}; `group` moves no row between files, so scores \
              on this one {TOO_GOOD}",
-            self.shared.len()
+            words::count(self.shared.len(), "groups")
         ))
     }
 

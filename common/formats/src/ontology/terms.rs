@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use eciton_data::words::count;
 use eciton_data::{Classes, composed, quote};
 use rustc_hash::FxHashMap;
 
@@ -104,11 +105,10 @@ impl Terms {
             }
         }
         let notice = |(terms, fate): (Vec<String>, &str)| {
-            let (first, count) = (terms.first()?, terms.len());
-            Some(format!("{count} obsolete term(s) {fate}, such as {first}"))
+            let (first, terms) = (terms.first()?, count(terms.len(), "obsolete terms"));
+            Some(format!("{fate}: {terms}, such as {first}"))
         };
-        let fates =
-            [(replaced, "are read as their `replaced_by`"), (dropped, "have no `replaced_by` and are left out")];
+        let fates = [(replaced, "read as the `replaced_by`"), (dropped, "left out for having no `replaced_by`")];
         fates.into_iter().filter_map(notice).collect()
     }
 }

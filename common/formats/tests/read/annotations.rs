@@ -43,10 +43,18 @@ fn a_row_is_matched_by_identifier_then_symbol_then_synonym() {
     let table = "gene,x\nS1,1\nDB:S2,2\ndef,3\nY1,4\nboth,5\nno,6\nABC,7\nother,8\ntwin,9\n";
     let expected = format!("1|{PROCESS};2|{FUNCTION};3|{FUNCTION};4|{PROCESS};9|GO:0003674@GO:0008150@GO:1@GO:2");
     let notices = check_with(table, &options, &expected);
-    has(&notices, &["6 of 9 rows match", "2 by identifier, 3 by symbol and 1 by synonym", "2 row(s) have the gene of"]);
     has(
         &notices,
-        &["several genes, such as `both`", "is kept, such as `no`", "case, such as `ABC`", "such as `other`"],
+        &["6 of 9 rows match", "2 by identifier, 3 by symbol and 1 by synonym", "with the same gene: 2 rows"],
+    );
+    has(
+        &notices,
+        &[
+            "several genes: 1 row, such as `both`",
+            "is kept: 1 row, such as `no`",
+            "case: 1 row, such as `ABC`",
+            "such as `other`",
+        ],
     );
 }
 
@@ -59,7 +67,10 @@ fn what_is_left_out_is_counted_by_its_reason() {
     let options = Options { id: Some("gene".into()), ..options };
     let notices = check_with(table, &options, &format!("3|{PROCESS};4|{FUNCTION};7|{PROCESS}"));
     has(&notices, &["3 of 7 annotations are kept; left out are 1 that say NOT, 1 that say ND, no data, 2 whose term"]);
-    has(&notices, &["not in the hierarchy, such as `GO:7`", "`GO:8` as `GO:1`", "left out, such as `GO:9`"]);
+    has(
+        &notices,
+        &["lacks 1 term, such as `GO:7`", "`GO:8` as `GO:1`", "no `replaced_by`: 1 obsolete term, such as `GO:9`"],
+    );
 
     let only = |aspects: &[Aspect], word| Options {
         aspects: aspects.into(),
