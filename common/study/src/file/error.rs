@@ -41,3 +41,6 @@ impl fmt::Display for StudyError {
         write!(out, "{}{line}: {}", self.text.name, self.message)
     }
 }
+
+pub(super) const BACKSLASH: &str =
+    "between double quotes, a backslash starts an escape; put a path between single quotes, or write it with /";

@@ -128,8 +128,12 @@ impl StudyFile {
 }
 
 fn parse_table(text: &Arc<Text>) -> Result<DeTable<'_>> {
-    let at_fault =
-        |error: toml::de::Error| StudyError::new(text, error.span().unwrap_or(error::NOWHERE), error.message());
+    let at_fault = |error: toml::de::Error| {
+        let span = error.span().unwrap_or(error::NOWHERE);
+        let before = text.content.get(..span.start).and_then(|before| before.rsplit_once('"'));
+        let is_escape = before.is_some_and(|(_, open)| open.contains('\\') && !open.contains('\n'));
+        StudyError::new(text, span, if is_escape { error::BACKSLASH } else { error.message() })
+    };
     DeTable::parse(&text.content).map(toml::Spanned::into_inner).map_err(at_fault)
 }
 
