@@ -4,7 +4,7 @@ use std::fmt::Display;
 use std::path::Path;
 use std::sync::Arc;
 
-use eciton_data::Schema;
+use eciton_data::Reads;
 use eciton_data::words::choose;
 use eciton_formats::{GivenTarget, LabelNames, Loaded, Options, Source, Table, Task};
 
@@ -97,7 +97,21 @@ impl Reader {
         self
     }
 
-    /// Reads a file with labels: ARFF, delimited text or a workbook.
+    /// Names the column of dates or numbers that orders the rows. Each fold is then tested on later rows than it trains on.
+    #[must_use]
+    pub fn time(mut self, column: &str) -> Self {
+        self.0.time = Some(column.into());
+        self
+    }
+
+    /// Says how to read a date such as `01/02/2024`: `day-first`, `month-first` or `year-first`.
+    pub fn dates(mut self, order: &str) -> Result<Self, Error> {
+        self.0.dates =
+            Some(choose(order).map_err(|takes| Error::new(format!("`{order}` is no order of dates; {takes}")))?);
+        Ok(self)
+    }
+
+    /// Reads a file with labels: ARFF, delimited text, a workbook, Parquet, Arrow or `.npy`.
     pub fn read(&self, path: impl AsRef<Path>) -> Result<Dataset, Error> {
         let source = Source::file(path, self.0.clone());
         let Loaded { dataset, notices } = eciton_formats::load(&source).map_err(Error::new)?;
@@ -206,10 +220,10 @@ impl Dataset {
     }
 
     /// With a model's attributes, in its order. A file is read again, since its cells may mean otherwise to the model.
-    pub(crate) fn for_model(&self, schema: &Schema) -> Result<eciton_data::Dataset, Error> {
+    pub(crate) fn for_model(&self, model: &dyn Reads) -> Result<eciton_data::Dataset, Error> {
         let adapted = match &self.source {
-            Some(source) => eciton_formats::load_for(schema, source).map(|loaded| loaded.dataset),
-            None => eciton_formats::dataset_for(schema, &self.data),
+            Some(source) => eciton_formats::load_for(model, source).map(|loaded| loaded.dataset),
+            None => eciton_formats::dataset_for(model, &self.data),
         };
         adapted.map_err(Error::new)
     }

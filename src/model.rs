@@ -60,7 +60,7 @@ impl Model {
     /// For each row of a file, a probability for each of [`Self::classes`], or the one number. Columns are
     /// matched by name.
     pub fn predict(&self, path: impl AsRef<Path>) -> Result<Vec<Vec<f64>>, Error> {
-        let mut rows = Rows::open(&self.0.schema, &path.into(), &Options::default(), &[]).map_err(Error::new)?;
+        let mut rows = Rows::open(&self.0, &path.into(), &Options::default(), &[]).map_err(Error::new)?;
         let (mut row, mut cells) = (Vec::new(), Vec::new());
         while rows.read(&mut row).map_err(Error::new)? {
             cells.append(&mut row);
@@ -70,7 +70,7 @@ impl Model {
 
     /// Likewise for a table, as rows by classes.
     pub fn predict_table(&self, table: &Table) -> Result<Array2<f64>, Error> {
-        let cells = eciton_formats::table_for(&self.0.schema, table).map_err(Error::new)?;
+        let cells = eciton_formats::table_for(&self.0, table).map_err(Error::new)?;
         let outputs = self.outputs(cells.as_slice().expect("cells are stored row by row"));
         Array2::from_shape_vec((cells.nrows(), self.classes().len()), outputs).map_err(Error::new)
     }
@@ -82,8 +82,7 @@ impl Model {
 
     /// Scores by name, such as `accuracy` or `auprc`. A dataset's file is read again, in the model's terms.
     pub fn evaluate(&self, dataset: &Dataset) -> Result<BTreeMap<String, f64>, Error> {
-        let evaluation =
-            eciton_runs::evaluate(&self.0, &dataset.for_model(&self.0.schema)?, false).map_err(Error::new)?;
+        let evaluation = eciton_runs::evaluate(&self.0, &dataset.for_model(&self.0)?, false).map_err(Error::new)?;
         Ok(evaluation.metrics.into_iter().map(|(metric, value)| (metric.to_string(), value)).collect())
     }
 }

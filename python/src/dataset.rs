@@ -12,7 +12,7 @@ use pyo3::prelude::*;
 use crate::background::interruptible;
 use crate::errors::refusal;
 use crate::model::Model;
-use crate::table::Table;
+use crate::table::{Table, unit};
 
 #[derive(FromPyObject)]
 enum Hierarchy {
@@ -81,6 +81,9 @@ impl Truth<'_> {
 struct Origin {
     missing: Option<Vec<String>>,
     valid_from: Option<u32>,
+    /// The order of its dates, and the units of its numbers by the names of their columns.
+    dates: Option<String>,
+    units: BTreeMap<String, String>,
 }
 
 #[pyclass(frozen, module = "eciton._core")]
@@ -107,7 +110,13 @@ impl Dataset {
         interruptible(py, move |_| {
             let Loaded { mut dataset, notices } =
                 truth().and_then(|truth| reader.finish(cells, truth)).map_err(refusal)?;
-            Origin { missing: dataset.schema.missing, valid_from: dataset.partition.valid_from } = origin;
+            let schema = &mut dataset.schema;
+            (schema.missing, dataset.partition.valid_from) = (origin.missing, origin.valid_from);
+            schema.dates = schema.dates.or(origin.dates.and_then(|order| order.parse().ok()));
+            let unit_of = |name: &String| origin.units.get(name).cloned().map(unit);
+            let plain = schema.attributes.iter_mut().filter(|own| own.values.is_none() && own.unit.is_none());
+            plain.for_each(|own| own.unit = unit_of(&own.name).filter(|unit| !unit.is_seconds()));
+            schema.target_unit = unit_of(&schema.target_name).filter(|_| schema.classes.is_none());
             dataset.partition.groups = groups;
             if let Some(weights) = weights {
                 dataset = dataset.with_weights(weights).map_err(refusal)?;
@@ -125,7 +134,7 @@ impl Dataset {
     fn evaluate(&self, py: Python<'_>, model: &Model) -> PyResult<(BTreeMap<String, f64>, Vec<String>)> {
         let (data, model) = (self.data.clone(), model.0.clone());
         interruptible(py, move |_| {
-            let data = eciton_formats::dataset_for(&model.schema, &data).map_err(refusal)?;
+            let data = eciton_formats::dataset_for(&*model, &data).map_err(refusal)?;
             let metrics = eciton_runs::evaluate(&model, &data, false).map_err(refusal)?.metrics;
             let metrics = metrics.into_iter().map(|(metric, value)| (metric.to_string(), value));
             Ok((metrics.collect(), Vec::from_iter(data.unseen_classes(&model.schema))))

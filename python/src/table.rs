@@ -1,6 +1,6 @@
 //! The rows of X, as `_table.py` hands them over.
 
-use eciton_data::{Cells, Sparse, SparseColumn};
+use eciton_data::{Cells, Sparse, SparseColumn, Unit};
 use eciton_formats::{BlockReader, Given};
 use eciton_runs::ModelFile;
 use ndarray::Array2;
@@ -15,6 +15,8 @@ struct Column {
     words: Option<Vec<String>>,
     is_declared: bool,
     is_single: bool,
+    /// `date`, `time`, or a sign.
+    unit: Option<String>,
 }
 
 #[derive(FromPyObject)]
@@ -29,18 +31,21 @@ pub struct Table<'py> {
 }
 
 impl Table<'_> {
+    fn given(&self) -> Vec<(String, Given)> {
+        let given = |column: &Column| match (column.words.clone(), column.unit.clone()) {
+            (Some(words), _) if column.is_declared => Given::Categories(words),
+            (Some(words), _) => Given::Text(words),
+            (_, Some(name)) => Given::In(unit(name)),
+            _ if column.is_single => Given::Singles,
+            _ => Given::Numbers,
+        };
+        self.columns.iter().map(|column| (column.name.clone(), given(column))).collect()
+    }
+
     /// What reads its columns as a model does, or else as they are.
     pub fn reader(&self, model: Option<&ModelFile>) -> PyResult<BlockReader> {
-        let given = |column: &Column| match column.words.clone() {
-            Some(words) if column.is_declared => Given::Categories(words),
-            Some(words) => Given::Text(words),
-            None if column.is_single => Given::Singles,
-            None => Given::Numbers,
-        };
-        let columns = Vec::from_iter(self.columns.iter().map(|column| (column.name.clone(), given(column))));
-        let Some(model) = model else { return BlockReader::new(&columns, self.rows).map_err(refusal) };
-        let reader = BlockReader::for_model(&model.schema, &columns, |at| &model.needs()[at].cuts);
-        Ok(reader.map_err(refusal)?.counting(model.surprises()))
+        let Some(model) = model else { return BlockReader::new(&self.given(), self.rows).map_err(refusal) };
+        Ok(BlockReader::for_model(model, &self.given()).map_err(refusal)?.counting(model.surprises()))
     }
 
     /// Of a sparse table, only one block at a time is ever dense.
@@ -74,4 +79,9 @@ impl Table<'_> {
             each(cells)
         })
     }
+}
+
+/// The unit that has this [name](Unit::name).
+pub fn unit(name: String) -> Unit {
+    [Unit::DATE, Unit::TIME].into_iter().find(|own| own.name() == name).unwrap_or(Unit::Sign(name))
 }

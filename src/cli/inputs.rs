@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use eciton_coordinator::Data;
 use eciton_data::words::choose;
-use eciton_data::{Aspect, Dataset};
+use eciton_data::{Aspect, Dataset, DateOrder};
 use eciton_formats::{ColumnType, Decimal, Input, LabelNames, Loaded, Mark, Options, Source, Task, catalog};
 use eciton_runs::{ModelFile, Registry};
 use eciton_study::file::{Files, StudyFile};
@@ -15,7 +15,7 @@ use crate::cli::download::Catalog;
 use crate::cli::{Failure, Result, console, files};
 
 fn column_type(text: &str) -> Result<(String, ColumnType), String> {
-    let (name, kind) = text.rsplit_once('=').ok_or("write COLUMN=numeric or COLUMN=nominal")?;
+    let (name, kind) = text.rsplit_once('=').ok_or("write COLUMN=numeric, COLUMN=nominal or COLUMN=date")?;
     Ok((name.to_owned(), choose(kind)?))
 }
 
@@ -50,16 +50,48 @@ pub struct Dialect {
     /// The decimal mark: point or comma
     #[arg(long, value_name = "MARK", value_parser = choose::<Decimal>)]
     decimal: Option<Decimal>,
+    /// How to read 01/02/2024, if no date shows it: day-first, month-first or year-first
+    #[arg(long, value_name = "ORDER", value_parser = choose::<DateOrder>)]
+    dates: Option<DateOrder>,
     /// Such as windows-1252, for a file that is neither UTF-8 nor marked as UTF-16
     #[arg(long)]
     encoding: Option<String>,
+    /// Keep the rows that look like totals, notes or a second header
+    #[arg(long)]
+    all_rows: bool,
 }
 
 impl Dialect {
     pub fn options(self) -> Options {
-        let Self { sheet, no_header, header, separator, quote, escape, comment, missing, decimal, encoding } = self;
+        let Self {
+            sheet,
+            no_header,
+            header,
+            separator,
+            quote,
+            escape,
+            comment,
+            missing,
+            decimal,
+            dates,
+            encoding,
+            all_rows,
+        } = self;
         let header = (header || no_header).then_some(header);
-        Options { sheet, header, separator, quote, escape, comment, missing, decimal, encoding, ..Options::default() }
+        Options {
+            sheet,
+            header,
+            separator,
+            quote,
+            escape,
+            comment,
+            missing,
+            decimal,
+            dates,
+            encoding,
+            all_rows,
+            ..Options::default()
+        }
     }
 }
 
@@ -77,7 +109,7 @@ pub struct Labels {
     #[arg(long, value_name = "CLASS", allow_hyphen_values = true)]
     positive: Option<String>,
     /// For a set of labels: their 0/1 columns, or Mulan's .xml file
-    #[arg(long, value_name = "COLUMN,...|FILE", value_delimiter = ',', conflicts_with = "target")]
+    #[arg(long, value_name = "COLUMN,...|FILE", conflicts_with = "target")]
     labels: Vec<String>,
     /// The classes' hierarchy: a file of parent,child edges, or an .obo ontology
     #[arg(long, value_name = "FILE")]
@@ -135,7 +167,7 @@ impl Labels {
 
     /// Reads a file with labels in a model's terms, and prints its notices.
     pub fn load_for(self, model: &ModelFile, path: &Path) -> Result<Dataset> {
-        let Loaded { dataset, notices } = eciton_formats::load_for(&model.schema, &Source::file(path, self.options()))?;
+        let Loaded { dataset, notices } = eciton_formats::load_for(model, &Source::file(path, self.options()))?;
         let lacks_weights = (model.is_weighted && dataset.weights.unequal().is_none())
             .then(|| "the model learnt from weighted rows, and these all count the same; see --weight".into());
         let surprises =
@@ -150,14 +182,17 @@ impl Labels {
 #[command(next_help_heading = "Reading")]
 pub struct Columns {
     /// Leave these columns out
-    #[arg(long, value_name = "COLUMN,...", value_delimiter = ',')]
+    #[arg(long, value_name = "COLUMN,...")]
     ignore: Vec<String>,
-    /// Declare a column numeric or nominal
+    /// Declare a column numeric, nominal or date
     #[arg(long = "type", value_name = "COLUMN=TYPE", value_parser = column_type)]
     types: Vec<(String, ColumnType)>,
     /// Rows with one value in this column are never parted into learning and validation rows
     #[arg(long, value_name = "COLUMN")]
     group: Option<String>,
+    /// A column of dates or numbers that orders the rows; the latest are then those that tune and validate
+    #[arg(long, value_name = "COLUMN")]
+    time: Option<String>,
     /// `regression` if the target is a number to predict [default: classification]
     #[arg(long, value_name = "classification|regression", value_parser = choose::<Task>)]
     task: Option<Task>,
@@ -190,6 +225,7 @@ impl Columns {
             ignore: self.ignore,
             types: self.types.into_iter().collect(),
             group: self.group,
+            time: self.time,
             task: self.task,
             ..self.labels.options()
         };

@@ -82,7 +82,7 @@ fn rules_are_shown_and_explain_their_predictions() {
         "id,prediction,'=low,high,rule\n'=A1,'=low,1,0,rule 1: IF size <= 14.5\n,high,0,1,rule 2: OTHERWISE\n007,high,0,1,rule 2: OTHERWISE\n"
     );
     // The model never reads `colour`.
-    assert!(!notices.contains("green") && notices.contains("1 blank row(s) are predicted"), "{notices}");
+    assert!(!notices.contains("green") && notices.contains("missing: 1 blank row"), "{notices}");
 }
 
 #[test]

@@ -34,7 +34,7 @@ fn each_is_read_as_its_author_meant_it() {
         ("backslash-quote.csv --escape \\", json!({"/columns/0/values/0": "5\" nail"}), ""),
         ("padded-codes.csv", json!({"/numeric": 1}), "--type 'procedure=nominal'"),
         ("padded-codes.csv --type procedure=nominal", json!({"/columns/0/values": ["0117", "0200", "117"]}), ""),
-        ("none-count.csv", json!({"/missing": 4}), "`none` is read as missing in 4 row(s)"),
+        ("none-count.csv", json!({"/missing": 4}), "`none` is read as missing in 4 rows"),
         ("na-class.csv", json!({"/rows": 4}), "`NA` is read as missing"),
         ("na-class.csv --missing ?", json!({"/rows": 6, "/classes": 3}), ""),
         ("mixed-codes.csv", json!({"/columns/0/type": "nominal"}), "read as nominal"),
@@ -62,8 +62,15 @@ fn what_is_ambiguous_is_refused_with_its_option() {
     lab.fails(2, "data inspect comment-numeric.csv", "--comment '#'");
     lab.fails(2, "data inspect weka-quotes.csv", "--quote \"'\"");
     lab.fails(2, "data inspect backslash-quote.csv", "--escape '\\'");
-    lab.fails(2, "run dotted.toml", "it has `low.`, and the files before it have `low`");
-    lab.fails(0, "train one-column-train.csv dotted-test.csv --algorithm prior --out model.json", "it has `low.`");
+}
+
+#[test]
+fn test_labels_may_end_in_a_dot() {
+    let lab = Lab::with_reported();
+    lab.ok("run dotted.toml");
+    assert_eq!(lab.json("data inspect dotted-test.csv")["balance"]["low."], 1);
+    lab.ok("train one-column-train.csv --algorithm clus-hmc --out model.json");
+    assert_eq!(lab.json("evaluate model.json dotted-test.csv")["accuracy"], 1.0);
 }
 
 #[test]

@@ -89,20 +89,20 @@ fn an_array_in_either_order_and_a_hierarchy_give_the_model_of_their_files() {
 #[test]
 fn bad_data_in_memory_is_refused_with_its_cause() {
     let table = Table::new().numeric("x", [1.0, 2.0]);
-    let model = Algorithm::new("prior").unwrap().fit(&Dataset::new(&table, "class", [0, 1]).unwrap(), 1).unwrap();
+    let model = Algorithm::new("mlp").unwrap().fit(&Dataset::new(&table, "class", [0, 1]).unwrap(), 1).unwrap();
     for (said, says) in [
         (message(Dataset::new(&Table::new(), "class", [0, 1])), "has no columns"),
         (message(Dataset::new(&table, "class", [0, 1, 0])), "2 rows, and 3 have classes"),
         (message(Dataset::new(&table, "class", ["a", " "])), "row 1 has no class"),
         (message(Dataset::new(&table, "class", 0..1001)), "more than 1000 classes"),
-        (message(Dataset::new(&table.clone().nominal("y", ["a"]), "class", [0, 1])), "`y` has 1 rows"),
+        (message(Dataset::new(&table.clone().nominal("y", ["a"]), "class", [0, 1])), "`y` has 1 row,"),
         (message(Dataset::new(&Table::new().numeric("x", [0.0, f64::INFINITY]), "class", [0, 1])), "infinite in row 1"),
         (message(Dataset::hierarchical(&table, "go", [["a"], ["z"]], [("a", "b")])), "`z` is not a class"),
         (message(Dataset::hierarchical(&table, "go", [["a"], ["b"]], [("a", "b"), ("b", "a")])), "a cycle"),
         (message(model.predict_table(&Table::new().numeric("xx", [1.0]))), "there is no column `x`"),
         (message(model.predict_table(&Table::new().nominal("x", ["a"]))), "has `a`, and the model takes it as numeric"),
         (
-            message(Model::from_json(&model.to_json().replace(":\"prior\"", ":\"mine\""))),
+            message(Model::from_json(&model.to_json().replace(":\"mlp\"", ":\"mine\""))),
             "the kind `mine`, which this program lacks",
         ),
     ] {

@@ -108,7 +108,7 @@ impl Command {
         let (schema, weights) = (&problem.training.schema, &problem.training.weights);
         let within = if self.format == Format::WeightedArff { weights } else { Weights::EQUAL };
         let training = RowWriter { weights: within, ..problem.training.into() };
-        let test = RowWriter { schema, cells: &problem.test, truth: None, weights: Weights::EQUAL };
+        let test = RowWriter { schema, cells: &problem.test, truth: None, weights: Weights::EQUAL, has_units: false };
         for (name, rows) in [("train", training), ("test", test)] {
             match self.format {
                 Format::Csv => rows.to_csv(|word| Cow::Borrowed(word), File::create(file(name, "csv"))?)?,

@@ -5,7 +5,8 @@ use std::collections::BTreeSet;
 use ndarray::Array2;
 use serde::{Deserialize, Serialize};
 
-use crate::{Cells, Classes, DataError, Gaps, Labels, Scale, Schema, Target, Truth, Values, Weights};
+use crate::chronology::ranks;
+use crate::{Cells, Classes, DataError, Gaps, Labels, Scale, Schema, Target, Truth, Values, Weights, other_ending};
 
 /// What the user has said about how the rows may be split.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -14,6 +15,8 @@ pub struct Partition {
     pub groups: Option<Vec<u32>>,
     /// Each row's fold, numbered from 0.
     pub folds: Option<Vec<u32>>,
+    /// Each row's rank in time. No row is then tested by a model that has learnt from one of its time, or a later one.
+    pub times: Option<Vec<u32>>,
     /// The training rows from this one on came from a validation file.
     pub valid_from: Option<u32>,
     /// The rows from this one on came from a test file.
@@ -133,6 +136,11 @@ impl Dataset {
             weights: self.weights.select(rows),
             partition: Partition {
                 groups: self.partition.groups.as_ref().map(|of| rows.iter().map(|&row| of[row as usize]).collect()),
+                times: self
+                    .partition
+                    .times
+                    .as_ref()
+                    .map(|of| ranks(&Vec::from_iter(rows.iter().map(|&row| of[row as usize].into())))),
                 valid_from: self.partition.valid_from.map(|from| rows.partition_point(|&row| row < from) as u32),
                 ..Partition::default()
             },
@@ -226,7 +234,7 @@ impl Dataset {
     }
 
     fn is_sound(&self) -> bool {
-        let (Partition { groups, folds, .. }, attributes) = (&self.partition, &self.schema.attributes);
+        let (Partition { groups, folds, times, .. }, attributes) = (&self.partition, &self.schema.attributes);
         let (nominal, counts): (Vec<_>, Vec<_>) =
             attributes.iter().enumerate().filter_map(|(at, own)| Some((at, own.values.as_ref()?.len()))).unzip();
         let mut is_sound = self.schema.is_sound()
@@ -235,7 +243,7 @@ impl Dataset {
             && self.labels().is_sound(self.schema.classes().names.len())
             && matches!(self.truth, Truth::Numbers(_)) == self.schema.target().is_number()
             && self.weights.is_sound(self.rows())
-            && [groups, folds].into_iter().flatten().all(|column| column.len() == self.rows());
+            && [groups, folds, times].into_iter().flatten().all(|column| column.len() == self.rows());
         if is_sound {
             self.cells.each_value(&nominal, |place, value| is_sound &= value < counts[place]);
         }
@@ -266,7 +274,13 @@ fn sort_classes(Classes { names, .. }: &mut Classes, labels: &mut Labels, occurs
 /// Gives each flat class the name of the known one that it matches. Several may become one.
 fn respell_classes(Classes { names, .. }: &mut Classes, labels: &mut Labels, known: &[String]) {
     let values = Values::new(known, &Gaps::default());
-    let meant = |name: &String| values.find(name).map_or(name, |class| &known[class as usize]).clone();
+    let meant = |name: &String| {
+        values
+            .find(name)
+            .or_else(|| values.find(&other_ending(name)))
+            .map_or(name, |class| &known[class as usize])
+            .clone()
+    };
     let meant = Vec::from_iter(names.iter().map(meant));
     *names = Vec::from_iter(BTreeSet::from_iter(meant.clone()));
     labels.renumber(&Vec::from_iter(meant.iter().map(|name| names.partition_point(|own| own < name) as u32)));

@@ -27,12 +27,14 @@ impl Dataset {
     pub fn fingerprint(&self) -> String {
         // The patterns name every field, so that a new one cannot be left out by mistake.
         let Self { schema, cells, truth, weights, partition } = self;
-        let Schema { attributes, target_name, classes: _, missing, positive } = schema;
+        // The order of dates is how a file spelled them, and not what it says.
+        let Schema { attributes, target_name, target_unit, classes: _, missing, dates: _, positive } = schema;
+        let units = Vec::from_iter(attributes.iter().map(|own| &own.unit).chain([target_unit]));
         let Classes { names: _, hierarchy } = schema.classes();
-        let Partition { groups, folds, valid_from, test_from } = partition;
+        let Partition { groups, folds, times, valid_from, test_from } = partition;
         let (mut hasher, (rows, columns)) = (Sha256::new(), cells.shape());
 
-        let attributes = Vec::from_iter(attributes.iter().map(|Attribute { name, values }| (name, values)));
+        let attributes = Vec::from_iter(attributes.iter().map(|Attribute { name, values, unit: _ }| (name, values)));
         let hierarchy =
             hierarchy.as_ref().map(|Hierarchy { parents, titles, ontology, columns: _ }| (parents, titles, ontology));
         add(&mut hasher, (attributes, target_name, schema.class_names(), hierarchy));
@@ -59,6 +61,10 @@ impl Dataset {
             add(&mut hasher, ("numbers", numbers));
         }
         weights.unequal().iter().for_each(|weights| add(&mut hasher, ("weights", weights)));
+        times.iter().for_each(|times| add(&mut hasher, ("times", times)));
+        if units.iter().any(|unit| unit.is_some()) {
+            add(&mut hasher, ("units", units));
+        }
         hex::encode(hasher.finalize())
     }
 }
@@ -76,6 +82,7 @@ mod tests {
         let hierarchy = ontology.classes_mut().unwrap().0.hierarchy.as_mut().unwrap();
         (hierarchy.titles, hierarchy.ontology) = (vec!["é".repeat(70); 39], true);
         ontology.partition = Partition {
+            times: None,
             groups: Some((0..300).collect()),
             folds: Some((0..300).map(|row| row % 7).collect()),
             valid_from: Some(100),

@@ -3,9 +3,28 @@
 use eciton_colony::{Purpose, Seed};
 
 use crate::Dataset;
+use crate::chronology::stretches;
+
+/// The fold that each row is tested in. In time, the rows are cut into one more stretch than there are folds, and the
+/// first is only trained on.
+pub fn tested_in(dataset: &Dataset, folds: u32, seed: Seed) -> Vec<Option<u32>> {
+    match &dataset.partition.times {
+        Some(times) => {
+            stretches(times, &vec![1.0; folds as usize + 1]).into_iter().map(|own| own.checked_sub(1)).collect()
+        }
+        None => assign(dataset, folds, seed).into_iter().map(Some).collect(),
+    }
+}
+
+/// The training rows and the test rows of one fold. In time, it trains only on what came before.
+pub fn rows_of(dataset: &Dataset, tested_in: &[Option<u32>], fold: u32) -> (Vec<u32>, Vec<u32>) {
+    let known = (0..dataset.rows() as u32)
+        .filter(|&row| dataset.partition.times.is_none() || tested_in[row as usize] <= Some(fold));
+    known.partition(|&row| tested_in[row as usize] != Some(fold))
+}
 
 /// Each row's fold: the user's own if the data gives them, else stratified, and with groups kept whole.
-pub fn assign(dataset: &Dataset, folds: u32, seed: Seed) -> Vec<u32> {
+fn assign(dataset: &Dataset, folds: u32, seed: Seed) -> Vec<u32> {
     if let Some(given) = &dataset.partition.folds {
         return given.clone();
     }
@@ -21,10 +40,13 @@ pub fn assign(dataset: &Dataset, folds: u32, seed: Seed) -> Vec<u32> {
     fold_of
 }
 
-/// Splits all rows into those kept and about a `share` held out, both ascending. Either may be empty on tiny data.
+/// Splits all rows into those kept and about a `share` held out, both ascending. In time, those are the
+/// latest. Either may be empty on tiny data.
 pub fn hold_out(dataset: &Dataset, share: f64, seed: Seed) -> (Vec<u32>, Vec<u32>) {
     let mut held = vec![false; dataset.rows()];
-    if let Some(groups) = &dataset.partition.groups {
+    if let Some(times) = dataset.partition.times.as_ref().filter(|_| share > 0.0) {
+        held = stretches(times, &[1.0 - share, share]).into_iter().map(|stretch| stretch == 1).collect();
+    } else if let Some(groups) = &dataset.partition.groups {
         held = grouped(dataset, groups, &[1.0 - share, share], seed).into_iter().map(|part| part == 1).collect();
     } else {
         for (place, row) in (0u32..).zip(by_stratum(dataset, seed)) {

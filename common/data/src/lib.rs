@@ -8,6 +8,7 @@ pub mod bins;
 mod bulk;
 mod cells;
 mod checks;
+mod chronology;
 mod class_rows;
 mod dataset;
 
@@ -24,6 +25,7 @@ mod scale;
 mod schema;
 pub mod synthetic;
 mod target;
+pub mod unit;
 mod weights;
 pub mod words;
 
@@ -33,6 +35,7 @@ pub use cells::{Cells, Sparse, SparseColumn, Spill, Spilled};
 pub use checks::leaks::evidence::{TOO_GOOD, is_leak};
 pub use checks::surprises::{ReadColumn, Surprises};
 pub use checks::usual_range::UsualRange;
+pub use chronology::ranks;
 pub use class_rows::ClassRows;
 pub use dataset::{Dataset, Partition, Size};
 pub use error::{DataError, quote, shorten};
@@ -42,10 +45,11 @@ pub use hierarchy_builder::{Declared, LABELS};
 pub use labels::Labels;
 pub use matching::{
     Gaps, SPACES, Spellings, TRUTHS, Values, canonical, composed, is_fraction, is_missing, is_missing_number, is_whole,
-    key, other_cases, outer_spaces, plain, rounded_singles, single, truth, withhold,
+    key, other_cases, other_ending, outer_spaces, plain, rounded_singles, single, truth, withhold,
 };
 pub use profile::{ColumnProfile, NumberProfile, Profile};
 pub use scale::{Scale, mean};
-pub use schema::{ANNOTATIONS, Attribute, Schema};
+pub use schema::{ANNOTATIONS, Attribute, Reads, Schema};
 pub use target::{Target, Truth};
+pub use unit::{DateOrder, Unit};
 pub use weights::Weights;

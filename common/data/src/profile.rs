@@ -5,13 +5,16 @@ use std::collections::BTreeMap;
 use ndarray::Array2;
 use serde::Serialize;
 
-use crate::words::parts;
-use crate::{Attribute, Dataset, Scale, TOO_GOOD, Target, Weights, identifier, quote};
+use crate::checks::lookalikes::near_twins;
+use crate::words::{count, parts};
+use crate::{Attribute, Dataset, Scale, TOO_GOOD, Target, Unit, Weights, identifier, quote};
 
 #[derive(Debug, Serialize)]
 pub struct ColumnProfile {
     pub name: String,
     pub r#type: &'static str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub unit: Option<Unit>,
     pub missing: usize,
     pub min: Option<f64>,
     pub max: Option<f64>,
@@ -46,6 +49,8 @@ pub struct Profile {
     pub classes: usize,
     pub missing: usize,
     pub target: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub target_unit: Option<Unit>,
     /// `flat`, `labels`, `tree`, `dag` or `number`.
     pub structure: &'static str,
     pub depth: usize,
@@ -71,6 +76,7 @@ impl Dataset {
             ColumnProfile {
                 name: attribute.name.clone(),
                 r#type: if attribute.values.is_some() { "nominal" } else { "numeric" },
+                unit: attribute.unit.clone(),
                 missing,
                 min: has_numbers.then_some(min),
                 max: has_numbers.then_some(max),
@@ -91,6 +97,7 @@ impl Dataset {
             classes: counts.len(),
             missing: columns.iter().map(|column| column.missing).sum(),
             target: self.schema.target_name.clone(),
+            target_unit: self.schema.target_unit.clone(),
             structure: match hierarchy {
                 None if number.is_some() => "number",
                 None => "flat",
@@ -132,7 +139,7 @@ impl Dataset {
     /// A notice if a column is an identifier by its name or by its values. One that is so by both is here only if a
     /// user has kept it.
     fn doubtful_identifier(&self, column: usize) -> Option<String> {
-        let Attribute { name, values } = &self.schema.attributes[column];
+        let Attribute { name, values, unit } = &self.schema.attributes[column];
         let cells = || self.cells.column_in_stretches(column).flatten();
         let counts_up = || self.rows() >= 10 && cells().zip(cells().skip(1)).all(|(a, b)| b - a == 1.0);
         // Only the order of numbers can carry over from the training rows to the others.
@@ -142,6 +149,7 @@ impl Dataset {
                 ", whose values a model file may then list".into()
             }
             Some(_) => return None,
+            None if unit.is_some() => return None,
             None if counts_up() || identifier::is_identifier(name, false, cells()) => format!(", so scores {TOO_GOOD}"),
             None if parts(name).contains(&"id".into()) && cells().all(|cell| cell.fract() == 0.0) => String::new(),
             None => return None,
@@ -150,7 +158,7 @@ impl Dataset {
         Some(format!("the column {name} looks like an identifier{effect}; leave it out with `ignore` (--ignore)"))
     }
 
-    /// Notices of identifiers, leaks, outliers, uneven weights, names that look alike, and spreadsheets' errors. `place` says where a
+    /// Notices of identifiers, leaks, outliers, uneven weights, and names that look alike. `place` says where a
     /// row is.
     pub fn oddities(&self, place: &dyn Fn(usize) -> String) -> Vec<String> {
         let mut notices = Vec::new();
@@ -158,13 +166,12 @@ impl Dataset {
             notices.push("all rows have the same number to predict; is it the right `target`?".into());
         }
         notices.extend(near_twins(&self.schema.classes().names).map(|twins| format!("the labels {twins}")));
-        notices.extend(sheet_error(&self.schema.target_name, &self.schema.classes().names));
+        notices.extend(self.misspelt_class());
         for (column, attribute) in self.schema.attributes.iter().enumerate() {
             let name = quote(&attribute.name);
             notices.extend(self.doubtful_identifier(column));
             let twins = attribute.values.as_deref().and_then(near_twins);
             notices.extend(twins.map(|twins| format!("in the column {name}, the values {twins}")));
-            notices.extend(attribute.values.as_deref().and_then(|values| sheet_error(&attribute.name, values)));
         }
         // Kish's effective sample size.
         let worth = self
@@ -172,24 +179,12 @@ impl Dataset {
             .unequal()
             .map(|all| all.iter().sum::<f64>().powi(2) / all.iter().map(|own| own * own).sum::<f64>());
         if let Some(worth) = worth.filter(|worth| 10.0 * worth < self.rows() as f64) {
-            notices.push(format!("the weights are so uneven that all rows tell as much as {worth:.0} equal one(s)"));
+            notices.push(format!(
+                "the weights are so uneven that all rows tell as much as {}",
+                count(worth.round(), "equal ones")
+            ));
         }
         notices.extend(self.leaks().chain(self.outliers(place)));
         notices
     }
-}
-
-fn sheet_error(column: &str, values: &[String]) -> Option<String> {
-    const ERRORS: [&str; 6] = ["#DIV/0!", "#NAME?", "#NULL!", "#NUM!", "#REF!", "#VALUE!"];
-    let error = values.iter().find(|value| ERRORS.contains(&value.as_str()))?;
-    let advice = "if it marks a gap, name it as `missing` (--missing)";
-    Some(format!("the column {} has the spreadsheet error {} as a value; {advice}", quote(column), quote(error)))
-}
-
-fn near_twins(names: &[String]) -> Option<String> {
-    let mut seen = BTreeMap::new();
-    let look = |name: &str| Vec::from_iter(name.split_whitespace()).join(" ").to_lowercase();
-    let (a, b) = names.iter().find_map(|name| seen.insert(look(name), name).map(|twin| (twin, name)))?;
-    let what = if a.to_lowercase() == b.to_lowercase() { "letter case" } else { "their spaces" };
-    Some(format!("{} and {} differ only in {what}, and are kept apart", quote(a), quote(b)))
 }

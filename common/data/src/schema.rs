@@ -4,7 +4,7 @@ use ndarray::Array2;
 use serde::{Deserialize, Serialize};
 
 use crate::words::find;
-use crate::{Classes, DataError, Gaps, Target, Values};
+use crate::{Classes, DataError, DateOrder, Gaps, Target, Unit, Values};
 
 pub const ANNOTATIONS: &str = "annotations";
 
@@ -16,6 +16,8 @@ pub struct Attribute {
     /// The values of a nominal attribute, sorted; `None` for a numeric one. In a trained model's schema, a value that
     /// the model has no use for is empty, or the whole list is.
     pub values: Option<Vec<String>>,
+    /// Of a numeric attribute that is no plain number.
+    pub unit: Option<Unit>,
 }
 
 /// The attributes and the classes of a dataset, or of the model that was trained on it.
@@ -26,12 +28,17 @@ pub struct Schema {
     /// The name of the column that is predicted.
     #[serde(rename = "target")]
     pub target_name: String,
+    /// Of a numeric target that is no plain number.
+    pub target_unit: Option<Unit>,
     /// `None` for a number.
     pub classes: Option<Classes>,
     /// The words that the user has named for a missing value. A model reads later files by them.
     #[doc(hidden)]
     pub missing: Option<Vec<String>>,
 
+    /// The order of the training file's dates, if they had to have one. It settles later dates that could be either way.
+    #[doc(hidden)]
+    pub dates: Option<DateOrder>,
     /// The name of the class of interest. Some training rows may lack it.
     #[doc(hidden)]
     pub positive: Option<String>,
@@ -40,7 +47,7 @@ pub struct Schema {
 impl Schema {
     #[doc(hidden)]
     pub fn new(attributes: Vec<Attribute>, target_name: String, classes: Option<Classes>) -> Self {
-        Self { attributes, target_name, classes, missing: None, positive: None }
+        Self { attributes, target_name, target_unit: None, classes, missing: None, dates: None, positive: None }
     }
 
     /// The class of interest, if the user has named one and it is among these.
@@ -133,6 +140,33 @@ impl Schema {
 impl Attribute {
     #[doc(hidden)]
     pub fn new(name: String, values: Option<Vec<String>>) -> Self {
-        Self { name, values }
+        Self { name, values, unit: None }
+    }
+
+    /// A cell of a numeric attribute, with its unit. `digits` writes a number.
+    #[doc(hidden)]
+    pub fn write(&self, cell: f64, digits: impl Fn(f64) -> String) -> String {
+        self.unit.as_ref().map_or_else(|| digits(cell), |unit| unit.write(cell, &digits))
+    }
+}
+
+/// What a reader of later rows must know of a model. A schema alone stands for one that reads all its attributes.
+pub trait Reads {
+    fn schema(&self) -> &Schema;
+
+    /// Whether any prediction depends on an attribute.
+    fn is_read(&self, _attribute: usize) -> bool {
+        true
+    }
+
+    /// The numbers that it compares an attribute with, in ascending order.
+    fn cuts(&self, _attribute: usize) -> &[f64] {
+        &[]
+    }
+}
+
+impl Reads for Schema {
+    fn schema(&self) -> &Schema {
+        self
     }
 }

@@ -14,6 +14,7 @@ fn generate(
     mut label: impl FnMut(&[f64], &mut Stream) -> Vec<u32>,
 ) -> Dataset {
     let attribute = |index: usize| Attribute {
+        unit: None,
         name: format!("x{}", index + 1),
         values: (index % 4 == 3).then(|| ["a", "b", "c"].map(String::from).to_vec()),
     };

@@ -1,6 +1,6 @@
 //! How a model fares on new rows, class by class and rule by rule: the tables of `eciton evaluate`.
 
-use eciton_data::{Dataset, Scale};
+use eciton_data::{Dataset, Scale, Schema};
 use eciton_learn::Invalid;
 use eciton_learn::description::{Conflict, Coverage, Form, all_hold};
 use eciton_runs::ModelFile;
@@ -23,6 +23,7 @@ pub struct Trial {
     /// Empty unless the model is rules, a tree or a scorecard.
     pub by_rule: Vec<OfRule>,
     scale: Option<Scale>,
+    schema: Schema,
     is_weighted: bool,
 }
 
@@ -76,7 +77,13 @@ impl Trial {
         };
         let by_class = confusion.iter().flat_map(|confusion| (0..names.len()).map(|class| of_class(confusion, class)));
         let (by_rule, is_weighted) = (by_rule(model, dataset)?, dataset.weights.unequal().is_some());
-        Ok(Self { by_class: by_class.collect(), by_rule, scale: model.scale, is_weighted })
+        Ok(Self {
+            by_class: by_class.collect(),
+            by_rule,
+            scale: model.scale,
+            schema: model.schema.clone(),
+            is_weighted,
+        })
     }
 
     pub fn text(&self) -> String {
@@ -98,7 +105,8 @@ impl Trial {
         }
         let title = |each: &OfRule| format!("{:>2}. {}", each.rule, each.conditions);
         if let Some(scale) = self.scale.filter(|_| !self.by_rule.is_empty()) {
-            let number = |value: Option<f64>| value.map_or("-".into(), |value| phrases::amount(value, scale));
+            let number =
+                |value: Option<f64>| value.map_or("-".into(), |value| phrases::amount(value, scale, &self.schema));
             let line = |each: &OfRule| {
                 let OfNumber { mean, rmse, training_mean } = each.number?;
                 let trained = format!("{} of {}", number(Some(training_mean)), each.training_rows);

@@ -91,7 +91,14 @@ fn lines(card: &Card, model: &ModelFile) -> Vec<RuleRow> {
             number => (vec![phrases::factor(number, &model.schema)], rows),
         };
         let terms = line.factor.attributes().len();
-        RuleRow { clauses, terms, classes: points(&line.points), rows, merit: shown.merit(line), ..RuleRow::default() }
+        RuleRow {
+            clauses,
+            terms,
+            classes: points(&shown.of_line(line)),
+            rows,
+            merit: shown.merit(line),
+            ..RuleRow::default()
+        }
     };
     let base = RuleRow { clauses: vec!["START".into()], classes: points(&card.base), rows, ..RuleRow::default() };
     [base].into_iter().chain(card.lines.iter().map(line)).collect()

@@ -1,7 +1,8 @@
 //! Data files in and out. A file is read as its author meant it, or refused with its line and the cause.
 //!
-//! `open` picks a format: `arff`, `csv` or `workbook`. That cuts a file into a header and records. `columns` gives each
-//! column its role and type and decodes its cells, `target` reads what is to be predicted, and `load` stacks the rows.
+//! `open` picks a format: `arff`, `csv`, `workbook`, `arrow` or `npy`. That cuts a file into a header and records,
+//! without its `margins`. `columns` gives each column its role and type, `notation` makes numbers of its cells,
+//! `target` reads what is to be predicted, and `load` stacks the rows.
 
 mod annotations;
 mod arff;
@@ -10,6 +11,7 @@ mod columns;
 mod csv;
 mod input;
 mod load;
+mod notation;
 
 mod memory;
 mod ontology;
@@ -24,6 +26,8 @@ mod workbook;
 pub use annotations::evidence_codes;
 pub use input::Input;
 pub use load::{load, load_for, load_spilling};
+pub use notation::Stored;
+pub use table::Cell;
 
 pub use memory::checks::{check_shape, identifier_notice, spelling};
 pub use memory::{BlockReader, Given, GivenHierarchy, GivenTarget, Table, dataset_for, load_table, table_for};

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::Path;
 use std::str::FromStr;
 
-use eciton_data::{Aspect, DataError, Dataset, Schema, refuse};
+use eciton_data::{Aspect, DataError, Dataset, DateOrder, Schema, refuse};
 
 use crate::Input;
 
@@ -13,6 +13,7 @@ use crate::Input;
 pub enum ColumnType {
     Numeric,
     Nominal,
+    Date,
 }
 
 /// Whether the target is a class or a number.
@@ -91,6 +92,9 @@ pub struct Options {
     /// The words for a missing value, in place of the usual ones. An empty cell always is.
     pub missing: Option<Vec<String>>,
     pub decimal: Option<Decimal>,
+    pub dates: Option<DateOrder>,
+    /// Keeps the rows that look like totals, notes or a second header.
+    pub all_rows: bool,
     /// A label of the WHATWG Encoding Standard, for a file with no byte-order mark that is not UTF-8.
     pub encoding: Option<String>,
     /// A file of parent-child edges, or an `.obo` ontology.
@@ -105,6 +109,8 @@ pub struct Options {
     pub min_class_rows: Option<u32>,
     pub group: Option<String>,
     pub fold: Option<String>,
+    /// The column of dates or numbers that orders the rows. Each fold is then tested on later rows than it trains on.
+    pub time: Option<String>,
     /// The column that says how much each row counts.
     pub weight: Option<String>,
 }
@@ -122,6 +128,9 @@ impl Options {
         ];
         if let Some((key, _)) = of_classes.iter().find(|key| key.1 && self.is_regression()) {
             refuse!("`{key}` (--{key}) is for classes, and regression predicts a number");
+        }
+        if self.time.is_some() && (self.group.is_some() || self.fold.is_some()) {
+            refuse!("`time` (--time) gives the folds, so it cannot go with `group` or `fold`");
         }
         if self.annotations.is_some() && (self.target.is_some() || self.labels.is_some()) {
             refuse!(

@@ -1,18 +1,22 @@
 //! Streams one file's rows to a model.
 
-use eciton_data::{Attribute, DataError, Schema, Surprises};
+use eciton_data::words::count;
+use eciton_data::{Attribute, DataError, Reads, Surprises};
 
-use crate::columns::{Decoder, Dictionary, Layout, UNKNOWN};
-use crate::table::{DataFile, RecordReader};
+use crate::columns::{Context, Decoder, Dictionary, Layout, UNKNOWN};
+use crate::table::{Cell, DataFile, RecordReader};
 use crate::{Input, Options, open};
 
-/// A file's rows one at a time, as a model reads them. The file needs no target column.
+/// A file's rows one at a time, as a model reads them. The file needs only the columns that the model reads.
 pub struct Rows {
     file: DataFile,
     records: RecordReader,
     decoder: Decoder,
     dictionaries: Vec<Dictionary>,
     carried: Vec<usize>,
+    carried_names: Vec<String>,
+    /// Notices of how its cells are read.
+    assumed: Vec<String>,
     /// How many rows are still to be given: the blank ones above the last record, and then that.
     waiting: u64,
     blank_rows: u64,
@@ -22,19 +26,24 @@ pub struct Rows {
 }
 
 impl Rows {
-    /// `carry` names columns whose text is passed through.
-    pub fn open(schema: &Schema, input: &Input, options: &Options, carry: &[String]) -> Result<Self, DataError> {
+    /// `carry` lists columns that are passed through.
+    pub fn open(model: &dyn Reads, input: &Input, options: &Options, carry: &[String]) -> Result<Self, DataError> {
+        let (schema, mut assumed) = (model.schema(), Vec::new());
         let options = options.for_model(schema);
         let (file, gaps) = (open::open(input, &options)?, schema.gaps());
         let explain = |error| file.explain(error);
-        let mut predictors = Layout::of_model(schema, None).predictors;
-        let decoder = Decoder::new(&file, &options, &mut predictors, [None; 2], usize::MAX, &mut Vec::new());
+        let mut predictors = Layout::of_model(model, None).predictors;
+        let context = Context { options: &options, model: Some(model), dates: schema.dates, surveyed: usize::MAX };
+        let decoder = Decoder::new(&file, context, &mut predictors, [None, None, None], &mut assumed);
+        let carry = file.header.names_in(carry);
         let closed = |own: &Attribute| Dictionary::closed(own.values.as_deref().unwrap_or_default(), &gaps);
         Ok(Self {
             decoder: decoder.map_err(explain)?,
             records: file.records().map_err(explain)?,
             dictionaries: schema.attributes.iter().map(closed).collect(),
             carried: carry.iter().map(|name| file.header.one(name)).collect::<Result<_, _>>().map_err(explain)?,
+            carried_names: carry,
+            assumed,
             file,
             waiting: 0,
             blank_rows: 0,
@@ -78,14 +87,27 @@ impl Rows {
         Ok(true)
     }
 
-    /// The carried cells of the row just read.
-    pub fn carried(&self) -> impl Iterator<Item = &str> {
-        self.carried.iter().map(|&column| if self.waiting > 0 { "" } else { self.records.record.cell(column) })
+    pub fn carried_names(&self) -> &[String] {
+        &self.carried_names
+    }
+
+    /// The carried cells of the row just read. They keep their types if their whole columns have one.
+    pub fn carried(&self) -> impl Iterator<Item = Cell<'_>> {
+        let record = &self.records.record;
+        self.carried.iter().map(|&column| {
+            match record.stored(column).filter(|_| self.file.header.separator.is_none()) {
+                _ if self.waiting > 0 || record.is_empty(column) => Cell::Missing,
+                Some(stored) => Cell::Stored(stored.clone()),
+                None => Cell::Text(record.cell(column).into()),
+            }
+        })
     }
 
     pub fn notices(&self) -> Vec<String> {
-        let blank = format!("{} blank row(s) are predicted with every value missing", self.blank_rows);
+        let blank = format!("predicted with every value missing: {}", count(self.blank_rows, "blank rows"));
         let of_rows = self.surprises.notice().into_iter().chain((self.blank_rows > 0).then_some(blank));
-        self.file.header.option_hints.iter().cloned().chain(of_rows).collect()
+        let header = &self.file.header;
+        let of_file = header.notices.iter().chain(&header.option_hints).chain(&self.assumed).cloned();
+        of_file.chain(self.records.notices()).chain(of_rows).collect()
     }
 }

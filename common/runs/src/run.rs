@@ -37,7 +37,7 @@ impl TestRows {
         match self {
             Self::Fold { folds, shuffle, .. } => {
                 let seed = Seed::new(seed).child(Purpose::Folds, shuffle);
-                folds::assign(dataset, folds.max(1), seed).into_iter().map(Some).collect()
+                folds::tested_in(dataset, folds.max(1), seed)
             }
             Self::HeldOut | Self::None => {
                 let from = dataset.partition.test_from.filter(|_| self == Self::HeldOut).unwrap_or(u32::MAX);
@@ -183,16 +183,15 @@ impl Run {
         let (train, test) = self.outer_rows(&dataset);
         let Some(InnerFold { fold, folds }) = self.inner else { return Ok((dataset, [train, test])) };
         let known = dataset.training(&train);
-        let fold_of = folds::assign(&known, folds.max(1), self.inner_streams().child(Purpose::Folds, 0));
-        let (train, test): (Vec<u32>, _) = (0..known.rows() as u32).partition(|&row| fold_of[row as usize] != fold);
-        ensure(!test.is_empty(), &format!("there are too few training rows, or groups, for {folds} inner folds"))?;
+        let fold_of = folds::tested_in(&known, folds.max(1), self.inner_streams().child(Purpose::Folds, 0));
+        let (train, test) = folds::rows_of(&known, &fold_of, fold);
+        ensure(!test.is_empty(), &format!("there are too few training rows, groups or times for {folds} inner folds"))?;
         Ok((known.into(), [train, test]))
     }
 
     fn outer_rows(&self, dataset: &Dataset) -> (Vec<u32>, Vec<u32>) {
         let folds = self.test_rows.folds(dataset, self.seed);
-        let (train, test): (Vec<u32>, _) =
-            (0..dataset.rows() as u32).partition(|&row| folds[row as usize] != Some(self.test_rows.fold()));
+        let (train, test) = folds::rows_of(dataset, &folds, self.test_rows.fold());
         if !self.in_race {
             return (train, test);
         }

@@ -55,6 +55,9 @@ pub struct PlannedDataset {
     /// Whether a column gives its folds, and whether one gives groups that a fold keeps together.
     pub has_own_folds: bool,
     pub has_groups: bool,
+    /// Whether each fold is tested on later rows than it trains on.
+    #[serde(default)]
+    pub has_times: bool,
 }
 
 /// A column of a paper's table, which stands beside the algorithms.

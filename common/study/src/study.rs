@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use eciton_data::words::find;
+use eciton_data::words::{self, find};
 use eciton_data::{Dataset, Schema, Target};
 use eciton_runs::{Algorithm, Breakdown, Keep, Registry, Run};
 use eciton_stats::Metric;
@@ -93,9 +93,12 @@ impl<'a> Study<'a> {
             classes: Breakdown::classes(dataset),
             has_own_folds: partition.folds.is_some(),
             has_groups: partition.groups.is_some(),
+            has_times: partition.times.is_some(),
         });
 
-        let small = folds.filter(|_| partition.folds.is_none()).and_then(|folds| dataset.small_classes(folds));
+        let small = folds
+            .filter(|_| partition.folds.is_none() && partition.times.is_none())
+            .and_then(|folds| dataset.small_classes(folds));
         self.plan.notices.extend(notices.iter().chain(&small).map(|notice| format!("{name}: {notice}")));
         Ok(())
     }
@@ -141,7 +144,14 @@ impl<'a> Study<'a> {
         match partition.folds.as_ref().map_or(self.plan.protocol.folds, count) {
             _ if partition.test_from.is_some() => Ok(None),
             1 => Err("has only one value in its `fold` column".into()),
-            folds if units < folds => Err(format!("has {units} {unit}, too few for {folds} folds")),
+            folds if let Some(times) = partition.times.as_ref().map(count).filter(|&times| times <= folds) => {
+                Err(format!(
+                    "has {}, and {folds} folds in `time` need {}; set fewer `folds`",
+                    words::count(times, "distinct times"),
+                    folds + 1
+                ))
+            }
+            folds if units < folds => Err(format!("has {}, too few for {folds} folds", words::count(units, unit))),
             folds => Ok(Some(folds)),
         }
     }

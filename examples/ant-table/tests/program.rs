@@ -47,7 +47,7 @@ fn show_and_the_report_describe_its_model() {
         shown.starts_with("ant-table for `cultivar`: 13 attributes, 3 classes, ") && shown.contains(" lines\n"),
         "{shown}"
     );
-    assert_eq!(shown.lines().filter(|line| line.starts_with("|   |   |   ") && line.ends_with(" rows]")).count(), 16);
+    assert_eq!(shown.lines().filter(|line| line.starts_with("|   |   |   ") && line.contains(" row")).count(), 16);
 
     // The kind has a trace, and no setting named `iterations`.
     let report = lab.read("out/report.html");

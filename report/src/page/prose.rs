@@ -133,12 +133,17 @@ fn protocol(plan: &Plan) -> String {
     let split = |dataset: &PlannedDataset| match dataset.folds {
         None => "a held-out test set".into(),
         Some(folds) if dataset.has_own_folds => format!("cross-validation on {folds} given folds"),
+        Some(folds) if dataset.has_times => {
+            format!("{folds} folds in time, each tested on later rows than it learnt from")
+        }
         Some(folds) if dataset.has_groups => format!("{folds}-fold cross-validation that kept groups together"),
         Some(folds) => format!("{folds}-fold cross-validation"),
     };
     let splits = list(BTreeSet::<String>::from_iter(plan.datasets.iter().map(split)), "or");
     let folded = plan.datasets.iter().filter(|dataset| dataset.folds.is_some());
-    let are_new = BTreeSet::from_iter(folded.map(|dataset| plan.protocol.reshuffle && !dataset.has_own_folds));
+    let are_new = BTreeSet::from_iter(
+        folded.map(|dataset| plan.protocol.reshuffle && !dataset.has_own_folds && !dataset.has_times),
+    );
     let folds = match Vec::from_iter(are_new)[..] {
         [] => "",
         [false] => " on the same folds",

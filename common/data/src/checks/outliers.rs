@@ -2,7 +2,8 @@
 
 use crate::bulk::Fence;
 use crate::error::short;
-use crate::{Bulk, Dataset, quote};
+use crate::words::count;
+use crate::{Bulk, Dataset, Unit, quote};
 
 /// The far numbers get a notice if they make up so much of the squares about the median. A long tail has less.
 const SHARE_OF_TARGET: f64 = 0.6;
@@ -50,8 +51,9 @@ impl Tally {
         self.far > 0 && self.far_squares * (1.0 - share) >= self.near_squares * share
     }
 
-    fn describe(&self, name: &str, place: &dyn Fn(usize) -> String) -> String {
-        let [farthest, low, high] = [self.farthest.0, self.bulk.low, self.bulk.high].map(short);
+    fn describe(&self, name: &str, unit: Option<&Unit>, place: &dyn Fn(usize) -> String) -> String {
+        let write = |number| unit.map_or_else(|| short(number), |unit| unit.write(number, short));
+        let [farthest, low, high] = [self.farthest.0, self.bulk.low, self.bulk.high].map(write);
         let others = if self.far > 1 { format!(" and {} more far out", self.far - 1) } else { String::new() };
         let row = place(self.farthest.1);
         format!("{} has {farthest} in {row}{others}, while the rest lie between {low} and {high}", quote(name))
@@ -66,7 +68,7 @@ impl Dataset {
         let mut target = Tally::new(self.numbers_of(&rows).into_iter());
         target.iter_mut().for_each(|own| self.numbers().iter().enumerate().for_each(|(row, &cell)| own.add(row, cell)));
         let target = target.filter(|own| own.exceeds(SHARE_OF_TARGET)).map(|own| {
-            let found = own.describe(&self.schema.target_name, place);
+            let found = own.describe(&self.schema.target_name, self.schema.target_unit.as_ref(), place);
             format!("the target {found}; so far an outlier sways every model and its errors; {CURE}")
         });
 
@@ -75,10 +77,13 @@ impl Dataset {
         let mut tallies = Vec::from_iter(numeric.filter_map(tally));
         self.cells.each_row(|row, cells| tallies.iter_mut().for_each(|(column, own)| own.add(row, cells[*column])));
         tallies.retain(|(_, own)| own.exceeds(SHARE_OF_ATTRIBUTE));
-        let named = tallies.iter().take(NAMED).map(|(column, own)| own.describe(&attributes[*column].name, place));
+        let named = tallies
+            .iter()
+            .take(NAMED)
+            .map(|(column, own)| own.describe(&attributes[*column].name, attributes[*column].unit.as_ref(), place));
         let found = Vec::from_iter(named).join("; ");
-        let columns =
-            (!tallies.is_empty()).then(|| format!("far outliers in {} column(s): {found}; {CURE}", tallies.len()));
+        let columns = (!tallies.is_empty())
+            .then(|| format!("far outliers in {}: {found}; {CURE}", count(tallies.len(), "columns")));
         target.into_iter().chain(columns)
     }
 }

@@ -2,21 +2,47 @@
 
 use std::collections::BTreeSet;
 
-use super::spelling::{plain, truth};
+use super::spelling::plain;
 
-/// Spellings of missing in any column of a delimited file.
-pub(super) const ANYWHERE: [&str; 13] =
-    ["", "?", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null", "<null>", "<NA>", "\\N"];
+/// Spellings of missing in any column of a delimited file. The last are the errors of spreadsheets.
+pub(super) const ANYWHERE: [&str; 21] = [
+    "", "?", "NA", "N/A", "n/a", "NaN", "nan", "NULL", "null", "<null>", "<NA>", "\\N", "#N/A", "#CALC!", "#DIV/0!",
+    "#NAME?", "#NULL!", "#NUM!", "#REF!", "#SPILL!", "#VALUE!",
+];
 /// These are missing only among numbers, in any letter case; elsewhere `none` or `-` may well be a value.
-const AMONG_NUMBERS: [&str; 14] =
-    ["na", "n/a", "n.a.", "nan", "null", "none", "missing", "-", "--", ".", "#nv", "#div/0!", "#value!", "#num!"];
+const AMONG_NUMBERS: [&str; 24] = [
+    "na",
+    "n/a",
+    "n.a.",
+    "n.d.",
+    "nan",
+    "nat",
+    "null",
+    "none",
+    "missing",
+    "unknown",
+    "not available",
+    "tbd",
+    "-",
+    "--",
+    "–",
+    "—",
+    ".",
+    "..",
+    "...",
+    "…",
+    "#nv",
+    "#bezug!",
+    "#wert!",
+    "#zahl!",
+];
 
 pub fn is_missing(cell: &str) -> bool {
     ANYWHERE.contains(&cell)
 }
 
 pub fn is_missing_number(cell: &str) -> bool {
-    is_missing(cell) || AMONG_NUMBERS.iter().any(|word| word.eq_ignore_ascii_case(cell))
+    ANYWHERE.iter().chain(&AMONG_NUMBERS).any(|word| word.eq_ignore_ascii_case(cell))
 }
 
 /// What a file or a model takes for a missing value.
@@ -60,13 +86,5 @@ impl Gaps {
     #[inline]
     pub fn number(&self, number: f64) -> f64 {
         if self.codes.contains(&number) { f64::NAN } else { number }
-    }
-
-    /// The cell that trimmed text is in a numeric column. `None` if it is no number.
-    pub fn number_of(&self, text: &str) -> Option<f64> {
-        if self.has_among_numbers(text) || text.eq_ignore_ascii_case("nan") {
-            return Some(f64::NAN);
-        }
-        plain(text).or_else(|| truth(text)).map(|number| self.number(number))
     }
 }

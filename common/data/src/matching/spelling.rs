@@ -32,3 +32,8 @@ pub const TRUTHS: [(&str, u8); 2] = [("false", 0), ("true", 1)];
 pub fn truth(text: &str) -> Option<f64> {
     TRUTHS.iter().find(|(word, _)| word.eq_ignore_ascii_case(text)).map(|&(_, number)| number.into())
 }
+
+/// A class without its final dot, or with one if it has none. Test files such as Adult's end each line with a dot.
+pub fn other_ending(class: &str) -> String {
+    class.strip_suffix('.').map_or_else(|| format!("{class}."), String::from)
+}

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use eciton_data::Target;
+use eciton_data::words::count;
 use eciton_learn::description::{Card, Factor, Line};
 use eciton_runs::ModelFile;
 use eciton_stats::most_likely;
@@ -45,6 +46,15 @@ impl<'a> Shown<'a> {
         all[class] - if self.sole.is_some() { all[1 - class] } else { 0.0 }
     }
 
+    /// A line's points for all classes. Those of a date are for a day, and not for a second.
+    pub fn of_line(&self, line: &Line) -> Vec<f64> {
+        let each = match line.factor {
+            Factor::Number { attribute, .. } => phrases::each_of(&self.model.schema.attributes[attribute]).0,
+            Factor::Rule(_) => 1.0,
+        };
+        line.points.iter().map(|points| points * each).collect()
+    }
+
     /// The classes that a line moves most, by their probabilities.
     fn moved(&self, line: &Line) -> Vec<usize> {
         let overall = &self.overall.shares;
@@ -79,7 +89,8 @@ impl<'a> Shown<'a> {
             Some(line) => self.moved(line),
             None => return "each class's base points".into(),
         };
-        let (all, schema) = (line.map_or(&self.card.base, |line| &line.points), &self.model.schema);
+        let (all, schema) =
+            (&line.map_or_else(|| self.card.base.clone(), |line| self.of_line(line)), &self.model.schema);
         let is_number = schema.target().is_number();
         let name = |class| if is_number { schema.target_name.clone() } else { schema.classes().describe(class) };
         classes.into_iter().map(|class| format!("{} {}", name(class), signed(self.points(all, class)))).join(", ")
@@ -105,13 +116,13 @@ impl<'a> Shown<'a> {
         let header = chain!([String::new()], self.classes().map(title), of_rules.iter().map(|&name| name.into()));
         let line = |(number, line): (usize, &Line)| {
             let mut cells = vec![format!("{number:>2}. {}", phrases::factor(&line.factor, schema))];
-            cells.extend(points(&line.points));
+            cells.extend(points(&self.of_line(line)));
             if let Some(Merit { class, precision, lift }) = self.merit(line) {
                 cells.extend([line.coverage.rows.to_string(), format!("{precision:.2}"), format!("{lift:.2}")]);
                 cells.extend(self.sole.is_none().then(|| names[class].clone()));
             }
             if let (Some(scale), Factor::Rule(_)) = (self.model.scale, &line.factor) {
-                cells.extend([line.coverage.rows.to_string(), phrases::amount(line.coverage.share(0), scale)]);
+                cells.extend([line.coverage.rows.to_string(), phrases::amount(line.coverage.share(0), scale, schema)]);
             }
             cells
         };
@@ -122,10 +133,10 @@ impl<'a> Shown<'a> {
     fn list(&self) -> String {
         let line = |(number, line): (usize, &Line)| {
             let merit = self.merit(line).map(|Merit { class, precision, lift }| {
-                let (rows, name) = (line.coverage.rows, &self.model.classes()[class]);
+                let (rows, name) = (count(line.coverage.rows, "rows"), &self.model.classes()[class]);
                 match self.overall.enrichment(&line.coverage.predicting(&[])) {
-                    Some(enriched) => format!("  [{rows} rows]\n    enriched: {enriched}"),
-                    None => format!("  [{rows} rows; for {name}: precision {precision:.2}, lift {lift:.2}]"),
+                    Some(enriched) => format!("  [{rows}]\n    enriched: {enriched}"),
+                    None => format!("  [{rows}; for {name}: precision {precision:.2}, lift {lift:.2}]"),
                 }
             });
             let factor = phrases::factor(&line.factor, &self.model.schema);
@@ -145,8 +156,12 @@ impl<'a> Shown<'a> {
                 let (name, totals) = (&self.model.classes()[class], self.totals(class).unwrap_or_default());
                 format!("The probability of {name} is 1 / (1 + exp(-{total})).\n{totals}")
             }
-            (_, Target::Number) if unit == 1.0 => "The prediction is the total.\n".into(),
-            (_, Target::Number) => format!("The prediction is the total times {}.\n", plain_number(unit)),
+            (_, Target::Number) => {
+                let times = if unit == 1.0 { String::new() } else { format!(" times {}", plain_number(unit)) };
+                let of =
+                    self.model.schema.target_unit.as_ref().map(|of| format!(", in {}", of.sign().unwrap_or("seconds")));
+                format!("The prediction is the total{times}{}.\n", of.unwrap_or_default())
+            }
             (_, Target::Class) => format!("{EACH}, and a probability in proportion to exp({total}).\n"),
             (_, Target::Labels) => format!("{EACH}, and the probability 1 / (1 + exp(-{total})).\n"),
             _ => format!("{EACH}, and the probability 1 / (1 + exp(-{total})), but no more than a parent.\n"),
@@ -189,7 +204,8 @@ impl<'a> Shown<'a> {
                 _ if points == 0.0 => continue,
                 Factor::Rule(ref conditions) => phrases::of_rule(conditions, schema).join(" AND "),
                 Factor::Number { attribute, .. } => {
-                    format!("{} = {}", schema.attributes[attribute].name, plain_number(row[attribute]))
+                    let own = &schema.attributes[attribute];
+                    format!("{} = {}", own.name, own.write(row[attribute], plain_number))
                 }
             };
             parts.push(format!("{why}: {}", shown(points)));

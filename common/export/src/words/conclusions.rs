@@ -1,5 +1,6 @@
 //! What a model, a rule or a leaf predicts, in words.
 
+use eciton_data::words::count;
 use eciton_data::{Classes, Target};
 use eciton_learn::description::{BranchingTree, Conflict, Coverage, Prediction, Rules};
 use eciton_runs::ModelFile;
@@ -52,7 +53,7 @@ fn likely(shares: &[f64], model: &ModelFile) -> Vec<usize> {
 /// The likely classes or the number, in words.
 fn consequent(shares: &[f64], model: &ModelFile) -> String {
     if let Some(scale) = model.scale {
-        return format!("{} = {}", model.schema.target_name, phrases::amount(shares[0], scale));
+        return format!("{} = {}", model.schema.target_name, phrases::amount(shares[0], scale, &model.schema));
     }
     let (classes, chosen) = (model.schema.classes(), likely(shares, model));
     if chosen.is_empty() {
@@ -63,7 +64,7 @@ fn consequent(shares: &[f64], model: &ModelFile) -> String {
 
 /// The leaf of a tree for one class.
 pub(crate) fn class_leaf(prediction: &Prediction, class: usize) -> String {
-    format!("{:.2}  [{} rows]", prediction.probability(class), prediction.rows())
+    format!("{:.2}  [{}]", prediction.probability(class), count(prediction.rows(), "rows"))
 }
 
 /// How well a rule picks the rows of one class.
@@ -136,7 +137,7 @@ impl<'a> Overall<'a> {
 
     pub fn leaf(&self, prediction: &Prediction) -> String {
         let likely = || consequent(&prediction.probabilities(&self.model.schema), self.model);
-        format!("{}  [{} rows]", self.enrichment(prediction).unwrap_or_else(likely), prediction.rows())
+        format!("{}  [{}]", self.enrichment(prediction).unwrap_or_else(likely), count(prediction.rows(), "rows"))
     }
 
     /// The merit of a rule or a leaf on the training rows: for the positive class, or else the first that it names.
@@ -157,7 +158,7 @@ impl<'a> Overall<'a> {
         let (model, rows) = (self.model, prediction.rows());
         let share = 100.0 * rows as f64 / self.rows;
         if let Some(says) = self.enrichment(prediction) {
-            return format!("{says}  [{rows} rows, {share:.1}%]");
+            return format!("{says}  [{}, {share:.1}%]", count(rows, "rows"));
         }
         let shares = prediction.probabilities(&model.schema);
         let merit = self.merit(prediction).map(|Merit { class, precision, lift }| {
@@ -165,7 +166,7 @@ impl<'a> Overall<'a> {
             let whose = if is_named { ",".into() } else { format!("; for {}:", model.classes()[class]) };
             format!("{whose} precision {precision:.2}, lift {lift:.2}")
         });
-        format!("{}  [{rows} rows, {share:.1}%{}]", consequent(&shares, model), merit.unwrap_or_default())
+        format!("{}  [{}, {share:.1}%{}]", consequent(&shares, model), count(rows, "rows"), merit.unwrap_or_default())
     }
 }
 

@@ -1,6 +1,6 @@
 //! Numbers, conditions and the branches of a tree in words.
 
-use eciton_data::{Scale, Schema};
+use eciton_data::{Attribute, Scale, Schema, Unit};
 use eciton_learn::description::{BranchingTree, Condition, Factor, Prediction};
 use itertools::Itertools;
 
@@ -34,22 +34,34 @@ pub(super) fn rounded(value: f64, scale: Scale, places: i32) -> f64 {
 }
 
 /// A value of a numeric target, with as many digits as a reader can use.
-pub(crate) fn amount(value: f64, scale: Scale) -> String {
-    number(rounded(value, scale, 2))
+pub(crate) fn amount(value: f64, scale: Scale, schema: &Schema) -> String {
+    let value = rounded(value, scale, 2);
+    schema.target_unit.as_ref().map_or_else(|| number(value), |unit| unit.write(value, number))
+}
+
+/// A number of an attribute, with its unit. A date or a time is given in whole steps.
+fn bound(cut: f64, attribute: &Attribute) -> String {
+    attribute.write(attribute.unit.as_ref().map_or(cut, |unit| unit.round_down(cut)), plain_number)
+}
+
+/// How much of its attribute a line of a scorecard shows its points for, and that in words.
+pub(super) fn each_of(attribute: &Attribute) -> (f64, String) {
+    attribute.unit.as_ref().map_or_else(|| (1.0, "1".into()), Unit::each)
 }
 
 fn clause(Clause { attribute, known, takes_missing }: Clause, schema: &Schema) -> String {
     let (name, values) = (&schema.attributes[attribute].name, schema.attributes[attribute].values.as_deref());
     let value = |index: usize| &values.unwrap_or_default()[index];
+    let cut = |cut: f64| bound(cut, &schema.attributes[attribute]);
     let test = match known {
         Known::All => return format!("{name} is known"),
         Known::None => return format!("{name} is missing"),
         Known::Is(index) => format!("{name} = {}", value(index)),
         Known::IsNot(index) => format!("{name} != {}", value(index)),
-        Known::Range { above: Some(low), at_most: None } => format!("{name} > {}", plain_number(low)),
+        Known::Range { above: Some(low), at_most: None } => format!("{name} > {}", cut(low)),
         Known::Range { above, at_most } => {
-            let low = above.map(|low| format!("{} < ", plain_number(low))).unwrap_or_default();
-            format!("{low}{name} <= {}", plain_number(at_most.unwrap_or(f64::INFINITY)))
+            let low = above.map(|low| format!("{} < ", cut(low))).unwrap_or_default();
+            format!("{low}{name} <= {}", cut(at_most.unwrap_or(f64::INFINITY)))
         }
     };
     if takes_missing { test + " or missing" } else { test }
@@ -94,8 +106,9 @@ pub(crate) fn factor(factor: &Factor, schema: &Schema) -> String {
     match *factor {
         Factor::Rule(ref conditions) => antecedent(conditions, schema),
         Factor::Number { attribute, centre, least, most } => {
-            let [centre, least, most] = [centre, least, most].map(plain_number);
-            format!("FOR EACH 1 of {} above {centre} ({least} to {most})", schema.attributes[attribute].name)
+            let attribute = &schema.attributes[attribute];
+            let [centre, least, most] = [centre, least, most].map(|own| attribute.write(own, plain_number));
+            format!("FOR EACH {} of {} above {centre} ({least} to {most})", each_of(attribute).1, attribute.name)
         }
     }
 }

@@ -7,7 +7,7 @@ mod write;
 
 use std::ops::Range;
 
-use eciton_data::{DataError, Gaps, composed, limits, quote};
+use eciton_data::{DataError, DateOrder, Gaps, composed, limits, quote};
 
 use crate::input::Lines;
 use crate::table::{Column, DataFile, Declaration, Header, check_width};
@@ -92,6 +92,9 @@ fn declarations(mut lines: Lines) -> Result<(Header, Vec<Entries>, u64), DataErr
             "@attribute" => {
                 let (column, (declared, entries)) = (header.columns.len(), attribute(rest).map_err(at)?);
                 hierarchies.extend(entries.map(|entries| Entries { column, line: number, entries }));
+                if let Declaration::Dates = declared.declaration {
+                    header.dates = header.dates.or(date_order(rest));
+                }
                 header.columns.push(declared);
                 limits::check(hierarchies.len(), HIERARCHIES, "hierarchical attributes").map_err(at)?;
                 check_width(header.columns.len(), number)?;
@@ -140,7 +143,7 @@ fn attribute(line: &str) -> Result<(Column, Option<Vec<String>>), String> {
         "" if tail.starts_with('{') => Declaration::Nominal(Some(list(&tail[1..], Some('}'))?)),
         "numeric" | "real" | "integer" => Declaration::Numeric,
         "string" => Declaration::Aside("holds free text"),
-        "date" => Declaration::Aside("holds dates"),
+        "date" => Declaration::Dates,
         "key" => Declaration::Unused(KEY),
         "binary" => Declaration::Nominal(Some(vec!["1".into(), "0".into()])),
         "hierarchical" => Declaration::None,
@@ -151,6 +154,16 @@ fn attribute(line: &str) -> Result<(Column, Option<Vec<String>>), String> {
     };
     let entries = (kind == "hierarchical").then(|| list(tail, None)).transpose()?;
     Ok((Column { name: composed(name.trim()).into(), declaration }, entries))
+}
+
+/// The order in the pattern of a `date` attribute, such as `"dd/MM/yyyy"`.
+fn date_order(line: &str) -> Option<DateOrder> {
+    let (_, pattern) = line.split_at(line.to_ascii_lowercase().rfind("date")? + "date".len());
+    match pattern.trim_start_matches([' ', '\t', '"', '\'']) {
+        pattern if pattern.starts_with('d') => Some(DateOrder::Day),
+        pattern if pattern.starts_with('M') => Some(DateOrder::Month),
+        pattern => (pattern.starts_with("yy") && !pattern.starts_with("yyyy")).then_some(DateOrder::Year),
+    }
 }
 
 /// The labels of a MEKA file, whose relation is named like `'songs: -C 6'`: the first so many attributes, or with a

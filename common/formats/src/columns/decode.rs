@@ -1,83 +1,22 @@
 //! Turns the cells of one file into numbers and codes.
 
-use std::collections::BTreeMap;
+use eciton_data::{DataError, DateOrder, Reads, Unit, Weights, limits, quote, rounded_singles};
 
-use eciton_data::{DataError, Gaps, Weights, is_missing, limits, plain, quote, shorten};
-
+use super::evidence::{Evidence, survey};
+use super::marks::Marks;
 use super::nominal::{Coder, Dictionary};
-use super::number::{self, within_limit};
-use super::roles::Predictor;
-use super::types::{Evidence, not_a_number, survey};
-use crate::table::{DataFile, Key, Record};
+use super::numbers::Numbers;
+use super::roles::{Predictor, Standing};
+use super::types::{Guess, guess};
+use crate::notation::number::within_limit;
+use crate::table::{DataFile, Declaration, Record};
 use crate::{ColumnType, Decimal, Options};
-
-/// Reads one numeric column of one file.
-#[derive(Default)]
-struct Numbers {
-    column: usize,
-    name: String,
-    decimal: Decimal,
-
-    gaps: Gaps,
-    /// Whether only its cells say that it is numeric, and whether a model does.
-    is_guessed: bool,
-    is_of_model: bool,
-    /// Whether it refuses a number that is not plainly spelled, since a survey of part of a file cannot vouch for it.
-    is_strict: bool,
-    /// How often each word such as `none` was taken for missing, and the first whole number with a zero before it.
-    missing_words: BTreeMap<String, usize>,
-    padded: Option<String>,
-}
-
-impl Numbers {
-    #[inline]
-    fn read(&mut self, record: &Record) -> Result<f64, DataError> {
-        let cell = record.cell(self.column);
-        // One comparison, which is nearly always false, where two would often be mispredicted.
-        if cell.as_bytes().first_chunk().is_some_and(|&start| (0x3030..=0x3039).contains(&u16::from_be_bytes(start))) {
-            self.note_padded(cell);
-        }
-        match if self.is_strict { plain(cell) } else { number::parse(cell, self.decimal) } {
-            Some(number) => Ok(self.gaps.number(number)),
-            None => self.read_other(record.line, cell),
-        }
-    }
-
-    #[cold]
-    fn note_padded(&mut self, cell: &str) {
-        if self.is_guessed && self.padded.is_none() && cell.bytes().all(|byte| byte.is_ascii_digit()) {
-            self.padded = Some(cell.to_owned());
-        }
-    }
-
-    fn read_other(&mut self, line: u64, cell: &str) -> Result<f64, DataError> {
-        if self.is_of_model {
-            return self.gaps.number_of(cell).ok_or_else(|| not_a_number(line, cell, &self.name, true));
-        }
-        if !self.gaps.has_among_numbers(cell) {
-            return Err(not_a_number(line, cell, &self.name, false));
-        }
-        if !is_missing(cell) {
-            *self.missing_words.entry(cell.to_lowercase()).or_default() += 1;
-        }
-        Ok(f64::NAN)
-    }
-
-    fn notices(&self) -> Vec<String> {
-        let (name, cure) = (quote(&self.name), format!("say --type '{}=nominal'", shorten(&self.name)));
-        let advice = format!("if it is a value, {cure}");
-        let of_word = |(word, count)| {
-            format!("`{word}` is read as missing in {count} row(s) of the numeric column {name}; {advice}")
-        };
-        let of_padded =
-            |cell| format!("{cell} in the column {name} is read as a number; if its zeros count, as in a code, {cure}");
-        self.missing_words.iter().map(of_word).chain(self.padded.as_deref().map(quote).map(of_padded)).collect()
-    }
-}
 
 enum Slot {
     Number(Box<Numbers>),
     Value(Box<Coder>),
+    /// The model never looks at it, so it is missing whatever the file has.
+    Unread,
 }
 
 impl Slot {
@@ -86,78 +25,134 @@ impl Slot {
         match self {
             Self::Value(coder) => Ok(coder.code(record, dictionary)?.map_or(f64::NAN, f64::from)),
             Self::Number(numbers) => numbers.read(record),
+            Self::Unread => Ok(f64::NAN),
         }
     }
 }
 
-/// Reads the predictors of one file, its weights, and its target if that is a number.
+/// What a file is read with, beside its own cells.
+#[derive(Clone, Copy)]
+pub(crate) struct Context<'a> {
+    pub options: &'a Options,
+    pub model: Option<&'a dyn Reads>,
+    /// The order of the training file's dates.
+    pub dates: Option<DateOrder>,
+    /// How many of its first rows settle what its columns are.
+    pub surveyed: usize,
+}
+
+/// Reads the predictors of one file, and its other numbers.
 #[derive(Default)]
 pub(crate) struct Decoder {
     /// The reader of each predictor.
     slots: Vec<Slot>,
     target: Option<Numbers>,
     weight: Option<Numbers>,
+    time: Option<Numbers>,
     /// The predictor that each column of the file is.
     slot_of_column: Vec<Option<usize>>,
     /// The predictors that are not known to be 0 in a sparse row that omits them.
     unsettled: Vec<usize>,
     /// Whether some type or decimal mark can be trusted only if all rows were surveyed.
     pub needs_all_rows: bool,
+    /// The order that its dates have shown.
+    pub dates: Option<DateOrder>,
+}
+
+/// Gives a column that is new its type and its unit.
+fn settle(
+    own: &mut Predictor,
+    declared: &Declaration,
+    evidence: &Evidence,
+    notices: &mut Vec<String>,
+) -> Result<(), DataError> {
+    let name = &own.key.name;
+    match (own.standing, own.kind) {
+        (Standing::New | Standing::Typed, Some(ColumnType::Date)) => own.unit = Some(Unit::DATE),
+        (Standing::New | Standing::Typed, Some(ColumnType::Numeric)) => {
+            own.unit = evidence.declared_unit(name, own.standing == Standing::Typed)?;
+        }
+        (_, Some(_)) => {}
+        (_, None) => match guess(evidence, name, matches!(declared, Declaration::Text))? {
+            Guess::Numeric(unit) => (own.kind, own.unit) = (Some(ColumnType::Numeric), unit),
+            Guess::Nominal(notice) => {
+                own.kind = Some(ColumnType::Nominal);
+                notices.extend(notice);
+            }
+        },
+    }
+    Ok(())
 }
 
 impl Decoder {
-    /// Finds the predictors in a file, and settles their open types from up to `rows` rows. Those that turn out to hold
-    /// dates are removed. `target_and_weight` are surveyed with them, since all numbers share the decimal mark.
+    /// Finds the predictors in a file, and settles those that are new. The target, the weight and the time are `others`.
+    /// They are surveyed too, since all columns share the decimal mark and the order of dates.
     pub fn new(
         file: &DataFile,
-        options: &Options,
-        predictors: &mut Vec<Predictor>,
-        target_and_weight: [Option<&Key>; 2],
-        rows: usize,
+        context: Context<'_>,
+        predictors: &mut [Predictor],
+        others: [Option<&mut Predictor>; 3],
         notices: &mut Vec<String>,
     ) -> Result<Self, DataError> {
         let (header, is_delimited) = (&file.header, file.header.separator.is_some());
-        let keys = predictors.iter().map(|predictor| &predictor.key).chain(target_and_weight.into_iter().flatten());
-        let columns: Vec<usize> = keys.map(|key| header.find(key)).collect::<Result<_, _>>()?;
-        let (evidence, marks) = survey(file, &columns, if is_delimited { rows } else { 0 })?;
-        let numbers = |place: usize, key: &Key| {
-            Ok::<_, DataError>(Numbers {
-                column: columns[place],
-                name: key.name.clone(),
-                decimal: evidence[place].decimal(&key.name, options.decimal, marks)?,
-                gaps: header.gaps.clone(),
-                is_of_model: true,
-                is_strict: rows != usize::MAX,
-                ..Numbers::default()
-            })
+        let (count, has_other, told) = (predictors.len(), others.each_ref().map(Option::is_some), notices.len());
+        let all = Vec::from_iter(predictors.iter_mut().chain(others.into_iter().flatten()));
+        let columns: Vec<_> = all.iter().map(|own| own.column(header)).collect::<Result<_, _>>()?;
+        let is_open = |own: &Predictor, column: usize| {
+            is_delimited
+                || own.kind != Some(ColumnType::Nominal)
+                    && !matches!(header.columns[column].declaration, Declaration::Numeric)
         };
+        let open = Vec::from_iter(all.iter().zip(&columns).map(|(own, column)| column.filter(|&at| is_open(own, at))));
+        let evidence = survey(file, &open, context.surveyed)?;
+        let options = Options {
+            dates: context.options.dates.or(header.dates),
+            decimal: context.options.decimal,
+            ..Options::default()
+        };
+        let mut marks = Marks::new(&evidence, &options, header.separator);
+        marks.earlier_dates = context.dates;
+
         let mut decoder = Self { slot_of_column: vec![None; header.columns.len()], ..Self::default() };
-        let (count, told) = (predictors.len(), notices.len());
-        for (place, Predictor { key, kind: declared, is_of_model }) in
-            std::mem::take(predictors).into_iter().enumerate()
-        {
-            let kind = if declared.is_some() { declared } else { evidence[place].guess_type(&key.name, notices)? };
-            let slot = match kind {
-                Some(ColumnType::Numeric) => Slot::Number(
-                    Numbers { is_guessed: declared.is_none(), is_of_model, ..numbers(place, &key)? }.into(),
-                ),
-                Some(ColumnType::Nominal) => Slot::Value(Coder::new(header, columns[place], limits::VALUES).into()),
-                None => {
-                    notices.push(format!("the column {} holds dates, and is left out", quote(&key.name)));
-                    continue;
-                }
+        for (place, (own, evidence)) in all.into_iter().zip(&evidence).enumerate() {
+            let Some(column) = columns[place].filter(|_| own.standing != Standing::Unread) else {
+                decoder.slots.push(Slot::Unread);
+                continue;
             };
-            decoder.slot_of_column[columns[place]] = Some(predictors.len());
-            decoder.slots.push(slot);
-            predictors.push(Predictor { key, kind, is_of_model });
+            let (declared, is_guessed) = (&header.columns[column].declaration, own.kind.is_none());
+            settle(own, declared, evidence, notices)?;
+            decoder.needs_all_rows |= is_guessed && evidence.has_units() && own.unit != Some(Unit::DATE);
+            decoder.slots.push(if own.kind == Some(ColumnType::Nominal) {
+                Slot::Value(Coder::new(header, column, limits::VALUES).into())
+            } else {
+                let notation = marks.notation(evidence, &own.key.name, own.unit.clone(), notices)?;
+                decoder.dates = decoder.dates.or(marks.order_to_keep(evidence, &notation));
+                let mut numbers =
+                    Numbers::new(column, &own.key.name, notation, &header.gaps, context.surveyed == usize::MAX);
+                (numbers.is_guessed, numbers.is_of_model) =
+                    (is_guessed, own.standing == Standing::OfModel || place >= count);
+                if let Some(model) = context.model.filter(|_| place < count && header.has_singles) {
+                    numbers.singles = rounded_singles(model.cuts(place), &header.gaps);
+                }
+                Slot::Number(numbers.into())
+            });
+            if place < count {
+                decoder.slot_of_column[column] = Some(place);
+            }
+            if own.standing != Standing::OfModel {
+                own.standing = Standing::Settled;
+            }
         }
-        let [target, weight] = target_and_weight;
-        decoder.target = target.map(|key| numbers(count, key)).transpose()?;
-        decoder.weight = weight.map(|key| numbers(columns.len() - 1, key)).transpose()?;
-        decoder.unsettled.extend(0..predictors.len());
-        decoder.needs_all_rows = notices.len() > told
+        let mut rest =
+            decoder.slots.drain(count..).map(|slot| if let Slot::Number(own) = slot { Some(*own) } else { None });
+        [decoder.target, decoder.weight, decoder.time] =
+            has_other.map(|has| has.then(|| rest.next()).flatten().flatten());
+        drop(rest);
+        decoder.unsettled.extend(0..count);
+        decoder.needs_all_rows |= notices.len() > told
             || options.decimal == Some(Decimal::Comma)
-            || is_delimited && (marks[1] || evidence.iter().any(Evidence::is_empty));
+            || marks.needed[1]
+            || evidence.iter().zip(&open).any(|(own, column)| column.is_some() && own.is_empty());
         Ok(decoder)
     }
 
@@ -168,7 +163,10 @@ impl Decoder {
             let (cell, name) = (quote(record.cell(numbers.column)), quote(&numbers.name));
             let advice = "correct it, or name the column of numbers as `target` (--target)";
             let gap = "if it marks a gap, name it as `missing` (--missing)";
-            format!("{cell} in the target {name} is not a plain finite number, as regression needs; {advice}; {gap}")
+            format!(
+                "{cell} in the target {name} is not {}, as regression needs; {advice}; {gap}",
+                numbers.notation.wanted()
+            )
         });
         number.and_then(within_limit).map(Some).map_err(|cause| DataError::at(record.line, cause))
     }
@@ -186,6 +184,16 @@ impl Decoder {
             None => Ok(record.weight.unwrap_or(1.0)),
         };
         weight.and_then(Weights::check).map_err(|cause| DataError::at(record.line, cause))
+    }
+
+    /// A row's place in time, if a column gives it.
+    pub fn time(&mut self, record: &Record) -> Result<Option<f64>, DataError> {
+        let Some(numbers) = &mut self.time else { return Ok(None) };
+        numbers.read(record).ok().filter(|time| !time.is_nan()).map(Some).ok_or_else(|| {
+            let (cell, name) = (record.cell(numbers.column), quote(&numbers.name));
+            let has = if cell.is_empty() { "a gap".into() } else { quote(cell) };
+            DataError::at(record.line, format!("{name} has {has}, and `time` needs a date or a number in every row"))
+        })
     }
 
     /// Gives `put` each predictor with its cell; of a sparse row, only those that may not be 0.
@@ -223,6 +231,7 @@ impl Decoder {
         let of_slot = |slot: &Slot| match slot {
             Slot::Value(coder) => Vec::from_iter(coder.notice()),
             Slot::Number(numbers) => numbers.notices(),
+            Slot::Unread => Vec::new(),
         };
         self.slots.iter().flat_map(of_slot).collect()
     }

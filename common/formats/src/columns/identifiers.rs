@@ -3,9 +3,8 @@
 use eciton_data::{DataError, identifier, plain, shorten};
 use indexmap::IndexSet;
 
-use super::number;
-use super::roles::Predictor;
-use crate::Options;
+use super::roles::{Predictor, Standing};
+use crate::notation::is_quantity;
 use crate::table::DataFile;
 
 #[derive(Default)]
@@ -20,7 +19,7 @@ struct Seen {
 impl Seen {
     fn add(&mut self, cell: &str) {
         self.codes.push(self.texts.insert_full(cell.into()).0 as f64);
-        if number::spelling(cell).is_some() {
+        if is_quantity(cell) {
             // A number that is not plainly spelled is an amount, and stands here as a fraction.
             self.numbers.push(plain(cell).unwrap_or(0.5));
         } else {
@@ -38,17 +37,12 @@ impl Seen {
 }
 
 /// Removes them from the predictors, unless a user has given them a type or a model has them. Returns their notices.
-pub(crate) fn leave_out(
-    file: &DataFile,
-    options: &Options,
-    predictors: &mut Vec<Predictor>,
-) -> Result<Vec<String>, DataError> {
-    let typed = Vec::from_iter(options.types.keys().flat_map(|name| file.header.all(name)).flatten());
+pub(crate) fn leave_out(file: &DataFile, predictors: &mut Vec<Predictor>) -> Result<Vec<String>, DataError> {
     let mut suspects = Vec::new();
     for (place, predictor) in predictors.iter().enumerate() {
-        if !predictor.is_of_model && identifier::is_named(&predictor.key.name, true) {
+        if predictor.standing == Standing::New && identifier::is_named(&predictor.key.name, true) {
             let column = file.header.find(&predictor.key)?;
-            suspects.extend((!typed.contains(&&column)).then(|| (place, column, Seen::default())));
+            suspects.push((place, column, Seen::default()));
         }
     }
     if suspects.is_empty() {

@@ -1,6 +1,6 @@
 //! Numbers the values of a nominal column.
 
-use eciton_data::{DataError, Gaps, Values, canonical, key, quote, truth};
+use eciton_data::{DataError, Gaps, Values, canonical, key, other_ending, quote, truth};
 use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
@@ -20,6 +20,7 @@ pub(crate) struct Dictionary {
     known: Option<Values>,
     /// A closed dictionary takes no new values.
     closed: bool,
+    is_of_classes: bool,
     /// How many of the values are from earlier files.
     settled: usize,
 }
@@ -32,7 +33,12 @@ impl Dictionary {
 
     /// One that starts with a model's classes, and takes a label that matches none as a new one.
     pub fn of_classes(names: &[String]) -> Self {
-        Self { known: Some(Values::new(names, &Gaps::default())), ..Self::open(names) }
+        Self {
+            known: Some(Values::new(names, &Gaps::default())),
+            is_of_classes: true,
+            settled: names.len(),
+            ..Self::open(names)
+        }
     }
 
     /// One that gives a model's own codes, or [`UNKNOWN`].
@@ -45,10 +51,13 @@ impl Dictionary {
     }
 
     /// Excel writes `TRUE` for pandas' `True`, and a database `1`. A truth takes the spelling that an earlier file gave it.
+    /// So does a class that differs by a final dot.
     fn respelled(&self, value: &str) -> Option<u32> {
         let is_truth = |text: &str| truth(text).is_some() || ["0", "1"].contains(&text);
         let mut earlier = self.values.iter().take(if is_truth(value) { self.settled } else { 0 });
-        earlier.position(|known| is_truth(known) && key(known) == key(value)).map(|code| code as u32)
+        let undotted =
+            || self.values.get_index_of(&other_ending(value)).filter(|&code| self.is_of_classes && code < self.settled);
+        earlier.position(|known| is_truth(known) && key(known) == key(value)).or_else(undotted).map(|code| code as u32)
     }
 
     pub fn code(&mut self, value: String) -> u32 {

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use eciton_data::{DataError, Schema, quote, refuse};
+use eciton_data::{DataError, Reads, Unit, quote, refuse};
 
 use crate::table::{Declaration, Header, Key};
 use crate::{ColumnType, Options};
@@ -12,7 +12,32 @@ pub(crate) struct Predictor {
     pub key: Key,
     /// Open until the first file's cells settle it.
     pub kind: Option<ColumnType>,
-    pub is_of_model: bool,
+    pub unit: Option<Unit>,
+    pub standing: Standing,
+}
+
+/// What has been decided of a column, and by whom.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Standing {
+    New,
+    /// The user has given its type, and its cells are to give its unit.
+    Typed,
+    /// By an earlier file.
+    Settled,
+    OfModel,
+    /// The model has it, and never reads it.
+    Unread,
+}
+
+impl Predictor {
+    pub fn new(key: Key, kind: Option<ColumnType>) -> Self {
+        Self { key, kind, unit: None, standing: Standing::New }
+    }
+
+    /// Its column in a file. Only one that is never read may have none.
+    pub fn column(&self, header: &Header) -> Result<Option<usize>, DataError> {
+        if self.standing == Standing::Unread { Ok(header.has(&self.key)) } else { header.find(&self.key).map(Some) }
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -36,7 +61,15 @@ impl Layout {
     ) -> Result<Self, DataError> {
         let mut taken: Vec<bool> = header.columns.iter().map(|column| column.name.is_empty()).collect();
         let weight = options.weight.as_ref().or(header.weight.as_ref());
-        for name in options.ignore.iter().chain(&options.group).chain(&options.fold).chain(&options.id).chain(weight) {
+        for name in options
+            .ignore
+            .iter()
+            .chain(&options.group)
+            .chain(&options.fold)
+            .chain(&options.time)
+            .chain(&options.id)
+            .chain(weight)
+        {
             header.all(name)?.iter().for_each(|&column| taken[column] = true);
         }
         let mut types = vec![None; taken.len()];
@@ -50,8 +83,9 @@ impl Layout {
         let target = given.or_else(|| (0..taken.len()).rfind(is_free));
         let target = target.filter(|&target| !taken[target] && !labels.iter().any(|&label| taken[label]));
         let target = if options.annotations.is_some() { Some(gene_column(header, options)?) } else { target };
-        let target = target
-            .ok_or_else(|| DataError::new("the target is also to be ignored, or to give groups, folds or weights"))?;
+        let target = target.ok_or_else(|| {
+            DataError::new("the target is also to be ignored, or to give groups, folds, times or weights")
+        })?;
 
         labels.iter().for_each(|&label| taken[label] = true);
         if labels.is_empty() && header.targets.len() > 1 {
@@ -83,21 +117,23 @@ impl Layout {
                 (Declaration::Nominal(_), _) => Some(ColumnType::Nominal),
                 _ => None,
             };
-            predictors.push(Predictor { key: header.key(index), kind: types[index].or(declared), is_of_model: false });
+            let standing = if types[index].is_some() { Standing::Typed } else { Standing::New };
+            predictors.push(Predictor { standing, ..Predictor::new(header.key(index), types[index].or(declared)) });
         }
         Ok(Self { predictors, target: header.key(target) })
     }
 
-    pub fn of_model(schema: &Schema, target: Option<&str>) -> Self {
-        let mut seen = BTreeMap::new();
+    pub fn of_model(model: &dyn Reads, target: Option<&str>) -> Self {
+        let (schema, mut seen) = (model.schema(), BTreeMap::new());
         let mut key = |name: &str| {
             let occurrence = *seen.entry(name.to_owned()).and_modify(|count| *count += 1).or_insert(0);
             Key { name: name.to_owned(), occurrence }
         };
-        let predictors = schema.attributes.iter().map(|attribute| Predictor {
+        let predictors = schema.attributes.iter().enumerate().map(|(place, attribute)| Predictor {
             key: key(&attribute.name),
             kind: Some(if attribute.values.is_some() { ColumnType::Nominal } else { ColumnType::Numeric }),
-            is_of_model: true,
+            unit: attribute.unit.clone(),
+            standing: if model.is_read(place) { Standing::OfModel } else { Standing::Unread },
         });
         Self { predictors: predictors.collect(), target: key(target.unwrap_or(&schema.target_name)) }
     }

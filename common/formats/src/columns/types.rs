@@ -1,161 +1,176 @@
-//! Settles, from their cells, whether a delimited file's columns are numeric and which decimal mark they use.
+//! Settles from its cells whether a column is numeric, and in what unit.
 
-use eciton_data::{DataError, Gaps, quote, shorten};
-use rustc_hash::FxHashSet;
+use eciton_data::unit::is_currency;
+use eciton_data::{DataError, Unit, quote, shorten};
 
-use super::dates::is_date;
-use super::number::{self, Spelling};
-use crate::table::DataFile;
-use crate::{ColumnType, Decimal};
+use super::evidence::{CODES, Evidence, OfUnit, WORDS};
+use crate::notation::{Notation, duration, is_known_sign};
 
-/// Whole numbers with no more distinct values than this may be codes of categories.
-const CODES: usize = 30;
+/// A word that is no known measure is a unit only with more distinct numbers than this. `2WD` and `4WD` are categories.
+const NUMBERS_OF_A_WORD: usize = 4;
 
-/// With so many different words, text among numbers is no stand-in for a gap, such as `unknown`.
-const WORDS: usize = 3;
-
-type Example = Option<(u64, String)>;
-
-fn note(example: &mut Example, line: u64, cell: &str) {
-    example.get_or_insert_with(|| (line, cell.to_owned()));
+pub(crate) enum Guess {
+    Numeric(Option<Unit>),
+    /// With a notice, if it has many numbers.
+    Nominal(Option<String>),
 }
 
-/// What one column's cells show of its type.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Evidence {
-    pub numbers: usize,
-    codes: FxHashSet<String>,
-    /// The first number that needs each mark, and the first that has it and could do without.
-    only: [Example; 2],
-    either: [Example; 2],
-    /// The cells that are neither numbers nor missing, those of them with a letter, and the first.
-    pub texts: usize,
-    pub with_letters: usize,
-    text: Example,
-    words: FxHashSet<String>,
-    dates: usize,
-    measures: usize,
-    /// Cells such as `none`, which are missing if the column is numeric.
-    missing_words: usize,
+/// Why cells with a unit are not one column of numbers.
+struct Clash {
+    line: u64,
+    cause: String,
+    /// Whether it is between two known units, or else due to a few cells only. Either is likely a fault.
+    is_fault: bool,
+}
+
+impl OfUnit {
+    fn is_known(&self) -> bool {
+        self.unit.sign().is_some_and(is_known_sign)
+    }
 }
 
 impl Evidence {
-    fn add(&mut self, line: u64, cell: &str, gaps: &Gaps) {
-        match number::spelling(cell) {
-            Some(spelling) => {
-                self.numbers += 1;
-                match spelling {
-                    Spelling::Only(mark) => note(&mut self.only[mark as usize], line, cell),
-                    Spelling::Either(mark) => note(&mut self.either[mark as usize], line, cell),
-                    Spelling::Whole if self.codes.len() <= CODES => drop(self.codes.insert(cell.to_owned())),
-                    Spelling::Whole => {}
-                }
-            }
-            None if gaps.has(cell) => {}
-            None if gaps.has_among_numbers(cell) => self.missing_words += 1,
-            None => {
-                self.texts += 1;
-                self.dates += usize::from(is_date(cell));
-                self.measures += usize::from(is_measure(cell));
-                note(&mut self.text, line, cell);
-                if cell.contains(char::is_alphabetic) {
-                    self.with_letters += 1;
-                    self.words.extend((self.words.len() < WORDS).then(|| cell.to_lowercase()));
-                }
-            }
-        }
+    fn main_unit(&self) -> Option<&OfUnit> {
+        self.units.iter().max_by_key(|own| (own.cells, own.unit.name()))
     }
 
-    pub fn is_empty(&self) -> bool {
-        self.numbers + self.texts + self.missing_words == 0
+    /// Whether cells such as `45m` and `1h 30m` are all durations.
+    fn are_durations(&self) -> bool {
+        self.units.len() > 1 && self.units.iter().all(|own| own.unit == Unit::TIME || duration(&own.first.1).is_some())
     }
 
-    /// The first line with a number that is not whole.
-    pub fn first_fraction(&self) -> Option<u64> {
-        self.only.iter().chain(&self.either).flatten().map(|&(line, _)| line).min()
-    }
-
-    /// The type of a column that no one has declared; `None` if it holds dates.
-    pub fn guess_type(&self, name: &str, notices: &mut Vec<String>) -> Result<Option<ColumnType>, DataError> {
-        let (line, cell) = match &self.text {
-            None if self.numbers == 0 && self.missing_words > 0 => return Ok(Some(ColumnType::Nominal)),
-            None => return Ok(Some(ColumnType::Numeric)),
-            Some(_) if self.numbers == 0 && self.dates == self.texts => return Ok(None),
-            Some(first) => first,
+    /// The unit of all its numbers. Text that is no number is not looked at.
+    fn unit(&self, name: &str) -> Result<Option<Unit>, Clash> {
+        let Some(main) = self.main_unit() else { return Ok(None) };
+        let clash = |a: &(u64, String), b: &(u64, String), what: &str, is_fault| {
+            let [(_, first), (line, second)] = if a < b { [a, b] } else { [b, a] };
+            let cause = format!("the column {} has {} and {}, {what}", quote(name), quote(first), quote(second));
+            Err(Clash { line: *line, cause, is_fault })
         };
-        let are_codes = self.codes.len() <= CODES && self.first_fraction().is_none();
-        let is_common = self.texts >= 3 && self.texts * 50 >= self.numbers;
-        let are_mixed_codes = self.words.len() == WORDS && self.texts * 9 >= self.numbers;
-        let is_nominal = self.texts > self.numbers || are_codes && is_common || are_mixed_codes;
-        if !is_nominal || self.measures * 2 > self.texts {
-            return Err(not_a_number(*line, cell, name, false));
+        // The formats of a sheet do not change the numbers that it stores.
+        let are_formats = self.units.iter().all(|own| own.written == 0 && own.unit.sign().is_some());
+        let other = self.units.iter().filter(|own| own.unit != main.unit).max_by_key(|own| own.cells);
+        let unit = if self.are_durations() { Unit::TIME } else { main.unit.clone() };
+        match (other, &self.number, unit.sign(), &self.clocks) {
+            (_, Some(_), Some("%"), _) if are_formats => Ok(None),
+            (Some(other), ..) if !self.are_durations() => {
+                clash(&main.first, &other.first, "in different units", main.is_known() && other.is_known())
+            }
+            (_, _, None, [Some(short), Some(long)]) if self.has_long_time => {
+                clash(short, long, "so one with a single colon may be minutes or hours", false)
+            }
+            (_, None, ..) if self.numbers == 0 || unit != Unit::DATE => Ok(Some(unit)),
+            (_, _, Some(sign), _) if are_formats || is_currency(sign) || sign != "%" && main.cells > self.numbers => {
+                Ok(Some(unit))
+            }
+            (_, number, ..) => {
+                let zero = (main.first.0, "0".into());
+                clash(&main.first, number.as_ref().unwrap_or(&zero), "of which only one has a unit", main.is_known())
+            }
         }
-        if self.numbers > 0 {
-            let (name, cell) = (quote(name), quote(cell));
-            notices.push(format!("the column {name} has numbers and text such as {cell}; it is read as nominal"));
-        }
-        Ok(Some(ColumnType::Nominal))
     }
 
-    /// A numeric column's decimal mark. `elsewhere` tells which marks the file's other numbers need.
-    pub fn decimal(&self, name: &str, given: Option<Decimal>, elsewhere: [bool; 2]) -> Result<Decimal, DataError> {
-        let unclear = |(line, cell): &(u64, String), why: &str| {
-            let advice = "set `decimal` (--decimal) to point or comma";
-            Err(DataError::at(*line, format!("{} in the column {} {why}; {advice}", quote(cell), quote(name))))
-        };
-        match (given, &self.only, &self.either, elsewhere) {
-            (Some(mark), ..) => Ok(mark),
-            (_, [Some(point), Some(comma)], ..) => {
-                unclear(point.max(comma), "has another decimal mark than the rows above")
-            }
-            (_, [Some(_), None], [_, Some(comma)], _) | (_, [None, None], [Some(_), Some(comma)], _)
-                if elsewhere[1] =>
-            {
-                unclear(comma, "may have a decimal comma or thousands")
-            }
-            (_, [Some(_), None], ..) | (_, [None, None], [None, None], _) => Ok(Decimal::Point),
-            (_, [None, Some(_)], ..) | (_, _, [None, Some(_)], [false, true]) => Ok(Decimal::Comma),
-            (_, _, [Some(_), None], [_, false]) | (_, _, _, [true, false]) => Ok(Decimal::Point),
-            (_, _, [Some(example), _] | [_, Some(example)], _) => {
-                unclear(example, "may have a decimal mark or thousands")
-            }
+    /// The unit of a column that must be numeric. `is_forced` if the user has said so, and then a bare number among
+    /// per cents is one too.
+    pub fn declared_unit(&self, name: &str, is_forced: bool) -> Result<Option<Unit>, DataError> {
+        match (self.unit(name), self.main_unit()) {
+            (Ok(unit), _) => Ok(unit),
+            (_, Some(main)) if is_forced && main.is_known() && self.units.len() == 1 => Ok(Some(main.unit.clone())),
+            // The few other cells are then refused one by one.
+            (_, Some(main)) if main.unit.name() != "%" && self.numbers >= self.texts => Ok(None),
+            (Err(Clash { line, cause, .. }), _) => Err(DataError::at(line, format!("{cause}; write all in one unit"))),
         }
     }
 }
 
-pub(super) fn not_a_number(line: u64, cell: &str, name: &str, is_of_model: bool) -> DataError {
-    let (column, bare) = (quote(name), shorten(name));
-    let advice = if is_of_model {
-        format!("the model has {column} as a number, so correct it")
-    } else {
-        format!("correct it, or declare the column nominal in `types` (--type '{bare}=nominal')")
+/// The type of a column that no one has declared. With `is_text`, its file says that it holds text.
+pub(crate) fn guess(column: &Evidence, name: &str, is_text: bool) -> Result<Guess, DataError> {
+    let (with_unit, cells) = (column.texts - column.strays, column.numbers + column.texts);
+    match (column.unit(name), column.main_unit()) {
+        (_, Some(main))
+            if column.strays * 2 >= cells || with_unit < column.numbers && !main.is_known() && main.written > 0 =>
+        {
+            among_text(column, name, is_text)
+        }
+        (Ok(Some(Unit::Sign(sign))), _) if !is_known_sign(&sign) && column.amounts.len() <= NUMBERS_OF_A_WORD => {
+            among_text(column, name, is_text)
+        }
+        (Ok(unit), Some(_)) if column.strays == 0 => Ok(Guess::Numeric(unit)),
+        (found, Some(main)) if with_unit >= column.numbers => with_units(column, name, main, found),
+        _ => among_text(column, name, is_text),
+    }
+}
+
+/// A column whose cells mostly have a unit, but not all the same one.
+fn with_units(
+    column: &Evidence,
+    name: &str,
+    main: &OfUnit,
+    found: Result<Option<Unit>, Clash>,
+) -> Result<Guess, DataError> {
+    let cells = column.numbers + column.texts;
+    let (clash, cure) = match (found, &column.stray) {
+        (Err(clash), _) => (clash, "write all in one unit"),
+        (Ok(unit), stray) => {
+            let ((line, cell), wanted) =
+                (stray.clone().unwrap_or_default(), Notation { unit, ..Notation::default() }.wanted());
+            let cause = format!("{} in the column {} is not {wanted}", quote(&cell), quote(name));
+            let clash = Clash { line, cause, is_fault: main.is_known() && column.strays * 10 < cells };
+            (clash, "correct it, or if it marks a gap, name it as `missing` (--missing)")
+        }
     };
-    let cause = format!("{} in the column {column} is not a plain finite number", quote(cell));
-    DataError::at(line, format!("{cause}; {advice}; if it marks a gap, name it as `missing` (--missing)"))
-}
-
-/// A number in disguise: `12%`, `$5`, `7.5 kg`, or one in the digits of another script.
-fn is_measure(cell: &str) -> bool {
-    let bare = cell.trim_matches(['%', '$', '€', '£', '¥', ' ', '\u{a0}']);
-    let unitless = cell.trim_end_matches(|c: char| c.is_alphabetic() || matches!(c, ' ' | '°' | '/'));
-    let is_foreign = |c: char| c.is_numeric() && !c.is_ascii() && !c.is_alphabetic();
-    number::spelling(bare).is_some()
-        || matches!(number::spelling(unitless), Some(Spelling::Only(_) | Spelling::Either(_)))
-        || cell.chars().any(is_foreign) && !cell.chars().any(char::is_alphabetic)
-}
-
-/// The evidence of some columns in a file's first `rows` rows, and which decimal marks some of them need.
-pub(crate) fn survey(file: &DataFile, columns: &[usize], rows: usize) -> Result<(Vec<Evidence>, [bool; 2]), DataError> {
-    let mut evidence = vec![Evidence::default(); columns.len()];
-    let mut records = file.records()?;
-    for _ in 0..if columns.is_empty() { 0 } else { rows } {
-        let Some(record) = records.next()? else { break };
-        for (evidence, &column) in evidence.iter_mut().zip(columns) {
-            evidence.add(record.line, record.cell(column), &file.header.gaps);
-        }
+    let Clash { line, cause, is_fault } = clash;
+    let (is_few, is_measure) =
+        (column.amounts.len() <= CODES, main.unit.sign().is_some_and(|sign| sign != "%" && !is_currency(sign)));
+    let may_be_categories = (is_few || is_measure) && column.first_fraction.is_none() && main.cells > column.numbers;
+    if is_fault && !may_be_categories && column.strays * 10 < cells {
+        let bare = shorten(name);
+        let advice =
+            format!("{cure}; or `ignore` the column (--ignore), or declare it nominal (--type '{bare}=nominal')");
+        return Err(DataError::at(line, format!("{cause}; {advice}")));
     }
-    let needs = |mark: usize| evidence.iter().any(|column| column.texts == 0 && column.only[mark].is_some());
-    let marks = [needs(0), needs(1)];
-    // Semicolons come from places where `1.200` is a whole number, so only other cells can say that it is not.
-    Ok((evidence, if file.header.separator == Some(b';') && marks == [false; 2] { [true; 2] } else { marks }))
+    // Codes such as `3A` and `4B`, addresses, and ranges such as `10+ years` are no numbers gone wrong.
+    let is_likely = main.is_known() || main.unit.is_seconds() || main.cells * 10 >= cells * 9 || column.numbers > 0;
+    let is_told = is_likely && !(is_few && column.strays * 10 >= cells);
+    Ok(Guess::Nominal(
+        is_told.then(|| format!("{cause}, so it is read as nominal; for numbers, see line {line}: {cure}")),
+    ))
+}
+
+/// A column of bare numbers, of text, or of both.
+fn among_text(column: &Evidence, name: &str, is_text: bool) -> Result<Guess, DataError> {
+    let Evidence { numbers, texts, .. } = *column;
+    let (line, cell) = match &column.text {
+        // A plain number could have been stored as one, so as text it is a code. `1,234.5` could not.
+        _ if is_text && (texts > 0 || !column.has_spelled_number) => {
+            let notice = format!(
+                "the column {} has numbers as text, and is read as nominal; make it numbers or categories",
+                quote(name)
+            );
+            return Ok(Guess::Nominal((numbers > texts).then_some(notice)));
+        }
+        None if numbers == 0 && column.missing_words > 0 => return Ok(Guess::Nominal(None)),
+        None => return Ok(Guess::Numeric(None)),
+        Some(first) => first,
+    };
+    let are_codes = column.codes.len() <= CODES && column.first_fraction.is_none();
+    let is_common = texts >= 3 && texts * 50 >= numbers;
+    let are_mixed_codes = column.words.len() == WORDS && texts * 9 >= numbers;
+    if !(texts > numbers || are_codes && is_common || are_mixed_codes) || column.foreign * 2 > texts {
+        return Err(not_a_number(*line, cell, name, &Notation::default(), false));
+    }
+    let (name, cell) = (quote(name), quote(cell));
+    let notice = format!("the column {name} has numbers and text such as {cell}; it is read as nominal");
+    Ok(Guess::Nominal((numbers * 20 >= texts).then_some(notice)))
+}
+
+pub(super) fn not_a_number(line: u64, cell: &str, name: &str, notation: &Notation, is_of_model: bool) -> DataError {
+    let (column, bare) = (quote(name), shorten(name));
+    let advice = match &notation.unit {
+        _ if !is_of_model => format!("correct it, or declare the column nominal in `types` (--type '{bare}=nominal')"),
+        None => format!("the model has {column} as a number with no unit, so correct it"),
+        Some(_) => "the model's training rows had those, so correct it".into(),
+    };
+    let cause = format!("{} in the column {column} is not {}", quote(cell), notation.wanted());
+    DataError::at(line, format!("{cause}; {advice}; if it marks a gap, name it as `missing` (--missing)"))
 }

@@ -6,23 +6,14 @@ use eciton_data::{DataError, is_missing, refuse};
 
 use super::orange::Orange;
 use super::records::CsvRecords;
-use crate::columns::number;
 use crate::input::Lines;
+use crate::notation::number;
 use crate::table::{Record, Records, Row};
 use crate::{Input, Mark, Options};
 
 const BYTES: usize = 1 << 20;
 
 impl Row {
-    fn filled(&self) -> usize {
-        self.cells.iter().filter(|cell| !cell.is_empty()).count()
-    }
-
-    /// The width without empty cells at the end.
-    fn extent(&self) -> usize {
-        self.cells.iter().rposition(|cell| !cell.is_empty()).map_or(0, |last| last + 1)
-    }
-
     fn has_number(&self) -> bool {
         self.cells.iter().any(|cell| is_number(cell))
     }

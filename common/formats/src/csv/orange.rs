@@ -21,7 +21,7 @@ fn keyword(cell: &str) -> Option<Declaration> {
         "c" | "continuous" | "n" | "numeric" => Some(Declaration::Numeric),
         "d" | "discrete" | "categorical" => Some(Declaration::Nominal(None)),
         "s" | "string" | "text" => Some(Declaration::Aside("holds free text")),
-        "t" | "time" => Some(Declaration::Aside("holds dates")),
+        "t" | "time" => Some(Declaration::Dates),
         _ => None,
     }
 }

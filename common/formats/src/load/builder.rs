@@ -1,23 +1,33 @@
 //! Stacks the rows of files into a dataset.
 
-use eciton_data::{Attribute, DataError, Dataset, Labels, Partition, Schema, Truth, Weights, limits, quote, refuse};
+use eciton_data::words::count;
+use eciton_data::{
+    Attribute, DataError, Dataset, DateOrder, Labels, Partition, Reads, Schema, Truth, Weights, limits, quote, ranks,
+    refuse,
+};
 
 use super::cells::Gathered;
 use super::row_lines::{RowLines, file_name};
-use crate::columns::{Decoder, Dictionary, Layout, Predictor, SplitColumn, identifiers, number};
+use crate::columns::{Context, Decoder, Dictionary, Layout, Predictor, SplitColumn, Standing, identifiers};
+use crate::notation::number;
 use crate::table::{DataFile, Header, Key, Part};
 use crate::target::reader::ClassReader;
 use crate::{ColumnType, Loaded, Options, target};
 
 #[derive(Default)]
-pub(super) struct Builder {
+pub(super) struct Builder<'a> {
     options: Options,
     /// How many of each file's first rows settle what its columns are.
     surveyed: usize,
     /// A model's columns get one notice for all, from [`Dataset::surprises`].
-    is_for_model: bool,
+    model: Option<&'a dyn Reads>,
     predictors: Vec<Predictor>,
     target: Key,
+    /// The target if it is a number, and the column of times.
+    number: Option<Predictor>,
+    time: Option<Predictor>,
+    /// The order of dates, once a file or the model has shown it.
+    dates: Option<DateOrder>,
     /// `None` if the target is a number.
     classes: Option<Box<dyn ClassReader>>,
     dictionaries: Vec<Dictionary>,
@@ -25,6 +35,7 @@ pub(super) struct Builder {
     labels: Labels,
     numbers: Vec<f64>,
     weights: Vec<f64>,
+    times: Vec<f64>,
     /// The first row of each part.
     starts: [Option<u32>; 3],
     group: Option<SplitColumn>,
@@ -33,20 +44,43 @@ pub(super) struct Builder {
     notices: Vec<String>,
 }
 
-impl Builder {
+impl<'a> Builder<'a> {
     /// `header` is the first file's.
-    pub fn new(header: &Header, options: &Options, model: Option<&Schema>, surveyed: usize) -> Result<Self, DataError> {
+    pub fn new(
+        header: &Header,
+        options: &Options,
+        model: Option<&'a dyn Reads>,
+        surveyed: usize,
+    ) -> Result<Self, DataError> {
         let mut notices = Vec::new();
         let (Layout { predictors, target }, classes) = target::find(header, options, model, &mut notices)?;
         let known_values = |attribute: &Attribute| Dictionary::open(attribute.values.as_deref().unwrap_or_default());
+        let (schema, numeric) = (model.map(Reads::schema), |key| Predictor::new(key, Some(ColumnType::Numeric)));
+        let mut number = classes.is_none().then(|| numeric(target.clone()));
+        if let Some((number, schema)) = number.as_mut().zip(schema) {
+            (number.unit, number.standing) = (schema.target_unit.clone(), Standing::OfModel);
+        }
+        let time = options.time.as_ref().map(|name| header.one(name)).transpose()?;
+        let is_date = |column| {
+            options.types.iter().any(|(name, &kind)| kind == ColumnType::Date && header.one(name) == Ok(column))
+        };
+        let time = time.map(|column| {
+            Predictor::new(
+                header.key(column),
+                Some(if is_date(column) { ColumnType::Date } else { ColumnType::Numeric }),
+            )
+        });
         Ok(Self {
             options: options.clone(),
             surveyed,
-            is_for_model: model.is_some(),
+            model,
             predictors,
             target,
+            number,
+            time,
+            dates: schema.and_then(|schema| schema.dates),
             classes,
-            dictionaries: model.iter().flat_map(|model| &model.attributes).map(known_values).collect(),
+            dictionaries: schema.iter().flat_map(|model| &model.attributes).map(known_values).collect(),
             group: options.group.as_deref().map(SplitColumn::new),
             fold: options.fold.as_deref().map(SplitColumn::new),
             notices,
@@ -67,14 +101,18 @@ impl Builder {
         let (header, before, mut notices) = (&file.header, self.labels.rows(), Vec::new());
         self.starts[part as usize].get_or_insert(before as u32);
         if before == 0 {
-            self.notices.extend(identifiers::leave_out(file, &self.options, &mut self.predictors)?);
+            self.notices.extend(identifiers::leave_out(file, &mut self.predictors)?);
         }
         self.row_lines.begin_file(&file.name);
 
         let weight = self.options.weight.as_ref().or(header.weight.as_ref());
-        let weight = weight.map(|name| header.one(name).map(|column| header.key(column))).transpose()?;
-        let keys = [self.classes.is_none().then_some(&self.target), weight.as_ref()];
-        let mut decoder = Decoder::new(file, &self.options, &mut self.predictors, keys, self.surveyed, &mut notices)?;
+        let weight = weight.map(|name| header.one(name)).transpose()?;
+        let mut weight = weight.map(|column| Predictor::new(header.key(column), Some(ColumnType::Numeric)));
+        // No split looks at the time of a test row.
+        let others = [self.number.as_mut(), weight.as_mut(), self.time.as_mut().filter(|_| part != Part::Test)];
+        let context = Context { options: &self.options, model: self.model, dates: self.dates, surveyed: self.surveyed };
+        let mut decoder = Decoder::new(file, context, &mut self.predictors, others, &mut notices)?;
+        self.dates = self.dates.or(decoder.dates);
         self.check_survey(decoder.needs_all_rows)?;
         self.dictionaries.resize_with(self.predictors.len(), Dictionary::default);
         self.classes.iter_mut().try_for_each(|classes| classes.begin_file(header, part))?;
@@ -101,6 +139,7 @@ impl Builder {
             self.weights.push(weight?);
             self.labels.push(&labels);
             self.numbers.extend(number);
+            self.times.extend(decoder.time(record)?);
             self.row_lines.add_row(record.line);
             self.group.iter_mut().chain(&mut self.fold).try_for_each(|column| column.read(record))?;
         }
@@ -113,18 +152,20 @@ impl Builder {
                 _ => format!("no row has a label: each has {lack}"),
             }));
         }
+        notices.extend(records.notices());
         // Annotations say why each row is left out.
         if unlabelled > 0 && self.options.annotations.is_none() {
-            notices.push(format!("left out: {unlabelled} row(s) with {lack}"));
+            notices.push(format!("left out: {} with {lack}", count(unlabelled, "rows")));
         }
-        let weightless = (weightless > 0).then(|| format!("left out: {weightless} row(s) with a weight of 0"));
+        let weightless =
+            (weightless > 0).then(|| format!("left out: {} with a weight of 0", count(weightless, "rows")));
         notices.extend(weightless.map(|notice| notice + "; they get no `row` number in a study's files"));
         notices.extend(self.classes.as_mut().map_or(Ok(Vec::new()), |classes| classes.end_file())?);
         notices.extend(self.group.as_ref().and_then(SplitColumn::shared_groups));
         self.dictionaries.iter_mut().for_each(Dictionary::end_file);
         let mut values = self.dictionaries.iter().flat_map(|words| &words.values);
         self.check_survey(header.separator.is_some() && values.any(|word| number::spelling(word).is_some()))?;
-        notices.extend(if self.is_for_model { Vec::new() } else { decoder.notices() });
+        notices.extend(if self.model.is_some() { Vec::new() } else { decoder.notices() });
         let all = header.notices.iter().chain(&header.option_hints).cloned().chain(notices);
         let prefix = if before > 0 { file_name(&file.name) + ": " } else { String::new() };
         self.notices.extend(all.map(|notice| format!("{prefix}{notice}")));
@@ -148,16 +189,23 @@ impl Builder {
             };
         let attributes = self.predictors.into_iter().zip(self.dictionaries).map(|(predictor, words)| {
             let values = Vec::from_iter(words.values);
-            Attribute::new(predictor.key.name, (predictor.kind == Some(ColumnType::Nominal)).then_some(values))
+            let mut attribute =
+                Attribute::new(predictor.key.name, (predictor.kind == Some(ColumnType::Nominal)).then_some(values));
+            attribute.unit = predictor.unit;
+            attribute
         });
         let mut schema = Schema::new(attributes.collect(), target, classes);
         schema.missing.clone_from(&self.options.missing);
-        let folds = self.fold.and_then(|column| column.into_folds(rows));
-        let partition = Partition { groups, folds, valid_from, test_from };
+        (schema.target_unit, schema.dates) = (self.number.and_then(|number| number.unit), self.dates);
+        let given = self.fold.and_then(|column| column.into_folds(rows));
+        // The rows of a test file come last.
+        self.times.resize(if self.time.is_some() { rows } else { 0 }, f64::MAX);
+        let times = self.time.map(|_| ranks(&self.times));
+        let partition = Partition { groups, folds: given, times, valid_from, test_from };
         let cells = self.cells.finish(schema.attributes.len())?;
         let mut dataset = Dataset { schema, cells, truth, weights: Weights::new(self.weights), partition };
         dataset.canonicalise();
-        if !self.is_for_model {
+        if self.model.is_none() {
             self.notices.extend(dataset.oddities(&|row| self.row_lines.of(row)));
         }
         if let Some(from) = test_from {

@@ -4,8 +4,9 @@ mod builder;
 mod cells;
 mod row_lines;
 
-use eciton_data::{DataError, Schema, refuse};
+use eciton_data::{DataError, Reads, refuse};
 
+use crate::options::LabelNames;
 use crate::table::{DataFile, Part};
 use crate::target::rare_classes::drop_rare;
 use crate::{Loaded, Options, Source, open};
@@ -26,10 +27,11 @@ pub fn load_spilling(source: &Source, may_spill: bool) -> Result<Loaded, DataErr
 }
 
 /// Reads labelled files for a model: the result has that model's attributes, in its order and of its types, and its
-/// classes beside the files' own.
-pub fn load_for(schema: &Schema, source: &Source) -> Result<Loaded, DataError> {
+/// classes beside the files' own. An attribute that it never reads is missing, and the files need not have it.
+pub fn load_for(model: &dyn Reads, source: &Source) -> Result<Loaded, DataError> {
+    let schema = model.schema();
     let source = Source { options: source.options.for_model(schema), ..source.clone() };
-    let mut loaded = stack(&open(&source)?, &source.options, Some(schema), usize::MAX, false)?;
+    let mut loaded = stack(&open(&source)?, &source.options, Some(model), usize::MAX, false)?;
     loaded.dataset.adopt_classes(schema)?;
     with_positive(loaded, &source.options)
 }
@@ -52,14 +54,21 @@ fn open(source: &Source) -> Result<Vec<(DataFile, Part)>, DataError> {
 fn stack(
     files: &[(DataFile, Part)],
     options: &Options,
-    model: Option<&Schema>,
+    model: Option<&dyn Reads>,
     surveyed: usize,
     may_spill: bool,
 ) -> Result<Loaded, DataError> {
-    let first = &files[0].0;
-    let mut builder = Builder::new(&first.header, options, model, surveyed).map_err(|error| first.explain(error))?;
+    let (first, mut options) = (&files[0].0, options.clone());
+    options.ignore = first.header.names_in(&options.ignore);
+    if let Some(LabelNames::Columns(names)) = &mut options.labels {
+        *names = first.header.names_in(names);
+    }
+    let mut builder = Builder::new(&first.header, &options, model, surveyed).map_err(|error| first.explain(error))?;
     builder.cells.may_spill = may_spill;
     files.iter().try_for_each(|(file, part)| builder.add(file, *part).map_err(|error| file.explain(error)))?;
     let mut loaded = builder.finish().map_err(|error| first.explain(error))?;
-    options.min_class_rows.map_or(Ok(()), |least| drop_rare(&mut loaded, least, model)).map(|()| loaded)
+    options
+        .min_class_rows
+        .map_or(Ok(()), |least| drop_rare(&mut loaded, least, model.map(Reads::schema)))
+        .map(|()| loaded)
 }

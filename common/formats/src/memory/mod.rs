@@ -2,9 +2,11 @@
 
 mod blocks;
 pub(crate) mod checks;
+mod given;
 mod table;
 mod target;
 
-pub use blocks::{BlockReader, Given};
+pub use blocks::BlockReader;
+pub use given::Given;
 pub use table::{Table, dataset_for, load_table, table_for};
 pub use target::{GivenHierarchy, GivenTarget};

@@ -6,7 +6,7 @@ use eciton_data::{Classes, DataError, Declared, LABELS, Labels, Truth, limits, q
 use indexmap::IndexSet;
 
 use super::checks::{codes, number, tidy};
-use crate::columns::number::within_limit;
+use crate::notation::number::within_limit;
 use crate::ontology::{self, Terms};
 use crate::{Input, Options};
 

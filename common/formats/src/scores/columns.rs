@@ -2,10 +2,11 @@
 
 use std::collections::HashSet;
 
-use eciton_data::{DataError, quote, refuse};
+use eciton_data::{DataError, Unit, quote, refuse};
 
 use crate::Options;
-use crate::columns::{Evidence, number, survey};
+use crate::columns::{Evidence, Marks};
+use crate::notation::Notation;
 use crate::table::{DataFile, Record};
 
 /// A file of scores whose columns have been surveyed.
@@ -36,22 +37,38 @@ impl ScoreFile<'_> {
         scores
     }
 
-    /// Hands `each` every record, with the numbers in some of its columns.
+    /// Hands `each` every record, with the numbers in some of its columns. Returns notices of the rows that are left out.
     pub fn read_numbers(
         &self,
         columns: &[usize],
         mut each: impl FnMut(&Record, Vec<f64>) -> Result<(), DataError>,
-    ) -> Result<(), DataError> {
+    ) -> Result<Vec<String>, DataError> {
         let (header, mut seen) = (&self.file.header, HashSet::new());
         if let Some(name) = columns.iter().map(|&column| self.name(column)).find(|&name| !seen.insert(name)) {
             refuse!("two columns are named {}", quote(name));
         }
-        let (_, marks) = survey(self.file, columns, usize::MAX)?;
-        let decimal = |&at: &usize| self.columns[at].decimal(self.name(at), self.options.decimal, marks);
-        let decimals: Vec<_> = columns.iter().map(decimal).collect::<Result<_, _>>()?;
+        let own = Vec::from_iter(columns.iter().map(|&column| self.columns[column].clone()));
+        let marks = Marks::new(&own, self.options, header.separator);
+        // A sheet's per cents stay fractions, unless they are compared with ones that are written out.
+        let unit = own.iter().any(|column| column.has_written("%")).then(|| Unit::Sign("%".into()));
+        let notation = |&at: &usize| {
+            let (column, name) = (&self.columns[at], self.name(at));
+            let of_column = column.declared_unit(name, false)?.filter(|own| own.name() != "%");
+            marks.notation(column, name, of_column.or(unit.clone()), &mut Vec::new())
+        };
+        let notations: Vec<_> = columns.iter().map(notation).collect::<Result<_, _>>()?;
+        if let Some(&other) = columns.iter().find(|&&at| unit.is_some() && self.columns[at].is_of_fractions()) {
+            refuse!(
+                "some scores are per cents, and those of {} may be fractions; write all alike",
+                quote(self.name(other))
+            );
+        }
         let mut records = self.file.records()?;
         while let Some(record) = records.next()? {
-            let number = |(&column, &decimal)| match number::parse(record.cell(column), decimal) {
+            let number = |(&column, notation): (_, &Notation)| match record
+                .stored(column)
+                .map_or_else(|| notation.read(record.cell(column)), |own| notation.take(own))
+            {
                 Some(number) => Ok(header.gaps.number(number)),
                 None if header.gaps.has_among_numbers(record.cell(column)) => Ok(f64::NAN),
                 None => {
@@ -60,9 +77,9 @@ impl ScoreFile<'_> {
                     Err(format!("{cell} in the column {name} is not a plain finite number; {advice}"))
                 }
             };
-            let numbers: Result<_, String> = columns.iter().zip(&decimals).map(number).collect();
+            let numbers: Result<_, String> = columns.iter().zip(&notations).map(number).collect();
             each(record, numbers.map_err(|cause| DataError::at(record.line, cause))?)?;
         }
-        Ok(())
+        Ok(records.notices())
     }
 }

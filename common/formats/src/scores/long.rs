@@ -28,6 +28,10 @@ fn find(header: &Header, names: &[&str]) -> Option<usize> {
     names.iter().find_map(|&name| header.columns.iter().position(|column| plain(&column.name) == name))
 }
 
+pub(super) fn dataset_column(header: &Header) -> Option<usize> {
+    find(header, DATASET)
+}
+
 /// The column that says of each row what its scores measure.
 pub(super) fn metric_column(input: &ScoreFile) -> Option<usize> {
     let is_named = |column: usize, name: &str| plain(input.name(column)) == name && input.has_words(column);
@@ -46,7 +50,7 @@ impl Keys {
     pub fn find(input: &ScoreFile) -> Result<Option<Self>, DataError> {
         let file = input.file;
         let words = |names| find(&file.header, names).filter(|&column| input.has_words(column));
-        let Some((dataset, algorithm)) = find(&file.header, DATASET).zip(words(ALGORITHM)) else { return Ok(None) };
+        let Some((dataset, algorithm)) = dataset_column(&file.header).zip(words(ALGORITHM)) else { return Ok(None) };
         let (mut records, mut seen) = (file.records()?, HashSet::new());
         while let Some(record) = records.next()? {
             if !seen.insert(record.cell(dataset).to_owned()) {
@@ -90,7 +94,7 @@ impl Keys {
             refuse!("beside a column of metrics there must be one of values, not {}", columns.len());
         }
         let (mut algorithms, mut datasets) = (IndexSet::new(), Datasets::new());
-        input.read_numbers(&columns, |record, numbers| {
+        let left_out = input.read_numbers(&columns, |record, numbers| {
             let algorithm = algorithms.insert_full(composed(record.cell(self.algorithm)).into_owned()).0;
             limits::check(algorithms.len(), limits::ALGORITHMS, "algorithms")
                 .map_err(|why| DataError::at(record.line, why))?;
@@ -102,6 +106,7 @@ impl Keys {
             }
             Ok(())
         })?;
+        table.notices.extend(left_out);
         table.columns = algorithms.into_iter().collect();
         means(table, &datasets, wanted)
     }

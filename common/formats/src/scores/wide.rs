@@ -6,17 +6,22 @@ use eciton_data::{DataError, composed, quote, refuse};
 use super::columns::ScoreFile;
 use super::long::metric_column;
 use super::metrics::{Datasets, ScoreTable, Wanted, means};
-use crate::columns::Evidence;
-use crate::table::Declaration;
+use super::summaries;
+use crate::columns::{Evidence, survey};
+use crate::table::{DataFile, Declaration};
 
 /// The column that names the rows: the first, unless pandas or R has put a row index before it.
-fn title_column(input: &ScoreFile) -> Result<usize, DataError> {
-    let is_index = matches!(input.file.header.columns[0].declaration, Declaration::Aside(_));
-    let [first @ Evidence { texts: 0, .. }, rest @ ..] = &input.columns[..] else { return Ok(0) };
-    if let Some(line) = first.first_fraction() {
-        return Err(DataError::at(line, "the first column holds scores; it must name the datasets"));
+pub(super) fn title_column(file: &DataFile) -> Result<usize, DataError> {
+    let is_index = matches!(file.header.columns[0].declaration, Declaration::Aside(_));
+    let firsts = survey(file, &Vec::from_iter((0..file.header.columns.len().min(2)).map(Some)), usize::MAX)?;
+    let [first @ Evidence { texts: 0, .. }, rest @ ..] = &firsts[..] else { return Ok(0) };
+    // pandas puts its index after the other columns of a Parquet file.
+    let last = file.header.columns.iter().rposition(|column| matches!(column.declaration, Declaration::Unused(_)));
+    match (last, first.first_fraction) {
+        (Some(index), _) => Ok(index),
+        (_, Some(line)) => Err(DataError::at(line, "the first column holds scores; it must name the datasets")),
+        _ => Ok(usize::from(is_index && rest.first().is_some_and(|second| second.numbers == 0))),
     }
-    Ok(usize::from(is_index && rest.first().is_some_and(|second| second.numbers == 0)))
 }
 
 /// The words that all names end with, or else start with, as in `forest_mse` and `tree_mse`. A name with a setting in
@@ -31,18 +36,36 @@ fn shared_words(names: &[String]) -> Option<String> {
     ending.or(start).map(|words| words.join(" "))
 }
 
-pub(super) fn read(input: &ScoreFile, wanted: Wanted<'_>) -> Result<ScoreTable, DataError> {
-    let (titles, mut table) = (title_column(input)?, ScoreTable::default());
+pub(super) fn read(input: &ScoreFile, titles: usize, wanted: Wanted<'_>) -> Result<ScoreTable, DataError> {
+    let mut table = ScoreTable::default();
     let metric = metric_column(input).filter(|&column| column > titles);
     if metric.is_none() && wanted.metric.is_some() {
         refuse!("--metric needs a column named `metric`, or a table with a row for each score");
     }
-    let others = (titles + 1..input.columns.len()).filter(|&column| Some(column) != metric);
-    let columns = input.without_notes(others, &mut table.notices);
+    let is_index = |column: usize| matches!(input.file.header.columns[column].declaration, Declaration::Aside(_));
+    let others =
+        (0..input.columns.len()).filter(|&column| column != titles && Some(column) != metric && !is_index(column));
+    let (columns, mut rows) = (input.without_notes(others, &mut table.notices), Vec::new());
+    input.read_numbers(&columns, |_, numbers| {
+        rows.push(numbers);
+        Ok(())
+    })?;
+    let (names, mut algorithms) =
+        (Vec::from_iter(columns.iter().map(|&column| input.name(column).to_owned())), Vec::new());
+    for (place, &column) in columns.iter().enumerate() {
+        match summaries::of_column(&names, place, &rows) {
+            Some(what) => {
+                table.notices.push(format!("the column {} is taken for {what}, and left out", quote(&names[place])))
+            }
+            None => algorithms.push(column),
+        }
+    }
+    let columns = algorithms;
+
     table.columns = columns.iter().map(|&column| input.name(column).into()).collect();
     table.hints.extend([input.name(titles).into()].into_iter().chain(shared_words(&table.columns)));
     let mut datasets = Datasets::new();
-    input.read_numbers(&columns, |record, numbers| {
+    let left_out = input.read_numbers(&columns, |record, numbers| {
         let (name, metric) = (record.cell(titles), metric.map_or("", |column| record.cell(column)));
         let sums = numbers.into_iter().map(|number| (number, 1)).enumerate().collect();
         if datasets.entry(composed(name).into()).or_default().insert(metric.into(), sums).is_some() {
@@ -51,5 +74,6 @@ pub(super) fn read(input: &ScoreFile, wanted: Wanted<'_>) -> Result<ScoreTable, 
         }
         Ok(())
     })?;
+    table.notices.extend(left_out);
     means(table, &datasets, wanted)
 }

@@ -6,6 +6,7 @@ use eciton_data::{DataError, Gaps};
 
 use super::header::Header;
 use super::records::{Record, Records};
+use crate::notation::Stored;
 
 /// What the rows of a file are for.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -35,6 +36,12 @@ impl DataFile {
         Ok(RecordReader { records: (self.start)()?, gaps: self.emptied.clone(), record: Record::default() })
     }
 
+    /// The same file, whose records pass through another reader.
+    pub fn through<R: Records + 'static>(self, wrap: impl Fn(Box<dyn Records>) -> R + 'static) -> Self {
+        let start = self.start;
+        Self { start: Box::new(move || Ok(Box::new(wrap(start()?)))), ..self }
+    }
+
     /// Adds the file's name to an error, and the options that it may need.
     pub fn explain(&self, error: DataError) -> DataError {
         error.with_notes(&self.header.option_hints).in_file(&self.name)
@@ -50,6 +57,11 @@ pub(crate) struct RecordReader {
 }
 
 impl RecordReader {
+    /// Of the rows that it has left out so far.
+    pub fn notices(&self) -> Vec<String> {
+        self.records.notices()
+    }
+
     pub fn next(&mut self) -> Result<Option<&Record>, DataError> {
         let Self { records, gaps, record } = self;
         if !records.read(record)? {
@@ -58,11 +70,17 @@ impl RecordReader {
         let Some(gaps) = gaps else { return Ok(Some(record)) };
         for place in 0..record.listed.as_ref().map_or(record.spans.len(), Vec::len) {
             let column = record.listed.as_ref().map_or(place, |listed| listed[place]);
+            if let Some(number) = record.stored(column).and_then(Stored::number) {
+                if gaps.codes.contains(&number) {
+                    record.set_missing(column);
+                }
+                continue;
+            }
             let cell = record.cell(column);
             // In `-999,00` the comma is a decimal mark, since thousands come in threes.
             let whole = cell.strip_suffix(",0").or(cell.strip_suffix(",00"));
             if gaps.is_named(cell) || whole.is_some_and(|whole| gaps.is_named(whole)) {
-                record.spans[column] = Record::MISSING;
+                record.set_missing(column);
             }
         }
         Ok(Some(record))

@@ -4,7 +4,7 @@ use std::cell::OnceCell;
 use std::collections::BTreeMap;
 
 use eciton_data::words::suggest;
-use eciton_data::{Classes, DataError, Gaps, composed, quote};
+use eciton_data::{Classes, DataError, DateOrder, Gaps, composed, quote};
 
 /// What a file says of a column.
 #[derive(Clone, Debug)]
@@ -12,6 +12,10 @@ pub(crate) enum Declaration {
     /// Nothing: the cells must tell.
     None,
     Numeric,
+    /// Text, which is nominal unless it spells what no plain number can: amounts with a unit, dates or times.
+    Text,
+    /// Dates as text, whose cells must show how they are written.
+    Dates,
     /// With its values, if the file lists them.
     Nominal(Option<Vec<String>>),
     Hierarchical(Classes),
@@ -27,6 +31,12 @@ pub(crate) struct Column {
     pub declaration: Declaration,
 }
 
+impl Column {
+    pub fn new(name: &str, declaration: Declaration) -> Self {
+        Self { name: composed(name.trim()).into(), declaration }
+    }
+}
+
 /// A column, told from others of its name by their order.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Key {
@@ -39,9 +49,13 @@ pub(crate) struct Header {
     pub columns: Vec<Column>,
     /// The columns that the file itself names as what is predicted.
     pub targets: Vec<usize>,
-    /// The separator of a delimited file; `None` for ARFF.
+    /// The separator of a delimited file or a sheet; `None` for a format that declares its types and its gaps.
     pub separator: Option<u8>,
     pub gaps: Gaps,
+    /// Whether some cells may be 32-bit floats.
+    pub has_singles: bool,
+    /// The order that the file declares for its dates.
+    pub dates: Option<DateOrder>,
     /// The column that the file itself names as the weights of its rows.
     pub weight: Option<String>,
     pub notices: Vec<String>,
@@ -59,6 +73,14 @@ impl Header {
                 exact.entry(column.name.clone()).or_default().push(index);
                 folded.entry(column.name.to_lowercase()).or_default().push(index);
             }
+            // The name of a list stands for all its columns, such as `x[1]` and `x[2]`.
+            let mut lists = BTreeMap::<_, Vec<_>>::new();
+            for (index, column) in self.columns.iter().enumerate() {
+                let list = column.name.strip_suffix(']').and_then(|name| name.rsplit_once('['));
+                let list = list.filter(|(_, place)| place.parse::<u32>().is_ok() && self.separator.is_none());
+                list.into_iter().for_each(|(name, _)| lists.entry(name).or_default().push(index));
+            }
+            lists.into_iter().for_each(|(name, columns)| _ = exact.entry(name.into()).or_insert(columns));
             [exact, folded]
         })
     }
@@ -73,6 +95,24 @@ impl Header {
         })
     }
 
+    /// The names in some lists, such as `a,b`. The longest text that is a column's name is taken whole, with its commas.
+    pub fn names_in(&self, lists: &[String]) -> Vec<String> {
+        let (mut names, [_, folded]) = (Vec::new(), self.by_name());
+        let is_name = |name: &str| folded.contains_key(&composed(name.trim()).to_lowercase());
+        let longest = 2 * folded.keys().map(String::len).max().unwrap_or(0) + 20;
+        for mut rest in lists.iter().map(String::as_str) {
+            loop {
+                let ends = || rest.match_indices(',').map(|(at, _)| at).chain([rest.len()]);
+                let end = ends().take_while(|&end| end <= longest).filter(|&end| is_name(&rest[..end])).last();
+                let end = end.or_else(|| ends().next()).unwrap_or(0);
+                names.push(rest[..end].to_owned());
+                let Some(later) = rest.get(end + 1..) else { break };
+                rest = later;
+            }
+        }
+        names
+    }
+
     /// The only column of a name.
     pub fn one(&self, name: &str) -> Result<usize, DataError> {
         match self.all(name)? {
@@ -84,6 +124,11 @@ impl Header {
     pub fn find(&self, key: &Key) -> Result<usize, DataError> {
         let missing = || DataError::new(format!("too few columns are named {}", quote(&key.name)));
         self.all(&key.name)?.get(key.occurrence).copied().ok_or_else(missing)
+    }
+
+    /// Like [`Self::find`], for a column that may well be absent.
+    pub fn has(&self, key: &Key) -> Option<usize> {
+        self.by_name()[0].get(&key.name)?.get(key.occurrence).copied()
     }
 
     pub fn key(&self, column: usize) -> Key {

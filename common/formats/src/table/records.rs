@@ -1,6 +1,10 @@
-//! The rows of a file, as cells of text.
+//! The rows of a file. A cell is text, or has the type that its file gave it.
+
+use std::cell::OnceCell;
 
 use eciton_data::{DataError, limits};
+
+use crate::notation::Stored;
 
 /// The cells of one row, trimmed and unquoted, in a buffer that is used again for the next.
 #[derive(Debug, Default)]
@@ -8,6 +12,8 @@ pub(crate) struct Record {
     pub line: u64,
     pub text: String,
     pub spans: Vec<(usize, usize)>,
+    /// The cells that have a type, each with its text once that is asked for. A format of text has none.
+    pub typed: Vec<Option<(Stored, OnceCell<String>)>>,
     /// What was skipped just above it: rows of empty cells, and lines with nothing on them.
     pub blank_rows: u64,
     pub blank_lines: u64,
@@ -25,12 +31,48 @@ impl Record {
         (self.line, self.weight, self.listed) = (line, None, None);
         self.text.clear();
         self.spans.clear();
+        self.typed.clear();
     }
 
     #[inline]
+    pub fn stored(&self, column: usize) -> Option<&Stored> {
+        self.typed.get(column)?.as_ref().map(|(cell, _)| cell)
+    }
+
+    /// A cell's text. One with a type is spelled, for where it is a name or a category.
+    #[inline]
     pub fn cell(&self, column: usize) -> &str {
+        if let Some(Some((cell, text))) = self.typed.get(column) {
+            return text.get_or_init(|| cell.to_string());
+        }
         let (start, end) = self.spans[column];
         &self.text[start..end]
+    }
+
+    #[inline]
+    pub fn is_empty(&self, column: usize) -> bool {
+        let (start, end) = self.spans[column];
+        start == end && self.stored(column).is_none()
+    }
+
+    pub fn set_missing(&mut self, column: usize) {
+        self.spans[column] = Self::MISSING;
+        self.typed.get_mut(column).map(Option::take);
+    }
+
+    /// Adds a cell that has a type. A NaN is missing.
+    #[inline]
+    pub fn push_stored(&mut self, cell: Stored) {
+        let is_nan =
+            matches!(cell, Stored::Number(own) if own.is_nan()) || matches!(cell, Stored::Single(own) if own.is_nan());
+        self.typed.resize(self.spans.len(), None);
+        self.typed.push((!is_nan).then(|| (cell, OnceCell::new())));
+        self.spans.push(Self::MISSING);
+    }
+
+    pub fn push_text(&mut self, text: &str) {
+        self.text.push_str(text);
+        self.push_trimmed(self.text.len() - text.len(), self.text.len());
     }
 
     pub fn cells(&self) -> impl Iterator<Item = &str> {
@@ -81,6 +123,15 @@ impl Row {
     pub fn of(record: &Record) -> Self {
         Self { line: record.line, cells: record.cells().map(String::from).collect() }
     }
+
+    pub fn filled(&self) -> usize {
+        self.cells.iter().filter(|cell| !cell.is_empty()).count()
+    }
+
+    /// The width without empty cells at the end.
+    pub fn extent(&self) -> usize {
+        self.cells.iter().rposition(|cell| !cell.is_empty()).map_or(0, |last| last + 1)
+    }
 }
 
 /// A bit for each of up to 64 bytes, set where it is the wanted one. No branch depends on a byte, so it is vectorised.
@@ -106,4 +157,9 @@ pub(crate) fn check_width(columns: usize, line: u64) -> Result<(), DataError> {
 pub(crate) trait Records {
     /// Reads the next row, which has a cell for each column. Returns `false` at the end.
     fn read(&mut self, record: &mut Record) -> Result<bool, DataError>;
+
+    /// Of the rows that it has left out so far.
+    fn notices(&self) -> Vec<String> {
+        Vec::new()
+    }
 }

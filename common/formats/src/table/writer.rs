@@ -14,6 +14,8 @@ pub struct RowWriter<'a> {
     pub truth: Option<&'a Truth>,
     /// Only ARFF has a place for them.
     pub weights: &'a Weights,
+    /// Whether numbers have their signs, and dates and times are written as such. Otherwise all are plain numbers.
+    pub has_units: bool,
 }
 
 /// Turns a name or a nominal value into the text of a cell.
@@ -21,7 +23,7 @@ pub type Spell = fn(&str) -> Cow<'_, str>;
 
 impl<'a> From<&'a Dataset> for RowWriter<'a> {
     fn from(Dataset { schema, cells, truth, weights, .. }: &'a Dataset) -> Self {
-        Self { schema, cells, truth: Some(truth), weights }
+        Self { schema, cells, truth: Some(truth), weights, has_units: false }
     }
 }
 
@@ -46,6 +48,9 @@ impl RowWriter<'_> {
             match &attribute.values {
                 _ if cell.is_nan() => put(None)?,
                 Some(values) => put(Some(&spell(&values[cell as usize])))?,
+                None if self.has_units && attribute.unit.is_some() => {
+                    put(Some(&attribute.write(cell, |own| own.to_string())))?
+                }
                 None => {
                     digits.clear();
                     let _ = write!(digits, "{cell}");
@@ -55,7 +60,11 @@ impl RowWriter<'_> {
         }
         match self.truth {
             None => self.target_names().iter().try_for_each(|_| put(None)),
-            Some(Truth::Numbers(numbers)) => put(Some(&numbers[row].to_string())),
+            Some(Truth::Numbers(numbers)) => {
+                let (unit, plain) =
+                    (self.schema.target_unit.as_ref().filter(|_| self.has_units), |own: f64| own.to_string());
+                put(Some(&unit.map_or_else(|| plain(numbers[row]), |unit| unit.write(numbers[row], plain))))
+            }
             Some(Truth::Classes(labels)) if self.schema.target() == Target::Labels => (0..names.len() as u32)
                 .try_for_each(|class| put(Some(if labels.of(row).binary_search(&class).is_ok() { "1" } else { "0" }))),
             Some(Truth::Classes(labels)) => {

@@ -1,10 +1,11 @@
 //! A target column with one class in each row.
 
-use eciton_data::{Classes, DataError, Schema, limits, quote, refuse};
+use eciton_data::{Classes, DataError, Schema, limits, plain, quote, refuse};
 
 use super::reader::ClassReader;
-use crate::columns::number::{self, Spelling};
 use crate::columns::{Coder, Dictionary, KEEP_WORD};
+use crate::notation::number::Spelling;
+use crate::notation::{Written, is_known_sign};
 use crate::table::{Header, Key, Part, Record};
 
 const CONTINUOUS: &str = "looks continuous";
@@ -42,7 +43,7 @@ impl ClassColumn {
     /// If the classes are too many, and all are numbers, a sentence on how to have them read so.
     fn continuous(&self) -> Option<String> {
         let values = &self.dictionary.values;
-        (values.len() > limits::FLAT_CLASSES && values.iter().all(|value| number::spelling(value).is_some()))
+        (values.len() > limits::FLAT_CLASSES && values.iter().all(|value| spelling(value).is_some()))
             .then(|| format!("the target {} {CONTINUOUS}; {REGRESSION}", quote(&self.key.name)))
     }
 }
@@ -93,10 +94,29 @@ impl ClassReader for ClassColumn {
         let (joined, name, names) = (self.joined(), self.key.name, Vec::from_iter(self.dictionary.values));
         if !self.is_declared {
             check_discrete(&name, &names, rows).map_err(|error| error.with_notes(joined.as_slice()))?;
+            notices.extend(counts_as_classes(&name, &names));
         }
         notices.extend(joined);
         Ok((name, Classes::new(names, None)))
     }
+}
+
+/// How a class is spelled if it is an amount, such as `5` or `$1,200`.
+fn spelling(class: &str) -> Option<Spelling> {
+    match Written::of(class)? {
+        Written::Amount(amount) => amount.sign.is_none_or(is_known_sign).then(|| amount.spelling()),
+        Written::Time(_) => Some(Spelling::Whole),
+        Written::Date(_) => None,
+    }
+}
+
+/// A notice if more than two classes are all numbers, as a count or a rating is.
+fn counts_as_classes(name: &str, classes: &[String]) -> Option<String> {
+    let numbers: Vec<f64> = classes.iter().map(|class| plain(class)).collect::<Option<_>>()?;
+    let (least, most) = (numbers.iter().copied().reduce(f64::min)?, numbers.iter().copied().reduce(f64::max)?);
+    let (name, count) = (quote(name), classes.len());
+    let assumed = format!("the target {name} has numbers from {least} to {most}, which are taken for {count} classes");
+    (count > 2).then(|| format!("{assumed}; {REGRESSION}; `classification` confirms the classes"))
 }
 
 /// A name without its letter case and its punctuation.
@@ -106,7 +126,7 @@ fn bare(name: &str) -> String {
 
 /// Refuses a target that was not declared nominal, and whose values do not look like classes.
 fn check_discrete(name: &str, values: &[String], rows: usize) -> Result<(), DataError> {
-    let spellings: Option<Vec<Spelling>> = values.iter().map(|value| number::spelling(value)).collect();
+    let spellings: Option<Vec<Spelling>> = values.iter().map(|value| spelling(value)).collect();
     let (distinct, has_fraction) = (values.len(), spellings.iter().flatten().any(|&one| one != Spelling::Whole));
     let looks = match spellings {
         Some(_) if has_fraction && (distinct > 10 || distinct > 2 && distinct * 2 > rows) => CONTINUOUS,

@@ -2,6 +2,7 @@
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 
+use eciton_data::words::count;
 use eciton_data::{Classes, DataError, Gaps, quote};
 use rustc_hash::FxHashMap;
 
@@ -58,9 +59,9 @@ impl ClassReader for TermColumn {
     }
 
     fn end_file(&mut self) -> Result<Vec<String>, DataError> {
-        let cause = "repeat an earlier row with another label, as in a file with a line for each term";
+        let cause = format!("an earlier row comes again with another label in {}", count(self.repeats, "rows"));
         let advice = "each is learnt as a row of its own, so join a row's labels by `@`, or give them as `annotations` (--annotations)";
-        let repeated = (self.repeats > 0).then(|| format!("{} row(s) {cause}; {advice}", self.repeats));
+        let repeated = (self.repeats > 0).then(|| format!("{cause}, as in a file with a line for each term; {advice}"));
         Ok(self.terms.take_notices().into_iter().chain(repeated).collect())
     }
 

@@ -7,7 +7,7 @@ mod mulan;
 pub(crate) mod rare_classes;
 pub(crate) mod reader;
 
-use eciton_data::{DataError, Schema, quote, refuse};
+use eciton_data::{DataError, Reads, Schema, quote, refuse};
 
 use crate::annotations::AnnotatedGenes;
 use crate::columns::Layout;
@@ -23,11 +23,12 @@ use reader::ClassReader;
 pub(crate) fn find(
     header: &Header,
     options: &Options,
-    model: Option<&Schema>,
+    reads: Option<&dyn Reads>,
     notices: &mut Vec<String>,
 ) -> Result<(Layout, Option<Box<dyn ClassReader>>), DataError> {
+    let model = reads.map(Reads::schema);
     let labels = if options.is_regression() { None } else { LabelColumns::find(header, options, model, notices)? };
-    let layout = match model {
+    let layout = match reads {
         Some(model) => Layout::of_model(model, options.target.as_deref()),
         None => Layout::of_file(header, options, labels.as_ref().map_or(&[], |labels| &labels.columns), notices)?,
     };

@@ -1,8 +1,10 @@
-//! A sheet of an `.xlsx`, `.xls` or `.ods` workbook, read as its CSV would be.
+//! A sheet of an `.xlsx`, `.xls` or `.ods` workbook, read as its CSV would be, but for the cells that have a type.
 
 pub(crate) mod book;
+mod ods;
 mod sheet;
 mod unpacked;
+mod xlsx;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::rc::Rc;
@@ -12,7 +14,7 @@ use eciton_data::DataError;
 use crate::csv::detect::Sample;
 use crate::table::{DataFile, Record, Records, check_width};
 use crate::{Input, Mark, Options, csv};
-use sheet::Sheet;
+use sheet::{Content, Sheet};
 
 pub(crate) fn open(input: &Input, options: &Options) -> Result<DataFile, DataError> {
     let chosen = catch_unwind(AssertUnwindSafe(|| book::chosen_sheet(input.bytes()?, options)))
@@ -22,6 +24,7 @@ pub(crate) fn open(input: &Input, options: &Options) -> Result<DataFile, DataErr
         || sheet.cells.chunk_by(|a, b| a.row == b.row).take(Sample::RECORDS).flatten().map(|cell| cell.column);
     let left = sheet.cells.iter().map(|cell| cell.column).min().unwrap_or(0);
     let width = columns().max().map_or(0, |right| (right - left) as usize + 1);
+    let notices = Vec::from_iter(sheet.notices());
     let rows = SheetRecords { sheet: sheet.into(), left, width, comment: options.comment.clone(), next: 0, row: 0 };
     let open = || {
         check_width(width, 1)?;
@@ -31,6 +34,7 @@ pub(crate) fn open(input: &Input, options: &Options) -> Result<DataFile, DataErr
     };
     let mut file = open().map_err(|error| error.with_notes(hint.as_slice()))?;
     file.header.option_hints.extend(hint);
+    file.header.notices.extend(notices);
     Ok(file)
 }
 
@@ -54,16 +58,18 @@ impl Records for SheetRecords {
             let line = u64::from(cells[0].row) + 1;
             record.blank_rows += line - 1 - std::mem::replace(&mut self.row, line);
             self.next += cells.len();
-            if self.comment.as_ref().is_some_and(|mark| self.sheet.text(cells[0]).trim_start().starts_with(mark)) {
+            if self.comment.as_ref().is_some_and(|mark| self.sheet.text(&cells[0]).trim_start().starts_with(mark)) {
                 continue;
             }
             record.start(line);
-            for &cell in cells {
-                let (column, start) = ((cell.column - self.left) as usize, record.text.len());
+            for cell in cells {
+                let column = (cell.column - self.left) as usize;
                 check_width(column + 1, line)?;
                 record.spans.resize(column, Record::MISSING);
-                record.text.push_str(self.sheet.text(cell));
-                record.push_trimmed(start, record.text.len());
+                match &cell.content {
+                    Content::Text(..) => record.push_text(self.sheet.text(cell)),
+                    Content::Stored(stored) => record.push_stored(stored.clone()),
+                }
             }
             record.spans.resize(record.spans.len().max(self.width), Record::MISSING);
             return Ok(true);

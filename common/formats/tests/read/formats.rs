@@ -110,13 +110,11 @@ fn what_is_ambiguous_or_broken_is_refused() {
     refused("x,class,\n1,a,\n2,b,redo\n", "line 1: column 3 has values but no name");
     refused("x;class\n800;a\n1.200;b\n", "line 3: `1.200` in the column `x` may have a decimal mark or thousands");
     refused(format!("x;class\n{}1.200;b\n", "800;a\n".repeat(600)), "line 602: `1.200`");
-    refused("x,class\n12%,a\n15%,b\n", "line 2: `12%`");
-    refused("x,class\n1.5 kg,a\n2.5 kg,b\n", "line 2: `1.5 kg`");
     refused("x,class\n١٢,a\n١٣,b\n", "not a plain finite number");
     refused("x,class\n1,a\ninf,b\n2,a\n", "line 3: `inf`");
     refused(b"x,class\n1,a\n2,gr\xfcn\n", "line 3: the text is not UTF-8");
     refused(b"PK\x03\x04", "the workbook is damaged");
-    refused(b"PAR1\x15\x04", "use the Python package");
+    refused(b"PAR1\x15\x04", "damaged or cut off");
     refused(b"\x1f\x8b\x08\0\0\0\0\0\0\0", "data: ");
     let late = format!("x,class\n{}1.5m,a\n", "1.5,a\n2.5,b\n".repeat(400));
     refused(late, "line 802: `1.5m`");
@@ -138,18 +136,21 @@ fn what_is_ambiguous_or_broken_is_refused() {
 
 #[test]
 fn oddities_are_read_with_a_notice() {
-    assert!(check("x,class\n1,a\n2,\n3,A\n", "1|a;3|A").contains("1 row(s) with no label"));
+    assert!(check("x,class\n1,a\n2,\n3,A\n", "1|a;3|A").contains("1 row with no label"));
     assert!(check("x,class\n1,a\n3,A\n", "1|a;3|A").contains("differ only in letter case"));
     assert!(check("x,class\n1,a b\n3,a\u{a0}b\n", "1|a b;3|a\u{a0}b").contains("differ only in their spaces"));
-    assert!(check("x,class\n1,a\n3,#REF!\n", "1|a;3|#REF!").contains("spreadsheet error `#REF!`"));
+    assert!(check("x,class\n1,a\n3,#REF!\n", "1|a").contains("`#REF!` is read as missing"));
     assert!(check("patient_id,class\n7,1.0\n3,0\n", "7|1;3|0").contains("looks like an identifier"));
-    assert!(check("day,x,class\n2025-01-02,1,a\n2025-01-03,2,b\n", "1|a;2|b").contains("holds dates"));
+    let slip = read(format!("x,class\n{}2,goood\n", "1,good\n".repeat(5)), Options::default()).unwrap();
+    assert!(
+        slip.notices.concat().contains("the label `goood`, in 1 row, is a class of its own; is it a slip for `good`?")
+    );
     assert!(check("x,class\nNA,a\nEU,b\nnone,a\n", "?|a;EU|b;none|a").contains("`NA` in the nominal column"));
     assert!(
         check("x,class\n2,a\n3,b\n4,a\n4,a\nmore,a\nmore,b\nmore,b\n", "2|a;3|b;4|a;4|a;more|a;more|b;more|b")
             .contains("read as nominal")
     );
-    let arff = "@relation r\n@attribute s string\n@attribute d date 'yyyy-MM-dd HH'\n@attribute x real\n@attribute c {a}\n@data\n'50% \\'x','2025-01-02 03',1,a";
+    let arff = "@relation r\n@attribute s string\n@attribute x real\n@attribute c {a}\n@data\n'50% \\'x',1,a";
     assert!(check(arff, "1|a").contains("holds free text"));
     assert_eq!(check("0,1,2\n5.5,3,0\n4.5,2,1\n", "5.5|3|0;4.5|2|1"), "");
     assert_eq!(check("400,410,class\n5.5,3,a\n4.5,2,b\n", "5.5|3|a;4.5|2|b"), "");
@@ -183,7 +184,7 @@ fn files_are_matched_by_name_and_occurrence() {
     let source = Source { test: vec![Input::memory("test", test)], ..Source::file(train, Options::default()) };
     let Loaded { dataset, notices } = load(&source).unwrap();
     assert_eq!((&*cells(&dataset), dataset.partition.test_from), ("1|u|10|a;2|v|20|b;3|w|30|b", Some(2)));
-    assert!(notices[0].contains("count as missing: `k` (1, such as `w`)"));
+    assert!(notices[0].contains("read as missing: `k` (1, such as `w`)"));
     assert!(dataset.cells_for(&[2], &dataset.training(&[0, 1]).schema)[[0, 1]].is_nan());
     let error = load(&Source { test: vec![Input::memory("test", "x,k,class\n1,u,a\n")], ..source }).unwrap_err();
     assert_eq!(error.to_string(), "test: too few columns are named `x`");

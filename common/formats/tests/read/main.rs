@@ -2,6 +2,7 @@
 
 mod annotations;
 mod arff;
+mod dates;
 mod dialects;
 mod formats;
 mod numbers;
@@ -10,6 +11,7 @@ mod scores;
 mod sparse;
 mod spilled;
 mod targets;
+mod units;
 mod values;
 mod weights;
 mod workbooks;
@@ -47,6 +49,29 @@ fn for_model(train: Loaded, text: &str) -> [String; 2] {
         all.push(format!("{row:?}"));
     }
     [all.join(""), cells(&load_for(&schema, &Source::file(input, Options::default())).unwrap().dataset)]
+}
+
+/// A file of these cells in the column `x`, each with a class.
+fn column(cells: &[&str]) -> String {
+    format!("x,c\n{}", String::from_iter(cells.iter().map(|cell| format!("\"{cell}\",a\n"))))
+}
+
+/// The first column's cells with their unit, or `nominal`; and the notices.
+#[track_caller]
+fn first_column(bytes: impl AsRef<[u8]>, options: Options) -> (String, String) {
+    let Loaded { dataset, notices } = read(bytes, options).unwrap();
+    let own = &dataset.schema.attributes[0];
+    let write = |cell: f64| if cell.is_nan() { "?".into() } else { own.write(cell, |number| number.to_string()) };
+    let cells = Vec::from_iter(dataset.cells.column(0).into_iter().map(write)).join("|");
+    (if own.values.is_some() { "nominal".into() } else { cells }, notices.join("\n"))
+}
+
+/// Checks what a column of these cells, parted by `|`, becomes. Returns the notices.
+#[track_caller]
+fn check_column(cells: &str, expected: &str) -> String {
+    let (found, notices) = first_column(column(&Vec::from_iter(cells.split('|'))), Options::default());
+    assert_eq!(found, expected, "{cells}: {notices}");
+    notices
 }
 
 /// Returns the notices.

@@ -26,7 +26,7 @@ fn it_is_read_as_any_numeric_column_is() {
 #[test]
 fn a_row_without_it_is_left_out() {
     let notices = check_with("x,y\na,1\nb,\nc,NA\nd,none\ne,2\n", &regression(), "a|1;e|2");
-    assert!(notices.contains("left out: 3 row(s) with no number in `y`"), "{notices}");
+    assert!(notices.contains("left out: 3 rows with no number in `y`"), "{notices}");
     assert!(check_with("x,y\n1,7\n2,7\n", &regression(), "1|7;2|7").contains("all rows have the same number"));
 }
 

@@ -39,7 +39,12 @@ fn an_obsolete_term_is_replaced_or_left_out() {
     let terms = "a; b|is_a: a; c; old|is_obsolete: true|replaced_by: older|replaced_by: c|alt_id: alias; \
                  older|replaced_by: b|replaced_by: old|is_obsolete: true; gone|is_obsolete: true|consider: a";
     let notices = check_with("x,go\n1,old\n2,gone@c\n3,gone\n4,alias\n", &ontology("", terms), "1|a@c@b;2|c;4|a@c@b");
-    for says in ["2 obsolete term(s) are read as", "`alias` as `c` and `b`", "left out, such as `gone`", "1 row(s)"] {
+    for says in [
+        "`replaced_by`: 2 obsolete terms",
+        "`alias` as `c` and `b`",
+        "1 obsolete term, such as `gone`",
+        "left out: 1 row",
+    ] {
         assert!(notices.contains(says), "{notices}");
     }
 }

@@ -25,6 +25,8 @@ fn wide_and_long_tables_agree_however_an_accent_is_stored() {
 
 #[test]
 fn a_fault_among_scores_names_its_line() {
-    assert!(scores("dataset,a,b\nx,0.5,1\ny,91%,1\n").contains("line 3: `91%` in the column `a` is not a plain"));
+    assert!(scores("dataset,a,b\nx,0.5,1\ny,91x,1\n").contains("line 3: `91x` in the column `a` is not a plain"));
+    assert!(scores("dataset,a,b\nx,0.5,1%\ny,0.9,2%\n").contains("those of `a` may be fractions"));
+    assert!(scores("dataset,a,b\nx,0.5,1\ny,91%,1\n").contains("`0.5` and `91%`"));
     assert!(scores("a,b\n1,1\n0.5,1\n").contains("line 3: the first column holds scores"));
 }

@@ -8,16 +8,21 @@ use crate::{check, check_with, for_model, read, refused, refused_with};
 #[test]
 fn a_file_that_shares_no_label_is_refused_as_a_test_and_noticed_otherwise() {
     let file = |labels: [&str; 2]| Input::memory("file", format!("x,c\n1,{}\n2,{}\n", labels[0], labels[1]));
-    let (train, dotted) = (Source::file(file(["<=50K", "rich"]), Options::default()), file(["<=50K.", "rich."]));
-    let both = "it has `<=50K.`, and the files before it have `<=50K`";
-    assert!(load(&Source { test: vec![dotted.clone()], ..train.clone() }).unwrap_err().cause.contains(both));
-    assert!(load(&Source { valid: vec![dotted.clone()], ..train.clone() }).unwrap().notices[0].contains(both));
+    let (train, other) = (Source::file(file(["<=50K", "rich"]), Options::default()), file(["<=50K!", "rich!"]));
+    let both = "it has `<=50K!`, and the files before it have `<=50K`";
+    assert!(load(&Source { test: vec![other.clone()], ..train.clone() }).unwrap_err().cause.contains(both));
+    assert!(load(&Source { valid: vec![other.clone()], ..train.clone() }).unwrap().notices[0].contains(both));
     assert!(load(&Source { test: vec![file(["rich", "new"])], ..train.clone() }).is_ok());
 
     let model = load(&train).unwrap().dataset.schema;
     let evaluate = |input| load_for(&model, &Source::file(input, Options::default()));
-    assert!(evaluate(dotted).unwrap_err().cause.contains("the model has `<=50K`"));
+    assert!(evaluate(other).unwrap_err().cause.contains("the model has `<=50K`"));
     assert!(evaluate(file(["new", "newer"])).is_ok());
+    let dotted = || file(["<=50K.", "rich."]);
+    let with_test = load(&Source { test: vec![dotted()], ..train }).unwrap();
+    for loaded in [with_test, evaluate(dotted()).unwrap()] {
+        assert_eq!(loaded.dataset.schema.class_names(), ["<=50K", "rich"]);
+    }
 }
 
 #[test]
@@ -28,7 +33,9 @@ fn a_line_for_each_term_gets_a_notice() {
         ..Options::default()
     };
     let notices = |rows: &str| read(format!("gene,x,term\n{rows}"), options.clone()).unwrap().notices.concat();
-    assert!(notices("g,1,b\nh,2,b\ng,1,c\ng,1,b\n").starts_with("1 row(s) repeat an earlier row with another label"));
+    assert!(
+        notices("g,1,b\nh,2,b\ng,1,c\ng,1,b\n").starts_with("an earlier row comes again with another label in 1 row")
+    );
     assert_eq!(notices("g,1,b\nh,1,c\n") + &notices("g,1,b\ng,1,c\nh,2,b@c\n"), "");
 }
 
@@ -86,7 +93,7 @@ fn a_files_targets_are_never_predictors_in_silence() {
 #[test]
 fn faults_in_labels_are_named() {
     let text = "x,a,b\n1,1,?\n2,0,1\n";
-    assert!(check_with(text, &columns(&["a", "b"]), "2|b").contains("1 row(s) with a gap in a column of labels"));
+    assert!(check_with(text, &columns(&["a", "b"]), "2|b").contains("1 row with a gap in a column of labels"));
     for (options, says) in [
         (columns(&["a", "c"]), "there is no column `c`"),
         (columns(&["a", "A"]), "the label `a` is named twice"),

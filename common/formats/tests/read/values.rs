@@ -1,4 +1,4 @@
-//! What cells mean: missing values, codes, dates and truth values.
+//! What cells mean: missing values, codes and truth values.
 
 use eciton_formats::{ColumnType, Input, Options, Rows};
 
@@ -31,22 +31,12 @@ fn a_model_reads_later_files_by_its_words_for_missing() {
 #[test]
 fn what_a_numeric_column_loses_gets_a_notice() {
     let notices = check("x,class\nNone,a\n1,b\nnone,a\n-,b\nNA,b\n", "?|a;1|b;?|a;?|b;?|b");
-    assert!(notices.contains("`none` is read as missing in 2 row(s)") && notices.lines().count() == 2, "{notices}");
+    assert!(notices.contains("`none` is read as missing in 2 rows") && notices.lines().count() == 2, "{notices}");
     let late = format!("zip code,class\n{}02134,a\n", "90210,b\n0.5,a\n0,a\n".repeat(300));
     assert!(read(&late, Options::default()).unwrap().notices.concat().contains("say --type 'zip code=nominal'"));
     let numeric = Options { types: [("zip code".into(), ColumnType::Numeric)].into(), ..Options::default() };
     assert!(!read(&late, numeric).unwrap().notices.concat().contains("nominal"));
     refused("depth,class\n1,a\nx,b\n2,a\n", "--type 'depth=nominal'");
-}
-
-#[test]
-fn dates_with_month_names_are_left_out() {
-    for date in ["5 Jan 2024", "05-JAN-24", "2024-Sept-05", "05JAN2024:10:30", "\"Friday, May 3rd, 2024 9:05 PM\""] {
-        assert!(check(&format!("day,x,class\n{date},1,a\n"), "1|a").contains("holds dates"), "{date}");
-    }
-    for word in ["may", "Jan 2024", "10-Dec", "12 March 14 Street", "1 mayor 24"] {
-        check(&format!("day,x,class\n{word},1,a\n"), &format!("{word}|1|a"));
-    }
 }
 
 #[test]
@@ -58,7 +48,7 @@ fn many_different_words_among_numbers_make_a_column_of_codes() {
     let loaded = read(column(8, |row| format!("A/{row}")), Options::default()).unwrap();
     assert!(loaded.dataset.profile().nominal == 1 && loaded.notices[0].contains("read as nominal"));
     refused(column(100, |row| format!("{row}o")), "line 101: `100o`");
-    refused(column(4, |_| "unknown".into()), "(--missing)");
+    refused(column(4, |_| "withheld".into()), "(--missing)");
 }
 
 #[test]
@@ -75,7 +65,7 @@ fn a_model_gets_every_row_up_to_the_last_that_has_a_cell() {
         let mut rows = Rows::open(&schema, &Input::memory("new", text), &Options::default(), &["x".into()]).unwrap();
         let (mut row, mut all) = (Vec::new(), String::new());
         while rows.read(&mut row).unwrap() {
-            all += &format!("{row:?}{}", String::from_iter(rows.carried()));
+            all += &format!("{row:?}{}", String::from_iter(rows.carried().map(eciton_formats::Cell::into_text)));
         }
         all
     };

@@ -122,3 +122,30 @@ fn a_small_file_that_unpacks_to_too_much_is_refused() {
     refused(xlsx_of(&[("data", stray)]), "column 16384 has values but no name");
     refused(archive(&[("rows.csv".into(), "x,c\n1,a\n".into())]), "unpack it");
 }
+
+#[test]
+fn a_stored_number_is_never_parsed_again() {
+    for book in [xlsx, ods] {
+        assert_eq!(cells(&read(book("x|c;1.125|a;2,5|b"), Options::default()).unwrap().dataset), "1.125|a;2.5|b");
+    }
+}
+
+#[test]
+fn a_merged_cell_fills_its_range_and_a_per_cent_is_as_shown() {
+    let cell = |more: &str, text: &str| {
+        format!("<table:table-cell office:value-type='string' {more}><text:p>{text}</text:p></table:table-cell>")
+    };
+    let rate = |share: &str| format!("<table:table-cell office:value-type='percentage' office:value='{share}'/>");
+    let rows = [
+        cell("table:number-columns-spanned='3'", "Sites"),
+        ["site", "rate", "c"].map(|name| cell("", name)).concat(),
+        cell("table:number-rows-spanned='2'", "North") + &rate("0.1574") + &cell("", "a"),
+        format!("<table:covered-table-cell/>{}{}", rate("0.07"), cell("", "b")),
+    ];
+    let book = ods_of(&rows.map(|row| format!("<table:table-row>{row}</table:table-row>")).concat());
+    assert_eq!(cells(&read(&book, Options::default()).unwrap().dataset), "North|15.74|a;North|7|b");
+    // A model that was trained on fractions gets those.
+    let model = read("site,rate,c\nNorth,0.5,a\n", Options::default()).unwrap().dataset.schema;
+    let source = eciton_formats::Source::file(eciton_formats::Input::memory("book", book), Options::default());
+    assert_eq!(cells(&eciton_formats::load_for(&model, &source).unwrap().dataset), "North|0.1574|a;North|0.07|b");
+}

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::fmt;
 use std::sync::{Arc, OnceLock};
 
-use eciton_data::{ClassRows, Dataset, ReadColumn, Scale, Schema, Surprises};
+use eciton_data::{ClassRows, Dataset, ReadColumn, Reads, Scale, Schema, Surprises};
 use eciton_learn::description::Form;
 use eciton_learn::settings::Values;
 use eciton_learn::{Invalid, contain};
@@ -155,5 +155,19 @@ impl fmt::Debug for ModelFile {
             .field("kind", &self.kind)
             .field("settings", &self.settings)
             .finish_non_exhaustive()
+    }
+}
+
+impl Reads for ModelFile {
+    fn schema(&self) -> &Schema {
+        &self.schema
+    }
+
+    fn is_read(&self, attribute: usize) -> bool {
+        self.reads.binary_search_by_key(&attribute, |column| column.attribute).is_ok()
+    }
+
+    fn cuts(&self, attribute: usize) -> &[f64] {
+        &self.needs()[attribute].cuts
     }
 }

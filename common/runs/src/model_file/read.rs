@@ -72,6 +72,7 @@ impl ModelFile {
     fn is_sound(&self) -> bool {
         let schema = &self.schema;
         schema.is_sound()
+            && self.reads.is_sorted_by(|a, b| a.attribute < b.attribute)
             && self.reads.iter().all(|column| column.attribute < schema.attributes.len())
             && self.importance.as_ref().is_none_or(|measured| measured.rises.len() == schema.attributes.len())
             && self.least.is_none_or(|least| (0.0..=1.0).contains(&least) && schema.positive.is_some())

@@ -1,6 +1,6 @@
 //! What a model file keeps of its training columns. It may be handed to people who must not see the rows.
 
-use eciton_data::{Dataset, ReadColumn, UsualRange, withhold};
+use eciton_data::{Dataset, ReadColumn, Unit, UsualRange, withhold};
 
 use super::ModelFile;
 
@@ -22,7 +22,11 @@ impl ModelFile {
             let column = dataset.cells.column(attribute);
             let known = train.iter().map(|&row| column[row as usize]).filter(|cell| !cell.is_nan());
             let usual = match &mut own.values {
-                None => UsualRange::of(known),
+                None => {
+                    own.unit.iter_mut().for_each(|unit| unit.find_step(known.clone()));
+                    // A date or a time cannot be in another unit, and later dates are to be expected.
+                    UsualRange::of(known).filter(|_| !own.unit.as_ref().is_some_and(Unit::is_seconds))
+                }
                 Some(values) => {
                     let are_categories = values.len() <= CATEGORIES.min(known.count() / ROWS_A_CATEGORY);
                     withhold(values, |value| are_categories || need.has_use_for(value));

@@ -7,14 +7,26 @@ use eciton_data::words::{choose, suggest};
 use eciton_formats::catalog::{self, Entry};
 use eciton_formats::{Input, LabelNames, Options, Source};
 
-use super::error::Result;
+use super::error::{BACKSLASH, Result};
 use super::section::{Section, word};
 
 /// The keys of a block: where the data is, what its columns are for, how it is written, and where its classes come from.
 const KEYS: [&[&str]; 4] = [
     &["name", "catalog", "path", "valid", "test"],
-    &["target", "task", "positive", "labels", "ignore", "group", "fold", "weight", "types"],
-    &["sheet", "header", "separator", "quote", "escape", "comment", "missing", "decimal", "encoding"],
+    &["target", "task", "positive", "labels", "ignore", "group", "fold", "time", "weight", "types"],
+    &[
+        "sheet",
+        "header",
+        "separator",
+        "quote",
+        "escape",
+        "comment",
+        "missing",
+        "decimal",
+        "dates",
+        "encoding",
+        "all_rows",
+    ],
     &["hierarchy", "id", "annotations", "aspect", "evidence", "min_class_rows"],
 ];
 
@@ -87,6 +99,12 @@ pub(super) fn read(section: &Section<'_>, folder: &Path) -> Result<Vec<DatasetEn
     if options.fold.is_some() && (options.group.is_some() || !test.is_empty()) {
         return fault("fold", "`fold` gives the folds, so it cannot go with `group` or `test`");
     }
+    let is_escaped = |path: &PathBuf| path.to_string_lossy().contains(char::is_control);
+    if let Some((key, _)) =
+        [("path", &train), ("valid", &valid), ("test", &test)].iter().find(|own| own.1.iter().any(is_escaped))
+    {
+        return fault(key, BACKSLASH);
+    }
     if test.iter().any(|path| train.contains(path) || valid.contains(path)) {
         return fault("test", "the test file is also a training file");
     }
@@ -141,6 +159,8 @@ fn options(section: &Section<'_>, folder: &Path) -> Result<Options> {
         comment: section.parsed("comment", eciton_formats::comment)?,
         missing: section.words("missing")?,
         decimal: section.choice("decimal")?,
+        dates: section.choice("dates")?,
+        all_rows: section.switch("all_rows")?.unwrap_or(false),
         encoding: section.text("encoding")?,
         hierarchy: section.text("hierarchy")?.map(|path| Input::path_in(folder, &path).into()),
         id: section.text("id")?,
@@ -152,6 +172,7 @@ fn options(section: &Section<'_>, folder: &Path) -> Result<Options> {
         min_class_rows: section.count("min_class_rows", 1, u32::MAX)?,
         group: section.text("group")?,
         fold: section.text("fold")?,
+        time: section.text("time")?,
         weight: section.text("weight")?,
         ..Options::default()
     };

@@ -65,12 +65,6 @@ pub struct Args {
     dialect: Dialect,
 }
 
-/// Published tables often end in such a row, which is no dataset.
-fn is_footer(name: &str) -> bool {
-    let is_summary = |word: &str| ["mean", "average", "avg", "rank", "ranks", "median", "total"].contains(&word);
-    name.to_lowercase().split([' ', '.', '_', '-']).filter(|word| !word.is_empty()).all(is_summary)
-}
-
 /// As many decimal places as the table has, up to those that give its largest score four digits.
 fn places(stats: &[Vec<Stat>]) -> usize {
     let values = || stats.iter().flatten().flat_map(|stat| &stat.values);
@@ -107,13 +101,11 @@ pub fn execute(args: Args, registry: &Registry) -> Result<()> {
     let mut table = eciton_formats::score_table(&input, &args.dialect.options(), wanted)?;
     console::notices(&table.notices);
     table.rows.retain(|ScoreRow { dataset, scores, .. }| {
-        let fault = match () {
-            () if is_footer(dataset) => "is taken for a summary, and left out",
-            () if scores.iter().any(|value| value.is_nan()) => "has a gap, and is left out",
-            () => return true,
-        };
-        console::notice(&format!("the row `{dataset}` {fault}"));
-        false
+        let has_gap = scores.iter().any(|value| value.is_nan());
+        if has_gap {
+            console::notice(&format!("the row `{dataset}` has a gap, and is left out"));
+        }
+        !has_gap
     });
     if table.rows.len() < 2 || !(2..=ALGORITHMS).contains(&table.columns.len()) {
         let needs = format!(

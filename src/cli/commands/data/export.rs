@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 
+use eciton_data::words::count;
 use eciton_data::{Attribute, Target};
 use eciton_export::spreadsheet::text;
 use eciton_formats::RowWriter;
@@ -18,15 +19,22 @@ pub fn execute(name: PathBuf, to: &Path, columns: Columns) -> Result<()> {
     };
     files::check(to, &columns.with_own_files(std::slice::from_ref(&name)))?;
     let loaded = columns.load_whole(vec![name])?;
-    let (dataset, rows) = (&loaded.dataset, RowWriter::from(&loaded.dataset));
-    let losses = if is_csv { lost_in_csv(dataset) } else { Vec::new() };
+    let (dataset, rows) = (&loaded.dataset, RowWriter { has_units: is_csv, ..(&loaded.dataset).into() });
+    let with_unit = dataset.schema.attributes.iter().find(|own| own.unit.is_some());
+    let lost_in_arff = with_unit.map(|own| {
+        format!(
+            "in ARFF, `{}` and any other column with a unit are plain numbers, and dates and times are seconds",
+            own.name
+        )
+    });
+    let losses = if is_csv { lost_in_csv(dataset) } else { Vec::from_iter(lost_in_arff) };
     console::notices(loaded.notices.iter().chain(&losses));
     files::write(to, |out| if is_csv { rows.to_csv(text, out) } else { rows.to_arff(out) })?;
     let parts = [(dataset.partition.valid_from, "validation"), (dataset.partition.test_from, "test")];
     let parts =
         parts.map(|(from, part)| from.map(|from| format!("; its {part} rows start at row {from}, counting from 0")));
     let parts: String = parts.into_iter().flatten().collect();
-    console::print(&format!("Wrote {}: {} rows{parts}\n", to.display(), dataset.rows()))
+    console::print(&format!("Wrote {}: {}{parts}\n", to.display(), count(dataset.rows(), "rows")))
 }
 
 /// What a reader of the CSV file would take otherwise than Eciton does.
@@ -40,9 +48,9 @@ fn lost_in_csv(eciton_data::Dataset { schema, weights, .. }: &eciton_data::Datas
     let guarded = words.find(|word| matches!(text(word), Cow::Owned(_)));
     let losses = [
         weights.unequal().map(|_| "the weights of the rows are left out".into()),
-        coded
-            .first()
-            .map(|first| format!("{} nominal column(s), such as `{}`, will look numeric", coded.len(), first.name)),
+        coded.first().map(|first| {
+            format!("{}, such as `{}`, will look numeric", count(coded.len(), "nominal columns"), first.name)
+        }),
         guarded
             .map(|word| format!("text such as `{word}` gets an apostrophe, lest a spreadsheet take it for a formula")),
         (schema.target() == Target::Hierarchy)

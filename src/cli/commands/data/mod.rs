@@ -4,7 +4,8 @@ mod export;
 
 use std::path::PathBuf;
 
-use eciton_data::{ColumnProfile, NumberProfile, Profile};
+use eciton_data::words::count;
+use eciton_data::{ColumnProfile, NumberProfile, Profile, Unit};
 use eciton_export::terminal::{columns, five_digits, number};
 use eciton_formats::catalog;
 
@@ -75,29 +76,40 @@ pub fn execute(args: Args) -> Result<()> {
 
 fn describe(profile: &Profile) -> String {
     let Profile { rows, numeric, nominal, classes, missing, target, structure, depth, labels_per_row, .. } = profile;
-    let mut text =
-        format!("{rows} rows, {numeric} numeric and {nominal} nominal attributes, {missing} missing cells\n\n");
+    let mut text = format!(
+        "{}, {numeric} numeric and {}, {}\n\n",
+        count(rows, "rows"),
+        count(nominal, "nominal attributes"),
+        count(missing, "missing cells")
+    );
+    let with_unit =
+        |own: f64, unit: &Option<Unit>| unit.as_ref().map_or_else(|| number(own), |unit| unit.write(own, number));
     let line = |column: &ColumnProfile| {
         let range = match (&column.values, column.min.zip(column.max)) {
             (Some(values), _) if values.len() > 6 => {
                 format!("{}, ... ({} values)", values[..5].join(", "), values.len())
             }
             (Some(values), _) => values.join(", "),
-            (None, range) => range.map_or_else(String::new, |(min, max)| format!("{} to {}", number(min), number(max))),
+            (None, range) => range.map_or_else(String::new, |(min, max)| {
+                format!("{} to {}", with_unit(min, &column.unit), with_unit(max, &column.unit))
+            }),
         };
-        vec![column.name.clone(), column.r#type.into(), range, column.missing.to_string()]
+        let kind = column.unit.as_ref().filter(|unit| unit.is_seconds()).map_or(column.r#type, Unit::name);
+        vec![column.name.clone(), kind.into(), range, column.missing.to_string()]
     };
     let header = ["attribute", "type", "range", "missing"].map(String::from).to_vec();
     text += &columns([header].into_iter().chain(profile.columns.iter().map(line)), 3);
     if let Some(NumberProfile { min, median, max, scale }) = profile.number {
-        let ([min, median, max], [mean, deviation]) =
-            ([min, median, max].map(number), [scale.mean, scale.deviation].map(five_digits));
+        let ([min, median, max], [mean, deviation]) = (
+            [min, median, max].map(|own| with_unit(own, &profile.target_unit)),
+            [scale.mean, scale.deviation].map(five_digits),
+        );
         text += &format!("\nThe target `{target}` is a number from {min} to {max}, with median {median}, ");
         return text + &format!("mean {mean} and standard deviation {deviation}.\n");
     }
     text += &match *structure {
-        "flat" => format!("\nThe target `{target}` has {classes} classes:\n"),
-        "labels" => format!("\nThe target is a set of {classes} labels, with {labels_per_row:.1} a row:\n"),
+        "flat" => format!("\nThe target `{target}` has {}:\n", count(classes, "classes")),
+        "labels" => format!("\nThe target is a set of {}, with {labels_per_row:.1} a row:\n", count(classes, "labels")),
         _ => format!(
             "\nThe target `{target}` is a {structure} of {classes} classes, {depth} deep, with {labels_per_row:.1} a row. At the top:\n"
         ),

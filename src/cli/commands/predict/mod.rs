@@ -65,7 +65,7 @@ impl Args {
 
     /// What the lines of the row just read start with. Rows are numbered from 1.
     fn ids(&self, rows: &Rows, number: usize) -> Result<Vec<String>, DataError> {
-        match &Vec::from_iter(rows.carried().map(String::from))[..] {
+        match &Vec::from_iter(rows.carried().map(|cell| cell.into_text().into_owned()))[..] {
             [] if self.top.is_some() => Ok(vec![number.to_string()]),
             [id] if self.cafa && !is_one_word(id) => Err(DataError::new(format!(
                 "the `--id` of row {number} is empty or has a space, which CAFA's format cannot hold"
@@ -89,7 +89,7 @@ pub fn execute(args: Args, registry: &Registry) -> Result<()> {
         return Err(Failure::Input("--cafa needs one `--id` column, and classes with no space in their names".into()));
     }
     let explainer = args.explain.then(|| explainer(&model)).transpose()?;
-    let mut rows = Rows::open(&model.schema, &(&args.data).into(), &args.dialect.clone().options(), &args.id)?
+    let mut rows = Rows::open(&model, &(&args.data).into(), &args.dialect.clone().options(), &args.id)?
         .counting(model.surprises());
     let (mut bad_row, mut number) = (None, 0);
     let mut read = |cells: &mut Vec<f64>| {

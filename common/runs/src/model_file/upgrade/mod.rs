@@ -8,7 +8,7 @@
 //! | 5 | rule sets and multiway trees |
 //! | 6 | networks of full layers, and blends |
 //! | 7 | numeric targets, as one class with `is_number` |
-//! | 8 | `reads`, `label_order` and withheld values; a number has no classes |
+//! | 8 | `reads`, `label_order`, units, `dates` and withheld values; a number has no classes |
 
 mod networks;
 mod rules;

@@ -2,6 +2,9 @@
 
 use eciton_data::{limits, plain};
 
+/// What may stand between thousands, whatever the decimal mark.
+pub(super) const GROUPING: [char; 5] = [' ', '\u{a0}', '\u{202f}', '\'', '\u{2019}'];
+
 use crate::Decimal;
 
 #[inline]
@@ -15,10 +18,21 @@ fn spelled(cell: &str, mark: char, grouping: char) -> Option<f64> {
     let unsigned = cell.strip_prefix(['-', '\u{2212}']);
     let digits = unsigned.unwrap_or_else(|| cell.strip_prefix('+').unwrap_or(cell));
     let (whole, fraction) = digits.split_once(mark).map_or((digits, None), |(whole, fraction)| (whole, Some(fraction)));
-    let groups: Vec<&str> = whole.split([grouping, ' ', '\u{a0}', '\u{202f}', '\'', '\u{2019}']).collect();
+    let groups: Vec<&str> = whole.split(|own| own == grouping || GROUPING.contains(&own)).collect();
     let leads = (1..=3).contains(&groups[0].len()) && !groups[0].starts_with('0');
-    let is_thousands = |group: &&str| group.len() == 3 && group.bytes().all(|byte| byte.is_ascii_digit());
-    if digits.starts_with(['-', '+']) || groups.len() > 1 && !(leads && groups[1..].iter().all(is_thousands)) {
+    let have = |length, some: &[&str]| {
+        some.iter().all(|own| own.len() == length && own.bytes().all(|byte| byte.is_ascii_digit()))
+    };
+    let is_grouped = match &groups[..] {
+        // In India, the digits above the thousands go in pairs.
+        [_, middle @ .., _] => {
+            leads
+                && have(3, &groups[groups.len() - 1..])
+                && (have(3, middle) || grouping == ',' && whole.contains(',') && have(2, middle))
+        }
+        _ => true,
+    };
+    if digits.starts_with(['-', '+']) || !is_grouped {
         return None;
     }
     let sign = if unsigned.is_some() { "-" } else { "" };
@@ -46,6 +60,11 @@ pub(crate) fn spelling(cell: &str) -> Option<Spelling> {
         (None, Some(_)) => Some(Spelling::Only(Decimal::Comma)),
         (None, None) => None,
     }
+}
+
+/// A number times a power of ten, by moving its point: 0.1574 gives 15.74, where a product has a stray last digit.
+pub(super) fn shifted(number: f64, places: i32) -> Option<f64> {
+    if places == 0 { Some(number) } else { plain(&format!("{number}e{places}")) }
 }
 
 /// Refuses a target's number that is too large.
