@@ -11,6 +11,7 @@ mod columns;
 mod csv;
 mod input;
 mod load;
+mod margins;
 mod notation;
 
 mod memory;

@@ -5,7 +5,7 @@ use eciton_data::{is_missing_number, quote};
 use crate::Options;
 use crate::table::Row;
 
-const COMMENTS: [&str; 2] = ["#", "//"];
+pub(super) const COMMENTS: [&str; 2] = ["#", "//"];
 
 /// A sentence for each sign of a dialect in these rows, which names its option, unless the user has set that.
 pub(super) fn dialect_hints(rows: &[Row], options: &Options) -> Vec<String> {

@@ -59,7 +59,7 @@ fn comments_are_skipped_or_named() {
     check_with("// a, b\nx,class\n1,a\n", &comment("//"), "1|a");
     assert!(check("# north, spring\nx,class\nu,a\n", "x|class;u|a").contains("--comment '#'"));
     assert!(check("x,class\nu,a\n#v,b\nw,a\n", "u|a;#v|b;w|a").contains("line 3 starts with `#`"));
-    refused(format!("x,class\n{}# the end\n", "1,a\n".repeat(300)), "--comment '#'");
+    refused(format!("x,class\n{}#end\n", "1,a\n".repeat(300)), "--comment '#'");
     assert_eq!(check("#,class\n#N/A,a\n2,b\n", "?|a;2|b") + &check("x,class\n#f00,a\n#0f0,b\n", "#f00|a;#0f0|b"), "");
 }
 

@@ -5,6 +5,7 @@ mod arff;
 mod dates;
 mod dialects;
 mod formats;
+mod margins;
 mod numbers;
 mod obo;
 mod scores;
