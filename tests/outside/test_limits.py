@@ -5,6 +5,9 @@ import resource
 import subprocess
 from pathlib import Path
 
+import numpy as np
+import pyarrow as pa
+import pyarrow.parquet as pq
 import pytest
 from conftest import ECITON
 
@@ -38,6 +41,40 @@ def refusal(*words):
 def test_a_file_past_a_limit(eciton, says):
     content = CASES[says]()
     Path("large").write_bytes(content if isinstance(content, bytes) else content.encode())
+    assert says in refusal("data", "inspect", "large")
+
+
+def groups(table, times, **options):
+    with pq.ParquetWriter("large", table.schema, compression="zstd", store_schema=False, **options) as writer:
+        for _ in range(times):
+            writer.write_table(table, row_group_size=len(table))
+
+
+def one_text(length, rows):
+    return pa.table({"x": pa.DictionaryArray.from_arrays(np.zeros(rows, np.int8), ["x" * length]), "c": [1] * rows})
+
+
+def arrow_file():
+    table = pa.table(dict.fromkeys("abcdef", np.zeros(10**8, bool)))
+    with pa.ipc.new_file("large", table.schema, options=pa.ipc.IpcWriteOptions(compression="zstd")) as writer:
+        writer.write_table(table)
+
+
+@pytest.mark.parametrize(
+    ("says", "write"),
+    [
+        ("more than 500000000 cells", lambda: groups(pa.table(dict.fromkeys("abc", pa.nulls(10**7, "int8"))), 20)),
+        ("more than 500000000 cells", arrow_file),
+        ("more than 100000 columns", lambda: groups(pa.table({"x": [np.zeros(200_000, np.int8)]}), 1)),
+        ("512 MiB a page", lambda: groups(pa.table({"x": [np.zeros(4 * 10**7, np.int8)]}), 1)),
+        ("16 MiB a cell", lambda: groups(one_text(100 << 20, 5), 1)),
+        ("longer than 16 MiB", lambda: groups(one_text(20 << 20, 5), 1)),
+        ("more than 4 GiB of text", lambda: groups(one_text(1 << 20, 5000), 1, dictionary_pagesize_limit=1 << 30)),
+    ],
+)
+def test_a_small_columnar_file_that_unpacks_past_a_limit(eciton, says, write):
+    write()
+    assert Path("large").stat().st_size < 2 << 20
     assert says in refusal("data", "inspect", "large")
 
 

@@ -18,6 +18,11 @@ pub const CELLS: usize = 500_000_000;
 pub const PIPE_BYTES: usize = 2 << 30;
 /// Bytes that a workbook unpacks to, and that its cells take in memory.
 pub const WORKBOOK_BYTES: usize = 1 << 30;
+/// Bytes of an Arrow or NumPy file, which is held in memory. Of an Arrow or Parquet file, those of all its text, and
+/// those that must be unpacked at once.
+pub const UNPACKED_BYTES: usize = 4 << 30;
+/// Bytes that one page of a Parquet file unpacks to.
+pub const PAGE_BYTES: usize = 512 << 20;
 /// Algorithms in a table of scores.
 pub const ALGORITHMS: usize = 1000;
 /// Lines of a file of annotations.

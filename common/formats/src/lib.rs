@@ -6,13 +6,16 @@
 
 mod annotations;
 mod arff;
+mod arrow;
 pub mod catalog;
 mod columns;
 mod csv;
+mod foreign;
 mod input;
 mod load;
 mod margins;
 mod notation;
+mod npy;
 
 mod memory;
 mod ontology;
@@ -25,9 +28,11 @@ mod target;
 mod workbook;
 
 pub use annotations::evidence_codes;
+pub use arrow::write::{Columnar, ColumnarWriter};
 pub use input::Input;
 pub use load::{load, load_for, load_spilling};
 pub use notation::Stored;
+pub use npy::write_npy;
 pub use table::Cell;
 
 pub use memory::checks::{check_shape, identifier_notice, spelling};

@@ -1,11 +1,12 @@
 //! Picks the reader for a file.
 
-use eciton_data::{DataError, Gaps, refuse};
+use eciton_data::{DataError, Gaps};
 
+use crate::arrow::{ipc, parquet};
 use crate::input::{Lines, signature};
 use crate::table::DataFile;
 use crate::workbook::book::is_workbook;
-use crate::{Input, Options, arff, csv, workbook};
+use crate::{Input, Options, arff, csv, foreign, npy, workbook};
 
 /// A file's content decides its format, whatever its name.
 fn by_content(input: &Input, options: &Options) -> Result<DataFile, DataError> {
@@ -13,9 +14,14 @@ fn by_content(input: &Input, options: &Options) -> Result<DataFile, DataError> {
     if is_workbook(&start) {
         return workbook::open(input, options);
     }
-    // Text, too, may start with these letters, but no control character follows them there.
-    if matches!(start[..], [b'P', b'A', b'R', b'1', 0x15 | 0x19, ..]) {
-        refuse!("a Parquet file; load it with pandas and use the Python package, or save it as CSV");
+    if parquet::is_parquet(&start) {
+        return parquet::open(input);
+    } else if ipc::is_arrow(&start) {
+        return ipc::open(input);
+    } else if start.starts_with(npy::MAGIC) {
+        return npy::open(input);
+    } else if let Some(cause) = foreign::refusal(&start) {
+        return Err(DataError::new(cause));
     }
     if arff::recognise(Lines::of(input, options)?)? { arff::open(input, options) } else { csv::open(input, options) }
 }
@@ -32,5 +38,8 @@ pub(crate) fn open(input: &Input, options: &Options) -> Result<DataFile, DataErr
 
 /// Opens a table that goes with a dataset, such as a hierarchy's edges. Only the `encoding` holds for it too.
 pub(crate) fn without_header(input: &Input, options: &Options) -> Result<DataFile, DataError> {
-    open(input, &Options { header: Some(false), encoding: options.encoding.clone(), ..Options::default() })
+    open(
+        input,
+        &Options { header: Some(false), all_rows: true, encoding: options.encoding.clone(), ..Options::default() },
+    )
 }

@@ -6,11 +6,13 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, LazyLock, Mutex, OnceLock, PoisonError};
 
-use eciton_data::limits;
+use bytes::Bytes;
+use eciton_data::{DataError, limits, refuse};
 use flate2::read::MultiGzDecoder;
 
 /// The path that stands for standard input.
 const STANDARD_INPUT: &str = "-";
+const GZIP: &[u8] = &[0x1f, 0x8b];
 
 /// Unset for a regular file, and for a pipe until it is opened.
 type Shared = Arc<OnceLock<Mutex<Held>>>;
@@ -111,9 +113,29 @@ impl Input {
         Ok(Box::new(Replay { held: self.held.clone(), position: 0 }))
     }
 
+    /// The file itself, if it is on a disk and not gzipped.
+    pub(crate) fn file(&self) -> Option<File> {
+        let is_plain = self.held.get().is_none() && !signature(self.stored().ok()?).ok()?.starts_with(GZIP);
+        is_plain.then(|| File::open(&self.path).ok())?
+    }
+
+    /// All its bytes at once.
+    pub(crate) fn whole(&self) -> Result<Bytes, DataError> {
+        let (mut all, most) = (Vec::new(), limits::UNPACKED_BYTES);
+        let stored = self.file().and_then(|file| file.metadata().ok()).map_or(0, |file| file.len() as usize);
+        if stored <= most {
+            all.try_reserve_exact(stored).map_err(DataError::new)?;
+            self.bytes().and_then(|bytes| bytes.take(most as u64 + 1).read_to_end(&mut all)).map_err(DataError::new)?;
+        }
+        if stored.max(all.len()) > most {
+            refuse!("the file has more than {} GiB, the limit; save it as Parquet", most >> 30);
+        }
+        Ok(all.into())
+    }
+
     /// Its bytes from the start, unpacked if they are gzipped.
     pub(crate) fn bytes(&self) -> io::Result<Box<dyn Read>> {
-        let (is_gzipped, stored) = (signature(self.stored()?)?.starts_with(&[0x1f, 0x8b]), self.stored()?);
+        let (is_gzipped, stored) = (signature(self.stored()?)?.starts_with(GZIP), self.stored()?);
         Ok(if is_gzipped { Box::new(MultiGzDecoder::new(stored)) } else { stored })
     }
 }
@@ -121,5 +143,5 @@ impl Input {
 /// The first bytes, by which binary formats are known.
 pub(crate) fn signature(bytes: impl Read) -> io::Result<Vec<u8>> {
     let mut first = Vec::new();
-    bytes.take(8).read_to_end(&mut first).map(|_| first)
+    bytes.take(512).read_to_end(&mut first).map(|_| first)
 }

@@ -2,6 +2,7 @@
 
 mod annotations;
 mod arff;
+mod columnar;
 mod dates;
 mod dialects;
 mod formats;

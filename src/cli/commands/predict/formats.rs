@@ -1,10 +1,11 @@
 //! The ways to write predictions: a column for each class or the number, a line for each of a row's best classes,
-//! or CAFA's format.
+//! CAFA's format, or NumPy's.
 
 use std::io::{self, Write};
 
 use eciton_export::spreadsheet::text;
 use eciton_export::{Top, predicted};
+use eciton_formats::{Cell, Columnar, ColumnarWriter, Stored, write_npy};
 use eciton_report::csv_files::Sheet;
 use eciton_runs::ModelFile;
 
@@ -13,15 +14,46 @@ pub const CAFA_TERMS: usize = 1500;
 
 /// One row's prediction.
 pub struct Row<'a> {
-    pub ids: Vec<String>,
+    pub ids: Vec<Cell<'static>>,
     pub outputs: &'a [f64],
     pub note: Option<&'a str>,
 }
 
+/// Where lines of words, numbers and a note go.
+pub enum Table<'a> {
+    Csv(Box<Sheet<&'a mut dyn Write>>),
+    Columnar(Box<ColumnarWriter<&'a mut dyn Write>>),
+}
+
+impl Table<'_> {
+    fn row<'a>(
+        &mut self,
+        words: impl IntoIterator<Item = Cell<'a>>,
+        numbers: &[f64],
+        note: Option<&'a str>,
+    ) -> io::Result<()> {
+        match self {
+            Self::Csv(sheet) => {
+                sheet.row_with_note(words.into_iter().map(Cell::into_text), numbers.iter().copied(), note)
+            }
+            Self::Columnar(writer) => {
+                let numbers = numbers.iter().map(|&number| Cell::Stored(Stored::Number(number)));
+                writer.row(words.into_iter().chain(numbers).chain(note.map(|note| Cell::Text(note.into()))))
+            }
+        }
+    }
+}
+
 pub enum Format<'a> {
-    Wide(Sheet<&'a mut dyn Write>),
-    Top(Sheet<&'a mut dyn Write>, Top<'a>, usize),
-    Cafa { out: io::BufWriter<&'a mut dyn Write>, most: usize, has_frame: bool },
+    Wide(Table<'a>),
+    Top(Table<'a>, Top<'a>, usize),
+    /// The outputs so far. The file starts with their count.
+    Npy(&'a mut dyn Write, Vec<f64>),
+    Cafa {
+        out: io::BufWriter<&'a mut dyn Write>,
+        most: usize,
+        has_frame: bool,
+    },
 }
 
 /// Rounded down, so that it reaches the same thresholds as before. The framed format has two decimals. With three, the
@@ -37,8 +69,9 @@ fn score(probability: f64, has_frame: bool) -> String {
 
 impl<'a> Format<'a> {
     /// `note` is the heading of a last column.
-    pub fn csv(
+    pub fn table(
         out: &'a mut dyn Write,
+        columnar: Option<Columnar>,
         model: &'a ModelFile,
         ids: &[String],
         top: Option<usize>,
@@ -49,7 +82,11 @@ impl<'a> Format<'a> {
             None if model.scale.is_some() => vec!["prediction"],
             None => ["prediction"].into_iter().chain(model.classes().iter().map(String::as_str)).collect(),
         };
-        let sheet = Sheet::new(out, ids.iter().map(String::as_str).chain(own).chain(note))?;
+        let names = ids.iter().map(String::as_str).chain(own).chain(note);
+        let sheet = match columnar {
+            Some(format) => Table::Columnar(ColumnarWriter::new(out, format, names.map(String::from).collect()).into()),
+            None => Table::Csv(Sheet::new(out, names)?.into()),
+        };
         Ok(match top {
             Some(count) => Self::Top(sheet, Top::new(model), count),
             None => Self::Wide(sheet),
@@ -66,15 +103,18 @@ impl<'a> Format<'a> {
     pub fn write(&mut self, model: &ModelFile, Row { ids, outputs, note }: Row<'_>) -> io::Result<()> {
         let classes = model.schema.classes();
         match self {
-            Self::Wide(sheet) if model.scale.is_some() => sheet.row_with_note(ids, [outputs[0]], note),
+            Self::Wide(sheet) if model.scale.is_some() => sheet.row(ids, outputs, note),
+            Self::Npy(_, all) => {
+                all.extend(outputs);
+                Ok(())
+            }
             Self::Wide(sheet) => {
-                let words = ids.into_iter().chain([predicted(outputs, model)]);
-                sheet.row_with_note(words, outputs.iter().copied(), note)
+                sheet.row(ids.into_iter().chain([Cell::Text(predicted(outputs, model).into())]), outputs, note)
             }
             Self::Top(sheet, top, count) => top.of(outputs, *count).into_iter().try_for_each(|class| {
                 let title = classes.hierarchy.as_ref().and_then(|own| own.title(class)).unwrap_or_default();
-                let words = ids.iter().map(String::as_str).chain([&*classes.names[class], title]);
-                sheet.row_with_note(words, [outputs[class]], note)
+                let words = [&*classes.names[class], title].map(|word| Cell::Text(word.into()));
+                sheet.row(ids.iter().cloned().chain(words), &[outputs[class]], note)
             }),
             Self::Cafa { out, most, has_frame } => {
                 let mut listed = Vec::from_iter((0..outputs.len()).filter(|&class| outputs[class] >= 0.01 - 1e-11));
@@ -82,15 +122,17 @@ impl<'a> Format<'a> {
                 listed.sort_by(|&a, &b| outputs[b].total_cmp(&outputs[a]));
                 listed.into_iter().take(*most).try_for_each(|class| {
                     let score = score(outputs[class], *has_frame);
-                    writeln!(out, "{}\t{}\t{score}", text(&ids[0]), text(&classes.names[class]))
+                    writeln!(out, "{}\t{}\t{score}", text(&ids[0].text()), text(&classes.names[class]))
                 })
             }
         }
     }
 
-    pub fn finish(self) -> io::Result<()> {
+    pub fn finish(self, model: &ModelFile) -> io::Result<()> {
         match self {
-            Self::Wide(sheet) | Self::Top(sheet, ..) => sheet.finish(),
+            Self::Wide(Table::Csv(sheet)) | Self::Top(Table::Csv(sheet), ..) => sheet.finish(),
+            Self::Wide(Table::Columnar(writer)) | Self::Top(Table::Columnar(writer), ..) => writer.finish(),
+            Self::Npy(out, all) => write_npy(&all, model.classes().len(), out),
             Self::Cafa { mut out, has_frame, .. } => {
                 out.write_all(if has_frame { b"END\n" } else { b"" }).and_then(|()| out.flush())
             }

@@ -7,7 +7,7 @@ use std::path::PathBuf;
 
 use eciton_data::DataError;
 use eciton_export::Explainer;
-use eciton_formats::Rows;
+use eciton_formats::{Cell, Columnar, Rows, Stored};
 use eciton_runs::{ModelFile, Registry};
 
 use crate::cli::inputs::{self, Dialect};
@@ -21,10 +21,10 @@ use formats::{CAFA_TERMS, Format, Row};
   eciton predict model.json expression.csv --id gene --top 10")]
 pub struct Args {
     model: PathBuf,
-    /// A data file, or - for standard input. Its columns are matched by name; it needs no target column
+    /// A data file, or - for standard input. Its columns are matched by name; it needs only those that the model reads
     data: PathBuf,
     /// Copy these columns to the front of each line
-    #[arg(long, value_name = "COLUMN,...", value_delimiter = ',')]
+    #[arg(long, value_name = "COLUMN,...")]
     id: Vec<String>,
     /// Add a last column with the rule that fired, or a scorecard's points
     #[arg(long)]
@@ -38,7 +38,7 @@ pub struct Args {
     /// Put the AUTHOR, MODEL, KEYWORDS and END lines of CAFA 1 to 4 around that
     #[arg(long, value_name = "NAME", requires = "cafa", value_parser = one_word)]
     team: Option<String>,
-    /// Write to this file [default: standard output]. Either gets all rows or none
+    /// Write to this file: .parquet, .arrow, .npy, or else CSV [default: standard output]. Either gets all rows or none
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
     #[command(flatten)]
@@ -54,20 +54,35 @@ fn is_one_word(text: &str) -> bool {
 }
 
 impl Args {
-    fn format<'a>(&self, out: &'a mut dyn Write, model: &'a ModelFile, note: Option<&str>) -> io::Result<Format<'a>> {
+    fn is_npy(&self) -> bool {
+        self.out.as_ref().and_then(|path| path.extension()).is_some_and(|own| own.eq_ignore_ascii_case("npy"))
+    }
+
+    fn columnar(&self) -> Option<Columnar> {
+        self.out.as_deref().and_then(Columnar::of)
+    }
+
+    fn format<'a>(
+        &self,
+        out: &'a mut dyn Write,
+        model: &'a ModelFile,
+        ids: &[String],
+        note: Option<&str>,
+    ) -> io::Result<Format<'a>> {
         let top = self.top.map(|count| count as usize);
         match top {
             _ if self.cafa => Format::cafa(out, self.team.as_deref(), top.unwrap_or(CAFA_TERMS)),
-            Some(_) if self.id.is_empty() => Format::csv(out, model, &["row".into()], top, note),
-            _ => Format::csv(out, model, &self.id, top, note),
+            _ if self.is_npy() => Ok(Format::Npy(out, Vec::new())),
+            Some(_) if ids.is_empty() => Format::table(out, self.columnar(), model, &["row".into()], top, note),
+            _ => Format::table(out, self.columnar(), model, ids, top, note),
         }
     }
 
     /// What the lines of the row just read start with. Rows are numbered from 1.
-    fn ids(&self, rows: &Rows, number: usize) -> Result<Vec<String>, DataError> {
-        match &Vec::from_iter(rows.carried().map(|cell| cell.into_text().into_owned()))[..] {
-            [] if self.top.is_some() => Ok(vec![number.to_string()]),
-            [id] if self.cafa && !is_one_word(id) => Err(DataError::new(format!(
+    fn ids(&self, rows: &Rows, number: usize) -> Result<Vec<Cell<'static>>, DataError> {
+        match &Vec::from_iter(rows.carried().map(Cell::into_owned))[..] {
+            [] if self.top.is_some() => Ok(vec![Cell::Stored(Stored::Whole(number as i64))]),
+            [id] if self.cafa && !is_one_word(&id.text()) => Err(DataError::new(format!(
                 "the `--id` of row {number} is empty or has a space, which CAFA's format cannot hold"
             ))),
             ids => Ok(ids.to_vec()),
@@ -85,12 +100,21 @@ pub fn execute(args: Args, registry: &Registry) -> Result<()> {
     if model.scale.is_some() && (args.cafa || args.top.is_some()) {
         return Err(Failure::Input("--top and --cafa list classes, and the model predicts a number".into()));
     }
-    if args.cafa && (args.id.len() != 1 || !model.classes().iter().all(|name| is_one_word(name))) {
+    if args.is_npy() && (args.top.is_some() || args.explain || !args.id.is_empty())
+        || args.cafa && args.columnar().is_some()
+    {
+        return Err(Failure::input(
+            "an .npy file holds only numbers, and a submission to CAFA is text; name another --out",
+        ));
+    }
+    let mut rows = Rows::open(&model, &(&args.data).into(), &args.dialect.clone().options(), &args.id)?
+        .counting(model.surprises());
+    let ids = rows.carried_names().to_vec();
+    if args.cafa && (ids.len() != 1 || !model.classes().iter().all(|name| is_one_word(name))) {
         return Err(Failure::Input("--cafa needs one `--id` column, and classes with no space in their names".into()));
     }
     let explainer = args.explain.then(|| explainer(&model)).transpose()?;
-    let mut rows = Rows::open(&model, &(&args.data).into(), &args.dialect.clone().options(), &args.id)?
-        .counting(model.surprises());
+
     let (mut bad_row, mut number) = (None, 0);
     let mut read = |cells: &mut Vec<f64>| {
         number += 1;
@@ -98,7 +122,7 @@ pub fn execute(args: Args, registry: &Registry) -> Result<()> {
         ids.map_err(|error| io::Error::other(bad_row.insert(error).clone()))
     };
     let fill = |out: &mut dyn Write| {
-        let format = args.format(out, &model, explainer.as_ref().map(Explainer::heading))?;
+        let format = args.format(out, &model, &ids, explainer.as_ref().map(Explainer::heading))?;
         stream(&model, &mut read, explainer.as_ref(), format)
     };
     let written = match &args.out {
@@ -118,7 +142,7 @@ fn explainer(model: &ModelFile) -> Result<Explainer<'_>> {
 /// Predicts a batch of rows at a time. `read` fills in a row's cells and returns its identifiers, until the end.
 fn stream(
     model: &ModelFile,
-    mut read: impl FnMut(&mut Vec<f64>) -> io::Result<Option<Vec<String>>>,
+    mut read: impl FnMut(&mut Vec<f64>) -> io::Result<Option<Vec<Cell<'static>>>>,
     explainer: Option<&Explainer<'_>>,
     mut format: Format<'_>,
 ) -> io::Result<()> {
@@ -139,5 +163,5 @@ fn stream(
             format.write(model, Row { ids, outputs, note: note.as_deref() })?;
         }
     }
-    format.finish()
+    format.finish(model)
 }
