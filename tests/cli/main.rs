@@ -38,6 +38,7 @@ mod robust;
 mod small;
 mod stored;
 mod studies;
+mod tables;
 mod tuning;
 mod weights;
 
