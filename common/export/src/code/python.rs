@@ -1,6 +1,7 @@
 //! A model as a Python module that imports only the standard library.
 
-use eciton_data::{SPACES, Schema, Spellings, TRUTHS, Target, Values, rounded_singles};
+use eciton_data::unit::WITH_POINT;
+use eciton_data::{DateOrder, SPACES, Schema, Spellings, TRUTHS, Target, Values, rounded_singles};
 use eciton_learn::description::{Card, Factor, Subject};
 use eciton_learn::{Invalid, VERSION, ensure};
 use eciton_runs::ModelFile;
@@ -14,6 +15,8 @@ use crate::votes::{Step, Voter, Votes};
 
 /// What is the same for all models. It reads the constants and `_probabilities` that stand before it.
 const COMMON: &str = include_str!("common.py.txt");
+/// What reads signs, dates and times. Only a model with such columns has it.
+const OF_UNITS: &str = include_str!("units.py.txt");
 /// The functions that a user calls, for classes and for a number.
 const OF_CLASSES: &str = include_str!("classes.py.txt");
 const OF_NUMBER: &str = "def predict(row):
@@ -195,18 +198,35 @@ _TRUTHS = {}
     ))
 }
 
+/// The constant `_UNITS`, and what reads them if there are any.
+fn units(model: &ModelFile) -> String {
+    let read = model.reads.iter().map(|column| &model.schema.attributes[column.attribute]);
+    let units = Vec::from_iter(read.filter_map(|own| Some((text(&own.name), text(own.unit.as_ref()?.name())))));
+    if units.is_empty() {
+        return "_UNITS = {}\n".into();
+    }
+    let patterns = match model.schema.dates {
+        Some(DateOrder::Day) => &["%d/%m/%Y", "%d.%m.%Y", "%d-%m-%Y"][..],
+        Some(DateOrder::Month) => &["%m/%d/%Y", "%m.%d.%Y", "%m-%d-%Y"],
+        _ => &[],
+    };
+    let [patterns, with_point] = [patterns, &WITH_POINT].map(|words| list(words.iter().map(|word| text(word))));
+    let about = "#: Dates in the order of the training file's. Any in the other order would be misread.";
+    format!("_UNITS = {}\n_WITH_POINT = {with_point}\n{about}\n_OTHER_DAYS = {patterns}\n{OF_UNITS}", dict(units))
+}
+
 pub fn to_python(model: &ModelFile) -> Result<String, Invalid> {
     let (schema, logic) = (&model.schema, Logic::of(model, "Python")?);
     let is_number = schema.target().is_number();
     let calls = if is_number { "`predict`" } else { "`predict` or `predict_proba`" };
     let mut code = format!(
-        "\"\"\"A model of the kind {}, exported by Eciton {VERSION}. Call {calls} with one row.\"\"\"\n\nimport math\nimport re\nimport unicodedata\n\n",
+        "\"\"\"A model of the kind {}, exported by Eciton {VERSION}. Call {calls} with one row.\"\"\"\n\nimport datetime\nimport math\nimport re\nimport unicodedata\n\n",
         model.kind
     );
     if !is_number {
         code += &format!("CLASSES = {}\n", texts(model.classes()));
     }
-    code += &matching(model)?;
+    code += &(matching(model)? + &units(model));
     if schema.target().has_several_classes() {
         let parents = |class| list(schema.parents(class).iter().map(u32::to_string));
         code += &format!("_PARENTS = {}\n", list((0..model.classes().len()).map(parents)));

@@ -1,6 +1,6 @@
 //! The nodes that [match](eciton_data::matching) the cells of the two inputs.
 
-use eciton_data::{SPACES, Spellings, TRUTHS, Values, is_fraction, is_whole, other_cases, outer_spaces};
+use eciton_data::{SPACES, Spellings, TRUTHS, Unit, Values, is_fraction, is_whole, other_cases, outer_spaces};
 use onnx_rs::ast::{Attribute, AttributeType, DataType, OpType};
 
 use super::builder::Builder;
@@ -42,7 +42,12 @@ impl<'a> Builder<'a> {
     /// The input `numeric`, with NaN in place of the model's codes for missing.
     pub fn numeric(&mut self) -> &'a str {
         self.schema.gaps().codes.into_iter().fold("numeric", |numbers, code| {
-            let [code, gap] = [code, f64::NAN].map(|number| self.doubles(&[], vec![number]));
+            // No date or time is a code, and no number equals NaN.
+            let numeric = self.schema.attributes.iter().filter(|own| own.values.is_none());
+            let codes = Vec::from_iter(
+                numeric.map(|own| if own.unit.as_ref().is_some_and(Unit::is_seconds) { f64::NAN } else { code }),
+            );
+            let (code, gap) = (self.doubles(&[codes.len()], codes), self.doubles(&[], vec![f64::NAN]));
             let is_code = self.apply(OpType::Equal, &[numbers, code]);
             self.apply(OpType::Where, &[is_code, gap, numbers])
         })

@@ -8,7 +8,7 @@ mod trees;
 
 use std::collections::BTreeMap;
 
-use eciton_data::Scale;
+use eciton_data::{Scale, Unit};
 use eciton_learn::description::{Combination, Ensemble, Form, Prediction};
 use eciton_learn::{Invalid, VERSION, ensure};
 use eciton_runs::ModelFile;
@@ -142,7 +142,13 @@ pub fn to_onnx(model: &ModelFile) -> Result<Vec<u8>, Invalid> {
     builder.outputs(model.describe()?, model)?;
     builder.last_node().output = vec![name];
     model.threshold().into_iter().for_each(|threshold| builder.prediction(threshold));
-    let lists = [("numeric", numeric), ("nominal", nominal), (outputs, model.classes().to_vec())];
+    let units = schema
+        .attributes
+        .iter()
+        .filter(|own| own.values.is_none())
+        .map(|own| own.unit.as_ref().map_or("", Unit::name).into());
+    let lists =
+        [("numeric", numeric), ("units", units.collect()), ("nominal", nominal), (outputs, model.classes().to_vec())];
     let entry = |(key, list)| StringStringEntry { key, value: names.alloc(serde_json::Value::from(list).to_string()) };
     let sets = [("", version), (MACHINE_LEARNING, 3)];
     Ok(onnx_rs::encode(&ast::Model {

@@ -5,13 +5,14 @@
 use std::collections::BTreeSet;
 
 use eciton_data::{
-    Gaps, ReadColumn, SPACES, Schema, Spellings, TRUTHS, Values, other_cases, outer_spaces, rounded_singles,
+    Gaps, ReadColumn, SPACES, Schema, Spellings, TRUTHS, Unit, Values, other_cases, outer_spaces, rounded_singles,
 };
 use eciton_runs::ModelFile;
 use itertools::Itertools;
 
 use super::chain::{CARRIED, Chain, Column, ROOM, case};
 use super::literals::{MAKE_RETURN, RETURN, double, identifier, number, readings, text};
+use super::units;
 
 /// Holds in SQLite alone, whose text of a double lacks its last digits.
 const IS_SQLITE: &str = "CAST(TRUE AS TEXT) = '1'";
@@ -112,11 +113,20 @@ impl Reader<'_> {
 
     /// The columns from a cell to its number, and the test of whether the cell is neither a number nor missing.
     fn numeric(&mut self, ReadColumn { attribute, usual }: ReadColumn, raw: &str, word: &str) -> (Vec<Column>, String) {
-        let (of_word, stored) = (double(word), double(raw));
+        let unit = self.model.schema.attributes[attribute].unit.as_ref();
+        let mut columns = match unit {
+            Some(Unit::Sign(sign)) => units::unsigned(self.chain, word, sign),
+            Some(Unit::Date { .. }) => units::date(self.chain, word),
+            Some(_) => units::time(self.chain, word),
+            None => Vec::new(),
+        };
+        let (digits, is_seconds) =
+            (&columns.last().map_or(word, |last| &last.1).to_owned(), unit.is_some_and(Unit::is_seconds));
+        let (of_word, stored) = (double(digits), double(raw));
         let mut arms = Vec::new();
         // PostgreSQL refuses to cast a boolean to a double, and 0 and 1 lose no digits as text.
         if !usual.is_some_and(|usual| usual.is_of_flags()) {
-            arms.push((format!("CAST({raw} AS TEXT) <> {word}"), of_word.clone()));
+            arms.push((format!("CAST({raw} AS TEXT) <> {digits}"), of_word.clone()));
             arms.push((IS_SQLITE.into(), stored.clone()));
             // A 32-bit float is known by its text, which is not that of its bits as a double.
             let singles = rounded_singles(&self.model.needs()[attribute].cuts, &self.gaps);
@@ -126,22 +136,27 @@ impl Reader<'_> {
             }));
         }
         let truths = TRUTHS.map(|(truth, number)| (format!("LOWER({word}) = '{truth}'"), number.to_string()));
-        let value = case("", [(is_number(word), case("", arms, &of_word))].into_iter().chain(truths), "NULL");
+        let value = if is_seconds {
+            digits.clone()
+        } else {
+            case("", [(is_number(digits), case("", arms, &of_word))].into_iter().chain(truths), "NULL")
+        };
 
         let cell = cell(attribute, &self.model.schema);
         let mut is_gap =
             vec![format!("LOWER({word}) IN {}", listed(self.gaps.words_of_any_case().iter().map(|own| text(own))))];
-        let mut columns = vec![(value, cell.clone())];
+        let found = columns.len();
+        columns.push((value, cell.clone()));
         if let Some(words) = self.gaps.words.as_ref().filter(|words| !words.is_empty()) {
-            columns[0].1 = self.chain.name("number");
-            let codes = Vec::from_iter(self.gaps.codes.iter().flat_map(|&code| readings(code)));
+            columns[found].1 = self.chain.name("number");
+            let codes = Vec::from_iter(self.gaps.codes.iter().filter(|_| !is_seconds).flat_map(|&code| readings(code)));
             let is_code =
-                if codes.is_empty() { String::new() } else { format!(" OR {} IN {}", columns[0].1, listed(codes)) };
+                if codes.is_empty() { String::new() } else { format!(" OR {} IN {}", columns[found].1, listed(codes)) };
             is_gap.push(format!("{word} IN {}", listed(words.iter().map(|own| text(own)))));
-            columns.push((format!("CASE WHEN {}{is_code} THEN NULL ELSE {} END", is_gap[1], columns[0].1), cell));
+            columns.push((format!("CASE WHEN {}{is_code} THEN NULL ELSE {} END", is_gap[1], columns[found].1), cell));
         }
         // A number less itself is 0, unless it is infinite.
-        let is_bad = format!("COALESCE({0} - {0}, 1) <> 0 AND NOT ({1})", columns[0].1, is_gap.join(" OR "));
+        let is_bad = format!("COALESCE({0} - {0}, 1) <> 0 AND NOT ({1})", columns[found].1, is_gap.join(" OR "));
         (columns, is_bad)
     }
 }
@@ -157,7 +172,7 @@ pub fn read(chain: &mut Chain, model: &ModelFile) -> Option<String> {
     let constants = [("NULL", CARRIED), (MAKE_RETURN, RETURN), (&spaces, "spaces")];
     chain.step(constants.into_iter().map(|(value, name)| (value.into(), name.into())).chain(own).collect());
     let (mut reader, mut is_bad) = (Reader { model, gaps: schema.gaps(), chain }, None::<String>);
-    // An attribute takes up to two more columns while it is read.
+    // An attribute takes up to two more columns while it is read, and a date some more.
     for some in reads.chunks((ROOM.saturating_sub(reads.len()) / 2).max(20)) {
         let words =
             reader.chain.add("word", some.iter().map(|own| format!("TRIM(CAST({} AS TEXT), spaces)", raw(own))));

@@ -3,6 +3,7 @@
 mod cells;
 mod chain;
 mod literals;
+mod units;
 
 use eciton_data::{Schema, Target};
 use eciton_learn::description::{Card, Factor, Prediction, Subject};
