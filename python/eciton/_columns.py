@@ -1,5 +1,6 @@
 """One column of X, of any library and type, as numbers or as the places of some words."""
 
+import datetime
 import decimal
 import numbers
 from dataclasses import dataclass
@@ -12,7 +13,8 @@ import pandas as pd
 from ._plain import word
 
 _NUMBERS = {"integer", "floating", "mixed-integer-float", "decimal", "empty"}
-_DATES = {"date", "datetime", "datetime64", "period", "time"}
+_DATES = {"date", "datetime", "datetime64", "period"}
+_TIMES = {"time", "timedelta", "timedelta64"}
 
 
 class CellError(ValueError, TypeError):
@@ -30,6 +32,8 @@ class Column:
     is_declared: bool = False
     #: Whether its numbers are 32-bit floats, which stand for the decimals that they print as.
     is_single: bool = False
+    #: `date` or `time` if its numbers are seconds.
+    unit: str | None = None
 
     def numbers(self, rows: slice) -> Any:
         if isinstance(self.cells, pd.arrays.SparseArray):
@@ -63,8 +67,26 @@ def _of_numbers(name: str, cells: Any) -> Column:
     return Column(name, cells, is_single=is_single(cells.dtype))
 
 
-def column(name: str, cells: Any, is_nominal: bool | None) -> Column | None:
-    """`is_nominal` is what a model wants, if there is one. Without one, a column of dates gives `None`."""
+def _of_times(name: str, cells: Any, sort: str) -> Column:
+    """A date counts from 1970 in UTC, and a time of day from midnight."""
+    given = pd.Series(cells)
+    if sort == "time":
+        times = pd.to_timedelta(given.astype(object).map(_since_midnight, na_action="ignore")).to_numpy("m8[us]")
+    elif sort in _TIMES:
+        times = pd.to_timedelta(given).astype("m8[us]").to_numpy()
+    else:
+        given = pd.Series(pd.PeriodIndex(given).to_timestamp()) if sort == "period" else given
+        times = pd.DatetimeIndex(pd.to_datetime(given, utc=True)).tz_convert(None).to_numpy("M8[us]")
+    seconds = np.where(np.isnat(times), np.nan, times.astype(np.int64) / 1e6)
+    return Column(name, seconds, unit="time" if sort in _TIMES else "date")
+
+
+def _since_midnight(time: datetime.time) -> datetime.timedelta:
+    return datetime.timedelta(hours=time.hour, minutes=time.minute, seconds=time.second, microseconds=time.microsecond)
+
+
+def column(name: str, cells: Any, is_nominal: bool | None) -> Column:
+    """`is_nominal` is what a model wants, if there is one."""
     if isinstance(cells, nw.Series):
         if cells.dtype in (nw.String, nw.Categorical, nw.Enum):
             return _of_strings(name, cells)
@@ -77,9 +99,9 @@ def column(name: str, cells: Any, is_nominal: bool | None) -> Column | None:
         # pandas would take a column of numbers with one NaT for a mixed one.
         cells = np.where(pd.isna(cells), None, cells)
     sort = _sort(cells)
-    if sort in _DATES and is_nominal is None:
-        return None
-    if sort in _DATES or sort in ("timedelta", "timedelta64", "complex"):
+    if sort in _DATES or sort in _TIMES:
+        return _of_times(name, cells, sort)
+    if sort == "complex":
         raise CellError(f"the column `{name}` has the type {sort}; turn it into plain numbers or categories")
     if not is_nominal and (sort in _NUMBERS or (sort == "boolean" and is_nominal is False)):
         return _of_numbers(name, cells)

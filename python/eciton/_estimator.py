@@ -54,8 +54,6 @@ class TrainingRows:
         features = names_of(X)
         names = [origin.names.get(name, name) for name in features] if features else numbered(X.shape[1])
         table = table_of(X, names)
-        left_out = [name for name, role in zip(names, table.roles, strict=True) if role is None]
-        warn(f"the column `{name}` holds dates, and is left out" for name in left_out)
         if identifiers := table.identifiers(but=origin.typed):
             warn(identifiers.values())
             roles = [None if name in identifiers else role for name, role in zip(names, table.roles, strict=True)]

@@ -17,9 +17,12 @@ class Origin:
     rows: int = 0
     #: The columns that were given a type, and so stay even if they are identifiers.
     typed: list[str] = field(default_factory=list)
+    #: The order of the file's dates, and the units of its numbers by the names of their columns.
+    dates: str | None = None
+    units: dict[str, str] = field(default_factory=dict)
 
     def attach(self, X: pd.DataFrame) -> None:
-        if self.names or self.typed or self.missing is not None or self.valid_from is not None:
+        if self != Origin(rows=self.rows):
             X.attrs["eciton"] = asdict(self)
 
     @classmethod

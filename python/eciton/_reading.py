@@ -29,7 +29,7 @@ def read(
     evidence: str | Sequence[str] | None = None,
     min_class_rows: int | None = None,
     ignore: str | Sequence[str] | None = None,
-    types: Mapping[str, Literal["numeric", "nominal"]] | None = None,
+    types: Mapping[str, Literal["numeric", "nominal", "date"]] | None = None,
     weight: str | None = None,
     sheet: str | int | None = None,
     header: bool | None = None,
@@ -39,7 +39,9 @@ def read(
     comment: str | None = None,
     missing: str | Sequence[str] | None = None,
     decimal: Literal["point", "comma"] | None = None,
+    dates: Literal["day-first", "month-first", "year-first"] | None = None,
     encoding: str | None = None,
+    all_rows: bool | None = None,
     return_weights: bool = False,
     sparse: bool = False,
     part: Literal["train", "test"] = "train",
@@ -48,11 +50,13 @@ def read(
 ) -> tuple[Any, ...]:
     """Reads data as `eciton train` does, and returns X and y.
 
-    `source` is a CSV, ARFF or Excel file, some files whose rows are stacked, or a catalog name such as `uci/iris`. The
-    options from `target` to `encoding` are the keys of a study's `[[dataset]]`. The last three are for the catalog:
+    `source` is a data file, some files whose rows are stacked, or a catalog name such as `uci/iris`. The
+    options from `target` to `all_rows` are the keys of a study's `[[dataset]]`. The last three are for the catalog:
     `part="test"` reads a dataset's test file, and the others are the command's flags.
 
-    Nominal columns are categories. y is a Series, or for a set of labels or a hierarchy a DataFrame of 0 and 1, with
+    Nominal columns are categories, dates `datetime64` and times `timedelta64`.
+
+    y is a Series, or for a set of labels or a hierarchy a DataFrame of 0 and 1, with
     ancestors marked. The edges are in `y.attrs["hierarchy"]`, where `fit` finds them.
 
     `return_weights=True` returns X, y and a Series of row weights: those of the column `weight` or of the file's
@@ -84,7 +88,9 @@ def read(
     return X, y
 
 
-def _column(cells: Any, values: list[str] | None, is_sparse: bool) -> Any:
+def _column(cells: Any, values: list[str] | None, unit: str | None, is_sparse: bool) -> Any:
+    if unit in ("date", "time"):
+        return np.round(cells * 1e6).astype("M8[us]" if unit == "date" else "m8[us]")
     if values is not None:
         return pd.Categorical.from_codes(np.nan_to_num(cells, nan=-1).astype(np.int32), values)
     return pd.arrays.SparseArray(cells, fill_value=0.0) if is_sparse else cells
@@ -94,13 +100,15 @@ def _attributes(loaded: "_core.Loaded", are_typed: bool, is_sparse: bool) -> pd.
     schema, dataset = loaded["schema"], loaded["dataset"]
     names, values = map(list, zip(*schema.attributes, strict=True))
     features = distinct(names)
-    columns = {name: _column(dataset.column(at), values[at], is_sparse) for at, name in enumerate(features)}
+    units = schema.units
+    columns = {name: _column(dataset.column(at), values[at], units[at], is_sparse) for at, name in enumerate(features)}
     # pandas copies the columns, so the dataset is freed first.
     del dataset, loaded["dataset"]
     X = pd.DataFrame(columns)
     renamed = {new: name for new, name in zip(features, names, strict=True) if new != name}
     kept = [name for name in names if are_typed and _core.is_named_as_identifier(name)]
-    Origin(renamed, schema.missing, loaded["valid_from"], len(X), kept).attach(X)
+    named = {name: unit for name, unit in zip([*names, schema.target_name], units, strict=True) if unit is not None}
+    Origin(renamed, schema.missing, loaded["valid_from"], len(X), kept, schema.dates, named).attach(X)
     return X
 
 

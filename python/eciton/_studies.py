@@ -1,6 +1,7 @@
 """Whole studies, through the command's coordinator."""
 
 import os
+import tempfile
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -9,7 +10,35 @@ import pandas as pd
 import tomli_w
 
 from . import _command, _core
+from ._origin import Origin
 from ._plain import StrPath, plain
+from ._table import as_frame, names_of, numbered, opened, table_of
+
+
+def _saved(given: Any, path: Path) -> Any:
+    """The path of a Parquet file with a DataFrame's columns. Anything else is given back, with its DataFrames saved."""
+    if isinstance(given, list | tuple):
+        return [_saved(each, path.with_stem(f"{path.stem}-{number}")) for number, each in enumerate(given, 1)]
+    if as_frame(given) is None:
+        return given
+    frame, renamed = opened(given), Origin.of(given).names
+    names = names_of(frame) or numbered(frame.shape[1])
+    _core.write_parquet(table_of(frame, [renamed.get(name, name) for name in names]), path)
+    return path
+
+
+def _with_files(study: Mapping[str, Any], folder: Path) -> Mapping[str, Any]:
+    if "dataset" not in study:
+        return study
+    blocks = list(study["dataset"]) if isinstance(study["dataset"], list | tuple) else [study["dataset"]]
+    for place, block in enumerate(blocks):
+        keys = {"path": block} if as_frame(block) is not None else block
+        if isinstance(keys, Mapping):
+            stem = "data" if len(blocks) == 1 else f"data{place + 1}"
+            stems = {"path": stem, "valid": f"{stem}-valid", "test": f"{stem}-test"}
+            saved = {key: _saved(keys[key], folder / f"{stems[key]}.parquet") for key in stems if key in keys}
+            blocks[place] = {**keys, **saved}
+    return {**study, "dataset": blocks}
 
 
 def run_study(
@@ -21,16 +50,20 @@ def run_study(
     the folder for the results and the report; by default, `results/NAME`. The options are the command's flags, such as
     `threads=4`, `ssh=["lab1", "lab2"]`, `listen="0.0.0.0:7420"` or `allow_programs=True`.
 
+    In a dict, a DataFrame with its target among its columns may stand for a file: as a dataset's `path`, `valid` or
+    `test`, or as the whole dataset.
+
     After Ctrl-C, or a `RuntimeError` for runs that failed, the folder keeps all that has finished.
     """
-    if isinstance(study, Mapping):
-        path, text = None, tomli_w.dumps(plain(study)).encode()
-    else:
-        path, text = os.fspath(study), b""
-    if out is None:
-        out = _core.default_folder(text if path is None else Path(path).read_bytes(), path)
-    flags = _command.flags({"out": out} | options)
-    summary = _command.run("run", *flags, "--", "-" if path is None else path, stdin=text, verbose=verbose)
+    with tempfile.TemporaryDirectory(prefix="eciton-") as folder:
+        if isinstance(study, Mapping):
+            path, text = None, tomli_w.dumps(plain(_with_files(study, Path(folder)))).encode()
+        else:
+            path, text = os.fspath(study), b""
+        if out is None:
+            out = _core.default_folder(text if path is None else Path(path).read_bytes(), path)
+        flags = _command.flags({"out": out} | options)
+        summary = _command.run("run", *flags, "--", "-" if path is None else path, stdin=text, verbose=verbose)
     if verbose:
         print(summary, end="")
     with Path(out, "results.csv").open("rb") as file:

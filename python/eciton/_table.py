@@ -80,7 +80,7 @@ def names_of(X: Any) -> list[str] | None:
 class Table:
     rows: int
     columns: list[Column]
-    #: For each column of X, whether it is nominal; `None` if it is left out.
+    #: For each column of X, whether it is given as words; `None` if it is left out.
     roles: list[bool | None]
     #: All cells, if they are plain numbers in one matrix or DataFrame.
     matrix: Any = None
@@ -100,7 +100,7 @@ class Table:
         """The columns that only name the rows, each with its notice."""
         found = {}
         for place, each in enumerate(self.columns):
-            if _core.is_named_as_identifier(each.name) and each.name not in but:
+            if each.unit is None and _core.is_named_as_identifier(each.name) and each.name not in but:
                 own = each if self.matrix is None else Column(each.name, self._of_matrix(place))
                 cells = np.asarray(own.numbers(slice(None)), dtype=np.float64)
                 if own.words is not None:
@@ -158,8 +158,8 @@ def table_of(X: Any, names: Sequence[str], roles: Sequence[bool | None] | None =
         cells = X.T
     if roles is None:
         columns = [column(name, each, None) for name, each in zip(names, cells, strict=True)]
-        roles = [None if each is None else each.words is not None for each in columns]
+        roles = [each.words is not None for each in columns]
     else:
         triples = zip(names, cells, roles, strict=True)
         columns = [column(name, each, role) for name, each, role in triples if role is not None]
-    return Table(X.shape[0], [each for each in columns if each is not None], list(roles), is_sparse=is_sparse)
+    return Table(X.shape[0], columns, list(roles), is_sparse=is_sparse)

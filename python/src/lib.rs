@@ -30,6 +30,8 @@ mod _core {
     #[pymodule_export]
     use super::schema::Schema;
     #[pymodule_export]
+    use super::table::write_parquet;
+    #[pymodule_export]
     use super::twins::Twins;
 
     #[pymodule_export]

@@ -1,6 +1,6 @@
 //! The attributes and the classes of a data file or a model.
 
-use eciton_data::Target;
+use eciton_data::{Target, Unit};
 use pyo3::prelude::*;
 
 use crate::errors::refusal;
@@ -16,6 +16,23 @@ impl Schema {
     #[getter]
     fn attributes(&self) -> Vec<(&str, Option<&[String]>)> {
         self.0.attributes.iter().map(|attribute| (&*attribute.name, attribute.values.as_deref())).collect()
+    }
+
+    /// The name of each attribute's unit, and last that of the target.
+    #[getter]
+    fn units(&self) -> Vec<Option<&str>> {
+        self.0
+            .attributes
+            .iter()
+            .map(|own| &own.unit)
+            .chain([&self.0.target_unit])
+            .map(|unit| unit.as_ref().map(Unit::name))
+            .collect()
+    }
+
+    #[getter]
+    fn dates(&self) -> Option<String> {
+        self.0.dates.map(|order| order.to_string())
     }
 
     #[getter]

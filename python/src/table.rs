@@ -1,7 +1,10 @@
 //! The rows of X, as `_table.py` hands them over.
 
+use std::fs::File;
+use std::path::PathBuf;
+
 use eciton_data::{Cells, Sparse, SparseColumn, Unit};
-use eciton_formats::{BlockReader, Given};
+use eciton_formats::{BlockReader, Columnar, ColumnarWriter, Given};
 use eciton_runs::ModelFile;
 use ndarray::Array2;
 use numpy::PyReadonlyArray2;
@@ -84,4 +87,17 @@ impl Table<'_> {
 /// The unit that has this [name](Unit::name).
 pub fn unit(name: String) -> Unit {
     [Unit::DATE, Unit::TIME].into_iter().find(|own| own.name() == name).unwrap_or(Unit::Sign(name))
+}
+
+/// Saves a table for the command to read.
+#[pyfunction]
+pub fn write_parquet(table: Table<'_>, path: PathBuf) -> PyResult<()> {
+    let (names, columns): (Vec<_>, Vec<_>) = table.given().into_iter().unzip();
+    let mut writer = ColumnarWriter::new(File::create(path)?, Columnar::Parquet, names);
+    for block in table.blocks.call0()?.try_iter()? {
+        for row in block?.extract::<PyReadonlyArray2<'_, f64>>()?.as_array().rows() {
+            writer.row(columns.iter().zip(row).map(|(column, &cell)| column.cell(cell)))?;
+        }
+    }
+    Ok(writer.finish()?)
 }

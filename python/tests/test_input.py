@@ -6,7 +6,6 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
-import polars as pl
 import pytest
 from conftest import mixed, saved, trained
 from scipy import sparse
@@ -101,7 +100,7 @@ def test_a_list_of_rows_keeps_its_numbers_beside_its_text():
     X, y = mixed()
     rows = X[["count", "soil"]].fillna("none").to_numpy().tolist()
     assert re.search(r"column2 = sand", Tree().fit(rows, y).describe())
-    assert b'{"name":"column1","values":null}' in saved(Tree().fit(rows, y))
+    assert b'{"name":"column1","values":null,' in saved(Tree().fit(rows, y))
 
 
 def notices(work):
@@ -121,7 +120,7 @@ def test_notices_are_warnings_at_the_users_line():
         (lambda: Tree().fit(X.astype({"count": str}), y), "the column `count` has numbers as text"),
         (lambda: Tree().fit(X, np.arange(len(y)) // 2), "the target looks continuous, with 100 values in 200 rows"),
         (lambda: Tree(level_weight=0.5).fit(X, y), "`level_weight` does nothing"),
-        (lambda: model.predict(X.assign(soil="chalk")), "count as missing: `soil` (200, such as `chalk`)"),
+        (lambda: model.predict(X.assign(soil="chalk")), "read as missing: `soil` (200, such as `chalk`)"),
         (lambda: model.evaluate(X, y.replace("oak", "elm")), "classes never seen in training, such as `elm`"),
     ]:
         assert says in notices(work)
@@ -132,16 +131,6 @@ def test_notices_are_warnings_at_the_users_line():
         )
 
 
-def test_dates_are_left_out_as_in_a_file():
-    X, y = mixed()
-    dated = pd.concat([pd.Series(pd.date_range("2020-01-01", periods=len(X)), name="day"), X], axis=1)
-    for form in (dated, pl.from_pandas(dated), pl.from_pandas(dated).cast({"day": pl.Date})):
-        with pytest.warns(eciton.Notice, match="the column `day` holds dates, and is left out"):
-            model = Tree().fit(form, y)
-        assert saved(model) == saved(Tree().fit(X, y)) and model.score(form, y) > 0.9
-        assert model.feature_importances_.tolist() == [0, *Tree().fit(X, y).feature_importances_]
-
-
 X, Y = mixed(60)
 PAIRS = [["a", "b"]] * 60
 
@@ -150,7 +139,6 @@ PAIRS = [["a", "b"]] * 60
     ("estimator", "rows", "truth", "says"),
     [
         (Tree(), X.assign(size=[0] * 59 + [np.inf]), Y, "the column `size` is infinite in row 59"),
-        (Tree(), X.assign(size=pd.Timedelta(1)), Y, "the column `size` has the type timedelta"),
         (Tree(), X.assign(size=1j), Y, "the column `size` has the type complex"),
         (Tree(), X.assign(size=PAIRS), Y, "the column `size` has a cell of another type"),
         (Tree(), X.set_axis(list("abcab"), axis=1), Y, "2 columns are named `a`"),
