@@ -1,8 +1,12 @@
-//! Any bytes are read or refused, as data, a table of scores, a hierarchy, annotations or labels: no panic, and no hang.
+//! Any bytes are read or refused, as data, a table of scores, a hierarchy, annotations, labels, a formula or a model: no
+//! panic, and no hang.
 #![no_main]
 
-use eciton_data::Dataset;
-use eciton_formats::{Decimal, Input, LabelNames, Options, Rows, Source, Wanted};
+mod formulas;
+mod models;
+
+use eciton_data::{Dataset, DateOrder};
+use eciton_formats::{Decimal, Input, LabelNames, Options, Rows, Source, Task, Wanted};
 
 /// Rows for a hierarchy, and for a file of labels, to describe.
 const JOINED: &str = "x,c\n1,a;b\n2,T:4\n";
@@ -29,6 +33,9 @@ fn options(choice: &mut usize) -> Options {
         sheet: pick(choice, &["1", "2", "a"]).map(String::from),
         separator: pick(choice, b" ;'"),
         decimal: pick(choice, &[Decimal::Point, Decimal::Comma]),
+        dates: pick(choice, &[DateOrder::Day, DateOrder::Year]),
+        task: pick(choice, &[Task::Regression]),
+        time: pick(choice, &["x"]).map(String::from),
         ..Options::default()
     }
 }
@@ -37,6 +44,13 @@ fn load(input: &Input, options: Options) {
     let source = Source::file(input.clone(), options);
     let Ok(loaded) = eciton_formats::load(&source) else { return };
     Dataset::from_bytes(&loaded.dataset.to_bytes()).expect("what is read is sound");
+    let _ = loaded
+        .dataset
+        .profile()
+        .columns
+        .iter()
+        .map(|own| Some(own.unit.as_ref()?.write(own.max?, |number| number.to_string())))
+        .count();
     let _ = eciton_formats::load_for(&loaded.dataset.schema, &source);
     if let Ok(mut rows) = Rows::open(&loaded.dataset.schema, input, &source.options, &[]) {
         // A sheet can have billions of blank rows.
@@ -47,9 +61,11 @@ fn load(input: &Input, options: Options) {
 fn read_all_ways(bytes: &[u8]) {
     // No text has the byte 255. Near the end, it starts a choice of options, so plain files are seeds as they are.
     let (bytes, mut choice) = match *bytes {
-        [ref file @ .., 255, a, b, c] => (file, u32::from_le_bytes([a, b, c, 0]) as usize),
+        [ref file @ .., 255, a, b, c, d] => (file, u32::from_le_bytes([a, b, c, d]) as usize),
         _ => (bytes, 0),
     };
+    formulas::read(bytes);
+    models::read(bytes);
     let (input, options) = (Input::memory("input", bytes), options(&mut choice));
     load(&input, options.clone());
     let wanted = Wanted { metric: pick(&mut choice, &["a"]), usual: &["accuracy"] };
@@ -59,5 +75,5 @@ fn read_all_ways(bytes: &[u8]) {
     load(&Input::memory("rows", COLUMNS), Options { labels: Some(LabelNames::File(input)), ..Options::default() });
 }
 
-// The reader turns a panic in the workbook library into a refusal. Without libFuzzer's hook, only those that get out count.
+// The reader turns a panic in the library of a format into a refusal. Without libFuzzer's hook, only those that get out count.
 libfuzzer_sys::fuzz_target!(init: drop(std::panic::take_hook()), |bytes: &[u8]| read_all_ways(bytes));
