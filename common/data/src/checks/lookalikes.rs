@@ -2,19 +2,24 @@
 
 use std::collections::BTreeMap;
 
+use unicode_normalization::UnicodeNormalization;
+
 use crate::words::count;
 use crate::{Dataset, quote};
 
-/// The end of a notice, if two names differ only in letter case, spaces or final punctuation.
+/// The end of a notice, if two names differ only in letter case, spaces, width or final punctuation.
 pub(crate) fn near_twins(names: &[String]) -> Option<String> {
     let mut seen = BTreeMap::new();
     let spaced = |name: &str| Vec::from_iter(name.split_whitespace()).join(" ").to_lowercase();
-    let look =
-        |name: &str| Some(spaced(name.trim_end_matches(['.', ',', ';', ':', '!']))).filter(|own| !own.is_empty());
+    let look = |name: &str| {
+        Some(spaced(String::from_iter(name.nfkc()).trim_end_matches(['.', ',', ';', ':', '!'])))
+            .filter(|own| !own.is_empty())
+    };
     let (a, b) = names.iter().find_map(|name| seen.insert(look(name)?, name).map(|twin| (twin, name)))?;
     let what = match () {
         () if a.to_lowercase() == b.to_lowercase() => "letter case",
         () if spaced(a) == spaced(b) => "their spaces",
+        () if a.nfkc().eq(b.nfkc()) => "the width of their letters",
         () => "their final punctuation",
     };
     Some(format!("{} and {} differ only in {what}, and are kept apart", quote(a), quote(b)))

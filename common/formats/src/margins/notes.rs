@@ -53,7 +53,7 @@ impl Notes {
         let (text, is_apart) = (record.cell(first), record.blank_rows + record.blank_lines > 0);
         let opening =
             text.find(':').filter(|&colon| OPENINGS.iter().any(|own| own.eq_ignore_ascii_case(text[..colon].trim())));
-        if opening.is_some() || text.starts_with(['©', '†']) {
+        if opening.is_some() || text.starts_with(['©', '†']) || text == "```" {
             return self.width > 1 || is_apart;
         }
         let filled = (first..found).filter(|&column| !record.is_empty(column)).take(self.filled + 2).count();

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use eciton_data::{is_missing, is_missing_number};
 
-use crate::notation::is_quantity;
+use crate::notation::{is_known_sign, is_quantity};
 use crate::table::Row;
 
 /// What survey tools put under a question.
@@ -14,9 +14,16 @@ const MOST: usize = 2;
 /// Fewer cells do not show that a column's values recur.
 const FEWEST: usize = 8;
 
-/// Whether a row is of the header. Two of its cells must be out of place in their columns, and none in place.
+/// Such as `kg`, `(%)` or `[m/s]`.
+fn is_unit(cell: &str) -> bool {
+    is_known_sign(cell.trim_matches(['(', ')', '[', ']']))
+}
+
+/// Whether a row is of the header. None of its cells may be in place in its column, and two must be out of place,
+/// unless it has only units.
 fn is_of_header(row: &Row, names: &[String], data: &[Row]) -> bool {
     let (mut clear, mut unseen, mut repeats, mut fits) = (0, Vec::new(), 0, false);
+    let mut units = 0;
     let is_of_survey = |cell: &&String| OF_SURVEYS.iter().any(|word| cell.starts_with(word));
     // The first column may be a row index, which numbers this row too.
     for (column, cell) in
@@ -29,6 +36,8 @@ fn is_of_header(row: &Row, names: &[String], data: &[Row]) -> bool {
             fits = true;
         } else if is_quantity(cell) {
             fits |= others().any(|other| is_quantity(other));
+        } else if is_unit(cell) && others().any(|other| is_quantity(other)) {
+            (clear, units) = (clear + 1, units + 1);
         } else if is_of_survey(&cell) {
             clear += 1;
         } else if others().next().is_some()
@@ -45,7 +54,10 @@ fn is_of_header(row: &Row, names: &[String], data: &[Row]) -> bool {
     // Under a question with boxes to tick stands each box's label, as it does in the rows that have ticked it.
     row.cells.iter().filter(is_only_here).count() >= 2
         || repeats >= 2 && row.cells != names
-        || !fits && is_telling && clear + repeats + unseen.len() >= 2
+        || !fits
+            && is_telling
+            && (clear + repeats + unseen.len() >= 2
+                || units == row.cells.iter().filter(|cell| !is_missing_number(cell)).count())
 }
 
 /// How many of the first rows below the names are of the header.
@@ -57,6 +69,12 @@ pub(crate) fn count(names: &[String], below: &[Row]) -> usize {
 /// Where one name stands over several columns, each gets that name and its own from the row below.
 pub(crate) fn join(names: &mut Vec<String>, below: &Row) {
     names.resize(names.len().max(below.extent()), String::new());
+    // Names that are whole and distinct by themselves need no group before them.
+    let has_groups = BTreeSet::from_iter(names.iter().filter(|name| !name.is_empty())).len()
+        < names.len() - usize::from(names[0].is_empty());
+    if has_groups && BTreeSet::from_iter(below.cells.iter().filter(|cell| !cell.is_empty())).len() == names.len() {
+        return *names = below.cells[..names.len()].to_vec();
+    }
     let own = |column: usize| below.cells.get(column).map_or("", String::as_str);
     let mut start = 0;
     while let Some(group) = names.get(start).cloned() {

@@ -85,12 +85,13 @@ fn predictions_stay_beside_their_rows() {
 
 #[test]
 fn a_second_header_is_left_out() {
-    for rows in [",people,EUR\n", "Response,Response,Open-Ended Response\n", "shop,staff,money\n"] {
+    for rows in [",people,EUR\n", ",,$\n", "Response,Response,Open-Ended Response\n", "shop,staff,money\n"] {
         assert!(is_clean(&format!("{HEADER}{rows}{ROWS}")).contains("part of the header"), "{rows}");
     }
     is_clean(&format!(
         "{HEADER}Which?,How many?,How much?\n{{\"ImportId\":1}},{{\"ImportId\":2}},{{\"ImportId\":3}}\n{ROWS}"
     ));
+    is_clean(&format!("Where,Numbers,Numbers\n{HEADER}{ROWS}"));
     let grouped = read(format!("shop,2017,\n,staff,sales\n{ROWS}"), regression()).unwrap().dataset.schema;
     assert_eq!([&grouped.attributes[1].name, &grouped.target_name], ["2017 staff", "2017 sales"]);
     // One cell out of place is a slip.
