@@ -61,6 +61,11 @@ pub fn is_currency(sign: &str) -> bool {
         || (2..=4).contains(&sign.len()) && CURRENCIES.split(' ').any(|own| own == sign.trim_end_matches('.'))
 }
 
+/// Whether `1.500` beside this sign is as likely to be thousands: money seldom has three decimals.
+pub fn may_group_by_dots(sign: &str) -> bool {
+    is_currency(sign) && !WITH_POINT.contains(&sign)
+}
+
 /// Every reader counts time in whole microseconds, and turns them into a cell here.
 pub fn seconds(microseconds: i64) -> f64 {
     microseconds as f64 / 1e6

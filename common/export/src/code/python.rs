@@ -1,6 +1,6 @@
 //! A model as a Python module that imports only the standard library.
 
-use eciton_data::unit::WITH_POINT;
+use eciton_data::unit::{WITH_POINT, may_group_by_dots};
 use eciton_data::{DateOrder, SPACES, Schema, Spellings, TRUTHS, Target, Values, rounded_singles};
 use eciton_learn::description::{Card, Factor, Subject};
 use eciton_learn::{Invalid, VERSION, ensure};
@@ -211,8 +211,13 @@ fn units(model: &ModelFile) -> String {
         _ => &[],
     };
     let [patterns, with_point] = [patterns, &WITH_POINT].map(|words| list(words.iter().map(|word| text(word))));
+    let signs = model.schema.attributes.iter().filter_map(|own| own.unit.as_ref()?.sign());
+    let without_point = list(signs.filter(|sign| may_group_by_dots(sign)).unique().map(text));
     let about = "#: Dates in the order of the training file's. Any in the other order would be misread.";
-    format!("_UNITS = {}\n_WITH_POINT = {with_point}\n{about}\n_OTHER_DAYS = {patterns}\n{OF_UNITS}", dict(units))
+    format!(
+        "_UNITS = {}\n_WITH_POINT = {with_point}\n_WITHOUT_POINT = {without_point}\n{about}\n_OTHER_DAYS = {patterns}\n{OF_UNITS}",
+        dict(units)
+    )
 }
 
 pub fn to_python(model: &ModelFile) -> Result<String, Invalid> {

@@ -72,7 +72,7 @@ fn settle(
         (Standing::New | Standing::Typed, Some(ColumnType::Numeric)) => {
             own.unit = evidence.declared_unit(name, own.standing == Standing::Typed)?;
         }
-        (_, Some(_)) => {}
+        (standing, Some(_)) => evidence.check_later(name, own.unit.as_ref(), standing == Standing::OfModel)?,
         (_, None) => match guess(evidence, name, matches!(declared, Declaration::Text))? {
             Guess::Numeric(unit) => (own.kind, own.unit) = (Some(ColumnType::Numeric), unit),
             Guess::Nominal(notice) => {
@@ -121,7 +121,10 @@ impl Decoder {
             };
             let (declared, is_guessed) = (&header.columns[column].declaration, own.kind.is_none());
             settle(own, declared, evidence, notices)?;
-            decoder.needs_all_rows |= is_guessed && evidence.has_units() && own.unit != Some(Unit::DATE);
+            if has_other[2] && place + 1 == columns.len() {
+                evidence.check_chronological(&own.key.name)?;
+            }
+            decoder.needs_all_rows |= evidence.has_units() && own.unit != Some(Unit::DATE);
             decoder.slots.push(if own.kind == Some(ColumnType::Nominal) {
                 Slot::Value(Coder::new(header, column, limits::VALUES).into())
             } else {

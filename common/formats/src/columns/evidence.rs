@@ -52,9 +52,10 @@ pub(crate) struct Evidence {
     pub(super) ambiguous: Example,
     pub(super) short_year: Example,
     pub(super) open_date: Example,
-    /// The first time such as `12:30`, the first such as `1:02:03`, and whether any is a day or longer.
+    /// The first time such as `12:30`, the first such as `1:02:03`, and whether some time shows that it starts with
+    /// minutes, or may.
     pub(super) clocks: [Example; 2],
-    pub(super) has_long_time: bool,
+    pub(super) has_minutes_first: bool,
     /// The cells that are neither bare numbers nor missing, those of them with a letter, and the first.
     pub texts: usize,
     pub with_letters: usize,
@@ -112,7 +113,8 @@ impl Evidence {
             Some(Written::Date(date)) => self.add_date(cell, &date),
             Some(Written::Time(time)) => {
                 time.clock_parts.into_iter().for_each(|parts| cell.note(&mut self.clocks[parts - 2]));
-                self.has_long_time |= time.microseconds > 86_400_000_000;
+                let is_lap = time.clock_parts == Some(3) && cell.text().matches(':').count() == 1;
+                self.has_minutes_first |= is_lap || time.microseconds > 86_400_000_000;
                 self.add_number(cell, Some(Unit::TIME), false, false);
             }
             None if gaps.has_among_numbers(cell.text()) => self.missing_words += 1,
@@ -127,7 +129,7 @@ impl Evidence {
             Spelling::Either(mark) => cell.note(&mut self.either[mark as usize]),
             Spelling::Whole => self.has_whole = true,
         }
-        self.has_round_thousands |= spelling == Spelling::Either(crate::Decimal::Comma) && amount.is_round();
+        self.has_round_thousands |= matches!(spelling, Spelling::Either(_)) && amount.is_round();
         self.has_spelled_number = self.has_spelled_number || amount.sign.is_none() && plain(cell.text()).is_none();
         let is_zero = !cell.text().bytes().any(|byte| matches!(byte, b'1'..=b'9'));
         self.add_number(cell, amount.sign.map(|sign| Unit::Sign(sign.into())), spelling != Spelling::Whole, is_zero);
@@ -161,12 +163,11 @@ impl Evidence {
         if place == UNITS {
             return self.add_stray(cell);
         } else if place == self.units.len() {
-            self.units.push(OfUnit {
-                unit: unit.clone(),
-                cells: 0,
-                written: 0,
-                first: (cell.record.line, cell.text().into()),
-            });
+            let shown = match cell.record.stored(cell.column) {
+                Some(Stored::Signed(number, _)) if unit.name() != "%" => unit.write(*number, |own| own.to_string()),
+                _ => cell.text().into(),
+            };
+            self.units.push(OfUnit { unit: unit.clone(), cells: 0, written: 0, first: (cell.record.line, shown) });
         }
         let (own, is_written) = (&mut self.units[place], cell.record.stored(cell.column).is_none());
         // Of `year` and `years`, one is kept whatever the order of the rows.
@@ -199,9 +200,9 @@ impl Evidence {
         self.numbers + self.texts + self.missing_words == 0
     }
 
-    /// Whether it has only bare numbers, of which the first that is not 0 is a fraction below 1.
-    pub fn is_of_fractions(&self) -> bool {
-        self.texts == 0 && self.number.as_ref().is_some_and(|(_, cell)| cell.starts_with(['0', '.']))
+    /// Whether its first bare number other than 0 is below 1.
+    pub fn has_fraction_of_one(&self) -> bool {
+        self.number.as_ref().is_some_and(|(_, cell)| cell.trim_start_matches('-').starts_with(['0', '.']))
     }
 
     pub fn has_units(&self) -> bool {

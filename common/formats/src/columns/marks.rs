@@ -1,5 +1,6 @@
 //! Settles what a cell alone may leave open: the decimal mark, and whether the day or the month comes first.
 
+use eciton_data::unit::{is_currency, may_group_by_dots};
 use eciton_data::{DataError, DateOrder, Unit, quote};
 
 use super::evidence::{Evidence, ORDERS};
@@ -20,6 +21,14 @@ pub(crate) struct Marks {
 }
 
 impl Evidence {
+    /// A measure may have three decimals, but hardly `150.000 km` beside `990 km`.
+    fn may_have_dots_between_thousands(&self) -> bool {
+        let is_doubtful = |sign| {
+            may_group_by_dots(sign) || sign != "%" && !is_currency(sign) && self.has_whole && self.has_round_thousands
+        };
+        self.units.iter().filter_map(|own| own.unit.sign()).any(is_doubtful)
+    }
+
     /// The one order that all its dates fit. The year is first only if nothing else can be.
     fn shown_order(&self) -> Option<DateOrder> {
         match self.not_in_order.each_ref().map(Option::is_none) {
@@ -56,7 +65,8 @@ impl Marks {
         notices: &mut Vec<String>,
     ) -> Result<Notation, DataError> {
         if !unit.as_ref().is_some_and(Unit::is_seconds) {
-            return Ok(Notation { unit, decimal: self.decimal(column, name)?, dates: None });
+            let has_fractions = column.units.iter().any(|own| own.unit.name() == "%" && own.written < own.cells);
+            return Ok(Notation { unit, decimal: self.decimal(column, name)?, dates: None, has_fractions });
         }
         let (dates, is_assumed) = self.order(column, name)?;
         let (notation, name) = (Notation { unit, dates, ..Notation::default() }, quote(name));
@@ -74,7 +84,10 @@ impl Marks {
             &column.short_year,
             format!("; a year of two digits is taken to be from {FIRST_YEAR} to {}", FIRST_YEAR + 99),
         );
-        if column.clocks[1].is_some() {
+        if self.given_dates.is_none() && self.earlier_dates.zip(dates).is_some_and(|(earlier, own)| earlier != own) {
+            say(&column.ambiguous, ", as this file's other dates need; the training file had another order".into());
+        }
+        if column.clocks[1].is_some() || notation.unit == Some(Unit::Time { step: 1 }) {
             say(&column.clocks[0], ", in hours and minutes, though other cells have seconds".into());
         }
         if column.units.iter().any(|own| own.written < own.cells) {
@@ -141,6 +154,9 @@ impl Marks {
             }
             (_, [Some(_), None], ..) | (_, [None, None], [None, None], _) => Ok(Decimal::Point),
             (_, [None, Some(_)], ..) | (_, _, [None, Some(_)], [false, true]) => Ok(Decimal::Comma),
+            (_, _, [Some(example), None], [false, false]) if column.may_have_dots_between_thousands() => {
+                unclear(example, "may have a decimal mark or thousands")
+            }
             (_, _, [Some(_), None], [_, false]) | (_, _, _, [true, false]) => Ok(Decimal::Point),
             (_, _, [None, Some(_)], [false, false]) if column.has_whole && column.has_round_thousands => {
                 Ok(Decimal::Point)

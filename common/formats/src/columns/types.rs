@@ -4,7 +4,7 @@ use eciton_data::unit::is_currency;
 use eciton_data::{DataError, Unit, quote, shorten};
 
 use super::evidence::{CODES, Evidence, OfUnit, WORDS};
-use crate::notation::{Notation, duration, is_known_sign};
+use crate::notation::{Date, Notation, duration, is_known_sign};
 
 /// A word that is no known measure is a unit only with more distinct numbers than this. `2WD` and `4WD` are categories.
 const NUMBERS_OF_A_WORD: usize = 4;
@@ -52,15 +52,17 @@ impl Evidence {
         let other = self.units.iter().filter(|own| own.unit != main.unit).max_by_key(|own| own.cells);
         let unit = if self.are_durations() { Unit::TIME } else { main.unit.clone() };
         match (other, &self.number, unit.sign(), &self.clocks) {
-            (_, Some(_), Some("%"), _) if are_formats => Ok(None),
+            (_, Some(_), Some("%"), _) if are_formats && main.cells < self.numbers => Ok(None),
             (Some(other), ..) if !self.are_durations() => {
                 clash(&main.first, &other.first, "in different units", main.is_known() && other.is_known())
             }
-            (_, _, None, [Some(short), Some(long)]) if self.has_long_time => {
+            (_, _, None, [Some(short), Some(long)]) if self.has_minutes_first => {
                 clash(short, long, "so one with a single colon may be minutes or hours", false)
             }
             (_, None, ..) if self.numbers == 0 || unit != Unit::DATE => Ok(Some(unit)),
-            (_, _, Some(sign), _) if are_formats || is_currency(sign) || sign != "%" && main.cells > self.numbers => {
+            (_, _, Some(sign), _)
+                if are_formats || is_currency(sign) || sign != "%" && main.is_known() && main.cells > self.numbers =>
+            {
                 Ok(Some(unit))
             }
             (_, number, ..) => {
@@ -68,6 +70,38 @@ impl Evidence {
                 clash(&main.first, number.as_ref().unwrap_or(&zero), "of which only one has a unit", main.is_known())
             }
         }
+    }
+
+    /// Refuses later rows that could be misread in the unit that earlier ones have settled.
+    pub fn check_later(&self, name: &str, unit: Option<&Unit>, is_of_model: bool) -> Result<(), DataError> {
+        let (example, doubt) = match unit {
+            Some(unit) if unit.name() == "%" && self.has_written("%") && self.has_fraction_of_one() => {
+                (&self.number, "may be a fraction, among per cents")
+            }
+            // The model's times had fractions of a second.
+            Some(Unit::Time { step: 0 }) if is_of_model => {
+                (&self.clocks[0], "may be hours or minutes; add its seconds, or their fraction")
+            }
+            _ => return Ok(()),
+        };
+        example.as_ref().map_or(Ok(()), |(line, cell)| {
+            Err(DataError::at(*line, format!("{} in the column {} {doubt}", quote(cell), quote(name))))
+        })
+    }
+
+    /// Refuses a column of times that holds numbers such as `31012024`, which are not in the order of their dates.
+    pub fn check_chronological(&self, name: &str) -> Result<(), DataError> {
+        let ends_in_year = |code: &String| {
+            matches!(code.len(), 7 | 8)
+                && code.get(code.len() - 4..).is_some_and(|year| ("1900".."2100").contains(&year))
+        };
+        let is_unordered =
+            self.codes.iter().all(ends_in_year) && self.codes.iter().any(|code| Date::compact(code).is_none());
+        let Some((line, cell)) = self.number.as_ref().filter(|_| is_unordered) else { return Ok(()) };
+        Err(DataError::at(
+            *line,
+            format!("{} in {} looks like a date with its year last; write it as 2024-01-31", quote(cell), quote(name)),
+        ))
     }
 
     /// The unit of a column that must be numeric. `is_forced` if the user has said so, and then a bare number among

@@ -183,7 +183,10 @@ impl Survey {
             (Some(words), Some(values)) => {
                 Reading::Words(words.iter().map(|word| value_of(word, &values, &self.gaps)).collect())
             }
-            (Some(words), None) => self.numbers(place, name, words, unit.clone())?,
+            (Some(words), None) => {
+                self.evidence[place].check_later(name, unit.as_ref(), true).map_err(without_options)?;
+                self.numbers(place, name, words, unit.clone())?
+            }
             (None, Some(values)) => Reading::Codes(values, given.clone()),
             _ if own != unit.as_ref().and_then(clock) => Reading::Misfits(given.clone()),
             _ if own.is_some() => Reading::Seconds,

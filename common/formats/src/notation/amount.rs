@@ -30,9 +30,9 @@ fn folded(sign: &str) -> String {
 }
 
 pub(crate) fn is_same_sign(a: &str, b: &str) -> bool {
-    // The case of an `m` tells milli from mega.
-    let is_mega = |sign: &str| sign.len() <= 2 && sign.starts_with('M');
-    a == b || folded(a) == folded(b) && is_mega(a) == is_mega(b)
+    // Letter case tells mega from milli, and bytes from bits.
+    let capitals = |sign: &str| (sign.len() <= 2 && sign.starts_with('M'), ["kB", "KB", "MB", "GB"].contains(&sign));
+    a == b || folded(a) == folded(b) && capitals(a) == capitals(b)
 }
 
 pub(crate) fn is_known_sign(sign: &str) -> bool {

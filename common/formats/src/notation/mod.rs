@@ -48,6 +48,8 @@ pub(crate) struct Notation {
     pub decimal: Decimal,
     /// Without it, a date that could be two is none.
     pub dates: Option<DateOrder>,
+    /// Whether a sheet shows some of its cells as per cents. It then stores all of them as fractions.
+    pub has_fractions: bool,
 }
 
 impl Notation {
@@ -84,6 +86,7 @@ impl Notation {
             (_, Some(Unit::Date { .. } | Unit::Time { .. })) => self.read(&cell.to_string()),
             (Stored::Signed(_, sign), Some(Unit::Sign(own))) if !is_same_sign(own, sign) => None,
             (Stored::Signed(share, sign), Some(_)) if **sign == "%" => number::shifted(*share, 2),
+            (_, Some(Unit::Sign(own))) if self.has_fractions && own == "%" => number::shifted(cell.number()?, 2),
             _ => cell.number(),
         }
     }

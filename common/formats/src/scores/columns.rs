@@ -57,7 +57,10 @@ impl ScoreFile<'_> {
             marks.notation(column, name, of_column.or(unit.clone()), &mut Vec::new())
         };
         let notations: Vec<_> = columns.iter().map(notation).collect::<Result<_, _>>()?;
-        if let Some(&other) = columns.iter().find(|&&at| unit.is_some() && self.columns[at].is_of_fractions()) {
+        if let Some(&other) = columns
+            .iter()
+            .find(|&&at| unit.is_some() && self.columns[at].texts == 0 && self.columns[at].has_fraction_of_one())
+        {
             refuse!(
                 "some scores are per cents, and those of {} may be fractions; write all alike",
                 quote(self.name(other))

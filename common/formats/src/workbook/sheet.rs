@@ -5,12 +5,13 @@ use std::sync::Arc;
 
 use calamine::{Data, Dimensions, ExcelDateTime};
 use eciton_data::limits::LINE_BYTES;
+use eciton_data::unit::microseconds;
 use eciton_data::words::count;
 use jiff::civil::Date;
 
 use super::unpacked::{Error, check_size, row_too_long};
 use crate::notation::date::midnight;
-use crate::notation::{Stored, Written};
+use crate::notation::{Stored, Written, is_same_sign};
 
 /// A row and a column, from 0.
 pub type Place = (u32, u32);
@@ -48,9 +49,10 @@ fn address((row, column): Place) -> String {
 
 /// Excel counts days. Their fraction is exact to about a millisecond.
 fn of_days(time: &ExcelDateTime) -> Option<Stored> {
-    let microseconds = |days: f64| ((days * 86_400_000.0).round() as i64).checked_mul(1000);
-    if time.is_duration() || time.as_f64() < 1.0 {
-        return microseconds(time.as_f64()).map(Stored::Time);
+    let whole = |days: f64| ((days * 86_400_000.0).round() as i64).checked_mul(1000);
+    // A day in January 1900 is a time that has run past midnight.
+    if time.is_duration() || time.as_f64() < 32.0 {
+        return whole(time.as_f64()).map(Stored::Time);
     }
     let (year, month, day, hour, minute, second, milli) = (time.as_f64() < 3e6).then(|| time.to_ymd_hms_milli())?;
     let day = Date::new(year.try_into().ok()?, month.try_into().ok()?, day.try_into().ok()?).ok()?;
@@ -59,7 +61,11 @@ fn of_days(time: &ExcelDateTime) -> Option<Stored> {
 }
 
 fn stored(value: &Data, sign: Option<&Arc<String>>) -> Option<Stored> {
-    let number = |number| Some(sign.map_or(Stored::Number(number), |sign| Stored::Signed(number, sign.clone())));
+    let number = |number: f64| match sign {
+        Some(sign) if is_same_sign(sign, "days") => Some(Stored::Time(microseconds(number * 86_400.0))),
+        Some(sign) => Some(Stored::Signed(number, sign.clone())),
+        None => Some(Stored::Number(number)),
+    };
     match value {
         Data::Float(own) => number(*own),
         Data::Int(own) => number(*own as f64),

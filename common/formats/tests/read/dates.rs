@@ -107,7 +107,7 @@ fn a_model_remembers_the_order_and_says_when_it_is_used() {
     assert!(
         matches!(later(&["02/01/1970"]), (1.0, notice) if notice.contains("as 1970-01-02, as in the training file"))
     );
-    assert_eq!(later(&["02/01/1970", "02/13/1970"]), (31.0, String::new()));
+    assert_eq!(later(&["02/01/1970", "02/13/1970"]), (31.0, "`02/01/1970` in the column `x` is read as 1970-02-01, as this file's other dates need; the training file had another order".into()));
 }
 
 #[test]
@@ -123,5 +123,6 @@ fn a_column_of_times_orders_the_rows_and_is_no_attribute() {
     let dataset = read("x,c,t\n1,a,3 Feb 2024\n2,b,1 Mar 2023\n3,a,3 Feb 2024\n", time.clone()).unwrap().dataset;
     assert_eq!((dataset.partition.times, dataset.schema.attributes.len()), (Some(vec![1, 0, 1]), 1));
     refused_with("x,t,c\n1,5,a\n2,,b\n", &time, "line 3: `t` has a gap, and `time` needs a date or a number");
+    refused_with("x,t,c\n1,31012024,a\n2,1022024,b\n", &time, "with its year last");
     refused_with("x,t,c\n1,5,a\n", &Options { group: Some("x".into()), ..time }, "cannot go with `group`");
 }

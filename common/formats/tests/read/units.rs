@@ -92,3 +92,19 @@ fn a_target_keeps_its_unit() {
     let dataset = read(file, Options { task: Some(Task::Regression), ..Options::default() }).unwrap().dataset;
     assert_eq!((dataset.numbers()[2], dataset.schema.target_unit.as_ref().unwrap().name()), (1002.5, "$"));
 }
+
+#[test]
+fn what_could_be_another_amount_is_not_guessed() {
+    refused(column(&["1.200 €", "2.512 €"]), "`1.200 €` in the column `x` may have a decimal mark or thousands");
+    refused(column(&["150.000 km", "990 km"]), "may have a decimal mark or thousands");
+    check_column("1.859 €|1.86 €", "€1.859|€1.86");
+    assert!(check_column("5K|12K|7K|8K|9K|900", "nominal").contains("only one has a unit"));
+    assert!(check_column("5 Mb|6 MB", "nominal").contains("different units"));
+    for (trained, later, says) in
+        [("5%", ["30%", "0.38"], "may be a fraction"), ("1:03.45", ["1:05", "1:06.5"], "may be hours or minutes")]
+    {
+        let schema = read(column(&[trained]), Options::default()).unwrap().dataset.schema;
+        let error = Rows::open(&schema, &Input::memory("new", column(&later)), &Options::default(), &[]).err().unwrap();
+        assert!(error.cause.contains(says), "{error}");
+    }
+}

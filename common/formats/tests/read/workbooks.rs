@@ -140,7 +140,8 @@ fn a_merged_cell_fills_its_range_and_a_per_cent_is_as_shown() {
         cell("table:number-columns-spanned='3'", "Sites"),
         ["site", "rate", "c"].map(|name| cell("", name)).concat(),
         cell("table:number-rows-spanned='2'", "North") + &rate("0.1574") + &cell("", "a"),
-        format!("<table:covered-table-cell/>{}{}", rate("0.07"), cell("", "b")),
+        // This cell has lost its format.
+        format!("<table:covered-table-cell/>{}{}", rate("0.07").replace("percentage", "float"), cell("", "b")),
     ];
     let book = ods_of(&rows.map(|row| format!("<table:table-row>{row}</table:table-row>")).concat());
     assert_eq!(cells(&read(&book, Options::default()).unwrap().dataset), "North|15.74|a;North|7|b");

@@ -1,9 +1,11 @@
 //! The steps that read a sign, a date or a time. The engines share no function for any, so they work on text.
 
-use eciton_data::unit::WITH_POINT;
+use eciton_data::unit::{WITH_POINT, may_group_by_dots};
 
 use super::chain::{Chain, Column, case};
 use super::literals::{double, text};
+
+const NO_DAYS: &str = "('02-30', '02-31', '04-31', '06-31', '09-31', '11-31')";
 
 /// Columns of which each may need those before it.
 struct Steps<'a> {
@@ -53,7 +55,13 @@ pub fn unsigned(chain: &mut Chain, word: &str, sign: &str) -> Vec<Column> {
     };
     let has_thousands =
         format!("{is_clear} AND {shape} NOT LIKE '%.%,%' AND {shape} LIKE '9%' AND {ungrouped} NOT LIKE '%,%'");
-    steps.add("digits", case("", [(has_thousands, format!("REPLACE({bare}, ',', '')"))], &bare));
+    let is_unclear =
+        format!("{shape} IN ('9.999', '99.999', '999.999') AND REPLACE({word}, {}, '') <> {word}", text(sign));
+    let unclear = may_group_by_dots(sign).then(|| (is_unclear, "'unclear'".into()));
+    steps.add(
+        "digits",
+        case("", [(has_thousands, format!("REPLACE({bare}, ',', '')"))].into_iter().chain(unclear), &bare),
+    );
     steps.columns
 }
 
@@ -81,6 +89,8 @@ pub fn date(chain: &mut Chain, word: &str) -> Vec<Column> {
     let is_date = format!(
         "{shape} IN ('9999-99-99', '9999-99-99 ', '9999-99-99T') AND SUBSTR({word}, 6, 2) BETWEEN '01' AND '12'"
     );
+    let is_date =
+        format!("{is_date} AND SUBSTR({word}, 9, 2) BETWEEN '01' AND '31' AND SUBSTR({word}, 6, 5) NOT IN {NO_DAYS}");
     let months =
         steps.add("months", case("", [(is_date.clone(), format!("12 * {} + {} - 3", part(1, 4), part(6, 2)))], "NULL"));
     // DuckDB's division of whole numbers is not whole.
