@@ -15,6 +15,8 @@ use crate::table::{Record, Records, Row};
 use crate::{Decimal, Input, Mark, Options};
 
 const BYTES: usize = 1 << 20;
+/// A control character that no text has.
+const NO_SEPARATOR: u8 = 0x1f;
 
 fn has_number(row: &Row) -> bool {
     row.cells.iter().any(|cell| is_number(cell))
@@ -56,6 +58,10 @@ impl Sample {
             }
             return with(separator);
         }
+        // The spaces and commas in a lone column of amounts or dates part nothing.
+        if let Some(lone) = with(NO_SEPARATOR).ok().filter(Self::is_one_column) {
+            return Ok(lone);
+        }
         let mut samples = [b',', b'|', b';', b'\t'].map(with);
         samples.sort_by_key(|sample| sample.as_ref().map_or((0, 0), Self::agreement));
         let [.., best] = samples;
@@ -77,6 +83,17 @@ impl Sample {
             rows.push(Row::of(&record));
         }
         Ok(Self { separator, rows })
+    }
+
+    fn is_one_column(&self) -> bool {
+        let [name, cells @ ..] = &Vec::from_iter(self.rows.iter().map(|row| &*row.cells[0]))[..] else { return false };
+        let are_amounts = cells.iter().all(|cell| is_quantity(cell) || is_missing(cell))
+            && cells.iter().any(|cell| is_quantity(cell));
+        !name.contains([',', '|', ';', '\t'])
+            && !is_quantity(name)
+            && are_amounts
+            && self.rows.iter().all(|row| row.cells.len() == 1)
+            && !(name.contains(' ') && cells.iter().all(|cell| cell.contains(' ') && is_number(cell)))
     }
 
     /// How many records have the commonest width above 1, and that width.

@@ -8,7 +8,7 @@ mod write;
 
 use eciton_data::matching::Gaps;
 use eciton_data::words::count;
-use eciton_data::{DataError, composed};
+use eciton_data::{DataError, composed, quote};
 
 use crate::margins::KEEP;
 use crate::margins::notes::Notes;
@@ -60,8 +60,10 @@ pub(crate) fn under_header<R: Records + 'static>(
     };
     let notices = [
         (titles > 0).then(|| format!("left out as a title: {} above the table", count(titles, "lines"))),
-        (!subheaders.is_empty()).then(|| {
-            format!("left out as part of the header: {} up to line {skip_to}; {KEEP}", count(subheaders.len(), "lines"))
+        subheaders.last().map(|last| {
+            let cells =
+                quote(&Vec::from_iter(last.iter().filter(|cell| !cell.is_empty()).map(String::as_str)).join(", "));
+            format!("the lines up to line {skip_to}, {cells}, are taken for part of the header; {KEEP}")
         }),
     ];
     let mut header = Header {

@@ -2,6 +2,7 @@
 
 pub(crate) mod notes;
 pub(crate) mod subheader;
+mod tallies;
 pub(crate) mod totals;
 
 use eciton_data::quote;

@@ -1,6 +1,6 @@
 //! Rows under the header that belong to it: a survey's `Response`, units, or the parts of a group of columns.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use eciton_data::{is_missing, is_missing_number};
 
@@ -16,7 +16,18 @@ const FEWEST: usize = 8;
 
 /// Such as `kg`, `(%)` or `[m/s]`.
 fn is_unit(cell: &str) -> bool {
-    is_known_sign(cell.trim_matches(['(', ')', '[', ']']))
+    let bare = cell.trim_matches(['(', ')', '[', ']']);
+    is_known_sign(bare) || ["000s", "'000", "thousands", "millions"].contains(&bare)
+}
+
+/// Text with one sign for all digits, one for all capitals, and one for all other letters.
+fn shape(text: &str) -> impl Iterator<Item = char> {
+    text.chars().map(|own| match own {
+        _ if own.is_numeric() => '9',
+        _ if own.is_uppercase() => 'A',
+        _ if own.is_alphabetic() => 'a',
+        _ => own,
+    })
 }
 
 /// Whether a row is of the header. None of its cells may be in place in its column, and two must be out of place,
@@ -34,7 +45,7 @@ fn is_of_header(row: &Row, names: &[String], data: &[Row]) -> bool {
             repeats += 1;
         } else if others().any(|other| other == cell) {
             fits = true;
-        } else if is_quantity(cell) {
+        } else if !is_unit(cell) && is_quantity(cell.trim_start_matches(['<', '>', '=', '~', '≤', '≥', ' '])) {
             fits |= others().any(|other| is_quantity(other));
         } else if is_unit(cell) && others().any(|other| is_quantity(other)) {
             (clear, units) = (clear + 1, units + 1);
@@ -46,6 +57,9 @@ fn is_of_header(row: &Row, names: &[String], data: &[Row]) -> bool {
             clear += usize::from(!is_missing_number(cell));
         } else if others().count() >= FEWEST.max(2 * BTreeSet::from_iter(others()).len()) {
             unseen.push(cell);
+        } else {
+            // In a column of names, it is one more.
+            fits |= others().any(|other| shape(other).eq(shape(cell)));
         }
     }
     // A row of data may have a rare value or two, but hardly the same one twice.
@@ -66,7 +80,7 @@ pub(crate) fn count(names: &[String], below: &[Row]) -> usize {
     (0..MOST.min(below.len())).take_while(|&at| !names.is_empty() && is_of_header(&below[at], names, data(at))).count()
 }
 
-/// Where one name stands over several columns, each gets that name and its own from the row below.
+/// Where one name stands over several columns, each gets its own from the row below. One that repeats there gets both.
 pub(crate) fn join(names: &mut Vec<String>, below: &Row) {
     names.resize(names.len().max(below.extent()), String::new());
     // Names that are whole and distinct by themselves need no group before them.
@@ -76,12 +90,16 @@ pub(crate) fn join(names: &mut Vec<String>, below: &Row) {
         return *names = below.cells[..names.len()].to_vec();
     }
     let own = |column: usize| below.cells.get(column).map_or("", String::as_str);
-    let mut start = 0;
+    let (mut start, mut times) = (0, BTreeMap::<&str, usize>::new());
+    below.cells.iter().for_each(|cell| *times.entry(cell).or_default() += 1);
     while let Some(group) = names.get(start).cloned() {
         let is_within =
             |&column: &usize| (names[column].is_empty() || names[column] == group) && !own(column).is_empty();
         let end = (start + 1..names.len()).find(|column| !is_within(column)).unwrap_or(names.len());
-        for column in (start..end).filter(|_| end > start + 1 || group.is_empty() && start > 0) {
+        for column in
+            (start..end).filter(|_| end > start + 1 || group.is_empty() && (start > 0 || !is_quantity(own(0))))
+        {
+            let group = if times.get(own(column)) == Some(&1) { "" } else { &group };
             names[column] = format!("{group} {}", own(column)).trim().into();
         }
         start = end;

@@ -6,169 +6,171 @@ use std::rc::Rc;
 
 use eciton_data::DataError;
 
+use super::tallies::{Amounts, FEWEST, Tallies, amounts, written};
 use super::{LeftOut, first_filled};
-use crate::Decimal;
-use crate::notation::{Stored, Written};
 use crate::table::{Record, Records, Row};
-
-const TOTALS: [&str; 6] = ["total", "totals", "grand total", "sum", "summe", "gesamt"];
-/// Rows with these labels count only at the end of a table, and if one of them proves to be a sum or a mean.
-const STATISTICS: [&str; 11] =
-    ["mean", "average", "avg", "median", "std", "sd", "min", "max", "count", "overall", "all"];
-/// With fewer rows above it, a row may be their sum by chance.
-const FEWEST: usize = 5;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Label {
-    /// One of [`TOTALS`].
     Total,
-    /// Such as `North total`.
+    /// Such as `North total` or `All regions`.
     Subtotal,
+    /// Such as `North average`.
+    Average,
+    /// Such as `Mean` or `SD`. These count only at the end of a table, and if one of them proves to be right.
     Statistic,
 }
 
+impl Label {
+    #[inline]
+    fn of(text: &str) -> Option<Self> {
+        let bare =
+            text.as_bytes().first()?.is_ascii_alphabetic().then(|| text.trim_end_matches([':', '.']).as_bytes())?;
+        let starts = |word: &[u8]| bare.get(..word.len()).is_some_and(|own| own.eq_ignore_ascii_case(word));
+        let ends = |word: &[u8]| bare.len() > word.len() && bare[bare.len() - word.len()..].eq_ignore_ascii_case(word);
+        let mut lower = [0; 20];
+        let lower = lower.get_mut(..bare.len()).unwrap_or_default();
+        lower.iter_mut().zip(bare).for_each(|(own, byte)| *own = byte.to_ascii_lowercase());
+        match &*lower {
+            b"total" | b"totals" | b"grand total" | b"sum" | b"summe" | b"gesamt" => Some(Self::Total),
+            b"mean" | b"average" | b"avg" | b"median" | b"min" | b"max" | b"minimum" | b"maximum" | b"range" | b"n"
+            | b"count" | b"overall" => Some(Self::Statistic),
+            b"sd"
+            | b"se"
+            | b"sem"
+            | b"std"
+            | b"stdev"
+            | b"std dev"
+            | b"std. dev"
+            | b"standard deviation"
+            | b"variance" => Some(Self::Statistic),
+            b"all" => Some(Self::Subtotal),
+            _ if starts(b"total") || starts(b"all ") || ends(b"total") => Some(Self::Subtotal),
+            _ => (ends(b" average") || ends(b" mean")).then_some(Self::Average),
+        }
+    }
+}
+
+/// A label stands in a row's first cell, or after the name of its group.
 #[inline]
 fn label(record: &Record) -> Option<(Label, &str)> {
-    let column = first_filled(record);
-    let text = if record.stored(column).is_some() { "" } else { record.cell(column) };
-    if !text.as_bytes().first()?.is_ascii_alphabetic() {
-        return None;
-    }
-    let bare = text.strip_suffix(':').unwrap_or(text).as_bytes();
-    let is_among =
-        |words: &[&str]| bare.len() <= 11 && words.iter().any(|word| word.as_bytes().eq_ignore_ascii_case(bare));
-    let is_total = |part: Option<&[u8; 5]>| part.is_some_and(|part| part.eq_ignore_ascii_case(b"total"));
-    let label = match () {
-        () if is_among(&TOTALS) => Label::Total,
-        () if is_total(bare.first_chunk()) || is_total(bare.last_chunk()) => Label::Subtotal,
-        () => is_among(&STATISTICS).then_some(Label::Statistic)?,
+    let first = first_filled(record);
+    let of = |column| {
+        record.stored(column).is_none().then(|| Some((Label::of(record.cell(column))?, record.cell(column))))?
     };
-    Some((label, text))
+    of(first)
+        .or_else(|| (first + 1 < record.spans.len()).then(|| of(first + 1))?.filter(|own| own.0 != Label::Statistic))
 }
 
-/// A cell's amount if the decimal mark is a point, and if it is a comma. The mark is not settled yet.
-type Amounts = [Option<f64>; 2];
-
-fn written(text: &str) -> Amounts {
-    let Some(Written::Amount(amount)) = Written::of(text) else { return [None; 2] };
-    [Decimal::Point, Decimal::Comma].map(|mark| amount.number(mark))
+/// A labelled row that is no sum of the rows above it, and may be that of the rows below.
+struct Heading {
+    line: u64,
+    label: String,
+    row: Vec<Amounts>,
+    below: Tallies,
 }
 
-fn amounts(record: &Record) -> Vec<Amounts> {
-    let of =
-        |column| record.stored(column).map_or_else(|| written(record.cell(column)), |own| [Stored::number(own); 2]);
-    (0..record.spans.len()).map(of).collect()
+/// What one pass has seen so far.
+#[derive(Default)]
+struct Search {
+    /// Of the rows of data: all of them, and those since the last total.
+    rows: usize,
+    all: Tallies,
+    section: Tallies,
+    /// For each label, its lines and whether all are sums. If some are not, it is a value like any other.
+    labelled: BTreeMap<String, (Vec<u64>, bool)>,
+    headings: Vec<Heading>,
+    /// The rows of statistics since the last row of data, and whether a row among those is right.
+    ending: Vec<u64>,
+    is_proved: bool,
 }
 
-#[derive(Clone, Copy, Default)]
-struct Tally {
-    cells: usize,
-    sum: f64,
-    least: f64,
-    most: f64,
-}
+impl Search {
+    fn note(&mut self, label: &str, line: u64, is_sum: bool) {
+        let own = self.labelled.entry(label.into()).or_insert((Vec::new(), true));
+        own.0.push(line);
+        own.1 &= is_sum;
+    }
 
-/// The tallies of each column of some rows, under each decimal mark.
-#[derive(Clone, Default)]
-struct Tallies(Vec<[Tally; 2]>);
+    /// Judges the last heading, whose rows have ended. One in the first row waits for all rows.
+    fn end_heading(&mut self) {
+        let Some(own) = self.headings.pop_if(|own| own.below.is_total(&own.row) || own.below.rows < self.rows) else {
+            return;
+        };
+        self.note(&own.label, own.line, own.below.is_total(&own.row));
+    }
 
-impl Tallies {
-    fn add(&mut self, row: &[Amounts]) {
-        self.0.resize(self.0.len().max(row.len()), Default::default());
-        for (tally, &amount) in self.0.as_flattened_mut().iter_mut().zip(row.as_flattened()) {
-            let Some(own) = amount else { continue };
-            let (least, most) = if tally.cells == 0 { (own, own) } else { (tally.least.min(own), tally.most.max(own)) };
-            *tally = Tally { cells: tally.cells + 1, sum: tally.sum + own, least, most };
+    fn add(&mut self, record: &Record, next: Option<&Record>) {
+        let (row, own, Self { all, section, rows, .. }) = (amounts(record), label(record), &*self);
+        let has_gap = || (0..row.len()).any(|column| record.is_empty(column));
+        // A group of one row shows nothing by itself.
+        let repeats_group = || {
+            section.rows == 1
+                && self.labelled.values().any(|own| own.1)
+                && section.share(&row, |own, tally| own == tally.sum) == 1.0
+        };
+        let is_sum = match own {
+            Some((Label::Statistic, text)) if *rows >= FEWEST && next.is_none_or(|next| label(next).is_some()) => {
+                let is_median = text.eq_ignore_ascii_case("median")
+                    && all.share(&row, |own, tally| tally.least < own && own < tally.most) > 0.5;
+                self.is_proved |= all.is_total(&row) || all.is_mean(&row) || is_median;
+                return self.ending.push(record.line);
+            }
+            // The last total may be of more rows than the table shows.
+            Some((Label::Total, _))
+                if next.is_none()
+                    && *rows >= 3
+                    && (has_gap() || all.share(&row, |own, tally| own > tally.most) > 0.0) =>
+            {
+                true
+            }
+            Some((Label::Total | Label::Subtotal, _)) => {
+                all.is_total(&row) || section.is_total(&row) || repeats_group()
+            }
+            Some((Label::Average, _)) => section.is_mean(&row) || all.is_mean(&row),
+            _ => next.is_none() && (row[0] == [None; 2] || has_gap()) && all.sums(&row, FEWEST) >= 0.5,
+        };
+        match own {
+            _ if is_sum => {
+                self.end_heading();
+                self.note(own.map_or("", |own| own.1), record.line, true);
+                (self.section, self.is_proved) = (Tallies::default(), true);
+            }
+            Some((Label::Total | Label::Subtotal, label)) => {
+                self.end_heading();
+                self.headings.push(Heading { line: record.line, label: label.into(), row, below: Tallies::default() });
+            }
+            _ => {
+                (self.rows, self.is_proved) = (self.rows + 1, false);
+                self.ending.clear();
+                [&mut self.all, &mut self.section]
+                    .into_iter()
+                    .chain(self.headings.last_mut().map(|own| &mut own.below))
+                    .for_each(|own| own.add(&row));
+            }
         }
     }
 
-    /// The share of a row's numbers that pass a test against their columns.
-    fn share(&self, row: &[Amounts], test: impl Fn(f64, &Tally) -> bool) -> f64 {
-        let columns = || row.iter().zip(&self.0).filter(|(amounts, _)| **amounts != [None; 2]);
-        let passes = |(amounts, tallies): &(&Amounts, &[Tally; 2])| {
-            amounts.iter().zip(*tallies).any(|(amount, tally)| amount.is_some_and(|own| test(own, tally)))
-        };
-        columns().filter(passes).count() as f64 / columns().count().max(1) as f64
-    }
-
-    /// The share that are sums of at least so many cells. The cells may have been rounded.
-    fn sums(&self, row: &[Amounts], cells: usize) -> f64 {
-        self.share(row, |own, tally| tally.cells >= cells && tally.is_sum(own))
-    }
-
-    /// Whether some number is a sum, and most others are rates or means.
-    fn is_total(&self, row: &[Amounts]) -> bool {
-        self.sums(row, 2) > 0.0
-            && self.share(row, |own, tally| tally.is_sum(own) || (tally.least..=tally.most).contains(&own)) >= 0.5
-    }
-
-    fn is_mean(&self, row: &[Amounts]) -> bool {
-        self.share(row, |own, tally| {
-            tally.cells >= FEWEST && (own - tally.sum / tally.cells as f64).abs() <= 0.01 * (tally.most - tally.least)
-        }) > 0.5
-    }
-}
-
-impl Tally {
-    fn is_sum(&self, number: f64) -> bool {
-        (number - self.sum).abs() <= 0.002 * self.sum.abs() && self.sum != self.most && self.sum != self.least
+    fn finish(mut self) -> BTreeSet<u64> {
+        for own in std::mem::take(&mut self.headings) {
+            self.note(&own.label, own.line, own.below.is_total(&own.row) || self.all.is_total(&own.row));
+        }
+        let sums = self.labelled.into_values().filter(|own| own.1).flat_map(|own| own.0);
+        sums.chain(self.ending.into_iter().filter(|_| self.is_proved)).collect()
     }
 }
 
 /// The lines of all totals, by one pass over the records.
 fn find(mut records: impl Records) -> Result<BTreeSet<u64>, DataError> {
-    let (mut all, mut section, mut rows) = (Tallies::default(), Tallies::default(), 0);
-    // For each label, its lines and whether all are sums. If some are not, it is a value like any other.
-    let mut labelled = BTreeMap::<String, (Vec<u64>, bool)>::new();
-    let (mut opening, mut ending, mut is_proved) = (None, Vec::new(), false);
-    let (mut record, mut next) = (Record::default(), Record::default());
+    let (mut search, mut record, mut next) = (Search::default(), Record::default(), Record::default());
     let mut has_next = records.read(&mut next)?;
     while has_next {
         std::mem::swap(&mut record, &mut next);
         // A fault is reported when its row is read as data.
         has_next = records.read(&mut next).unwrap_or(false);
-        let (row, label) = (amounts(&record), label(&record));
-        let has_gap = || (0..row.len()).any(|column| record.is_empty(column));
-        let is_sum = match label {
-            Some((Label::Total, text)) if rows == 0 && opening.is_none() => {
-                opening = Some((record.line, text.to_owned(), row));
-                continue;
-            }
-            Some((Label::Statistic, _)) if rows >= FEWEST && (!has_next || self::label(&next).is_some()) => {
-                is_proved |= all.is_total(&row) || all.is_mean(&row);
-                ending.push(record.line);
-                continue;
-            }
-            // The last total may be of more rows than the table shows.
-            Some((Label::Total, _))
-                if !has_next && rows >= 3 && (has_gap() || all.share(&row, |own, tally| own > tally.most) > 0.0) =>
-            {
-                true
-            }
-            Some((Label::Total | Label::Subtotal, _)) => all.is_total(&row) || section.is_total(&row),
-            _ => !has_next && (row[0] == [None; 2] || has_gap()) && all.sums(&row, FEWEST) >= 0.5,
-        };
-        if is_sum || label.is_some_and(|own| own.0 != Label::Statistic) {
-            let own = labelled.entry(label.map_or("", |own| own.1).into()).or_insert((Vec::new(), true));
-            own.0.push(record.line);
-            own.1 &= is_sum;
-        }
-        if is_sum {
-            (section, is_proved) = (Tallies::default(), true);
-        } else {
-            (rows, is_proved) = (rows + 1, false);
-            ending.clear();
-            all.add(&row);
-            section.add(&row);
-        }
+        search.add(&record, has_next.then_some(&next));
     }
-    if let Some((line, label, row)) = opening {
-        let own = labelled.entry(label).or_insert((Vec::new(), true));
-        own.0.push(line);
-        own.1 &= all.is_total(&row);
-    }
-    let sums = labelled.into_values().filter(|own| own.1).flat_map(|own| own.0);
-    Ok(sums.chain(ending.into_iter().filter(|_| is_proved)).collect())
+    Ok(search.finish())
 }
 
 /// The totals of one file. The pass that finds them is made only if some row may be one.

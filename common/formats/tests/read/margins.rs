@@ -29,11 +29,20 @@ fn a_total_is_left_out() {
         "Total,3.5,210.5\n",
         "Total,99,9999\n",
         "Average,3.5,35.1\nMax,6,60\n",
+        "Mean,3.5,35.08\nStd Dev,1.9,18.6\nN,6,6\n",
+        "Median,3.5,35\n",
         "Total,21,210.5\nMean,3.5,35.08\n\nSource: head office\n",
     ] {
         assert!(is_clean(&format!("{HEADER}{ROWS}{ending}")).contains("total"), "{ending}");
     }
-    is_clean(&format!("{HEADER}Total,21,210.5\n{ROWS}"));
+    is_clean(&format!("{HEADER}All shops,21,210.5\n{ROWS}"));
+    is_clean(&format!(
+        "{HEADER}Total,21,210.5\nTotal north,6,60.5\n{}",
+        ROWS.replace("C,4", "Total south,15,150\nC,4")
+    ));
+    is_clean(&format!("{HEADER}{}B total,6,60\n", ROWS.replace("C,6", "A total,15,150.5\nC,6")));
+    let grouped = "area,shop,y\nN,A,1\nN,B,2\nN,Subtotal,3\nS,A,4\nS,B,5\nS,Subtotal,9\n";
+    assert_eq!(read(grouped, regression()).unwrap().dataset.rows(), 4);
     let parted = ROWS.replace("C,4", "North total,6,60.5\nC,4") + "South total,15,150\nTotal,21,210.5\n";
     assert!(is_clean(&format!("{HEADER}{parted}")).contains("3 lines from line 5 on, such as `North total`"));
     is_clean(&format!("{HEADER}{ROWS}Summe,21,210.5\n").replace(',', ";").replace('.', ","));
@@ -85,15 +94,25 @@ fn predictions_stay_beside_their_rows() {
 
 #[test]
 fn a_second_header_is_left_out() {
-    for rows in [",people,EUR\n", ",,$\n", "Response,Response,Open-Ended Response\n", "shop,staff,money\n"] {
+    for rows in
+        [",people,EUR\n", ",,$\n", ",(000s),($)\n", "Response,Response,Open-Ended Response\n", "shop,staff,money\n"]
+    {
         assert!(is_clean(&format!("{HEADER}{rows}{ROWS}")).contains("part of the header"), "{rows}");
     }
     is_clean(&format!(
         "{HEADER}Which?,How many?,How much?\n{{\"ImportId\":1}},{{\"ImportId\":2}},{{\"ImportId\":3}}\n{ROWS}"
     ));
     is_clean(&format!("Where,Numbers,Numbers\n{HEADER}{ROWS}"));
-    let grouped = read(format!("shop,2017,\n,staff,sales\n{ROWS}"), regression()).unwrap().dataset.schema;
-    assert_eq!([&grouped.attributes[1].name, &grouped.target_name], ["2017 staff", "2017 sales"]);
+    is_clean(&format!("shop,2017,\n,staff,sales\n{ROWS}"));
+    let grouped = read(",2017,,2018,,\nshop,staff,sales,staff,sales,y\nA,1,2,3,4,5\nB,2,3,4,5,6\n", regression())
+        .unwrap()
+        .dataset
+        .schema;
+    assert_eq!(
+        [&grouped.attributes[0].name, &grouped.attributes[3].name, &grouped.target_name],
+        ["shop", "2018 staff", "y"]
+    );
+    refused(format!("{HEADER}D,<5,<1\n{ROWS}"), "`<5`");
     // One cell out of place is a slip.
     refused(format!("{HEADER}A,x1,5.5\n{ROWS}"), "`x1`");
 }

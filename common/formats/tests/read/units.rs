@@ -108,3 +108,21 @@ fn what_could_be_another_amount_is_not_guessed() {
         assert!(error.cause.contains(says), "{error}");
     }
 }
+
+#[test]
+fn a_lone_column_is_not_cut_at_its_spaces_or_commas() {
+    for (trained, later, expected) in
+        [("5 min", "50 min\n5 min\n7 min", "[50.0][5.0][7.0]"), ("0.5", "900,50\n2,5", "[900.5][2.5]")]
+    {
+        let schema = read(column(&[trained]), Options::default()).unwrap().dataset.schema;
+        let (mut rows, mut row, mut all) = (
+            Rows::open(&schema, &Input::memory("new", format!("x\n{later}\n")), &Options::default(), &[]).unwrap(),
+            vec![],
+            String::new(),
+        );
+        while rows.read(&mut row).unwrap() {
+            all += &format!("{row:?}");
+        }
+        assert_eq!(all, expected);
+    }
+}
