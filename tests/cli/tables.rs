@@ -108,6 +108,8 @@ fn compare_takes_only_datasets_and_algorithms() {
     let with =
         |name: &str, cell: &str| table.replacen('\n', &format!(",{name}\r"), 1).replace('\n', &format!(",{cell}\n"));
     lab.write("wins.csv", format!("{table}W/T/L,6/0/0,0/0/6,1/0/5\nAvg. rank,1,2.8,2.2\n"));
+    lab.write("means.csv", format!("{table}Mittelwert,0.925,0.803,0.828\nFriedman rank,1,2.8,2.2\n"));
+    lab.write("sizes.csv", with("#Inst", "150"));
     lab.write("spread.csv", with("Forest_std", "0.01"));
     lab.write("brackets.csv", lab.read("plusminus.csv").replace("± 0.02", "(0.02)").replace("0.9 ", "**0.9** "));
     lab.write(
@@ -116,12 +118,14 @@ fn compare_takes_only_datasets_and_algorithms() {
             line.replace(",0.", "%,0.").replacen('%', "", 1) + if line.contains('.') { "%\n" } else { "\n" }
         })),
     );
-    for file in ["sumrow", "sumcol", "plusminus", "wins", "spread", "brackets", "percent"] {
+    for file in ["sumrow", "sumcol", "plusminus", "wins", "means", "sizes", "spread", "brackets", "percent"] {
         let found = lab.json(&format!("compare {file}.csv"));
         assert_eq!((&found["datasets"], found["means"].as_object().unwrap().len()), (&json!(6), 3), "{file}");
         assert!((found["means"]["Forest"].as_f64().unwrap() - 0.925).abs() < 1e-9, "{file}");
     }
     assert!(lab.exits(0, "compare sumcol.csv").1.contains("the column `Average` is taken for a summary"));
+    lab.write("turned.csv", table.replace("dataset", "Method"));
+    lab.fails(2, "compare turned.csv", "transpose the table");
     // An algorithm may fill gaps with the mean.
     lab.write("imputers.csv", with("Mean", "0.5"));
     assert_eq!(lab.json("compare imputers.csv")["means"]["Mean"], 0.5);

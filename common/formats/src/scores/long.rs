@@ -32,6 +32,10 @@ pub(super) fn dataset_column(header: &Header) -> Option<usize> {
     find(header, DATASET)
 }
 
+pub(super) fn names_algorithms(column: &str) -> bool {
+    ALGORITHM.contains(&&*plain(column))
+}
+
 /// The column that says of each row what its scores measure.
 pub(super) fn metric_column(input: &ScoreFile) -> Option<usize> {
     let is_named = |column: usize, name: &str| plain(input.name(column)) == name && input.has_words(column);

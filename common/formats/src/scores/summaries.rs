@@ -9,11 +9,14 @@ use crate::table::{Record, Records};
 const SPREADS: &str = "std stdev stddev sd se sem stderr var variance deviation ci";
 /// Words that name no dataset and no algorithm.
 const SUMMARIES: &str = "average avg rank ranks ranking total sum overall wins win winner losses ties wtl w t l count \
-    p pvalue value standard dev of no number";
+    diff difference delta δ improvement p pvalue value standard dev of no number";
 /// These may also name an algorithm, such as one that fills gaps.
 const STATISTICS: &str = "mean median min max minimum maximum best worst geomean geometric";
 /// The columns that describe a dataset.
-const SIZES: &str = "n instances examples rows samples size features attributes classes labels";
+const SIZES: &str =
+    "n instances examples rows samples size features attributes classes labels inst attrs atts feat dim ir";
+/// Near the end of a table, one of these words makes a summary.
+const ENDINGS: &str = "mean average avg median rank ranks std wins count improvement time ø";
 
 fn is_among(lists: &[&str], word: &str) -> bool {
     lists.iter().flat_map(|list| list.split(' ')).any(|own| own == word)
@@ -32,7 +35,7 @@ pub(super) fn of_column(names: &[String], column: usize, rows: &[Vec<f64>]) -> O
     let (name, words) = (&names[column], parts(&names[column]));
     let stem =
         |name: &str| Vec::from_iter(parts(name).into_iter().filter(|word| !is_among(&[SPREADS, "mean avg"], word)));
-    let has_mean = || (0..names.len()).any(|other| other != column && stem(&names[other]) == stem(name));
+    let has_mean = || (0..names.len()).any(|other| other != column && stem(&names[other]).starts_with(&stem(name)));
     let is_other = |&other: &usize| {
         !is_named(&names[other], &[SUMMARIES, SPREADS, STATISTICS]) && of_spread(&names[other]).is_none()
     };
@@ -55,8 +58,33 @@ pub(super) fn of_column(names: &[String], column: usize, rows: &[Vec<f64>]) -> O
     {
         Some("a summary")
     } else {
-        (words == ["n"] || is_named(name, &[SIZES, "no number of num"])).then_some("a size")
+        (words == ["n"] || name.starts_with('#') || is_named(name, &[SIZES, "no number of num"])).then_some("a size")
     }
+}
+
+/// How many of a wide table's first rows are datasets. The others are summaries, by their names or by their numbers.
+pub(super) fn datasets(names: &[String], rows: &[Vec<f64>]) -> usize {
+    let is_mean = |row: &[f64], above: &[Vec<f64>]| {
+        let fits = |(column, &own): (usize, &f64)| {
+            let cells = || above.iter().map(|row| row[column]);
+            let range = cells().fold(f64::MIN, f64::max) - cells().fold(f64::MAX, f64::min);
+            let places = own.to_string().split_once('.').map_or(0, |(_, digits)| digits.len() as i32);
+            (own - cells().sum::<f64>() / above.len() as f64).abs()
+                < (0.02 * range).min(0.51 / 10f64.powi(places.min(9)))
+        };
+        row.len() >= 3 && above.len() >= 3 && row.iter().enumerate().all(fits)
+    };
+    let is_summary = |&at: &usize| {
+        parts(&names[at]).iter().any(|word| is_among(&[ENDINGS], word)) || is_mean(&rows[at], &rows[..at])
+    };
+    // If most names have such a word, it is what the datasets are about.
+    (0..rows.len())
+        .rev()
+        .take_while(is_summary)
+        .take(rows.len() / 2 + 1)
+        .last()
+        .filter(|&first| 2 * first >= rows.len())
+        .unwrap_or(rows.len())
 }
 
 fn of_spread(name: &str) -> Option<String> {
@@ -69,10 +97,17 @@ fn mean_in(cell: &str) -> Option<&str> {
     let bare = ["\\textbf", "\\mathbf", "\\underline"]
         .iter()
         .fold(cell, |rest, command| rest.trim_start_matches(is_dress).trim_start_matches(command));
+    // Weka marks a win by `v`, and brackets around a lone score are a mark too.
+    let bare = bare.strip_suffix(" v").unwrap_or(bare);
+    let bare = bare.strip_prefix('(').and_then(|rest| rest.strip_suffix(')')).unwrap_or(bare);
     let end =
         ["±", "+/-", "+-", "\\pm", "(", "["].iter().filter_map(|sign| bare.find(sign)).min().unwrap_or(bare.len());
     let (mean, rest) = (bare[..end].trim_matches(is_dress), bare[end..].replace("\\pm", ""));
     (mean.len() < cell.len() && is_quantity(mean) && !rest.contains(char::is_alphabetic)).then_some(mean)
+}
+
+pub(super) fn notice(row: &str) -> String {
+    format!("the row {} is taken for a summary, and left out", quote(row))
 }
 
 /// A table's records without the rows of summaries, and with only the mean in each cell.
@@ -88,7 +123,7 @@ impl Records for Scores {
         while self.records.read(record)? {
             let title = record.cell(self.titles);
             if title.is_empty() || is_named(title, &[SUMMARIES, SPREADS, STATISTICS]) {
-                let notice = format!("the row {} is taken for a summary, and left out", quote(title));
+                let notice = notice(title);
                 self.notices.extend((!self.notices.contains(&notice) && self.notices.len() < 50).then_some(notice));
                 continue;
             }

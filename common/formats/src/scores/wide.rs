@@ -4,7 +4,7 @@ use eciton_data::words::parts;
 use eciton_data::{DataError, composed, quote, refuse};
 
 use super::columns::ScoreFile;
-use super::long::metric_column;
+use super::long::{self, metric_column};
 use super::metrics::{Datasets, ScoreTable, Wanted, means};
 use super::summaries;
 use crate::columns::{Evidence, survey};
@@ -42,31 +42,45 @@ pub(super) fn read(input: &ScoreFile, titles: usize, wanted: Wanted<'_>) -> Resu
     if metric.is_none() && wanted.metric.is_some() {
         refuse!("--metric needs a column named `metric`, or a table with a row for each score");
     }
-    let is_index = |column: usize| matches!(input.file.header.columns[column].declaration, Declaration::Aside(_));
-    let others =
-        (0..input.columns.len()).filter(|&column| column != titles && Some(column) != metric && !is_index(column));
+    if long::names_algorithms(input.name(titles)) {
+        refuse!(
+            "its rows are named in {}, and they must be the datasets; transpose the table",
+            quote(input.name(titles))
+        );
+    }
+    let is_last = titles + 1 == input.columns.len();
+    let others = (if is_last { 0 } else { titles + 1 }..input.columns.len())
+        .filter(|&column| column != titles && Some(column) != metric);
     let (columns, mut rows) = (input.without_notes(others, &mut table.notices), Vec::new());
-    input.read_numbers(&columns, |_, numbers| {
+    let mut titled = Vec::new();
+    input.read_numbers(&columns, |record, numbers| {
+        titled.push(record.cell(titles).to_owned());
         rows.push(numbers);
         Ok(())
     })?;
     let (names, mut algorithms) =
         (Vec::from_iter(columns.iter().map(|&column| input.name(column).to_owned())), Vec::new());
-    for (place, &column) in columns.iter().enumerate() {
+    for (place, name) in names.iter().enumerate() {
         match summaries::of_column(&names, place, &rows) {
-            Some(what) => {
-                table.notices.push(format!("the column {} is taken for {what}, and left out", quote(&names[place])))
-            }
-            None => algorithms.push(column),
+            Some(what) => table.notices.push(format!("the column {} is taken for {what}, and left out", quote(name))),
+            None => algorithms.push(place),
         }
     }
-    let columns = algorithms;
+    let scores = Vec::from_iter(rows.iter().map(|row| Vec::from_iter(algorithms.iter().map(|&place| row[place]))));
+    let (columns, summed) = (
+        Vec::from_iter(algorithms.iter().map(|&place| columns[place])),
+        &titled[summaries::datasets(&titled, &scores)..],
+    );
+    table.notices.extend(summed.iter().map(|name| summaries::notice(name)));
 
     table.columns = columns.iter().map(|&column| input.name(column).into()).collect();
     table.hints.extend([input.name(titles).into()].into_iter().chain(shared_words(&table.columns)));
     let mut datasets = Datasets::new();
     let left_out = input.read_numbers(&columns, |record, numbers| {
         let (name, metric) = (record.cell(titles), metric.map_or("", |column| record.cell(column)));
+        if summed.iter().any(|own| own == name) {
+            return Ok(());
+        }
         let sums = numbers.into_iter().map(|number| (number, 1)).enumerate().collect();
         if datasets.entry(composed(name).into()).or_default().insert(metric.into(), sums).is_some() {
             let advice = "a table with a row for each score needs columns named `dataset` and `algorithm`";
