@@ -1,6 +1,7 @@
 """Whole studies, through the command's coordinator."""
 
 import os
+import re
 import tempfile
 from collections.abc import Mapping
 from pathlib import Path
@@ -15,13 +16,18 @@ from ._plain import StrPath, plain
 from ._table import as_frame, names_of, numbered, opened, table_of
 
 
-def _saved(given: Any, path: Path) -> Any:
-    """The path of a Parquet file with a DataFrame's columns. Anything else is given back, with its DataFrames saved."""
+def _saved(given: Any, path: Path, named: list[str]) -> Any:
+    """The path of a Parquet file with a DataFrame's columns. Its index is among them only if it is `named`.
+
+    Anything else is given back, with its DataFrames saved.
+    """
     if isinstance(given, list | tuple):
-        return [_saved(each, path.with_stem(f"{path.stem}-{number}")) for number, each in enumerate(given, 1)]
+        return [_saved(each, path.with_stem(f"{path.stem}-{number}"), named) for number, each in enumerate(given, 1)]
     if as_frame(given) is None:
         return given
     frame, renamed = opened(given), Origin.of(given).names
+    if isinstance(frame, pd.DataFrame) and any(name in named for name in frame.index.names):
+        frame = frame.reset_index([name for name in frame.index.names if name in named])
     names = names_of(frame) or numbered(frame.shape[1])
     _core.write_parquet(table_of(frame, [renamed.get(name, name) for name in names]), path)
     return path
@@ -36,7 +42,8 @@ def _with_files(study: Mapping[str, Any], folder: Path) -> Mapping[str, Any]:
         if isinstance(keys, Mapping):
             stem = "data" if len(blocks) == 1 else f"data{place + 1}"
             stems = {"path": stem, "valid": f"{stem}-valid", "test": f"{stem}-test"}
-            saved = {key: _saved(keys[key], folder / f"{stems[key]}.parquet") for key in stems if key in keys}
+            named = [keys[role] for role in ("target", "time", "group", "fold", "weight", "id") if role in keys]
+            saved = {key: _saved(keys[key], folder / f"{stems[key]}.parquet", named) for key in stems if key in keys}
             blocks[place] = {**keys, **saved}
     return {**study, "dataset": blocks}
 
@@ -63,7 +70,12 @@ def run_study(
         if out is None:
             out = _core.default_folder(text if path is None else Path(path).read_bytes(), path)
         flags = _command.flags({"out": out} | options)
-        summary = _command.run("run", *flags, "--", "-" if path is None else path, stdin=text, verbose=verbose)
+        try:
+            summary = _command.run("run", *flags, "--", "-" if path is None else path, stdin=text, verbose=verbose)
+        except ValueError as error:
+            # The user has never seen the files that stand for DataFrames.
+            message = re.sub(re.escape(folder) + r"/([\w-]+)\.parquet", r"<DataFrame \1>", str(error))
+            raise ValueError(message) from None
     if verbose:
         print(summary, end="")
     with Path(out, "results.csv").open("rb") as file:

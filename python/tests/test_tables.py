@@ -112,7 +112,13 @@ def test_every_route_gives_one_answer():
                     # A table has no order.
                     found = sorted(routes.in_sql(database, columns | stamps)[0])
                     assert found == pytest.approx(sorted(expected), abs=1e-9), database
-            for name, cell in [("way", "5 mi"), ("way", "1,234 km"), ("day", "45000"), ("day", "2024-02-30"), ("start", "7")]:
+            for name, cell in [
+                ("way", "5 mi"),
+                ("way", "1,234 km"),
+                ("day", "45000"),
+                ("day", "2024-02-30"),
+                ("start", "7"),
+            ]:
                 row = {own: ("TEXT", [cell if own == name else cells[1]]) for own, cells in texts.items()}
                 assert routes.in_sql(database, row)[0] == [None], (database, cell)
                 with pytest.raises(ValueError, match=name):
@@ -137,7 +143,7 @@ def test_a_study_takes_dataframes():
     table = X.assign(y=y)
     table.to_csv("table.csv", index=False)
     keys = {"task": "regression", "time": "stamp"}
-    datasets = [keys | {"path": each} for each in (table, pl.from_pandas(table), "table.csv")]
+    datasets = [keys | {"path": each} for each in (table.set_index("stamp"), pl.from_pandas(table), "table.csv")]
     results = eciton.run_study(
         {"protocol": {"folds": 2}, "dataset": datasets, "algorithm": [{"kind": "rule-list"}]}, "out"
     )

@@ -87,6 +87,7 @@ fn predictions_can_be_parquet() {
     lab.ok("predict model.json unused.csv --out out.npy");
     assert_eq!(lab.json("data inspect out.npy --task regression")["rows"], 40);
     lab.fails(2, "predict model.json unused.csv --out out.npy --explain", "holds only numbers");
+    lab.fails(2, "predict model.json unused.csv --out out.xlsx", "writes no workbook");
 }
 
 #[test]

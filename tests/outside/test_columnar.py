@@ -60,3 +60,11 @@ def test_predictions_keep_the_types_of_their_identifiers(eciton):
     for found in (pd.read_parquet("out.parquet"), pd.read_feather("out.feather")):
         pd.testing.assert_frame_equal(found, expected, check_exact=True)
     assert np.array_equal(np.load("out.npy"), expected.iloc[:, 3:-1])
+
+
+def test_periods_of_pandas_are_dates(eciton):
+    periods = {each: pd.period_range("1969-12-31", periods=2, freq=each) for each in "DMQ"}
+    pd.DataFrame(periods | {"c": ["a", "b"]}).to_parquet("table")
+    assert (
+        exported(eciton, "table") == "D,M,Q,c\n1969-12-31,1969-12-01,1969-10-01,a\n1970-01-01,1970-01-01,1970-01-01,b\n"
+    )

@@ -8,8 +8,11 @@ use arrow_array::{Array, ArrayRef, ArrowPrimitiveType};
 use arrow_schema::{DataType, Field, TimeUnit};
 use eciton_data::limits::LINE_BYTES;
 use eciton_data::plain;
+use eciton_data::unit::EPOCH;
+use jiff::Span;
 
 use crate::notation::Stored;
+use crate::notation::date::midnight;
 use crate::table::{Column, Declaration, Record};
 
 /// Adds the cells of one row of an array to a record.
@@ -20,6 +23,8 @@ pub(super) enum Shape {
     Cell(DataType),
     /// A column for each place in a list. `None` until a list has been seen.
     Numbers(DataType, Option<usize>),
+    /// The periods of pandas, counted from 1970: each of so many months, or with none, a day.
+    Periods(i64),
     /// One cell with `@` between the words, as several classes are written.
     Words,
     Struct(Vec<(String, Shape)>),
@@ -69,7 +74,14 @@ impl Shape {
             kind if is_text(kind) => Self::Words,
             _ => Self::Unread("holds lists of other things than numbers"),
         };
+        let extension =
+            |key: &str| field.metadata().get(&format!("ARROW:extension:{key}")).map_or("", |own| own.as_str());
         match field.data_type() {
+            DataType::Int64 if extension("name") == "pandas.period" => {
+                let months = [("\"D\"", 0), ("\"M\"", 1), ("\"Q-DEC\"", 3), ("\"Y-DEC\"", 12), ("\"A-DEC\"", 12)];
+                let found = months.iter().find(|own| extension("metadata").contains(own.0));
+                found.map_or(Self::Unread("holds periods of a length that is not read"), |own| Self::Periods(own.1))
+            }
             DataType::List(item) | DataType::LargeList(item) => of_list(item, None),
             DataType::FixedSizeList(item, length) => of_list(item, usize::try_from(*length).ok()),
             DataType::Struct(fields) => {
@@ -131,6 +143,7 @@ impl Shape {
             }
             _ if is_index => Declaration::Unused("is the row index of a DataFrame"),
             Self::Cell(kind) => declaration(kind).expect("it was checked"),
+            Self::Periods(_) => Declaration::None,
             Self::Words => Declaration::Aside("holds lists of text"),
             Self::Unread(why) => Declaration::Unused(why),
         };
@@ -142,6 +155,15 @@ impl Shape {
         let skip = move |record: &mut Record| record.spans.resize(record.spans.len() + width, Record::MISSING);
         let fill: Filler = match self {
             Self::Cell(_) => return cells(array),
+            &Self::Periods(months) => values::<Int64Type>(array, move |count| {
+                let span = if months == 0 {
+                    Span::new().try_days(count)
+                } else {
+                    Span::new().try_months(count.saturating_mul(months))
+                };
+                span.and_then(|span| EPOCH.date().checked_add(span))
+                    .map_or(Stored::Number(f64::NAN), |day| Stored::Date(midnight(day)))
+            }),
             Self::Unread(_) => Box::new(move |_, record| skip(record)),
             Self::Numbers(..) => {
                 let (items, spans) = lists(array);

@@ -107,6 +107,8 @@ impl Input {
             let file = File::open(&self.path)?;
             if file.metadata()?.is_file() {
                 return Ok(Box::new(file));
+            } else if file.metadata()?.is_dir() {
+                return Err(io::Error::other("it is a folder; name the files in it"));
             }
             self.held.get_or_init(|| Held::of_pipe(file));
         }

@@ -54,8 +54,8 @@ fn is_one_word(text: &str) -> bool {
 }
 
 impl Args {
-    fn is_npy(&self) -> bool {
-        self.out.as_ref().and_then(|path| path.extension()).is_some_and(|own| own.eq_ignore_ascii_case("npy"))
+    fn ends_in(&self, ending: &str) -> bool {
+        self.out.as_ref().and_then(|path| path.extension()).is_some_and(|own| own.eq_ignore_ascii_case(ending))
     }
 
     fn columnar(&self) -> Option<Columnar> {
@@ -72,7 +72,7 @@ impl Args {
         let top = self.top.map(|count| count as usize);
         match top {
             _ if self.cafa => Format::cafa(out, self.team.as_deref(), top.unwrap_or(CAFA_TERMS)),
-            _ if self.is_npy() => Ok(Format::Npy(out, Vec::new())),
+            _ if self.ends_in("npy") => Ok(Format::Npy(out, Vec::new())),
             Some(_) if ids.is_empty() => Format::table(out, self.columnar(), model, &["row".into()], top, note),
             _ => Format::table(out, self.columnar(), model, ids, top, note),
         }
@@ -100,7 +100,10 @@ pub fn execute(args: Args, registry: &Registry) -> Result<()> {
     if model.scale.is_some() && (args.cafa || args.top.is_some()) {
         return Err(Failure::Input("--top and --cafa list classes, and the model predicts a number".into()));
     }
-    if args.is_npy() && (args.top.is_some() || args.explain || !args.id.is_empty())
+    if ["xlsx", "xls", "ods"].iter().any(|ending| args.ends_in(ending)) {
+        return Err(Failure::input("--out writes no workbook; a spreadsheet opens a .csv"));
+    }
+    if args.ends_in("npy") && (args.top.is_some() || args.explain || !args.id.is_empty())
         || args.cafa && args.columnar().is_some()
     {
         return Err(Failure::input(
