@@ -1,5 +1,6 @@
 //! Rows that people put in and around a table, and that are no data: a second header, notes and totals.
 
+mod labels;
 pub(crate) mod notes;
 pub(crate) mod subheader;
 mod tallies;

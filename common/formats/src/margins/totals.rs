@@ -1,66 +1,15 @@
 //! Rows that sum up others. A label only raises the question, since `Total` is also a company: the numbers answer it.
 
-use std::cell::OnceCell;
+use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
 use eciton_data::DataError;
 
+use super::LeftOut;
+use super::labels::{Label, label};
 use super::tallies::{Amounts, FEWEST, Tallies, amounts, written};
-use super::{LeftOut, first_filled};
 use crate::table::{Record, Records, Row};
-
-#[derive(Clone, Copy, PartialEq)]
-enum Label {
-    Total,
-    /// Such as `North total` or `All regions`.
-    Subtotal,
-    /// Such as `North average`.
-    Average,
-    /// Such as `Mean` or `SD`. These count only at the end of a table, and if one of them proves to be right.
-    Statistic,
-}
-
-impl Label {
-    #[inline]
-    fn of(text: &str) -> Option<Self> {
-        let bare =
-            text.as_bytes().first()?.is_ascii_alphabetic().then(|| text.trim_end_matches([':', '.']).as_bytes())?;
-        let starts = |word: &[u8]| bare.get(..word.len()).is_some_and(|own| own.eq_ignore_ascii_case(word));
-        let ends = |word: &[u8]| bare.len() > word.len() && bare[bare.len() - word.len()..].eq_ignore_ascii_case(word);
-        let mut lower = [0; 20];
-        let lower = lower.get_mut(..bare.len()).unwrap_or_default();
-        lower.iter_mut().zip(bare).for_each(|(own, byte)| *own = byte.to_ascii_lowercase());
-        match &*lower {
-            b"total" | b"totals" | b"grand total" | b"sum" | b"summe" | b"gesamt" => Some(Self::Total),
-            b"mean" | b"average" | b"avg" | b"median" | b"min" | b"max" | b"minimum" | b"maximum" | b"range" | b"n"
-            | b"count" | b"overall" => Some(Self::Statistic),
-            b"sd"
-            | b"se"
-            | b"sem"
-            | b"std"
-            | b"stdev"
-            | b"std dev"
-            | b"std. dev"
-            | b"standard deviation"
-            | b"variance" => Some(Self::Statistic),
-            b"all" => Some(Self::Subtotal),
-            _ if starts(b"total") || starts(b"all ") || ends(b"total") => Some(Self::Subtotal),
-            _ => (ends(b" average") || ends(b" mean")).then_some(Self::Average),
-        }
-    }
-}
-
-/// A label stands in a row's first cell, or after the name of its group.
-#[inline]
-fn label(record: &Record) -> Option<(Label, &str)> {
-    let first = first_filled(record);
-    let of = |column| {
-        record.stored(column).is_none().then(|| Some((Label::of(record.cell(column))?, record.cell(column))))?
-    };
-    of(first)
-        .or_else(|| (first + 1 < record.spans.len()).then(|| of(first + 1))?.filter(|own| own.0 != Label::Statistic))
-}
 
 /// A labelled row that is no sum of the rows above it, and may be that of the rows below.
 struct Heading {
@@ -88,8 +37,13 @@ struct Search {
 impl Search {
     fn note(&mut self, label: &str, line: u64, is_sum: bool) {
         let own = self.labelled.entry(label.into()).or_insert((Vec::new(), true));
-        own.0.push(line);
+        own.0.extend(is_sum.then_some(line));
         own.1 &= is_sum;
+    }
+
+    /// Whether a row with this label has proved to be data.
+    fn is_value(&self, label: &str) -> bool {
+        self.labelled.get(label).is_some_and(|own| !own.1)
     }
 
     /// Judges the last heading, whose rows have ended. One in the first row waits for all rows.
@@ -110,7 +64,9 @@ impl Search {
                 && section.share(&row, |own, tally| own == tally.sum) == 1.0
         };
         let is_sum = match own {
-            Some((Label::Statistic, text)) if *rows >= FEWEST && next.is_none_or(|next| label(next).is_some()) => {
+            Some((Label::Statistic, text))
+                if *rows >= FEWEST && !self.is_value(text) && next.is_none_or(|next| label(next).is_some()) =>
+            {
                 let is_median = text.eq_ignore_ascii_case("median")
                     && all.share(&row, |own, tally| tally.least < own && own < tally.most) > 0.5;
                 self.is_proved |= all.is_total(&row) || all.is_mean(&row) || is_median;
@@ -141,6 +97,7 @@ impl Search {
                 self.headings.push(Heading { line: record.line, label: label.into(), row, below: Tallies::default() });
             }
             _ => {
+                own.into_iter().for_each(|(_, label)| self.note(label, record.line, false));
                 (self.rows, self.is_proved) = (self.rows + 1, false);
                 self.ending.clear();
                 [&mut self.all, &mut self.section]
@@ -160,55 +117,65 @@ impl Search {
     }
 }
 
-/// The lines of all totals, by one pass over the records.
-fn find(mut records: impl Records) -> Result<BTreeSet<u64>, DataError> {
-    let (mut search, mut record, mut next) = (Search::default(), Record::default(), Record::default());
-    let mut has_next = records.read(&mut next)?;
-    while has_next {
-        std::mem::swap(&mut record, &mut next);
-        // A fault is reported when its row is read as data.
-        has_next = records.read(&mut next).unwrap_or(false);
-        search.add(&record, has_next.then_some(&next));
-    }
-    Ok(search.finish())
+/// A pass over a file in search of totals. It goes only as far as it must.
+enum Pass<R> {
+    Unstarted,
+    /// With the record that comes next.
+    Going(Box<Search>, R, Box<Record>),
+    /// With the lines of all totals.
+    Ended(BTreeSet<u64>),
 }
 
 /// The totals of one file. The pass that finds them is made only if some row may be one.
 pub(crate) struct Totals<R> {
     start: Box<dyn Fn() -> Result<R, DataError>>,
-    lines: OnceCell<Result<BTreeSet<u64>, DataError>>,
-    /// Of the first rows: the first cells that come twice, and the tallies.
-    values: BTreeSet<String>,
+    pass: RefCell<Pass<R>>,
+
     first_rows: Tallies,
 }
 
 impl<R: Records> Totals<R> {
     pub fn new(rows: &[Row], start: impl Fn() -> Result<R, DataError> + 'static) -> Rc<Self> {
-        let (mut seen, mut first_rows) = (BTreeSet::new(), Tallies::default());
-        let firsts = rows.iter().filter_map(|row| row.cells.iter().find(|cell| !cell.is_empty()));
-        let values = firsts.filter(|&first| !seen.insert(first)).cloned().collect();
+        let mut first_rows = Tallies::default();
         rows.iter()
             .take(20)
             .for_each(|row| first_rows.add(&Vec::from_iter(row.cells.iter().map(|cell| written(cell)))));
-        Rc::new(Self { start: Box::new(start), lines: OnceCell::new(), values, first_rows })
+        Rc::new(Self { start: Box::new(start), pass: RefCell::new(Pass::Unstarted), first_rows })
     }
 
     #[inline]
     fn has(&self, record: &Record, is_last: bool) -> Result<bool, DataError> {
-        let is_labelled =
-            label(record).is_some_and(|(label, text)| label != Label::Statistic || !self.values.contains(text));
+        let label = label(record).map(|own| own.1);
         let is_large = || {
             self.first_rows.share(&amounts(record), |own, tally| own.abs() >= 0.4 * tally.sum.abs() && own != 0.0)
                 >= 0.5
         };
-        if !(is_labelled || is_last && is_large()) {
-            return Ok(false);
+        if label.is_some() || is_last && is_large() { self.search(record.line, label) } else { Ok(false) }
+    }
+
+    /// Goes on with the pass until it has ended, or the label has proved to be a value.
+    fn search(&self, line: u64, label: Option<&str>) -> Result<bool, DataError> {
+        let (pass, mut record) = (&mut *self.pass.borrow_mut(), Record::default());
+        loop {
+            match pass {
+                Pass::Unstarted => {
+                    let (mut records, mut first) = ((self.start)()?, Box::default());
+                    records.read(&mut first)?;
+                    *pass = Pass::Going(Box::default(), records, first);
+                }
+                Pass::Going(search, ..) if label.is_some_and(|label| search.is_value(label)) => return Ok(false),
+                Pass::Going(search, records, next) => {
+                    std::mem::swap(&mut record, next);
+                    // A fault is reported when its row is read as data.
+                    let has_next = records.read(next).unwrap_or(false);
+                    search.add(&record, has_next.then_some(next));
+                    if !has_next {
+                        *pass = Pass::Ended(std::mem::take(search).finish());
+                    }
+                }
+                Pass::Ended(lines) => return Ok(lines.contains(&line)),
+            }
         }
-        self.lines
-            .get_or_init(|| find((self.start)()?))
-            .as_ref()
-            .map(|lines| lines.contains(&record.line))
-            .map_err(Clone::clone)
     }
 
     /// Starts a pass over the other rows.
