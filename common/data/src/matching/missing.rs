@@ -57,7 +57,7 @@ pub struct Gaps {
 impl Gaps {
     pub fn new(words: Option<&[String]>) -> Self {
         let words = words.map(|words| Vec::from_iter(words.iter().map(|word| word.trim().to_owned())));
-        Self { codes: words.iter().flatten().filter_map(|word| plain(word)).collect(), words }
+        Self { codes: words.iter().flatten().filter_map(plain).collect(), words }
     }
 
     /// The words that are missing among numbers in any letter case, in lower case.

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use unicode_normalization::UnicodeNormalization;
 
 #[inline]
-pub fn plain(cell: &str) -> Option<f64> {
+pub fn plain(cell: impl AsRef<[u8]>) -> Option<f64> {
     // Adding zero turns -0 into 0, so that equal data has equal bytes.
     fast_float2::parse(cell).ok().filter(|number: &f64| number.is_finite()).map(|number| number + 0.0)
 }

@@ -128,7 +128,7 @@ fn decimal_of(single: f32) -> f64 {
     if single.abs() < 1e7 && single.fract() == 0.0 {
         single.into()
     } else {
-        plain(&single.to_string()).unwrap_or(single.into())
+        plain(single.to_string()).unwrap_or(single.into())
     }
 }
 

@@ -241,7 +241,7 @@ fn values<T: ArrowPrimitiveType>(array: &ArrayRef, cell: impl Fn(T::Native) -> S
 fn decimals<T: DecimalType>(array: &ArrayRef) -> Filler {
     let array = array.as_primitive::<T>().clone();
     Box::new(move |row, record| {
-        record.push_stored(Stored::Number(plain(&array.value_as_string(row)).unwrap_or(f64::NAN)))
+        record.push_stored(Stored::Number(plain(array.value_as_string(row)).unwrap_or(f64::NAN)))
     })
 }
 

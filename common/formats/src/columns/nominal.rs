@@ -69,8 +69,8 @@ impl Dictionary {
 
 /// A cell of up to seven bytes as one number, which is quicker to hash and to compare.
 #[inline]
-fn packed(cell: &str) -> Option<u64> {
-    (cell.len() < 8).then(|| cell.bytes().fold(1, |key, byte| key << 8 | u64::from(byte)))
+fn packed(cell: &[u8]) -> Option<u64> {
+    (cell.len() < 8).then(|| cell.iter().fold(1, |key, &byte| key << 8 | u64::from(byte)))
 }
 
 /// Reads one nominal column of one file.
@@ -83,7 +83,7 @@ pub(crate) struct Coder {
     gaps: Gaps,
     limit: usize,
     /// The codes of the cells so far. Short cells, which most are, go by [`packed`].
-    seen: FxHashMap<String, Option<u32>>,
+    seen: FxHashMap<Vec<u8>, Option<u32>>,
     seen_short: FxHashMap<u64, Option<u32>>,
     /// A word such as `NA` that was taken for missing.
     pub taken_for_missing: Option<String>,
@@ -101,10 +101,19 @@ impl Coder {
 
     #[inline(always)]
     pub fn code(&mut self, record: &Record, dictionary: &mut Dictionary) -> Result<Option<u32>, DataError> {
-        let cell = record.cell(self.column);
-        match packed(cell).map_or_else(|| self.seen.get(cell), |key| self.seen_short.get(&key)) {
+        let cell = match record.written(self.column) {
+            [] => record.cell(self.column).as_bytes(),
+            written => written,
+        };
+        let seen = match packed(cell) {
+            Some(key) => self.seen_short.get(&key),
+            None => self.seen.get(cell),
+        };
+        match seen {
             Some(&code) => Ok(code),
-            None => self.code_of_new(cell, dictionary).map_err(|cause| DataError::at(record.line, cause)),
+            None => self
+                .code_of_new(record.cell(self.column), dictionary)
+                .map_err(|cause| DataError::at(record.line, cause)),
         }
     }
 
@@ -112,9 +121,9 @@ impl Coder {
     fn code_of_new(&mut self, cell: &str, dictionary: &mut Dictionary) -> Result<Option<u32>, String> {
         let code = self.learn(cell, dictionary)?;
         if self.seen.len() + self.seen_short.len() < self.limit {
-            match packed(cell) {
+            match packed(cell.as_bytes()) {
                 Some(key) => self.seen_short.insert(key, code),
-                None => self.seen.insert(cell.to_owned(), code),
+                None => self.seen.insert(cell.into(), code),
             };
         }
         Ok(code)

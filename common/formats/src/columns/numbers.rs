@@ -40,18 +40,22 @@ impl Numbers {
 
     #[inline]
     pub fn read(&mut self, record: &Record) -> Result<f64, DataError> {
-        if let Some(stored) = record.stored(self.column) {
-            return self.take(stored).ok_or_else(|| self.refusal(record));
-        }
-        let cell = record.cell(self.column);
+        let cell = record.written(self.column);
         // One comparison, which is nearly always false, where two would often be mispredicted.
-        if cell.as_bytes().first_chunk().is_some_and(|&start| (0x3030..=0x3039).contains(&u16::from_be_bytes(start))) {
-            self.note_padded(cell);
+        if cell.first_chunk().is_some_and(|&start| (0x3030..=0x3039).contains(&u16::from_be_bytes(start))) {
+            self.note_padded(record.cell(self.column));
         }
-        match plain(cell).filter(|_| self.is_plain) {
-            Some(number) => Ok(self.gaps.number(number)),
-            None => self.read_other(cell).ok_or_else(|| self.refusal(record)),
+        if self.is_plain
+            && !cell.is_empty()
+            && let Some(number) = plain(cell)
+        {
+            return Ok(self.gaps.number(number));
         }
+        let number = match record.stored(self.column) {
+            Some(stored) => self.take(stored),
+            None => self.read_other(record.cell(self.column)),
+        };
+        number.ok_or_else(|| self.refusal(record))
     }
 
     #[cold]

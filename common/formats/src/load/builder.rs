@@ -122,7 +122,7 @@ impl<'a> Builder<'a> {
             labels.clear();
             let number = decoder.target(record)?;
             let weight = decoder.weight(record);
-            if weight == Ok(0.0) {
+            if let Ok(0.0) = weight {
                 weightless += 1;
                 continue;
             }

@@ -14,43 +14,76 @@ pub(super) enum Label {
     Statistic,
 }
 
+const TOTALS: [&str; 6] = ["total", "totals", "grand total", "sum", "summe", "gesamt"];
+const STATISTICS: [&str; 21] = [
+    "mean",
+    "average",
+    "avg",
+    "median",
+    "min",
+    "max",
+    "minimum",
+    "maximum",
+    "range",
+    "n",
+    "count",
+    "overall",
+    "sd",
+    "se",
+    "sem",
+    "std",
+    "stdev",
+    "std dev",
+    "std. dev",
+    "standard deviation",
+    "variance",
+];
+
+/// For each first letter, a bit for the length of each of these words that starts with it.
+const fn lengths(mut table: [u32; 32], words: &[&str]) -> [u32; 32] {
+    let [word, rest @ ..] = words else { return table };
+    table[word.as_bytes()[0] as usize % 32] |= 1 << word.len();
+    lengths(table, rest)
+}
+
 impl Label {
-    #[inline]
-    fn of(text: &str) -> Option<Self> {
-        let bare =
-            text.as_bytes().first()?.is_ascii_alphabetic().then(|| text.trim_end_matches([':', '.']).as_bytes())?;
-        let starts = |word: &[u8]| bare.get(..word.len()).is_some_and(|own| own.eq_ignore_ascii_case(word));
-        let ends = |word: &[u8]| bare.len() > word.len() && bare[bare.len() - word.len()..].eq_ignore_ascii_case(word);
-        let mut lower = [0; 20];
-        let lower = lower.get_mut(..bare.len()).unwrap_or_default();
-        lower.iter_mut().zip(bare).for_each(|(own, byte)| *own = byte.to_ascii_lowercase());
-        match &*lower {
-            b"total" | b"totals" | b"grand total" | b"sum" | b"summe" | b"gesamt" => Some(Self::Total),
-            b"mean" | b"average" | b"avg" | b"median" | b"min" | b"max" | b"minimum" | b"maximum" | b"range" | b"n"
-            | b"count" | b"overall" => Some(Self::Statistic),
-            b"sd"
-            | b"se"
-            | b"sem"
-            | b"std"
-            | b"stdev"
-            | b"std dev"
-            | b"std. dev"
-            | b"standard deviation"
-            | b"variance" => Some(Self::Statistic),
-            b"all" => Some(Self::Subtotal),
-            _ if starts(b"total") || starts(b"all ") || ends(b"total") => Some(Self::Subtotal),
-            _ => (ends(b" average") || ends(b" mean")).then_some(Self::Average),
+    /// It is asked of every row, so most text is turned down by its first letter and its length.
+    #[inline(always)]
+    fn of(cell: &[u8]) -> Option<Self> {
+        const LENGTHS: [u32; 32] = lengths(lengths([0; 32], &TOTALS), &STATISTICS);
+        let bare = match cell {
+            [first, ..] if !first.is_ascii_alphabetic() => return None,
+            [bare @ .., b':' | b'.'] | bare => bare,
+        };
+        let is_listed = bare.len() < 32 && LENGTHS[usize::from(*bare.first()?) % 32] >> bare.len() & 1 == 1;
+        let is_among =
+            |words: &[&str]| is_listed && words.iter().any(|word| word.as_bytes().eq_ignore_ascii_case(bare));
+        match () {
+            () if is_among(&TOTALS) => Some(Self::Total),
+            () if is_among(&STATISTICS) => Some(Self::Statistic),
+            () if is(bare.first_chunk(), b"total") || is(bare.last_chunk(), b"total") => Some(Self::Subtotal),
+            () if is(bare.first_chunk(), b"all") && bare.get(3).is_none_or(|&next| next == b' ') => {
+                Some(Self::Subtotal)
+            }
+            () => (is(bare.last_chunk(), b" average") || is(bare.last_chunk(), b" mean")).then_some(Self::Average),
         }
     }
+}
+
+/// Whether some bytes are a word, in any letter case.
+#[inline(always)]
+fn is<const N: usize>(bytes: Option<&[u8; N]>, word: &[u8; N]) -> bool {
+    bytes.is_some_and(|bytes| bytes[0] | 0x20 == word[0] && bytes.eq_ignore_ascii_case(word))
 }
 
 /// A label stands in a row's first cell, or after the name of its group.
 #[inline]
 pub(super) fn label(record: &Record) -> Option<(Label, &str)> {
     let first = first_filled(record);
-    let of = |column| {
-        record.stored(column).is_none().then(|| Some((Label::of(record.cell(column))?, record.cell(column))))?
-    };
-    let second = (first + 1 < record.spans.len()).then(|| of(first + 1)).flatten();
-    second.filter(|own| own.0 != Label::Statistic).or_else(|| of(first))
+    if first + 1 < record.spans.len()
+        && let Some(label) = Label::of(record.written(first + 1)).filter(|&own| own != Label::Statistic)
+    {
+        return Some((label, record.cell(first + 1)));
+    }
+    Label::of(record.written(first)).map(|label| (label, record.cell(first)))
 }

@@ -181,8 +181,8 @@ impl<R: Records> Totals<R> {
     /// Starts a pass over the other rows.
     pub fn others(self: &Rc<Self>) -> Result<WithoutTotals<R>, DataError> {
         let (mut records, mut next) = ((self.start)()?, Record::default());
-        let has_next = records.read(&mut next);
-        Ok(WithoutTotals { totals: self.clone(), records, next, has_next, left_out: LeftOut::default() })
+        let has_next = records.read(&mut next)?;
+        Ok(WithoutTotals { totals: self.clone(), records, next, has_next, fault: None, left_out: LeftOut::default() })
     }
 }
 
@@ -191,24 +191,29 @@ pub(crate) struct WithoutTotals<R> {
     records: R,
     /// It reads one record ahead, to know which is the last.
     next: Record,
-    has_next: Result<bool, DataError>,
+    has_next: bool,
+    /// What went wrong in reading it.
+    fault: Option<DataError>,
     left_out: LeftOut,
 }
 
 impl<R: Records> Records for WithoutTotals<R> {
     fn read(&mut self, record: &mut Record) -> Result<bool, DataError> {
         let mut skipped = 0;
-        while std::mem::replace(&mut self.has_next, Ok(false))? {
+        while self.has_next {
             std::mem::swap(record, &mut self.next);
-            self.has_next = self.records.read(&mut self.next);
+            self.has_next = self.records.read(&mut self.next).unwrap_or_else(|fault| {
+                self.fault = Some(fault);
+                false
+            });
             record.blank_rows += skipped;
-            if !self.totals.has(record, matches!(self.has_next, Ok(false)))? {
+            if !self.totals.has(record, !self.has_next && self.fault.is_none())? {
                 return Ok(true);
             }
             self.left_out.add(record);
             skipped = record.blank_rows + 1;
         }
-        Ok(false)
+        self.fault.take().map_or(Ok(false), Err)
     }
 
     fn notices(&self) -> Vec<String> {

@@ -36,7 +36,7 @@ fn spelled(cell: &str, mark: char, grouping: char) -> Option<f64> {
         return None;
     }
     let sign = if unsigned.is_some() { "-" } else { "" };
-    plain(&format!("{sign}{}{}{}", groups.concat(), fraction.map_or("", |_| "."), fraction.unwrap_or("")))
+    plain(format!("{sign}{}{}{}", groups.concat(), fraction.map_or("", |_| "."), fraction.unwrap_or("")))
 }
 
 /// What a number's spelling says of the decimal mark.
@@ -50,8 +50,19 @@ pub(crate) enum Spelling {
 }
 
 pub(crate) fn spelling(cell: &str) -> Option<Spelling> {
-    if !cell.bytes().any(|byte| byte.is_ascii_digit()) {
+    let is_foreign = |(at, byte): (usize, u8)| match byte {
+        b'-' => at > 0 && !cell.contains(['e', 'E']),
+        b'e' | b'E' => false,
+        _ => byte.is_ascii_alphabetic() || b"%$:/()".contains(&byte),
+    };
+    if !cell.bytes().any(|byte| byte.is_ascii_digit()) || cell.bytes().enumerate().any(is_foreign) {
         return None;
+    }
+    // Most numbers are plain, and have no three digits after their point that could be thousands.
+    match (plain(cell), cell.bytes().rev().position(|byte| byte == b'.')) {
+        (Some(_), None) => return Some(Spelling::Whole),
+        (Some(_), Some(1 | 2 | 4..)) if !cell.contains(['e', 'E']) => return Some(Spelling::Only(Decimal::Point)),
+        _ => {}
     }
     match (parse(cell, Decimal::Point), parse(cell, Decimal::Comma)) {
         (Some(point), Some(comma)) if point == comma => Some(Spelling::Whole),
@@ -64,7 +75,7 @@ pub(crate) fn spelling(cell: &str) -> Option<Spelling> {
 
 /// A number times a power of ten, by moving its point: 0.1574 gives 15.74, where a product has a stray last digit.
 pub(super) fn shifted(number: f64, places: i32) -> Option<f64> {
-    if places == 0 { Some(number) } else { plain(&format!("{number}e{places}")) }
+    if places == 0 { Some(number) } else { plain(format!("{number}e{places}")) }
 }
 
 /// Refuses a target's number that is too large.

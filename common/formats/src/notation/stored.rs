@@ -32,7 +32,7 @@ impl Stored {
 
     /// A 16-bit float stands for the shortest decimal that gives it, as a 32-bit one does.
     pub(crate) fn half(number: f16) -> Self {
-        let mut decimals = (0..5).filter_map(|digits| plain(&format!("{:.digits$e}", number.to_f64())));
+        let mut decimals = (0..5).filter_map(|digits| plain(format!("{:.digits$e}", number.to_f64())));
         Self::Number(decimals.find(|&own| f16::from_f64(own) == number).unwrap_or(number.to_f64()))
     }
 

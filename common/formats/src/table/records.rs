@@ -42,11 +42,19 @@ impl Record {
     /// A cell's text. One with a type is spelled, for where it is a name or a category.
     #[inline]
     pub fn cell(&self, column: usize) -> &str {
-        if let Some(Some((cell, text))) = self.typed.get(column) {
-            return text.get_or_init(|| cell.to_string());
-        }
         let (start, end) = self.spans[column];
-        &self.text[start..end]
+        if start == end { self.spelled(column) } else { &self.text[start..end] }
+    }
+
+    fn spelled(&self, column: usize) -> &str {
+        self.typed.get(column).and_then(Option::as_ref).map_or("", |(cell, text)| text.get_or_init(|| cell.to_string()))
+    }
+
+    /// The text of a cell that has no type, and nothing for one that has. It is the quickest way to a cell.
+    #[inline(always)]
+    pub fn written(&self, column: usize) -> &[u8] {
+        let (start, end) = self.spans[column];
+        &self.text.as_bytes()[start..end]
     }
 
     #[inline]

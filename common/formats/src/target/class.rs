@@ -112,7 +112,7 @@ fn spelling(class: &str) -> Option<Spelling> {
 
 /// A notice if more than two classes are all numbers, as a count or a rating is.
 fn counts_as_classes(name: &str, classes: &[String]) -> Option<String> {
-    let numbers: Vec<f64> = classes.iter().map(|class| plain(class)).collect::<Option<_>>()?;
+    let numbers: Vec<f64> = classes.iter().map(plain).collect::<Option<_>>()?;
     let (least, most) = (numbers.iter().copied().reduce(f64::min)?, numbers.iter().copied().reduce(f64::max)?);
     let (name, count) = (quote(name), classes.len());
     let assumed = format!("the target {name} has numbers from {least} to {most}, which are taken for {count} classes");
