@@ -10,9 +10,9 @@ use eciton_data::matching::Gaps;
 use eciton_data::words::count;
 use eciton_data::{DataError, composed, quote};
 
-use crate::margins::KEEP;
 use crate::margins::notes::Notes;
 use crate::margins::totals::Totals;
+use crate::margins::{KEEP, subheader};
 use crate::table::{Column, DataFile, Declaration, Header, Record, Records, Row};
 use crate::{Input, Options};
 use detect::{Sample, Top};
@@ -109,11 +109,8 @@ impl<R: Records> Records for Delimited<R> {
             }
             let previous = std::mem::replace(&mut self.line, record.line);
             // A note among the rows counts as a blank one, so that predictions stay beside theirs.
-            let is_like = |row: &Vec<String>| {
-                record.spans.len() == row.len()
-                    && record.cells().zip(row).filter(|(own, other)| own != other).nth(row.len() / 10).is_none()
-            };
-            if subheaders.iter().any(is_like) || self.notes.as_mut().is_some_and(|notes| notes.take(record, previous)) {
+            let is_heading = subheaders.iter().any(|row| subheader::comes_again(record, names, row));
+            if self.notes.as_mut().is_some_and(|notes| notes.take(record, previous, is_heading)) {
                 skipped += record.blank_rows + 1;
                 continue;
             }

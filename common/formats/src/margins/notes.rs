@@ -36,11 +36,13 @@ impl Notes {
         Self { width, filled, is_numeric: (0..width.min(3)).map(is_numeric).collect(), ..Self::default() }
     }
 
-    /// Whether a record is a note, which is then counted. `previous` is the line of the record before it.
+    /// Whether a record is a note, which is then counted. `previous` is the line of the record before it. One
+    /// that `is_heading` is known to be none of the data.
     #[inline]
-    pub fn take(&mut self, record: &Record, previous: u64) -> bool {
+    pub fn take(&mut self, record: &Record, previous: u64, is_heading: bool) -> bool {
         let is_whole = record.spans.len() == self.width && self.width > 1 && !record.is_empty(self.width - 1);
-        let is_note = !(is_whole && record.blank_lines == 0) && self.is_note(record, previous == self.last);
+        let is_note =
+            is_heading || !(is_whole && record.blank_lines == 0) && self.is_note(record, previous == self.last);
         if is_note {
             self.last = record.line;
             self.left_out.add(record);

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use eciton_data::{is_missing, is_missing_number};
 
 use crate::notation::{is_known_sign, is_quantity};
-use crate::table::Row;
+use crate::table::{Record, Row};
 
 /// What survey tools put under a question.
 const OF_SURVEYS: [&str; 3] = ["Response", "Open-Ended Response", "{\"ImportId\":"];
@@ -43,12 +43,15 @@ fn is_of_header(row: &Row, names: &[String], data: &[Row]) -> bool {
         let others = || data.iter().filter_map(|row| row.cells.get(column)).filter(|own| !is_missing_number(own));
         if names.get(column) == Some(cell) && others().filter(|&other| other == cell).count() * 10 < others().count() {
             repeats += 1;
+        } else if is_unit(cell)
+            && others().any(|other| is_quantity(other))
+            && others().all(|other| other == cell || is_quantity(other))
+        {
+            (clear, units) = (clear + 1, units + 1);
         } else if others().any(|other| other == cell) {
             fits = true;
         } else if !is_unit(cell) && is_quantity(cell.trim_start_matches(['<', '>', '=', '~', '≤', '≥', ' '])) {
             fits |= others().any(|other| is_quantity(other));
-        } else if is_unit(cell) && others().any(|other| is_quantity(other)) {
-            (clear, units) = (clear + 1, units + 1);
         } else if is_of_survey(&cell) {
             clear += 1;
         } else if others().next().is_some()
@@ -104,4 +107,12 @@ pub(crate) fn join(names: &mut Vec<String>, below: &Row) {
         }
         start = end;
     }
+}
+
+/// Whether a later record is a row of the header again, as above each season of a series. If that row repeats a name,
+/// a few of its cells may differ.
+pub(crate) fn comes_again(record: &Record, names: &[String], row: &[String]) -> bool {
+    let same = || record.cells().zip(row).zip(names).filter(|((own, cell), _)| own == cell && !own.is_empty());
+    let filled = row.iter().filter(|cell| !cell.is_empty()).count();
+    record.cells().eq(row) || same().any(|((own, _), name)| own == name) && 2 * same().count() > filled.max(4)
 }

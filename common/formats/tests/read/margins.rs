@@ -113,6 +113,10 @@ fn a_second_header_is_left_out() {
         ["shop", "2018 staff", "y"]
     );
     refused(format!("{HEADER}D,<5,<1\n{ROWS}"), "`<5`");
+    assert!(
+        is_clean(&format!("{HEADER},,$\n{}", ROWS.replace("C,4", ",,$\nC,4")))
+            .contains("line 6, `$`, is taken for a note")
+    );
     // One cell out of place is a slip.
     refused(format!("{HEADER}A,x1,5.5\n{ROWS}"), "`x1`");
 }
