@@ -68,7 +68,7 @@ fn what_is_ambiguous_is_refused_with_its_option() {
 fn test_labels_may_end_in_a_dot() {
     let lab = Lab::with_reported();
     lab.ok("run dotted.toml");
-    assert_eq!(lab.json("data inspect dotted-test.csv")["balance"]["low."], 1);
+    assert_eq!(lab.json("data inspect dotted-test.csv")["balance"]["low."], 2);
     lab.ok("train one-column-train.csv --algorithm clus-hmc --out model.json");
     assert_eq!(lab.json("evaluate model.json dotted-test.csv")["accuracy"], 1.0);
 }

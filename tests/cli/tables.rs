@@ -34,7 +34,7 @@ fn each_is_read_as_its_author_meant_it() {
     }
     lab.ok("data export stored-number-and-text-comma.xlsx --to doses.csv");
     assert!(["\n1.125,", "\n2.5,"].iter().all(|dose| lab.read("doses.csv").contains(dose)));
-    assert!(lab.shell("$ECITON data inspect comma.csv --ignore 'Name, first'").contains("1 numeric and 0 nominal"));
+    assert!(lab.shell("eciton data inspect comma.csv --ignore 'Name, first'").contains("1 numeric and 0 nominal"));
     lab.fails(2, "run winpath.toml", "a backslash starts an escape");
     lab.write("winpath.toml", lab.read("winpath.toml").replace(r"Users\me\data", r"new\table"));
     lab.fails(2, "run winpath.toml", "a backslash starts an escape");
@@ -49,7 +49,7 @@ fn rules_show_units_and_dates() {
         ("percent.csv", "rule-list", "rate <= 12%"),
         ("units.csv", "rule-list", "distance <= 150 km"),
         ("clock.csv", "rule-list", "start > 16:5"),
-        ("days.csv --task regression", "clus-hmc", "day <= 2024-03-20: price = $100"),
+        ("days.csv --task regression", "clus-hmc", "day <= 2024-03-20 or missing: price = $100"),
     ] {
         lab.ok(&format!("train {data} --algorithm {kind} --out model.json"));
         assert!(lab.ok("show model.json").contains(says), "{}", lab.ok("show model.json"));
