@@ -37,7 +37,7 @@ fn each_is_read_as_its_author_meant_it() {
     assert!(lab.shell("eciton data inspect comma.csv --ignore 'Name, first'").contains("1 numeric and 0 nominal"));
     lab.fails(2, "run winpath.toml", "a backslash starts an escape");
     lab.write("winpath.toml", lab.read("winpath.toml").replace(r"Users\me\data", r"new\table"));
-    lab.fails(2, "run winpath.toml", "a backslash starts an escape");
+    lab.fails(2, "run winpath.toml", "write a path with / or in single quotes");
 }
 
 #[test]

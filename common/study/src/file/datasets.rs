@@ -7,7 +7,7 @@ use eciton_data::words::{choose, suggest};
 use eciton_formats::catalog::{self, Entry};
 use eciton_formats::{Input, LabelNames, Options, Source};
 
-use super::error::{BACKSLASH, Result};
+use super::error::Result;
 use super::section::{Section, word};
 
 /// The keys of a block: where the data is, what its columns are for, how it is written, and where its classes come from.
@@ -98,12 +98,6 @@ pub(super) fn read(section: &Section<'_>, folder: &Path) -> Result<Vec<DatasetEn
     let (train, valid, test) = (paths("path")?, paths("valid")?, paths("test")?);
     if options.fold.is_some() && (options.group.is_some() || !test.is_empty()) {
         return fault("fold", "`fold` gives the folds, so it cannot go with `group` or `test`");
-    }
-    let is_escaped = |path: &PathBuf| path.to_string_lossy().contains(char::is_control);
-    if let Some((key, _)) =
-        [("path", &train), ("valid", &valid), ("test", &test)].iter().find(|own| own.1.iter().any(is_escaped))
-    {
-        return fault(key, BACKSLASH);
     }
     if test.iter().any(|path| train.contains(path) || valid.contains(path)) {
         return fault("test", "the test file is also a training file");
