@@ -83,7 +83,8 @@ impl<'a> Amount<'a> {
             (Some(_), after) => (MULTIPLES.iter().find(|own| own.0.eq_ignore_ascii_case(after))?.1, currency),
             (None, after) => (0, Some(is_sign(after).then_some(after)?)),
         };
-        let is_sound = !(is_negative && is_negative_within) && digits.ends_with(|own: char| own.is_ascii_digit());
+        let is_sound = !(is_negative_within && (is_negative || currency.is_none()))
+            && digits.ends_with(|own: char| own.is_ascii_digit());
         number::spelling(digits).filter(|_| is_sound)?;
         Some(Self { digits, is_negative: is_negative || is_negative_within, places, sign })
     }

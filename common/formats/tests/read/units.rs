@@ -32,9 +32,16 @@ fn a_column_with_one_unit_is_numeric() {
 
 #[test]
 fn codes_and_ranges_stay_categories_in_silence() {
-    for cells in
-        ["2WD|4WD", "1st|2nd|3rd", "3A|4B|5C", "A1|A2", "10+ years|< 1 year|2 years|3 years", "18-29|30-44", "3M|5M"]
-    {
+    for cells in [
+        "2WD|4WD",
+        "1st|2nd|3rd",
+        "3A|4B|5C",
+        "A1|A2",
+        "10+ years|< 1 year|2 years|3 years",
+        "18-29|30-44",
+        "3M|5M",
+        "+-1|+-2",
+    ] {
         assert_eq!(check_column(cells, "nominal"), "", "{cells}");
     }
 }
