@@ -76,10 +76,16 @@ fn is<const N: usize>(bytes: Option<&[u8; N]>, word: &[u8; N]) -> bool {
     bytes.is_some_and(|bytes| bytes[0] | 0x20 == word[0] && bytes.eq_ignore_ascii_case(word))
 }
 
-/// A label stands in a row's first cell, or after the name of its group.
+/// A label stands in a row's first cell, or after the name of its group. In an outline, the names of most rows stand in
+/// the column `indent`. The rows that are named further left instead share one label, so all are totals or none.
 #[inline]
-pub(super) fn label(record: &Record) -> Option<(Label, &str)> {
+pub(super) fn label(record: &Record, indent: usize) -> Option<(Label, &str)> {
     let first = first_filled(record);
+    if first < indent && indent < record.spans.len() && record.is_empty(indent) && !record.is_empty(first) {
+        return Label::of(record.written(first))
+            .map(|label| (label, record.cell(first)))
+            .or(Some((Label::Subtotal, "outline")));
+    }
     if first + 1 < record.spans.len()
         && let Some(label) = Label::of(record.written(first + 1)).filter(|&own| own != Label::Statistic)
     {

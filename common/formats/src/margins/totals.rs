@@ -22,8 +22,8 @@ struct Heading {
 /// What one pass has seen so far.
 #[derive(Default)]
 struct Search {
+    indent: usize,
     /// Of the rows of data: all of them, and those since the last total.
-    rows: usize,
     all: Tallies,
     section: Tallies,
     /// For each label, its lines and whether all are sums. If some are not, it is a value like any other.
@@ -48,14 +48,15 @@ impl Search {
 
     /// Judges the last heading, whose rows have ended. One in the first row waits for all rows.
     fn end_heading(&mut self) {
-        let Some(own) = self.headings.pop_if(|own| own.below.is_total(&own.row) || own.below.rows < self.rows) else {
+        let Some(own) = self.headings.pop_if(|own| own.below.is_total(&own.row) || own.below.rows < self.all.rows)
+        else {
             return;
         };
         self.note(&own.label, own.line, own.below.is_total(&own.row));
     }
 
     fn add(&mut self, record: &Record, next: Option<&Record>) {
-        let (row, own, Self { all, section, rows, .. }) = (amounts(record), label(record), &*self);
+        let (row, own, Self { all, section, .. }) = (amounts(record), label(record, self.indent), &*self);
         let has_gap = || (0..row.len()).any(|column| record.is_empty(column));
         // A group of one row shows nothing by itself.
         let repeats_group = || {
@@ -65,7 +66,9 @@ impl Search {
         };
         let is_sum = match own {
             Some((Label::Statistic, text))
-                if *rows >= FEWEST && !self.is_value(text) && next.is_none_or(|next| label(next).is_some()) =>
+                if all.rows >= FEWEST
+                    && !self.is_value(text)
+                    && next.is_none_or(|next| label(next, self.indent).is_some()) =>
             {
                 let is_median = text.eq_ignore_ascii_case("median")
                     && all.share(&row, |own, tally| tally.least < own && own < tally.most) > 0.5;
@@ -75,7 +78,7 @@ impl Search {
             // The last total may be of more rows than the table shows.
             Some((Label::Total, _))
                 if next.is_none()
-                    && *rows >= 3
+                    && all.rows >= 3
                     && (has_gap() || all.share(&row, |own, tally| own > tally.most) > 0.0) =>
             {
                 true
@@ -98,7 +101,7 @@ impl Search {
             }
             _ => {
                 own.into_iter().for_each(|(_, label)| self.note(label, record.line, false));
-                (self.rows, self.is_proved) = (self.rows + 1, false);
+                self.is_proved = false;
                 self.ending.clear();
                 [&mut self.all, &mut self.section]
                     .into_iter()
@@ -130,8 +133,9 @@ enum Pass<R> {
 pub(crate) struct Totals<R> {
     start: Box<dyn Fn() -> Result<R, DataError>>,
     pass: RefCell<Pass<R>>,
-
     first_rows: Tallies,
+    /// The column in which most of the first rows start.
+    indent: usize,
 }
 
 impl<R: Records> Totals<R> {
@@ -140,12 +144,16 @@ impl<R: Records> Totals<R> {
         rows.iter()
             .take(20)
             .for_each(|row| first_rows.add(&Vec::from_iter(row.cells.iter().map(|cell| written(cell)))));
-        Rc::new(Self { start: Box::new(start), pass: RefCell::new(Pass::Unstarted), first_rows })
+        let starts = rows.iter().take(20).filter_map(|row| row.cells.iter().position(|cell| !cell.is_empty()));
+        let mut starts = Vec::from_iter(starts);
+        starts.sort_unstable();
+        let indent = starts.get(starts.len() / 2).copied().unwrap_or(0);
+        Rc::new(Self { start: Box::new(start), pass: RefCell::new(Pass::Unstarted), first_rows, indent })
     }
 
     #[inline]
     fn has(&self, record: &Record, is_last: bool) -> Result<bool, DataError> {
-        let label = label(record).map(|own| own.1);
+        let label = label(record, self.indent).map(|own| own.1);
         let is_large = || {
             self.first_rows.share(&amounts(record), |own, tally| own.abs() >= 0.4 * tally.sum.abs() && own != 0.0)
                 >= 0.5
@@ -161,7 +169,7 @@ impl<R: Records> Totals<R> {
                 Pass::Unstarted => {
                     let (mut records, mut first) = ((self.start)()?, Box::default());
                     records.read(&mut first)?;
-                    *pass = Pass::Going(Box::default(), records, first);
+                    *pass = Pass::Going(Box::new(Search { indent: self.indent, ..Search::default() }), records, first);
                 }
                 Pass::Going(search, ..) if label.is_some_and(|label| search.is_value(label)) => return Ok(false),
                 Pass::Going(search, records, next) => {

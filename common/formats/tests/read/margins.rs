@@ -51,6 +51,19 @@ fn a_total_is_left_out() {
 }
 
 #[test]
+fn the_sums_of_an_outline_are_left_out() {
+    let rows = |file: &str| read(file, regression()).unwrap().dataset.rows();
+    let outline = "area,shop,x,y\nNorth,,6,60\n,A,1,10\n,B,2,20\n,C,3,30\nSouth,,15,150\n,A,4,40\n,B,5,50\n,C,6,60\n";
+    assert_eq!(rows(outline), 6);
+    assert_eq!(rows(&format!("{outline}Country,,21,210\n")), 6);
+    assert_eq!(
+        rows(&(outline.replace("North,,6,60\n", "").replace("South,,15,150", "North,,6,60") + "South,,15,150\n")),
+        6
+    );
+    assert_eq!(rows(&outline.replace("15,150", "5,55")), 8);
+}
+
+#[test]
 fn a_label_alone_makes_no_total() {
     let rows = |rows: &str, options| read(format!("{HEADER}{rows}"), options).unwrap().dataset.rows();
     assert_eq!(rows(&ROWS.replace("C,4", "Total,4"), regression()), 6);
