@@ -62,6 +62,16 @@ def test_predictions_keep_the_types_of_their_identifiers(eciton):
     assert np.array_equal(np.load("out.npy"), expected.iloc[:, 3:-1])
 
 
+def test_predictions_keep_identifiers_of_64_bits(eciton):
+    wine = pd.read_csv("wine.csv")
+    keys = np.arange(len(wine), dtype=np.uint64) + np.uint64(2**63 - 2)
+    wine.assign(key=keys).to_parquet("rows.parquet")
+    eciton("train", "wine.csv", "--algorithm", "prior", "--out", "model.json")
+    for ending, read in (("csv", pd.read_csv), ("parquet", pd.read_parquet)):
+        eciton("predict", "model.json", "rows.parquet", "--id", "key", "--out", f"out.{ending}")
+        assert read(f"out.{ending}")["key"].tolist() == keys.tolist()
+
+
 def test_periods_of_pandas_are_dates(eciton):
     periods = {each: pd.period_range("1969-12-31", periods=2, freq=each) for each in "DMQ"}
     pd.DataFrame(periods | {"c": ["a", "b"]}).to_parquet("table")

@@ -76,7 +76,7 @@ impl Field {
             (TypeChar::TimeDelta, _) => time().map(Stored::Time),
             (TypeChar::Bool, _) => Some(Stored::Truth(word(bytes) != 0)),
             (TypeChar::Int, _) => Some(Stored::Whole(signed())),
-            (TypeChar::Uint, _) => Some(Stored::unsigned(word(bytes))),
+            (TypeChar::Uint, _) => Some(Stored::Unsigned(word(bytes))),
             (_, 2) => Some(Stored::half(f16::from_bits(word(bytes) as u16))),
             (_, 4) => Some(Stored::Single(f32::from_bits(word(bytes) as u32))),
             _ => Some(Stored::Number(f64::from_bits(word(bytes)))),

@@ -259,7 +259,7 @@ fn cells(array: &ArrayRef) -> Filler {
         UInt8 => values::<UInt8Type>(array, |own| Whole(own.into())),
         UInt16 => values::<UInt16Type>(array, |own| Whole(own.into())),
         UInt32 => values::<UInt32Type>(array, |own| Whole(own.into())),
-        UInt64 => values::<UInt64Type>(array, Stored::unsigned),
+        UInt64 => values::<UInt64Type>(array, Stored::Unsigned),
         Float16 => values::<Float16Type>(array, Stored::half),
         Float32 => values::<Float32Type>(array, Single),
         Float64 => values::<Float64Type>(array, Number),

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use arrow_array::types::Int32Type;
 use arrow_array::{
     ArrayRef, BooleanArray, DictionaryArray, DurationMicrosecondArray, Float32Array, Float64Array, Int64Array,
-    RecordBatch, StringArray, TimestampMicrosecondArray,
+    RecordBatch, StringArray, TimestampMicrosecondArray, UInt64Array,
 };
 use arrow_ipc::writer::FileWriter;
 use arrow_schema::{DataType, Field, Schema, SchemaRef, TimeUnit};
@@ -57,9 +57,10 @@ pub struct ColumnarWriter<W> {
 
 fn type_of(cells: &[Cell<'_>], format: Columnar) -> DataType {
     match cells.iter().find(|cell| **cell != Cell::Missing) {
-        Some(Cell::Stored(Stored::Number(_) | Stored::Signed(..))) => DataType::Float64,
+        Some(Cell::Stored(Stored::Number(_))) => DataType::Float64,
         Some(Cell::Stored(Stored::Single(_))) => DataType::Float32,
         Some(Cell::Stored(Stored::Whole(_))) => DataType::Int64,
+        Some(Cell::Stored(Stored::Unsigned(_))) => DataType::UInt64,
         Some(Cell::Stored(Stored::Truth(_))) => DataType::Boolean,
         Some(Cell::Stored(Stored::Date(_))) => DataType::Timestamp(TimeUnit::Microsecond, None),
         Some(Cell::Stored(Stored::Time(_))) => DataType::Duration(TimeUnit::Microsecond),
@@ -84,6 +85,7 @@ fn array(cells: &[Cell<'_>], kind: &DataType) -> ArrayRef {
         DataType::Float64 => of!(Float64Array, Number),
         DataType::Float32 => of!(Float32Array, Single),
         DataType::Int64 => of!(Int64Array, Whole),
+        DataType::UInt64 => of!(UInt64Array, Unsigned),
         DataType::Boolean => of!(BooleanArray, Truth),
         DataType::Timestamp(..) => of!(TimestampMicrosecondArray, Date),
         DataType::Duration(_) => of!(DurationMicrosecondArray, Time),

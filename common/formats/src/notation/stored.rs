@@ -16,6 +16,7 @@ pub enum Stored {
     /// A 32-bit float, which stands for the decimal that it prints as.
     Single(f32),
     Whole(i64),
+    Unsigned(u64),
     Truth(bool),
     /// Microseconds since the start of 1970.
     Date(i64),
@@ -26,10 +27,6 @@ pub enum Stored {
 }
 
 impl Stored {
-    pub(crate) fn unsigned(number: u64) -> Self {
-        i64::try_from(number).map_or(Self::Number(number as f64), Self::Whole)
-    }
-
     /// A 16-bit float stands for the shortest decimal that gives it, as a 32-bit one does.
     pub(crate) fn half(number: f16) -> Self {
         let mut decimals = (0..5).filter_map(|digits| plain(format!("{:.digits$e}", number.to_f64())));
@@ -52,6 +49,7 @@ impl Stored {
             Self::Number(number) | Self::Signed(number, _) => number,
             Self::Single(number) => single(number.into(), &[]),
             Self::Whole(number) => number as f64,
+            Self::Unsigned(number) => number as f64,
             Self::Truth(_) | Self::Date(_) | Self::Time(_) => return None,
         };
         // Adding zero turns -0 into 0, so that equal data has equal bytes.
@@ -66,6 +64,7 @@ impl Display for Stored {
             Self::Number(number) | Self::Signed(number, _) => write!(out, "{number}"),
             Self::Single(number) => write!(out, "{number}"),
             Self::Whole(number) => write!(out, "{number}"),
+            Self::Unsigned(number) => write!(out, "{number}"),
             Self::Truth(truth) => out.write_str(if truth { "True" } else { "False" }),
             Self::Date(since) => match EPOCH.checked_add(SignedDuration::from_micros(since)) {
                 Ok(moment) if since % DAY == 0 => write!(out, "{}", moment.date()),
