@@ -110,3 +110,22 @@ fn a_published_column_is_ranked_and_marked() {
         lab.fails(2, "run study.toml --out out", says);
     }
 }
+
+#[test]
+fn several_metrics_side_by_side_are_not_ranked_as_algorithms() {
+    let (lab, rows) = (Lab::new(""), "d1,90,12,91,30\nd2,80,14,85,31\nd3,70,11,72,38\n");
+    for header in [
+        "dataset,C4.5 Acc,C4.5 Time (s),CN2 Acc,CN2 Time (s)",
+        "dataset,C4.5,,CN2,\n,Acc,Time,Acc,Time",
+        "dataset,auc_tree,size_tree,auc_list,size_list",
+    ] {
+        lab.write("table.csv", format!("{header}\n{rows}"));
+        lab.fails(2, "compare table.csv", "keep the columns of one metric");
+    }
+    for header in ["a 10 epochs,a 20 epochs,b 10 epochs,b 20 epochs", "a loss=mse,a loss=mae,b loss=mse,b loss=mae"] {
+        lab.write("table.csv", format!("dataset,{header}\n{rows}"));
+        lab.fails(0, "compare table.csv", "higher scores are taken for better");
+    }
+    lab.write("table.csv", format!("dataset,a mse,a mae,b mse,b mae,metric\n{}", rows.replace('\n', ",rmse\n")));
+    assert_eq!(lab.json("compare table.csv")["better"], "lower");
+}

@@ -9,6 +9,7 @@ use eciton_formats::{ScoreRow, ScoreTable, Task, catalog};
 use eciton_runs::Registry;
 use eciton_stats::{Better, Metric};
 
+use super::columns;
 use crate::cli::{Failure, Result, console};
 
 const FLAGS: &str = "--lower-is-better or --higher-is-better";
@@ -80,6 +81,9 @@ pub fn settle(table: &mut ScoreTable, path: &Path, told: Option<Better>, registr
     name_rows(table, path, way_of);
     let (signs, mut notices, mut ways) = (Signs::of(table), BTreeSet::new(), Vec::new());
     let is_unnamed = table.rows.iter().all(|row| row.metric.is_none());
+    if is_unnamed {
+        columns::check(&table.columns)?;
+    }
     let looks_like_loss = |row: &ScoreRow| signs.prior_is_highest(row) && signs.of_errors(row).is_none();
     if told.is_none() && is_unnamed && table.rows.iter().all(looks_like_loss) {
         let why = "the table names no metric, and `prior` has the highest score on every dataset, as it has of a loss";

@@ -1,5 +1,6 @@
 //! `eciton compare`.
 
+mod columns;
 mod direction;
 
 use std::collections::BTreeSet;
