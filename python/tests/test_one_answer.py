@@ -235,6 +235,17 @@ def test_no_route_answers_for_text_that_is_no_number(databases):
                 route({"ratio": [cell]})
 
 
+def test_no_route_takes_a_lap_of_minutes_for_hours(databases):
+    laps = pd.DataFrame({"lap": [f"1:{second:02}.25" for second in range(60)]})
+    model = exported(eciton.RuleListClassifier().fit(laps, ["fast"] * 30 + ["slow"] * 30))
+    for database in databases.values():
+        assert in_sql(database, {"lap": ("TEXT", ["1:05", "0:01:05"])})[0] == [None, "fast"]
+    assert in_module({"lap": ["0:01:05"]})[0] == ["fast"]
+    for route in (in_module, lambda columns: model.predict(pd.DataFrame(columns))):
+        with pytest.raises(ValueError, match="1:05"):
+            route({"lap": ["1:05"]})
+
+
 def test_a_cell_on_a_cut_or_next_to_it_is_on_the_same_side_in_every_engine(databases):
     X, y = eciton.read(REPORTED / "sqlite-literal.csv")
     model = eciton.AntTreeMinerClassifier(iterations=3).fit(X, y)

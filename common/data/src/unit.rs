@@ -93,6 +93,12 @@ impl Unit {
         self.sign().is_none()
     }
 
+    /// Whether a model's times had fractions of a second. A later `1:05` may then be hours or minutes.
+    #[doc(hidden)]
+    pub fn needs_seconds(&self) -> bool {
+        *self == Self::Time { step: 0 }
+    }
+
     /// `date`, `time` or its sign.
     pub fn name(&self) -> &str {
         match self {

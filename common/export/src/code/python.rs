@@ -1,7 +1,7 @@
 //! A model as a Python module that imports only the standard library.
 
 use eciton_data::unit::{WITH_POINT, may_group_by_dots};
-use eciton_data::{DateOrder, SPACES, Schema, Spellings, TRUTHS, Target, Values, rounded_singles};
+use eciton_data::{DateOrder, SPACES, Schema, Spellings, TRUTHS, Target, Unit, Values, rounded_singles};
 use eciton_learn::description::{Card, Factor, Subject};
 use eciton_learn::{Invalid, VERSION, ensure};
 use eciton_runs::ModelFile;
@@ -201,7 +201,7 @@ _TRUTHS = {}
 /// The constant `_UNITS`, and what reads them if there are any.
 fn units(model: &ModelFile) -> String {
     let read = model.reads.iter().map(|column| &model.schema.attributes[column.attribute]);
-    let units = Vec::from_iter(read.filter_map(|own| Some((text(&own.name), text(own.unit.as_ref()?.name())))));
+    let units = Vec::from_iter(read.clone().filter_map(|own| Some((text(&own.name), text(own.unit.as_ref()?.name())))));
     if units.is_empty() {
         return "_UNITS = {}\n".into();
     }
@@ -213,9 +213,10 @@ fn units(model: &ModelFile) -> String {
     let [patterns, with_point] = [patterns, &WITH_POINT].map(|words| list(words.iter().map(|word| text(word))));
     let signs = model.schema.attributes.iter().filter_map(|own| own.unit.as_ref()?.sign());
     let without_point = list(signs.filter(|sign| may_group_by_dots(sign)).unique().map(text));
-    let about = "#: Dates in the order of the training file's. Any in the other order would be misread.";
+    let exact = list(read.filter(|own| own.unit.as_ref().is_some_and(Unit::needs_seconds)).map(|own| text(&own.name)));
+    let about = "#: Dates such as 05/01/2024 are read in the order of the training file's.";
     format!(
-        "_UNITS = {}\n_WITH_POINT = {with_point}\n_WITHOUT_POINT = {without_point}\n{about}\n_OTHER_DAYS = {patterns}\n{OF_UNITS}",
+        "_UNITS = {}\n_NEED_SECONDS = {exact}\n_WITH_POINT = {with_point}\n_WITHOUT_POINT = {without_point}\n{about}\n_OTHER_DAYS = {patterns}\n{OF_UNITS}",
         dict(units)
     )
 }

@@ -78,8 +78,7 @@ impl Evidence {
             Some(unit) if unit.name() == "%" && self.has_written("%") && self.has_fraction_of_one() => {
                 (&self.number, "may be a fraction, among per cents")
             }
-            // The model's times had fractions of a second.
-            Some(Unit::Time { step: 0 }) if is_of_model => {
+            Some(unit) if is_of_model && unit.needs_seconds() => {
                 (&self.clocks[0], "may be hours or minutes; add its seconds, or their fraction")
             }
             _ => return Ok(()),

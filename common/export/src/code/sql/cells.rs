@@ -117,7 +117,7 @@ impl Reader<'_> {
         let mut columns = match unit {
             Some(Unit::Sign(sign)) => units::unsigned(self.chain, word, sign),
             Some(Unit::Date { .. }) => units::date(self.chain, word),
-            Some(_) => units::time(self.chain, word),
+            Some(unit) => units::time(self.chain, word, unit.needs_seconds()),
             None => Vec::new(),
         };
         let (digits, is_seconds) =

@@ -26,14 +26,14 @@ impl Steps<'_> {
     }
 
     /// The microseconds of `1:02`, `01:02:03` or `01:02:03.5`; 0 for no text, and NULL for any other.
-    fn clock(&mut self, word: &str) -> String {
+    fn clock(&mut self, word: &str, needs_seconds: bool) -> String {
         let rest = self.add("rest", format!("LTRIM({word}, '0123456789')"));
         let (shape, hours) =
             (self.shape(&rest), double(&format!("SUBSTR({word}, 1, LENGTH({word}) - LENGTH({rest}))")));
         let [minutes, seconds] = [2, 5].map(|at| double(&format!("SUBSTR({rest} || ':00', {at}, 2)")));
         let fraction = double(&format!("SUBSTR(SUBSTR({rest}, 8) || '000000', 1, 6)"));
-        let is_clock =
-            format!("{rest} <> {word} AND ({shape} IN (':99', ':99:99') OR RTRIM({shape}, '9') = ':99:99.')");
+        let shapes = if needs_seconds { "':99:99'" } else { "':99', ':99:99'" };
+        let is_clock = format!("{rest} <> {word} AND ({shape} IN ({shapes}) OR RTRIM({shape}, '9') = ':99:99.')");
         let time = format!("(({hours} * 60 + {minutes}) * 60 + {seconds}) * 1000000 + {fraction}");
         self.add("clock", case("", [(format!("{word} = ''"), "0".into()), (is_clock, time)], "NULL"))
     }
@@ -66,7 +66,7 @@ pub fn unsigned(chain: &mut Chain, word: &str, sign: &str) -> Vec<Column> {
 }
 
 /// The columns from a time or an interval, such as `17 days 01:00:00`, to its seconds.
-pub fn time(chain: &mut Chain, word: &str) -> Vec<Column> {
+pub fn time(chain: &mut Chain, word: &str, needs_seconds: bool) -> Vec<Column> {
     let mut steps = Steps { chain, columns: Vec::new() };
     let rest = steps.add("rest", format!("LTRIM({word}, '0123456789')"));
     let has_days = format!("{rest} <> {word} AND SUBSTR({rest}, 1, 4) = ' day'");
@@ -74,7 +74,7 @@ pub fn time(chain: &mut Chain, word: &str) -> Vec<Column> {
         "time",
         case("", [(has_days.clone(), format!("LTRIM(SUBSTR({rest}, 5), 's, ')"))], &format!("NULLIF({word}, '')")),
     );
-    let clock = steps.clock(&clock);
+    let clock = steps.clock(&clock, needs_seconds);
     let days = case("", [(has_days, double(&format!("SUBSTR({word}, 1, LENGTH({word}) - LENGTH({rest}))")))], "0");
     steps.add("seconds", format!("({days} * 86400e6 + {clock}) / 1e6"));
     steps.columns
@@ -108,7 +108,7 @@ pub fn date(chain: &mut Chain, word: &str) -> Vec<Column> {
     let days = steps.add("days", case("", [(is_date, double(&days))], "NULL"));
     let zone = steps.add("zone", format!("LTRIM(SUBSTR({word}, 12), '0123456789:.')"));
     let clock = steps.add("time", format!("SUBSTR(SUBSTR({word}, 1, LENGTH({word}) - LENGTH({zone})), 12)"));
-    let (clock, shape) = (steps.clock(&clock), steps.shape(&zone));
+    let (clock, shape) = (steps.clock(&clock, false), steps.shape(&zone));
     let minutes = double(&format!("SUBSTR({zone}, 1, 1) || SUBSTR({zone} || ':00', 5, 2)"));
     let offset = format!("{} * 60 + {minutes}", double(&format!("SUBSTR({zone}, 1, 3)")));
     let zones = [
