@@ -65,6 +65,21 @@ fn what_is_ambiguous_is_refused_with_its_option() {
 }
 
 #[test]
+fn a_fraction_in_an_old_workbook_is_not_taken_for_a_per_cent() {
+    let lab = Lab::with_reported();
+    lab.write("train.csv", format!("width,ripe\n{}", "1%,no\n15%,yes\n".repeat(20)));
+    lab.ok("train train.csv --algorithm clus-hmc --out model.json");
+    lab.ok("predict model.json old-excel.xls");
+    // The format stores 1.5 as a number of hundredths.
+    let [old, new] = [150u32, 15].map(|hundredths| (hundredths << 2 | 3).to_le_bytes());
+    let mut bytes = std::fs::read(lab.path("old-excel.xls")).unwrap();
+    let at = bytes.windows(4).position(|own| own == old).unwrap();
+    bytes[at..at + 4].copy_from_slice(&new);
+    lab.write("fraction.xls", bytes);
+    lab.fails(2, "predict model.json fraction.xls", "save it as .xlsx");
+}
+
+#[test]
 fn test_labels_may_end_in_a_dot() {
     let lab = Lab::with_reported();
     lab.ok("run dotted.toml");

@@ -121,6 +121,9 @@ impl Decoder {
             };
             let (declared, is_guessed) = (&header.columns[column].declaration, own.kind.is_none());
             settle(own, declared, evidence, notices)?;
+            if header.hides_formats {
+                evidence.check_without_formats(&own.key.name, own.unit.as_ref())?;
+            }
             if has_other[2] && place + 1 == columns.len() {
                 evidence.check_chronological(&own.key.name)?;
             }

@@ -72,6 +72,15 @@ impl Evidence {
         }
     }
 
+    /// Refuses a fraction for a column of per cents, in a workbook whose formats would say which it is.
+    pub fn check_without_formats(&self, name: &str, unit: Option<&Unit>) -> Result<(), DataError> {
+        let is_unclear = unit.is_some_and(|unit| unit.name() == "%") && self.has_fraction_of_one();
+        self.number.as_ref().filter(|_| is_unclear).map_or(Ok(()), |(line, cell)| {
+            let doubt = "may be shown as a per cent, but the formats of an .xls are not read; save it as .xlsx";
+            Err(DataError::at(*line, format!("{} in the column {} {doubt}", quote(cell), quote(name))))
+        })
+    }
+
     /// Refuses later rows that could be misread in the unit that earlier ones have settled.
     pub fn check_later(&self, name: &str, unit: Option<&Unit>, is_of_model: bool) -> Result<(), DataError> {
         let (example, doubt) = match unit {

@@ -54,6 +54,8 @@ pub(crate) struct Header {
     pub gaps: Gaps,
     /// Whether some cells may be 32-bit floats.
     pub has_singles: bool,
+    /// Whether its cells have formats that are not read, so that 0.15 may be shown as 15%.
+    pub hides_formats: bool,
     /// The order that the file declares for its dates.
     pub dates: Option<DateOrder>,
     /// The column that the file itself names as the weights of its rows.

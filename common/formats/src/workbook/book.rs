@@ -67,6 +67,7 @@ fn open(file: impl Read) -> Result<Workbook, Error> {
 fn read(book: &mut Workbook, name: &str, most: usize) -> Result<Sheet, Error> {
     let place = book.sheets.sheets_metadata().iter().position(|own| own.name == name);
     let (none, mut sheet) = (Extras::default(), Sheet::default());
+    sheet.hides_formats = matches!(book.sheets, Sheets::Xls(_));
     let extras = place.and_then(|place| book.extras.get(place)).unwrap_or(&none);
     let merged = match &mut book.sheets {
         Sheets::Xlsx(own) => return xlsx::read(own, name, most, book.traits),

@@ -24,7 +24,7 @@ pub(crate) fn open(input: &Input, options: &Options) -> Result<DataFile, DataErr
         || sheet.cells.chunk_by(|a, b| a.row == b.row).take(Sample::RECORDS).flatten().map(|cell| cell.column);
     let left = sheet.cells.iter().map(|cell| cell.column).min().unwrap_or(0);
     let width = columns().max().map_or(0, |right| (right - left) as usize + 1);
-    let notices = Vec::from_iter(sheet.notices());
+    let (notices, hides_formats) = (Vec::from_iter(sheet.notices()), sheet.hides_formats);
     let rows = SheetRecords { sheet: sheet.into(), left, width, comment: options.comment.clone(), next: 0, row: 0 };
     let open = || {
         check_width(width, 1)?;
@@ -33,6 +33,7 @@ pub(crate) fn open(input: &Input, options: &Options) -> Result<DataFile, DataErr
         csv::under_header(&Sample::of(rows.clone(), b'\t')?, move || Ok(rows.clone()), &options)
     };
     let mut file = open().map_err(|error| error.with_notes(hint.as_slice()))?;
+    file.header.hides_formats = hides_formats;
     file.header.option_hints.extend(hint);
     file.header.notices.extend(notices);
     Ok(file)

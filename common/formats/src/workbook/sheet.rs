@@ -38,6 +38,7 @@ pub struct Sheet {
     /// The cells that are missing, though they are not empty.
     errors: Vec<Place>,
     pub uncalculated: Vec<Place>,
+    pub hides_formats: bool,
 }
 
 /// A cell as spreadsheets name it, such as `AB7`.
