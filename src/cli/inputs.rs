@@ -63,33 +63,18 @@ pub struct Dialect {
 
 impl Dialect {
     pub fn options(self) -> Options {
-        let Self {
-            sheet,
-            no_header,
-            header,
-            separator,
-            quote,
-            escape,
-            comment,
-            missing,
-            decimal,
-            dates,
-            encoding,
-            all_rows,
-        } = self;
-        let header = (header || no_header).then_some(header);
         Options {
-            sheet,
-            header,
-            separator,
-            quote,
-            escape,
-            comment,
-            missing,
-            decimal,
-            dates,
-            encoding,
-            all_rows,
+            sheet: self.sheet,
+            header: (self.header || self.no_header).then_some(self.header),
+            separator: self.separator,
+            quote: self.quote,
+            escape: self.escape,
+            comment: self.comment,
+            missing: self.missing,
+            decimal: self.decimal,
+            dates: self.dates,
+            encoding: self.encoding,
+            all_rows: self.all_rows,
             ..Options::default()
         }
     }
