@@ -36,9 +36,8 @@ pub(super) fn of_column(names: &[String], column: usize, rows: &[Vec<f64>]) -> O
     let stem =
         |name: &str| Vec::from_iter(parts(name).into_iter().filter(|word| !is_among(&[SPREADS, "mean avg"], word)));
     let has_mean = || (0..names.len()).any(|other| other != column && stem(&names[other]).starts_with(&stem(name)));
-    let is_other = |&other: &usize| {
-        !is_named(&names[other], &[SUMMARIES, SPREADS, STATISTICS]) && of_spread(&names[other]).is_none()
-    };
+    let is_other =
+        |&other: &usize| !is_named(&names[other], &[SUMMARIES, SPREADS, STATISTICS]) && !names_spread(&names[other]);
     let is_computed = |row: &Vec<f64>| {
         let mut others =
             Vec::from_iter((0..row.len()).filter(is_other).map(|other| row[other]).filter(|own| !own.is_nan()));
@@ -51,7 +50,7 @@ pub(super) fn of_column(names: &[String], column: usize, rows: &[Vec<f64>]) -> O
                 .iter()
                 .any(|own| (own - row[column]).abs() <= 0.006 * most.abs().max(least.abs()))
     };
-    if of_spread(name).is_some() && (stem(name).is_empty() || has_mean()) {
+    if names_spread(name) && (stem(name).is_empty() || has_mean()) {
         Some("a spread")
     } else if is_named(name, &[SUMMARIES, SPREADS])
         || is_named(name, &[SUMMARIES, SPREADS, STATISTICS]) && (words.len() > 1 || rows.iter().all(is_computed))
@@ -87,8 +86,8 @@ pub(super) fn datasets(names: &[String], rows: &[Vec<f64>]) -> usize {
         .unwrap_or(rows.len())
 }
 
-fn of_spread(name: &str) -> Option<String> {
-    parts(name).into_iter().find(|word| is_among(&[SPREADS], word))
+fn names_spread(name: &str) -> bool {
+    parts(name).iter().any(|word| is_among(&[SPREADS], word))
 }
 
 /// The number in `0.9 ± 0.02`, `90.0 (2.0)`, `**85.5%**` or `$\mathbf{0.9} \pm 0.02$`.
