@@ -3,6 +3,7 @@
 use ndarray::Array2;
 use serde::{Deserialize, Serialize};
 
+use crate::unit::with_unit;
 use crate::words::find;
 use crate::{Classes, DataError, DateOrder, Gaps, Target, Unit, Values};
 
@@ -146,7 +147,7 @@ impl Attribute {
     /// A cell of a numeric attribute, with its unit. `digits` writes a number.
     #[doc(hidden)]
     pub fn write(&self, cell: f64, digits: impl Fn(f64) -> String) -> String {
-        self.unit.as_ref().map_or_else(|| digits(cell), |unit| unit.write(cell, &digits))
+        with_unit(cell, self.unit.as_ref(), digits)
     }
 }
 

@@ -50,6 +50,11 @@ pub enum DateOrder {
     Year,
 }
 
+/// A number with its unit, if it has one. `digits` writes one that is no date or time.
+pub fn with_unit(number: f64, unit: Option<&Unit>, digits: impl Fn(f64) -> String) -> String {
+    unit.map_or_else(|| digits(number), |unit| unit.write(number, &digits))
+}
+
 pub fn is_currency_symbol(letter: char) -> bool {
     matches!(letter, '$' | '¢' | '£' | '¥' | '฿' | '元' | '円' | '￥' | '\u{20a0}'..='\u{20c0}')
 }

@@ -2,6 +2,7 @@
 
 use crate::bulk::Fence;
 use crate::error::short;
+use crate::unit::with_unit;
 use crate::words::count;
 use crate::{Bulk, Dataset, Unit, quote};
 
@@ -52,7 +53,7 @@ impl Tally {
     }
 
     fn describe(&self, name: &str, unit: Option<&Unit>, place: &dyn Fn(usize) -> String) -> String {
-        let write = |number| unit.map_or_else(|| short(number), |unit| unit.write(number, short));
+        let write = |number| with_unit(number, unit, short);
         let [farthest, low, high] = [self.farthest.0, self.bulk.low, self.bulk.high].map(write);
         let others = if self.far > 1 { format!(" and {} more far out", self.far - 1) } else { String::new() };
         let row = place(self.farthest.1);

@@ -1,5 +1,6 @@
 //! Numbers, conditions and the branches of a tree in words.
 
+use eciton_data::unit::with_unit;
 use eciton_data::{Attribute, Scale, Schema, Unit};
 use eciton_learn::description::{BranchingTree, Condition, Factor, Prediction};
 use itertools::Itertools;
@@ -35,8 +36,7 @@ pub(super) fn rounded(value: f64, scale: Scale, places: i32) -> f64 {
 
 /// A value of a numeric target, with as many digits as a reader can use.
 pub(crate) fn amount(value: f64, scale: Scale, schema: &Schema) -> String {
-    let value = rounded(value, scale, 2);
-    schema.target_unit.as_ref().map_or_else(|| number(value), |unit| unit.write(value, number))
+    with_unit(rounded(value, scale, 2), schema.target_unit.as_ref(), number)
 }
 
 /// A number of an attribute, with its unit. A date or a time is given in whole steps.

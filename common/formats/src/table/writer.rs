@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::fmt::Write as _;
 use std::io;
 
+use eciton_data::unit::with_unit;
 use eciton_data::{Cells, Dataset, Schema, Target, Truth, Weights};
 
 #[derive(Clone, Copy)]
@@ -61,9 +62,8 @@ impl RowWriter<'_> {
         match self.truth {
             None => self.target_names().iter().try_for_each(|_| put(None)),
             Some(Truth::Numbers(numbers)) => {
-                let (unit, plain) =
-                    (self.schema.target_unit.as_ref().filter(|_| self.has_units), |own: f64| own.to_string());
-                put(Some(&unit.map_or_else(|| plain(numbers[row]), |unit| unit.write(numbers[row], plain))))
+                let unit = self.schema.target_unit.as_ref().filter(|_| self.has_units);
+                put(Some(&with_unit(numbers[row], unit, |own| own.to_string())))
             }
             Some(Truth::Classes(labels)) if self.schema.target() == Target::Labels => (0..names.len() as u32)
                 .try_for_each(|class| put(Some(if labels.of(row).binary_search(&class).is_ok() { "1" } else { "0" }))),

@@ -4,6 +4,7 @@ mod export;
 
 use std::path::PathBuf;
 
+use eciton_data::unit::with_unit;
 use eciton_data::words::count;
 use eciton_data::{ColumnProfile, NumberProfile, Profile, Unit};
 use eciton_export::terminal::{columns, five_digits, number};
@@ -82,8 +83,7 @@ fn describe(profile: &Profile) -> String {
         count(nominal, "nominal attributes"),
         count(missing, "missing cells")
     );
-    let with_unit =
-        |own: f64, unit: &Option<Unit>| unit.as_ref().map_or_else(|| number(own), |unit| unit.write(own, number));
+    let write = |own: f64, unit: &Option<Unit>| with_unit(own, unit.as_ref(), number);
     let line = |column: &ColumnProfile| {
         let range = match (&column.values, column.min.zip(column.max)) {
             (Some(values), _) if values.len() > 6 => {
@@ -91,7 +91,7 @@ fn describe(profile: &Profile) -> String {
             }
             (Some(values), _) => values.join(", "),
             (None, range) => range.map_or_else(String::new, |(min, max)| {
-                format!("{} to {}", with_unit(min, &column.unit), with_unit(max, &column.unit))
+                format!("{} to {}", write(min, &column.unit), write(max, &column.unit))
             }),
         };
         let kind = column.unit.as_ref().filter(|unit| unit.is_seconds()).map_or(column.r#type, Unit::name);
@@ -101,7 +101,7 @@ fn describe(profile: &Profile) -> String {
     text += &columns([header].into_iter().chain(profile.columns.iter().map(line)), 3);
     if let Some(NumberProfile { min, median, max, scale }) = profile.number {
         let ([min, median, max], [mean, deviation]) = (
-            [min, median, max].map(|own| with_unit(own, &profile.target_unit)),
+            [min, median, max].map(|own| write(own, &profile.target_unit)),
             [scale.mean, scale.deviation].map(five_digits),
         );
         text += &format!("\nThe target `{target}` is a number from {min} to {max}, with median {median}, ");
