@@ -1,112 +1,61 @@
-//! Top-down induction of a binary tree by any statistic. The learner chooses each split.
+//! The one grower: it splits the leaves of a binary tree in turn. A [`Growth`] says what a node is, and how it is split.
 
-use std::collections::VecDeque;
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
 
-use eciton_data::bins::Bins;
-use eciton_learn::Term;
-use serde::{Deserialize, Serialize};
+pub trait Growth {
+    /// Some rows, with whatever is known of them.
+    type Node;
+    type Split;
+    /// What is kept of a node.
+    type Kept;
 
-use crate::data::TreeData;
-use crate::splitter::Splitter;
-use crate::statistic::{Cut, Statistic};
-use crate::tree::{Node, Tree};
+    /// The node's best split and its rank, or `None` if it stays a leaf. Nodes come in the order of their numbers.
+    fn choose(&mut self, node: &mut Self::Node) -> Option<(u32, Self::Split)>;
 
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub struct Split {
-    pub term: Term,
-    /// Rows without a value go with the heavier side, unless they are what the split sets apart.
-    missing_passes: bool,
-    /// The weight of the rows that have a value, their impurity times that weight, and what the split takes off it.
-    pub weight: u32,
-    pub impurity: f64,
-    pub gain: f64,
-}
+    /// The rows that pass the split, and the others. With `is_last`, neither will be split again.
+    fn divide(&mut self, node: Self::Node, split: &Self::Split, is_last: bool) -> (Self::Kept, [Self::Node; 2]);
 
-/// A node that may be split.
-pub struct Candidate<'a, 'b, S: Statistic> {
-    pub sums: &'b S,
-    rows: &'b [u32],
-    splitter: &'b mut Splitter<'a, S>,
-    bins: &'a [Bins],
-    /// A bit for each of the first 128 attributes that has no cut of this node's rows, and so none below it.
-    spent: u128,
-}
-
-impl<S: Statistic> Candidate<'_, '_, S> {
-    /// The best split on the first `count` of `attributes` that have one with a gain. Of equal splits, the first wins.
-    pub fn best_split(&mut self, attributes: impl Iterator<Item = usize>, count: usize) -> Option<Split> {
-        self.sums.enter_node(&mut self.splitter.space, self.rows, count);
-        let splits = attributes.filter_map(|attribute| self.split(attribute)).take(count);
-        splits.reduce(|best, next| if next.gain > best.gain { next } else { best })
-    }
-
-    fn split(&mut self, attribute: usize) -> Option<Split> {
-        let (is_numeric, has_ticks) = (self.bins[attribute].is_numeric(), self.bins[attribute].tick.is_some());
-        let bit = 1u128.unbounded_shl(attribute as u32);
-        let found = if self.spent & bit > 0 {
-            None
-        } else if has_ticks {
-            self.splitter.cut_ticks(attribute, self.rows, self.sums)
-        } else {
-            self.splitter.cut(attribute, self.rows, self.sums)
-        };
-        self.spent |= if found.is_none() { bit } else { 0 };
-        let Cut { code, left, right, all } = found?;
-        let term = if is_numeric { Term::up_to(attribute as u32, code) } else { Term::equal(attribute as u32, code) };
-        let (impurity, gain) = (all.total, all.total - left.total - right.total);
-        let missing_passes = !has_ticks && left.weight >= right.weight;
-        (gain > 1e-9).then_some(Split { term, missing_passes, weight: all.weight, impurity, gain })
-    }
+    fn leaf(&mut self, node: Self::Node) -> Self::Kept;
 }
 
 /// A node as it was grown.
-pub struct Grown<L> {
-    content: L,
+pub struct Grown<K, S> {
+    pub kept: K,
     /// Its split, and the first of its two children.
-    split: Option<(Split, usize)>,
+    pub split: Option<(S, usize)>,
 }
 
-/// Grows a tree level by level. `choose` splits a node or leaves it. `content` says what to keep of a node's rows
-/// and sums; only a leaf still has its rows.
-pub fn grow<S: Statistic, L>(
-    (TreeData { columns, bins, .. }, target): (&TreeData, &S::Target),
-    rows: Vec<u32>,
-    min_rows: u32,
-    mut choose: impl FnMut(&mut Candidate<'_, '_, S>) -> Option<Split>,
-    content: impl Fn(Vec<u32>, S) -> L,
-) -> Vec<Grown<L>> {
-    let splitter = &mut Splitter::<S>::new(columns, target, min_rows);
-    let sums = splitter.sum(&rows, None);
-    let (mut nodes, mut queue) = (Vec::new(), VecDeque::from([(rows, sums, 0)]));
-    while let Some((rows, sums, spent)) = queue.pop_front() {
-        let mut node = Candidate { sums: &sums, rows: &rows, splitter, bins, spent };
-        let can_split = sums.rows() / 2 >= min_rows && !sums.is_pure();
-        let Some(split) = can_split.then(|| choose(&mut node)).flatten() else {
-            nodes.push(Grown { content: content(rows, sums), split: None });
-            continue;
-        };
-        let (spent, first_child) = (node.spent, nodes.len() + queue.len() + 1);
-        let (yes, no) = columns.partition(split.term, split.missing_passes, rows);
-        let smaller = splitter.sum(if yes.len() < no.len() { &yes } else { &no }, Some(&sums));
-        let larger = sums.without(&smaller);
-        let (passing, failing) = if yes.len() < no.len() { (smaller, larger) } else { (larger, smaller) };
-        queue.extend([(yes, passing, spent), (no, failing, spent)]);
-        nodes.push(Grown { content: content(Vec::new(), sums), split: Some((split, first_child)) });
+/// Splits the leaf of the highest rank until there are `most_leaves`. Of equal ranks the earliest goes first, which is
+/// level by level. Nodes are numbered as they arise.
+pub fn grow<G: Growth>(growth: &mut G, root: G::Node, most_leaves: usize) -> Vec<Grown<G::Kept, G::Split>> {
+    enum Slot<G: Growth> {
+        Waiting(Box<(G::Node, G::Split)>),
+        Done(Grown<G::Kept, G::Split>),
+        Taken,
     }
-    nodes
-}
-
-/// The tree of the splits that `keep` accepts, from the root down.
-pub fn assemble<L: Clone>(nodes: &[Grown<L>], bins: &[Bins], keep: impl Fn(&Split) -> bool) -> Tree<L> {
-    let (mut tree, mut order) = (Vec::new(), vec![0]);
-    while let Some(node) = order.get(tree.len()).map(|&index| &nodes[index]) {
-        tree.push(match node.split.filter(|(split, _)| keep(split)) {
-            None => Node::Leaf(node.content.clone()),
-            Some((Split { term, missing_passes, .. }, yes)) => {
-                order.extend([yes, yes + 1]);
-                Node::Split(term.condition(&bins[term.attribute as usize]), missing_passes, order.len() - 2)
-            }
-        });
+    let (mut slots, mut ranks, mut new) = (Vec::<Slot<G>>::new(), BinaryHeap::new(), vec![root]);
+    loop {
+        let leaves = (slots.len() + new.len()).div_ceil(2);
+        for mut node in new.drain(..) {
+            let found = if leaves < most_leaves { growth.choose(&mut node) } else { None };
+            ranks.extend(found.as_ref().map(|&(rank, _)| (rank, Reverse(slots.len()))));
+            slots.push(match found {
+                Some((_, split)) => Slot::Waiting((node, split).into()),
+                None => Slot::Done(Grown { kept: growth.leaf(node), split: None }),
+            });
+        }
+        let Some((_, Reverse(next))) = ranks.pop().filter(|_| leaves < most_leaves) else { break };
+        let Slot::Waiting(waiting) = std::mem::replace(&mut slots[next], Slot::Taken) else { unreachable!() };
+        let (node, split) = *waiting;
+        let (kept, children) = growth.divide(node, &split, leaves + 1 == most_leaves);
+        slots[next] = Slot::Done(Grown { kept, split: Some((split, slots.len())) });
+        new.extend(children);
     }
-    Tree(tree)
+    let finish = |slot| match slot {
+        Slot::Waiting(waiting) => Grown { kept: growth.leaf(waiting.0), split: None },
+        Slot::Done(grown) => grown,
+        Slot::Taken => unreachable!("a slot is filled again at once"),
+    };
+    slots.into_iter().map(finish).collect()
 }

@@ -10,6 +10,7 @@ mod columns;
 mod data;
 mod forest;
 mod grow;
+mod induction;
 pub mod kinds;
 mod moments;
 mod prior;

@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::classes::{ClassTarget, Counts};
 use crate::data::TreeData;
-use crate::grow::{Candidate, Grown, Split, assemble, grow};
+use crate::induction::{Candidate, Grown, Split, assemble, induce};
 use crate::moments::{Moments, NumberTarget};
 use crate::splitter::sweep_seconds;
 use crate::statistic::Statistic;
@@ -58,7 +58,7 @@ impl Grower<'_> {
             visited += 1;
             *growth.splits.get(visited - 1)?
         };
-        let nodes = grow((self.data, target), rows, self.min_rows, choose, |_, sums| sums);
+        let nodes = induce((self.data, target), rows, self.min_rows, choose, |_, sums| sums);
         (visited <= growth.splits.len()).then(|| growth.splits.clear()).map(|()| nodes)
     }
 

@@ -16,7 +16,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::classes::{Counts, WeightedCounts, level_weight_needs};
 use crate::data::{AnyTarget, TreeData};
-use crate::grow::{Candidate, assemble, grow};
+use crate::induction::{Candidate, assemble, induce};
 use crate::moments::Moments;
 use crate::splitter::sweep_seconds;
 use crate::statistic::Statistic;
@@ -109,7 +109,7 @@ impl CommitteeLearner {
             gains[best.term.attribute as usize] += best.gain;
             Some(best)
         };
-        let nodes = grow((data, target), rows, self.min_rows, choose, |rows, _| rows);
+        let nodes = induce((data, target), rows, self.min_rows, choose, |rows, _| rows);
         Member::from_tree(assemble(&nodes, &data.bins, |_| true)).expect("it was grown as a tree")
     }
 }
