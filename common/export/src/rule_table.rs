@@ -35,7 +35,7 @@ pub(crate) fn rows_of(form: Form<'_>, model: &ModelFile) -> Result<Vec<RuleRow>,
     let schema = &model.schema;
     Ok(match form {
         Form::Text(_) | Form::Network(_) => Vec::new(),
-        Form::Ensemble(Ensemble { combination: Combination::Blend(_), .. }) => Vec::new(),
+        Form::Ensemble(Ensemble { combination: Combination::Blend(..), .. }) => Vec::new(),
         Form::Rules(rules) if rules.constant().is_some() => Vec::new(),
         Form::Rules(rules) => {
             let overall = Overall::of_rules(&rules, model);

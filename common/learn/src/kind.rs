@@ -30,6 +30,7 @@ pub struct About {
     pub is_baseline: bool,
     pub takes_weights: bool,
     pub takes_sparse: bool,
+    pub holds_out: bool,
     /// Whether it starts an outside program.
     pub is_program: bool,
 }
@@ -108,6 +109,14 @@ impl<L: Learner> Kind<L> {
     #[must_use]
     pub fn baseline(mut self) -> Self {
         self.about.is_baseline = true;
+        self
+    }
+
+    /// Says that its model has [held-out predictions](crate::Model::held_out), so that a blend needs no inner folds.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn holds_out(mut self) -> Self {
+        self.about.holds_out = true;
         self
     }
 

@@ -43,6 +43,14 @@ pub trait Model: Serialize + DeserializeOwned + Send + Sync + 'static {
         None
     }
 
+    /// Predicts these training rows, which the batch holds in ascending order, each without having learnt from it. Says
+    /// for which of them it could. Only a model that has just been trained can, and only if its kind
+    /// [says so](crate::Kind::holds_out).
+    #[doc(hidden)]
+    fn held_out(&self, rows: &[u32], _batch: Batch<'_>) -> Vec<bool> {
+        vec![false; rows.len()]
+    }
+
     /// A binary form for the compact model file, if the JSON is large. It must hold all that the JSON does.
     #[doc(hidden)]
     fn to_binary(&self) -> Option<Vec<u8>> {

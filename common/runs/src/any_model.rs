@@ -40,6 +40,7 @@ pub trait AnyModel: Send + Sync {
     fn decider(&self, row: &[f64]) -> Option<usize>;
     fn fits(&self, schema: &Schema) -> bool;
     fn variations(&self) -> Option<&dyn Variations>;
+    fn held_out(&self, rows: &[u32], batch: Batch<'_>) -> Vec<bool>;
     fn to_json(&self) -> serde_json::Result<Box<RawValue>>;
     fn to_binary(&self) -> serde_json::Result<Option<Vec<u8>>>;
 }
@@ -80,6 +81,10 @@ impl<M: Model> AnyModel for M {
 
     fn variations(&self) -> Option<&dyn Variations> {
         Model::variations(self)
+    }
+
+    fn held_out(&self, rows: &[u32], batch: Batch<'_>) -> Vec<bool> {
+        Model::held_out(self, rows, batch)
     }
 
     fn to_json(&self) -> serde_json::Result<Box<RawValue>> {

@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use eciton_data::Schema;
 use eciton_data::words::count;
-use eciton_learn::description::Combination;
-use eciton_learn::{Description, Variations, Vary};
+use eciton_learn::description::{Combination, Mix};
+use eciton_learn::{Batch, Description, Variations, Vary};
 use eciton_stats::Metric;
 use serde::{Deserialize, Serialize};
 use serde_json::value::{RawValue, to_raw_value};
@@ -82,9 +82,11 @@ impl AnyModel for BlendModel {
                 + &String::from_iter(model.sizes().iter().map(|(metric, size)| format!(", {}", count(size, metric))))
         };
         let (titles, schema) = (self.kinds.iter().zip(&self.models).map(title).collect(), schema.clone());
-        Description::ensemble(Combination::Blend(titles), self.models.len(), move |part| {
-            self.models[part].describe(&schema)
-        })
+        Description::ensemble(
+            Combination::Blend(titles, Mix::even(self.models.len())),
+            self.models.len(),
+            move |part| self.models[part].describe(&schema),
+        )
     }
 
     fn decider(&self, _: &[f64]) -> Option<usize> {
@@ -97,6 +99,10 @@ impl AnyModel for BlendModel {
 
     fn variations(&self) -> Option<&dyn Variations> {
         Some(self)
+    }
+
+    fn held_out(&self, rows: &[u32], _: Batch<'_>) -> Vec<bool> {
+        vec![false; rows.len()]
     }
 
     fn to_json(&self) -> serde_json::Result<Box<RawValue>> {

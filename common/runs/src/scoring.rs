@@ -13,7 +13,7 @@ use crate::evaluation::{information, sizes, with_predictions};
 use crate::importance::{Importance, Twins};
 use crate::model_file::{ModelFile, columns_of};
 use crate::outcome::Outcome;
-use crate::part::Part;
+
 use crate::predictions::Predictions;
 use crate::prepared::PreparedRun;
 use crate::program::Predicted;
@@ -37,7 +37,7 @@ impl PreparedRun {
         } else {
             outcome = with_predictions(&model, dataset, test, |groups| self.score(groups, None, false))?;
         }
-        outcome.part = run.keep.part.then(|| Part::of_model(&*model.model)).transpose()?;
+        outcome.part = run.keep.part.then(|| self.part_of_model(&*model.model)).transpose()?;
         outcome.model = run.keep.models.then(|| model.to_bytes()).transpose()?;
         outcome.breakdown.iter_mut().for_each(|breakdown| breakdown.uses = Uses::of(&model));
         let iterations = run.algorithm.kind().about.counts_iterations.then_some(trace.len() as f64);
@@ -60,7 +60,7 @@ impl PreparedRun {
     }
 
     pub(crate) fn score_program(&self, predicted: Predicted) -> Result<Outcome, Invalid> {
-        let part = self.run.keep.part.then(|| Part::of_program(&predicted)).transpose()?;
+        let part = self.run.keep.part.then(|| self.part_of_program(&predicted)).transpose()?;
         let Predicted { outputs, decided, is_crisp, provenance } = predicted;
         let (rows, columns) =
             (self.test.len(), columns_of(self.schema.class_names(), self.dataset.schema.class_names()));

@@ -100,6 +100,10 @@ impl Committee {
     }
 }
 
+fn lacks(bag: &[u64], row: u32) -> bool {
+    bag[row as usize / 64] >> (row % 64) & 1 == 0
+}
+
 impl Model for Committee {
     const SIZES: &'static [&'static str] = &["rules", "terms"];
 
@@ -166,6 +170,23 @@ impl Model for Committee {
         Some(self)
     }
 
+    fn held_out(&self, training: &[u32], batch: Batch<'_>) -> Vec<bool> {
+        let (rows, mut sums): (Vec<&[f64]>, Vec<&mut [f64]>) = batch.rows().unzip();
+        let (mut totals, mut descent) = (vec![0.0; rows.len()], Descent::default());
+        for (number, (member, bag)) in self.members.iter().zip(&self.bags).enumerate() {
+            let unseen = Vec::from_iter((0..rows.len()).filter(|&at| lacks(bag, training[at])));
+            let leaves = descent.leaves(unseen.iter().map(|_| 0), |at| (member, rows[unseen[at]]));
+            for (&at, &leaf) in unseen.iter().zip(leaves) {
+                self.add(number, leaf, 1.0, sums[at]);
+                totals[at] += 1.0;
+            }
+        }
+        for (sums, total) in sums.into_iter().zip(&totals) {
+            sums.iter_mut().for_each(|share| *share /= f64::max(*total, 1.0));
+        }
+        totals.into_iter().map(|total| total > 0.0).collect()
+    }
+
     fn to_binary(&self) -> Option<Vec<u8>> {
         Some(stored::encode(&self.members, (&self.sets, &self.means, &self.weights)))
     }
@@ -215,8 +236,7 @@ impl Variations for Committee {
     }
 
     fn out_of_bag(&self, row: u32) -> Option<Vec<u32>> {
-        let lacks = |bag: &[u64]| bag[row as usize / 64] >> (row % 64) & 1 == 0;
-        let voters = Vec::from_iter((0..).zip(&self.bags).filter(|(_, bag)| lacks(bag)).map(|(member, _)| member));
+        let voters = Vec::from_iter((0..).zip(&self.bags).filter(|(_, bag)| lacks(bag, row)).map(|(member, _)| member));
         (!voters.is_empty()).then_some(voters)
     }
 }

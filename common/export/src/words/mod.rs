@@ -62,7 +62,7 @@ fn body(form: Form<'_>, model: &ModelFile) -> Result<String, Invalid> {
         Form::Ensemble(parts) if let Some(trees) = parts.class_trees(schema) => {
             trees.iter().map(|(subject, own)| class_tree(*subject, own, schema)).collect()
         }
-        Form::Ensemble(ref parts @ Ensemble { combination: Combination::Blend(ref titles), .. }) => {
+        Form::Ensemble(ref parts @ Ensemble { combination: Combination::Blend(ref titles, _), .. }) => {
             let part = |(part, title)| {
                 Ok(format!("\n== Part {}: {title}\n{}", part + 1, body(parts.get(part, schema)?, model)?))
             };

@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::condition::{Condition, all_hold, check_condition};
 use super::coverage::Coverage;
+use super::sum::link;
 use crate::invalid::{Invalid, ensure};
 
 /// A scorecard. Model files hold it as it is.
@@ -74,23 +75,10 @@ impl Card {
         }
     }
 
-    /// With one class a row, the totals go through a softmax. With several, each goes through the logistic function,
-    /// and no class gets more than a parent. A number is its total times the unit.
+    /// The totals, through the [`link`].
     pub fn predict(&self, row: &[f64], schema: &Schema, out: &mut [f64]) {
         self.totals(row, out);
-        if schema.target().is_number() {
-            out[0] *= self.unit;
-        } else if schema.target().has_one_class() {
-            let most = out.iter().copied().fold(f64::MIN, f64::max);
-            out.iter_mut().for_each(|total| *total = libm::exp(self.unit * (*total - most)));
-            let sum: f64 = out.iter().sum();
-            out.iter_mut().for_each(|share| *share /= sum);
-        } else {
-            for class in 0..out.len() {
-                let own = 1.0 / (1.0 + libm::exp(-self.unit * out[class]));
-                out[class] = schema.parents(class).iter().map(|&parent| out[parent as usize]).fold(own, f64::min);
-            }
-        }
+        link(out, self.unit, schema);
     }
 
     pub fn check(&self, schema: &Schema) -> Result<(), Invalid> {

@@ -4,10 +4,15 @@ use eciton_data::Schema;
 
 use super::card::{Card, Factor};
 use super::condition::Condition;
+use super::mix::Mix;
 use super::network::{Input, Network};
 use super::rules::{Conflict, Rule, Rules};
+use super::sum::Sum;
 use super::tree::{BranchingTree, Node, outline};
 use crate::invalid::{Invalid, ensure};
+
+/// So many trees of a sum count as one member of a committee.
+const TREES_A_MEMBER: usize = 10;
 
 /// What a model is: rules, a tree, a network, the mean of several of those, or failing that some text.
 ///
@@ -35,8 +40,10 @@ pub struct Ensemble<'a> {
 pub enum Combination {
     /// The mean of members of one form.
     Committee,
-    /// The mean of parts of any forms, each with a title.
-    Blend(Vec<String>),
+    /// A mix of parts of any forms, each with a title.
+    Blend(Vec<String>, Mix),
+    /// Binary trees whose leaves add up.
+    Sum(Box<Sum>),
     /// Each part is a tree for one class, and parents come first. A class gets the least that its trees give.
     ByClass(Vec<Subject>),
 }
@@ -52,8 +59,10 @@ pub struct Subject {
 pub enum Use {
     /// With the share of a missing value that takes it, if it leads to a branch of a tree.
     Test(Condition, f64),
-    /// A line of a card that is multiplied by this attribute.
+    /// A line of a card that is multiplied by this attribute, or a test of what is looked up by it.
     Factor(usize),
+    /// An attribute, and one of its values that has a number to look up.
+    Value(usize, usize),
     /// With the sum of the sizes of its weights, and whether it has a path to an output.
     Input(Input, f64, bool),
 }
@@ -103,6 +112,7 @@ impl<'a> Description<'a> {
             Form::Card(card) => card.check(schema),
             Form::Network(network) => network.check(schema),
             Form::Ensemble(Ensemble { combination: Combination::ByClass(_), .. }) => Ok(()),
+            Form::Ensemble(Ensemble { combination: Combination::Sum(sum), .. }) => sum.check(schema),
             Form::Ensemble(ensemble) => ensure(ensemble.count > 0, "a mean has no parts"),
         };
         let form = self.0.and_then(|form| check(&form).map(|()| form));
@@ -113,7 +123,12 @@ impl<'a> Description<'a> {
 impl<'a> Ensemble<'a> {
     /// `part` is below [`Self::count`].
     pub fn get(&self, part: usize, schema: &Schema) -> Result<Form<'a>, Invalid> {
-        (self.describe)(part).checked(schema)
+        (self.describe)(part).checked(self.sum().map_or(schema, |sum| &sum.schema))
+    }
+
+    /// How its trees add up, if they do.
+    pub fn sum(&self) -> Option<&Sum> {
+        if let Combination::Sum(sum) = &self.combination { Some(sum) } else { None }
     }
 
     /// Each tree of an ensemble [by class](Combination::ByClass), with its subject. `None` for another ensemble.
@@ -146,6 +161,17 @@ impl Form<'_> {
                 connections.for_each(|&(source, weight)| sums[source] += f64::from(weight.abs()));
                 let inputs = network.inputs.iter().zip(sums).zip(network.used_sources());
                 inputs.for_each(|((&input, sum), is_used)| visit(Use::Input(input, sum, is_used)));
+            }
+            Self::Ensemble(trees) if let Some(sum) = trees.sum() => {
+                for lookup in &sum.lookups {
+                    lookup.named().for_each(|(value, _)| visit(Use::Value(lookup.attribute, value)));
+                }
+                let visit = &mut |used| match used {
+                    Use::Test(test, _) if let Some(lookup) = sum.lookup(test.0) => visit(Use::Factor(lookup.attribute)),
+                    other => visit(other),
+                };
+                (0..trees.count.min(members.saturating_mul(TREES_A_MEMBER)))
+                    .try_for_each(|part| trees.get(part, schema).ok()?.each_use(schema, members, visit))?;
             }
             Self::Ensemble(ensemble) => {
                 let most = if let Combination::Committee = ensemble.combination { members } else { usize::MAX };

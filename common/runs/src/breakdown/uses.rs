@@ -40,12 +40,13 @@ impl Uses {
         let mut weigh = |used| {
             let (attribute, weight) = match used {
                 Use::Test(Condition(attribute, ..), _) | Use::Factor(attribute) => (attribute, 1.0),
+                Use::Value(..) => return,
                 Use::Input(input, weight, _) => (input.attribute, weight),
             };
             *weights.entry(attribute).or_insert(0.0) += weight;
         };
         // The weights of a blend's parts have no common scale.
-        let is_blend = matches!(form, Form::Ensemble(Ensemble { combination: Combination::Blend(_), .. }));
+        let is_blend = matches!(form, Form::Ensemble(Ensemble { combination: Combination::Blend(..), .. }));
         if is_blend || form.each_use(schema, Self::MEMBERS, &mut weigh).is_none() {
             return Self::default();
         }

@@ -33,6 +33,7 @@ impl Need {
                     _ => need.cuts.push(value),
                 }
             }
+            Use::Value(attribute, value) => drop(needs[attribute].named.insert(value)),
             Use::Factor(attribute) => needs[attribute].is_read = true,
             Use::Input(input, _, true) if input.scaling.is_none_or(|scaling| scaling.scale != 0.0) => {
                 needs[input.attribute].is_read = true;
