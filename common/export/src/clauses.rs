@@ -1,15 +1,18 @@
 //! The one lowering of conditions, from which text, drawings, SQL, Python and ONNX are all written.
 //!
-//! A clause says which known values pass, and whether a missing one does. All cuts of one number join into a range.
+//! A clause says which known values pass, and whether a missing one does. All cuts of one number join into a range,
+//! and all conditions of a set into one clause.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
-use eciton_learn::description::{Branch, BranchingTree, Condition, Operator, Prediction};
+use eciton_learn::description::{Branch, BranchingTree, Condition, Operator, Prediction, tests_of};
+use itertools::Itertools;
 
-/// A tree may rule out thousands of a column's values on the way to a leaf. Only so many are named.
-const EXCLUSIONS: usize = 20;
+/// A set may have thousands of values, and a tree may rule out as many on the way to a leaf. Words name only so many.
+pub(crate) const EXCLUSIONS: usize = 20;
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Clause {
     pub attribute: usize,
     pub known: Known,
@@ -18,12 +21,15 @@ pub(crate) struct Clause {
 }
 
 /// Which known values satisfy a clause.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Known {
     All,
     None,
     Is(usize),
     IsNot(usize),
+    /// At least two values, in ascending order.
+    OneOf(Arc<[usize]>),
+    NoneOf(Arc<[usize]>),
     /// It has at least one bound.
     Range {
         above: Option<f64>,
@@ -34,7 +40,7 @@ pub(crate) enum Known {
 impl Clause {
     pub fn new(Condition(attribute, operator, value): Condition) -> Self {
         let known = match operator {
-            Operator::Equal => Known::Is(value as usize),
+            Operator::Equal | Operator::OneOf => Known::Is(value as usize),
             Operator::NotEqual => Known::IsNot(value as usize),
             Operator::AtMost | Operator::AtMostOrMissing => Known::Range { above: None, at_most: Some(value) },
             Operator::Above | Operator::AboveOrMissing => Known::Range { above: Some(value), at_most: None },
@@ -44,6 +50,18 @@ impl Clause {
         Self { attribute, known, takes_missing: operator.takes_missing() }
     }
 
+    /// Of one condition, a set, or a `!=` for each value of a set.
+    pub fn of_test(test: &[Condition]) -> Self {
+        let first = Self::new(test[0]);
+        let values = || test.iter().map(|own| own.2 as usize).sorted_unstable().collect();
+        let known = match first.known {
+            Known::Is(_) if test.len() > 1 => Known::OneOf(values()),
+            Known::IsNot(_) if test.len() > 1 => Known::NoneOf(values()),
+            other => other,
+        };
+        Self { known, ..first }
+    }
+
     /// Whether it rules out a value of this attribute.
     pub fn excludes_of(&self, attribute: usize) -> bool {
         self.attribute == attribute && matches!(self.known, Known::IsNot(_))
@@ -51,8 +69,8 @@ impl Clause {
 
     /// Narrows a range to the part that lies in another range of the same number.
     fn narrow(&mut self, Self { known, takes_missing, .. }: Self) {
-        if let (Known::Range { above, at_most }, Known::Range { above: low, at_most: high }) = (self.known, known) {
-            let (above, at_most) = (above.into_iter().chain(low), at_most.into_iter().chain(high));
+        if let (Known::Range { above, at_most }, Known::Range { above: low, at_most: high }) = (&self.known, known) {
+            let (above, at_most) = (above.iter().copied().chain(low), at_most.iter().copied().chain(high));
             self.known = Known::Range { above: above.reduce(f64::max), at_most: at_most.reduce(f64::min) };
             self.takes_missing &= takes_missing;
         }
@@ -91,7 +109,7 @@ pub(crate) fn long_exclusions(clauses: &[Clause]) -> Vec<usize> {
 }
 
 pub(crate) fn of_rule(conditions: &[Condition]) -> Vec<Clause> {
-    join(conditions.iter().copied().map(Clause::new))
+    join(tests_of(conditions).map(Clause::of_test))
 }
 
 /// The comparisons in some clauses. A range with two bounds has two.
@@ -102,7 +120,9 @@ pub(crate) fn terms(clauses: &[Clause]) -> usize {
 
 /// The test that leads to a node; `None` for the root.
 pub(crate) fn of_branch(node: &Branch) -> Option<Clause> {
-    of_rule(&node.conditions).pop().map(|clause| Clause { takes_missing: node.share == 1.0, ..clause })
+    let test = &node.conditions;
+    let clause = if test.first()?.1.is_cut() { of_rule(test).pop()? } else { Clause::of_test(test) };
+    Some(Clause { takes_missing: node.share == 1.0, ..clause })
 }
 
 /// The nodes on the way to a node: from below the root, to the node itself.
@@ -118,8 +138,9 @@ pub(crate) fn path(tree: &BranchingTree, parents: &[Option<usize>], node: usize)
 
 /// Each leaf as a rule, in the order of an outline.
 pub(crate) fn leaves(tree: &BranchingTree) -> impl Iterator<Item = (Vec<Clause>, Prediction)> {
-    let parents = tree.parents();
-    tree.leaves().map(move |node| (path(tree, &parents, node), tree.0[node].prediction()))
+    let (parents, tests) = (tree.parents(), Vec::from_iter(tree.0.iter().map(of_branch)));
+    let path = move |node| join(way_to(node, &parents).into_iter().filter_map(|step| tests[step].clone()));
+    tree.leaves().map(move |node| (path(node), tree.0[node].prediction()))
 }
 
 /// The leaves that a row reaches, those with the greatest part of it first.

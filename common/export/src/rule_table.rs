@@ -1,6 +1,6 @@
 //! A model's rules, leaves or lines, one to a row of a table.
 
-use eciton_learn::description::{Card, Combination, Ensemble, Factor, Form, Line, Prediction, Rule, Subject};
+use eciton_learn::description::{Card, Combination, Ensemble, Factor, Form, Line, Prediction, Rule, Subject, tests_of};
 use eciton_learn::{Invalid, ensure};
 use eciton_runs::ModelFile;
 
@@ -40,7 +40,7 @@ pub(crate) fn rows_of(form: Form<'_>, model: &ModelFile) -> Result<Vec<RuleRow>,
         Form::Rules(rules) => {
             let overall = Overall::of_rules(&rules, model);
             let each = |Rule { conditions, prediction, .. }: &Rule| {
-                row(phrases::of_rule(conditions, schema), conditions.len(), prediction, &overall)
+                row(phrases::of_rule(conditions, schema), tests_of(conditions).count(), prediction, &overall)
             };
             rules.rules.iter().map(each).collect()
         }

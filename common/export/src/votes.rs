@@ -1,7 +1,7 @@
 //! Models in which several rules or leaves decide a row together, in the one form that their exports share.
 
 use eciton_data::Schema;
-use eciton_learn::description::{BranchingTree, Condition, Conflict, Rules};
+use eciton_learn::description::{BranchingTree, Condition, Conflict, Rules, tests_of};
 
 use crate::clauses;
 
@@ -52,10 +52,11 @@ impl Votes {
     pub fn of_set(set: &Rules, schema: &Schema) -> Self {
         let (mut steps, mut voters) = (Vec::new(), Vec::new());
         let all = if let Conflict::Votes(all) = &set.conflict { &all[..] } else { &[] };
-        let step = |&own: &Condition| Step { conditions: vec![own], if_missing: own.1.takes_missing().into() };
+        let step =
+            |test: &[Condition]| Step { conditions: test.to_vec(), if_missing: test[0].1.takes_missing().into() };
         for (rule, votes) in set.rules.iter().zip(all) {
             let first = steps.len();
-            steps.extend(rule.conditions.iter().map(step));
+            steps.extend(tests_of(&rule.conditions).map(step));
             let total = votes.iter().sum();
             voters.push(Voter { steps: (first..steps.len()).collect(), classes: votes.clone(), total });
         }

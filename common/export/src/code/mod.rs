@@ -57,7 +57,7 @@ fn leaves<T>(tree: &BranchingTree, says: impl Fn(Prediction) -> T) -> Cases<T> {
         };
         let (yes, no) = (split.yes, split.no);
         let (first, second) = if nodes[yes].below <= nodes[no].below { (yes, no) } else { (no, yes) };
-        let further = clauses::join(passed.iter().copied().chain(clauses::of_branch(&nodes[first])));
+        let further = clauses::join(passed.iter().cloned().chain(clauses::of_branch(&nodes[first])));
         waiting.extend([(second, passed), (first, further)]);
     }
     cases
@@ -74,6 +74,8 @@ struct Language {
     pub text: fn(&str) -> String,
     pub cut: fn(f64) -> String,
     pub equal: &'static str,
+    pub one_of: &'static str,
+    pub none_of: &'static str,
     pub and: &'static str,
     pub or: &'static str,
     pub is_missing: &'static str,
@@ -83,16 +85,19 @@ struct Language {
 }
 
 impl Language {
-    fn test(&self, &Clause { attribute, known, takes_missing }: &Clause, schema: &Schema) -> String {
-        let Self { equal, and, or, is_missing, is_known, .. } = self;
+    fn test(&self, &Clause { attribute, ref known, takes_missing }: &Clause, schema: &Schema) -> String {
+        let Self { equal, one_of, none_of, and, or, is_missing, is_known, .. } = self;
         let cell = (self.cell)(attribute, schema);
         let values = schema.attributes[attribute].values.as_deref().unwrap_or_default();
         let value = |index: usize| (self.text)(&values[index]);
-        let test = match known {
+        let set = |set: &[usize]| set.iter().map(|&index| value(index)).join(", ");
+        let test = match *known {
             Known::All => return format!("{cell} {is_known}"),
             Known::None => return format!("{cell} {is_missing}"),
             Known::Is(index) => format!("{cell} {equal} {}", value(index)),
             Known::IsNot(index) => format!("{cell} != {}", value(index)),
+            Known::OneOf(ref own) => format!("{cell} {one_of} ({})", set(own)),
+            Known::NoneOf(ref own) => format!("{cell} {none_of} ({})", set(own)),
             Known::Range { above, at_most } => {
                 let bounds = [(">", above), ("<=", at_most)].into_iter();
                 let mut tests =

@@ -55,6 +55,8 @@ const PYTHON: Language = Language {
     text,
     cut: real,
     equal: "==",
+    one_of: "in",
+    none_of: "not in",
     and: "and",
     or: "or",
     is_missing: "is None",

@@ -1,6 +1,6 @@
 //! Rules, scorecards and multiway trees, as a few operations on matrices.
 
-use eciton_learn::description::{Card, Condition, Factor, Operator, Rule};
+use eciton_learn::description::{Card, Condition, Factor, Operator, Rule, tests_of};
 use onnx_rs::ast::{DataType, OpType};
 
 use super::builder::Builder;
@@ -32,15 +32,20 @@ impl<'a> Builder<'a> {
     /// Rows by rules: 1 where all of a rule's conditions hold, and otherwise 0.
     ///
     /// A cell in range counts 1, or -1 if the range is that of the opposite. A rule fires where its count is highest.
+    /// A cell has at most one value of a set.
     fn fires(&mut self, rules: &[&[Condition]]) -> &'a str {
         // The first belongs to no rule. It keeps the matrices from being empty.
         let all = Vec::from_iter([Condition(0, Operator::Known, 0.0)].into_iter().chain(rules.concat()));
         let (mut signs, mut wanted, mut row) = (vec![0.0; all.len() * rules.len()], vec![-0.5; rules.len()], 0);
         for (rule, conditions) in rules.iter().enumerate() {
-            for Condition(_, operator, _) in *conditions {
-                row += 1;
-                signs[row * rules.len() + rule] = if operator.takes_missing() { -1.0 } else { 1.0 };
-                wanted[rule] += f64::from(!operator.takes_missing());
+            for test in tests_of(conditions) {
+                let is_opposite = test[0].1.takes_missing();
+                for place in 0..test.len() {
+                    row += 1;
+                    let is_repeated = test[..place].contains(&test[place]);
+                    signs[row * rules.len() + rule] = if is_opposite { -1.0 } else { f64::from(!is_repeated) };
+                }
+                wanted[rule] += f64::from(!is_opposite);
             }
         }
         let (inside, signs) = (self.inside(&all), self.doubles(&[all.len(), rules.len()], signs));
@@ -115,17 +120,21 @@ impl<'a> Builder<'a> {
     fn steps(&mut self, steps: &[Step]) -> &'a str {
         let always = Step { conditions: vec![Condition(0, Operator::Known, 0.0)], if_missing: 1.0 };
         let steps = Vec::from_iter(steps.iter().chain([&always]));
-        // A step has one or two conditions.
-        let sides = [<[Condition]>::first, <[Condition]>::last].map(|side| {
-            let conditions = Vec::from_iter(steps.iter().filter_map(|step| side(&step.conditions).copied()));
-            let opposed = Vec::from_iter(conditions.iter().map(|own| f64::from(own.1.takes_missing())));
-            let (inside, opposed) = (self.inside(&conditions), self.doubles(&[steps.len()], opposed));
-            let difference = self.apply(OpType::Sub, &[inside, opposed]);
-            self.apply(OpType::Abs, &[difference])
-        });
+        // Without sets a step has one or two conditions, which needs no matrix of conditions by steps.
+        let holds = if steps.iter().any(|step| step.conditions.len() > 2 || step.conditions[0].1 == Operator::OneOf) {
+            self.fires(&Vec::from_iter(steps.iter().map(|step| &step.conditions[..])))
+        } else {
+            let sides = [<[Condition]>::first, <[Condition]>::last].map(|side| {
+                let conditions = Vec::from_iter(steps.iter().filter_map(|step| side(&step.conditions).copied()));
+                let opposed = Vec::from_iter(conditions.iter().map(|own| f64::from(own.1.takes_missing())));
+                let (inside, opposed) = (self.inside(&conditions), self.doubles(&[steps.len()], opposed));
+                let difference = self.apply(OpType::Sub, &[inside, opposed]);
+                self.apply(OpType::Abs, &[difference])
+            });
+            self.apply(OpType::Mul, &sides)
+        };
         let cells = self.cells();
-        let (holds, tested) =
-            (self.apply(OpType::Mul, &sides), self.columns(cells, steps.iter().map(|step| step.attribute())));
+        let tested = self.columns(cells, steps.iter().map(|step| step.attribute()));
         let missing = self.apply(OpType::IsNaN, &[tested]);
         let if_missing = self.doubles(&[steps.len()], steps.iter().map(|step| step.if_missing).collect());
         self.apply(OpType::Where, &[missing, if_missing, holds])

@@ -10,8 +10,10 @@ use onnx_rs::ast::{Attribute, AttributeType, DataType, OpType, TensorProto};
 use super::builder::{Builder, MACHINE_LEARNING, integer};
 use crate::clauses::{Clause, Known};
 
-/// The limit on the weights of all leaves, which keeps the file under the 2 GB that the format allows.
-const WEIGHTS: usize = 80_000_000;
+/// About what a node and a leaf's weight take in the file, and what the format allows.
+const NODE_BYTES: usize = 35;
+const WEIGHT_BYTES: usize = 20;
+const MOST_BYTES: usize = 2_000_000_000;
 
 const NODES: [&str; 6] = [
     "nodes_treeids",
@@ -44,16 +46,23 @@ fn push<const N: usize>(lists: &mut [Vec<i64>; N], entries: [usize; N]) {
 impl TreeLists {
     /// The tree is binary.
     pub fn add(&mut self, tree: &BranchingTree, adds: impl Fn(&Prediction) -> Amounts) -> Result<(), Invalid> {
-        for (index, node) in tree.0.iter().enumerate() {
-            if let Some(Split { condition, missing_passes, yes, no }) = tree.split(index) {
-                push(&mut self.nodes, [self.trees, index, condition.0, yes, no, missing_passes.into()]);
-                self.cuts.push(-condition.2);
-                self.modes.push(match Clause::new(condition).known {
-                    Known::Is(_) => "BRANCH_EQ",
-                    Known::IsNot(_) => "BRANCH_NEQ",
-                    Known::Range { above: None, .. } => "BRANCH_GTE",
-                    _ => "BRANCH_LT",
-                });
+        // A set is a chain of nodes, one for each value, which all lead to the same node for yes.
+        let splits = Vec::from_iter((0..tree.0.len()).map(|node| tree.split(node)));
+        let lengths = splits.iter().map(|split| split.map_or(1, |split| split.test.len()));
+        let firsts = Vec::from_iter(lengths.scan(0, |next, length| Some(std::mem::replace(next, *next + length))));
+        for ((node, split), &index) in tree.0.iter().zip(splits).zip(&firsts) {
+            if let Some(Split { test, missing_passes, yes, no }) = split {
+                for (own, &condition) in (index..).zip(test) {
+                    let no = if own + 1 < index + test.len() { own + 1 } else { firsts[no] };
+                    push(&mut self.nodes, [self.trees, own, condition.0, firsts[yes], no, missing_passes.into()]);
+                    self.cuts.push(-condition.2);
+                    self.modes.push(match Clause::new(condition).known {
+                        Known::Is(_) => "BRANCH_EQ",
+                        Known::IsNot(_) => "BRANCH_NEQ",
+                        Known::Range { above: None, .. } => "BRANCH_GTE",
+                        _ => "BRANCH_LT",
+                    });
+                }
                 continue;
             }
             push(&mut self.nodes, [self.trees, index, 0, 0, 0, 0]);
@@ -66,7 +75,10 @@ impl TreeLists {
             }
         }
         self.trees += 1;
-        ensure(self.weights.len() <= WEIGHTS, "the model is too large for an ONNX file; train it with fewer `members`")
+        ensure(
+            NODE_BYTES * self.cuts.len() + WEIGHT_BYTES * self.weights.len() <= MOST_BYTES,
+            "the model is too large for an ONNX file; train it with fewer `members`",
+        )
     }
 }
 

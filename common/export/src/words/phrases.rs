@@ -5,7 +5,7 @@ use eciton_data::{Attribute, Scale, Schema, Unit};
 use eciton_learn::description::{BranchingTree, Condition, Factor, Prediction};
 use itertools::Itertools;
 
-use crate::clauses::{self, Clause, Known};
+use crate::clauses::{self, Clause, EXCLUSIONS, Known};
 use crate::terminal::number;
 
 /// The note on missing values below a list of rules or a scorecard.
@@ -49,15 +49,21 @@ pub(super) fn each_of(attribute: &Attribute) -> (f64, String) {
     attribute.unit.as_ref().map_or_else(|| (1.0, "1".into()), Unit::each)
 }
 
-fn clause(Clause { attribute, known, takes_missing }: Clause, schema: &Schema) -> String {
+fn clause(&Clause { attribute, ref known, takes_missing }: &Clause, schema: &Schema) -> String {
     let (name, values) = (&schema.attributes[attribute].name, schema.attributes[attribute].values.as_deref());
     let value = |index: usize| &values.unwrap_or_default()[index];
     let cut = |cut: f64| bound(cut, &schema.attributes[attribute]);
-    let test = match known {
+    let set = |set: &[usize]| {
+        let more = (set.len() > EXCLUSIONS).then(|| format!("and {} more", set.len() - EXCLUSIONS));
+        set.iter().take(EXCLUSIONS).map(|&index| value(index)).chain(&more).join(", ")
+    };
+    let test = match *known {
         Known::All => return format!("{name} is known"),
         Known::None => return format!("{name} is missing"),
         Known::Is(index) => format!("{name} = {}", value(index)),
         Known::IsNot(index) => format!("{name} != {}", value(index)),
+        Known::OneOf(ref own) => format!("{name} in {{{}}}", set(own)),
+        Known::NoneOf(ref own) => format!("{name} not in {{{}}}", set(own)),
         Known::Range { above: Some(low), at_most: None } => format!("{name} > {}", cut(low)),
         Known::Range { above, at_most } => {
             let low = above.map(|low| format!("{} < ", cut(low))).unwrap_or_default();
@@ -70,7 +76,7 @@ fn clause(Clause { attribute, known, takes_missing }: Clause, schema: &Schema) -
 /// Each clause in words. Among several, one with an "or" is in brackets.
 pub(crate) fn each(clauses: &[Clause], schema: &Schema) -> Vec<String> {
     let has_or = |own: &Clause| own.takes_missing && own.known != Known::None && clauses.len() > 1;
-    let worded = |own: &Clause| if has_or(own) { format!("({})", clause(*own, schema)) } else { clause(*own, schema) };
+    let worded = |own: &Clause| if has_or(own) { format!("({})", clause(own, schema)) } else { clause(own, schema) };
     clauses.iter().map(worded).collect()
 }
 
@@ -121,7 +127,7 @@ pub(crate) fn outline(
 ) -> Vec<(Option<usize>, usize, String)> {
     let mut lines = Vec::<(_, usize, _)>::new();
     for (node, parent) in tree.0.iter().zip(tree.parents()) {
-        let test = clauses::of_branch(node).map(|own| clause(own, schema));
+        let test = clauses::of_branch(node).map(|own| clause(&own, schema));
         let says = node.is_leaf().then(|| leaf(&node.prediction()));
         let depth = parent.map_or(0, |parent| lines[parent].1 + 1);
         lines.push((parent, depth, test.into_iter().chain(says).join(": ")));

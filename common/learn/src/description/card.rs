@@ -3,7 +3,7 @@
 use eciton_data::Schema;
 use serde::{Deserialize, Serialize};
 
-use super::condition::{Condition, all_hold, check_condition};
+use super::condition::{Condition, all_hold, check_condition, tests_of};
 use super::coverage::Coverage;
 use super::sum::link;
 use crate::invalid::{Invalid, ensure};
@@ -54,10 +54,10 @@ impl Factor {
         if let Self::Rule(conditions) = self { Some(conditions) } else { None }
     }
 
-    /// The attribute of each of its terms. A number is one term.
+    /// The attribute of each of its terms. A number or a set is one term.
     pub fn attributes(&self) -> Vec<usize> {
         match self {
-            Self::Rule(conditions) => conditions.iter().map(|condition| condition.0).collect(),
+            Self::Rule(conditions) => tests_of(conditions).map(|test| test[0].0).collect(),
             Self::Number { attribute, .. } => vec![*attribute],
         }
     }

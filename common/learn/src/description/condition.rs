@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::invalid::{Invalid, ensure};
 
-/// `Equal` and `NotEqual` are for nominal attributes, `Missing` and `Known` for any, and the others for numeric ones.
+/// `Equal`, `NotEqual` and `OneOf` are for nominal attributes, `Missing` and `Known` for any, and the others for numeric ones.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Operator {
@@ -27,6 +27,10 @@ pub enum Operator {
     Missing,
     #[serde(rename = "known")]
     Known,
+    /// Names one value of a set. Neighbouring conditions with this operator on one attribute are the set: a row
+    /// satisfies them together if it has any of their values.
+    #[serde(rename = "in")]
+    OneOf,
 }
 
 impl Operator {
@@ -39,6 +43,7 @@ impl Operator {
             Self::Above | Self::AboveOrMissing => ">",
             Self::Missing => "is missing",
             Self::Known => "is known",
+            Self::OneOf => "in",
         }
     }
 
@@ -47,7 +52,7 @@ impl Operator {
     #[must_use]
     pub fn opposite(self) -> Self {
         match self {
-            Self::Equal => Self::NotEqual,
+            Self::Equal | Self::OneOf => Self::NotEqual,
             Self::NotEqual => Self::Equal,
             Self::AtMost => Self::AboveOrMissing,
             Self::AboveOrMissing => Self::AtMost,
@@ -82,7 +87,7 @@ impl Condition {
         let Self(attribute, operator, value) = self;
         let order = row[attribute].partial_cmp(&value)?;
         Some(match operator {
-            Operator::Equal => order.is_eq(),
+            Operator::Equal | Operator::OneOf => order.is_eq(),
             Operator::NotEqual => order.is_ne(),
             Operator::AtMost | Operator::AtMostOrMissing => order.is_le(),
             Operator::Above | Operator::AboveOrMissing => order.is_gt(),
@@ -97,6 +102,11 @@ impl Condition {
         self.test(row).unwrap_or(self.1.takes_missing())
     }
 
+    /// The same attribute and number, with the opposite operator.
+    pub(super) fn opposite(self) -> Self {
+        Self(self.0, self.1.opposite(), self.2)
+    }
+
     /// Whether the schema has its attribute and its value, and the operator suits that attribute.
     pub fn fits(self, schema: &Schema) -> bool {
         schema.attributes.get(self.0).is_some_and(|attribute| match (self.1, &attribute.values) {
@@ -107,10 +117,16 @@ impl Condition {
     }
 }
 
+/// The tests of a rule: each [set](Operator::OneOf) of values, and each other condition by itself.
+#[inline]
+pub fn tests_of(conditions: &[Condition]) -> impl Iterator<Item = &[Condition]> {
+    conditions.chunk_by(|a, b| a.1 == Operator::OneOf && (a.0, a.1) == (b.0, b.1))
+}
+
 /// Whether a rule with these conditions fires for the row.
 #[inline]
 pub fn all_hold(conditions: &[Condition], row: &[f64]) -> bool {
-    conditions.iter().all(|condition| condition.holds(row))
+    tests_of(conditions).all(|test| test.iter().any(|condition| condition.holds(row)))
 }
 
 pub fn check_condition(condition: Condition, schema: &Schema) -> Result<(), Invalid> {

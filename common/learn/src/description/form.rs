@@ -3,7 +3,7 @@
 use eciton_data::Schema;
 
 use super::card::{Card, Factor};
-use super::condition::Condition;
+use super::condition::{Condition, tests_of};
 use super::mix::Mix;
 use super::network::{Input, Network};
 use super::rules::{Conflict, Rule, Rules};
@@ -61,7 +61,7 @@ pub enum Use {
     Test(Condition, f64),
     /// A line of a card that is multiplied by this attribute, or a test of what is looked up by it.
     Factor(usize),
-    /// An attribute, and one of its values that has a number to look up.
+    /// An attribute, and one of its values that has a number to look up, or is a further one of a test's set.
     Value(usize, usize),
     /// With the sum of the sizes of its weights, and whether it has a path to an output.
     Input(Input, f64, bool),
@@ -145,14 +145,12 @@ impl Form<'_> {
     /// Shows `visit` each use of an attribute, in up to so many `members` of a committee. `None` if some part is only
     /// text, or is described wrongly.
     pub fn each_use(&self, schema: &Schema, members: usize, visit: &mut dyn FnMut(Use)) -> Option<()> {
-        let mut tests =
-            |conditions: &[Condition], share| conditions.iter().for_each(|&own| visit(Use::Test(own, share)));
         match self {
             Self::Text(_) => return None,
-            Self::Rules(rules) => rules.rules.iter().for_each(|rule| tests(&rule.conditions, 0.0)),
-            Self::Tree(tree) => tree.0.iter().for_each(|node| tests(&node.conditions, node.share)),
+            Self::Rules(rules) => rules.rules.iter().for_each(|rule| uses_of_rule(&rule.conditions, visit)),
+            Self::Tree(tree) => tree.0.iter().for_each(|node| uses_of_test(&node.conditions, node.share, visit)),
             Self::Card(card) => card.lines.iter().for_each(|line| match &line.factor {
-                Factor::Rule(conditions) => conditions.iter().for_each(|&own| visit(Use::Test(own, 0.0))),
+                Factor::Rule(conditions) => uses_of_rule(conditions, visit),
                 &Factor::Number { attribute, .. } => visit(Use::Factor(attribute)),
             }),
             Self::Network(network) => {
@@ -181,4 +179,15 @@ impl Form<'_> {
         }
         Some(())
     }
+}
+
+/// A set counts as one test, however many values it has.
+fn uses_of_test(test: &[Condition], share: f64, visit: &mut dyn FnMut(Use)) {
+    for (place, &own) in test.iter().enumerate() {
+        visit(if place == 0 || own.1.is_cut() { Use::Test(own, share) } else { Use::Value(own.0, own.2 as usize) });
+    }
+}
+
+fn uses_of_rule(conditions: &[Condition], visit: &mut dyn FnMut(Use)) {
+    tests_of(conditions).for_each(|test| uses_of_test(test, 0.0, visit));
 }

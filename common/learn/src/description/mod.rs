@@ -12,7 +12,7 @@ mod sum;
 mod tree;
 
 pub use card::{Card, Factor, Line};
-pub use condition::{Condition, Operator, all_hold, check_condition};
+pub use condition::{Condition, Operator, all_hold, check_condition, tests_of};
 pub use coverage::Coverage;
 pub use form::{Combination, Description, Ensemble, Form, Subject, Use};
 pub use mix::{Mix, sharpen};

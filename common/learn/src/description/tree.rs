@@ -3,7 +3,7 @@
 use eciton_data::Schema;
 use serde::{Deserialize, Serialize};
 
-use super::condition::{Condition, Operator, all_hold, check_condition};
+use super::condition::{Condition, Operator, all_hold, check_condition, tests_of};
 use super::prediction::Prediction;
 use crate::invalid::{Invalid, ensure};
 
@@ -14,7 +14,8 @@ pub struct BranchingTree(pub Vec<Branch>);
 /// A node, with the test that leads to it.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Branch {
-    /// None for the root, two for a range of a number, and otherwise one.
+    /// None for the root, two for a range of a number, and otherwise one. A [set](Operator::OneOf) has one for each
+    /// value, and its sibling has a `!=` for each.
     pub conditions: Vec<Condition>,
     /// The part that takes this branch, of a row whose value is missing.
     pub share: f64,
@@ -28,16 +29,28 @@ pub struct Branch {
 
 /// A test with two answers, and the nodes that they lead to.
 #[derive(Clone, Copy, Debug)]
-pub struct Split {
-    pub condition: Condition,
+pub struct Split<'a> {
+    /// One condition, or a [set](Operator::OneOf) of values.
+    pub test: &'a [Condition],
     pub missing_passes: bool,
     pub yes: usize,
     pub no: usize,
 }
 
+impl Split<'_> {
+    pub fn attribute(&self) -> usize {
+        self.test[0].0
+    }
+
+    /// Whether the row goes to `yes`.
+    pub fn passes(&self, row: &[f64]) -> bool {
+        if row[self.attribute()].is_nan() { self.missing_passes } else { all_hold(self.test, row) }
+    }
+}
+
 impl Branch {
     /// The part of a row that goes on from its parent to it.
-    fn takes(&self, row: &[f64]) -> f64 {
+    pub fn takes(&self, row: &[f64]) -> f64 {
         let is_missing = self.conditions.first().is_some_and(|condition| row[condition.0].is_nan());
         if is_missing { self.share } else { f64::from(all_hold(&self.conditions, row)) }
     }
@@ -81,13 +94,14 @@ impl BranchingTree {
     }
 
     /// The two branches of a node, if one tests the opposite of the other and a missing value takes one of them whole.
-    pub fn split(&self, node: usize) -> Option<Split> {
+    pub fn split(&self, node: usize) -> Option<Split<'_>> {
         let yes = Some(node + 1).filter(|_| !self.0[node].is_leaf())?;
         let no = yes + self.0[yes].below + 1;
-        let (&[condition], &[other]) = (&self.0[yes].conditions[..], &self.0[no].conditions[..]) else { return None };
+        let (test, other) = (&self.0[yes].conditions[..], &self.0[no].conditions[..]);
         let is_whole = [[0.0, 1.0], [1.0, 0.0]].contains(&[self.0[yes].share, self.0[no].share]);
-        let is_opposite = other == Condition(condition.0, condition.1.opposite(), condition.2);
-        let split = Split { condition, missing_passes: self.0[yes].share == 1.0, yes, no };
+        let is_opposite =
+            tests_of(test).count() == 1 && other.iter().copied().eq(test.iter().map(|own| own.opposite()));
+        let split = Split { test, missing_passes: self.0[yes].share == 1.0, yes, no };
         (is_whole && is_opposite && no + self.0[no].below == node + self.0[node].below).then_some(split)
     }
 
@@ -119,6 +133,9 @@ impl BranchingTree {
             let is_test = match node.conditions[..] {
                 [Condition(one, Operator::Above, _), Condition(other, Operator::AtMost, _)] => one == other,
                 [_] => true,
+                [Condition(attribute, operator @ (Operator::OneOf | Operator::NotEqual), _), ref others @ ..] => {
+                    others.iter().all(|other| (other.0, other.1) == (attribute, operator))
+                }
                 _ => false,
             };
             let is_within = |parent: usize| {
@@ -138,8 +155,8 @@ impl BranchingTree {
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Node {
-    /// `None` for a leaf.
-    split: Option<Split>,
+    /// The test, whether a missing value passes it, and the nodes for yes and no. `None` for a leaf.
+    split: Option<(Vec<Condition>, bool, [usize; 2])>,
     prediction: Prediction,
 }
 
@@ -150,17 +167,25 @@ impl Node {
 
     /// Sends a row to the node `yes` if it passes the condition, and otherwise to `no`.
     pub fn split(condition: Condition, missing_passes: bool, yes: usize, no: usize) -> Self {
-        Self { split: Some(Split { condition, missing_passes, yes, no }), prediction: Prediction::default() }
+        Self { split: Some((vec![condition], missing_passes, [yes, no])), prediction: Prediction::default() }
+    }
+
+    /// Sends a row to the node `yes` if a nominal attribute has one of these values, and otherwise, or if it is
+    /// missing, to `no`.
+    pub fn one_of(attribute: usize, values: impl IntoIterator<Item = usize>, yes: usize, no: usize) -> Self {
+        let set = values.into_iter().map(|value| Condition(attribute, Operator::OneOf, value as f64)).collect();
+        Self { split: Some((set, false, [yes, no])), prediction: Prediction::default() }
     }
 }
 
 fn check_nodes(nodes: &[Node]) -> Result<(), Invalid> {
     let mut parents = vec![0; nodes.len()];
     for (index, node) in nodes.iter().enumerate() {
-        let Some(Split { condition, yes, no, .. }) = node.split else { continue };
-        let is_plain = matches!(condition.1, Operator::Equal | Operator::AtMost | Operator::Above);
-        ensure(is_plain, "a tree's operators are `Equal`, `AtMost` and `Above`")?;
-        for child in [yes, no] {
+        let Some((ref test, _, children)) = node.split else { continue };
+        ensure(!test.is_empty(), "a set has a value")?;
+        let is_plain = matches!(test[0].1, Operator::Equal | Operator::OneOf | Operator::AtMost | Operator::Above);
+        ensure(is_plain, "a tree's operators are `Equal`, `OneOf`, `AtMost` and `Above`")?;
+        for child in children {
             ensure((index + 1..nodes.len()).contains(&child), "a node's children must come after it")?;
             parents[child] += 1;
         }
@@ -173,17 +198,18 @@ fn check_nodes(nodes: &[Node]) -> Result<(), Invalid> {
 pub(super) fn outline(nodes: &[Node]) -> Result<BranchingTree, Invalid> {
     check_nodes(nodes)?;
     let mut below = vec![0; nodes.len()];
-    for (node, split) in nodes.iter().enumerate().rev().filter_map(|(at, node)| Some((at, node.split?))) {
-        below[node] = below[split.yes] + below[split.no] + 2;
+    for (node, [yes, no]) in nodes.iter().enumerate().rev().filter_map(|(at, node)| Some((at, node.split.as_ref()?.2)))
+    {
+        below[node] = below[yes] + below[no] + 2;
     }
     let (mut branches, mut waiting) = (Vec::with_capacity(nodes.len()), vec![(0, Vec::new(), true)]);
     while let Some((node, conditions, takes_missing)) = waiting.pop() {
         let (Node { split, prediction }, share) = (&nodes[node], f64::from(takes_missing));
         let (rows, probabilities) = (prediction.rows() as f64, prediction.shares().to_vec());
         branches.push(Branch { conditions, share, below: below[node], rows, probabilities });
-        if let Some(Split { condition: test, missing_passes, yes, no }) = *split {
-            let opposite = Condition(test.0, test.1.opposite(), test.2);
-            waiting.extend([(no, vec![opposite], !missing_passes), (yes, vec![test], missing_passes)]);
+        if let Some((ref test, missing_passes, [yes, no])) = *split {
+            let opposite = test.iter().map(|own| own.opposite()).collect();
+            waiting.extend([(no, opposite, !missing_passes), (yes, test.clone(), missing_passes)]);
         }
     }
     Ok(BranchingTree(branches))

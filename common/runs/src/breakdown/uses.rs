@@ -92,8 +92,10 @@ fn pattern(conditions: &[Condition], class: Option<usize>, schema: &Schema) -> (
     let term = |&Condition(number, operator, value): &Condition| {
         let attribute = &schema.attributes[number];
         let mut words = format!("{} {}", attribute.name, operator.sign(true));
-        if let Some(values) =
-            attribute.values.as_ref().filter(|_| matches!(operator, Operator::Equal | Operator::NotEqual))
+        if let Some(values) = attribute
+            .values
+            .as_ref()
+            .filter(|_| matches!(operator, Operator::Equal | Operator::NotEqual | Operator::OneOf))
         {
             words += &format!(" {}", values[value as usize]);
         }

@@ -1,7 +1,5 @@
 //! What a model needs of each attribute, found from its description.
 
-use std::collections::BTreeSet;
-
 use eciton_data::Schema;
 use eciton_learn::Invalid;
 use eciton_learn::description::{Condition, Form, Operator, Use};
@@ -11,8 +9,8 @@ pub struct Need {
     pub is_read: bool,
     /// The numbers that it compares a cell with, in ascending order.
     pub cuts: Vec<f64>,
-    /// The values that it names.
-    named: BTreeSet<usize>,
+    /// For each value, whether it names it. The list may end early.
+    named: Vec<bool>,
     /// Whether it tells any other value from a missing one.
     tells_known: bool,
 }
@@ -26,18 +24,18 @@ impl Need {
                 let need = &mut needs[attribute];
                 need.is_read = true;
                 // A value that the model does not name fails a test for equality, which a missing one may pass.
-                need.tells_known |= operator == Operator::Equal && share_of_missing > 0.0;
+                need.tells_known |= matches!(operator, Operator::Equal | Operator::OneOf) && share_of_missing > 0.0;
                 match operator {
-                    Operator::Equal | Operator::NotEqual => drop(need.named.insert(value as usize)),
+                    Operator::Equal | Operator::NotEqual | Operator::OneOf => need.name(value as usize),
                     Operator::Missing | Operator::Known => need.tells_known = true,
                     _ => need.cuts.push(value),
                 }
             }
-            Use::Value(attribute, value) => drop(needs[attribute].named.insert(value)),
+            Use::Value(attribute, value) => needs[attribute].name(value),
             Use::Factor(attribute) => needs[attribute].is_read = true,
             Use::Input(input, _, true) if input.scaling.is_none_or(|scaling| scaling.scale != 0.0) => {
                 needs[input.attribute].is_read = true;
-                needs[input.attribute].named.extend(input.value);
+                input.value.into_iter().for_each(|value| needs[input.attribute].name(value));
             }
             Use::Input(..) => {}
         };
@@ -51,8 +49,13 @@ impl Need {
         needs
     }
 
+    fn name(&mut self, value: usize) {
+        self.named.resize(self.named.len().max(value + 1), false);
+        self.named[value] = true;
+    }
+
     /// Whether the model may treat this value otherwise than one that it never saw.
     pub fn has_use_for(&self, value: usize) -> bool {
-        self.tells_known || self.named.contains(&value)
+        self.tells_known || self.named.get(value) == Some(&true)
     }
 }

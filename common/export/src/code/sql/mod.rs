@@ -23,6 +23,8 @@ const SQL: Language = Language {
     text,
     cut: literals::cut,
     equal: "=",
+    one_of: "IN",
+    none_of: "NOT IN",
     and: "AND",
     or: "OR",
     is_missing: "IS NULL",
