@@ -12,16 +12,18 @@ from ._classes import Classes
 def rule_frame(model: _core.Model, known: Classes | None) -> pd.DataFrame:
     """A model of a number has no `known` classes."""
     labels = model.classes if known is None else known.by_place(model.classes)
-    has_points = model.unit is not None
     parts, clauses, terms, classes, within, rows, merits = zip(*model.rules(), strict=True)
-    columns: dict[str, Any] = {} if parts[0] is None else {"part": np.add(parts, 1)}
+    # A scorecard and a sum of trees have a first row with the points to start with, which is in no part.
+    has_points = clauses[0] == ["START"]
+    columns: dict[str, Any] = {} if parts[-1] is None else {"part": [0 if own is None else own + 1 for own in parts]}
     columns |= {"conditions": [" AND ".join(each) or "OTHERWISE" for each in clauses], "terms": terms}
     named = [[labels[place] for place, _ in each] for each in classes]
     numbers = [[number for _, number in each] for each in classes]
     if known is None:
-        columns["points" if has_points else "prediction"] = [each[0] for each in numbers]
+        columns["points" if has_points else "prediction"] = [each[0] if each else 0.0 for each in numbers]
     elif has_points:
-        columns |= {f"points for {label}": own for label, own in zip(named[0], np.transpose(numbers), strict=True)}
+        points = [dict(each) for each in classes]
+        columns |= {f"points for {labels[place]}": [each.get(place, 0.0) for each in points] for place in points[0]}
     elif known.indicator is None:
         columns |= {"prediction": [each[0] for each in named], "probability": [each[0] for each in numbers]}
     else:

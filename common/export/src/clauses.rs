@@ -6,7 +6,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use eciton_learn::description::{Branch, BranchingTree, Condition, Operator, Prediction, tests_of};
+use eciton_learn::description::{Branch, BranchingTree, Condition, Operator, Prediction, Split, tests_of};
 use itertools::Itertools;
 
 /// A set may have thousands of values, and a tree may rule out as many on the way to a leaf. Words name only so many.
@@ -42,6 +42,9 @@ impl Clause {
         let known = match operator {
             Operator::Equal | Operator::OneOf => Known::Is(value as usize),
             Operator::NotEqual => Known::IsNot(value as usize),
+            // No number is above this cut, so it only sets missing values apart.
+            Operator::AtMost if value == f64::MAX => Known::All,
+            Operator::AboveOrMissing if value == f64::MAX => Known::None,
             Operator::AtMost | Operator::AtMostOrMissing => Known::Range { above: None, at_most: Some(value) },
             Operator::Above | Operator::AboveOrMissing => Known::Range { above: Some(value), at_most: None },
             Operator::Known => Known::All,
@@ -123,6 +126,39 @@ pub(crate) fn of_branch(node: &Branch) -> Option<Clause> {
     let test = &node.conditions;
     let clause = if test.first()?.1.is_cut() { of_rule(test).pop()? } else { Clause::of_test(test) };
     Some(Clause { takes_missing: node.share == 1.0, ..clause })
+}
+
+/// A node of a binary tree, for the exports that hold trees as data. Each of its three ways leads to a node.
+pub(crate) struct Fork {
+    pub attribute: usize,
+    pub test: Test,
+    pub yes: usize,
+    pub no: usize,
+    pub missing: usize,
+}
+
+pub(crate) enum Test {
+    AtMost(f64),
+    OneOf(Arc<[usize]>),
+}
+
+impl Fork {
+    /// `None` for a leaf.
+    pub fn of(tree: &BranchingTree, node: usize) -> Option<Self> {
+        let Split { test, missing_passes, yes, no } = tree.split(node)?;
+        let Clause { attribute, known, .. } = Clause::of_test(test);
+        let (test, [passing, failing]) = match known {
+            Known::All => (Test::AtMost(f64::MAX), [yes, no]),
+            Known::None => (Test::AtMost(f64::MAX), [no, yes]),
+            Known::Is(value) => (Test::OneOf([value].into()), [yes, no]),
+            Known::IsNot(value) => (Test::OneOf([value].into()), [no, yes]),
+            Known::OneOf(values) => (Test::OneOf(values), [yes, no]),
+            Known::NoneOf(values) => (Test::OneOf(values), [no, yes]),
+            Known::Range { above: Some(cut), .. } => (Test::AtMost(cut), [no, yes]),
+            Known::Range { at_most, .. } => (Test::AtMost(at_most?), [yes, no]),
+        };
+        Some(Self { attribute, test, yes: passing, no: failing, missing: if missing_passes { yes } else { no } })
+    }
 }
 
 /// The nodes on the way to a node: from below the root, to the node itself.

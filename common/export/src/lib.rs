@@ -9,6 +9,7 @@ mod notable_classes;
 mod onnx;
 mod rule_table;
 pub mod spreadsheet;
+mod summed;
 pub mod terminal;
 mod votes;
 mod words;

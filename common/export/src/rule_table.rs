@@ -5,19 +5,20 @@ use eciton_learn::{Invalid, ensure};
 use eciton_runs::ModelFile;
 
 use crate::clauses::{self, terms};
+use crate::summed::Summed;
 use crate::words::card::Shown;
 use crate::words::conclusions::{Merit, Overall};
 use crate::words::phrases;
 
 #[derive(Default)]
 pub struct RuleRow {
-    /// The member of a committee, or the tree of one class, that it is in. They are numbered from 0.
+    /// The member of a committee, or the tree of one class or of a sum, that it is in. They are numbered from 0.
     pub part: Option<usize>,
     /// In words. A range is one clause, and two terms.
     pub clauses: Vec<String>,
     pub terms: usize,
     /// The classes that it names, with their probabilities, or class 0 with its number. On a scorecard,
-    /// each class that is shown with its points.
+    /// each class that is shown with its points; in a sum, each output with what is added to it.
     pub classes: Vec<(usize, f64)>,
     /// The class among whose rows those probabilities hold.
     pub within: Option<usize>,
@@ -25,7 +26,7 @@ pub struct RuleRow {
     pub merit: Option<Merit>,
 }
 
-/// In the order that `eciton show` has them. A scorecard's first is its base.
+/// In the order that `eciton show` has them. The first of a scorecard or a sum is its base.
 pub fn rule_table(model: &ModelFile) -> Result<Vec<RuleRow>, Invalid> {
     let rows = rows_of(model.describe()?, model)?;
     ensure(!rows.is_empty(), &format!("a model of `{}` has no rules", model.kind)).map(|()| rows)
@@ -65,6 +66,7 @@ pub(crate) fn rows_of(form: Form<'_>, model: &ModelFile) -> Result<Vec<RuleRow>,
             }
             rows
         }
+        Form::Ensemble(ref parts) if let Some(summed) = Summed::of(parts, model) => amounts(summed)?,
         Form::Ensemble(parts) => {
             let mut rows = Vec::new();
             for part in 0..parts.count {
@@ -79,6 +81,23 @@ pub(crate) fn rows_of(form: Form<'_>, model: &ModelFile) -> Result<Vec<RuleRow>,
 fn row(clauses: Vec<String>, terms: usize, prediction: &Prediction, overall: &Overall<'_>) -> RuleRow {
     let classes = overall.named(prediction).into_iter().map(|class| (class, prediction.probability(class))).collect();
     RuleRow { clauses, terms, classes, rows: prediction.rows(), merit: overall.merit(prediction), ..RuleRow::default() }
+}
+
+fn amounts(summed: Summed<'_, '_>) -> Result<Vec<RuleRow>, Invalid> {
+    let classes = summed.sum.base.iter().copied().enumerate().collect();
+    let mut rows = vec![RuleRow { clauses: vec!["START".into()], classes, ..RuleRow::default() }];
+    for (part, tree) in summed.trees().enumerate() {
+        rows.extend(clauses::leaves(&tree?).map(|(path, adds)| RuleRow {
+            part: Some(part),
+            clauses: phrases::each(&path, &summed.sum.schema),
+            terms: terms(&path),
+            classes: adds.shares().to_vec(),
+            rows: adds.rows(),
+            ..RuleRow::default()
+        }));
+    }
+    rows[0].rows = rows.iter().filter(|row| row.part == Some(0)).map(|row| row.rows).sum();
+    Ok(rows)
 }
 
 fn lines(card: &Card, model: &ModelFile) -> Vec<RuleRow> {

@@ -1,4 +1,4 @@
-//! Rules, trees and scorecards as source code that needs nothing of Eciton.
+//! Rules, trees, sums of trees and scorecards as source code that needs nothing of Eciton.
 //!
 //! A user's names and values appear only in string literals and quoted identifiers, and never in a comment.
 
@@ -12,31 +12,34 @@ use eciton_runs::ModelFile;
 use itertools::Itertools;
 
 use crate::clauses::{self, Clause, Known};
+use crate::summed::Summed;
 use crate::votes::Votes;
 
 /// Cases of which the first that holds decides. The last always holds.
 type Cases<T> = Vec<(Vec<Clause>, T)>;
 
-enum Logic<'a> {
+enum Logic<'a, 'b> {
     Cases(Cases<Prediction>),
     /// A class's probability is the least that its trees give, each times that of its parent. Parents come first.
     ByClass(Vec<(Subject, Cases<f64>)>),
     Card(&'a Card),
     Votes(Votes),
+    Sum(Summed<'a, 'b>),
 }
 
-impl<'a> Logic<'a> {
-    fn of(model: &'a ModelFile, language: &str) -> Result<Self, Invalid> {
+impl<'a, 'b> Logic<'a, 'b> {
+    fn of(form: &'a Form<'b>, model: &'a ModelFile, language: &str) -> Result<Self, Invalid> {
         let refusal = format!("only rules, trees and scorecards export to {language}");
-        Ok(match model.describe()? {
-            Form::Rules(ref rules) if let Some(rules) = rules.as_list() => Self::Cases(list(rules)),
-            Form::Rules(rules) => Self::Votes(Votes::of_set(&rules, &model.schema)),
-            Form::Tree(tree) if tree.is_binary() => Self::Cases(leaves(&tree, |leaf| leaf)),
-            Form::Tree(tree) => Self::Votes(Votes::of_tree(&tree, &model.schema)),
+        Ok(match form {
+            Form::Rules(rules) if let Some(rules) = rules.as_list() => Self::Cases(list(rules)),
+            Form::Rules(rules) => Self::Votes(Votes::of_set(rules, &model.schema)),
+            Form::Tree(tree) if tree.is_binary() => Self::Cases(leaves(tree, |leaf| leaf)),
+            Form::Tree(tree) => Self::Votes(Votes::of_tree(tree, &model.schema)),
             Form::Ensemble(parts) if let Some(trees) = parts.class_trees(&model.schema) => {
                 let cases = |subject: Subject, tree| leaves(tree, |leaf| leaf.probability(subject.class));
                 Self::ByClass(trees.iter().map(|(subject, tree)| (*subject, cases(*subject, tree))).collect())
             }
+            Form::Ensemble(parts) if let Some(summed) = Summed::of(parts, model) => Self::Sum(summed),
             Form::Card(card) => Self::Card(card),
             Form::Text(_) => return Err(Invalid(refusal)),
             Form::Network(_) | Form::Ensemble(_) => {

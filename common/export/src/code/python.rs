@@ -1,5 +1,7 @@
 //! A model as a Python module that imports only the standard library.
 
+use std::collections::BTreeMap;
+
 use eciton_data::unit::{WITH_POINT, may_group_by_dots};
 use eciton_data::{DateOrder, SPACES, Schema, Spellings, TRUTHS, Target, Unit, Values, rounded_singles};
 use eciton_learn::description::{Card, Factor, Subject};
@@ -7,16 +9,19 @@ use eciton_learn::{Invalid, VERSION, ensure};
 use eciton_runs::ModelFile;
 use eciton_stats::Threshold;
 use itertools::Itertools;
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use super::{Cases, Language, Logic};
-use crate::clauses::{self, Clause};
+use crate::clauses::{self, Clause, Fork, Test};
+use crate::summed::Summed;
 use crate::votes::{Step, Voter, Votes};
 
 /// What is the same for all models. It reads the constants and `_probabilities` that stand before it.
 const COMMON: &str = include_str!("common.py.txt");
 /// What reads signs, dates and times. Only a model with such columns has it.
 const OF_UNITS: &str = include_str!("units.py.txt");
+/// The start of `_probabilities` for a sum of trees, up to its totals.
+const OF_SUM: &str = include_str!("sum.py.txt");
 /// The functions that a user calls, for classes and for a number.
 const OF_CLASSES: &str = include_str!("classes.py.txt");
 const OF_NUMBER: &str = "def predict(row):
@@ -99,8 +104,13 @@ fn card(card: &Card, schema: &Schema) -> String {
         };
         code += &format!("    if {test}:\n        add({factor}, {})\n", reals(&line.points));
     }
-    let unit = real(card.unit);
-    code + &if schema.target().is_number() {
+    code + &link(card.unit, schema)
+}
+
+/// The end of a function that has found the `totals`.
+fn link(unit: f64, schema: &Schema) -> String {
+    let unit = real(unit);
+    if schema.target().is_number() {
         format!("    return [{unit} * totals[0]]\n")
     } else if schema.target().has_one_class() {
         format!(
@@ -140,6 +150,62 @@ def _probabilities(x):
         String::from_iter(steps.iter().map(step)),
         reals(otherwise)
     )
+}
+
+/// The trees are JSON, which Python reads in a small part of the time and memory that it would take to compile them.
+fn sum(summed: Summed<'_, '_>, model: &ModelFile) -> Result<String, Invalid> {
+    let (schema, mut cells, mut places) = (&model.schema, String::new(), BTreeMap::new());
+    let mut add = |attribute: usize, source: usize, table: Option<String>, otherwise: String| {
+        cells += &format!(
+            "    ({}, {}, {otherwise}),\n",
+            text(&schema.attributes[source].name),
+            table.as_deref().unwrap_or("None")
+        );
+        places.insert(attribute, places.len());
+    };
+    for attribute in model.reads.iter().map(|column| column.attribute) {
+        let codes = |values: &Vec<String>| {
+            dict(
+                (0..)
+                    .zip(values)
+                    .filter(|own| !own.1.is_empty())
+                    .map(|(code, value): (usize, _)| (text(value), code.to_string())),
+            )
+        };
+        add(attribute, attribute, schema.attributes[attribute].values.as_ref().map(codes), "None".into());
+    }
+    for (attribute, lookup) in summed.lookups() {
+        let values = schema.attributes[lookup.attribute].values.as_deref().unwrap_or_default();
+        let numbers = dict(lookup.named().map(|(value, number)| (text(&values[value]), real(number.into()))));
+        add(attribute, lookup.attribute, Some(numbers), real(lookup.otherwise.into()));
+    }
+    let mut trees = Vec::new();
+    for tree in summed.trees() {
+        let tree = tree?;
+        let node = |node: usize| match Fork::of(&tree, node) {
+            None => json!([tree.0[node].probabilities]),
+            Some(Fork { attribute, test, yes, no, missing }) => {
+                let test = match test {
+                    Test::AtMost(cut) => json!(cut),
+                    Test::OneOf(values) => json!(*values),
+                };
+                json!([places[&attribute], test, yes, no, missing])
+            }
+        };
+        trees.push(Value::from_iter((0..tree.0.len()).map(node)).to_string());
+    }
+    let end = if summed.sum.is_logarithm { "    return [math.exp(totals[0])]\n".into() } else { link(1.0, schema) };
+    Ok(format!(
+        "#: What the trees test: a column, any table of numbers for its values, and the number for any other value.
+_CELLS = [\n{cells}]
+_BASE = {}
+#: Each tree's nodes. A leaf has only a list of outputs and amounts. Any other node has the place of a cell, a cut or a
+#: list of values, and the next node for a cell that passes, that fails and that is missing.
+_TREES = json.loads(\"\"\"[\n{}\n]\"\"\")
+\n\n{OF_SUM}{end}",
+        reals(&summed.sum.base),
+        trees.join(",\n")
+    ))
 }
 
 /// The function `_named`, which gives the places of the predicted classes.
@@ -224,12 +290,14 @@ fn units(model: &ModelFile) -> String {
 }
 
 pub fn to_python(model: &ModelFile) -> Result<String, Invalid> {
-    let (schema, logic) = (&model.schema, Logic::of(model, "Python")?);
+    let (schema, form) = (&model.schema, model.describe()?);
+    let logic = Logic::of(&form, model, "Python")?;
     let is_number = schema.target().is_number();
     let calls = if is_number { "`predict`" } else { "`predict` or `predict_proba`" };
     let mut code = format!(
-        "\"\"\"A model of the kind {}, exported by Eciton {VERSION}. Call {calls} with one row.\"\"\"\n\nimport datetime\nimport math\nimport re\nimport unicodedata\n\n",
-        model.kind
+        "\"\"\"A model of the kind {}, exported by Eciton {VERSION}. Call {calls} with one row.\"\"\"\n\nimport datetime\n{}import math\nimport re\nimport unicodedata\n\n",
+        model.kind,
+        if let Logic::Sum(_) = logic { "import json\n" } else { "" }
     );
     if !is_number {
         code += &format!("CLASSES = {}\n", texts(model.classes()));
@@ -244,6 +312,7 @@ pub fn to_python(model: &ModelFile) -> Result<String, Invalid> {
         Logic::ByClass(trees) => by_class(trees, schema),
         Logic::Card(own) => card(own, schema),
         Logic::Votes(own) => votes(own, schema),
+        Logic::Sum(own) => sum(*own, model)?,
     };
     let (named, public) = if is_number { (String::new(), OF_NUMBER) } else { (named(model), OF_CLASSES) };
     Ok(format!("{code}{named}\n\n{COMMON}\n\n{public}"))

@@ -8,6 +8,7 @@ use eciton_learn::description::{BranchingTree, Combination, Conflict, Form, Inpu
 use eciton_learn::{Invalid, ensure};
 use eciton_runs::ModelFile;
 
+use crate::summed::Summed;
 use crate::words::card::Shown;
 use crate::words::conclusions::{self, Overall};
 use crate::words::phrases;
@@ -76,6 +77,10 @@ impl Drawing {
             }
             Form::Network(network) if !network.links.is_empty() => self.layers(&network.widths()),
             Form::Network(network) => self.network(&network, schema),
+            Form::Ensemble(ref parts) if let Some(summed) = Summed::of(parts, model) => {
+                self.title += &format!(": tree {} of {}", part + 1, parts.count);
+                self.branches(&summed.tree(part)?, &summed.sum.schema, |leaf| conclusions::amounts_leaf(leaf, schema));
+            }
             Form::Ensemble(parts) => match (&parts.combination, parts.get(part, schema)?) {
                 (Combination::ByClass(subjects), Form::Tree(own)) => {
                     let class = subjects[part].class;

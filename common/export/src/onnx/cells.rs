@@ -1,6 +1,7 @@
 //! The nodes that [match](eciton_data::matching) the cells of the two inputs.
 
 use eciton_data::{SPACES, Spellings, TRUTHS, Unit, Values, is_fraction, is_whole, other_cases, outer_spaces};
+use eciton_learn::description::Lookup;
 use onnx_rs::ast::{Attribute, AttributeType, DataType, OpType};
 
 use super::builder::Builder;
@@ -90,6 +91,16 @@ impl<'a> Builder<'a> {
         let code = self.apply(OpType::Where, &[is_unknown, gap, index]);
         self.codes.insert(attribute, code);
         code
+    }
+
+    /// Rows by one: the number that a lookup gives.
+    pub fn looked_up(&mut self, Lookup { attribute, numbers, otherwise }: &Lookup) -> &'a str {
+        let (code, last) = (self.code(*attribute), self.doubles(&[], vec![numbers.len() as f64]));
+        let is_missing = self.apply(OpType::IsNaN, &[code]);
+        let place = self.apply(OpType::Where, &[is_missing, last, code]);
+        let table = numbers.iter().chain([otherwise]).map(|&number| number.into()).collect();
+        let (table, place) = (self.doubles(&[numbers.len() + 1], table), self.cast(place, DataType::Int64));
+        self.apply(OpType::Gather, &[table, place])
     }
 
     /// Rows by attributes, as a model reads them: a number, the index of a value, or NaN.

@@ -2,6 +2,7 @@
 
 mod builder;
 mod cells;
+mod links;
 mod network;
 mod rules;
 mod trees;
@@ -9,7 +10,7 @@ mod trees;
 use std::collections::BTreeMap;
 
 use eciton_data::{Scale, Unit};
-use eciton_learn::description::{Combination, Ensemble, Form, Prediction};
+use eciton_learn::description::{Combination, Ensemble, Form, Mix, Prediction};
 use eciton_learn::{Invalid, VERSION, ensure};
 use eciton_runs::ModelFile;
 use eciton_stats::Threshold;
@@ -19,6 +20,7 @@ use onnx_rs::ast::{
 };
 use typed_arena::Arena;
 
+use crate::summed::Summed;
 use crate::votes::Votes;
 use builder::{Builder, MACHINE_LEARNING};
 use trees::{Amounts, TreeLists};
@@ -32,16 +34,19 @@ fn port(name: &str, elem_type: DataType, width: Option<usize>) -> ValueInfo<'_> 
 }
 
 impl<'a> Builder<'a> {
-    /// A model's probabilities in single precision, or its number in double.
+    /// A model's probabilities or its number, as doubles.
     fn outputs(&mut self, form: Form<'_>, model: &ModelFile) -> Result<&'a str, Invalid> {
         let schema = self.schema;
         // All but networks are computed in double precision, since a cut may lie between two numbers with the same 32
         // bits.
-        let doubles = match form {
+        Ok(match form {
             Form::Text(_) => {
                 return Err(Invalid(format!("`{}` describes its model as text, which cannot be exported", model.kind)));
             }
-            Form::Network(network) => return self.network(&network),
+            Form::Network(network) => {
+                let outputs = self.network(&network)?;
+                self.cast(outputs, DataType::Double)
+            }
             Form::Rules(ref rules) if let Some(list) = rules.as_list() => self.list(&list),
             Form::Rules(rules) => self.votes(&Votes::of_set(&rules, schema)),
             Form::Tree(tree) if !tree.is_binary() => self.votes(&Votes::of_tree(&tree, schema)),
@@ -52,14 +57,11 @@ impl<'a> Builder<'a> {
             }
             Form::Card(card) => self.card(card),
             Form::Ensemble(parts) if let Some(trees) = parts.class_trees(schema) => self.class_trees(&trees)?,
-            Form::Ensemble(parts) => return self.mean(&parts, model),
-        };
-        Ok(self.narrowed(doubles))
-    }
-
-    /// Casts probabilities to single precision. A number stays a double.
-    fn narrowed(&mut self, doubles: &'a str) -> &'a str {
-        if self.schema.target().is_number() { doubles } else { self.cast(doubles, DataType::Float) }
+            Form::Ensemble(ref parts) if let Some(summed) = Summed::of(parts, model) => {
+                self.summed(summed, model.scale.map_or(1.0, Scale::unit))?
+            }
+            Form::Ensemble(parts) => self.mean(&parts, model)?,
+        })
     }
 
     /// All binary trees among the parts share one operator.
@@ -75,20 +77,18 @@ impl<'a> Builder<'a> {
             }
         }
         if others.is_empty() {
-            let mean = self.mean_of_trees(lists, model.scale);
-            return Ok(self.narrowed(mean));
+            return Ok(self.mean_of_trees(lists, model.scale));
         }
         ensure(others.len() == parts.count, "the parts of the model are not all of one sort")?;
-        if !self.schema.target().is_number() {
-            return Ok(self.apply(OpType::Mean, &others));
-        }
-        // The operator `Mean` takes no doubles.
-        let sum = self.apply(OpType::Sum, &others);
-        Ok(self.by_constants(sum, [(OpType::Div, others.len() as f64)]))
+        Ok(match &parts.combination {
+            Combination::Blend(_, mix) => self.mixed(&others, mix),
+            _ => self.mixed(&others, &Mix::even(others.len())),
+        })
     }
 
     fn mean_of_trees(&mut self, lists: TreeLists, scale: Option<Scale>) -> &'a str {
-        let sums = self.sums_of_trees(lists, self.schema.outputs());
+        let cells = self.cells();
+        let sums = self.sums_of_trees(lists, cells, self.schema.outputs());
         let steps = scale.into_iter().flat_map(|scale| [(OpType::Mul, scale.deviation), (OpType::Sum, scale.mean)]);
         self.by_constants(sums, steps)
     }
@@ -139,7 +139,8 @@ pub fn to_onnx(model: &ModelFile) -> Result<Vec<u8>, Invalid> {
     let graph = ast::Graph { name: "eciton", input: input.collect(), output, ..Default::default() };
     let mut builder =
         Builder { graph, names, schema, port_columns, codes: BTreeMap::new(), encoded: None, cells: None };
-    builder.outputs(model.describe()?, model)?;
+    let doubles = builder.outputs(model.describe()?, model)?;
+    builder.cast(doubles, cells);
     builder.last_node().output = vec![name];
     model.threshold().into_iter().for_each(|threshold| builder.prediction(threshold));
     let units = schema

@@ -89,31 +89,7 @@ impl<'a> Builder<'a> {
         let totals = self.apply(OpType::MatMul, &[factors, points]);
         // onnxruntime would fold a scalar into the product above, as a 32-bit float. It leaves a `Sum` between them.
         let odds = self.by_constants(totals, [(OpType::Sum, 0.0), (OpType::Mul, card.unit)]);
-        if self.schema.target().is_number() {
-            return odds;
-        }
-        if self.schema.target().has_one_class() {
-            return self.by_column(OpType::Softmax, &[odds]);
-        }
-        let (against, one) = (self.apply(OpType::Neg, &[odds]), self.doubles(&[], vec![1.0]));
-        let against = self.apply(OpType::Exp, &[against]);
-        let all = self.apply(OpType::Add, &[against, one]);
-        let shares = self.apply(OpType::Div, &[one, all]);
-        self.capped(shares)
-    }
-
-    /// No class gets more than a parent. Each round settles one more level.
-    fn capped(&mut self, mut shares: &'a str) -> &'a str {
-        let (schema, classes) = (self.schema, 0..self.schema.class_names().len());
-        let most_parents = classes.clone().map(|class| schema.parents(class).len()).max().unwrap_or(0);
-        for _ in 1..schema.classes().hierarchy.as_ref().map_or(0, |hierarchy| hierarchy.depth()) {
-            for place in 0..most_parents {
-                let parent = |class| schema.parents(class).get(place).map_or(class, |&parent| parent as usize);
-                let parents = self.columns(shares, classes.clone().map(parent));
-                shares = self.apply(OpType::Min, &[shares, parents]);
-            }
-        }
-        shares
+        self.link(odds)
     }
 
     /// Rows by steps: what each gives. One more comes last, and always gives 1.

@@ -3,12 +3,13 @@
 //! Cells and cuts are negated. onnxruntime 1.32 merges chains of tests for equality with small positive numbers, and
 //! then gives some rows the wrong leaf.
 
-use eciton_learn::description::{Branch, BranchingTree, Prediction, Split, Subject};
+use eciton_learn::description::{Branch, BranchingTree, Prediction, Subject, Sum};
 use eciton_learn::{Invalid, ensure};
 use onnx_rs::ast::{Attribute, AttributeType, DataType, OpType, TensorProto};
 
 use super::builder::{Builder, MACHINE_LEARNING, integer};
-use crate::clauses::{Clause, Known};
+use crate::clauses::{Fork, Test};
+use crate::summed::Summed;
 
 /// About what a node and a leaf's weight take in the file, and what the format allows.
 const NODE_BYTES: usize = 35;
@@ -47,21 +48,23 @@ impl TreeLists {
     /// The tree is binary.
     pub fn add(&mut self, tree: &BranchingTree, adds: impl Fn(&Prediction) -> Amounts) -> Result<(), Invalid> {
         // A set is a chain of nodes, one for each value, which all lead to the same node for yes.
-        let splits = Vec::from_iter((0..tree.0.len()).map(|node| tree.split(node)));
-        let lengths = splits.iter().map(|split| split.map_or(1, |split| split.test.len()));
-        let firsts = Vec::from_iter(lengths.scan(0, |next, length| Some(std::mem::replace(next, *next + length))));
-        for ((node, split), &index) in tree.0.iter().zip(splits).zip(&firsts) {
-            if let Some(Split { test, missing_passes, yes, no }) = split {
-                for (own, &condition) in (index..).zip(test) {
-                    let no = if own + 1 < index + test.len() { own + 1 } else { firsts[no] };
-                    push(&mut self.nodes, [self.trees, own, condition.0, firsts[yes], no, missing_passes.into()]);
-                    self.cuts.push(-condition.2);
-                    self.modes.push(match Clause::new(condition).known {
-                        Known::Is(_) => "BRANCH_EQ",
-                        Known::IsNot(_) => "BRANCH_NEQ",
-                        Known::Range { above: None, .. } => "BRANCH_GTE",
-                        _ => "BRANCH_LT",
-                    });
+        let forks = Vec::from_iter((0..tree.0.len()).map(|node| Fork::of(tree, node)));
+        let length = |fork: &Option<Fork>| {
+            if let Some(Fork { test: Test::OneOf(values), .. }) = fork { values.len() } else { 1 }
+        };
+        let firsts =
+            Vec::from_iter(forks.iter().scan(0, |next, fork| Some(std::mem::replace(next, *next + length(fork)))));
+        for ((node, fork), &index) in tree.0.iter().zip(forks).zip(&firsts) {
+            if let Some(Fork { attribute, test, yes, no, missing }) = fork {
+                let (mode, cuts) = match test {
+                    Test::AtMost(cut) => ("BRANCH_GTE", vec![cut]),
+                    Test::OneOf(values) => ("BRANCH_EQ", values.iter().map(|&value| value as f64).collect()),
+                };
+                for (own, cut) in (index..).zip(&cuts) {
+                    let next = if own + 1 < index + cuts.len() { own + 1 } else { firsts[no] };
+                    push(&mut self.nodes, [self.trees, own, attribute, firsts[yes], next, (missing == yes).into()]);
+                    self.cuts.push(-cut);
+                    self.modes.push(mode);
                 }
                 continue;
             }
@@ -84,7 +87,7 @@ impl TreeLists {
 
 impl<'a> Builder<'a> {
     /// Rows by outputs: the sums over the trees. The operator rounds them to 32 bits.
-    pub fn sums_of_trees(&mut self, ensemble: TreeLists, outputs: usize) -> &'a str {
+    pub fn sums_of_trees(&mut self, ensemble: TreeLists, cells: &'a str, outputs: usize) -> &'a str {
         let TreeLists { nodes, modes, cuts, targets, weights, .. } = ensemble;
         let doubles = |name, values: Vec<f64>| {
             let t = Some(TensorProto::from_f64(name, vec![values.len() as i64], values));
@@ -96,11 +99,29 @@ impl<'a> Builder<'a> {
         let lists = NODES.into_iter().zip(nodes).chain(TARGETS.into_iter().zip(targets));
         let mut attributes = Vec::from_iter(lists.map(integers).chain([integer("n_targets", outputs as i64), modes]));
         attributes.extend([doubles("nodes_values_as_tensor", cuts), doubles("target_weights_as_tensor", weights)]);
-        let cells = self.cells();
         let negated = self.apply(OpType::Neg, &[cells]);
         let sums = self.apply_with(OpType::Custom("TreeEnsembleRegressor"), &[negated], attributes);
         self.last_node().domain = MACHINE_LEARNING;
         self.cast(sums, DataType::Double)
+    }
+
+    /// The trees' sum has 32 bits, so the base is added after it, and a number is summed in units of `deviation`.
+    pub fn summed(&mut self, summed: Summed<'_, '_>, deviation: f64) -> Result<&'a str, Invalid> {
+        let (Sum { base, lookups, is_logarithm, .. }, mut lists) = (summed.sum, TreeLists::default());
+        let unit = if *is_logarithm { 1.0 } else { deviation };
+        for tree in summed.trees() {
+            lists
+                .add(&tree?, |leaf| leaf.shares().iter().map(|&(output, amount)| (output, amount / unit)).collect())?;
+        }
+        // The operator needs a tree.
+        lists.add(&BranchingTree(vec![Branch::default()]), |_| Vec::new())?;
+        let mut columns = vec![self.cells()];
+        columns.extend(lookups.iter().map(|lookup| self.looked_up(lookup)));
+        let cells = self.by_column(OpType::Concat, &columns);
+        let sums = self.sums_of_trees(lists, cells, base.len());
+        let (sums, base) = (self.by_constants(sums, [(OpType::Mul, unit)]), self.doubles(&[base.len()], base.clone()));
+        let totals = self.apply(OpType::Sum, &[sums, base]);
+        Ok(if *is_logarithm { self.apply(OpType::Exp, &[totals]) } else { self.link(totals) })
     }
 
     /// A class gets the least that its trees give, each times the probability of its parent.
@@ -115,7 +136,8 @@ impl<'a> Builder<'a> {
         // there.
         ensemble.add(&BranchingTree(vec![Branch::default()]), |_| vec![(trees.len(), 1.0)])?;
         of_class.push(Vec::new());
-        let given = self.sums_of_trees(ensemble, trees.len() + 1);
+        let cells = self.cells();
+        let given = self.sums_of_trees(ensemble, cells, trees.len() + 1);
         let mut shares = self.columns(given, vec![trees.len(); classes + 1]);
         let most_trees = of_class.iter().map(Vec::len).max().unwrap_or(0);
         for _ in 0..self.schema.classes().hierarchy.as_ref().map_or(1, |hierarchy| hierarchy.depth()) {

@@ -1,7 +1,7 @@
 //! What a model, a rule or a leaf predicts, in words.
 
 use eciton_data::words::count;
-use eciton_data::{Classes, Target};
+use eciton_data::{Classes, Schema, Target};
 use eciton_learn::description::{BranchingTree, Conflict, Coverage, Prediction, Rules};
 use eciton_runs::ModelFile;
 use eciton_stats::{decide, most_likely};
@@ -9,6 +9,7 @@ use itertools::Itertools;
 
 use super::phrases;
 use crate::notable_classes;
+use crate::terminal::five_digits;
 
 /// Of the classes with at least this probability, those with no such child.
 fn most_specific(shares: &[f64], classes: &Classes, threshold: f64) -> Vec<usize> {
@@ -65,6 +66,17 @@ fn consequent(shares: &[f64], model: &ModelFile) -> String {
 /// The leaf of a tree for one class.
 pub(crate) fn class_leaf(prediction: &Prediction, class: usize) -> String {
     format!("{:.2}  [{}]", prediction.probability(class), count(prediction.rows(), "rows"))
+}
+
+/// The leaf of a tree in a sum: what it adds to each total, the largest amounts first.
+pub(crate) fn amounts_leaf(prediction: &Prediction, schema: &Schema) -> String {
+    let amount = |&(output, amount): &(usize, f64)| {
+        let signed = format!("{}{}", if amount > 0.0 { "+" } else { "" }, five_digits(amount));
+        if schema.target().is_number() { signed } else { format!("{signed} for {}", schema.classes().describe(output)) }
+    };
+    let amounts = prediction.shares().iter().sorted_by(|a, b| b.1.abs().total_cmp(&a.1.abs())).map(amount);
+    let amounts = if amounts.len() == 0 { "0".into() } else { phrases::first_few(amounts, ", ") };
+    format!("{amounts}  [{}]", count(prediction.rows(), "rows"))
 }
 
 /// How well a rule picks the rows of one class.

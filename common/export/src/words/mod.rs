@@ -10,12 +10,13 @@ use eciton_data::words::count;
 use eciton_data::{Schema, Target};
 use eciton_learn::Invalid;
 use eciton_learn::description::{
-    BranchingTree, Combination, Conflict, Ensemble, Form, Network, Prediction, Rule, Rules, Share, Subject,
+    BranchingTree, Combination, Conflict, Ensemble, Form, Mix, Network, Prediction, Rule, Rules, Share, Subject,
 };
 use eciton_runs::{Importance, MeasuredOn, ModelFile};
 use eciton_stats::Threshold;
 use itertools::Itertools;
 
+use crate::summed::Summed;
 use crate::terminal::table;
 use card::Shown;
 use conclusions::Overall;
@@ -62,14 +63,10 @@ fn body(form: Form<'_>, model: &ModelFile) -> Result<String, Invalid> {
         Form::Ensemble(parts) if let Some(trees) = parts.class_trees(schema) => {
             trees.iter().map(|(subject, own)| class_tree(*subject, own, schema)).collect()
         }
-        Form::Ensemble(ref parts @ Ensemble { combination: Combination::Blend(ref titles, _), .. }) => {
-            let part = |(part, title)| {
-                Ok(format!("\n== Part {}: {title}\n{}", part + 1, body(parts.get(part, schema)?, model)?))
-            };
-            let parts = titles.iter().enumerate().map(part).collect::<Result<String, Invalid>>()?;
-            let what = if model.scale.is_some() { "predictions" } else { "probabilities" };
-            format!("The mean of its parts' {what}.\n{parts}")
+        Form::Ensemble(ref parts @ Ensemble { combination: Combination::Blend(ref titles, ref mix), .. }) => {
+            blend(parts, titles, mix, model)?
         }
+        Form::Ensemble(ref parts) if let Some(summed) = Summed::of(parts, model) => sum(summed, schema),
         Form::Ensemble(parts) => mean(&parts, schema)?,
     })
 }
@@ -113,6 +110,42 @@ fn class_tree(Subject { class, parent }: Subject, own: &BranchingTree, schema: &
     let within = parent.map_or_else(String::new, |parent| format!(", within {}", schema.class_names()[parent]));
     let body = branches(own, schema, |prediction| conclusions::class_leaf(prediction, class));
     format!("== {}{within}\n{body}", schema.classes().describe(class))
+}
+
+fn blend(parts: &Ensemble<'_>, titles: &[String], mix: &Mix, model: &ModelFile) -> Result<String, Invalid> {
+    let what = if model.scale.is_some() { "predictions" } else { "probabilities" };
+    let mut text = format!("The weighted mean of its parts' {what}.\n");
+    if mix.sharpness != 1.0 && model.scale.is_none() {
+        let effect = if mix.sharpness > 1.0 { "surer" } else { "less sure" };
+        text += &format!("Its odds are raised to the power {:.2}, which makes it {effect}.\n", mix.sharpness);
+    }
+    let total: f64 = mix.weights.iter().sum();
+    for (part, (title, weight)) in titles.iter().zip(&mix.weights).enumerate() {
+        let (share, body) = (100.0 * weight / total, body(parts.get(part, &model.schema)?, model)?);
+        text += &format!("\n== Part {}: {title}, with {share:.1}% of the weight\n{body}", part + 1);
+    }
+    Ok(text)
+}
+
+fn sum(summed: Summed<'_, '_>, schema: &Schema) -> String {
+    let link = match schema.target() {
+        Target::Number if summed.sum.is_logarithm => "Their total is the logarithm of the prediction.",
+        Target::Number => "Their total is the prediction.",
+        Target::Class if schema.outputs() == 2 => "Their total is the logarithm of the second class's odds.",
+        Target::Class => "Each class has a total, and a softmax turns those into probabilities.",
+        Target::Labels => "Each label's total is the logarithm of its odds.",
+        _ => "Each class's total is the logarithm of its odds, but no class gets more probability than a parent.",
+    };
+    let text = format!("A sum of {}. {link}\n", count(summed.trees().len(), "trees"));
+    let names =
+        Vec::from_iter(summed.lookups().map(|(attribute, _)| summed.sum.schema.attributes[attribute].name.clone()));
+    if names.is_empty() {
+        return text;
+    }
+    format!(
+        "{text}The trees also test numbers that are looked up by a column's value: {}.\n",
+        phrases::first_few(names.into_iter(), ", ")
+    )
 }
 
 fn mean(parts: &Ensemble<'_>, schema: &Schema) -> Result<String, Invalid> {

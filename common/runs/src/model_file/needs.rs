@@ -28,6 +28,8 @@ impl Need {
                 match operator {
                     Operator::Equal | Operator::NotEqual | Operator::OneOf => need.name(value as usize),
                     Operator::Missing | Operator::Known => need.tells_known = true,
+                    // No number is above this cut.
+                    _ if value == f64::MAX => {}
                     _ => need.cuts.push(value),
                 }
             }

@@ -21,7 +21,7 @@ pub fn double(value: &str) -> String {
 }
 
 /// Without an exponent, DuckDB would take it for a decimal.
-fn decimal(number: f64) -> String {
+pub fn decimal(number: f64) -> String {
     let text = format!("{number:?}");
     if text.contains('e') { text } else { text + "e0" }
 }

@@ -3,6 +3,7 @@
 mod cells;
 mod chain;
 mod literals;
+mod sum;
 mod units;
 
 use eciton_data::{Schema, Target};
@@ -131,6 +132,11 @@ impl Query<'_> {
         let factors = Vec::from_iter(card.lines.iter().map(|line| factor(&line.factor)));
         let (starts, unit) = (card.base.iter().map(|&points| double(&number(points))).collect(), number(card.unit));
         let totals = self.chain.sums(starts, &factors, |line, class| unless_zero(card.lines[line].points[class]));
+        self.link(&totals, &unit)
+    }
+
+    /// From the names of the totals, as [`eciton_learn::description::link`].
+    fn link(&mut self, totals: &[String], unit: &str) -> Answers {
         if self.schema.target().is_number() {
             return (Some(format!("{unit} * {}", totals[0])), Vec::new());
         }
@@ -141,7 +147,7 @@ impl Query<'_> {
             };
             return (None, self.least_of(totals.iter().enumerate().map(bounds).collect()));
         }
-        let most = self.chain.highest(totals.clone());
+        let most = self.chain.highest(totals.to_vec());
         let weights = self.chain.add("weight", totals.iter().map(|total| exp(&format!("{unit} * ({total} - {most})"))));
         let sum = self.chain.add_one("weights", joined(weights.clone(), " + "));
         (None, self.chain.add("share", weights.iter().map(|weight| format!("{weight} / {sum}"))))
@@ -205,7 +211,8 @@ fn probability(class: usize) -> String {
 }
 
 pub fn to_sql(model: &ModelFile) -> Result<String, Invalid> {
-    let (schema, logic) = (&model.schema, Logic::of(model, "SQL")?);
+    let (schema, form) = (&model.schema, model.describe()?);
+    let logic = Logic::of(&form, model, "SQL")?;
     let mut query = Query { schema, chain: Chain::default() };
     let is_bad = cells::read(&mut query.chain, model);
     let (prediction, shares) = match &logic {
@@ -213,6 +220,10 @@ pub fn to_sql(model: &ModelFile) -> Result<String, Invalid> {
         Logic::ByClass(trees) => query.by_class(trees),
         Logic::Card(card) => query.card(card),
         Logic::Votes(votes) => query.votes(votes),
+        Logic::Sum(summed) => match sum::totals(&mut query.chain, *summed)? {
+            totals if summed.sum.is_logarithm => (Some(exp(&totals[0])), Vec::new()),
+            totals => query.link(&totals, "1"),
+        },
     };
     let prediction = prediction.unwrap_or_else(|| query.prediction(&shares, model.threshold()));
     let answer = |value| is_bad.iter().fold(value, |value, is_bad| format!("CASE WHEN {is_bad} = 0 THEN {value} END"));
