@@ -13,7 +13,7 @@ pub fn rule_committee() -> Kind<impl Learner> {
     let summary = "A random forest of predictive clustering trees. Its pheromone makes no measurable difference.";
     let kind = Kind::new("rule-committee", summary, CommitteeLearner::default())
         .preset("fast", CommitteeLearner { members: 100, max_rows: 8000, ..Default::default() });
-    kind.targets(ANY_TARGET).weighted().holds_out().numerics(2).pinned()
+    kind.targets(ANY_TARGET).weighted().holds_out().numerics(3).pinned()
 }
 
 fn clus(name: &str, summary: &str, layout: Layout) -> Kind<ClusLearner> {

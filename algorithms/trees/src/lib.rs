@@ -19,6 +19,7 @@ mod statistic;
 #[cfg(test)]
 mod tests;
 mod tree;
+mod value_sets;
 
 pub use classes::{ClassTarget, Counts, Criterion, Impurity, level_weight_needs};
 pub use columns::{Column, Columns, bin_columns};

@@ -1,11 +1,11 @@
 //! Sums and cuts of sets of rows that are in memory.
 
 use eciton_data::Size;
-
 use eciton_learn::{Term, stop_if_cancelled};
 
 use crate::columns::Columns;
 use crate::statistic::{Cut, Sorted, Statistic};
+use crate::value_sets::ValueOrder;
 
 /// Estimated seconds to cut one attribute over some of the rows.
 pub fn sweep_seconds(size: &Size, rows: usize) -> f64 {
@@ -40,6 +40,20 @@ impl<'a, S: Statistic> Splitter<'a, S> {
         let column = &self.columns.0[attribute];
         column.sort(rows, &mut self.marks, &mut self.sorted);
         sums.cut(&mut self.space, Sorted::new(&self.sorted, column.is_numeric)?)
+    }
+
+    /// The best cut of a nominal attribute's values in the order that `order` finds for them.
+    pub(crate) fn cut_values(
+        &mut self,
+        attribute: usize,
+        rows: &[u32],
+        sums: &S,
+        order: &mut ValueOrder<'_>,
+    ) -> Option<Cut> {
+        stop_if_cancelled();
+        let column = &self.columns.0[attribute];
+        column.sort(rows, &mut self.marks, &mut self.sorted);
+        sums.cut(&mut self.space, order.rank(&self.sorted, column.levels)?)
     }
 
     /// The cut of a column of ticks, with the gaps on the right.

@@ -1,5 +1,8 @@
+use std::collections::BTreeSet;
+
 use eciton_colony::Seed;
 use eciton_data::{Dataset, Scale, Weights, synthetic};
+use eciton_learn::description::Form;
 use eciton_learn::{Batch, Learner, Model, Term, fit};
 
 use crate::classes::{WeightedCounts, WeightedTarget};
@@ -246,6 +249,58 @@ fn no_class_gets_more_than_its_parent() {
             let is_below =
                 |class: usize| dataset.schema.parents(class).iter().all(|&up| shares[class] <= shares[up as usize]);
             assert!(shares.iter().all(|share| (0.0..=1.0).contains(share)) && (0..39).all(is_below));
+        }
+    }
+}
+
+/// Gives the fourth attribute 40 values, by the `group` of three that a row is in. Every 50th row has a value of its
+/// own.
+fn with_many_values(mut dataset: Dataset, group: impl Fn(&Dataset, usize) -> usize) -> Dataset {
+    let rows = dataset.rows();
+    let value = |row: usize| if row % 50 == 0 { 39 + row / 50 } else { group(&dataset, row) + 3 * (row % 13) };
+    let values = Vec::from_iter((0..rows).map(|row| value(row) as f64));
+    dataset.cells.dense_mut().fill(0.0);
+    dataset.cells.dense_mut().column_mut(3).assign(&ndarray::aview1(&values));
+    dataset.schema.attributes[3].values = Some((0..39 + rows / 50).map(|value| format!("v{value:02}")).collect());
+    dataset
+}
+
+#[test]
+fn a_forest_parts_the_values_of_one_group_from_the_others_by_one_test() {
+    let group = |dataset: &Dataset, row: usize| match dataset.numbers().get(row) {
+        Some(number) => (number / 5.4) as usize,
+        None => dataset.labels().of(row)[0] as usize,
+    };
+    let all = each_target(1000, 4).into_iter().chain([synthetic::flat(1000, 4, 2, Seed::new(1))]);
+    for plain in all.map(|dataset| with_many_values(dataset, group)) {
+        for dataset in [weighted(plain.clone(), |row| 1.0 + (row % 3) as f64), plain] {
+            let (learner, schema) = (CommitteeLearner { members: 1, ..Default::default() }, &dataset.schema);
+            let model = fit(&learner, &dataset, Seed::new(1), None).unwrap().model;
+            let Ok(Form::Ensemble(members)) = model.describe(schema).checked(schema) else { panic!("no ensemble") };
+            let Ok(Form::Tree(tree)) = members.get(0, schema) else { panic!("no tree") };
+            let named = Vec::from_iter(tree.split(0).unwrap().test.iter().map(|own| own.2 as usize));
+            let groups = BTreeSet::from_iter(named.iter().map(|value| value % 3));
+            assert!(named.len() == 13 * groups.len() && named.iter().all(|&value| value < 39), "{named:?}");
+
+            let copies = [
+                Model::from_binary(&model.to_binary().unwrap()).unwrap(),
+                serde_json::from_str(&serde_json::to_string(&model).unwrap()).unwrap(),
+                model.clone(),
+            ];
+            let cells = Vec::from_iter((0..41).map(f64::from).chain([f64::NAN]).flat_map(|cell| [0.0, 0.0, 0.0, cell]));
+            for copy in copies {
+                let (mut found, mut described) = (vec![0.0; 42 * schema.outputs()], vec![0.0; schema.outputs()]);
+                copy.predict(Batch::new(schema, &cells, &mut found));
+                let found = Vec::from_iter(found.chunks(schema.outputs()));
+                assert!(copy.fits(schema) && found[40] == found[41], "a rare value goes with a missing one");
+                for (row, found) in cells.chunks(4).zip(found) {
+                    tree.predict(row, &mut described);
+                    assert!(found.iter().zip(&described).all(|(found, own)| (found - own).abs() < 1e-9));
+                }
+            }
+            let mut shorter = schema.clone();
+            shorter.attributes[3].values.iter_mut().for_each(|values| values.truncate(30));
+            assert!(!model.fits(&shorter));
         }
     }
 }

@@ -56,9 +56,9 @@ impl Grower<'_> {
                 growth.seconds += size.attributes as f64 * sweep_seconds(&size, node.sums.rows() as usize);
             }
             visited += 1;
-            *growth.splits.get(visited - 1)?
+            growth.splits.get(visited - 1)?.clone()
         };
-        let nodes = induce((self.data, target), rows, self.min_rows, choose, |_, sums| sums);
+        let nodes = induce((self.data, target), rows, self.min_rows, false, choose, |_, sums| sums);
         (visited <= growth.splits.len()).then(|| growth.splits.clear()).map(|()| nodes)
     }
 

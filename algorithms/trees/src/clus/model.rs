@@ -53,6 +53,7 @@ impl Trees {
         (0..dataset.rows()).for_each(|row| numbers[tree.leaf(dataset.row(row)).0].push(dataset.numbers()[row]));
         let node = |(node, numbers): (Node<Moments>, Vec<f64>)| match node {
             Node::Split(condition, missing_passes, yes) => Node::Split(condition, missing_passes, yes),
+            Node::OneOf(attribute, values, yes) => Node::OneOf(attribute, values, yes),
             Node::Leaf(Moments { rows, .. }) => Node::Leaf(Mean { rows, mean: mean(numbers.into_iter()) }),
         };
         Self::Means(Tree(tree.0.into_iter().zip(numbers).map(node).collect()))

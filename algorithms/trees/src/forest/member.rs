@@ -7,7 +7,7 @@ use eciton_learn::description::{Condition, Operator};
 use serde::{Deserialize, Serialize};
 
 use super::row_lists;
-use crate::tree::{Node, Tree};
+use crate::tree::{Node, Tree, is_one_of, last_of_set};
 
 /// The four ways in which a cell can compare with a test's value, as bits.
 const MISSING: u32 = 1;
@@ -15,6 +15,8 @@ const LESS: u32 = 2;
 const EQUAL: u32 = 8;
 /// All four bits, which marks a leaf. No real test lets "greater" pass.
 const ANY: u32 = 15;
+/// "Greater" alone, which marks a test of a set of values.
+const ONE_OF: u32 = 4;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Test {
@@ -45,7 +47,7 @@ impl Test {
 }
 
 /// A [`Test`], and the node for rows that pass it; the next is for the others. A leaf leads every row to itself, and
-/// has its number as its value.
+/// has its number as its value. So has a set.
 #[derive(Clone, Copy, Debug, PartialEq)]
 struct Fork {
     value: f64,
@@ -54,10 +56,13 @@ struct Fork {
 }
 
 impl Fork {
-    /// A row's next node. The code has no branch, which would often be mispredicted.
+    /// A row's next node. But for a set, the code has no branch, which would often be mispredicted.
     #[inline(always)]
-    fn child(self, row: &[f64]) -> u32 {
+    fn child(self, row: &[f64], sets: &[Box<[u32]>]) -> u32 {
         let cell = row[self.code as usize / 16];
+        if self.code & ANY == ONE_OF {
+            return self.next + u32::from(!is_one_of(cell, &sets[self.value as usize]));
+        }
         let way = u32::from(cell <= self.value) + 2 * u32::from(cell >= self.value);
         self.next + (!self.code >> way & 1)
     }
@@ -87,12 +92,22 @@ pub enum BareNode<T> {
     Split(T),
     /// A leaf with so many rows.
     Leaf(u32),
+    /// An attribute, and the step to each value of a set from the one before, or from 0. Small numbers take fewer bytes.
+    OneOf(u32, Vec<u32>),
+}
+
+impl<T> BareNode<T> {
+    fn one_of(attribute: u32, values: &[u32]) -> Self {
+        let befores = [0].iter().chain(values);
+        Self::OneOf(attribute, values.iter().zip(befores).map(|(value, before)| value.wrapping_sub(*before)).collect())
+    }
 }
 
 /// A tree whose structure has been checked, but not whether it fits a schema.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Member {
     forks: Vec<Fork>,
+    sets: Vec<Box<[u32]>>,
     leaves: Vec<Leaf>,
     bound: u32,
     lists: Vec<u8>,
@@ -102,7 +117,7 @@ impl Member {
     /// `None` unless the nodes are a tree, and each leaf has a list.
     pub fn from_bare<T>(Bare { nodes, bound, lists }: Bare<T>, test: impl Fn(T) -> Option<Test>) -> Option<Self> {
         let (mut forks, mut leaves) = (Vec::with_capacity(nodes.len()), Vec::with_capacity(nodes.len() / 2 + 1));
-        let (mut reached, mut start) = (1, 0);
+        let (mut sets, mut reached, mut start) = (Vec::new(), 1, 0);
         for (index, node) in (0..).zip(nodes) {
             forks.push(match node {
                 _ if index >= reached => return None,
@@ -110,6 +125,17 @@ impl Member {
                     let Test { code, value } = test(stored).filter(Test::is_sound)?;
                     reached += 2;
                     Fork { value, code, next: reached - 2 }
+                }
+                BareNode::OneOf(attribute, mut values) => {
+                    (1..values.len()).for_each(|at| values[at] = values[at].wrapping_add(values[at - 1]));
+                    last_of_set(attribute as usize, &values)?;
+                    sets.push(values.into_boxed_slice());
+                    reached += 2;
+                    Fork {
+                        value: (sets.len() - 1) as f64,
+                        code: attribute.checked_mul(16)? | ONE_OF,
+                        next: reached - 2,
+                    }
                 }
                 BareNode::Leaf(0) => return None,
                 BareNode::Leaf(rows) => {
@@ -120,12 +146,13 @@ impl Member {
             });
         }
         let is_whole = forks.len() == reached as usize && start == lists.len() && bound > 0;
-        is_whole.then_some(Self { forks, leaves, bound, lists })
+        is_whole.then_some(Self { forks, sets, leaves, bound, lists })
     }
 
     pub fn to_bare<T>(&self, mut store: impl FnMut(Test) -> T) -> Bare<T> {
         let node = |&Fork { value, code, .. }: &Fork| match code {
             ANY => BareNode::Leaf(self.leaves[value as usize].rows),
+            _ if code & ANY == ONE_OF => BareNode::one_of(code / 16, &self.sets[value as usize]),
             _ => BareNode::Split(store(Test { code, value })),
         };
         Bare { nodes: self.forks.iter().map(node).collect(), bound: self.bound, lists: self.lists.clone() }
@@ -143,6 +170,10 @@ impl Member {
                 Node::Split(condition, missing_passes, yes) => {
                     order.extend([yes, yes.checked_add(1)?]);
                     BareNode::Split(Test::new(condition, missing_passes)?)
+                }
+                Node::OneOf(attribute, values, yes) => {
+                    order.extend([yes, yes.checked_add(1)?]);
+                    BareNode::one_of(attribute.try_into().ok()?, &values)
                 }
                 Node::Leaf(mut rows) => {
                     rows.sort_unstable();
@@ -176,6 +207,9 @@ impl Member {
     pub fn to_tree<L>(&self, mut content: impl FnMut(u32) -> L) -> Tree<L> {
         let node = |&Fork { value, code, next }: &Fork| match code {
             ANY => Node::Leaf(content(value as u32)),
+            _ if code & ANY == ONE_OF => {
+                Node::OneOf(code as usize / 16, self.sets[value as usize].to_vec(), next as usize)
+            }
             _ => Node::Split(Test { code, value }.condition(), code & MISSING > 0, next as usize),
         };
         Tree(self.forks.iter().map(node).collect())
@@ -206,9 +240,13 @@ impl Member {
         rows
     }
 
+    /// Each test's condition. Of a set, it is that of the last value.
     pub fn conditions(&self) -> impl Iterator<Item = Condition> {
         let splits = self.forks.iter().filter(|fork| fork.code != ANY);
-        splits.map(|&Fork { value, code, .. }| Test { code, value }.condition())
+        splits.filter_map(|&Fork { value, code, .. }| match code & ANY {
+            ONE_OF => last_of_set(code as usize / 16, &self.sets[value as usize]),
+            _ => Some(Test { code, value }.condition()),
+        })
     }
 
     /// Tells of each split on a row's way, by its node and its attribute, and returns the leaf.
@@ -220,7 +258,7 @@ impl Member {
                 return fork.value as u32;
             }
             meet(node, fork.code as usize / 16);
-            node = fork.child(row);
+            node = fork.child(row, &self.sets);
         }
     }
 }
@@ -251,7 +289,7 @@ impl Descent {
             for _ in 0..STRIDE {
                 for (number, node) in going.iter_mut() {
                     let (member, row) = way(*number as usize);
-                    *node = member.forks[*node as usize].child(row);
+                    *node = member.forks[*node as usize].child(row, &member.sets);
                 }
             }
             let mut kept = 0;

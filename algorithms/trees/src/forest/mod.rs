@@ -109,7 +109,7 @@ impl CommitteeLearner {
             gains[best.term.attribute as usize] += best.gain;
             Some(best)
         };
-        let nodes = induce((data, target), rows, self.min_rows, choose, |rows, _| rows);
+        let nodes = induce((data, target), rows, self.min_rows, true, choose, |rows, _| rows);
         Member::from_tree(assemble(&nodes, &data.bins, |_| true)).expect("it was grown as a tree")
     }
 }
