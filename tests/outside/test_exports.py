@@ -112,6 +112,11 @@ def test_an_export_gives_the_answers_of_predict(eciton, kind, target):
     write("train.csv", list(rows(1200, 1, target, is_new=False)))
     write("new.csv", table)
     eciton("train", "train.csv", "--algorithm", *kind.split(), *TARGETS[target], "--out", "model.json")
+    check_exports(eciton, kind, target, table)
+
+
+def check_exports(eciton, kind, target, table):
+    """`table` has the rows of new.csv."""
     eciton("predict", "model.json", "new.csv", "--out", "expected.csv")
     with open("expected.csv", newline="") as file:
         _, *expected = csv.reader(file)
@@ -133,6 +138,33 @@ def test_an_export_gives_the_answers_of_predict(eciton, kind, target):
     for predictions, shares in answers:
         assert np.abs(np.array(shares) - np.array([row[1:] for row in expected], dtype=float)).max() < 1e-6
         assert predictions in (None, [row[0] for row in expected])
+
+
+@pytest.mark.parametrize(
+    "kind", ["rule-list", "scorecard", "cant-miner-unordered --set iterations=2 --set conflict=frequency", "clus-hmc"]
+)
+def test_a_set_of_values_exports_in_a_rule_a_line_and_a_tree(eciton, kind):
+    """These kinds learn no sets, so each test of the column with six values is edited into one."""
+
+    def with_sets(node):
+        match node:
+            case {"split": [[3, "=", _], _, yes]}:
+                return {"one_of": [3, [1, 3, 4], yes]}
+            case [[int(), str(), float()], *_] if "clus" not in kind and any(own[0] == 3 for own in node):
+                return [[3, "in", value] for value in (1, 3, 4)] + [own for own in node if own[0] != 3]
+            case list():
+                return list(map(with_sets, node))
+            case dict():
+                return {key: with_sets(own) for key, own in node.items()}
+        return node
+
+    write("train.csv", list(rows(600, 1, "three", is_new=False)))
+    write("new.csv", table := list(rows(200, 2, "three", is_new=True)))
+    eciton("train", "train.csv", "--algorithm", *kind.split(), "--out", "model.json")
+    file = json.loads(Path("model.json").read_text())
+    Path("model.json").write_text(json.dumps(file | {"model": with_sets(file["model"])}))
+    assert "it's\\ in {" in eciton("show", "model.json")
+    check_exports(eciton, kind, "three", table)
 
 
 @pytest.mark.parametrize(
