@@ -3,6 +3,7 @@
 mod labels;
 pub(crate) mod notes;
 pub(crate) mod subheader;
+mod subtotals;
 mod tallies;
 pub(crate) mod totals;
 

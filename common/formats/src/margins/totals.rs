@@ -6,9 +6,9 @@ use std::rc::Rc;
 
 use eciton_data::DataError;
 
-use super::LeftOut;
 use super::labels::{Label, label};
 use super::tallies::{Amounts, FEWEST, Tallies, amounts, written};
+use super::{LeftOut, subtotals};
 use crate::table::{Record, Records, Row};
 
 /// A labelled row that is no sum of the rows above it, and may be that of the rows below.
@@ -55,7 +55,8 @@ impl Search {
         self.note(&own.label, own.line, own.below.is_total(&own.row));
     }
 
-    fn add(&mut self, record: &Record, next: Option<&Record>) {
+    /// `is_known` says that the row has already proved to be a sum.
+    fn add(&mut self, record: &Record, next: Option<&Record>, is_known: bool) {
         let (row, own, Self { all, section, .. }) = (amounts(record), label(record, self.indent), &*self);
         let has_gap = || (0..row.len()).any(|column| record.is_empty(column));
         // A group of one row shows nothing by itself.
@@ -65,6 +66,7 @@ impl Search {
                 && section.share(&row, |own, tally| own == tally.sum) == 1.0
         };
         let is_sum = match own {
+            _ if is_known => true,
             Some((Label::Statistic, text))
                 if all.rows >= FEWEST
                     && !self.is_value(text)
@@ -133,6 +135,8 @@ enum Pass<R> {
 pub(crate) struct Totals<R> {
     start: Box<dyn Fn() -> Result<R, DataError>>,
     pass: RefCell<Pass<R>>,
+    /// The lines of those that need no label.
+    subtotals: BTreeSet<u64>,
     first_rows: Tallies,
     /// The column in which most of the first rows start.
     indent: usize,
@@ -140,19 +144,23 @@ pub(crate) struct Totals<R> {
 
 impl<R: Records> Totals<R> {
     pub fn new(rows: &[Row], start: impl Fn() -> Result<R, DataError> + 'static) -> Rc<Self> {
-        let mut first_rows = Tallies::default();
+        let (subtotals, mut first_rows) = (subtotals::find(rows, &start), Tallies::default());
         rows.iter()
             .take(20)
+            .filter(|row| !subtotals.contains(&row.line))
             .for_each(|row| first_rows.add(&Vec::from_iter(row.cells.iter().map(|cell| written(cell)))));
         let starts = rows.iter().take(20).filter_map(|row| row.cells.iter().position(|cell| !cell.is_empty()));
         let mut starts = Vec::from_iter(starts);
         starts.sort_unstable();
         let indent = starts.get(starts.len() / 2).copied().unwrap_or(0);
-        Rc::new(Self { start: Box::new(start), pass: RefCell::new(Pass::Unstarted), first_rows, indent })
+        Rc::new(Self { start: Box::new(start), pass: RefCell::new(Pass::Unstarted), subtotals, first_rows, indent })
     }
 
     #[inline]
     fn has(&self, record: &Record, is_last: bool) -> Result<bool, DataError> {
+        if self.subtotals.contains(&record.line) {
+            return Ok(true);
+        }
         let label = label(record, self.indent).map(|own| own.1);
         let is_large = || {
             self.first_rows.share(&amounts(record), |own, tally| own.abs() >= 0.4 * tally.sum.abs() && own != 0.0)
@@ -176,7 +184,7 @@ impl<R: Records> Totals<R> {
                     std::mem::swap(&mut record, next);
                     // A fault is reported when its row is read as data.
                     let has_next = records.read(next).unwrap_or(false);
-                    search.add(&record, has_next.then_some(next));
+                    search.add(&record, has_next.then_some(next), self.subtotals.contains(&record.line));
                     if !has_next {
                         *pass = Pass::Ended(std::mem::take(search).finish());
                     }

@@ -12,6 +12,7 @@ mod obo;
 mod scores;
 mod sparse;
 mod spilled;
+mod subtotals;
 mod targets;
 mod units;
 mod values;
