@@ -43,6 +43,11 @@ pub trait AnyModel: Send + Sync {
     fn held_out(&self, rows: &[u32], batch: Batch<'_>) -> Vec<bool>;
     fn to_json(&self) -> serde_json::Result<Box<RawValue>>;
     fn to_binary(&self) -> serde_json::Result<Option<Vec<u8>>>;
+
+    /// Only a blend has any.
+    fn parts(&self) -> &[Arc<dyn AnyModel>] {
+        &[]
+    }
 }
 
 /// By the model's [`Variations`], or else by whole predictions.

@@ -89,6 +89,10 @@ impl AnyModel for BlendModel {
         )
     }
 
+    fn parts(&self) -> &[Arc<dyn AnyModel>] {
+        &self.models
+    }
+
     fn decider(&self, _: &[f64]) -> Option<usize> {
         None
     }

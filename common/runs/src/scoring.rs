@@ -30,6 +30,7 @@ impl PreparedRun {
         if run.keep.models {
             model.importance = self.importance(&model, threads);
             model.keep_what_it_needs(dataset, train);
+            model.fit_intervals(dataset, train);
         }
         let mut outcome = Outcome::default();
         if test.is_empty() {

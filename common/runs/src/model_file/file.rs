@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::fmt;
 use std::sync::{Arc, OnceLock};
 
-use eciton_data::{ClassRows, Dataset, ReadColumn, Reads, Scale, Schema, Surprises};
+use eciton_data::{ClassRows, Dataset, ReadColumn, Reads, Scale, Schema, Surprises, Target};
 use eciton_learn::description::Form;
 use eciton_learn::settings::Values;
 use eciton_learn::{Invalid, contain};
@@ -14,7 +14,10 @@ use serde::{Deserialize, Serialize};
 use super::needs::Need;
 use crate::any_model::AnyModel;
 use crate::blend_model::BlendModel;
+use crate::held_out::HeldOut;
 use crate::importance::{Importance, Subject};
+use crate::intervals::{Interval, Intervals};
+use crate::registry::Registry;
 use crate::run::{NUMERICS, Run};
 
 /// A batch has about so many cells and probabilities in all, within these rows. The fewest fill a vector.
@@ -48,6 +51,9 @@ pub struct ModelFile {
     /// Of the training rows' numbers. A model has it if and only if it predicts a number.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub scale: Option<Scale>,
+    /// What the errors of held-out rows say of later ones, if it predicts a number and its kind holds rows out.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) intervals: Option<Intervals>,
     /// The `classes_` of the Python estimator that fitted it, unless those are its own classes, sorted.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub label_order: Option<Vec<String>>,
@@ -85,6 +91,7 @@ impl ModelFile {
             least: run.fixed_threshold(),
             class_rows: None,
             scale: None,
+            intervals: None,
             label_order: None,
             model,
             needs: OnceLock::new(),
@@ -126,6 +133,42 @@ impl ModelFile {
 
     pub fn describe(&self) -> Result<Form<'_>, Invalid> {
         contain(|| self.model.describe(&self.schema).checked(&self.schema))
+    }
+
+    /// Each part of a blend, to be described or to predict by itself. All else is the blend's.
+    pub fn parts(&self) -> impl Iterator<Item = Self> {
+        self.model.parts().iter().map(|part| Self { model: part.clone(), needs: OnceLock::new(), ..self.clone() })
+    }
+
+    /// It has just been trained on these rows, and has kept what it needs.
+    pub(crate) fn fit_intervals(&mut self, dataset: &Dataset, train: &[u32]) {
+        let Some(scale) = self.scale else { return };
+        let held_out = HeldOut::of_model(&*self.model, &self.schema, dataset, train);
+        let read = Vec::from_iter(self.reads.iter().map(|column| column.attribute));
+        self.intervals = Intervals::fit(&held_out, &self.schema, &read, scale, dataset, train);
+    }
+
+    /// Its prediction intervals that cover this share of later rows. A refusal names the registry's kinds that have any.
+    pub fn interval(&self, level: f64, registry: &Registry) -> Result<Interval, Invalid> {
+        Intervals::check_level(level)?;
+        let scale =
+            self.scale.ok_or_else(|| Invalid("an interval is for a number, and the model predicts classes".into()))?;
+        let lack = || {
+            let kinds = registry.kinds().iter().map(|kind| &kind.about);
+            let kinds = kinds.filter(|about| about.holds_out && about.targets.contains(&Target::Number));
+            let (own, names) = (&self.kind, Vec::from_iter(kinds.map(|about| &*about.name)));
+            Invalid(if names.contains(&&**own) || !self.model.parts().is_empty() {
+                format!(
+                    "this `{own}` has no intervals, as its file is older than those or it held no rows out; train it again"
+                )
+            } else {
+                format!(
+                    "`{own}` has no intervals; train `{}`, or a `blend` with `{own}` as its one part",
+                    names.join("`, `")
+                )
+            })
+        };
+        self.intervals.as_ref().ok_or_else(lack)?.at(level, scale)
     }
 
     /// What it needs of each attribute.

@@ -78,6 +78,7 @@ impl ModelFile {
             && self.least.is_none_or(|least| (0.0..=1.0).contains(&least) && schema.positive.is_some())
             && self.class_rows.as_ref().is_none_or(|counted| counted.is_sound(schema.outputs()))
             && self.scale.is_some() == schema.target().is_number()
+            && self.intervals.as_ref().is_none_or(|intervals| intervals.fits(schema))
             && self.model.fits(schema)
     }
 }
