@@ -75,6 +75,15 @@ impl Model {
         Array2::from_shape_vec((cells.nrows(), self.classes().len()), outputs).map_err(Error::new)
     }
 
+    /// For each row of a table, the lower and the upper bound of its number. A share `level` of the true numbers lie
+    /// between those, from 0.5 to 0.99. Only some kinds have intervals, and a refusal names them.
+    pub fn predict_interval(&self, table: &Table, level: f64) -> Result<Array2<f64>, Error> {
+        let interval = self.0.interval(level, &BUILT_IN).map_err(Error::new)?;
+        let cells = eciton_formats::table_for(&self.0, table).map_err(Error::new)?;
+        let (rows, cells) = (cells.nrows(), cells.as_slice().expect("cells are stored row by row"));
+        Array2::from_shape_vec((rows, 2), interval.around_each(cells, &self.outputs(cells))).map_err(Error::new)
+    }
+
     fn outputs(&self, cells: &[f64]) -> Vec<f64> {
         let batches = cells.chunks(self.0.batch_rows() * self.0.schema.attributes.len());
         batches.flat_map(|batch| self.0.predict(batch)).collect()

@@ -8,6 +8,7 @@ mod cluster;
 mod commands;
 mod compare;
 mod directions;
+mod explaining;
 mod export;
 mod family;
 mod faults;

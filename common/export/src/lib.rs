@@ -2,6 +2,7 @@
 
 mod clauses;
 mod code;
+mod contributions;
 pub mod drawing;
 mod evaluation_tables;
 mod explain;
@@ -19,6 +20,7 @@ use std::path::Path;
 use eciton_learn::Invalid;
 use eciton_runs::ModelFile;
 
+pub use contributions::Contributions;
 pub use drawing::Drawing;
 pub use evaluation_tables::Trial;
 pub use explain::Explainer;

@@ -9,14 +9,16 @@ use eciton_formats::{Cell, Columnar, ColumnarWriter, Stored, write_npy};
 use eciton_report::csv_files::Sheet;
 use eciton_runs::ModelFile;
 
+use super::additions::{Added, Additions, Line};
+
 /// CAFA takes so many terms for a target.
 pub const CAFA_TERMS: usize = 1500;
 
-/// One row's prediction.
+/// What one line holds.
 pub struct Row<'a> {
-    pub ids: Vec<Cell<'static>>,
-    pub outputs: &'a [f64],
-    pub note: Option<&'a str>,
+    pub ids: &'a [Cell<'static>],
+    pub line: &'a Line<'a>,
+    pub added: Added<'a>,
 }
 
 /// Where lines of words, numbers and a note go.
@@ -29,15 +31,14 @@ impl Table<'_> {
     fn row<'a>(
         &mut self,
         words: impl IntoIterator<Item = Cell<'a>>,
-        numbers: &[f64],
-        note: Option<&'a str>,
+        outputs: &[f64],
+        added: &'a Added<'_>,
     ) -> io::Result<()> {
+        let (numbers, note) = (outputs.iter().chain(&added.numbers).copied(), added.note.as_deref());
         match self {
-            Self::Csv(sheet) => {
-                sheet.row_with_note(words.into_iter().map(Cell::into_text), numbers.iter().copied(), note)
-            }
+            Self::Csv(sheet) => sheet.row_with_note(words.into_iter().map(Cell::into_text), numbers, note),
             Self::Columnar(writer) => {
-                let numbers = numbers.iter().map(|&number| Cell::Stored(Stored::Number(number)));
+                let numbers = numbers.map(|number| Cell::Stored(Stored::Number(number)));
                 writer.row(words.into_iter().chain(numbers).chain(note.map(|note| Cell::Text(note.into()))))
             }
         }
@@ -47,8 +48,8 @@ impl Table<'_> {
 pub enum Format<'a> {
     Wide(Table<'a>),
     Top(Table<'a>, Top<'a>, usize),
-    /// The outputs so far. The file starts with their count.
-    Npy(&'a mut dyn Write, Vec<f64>),
+    /// The numbers so far, and how many a row has. The file starts with their count.
+    Npy(&'a mut dyn Write, Vec<f64>, usize),
     Cafa {
         out: io::BufWriter<&'a mut dyn Write>,
         most: usize,
@@ -68,23 +69,22 @@ fn score(probability: f64, has_frame: bool) -> String {
 }
 
 impl<'a> Format<'a> {
-    /// `note` is the heading of a last column.
     pub fn table(
         out: &'a mut dyn Write,
         columnar: Option<Columnar>,
         model: &'a ModelFile,
         ids: &[String],
         top: Option<usize>,
-        note: Option<&str>,
+        additions: &Additions<'_>,
     ) -> io::Result<Self> {
         let own = match top {
             Some(_) => vec!["class", "name", "probability"],
             None if model.scale.is_some() => vec!["prediction"],
             None => ["prediction"].into_iter().chain(model.classes().iter().map(String::as_str)).collect(),
         };
-        let names = ids.iter().map(String::as_str).chain(own).chain(note);
+        let names = additions.header(ids.iter().cloned().chain(own.into_iter().map(String::from)).collect());
         let sheet = match columnar {
-            Some(format) => Table::Columnar(ColumnarWriter::new(out, format, names.map(String::from).collect()).into()),
+            Some(format) => Table::Columnar(ColumnarWriter::new(out, format, names).into()),
             None => Table::Csv(Sheet::new(out, names)?.into()),
         };
         Ok(match top {
@@ -100,21 +100,30 @@ impl<'a> Format<'a> {
         Ok(Self::Cafa { out, most, has_frame: team.is_some() })
     }
 
-    pub fn write(&mut self, model: &ModelFile, Row { ids, outputs, note }: Row<'_>) -> io::Result<()> {
-        let classes = model.schema.classes();
+    /// An entry for each line of a row with these outputs: the class that the line is about, if it is about one.
+    pub fn lines(&self, outputs: &[f64]) -> Vec<Option<usize>> {
+        if let Self::Top(_, top, count) = self {
+            top.of(outputs, *count).into_iter().map(Some).collect()
+        } else {
+            vec![None]
+        }
+    }
+
+    pub fn write(&mut self, model: &ModelFile, Row { ids, line, added }: Row<'_>) -> io::Result<()> {
+        let (classes, outputs) = (model.schema.classes(), line.outputs);
         match self {
-            Self::Wide(sheet) if model.scale.is_some() => sheet.row(ids, outputs, note),
-            Self::Npy(_, all) => {
-                all.extend(outputs);
+            Self::Wide(sheet) if model.scale.is_some() => sheet.row(ids.iter().cloned(), outputs, &added),
+            Self::Npy(_, all, _) => {
+                all.extend(outputs.iter().chain(&added.numbers));
                 Ok(())
             }
             Self::Wide(sheet) => {
-                sheet.row(ids.into_iter().chain([Cell::Text(predicted(outputs, model).into())]), outputs, note)
+                sheet.row(ids.iter().cloned().chain([Cell::Text(predicted(outputs, model).into())]), outputs, &added)
             }
-            Self::Top(sheet, top, count) => top.of(outputs, *count).into_iter().try_for_each(|class| {
+            Self::Top(sheet, ..) => line.class.into_iter().try_for_each(|class| {
                 let title = classes.hierarchy.as_ref().and_then(|own| own.title(class)).unwrap_or_default();
                 let words = [&*classes.names[class], title].map(|word| Cell::Text(word.into()));
-                sheet.row(ids.iter().cloned().chain(words), &[outputs[class]], note)
+                sheet.row(ids.iter().cloned().chain(words), &[outputs[class]], &added)
             }),
             Self::Cafa { out, most, has_frame } => {
                 let mut listed = Vec::from_iter((0..outputs.len()).filter(|&class| outputs[class] >= 0.01 - 1e-11));
@@ -128,11 +137,11 @@ impl<'a> Format<'a> {
         }
     }
 
-    pub fn finish(self, model: &ModelFile) -> io::Result<()> {
+    pub fn finish(self) -> io::Result<()> {
         match self {
             Self::Wide(Table::Csv(sheet)) | Self::Top(Table::Csv(sheet), ..) => sheet.finish(),
             Self::Wide(Table::Columnar(writer)) | Self::Top(Table::Columnar(writer), ..) => writer.finish(),
-            Self::Npy(out, all) => write_npy(&all, model.classes().len(), out),
+            Self::Npy(out, all, width) => write_npy(&all, width, out),
             Self::Cafa { mut out, has_frame, .. } => {
                 out.write_all(if has_frame { b"END\n" } else { b"" }).and_then(|()| out.flush())
             }

@@ -1,24 +1,27 @@
 //! `eciton predict`.
 
+mod additions;
 mod formats;
 
 use std::io::{self, Write};
 use std::path::PathBuf;
 
 use eciton_data::DataError;
-use eciton_export::Explainer;
+
 use eciton_formats::{Cell, Columnar, Rows, Stored};
 use eciton_runs::{ModelFile, Registry};
 
 use crate::cli::inputs::{self, Dialect};
 use crate::cli::{Failure, Result, console, files};
+use additions::{Additions, Line};
 use formats::{CAFA_TERMS, Format, Row};
 
 /// Predict each row of a file, as CSV: the prediction, then for classes a probability for each
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   eciton predict model.json new.csv --id patient --explain > predictions.csv
-  eciton predict model.json expression.csv --id gene --top 10")]
+  eciton predict model.json expression.csv --id gene --top 10
+  eciton predict prices.json houses.csv --interval 0.9")]
 pub struct Args {
     model: PathBuf,
     /// A data file, or - for standard input. Its columns are matched by name; it needs only those that the model reads
@@ -26,9 +29,12 @@ pub struct Args {
     /// Copy these columns to the front of each line
     #[arg(long, value_name = "COLUMN,...")]
     id: Vec<String>,
-    /// Add a last column with the rule that fired, or a scorecard's points
+    /// Add the rule that fired, a scorecard's points, or for any other model each attribute's contribution (SHAP values)
     #[arg(long)]
     explain: bool,
+    /// Add `lower` and `upper`, between which this share of the true numbers lie: from 0.5 to 0.99
+    #[arg(long, value_name = "LEVEL")]
+    interval: Option<f64>,
     /// Write a line for each of a row's N most useful classes, with their names
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
     top: Option<u32>,
@@ -67,14 +73,16 @@ impl Args {
         out: &'a mut dyn Write,
         model: &'a ModelFile,
         ids: &[String],
-        note: Option<&str>,
+        additions: &Additions<'_>,
     ) -> io::Result<Format<'a>> {
         let top = self.top.map(|count| count as usize);
         match top {
             _ if self.cafa => Format::cafa(out, self.team.as_deref(), top.unwrap_or(CAFA_TERMS)),
-            _ if self.ends_in("npy") => Ok(Format::Npy(out, Vec::new())),
-            Some(_) if ids.is_empty() => Format::table(out, self.columnar(), model, &["row".into()], top, note),
-            _ => Format::table(out, self.columnar(), model, ids, top, note),
+            _ if self.ends_in("npy") => {
+                Ok(Format::Npy(out, Vec::new(), additions.header(model.classes().to_vec()).len()))
+            }
+            Some(_) if ids.is_empty() => Format::table(out, self.columnar(), model, &["row".into()], top, additions),
+            _ => Format::table(out, self.columnar(), model, ids, top, additions),
         }
     }
 
@@ -116,7 +124,7 @@ pub fn execute(args: Args, registry: &Registry) -> Result<()> {
     if args.cafa && (ids.len() != 1 || !model.classes().iter().all(|name| is_one_word(name))) {
         return Err(Failure::Input("--cafa needs one `--id` column, and classes with no space in their names".into()));
     }
-    let explainer = args.explain.then(|| explainer(&model)).transpose()?;
+    let additions = Additions::new(&model, args.interval, args.explain, registry).map_err(Failure::input)?;
 
     let (mut bad_row, mut number) = (None, 0);
     let mut read = |cells: &mut Vec<f64>| {
@@ -125,8 +133,8 @@ pub fn execute(args: Args, registry: &Registry) -> Result<()> {
         ids.map_err(|error| io::Error::other(bad_row.insert(error).clone()))
     };
     let fill = |out: &mut dyn Write| {
-        let format = args.format(out, &model, &ids, explainer.as_ref().map(Explainer::heading))?;
-        stream(&model, &mut read, explainer.as_ref(), format)
+        let format = args.format(out, &model, &ids, &additions)?;
+        stream(&model, &mut read, &additions, format)
     };
     let written = match &args.out {
         Some(path) => files::write(path, fill),
@@ -136,17 +144,11 @@ pub fn execute(args: Args, registry: &Registry) -> Result<()> {
     bad_row.map_or(written, |error| Err(error.into()))
 }
 
-fn explainer(model: &ModelFile) -> Result<Explainer<'_>> {
-    let no_rule =
-        || format!("--explain names the one rule that fired or a scorecard's points, and `{}` has no such", model.kind);
-    Explainer::new(model.describe().map_err(Failure::input)?, model).ok_or_else(|| Failure::Input(no_rule()))
-}
-
 /// Predicts a batch of rows at a time. `read` fills in a row's cells and returns its identifiers, until the end.
 fn stream(
     model: &ModelFile,
     mut read: impl FnMut(&mut Vec<f64>) -> io::Result<Option<Vec<Cell<'static>>>>,
-    explainer: Option<&Explainer<'_>>,
+    additions: &Additions<'_>,
     mut format: Format<'_>,
 ) -> io::Result<()> {
     let (attributes, mut row, mut more) = (model.schema.attributes.len(), Vec::new(), true);
@@ -161,10 +163,17 @@ fn stream(
         }
         let outputs = model.predict(&cells);
         let batch = cells.chunks(attributes).zip(outputs.chunks(model.classes().len()));
-        for (ids, (row, outputs)) in carried.into_iter().zip(batch) {
-            let note = explainer.map(|explainer| explainer.explain(row, outputs));
-            format.write(model, Row { ids, outputs, note: note.as_deref() })?;
+        let (mut ids, mut lines) = (Vec::new(), Vec::new());
+        for (own, (cells, outputs)) in carried.iter().zip(batch) {
+            lines.extend(format.lines(outputs).into_iter().map(|class| Line { cells, outputs, class }));
+            ids.resize(lines.len(), own);
+        }
+        // With many lines a row, a whole batch's contributions would take too much memory.
+        for (ids, lines) in ids.chunks(model.batch_rows()).zip(lines.chunks(model.batch_rows())) {
+            for ((ids, line), added) in ids.iter().zip(lines).zip(additions.of(lines)?) {
+                format.write(model, Row { ids, line, added })?;
+            }
         }
     }
-    format.finish(model)
+    format.finish()
 }
