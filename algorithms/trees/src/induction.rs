@@ -55,11 +55,11 @@ impl<S: Statistic> Candidate<'_, '_, S> {
             None => self.splitter.cut(attribute, self.rows, self.sums),
         };
         self.spent |= if found.is_none() { bit } else { 0 };
-        let cut @ Cut { left, right, all, .. } = found?;
+        let Cut { code, left, right, all } = found?;
         let (impurity, gain) = (all.total, all.total - left.total - right.total);
         let missing_passes = order.is_none() && bins.tick.is_none() && left.weight >= right.weight;
-        let set = order.map_or_else(Vec::new, |order| order.set(&cut));
-        let (attribute, code) = (attribute as u32, set.first().copied().unwrap_or(cut.code));
+        let set = order.map_or_else(Vec::new, |order| order.set(code, left.weight < right.weight));
+        let (attribute, code) = (attribute as u32, set.first().copied().unwrap_or(code));
         let term = if bins.is_numeric() { Term::up_to(attribute, code) } else { Term::equal(attribute, code) };
         (gain > 1e-9).then_some(Split { term, set, missing_passes, weight: all.weight, impurity, gain })
     }

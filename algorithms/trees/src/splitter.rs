@@ -34,7 +34,7 @@ impl<'a, S: Statistic> Splitter<'a, S> {
     /// The best cut of some rows, whose `sums` these are.
     pub fn cut(&mut self, attribute: usize, rows: &[u32], sums: &S) -> Option<Cut> {
         stop_if_cancelled();
-        if let Some(found) = sums.cut_unsorted(&mut self.space, attribute, rows) {
+        if let Some(found) = sums.cut_unsorted(&mut self.space, attribute, rows, None) {
             return found;
         }
         let column = &self.columns.0[attribute];
@@ -51,9 +51,11 @@ impl<'a, S: Statistic> Splitter<'a, S> {
         order: &mut ValueOrder<'_>,
     ) -> Option<Cut> {
         stop_if_cancelled();
-        let column = &self.columns.0[attribute];
-        column.sort(rows, &mut self.marks, &mut self.sorted);
-        sums.cut(&mut self.space, order.rank(&self.sorted, column.levels)?)
+        if let Some(found) = sums.cut_unsorted(&mut self.space, attribute, rows, Some(order)) {
+            return found;
+        }
+        self.columns.0[attribute].sort(rows, &mut self.marks, &mut self.sorted);
+        sums.cut(&mut self.space, Sorted::new(&order.rank(attribute, &self.sorted), true)?)
     }
 
     /// The cut of a column of ticks, with the gaps on the right.

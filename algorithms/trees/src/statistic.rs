@@ -5,6 +5,8 @@
 
 use eciton_data::bins::MISSING;
 
+use crate::value_sets::ValueOrder;
+
 /// The sums of a set of rows, such as its class counts or its moments.
 pub trait Statistic: Clone {
     /// What each training row adds to the sums.
@@ -32,8 +34,15 @@ pub trait Statistic: Clone {
     /// The cut that takes most impurity away from the rows that these sums are of. Of equal cuts, the first wins.
     fn cut(&self, space: &mut Self::Workspace<'_>, rows: Sorted<'_>) -> Option<Cut>;
 
-    /// The result of [`Self::cut`], if there is a way to find it without sorting the rows.
-    fn cut_unsorted(&self, _space: &mut Self::Workspace<'_>, _attribute: usize, _rows: &[u32]) -> Option<Option<Cut>> {
+    /// The result of [`Self::cut`], if there is a way to find it without sorting the rows. With an `order`, it is the cut of
+    /// the ranks that this gives to a nominal attribute's values.
+    fn cut_unsorted(
+        &self,
+        _space: &mut Self::Workspace<'_>,
+        _attribute: usize,
+        _rows: &[u32],
+        _order: Option<&mut ValueOrder<'_>>,
+    ) -> Option<Option<Cut>> {
         None
     }
 

@@ -6,22 +6,69 @@ use std::ops::Range;
 use eciton_data::bins::MISSING;
 use eciton_data::{Dataset, Truth};
 
-use crate::statistic::{Cut, Sorted};
-
 /// With up to so many values, every set is one value or all but one.
 pub const FEW_VALUES: u32 = 3;
 /// A value is rare in a node if it has fewer than `min_rows` rows there. An attribute with more values than this needs
 /// twice as many, since some of its values would fit the target by chance.
-const MANY_VALUES: u32 = 32;
+const MANY_VALUES: usize = 32;
 /// A value's mean is drawn towards the node's, as if it had so many more rows with that.
 const PRIOR_ROWS: f64 = 10.0;
 /// The rounds of the power iteration.
 const ROUNDS: usize = 2;
 
+/// One training row, or several that have the same target.
+pub trait Entry: Copy {
+    fn rows(&self) -> usize;
+    fn weight(&self, dataset: &Dataset) -> f64;
+    fn labels<'a>(&'a self, dataset: &'a Dataset) -> &'a [u32];
+    /// Its number; or of two classes, which it has.
+    fn number(&self, dataset: &Dataset) -> f64;
+}
+
+impl Entry for u32 {
+    fn rows(&self) -> usize {
+        1
+    }
+
+    fn weight(&self, dataset: &Dataset) -> f64 {
+        dataset.weights.of(*self as usize)
+    }
+
+    fn labels<'a>(&'a self, dataset: &'a Dataset) -> &'a [u32] {
+        dataset.labels().of(*self as usize)
+    }
+
+    fn number(&self, dataset: &Dataset) -> f64 {
+        match &dataset.truth {
+            Truth::Numbers(numbers) => numbers[*self as usize],
+            Truth::Classes(labels) => labels.all()[*self as usize].into(),
+        }
+    }
+}
+
+/// A class, and so many rows of it that each weigh 1.
+impl Entry for ([u32; 1], u32) {
+    fn rows(&self) -> usize {
+        self.1 as usize
+    }
+
+    fn weight(&self, _: &Dataset) -> f64 {
+        self.1.into()
+    }
+
+    fn labels<'a>(&'a self, _: &'a Dataset) -> &'a [u32] {
+        &self.0
+    }
+
+    fn number(&self, _: &Dataset) -> f64 {
+        self.0[0].into()
+    }
+}
+
 /// The rows of one value, or with the code [`MISSING`], those of all rare and missing ones.
 struct Group {
     code: u32,
-    /// Its places in [`ValueOrder::rows`].
+    /// Its places among the entries.
     places: Range<usize>,
     weight: f64,
     /// Its smoothed distance from the node's mean target.
@@ -32,119 +79,110 @@ struct Group {
 pub struct ValueOrder<'a> {
     dataset: &'a Dataset,
     min_rows: usize,
-    rows: Vec<u32>,
     groups: Vec<Group>,
     /// For each class, what a row of it counts for. All are 0 between uses.
     direction: Vec<f64>,
-    /// The classes that the rows have.
+    /// The classes that the node's rows have.
     classes: Vec<u32>,
-    ranked: Vec<(u32, u32)>,
 }
 
 impl<'a> ValueOrder<'a> {
     pub fn new(dataset: &'a Dataset, min_rows: u32) -> Self {
         let direction = vec![0.0; dataset.schema.outputs()];
-
-        Self {
-            dataset,
-            min_rows: min_rows as usize,
-            rows: Vec::new(),
-            groups: Vec::new(),
-            direction,
-            classes: Vec::new(),
-            ranked: Vec::new(),
-        }
+        Self { dataset, min_rows: min_rows as usize, groups: Vec::new(), direction, classes: Vec::new() }
     }
 
-    /// From (code, row) by code, gives each row with the rank of its value, of which the attribute has so many. `None`
-    /// if there is only one rank.
-    pub fn rank(&mut self, sorted: &[(u32, u32)], values: u32) -> Option<Sorted<'_>> {
-        self.group(sorted, if values > MANY_VALUES { 2 * self.min_rows } else { self.min_rows });
-        if self.groups.len() < 2 {
-            return None;
-        }
-        match &self.dataset.truth {
-            _ if self.groups.len() == 2 => {}
-            Truth::Numbers(numbers) => self.lean(|_, row| numbers[row]),
-            Truth::Classes(_) => self.lean_by_classes(),
+    /// From entries by ascending code, gives them by the rank of their value, which takes the place of the code.
+    pub fn rank<E: Entry>(&mut self, attribute: usize, sorted: &[(u32, E)]) -> Vec<(u32, E)> {
+        let schema = &self.dataset.schema;
+        let has_many = schema.attributes[attribute].values.as_ref().is_some_and(|values| values.len() > MANY_VALUES);
+        let entries = self.group(sorted, if has_many { 2 * self.min_rows } else { self.min_rows });
+        let (dataset, target) = (self.dataset, schema.target());
+        if self.groups.len() > 2 {
+            if target.is_number() || target.has_one_class() && schema.outputs() == 2 {
+                self.lean(&entries, |_, entry| entry.number(dataset));
+            } else {
+                self.lean_by_classes(&entries);
+            }
         }
         self.groups.sort_unstable_by(|a, b| a.lean.total_cmp(&b.lean).then(a.code.cmp(&b.code)));
-        self.ranked.clear();
+        let mut ranked = Vec::with_capacity(entries.len());
         for (rank, group) in (0..).zip(&self.groups) {
-            self.ranked.extend(self.rows[group.places.clone()].iter().map(|&row| (rank, row)));
+            ranked.extend(entries[group.places.clone()].iter().map(|&entry| (rank, entry)));
         }
-        Sorted::new(&self.ranked, true)
+        ranked
     }
 
-    /// The codes on one side of a cut of the ranks, in ascending order. It is the side without the rare and missing
+    /// The codes on one side of a cut after this rank, in ascending order. It is the side without the rare and missing
     /// values, or else the lighter one, since a value that a test does not name goes with the missing ones.
-    pub fn set(&self, cut: &Cut) -> Vec<u32> {
-        let (left, right) = self.groups.split_at(cut.code as usize + 1);
+    pub fn set(&self, rank: u32, is_left_lighter: bool) -> Vec<u32> {
+        let (left, right) = self.groups.split_at(rank as usize + 1);
         let rest = self.groups.iter().position(|group| group.code == MISSING);
-        let is_left = rest.map_or(cut.left.weight < cut.right.weight, |rank| rank >= left.len());
+        let is_left = rest.map_or(is_left_lighter, |rank| rank >= left.len());
         let mut codes = Vec::from_iter(if is_left { left } else { right }.iter().map(|group| group.code));
         codes.sort_unstable();
         codes
     }
 
-    fn group(&mut self, sorted: &[(u32, u32)], least: usize) {
-        let Self { rows, groups, dataset, .. } = self;
-        rows.clear();
-        groups.clear();
-        let values = sorted.chunk_by(|a, b| a.0 == b.0);
-
-        let is_rare = |same: &&[(u32, u32)]| same.len() < least || same[0].0 == MISSING;
-        let mut add = |code, own: &mut dyn Iterator<Item = &(u32, u32)>| {
-            let start = rows.len();
-            rows.extend(own.map(|entry| entry.1));
-            let weight = rows[start..].iter().map(|&row| dataset.weights.of(row as usize)).sum();
-            groups.extend((start < rows.len()).then_some(Group { code, places: start..rows.len(), weight, lean: 0.0 }));
+    /// Returns the entries by group. A value with fewer rows than `least` is rare.
+    fn group<E: Entry>(&mut self, sorted: &[(u32, E)], least: usize) -> Vec<E> {
+        let (mut entries, mut rest) = (Vec::with_capacity(sorted.len()), Vec::new());
+        self.groups.clear();
+        let mut close = |code: u32, entries: &[E]| {
+            let places = self.groups.last().map_or(0, |last| last.places.end)..entries.len();
+            let weight = entries[places.clone()].iter().map(|entry| entry.weight(self.dataset)).sum();
+            self.groups.extend((!places.is_empty()).then_some(Group { code, places, weight, lean: 0.0 }));
         };
-        values.clone().filter(|same| !is_rare(same)).for_each(|same| add(same[0].0, &mut same.iter()));
-        add(MISSING, &mut values.filter(is_rare).flatten());
+        for same in sorted.chunk_by(|a, b| a.0 == b.0) {
+            let (code, own) = (same[0].0, same.iter().map(|entry| entry.1));
+            if code == MISSING || own.clone().map(|entry| entry.rows()).sum::<usize>() < least {
+                rest.extend(own);
+            } else {
+                entries.extend(own);
+                close(code, &entries);
+            }
+        }
+        entries.append(&mut rest);
+        close(MISSING, &entries);
+        entries
     }
 
-    /// Sets each group's lean, by a number for each row that may depend on the direction.
-    fn lean(&mut self, number: impl Fn(&[f64], usize) -> f64) {
-        let Self { rows, groups, direction, dataset, .. } = self;
-        let weighted = |&row: &u32| dataset.weights.of(row as usize) * number(direction, row as usize);
-        groups.iter_mut().for_each(|group| group.lean = rows[group.places.clone()].iter().map(weighted).sum());
+    /// Sets each group's lean, by a number for each entry that may depend on the direction.
+    fn lean<E: Entry>(&mut self, entries: &[E], number: impl Fn(&[f64], &E) -> f64) {
+        let Self { groups, direction, dataset, .. } = self;
+        let weighted = |entry: &E| entry.weight(dataset) * number(direction, entry);
+        groups.iter_mut().for_each(|group| group.lean = entries[group.places.clone()].iter().map(weighted).sum());
         let (sum, weight) = groups.iter().fold((0.0, 0.0), |all, group| (all.0 + group.lean, all.1 + group.weight));
-        let (mean, prior) = (sum / weight, PRIOR_ROWS * weight / rows.len() as f64);
+        let (mean, prior) = (sum / weight, PRIOR_ROWS * weight / entries.iter().map(E::rows).sum::<usize>() as f64);
         groups.iter_mut().for_each(|group| group.lean = (group.lean - mean * group.weight) / (group.weight + prior));
     }
 
     /// The direction is near the one in which the groups' shares of the classes differ most: their first principal
-    /// component (Coppersmith, Hong and Hosking, 1999). Power iteration finds it, from the most evenly divided class.
-    fn lean_by_classes(&mut self) {
-        let (labels, weights) = (self.dataset.labels(), &self.dataset.weights);
-        let along = |direction: &[f64], row: usize| labels.of(row).iter().map(|&class| direction[class as usize]).sum();
-        if self.direction.len() == 2 && labels.all().len() == labels.rows() {
-            return self.lean(|_, row| f64::from(labels.of(row) == [1]));
-        }
+    /// component. Power iteration finds it, from the class that divides the rows most evenly.
+    fn lean_by_classes<E: Entry>(&mut self, entries: &[E]) {
+        let (dataset, total) = (self.dataset, self.groups.iter().map(|group| group.weight).sum::<f64>());
         self.classes.clear();
-        for row in self.rows.iter().map(|&row| row as usize) {
-            for &class in labels.of(row) {
+        for entry in entries {
+            for &class in entry.labels(dataset) {
                 self.classes.extend((self.direction[class as usize] == 0.0).then_some(class));
-                self.direction[class as usize] += weights.of(row);
+                self.direction[class as usize] += entry.weight(dataset);
             }
         }
-        let total: f64 = self.groups.iter().map(|group| group.weight).sum();
         let unevenness = |&class: &u32| (2.0 * self.direction[class as usize] - total).abs();
-        let Some(first) = self.classes.iter().copied().min_by(|a, b| unevenness(a).total_cmp(&unevenness(b))) else {
-            return;
-        };
+        let first = self.classes.iter().copied().min_by(|a, b| unevenness(a).total_cmp(&unevenness(b)).then(a.cmp(b)));
         self.forget_direction();
-        self.lean(|_, row| f64::from(labels.of(row).contains(&first)));
+        self.lean(entries, |_, entry| first.is_some_and(|first| entry.labels(dataset).contains(&first)).into());
         for _ in 0..ROUNDS {
             let mean = self.groups.iter().map(|group| group.weight * group.lean).sum::<f64>() / total;
             for group in &self.groups {
-                for row in self.rows[group.places.clone()].iter().map(|&row| row as usize) {
-                    let pull = weights.of(row) / total * (group.lean - mean);
-                    labels.of(row).iter().for_each(|&class| self.direction[class as usize] += pull);
+                for entry in &entries[group.places.clone()] {
+                    let pull = entry.weight(dataset) / total * (group.lean - mean);
+                    entry.labels(dataset).iter().for_each(|&class| self.direction[class as usize] += pull);
                 }
             }
-            self.lean(along);
+            self.lean(entries, |direction, entry| {
+                entry.labels(dataset).iter().map(|&class| direction[class as usize]).sum()
+            });
             self.forget_direction();
         }
     }

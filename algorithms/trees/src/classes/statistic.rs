@@ -9,6 +9,7 @@ use super::criterion::Criterion;
 use super::merged::Merged;
 use super::sweep::Sweep;
 use crate::statistic::{Cut, Sorted, Spread, Statistic};
+use crate::value_sets::ValueOrder;
 
 /// Each row's classes, and how their impurity is measured.
 #[derive(Serialize, Deserialize)]
@@ -107,9 +108,16 @@ impl Statistic for Counts {
         }
     }
 
-    fn cut_unsorted(&self, space: &mut Workspace<'_>, attribute: usize, rows: &[u32]) -> Option<Option<Cut>> {
+    fn cut_unsorted(
+        &self,
+        space: &mut Workspace<'_>,
+        attribute: usize,
+        rows: &[u32],
+        order: Option<&mut ValueOrder<'_>>,
+    ) -> Option<Option<Cut>> {
         let (groups, is_numeric) = space.target.contingency.as_ref()?.count(attribute, rows, &mut space.counting)?;
-        let groups = Sorted::new(groups, is_numeric);
+        let ranked = order.map(|order| order.rank(attribute, groups));
+        let groups = Sorted::new(ranked.as_deref().unwrap_or(groups), is_numeric || ranked.is_some());
         Some(groups.and_then(|groups| space.sweep.best_cut::<false, _>(self, groups, |(class, rows)| (class, *rows))))
     }
 
