@@ -14,4 +14,3 @@ mod shape;
 mod terms;
 #[cfg(test)]
 mod tests;
-mod vectors;

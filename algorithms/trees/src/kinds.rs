@@ -3,11 +3,17 @@
 use eciton_data::Target;
 use eciton_learn::{Kind, Learner};
 
+use crate::boost::BoostLearner;
 use crate::clus::{ClusLearner, Layout};
 use crate::forest::CommitteeLearner;
 use crate::prior::PriorLearner;
 
 const ANY_TARGET: &[Target] = &[Target::Class, Target::Hierarchy, Target::Number];
+
+pub fn boost() -> Kind<impl Learner> {
+    let summary = "Gradient-boosted trees on histograms. The best score for its time.";
+    Kind::new("boost", summary, BoostLearner::default()).targets(ANY_TARGET).weighted().holds_out().pinned()
+}
 
 pub fn rule_committee() -> Kind<impl Learner> {
     let summary = "A random forest of predictive clustering trees. Its pheromone makes no measurable difference.";

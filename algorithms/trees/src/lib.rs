@@ -4,6 +4,7 @@
 //! [`Splitter`] finds the best cut of an attribute by any statistic, and `grow` builds a tree of such cuts. The rule
 //! miners count and cut with the same code.
 
+mod boost;
 mod classes;
 mod clus;
 mod columns;

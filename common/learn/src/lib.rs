@@ -18,6 +18,7 @@ mod simd;
 mod spare;
 mod term;
 mod training_set;
+mod vectors;
 
 pub use bytes::{decode, encode};
 pub use cancel::{Cancel, Cancelled, stop_if_cancelled};
@@ -25,15 +26,16 @@ pub use description::Description;
 pub use invalid::{Invalid, ensure};
 pub use kind::{About, Kind};
 pub use learner::{Fitted, Learner, Work, checked_answers, contain, fit};
-pub use model::{Batch, Model, Variations, Vary};
+pub use model::{Batch, Model, Variations, Vary, VaryRows, row_by_row};
 pub use phase::{Estimate, Phase};
 pub use rule_list::{ListRule, RuleList};
 pub use settings::SettingError;
 pub use shards::{Check, Shard, ShardHost, Shards};
-pub use simd::SimdLevel;
+pub use simd::{SimdLevel, prefetch};
 pub use spare::{Lender, OwnPool, lending, with_spare_threads};
 pub use term::Term;
 pub use training_set::TrainingSet;
+pub use vectors::Vectors;
 
 /// The release that this is.
 pub const VERSION: &str = env!("CARGO_PKG_VERSION");

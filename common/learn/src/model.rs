@@ -90,6 +90,12 @@ impl<'a> Batch<'a> {
         self.cells.chunks_exact(self.schema.attributes.len()).zip(self.outputs.chunks_exact_mut(self.schema.outputs()))
     }
 
+    /// The cells and the outputs, each of one row after another.
+    #[doc(hidden)]
+    pub fn slices(self) -> (&'a [f64], &'a mut [f64]) {
+        (self.cells, self.outputs)
+    }
+
     /// Rows by attributes, and rows by outputs.
     pub fn matrices(self) -> (ArrayView2<'a, f64>, ArrayViewMut2<'a, f64>) {
         let rows = self.cells.len() / self.schema.attributes.len();
@@ -102,6 +108,20 @@ impl<'a> Batch<'a> {
 /// Given an attribute and a cell, fills in the probabilities of one row with that cell in place of its own.
 pub type Vary<'a> = Box<dyn FnMut(usize, f64, &mut [f64]) + 'a>;
 
+/// Given an attribute, and some rows by their places, each with a cell: fills in their probabilities with those cells in
+/// place of their own.
+pub type VaryRows<'a> = Box<dyn FnMut(usize, &[(usize, f64)], &mut [f64]) + 'a>;
+
+/// Varies each row by itself.
+pub fn row_by_row<'a>(mut rows: Vec<Vary<'a>>, outputs: usize) -> VaryRows<'a> {
+    Box::new(move |attribute, changes, out| {
+        changes
+            .iter()
+            .zip(out.chunks_exact_mut(outputs))
+            .for_each(|(&(row, cell), out)| rows[row](attribute, cell, out));
+    })
+}
+
 /// A quick way to predict one row many times, each time with one cell changed.
 pub trait Variations {
     /// About how many multiplications one such prediction takes.
@@ -109,6 +129,19 @@ pub trait Variations {
 
     /// With `voters`, only those members of a committee predict.
     fn of_row<'a>(&'a self, row: &[f64], schema: &'a Schema, voters: Option<&[u32]>) -> Vary<'a>;
+
+    /// How many rows [`Self::of_rows`] is best given.
+    fn rows_at_once(&self) -> usize {
+        1
+    }
+
+    /// Like [`Self::of_row`], for whole rows one after another, each with its voters.
+    fn of_rows<'a>(&'a self, cells: &[f64], schema: &'a Schema, voters: Option<&[Vec<u32>]>) -> VaryRows<'a> {
+        let rows = cells.chunks_exact(schema.attributes.len()).enumerate();
+        let of_row =
+            |(place, row)| self.of_row(row, schema, voters.map(|voters: &[Vec<u32>]| Vec::as_slice(&voters[place])));
+        row_by_row(rows.map(of_row).collect(), schema.outputs())
+    }
 
     /// The members of a committee that did not learn from this training row, if there are any.
     fn out_of_bag(&self, _row: u32) -> Option<Vec<u32>> {

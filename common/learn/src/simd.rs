@@ -54,3 +54,13 @@ impl SimdLevel {
         }
     }
 }
+
+/// Brings a place in memory into the cache, ahead of a read that the processor cannot foresee.
+#[inline(always)]
+pub fn prefetch<T>(place: *const T) {
+    #[cfg(target_arch = "x86_64")]
+    if let Some(sse) = pulp::core_arch::x86::Sse::try_new() {
+        sse._mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(place.cast());
+    }
+    let _ = place;
+}

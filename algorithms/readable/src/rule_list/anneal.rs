@@ -1,7 +1,7 @@
 //! An ant's local search: simulated annealing over edits.
 
 use eciton_colony::Stream;
-use eciton_learn::stop_if_cancelled;
+use eciton_learn::{stop_if_cancelled, vectorised};
 
 use super::data::ListData;
 use super::edits::Edit;
@@ -9,7 +9,6 @@ use super::judge::Judge;
 use crate::colony::Ant;
 use crate::shape::Shape;
 use crate::terms::Rule;
-use crate::vectors::vectorised;
 
 /// The first and the last temperature, in units of quality. Beyond `HOT_ROWS` the first rises with the square root of the
 /// rows, as the differences between lists do.

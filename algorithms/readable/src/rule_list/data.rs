@@ -1,11 +1,11 @@
 //! What the search for a list reads.
 
 use eciton_data::Dataset;
+use eciton_learn::Vectors;
 
 use super::evidence::Evidence;
 use super::sets::Sets;
 use crate::terms::Terms;
-use crate::vectors::Vectors;
 
 pub struct ListData {
     pub dataset: Dataset,

@@ -13,7 +13,7 @@ mod tests;
 
 use eciton_colony::{Purpose, Seed};
 use eciton_data::{Dataset, Size, Truth};
-use eciton_learn::{Estimate, Fitted, Invalid, Learner, Phase, RuleList, TrainingSet};
+use eciton_learn::{Estimate, Fitted, Invalid, Learner, Phase, RuleList, TrainingSet, Vectors};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -21,7 +21,6 @@ use crate::colony::{Ant, Colony, State};
 use crate::sample::Sample;
 use crate::shape::Shape;
 use crate::terms::Terms;
-use crate::vectors::Vectors;
 use data::ListData;
 use evidence::Evidence;
 use practice::Rows;

@@ -3,12 +3,12 @@
 use std::rc::Rc;
 
 use eciton_data::Dataset;
+use eciton_learn::{Vectors, vectorised};
 
 use super::lanes::Column;
 use super::table::Table;
 use super::targets::Targets;
 use crate::terms::TermId;
-use crate::vectors::{Vectors, vectorised};
 
 pub struct CardData {
     pub dataset: Dataset,

@@ -5,10 +5,11 @@
 
 use std::rc::Rc;
 
+use eciton_learn::{Vectors, vectorised};
+
 use super::cholesky::Cholesky;
 use super::lanes::{Column, Lanes, add_multiple, dot, multiply};
 use super::targets::{Family, Outputs, Targets};
-use crate::vectors::{Vectors, vectorised};
 
 /// The penalty on the base points, which only keeps those of a class with no rows finite.
 const BASE_RIDGE: f64 = 1e-3;

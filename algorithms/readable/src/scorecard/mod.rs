@@ -21,14 +21,13 @@ mod tests;
 
 use eciton_colony::{Purpose, Seed};
 use eciton_data::{Dataset, Scale, Size, Truth};
-use eciton_learn::{Estimate, Fitted, Invalid, Learner, Phase, TrainingSet};
+use eciton_learn::{Estimate, Fitted, Invalid, Learner, Phase, TrainingSet, Vectors};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::colony::{Ant, Colony, State};
 use crate::sample::Sample;
 use crate::shape::Shape;
-use crate::vectors::Vectors;
 use components::{COMPONENTS, principal_components};
 use data::CardData;
 use loss::Loss;

@@ -2,11 +2,12 @@
 //!
 //! The gains are rough: they let only the base points adapt to the new line. They serve to make a short list.
 
+use eciton_learn::{Vectors, vectorised};
+
 use super::lanes::at;
 use super::table::{Stored, Table};
 use super::targets::Outputs;
 use crate::terms::TermId;
-use crate::vectors::{Vectors, vectorised};
 
 /// The residuals and the curvatures of so many outputs, summed over some rows.
 #[derive(Clone, Copy)]

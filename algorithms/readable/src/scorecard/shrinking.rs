@@ -6,13 +6,12 @@
 use std::rc::Rc;
 
 use eciton_data::Dataset;
-use eciton_learn::stop_if_cancelled;
+use eciton_learn::{Vectors, stop_if_cancelled};
 
 use super::fit::Fit;
 use super::lanes::Column;
 use super::rounding::Fitted;
 use super::targets::{Family, Targets};
-use crate::vectors::Vectors;
 
 /// The penalties, strongest first, so that each fit starts near its optimum.
 const RIDGES: [f64; 6] = [256.0, 64.0, 16.0, 4.0, 1.0, 0.25];

@@ -74,24 +74,17 @@ impl Cells {
     /// A column without its usual cells, which in a numeric one are the zeros. With `rows`, which ascend, it has only
     /// those, numbered from 0.
     pub fn listed(&self, column: usize, rows: Option<&[u32]>) -> SparseColumn {
-        let mut listed = SparseColumn::default();
-        match (self, rows.filter(|rows| rows.len() < self.shape().0)) {
-            (Self::Sparse(cells), rows) => {
-                let own = &cells.columns[column];
-                listed.usual = own.usual;
-                for (row, &cell) in own.rows.iter().zip(&own.cells) {
-                    if let Ok(place) = rows.map_or(Ok(*row as usize), |rows| rows.binary_search(row)) {
-                        listed.push(place, cell);
-                    }
-                }
-            }
-            (_, None) => (0..).zip(self.column(column)).for_each(|(row, cell)| listed.push(row, cell)),
-            (_, Some(rows)) => {
-                let cells = self.column(column);
-                (0..).zip(rows).for_each(|(place, &row)| listed.push(place, cells[row as usize]));
+        let all = self.shape().0;
+        match (self, rows.filter(|rows| rows.len() < all)) {
+            (Self::Sparse(cells), None) => cells.columns[column].clone(),
+            (_, Some(rows)) => self.listed(column, None).select(rows, all),
+            (_, None) => {
+                let mut listed =
+                    SparseColumn { usual: 0.0, rows: Vec::with_capacity(all), cells: Vec::with_capacity(all) };
+                (0..).zip(self.column_in_stretches(column).flatten()).for_each(|(row, cell)| listed.push(row, cell));
+                listed
             }
         }
-        listed
     }
 
     /// Shows `visit` all rows in order, a block at a time.

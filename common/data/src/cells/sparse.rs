@@ -22,6 +22,24 @@ impl SparseColumn {
         }
     }
 
+    /// Some of `all` rows, which ascend, numbered from 0.
+    #[must_use]
+    pub fn select(&self, rows: &[u32], all: usize) -> Self {
+        if rows.len() == all {
+            return self.clone();
+        }
+        let (mut own, mut next) = (Self { usual: self.usual, ..Self::default() }, 0);
+        for (&row, &cell) in self.rows.iter().zip(&self.cells) {
+            if rows.get(next).is_some_and(|&wanted| wanted < row) {
+                next += rows[next..].partition_point(|&wanted| wanted < row);
+            }
+            if rows.get(next) == Some(&row) {
+                own.push(next, cell);
+            }
+        }
+        own
+    }
+
     pub fn to_dense(&self, rows: usize) -> Vec<f64> {
         let mut cells = vec![self.usual; rows];
         self.rows.iter().zip(&self.cells).for_each(|(&row, &cell)| cells[row as usize] = cell);

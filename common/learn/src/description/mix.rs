@@ -4,7 +4,7 @@ use eciton_data::Target;
 use serde::{Deserialize, Serialize};
 
 /// Model files hold it as it is.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Mix {
     /// One for each part. Only their ratios count.
     pub weights: Vec<f64>,

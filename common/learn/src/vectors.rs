@@ -2,7 +2,8 @@
 //!
 //! The loops are plain Rust, and the compiler never reorders a sum. So every width gives the same bits.
 
-use eciton_learn::{Invalid, SimdLevel};
+use crate::invalid::Invalid;
+use crate::simd::SimdLevel;
 
 #[cfg(target_arch = "x86_64")]
 pulp::simd_type! {
@@ -58,6 +59,7 @@ impl Vectors {
 }
 
 /// Computes an expression with these [`Vectors`]. Only inlined code gains, so mark what it calls `#[inline(always)]`.
+#[macro_export]
 macro_rules! vectorised {
     ($vectors:expr, $work:expr) => {
         $vectors.run(
@@ -66,4 +68,3 @@ macro_rules! vectorised {
         )
     };
 }
-pub(crate) use vectorised;

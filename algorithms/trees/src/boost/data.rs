@@ -1,0 +1,73 @@
+//! The training rows as boosting reads them, and how they are dealt to its members.
+
+use eciton_colony::{Purpose, Seed};
+use eciton_data::words::find;
+use eciton_data::{Dataset, Schema, Size, folds};
+use eciton_learn::{Invalid, Vectors, ensure};
+
+use super::coding::{self, Nominal};
+use super::column::Column;
+use super::loss::{Objective, outputs};
+use super::settings::{BoostSettings, Direction};
+use super::table::Table;
+
+pub struct Rows {
+    pub size: Size,
+    pub seed: Seed,
+    pub vectors: Vectors,
+    pub objective: Objective,
+    /// The columns that all members share, and for each the way in which it is monotone: 1, -1 or 0.
+    pub table: Table,
+    pub directions: Vec<f32>,
+    pub nominals: Vec<Nominal>,
+    /// For each member, the rows that it holds out, in ascending order.
+    pub held_out: Vec<Vec<u32>>,
+}
+
+/// For each attribute, 1 if the one total must rise with it, and -1 if it must fall.
+fn directions(settings: &BoostSettings, schema: &Schema) -> Result<Vec<f32>, Invalid> {
+    let names = Vec::from_iter(schema.attributes.iter().map(|attribute| attribute.name.clone()));
+    let (mut all, up) = (vec![0.0; names.len()], if schema.positive_class() == Some(0) { -1.0 } else { 1.0 });
+    for (name, &direction) in &settings.monotone {
+        ensure(outputs(schema) == 1, "`monotone` needs a number to predict, or two classes")?;
+        let unknown = |choices| Invalid(format!("`monotone` names `{name}`, which is no attribute; {choices}"));
+        let attribute = find(name, &names).map_err(unknown)?;
+        let is_numeric = schema.attributes[attribute].values.is_none();
+        ensure(is_numeric, &format!("`monotone` names `{name}`, whose values are no numbers and have no order"))?;
+        all[attribute] = if direction == Direction::Up { up } else { -up };
+    }
+    Ok(all)
+}
+
+/// Each member holds out another fold. Where time or a file says which rows to validate on, the first member holds out
+/// those, and the others learn from all.
+fn held_out(settings: &BoostSettings, dataset: &Dataset, seed: Seed) -> Vec<Vec<u32>> {
+    let (members, partition) = (settings.members(&dataset.size()), &dataset.partition);
+    let mut all = vec![Vec::new(); members as usize];
+    if settings.validation > 0.0 && (partition.times.is_some() || partition.valid_from.is_some()) {
+        all[0] = folds::validation(dataset, settings.validation, seed).1;
+    } else if settings.validation > 0.0 {
+        let count = (1.0 / settings.validation).round().min(1000.0) as usize;
+        for (shuffle, some) in (0..).zip(all.chunks_mut(count)) {
+            for (row, fold) in
+                (0..).zip(folds::tested_in(dataset, count as u32, seed.child(Purpose::Validation, shuffle)))
+            {
+                fold.and_then(|fold| some.get_mut(fold as usize)).into_iter().for_each(|own| own.push(row));
+            }
+        }
+    }
+    all.iter_mut().filter(|own| own.len() == dataset.rows()).for_each(Vec::clear);
+    all
+}
+
+impl Rows {
+    pub fn new(settings: &BoostSettings, dataset: &Dataset, seed: Seed) -> Result<Self, Invalid> {
+        let objective = Objective::new(dataset, settings.loss, settings.quantile, settings.power)?;
+        let (of_attributes, (columns, nominals)) =
+            (directions(settings, &dataset.schema)?, coding::shared(dataset, settings.bins, seed));
+        let (size, table) = (dataset.size(), Table::new(columns, dataset.rows()));
+        let directions = table.columns.iter().map(|column: &Column| of_attributes[column.attribute()]).collect();
+        let (vectors, held_out) = (Vectors::from_environment()?, held_out(settings, dataset, seed));
+        Ok(Self { size, seed, vectors, objective, table, directions, nominals, held_out })
+    }
+}

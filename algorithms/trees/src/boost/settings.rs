@@ -1,0 +1,103 @@
+//! The settings of `boost`, and those that follow from the data's size.
+
+use std::collections::BTreeMap;
+
+use eciton_data::Size;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::loss::Loss;
+
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+pub struct BoostSettings {
+    /// What is minimised. "auto" is the log loss for classes, and the squared error for a number.
+    pub loss: Loss,
+    /// With `loss = "quantile"`: the share of the numbers that are to lie below their predictions.
+    #[schemars(range(min = 0.001, max = 0.999))]
+    pub quantile: f64,
+    /// With `loss = "tweedie"`: the variance grows as this power of the mean.
+    #[schemars(range(min = 1, max = 2))]
+    pub power: f64,
+    /// Numeric columns, each with "up" or "down": as it grows, the prediction may only go that way. Of two classes,
+    /// that is the probability of the `positive` one, or else of the second.
+    #[schemars(with = "serde_json::Map<String, serde_json::Value>")]
+    pub monotone: BTreeMap<String, Direction>,
+    /// Boosted models whose totals are averaged. Each holds out other rows. With "none", more on fewer rows.
+    #[schemars(range(min = 1, max = 100))]
+    pub members: Option<u32>,
+    /// The share of the rows that a member holds out, to find the best number of trees. With 0 it grows all `trees`.
+    #[schemars(range(min = 0, max = 0.5))]
+    pub validation: f64,
+    /// The most trees of a member.
+    #[schemars(range(min = 1, max = 100_000))]
+    pub trees: u32,
+    /// What each tree's leaves are multiplied by. With "none", more on more rows.
+    #[schemars(range(min = 0.0001, max = 1))]
+    pub rate: Option<f64>,
+    /// The most leaves of a tree. With "none", more on more rows.
+    #[schemars(range(min = 2, max = 256))]
+    pub leaves: Option<u32>,
+    /// The fewest rows of a leaf, where rows count by their curvature of the loss.
+    #[schemars(range(min = 1, max = 1_000_000_000))]
+    pub min_rows: u32,
+
+    /// Shrinks a leaf towards 0, as so many more rows of the mean curvature would.
+    #[schemars(range(min = 0, max = 1_000_000))]
+    pub ridge: f64,
+    /// The share of a member's rows that a tree learns from.
+    #[schemars(range(min = 0.01, max = 1))]
+    pub row_share: f64,
+    /// The share of the columns that a split chooses from.
+    #[schemars(range(min = 0.01, max = 1))]
+    pub column_share: f64,
+    /// About how many cuts of each number a split chooses from. They are drawn anew for each split; 255 is all.
+    #[schemars(range(min = 4, max = 255))]
+    pub cuts: u32,
+    /// The most bins of a number.
+    #[schemars(range(min = 2, max = 255))]
+    pub bins: u32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Direction {
+    Up,
+    Down,
+}
+
+impl Default for BoostSettings {
+    fn default() -> Self {
+        Self {
+            loss: Loss::Auto,
+            quantile: 0.5,
+            power: 1.5,
+            monotone: BTreeMap::new(),
+            members: None,
+            validation: 0.125,
+            trees: 3000,
+            rate: None,
+            leaves: None,
+            min_rows: 4,
+
+            ridge: 10.0,
+            row_share: 1.0,
+            column_share: 0.5,
+            cuts: 4,
+            bins: 255,
+        }
+    }
+}
+
+impl BoostSettings {
+    pub fn members(&self, size: &Size) -> u32 {
+        self.members.unwrap_or_else(|| (40_000 / size.rows.max(1)).clamp(2, 8) as u32)
+    }
+
+    pub fn rate(&self, size: &Size) -> f64 {
+        self.rate.unwrap_or_else(|| (0.05 * (size.rows as f64 / 3000.0).sqrt().sqrt()).clamp(0.05, 0.2))
+    }
+
+    pub fn leaves(&self, size: &Size) -> u32 {
+        self.leaves.unwrap_or_else(|| (size.rows.isqrt() / 3).clamp(20, 128) as u32)
+    }
+}
