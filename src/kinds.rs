@@ -6,9 +6,14 @@ use eciton_runs::{BlendKind, Registry};
 
 const BLEND: BlendKind = BlendKind {
     name: "blend",
-    summary: "The mean of other kinds' predictions. With no `parts`, the best score that Eciton has.",
-    usual_for_one: &["ann-committee", "rule-committee"],
-    usual_for_several: &["hm-network", "rule-committee"],
+    summary: "A calibrated mix of other kinds, weighted by how they predict held-out rows. With no `parts`, the best score that Eciton has.",
+    numerics: 2,
+    usual: &[
+        (r#""boost""#, |size| !size.target.has_several_classes()),
+        (r#""hm-network""#, |_| true),
+        (r#""rule-committee""#, |size| size.rows <= 5000),
+    ],
+    fast: &[(r#""boost""#, |_| true)],
 };
 
 pub static BUILT_IN: LazyLock<Registry> = LazyLock::new(|| {
@@ -16,6 +21,7 @@ pub static BUILT_IN: LazyLock<Registry> = LazyLock::new(|| {
         .with(eciton_readable::kinds::rule_list())
         .with(eciton_readable::kinds::scorecard())
         .with(BLEND)
+        .with(eciton_trees::kinds::boost())
         .with(eciton_networks::kinds::ann_miner())
         .with(eciton_networks::kinds::mlp())
         .with(eciton_networks::kinds::ann_committee())

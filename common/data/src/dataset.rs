@@ -38,6 +38,10 @@ pub struct Size {
     pub target: Target,
     /// Whether some rows count more than others.
     pub is_weighted: bool,
+    /// How many of the rows came from test files.
+    #[doc(hidden)]
+    #[serde(default)]
+    pub test_rows: usize,
 }
 
 impl Size {
@@ -104,6 +108,7 @@ impl Dataset {
             labels: self.labels().all().len(),
             target: self.schema.target(),
             is_weighted: self.weights.unequal().is_some(),
+            test_rows: self.partition.test_from.map_or(0, |from| self.rows().saturating_sub(from as usize)),
         }
     }
 

@@ -4,7 +4,7 @@ use std::fmt;
 use std::path::Path;
 use std::sync::Arc;
 
-use eciton_data::Target;
+use eciton_data::Size;
 use eciton_learn::SettingError;
 use eciton_learn::settings::{Values, value};
 use serde::{Deserialize, Serialize, Serializer};
@@ -43,9 +43,12 @@ pub struct Algorithm {
 pub(crate) enum Method {
     Learner(Arc<dyn AnyLearner>),
     Program(Arc<dyn Program>),
-    /// Its parts for one class or number a row, and for several classes.
-    Blend([Arc<[Algorithm]>; 2]),
+    /// All parts that it may have.
+    Blend(Arc<[Suiting]>),
 }
+
+/// A part of a blend, and whether it suits some training rows.
+pub(crate) type Suiting = (Algorithm, fn(&Size) -> bool);
 
 /// A [`Tune`] with its candidates checked.
 #[derive(Clone)]
@@ -70,10 +73,11 @@ impl Algorithm {
                 Ok(Self::of_tuning(Tuning { candidates: all(&tuning.candidates)?, ..Tuning::clone(tuning) }))
             }
             (_, Method::Program(program)) => Ok(self.clone().at(Some(Site::find(&**program, folder, hashes)?))),
-            (_, Method::Blend([parts, _])) if self.is_outside() => {
-                let parts: Arc<[Self]> = all(parts)?.into();
-                let site = parts.iter().filter_map(|part| part.spec.site.clone()).reduce(Site::with);
-                Ok(Self { method: Method::Blend([parts.clone(), parts]), ..self.clone() }.at(site))
+            (_, Method::Blend(parts)) if self.is_outside() => {
+                let placed = all(&Vec::from_iter(self.all_parts().cloned()))?;
+                let site = placed.iter().filter_map(|part| part.spec.site.clone()).reduce(Site::with);
+                let parts = placed.into_iter().zip(parts.iter().map(|part| part.1)).collect();
+                Ok(Self { method: Method::Blend(parts), ..self.clone() }.at(site))
             }
             _ => Ok(self.clone()),
         }
@@ -93,14 +97,23 @@ impl Algorithm {
         self.program().is_some() || self.all_parts().any(Self::is_outside)
     }
 
-    /// Of a blend, for any target.
-    pub(crate) fn all_parts(&self) -> impl Iterator<Item = &Self> {
-        self.parts(Target::Class).iter().chain(self.parts(Target::Hierarchy))
+    /// Only a blend has any.
+    fn suiting(&self) -> &[Suiting] {
+        if let Method::Blend(parts) = &self.method { parts } else { &[] }
     }
 
-    /// Only a blend has any.
-    pub fn parts(&self, target: Target) -> &[Self] {
-        if let Method::Blend(parts) = &self.method { &parts[usize::from(target.has_several_classes())] } else { &[] }
+    /// Of a blend, for any data.
+    pub(crate) fn all_parts(&self) -> impl Iterator<Item = &Self> {
+        self.suiting().iter().map(|part| &part.0)
+    }
+
+    /// Those that suit training rows of this size, each with its place among all.
+    pub(crate) fn parts(&self, size: &Size) -> impl Iterator<Item = (usize, &Self)> {
+        self.suiting().iter().enumerate().filter(move |(_, part)| part.1(size)).map(|(place, part)| (place, &part.0))
+    }
+
+    pub(crate) fn is_blend(&self) -> bool {
+        matches!(self.method, Method::Blend(_))
     }
 
     pub fn tuning(&self) -> Option<&Tuning> {
@@ -177,7 +190,7 @@ impl Algorithm {
 
     fn setting(&self, name: &str, for_key: bool) -> Value {
         match &self.method {
-            Method::Blend([parts, _]) if name == PARTS => parts.iter().map(|part| part.as_table(for_key)).collect(),
+            Method::Blend(_) if name == PARTS => self.all_parts().map(|part| part.as_table(for_key)).collect(),
             _ => self.spec.settings[name].clone(),
         }
     }

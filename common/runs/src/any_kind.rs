@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use eciton_data::{Target, hash};
+use eciton_data::{Size, Target, hash};
 use eciton_learn::settings::{self, Field, Takes, Values, value};
 use eciton_learn::{About, Kind, Learner, Model};
 use eciton_stats::Metric;
@@ -24,8 +24,9 @@ const RESERVED: [&str; 5] = ["kind", "name", "preset", "tune", "inner_folds"];
 /// The contract of a [`Learner`] reserves this setting for its number of shards.
 pub const SHARDS: &str = "shards";
 
-/// The setting of a blend.
+/// The settings of a blend.
 pub(crate) const PARTS: &str = "parts";
+pub(crate) const FAST: &str = "fast";
 
 /// What a kind makes of its settings.
 pub(crate) enum Built {
@@ -40,15 +41,22 @@ pub(crate) enum Built {
 pub struct BlendKind {
     pub name: &'static str,
     pub summary: &'static str,
-    /// The kinds that it blends if it is given none: for one class or number a row, and for several classes.
-    pub usual_for_one: &'static [&'static str],
-    pub usual_for_several: &'static [&'static str],
+    pub numerics: u32,
+    /// What it blends if it is given no parts: as a rule, and with the preset `fast`.
+    pub usual: &'static [UsualPart],
+    pub fast: &'static [UsualPart],
 }
+
+/// A part as JSON, and whether it suits training rows of some size. That may depend only on the number of rows and
+/// of attributes, and on the target, since the rest of a size counts test rows too.
+pub type UsualPart = (&'static str, fn(&Size) -> bool);
 
 #[derive(Default, Serialize, JsonSchema)]
 struct BlendSettings {
-    /// What to blend: each a kind's name, or a table of `kind` and its settings. With "none", good ones for the target.
+    /// What to blend: each a kind's name, or a table of `kind` and its settings. With "none", those that suit the data.
     parts: Option<Vec<Value>>,
+    /// Without `parts`, picks quicker ones.
+    fast: bool,
 }
 
 /// It also returns the settings as they were understood.
@@ -103,8 +111,9 @@ impl<L: Learner> From<Kind<L>> for AnyKind {
 impl From<BlendKind> for AnyKind {
     fn from(blend: BlendKind) -> Self {
         let build = move |settings: &Value| Ok((Built::Blend(blend), settings.clone()));
-        let about = for_any_data(blend.name, blend.summary);
-        Self { sizes: vec![size_name()], ..Self::new(about, &BlendSettings::default(), build) }
+        let about = About { numerics: blend.numerics, holds_out: true, ..for_any_data(blend.name, blend.summary) };
+        let presets = vec![(FAST.into(), vec![(FAST.into(), true.into())])];
+        Self { sizes: vec![size_name()], presets, ..Self::new(about, &BlendSettings::default(), build) }
     }
 }
 

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::sync::Arc;
 
 use eciton_data::Schema;
-use eciton_learn::{Batch, Description, Model, Variations, Vary};
+use eciton_learn::{Batch, Description, Model, Variations, VaryRows};
 use eciton_stats::Metric;
 use serde::{Deserialize, Serialize};
 use serde_json::value::{RawValue, to_raw_value};
@@ -51,15 +51,23 @@ pub trait AnyModel: Send + Sync {
 }
 
 /// By the model's [`Variations`], or else by whole predictions.
-pub(crate) fn vary<'a>(model: &'a dyn AnyModel, schema: &'a Schema, row: &[f64], voters: Option<&[u32]>) -> Vary<'a> {
+pub(crate) fn vary<'a>(
+    model: &'a dyn AnyModel,
+    schema: &'a Schema,
+    cells: &[f64],
+    voters: Option<&[Vec<u32>]>,
+) -> VaryRows<'a> {
     if let Some(variations) = model.variations() {
-        return variations.of_row(row, schema, voters);
+        return variations.of_rows(cells, schema, voters);
     }
-    let mut row = row.to_vec();
-    Box::new(move |attribute, cell, out| {
-        let own = std::mem::replace(&mut row[attribute], cell);
-        model.predict(schema, &row, out);
-        row[attribute] = own;
+    let (mut cells, width) = (cells.to_vec(), schema.attributes.len());
+    Box::new(move |attribute, changes, out| {
+        for (&(row, cell), out) in changes.iter().zip(out.chunks_exact_mut(schema.outputs())) {
+            let row = &mut cells[row * width..][..width];
+            let own = std::mem::replace(&mut row[attribute], cell);
+            model.predict(schema, row, out);
+            row[attribute] = own;
+        }
     })
 }
 

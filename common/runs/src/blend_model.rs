@@ -5,23 +5,29 @@ use std::sync::Arc;
 use eciton_data::Schema;
 use eciton_data::words::count;
 use eciton_learn::description::{Combination, Mix};
-use eciton_learn::{Batch, Description, Variations, Vary};
+use eciton_learn::{Batch, Description, Variations, Vary, VaryRows};
 use eciton_stats::Metric;
 use serde::{Deserialize, Serialize};
 use serde_json::value::{RawValue, to_raw_value};
 
 use crate::any_model::{AnyModel, Encoded, ReadModel, vary};
+use crate::held_out::HeldOut;
 use crate::model_file::error::ModelError;
 
 #[derive(Default)]
 pub(crate) struct BlendModel {
     pub kinds: Vec<String>,
     pub models: Vec<Arc<dyn AnyModel>>,
+    pub mix: Mix,
+    /// No file has them.
+    pub held_out: HeldOut,
 }
 
 #[derive(Serialize, Deserialize)]
 struct Stored<M> {
     parts: Vec<StoredPart<M>>,
+    /// Without one, the parts count the same.
+    mix: Option<Mix>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -39,32 +45,33 @@ pub(crate) const DEPTH: usize = 2;
 
 impl BlendModel {
     /// `read_part` is given each part's kind and model.
-    pub fn read(encoded: &Encoded<'_>, read_part: impl Fn(&str, Encoded<'_>) -> ReadModel) -> Result<Self, ModelError> {
-        let parts: Vec<StoredPart<Encoded<'_>>> = match encoded {
-            Encoded::Binary(bytes) => postcard::from_bytes(bytes).map_err(ModelError::in_model)?,
+    pub fn read<'a>(
+        encoded: &'a Encoded<'_>,
+        read_part: impl Fn(&str, Encoded<'_>) -> ReadModel,
+    ) -> Result<Self, ModelError> {
+        let (parts, mix): (Vec<StoredPart<Encoded<'_>>>, _) = match encoded {
+            Encoded::Binary(bytes) => {
+                let (parts, rest) = postcard::take_from_bytes(bytes).map_err(ModelError::in_model)?;
+                (
+                    parts,
+                    (!rest.is_empty()).then(|| postcard::from_bytes(rest)).transpose().map_err(ModelError::in_model)?,
+                )
+            }
             Encoded::Json(json) => {
-                let Stored::<&RawValue> { parts } = serde_json::from_str(json).map_err(ModelError::in_model)?;
-                parts
-                    .into_iter()
-                    .map(|StoredPart { kind, model }| StoredPart { kind, model: Encoded::Json(model.get().into()) })
-                    .collect()
+                let Stored::<&RawValue> { parts, mix } = serde_json::from_str(json).map_err(ModelError::in_model)?;
+                let part = |StoredPart::<&'a RawValue> { kind, model }| StoredPart {
+                    kind,
+                    model: Encoded::Json(model.get().into()),
+                };
+                (parts.into_iter().map(part).collect(), mix)
             }
         };
-        let read = |StoredPart { kind, model }| read_part(&kind, model).map(|model| (kind, model));
+        let (mix, read) = (mix.unwrap_or_else(|| Mix::even(parts.len())), |StoredPart { kind, model }| {
+            read_part(&kind, model).map(|model| (kind, model))
+        });
         let (kinds, models) = parts.into_iter().map(read).collect::<Result<_, _>>()?;
-        Ok(Self { kinds, models })
+        Ok(Self { kinds, models, mix, held_out: HeldOut::default() })
     }
-}
-
-/// Sets `mean` to that of what so many parts each fill in.
-pub(crate) fn average(parts: usize, mean: &mut [f64], mut fill: impl FnMut(usize, &mut [f64])) {
-    let mut own = vec![0.0; mean.len()];
-    mean.fill(0.0);
-    for part in 0..parts {
-        fill(part, &mut own);
-        mean.iter_mut().zip(&own).for_each(|(sum, own)| *sum += own);
-    }
-    mean.iter_mut().for_each(|sum| *sum /= parts as f64);
 }
 
 impl AnyModel for BlendModel {
@@ -73,7 +80,9 @@ impl AnyModel for BlendModel {
     }
 
     fn predict(&self, schema: &Schema, cells: &[f64], outputs: &mut [f64]) {
-        average(self.models.len(), outputs, |part, own| self.models[part].predict(schema, cells, own));
+        self.mix.apply(schema.target(), schema.outputs(), outputs, |part, own| {
+            self.models[part].predict(schema, cells, own)
+        });
     }
 
     fn describe(&self, schema: &Schema) -> Description<'_> {
@@ -82,11 +91,9 @@ impl AnyModel for BlendModel {
                 + &String::from_iter(model.sizes().iter().map(|(metric, size)| format!(", {}", count(size, metric))))
         };
         let (titles, schema) = (self.kinds.iter().zip(&self.models).map(title).collect(), schema.clone());
-        Description::ensemble(
-            Combination::Blend(titles, Mix::even(self.models.len())),
-            self.models.len(),
-            move |part| self.models[part].describe(&schema),
-        )
+        Description::ensemble(Combination::Blend(titles, self.mix.clone()), self.models.len(), move |part| {
+            self.models[part].describe(&schema)
+        })
     }
 
     fn parts(&self) -> &[Arc<dyn AnyModel>] {
@@ -98,15 +105,21 @@ impl AnyModel for BlendModel {
     }
 
     fn fits(&self, schema: &Schema) -> bool {
-        !self.models.is_empty() && self.models.iter().all(|model| model.fits(schema))
+        !self.models.is_empty()
+            && self.mix.fits(self.models.len())
+            && self.models.iter().all(|model| model.fits(schema))
     }
 
     fn variations(&self) -> Option<&dyn Variations> {
         Some(self)
     }
 
-    fn held_out(&self, rows: &[u32], _: Batch<'_>) -> Vec<bool> {
-        vec![false; rows.len()]
+    fn held_out(&self, rows: &[u32], batch: Batch<'_>) -> Vec<bool> {
+        let fill = |(row, (_, out)): (&u32, (_, &mut [f64]))| {
+            let place = self.held_out.rows.binary_search(row);
+            place.map(|place| out.copy_from_slice(&self.held_out.outputs[place * out.len()..][..out.len()])).is_ok()
+        };
+        rows.iter().zip(batch.rows()).map(fill).collect()
     }
 
     fn to_json(&self) -> serde_json::Result<Box<RawValue>> {
@@ -115,6 +128,7 @@ impl AnyModel for BlendModel {
         };
         to_raw_value(&Stored {
             parts: self.kinds.iter().zip(&self.models).map(part).collect::<serde_json::Result<_>>()?,
+            mix: Some(self.mix.clone()),
         })
     }
 
@@ -124,7 +138,7 @@ impl AnyModel for BlendModel {
         };
         let parts = self.kinds.iter().zip(&self.models).map(part).collect::<serde_json::Result<Vec<_>>>()?;
         let has_binary = parts.iter().any(|part| matches!(part.model, Encoded::Binary(_)));
-        has_binary.then(|| postcard::to_stdvec(&parts).map_err(serde::ser::Error::custom)).transpose()
+        has_binary.then(|| postcard::to_stdvec(&(&parts, &self.mix)).map_err(serde::ser::Error::custom)).transpose()
     }
 }
 
@@ -136,7 +150,19 @@ impl Variations for BlendModel {
     }
 
     fn of_row<'a>(&'a self, row: &[f64], schema: &'a Schema, _: Option<&[u32]>) -> Vary<'a> {
-        let mut parts = Vec::from_iter(self.models.iter().map(|model| vary(&**model, schema, row, None)));
-        Box::new(move |attribute, cell, out| average(parts.len(), out, |part, own| parts[part](attribute, cell, own)))
+        let mut vary = self.of_rows(row, schema, None);
+        Box::new(move |attribute, cell, out| vary(attribute, &[(0, cell)], out))
+    }
+
+    /// Enough for a part that gains by many, and few enough for one that holds much for each.
+    fn rows_at_once(&self) -> usize {
+        128
+    }
+
+    fn of_rows<'a>(&'a self, cells: &[f64], schema: &'a Schema, _: Option<&[Vec<u32>]>) -> VaryRows<'a> {
+        let mut parts = Vec::from_iter(self.models.iter().map(|model| vary(&**model, schema, cells, None)));
+        Box::new(move |attribute, changes, out| {
+            self.mix.apply(schema.target(), schema.outputs(), out, |part, own| parts[part](attribute, changes, own));
+        })
     }
 }

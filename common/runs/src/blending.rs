@@ -1,18 +1,83 @@
-//! What a run does as a part of a blend.
+//! What a run does as a part of a blend, and as the blend.
 
-use eciton_learn::Invalid;
+use eciton_learn::{Fitted, Invalid, ensure};
+use ndarray::Array2;
 
 use crate::any_model::AnyModel;
-use crate::part::Part;
+use crate::held_out::HeldOut;
+use crate::model_file::columns_of;
+use crate::outcome::Outcome;
+use crate::part::{Learnt, Part};
 use crate::prepared::PreparedRun;
-use crate::program::Predicted;
+use crate::program::{Predicted, Provenance};
 
 impl PreparedRun {
+    /// The whole run of a blend, whose state is what its parts have learnt.
+    pub(crate) fn blend(&self, state: &[u8], threads: usize) -> Result<Outcome, Invalid> {
+        let (Self { dataset, train, schema, .. }, parts) = (self, Part::read_all(state, &self.run.algorithm)?);
+        let (parts, mix, held_out) =
+            Part::mix(parts, schema, self.truth.as_ref().expect("a blend keeps it"), &dataset.weights.select(train))?;
+        if !self.run.algorithm.is_outside() {
+            return self.score_model(Fitted::new(Part::blend(parts, mix, held_out)?), threads);
+        }
+        let (test, mut versions) = (dataset.cells_for(&self.test, schema), Vec::new());
+        let mut outputs = Array2::zeros((test.nrows(), schema.outputs()));
+        for Part { learnt, .. } in &parts {
+            let Learnt::Outputs(own, version) = learnt else { continue };
+            ensure(own.dim() == outputs.dim(), "a part's outputs are of other rows")?;
+            versions.extend(Some(&**version).filter(|own| !own.is_empty() && !versions.contains(own)));
+        }
+        let (cells, all) = test.as_slice().zip(outputs.as_slice_mut()).expect("both are stored row by row");
+        mix.apply(schema.target(), schema.outputs(), all, |part, own| match &parts[part].learnt {
+            Learnt::Model(model) => model.predict(schema, cells, own),
+            Learnt::Outputs(outputs, _) => own.iter_mut().zip(outputs).for_each(|(own, &output)| *own = output),
+            Learnt::Nothing => {}
+        });
+        let provenance = Provenance { versions: versions.join("; "), cpu_seconds: 0.0 };
+        let predicted = Predicted { outputs, decided: None, is_crisp: false, provenance };
+        let part = self.run.keep.part.then(|| Part::of_program(&predicted, &held_out)).transpose()?;
+        self.score_program(predicted).map(|outcome| Outcome { part, ..outcome })
+    }
+
     pub(crate) fn part_of_model(&self, model: &dyn AnyModel) -> Result<Vec<u8>, Invalid> {
-        Part::of_model(model)
+        let Self { run, dataset, train, schema, .. } = self;
+        if run.for_weights.is_some() {
+            return self.part_of_fold(|places, out| {
+                let (rows, mut out) = (Vec::from_iter(places.iter().map(|&place| self.test[place])), out);
+                dataset.each_stretch_for(&rows, schema, |cells| {
+                    let own = out
+                        .split_off_mut(..cells.nrows() * schema.outputs())
+                        .expect("the stretches hold each row once");
+                    model.predict(schema, cells.as_slice().expect("cells are stored row by row"), own);
+                });
+            });
+        }
+        let holds_out = run.algorithm.kind().about.holds_out;
+        Part::of_model(model, &holds_out.then(|| HeldOut::of_model(model, schema, dataset, train)).unwrap_or_default())
     }
 
     pub(crate) fn part_of_program(&self, predicted: &Predicted) -> Result<Vec<u8>, Invalid> {
-        Part::of_program(predicted)
+        if self.run.for_weights.is_none() {
+            return Part::of_program(predicted, &HeldOut::default());
+        }
+        self.part_of_fold(|places, out| {
+            let all = places.iter().flat_map(|&place| predicted.outputs.row(place));
+            out.iter_mut().zip(all).for_each(|(out, &own)| *out = own);
+        })
+    }
+
+    /// Its dataset is the blend's training rows. `predict` fills in the outputs for some places among its test rows.
+    fn part_of_fold(&self, predict: impl FnOnce(&[usize], &mut [f64])) -> Result<Vec<u8>, Invalid> {
+        let columns = columns_of(self.schema.class_names(), self.dataset.schema.class_names());
+        let keeps = HeldOut::keeps(self.dataset.rows(), columns.len());
+        let places = Vec::from_iter((0..self.test.len()).filter(|&place| keeps(self.test[place])));
+        let mut own = vec![0.0; places.len() * self.schema.outputs()];
+        predict(&places, &mut own);
+        let outputs =
+            own.chunks(self.schema.outputs()).flat_map(|own| columns.iter().map(|at| at.map_or(0.0, |at| own[at])));
+        Part::of_fold(&HeldOut {
+            rows: places.iter().map(|&place| self.test[place]).collect(),
+            outputs: outputs.collect(),
+        })
     }
 }

@@ -4,13 +4,14 @@ use std::collections::HashSet;
 use std::fmt;
 use std::sync::Arc;
 
+use eciton_data::Size;
 use eciton_data::words::suggest;
 use eciton_learn::settings::{self, Takes, Values, value};
 use eciton_learn::{Invalid, SettingError};
 use serde_json::Value;
 
-use crate::algorithm::{Algorithm, AlgorithmSpec, Method, Tuning};
-use crate::any_kind::{AnyKind, Built, PARTS, SHARDS};
+use crate::algorithm::{Algorithm, AlgorithmSpec, Method, Suiting, Tuning};
+use crate::any_kind::{AnyKind, Built, FAST, PARTS, SHARDS, UsualPart};
 use crate::blend_model::DEPTH;
 use crate::registry::Registry;
 use crate::threshold::{self, Wanted};
@@ -146,22 +147,16 @@ impl Registry {
             }
             Built::Program(program) => program.check().map(|()| Method::Program(program))?,
             Built::Blend(blend) => {
+                let usual = if understood[FAST] == true { blend.fast } else { blend.usual };
                 let given = &mut understood[PARTS];
-                let usual = [blend.usual_for_one, blend.usual_for_several]
-                    .map(|names| Vec::from_iter(names.iter().map(|&name| name.into())));
-                let [one, several] = usual.map(|usual| {
-                    self.parts(given.as_array().unwrap_or(&usual), depth).map_err(|why| refusal(PARTS, given, why))
-                });
-                let parts = [one?, several?];
+                let parts = self.parts(given, usual, depth).map_err(|why| refusal(PARTS, given, why))?;
                 // A blend's version lists its parts', unless all of those are the first.
-                let lists = if parts[0].iter().any(Algorithm::is_outside) { &parts[..1] } else { &parts };
-                let versions =
-                    Vec::from_iter(lists.iter().flat_map(|some| some.iter()).map(|part| &*part.spec.numerics));
+                let versions = Vec::from_iter(parts.iter().map(|(part, _)| &*part.spec.numerics));
                 if versions.iter().any(|&version| version != "1") {
                     numerics = format!("{numerics}+{}", versions.join("+"));
                 }
                 if given.is_array() {
-                    *given = parts[0].iter().map(|part| part.as_table(false)).collect();
+                    *given = parts.iter().map(|(part, _)| part.as_table(false)).collect();
                 }
                 Method::Blend(parts)
             }
@@ -172,7 +167,14 @@ impl Registry {
         Ok(Algorithm { kind: kind.clone(), spec: spec.into(), method, tuning: None })
     }
 
-    fn parts(&self, given: &[Value], depth: usize) -> Result<Arc<[Algorithm]>, String> {
+    /// Parts that are given suit any data.
+    fn parts(&self, given: &Value, usual: &[UsualPart], depth: usize) -> Result<Arc<[Suiting]>, String> {
+        let read = |&(json, suits): &UsualPart| (serde_json::from_str(json).expect("a usual part is JSON"), suits);
+        let always: fn(&Size) -> bool = |_| true;
+        let given: Vec<(Value, _)> = match given.as_array() {
+            Some(given) => given.iter().map(|part| (part.clone(), always)).collect(),
+            None => usual.iter().map(read).collect(),
+        };
         if depth >= DEPTH {
             return Err("a blend within a blend cannot have another as a part".into());
         } else if !(1..=MOST_PARTS).contains(&given.len()) {
@@ -193,7 +195,7 @@ impl Registry {
             }
             self.configure(kind, &settings, depth + 1).map_err(|error| error.message)
         };
-        given.iter().map(part).collect()
+        given.iter().map(|(given, suits)| Ok((part(given)?, *suits))).collect()
     }
 
     /// The algorithm that another process has sent, if this one computes the same for it.

@@ -17,6 +17,7 @@ pub mod graph;
 mod held_out;
 mod importance;
 mod intervals;
+mod mixing;
 mod model_file;
 mod outcome;
 mod part;
@@ -35,7 +36,7 @@ mod threshold;
 mod tune;
 
 pub use algorithm::{Algorithm, AlgorithmSpec};
-pub use any_kind::{AnyKind, BlendKind, SHARDS};
+pub use any_kind::{AnyKind, BlendKind, SHARDS, UsualPart};
 pub use breakdown::{Breakdown, Pattern, Uses, evenly};
 pub use evaluation::{Evaluation, evaluate};
 pub use importance::{Importance, MeasuredOn, Twins};

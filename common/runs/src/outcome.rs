@@ -63,7 +63,7 @@ impl Outcome {
         let is_known = |metric: &Metric| !metric.is_whole() || kind.counts().any(|count| count == *metric);
         ensure(outcome.metrics.iter().all(|(metric, _)| is_known(metric)), "a metric is not one of this kind's")?;
         outcome.predictions.as_deref().map(Predictions::from_json).transpose()?;
-        let has_no_test = run.test_rows == TestRows::None && run.inner.is_none();
+        let has_no_test = run.test_rows == TestRows::None && run.inner.is_none() || run.for_weights.is_some();
         ensure(has_no_test || !outcome.metrics.is_empty(), "the scores are missing")?;
         ensure(outcome.first_search <= outcome.trace.len(), "the first search is longer than the trace")?;
         ensure(outcome.model.is_some() == run.keep.models, "the model is missing")?;

@@ -1,82 +1,126 @@
-//! What a blend's parts hand to it, and their mean.
+//! What a blend's parts hand to it, and what it makes of that.
 
 use std::borrow::Cow;
 use std::sync::Arc;
 
-use eciton_data::Schema;
-use eciton_learn::{Invalid, decode, encode, ensure};
+use eciton_data::{Schema, Truth, Weights};
+use eciton_learn::description::Mix;
+use eciton_learn::{Invalid, encode, ensure};
 use ndarray::Array2;
 use serde::{Deserialize, Serialize};
-use serde_bytes::ByteBuf;
 
 use crate::algorithm::Algorithm;
 use crate::any_model::{AnyModel, Encoded};
-use crate::blend_model::{BlendModel, average};
+use crate::blend_model::BlendModel;
+use crate::held_out::HeldOut;
+use crate::mixing::{Mixed, Truths};
 use crate::model_file::error::MODEL_VERSION;
-use crate::program::{Predicted, Provenance};
+use crate::program::Predicted;
 use crate::registry::Registry;
 
-/// As it travels and is stored.
+/// What a run has learnt, as it travels and is stored.
 #[derive(Serialize, Deserialize)]
 enum Stored<'a> {
     Model(#[serde(borrow)] Encoded<'a>),
     Outputs(Cow<'a, Array2<f64>>, String),
+    Nothing,
 }
 
-pub(crate) enum Part {
+/// One of the runs that a blend starts from. Those of a part stand together, and its run on all rows is the first.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Gathered<'a> {
+    /// Among all parts that the blend may have.
+    pub place: usize,
+    #[serde(with = "serde_bytes")]
+    pub bytes: &'a [u8],
+}
+
+pub(crate) enum Learnt {
     Model(Arc<dyn AnyModel>),
     /// An outside program has no model. These are its outputs for the test rows, and its versions.
     Outputs(Array2<f64>, String),
+    /// A run on an inner fold hands in only its predictions.
+    Nothing,
+}
+
+pub(crate) struct Part {
+    pub kind: String,
+    pub learnt: Learnt,
+    pub held_out: HeldOut,
+}
+
+fn malformed(cause: impl std::fmt::Display) -> Invalid {
+    Invalid(format!("a part is malformed: {cause}"))
 }
 
 impl Part {
-    pub fn of_model(model: &dyn AnyModel) -> Result<Vec<u8>, Invalid> {
-        encode(&Stored::Model(Encoded::of(model).map_err(|error| Invalid(error.to_string()))?))
+    pub fn of_model(model: &dyn AnyModel, held_out: &HeldOut) -> Result<Vec<u8>, Invalid> {
+        encode(&(Stored::Model(Encoded::of(model).map_err(|error| Invalid(error.to_string()))?), held_out))
     }
 
-    pub fn of_program(predicted: &Predicted) -> Result<Vec<u8>, Invalid> {
-        encode(&Stored::Outputs(Cow::Borrowed(&predicted.outputs), predicted.provenance.versions.clone()))
+    pub fn of_program(predicted: &Predicted, held_out: &HeldOut) -> Result<Vec<u8>, Invalid> {
+        let stored = Stored::Outputs(Cow::Borrowed(&predicted.outputs), predicted.provenance.versions.clone());
+        encode(&(stored, held_out))
+    }
+
+    pub fn of_fold(held_out: &HeldOut) -> Result<Vec<u8>, Invalid> {
+        encode(&(Stored::Nothing, held_out))
     }
 
     pub fn read(bytes: &[u8], algorithm: &Algorithm) -> Result<Self, Invalid> {
-        let malformed = |cause: String| Invalid(format!("a part is malformed: {cause}"));
-        match postcard::from_bytes(bytes).map_err(|error| malformed(error.to_string()))? {
-            Stored::Outputs(outputs, versions) => Ok(Self::Outputs(outputs.into_owned(), versions)),
+        let ((stored, held_out), kind) = (postcard::from_bytes(bytes).map_err(malformed)?, algorithm.kind().name());
+        let learnt = match stored {
+            Stored::Nothing => Learnt::Nothing,
+            Stored::Outputs(outputs, versions) => Learnt::Outputs(outputs.into_owned(), versions),
             Stored::Model(model) => {
-                let model = Registry::of(algorithm).read_model(algorithm.kind().name(), model, MODEL_VERSION, 1);
-                model.map(Self::Model).map_err(|error| malformed(error.to_string()))
+                Learnt::Model(Registry::of(algorithm).read_model(kind, model, MODEL_VERSION, 1).map_err(malformed)?)
             }
-        }
+        };
+        Ok(Self { kind: kind.into(), learnt, held_out })
     }
 
-    /// From the state that a blend with these parts starts from.
-    pub fn read_all(state: &[u8], algorithms: &[Algorithm]) -> Result<Vec<Self>, Invalid> {
-        let all: Vec<ByteBuf> = decode(state)?;
-        ensure(all.len() == algorithms.len(), "the state does not fit the blend's parts")?;
-        all.iter().zip(algorithms).map(|(bytes, algorithm)| Self::read(bytes, algorithm)).collect()
+    /// From the state that a blend starts from. Each has the held-out predictions of all its runs.
+    pub fn read_all(state: &[u8], blend: &Algorithm) -> Result<Vec<Self>, Invalid> {
+        let all: Vec<Gathered<'_>> = postcard::from_bytes(state).map_err(malformed)?;
+        let read = |runs: &[Gathered<'_>]| {
+            let algorithm =
+                blend.all_parts().nth(runs[0].place).ok_or_else(|| malformed("the blend has no such part"))?;
+            let mut part = Self::read(runs[0].bytes, algorithm)?;
+            for fold in &runs[1..] {
+                let HeldOut { rows, outputs } = Self::read(fold.bytes, algorithm)?.held_out;
+                part.held_out.rows.extend(rows);
+                part.held_out.outputs.extend(outputs);
+            }
+            Ok(part)
+        };
+        all.chunk_by(|a, b| a.place == b.place).map(read).collect()
     }
 
-    /// The model of a blend, if each of its parts has one.
-    pub fn blend(parts: &[Self], algorithms: &[Algorithm]) -> Option<Arc<dyn AnyModel>> {
-        let models = parts.iter().map(|part| if let Self::Model(model) = part { Some(model.clone()) } else { None });
-        let kinds = algorithms.iter().map(|algorithm| algorithm.kind().name().to_owned()).collect();
-        Some(Arc::new(BlendModel { kinds, models: models.collect::<Option<_>>()? }))
+    /// The parts that count, how they are mixed, and the mix of their held-out predictions. The rest is of the training rows.
+    pub fn mix(
+        parts: Vec<Self>,
+        schema: &Schema,
+        truth: &Truth,
+        weights: &Weights,
+    ) -> Result<(Vec<Self>, Mix, HeldOut), Invalid> {
+        let fits = |Self { learnt, held_out: HeldOut { rows, outputs }, .. }: &Self| {
+            !matches!(learnt, Learnt::Model(model) if !model.fits(schema))
+                && outputs.len() == rows.len() * schema.outputs()
+                && rows.iter().all(|&row| (row as usize) < truth.rows())
+        };
+        ensure(!parts.is_empty() && parts.iter().all(fits), "a part is of other rows")?;
+        let truths = Truths { target: schema.target(), outputs: schema.outputs(), truth, weights };
+        let Mixed { parts: kept, mix, held_out } = truths.mix(&Vec::from_iter(parts.iter().map(|part| &part.held_out)));
+        let parts = parts.into_iter().enumerate().filter(|(place, _)| kept.contains(place)).map(|(_, part)| part);
+        Ok((parts.collect(), mix, held_out))
     }
 
-    /// The mean of their outputs for the test rows.
-    pub fn mean(parts: &[Self], schema: &Schema, test: &Array2<f64>) -> Result<Predicted, Invalid> {
-        let (mut mean, mut versions) = (Array2::zeros((test.nrows(), schema.outputs())), Vec::new());
-        for part in parts {
-            let Self::Outputs(outputs, own) = part else { continue };
-            ensure(outputs.dim() == mean.dim(), "a part's outputs are of other rows")?;
-            versions.extend(Some(&**own).filter(|own| !own.is_empty() && !versions.contains(own)));
-        }
-        let (cells, all) = test.as_slice().zip(mean.as_slice_mut()).expect("both are stored row by row");
-        average(parts.len(), all, |part, own| match &parts[part] {
-            Self::Model(model) => model.predict(schema, cells, own),
-            Self::Outputs(outputs, _) => own.iter_mut().zip(outputs).for_each(|(own, &output)| *own = output),
-        });
-        let provenance = Provenance { versions: versions.join("; "), cpu_seconds: 0.0 };
-        Ok(Predicted { outputs: mean, decided: None, is_crisp: false, provenance })
+    /// The model of a blend. Each part must have one.
+    pub fn blend(parts: Vec<Self>, mix: Mix, held_out: HeldOut) -> Result<Arc<dyn AnyModel>, Invalid> {
+        let model = |Self { kind, learnt, .. }| {
+            if let Learnt::Model(model) = learnt { Ok((kind, model)) } else { Err(malformed("it has no model")) }
+        };
+        let (kinds, models) = parts.into_iter().map(model).collect::<Result<_, _>>()?;
+        Ok(Arc::new(BlendModel { kinds, models, mix, held_out }))
     }
 }

@@ -3,12 +3,12 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use eciton_data::{Cells, ClassRows, Dataset, Schema, Target};
-use eciton_learn::{Fitted, Invalid, ShardHost, TrainingSet, ensure};
+use eciton_data::{Cells, ClassRows, Dataset, Schema, Target, Truth};
+use eciton_learn::{Invalid, ShardHost, TrainingSet, ensure};
 
 use crate::erased::{AnyData, Reached, Resumed, Watcher};
 use crate::outcome::Outcome;
-use crate::part::Part;
+
 use crate::program::Problem;
 use crate::run::Run;
 
@@ -20,6 +20,8 @@ pub struct PreparedRun {
     /// Of the training rows.
     pub(crate) schema: Schema,
     pub(crate) class_rows: Option<ClassRows>,
+    /// Only a blend keeps it.
+    pub(crate) truth: Option<Truth>,
     /// An estimate from the training rows alone.
     pub(crate) training_seconds: f64,
     /// Only a learner has any.
@@ -82,9 +84,10 @@ impl PreparedRun {
         let class_rows =
             (schema.target() == Target::Hierarchy).then(|| ClassRows::new(schema.classes(), training.labels()));
         let training_seconds = run.algorithm.cost(&training.size())?.seconds;
+        let truth = run.algorithm.is_blend().then(|| training.truth.clone());
         let training = TrainingSet::new(training, run.streams(), host.filter(|_| run.algorithm.shards() > 0));
         let data = run.algorithm.learner().ok().map(|learner| learner.prepare(training)).transpose()?;
-        Ok(Self { run, dataset, train, test, schema, class_rows, training_seconds, data })
+        Ok(Self { run, dataset, train, test, schema, class_rows, truth, training_seconds, data })
     }
 
     /// The answers to some tasks of the state's phase.
@@ -97,25 +100,14 @@ impl PreparedRun {
         Some(Resumed { learner, data, seed: self.run.streams(), state })
     }
 
-    /// The whole run of an outside program; or of a blend, whose state is what its parts have learnt.
+    /// The whole run of an outside program, or of a blend.
     fn without_phases(&self, state: Option<&[u8]>, threads: usize) -> Result<Outcome, Invalid> {
-        let (algorithm, test) = (&self.run.algorithm, || self.dataset.cells_for(&self.test, &self.schema));
-        let predicted = if let Some(program) = algorithm.program() {
-            let site =
-                algorithm.spec().site.as_ref().ok_or_else(|| Invalid("a program runs only in a study".into()))?;
-            ensure(!self.test.is_empty(), "no row is left to test on")?;
-            let (training, seed) =
-                (&self.dataset.training(&self.train), (self.run.streams().stream().bits() >> 33) as u32);
-            program.predict(&Problem { training, test: Cells::Dense(test()), seed, folder: site.locate()?, site })?
-        } else {
-            let algorithms = algorithm.parts(self.schema.target());
-            let parts = Part::read_all(state.unwrap_or_default(), algorithms)?;
-            if let Some(model) = Part::blend(&parts, algorithms) {
-                ensure(model.fits(&self.schema), "a part is of other rows")?;
-                return self.score_model(Fitted::new(model), threads);
-            }
-            Part::mean(&parts, &self.schema, &test())?
-        };
-        self.score_program(predicted)
+        let Some(program) = self.run.algorithm.program() else { return self.blend(state.unwrap_or_default(), threads) };
+        let site =
+            self.run.algorithm.spec().site.as_ref().ok_or_else(|| Invalid("a program runs only in a study".into()))?;
+        ensure(!self.test.is_empty(), "no row is left to test on")?;
+        let (training, seed) = (&self.dataset.training(&self.train), (self.run.streams().stream().bits() >> 33) as u32);
+        let test = Cells::Dense(self.dataset.cells_for(&self.test, &self.schema));
+        self.score_program(program.predict(&Problem { training, test, seed, folder: site.locate()?, site })?)
     }
 }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use eciton_colony::{Purpose, Seed};
-use eciton_data::{Dataset, folds, hash};
+use eciton_data::{Dataset, Size, folds, hash};
 use eciton_learn::{Invalid, ensure};
 use eciton_stats::Metric;
 use serde::{Deserialize, Serialize};
@@ -17,6 +17,9 @@ use crate::threshold::Wanted;
 pub const NUMERICS: u32 = 1;
 /// Rises whenever a stored state of one of Eciton's kinds can no longer be read. Runs with such a checkpoint start again.
 pub const STATE_LAYOUT: u32 = 2;
+
+/// The folds that a blend cuts its training rows into, for a part that holds none out by itself.
+pub(crate) const BLEND_FOLDS: u32 = 3;
 
 /// The rows that a run is tested on. It trains on all others.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -98,6 +101,9 @@ pub struct Run<A = Algorithm> {
     /// An inner run has only the training rows that all this leaves, and tests on one fold of them.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub inner: Option<InnerFold>,
+    /// A run that a blend learns its weights from cuts the training rows once more, and tests on one fold of them.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub for_weights: Option<u32>,
     /// Whether the three roots of the Gene Ontology count in scores.
     pub go_roots: bool,
     /// What its inner runs have chosen. It follows from the rest, and so is no part of the key.
@@ -112,14 +118,27 @@ pub struct Run<A = Algorithm> {
 impl Run {
     /// Whether a report may show more of it than its scores.
     pub(crate) fn is_reported(&self) -> bool {
-        self.inner.is_none() && !self.in_race
+        self.inner.is_none() && self.for_weights.is_none() && !self.in_race
     }
 
     /// The run that trains a model on all rows of the data with this fingerprint.
     pub fn training(data: String, algorithm: Algorithm, seed: u64) -> Self {
         let (test_rows, keep) = (TestRows::None, Keep { models: true, ..Keep::default() });
-        let (repeat, in_race, inner, go_roots, threshold, metric) = Default::default();
-        Self { data, algorithm, seed, repeat, test_rows, in_race, inner, go_roots, threshold, metric, keep }
+        let (repeat, in_race, inner, for_weights, go_roots, threshold, metric) = Default::default();
+        Self {
+            data,
+            algorithm,
+            seed,
+            repeat,
+            test_rows,
+            in_race,
+            inner,
+            for_weights,
+            go_roots,
+            threshold,
+            metric,
+            keep,
+        }
     }
 
     pub fn to_json(&self) -> String {
@@ -130,9 +149,35 @@ impl Run {
     pub fn from_json(json: &str, registry: &Registry) -> Result<Self, Invalid> {
         let unreadable = |error| Invalid(format!("this program cannot read a run: {error}"));
         let sent: Run<AlgorithmSpec> = serde_json::from_str(json).map_err(unreadable)?;
-        let Run { data, algorithm, seed, repeat, test_rows, in_race, inner, go_roots, threshold, metric, keep } = sent;
+        let Run {
+            data,
+            algorithm,
+            seed,
+            repeat,
+            test_rows,
+            in_race,
+            inner,
+            for_weights,
+            go_roots,
+            threshold,
+            metric,
+            keep,
+        } = sent;
         let algorithm = registry.resolve(&algorithm)?;
-        Ok(Self { data, algorithm, seed, repeat, test_rows, in_race, inner, go_roots, threshold, metric, keep })
+        Ok(Self {
+            data,
+            algorithm,
+            seed,
+            repeat,
+            test_rows,
+            in_race,
+            inner,
+            for_weights,
+            go_roots,
+            threshold,
+            metric,
+            keep,
+        })
     }
 
     /// A hash of all that the result depends on, and of nothing else. Stored results are found by it.
@@ -142,7 +187,7 @@ impl Run {
 
     /// These words must never change; a new one is added only to the runs that have it.
     pub fn key_text(&self, of_algorithm: Vec<String>) -> String {
-        let Self { data, algorithm, seed, repeat, test_rows, in_race, inner, go_roots, .. } = self;
+        let Self { data, algorithm, seed, repeat, test_rows, in_race, inner, for_weights, go_roots, .. } = self;
         let AlgorithmSpec { kind, numerics, .. } = algorithm.spec();
         let mut words = vec![format!("{NUMERICS} {data} {seed} {repeat} {kind}")];
         words.extend((numerics != "1").then(|| format!("numerics {numerics}")));
@@ -152,6 +197,7 @@ impl Run {
             TestRows::None => "all".into(),
         });
         words.extend(inner.map(|InnerFold { fold, folds }| format!("inner {fold} {folds}")));
+        words.extend(for_weights.map(|fold| format!("weights {fold}")));
         words.extend(of_algorithm);
         words.extend(
             [in_race.then_some("tuning"), go_roots.then_some("go-roots")].into_iter().flatten().map(String::from),
@@ -166,7 +212,26 @@ impl Run {
 
     /// The root of the run's streams. It is the same for every algorithm, so that they are compared in pairs.
     pub(crate) fn streams(&self) -> Seed {
+        self.for_weights.map_or(self.whole_streams(), |fold| self.weights_streams().child(Purpose::Fold, fold))
+    }
+
+    fn whole_streams(&self) -> Seed {
         self.inner.map_or(self.outer_streams(), |inner| self.inner_streams().child(Purpose::Fold, inner.fold))
+    }
+
+    fn weights_streams(&self) -> Seed {
+        self.whole_streams().child(Purpose::Tuning, 2)
+    }
+
+    /// The size of its data, with about as many rows as it trains on.
+    pub(crate) fn training_size(&self, mut size: Size) -> Size {
+        let without = |rows: usize, folds: u32| rows - rows / folds.max(2) as usize;
+        size.rows = match self.test_rows {
+            TestRows::Fold { folds, .. } => without(size.rows, folds),
+            TestRows::HeldOut => size.rows - size.test_rows,
+            TestRows::None => size.rows,
+        };
+        size
     }
 
     fn outer_streams(&self) -> Seed {
@@ -180,6 +245,17 @@ impl Run {
     /// The dataset that the run knows, with its training rows and its test rows. An inner run gets a copy without the
     /// outer test rows, so that not even their classes can bear on its score.
     pub(crate) fn split(&self, dataset: Arc<Dataset>) -> Result<(Arc<Dataset>, [Vec<u32>; 2]), Invalid> {
+        let (dataset, [train, test]) = self.whole_split(dataset)?;
+        let Some(fold) = self.for_weights else { return Ok((dataset, [train, test])) };
+        let known = dataset.training(&train);
+        let fold_of = folds::tested_in(&known, BLEND_FOLDS, self.weights_streams().child(Purpose::Folds, 0));
+        // Too few groups or times leave the blend nothing to learn from, and do not stop it.
+        let rows = Some(folds::rows_of(&known, &fold_of, fold)).filter(|(train, _)| !train.is_empty());
+        let (train, test) = rows.unwrap_or_else(|| ((0..known.rows() as u32).collect(), Vec::new()));
+        Ok((known.into(), [train, test]))
+    }
+
+    fn whole_split(&self, dataset: Arc<Dataset>) -> Result<(Arc<Dataset>, [Vec<u32>; 2]), Invalid> {
         let (train, test) = self.outer_rows(&dataset);
         let Some(InnerFold { fold, folds }) = self.inner else { return Ok((dataset, [train, test])) };
         let known = dataset.training(&train);

@@ -82,7 +82,7 @@ struct Started {
 
 /// The estimated seconds of a run itself. A blend's work is done by its parts.
 pub fn own_seconds(run: &Run, size: &Size) -> f64 {
-    let estimate = run.algorithm.estimate(size).ok().filter(|_| run.algorithm.parts(size.target).is_empty());
+    let estimate = run.algorithm.estimate(size).ok().filter(|_| !run.algorithm.is_blend());
     estimate.map_or(0.0, |estimate| estimate.seconds)
 }
 

@@ -6,8 +6,12 @@ use eciton_data::{Dataset, Schema, Size};
 use eciton_learn::{Estimate, Invalid, contain, ensure};
 
 use crate::algorithm::{Algorithm, Method};
-use crate::any_kind::AnyKind;
+use crate::any_kind::{AnyKind, FAST, PARTS};
 use crate::registry::Registry;
+use crate::run::BLEND_FOLDS;
+
+/// A blend learns no weights from fewer rows than the first number, and needs no more than the second.
+const HELD_OUT_ROWS: (usize, usize) = (30, 10_000);
 
 impl Algorithm {
     /// Refuses data that the algorithm cannot take. A tuned run is taken to cost what its costliest candidate does.
@@ -32,7 +36,7 @@ impl Algorithm {
         let has_classes = !target.has_one_class() || size.classes > 1;
         ensure(has_classes, "all rows have the same class; is the `target` (--target) the right column?")?;
         ensure(size.labels > 0 || target.is_number(), "no row has any label")?;
-        self.parts(target).iter().try_for_each(|part| part.check_size(size).map_err(|cause| part.blame(&cause)))
+        self.parts(size).try_for_each(|(_, part)| part.check_size(size).map_err(|cause| part.blame(&cause)))
     }
 
     /// Of one run with these settings. A blend's is that of its parts.
@@ -43,10 +47,19 @@ impl Algorithm {
                 program.check_size(size).map(|()| Estimate::new(0.3 + 1e-5 * size.rows as f64 * size.attributes as f64))
             }
             Method::Blend(_) => {
-                let each = |part: &Self| part.cost(size).map(|own| own.seconds).map_err(|cause| part.blame(&cause));
-                self.parts(size.target).iter().map(each).sum::<Result<_, _>>().map(Estimate::new)
+                let each = |(_, part): (usize, &Self)| {
+                    let fits = 1.0 + f64::from(part.folds_as_part(size)) * (1.0 - 1.0 / f64::from(BLEND_FOLDS));
+                    part.cost(size).map(|own| fits * own.seconds).map_err(|cause| part.blame(&cause))
+                };
+                self.parts(size).map(each).sum::<Result<_, _>>().map(Estimate::new)
             }
         }
+    }
+
+    /// On how many inner folds it is run as a part, for predictions of rows that it has not learnt from.
+    pub(crate) fn folds_as_part(&self, size: &Size) -> u32 {
+        let enough = (HELD_OUT_ROWS.1 * BLEND_FOLDS as usize).div_ceil(size.rows.max(1)).min(BLEND_FOLDS as usize);
+        if self.kind.about.holds_out || size.rows < HELD_OUT_ROWS.0 { 0 } else { enough as u32 }
     }
 
     /// Says where in a blend something has happened.
@@ -73,10 +86,14 @@ impl Algorithm {
     pub fn idle_settings(&self, size: &Size) -> Vec<(&str, &'static str)> {
         let candidates = self.candidates();
         let changed = BTreeSet::from_iter(candidates.iter().flat_map(Self::changes).map(|(name, _)| name));
-        let needs =
-            |name| candidates.iter().map(|each| each.learner().ok()?.needs(name, size)).reduce(|a, b| b.and(a))?;
+        let needs = |name| candidates.iter().map(|each| each.needs(name, size)).reduce(|a, b| b.and(a))?;
         changed.into_iter().filter_map(|name| Some((name, needs(name)?))).collect()
     }
+    fn needs(&self, setting: &str, size: &Size) -> Option<&'static str> {
+        let is_idle = self.is_blend() && setting == FAST && self.spec.settings.contains_key(PARTS);
+        is_idle.then_some("`parts` to be \"none\"").or_else(|| self.learner().ok()?.needs(setting, size))
+    }
+
     /// Those, as notices.
     pub fn idle_notices(&self, size: &Size) -> Vec<String> {
         let notice = |(setting, lacks)| format!("`{setting}` does nothing; it needs {lacks}");

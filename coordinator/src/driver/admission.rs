@@ -18,8 +18,7 @@ type Requests = HashMap<RunId, (Box<RunRequest>, u64)>;
 
 impl Driver {
     pub(super) fn admit(&mut self, requests: Vec<RunRequest>) -> Result<(), StoreError> {
-        self.graph.finished =
-            self.store.finished(requests.iter().map(|request| (&request.run, request.data.size.target)))?;
+        self.graph.finished = self.store.finished(requests.iter().map(|request| (&request.run, request.data.size)))?;
         self.checkpoints = self.store.checkpoints()?;
         let mut asked = Requests::new();
         for request in requests {

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use eciton_colony::TracePoint;
-use eciton_data::Target;
+use eciton_data::Size;
 use eciton_runs::graph::FinishedRun;
 use eciton_runs::{Choice, Keep, Run, STATE_LAYOUT};
 use eciton_stats::Metric;
@@ -39,10 +39,10 @@ impl Store {
         })
     }
 
-    /// All finished runs by key. `wanted` are the runs that are about to be looked for, each with its data's target.
+    /// All finished runs by key. `wanted` are the runs that are about to be looked for, each with its data's size.
     pub fn finished<'a>(
         &self,
-        wanted: impl Iterator<Item = (&'a Run, Target)>,
+        wanted: impl Iterator<Item = (&'a Run, Size)>,
     ) -> Result<HashMap<String, Arc<FinishedRun>>, StoreError> {
         self.with(|connection| upgrade::rename_keys(connection, wanted))?;
         let sql = format!(

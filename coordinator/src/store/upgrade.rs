@@ -9,7 +9,7 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 
-use eciton_data::{Target, hash};
+use eciton_data::{Size, hash};
 use eciton_learn::settings::value::to_text;
 use eciton_runs::graph::with_first_inner_runs;
 use eciton_runs::{Algorithm, PredictedNumbers, Run, Site, Tune};
@@ -136,14 +136,14 @@ fn earlier_keys(run: &Run) -> [String; 2] {
 /// Gives runs their current keys. A stored run does not tell all that its key was made of, so this waits until it is wanted.
 pub(super) fn rename_keys<'a>(
     connection: &Connection,
-    wanted: impl Iterator<Item = (&'a Run, Target)>,
+    wanted: impl Iterator<Item = (&'a Run, Size)>,
 ) -> rusqlite::Result<()> {
     if !connection.table_exists(None, "earlier_keys")? {
         return Ok(());
     }
     let mut left: HashSet<String> = all(connection, "SELECT key FROM earlier_keys", |row| row.get(0))?;
     let mut changed = Vec::new();
-    for run in wanted.flat_map(|(run, target)| with_first_inner_runs(run.clone(), target)) {
+    for run in wanted.flat_map(|(run, size)| with_first_inner_runs(run.clone(), &size)) {
         let new = run.key();
         let Some(old) = earlier_keys(&run).into_iter().find(|old| *old != new && left.remove(old)) else { continue };
         for table in RUN_TABLES.into_iter().chain(["checksums", "earlier_keys"]) {

@@ -102,7 +102,7 @@ pub async fn run(RunArgs { args, workers }: RunArgs, registry: &Registry) -> Res
 
 /// How many of the runs the store has. It says which of the others have finished before, and why they are computed again.
 fn count_finished(store: &Store, plan: &Plan, requests: &[RunRequest]) -> Result<usize> {
-    let finished = store.finished(requests.iter().map(|request| (&request.run, request.data.size.target)))?;
+    let finished = store.finished(requests.iter().map(|request| (&request.run, request.data.size)))?;
     let stored = requests.iter().filter_map(|request| Some(finished.get(&request.run.key())?.serves(&request.run)));
     let (served, lacking): (Vec<bool>, _) = stored.partition(|&serves| serves);
     if !lacking.is_empty() {

@@ -4,12 +4,13 @@
 
 use std::sync::Arc;
 
-use eciton_data::Target;
+use eciton_data::{Size, Target};
 use eciton_learn::{Invalid, encode};
 use eciton_stats::{Metric, rounded_mean};
 
 use super::rounds::{FinishedRun, Halt, InnerRun, Round, Rounds};
 use crate::algorithm::{Algorithm, Tuning};
+use crate::part::Gathered;
 use crate::run::{InnerFold, Keep, Run};
 use crate::tune::Choice;
 
@@ -21,14 +22,14 @@ pub(super) struct Settled {
     pub state: Option<Vec<u8>>,
 }
 
-pub(super) fn settle(run: &Run, target: Target, finished: &[Round]) -> Result<Settled, Halt> {
+pub(super) fn settle(run: &Run, size: &Size, finished: &[Round]) -> Result<Settled, Halt> {
     let (rounds, folds) = (&mut Rounds(finished.iter()), run.algorithm.inner_folds());
-    let (mut run, choice) = choose_settings(run, target, rounds)?;
+    let (mut run, choice) = choose_settings(run, size.target, rounds)?;
     let has_goal = run.algorithm.threshold().is_some_and(|wanted| wanted.goal().is_some());
     if let Some(folds) = folds.filter(|_| has_goal && run.inner.is_none()) {
         run.threshold = Some(choose_threshold(&run, folds, rounds)?);
     }
-    Ok(Settled { state: gather_parts(&run, target, rounds)?, run, choice })
+    Ok(Settled { state: gather_parts(&run, size, rounds)?, run, choice })
 }
 
 /// An algorithm on each of some folds of a run's training rows. `with` starts the role of each.
@@ -77,15 +78,24 @@ fn choose_threshold(run: &Run, folds: u32, rounds: &mut Rounds<'_>) -> Result<f6
     least.ok_or_else(|| Halt::Fails(Invalid(too_few.into())))
 }
 
-/// Each part of a blend is the run that it would be alone. The blend starts from what they have learnt.
-fn gather_parts(run: &Run, target: Target, rounds: &mut Rounds<'_>) -> Result<Option<Vec<u8>>, Halt> {
-    let parts @ [_, ..] = run.algorithm.parts(target) else { return Ok(None) };
-    let keep = Keep { part: true, ..Keep::default() };
-    let alone = |part: &Algorithm| InnerRun {
-        run: Run { algorithm: part.clone(), threshold: None, metric: None, keep, ..run.clone() },
+/// Each part of a blend is the run that it would be alone. One that holds no rows out is also run on inner folds. The blend
+/// starts from what all those have learnt.
+fn gather_parts(run: &Run, size: &Size, rounds: &mut Rounds<'_>) -> Result<Option<Vec<u8>>, Halt> {
+    if !run.algorithm.is_blend() {
+        return Ok(None);
+    }
+    let (size, keep) = (&run.training_size(*size), Keep { part: true, ..Keep::default() });
+    let folds = |part: &Algorithm| [None].into_iter().chain((0..part.folds_as_part(size)).map(Some));
+    let all = Vec::from_iter(
+        run.algorithm.parts(size).flat_map(|(place, part)| folds(part).map(move |fold| (place, part, fold))),
+    );
+    let finished = rounds.of(all.iter().map(|&(_, part, for_weights)| InnerRun {
+        run: Run { algorithm: part.clone(), for_weights, threshold: None, metric: None, keep, ..run.clone() },
         role: part.as_part(),
-    };
-    let finished = rounds.of(parts.iter().map(alone))?;
-    let learnt = finished.iter().map(|own| serde_bytes::Bytes::new(own.part.as_deref().unwrap_or_default()));
-    encode(&Vec::from_iter(learnt)).map(Some).map_err(Halt::Fails)
+    }))?;
+    let gathered = all
+        .iter()
+        .zip(finished)
+        .map(|(&(place, ..), own)| Gathered { place, bytes: own.part.as_deref().unwrap_or_default() });
+    encode(&Vec::from_iter(gathered)).map(Some).map_err(Halt::Fails)
 }

@@ -9,7 +9,7 @@ mod rounds;
 use std::collections::{HashMap, HashSet, VecDeque};
 use std::sync::Arc;
 
-use eciton_data::{Size, Target};
+use eciton_data::Size;
 use eciton_learn::Invalid;
 
 use crate::outcome::Outcome;
@@ -82,9 +82,9 @@ pub struct Graph {
 }
 
 /// A run and all inner runs that it needs from its start, as far as no result decides them.
-pub fn with_first_inner_runs(run: Run, target: Target) -> Vec<Run> {
-    let Err(Halt::Needs(inner)) = settle(&run, target, &[]) else { return vec![run] };
-    inner.into_iter().flat_map(|own| with_first_inner_runs(own.run, target)).chain([run]).collect()
+pub fn with_first_inner_runs(run: Run, size: &Size) -> Vec<Run> {
+    let Err(Halt::Needs(inner)) = settle(&run, size, &[]) else { return vec![run] };
+    inner.into_iter().flat_map(|own| with_first_inner_runs(own.run, size)).chain([run]).collect()
 }
 
 impl Graph {
@@ -130,7 +130,7 @@ impl Graph {
         while let Some(id) = self.due.pop_front() {
             let Some(Node { run, size, inner, .. }) = self.nodes[id].as_deref() else { continue };
             let suits = run.algorithm.estimate(size).map_err(Halt::Fails);
-            match suits.and_then(|_| settle(run, size.target, &inner.rounds)) {
+            match suits.and_then(|_| settle(run, size, &inner.rounds)) {
                 Ok(settled) => ready.push((id, settled)),
                 Err(Halt::Needs(inner)) => self.begin_round(id, inner),
                 Err(Halt::Fails(cause)) => self.actions.push(Action::Fail { id, cause }),

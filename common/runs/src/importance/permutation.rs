@@ -4,7 +4,8 @@
 
 use eciton_colony::{Purpose, Seed};
 use eciton_data::{Dataset, Scale, Schema};
-use eciton_learn::stop_if_cancelled;
+use eciton_learn::{Variations, stop_if_cancelled};
+use ndarray::Axis;
 use serde::{Deserialize, Serialize};
 
 use crate::any_model::{AnyModel, vary};
@@ -16,6 +17,8 @@ pub(crate) const DRAWS: (usize, usize) = (1000, 4000);
 const ALWAYS_SECONDS: f64 = 1.0;
 const FEWEST_DRAWS: usize = 500;
 const STEP_SECONDS: f64 = 1e-9;
+/// The most outputs that are predicted at once.
+const OUTPUTS: usize = 1 << 20;
 /// A rise within so many standard errors of 0 is put down to chance. With two, one noise column in forty would count.
 const CHANCE: f64 = 3.0;
 
@@ -110,30 +113,48 @@ impl Subject<'_> {
         let mut donors = Vec::from_iter((0..rows.len()).cycle().take(rounds * rows.len()));
         Seed::new(self.seed).child(Purpose::Sample, 1).stream().shuffle(&mut donors);
 
-        let (mut all, mut shares) = (Rises::new(cells.ncols()), vec![0.0; self.schema.class_names().len()]);
-        for (place, (own, donors)) in cells.rows().into_iter().zip(donors.chunks(rounds)).enumerate() {
-            stop_if_cancelled();
-            let own = own.to_slice().expect("cells are stored row by row");
-            let mut predict = vary(self.model, self.schema, own, voters.map(|voters| &voters[place][..]));
-            let labels = self.dataset.labels().of(rows[place] as usize);
-            let mut loss = |attribute: usize, cell: f64| {
-                predict(attribute, cell, &mut shares);
-                if let Some(scale) = self.scale {
-                    shares[0] = (shares[0] - self.dataset.numbers()[rows[place] as usize]) / scale.unit();
-                }
-                labels.iter().filter_map(|&class| self.columns[class as usize]).for_each(|class| shares[class] -= 1.0);
-                shares.iter().map(|error| error * error).sum::<f64>()
+        let (mut all, mut shares, width) = (Rises::new(cells.ncols()), Vec::new(), self.schema.outputs());
+        let at_once = self.model.variations().map_or(1, Variations::rows_at_once).min(OUTPUTS / width / rounds).max(1);
+        for (first, some) in (0..).step_by(at_once).zip(cells.axis_chunks_iter(Axis(0), at_once)) {
+            let (places, own) = (first..first + some.nrows(), some.as_slice().expect("cells are stored row by row"));
+            let mut predict = vary(self.model, self.schema, own, voters.map(|voters| &voters[places.clone()]));
+            let mut losses = |attribute: usize, changes: &[(usize, f64)]| {
+                stop_if_cancelled();
+                shares.resize(changes.len() * width, 0.0);
+                predict(attribute, changes, &mut shares);
+                Vec::from_iter(
+                    changes
+                        .iter()
+                        .zip(shares.chunks_exact_mut(width))
+                        .map(|(change, shares)| self.loss(rows[first + change.0], shares)),
+                )
             };
-            let (before, weight) = (loss(0, own[0]), weights.of(place));
-            all.rows += 1;
+            let before = losses(0, &Vec::from_iter(some.column(0).into_iter().copied().enumerate()));
             for (attribute, [sum, squares]) in all.sums.iter_mut().enumerate() {
-                let others = donors.iter().map(|&donor| cells[[donor, attribute]]);
-                let others = others.filter(|other| other.total_cmp(&own[attribute]).is_ne());
-                let rise = others.map(|other| loss(attribute, other) - before).sum::<f64>() / rounds as f64 * weight;
-                (*sum, *squares) = (*sum + rise, *squares + rise * rise);
+                let drawn = donors[first * rounds..places.end * rounds].iter().enumerate();
+                let changes = drawn.map(|(draw, &donor)| (draw / rounds, cells[[donor, attribute]]));
+                let changes =
+                    Vec::from_iter(changes.filter(|&(row, cell)| cell.total_cmp(&some[[row, attribute]]).is_ne()));
+                let mut after = losses(attribute, &changes).into_iter();
+                for same in changes.chunk_by(|a, b| a.0 == b.0) {
+                    let (row, after) = (same[0].0, after.by_ref().take(same.len()));
+                    let rise =
+                        after.map(|loss| loss - before[row]).sum::<f64>() / rounds as f64 * weights.of(first + row);
+                    (*sum, *squares) = (*sum + rise, *squares + rise * rise);
+                }
             }
         }
-        all
+        Rises { rows: rows.len(), ..all }
+    }
+
+    /// Of these outputs for one of the dataset's rows. They become its errors.
+    fn loss(&self, row: u32, shares: &mut [f64]) -> f64 {
+        if let Some(scale) = self.scale {
+            shares[0] = (shares[0] - self.dataset.numbers()[row as usize]) / scale.unit();
+        }
+        let labels = self.dataset.labels().of(row as usize).iter();
+        labels.filter_map(|&class| self.columns[class as usize]).for_each(|class| shares[class] -= 1.0);
+        shares.iter().map(|error| error * error).sum()
     }
 }
 

@@ -6,7 +6,7 @@
 use std::sync::Arc;
 
 use eciton_colony::{Purpose, Seed};
-use eciton_data::{Cells, Dataset, folds};
+use eciton_data::{Cells, Dataset, Size, folds};
 use eciton_learn::TrainingSet;
 use ndarray::Array2;
 
@@ -14,8 +14,9 @@ use super::permutation::{DRAWS, Importance, MeasuredOn, Rises, Subject};
 use crate::algorithm::Algorithm;
 use crate::any_model::AnyModel;
 use crate::erased::{Reached, Resumed};
+use crate::held_out::HeldOut;
 use crate::model_file::columns_of;
-use crate::part::Part;
+use crate::part::{Learnt, Part};
 use crate::run::Run;
 
 /// A twin learns from a quarter of the training rows, but within these numbers, and from no more than half.
@@ -26,6 +27,8 @@ const QUICK_SECONDS: f64 = 1.0;
 /// All that it takes to train and measure the twins of one model.
 pub struct Twins {
     algorithm: Algorithm,
+    /// Of all training rows, which picks a blend's parts.
+    size: Size,
     seed: Seed,
     /// Some of the training rows, with some of their attributes.
     dataset: Dataset,
@@ -47,7 +50,8 @@ impl Twins {
         own.schema.attributes = attributes.iter().map(|&attribute| own.schema.attributes[attribute].clone()).collect();
         own.partition.valid_from = None;
         let all_attributes = dataset.schema.attributes.len();
-        Self { algorithm: run.algorithm.clone(), seed, dataset: own, attributes, all_attributes }
+        let size = run.training_size(dataset.size());
+        Self { algorithm: run.algorithm.clone(), size, seed, dataset: own, attributes, all_attributes }
     }
 
     /// `None` if the rows are too few to train a twin on.
@@ -77,20 +81,27 @@ impl Twins {
         if learnt.is_empty() || held_out.is_empty() {
             return None;
         }
-        let (Self { algorithm, seed, dataset, .. }, training) = (self, self.dataset.training(learnt));
-        let (twin, schema) = (train(algorithm, &training, *seed, threads)?, &training.schema);
+        let (Self { algorithm, size, seed, dataset, .. }, training) = (self, self.dataset.training(learnt));
+        let (twin, schema) = (train(algorithm, size, &training, *seed, threads)?, &training.schema);
         let (seed, columns) = (seed.stream().bits(), columns_of(schema.class_names(), dataset.schema.class_names()));
         let subject = Subject { model: &*twin, schema, scale: dataset.scale(), seed, dataset, columns };
         Some(subject.on_held_out_rows(held_out, draws))
     }
 }
 
-/// Trains a model in this process. `None` if that fails.
-fn train(algorithm: &Algorithm, rows: &Dataset, seed: Seed, threads: usize) -> Option<Arc<dyn AnyModel>> {
-    if let parts @ [_, ..] = algorithm.parts(rows.schema.target()) {
-        let models: Option<Vec<_>> =
-            parts.iter().map(|part| train(part, rows, seed, threads).map(Part::Model)).collect();
-        return Part::blend(&models?, parts);
+/// Trains a model in this process. `None` if that fails. A blend runs no inner folds, so its parts count the same
+/// unless all hold rows out.
+fn train(algorithm: &Algorithm, size: &Size, rows: &Dataset, seed: Seed, threads: usize) -> Option<Arc<dyn AnyModel>> {
+    if algorithm.is_blend() {
+        let all = Vec::from_iter(0..rows.rows() as u32);
+        let part = |(_, part): (usize, &Algorithm)| {
+            let model = train(part, size, rows, seed, threads)?;
+            let held_out = HeldOut::of_model(&*model, &rows.schema, rows, &all);
+            Some(Part { kind: part.kind().name().into(), learnt: Learnt::Model(model), held_out })
+        };
+        let parts = algorithm.parts(size).map(part).collect::<Option<_>>()?;
+        let (parts, mix, held_out) = Part::mix(parts, &rows.schema, &rows.truth, &rows.weights).ok()?;
+        return Part::blend(parts, mix, held_out).ok();
     }
     let learner = algorithm.learner().ok()?;
     let data = learner.prepare(TrainingSet::new(rows.clone(), seed, None)).ok()?;

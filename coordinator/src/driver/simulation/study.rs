@@ -79,8 +79,9 @@ impl Study {
             eciton_runs::BlendKind {
                 name: "blend",
                 summary: "",
-                usual_for_one: &["prior"],
-                usual_for_several: &["prior"],
+                numerics: 1,
+                usual: &[("\"prior\"", |_| true)],
+                fast: &[],
             }
             .into(),
         ];
