@@ -39,7 +39,7 @@ const CHECK: usize = 5;
 /// Training goes past its best tree by this share of the trees so far, and by so many trees at a rate of 1.
 const PATIENCE: (f64, f64) = (0.1, 1.5);
 /// For estimates, and where no row can be held out: the trees of a member at a rate of 1.
-const USUAL_TREES: f64 = 15.0;
+const USUAL_TREES: f64 = 10.0;
 /// The most that one member's stretch is estimated to take.
 const STRETCH_SECONDS: f64 = 20.0;
 
@@ -84,7 +84,7 @@ impl Data {
 
 impl BoostLearner {
     fn usual_trees(&self, size: &Size) -> usize {
-        ((USUAL_TREES / self.0.rate(size)) as usize).min(self.0.trees as usize)
+        ((USUAL_TREES / self.0.rate(size, 0)) as usize).min(self.0.trees as usize)
     }
 
     fn tree_seconds(&self, size: &Size) -> f64 {
@@ -96,7 +96,7 @@ impl BoostLearner {
     /// How many trees each member has after the next phase.
     fn goal(&self, state: &State) -> usize {
         let (best, (share, trees)) = (state.best_trees() as f64, PATIENCE);
-        let patient = (best * (1.0 + share) + trees / self.0.rate(&state.size)) as usize;
+        let patient = (best * (1.0 + share) + trees / self.0.rate(&state.size, state.best_trees())) as usize;
         let wanted = if state.losses.is_empty() && state.trees() > 0 { usize::MAX } else { patient };
         let affordable = state.trees() + 1 + (STRETCH_SECONDS / self.tree_seconds(&state.size)) as usize;
         wanted.min(affordable).next_multiple_of(CHECK).min(state.most_trees)

@@ -31,7 +31,8 @@ pub struct BoostSettings {
     /// The most trees of a member.
     #[schemars(range(min = 1, max = 100_000))]
     pub trees: u32,
-    /// What each tree's leaves are multiplied by. With "none", more on more rows.
+    /// What each tree's leaves are multiplied by. With "none" it starts at 0.05, or up to 0.1 on many rows, and rises to four times
+    /// that by the 300th tree.
     #[schemars(range(min = 0.0001, max = 1))]
     pub rate: Option<f64>,
     /// The most leaves of a tree. With "none", more on more rows.
@@ -74,7 +75,7 @@ impl Default for BoostSettings {
             monotone: BTreeMap::new(),
             members: None,
             validation: 0.125,
-            trees: 3000,
+            trees: 1000,
             rate: None,
             leaves: None,
             min_rows: 4,
@@ -93,8 +94,11 @@ impl BoostSettings {
         self.members.unwrap_or_else(|| (40_000 / size.rows.max(1)).clamp(2, 8) as u32)
     }
 
-    pub fn rate(&self, size: &Size) -> f64 {
-        self.rate.unwrap_or_else(|| (0.05 * (size.rows as f64 / 3000.0).sqrt().sqrt()).clamp(0.05, 0.2))
+    /// The rate of the tree with this number. Data that keeps gaining after many trees has little noise, and so can take
+    /// longer steps.
+    pub fn rate(&self, size: &Size, tree: usize) -> f64 {
+        let first = (0.05 * (size.rows as f64 / 3000.0).sqrt().sqrt()).clamp(0.05, 0.1);
+        self.rate.unwrap_or(first * (1.0 + tree as f64 / 100.0).min(4.0))
     }
 
     pub fn leaves(&self, size: &Size) -> u32 {

@@ -107,7 +107,7 @@ impl<'a> Trainer<'a> {
         let (tests, leaves) = Grower { settings, vectors, tables, layout, directions, sums, units, seed, room }
             .grow(settings.leaves(&rows.size) as usize);
         let (outputs, mut amounts) = self.steps(&leaves, units);
-        let rate = self.settings.rate(&self.rows.size) as f32;
+        let rate = self.settings.rate(&self.rows.size, self.member.trees) as f32;
         amounts.iter_mut().for_each(|amount| *amount *= rate);
         let tree = Tree { tests, outputs, amounts, rows: leaves.iter().map(|leaf| leaf.rows.len() as u32).collect() };
         self.add(&tree);
