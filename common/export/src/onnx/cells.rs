@@ -93,13 +93,18 @@ impl<'a> Builder<'a> {
         code
     }
 
-    /// Rows by one: the number that a lookup gives.
-    pub fn looked_up(&mut self, Lookup { attribute, numbers, otherwise }: &Lookup) -> &'a str {
-        let (code, last) = (self.code(*attribute), self.doubles(&[], vec![numbers.len() as f64]));
+    /// Rows by one: the index of a nominal attribute's value. A missing one comes after the last of so many.
+    pub fn place(&mut self, attribute: usize, values: usize) -> &'a str {
+        let (code, last) = (self.code(attribute), self.doubles(&[], vec![values as f64]));
         let is_missing = self.apply(OpType::IsNaN, &[code]);
         let place = self.apply(OpType::Where, &[is_missing, last, code]);
+        self.cast(place, DataType::Int64)
+    }
+
+    /// Rows by one: the number that a lookup gives.
+    pub fn looked_up(&mut self, Lookup { attribute, numbers, otherwise }: &Lookup) -> &'a str {
         let table = numbers.iter().chain([otherwise]).map(|&number| number.into()).collect();
-        let (table, place) = (self.doubles(&[numbers.len() + 1], table), self.cast(place, DataType::Int64));
+        let (table, place) = (self.doubles(&[numbers.len() + 1], table), self.place(*attribute, numbers.len()));
         self.apply(OpType::Gather, &[table, place])
     }
 

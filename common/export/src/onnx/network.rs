@@ -1,8 +1,8 @@
-//! Networks, with their scaling, their one-hot encoding, and the way from their outputs down a hierarchy.
+//! Networks, with their scaling, their one-hot encoding, their embeddings, and the way from their outputs down a hierarchy.
 
 use std::collections::BTreeMap;
 
-use eciton_learn::description::{Activation, Input, Link, Network, Neuron, Restoring, Scaling, Share};
+use eciton_learn::description::{Activation, Input, Link, Lookup, Network, Neuron, Restoring, Scaling, Share};
 use eciton_learn::{Invalid, ensure};
 use itertools::Itertools;
 use onnx_rs::ast::{DataType, OpType};
@@ -32,11 +32,21 @@ impl<'a> Builder<'a> {
         self.cast(scaled, DataType::Float)
     }
 
-    /// The scaled numbers come first, and then all values of each nominal attribute that is used.
-    fn encode(&mut self, inputs: &[Input]) -> Result<Sources<'a>, Invalid> {
-        ensure(!inputs.is_empty(), "a network with no inputs cannot be exported to ONNX")?;
-        if let Some((_, sources)) = self.encoded.as_ref().filter(|(last, _)| last == inputs) {
-            return Ok(sources.clone());
+    /// Rows by some lookups of one attribute, in single precision.
+    fn embedding(&mut self, lookups: &[Lookup]) -> &'a str {
+        let values = lookups[0].numbers.len();
+        let of_value = |value: usize| lookups.iter().map(move |own| *own.numbers.get(value).unwrap_or(&own.otherwise));
+        let table = self.floats(&[values + 1, lookups.len()], (0..=values).flat_map(of_value).collect());
+        let place = self.place(lookups[0].attribute, values);
+        let found = self.apply(OpType::Gather, &[table, place]);
+        self.by_column(OpType::Flatten, &[found])
+    }
+
+    /// The scaled numbers come first, and then all values of each nominal attribute that is one-hot. `None` if there
+    /// are no such inputs.
+    fn fixed_inputs(&mut self, inputs: Vec<Input>) -> Option<Sources<'a>> {
+        if let Some((_, sources)) = self.encoded.as_ref().filter(|(last, _)| *last == inputs) {
+            return Some(sources.clone());
         }
         let numbers = Vec::from_iter(inputs.iter().filter_map(|input| Some((input.attribute, input.scaling?))));
         let mut parts = Vec::from_iter((!numbers.is_empty()).then(|| self.numbers(&numbers)));
@@ -53,9 +63,23 @@ impl<'a> Builder<'a> {
             *start + value
         };
         let columns = inputs.iter().map(&mut column).collect();
-        let sources = Sources { name: self.by_column(OpType::Concat, &parts), width, columns };
-        self.encoded = Some((inputs.to_vec(), sources.clone()));
-        Ok(sources)
+        let sources =
+            Sources { name: (!parts.is_empty()).then(|| self.by_column(OpType::Concat, &parts))?, width, columns };
+        self.encoded = Some((inputs, sources.clone()));
+        Some(sources)
+    }
+
+    /// The fixed inputs, and then all lookups.
+    fn encode(&mut self, Network { inputs, lookups, .. }: &Network) -> Result<Sources<'a>, Invalid> {
+        ensure(!inputs.is_empty(), "a network with no inputs cannot be exported to ONNX")?;
+        let fixed = self.fixed_inputs(inputs.iter().copied().filter(|input| input.lookup.is_none()).collect());
+        let mut parts = Vec::from_iter(fixed.as_ref().map(|fixed| fixed.name));
+        parts.extend(lookups.chunk_by(|one, next| one.attribute == next.attribute).map(|own| self.embedding(own)));
+        let (first, columns) = fixed.map(|fixed| (fixed.width, fixed.columns)).unwrap_or_default();
+        let mut columns = columns.into_iter();
+        let column = |input: &Input| input.lookup.map(|lookup| first + lookup).or_else(|| columns.next());
+        let name = if let [only] = parts[..] { only } else { self.by_column(OpType::Concat, &parts) };
+        Ok(Sources { name, width: first + lookups.len(), columns: inputs.iter().filter_map(column).collect() })
     }
 
     /// Spelled out, since a runtime's own Sigmoid rounds small outputs to zero, and these are divided by their sum.
@@ -88,7 +112,7 @@ impl<'a> Builder<'a> {
     }
 
     pub fn network(&mut self, network: &Network) -> Result<&'a str, Invalid> {
-        let mut sources = self.encode(&network.inputs)?;
+        let mut sources = self.encode(network)?;
         for layer in network.hidden_layers() {
             let sums = self.sums(&sources, layer);
             let values = match network.hidden_activation {

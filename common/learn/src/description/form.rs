@@ -159,6 +159,9 @@ impl Form<'_> {
                 connections.for_each(|&(source, weight)| sums[source] += f64::from(weight.abs()));
                 let inputs = network.inputs.iter().zip(sums).zip(network.used_sources());
                 inputs.for_each(|((&input, sum), is_used)| visit(Use::Input(input, sum, is_used)));
+                for lookup in &network.lookups {
+                    lookup.named().for_each(|(value, _)| visit(Use::Value(lookup.attribute, value)));
+                }
             }
             Self::Ensemble(trees) if let Some(sum) = trees.sum() => {
                 for lookup in &sum.lookups {

@@ -3,6 +3,7 @@
 use eciton_data::{Scale, Schema, Weights};
 use serde::{Deserialize, Serialize};
 
+use super::sum::Lookup;
 use crate::invalid::{Invalid, ensure};
 
 /// Turns a cell `x` into `(x * factor - offset) * scale`, held within plus or minus `bound`. For a missing cell,
@@ -22,11 +23,14 @@ pub struct Scaling {
 pub struct Input {
     #[doc(hidden)]
     pub attribute: usize,
-    /// Exactly one of these two is present.
+    /// Exactly one of these three is present.
     #[doc(hidden)]
     pub scaling: Option<Scaling>,
     #[doc(hidden)]
     pub value: Option<usize>,
+    /// The place of a lookup among the network's.
+    #[doc(hidden)]
+    pub lookup: Option<usize>,
 }
 
 impl Input {
@@ -37,15 +41,23 @@ impl Input {
 
     /// 1 if a nominal attribute has this value, and otherwise 0.
     pub fn value(attribute: usize, value: usize) -> Self {
-        Self { attribute, scaling: None, value: Some(value) }
+        Self { attribute, scaling: None, value: Some(value), lookup: None }
     }
 
     #[doc(hidden)]
     pub fn scaled(attribute: usize, scaling: Scaling) -> Self {
-        Self { attribute, scaling: Some(scaling), value: None }
+        Self { attribute, scaling: Some(scaling), value: None, lookup: None }
     }
 
-    fn fits(&self, schema: &Schema) -> bool {
+    #[doc(hidden)]
+    pub fn looked_up(attribute: usize, lookup: usize) -> Self {
+        Self { attribute, scaling: None, value: None, lookup: Some(lookup) }
+    }
+
+    fn fits(&self, schema: &Schema, lookups: &[Lookup]) -> bool {
+        if let Some(lookup) = self.lookup {
+            return lookups.get(lookup).is_some_and(|own| own.attribute == self.attribute && own.fits(schema));
+        }
         schema.attributes.get(self.attribute).is_some_and(|attribute| match (&attribute.values, self.value) {
             (Some(values), Some(value)) => value < values.len(),
             (values, value) => values.is_none() && value.is_none(),
@@ -103,7 +115,10 @@ pub struct Network {
     /// If there are any, each class has one, and needs no output of its own.
     #[doc(hidden)]
     pub links: Vec<Link>,
-    /// The settings that it has chosen in training, in words.
+    /// The embeddings of nominal attributes, which inputs name.
+    #[doc(hidden)]
+    pub lookups: Vec<Lookup>,
+    /// The settings that a network of full layers has chosen in training, in words.
     #[doc(hidden)]
     pub training: Option<String>,
 }
@@ -138,8 +153,8 @@ impl Network {
         outputs: Vec<Neuron>,
         output_activation: Activation,
     ) -> Self {
-        let (restoring, links, training) = Default::default();
-        Self { inputs, hidden, hidden_activation, outputs, output_activation, restoring, links, training }
+        let (restoring, links, lookups, training) = Default::default();
+        Self { inputs, hidden, hidden_activation, outputs, output_activation, restoring, links, lookups, training }
     }
 
     /// For each input and hidden neuron, whether it has a path to an output.
@@ -182,7 +197,7 @@ impl Network {
     }
 
     pub(super) fn check(&self, schema: &Schema) -> Result<(), Invalid> {
-        let has_inputs = self.inputs.iter().all(|input| input.fits(schema));
+        let has_inputs = self.inputs.iter().all(|input| input.fits(schema, &self.lookups));
         ensure(has_inputs, "an input names no attribute or value, or one of the other type")?;
         let has_outputs = if self.links.is_empty() {
             self.outputs.len() == schema.outputs()
