@@ -172,11 +172,12 @@ def test_a_set_of_values_exports_in_a_rule_a_line_and_a_tree(eciton, kind):
     [
         *["prior", "scorecard", "scorecard --set whole_points=true", "rule-list", "ant-miner-reg", "clus-hmc"],
         *["rule-committee --set members=20", "mlp --set epochs=100", "ann-committee --set members=2", "blend"],
+        "hm-network --set members=2",
     ],
 )
 def test_an_export_gives_the_number_of_predict(eciton, kind):
     train, table = (list(rows(300, seed, "number", is_new=seed == 2)) for seed in (1, 2))
-    has_networks = kind.split()[0] in ("mlp", "ann-committee", "blend")
+    has_networks = kind.split()[0] in ("mlp", "ann-committee", "hm-network", "blend")
     write("train.csv", train)
     write("new.csv", table)
     eciton("train", "train.csv", "--task", "regression", "--algorithm", *kind.split(), "--out", "model.json")
@@ -204,6 +205,21 @@ def test_a_network_of_full_layers_exports_alone_and_in_a_blend(eciton, kind, tar
     _, *expected = csv.reader(eciton("predict", "model.json", "new.csv").splitlines())
     eciton("export", "model.json", "--to", "model.onnx")
     assert np.abs(in_onnxruntime(table)[1] - np.array([row[1:] for row in expected], dtype=float)).max() < 1e-5
+
+
+@pytest.mark.parametrize("target", ["two", "labels"])
+def test_a_network_embeds_many_values_and_names_none_of_one_row(eciton, target):
+    train, table = (list(rows(400, seed, target, is_new=False)) for seed in (1, 2))
+    for number, row in [*enumerate(train), *enumerate(table)]:
+        row["it's\\"] = f"lone{number}" if number < 20 else f"shared{number % 120}"
+    write("train.csv", train)
+    write("new.csv", table)
+    flags = ["--algorithm", "hm-network", "--set", "hidden=16", "--set", "epochs=3", *TARGETS[target]]
+    eciton("train", "train.csv", *flags, "--out", "model.json")
+    _, *expected = csv.reader(eciton("predict", "model.json", "new.csv").splitlines())
+    eciton("export", "model.json", "--to", "model.onnx")
+    assert np.abs(in_onnxruntime(table)[1] - np.array([row[1:] for row in expected], dtype=float)).max() < 1e-5
+    assert "shared119" in Path("model.json").read_text() and "lone1" not in Path("model.json").read_text()
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,6 @@
 //! From a dataset's cells to a network's inputs, fitted on training rows alone.
 
-use eciton_data::{Bulk, Dataset, Schema, Weights};
+use eciton_data::{Attribute, Bulk, Dataset, Schema, Weights};
 use eciton_learn::{description as neutral, stop_if_cancelled};
 use ndarray::{Array2, ArrayView1, Axis};
 use schemars::JsonSchema;
@@ -43,6 +43,20 @@ pub(crate) const BOUND: f64 = 1e6;
 const NAMES: f64 = 0.9;
 
 impl Input {
+    pub(crate) fn fit(
+        dataset: &Dataset,
+        attribute: &Attribute,
+        cells: ArrayView1<'_, f64>,
+        scaling: Scaling,
+        ramps: u32,
+    ) -> Self {
+        match &attribute.values {
+            Some(values) if names_rows(values.len(), cells) => Self::OneHot(0),
+            Some(values) => Self::OneHot(values.len()),
+            None => number(cells, &dataset.weights, scaling, ramps as usize, dataset.schema.target().is_number()),
+        }
+    }
+
     pub fn width(&self) -> usize {
         match self {
             Self::Number { ramps, .. } => ramps.len(),
@@ -67,13 +81,8 @@ pub struct Encoding(pub Vec<Input>);
 
 impl Encoding {
     pub(crate) fn fit(dataset: &Dataset, scaling: Scaling, ramps: u32) -> Self {
-        let has_tails = dataset.schema.target().is_number();
         let columns = dataset.schema.attributes.iter().zip(dataset.cells.dense().axis_iter(Axis(1)));
-        let input = |(attribute, cells): (&eciton_data::Attribute, _)| match &attribute.values {
-            Some(values) if names_rows(values.len(), cells) => Input::OneHot(0),
-            Some(values) => Input::OneHot(values.len()),
-            None => number(cells, &dataset.weights, scaling, ramps as usize, has_tails),
-        };
+        let input = |(attribute, cells)| Input::fit(dataset, attribute, cells, scaling, ramps);
         Self(columns.inspect(|_| stop_if_cancelled()).map(input).collect())
     }
 
@@ -98,7 +107,7 @@ impl Encoding {
     }
 
     pub(crate) fn fits(&self, schema: &Schema) -> bool {
-        let fits = |(input, attribute): (&Input, &eciton_data::Attribute)| match (input, &attribute.values) {
+        let fits = |(input, attribute): (&Input, &Attribute)| match (input, &attribute.values) {
             (Input::OneHot(inputs), Some(values)) => [0, values.len()].contains(inputs),
             (input, values) => matches!(input, Input::Number { .. }) && values.is_none(),
         };

@@ -72,7 +72,7 @@ pub fn ann_committee() -> Kind<impl Learner> {
 }
 
 pub fn hm_network() -> Kind<impl Learner> {
-    let summary = "A network of full layers, made for many classes a row. No class gets more than its parents.";
-    let kind = Kind::new("hm-network", summary, LayeredLearner::default());
-    kind.targets(&[Target::Class, Target::Hierarchy]).weighted().numerics(2).pinned()
+    let summary = "Networks of full layers, with embeddings for tables. No class gets more than its parents.";
+    let kind = Kind::new("hm-network", summary, LayeredLearner::default()).preset("fast", LayeredLearner::fast());
+    kind.targets(&[Target::Class, Target::Hierarchy, Target::Number]).weighted().holds_out().numerics(3).pinned()
 }

@@ -3,13 +3,16 @@
 use pulp::{Simd, WithSimd};
 use serde::{Deserialize, Serialize};
 
+use std::array::from_fn;
+
+use super::embedding::{Vector, WIDTH};
 use super::matrix::Matrix;
 use super::product::{BLOCK_ROWS, Left, Machine};
 use crate::simd::vectorize;
 
 const MEAN_KEPT: f32 = 0.9;
 const SQUARE_KEPT: f32 = 0.999;
-const EPSILON: f32 = 1e-6;
+pub const EPSILON: f32 = 1e-6;
 /// `FLUSH` and `LEAST_SQUARE` keep a dead neuron's moments from becoming subnormal, which is slow on some processors.
 const FLUSH: f32 = 1.0 / 16_777_216.0;
 const LEAST_SQUARE: f32 = 1e-30;
@@ -25,7 +28,9 @@ pub struct Moments {
 #[derive(Clone, Copy)]
 pub struct Step {
     rate: f32,
-    shrink: f32,
+    /// Without the correction for the moments' start at 0.
+    pub plain_rate: f32,
+    pub shrink: f32,
     /// The part of the way that the average of the weights moves toward them.
     averaging: f32,
 }
@@ -36,6 +41,7 @@ impl Step {
         let unbiased = |kept: f32| 1.0 - libm::pow(kept.into(), number as f64);
         Self {
             rate: (rate * unbiased(SQUARE_KEPT).sqrt() / unbiased(MEAN_KEPT)) as f32,
+            plain_rate: rate as f32,
             shrink: (1.0 - rate * decay) as f32,
             averaging: averaging as f32,
         }
@@ -46,6 +52,20 @@ impl Moments {
     pub fn new(weights: &Matrix) -> Self {
         let zeros = Matrix::zeros(weights.rows(), weights.columns());
         Self { means: zeros.clone(), squares: zeros }
+    }
+
+    /// The change to one row of a table of embeddings, at so many times the step's rate.
+    #[inline(always)]
+    pub fn change(&mut self, row: usize, step: Step, times: f32, gradient: Vector) -> Vector {
+        let (means, squares) = (&mut self.means.row_mut(row)[..WIDTH], &mut self.squares.row_mut(row)[..WIDTH]);
+        let mean: Vector =
+            from_fn(|lane| means[lane] * MEAN_KEPT + (gradient[lane] * (1.0 - MEAN_KEPT) + FLUSH) - FLUSH);
+        let square: Vector = from_fn(|lane| {
+            gradient[lane] * gradient[lane] * (1.0 - SQUARE_KEPT) + (squares[lane] * SQUARE_KEPT + LEAST_SQUARE)
+        });
+        means.copy_from_slice(&mean);
+        squares.copy_from_slice(&square);
+        from_fn(|lane| -step.rate * times * mean[lane] / (square[lane].sqrt() + EPSILON))
     }
 
     /// The gradient is `errors` times `sources`. It is made and used a block at a time, and so never leaves the cache.

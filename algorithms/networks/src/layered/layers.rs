@@ -5,102 +5,112 @@
 
 use eciton_colony::Stream;
 use eciton_learn::SimdLevel;
-use ndarray::{ArrayView1, ArrayView2, Axis};
-use pulp::{Simd, WithSimd};
 use serde::{Deserialize, Serialize};
 
 use super::matrix::Matrix;
+use super::outputs::Outputs;
 use super::product::{Left, Machine};
-use crate::Activation;
-use crate::kernel::arithmetic::activate;
-use crate::simd::vectorize;
+use super::reader::Reader;
 
 /// The number of rows that are predicted at once.
 const EXAMPLES: usize = 64;
 
-/// Each layer has a row for each of its neurons: a weight for each source, and then the bias.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Layers(pub Vec<Matrix>);
+pub struct Network {
+    /// The embeddings, if the rows are read through any.
+    pub table: Option<Matrix>,
+    /// Each has a row for each of its neurons: a weight for each source, and then the bias.
+    pub layers: Vec<Matrix>,
+}
 
-impl Layers {
-    /// Each output starts near its prior.
-    pub fn new(inputs: usize, hidden: &[usize], priors: &[f64], random: &mut Stream) -> Self {
-        let (mut layers, mut sources) = (Vec::new(), inputs);
-        for (layer, &neurons) in hidden.iter().chain([&priors.len()]).enumerate() {
-            let range = 1.0 / (sources.max(1) as f64).sqrt();
-            layers.push(Matrix::from_fn(neurons, sources + 1, |neuron, source| {
-                let is_prior = layer == hidden.len() && source == sources;
-                let odds = || priors[neuron] / (1.0 - priors[neuron]);
-                (if is_prior { libm::log(odds()) } else { range * (2.0 * random.unit() - 1.0) }) as f32
-            }));
-            sources = neurons;
-        }
-        Self(layers)
+/// Random layers, whose outputs start with these biases.
+pub fn first_layers(inputs: usize, hidden: &[usize], biases: &[f64], random: &mut Stream) -> Vec<Matrix> {
+    let (mut layers, mut sources) = (Vec::new(), inputs);
+    for (layer, &neurons) in hidden.iter().chain([&biases.len()]).enumerate() {
+        let range = 1.0 / (sources.max(1) as f64).sqrt();
+        layers.push(Matrix::from_fn(neurons, sources + 1, |neuron, source| {
+            let is_given = layer == hidden.len() && source == sources;
+            (if is_given { biases[neuron] } else { range * (2.0 * random.unit() - 1.0) }) as f32
+        }));
+        sources = neurons;
     }
+    layers
+}
 
+pub fn rectify(sums: &mut [f32]) {
+    sums.iter_mut().for_each(|sum| *sum = if *sum > 0.0 { *sum } else { 0.0 });
+}
+
+impl Network {
     pub fn connections(&self) -> usize {
-        self.0.iter().map(|layer| layer.rows() * (layer.columns() - 1)).sum()
+        self.layers.iter().map(|layer| layer.rows() * (layer.columns() - 1)).sum()
     }
 
     pub fn is_finite(&self) -> bool {
-        self.0.iter().flat_map(Matrix::numbers).all(f32::is_finite)
+        self.layers.iter().chain(&self.table).flat_map(Matrix::numbers).all(f32::is_finite)
     }
 
-    /// Gives `each` the place of each row of inputs, and its outputs by number.
+    /// For so many rows, of which `write` adds one to a batch, gives `each` the row's number and its outputs by number.
     pub fn outputs(
         &self,
         level: SimdLevel,
-        rows: ArrayView2<'_, f32>,
+        (reader, outputs): (&Reader, &Outputs),
+        rows: usize,
+        write: impl Fn(usize, &mut Vec<f32>),
         mut each: impl FnMut(usize, &dyn Fn(usize) -> f32),
     ) {
-        let mut values = self.values(rows.nrows().min(EXAMPLES));
-        for (batch, rows) in rows.axis_chunks_iter(Axis(0), EXAMPLES).enumerate() {
-            rows.outer_iter().enumerate().for_each(|(example, row)| set_inputs(&mut values[0], example, row));
-            self.forward(Machine { level, threads: 1 }, &mut values, |_| {});
-            for example in 0..rows.nrows() {
-                each(batch * EXAMPLES + example, &|output| values[self.0.len()].row(output)[example]);
-            }
+        let (mut values, mut batch) = (self.values(rows.min(EXAMPLES)), Vec::new());
+        for first in (0..rows).step_by(EXAMPLES) {
+            let own = first..rows.min(first + EXAMPLES);
+            batch.clear();
+            own.clone().for_each(|row| write(row, &mut batch));
+            self.set_inputs(reader, &batch, &mut values[0]);
+            self.forward(Machine { level, threads: 1 }, outputs, &mut values, |_| {});
+            own.for_each(|row| each(row, &|output| values[self.layers.len()].row(output)[row - first]));
         }
     }
 
     /// Room for a batch of examples: their inputs, then each layer's values. A last row of ones feeds the next biases.
     pub fn values(&self, examples: usize) -> Vec<Matrix> {
         let sources = |layer: &Matrix| Matrix::from_fn(layer.columns(), examples, |_, _| 1.0);
-        self.0.iter().map(sources).chain(self.0.last().map(|last| Matrix::zeros(last.rows(), examples))).collect()
+        let outputs = self.layers.last().map(|last| Matrix::zeros(last.rows(), examples));
+        self.layers.iter().map(sources).chain(outputs).collect()
     }
 
-    /// From the inputs, computes all other values. `drop` may change those of each hidden layer.
-    pub fn forward(&self, machine: Machine, values: &mut [Matrix], mut drop: impl FnMut(&mut [f32])) {
-        for (number, layer) in self.0.iter().enumerate() {
-            let [sources, own] = values.get_disjoint_mut([number, number + 1]).expect("each layer has its values");
-            machine.multiply(Left::Plain(layer), sources, own, layer.rows());
-            let sums = own.padded_mut(layer.rows());
-            if number + 1 == self.0.len() {
-                vectorize(machine.level, Logistic(sums));
-            } else {
-                sums.iter_mut().for_each(|sum| *sum = if *sum > 0.0 { *sum } else { 0.0 });
-                drop(sums);
+    /// Sets a column of inputs for each encoded row of a batch.
+    pub fn set_inputs(&self, reader: &Reader, batch: &[f32], inputs: &mut Matrix) {
+        let (stride, fixed, columns) = (inputs.stride(), reader.fixed_inputs(), reader.columns().max(1));
+        let inputs = inputs.padded_mut(reader.inputs());
+        for (example, row) in batch.chunks_exact(columns).enumerate().filter(|_| fixed > 0) {
+            inputs.chunks_exact_mut(stride).zip(&row[..fixed]).for_each(|(inputs, &own)| inputs[example] = own);
+        }
+        let Some(table) = &self.table else { return };
+        for block in reader.blocks() {
+            let (inputs, width) = (&mut inputs[block.inputs.start * stride..], block.inputs.len());
+            for (example, &place) in batch[block.column..].iter().step_by(columns).enumerate() {
+                let vector = block.at(table, place);
+                (0..width).zip(vector).for_each(|(lane, own)| inputs[lane * stride + example] = own);
             }
         }
     }
-}
 
-/// Sets one example's column of inputs.
-pub fn set_inputs(values: &mut Matrix, example: usize, inputs: ArrayView1<'_, f32>) {
-    let stride = values.stride();
-    let rows = values.padded_mut(inputs.len()).chunks_exact_mut(stride);
-    rows.zip(inputs.to_slice().expect("inputs are stored row by row")).for_each(|(row, &input)| row[example] = input);
-}
-
-struct Logistic<'a>(&'a mut [f32]);
-
-impl WithSimd for Logistic<'_> {
-    type Output = ();
-
-    #[inline(always)]
-    fn with_simd<S: Simd>(self, simd: S) {
-        for sum in S::as_mut_simd_f32s(self.0).0 {
-            *sum = activate(simd, Activation::Logistic, *sum);
+    /// From the inputs, computes all other values. `drop` may change those of each hidden layer.
+    pub fn forward(
+        &self,
+        machine: Machine,
+        outputs: &Outputs,
+        values: &mut [Matrix],
+        mut drop: impl FnMut(&mut [f32]),
+    ) {
+        for (number, layer) in self.layers.iter().enumerate() {
+            let [sources, own] = values.get_disjoint_mut([number, number + 1]).expect("each layer has its values");
+            machine.multiply(Left::Plain(layer), sources, own, layer.rows());
+            if number + 1 == self.layers.len() {
+                outputs.activate(machine.level, own);
+            } else {
+                rectify(own.padded_mut(layer.rows()));
+                drop(own.padded_mut(layer.rows()));
+            }
         }
     }
 }

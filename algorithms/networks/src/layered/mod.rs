@@ -1,43 +1,51 @@
-//! `hm-network`: a network of full layers for sets of labels and hierarchies.
+//! `hm-network`: networks of full layers, for any target.
 //!
-//! Trials compare a few recipes on validation rows. The best recipe is then trained on all rows, for its best number of
-//! epochs. On large data both steps are cut into stretches, between which the run is saved.
+//! Trials compare a few recipes on validation rows. With several classes a row, the best recipe is then trained on all
+//! rows, for its best number of epochs. With one class or a number, its trials are the first members of a committee,
+//! and each other member is such a trial on another fold. On large data every step is cut into stretches, between
+//! which the run is saved.
 
 mod adam;
+mod describe;
+mod embedding;
+mod first_table;
 mod layers;
 mod matrix;
 mod model;
+mod outputs;
+mod plan;
 mod product;
+mod reader;
 mod rows;
 mod settings;
+mod table;
 #[cfg(test)]
 mod tests;
 mod trainer;
 mod trial;
+mod variations;
 
 use eciton_colony::{Purpose, Seed};
-use eciton_data::{Size, limits};
+use eciton_data::Size;
 use eciton_learn::{Estimate, Fitted, Invalid, Learner, Phase, TrainingSet, ensure};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use layers::Layers;
+use layers::Network;
 pub use matrix::Matrix;
-use model::LayeredModel;
+use model::{LayeredModel, Unseen};
+use plan::Plan;
 pub use product::{Left, Machine};
 use rows::EncodedRows;
 use settings::{LayeredSettings, Recipe};
 use trainer::{Progress, Trainer};
 use trial::Trial;
 
-/// The limit on one network's weights. Training holds four numbers for each.
+/// The limit on the weights of all members. Training holds four numbers for each.
 const WEIGHTS: usize = 50_000_000;
-/// For estimates: the seconds that one weight takes for one row in an epoch.
-const WEIGHT_SECONDS: f64 = 1e-10;
-/// A trial's length in estimates, and the training's length if the rows are too few for trials.
-const USUAL_EPOCHS: u32 = 40;
 /// The time that one task aims at. A state holds whole networks, so it should not travel often.
 const STRETCH_SECONDS: f64 = 30.0;
+const UNBOUNDED: &str = "the weights have grown without bound; lower `rate`";
 
 #[derive(Default, Serialize, Deserialize, JsonSchema)]
 pub struct LayeredLearner(LayeredSettings);
@@ -45,23 +53,28 @@ pub struct LayeredLearner(LayeredSettings);
 #[derive(Serialize, Deserialize)]
 pub struct State {
     seed: Seed,
-    /// The estimated time of one epoch.
+    /// The estimated time of one epoch, and the epochs of one network.
     seconds: f64,
+    usual_epochs: u32,
+    members: Option<u32>,
+    /// Once the recipe is chosen, only its own are left.
+    trials: Vec<Trial>,
     stage: Stage,
 }
 
 #[derive(Serialize, Deserialize)]
 enum Stage {
-    Trials(Vec<Trial>),
+    Recipes,
+    Members,
     Training(Recipe, u32, Option<Box<Progress>>),
-    Trained(Recipe, u32, Layers),
+    Trained(Recipe, u32, Network),
 }
 
 #[derive(Serialize, Deserialize)]
 pub enum Answer {
     Tried(Trial),
     Paused(Box<Progress>),
-    Trained(Layers),
+    Trained(Network),
 }
 
 impl State {
@@ -69,22 +82,28 @@ impl State {
     fn stretch(&self) -> u32 {
         ((STRETCH_SECONDS / self.seconds) as u32).max(1)
     }
+
+    /// The trials that have not ended, with their numbers.
+    fn going(&self) -> impl Iterator<Item = (u32, &Trial)> {
+        (0..).zip(&self.trials).filter(|(_, trial)| !trial.has_ended)
+    }
+
+    /// Goes on with the recipe whose trials have the least error in all.
+    fn choose_recipe(&mut self) {
+        let error = |own: &&[Trial]| own.iter().map(|trial| trial.best.error).sum::<f64>();
+        let by_recipe = self.trials.chunk_by(|one, next| one.best.recipe == next.best.recipe);
+        let best =
+            by_recipe.min_by(|one, other| error(one).total_cmp(&error(other))).expect("there are trials")[0].best;
+        self.trials.retain(|trial| trial.best.recipe == best.recipe);
+        let others = self.trials.len() as u32..self.members.unwrap_or(1);
+        self.trials.extend(others.map(|member| Trial::new(best.recipe, member)));
+        self.stage = self.members.map_or(Stage::Training(best.recipe, best.epochs, None), |_| Stage::Members);
+    }
 }
 
 impl LayeredLearner {
-    /// An upper bound on the weights of the deepest recipe's network.
-    fn weights(&self, size: &Size) -> usize {
-        let layers = self.0.recipes().iter().map(|recipe| recipe.layers as usize).max().unwrap_or(1);
-        let (hidden, outputs) = (self.0.hidden as usize, size.classes.min(self.0.max_outputs as usize));
-        hidden * (size.inputs + (layers - 1) * hidden + outputs)
-    }
-
-    fn epoch_seconds(&self, size: &Size) -> f64 {
-        WEIGHT_SECONDS * self.weights(size) as f64 * size.rows as f64
-    }
-
-    fn usual_epochs(&self) -> u32 {
-        self.0.epochs.unwrap_or(USUAL_EPOCHS.min(self.0.max_epochs.unwrap_or(u32::MAX)))
+    pub(crate) fn fast() -> Self {
+        Self(LayeredSettings { effort: 0.25, ..LayeredSettings::default() })
     }
 }
 
@@ -94,23 +113,30 @@ impl Learner for LayeredLearner {
     type Answer = Answer;
     type Model = LayeredModel;
 
-    fn needs(&self, setting: &str, _: &Size) -> Option<&'static str> {
+    const TAKES_SPARSE: bool = true;
+
+    fn needs(&self, setting: &str, size: &Size) -> Option<&'static str> {
+        let has_several = size.target.has_several_classes();
         match setting {
             "max_epochs" if self.0.epochs.is_some() => Some("`epochs` to be \"none\""),
-            "validation" if !self.0.has_trials() => Some("a choice for trials to make"),
+            "validation" if !Plan::new(&self.0, size).has_trials() => Some("a choice for trials to make"),
+            "members" if has_several => Some("one class or a number a row"),
+            "min_rows" | "max_outputs" if !has_several => Some("several classes a row"),
             _ => None,
         }
     }
 
     fn estimate(&self, size: &Size) -> Result<Estimate, Invalid> {
-        let (weights, cells) = (self.weights(size), size.rows * size.inputs);
-        let advice = "lower `hidden`, or leave out nominal columns with many values";
-        let too_many = format!("a network would have {weights} weights, over the limit of {WEIGHTS}; {advice}");
-        ensure(weights <= WEIGHTS, &too_many)?;
-        let most = limits::CELLS;
-        ensure(cells <= most, &format!("the rows would have {cells} inputs in all, over the limit of {most}"))?;
-        let networks = 1 + if self.0.has_trials() { self.0.recipes().len() } else { 0 };
-        Ok(Estimate::new(networks as f64 * f64::from(self.usual_epochs()) * self.epoch_seconds(size)))
+        let plan = Plan::new(&self.0, size);
+        let weights = plan.weights * plan.members.unwrap_or(1) as usize;
+        let advice = if plan.members > Some(1) { "lower `hidden` or `members`" } else { "lower `hidden`" };
+        ensure(
+            weights <= WEIGHTS,
+            &format!("the model would have {weights} weights, over the limit of {WEIGHTS}; {advice}"),
+        )?;
+        let trials = if plan.has_trials() { plan.recipes.len() as u32 * plan.judges } else { 0 };
+        let networks = trials + plan.members.map_or(1, |members| members - plan.judges);
+        Ok(Estimate::new(f64::from(networks * plan.usual_epochs(size.rows)) * plan.epoch_seconds))
     }
 
     fn prepare(&self, training: TrainingSet) -> Result<EncodedRows, Invalid> {
@@ -118,48 +144,57 @@ impl Learner for LayeredLearner {
     }
 
     fn start(&self, data: &EncodedRows, seed: Seed) -> State {
-        let can_try = self.0.has_trials() && !data.learning.is_empty() && !data.validation.is_empty();
-        let stage = if can_try {
-            Stage::Trials(self.0.recipes().into_iter().map(Trial::new).collect())
+        let &Plan { ref recipes, epoch_seconds: seconds, members, judges, .. } = &data.plan;
+        let usual_epochs = data.plan.usual_epochs(data.rows);
+        let (trials, stage) = if data.plan.has_trials() && data.split(0).is_some() {
+            let trials_of = |&recipe| (0..judges).map(move |member| Trial::new(recipe, member));
+            (recipes.iter().flat_map(trials_of).collect(), Stage::Recipes)
         } else {
-            Stage::Training(self.0.recipes()[0], self.usual_epochs(), None)
+            (Vec::new(), Stage::Training(recipes[0], usual_epochs, None))
         };
-        State { seed, seconds: self.epoch_seconds(&data.size), stage }
+        let mut state = State { seed, seconds, usual_epochs, members, trials, stage };
+        if recipes.len() == 1 && members.is_some() && !state.trials.is_empty() {
+            state.choose_recipe();
+        }
+        state
     }
 
     fn phase(&self, state: &State) -> Option<Phase> {
-        let usual = self.usual_epochs();
+        let usual = state.usual_epochs;
+        let of_trials = || state.going().map(|(_, trial)| usual.saturating_sub(trial.epochs()).max(trial.epochs() / 4));
         // The epochs that each task's network has left, and those that come after them.
         let (left, later): (Vec<u32>, _) = match &state.stage {
-            Stage::Trials(trials) => {
-                let going = trials.iter().filter(|trial| !trial.has_ended).map(Trial::epochs);
-                (going.map(|done| usual.saturating_sub(done).max(done / 4)).collect(), usual)
+            Stage::Recipes => {
+                let judges = state.trials.last().map_or(0, |last| last.member + 1);
+                (of_trials().collect(), usual * state.members.map_or(1, |members| members - judges))
             }
+            Stage::Members => (of_trials().collect(), 0),
             Stage::Training(_, epochs, paused) => {
                 (vec![epochs.saturating_sub(paused.as_ref().map_or(0, |so_far| so_far.epochs))], 0)
             }
-            Stage::Trained(..) => return None,
+            Stage::Trained(..) => (Vec::new(), 0),
         };
         let seconds = |most: u32| left.iter().map(|&epochs| f64::from(epochs.min(most)) * state.seconds).sum::<f64>();
         let remaining = seconds(u32::MAX) + f64::from(later) * state.seconds;
-        Some(Phase::new(left.len() as u32).with_seconds(seconds(state.stretch()), remaining))
+        (!left.is_empty()).then(|| Phase::new(left.len() as u32).with_seconds(seconds(state.stretch()), remaining))
     }
 
     fn task(&self, data: &EncodedRows, state: &State, task: u32) -> Result<Answer, Invalid> {
         let no_task = || Invalid("the phase has no such task".into());
         match state.stage {
-            Stage::Trials(ref trials) => {
-                let (number, trial) =
-                    (0..).zip(trials).filter(|(_, trial)| !trial.has_ended).nth(task as usize).ok_or_else(no_task)?;
-                let seed = state.seed.child(Purpose::Tuning, number);
-                Ok(Answer::Tried(trial.go_on(&self.0, data, seed, state.stretch())))
+            Stage::Recipes | Stage::Members => {
+                let (number, trial) = state.going().nth(task as usize).ok_or_else(no_task)?;
+                let (purpose, number) =
+                    state.members.map_or((Purpose::Tuning, number), |_| (Purpose::Member, trial.member));
+                let split = data.split(trial.member).ok_or_else(no_task)?;
+                Ok(Answer::Tried(trial.go_on(data, split, state.seed.child(purpose, number), state.stretch())))
             }
             Stage::Training(recipe, epochs, ref paused) => {
-                let start = || Progress::new(&self.0, data, (0..data.size.rows as u32).collect(), recipe, state.seed);
-                let mut trainer = Trainer::new(&self.0, data, recipe, paused.as_deref().cloned().unwrap_or_else(start));
+                let start = || Progress::new(data, (0..data.rows as u32).collect(), recipe, state.seed);
+                let mut trainer = Trainer::new(data, recipe, epochs, paused.as_deref().cloned().unwrap_or_else(start));
                 (trainer.progress.epochs..epochs).take(state.stretch() as usize).for_each(|_| trainer.epoch());
                 let progress = trainer.progress;
-                ensure(progress.average.is_finite(), "the weights have grown without bound; lower `rate`")?;
+                ensure(progress.average.is_finite(), UNBOUNDED)?;
                 Ok(if progress.epochs < epochs {
                     Answer::Paused(progress.into())
                 } else {
@@ -173,20 +208,19 @@ impl Learner for LayeredLearner {
     fn merge(&self, state: &mut State, answers: Vec<Answer>) -> Result<(), Invalid> {
         let (mut answers, misfit) = (answers.into_iter(), || Invalid("the answers are of another phase".into()));
         match state.stage {
-            Stage::Trials(ref mut trials) => {
-                for trial in trials.iter_mut().filter(|trial| !trial.has_ended) {
+            Stage::Recipes | Stage::Members => {
+                for trial in state.trials.iter_mut().filter(|trial| !trial.has_ended) {
                     let Some(Answer::Tried(further)) = answers.next() else { return Err(misfit()) };
                     *trial = further;
                 }
-                let best = trials.iter().map(|trial| trial.best).min_by(|a, b| a.error.total_cmp(&b.error));
-                if let Some(best) = best.filter(|_| trials.iter().all(|trial| trial.has_ended)) {
-                    state.stage = Stage::Training(best.recipe, best.epochs, None);
+                if matches!(state.stage, Stage::Recipes) && state.going().next().is_none() {
+                    state.choose_recipe();
                 }
             }
             Stage::Training(recipe, epochs, _) => {
                 state.stage = match answers.next() {
                     Some(Answer::Paused(progress)) => Stage::Training(recipe, epochs, Some(progress)),
-                    Some(Answer::Trained(layers)) => Stage::Trained(recipe, epochs, layers),
+                    Some(Answer::Trained(network)) => Stage::Trained(recipe, epochs, network),
                     _ => return Err(misfit()),
                 }
             }
@@ -195,11 +229,28 @@ impl Learner for LayeredLearner {
         Ok(())
     }
 
-    fn finish(&self, data: &EncodedRows, state: State) -> Result<Fitted<LayeredModel>, Invalid> {
-        let Stage::Trained(recipe, epochs, layers) = state.stage else {
-            return Err(Invalid("the network is not trained yet".into()));
+    fn finish(&self, data: &EncodedRows, State { trials, stage, .. }: State) -> Result<Fitted<LayeredModel>, Invalid> {
+        let (count, first) = (trials.len() as u32, trials.first().map(|trial| trial.best.recipe));
+        let all_epochs: u32 = trials.iter().map(|trial| trial.best.epochs).sum();
+        let judged = |trial: Trial| Some((trial.network?, data.split(trial.member)?.validation.clone()));
+        let (mut networks, rows): (Vec<_>, Vec<_>) = trials.into_iter().filter_map(judged).unzip();
+        let (recipe, epochs, members, trial) = match (stage, first) {
+            (Stage::Trained(recipe, epochs, network), _) => (recipe, epochs, vec![network], networks.pop()),
+            (Stage::Members, Some(recipe)) => {
+                ensure(networks.len() == count as usize && networks.iter().all(Network::is_finite), UNBOUNDED)?;
+                (recipe, all_epochs.div_ceil(count), networks, None)
+            }
+            _ => return Err(Invalid("the network is not trained yet".into())),
         };
-        let (encoding, classes) = (data.encoding.clone(), data.links.clone());
-        Ok(Fitted::new(LayeredModel { encoding, recipe, epochs, layers, classes }))
+        let (reader, outputs, unseen) = (data.reader.clone(), data.outputs.clone(), Unseen { rows, trial });
+        Ok(Fitted::new(LayeredModel {
+            reader,
+            recipe,
+            epochs,
+            members,
+            outputs,
+            unseen,
+            transposed: Default::default(),
+        }))
     }
 }

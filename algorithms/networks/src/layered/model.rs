@@ -1,89 +1,117 @@
 //! A trained `hm-network`.
 
+use std::sync::OnceLock;
+
 use eciton_data::Schema;
-use eciton_learn::description::{Activation, Link, Network, Neuron};
-use eciton_learn::{Batch, Description, Model, Variations, Vary};
+use eciton_learn::{Batch, Description, Model, SimdLevel, Variations};
 use serde::{Deserialize, Serialize};
 
-use super::layers::Layers;
+use super::layers::Network;
 use super::matrix::Matrix;
+use super::outputs::Outputs;
+use super::reader::Reader;
 use super::settings::Recipe;
-use crate::encoding::Encoding;
 use crate::simd;
 
 #[derive(Serialize, Deserialize)]
 pub struct LayeredModel {
-    pub encoding: Encoding,
-    /// How it was trained.
+    pub reader: Reader,
+    /// How it was trained. The epochs are the mean of the members'.
     pub recipe: Recipe,
     pub epochs: u32,
-    pub layers: Layers,
-    pub classes: Vec<Link>,
+    /// Their predictions are averaged.
+    pub members: Vec<Network>,
+    pub outputs: Outputs,
+    #[serde(skip)]
+    pub unseen: Unseen,
+    /// Each member's layers with a row for each source, once they are needed.
+    #[serde(skip)]
+    pub transposed: OnceLock<Vec<Vec<Matrix>>>,
+}
+
+/// The training rows that each network was judged on, in ascending order. No file has them.
+#[derive(Default)]
+pub struct Unseen {
+    pub rows: Vec<Vec<u32>>,
+    /// The best trial's network stands in for a member that has learnt from all rows.
+    pub trial: Option<Network>,
 }
 
 impl LayeredModel {
-    /// Fills in the probabilities of each row.
-    fn predict_rows<'a>(&self, schema: &Schema, rows: impl Iterator<Item = (&'a [f64], &'a mut [f64])>) {
-        let (rows, mut outs): (Vec<_>, Vec<_>) = rows.unzip();
-        let inputs = self.encoding.encode(rows.into_iter());
-        self.layers.outputs(simd::level(), inputs.view(), |row, output| {
-            Link::follow(&self.classes, schema, output, outs[row])
+    /// Shows `each` one network's prediction for each row.
+    pub(super) fn predict_by(
+        &self,
+        level: SimdLevel,
+        network: &Network,
+        schema: &Schema,
+        rows: &[&[f64]],
+        mut each: impl FnMut(usize, &[f64]),
+    ) {
+        let mut own = vec![0.0; schema.outputs()];
+        let write = |row: usize, batch: &mut Vec<f32>| self.reader.encode(rows[row], batch);
+        network.outputs(level, (&self.reader, &self.outputs), rows.len(), write, |row, value| {
+            self.outputs.predict(schema, value, &mut own);
+            each(row, &own);
         });
     }
+}
+
+/// Makes `mean` that of one more prediction. The mean of equal numbers is exactly that number.
+pub fn average_in(mean: &mut [f64], earlier: usize, own: &[f64]) {
+    mean.iter_mut().zip(own).for_each(|(mean, own)| *mean += (own - *mean) / (earlier + 1) as f64);
 }
 
 impl Model for LayeredModel {
     const SIZES: &'static [&'static str] = &["connections", "layers", "epochs"];
 
     fn sizes(&self) -> Vec<usize> {
-        vec![self.layers.connections(), self.layers.0.len() - 1, self.epochs as usize]
+        let connections = self.members.iter().map(Network::connections).sum();
+        vec![connections, self.members[0].layers.len() - 1, self.epochs as usize]
     }
 
     fn predict(&self, batch: Batch<'_>) {
-        self.predict_rows(batch.schema(), batch.rows());
+        let (schema, (rows, mut means)): (_, (Vec<_>, Vec<_>)) = (batch.schema(), batch.rows().unzip());
+        for (earlier, member) in self.members.iter().enumerate() {
+            self.predict_by(simd::level(), member, schema, &rows, |row, own| average_in(means[row], earlier, own));
+        }
+    }
+
+    fn held_out(&self, training: &[u32], batch: Batch<'_>) -> Vec<bool> {
+        let (schema, (rows, mut means)): (_, (Vec<_>, Vec<_>)) = (batch.schema(), batch.rows().unzip());
+        let mut counts = vec![0; rows.len()];
+        for (network, unseen) in self.unseen.trial.iter().chain(&self.members).zip(&self.unseen.rows) {
+            let places = Vec::from_iter((0..rows.len()).filter(|&at| unseen.binary_search(&training[at]).is_ok()));
+            let rows = Vec::from_iter(places.iter().map(|&at| rows[at]));
+            self.predict_by(simd::level(), network, schema, &rows, |row, own| {
+                average_in(means[places[row]], counts[places[row]], own);
+                counts[places[row]] += 1;
+            });
+        }
+        counts.into_iter().map(|count| count > 0).collect()
     }
 
     fn describe(&self, _: &Schema) -> Description<'_> {
-        let (inputs, mut hidden, mut outputs, mut first) = (self.encoding.describe(), Vec::new(), Vec::new(), 0);
-        for layer in &self.layers.0 {
-            let sources = layer.columns() - 1;
-            let neuron = |row: &[f32]| Neuron::new(row[sources], (first..).zip(row[..sources].iter().copied()));
-            hidden
-                .extend(std::mem::replace(&mut outputs, (0..layer.rows()).map(|own| neuron(layer.row(own))).collect()));
-            first += sources;
+        match &self.members[..] {
+            [only] => self.describe_one(only),
+            members => Description::mean(members.len(), |member| self.describe_one(&members[member])),
         }
-        let mut network = Network::new(inputs, hidden, Activation::Relu, outputs, Activation::Logistic);
-        let (Recipe { dropout, input_dropout, .. }, epochs) = (self.recipe, self.epochs);
-        network.links.clone_from(&self.classes);
-        network.training = Some(format!("epochs = {epochs}, dropout = {dropout} and input_dropout = {input_dropout}"));
-        Description::network(network)
     }
 
     fn fits(&self, schema: &Schema) -> bool {
-        let fitting = |sources: usize, layer: &Matrix| (layer.columns() == sources + 1).then_some(layer.rows());
-        let outputs = self.layers.0.iter().try_fold(self.encoding.inputs(), fitting);
-        self.encoding.fits(schema)
-            && !self.layers.0.is_empty()
-            && self.layers.is_finite()
-            && outputs.is_some_and(|outputs| Link::fit(&self.classes, schema, outputs))
+        let Self { reader, members, .. } = self;
+        let fits = |member: &Network| {
+            let fitting = |sources: usize, layer: &Matrix| (layer.columns() == sources + 1).then_some(layer.rows());
+            let outputs = member.layers.iter().try_fold(reader.inputs(), fitting);
+            let shape = (!reader.embeddings.is_empty()).then(|| (reader.table_rows(), super::embedding::WIDTH));
+            member.table.as_ref().map(|table| (table.rows(), table.columns())) == shape
+                && member.layers.len() > 1
+                && member.is_finite()
+                && outputs.is_some_and(|outputs| self.outputs.fit(schema, outputs))
+        };
+        reader.fits(schema) && !members.is_empty() && members.iter().all(fits)
     }
 
     fn variations(&self) -> Option<&dyn Variations> {
         Some(self)
-    }
-}
-
-impl Variations for LayeredModel {
-    fn steps(&self, schema: &Schema) -> usize {
-        self.layers.connections() / 2 + 10 * schema.class_names().len()
-    }
-
-    fn of_row<'a>(&'a self, row: &[f64], schema: &'a Schema, _: Option<&[u32]>) -> Vary<'a> {
-        let mut row = row.to_vec();
-        Box::new(move |attribute, cell, out| {
-            let own = std::mem::replace(&mut row[attribute], cell);
-            self.predict_rows(schema, [(&row[..], out)].into_iter());
-            row[attribute] = own;
-        })
     }
 }

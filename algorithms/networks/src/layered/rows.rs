@@ -1,36 +1,64 @@
 //! The training rows as a network reads them: their inputs, and what each output is to learn from them.
 //!
-//! An output learns its class's share among the rows of one parent, and so only from those rows.
+//! With several classes a row, an output learns its class's share among the rows of one parent, and so only from those
+//! rows.
 
-use eciton_data::{Dataset, Labels, Schema, Size, Weights, folds};
+use eciton_colony::{Purpose, Seed};
+use eciton_data::{Dataset, Labels, Schema, Weights, folds};
 use eciton_learn::TrainingSet;
-use eciton_learn::description::{Link, Share};
-use ndarray::Array2;
+use eciton_learn::description::{Link, Restoring, Share};
 
 use super::matrix::Matrix;
+use super::outputs::Outputs;
+use super::plan::Plan;
+use super::reader::{Encoded, Reader};
 use super::settings::LayeredSettings;
-use crate::encoding::{Encoding, Input, Scaling};
 
-/// The most standard deviations that an input lies from its mean.
-const BOUND: f64 = 5.0;
+use crate::encoding::BOUND;
+
 /// A prior is kept this far from 0 and 1, where its log-odds would be infinite.
 const MARGIN: f64 = 1e-12;
 
 pub struct EncodedRows {
-    pub size: Size,
-    pub learning: Vec<u32>,
-    pub validation: Vec<u32>,
+    pub plan: Plan,
+    pub rows: usize,
+    /// None has an empty side, so tiny data may have none.
+    splits: Vec<Split>,
     pub schema: Schema,
     pub labels: Labels,
+    pub numbers: Vec<f64>,
     pub weights: Weights,
-    pub encoding: Encoding,
-    pub inputs: Array2<f32>,
-    pub links: Vec<Link>,
-    /// Each output's share in all these rows.
-    pub priors: Vec<f64>,
+    pub reader: Reader,
+    pub encoded: Encoded,
+    /// For each row of a table of embeddings, the share of these rows that read it.
+    pub shares: Vec<f32>,
+    pub outputs: Outputs,
+    /// Those with which each output gives its mean over all these rows.
+    pub biases: Vec<f64>,
     /// The outputs of the top classes, and those that learn from each class's rows.
     tops: Vec<u32>,
     below: Vec<Vec<u32>>,
+}
+
+/// The rows that a network learns from, and those that judge it.
+pub struct Split {
+    pub learning: Vec<u32>,
+    pub validation: Vec<u32>,
+}
+
+/// Each member is judged on a fold of its own. In time all take the last, as an earlier one would cost them the rows
+/// after it.
+fn splits(dataset: &Dataset, plan: &Plan, seed: Seed) -> Vec<Split> {
+    let sides = match plan.members {
+        Some(members) if dataset.partition.times.is_none() => {
+            let count = ((1.0 / plan.validation).round() as u32).max(2);
+            let tested_in = folds::tested_in(dataset, count, seed.child(Purpose::Validation, 0));
+            (0..count.min(members)).map(|fold| folds::rows_of(dataset, &tested_in, fold)).collect()
+        }
+        _ => vec![folds::validation(dataset, plan.validation, seed)],
+    };
+    let sides = sides.into_iter().filter(|(learning, validation)| !learning.is_empty() && !validation.is_empty());
+    sides.map(|(learning, validation)| Split { learning, validation }).collect()
 }
 
 /// Links each class to its rarest parent, and returns the outputs' priors too. A class gets an output if it has enough
@@ -55,41 +83,94 @@ fn links(dataset: &Dataset, settings: &LayeredSettings) -> (Vec<Link>, Vec<f64>)
     (links, learnt.into_iter().map(|(_, share)| share.clamp(MARGIN, 1.0 - MARGIN)).collect())
 }
 
+/// The outputs, and their first biases.
+fn outputs(dataset: &Dataset, settings: &LayeredSettings) -> (Outputs, Vec<f64>) {
+    if let Some(restoring) = Restoring::of(dataset.numbers(), &dataset.weights) {
+        return (Outputs::Number(restoring), vec![0.0]);
+    }
+    if dataset.schema.target().has_one_class() {
+        let counts = dataset.labels().weighted_counts(dataset.schema.outputs(), &dataset.weights);
+        let total = dataset.weights.total(dataset.rows());
+        return (Outputs::Softmax, counts.into_iter().map(|count| libm::log((count / total).max(MARGIN))).collect());
+    }
+    let (links, priors) = links(dataset, settings);
+    (Outputs::Shares(links), priors.into_iter().map(|prior| libm::log(prior / (1.0 - prior))).collect())
+}
+
 impl EncodedRows {
     pub fn new(training: TrainingSet, settings: &LayeredSettings) -> Self {
-        let (seed, size, dataset) = (training.seed(), training.size(), training.into_dataset());
-        let (learning, validation) = folds::validation(&dataset, settings.validation, seed);
-        let mut encoding = Encoding::fit(&dataset, Scaling::Standard, 0);
-        for input in &mut encoding.0 {
-            if let Input::Number { ramps, .. } = input {
-                ramps[0].bound = ramps[0].bound.min(BOUND);
-            }
-        }
-        let inputs = encoding.encode((0..dataset.rows()).map(|row| dataset.row(row)));
-        let (links, priors) = links(&dataset, settings);
-        let (mut tops, mut below) = (Vec::new(), vec![Vec::new(); links.len()]);
-        for link in &links {
+        let (seed, plan, dataset) = (training.seed(), Plan::new(settings, &training.size()), training.into_dataset());
+
+        let (rows, splits, reader) = (dataset.rows(), splits(&dataset, &plan, seed), Reader::fit(&dataset, &plan));
+        let encoded = Encoded::new(&reader, &dataset.cells);
+        let (shares, (outputs, biases)) = (encoded.shares(&reader, rows), outputs(&dataset, settings));
+        let (mut tops, mut below) = (Vec::new(), vec![Vec::new(); dataset.schema.outputs()]);
+        for link in if let Outputs::Shares(links) = &outputs { &links[..] } else { &[] } {
             if let Share::Output(output) = link.share {
                 link.parent.map_or(&mut tops, |parent| &mut below[parent as usize]).push(output);
             }
         }
-        let (labels, Dataset { schema, weights, .. }) = (dataset.labels().clone(), dataset);
-        Self { size, learning, validation, schema, labels, weights, encoding, inputs, links, priors, tops, below }
+        let (labels, numbers, Dataset { schema, weights, .. }) =
+            (dataset.labels().clone(), dataset.numbers().to_vec(), dataset);
+        Self {
+            plan,
+            rows,
+            splits,
+            schema,
+            labels,
+            numbers,
+            weights,
+            reader,
+            encoded,
+            shares,
+            outputs,
+            biases,
+            tops,
+            below,
+        }
     }
 
-    /// The slope of the cross-entropy at each output's sum, for each row of a batch.
+    /// `None` if the rows are too few. With more members than folds, some share one.
+    pub fn split(&self, member: u32) -> Option<&Split> {
+        self.splits.get((member as usize).checked_rem(self.splits.len())?)
+    }
+
+    /// The slope of the loss at each output's sum, for each row of a batch. The loss is the cross-entropy, or for a
+    /// number half the squared error.
     pub fn set_errors(&self, batch: &[u32], outputs: &Matrix, errors: &mut Matrix) {
         errors.padded_mut(outputs.rows()).fill(0.0);
-        for (example, &row) in batch.iter().enumerate() {
-            let labels = self.labels.of(row as usize);
-            for &output in labels.iter().flat_map(|&class| &self.below[class as usize]).chain(&self.tops) {
-                errors.row_mut(output as usize)[example] = outputs.row(output as usize)[example];
-            }
-            for &class in labels {
-                if let Share::Output(output) = self.links[class as usize].share {
-                    errors.row_mut(output as usize)[example] -= 1.0;
+        for (example, row) in batch.iter().map(|&row| row as usize).enumerate() {
+            let mut set = |output: u32, truth: f32| {
+                errors.row_mut(output as usize)[example] = outputs.row(output as usize)[example] - truth;
+            };
+            match &self.outputs {
+                Outputs::Number(own) => set(0, own.scale.standard(self.numbers[row]).clamp(-BOUND, BOUND) as f32),
+                Outputs::Softmax => {
+                    (0..outputs.rows() as u32).for_each(|class| set(class, f32::from(self.labels.of(row) == [class])));
+                }
+                Outputs::Shares(links) => {
+                    let labels = self.labels.of(row);
+                    labels
+                        .iter()
+                        .flat_map(|&class| &self.below[class as usize])
+                        .chain(&self.tops)
+                        .for_each(|&output| set(output, 0.0));
+                    for &class in labels {
+                        if let Share::Output(output) = links[class as usize].share {
+                            set(output, 1.0);
+                        }
+                    }
                 }
             }
         }
+    }
+
+    /// The sum of the squared errors of one row's prediction, which it overwrites. A number's is in deviations.
+    pub fn squared_error(&self, row: usize, prediction: &mut [f64]) -> f64 {
+        match &self.outputs {
+            Outputs::Number(own) => prediction[0] = (prediction[0] - self.numbers[row]) / own.scale.unit(),
+            _ => self.labels.of(row).iter().for_each(|&class| prediction[class as usize] -= 1.0),
+        }
+        prediction.iter().map(|error| error * error).sum()
     }
 }

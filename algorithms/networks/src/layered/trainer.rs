@@ -1,17 +1,20 @@
-//! Trains one network in batches, with dropout, on the cross-entropy of its outputs.
+//! Trains one network in batches, with dropout, and keeps a mean of its weights.
 
 use eciton_colony::{Purpose, Seed, Stream};
-use eciton_learn::{stop_if_cancelled, with_spare_threads};
+use eciton_learn::{SimdLevel, stop_if_cancelled, with_spare_threads};
+use pulp::{Simd, WithSimd};
 use serde::{Deserialize, Serialize};
 
 use super::adam::{Moments, Step};
-use super::layers::{Layers, set_inputs};
+use super::first_table::first_table;
+use super::layers::{Network, first_layers};
 use super::matrix::Matrix;
 use super::product::{Left, Machine};
 use super::rows::EncodedRows;
-use super::settings::{LayeredSettings, Recipe};
+use super::settings::Recipe;
+use super::table::{Scratch, TableMoments};
 use crate::examples::shuffle;
-use crate::simd;
+use crate::simd::{self, vectorize};
 
 /// The fewest multiplications in a product that pay for another thread.
 const THREAD_WORK: usize = 2_000_000;
@@ -30,30 +33,59 @@ pub struct Progress {
     order: Vec<u32>,
     /// Steps so far.
     taken: u64,
-    weights: Layers,
+    weights: Network,
     /// The network that is kept: a mean of the weights so far, in which the later ones count for more. It is steadier
-    /// than they are, so the rate need not fall, and training can stop after any epoch.
-    pub average: Layers,
+    /// than they are, so training can stop after any epoch.
+    pub average: Network,
     moments: Vec<Moments>,
+    table_moments: Option<TableMoments>,
 }
 
 pub struct Trainer<'a> {
-    settings: &'a LayeredSettings,
     data: &'a EncodedRows,
     recipe: Recipe,
+    /// No training goes beyond it.
+    last_epoch: u32,
     pub progress: Progress,
+    /// The encoded rows of a batch.
+    batch: Vec<f32>,
+
     values: Vec<Matrix>,
     /// For each layer: its neurons' errors, and its sources with a row for each example.
     errors: Vec<Matrix>,
     sources: Vec<Matrix>,
+    /// What the embeddings learn from.
+    input_errors: Matrix,
+    scratch: Scratch,
 }
 
 /// Sets each value to 0 with this chance, and raises the others so that their mean stays.
-fn drop_out(values: &mut [f32], chance: f64, random: &mut Stream) {
-    let (least, gain) = (least_kept(chance), gain(chance));
-    for eight in values.as_chunks_mut::<8>().0.iter_mut().filter(|_| least > 0) {
-        let draws = random.bits().to_le_bytes();
-        eight.iter_mut().zip(draws).for_each(|(value, draw)| *value *= f32::from(u8::from(draw >= least)) * gain);
+fn drop_out(level: SimdLevel, values: &mut [f32], chance: f64, random: &mut Stream) {
+    if least_kept(chance) > 0 {
+        vectorize(level, Dropout { values, chance, random });
+    }
+}
+
+struct Dropout<'a> {
+    values: &'a mut [f32],
+    chance: f64,
+    random: &'a mut Stream,
+}
+
+impl WithSimd for Dropout<'_> {
+    type Output = ();
+
+    #[inline(always)]
+    fn with_simd<S: Simd>(self, _: S) {
+        let (least, gain, mut draws) = (least_kept(self.chance), gain(self.chance), [0; 512]);
+        for values in self.values.chunks_mut(draws.len()) {
+            for eight in draws[..values.len()].as_chunks_mut().0 {
+                *eight = self.random.bits().to_le_bytes();
+            }
+            for (value, &draw) in values.iter_mut().zip(&draws) {
+                *value *= if draw >= least { gain } else { 0.0 };
+            }
+        }
     }
 }
 
@@ -67,32 +99,38 @@ fn gain(chance: f64) -> f32 {
 }
 
 impl Progress {
-    pub fn new(settings: &LayeredSettings, data: &EncodedRows, rows: Vec<u32>, recipe: Recipe, seed: Seed) -> Self {
-        let hidden = vec![settings.hidden as usize; recipe.layers as usize];
+    pub fn new(data: &EncodedRows, rows: Vec<u32>, recipe: Recipe, seed: Seed) -> Self {
+        let hidden = vec![data.plan.hidden; recipe.layers as usize];
         let random = &mut seed.child(Purpose::Weights, 0).stream();
-        let weights = Layers::new(data.encoding.inputs(), &hidden, &data.priors, random);
+        let layers = first_layers(data.reader.inputs(), &hidden, &data.biases, random);
+        let weights =
+            Network { table: (!data.reader.embeddings.is_empty()).then(|| first_table(data, random)), layers };
         Self {
             epochs: 0,
             random: seed.child(Purpose::Epoch, 0).stream(),
             order: rows,
             taken: 0,
             average: weights.clone(),
-            moments: weights.0.iter().map(Moments::new).collect(),
+            moments: weights.layers.iter().map(Moments::new).collect(),
+            table_moments: weights.table.as_ref().map(|_| TableMoments::new(data)),
             weights,
         }
     }
 }
 
 impl<'a> Trainer<'a> {
-    pub fn new(settings: &'a LayeredSettings, data: &'a EncodedRows, recipe: Recipe, progress: Progress) -> Self {
-        let (weights, batch) = (&progress.weights, progress.order.len().min(settings.batch as usize));
+    pub fn new(data: &'a EncodedRows, recipe: Recipe, last_epoch: u32, progress: Progress) -> Self {
+        let (weights, batch) = (&progress.weights, progress.order.len().min(data.plan.batch));
         Self {
-            settings,
             data,
             recipe,
+            batch: Vec::new(),
+            last_epoch,
+            scratch: Scratch::default(),
+            input_errors: Matrix::zeros(weights.table.as_ref().map_or(0, |_| data.reader.inputs()), batch),
             values: weights.values(batch),
-            errors: weights.0.iter().map(|layer| Matrix::zeros(layer.rows(), batch)).collect(),
-            sources: weights.0.iter().map(|layer| Matrix::zeros(batch, layer.columns())).collect(),
+            errors: weights.layers.iter().map(|layer| Matrix::zeros(layer.rows(), batch)).collect(),
+            sources: weights.layers.iter().map(|layer| Matrix::zeros(batch, layer.columns())).collect(),
             progress,
         }
     }
@@ -126,31 +164,48 @@ impl<'a> Trainer<'a> {
         }
     }
 
-    fn step(&mut self, machine: Machine, batch: &[u32]) {
-        let Self { data, recipe, values, errors, sources, .. } = self;
-        let Progress { random, taken, weights, average, moments, .. } = &mut self.progress;
-        let rows = batch.iter().enumerate();
-        rows.for_each(|(example, &row)| set_inputs(&mut values[0], example, data.inputs.row(row as usize)));
-        drop_out(values[0].padded_mut(data.encoding.inputs()), recipe.input_dropout, random);
-        weights.forward(machine, values, |hidden| drop_out(hidden, recipe.dropout, random));
+    fn step(&mut self, machine: Machine, rows: &[u32]) {
+        let rate =
+            self.data.plan.rate_at(self.progress.taken as f64 / (f64::from(self.last_epoch) * self.steps() as f64));
+        let Self { data, recipe, batch, values, errors, sources, input_errors, scratch, .. } = self;
+        let Progress { random, taken, weights, average, moments, table_moments, .. } = &mut self.progress;
+        batch.clear();
+        rows.iter().for_each(|&row| data.encoded.write(row, batch));
+        weights.set_inputs(&data.reader, batch, &mut values[0]);
+        drop_out(machine.level, values[0].padded_mut(data.reader.inputs()), recipe.input_dropout, random);
+        weights
+            .forward(machine, &data.outputs, values, |hidden| drop_out(machine.level, hidden, recipe.dropout, random));
 
-        let last = errors.len() - 1;
-        data.set_errors(batch, &values[last + 1], &mut errors[last]);
+        let (last, connections) = (errors.len() - 1, weights.connections());
+        data.set_errors(rows, &values[last + 1], &mut errors[last]);
         *taken += 1;
-        let turn = (*taken / AVERAGE_EVERY) as f64;
-        let averaging = if *taken % AVERAGE_EVERY == 1 { RECENCY / (turn + RECENCY) } else { 0.0 };
-        let step = Step::new(*taken, self.settings.rate, self.settings.decay, averaging);
+        let averaging =
+            |every: u64| if *taken % every == 1 { RECENCY / ((*taken / every) as f64 + RECENCY) } else { 0.0 };
+        let [first_step, step] = [rate * data.plan.first_pace(data.reader.inputs()), rate]
+            .map(|rate| Step::new(*taken, rate, data.plan.decay, averaging(AVERAGE_EVERY)));
         for number in (0..=last).rev() {
             let (earlier, own) = errors.split_at_mut(number);
-            if let Some(earlier) = earlier.last_mut() {
-                let (neurons, gain) = (earlier.rows(), gain(recipe.dropout));
-                machine.multiply(Left::Transposed(&weights.0[number]), &own[0], earlier, neurons);
-                let pairs = earlier.padded_mut(neurons).iter_mut().zip(values[number].padded());
-                pairs.for_each(|(error, &value)| *error *= if value > 0.0 { gain } else { 0.0 });
-            }
+            let (earlier, dropout) =
+                earlier.last_mut().map_or((&mut *input_errors, recipe.input_dropout), |own| (own, recipe.dropout));
+            let (neurons, gain) = (earlier.rows(), gain(dropout));
+            machine.multiply(Left::Transposed(&weights.layers[number]), &own[0], earlier, neurons);
+            // A source that is 0 was left out, or is a neuron at rest.
+            let pairs = earlier.padded_mut(neurons).iter_mut().zip(values[number].padded());
+            pairs.for_each(|(error, &value)| *error *= if value != 0.0 { gain } else { 0.0 });
             sources[number].set_to_transpose(&values[number]);
-            let layer = [&mut weights.0[number], &mut average.0[number]];
+            let layer = [&mut weights.layers[number], &mut average.layers[number]];
+            let step = if number == 0 { first_step } else { step };
             moments[number].step(machine, step, [&own[0], &sources[number]], layer);
+        }
+        if let (Some(moments), Some(table), Some(average)) = (table_moments, &mut weights.table, &mut average.table) {
+            let step = Step::new(*taken, rate, recipe.embedding_decay, 0.0);
+            moments.step(data, step, (batch, input_errors), table, scratch);
+            // A large table is averaged less often, so that a step's cost does not grow with its rows.
+            let part = averaging(AVERAGE_EVERY * (1 + table.rows() / connections) as u64) as f32;
+            if part > 0.0 {
+                let pairs = average.padded_mut(table.rows()).iter_mut().zip(table.padded());
+                pairs.for_each(|(average, weight)| *average += part * (weight - *average));
+            }
         }
     }
 }

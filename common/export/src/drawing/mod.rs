@@ -75,7 +75,7 @@ impl Drawing {
                 let overall = Overall::of_tree(&own, model);
                 self.branches(&own, schema, |prediction| overall.leaf(prediction));
             }
-            Form::Network(network) if !network.links.is_empty() => self.layers(&network.widths()),
+            Form::Network(network) if network.training.is_some() => self.layers(&network.widths()),
             Form::Network(network) => self.network(&network, schema),
             Form::Ensemble(ref parts) if let Some(summed) = Summed::of(parts, model) => {
                 self.title += &format!(": tree {} of {}", part + 1, parts.count);

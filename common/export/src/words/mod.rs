@@ -10,7 +10,8 @@ use eciton_data::words::count;
 use eciton_data::{Schema, Target};
 use eciton_learn::Invalid;
 use eciton_learn::description::{
-    BranchingTree, Combination, Conflict, Ensemble, Form, Mix, Network, Prediction, Rule, Rules, Share, Subject,
+    Activation, BranchingTree, Combination, Conflict, Ensemble, Form, Mix, Network, Prediction, Rule, Rules, Share,
+    Subject,
 };
 use eciton_runs::{Importance, MeasuredOn, ModelFile};
 use eciton_stats::Threshold;
@@ -58,7 +59,7 @@ fn body(form: Form<'_>, model: &ModelFile) -> Result<String, Invalid> {
             branches(&own, schema, |prediction| overall.leaf(prediction))
         }
         Form::Card(card) => Shown::new(card, model).text(),
-        Form::Network(network) if !network.links.is_empty() => layered(&network, schema),
+        Form::Network(network) if network.training.is_some() => layered(&network, schema),
         Form::Network(network) => networks(&[network], schema),
         Form::Ensemble(parts) if let Some(trees) = parts.class_trees(schema) => {
             trees.iter().map(|(subject, own)| class_tree(*subject, own, schema)).collect()
@@ -154,6 +155,13 @@ fn mean(parts: &Ensemble<'_>, schema: &Schema) -> Result<String, Invalid> {
         Form::Rules(_) => ", each a set of rules",
         Form::Tree(_) => ", each a tree",
         Form::Card(_) => ", each a scorecard",
+        Form::Network(first) if first.training.is_some() => {
+            return Ok(format!(
+                "A committee of {}, which all have one shape.\n{}",
+                count(parts.count, "members"),
+                layered(&first, schema)
+            ));
+        }
         Form::Network(_) => {
             let network = |form| if let Form::Network(network) = form { Some(network) } else { None };
             let members = (0..parts.count).map(|part| parts.get(part, schema)).filter_map_ok(network);
@@ -189,6 +197,9 @@ fn layered(network: &Network, schema: &Schema) -> String {
     let widths = network.widths().iter().join("-");
     let mut text = format!("A network of full layers, {widths} from its inputs to its outputs.\n");
     text.extend(network.training.iter().map(|training| format!("It was trained with {training}.\n")));
+    if schema.target().is_number() || network.output_activation == Activation::Softmax {
+        text += "A number enters as ramps between its quantiles, and a nominal value as its embedding.\n";
+    }
     if schema.target() == Target::Hierarchy {
         text += "An output gives a class's share among the rows of its rarest parent.\n";
     }
