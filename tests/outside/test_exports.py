@@ -101,6 +101,7 @@ KINDS = {
     "clus-sc": SEVERAL,
     "prior": ["two"],
     "rule-committee --set members=20": ["two", "threshold", "hierarchy"],
+    "boost --set trees=10 --set members=2": ONE_CLASS + SEVERAL,
     "blend --set parts=scorecard,rule-list,clus-hmc": ["threshold"],
 }
 
@@ -167,10 +168,25 @@ def test_a_set_of_values_exports_in_a_rule_a_line_and_a_tree(eciton, kind):
     check_exports(eciton, kind, "three", table)
 
 
+@pytest.mark.parametrize(("target", "sharpness"), [("three", 1.7), ("hierarchy", 0.8)])
+def test_a_blend_exports_its_weights_and_its_sharpness(eciton, target, sharpness):
+    Path("edges.csv").write_text("root,a\nroot,b\na,c\nb,c\nc,d\n")
+    write("train.csv", list(rows(300, 1, target, is_new=False)))
+    write("new.csv", table := list(rows(200, 2, target, is_new=True)))
+    parts = 'parts=[{"kind":"boost","trees":10,"members":2},{"kind":"rule-committee","members":10}]'
+    eciton("train", "train.csv", "--algorithm", "blend", "--set", parts, *TARGETS[target], "--out", "model.json")
+    file = json.loads(Path("model.json").read_text())
+    file["model"]["mix"] = {"weights": [1, 3], "sharpness": sharpness}
+    Path("model.json").write_text(json.dumps(file))
+    assert all(words in eciton("show", "model.json") for words in ("25.0%", "75.0%", f"power {sharpness}"))
+    check_exports(eciton, "blend", target, table)
+
+
 @pytest.mark.parametrize(
     "kind",
     [
         *["prior", "scorecard", "scorecard --set whole_points=true", "rule-list", "ant-miner-reg", "clus-hmc"],
+        "boost --set trees=60 --set members=2",
         *["rule-committee --set members=20", "mlp --set epochs=100", "ann-committee --set members=2", "blend"],
         "hm-network --set members=2",
     ],
@@ -190,6 +206,37 @@ def test_an_export_gives_the_number_of_predict(eciton, kind):
         eciton("export", "model.json", "--to", "model.py")
         answers += [in_sqlite(table, as_text=True)[0], list(map(runpy.run_path("model.py")["predict"], table))]
     assert np.abs(np.array(answers) - expected).max() < 1e-4
+
+
+@pytest.mark.parametrize("flags", ["--task classification", "--task regression --set loss=poisson"])
+def test_boost_exports_its_lookups_and_its_link(eciton, flags):
+    """The count follows a column of many values, and whether a number is missing. There are over 100 trees."""
+
+    def shops(seed, values):
+        random = np.random.default_rng(seed)
+        for shop, size in zip(random.integers(values, size=1500), random.normal(size=1500).round(2), strict=True):
+            row = {"shop": f"o'{shop}" if shop else None, "size": None if random.random() < 0.2 else size}
+            yield row | {"count": min(int(random.poisson(shop % 3 / 2 + (row["size"] is None))), 2)}
+
+    write("train.csv", list(shops(1, 80)))
+    write("new.csv", table := list(shops(2, 90))[:200])
+    settings = "--set trees=60 --set members=2 --set rate=0.02 --set leaves=6"
+    eciton("train", "train.csv", "--algorithm", "boost", *settings.split(), *flags.split(), "--out", "model.json")
+    shown = eciton("show", "model.json")
+    assert "value of: shop\n" in shown and ("logarithm of the prediction" if "poisson" in flags else "softmax") in shown
+    for ending in ("sql", "py", "onnx", "dot"):
+        eciton("export", "model.json", "--to", f"model.{ending}")
+    assert all(words in Path("model.dot").read_text() for words in ("tree 1 of", "by shop <= ", ": +0.0"))
+    _, *expected = csv.reader(eciton("predict", "model.json", "new.csv").splitlines())
+    answers = [in_onnxruntime(table)[1]]
+    if "poisson" in flags:
+        answers += [
+            np.c_[in_sqlite(table, as_text=True)[0]],
+            np.c_[list(map(runpy.run_path("model.py")["predict"], table))],
+        ]
+    else:
+        answers += [in_sqlite(table, as_text=True)[1], in_python(table)[1]]
+    assert np.abs(np.array(answers) - np.array([row[1:] or row for row in expected], dtype=float)).max() < 1e-6
 
 
 @pytest.mark.parametrize("target", ["three", *SEVERAL])

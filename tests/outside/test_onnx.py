@@ -48,7 +48,9 @@ def test_a_network_keeps_the_last_digits_of_a_time_stamp(eciton):
     assert np.abs(run(table[["stamp"]]) - expected.to_numpy()).max() < 1e-5
 
 
-@pytest.mark.parametrize("kind", ["scorecard", "scorecard --set whole_points=true", "clus-hmc", "mlp", "blend"])
+@pytest.mark.parametrize(
+    "kind", ["scorecard", "scorecard --set whole_points=true", "clus-hmc", "mlp", "boost --set trees=10", "blend"]
+)
 @pytest.mark.parametrize("size", [1e-49, 1e49])
 def test_the_optimiser_of_onnxruntime_keeps_numbers_of_any_size(eciton, kind, size):
     x = np.random.default_rng(1).random(100)

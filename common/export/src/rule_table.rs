@@ -86,8 +86,8 @@ fn row(clauses: Vec<String>, terms: usize, prediction: &Prediction, overall: &Ov
 fn amounts(summed: Summed<'_, '_>) -> Result<Vec<RuleRow>, Invalid> {
     let classes = summed.sum.base.iter().copied().enumerate().collect();
     let mut rows = vec![RuleRow { clauses: vec!["START".into()], classes, ..RuleRow::default() }];
-    for (part, tree) in summed.trees().enumerate() {
-        rows.extend(clauses::leaves(&tree?).map(|(path, adds)| RuleRow {
+    for part in 0..summed.count() {
+        rows.extend(clauses::leaves(&summed.shown_tree(part)?).map(|(path, adds)| RuleRow {
             part: Some(part),
             clauses: phrases::each(&path, &summed.sum.schema),
             terms: terms(&path),

@@ -25,9 +25,21 @@ impl<'a, 'b> Summed<'a, 'b> {
         }
     }
 
+    /// A tree as people read it. A lookup is never missing, so neither of its branches takes a missing value.
+    pub fn shown_tree(self, part: usize) -> Result<BranchingTree, Invalid> {
+        let mut tree = self.tree(part)?;
+        let of_lookups = tree.0[1..].iter_mut().filter(|node| self.sum.lookup(node.conditions[0].0).is_some());
+        of_lookups.for_each(|node| node.share = 0.0);
+        Ok(tree)
+    }
+
+    pub fn count(self) -> usize {
+        self.parts.count
+    }
+
     /// They may be thousands, so each is described only when it is wanted.
-    pub fn trees(self) -> impl ExactSizeIterator<Item = Result<BranchingTree, Invalid>> {
-        (0..self.parts.count).map(move |part| self.tree(part))
+    pub fn trees(self) -> impl Iterator<Item = Result<BranchingTree, Invalid>> {
+        (0..self.count()).map(move |part| self.tree(part))
     }
 
     /// The lookups of the columns that the model reads, each with the attribute that the trees know it as.

@@ -79,7 +79,9 @@ impl Drawing {
             Form::Network(network) => self.network(&network, schema),
             Form::Ensemble(ref parts) if let Some(summed) = Summed::of(parts, model) => {
                 self.title += &format!(": tree {} of {}", part + 1, parts.count);
-                self.branches(&summed.tree(part)?, &summed.sum.schema, |leaf| conclusions::amounts_leaf(leaf, schema));
+                self.branches(&summed.shown_tree(part)?, &summed.sum.schema, |leaf| {
+                    conclusions::amounts_leaf(leaf, schema)
+                });
             }
             Form::Ensemble(parts) => match (&parts.combination, parts.get(part, schema)?) {
                 (Combination::ByClass(subjects), Form::Tree(own)) => {

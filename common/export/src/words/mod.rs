@@ -137,16 +137,12 @@ fn sum(summed: Summed<'_, '_>, schema: &Schema) -> String {
         Target::Labels => "Each label's total is the logarithm of its odds.",
         _ => "Each class's total is the logarithm of its odds, but no class gets more probability than a parent.",
     };
-    let text = format!("A sum of {}. {link}\n", count(summed.trees().len(), "trees"));
-    let names =
-        Vec::from_iter(summed.lookups().map(|(attribute, _)| summed.sum.schema.attributes[attribute].name.clone()));
+    let text = format!("A sum of {}. {link}\n", count(summed.count(), "trees"));
+    let names = Vec::from_iter(summed.lookups().map(|(_, lookup)| &schema.attributes[lookup.attribute].name).unique());
     if names.is_empty() {
         return text;
     }
-    format!(
-        "{text}The trees also test numbers that are looked up by a column's value: {}.\n",
-        phrases::first_few(names.into_iter(), ", ")
-    )
+    format!("{text}The trees also test numbers that are looked up by the value of: {}\n", names.iter().join(", "))
 }
 
 fn mean(parts: &Ensemble<'_>, schema: &Schema) -> Result<String, Invalid> {

@@ -27,6 +27,14 @@ fn distinct_numbers(lookup: &Lookup) -> Vec<f32> {
     lookup.numbers.iter().copied().chain([lookup.otherwise]).sorted_by(f32::total_cmp).dedup().collect()
 }
 
+/// A sum of at least one term. DuckDB's planner reads each term again for each `+` that it stands under.
+fn in_halves(terms: &[String]) -> String {
+    match terms.split_at(terms.len() / 2) {
+        ([], only) => only.concat(),
+        (first, second) => format!("({}\n    + {})", in_halves(first), in_halves(second)),
+    }
+}
+
 impl Writer<'_, '_> {
     fn value(&self, attribute: usize, value: usize) -> String {
         text(&self.summed.sum.schema.attributes[attribute].values.as_deref().unwrap_or_default()[value])
@@ -49,6 +57,9 @@ impl Writer<'_, '_> {
             Test::AtMost(f64::MAX) if passes => format!("{cell} IS NOT NULL"),
             Test::AtMost(f64::MAX) => "FALSE".into(),
             Test::AtMost(bound) => format!("{cell} {} {}", if passes { "<=" } else { ">" }, cut(*bound)),
+            Test::OneOf(values) if let [only] = values[..] => {
+                format!("{cell} {} {}", if passes { "=" } else { "!=" }, self.value(fork.attribute, only))
+            }
             Test::OneOf(values) => {
                 let mut values = values.iter().map(|&value| self.value(fork.attribute, value));
                 format!("{cell} {} ({})", if passes { "IN" } else { "NOT IN" }, values.join(", "))
@@ -80,12 +91,12 @@ pub fn totals(chain: &mut Chain, summed: Summed<'_, '_>) -> Result<Vec<String>, 
     // An engine may misread the last bit of an amount, which matters less than the rounding of the sum.
     let mut totals = chain.add("total", summed.sum.base.iter().map(|&base| double(&decimal(base))));
     for some in &summed.trees().chunks(TREES_A_STEP) {
-        let (mut leaves, mut terms) = (Vec::new(), BTreeMap::<usize, String>::new());
+        let (mut leaves, mut terms) = (Vec::new(), BTreeMap::<usize, Vec<String>>::new());
         for tree in some {
             let tree = &tree?;
             let amounts = |leaf: usize| tree.0[leaf].probabilities.iter().copied();
             let outputs = BTreeSet::from_iter(tree.leaves().flat_map(amounts).map(|own| own.0));
-            let mut add = |output: usize, term: String| *terms.entry(output).or_default() += &format!("\n    + {term}");
+            let mut add = |output: usize, term: String| terms.entry(output).or_default().push(term);
             if let Ok(&output) = outputs.iter().exactly_one() {
                 add(output, writer.below(tree, 0, &|leaf| decimal(amounts(leaf).next().map_or(0.0, |own| own.1))));
             } else if !outputs.is_empty() {
@@ -99,13 +110,14 @@ pub fn totals(chain: &mut Chain, summed: Summed<'_, '_>) -> Result<Vec<String>, 
                 leaves.push((writer.below(tree, 0, &|leaf| leaf.to_string()), name));
             }
         }
-        bytes += leaves.iter().map(|own| &own.0).chain(terms.values()).map(String::len).sum::<usize>();
+        bytes += leaves.iter().map(|own| &own.0).chain(terms.values().flatten()).map(String::len).sum::<usize>();
         ensure(
             bytes <= MOST_BYTES,
             "the query would be too long to run; train with fewer `trees` or `members`, or export to .onnx or .py",
         )?;
         chain.step(leaves);
-        let names = chain.add("total", terms.iter().map(|(&output, terms)| format!("{}{terms}", totals[output])));
+        let names = chain
+            .add("total", terms.iter().map(|(&output, terms)| format!("{} + {}", totals[output], in_halves(terms))));
         terms.into_keys().zip(names).for_each(|(output, name)| totals[output] = name);
     }
     Ok(totals)
