@@ -9,6 +9,7 @@ import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
+import boosting
 import formulas
 import growth
 import large
@@ -17,6 +18,7 @@ import ontology
 import peers
 import scaling
 import small
+import tables
 from measure import ROOT
 
 
@@ -32,8 +34,8 @@ def main() -> None:
     parser.add_argument(
         "parts",
         nargs="*",
-        help="of kernel, network, ontology, myra, regression, family, clus, small, large, growth, mining, formulas, "
-        "reading, cluster, shards, simulation (default: all)",
+        help="of kernel, network, ontology, myra, regression, family, clus, small, large, tables, boosting, growth, "
+        "mining, formulas, reading, cluster, shards, simulation (default: all)",
     )
     args = parser.parse_args()
     data = args.data_dir and args.data_dir.resolve()
@@ -48,6 +50,8 @@ def main() -> None:
         "clus": (lambda: peers.clus(data, args.clus), ("data_dir", "clus")),
         "small": (lambda: small.compare(data), ("data_dir",)),
         "large": (lambda: large.compare(data), ("data_dir",)),
+        "tables": (lambda: tables.compare(data), ("data_dir",)),
+        "boosting": (lambda: boosting.compare(data), ("data_dir",)),
         "growth": (growth.measure, ()),
         "mining": (lambda: scaling.mining(data), ("data_dir",)),
         "formulas": (lambda: formulas.compare(data), ("data_dir",)),
@@ -60,7 +64,8 @@ def main() -> None:
         parser.error(f"no such part: {', '.join(unknown)}")
     if "ECITON" not in os.environ:
         subprocess.run(["cargo", "--quiet", "build", "--release", "--bins", "--examples"], cwd=ROOT, check=True)
-    subprocess.run([*map(str, peers.KERNEL_BENCH), "--no-run"], check=True)
+    if not args.parts or "kernel" in args.parts:
+        subprocess.run([*map(str, peers.KERNEL_BENCH), "--no-run"], check=True)
     with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
         for name in args.parts or parts:
             run, needs = parts[name]

@@ -20,6 +20,7 @@ METRICS = {"binary": "roc_auc", "multiclass": "log_loss", "regression": "rmse"}
 class Table:
     name: str
     task: str
+    rows: int
     train: Path
     test: Path
 
@@ -34,7 +35,12 @@ class Table:
 def tables(data: Path) -> list[Table]:
     with (data / "tables/catalog.csv").open() as catalog:
         return [
-            Table(row["name"], row["task"], *(data / f"tables/{row['name']}.{part}.csv.gz" for part in ("train", "test")))
+            Table(
+                row["name"],
+                row["task"],
+                int(row["rows"]),
+                *(data / f"tables/{row['name']}.{part}.csv.gz" for part in ("train", "test")),
+            )
             for row in csv.DictReader(catalog)
         ]
 
@@ -44,7 +50,10 @@ def frames(train: str, test: str, task: str) -> tuple[Any, Any, Any, Any]:
     import pandas as pd
 
     both = pd.concat([pd.read_csv(path) for path in (train, test)], keys=["train", "test"])
-    cells, truth = both.iloc[:, :-1].set_axis([f"a{place}" for place in range(both.shape[1] - 1)], axis=1), both.iloc[:, -1]
+    cells, truth = (
+        both.iloc[:, :-1].set_axis([f"a{place}" for place in range(both.shape[1] - 1)], axis=1),
+        both.iloc[:, -1],
+    )
     cells = cells.astype({name: "category" for name in cells if cells[name].dtype.kind not in "if"})
     truth = truth if task == "regression" else truth.astype("category").cat.codes
     return cells.loc["train"], truth["train"], cells.loc["test"], truth["test"]
@@ -93,14 +102,18 @@ def ours(algorithm: str, table: Table) -> tuple[float, float]:
     trained = on_one_core([ECITON, "train", table.train, *table.flags, "--out", model, "--algorithm", *OURS[algorithm]])
     predicted = on_one_core([ECITON, "predict", model, table.test, "--out", "predictions.npy"])
     printed = on_one_core([ECITON, "evaluate", model, table.test, "--json"]).output
-    return table.error(json.loads(printed[printed.index("{") : printed.rindex("}") + 1])[METRICS[table.task]]), trained.cpu + predicted.cpu
+    return table.error(
+        json.loads(printed[printed.index("{") : printed.rindex("}") + 1])[METRICS[table.task]]
+    ), trained.cpu + predicted.cpu
 
 
 def coverage(algorithm: str, table: Table) -> str:
     """The share of the test rows within their 90% intervals: of all, and of the worst fifth of the predictions."""
     import pandas as pd
 
-    on_one_core([ECITON, "predict", model_of(algorithm, table), table.test, "--interval", 0.9, "--out", "intervals.csv"])
+    on_one_core(
+        [ECITON, "predict", model_of(algorithm, table), table.test, "--interval", 0.9, "--out", "intervals.csv"]
+    )
     found, truth = pd.read_csv("intervals.csv"), pd.read_csv(table.test).iloc[:, -1]
     is_within = truth.between(found["lower"], found["upper"])
     fifths = is_within.groupby(pd.qcut(found["prediction"].rank(method="first"), 5)).mean()
@@ -114,7 +127,10 @@ def compare(data: Path) -> None:
         found = [ours(name, table) if name in OURS else of_peer(name, table) for name in names]
         results.append([(error / found[0][0], cpu) for error, cpu in found])
         print(f"{table.name:18}" + "".join(f"{ratio:11.3f}{cpu:7.2f}" for ratio, cpu in results[-1]), flush=True)
-    totals = [(statistics.geometric_mean(own[0] for own in each), sum(own[1] for own in each)) for each in zip(*results, strict=True)]
+    totals = [
+        (statistics.geometric_mean(own[0] for own in each), sum(own[1] for own in each))
+        for each in zip(*results, strict=True)
+    ]
     print(f"{'all':18}" + "".join(f"{ratio:11.3f}{cpu:7.2f}" for ratio, cpu in totals))
     for algorithm in ("boost", "blend"):
         shares = (coverage(algorithm, table) for table in tables(data) if table.task == "regression")
