@@ -12,7 +12,7 @@ from tables import Table, tables
 
 #: LightGBM's defaults.
 EQUAL = {
-    "members": 1, "validation": 0, "trees": 100, "leaves": 31, "bins": 255, "cuts": 255,
+    "members": 1, "validation": 0, "trees": 100, "leaves": 31, "bins": 255, "cut_rows": 0,
     "rate": 0.1, "column_share": 1, "min_rows": 20, "ridge": 0,
 }  # fmt: skip
 LARGEST = 5

@@ -10,13 +10,21 @@ use eciton_formats::{Options, Source, Task, load};
 use eciton_learn::{Batch, Kind, Learner, Model, fit};
 use serde_json::{Map, Value};
 
-fn measure<L: Learner>(kind: &Kind<L>, changes: Map<String, Value>, dataset: &Dataset) -> Result<[f64; 2], Box<dyn Error>> {
+fn measure<L: Learner>(
+    kind: &Kind<L>,
+    changes: Map<String, Value>,
+    dataset: &Dataset,
+) -> Result<[f64; 2], Box<dyn Error>> {
     let mut settings = serde_json::to_value(&kind.defaults)?;
     changes.into_iter().for_each(|(name, value)| settings[name] = value);
     let (learner, start) = (L::deserialize(settings)?, ProcessTime::now());
     let model = fit(&learner, dataset, Seed::new(1), None)?.model;
     let (fitted, mut outputs) = (start.elapsed(), vec![0.0; dataset.rows() * dataset.schema.outputs()]);
-    model.predict(Batch::new(&dataset.schema, dataset.cells.dense().as_slice().ok_or("the rows are apart")?, &mut outputs));
+    model.predict(Batch::new(
+        &dataset.schema,
+        dataset.cells.dense().as_slice().ok_or("the rows are apart")?,
+        &mut outputs,
+    ));
     Ok([fitted, start.elapsed() - fitted].map(|time| time.as_secs_f64()))
 }
 

@@ -1,8 +1,8 @@
-//! Clus's trees, the random forest and the prior, on one grower.
+//! Clus's trees, the random forest, boosting and the prior, on one grower.
 //!
 //! A [`Statistic`] is what a learner sums over rows: [`Counts`] of classes, or the [`Moments`] of a number. A
-//! [`Splitter`] finds the best cut of an attribute by any statistic, and `grow` builds a tree of such cuts. The rule
-//! miners count and cut with the same code.
+//! [`Splitter`] finds the best cut of an attribute by any statistic, and `induce` builds a tree of such cuts. The rule
+//! miners count and cut with the same code. Boosting searches histograms of gradients instead, and `grow` drives both.
 
 mod boost;
 mod classes;

@@ -12,7 +12,7 @@ use eciton_learn::stop_if_cancelled;
 use super::column::{Column, code_numbers};
 use super::loss::Objective;
 
-use super::table::Codes;
+use super::table::{Codes, SPARSE};
 
 /// Cuts are found in a sample of at most so many rows, and for a lookup in a smaller one.
 const SAMPLE: usize = 50_000;
@@ -44,6 +44,18 @@ fn cuts(numbers: &SparseColumn, rows: usize, weights: &Weights, bins: u32) -> Ve
     (0..bins.count() - 1).map(|bin| bins.cut(bin)).collect()
 }
 
+/// A column that is mostly 0 is binned by its other cells, with one bin for the zeros. So its histogram is no larger than
+/// those cells.
+fn number_cuts(mut numbers: SparseColumn, rows: usize, weights: &Weights, bins: u32) -> Vec<f64> {
+    let listed = numbers.rows.len();
+    if listed * SPARSE > rows || listed == 0 {
+        return cuts(&numbers, rows, weights, bins);
+    }
+    let bins = bins.min(4 + listed as u32 / 8);
+    numbers.rows = (0..listed as u32).collect();
+    cuts(&numbers, listed + listed.div_ceil(bins as usize - 1), Weights::EQUAL, bins)
+}
+
 fn coded(column: Column, cells: &SparseColumn, rows: usize) -> (Column, Codes) {
     let (mut usual, mut listed) = ([0], vec![0; cells.cells.len()]);
     column.code([cells.usual].into_iter(), &mut usual);
@@ -60,7 +72,7 @@ pub fn shared(dataset: &Dataset, bins: u32, seed: Seed) -> (Vec<(Column, Codes)>
         stop_if_cancelled();
         let cells = dataset.cells.listed(attribute, None);
         let Some(names) = &own.values else {
-            let cuts = cuts(&cells.select(&sample, rows), sample.len(), &weights, bins);
+            let cuts = number_cuts(cells.select(&sample, rows), sample.len(), &weights, bins);
             columns.push(coded(Column::Number { attribute, cuts }, &cells, rows));
             continue;
         };

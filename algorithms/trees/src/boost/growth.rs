@@ -14,6 +14,9 @@ use super::table::{Codes, Table};
 use super::tree::Test;
 use crate::grow::{Growth, grow};
 
+/// A split tries at least about so many cuts of each number.
+const FEWEST_CUTS: u32 = 4;
+
 /// Memory that one tree after another works in.
 #[derive(Default)]
 pub struct Room {
@@ -128,7 +131,9 @@ impl Growth for Growing<'_> {
             directions,
             seed: mix(seed ^ ((self.tests.len() as u64) << 8 | u64::from(leaf.number))),
             column_share: settings.column_share,
-            cuts: settings.cuts,
+            cuts: (leaf.rows.len() as u32)
+                .checked_div(settings.cut_rows)
+                .map_or(255, |cuts| cuts.clamp(FEWEST_CUTS, 255)),
         };
         // Where none of the drawn cuts gains anything, all are tried.
         let whole = (search.column_share < 1.0 || search.cuts < 255).then_some(Search {

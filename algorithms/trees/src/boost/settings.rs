@@ -51,9 +51,9 @@ pub struct BoostSettings {
     /// The share of the columns that a split chooses from.
     #[schemars(range(min = 0.01, max = 1))]
     pub column_share: f64,
-    /// About how many cuts of each number a split chooses from. They are drawn anew for each split; 255 is all.
-    #[schemars(range(min = 4, max = 255))]
-    pub cuts: u32,
+    /// A split tries about one random cut of each number for so many of its rows, and at least four. With 0 it tries all.
+    #[schemars(range(min = 0, max = 1_000_000_000))]
+    pub cut_rows: u32,
     /// The most bins of a number.
     #[schemars(range(min = 2, max = 255))]
     pub bins: u32,
@@ -83,7 +83,7 @@ impl Default for BoostSettings {
             ridge: 10.0,
             row_share: 1.0,
             column_share: 0.5,
-            cuts: 4,
+            cut_rows: 200,
             bins: 255,
         }
     }
@@ -102,6 +102,6 @@ impl BoostSettings {
     }
 
     pub fn leaves(&self, size: &Size) -> u32 {
-        self.leaves.unwrap_or_else(|| (size.rows.isqrt() / 3).clamp(20, 128) as u32)
+        self.leaves.unwrap_or_else(|| (size.rows.isqrt() / 4).clamp(20, 128) as u32)
     }
 }

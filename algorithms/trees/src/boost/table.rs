@@ -7,7 +7,7 @@ use super::column::Column;
 
 pub const LANES: usize = 8;
 /// A column is sparse if at most one row in so many lacks its usual code.
-const SPARSE: usize = 8;
+pub const SPARSE: usize = 8;
 /// With fewer sparse columns than this, going through a row's list takes longer than it saves.
 const FEWEST_SPARSE: usize = 2 * LANES;
 

@@ -142,7 +142,7 @@ fn it_stops_early_on_noise_and_its_held_out_predictions_know_nothing_of_their_ro
     assert!(trained(settings.clone(), &noise).sizes()[1] <= 8 * 10);
     // With no tree to spare it cannot stop, and learns its rows by heart.
     let model = trained(
-        BoostSettings { trees: 5, rate: Some(1.0), cuts: 255, ridge: 0.0, leaves: Some(64), ..settings },
+        BoostSettings { trees: 5, rate: Some(1.0), cut_rows: 0, ridge: 0.0, leaves: Some(64), ..settings },
         &noise,
     );
     let (mut outputs, rows) = (vec![0.0; 800], Vec::from_iter(0..800));
