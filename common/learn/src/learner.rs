@@ -83,6 +83,13 @@ pub trait Learner: Serialize + DeserializeOwned + JsonSchema + Send + Sync + 'st
         Ok(Estimate::new(0.01 + 1e-6 * size.rows as f64 * size.attributes as f64))
     }
 
+    /// Refuses a dataset whose columns or target do not suit the settings, before any work starts. [`Self::prepare`] must
+    /// refuse it too.
+    #[doc(hidden)]
+    fn check_data(&self, _dataset: &Dataset) -> Result<(), Invalid> {
+        Ok(())
+    }
+
     /// Computes many tasks at once, for a learner that gains by it, as in the [lanes](Phase::with_lanes) of a vector.
     /// It returns each piece of work's answers. Merging them must give the state that those of [`Self::task`] give.
     fn tasks(work: &[Work<'_, Self>]) -> Vec<Result<Vec<Self::Answer>, Invalid>> {

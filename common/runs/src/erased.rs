@@ -5,7 +5,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use eciton_colony::Seed;
-use eciton_data::Size;
+use eciton_data::{Dataset, Size};
 use eciton_learn::{
     Estimate, Fitted, Invalid, Learner, Phase, SettingError, Shard, TrainingSet, Work, checked_answers, decode, encode,
     ensure,
@@ -59,6 +59,7 @@ pub(crate) trait AnyLearner: Any + Send + Sync {
     fn check(&self) -> Result<(), SettingError>;
     fn needs(&self, setting: &str, size: &Size) -> Option<&'static str>;
     fn estimate(&self, size: &Size) -> Result<Estimate, Invalid>;
+    fn check_data(&self, dataset: &Dataset) -> Result<(), Invalid>;
     fn shards(&self) -> u32;
     fn open_shard(&self, bytes: &[u8]) -> Result<Box<dyn Shard>, Invalid>;
     fn prepare(&self, training: TrainingSet) -> Result<Box<AnyData>, Invalid>;
@@ -96,6 +97,10 @@ impl<L: Learner> AnyLearner for Erased<L> {
 
     fn estimate(&self, size: &Size) -> Result<Estimate, Invalid> {
         self.0.estimate(size).map(|estimate| Estimate::new(estimate.seconds).with_batch(estimate.batch))
+    }
+
+    fn check_data(&self, dataset: &Dataset) -> Result<(), Invalid> {
+        self.0.check_data(dataset)
     }
 
     fn shards(&self) -> u32 {

@@ -39,6 +39,14 @@ impl Algorithm {
         self.parts(size).try_for_each(|(_, part)| part.check_size(size).map_err(|cause| part.blame(&cause)))
     }
 
+    fn check_data(&self, dataset: &Dataset) -> Result<(), Invalid> {
+        self.candidates().iter().try_for_each(|each| {
+            each.learner().map_or(Ok(()), |learner| learner.check_data(dataset))?;
+            each.parts(&dataset.size())
+                .try_for_each(|(_, part)| part.check_data(dataset).map_err(|cause| part.blame(&cause)))
+        })
+    }
+
     /// Of one run with these settings. A blend's is that of its parts.
     pub(crate) fn cost(&self, size: &Size) -> Result<Estimate, Invalid> {
         match &self.method {
@@ -107,7 +115,7 @@ impl Registry {
         let size = dataset.size();
         let suits = |kind: &AnyKind| kind.takes(size.target) && (kind.about.takes_weights || !size.is_weighted);
         algorithm.check_positive(&dataset.schema)?;
-        algorithm.estimate(&size).map(drop).map_err(|cause| {
+        algorithm.estimate(&size).and_then(|_| algorithm.check_data(dataset)).map_err(|cause| {
             let able = Vec::from_iter(
                 self.kinds().iter().filter(|kind| suits(kind) && !kind.about.is_program).map(|kind| kind.name()),
             );

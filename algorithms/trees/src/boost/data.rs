@@ -25,7 +25,7 @@ pub struct Rows {
 }
 
 /// For each attribute, 1 if the one total must rise with it, and -1 if it must fall.
-fn directions(settings: &BoostSettings, schema: &Schema) -> Result<Vec<f32>, Invalid> {
+pub fn directions(settings: &BoostSettings, schema: &Schema) -> Result<Vec<f32>, Invalid> {
     let names = Vec::from_iter(schema.attributes.iter().map(|attribute| attribute.name.clone()));
     let (mut all, up) = (vec![0.0; names.len()], if schema.positive_class() == Some(0) { -1.0 } else { 1.0 });
     for (name, &direction) in &settings.monotone {

@@ -22,13 +22,13 @@ mod tree;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use eciton_colony::Seed;
-use eciton_data::{Size, limits};
+use eciton_data::{Dataset, Size, limits};
 use eciton_learn::{Estimate, Fitted, Invalid, Learner, Phase, TrainingSet, ensure};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use data::Rows;
-use loss::Loss;
+use loss::{Loss, Objective};
 use model::Boosted;
 pub use settings::BoostSettings;
 use trainer::{Member, TREE_COLUMNS, Trainer};
@@ -124,6 +124,11 @@ impl Learner for BoostLearner {
         limits::check(size.rows * size.outputs(), limits::CELLS, "rows times classes").map_err(Invalid)?;
         let trees = if self.0.validation > 0.0 { self.usual_trees(size) } else { self.0.trees as usize };
         Ok(Estimate::new(f64::from(self.0.members(size)) * trees as f64 * self.tree_seconds(size)))
+    }
+
+    fn check_data(&self, dataset: &Dataset) -> Result<(), Invalid> {
+        data::directions(&self.0, &dataset.schema)?;
+        Objective::new(dataset, self.0.loss, self.0.quantile, self.0.power).map(drop)
     }
 
     fn prepare(&self, training: TrainingSet) -> Result<Data, Invalid> {
