@@ -1,6 +1,11 @@
 //! `blend`, and `hm-network`, which is one of its usual parts.
 
+use eciton_data::Target;
+use eciton_learn::description::Mix;
+use serde_json::Value;
+
 use crate::harness::Lab;
+use crate::learning::{HEADER, noise};
 
 const NETWORK: &str = "{ kind = 'hm-network', hidden = 24, max_epochs = 6 }";
 
@@ -11,13 +16,18 @@ fn probabilities(lab: &Lab, flags: &str) -> Vec<f64> {
 }
 
 #[test]
-fn a_blend_is_the_mean_of_what_its_parts_learn_alone() {
+fn a_blend_is_the_mix_of_what_its_parts_learn_alone() {
     let lab = Lab::new("");
     let [network, forest] =
         ["hm-network --set hidden=24", "rule-committee --set members=9"].map(|flags| probabilities(&lab, flags));
     let parts = r#"[{"kind":"hm-network","hidden":24},{"kind":"rule-committee","members":9}]"#;
-    let mean = Vec::from_iter(network.iter().zip(&forest).map(|(a, b)| (a + b) / 2.0));
-    assert!(network != forest && probabilities(&lab, &format!("blend --set parts={parts}")) == mean);
+    let found = probabilities(&lab, &format!("blend --set parts={parts}"));
+    let mix: Mix =
+        serde_json::from_value(serde_json::from_str::<Value>(&lab.read("model.json")).unwrap()["model"]["mix"].take())
+            .unwrap();
+    let mut expected = vec![0.0; found.len()];
+    mix.apply(Target::Hierarchy, 1, &mut expected, |part, own| own.copy_from_slice([&network, &forest][part]));
+    assert!(mix.weights[0] != mix.weights[1] && found == expected, "{mix:?}");
     let shown = lab.ok("show model.json");
     assert!(shown.contains("== Part 1: hm-network") && shown.contains("A committee of 9 members"), "{shown}");
 
@@ -30,6 +40,24 @@ fn a_blend_is_the_mean_of_what_its_parts_learn_alone() {
     lab.fails(2, "show other.json", "damaged");
 }
 
+/// A tree with a row in each leaf is always right about its training rows, and `clus-hmc` holds no rows out by itself.
+#[test]
+fn a_part_that_learns_its_rows_by_heart_gets_little_weight() {
+    let lab = Lab::new("");
+    lab.write("noise.csv", HEADER.to_owned() + &noise(900, 1, 1.0, &["a", "b"], &["a", "b"]));
+    for part in
+        [r#"{"kind":"clus-hmc","min_rows":1,"f_test":1}"#, r#"{"kind":"rule-committee","min_rows":1,"members":9}"#]
+    {
+        lab.ok(&format!(r#"train noise.csv --algorithm blend --set parts=["prior",{part}] --out model.json"#));
+        let model = serde_json::from_str::<Value>(&lab.read("model.json")).unwrap()["model"].take();
+        assert!(
+            model["parts"][0]["kind"] == "prior" && model["mix"]["weights"][0].as_f64() > Some(0.8),
+            "{}",
+            model["mix"]
+        );
+    }
+}
+
 #[test]
 fn a_blend_has_the_same_bytes_however_its_work_is_cut_up() {
     let lab = Lab::new(&format!(
@@ -37,7 +65,7 @@ fn a_blend_has_the_same_bytes_however_its_work_is_cut_up() {
 parts = [{NETWORK}, 'prior', {{ kind = 'blend', parts = ['clus-hmc', {{ kind = 'rule-committee', members = 20 }}] }}]"
     ));
     let expected = lab.results("", "--threads 1");
-    assert_eq!(expected.matches(",parts,3").count(), 3);
+    assert_eq!(expected.matches(",parts,").count(), 3);
     for (environment, flags) in [("", "--threads 3 --grain ants"), ("ECITON_SIMD=scalar", "--threads 2 --grain runs")] {
         assert!(lab.results(environment, flags) == expected, "{flags}");
     }
@@ -89,7 +117,7 @@ fn whole_lists_of_parts_can_be_tuned_among() {
     let tune = "tune.parts = [['prior'], ['clus-hmc', 'prior']]";
     let lab =
         Lab::new(&format!("protocol.folds = 2\n[[dataset]]\npath = 'iris.csv'\n[[algorithm]]\nkind = 'blend'\n{tune}"));
-    assert_eq!(lab.results("", "").matches(",parts,2").count(), 2);
+    assert_eq!(lab.results("", "").matches(",parts,").count(), 2);
 }
 
 #[test]

@@ -2,6 +2,7 @@
 
 mod access;
 mod blend;
+mod boost;
 mod builds;
 mod checkpoints;
 mod cluster;
