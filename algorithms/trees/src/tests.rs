@@ -257,7 +257,7 @@ fn no_class_gets_more_than_its_parent() {
 /// own.
 fn with_many_values(mut dataset: Dataset, group: impl Fn(&Dataset, usize) -> usize) -> Dataset {
     let rows = dataset.rows();
-    let value = |row: usize| if row % 50 == 0 { 39 + row / 50 } else { group(&dataset, row) + 3 * (row % 13) };
+    let value = |row: usize| if row.is_multiple_of(50) { 39 + row / 50 } else { group(&dataset, row) + 3 * (row % 13) };
     let values = Vec::from_iter((0..rows).map(|row| value(row) as f64));
     dataset.cells.dense_mut().fill(0.0);
     dataset.cells.dense_mut().column_mut(3).assign(&ndarray::aview1(&values));
