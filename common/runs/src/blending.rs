@@ -52,8 +52,8 @@ impl PreparedRun {
                 });
             });
         }
-        let holds_out = run.algorithm.kind().about.holds_out;
-        Part::of_model(model, &holds_out.then(|| HeldOut::of_model(model, schema, dataset, train)).unwrap_or_default())
+        let held_out = run.algorithm.kind().about.holds_out.then(|| HeldOut::of_model(model, schema, dataset, train));
+        Part::of_model(model, &held_out.unwrap_or_default())
     }
 
     pub(crate) fn part_of_program(&self, predicted: &Predicted) -> Result<Vec<u8>, Invalid> {

@@ -26,10 +26,11 @@ pub struct Room {
     /// As long as a column.
     pub codes: Vec<u8>,
     histograms: Vec<Vec<Bin>>,
+    running: Vec<Bin>,
 }
 
 /// The codes of a column, by its number among those of both tables.
-pub fn codes<'a>([shared, own]: [&'a Table; 2], column: usize) -> &'a Codes {
+pub fn codes([shared, own]: [&Table; 2], column: usize) -> &Codes {
     shared.codes.get(column).unwrap_or_else(|| &own.codes[column - shared.codes.len()])
 }
 
@@ -121,15 +122,16 @@ impl Growth for Growing<'_> {
     type Kept = Option<Leaf>;
 
     fn choose(&mut self, (leaf, histogram): &mut Self::Node) -> Option<(u32, Split)> {
-        let (Grower { settings, vectors, layout, directions, units, seed, .. }, bins) =
-            (&self.grower, histogram.as_ref()?);
+        let (Grower { settings, vectors, layout, directions, units, seed, room, .. }, bins) =
+            (&mut self.grower, histogram.as_ref()?);
+        room.running.resize(256, Bin::default());
         let row = curvature(leaf.sum) / leaf.rows.len().max(1) as f32;
         let search = Search {
             all: leaf.sum,
             least: ((settings.min_rows as f32 - 0.5) * row).max(curvature(leaf.sum) * 1e-6),
             ridge: Grower::ridge(settings, *units),
             directions,
-            seed: mix(seed ^ ((self.tests.len() as u64) << 8 | u64::from(leaf.number))),
+            seed: mix(*seed ^ ((self.tests.len() as u64) << 8 | u64::from(leaf.number))),
             column_share: settings.column_share,
             cuts: (leaf.rows.len() as u32)
                 .checked_div(settings.cut_rows)
@@ -141,8 +143,10 @@ impl Growth for Growing<'_> {
             cuts: 255,
             ..search
         });
-        let split =
-            [search].into_iter().chain(whole).find_map(|search| vectorised!(vectors, search.best(layout, bins)))?;
+        let split = [search]
+            .into_iter()
+            .chain(whole)
+            .find_map(|search| vectorised!(vectors, search.best(layout, bins, &mut room.running)))?;
         Some((split.gain.to_bits(), split))
     }
 

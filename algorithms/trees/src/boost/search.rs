@@ -50,8 +50,9 @@ struct Lanes {
 }
 
 impl Search<'_> {
+    /// `running` is room for the sums that pass each code's split, of one group.
     #[inline(always)]
-    pub fn best(&self, layout: &Layout<'_>, bins: &[Bin]) -> Option<Split> {
+    pub fn best(&self, layout: &Layout<'_>, bins: &[Bin], running: &mut [Bin]) -> Option<Split> {
         let unsplit = slope(self.all) * slope(self.all) / (curvature(self.all) + self.ridge);
         // Within the precision of a float, a split may seem to gain where it does not.
         let (mut best, mut best_gain) = (None, (unsplit * 1e-5).to_bits() as i32 | 0xff);
@@ -59,10 +60,15 @@ impl Search<'_> {
             let (Some(lanes), bins) = (self.lanes(placed), &bins[placed.start..][..placed.group.height]) else {
                 continue;
             };
+            let mut sums = Bin::default();
+            for (running, bin) in running[1..].iter_mut().zip(&bins[1..]) {
+                sums.0 = std::array::from_fn(|lane| (sums.0[lane] & lanes.is_ordered[lane]).wrapping_add(bin.0[lane]));
+                *running = sums;
+            }
             let missing: [Sum; LANES] = std::array::from_fn(|lane| bins[0].0[lane] & lanes.is_ordered[lane]);
             let has_missing = placed.group.has_missing && missing.iter().any(|&sum| sum != 0);
             for (low, start) in [(1, [0; LANES]), (0, missing)].into_iter().take(1 + usize::from(has_missing)) {
-                for (lane, found) in self.scan(bins, start, &lanes, unsplit).into_iter().enumerate() {
+                for (lane, found) in self.scan(running, start, &lanes, unsplit).into_iter().enumerate() {
                     if found > best_gain {
                         (best, best_gain) = (Some((placed, lane, Range(low, !found as u8))), found | 0xff);
                     }
@@ -98,17 +104,15 @@ impl Search<'_> {
     /// Each column's best split, as a number that sorts by its gain and then by the earliest code. The gain has the bits
     /// of a float, but for the last byte, which has the code's. The loop over the lanes becomes vectors.
     #[inline(always)]
-    fn scan(&self, bins: &[Bin], mut passing: [Sum; LANES], lanes: &Lanes, unsplit: f32) -> [i32; LANES] {
+    fn scan(&self, running: &[Bin], start: [Sum; LANES], lanes: &Lanes, unsplit: f32) -> [i32; LANES] {
         let (all_slope, all_curvature, mut best) = (slope(self.all), curvature(self.all), [0; LANES]);
-        let mut next = 1;
+
         for (first, mut tried) in (0..).step_by(64).zip(lanes.tried) {
             while tried != 0 {
                 let code = first + tried.trailing_zeros();
-                for bin in &bins[next..=code as usize] {
-                    passing =
-                        std::array::from_fn(|lane| (passing[lane] & lanes.is_ordered[lane]).wrapping_add(bin.0[lane]));
-                }
-                (next, tried) = (code as usize + 1, tried & (tried - 1));
+                let passing: [Sum; LANES] =
+                    std::array::from_fn(|lane| running[code as usize].0[lane].wrapping_add(start[lane]));
+                tried &= tried - 1;
                 for lane in 0..LANES {
                     let (left, left_size) = (slope(passing[lane]), curvature(passing[lane]));
                     let (right, right_size) = (all_slope - left, all_curvature - left_size);
