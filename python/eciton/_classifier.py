@@ -128,6 +128,20 @@ class Classifier(ClassifierMixin, Estimator):  # type: ignore[misc]
         outputs = self._outputs(X)
         return self._classes.predictions(self._fitted(getattr(self, "threshold", None) is not None), outputs)
 
+    def explain(self, X: Any, label: Any = None) -> pd.DataFrame:
+        """Each row's `base`, and a contribution for each column that the model reads: SHAP values, or a card's points.
+
+        They add up to what the last column, `explained`, names, such as "log-odds of yes". That is about the class
+        `label`, or else the positive class, one of two classes, or each row's predicted class.
+        """
+        self._fitted()
+        if label is None:
+            return self._contributions(X, None)
+        places = {word(own): int(place) for own, place in zip(self.classes_, self._classes.places) if place >= 0}
+        if word(label) not in places:
+            raise ValueError(f"the model has not learnt the class `{word(label)}`; see `classes_`")
+        return self._contributions(X, places[word(label)])
+
     def _later_truth(self, y: Any) -> Truth:
         """A y to score the model on. The columns of a matrix with no names are `classes_`."""
         truth = truth_of(y, self._kind.takes_labels)

@@ -144,6 +144,22 @@ class Estimator(Parameters):
         warn(notices)
         return outputs
 
+    def _contributions(self, X: Any, place: int | None) -> pd.DataFrame:
+        """`place` is that of the class to explain among the model's, unless it is to be the usual one."""
+        (numbers, notices), read, subjects = self._fitted().explain(self._table(X), place, self._threads())
+        warn(notices)
+        features = getattr(self, "feature_names_in_", self._names)
+        attributes = [name for name, role in zip(features, self._roles, strict=True) if role is not None]
+        taken = {"explained": None, "base": None}
+        for name in (attributes[attribute] for attribute in read):
+            while name in taken:
+                name += "_"
+            taken[name] = None
+        index = X.index if isinstance(X, pd.DataFrame) else None
+        frame = pd.DataFrame(numbers[:, 1:], index=index, columns=list(taken)[1:])
+        frame["explained"] = np.array(subjects, dtype=object)[numbers[:, 0].astype(int)]
+        return frame
+
     def _later_truth(self, y: Any) -> Truth | Numbers:
         """A y to score the model on."""
         raise NotImplementedError

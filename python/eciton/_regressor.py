@@ -10,6 +10,7 @@ from sklearn.metrics import r2_score
 from sklearn.utils import Tags
 
 from ._estimator import Estimator, TrainingRows
+from ._notices import warn
 from ._rules import rule_frame
 from ._truth import Numbers, name_of, numbers_of, refuse_masked
 from ._weights import row_weights
@@ -44,6 +45,22 @@ class Regressor(RegressorMixin, Estimator):  # type: ignore[misc]
     def predict(self, X: Any) -> NDArray[np.float64]:
         """Each row's number."""
         return self._outputs(X)[:, 0]
+
+    def predict_interval(self, X: Any, level: float = 0.9) -> NDArray[np.float64]:
+        """Each row's lower and upper bound. A share `level` of the true numbers lie between them, from 0.5 to 0.99.
+
+        Only some kinds have intervals, and a refusal names them.
+        """
+        bounds, notices = self._fitted().bounds(self._table(X), level, self._threads())
+        warn(notices)
+        return bounds
+
+    def explain(self, X: Any) -> pd.DataFrame:
+        """Each row's `base`, and a contribution for each column that the model reads: SHAP values, or a card's points.
+
+        They add up to what the last column, `explained`, names: the prediction, its logarithm, or the card's total.
+        """
+        return self._contributions(X, None)
 
     def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
         """R squared."""

@@ -1,6 +1,7 @@
 //! `eciton._core`, the compiled part of the Python package. It is private to that package, and `_core.pyi` has its types.
 
 mod algorithm;
+mod answers;
 mod background;
 mod dataset;
 mod errors;

@@ -3,17 +3,18 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use eciton_export::{Merit, RuleRow, describe, export, predicted_classes, rule_table};
+use eciton_export::{Contributions, Merit, RuleRow, describe, export, predicted_classes, rule_table};
+use eciton_learn::contain;
 use eciton_learn::description::Form;
-use eciton_learn::{Cancel, contain, stop_if_cancelled};
 use eciton_runs::{Importance, ModelFile};
 use ndarray::Array2;
 use numpy::{IntoPyArray, PyArray2, PyReadonlyArray2};
 use pyo3::prelude::*;
 use pyo3::types::PyType;
 
+use crate::answers::{Answerer, Answers};
 use crate::background::interruptible;
-use crate::errors::{refusal, room_for};
+use crate::errors::refusal;
 use crate::kinds::REGISTRY;
 use crate::schema::Schema;
 use crate::table::Table;
@@ -33,34 +34,6 @@ impl Model {
         let model = self.0.clone();
         interruptible(py, move |_| work(&model).map_err(refusal))
     }
-}
-
-/// Adds those of some rows to `all`. Each thread gets at least a batch.
-fn outputs(model: &ModelFile, cells: &[f64], mut all: Vec<f64>, threads: usize, cancel: &Cancel) -> PyResult<Vec<f64>> {
-    let (attributes, classes, batch) = (model.schema.attributes.len(), model.classes().len(), model.batch_rows());
-    let (rows, done) = (cells.len() / attributes, all.len());
-    all.resize(done + rows * classes, 0.0);
-    let fill = |(cells, out): (&[f64], &mut [f64])| {
-        let batches = cells.chunks(batch * attributes).zip(out.chunks_mut(batch * classes));
-        let predict = || {
-            for (cells, out) in batches {
-                stop_if_cancelled();
-                out.copy_from_slice(&model.predict(cells));
-            }
-            Ok(())
-        };
-        cancel.watch(|| contain(predict))
-    };
-    let share = rows.div_ceil(threads).max(batch);
-    let mut shares = cells.chunks(share * attributes).zip(all[done..].chunks_mut(share * classes));
-    std::thread::scope(|scope| -> PyResult<()> {
-        let own = shares.next();
-        let others = shares.map(|share| std::thread::Builder::new().spawn_scoped(scope, || fill(share)));
-        let others = others.collect::<Result<Vec<_>, _>>()?;
-        let joined = others.into_iter().map(|other| other.join().expect("`fill` contains its panics"));
-        own.map(fill).into_iter().chain(joined).collect::<Result<(), _>>().map_err(refusal)
-    })?;
-    Ok(all)
 }
 
 #[pymethods]
@@ -133,21 +106,43 @@ impl Model {
     }
 
     /// Rows by classes, and notices.
-    fn predict<'py>(
+    fn predict<'py>(&self, py: Python<'py>, table: Table<'py>, threads: usize) -> PyResult<Answers<'py>> {
+        let (model, width, rows_a_thread) = (self.0.clone(), self.0.classes().len(), self.0.batch_rows());
+        let answer = |model: &ModelFile, cells: &[f64]| Ok(model.predict(cells));
+        Answerer { model, width, threads, rows_a_thread, answer }.of(py, &table)
+    }
+
+    /// Each row's lower and upper bound, and notices.
+    fn bounds<'py>(&self, py: Python<'py>, table: Table<'py>, level: f64, threads: usize) -> PyResult<Answers<'py>> {
+        let interval = self.0.interval(level, &REGISTRY).map_err(refusal)?;
+        let answer = move |model: &ModelFile, cells: &[f64]| Ok(interval.around_each(cells, &model.predict(cells)));
+        Answerer { model: self.0.clone(), width: 2, threads, rows_a_thread: self.0.batch_rows(), answer }.of(py, &table)
+    }
+
+    /// For each row the class that is explained, the base and the contributions, with notices. Then the attributes that
+    /// have one, and for each class what they add up to.
+    fn explain<'py>(
         &self,
         py: Python<'py>,
         table: Table<'py>,
+        place: Option<usize>,
         threads: usize,
-    ) -> PyResult<(Bound<'py, PyArray2<f64>>, Vec<String>)> {
-        let mut reader = table.reader(Some(&self.0))?;
-        let shape = (table.rows, self.0.classes().len());
-        let mut all = room_for(shape.0.saturating_mul(shape.1))?;
-        table.read(&mut reader, &mut Vec::new(), |cells| {
-            let (model, cells, so_far) = (self.0.clone(), std::mem::take(cells), std::mem::take(&mut all));
-            all = interruptible(py, move |cancel| outputs(&model, &cells, so_far, threads, cancel))?;
-            Ok(())
-        })?;
-        Ok((Array2::from_shape_vec(shape, all).map_err(refusal)?.into_pyarray(py), reader.notices()))
+    ) -> PyResult<(Answers<'py>, Vec<usize>, Vec<String>)> {
+        let contributions = self.compute(py, Contributions::new)?;
+        let subjects = (0..self.0.classes().len()).map(|class| contributions.subject(class)).collect();
+        let read = Vec::from_iter(contributions.read());
+        let width = read.len() + 2;
+        let answer = move |model: &ModelFile, cells: &[f64]| {
+            let class = |outputs| place.unwrap_or_else(|| contributions.usual_class(outputs));
+            let outputs = model.predict(cells);
+            let classes = Vec::from_iter(outputs.chunks(model.classes().len()).map(class));
+            let numbers = contributions.of(cells, &classes)?;
+            let rows = classes.iter().zip(numbers.chunks(width - 1));
+            Ok(rows.flat_map(|(&class, numbers)| [class as f64].into_iter().chain(numbers.iter().copied())).collect())
+        };
+        let answerer =
+            Answerer { model: self.0.clone(), width, threads, rows_a_thread: Contributions::ROWS_A_THREAD, answer };
+        Ok((answerer.of(py, &table)?, read, subjects))
     }
 
     /// Marks the classes that `eciton predict` names for these probabilities, and their ancestors.
