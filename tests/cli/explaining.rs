@@ -63,7 +63,7 @@ fn are_close(found: &[f64], expected: &[f64]) {
 #[test]
 fn contributions_add_up_to_a_number_and_show_what_it_depends_on() {
     let lab = lab(150, |height| format!("{height:.3}"));
-    for algorithm in [FOREST, "--algorithm mlp --set epochs=60"] {
+    for algorithm in [FOREST, "--algorithm boost", "--algorithm mlp --set epochs=60"] {
         lab.ok(&format!("train rows.csv --task regression {algorithm} --out model.json"));
         let output = Output::of(&lab.ok("predict model.json new.csv --explain --id soil"));
         assert_eq!(output.0[0].join(","), "soil,prediction,base,size,soil_,base_,explained");
@@ -108,5 +108,5 @@ fn intervals_cover_new_rows_and_widen_with_the_noise() {
     assert!(mean(true, &|row| upper[row] - lower[row]) > 2.0 * mean(false, &|row| upper[row] - lower[row]));
     lab.fails(2, "predict model.eciton new.csv --interval 90", "from 0.5 to 0.99");
     lab.ok("train rows.csv --task regression --algorithm clus-hmc --out tree.json");
-    lab.fails(2, "predict tree.json new.csv --interval 0.9", "`rule-committee`, or a `blend` with `clus-hmc`");
+    lab.fails(2, "predict tree.json new.csv --interval 0.9", "or a `blend` with `clus-hmc` as its one part");
 }

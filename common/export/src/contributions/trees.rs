@@ -9,7 +9,7 @@ use std::collections::HashMap;
 
 use eciton_data::Schema;
 use eciton_learn::description::{Branch, BranchingTree, Form, Sum};
-use eciton_learn::stop_if_cancelled;
+use eciton_learn::{Vectors, stop_if_cancelled, vectorised};
 
 use super::question::Question;
 use crate::clauses::{Clause, Known, of_branch};
@@ -88,15 +88,12 @@ pub fn add(form: &Form<'_>, schema: &Schema, question: Question<'_>, sums: &mut 
     // A block whose rows all ask about one class skips the trees of the others.
     rows.sort_by_cached_key(|row| row.weights.iter().position(|&weight| weight != 0.0));
     let mut blocks = Vec::from_iter(rows.chunks(LANES).map(|rows| Block::new(rows, width)));
-    let (mut walk, simd) = (Walk::default(), pulp::Arch::new());
+    let (mut walk, vectors) = (Walk::default(), Vectors::from_environment().unwrap_or(Vectors::Plain));
     each_tree(form, schema, |tree, times| {
         let plan = Plan::new(tree, &players);
         walk.prepare(&plan, times);
         for block in blocks.iter_mut().filter(|block| plan.outputs.iter().any(|&own| block.weights[own].is_some())) {
-            simd.dispatch(
-                #[inline(always)]
-                || walk.through(&plan, block),
-            );
+            vectorised!(vectors, walk.through(&plan, block));
         }
     });
     for (block, (lane, row)) in
