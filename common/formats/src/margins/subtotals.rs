@@ -48,11 +48,13 @@ impl Reading {
     /// Each row that is the sum of the loose rows just before it takes their place, so groups may lie within others.
     fn of<'a>(lines: impl ExactSizeIterator<Item = &'a Line>) -> Self {
         let (mut reading, mut loose, rows) = (Self::default(), Vec::<Loose<'_>>::new(), lines.len());
+        let mut groups = Tallies::default();
         for line in lines {
             let evidence = members(line, &loose).map(|count| {
                 let members = loose.split_off(loose.len() - count);
                 let evidence = if count > 1 { evidence(line, &members) } else { 0.0 };
-                if count > 1 && members.iter().all(|member| member.evidence.is_none()) {
+                if members.iter().all(|member| member.evidence.is_none()) {
+                    groups.add(&line.cells);
                     let numbers = line.cells.as_flattened().iter().map(|own| own.map(f64::to_bits));
                     reading.evidence.insert(numbers.collect(), evidence);
                 }
@@ -60,6 +62,12 @@ impl Reading {
                 evidence
             });
             loose.push(Loose { line, evidence });
+        }
+        // The sum of all groups may stand on the other side of its rows than theirs do.
+
+        for own in loose.iter_mut().filter(|own| own.evidence.is_none() && is_sum_of(&groups, &own.line.cells)) {
+            own.evidence = Some(SURE);
+            reading.sums.insert(own.line.number);
         }
         // A sum by chance within a group keeps that group's own sum from being found, so rows of data follow it.
         for pair in loose.windows(2) {
@@ -81,8 +89,13 @@ impl Reading {
     }
 }
 
-/// How many of the last loose rows this one is the sum of. At least half of its numbers must be sums, and the others
-/// lie among those of its rows, as a year or a rate does. It has a cell that is no number, for its name.
+/// At least half of a row's numbers must be sums, and the others lie among those of its rows, as a year or a rate does.
+fn is_sum_of(tallies: &Tallies, row: &[Amounts]) -> bool {
+    let is_likely = |own: f64, tally: &Tally| tally.is_sum(own) || (tally.least..=tally.most).contains(&own);
+    tallies.sums(row, 2) >= 0.5 && tallies.share(row, is_likely) == 1.0
+}
+
+/// How many of the last loose rows this one is the sum of. It must have a cell that is no number, for its name.
 fn members(line: &Line, loose: &[Loose<'_>]) -> Option<usize> {
     let (row, mut tallies) = (&line.cells, Tallies::default());
     if !row.contains(&[None; 2]) || row.iter().all(|cell| *cell == [None; 2]) {
@@ -90,8 +103,7 @@ fn members(line: &Line, loose: &[Loose<'_>]) -> Option<usize> {
     }
     for member in loose.iter().rev().take(MEMBERS) {
         tallies.add(&member.line.cells);
-        let is_likely = |own: f64, tally: &Tally| tally.is_sum(own) || (tally.least..=tally.most).contains(&own);
-        if tallies.sums(row, 2) >= 0.5 && tallies.share(row, is_likely) == 1.0 {
+        if is_sum_of(&tallies, row) {
             return Some(tallies.rows);
         }
         // More rows would only take most sums further off.

@@ -38,11 +38,10 @@ fn sums_over_or_under_their_rows_are_left_out_with_the_sum_of_all() {
         let under = Vec::from_iter(groups.iter().flat_map(|own| [own.clone(), sum("Europe", own)].concat()));
         let over = Vec::from_iter(groups.iter().flat_map(|own| [sum("Europe", own), own.clone()].concat()));
         for marked in [under, over] {
-            let ends = [(vec![], vec![]), (vec![], sum("World", &all)), (vec![], sum("Total", &all))];
-            let is_over = marked[0].0 == "Europe";
-            for (top, bottom) in ends.into_iter().chain(is_over.then(|| (sum("World", &all), vec![]))) {
-                let (rows, notices) = learnt(&file(&[top, marked.clone(), bottom].concat()), false);
-                assert_eq!(rows, learnt(&file(&all), true).0, "{sizes:?}, {is_over}");
+            let (world, total) = (sum("World", &all), sum("Total", &all));
+            for (top, bottom) in [(&[][..], &[][..]), (&[], &world), (&[], &total), (&world, &[]), (&world, &total)] {
+                let (rows, notices) = learnt(&file(&[top, &marked, bottom].concat()), false);
+                assert_eq!(rows, learnt(&file(&all), true).0, "{top:?} {marked:?} {bottom:?}");
                 assert!(notices.contains("are taken for totals"), "{notices}");
             }
         }
