@@ -111,7 +111,7 @@ const TABLES: [(usize, Usual); 3] = [
             rate: 0.005,
             decay: 0.05,
             validation: 0.1,
-            members: 3,
+            members: 2,
             judges: 1,
             ramps: 48,
             width: 4,
