@@ -140,6 +140,8 @@ pub struct Plan {
     pub epoch_seconds: f64,
     /// What embedding a row costs, in weights.
     embedding_work: usize,
+    /// Not for a table with more columns than rows, whose error stays high until the decay has silenced most of them.
+    pub stops_early: bool,
     /// The length of a trial, if it is fixed.
     pub epochs: Option<u32>,
     max_epochs: Option<u32>,
@@ -198,6 +200,7 @@ impl Plan {
             weights,
             epoch_seconds: WEIGHT_SECONDS * epoch_work,
             embedding_work,
+            stops_early: !is_table || attributes <= size.rows,
             epochs: settings.epochs,
             max_epochs: settings.max_epochs,
             epoch_range: usual.epochs,

@@ -99,7 +99,9 @@ impl Trial {
                 (best, network) = (Best { recipe, epochs: epoch, error }, Some(trainer.progress.average.clone()));
             }
             let (since, (share, epochs, steps)) = (epoch.saturating_sub(best.epochs), PATIENCE);
-            if since > (share * f64::from(best.epochs)) as u32 + epochs && since as usize * trainer.steps() > steps {
+            let is_stale =
+                since > (share * f64::from(best.epochs)) as u32 + epochs && since as usize * trainer.steps() > steps;
+            if is_stale && data.plan.stops_early {
                 break;
             }
         }
