@@ -22,6 +22,7 @@
 #![warn(missing_docs)]
 
 mod algorithm;
+
 #[cfg(feature = "cli")]
 mod cli;
 mod dataset;

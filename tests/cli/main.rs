@@ -17,7 +17,7 @@ mod folders;
 mod formulas;
 mod harness;
 mod impostor;
-#[path = "../../src/kinds.rs"]
+#[path = "../../src/kinds/mod.rs"]
 mod kinds;
 mod labels;
 mod large;

@@ -47,8 +47,8 @@ pub struct BlendKind {
     pub fast: &'static [UsualPart],
 }
 
-/// A part as JSON, and whether it suits training rows of some size. That may depend only on the number of rows and
-/// of attributes, and on the target, since the rest of a size counts test rows too.
+/// A part as JSON, and whether it suits training rows of some size. Its counts of classes and inputs
+/// include those of test rows, so they should only keep a part within its limits.
 pub type UsualPart = (&'static str, fn(&Size) -> bool);
 
 #[derive(Default, Serialize, JsonSchema)]

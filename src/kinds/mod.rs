@@ -1,20 +1,12 @@
 //! Eciton's own kinds. Each is added here, and nothing else outside its crate names it.
 
+mod blend;
+
 use std::sync::LazyLock;
 
-use eciton_runs::{BlendKind, Registry};
+use eciton_runs::Registry;
 
-const BLEND: BlendKind = BlendKind {
-    name: "blend",
-    summary: "A calibrated mix of other kinds, weighted by how they predict held-out rows. With no `parts`, the best score that Eciton has.",
-    numerics: 2,
-    usual: &[
-        (r#""boost""#, |size| !size.target.has_several_classes()),
-        (r#""hm-network""#, |_| true),
-        (r#""rule-committee""#, |size| size.rows <= 5000),
-    ],
-    fast: &[(r#""boost""#, |_| true)],
-};
+use blend::BLEND;
 
 pub static BUILT_IN: LazyLock<Registry> = LazyLock::new(|| {
     Registry::default()
