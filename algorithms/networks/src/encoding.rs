@@ -126,7 +126,7 @@ impl Encoding {
 }
 
 /// The power of two that brings a column within about 1e-120 to 1e120, where its variance and its inverse are finite.
-fn factor(largest: f64) -> f64 {
+pub(crate) fn factor(largest: f64) -> f64 {
     let exponent = libm::frexp(largest).1;
     if exponent.abs() > 400 { libm::ldexp(1.0, -700 * exponent.signum()) } else { 1.0 }
 }

@@ -17,8 +17,8 @@ use crate::encoding::Ramp;
 /// An input for each ramp, which is 0 for a missing number, and then one that is 1 only for a missing number.
 fn inputs_of_number(attribute: usize, knots: &[f64]) -> impl Iterator<Item = Input> {
     let ramps = knots.windows(2).map(|pair| {
-        let Ramp { offset, scale, bound } = ramp(pair[0], pair[1]);
-        Scaling { factor: 1.0, missing: offset, offset, scale, bound }
+        let (factor, Ramp { offset, scale, bound }) = ramp(pair[0], pair[1]);
+        Scaling { factor, missing: offset, offset, scale, bound }
     });
     let is_missing = Scaling { factor: 0.0, missing: 1.0, offset: 0.0, scale: 1.0, bound: 1.0 };
     ramps.chain([is_missing]).map(move |scaling| Input::scaled(attribute, scaling))

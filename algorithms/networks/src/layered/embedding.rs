@@ -10,7 +10,7 @@ use eciton_data::{Attribute, Bulk};
 use serde::{Deserialize, Serialize};
 
 use super::matrix::Matrix;
-use crate::encoding::Ramp;
+use crate::encoding::{Ramp, factor};
 
 /// The most inputs of one embedding. A table has so many columns.
 pub const WIDTH: usize = 8;
@@ -33,9 +33,11 @@ pub enum Places {
     Values(Vec<u32>),
 }
 
-/// Rises from -1 at one knot to 1 at the next.
-pub fn ramp(low: f64, high: f64) -> Ramp {
-    Ramp { offset: low.midpoint(high), scale: 1.0 / (high / 2.0 - low / 2.0), bound: 1.0 }
+/// Rises from -1 at one knot to 1 at the next, for numbers that are first multiplied by the factor.
+pub fn ramp(low: f64, high: f64) -> (f64, Ramp) {
+    let factor = factor(low.abs().max(high.abs()));
+    let (low, high) = (low * factor, high * factor);
+    (factor, Ramp { offset: low.midpoint(high), scale: 2.0 / (high - low), bound: 1.0 })
 }
 
 impl Embedding {
@@ -54,8 +56,8 @@ impl Embedding {
         knots.sort_unstable_by(f64::total_cmp);
         // Between two knots that are all but equal, rounding would keep a ramp from reaching its ends.
         knots.dedup_by(|&mut high, &mut low| {
-            let Ramp { offset, scale, .. } = ramp(low, high);
-            ![high - offset, offset - low].iter().all(|half| (half * scale - 1.0).abs() < 1e-6)
+            let (factor, Ramp { offset, scale, .. }) = ramp(low, high);
+            ![high * factor - offset, offset - low * factor].iter().all(|half| (half * scale - 1.0).abs() < 1e-6)
         });
         Self { attribute, width: width.min(knots.len().saturating_sub(1)), places: Places::Knots(knots) }
     }

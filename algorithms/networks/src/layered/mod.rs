@@ -145,6 +145,8 @@ impl Learner for LayeredLearner {
 
     fn start(&self, data: &EncodedRows, seed: Seed) -> State {
         let &Plan { ref recipes, epoch_seconds: seconds, members, judges, .. } = &data.plan;
+        // Members in time would all lack the latest rows, so one network then learns from all.
+        let (members, judges) = if data.is_in_time { (None, 1) } else { (members, judges) };
         let usual_epochs = data.plan.usual_epochs(data.rows);
         let (trials, stage) = if data.plan.has_trials() && data.split(0).is_some() {
             let trials_of = |&recipe| (0..judges).map(move |member| Trial::new(recipe, member));

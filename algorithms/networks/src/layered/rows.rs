@@ -22,6 +22,8 @@ const MARGIN: f64 = 1e-12;
 pub struct EncodedRows {
     pub plan: Plan,
     pub rows: usize,
+    /// Whether the rows have times, so that only the latest can judge a network.
+    pub is_in_time: bool,
     /// None has an empty side, so tiny data may have none.
     splits: Vec<Split>,
     pub schema: Schema,
@@ -102,7 +104,7 @@ impl EncodedRows {
         let (seed, plan, dataset) = (training.seed(), Plan::new(settings, &training.size()), training.into_dataset());
 
         let (rows, splits, reader) = (dataset.rows(), splits(&dataset, &plan, seed), Reader::fit(&dataset, &plan));
-        let encoded = Encoded::new(&reader, &dataset.cells);
+        let (encoded, is_in_time) = (Encoded::new(&reader, &dataset.cells), dataset.partition.times.is_some());
         let (shares, (outputs, biases)) = (encoded.shares(&reader, rows), outputs(&dataset, settings));
         let (mut tops, mut below) = (Vec::new(), vec![Vec::new(); dataset.schema.outputs()]);
         for link in if let Outputs::Shares(links) = &outputs { &links[..] } else { &[] } {
@@ -115,6 +117,7 @@ impl EncodedRows {
         Self {
             plan,
             rows,
+            is_in_time,
             splits,
             schema,
             labels,
