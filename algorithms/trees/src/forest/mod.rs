@@ -1,5 +1,6 @@
 //! A random forest of predictive clustering trees, whose draws of attributes are weighted by pheromone.
 
+mod bags;
 mod member;
 mod model;
 mod row_lists;
@@ -20,6 +21,7 @@ use crate::induction::{Candidate, assemble, induce};
 use crate::moments::Moments;
 use crate::splitter::sweep_seconds;
 use crate::statistic::Statistic;
+use bags::Bags;
 use member::Member;
 use model::Committee;
 use urn::Urn;
@@ -97,9 +99,17 @@ impl CommitteeLearner {
     }
 
     /// Grows one tree, on a sample of the rows. Its leaves list their rows.
-    fn member<S: Statistic>(&self, data: &TreeData, target: &S::Target, deposit: f64, seed: Seed) -> Member {
-        let (attributes, random) = (data.dataset.schema.attributes.len(), &mut seed.stream());
-        let rows = random.sample(data.dataset.rows(), self.row_share(data.dataset.rows()));
+    fn member<S: Statistic>(
+        &self,
+        (data, bags): &(TreeData, Bags),
+        target: &S::Target,
+        deposit: f64,
+        seed: Seed,
+        number: u32,
+    ) -> Member {
+        let (attributes, random) =
+            (data.dataset.schema.attributes.len(), &mut seed.child(Purpose::Member, number).stream());
+        let rows = bags.draw(number, self.row_share(data.dataset.rows()), random);
         let (mut gains, mut urn, mut root_variance) = (vec![0.0; attributes], Urn::default(), None);
         let choose = |node: &mut Candidate<'_, '_, S>| {
             let variance = *root_variance.get_or_insert_with(|| node.sums.spread(target).total);
@@ -115,7 +125,7 @@ impl CommitteeLearner {
 }
 
 impl Learner for CommitteeLearner {
-    type Data = TreeData;
+    type Data = (TreeData, Bags);
     type State = State;
     type Answer = Member;
     type Model = Committee;
@@ -131,11 +141,17 @@ impl Learner for CommitteeLearner {
         Ok(Estimate::new(self.seconds(size)))
     }
 
-    fn prepare(&self, training: TrainingSet) -> Result<TreeData, Invalid> {
-        Ok(TreeData::new(training.into_dataset(), self.bins, self.level_weight))
+    fn holds_out(&self) -> bool {
+        self.row_share < 1.0
     }
 
-    fn start(&self, data: &TreeData, seed: Seed) -> State {
+    fn prepare(&self, training: TrainingSet) -> Result<Self::Data, Invalid> {
+        let (seed, dataset) = (training.seed(), training.into_dataset());
+        let bags = Bags::new(&dataset, seed);
+        Ok((TreeData::new(dataset, self.bins, self.level_weight), bags))
+    }
+
+    fn start(&self, (data, _): &Self::Data, seed: Seed) -> State {
         State { seed, seconds: self.seconds(&data.dataset.size()), members: Vec::new() }
     }
 
@@ -143,12 +159,14 @@ impl Learner for CommitteeLearner {
         state.members.is_empty().then(|| Phase::new(self.members).with_seconds(state.seconds, state.seconds))
     }
 
-    fn task(&self, data: &TreeData, state: &State, task: u32) -> Result<Member, Invalid> {
-        let seed = state.seed.child(Purpose::Member, task);
-        Ok(match &data.target {
-            AnyTarget::Classes(target) => self.member::<Counts>(data, target, self.deposit, seed),
-            AnyTarget::WeightedClasses(target) => self.member::<WeightedCounts>(data, target, self.deposit, seed),
-            AnyTarget::Number(target) => self.member::<Moments>(data, target, NUMBER_DEPOSIT * self.deposit, seed),
+    fn task(&self, data: &Self::Data, state: &State, task: u32) -> Result<Member, Invalid> {
+        let seed = state.seed;
+        Ok(match &data.0.target {
+            AnyTarget::Classes(target) => self.member::<Counts>(data, target, self.deposit, seed, task),
+            AnyTarget::WeightedClasses(target) => self.member::<WeightedCounts>(data, target, self.deposit, seed, task),
+            AnyTarget::Number(target) => {
+                self.member::<Moments>(data, target, NUMBER_DEPOSIT * self.deposit, seed, task)
+            }
         })
     }
 
@@ -157,10 +175,10 @@ impl Learner for CommitteeLearner {
         Ok(())
     }
 
-    fn finish(&self, data: &TreeData, State { members, .. }: State) -> Result<Fitted<Self::Model>, Invalid> {
+    fn finish(&self, (data, bags): &Self::Data, State { members, .. }: State) -> Result<Fitted<Self::Model>, Invalid> {
         ensure(!members.is_empty(), "the members are not grown yet")?;
         let fits = members.iter().all(|member| member.bound() as usize <= data.dataset.rows());
         ensure(fits, "a member lists a row that is no training row")?;
-        Ok(Fitted::new(Committee::of_rows(members, &data.dataset)))
+        Ok(Fitted::new(Committee::of_rows(members, &data.dataset, bags)))
     }
 }

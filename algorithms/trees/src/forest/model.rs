@@ -7,6 +7,7 @@ use eciton_learn::description::{Description, Prediction};
 use eciton_learn::{Batch, Invalid, Model, Variations, Vary};
 use serde::{Deserialize, Serialize};
 
+use super::bags::Bags;
 use super::member::{Descent, Member};
 use super::stored;
 use super::sums::add_times;
@@ -25,7 +26,7 @@ pub struct Committee {
     /// For a number, each member's mean in each leaf.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     means: Vec<Vec<f64>>,
-    /// For each member, a bit for each training row that it learnt from. No file has them.
+    /// For each member, a bit for each training row that it knows of. No file has them.
     #[serde(skip)]
     bags: Vec<Vec<u64>>,
     /// Each member's leaves, counted at the first prediction.
@@ -36,7 +37,7 @@ pub struct Committee {
 impl Committee {
     /// From trees whose leaves list rows of the dataset. The committee keeps only the classes and the weight of each
     /// row, and not which row it was.
-    pub fn of_rows(members: Vec<Member>, dataset: &Dataset) -> Self {
+    pub fn of_rows(members: Vec<Member>, dataset: &Dataset, bags: &Bags) -> Self {
         let (rows, is_number) = (dataset.rows(), dataset.schema.target().is_number());
         let weights = dataset.weights.unequal().filter(|_| !is_number);
         let key = |row: usize| (dataset.labels().of(row), weights.map(|weights| weights[row].to_bits()));
@@ -57,6 +58,7 @@ impl Committee {
                 rows.iter_mut().for_each(|row| *row = set_of_row[*row as usize]);
             }));
             committee.means.extend(is_number.then_some(means));
+            bags.add_known(committee.bags.len() as u32, &mut bag);
             committee.bags.push(bag);
         }
         committee
