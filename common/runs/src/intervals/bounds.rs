@@ -82,7 +82,7 @@ impl Bounds {
         let allowed = LEVELS[..self.levels()].last().map_or("none".into(), |most| format!("up to {most}"));
         let rows = rows_for(LEVELS[needed]);
         Err(Invalid(format!(
-            "an interval of {level} needs {rows} held-out training rows, or more if their weights differ; the model had fewer, which allow {allowed}"
+            "an interval of {level} needs {rows} held-out training rows or groups, or more if their weights differ; the model had fewer, which allow {allowed}"
         )))
     }
 

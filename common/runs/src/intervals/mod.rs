@@ -8,7 +8,8 @@ mod size;
 #[cfg(test)]
 mod tests;
 
-use eciton_data::{Dataset, Scale, Schema};
+use eciton_colony::Seed;
+use eciton_data::{Dataset, Scale, Schema, Weights};
 use eciton_learn::{Invalid, ensure};
 use serde::{Deserialize, Serialize};
 
@@ -19,6 +20,9 @@ use size::{ErrorSize, Sample};
 /// The held-out rows are thinned to about so many cells, but to no fewer than so many rows.
 const CELLS: usize = 1 << 20;
 const ROWS: usize = 1000;
+
+/// A lower bound within so many deviations of 0 is 0. Many rows may be exactly 0, and would all lie just outside.
+const NEAR_ZERO: f64 = 0.001;
 
 /// What a model file keeps of its held-out errors. Those are in deviations of the target.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -36,6 +40,22 @@ pub struct Interval {
     unit: f64,
 }
 
+/// Places among the held-out rows, with their weights. The errors of a group go together, so one of its rows, drawn by
+/// weight, stands for them all.
+fn independent_rows(held_out: &HeldOut, dataset: &Dataset, train: &[u32]) -> Vec<(usize, f64)> {
+    let row = |at: usize| train[held_out.rows[at] as usize] as usize;
+    let mut all = Vec::from_iter((0..held_out.rows.len()).map(|at| (at, dataset.weights.of(row(at)))));
+    let Some(groups) = &dataset.partition.groups else { return all };
+    all.sort_by_key(|&(at, _)| groups[row(at)]);
+    let draw = |group: &[(usize, f64)]| {
+        let weights = Vec::from_iter(group.iter().map(|own| own.1));
+        (group[Seed::new(group[0].0 as u64).stream().roulette(&weights)].0, weights.iter().sum())
+    };
+    let mut drawn = Vec::from_iter(all.chunk_by(|a, b| groups[row(a.0)] == groups[row(b.0)]).map(draw));
+    drawn.sort_by_key(|own| own.0);
+    drawn
+}
+
 impl Intervals {
     /// The model reads the attributes `read` of this schema. `None` without held-out rows.
     pub fn fit(
@@ -46,13 +66,16 @@ impl Intervals {
         dataset: &Dataset,
         train: &[u32],
     ) -> Option<Self> {
-        let stride = held_out.rows.len().div_ceil(ROWS.max(CELLS / schema.attributes.len())).max(1);
-        let rows = Vec::from_iter(held_out.rows.iter().step_by(stride).map(|&place| train[place as usize]));
+        let (kept, weights): (Vec<usize>, Vec<f64>) = independent_rows(held_out, dataset, train).into_iter().unzip();
+        let stride = kept.len().div_ceil(ROWS.max(CELLS / schema.attributes.len())).max(1);
+        let rows = Vec::from_iter(kept.iter().step_by(stride).map(|&at| train[held_out.rows[at] as usize]));
         if rows.is_empty() {
             return None;
         }
-        let (predictions, weights) =
-            (Vec::from_iter(held_out.outputs.iter().step_by(stride).copied()), dataset.weights.select(&rows));
+        let (predictions, weights) = (
+            Vec::from_iter(kept.iter().step_by(stride).map(|&at| held_out.outputs[at])),
+            Weights::new(weights).select(&Vec::from_iter((0..kept.len() as u32).step_by(stride))),
+        );
         let error = |(number, prediction): (f64, &f64)| (number - prediction) / scale.unit();
         let errors = Vec::from_iter(dataset.numbers_of(&rows).into_iter().zip(&predictions).map(error));
         let (cells, weights) =
@@ -89,7 +112,9 @@ impl Interval {
     pub fn around(&self, row: &[f64], prediction: f64) -> [f64; 2] {
         let Intervals { size, bounds, has_negatives } = &self.intervals;
         let (size, least) = (size.of(row, prediction), if *has_negatives { f64::MIN } else { prediction.min(0.0) });
-        bounds.of(prediction, self.level).map(|bound| (prediction + bound * size * self.unit).max(least))
+        let [lower, upper] =
+            bounds.of(prediction, self.level).map(|bound| (prediction + bound * size * self.unit).max(least));
+        [if !has_negatives && lower < NEAR_ZERO * self.unit { least } else { lower }, upper]
     }
 
     /// Both bounds of each of some rows, which `cells` holds one after another.
