@@ -20,6 +20,8 @@ __all__ = [
     "AntTreeMinerClassifier",
     "BlendClassifier",
     "BlendRegressor",
+    "BoostClassifier",
+    "BoostRegressor",
     "CantMinerPbClassifier",
     "CantMinerUnorderedClassifier",
     "ClusHmcClassifier",
@@ -29,6 +31,7 @@ __all__ = [
     "HmAntMinerClassifier",
     "HmAntMinerOrderClassifier",
     "HmNetworkClassifier",
+    "HmNetworkRegressor",
     "MlpClassifier",
     "MlpRegressor",
     "PriorClassifier",
@@ -430,16 +433,20 @@ class ScorecardRegressor(Regressor):
     ) -> None: ...
 
 class BlendClassifier(Classifier):
-    r"""The mean of other kinds' predictions. With no `parts`, the best score that Eciton has. It takes one
-    class a row or a hierarchy of classes or a set of labels.
+    r"""A calibrated mix of other kinds, weighted by how they predict held-out rows. With no `parts`, the
+    best score that Eciton has. It takes one class a row or a hierarchy of classes or a set of labels.
 
     It is the kind `blend`.
 
     Parameters
     ----------
     parts : a list, each a table or another value, or "none", default=None
-        What to blend: each a kind's name, or a table of `kind` and its settings. With "none", good ones
-        for the target.
+        What to blend: each a kind's name, or a table of `kind` and its settings. With "none", those
+        that suit the data.
+    fast : bool, default=False
+        Without `parts`, picks quicker ones.
+    preset : one of "fast", or None, default=None
+        Other defaults for the settings.
     hierarchy : edges or a path, default=None
         The classes' parents: pairs of a parent and a child, or the path of a file of such or of an .obo
         ontology.
@@ -461,6 +468,8 @@ class BlendClassifier(Classifier):
     """
 
     parts: Sequence[object] | None
+    fast: bool
+    preset: Literal["fast"] | None
     hierarchy: Hierarchy | None
     positive: object
     threshold: float | Literal["f1", "balanced"] | None
@@ -472,6 +481,8 @@ class BlendClassifier(Classifier):
         self,
         *,
         parts: Sequence[object] | None = None,
+        fast: bool = False,
+        preset: Literal["fast"] | None = None,
         hierarchy: Hierarchy | None = None,
         positive: object = None,
         threshold: float | Literal["f1", "balanced"] | None = None,
@@ -482,16 +493,20 @@ class BlendClassifier(Classifier):
     ) -> None: ...
 
 class BlendRegressor(Regressor):
-    r"""The mean of other kinds' predictions. With no `parts`, the best score that Eciton has. It takes a
-    number.
+    r"""A calibrated mix of other kinds, weighted by how they predict held-out rows. With no `parts`, the
+    best score that Eciton has. It takes a number.
 
     It is the kind `blend`.
 
     Parameters
     ----------
     parts : a list, each a table or another value, or "none", default=None
-        What to blend: each a kind's name, or a table of `kind` and its settings. With "none", good ones
-        for the target.
+        What to blend: each a kind's name, or a table of `kind` and its settings. With "none", those
+        that suit the data.
+    fast : bool, default=False
+        Without `parts`, picks quicker ones.
+    preset : one of "fast", or None, default=None
+        Other defaults for the settings.
     random_state : a whole number, a generator or None, default=1
         The command's `--seed`. None or one of NumPy's generators draws it.
     n_jobs : a whole number or None, default=None
@@ -501,6 +516,8 @@ class BlendRegressor(Regressor):
     """
 
     parts: Sequence[object] | None
+    fast: bool
+    preset: Literal["fast"] | None
     random_state: int | np.random.RandomState | np.random.Generator | None
     n_jobs: int | None
     verbose: int
@@ -508,6 +525,211 @@ class BlendRegressor(Regressor):
         self,
         *,
         parts: Sequence[object] | None = None,
+        fast: bool = False,
+        preset: Literal["fast"] | None = None,
+        random_state: int | np.random.RandomState | np.random.Generator | None = 1,
+        n_jobs: int | None = None,
+        verbose: int = 0,
+    ) -> None: ...
+
+class BoostClassifier(Classifier):
+    r"""Gradient-boosted trees on histograms. The best score for its time. It takes one class a row or a
+    hierarchy of classes or a set of labels.
+
+    It is the kind `boost`.
+
+    Parameters
+    ----------
+    loss : one of auto, log, squared, poisson, gamma, tweedie, quantile, default='auto'
+        What is minimised. "auto" is the log loss for classes, and the squared error for a number.
+    quantile : a number from 0.001 to 0.999, default=0.5
+        With `loss = "quantile"`: the share of the numbers that are to lie below their predictions.
+    power : a number from 1 to 2, default=1.5
+        With `loss = "tweedie"`: the variance grows as this power of the mean.
+    monotone : a table, default={}
+        Numeric columns, each with "up" or "down": as it grows, the prediction may only go that way. Of
+        two classes, that is the probability of the `positive` one, or else of the second.
+    members : a whole number from 1 to 100, or "none", default=None
+        Boosted models whose totals are averaged. Each holds out other rows. With "none", more on fewer
+        rows.
+    validation : a number from 0 to 0.5, default=0.125
+        The share of the rows that a member holds out, to find the best number of trees. With 0 it grows
+        all `trees`.
+    trees : a whole number from 1 to 100000, default=1000
+        The most trees of a member.
+    rate : a number from 0.0001 to 1, or "none", default=None
+        What each tree's leaves are multiplied by. With "none" it starts at 0.05, or up to 0.1 on many
+        rows, and rises to four times that by the 300th tree.
+    leaves : a whole number from 2 to 256, or "none", default=None
+        The most leaves of a tree. With "none", more on more rows.
+    min_rows : a whole number from 1 to 1000000000, default=4
+        The fewest rows of a leaf, where rows count by their curvature of the loss.
+    ridge : a number from 0 to 1000000, default=10.0
+        Shrinks a leaf towards 0, as so many more rows of the mean curvature would.
+    row_share : a number from 0.01 to 1, default=1.0
+        The share of a member's rows that a tree learns from.
+    column_share : a number from 0.01 to 1, default=0.5
+        The share of the columns that a split chooses from.
+    cut_rows : a whole number from 0 to 1000000000, default=200
+        A split tries about one random cut of each number for so many of its rows, and at least four.
+        With 0 it tries all.
+    bins : a whole number from 2 to 255, default=255
+        The most bins of a number.
+    hierarchy : edges or a path, default=None
+        The classes' parents: pairs of a parent and a child, or the path of a file of such or of an .obo
+        ontology.
+    positive : a class or None, default=None
+        The class of interest: for its metrics in `evaluate`, for `threshold`, and for how rules are
+        shown.
+    threshold : a number from 0 to 1, "f1", "balanced" or None, default=None
+        The probability from which `predict` gives the positive class. A word has it chosen on five
+        inner folds.
+    class_weight : "balanced", a dict from classes to weights, or None, default=None
+        Multiplies the weight of each row by that of its class. "balanced" gives all classes the same
+        total weight.
+    random_state : a whole number, a generator or None, default=1
+        The command's `--seed`. None or one of NumPy's generators draws it.
+    n_jobs : a whole number or None, default=None
+        Threads; -1 is all cores, and None is one. It never changes a result.
+    verbose : true or false, default=0
+        Whether a fit shows its progress.
+    """
+
+    loss: Literal["auto", "log", "squared", "poisson", "gamma", "tweedie", "quantile"]
+    quantile: float
+    power: float
+    monotone: object
+    members: int | None
+    validation: float
+    trees: int
+    rate: float | None
+    leaves: int | None
+    min_rows: int
+    ridge: float
+    row_share: float
+    column_share: float
+    cut_rows: int
+    bins: int
+    hierarchy: Hierarchy | None
+    positive: object
+    threshold: float | Literal["f1", "balanced"] | None
+    class_weight: Literal["balanced"] | dict[Any, float] | None
+    random_state: int | np.random.RandomState | np.random.Generator | None
+    n_jobs: int | None
+    verbose: int
+    def __init__(
+        self,
+        *,
+        loss: Literal["auto", "log", "squared", "poisson", "gamma", "tweedie", "quantile"] = "auto",
+        quantile: float = 0.5,
+        power: float = 1.5,
+        monotone: object = {},
+        members: int | None = None,
+        validation: float = 0.125,
+        trees: int = 1000,
+        rate: float | None = None,
+        leaves: int | None = None,
+        min_rows: int = 4,
+        ridge: float = 10.0,
+        row_share: float = 1.0,
+        column_share: float = 0.5,
+        cut_rows: int = 200,
+        bins: int = 255,
+        hierarchy: Hierarchy | None = None,
+        positive: object = None,
+        threshold: float | Literal["f1", "balanced"] | None = None,
+        class_weight: Literal["balanced"] | dict[Any, float] | None = None,
+        random_state: int | np.random.RandomState | np.random.Generator | None = 1,
+        n_jobs: int | None = None,
+        verbose: int = 0,
+    ) -> None: ...
+
+class BoostRegressor(Regressor):
+    r"""Gradient-boosted trees on histograms. The best score for its time. It takes a number.
+
+    It is the kind `boost`.
+
+    Parameters
+    ----------
+    loss : one of auto, log, squared, poisson, gamma, tweedie, quantile, default='auto'
+        What is minimised. "auto" is the log loss for classes, and the squared error for a number.
+    quantile : a number from 0.001 to 0.999, default=0.5
+        With `loss = "quantile"`: the share of the numbers that are to lie below their predictions.
+    power : a number from 1 to 2, default=1.5
+        With `loss = "tweedie"`: the variance grows as this power of the mean.
+    monotone : a table, default={}
+        Numeric columns, each with "up" or "down": as it grows, the prediction may only go that way. Of
+        two classes, that is the probability of the `positive` one, or else of the second.
+    members : a whole number from 1 to 100, or "none", default=None
+        Boosted models whose totals are averaged. Each holds out other rows. With "none", more on fewer
+        rows.
+    validation : a number from 0 to 0.5, default=0.125
+        The share of the rows that a member holds out, to find the best number of trees. With 0 it grows
+        all `trees`.
+    trees : a whole number from 1 to 100000, default=1000
+        The most trees of a member.
+    rate : a number from 0.0001 to 1, or "none", default=None
+        What each tree's leaves are multiplied by. With "none" it starts at 0.05, or up to 0.1 on many
+        rows, and rises to four times that by the 300th tree.
+    leaves : a whole number from 2 to 256, or "none", default=None
+        The most leaves of a tree. With "none", more on more rows.
+    min_rows : a whole number from 1 to 1000000000, default=4
+        The fewest rows of a leaf, where rows count by their curvature of the loss.
+    ridge : a number from 0 to 1000000, default=10.0
+        Shrinks a leaf towards 0, as so many more rows of the mean curvature would.
+    row_share : a number from 0.01 to 1, default=1.0
+        The share of a member's rows that a tree learns from.
+    column_share : a number from 0.01 to 1, default=0.5
+        The share of the columns that a split chooses from.
+    cut_rows : a whole number from 0 to 1000000000, default=200
+        A split tries about one random cut of each number for so many of its rows, and at least four.
+        With 0 it tries all.
+    bins : a whole number from 2 to 255, default=255
+        The most bins of a number.
+    random_state : a whole number, a generator or None, default=1
+        The command's `--seed`. None or one of NumPy's generators draws it.
+    n_jobs : a whole number or None, default=None
+        Threads; -1 is all cores, and None is one. It never changes a result.
+    verbose : true or false, default=0
+        Whether a fit shows its progress.
+    """
+
+    loss: Literal["auto", "log", "squared", "poisson", "gamma", "tweedie", "quantile"]
+    quantile: float
+    power: float
+    monotone: object
+    members: int | None
+    validation: float
+    trees: int
+    rate: float | None
+    leaves: int | None
+    min_rows: int
+    ridge: float
+    row_share: float
+    column_share: float
+    cut_rows: int
+    bins: int
+    random_state: int | np.random.RandomState | np.random.Generator | None
+    n_jobs: int | None
+    verbose: int
+    def __init__(
+        self,
+        *,
+        loss: Literal["auto", "log", "squared", "poisson", "gamma", "tweedie", "quantile"] = "auto",
+        quantile: float = 0.5,
+        power: float = 1.5,
+        monotone: object = {},
+        members: int | None = None,
+        validation: float = 0.125,
+        trees: int = 1000,
+        rate: float | None = None,
+        leaves: int | None = None,
+        min_rows: int = 4,
+        ridge: float = 10.0,
+        row_share: float = 1.0,
+        column_share: float = 0.5,
+        cut_rows: int = 200,
+        bins: int = 255,
         random_state: int | np.random.RandomState | np.random.Generator | None = 1,
         n_jobs: int | None = None,
         verbose: int = 0,
@@ -1406,7 +1628,7 @@ class AnnCommitteeRegressor(Regressor):
     ) -> None: ...
 
 class HmNetworkClassifier(Classifier):
-    r"""A network of full layers, made for many classes a row. No class gets more than its parents. It takes
+    r"""Networks of full layers, with embeddings for tables. No class gets more than its parents. It takes
     one class a row or a hierarchy of classes or a set of labels.
 
     It is the kind `hm-network`.
@@ -1415,8 +1637,9 @@ class HmNetworkClassifier(Classifier):
     ----------
     layers : a whole number from 1 to 8, or "none", default=None
         Hidden layers. With "none", trials on the validation rows choose.
-    hidden : a whole number from 1 to 8192, default=512
-        Neurons in each hidden layer.
+    hidden : a whole number from 1 to 8192, or "none", default=None
+        Neurons in each hidden layer. With "none" it is 512 for several classes a row, and otherwise 16
+        to 128.
     dropout : a number from 0 to 0.95, or "none", default=None
         The chance that a hidden neuron is left out for a row in training. With "none", the trials
         choose.
@@ -1425,20 +1648,34 @@ class HmNetworkClassifier(Classifier):
     epochs : a whole number from 1 to 100000, or "none", default=None
         Passes over the training rows. With "none", as many as were best in the trial.
     max_epochs : a whole number from 1 to 100000, or "none", default=None
-        The most epochs of a trial. With "none" it is 200, or as few as 20 on large data.
-    validation : a number from 0.01 to 0.9, default=0.2
-        The share of the training rows that judges the trials, unless the dataset has a validation file.
-    batch : a whole number from 1 to 4096, default=64
-        Rows in a batch.
-    rate : a number from 0.000001 to 0.1, default=0.002
-        Adam's learning rate.
-    decay : a number from 0 to 5, default=0.1
-        Weight decay: in each step, weights shrink by this times the learning rate.
+        The most epochs of a trial. With "none" it is 200, or fewer on large data.
+    validation : a number from 0.01 to 0.9, or "none", default=None
+        The share of the training rows that judges a trial. With "none" it is 0.2 for several classes a
+        row, unless the dataset has a validation file, and otherwise about 0.1.
+    members : a whole number from 1 to 100, or "none", default=None
+        With one class or a number a row: the networks that are averaged. With "none", fewer as the data
+        grows.
+    effort : a number from 0.01 to 100, default=1.0
+        About how much work the defaults take, as a multiple of the usual. Below 0.5 only one recipe is
+        tried.
+    batch : a whole number from 1 to 4096, or "none", default=None
+        Rows in a batch. With "none" it is 64 for several classes a row, and otherwise 32 to 256.
+    rate : a number from 0.000001 to 0.1, or "none", default=None
+        Adam's learning rate. With "none" it is 0.002 for several classes a row, and otherwise 0.005 to
+        0.01.
+    decay : a number from 0 to 5, or "none", default=None
+        Weight decay: in each step, weights shrink by this times the learning rate. With "none" it is
+        about 0.1.
+    embedding_decay : a number from 0 to 9, or "none", default=None
+        The weight decay of the embeddings, which silences columns that tell little. With "none", the
+        trials choose.
     min_rows : a whole number from 1 to 1000000000, default=3
-        A class with fewer training rows gets no output, and keeps a fixed share of its parent's
-        probability.
+        With several classes a row, one with fewer training rows gets no output, and keeps a fixed share
+        of its parent's probability.
     max_outputs : a whole number from 1 to 200000, default=4096
-        The most outputs. They go to the commonest classes.
+        With several classes a row, the most outputs. They go to the commonest classes.
+    preset : one of "fast", or None, default=None
+        Other defaults for the settings.
     hierarchy : edges or a path, default=None
         The classes' parents: pairs of a parent and a child, or the path of a file of such or of an .obo
         ontology.
@@ -1460,17 +1697,21 @@ class HmNetworkClassifier(Classifier):
     """
 
     layers: int | None
-    hidden: int
+    hidden: int | None
     dropout: float | None
     input_dropout: float | None
     epochs: int | None
     max_epochs: int | None
-    validation: float
-    batch: int
-    rate: float
-    decay: float
+    validation: float | None
+    members: int | None
+    effort: float
+    batch: int | None
+    rate: float | None
+    decay: float | None
+    embedding_decay: float | None
     min_rows: int
     max_outputs: int
+    preset: Literal["fast"] | None
     hierarchy: Hierarchy | None
     positive: object
     threshold: float | Literal["f1", "balanced"] | None
@@ -1482,21 +1723,125 @@ class HmNetworkClassifier(Classifier):
         self,
         *,
         layers: int | None = None,
-        hidden: int = 512,
+        hidden: int | None = None,
         dropout: float | None = None,
         input_dropout: float | None = None,
         epochs: int | None = None,
         max_epochs: int | None = None,
-        validation: float = 0.2,
-        batch: int = 64,
-        rate: float = 0.002,
-        decay: float = 0.1,
+        validation: float | None = None,
+        members: int | None = None,
+        effort: float = 1.0,
+        batch: int | None = None,
+        rate: float | None = None,
+        decay: float | None = None,
+        embedding_decay: float | None = None,
         min_rows: int = 3,
         max_outputs: int = 4096,
+        preset: Literal["fast"] | None = None,
         hierarchy: Hierarchy | None = None,
         positive: object = None,
         threshold: float | Literal["f1", "balanced"] | None = None,
         class_weight: Literal["balanced"] | dict[Any, float] | None = None,
+        random_state: int | np.random.RandomState | np.random.Generator | None = 1,
+        n_jobs: int | None = None,
+        verbose: int = 0,
+    ) -> None: ...
+
+class HmNetworkRegressor(Regressor):
+    r"""Networks of full layers, with embeddings for tables. No class gets more than its parents. It takes a
+    number.
+
+    It is the kind `hm-network`.
+
+    Parameters
+    ----------
+    layers : a whole number from 1 to 8, or "none", default=None
+        Hidden layers. With "none", trials on the validation rows choose.
+    hidden : a whole number from 1 to 8192, or "none", default=None
+        Neurons in each hidden layer. With "none" it is 512 for several classes a row, and otherwise 16
+        to 128.
+    dropout : a number from 0 to 0.95, or "none", default=None
+        The chance that a hidden neuron is left out for a row in training. With "none", the trials
+        choose.
+    input_dropout : a number from 0 to 0.95, or "none", default=None
+        The chance that an input is left out for a row in training. With "none", the trials choose.
+    epochs : a whole number from 1 to 100000, or "none", default=None
+        Passes over the training rows. With "none", as many as were best in the trial.
+    max_epochs : a whole number from 1 to 100000, or "none", default=None
+        The most epochs of a trial. With "none" it is 200, or fewer on large data.
+    validation : a number from 0.01 to 0.9, or "none", default=None
+        The share of the training rows that judges a trial. With "none" it is 0.2 for several classes a
+        row, unless the dataset has a validation file, and otherwise about 0.1.
+    members : a whole number from 1 to 100, or "none", default=None
+        With one class or a number a row: the networks that are averaged. With "none", fewer as the data
+        grows.
+    effort : a number from 0.01 to 100, default=1.0
+        About how much work the defaults take, as a multiple of the usual. Below 0.5 only one recipe is
+        tried.
+    batch : a whole number from 1 to 4096, or "none", default=None
+        Rows in a batch. With "none" it is 64 for several classes a row, and otherwise 32 to 256.
+    rate : a number from 0.000001 to 0.1, or "none", default=None
+        Adam's learning rate. With "none" it is 0.002 for several classes a row, and otherwise 0.005 to
+        0.01.
+    decay : a number from 0 to 5, or "none", default=None
+        Weight decay: in each step, weights shrink by this times the learning rate. With "none" it is
+        about 0.1.
+    embedding_decay : a number from 0 to 9, or "none", default=None
+        The weight decay of the embeddings, which silences columns that tell little. With "none", the
+        trials choose.
+    min_rows : a whole number from 1 to 1000000000, default=3
+        With several classes a row, one with fewer training rows gets no output, and keeps a fixed share
+        of its parent's probability.
+    max_outputs : a whole number from 1 to 200000, default=4096
+        With several classes a row, the most outputs. They go to the commonest classes.
+    preset : one of "fast", or None, default=None
+        Other defaults for the settings.
+    random_state : a whole number, a generator or None, default=1
+        The command's `--seed`. None or one of NumPy's generators draws it.
+    n_jobs : a whole number or None, default=None
+        Threads; -1 is all cores, and None is one. It never changes a result.
+    verbose : true or false, default=0
+        Whether a fit shows its progress.
+    """
+
+    layers: int | None
+    hidden: int | None
+    dropout: float | None
+    input_dropout: float | None
+    epochs: int | None
+    max_epochs: int | None
+    validation: float | None
+    members: int | None
+    effort: float
+    batch: int | None
+    rate: float | None
+    decay: float | None
+    embedding_decay: float | None
+    min_rows: int
+    max_outputs: int
+    preset: Literal["fast"] | None
+    random_state: int | np.random.RandomState | np.random.Generator | None
+    n_jobs: int | None
+    verbose: int
+    def __init__(
+        self,
+        *,
+        layers: int | None = None,
+        hidden: int | None = None,
+        dropout: float | None = None,
+        input_dropout: float | None = None,
+        epochs: int | None = None,
+        max_epochs: int | None = None,
+        validation: float | None = None,
+        members: int | None = None,
+        effort: float = 1.0,
+        batch: int | None = None,
+        rate: float | None = None,
+        decay: float | None = None,
+        embedding_decay: float | None = None,
+        min_rows: int = 3,
+        max_outputs: int = 4096,
+        preset: Literal["fast"] | None = None,
         random_state: int | np.random.RandomState | np.random.Generator | None = 1,
         n_jobs: int | None = None,
         verbose: int = 0,

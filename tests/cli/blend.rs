@@ -1,5 +1,6 @@
 //! `blend`, and `hm-network`, which is one of its usual parts.
 
+use eciton_colony::Seed;
 use eciton_data::Target;
 use eciton_learn::description::Mix;
 use serde_json::Value;
@@ -143,4 +144,42 @@ fn a_part_may_have_shards() {
         lab.results("", "")
     });
     assert!(whole == sharded);
+}
+
+/// Each group has one `x` and one level, so a forest predicts a row well only if it has seen the row's group.
+#[test]
+fn held_out_rows_are_of_other_groups() {
+    let (lab, random) = (Lab::new(""), &mut Seed::new(1).stream());
+    let mut table = |groups: u32| {
+        let group = |number| format!("g{number},{},{}\n", random.unit(), random.unit()).repeat(6);
+        "g,x,y\n".to_owned() + &String::from_iter((0..groups).map(group))
+    };
+    lab.write("train.csv", table(150));
+    lab.write("new.csv", table(300));
+    let flags = "train.csv --task regression --group g --out model.json --algorithm";
+    lab.ok(&format!(r#"train {flags} blend --set parts=["prior",{{"kind":"rule-committee","members":30}}]"#));
+    assert!(lab.json("evaluate model.json new.csv")["rrmse"].as_f64() < Some(1.1));
+    lab.ok(&format!("train {flags} rule-committee --set members=30"));
+    let (lines, truths) = (lab.ok("predict model.json new.csv --interval 0.9"), lab.read("new.csv"));
+    let last_two = |line: &str| Vec::from_iter(line.rsplit(',').take(2).map(|cell| cell.parse::<f64>().unwrap()));
+    let is_within = |(bounds, truth): &(Vec<f64>, Vec<f64>)| (bounds[1]..=bounds[0]).contains(&truth[0]);
+    let covered =
+        lines.lines().skip(1).map(last_two).zip(truths.lines().skip(1).map(last_two)).filter(is_within).count();
+    assert!((1450..1750).contains(&covered), "{covered} of 1800");
+}
+
+#[test]
+fn in_time_the_latest_rows_are_learnt_from_too() {
+    let lab = Lab::new("");
+    let row = |time: u32| {
+        let is_new = time > 760 && time.is_multiple_of(2);
+        format!("{time},{},{},{}\n", time * 37 % 100, u8::from(is_new), time * 37 % 100 + 100 * u32::from(is_new))
+    };
+    lab.write("train.csv", "t,x,is_new,y\n".to_owned() + &String::from_iter((0..800).map(row)));
+    lab.write("new.csv", "x,is_new\n50,1\n");
+    for kind in ["boost --set members=1", "hm-network --set preset=fast", "rule-committee --set members=16"] {
+        lab.ok(&format!("train train.csv --task regression --time t --out model.json --algorithm {kind}"));
+        let predicted: f64 = lab.ok("predict model.json new.csv").lines().last().unwrap().parse().unwrap();
+        assert!(predicted > 120.0, "{kind}: {predicted}");
+    }
 }

@@ -47,6 +47,9 @@ fn settings_that_do_not_suit_the_data_are_refused() {
         lab.fails(2, &format!("train loans.csv --algorithm boost --set {flags} --out model.json"), says);
     }
     lab.fails(2, "train iris.csv --algorithm boost --set monotone.a=up --out model.json", "or two classes");
+    let tuned =
+        "train diabetes.csv --task regression --algorithm boost --set loss=quantile --tune trees=1,9 --out model.json";
+    lab.fails(2, tuned, "would choose a poor quantile");
     let negative =
         "train loans.csv --target debt --task regression --algorithm boost --set loss=gamma --out model.json";
     lab.fails(2, negative, "needs numbers above 0, and the least target is 0");

@@ -90,6 +90,18 @@ pub trait Learner: Serialize + DeserializeOwned + JsonSchema + Send + Sync + 'st
         Ok(())
     }
 
+    /// For a kind that [holds rows out](crate::Kind::holds_out): whether it does so with these settings.
+    #[doc(hidden)]
+    fn holds_out(&self) -> bool {
+        true
+    }
+
+    /// Whether it aims at a number's mean, as the usual score assumes.
+    #[doc(hidden)]
+    fn predicts_mean(&self) -> bool {
+        true
+    }
+
     /// Computes many tasks at once, for a learner that gains by it, as in the [lanes](Phase::with_lanes) of a vector.
     /// It returns each piece of work's answers. Merging them must give the state that those of [`Self::task`] give.
     fn tasks(work: &[Work<'_, Self>]) -> Vec<Result<Vec<Self::Answer>, Invalid>> {

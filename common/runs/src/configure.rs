@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use eciton_data::Size;
 use eciton_data::words::suggest;
-use eciton_learn::settings::{self, Takes, Values, value};
+use eciton_learn::settings::{self, Field, Takes, Values, value};
 use eciton_learn::{Invalid, SettingError};
 use serde_json::Value;
 
@@ -46,9 +46,14 @@ fn accept(kind: &AnyKind, name: &str, given: &Value) -> Result<Value, SettingErr
         } else {
             suggest(name, names.into_iter().chain([threshold::KEY]))
         };
-        let table = kind.fields.iter().find(|field| field.takes == Takes::Table && !name.contains('.'));
+        let is_table = |field: &&Field| field.takes == Takes::Table && kind.about.is_program && !name.contains('.');
+        let table = kind.fields.iter().find(is_table);
         let entry = table.map(|table| format!("; or write `{}.{name}`", table.name)).unwrap_or_default();
-        return Err(SettingError::new(name, format!("`{}` has no setting `{name}`; {choices}{entry}", kind.name())));
+        let of_part = kind.field(PARTS).map_or("", |_| "; a part's settings go beside its `kind`, in `parts`");
+        return Err(SettingError::new(
+            name,
+            format!("`{}` has no setting `{name}`; {choices}{entry}{of_part}", kind.name()),
+        ));
     };
     field.takes.accept(given).ok_or_else(|| {
         let formula =

@@ -60,6 +60,8 @@ pub(crate) trait AnyLearner: Any + Send + Sync {
     fn needs(&self, setting: &str, size: &Size) -> Option<&'static str>;
     fn estimate(&self, size: &Size) -> Result<Estimate, Invalid>;
     fn check_data(&self, dataset: &Dataset) -> Result<(), Invalid>;
+    fn holds_out(&self) -> bool;
+    fn predicts_mean(&self) -> bool;
     fn shards(&self) -> u32;
     fn open_shard(&self, bytes: &[u8]) -> Result<Box<dyn Shard>, Invalid>;
     fn prepare(&self, training: TrainingSet) -> Result<Box<AnyData>, Invalid>;
@@ -101,6 +103,14 @@ impl<L: Learner> AnyLearner for Erased<L> {
 
     fn check_data(&self, dataset: &Dataset) -> Result<(), Invalid> {
         self.0.check_data(dataset)
+    }
+
+    fn holds_out(&self) -> bool {
+        self.0.holds_out()
+    }
+
+    fn predicts_mean(&self) -> bool {
+        self.0.predicts_mean()
     }
 
     fn shards(&self) -> u32 {

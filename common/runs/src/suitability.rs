@@ -21,6 +21,13 @@ impl Algorithm {
         if let Some(metric) = self.tune().map(|tune| tune.metric(target)) {
             ensure(metric.applies_to(target), &format!("the data has {target}, and so no `{metric}`"))?;
         }
+        let predicts_mean = |each: &Self| each.learner().map_or(true, |learner| learner.predicts_mean());
+        let is_judged =
+            self.tune().is_none_or(|tune| tune.metric.is_some()) || self.candidates().iter().all(predicts_mean);
+        ensure(
+            is_judged,
+            "`tune` judges a number's mean, and would choose a poor quantile; for the median, name the metric `mae`",
+        )?;
         self.candidates().iter().try_fold(Estimate::new(0.0), |most, candidate| {
             let own = candidate.check_size(size).and_then(|()| candidate.cost(size))?;
             Ok(if own.seconds >= most.seconds { own } else { most })
@@ -67,7 +74,8 @@ impl Algorithm {
     /// On how many inner folds it is run as a part, for predictions of rows that it has not learnt from.
     pub(crate) fn folds_as_part(&self, size: &Size) -> u32 {
         let enough = (HELD_OUT_ROWS.1 * BLEND_FOLDS as usize).div_ceil(size.rows.max(1)).min(BLEND_FOLDS as usize);
-        if self.kind.about.holds_out || size.rows < HELD_OUT_ROWS.0 { 0 } else { enough as u32 }
+        let holds_out = self.kind.about.holds_out && self.learner().map_or(true, |learner| learner.holds_out());
+        if holds_out || size.rows < HELD_OUT_ROWS.0 { 0 } else { enough as u32 }
     }
 
     /// Says where in a blend something has happened.

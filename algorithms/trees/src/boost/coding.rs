@@ -23,10 +23,11 @@ const LEAST_ROWS: u32 = 2;
 /// tested one by one.
 const FEW_VALUES: usize = 8;
 const SINGLE_VALUES: usize = 128;
-/// A mean has so many more rows of the overall mean. Among the second number of rows, one's own truth hardly counts.
-const PRIOR_ROWS: f64 = 4.0;
+/// The range of the rows of the overall mean that each value's mean is given.
+const PRIOR_ROWS: (f64, f64) = (0.05, 10.0);
+/// Among so many rows, one's own truth hardly counts.
 const MANY_ROWS: f64 = 100.0;
-const LOOKUP_BINS: u32 = 32;
+const LOOKUP_BINS: u32 = 64;
 /// The most outputs that get lookups.
 const OUTPUTS: usize = 4;
 
@@ -105,6 +106,16 @@ fn lookup_cuts(numbers: &[f32]) -> Vec<f64> {
     cuts(&sample, numbers.len(), Weights::EQUAL, LOOKUP_BINS)
 }
 
+/// The variance within values over that between them, by a one-way analysis of variance: the less a column's values
+/// differ, the more their means are shrunk. Each value has the sum of its truths and its weight, and so have all.
+fn prior_rows(values: &[[f64; 2]], [sum, total]: [f64; 2], squares: f64) -> f64 {
+    let known = || values.iter().filter(|own| own[1] > 0.0);
+    let (count, explained) = (known().count() as f64, known().map(|[sum, total]| sum * sum / total).sum::<f64>());
+    let within = (squares - explained) / (total - count).max(1.0);
+    let between = (explained - sum * sum / total - (count - 1.0) * within) / total;
+    if between > 0.0 { (within / between).clamp(PRIOR_ROWS.0, PRIOR_ROWS.1) } else { PRIOR_ROWS.1 }
+}
+
 /// One member's lookups of mean truths, from the rows that it learns from.
 ///
 /// A row's own truth must not reach its code, or trees would trust the means of rare values. So the rows come in a
@@ -121,10 +132,22 @@ pub fn means(nominals: &[Nominal], objective: &Objective, learning: &[u32], seed
             [sum + weight * f64::from(truths[row as usize]), total + weight]
         };
         let [sum, total] = learning.iter().fold([0.0, 1e-30], add);
-        let prior = [PRIOR_ROWS * sum / total, PRIOR_ROWS];
+        let squares = learning
+            .iter()
+            .map(|&row| f64::from(objective.weight(row)) * f64::from(truths[row as usize]).powi(2))
+            .sum();
+
         for &Nominal { attribute, ref values, count } in nominals {
             stop_if_cancelled();
-            let (mut sums, mean) = (vec![prior; count + 1], |[sum, total]: [f64; 2]| (sum / total) as f32);
+            let mut plain = vec![[0.0; 2]; count + 1];
+            learning.iter().for_each(|row| {
+                plain[values[*row as usize] as usize] = add(plain[values[*row as usize] as usize], row)
+            });
+            let prior_rows = prior_rows(&plain, [sum, total], squares);
+            let (mut sums, mean) =
+                (vec![[prior_rows * sum / total, prior_rows]; count + 1], |[sum, total]: [f64; 2]| {
+                    (sum / total) as f32
+                });
             let before = Vec::from_iter(order.iter().map(|row| {
                 let own = &mut sums[values[*row as usize] as usize];
                 mean(std::mem::replace(own, add(*own, row)))

@@ -22,6 +22,8 @@ pub struct Rows {
     pub nominals: Vec<Nominal>,
     /// For each member, the rows that it holds out, in ascending order.
     pub held_out: Vec<Vec<u32>>,
+    /// Whether the first member only judges the others, and is no part of the model.
+    pub has_judge: bool,
 }
 
 /// For each attribute, 1 if the one total must rise with it, and -1 if it must fall.
@@ -39,13 +41,14 @@ pub fn directions(settings: &BoostSettings, schema: &Schema) -> Result<Vec<f32>,
     Ok(all)
 }
 
-/// Each member holds out another fold. Where time or a file says which rows to validate on, the first member holds out
-/// those, and the others learn from all.
-fn held_out(settings: &BoostSettings, dataset: &Dataset, seed: Seed) -> Vec<Vec<u32>> {
+/// Each member holds out another fold. Where time or a file says which rows to validate on, all members
+/// learn from all rows, and one more comes first and holds out those.
+fn held_out(settings: &BoostSettings, dataset: &Dataset, seed: Seed) -> (Vec<Vec<u32>>, bool) {
     let (members, partition) = (settings.members(&dataset.size()), &dataset.partition);
     let mut all = vec![Vec::new(); members as usize];
-    if settings.validation > 0.0 && (partition.times.is_some() || partition.valid_from.is_some()) {
-        all[0] = folds::validation(dataset, settings.validation, seed).1;
+    let has_judge = settings.validation > 0.0 && (partition.times.is_some() || partition.valid_from.is_some());
+    if has_judge {
+        all.insert(0, folds::validation(dataset, settings.validation, seed).1);
     } else if settings.validation > 0.0 {
         let count = (1.0 / settings.validation).round().min(1000.0) as usize;
         for (shuffle, some) in (0..).zip(all.chunks_mut(count)) {
@@ -57,7 +60,7 @@ fn held_out(settings: &BoostSettings, dataset: &Dataset, seed: Seed) -> Vec<Vec<
         }
     }
     all.iter_mut().filter(|own| own.len() == dataset.rows()).for_each(Vec::clear);
-    all
+    (all, has_judge)
 }
 
 impl Rows {
@@ -67,7 +70,7 @@ impl Rows {
             (directions(settings, &dataset.schema)?, coding::shared(dataset, settings.bins, seed));
         let (size, table) = (dataset.size(), Table::new(columns, dataset.rows()));
         let directions = table.columns.iter().map(|column: &Column| of_attributes[column.attribute()]).collect();
-        let (vectors, held_out) = (Vectors::from_environment()?, held_out(settings, dataset, seed));
-        Ok(Self { size, seed, vectors, objective, table, directions, nominals, held_out })
+        let (vectors, (held_out, has_judge)) = (Vectors::from_environment()?, held_out(settings, dataset, seed));
+        Ok(Self { size, seed, vectors, objective, table, directions, nominals, held_out, has_judge })
     }
 }

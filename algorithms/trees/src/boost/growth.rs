@@ -43,6 +43,8 @@ pub struct Grower<'a> {
     /// Each row's, and their units.
     pub sums: &'a [Sum],
     pub units: Units,
+    /// What is added to the curvature of any rows, in units.
+    pub ridge: f32,
     pub seed: u64,
 
     pub room: &'a mut Room,
@@ -65,10 +67,6 @@ struct Growing<'a> {
 }
 
 impl Grower<'_> {
-    pub fn ridge(settings: &BoostSettings, units: Units) -> f32 {
-        (settings.ridge as f32 * units.row).max(1.0)
-    }
-
     /// The tree's tests, and its leaves by their numbers.
     pub fn grow(self, most_leaves: usize) -> (Vec<Test>, Vec<Leaf>) {
         let sum = self.room.rows.iter().map(|&row| self.sums[row as usize]).sum();
@@ -91,7 +89,7 @@ impl Growing<'_> {
     }
 
     fn can_split(&self, leaf: &Leaf) -> bool {
-        leaf.rows.len() / 2 >= self.grower.settings.min_rows as usize
+        leaf.rows.len() / 2 >= self.grower.settings.min_rows() as usize
     }
 }
 
@@ -122,14 +120,14 @@ impl Growth for Growing<'_> {
     type Kept = Option<Leaf>;
 
     fn choose(&mut self, (leaf, histogram): &mut Self::Node) -> Option<(u32, Split)> {
-        let (Grower { settings, vectors, layout, directions, units, seed, room, .. }, bins) =
+        let (Grower { settings, vectors, layout, directions, ridge, seed, room, .. }, bins) =
             (&mut self.grower, histogram.as_ref()?);
         room.running.resize(256, Bin::default());
         let row = curvature(leaf.sum) / leaf.rows.len().max(1) as f32;
         let search = Search {
             all: leaf.sum,
-            least: ((settings.min_rows as f32 - 0.5) * row).max(curvature(leaf.sum) * 1e-6),
-            ridge: Grower::ridge(settings, *units),
+            least: ((settings.min_rows() as f32 - 0.5) * row).max(curvature(leaf.sum) * 1e-6),
+            ridge: *ridge,
             directions,
             seed: mix(*seed ^ ((self.tests.len() as u64) << 8 | u64::from(leaf.number))),
             column_share: settings.column_share,
@@ -156,7 +154,7 @@ impl Growth for Growing<'_> {
         split: &Split,
         is_last: bool,
     ) -> (Option<Leaf>, [Self::Node; 2]) {
-        let Grower { settings, tables, directions, units, room, .. } = &mut self.grower;
+        let Grower { tables, directions, units, ridge, room, .. } = &mut self.grower;
         let codes = codes(*tables, split.column).dense(&mut room.codes);
         let middle =
             leaf.rows.start + partition(&mut room.rows[leaf.rows.clone()], codes, split.range, &mut room.failing);
@@ -167,8 +165,7 @@ impl Growth for Growing<'_> {
             Leaf { rows: middle..leaf.rows.end, sum: leaf.sum - split.passing, number, ..leaf },
         ];
         if directions[split.column] != 0.0 && split.range != Range(1, u8::MAX) {
-            let [one, other] =
-                sides.each_ref().map(|side| units.step(side.sum, Grower::ridge(settings, *units)).clamp(least, most));
+            let [one, other] = sides.each_ref().map(|side| units.step(side.sum, *ridge).clamp(least, most));
             let lower = usize::from(directions[split.column] < 0.0);
             (sides[lower].bounds[1], sides[1 - lower].bounds[0]) = (one.midpoint(other), one.midpoint(other));
         }

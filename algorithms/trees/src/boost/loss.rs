@@ -104,7 +104,13 @@ impl Objective {
                     (all.iter().copied().fold(f64::MAX, f64::min), Scale::of(all, &dataset.weights).mean);
                 let needs = if power < 2.0 { "of at least 0, and one above it" } else { "above 0" };
                 let is_within = mean > 0.0 && (least > 0.0 || least == 0.0 && power < 2.0);
-                ensure(is_within, &format!("this `loss` needs numbers {needs}, and the least target is {least}"))?;
+                ensure(
+                    is_within,
+                    &format!(
+                        "{} needs numbers {needs}, and the least target is {least}",
+                        if loss == Loss::Tweedie && power == 2.0 { "`power = 2`" } else { "this `loss`" }
+                    ),
+                )?;
                 (scale.mean, numbers) =
                     (libm::log(mean), all.iter().map(|number| (number / mean).min(1e12) as f32).collect());
             }
@@ -145,6 +151,32 @@ impl Objective {
         let mut outputs = Vec::from_iter(0..self.outputs);
         outputs.sort_by_key(|&output| self.members.get(output).map(|own| (2 * own.len()).abs_diff(self.rows)));
         outputs
+    }
+
+    /// How many rows have an output's class.
+    pub fn rows_of(&self, output: usize) -> usize {
+        self.members[output].len()
+    }
+
+    /// For a number: what to add to all totals, so that the mean or the quantile comes out right. Shrinking and early
+    /// stopping leave it short. `all` has each row's total, and `held_out` some rows with theirs by members that did not
+    /// learn from them.
+    pub fn shift(&self, all: &[f32], held_out: &[(u32, f32)]) -> f64 {
+        let mean = |of: &dyn Fn(f32, f32) -> f32| {
+            let rows = (0..).zip(all.iter().zip(&self.numbers));
+            rows.map(|(row, (&total, &number))| f64::from(of(total, number)) * f64::from(self.weight(row))).sum::<f64>()
+                / self.rows as f64
+        };
+        match self.shape {
+            Shape::Squared => mean(&|total, number| number - total) / mean(&|_, _| 1.0),
+            Shape::Tweedie(_) => libm::log(mean(&|_, number| number) / mean(&|total, _| exp(total))),
+            Shape::Quantile(share) => {
+                let residuals =
+                    held_out.iter().map(|&(row, total)| (self.numbers[row as usize] - total, self.weight(row)));
+                quantile_of(&mut Vec::from_iter(residuals), share).into()
+            }
+            Shape::Logistic | Shape::Softmax => 0.0,
+        }
     }
 
     /// The totals that are best for some rows if nothing is known of them.

@@ -131,6 +131,14 @@ impl Learner for BoostLearner {
         Objective::new(dataset, self.0.loss, self.0.quantile, self.0.power).map(drop)
     }
 
+    fn holds_out(&self) -> bool {
+        self.0.validation > 0.0
+    }
+
+    fn predicts_mean(&self) -> bool {
+        self.0.loss != Loss::Quantile
+    }
+
     fn prepare(&self, training: TrainingSet) -> Result<Data, Invalid> {
         let seed = training.seed();
         let rows = Rows::new(&self.0, &training.into_dataset(), seed)?;
@@ -184,12 +192,29 @@ impl Learner for BoostLearner {
     }
 
     fn finish(&self, data: &Data, state: State) -> Result<Fitted<Boosted>, Invalid> {
-        let (best, rows) = (state.best_trees(), &data.rows);
-        let member = |(number, mut trees): (usize, Vec<Tree>)| {
-            let Member { table, base, .. } = data.kept(number).take().unwrap_or_else(|| Member::new(rows, number));
+        let (best, rows, first) = (state.best_trees(), &data.rows, usize::from(data.rows.has_judge));
+        let (count, mut members) = ((state.members.len() - first) as f32, Vec::new());
+        let (mut totals, mut unseen) = (vec![0.0; rows.size.rows], Vec::new());
+        for (number, mut trees) in state.members.into_iter().enumerate() {
+            let mut member = data.kept(number).take().unwrap_or_else(|| Member::new(rows, number));
             trees.truncate(best);
-            (table.columns, base, trees)
-        };
-        Boosted::new(rows, state.members.into_iter().enumerate().map(member)).map(Fitted::new)
+            if rows.size.target.is_number() {
+                member.trees = 0;
+                member.totals.fill(member.base[0]);
+                let mut trainer = Trainer::new(&self.0, rows, member);
+                trees.iter().for_each(|tree| trainer.add(tree));
+                member = trainer.member;
+                unseen.extend(rows.held_out[number].iter().map(|&row| (row, member.totals[row as usize])));
+                totals
+                    .iter_mut()
+                    .zip(&member.totals)
+                    .filter(|_| number >= first)
+                    .for_each(|(all, own)| *all += own / count);
+            }
+            members.push((member.table.columns, member.base, trees, rows.held_out[number].clone()));
+        }
+        let (shift, others) = (rows.objective.shift(&totals, &unseen), members.split_off(first));
+        let judge = rows.has_judge.then(|| Boosted::new(&self.0, rows, members, shift, None)).transpose()?;
+        Boosted::new(&self.0, rows, others, shift, judge).map(Fitted::new)
     }
 }

@@ -11,7 +11,8 @@ use serde::{Deserialize, Serialize};
 
 use super::column::{Column, LAST, Range};
 use super::data::Rows;
-use super::loss::outputs;
+use super::loss::{Loss, outputs};
+use super::settings::BoostSettings;
 use super::tree::{Test, Tree};
 
 /// Rows are predicted so many at a time, so that their leaves and totals stay in the cache.
@@ -25,10 +26,19 @@ pub struct Boosted {
     /// Brings the mean of the members' totals to the scale of the number, or of its logarithm.
     scale: Scale,
     is_logarithm: bool,
+    /// What it was trained for: a quantile, and the attributes that the total only rises with, or only falls with.
+    quantile: Option<f64>,
+    monotone: BTreeMap<usize, bool>,
     /// For each member, the training rows that it has held out. No file has them.
     #[serde(skip)]
     held_out: Vec<Vec<u32>>,
+    /// It stands in for members that have all learnt from all rows.
+    #[serde(skip)]
+    judge: Option<Box<Self>>,
 }
+
+/// A member's own columns, its base, its trees, and the rows that it has held out.
+pub type Trained = (Vec<Column>, Vec<f32>, Vec<Tree>, Vec<u32>);
 
 #[derive(Serialize, Deserialize)]
 struct Member {
@@ -55,13 +65,18 @@ impl Coded {
 }
 
 impl Boosted {
-    /// From each member's own columns, base and trees.
+    /// `shift` is added to the total of a number.
     pub fn new(
+        settings: &BoostSettings,
         rows: &Rows,
-        members: impl Iterator<Item = (Vec<Column>, Vec<f32>, Vec<Tree>)>,
+        members: Vec<Trained>,
+        shift: f64,
+        judge: Option<Self>,
     ) -> Result<Self, Invalid> {
+        let mut held_out = Vec::new();
         let (mut all, shared, mut kept) = (rows.table.columns.clone(), rows.table.columns.len(), Vec::new());
-        for (own, base, mut trees) in members {
+        for (own, base, mut trees, unseen) in members {
+            held_out.push(unseen);
             let tests = trees.iter_mut().flat_map(|tree| &mut tree.tests).filter(|test| test.1 as usize >= shared);
             tests.for_each(|test| test.1 = test.1.saturating_add((all.len() - shared) as u32));
             all.extend(own);
@@ -93,7 +108,20 @@ impl Boosted {
             *low = if columns[*number as usize].is_ordered() { *low } else { *high };
         }
         let (scale, is_logarithm) = (rows.objective.scale, rows.objective.is_logarithm());
-        Ok(Self { columns, members: kept, scale, is_logarithm, held_out: rows.held_out.clone() })
+        let scale = Scale { mean: scale.restored(if shift.is_finite() { shift } else { 0.0 }), ..scale };
+        let quantile = (settings.loss == Loss::Quantile).then_some(settings.quantile);
+        let monotone = rows.table.columns.iter().zip(&rows.directions).filter(|own| *own.1 != 0.0);
+        let monotone = monotone.map(|(column, &direction)| (column.attribute(), direction > 0.0)).collect();
+        Ok(Self {
+            columns,
+            members: kept,
+            scale,
+            is_logarithm,
+            quantile,
+            monotone,
+            held_out,
+            judge: judge.map(Box::new),
+        })
     }
 
     fn code(&self, cells: &[f64], schema: &Schema) -> Coded {
@@ -163,6 +191,9 @@ impl Model for Boosted {
     }
 
     fn held_out(&self, rows: &[u32], batch: Batch<'_>) -> Vec<bool> {
+        if let Some(judge) = &self.judge {
+            return judge.held_out(rows, batch);
+        }
         let (schema, (cells, out)) = (batch.schema(), batch.slices());
         let voters = Vec::from_iter(rows.iter().map(|&row| self.out_of_bag(row).unwrap_or_default()));
         self.outputs(&self.code(cells, schema), Some(&Vec::from_iter(voters.iter().map(Vec::as_slice))), schema, out);
@@ -183,7 +214,17 @@ impl Model for Boosted {
         let mean =
             |output: usize| self.members.iter().map(|member| f64::from(member.base[output])).sum::<f64>() / count;
         let base = (0..first).map(|_| 0.0).chain((0..outputs(schema)).map(|output| self.scale.restored(mean(output))));
-        let (sum, trees) = (Sum::new(base.collect(), lookups, self.is_logarithm, schema), Vec::from_iter(self.trees()));
+        let (mut sum, trees) =
+            (Sum::new(base.collect(), lookups, self.is_logarithm, schema), Vec::from_iter(self.trees()));
+        sum.remarks
+            .extend(self.quantile.map(|quantile| format!("It predicts the quantile {quantile}, and not the mean.")));
+        sum.remarks.extend(self.monotone.iter().map(|(&attribute, &rises)| {
+            format!(
+                "The total never {} as {} grows.",
+                if rises { "falls" } else { "rises" },
+                schema.attributes[attribute].name
+            )
+        }));
         Description::ensemble(Combination::Sum(sum.into()), trees.len(), move |part| {
             trees[part].describe(
                 |Test(_, column, range)| self.columns[column as usize].condition(attributes[column as usize], range),
@@ -195,6 +236,7 @@ impl Model for Boosted {
     fn fits(&self, schema: &Schema) -> bool {
         !self.members.is_empty()
             && (schema.target().is_number() || !self.is_logarithm)
+            && self.monotone.keys().all(|&attribute| attribute < schema.attributes.len())
             && self.columns.iter().all(|column| column.fits(schema))
             && self.members.iter().all(|member| member.base.len() == outputs(schema))
             && self.trees().all(|tree| tree.fits(|at| self.columns.get(at), outputs(schema)))
@@ -231,6 +273,9 @@ impl Variations for Boosted {
     }
 
     fn of_rows<'a>(&'a self, cells: &[f64], schema: &'a Schema, voters: Option<&[Vec<u32>]>) -> VaryRows<'a> {
+        if let Some(judge) = self.judge.as_ref().filter(|_| voters.is_some()) {
+            return judge.of_rows(cells, schema, voters);
+        }
         let (coded, voters) = (self.code(cells, schema), voters.map(<[_]>::to_vec));
         Box::new(move |attribute, changes, out| {
             let rows = Vec::from_iter(changes.iter().map(|change| change.0));
@@ -246,7 +291,9 @@ impl Variations for Boosted {
     }
 
     fn out_of_bag(&self, row: u32) -> Option<Vec<u32>> {
-        let voters = (0..).zip(&self.held_out).filter(|(_, rows)| rows.binary_search(&row).is_ok());
+        let voters = (0..)
+            .zip(&self.judge.as_deref().unwrap_or(self).held_out)
+            .filter(|(_, rows)| rows.binary_search(&row).is_ok());
         Some(Vec::from_iter(voters.map(|(member, _)| member))).filter(|voters| !voters.is_empty())
     }
 }

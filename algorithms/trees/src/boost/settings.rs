@@ -60,10 +60,22 @@ pub struct BoostSettings {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
+#[serde(rename_all = "lowercase", try_from = "serde_json::Value")]
 pub enum Direction {
     Up,
     Down,
+}
+
+impl TryFrom<serde_json::Value> for Direction {
+    type Error = &'static str;
+
+    fn try_from(given: serde_json::Value) -> Result<Self, Self::Error> {
+        match given.as_str().map(|word| word.trim().to_lowercase()).as_deref() {
+            Some("up") => Ok(Self::Up),
+            Some("down") => Ok(Self::Down),
+            _ => Err("a column takes `up` or `down`"),
+        }
+    }
 }
 
 impl Default for BoostSettings {
@@ -91,7 +103,7 @@ impl Default for BoostSettings {
 
 impl BoostSettings {
     pub fn members(&self, size: &Size) -> u32 {
-        self.members.unwrap_or_else(|| (40_000 / size.rows.max(1)).clamp(2, 8) as u32)
+        self.members.unwrap_or_else(|| (100_000 / size.rows.max(1)).clamp(2, 8) as u32)
     }
 
     /// The rate of the tree with this number. Data that keeps gaining after many trees has little noise, and so can take
@@ -99,6 +111,12 @@ impl BoostSettings {
     pub fn rate(&self, size: &Size, tree: usize) -> f64 {
         let first = (0.05 * (size.rows as f64 / 3000.0).sqrt().sqrt()).clamp(0.05, 0.1);
         self.rate.unwrap_or(first * (1.0 + tree as f64 / 100.0).min(4.0))
+    }
+
+    /// A quantile is found in each leaf, which so needs a few rows beyond it.
+    pub fn min_rows(&self) -> u32 {
+        let tail = if self.loss == Loss::Quantile { self.quantile.min(1.0 - self.quantile) } else { 1.0 };
+        self.min_rows.max(if tail < 1.0 { (2.0 / tail) as u32 } else { 1 })
     }
 
     pub fn leaves(&self, size: &Size) -> u32 {

@@ -231,3 +231,30 @@ fn a_few_rows_train_and_damage_to_the_binary_form_never_panics() {
         }
     }
 }
+
+#[test]
+fn rare_large_claims_keep_their_mean_and_a_far_quantile_its_share() {
+    let dataset = table(3000, 2, 1, |[x, _, _, noise]| if noise < 0.1 * x { (50.0 * noise / x).exp() } else { 0.0 });
+    let outputs = predictions(&trained(BoostSettings { loss: Loss::Tweedie, ..quick() }, &dataset), &dataset);
+    let ratio = outputs.iter().sum::<f64>() / dataset.numbers().iter().sum::<f64>();
+    assert!((ratio - 1.0).abs() < 0.03, "{ratio}");
+
+    let [dataset, new] = [1, 2].map(|seed| table(4000, 2, seed, |[x, _, _, noise]| x * noise));
+    let outputs =
+        predictions(&trained(BoostSettings { loss: Loss::Quantile, quantile: 0.98, ..quick() }, &dataset), &new);
+    let above = outputs.iter().zip(new.numbers()).filter(|(own, truth)| own < truth).count();
+    assert!((40..120).contains(&above), "{above} of 4000");
+}
+
+#[test]
+fn a_rare_class_is_found_beside_common_ones_that_are_noise() {
+    let mut dataset = table(1500, 2, 1, |[x, _, _, noise]| if x > 0.993 { 2.0 } else { noise.round() });
+    dataset.truth = Truth::Classes(dataset.numbers().iter().map(|&class| [class as u32]).collect());
+    dataset.schema.classes =
+        Some(eciton_data::Classes { names: ["a", "b", "rare"].map(String::from).into(), hierarchy: None });
+    let outputs =
+        predictions(&trained(BoostSettings { members: Some(4), ..BoostSettings::default() }, &dataset), &dataset);
+    let found =
+        Vec::from_iter((0..1500).filter(|&row| dataset.labels().of(row) == [2]).map(|row| outputs[3 * row + 2] > 0.5));
+    assert!(2 * found.iter().filter(|&&is_found| is_found).count() > found.len(), "{found:?}");
+}

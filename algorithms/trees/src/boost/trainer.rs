@@ -22,6 +22,17 @@ const OUTPUT_RIDGE: f32 = 1.0;
 /// No step is longer than this, in units of log-odds. Rows that are all but certain have next to no curvature.
 const LONGEST_STEP: f32 = 10.0;
 
+/// For classes, any rows have so much more curvature. Without it, a class that a few rows happen to show cleanly would get
+/// odds of billions to one.
+const CLASS_RIDGE: f32 = 0.1;
+/// In the mix of the classes' gradients, each class counts as having so many more rows.
+const RARE_ROWS: f32 = 5.0;
+
+fn ridge(settings: &BoostSettings, rows: &Rows, units: Units) -> f32 {
+    let of_classes = if rows.size.target.is_number() { 0.0 } else { units.of_curvature(CLASS_RIDGE) };
+    (settings.ridge as f32 * units.row + of_classes).max(1.0)
+}
+
 /// A member, after some of its trees.
 pub struct Member {
     seed: Seed,
@@ -99,12 +110,13 @@ impl<'a> Trainer<'a> {
         let random = &mut seed.stream();
         self.draw_rows(random.bits());
         let units = self.aim(random.bits());
+        let ridge = ridge(self.settings, self.rows, units);
         let Self { settings, rows, member, directions, room, sums, .. } = self;
         let tables = [&rows.table, &member.table];
         let share = TREE_COLUMNS as f64 / (LANES * (rows.table.dense.len() + member.table.dense.len())) as f64;
         let layout = Layout::new(tables, || random.unit() < share);
         let (vectors, seed) = (rows.vectors, random.bits());
-        let (tests, leaves) = Grower { settings, vectors, tables, layout, directions, sums, units, seed, room }
+        let (tests, leaves) = Grower { settings, vectors, tables, layout, directions, sums, units, ridge, seed, room }
             .grow(settings.leaves(&rows.size) as usize);
         let (outputs, mut amounts) = self.steps(&leaves, units);
         let rate = self.settings.rate(&self.rows.size, self.member.trees) as f32;
@@ -143,7 +155,11 @@ impl<'a> Trainer<'a> {
             for (output, (slopes, curvatures)) in
                 slopes.chunks_exact(count).zip(curvatures.chunks_exact(count)).enumerate()
             {
-                let factor = (mix(seed ^ output as u64) as i32) as f32 / i32::MAX as f32;
+                let mut factor = (mix(seed ^ output as u64) as i32) as f32 / i32::MAX as f32;
+                // A rare class has as much to gain as a common one. Among many labels, the rare ones would be only noise.
+                if rows.size.target.has_one_class() {
+                    factor /= (rows.objective.rows_of(output) as f32 + RARE_ROWS).sqrt() / (count as f32).sqrt();
+                }
                 for ((slope, curvature), (own_slope, own_curvature)) in
                     slope.iter_mut().zip(&mut curvature).zip(slopes.iter().zip(curvatures))
                 {
@@ -167,7 +183,7 @@ impl<'a> Trainer<'a> {
             };
             return (vec![0], leaves.iter().map(step).collect());
         } else if objective.outputs == 1 {
-            let step = |leaf: &Leaf| held(units.step(leaf.sum, Grower::ridge(settings, units)), leaf);
+            let step = |leaf: &Leaf| held(units.step(leaf.sum, ridge(settings, rows, units)), leaf);
             return (vec![0], leaves.iter().map(step).collect());
         }
         let mut all = Vec::with_capacity(objective.outputs);
@@ -175,7 +191,7 @@ impl<'a> Trainer<'a> {
             (0u32..).zip(slopes.chunks_exact(count).zip(curvatures.chunks_exact(count)))
         {
             let units = vectorised!(rows.vectors, Units::pack(slopes, curvatures, sums));
-            let (ridge, mut gain) = (Grower::ridge(settings, units) + units.of_curvature(OUTPUT_RIDGE), 0.0);
+            let (ridge, mut gain) = (ridge(settings, rows, units) + units.of_curvature(OUTPUT_RIDGE), 0.0);
             let step = |leaf: &Leaf| {
                 let sum: Sum = room.rows[leaf.rows.clone()].iter().map(|&row| sums[row as usize]).sum();
                 gain += units.gain(sum, ridge);

@@ -29,7 +29,7 @@ enum Logic<'a, 'b> {
 
 impl<'a, 'b> Logic<'a, 'b> {
     fn of(form: &'a Form<'b>, model: &'a ModelFile, language: &str) -> Result<Self, Invalid> {
-        let refusal = format!("only rules, trees and scorecards export to {language}");
+        let refusal = format!("only rules, trees, scorecards and `boost` export to {language}");
         Ok(match form {
             Form::Rules(rules) if let Some(rules) = rules.as_list() => Self::Cases(list(rules)),
             Form::Rules(rules) => Self::Votes(Votes::of_set(rules, &model.schema)),

@@ -132,12 +132,15 @@ fn sum(summed: Summed<'_, '_>, schema: &Schema) -> String {
     let link = match schema.target() {
         Target::Number if summed.sum.is_logarithm => "Their total is the logarithm of the prediction.",
         Target::Number => "Their total is the prediction.",
-        Target::Class if schema.outputs() == 2 => "Their total is the logarithm of the second class's odds.",
+        Target::Class if schema.outputs() == 2 => {
+            &format!("Their total is the logarithm of the odds of {}.", schema.class_names()[1])
+        }
         Target::Class => "Each class has a total, and a softmax turns those into probabilities.",
         Target::Labels => "Each label's total is the logarithm of its odds.",
         _ => "Each class's total is the logarithm of its odds, but no class gets more probability than a parent.",
     };
-    let text = format!("A sum of {}. {link}\n", count(summed.count(), "trees"));
+    let mut text = format!("A sum of {}. {link}\n", count(summed.count(), "trees"));
+    text.extend(summed.sum.remarks.iter().map(|remark| format!("{remark}\n")));
     let names = Vec::from_iter(summed.lookups().map(|(_, lookup)| &schema.attributes[lookup.attribute].name).unique());
     if names.is_empty() {
         return text;

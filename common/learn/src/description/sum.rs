@@ -41,6 +41,8 @@ pub struct Sum {
     pub lookups: Vec<Lookup>,
     /// Whether the total is the logarithm of a number.
     pub is_logarithm: bool,
+    /// Sentences on what it was trained for.
+    pub remarks: Vec<String>,
     /// The model's schema with an attribute for each lookup, which the trees are described by.
     pub schema: Schema,
 }
@@ -50,7 +52,7 @@ impl Sum {
     pub fn new(base: Vec<f64>, lookups: Vec<(String, Lookup)>, is_logarithm: bool, schema: &Schema) -> Self {
         let (mut schema, (names, lookups)): (_, (Vec<_>, _)) = (schema.clone(), lookups.into_iter().unzip());
         schema.attributes.extend(names.into_iter().map(|name| Attribute::new(name, None)));
-        Self { base, lookups, is_logarithm, schema }
+        Self { base, lookups, is_logarithm, remarks: Vec::new(), schema }
     }
 
     /// The lookup that a tree means by this attribute, if it is none of the model's own.

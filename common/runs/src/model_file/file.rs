@@ -159,7 +159,7 @@ impl ModelFile {
             let (own, names) = (&self.kind, Vec::from_iter(kinds.map(|about| &*about.name)));
             Invalid(if names.contains(&&**own) || !self.model.parts().is_empty() {
                 format!(
-                    "this `{own}` has no intervals: its file is of an earlier release, or it had too few rows to hold any out; train it again"
+                    "this `{own}` has no intervals: it held no rows out, for its settings or for too few rows, or its file is of an earlier release"
                 )
             } else {
                 format!(
