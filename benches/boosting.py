@@ -5,6 +5,7 @@ import statistics
 import subprocess
 import sys
 import time
+from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
 from measure import ECITON, ROOT, on_one_core
@@ -19,20 +20,26 @@ LARGEST = 5
 ROUNDS = 3
 
 
-def generated(name: str, rows: int, numbers: int, values: int = 0) -> Table:
-    """Two classes that depend on five of the numbers, and on any nominal column. Both files are the same."""
+def write(path: Path, rows: int, numbers: int, values: int) -> None:
+    """Two classes that depend on five of the numbers, and on any nominal column."""
     import numpy as np
     import pandas as pd
 
-    path, random = Path(f"{name}.csv").resolve(), np.random.default_rng(1)
-    if not path.exists():
-        cells = random.normal(size=(rows, numbers)).round(4)
-        odds = 2 * cells[:, 0] + cells[:, 1] * cells[:, 2] + np.sin(3 * cells[:, 3]) + (cells[:, 4] > 1)
-        table = pd.DataFrame(cells).add_prefix("x")
-        if values:
-            codes = random.permutation(rows) % values
-            table["postcode"], odds = [f"P{code}" for code in codes], odds + random.normal(size=values)[codes]
-        table.assign(target=np.where(odds > random.logistic(size=rows), "yes", "no")).to_csv(path, index=False)
+    random = np.random.default_rng(1)
+    cells = random.normal(size=(rows, numbers)).round(4)
+    odds = 2 * cells[:, 0] + cells[:, 1] * cells[:, 2] + np.sin(3 * cells[:, 3]) + (cells[:, 4] > 1)
+    table = pd.DataFrame(cells).add_prefix("x")
+    if values:
+        codes = random.permutation(rows) % values
+        table["postcode"], odds = [f"P{code}" for code in codes], odds + random.normal(size=values)[codes]
+    table.assign(target=np.where(odds > random.logistic(size=rows), "yes", "no")).to_csv(path, index=False)
+
+
+def generated(name: str, rows: int, numbers: int, values: int = 0) -> Table:
+    """Another process writes it, since the peak of this one's memory would count as that of each later command."""
+    path = Path(f"{name}.csv").resolve()
+    with ProcessPoolExecutor(1) as pool:
+        pool.submit(write, path, rows, numbers, values).result()
     return Table(name, "binary", rows, path, path)
 
 
