@@ -6,8 +6,10 @@ use serde::{Deserialize, Serialize};
 
 use crate::any_model::AnyModel;
 
-/// The most rows that are kept, and the most outputs of all of them.
-const ROWS: usize = 20_000;
+/// Two fifths of the rows are kept, but about so many at the least and at the most. On large data each part of a blend
+/// holds out only a few, and enough must be left that all have.
+const ROWS: (usize, usize) = (20_000, 400_000);
+/// The most outputs of all of them.
 const OUTPUTS: usize = 4_000_000;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -21,7 +23,7 @@ pub(crate) struct HeldOut {
 impl HeldOut {
     /// Whether a place among so many training rows is one of those that are kept. All parts of a blend keep the same.
     pub fn keeps(rows: usize, outputs: usize) -> impl Fn(u32) -> bool {
-        let most = ROWS.min(OUTPUTS / outputs).max(1) as u64;
+        let most = (rows * 2 / 5).clamp(ROWS.0, ROWS.1).min(OUTPUTS / outputs).max(1) as u64;
         move |place| eciton_colony::mix(place.into()) % (rows as u64) < most
     }
 
