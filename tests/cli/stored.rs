@@ -206,6 +206,14 @@ fn models_of_format_8_keep_their_sets_their_means_and_their_ranges() {
 }
 
 #[test]
+fn a_blend_of_format_8_keeps_its_boosted_trees_its_embeddings_its_weights_and_its_intervals() {
+    let (lab, _) = with_samples("model-8-tables");
+    for model in ["blend.json", "blend.eciton"] {
+        assert!(lab.ok(&format!("predict {model} rows.csv --interval 0.7")) == lab.read("blend.csv"), "{model}");
+    }
+}
+
+#[test]
 fn a_study_of_format_4_keeps_its_numbers_and_their_points() {
     let (lab, _) = with_samples("study-4");
     let [results, summary] = ["results.csv", "summary.csv"].map(|name| lab.read(name));
