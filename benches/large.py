@@ -1,4 +1,4 @@
-"""One fit on tens of thousands of rows: the committees beside scikit-learn's forest and LightGBM."""
+"""One fit on tens of thousands of rows: `boost` and the committees beside scikit-learn's forest and LightGBM."""
 
 import json
 import pickle
@@ -63,6 +63,7 @@ def compare(data: Path) -> None:
         print(f"{name}, CPU seconds")
         for other in ("forest", "LightGBM"):
             print(f"  {other}: {on_one_core([sys.executable, __file__, other, train, test]).output}", end="")
+        print(f"  boost: {ours('boost', [], train, test)}")
         for kind in ("rule-committee", "ann-committee"):
             print(f"  {kind}: {ours(kind, [], train, test)}")
             print(f"  {kind}, fast: {ours(kind, ['--set', 'preset=fast'], train, test)}", flush=True)

@@ -66,6 +66,8 @@ def peer(name: str, train: str, test: str, task: str) -> None:
     from sklearn import metrics, model_selection
 
     (known, truth, new, wanted), is_number = frames(train, test, task), task == "regression"
+    model: Any
+    extra: dict[str, Any]
     if name == "LightGBM":
         model, extra = (lightgbm.LGBMRegressor if is_number else lightgbm.LGBMClassifier)(n_jobs=1, verbose=-1), {}
     else:

@@ -175,7 +175,7 @@ def test_every_route_gives_one_answer(databases, seed, kind, target):
     write("train.csv", train | targets(random, train, target))
     Path("edges.csv").write_text("root,a\nroot,b\na,c\nb,c\nc,d\n")
     settings = CLASSES[kind, target == "number"]().get_params()
-    flags = [f"--set={key}=3" for key in ("iterations", "members", "epochs") if key in settings]
+    flags = [f"--set={key}=3" for key in ("iterations", "members", "epochs", "trees") if key in settings]
     flags += ["--set=hidden=16"] * (kind == "hm-network")
     flags += [f"--type={name}=nominal" for name in NOMINAL] + ["--missing=-999,gap"] * has_codes
     flags += ["--set=parts=scorecard,clus-hmc"] * (kind == "blend") + ["--type=select=numeric"]
