@@ -546,7 +546,7 @@ class BoostClassifier(Classifier):
         With `loss = "quantile"`: the share of the numbers that are to lie below their predictions.
     power : a number from 1 to 2, default=1.5
         With `loss = "tweedie"`: the variance grows as this power of the mean.
-    monotone : a table, default={}
+    monotone : a table, or "none", default=None
         Numeric columns, each with "up" or "down": as it grows, the prediction may only go that way. Of
         two classes, that is the probability of the `positive` one, or else of the second.
     members : a whole number from 1 to 100, or "none", default=None
@@ -598,7 +598,7 @@ class BoostClassifier(Classifier):
     loss: Literal["auto", "log", "squared", "poisson", "gamma", "tweedie", "quantile"]
     quantile: float
     power: float
-    monotone: object
+    monotone: object | None
     members: int | None
     validation: float
     trees: int
@@ -623,7 +623,7 @@ class BoostClassifier(Classifier):
         loss: Literal["auto", "log", "squared", "poisson", "gamma", "tweedie", "quantile"] = "auto",
         quantile: float = 0.5,
         power: float = 1.5,
-        monotone: object = {},
+        monotone: object | None = None,
         members: int | None = None,
         validation: float = 0.125,
         trees: int = 1000,
@@ -657,7 +657,7 @@ class BoostRegressor(Regressor):
         With `loss = "quantile"`: the share of the numbers that are to lie below their predictions.
     power : a number from 1 to 2, default=1.5
         With `loss = "tweedie"`: the variance grows as this power of the mean.
-    monotone : a table, default={}
+    monotone : a table, or "none", default=None
         Numeric columns, each with "up" or "down": as it grows, the prediction may only go that way. Of
         two classes, that is the probability of the `positive` one, or else of the second.
     members : a whole number from 1 to 100, or "none", default=None
@@ -697,7 +697,7 @@ class BoostRegressor(Regressor):
     loss: Literal["auto", "log", "squared", "poisson", "gamma", "tweedie", "quantile"]
     quantile: float
     power: float
-    monotone: object
+    monotone: object | None
     members: int | None
     validation: float
     trees: int
@@ -718,7 +718,7 @@ class BoostRegressor(Regressor):
         loss: Literal["auto", "log", "squared", "poisson", "gamma", "tweedie", "quantile"] = "auto",
         quantile: float = 0.5,
         power: float = 1.5,
-        monotone: object = {},
+        monotone: object | None = None,
         members: int | None = None,
         validation: float = 0.125,
         trees: int = 1000,

@@ -79,3 +79,10 @@ def test_rules_have_their_numbers():
 def test_a_bad_y_is_named(y, says):
     with pytest.raises(ValueError, match=says):
         eciton.PriorRegressor().fit([[1], [2], [4]], y)
+
+
+def test_monotone_is_a_dict_of_columns():
+    X, y = heights()
+    model = eciton.BoostRegressor(monotone={"count": "down"}, trees=20).fit(X, y)
+    assert (model.predict(X.assign(count=X["count"] + 1)) <= model.predict(X)).all()
+    assert "never rises as count grows" in model.describe()

@@ -1,5 +1,6 @@
 """A model from Python is the command's, and each opens the other's."""
 
+import functools
 import io
 import json
 from pathlib import Path
@@ -39,10 +40,17 @@ def test_a_data_frame_gives_the_model_of_its_csv_file(kind):
     assert type(loaded) is kind and saved(loaded) == theirs == saved(clone(loaded).fit(X, y))
 
 
+def quick(kind):
+    """The class with settings that train sooner, its kind's name, and those settings as flags."""
+    name = kind._kind.name
+    settings = {"hm-network": {"hidden": 32}, "blend": {"preset": "fast"}, "boost": {"trees": 20}}.get(name, {})
+    return functools.partial(kind, **settings), name, [f"--set={key}={value}" for key, value in settings.items()]
+
+
 @pytest.mark.parametrize("kind", HIERARCHICAL)
 def test_a_hierarchy_gives_the_model_of_its_file(kind):
-    path = "generated-hierarchy.arff"
-    (X, y), theirs = eciton.read(path), trained(kind._kind.name, path)
+    path, (kind, name, flags) = "generated-hierarchy.arff", quick(kind)
+    (X, y), theirs = eciton.read(path), trained(name, path, *flags)
     edges, lists = (
         list(y.attrs["hierarchy"]),
         pd.Series([list(y.columns[row > 0]) for row in y.to_numpy()], name="class"),
@@ -62,11 +70,11 @@ def test_a_hierarchy_gives_the_model_of_its_file(kind):
 
 @pytest.mark.parametrize("kind", HIERARCHICAL)
 def test_a_set_of_labels_gives_the_model_of_its_file(kind):
-    X, y = mixed()
+    (X, y), (kind, name, flags) = mixed(), quick(kind)
     Y = pd.DataFrame({"tall": y == "oak", "evergreen": y == "pine", "dry": X["soil"] == "sand"})
     pd.concat([X, Y.astype(int)], axis=1).to_csv("labels.csv", index=False)
     theirs, lists = (
-        trained(kind._kind.name, "labels.csv", "--labels", ",".join(Y)),
+        trained(name, "labels.csv", *flags, "--labels", ",".join(Y)),
         [set(Y.columns[row]) for row in Y.to_numpy()],
     )
     in_order = Y[sorted(Y)]

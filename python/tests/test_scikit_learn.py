@@ -24,7 +24,7 @@ import eciton
 def test_every_kind_passes_the_estimator_checks(kind):
     expected = expected_failures(kind())
     # The checks fit about a hundred times.
-    settings = {"hidden": 32} if kind is eciton.HmNetworkClassifier else {}
+    settings = {eciton.HmNetworkClassifier: {"hidden": 32}, eciton.BlendClassifier: {"preset": "fast"}}.get(kind, {})
     results = check_estimator(kind(**settings), expected_failed_checks=expected, on_skip=None)
     names = {
         status: {each["check_name"] for each in results if each["status"] == status}

@@ -19,7 +19,7 @@ pub fn scores_of(results: &str) -> String {
 }
 
 fn words<'a>(settings: impl Iterator<Item = (&'a String, &'a Value)>) -> Vec<String> {
-    settings.map(|(name, given)| format!("{name}={}", value::to_text(given).replace(' ', ""))).collect()
+    settings.map(|(name, given)| format!("{name}={}", value::to_text(given))).collect()
 }
 
 /// Lines of the file as the code would have them: `KIND VERSION PART`, and that part's words.

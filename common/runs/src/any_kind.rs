@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use eciton_data::{Size, Target, hash};
-use eciton_learn::settings::{self, Field, Takes, Values, value};
+use eciton_learn::settings::{self, Field, Values, value};
 use eciton_learn::{About, Kind, Learner, Model};
 use eciton_stats::Metric;
 use schemars::JsonSchema;
@@ -202,7 +202,7 @@ impl AnyKind {
     /// Whether a dotted name is that of an entry in a table, as `params.depth` is.
     pub(crate) fn is_entry(&self, name: &str) -> bool {
         let table = name.split_once('.').filter(|(_, entry)| !entry.is_empty() && !entry.contains('.'));
-        table.and_then(|(table, _)| self.field(table)).is_some_and(|field| field.takes == Takes::Table)
+        table.and_then(|(table, _)| self.field(table)).is_some_and(|field| field.takes.is_table())
     }
 
     /// Whether a setting can change a result, and so is a part of a run's key.

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use eciton_data::Size;
 use eciton_data::words::suggest;
-use eciton_learn::settings::{self, Field, Takes, Values, value};
+use eciton_learn::settings::{self, Field, Values, value};
 use eciton_learn::{Invalid, SettingError};
 use serde_json::Value;
 
@@ -46,7 +46,7 @@ fn accept(kind: &AnyKind, name: &str, given: &Value) -> Result<Value, SettingErr
         } else {
             suggest(name, names.into_iter().chain([threshold::KEY]))
         };
-        let is_table = |field: &&Field| field.takes == Takes::Table && kind.about.is_program && !name.contains('.');
+        let is_table = |field: &&Field| field.takes.is_table() && kind.about.is_program && !name.contains('.');
         let table = kind.fields.iter().find(is_table);
         let entry = table.map(|table| format!("; or write `{}.{name}`", table.name)).unwrap_or_default();
         let of_part = kind.field(PARTS).map_or("", |_| "; a part's settings go beside its `kind`, in `parts`");

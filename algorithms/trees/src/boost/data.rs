@@ -30,7 +30,7 @@ pub struct Rows {
 pub fn directions(settings: &BoostSettings, schema: &Schema) -> Result<Vec<f32>, Invalid> {
     let names = Vec::from_iter(schema.attributes.iter().map(|attribute| attribute.name.clone()));
     let (mut all, up) = (vec![0.0; names.len()], if schema.positive_class() == Some(0) { -1.0 } else { 1.0 });
-    for (name, &direction) in &settings.monotone {
+    for (name, &direction) in settings.monotone.iter().flatten() {
         ensure(outputs(schema) == 1, "`monotone` needs a number to predict, or two classes")?;
         let unknown = |choices| Invalid(format!("`monotone` names `{name}`, which is no attribute; {choices}"));
         let attribute = find(name, &names).map_err(unknown)?;

@@ -20,8 +20,8 @@ pub struct BoostSettings {
     pub power: f64,
     /// Numeric columns, each with "up" or "down": as it grows, the prediction may only go that way. Of two classes,
     /// that is the probability of the `positive` one, or else of the second.
-    #[schemars(with = "serde_json::Map<String, serde_json::Value>")]
-    pub monotone: BTreeMap<String, Direction>,
+    #[schemars(with = "Option<serde_json::Map<String, serde_json::Value>>")]
+    pub monotone: Option<BTreeMap<String, Direction>>,
     /// Boosted models whose totals are averaged. Each holds out other rows. With "none", more on fewer rows.
     #[schemars(range(min = 1, max = 100))]
     pub members: Option<u32>,
@@ -84,7 +84,7 @@ impl Default for BoostSettings {
             loss: Loss::Auto,
             quantile: 0.5,
             power: 1.5,
-            monotone: BTreeMap::new(),
+            monotone: None,
             members: None,
             validation: 0.125,
             trees: 1000,

@@ -166,7 +166,7 @@ fn a_monotone_column_never_turns_the_prediction_the_other_way() {
     });
     for loss in [Loss::Squared, Loss::Quantile] {
         let steps = |direction: Option<Direction>| {
-            let monotone = direction.map(|direction| ("x".into(), direction)).into_iter().collect();
+            let monotone = direction.map(|direction| [("x".into(), direction)].into());
             let outputs = predictions(&trained(BoostSettings { monotone, loss, ..quick() }, &dataset), &grid);
             let steps =
                 Vec::from_iter(outputs.chunks(100).flat_map(|line| line.windows(2)).map(|pair| pair[1] - pair[0]));

@@ -94,6 +94,14 @@ impl Takes {
         }
     }
 
+    /// Whether it takes a table, whose entries can also be set one by one.
+    pub fn is_table(&self) -> bool {
+        match self {
+            Self::Optional(inner) => inner.is_table(),
+            other => *other == Self::Table,
+        }
+    }
+
     /// How many lists deep one value is. In a study file, a list that is deeper still fans out.
     pub fn depth(&self) -> usize {
         match self {
