@@ -74,7 +74,7 @@ class Regressor(RegressorMixin, Estimator):  # type: ignore[misc]
     def rules(self) -> pd.DataFrame:
         """A row for each rule or leaf: its `conditions`, `prediction` and training `rows`.
 
-        A model of many trees adds their `part`. A scorecard has `points` in place of a prediction, and its row 0 holds
-        the points to start with.
+        A model of many trees adds their `part`. A scorecard or `boost` has `points` in place of a prediction, and its
+        row 0 holds the points to start with.
         """
         return rule_frame(self._fitted(), None)
