@@ -26,7 +26,7 @@ pub use description::Description;
 pub use invalid::{Invalid, ensure};
 pub use kind::{About, Kind};
 pub use learner::{Fitted, Learner, Work, checked_answers, contain, fit};
-pub use model::{Batch, Model, Variations, Vary, VaryRows, row_by_row};
+pub use model::{Batch, Model, Variations, Vary, VaryRows};
 pub use phase::{Estimate, Phase};
 pub use rule_list::{ListRule, RuleList};
 pub use settings::SettingError;

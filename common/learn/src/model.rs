@@ -112,16 +112,6 @@ pub type Vary<'a> = Box<dyn FnMut(usize, f64, &mut [f64]) + 'a>;
 /// place of their own.
 pub type VaryRows<'a> = Box<dyn FnMut(usize, &[(usize, f64)], &mut [f64]) + 'a>;
 
-/// Varies each row by itself.
-pub fn row_by_row<'a>(mut rows: Vec<Vary<'a>>, outputs: usize) -> VaryRows<'a> {
-    Box::new(move |attribute, changes, out| {
-        changes
-            .iter()
-            .zip(out.chunks_exact_mut(outputs))
-            .for_each(|(&(row, cell), out)| rows[row](attribute, cell, out));
-    })
-}
-
 /// A quick way to predict one row many times, each time with one cell changed.
 pub trait Variations {
     /// About how many multiplications one such prediction takes.
@@ -140,7 +130,12 @@ pub trait Variations {
         let rows = cells.chunks_exact(schema.attributes.len()).enumerate();
         let of_row =
             |(place, row)| self.of_row(row, schema, voters.map(|voters: &[Vec<u32>]| Vec::as_slice(&voters[place])));
-        row_by_row(rows.map(of_row).collect(), schema.outputs())
+        let mut rows = Vec::from_iter(rows.map(of_row));
+        Box::new(move |attribute, changes, out| {
+            for (&(row, cell), out) in changes.iter().zip(out.chunks_exact_mut(schema.outputs())) {
+                rows[row](attribute, cell, out);
+            }
+        })
     }
 
     /// The members of a committee that did not learn from this training row, if there are any.

@@ -46,7 +46,6 @@ pub struct Grower<'a> {
     /// What is added to the curvature of any rows, in units.
     pub ridge: f32,
     pub seed: u64,
-
     pub room: &'a mut Room,
 }
 
@@ -62,7 +61,6 @@ pub struct Leaf {
 
 struct Growing<'a> {
     grower: Grower<'a>,
-
     tests: Vec<Test>,
 }
 
