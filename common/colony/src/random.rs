@@ -82,6 +82,11 @@ impl Stream {
         ((u128::from(self.bits()) * bound as u128) >> 64) as usize
     }
 
+    /// Normal with a mean of 0 and a deviation of 1, by Box and Muller's method.
+    pub fn normal(&mut self) -> f64 {
+        (-2.0 * libm::log(1.0 - self.unit())).sqrt() * libm::cos(std::f64::consts::TAU * self.unit())
+    }
+
     pub fn shuffle<T>(&mut self, items: &mut [T]) {
         for last in (1..items.len()).rev() {
             items.swap(last, self.below(last + 1));

@@ -2,6 +2,7 @@
 //! `docs/development.md` says how to add one.
 
 mod ant_system;
+mod archive;
 mod contract;
 mod graph;
 mod max_min;
@@ -11,6 +12,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 pub use ant_system::AntSystem;
+pub use archive::{Archive, Guide};
 pub use contract::{Iteration, Policy};
 pub use graph::{Depositor, Graph, Update};
 pub use max_min::MaxMin;

@@ -133,6 +133,11 @@ impl<P, S: Clone> Search<P, S> {
         self.running().count() as u32 * self.schedule.ants
     }
 
+    /// Changes the ants of each colony, from the next iteration on.
+    pub fn set_ants(&mut self, ants: u32) {
+        self.schedule.ants = ants;
+    }
+
     /// A task's colony, and its ant's number there.
     pub fn ant(&self, task: u32) -> Result<(&Colony<P, S>, u32), MergeError> {
         let colony = self.running().nth((task / self.schedule.ants) as usize);
