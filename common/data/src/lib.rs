@@ -10,6 +10,7 @@ mod cells;
 mod checks;
 mod chronology;
 mod class_rows;
+pub mod columns;
 mod dataset;
 
 mod fingerprint;

@@ -144,6 +144,12 @@ impl Attribute {
         Self { name, values, unit: None }
     }
 
+    /// The name of one of a nominal attribute's values.
+    #[doc(hidden)]
+    pub fn value(&self, index: usize) -> &str {
+        &self.values.as_deref().unwrap_or_default()[index]
+    }
+
     /// A cell of a numeric attribute, with its unit. `digits` writes a number.
     #[doc(hidden)]
     pub fn write(&self, cell: f64, digits: impl Fn(f64) -> String) -> String {
