@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::cmp::Ordering;
 use std::fmt;
 
+use eciton_data::words::suggest;
 use eciton_data::{Aspect, Schema, Target};
 use serde::{Deserialize, Serialize};
 
@@ -93,6 +94,7 @@ const METRICS: &[(&str, Better, Range, Source)] = &[
     ("terms", Better::Lower, Range::Any, Source::Count),
     ("leaves", Better::Lower, Range::Any, Source::Count),
     ("iterations", Better::Lower, Range::Any, Source::Count),
+    ("evaluations", Better::Lower, Range::Any, Source::Count),
 ];
 
 /// The metric that a study ranks by, unless it names another.
@@ -105,6 +107,8 @@ pub struct Metric(Cow<'static, str>);
 
 impl Metric {
     pub const ITERATIONS: Self = Self(Cow::Borrowed("iterations"));
+    /// The ants that a search has scored.
+    pub const EVALUATIONS: Self = Self(Cow::Borrowed("evaluations"));
     pub const TERMS: Self = Self(Cow::Borrowed("terms"));
     /// The mean prediction of a number less the mean of the truth. Neither way is better, so only `evaluate` has it.
     pub const BIAS: Self = Self(Cow::Borrowed("bias"));
@@ -118,6 +122,13 @@ impl Metric {
     /// The scores, and the counts of Eciton's own kinds.
     pub fn known() -> impl Iterator<Item = Self> {
         METRICS.iter().map(|&(name, ..)| Self(name.into()))
+    }
+
+    /// The score with a name that a user has typed, or else the choices.
+    pub fn score(name: &str) -> Result<Self, String> {
+        let scores = Vec::from_iter(Self::known().filter(|metric| !metric.is_count()));
+        let found = scores.iter().find(|metric| metric.name().eq_ignore_ascii_case(name.trim()));
+        found.cloned().ok_or_else(|| suggest(name, scores.iter().map(Self::name)))
     }
 
     pub fn main(target: Target) -> Self {

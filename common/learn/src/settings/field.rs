@@ -102,6 +102,14 @@ impl Takes {
         }
     }
 
+    /// Whether it takes whole numbers, and no others.
+    pub fn is_whole(&self) -> bool {
+        match self {
+            Self::Optional(inner) => inner.is_whole(),
+            other => matches!(other, Self::Number { is_whole: true, .. }),
+        }
+    }
+
     /// How many lists deep one value is. In a study file, a list that is deeper still fans out.
     pub fn depth(&self) -> usize {
         match self {
