@@ -32,6 +32,11 @@ impl Forecast {
         self.waived -= estimated.min(0.0);
     }
 
+    /// Takes off estimated work that is about to be expected again, under another run.
+    pub fn withdraw(&mut self, algorithm: usize, estimated: f64) {
+        self.account(algorithm).left -= estimated;
+    }
+
     pub fn record(&mut self, algorithm: usize, estimated: f64, spent: f64) {
         let account = self.account(algorithm);
         *account =

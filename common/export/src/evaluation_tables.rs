@@ -153,17 +153,19 @@ fn fired(form: &Form<'_>, cells: ArrayView2<'_, f64>) -> Vec<Option<Vec<u32>>> {
             let of_rule = |rule| rows().filter_map(|(row, cells)| all_hold(rule, cells).then_some(row)).collect();
             [None].into_iter().chain(card.lines.iter().map(|line| line.factor.conditions().map(of_rule))).collect()
         }
-        Form::Text(_) | Form::Network(_) | Form::Ensemble(_) => Vec::new(),
+        Form::Text(_) | Form::Network(_) | Form::Ensemble(_) | Form::WithColumns(_) => Vec::new(),
     }
 }
 
 fn by_rule(model: &ModelFile, dataset: &Dataset) -> Result<Vec<OfRule>, Invalid> {
-    let (form, names) = (model.describe()?, dataset.schema.class_names());
+    let (form, names) = (model.of_columns().describe()?, dataset.schema.class_names());
     if !matches!(form, Form::Rules(_) | Form::Tree(_) | Form::Card(_)) {
         return Ok(Vec::new());
     }
     let all = Vec::from_iter(0..dataset.rows() as u32);
     let (cells, overall) = (dataset.cells_for(&all, &model.schema), Coverage::of_rows(dataset, &all));
+    let (cells, model) =
+        (model.columns().iter().fold(cells, |cells, columns| columns.matrix(&cells)), model.of_columns());
     let fired = fired(&form, cells.view());
     let card = if let Form::Card(card) = form { Some(card) } else { None };
     let predictions = model.scale.map(|_| model.predict(cells.as_slice().expect("cells are stored row by row")));

@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::sync::OnceLock;
 
+use eciton_data::columns::Columns;
 use eciton_learn::description::{BranchingTree, Form, Rules};
 use eciton_runs::ModelFile;
 use eciton_stats::most_likely;
@@ -23,6 +24,7 @@ enum Decider<'a> {
 pub struct Explainer<'a> {
     decider: Decider<'a>,
     model: &'a ModelFile,
+    columns: Option<&'a Columns>,
     /// For each rule or node, once a row has come there.
     texts: Vec<OnceLock<String>>,
 }
@@ -37,9 +39,12 @@ impl<'a> Explainer<'a> {
                 (parents.len(), Decider::Tree(own, parents))
             }
             Form::Card(card) => (0, Decider::Card(Shown::new(card, model))),
+            Form::WithColumns(own) => {
+                return Some(Self { columns: Some(own.columns), ..Self::new(own.form, model.of_columns())? });
+            }
             Form::Text(_) | Form::Network(_) | Form::Ensemble(_) => return None,
         };
-        Some(Self { decider, model, texts: vec![OnceLock::new(); count] })
+        Some(Self { decider, model, columns: None, texts: vec![OnceLock::new(); count] })
     }
 
     /// The name of its column.
@@ -49,7 +54,8 @@ impl<'a> Explainer<'a> {
 
     /// `shares` are the row's probabilities.
     pub fn explain(&self, row: &[f64], shares: &[f64]) -> Cow<'_, str> {
-        let schema = &self.model.schema;
+        let (schema, columns) = (&self.model.schema, self.columns.map(|columns| columns.cells(row, row.len())));
+        let row = columns.as_deref().unwrap_or(row);
         match &self.decider {
             Decider::Rules(rules) if rules.constant().is_some() => "the prior".into(),
             Decider::Rules(rules) => {

@@ -29,6 +29,7 @@ pub use rule_table::{RuleRow, rule_table};
 pub use words::conclusions::{Merit, predicted, predicted_classes};
 pub use words::describe;
 pub use words::phrases::plain_number;
+pub use words::search::describe_search;
 
 const ENDINGS: &str = ".sql, .py, .onnx, .svg, .dot, .ia, .json or .eciton";
 

@@ -51,6 +51,7 @@ pub(crate) fn rows_of(form: Form<'_>, model: &ModelFile) -> Result<Vec<RuleRow>,
             leaves.map(|(path, says)| row(phrases::each(&path, schema), terms(&path), &says, &overall)).collect()
         }
         Form::Card(card) => lines(card, model),
+        Form::WithColumns(own) => rows_of(own.form, model.of_columns())?,
         Form::Ensemble(parts) if let Some(trees) = parts.class_trees(schema) => {
             let mut rows = Vec::new();
             for (part, &(Subject { class, parent }, ref tree)) in trees.iter().enumerate() {

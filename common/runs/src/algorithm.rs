@@ -1,5 +1,6 @@
 //! An algorithm: a kind with checked settings.
 
+use std::collections::HashSet;
 use std::fmt;
 use std::path::Path;
 use std::sync::Arc;
@@ -10,11 +11,14 @@ use eciton_learn::settings::{Values, value};
 use serde::{Deserialize, Serialize, Serializer};
 use serde_json::Value;
 
-use crate::any_kind::{AnyKind, PARTS};
+use crate::any_kind::{AnyKind, PARTS, search_fields};
 use crate::erased::AnyLearner;
 use crate::program::{Hashes, Program, Site};
+use crate::registry::Registry;
+use crate::search::{CHOSEN_PARTS, Searching};
 use crate::threshold::{self, Wanted};
 use crate::tune::Tune;
+use crate::with_columns::{CHOSEN_COLUMNS, ColumnChoice};
 
 /// An algorithm as it is stored and sent. Reading one needs no registry.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -45,10 +49,14 @@ pub(crate) enum Method {
     Program(Arc<dyn Program>),
     /// All parts that it may have.
     Blend(Arc<[Suiting]>),
+    /// With samples, which stand for all ants in checks and estimates: the extremes of a space, or the usual parts of `auto`.
+    Search(Arc<Searching>, Arc<[Suiting]>),
 }
 
 /// A part of a blend, and whether it suits some training rows.
 pub(crate) type Suiting = (Algorithm, fn(&Size) -> bool);
+
+pub(crate) const ALWAYS: fn(&Size) -> bool = |_| true;
 
 /// A [`Tune`] with its candidates checked.
 #[derive(Clone)]
@@ -79,8 +87,35 @@ impl Algorithm {
                 let parts = placed.into_iter().zip(parts.iter().map(|part| part.1)).collect();
                 Ok(Self { method: Method::Blend(parts), ..self.clone() }.at(site))
             }
+            (_, Method::Search(..)) if self.is_outside() => {
+                let placed = all(&Vec::from_iter(self.all_parts().cloned()))?;
+                Ok(self.clone().at(placed.iter().filter_map(|sample| sample.spec.site.clone()).reduce(Site::with)))
+            }
             _ => Ok(self.clone()),
         }
+    }
+
+    /// An ant of a search, with each outside program in it tied to what the search is tied to.
+    pub(crate) fn at_site_of(mut self, search: &Self) -> Self {
+        if !self.is_outside() {
+            return self;
+        }
+        if let Method::Blend(parts) = &mut self.method {
+            *parts = parts.iter().map(|(part, suits)| (part.clone().at_site_of(search), *suits)).collect();
+        }
+        self.at(search.spec.site.clone())
+    }
+
+    /// `auto` once it has searched: a blend of its usual parts for training rows of this size, and of these ants.
+    pub(crate) fn blending(&self, ants: Vec<Self>, size: &Size) -> Self {
+        let mut known = HashSet::new();
+        let all = self.parts(size).map(|(_, usual)| usual.clone()).chain(ants);
+        let parts = Vec::from_iter(all.filter(|part| known.insert(part.as_table(true))));
+        let mut spec = self.spec.clone();
+        Arc::make_mut(&mut spec)
+            .settings
+            .insert(CHOSEN_PARTS.into(), parts.iter().map(|part| part.as_table(false)).collect());
+        Self { spec, method: Method::Blend(parts.into_iter().map(|part| (part, ALWAYS)).collect()), ..self.clone() }
     }
 
     pub(crate) fn of_tuning(tuning: Tuning) -> Self {
@@ -97,12 +132,14 @@ impl Algorithm {
         self.program().is_some() || self.all_parts().any(Self::is_outside)
     }
 
-    /// Only a blend has any.
     fn suiting(&self) -> &[Suiting] {
-        if let Method::Blend(parts) = &self.method { parts } else { &[] }
+        match &self.method {
+            Method::Blend(parts) | Method::Search(_, parts) => parts,
+            Method::Learner(_) | Method::Program(_) => &[],
+        }
     }
 
-    /// Of a blend, for any data.
+    /// Of a blend, for any data; or the samples of a search.
     pub(crate) fn all_parts(&self) -> impl Iterator<Item = &Self> {
         self.suiting().iter().map(|part| &part.0)
     }
@@ -112,8 +149,24 @@ impl Algorithm {
         self.suiting().iter().enumerate().filter(move |(_, part)| part.1(size)).map(|(place, part)| (place, &part.0))
     }
 
+    /// Whether training rows of about this size would get other parts if they had fewer classes or nominal values.
+    pub fn is_near_a_limit(&self, size: &Size) -> bool {
+        let mut least = *size;
+        (least.classes, least.inputs) = (size.classes.min(1), size.attributes);
+        let differs = |(part, suits): &Suiting| suits(size) != suits(&least) || part.is_near_a_limit(size);
+        self.candidates().iter().flat_map(Self::suiting).any(differs)
+    }
+
     pub(crate) fn is_blend(&self) -> bool {
         matches!(self.method, Method::Blend(_))
+    }
+
+    pub(crate) fn searching(&self) -> Option<&Searching> {
+        if let Method::Search(searching, _) = &self.method { Some(searching) } else { None }
+    }
+
+    pub fn searches(&self) -> bool {
+        self.searching().is_some()
     }
 
     pub fn tuning(&self) -> Option<&Tuning> {
@@ -132,12 +185,16 @@ impl Algorithm {
     /// The folds that its training rows are cut into, if it chooses settings or a threshold.
     pub fn inner_folds(&self) -> Option<u32> {
         let for_threshold = || self.threshold()?.goal().map(|_| Tune::USUAL_FOLDS);
-        self.tune().map(|tune| tune.inner_folds).or_else(for_threshold)
+        self.tune().map(|tune| tune.inner_folds).or(self.searching().map(Searching::folds)).or_else(for_threshold)
     }
 
-    /// How many runs those choices take.
-    pub fn inner_runs(&self) -> usize {
-        self.inner_folds().map_or(0, |folds| folds as usize * self.candidates().len())
+    /// How many runs those choices take. A search's are estimated, and `auto` has none unless its data's size is known.
+    pub fn inner_runs(&self, size: Option<&Size>) -> usize {
+        let of_search = self.searching().and_then(|searching| searching.plan(size.unwrap_or(&Size::default())).ok());
+        match of_search {
+            Some(plan) => (f64::from(plan.evaluations) * plan.runs_an_ant()) as usize,
+            None => self.inner_folds().map_or(0, |folds| folds as usize * self.candidates().len()),
+        }
     }
 
     /// As it is stored: with no folder of the user's machine.
@@ -158,6 +215,12 @@ impl Algorithm {
         &self.kind
     }
 
+    /// Its kind and those of its parts, which is enough to read its models.
+    pub(crate) fn registry(&self) -> Registry {
+        let of_parts = self.all_parts().flat_map(|part| part.registry().kinds().to_vec());
+        Registry::of_kinds(of_parts.chain([self.kind.clone()]).collect())
+    }
+
     pub fn spec(&self) -> &AlgorithmSpec {
         &self.spec
     }
@@ -166,6 +229,16 @@ impl Algorithm {
     pub(crate) fn threshold(&self) -> Option<Wanted> {
         let given = self.spec.settings.get(threshold::KEY).filter(|_| self.kind.field(threshold::KEY).is_none());
         Wanted::read(given?).ok()
+    }
+
+    /// Those that a search has chosen for it. A blend has handed its own to its parts.
+    pub(crate) fn columns(&self) -> ColumnChoice {
+        let given = self.spec.settings.get(CHOSEN_COLUMNS).filter(|_| !self.is_blend());
+        given.and_then(|given| ColumnChoice::deserialize(given).ok()).unwrap_or_default()
+    }
+
+    pub(crate) fn has_columns(&self) -> bool {
+        self.spec.settings.contains_key(CHOSEN_COLUMNS) || self.all_parts().any(Self::has_columns)
     }
 
     pub fn get(&self, name: &str) -> Option<&Value> {
@@ -204,15 +277,17 @@ impl Algorithm {
         settings.chain(self.spec.site.iter().flat_map(Site::key_words)).collect()
     }
 
-    /// Every setting that bears on the result, but for what is tuned.
+    /// Every setting that bears on the result, but for what is tuned or searched.
     pub fn all_settings(&self) -> Values {
         let value = |name: &str| match self.tuning() {
             Some(tuning) if tuning.candidates.iter().any(|other| other.get(name) != self.get(name)) => {
                 tuning.given.get(name)
             }
+            _ if self.searching().is_some_and(|searching| searching.chooses(name)) => None,
             _ => self.get(name),
         };
-        let names = self.kind.fields.iter().map(|field| &*field.name).chain([threshold::KEY]);
+        let names =
+            self.kind.fields.iter().chain(search_fields(&self.kind)).map(|field| &*field.name).chain([threshold::KEY]);
         let names = names.filter(|name| self.kind.bears_on_result(name));
         names.filter_map(|name| Some((name.to_owned(), value(name)?.clone()))).collect()
     }

@@ -1,6 +1,6 @@
 //! A kind as a registry holds it: its settings described, and its types erased.
 
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use eciton_data::{Size, Target, hash};
 use eciton_learn::settings::{self, Field, Values, value};
@@ -17,6 +17,7 @@ use crate::blend_model::size_name;
 use crate::erased::{AnyLearner, Erased};
 use crate::model_file::error::ModelError;
 use crate::program::Program;
+use crate::search::{AutoPlan, AutoSettings, SEARCH, SearchSettings};
 
 /// The keys of an `[[algorithm]]` block that are no settings.
 const RESERVED: [&str; 5] = ["kind", "name", "preset", "tune", "inner_folds"];
@@ -34,6 +35,9 @@ pub(crate) enum Built {
     Program(Arc<dyn Program>),
     /// The parts are kinds of the registry, which builds them.
     Blend(BlendKind),
+    Auto(AutoKind),
+    /// Settings that belong to no kind.
+    Nothing,
 }
 
 /// A kind that blends others, as it is added to a registry.
@@ -47,8 +51,20 @@ pub struct BlendKind {
     pub fast: &'static [UsualPart],
 }
 
-/// A part as JSON, and whether it suits training rows of some size. Its counts of classes and inputs
-/// include those of test rows, so they should only keep a part within its limits.
+/// A kind that searches among others and blends the best, as it is added to a registry.
+#[derive(Clone, Copy)]
+pub struct AutoKind {
+    pub name: &'static str,
+    pub summary: &'static str,
+    pub numerics: u32,
+    /// What it blends beside its best ants, whatever those score. Each kind of an ant is among them.
+    pub usual: &'static [UsualPart],
+    /// For training rows of this size.
+    pub plan: fn(&Size) -> AutoPlan,
+}
+
+/// A part as JSON, and whether it suits training rows of some size. Their classes and inputs should only keep it within its
+/// limits.
 pub type UsualPart = (&'static str, fn(&Size) -> bool);
 
 #[derive(Default, Serialize, JsonSchema)]
@@ -74,6 +90,7 @@ pub struct AnyKind {
     pub sizes: Vec<Metric>,
     /// The numerics version as keys and workers know it. Unless the kind is pinned, a hash of its defaults is added.
     pub version: String,
+    pub is_auto: bool,
     pub(crate) defaults: Value,
     pub(crate) build: Box<Build>,
     /// Only a learner has one.
@@ -117,6 +134,25 @@ impl From<BlendKind> for AnyKind {
     }
 }
 
+impl From<AutoKind> for AnyKind {
+    fn from(auto: AutoKind) -> Self {
+        let build = move |settings: &Value| Ok((Built::Auto(auto), settings.clone()));
+        let about = About { numerics: auto.numerics, holds_out: true, ..for_any_data(auto.name, auto.summary) };
+        Self { sizes: vec![size_name()], is_auto: true, ..Self::new(about, &AutoSettings::default(), build) }
+    }
+}
+
+/// The settings of a search. They are read and checked as a kind's are.
+pub static SEARCH_SETTINGS: LazyLock<AnyKind> =
+    LazyLock::new(|| AnyKind::of_settings(SEARCH, &SearchSettings::default()));
+
+/// The settings of a search that a kind takes. It has none that shares a name with one of its own.
+pub fn search_fields(kind: &AnyKind) -> impl Iterator<Item = &Field> {
+    let is_taken =
+        |name: &str| kind.field(name).is_some() || kind.is_auto && SearchSettings::NOT_OF_AUTO.contains(&name);
+    SEARCH_SETTINGS.fields.iter().filter(move |field| !is_taken(&field.name))
+}
+
 fn declared(about: &About, settings: &impl Serialize) -> Value {
     to_json(settings).unwrap_or_else(|error| panic!("`{}`: {error}", about.name))
 }
@@ -136,7 +172,12 @@ impl AnyKind {
         let (defaults, version) = (declared(&about, defaults), about.numerics.to_string());
         let fields = settings::fields(&generator.into_root_schema_for::<S>().to_value(), &defaults);
         let (presets, sizes, read_model) = Default::default();
-        Self { about, fields, presets, sizes, version, defaults, build: Box::new(build), read_model }
+        Self { about, fields, presets, sizes, version, is_auto: false, defaults, build: Box::new(build), read_model }
+    }
+
+    /// Not a kind, but settings that are to be read as a kind's are.
+    fn of_settings(name: &str, defaults: &(impl Serialize + JsonSchema)) -> Self {
+        Self::new(About::new(name, ""), defaults, |settings| Ok((Built::Nothing, settings.clone())))
     }
 
     /// The kind of an outside program.
@@ -212,7 +253,8 @@ impl AnyKind {
 
     /// Reads a setting's value from a command line.
     pub fn read(&self, name: &str, text: &str) -> Value {
-        self.field(name).map_or_else(|| value::from_text(text), |field| field.takes.read(text))
+        let field = self.field(name).or_else(|| search_fields(self).find(|field| field.name == name));
+        field.map_or_else(|| value::from_text(text), |field| field.takes.read(text))
     }
 
     /// The metrics that its runs have beside their scores.

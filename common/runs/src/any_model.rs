@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::sync::Arc;
 
 use eciton_data::Schema;
+use eciton_data::columns::Columns;
 use eciton_learn::{Batch, Description, Model, Variations, VaryRows};
 use eciton_stats::Metric;
 use serde::{Deserialize, Serialize};
@@ -32,7 +33,7 @@ impl Encoded<'_> {
 }
 
 /// A [`Model`] with its type erased.
-pub trait AnyModel: Send + Sync {
+pub(crate) trait AnyModel: Send + Sync {
     fn sizes(&self) -> Vec<(Metric, usize)>;
     /// `cells` holds whole rows, one after another, and so does `outputs`.
     fn predict(&self, schema: &Schema, cells: &[f64], outputs: &mut [f64]);
@@ -43,6 +44,11 @@ pub trait AnyModel: Send + Sync {
     fn held_out(&self, rows: &[u32], batch: Batch<'_>) -> Vec<bool>;
     fn to_json(&self) -> serde_json::Result<Box<RawValue>>;
     fn to_binary(&self) -> serde_json::Result<Option<Vec<u8>>>;
+
+    /// Its columns and what reads them, if those are not the attributes.
+    fn with_columns(&self) -> Option<(&Columns, &Arc<dyn AnyModel>)> {
+        None
+    }
 
     /// Only a blend has any.
     fn parts(&self) -> &[Arc<dyn AnyModel>] {

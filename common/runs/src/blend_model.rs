@@ -3,16 +3,19 @@
 use std::sync::Arc;
 
 use eciton_data::Schema;
+use eciton_data::columns::Columns;
 use eciton_data::words::count;
 use eciton_learn::description::{Combination, Mix};
 use eciton_learn::{Batch, Description, Variations, Vary, VaryRows};
 use eciton_stats::Metric;
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::value::{RawValue, to_raw_value};
 
 use crate::any_model::{AnyModel, Encoded, ReadModel, vary};
 use crate::held_out::HeldOut;
 use crate::model_file::error::ModelError;
+use crate::with_columns::{columns_of_model, with_columns};
 
 #[derive(Default)]
 pub(crate) struct BlendModel {
@@ -28,6 +31,9 @@ struct Stored<M> {
     parts: Vec<StoredPart<M>>,
     /// Without one, the parts count the same.
     mix: Option<Mix>,
+    /// Each part's, unless all read the attributes.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    columns: Vec<Option<Columns>>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -49,29 +55,43 @@ impl BlendModel {
         encoded: &'a Encoded<'_>,
         read_part: impl Fn(&str, Encoded<'_>) -> ReadModel,
     ) -> Result<Self, ModelError> {
-        let (parts, mix): (Vec<StoredPart<Encoded<'_>>>, _) = match encoded {
+        let Stored { parts, mix, columns } = match encoded {
             Encoded::Binary(bytes) => {
-                let (parts, rest) = postcard::take_from_bytes(bytes).map_err(ModelError::in_model)?;
-                (
-                    parts,
-                    (!rest.is_empty()).then(|| postcard::from_bytes(rest)).transpose().map_err(ModelError::in_model)?,
-                )
+                let (parts, mut rest) = postcard::take_from_bytes(bytes).map_err(ModelError::in_model)?;
+                Stored { parts, mix: next(&mut rest)?, columns: next(&mut rest)?.unwrap_or_default() }
             }
             Encoded::Json(json) => {
-                let Stored::<&RawValue> { parts, mix } = serde_json::from_str(json).map_err(ModelError::in_model)?;
+                let Stored::<&RawValue> { parts, mix, columns } =
+                    serde_json::from_str(json).map_err(ModelError::in_model)?;
                 let part = |StoredPart::<&'a RawValue> { kind, model }| StoredPart {
                     kind,
                     model: Encoded::Json(model.get().into()),
                 };
-                (parts.into_iter().map(part).collect(), mix)
+                Stored { parts: parts.into_iter().map(part).collect(), mix, columns }
             }
         };
-        let (mix, read) = (mix.unwrap_or_else(|| Mix::even(parts.len())), |StoredPart { kind, model }| {
-            read_part(&kind, model).map(|model| (kind, model))
-        });
+        let (mix, mut columns) = (mix.unwrap_or_else(|| Mix::even(parts.len())), columns.into_iter());
+        let read = |StoredPart { kind, model }| {
+            read_part(&kind, model).map(|model| (kind, with_columns(model, columns.next().flatten())))
+        };
         let (kinds, models) = parts.into_iter().map(read).collect::<Result<_, _>>()?;
         Ok(Self { kinds, models, mix, held_out: HeldOut::default() })
     }
+
+    fn columns(&self) -> Vec<Option<Columns>> {
+        let all = Vec::from_iter(self.models.iter().map(|model| columns_of_model(&**model).cloned()));
+        if all.iter().any(Option::is_some) { all } else { Vec::new() }
+    }
+}
+
+/// The next field of the binary form, which may end before it.
+fn next<T: DeserializeOwned>(rest: &mut &[u8]) -> Result<Option<T>, ModelError> {
+    if rest.is_empty() {
+        return Ok(None);
+    }
+    let (field, after) = postcard::take_from_bytes(rest).map_err(ModelError::in_model)?;
+    *rest = after;
+    Ok(Some(field))
 }
 
 impl AnyModel for BlendModel {
@@ -129,6 +149,7 @@ impl AnyModel for BlendModel {
         to_raw_value(&Stored {
             parts: self.kinds.iter().zip(&self.models).map(part).collect::<serde_json::Result<_>>()?,
             mix: Some(self.mix.clone()),
+            columns: self.columns(),
         })
     }
 
@@ -138,7 +159,9 @@ impl AnyModel for BlendModel {
         };
         let parts = self.kinds.iter().zip(&self.models).map(part).collect::<serde_json::Result<Vec<_>>>()?;
         let has_binary = parts.iter().any(|part| matches!(part.model, Encoded::Binary(_)));
-        has_binary.then(|| postcard::to_stdvec(&(&parts, &self.mix)).map_err(serde::ser::Error::custom)).transpose()
+        has_binary
+            .then(|| postcard::to_stdvec(&(&parts, &self.mix, self.columns())).map_err(serde::ser::Error::custom))
+            .transpose()
     }
 }
 

@@ -15,6 +15,7 @@ impl PreparedRun {
     /// The whole run of a blend, whose state is what its parts have learnt.
     pub(crate) fn blend(&self, state: &[u8], threads: usize) -> Result<Outcome, Invalid> {
         let (Self { dataset, train, schema, .. }, parts) = (self, Part::read_all(state, &self.run.algorithm)?);
+
         let (parts, mix, held_out) =
             Part::mix(parts, schema, self.truth.as_ref().expect("a blend keeps it"), &dataset.weights.select(train))?;
         if !self.run.algorithm.is_outside() {

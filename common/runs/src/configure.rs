@@ -1,95 +1,26 @@
 //! From a kind and the settings that a user gives it to an algorithm.
 
 use std::collections::HashSet;
-use std::fmt;
 use std::sync::Arc;
 
-use eciton_data::Size;
-use eciton_data::words::suggest;
-use eciton_learn::settings::{self, Field, Values, value};
+use eciton_learn::settings::Values;
 use eciton_learn::{Invalid, SettingError};
 use serde_json::Value;
 
-use crate::algorithm::{Algorithm, AlgorithmSpec, Method, Suiting, Tuning};
+use crate::algorithm::{ALWAYS, Algorithm, AlgorithmSpec, Method, Suiting, Tuning};
 use crate::any_kind::{AnyKind, Built, FAST, PARTS, SHARDS, UsualPart};
 use crate::blend_model::DEPTH;
+use crate::build::{accept, build, refusal};
 use crate::registry::Registry;
+use crate::search::{CHOSEN_PARTS, EVALUATIONS, SearchSettings, Searched, Searching, is_of_search};
 use crate::threshold::{self, Wanted};
 use crate::tune::Tune;
+use crate::with_columns::CHOSEN_COLUMNS;
 
-const PRESET: &str = "preset";
 /// The limit on one blend's parts.
 const MOST_PARTS: usize = 100;
 
 type Given = [(String, Value)];
-
-/// The settings of the preset with this name.
-fn preset<'a>(kind: &'a AnyKind, name: &Value) -> Result<&'a [(String, Value)], SettingError> {
-    let name = value::to_text(name);
-    let found = kind.presets.iter().find(|preset| preset.0.eq_ignore_ascii_case(&name));
-    found.map(|preset| &preset.1[..]).ok_or_else(|| {
-        let choices = suggest(&name, kind.presets.iter().map(|preset| &*preset.0));
-        SettingError::new(PRESET, format!("there is no preset `{name}`; {choices}"))
-    })
-}
-
-/// A value in the form that serde reads, if the kind has the setting and that takes the value.
-fn accept(kind: &AnyKind, name: &str, given: &Value) -> Result<Value, SettingError> {
-    let Some(field) = kind.field(name) else {
-        if kind.is_entry(name) {
-            return Ok(given.clone());
-        }
-        let names =
-            Vec::from_iter(kind.fields.iter().map(|field| &*field.name).chain(kind.presets.first().map(|_| PRESET)));
-        let choices = if names.is_empty() {
-            "it has none".into()
-        } else {
-            suggest(name, names.into_iter().chain([threshold::KEY]))
-        };
-        let is_table = |field: &&Field| field.takes.is_table() && kind.about.is_program && !name.contains('.');
-        let table = kind.fields.iter().find(is_table);
-        let entry = table.map(|table| format!("; or write `{}.{name}`", table.name)).unwrap_or_default();
-        let of_part = kind.field(PARTS).map_or("", |_| "; a part's settings go beside its `kind`, in `parts`");
-        return Err(SettingError::new(
-            name,
-            format!("`{}` has no setting `{name}`; {choices}{entry}{of_part}", kind.name()),
-        ));
-    };
-    field.takes.accept(given).ok_or_else(|| {
-        let formula =
-            kind.field(&format!("{name}_formula")).map(|other| format!("; a formula goes in `{}`", other.name));
-        refusal(name, given, format_args!("it takes {}{}", field.takes, formula.unwrap_or_default()))
-    })
-}
-
-fn refusal(name: &str, given: &Value, why: impl fmt::Display) -> SettingError {
-    SettingError::new(name, format!("`{name}` cannot be {}; {why}", value::to_toml(given)))
-}
-
-/// What a kind builds from some settings, and all its settings as it has understood them. A `preset` is applied first.
-fn build(kind: &AnyKind, given: Vec<&(String, Value)>) -> Result<(Built, Value), SettingError> {
-    let (presets, given): (Vec<_>, Vec<_>) =
-        given.into_iter().partition(|(name, _)| name == PRESET && !kind.presets.is_empty());
-    let mut values = Vec::new();
-    for (_, name) in presets {
-        values.extend(preset(kind, name)?);
-    }
-    let accepted = values.into_iter().chain(given).map(|(name, value)| Ok((&**name, accept(kind, name, value)?)));
-    let accepted: Vec<(&str, Value)> = accepted.collect::<Result<_, SettingError>>()?;
-    let build = |values: &[(&str, Value)]| {
-        let mut tree = kind.defaults.clone();
-        values.iter().for_each(|(name, value)| settings::set(&mut tree, name, value.clone()));
-        (kind.build)(&tree)
-    };
-    build(&accepted).map_err(|error| {
-        // serde does not say which field it has refused, so the settings are added one by one.
-        let culprit = (1..=accepted.len()).find(|&count| build(&accepted[..count]).is_err());
-        match culprit.map(|count| &accepted[count - 1]) {
-            Some((name, value)) => refusal(name, value, error),
-            None => SettingError::of_kind(error.to_string()),
-        }
-    })
-}
 
 /// A table that is no setting itself holds nested ones, which get dotted names.
 fn flatten(kind: &AnyKind, key: String, value: &Value, all: &mut Vec<(String, Value)>) {
@@ -99,9 +30,19 @@ fn flatten(kind: &AnyKind, key: String, value: &Value, all: &mut Vec<(String, Va
     }
 }
 
+/// What a blend's version adds to its kind's: those of its parts, unless all are the first.
+fn versions(parts: &[Suiting]) -> String {
+    let versions = Vec::from_iter(parts.iter().map(|(part, _)| &*part.spec.numerics));
+    if versions.iter().all(|&version| version == "1") { String::new() } else { format!("+{}", versions.join("+")) }
+}
+
 impl Registry {
     pub fn algorithm(&self, kind: &str, given: &Given) -> Result<Algorithm, SettingError> {
-        self.configure(self.find(kind)?, given, 0)
+        let kind = self.find(kind)?;
+        // Only a search sets these.
+        let chosen = given.iter().filter(|(name, _)| [CHOSEN_COLUMNS, CHOSEN_PARTS].contains(&&**name));
+        chosen.into_iter().try_for_each(|(name, value)| accept(kind, name, value).map(drop))?;
+        self.configure(kind, given, 0)
     }
 
     /// Likewise, from settings as a command line has them.
@@ -112,7 +53,10 @@ impl Registry {
     ) -> Result<Algorithm, SettingError> {
         let kind = self.find(kind)?;
         let read = |name: &str, text: &str| (name.to_owned(), kind.read(name, text));
-        self.configure(kind, &Vec::from_iter(given.iter().map(|(name, text)| read(name.as_ref(), text.as_ref()))), 0)
+        self.algorithm(
+            kind.name(),
+            &Vec::from_iter(given.iter().map(|(name, text)| read(name.as_ref(), text.as_ref()))),
+        )
     }
 
     /// Likewise, with more settings that each run chooses for itself.
@@ -127,6 +71,12 @@ impl Registry {
             })
         };
         let candidates: Vec<Algorithm> = (0..tune.candidates()).map(candidate).collect::<Result<_, _>>()?;
+        if candidates.iter().any(Algorithm::searches) {
+            return Err(SettingError::new(
+                "tune",
+                "an algorithm that searches is not tuned as well; put those lists in `search`",
+            ));
+        }
         let mut seen = HashSet::new();
         if let Some(twin) = candidates.iter().position(|candidate| !seen.insert(candidate.key_words())) {
             let why = format!("the candidate `{}` is the same as an earlier one", tune.describe(twin));
@@ -136,11 +86,29 @@ impl Registry {
     }
 
     /// `depth` counts the blends that the algorithm is within.
-    fn configure(&self, kind: &Arc<AnyKind>, given: &Given, depth: usize) -> Result<Algorithm, SettingError> {
-        let (thresholds, given): (Vec<_>, Vec<_>) =
-            given.iter().partition(|(name, _)| name == threshold::KEY && kind.field(name).is_none());
-        let threshold = thresholds.last().map(|(_, given)| Wanted::read(given)).transpose()?;
-        let ((built, mut understood), mut numerics) = (build(kind, given)?, kind.version.clone());
+    pub(crate) fn configure(
+        &self,
+        kind: &Arc<AnyKind>,
+        given: &Given,
+        depth: usize,
+    ) -> Result<Algorithm, SettingError> {
+        let (of_search, given): (Vec<_>, Vec<_>) =
+            given.iter().cloned().partition(|(name, _)| is_of_search(kind, name));
+        let (search, mut shared) = SearchSettings::read(kind, &of_search)?;
+        let is_shared =
+            |name: &str| [threshold::KEY, CHOSEN_COLUMNS, CHOSEN_PARTS].contains(&name) && kind.field(name).is_none();
+        for (name, value) in given.iter().filter(|(name, _)| is_shared(name)) {
+            shared.insert(
+                name.clone(),
+                if name == threshold::KEY { Wanted::read(value)?.to_value() } else { value.clone() },
+            );
+        }
+        if let Some(search) = search.as_ref().filter(|_| !kind.is_auto) {
+            return self.searching(kind, given, search.clone(), shared);
+        }
+        let own = given.iter().filter(|(name, _)| !is_shared(name)).collect();
+        let ((built, mut understood), mut numerics) = (build(kind, own)?, kind.version.clone());
+        let columns = shared.get(CHOSEN_COLUMNS);
         let method = match built {
             Built::Learner(learner) => {
                 learner.check()?;
@@ -154,30 +122,47 @@ impl Registry {
             Built::Blend(blend) => {
                 let usual = if understood[FAST] == true { blend.fast } else { blend.usual };
                 let given = &mut understood[PARTS];
-                let parts = self.parts(given, usual, depth).map_err(|why| refusal(PARTS, given, why))?;
-                // A blend's version lists its parts', unless all of those are the first.
-                let versions = Vec::from_iter(parts.iter().map(|(part, _)| &*part.spec.numerics));
-                if versions.iter().any(|&version| version != "1") {
-                    numerics = format!("{numerics}+{}", versions.join("+"));
-                }
+                let parts = self.parts(given, usual, columns, depth).map_err(|why| refusal(PARTS, given, why))?;
+                numerics += &versions(&parts);
                 if given.is_array() {
                     *given = parts.iter().map(|(part, _)| part.as_table(false)).collect();
                 }
                 Method::Blend(parts)
             }
+            Built::Auto(auto) => {
+                let parts = |given| self.parts(given, auto.usual, None, depth).map_err(SettingError::of_kind);
+                let (samples, searched) = (
+                    parts(&Value::Null)?,
+                    Searched::Auto(auto, understood[EVALUATIONS].as_u64().map(|own| own as u32)),
+                );
+                numerics += &versions(&samples);
+                match shared.get(CHOSEN_PARTS) {
+                    Some(chosen) => Method::Blend(parts(chosen)?),
+                    None => Method::Search(
+                        Searching { registry: self.clone(), settings: search.unwrap_or_default(), searched }.into(),
+                        samples,
+                    ),
+                }
+            }
+            Built::Nothing => unreachable!("no registry has a kind that is only settings"),
         };
-        let mut spec =
-            AlgorithmSpec { kind: kind.name().into(), settings: kind.changed(&understood), numerics, site: None };
-        spec.settings.extend(threshold.map(|wanted| (threshold::KEY.into(), wanted.to_value())));
+        let settings = kind.changed(&understood).into_iter().chain(shared).collect();
+        let spec = AlgorithmSpec { kind: kind.name().into(), settings, numerics, site: None };
         Ok(Algorithm { kind: kind.clone(), spec: spec.into(), method, tuning: None })
     }
 
-    /// Parts that are given suit any data.
-    fn parts(&self, given: &Value, usual: &[UsualPart], depth: usize) -> Result<Arc<[Suiting]>, String> {
+    /// Parts that are given suit any data. Each gets the blend's chosen `columns`.
+    fn parts(
+        &self,
+        given: &Value,
+        usual: &[UsualPart],
+        columns: Option<&Value>,
+        depth: usize,
+    ) -> Result<Arc<[Suiting]>, String> {
         let read = |&(json, suits): &UsualPart| (serde_json::from_str(json).expect("a usual part is JSON"), suits);
-        let always: fn(&Size) -> bool = |_| true;
+
         let given: Vec<(Value, _)> = match given.as_array() {
-            Some(given) => given.iter().map(|part| (part.clone(), always)).collect(),
+            Some(given) => given.iter().map(|part| (part.clone(), ALWAYS)).collect(),
             None => usual.iter().map(read).collect(),
         };
         if depth >= DEPTH {
@@ -198,7 +183,13 @@ impl Registry {
                     _ => flatten(kind, key.clone(), value, &mut settings),
                 }
             }
-            self.configure(kind, &settings, depth + 1).map_err(|error| error.message)
+            settings.extend(columns.map(|columns| (CHOSEN_COLUMNS.into(), columns.clone())));
+            let part = self.configure(kind, &settings, depth + 1).map_err(|error| error.message)?;
+            if part.searches() {
+                Err("a part does not search; `auto` blends what it has searched".to_owned())
+            } else {
+                Ok(part)
+            }
         };
         given.iter().map(|(given, suits)| Ok((part(given)?, *suits))).collect()
     }

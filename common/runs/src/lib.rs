@@ -10,6 +10,7 @@ mod any_model;
 mod blend_model;
 mod blending;
 mod breakdown;
+mod build;
 mod configure;
 mod erased;
 mod evaluation;
@@ -29,14 +30,16 @@ mod registry;
 mod run;
 mod runner;
 mod scoring;
+mod search;
 mod suitability;
 #[cfg(test)]
 mod tests;
 mod threshold;
 mod tune;
+mod with_columns;
 
 pub use algorithm::{Algorithm, AlgorithmSpec};
-pub use any_kind::{AnyKind, BlendKind, SHARDS, UsualPart};
+pub use any_kind::{AnyKind, AutoKind, BlendKind, SEARCH_SETTINGS, SHARDS, UsualPart, search_fields};
 pub use breakdown::{Breakdown, Pattern, Uses, evenly};
 pub use evaluation::{Evaluation, evaluate};
 pub use importance::{Importance, MeasuredOn, Twins};
@@ -49,4 +52,5 @@ pub use program::{Hashes, Predicted, Problem, Program, Provenance, Site, Sources
 pub use registry::Registry;
 pub use run::{Keep, NUMERICS, Run, STATE_LAYOUT, TestRows};
 pub use runner::{Outcomes, Progress, Runner, own_seconds, run_locally};
+pub use search::{AutoPlan, Family, Findings, Lead, SEARCH, SEARCH_METRIC, Tried};
 pub use tune::{Choice, Tune};

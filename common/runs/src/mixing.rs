@@ -9,8 +9,8 @@ use eciton_learn::stop_if_cancelled;
 use crate::held_out::HeldOut;
 
 /// How strongly the weights are drawn towards being equal, and the sharpness towards 1: the inverses of their variances
-/// before any row is seen. So a few rows cannot sway them.
-const EVEN: f64 = 30.0;
+/// before any row is seen. So a few rows cannot sway them. The first is for each part, of at least three.
+const EVEN: f64 = 10.0;
 const UNSHARPENED: f64 = 25.0;
 /// A part with less weight is left out.
 const LEAST_WEIGHT: f64 = 0.03;
@@ -138,7 +138,7 @@ fn weights(products: &[Vec<f64>], rows: usize) -> (Vec<usize>, Vec<f64>) {
     let parts = products.len();
     let variance = (0..parts).map(|part| products[part][part]).fold(f64::MAX, f64::min) / rows.max(1) as f64;
     let cost = |one: usize, other: usize| {
-        products[one][other] + if one == other { (EVEN * variance).max(1e-300) } else { 0.0 }
+        products[one][other] + if one == other { (EVEN * parts.max(3) as f64 * variance).max(1e-300) } else { 0.0 }
     };
     let mut weights = vec![1.0 / parts as f64; parts];
     for (one, other) in (0..100).flat_map(|_| (0..parts).flat_map(|one| (0..one).map(move |other| (one, other)))) {

@@ -7,14 +7,15 @@ use eciton_learn::{Invalid, decode, encode, ensure};
 use eciton_stats::Metric;
 use serde::{Deserialize, Serialize};
 
+use crate::algorithm::Algorithm;
 use crate::breakdown::Breakdown;
 use crate::model_file::ModelFile;
 use crate::model_file::compact::is_compact;
 use crate::part::Part;
 use crate::predictions::Predictions;
 use crate::program::Provenance;
-use crate::registry::Registry;
 use crate::run::{Run, TestRows};
+use crate::search::Lead;
 use crate::tune::Choice;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -35,11 +36,16 @@ pub struct Outcome {
     /// What a blend needs of it, if it is a part of one.
     #[serde(with = "serde_bytes")]
     pub part: Option<Vec<u8>>,
+    /// If the run keeps them.
+    pub leads: Option<Vec<Lead>>,
     /// Of an outside program's run.
     pub provenance: Option<Provenance>,
     /// Of a tuned run. The run graph adds it, since a worker makes no choices.
     #[serde(skip)]
     pub choice: Option<Choice>,
+    /// Likewise, of a run that has searched: the algorithm that it went on with.
+    #[serde(skip)]
+    pub found: Option<Algorithm>,
 }
 
 impl Outcome {
@@ -60,7 +66,9 @@ impl Outcome {
         outcome.check_numbers()?;
         outcome.metrics.sort_by(|a, b| a.0.cmp(&b.0));
         ensure(outcome.metrics.is_sorted_by(|a, b| a.0 < b.0), "a metric came twice")?;
-        let is_known = |metric: &Metric| !metric.is_whole() || kind.counts().any(|count| count == *metric);
+        let is_known = |metric: &Metric| {
+            !metric.is_whole() || kind.counts().chain([Metric::EVALUATIONS]).any(|count| count == *metric)
+        };
         ensure(outcome.metrics.iter().all(|(metric, _)| is_known(metric)), "a metric is not one of this kind's")?;
         outcome.predictions.as_deref().map(Predictions::from_json).transpose()?;
         let has_no_test = run.test_rows == TestRows::None && run.inner.is_none() || run.for_weights.is_some();
@@ -68,6 +76,8 @@ impl Outcome {
         ensure(outcome.first_search <= outcome.trace.len(), "the first search is longer than the trace")?;
         ensure(outcome.model.is_some() == run.keep.models, "the model is missing")?;
         ensure(outcome.part.is_some() == run.keep.part, "the part is missing")?;
+        let are_finite = outcome.leads.as_ref().map(|leads| leads.iter().all(|lead| lead.strength.is_finite()));
+        ensure(are_finite == run.keep.leads.then_some(true), "the leads are missing or malformed")?;
         outcome.part.as_deref().map(|bytes| Part::read(bytes, &run.algorithm)).transpose()?;
         let is_plain = |Provenance { versions, cpu_seconds }: &Provenance| {
             (0.0..1e9).contains(cpu_seconds) && versions.len() < 4096 && !versions.contains(char::is_control)
@@ -80,7 +90,7 @@ impl Outcome {
 
     /// The model, if the run keeps it.
     pub fn read_model(&self, run: &Run) -> Result<Option<ModelFile>, Invalid> {
-        let read = |bytes: &Vec<u8>| ModelFile::from_bytes(bytes, &Registry::of(&run.algorithm));
+        let read = |bytes: &Vec<u8>| ModelFile::from_bytes(bytes, &run.algorithm.registry());
         self.model.as_ref().map(read).transpose().map_err(|error| Invalid(error.to_string()))
     }
 

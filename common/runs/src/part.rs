@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::sync::Arc;
 
+use eciton_data::columns::Columns;
 use eciton_data::{Schema, Truth, Weights};
 use eciton_learn::description::Mix;
 use eciton_learn::{Invalid, encode, ensure};
@@ -16,12 +17,12 @@ use crate::held_out::HeldOut;
 use crate::mixing::{Mixed, Truths};
 use crate::model_file::error::MODEL_VERSION;
 use crate::program::Predicted;
-use crate::registry::Registry;
+use crate::with_columns::{columns_of_model, with_columns};
 
 /// What a run has learnt, as it travels and is stored.
 #[derive(Serialize, Deserialize)]
 enum Stored<'a> {
-    Model(#[serde(borrow)] Encoded<'a>),
+    Model(#[serde(borrow)] Encoded<'a>, Option<Columns>),
     Outputs(Cow<'a, Array2<f64>>, String),
     Nothing,
 }
@@ -55,7 +56,8 @@ fn malformed(cause: impl std::fmt::Display) -> Invalid {
 
 impl Part {
     pub fn of_model(model: &dyn AnyModel, held_out: &HeldOut) -> Result<Vec<u8>, Invalid> {
-        encode(&(Stored::Model(Encoded::of(model).map_err(|error| Invalid(error.to_string()))?), held_out))
+        let encoded = Encoded::of(model).map_err(|error| Invalid(error.to_string()))?;
+        encode(&(Stored::Model(encoded, columns_of_model(model).cloned()), held_out))
     }
 
     pub fn of_program(predicted: &Predicted, held_out: &HeldOut) -> Result<Vec<u8>, Invalid> {
@@ -72,8 +74,9 @@ impl Part {
         let learnt = match stored {
             Stored::Nothing => Learnt::Nothing,
             Stored::Outputs(outputs, versions) => Learnt::Outputs(outputs.into_owned(), versions),
-            Stored::Model(model) => {
-                Learnt::Model(Registry::of(algorithm).read_model(kind, model, MODEL_VERSION, 1).map_err(malformed)?)
+            Stored::Model(model, columns) => {
+                let model = algorithm.registry().read_model(kind, model, MODEL_VERSION, 1).map_err(malformed)?;
+                Learnt::Model(with_columns(model, columns))
             }
         };
         Ok(Self { kind: kind.into(), learnt, held_out })

@@ -3,6 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use eciton_data::columns::Columns;
 use eciton_data::{Cells, ClassRows, Dataset, Schema, Target, Truth};
 use eciton_learn::{Invalid, ShardHost, TrainingSet, ensure};
 
@@ -11,6 +12,7 @@ use crate::outcome::Outcome;
 
 use crate::program::Problem;
 use crate::run::Run;
+use crate::with_columns::with_columns;
 
 pub struct PreparedRun {
     pub(crate) run: Run,
@@ -20,6 +22,8 @@ pub struct PreparedRun {
     /// Of the training rows.
     pub(crate) schema: Schema,
     pub(crate) class_rows: Option<ClassRows>,
+    /// Those that the learner sees, unless they are the attributes.
+    pub(crate) columns: Option<Columns>,
     /// Only a blend keeps it.
     pub(crate) truth: Option<Truth>,
     /// An estimate from the training rows alone.
@@ -65,7 +69,10 @@ pub fn advance_runs(
     };
     let step = |run: &PreparedRun, reached| match reached {
         Reached::State(state) => Ok(Step::Paused(state)),
-        Reached::End(fitted) => run.score_model(fitted, threads).map(done),
+        Reached::End(mut fitted) => {
+            fitted.model = with_columns(fitted.model, run.columns.clone());
+            run.score_model(fitted, threads).map(done)
+        }
     };
     let reached = first.learner.advance(resumed, threads, watcher).into_iter().zip(runs);
     reached.map(|((reached, seconds), (run, _))| advanced(reached.and_then(|own| step(run, own)), seconds)).collect()
@@ -83,11 +90,12 @@ impl PreparedRun {
         let schema = training.schema.clone();
         let class_rows =
             (schema.target() == Target::Hierarchy).then(|| ClassRows::new(schema.classes(), training.labels()));
+        let (training, columns) = run.algorithm.columns().apply(training)?;
         let training_seconds = run.algorithm.cost(&training.size())?.seconds;
         let truth = run.algorithm.is_blend().then(|| training.truth.clone());
         let training = TrainingSet::new(training, run.streams(), host.filter(|_| run.algorithm.shards() > 0));
         let data = run.algorithm.learner().ok().map(|learner| learner.prepare(training)).transpose()?;
-        Ok(Self { run, dataset, train, test, schema, class_rows, truth, training_seconds, data })
+        Ok(Self { run, dataset, train, test, schema, class_rows, columns, truth, training_seconds, data })
     }
 
     /// The answers to some tasks of the state's phase.
@@ -106,8 +114,10 @@ impl PreparedRun {
         let site =
             self.run.algorithm.spec().site.as_ref().ok_or_else(|| Invalid("a program runs only in a study".into()))?;
         ensure(!self.test.is_empty(), "no row is left to test on")?;
-        let (training, seed) = (&self.dataset.training(&self.train), (self.run.streams().stream().bits() >> 33) as u32);
-        let test = Cells::Dense(self.dataset.cells_for(&self.test, &self.schema));
+        let (training, _) = &self.run.algorithm.columns().apply(self.dataset.training(&self.train))?;
+        let (test, seed) =
+            (self.dataset.cells_for(&self.test, &self.schema), (self.run.streams().stream().bits() >> 33) as u32);
+        let test = Cells::Dense(self.columns.iter().fold(test, |cells, columns| columns.matrix(&cells)));
         self.score_program(program.predict(&Problem { training, test, seed, folder: site.locate()?, site })?)
     }
 }

@@ -5,7 +5,6 @@ use std::sync::Arc;
 use eciton_data::words::suggest;
 use eciton_learn::SettingError;
 
-use crate::algorithm::Algorithm;
 use crate::any_kind::AnyKind;
 
 #[derive(Clone, Default)]
@@ -32,10 +31,8 @@ impl Registry {
         self
     }
 
-    /// The kinds of an algorithm and of its parts.
-    pub(crate) fn of(algorithm: &Algorithm) -> Self {
-        let of_parts = algorithm.all_parts().flat_map(|part| Self::of(part).kinds);
-        Self { kinds: of_parts.chain([algorithm.kind().clone()]).collect(), allows_programs: false }
+    pub(crate) fn of_kinds(kinds: Vec<Arc<AnyKind>>) -> Self {
+        Self { kinds, allows_programs: false }
     }
 
     /// Says whether study files and coordinators may have this process start outside programs. At first they may not.

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use eciton_colony::{Purpose, Seed};
+use eciton_data::columns::Column;
 use eciton_data::{Dataset, Size, folds, hash};
 use eciton_learn::{Invalid, ensure};
 use eciton_stats::Metric;
@@ -10,6 +11,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::algorithm::{Algorithm, AlgorithmSpec};
 use crate::registry::Registry;
+use crate::search::Findings;
 use crate::threshold::Wanted;
 
 /// The version of what the results of all kinds depend on: folds, random streams and metrics. Each kind has a version
@@ -54,11 +56,14 @@ impl TestRows {
     }
 }
 
-/// One of the folds that a tuned run cuts its training rows into.
+/// One of the folds that a run cuts its training rows into. Those numbered from `folds` on are of another way to cut them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct InnerFold {
     pub fold: u32,
     pub folds: u32,
+    /// Whether another fold stands in for it, if too few groups or times leave it empty.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub may_repeat: bool,
 }
 
 /// What a run keeps besides its metrics and its trace.
@@ -69,11 +74,14 @@ pub struct Keep {
     /// What a blend needs of a run that is one of its parts.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub part: bool,
+    /// What a search needs of an ant in order to construct columns.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub leads: bool,
 }
 
 impl Keep {
     pub fn covers(self, wanted: Self) -> bool {
-        self.predictions >= wanted.predictions && self.models >= wanted.models && self.part >= wanted.part
+        self.with(wanted) == self
     }
 
     #[must_use]
@@ -82,6 +90,7 @@ impl Keep {
             predictions: self.predictions || other.predictions,
             models: self.models || other.models,
             part: self.part || other.part,
+            leads: self.leads || other.leads,
         }
     }
 }
@@ -106,9 +115,14 @@ pub struct Run<A = Algorithm> {
     pub for_weights: Option<u32>,
     /// Whether the three roots of the Gene Ontology count in scores.
     pub go_roots: bool,
-    /// What its inner runs have chosen. It follows from the rest, and so is no part of the key.
+    /// What its inner runs have chosen, and what its search has found. They follow from the rest, and so are no part of the key.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub threshold: Option<f64>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub findings: Option<Arc<Findings<Column>>>,
+    /// The classes and the inputs of its training rows, if those that only the test rows have could change a blend's parts.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub training_values: Option<(usize, usize)>,
     /// The score that it is computed for. A stored run is computed again if it is from before that score was known.
     #[serde(skip)]
     pub metric: Option<Metric>,
@@ -123,21 +137,21 @@ impl Run {
 
     /// The run that trains a model on all rows of the data with this fingerprint.
     pub fn training(data: String, algorithm: Algorithm, seed: u64) -> Self {
-        let (test_rows, keep) = (TestRows::None, Keep { models: true, ..Keep::default() });
-        let (repeat, in_race, inner, for_weights, go_roots, threshold, metric) = Default::default();
         Self {
             data,
             algorithm,
             seed,
-            repeat,
-            test_rows,
-            in_race,
-            inner,
-            for_weights,
-            go_roots,
-            threshold,
-            metric,
-            keep,
+            repeat: 0,
+            test_rows: TestRows::None,
+            in_race: false,
+            inner: None,
+            for_weights: None,
+            go_roots: false,
+            threshold: None,
+            findings: None,
+            training_values: None,
+            metric: None,
+            keep: Keep { models: true, ..Keep::default() },
         }
     }
 
@@ -150,9 +164,6 @@ impl Run {
         let unreadable = |error| Invalid(format!("this program cannot read a run: {error}"));
         let sent: Run<AlgorithmSpec> = serde_json::from_str(json).map_err(unreadable)?;
         let Run {
-            data,
-            algorithm,
-            seed,
             repeat,
             test_rows,
             in_race,
@@ -160,14 +171,13 @@ impl Run {
             for_weights,
             go_roots,
             threshold,
-            metric,
+            findings,
+            training_values,
             keep,
+            ..
         } = sent;
-        let algorithm = registry.resolve(&algorithm)?;
+        let plain = Self::training(sent.data, registry.resolve(&sent.algorithm)?, sent.seed);
         Ok(Self {
-            data,
-            algorithm,
-            seed,
             repeat,
             test_rows,
             in_race,
@@ -175,8 +185,10 @@ impl Run {
             for_weights,
             go_roots,
             threshold,
-            metric,
+            findings,
+            training_values,
             keep,
+            ..plain
         })
     }
 
@@ -196,7 +208,7 @@ impl Run {
             TestRows::HeldOut => "held-out".into(),
             TestRows::None => "all".into(),
         });
-        words.extend(inner.map(|InnerFold { fold, folds }| format!("inner {fold} {folds}")));
+        words.extend(inner.map(|InnerFold { fold, folds, .. }| format!("inner {fold} {folds}")));
         words.extend(for_weights.map(|fold| format!("weights {fold}")));
         words.extend(of_algorithm);
         words.extend(
@@ -231,14 +243,21 @@ impl Run {
             TestRows::HeldOut => size.rows - size.test_rows,
             TestRows::None => size.rows,
         };
+        (size.classes, size.inputs) = self.training_values.unwrap_or((size.classes, size.inputs));
         size
+    }
+
+    /// Its [`Self::training_values`].
+    pub fn count_training_values(&self, dataset: &Dataset, size: Size) -> Option<(usize, usize)> {
+        let is_needed = self.algorithm.is_near_a_limit(&self.training_size(size));
+        is_needed.then(|| dataset.training(&self.outer_rows(dataset).0).size()).map(|own| (own.classes, own.inputs))
     }
 
     fn outer_streams(&self) -> Seed {
         Seed::new(self.seed).child(Purpose::Repeat, self.repeat).child(Purpose::Fold, self.test_rows.fold())
     }
 
-    fn inner_streams(&self) -> Seed {
+    pub(crate) fn inner_streams(&self) -> Seed {
         self.outer_streams().child(Purpose::Tuning, 1)
     }
 
@@ -257,10 +276,16 @@ impl Run {
 
     fn whole_split(&self, dataset: Arc<Dataset>) -> Result<(Arc<Dataset>, [Vec<u32>; 2]), Invalid> {
         let (train, test) = self.outer_rows(&dataset);
-        let Some(InnerFold { fold, folds }) = self.inner else { return Ok((dataset, [train, test])) };
+        let Some(InnerFold { fold, folds, may_repeat }) = self.inner else { return Ok((dataset, [train, test])) };
         let known = dataset.training(&train);
-        let fold_of = folds::tested_in(&known, folds.max(1), self.inner_streams().child(Purpose::Folds, 0));
-        let (train, test) = folds::rows_of(&known, &fold_of, fold);
+        let (shuffle, fold) = (fold / folds.max(1), fold % folds.max(1));
+        let fold_of = folds::tested_in(&known, folds.max(1), self.inner_streams().child(Purpose::Folds, shuffle));
+        let has_both = |(train, test): &(Vec<u32>, Vec<u32>)| !train.is_empty() && !test.is_empty();
+        let others = (fold..folds).chain(0..fold).map(|other| folds::rows_of(&known, &fold_of, other));
+        let (train, test) = others
+            .take(if may_repeat { usize::MAX } else { 0 })
+            .find(has_both)
+            .unwrap_or_else(|| folds::rows_of(&known, &fold_of, fold));
         ensure(!test.is_empty(), &format!("there are too few training rows, groups or times for {folds} inner folds"))?;
         Ok((known.into(), [train, test]))
     }

@@ -82,7 +82,8 @@ struct Started {
 
 /// The estimated seconds of a run itself. A blend's work is done by its parts.
 pub fn own_seconds(run: &Run, size: &Size) -> f64 {
-    let estimate = run.algorithm.estimate(size).ok().filter(|_| !run.algorithm.is_blend());
+    let estimate =
+        run.algorithm.estimate(size).ok().filter(|_| !run.algorithm.is_blend() && !run.algorithm.kind().is_auto);
     estimate.map_or(0.0, |estimate| estimate.seconds)
 }
 
@@ -230,7 +231,8 @@ pub fn run_locally(runner: &Runner, runs: &[(Run, Arc<Dataset>)]) -> Result<Outc
     let datasets = HashMap::<_, _>::from_iter(runs.iter().map(|(run, dataset)| (&run.data, (dataset, dataset.size()))));
     let (mut actions, asked) = (graph.poll(), ids.iter().max().map_or(0, |last| last + 1));
     let seconds = |action: &Action| {
-        if let Action::Open { run, .. } = action { own_seconds(run, &datasets[&run.data].1) } else { 0.0 }
+        let Action::Open { run, .. } = action else { return 0.0 };
+        own_seconds(run, &datasets[&run.data].1) + run.algorithm.search_seconds(&datasets[&run.data].1)
     };
     let (seconds, progress) =
         (actions.iter().map(seconds).sum::<f64>() + 1e-9, Progress { ended: 0, runs: asked, share: 0.0 });

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use eciton_colony::Purpose;
 use eciton_data::{Scale, Schema};
 use eciton_learn::{Fitted, Invalid};
 use eciton_stats::{Groups, Metric, Scored, Scores, Scoring, Threshold};
@@ -17,6 +18,7 @@ use crate::outcome::Outcome;
 use crate::predictions::Predictions;
 use crate::prepared::PreparedRun;
 use crate::program::Predicted;
+use crate::search::find_leads;
 use crate::threshold::Wanted;
 
 impl PreparedRun {
@@ -35,6 +37,7 @@ impl PreparedRun {
         let mut outcome = Outcome::default();
         if test.is_empty() {
             outcome.metrics.extend(run.fixed_threshold().map(|least| (Metric::THRESHOLD, least)));
+            self.add_findings(&mut outcome);
         } else {
             outcome = with_predictions(&model, dataset, test, |groups| self.score(groups, None, false))?;
         }
@@ -48,6 +51,13 @@ impl PreparedRun {
             (outcome.first_search, outcome.trace) = (first_search.min(trace.len()), trace);
         }
         outcome.check_numbers().map(|()| outcome)
+    }
+
+    fn add_findings(&self, outcome: &mut Outcome) {
+        if let Some(findings) = &self.run.findings {
+            outcome.metrics.push((Metric::EVALUATIONS, findings.ants.len() as f64));
+            outcome.breakdown.get_or_insert_default().findings = Some(findings.named(&self.schema));
+        }
     }
 
     /// `None` for a model that can be read, or if measuring would take too long beside the training.
@@ -100,6 +110,17 @@ impl PreparedRun {
         outcome.metrics.extend(threshold.map(|threshold| (Metric::THRESHOLD, threshold.least)));
         let scores = Metric::known().filter(|metric| !metric.is_count() && fits(metric, schema));
         outcome.undefined = scores.filter(|metric| metric.among(&outcome.metrics).is_none()).collect();
+        self.add_findings(&mut outcome);
+        outcome.leads = run.keep.leads.then(|| {
+            let of_ant = crc32fast::hash(run.algorithm.key_words().concat().as_bytes());
+            find_leads(
+                dataset,
+                test,
+                groups,
+                &run.algorithm.columns().1,
+                run.inner_streams().child(Purpose::Sample, of_ant),
+            )
+        });
         outcome.predictions = run.keep.predictions.then(|| {
             let predictions = Predictions::new(&groups.whole(), decided.filter(|_| threshold.is_none()), dataset, test);
             serde_json::to_string(&predictions).expect("predictions have no map")

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use eciton_data::{Dataset, Schema, Size};
 use eciton_learn::{Estimate, Invalid, contain, ensure};
+use eciton_stats::Metric;
 
 use crate::algorithm::{Algorithm, Method};
 use crate::any_kind::{AnyKind, FAST, PARTS};
@@ -17,16 +18,19 @@ impl Algorithm {
     /// Refuses data that the algorithm cannot take. A tuned run is taken to cost what its costliest candidate does.
     pub fn estimate(&self, size: &Size) -> Result<Estimate, Invalid> {
         let (Size { rows, target, .. }, folds) = (*size, self.inner_folds().unwrap_or(0));
-        ensure(rows >= folds as usize, &format!("{rows} rows are too few for {folds} inner folds"))?;
-        if let Some(metric) = self.tune().map(|tune| tune.metric(target)) {
+        ensure(
+            rows >= folds as usize || self.kind.is_auto,
+            &format!("{rows} rows are too few for {folds} inner folds"),
+        )?;
+        let judge = self.tune().map(|tune| tune.metric(target)).or(self.searching().map(|own| own.metric(target)));
+        if let Some(metric) = &judge {
             ensure(metric.applies_to(target), &format!("the data has {target}, and so no `{metric}`"))?;
         }
         let predicts_mean = |each: &Self| each.learner().map_or(true, |learner| learner.predicts_mean());
-        let is_judged =
-            self.tune().is_none_or(|tune| tune.metric.is_some()) || self.candidates().iter().all(predicts_mean);
+        let mut all = self.candidates().iter().chain(self.searching().into_iter().flat_map(|_| self.all_parts()));
         ensure(
-            is_judged,
-            "`tune` judges a number's mean, and would choose a poor quantile; for the median, name the metric `mae`",
+            judge.is_none() || self.named_metric().is_some() || all.all(predicts_mean),
+            "the usual score judges a number's mean, and would choose a poor quantile; for the median, name the metric `mae`",
         )?;
         self.candidates().iter().try_fold(Estimate::new(0.0), |most, candidate| {
             let own = candidate.check_size(size).and_then(|()| candidate.cost(size))?;
@@ -43,28 +47,31 @@ impl Algorithm {
         let has_classes = !target.has_one_class() || size.classes > 1;
         ensure(has_classes, "all rows have the same class; is the `target` (--target) the right column?")?;
         ensure(size.labels > 0 || target.is_number(), "no row has any label")?;
-        self.parts(size).try_for_each(|(_, part)| part.check_size(size).map_err(|cause| part.blame(&cause)))
+        self.parts(size).try_for_each(|(_, part)| part.check_size(size).map_err(|cause| self.blame(part, cause)))
     }
 
     fn check_data(&self, dataset: &Dataset) -> Result<(), Invalid> {
         self.candidates().iter().try_for_each(|each| {
             each.learner().map_or(Ok(()), |learner| learner.check_data(dataset))?;
             each.parts(&dataset.size())
-                .try_for_each(|(_, part)| part.check_data(dataset).map_err(|cause| part.blame(&cause)))
+                .try_for_each(|(_, part)| part.check_data(dataset).map_err(|cause| each.blame(part, cause)))
         })
     }
 
-    /// Of one run with these settings. A blend's is that of its parts.
+    /// Of one run with these settings. A blend's is that of its parts, and a search's that of its first ant.
     pub(crate) fn cost(&self, size: &Size) -> Result<Estimate, Invalid> {
         match &self.method {
             Method::Learner(learner) => contain(|| learner.estimate(size)),
             Method::Program(program) => {
                 program.check_size(size).map(|()| Estimate::new(0.3 + 1e-5 * size.rows as f64 * size.attributes as f64))
             }
-            Method::Blend(_) => {
+            Method::Search(searching, samples) if !searching.is_auto() => {
+                samples.iter().map(|(sample, _)| sample.cost(size)).collect::<Result<Vec<_>, _>>().map(|all| all[0])
+            }
+            Method::Blend(_) | Method::Search(..) => {
                 let each = |(_, part): (usize, &Self)| {
                     let fits = 1.0 + f64::from(part.folds_as_part(size)) * (1.0 - 1.0 / f64::from(BLEND_FOLDS));
-                    part.cost(size).map(|own| fits * own.seconds).map_err(|cause| part.blame(&cause))
+                    part.cost(size).map(|own| fits * own.seconds).map_err(|cause| self.blame(part, cause))
                 };
                 self.parts(size).map(each).sum::<Result<_, _>>().map(Estimate::new)
             }
@@ -83,16 +90,28 @@ impl Algorithm {
         format!("in the part `{}`", self.kind.name())
     }
 
-    fn blame(&self, cause: &Invalid) -> Invalid {
-        Invalid(format!("{}: {cause}", self.as_part()))
+    fn blame(&self, part: &Self, cause: Invalid) -> Invalid {
+        if self.is_blend() || self.kind.is_auto { Invalid(format!("{}: {cause}", part.as_part())) } else { cause }
+    }
+
+    /// The score that the user has named for `tune` or a search to go by.
+    fn named_metric(&self) -> Option<Metric> {
+        let of_search = || self.searching()?.settings.search_metric.as_deref().map(Metric::named);
+        self.tune().and_then(|tune| tune.metric.clone()).or_else(of_search)
+    }
+
+    /// Why it cannot choose, if `who` has no score on any inner fold.
+    pub(crate) fn lacks_score(&self, who: &str, metric: &Metric) -> Invalid {
+        let advice = if self.is_outside() { "; a program must give probabilities for that" } else { "" };
+        Invalid(format!("{who} has no `{metric}` on any inner fold{advice}"))
     }
 
     /// Refuses data that lacks the positive class or the aspect which a threshold, or the score that tunes, is of.
     pub fn check_positive(&self, schema: &Schema) -> Result<(), Invalid> {
         let advice = "needs one class a row, and the class of interest named as `positive` (--positive)";
         ensure(self.threshold().is_none() || schema.positive.is_some(), &format!("`threshold` {advice}"))?;
-        let metric = self.tune().and_then(|tune| tune.metric.as_ref());
-        if let Some(metric) = metric.filter(|metric| metric.lacks_aspect(schema)) {
+        let metric = self.named_metric();
+        if let Some(metric) = metric.as_ref().filter(|metric| metric.lacks_aspect(schema)) {
             return Err(Invalid(format!("`{metric}` needs terms of that aspect of the Gene Ontology")));
         }
         let metric = metric.filter(|metric| metric.lacks_positive(schema));

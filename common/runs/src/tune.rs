@@ -85,17 +85,18 @@ impl Tune {
             let why = "`f1` or `balanced` chooses a threshold by itself; set it, or tune among numbers";
             return Err(SettingError::new(&Self::key(threshold::KEY), why));
         }
-        let is_given = |tuned: &&String| {
-            given.iter().any(|(name, value)| match tuned.strip_prefix(&**name) {
-                Some("") => true,
-                rest => rest
-                    .and_then(|rest| rest.strip_prefix('.'))
-                    .is_some_and(|rest| !settings::get(value, rest).is_null()),
-            })
-        };
+        let is_given = |tuned: &&String| given.iter().any(|own| is_within(tuned, own));
         self.grid.keys().find(is_given).map_or(Ok(()), |name| {
             Err(SettingError::new(&Self::key(name), format!("`{name}` is both set and tuned; leave one out")))
         })
+    }
+}
+
+/// Whether a dotted name is that of this setting, or of an entry that its table has.
+pub(crate) fn is_within(wanted: &str, (name, value): &(String, Value)) -> bool {
+    match wanted.strip_prefix(&**name) {
+        Some("") => true,
+        rest => rest.and_then(|rest| rest.strip_prefix('.')).is_some_and(|rest| !settings::get(value, rest).is_null()),
     }
 }
 

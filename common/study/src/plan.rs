@@ -31,6 +31,9 @@ pub struct PlannedAlgorithm {
     /// With this, `spec` is the first candidate.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub tune: Option<Tune>,
+    /// Whether ants choose its settings or its columns.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub searches: bool,
 }
 
 impl PlannedAlgorithm {
@@ -103,12 +106,14 @@ impl Cell {
 
 impl Plan {
     pub fn cells(&self) -> impl Iterator<Item = Cell> {
-        self.datasets.iter().enumerate().flat_map(move |(dataset, planned)| {
-            let pairs = (0..self.algorithms.len())
-                .flat_map(|algorithm| (0..self.protocol.repeats).map(move |repeat| (algorithm, repeat)));
-            pairs.flat_map(move |(algorithm, repeat)| {
-                (0..planned.folds.unwrap_or(1)).map(move |fold| Cell { dataset, algorithm, repeat, fold })
-            })
+        (0..self.datasets.len()).flat_map(|dataset| self.cells_of(dataset))
+    }
+
+    pub fn cells_of(&self, dataset: usize) -> impl Iterator<Item = Cell> {
+        let pairs = (0..self.algorithms.len())
+            .flat_map(|algorithm| (0..self.protocol.repeats).map(move |repeat| (algorithm, repeat)));
+        pairs.flat_map(move |(algorithm, repeat)| {
+            (0..self.datasets[dataset].folds.unwrap_or(1)).map(move |fold| Cell { dataset, algorithm, repeat, fold })
         })
     }
 
@@ -124,6 +129,10 @@ impl Plan {
 
     pub fn is_tuned(&self) -> bool {
         self.algorithms.iter().any(|algorithm| algorithm.tune.is_some())
+    }
+
+    pub fn searches(&self) -> bool {
+        self.algorithms.iter().any(|algorithm| algorithm.searches)
     }
 
     /// The name of what the summary holds.

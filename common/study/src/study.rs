@@ -14,6 +14,8 @@ pub struct Study<'a> {
     pub plan: Plan,
     file: &'a StudyFile,
     registry: &'a Registry,
+    /// See [`Run::training_values`]. Few cells have any.
+    training_values: BTreeMap<Cell, (usize, usize)>,
 }
 
 impl<'a> Study<'a> {
@@ -25,6 +27,7 @@ impl<'a> Study<'a> {
             settings: entry.algorithm.all_settings(),
             size: entry.algorithm.kind().sizes.first().cloned(),
             tune: entry.algorithm.tune().cloned(),
+            searches: entry.algorithm.searches(),
         });
         let published = |entry: &PublishedEntry| Published {
             name: entry.name.clone(),
@@ -42,7 +45,7 @@ impl<'a> Study<'a> {
             notices: Vec::new(),
             source: file.text().to_owned(),
         };
-        Self { plan, file, registry }
+        Self { plan, file, registry, training_values: BTreeMap::new() }
     }
 
     /// Adds a dataset that the study file names, with its reader's notices.
@@ -71,7 +74,12 @@ impl<'a> Study<'a> {
         let (metric, folds) = (self.metric(&dataset.schema).map_err(refuse)?, self.folds(dataset).map_err(refuse)?);
         let in_a_fold = size.rows.div_ceil(folds.unwrap_or(1) as usize);
         let training = partition.test_from.map_or(size.rows - in_a_fold, |from| from as usize);
-        let mut inner_folds = file.algorithms.iter().filter_map(|entry| entry.algorithm.inner_folds());
+        // On so few rows, `auto` does not search.
+        let mut inner_folds = file
+            .algorithms
+            .iter()
+            .filter(|entry| !entry.algorithm.kind().is_auto)
+            .filter_map(|entry| entry.algorithm.inner_folds());
         if let Some(inner) = inner_folds.find(|&inner| training < inner as usize) {
             return Err(refuse(format!("has {training} training rows, too few for {inner} inner folds")));
         }
@@ -95,6 +103,11 @@ impl<'a> Study<'a> {
             has_groups: partition.groups.is_some(),
             has_times: partition.times.is_some(),
         });
+
+        let cells = self.plan.cells_of(self.plan.datasets.len() - 1);
+        let counted =
+            Vec::from_iter(cells.filter_map(|cell| Some((cell, self.run(cell).count_training_values(dataset, size)?))));
+        self.training_values.extend(counted);
 
         let small = folds
             .filter(|_| partition.folds.is_none() && partition.times.is_none())
@@ -199,9 +212,12 @@ impl<'a> Study<'a> {
         &self.file.algorithms[number].algorithm
     }
 
-    /// Those that tune settings or choose a threshold.
+    /// Those that tune settings, search or choose a threshold.
     pub fn inner_runs(&self) -> usize {
-        self.plan.cells().map(|cell| self.algorithm(cell.algorithm).inner_runs()).sum()
+        self.plan
+            .cells()
+            .map(|cell| self.algorithm(cell.algorithm).inner_runs(Some(&self.plan.datasets[cell.dataset].size)))
+            .sum()
     }
 
     /// Cells that must give the same result get the same run, which is then computed once.
@@ -216,6 +232,7 @@ impl<'a> Study<'a> {
             test_rows: plan.test_rows(cell.dataset, cell.repeat, cell.fold),
             go_roots: plan.protocol.go_roots,
             metric: Some(dataset.metric.clone()),
+            training_values: self.training_values.get(&cell).copied(),
             keep: Keep { models: wants_model && !algorithm.is_outside(), ..plan.keep },
             ..Run::training(dataset.hash.clone(), algorithm.clone(), plan.seed)
         }
@@ -225,5 +242,32 @@ impl<'a> Study<'a> {
     pub fn race_run(&self, cell: Cell) -> Run {
         let first = self.run(Cell { repeat: 0, fold: 0, ..cell });
         Run { repeat: cell.repeat, in_race: true, keep: Keep::default(), ..first }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::path::Path;
+
+    use eciton_colony::Seed;
+    use eciton_data::synthetic;
+    use eciton_runs::BlendKind;
+    use eciton_runs::graph::with_first_inner_runs;
+    use eciton_trees::kinds::{clus_hmc, prior};
+
+    use super::*;
+
+    #[test]
+    fn a_class_that_only_test_rows_have_changes_no_part_of_a_blend() {
+        let usual: &[eciton_runs::UsualPart] = &[("\"prior\"", |_| true), ("\"clus-hmc\"", |size| size.classes <= 2)];
+        let blend = BlendKind { name: "blend", summary: "", numerics: 1, usual, fast: &[] };
+        let registry = Registry::default().with(prior()).with(clus_hmc()).with(blend);
+        let file = StudyFile::parse(Path::new("study.toml"), b"[[algorithm]]\nkind = 'blend'", &registry).unwrap();
+        let (mut study, mut dataset) = (Study::new(&file, &registry), synthetic::flat(20, 2, 3, Seed::new(1)));
+        dataset.truth = eciton_data::Truth::Classes((0..20).map(|row| [if row < 19 { row % 2 } else { 2 }]).collect());
+        dataset.partition.test_from = Some(15);
+        study.add_at(None, "rows", &dataset, &[]).unwrap();
+        let runs = with_first_inner_runs(study.run(study.plan.cells().next().unwrap()), &dataset.size());
+        assert!(runs.iter().any(|run| run.algorithm.kind().name() == "clus-hmc"));
     }
 }

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use eciton_runs::{Breakdown, Pattern};
+use eciton_runs::{Breakdown, Findings, Pattern};
 
 use crate::plan::Cell;
 
@@ -28,11 +28,14 @@ pub struct Totals {
     pub attributes: BTreeMap<String, (usize, u64)>,
     /// For each rule, its cuts in each run that has it.
     pub rules: BTreeMap<Pattern, Vec<Vec<f64>>>,
+    /// Of each run that has searched.
+    pub findings: Vec<(Cell, Findings)>,
 }
 
 impl Totals {
     pub fn add(&mut self, cell: Cell, breakdown: Breakdown) {
-        let Breakdown { points, confusion, areas, uses } = breakdown;
+        let Breakdown { points, confusion, areas, uses, findings } = breakdown;
+        self.findings.extend(findings.map(|own| (cell, own)));
         self.runs += 1;
         self.points.extend(points.into_iter().filter(|_| cell.repeat == 0));
         for [truth, guess, rows] in confusion {

@@ -10,7 +10,7 @@ use super::entry::Entry;
 use super::parts::Parts;
 use crate::blob::Blob;
 use crate::request::{Data, Rows, RunRequest};
-use crate::scheduler::{RunId, RunInfo};
+use crate::scheduler::{AlgorithmId, RunId, RunInfo};
 use crate::store::{StoreError, Write};
 
 /// For each new run, the first request that it answers for, and how many there are.
@@ -56,6 +56,19 @@ impl Driver {
         }
     }
 
+    /// The ants of a search count as its algorithm, and the `seconds` of each come out of its estimate.
+    fn algorithm_of(&mut self, run: &Run, outer: Option<RunId>, seconds: f64) -> AlgorithmId {
+        match outer.and_then(|outer| self.runs[outer].as_deref_mut()) {
+            Some(Entry { ahead: Some(ahead), algorithm, .. }) => {
+                let taken = seconds.min(*ahead);
+                *ahead -= taken;
+                self.forecast.withdraw(*algorithm, taken);
+                *algorithm
+            }
+            _ => self.algorithms.insert_full(run.algorithm.to_toml()).0,
+        }
+    }
+
     /// An inner run has no requests, and takes its label and its data from its `outer` run.
     fn open(&mut self, run: Run, key: String, outer: Option<RunId>, asked: Option<(Box<RunRequest>, u64)>) {
         let (cells, data) = (asked.as_ref().map_or(0, |asked| asked.1), self.hashes.insert_full(run.data.clone()).0);
@@ -72,14 +85,17 @@ impl Driver {
             };
         let (seconds, batch) =
             run.algorithm.estimate(&size).map_or((0.0, 1), |estimate| (estimate.seconds, estimate.batch));
-        let algorithm = self.algorithms.insert_full(run.algorithm.to_toml()).0;
+        let (left, ahead) =
+            (own_seconds(&run, &size), run.algorithm.searches().then(|| run.algorithm.search_seconds(&size)));
+        let algorithm = self.algorithm_of(&run, outer, left);
         let learner = self.learners.insert_full(run.algorithm.learner_type()).0;
         self.scheduler.add(RunInfo { data, algorithm, learner, batch, seconds });
         let saved = self.checkpoints.remove(&key);
         let (state, saved_parts, cost) =
             saved.map_or_else(Default::default, |own| (Some(own.state), own.parts, own.cost));
         let entry = Entry {
-            left: own_seconds(&run, &size),
+            left,
+            ahead,
             saved_state: state.as_deref().map(crc32fast::hash),
             run,
             key,
@@ -97,7 +113,7 @@ impl Driver {
             unsaved_seconds: 0.0,
             error: None,
         };
-        self.forecast.expect(algorithm, entry.left);
+        self.forecast.expect(algorithm, left + ahead.unwrap_or_default());
         self.runs.push(Some(entry.into()));
         (self.open, self.admitted) = (self.open + 1, self.admitted + cells);
     }

@@ -33,6 +33,8 @@ pub(super) struct Entry {
     pub algorithm: AlgorithmId,
     /// The part of its first estimate that is not yet done.
     pub left: f64,
+    /// Until a search has ended: the estimate of those of its inner runs that are not open yet.
+    pub ahead: Option<f64>,
     pub state: Option<Vec<u8>>,
     pub phase: Option<Phase>,
     pub parts: Parts,

@@ -20,6 +20,7 @@ impl Driver {
     pub(super) fn start(&mut self, id: RunId, run: Run, state: Option<Vec<u8>>) {
         let Some(entry) = &mut self.runs[id] else { return };
         (entry.run, entry.state) = (run, state.or(entry.state.take()));
+        self.forecast.expect(entry.algorithm, -entry.ahead.take().unwrap_or_default());
         match entry.state.as_ref().map(|state| entry.run.algorithm.phase(state)) {
             Some(Ok(phase)) => entry.phase = phase,
             // A checkpoint only saves time, so one that cannot be read is dropped.
@@ -124,12 +125,13 @@ impl Driver {
         if let Some(recipient) = entry.recipient {
             return drop(recipient.send(outcome));
         }
-        let run = Run { algorithm: entry.run.algorithm.without_folder(), ..entry.run };
+        let run = Run { algorithm: entry.run.algorithm.without_folder(), findings: None, ..entry.run };
         self.writer.write(entry.key, Write::Finished(run.into(), outcome.into(), entry.cost));
     }
 
     pub(super) fn give_up(&mut self, id: RunId) -> Option<Box<Entry>> {
-        self.close(id).inspect(|entry| self.forecast.expect(entry.algorithm, -entry.left))
+        self.close(id)
+            .inspect(|entry| self.forecast.expect(entry.algorithm, -entry.left - entry.ahead.unwrap_or_default()))
     }
 
     pub(super) fn fail(&mut self, id: RunId, cause: String) {

@@ -11,7 +11,7 @@ use super::sql::all;
 pub(super) const PLAN: &str = "plan";
 const PLAN_TABLES: [&str; 3] = ["study", "cells", "folds"];
 
-pub(super) const RUN_TABLES: [&str; 11] = [
+pub(super) const RUN_TABLES: [&str; 12] = [
     "runs",
     "metrics",
     "traces",
@@ -23,6 +23,7 @@ pub(super) const RUN_TABLES: [&str; 11] = [
     "choices",
     "programs",
     "breakdowns",
+    "leads",
 ];
 
 pub(super) fn create_triggers(connection: &Connection) -> rusqlite::Result<()> {

@@ -46,16 +46,17 @@ impl Store {
     ) -> Result<HashMap<String, Arc<FinishedRun>>, StoreError> {
         self.with(|connection| upgrade::rename_keys(connection, wanted))?;
         let sql = format!(
-            "SELECT runs.key, runs.key IN (SELECT key FROM predictions), runs.key IN (SELECT key FROM models), undefined, cpu_seconds, state
-            FROM runs LEFT JOIN checkpoints ON checkpoints.key = runs.key || '{PART}' AND protocol = {STATE_LAYOUT}"
+            "SELECT runs.key, runs.key IN (SELECT key FROM predictions), runs.key IN (SELECT key FROM models), undefined, cpu_seconds, state, leads.json
+            FROM runs LEFT JOIN leads USING (key) LEFT JOIN checkpoints ON checkpoints.key = runs.key || '{PART}' AND protocol = {STATE_LAYOUT}"
         );
         self.with(|connection| {
             all(connection, &sql, |row| {
                 let (key, keep): (String, _) =
-                    (row.get(0)?, Keep { predictions: row.get(1)?, models: row.get(2)?, part: false });
+                    (row.get(0)?, Keep { predictions: row.get(1)?, models: row.get(2)?, ..Keep::default() });
                 let undefined = row.get_ref(3)?.as_str()?.split_whitespace().map(Metric::named).collect();
                 let (metrics, part) = (metrics(connection, &key)?, row.get::<_, Option<Vec<u8>>>(5)?.map(Arc::from));
-                Ok((key, FinishedRun { keep, metrics, undefined, cpu_seconds: row.get(4)?, part }.into()))
+                let leads = row.get_ref(6)?.as_str_or_null()?.map(|_| json(row, 6)).transpose()?;
+                Ok((key, FinishedRun { keep, metrics, undefined, cpu_seconds: row.get(4)?, part, leads }.into()))
             })
         })
     }

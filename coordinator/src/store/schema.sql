@@ -71,3 +71,6 @@ CREATE TABLE IF NOT EXISTS programs (key TEXT PRIMARY KEY, versions TEXT NOT NUL
 
 -- What a report shows of a run beyond its scores, in JSON: see `Breakdown` in common/runs.
 CREATE TABLE IF NOT EXISTS breakdowns (key TEXT PRIMARY KEY, json TEXT NOT NULL);
+
+-- Of an ant's run on an inner fold: the columns that might tell of its errors, in JSON. See `Lead` in common/runs.
+CREATE TABLE IF NOT EXISTS leads (key TEXT PRIMARY KEY, json TEXT NOT NULL);

@@ -149,6 +149,7 @@ fn finish(connection: &Connection, key: &str, run: &Run, outcome: &Outcome, cost
     }
     outcome.choice.iter().try_for_each(|own| replace("choices", params![key, own.chosen, json(&own.scores)]))?;
     outcome.breakdown.iter().try_for_each(|own| replace("breakdowns", params![key, json(own)]))?;
+    outcome.leads.iter().try_for_each(|own| replace("leads", params![key, json(own)]))?;
     outcome.provenance.iter().try_for_each(|own| replace("programs", params![key, own.versions]))?;
     outcome.predictions.iter().try_for_each(|text| keep(connection, Kept::Predictions, key, text))?;
     let model = outcome.model_json(run).map_err(|cause| ToSqlConversionFailure(cause.into()))?;

@@ -41,6 +41,7 @@ impl<'a, 'b> Logic<'a, 'b> {
             }
             Form::Ensemble(parts) if let Some(summed) = Summed::of(parts, model) => Self::Sum(summed),
             Form::Card(card) => Self::Card(card),
+            Form::WithColumns(own) => Self::of(&own.form, model.of_columns(), language)?,
             Form::Text(_) => return Err(Invalid(refusal)),
             Form::Network(_) | Form::Ensemble(_) => {
                 return Err(Invalid(format!("{refusal}; `{}` exports to .onnx", model.kind)));

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use eciton_data::columns::Column;
 use eciton_data::unit::{WITH_POINT, may_group_by_dots};
 use eciton_data::{DateOrder, SPACES, Schema, Spellings, TRUTHS, Target, Unit, Values, rounded_singles};
 use eciton_learn::description::{Card, Factor, Subject};
@@ -22,6 +23,8 @@ const COMMON: &str = include_str!("common.py.txt");
 const OF_UNITS: &str = include_str!("units.py.txt");
 /// The start of `_probabilities` for a sum of trees, up to its totals.
 const OF_SUM: &str = include_str!("sum.py.txt");
+/// The start of a `_probabilities` that constructs columns for the one before it.
+const OF_COLUMNS: &str = include_str!("columns.py.txt");
 /// The functions that a user calls, for classes and for a number.
 const OF_CLASSES: &str = include_str!("classes.py.txt");
 const OF_NUMBER: &str = "def predict(row):
@@ -208,6 +211,41 @@ _TREES = json.loads(\"\"\"[\n{}\n]\"\"\")
     ))
 }
 
+/// Puts the model's columns between a row and `_probabilities`, unless those are the attributes.
+fn columns(model: &ModelFile) -> Result<String, Invalid> {
+    let (Some(columns), own) = (model.columns(), model.of_columns()) else { return Ok(String::new()) };
+    let (schema, mut tables, mut entries) = (&model.schema, String::new(), String::new());
+    for place in own.reads.iter().map(|column| column.attribute) {
+        let (name, cells) = (
+            distinct_name(place, &own.schema)?,
+            columns.0[place].sources().into_iter().map(|own| cell(own, schema)).join(", "),
+        );
+        let value = match &columns.0[place] {
+            Column::Attribute(_) => cells,
+            Column::Arithmetic(operation, ..) => format!("_number_of(lambda a, b: a {} b, {cells})", operation.sign()),
+            Column::Crossing(attributes, known) => {
+                let word =
+                    |(&attribute, &value): (&usize, &u32)| text(schema.attributes[attribute].value(value as usize));
+                let key = |own| format!("({})", attributes.iter().zip(own).map(word).join(", "));
+                let values = known
+                    .iter()
+                    .enumerate()
+                    .map(|(value, each)| (key(each), text(own.schema.attributes[place].value(value))));
+                tables += &format!("_CROSSING_{place} = {}\n", dict(values));
+                format!("_CROSSING_{place}.get(({cells}))")
+            }
+        };
+        entries += &format!("        {}: {value},\n", text(name));
+    }
+    Ok(format!("\n\n{tables}{OF_COLUMNS}    return _of_columns({{\n{entries}    }})\n"))
+}
+
+fn distinct_name(attribute: usize, schema: &Schema) -> Result<&str, Invalid> {
+    let name = &schema.attributes[attribute].name;
+    let twin = format!("the exported code could not tell `{name}` from another column; rename one and train again");
+    ensure(schema.attributes.iter().filter(|other| other.name == *name).count() == 1, &twin).map(|()| &**name)
+}
+
 /// The function `_named`, which gives the places of the predicted classes.
 fn named(model: &ModelFile) -> String {
     let body = match (model.schema.target(), model.threshold()) {
@@ -231,9 +269,7 @@ fn matching(model: &ModelFile) -> Result<String, Invalid> {
     let (attributes, gaps) = (&model.schema.attributes, model.schema.gaps());
     let (mut numeric, mut nominal) = (String::new(), String::new());
     for attribute in model.reads.iter().map(|column| column.attribute) {
-        let name = &attributes[attribute].name;
-        let twin = format!("the exported code could not tell `{name}` from another column; rename one and train again");
-        ensure(attributes.iter().filter(|other| other.name == *name).count() == 1, &twin)?;
+        let name = distinct_name(attribute, &model.schema)?;
         if let Some(values) = &attributes[attribute].values {
             let Spellings { exact, by_key } = Values::spellings(values, &gaps);
             let [exact, by_key] = [exact, by_key]
@@ -290,7 +326,7 @@ fn units(model: &ModelFile) -> String {
 }
 
 pub fn to_python(model: &ModelFile) -> Result<String, Invalid> {
-    let (schema, form) = (&model.schema, model.describe()?);
+    let (schema, form) = (&model.of_columns().schema, model.describe()?);
     let logic = Logic::of(&form, model, "Python")?;
     let is_number = schema.target().is_number();
     let calls = if is_number { "`predict`" } else { "`predict` or `predict_proba`" };
@@ -312,8 +348,9 @@ pub fn to_python(model: &ModelFile) -> Result<String, Invalid> {
         Logic::ByClass(trees) => by_class(trees, schema),
         Logic::Card(own) => card(own, schema),
         Logic::Votes(own) => votes(own, schema),
-        Logic::Sum(own) => sum(*own, model)?,
+        Logic::Sum(own) => sum(*own, model.of_columns())?,
     };
+    code += &columns(model)?;
     let (named, public) = if is_number { (String::new(), OF_NUMBER) } else { (named(model), OF_CLASSES) };
     Ok(format!("{code}{named}\n\n{COMMON}\n\n{public}"))
 }

@@ -1,5 +1,6 @@
 //! Picks the way to a model's contributions from its description.
 
+use eciton_data::columns::Column;
 use eciton_learn::Invalid;
 use eciton_learn::description::{Card, Combination, Ensemble, Form, Mix, link, sharpen};
 use eciton_runs::ModelFile;
@@ -31,7 +32,7 @@ pub struct Method {
 
 impl Method {
     pub fn new(model: ModelFile) -> Result<Self, Invalid> {
-        let (form, schema) = (model.describe()?, &model.schema);
+        let (form, schema) = (model.of_columns().describe()?, &model.of_columns().schema);
         let exact = match &form {
             &Form::Card(card) => Some((Way::Card(card.clone()), card.base.clone())),
             Form::Ensemble(Ensemble { combination: Combination::Blend(_, mix), .. }) => {
@@ -48,7 +49,8 @@ impl Method {
             _ => trees::base(&form, schema).map(|base| (Way::Trees, base)),
         };
         drop(form);
-        let (way, base) = exact.unwrap_or_else(|| (Way::Sampled(Orders::new(&model)), Orders::base(&model)));
+        let (way, base) =
+            exact.unwrap_or_else(|| (Way::Sampled(Orders::new(model.of_columns())), Orders::base(model.of_columns())));
         Ok(Self { model, way, base })
     }
 
@@ -72,8 +74,24 @@ impl Method {
     }
 
     /// Adds each attribute's contribution to `sums`, row by row. The question is about its totals.
+    /// The attributes of a constructed column share its contribution evenly.
     pub fn add(&self, question: Question<'_>, sums: &mut [f64]) -> Result<(), Invalid> {
-        let (model, schema) = (&self.model, &self.model.schema);
+        let (Some(columns), width) = (self.model.columns(), self.model.schema.attributes.len()) else {
+            return self.add_of_columns(question, sums);
+        };
+        let cells = &columns.cells(question.cells, width);
+        let (mut own, sources) = (vec![0.0; cells.len()], Vec::from_iter(columns.0.iter().map(Column::sources)));
+        self.add_of_columns(Question { cells, ..question }, &mut own)?;
+        for (sums, own) in sums.chunks_mut(width).zip(own.chunks(sources.len())) {
+            for (sources, own) in sources.iter().zip(own) {
+                sources.iter().for_each(|&source| sums[source] += own / sources.len() as f64);
+            }
+        }
+        Ok(())
+    }
+
+    fn add_of_columns(&self, question: Question<'_>, sums: &mut [f64]) -> Result<(), Invalid> {
+        let (model, schema) = (self.model.of_columns(), &self.model.of_columns().schema);
         match &self.way {
             Way::Trees | Way::Sum { .. } => trees::add(&model.describe()?, schema, question, sums),
             Way::Sampled(orders) => orders.add(model, &self.base, question, sums),

@@ -51,7 +51,7 @@ impl Contributions {
     pub fn usual_class(&self, outputs: &[f64]) -> usize {
         let model = &self.0.model;
         model.schema.positive_class().unwrap_or_else(|| match &self.0.way {
-            Way::Card(card) if self.has_two_classes() => Shown::new(card, model).classes().start,
+            Way::Card(card) if self.has_two_classes() => Shown::new(card, model.of_columns()).classes().start,
             _ if self.has_two_classes() => 1,
             _ => {
                 let predicted = predicted_classes(outputs, model).into_iter();

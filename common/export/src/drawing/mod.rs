@@ -46,6 +46,7 @@ fn colour(weight: f32) -> &'static str {
 impl Drawing {
     /// `part` picks a committee's member, or one of a model's trees. They are numbered from 0.
     pub fn new(model: &ModelFile, part: usize) -> Result<Self, Invalid> {
+        let model = model.of_columns();
         let form = model.describe()?;
         let parts = if let Form::Ensemble(parts) = &form { parts.count } else { 1 };
         ensure(part < parts, &format!("the model has no part {}", part + 1))?;
@@ -77,6 +78,7 @@ impl Drawing {
             }
             Form::Network(network) if network.training.is_some() => self.layers(&network.widths()),
             Form::Network(network) => self.network(&network, schema),
+            Form::WithColumns(own) => self.draw(own.form, part, model.of_columns())?,
             Form::Ensemble(ref parts) if let Some(summed) = Summed::of(parts, model) => {
                 self.title += &format!(": tree {} of {}", part + 1, parts.count);
                 self.branches(&summed.shown_tree(part)?, &summed.sum.schema, |leaf| {
@@ -89,7 +91,7 @@ impl Drawing {
                     self.title += &format!(": {}", schema.classes().describe(class));
                     self.branches(&own, schema, |prediction| conclusions::class_leaf(prediction, class));
                 }
-                (_, form) => self.draw(form, 0, model)?,
+                (_, form) => self.draw(form, 0, model.parts().nth(part).as_ref().unwrap_or(model))?,
             },
         }
         Ok(())

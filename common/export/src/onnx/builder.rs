@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use eciton_data::Schema;
 use eciton_learn::description::Input;
+use eciton_runs::ModelFile;
 use onnx_rs::ast::{self, Attribute, AttributeType, DataType, Node, OpType, TensorProto};
 use typed_arena::Arena;
 
@@ -29,15 +30,33 @@ pub struct Sources<'a> {
 pub struct Builder<'a> {
     pub graph: ast::Graph<'a>,
     pub names: &'a Arena<String>,
+    /// The parts of a blend.
+    pub parts: &'a Arena<ModelFile>,
     pub schema: &'a Schema,
+    pub read: Read<'a>,
+}
+
+/// What has been made of the attributes so far.
+#[derive(Default)]
+pub struct Read<'a> {
     /// Each attribute's column in the port `numeric` or `nominal`.
     pub port_columns: Vec<usize>,
+    /// The numbers, with NaN wherever one is missing.
+    pub numeric: Option<&'a str>,
     /// What each nominal attribute's text has been turned into.
     pub codes: BTreeMap<usize, &'a str>,
     /// All cells as a model reads them, once they are needed.
     pub cells: Option<&'a str>,
     /// The inputs of the last network, which the next member of a committee may share.
     pub encoded: Option<(Vec<Input>, Sources<'a>)>,
+}
+
+impl Read<'_> {
+    pub fn new(schema: &Schema) -> Self {
+        let mut counts = [0.., 0..];
+        let columns = schema.attributes.iter().filter_map(|own| counts[usize::from(own.values.is_some())].next());
+        Self { port_columns: columns.collect(), ..Self::default() }
+    }
 }
 
 impl<'a> Builder<'a> {

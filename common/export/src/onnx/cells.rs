@@ -42,7 +42,10 @@ fn with_key(key: &str) -> String {
 impl<'a> Builder<'a> {
     /// The input `numeric`, with NaN in place of the model's codes for missing.
     pub fn numeric(&mut self) -> &'a str {
-        self.schema.gaps().codes.into_iter().fold("numeric", |numbers, code| {
+        if let Some(numbers) = self.read.numeric {
+            return numbers;
+        }
+        let numbers = self.schema.gaps().codes.into_iter().fold("numeric", |numbers, code| {
             // No date or time is a code, and no number equals NaN.
             let numeric = self.schema.attributes.iter().filter(|own| own.values.is_none());
             let codes = Vec::from_iter(
@@ -51,7 +54,8 @@ impl<'a> Builder<'a> {
             let (code, gap) = (self.doubles(&[codes.len()], codes), self.doubles(&[], vec![f64::NAN]));
             let is_code = self.apply(OpType::Equal, &[numbers, code]);
             self.apply(OpType::Where, &[is_code, gap, numbers])
-        })
+        });
+        self.read.numeric.insert(numbers)
     }
 
     /// `amount` where a text matches one of the patterns, and otherwise 0.
@@ -69,14 +73,14 @@ impl<'a> Builder<'a> {
     /// ONNX has no operator that trims text or strips zeros, but it has patterns. No text matches two values, so each
     /// bit of the index plus one is found by a pattern of the values that have that bit.
     pub fn code(&mut self, attribute: usize) -> &'a str {
-        if let Some(code) = self.codes.get(&attribute) {
+        if let Some(code) = self.read.codes.get(&attribute) {
             return code;
         }
         let values = self.schema.attributes[attribute].values.as_deref().unwrap_or_default();
         let Spellings { exact, by_key } = Values::spellings(values, &self.schema.gaps());
         let exact = exact.into_iter().map(|(text, value)| (text.chars().map(escaped).collect(), value + 1));
         let all = Vec::from_iter(exact.chain(by_key.into_iter().map(|(key, value)| (with_key(&key), value + 1))));
-        let (texts, mut bits) = (self.columns("nominal", [self.port_columns[attribute]]), Vec::new());
+        let (texts, mut bits) = (self.columns("nominal", [self.read.port_columns[attribute]]), Vec::new());
         for bit in (0..=values.len().max(1).ilog2()).map(|place| 1 << place) {
             let patterns = Vec::from_iter(all.iter().filter(|own| own.1 & bit != 0).map(|own| own.0.as_str()));
             bits.extend(patterns.chunks(VALUES_A_PATTERN).map(|some| self.if_matches(texts, some, bit)));
@@ -84,13 +88,18 @@ impl<'a> Builder<'a> {
         if bits.is_empty() {
             bits.push(self.if_matches(texts, &[NO_TEXT], 0));
         }
-        let [less_one, gap] = [-1.0, f64::NAN].map(|number| self.doubles(&[], vec![number]));
-        bits.push(less_one);
+        bits.push(self.doubles(&[], vec![-1.0]));
         let index = self.apply(OpType::Sum, &bits);
-        let is_unknown = self.apply(OpType::Equal, &[index, less_one]);
-        let code = self.apply(OpType::Where, &[is_unknown, gap, index]);
-        self.codes.insert(attribute, code);
+        let code = self.unless_unknown(index);
+        self.read.codes.insert(attribute, code);
         code
+    }
+
+    /// An index, with NaN in place of -1.
+    pub fn unless_unknown(&mut self, index: &'a str) -> &'a str {
+        let [less_one, gap] = [-1.0, f64::NAN].map(|number| self.doubles(&[], vec![number]));
+        let is_unknown = self.apply(OpType::Equal, &[index, less_one]);
+        self.apply(OpType::Where, &[is_unknown, gap, index])
     }
 
     /// Rows by one: the index of a nominal attribute's value. A missing one comes after the last of so many.
@@ -110,7 +119,7 @@ impl<'a> Builder<'a> {
 
     /// Rows by attributes, as a model reads them: a number, the index of a value, or NaN.
     pub fn cells(&mut self) -> &'a str {
-        if let Some(cells) = self.cells {
+        if let Some(cells) = self.read.cells {
             return cells;
         }
         let attributes = &self.schema.attributes;
@@ -118,7 +127,7 @@ impl<'a> Builder<'a> {
         let mut parts = Vec::from_iter((numbers > 0).then(|| self.numeric()));
         let (mut places, mut unread) = (Vec::new(), None);
         for (at, attribute) in attributes.iter().enumerate() {
-            places.push(self.port_columns[at] + if attribute.values.is_some() { numbers } else { 0 });
+            places.push(self.read.port_columns[at] + if attribute.values.is_some() { numbers } else { 0 });
             let Some(values) = &attribute.values else { continue };
             // Attributes with no named value are all missing, so one column stands for them all.
             let is_unread = values.iter().all(String::is_empty);
@@ -126,7 +135,7 @@ impl<'a> Builder<'a> {
         }
         let all = self.by_column(OpType::Concat, &parts);
         let cells = self.columns(all, places);
-        self.cells.insert(cells)
+        self.read.cells.insert(cells)
     }
 
     /// Rows by a nominal attribute's values, in single precision. A missing one gives all zeros.

@@ -2,18 +2,18 @@
 
 mod builder;
 mod cells;
+mod columns;
 mod links;
 mod network;
 mod rules;
 mod trees;
-
-use std::collections::BTreeMap;
 
 use eciton_data::{Scale, Unit};
 use eciton_learn::description::{Combination, Ensemble, Form, Mix, Prediction};
 use eciton_learn::{Invalid, VERSION, ensure};
 use eciton_runs::ModelFile;
 use eciton_stats::Threshold;
+use itertools::Itertools;
 use onnx_rs::ast::{
     self, DataType, Dimension, OpType, OperatorSetId, StringStringEntry, TensorProto, TensorShape,
     TensorShapeDimension, TensorTypeProto, TypeProto, TypeValue, ValueInfo,
@@ -22,7 +22,7 @@ use typed_arena::Arena;
 
 use crate::summed::Summed;
 use crate::votes::Votes;
-use builder::{Builder, MACHINE_LEARNING};
+use builder::{Builder, MACHINE_LEARNING, Read};
 use trees::{Amounts, TreeLists};
 
 /// Rows by `width`, or only rows.
@@ -35,7 +35,7 @@ fn port(name: &str, elem_type: DataType, width: Option<usize>) -> ValueInfo<'_> 
 
 impl<'a> Builder<'a> {
     /// A model's probabilities or its number, as doubles.
-    fn outputs(&mut self, form: Form<'_>, model: &ModelFile) -> Result<&'a str, Invalid> {
+    fn outputs(&mut self, form: Form<'_>, model: &'a ModelFile) -> Result<&'a str, Invalid> {
         let schema = self.schema;
         // All but networks are computed in double precision, since a cut may lie between two numbers with the same 32
         // bits.
@@ -60,17 +60,23 @@ impl<'a> Builder<'a> {
             Form::Ensemble(ref parts) if let Some(summed) = Summed::of(parts, model) => {
                 self.summed(summed, model.scale.map_or(1.0, Scale::unit))?
             }
-            Form::Ensemble(parts) => self.mean(&parts, model)?,
+            Form::Ensemble(Ensemble { combination: Combination::Blend(_, mix), .. }) => {
+                let parts = &*self.parts.alloc_extend(model.parts());
+                let outputs: Vec<_> = parts.iter().map(|part| self.outputs(part.describe()?, part)).try_collect()?;
+                self.mixed(&outputs, &mix)
+            }
+            Form::Ensemble(members) => self.mean(&members, model)?,
+            Form::WithColumns(own) => self.of_columns(own.columns, model.of_columns())?,
         })
     }
 
     /// All binary trees among the parts share one operator.
-    fn mean(&mut self, parts: &Ensemble<'_>, model: &ModelFile) -> Result<&'a str, Invalid> {
+    fn mean(&mut self, parts: &Ensemble<'_>, model: &'a ModelFile) -> Result<&'a str, Invalid> {
         let (mut lists, mut others) = (TreeLists::default(), Vec::new());
-        let is_committee = matches!(parts.combination, Combination::Committee);
+
         for part in 0..parts.count {
             match parts.get(part, self.schema)? {
-                Form::Tree(tree) if is_committee && tree.is_binary() => {
+                Form::Tree(tree) if tree.is_binary() => {
                     lists.add(&tree, |leaf| share_of_mean(leaf, parts.count, model))?
                 }
                 other => others.push(self.outputs(other, model)?),
@@ -80,10 +86,7 @@ impl<'a> Builder<'a> {
             return Ok(self.mean_of_trees(lists, model.scale));
         }
         ensure(others.len() == parts.count, "the parts of the model are not all of one sort")?;
-        Ok(match &parts.combination {
-            Combination::Blend(_, mix) => self.mixed(&others, mix),
-            _ => self.mixed(&others, &Mix::even(others.len())),
-        })
+        Ok(self.mixed(&others, &Mix::even(others.len())))
     }
 
     fn mean_of_trees(&mut self, lists: TreeLists, scale: Option<Scale>) -> &'a str {
@@ -121,10 +124,10 @@ fn share_of_mean(leaf: &Prediction, trees: usize, model: &ModelFile) -> Amounts 
 /// The metadata names the columns of each port, and the classes or the numeric target.
 pub fn to_onnx(model: &ModelFile) -> Result<Vec<u8>, Invalid> {
     let (schema, names) = (&model.schema, &Arena::new());
-    let (mut numeric, mut nominal, mut port_columns) = (Vec::new(), Vec::new(), Vec::new());
+    let (mut numeric, mut nominal, parts) = (Vec::new(), Vec::new(), &Arena::new());
     for attribute in &schema.attributes {
         let port = if attribute.values.is_some() { &mut nominal } else { &mut numeric };
-        port_columns.push(port.len());
+
         port.push(attribute.name.clone());
     }
     // Patterns came with version 20, so a graph with no text runs on older runtimes too.
@@ -137,8 +140,7 @@ pub fn to_onnx(model: &ModelFile) -> Result<Vec<u8>, Invalid> {
     };
     let output = vec![port(name, cells, Some(schema.outputs()))];
     let graph = ast::Graph { name: "eciton", input: input.collect(), output, ..Default::default() };
-    let mut builder =
-        Builder { graph, names, schema, port_columns, codes: BTreeMap::new(), encoded: None, cells: None };
+    let mut builder = Builder { graph, names, parts, schema, read: Read::new(schema) };
     let doubles = builder.outputs(model.describe()?, model)?;
     builder.cast(doubles, cells);
     builder.last_node().output = vec![name];

@@ -22,7 +22,7 @@ impl<'a> Builder<'a> {
             (OpType::Min, each(|scaling| scaling.bound)),
             (OpType::Max, each(|scaling| -scaling.bound)),
         ];
-        let columns = Vec::from_iter(inputs.iter().map(|input| self.port_columns[input.0]));
+        let columns = Vec::from_iter(inputs.iter().map(|input| self.read.port_columns[input.0]));
         let all = self.numeric();
         let numbers = self.columns(all, columns);
         let missing = self.apply(OpType::IsNaN, &[numbers]);
@@ -45,7 +45,7 @@ impl<'a> Builder<'a> {
     /// The scaled numbers come first, and then all values of each nominal attribute that is one-hot. `None` if there
     /// are no such inputs.
     fn fixed_inputs(&mut self, inputs: Vec<Input>) -> Option<Sources<'a>> {
-        if let Some((_, sources)) = self.encoded.as_ref().filter(|(last, _)| *last == inputs) {
+        if let Some((_, sources)) = self.read.encoded.as_ref().filter(|(last, _)| *last == inputs) {
             return Some(sources.clone());
         }
         let numbers = Vec::from_iter(inputs.iter().filter_map(|input| Some((input.attribute, input.scaling?))));
@@ -65,7 +65,7 @@ impl<'a> Builder<'a> {
         let columns = inputs.iter().map(&mut column).collect();
         let sources =
             Sources { name: (!parts.is_empty()).then(|| self.by_column(OpType::Concat, &parts))?, width, columns };
-        self.encoded = Some((inputs, sources.clone()));
+        self.read.encoded = Some((inputs, sources.clone()));
         Some(sources)
     }
 

@@ -3,6 +3,7 @@
 pub mod card;
 pub mod conclusions;
 pub mod phrases;
+pub mod search;
 
 use std::collections::BTreeSet;
 
@@ -29,7 +30,8 @@ pub fn describe(model: &ModelFile) -> Result<String, Invalid> {
         if model.scale.is_some() { String::new() } else { format!(", {}", count(model.classes().len(), "classes")) };
     let attributes = count(schema.attributes.len(), "attributes");
     let head = format!("{} for `{}`: {attributes}{classes}{sizes}", model.kind, schema.target_name);
-    let tail = match (&model.importance, &form) {
+    let read = if let Form::WithColumns(own) = &form { &own.form } else { &form };
+    let tail = match (&model.importance, read) {
         (Some(measured), _) => format!("\n{}", importance(measured, schema)),
         (None, Form::Ensemble(Ensemble { combination: Combination::ByClass(_), .. })) => String::new(),
         (None, Form::Network(_) | Form::Ensemble(_)) => {
@@ -37,7 +39,8 @@ pub fn describe(model: &ModelFile) -> Result<String, Invalid> {
         }
         (None, _) => String::new(),
     };
-    let body = body(form, model)?;
+    let search = model.findings.as_ref().map(|own| format!("\n{}", search::describe_search(own)));
+    let body = body(form, model)? + &search.unwrap_or_default();
     let threshold = model.threshold().map(|Threshold { positive, least }| {
         format!("It predicts {} from a probability of {least} on.\n", model.classes()[positive])
     });
@@ -64,11 +67,14 @@ fn body(form: Form<'_>, model: &ModelFile) -> Result<String, Invalid> {
         Form::Ensemble(parts) if let Some(trees) = parts.class_trees(schema) => {
             trees.iter().map(|(subject, own)| class_tree(*subject, own, schema)).collect()
         }
-        Form::Ensemble(ref parts @ Ensemble { combination: Combination::Blend(ref titles, ref mix), .. }) => {
-            blend(parts, titles, mix, model)?
+        Form::Ensemble(Ensemble { combination: Combination::Blend(ref titles, ref mix), .. }) => {
+            blend(titles, mix, model)?
         }
         Form::Ensemble(ref parts) if let Some(summed) = Summed::of(parts, model) => sum(summed, schema),
         Form::Ensemble(parts) => mean(&parts, schema)?,
+        Form::WithColumns(own) => {
+            format!("{}\n{}", search::columns(own.columns, model), body(own.form, model.of_columns())?)
+        }
     })
 }
 
@@ -113,7 +119,7 @@ fn class_tree(Subject { class, parent }: Subject, own: &BranchingTree, schema: &
     format!("== {}{within}\n{body}", schema.classes().describe(class))
 }
 
-fn blend(parts: &Ensemble<'_>, titles: &[String], mix: &Mix, model: &ModelFile) -> Result<String, Invalid> {
+fn blend(titles: &[String], mix: &Mix, model: &ModelFile) -> Result<String, Invalid> {
     let what = if model.scale.is_some() { "predictions" } else { "probabilities" };
     let mut text = format!("The weighted mean of its parts' {what}.\n");
     if mix.sharpness != 1.0 && model.scale.is_none() {
@@ -121,8 +127,8 @@ fn blend(parts: &Ensemble<'_>, titles: &[String], mix: &Mix, model: &ModelFile) 
         text += &format!("Its odds are raised to the power {:.2}, which makes it {effect}.\n", mix.sharpness);
     }
     let total: f64 = mix.weights.iter().sum();
-    for (part, (title, weight)) in titles.iter().zip(&mix.weights).enumerate() {
-        let (share, body) = (100.0 * weight / total, body(parts.get(part, &model.schema)?, model)?);
+    for (part, ((title, weight), own)) in titles.iter().zip(&mix.weights).zip(model.parts()).enumerate() {
+        let (share, body) = (100.0 * weight / total, body(own.describe()?, &own)?);
         text += &format!("\n== Part {}: {title}, with {share:.1}% of the weight\n{body}", part + 1);
     }
     Ok(text)
@@ -166,7 +172,7 @@ fn mean(parts: &Ensemble<'_>, schema: &Schema) -> Result<String, Invalid> {
             let members = (0..parts.count).map(|part| parts.get(part, schema)).filter_map_ok(network);
             return Ok(networks(&members.collect::<Result<Vec<_>, _>>()?, schema));
         }
-        Form::Text(_) | Form::Ensemble(_) => "",
+        Form::Text(_) | Form::Ensemble(_) | Form::WithColumns(_) => "",
     };
     Ok(format!("A committee of {}{each}.\n", count(parts.count, "members")))
 }

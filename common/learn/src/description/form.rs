@@ -1,6 +1,7 @@
 //! The forms that a description takes.
 
 use eciton_data::Schema;
+use eciton_data::columns::{Column, Columns};
 
 use super::card::{Card, Factor};
 use super::condition::{Condition, tests_of};
@@ -27,6 +28,15 @@ pub enum Form<'a> {
     Card(&'a Card),
     Network(Network),
     Ensemble(Ensemble<'a>),
+    WithColumns(Box<WithColumns<'a>>),
+}
+
+/// A model that reads other columns than the attributes.
+pub struct WithColumns<'a> {
+    pub columns: &'a Columns,
+    /// That of the columns, which `form` is described by.
+    pub schema: Schema,
+    pub form: Form<'a>,
 }
 
 /// Its parts may be thousands, so each is described only when it is wanted.
@@ -59,7 +69,7 @@ pub struct Subject {
 pub enum Use {
     /// With the share of a missing value that takes it, if it leads to a branch of a tree.
     Test(Condition, f64),
-    /// A line of a card that is multiplied by this attribute, or a test of what is looked up by it.
+    /// A line of a card that is multiplied by this attribute, or a use of what is looked up or constructed from it.
     Factor(usize),
     /// An attribute, and one of its values that has a number to look up, or is a further one of a test's set.
     Value(usize, usize),
@@ -97,6 +107,13 @@ impl<'a> Description<'a> {
         Self::of(Form::Ensemble(Ensemble { combination, count, describe: Box::new(describe) }))
     }
 
+    /// `describe` is given the schema of the columns.
+    #[doc(hidden)]
+    pub fn with_columns(columns: &'a Columns, schema: &Schema, describe: impl FnOnce(&Schema) -> Self) -> Self {
+        let schema = columns.schema(schema);
+        Self(describe(&schema).0.map(|form| Form::WithColumns(WithColumns { columns, schema, form }.into())))
+    }
+
     #[doc(hidden)]
     pub fn of(form: Form<'a>) -> Self {
         Self(Ok(form))
@@ -105,17 +122,7 @@ impl<'a> Description<'a> {
     /// Makes sure that it names only attributes, classes and nodes that exist.
     #[doc(hidden)]
     pub fn checked(self, schema: &Schema) -> Result<Form<'a>, Invalid> {
-        let check = |form: &Form<'_>| match form {
-            Form::Text(_) => Ok(()),
-            Form::Rules(rules) => rules.check(schema),
-            Form::Tree(tree) => tree.check(schema),
-            Form::Card(card) => card.check(schema),
-            Form::Network(network) => network.check(schema),
-            Form::Ensemble(Ensemble { combination: Combination::ByClass(_), .. }) => Ok(()),
-            Form::Ensemble(Ensemble { combination: Combination::Sum(sum), .. }) => sum.check(schema),
-            Form::Ensemble(ensemble) => ensure(ensemble.count > 0, "a mean has no parts"),
-        };
-        let form = self.0.and_then(|form| check(&form).map(|()| form));
+        let form = self.0.and_then(|form| form.check(schema).map(|()| form));
         form.map_err(|cause| Invalid(format!("the model's description is wrong: {cause}")))
     }
 }
@@ -142,6 +149,20 @@ impl<'a> Ensemble<'a> {
 }
 
 impl Form<'_> {
+    fn check(&self, schema: &Schema) -> Result<(), Invalid> {
+        match self {
+            Self::Text(_) => Ok(()),
+            Self::Rules(rules) => rules.check(schema),
+            Self::Tree(tree) => tree.check(schema),
+            Self::Card(card) => card.check(schema),
+            Self::Network(network) => network.check(schema),
+            Self::Ensemble(Ensemble { combination: Combination::ByClass(_), .. }) => Ok(()),
+            Self::Ensemble(Ensemble { combination: Combination::Sum(sum), .. }) => sum.check(schema),
+            Self::Ensemble(ensemble) => ensure(ensemble.count > 0, "a mean has no parts"),
+            Self::WithColumns(own) => own.form.check(&own.schema),
+        }
+    }
+
     /// Shows `visit` each use of an attribute, in up to so many `members` of a committee. `None` if some part is only
     /// text, or is described wrongly.
     pub fn each_use(&self, schema: &Schema, members: usize, visit: &mut dyn FnMut(Use)) -> Option<()> {
@@ -174,11 +195,39 @@ impl Form<'_> {
                 (0..trees.count.min(members.saturating_mul(TREES_A_MEMBER)))
                     .try_for_each(|part| trees.get(part, schema).ok()?.each_use(schema, members, visit))?;
             }
+            Self::WithColumns(own) => own.each_use(members, visit)?,
             Self::Ensemble(ensemble) => {
                 let most = if let Combination::Committee = ensemble.combination { members } else { usize::MAX };
                 (0..ensemble.count.min(most))
                     .try_for_each(|part| ensemble.get(part, schema).ok()?.each_use(schema, members, visit))?;
             }
+        }
+        Some(())
+    }
+}
+
+impl WithColumns<'_> {
+    /// A use of a constructed column is one of each attribute that it is made from.
+    fn each_use(&self, members: usize, visit: &mut dyn FnMut(Use)) -> Option<()> {
+        let mut is_used = vec![false; self.columns.0.len()];
+        self.form.each_use(&self.schema, members, &mut |mut used| {
+            let place = match &mut used {
+                Use::Test(Condition(place, ..), _) | Use::Factor(place) | Use::Value(place, _) => place,
+                Use::Input(input, ..) => &mut input.attribute,
+            };
+            let column = &self.columns.0[*place];
+            is_used[*place] = true;
+            if let &Column::Attribute(attribute) = column {
+                *place = attribute;
+                visit(used);
+            } else if !matches!(used, Use::Value(..)) {
+                column.sources().into_iter().for_each(|source| visit(Use::Factor(source)));
+            }
+        })?;
+        for (column, _) in self.columns.0.iter().zip(is_used).filter(|own| own.1) {
+            let Column::Crossing(attributes, known) = column else { continue };
+            let values = known.iter().flat_map(|combination| attributes.iter().zip(combination));
+            values.for_each(|(&attribute, &value)| visit(Use::Value(attribute, value as usize)));
         }
         Some(())
     }

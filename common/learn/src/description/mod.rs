@@ -14,7 +14,7 @@ mod tree;
 pub use card::{Card, Factor, Line};
 pub use condition::{Condition, Operator, all_hold, check_condition, tests_of};
 pub use coverage::Coverage;
-pub use form::{Combination, Description, Ensemble, Form, Subject, Use};
+pub use form::{Combination, Description, Ensemble, Form, Subject, Use, WithColumns};
 pub use mix::{Mix, sharpen};
 pub use network::{Activation, Input, Link, Network, Neuron, Restoring, Scaling, Share};
 pub use prediction::Prediction;

@@ -9,6 +9,7 @@ use eciton_data::Dataset;
 use eciton_stats::{ClassArea, Groups, Scored};
 use serde::{Deserialize, Serialize};
 
+use crate::search::Findings;
 pub use uses::{Pattern, Uses};
 
 /// The most rows of a run that are kept as points.
@@ -27,6 +28,8 @@ pub struct Breakdown {
     /// For several: of the [commonest](Self::classes) classes, those that some test row has.
     pub areas: Vec<ClassArea>,
     pub uses: Uses,
+    /// Of a run that has searched.
+    pub findings: Option<Findings>,
 }
 
 /// The numbers of the classes with the most rows, in order. A class with no row is not among them.

@@ -78,6 +78,7 @@ fn rules(form: &Form<'_>, schema: &Schema) -> Vec<(Pattern, Vec<f64>)> {
         }
 
         Form::Card(card) => card.lines.iter().filter_map(|line| Some((conditions(&line.factor)?, None))).collect(),
+        Form::WithColumns(own) => return self::rules(&own.form, &own.schema),
         _ => Vec::new(),
     };
     rules.retain(|(conditions, _)| !conditions.is_empty() && conditions.iter().all(|own| own.2.is_finite()));

@@ -1,14 +1,13 @@
-//! The runs that need inner runs: tuning, the choice of a threshold, and a blend.
+//! The runs that need inner runs: tuning or a [search](super::search), the choice of a threshold, and a blend.
 //!
 //! Each case is a pure function. It is called again from its start whenever a round has finished.
 
-use std::sync::Arc;
-
 use eciton_data::{Size, Target};
 use eciton_learn::{Invalid, encode};
-use eciton_stats::{Metric, rounded_mean};
+use eciton_stats::Metric;
 
-use super::rounds::{FinishedRun, Halt, InnerRun, Round, Rounds};
+use super::rounds::{Halt, InnerRun, Rounds, mean};
+use super::search::search;
 use crate::algorithm::{Algorithm, Tuning};
 use crate::part::Gathered;
 use crate::run::{InnerFold, Keep, Run};
@@ -22,9 +21,12 @@ pub(super) struct Settled {
     pub state: Option<Vec<u8>>,
 }
 
-pub(super) fn settle(run: &Run, size: &Size, finished: &[Round]) -> Result<Settled, Halt> {
-    let (rounds, folds) = (&mut Rounds(finished.iter()), run.algorithm.inner_folds());
-    let (mut run, choice) = choose_settings(run, size.target, rounds)?;
+pub(super) fn settle(run: &Run, size: &Size, rounds: &mut Rounds<'_>) -> Result<Settled, Halt> {
+    let folds = run.algorithm.inner_folds();
+    let (mut run, choice) = match run.algorithm.searching() {
+        Some(searching) => (search(run, searching, size, rounds)?, None),
+        None => choose_settings(run, size.target, rounds)?,
+    };
     let has_goal = run.algorithm.threshold().is_some_and(|wanted| wanted.goal().is_some());
     if let Some(folds) = folds.filter(|_| has_goal && run.inner.is_none()) {
         run.threshold = Some(choose_threshold(&run, folds, rounds)?);
@@ -35,19 +37,14 @@ pub(super) fn settle(run: &Run, size: &Size, finished: &[Round]) -> Result<Settl
 /// An algorithm on each of some folds of a run's training rows. `with` starts the role of each.
 fn on_inner_folds(run: &Run, algorithm: &Algorithm, folds: u32, metric: Option<&Metric>, with: &str) -> Vec<InnerRun> {
     let on_fold = |fold| {
-        let (algorithm, inner, metric) = (algorithm.clone(), Some(InnerFold { fold, folds }), metric.cloned());
+        let (algorithm, inner, metric) =
+            (algorithm.clone(), Some(InnerFold { fold, folds, may_repeat: false }), metric.cloned());
         InnerRun {
-            run: Run { algorithm, inner, metric, keep: Keep::default(), ..run.clone() },
+            run: Run { algorithm, inner, metric, keep: Keep::default(), findings: None, ..run.clone() },
             role: format!("{with}on inner fold {fold}"),
         }
     };
     (0..folds).map(on_fold).collect()
-}
-
-/// Over the folds that have the metric. One with a single class has no `roc_auc`, for example.
-fn mean(metric: &Metric, folds: &[Arc<FinishedRun>]) -> Option<f64> {
-    let values = Vec::from_iter(folds.iter().filter_map(|fold| metric.among(&fold.metrics)));
-    (!values.is_empty()).then(|| rounded_mean(values.iter().sum::<f64>() / values.len() as f64, metric.has_units()))
 }
 
 /// Nested cross-validation. The run goes on with the best candidate, as if its settings had been given. Ties go to the first.
@@ -61,8 +58,7 @@ fn choose_settings(run: &Run, target: Target, rounds: &mut Rounds<'_>) -> Result
     let Some(scores) =
         finished.chunks(tune.inner_folds as usize).map(|own| mean(&metric, own)).collect::<Option<Vec<_>>>()
     else {
-        let advice = if run.algorithm.is_outside() { "; a program must give probabilities for that" } else { "" };
-        return Err(Halt::Fails(Invalid(format!("a candidate has no `{metric}` on any inner fold{advice}"))));
+        return Err(run.algorithm.lacks_score("a candidate", &metric).into());
     };
     let is_better = |a: f64, b: f64| if metric.higher_is_better() { a > b } else { a < b };
     let chosen =
@@ -90,7 +86,15 @@ fn gather_parts(run: &Run, size: &Size, rounds: &mut Rounds<'_>) -> Result<Optio
         run.algorithm.parts(size).flat_map(|(place, part)| folds(part).map(move |fold| (place, part, fold))),
     );
     let finished = rounds.of(all.iter().map(|&(_, part, for_weights)| InnerRun {
-        run: Run { algorithm: part.clone(), for_weights, threshold: None, metric: None, keep, ..run.clone() },
+        run: Run {
+            algorithm: part.clone(),
+            for_weights,
+            threshold: None,
+            findings: None,
+            metric: None,
+            keep,
+            ..run.clone()
+        },
         role: part.as_part(),
     }))?;
     let gathered = all

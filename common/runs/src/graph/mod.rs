@@ -5,6 +5,7 @@
 
 mod cases;
 mod rounds;
+mod search;
 
 use std::collections::{HashMap, HashSet, VecDeque};
 use std::sync::Arc;
@@ -12,12 +13,13 @@ use std::sync::Arc;
 use eciton_data::Size;
 use eciton_learn::Invalid;
 
+use crate::algorithm::Algorithm;
 use crate::outcome::Outcome;
 use crate::run::{Keep, Run};
 use crate::tune::Choice;
 use cases::{Settled, settle};
 pub use rounds::FinishedRun;
-use rounds::{Halt, InnerRun, Round};
+use rounds::{Halt, InnerRun, Round, Rounds};
 
 /// Runs are numbered from 0, in the order of their [`Action::Open`].
 pub type NodeId = usize;
@@ -58,6 +60,7 @@ struct Inner {
     /// The keys of those that are its parts.
     parts: Vec<String>,
     choice: Option<Choice>,
+    found: Option<Algorithm>,
 }
 
 /// A run that needs another, at a place in its last round.
@@ -83,8 +86,22 @@ pub struct Graph {
 
 /// A run and all inner runs that it needs from its start, as far as no result decides them.
 pub fn with_first_inner_runs(run: Run, size: &Size) -> Vec<Run> {
-    let Err(Halt::Needs(inner)) = settle(&run, size, &[]) else { return vec![run] };
+    let Err(Halt::Needs(inner)) = settle(&run, size, &mut Rounds::new(&[])) else { return vec![run] };
     inner.into_iter().flat_map(|own| with_first_inner_runs(own.run, size)).chain([run]).collect()
+}
+
+/// The evaluations of a run's search whose whole iterations are among these finished runs. With that budget it needs no
+/// further ant.
+pub fn finished_evaluations(run: &Run, size: &Size, finished: &HashMap<String, Arc<FinishedRun>>) -> u32 {
+    let served = |InnerRun { run, .. }: &InnerRun| finished.get(&run.key()).filter(|own| own.serves(run)).cloned();
+    let mut known = Vec::new();
+    loop {
+        let mut rounds = Rounds::new(&known);
+        match settle(run, size, &mut rounds) {
+            Err(Halt::Needs(inner)) if let Some(round) = inner.iter().map(served).collect() => known.push(round),
+            _ => return rounds.evaluations,
+        }
+    }
 }
 
 impl Graph {
@@ -130,7 +147,7 @@ impl Graph {
         while let Some(id) = self.due.pop_front() {
             let Some(Node { run, size, inner, .. }) = self.nodes[id].as_deref() else { continue };
             let suits = run.algorithm.estimate(size).map_err(Halt::Fails);
-            match suits.and_then(|_| settle(run, size, &inner.rounds)) {
+            match suits.and_then(|_| settle(run, size, &mut Rounds::new(&inner.rounds))) {
                 Ok(settled) => ready.push((id, settled)),
                 Err(Halt::Needs(inner)) => self.begin_round(id, inner),
                 Err(Halt::Fails(cause)) => self.actions.push(Action::Fail { id, cause }),
@@ -140,6 +157,7 @@ impl Graph {
         for (id, Settled { run, choice, state }) in ready {
             let node = self.node(id);
             node.is_started = true;
+            node.inner.found = run.findings.is_some().then(|| run.algorithm.clone());
             (node.inner.choice, node.inner.rounds, node.inner.counted) = (choice, Vec::new(), HashSet::new());
             let run = Run { keep: node.run.keep, ..run }.into();
             self.actions.push(Action::Start { id, run, state });
@@ -182,11 +200,12 @@ impl Graph {
     pub fn finish(&mut self, id: NodeId, outcome: &mut Outcome, cpu_seconds: f64) -> f64 {
         let Node { run, key, waiters, inner, .. } = *self.nodes[id].take().expect("it ends once");
         let (cpu_seconds, keep) = (cpu_seconds + inner.cpu_seconds, Keep { part: false, ..run.keep });
-        outcome.choice = inner.choice;
+        (outcome.choice, outcome.found) = (inner.choice, inner.found);
         outcome.part.take_if(|_| !self.uses.contains_key(&key));
         let part = outcome.part.as_deref().map(Arc::from).or_else(|| self.finished.get(&key)?.part.clone());
         let (metrics, undefined) = (outcome.metrics.clone(), outcome.undefined.clone());
-        let finished = Arc::new(FinishedRun { keep, metrics, undefined, cpu_seconds, part });
+        let finished =
+            Arc::new(FinishedRun { keep, metrics, undefined, cpu_seconds, part, leads: outcome.leads.clone() });
         waiters.into_iter().for_each(|waiter| self.deliver(waiter.id, waiter.place, &key, &finished));
         self.finished.insert(key, finished);
         inner.parts.into_iter().for_each(|part| self.release(part));

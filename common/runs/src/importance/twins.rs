@@ -18,6 +18,7 @@ use crate::held_out::HeldOut;
 use crate::model_file::columns_of;
 use crate::part::{Learnt, Part};
 use crate::run::Run;
+use crate::with_columns::with_columns;
 
 /// A twin learns from a quarter of the training rows, but within these numbers, and from no more than half.
 const TWIN_ROWS: (usize, usize) = (1000, 10_000);
@@ -41,6 +42,9 @@ impl Twins {
     /// For the model of a run, which learnt from the rows `train`. The twins see only these attributes, so that they do not
     /// give the credit to others that say the same.
     pub fn new(run: &Run, dataset: &Dataset, train: &[u32], attributes: Vec<usize>) -> Self {
+        // Chosen columns name the attributes by their places among all.
+        let all_attributes = dataset.schema.attributes.len();
+        let attributes = if run.algorithm.has_columns() { (0..all_attributes).collect() } else { attributes };
         let seed = run.streams().child(Purpose::Sample, 2);
         let share = (2 * (train.len() / 4).clamp(TWIN_ROWS.0, TWIN_ROWS.1)) as f64 / train.len() as f64;
         let places = seed.stream().sample(train.len(), share.min(1.0));
@@ -49,7 +53,6 @@ impl Twins {
         own.cells = Cells::Dense(Array2::from_shape_fn((own.rows(), columns.len()), |(row, at)| columns[at][row]));
         own.schema.attributes = attributes.iter().map(|&attribute| own.schema.attributes[attribute].clone()).collect();
         own.partition.valid_from = None;
-        let all_attributes = dataset.schema.attributes.len();
         let size = run.training_size(dataset.size());
         Self { algorithm: run.algorithm.clone(), size, seed, dataset: own, attributes, all_attributes }
     }
@@ -104,8 +107,9 @@ fn train(algorithm: &Algorithm, size: &Size, rows: &Dataset, seed: Seed, threads
         return Part::blend(parts, mix, held_out).ok();
     }
     let learner = algorithm.learner().ok()?;
-    let data = learner.prepare(TrainingSet::new(rows.clone(), seed, None)).ok()?;
+    let (rows, columns) = algorithm.columns().apply(rows.clone()).ok()?;
+    let data = learner.prepare(TrainingSet::new(rows, seed, None)).ok()?;
     let (reached, _) =
         learner.advance(&[Resumed { learner, data: &*data, seed, state: None }], threads, &mut |_| true).pop()?;
-    if let Reached::End(twin) = reached.ok()? { Some(twin.model) } else { None }
+    if let Reached::End(twin) = reached.ok()? { Some(with_columns(twin.model, columns)) } else { None }
 }

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::fmt;
 use std::sync::{Arc, OnceLock};
 
+use eciton_data::columns::Columns;
 use eciton_data::{ClassRows, Dataset, ReadColumn, Reads, Scale, Schema, Surprises, Target};
 use eciton_learn::description::Form;
 use eciton_learn::settings::Values;
@@ -19,6 +20,8 @@ use crate::importance::{Importance, Subject};
 use crate::intervals::{Interval, Intervals};
 use crate::registry::Registry;
 use crate::run::{NUMERICS, Run};
+use crate::search::Findings;
+use crate::with_columns::columns_of_model;
 
 /// A batch has about so many cells and probabilities in all, within these rows. The fewest fill a vector.
 const BATCH_ROWS: (usize, usize) = (16, 4096);
@@ -39,6 +42,9 @@ pub struct ModelFile {
     pub reads: Vec<ReadColumn>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub importance: Option<Importance>,
+    /// What its search has tried, if it had one.
+    #[serde(rename = "search", skip_serializing_if = "Option::is_none")]
+    pub findings: Option<Arc<Findings>>,
     /// Whether its training rows had unequal weights.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub is_weighted: bool,
@@ -63,6 +69,8 @@ pub struct ModelFile {
     /// Describing a large committee takes long, so it is done once, and only if it is wanted.
     #[serde(skip)]
     needs: OnceLock<Vec<Need>>,
+    #[serde(skip)]
+    of_columns: OnceLock<Arc<Self>>,
 }
 
 fn unread() -> Arc<dyn AnyModel> {
@@ -84,6 +92,7 @@ impl ModelFile {
             kind_numerics: spec.numerics.clone(),
             settings: run.algorithm.all_settings(),
             seed: run.seed,
+            findings: run.findings.as_ref().map(|own| own.named(&schema).into()),
             schema,
             reads: Vec::new(),
             importance: None,
@@ -95,6 +104,7 @@ impl ModelFile {
             label_order: None,
             model,
             needs: OnceLock::new(),
+            of_columns: OnceLock::new(),
         }
     }
 
@@ -137,7 +147,27 @@ impl ModelFile {
 
     /// Each part of a blend, to be described or to predict by itself. All else is the blend's.
     pub fn parts(&self) -> impl Iterator<Item = Self> {
-        self.model.parts().iter().map(|part| Self { model: part.clone(), needs: OnceLock::new(), ..self.clone() })
+        self.model.parts().iter().map(|part| self.with_model(part))
+    }
+
+    /// The columns that it reads, unless those are the attributes.
+    pub fn columns(&self) -> Option<&Columns> {
+        columns_of_model(&*self.model)
+    }
+
+    /// The model that has its [columns](Self::columns) for attributes. Without any, that is itself.
+    pub fn of_columns(&self) -> &Self {
+        let Some((columns, model)) = self.model.with_columns() else { return self };
+        self.of_columns.get_or_init(|| {
+            let mut own = Self { schema: columns.schema(&self.schema), ..self.with_model(model) };
+            let read = own.needs().iter().enumerate().filter(|(_, need)| need.is_read);
+            own.reads = read.map(|(attribute, _)| ReadColumn { attribute, usual: None }).collect();
+            own.into()
+        })
+    }
+
+    fn with_model(&self, model: &Arc<dyn AnyModel>) -> Self {
+        Self { model: model.clone(), needs: OnceLock::new(), of_columns: OnceLock::new(), ..self.clone() }
     }
 
     /// It has just been trained on these rows, and has kept what it needs.

@@ -13,6 +13,7 @@ use super::{compact, upgrade};
 use crate::any_model::{Encoded, ReadModel};
 use crate::blend_model::{BlendModel, DEPTH};
 use crate::registry::Registry;
+use crate::with_columns::with_columns;
 
 fn damaged(cause: impl ToString) -> ModelError {
     ModelError::Damaged(cause.to_string())
@@ -58,10 +59,11 @@ impl ModelFile {
             return Err(ModelError::Newer(version));
         }
         upgrade::fields(&mut rest, version);
+        let columns = Option::deserialize(rest["columns"].take()).map_err(damaged)?;
         let (mut file, model) =
             (Self::deserialize(rest).map_err(damaged)?, model.ok_or_else(|| damaged("it has no `model`"))?);
         let model = if binary.is_empty() { Encoded::Json(model.get().into()) } else { Encoded::Binary(binary.into()) };
-        file.model = registry.read_model(&file.kind, model, version, 0)?;
+        file.model = with_columns(registry.read_model(&file.kind, model, version, 0)?, columns);
         if !file.is_sound() {
             return Err(damaged("it does not fit its own attributes and classes"));
         }

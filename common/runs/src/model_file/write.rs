@@ -4,6 +4,7 @@ use std::fmt;
 use std::io::{self, Write};
 use std::path::Path;
 
+use eciton_data::columns::Columns;
 use eciton_learn::Invalid;
 use serde::Serialize;
 use serde_json::value::RawValue;
@@ -11,6 +12,7 @@ use serde_json::value::RawValue;
 use super::compact;
 use super::error::{FORMAT, MODEL_VERSION};
 use super::file::ModelFile;
+use crate::with_columns::columns_of_model;
 
 fn unwritable(cause: impl fmt::Display) -> Invalid {
     Invalid(format!("the model cannot be written as JSON: {cause}"))
@@ -65,9 +67,15 @@ impl ModelFile {
             version: u32,
             #[serde(flatten)]
             rest: &'a ModelFile,
+            #[serde(skip_serializing_if = "Option::is_none")]
+            columns: Option<&'a Columns>,
             model: &'a RawValue,
         }
-        serde_json::to_writer(&mut *out, &Stored { format: FORMAT, version: MODEL_VERSION, rest: self, model })?;
+        let columns = columns_of_model(&*self.model);
+        serde_json::to_writer(
+            &mut *out,
+            &Stored { format: FORMAT, version: MODEL_VERSION, rest: self, columns, model },
+        )?;
         out.write_all(b"\n")
     }
 }

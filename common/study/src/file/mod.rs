@@ -102,7 +102,7 @@ impl StudyFile {
 
     /// Of all algorithms and repeats, inner runs included.
     pub(crate) fn runs_a_fold(&self) -> usize {
-        let inner: usize = self.algorithms.iter().map(|entry| entry.algorithm.inner_runs()).sum();
+        let inner: usize = self.algorithms.iter().map(|entry| entry.algorithm.inner_runs(None)).sum();
         (self.algorithms.len() + inner) * self.protocol.repeats as usize
     }
 

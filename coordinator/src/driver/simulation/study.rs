@@ -16,7 +16,7 @@ use eciton_runs::{
 use crate::Coordinator;
 use crate::request::{Data, RunRequest};
 
-const ALGORITHMS: [&str; 12] = [
+const ALGORITHMS: [&str; 13] = [
     "ann-miner ants=3 colonies=2 iterations=4 ant_epochs=1 epochs=60 hidden=2",
     "mlp epochs=150 hidden=2",
     "ant-miner ants=4 iterations=2 max_rules=3 min_rows=3",
@@ -31,6 +31,7 @@ const ALGORITHMS: [&str; 12] = [
     "ant-miner ants=2 iterations=2 max_rules=2 min_rows=2,5",
     "ant-miner ants=2 iterations=2 max_rules=2 min_rows=5,9",
     "ant-miner ants=2 iterations=1 max_rules=1 shards=2 bins=2,4",
+    "clus-hmc search.min_rows=[2;5;9] search_columns=both search_evaluations=4 search_ants=2 inner_folds=2",
 ];
 
 /// A run, its state, and a number of phases or a range of tasks.
@@ -93,7 +94,7 @@ impl Study {
             for (text, fold) in ALGORITHMS.into_iter().flat_map(|text| [(text, 0), (text, 1)]) {
                 let run = Run {
                     test_rows: TestRows::Fold { fold, folds: 2, shuffle: 0 },
-                    keep: Keep { predictions: fold == 0, models: fold == 0, part: false },
+                    keep: Keep { predictions: fold == 0, models: fold == 0, ..Keep::default() },
                     ..Run::training(dataset.fingerprint(), algorithm(text, &registry), 1)
                 };
                 let outcome =

@@ -29,6 +29,11 @@ pub fn cell(attribute: usize, schema: &Schema) -> String {
     format!("x{}_{}", attribute + 1, String::from_iter(letters.take(30)))
 }
 
+/// The column that an attribute is read into: its [`cell`], unless the model makes other columns of the attributes.
+pub fn source(attribute: usize, model: &ModelFile) -> String {
+    format!("{}{}", if model.columns().is_some() { "read_" } else { "" }, cell(attribute, &model.schema))
+}
+
 /// What the table calls each attribute. Only PostgreSQL tells `a` from `A`, so a later one is `A_1`, as DuckDB names
 /// it.
 fn names_in_table(schema: &Schema) -> Vec<String> {
@@ -107,7 +112,7 @@ impl Reader<'_> {
         let own_key = self.chain.name("key");
         let exact = [("''".into(), "NULL".into())].into_iter().chain(exact.into_iter().map(arm));
         let value = case(word, exact, &case(&own_key, by_key.into_iter().map(arm), "NULL"));
-        columns.extend([(key(&bare), own_key), (value, cell(attribute, &self.model.schema))]);
+        columns.extend([(key(&bare), own_key), (value, source(attribute, self.model))]);
         columns
     }
 
@@ -142,7 +147,7 @@ impl Reader<'_> {
             case("", [(is_number(digits), case("", arms, &of_word))].into_iter().chain(truths), "NULL")
         };
 
-        let cell = cell(attribute, &self.model.schema);
+        let cell = source(attribute, self.model);
         let mut is_gap =
             vec![format!("LOWER({word}) IN {}", listed(self.gaps.words_of_any_case().iter().map(|own| text(own))))];
         let found = columns.len();
@@ -161,7 +166,7 @@ impl Reader<'_> {
     }
 }
 
-/// Adds the steps that give each column that is read its [`cell`]. Returns the name of a column that is 1 in a row with
+/// Adds the steps that give each column that is read its [`source`]. Returns the name of a column that is 1 in a row with
 /// text in place of a number, if there can be such a row.
 pub fn read(chain: &mut Chain, model: &ModelFile) -> Option<String> {
     let (schema, reads, names) = (&model.schema, &model.reads, names_in_table(&model.schema));

@@ -2,6 +2,7 @@
 
 mod cells;
 mod chain;
+mod columns;
 mod literals;
 mod sum;
 mod units;
@@ -213,8 +214,9 @@ fn probability(class: usize) -> String {
 pub fn to_sql(model: &ModelFile) -> Result<String, Invalid> {
     let (schema, form) = (&model.schema, model.describe()?);
     let logic = Logic::of(&form, model, "SQL")?;
-    let mut query = Query { schema, chain: Chain::default() };
+    let mut query = Query { schema: &model.of_columns().schema, chain: Chain::default() };
     let is_bad = cells::read(&mut query.chain, model);
+    columns::construct(&mut query.chain, model);
     let (prediction, shares) = match &logic {
         Logic::Cases(cases) => query.cases(cases, model),
         Logic::ByClass(trees) => query.by_class(trees),

@@ -37,7 +37,7 @@ fn in_halves(terms: &[String]) -> String {
 
 impl Writer<'_, '_> {
     fn value(&self, attribute: usize, value: usize) -> String {
-        text(&self.summed.sum.schema.attributes[attribute].values.as_deref().unwrap_or_default()[value])
+        text(self.summed.sum.schema.attributes[attribute].value(value))
     }
 
     fn looked_up(&self, attribute: usize, lookup: &Lookup) -> String {
