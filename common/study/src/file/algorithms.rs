@@ -5,7 +5,7 @@ use std::ops::Range;
 use std::path::Path;
 
 use eciton_learn::settings::{Field, Value};
-use eciton_runs::{Algorithm, Registry, SHARDS, Tune};
+use eciton_runs::{Algorithm, Registry, SEARCH, SEARCH_METRIC, SHARDS, Tune};
 use eciton_stats::Metric;
 use toml::Spanned;
 use toml::de::DeValue;
@@ -32,9 +32,19 @@ struct Pick<'a> {
     fans_out: bool,
 }
 
+/// Whether a key is that of a setting's range or list within `search`. Neither is taken apart.
+fn is_searched(key: &str, fields: &[&Field]) -> bool {
+    key.split_once('.').is_some_and(|(table, _)| table == SEARCH) && fields.iter().all(|field| field.name != key)
+}
+
 /// Adds a key and its node to `all`. A table that is no setting itself holds nested ones, which get dotted names.
 fn flatten<'a>(key: String, node: &'a Node<'a>, fields: &[&Field], all: &mut Vec<(String, &'a Node<'a>)>) {
     match node.get_ref() {
+        DeValue::Table(table)
+            if is_searched(&key, fields) && table.values().any(|own| depth(own) == 0 && !own.get_ref().is_table()) =>
+        {
+            all.push((key, node))
+        }
         DeValue::Table(table) if !table.is_empty() && fields.iter().all(|field| field.name != key) => {
             table.iter().for_each(|(inner, node)| flatten(format!("{key}.{}", inner.get_ref()), node, fields, all));
         }
@@ -50,7 +60,7 @@ fn depth(node: &Node<'_>) -> usize {
 /// The values that a key fans out to. A setting that is itself a list needs a list of lists for that.
 fn values(section: &Section<'_>, key: &str, node: &Node<'_>, fields: &[&Field]) -> Result<Vec<Spanned<Value>>> {
     let own_depth = fields.iter().find(|field| field.name == key).map_or(0, |field| field.takes.depth());
-    let list = node.get_ref().as_array().filter(|_| depth(node) > own_depth);
+    let list = node.get_ref().as_array().filter(|_| depth(node) > own_depth && !is_searched(key, fields));
     let nodes = list.map_or(std::slice::from_ref(node), |list| list);
     nodes.iter().map(|node| Ok(Spanned::new(node.span(), section.value(key, node)?))).collect()
 }
@@ -66,7 +76,7 @@ fn tuned(section: &Section<'_>, fields: &[&Field], metric: Option<&Metric>) -> R
     let table = match section.get("tune").map(Spanned::get_ref) {
         Some(DeValue::Table(table)) => table,
         Some(_) => return fault("tune", "`tune` takes a table of lists, such as tune = { ants = [5, 10, 20] }"),
-        None if section.get("inner_folds").is_some() => return fault("inner_folds", "`inner_folds` needs a `tune`"),
+
         None => return Ok(None),
     };
     let (mut nodes, mut grid, mut places) = (Vec::new(), BTreeMap::new(), vec![("tune".into(), section.place("tune"))]);
@@ -80,9 +90,7 @@ fn tuned(section: &Section<'_>, fields: &[&Field], metric: Option<&Metric>) -> R
         grid.insert(key, values.into_iter().map(Spanned::into_inner).collect());
     }
     let inner_folds = section.count("inner_folds", 2, Tune::MOST_FOLDS)?.unwrap_or(Tune::USUAL_FOLDS);
-    // A study may rank by a size, but tuning for one would choose the emptiest model.
-    let metric = metric.filter(|metric| !metric.is_count()).cloned();
-    Ok(Some(Tuned { tune: Tune { grid, inner_folds, metric }, places }))
+    Ok(Some(Tuned { tune: Tune { grid, inner_folds, metric: metric.cloned() }, places }))
 }
 
 /// `metric` and `folder` are the study's.
@@ -97,13 +105,16 @@ pub(super) fn read(
         let kinds = Vec::from_iter(registry.kinds().iter().map(|kind| kind.name())).join(", ");
         return Err(section.error(section.span.clone(), format!("an algorithm needs a `kind`; valid choices: {kinds}")));
     };
-    let mut fields = Vec::new();
+    // A study may rank by a size, but to choose by one would give the emptiest model.
+    let (mut fields, metric) = (Vec::new(), metric.filter(|metric| !metric.is_count()));
     for kind in values(section, "kind", kinds, &[])? {
         let found = registry.find_allowed(&word_of(kind.get_ref()));
         fields.extend(&found.map_err(|error| section.error(kind.span(), error.message))?.fields);
     }
     let (template, mut nodes, mut lists, mut variants) = (section.text("name")?, Vec::new(), Vec::new(), 1usize);
-    for (key, node) in section.entries().filter(|(key, _)| !["name", "tune", "inner_folds"].contains(key)) {
+    let is_setting =
+        |key: &str| !["name", "tune"].contains(&key) && (key != "inner_folds" || section.get("tune").is_none());
+    for (key, node) in section.entries().filter(|(key, _)| is_setting(key)) {
         flatten(key.to_owned(), node, &fields, &mut nodes);
     }
     for (key, node) in &nodes {
@@ -126,7 +137,7 @@ pub(super) fn read(
             Pick { key, value: &values[number / period % values.len()], fans_out: values.len() > 1 }
         });
         let picks: Vec<Pick<'_>> = picks.collect();
-        let algorithm = check(section, &picks, tuned.as_ref(), registry, folder)?;
+        let algorithm = check(section, &picks, tuned.as_ref(), metric, registry, folder)?;
         let name =
             name(template.as_deref(), &picks, &algorithm).map_err(|why| section.error(section.place("name"), why))?;
         Ok(AlgorithmEntry { name, algorithm, block, span: section.place("kind") })
@@ -138,6 +149,7 @@ fn check(
     section: &Section<'_>,
     picks: &[Pick<'_>],
     tuned: Option<&Tuned>,
+    metric: Option<&Metric>,
     registry: &Registry,
     folder: &Path,
 ) -> Result<Algorithm> {
@@ -147,7 +159,14 @@ fn check(
     let name = word_of(kind[0].value.get_ref());
     let algorithm = match tuned {
         Some(tuned) => registry.tuned(&name, &values, tuned.tune.clone()),
-        None => registry.algorithm(&name, &values),
+        None => registry.algorithm(&name, &values).and_then(|algorithm| match metric {
+            // What `auto` blends is its ants' probabilities, whatever the study ranks by.
+            Some(metric) if algorithm.searches() && !algorithm.kind().is_auto => {
+                let usual = [(SEARCH_METRIC.to_owned(), metric.name().into())];
+                registry.algorithm(&name, &[&usual[..], &values].concat())
+            }
+            _ => Ok(algorithm),
+        }),
     };
     algorithm.and_then(|algorithm| algorithm.in_folder(folder)).map_err(|error| {
         let of_tune = tuned.iter().flat_map(|tuned| &tuned.places).map(|(key, span)| (&**key, span.clone()));
@@ -162,6 +181,7 @@ fn name(template: Option<&str>, picks: &[Pick<'_>], algorithm: &Algorithm) -> Re
     let value = |key: &str| match key {
         "kind" => Some(algorithm.kind().name().to_owned()),
         _ if algorithm.tune().is_some_and(|tune| tune.grid.contains_key(key)) => Some("tuned".into()),
+        _ if picks.iter().any(|pick| pick.key.split_once('.') == Some((SEARCH, key))) => Some("searched".into()),
         _ => algorithm
             .get(key)
             .or_else(|| Some(picks.iter().find(|pick| pick.key == key)?.value.get_ref()))
@@ -186,5 +206,6 @@ fn name(template: Option<&str>, picks: &[Pick<'_>], algorithm: &Algorithm) -> Re
     extra.sort_unstable();
     name.extend(extra.into_iter().filter_map(|key| Some(format!(" {key}={}", value(key)?))));
     name.extend((template.is_none() && algorithm.tune().is_some()).then_some(" tuned"));
+    name.extend((template.is_none() && algorithm.searches() && algorithm.get(SEARCH).is_some()).then_some(" searched"));
     Ok(name)
 }
