@@ -57,11 +57,30 @@ impl<W: Write> Sheet<W> {
         numbers: impl IntoIterator<Item = f64>,
         note: Option<&str>,
     ) -> io::Result<()> {
+        self.row_ending_in(cells, numbers, note.map(|note| text(note).into_owned()))
+    }
+
+    /// Like [`Self::row`], with so many empty cells after the numbers.
+    pub fn row_with_gaps<T: AsRef<str>>(
+        &mut self,
+        cells: impl IntoIterator<Item = T>,
+        numbers: impl IntoIterator<Item = f64>,
+        gaps: usize,
+    ) -> io::Result<()> {
+        self.row_ending_in(cells, numbers, vec![String::new(); gaps])
+    }
+
+    fn row_ending_in<T: AsRef<str>>(
+        &mut self,
+        cells: impl IntoIterator<Item = T>,
+        numbers: impl IntoIterator<Item = f64>,
+        last: impl IntoIterator<Item = String>,
+    ) -> io::Result<()> {
         cells.into_iter().try_for_each(|cell| self.out.write_field(&*text(cell.as_ref()))).map_err(io_error)?;
         for number in numbers {
             self.out.write_field(spell(number, &mut self.digits)).map_err(io_error)?;
         }
-        self.out.write_record(note.map(|note| text(note).into_owned())).map_err(io_error)
+        self.out.write_record(last).map_err(io_error)
     }
 
     pub fn finish(mut self) -> io::Result<()> {
@@ -70,7 +89,7 @@ impl<W: Write> Sheet<W> {
 }
 
 /// Starts a file whose lines begin with the cells that [`sorted`] gives.
-fn sheet_of_runs<W: Write>(out: W, header: &[&str]) -> io::Result<Sheet<W>> {
+pub(crate) fn sheet_of_runs<W: Write>(out: W, header: &[&str]) -> io::Result<Sheet<W>> {
     Sheet::new(out, ["dataset", "algorithm", "repeat", "fold"].iter().chain(header))
 }
 

@@ -7,6 +7,7 @@ mod grid;
 mod notes;
 pub mod page;
 mod report;
+pub mod searches;
 mod summary;
 mod tables;
 pub mod terminal;

@@ -10,7 +10,7 @@ use crate::costs::Costs;
 use crate::csv_files::Sheet;
 use crate::figures::{self, Figure};
 use crate::grid::Grid;
-use crate::{Summary, notes, tables, terminal};
+use crate::{Summary, notes, searches, tables, terminal};
 
 /// With more algorithms than this, tables of every pair are too large to read.
 const PAIRED: usize = 40;
@@ -21,7 +21,7 @@ type Tabulate = fn(&Report<'_>) -> Option<Grid>;
 type Draw = fn(&Report<'_>) -> Option<String>;
 
 /// By the names of their files, which are also those that the page's templates use.
-const TABLES: [(&str, Tabulate); 9] = [
+const TABLES: [(&str, Tabulate); 10] = [
     ("summary", |report| {
         let mut means = tables::means(&report.summary);
         means.caption.extend(report.warning.iter().chain(&report.notes).map(|note| format!(" {note}")));
@@ -31,6 +31,7 @@ const TABLES: [(&str, Tabulate); 9] = [
     ("datasets", |report| Some(tables::datasets(report.snapshot))),
     ("sizes", |report| report.costs.sizes.has_values().then(|| tables::sizes(&report.costs))),
     ("choices", |report| tables::choices(report.snapshot)),
+    ("searches", |report| searches::table(report.snapshot)),
     ("programs", |report| tables::programs(report.snapshot)),
     ("pairs", |report| Some(tables::pairs(&report.if_paired()?.summary.tested()?))),
     ("effect-score", |report| tables::effects(&report.if_paired()?.computed)),
@@ -84,12 +85,13 @@ impl<'a> Report<'a> {
         (self.summary.algorithms.len() <= PAIRED).then_some(self)
     }
 
-    /// The table of means with its tests, and what was tuned or run outside. Hierarchical data also gets the effect
+    /// The table of means with its tests, and what was tuned, searched or run outside. Hierarchical data also gets the effect
     /// sizes, as in its literature.
     pub fn to_text(&self) -> String {
         let is_hierarchical = self.snapshot.plan.datasets.iter().any(|own| own.size.target == Target::Hierarchy);
         let effects = ["effect-score", "effect-size"].into_iter().filter(|_| is_hierarchical);
-        let tables = ["choices", "programs"].into_iter().chain(effects).filter_map(|name| self.tables.get(name));
+        let tables =
+            ["choices", "searches", "programs"].into_iter().chain(effects).filter_map(|name| self.tables.get(name));
         let notes = self.warning.iter().chain(&self.notes).map(|note| note.replace(char::is_control, " ") + "\n");
         let tables = tables.map(|grid| format!("{}\n{}", grid.caption, grid.columns()));
         [terminal::summary(&self.summary)].into_iter().chain(notes).chain(tables).join("\n")

@@ -7,5 +7,5 @@ mod recorded;
 mod standings;
 
 pub use figure::Figure;
-pub use recorded::{convergence, precision_recall, predicted};
+pub use recorded::{convergence, precision_recall, predicted, search};
 pub use standings::{against_size, against_time, critical_difference, scores};

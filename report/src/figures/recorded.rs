@@ -2,13 +2,14 @@
 
 use eciton_data::{Scale, Weights};
 use eciton_export::drawing::svg::{BLUE, GREY, INK};
-use eciton_runs::evenly;
-use eciton_study::Snapshot;
+use eciton_runs::{Findings, evenly};
+use eciton_study::{Snapshot, Totals};
 use itertools::Itertools;
 
 use super::axis::Axis;
 use super::figure::Figure;
 use super::pen::Pen;
+use crate::searches::searched;
 
 /// The most points of a line, and the most dots of a figure.
 const POINTS: usize = 100;
@@ -20,14 +21,36 @@ pub fn convergence(snapshot: &Snapshot, algorithm: usize) -> Option<Figure> {
     let curves = snapshot.curves.iter().filter(|(key, _)| key.1 == algorithm).map(|(_, curves)| curves.convergence());
     let gains = |curve: Vec<f64>| Vec::from_iter(curve.iter().map(|best| best - curve[0]));
     let curves = Vec::from_iter(curves.filter(|curve| curve.len() > 1).map(gains));
-    let length = curves.iter().map(Vec::len).sorted().nth(curves.len() * 3 / 4)?;
     let name = &snapshot.plan.algorithms[algorithm].name;
+    rises(Figure::new(format!("Convergence of {name}")), name, &curves, ["iteration", "gain in best-so-far quality"])
+}
 
-    let mut figure = Figure::new(format!("Convergence of {name}"));
+/// How far the best ant of an algorithm's search has come from its first, likewise.
+pub fn search(snapshot: &Snapshot, algorithm: usize) -> Option<Figure> {
+    let of_dataset = |totals: &Totals| {
+        let curves = Vec::from_iter(searched(totals).into_iter().map(Findings::curve));
+        let sum = |step: usize| curves.iter().map(|curve| curve[step.min(curve.len() - 1)]).sum::<f64>();
+        let gain = |step| 100.0 * ((sum(step) - sum(0)) / sum(0)).abs();
+        Some(Vec::from_iter((0..curves.iter().map(Vec::len).max()?).map(gain)))
+    };
+    let curves =
+        snapshot.totals.iter().filter(|(key, _)| key.1 == algorithm).filter_map(|(_, totals)| of_dataset(totals));
+    let curves = Vec::from_iter(curves.filter(|curve| curve.len() > 1 && curve.iter().all(|gain| gain.is_finite())));
+    let name = &snapshot.plan.algorithms[algorithm].name;
+    rises(
+        Figure::new(format!("The search of {name}")),
+        name,
+        &curves,
+        ["evaluations", "gain in the best score, in per cent"],
+    )
+}
+
+/// Curves from step 1 on, and their mean, as far as three quarters of them go.
+fn rises(mut figure: Figure, name: &str, curves: &[Vec<f64>], [x_title, y_title]: [&str; 2]) -> Option<Figure> {
+    let length = curves.iter().map(Vec::len).sorted().nth(curves.len() * 3 / 4)?;
     figure.heading(name);
     let y = Axis::linear(curves.iter().flat_map(|curve| curve.iter().take(length)).copied(), 0.0);
-    let panel =
-        figure.panel((Axis::linear([0.0, length as f64], 1.0), "iteration"), (y, "gain in best-so-far quality"));
+    let panel = figure.panel((Axis::linear([0.0, length as f64], 1.0), x_title), (y, y_title));
     let at = |curve: &[f64], step: usize| curve[step.min(curve.len() - 1)];
     let steps = (0..length).step_by(length.div_ceil(POINTS));
     let path = |y: &dyn Fn(usize) -> f64| steps.clone().map(|x| panel.at((x as f64 + 1.0, y(x)))).collect_vec();

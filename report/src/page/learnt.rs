@@ -40,10 +40,11 @@ pub fn section(report: &Report<'_>, samples: &Samples) -> Value {
         (!models.is_empty()).then(|| context! { dataset, name, models })
     };
     context! {
-        datasets => Vec::from_iter(summary.datasets.iter().enumerate().filter_map(dataset)),
-        convergence => Vec::from_iter((0..summary.algorithms.len()).filter_map(|own| figures::convergence(snapshot, own))),
-        most => Uses::MOST,
-    }
+           datasets => Vec::from_iter(summary.datasets.iter().enumerate().filter_map(dataset)),
+           convergence => Vec::from_iter((0..summary.algorithms.len()).filter_map(|own| figures::convergence(snapshot, own))),
+           searches => Vec::from_iter((0..summary.algorithms.len()).filter_map(|own| figures::search(snapshot, own))),
+    most => Uses::MOST,
+       }
 }
 
 /// A rule with the median of each of its cuts.

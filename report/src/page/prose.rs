@@ -174,8 +174,8 @@ pub fn method(snapshot: &Snapshot, ranking: Option<&Ranking>) -> String {
     if plan.datasets.iter().any(|dataset| dataset.size.is_weighted) {
         text += " Row weights counted in training and in every metric.";
     }
-    if plan.is_tuned() {
-        let tuned = plan.algorithms.iter().filter(|each| each.tune.is_some()).map(|each| &each.name);
+    if plan.is_tuned() || plan.searches() {
+        let tuned = plan.algorithms.iter().filter(|each| each.tune.is_some() || each.searches).map(|each| &each.name);
         text += &format!(" Settings of {} were chosen within each run's training rows.", list(tuned, "and"));
     }
     if !plan.published.is_empty() {

@@ -78,7 +78,9 @@ pub async fn run(RunArgs { args, workers }: RunArgs, registry: &Registry) -> Res
     let (runs, before) = (requests.len(), count_finished(&store, plan, &requests)?);
     let (datasets, algorithms) = (plan.datasets.len(), plan.algorithms.len());
     let inner = Some(study.inner_runs()).filter(|&inner| inner > 0);
-    let inner = inner.map(|inner| format!(" with {inner} inner runs")).unwrap_or_default();
+    let inner = inner
+        .map(|inner| format!(" with {}{inner} inner runs", if plan.searches() { "about " } else { "" }))
+        .unwrap_or_default();
     let size =
         format!("{}, {}, {}{inner}", count(datasets, "datasets"), count(algorithms, "algorithms"), count(runs, "runs"));
     console::say(&format!("{}: {size}, {before} already finished", plan.name));

@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 
 use eciton_coordinator::store::{DATABASE, Kept, Store, StoreError};
 use eciton_report::page::{self, Samples};
-use eciton_report::{Report, csv_files};
+use eciton_report::{Report, csv_files, searches};
 use eciton_runs::Registry;
 use eciton_study::folders::component;
 use eciton_study::{Cell, Plan, Snapshot};
@@ -18,6 +18,8 @@ use crate::cli::files::{self, Inputs};
 use crate::cli::{Failure, Result, console};
 use unlisted::{FILES, TUNING};
 use written::{Renewal, Written};
+
+const SEARCH: &str = "search.csv";
 
 pub fn model_file(store: &Store, key: &str) -> Result<Option<Vec<u8>>, StoreError> {
     Ok(store.get(Kept::Model, key)?.map(String::into_bytes))
@@ -37,7 +39,11 @@ fn kept_name(plan: &Plan, Cell { dataset, algorithm, repeat, fold }: Cell, withi
 
 /// All files that a study may write, as paths from its folder. Which of the tables it gets is known only at its end.
 fn names(plan: &Plan) -> Vec<PathBuf> {
-    let top = FILES.into_iter().chain(plan.is_tuned().then_some(TUNING)).map(PathBuf::from);
+    let top = FILES
+        .into_iter()
+        .chain(plan.is_tuned().then_some(TUNING))
+        .chain(plan.searches().then_some(SEARCH))
+        .map(PathBuf::from);
     let tables = Report::file_names().map(|name| Path::new("tables").join(name));
     let of_runs =
         kept(plan).flat_map(|(_, within, ending)| plan.cells().map(move |cell| kept_name(plan, cell, within, ending)));
@@ -95,6 +101,9 @@ pub fn derive(folder: &Path, store: &Store, registry: &Registry) -> Result<Snaps
         if is_tuned {
             files.write(TUNING, |out| csv_files::tuning(&snapshot, out))?;
         }
+        if snapshot.plan.searches() {
+            files.write(SEARCH, |out| searches::csv(&snapshot, out))?;
+        }
         write_kept(files, store, &snapshot)?;
         let mut samples = Samples::default();
         samples.update(&snapshot, registry, |key| model_file(store, key))?;
@@ -111,8 +120,13 @@ pub fn derive(folder: &Path, store: &Store, registry: &Registry) -> Result<Snaps
     if finished < snapshot.runs.len() {
         text += &format!("\nThe study is unfinished: {finished} of {} runs have finished.\n", snapshot.runs.len());
     }
-    let kept = [(is_tuned, ", tuning.csv"), (plan.keep.predictions, ", predictions/"), (plan.keep.models, ", models/")]
-        .map(|(kept, name)| if kept { name } else { "" });
+    let kept = [
+        (is_tuned, ", tuning.csv"),
+        (plan.searches(), ", search.csv"),
+        (plan.keep.predictions, ", predictions/"),
+        (plan.keep.models, ", models/"),
+    ]
+    .map(|(kept, name)| if kept { name } else { "" });
     let files = format!("report.html, results.csv, summary.csv, timings.csv, folds.csv, tables/{}", kept.concat());
     console::print(&format!("{text}\nFiles in {}: {files}\n", folder.display())).or_else(|failure| match failure {
         Failure::ClosedPipe => Ok(()),
