@@ -1,14 +1,16 @@
 //! Where `train` keeps its progress: in memory at first, and once there is something to lose, beside the model file.
 //!
 //! Trainings with other data or settings may name the same model file. So each has a folder of its own, named by its
-//! run's key, within `MODEL.checkpoint`.
+//! run's key, within `MODEL.checkpoint`. Searches that differ only in their budgets share one.
 
 use std::convert::Infallible;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use eciton_coordinator::store::{DATABASE, Store, StoreError};
-use eciton_runs::Run;
+use eciton_data::Size;
+use eciton_runs::graph::finished_evaluations;
+use eciton_runs::{Algorithm, Run};
 
 use crate::cli::{Failure, Result, console, files};
 
@@ -39,7 +41,9 @@ impl Checkpoint {
             return Ok(Self { store: Store::in_memory()?, folders: None, is_on_disk: false });
         }
         let all = model.with_added_extension("checkpoint");
-        let own = all.join(&run.key()[..16]);
+        let any_budget =
+            Run { algorithm: run.algorithm.with_evaluations(1).unwrap_or(run.algorithm.clone()), ..run.clone() };
+        let own = all.join(&any_budget.key()[..16]);
         let mut within = std::fs::read_dir(&all).into_iter().flatten().flatten().map(|entry| entry.path());
         if within.any(|other| other != own && other.join(DATABASE).exists()) {
             let all = all.display();
@@ -74,11 +78,30 @@ impl Checkpoint {
         self.is_on_disk
     }
 
-    /// Removes this training's checkpoint, and `MODEL.checkpoint` if it has nothing else.
-    pub fn remove(self) {
-        if let Some((all, own)) = self.folders.filter(|_| self.is_on_disk) {
-            Store::remove(&own);
-            let _ = std::fs::remove_dir(all);
+    /// The run's algorithm with the budget that its search has finished here.
+    pub fn best_so_far(&self, run: &Run, size: &Size) -> Result<Algorithm> {
+        if !run.algorithm.searches() {
+            return Err(Failure::input("--best-so-far needs `auto`, --search or `search_columns`"));
         }
+        match finished_evaluations(run, size, &self.store.finished(std::iter::empty())?) {
+            0 => Err(Failure::input(
+                "this --out has no checkpoint of this search with a whole iteration; one that ends within ten seconds keeps none",
+            )),
+            evaluations => Ok(run.algorithm.with_evaluations(evaluations)?),
+        }
+    }
+
+    /// Once the model is written, removes this training's checkpoint, and `MODEL.checkpoint` if it has nothing else. That of a
+    /// search stays, for a larger budget.
+    pub fn close(self, run: &Run) {
+        let Some((all, own)) = self.folders.filter(|_| self.is_on_disk) else { return };
+        if run.algorithm.searches() {
+            return console::say(&format!(
+                "{} has the ants' scores, so that more evaluations go on from them",
+                all.display()
+            ));
+        }
+        Store::remove(&own);
+        let _ = std::fs::remove_dir(all);
     }
 }

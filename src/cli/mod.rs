@@ -1,5 +1,6 @@
 //! The `eciton` command: a file for each subcommand, and no learning logic.
 
+mod algorithm;
 mod checkpoint;
 mod cluster;
 mod commands;

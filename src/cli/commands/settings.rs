@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use eciton_learn::settings::Field;
 use eciton_learn::settings::value::to_toml;
-use eciton_runs::{AnyKind, Registry};
+use eciton_runs::{AnyKind, Registry, SEARCH_SETTINGS};
 
 use crate::cli::{Result, console};
 
@@ -31,7 +31,15 @@ pub fn execute(args: &Args, registry: &Registry) -> Result<()> {
         let relative = registry.kinds()[..index].iter().map(|other| &**other).find(is_covered_by);
         page += &format!("\n{}", section(kind, relative));
     }
-    console::print(&page)
+    let of_search = table(SEARCH_SETTINGS.fields.iter());
+    console::print(&format!("{page}\n## Any kind's search\n\n`auto` has all but the first three.\n{of_search}"))
+}
+
+fn table<'a>(fields: impl Iterator<Item = &'a Field>) -> String {
+    let line = |Field { name, doc, takes, default, .. }: &Field| {
+        format!("| `{name}` | `{}` | {takes} | {doc} |\n", to_toml(default))
+    };
+    format!("\n| Setting | Default | Takes | Meaning |\n|---|---|---|---|\n{}", String::from_iter(fields.map(line)))
 }
 
 /// With a `relative` whose table covers this kind's settings, only the differences are given.
@@ -51,10 +59,7 @@ fn section(kind: &AnyKind, relative: Option<&AnyKind>) -> String {
         }
         text += ".\n";
     } else if !kind.fields.is_empty() {
-        text += "\n| Setting | Default | Takes | Meaning |\n|---|---|---|---|\n";
-        for Field { name, doc, takes, default, .. } in &kind.fields {
-            let _ = writeln!(text, "| `{name}` | `{}` | {takes} | {doc} |", to_toml(default));
-        }
+        text += &table(kind.fields.iter());
     }
     for (name, settings) in &kind.presets {
         let settings = Vec::from_iter(settings.iter().map(|(name, value)| assignment(name, value))).join(", ");

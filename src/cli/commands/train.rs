@@ -1,22 +1,21 @@
 //! `eciton train`.
 
-use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use eciton_coordinator::{Data, RunRequest};
 use eciton_data::Target;
-use eciton_data::words::{count, suggest};
+use eciton_data::words::count;
+use eciton_export::describe_search;
 use eciton_export::terminal::columns;
 use eciton_report::terminal;
-use eciton_runs::{Algorithm, Choice, ModelFile, Outcome, Registry, Run, Tune};
+use eciton_runs::{Choice, ModelFile, Outcome, Registry, Run, Tune};
 use eciton_stats::Metric;
 
+use crate::cli::algorithm::AlgorithmFlags;
 use crate::cli::checkpoint::Checkpoint;
 use crate::cli::cluster::{Cluster, Service, Setup, Workers};
 use crate::cli::inputs::Columns;
 use crate::cli::{Failure, Result, console, files};
-
-const NO_MODEL: &str = "an outside program makes no model file; run it in a study";
 
 /// Train one model on all rows
 #[derive(clap::Args)]
@@ -24,29 +23,22 @@ const NO_MODEL: &str = "an outside program makes no model file; run it in a stud
   eciton train mine.csv --target outcome --ignore id --algorithm scorecard --out model.json
   eciton train mine.csv --positive yes --algorithm rule-list --set threshold=f1 --out rules.json
   eciton train mine.csv --algorithm rule-list --tune max_terms=5,10,20 --out rules.json
+  eciton train mine.csv --algorithm auto --set evaluations=200 --out model.eciton
+  eciton train mine.csv --algorithm scorecard --search term_price=0.1..2:log --set search_columns=construct --out card.json
   eciton train expression.csv --annotations sgd.gaf --hierarchy go-basic.obo --algorithm blend --out model.json")]
 pub struct Args {
     /// Data files, whose rows are stacked; - for standard input; or a catalog name such as uci/iris
     #[arg(required = true)]
     data: Vec<PathBuf>,
-    /// `eciton settings` lists the kinds and their settings
-    #[arg(long, value_name = "KIND")]
-    algorithm: String,
+
     /// The model file to write: compact if it ends in .eciton, and otherwise JSON
     #[arg(long, value_name = "MODEL")]
     out: PathBuf,
-    /// Change a setting
-    #[arg(long, value_name = "KEY=VALUE", value_parser = assignment)]
-    set: Vec<(String, String)>,
-    /// Choose a setting among these values, by cross-validation on the rows; several make a grid
-    #[arg(long, value_name = "KEY=VALUE,...", value_parser = assignment)]
-    tune: Vec<(String, String)>,
-    /// The folds of that cross-validation
-    #[arg(long, value_name = "N", requires = "tune", default_value_t = Tune::USUAL_FOLDS, value_parser = clap::value_parser!(u32).range(2..=Tune::MOST_FOLDS.into()))]
-    inner_folds: u32,
-    /// The score that chooses [default: accuracy, auprc or rrmse]
-    #[arg(long, value_name = "NAME", requires = "tune", value_parser = score)]
-    metric: Option<Metric>,
+    #[command(flatten)]
+    algorithm: AlgorithmFlags,
+    /// Try no further ant: train on what a stopped search for this model file has found
+    #[arg(long)]
+    best_so_far: bool,
     #[arg(long, value_name = "N", default_value_t = 1)]
     seed: u64,
     #[command(flatten)]
@@ -55,43 +47,6 @@ pub struct Args {
     workers: Workers,
     #[command(flatten)]
     service: Service,
-}
-
-fn assignment(text: &str) -> Result<(String, String), &'static str> {
-    text.split_once('=').map(|(key, value)| (key.trim().to_owned(), value.to_owned())).ok_or("write KEY=VALUE")
-}
-
-fn score(name: &str) -> Result<Metric, String> {
-    let scores = Vec::from_iter(Metric::known().filter(|metric| !metric.is_count()));
-    let found = scores.iter().find(|metric| metric.name().eq_ignore_ascii_case(name.trim()));
-    found.cloned().ok_or_else(|| suggest(name, scores.iter().map(Metric::name)))
-}
-
-/// Splits at the commas, but for those within brackets, which are a formula's or a list's own.
-fn values(text: &str) -> impl Iterator<Item = &str> {
-    let mut depth = 0;
-    text.split(move |c| {
-        depth += i32::from("([{".contains(c)) - i32::from(")]}".contains(c));
-        c == ',' && depth == 0
-    })
-}
-
-impl Args {
-    fn algorithm(&self, registry: &Registry) -> Result<Algorithm> {
-        let kind = registry.find(&self.algorithm)?;
-        if kind.about.is_program {
-            return Err(Failure::input(NO_MODEL));
-        }
-        if self.tune.is_empty() {
-            return Ok(registry.algorithm_from_text(kind.name(), &self.set)?);
-        }
-        let mut tune = Tune { grid: BTreeMap::new(), inner_folds: self.inner_folds, metric: self.metric.clone() };
-        for (name, text) in &self.tune {
-            tune.grid.entry(name.clone()).or_default().extend(values(text).map(|value| kind.read(name, value)));
-        }
-        let given = Vec::from_iter(self.set.iter().map(|(name, text)| (name.clone(), kind.read(name, text))));
-        Ok(registry.tuned(kind.name(), &given, tune)?)
-    }
 }
 
 /// The best candidates, and which one was chosen.
@@ -108,8 +63,14 @@ fn describe(tune: &Tune, Choice { chosen, scores }: &Choice, target: Target) -> 
 }
 
 /// Computes the run, from its checkpoint if it has one, and writes its model.
-async fn train(request: RunRequest, out: &Path, setup: Setup<'_>, registry: &Registry) -> Result<Outcome> {
-    let (mut checkpoint, (recipient, outcomes)) = (Checkpoint::open(out, &request.run)?, std::sync::mpsc::channel());
+async fn train(
+    request: RunRequest,
+    mut checkpoint: Checkpoint,
+    out: &Path,
+    setup: Setup<'_>,
+    registry: &Registry,
+) -> Result<Outcome> {
+    let (recipient, outcomes) = std::sync::mpsc::channel();
     let (run, store) = (request.run.clone(), checkpoint.store.clone());
     let mut cluster = Cluster::start(&request.label, store, setup, registry).await;
     cluster.serve_page(super::report::live_page(None, registry));
@@ -122,7 +83,7 @@ async fn train(request: RunRequest, out: &Path, setup: Setup<'_>, registry: &Reg
     // The model is written before any worker hears of the end. After a stop, it may still have come at the last moment.
     let (written, closed) = (write(), cluster.close(executed.is_ok()).await);
     match (written.or_else(write), status.failures.pop(), executed) {
-        (Some(written), ..) => written.inspect(|_| checkpoint.remove()),
+        (Some(written), ..) => written.inspect(|_| checkpoint.close(&run)),
         (None, Some(failure), _) => Err(Failure::Other(failure.cause)),
         (None, None, executed) => {
             if status.leases_answered > 0 {
@@ -132,6 +93,10 @@ async fn train(request: RunRequest, out: &Path, setup: Setup<'_>, registry: &Reg
                 Failure::Stopped(status, _) if !checkpoint.is_on_disk() => {
                     Failure::Stopped(status, "stopped before the model was trained")
                 }
+                Failure::Stopped(status, _) if run.algorithm.searches() => Failure::Stopped(
+                    status,
+                    "stopped; the same command goes on from here, and with --best-so-far writes the best that it has found",
+                ),
                 other => other,
             })
         }
@@ -148,10 +113,7 @@ fn write_model(outcome: &Outcome, run: &Run, path: &Path) -> Result<()> {
 }
 
 pub async fn execute(args: Args, registry: &Registry) -> Result<()> {
-    let algorithm = args.algorithm(registry)?;
-    if algorithm.is_outside() {
-        return Err(Failure::input(NO_MODEL));
-    }
+    let algorithm = args.algorithm.read(registry)?;
     args.service.access(&args.workers)?;
     files::check(&args.out, &[args.columns.with_own_files(&args.data), args.service.paths()].concat())?;
     let loaded = args.columns.load(args.data, algorithm.is_always_sharded())?;
@@ -166,9 +128,14 @@ pub async fn execute(args: Args, registry: &Registry) -> Result<()> {
     let data = Data::new(loaded.dataset);
     console::notices(algorithm.idle_notices(&data.size));
 
-    let (run, size) = (Run::training(hash, algorithm.clone(), args.seed), data.size);
+    let (mut run, size) = (Run::training(hash, algorithm.clone(), args.seed), data.size);
     let setup = Setup::bind(&args.service, &args.workers).await?;
-    let outcome = train(RunRequest::new(run, data, name.into()), &args.out, setup, registry).await?;
+    let checkpoint = Checkpoint::open(&args.out, &run)?;
+    if args.best_so_far {
+        run.algorithm = checkpoint.best_so_far(&run, &size)?;
+    }
+    let outcome = train(RunRequest::new(run, data, name.into()), checkpoint, &args.out, setup, registry).await?;
+    outcome.breakdown.iter().flat_map(|own| &own.findings).try_for_each(|own| console::print(&describe_search(own)))?;
     if let Some((tune, choice)) = algorithm.tune().zip(outcome.choice) {
         console::print(&describe(tune, &choice, size.target))?;
     }
