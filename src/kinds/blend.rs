@@ -18,8 +18,8 @@ const FAST_FOREST: &str = r#"{"kind": "rule-committee", "preset": "fast"}"#;
 
 pub const BLEND: BlendKind = BlendKind {
     name: "blend",
-    summary: "A calibrated mix of other kinds, weighted by how they predict held-out rows. With no `parts`, the best \
-        score that Eciton has.",
+    summary: "A calibrated mix of other kinds, weighted by how they predict held-out rows. With no `parts`, it \
+        picks them by the data.",
     numerics: 2,
     usual: &[
         (BOOST, suits_boost),
@@ -34,21 +34,24 @@ pub const BLEND: BlendKind = BlendKind {
     fast: &[(BOOST, suits_boost), (FAST_NETWORK, suits_network), (FAST_FOREST, |size| !suits_network(size))],
 };
 
-fn suits_boost(size: &Size) -> bool {
+pub fn suits_boost(size: &Size) -> bool {
     !size.target.has_several_classes() && size.rows * (size.outputs() - 1) <= BOOSTED_TOTALS
 }
 
-fn suits_network(size: &Size) -> bool {
+pub fn suits_network(size: &Size) -> bool {
     !size.target.has_several_classes() || size.inputs.min(100 * size.attributes) <= NETWORK_INPUTS
 }
 
-fn suits_forest(size: &Size, most_rows: usize) -> bool {
+pub fn suits_forest(size: &Size, most_rows: usize) -> bool {
     size.rows <= most_rows && size.rows * size.attributes <= FOREST_CELLS
 }
 
 #[cfg(test)]
 mod tests {
     use eciton_data::{Target, limits};
+
+    use eciton_runs::Run;
+    use eciton_runs::graph::with_first_inner_runs;
 
     use super::*;
     use crate::kinds::BUILT_IN;
@@ -69,6 +72,12 @@ mod tests {
                     assert!(parts.iter().any(|part| part.1(&size)), "{size:?}");
                     assert_eq!(blend.estimate(&size).map(drop), Ok(()), "{size:?}");
                 }
+                let auto = BUILT_IN.algorithm("auto", &[]).unwrap();
+                assert_eq!(
+                    with_first_inner_runs(Run::training(String::new(), auto, 1), &size).len().min(2),
+                    2,
+                    "{size:?}"
+                );
             }
         }
     }

@@ -1,17 +1,20 @@
 //! Eciton's own kinds. Each is added here, and nothing else outside its crate names it.
 
+mod auto;
 mod blend;
 
 use std::sync::LazyLock;
 
 use eciton_runs::Registry;
 
+use auto::AUTO;
 use blend::BLEND;
 
 pub static BUILT_IN: LazyLock<Registry> = LazyLock::new(|| {
     Registry::default()
         .with(eciton_readable::kinds::rule_list())
         .with(eciton_readable::kinds::scorecard())
+        .with(AUTO)
         .with(BLEND)
         .with(eciton_trees::kinds::boost())
         .with(eciton_networks::kinds::ann_miner())

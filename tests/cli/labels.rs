@@ -4,8 +4,7 @@ use eciton_colony::Seed;
 use eciton_data::Target;
 
 use crate::harness::Lab;
-use crate::kinds::BUILT_IN;
-use crate::learning::blocks;
+use crate::learning::{blocks, quick_kinds};
 
 /// `a` follows `x`, and `b` follows either. No row has `never`, and half have no label.
 fn lab(study: &str) -> Lab {
@@ -39,7 +38,7 @@ fn every_kind_that_takes_a_hierarchy_learns_a_set_of_labels() {
 fn a_model_knows_its_labels() {
     let lab = lab("");
     lab.write("new.csv", "y,x\n0,0\n9,0\n9,9\n");
-    for kind in BUILT_IN.kinds().iter().filter(|kind| kind.takes(Target::Labels) && kind.name() != "prior") {
+    for kind in quick_kinds().filter(|kind| kind.takes(Target::Labels) && kind.name() != "prior") {
         let trained =
             lab.ok(&format!("train rows.csv --labels b,a,never --algorithm {} --out model.json", kind.name()));
         assert!(trained.contains("to predict 3 labels"));

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use eciton_colony::Seed;
 use eciton_data::Target;
+use eciton_runs::AnyKind;
 
 use crate::harness::{Lab, MIXED};
 use crate::kinds::BUILT_IN;
@@ -11,11 +12,20 @@ use crate::kinds::BUILT_IN;
 /// A block for each kind that takes this target, and for each of its presets.
 pub fn blocks(target: Target) -> Vec<String> {
     let mut blocks = Vec::new();
-    for kind in BUILT_IN.kinds().iter().filter(|kind| kind.takes(target)) {
+    // For several classes a row, the networks of `auto` take minutes.
+    for kind in
+        BUILT_IN.kinds().iter().filter(|kind| kind.takes(target) && !(kind.is_auto && target.has_several_classes()))
+    {
+        let budget = if kind.is_auto { "evaluations = 3\ninner_folds = 2\n" } else { "" };
         let presets = kind.presets.iter().map(|preset| format!("preset = '{}'\n", preset.0)).chain([String::new()]);
-        blocks.extend(presets.map(|preset| format!("[[algorithm]]\nkind = '{}'\n{preset}", kind.name())));
+        blocks.extend(presets.map(|preset| format!("[[algorithm]]\nkind = '{}'\n{preset}{budget}", kind.name())));
     }
     blocks
+}
+
+/// Without `auto`, which takes long, and has only parts of the other kinds.
+pub fn quick_kinds() -> impl Iterator<Item = &'static AnyKind> {
+    BUILT_IN.kinds().iter().map(|kind| &**kind).filter(|kind| !kind.is_auto)
 }
 
 /// Each algorithm's name and mean, from a study of one dataset.

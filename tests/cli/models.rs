@@ -4,7 +4,7 @@ use eciton_colony::Seed;
 use eciton_data::Target;
 
 use crate::harness::Lab;
-use crate::kinds::BUILT_IN;
+use crate::learning::quick_kinds;
 
 /// The last `count` cells of each line.
 fn probabilities(table: &str, count: usize) -> Vec<Vec<String>> {
@@ -13,7 +13,7 @@ fn probabilities(table: &str, count: usize) -> Vec<Vec<String>> {
 
 #[test]
 fn every_algorithm_predicts_from_its_file_as_it_did_in_its_run() {
-    let pairs = BUILT_IN.kinds().iter().flat_map(|kind| kind.about.targets.iter().map(move |target| (kind, target)));
+    let pairs = quick_kinds().flat_map(|kind| kind.about.targets.iter().map(move |target| (kind, target)));
     let pairs = pairs.filter(|(_, target)| **target != Target::Labels);
     for (kind, target) in pairs {
         let (data, classes, metric, task) = match target {
@@ -166,7 +166,7 @@ fn a_column_of_huge_or_tiny_numbers_is_learnt_like_any_other() {
     for (low, high) in [(-1.7e308, 1.7e308), (1e308, 1.7e308), (0.0, 1e200), (1e-200, 2e-200), (1e-320, 9e-320)] {
         let row = |&unit: &f64| format!("{:e},{}\n", low * (1.0 - unit) + high * unit, unit < 0.5);
         lab.write("train.csv", "x,class\n".to_owned() + &units.iter().map(row).collect::<String>());
-        for kind in BUILT_IN.kinds().iter().filter(|kind| kind.takes(Target::Class) && kind.name() != "prior") {
+        for kind in quick_kinds().filter(|kind| kind.takes(Target::Class) && kind.name() != "prior") {
             lab.ok(&format!("train train.csv --algorithm {} --out model.json", kind.name()));
             let accuracy = lab.json("evaluate model.json train.csv")["accuracy"].as_f64().unwrap();
             assert!(accuracy > 0.9, "{} from {low:e} to {high:e}: {accuracy}", kind.name());

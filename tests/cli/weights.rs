@@ -3,8 +3,7 @@
 use eciton_data::Target;
 
 use crate::harness::Lab;
-use crate::kinds::BUILT_IN;
-use crate::learning::blocks;
+use crate::learning::{blocks, quick_kinds};
 
 /// A copy of a CSV file with a first column `w`, from the number of each row and its line.
 fn weighted(lab: &Lab, name: &str, weight: impl Fn(usize, &str) -> f64) {
@@ -43,7 +42,7 @@ fn heavy_yes() -> Lab {
 #[test]
 fn each_kind_follows_the_weights_or_refuses_them() {
     let lab = heavy_yes();
-    for kind in BUILT_IN.kinds().iter().filter(|kind| kind.takes(Target::Class)) {
+    for kind in quick_kinds().filter(|kind| kind.takes(Target::Class)) {
         let train = format!("train weighted.csv --weight w --algorithm {} --out model.json", kind.name());
         if !kind.about.takes_weights {
             lab.fails(2, &train, "the data has row weights, which");
