@@ -21,6 +21,7 @@ from ._notices import warn
 from ._origin import Origin
 from ._parameters import Parameters
 from ._plain import StrPath
+from ._search import ants_of
 from ._table import Table, names_in, names_of, numbered, opened, table_of
 from ._truth import Numbers, Truth
 from ._weights import row_groups, row_weights
@@ -198,6 +199,16 @@ class Estimator(Parameters):
             raise AttributeError("a model file holds no trace")
         iterations = pd.RangeIndex(1, len(self._trace) + 1, name="iteration")
         return pd.DataFrame(self._trace, index=iterations, columns=["best", "mean"], dtype=float)
+
+    @property
+    def search_(self) -> pd.DataFrame:
+        """Each ant of `search`, `search_columns` or `auto`, with the `best` score so far.
+
+        An ant that was dropped early has no `score`. One that is `chosen` was trained on all rows. `attrs` has the `metric`.
+        """
+        if (search := self._fitted(needs_positive=False).search()) is None:
+            raise AttributeError("the model had no search")
+        return ants_of(*search)
 
     def describe(self) -> str:
         """The model in words, as `eciton show` prints it."""

@@ -18,6 +18,8 @@ __all__ = [
     "AntMinerClassifier",
     "AntMinerRegRegressor",
     "AntTreeMinerClassifier",
+    "AutoClassifier",
+    "AutoRegressor",
     "BlendClassifier",
     "BlendRegressor",
     "BoostClassifier",
@@ -84,6 +86,24 @@ class RuleListClassifier(Classifier):
         The power of the pheromone in an ant's choice of a term. 0 switches the pheromone off.
     evaporation : a number from 0 to 1, default=0.5
         The share of the deposited pheromone that is lost in each iteration.
+    search : a table, or "none", default=None
+        The settings that ants choose: each a list of values, or a range such as `{ from = 0.1, to = 2,
+        log = true }`.
+    search_columns : one of select, construct, both, or "none", default=None
+        Whether ants select among the attributes, construct columns from them, or do both.
+    search_evaluations : a whole number from 1 to 10000, default=64
+        The most ants that are scored.
+    search_alpha : a number from 0 to 1, default=1.0
+        The chance that an ant follows the pheromone. With 0 the search is random.
+    search_ants : a whole number from 1 to 10000, default=8
+        The fewest ants of an iteration. More keep more cores busy, and leave the pheromone fewer
+        iterations.
+    search_metric : text, or "none", default=None
+        The score that judges an ant. With "none" it is the target's main one, and for `auto` a smoother
+        one.
+    inner_folds : a whole number from 2 to 100, or "none", default=None
+        The folds of the training rows that judge an ant. With "none" there are five, of which large
+        data uses only some.
     positive : a class or None, default=None
         The class of interest: for its metrics in `evaluate`, for `threshold`, and for how rules are
         shown.
@@ -114,6 +134,13 @@ class RuleListClassifier(Classifier):
     edits: int
     alpha: float
     evaporation: float
+    search: object | None
+    search_columns: Literal["select", "construct", "both"] | None
+    search_evaluations: int
+    search_alpha: float
+    search_ants: int
+    search_metric: str | None
+    inner_folds: int | None
     positive: object
     threshold: float | Literal["f1", "balanced"] | None
     class_weight: Literal["balanced"] | dict[Any, float] | None
@@ -136,6 +163,13 @@ class RuleListClassifier(Classifier):
         edits: int = 20000,
         alpha: float = 1.0,
         evaporation: float = 0.5,
+        search: object | None = None,
+        search_columns: Literal["select", "construct", "both"] | None = None,
+        search_evaluations: int = 64,
+        search_alpha: float = 1.0,
+        search_ants: int = 8,
+        search_metric: str | None = None,
+        inner_folds: int | None = None,
         positive: object = None,
         threshold: float | Literal["f1", "balanced"] | None = None,
         class_weight: Literal["balanced"] | dict[Any, float] | None = None,
@@ -180,6 +214,24 @@ class RuleListRegressor(Regressor):
         The power of the pheromone in an ant's choice of a term. 0 switches the pheromone off.
     evaporation : a number from 0 to 1, default=0.5
         The share of the deposited pheromone that is lost in each iteration.
+    search : a table, or "none", default=None
+        The settings that ants choose: each a list of values, or a range such as `{ from = 0.1, to = 2,
+        log = true }`.
+    search_columns : one of select, construct, both, or "none", default=None
+        Whether ants select among the attributes, construct columns from them, or do both.
+    search_evaluations : a whole number from 1 to 10000, default=64
+        The most ants that are scored.
+    search_alpha : a number from 0 to 1, default=1.0
+        The chance that an ant follows the pheromone. With 0 the search is random.
+    search_ants : a whole number from 1 to 10000, default=8
+        The fewest ants of an iteration. More keep more cores busy, and leave the pheromone fewer
+        iterations.
+    search_metric : text, or "none", default=None
+        The score that judges an ant. With "none" it is the target's main one, and for `auto` a smoother
+        one.
+    inner_folds : a whole number from 2 to 100, or "none", default=None
+        The folds of the training rows that judge an ant. With "none" there are five, of which large
+        data uses only some.
     random_state : a whole number, a generator or None, default=1
         The command's `--seed`. None or one of NumPy's generators draws it.
     n_jobs : a whole number or None, default=None
@@ -201,6 +253,13 @@ class RuleListRegressor(Regressor):
     edits: int
     alpha: float
     evaporation: float
+    search: object | None
+    search_columns: Literal["select", "construct", "both"] | None
+    search_evaluations: int
+    search_alpha: float
+    search_ants: int
+    search_metric: str | None
+    inner_folds: int | None
     random_state: int | np.random.RandomState | np.random.Generator | None
     n_jobs: int | None
     verbose: int
@@ -220,6 +279,13 @@ class RuleListRegressor(Regressor):
         edits: int = 20000,
         alpha: float = 1.0,
         evaporation: float = 0.5,
+        search: object | None = None,
+        search_columns: Literal["select", "construct", "both"] | None = None,
+        search_evaluations: int = 64,
+        search_alpha: float = 1.0,
+        search_ants: int = 8,
+        search_metric: str | None = None,
+        inner_folds: int | None = None,
         random_state: int | np.random.RandomState | np.random.Generator | None = 1,
         n_jobs: int | None = None,
         verbose: int = 0,
@@ -268,6 +334,24 @@ class ScorecardClassifier(Classifier):
         The power of the pheromone in an ant's choice of a term. 0 switches the pheromone off.
     evaporation : a number from 0 to 1, default=0.5
         The share of the deposited pheromone that is lost in each iteration.
+    search : a table, or "none", default=None
+        The settings that ants choose: each a list of values, or a range such as `{ from = 0.1, to = 2,
+        log = true }`.
+    search_columns : one of select, construct, both, or "none", default=None
+        Whether ants select among the attributes, construct columns from them, or do both.
+    search_evaluations : a whole number from 1 to 10000, default=64
+        The most ants that are scored.
+    search_alpha : a number from 0 to 1, default=1.0
+        The chance that an ant follows the pheromone. With 0 the search is random.
+    search_ants : a whole number from 1 to 10000, default=8
+        The fewest ants of an iteration. More keep more cores busy, and leave the pheromone fewer
+        iterations.
+    search_metric : text, or "none", default=None
+        The score that judges an ant. With "none" it is the target's main one, and for `auto` a smoother
+        one.
+    inner_folds : a whole number from 2 to 100, or "none", default=None
+        The folds of the training rows that judge an ant. With "none" there are five, of which large
+        data uses only some.
     hierarchy : edges or a path, default=None
         The classes' parents: pairs of a parent and a child, or the path of a file of such or of an .obo
         ontology.
@@ -304,6 +388,13 @@ class ScorecardClassifier(Classifier):
     edits: int
     alpha: float
     evaporation: float
+    search: object | None
+    search_columns: Literal["select", "construct", "both"] | None
+    search_evaluations: int
+    search_alpha: float
+    search_ants: int
+    search_metric: str | None
+    inner_folds: int | None
     hierarchy: Hierarchy | None
     positive: object
     threshold: float | Literal["f1", "balanced"] | None
@@ -330,6 +421,13 @@ class ScorecardClassifier(Classifier):
         edits: int = 6,
         alpha: float = 1.0,
         evaporation: float = 0.5,
+        search: object | None = None,
+        search_columns: Literal["select", "construct", "both"] | None = None,
+        search_evaluations: int = 64,
+        search_alpha: float = 1.0,
+        search_ants: int = 8,
+        search_metric: str | None = None,
+        inner_folds: int | None = None,
         hierarchy: Hierarchy | None = None,
         positive: object = None,
         threshold: float | Literal["f1", "balanced"] | None = None,
@@ -381,6 +479,24 @@ class ScorecardRegressor(Regressor):
         The power of the pheromone in an ant's choice of a term. 0 switches the pheromone off.
     evaporation : a number from 0 to 1, default=0.5
         The share of the deposited pheromone that is lost in each iteration.
+    search : a table, or "none", default=None
+        The settings that ants choose: each a list of values, or a range such as `{ from = 0.1, to = 2,
+        log = true }`.
+    search_columns : one of select, construct, both, or "none", default=None
+        Whether ants select among the attributes, construct columns from them, or do both.
+    search_evaluations : a whole number from 1 to 10000, default=64
+        The most ants that are scored.
+    search_alpha : a number from 0 to 1, default=1.0
+        The chance that an ant follows the pheromone. With 0 the search is random.
+    search_ants : a whole number from 1 to 10000, default=8
+        The fewest ants of an iteration. More keep more cores busy, and leave the pheromone fewer
+        iterations.
+    search_metric : text, or "none", default=None
+        The score that judges an ant. With "none" it is the target's main one, and for `auto` a smoother
+        one.
+    inner_folds : a whole number from 2 to 100, or "none", default=None
+        The folds of the training rows that judge an ant. With "none" there are five, of which large
+        data uses only some.
     random_state : a whole number, a generator or None, default=1
         The command's `--seed`. None or one of NumPy's generators draws it.
     n_jobs : a whole number or None, default=None
@@ -405,6 +521,13 @@ class ScorecardRegressor(Regressor):
     edits: int
     alpha: float
     evaporation: float
+    search: object | None
+    search_columns: Literal["select", "construct", "both"] | None
+    search_evaluations: int
+    search_alpha: float
+    search_ants: int
+    search_metric: str | None
+    inner_folds: int | None
     random_state: int | np.random.RandomState | np.random.Generator | None
     n_jobs: int | None
     verbose: int
@@ -427,14 +550,144 @@ class ScorecardRegressor(Regressor):
         edits: int = 6,
         alpha: float = 1.0,
         evaporation: float = 0.5,
+        search: object | None = None,
+        search_columns: Literal["select", "construct", "both"] | None = None,
+        search_evaluations: int = 64,
+        search_alpha: float = 1.0,
+        search_ants: int = 8,
+        search_metric: str | None = None,
+        inner_folds: int | None = None,
+        random_state: int | np.random.RandomState | np.random.Generator | None = 1,
+        n_jobs: int | None = None,
+        verbose: int = 0,
+    ) -> None: ...
+
+class AutoClassifier(Classifier):
+    r"""Ants search the settings and construct columns of boosting, networks and the forest, and the best
+    are blended. The best score that Eciton has. It takes one class a row or a hierarchy of classes or a
+    set of labels.
+
+    It is the kind `auto`.
+
+    Parameters
+    ----------
+    evaluations : a whole number from 1 to 10000, or "none", default=None
+        The most ants that are scored. More give a better model, and take longer. With "none", as many
+        as suit the data.
+    search_alpha : a number from 0 to 1, default=1.0
+        The chance that an ant follows the pheromone. With 0 the search is random.
+    search_ants : a whole number from 1 to 10000, default=8
+        The fewest ants of an iteration. More keep more cores busy, and leave the pheromone fewer
+        iterations.
+    search_metric : text, or "none", default=None
+        The score that judges an ant. With "none" it is the target's main one, and for `auto` a smoother
+        one.
+    inner_folds : a whole number from 2 to 100, or "none", default=None
+        The folds of the training rows that judge an ant. With "none" there are five, of which large
+        data uses only some.
+    hierarchy : edges or a path, default=None
+        The classes' parents: pairs of a parent and a child, or the path of a file of such or of an .obo
+        ontology.
+    positive : a class or None, default=None
+        The class of interest: for its metrics in `evaluate`, for `threshold`, and for how rules are
+        shown.
+    threshold : a number from 0 to 1, "f1", "balanced" or None, default=None
+        The probability from which `predict` gives the positive class. A word has it chosen on five
+        inner folds.
+    class_weight : "balanced", a dict from classes to weights, or None, default=None
+        Multiplies the weight of each row by that of its class. "balanced" gives all classes the same
+        total weight.
+    random_state : a whole number, a generator or None, default=1
+        The command's `--seed`. None or one of NumPy's generators draws it.
+    n_jobs : a whole number or None, default=None
+        Threads; -1 is all cores, and None is one. It never changes a result.
+    verbose : true or false, default=0
+        Whether a fit shows its progress.
+    """
+
+    evaluations: int | None
+    search_alpha: float
+    search_ants: int
+    search_metric: str | None
+    inner_folds: int | None
+    hierarchy: Hierarchy | None
+    positive: object
+    threshold: float | Literal["f1", "balanced"] | None
+    class_weight: Literal["balanced"] | dict[Any, float] | None
+    random_state: int | np.random.RandomState | np.random.Generator | None
+    n_jobs: int | None
+    verbose: int
+    def __init__(
+        self,
+        *,
+        evaluations: int | None = None,
+        search_alpha: float = 1.0,
+        search_ants: int = 8,
+        search_metric: str | None = None,
+        inner_folds: int | None = None,
+        hierarchy: Hierarchy | None = None,
+        positive: object = None,
+        threshold: float | Literal["f1", "balanced"] | None = None,
+        class_weight: Literal["balanced"] | dict[Any, float] | None = None,
+        random_state: int | np.random.RandomState | np.random.Generator | None = 1,
+        n_jobs: int | None = None,
+        verbose: int = 0,
+    ) -> None: ...
+
+class AutoRegressor(Regressor):
+    r"""Ants search the settings and construct columns of boosting, networks and the forest, and the best
+    are blended. The best score that Eciton has. It takes a number.
+
+    It is the kind `auto`.
+
+    Parameters
+    ----------
+    evaluations : a whole number from 1 to 10000, or "none", default=None
+        The most ants that are scored. More give a better model, and take longer. With "none", as many
+        as suit the data.
+    search_alpha : a number from 0 to 1, default=1.0
+        The chance that an ant follows the pheromone. With 0 the search is random.
+    search_ants : a whole number from 1 to 10000, default=8
+        The fewest ants of an iteration. More keep more cores busy, and leave the pheromone fewer
+        iterations.
+    search_metric : text, or "none", default=None
+        The score that judges an ant. With "none" it is the target's main one, and for `auto` a smoother
+        one.
+    inner_folds : a whole number from 2 to 100, or "none", default=None
+        The folds of the training rows that judge an ant. With "none" there are five, of which large
+        data uses only some.
+    random_state : a whole number, a generator or None, default=1
+        The command's `--seed`. None or one of NumPy's generators draws it.
+    n_jobs : a whole number or None, default=None
+        Threads; -1 is all cores, and None is one. It never changes a result.
+    verbose : true or false, default=0
+        Whether a fit shows its progress.
+    """
+
+    evaluations: int | None
+    search_alpha: float
+    search_ants: int
+    search_metric: str | None
+    inner_folds: int | None
+    random_state: int | np.random.RandomState | np.random.Generator | None
+    n_jobs: int | None
+    verbose: int
+    def __init__(
+        self,
+        *,
+        evaluations: int | None = None,
+        search_alpha: float = 1.0,
+        search_ants: int = 8,
+        search_metric: str | None = None,
+        inner_folds: int | None = None,
         random_state: int | np.random.RandomState | np.random.Generator | None = 1,
         n_jobs: int | None = None,
         verbose: int = 0,
     ) -> None: ...
 
 class BlendClassifier(Classifier):
-    r"""A calibrated mix of other kinds, weighted by how they predict held-out rows. With no `parts`, the
-    best score that Eciton has. It takes one class a row or a hierarchy of classes or a set of labels.
+    r"""A calibrated mix of other kinds, weighted by how they predict held-out rows. With no `parts`, it
+    picks them by the data. It takes one class a row or a hierarchy of classes or a set of labels.
 
     It is the kind `blend`.
 
@@ -445,6 +698,24 @@ class BlendClassifier(Classifier):
         that suit the data.
     fast : bool, default=False
         Without `parts`, picks quicker ones.
+    search : a table, or "none", default=None
+        The settings that ants choose: each a list of values, or a range such as `{ from = 0.1, to = 2,
+        log = true }`.
+    search_columns : one of select, construct, both, or "none", default=None
+        Whether ants select among the attributes, construct columns from them, or do both.
+    search_evaluations : a whole number from 1 to 10000, default=64
+        The most ants that are scored.
+    search_alpha : a number from 0 to 1, default=1.0
+        The chance that an ant follows the pheromone. With 0 the search is random.
+    search_ants : a whole number from 1 to 10000, default=8
+        The fewest ants of an iteration. More keep more cores busy, and leave the pheromone fewer
+        iterations.
+    search_metric : text, or "none", default=None
+        The score that judges an ant. With "none" it is the target's main one, and for `auto` a smoother
+        one.
+    inner_folds : a whole number from 2 to 100, or "none", default=None
+        The folds of the training rows that judge an ant. With "none" there are five, of which large
+        data uses only some.
     preset : one of "fast", or None, default=None
         Other defaults for the settings.
     hierarchy : edges or a path, default=None
@@ -469,6 +740,13 @@ class BlendClassifier(Classifier):
 
     parts: Sequence[object] | None
     fast: bool
+    search: object | None
+    search_columns: Literal["select", "construct", "both"] | None
+    search_evaluations: int
+    search_alpha: float
+    search_ants: int
+    search_metric: str | None
+    inner_folds: int | None
     preset: Literal["fast"] | None
     hierarchy: Hierarchy | None
     positive: object
@@ -482,6 +760,13 @@ class BlendClassifier(Classifier):
         *,
         parts: Sequence[object] | None = None,
         fast: bool = False,
+        search: object | None = None,
+        search_columns: Literal["select", "construct", "both"] | None = None,
+        search_evaluations: int = 64,
+        search_alpha: float = 1.0,
+        search_ants: int = 8,
+        search_metric: str | None = None,
+        inner_folds: int | None = None,
         preset: Literal["fast"] | None = None,
         hierarchy: Hierarchy | None = None,
         positive: object = None,
@@ -493,8 +778,8 @@ class BlendClassifier(Classifier):
     ) -> None: ...
 
 class BlendRegressor(Regressor):
-    r"""A calibrated mix of other kinds, weighted by how they predict held-out rows. With no `parts`, the
-    best score that Eciton has. It takes a number.
+    r"""A calibrated mix of other kinds, weighted by how they predict held-out rows. With no `parts`, it
+    picks them by the data. It takes a number.
 
     It is the kind `blend`.
 
@@ -505,6 +790,24 @@ class BlendRegressor(Regressor):
         that suit the data.
     fast : bool, default=False
         Without `parts`, picks quicker ones.
+    search : a table, or "none", default=None
+        The settings that ants choose: each a list of values, or a range such as `{ from = 0.1, to = 2,
+        log = true }`.
+    search_columns : one of select, construct, both, or "none", default=None
+        Whether ants select among the attributes, construct columns from them, or do both.
+    search_evaluations : a whole number from 1 to 10000, default=64
+        The most ants that are scored.
+    search_alpha : a number from 0 to 1, default=1.0
+        The chance that an ant follows the pheromone. With 0 the search is random.
+    search_ants : a whole number from 1 to 10000, default=8
+        The fewest ants of an iteration. More keep more cores busy, and leave the pheromone fewer
+        iterations.
+    search_metric : text, or "none", default=None
+        The score that judges an ant. With "none" it is the target's main one, and for `auto` a smoother
+        one.
+    inner_folds : a whole number from 2 to 100, or "none", default=None
+        The folds of the training rows that judge an ant. With "none" there are five, of which large
+        data uses only some.
     preset : one of "fast", or None, default=None
         Other defaults for the settings.
     random_state : a whole number, a generator or None, default=1
@@ -517,6 +820,13 @@ class BlendRegressor(Regressor):
 
     parts: Sequence[object] | None
     fast: bool
+    search: object | None
+    search_columns: Literal["select", "construct", "both"] | None
+    search_evaluations: int
+    search_alpha: float
+    search_ants: int
+    search_metric: str | None
+    inner_folds: int | None
     preset: Literal["fast"] | None
     random_state: int | np.random.RandomState | np.random.Generator | None
     n_jobs: int | None
@@ -526,6 +836,13 @@ class BlendRegressor(Regressor):
         *,
         parts: Sequence[object] | None = None,
         fast: bool = False,
+        search: object | None = None,
+        search_columns: Literal["select", "construct", "both"] | None = None,
+        search_evaluations: int = 64,
+        search_alpha: float = 1.0,
+        search_ants: int = 8,
+        search_metric: str | None = None,
+        inner_folds: int | None = None,
         preset: Literal["fast"] | None = None,
         random_state: int | np.random.RandomState | np.random.Generator | None = 1,
         n_jobs: int | None = None,
@@ -575,6 +892,24 @@ class BoostClassifier(Classifier):
         With 0 it tries all.
     bins : a whole number from 2 to 255, default=255
         The most bins of a number.
+    search : a table, or "none", default=None
+        The settings that ants choose: each a list of values, or a range such as `{ from = 0.1, to = 2,
+        log = true }`.
+    search_columns : one of select, construct, both, or "none", default=None
+        Whether ants select among the attributes, construct columns from them, or do both.
+    search_evaluations : a whole number from 1 to 10000, default=64
+        The most ants that are scored.
+    search_alpha : a number from 0 to 1, default=1.0
+        The chance that an ant follows the pheromone. With 0 the search is random.
+    search_ants : a whole number from 1 to 10000, default=8
+        The fewest ants of an iteration. More keep more cores busy, and leave the pheromone fewer
+        iterations.
+    search_metric : text, or "none", default=None
+        The score that judges an ant. With "none" it is the target's main one, and for `auto` a smoother
+        one.
+    inner_folds : a whole number from 2 to 100, or "none", default=None
+        The folds of the training rows that judge an ant. With "none" there are five, of which large
+        data uses only some.
     hierarchy : edges or a path, default=None
         The classes' parents: pairs of a parent and a child, or the path of a file of such or of an .obo
         ontology.
@@ -610,6 +945,13 @@ class BoostClassifier(Classifier):
     column_share: float
     cut_rows: int
     bins: int
+    search: object | None
+    search_columns: Literal["select", "construct", "both"] | None
+    search_evaluations: int
+    search_alpha: float
+    search_ants: int
+    search_metric: str | None
+    inner_folds: int | None
     hierarchy: Hierarchy | None
     positive: object
     threshold: float | Literal["f1", "balanced"] | None
@@ -635,6 +977,13 @@ class BoostClassifier(Classifier):
         column_share: float = 0.5,
         cut_rows: int = 200,
         bins: int = 255,
+        search: object | None = None,
+        search_columns: Literal["select", "construct", "both"] | None = None,
+        search_evaluations: int = 64,
+        search_alpha: float = 1.0,
+        search_ants: int = 8,
+        search_metric: str | None = None,
+        inner_folds: int | None = None,
         hierarchy: Hierarchy | None = None,
         positive: object = None,
         threshold: float | Literal["f1", "balanced"] | None = None,
@@ -686,6 +1035,24 @@ class BoostRegressor(Regressor):
         With 0 it tries all.
     bins : a whole number from 2 to 255, default=255
         The most bins of a number.
+    search : a table, or "none", default=None
+        The settings that ants choose: each a list of values, or a range such as `{ from = 0.1, to = 2,
+        log = true }`.
+    search_columns : one of select, construct, both, or "none", default=None
+        Whether ants select among the attributes, construct columns from them, or do both.
+    search_evaluations : a whole number from 1 to 10000, default=64
+        The most ants that are scored.
+    search_alpha : a number from 0 to 1, default=1.0
+        The chance that an ant follows the pheromone. With 0 the search is random.
+    search_ants : a whole number from 1 to 10000, default=8
+        The fewest ants of an iteration. More keep more cores busy, and leave the pheromone fewer
+        iterations.
+    search_metric : text, or "none", default=None
+        The score that judges an ant. With "none" it is the target's main one, and for `auto` a smoother
+        one.
+    inner_folds : a whole number from 2 to 100, or "none", default=None
+        The folds of the training rows that judge an ant. With "none" there are five, of which large
+        data uses only some.
     random_state : a whole number, a generator or None, default=1
         The command's `--seed`. None or one of NumPy's generators draws it.
     n_jobs : a whole number or None, default=None
@@ -709,6 +1076,13 @@ class BoostRegressor(Regressor):
     column_share: float
     cut_rows: int
     bins: int
+    search: object | None
+    search_columns: Literal["select", "construct", "both"] | None
+    search_evaluations: int
+    search_alpha: float
+    search_ants: int
+    search_metric: str | None
+    inner_folds: int | None
     random_state: int | np.random.RandomState | np.random.Generator | None
     n_jobs: int | None
     verbose: int
@@ -730,6 +1104,13 @@ class BoostRegressor(Regressor):
         column_share: float = 0.5,
         cut_rows: int = 200,
         bins: int = 255,
+        search: object | None = None,
+        search_columns: Literal["select", "construct", "both"] | None = None,
+        search_evaluations: int = 64,
+        search_alpha: float = 1.0,
+        search_ants: int = 8,
+        search_metric: str | None = None,
+        inner_folds: int | None = None,
         random_state: int | np.random.RandomState | np.random.Generator | None = 1,
         n_jobs: int | None = None,
         verbose: int = 0,
@@ -815,6 +1196,24 @@ class AnnMinerClassifier(Classifier):
         one.
     decay : a number from 0 to 1000, default=0.0
         Weight decay: after each epoch, weights shrink by this times the learning rate.
+    search : a table, or "none", default=None
+        The settings that ants choose: each a list of values, or a range such as `{ from = 0.1, to = 2,
+        log = true }`.
+    search_columns : one of select, construct, both, or "none", default=None
+        Whether ants select among the attributes, construct columns from them, or do both.
+    search_evaluations : a whole number from 1 to 10000, default=64
+        The most ants that are scored.
+    search_alpha : a number from 0 to 1, default=1.0
+        The chance that an ant follows the pheromone. With 0 the search is random.
+    search_ants : a whole number from 1 to 10000, default=8
+        The fewest ants of an iteration. More keep more cores busy, and leave the pheromone fewer
+        iterations.
+    search_metric : text, or "none", default=None
+        The score that judges an ant. With "none" it is the target's main one, and for `auto` a smoother
+        one.
+    inner_folds : a whole number from 2 to 100, or "none", default=None
+        The folds of the training rows that judge an ant. With "none" there are five, of which large
+        data uses only some.
     preset : one of "small", or None, default=None
         Other defaults for the settings.
     positive : a class or None, default=None
@@ -867,6 +1266,13 @@ class AnnMinerClassifier(Classifier):
     activation: Literal["logistic", "tanh"]
     output: Literal["logistic", "softmax"]
     decay: float
+    search: object | None
+    search_columns: Literal["select", "construct", "both"] | None
+    search_evaluations: int
+    search_alpha: float
+    search_ants: int
+    search_metric: str | None
+    inner_folds: int | None
     preset: Literal["small"] | None
     positive: object
     threshold: float | Literal["f1", "balanced"] | None
@@ -910,6 +1316,13 @@ class AnnMinerClassifier(Classifier):
         activation: Literal["logistic", "tanh"] = "logistic",
         output: Literal["logistic", "softmax"] = "logistic",
         decay: float = 0.0,
+        search: object | None = None,
+        search_columns: Literal["select", "construct", "both"] | None = None,
+        search_evaluations: int = 64,
+        search_alpha: float = 1.0,
+        search_ants: int = 8,
+        search_metric: str | None = None,
+        inner_folds: int | None = None,
         preset: Literal["small"] | None = None,
         positive: object = None,
         threshold: float | Literal["f1", "balanced"] | None = None,
@@ -998,6 +1411,24 @@ class AnnMinerRegressor(Regressor):
         one.
     decay : a number from 0 to 1000, default=0.0
         Weight decay: after each epoch, weights shrink by this times the learning rate.
+    search : a table, or "none", default=None
+        The settings that ants choose: each a list of values, or a range such as `{ from = 0.1, to = 2,
+        log = true }`.
+    search_columns : one of select, construct, both, or "none", default=None
+        Whether ants select among the attributes, construct columns from them, or do both.
+    search_evaluations : a whole number from 1 to 10000, default=64
+        The most ants that are scored.
+    search_alpha : a number from 0 to 1, default=1.0
+        The chance that an ant follows the pheromone. With 0 the search is random.
+    search_ants : a whole number from 1 to 10000, default=8
+        The fewest ants of an iteration. More keep more cores busy, and leave the pheromone fewer
+        iterations.
+    search_metric : text, or "none", default=None
+        The score that judges an ant. With "none" it is the target's main one, and for `auto` a smoother
+        one.
+    inner_folds : a whole number from 2 to 100, or "none", default=None
+        The folds of the training rows that judge an ant. With "none" there are five, of which large
+        data uses only some.
     preset : one of "small", or None, default=None
         Other defaults for the settings.
     random_state : a whole number, a generator or None, default=1
@@ -1041,6 +1472,13 @@ class AnnMinerRegressor(Regressor):
     activation: Literal["logistic", "tanh"]
     output: Literal["logistic", "softmax"]
     decay: float
+    search: object | None
+    search_columns: Literal["select", "construct", "both"] | None
+    search_evaluations: int
+    search_alpha: float
+    search_ants: int
+    search_metric: str | None
+    inner_folds: int | None
     preset: Literal["small"] | None
     random_state: int | np.random.RandomState | np.random.Generator | None
     n_jobs: int | None
@@ -1081,6 +1519,13 @@ class AnnMinerRegressor(Regressor):
         activation: Literal["logistic", "tanh"] = "logistic",
         output: Literal["logistic", "softmax"] = "logistic",
         decay: float = 0.0,
+        search: object | None = None,
+        search_columns: Literal["select", "construct", "both"] | None = None,
+        search_evaluations: int = 64,
+        search_alpha: float = 1.0,
+        search_ants: int = 8,
+        search_metric: str | None = None,
+        inner_folds: int | None = None,
         preset: Literal["small"] | None = None,
         random_state: int | np.random.RandomState | np.random.Generator | None = 1,
         n_jobs: int | None = None,
@@ -1122,6 +1567,24 @@ class MlpClassifier(Classifier):
         one.
     decay : a number from 0 to 1000, default=0.0
         Weight decay: after each epoch, weights shrink by this times the learning rate.
+    search : a table, or "none", default=None
+        The settings that ants choose: each a list of values, or a range such as `{ from = 0.1, to = 2,
+        log = true }`.
+    search_columns : one of select, construct, both, or "none", default=None
+        Whether ants select among the attributes, construct columns from them, or do both.
+    search_evaluations : a whole number from 1 to 10000, default=64
+        The most ants that are scored.
+    search_alpha : a number from 0 to 1, default=1.0
+        The chance that an ant follows the pheromone. With 0 the search is random.
+    search_ants : a whole number from 1 to 10000, default=8
+        The fewest ants of an iteration. More keep more cores busy, and leave the pheromone fewer
+        iterations.
+    search_metric : text, or "none", default=None
+        The score that judges an ant. With "none" it is the target's main one, and for `auto` a smoother
+        one.
+    inner_folds : a whole number from 2 to 100, or "none", default=None
+        The folds of the training rows that judge an ant. With "none" there are five, of which large
+        data uses only some.
     positive : a class or None, default=None
         The class of interest: for its metrics in `evaluate`, for `threshold`, and for how rules are
         shown.
@@ -1151,6 +1614,13 @@ class MlpClassifier(Classifier):
     activation: Literal["logistic", "tanh"]
     output: Literal["logistic", "softmax"]
     decay: float
+    search: object | None
+    search_columns: Literal["select", "construct", "both"] | None
+    search_evaluations: int
+    search_alpha: float
+    search_ants: int
+    search_metric: str | None
+    inner_folds: int | None
     positive: object
     threshold: float | Literal["f1", "balanced"] | None
     class_weight: Literal["balanced"] | dict[Any, float] | None
@@ -1172,6 +1642,13 @@ class MlpClassifier(Classifier):
         activation: Literal["logistic", "tanh"] = "logistic",
         output: Literal["logistic", "softmax"] = "logistic",
         decay: float = 0.0,
+        search: object | None = None,
+        search_columns: Literal["select", "construct", "both"] | None = None,
+        search_evaluations: int = 64,
+        search_alpha: float = 1.0,
+        search_ants: int = 8,
+        search_metric: str | None = None,
+        inner_folds: int | None = None,
         positive: object = None,
         threshold: float | Literal["f1", "balanced"] | None = None,
         class_weight: Literal["balanced"] | dict[Any, float] | None = None,
@@ -1215,6 +1692,24 @@ class MlpRegressor(Regressor):
         one.
     decay : a number from 0 to 1000, default=0.0
         Weight decay: after each epoch, weights shrink by this times the learning rate.
+    search : a table, or "none", default=None
+        The settings that ants choose: each a list of values, or a range such as `{ from = 0.1, to = 2,
+        log = true }`.
+    search_columns : one of select, construct, both, or "none", default=None
+        Whether ants select among the attributes, construct columns from them, or do both.
+    search_evaluations : a whole number from 1 to 10000, default=64
+        The most ants that are scored.
+    search_alpha : a number from 0 to 1, default=1.0
+        The chance that an ant follows the pheromone. With 0 the search is random.
+    search_ants : a whole number from 1 to 10000, default=8
+        The fewest ants of an iteration. More keep more cores busy, and leave the pheromone fewer
+        iterations.
+    search_metric : text, or "none", default=None
+        The score that judges an ant. With "none" it is the target's main one, and for `auto` a smoother
+        one.
+    inner_folds : a whole number from 2 to 100, or "none", default=None
+        The folds of the training rows that judge an ant. With "none" there are five, of which large
+        data uses only some.
     random_state : a whole number, a generator or None, default=1
         The command's `--seed`. None or one of NumPy's generators draws it.
     n_jobs : a whole number or None, default=None
@@ -1235,6 +1730,13 @@ class MlpRegressor(Regressor):
     activation: Literal["logistic", "tanh"]
     output: Literal["logistic", "softmax"]
     decay: float
+    search: object | None
+    search_columns: Literal["select", "construct", "both"] | None
+    search_evaluations: int
+    search_alpha: float
+    search_ants: int
+    search_metric: str | None
+    inner_folds: int | None
     random_state: int | np.random.RandomState | np.random.Generator | None
     n_jobs: int | None
     verbose: int
@@ -1253,6 +1755,13 @@ class MlpRegressor(Regressor):
         activation: Literal["logistic", "tanh"] = "logistic",
         output: Literal["logistic", "softmax"] = "logistic",
         decay: float = 0.0,
+        search: object | None = None,
+        search_columns: Literal["select", "construct", "both"] | None = None,
+        search_evaluations: int = 64,
+        search_alpha: float = 1.0,
+        search_ants: int = 8,
+        search_metric: str | None = None,
+        inner_folds: int | None = None,
         random_state: int | np.random.RandomState | np.random.Generator | None = 1,
         n_jobs: int | None = None,
         verbose: int = 0,
@@ -1342,6 +1851,24 @@ class AnnCommitteeClassifier(Classifier):
     work_rows : a whole number from 0 to 1000000000, default=0
         Limits the work to that of this many rows. On more, `epochs`, `iterations` and then `ants`
         shrink in proportion. 0 is off.
+    search : a table, or "none", default=None
+        The settings that ants choose: each a list of values, or a range such as `{ from = 0.1, to = 2,
+        log = true }`.
+    search_columns : one of select, construct, both, or "none", default=None
+        Whether ants select among the attributes, construct columns from them, or do both.
+    search_evaluations : a whole number from 1 to 10000, default=64
+        The most ants that are scored.
+    search_alpha : a number from 0 to 1, default=1.0
+        The chance that an ant follows the pheromone. With 0 the search is random.
+    search_ants : a whole number from 1 to 10000, default=8
+        The fewest ants of an iteration. More keep more cores busy, and leave the pheromone fewer
+        iterations.
+    search_metric : text, or "none", default=None
+        The score that judges an ant. With "none" it is the target's main one, and for `auto` a smoother
+        one.
+    inner_folds : a whole number from 2 to 100, or "none", default=None
+        The folds of the training rows that judge an ant. With "none" there are five, of which large
+        data uses only some.
     preset : one of "fast", or None, default=None
         Other defaults for the settings.
     positive : a class or None, default=None
@@ -1396,6 +1923,13 @@ class AnnCommitteeClassifier(Classifier):
     decay: float
     members: int
     work_rows: int
+    search: object | None
+    search_columns: Literal["select", "construct", "both"] | None
+    search_evaluations: int
+    search_alpha: float
+    search_ants: int
+    search_metric: str | None
+    inner_folds: int | None
     preset: Literal["fast"] | None
     positive: object
     threshold: float | Literal["f1", "balanced"] | None
@@ -1441,6 +1975,13 @@ class AnnCommitteeClassifier(Classifier):
         decay: float = 4.0,
         members: int = 16,
         work_rows: int = 0,
+        search: object | None = None,
+        search_columns: Literal["select", "construct", "both"] | None = None,
+        search_evaluations: int = 64,
+        search_alpha: float = 1.0,
+        search_ants: int = 8,
+        search_metric: str | None = None,
+        inner_folds: int | None = None,
         preset: Literal["fast"] | None = None,
         positive: object = None,
         threshold: float | Literal["f1", "balanced"] | None = None,
@@ -1534,6 +2075,24 @@ class AnnCommitteeRegressor(Regressor):
     work_rows : a whole number from 0 to 1000000000, default=0
         Limits the work to that of this many rows. On more, `epochs`, `iterations` and then `ants`
         shrink in proportion. 0 is off.
+    search : a table, or "none", default=None
+        The settings that ants choose: each a list of values, or a range such as `{ from = 0.1, to = 2,
+        log = true }`.
+    search_columns : one of select, construct, both, or "none", default=None
+        Whether ants select among the attributes, construct columns from them, or do both.
+    search_evaluations : a whole number from 1 to 10000, default=64
+        The most ants that are scored.
+    search_alpha : a number from 0 to 1, default=1.0
+        The chance that an ant follows the pheromone. With 0 the search is random.
+    search_ants : a whole number from 1 to 10000, default=8
+        The fewest ants of an iteration. More keep more cores busy, and leave the pheromone fewer
+        iterations.
+    search_metric : text, or "none", default=None
+        The score that judges an ant. With "none" it is the target's main one, and for `auto` a smoother
+        one.
+    inner_folds : a whole number from 2 to 100, or "none", default=None
+        The folds of the training rows that judge an ant. With "none" there are five, of which large
+        data uses only some.
     preset : one of "fast", or None, default=None
         Other defaults for the settings.
     random_state : a whole number, a generator or None, default=1
@@ -1579,6 +2138,13 @@ class AnnCommitteeRegressor(Regressor):
     decay: float
     members: int
     work_rows: int
+    search: object | None
+    search_columns: Literal["select", "construct", "both"] | None
+    search_evaluations: int
+    search_alpha: float
+    search_ants: int
+    search_metric: str | None
+    inner_folds: int | None
     preset: Literal["fast"] | None
     random_state: int | np.random.RandomState | np.random.Generator | None
     n_jobs: int | None
@@ -1621,6 +2187,13 @@ class AnnCommitteeRegressor(Regressor):
         decay: float = 4.0,
         members: int = 16,
         work_rows: int = 0,
+        search: object | None = None,
+        search_columns: Literal["select", "construct", "both"] | None = None,
+        search_evaluations: int = 64,
+        search_alpha: float = 1.0,
+        search_ants: int = 8,
+        search_metric: str | None = None,
+        inner_folds: int | None = None,
         preset: Literal["fast"] | None = None,
         random_state: int | np.random.RandomState | np.random.Generator | None = 1,
         n_jobs: int | None = None,
@@ -1674,6 +2247,24 @@ class HmNetworkClassifier(Classifier):
         of its parent's probability.
     max_outputs : a whole number from 1 to 200000, default=4096
         With several classes a row, the most outputs. They go to the commonest classes.
+    search : a table, or "none", default=None
+        The settings that ants choose: each a list of values, or a range such as `{ from = 0.1, to = 2,
+        log = true }`.
+    search_columns : one of select, construct, both, or "none", default=None
+        Whether ants select among the attributes, construct columns from them, or do both.
+    search_evaluations : a whole number from 1 to 10000, default=64
+        The most ants that are scored.
+    search_alpha : a number from 0 to 1, default=1.0
+        The chance that an ant follows the pheromone. With 0 the search is random.
+    search_ants : a whole number from 1 to 10000, default=8
+        The fewest ants of an iteration. More keep more cores busy, and leave the pheromone fewer
+        iterations.
+    search_metric : text, or "none", default=None
+        The score that judges an ant. With "none" it is the target's main one, and for `auto` a smoother
+        one.
+    inner_folds : a whole number from 2 to 100, or "none", default=None
+        The folds of the training rows that judge an ant. With "none" there are five, of which large
+        data uses only some.
     preset : one of "fast", or None, default=None
         Other defaults for the settings.
     hierarchy : edges or a path, default=None
@@ -1711,6 +2302,13 @@ class HmNetworkClassifier(Classifier):
     embedding_decay: float | None
     min_rows: int
     max_outputs: int
+    search: object | None
+    search_columns: Literal["select", "construct", "both"] | None
+    search_evaluations: int
+    search_alpha: float
+    search_ants: int
+    search_metric: str | None
+    inner_folds: int | None
     preset: Literal["fast"] | None
     hierarchy: Hierarchy | None
     positive: object
@@ -1737,6 +2335,13 @@ class HmNetworkClassifier(Classifier):
         embedding_decay: float | None = None,
         min_rows: int = 3,
         max_outputs: int = 4096,
+        search: object | None = None,
+        search_columns: Literal["select", "construct", "both"] | None = None,
+        search_evaluations: int = 64,
+        search_alpha: float = 1.0,
+        search_ants: int = 8,
+        search_metric: str | None = None,
+        inner_folds: int | None = None,
         preset: Literal["fast"] | None = None,
         hierarchy: Hierarchy | None = None,
         positive: object = None,
@@ -1794,6 +2399,24 @@ class HmNetworkRegressor(Regressor):
         of its parent's probability.
     max_outputs : a whole number from 1 to 200000, default=4096
         With several classes a row, the most outputs. They go to the commonest classes.
+    search : a table, or "none", default=None
+        The settings that ants choose: each a list of values, or a range such as `{ from = 0.1, to = 2,
+        log = true }`.
+    search_columns : one of select, construct, both, or "none", default=None
+        Whether ants select among the attributes, construct columns from them, or do both.
+    search_evaluations : a whole number from 1 to 10000, default=64
+        The most ants that are scored.
+    search_alpha : a number from 0 to 1, default=1.0
+        The chance that an ant follows the pheromone. With 0 the search is random.
+    search_ants : a whole number from 1 to 10000, default=8
+        The fewest ants of an iteration. More keep more cores busy, and leave the pheromone fewer
+        iterations.
+    search_metric : text, or "none", default=None
+        The score that judges an ant. With "none" it is the target's main one, and for `auto` a smoother
+        one.
+    inner_folds : a whole number from 2 to 100, or "none", default=None
+        The folds of the training rows that judge an ant. With "none" there are five, of which large
+        data uses only some.
     preset : one of "fast", or None, default=None
         Other defaults for the settings.
     random_state : a whole number, a generator or None, default=1
@@ -1819,6 +2442,13 @@ class HmNetworkRegressor(Regressor):
     embedding_decay: float | None
     min_rows: int
     max_outputs: int
+    search: object | None
+    search_columns: Literal["select", "construct", "both"] | None
+    search_evaluations: int
+    search_alpha: float
+    search_ants: int
+    search_metric: str | None
+    inner_folds: int | None
     preset: Literal["fast"] | None
     random_state: int | np.random.RandomState | np.random.Generator | None
     n_jobs: int | None
@@ -1841,6 +2471,13 @@ class HmNetworkRegressor(Regressor):
         embedding_decay: float | None = None,
         min_rows: int = 3,
         max_outputs: int = 4096,
+        search: object | None = None,
+        search_columns: Literal["select", "construct", "both"] | None = None,
+        search_evaluations: int = 64,
+        search_alpha: float = 1.0,
+        search_ants: int = 8,
+        search_metric: str | None = None,
+        inner_folds: int | None = None,
         preset: Literal["fast"] | None = None,
         random_state: int | np.random.RandomState | np.random.Generator | None = 1,
         n_jobs: int | None = None,
@@ -1923,6 +2560,24 @@ class HmAntMinerClassifier(Classifier):
     shards : a whole number from 0 to 4096, default=0
         Spreads the rows over this many shards, for data too large for one worker. It needs `bins`, and
         never changes a result. 0 is off.
+    search : a table, or "none", default=None
+        The settings that ants choose: each a list of values, or a range such as `{ from = 0.1, to = 2,
+        log = true }`.
+    search_columns : one of select, construct, both, or "none", default=None
+        Whether ants select among the attributes, construct columns from them, or do both.
+    search_evaluations : a whole number from 1 to 10000, default=64
+        The most ants that are scored.
+    search_alpha : a number from 0 to 1, default=1.0
+        The chance that an ant follows the pheromone. With 0 the search is random.
+    search_ants : a whole number from 1 to 10000, default=8
+        The fewest ants of an iteration. More keep more cores busy, and leave the pheromone fewer
+        iterations.
+    search_metric : text, or "none", default=None
+        The score that judges an ant. With "none" it is the target's main one, and for `auto` a smoother
+        one.
+    inner_folds : a whole number from 2 to 100, or "none", default=None
+        The folds of the training rows that judge an ant. With "none" there are five, of which large
+        data uses only some.
     preset : one of "compact", or None, default=None
         Other defaults for the settings.
     hierarchy : edges or a path, default=None
@@ -1970,6 +2625,13 @@ class HmAntMinerClassifier(Classifier):
     level_weight: float
     bins: int
     shards: int
+    search: object | None
+    search_columns: Literal["select", "construct", "both"] | None
+    search_evaluations: int
+    search_alpha: float
+    search_ants: int
+    search_metric: str | None
+    inner_folds: int | None
     preset: Literal["compact"] | None
     hierarchy: Hierarchy | None
     class_weight: Literal["balanced"] | dict[Any, float] | None
@@ -2010,6 +2672,13 @@ class HmAntMinerClassifier(Classifier):
         level_weight: float = 0.75,
         bins: int = 0,
         shards: int = 0,
+        search: object | None = None,
+        search_columns: Literal["select", "construct", "both"] | None = None,
+        search_evaluations: int = 64,
+        search_alpha: float = 1.0,
+        search_ants: int = 8,
+        search_metric: str | None = None,
+        inner_folds: int | None = None,
         preset: Literal["compact"] | None = None,
         hierarchy: Hierarchy | None = None,
         class_weight: Literal["balanced"] | dict[Any, float] | None = None,
@@ -2094,6 +2763,24 @@ class HmAntMinerOrderClassifier(Classifier):
     shards : a whole number from 0 to 4096, default=0
         Spreads the rows over this many shards, for data too large for one worker. It needs `bins`, and
         never changes a result. 0 is off.
+    search : a table, or "none", default=None
+        The settings that ants choose: each a list of values, or a range such as `{ from = 0.1, to = 2,
+        log = true }`.
+    search_columns : one of select, construct, both, or "none", default=None
+        Whether ants select among the attributes, construct columns from them, or do both.
+    search_evaluations : a whole number from 1 to 10000, default=64
+        The most ants that are scored.
+    search_alpha : a number from 0 to 1, default=1.0
+        The chance that an ant follows the pheromone. With 0 the search is random.
+    search_ants : a whole number from 1 to 10000, default=8
+        The fewest ants of an iteration. More keep more cores busy, and leave the pheromone fewer
+        iterations.
+    search_metric : text, or "none", default=None
+        The score that judges an ant. With "none" it is the target's main one, and for `auto` a smoother
+        one.
+    inner_folds : a whole number from 2 to 100, or "none", default=None
+        The folds of the training rows that judge an ant. With "none" there are five, of which large
+        data uses only some.
     preset : one of "compact", or None, default=None
         Other defaults for the settings.
     hierarchy : edges or a path, default=None
@@ -2141,6 +2828,13 @@ class HmAntMinerOrderClassifier(Classifier):
     level_weight: float
     bins: int
     shards: int
+    search: object | None
+    search_columns: Literal["select", "construct", "both"] | None
+    search_evaluations: int
+    search_alpha: float
+    search_ants: int
+    search_metric: str | None
+    inner_folds: int | None
     preset: Literal["compact"] | None
     hierarchy: Hierarchy | None
     class_weight: Literal["balanced"] | dict[Any, float] | None
@@ -2181,6 +2875,13 @@ class HmAntMinerOrderClassifier(Classifier):
         level_weight: float = 0.75,
         bins: int = 0,
         shards: int = 0,
+        search: object | None = None,
+        search_columns: Literal["select", "construct", "both"] | None = None,
+        search_evaluations: int = 64,
+        search_alpha: float = 1.0,
+        search_ants: int = 8,
+        search_metric: str | None = None,
+        inner_folds: int | None = None,
         preset: Literal["compact"] | None = None,
         hierarchy: Hierarchy | None = None,
         class_weight: Literal["balanced"] | dict[Any, float] | None = None,
@@ -2265,6 +2966,24 @@ class AntMinerClassifier(Classifier):
     shards : a whole number from 0 to 4096, default=0
         Spreads the rows over this many shards, for data too large for one worker. It needs `bins`, and
         never changes a result. 0 is off.
+    search : a table, or "none", default=None
+        The settings that ants choose: each a list of values, or a range such as `{ from = 0.1, to = 2,
+        log = true }`.
+    search_columns : one of select, construct, both, or "none", default=None
+        Whether ants select among the attributes, construct columns from them, or do both.
+    search_evaluations : a whole number from 1 to 10000, default=64
+        The most ants that are scored.
+    search_alpha : a number from 0 to 1, default=1.0
+        The chance that an ant follows the pheromone. With 0 the search is random.
+    search_ants : a whole number from 1 to 10000, default=8
+        The fewest ants of an iteration. More keep more cores busy, and leave the pheromone fewer
+        iterations.
+    search_metric : text, or "none", default=None
+        The score that judges an ant. With "none" it is the target's main one, and for `auto` a smoother
+        one.
+    inner_folds : a whole number from 2 to 100, or "none", default=None
+        The folds of the training rows that judge an ant. With "none" there are five, of which large
+        data uses only some.
     preset : one of "compact", or None, default=None
         Other defaults for the settings.
     positive : a class or None, default=None
@@ -2315,6 +3034,13 @@ class AntMinerClassifier(Classifier):
     smoothing: float
     bins: int
     shards: int
+    search: object | None
+    search_columns: Literal["select", "construct", "both"] | None
+    search_evaluations: int
+    search_alpha: float
+    search_ants: int
+    search_metric: str | None
+    inner_folds: int | None
     preset: Literal["compact"] | None
     positive: object
     threshold: float | Literal["f1", "balanced"] | None
@@ -2356,6 +3082,13 @@ class AntMinerClassifier(Classifier):
         smoothing: float = 0.0,
         bins: int = 0,
         shards: int = 0,
+        search: object | None = None,
+        search_columns: Literal["select", "construct", "both"] | None = None,
+        search_evaluations: int = 64,
+        search_alpha: float = 1.0,
+        search_ants: int = 8,
+        search_metric: str | None = None,
+        inner_folds: int | None = None,
         preset: Literal["compact"] | None = None,
         positive: object = None,
         threshold: float | Literal["f1", "balanced"] | None = None,
@@ -2430,6 +3163,24 @@ class AntMinerRegRegressor(Regressor):
     shards : a whole number from 0 to 4096, default=0
         Spreads the rows over this many shards, for data too large for one worker. It needs `bins`, and
         never changes a result. 0 is off.
+    search : a table, or "none", default=None
+        The settings that ants choose: each a list of values, or a range such as `{ from = 0.1, to = 2,
+        log = true }`.
+    search_columns : one of select, construct, both, or "none", default=None
+        Whether ants select among the attributes, construct columns from them, or do both.
+    search_evaluations : a whole number from 1 to 10000, default=64
+        The most ants that are scored.
+    search_alpha : a number from 0 to 1, default=1.0
+        The chance that an ant follows the pheromone. With 0 the search is random.
+    search_ants : a whole number from 1 to 10000, default=8
+        The fewest ants of an iteration. More keep more cores busy, and leave the pheromone fewer
+        iterations.
+    search_metric : text, or "none", default=None
+        The score that judges an ant. With "none" it is the target's main one, and for `auto` a smoother
+        one.
+    inner_folds : a whole number from 2 to 100, or "none", default=None
+        The folds of the training rows that judge an ant. With "none" there are five, of which large
+        data uses only some.
     random_state : a whole number, a generator or None, default=1
         The command's `--seed`. None or one of NumPy's generators draws it.
     n_jobs : a whole number or None, default=None
@@ -2464,6 +3215,13 @@ class AntMinerRegRegressor(Regressor):
     patience: int
     bins: int
     shards: int
+    search: object | None
+    search_columns: Literal["select", "construct", "both"] | None
+    search_evaluations: int
+    search_alpha: float
+    search_ants: int
+    search_metric: str | None
+    inner_folds: int | None
     random_state: int | np.random.RandomState | np.random.Generator | None
     n_jobs: int | None
     verbose: int
@@ -2496,6 +3254,13 @@ class AntMinerRegRegressor(Regressor):
         patience: int = 3,
         bins: int = 0,
         shards: int = 0,
+        search: object | None = None,
+        search_columns: Literal["select", "construct", "both"] | None = None,
+        search_evaluations: int = 64,
+        search_alpha: float = 1.0,
+        search_ants: int = 8,
+        search_metric: str | None = None,
+        inner_folds: int | None = None,
         random_state: int | np.random.RandomState | np.random.Generator | None = 1,
         n_jobs: int | None = None,
         verbose: int = 0,
@@ -2559,6 +3324,24 @@ class CantMinerPbClassifier(Classifier):
     list_pruner : one of none, top-down, default='none'
         `top-down` then shortens or drops each rule in turn, for as long as the list's quality does not
         fall.
+    search : a table, or "none", default=None
+        The settings that ants choose: each a list of values, or a range such as `{ from = 0.1, to = 2,
+        log = true }`.
+    search_columns : one of select, construct, both, or "none", default=None
+        Whether ants select among the attributes, construct columns from them, or do both.
+    search_evaluations : a whole number from 1 to 10000, default=64
+        The most ants that are scored.
+    search_alpha : a number from 0 to 1, default=1.0
+        The chance that an ant follows the pheromone. With 0 the search is random.
+    search_ants : a whole number from 1 to 10000, default=8
+        The fewest ants of an iteration. More keep more cores busy, and leave the pheromone fewer
+        iterations.
+    search_metric : text, or "none", default=None
+        The score that judges an ant. With "none" it is the target's main one, and for `auto` a smoother
+        one.
+    inner_folds : a whole number from 2 to 100, or "none", default=None
+        The folds of the training rows that judge an ant. With "none" there are five, of which large
+        data uses only some.
     positive : a class or None, default=None
         The class of interest: for its metrics in `evaluate`, for `threshold`, and for how rules are
         shown.
@@ -2597,6 +3380,13 @@ class CantMinerPbClassifier(Classifier):
     quality_formula: str | None
     list_quality: Literal["accuracy", "pessimistic"]
     list_pruner: Literal["none", "top-down"]
+    search: object | None
+    search_columns: Literal["select", "construct", "both"] | None
+    search_evaluations: int
+    search_alpha: float
+    search_ants: int
+    search_metric: str | None
+    inner_folds: int | None
     positive: object
     threshold: float | Literal["f1", "balanced"] | None
     class_weight: Literal["balanced"] | dict[Any, float] | None
@@ -2627,6 +3417,13 @@ class CantMinerPbClassifier(Classifier):
         quality_formula: str | None = None,
         list_quality: Literal["accuracy", "pessimistic"] = "pessimistic",
         list_pruner: Literal["none", "top-down"] = "none",
+        search: object | None = None,
+        search_columns: Literal["select", "construct", "both"] | None = None,
+        search_evaluations: int = 64,
+        search_alpha: float = 1.0,
+        search_ants: int = 8,
+        search_metric: str | None = None,
+        inner_folds: int | None = None,
         positive: object = None,
         threshold: float | Literal["f1", "balanced"] | None = None,
         class_weight: Literal["balanced"] | dict[Any, float] | None = None,
@@ -2695,6 +3492,24 @@ class CantMinerUnorderedClassifier(Classifier):
         Of the rules that fire, the one with the highest `confidence` or `quality` decides. Or they
         vote, each with its rows of each class: as they are (`frequency`), or times its confidence
         (`weighted`).
+    search : a table, or "none", default=None
+        The settings that ants choose: each a list of values, or a range such as `{ from = 0.1, to = 2,
+        log = true }`.
+    search_columns : one of select, construct, both, or "none", default=None
+        Whether ants select among the attributes, construct columns from them, or do both.
+    search_evaluations : a whole number from 1 to 10000, default=64
+        The most ants that are scored.
+    search_alpha : a number from 0 to 1, default=1.0
+        The chance that an ant follows the pheromone. With 0 the search is random.
+    search_ants : a whole number from 1 to 10000, default=8
+        The fewest ants of an iteration. More keep more cores busy, and leave the pheromone fewer
+        iterations.
+    search_metric : text, or "none", default=None
+        The score that judges an ant. With "none" it is the target's main one, and for `auto` a smoother
+        one.
+    inner_folds : a whole number from 2 to 100, or "none", default=None
+        The folds of the training rows that judge an ant. With "none" there are five, of which large
+        data uses only some.
     positive : a class or None, default=None
         The class of interest: for its metrics in `evaluate`, for `threshold`, and for how rules are
         shown.
@@ -2733,6 +3548,13 @@ class CantMinerUnorderedClassifier(Classifier):
     quality_formula: str | None
     list_quality: Literal["accuracy", "pessimistic"]
     conflict: Literal["confidence", "quality", "frequency", "weighted"]
+    search: object | None
+    search_columns: Literal["select", "construct", "both"] | None
+    search_evaluations: int
+    search_alpha: float
+    search_ants: int
+    search_metric: str | None
+    inner_folds: int | None
     positive: object
     threshold: float | Literal["f1", "balanced"] | None
     class_weight: Literal["balanced"] | dict[Any, float] | None
@@ -2763,6 +3585,13 @@ class CantMinerUnorderedClassifier(Classifier):
         quality_formula: str | None = None,
         list_quality: Literal["accuracy", "pessimistic"] = "accuracy",
         conflict: Literal["confidence", "quality", "frequency", "weighted"] = "confidence",
+        search: object | None = None,
+        search_columns: Literal["select", "construct", "both"] | None = None,
+        search_evaluations: int = 64,
+        search_alpha: float = 1.0,
+        search_ants: int = 8,
+        search_metric: str | None = None,
+        inner_folds: int | None = None,
         positive: object = None,
         threshold: float | Literal["f1", "balanced"] | None = None,
         class_weight: Literal["balanced"] | dict[Any, float] | None = None,
@@ -2821,6 +3650,24 @@ class AntTreeMinerClassifier(Classifier):
     quality : one of accuracy, pessimistic, default='pessimistic'
         What a pruned tree is judged by: its accuracy on the training rows, or C4.5's pessimistic
         estimate.
+    search : a table, or "none", default=None
+        The settings that ants choose: each a list of values, or a range such as `{ from = 0.1, to = 2,
+        log = true }`.
+    search_columns : one of select, construct, both, or "none", default=None
+        Whether ants select among the attributes, construct columns from them, or do both.
+    search_evaluations : a whole number from 1 to 10000, default=64
+        The most ants that are scored.
+    search_alpha : a number from 0 to 1, default=1.0
+        The chance that an ant follows the pheromone. With 0 the search is random.
+    search_ants : a whole number from 1 to 10000, default=8
+        The fewest ants of an iteration. More keep more cores busy, and leave the pheromone fewer
+        iterations.
+    search_metric : text, or "none", default=None
+        The score that judges an ant. With "none" it is the target's main one, and for `auto` a smoother
+        one.
+    inner_folds : a whole number from 2 to 100, or "none", default=None
+        The folds of the training rows that judge an ant. With "none" there are five, of which large
+        data uses only some.
     positive : a class or None, default=None
         The class of interest: for its metrics in `evaluate`, for `threshold`, and for how rules are
         shown.
@@ -2857,6 +3704,13 @@ class AntTreeMinerClassifier(Classifier):
     max_depth: int
     pruner: Literal["pessimistic", "accuracy", "none"]
     quality: Literal["accuracy", "pessimistic"]
+    search: object | None
+    search_columns: Literal["select", "construct", "both"] | None
+    search_evaluations: int
+    search_alpha: float
+    search_ants: int
+    search_metric: str | None
+    inner_folds: int | None
     positive: object
     threshold: float | Literal["f1", "balanced"] | None
     class_weight: Literal["balanced"] | dict[Any, float] | None
@@ -2885,6 +3739,13 @@ class AntTreeMinerClassifier(Classifier):
         max_depth: int = 500,
         pruner: Literal["pessimistic", "accuracy", "none"] = "pessimistic",
         quality: Literal["accuracy", "pessimistic"] = "pessimistic",
+        search: object | None = None,
+        search_columns: Literal["select", "construct", "both"] | None = None,
+        search_evaluations: int = 64,
+        search_alpha: float = 1.0,
+        search_ants: int = 8,
+        search_metric: str | None = None,
+        inner_folds: int | None = None,
         positive: object = None,
         threshold: float | Literal["f1", "balanced"] | None = None,
         class_weight: Literal["balanced"] | dict[Any, float] | None = None,
@@ -2919,6 +3780,24 @@ class RuleCommitteeClassifier(Classifier):
     bins : a whole number from 0 to 65536, default=0
         Numbers are cut at no more than this many quantiles of the training rows. 0 cuts at every
         midpoint.
+    search : a table, or "none", default=None
+        The settings that ants choose: each a list of values, or a range such as `{ from = 0.1, to = 2,
+        log = true }`.
+    search_columns : one of select, construct, both, or "none", default=None
+        Whether ants select among the attributes, construct columns from them, or do both.
+    search_evaluations : a whole number from 1 to 10000, default=64
+        The most ants that are scored.
+    search_alpha : a number from 0 to 1, default=1.0
+        The chance that an ant follows the pheromone. With 0 the search is random.
+    search_ants : a whole number from 1 to 10000, default=8
+        The fewest ants of an iteration. More keep more cores busy, and leave the pheromone fewer
+        iterations.
+    search_metric : text, or "none", default=None
+        The score that judges an ant. With "none" it is the target's main one, and for `auto` a smoother
+        one.
+    inner_folds : a whole number from 2 to 100, or "none", default=None
+        The folds of the training rows that judge an ant. With "none" there are five, of which large
+        data uses only some.
     preset : one of "fast", or None, default=None
         Other defaults for the settings.
     hierarchy : edges or a path, default=None
@@ -2949,6 +3828,13 @@ class RuleCommitteeClassifier(Classifier):
     min_rows: int
     level_weight: float
     bins: int
+    search: object | None
+    search_columns: Literal["select", "construct", "both"] | None
+    search_evaluations: int
+    search_alpha: float
+    search_ants: int
+    search_metric: str | None
+    inner_folds: int | None
     preset: Literal["fast"] | None
     hierarchy: Hierarchy | None
     positive: object
@@ -2968,6 +3854,13 @@ class RuleCommitteeClassifier(Classifier):
         min_rows: int = 3,
         level_weight: float = 1.0,
         bins: int = 0,
+        search: object | None = None,
+        search_columns: Literal["select", "construct", "both"] | None = None,
+        search_evaluations: int = 64,
+        search_alpha: float = 1.0,
+        search_ants: int = 8,
+        search_metric: str | None = None,
+        inner_folds: int | None = None,
         preset: Literal["fast"] | None = None,
         hierarchy: Hierarchy | None = None,
         positive: object = None,
@@ -3004,6 +3897,24 @@ class RuleCommitteeRegressor(Regressor):
     bins : a whole number from 0 to 65536, default=0
         Numbers are cut at no more than this many quantiles of the training rows. 0 cuts at every
         midpoint.
+    search : a table, or "none", default=None
+        The settings that ants choose: each a list of values, or a range such as `{ from = 0.1, to = 2,
+        log = true }`.
+    search_columns : one of select, construct, both, or "none", default=None
+        Whether ants select among the attributes, construct columns from them, or do both.
+    search_evaluations : a whole number from 1 to 10000, default=64
+        The most ants that are scored.
+    search_alpha : a number from 0 to 1, default=1.0
+        The chance that an ant follows the pheromone. With 0 the search is random.
+    search_ants : a whole number from 1 to 10000, default=8
+        The fewest ants of an iteration. More keep more cores busy, and leave the pheromone fewer
+        iterations.
+    search_metric : text, or "none", default=None
+        The score that judges an ant. With "none" it is the target's main one, and for `auto` a smoother
+        one.
+    inner_folds : a whole number from 2 to 100, or "none", default=None
+        The folds of the training rows that judge an ant. With "none" there are five, of which large
+        data uses only some.
     preset : one of "fast", or None, default=None
         Other defaults for the settings.
     random_state : a whole number, a generator or None, default=1
@@ -3022,6 +3933,13 @@ class RuleCommitteeRegressor(Regressor):
     min_rows: int
     level_weight: float
     bins: int
+    search: object | None
+    search_columns: Literal["select", "construct", "both"] | None
+    search_evaluations: int
+    search_alpha: float
+    search_ants: int
+    search_metric: str | None
+    inner_folds: int | None
     preset: Literal["fast"] | None
     random_state: int | np.random.RandomState | np.random.Generator | None
     n_jobs: int | None
@@ -3037,6 +3955,13 @@ class RuleCommitteeRegressor(Regressor):
         min_rows: int = 3,
         level_weight: float = 1.0,
         bins: int = 0,
+        search: object | None = None,
+        search_columns: Literal["select", "construct", "both"] | None = None,
+        search_evaluations: int = 64,
+        search_alpha: float = 1.0,
+        search_ants: int = 8,
+        search_metric: str | None = None,
+        inner_folds: int | None = None,
         preset: Literal["fast"] | None = None,
         random_state: int | np.random.RandomState | np.random.Generator | None = 1,
         n_jobs: int | None = None,
@@ -3063,6 +3988,24 @@ class ClusHmcClassifier(Classifier):
     bins : a whole number from 0 to 65536, default=0
         Numbers are cut at no more than this many quantiles of the training rows. 0 cuts at every
         midpoint.
+    search : a table, or "none", default=None
+        The settings that ants choose: each a list of values, or a range such as `{ from = 0.1, to = 2,
+        log = true }`.
+    search_columns : one of select, construct, both, or "none", default=None
+        Whether ants select among the attributes, construct columns from them, or do both.
+    search_evaluations : a whole number from 1 to 10000, default=64
+        The most ants that are scored.
+    search_alpha : a number from 0 to 1, default=1.0
+        The chance that an ant follows the pheromone. With 0 the search is random.
+    search_ants : a whole number from 1 to 10000, default=8
+        The fewest ants of an iteration. More keep more cores busy, and leave the pheromone fewer
+        iterations.
+    search_metric : text, or "none", default=None
+        The score that judges an ant. With "none" it is the target's main one, and for `auto` a smoother
+        one.
+    inner_folds : a whole number from 2 to 100, or "none", default=None
+        The folds of the training rows that judge an ant. With "none" there are five, of which large
+        data uses only some.
     hierarchy : edges or a path, default=None
         The classes' parents: pairs of a parent and a child, or the path of a file of such or of an .obo
         ontology.
@@ -3088,6 +4031,13 @@ class ClusHmcClassifier(Classifier):
     validation: float
     level_weight: float
     bins: int
+    search: object | None
+    search_columns: Literal["select", "construct", "both"] | None
+    search_evaluations: int
+    search_alpha: float
+    search_ants: int
+    search_metric: str | None
+    inner_folds: int | None
     hierarchy: Hierarchy | None
     positive: object
     threshold: float | Literal["f1", "balanced"] | None
@@ -3103,6 +4053,13 @@ class ClusHmcClassifier(Classifier):
         validation: float = 0.3333333333333333,
         level_weight: float = 0.75,
         bins: int = 0,
+        search: object | None = None,
+        search_columns: Literal["select", "construct", "both"] | None = None,
+        search_evaluations: int = 64,
+        search_alpha: float = 1.0,
+        search_ants: int = 8,
+        search_metric: str | None = None,
+        inner_folds: int | None = None,
         hierarchy: Hierarchy | None = None,
         positive: object = None,
         threshold: float | Literal["f1", "balanced"] | None = None,
@@ -3131,6 +4088,24 @@ class ClusHmcRegressor(Regressor):
     bins : a whole number from 0 to 65536, default=0
         Numbers are cut at no more than this many quantiles of the training rows. 0 cuts at every
         midpoint.
+    search : a table, or "none", default=None
+        The settings that ants choose: each a list of values, or a range such as `{ from = 0.1, to = 2,
+        log = true }`.
+    search_columns : one of select, construct, both, or "none", default=None
+        Whether ants select among the attributes, construct columns from them, or do both.
+    search_evaluations : a whole number from 1 to 10000, default=64
+        The most ants that are scored.
+    search_alpha : a number from 0 to 1, default=1.0
+        The chance that an ant follows the pheromone. With 0 the search is random.
+    search_ants : a whole number from 1 to 10000, default=8
+        The fewest ants of an iteration. More keep more cores busy, and leave the pheromone fewer
+        iterations.
+    search_metric : text, or "none", default=None
+        The score that judges an ant. With "none" it is the target's main one, and for `auto` a smoother
+        one.
+    inner_folds : a whole number from 2 to 100, or "none", default=None
+        The folds of the training rows that judge an ant. With "none" there are five, of which large
+        data uses only some.
     random_state : a whole number, a generator or None, default=1
         The command's `--seed`. None or one of NumPy's generators draws it.
     n_jobs : a whole number or None, default=None
@@ -3144,6 +4119,13 @@ class ClusHmcRegressor(Regressor):
     validation: float
     level_weight: float
     bins: int
+    search: object | None
+    search_columns: Literal["select", "construct", "both"] | None
+    search_evaluations: int
+    search_alpha: float
+    search_ants: int
+    search_metric: str | None
+    inner_folds: int | None
     random_state: int | np.random.RandomState | np.random.Generator | None
     n_jobs: int | None
     verbose: int
@@ -3155,6 +4137,13 @@ class ClusHmcRegressor(Regressor):
         validation: float = 0.3333333333333333,
         level_weight: float = 0.75,
         bins: int = 0,
+        search: object | None = None,
+        search_columns: Literal["select", "construct", "both"] | None = None,
+        search_evaluations: int = 64,
+        search_alpha: float = 1.0,
+        search_ants: int = 8,
+        search_metric: str | None = None,
+        inner_folds: int | None = None,
         random_state: int | np.random.RandomState | np.random.Generator | None = 1,
         n_jobs: int | None = None,
         verbose: int = 0,
@@ -3178,6 +4167,24 @@ class ClusHscClassifier(Classifier):
     bins : a whole number from 0 to 65536, default=0
         Numbers are cut at no more than this many quantiles of the training rows. 0 cuts at every
         midpoint.
+    search : a table, or "none", default=None
+        The settings that ants choose: each a list of values, or a range such as `{ from = 0.1, to = 2,
+        log = true }`.
+    search_columns : one of select, construct, both, or "none", default=None
+        Whether ants select among the attributes, construct columns from them, or do both.
+    search_evaluations : a whole number from 1 to 10000, default=64
+        The most ants that are scored.
+    search_alpha : a number from 0 to 1, default=1.0
+        The chance that an ant follows the pheromone. With 0 the search is random.
+    search_ants : a whole number from 1 to 10000, default=8
+        The fewest ants of an iteration. More keep more cores busy, and leave the pheromone fewer
+        iterations.
+    search_metric : text, or "none", default=None
+        The score that judges an ant. With "none" it is the target's main one, and for `auto` a smoother
+        one.
+    inner_folds : a whole number from 2 to 100, or "none", default=None
+        The folds of the training rows that judge an ant. With "none" there are five, of which large
+        data uses only some.
     hierarchy : edges or a path, default=None
         The classes' parents: pairs of a parent and a child, or the path of a file of such or of an .obo
         ontology.
@@ -3196,6 +4203,13 @@ class ClusHscClassifier(Classifier):
     f_test: float
     validation: float
     bins: int
+    search: object | None
+    search_columns: Literal["select", "construct", "both"] | None
+    search_evaluations: int
+    search_alpha: float
+    search_ants: int
+    search_metric: str | None
+    inner_folds: int | None
     hierarchy: Hierarchy | None
     class_weight: Literal["balanced"] | dict[Any, float] | None
     random_state: int | np.random.RandomState | np.random.Generator | None
@@ -3208,6 +4222,13 @@ class ClusHscClassifier(Classifier):
         f_test: float = 0.0,
         validation: float = 0.3333333333333333,
         bins: int = 0,
+        search: object | None = None,
+        search_columns: Literal["select", "construct", "both"] | None = None,
+        search_evaluations: int = 64,
+        search_alpha: float = 1.0,
+        search_ants: int = 8,
+        search_metric: str | None = None,
+        inner_folds: int | None = None,
         hierarchy: Hierarchy | None = None,
         class_weight: Literal["balanced"] | dict[Any, float] | None = None,
         random_state: int | np.random.RandomState | np.random.Generator | None = 1,
@@ -3233,6 +4254,24 @@ class ClusScClassifier(Classifier):
     bins : a whole number from 0 to 65536, default=0
         Numbers are cut at no more than this many quantiles of the training rows. 0 cuts at every
         midpoint.
+    search : a table, or "none", default=None
+        The settings that ants choose: each a list of values, or a range such as `{ from = 0.1, to = 2,
+        log = true }`.
+    search_columns : one of select, construct, both, or "none", default=None
+        Whether ants select among the attributes, construct columns from them, or do both.
+    search_evaluations : a whole number from 1 to 10000, default=64
+        The most ants that are scored.
+    search_alpha : a number from 0 to 1, default=1.0
+        The chance that an ant follows the pheromone. With 0 the search is random.
+    search_ants : a whole number from 1 to 10000, default=8
+        The fewest ants of an iteration. More keep more cores busy, and leave the pheromone fewer
+        iterations.
+    search_metric : text, or "none", default=None
+        The score that judges an ant. With "none" it is the target's main one, and for `auto` a smoother
+        one.
+    inner_folds : a whole number from 2 to 100, or "none", default=None
+        The folds of the training rows that judge an ant. With "none" there are five, of which large
+        data uses only some.
     hierarchy : edges or a path, default=None
         The classes' parents: pairs of a parent and a child, or the path of a file of such or of an .obo
         ontology.
@@ -3251,6 +4290,13 @@ class ClusScClassifier(Classifier):
     f_test: float
     validation: float
     bins: int
+    search: object | None
+    search_columns: Literal["select", "construct", "both"] | None
+    search_evaluations: int
+    search_alpha: float
+    search_ants: int
+    search_metric: str | None
+    inner_folds: int | None
     hierarchy: Hierarchy | None
     class_weight: Literal["balanced"] | dict[Any, float] | None
     random_state: int | np.random.RandomState | np.random.Generator | None
@@ -3263,6 +4309,13 @@ class ClusScClassifier(Classifier):
         f_test: float = 0.0,
         validation: float = 0.3333333333333333,
         bins: int = 0,
+        search: object | None = None,
+        search_columns: Literal["select", "construct", "both"] | None = None,
+        search_evaluations: int = 64,
+        search_alpha: float = 1.0,
+        search_ants: int = 8,
+        search_metric: str | None = None,
+        inner_folds: int | None = None,
         hierarchy: Hierarchy | None = None,
         class_weight: Literal["balanced"] | dict[Any, float] | None = None,
         random_state: int | np.random.RandomState | np.random.Generator | None = 1,
@@ -3278,6 +4331,24 @@ class PriorClassifier(Classifier):
 
     Parameters
     ----------
+    search : a table, or "none", default=None
+        The settings that ants choose: each a list of values, or a range such as `{ from = 0.1, to = 2,
+        log = true }`.
+    search_columns : one of select, construct, both, or "none", default=None
+        Whether ants select among the attributes, construct columns from them, or do both.
+    search_evaluations : a whole number from 1 to 10000, default=64
+        The most ants that are scored.
+    search_alpha : a number from 0 to 1, default=1.0
+        The chance that an ant follows the pheromone. With 0 the search is random.
+    search_ants : a whole number from 1 to 10000, default=8
+        The fewest ants of an iteration. More keep more cores busy, and leave the pheromone fewer
+        iterations.
+    search_metric : text, or "none", default=None
+        The score that judges an ant. With "none" it is the target's main one, and for `auto` a smoother
+        one.
+    inner_folds : a whole number from 2 to 100, or "none", default=None
+        The folds of the training rows that judge an ant. With "none" there are five, of which large
+        data uses only some.
     hierarchy : edges or a path, default=None
         The classes' parents: pairs of a parent and a child, or the path of a file of such or of an .obo
         ontology.
@@ -3298,6 +4369,13 @@ class PriorClassifier(Classifier):
         Whether a fit shows its progress.
     """
 
+    search: object | None
+    search_columns: Literal["select", "construct", "both"] | None
+    search_evaluations: int
+    search_alpha: float
+    search_ants: int
+    search_metric: str | None
+    inner_folds: int | None
     hierarchy: Hierarchy | None
     positive: object
     threshold: float | Literal["f1", "balanced"] | None
@@ -3308,6 +4386,13 @@ class PriorClassifier(Classifier):
     def __init__(
         self,
         *,
+        search: object | None = None,
+        search_columns: Literal["select", "construct", "both"] | None = None,
+        search_evaluations: int = 64,
+        search_alpha: float = 1.0,
+        search_ants: int = 8,
+        search_metric: str | None = None,
+        inner_folds: int | None = None,
         hierarchy: Hierarchy | None = None,
         positive: object = None,
         threshold: float | Literal["f1", "balanced"] | None = None,
@@ -3325,6 +4410,24 @@ class PriorRegressor(Regressor):
 
     Parameters
     ----------
+    search : a table, or "none", default=None
+        The settings that ants choose: each a list of values, or a range such as `{ from = 0.1, to = 2,
+        log = true }`.
+    search_columns : one of select, construct, both, or "none", default=None
+        Whether ants select among the attributes, construct columns from them, or do both.
+    search_evaluations : a whole number from 1 to 10000, default=64
+        The most ants that are scored.
+    search_alpha : a number from 0 to 1, default=1.0
+        The chance that an ant follows the pheromone. With 0 the search is random.
+    search_ants : a whole number from 1 to 10000, default=8
+        The fewest ants of an iteration. More keep more cores busy, and leave the pheromone fewer
+        iterations.
+    search_metric : text, or "none", default=None
+        The score that judges an ant. With "none" it is the target's main one, and for `auto` a smoother
+        one.
+    inner_folds : a whole number from 2 to 100, or "none", default=None
+        The folds of the training rows that judge an ant. With "none" there are five, of which large
+        data uses only some.
     random_state : a whole number, a generator or None, default=1
         The command's `--seed`. None or one of NumPy's generators draws it.
     n_jobs : a whole number or None, default=None
@@ -3333,12 +4436,26 @@ class PriorRegressor(Regressor):
         Whether a fit shows its progress.
     """
 
+    search: object | None
+    search_columns: Literal["select", "construct", "both"] | None
+    search_evaluations: int
+    search_alpha: float
+    search_ants: int
+    search_metric: str | None
+    inner_folds: int | None
     random_state: int | np.random.RandomState | np.random.Generator | None
     n_jobs: int | None
     verbose: int
     def __init__(
         self,
         *,
+        search: object | None = None,
+        search_columns: Literal["select", "construct", "both"] | None = None,
+        search_evaluations: int = 64,
+        search_alpha: float = 1.0,
+        search_ants: int = 8,
+        search_metric: str | None = None,
+        inner_folds: int | None = None,
         random_state: int | np.random.RandomState | np.random.Generator | None = 1,
         n_jobs: int | None = None,
         verbose: int = 0,

@@ -106,7 +106,13 @@ class Parameters(BaseEstimator):  # type: ignore[misc]
         return self
 
     def _algorithm(self, with_threshold: bool = True) -> _core.Algorithm:
-        given = [(setting.key, plain(getattr(self, name))) for name, setting in self._kind.settings.items()]
+        search, defaults = getattr(self, "search", None), self._kind.defaults(getattr(self, "preset", None))
+        # Every setting has a value here, so one that is searched counts as given only if it has been changed.
+        given = [
+            (setting.key, plain(getattr(self, name)))
+            for name, setting in self._kind.settings.items()
+            if not (isinstance(search, dict) and setting.key in search and getattr(self, name) == defaults[name])
+        ]
         for name in ("preset", "threshold") if with_threshold else ("preset",):
             if (value := getattr(self, name, None)) is not None:
                 given.append((name, plain(value)))

@@ -54,7 +54,9 @@ impl Algorithm {
             let outcome =
                 run_locally(&runner.cancelled_by(cancel), &runs).map_err(refusal)?.remove(0).map_err(refusal)?;
             let model = outcome.read_model(&runs[0].0).map_err(refusal)?.expect("a training run keeps its model");
-            let twins = Twins::of(&model, &runs[0].0, &runs[0].1);
+            let [(mut run, dataset)] = runs;
+            run.algorithm = outcome.found.clone().unwrap_or(run.algorithm);
+            let twins = Twins::of(&model, &run, &dataset);
             Ok((Model(model.into()), outcome.trace.iter().map(|point| (point.best, point.mean)).collect(), twins))
         };
         let tell =

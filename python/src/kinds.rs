@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use eciton_data::Target;
 use eciton_learn::settings::{Field, Takes, Value};
-use eciton_runs::{AnyKind, Registry};
+use eciton_runs::{AnyKind, Registry, search_fields};
 use pyo3::prelude::*;
 use serde_json::{Map, json};
 
@@ -33,7 +33,7 @@ fn describe(kind: &AnyKind) -> Value {
         "takes_weights": kind.about.takes_weights,
         "takes_sparse": kind.about.takes_sparse,
         "is_baseline": kind.about.is_baseline,
-        "settings": Vec::from_iter(kind.fields.iter().map(setting)),
+        "settings": Vec::from_iter(kind.fields.iter().chain(search_fields(kind)).map(setting)),
         "presets": Map::from_iter(presets),
     })
 }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use eciton_export::{Contributions, Merit, RuleRow, describe, export, predicted_classes, rule_table};
 use eciton_learn::contain;
 use eciton_learn::description::Form;
-use eciton_runs::{Importance, ModelFile};
+use eciton_runs::{Findings, Importance, ModelFile};
 use ndarray::Array2;
 use numpy::{IntoPyArray, PyArray2, PyReadonlyArray2};
 use pyo3::prelude::*;
@@ -102,7 +102,7 @@ impl Model {
     /// What one of a scorecard's points is worth. `None` for any other model.
     #[getter]
     fn unit(&self) -> Option<f64> {
-        if let Ok(Form::Card(card)) = self.0.describe() { Some(card.unit) } else { None }
+        if let Ok(Form::Card(card)) = self.0.of_columns().describe() { Some(card.unit) } else { None }
     }
 
     /// Rows by classes, and notices.
@@ -174,6 +174,12 @@ impl Model {
             (part, clauses, terms, classes, within, rows, merit)
         };
         Ok(self.compute(py, rule_table)?.into_iter().map(plain).collect())
+    }
+
+    /// What its search has tried as JSON, and the best score after each ant. `None` if it had no search.
+    fn search(&self) -> PyResult<Option<(String, Vec<f64>)>> {
+        let both = |findings: &Findings| serde_json::to_string(findings).map(|json| (json, findings.curve()));
+        self.0.findings.as_deref().map(both).transpose().map_err(refusal)
     }
 
     /// Those that its file holds.

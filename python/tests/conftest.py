@@ -14,8 +14,10 @@ import eciton
 
 ROOT = Path(__file__).resolve().parents[2]
 REPORTED = ROOT / "tests/inputs/reported"
-CLASSES = [getattr(eciton, name) for name in eciton.__all__ if name.endswith("Classifier") and name != "Classifier"]
-REGRESSORS = [getattr(eciton, name) for name in eciton.__all__ if name.endswith("Regressor") and name != "Regressor"]
+#: `auto` takes long, and has only parts of the other kinds. So it is tried in test_search.py alone.
+NAMES = [name for name in eciton.__all__ if name not in ("Classifier", "Regressor") and not name.startswith("Auto")]
+CLASSES = [getattr(eciton, name) for name in NAMES if name.endswith("Classifier")]
+REGRESSORS = [getattr(eciton, name) for name in NAMES if name.endswith("Regressor")]
 
 
 @pytest.fixture(autouse=True)

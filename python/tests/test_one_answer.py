@@ -161,7 +161,7 @@ def as_series(kind, cells):
 
 
 def cases():
-    for kind, is_number in sorted(CLASSES):
+    for kind, is_number in sorted(CLASSES.keys() - {("auto", False), ("auto", True)}):
         about = CLASSES[kind, is_number]._kind
         own = ["class", "threshold"] * about.takes_class + ["labels", "hierarchy"] * about.takes_labels
         yield from ((kind, target) for target in (["number"] if is_number else own))
@@ -181,6 +181,45 @@ def test_every_route_gives_one_answer(databases, seed, kind, target):
     flags += ["--set=parts=scorecard,clus-hmc"] * (kind == "blend") + ["--type=select=numeric"]
     command("train", "train.csv", "--algorithm", kind, *TARGETS[target], *flags, "--out", "model.json")
 
+    has_source = not any(word in kind for word in ("ann", "mlp", "network", "committee", "blend"))
+    assert_one_answer(databases, random, columns, new, target, has_codes, has_source)
+
+
+@pytest.mark.parametrize(
+    ("kind", "target"),
+    [
+        ("scorecard", "class"),
+        ("boost", "number"),
+        ("rule-list", "class"),
+        ("hm-network", "class"),
+        ("blend", "class"),
+    ],
+)
+def test_every_route_constructs_the_same_columns(databases, kind, target):
+    random = np.random.default_rng(1)
+    columns = {name: sort for name, sort in sorts(random).items() if name in ("flag", *NOMINAL)}
+    columns["id"].values = [*CITIES[:3], 'a & "b"']
+    columns |= {name: Sort([-2.5, -0.1, 0, 0.3, 7], number_texts, {"DOUBLE PRECISION": float}) for name in ("a", "b c")}
+    train, new = draw(random, columns, 900), draw(random, columns, 80)
+    pairs = {"words": zip(train["id"], train["code"], strict=True), "flag": train["flag"]}
+    pairs["ratio"] = [a and b and a / b > 0 for a, b in zip(train["a"], train["b c"], strict=True)]
+    write("train.csv", train | targets(random, {name: list(cells) for name, cells in pairs.items()}, target))
+    settings = {
+        "scorecard": ["rule_length=1", "iterations=1"],
+        "boost": ["leaves=2", "members=1", "trees=30"],
+        "rule-list": ["max_terms=2", "iterations=1", "ants=2", "search_metric=brier"],
+        "hm-network": ["layers=1", "hidden=16", "members=1", "epochs=2"],
+        "blend": ['parts=["prior", {"kind": "boost", "leaves": 2, "members": 2, "trees": 30}]'],
+    }[kind]
+    flags = [f"--set={own}" for own in (*settings, "search_columns=both", "search_evaluations=16", "search_ants=4")]
+    flags += [f"--type={name}=nominal" for name in NOMINAL]
+    command("train", "train.csv", "--algorithm", kind, *TARGETS[target], *flags, "--inner-folds=2", "--out=model.json")
+    assert "It constructs " in command("show", "model.json")
+    assert_one_answer(databases, random, columns, new, target, False, kind not in ("hm-network", "blend"))
+
+
+def assert_one_answer(databases, random, columns, new, target, has_codes, has_source):
+    """`has_codes` is of words for missing, and `has_source` of exports to SQL and Python."""
     predictions, shares = by_command(new)
     texts, typed = as_texts(random, columns, new, has_codes), as_typed(random, columns, new, has_codes)
     frame = pd.DataFrame({name: as_series(*own) for name, own in typed.items()})
@@ -193,7 +232,7 @@ def test_every_route_gives_one_answer(databases, seed, kind, target):
     model = eciton.load("model.json")
     model.export("model.onnx")
     answers["ONNX"] = in_onnxruntime({name: cells for name, (_, cells) in typed.items()}, texts)
-    if not any(word in kind for word in ("ann", "mlp", "network", "committee", "blend")):
+    if has_source:
         model.export("model.sql")
         model.export("model.py")
         answers["the module, on text"] = in_module(texts)

@@ -19,10 +19,11 @@ from eciton._stubs import stubs
 def test_each_kind_of_the_command_has_a_class_with_its_settings():
     kinds = re.findall(r"^## `(.+)`", command("settings"), re.MULTILINE)
     # An outside program has no model, and so is for studies alone.
-    kinds = set(kinds) - {"python", "command"}
+    kinds = set(kinds) - {"python", "command", "auto"}
     assert {kind.title().replace("-", "") for kind in kinds} == {
         re.sub("(Classifier|Regressor)$", "", each.__name__) for each in CLASSES + REGRESSORS
     }
+    of_search = re.findall(r"^\| `(\w+)` ", command("settings").split("## Any kind's search")[1], re.MULTILINE)
     for kind in CLASSES + REGRESSORS:
         table = re.findall(
             r"^\| `(\w+)` \| `(.+?)` \| .+? \| (.+) \|$", command("settings", kind._kind.name), re.MULTILINE
@@ -37,6 +38,7 @@ def test_each_kind_of_the_command_has_a_class_with_its_settings():
             "random_state",
             "n_jobs",
             "verbose",
+            *of_search,
         } == {row[0] for row in table}
         for name, default, meaning in table:
             assert str(parameters[name].default).lower().removesuffix(".0") == default.strip('"')
