@@ -37,6 +37,7 @@ mod regression;
 mod report;
 mod reported;
 mod robust;
+mod search;
 mod small;
 mod stored;
 mod studies;

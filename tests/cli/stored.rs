@@ -214,6 +214,19 @@ fn a_blend_of_format_8_keeps_its_boosted_trees_its_embeddings_its_weights_and_it
 }
 
 #[test]
+fn models_of_format_8_keep_their_constructed_columns_and_their_searches() {
+    let (lab, _) = with_samples("model-8-search");
+    for (model, predicted) in [("blend.json", "blend.csv"), ("blend.eciton", "blend.csv"), ("tree.json", "tree.csv")] {
+        assert!(lab.ok(&format!("predict {model} rows.csv")) == lab.read(predicted), "{model}");
+        let shown = lab.ok(&format!("show {model}"));
+        assert!(
+            ["debt / income", "job & city", "Its search has scored"].iter().all(|own| shown.contains(own)),
+            "{shown}"
+        );
+    }
+}
+
+#[test]
 fn a_study_of_format_4_keeps_its_numbers_and_their_points() {
     let (lab, _) = with_samples("study-4");
     let [results, summary] = ["results.csv", "summary.csv"].map(|name| lab.read(name));

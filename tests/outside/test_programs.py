@@ -105,6 +105,17 @@ def test_parameters_are_tuned_and_keep_their_types(study):
     assert scores["params.max_features=1.0"] > scores["params.max_features=1"]
 
 
+def test_ants_search_an_estimators_parameters_and_columns(study):
+    cells = np.random.default_rng(0).normal(size=(300, 3))
+    pd.DataFrame(cells, columns=list("abc")).assign(y=cells[:, 0] * cells[:, 1] > 0).to_csv("xor.csv", index=False)
+    search = "search.params.C = { from = 0.1, to = 10, log = true }\nsearch_columns = 'both'\nsearch_evaluations = 12"
+    name = "sklearn.linear_model.LogisticRegression"
+    plain, searched = study("xor.csv", python(name), python(name, f"{search}\nsearch_ants = 2\ninner_folds = 2"))
+    chosen = pd.read_csv("out/search.csv").query("chosen == 1")
+    assert plain < 0.7 and searched > 0.9
+    assert chosen["constructed"].str.contains("a * b", regex=False).all()
+
+
 def test_a_worker_keeps_its_interpreter_and_an_edited_module_runs_again(study):
     for interpreters in (1, 2):
         study("iris.csv", python("own.Mine"))
