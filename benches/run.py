@@ -17,6 +17,7 @@ import network
 import ontology
 import peers
 import scaling
+import searching
 import small
 import tables
 from measure import ROOT
@@ -34,8 +35,8 @@ def main() -> None:
     parser.add_argument(
         "parts",
         nargs="*",
-        help="of kernel, network, ontology, myra, regression, family, clus, small, large, tables, boosting, growth, "
-        "mining, formulas, reading, cluster, shards, simulation (default: all)",
+        help="of kernel, network, ontology, myra, regression, family, clus, small, large, tables, boosting, auto, "
+        "selection, tpe, growth, mining, formulas, reading, cluster, shards, simulation (default: all)",
     )
     args = parser.parse_args()
     data = args.data_dir and args.data_dir.resolve()
@@ -52,6 +53,9 @@ def main() -> None:
         "large": (lambda: large.compare(data), ("data_dir",)),
         "tables": (lambda: tables.compare(data), ("data_dir",)),
         "boosting": (lambda: boosting.compare(data), ("data_dir",)),
+        "auto": (lambda: searching.auto(data), ("data_dir",)),
+        "selection": (lambda: searching.selection(data), ("data_dir",)),
+        "tpe": (lambda: searching.tpe(data), ("data_dir",)),
         "growth": (growth.measure, ()),
         "mining": (lambda: scaling.mining(data), ("data_dir",)),
         "formulas": (lambda: formulas.compare(data), ("data_dir",)),
