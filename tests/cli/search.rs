@@ -38,8 +38,11 @@ fn lab(study: &str) -> Lab {
 
 #[test]
 fn a_rule_list_reads_the_columns_that_ants_have_constructed() {
-    let (lab, train) = (lab(""), "train loans.csv --algorithm rule-list --set max_terms=4 --set iterations=1 --set ants=2");
-    let said = lab.ok(&format!("{train} --set search_columns=construct --set search_evaluations=16 --inner-folds 2 --out m.json"));
+    let (lab, train) =
+        (lab(""), "train loans.csv --algorithm rule-list --set max_terms=4 --set iterations=1 --set ants=2");
+    let said = lab.ok(&format!(
+        "{train} --set search_columns=construct --set search_evaluations=16 --inner-folds 2 --out m.json"
+    ));
     lab.ok(&format!("{train} --out plain.json"));
     let accuracy = |model: &str| lab.json(&format!("evaluate {model} test.csv"))["accuracy"].as_f64().unwrap();
     assert!(accuracy("m.json") > 0.85 && accuracy("m.json") > accuracy("plain.json") + 0.1);
