@@ -160,7 +160,7 @@ PAIRS = [["a", "b"]] * 60
             eciton.MlpClassifier(),
             X,
             PAIRS,
-            "a set of labels, which `mlp` cannot learn; these can: scorecard, blend",
+            "a set of labels, which `mlp` cannot learn; these can: scorecard, auto, blend",
         ),
         (Tree(hierarchy=[("a", "c")]), X, PAIRS, "`b` is not a class of the hierarchy"),
         (Tree(hierarchy=[("a", "b")]), X, [[], *PAIRS[1:]], "row 0 has no class"),
