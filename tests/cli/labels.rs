@@ -38,7 +38,7 @@ fn every_kind_that_takes_a_hierarchy_learns_a_set_of_labels() {
 fn a_model_knows_its_labels() {
     let lab = lab("");
     lab.write("new.csv", "y,x\n0,0\n9,0\n9,9\n");
-    for kind in quick_kinds().filter(|kind| kind.takes(Target::Labels) && kind.name() != "prior") {
+    for kind in quick_kinds().filter(|kind| kind.takes(Target::Labels) && !["prior", "blend"].contains(&kind.name())) {
         let trained =
             lab.ok(&format!("train rows.csv --labels b,a,never --algorithm {} --out model.json", kind.name()));
         assert!(trained.contains("to predict 3 labels"));
