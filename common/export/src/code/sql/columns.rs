@@ -25,7 +25,9 @@ pub fn construct(chain: &mut Chain, model: &ModelFile) {
             // Seconds may be whole numbers, whose quotient an engine would round.
             let [left, right] = [left, right].map(|attribute| double(&source(attribute, model)));
             let right = if operation == Operation::Ratio { format!("NULLIF({right}, 0)") } else { right };
-            format!("{left} {} {right}", operation.sign())
+            let number = format!("{left} {} {right}", operation.sign());
+            // A number less itself is 0, unless it is infinite.
+            format!("CASE WHEN ({number}) - ({number}) = 0 THEN {number} END")
         }
         Column::Crossing(ref attributes, ref known) => {
             let names = own.schema.attributes[place].values.iter().flatten();
