@@ -93,7 +93,10 @@ impl<'a> Colony<'a> {
         // No ant has a lead to follow until the first is scored. Several kinds have settings enough to try meanwhile.
         let count = if first == 0 && self.plan.constructs && shares.len() == 1 { 1 } else { count };
         let mut counts = Vec::from_iter((0..shares.len()).map(|family| self.of_family(family).count() as u32));
-        for number in first..(first + count).min(self.plan.evaluations as usize) {
+        for number in first..first + count {
+            if self.ants.len() >= self.plan.evaluations as usize {
+                break;
+            }
             let is_behind = |&a: &usize, &b: &usize| (counts[a] * shares[b]).cmp(&(counts[b] * shares[a]));
             let Some(family) = (0..shares.len()).min_by(is_behind) else { break };
             let random =
