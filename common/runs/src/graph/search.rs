@@ -5,6 +5,7 @@ use std::sync::Arc;
 use eciton_colony::Purpose;
 use eciton_data::Size;
 use eciton_learn::Invalid;
+use itertools::Itertools;
 
 use super::rounds::{FinishedRun, Halt, InnerRun, Rounds, mean};
 use crate::run::{InnerFold, Keep, Run};
@@ -60,14 +61,23 @@ impl<'b> Judge<'_, 'b> {
     }
 
     /// The best of many scores owes much to how the rows fell into folds. So the best ants are scored on other folds, beside
-    /// the first, which has the defaults and wins a tie.
-    fn second_scores(&mut self) -> Result<Vec<(usize, f64)>, Halt> {
-        let (mut ants, plan) = (self.colony.finalists(), self.colony.plan);
-        ants.retain(|&ant| ant > 0);
-        ants.splice(0..0, (!ants.is_empty()).then_some(0));
-        let scored =
-            self.on_folds(&ants, &Vec::from_iter(plan.used_folds.iter().map(|fold| plan.folds + fold)), false)?;
-        Ok(scored.into_iter().filter_map(|(ant, folds)| Some((ant, self.score(folds)?))).collect())
+    /// the first, which has the defaults and wins a tie. Gives the chosen ant, and those scores.
+    fn choose(&mut self) -> Result<(usize, Vec<(usize, f64)>), Halt> {
+        let (finalists, plan, consensus) = (self.colony.finalists(), self.colony.plan, self.colony.consensus);
+        let ants = [0].iter().chain(&consensus).chain(&finalists).copied().unique().collect_vec();
+        let folds = Vec::from_iter(plan.used_folds.iter().map(|fold| plan.folds + fold));
+        let scored = self.on_folds(if ants.len() > 1 { &ants } else { &[] }, &folds, false)?;
+        let best = |is_able: &dyn Fn(usize, &[Arc<FinishedRun>]) -> bool| {
+            let able = scored.iter().filter(|(ant, folds)| is_able(*ant, folds));
+            able.filter_map(|own| Some((own, self.score(own.1)?))).min_by(|a, b| b.1.total_cmp(&a.1)).map(|best| best.0)
+        };
+        // Among many sets of attributes, the best fits the rows themselves, whatever their folds. So it must win each.
+        let safe = consensus.and_then(|consensus| best(&|ant, _| ant == 0 || ant == consensus));
+        let wins = |(own, other): (&[_], &[_])| self.score(own) > self.score(other);
+        let chosen =
+            best(&|ant, own| safe.is_none_or(|safe| ant == safe.0 || own.chunks(1).zip(safe.1.chunks(1)).all(wins)));
+        let scores = scored.iter().filter_map(|&(ant, folds)| Some((ant, self.score(folds)?))).collect();
+        Ok((chosen.map_or(finalists[0], |best| best.0), scores))
     }
 }
 
@@ -81,17 +91,14 @@ pub(super) fn search(run: &Run, searching: &Searching, size: &Size, rounds: &mut
     while judge.iteration()? {
         judge.rounds.evaluations = judge.colony.ants.len() as u32;
     }
-    let second_scores = if searching.is_auto() { Vec::new() } else { judge.second_scores()? };
-    let colony = judge.colony;
-    let (chosen, algorithm) = if searching.is_auto() {
-        let chosen = colony.finalists();
-        let parts = chosen.iter().map(|&ant| colony.chosen(ant)).collect::<Result<Vec<_>, Invalid>>()?;
-        (chosen, run.algorithm.blending(parts, size))
+    let (chosen, second_scores, algorithm) = if searching.is_auto() {
+        let chosen = judge.colony.finalists();
+        let parts = chosen.iter().map(|&ant| judge.colony.chosen(ant)).collect::<Result<Vec<_>, Invalid>>()?;
+        (chosen, Vec::new(), run.algorithm.blending(parts, size))
     } else {
-        let best = second_scores.iter().min_by(|a, b| b.1.total_cmp(&a.1));
-        let chosen = best.map_or_else(|| colony.finalists()[0], |best| best.0);
-        (vec![chosen], colony.chosen(chosen)?)
+        let (chosen, second_scores) = judge.choose()?;
+        (vec![chosen], second_scores, judge.colony.chosen(chosen)?)
     };
-    let findings = Some(colony.findings(&chosen, &second_scores).into());
+    let findings = Some(judge.colony.findings(&chosen, &second_scores).into());
     Ok(Run { algorithm: algorithm.at_site_of(&run.algorithm), findings, ..run.clone() })
 }

@@ -1,6 +1,6 @@
 //! The colony of a search. Each kind's ants have an archive of their own.
 
-use std::collections::HashSet;
+use std::collections::HashMap;
 
 use eciton_colony::policy::{Archive, Guide};
 use eciton_colony::search::{Schedule, Search};
@@ -15,6 +15,7 @@ use super::family::Family;
 use super::leads::Lead;
 use super::plan::{Plan, Searching};
 use super::record::{Findings, Tried};
+use super::selection::{self, Trails};
 use crate::algorithm::Algorithm;
 use crate::with_columns::{CHOSEN_COLUMNS, ColumnChoice};
 
@@ -65,14 +66,18 @@ pub(crate) struct Colony<'a> {
     pub ants: Vec<Entrant>,
     /// How many of those the archives have seen.
     merged: usize,
-    /// The key words of each ant so far.
-    known: HashSet<Vec<String>>,
+    /// The number of each ant so far, by its key words.
+    known: HashMap<Vec<String>, usize>,
+    trails: Trails,
+    /// If the ants select attributes: the latest one that keeps those which half of the archive does.
+    pub consensus: Option<usize>,
 }
 
 impl<'a> Colony<'a> {
     pub fn new(searching: &'a Searching, plan: &'a Plan, size: &'a Size, seed: Seed) -> Self {
         let searches = vec![Search::new(&Entrants, Schedule::new(1, u32::MAX, u32::MAX)); plan.families.len()];
-        Self { searching, plan, size, seed, searches, ants: Vec::new(), merged: 0, known: HashSet::new() }
+        let (ants, merged, known, trails, consensus) = Default::default();
+        Self { searching, plan, size, seed, searches, ants, merged, known, trails, consensus }
     }
 
     fn of_family(&self, family: usize) -> impl Iterator<Item = (usize, &Entrant)> {
@@ -92,8 +97,11 @@ impl<'a> Colony<'a> {
         let count = ((first + 1).next_power_of_two() / 4).max(self.searching.settings.search_ants as usize);
         // No ant has a lead to follow until the first is scored. Several kinds have settings enough to try meanwhile.
         let count = if first == 0 && self.plan.constructs && shares.len() == 1 { 1 } else { count };
+        if self.plan.selects && self.searching.settings.search_alpha > 0.0 && first < self.plan.evaluations as usize {
+            self.consensus = self.add_consensus().or(self.consensus);
+        }
         let mut counts = Vec::from_iter((0..shares.len()).map(|family| self.of_family(family).count() as u32));
-        for number in first..first + count {
+        for number in self.ants.len()..first + count {
             if self.ants.len() >= self.plan.evaluations as usize {
                 break;
             }
@@ -101,33 +109,47 @@ impl<'a> Colony<'a> {
             let Some(family) = (0..shares.len()).min_by(is_behind) else { break };
             let random =
                 &mut self.seed.child(Purpose::Iteration, first as u32).child(Purpose::Ant, number as u32).stream();
-            let ant = self.new_ant(family, counts[family] == 0, random)?;
-            self.ants.extend(ant);
+            self.add_new(family, counts[family] == 0, random)?;
             counts[family] += 1;
         }
         Ok(first..self.ants.len())
     }
 
+    /// Adds an ant unless the colony has had it, and gives its number.
+    fn add(&mut self, family: usize, point: Vec<f64>, columns: ColumnChoice) -> Result<usize, Invalid> {
+        let own = &self.plan.families[family].0;
+        let algorithm = self.algorithm(family, &own.on_trial, &point, &columns)?;
+        algorithm.estimate(self.size)?;
+        let words = [vec![own.kind.clone()], algorithm.key_words()].concat();
+        let number = *self.known.entry(words).or_insert(self.ants.len());
+        if number == self.ants.len() {
+            let (first_score, score, leads) = Default::default();
+            self.ants.push(Entrant { family, point, columns, algorithm, first_score, score, leads });
+        }
+        Ok(number)
+    }
+
     /// Settings that cannot go together, or that do not suit the data, are drawn again. The first ant's must do.
-    fn new_ant(&mut self, family: usize, is_first: bool, random: &mut Stream) -> Result<Option<Entrant>, Invalid> {
-        let (own, _, space) = &self.plan.families[family];
+    fn add_new(&mut self, family: usize, is_first: bool, random: &mut Stream) -> Result<(), Invalid> {
+        if is_first {
+            return self.add(family, self.plan.families[family].2.start.clone(), ColumnChoice::default()).map(drop);
+        }
+        let next = self.ants.len();
         for draw in 0..DRAWS {
-            let (point, columns) = if is_first {
-                (space.start.clone(), ColumnChoice::default())
-            } else {
-                self.draw(family, 2 * draw >= DRAWS, random)
-            };
-            let algorithm = self.algorithm(family, &own.on_trial, &point, &columns);
-            match algorithm.and_then(|algorithm| algorithm.estimate(self.size).map(|_| algorithm)) {
-                Ok(algorithm) if self.known.insert([vec![own.kind.clone()], algorithm.key_words()].concat()) => {
-                    let (first_score, score, leads) = Default::default();
-                    return Ok(Some(Entrant { family, point, columns, algorithm, first_score, score, leads }));
-                }
-                Err(cause) if is_first => return Err(cause),
-                _ => {}
+            let (point, columns) = self.draw(family, 2 * draw >= DRAWS, random);
+            if self.add(family, point, columns).is_ok_and(|number| number == next) {
+                break;
             }
         }
-        Ok(None)
+        Ok(())
+    }
+
+    /// In all but its attributes, it is the best ant. Only a search of one kind selects any.
+    fn add_consensus(&mut self) -> Option<usize> {
+        let archive = Vec::from_iter(self.archive(0).iter().map(|ant| &self.ants[ant.solution]));
+        let (best, lists) = (archive.first()?, Vec::from_iter(archive.iter().map(|ant| &ant.columns.0[..])));
+        let columns = ColumnChoice(selection::consensus(self.plan.attributes, &lists)?, best.columns.1.clone());
+        self.add(0, best.point.clone(), columns).ok()
     }
 
     /// An ant follows weak leads only if the strong ones give no new ant.
@@ -152,7 +174,10 @@ impl<'a> Colony<'a> {
     ) -> ColumnChoice {
         let (mut columns, choice) = (ColumnChoice::default(), |&ant: &usize| &self.ants[ant].columns);
         if self.plan.selects {
-            columns.0 = columns::left_out(self.plan.attributes, guide, choice, random);
+            columns.0 = match guide {
+                Some(guide) => self.trails.follow(&choice(guide.solution).0, random),
+                None => selection::at_random(self.plan.attributes, random),
+            };
         }
         if self.plan.constructs {
             let scout =
@@ -192,9 +217,9 @@ impl<'a> Colony<'a> {
     /// ants before it.
     pub fn goes_on(&mut self, number: usize, first_score: f64) -> bool {
         self.ants[number].first_score = first_score;
-        let earlier = Vec::from_iter(self.of_family(self.ants[number].family).take_while(|own| own.0 < number));
-        earlier.iter().filter(|(_, ant)| ant.first_score > first_score).count() as f64
-            <= GOING_ON * earlier.len() as f64
+        let earlier = || self.of_family(self.ants[number].family).take_while(|own| own.0 < number);
+        let better = earlier().filter(|(_, ant)| ant.first_score > first_score).count();
+        self.consensus == Some(number) || better as f64 <= GOING_ON * earlier().count() as f64
     }
 
     /// Takes in the score of an ant that has gone on, and the leads of each of its folds.
@@ -203,7 +228,7 @@ impl<'a> Colony<'a> {
             (Some(score), [STRONG, 0.0].map(|least| Lead::pooled(leads, least)));
     }
 
-    /// Ends the iteration. Only ants that have finished lay pheromone.
+    /// Ends the iteration. Only ants that have finished can enter an archive.
     pub fn merge(&mut self) -> Result<(), Invalid> {
         for family in 0..self.searches.len() {
             let new = self.of_family(family).filter(|&(number, _)| number >= self.merged);
@@ -212,6 +237,10 @@ impl<'a> Colony<'a> {
                 self.searches[family].set_ants(ants.len() as u32);
                 self.searches[family].merge(&Entrants, &ARCHIVE, ants).map_err(|error| Invalid(error.to_string()))?;
             }
+        }
+        if self.plan.selects {
+            let ants = self.ants.iter().map(|ant| (ant.first_score, &ant.columns.0[..]));
+            self.trails = Trails::new(self.plan.attributes, &Vec::from_iter(ants));
         }
         self.merged = self.ants.len();
         Ok(())

@@ -1,4 +1,4 @@
-//! How an ant draws its columns. `choice` gives those of a solution of the archive.
+//! How an ant draws the columns that it constructs. `choice` gives those of a solution of the archive.
 
 use std::collections::BTreeSet;
 
@@ -9,32 +9,11 @@ use eciton_data::columns::Column;
 use super::leads::Lead;
 use crate::with_columns::ColumnChoice;
 
-/// About so many attributes of an ant go against the archive, or this share of them if that is more.
-const STRAYING: (f64, f64) = (1.5, 0.01);
 /// The chance that an ant gives up a constructed column that it would copy.
 const GIVING_UP: f64 = 0.1;
 /// The most leads that an ant adds to its guide's columns. Without a guide, it takes up to twice as many.
 const NEW_COLUMNS: usize = 8;
 const MOST_COLUMNS: usize = 48;
-
-/// The attributes that it leaves out, of so many. It keeps at least one. Without a guide it keeps any share of them.
-pub(super) fn left_out<'a, S>(
-    attributes: usize,
-    guide: Option<&Guide<'_, S>>,
-    choice: impl Fn(&S) -> &'a ColumnChoice,
-    random: &mut Stream,
-) -> Vec<usize> {
-    let (share, straying) = (random.unit(), (STRAYING.0 / attributes as f64).clamp(STRAYING.1, 0.5));
-    let is_left_out = |attribute: &usize| match guide {
-        Some(guide) => choice(guide.donor(random)).0.binary_search(attribute).is_ok() != (random.unit() < straying),
-        None => random.unit() < share,
-    };
-    let mut left_out = Vec::from_iter((0..attributes).filter(is_left_out));
-    if left_out.len() == attributes {
-        left_out.remove(random.below(attributes));
-    }
-    left_out
-}
 
 /// Some of the archive's, and some of these leads.
 pub(super) fn constructed<'a, S>(

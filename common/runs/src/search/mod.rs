@@ -11,6 +11,7 @@ mod family;
 mod leads;
 mod plan;
 mod record;
+mod selection;
 mod settings;
 mod space;
 #[cfg(test)]
