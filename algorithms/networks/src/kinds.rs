@@ -12,7 +12,7 @@ use crate::settings::NeuralSettings;
 
 fn kind(name: &str, summary: &str, defaults: NeuralSettings) -> Kind<NeuralLearner> {
     let kind = Kind::new(name, summary, NeuralLearner(defaults)).targets(&[Target::Class, Target::Number]);
-    kind.without(&["searches"]).weighted().numerics(2).pinned()
+    kind.without(&["searches"]).weighted().numerics(3).pinned()
 }
 
 /// The settings of the kinds and presets that do not follow the 2014 paper.

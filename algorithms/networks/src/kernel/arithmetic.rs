@@ -12,6 +12,10 @@ const ROUND: f32 = 12_582_912.0 + 127.0;
 /// 2^f on [-1/2, 1/2], to 3 parts in ten million.
 #[allow(clippy::approx_constant, reason = "a fitted coefficient, which is near ln 2 and not it")]
 const POWER: [f32; 6] = [1.0, 0.693_147, 0.240_221_2, 0.055_507_13, 0.009_675_54, 0.001_327_647];
+/// Up to `FLAT`, tanh x is about x (a0 + a1 x²) / (b0 + b1 x² + x⁴).
+const FLAT: f32 = 3.5;
+const ABOVE: [f32; 2] = [137.549_9, 11.926_324];
+const BELOW: [f32; 2] = [137.481_99, 57.737_8];
 /// Adding and taking off 2^-24 leaves nothing between 0 and 2^-48, whatever mode the processor is in.
 const FLUSH: f32 = 1.0 / 16_777_216.0;
 
@@ -27,7 +31,7 @@ fn exp_parts<S: Simd>(simd: S, x: S::f32s, gain: f32) -> (S::f32s, S::f32s) {
     let gain = simd.splat_f32s(gain * std::f32::consts::LOG2_E);
     let rounded = simd.mul_add_f32s(x, gain, simd.splat_f32s(ROUND));
     let f = simd.mul_add_f32s(x, gain, simd.sub_f32s(simd.splat_f32s(ROUND), rounded));
-    // Estrin's scheme: the next hidden neuron waits for this one, so depth costs more than operations do.
+    // Estrin's scheme, whose steps wait less for one another than Horner's.
     let low = simd.mul_add_f32s(f, simd.splat_f32s(POWER[1]), simd.splat_f32s(POWER[0]));
     let middle = simd.mul_add_f32s(f, simd.splat_f32s(POWER[3]), simd.splat_f32s(POWER[2]));
     let high = simd.mul_add_f32s(f, simd.splat_f32s(POWER[5]), simd.splat_f32s(POWER[4]));
@@ -50,6 +54,22 @@ pub fn activate<S: Simd>(simd: S, activation: Activation, sum: S::f32s) -> S::f3
         Activation::Logistic => sigmoid(simd, sum, 1.0),
         Activation::Tanh => simd.sub_f32s(sigmoid(simd, sum, 2.0), simd.splat_f32s(1.0)),
     }
+}
+
+/// What a hidden neuron gives while its network learns. The next neuron waits for it, and it takes half as long as
+/// [`activate`]: a ratio of two polynomials, within 0.0003 of tanh until both are flat, and within 0.002 from there on.
+#[inline(always)]
+pub fn activate_quickly<S: Simd>(simd: S, activation: Activation, sum: S::f32s) -> S::f32s {
+    // The logistic function is 1/2 + tanh(x / 2) / 2.
+    let gain = if activation == Activation::Logistic { 0.5 } else { 1.0 };
+    let (flat, scale) = (FLAT / gain, 1.0 / (gain * gain));
+    let x = simd.min_f32s(simd.max_f32s(sum, simd.splat_f32s(-flat)), simd.splat_f32s(flat));
+    let square = simd.min_f32s(simd.mul_f32s(sum, sum), simd.splat_f32s(flat * flat));
+    let above = simd.mul_add_f32s(square, simd.splat_f32s(ABOVE[1]), simd.splat_f32s(ABOVE[0] * scale));
+    let below = simd.add_f32s(square, simd.splat_f32s(BELOW[1] * scale));
+    let below = simd.mul_add_f32s(below, square, simd.splat_f32s(BELOW[0] * scale * scale));
+    let ratio = simd.div_f32s(simd.mul_f32s(x, above), below);
+    if activation == Activation::Logistic { simd.add_f32s(ratio, simd.splat_f32s(0.5)) } else { ratio }
 }
 
 /// A neuron's error times the slope of its function at `value`.

@@ -59,6 +59,7 @@ pub(super) fn pace(step: usize) {
 }
 
 /// One network to train.
+#[derive(Clone)]
 pub struct Job {
     /// Its index among the recipes.
     pub recipe: usize,
@@ -70,5 +71,10 @@ pub struct Job {
 impl Job {
     pub fn new(recipe: usize, network: Network) -> Self {
         Self { recipe, network, outputs: Vec::new() }
+    }
+
+    /// Jobs with the same key end the same.
+    pub(super) fn key(&self) -> (usize, usize, &[u32]) {
+        (self.recipe, self.network.shape.hidden, bytemuck::cast_slice(&self.network.weights))
     }
 }

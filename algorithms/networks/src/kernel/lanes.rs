@@ -10,7 +10,7 @@
 use aligned_vec::{AVec, avec};
 use pulp::Simd;
 
-use super::arithmetic::{activate, activate_outputs, delta, output_delta, target};
+use super::arithmetic::{activate_outputs, delta, output_delta, target};
 use super::update::{Update, feed};
 use crate::{ABSENT, Activation, Neurons, Shape};
 
@@ -120,7 +120,7 @@ impl<S: Simd> Lanes<S> {
             ($($j:literal)*) => {$(
                 if let Some(&sum) = sums.get($j) {
                     let is_hidden = first + $j < self.shape.hidden;
-                    let value = if is_hidden { activate(simd, self.neurons.activation, sum) } else { sum };
+                    let value = if is_hidden { U::activate(simd, self.neurons.activation, sum) } else { sum };
                     values[$j] = value;
                     if is_hidden {
                         for k in ($j..N).skip(1) {

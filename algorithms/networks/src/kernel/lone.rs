@@ -11,7 +11,7 @@ use std::ops::Range;
 use aligned_vec::{AVec, avec};
 use pulp::{Simd, WithSimd};
 
-use super::arithmetic::{activate, activate_outputs, delta, output_delta, target};
+use super::arithmetic::{activate_outputs, delta, output_delta, target};
 use super::job::{Job, Recipe, pace};
 use super::live::Live;
 use super::update::{Blended, Frozen, Masked, Update, feed};
@@ -183,7 +183,7 @@ impl<S: Simd> Passes<S> {
         std::mem::swap(&mut self.values, &mut self.earlier_values);
         let (sums, deltas, earlier_values) = (&mut self.sums[..], &self.deltas[..], &self.earlier_values[..]);
         let (weights, values) = (&mut self.outgoing.weights[..], &mut numbers_mut::<S>(&mut self.values)[..hidden]);
-        let mut next = activate(simd, activation, simd.splat_f32s(numbers::<S>(sums)[0]));
+        let mut next = U::activate(simd, activation, simd.splat_f32s(numbers::<S>(sums)[0]));
         for (neuron, span) in self.outgoing.spans.iter().enumerate() {
             let (value, earlier) = (next, simd.splat_f32s(numbers::<S>(earlier_values)[neuron]));
             let own = &mut weights[span.start..][..span.vectors.len()];
@@ -196,7 +196,7 @@ impl<S: Simd> Passes<S> {
                     feed::<S, U>(simd, &mut weight, delta, [earlier, value], &mut sum);
                     self.links[neuron] = weight;
                 }
-                next = activate(simd, activation, sum);
+                next = U::activate(simd, activation, sum);
             }
             let targets = sums[span.vectors.clone()].iter_mut().zip(&deltas[span.vectors.clone()]);
             for (weight, (sum, &delta)) in own.iter_mut().zip(targets) {

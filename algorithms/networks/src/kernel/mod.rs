@@ -23,13 +23,23 @@ use crate::network::{Network, Neurons, Shape};
 use crate::simd;
 pub use job::{Job, Recipe};
 
-/// Trains each network by its recipe. Networks that are alike share a vector, even if their recipes differ.
+/// Trains each network by its recipe. Equal ones with one recipe are trained once, as the ants of a converged colony are.
 pub fn train(level: SimdLevel, recipes: &[Recipe<'_>], jobs: &mut [Job]) {
+    let mut sorted: Vec<&mut Job> = jobs.iter_mut().collect();
+    sorted.sort_by(|a, b| a.key().cmp(&b.key()));
+    let mut groups = Vec::from_iter(sorted.chunk_by_mut(|a, b| a.key() == b.key()));
+    train_each(level, recipes, groups.iter_mut().map(|equal| &mut *equal[0]).collect());
+    for (first, others) in groups.into_iter().filter_map(<[_]>::split_first_mut) {
+        others.iter_mut().for_each(|other| (**other).clone_from(first));
+    }
+}
+
+/// Networks that are alike share a vector, even if their recipes differ.
+fn train_each(level: SimdLevel, recipes: &[Recipe<'_>], mut sorted: Vec<&mut Job>) {
     let likeness = |job: &Job| {
         let (shape, recipe) = (job.network.shape, &recipes[job.recipe]);
         (shape.hidden, shape.outputs, recipe.neurons, recipe.epochs.len())
     };
-    let mut sorted: Vec<&mut Job> = jobs.iter_mut().collect();
     sorted.sort_by_key(|job| (likeness(job), job.recipe));
     for alike in sorted.chunk_by_mut(|a, b| likeness(a) == likeness(b)) {
         for jobs in alike.chunks_mut(level.lanes()) {

@@ -2,20 +2,27 @@
 
 use pulp::Scalar;
 
-use super::arithmetic::{activate, activate_outputs, delta, output_delta, target};
+use super::arithmetic::{activate_outputs, delta, output_delta, target};
 use super::job::{Job, Recipe, pace};
+use super::update::{Blended, Frozen, Update};
 use crate::network::is_present;
 use crate::{Network, Neurons};
 
-/// Fills `values` with 1 for the bias, the inputs, and each neuron's value; returns the outputs among them.
-pub fn forward<'a>(network: &Network, neurons: Neurons, inputs: &[f32], values: &'a mut Vec<f32>) -> &'a [f32] {
+/// Fills `values` with 1 for the bias, the inputs, and each neuron's value; returns the outputs among them. `U` only
+/// picks the activation.
+pub fn forward<'a, U: Update>(
+    network: &Network,
+    neurons: Neurons,
+    inputs: &[f32],
+    values: &'a mut Vec<f32>,
+) -> &'a [f32] {
     let shape = network.shape;
     values.clear();
     values.push(1.0);
     values.extend_from_slice(inputs);
     for neuron in 0..shape.neurons() {
         let sum = network.of(neuron).iter().zip(&*values).fold(0.0, |sum, (weight, value)| weight.mul_add(*value, sum));
-        values.push(if neuron < shape.hidden { activate(Scalar, neurons.activation, sum) } else { sum });
+        values.push(if neuron < shape.hidden { U::activate(Scalar, neurons.activation, sum) } else { sum });
     }
     let outputs = &mut values[shape.first_hidden() + shape.hidden..];
     activate_outputs(Scalar, neurons.output, outputs);
@@ -54,7 +61,7 @@ pub fn train(recipe: &Recipe<'_>, job: &mut Job) {
         let [rate, shrink] = recipe.rate_and_shrink(epoch);
         for (step, &row) in order.iter().enumerate() {
             pace(step);
-            forward(network, recipe.neurons, examples.row(row), &mut values);
+            forward::<Blended>(network, recipe.neurons, examples.row(row), &mut values);
             backward(network, recipe.neurons, &values, examples.truths[row as usize], rate, &mut errors);
         }
         for neuron in 0..network.shape.neurons() {
@@ -62,6 +69,6 @@ pub fn train(recipe: &Recipe<'_>, job: &mut Job) {
         }
     }
     for &row in recipe.check {
-        job.outputs.extend_from_slice(forward(network, recipe.neurons, examples.row(row), &mut values));
+        job.outputs.extend_from_slice(forward::<Frozen>(network, recipe.neurons, examples.row(row), &mut values));
     }
 }

@@ -53,7 +53,7 @@ fn a_step_follows_the_gradient_by_finite_differences() {
         let (before, neurons, class) = (sparse_network(shape, random), neurons(random), random.below(shape.outputs));
         let inputs: Vec<f32> = (0..shape.inputs).map(|_| random.unit() as f32).collect();
         let (mut after, mut values) = (before.clone(), Vec::new());
-        reference::forward(&before, neurons, &inputs, &mut values);
+        reference::forward::<update::Frozen>(&before, neurons, &inputs, &mut values);
         reference::backward(&mut after, neurons, &values, class as f32, 1.0, &mut Vec::new());
         for (slot, (&old, &new)) in before.weights.iter().zip(&after.weights).enumerate() {
             assert_eq!(is_present(old), is_present(new));
@@ -74,6 +74,11 @@ fn the_activations_are_accurate_and_bounded() {
         let logistic = arithmetic::activate(pulp::Scalar, Activation::Logistic, x);
         assert!(logistic > 0.0 && (f64::from(logistic) - 1.0 / (1.0 + (-f64::from(x)).exp())).abs() < 3e-7, "{x}");
         assert!((arithmetic::activate(pulp::Scalar, Activation::Tanh, x) - x.tanh()).abs() < 6e-7, "{x}");
+        for (activation, exact, flat) in [(Activation::Logistic, logistic, 7.0), (Activation::Tanh, x.tanh(), 3.5)] {
+            let quick = arithmetic::activate_quickly(pulp::Scalar, activation, x);
+            assert!((quick - exact).abs() < if x.abs() < flat { 3e-4 } else { 2.1e-3 }, "{x}");
+            assert!(quick.abs() < 1.0 && (quick > 0.0 || activation == Activation::Tanh), "{x}");
+        }
     }
 }
 
@@ -104,6 +109,9 @@ fn every_level_gives_the_bits_of_the_reference() {
             let count = if seed % 2 == 0 { 1 } else { 1 + random.below(11) };
             let shape = Shape { inputs: *inputs, hidden, outputs };
             networks.extend((0..count).map(|_| (recipes.len(), sparse_network(shape, random))));
+            if seed % 4 == 1 {
+                networks.extend_from_within(networks.len() - count.div_ceil(2)..);
+            }
             let ((learn, check), first) = (rows.split_at(1 + random.below(rows.len())), random.below(5) as u32);
             // A linear output has no bound, and would overflow at a high rate.
             let most = if neurons.output == Output::Linear { 0.01 } else { 1.0 };

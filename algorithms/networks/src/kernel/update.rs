@@ -2,11 +2,18 @@
 
 use pulp::Simd;
 
-use crate::ABSENT;
+use super::arithmetic::{activate, activate_quickly};
+use crate::{ABSENT, Activation};
 
 /// How a forward pass applies the waiting update to a weight. One that is absent must stay so.
 pub trait Update {
     fn apply<S: Simd>(simd: S, weight: &mut S::f32s, delta: S::f32s, earlier: S::f32s);
+
+    /// A hidden neuron's value in such a pass.
+    #[inline(always)]
+    fn activate<S: Simd>(simd: S, activation: Activation, sum: S::f32s) -> S::f32s {
+        activate_quickly(simd, activation, sum)
+    }
 }
 
 /// Does not learn.
@@ -25,6 +32,11 @@ fn absent<S: Simd>(simd: S, weight: S::f32s) -> S::m32s {
 impl Update for Frozen {
     #[inline(always)]
     fn apply<S: Simd>(_: S, _: &mut S::f32s, _: S::f32s, _: S::f32s) {}
+
+    #[inline(always)]
+    fn activate<S: Simd>(simd: S, activation: Activation, sum: S::f32s) -> S::f32s {
+        activate(simd, activation, sum)
+    }
 }
 
 impl Update for Blended {
