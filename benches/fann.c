@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <time.h>
 
-enum { ROWS = 500, EPOCHS = 10, ROUNDS = 31 };
+enum { ROWS = 500, EPOCHS = 10, ROUNDS = 3 };
 
 static int ascending(const void *a, const void *b) {
     const double x = *(const double *)a, y = *(const double *)b;

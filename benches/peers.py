@@ -10,28 +10,30 @@ from measure import ECITON, ROOT, Cost, new_study, on_one_core
 
 GRAPHS = ("4-7-3", "18-22-4", "19-26-7", "34-36-2")
 KERNEL_BENCH = ("cargo", "bench", "-q", "--manifest-path", ROOT / "algorithms/networks/Cargo.toml", "--bench", "kernel")
+TURNS = 9
 KERNEL_COLUMNS = ("a lone network", "a lone colony", "colonies sharing vectors", "final training")
 
 
 def kernel() -> None:
+    """The two sides take turns, and each turn gives its own ratio. So a slow spell of the machine meets both."""
     subprocess.run(["cc", "-O2", ROOT / "benches/fann.c", "-lfloatfann", "-lm", "-o", "fann"], check=True)
     for cap in ("avx512", "avx2"):
-        ours = on_one_core(["env", f"ECITON_SIMD={cap}", *KERNEL_BENCH]).output
-        rows = [line.split() for line in ours.splitlines() if line.startswith(GRAPHS)]
-        print(f"microseconds a pattern a network, on {rows[0][1]}: FANN | {' | '.join(KERNEL_COLUMNS)}")
+        turns: dict[str, list[list[float]]] = {graph: [] for graph in GRAPHS}
+        for _ in range(TURNS):
+            ours = on_one_core(["env", f"ECITON_SIMD={cap}", *KERNEL_BENCH]).output
+            for graph, level, _weights, *times in (own.split() for own in ours.splitlines() if own.startswith(GRAPHS)):
+                turns[graph].append([float(on_one_core(["./fann", *graph.split("-")]).output), *map(float, times)])
+        print(f"microseconds a pattern a network, on {level}: FANN | {' | '.join(KERNEL_COLUMNS)}")
         ratios = []
-        for graph, _level, _weights, *times, limit, updates in rows:
-            fann = float(on_one_core(["./fann", *graph.split("-")], 3).output)
-            ratios.append([fann / float(time) for time in times])
-            cells = " | ".join(f"{time} ({fann / float(time):.1f}x)" for time in times)
-            of_limit, of_updates = (float(least) / float(times[2]) for least in (limit, updates))
-            shares = f"shared at {of_limit:.0%} of the core's limit, and {of_updates:.0%} of a bare loop of updates"
-            print(f"  {graph}: {fann:.2f} | {cells} | {shares}")
-        print(
-            "  geometric means: "
-            + " | ".join(f"{statistics.geometric_mean(some):.1f}x" for some in zip(*ratios, strict=True))
-        )
-        if rows[0][1] != "avx512":
+        for graph, all_turns in turns.items():
+            fann, *medians, limit, updates = map(statistics.median, zip(*all_turns, strict=True))
+            ratios.append([statistics.median(own[0] / own[at] for own in all_turns) for at in (1, 2, 3, 4)])
+            cells = " | ".join(f"{time} ({ratio:.1f}x)" for time, ratio in zip(medians, ratios[-1], strict=True))
+            shares = f"{limit / medians[2]:.0%} of the core's limit, and {updates / medians[2]:.0%} of a bare loop"
+            print(f"  {graph}: {fann:.2f} | {cells} | shared at {shares}")
+        means = (f"{statistics.geometric_mean(some):.1f}x" for some in zip(*ratios, strict=True))
+        print("  geometric means: " + " | ".join(means))
+        if level != "avx512":
             break
 
 

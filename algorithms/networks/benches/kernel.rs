@@ -17,7 +17,8 @@ use ndarray::Array2;
 use pulp::{Simd, WithSimd};
 
 const ROWS: usize = 500;
-const ROUNDS: usize = 31;
+/// Few, since `benches/peers.py` runs this and FANN by turns.
+const ROUNDS: usize = 3;
 
 fn measure(level: SimdLevel, shape: Shape, recipes: usize, networks: usize, epochs: u32) -> f64 {
     let random = &mut Seed::new(1).stream();
