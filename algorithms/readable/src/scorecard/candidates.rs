@@ -31,7 +31,7 @@ pub struct Candidates<'a, 'b> {
 impl<'a, 'b> Candidates<'a, 'b> {
     pub fn new(draft: &'b Draft<'a>, room: usize, surcharge: f64) -> Self {
         let data = draft.data;
-        let scanner = scanner(&data.table, &draft.fit.outputs, data.ridge, data.vectors);
+        let scanner = scanner(&data.table, &draft.fit.outputs, data.targets.scanned(), data.ridge, data.vectors);
         Self { draft, data, scanner, room, surcharge, found: Vec::new(), nominated: Vec::new() }
     }
 
@@ -78,7 +78,8 @@ impl<'a, 'b> Candidates<'a, 'b> {
     pub fn numbers(&mut self) {
         let (table, fit) = (&self.data.table, &self.draft.fit);
         let on_card = Vec::from_iter(self.draft.lines.iter().filter_map(|line| Some(table.terms.number(line)?.0)));
-        let sums = Vec::from_iter(fit.outputs.residuals.iter().map(|own| fit.dot(&self.data.targets.ones, own)));
+        let residuals = &fit.outputs.residuals[..self.data.targets.scanned()];
+        let sums = Vec::from_iter(residuals.iter().map(|own| fit.dot(&self.data.targets.ones, own)));
         let judged = |line: [TermId; 1]| {
             let (attribute, number) = table.terms.number(&line).filter(|_| !self.draft.has(&line))?;
             let (numbers, column) = (table.numbers[attribute].as_ref()?, LazyCell::new(|| self.data.column(&line)));
@@ -86,7 +87,7 @@ impl<'a, 'b> Candidates<'a, 'b> {
             let novelty = if on_card.contains(&attribute) { numbers.all[number].novelty } else { 1.0 };
             let slope =
                 |(residuals, &sum)| numbers.sparse_dot(residuals, sum).unwrap_or_else(|| fit.dot(&column, residuals));
-            let squares = fit.outputs.residuals.iter().zip(&sums).map(slope).map(|slope| slope * slope);
+            let squares = residuals.iter().zip(&sums).map(slope).map(|slope| slope * slope);
             Some((line, attribute, squares.sum::<f64>() / novelty))
         };
         let mut ranked =

@@ -83,16 +83,39 @@ impl Lanes {
 
 #[inline(always)]
 pub fn dot(left: &[Lanes], right: &[Lanes]) -> f64 {
-    // Two sums, since each addition must wait for the one before.
-    let ((pairs, last), (others, other)) = (left.as_chunks::<2>(), right.as_chunks::<2>());
-    let (mut even, mut odd) = (Lanes::default(), Lanes::default());
-    for (pair, other) in pairs.iter().zip(others) {
-        (even, odd) = (even + pair[0] * other[0], odd + pair[1] * other[1]);
+    dots(left, [right])[0]
+}
+
+#[inline(always)]
+fn dots<const N: usize>(left: &[Lanes], mut rights: [&[Lanes]; N]) -> [f64; N] {
+    // Two sums for each, since an addition must wait for the one before.
+    let (mut sums, mut results) = ([[Lanes::default(); 2]; N], [0.0; N]);
+    for right in &mut rights {
+        *right = &right[..left.len()];
     }
-    if let ([last], [other]) = (last, other) {
-        even = even + *last * *other;
+    for odd in (1..left.len()).step_by(2) {
+        for (sums, right) in sums.iter_mut().zip(rights) {
+            *sums = [sums[0] + left[odd - 1] * right[odd - 1], sums[1] + left[odd] * right[odd]];
+        }
     }
-    (even + odd).sum()
+    for ((result, [even, odd]), right) in results.iter_mut().zip(sums).zip(rights) {
+        let last = left.len().wrapping_sub(1);
+        *result = (if left.len() % 2 == 1 { even + left[last] * right[last] } else { even } + odd).sum();
+    }
+    results
+}
+
+/// Adds to each sum the [`dot`] of `left` with the column that `right` gives for its place. Three share each load.
+#[inline(always)]
+pub fn add_dots<'a>(sums: &mut [f64], left: &[Lanes], right: impl Fn(usize) -> &'a [Lanes]) {
+    let (threes, rest) = sums.as_chunks_mut::<3>();
+    for (at, sums) in (0..).step_by(3).zip(&mut *threes) {
+        let [a, b, c] = dots(left, [right(at), right(at + 1), right(at + 2)]);
+        *sums = [sums[0] + a, sums[1] + b, sums[2] + c];
+    }
+    for (at, sum) in (3 * threes.len()..).zip(rest) {
+        *sum += dot(left, right(at));
+    }
 }
 
 /// Adds a multiple of one column to another.
@@ -100,6 +123,24 @@ pub fn dot(left: &[Lanes], right: &[Lanes]) -> f64 {
 pub fn add_multiple(sums: &mut [Lanes], factor: f64, column: &[Lanes]) {
     for (sum, &lanes) in sums.iter_mut().zip(column) {
         *sum = *sum + Lanes::all(factor) * lanes;
+    }
+}
+
+/// Fills in the sum of the columns that `column` gives, each times its factor.
+#[inline(always)]
+pub fn combine<'a>(sums: &mut [Lanes], factors: &[f64], column: impl Fn(usize) -> &'a [Lanes]) {
+    const AT_ONCE: usize = 4;
+    let (blocks, rest) = sums.as_chunks_mut::<AT_ONCE>();
+    for (start, block) in (0..).step_by(AT_ONCE).zip(&mut *blocks) {
+        let mut sums = [Lanes::default(); AT_ONCE];
+        for (at, &factor) in factors.iter().enumerate() {
+            add_multiple(&mut sums, factor, &column(at)[start..][..AT_ONCE]);
+        }
+        *block = sums;
+    }
+    rest.fill(Lanes::default());
+    for (at, &factor) in factors.iter().enumerate() {
+        add_multiple(rest, factor, &column(at)[AT_ONCE * blocks.len()..]);
     }
 }
 

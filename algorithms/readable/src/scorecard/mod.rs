@@ -28,7 +28,7 @@ use serde::{Deserialize, Serialize};
 use crate::colony::{Ant, Colony, State};
 use crate::sample::Sample;
 use crate::shape::Shape;
-use components::{COMPONENTS, principal_components};
+use components::COMPONENTS;
 use data::CardData;
 use loss::Loss;
 pub use model::Scorecard;
@@ -73,33 +73,35 @@ impl Default for CardLearner {
 impl CardLearner {
     pub(crate) fn prepare_with(&self, dataset: Dataset, seed: Seed, vectors: Vectors) -> CardData {
         let (sample, classes) = (Sample::new(&dataset, &self.shape, seed), dataset.schema.outputs());
-        let weights = &sample.weights;
+        let (weights, target) = (&sample.weights, dataset.schema.target());
+        let [price, ridge] = if target.is_number() { [NUMBER_PRICE, NUMBER_RIDGE] } else { [1.0; 2] };
+        let table = Table::new(&dataset, &sample, price * self.shape.term_price, !self.whole_points);
+        let random = &mut seed.child(Purpose::Weights, 0).stream();
         let targets = match &dataset.truth.select(&sample.rows) {
             Truth::Numbers(numbers) => {
                 Targets::number(self.loss, numbers, Scale::of(dataset.numbers(), &dataset.weights), weights)
             }
-            Truth::Classes(labels) if dataset.schema.target().has_one_class() => {
-                Targets::flat(classes, labels, weights)
-            }
-            Truth::Classes(labels) if classes <= COMPONENTS => {
-                Targets::of_classes(Family::Logistic, 0..classes, labels, weights)
-            }
-            Truth::Classes(labels) => {
-                principal_components(labels, weights, classes, &mut seed.child(Purpose::Weights, 0).stream())
-            }
+            Truth::Classes(labels) => match (target.has_one_class(), classes <= COMPONENTS) {
+                (true, true) => Targets::flat(classes, labels, weights),
+                (true, false) => components::explained(labels, weights, classes, &table, random),
+                (false, true) => Targets::of_classes(Family::Logistic, 0..classes, labels, weights),
+                (false, false) => components::principal(labels, weights, classes, random),
+            },
         };
-        let [price, ridge] =
-            if let Family::Number(_) = targets.family { [NUMBER_PRICE, NUMBER_RIDGE] } else { [1.0; 2] };
-        let table = Table::new(&dataset, &sample, price * self.shape.term_price, !self.whole_points);
-        let more_outputs = if targets.family == Family::Components { 0 } else { targets.truths.len() - 1 };
+        let more_outputs =
+            if targets.family == Family::Components && !target.has_one_class() { 0 } else { targets.truths.len() - 1 };
         let line_price = self.shape.term_price * more_outputs as f64 / 2.0;
         CardData { dataset, table, targets, ridge: ridge * self.ridge, line_price, vectors }
     }
 
     fn ant_seconds(&self, size: &Size) -> f64 {
         let rows = size.rows.min(self.shape.search_rows as usize) as f64;
-        let outputs = if size.classes == 2 { 1.0 } else { size.outputs() as f64 };
-        let outputs = if size.target.has_one_class() { outputs } else { outputs.min(COMPONENTS as f64) };
+        let outputs = match size.outputs() {
+            2 => 1.0,
+            outputs @ ..=COMPONENTS => outputs as f64,
+            // Least squares on the components take as long as so many classes.
+            _ => 6.0,
+        };
         f64::from(self.colony.edits) * rows * (1e-8 * size.attributes as f64 + 3e-7 * outputs)
     }
 }

@@ -19,6 +19,7 @@ use crate::terms::{Rule, TermId};
 
 /// How near the last fit comes to its lowest cost. Rounding the points adds far more.
 const TOLERANCE: f64 = 1e-4;
+const MANY_TOLERANCE: f64 = 0.01;
 
 #[derive(Debug, PartialEq, Serialize, Deserialize)]
 pub struct Scorecard(pub Card);
@@ -106,7 +107,12 @@ fn fit(data: &CardData, columns: Vec<Rc<Column>>) -> Vec<Fitted> {
         _ => return shrinking::fit_each(&columns, dataset, data.vectors),
     };
     let mut fit = Fit::new(&targets, columns, data.ridge, data.vectors);
-    fit.settle(TOLERANCE);
+    // Each of many classes has points of its own to come near.
+    fit.settle(if data.targets.family == Family::Components {
+        MANY_TOLERANCE * fit.weights.len() as f64
+    } else {
+        TOLERANCE
+    });
     if let Some(scale) = scale {
         fit.weights[0][0] += scale.mean / scale.unit();
     }

@@ -4,7 +4,7 @@
 
 use eciton_learn::{Vectors, vectorised};
 
-use super::lanes::at;
+use super::lanes::{Column, at};
 use super::table::{Stored, Table};
 use super::targets::Outputs;
 use crate::terms::TermId;
@@ -54,8 +54,16 @@ pub trait Scanner {
     fn best_terms(&mut self, rule: &[TermId]) -> Vec<(TermId, f64)>;
 }
 
-pub fn scanner<'a>(table: &'a Table, outputs: &Outputs, ridge: f64, vectors: Vectors) -> Box<dyn Scanner + 'a> {
-    match outputs.residuals.len() {
+/// It reads the first `count` of the outputs.
+pub fn scanner<'a>(
+    table: &'a Table,
+    outputs: &Outputs,
+    count: usize,
+    ridge: f64,
+    vectors: Vectors,
+) -> Box<dyn Scanner + 'a> {
+    let outputs = [&outputs.residuals[..count], &outputs.curvatures[..count]];
+    match count {
         1 => Box::new(Scan::<1>::new(table, outputs, ridge, vectors)),
         2..=4 => Box::new(Scan::<4>::new(table, outputs, ridge, vectors)),
         _ => Box::new(Scan::<8>::new(table, outputs, ridge, vectors)),
@@ -72,7 +80,7 @@ struct Scan<'a, const WIDTH: usize> {
 }
 
 impl<'a, const WIDTH: usize> Scan<'a, WIDTH> {
-    fn new(table: &'a Table, outputs: &Outputs, ridge: f64, vectors: Vectors) -> Self {
+    fn new(table: &'a Table, [residuals, curvatures]: [&[Column]; 2], ridge: f64, vectors: Vectors) -> Self {
         let group = |(residuals, curvatures): (&[Vec<_>], &[Vec<_>])| {
             let mut rows = vec![Sums::ZERO; table.rows];
             for (lane, (residuals, curvatures)) in residuals.iter().zip(curvatures).enumerate() {
@@ -84,7 +92,7 @@ impl<'a, const WIDTH: usize> Scan<'a, WIDTH> {
             let all = rows.iter().fold(Sums::ZERO, |all, row| all.plus(1.0, row));
             (rows, all)
         };
-        let groups = outputs.residuals.chunks(WIDTH).zip(outputs.curvatures.chunks(WIDTH)).map(group).collect();
+        let groups = residuals.chunks(WIDTH).zip(curvatures.chunks(WIDTH)).map(group).collect();
         let histogram = vec![Sums::ZERO; table.starts[table.starts.len() - 1] as usize];
         Self { table, ridge: ridge as f32, vectors, groups, histogram }
     }

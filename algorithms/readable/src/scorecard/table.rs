@@ -76,20 +76,26 @@ impl Table {
         &self.by_row[row * self.dense_starts.len()..][..self.dense_starts.len()]
     }
 
+    /// Each row's bin of an attribute.
+    #[inline(always)]
+    pub fn bytes(&self, attribute: usize) -> Cow<'_, [u8]> {
+        match &self.columns[attribute] {
+            Stored::Dense(bytes) => Cow::Borrowed(bytes),
+            Stored::Sparse { usual, others } => {
+                let mut bytes = vec![*usual; self.rows];
+                others.iter().for_each(|&(row, bin)| bytes[row as usize] = bin);
+                Cow::Owned(bytes)
+            }
+        }
+    }
+
     /// For each row, 1 if all terms hold and otherwise 0.
     #[inline(always)]
     pub fn holds(&self, rule: &[TermId]) -> Vec<u8> {
         let mut holds = vec![1; self.rows];
         for &id in rule {
             let passes = self.terms.tests[id.test()].term;
-            let bytes = match &self.columns[passes.attribute as usize] {
-                Stored::Dense(bytes) => Cow::Borrowed(bytes),
-                Stored::Sparse { usual, others } => {
-                    let mut bytes = vec![*usual; self.rows];
-                    others.iter().for_each(|&(row, bin)| bytes[row as usize] = bin);
-                    Cow::Owned(bytes)
-                }
-            };
+            let bytes = self.bytes(passes.attribute as usize);
             // This is `Term::holds` on bytes, four times as many of which fit in a vector.
             let [low, high] =
                 [passes.low, passes.high].map(|bin| byte(&self.terms.bins[passes.attribute as usize], bin));

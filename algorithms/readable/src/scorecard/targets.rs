@@ -6,13 +6,15 @@ use super::lanes::{Column, LANES, Lanes, LogSum, column, dot};
 use super::loss::Loss;
 use crate::noise;
 
+const SCANNED: usize = 16;
+
 /// What the outputs stand for.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Family {
     /// Each output is the log-odds of a class.
     Logistic,
     Softmax,
-    /// Each output is a principal component of the classes, under a squared error.
+    /// Each output is a [component](super::components) of the classes, under a squared error.
     Components,
     /// The one output is a number. The scale of its [`noise`] is fitted too.
     Number(Loss),
@@ -44,7 +46,8 @@ impl Targets {
 
     /// An output for each of these classes.
     pub fn of_classes(family: Family, classes: std::ops::Range<usize>, labels: &Labels, weights: &Weights) -> Self {
-        let truth = |class| column((0..labels.rows()).map(|row| f64::from(labels.of(row).contains(&(class as u32)))));
+        let has = |row, class: usize| labels.of(row).binary_search(&(class as u32)).is_ok();
+        let truth = |class| column((0..labels.rows()).map(|row| f64::from(has(row, class))));
         Self::new(family, classes.map(truth).collect(), labels.rows(), weights)
     }
 
@@ -63,7 +66,7 @@ impl Targets {
     }
 
     #[inline(always)]
-    fn row_weights(&self) -> &Column {
+    pub fn row_weights(&self) -> &Column {
         self.row_weights.as_ref().unwrap_or(&self.ones)
     }
 
@@ -167,6 +170,11 @@ impl Targets {
             }
         }
         sum.sum()
+    }
+
+    /// How many of the outputs make a short list of lines. Of components, the first tell most.
+    pub fn scanned(&self) -> usize {
+        self.truths.len().min(if self.family == Family::Components { SCANNED } else { usize::MAX })
     }
 
     /// The factor for a gain that was summed over the outputs one by one. The outputs of a softmax overlap.
