@@ -112,13 +112,18 @@ pub type Vary<'a> = Box<dyn FnMut(usize, f64, &mut [f64]) + 'a>;
 /// place of their own.
 pub type VaryRows<'a> = Box<dyn FnMut(usize, &[(usize, f64)], &mut [f64]) + 'a>;
 
-/// A quick way to predict one row many times, each time with one cell changed.
+/// A quick way to predict one row many times, each time with one cell changed. A model has its own `of_row`, or
+/// its own `of_rows`.
 pub trait Variations {
     /// About how many multiplications one such prediction takes.
     fn steps(&self, schema: &Schema) -> usize;
 
     /// With `voters`, only those members of a committee predict.
-    fn of_row<'a>(&'a self, row: &[f64], schema: &'a Schema, voters: Option<&[u32]>) -> Vary<'a>;
+    fn of_row<'a>(&'a self, row: &[f64], schema: &'a Schema, voters: Option<&[u32]>) -> Vary<'a> {
+        let voters = voters.map(|voters| [voters.to_vec()]);
+        let mut vary = self.of_rows(row, schema, voters.as_ref().map(|one| &one[..]));
+        Box::new(move |attribute, cell, out| vary(attribute, &[(0, cell)], out))
+    }
 
     /// How many rows [`Self::of_rows`] is best given.
     fn rows_at_once(&self) -> usize {

@@ -4,7 +4,7 @@ use std::sync::{Arc, OnceLock};
 
 use eciton_data::columns::{Column, Columns};
 use eciton_data::{Dataset, Schema};
-use eciton_learn::{Batch, Description, Invalid, Variations, Vary, VaryRows};
+use eciton_learn::{Batch, Description, Invalid, Variations, VaryRows};
 use eciton_stats::Metric;
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
@@ -117,11 +117,6 @@ impl Variations for ModelWithColumns {
     /// An attribute that several columns read takes a whole prediction.
     fn steps(&self, schema: &Schema) -> usize {
         2 * self.model.variations().map_or(0, |own| own.steps(self.schema(schema)))
-    }
-
-    fn of_row<'a>(&'a self, row: &[f64], schema: &'a Schema, _: Option<&[u32]>) -> Vary<'a> {
-        let mut vary = self.of_rows(row, schema, None);
-        Box::new(move |attribute, cell, out| vary(attribute, &[(0, cell)], out))
     }
 
     fn rows_at_once(&self) -> usize {

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use eciton_data::{Scale, Schema};
 use eciton_learn::description::{Combination, Sum, link};
 use eciton_learn::{
-    Batch, Description, Invalid, Model, Variations, Vary, VaryRows, Vectors, decode, encode, ensure, vectorised,
+    Batch, Description, Invalid, Model, Variations, VaryRows, Vectors, decode, encode, ensure, vectorised,
 };
 use serde::{Deserialize, Serialize};
 
@@ -263,13 +263,8 @@ impl Variations for Boosted {
             + 20 * schema.outputs()
     }
 
-    fn of_row<'a>(&'a self, row: &[f64], schema: &'a Schema, voters: Option<&[u32]>) -> Vary<'a> {
-        let mut vary = self.of_rows(row, schema, voters.map(|voters| [voters.to_vec()]).as_ref().map(|one| &one[..]));
-        Box::new(move |attribute, cell, out| vary(attribute, &[(0, cell)], out))
-    }
-
     fn rows_at_once(&self) -> usize {
-        4 * AT_ONCE
+        AT_ONCE / 2
     }
 
     fn of_rows<'a>(&'a self, cells: &[f64], schema: &'a Schema, voters: Option<&[Vec<u32>]>) -> VaryRows<'a> {
