@@ -32,7 +32,7 @@ pub use rule_list::{ListRule, RuleList};
 pub use settings::SettingError;
 pub use shards::{Check, Shard, ShardHost, Shards};
 pub use simd::{SimdLevel, prefetch};
-pub use spare::{Lender, OwnPool, lending, with_spare_threads};
+pub use spare::{Lender, OwnPool, lending, map_with_spare_threads, with_spare_threads};
 pub use term::Term;
 pub use training_set::TrainingSet;
 pub use vectors::Vectors;

@@ -3,6 +3,8 @@
 use std::cell::RefCell;
 use std::sync::Arc;
 
+use rayon::prelude::*;
+
 thread_local! {
     static LENDER: RefCell<Option<Arc<dyn Lender>>> = const { RefCell::new(None) };
 }
@@ -26,6 +28,19 @@ pub fn with_spare_threads(most: usize, mut work: impl FnMut(usize) + Send) {
         Some(lender) => lender.lend(most, &mut work),
         None => work(1),
     }
+}
+
+/// Maps some items, on spare threads if there are any. Each should take at least a millisecond.
+pub fn map_with_spare_threads<T: Sync, U: Send>(items: &[T], map: impl Fn(&T) -> U + Sync) -> Vec<U> {
+    let mut all = Vec::new();
+    with_spare_threads(items.len(), |threads| {
+        all = if threads > 1 {
+            items.par_iter().with_max_len(1).map(&map).collect()
+        } else {
+            items.iter().map(&map).collect()
+        };
+    });
+    all
 }
 
 /// For the threads of a rayon pool, which take up each other's work when they are idle.

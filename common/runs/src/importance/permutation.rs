@@ -4,8 +4,8 @@
 
 use eciton_colony::{Purpose, Seed};
 use eciton_data::{Dataset, Scale, Schema};
-use eciton_learn::{Variations, stop_if_cancelled};
-use ndarray::Axis;
+use eciton_learn::{Variations, map_with_spare_threads, stop_if_cancelled};
+use ndarray::{ArrayView2, Axis};
 use serde::{Deserialize, Serialize};
 
 use crate::any_model::{AnyModel, vary};
@@ -19,6 +19,8 @@ const FEWEST_DRAWS: usize = 500;
 const STEP_SECONDS: f64 = 1e-9;
 /// The most outputs that are predicted at once.
 const OUTPUTS: usize = 1 << 20;
+/// Spare threads are borrowed for so many batches of rows at a time.
+const WAVE: usize = 64;
 /// A rise within so many standard errors of 0 is put down to chance. With two, one noise column in forty would count.
 const CHANCE: f64 = 3.0;
 
@@ -113,9 +115,10 @@ impl Subject<'_> {
         let mut donors = Vec::from_iter((0..rows.len()).cycle().take(rounds * rows.len()));
         Seed::new(self.seed).child(Purpose::Sample, 1).stream().shuffle(&mut donors);
 
-        let (mut all, mut shares, width) = (Rises::new(cells.ncols()), Vec::new(), self.schema.outputs());
+        let width = self.schema.outputs();
         let at_once = self.model.variations().map_or(1, Variations::rows_at_once).min(OUTPUTS / width / rounds).max(1);
-        for (first, some) in (0..).step_by(at_once).zip(cells.axis_chunks_iter(Axis(0), at_once)) {
+        let of_some = |&(first, some): &(usize, ArrayView2<'_, f64>)| {
+            let (mut all, mut shares) = (Rises { rows: some.nrows(), ..Rises::new(cells.ncols()) }, Vec::new());
             let (places, own) = (first..first + some.nrows(), some.as_slice().expect("cells are stored row by row"));
             let mut predict = vary(self.model, self.schema, own, voters.map(|voters| &voters[places.clone()]));
             let mut losses = |attribute: usize, changes: &[(usize, f64)]| {
@@ -143,8 +146,14 @@ impl Subject<'_> {
                     (*sum, *squares) = (*sum + rise, *squares + rise * rise);
                 }
             }
+            all
+        };
+        let mut all = Rises::new(cells.ncols());
+        for wave in Vec::from_iter((0..).step_by(at_once).zip(cells.axis_chunks_iter(Axis(0), at_once))).chunks(WAVE) {
+            stop_if_cancelled();
+            map_with_spare_threads(wave, of_some).into_iter().for_each(|own| all.add(own, 0..));
         }
-        Rises { rows: rows.len(), ..all }
+        all
     }
 
     /// Of these outputs for one of the dataset's rows. They become its errors.
@@ -168,6 +177,14 @@ pub(crate) struct Rises {
 impl Rises {
     pub fn new(attributes: usize) -> Self {
         Self { rows: 0, sums: vec![[0.0; 2]; attributes] }
+    }
+
+    /// Takes in those of other rows, whose attributes have these places here.
+    pub fn add(&mut self, other: Self, places: impl IntoIterator<Item = usize>) {
+        self.rows += other.rows;
+        for ([sum, squares], at) in other.sums.into_iter().zip(places) {
+            self.sums[at] = [self.sums[at][0] + sum, self.sums[at][1] + squares];
+        }
     }
 
     /// Shuffling a column that a model has memorised moves its loss up or down by chance. So a mean rise of `t` standard

@@ -71,11 +71,7 @@ impl Twins {
         let halves = [(&first, &second), (&second, &first)].into_iter().take(twins);
         let mut all = Rises::new(self.all_attributes);
         for (learnt, held_out) in halves.filter(|_| !self.attributes.is_empty()) {
-            let own = self.of_twin(learnt, held_out, draws.div_ceil(twins), threads)?;
-            all.rows += own.rows;
-            for (&at, [sum, squares]) in self.attributes.iter().zip(own.sums) {
-                all.sums[at] = [all.sums[at][0] + sum, all.sums[at][1] + squares];
-            }
+            all.add(self.of_twin(learnt, held_out, draws.div_ceil(twins), threads)?, self.attributes.iter().copied());
         }
         Some(all.importance(MeasuredOn::HeldOut))
     }
