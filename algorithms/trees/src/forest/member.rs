@@ -1,7 +1,9 @@
 //! One tree of a committee, in a form that is small and quick to follow.
 //!
-//! A leaf lists a number for each of its training rows. In a tree that was just grown, it is the row's own number. In a
-//! committee, it is the number of the row's set of classes.
+//! For each of its training rows, a leaf lists the number of the row's set of classes.
+
+use std::cmp::Ordering;
+use std::hint::select_unpredictable;
 
 use eciton_learn::description::{Condition, Operator};
 use serde::{Deserialize, Serialize};
@@ -14,9 +16,12 @@ const MISSING: u32 = 1;
 const LESS: u32 = 2;
 const EQUAL: u32 = 8;
 /// All four bits, which marks a leaf. No real test lets "greater" pass.
-const ANY: u32 = 15;
+pub const ANY: u32 = 15;
 /// "Greater" alone, which marks a test of a set of values.
 const ONE_OF: u32 = 4;
+/// Likewise, of values below `FEW`.
+const ONE_OF_FEW: u32 = 6;
+const FEW: u32 = 63;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Test {
@@ -47,28 +52,66 @@ impl Test {
 }
 
 /// A [`Test`], and the node for rows that pass it; the next is for the others. A leaf leads every row to itself, and
-/// has its number as its value. So has a set.
-#[derive(Clone, Copy, Debug, PartialEq)]
-struct Fork {
-    value: f64,
-    code: u32,
-    next: u32,
+/// has its number as its value. So has a set, unless it is of few values: then the value has a bit for each.
+#[derive(Clone, Copy, Debug)]
+pub struct Fork {
+    pub value: f64,
+    pub code: u32,
+    pub next: u32,
 }
 
 impl Fork {
-    /// A row's next node. But for a set, the code has no branch, which would often be mispredicted.
+    /// The next node of a row whose cells `cell` gives. But for a large set, it has no branch, which would often be
+    /// mispredicted.
     #[inline(always)]
-    fn child(self, row: &[f64], sets: &[Box<[u32]>]) -> u32 {
-        let cell = row[self.code as usize / 16];
+    pub fn child(self, cell: impl Fn(usize) -> f64, sets: &[Box<[u32]>]) -> u32 {
+        let cell = cell(self.code as usize / 16);
         if self.code & ANY == ONE_OF {
             return self.next + u32::from(!is_one_of(cell, &sets[self.value as usize]));
         }
         let way = u32::from(cell <= self.value) + 2 * u32::from(cell >= self.value);
-        self.next + (!self.code >> way & 1)
+        // A missing cell becomes `FEW`, and the sum has the value in its lowest bits.
+        let value = (if cell < FEW.into() { cell } else { FEW.into() } + (1u64 << 52) as f64).to_bits() as u32;
+        let passes = select_unpredictable(
+            self.code & ANY == ONE_OF_FEW,
+            self.value.to_bits().wrapping_shr(value) as u32,
+            self.code >> way,
+        );
+        self.next + (!passes & 1)
+    }
+
+    /// Moves the rows that pass to the front, and counts them. `cells` are those of its attribute, and `failing` is room.
+    pub fn partition(self, cells: &[f64], sets: &[Box<[u32]>], rows: &mut [u32], failing: &mut [u32]) -> usize {
+        #[inline(always)]
+        fn by(cells: &[f64], rows: &mut [u32], failing: &mut [u32], passes: impl Fn(f64) -> bool) -> usize {
+            let mut passed = 0;
+            for place in 0..rows.len() {
+                let row = rows[place];
+                (rows[passed], failing[place - passed]) = (row, row);
+                passed += usize::from(passes(cells[row as usize]));
+            }
+            rows[passed..].iter_mut().zip(failing).for_each(|(row, failed)| *row = *failed);
+            passed
+        }
+        // The commonest tests get loops of their own.
+        match (self.code & (LESS | ONE_OF), self.code & MISSING) {
+            (LESS, 0) => by(cells, rows, failing, |cell| cell <= self.value),
+            (LESS, _) => by(cells, rows, failing, |cell| cell.partial_cmp(&self.value) != Some(Ordering::Greater)),
+            _ => by(cells, rows, failing, |cell| self.child(|_| cell, sets) == self.next),
+        }
+    }
+
+    /// `None` unless it tests a set.
+    fn set(self, sets: &[Box<[u32]>]) -> Option<Vec<u32>> {
+        match self.code & ANY {
+            ONE_OF => Some(sets[self.value as usize].to_vec()),
+            ONE_OF_FEW => Some((0..FEW).filter(|value| self.value.to_bits() >> value & 1 == 1).collect()),
+            _ => None,
+        }
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug)]
 struct Leaf {
     rows: u32,
     /// Where its list starts.
@@ -104,10 +147,10 @@ impl<T> BareNode<T> {
 }
 
 /// A tree whose structure has been checked, but not whether it fits a schema.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug)]
 pub struct Member {
-    forks: Vec<Fork>,
-    sets: Vec<Box<[u32]>>,
+    pub(super) forks: Vec<Fork>,
+    pub(super) sets: Vec<Box<[u32]>>,
     leaves: Vec<Leaf>,
     bound: u32,
     lists: Vec<u8>,
@@ -129,13 +172,14 @@ impl Member {
                 BareNode::OneOf(attribute, mut values) => {
                     (1..values.len()).for_each(|at| values[at] = values[at].wrapping_add(values[at - 1]));
                     last_of_set(attribute as usize, &values)?;
-                    sets.push(values.into_boxed_slice());
+                    let (value, mark) = if values.iter().all(|&value| value < FEW) {
+                        (f64::from_bits(values.iter().map(|value| 1 << value).sum()), ONE_OF_FEW)
+                    } else {
+                        sets.push(values.into_boxed_slice());
+                        ((sets.len() - 1) as f64, ONE_OF)
+                    };
                     reached += 2;
-                    Fork {
-                        value: (sets.len() - 1) as f64,
-                        code: attribute.checked_mul(16)? | ONE_OF,
-                        next: reached - 2,
-                    }
+                    Fork { value, code: attribute.checked_mul(16)? | mark, next: reached - 2 }
                 }
                 BareNode::Leaf(0) => return None,
                 BareNode::Leaf(rows) => {
@@ -150,19 +194,19 @@ impl Member {
     }
 
     pub fn to_bare<T>(&self, mut store: impl FnMut(Test) -> T) -> Bare<T> {
-        let node = |&Fork { value, code, .. }: &Fork| match code {
+        let node = |&fork @ Fork { value, code, .. }: &Fork| match code {
             ANY => BareNode::Leaf(self.leaves[value as usize].rows),
-            _ if code & ANY == ONE_OF => BareNode::one_of(code / 16, &self.sets[value as usize]),
+            _ if let Some(set) = fork.set(&self.sets) => BareNode::one_of(code / 16, &set),
             _ => BareNode::Split(store(Test { code, value })),
         };
         Bare { nodes: self.forks.iter().map(node).collect(), bound: self.bound, lists: self.lists.clone() }
     }
 
-    /// From a tree whose leaves list their rows. `None` if it is no such tree.
-    pub fn from_tree(Tree(mut nodes): Tree<Vec<u32>>) -> Option<Self> {
+    /// From a tree whose leaves list numbers, with a bound of at least `least`. `None` if it is no such tree.
+    pub fn from_tree(Tree(mut nodes): Tree<Vec<u32>>, least: u32) -> Option<Self> {
         let last_rows =
             nodes.iter().filter_map(|node| if let Node::Leaf(rows) = node { rows.iter().max() } else { None });
-        let bound = last_rows.max()?.checked_add(1)?;
+        let bound = last_rows.max()?.checked_add(1)?.max(least);
         let (mut bare, mut order) = (Bare { nodes: Vec::new(), bound, lists: Vec::new() }, vec![0]);
         while let Some(&index) = order.get(bare.nodes.len()) {
             // What is left in its place is refused, should a second parent lead there.
@@ -186,30 +230,11 @@ impl Member {
         Self::from_bare(bare, Some)
     }
 
-    /// The same tree, with each leaf's list changed by `change` to numbers below `bound`.
-    pub fn relisted(mut self, bound: u32, mut change: impl FnMut(&mut [u32])) -> Self {
-        let (mut lists, mut list) = (Vec::new(), Vec::new());
-        for leaf in 0..self.leaves() {
-            list.clear();
-            self.each_row(leaf, |row| list.push(row));
-            // Only a damaged list is shorter.
-            list.resize(self.size(leaf) as usize, 0);
-            change(&mut list);
-            list.sort_unstable();
-            self.leaves[leaf as usize].start = lists.len() as u32;
-            row_lists::append(&list, bound, &mut lists);
-        }
-        lists.shrink_to_fit();
-        Self { bound, lists, ..self }
-    }
-
     /// The plain tree, with what `content` says of each leaf.
     pub fn to_tree<L>(&self, mut content: impl FnMut(u32) -> L) -> Tree<L> {
-        let node = |&Fork { value, code, next }: &Fork| match code {
+        let node = |&fork @ Fork { value, code, next }: &Fork| match code {
             ANY => Node::Leaf(content(value as u32)),
-            _ if code & ANY == ONE_OF => {
-                Node::OneOf(code as usize / 16, self.sets[value as usize].to_vec(), next as usize)
-            }
+            _ if let Some(set) = fork.set(&self.sets) => Node::OneOf(code as usize / 16, set, next as usize),
             _ => Node::Split(Test { code, value }.condition(), code & MISSING > 0, next as usize),
         };
         Tree(self.forks.iter().map(node).collect())
@@ -229,14 +254,20 @@ impl Member {
     }
 
     #[inline(always)]
-    pub fn each_row(&self, leaf: u32, visit: impl FnMut(u32)) {
+    pub fn each_row(&self, leaf: u32, mut visit: impl FnMut(u32)) {
+        self.each_run(leaf, |set, rows| (0..rows).for_each(|_| visit(set)));
+    }
+
+    /// Like [`Self::each_row`], but it may show several rows of one set at once, with their number.
+    #[inline(always)]
+    pub fn each_run(&self, leaf: u32, visit: impl FnMut(u32, u32)) {
         let Leaf { rows, start } = self.leaves[leaf as usize];
         row_lists::read(&self.lists[start as usize..], rows, self.bound, visit);
     }
 
     pub fn rows(&self, leaf: u32) -> Vec<u32> {
         let mut rows = Vec::with_capacity(self.size(leaf) as usize);
-        self.each_row(leaf, |row| rows.push(row));
+        self.each_run(leaf, |set, count| rows.resize(rows.len() + count as usize, set));
         rows
     }
 
@@ -245,6 +276,7 @@ impl Member {
         let splits = self.forks.iter().filter(|fork| fork.code != ANY);
         splits.filter_map(|&Fork { value, code, .. }| match code & ANY {
             ONE_OF => last_of_set(code as usize / 16, &self.sets[value as usize]),
+            ONE_OF_FEW => last_of_set(code as usize / 16, &[value.to_bits().ilog2()]),
             _ => Some(Test { code, value }.condition()),
         })
     }
@@ -258,49 +290,7 @@ impl Member {
                 return fork.value as u32;
             }
             meet(node, fork.code as usize / 16);
-            node = fork.child(row, &self.sets);
+            node = fork.child(|attribute| row[attribute], &self.sets);
         }
-    }
-}
-
-/// Takes many rows down trees at once, so that none waits for another's node to load.
-#[derive(Default)]
-pub struct Descent {
-    /// The number and the node of each that is on its way.
-    going: Vec<(u32, u32)>,
-    leaves: Vec<u32>,
-}
-
-impl Descent {
-    /// The leaf that each reaches from its first node. `way` gives its tree and its row.
-    #[inline(always)]
-    pub fn leaves<'a>(
-        &mut self,
-        firsts: impl Iterator<Item = u32>,
-        way: impl Fn(usize) -> (&'a Member, &'a [f64]),
-    ) -> &[u32] {
-        /// Levels between two looks at who has arrived.
-        const STRIDE: usize = 4;
-        let Self { going, leaves } = self;
-        going.clear();
-        going.extend((0..).zip(firsts));
-        leaves.resize(going.len(), 0);
-        while !going.is_empty() {
-            for _ in 0..STRIDE {
-                for (number, node) in going.iter_mut() {
-                    let (member, row) = way(*number as usize);
-                    *node = member.forks[*node as usize].child(row, &member.sets);
-                }
-            }
-            let mut kept = 0;
-            for place in 0..going.len() {
-                let (number, node) = going[place];
-                let fork = way(number as usize).0.forks[node as usize];
-                (leaves[number as usize], going[kept]) = (fork.value as u32, (number, node));
-                kept += usize::from(fork.code != ANY);
-            }
-            going.truncate(kept);
-        }
-        leaves
     }
 }

@@ -1,13 +1,16 @@
 //! A random forest of predictive clustering trees, whose draws of attributes are weighted by pheromone.
 
 mod bags;
+mod descent;
 mod member;
 mod model;
 mod row_lists;
+mod sets;
 mod stored;
 mod sums;
 mod tallies;
 mod urn;
+mod variations;
 
 use eciton_colony::{Purpose, Seed};
 use eciton_data::Size;
@@ -22,8 +25,9 @@ use crate::moments::Moments;
 use crate::splitter::sweep_seconds;
 use crate::statistic::Statistic;
 use bags::Bags;
-use member::Member;
+
 use model::Committee;
+use sets::{Grown, Sets};
 use urn::Urn;
 
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
@@ -80,7 +84,7 @@ const LISTED_ROWS: usize = 250_000_000;
 pub struct State {
     seed: Seed,
     seconds: f64,
-    members: Vec<Member>,
+    members: Vec<Grown>,
 }
 
 impl CommitteeLearner {
@@ -98,15 +102,15 @@ impl CommitteeLearner {
         sweeps * sweep_seconds(size, size.rows) * self.row_share(size.rows) / self.row_share
     }
 
-    /// Grows one tree, on a sample of the rows. Its leaves list their rows.
+    /// Grows one tree, on a sample of the rows.
     fn member<S: Statistic>(
         &self,
-        (data, bags): &(TreeData, Bags),
+        (data, bags, sets): &(TreeData, Bags, Sets),
         target: &S::Target,
         deposit: f64,
         seed: Seed,
         number: u32,
-    ) -> Member {
+    ) -> Grown {
         let (attributes, random) =
             (data.dataset.schema.attributes.len(), &mut seed.child(Purpose::Member, number).stream());
         let rows = bags.draw(number, self.row_share(data.dataset.rows()), random);
@@ -120,14 +124,16 @@ impl CommitteeLearner {
             Some(best)
         };
         let nodes = induce((data, target), rows, self.min_rows, true, choose, |rows, _| rows);
-        Member::from_tree(assemble(&nodes, &data.bins, |_| true)).expect("it was grown as a tree")
+        let mut grown = sets.grown(assemble(&nodes, &data.bins, |_| true), &data.dataset);
+        bags.add_known(number, &mut grown.bag);
+        grown
     }
 }
 
 impl Learner for CommitteeLearner {
-    type Data = (TreeData, Bags);
+    type Data = (TreeData, Bags, Sets);
     type State = State;
-    type Answer = Member;
+    type Answer = Grown;
     type Model = Committee;
 
     fn needs(&self, setting: &str, size: &Size) -> Option<&'static str> {
@@ -147,11 +153,11 @@ impl Learner for CommitteeLearner {
 
     fn prepare(&self, training: TrainingSet) -> Result<Self::Data, Invalid> {
         let (seed, dataset) = (training.seed(), training.into_dataset());
-        let bags = Bags::new(&dataset, seed);
-        Ok((TreeData::new(dataset, self.bins, self.level_weight), bags))
+        let (bags, sets) = (Bags::new(&dataset, seed), Sets::new(&dataset));
+        Ok((TreeData::new(dataset, self.bins, self.level_weight), bags, sets))
     }
 
-    fn start(&self, (data, _): &Self::Data, seed: Seed) -> State {
+    fn start(&self, (data, ..): &Self::Data, seed: Seed) -> State {
         State { seed, seconds: self.seconds(&data.dataset.size()), members: Vec::new() }
     }
 
@@ -159,7 +165,7 @@ impl Learner for CommitteeLearner {
         state.members.is_empty().then(|| Phase::new(self.members).with_seconds(state.seconds, state.seconds))
     }
 
-    fn task(&self, data: &Self::Data, state: &State, task: u32) -> Result<Member, Invalid> {
+    fn task(&self, data: &Self::Data, state: &State, task: u32) -> Result<Grown, Invalid> {
         let seed = state.seed;
         Ok(match &data.0.target {
             AnyTarget::Classes(target) => self.member::<Counts>(data, target, self.deposit, seed, task),
@@ -170,15 +176,24 @@ impl Learner for CommitteeLearner {
         })
     }
 
-    fn merge(&self, state: &mut State, members: Vec<Member>) -> Result<(), Invalid> {
+    fn merge(&self, state: &mut State, members: Vec<Grown>) -> Result<(), Invalid> {
         state.members = members;
         Ok(())
     }
 
-    fn finish(&self, (data, bags): &Self::Data, State { members, .. }: State) -> Result<Fitted<Self::Model>, Invalid> {
+    fn finish(
+        &self,
+        (data, _, sets): &Self::Data,
+        State { members, .. }: State,
+    ) -> Result<Fitted<Self::Model>, Invalid> {
         ensure(!members.is_empty(), "the members are not grown yet")?;
-        let fits = members.iter().all(|member| member.bound() as usize <= data.dataset.rows());
-        ensure(fits, "a member lists a row that is no training row")?;
-        Ok(Fitted::new(Committee::of_rows(members, &data.dataset, bags)))
+        let (rows, is_number) = (data.dataset.rows(), data.dataset.schema.target().is_number());
+        let fits = |Grown { member, means, bag }: &Grown| {
+            member.bound() as usize == sets.labels.rows()
+                && means.len() == member.leaves() as usize * usize::from(is_number)
+                && bag.len() == rows.div_ceil(64)
+        };
+        ensure(members.iter().all(fits), "a member is of other rows")?;
+        Ok(Fitted::new(Committee::new(members, sets)))
     }
 }

@@ -2,13 +2,14 @@
 
 use std::sync::OnceLock;
 
-use eciton_data::{Dataset, Labels, Schema};
+use eciton_data::{Labels, Schema};
 use eciton_learn::description::{Description, Prediction};
-use eciton_learn::{Batch, Invalid, Model, Variations, Vary};
+use eciton_learn::{Batch, Invalid, Model, Variations};
 use serde::{Deserialize, Serialize};
 
-use super::bags::Bags;
-use super::member::{Descent, Member};
+use super::descent::Sieve;
+use super::member::Member;
+use super::sets::{Grown, Sets};
 use super::stored;
 use super::sums::add_times;
 use super::tallies::Tallies;
@@ -17,7 +18,7 @@ use super::tallies::Tallies;
 /// each of thousands of classes.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Committee {
-    members: Vec<Member>,
+    pub(super) members: Vec<Member>,
     /// The sets of classes that leaves list. For a number, there is only the empty set.
     sets: Labels,
     /// With row weights, the weight of a row of each set. Rows then share a set only if they have the same weight.
@@ -28,50 +29,36 @@ pub struct Committee {
     means: Vec<Vec<f64>>,
     /// For each member, a bit for each training row that it knows of. No file has them.
     #[serde(skip)]
-    bags: Vec<Vec<u64>>,
+    pub(super) bags: Vec<Vec<u64>>,
     /// Each member's leaves, counted at the first prediction.
     #[serde(skip)]
     tallies: OnceLock<Vec<Tallies>>,
 }
 
 impl Committee {
-    /// From trees whose leaves list rows of the dataset. The committee keeps only the classes and the weight of each
-    /// row, and not which row it was.
-    pub fn of_rows(members: Vec<Member>, dataset: &Dataset, bags: &Bags) -> Self {
-        let (rows, is_number) = (dataset.rows(), dataset.schema.target().is_number());
-        let weights = dataset.weights.unequal().filter(|_| !is_number);
-        let key = |row: usize| (dataset.labels().of(row), weights.map(|weights| weights[row].to_bits()));
-        let number = |&row: &u32| dataset.numbers()[row as usize];
-        let mut keys = Vec::from_iter((0..rows).map(key));
-        keys.sort_unstable();
-        keys.dedup();
-        let set_of_row = Vec::from_iter((0..rows).map(|row| keys.partition_point(|&own| own < key(row)) as u32));
-        let weights = keys.iter().filter_map(|key| key.1.map(f64::from_bits)).collect();
-        let mut committee = Self { sets: keys.iter().map(|key| key.0).collect(), weights, ..Self::default() };
-        for member in members {
-            let (mut bag, mut means) = (vec![0u64; rows.div_ceil(64)], Vec::new());
-            committee.members.push(member.relisted(keys.len() as u32, |rows| {
-                rows.iter().for_each(|&row| bag[row as usize / 64] |= 1 << (row % 64));
-                if is_number {
-                    means.push(dataset.weights.select(rows).mean(rows.iter().map(number)));
-                }
-                rows.iter_mut().for_each(|row| *row = set_of_row[*row as usize]);
-            }));
-            committee.means.extend(is_number.then_some(means));
-            bags.add_known(committee.bags.len() as u32, &mut bag);
+    pub fn new(grown: Vec<Grown>, sets: &Sets) -> Self {
+        let mut committee = Self { sets: sets.labels.clone(), weights: sets.weights.clone(), ..Self::default() };
+        for Grown { member, means, bag } in grown {
+            committee.members.push(member);
+            committee.means.extend(Some(means).filter(|means| !means.is_empty()));
             committee.bags.push(bag);
         }
         committee
     }
 
-    /// Adds a leaf's mean or its shares of the classes. A `sign` of -1 takes them off.
+    /// Adds a leaf's mean, or its shares of the classes, to the sums of some rows, which are so wide. A `sign` of -1 takes
+    /// them off.
     #[inline(always)]
-    fn add(&self, member: usize, leaf: u32, sign: f64, sums: &mut [f64]) {
+    pub(super) fn add(&self, member: usize, leaf: u32, sign: f64, rows: &[u32], width: usize, sums: &mut [f64]) {
+        let mut add = |output: u32, part: f64, times: u32| {
+            for sum in rows.iter().map(|&row| row as usize * width + output as usize) {
+                sums[sum] = add_times(sums[sum], part, times);
+            }
+        };
         if let Some(means) = self.means.get(member) {
-            sums[0] += sign * means[leaf as usize];
-            return;
+            return add(0, sign * means[leaf as usize], 1);
         }
-        let count = || Tallies::of_members(&self.members, &self.sets, &self.weights, sums.len());
+        let count = || Tallies::of_members(&self.members, &self.sets, &self.weights, width);
         let ((counts, shares), member) = (self.tallies.get_or_init(count)[member].of(leaf), &self.members[member]);
         let is_weighted = !self.weights.is_empty();
         if counts.is_empty() {
@@ -83,26 +70,26 @@ impl Committee {
             }
             let whole = sign / total;
             member.each_row(leaf, |set| {
-                let part = whole * weight(set);
-                self.sets.of(set as usize).iter().for_each(|&class| sums[class as usize] += part);
+                self.sets.of(set as usize).iter().for_each(|&class| add(class, whole * weight(set), 1))
             });
         } else if is_weighted {
-            counts.iter().zip(shares).for_each(|(&(class, _), share)| sums[class as usize] += sign * share);
+            counts.iter().zip(shares).for_each(|(&(class, _), share)| add(class, sign * share, 1));
         } else {
             let part = sign / f64::from(member.size(leaf));
-            counts.iter().for_each(|&(class, rows)| sums[class as usize] = add_times(sums[class as usize], part, rows));
+            counts.iter().for_each(|&(class, rows)| add(class, part, rows));
         }
     }
 
-    /// Adds the parts of a leaf's rows, which come to 1 but for rounding. A mean or a weighted leaf is one part.
+    /// Adds the parts of a leaf's training rows, which come to 1 but for rounding. A mean or a weighted leaf is one part.
     #[inline(always)]
-    fn add_to_total(&self, member: &Member, leaf: u32, total: &mut f64) {
+    pub(super) fn add_to_totals(&self, member: &Member, leaf: u32, rows: &[u32], totals: &mut [f64]) {
         let parts = if self.means.is_empty() && self.weights.is_empty() { member.size(leaf) } else { 1 };
-        *total = add_times(*total, 1.0 / f64::from(parts), parts);
+        let part = 1.0 / f64::from(parts);
+        rows.iter().for_each(|&row| totals[row as usize] = add_times(totals[row as usize], part, parts));
     }
 }
 
-fn lacks(bag: &[u64], row: u32) -> bool {
+pub(super) fn lacks(bag: &[u64], row: u32) -> bool {
     bag[row as usize / 64] >> (row % 64) & 1 == 0
 }
 
@@ -117,16 +104,16 @@ impl Model for Committee {
     /// The mean of the leaves that a row reaches. Every training row's labels hold their ancestors, so no class can get
     /// more than its parent.
     fn predict(&self, batch: Batch<'_>) {
-        let (rows, mut sums): (Vec<&[f64]>, Vec<&mut [f64]>) = batch.rows().unzip();
-        let (mut totals, mut descent) = (vec![0.0; rows.len()], Descent::default());
+        let (width, outputs, (cells, out)) =
+            (batch.schema().attributes.len(), batch.schema().outputs(), batch.slices());
+        let (mut sieve, mut totals) = (Sieve::new(cells, width), vec![0.0; cells.len() / width]);
         for (number, member) in self.members.iter().enumerate() {
-            let leaves = descent.leaves(rows.iter().map(|_| 0), |row| (member, rows[row]));
-            for ((sums, total), &leaf) in sums.iter_mut().zip(&mut totals).zip(leaves) {
-                self.add(number, leaf, 1.0, sums);
-                self.add_to_total(member, leaf, total);
-            }
+            sieve.sift(member, 0..totals.len() as u32, |leaf, rows| {
+                self.add(number, leaf, 1.0, rows, outputs, out);
+                self.add_to_totals(member, leaf, rows, &mut totals);
+            });
         }
-        for (sums, total) in sums.into_iter().zip(totals) {
+        for (sums, total) in out.chunks_exact_mut(outputs).zip(totals) {
             // Rounding may take a sum of weighted shares just past 1.
             let most = if self.weights.is_empty() { f64::INFINITY } else { 1.0 };
             sums.iter_mut().for_each(|share| *share = (*share / total).min(most));
@@ -173,17 +160,17 @@ impl Model for Committee {
     }
 
     fn held_out(&self, training: &[u32], batch: Batch<'_>) -> Vec<bool> {
-        let (rows, mut sums): (Vec<&[f64]>, Vec<&mut [f64]>) = batch.rows().unzip();
-        let (mut totals, mut descent) = (vec![0.0; rows.len()], Descent::default());
+        let (width, outputs, (cells, out)) =
+            (batch.schema().attributes.len(), batch.schema().outputs(), batch.slices());
+        let (mut sieve, mut totals) = (Sieve::new(cells, width), vec![0.0; training.len()]);
         for (number, (member, bag)) in self.members.iter().zip(&self.bags).enumerate() {
-            let unseen = Vec::from_iter((0..rows.len()).filter(|&at| lacks(bag, training[at])));
-            let leaves = descent.leaves(unseen.iter().map(|_| 0), |at| (member, rows[unseen[at]]));
-            for (&at, &leaf) in unseen.iter().zip(leaves) {
-                self.add(number, leaf, 1.0, sums[at]);
-                totals[at] += 1.0;
-            }
+            let unseen = (0..).zip(training).filter(|&(_, &row)| lacks(bag, row)).map(|(place, _)| place);
+            sieve.sift(member, unseen, |leaf, rows| {
+                self.add(number, leaf, 1.0, rows, outputs, out);
+                rows.iter().for_each(|&row| totals[row as usize] += 1.0);
+            });
         }
-        for (sums, total) in sums.into_iter().zip(&totals) {
+        for (sums, total) in out.chunks_exact_mut(outputs).zip(&totals) {
             sums.iter_mut().for_each(|share| *share /= f64::max(*total, 1.0));
         }
         totals.into_iter().map(|total| total > 0.0).collect()
@@ -196,50 +183,6 @@ impl Model for Committee {
     fn from_binary(bytes: &[u8]) -> Result<Self, Invalid> {
         let (members, (sets, means, weights)) = stored::decode(bytes)?;
         Ok(Self { members, sets, weights, means, ..Self::default() })
-    }
-}
-
-impl Variations for Committee {
-    fn steps(&self, schema: &Schema) -> usize {
-        2000 * self.members.len() / schema.attributes.len() + 3 * schema.outputs()
-    }
-
-    /// Only the trees that test the changed attribute on the row's way are visited again.
-    fn of_row(&self, row: &[f64], schema: &Schema, voters: Option<&[u32]>) -> Vary<'_> {
-        let members = voters.map_or_else(|| Vec::from_iter(0..self.members.len() as u32), <[u32]>::to_vec);
-        let (mut row, mut sums, mut total) = (row.to_vec(), vec![0.0; schema.outputs()], 0.0);
-        // For each attribute: the member, its first node that tests it, and its leaf.
-        let (mut testers, mut tested) = (vec![Vec::<(usize, u32, u32)>::new(); row.len()], Vec::new());
-        // Going down all trees at once brings the nodes into the cache sooner than one after another would.
-        let mut descent = Descent::default();
-        descent.leaves(members.iter().map(|_| 0), |at| (&self.members[members[at] as usize], &row));
-        for member in members.into_iter().map(|member| member as usize) {
-            let leaf = self.members[member].follow(&row, |node, attribute| tested.push((node, attribute)));
-            self.add(member, leaf, 1.0, &mut sums);
-            self.add_to_total(&self.members[member], leaf, &mut total);
-            for (node, attribute) in tested.drain(..) {
-                if testers[attribute].last().is_none_or(|last| last.0 != member) {
-                    testers[attribute].push((member, node, leaf));
-                }
-            }
-        }
-        Box::new(move |attribute, cell, out| {
-            let (own, testers) = (std::mem::replace(&mut row[attribute], cell), &testers[attribute]);
-            out.copy_from_slice(&sums);
-            let leaves =
-                descent.leaves(testers.iter().map(|tester| tester.1), |at| (&self.members[testers[at].0], &row));
-            for (&(member, _, old), &new) in testers.iter().zip(leaves).filter(|(tester, new)| tester.2 != **new) {
-                self.add(member, old, -1.0, out);
-                self.add(member, new, 1.0, out);
-            }
-            row[attribute] = own;
-            out.iter_mut().for_each(|share| *share /= total);
-        })
-    }
-
-    fn out_of_bag(&self, row: u32) -> Option<Vec<u32>> {
-        let voters = Vec::from_iter((0..).zip(&self.bags).filter(|(_, bag)| lacks(bag, row)).map(|(member, _)| member));
-        (!voters.is_empty()).then_some(voters)
     }
 }
 

@@ -40,17 +40,24 @@ fn bits_at(bytes: &[u8], bit: usize) -> u64 {
     rest.first_chunk().map_or_else(last_ones, |&word| u64::from_le_bytes(word)) >> (bit % 8)
 }
 
-/// Shows `visit` the rows of the list that `bytes` start with. Even of a damaged one, each is below `bound`.
+/// Shows `visit` the rows of the list that `bytes` start with, each with how often it comes there in a row.
+/// Even of a damaged one, each is below `bound`.
 #[inline(always)]
-pub(super) fn read(bytes: &[u8], count: u32, bound: u32, mut visit: impl FnMut(u32)) {
+pub(super) fn read(bytes: &[u8], count: u32, bound: u32, mut visit: impl FnMut(u32, u32)) {
     let (low, count, mut index) = (low_bits(count, bound), count as usize, 0);
     for first in (0..count + (bound as usize >> low)).step_by(56) {
         let mut word = bits_at(bytes, count * low + first) & ((1 << 56) - 1);
         while word != 0 && index < count {
             let high = first + word.trailing_zeros() as usize - index;
             let row = (high as u64) << low | bits_at(bytes, index * low) & ((1 << low) - 1);
-            visit(row.min(u64::from(bound - 1)) as u32);
-            (word, index) = (word & (word - 1), index + 1);
+            // Without low bits, equal rows are a run of ones.
+            let times = if low == 0 {
+                ((word >> word.trailing_zeros()).trailing_ones() as usize).min(count - index)
+            } else {
+                1
+            };
+            visit(row.min(u64::from(bound - 1)) as u32, times as u32);
+            (word, index) = (word & u64::MAX << (word.trailing_zeros() as usize + times), index + times);
         }
     }
 }
@@ -73,7 +80,7 @@ mod tests {
             append(&rows, bound, &mut bytes);
             assert_eq!(bytes.len(), length(rows.len() as u32, bound));
             bytes.extend((0..random.below(12)).map(|_| 0xff));
-            read(&bytes, rows.len() as u32, bound, |row| found.push(row));
+            read(&bytes, rows.len() as u32, bound, |row, times| found.extend((0..times).map(|_| row)));
             assert_eq!(found, rows);
         }
     }

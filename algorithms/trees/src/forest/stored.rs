@@ -23,7 +23,7 @@ impl Serialize for Member {
 impl<'de> Deserialize<'de> for Member {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let member = if deserializer.is_human_readable() {
-            Self::from_tree(Tree::deserialize(deserializer)?)
+            Self::from_tree(Tree::deserialize(deserializer)?, 0)
         } else {
             Self::from_bare(Bare::<Test>::deserialize(deserializer)?, Some)
         };

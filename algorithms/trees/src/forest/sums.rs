@@ -11,9 +11,12 @@ fn has_same_exponent(a: f64, b: f64) -> bool {
 #[inline]
 pub(super) fn add_times(sum: f64, term: f64, times: u32) -> f64 {
     let first = sum + term;
+    if times == 1 {
+        return first;
+    }
     let step = (first + term) - first;
     let last = first + step * f64::from(times - 1);
-    if times == 1 || has_same_exponent(sum, last + step) { last } else { in_halves(sum, term, times) }
+    if has_same_exponent(sum, last + step) { last } else { in_halves(sum, term, times) }
 }
 
 #[cold]

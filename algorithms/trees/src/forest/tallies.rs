@@ -27,14 +27,14 @@ impl Tallies {
             for leaf in 0..member.leaves() {
                 let mut total = 0.0;
                 if has_one_class || member.size(leaf) >= COUNTED_ROWS {
-                    member.each_row(leaf, |set| {
+                    member.each_run(leaf, |set, count| {
                         let set = set as usize;
                         let own = if has_one_class { &sets.all()[set..=set] } else { sets.of(set) };
                         for &class in own {
                             found.extend((rows[class as usize] == 0).then_some(class));
-                            rows[class as usize] += 1;
+                            rows[class as usize] += count;
                         }
-                        if let Some(weight) = weights.get(set) {
+                        for weight in weights.get(set).into_iter().cycle().take(count as usize) {
                             total += weight;
                             own.iter().for_each(|&class| masses[class as usize] += weight);
                         }
