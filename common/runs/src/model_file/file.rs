@@ -203,7 +203,7 @@ impl ModelFile {
 
     /// What it needs of each attribute.
     pub fn needs(&self) -> &[Need] {
-        self.needs.get_or_init(|| Need::of(self.describe(), &self.schema))
+        self.needs.get_or_init(|| Need::of(self.describe(), &self.schema, usize::MAX))
     }
 
     /// What counts the cells of later rows that it was not trained for.

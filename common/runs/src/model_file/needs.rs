@@ -16,8 +16,9 @@ pub struct Need {
 }
 
 impl Need {
-    /// One for each attribute. A model that does not say what it is needs everything.
-    pub fn of(form: Result<Form<'_>, Invalid>, schema: &Schema) -> Vec<Self> {
+    /// One for each attribute. A model that does not say what it is needs everything. Of a committee, only so
+    /// many members are asked.
+    pub fn of(form: Result<Form<'_>, Invalid>, schema: &Schema, members: usize) -> Vec<Self> {
         let mut needs = vec![Self::default(); schema.attributes.len()];
         let mut note = |used| match used {
             Use::Test(Condition(attribute, operator, value), share_of_missing) => {
@@ -41,7 +42,7 @@ impl Need {
             }
             Use::Input(..) => {}
         };
-        if form.ok().and_then(|form| form.each_use(schema, usize::MAX, &mut note)).is_none() {
+        if form.ok().and_then(|form| form.each_use(schema, members, &mut note)).is_none() {
             needs.fill(Self { is_read: true, tells_known: true, ..Self::default() });
         }
         for Self { cuts, .. } in &mut needs {
