@@ -1,29 +1,35 @@
 //! The training rows as boosting reads them, and how they are dealt to its members.
 
+use std::sync::Arc;
+
 use eciton_colony::{Purpose, Seed};
 use eciton_data::words::find;
 use eciton_data::{Dataset, Schema, Size, folds};
-use eciton_learn::{Invalid, Vectors, ensure};
+use eciton_learn::{Invalid, Shards, Vectors, ensure};
 
 use super::coding::{self, Nominal};
 use super::column::Column;
 use super::loss::{Objective, outputs};
+use super::member::Start;
 use super::settings::{BoostSettings, Direction};
+use super::shard;
 use super::table::Table;
 
 pub struct Rows {
     pub size: Size,
     pub seed: Seed,
     pub vectors: Vectors,
-    pub objective: Objective,
+    pub objective: Arc<Objective>,
     /// The columns that all members share, and for each the way in which it is monotone: 1, -1 or 0.
-    pub table: Table,
+    pub table: Arc<Table>,
     pub directions: Vec<f32>,
     pub nominals: Vec<Nominal>,
     /// For each member, the rows that it holds out, in ascending order.
     pub held_out: Vec<Vec<u32>>,
     /// Whether the first member only judges the others, and is no part of the model.
     pub has_judge: bool,
+    /// If the rows are on shards: those, and how each member starts. No table here then has rows.
+    pub sharded: Option<(Shards, Vec<Start>)>,
 }
 
 /// For each attribute, 1 if the one total must rise with it, and -1 if it must fall.
@@ -64,13 +70,26 @@ fn held_out(settings: &BoostSettings, dataset: &Dataset, seed: Seed) -> (Vec<Vec
 }
 
 impl Rows {
-    pub fn new(settings: &BoostSettings, dataset: &Dataset, seed: Seed) -> Result<Self, Invalid> {
+    pub fn new(
+        settings: &BoostSettings,
+        dataset: &Dataset,
+        seed: Seed,
+        shards: Option<Shards>,
+    ) -> Result<Self, Invalid> {
         let objective = Objective::new(dataset, settings.loss, settings.quantile, settings.power)?;
         let (of_attributes, (columns, nominals)) =
             (directions(settings, &dataset.schema)?, coding::shared(dataset, settings.bins, seed));
         let (size, table) = (dataset.size(), Table::new(columns, dataset.rows()));
         let directions = table.columns.iter().map(|column: &Column| of_attributes[column.attribute()]).collect();
         let (vectors, (held_out, has_judge)) = (Vectors::from_environment()?, held_out(settings, dataset, seed));
-        Ok(Self { size, seed, vectors, objective, table, directions, nominals, held_out, has_judge })
+        let (objective, table) =
+            (objective.into(), if shards.is_some() { table } else { table.indexed(size.rows) }.into());
+        let rows =
+            Self { size, seed, vectors, objective, table, directions, nominals, held_out, has_judge, sharded: None };
+        let Some(shards) = shards else { return Ok(rows) };
+        let starts = Vec::from_iter((0..rows.held_out.len()).map(|member| Start::new(&rows, member)));
+        shard::deal(settings, &rows, &starts, &shards)?;
+        let sharded = Some((shards, starts.iter().map(|start| start.select(&(0..0))).collect()));
+        Ok(Self { table: rows.table.select(&(0..0)).into(), nominals: Vec::new(), sharded, ..rows })
     }
 }

@@ -1,5 +1,9 @@
 //! A node's sums for each code of each column.
 
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
 use super::sums::Sum;
 use super::table::{Codes, Group, LANES, Table};
 
@@ -9,14 +13,14 @@ const AT_ONCE: usize = 1024;
 const AHEAD: usize = 16;
 
 /// The sums of one code, for each column of a group.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
 #[repr(align(64))]
 pub struct Bin(pub [Sum; LANES]);
 
 /// A group among those that a tree may test.
-pub struct Placed<'a> {
-    pub table: &'a Table,
-    pub group: &'a Group,
+pub struct Placed {
+    pub table: Arc<Table>,
+    pub group: Group,
     /// The number of its first column among those of all tables.
     pub column: usize,
     /// Its first bin in a histogram.
@@ -26,20 +30,25 @@ pub struct Placed<'a> {
 }
 
 /// Where the groups lie in a histogram.
-pub struct Layout<'a> {
-    pub groups: Vec<Placed<'a>>,
+#[derive(Default)]
+pub struct Layout {
+    pub groups: Vec<Placed>,
     pub bins: usize,
 }
 
-impl<'a> Layout<'a> {
-    /// All sparse groups, and the dense ones that `is_drawn` picks.
-    pub fn new(tables: [&'a Table; 2], mut is_drawn: impl FnMut() -> bool) -> Self {
-        let (mut groups, mut bins, mut column) = (Vec::new(), 0, 0);
+impl Layout {
+    /// All sparse groups, and the dense ones that are marked.
+    pub fn new(tables: &[Arc<Table>; 2], marks: &[bool]) -> Self {
+        let (mut groups, mut bins, mut column, mut marks) = (Vec::new(), 0, 0, marks.iter());
         for table in tables {
-            let dense =
-                table.dense.iter().enumerate().filter(|_| is_drawn()).map(|(place, group)| (Some(place), group));
-            for (place, group) in dense.chain(table.sparse.iter().map(|group| (None, group))) {
-                groups.push(Placed { table, group, column: column + group.first, start: bins, place });
+            let dense = table
+                .dense
+                .iter()
+                .enumerate()
+                .filter(|_| marks.next() == Some(&true))
+                .map(|(place, group)| (Some(place), group));
+            for (place, &group) in dense.chain(table.sparse.iter().map(|group| (None, group))) {
+                groups.push(Placed { table: table.clone(), group, column: column + group.first, start: bins, place });
                 bins += group.height;
             }
             column += table.columns.len();
@@ -47,20 +56,21 @@ impl<'a> Layout<'a> {
         Self { groups, bins }
     }
 
-    /// Fills in the histogram of some rows, whose sum is `all`.
+    /// Fills in the histogram of some rows.
     #[inline(always)]
-    pub fn fill(&self, rows: &[u32], sums: &[Sum], all: Sum, bins: &mut Vec<Bin>) {
+    pub fn fill(&self, rows: &[u32], sums: &[Sum], bins: &mut Vec<Bin>) {
         // With room for any code after each group's start, no code need be checked.
         bins.resize(bins.len().max(self.bins + 256), Bin::default());
         bins[..self.bins].fill(Bin::default());
-        let mut own = [0; AT_ONCE];
+        let (mut own, mut all) = ([0; AT_ONCE], 0);
         for rows in rows.chunks(AT_ONCE) {
             for (own, &row) in own.iter_mut().zip(rows) {
                 *own = sums[row as usize];
+                all += *own;
             }
-            for &Placed { table, group, start, place, .. } in &self.groups {
+            for &Placed { ref table, group, start, place, .. } in &self.groups {
                 let Some(place) = place else {
-                    if std::ptr::eq(group, &table.sparse[0]) {
+                    if group.first == table.sparse[0].first {
                         add_lists(table, rows, &own, &mut bins[start..]);
                     }
                     continue;

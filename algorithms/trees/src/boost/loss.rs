@@ -3,10 +3,14 @@
 //! The totals of one output stand together, for all rows. A slope points downhill, so Newton's step is the slope over
 //! the curvature.
 
+use std::ops::Range;
+
 use eciton_data::{Dataset, Scale, Schema, Target, Truth};
 use eciton_learn::{Invalid, ensure};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+
+use super::table::within;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
@@ -34,7 +38,7 @@ pub fn outputs(schema: &Schema) -> usize {
     if schema.target().has_one_class() && schema.outputs() == 2 { 1 } else { schema.outputs() }
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 enum Shape {
     Squared,
     Quantile(f32),
@@ -46,6 +50,7 @@ enum Shape {
 }
 
 /// A loss, with the truths of the training rows.
+#[derive(Serialize, Deserialize)]
 pub struct Objective {
     shape: Shape,
     /// Each row's number: in deviations from the mean, or for Tweedie's loss as a multiple of the mean.
@@ -54,7 +59,7 @@ pub struct Objective {
     members: Vec<Vec<u32>>,
     /// Empty if all rows count the same.
     pub weights: Vec<f32>,
-    rows: usize,
+    pub rows: usize,
     pub outputs: usize,
     /// Brings a total back to the scale of the number, or of its logarithm.
     pub scale: Scale,
@@ -129,6 +134,13 @@ impl Objective {
         Ok(Self { shape, numbers, members, weights, rows, outputs, scale })
     }
 
+    /// The same loss, of some rows.
+    pub fn select(&self, rows: &Range<u32>) -> Self {
+        let select = |all: &[f32]| all.get(rows.start as usize..rows.end as usize).unwrap_or_default().to_vec();
+        let members = self.members.iter().map(|members| within(members, rows)).collect();
+        Self { numbers: select(&self.numbers), members, weights: select(&self.weights), rows: rows.len(), ..*self }
+    }
+
     pub fn is_logarithm(&self) -> bool {
         matches!(self.shape, Shape::Tweedie(_))
     }
@@ -198,10 +210,13 @@ impl Objective {
         (0..self.outputs).map(of_output).collect()
     }
 
-    /// For the quantile loss, which has no curvature: its share, and a row's number less its total.
-    pub fn residuals<'a>(&'a self, totals: &'a [f32]) -> Option<(f32, impl Fn(u32) -> f32 + 'a)> {
-        let Shape::Quantile(share) = self.shape else { return None };
-        Some((share, move |row: u32| self.numbers[row as usize] - totals[row as usize]))
+    /// The share of the quantile loss, which has no curvature.
+    pub fn quantile(&self) -> Option<f32> {
+        if let Shape::Quantile(share) = self.shape { Some(share) } else { None }
+    }
+
+    pub fn residual(&self, totals: &[f32], row: u32) -> f32 {
+        self.numbers[row as usize] - totals[row as usize]
     }
 
     /// Fills in the slope and the curvature of each total, times its row's weight.
@@ -262,13 +277,13 @@ impl Objective {
         }
     }
 
-    /// The weighted loss of some rows, which ascend, up to a constant.
-    pub fn loss(&self, totals: &[f32], rows: &[u32]) -> f64 {
+    /// The weighted loss of some rows, which ascend, up to a constant. `totals` has theirs, for each output.
+    pub fn loss(&self, totals: &[Vec<f32>], rows: &[u32]) -> f64 {
         let mut losses = vec![0.0f32; rows.len()];
         let softplus = |total: f32| if total > 20.0 { total } else { libm::logf(1.0 + exp(total)) };
-        for totals in totals.chunks_exact(self.rows) {
-            for (loss, row) in losses.iter_mut().zip(rows.iter().map(|&row| row as usize)) {
-                let (total, number) = (totals[row], self.numbers.get(row).copied().unwrap_or(0.0));
+        for totals in totals {
+            for ((loss, &total), &row) in losses.iter_mut().zip(totals).zip(rows) {
+                let number = self.numbers.get(row as usize).copied().unwrap_or(0.0);
                 // The integral of e^(factor x) from 0 to the total.
                 let area = |factor: f32| if factor.abs() < 0.01 { total } else { (exp(factor * total) - 1.0) / factor };
                 *loss += match self.shape {
@@ -284,15 +299,11 @@ impl Objective {
             losses.iter_mut().for_each(|sum| *sum = libm::logf(*sum));
         }
         let mut sum: f64 = losses.iter().zip(rows).map(|(&loss, &row)| f64::from(loss * self.weight(row))).sum();
-        for (totals, members) in totals.chunks_exact(self.rows).zip(&self.members) {
+        for (totals, members) in totals.iter().zip(&self.members) {
             let mut members = &members[..];
-            for &row in rows {
+            for (&row, total) in rows.iter().zip(totals) {
                 members = &members[members.iter().take_while(|&&member| member < row).count()..];
-                sum -= if members.first() == Some(&row) {
-                    f64::from(totals[row as usize] * self.weight(row))
-                } else {
-                    0.0
-                };
+                sum -= if members.first() == Some(&row) { f64::from(total * self.weight(row)) } else { 0.0 };
             }
         }
         sum

@@ -9,9 +9,13 @@ mod data;
 mod growth;
 mod histogram;
 mod loss;
+mod member;
 mod model;
 mod search;
 mod settings;
+mod shard;
+mod slice;
+mod steps;
 mod sums;
 mod table;
 #[cfg(test)]
@@ -23,15 +27,17 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use eciton_colony::Seed;
 use eciton_data::{Dataset, Size, limits};
-use eciton_learn::{Estimate, Fitted, Invalid, Learner, Phase, TrainingSet, ensure};
+use eciton_learn::{Estimate, Fitted, Invalid, Learner, Phase, Shard, TrainingSet, ensure};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use data::Rows;
 use loss::{Loss, Objective};
+use member::Member;
 use model::Boosted;
 pub use settings::BoostSettings;
-use trainer::{Member, TREE_COLUMNS, Trainer};
+use steps::Step;
+use trainer::{TREE_COLUMNS, Trainer};
 use tree::Tree;
 
 /// The held-out loss is measured after every so many trees.
@@ -80,6 +86,10 @@ impl Data {
     fn kept(&self, member: usize) -> MutexGuard<'_, Option<Member>> {
         self.members[member].lock().unwrap_or_else(PoisonError::into_inner)
     }
+
+    fn member(&self, number: usize) -> Member {
+        self.kept(number).take().unwrap_or_else(|| Member::new(&self.rows, number))
+    }
 }
 
 impl BoostLearner {
@@ -109,6 +119,7 @@ impl Learner for BoostLearner {
     type Answer = Stretch;
     type Model = Boosted;
 
+    const STREAMS_ROWS: bool = true;
     const TAKES_SPARSE: bool = true;
 
     fn needs(&self, setting: &str, _: &Size) -> Option<&'static str> {
@@ -140,9 +151,17 @@ impl Learner for BoostLearner {
     }
 
     fn prepare(&self, training: TrainingSet) -> Result<Data, Invalid> {
-        let seed = training.seed();
-        let rows = Rows::new(&self.0, &training.into_dataset(), seed)?;
+        let (seed, shards) = (training.seed(), training.shards());
+        let rows = Rows::new(&self.0, &training.into_dataset(), seed, shards)?;
         Ok(Data { members: rows.held_out.iter().map(|_| Mutex::default()).collect(), rows })
+    }
+
+    fn shards(&self) -> u32 {
+        self.0.shards
+    }
+
+    fn open_shard(bytes: &[u8]) -> Result<Box<dyn Shard>, Invalid> {
+        shard::open(bytes)
     }
 
     fn start(&self, Data { rows, .. }: &Data, _: Seed) -> State {
@@ -163,16 +182,16 @@ impl Learner for BoostLearner {
         let (rows, number) = (&data.rows, task as usize);
         ensure(state.members.len() == rows.held_out.len(), "the state is of other rows")?;
         let (so_far, held_out) = (&state.members[number], &rows.held_out[number]);
-        let kept = data.kept(number).take().filter(|member| member.trees <= so_far.len());
-        let mut trainer = Trainer::new(&self.0, rows, kept.unwrap_or_else(|| Member::new(rows, number)));
-        so_far[trainer.member.trees..].iter().for_each(|tree| trainer.add(tree));
+        let mut trainer = Trainer::new(&self.0, rows, data.member(number));
+        trainer.member.go_to(so_far);
         let (mut trees, mut losses, goal) = (Vec::new(), Vec::new(), self.goal(state));
         for count in so_far.len() + 1..=goal {
-            trees.push(trainer.next());
+            trees.push(trainer.next()?);
             if !held_out.is_empty() && (count % CHECK == 0 || count == goal) {
-                losses.push(rows.objective.loss(&trainer.member.totals, held_out));
+                losses.push(rows.objective.loss(&trainer.member.take(Step::HeldOutTotals)?.lists, held_out));
             }
         }
+        trainer.member.rest();
         *data.kept(number) = Some(trainer.member);
         Ok((trees, losses))
     }
@@ -196,22 +215,15 @@ impl Learner for BoostLearner {
         let (count, mut members) = ((state.members.len() - first) as f32, Vec::new());
         let (mut totals, mut unseen) = (vec![0.0; rows.size.rows], Vec::new());
         for (number, mut trees) in state.members.into_iter().enumerate() {
-            let mut member = data.kept(number).take().unwrap_or_else(|| Member::new(rows, number));
+            let mut member = data.member(number);
             trees.truncate(best);
             if rows.size.target.is_number() {
-                member.trees = 0;
-                member.totals.fill(member.base[0]);
-                let mut trainer = Trainer::new(&self.0, rows, member);
-                trees.iter().for_each(|tree| trainer.add(tree));
-                member = trainer.member;
-                unseen.extend(rows.held_out[number].iter().map(|&row| (row, member.totals[row as usize])));
-                totals
-                    .iter_mut()
-                    .zip(&member.totals)
-                    .filter(|_| number >= first)
-                    .for_each(|(all, own)| *all += own / count);
+                member.go_to(&trees);
+                let own = member.take(Step::Totals)?.lists.remove(0);
+                unseen.extend(rows.held_out[number].iter().map(|&row| (row, own[row as usize])));
+                totals.iter_mut().zip(own).filter(|_| number >= first).for_each(|(all, own)| *all += own / count);
             }
-            members.push((member.table.columns, member.base, trees, rows.held_out[number].clone()));
+            members.push((member.tables[1].columns.clone(), member.base, trees, rows.held_out[number].clone()));
         }
         let (shift, others) = (rows.objective.shift(&totals, &unseen), members.split_off(first));
         let judge = rows.has_judge.then(|| Boosted::new(&self.0, rows, members, shift, None)).transpose()?;

@@ -52,7 +52,7 @@ struct Lanes {
 impl Search<'_> {
     /// `running` is room for the sums that pass each code's split, of one group.
     #[inline(always)]
-    pub fn best(&self, layout: &Layout<'_>, bins: &[Bin], running: &mut [Bin]) -> Option<Split> {
+    pub fn best(&self, layout: &Layout, bins: &[Bin], running: &mut [Bin]) -> Option<Split> {
         let unsplit = slope(self.all) * slope(self.all) / (curvature(self.all) + self.ridge);
         // Within the precision of a float, a split may seem to gain where it does not.
         let (mut best, mut best_gain) = (None, (unsplit * 1e-5).to_bits() as i32 | 0xff);
@@ -82,7 +82,7 @@ impl Search<'_> {
 
     /// `None` if none of the group's columns is drawn.
     #[inline(always)]
-    fn lanes(&self, Placed { table, group, column, .. }: &Placed<'_>) -> Option<Lanes> {
+    fn lanes(&self, Placed { table, group, column, .. }: &Placed) -> Option<Lanes> {
         let mut lanes = Lanes { wanted: [1; LANES], ..Lanes::default() };
         let offset = mix(!self.seed ^ *column as u64) as u32;
         for (lane, own) in table.columns[group.first..][..group.lanes].iter().enumerate() {
@@ -132,7 +132,7 @@ impl Search<'_> {
 
     /// Settles what the node's rows leave open: a cut goes halfway between their codes, and if none of them is missing,
     /// a missing cell goes with the heavier side.
-    fn settle(&self, placed: &Placed<'_>, lane: usize, Range(low, high): Range, bins: &[Bin]) -> (Range, Sum) {
+    fn settle(&self, placed: &Placed, lane: usize, Range(low, high): Range, bins: &[Bin]) -> (Range, Sum) {
         let of = |code: u8| bins.get(usize::from(code)).map_or(0, |bin| bin.0[lane]);
         if !placed.table.columns[placed.group.first + lane].is_ordered() {
             return (Range(high, high), of(high));

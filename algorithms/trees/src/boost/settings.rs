@@ -41,7 +41,6 @@ pub struct BoostSettings {
     /// The fewest rows of a leaf, where rows count by their curvature of the loss.
     #[schemars(range(min = 1, max = 1_000_000_000))]
     pub min_rows: u32,
-
     /// Shrinks a leaf towards 0, as so many more rows of the mean curvature would.
     #[schemars(range(min = 0, max = 1_000_000))]
     pub ridge: f64,
@@ -57,6 +56,9 @@ pub struct BoostSettings {
     /// The most bins of a number.
     #[schemars(range(min = 2, max = 255))]
     pub bins: u32,
+    /// Spreads the rows over this many shards, for data too large for one worker. It never changes a result. 0 is off.
+    #[schemars(range(min = 0, max = 4096))]
+    pub shards: u32,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -91,12 +93,12 @@ impl Default for BoostSettings {
             rate: None,
             leaves: None,
             min_rows: 4,
-
             ridge: 10.0,
             row_share: 1.0,
             column_share: 0.5,
             cut_rows: 200,
             bins: 255,
+            shards: 0,
         }
     }
 }

@@ -24,22 +24,33 @@ fn round(number: f32) -> i32 {
     (number + SHIFT).to_bits().wrapping_sub(SHIFT.to_bits()) as i32
 }
 
-/// How many units stand for 1, and the sum of the numbers' sizes.
+/// The bits of the largest size among some numbers.
 #[inline(always)]
-fn units(numbers: &[f32]) -> (f32, f64) {
+pub fn largest(numbers: &[f32]) -> u32 {
     let mut most = 1e-20f32.to_bits();
     for number in numbers {
         most = most.max(number.abs().to_bits());
     }
-    let (finest, mut all) = (ROW_UNITS / f32::from_bits(most), 0u64);
+    most
+}
+
+/// The most units that can stand for 1, given those bits.
+pub fn finest(largest: u32) -> f32 {
+    ROW_UNITS / f32::from_bits(largest)
+}
+
+/// The sum of some numbers' sizes, in the finest units.
+#[inline(always)]
+pub fn size(numbers: &[f32], finest: f32) -> i64 {
+    let mut all = 0;
     for number in numbers {
-        all += u64::from(round(number.abs() * finest) as u32);
+        all += i64::from(round(number.abs() * finest) as u32);
     }
-    (finest * (ALL_UNITS / all as f64).min(1.0) as f32, all as f64 / f64::from(finest))
+    all
 }
 
 /// How many units stand for a slope of 1, and for a curvature of 1.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct Units {
     slope: f32,
     curvature: f32,
@@ -48,15 +59,20 @@ pub struct Units {
 }
 
 impl Units {
-    /// Fills in each row's sum, in units that are as fine as leaves room for all rows together.
+    /// As fine as leaves room for so many rows together, given the [`finest`] units and the [`size`] of their slopes and of
+    /// their curvatures.
+    pub fn new(finest: [f32; 2], sizes: [i64; 2], rows: usize) -> Self {
+        let [slope, curvature] = [0, 1].map(|at| finest[at] * (ALL_UNITS / sizes[at] as f64).min(1.0) as f32);
+        Self { slope, curvature, row: (sizes[1] as f64 / f64::from(finest[1]) / rows as f64) as f32 * curvature }
+    }
+
+    /// Fills in each row's sum.
     #[inline(always)]
-    pub fn pack(slopes: &[f32], curvatures: &[f32], sums: &mut [Sum]) -> Self {
-        let ((slope, _), (curvature, all)) = (units(slopes), units(curvatures));
-        for (sum, (own_slope, own_curvature)) in sums.iter_mut().zip(slopes.iter().zip(curvatures)) {
+    pub fn pack(self, slopes: &[f32], curvatures: &[f32], sums: &mut [Sum]) {
+        for (sum, (slope, curvature)) in sums.iter_mut().zip(slopes.iter().zip(curvatures)) {
             *sum =
-                i64::from(round(own_slope * slope)) << 32 | i64::from(round(own_curvature * curvature).max(1) as u32);
+                i64::from(round(slope * self.slope)) << 32 | i64::from(round(curvature * self.curvature).max(1) as u32);
         }
-        Self { slope, curvature, row: (all / slopes.len() as f64) as f32 * curvature }
     }
 
     /// A curvature in units.

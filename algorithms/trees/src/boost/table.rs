@@ -3,6 +3,10 @@
 //! Eight columns make a group, whose histograms lie side by side. So one vector holds a bin of each, and the search for
 //! the best cut goes through eight columns at once.
 
+use std::ops::Range;
+
+use serde::{Deserialize, Serialize};
+
 use super::column::Column;
 
 pub const LANES: usize = 8;
@@ -12,6 +16,7 @@ pub const SPARSE: usize = 8;
 const FEWEST_SPARSE: usize = 2 * LANES;
 
 /// One column's code for each row.
+#[derive(Serialize, Deserialize)]
 pub enum Codes {
     Dense(Vec<u8>),
     /// The usual code, and the other rows with theirs.
@@ -52,6 +57,7 @@ impl Codes {
     }
 }
 
+#[derive(Clone, Copy, Serialize, Deserialize)]
 pub struct Group {
     /// Its first column. The others follow.
     pub first: usize,
@@ -62,16 +68,20 @@ pub struct Group {
 }
 
 /// Some columns. The dense ones come first, and like the sparse ones go by their number of codes.
+#[derive(Default, Serialize, Deserialize)]
 pub struct Table {
     pub columns: Vec<Column>,
     pub codes: Vec<Codes>,
     pub dense: Vec<Group>,
-    /// Each row's codes of each dense group.
-    pub by_rows: Vec<[u8; LANES]>,
     pub sparse: Vec<Group>,
+    /// Each row's codes of each dense group. This and the rest are empty until it is [indexed](Self::indexed).
+    #[serde(skip)]
+    pub by_rows: Vec<[u8; LANES]>,
     /// For each row, where its list ends, after a first 0. The list has the row's places among the bins of all sparse
     /// groups, but for the usual ones.
+    #[serde(skip)]
     pub ends: Vec<u32>,
+    #[serde(skip)]
     pub places: Vec<u32>,
 }
 
@@ -85,7 +95,7 @@ impl Table {
         }
         all.sort_by_key(|own| (is_sparse(own), std::cmp::Reverse(own.0.codes())));
         let first_sparse = all.partition_point(|own| !is_sparse(own));
-        let groups = |range: std::ops::Range<usize>| {
+        let groups = |range: Range<usize>| {
             let has_missing = |(column, codes): &(Column, Codes)| {
                 column.is_ordered()
                     && match codes {
@@ -103,9 +113,34 @@ impl Table {
         };
         let (dense, sparse) = (groups(0..first_sparse), groups(first_sparse..all.len()));
         let (columns, codes): (Vec<_>, Vec<_>) = all.into_iter().unzip();
-        let (by_rows, (ends, places)) = (by_rows(&codes[..first_sparse], rows), lists(&sparse, &codes, rows));
-        Self { columns, codes, dense, by_rows, sparse, ends, places }
+        Self { columns, codes, dense, sparse, ..Self::default() }
     }
+
+    /// Lays its rows out for histograms.
+    pub fn indexed(self, rows: usize) -> Self {
+        let dense = &self.codes[..self.sparse.first().map_or(self.codes.len(), |group| group.first)];
+        let (by_rows, (ends, places)) = (by_rows(dense, rows), lists(&self.sparse, &self.codes, rows));
+        Self { by_rows, ends, places, ..self }
+    }
+
+    /// The same columns in the same groups, with some rows.
+    pub fn select(&self, rows: &Range<u32>) -> Self {
+        let select = |codes: &Codes| match codes {
+            Codes::Dense(all) => Codes::Dense(all[rows.start as usize..rows.end as usize].to_vec()),
+            Codes::Sparse(usual, others) => {
+                let [start, end] = [rows.start, rows.end].map(|row| others.partition_point(|other| other.0 < row));
+                Codes::Sparse(*usual, others[start..end].iter().map(|&(row, code)| (row - rows.start, code)).collect())
+            }
+        };
+        let (columns, dense, sparse) = (self.columns.clone(), self.dense.clone(), self.sparse.clone());
+        Self { columns, codes: self.codes.iter().map(select).collect(), dense, sparse, ..Self::default() }
+    }
+}
+
+/// Those of some ascending rows that are in a range, numbered from its start.
+pub fn within(rows: &[u32], range: &Range<u32>) -> Vec<u32> {
+    let [start, end] = [range.start, range.end].map(|row| rows.partition_point(|&own| own < row));
+    rows[start..end].iter().map(|row| row - range.start).collect()
 }
 
 fn by_rows(dense: &[Codes], rows: usize) -> Vec<[u8; LANES]> {

@@ -115,7 +115,7 @@ fn sparse_columns_are_learnt_from_and_their_layout_changes_nothing() {
     let dense = Dataset::new(Schema::new(attributes, "y".into(), None), Cells::Dense(cells), truth);
     let columns = (0..40).map(|column| dense.cells.listed(column, None)).collect();
     let sparse = Dataset { cells: Cells::Sparse(Sparse { rows: 2000, columns }), ..dense.clone() };
-    assert_eq!(Rows::new(&quick(), &dense, Seed::new(1)).unwrap().table.sparse.len(), 5);
+    assert_eq!(Rows::new(&quick(), &dense, Seed::new(1), None).unwrap().table.sparse.len(), 5);
     let model = trained(quick(), &sparse);
     assert!(
         json(&model) == json(&trained(quick(), &dense)) && error(&model, &dense) < 0.1,
@@ -257,4 +257,43 @@ fn a_rare_class_is_found_beside_common_ones_that_are_noise() {
     let found =
         Vec::from_iter((0..1500).filter(|&row| dataset.labels().of(row) == [2]).map(|row| outputs[3 * row + 2] > 0.5));
     assert!(2 * found.iter().filter(|&&is_found| is_found).count() > found.len(), "{found:?}");
+}
+
+/// Shards in this process. Now and then one is asked twice, or is opened anew as on another worker.
+struct Restless(Mutex<(Vec<Opened>, eciton_colony::Stream)>);
+type Opened = (Vec<u8>, Box<dyn Shard>);
+
+impl eciton_learn::ShardHost for Restless {
+    fn add(&self, bytes: Vec<u8>) {
+        self.0.lock().unwrap().0.push((bytes.clone(), BoostLearner::open_shard(&bytes).unwrap()));
+    }
+
+    fn ask(&self, question: Vec<u8>, check: eciton_learn::Check) -> Result<Vec<Vec<u8>>, Invalid> {
+        let (shards, random) = &mut *self.0.lock().unwrap();
+        let answer = |(bytes, shard): &mut Opened| {
+            match random.below(60) {
+                0 => *shard = BoostLearner::open_shard(bytes)?,
+                1 => drop(shard.answer(&question)?),
+                _ => {}
+            }
+            shard.answer(&question).and_then(|answer| check(&answer).map(|()| answer))
+        };
+        shards.iter_mut().map(answer).collect()
+    }
+}
+
+#[test]
+fn shards_give_the_same_bytes_though_they_move() {
+    let random = &mut Seed::new(1).stream();
+    let mut sparse = table(300, 3, 1, |[x, ..]| x);
+    sparse.cells = Cells::Dense(Array2::from_shape_fn((300, 24), |_| f64::from(random.below(15) == 0)));
+    sparse.schema.attributes = (0..24).map(|at| Attribute::new(format!("x{at}"), None)).collect();
+    let cases = all_targets().into_iter().map(|dataset| (dataset, Loss::Auto));
+    for (dataset, loss) in cases.chain([(sparse, Loss::Auto), (table(200, 12, 2, |[x, ..]| x), Loss::Quantile)]) {
+        let settings = BoostSettings { trees: 8, leaves: Some(6), row_share: 0.8, loss, ..quick() };
+        let host = std::sync::Arc::new(Restless(Mutex::new((Vec::new(), Seed::new(2).stream()))));
+        let learner = BoostLearner(BoostSettings { shards: 3, ..settings.clone() });
+        let sharded = fit(&learner, &dataset, Seed::new(1), Some(host.clone())).unwrap().model;
+        assert!(host.0.lock().unwrap().0.len() == 3 && json(&sharded) == json(&trained(settings, &dataset)));
+    }
 }
