@@ -22,6 +22,8 @@ pub struct Config {
     pub part: Duration,
     /// Shards are placed only once no worker has joined for this long, so that the first does not get them all.
     pub join_window: Duration,
+    /// For this long after a worker has joined, quick runs go before long ones, so that a study has results at once.
+    pub warm_up: Duration,
     /// How long to wait for another worker, when the only ones have failed every lease.
     pub grace: Duration,
 }
@@ -34,6 +36,7 @@ impl Default for Config {
             slice: Duration::from_secs(1),
             part: Duration::from_secs(1),
             join_window: Duration::ZERO,
+            warm_up: Duration::ZERO,
             grace: Duration::ZERO,
         }
     }

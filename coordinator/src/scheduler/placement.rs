@@ -14,6 +14,8 @@ use super::{Lease, Open, Scheduler};
 
 /// Ants are spread only in parts that take this long, as each costs a round trip.
 const PART_SECONDS: f64 = 0.002;
+/// A run is quick below this.
+const QUICK_SECONDS: f64 = 0.25;
 /// A worker takes the longest run. One whose data it already holds counts as this many times as long.
 const AFFINITY: f64 = 2.0;
 /// Slices shrink toward the end of a study, but not below this.
@@ -108,7 +110,15 @@ impl Scheduler {
             Standing::Clear if key.declined.is_none() => takes_clear,
             _ => self.choose_for(first, key.data, now, |_| true).is_some(),
         };
-        let Some((longest, run)) = self.ready.best(|key, first| f64::from(has_room(key, first))) else { return false };
+        let quickness = |key: &Key, first: RunId| match self.runs[first].info.seconds.max(self.runs[first].remaining) {
+            seconds @ ..QUICK_SECONDS if has_room(key, first) => (seconds + 1e-6).powi(-2),
+            _ => 0.0,
+        };
+        let quickest = (now < self.last_join + self.config.warm_up).then(|| self.ready.best(quickness)).flatten();
+        let Some((longest, run)) = quickest.or_else(|| self.ready.best(|key, first| f64::from(has_room(key, first))))
+        else {
+            return false;
+        };
         let Some(id) = self.choose_for(run, longest.data, now, |_| true) else { return false };
         let worker @ Worker { holds, .. } = &self.workers[&id];
         let weight = |key: &Key, first: RunId| match () {
@@ -117,7 +127,9 @@ impl Scheduler {
             () => 1.0,
         };
         let key = match longest.standing {
-            Standing::Clear if !holds.contains(&longest.data) => self.ready.best(weight).map_or(longest, |best| best.0),
+            Standing::Clear if quickest.is_none() && !holds.contains(&longest.data) => {
+                self.ready.best(weight).map_or(longest, |best| best.0)
+            }
             _ => longest,
         };
         let Some(first) = self.ready.pop(key, |_| true) else { return false };

@@ -53,6 +53,15 @@ fn long_runs_go_first_and_to_who_holds_their_data() {
 }
 
 #[test]
+fn quick_runs_go_first_only_while_workers_warm_up() {
+    for (now, expected) in [(0, [(0, 2), (0, 0), (0, 1)]), (1, [(0, 1), (0, 3), (0, 0)])] {
+        let mut scheduler = setup(&[(0, 0.1), (1, 9.0), (2, 0.01), (3, 5.0)], &[3]);
+        scheduler.config.warm_up = at(1);
+        assert_eq!(placed(&mut scheduler, at(now)), expected);
+    }
+}
+
+#[test]
 fn a_lease_lives_on_heartbeats_and_a_late_answer_is_ignored() {
     let mut scheduler = setup(&[(0, 1e3)], &[1]);
     let first = leases(&mut scheduler, at(0))[0].1;

@@ -24,6 +24,8 @@ use listener::Listener;
 /// Longer than a waiting worker's pause between attempts, so that all who wait are there.
 const JOIN_WINDOW: Duration = Duration::from_millis(1500);
 
+const WARM_UP: Duration = Duration::from_secs(1);
+
 /// How long the command waits to send the finished report to a browser that watches.
 const LAST_PAGE: Duration = Duration::from_secs(15);
 
@@ -81,8 +83,14 @@ impl<'a> Cluster<'a> {
             if service.listen.is_some() || !workers.ssh.is_empty() { JOIN_WINDOW } else { Duration::ZERO };
         // A worker in this process is as sound as the coordinator, so what it fails is not worth waiting over.
         let grace = if workers.threads == Some(0) { 4 * service.lease_timeout } else { Duration::ZERO };
-        let config =
-            Config { grain: service.grain, lease: service.lease_timeout, join_window, grace, ..Config::default() };
+        let config = Config {
+            grain: service.grain,
+            lease: service.lease_timeout,
+            join_window,
+            warm_up: WARM_UP,
+            grace,
+            ..Config::default()
+        };
         let (stop, coordinator) = (signals::stop_token(), Coordinator::start(name, store, config));
         let mut server = Server::new(coordinator.clone());
         if let Some(listener) = for_workers {
