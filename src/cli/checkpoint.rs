@@ -35,12 +35,17 @@ fn unusable(folder: &Path) -> impl Fn(StoreError) -> Failure {
 }
 
 impl Checkpoint {
+    /// That of all checkpoints for a model file.
+    pub fn folder(model: &Path) -> PathBuf {
+        model.with_added_extension("checkpoint")
+    }
+
     /// With what an earlier command has left of this run, for this model file.
     pub fn open(model: &Path, run: &Run) -> Result<Self> {
         if !files::is_plain(model) {
             return Ok(Self { store: Store::in_memory()?, folders: None, is_on_disk: false });
         }
-        let all = model.with_added_extension("checkpoint");
+        let all = Self::folder(model);
         let any_budget =
             Run { algorithm: run.algorithm.with_evaluations(1).unwrap_or(run.algorithm.clone()), ..run.clone() };
         let own = all.join(&any_budget.key()[..16]);

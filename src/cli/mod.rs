@@ -1,6 +1,7 @@
 //! The `eciton` command: a file for each subcommand, and no learning logic.
 
 mod algorithm;
+mod brief;
 mod checkpoint;
 mod cluster;
 mod commands;

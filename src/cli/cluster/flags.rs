@@ -76,6 +76,11 @@ impl Service {
         self.tls_cert.iter().chain(&self.tls_key).cloned().collect()
     }
 
+    /// Whether no flag asks for anything that only a coordinator does.
+    pub fn is_unwanted(&self, workers: &Workers) -> bool {
+        self.listen.or(self.http).is_none() && workers.ssh.is_empty() && self.grain == Grain::Auto
+    }
+
     /// Checks all that can be checked before any data is read.
     pub fn access(&self, workers: &Workers) -> Result<Access> {
         let token = token::from_environment()?;

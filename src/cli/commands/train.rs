@@ -1,6 +1,7 @@
 //! `eciton train`.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use eciton_coordinator::{Data, RunRequest};
 use eciton_data::Target;
@@ -15,7 +16,7 @@ use crate::cli::algorithm::AlgorithmFlags;
 use crate::cli::checkpoint::Checkpoint;
 use crate::cli::cluster::{Cluster, Service, Setup, Workers};
 use crate::cli::inputs::Columns;
-use crate::cli::{Failure, Result, console, files};
+use crate::cli::{Failure, Result, brief, console, files};
 
 /// Train one model on all rows
 #[derive(clap::Args)]
@@ -118,23 +119,32 @@ pub async fn execute(args: Args, registry: &Registry) -> Result<()> {
     files::check(&args.out, &[args.columns.with_own_files(&args.data), args.service.paths()].concat())?;
     let loaded = args.columns.load(args.data, algorithm.is_always_sharded())?;
     console::notices(&loaded.notices);
-    let (hash, name) = (loaded.dataset.fingerprint(), algorithm.kind().name());
-    let schema = &loaded.dataset.schema;
+    let (name, schema) = (algorithm.kind().name(), &loaded.dataset.schema);
     let target = match schema.target() {
         Target::Labels => count(schema.class_names().len(), "labels"),
         _ => format!("`{}`", schema.target_name),
     };
     registry.check(&algorithm, &loaded.dataset).map_err(Failure::input)?;
-    let data = Data::new(loaded.dataset);
-    console::notices(algorithm.idle_notices(&data.size));
+    let (size, dataset) = (loaded.dataset.size(), Arc::new(loaded.dataset));
+    console::notices(algorithm.idle_notices(&size));
 
-    let (mut run, size) = (Run::training(hash, algorithm.clone(), args.seed), data.size);
-    let setup = Setup::bind(&args.service, &args.workers).await?;
-    let checkpoint = Checkpoint::open(&args.out, &run)?;
-    if args.best_so_far {
-        run.algorithm = checkpoint.best_so_far(&run, &size)?;
-    }
-    let outcome = train(RunRequest::new(run, data, name.into()), checkpoint, &args.out, setup, registry).await?;
+    let mut run = Run::training(String::new(), algorithm.clone(), args.seed);
+    let is_alone =
+        args.service.is_unwanted(&args.workers) && !args.best_so_far && !Checkpoint::folder(&args.out).exists();
+    let outcome = if is_alone
+        && let Some(outcome) = brief::train(&run, &dataset, args.workers.threads.unwrap_or(0).into()).await
+    {
+        write_model(&outcome, &run, &args.out).map(|()| outcome)?
+    } else {
+        run.data = dataset.fingerprint();
+        let (data, setup) =
+            (Data::new(Arc::unwrap_or_clone(dataset)), Setup::bind(&args.service, &args.workers).await?);
+        let checkpoint = Checkpoint::open(&args.out, &run)?;
+        if args.best_so_far {
+            run.algorithm = checkpoint.best_so_far(&run, &size)?;
+        }
+        train(RunRequest::new(run, data, name.into()), checkpoint, &args.out, setup, registry).await?
+    };
     outcome.breakdown.iter().flat_map(|own| &own.findings).try_for_each(|own| console::print(&describe_search(own)))?;
     if let Some((tune, choice)) = algorithm.tune().zip(outcome.choice) {
         console::print(&describe(tune, &choice, size.target))?;
