@@ -33,7 +33,12 @@ impl<F: Fn(&ModelFile, &[f64]) -> Result<Vec<f64>, Invalid> + Send + Sync + 'sta
         let mut all = room_for(shape.0.saturating_mul(shape.1))?;
         table.read(&mut reader, &mut Vec::new(), |cells| {
             let (answerer, cells, so_far) = (answerer.clone(), std::mem::take(cells), std::mem::take(&mut all));
-            all = interruptible(py, move |cancel| answerer.extend(so_far, &cells, cancel))?;
+            // A thread that can be left behind at Ctrl-C would take longer than one row does.
+            all = if shape.0 == 1 && answerer.rows_a_thread >= answerer.model.batch_rows() {
+                py.detach(|| answerer.extend(so_far, &cells, &Cancel::new()))?
+            } else {
+                interruptible(py, move |cancel| answerer.extend(so_far, &cells, cancel))?
+            };
             Ok(())
         })?;
         Ok((Array2::from_shape_vec(shape, all).map_err(refusal)?.into_pyarray(py), reader.notices()))
