@@ -6,7 +6,7 @@ from pathlib import Path
 
 from measure import ECITON, ROOT, Cost, Process, column, generate, new_study, on_one_core
 
-COORDINATOR = ROOT / "coordinator/Cargo.toml"
+MANIFEST = ROOT / "Cargo.toml"
 
 
 def mining(data: Path) -> None:
@@ -102,5 +102,5 @@ def simulation(data: Path) -> None:
     Process([ECITON, "run", folder / "study.toml", "--out", folder, "--data-dir", data]).wait()
     for words in (["scheduler", "--", folder], ["committee", "--", data / "large/bank.train.csv.gz"]):
         print(
-            Process(["cargo", "bench", "-q", "--manifest-path", COORDINATOR, "--bench", *words]).wait().output, end=""
+            Process(["cargo", "bench", "-q", "--manifest-path", MANIFEST, "--bench", *words]).wait().output, end=""
         )

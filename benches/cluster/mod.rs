@@ -17,7 +17,7 @@ pub trait Work {
     fn compute(&mut self, worker: WorkerId, job: &Job, now: Duration) -> (Self::Answer, f64);
 
     /// Resumes or closes the runs of an answer, and returns the seconds that the coordinator takes.
-    fn take(&mut self, answer: Self::Answer, scheduler: &mut Scheduler) -> f64;
+    fn take(&mut self, worker: WorkerId, answer: Self::Answer, scheduler: &mut Scheduler) -> f64;
 }
 
 /// The seconds until no work is left, and those that the cores were busy for in all.
@@ -44,7 +44,7 @@ pub fn simulate<W: Work>(work: &mut W, mut scheduler: Scheduler, cores: usize) -
             scheduler.renew_all(worker, now);
             if scheduler.answer(worker, lease, now).is_some() {
                 busy += seconds;
-                now += Duration::from_secs_f64(work.take(answer, &mut scheduler));
+                now += Duration::from_secs_f64(work.take(worker, answer, &mut scheduler));
             }
             now += start.elapsed();
         }

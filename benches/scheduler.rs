@@ -85,7 +85,7 @@ impl cluster::Work for Runs {
         (batch, seconds)
     }
 
-    fn take(&mut self, batch: Self::Answer, scheduler: &mut Scheduler) -> f64 {
+    fn take(&mut self, _: WorkerId, batch: Self::Answer, scheduler: &mut Scheduler) -> f64 {
         for &(id, run) in &batch {
             self.0[id] = run;
             if run.phase().is_some() { scheduler.resume(id, run.phase()) } else { scheduler.close(id, &[]) }
