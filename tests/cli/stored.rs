@@ -62,9 +62,13 @@ fn a_study_of_format_2_takes_a_tuned_algorithm() {
 #[test]
 fn an_unfinished_study_of_format_1_is_finished() {
     let (lab, _) = with_samples("study-1-unfinished");
-    let expected = lab.read("results.csv");
+    // The network has a later numerics version.
+    let of_others =
+        |results: &str| Vec::from_iter(results.lines().filter(|line| !line.contains("ann-miner"))).join("\n");
+    let expected = of_others(&lab.read("results.csv"));
     lab.fails(0, "run study.toml --out .", "6 runs, 2 already finished");
-    assert!(scores_of(&lab.read("results.csv")) == expected);
+    assert!(of_others(&scores_of(&lab.read("results.csv"))) == expected);
+    assert!(lab.read("results.csv") == lab.results("", ""));
 }
 
 #[test]
