@@ -48,7 +48,9 @@ fn stops_and_kills_lose_nothing() {
     lab.fails(1, "run study.toml --out out", "another coordinator is using out");
 
     let mut leaving = lab.spawn(&format!("worker {url} --threads 1"));
-    wait_for("progress", || (status()["leases_answered"].as_u64() > Some(0)).then_some(()));
+    let has_begun_a_long_run =
+        |status: &serde_json::Value| status["leases_answered"].as_u64() > status["finished"].as_u64();
+    wait_for("progress", || Some(status()).filter(has_begun_a_long_run));
     leaving.signal("TERM");
     leaving.exits(1);
     coordinator.signal("INT");

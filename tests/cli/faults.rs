@@ -67,9 +67,14 @@ fn interrupt(lab: &Lab) -> Vec<Vec<u8>> {
     states.query_map([], |row| row.get(0)).unwrap().map(Result::unwrap).collect()
 }
 
+/// So that a worker's first lease is of long runs.
+fn without_quick_runs() -> &'static str {
+    LONG.rsplit_once("[[algorithm]]").unwrap().0
+}
+
 #[tokio::test]
 async fn a_resumed_run_goes_on_from_its_checkpoint() {
-    let lab = Lab::new(LONG);
+    let lab = Lab::new(without_quick_runs());
     let saved = interrupt(&lab);
     let coordinator = lab.spawn("coordinator study.toml --listen 0 --out out --grain runs");
     let mut worker = Impostor::join(&coordinator.url(), token(&lab), NUMERICS).await.unwrap();
@@ -79,7 +84,7 @@ async fn a_resumed_run_goes_on_from_its_checkpoint() {
 
 #[tokio::test(flavor = "multi_thread")]
 async fn runs_are_checkpointed_after_two_seconds_on_a_lease_however_little_of_it_is_theirs() {
-    let lab = Lab::new(&LONG.replace("folds = 2", "folds = 8"));
+    let lab = Lab::new(&without_quick_runs().replace("folds = 2", "folds = 8"));
     let state = interrupt(&lab).remove(0);
     let coordinator = lab.spawn("coordinator study.toml --listen 0 --out new --grain runs");
     let mut worker = Impostor::join(&coordinator.url(), token(&lab), NUMERICS).await.unwrap();
