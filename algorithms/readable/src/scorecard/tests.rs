@@ -76,12 +76,31 @@ fn it_finds_attributes_that_say_nothing_alone() {
     assert!((0..600).all(|row| probabilities(&found, &dataset, row)[dataset.labels().of(row)[0] as usize] > 0.5));
 }
 
+/// Two of six attributes give the class, as the square of a board of 8 by 8.
+fn board(rows: usize) -> Dataset {
+    let (mut dataset, random) = (synthetic::flat(rows, 6, 64, Seed::new(1)), &mut Seed::new(2).stream());
+    dataset.schema.attributes.iter_mut().for_each(|attribute| attribute.values = None);
+    let cells = ndarray::Array2::from_shape_simple_fn((rows, 6), || random.below(8) as f64);
+    let classes = Vec::from_iter(cells.rows().into_iter().map(|row| [(8.0 * row[1] + row[4]) as u32]));
+    let labels = classes.iter().map(|class| &class[..]).collect();
+    Dataset::new(dataset.schema, eciton_data::Cells::Dense(cells), eciton_data::Truth::Classes(labels))
+}
+
+#[test]
+fn a_few_lines_tell_more_classes_apart_than_there_are_components() {
+    let dataset = board(1500);
+    let found = card(&quick(), &dataset);
+    let predicted = |row| eciton_stats::most_likely(&probabilities(&found, &dataset, row)) as u32;
+    let right = (0..1500).filter(|&row| dataset.labels().of(row) == [predicted(row)]).count();
+    assert!(right > 1450 && log_loss(&found, &dataset) < 1500.0, "{right}, {}", log_loss(&found, &dataset));
+    assert!(found.lines.iter().flat_map(|line| line.factor.attributes()).all(|attribute| attribute % 3 == 1));
+}
+
 #[test]
 fn every_vector_width_finds_the_same_card() {
     let (learner, seed) = (quick(), Seed::new(1));
-    for dataset in
-        [synthetic::flat(301, 6, 2, seed), synthetic::flat(301, 6, 5, seed), synthetic::hierarchical(301, 6, seed)]
-    {
+    let flat = |classes| synthetic::flat(301, 6, classes, seed);
+    for dataset in [flat(2), flat(5), board(301), synthetic::hierarchical(301, 6, seed)] {
         let found = [SimdLevel::Scalar, SimdLevel::Avx2, SimdLevel::Avx512].map(|level| {
             let data = learner.prepare_with(dataset.clone(), seed, Vectors::up_to(level));
             let ant = learner.task(&data, &learner.start(&data, seed), 0).unwrap();
