@@ -148,9 +148,13 @@ impl Boosted {
             vectorised!(
                 vectors,
                 for tree in trees.iter().filter(|_| !rows.is_empty()) {
-                    leaves.fill(0);
-                    for (number, test) in tree.tests.iter().enumerate() {
-                        test.apply(number, coded.of(test.1 as usize), &mut leaves);
+                    if let [leaf] = &mut leaves[..] {
+                        *leaf = tree.leaf(&coded.codes);
+                    } else {
+                        leaves.fill(0);
+                        for (number, test) in tree.tests.iter().enumerate() {
+                            test.apply(number, coded.of(test.1 as usize), &mut leaves);
+                        }
                     }
                     tree.add(&leaves, &mut totals);
                 }

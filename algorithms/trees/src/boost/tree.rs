@@ -38,6 +38,14 @@ impl Tree {
         self.tests.len() + 1
     }
 
+    /// The leaf of one row, given its code of each column.
+    #[inline(always)]
+    pub fn leaf(&self, codes: &[u8]) -> u8 {
+        (1..=u8::MAX).zip(&self.tests).fold(0, |leaf, (to, &Test(from, column, range))| {
+            if (leaf == from) & !range.holds(codes[column as usize]) { to } else { leaf }
+        })
+    }
+
     /// Adds what it gives for rows in these leaves to their totals, which stand output by output.
     #[inline(always)]
     pub fn add<T: From<f32> + Copy + std::ops::AddAssign>(&self, leaves: &[u8], totals: &mut [T]) {
