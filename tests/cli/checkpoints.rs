@@ -25,3 +25,14 @@ fn a_hangup_saves_a_training_and_another_for_the_same_file_leaves_that_alone() {
     assert!(log.contains("tasks: ") && !log.contains("tasks: 0..") && !log.contains("it is kept"), "{log}");
     assert!(!lab.path("model.eciton.checkpoint").exists());
 }
+
+#[test]
+fn a_brief_training_leases_nothing_and_gives_the_bytes_of_a_coordinator() {
+    let lab = Lab::new("");
+    for kind in ["ant-miner", "boost", "clus-hmc --tune min_rows=2,20"] {
+        let train = |flags| lab.exits(0, &format!("ECITON_LOG=debug train iris.csv --algorithm {kind} {flags}")).1;
+        let (alone, served) = (train("--out alone.json"), train("--out served.json --listen 0"));
+        assert!(!alone.contains("lease") && served.contains("lease"), "{alone}{served}");
+        assert_eq!(lab.read("alone.json"), lab.read("served.json"));
+    }
+}
