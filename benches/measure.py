@@ -2,6 +2,7 @@
 
 import csv
 import os
+import re
 import statistics
 import subprocess
 import tempfile
@@ -68,6 +69,12 @@ def new_study(text: str) -> Path:
     folder = Path(tempfile.mkdtemp(dir=".")).resolve()
     (folder / "study.toml").write_text(text)
     return folder
+
+
+def shipped_study(name: str, repeats: int | None = None) -> str:
+    """The text of one in `studies`, for use in any folder."""
+    text = (ROOT / f"studies/{name}.toml").read_text().replace('"data/', f'"{ROOT}/studies/data/')
+    return re.sub("repeats = .*", f"repeats = {repeats}", text) if repeats else text
 
 
 def generate(rows: int, attributes: int) -> Path:

@@ -50,6 +50,25 @@ def smallest_fit() -> None:
     print(f"prior on {len(X)} rows, fit and predict: {arrays:.2f} ms from NumPy, {frames:.2f} ms from pandas")
 
 
+def one_row(path: Path) -> None:
+    """Beside LightGBM's scikit-learn class, by turns. Its text is categories; for an array, all sides get their codes."""
+    import lightgbm
+
+    frame = pd.read_csv(path)
+    y = frame.pop(frame.columns[-1])
+    frame = frame.astype(dict.fromkeys(frame.select_dtypes(exclude="number"), "category"))
+    codes = frame.apply(lambda own: own.cat.codes if own.dtype == "category" else own).to_numpy(float)
+    for source, X in (("a DataFrame", frame), ("an array", codes)):
+        models = {kind: CLASSES[kind, False]() for kind in ("boost", "scorecard")}
+        calls = {
+            name: model.fit(X, y).predict_proba
+            for name, model in {**models, "LightGBM": lightgbm.LGBMClassifier(n_jobs=1, verbose=-1)}.items()
+        }
+        turns = [[seconds(functools.partial(call, X[at : at + 1])) for call in calls.values()] for at in range(1000)]
+        medians = zip(calls, map(statistics.median, zip(*turns, strict=True)), strict=True)
+        print(f"one row of {source}, in microseconds:", ", ".join(f"{name} {1e6 * own:.0f}" for name, own in medians))
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path, help="a CSV file with its class last")
@@ -61,6 +80,7 @@ def main() -> None:
     args = parser.parse_args()
     path = args.data.resolve()
     smallest_fit()
+    one_row(path)
     with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
         for kind in args.kinds:
             beside_train(path, kind, args.threads, args.times)

@@ -10,6 +10,8 @@ from collections.abc import Callable
 from pathlib import Path
 
 import boosting
+import classes
+import earlier
 import formulas
 import growth
 import large
@@ -32,14 +34,16 @@ def main() -> None:
     parser.add_argument("--data-dir", type=Path, default=os.environ.get("ECITON_DATA_DIR"), help="the catalog's files")
     parser.add_argument("--myra", type=absolute, metavar="CLASSPATH", help="a build of MYRA")
     parser.add_argument("--clus", type=absolute, metavar="CLASSPATH", help="a build of Clus, with its libraries")
+    parser.add_argument("--earlier", type=Path, metavar="COMMAND", help="a build of an earlier release")
     parser.add_argument(
         "parts",
         nargs="*",
         help="of kernel, network, ontology, myra, regression, family, clus, small, large, tables, boosting, auto, "
-        "selection, tpe, growth, mining, formulas, reading, cluster, shards, simulation (default: all)",
+        "selection, tpe, growth, classes, earlier, mining, formulas, reading, threads, one-row, cluster, shards, "
+        "simulation (default: all)",
     )
     args = parser.parse_args()
-    data = args.data_dir and args.data_dir.resolve()
+    data, release = args.data_dir and args.data_dir.resolve(), args.earlier and args.earlier.resolve()
     # Each part, with the flags that it needs.
     parts: dict[str, tuple[Callable[[], None], tuple[str, ...]]] = {
         "kernel": (peers.kernel, ()),
@@ -57,9 +61,13 @@ def main() -> None:
         "selection": (lambda: searching.selection(data), ("data_dir",)),
         "tpe": (lambda: searching.tpe(data), ("data_dir",)),
         "growth": (growth.measure, ()),
+        "classes": (classes.compare, ()),
+        "earlier": (lambda: earlier.compare(data, release), ("data_dir", "earlier")),
         "mining": (lambda: scaling.mining(data), ("data_dir",)),
         "formulas": (lambda: formulas.compare(data), ("data_dir",)),
         "reading": (scaling.reading, ()),
+        "threads": (lambda: scaling.threads(data), ("data_dir",)),
+        "one-row": (lambda: scaling.one_row(data), ("data_dir",)),
         "cluster": (scaling.cluster, ()),
         "shards": (scaling.shards, ()),
         "simulation": (lambda: scaling.simulation(data), ("data_dir",)),

@@ -1,12 +1,14 @@
 """Eciton by itself: how its costs grow with rows, workers and runs."""
 
-import re
+import statistics
 import time
 from pathlib import Path
 
-from measure import ECITON, ROOT, Cost, Process, column, generate, new_study, on_one_core
+from growth import Table
+from measure import ECITON, ROOT, Cost, Process, column, generate, new_study, on_one_core, shipped_study
+from small import unpacked
 
-MANIFEST = ROOT / "Cargo.toml"
+BENCH = ("cargo", "bench", "-q", "--manifest-path", ROOT / "Cargo.toml", "--bench")
 
 
 def mining(data: Path) -> None:
@@ -56,8 +58,7 @@ def on_workers(study: str, workers: int, threads: int = 1) -> tuple[Path, float,
 
 
 def cluster() -> None:
-    quickstart = (ROOT / "studies/quickstart.toml").read_text().replace('"data/', f'"{ROOT}/studies/data/')
-    study = re.sub("repeats = .*", "repeats = 3", quickstart)
+    study = shipped_study("quickstart", repeats=3)
     alone, (folder, seconds, coordinator, workers) = on_workers(study, 1)[1], on_workers(study, 2)
     print(f"one and two workers of one thread: {alone:.1f} and {seconds:.1f} s, {alone / seconds:.2f}x")
     total = coordinator.cpu + sum(worker.cpu for worker in workers)
@@ -96,11 +97,35 @@ def shards() -> None:
     print(f"50 and 500 shards of 2,000 rows, on one thread: {few:.1f} and {many:.1f} CPU s")
 
 
+def threads(data: Path) -> None:
+    """Whole commands, by turns. Two that run side by side show what the machine itself allows."""
+    bank = unpacked(data / "large/bank.train.csv.gz")
+    for kind, times in {"rule-committee": 5, "boost": 9, "blend": 3, "auto --set evaluations=16": 1}.items():
+        turns = []
+        for _ in range(times):
+            train = [ECITON, "train", bank, "--algorithm", *kind.split(), "--threads"]
+            one, two = (Process([*train, n, "--out", new_study("") / "m.eciton"]).wait().wall for n in (1, 2))
+            pair = [Process([*train, 1, "--out", new_study("") / "m.eciton"]) for _ in range(2)]
+            turns.append((one, one / two, 2 * one / max(own.wait().wall for own in pair)))
+        one, gain, most = map(statistics.median, zip(*turns, strict=True))
+        print(f"{kind}: {one:.2f} s on one thread; two give {gain:.2f}x, and two commands {most:.2f}x", flush=True)
+
+
+def one_row(data: Path) -> None:
+    print(
+        Process([*BENCH, "one_row", "--", unpacked(data / "large/bank.train.csv.gz").resolve()]).wait().output, end=""
+    )
+
+
 def simulation(data: Path) -> None:
-    """Measures one repeat of the ANN-Miner study, and replays it and one committee on simulated clusters."""
-    folder = new_study(re.sub("repeats = .*", "repeats = 1", (ROOT / "studies/ann-miner-2014.toml").read_text()))
+    """Replays the measured costs of the ANN-Miner study, and of single fits, on simulated clusters."""
+    folder, bank = new_study(shipped_study("ann-miner-2014", repeats=1)), data / "large/bank.train.csv.gz"
     Process([ECITON, "run", folder / "study.toml", "--out", folder, "--data-dir", data]).wait()
-    for words in (["scheduler", "--", folder], ["committee", "--", data / "large/bank.train.csv.gz"]):
-        print(
-            Process(["cargo", "bench", "-q", "--manifest-path", MANIFEST, "--bench", *words]).wait().output, end=""
-        )
+    million = Table(rows=1_000_000, columns=20, classes=2).write(is_hierarchy=False).resolve()
+    for bench, *words in (
+        ["scheduler", folder],
+        ["one_fit", bank, 64, "rule-committee"],
+        ["one_fit", million, 64, "rule-committee"],
+        ["one_fit", bank, 256, "auto", "evaluations=256", "search_ants=128"],
+    ):
+        print(Process([*BENCH, bench, "--", *words]).wait().output, end="", flush=True)
