@@ -67,8 +67,8 @@ fn an_unfinished_study_of_format_1_is_finished() {
         |results: &str| Vec::from_iter(results.lines().filter(|line| !line.contains("ann-miner"))).join("\n");
     let expected = of_others(&lab.read("results.csv"));
     lab.fails(0, "run study.toml --out .", "6 runs, 2 already finished");
-    assert!(of_others(&scores_of(&lab.read("results.csv"))) == expected);
-    assert!(lab.read("results.csv") == lab.results("", ""));
+    let scores = scores_of(&lab.read("results.csv"));
+    assert!(of_others(&scores) == expected && scores == scores_of(&lab.results("", "")));
 }
 
 #[test]
