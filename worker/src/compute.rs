@@ -88,7 +88,7 @@ impl Pool {
         let stop = StopOnDrop(Cancel::new());
         let watched = stop.0.clone();
         let computed = tokio::task::spawn_blocking(move || {
-            let (clock, loans) = (ThreadTime::now(), Arc::new(Loans::new(self.threads.clone())));
+            let (clock, loans) = (ThreadTime::now(), Arc::new(Loans::new(self.threads.clone(), watched.clone())));
             let reply = contain(|| match slot.get().expect("it was just filled") {
                 Ok(held) => watched.watch(|| lending(loans.clone(), || self.reply(held, lease.grain, &watched))),
                 Err(cause) => {
