@@ -13,13 +13,13 @@ use crate::program::{Predicted, Provenance};
 
 impl PreparedRun {
     /// The whole run of a blend, whose state is what its parts have learnt.
-    pub(crate) fn blend(&self, state: &[u8], threads: usize) -> Result<Outcome, Invalid> {
+    pub(crate) fn blend(&self, state: &[u8]) -> Result<Outcome, Invalid> {
         let (Self { dataset, train, schema, .. }, parts) = (self, Part::read_all(state, &self.run.algorithm)?);
 
         let (parts, mix, held_out) =
             Part::mix(parts, schema, self.truth.as_ref().expect("a blend keeps it"), &dataset.weights.select(train))?;
         if !self.run.algorithm.is_outside() {
-            return self.score_model(Fitted::new(Part::blend(parts, mix, held_out)?), threads);
+            return self.score_model(Fitted::new(Part::blend(parts, mix, held_out)?));
         }
         let (test, mut versions) = (dataset.cells_for(&self.test, schema), Vec::new());
         let mut outputs = Array2::zeros((test.nrows(), schema.outputs()));

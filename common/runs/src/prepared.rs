@@ -65,13 +65,13 @@ pub fn advance_runs(
     let advanced = |step, seconds: f64| Advanced { step, effort: Advanced::LEAST_EFFORT + seconds };
     let done = |outcome: Outcome| Step::Done(outcome.into());
     let Some(resumed @ [first, ..]) = resumed.as_deref() else {
-        return runs.iter().map(|&(run, state)| advanced(run.without_phases(state, threads).map(done), 0.0)).collect();
+        return runs.iter().map(|&(run, state)| advanced(run.without_phases(state).map(done), 0.0)).collect();
     };
     let step = |run: &PreparedRun, reached| match reached {
         Reached::State(state) => Ok(Step::Paused(state)),
         Reached::End(mut fitted) => {
             fitted.model = with_columns(fitted.model, run.columns.clone());
-            run.score_model(fitted, threads).map(done)
+            run.score_model(fitted).map(done)
         }
     };
     let reached = first.learner.advance(resumed, threads, watcher).into_iter().zip(runs);
@@ -109,8 +109,8 @@ impl PreparedRun {
     }
 
     /// The whole run of an outside program, or of a blend.
-    fn without_phases(&self, state: Option<&[u8]>, threads: usize) -> Result<Outcome, Invalid> {
-        let Some(program) = self.run.algorithm.program() else { return self.blend(state.unwrap_or_default(), threads) };
+    fn without_phases(&self, state: Option<&[u8]>) -> Result<Outcome, Invalid> {
+        let Some(program) = self.run.algorithm.program() else { return self.blend(state.unwrap_or_default()) };
         let site =
             self.run.algorithm.spec().site.as_ref().ok_or_else(|| Invalid("a program runs only in a study".into()))?;
         ensure(!self.test.is_empty(), "no row is left to test on")?;

@@ -22,7 +22,7 @@ use crate::search::find_leads;
 use crate::threshold::Wanted;
 
 impl PreparedRun {
-    pub(crate) fn score_model(&self, fitted: Fitted<Arc<dyn AnyModel>>, threads: usize) -> Result<Outcome, Invalid> {
+    pub(crate) fn score_model(&self, fitted: Fitted<Arc<dyn AnyModel>>) -> Result<Outcome, Invalid> {
         let (Self { run, dataset, train, test, .. }, Fitted { model, trace, first_search, .. }) = (self, fitted);
         let mut model = ModelFile::new(run, self.schema.clone(), model);
         let weights = dataset.weights.select(train);
@@ -30,7 +30,7 @@ impl PreparedRun {
         let scale = || Scale::of(&dataset.numbers_of(train), &weights);
         (model.class_rows, model.scale) = (self.class_rows.clone(), self.schema.target().is_number().then(scale));
         if run.keep.models {
-            model.importance = self.importance(&model, threads);
+            model.importance = self.importance(&model);
             model.keep_what_it_needs(dataset, train);
             model.fit_intervals(dataset, train);
         }
@@ -61,12 +61,12 @@ impl PreparedRun {
     }
 
     /// `None` for a model that can be read, or if measuring would take too long beside the training.
-    fn importance(&self, model: &ModelFile, threads: usize) -> Option<Importance> {
+    fn importance(&self, model: &ModelFile) -> Option<Importance> {
         let subject = model.subject(&self.dataset);
         let draws = subject.draws_in_training(self.train.len(), self.training_seconds)?;
         subject.out_of_bag(&self.train, draws).or_else(|| {
             let attributes = Vec::from_iter(0..self.schema.attributes.len());
-            Twins::new(&self.run, &self.dataset, &self.train, attributes).measure(draws, threads)
+            Twins::new(&self.run, &self.dataset, &self.train, attributes).measure(draws)
         })
     }
 

@@ -4,7 +4,7 @@ use std::sync::OnceLock;
 
 use eciton_data::{Labels, Schema};
 use eciton_learn::description::{Description, Prediction};
-use eciton_learn::{Batch, Invalid, Model, Variations};
+use eciton_learn::{Batch, Invalid, Model, Variations, map_with_spare_threads};
 use serde::{Deserialize, Serialize};
 
 use super::descent::Sieve;
@@ -97,8 +97,8 @@ impl Model for Committee {
     const SIZES: &'static [&'static str] = &["rules", "terms"];
 
     fn sizes(&self) -> Vec<usize> {
-        let sizes = self.members.iter().map(|member| member.to_tree(drop).size());
-        sizes.fold([0, 0], |[rules, terms], size| [rules + size.0, terms + size.1]).to_vec()
+        let sizes = map_with_spare_threads(&self.members, |member| member.to_tree(drop).size());
+        sizes.iter().fold([0, 0], |[rules, terms], size| [rules + size.0, terms + size.1]).to_vec()
     }
 
     /// The mean of the leaves that a row reaches. Every training row's labels hold their ancestors, so no class can get

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use eciton_colony::{Purpose, Seed};
 use eciton_data::{Cells, Dataset, Size, folds};
-use eciton_learn::TrainingSet;
+use eciton_learn::{TrainingSet, with_spare_threads};
 use ndarray::Array2;
 
 use super::permutation::{DRAWS, Importance, MeasuredOn, Rises, Subject};
@@ -24,6 +24,8 @@ use crate::with_columns::with_columns;
 const TWIN_ROWS: (usize, usize) = (1000, 10_000);
 /// Estimated, for both twins.
 const QUICK_SECONDS: f64 = 1.0;
+/// The most that a twin borrows.
+const THREADS: usize = 16;
 
 /// All that it takes to train and measure the twins of one model.
 pub struct Twins {
@@ -59,11 +61,10 @@ impl Twins {
 
     /// `None` if the rows are too few to train a twin on.
     pub fn importance(&self) -> Option<Importance> {
-        self.measure(DRAWS.1, 1)
+        self.measure(DRAWS.1)
     }
 
-    /// With more than one of `threads`, it uses the current rayon pool.
-    pub(crate) fn measure(&self, draws: usize, threads: usize) -> Option<Importance> {
+    pub(crate) fn measure(&self, draws: usize) -> Option<Importance> {
         let (first, second) = folds::hold_out(&self.dataset, 0.5, self.seed);
         // A half of few rows says little, so the halves then swap for a second twin, if that is quick.
         let is_quick = self.algorithm.cost(&self.dataset.size()).is_ok_and(|own| own.seconds <= QUICK_SECONDS);
@@ -71,17 +72,17 @@ impl Twins {
         let halves = [(&first, &second), (&second, &first)].into_iter().take(twins);
         let mut all = Rises::new(self.all_attributes);
         for (learnt, held_out) in halves.filter(|_| !self.attributes.is_empty()) {
-            all.add(self.of_twin(learnt, held_out, draws.div_ceil(twins), threads)?, self.attributes.iter().copied());
+            all.add(self.of_twin(learnt, held_out, draws.div_ceil(twins))?, self.attributes.iter().copied());
         }
         Some(all.importance(MeasuredOn::HeldOut))
     }
 
-    fn of_twin(&self, learnt: &[u32], held_out: &[u32], draws: usize, threads: usize) -> Option<Rises> {
+    fn of_twin(&self, learnt: &[u32], held_out: &[u32], draws: usize) -> Option<Rises> {
         if learnt.is_empty() || held_out.is_empty() {
             return None;
         }
         let (Self { algorithm, size, seed, dataset, .. }, training) = (self, self.dataset.training(learnt));
-        let (twin, schema) = (train(algorithm, size, &training, *seed, threads)?, &training.schema);
+        let (twin, schema) = (train(algorithm, size, &training, *seed)?, &training.schema);
         let (seed, columns) = (seed.stream().bits(), columns_of(schema.class_names(), dataset.schema.class_names()));
         let subject = Subject { model: &*twin, schema, scale: dataset.scale(), seed, dataset, columns };
         Some(subject.on_held_out_rows(held_out, draws))
@@ -90,11 +91,11 @@ impl Twins {
 
 /// Trains a model in this process. `None` if that fails. A blend runs no inner folds, so its parts count the same
 /// unless all hold rows out.
-fn train(algorithm: &Algorithm, size: &Size, rows: &Dataset, seed: Seed, threads: usize) -> Option<Arc<dyn AnyModel>> {
+fn train(algorithm: &Algorithm, size: &Size, rows: &Dataset, seed: Seed) -> Option<Arc<dyn AnyModel>> {
     if algorithm.is_blend() {
         let all = Vec::from_iter(0..rows.rows() as u32);
         let part = |(_, part): (usize, &Algorithm)| {
-            let model = train(part, size, rows, seed, threads)?;
+            let model = train(part, size, rows, seed)?;
             let held_out = HeldOut::of_model(&*model, &rows.schema, rows, &all);
             Some(Part { kind: part.kind().name().into(), learnt: Learnt::Model(model), held_out })
         };
@@ -105,7 +106,10 @@ fn train(algorithm: &Algorithm, size: &Size, rows: &Dataset, seed: Seed, threads
     let learner = algorithm.learner().ok()?;
     let (rows, columns) = algorithm.columns().apply(rows.clone()).ok()?;
     let data = learner.prepare(TrainingSet::new(rows, seed, None)).ok()?;
-    let (reached, _) =
-        learner.advance(&[Resumed { learner, data: &*data, seed, state: None }], threads, &mut |_| true).pop()?;
-    if let Reached::End(twin) = reached.ok()? { Some(with_columns(twin.model, columns)) } else { None }
+    let mut advanced = None;
+    with_spare_threads(THREADS, |threads| {
+        advanced =
+            learner.advance(&[Resumed { learner, data: &*data, seed, state: None }], threads, &mut |_| true).pop();
+    });
+    if let Reached::End(twin) = advanced?.0.ok()? { Some(with_columns(twin.model, columns)) } else { None }
 }
