@@ -29,7 +29,7 @@ fn threads_grains_and_vector_instructions_change_no_byte() {
 fn the_results_of_this_numerics_version_are_pinned() {
     let hashes = [&MIXED[..MIXED.find("[[algorithm]]\nkind = 'rule-list'").unwrap()], HIERARCHICAL]
         .map(|study| eciton_data::hash(scores_of(&Lab::new(study).results("", "")).as_bytes())[..16].to_owned());
-    assert_eq!((NUMERICS, hashes.join(" ").as_str()), (1, "95fbc32796f4856b 8238beb488638905"));
+    assert_eq!((NUMERICS, hashes.join(" ").as_str()), (1, "4e3cf09abbec9a0a 8238beb488638905"));
 }
 
 #[test]

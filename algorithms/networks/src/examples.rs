@@ -30,15 +30,13 @@ pub struct Examples {
     /// Each row's class, or its number in deviations from the mean.
     pub(crate) truths: Vec<f32>,
     pub(crate) weights: Weights,
-    /// Whether no input is negative.
-    pub(crate) is_unsigned: bool,
 }
 
 impl Examples {
     pub fn new(inputs: Array2<f32>, truths: Vec<f32>) -> Self {
         let word = |chunk: &[f32]| (0..).zip(chunk).map(|(bit, &input)| u64::from(input != 0.0) << bit).sum::<u64>();
-        let is_unsigned = inputs.iter().all(|input| input.is_sign_positive());
-        let mut examples = Self { inputs, nonzero: Vec::new(), truths, weights: Weights::default(), is_unsigned };
+
+        let mut examples = Self { inputs, nonzero: Vec::new(), truths, weights: Weights::default() };
         examples.nonzero =
             (0..examples.truths.len() as u32).flat_map(|row| examples.row(row).chunks(64)).map(word).collect();
         examples

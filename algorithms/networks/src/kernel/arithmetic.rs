@@ -127,7 +127,7 @@ pub fn target<S: Simd>(simd: S, output: Output, number: usize, truth: S::f32s) -
 /// An output neuron's delta. The learning rate enters here, and so is part of every delta.
 #[inline(always)]
 pub fn output_delta<S: Simd>(simd: S, output: Output, value: S::f32s, target: S::f32s, rate: S::f32s) -> S::f32s {
-    let miss = simd.sub_f32s(target, value);
+    let miss = simd.sub_f32s(value, target);
     match output {
         Output::Logistic => delta(simd, Activation::Logistic, value, simd.mul_f32s(miss, rate)),
         Output::Softmax => flushed(simd, miss, rate),

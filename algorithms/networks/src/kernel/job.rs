@@ -3,8 +3,9 @@
 use eciton_colony::{Purpose, Seed};
 use eciton_learn::stop_if_cancelled;
 
+use super::update::ROWS;
 use crate::examples::{Examples, shuffle};
-use crate::network::{Activation, Network, Neurons};
+use crate::network::{Network, Neurons};
 
 /// How some networks are trained: on which rows, in what order, for how long and how fast.
 pub struct Recipe<'a> {
@@ -36,24 +37,25 @@ impl Recipe<'_> {
         shuffle(rows, &self.examples.weights, &mut self.seed.child(Purpose::Epoch, epoch).stream());
     }
 
-    /// Readies the row that comes after `step`.
+    /// Readies the rows of the step after the one that starts at `first`.
     #[inline(always)]
-    pub(super) fn prefetch(&self, rows: &[u32], step: usize) {
-        if let Some(&next) = rows.get(step + 1).filter(|_| self.examples.are_many()) {
-            self.examples.prefetch(next);
+    pub(super) fn prefetch(&self, rows: &[u32], first: usize) {
+        if self.examples.are_many() {
+            rows.iter().skip(first + ROWS).take(ROWS).for_each(|&next| self.examples.prefetch(next));
         }
     }
+}
 
-    /// Whether no source is ever negative.
-    pub(super) fn is_unsigned(&self) -> bool {
-        self.neurons.activation == Activation::Logistic && self.examples.is_unsigned
-    }
+/// The rows of the step that starts at `first`, each with its rate. Past the end, the last row stands in with the rate 0.
+#[inline(always)]
+pub(super) fn rows_of_step(rows: &[u32], first: usize, rate: f32) -> [(u32, f32); ROWS] {
+    std::array::from_fn(|at| rows.get(first + at).map_or_else(|| (rows[rows.len() - 1], 0.0), |&row| (row, rate)))
 }
 
 /// Now and then, lets a cancelled run stop.
 #[inline(always)]
-pub(super) fn pace(step: usize) {
-    if step.is_multiple_of(128) {
+pub(super) fn pace(row: usize) {
+    if row.is_multiple_of(128) {
         stop_if_cancelled();
     }
 }

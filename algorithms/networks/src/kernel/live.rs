@@ -1,4 +1,4 @@
-//! The inputs that a forward pass cannot skip: those that are not zero in this row or the one before, whose update waits.
+//! The inputs that a forward pass cannot skip: those that are not zero in this step or the one before, whose update waits.
 
 pub struct Live {
     now: Vec<u64>,

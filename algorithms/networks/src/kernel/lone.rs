@@ -12,14 +12,15 @@ use aligned_vec::{AVec, avec};
 use pulp::{Simd, WithSimd};
 
 use super::arithmetic::{activate_outputs, delta, output_delta, target};
-use super::job::{Job, Recipe, pace};
+use super::job::{Job, Recipe, pace, rows_of_step};
 use super::live::Live;
-use super::update::{Blended, Frozen, Masked, Update, feed};
+use super::update::{Frozen, Learning, Pass, ROWS, Rows, add_times, feed};
+use crate::examples::Examples;
 use crate::network::is_present;
-use crate::{ABSENT, Network, Neurons, Shape};
+use crate::{ABSENT, Activation, Network, Neurons, Shape};
 
 /// The most vectors of sums that are kept in registers.
-const GROUP: usize = 5;
+const GROUP: usize = 3;
 
 pub struct Lone<'a> {
     pub recipe: &'a Recipe<'a>,
@@ -43,9 +44,45 @@ fn numbers<S: Simd>(vectors: &[S::f32s]) -> &[f32] {
     bytemuck::cast_slice(vectors)
 }
 
+/// Where a row's number of a neuron is, among the numbers of vectors that have a lane for each neuron.
 #[inline(always)]
-fn numbers_mut<S: Simd>(vectors: &mut [S::f32s]) -> &mut [f32] {
-    bytemuck::cast_slice_mut(vectors)
+fn place<S: Simd>(neuron: usize, row: usize) -> usize {
+    (neuron / S::F32_LANES * ROWS + row) * S::F32_LANES + neuron % S::F32_LANES
+}
+
+/// Each row's number of a neuron, in every lane.
+#[inline(always)]
+fn get<S: Simd>(simd: S, vectors: &[Rows<S>], neuron: usize) -> Rows<S> {
+    let (own, mut rows) = (&vectors[neuron / S::F32_LANES], [simd.splat_f32s(0.0); ROWS]);
+    for row in 0..ROWS {
+        rows[row] = simd.splat_f32s(numbers::<S>(own)[place::<S>(neuron % S::F32_LANES, row)]);
+    }
+    rows
+}
+
+#[inline(always)]
+fn set<S: Simd>(vectors: &mut [Rows<S>], neuron: usize, rows: Rows<S>) {
+    let own: &mut [f32] = bytemuck::cast_slice_mut(&mut vectors[neuron / S::F32_LANES]);
+    for row in 0..ROWS {
+        own[place::<S>(neuron % S::F32_LANES, row)] = numbers::<S>(&rows)[row * S::F32_LANES];
+    }
+}
+
+#[inline(always)]
+fn splat<S: Simd>(simd: S, numbers: [f32; ROWS]) -> Rows<S> {
+    let mut rows = [simd.splat_f32s(0.0); ROWS];
+    for row in 0..ROWS {
+        rows[row] = simd.splat_f32s(numbers[row]);
+    }
+    rows
+}
+
+#[inline(always)]
+fn activate<S: Simd, P: Pass>(simd: S, activation: Activation, mut sums: Rows<S>) -> Rows<S> {
+    for sum in &mut sums {
+        *sum = P::activate(simd, activation, *sum);
+    }
+    sums
 }
 
 impl<S: Simd> Spans<S> {
@@ -64,19 +101,19 @@ impl<S: Simd> Spans<S> {
 
     /// Applies the waiting update to the weights into a neuron.
     #[inline(always)]
-    fn update<U: Update>(&mut self, simd: S, neuron: usize, deltas: &[S::f32s], earlier: &[S::f32s]) {
-        let (Span { start, vectors, .. }, delta) = (&self.spans[neuron], simd.splat_f32s(numbers::<S>(deltas)[neuron]));
+    fn update<P: Pass>(&mut self, simd: S, neuron: usize, deltas: &[Rows<S>], earlier: &[Rows<S>]) {
+        let (Span { start, vectors, .. }, deltas) = (&self.spans[neuron], get(simd, deltas, neuron));
         for (weight, &earlier) in self.weights[*start..].iter_mut().zip(&earlier[vectors.clone()]) {
-            U::apply(simd, weight, delta, earlier);
+            P::update(simd, weight, deltas, earlier);
         }
     }
 
     /// Adds a neuron's share to the errors of its hidden sources.
     #[inline(always)]
-    fn carry_back(&self, simd: S, neuron: usize, delta: S::f32s, errors: &mut [S::f32s]) {
+    fn carry_back(&self, simd: S, neuron: usize, deltas: Rows<S>, errors: &mut [Rows<S>]) {
         let Span { start, vectors, .. } = &self.spans[neuron];
         for (error, &weight) in errors[vectors.clone()].iter_mut().zip(&self.weights[*start..]) {
-            *error = simd.mul_add_f32s(weight, delta, *error);
+            add_times(simd, weight, deltas, error);
         }
     }
 }
@@ -90,17 +127,17 @@ struct Passes<S: Simd> {
     /// The weights out of each hidden neuron, and into each neuron from the hidden ones.
     outgoing: Spans<S>,
     incoming: Spans<S>,
-    /// The bias and the inputs, for this row and for the one whose update waits.
-    inputs: Vec<f32>,
-    earlier: Vec<f32>,
+    /// The bias and the inputs, for this step and for the one whose update waits.
+    inputs: Vec<[f32; ROWS]>,
+    earlier: Vec<[f32; ROWS]>,
     /// A lane for each neuron.
-    sums: AVec<S::f32s>,
-    values: AVec<S::f32s>,
-    earlier_values: AVec<S::f32s>,
-    deltas: AVec<S::f32s>,
-    errors: AVec<S::f32s>,
-    /// Each output in every lane.
-    outputs: AVec<S::f32s>,
+    sums: AVec<Rows<S>>,
+    values: AVec<Rows<S>>,
+    earlier_values: AVec<Rows<S>>,
+    deltas: AVec<Rows<S>>,
+    errors: AVec<Rows<S>>,
+    /// Each row's outputs, each in every lane.
+    outputs: [AVec<S::f32s>; ROWS],
     /// The weight from each hidden neuron to the next, in every lane.
     links: AVec<S::f32s>,
     is_linked: Vec<bool>,
@@ -109,15 +146,15 @@ struct Passes<S: Simd> {
 impl<S: Simd> Passes<S> {
     #[inline(always)]
     fn new(simd: S, network: &Network, neurons: Neurons) -> Self {
-        let (shape, zero) = (network.shape, simd.splat_f32s(0.0));
+        let (shape, zero) = (network.shape, [simd.splat_f32s(0.0); ROWS]);
         let (vectors, first_hidden) = (shape.neurons().div_ceil(S::F32_LANES), shape.first_hidden());
         let out_of = |hidden: usize| {
             let weight = |neuron| network.of(neuron).get(first_hidden + hidden).copied().unwrap_or(ABSENT);
             (0..shape.neurons()).map(weight).collect()
         };
         let into = |neuron: usize| network.of(neuron)[first_hidden..].to_vec();
-        let mut inputs = vec![0.0; first_hidden];
-        inputs[0] = 1.0;
+        let mut inputs = vec![[0.0; ROWS]; first_hidden];
+        inputs[0] = [1.0; ROWS];
         let mut passes = Self {
             simd,
             shape,
@@ -132,7 +169,7 @@ impl<S: Simd> Passes<S> {
             earlier_values: avec![zero; vectors],
             deltas: avec![zero; vectors],
             errors: avec![zero; vectors],
-            outputs: avec![zero; shape.outputs],
+            outputs: zero.map(|zero| avec![zero; shape.outputs]),
             is_linked: (1..shape.hidden).map(|next| is_present(network.of(next)[first_hidden + next - 1])).collect(),
             links: avec![simd.splat_f32s(ABSENT); shape.hidden],
         };
@@ -161,94 +198,102 @@ impl<S: Simd> Passes<S> {
     }
 
     #[inline(always)]
-    fn present(&mut self, row: &[f32]) {
+    fn present(&mut self, examples: &Examples, rows: [(u32, f32); ROWS], live: &mut Live) {
         std::mem::swap(&mut self.inputs, &mut self.earlier);
-        self.inputs[1..].copy_from_slice(row);
+        for (at, (row, _)) in rows.into_iter().enumerate() {
+            self.inputs[1..].iter_mut().zip(examples.row(row)).for_each(|(inputs, &input)| inputs[at] = input);
+            live.add(examples.nonzero(row));
+        }
     }
 
     /// Computes all neurons, after applying the waiting update.
     #[inline(always)]
-    fn forward<U: Update>(&mut self, live: &[u32]) {
-        self.errors.fill(self.simd.splat_f32s(0.0));
+    fn forward<P: Pass>(&mut self, live: &[u32]) {
+        self.errors.fill([self.simd.splat_f32s(0.0); ROWS]);
         for first in (0..self.sums.len()).step_by(GROUP) {
             match self.sums.len() - first {
-                1 => self.sum_inputs::<U, 1>(first, live),
-                2 => self.sum_inputs::<U, 2>(first, live),
-                3 => self.sum_inputs::<U, 3>(first, live),
-                4 => self.sum_inputs::<U, 4>(first, live),
-                _ => self.sum_inputs::<U, GROUP>(first, live),
+                1 => self.sum_inputs::<P, 1>(first, live),
+                2 => self.sum_inputs::<P, 2>(first, live),
+
+                _ => self.sum_inputs::<P, GROUP>(first, live),
             }
         }
         let (simd, activation, hidden) = (self.simd, self.neurons.activation, self.shape.hidden);
         std::mem::swap(&mut self.values, &mut self.earlier_values);
         let (sums, deltas, earlier_values) = (&mut self.sums[..], &self.deltas[..], &self.earlier_values[..]);
-        let (weights, values) = (&mut self.outgoing.weights[..], &mut numbers_mut::<S>(&mut self.values)[..hidden]);
-        let mut next = U::activate(simd, activation, simd.splat_f32s(numbers::<S>(sums)[0]));
+        let (weights, values) = (&mut self.outgoing.weights[..], &mut self.values[..]);
+        let mut next = activate::<S, P>(simd, activation, get(simd, sums, 0));
         for (neuron, span) in self.outgoing.spans.iter().enumerate() {
-            let (value, earlier) = (next, simd.splat_f32s(numbers::<S>(earlier_values)[neuron]));
+            let source = [get(simd, earlier_values, neuron), next];
             let own = &mut weights[span.start..][..span.vectors.len()];
+            set::<S>(values, neuron, next);
             if neuron + 1 < hidden {
-                let mut sum = simd.splat_f32s(numbers::<S>(sums)[neuron + 1]);
+                let mut sum = get(simd, sums, neuron + 1);
                 // Two neurons that are not connected need not wait for one another.
                 if self.is_linked[neuron] {
                     let mut weight = simd.splat_f32s(numbers::<S>(own)[(neuron + 1) % S::F32_LANES]);
-                    let delta = simd.splat_f32s(numbers::<S>(deltas)[neuron + 1]);
-                    feed::<S, U>(simd, &mut weight, delta, [earlier, value], &mut sum);
+                    feed::<S, P>(simd, &mut weight, get(simd, deltas, neuron + 1), source, &mut sum);
                     self.links[neuron] = weight;
                 }
-                next = U::activate(simd, activation, sum);
+                next = activate::<S, P>(simd, activation, sum);
             }
             let targets = sums[span.vectors.clone()].iter_mut().zip(&deltas[span.vectors.clone()]);
             for (weight, (sum, &delta)) in own.iter_mut().zip(targets) {
-                feed::<S, U>(simd, weight, delta, [earlier, value], sum);
+                feed::<S, P>(simd, weight, delta, source, sum);
             }
-            values[neuron] = numbers::<S>(&[value])[0];
-            self.incoming.update::<U>(simd, neuron, deltas, earlier_values);
+            self.incoming.update::<P>(simd, neuron, deltas, earlier_values);
         }
-        for (output, &sum) in self.outputs.iter_mut().zip(&numbers::<S>(sums)[hidden..]) {
-            *output = simd.splat_f32s(sum);
+        for (row, outputs) in self.outputs.iter_mut().enumerate() {
+            for (neuron, output) in (hidden..).zip(outputs.iter_mut()) {
+                *output = get(simd, sums, neuron)[row];
+            }
+            activate_outputs(simd, self.neurons.output, outputs);
         }
-        activate_outputs(simd, self.neurons.output, &mut self.outputs);
         for neuron in hidden..self.shape.neurons() {
-            self.incoming.update::<U>(simd, neuron, deltas, earlier_values);
+            self.incoming.update::<P>(simd, neuron, deltas, earlier_values);
         }
     }
 
     #[inline(always)]
-    fn sum_inputs<U: Update, const N: usize>(&mut self, first: usize, live: &[u32]) {
+    fn sum_inputs<P: Pass, const N: usize>(&mut self, first: usize, live: &[u32]) {
         let (simd, sources) = (self.simd, self.shape.first_hidden());
         let weights = &mut self.of_inputs[first * sources..].as_chunks_mut::<N>().0[..sources];
         let (earlier, inputs) = (&self.earlier[..sources], &self.inputs[..sources]);
-        let deltas: [S::f32s; N] = self.deltas[first..][..N].try_into().expect("it has N vectors");
-        let mut sums = [simd.splat_f32s(0.0); N];
+        let deltas: [Rows<S>; N] = self.deltas[first..][..N].try_into().expect("it has N vectors");
+        let mut sums = [[simd.splat_f32s(0.0); ROWS]; N];
         for &source in live {
             let source = source as usize;
-            let both = [simd.splat_f32s(earlier[source]), simd.splat_f32s(inputs[source])];
+            let both = [splat(simd, earlier[source]), splat(simd, inputs[source])];
             for ((weight, sum), delta) in weights[source].iter_mut().zip(&mut sums).zip(deltas) {
-                feed::<S, U>(simd, weight, delta, both, sum);
+                feed::<S, P>(simd, weight, delta, both, sum);
             }
         }
         self.sums[first..][..N].copy_from_slice(&sums);
     }
 
-    /// Works out the deltas of the row just fed forward.
+    /// Works out the deltas of the rows just fed forward.
     #[inline(always)]
-    fn backward(&mut self, truth: f32, rate: f32) {
+    fn backward(&mut self, truths: Rows<S>, rates: Rows<S>) {
         let (simd, Neurons { activation, output }, hidden) = (self.simd, self.neurons, self.shape.hidden);
-        let (errors, values) = (&mut self.errors[..], &numbers::<S>(&self.values)[..hidden]);
-        let (deltas, output_deltas) = numbers_mut::<S>(&mut self.deltas).split_at_mut(hidden);
-        for (number, &value) in self.outputs.iter().enumerate().rev() {
-            let target = target(simd, output, number, simd.splat_f32s(truth));
-            let own = output_delta(simd, output, value, target, simd.splat_f32s(rate));
-            output_deltas[number] = numbers::<S>(&[own])[0];
+        let (errors, values, deltas) = (&mut self.errors[..], &self.values[..], &mut self.deltas[..]);
+        let mut own = [simd.splat_f32s(0.0); ROWS];
+        for number in (0..self.shape.outputs).rev() {
+            for row in 0..ROWS {
+                let target = target(simd, output, number, truths[row]);
+                own[row] = output_delta(simd, output, self.outputs[row][number], target, rates[row]);
+            }
+            set::<S>(deltas, hidden + number, own);
             self.incoming.carry_back(simd, hidden + number, own, errors);
         }
-        let mut later = simd.splat_f32s(0.0);
-        for (neuron, (&value, &link)) in values.iter().zip(&self.links[..hidden]).enumerate().rev() {
+        let mut later = [simd.splat_f32s(0.0); ROWS];
+        for (neuron, &link) in self.links[..hidden].iter().enumerate().rev() {
+            let (value, mut error) = (get(simd, values, neuron), get(simd, errors, neuron));
             // The next neuron's share comes last, and has not been carried back yet.
-            let error = simd.mul_add_f32s(link, later, simd.splat_f32s(numbers::<S>(errors)[neuron]));
-            let own = delta(simd, activation, simd.splat_f32s(value), error);
-            deltas[neuron] = numbers::<S>(&[own])[0];
+            add_times(simd, link, later, &mut error);
+            for row in 0..ROWS {
+                own[row] = delta(simd, activation, value[row], error[row]);
+            }
+            set::<S>(deltas, neuron, own);
             if neuron + 1 < hidden {
                 self.incoming.carry_back(simd, neuron + 1, later, errors);
             }
@@ -257,20 +302,17 @@ impl<S: Simd> Passes<S> {
     }
 
     #[inline(always)]
-    fn epoch<U: Update>(&mut self, recipe: &Recipe<'_>, rate: f32, rows: &[u32], live: &mut Live) {
-        // The step past the last row applies that row's update.
-        for step in 0..=rows.len() {
-            pace(step);
-            recipe.prefetch(rows, step);
-            let row = rows[step.min(rows.len() - 1)];
-            self.present(recipe.examples.row(row));
-            live.add(recipe.examples.nonzero(row));
-            self.forward::<U>(live.advance());
-            if step < rows.len() {
-                self.backward(recipe.examples.truths[row as usize], rate);
-            }
+    fn epoch(&mut self, recipe: &Recipe<'_>, rate: f32, order: &[u32], live: &mut Live) {
+        // The step past the last row applies the waiting update, and leaves all deltas at zero.
+        for first in (0..order.len() + ROWS).step_by(ROWS) {
+            pace(first);
+            recipe.prefetch(order, first);
+            let rows = rows_of_step(order, first, rate);
+            self.present(recipe.examples, rows, live);
+            self.forward::<Learning>(live.advance());
+            let truths = rows.map(|(row, _)| recipe.examples.truths[row as usize]);
+            self.backward(splat(self.simd, truths), splat(self.simd, rows.map(|(_, rate)| rate)));
         }
-        self.deltas.fill(self.simd.splat_f32s(0.0));
     }
 
     /// Multiplies the weights, but not the biases.
@@ -298,19 +340,16 @@ impl WithSimd for Lone<'_> {
         for epoch in recipe.epochs.clone() {
             recipe.order(epoch, &mut rows);
             let [rate, shrink] = recipe.rate_and_shrink(epoch);
-            if S::F32_LANES == 8 && recipe.is_unsigned() {
-                passes.epoch::<Masked>(recipe, rate, &rows, &mut live);
-            } else {
-                passes.epoch::<Blended>(recipe, rate, &rows, &mut live);
-            }
+            passes.epoch(recipe, rate, &rows, &mut live);
             passes.shrink(shrink);
         }
-        for (step, &row) in recipe.check.iter().enumerate() {
-            pace(step);
-            passes.present(examples.row(row));
-            live.add(examples.nonzero(row));
+        for first in (0..recipe.check.len()).step_by(ROWS) {
+            pace(first);
+            passes.present(examples, rows_of_step(recipe.check, first, 0.0), &mut live);
             passes.forward::<Frozen>(live.advance());
-            job.outputs.extend(numbers::<S>(&passes.outputs).iter().step_by(S::F32_LANES));
+            for outputs in passes.outputs.iter().take(recipe.check.len() - first) {
+                job.outputs.extend(numbers::<S>(outputs).iter().step_by(S::F32_LANES));
+            }
         }
         passes.copy_to(&mut job.network);
     }

@@ -1,4 +1,4 @@
-//! Back-propagation, a row at a time, with the same bits on every instruction set.
+//! Back-propagation, two rows at a time, with the same bits on every instruction set.
 //!
 //! `reference` is the definition. `lanes` puts one network in each vector lane, so each lane does exactly the
 //! reference's arithmetic whatever the width of the vector and whatever its neighbours hold. `lone` puts one

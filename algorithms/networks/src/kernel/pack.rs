@@ -7,7 +7,7 @@ use pulp::{Simd, WithSimd};
 use super::job::{Job, Recipe, pace};
 use super::lanes::Lanes;
 use super::live::Live;
-use super::update::{Blended, Frozen, Masked};
+use super::update::{Frozen, Learning, ROWS, Rows};
 use crate::Shape;
 
 /// The jobs of one vector. They differ at most in their inputs, and are sorted by recipe.
@@ -35,36 +35,38 @@ fn fill<S: Simd>(simd: S, track: &Track<'_, S>, vector: &mut S::f32s, value: f32
     *vector = simd.transmute_f32s_u32s(simd.xor_u32s(old, change));
 }
 
-/// Gives each track's lanes its row at `step`, and returns their truths and learning rates. A track that has run
-/// out of rows gets the rate 0, so its weights stand still.
+/// Gives each track's lanes the rows of the step that starts at `first`, and returns their truths and learning rates. A
+/// track that has run out of rows gets the rate 0, so its weights stand still.
 #[inline(always)]
 fn present<S: Simd>(
     simd: S,
     tracks: &[Track<'_, S>],
-    step: usize,
+    first: usize,
     lanes: &mut Lanes<S>,
     live: &mut Live,
-) -> [S::f32s; 2] {
-    let [mut truths, mut rates] = [simd.splat_f32s(0.0); 2];
+) -> [Rows<S>; 2] {
+    let [mut truths, mut rates] = [[simd.splat_f32s(0.0); ROWS]; 2];
     lanes.turn();
     for track in tracks {
-        let Some(&row) = track.rows.get(step) else { continue };
         let examples = track.recipe.examples;
-        track.recipe.prefetch(&track.rows, step);
-        let inputs = lanes.values[1..].iter_mut().zip(examples.row(row));
-        if track.lanes.len() == 1 {
-            let lane = track.lanes.start % S::F32_LANES;
-            for (vector, &input) in inputs {
-                bytemuck::cast_slice_mut(std::slice::from_mut(vector))[lane] = input;
+        track.recipe.prefetch(&track.rows, first);
+        for at in 0..ROWS {
+            let Some(&row) = track.rows.get(first + at) else { continue };
+            let inputs = lanes.values[1..].iter_mut().zip(examples.row(row));
+            if track.lanes.len() == 1 {
+                let place = at * S::F32_LANES + track.lanes.start % S::F32_LANES;
+                for (vectors, &input) in inputs {
+                    bytemuck::cast_slice_mut(vectors)[place] = input;
+                }
+            } else {
+                for (vectors, &input) in inputs {
+                    fill(simd, track, &mut vectors[at], input);
+                }
             }
-        } else {
-            for (vector, &input) in inputs {
-                fill(simd, track, vector, input);
-            }
+            live.add(examples.nonzero(row));
+            fill(simd, track, &mut truths[at], examples.truths[row as usize]);
+            fill(simd, track, &mut rates[at], track.rate);
         }
-        live.add(examples.nonzero(row));
-        fill(simd, track, &mut truths, examples.truths[row as usize]);
-        fill(simd, track, &mut rates, track.rate);
     }
     [truths, rates]
 }
@@ -106,8 +108,8 @@ impl WithSimd for Pack<'_, '_> {
         }
         let mut live = Live::new(inputs);
 
-        let steps = tracks.iter().map(|track| track.recipe.learn.len()).max().unwrap_or(0);
-        let unsigned = tracks.iter().all(|track| track.recipe.is_unsigned());
+        let rows = tracks.iter().map(|track| track.recipe.learn.len()).max().unwrap_or(0);
+
         let shrinks = tracks.iter().any(|track| track.recipe.shrink != 1.0);
         for epoch in 0..first.epochs.len() as u32 {
             for track in &mut tracks {
@@ -117,15 +119,11 @@ impl WithSimd for Pack<'_, '_> {
                 track.rate = rate;
                 fill(simd, track, &mut shrink, own);
             }
-            // The step past the last row applies that row's update, and leaves all deltas at zero.
-            for step in 0..=steps {
-                pace(step);
-                let [truths, rates] = present(simd, &tracks, step, &mut lanes, &mut live);
-                if S::F32_LANES == 8 && unsigned {
-                    lanes.forward::<Masked>(live.advance());
-                } else {
-                    lanes.forward::<Blended>(live.advance());
-                }
+            // The step past the last row applies the waiting update, and leaves all deltas at zero.
+            for first in (0..rows + ROWS).step_by(ROWS) {
+                pace(first);
+                let [truths, rates] = present(simd, &tracks, first, &mut lanes, &mut live);
+                lanes.forward::<Learning>(live.advance());
                 lanes.backward(truths, rates);
             }
             if shrinks {
@@ -136,13 +134,15 @@ impl WithSimd for Pack<'_, '_> {
         for track in &mut tracks {
             track.rows = track.recipe.check.to_vec();
         }
-        for step in 0..tracks.iter().map(|track| track.rows.len()).max().unwrap_or(0) {
-            pace(step);
-            present(simd, &tracks, step, &mut lanes, &mut live);
+        for first in (0..tracks.iter().map(|track| track.rows.len()).max().unwrap_or(0)).step_by(ROWS) {
+            pace(first);
+            present(simd, &tracks, first, &mut lanes, &mut live);
             lanes.forward::<Frozen>(live.advance());
-            let outputs: &[f32] = bytemuck::cast_slice(lanes.outputs());
-            for lane in tracks.iter().filter(|track| step < track.rows.len()).flat_map(|track| track.lanes.clone()) {
-                jobs[lane].outputs.extend(outputs[lane..].iter().step_by(S::F32_LANES));
+            for (at, outputs) in (first..).zip(&lanes.outputs) {
+                let outputs: &[f32] = bytemuck::cast_slice(outputs);
+                for lane in tracks.iter().filter(|track| at < track.rows.len()).flat_map(|track| track.lanes.clone()) {
+                    jobs[lane].outputs.extend(outputs[lane..].iter().step_by(S::F32_LANES));
+                }
             }
         }
         for (lane, job) in jobs.iter_mut().enumerate() {

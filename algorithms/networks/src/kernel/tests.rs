@@ -50,17 +50,18 @@ fn a_step_follows_the_gradient_by_finite_differences() {
     for seed in 0..100 {
         let random = &mut Seed::new(seed).stream();
         let shape = Shape { inputs: 1 + random.below(6), hidden: random.below(9), outputs: 2 + random.below(3) };
-        let (before, neurons, class) = (sparse_network(shape, random), neurons(random), random.below(shape.outputs));
-        let inputs: Vec<f32> = (0..shape.inputs).map(|_| random.unit() as f32).collect();
-        let (mut after, mut values) = (before.clone(), Vec::new());
-        reference::forward::<update::Frozen>(&before, neurons, &inputs, &mut values);
-        reference::backward(&mut after, neurons, &values, class as f32, 1.0, &mut Vec::new());
+        let (before, neurons) = (sparse_network(shape, random), neurons(random));
+        let rows = [(); update::ROWS]
+            .map(|()| (Vec::from_iter((0..shape.inputs).map(|_| random.unit() as f32)), random.below(shape.outputs)));
+        let (mut after, given) =
+            (before.clone(), rows.each_ref().map(|(inputs, class)| (&inputs[..], *class as f32, 1.0)));
+        reference::step::<update::Frozen>(&mut after, neurons, given);
         for (slot, (&old, &new)) in before.weights.iter().zip(&after.weights).enumerate() {
             assert_eq!(is_present(old), is_present(new));
             let nudged = |by: f64| {
                 let mut weights: Vec<f64> = before.weights.iter().map(|&weight| f64::from(weight)).collect();
                 weights[slot] += by;
-                loss(shape, &weights, neurons, &inputs, class)
+                rows.iter().map(|(inputs, class)| loss(shape, &weights, neurons, inputs, *class)).sum::<f64>()
             };
             let slope = (nudged(1e-5) - nudged(-1e-5)) / 2e-5;
             assert!(!is_present(old) || (f64::from(old - new) - slope).abs() < 1e-5, "seed {seed}, slot {slot}");
