@@ -75,6 +75,7 @@ fn one_notice_counts_what_a_model_was_not_trained_for() {
     for (rows, says) in [
         (loans(50, 1.0, ["CAR", "house"], "b"), ""),
         (loans(50, 100.0, ["car", "house"], ""), "50 cells far outside the training range"),
+        (loans(1, 100.0, ["car", "house"], ""), ""),
         (loans(50, 0.01, ["car", "house"], ""), "`amount` (50 of 50 rows; it was mostly"),
         (loans(50, 1.0, ["", "NA"], ""), "1 column empty in all 50 rows: `kind`"),
         (loans(50, 1.0, ["boat", "boat"], "b"), "50 cells in 50 of 50 rows with a value never seen in training"),

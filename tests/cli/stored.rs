@@ -203,8 +203,9 @@ fn models_of_format_8_keep_their_sets_their_means_and_their_ranges() {
     let models = Vec::from_iter(names.iter().filter(|name| !name.ends_with(".csv")));
     assert_eq!(models.len(), 5);
     for model in models {
-        let (predicted, notice) = lab.exits(0, &format!("predict {model} rows.csv"));
-        assert!(predicted == lab.read(&format!("{model}.csv")), "{model}");
+        assert!(lab.ok(&format!("predict {model} rows.csv")) == lab.read(&format!("{model}.csv")), "{model}");
+        lab.write("far.csv", "size,soil,owner\n".to_owned() + &"5000,clay,P2\n".repeat(3));
+        let notice = lab.exits(0, &format!("predict {model} far.csv")).1;
         assert!(notice.contains("far outside the training range"), "{model}: {notice}");
     }
 }

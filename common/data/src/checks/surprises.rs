@@ -1,6 +1,7 @@
 //! Counts the cells of later rows that a model was not trained for, and says them in one notice.
 
 use std::cmp::Reverse;
+use std::collections::HashSet;
 
 use serde::{Deserialize, Serialize};
 
@@ -36,7 +37,7 @@ struct Tally {
 impl Tally {
     /// A tenth of any column lies outside its usual range, so a few far numbers prove nothing.
     fn is_far(&self) -> bool {
-        self.far * 2 > self.numbers || self.far * 4 > self.numbers && self.far >= 10
+        self.far * 2 > self.numbers && self.far >= 3 || self.far * 4 > self.numbers && self.far >= 10
     }
 }
 
@@ -136,8 +137,8 @@ impl Dataset {
 
     /// A notice if it has flat classes that a model never saw.
     pub fn unseen_classes(&self, model: &Schema) -> Option<String> {
-        let class = self.schema.class_names().iter().find(|name| !model.class_names().contains(name));
-        let class = class.filter(|_| model.target().has_one_class())?;
+        let seen: HashSet<_> = model.target().has_one_class().then(|| model.class_names().iter().collect())?;
+        let class = self.schema.class_names().iter().find(|name| !seen.contains(name))?;
         Some(format!("classes never seen in training, such as {}, are never predicted", quote(class)))
     }
 
