@@ -77,3 +77,15 @@ fn no_line_stands_twice_and_each_predicted_label_is_explained() {
     let explained = lab.ok("predict model.json rows.csv --explain");
     assert!(explained.contains(",for a: start ") && explained.contains(" | for b: start "), "{explained}");
 }
+
+#[test]
+fn a_card_of_many_classes_names_only_a_few_on_each_line() {
+    let lab = Lab::new("");
+    lab.write(
+        "many.csv",
+        "x,y\n".to_owned() + &String::from_iter((0..400).map(|row| format!("{row},k{}\n", row / 10))),
+    );
+    lab.ok("train many.csv --algorithm scorecard --type x=numeric --set iterations=1 --out card.json");
+    let shown = lab.ok("show card.json");
+    assert!(shown.contains("that it moves most") && shown.lines().all(|line| line.len() < 200), "{shown}");
+}

@@ -13,9 +13,9 @@ use super::conclusions::{Merit, Overall};
 use super::phrases::{self, plain_number};
 use crate::terminal::{columns, table};
 
-/// With more labels than this, each line names only those that it moves most.
-const LABEL_COLUMNS: usize = 12;
-const LABELS_NAMED: usize = 6;
+/// With more classes than this, each line names only those that it moves most.
+const CLASS_COLUMNS: usize = 12;
+const CLASSES_NAMED: usize = 6;
 /// A table from totals to probabilities has at most so many entries, and so many to a row.
 const TOTALS: usize = 60;
 const TOTALS_A_ROW: usize = 15;
@@ -60,7 +60,7 @@ impl<'a> Shown<'a> {
         let overall = &self.overall.shares;
         let change = |class: usize| (line.points[class] * overall[class] * (1.0 - overall[class])).abs();
         let classes = (0..line.points.len()).filter(|&class| change(class) > 0.0);
-        classes.sorted_by(|&a, &b| change(b).total_cmp(&change(a))).take(LABELS_NAMED).collect()
+        classes.sorted_by(|&a, &b| change(b).total_cmp(&change(a))).take(CLASSES_NAMED).collect()
     }
 
     /// The merit of a rule on the training rows, for the class that it is judged by: the positive one, the most
@@ -79,7 +79,7 @@ impl<'a> Shown<'a> {
     }
 
     fn is_tabled(&self) -> bool {
-        self.model.schema.target().has_one_class() || self.card.base.len() <= LABEL_COLUMNS
+        self.card.base.len() <= CLASS_COLUMNS
     }
 
     /// The points of a line, or of the base, in a few words.
