@@ -155,3 +155,11 @@ fn auto_gives_the_same_bytes_through_kills_and_a_stopped_one_writes_its_best_so_
     assert!(evaluations >= 8 && stopped == alone, "{said}");
     assert!(lab.ok("show m.eciton").contains("It constructs "));
 }
+
+#[test]
+fn a_selection_says_which_attributes_it_reads_and_how_it_chose() {
+    let lab = Lab::new("");
+    lab.ok("train wine.csv --algorithm clus-hmc --set search_columns=select --set search_evaluations=24 --out m.json");
+    let shown = lab.ok("show m.json");
+    assert!(shown.contains("of 13 attributes") && shown.contains("must win on every fold"), "{shown}");
+}

@@ -43,7 +43,7 @@ impl Algorithm {
         ensure(self.kind.takes(target), &format!("the data has {target}, which `{name}` cannot learn"))?;
         let takes_weights = !size.is_weighted || self.kind.about.takes_weights;
         ensure(takes_weights, &format!("the data has row weights, which `{name}` cannot learn from"))?;
-        ensure(shards as usize <= rows, &format!("it has {shards} `shards` for {rows} rows; use fewer"))?;
+        ensure(shards as usize <= rows, &format!("there are {shards} `shards` for {rows} rows; use fewer"))?;
         let has_classes = !target.has_one_class() || size.classes > 1;
         ensure(has_classes, "all rows have the same class; is the `target` (--target) the right column?")?;
         ensure(size.labels > 0 || target.is_number(), "no row has any label")?;

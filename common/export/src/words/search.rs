@@ -25,8 +25,8 @@ pub(super) fn columns(columns: &Columns, model: &ModelFile) -> String {
     if !kept.is_empty()
         && columns.0.iter().filter(|column| is_attribute(column)).count() < model.schema.attributes.len()
     {
-        text +=
-            &format!("Of the attributes that were selected, it reads {} as they are: {}.\n", kept.len(), names(&kept));
+        let all = count(model.schema.attributes.len(), "attributes");
+        text += &format!("It reads {} of the {all}: {}.\n", kept.len(), names(&kept));
     }
     if !constructed.is_empty() {
         text += &format!("It constructs {}: {}.\n", count(constructed.len(), "columns"), names(&constructed));
@@ -48,7 +48,7 @@ pub fn describe_search(findings: &Findings) -> String {
         ants.iter().counts_by(|ant| &ant.kind).into_iter().sorted().map(|(kind, own)| format!("{own} of {kind}"));
     let dropped = ants.iter().filter(|ant| ant.score.is_none()).count();
     let mut text = format!(
-        "Its search has scored {} ({}) by {metric} on {folds} inner folds, and dropped {dropped} early.\n",
+        "Its search has scored {} ({}) by {metric} on {folds} inner folds, and dropped {dropped} of them early.\n",
         count(ants.len(), "ants"),
         kinds.format(", ")
     );
@@ -74,5 +74,9 @@ pub fn describe_search(findings: &Findings) -> String {
     };
     let head = ["ant", "tries", metric.name()].into_iter().chain(has_second.then_some("on other folds"));
     text += &format!("\n{}", table(head, (1..).zip(ants).filter(is_shown).map(line), 2));
-    text + "* Trained on all rows. The best of many scores flatters; judge the model on other rows.\n"
+    text += "* Chosen, and trained on all rows. The best of many scores flatters; judge the model on other rows.\n";
+    if has_second && ants.iter().any(|ant| ant.attributes < all) {
+        text += "A set of attributes must win on every fold. Otherwise the choice is the first ant, or what most good ants keep.\n";
+    }
+    text
 }
