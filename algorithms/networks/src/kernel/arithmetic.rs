@@ -15,7 +15,7 @@ const POWER: [f32; 6] = [1.0, 0.693_147, 0.240_221_2, 0.055_507_13, 0.009_675_54
 /// Up to `FLAT`, tanh x is about x (a0 + a1 x²) / (b0 + b1 x² + x⁴).
 const FLAT: f32 = 3.5;
 const ABOVE: [f32; 2] = [137.549_9, 11.926_324];
-const BELOW: [f32; 2] = [137.481_99, 57.737_8];
+const BELOW: [f32; 2] = [137.482, 57.737_8];
 /// Adding and taking off 2^-24 leaves nothing between 0 and 2^-48, whatever mode the processor is in.
 const FLUSH: f32 = 1.0 / 16_777_216.0;
 

@@ -53,11 +53,8 @@ fn place<S: Simd>(neuron: usize, row: usize) -> usize {
 /// Each row's number of a neuron, in every lane.
 #[inline(always)]
 fn get<S: Simd>(simd: S, vectors: &[Rows<S>], neuron: usize) -> Rows<S> {
-    let (own, mut rows) = (&vectors[neuron / S::F32_LANES], [simd.splat_f32s(0.0); ROWS]);
-    for row in 0..ROWS {
-        rows[row] = simd.splat_f32s(numbers::<S>(own)[place::<S>(neuron % S::F32_LANES, row)]);
-    }
-    rows
+    let own = numbers::<S>(&vectors[neuron / S::F32_LANES]);
+    splat(simd, std::array::from_fn(|row| own[place::<S>(neuron % S::F32_LANES, row)]))
 }
 
 #[inline(always)]
