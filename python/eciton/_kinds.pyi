@@ -892,6 +892,9 @@ class BoostClassifier(Classifier):
         With 0 it tries all.
     bins : a whole number from 2 to 255, default=255
         The most bins of a number.
+    shards : a whole number from 0 to 4096, default=0
+        Spreads the rows over this many shards, for data too large for one worker. It never changes a
+        result. 0 is off.
     search : a table, or "none", default=None
         The settings that ants choose: each a list of values, or a range such as `{ from = 0.1, to = 2,
         log = true }`.
@@ -945,6 +948,7 @@ class BoostClassifier(Classifier):
     column_share: float
     cut_rows: int
     bins: int
+    shards: int
     search: object | None
     search_columns: Literal["select", "construct", "both"] | None
     search_evaluations: int
@@ -977,6 +981,7 @@ class BoostClassifier(Classifier):
         column_share: float = 0.5,
         cut_rows: int = 200,
         bins: int = 255,
+        shards: int = 0,
         search: object | None = None,
         search_columns: Literal["select", "construct", "both"] | None = None,
         search_evaluations: int = 64,
@@ -1035,6 +1040,9 @@ class BoostRegressor(Regressor):
         With 0 it tries all.
     bins : a whole number from 2 to 255, default=255
         The most bins of a number.
+    shards : a whole number from 0 to 4096, default=0
+        Spreads the rows over this many shards, for data too large for one worker. It never changes a
+        result. 0 is off.
     search : a table, or "none", default=None
         The settings that ants choose: each a list of values, or a range such as `{ from = 0.1, to = 2,
         log = true }`.
@@ -1076,6 +1084,7 @@ class BoostRegressor(Regressor):
     column_share: float
     cut_rows: int
     bins: int
+    shards: int
     search: object | None
     search_columns: Literal["select", "construct", "both"] | None
     search_evaluations: int
@@ -1104,6 +1113,7 @@ class BoostRegressor(Regressor):
         column_share: float = 0.5,
         cut_rows: int = 200,
         bins: int = 255,
+        shards: int = 0,
         search: object | None = None,
         search_columns: Literal["select", "construct", "both"] | None = None,
         search_evaluations: int = 64,
