@@ -26,11 +26,10 @@ def kernel() -> None:
         print(f"microseconds a pattern a network, on {level}: FANN | {' | '.join(KERNEL_COLUMNS)}")
         ratios = []
         for graph, all_turns in turns.items():
-            fann, *medians, limit, updates = map(statistics.median, zip(*all_turns, strict=True))
+            fann, *medians, limit = map(statistics.median, zip(*all_turns, strict=True))
             ratios.append([statistics.median(own[0] / own[at] for own in all_turns) for at in (1, 2, 3, 4)])
             cells = " | ".join(f"{time} ({ratio:.1f}x)" for time, ratio in zip(medians, ratios[-1], strict=True))
-            shares = f"{limit / medians[2]:.0%} of the core's limit, and {updates / medians[2]:.0%} of a bare loop"
-            print(f"  {graph}: {fann:.2f} | {cells} | shared at {shares}")
+            print(f"  {graph}: {fann:.2f} | {cells} | shared at {limit / medians[2]:.0%} of the core's limit")
         means = (f"{statistics.geometric_mean(some):.1f}x" for some in zip(*ratios, strict=True))
         print("  geometric means: " + " | ".join(means))
         if level != "avx512":

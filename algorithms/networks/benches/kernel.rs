@@ -2,8 +2,7 @@
 //!
 //! `lone` is one network. `colony` is ten ants on the same rows. `colonies` is eight of those, each with its own rows, sharing vectors as a
 //! study's runs do. `final` is sixteen networks, each with its own rows and order, as a study runs its final training.
-//! `limit` is the time of the multiply-adds alone, or of the stores if that is longer, at the core's measured best.
-//! `updates` is the time of a bare loop that loads, updates and stores as many weights.
+//! `limit` is the time of the multiply-adds alone, at the core's measured best.
 //! `ECITON_SIMD` caps the instructions.
 
 use std::hint::black_box;
@@ -53,20 +52,19 @@ fn measure(level: SimdLevel, shape: Shape, recipes: usize, networks: usize, epoc
     times[ROUNDS / 2]
 }
 
-/// The core's least microseconds for one lane's multiply-add, for its store to the first cache, and for a weight's
-/// load, update and store.
+/// The core's least microseconds for one lane's multiply-add.
 struct Peak;
 
 impl WithSimd for Peak {
-    type Output = [f64; 3];
+    type Output = f64;
 
     #[inline(always)]
-    fn with_simd<S: Simd>(self, simd: S) -> [f64; 3] {
+    fn with_simd<S: Simd>(self, simd: S) -> f64 {
         const STEPS: usize = 1 << 22;
         const CHAINS: usize = 12;
-        const PLACES: usize = 128;
+
         let half = black_box(simd.splat_f32s(0.5));
-        let (mut best, mut places) = ([f64::INFINITY; 3], aligned_vec::avec![half; PLACES]);
+        let mut best = f64::INFINITY;
         for _ in 0..ROUNDS {
             let (mut sums, start) = (black_box([half; CHAINS]), ThreadTime::now());
             for _ in 0..STEPS {
@@ -75,25 +73,13 @@ impl WithSimd for Peak {
                 }
             }
             black_box(sums);
-            best[0] = best[0].min(start.elapsed().as_secs_f64() / CHAINS as f64);
-            let start = ThreadTime::now();
-            for _ in 0..STEPS / PLACES {
-                black_box(&mut places[..]).fill(half);
-            }
-            best[1] = best[1].min(start.elapsed().as_secs_f64());
-            let start = ThreadTime::now();
-            for _ in 0..STEPS / PLACES {
-                for place in black_box(&mut places[..]) {
-                    *place = simd.mul_add_f32s(*place, half, half);
-                }
-            }
-            best[2] = best[2].min(start.elapsed().as_secs_f64());
+            best = best.min(start.elapsed().as_secs_f64() / CHAINS as f64);
         }
-        best.map(|seconds| seconds * 1e6 / (STEPS * S::F32_LANES) as f64)
+        best * 1e6 / (STEPS * S::F32_LANES) as f64
     }
 }
 
-fn peak(level: SimdLevel) -> [f64; 3] {
+fn peak(level: SimdLevel) -> f64 {
     match level {
         SimdLevel::Scalar => pulp::Scalar::new().vectorize(Peak),
         #[cfg(target_arch = "x86_64")]
@@ -104,20 +90,19 @@ fn peak(level: SimdLevel) -> [f64; 3] {
 
 fn main() -> Result<(), String> {
     let level = SimdLevel::from_environment()?;
-    let [multiply_add, store, update] = peak(level);
-    println!("graph level weights lone colony colonies final limit updates");
+    let multiply_add = peak(level);
+    println!("graph level weights lone colony colonies final limit");
     for (inputs, hidden, outputs) in [(4, 7, 3), (18, 22, 4), (19, 26, 7), (34, 36, 2)] {
         let shape = Shape { inputs, hidden, outputs };
         let [lone, colony, colonies, last] = [(1, 1, 25), (1, 10, 10), (8, 80, 10), (16, 16, 25)]
             .map(|(recipes, networks, epochs)| measure(level, shape, recipes, networks, epochs));
-        // Each weight is used, updated and stored; one from a hidden neuron also carries an error back.
+        // Each weight is used and updated; one from a hidden neuron also carries an error back.
         let backward = shape.weights() - shape.neurons() * shape.first_hidden();
-        let limit = ((2 * shape.weights() + backward) as f64 * multiply_add).max(shape.weights() as f64 * store);
+        let limit = (2 * shape.weights() + backward) as f64 * multiply_add;
         println!(
-            "{inputs}-{hidden}-{outputs} {} {} {lone:.4} {colony:.4} {colonies:.4} {last:.4} {limit:.4} {:.4}",
+            "{inputs}-{hidden}-{outputs} {} {} {lone:.4} {colony:.4} {colonies:.4} {last:.4} {limit:.4}",
             level.name(),
             shape.weights(),
-            shape.weights() as f64 * update
         );
     }
     Ok(())
