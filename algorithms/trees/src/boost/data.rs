@@ -1,18 +1,20 @@
 //! The training rows as boosting reads them, and how they are dealt to its members.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use eciton_colony::{Purpose, Seed};
 use eciton_data::words::find;
 use eciton_data::{Dataset, Schema, Size, folds};
 use eciton_learn::{Invalid, Shards, Vectors, ensure};
+use serde::{Deserialize, Serialize};
 
 use super::coding::{self, Nominal};
 use super::column::Column;
 use super::loss::{Objective, outputs};
-use super::member::Start;
+
 use super::settings::{BoostSettings, Direction};
-use super::shard;
+use super::slice::learning_rows;
 use super::table::Table;
 
 pub struct Rows {
@@ -30,6 +32,20 @@ pub struct Rows {
     pub has_judge: bool,
     /// If the rows are on shards: those, and how each member starts. No table here then has rows.
     pub sharded: Option<(Shards, Vec<Start>)>,
+}
+
+/// What a member has before its first tree.
+#[derive(Serialize, Deserialize)]
+pub struct Start {
+    /// Its own columns, which follow the shared ones.
+    pub table: Table,
+    pub base: Vec<f32>,
+}
+
+impl Start {
+    pub fn select(&self, rows: &Range<u32>) -> Self {
+        Self { table: self.table.select(rows), base: self.base.clone() }
+    }
 }
 
 /// For each attribute, 1 if the one total must rise with it, and -1 if it must fall.
@@ -70,12 +86,7 @@ fn held_out(settings: &BoostSettings, dataset: &Dataset, seed: Seed) -> (Vec<Vec
 }
 
 impl Rows {
-    pub fn new(
-        settings: &BoostSettings,
-        dataset: &Dataset,
-        seed: Seed,
-        shards: Option<Shards>,
-    ) -> Result<Self, Invalid> {
+    pub fn new(settings: &BoostSettings, dataset: &Dataset, seed: Seed, is_for_shards: bool) -> Result<Self, Invalid> {
         let objective = Objective::new(dataset, settings.loss, settings.quantile, settings.power)?;
         let (of_attributes, (columns, nominals)) =
             (directions(settings, &dataset.schema)?, coding::shared(dataset, settings.bins, seed));
@@ -83,13 +94,17 @@ impl Rows {
         let directions = table.columns.iter().map(|column: &Column| of_attributes[column.attribute()]).collect();
         let (vectors, (held_out, has_judge)) = (Vectors::from_environment()?, held_out(settings, dataset, seed));
         let (objective, table) =
-            (objective.into(), if shards.is_some() { table } else { table.indexed(size.rows) }.into());
-        let rows =
-            Self { size, seed, vectors, objective, table, directions, nominals, held_out, has_judge, sharded: None };
-        let Some(shards) = shards else { return Ok(rows) };
-        let starts = Vec::from_iter((0..rows.held_out.len()).map(|member| Start::new(&rows, member)));
-        shard::deal(settings, &rows, &starts, &shards)?;
-        let sharded = Some((shards, starts.iter().map(|start| start.select(&(0..0))).collect()));
-        Ok(Self { table: rows.table.select(&(0..0)).into(), nominals: Vec::new(), sharded, ..rows })
+            (objective.into(), if is_for_shards { table } else { table.indexed(size.rows) }.into());
+        Ok(Self { size, seed, vectors, objective, table, directions, nominals, held_out, has_judge, sharded: None })
+    }
+
+    pub fn seed_of(&self, member: usize) -> Seed {
+        self.seed.child(Purpose::Member, member as u32)
+    }
+
+    pub fn start(&self, member: usize) -> Start {
+        let learning = learning_rows(self.size.rows, &self.held_out[member]);
+        let columns = coding::means(&self.nominals, &self.objective, &learning, self.seed_of(member));
+        Start { table: Table::new(columns, self.size.rows), base: self.objective.base(&learning) }
     }
 }

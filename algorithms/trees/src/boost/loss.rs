@@ -10,8 +10,6 @@ use eciton_learn::{Invalid, ensure};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::table::within;
-
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum Loss {
@@ -308,4 +306,10 @@ impl Objective {
         }
         sum
     }
+}
+
+/// Those of some ascending rows that are in a range, numbered from its start.
+pub fn within(rows: &[u32], range: &Range<u32>) -> Vec<u32> {
+    let [start, end] = [range.start, range.end].map(|row| rows.partition_point(|&own| own < row));
+    rows[start..end].iter().map(|row| row - range.start).collect()
 }

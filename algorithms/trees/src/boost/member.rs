@@ -1,44 +1,17 @@
 //! A member after some of its trees, whether its rows are here or on shards.
 
-use std::ops::Range;
 use std::sync::Arc;
 
-use eciton_colony::{Purpose, Seed};
+use eciton_colony::Seed;
 use eciton_learn::Invalid;
-use serde::{Deserialize, Serialize};
 
-use super::coding;
 use super::data::Rows;
 use super::histogram::Bin;
 use super::shard::Asker;
-use super::slice::{Slice, learning_rows};
+use super::slice::Slice;
 use super::steps::{Step, Tally};
 use super::table::Table;
 use super::tree::Tree;
-
-/// What a member has before its first tree.
-#[derive(Serialize, Deserialize)]
-pub struct Start {
-    /// Its own columns, which follow the shared ones.
-    pub table: Table,
-    pub base: Vec<f32>,
-}
-
-fn seed(rows: &Rows, member: usize) -> Seed {
-    rows.seed.child(Purpose::Member, member as u32)
-}
-
-impl Start {
-    pub fn new(rows: &Rows, member: usize) -> Self {
-        let learning = learning_rows(rows.size.rows, &rows.held_out[member]);
-        let columns = coding::means(&rows.nominals, &rows.objective, &learning, seed(rows, member));
-        Self { table: Table::new(columns, rows.size.rows), base: rows.objective.base(&learning) }
-    }
-
-    pub fn select(&self, rows: &Range<u32>) -> Self {
-        Self { table: self.table.select(rows), base: self.base.clone() }
-    }
-}
 
 enum Place {
     Here(Box<Slice>),
@@ -63,11 +36,11 @@ impl Member {
             (tables, base) = ([rows.table.clone(), start.table.into()], start.base);
             place = Place::Sharded(Asker::new(shards.clone(), number));
         } else {
-            let (start, held_out) = (Start::new(rows, number), rows.held_out[number].clone());
+            let (start, held_out) = (rows.start(number), rows.held_out[number].clone());
             (tables, base) = ([rows.table.clone(), start.table.indexed(rows.size.rows).into()], start.base);
             place = Place::Here(Slice::new(rows.vectors, 0, tables.clone(), rows.objective.clone(), held_out).into());
         }
-        let mut member = Self { seed: seed(rows, number), tables, base, trees: 0, place };
+        let mut member = Self { seed: rows.seed_of(number), tables, base, trees: 0, place };
         member.restart();
         member
     }

@@ -152,7 +152,10 @@ impl Learner for BoostLearner {
 
     fn prepare(&self, training: TrainingSet) -> Result<Data, Invalid> {
         let (seed, shards) = (training.seed(), training.shards());
-        let rows = Rows::new(&self.0, &training.into_dataset(), seed, shards)?;
+        let mut rows = Rows::new(&self.0, &training.into_dataset(), seed, shards.is_some())?;
+        if let Some(shards) = shards {
+            rows = shard::deal(&self.0, rows, shards)?;
+        }
         Ok(Data { members: rows.held_out.iter().map(|_| Mutex::default()).collect(), rows })
     }
 

@@ -9,13 +9,13 @@ use std::sync::{Arc, Mutex, PoisonError};
 use eciton_learn::{Invalid, Shard, Shards, Vectors, decode, encode, ensure};
 use serde::{Deserialize, Serialize};
 
-use super::data::Rows;
-use super::loss::Objective;
-use super::member::Start;
+use super::data::{Rows, Start};
+use super::loss::{Objective, within};
+
 use super::settings::BoostSettings;
 use super::slice::Slice;
 use super::steps::{Step, Tally};
-use super::table::{Table, within};
+use super::table::Table;
 use super::tree::Tree;
 
 #[derive(Serialize, Deserialize)]
@@ -29,8 +29,9 @@ struct Stored {
     members: Vec<(Start, Vec<u32>)>,
 }
 
-/// Deals the rows out to shards of consecutive ones.
-pub fn deal(settings: &BoostSettings, rows: &Rows, starts: &[Start], shards: &Shards) -> Result<(), Invalid> {
+/// Deals the rows out to shards of consecutive ones, and returns what stays here.
+pub fn deal(settings: &BoostSettings, rows: Rows, shards: Shards) -> Result<Rows, Invalid> {
+    let starts = Vec::from_iter((0..rows.held_out.len()).map(|member| rows.start(member)));
     let (run, count) = (format!("{settings:?} {:?}", rows.seed), (settings.shards as usize).min(rows.size.rows));
     let end = |shard: usize| (shard * rows.size.rows / count) as u32;
     for own in (0..count).map(|shard| end(shard)..end(shard + 1)) {
@@ -39,7 +40,8 @@ pub fn deal(settings: &BoostSettings, rows: &Rows, starts: &[Start], shards: &Sh
         let members = starts.iter().zip(&rows.held_out).map(member).collect();
         shards.add(encode(&Stored { run: run.clone(), first: own.start, table, objective, members })?);
     }
-    Ok(())
+    let sharded = Some((shards, starts.iter().map(|start| start.select(&(0..0))).collect()));
+    Ok(Rows { table: rows.table.select(&(0..0)).into(), nominals: Vec::new(), sharded, ..rows })
 }
 
 #[derive(Serialize, Deserialize)]

@@ -137,12 +137,6 @@ impl Table {
     }
 }
 
-/// Those of some ascending rows that are in a range, numbered from its start.
-pub fn within(rows: &[u32], range: &Range<u32>) -> Vec<u32> {
-    let [start, end] = [range.start, range.end].map(|row| rows.partition_point(|&own| own < row));
-    rows[start..end].iter().map(|row| row - range.start).collect()
-}
-
 fn by_rows(dense: &[Codes], rows: usize) -> Vec<[u8; LANES]> {
     const AT_ONCE: usize = 1024;
     let width = dense.len().div_ceil(LANES);

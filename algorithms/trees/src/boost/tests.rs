@@ -115,7 +115,7 @@ fn sparse_columns_are_learnt_from_and_their_layout_changes_nothing() {
     let dense = Dataset::new(Schema::new(attributes, "y".into(), None), Cells::Dense(cells), truth);
     let columns = (0..40).map(|column| dense.cells.listed(column, None)).collect();
     let sparse = Dataset { cells: Cells::Sparse(Sparse { rows: 2000, columns }), ..dense.clone() };
-    assert_eq!(Rows::new(&quick(), &dense, Seed::new(1), None).unwrap().table.sparse.len(), 5);
+    assert_eq!(Rows::new(&quick(), &dense, Seed::new(1), false).unwrap().table.sparse.len(), 5);
     let model = trained(quick(), &sparse);
     assert!(
         json(&model) == json(&trained(quick(), &dense)) && error(&model, &dense) < 0.1,
