@@ -162,4 +162,7 @@ fn a_selection_says_which_attributes_it_reads_and_how_it_chose() {
     lab.ok("train wine.csv --algorithm clus-hmc --set search_columns=select --set search_evaluations=24 --out m.json");
     let shown = lab.ok("show m.json");
     assert!(shown.contains("of 13 attributes") && shown.contains("must win on every fold"), "{shown}");
+    let at_random = "--set search_columns=select --set search_evaluations=24 --set search_alpha=0";
+    lab.ok(&format!("train wine.csv --algorithm clus-hmc {at_random} --out random.json"));
+    assert!(!lab.ok("show random.json").contains("must win on every fold"));
 }

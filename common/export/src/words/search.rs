@@ -26,7 +26,9 @@ pub(super) fn columns(columns: &Columns, model: &ModelFile) -> String {
         && columns.0.iter().filter(|column| is_attribute(column)).count() < model.schema.attributes.len()
     {
         let all = count(model.schema.attributes.len(), "attributes");
-        text += &format!("It reads {} of the {all}: {}.\n", kept.len(), names(&kept));
+        // A constructed column may read others.
+        let how = if constructed.is_empty() { "" } else { " directly" };
+        text += &format!("It reads {} of the {all}{how}: {}.\n", kept.len(), names(&kept));
     }
     if !constructed.is_empty() {
         text += &format!("It constructs {}: {}.\n", count(constructed.len(), "columns"), names(&constructed));
@@ -75,7 +77,8 @@ pub fn describe_search(findings: &Findings) -> String {
     let head = ["ant", "tries", metric.name()].into_iter().chain(has_second.then_some("on other folds"));
     text += &format!("\n{}", table(head, (1..).zip(ants).filter(is_shown).map(line), 2));
     text += "* Chosen, and trained on all rows. The best of many scores flatters; judge the model on other rows.\n";
-    if has_second && ants.iter().any(|ant| ant.attributes < all) {
+    let merit = |ant: &Tried| ant.second_score.map(|own| if metric.higher_is_better() { own } else { -own });
+    if findings.chosen().any(|chosen| ants.iter().any(|ant| merit(ant) > merit(chosen))) {
         text += "A set of attributes must win on every fold. Otherwise the choice is the first ant, or what most good ants keep.\n";
     }
     text
