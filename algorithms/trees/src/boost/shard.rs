@@ -11,7 +11,6 @@ use serde::{Deserialize, Serialize};
 
 use super::data::{Rows, Start};
 use super::loss::{Objective, within};
-
 use super::settings::BoostSettings;
 use super::slice::Slice;
 use super::steps::{Step, Tally};

@@ -25,7 +25,6 @@ use crate::moments::Moments;
 use crate::splitter::sweep_seconds;
 use crate::statistic::Statistic;
 use bags::Bags;
-
 use model::Committee;
 use sets::{Grown, Sets};
 use urn::Urn;
