@@ -100,6 +100,18 @@ impl Schema {
         self.class_names().len()
     }
 
+    /// Whether one total says it all: for a number, or for one of two classes.
+    #[doc(hidden)]
+    pub fn has_one_total(&self) -> bool {
+        self.target().is_number() || self.target().has_one_class() && self.outputs() == 2
+    }
+
+    /// The attribute with a name that a user has typed, or else the choices.
+    #[doc(hidden)]
+    pub fn find_attribute(&self, typed: &str) -> Result<usize, String> {
+        find(typed, &Vec::from_iter(self.attributes.iter().map(|attribute| attribute.name.clone())))
+    }
+
     /// None for a top class, or where there is no hierarchy.
     pub fn parents(&self, class: usize) -> &[u32] {
         self.classes().parents(class)

@@ -4,16 +4,16 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use eciton_colony::{Purpose, Seed};
-use eciton_data::words::find;
+
 use eciton_data::{Dataset, Schema, Size, folds};
-use eciton_learn::{Invalid, Shards, Vectors, ensure};
+use eciton_learn::{Invalid, Shards, Vectors};
 use serde::{Deserialize, Serialize};
 
 use super::coding::{self, Nominal};
 use super::column::Column;
-use super::loss::{Objective, outputs};
+use super::loss::Objective;
 
-use super::settings::{BoostSettings, Direction};
+use super::settings::BoostSettings;
 use super::slice::learning_rows;
 use super::table::Table;
 
@@ -50,15 +50,9 @@ impl Start {
 
 /// For each attribute, 1 if the one total must rise with it, and -1 if it must fall.
 pub fn directions(settings: &BoostSettings, schema: &Schema) -> Result<Vec<f32>, Invalid> {
-    let names = Vec::from_iter(schema.attributes.iter().map(|attribute| attribute.name.clone()));
-    let (mut all, up) = (vec![0.0; names.len()], if schema.positive_class() == Some(0) { -1.0 } else { 1.0 });
-    for (name, &direction) in settings.monotone.iter().flatten() {
-        ensure(outputs(schema) == 1, "`monotone` needs a number to predict, or two classes")?;
-        let unknown = |choices| Invalid(format!("`monotone` names `{name}`, which is no attribute; {choices}"));
-        let attribute = find(name, &names).map_err(unknown)?;
-        let is_numeric = schema.attributes[attribute].values.is_none();
-        ensure(is_numeric, &format!("`monotone` names `{name}`, whose values are no numbers and have no order"))?;
-        all[attribute] = if direction == Direction::Up { up } else { -up };
+    let mut all = vec![0.0; schema.attributes.len()];
+    for (attribute, sign) in eciton_learn::monotone::signs(&settings.monotone.clone().unwrap_or_default(), schema)? {
+        all[attribute] = sign as f32;
     }
     Ok(all)
 }

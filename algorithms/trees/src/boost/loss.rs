@@ -5,35 +5,13 @@
 
 use std::ops::Range;
 
-use eciton_data::{Dataset, Scale, Schema, Target, Truth};
-use eciton_learn::{Invalid, ensure};
-use schemars::JsonSchema;
+use eciton_data::{Dataset, Scale, Schema, Truth};
+use eciton_learn::{Invalid, Loss};
 use serde::{Deserialize, Serialize};
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "kebab-case")]
-pub enum Loss {
-    Auto,
-    Log,
-    Squared,
-    Poisson,
-    Gamma,
-    Tweedie,
-    Quantile,
-}
-
-impl Loss {
-    /// Refuses a target that the loss is not for.
-    pub fn check(self, target: Target) -> Result<(), Invalid> {
-        let subject = if self == Self::Log { "classes" } else { "a number" };
-        let message = format!("this `loss` is for {subject}, and the data has {target}");
-        ensure(self == Self::Auto || (self != Self::Log) == target.is_number(), &message)
-    }
-}
 
 /// How many totals a row has. Of two classes, only the second has one.
 pub fn outputs(schema: &Schema) -> usize {
-    if schema.target().has_one_class() && schema.outputs() == 2 { 1 } else { schema.outputs() }
+    if schema.has_one_total() { 1 } else { schema.outputs() }
 }
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
@@ -91,10 +69,9 @@ impl Objective {
     /// The loss suits the dataset's target.
     pub fn new(dataset: &Dataset, loss: Loss, quantile: f64, power: f64) -> Result<Self, Invalid> {
         let (rows, outputs) = (dataset.rows(), outputs(&dataset.schema));
+        loss.check_numbers(power, dataset)?;
         let shape = match loss {
-            Loss::Poisson => Shape::Tweedie(1.0),
-            Loss::Gamma => Shape::Tweedie(2.0),
-            Loss::Tweedie => Shape::Tweedie(power as f32),
+            _ if let Some(power) = loss.power(power) => Shape::Tweedie(power as f32),
             Loss::Quantile => Shape::Quantile(quantile as f32),
             _ if dataset.schema.target().is_number() => Shape::Squared,
             _ if dataset.schema.target().has_one_class() && outputs > 1 => Shape::Softmax,
@@ -102,18 +79,8 @@ impl Objective {
         };
         let (mut scale, mut numbers, mut members) = (Scale { mean: 0.0, deviation: 1.0 }, Vec::new(), Vec::new());
         match (&dataset.truth, shape) {
-            (Truth::Numbers(all), Shape::Tweedie(power)) => {
-                let (least, mean) =
-                    (all.iter().copied().fold(f64::MAX, f64::min), Scale::of(all, &dataset.weights).mean);
-                let needs = if power < 2.0 { "of at least 0, and one above it" } else { "above 0" };
-                let is_within = mean > 0.0 && (least > 0.0 || least == 0.0 && power < 2.0);
-                ensure(
-                    is_within,
-                    &format!(
-                        "{} needs numbers {needs}, and the least target is {least}",
-                        if loss == Loss::Tweedie && power == 2.0 { "`power = 2`" } else { "this `loss`" }
-                    ),
-                )?;
+            (Truth::Numbers(all), Shape::Tweedie(_)) => {
+                let mean = Scale::of(all, &dataset.weights).mean;
                 (scale.mean, numbers) =
                     (libm::log(mean), all.iter().map(|number| (number / mean).min(1e12) as f32).collect());
             }

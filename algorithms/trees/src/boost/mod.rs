@@ -27,12 +27,12 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use eciton_colony::Seed;
 use eciton_data::{Dataset, Size, limits};
-use eciton_learn::{Estimate, Fitted, Invalid, Learner, Phase, Shard, TrainingSet, ensure};
+use eciton_learn::{Estimate, Fitted, Invalid, Learner, Loss, Phase, Shard, TrainingSet, ensure};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use data::Rows;
-use loss::{Loss, Objective};
+use loss::Objective;
 use member::Member;
 use model::Boosted;
 pub use settings::BoostSettings;
@@ -123,11 +123,7 @@ impl Learner for BoostLearner {
     const TAKES_SPARSE: bool = true;
 
     fn needs(&self, setting: &str, _: &Size) -> Option<&'static str> {
-        match setting {
-            "quantile" if self.0.loss != Loss::Quantile => Some("`loss` to be \"quantile\""),
-            "power" if self.0.loss != Loss::Tweedie => Some("`loss` to be \"tweedie\""),
-            _ => None,
-        }
+        self.0.loss.needs(setting)
     }
 
     fn estimate(&self, size: &Size) -> Result<Estimate, Invalid> {

@@ -5,13 +5,13 @@ use std::collections::{BTreeMap, BTreeSet};
 use eciton_data::{Scale, Schema};
 use eciton_learn::description::{Combination, Sum, link};
 use eciton_learn::{
-    Batch, Description, Invalid, Model, Variations, VaryRows, Vectors, decode, encode, ensure, vectorised,
+    Batch, Description, Invalid, Loss, Model, Variations, VaryRows, Vectors, decode, encode, ensure, vectorised,
 };
 use serde::{Deserialize, Serialize};
 
 use super::column::{Column, LAST, Range};
 use super::data::Rows;
-use super::loss::{Loss, outputs};
+use super::loss::outputs;
 use super::settings::BoostSettings;
 use super::tree::{Test, Tree};
 

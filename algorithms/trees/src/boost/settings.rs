@@ -3,10 +3,10 @@
 use std::collections::BTreeMap;
 
 use eciton_data::Size;
+use eciton_learn::Loss;
+use eciton_learn::monotone::Direction;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-
-use super::loss::Loss;
 
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct BoostSettings {
@@ -59,25 +59,6 @@ pub struct BoostSettings {
     /// Spreads the rows over this many shards, for data too large for one worker. It never changes a result. 0 is off.
     #[schemars(range(min = 0, max = 4096))]
     pub shards: u32,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase", try_from = "serde_json::Value")]
-pub enum Direction {
-    Up,
-    Down,
-}
-
-impl TryFrom<serde_json::Value> for Direction {
-    type Error = &'static str;
-
-    fn try_from(given: serde_json::Value) -> Result<Self, Self::Error> {
-        match given.as_str().map(|word| word.trim().to_lowercase()).as_deref() {
-            Some("up") => Ok(Self::Up),
-            Some("down") => Ok(Self::Down),
-            _ => Err("a column takes `up` or `down`"),
-        }
-    }
 }
 
 impl Default for BoostSettings {

@@ -1,9 +1,9 @@
 use eciton_data::{Attribute, Cells, Dataset, Schema, Sparse, Truth, synthetic};
 use eciton_learn::description::{Form, link};
+use eciton_learn::monotone::Direction;
 use eciton_learn::{Batch, Model, SimdLevel, Vectors, fit};
 use ndarray::Array2;
 
-use super::settings::Direction;
 use super::*;
 
 fn quick() -> BoostSettings {
