@@ -8,6 +8,7 @@ mod cancel;
 pub mod description;
 mod invalid;
 mod kind;
+pub mod leads;
 mod learner;
 mod loss;
 mod model;

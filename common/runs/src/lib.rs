@@ -52,5 +52,5 @@ pub use program::{Hashes, Predicted, Problem, Program, Provenance, Site, Sources
 pub use registry::Registry;
 pub use run::{Keep, NUMERICS, Run, STATE_LAYOUT, TestRows};
 pub use runner::{Outcomes, Progress, Runner, own_seconds, run_locally};
-pub use search::{AutoPlan, Family, Findings, Lead, SEARCH, SEARCH_METRIC, Tried};
+pub use search::{AutoPlan, Family, Findings, SEARCH, SEARCH_METRIC, Tried};
 pub use tune::{Choice, Tune};

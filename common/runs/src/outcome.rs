@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 
 use eciton_colony::TracePoint;
+use eciton_learn::leads::Lead;
 use eciton_learn::{Invalid, decode, encode, ensure};
 use eciton_stats::Metric;
 use serde::{Deserialize, Serialize};
@@ -15,7 +16,6 @@ use crate::part::Part;
 use crate::predictions::Predictions;
 use crate::program::Provenance;
 use crate::run::{Run, TestRows};
-use crate::search::Lead;
 use crate::tune::Choice;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]

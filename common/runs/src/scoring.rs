@@ -3,7 +3,8 @@
 use std::sync::Arc;
 
 use eciton_colony::Purpose;
-use eciton_data::{Scale, Schema};
+use eciton_data::{Scale, Schema, Truth};
+use eciton_learn::leads::{Lead, find_leads, telling_outputs};
 use eciton_learn::{Fitted, Invalid};
 use eciton_stats::{Groups, Metric, Scored, Scores, Scoring, Threshold};
 use ndarray::Array2;
@@ -12,13 +13,14 @@ use crate::any_model::AnyModel;
 use crate::breakdown::{Breakdown, Uses};
 use crate::evaluation::{information, sizes, with_predictions};
 use crate::importance::{Importance, Twins};
+
 use crate::model_file::{ModelFile, columns_of};
 use crate::outcome::Outcome;
 
 use crate::predictions::Predictions;
 use crate::prepared::PreparedRun;
 use crate::program::Predicted;
-use crate::search::find_leads;
+
 use crate::threshold::Wanted;
 
 impl PreparedRun {
@@ -86,6 +88,27 @@ impl PreparedRun {
         scored.check_numbers().map(|()| Outcome { provenance: Some(provenance), part, ..scored })
     }
 
+    /// From the errors on the test rows.
+    fn leads(&self, predicted: &dyn Groups) -> Vec<Lead> {
+        let (Self { run, dataset, test, .. }, mut groups) = (self, Vec::new());
+        let outputs = telling_outputs(dataset);
+        predicted.each(&mut |_, own| groups.extend(outputs.iter().map(|&output| own[output])));
+        let errors = |(at, &output): (usize, &usize)| {
+            let truth = |row: usize| match &dataset.truth {
+                Truth::Numbers(numbers) => numbers[row],
+                Truth::Classes(labels) => f64::from(labels.of(row).contains(&(output as u32))),
+            };
+            let rows = test.iter().zip(predicted.group_of_row());
+            rows.map(|(&row, &group)| truth(row as usize) - groups[group as usize * outputs.len() + at]).collect()
+        };
+        let of_ant = crc32fast::hash(run.algorithm.key_words().concat().as_bytes());
+        let (errors, seed) = (
+            Vec::from_iter(outputs.iter().enumerate().map(errors)),
+            run.inner_streams().child(Purpose::Sample, of_ant),
+        );
+        find_leads(dataset, test, &errors, &run.algorithm.columns().1, &|_| true, seed)
+    }
+
     /// All that follows from the predictions for the test rows. See [`Scoring`] for `decided` and `is_crisp`.
     fn score(&self, groups: &dyn Groups, decided: Option<&Scores>, is_crisp: bool) -> Outcome {
         let Self { run, dataset, test, .. } = self;
@@ -111,16 +134,7 @@ impl PreparedRun {
         let scores = Metric::known().filter(|metric| !metric.is_count() && fits(metric, schema));
         outcome.undefined = scores.filter(|metric| metric.among(&outcome.metrics).is_none()).collect();
         self.add_findings(&mut outcome);
-        outcome.leads = run.keep.leads.then(|| {
-            let of_ant = crc32fast::hash(run.algorithm.key_words().concat().as_bytes());
-            find_leads(
-                dataset,
-                test,
-                groups,
-                &run.algorithm.columns().1,
-                run.inner_streams().child(Purpose::Sample, of_ant),
-            )
-        });
+        outcome.leads = run.keep.leads.then(|| self.leads(groups));
         outcome.predictions = run.keep.predictions.then(|| {
             let predictions = Predictions::new(&groups.whole(), decided.filter(|_| threshold.is_none()), dataset, test);
             serde_json::to_string(&predictions).expect("predictions have no map")

@@ -3,10 +3,10 @@
 use std::sync::Arc;
 
 use eciton_learn::Invalid;
+use eciton_learn::leads::Lead;
 use eciton_stats::{Metric, rounded_mean};
 
 use crate::run::{Keep, Run};
-use crate::search::Lead;
 
 /// What the graph knows of a run that has finished.
 #[derive(Clone, Debug, Default)]

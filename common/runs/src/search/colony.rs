@@ -8,11 +8,11 @@ use eciton_colony::{Ant, Problem, Purpose, Seed, Stream};
 use eciton_data::Size;
 use eciton_data::columns::Column;
 use eciton_learn::Invalid;
+use eciton_learn::leads::Lead;
 use eciton_learn::settings::{Value, Values};
 
 use super::columns;
 use super::family::Family;
-use super::leads::Lead;
 use super::plan::{Plan, Searching};
 use super::record::{Findings, Tried};
 use super::selection::{self, Trails};

@@ -5,8 +5,8 @@ use std::collections::BTreeSet;
 use eciton_colony::Stream;
 use eciton_colony::policy::Guide;
 use eciton_data::columns::Column;
+use eciton_learn::leads::Lead;
 
-use super::leads::Lead;
 use crate::with_columns::ColumnChoice;
 
 /// The chance that an ant gives up a constructed column that it would copy.

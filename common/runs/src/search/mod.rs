@@ -8,7 +8,7 @@ mod columns;
 mod configure;
 mod cost;
 mod family;
-mod leads;
+
 mod plan;
 mod record;
 mod selection;
@@ -20,8 +20,7 @@ mod tests;
 pub(crate) use colony::Colony;
 pub(crate) use configure::is_of_search;
 pub use family::{AutoPlan, Family};
-pub use leads::Lead;
-pub(crate) use leads::find_leads;
+
 pub(crate) use plan::{CHOSEN_PARTS, Searched, Searching};
 pub use record::{Findings, Tried};
 pub(crate) use settings::{AutoSettings, EVALUATIONS, SearchSettings};

@@ -7,10 +7,11 @@ use std::collections::BTreeMap;
 
 use eciton_colony::{Seed, Stream};
 use eciton_data::columns::{CROSSED, Column, Operation};
-use eciton_data::{Dataset, Scale, Truth, Unit};
-use eciton_learn::stop_if_cancelled;
-use eciton_stats::Groups;
+use eciton_data::{Dataset, Scale, Unit};
+
 use serde::{Deserialize, Serialize};
+
+use crate::cancel::stop_if_cancelled;
 
 /// The most test rows, outputs, and attributes of each type that are looked at. Of more, a sample is.
 const ROWS: usize = 8000;
@@ -47,7 +48,7 @@ impl Lead {
     }
 
     /// Those of one ant above a `least` strength, from those of each of its folds.
-    pub(super) fn pooled(folds: &[&[Self]], least: f64) -> Vec<Self> {
+    pub fn pooled(folds: &[&[Self]], least: f64) -> Vec<Self> {
         let mut sums = BTreeMap::<&Column, f64>::new();
         folds.iter().copied().flatten().for_each(|lead| *sums.entry(&lead.column).or_default() += lead.strength);
         Self::strongest(
@@ -66,30 +67,22 @@ struct Errors {
     totals: [f64; 2],
 }
 
-/// Of the classes with rows nearest to half of all. Of just two that exclude each other, one says it all.
-fn telling_outputs(dataset: &Dataset) -> Vec<usize> {
-    let (outputs, target) = (dataset.schema.outputs(), dataset.schema.target());
+/// A number, or a few of the classes: those with rows nearest to half of all. Of just two that exclude each other, one says it all.
+pub fn telling_outputs(dataset: &Dataset) -> Vec<usize> {
+    let outputs = dataset.schema.outputs();
     let (counts, mut all) = (dataset.labels().counts(outputs), Vec::from_iter(0..outputs));
     all.sort_by_key(|&class| (2 * counts[class] as usize).abs_diff(dataset.rows()));
-    all.truncate(if target.has_one_class() && outputs == 2 { 1 } else { OUTPUTS });
+    all.truncate(if dataset.schema.has_one_total() { 1 } else { OUTPUTS });
     all
 }
 
 impl Errors {
     /// Of some `places` among the test rows.
-    fn new(dataset: &Dataset, test: &[u32], places: &[u32], predicted: &dyn Groups) -> Self {
-        let (outputs, mut groups) = (telling_outputs(dataset), Vec::new());
-        predicted.each(&mut |_, own| groups.push(std::array::from_fn(|at| outputs.get(at).map_or(0.0, |&at| own[at]))));
-        let mut rows: Vec<[f64; OUTPUTS]> =
-            places.iter().map(|&place| groups[predicted.group_of_row()[place as usize] as usize]).collect();
-        let test = Vec::from_iter(places.iter().map(|&place| test[place as usize]));
-        let weights = dataset.weights.select(&test);
-        for (at, &output) in outputs.iter().enumerate() {
-            let truth = |row: u32| match &dataset.truth {
-                Truth::Numbers(numbers) => numbers[row as usize],
-                Truth::Classes(labels) => f64::from(labels.of(row as usize).contains(&(output as u32))),
-            };
-            let mut errors = Vec::from_iter(rows.iter().zip(&test).map(|(own, &row)| truth(row) - own[at]));
+    fn new(dataset: &Dataset, test: &[u32], places: &[u32], errors: &[Vec<f64>]) -> Self {
+        let (outputs, mut rows) = (errors.len().min(OUTPUTS), vec![[0.0; OUTPUTS]; places.len()]);
+        let weights = dataset.weights.select(&Vec::from_iter(places.iter().map(|&place| test[place as usize])));
+        for (at, all) in errors[..outputs].iter().enumerate() {
+            let mut errors = Vec::from_iter(places.iter().map(|&place| all[place as usize]));
             if dataset.schema.target().is_number() {
                 let scale = Scale::of(&errors, &weights);
                 errors
@@ -101,7 +94,7 @@ impl Errors {
         }
         let squares = Vec::from_iter(rows.iter().map(squared));
         let totals = [squares.iter().sum(), squares.iter().map(|own| own * own).sum()];
-        Self { rows, outputs: outputs.len(), squares, totals }
+        Self { rows, outputs, squares, totals }
     }
 
     /// The sum, over all pairs of rows that share one of so many cells, of the product of their errors, over its deviation
@@ -155,13 +148,14 @@ fn pairs(attributes: &[usize]) -> impl Iterator<Item = (usize, usize)> {
         .flat_map(move |second| attributes[..second].iter().map(move |&first| (first, attributes[second])))
 }
 
-/// Of a model that has `predicted` the rows `test`, and that has the `constructed` columns already. Its crossings can
-/// grow by one attribute. Folds with one seed try the same columns, so that their leads can be pooled.
-pub(crate) fn find_leads(
+/// Of a model with these `errors` by output and row of `test`, and that has the `constructed` columns already. Its
+/// crossings can grow by one attribute. Folds with one seed try the same columns, so that their leads can be pooled.
+pub fn find_leads(
     dataset: &Dataset,
     test: &[u32],
-    predicted: &dyn Groups,
+    errors: &[Vec<f64>],
     constructed: &[Column],
+    is_wanted: &dyn Fn(&Column) -> bool,
     seed: Seed,
 ) -> Vec<Lead> {
     let (random, attributes) = (&mut seed.stream(), &dataset.schema.attributes);
@@ -170,7 +164,7 @@ pub(crate) fn find_leads(
     let arithmetic = pairs(&numeric).flat_map(|(a, b)| Operation::ALL.map(|own| Column::Arithmetic(own, a, b)));
     // A date counts from 1970, which only a difference takes away.
     let is_date = |at: &usize| matches!(attributes[*at].unit, Some(Unit::Date { .. }));
-    let arithmetic = arithmetic.filter(|own| {
+    let arithmetic = arithmetic.filter(is_wanted).filter(|own| {
         matches!(own, Column::Arithmetic(Operation::Difference, ..)) || !own.sources().iter().any(is_date)
     });
     let mut crossed = Vec::from_iter(pairs(&nominal).map(|(first, second)| vec![first, second]));
@@ -182,13 +176,14 @@ pub(crate) fn find_leads(
     crossed.iter_mut().for_each(|own| own.sort_unstable());
     crossed.sort_unstable();
     crossed.dedup();
+    crossed.retain(|own| is_wanted(&Column::Crossing(own.clone(), Vec::new())));
     // By all rows, which every fold has alike.
     let most = TRIED.min(TRIED_CELLS / (dataset.rows() / 5).clamp(1, ROWS));
     let crossings = at_most(crossed, most / 4, random).into_iter().map(|own| Column::Crossing(own, Vec::new()));
     let tried = Vec::from_iter(crossings.chain(at_most(arithmetic.collect(), most, random)));
 
     let places = at_most((0..test.len() as u32).collect(), ROWS, random);
-    let errors = Errors::new(dataset, test, &places, predicted);
+    let errors = Errors::new(dataset, test, &places, errors);
     let rows = dataset.cells.select(&Vec::from_iter(places.iter().map(|&place| test[place as usize])));
     let mut cells = BTreeMap::new();
     tried.iter().flat_map(Column::sources).for_each(|at| _ = cells.entry(at).or_insert_with(|| rows.column(at)));
