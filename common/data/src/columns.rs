@@ -114,6 +114,14 @@ impl Column {
         }
     }
 
+    /// Its cell in each row.
+    pub fn cells(&self, dataset: &Dataset) -> Vec<f64> {
+        match *self {
+            Self::Attribute(attribute) => dataset.cells.column(attribute),
+            _ => by_rows(dataset, &self.sources(), |cell| self.of(cell)),
+        }
+    }
+
     fn fits(&self, schema: &Schema) -> bool {
         let values = |attribute: usize| schema.attributes.get(attribute).map(|own| own.values.as_ref().map(Vec::len));
         match *self {
@@ -210,10 +218,7 @@ impl Columns {
                 if let &Column::Attribute(attribute) = column {
                     return columns[attribute].clone();
                 }
-                let (mut own, cells) =
-                    (SparseColumn::default(), by_rows(&dataset, &column.sources(), |cell| column.of(cell)));
-                cells.into_iter().enumerate().for_each(|(row, cell)| own.push(row, cell));
-                own
+                SparseColumn::from_iter(column.cells(&dataset))
             };
             Cells::Sparse(Sparse { rows, columns: self.0.iter().map(sparse).collect() })
         } else {

@@ -4,6 +4,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use eciton_colony::{Seed, TracePoint};
+use eciton_data::columns::Columns;
 use eciton_data::{Dataset, Size};
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -169,11 +170,14 @@ pub struct Fitted<M> {
     pub trace: Vec<TracePoint>,
     /// How many points at the start of the trace are the first search's.
     pub first_search: usize,
+    /// The columns that the model reads, if the learner has [constructed](TrainingSet::may_construct) some.
+    #[doc(hidden)]
+    pub columns: Option<Columns>,
 }
 
 impl<M> Fitted<M> {
     pub fn new(model: M) -> Self {
-        Self { model, trace: Vec::new(), first_search: 0 }
+        Self { model, trace: Vec::new(), first_search: 0, columns: None }
     }
 
     /// Adds a point for each iteration. The report plots them.

@@ -13,12 +13,15 @@ pub struct TrainingSet {
     dataset: Dataset,
     seed: Seed,
     shards: Option<Shards>,
+    /// False if a search has chosen the columns.
+    #[doc(hidden)]
+    pub may_construct: bool,
 }
 
 impl TrainingSet {
     #[doc(hidden)]
     pub fn new(dataset: Dataset, seed: Seed, host: Option<Arc<dyn ShardHost>>) -> Self {
-        Self { dataset, seed, shards: host.map(Shards) }
+        Self { dataset, seed, shards: host.map(Shards), may_construct: true }
     }
 
     pub fn schema(&self) -> &Schema {

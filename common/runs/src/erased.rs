@@ -13,6 +13,7 @@ use eciton_learn::{
 use rayon::prelude::*;
 
 use crate::any_model::AnyModel;
+use crate::with_columns::with_columns;
 
 /// A phase is spread over threads only in pieces that are estimated to take this long.
 const PIECE_SECONDS: f64 = 0.0002;
@@ -241,8 +242,8 @@ impl<'a, L: Learner> Active<'a, L> {
         if self.phase.is_some() {
             return encode(&self.state).map(Reached::State);
         }
-        let Fitted { model, trace, first_search, .. } = self.learner.finish(self.data, self.state)?;
-        let model: Arc<dyn AnyModel> = Arc::new(model);
+        let Fitted { model, trace, first_search, columns, .. } = self.learner.finish(self.data, self.state)?;
+        let model = with_columns(Arc::new(model), columns);
         Ok(Reached::End(Fitted::new(model).with_trace(trace).with_first_search(first_search)))
     }
 }

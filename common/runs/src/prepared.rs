@@ -93,7 +93,8 @@ impl PreparedRun {
         let (training, columns) = run.algorithm.columns().apply(training)?;
         let training_seconds = run.algorithm.cost(&training.size())?.seconds;
         let truth = run.algorithm.is_blend().then(|| training.truth.clone());
-        let training = TrainingSet::new(training, run.streams(), host.filter(|_| run.algorithm.shards() > 0));
+        let mut training = TrainingSet::new(training, run.streams(), host.filter(|_| run.algorithm.shards() > 0));
+        training.may_construct = columns.is_none();
         let data = run.algorithm.learner().ok().map(|learner| learner.prepare(training)).transpose()?;
         Ok(Self { run, dataset, train, test, schema, class_rows, columns, truth, training_seconds, data })
     }

@@ -12,6 +12,15 @@ pub struct SparseColumn {
     pub cells: Vec<f64>,
 }
 
+/// From the cell of each row. The usual one is 0.
+impl FromIterator<f64> for SparseColumn {
+    fn from_iter<T: IntoIterator<Item = f64>>(cells: T) -> Self {
+        let mut column = Self::default();
+        cells.into_iter().enumerate().for_each(|(row, cell)| column.push(row, cell));
+        column
+    }
+}
+
 impl SparseColumn {
     /// Rows come in ascending order.
     #[inline]
