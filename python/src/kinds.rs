@@ -49,6 +49,6 @@ fn annotation(takes: &Takes) -> String {
         Takes::Text => "str".into(),
         Takes::List(each) => format!("Sequence[{}]", annotation(each)),
         Takes::Optional(inner) => format!("{} | None", annotation(inner)),
-        Takes::Seconds | Takes::Table | Takes::Other => "object".into(),
+        Takes::Seconds | Takes::Table | Takes::TableOr(_) | Takes::Other => "object".into(),
     }
 }

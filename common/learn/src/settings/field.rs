@@ -25,6 +25,8 @@ pub enum Takes {
     Optional(Box<Takes>),
     /// Any names, with values of any type.
     Table,
+    /// A table, or this word.
+    TableOr(String),
     /// Whatever serde reads.
     Other,
 }
@@ -35,6 +37,7 @@ impl Takes {
         let inner = match (words(schema), types.first().copied()) {
             (Some(words), _) => Self::Word(words),
             _ if schema["format"] == "seconds" => Self::Seconds,
+            _ if let Some(word) = schema["or"].as_str() => Self::TableOr(word.into()),
             (_, Some("object")) if schema["additionalProperties"] == true => Self::Table,
             (_, Some("boolean")) => Self::Switch,
             (_, Some(name @ ("integer" | "number"))) => Self::Number {
@@ -74,7 +77,8 @@ impl Takes {
                 let written = || Some(humantime::parse_duration(given.as_str()?).ok()?.as_secs_f64());
                 given.as_f64().or_else(written).filter(|seconds| (0.001..1e9).contains(seconds)).map(value::number)
             }
-            Self::Table => given.is_object().then(|| given.clone()),
+            Self::TableOr(word) if given.is_string() => Self::Word(vec![word.clone()]).accept(given),
+            Self::Table | Self::TableOr(_) => given.is_object().then(|| given.clone()),
             Self::List(each) => given.as_array()?.iter().map(|item| each.accept(item)).collect(),
             Self::Optional(_) if given.is_null() || given == "none" => Some(Value::Null),
             Self::Optional(inner) => inner.accept(given),
@@ -98,7 +102,7 @@ impl Takes {
     pub fn is_table(&self) -> bool {
         match self {
             Self::Optional(inner) => inner.is_table(),
-            other => *other == Self::Table,
+            other => matches!(other, Self::Table | Self::TableOr(_)),
         }
     }
 
@@ -137,6 +141,7 @@ impl fmt::Display for Takes {
             Self::Text => out.write_str("text"),
             Self::Seconds => out.write_str("seconds, or a time such as \"10m\""),
             Self::Table => out.write_str("a table"),
+            Self::TableOr(word) => write!(out, "a table, \"{word}\""),
             Self::List(each) => write!(out, "a list, each {each}"),
             Self::Optional(inner) => write!(out, "{inner}, or \"none\""),
             Self::Other => out.write_str("a table or another value"),

@@ -41,6 +41,14 @@ pub fn get<'a>(tree: &'a Value, name: &str) -> &'a Value {
     name.split('.').fold(tree, |tree, key| &tree[key])
 }
 
+/// An entry makes a table of whatever stood in its place.
 pub fn set(tree: &mut Value, name: &str, value: Value) {
-    *name.split('.').fold(tree, |tree, key| &mut tree[key]) = value;
+    let mut place = tree;
+    for key in name.split('.') {
+        if !place.is_object() {
+            *place = Value::Null;
+        }
+        place = &mut place[key];
+    }
+    *place = value;
 }
