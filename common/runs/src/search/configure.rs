@@ -21,6 +21,8 @@ use crate::tune::is_within;
 
 /// So many of the best ants, and the first, are scored again before one is chosen.
 const FINALISTS: usize = 3;
+/// The settings that are about attributes by their names.
+const NAMING_COLUMNS: [&str; 3] = ["monotone", "require", "lines"];
 
 /// Whether a setting is one of a search, or an entry of `search`, such as `search.rate`.
 pub(crate) fn is_of_search(kind: &AnyKind, name: &str) -> bool {
@@ -70,6 +72,19 @@ impl Registry {
         settings: SearchSettings,
         mut shared: Values,
     ) -> Result<Algorithm, SettingError> {
+        // A search could leave out a column that they name, or construct one that goes against them.
+        let names_columns = |(name, value): &&(String, Value)| {
+            NAMING_COLUMNS.contains(&name.split('.').next().unwrap_or(name))
+                && !value.is_null()
+                && *value != false
+                && value != "none"
+        };
+        if let Some((name, _)) = given.iter().find(names_columns).filter(|_| settings.search_columns.is_some()) {
+            return Err(SettingError::new(
+                name,
+                format!("`{name}` cannot go with `search_columns`, which changes the columns"),
+            ));
+        }
         let space = Space::read(&settings.search.clone().unwrap_or_default(), &Value::Null, kind)?;
         let is_given = |searched: &&String| given.iter().any(|own| is_within(searched, own));
         if let Some(name) = space.names().find(is_given) {
