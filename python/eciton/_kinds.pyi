@@ -63,6 +63,9 @@ class RuleListClassifier(Classifier):
         The most rules, as the metric `rules` counts them. 0 leaves only `max_terms` as a limit.
     rule_length : a whole number from 1 to 8, default=5
         The most terms of one rule.
+    max_values : a whole number from 1 to 10000, default=100
+        The most values of a set, such as `purpose in {car, tv}`. A set is one term for these limits,
+        and the metric `terms` counts each of its values. With 1 there are no sets.
     term_price : a number from 0 to 1000, default=0.5
         What a term must gain, as a multiple of the logarithm of the choices for it. More gives a
         smaller model.
@@ -71,6 +74,8 @@ class RuleListClassifier(Classifier):
     search_rows : a whole number from 100 to 1000000000, default=100000
         Larger data is searched on a random sample of so many rows. Probabilities and points come from
         all rows.
+    lines : a list, each a table, or "none", default=None
+        The model's lines or rules, as `export --to card.toml` writes them. Nothing is then searched.
     practice : a number from 0 to 10, default=1.0
         On small numeric data, the search also sees synthetic rows that a scorecard has labelled. This
         is their total weight, as a multiple of that of the real rows. 0 adds none.
@@ -80,6 +85,8 @@ class RuleListClassifier(Classifier):
         The most iterations.
     convergence : a whole number from 1 to 100000, default=4
         The search ends once the best-so-far has stood for this many iterations.
+    evaluations : a whole number from 1 to 1000000, or "none", default=None
+        The ants in all, up to a whole iteration. It takes the place of `iterations` and `convergence`.
     edits : a whole number from 1 to 100000000, default=20000
         The changes that each ant tries.
     alpha : a number from 0 to 10, default=1.0
@@ -124,13 +131,16 @@ class RuleListClassifier(Classifier):
     max_terms: int
     max_rules: int
     rule_length: int
+    max_values: int
     term_price: float
     bins: int
     search_rows: int
+    lines: Sequence[object] | None
     practice: float
     ants: int
     iterations: int
     convergence: int
+    evaluations: int | None
     edits: int
     alpha: float
     evaporation: float
@@ -153,13 +163,16 @@ class RuleListClassifier(Classifier):
         max_terms: int = 40,
         max_rules: int = 0,
         rule_length: int = 5,
+        max_values: int = 100,
         term_price: float = 0.5,
         bins: int = 64,
         search_rows: int = 100000,
+        lines: Sequence[object] | None = None,
         practice: float = 1.0,
         ants: int = 4,
         iterations: int = 8,
         convergence: int = 4,
+        evaluations: int | None = None,
         edits: int = 20000,
         alpha: float = 1.0,
         evaporation: float = 0.5,
@@ -191,6 +204,9 @@ class RuleListRegressor(Regressor):
         The most rules, as the metric `rules` counts them. 0 leaves only `max_terms` as a limit.
     rule_length : a whole number from 1 to 8, default=5
         The most terms of one rule.
+    max_values : a whole number from 1 to 10000, default=100
+        The most values of a set, such as `purpose in {car, tv}`. A set is one term for these limits,
+        and the metric `terms` counts each of its values. With 1 there are no sets.
     term_price : a number from 0 to 1000, default=0.5
         What a term must gain, as a multiple of the logarithm of the choices for it. More gives a
         smaller model.
@@ -199,6 +215,8 @@ class RuleListRegressor(Regressor):
     search_rows : a whole number from 100 to 1000000000, default=100000
         Larger data is searched on a random sample of so many rows. Probabilities and points come from
         all rows.
+    lines : a list, each a table, or "none", default=None
+        The model's lines or rules, as `export --to card.toml` writes them. Nothing is then searched.
     practice : a number from 0 to 10, default=1.0
         On small numeric data, the search also sees synthetic rows that a scorecard has labelled. This
         is their total weight, as a multiple of that of the real rows. 0 adds none.
@@ -208,6 +226,8 @@ class RuleListRegressor(Regressor):
         The most iterations.
     convergence : a whole number from 1 to 100000, default=4
         The search ends once the best-so-far has stood for this many iterations.
+    evaluations : a whole number from 1 to 1000000, or "none", default=None
+        The ants in all, up to a whole iteration. It takes the place of `iterations` and `convergence`.
     edits : a whole number from 1 to 100000000, default=20000
         The changes that each ant tries.
     alpha : a number from 0 to 10, default=1.0
@@ -243,13 +263,16 @@ class RuleListRegressor(Regressor):
     max_terms: int
     max_rules: int
     rule_length: int
+    max_values: int
     term_price: float
     bins: int
     search_rows: int
+    lines: Sequence[object] | None
     practice: float
     ants: int
     iterations: int
     convergence: int
+    evaluations: int | None
     edits: int
     alpha: float
     evaporation: float
@@ -269,13 +292,16 @@ class RuleListRegressor(Regressor):
         max_terms: int = 40,
         max_rules: int = 0,
         rule_length: int = 5,
+        max_values: int = 100,
         term_price: float = 0.5,
         bins: int = 64,
         search_rows: int = 100000,
+        lines: Sequence[object] | None = None,
         practice: float = 1.0,
         ants: int = 4,
         iterations: int = 8,
         convergence: int = 4,
+        evaluations: int | None = None,
         edits: int = 20000,
         alpha: float = 1.0,
         evaporation: float = 0.5,
@@ -305,6 +331,9 @@ class ScorecardClassifier(Classifier):
         The most rules, as the metric `rules` counts them. 0 leaves only `max_terms` as a limit.
     rule_length : a whole number from 1 to 8, default=4
         The most terms of one rule.
+    max_values : a whole number from 1 to 10000, default=100
+        The most values of a set, such as `purpose in {car, tv}`. A set is one term for these limits,
+        and the metric `terms` counts each of its values. With 1 there are no sets.
     term_price : a number from 0 to 1000, default=0.6
         What a term must gain, as a multiple of the logarithm of the choices for it. More gives a
         smaller model.
@@ -313,21 +342,50 @@ class ScorecardClassifier(Classifier):
     search_rows : a whole number from 100 to 1000000000, default=100000
         Larger data is searched on a random sample of so many rows. Probabilities and points come from
         all rows.
+    lines : a list, each a table, or "none", default=None
+        The model's lines or rules, as `export --to card.toml` writes them. Nothing is then searched.
+    min_rows : a number from 0 to 1000000000, default=1.0
+        The fewest training rows that a rule fires for, and that it does not. Below 1 it is a share of
+        the rows.
+    numbers : bool, default=True
+        Whether a line may be a number times its points. Without, a card whose lines each read one
+        attribute is shown as a table of ranges.
+    max_constructed : a whole number from 0 to 64, default=16
+        The most ratios and differences of two numbers that are offered to the search as further
+        columns.
+    monotone : a table, "auto", or "none", default=None
+        Numeric columns, each with "up", "down" or "free": as it grows, the prediction may only go that
+        way. Of two classes, that is the probability of the `positive` one, or else of the second.
+        "auto" sets `all_monotone`.
+    all_monotone : bool, default=False
+        Whether each number that `monotone` does not name goes only the way that its rows show.
+    require : a list, each text, or "none", default=None
+        Attributes that must each have a line.
     whole_points : bool, default=False
         Whether all points are whole numbers, to be added by hand. Every line is then a rule.
     max_points : a whole number from 1 to 1000, default=9
         With `whole_points`, the most that a rule gives or takes.
-    ridge : a number from 0.001 to 1000000, default=0.4
-        The L2 penalty on the points. More gives smaller points. For a set of labels or a hierarchy, it
-        bears only on the search.
-    loss : one of auto, log, squared, default='auto'
-        What the points minimise. `auto` is `log` for classes and `squared` for a number.
+    scale : a table, or "none", default=None
+        For two classes, makes the total a score: `points` at `odds` to 1 against the `positive` class,
+        or else the rarer one, and `double` more for twice those odds. They default to 600, 50 and 20.
+    ridge : a number from 0.001 to 1000000, or "none", default=None
+        The L2 penalty on the points. More gives smaller points. With "none" it follows the data. For a
+        set of labels or a hierarchy, it bears only on the search.
+    loss : one of auto, log, squared, poisson, gamma, tweedie, quantile, default='auto'
+        What the points minimise. "auto" is the log loss for classes, and the squared error for a
+        number.
+    quantile : a number from 0.001 to 0.999, default=0.5
+        With `loss = "quantile"`: the share of the numbers that are to lie below their predictions.
+    power : a number from 1 to 2, default=1.5
+        With `loss = "tweedie"`: the variance grows as this power of the mean.
     ants : a whole number from 1 to 10000, default=3
         Ants in an iteration.
     iterations : a whole number from 1 to 100000, default=16
         The most iterations.
     convergence : a whole number from 1 to 100000, default=4
         The search ends once the best-so-far has stood for this many iterations.
+    evaluations : a whole number from 1 to 1000000, or "none", default=None
+        The ants in all, up to a whole iteration. It takes the place of `iterations` and `convergence`.
     edits : a whole number from 1 to 100000000, default=6
         The changes that each ant tries.
     alpha : a number from 0 to 10, default=1.0
@@ -352,6 +410,8 @@ class ScorecardClassifier(Classifier):
     inner_folds : a whole number from 2 to 100, or "none", default=None
         The folds of the training rows that judge an ant. With "none" there are five, of which large
         data uses only some.
+    preset : one of "credit", or None, default=None
+        Other defaults for the settings.
     hierarchy : edges or a path, default=None
         The classes' parents: pairs of a parent and a child, or the path of a file of such or of an .obo
         ontology.
@@ -375,16 +435,28 @@ class ScorecardClassifier(Classifier):
     max_terms: int
     max_rules: int
     rule_length: int
+    max_values: int
     term_price: float
     bins: int
     search_rows: int
+    lines: Sequence[object] | None
+    min_rows: float
+    numbers: bool
+    max_constructed: int
+    monotone: object | None
+    all_monotone: bool
+    require: Sequence[str] | None
     whole_points: bool
     max_points: int
-    ridge: float
-    loss: Literal["auto", "log", "squared"]
+    scale: object | None
+    ridge: float | None
+    loss: Literal["auto", "log", "squared", "poisson", "gamma", "tweedie", "quantile"]
+    quantile: float
+    power: float
     ants: int
     iterations: int
     convergence: int
+    evaluations: int | None
     edits: int
     alpha: float
     evaporation: float
@@ -395,6 +467,7 @@ class ScorecardClassifier(Classifier):
     search_ants: int
     search_metric: str | None
     inner_folds: int | None
+    preset: Literal["credit"] | None
     hierarchy: Hierarchy | None
     positive: object
     threshold: float | Literal["f1", "balanced"] | None
@@ -408,16 +481,28 @@ class ScorecardClassifier(Classifier):
         max_terms: int = 30,
         max_rules: int = 0,
         rule_length: int = 4,
+        max_values: int = 100,
         term_price: float = 0.6,
         bins: int = 64,
         search_rows: int = 100000,
+        lines: Sequence[object] | None = None,
+        min_rows: float = 1.0,
+        numbers: bool = True,
+        max_constructed: int = 16,
+        monotone: object | None = None,
+        all_monotone: bool = False,
+        require: Sequence[str] | None = None,
         whole_points: bool = False,
         max_points: int = 9,
-        ridge: float = 0.4,
-        loss: Literal["auto", "log", "squared"] = "auto",
+        scale: object | None = None,
+        ridge: float | None = None,
+        loss: Literal["auto", "log", "squared", "poisson", "gamma", "tweedie", "quantile"] = "auto",
+        quantile: float = 0.5,
+        power: float = 1.5,
         ants: int = 3,
         iterations: int = 16,
         convergence: int = 4,
+        evaluations: int | None = None,
         edits: int = 6,
         alpha: float = 1.0,
         evaporation: float = 0.5,
@@ -428,6 +513,7 @@ class ScorecardClassifier(Classifier):
         search_ants: int = 8,
         search_metric: str | None = None,
         inner_folds: int | None = None,
+        preset: Literal["credit"] | None = None,
         hierarchy: Hierarchy | None = None,
         positive: object = None,
         threshold: float | Literal["f1", "balanced"] | None = None,
@@ -450,6 +536,9 @@ class ScorecardRegressor(Regressor):
         The most rules, as the metric `rules` counts them. 0 leaves only `max_terms` as a limit.
     rule_length : a whole number from 1 to 8, default=4
         The most terms of one rule.
+    max_values : a whole number from 1 to 10000, default=100
+        The most values of a set, such as `purpose in {car, tv}`. A set is one term for these limits,
+        and the metric `terms` counts each of its values. With 1 there are no sets.
     term_price : a number from 0 to 1000, default=0.6
         What a term must gain, as a multiple of the logarithm of the choices for it. More gives a
         smaller model.
@@ -458,21 +547,50 @@ class ScorecardRegressor(Regressor):
     search_rows : a whole number from 100 to 1000000000, default=100000
         Larger data is searched on a random sample of so many rows. Probabilities and points come from
         all rows.
+    lines : a list, each a table, or "none", default=None
+        The model's lines or rules, as `export --to card.toml` writes them. Nothing is then searched.
+    min_rows : a number from 0 to 1000000000, default=1.0
+        The fewest training rows that a rule fires for, and that it does not. Below 1 it is a share of
+        the rows.
+    numbers : bool, default=True
+        Whether a line may be a number times its points. Without, a card whose lines each read one
+        attribute is shown as a table of ranges.
+    max_constructed : a whole number from 0 to 64, default=16
+        The most ratios and differences of two numbers that are offered to the search as further
+        columns.
+    monotone : a table, "auto", or "none", default=None
+        Numeric columns, each with "up", "down" or "free": as it grows, the prediction may only go that
+        way. Of two classes, that is the probability of the `positive` one, or else of the second.
+        "auto" sets `all_monotone`.
+    all_monotone : bool, default=False
+        Whether each number that `monotone` does not name goes only the way that its rows show.
+    require : a list, each text, or "none", default=None
+        Attributes that must each have a line.
     whole_points : bool, default=False
         Whether all points are whole numbers, to be added by hand. Every line is then a rule.
     max_points : a whole number from 1 to 1000, default=9
         With `whole_points`, the most that a rule gives or takes.
-    ridge : a number from 0.001 to 1000000, default=0.4
-        The L2 penalty on the points. More gives smaller points. For a set of labels or a hierarchy, it
-        bears only on the search.
-    loss : one of auto, log, squared, default='auto'
-        What the points minimise. `auto` is `log` for classes and `squared` for a number.
+    scale : a table, or "none", default=None
+        For two classes, makes the total a score: `points` at `odds` to 1 against the `positive` class,
+        or else the rarer one, and `double` more for twice those odds. They default to 600, 50 and 20.
+    ridge : a number from 0.001 to 1000000, or "none", default=None
+        The L2 penalty on the points. More gives smaller points. With "none" it follows the data. For a
+        set of labels or a hierarchy, it bears only on the search.
+    loss : one of auto, log, squared, poisson, gamma, tweedie, quantile, default='auto'
+        What the points minimise. "auto" is the log loss for classes, and the squared error for a
+        number.
+    quantile : a number from 0.001 to 0.999, default=0.5
+        With `loss = "quantile"`: the share of the numbers that are to lie below their predictions.
+    power : a number from 1 to 2, default=1.5
+        With `loss = "tweedie"`: the variance grows as this power of the mean.
     ants : a whole number from 1 to 10000, default=3
         Ants in an iteration.
     iterations : a whole number from 1 to 100000, default=16
         The most iterations.
     convergence : a whole number from 1 to 100000, default=4
         The search ends once the best-so-far has stood for this many iterations.
+    evaluations : a whole number from 1 to 1000000, or "none", default=None
+        The ants in all, up to a whole iteration. It takes the place of `iterations` and `convergence`.
     edits : a whole number from 1 to 100000000, default=6
         The changes that each ant tries.
     alpha : a number from 0 to 10, default=1.0
@@ -497,6 +615,8 @@ class ScorecardRegressor(Regressor):
     inner_folds : a whole number from 2 to 100, or "none", default=None
         The folds of the training rows that judge an ant. With "none" there are five, of which large
         data uses only some.
+    preset : one of "credit", or None, default=None
+        Other defaults for the settings.
     random_state : a whole number, a generator or None, default=1
         The command's `--seed`. None or one of NumPy's generators draws it.
     n_jobs : a whole number or None, default=None
@@ -508,16 +628,28 @@ class ScorecardRegressor(Regressor):
     max_terms: int
     max_rules: int
     rule_length: int
+    max_values: int
     term_price: float
     bins: int
     search_rows: int
+    lines: Sequence[object] | None
+    min_rows: float
+    numbers: bool
+    max_constructed: int
+    monotone: object | None
+    all_monotone: bool
+    require: Sequence[str] | None
     whole_points: bool
     max_points: int
-    ridge: float
-    loss: Literal["auto", "log", "squared"]
+    scale: object | None
+    ridge: float | None
+    loss: Literal["auto", "log", "squared", "poisson", "gamma", "tweedie", "quantile"]
+    quantile: float
+    power: float
     ants: int
     iterations: int
     convergence: int
+    evaluations: int | None
     edits: int
     alpha: float
     evaporation: float
@@ -528,6 +660,7 @@ class ScorecardRegressor(Regressor):
     search_ants: int
     search_metric: str | None
     inner_folds: int | None
+    preset: Literal["credit"] | None
     random_state: int | np.random.RandomState | np.random.Generator | None
     n_jobs: int | None
     verbose: int
@@ -537,16 +670,28 @@ class ScorecardRegressor(Regressor):
         max_terms: int = 30,
         max_rules: int = 0,
         rule_length: int = 4,
+        max_values: int = 100,
         term_price: float = 0.6,
         bins: int = 64,
         search_rows: int = 100000,
+        lines: Sequence[object] | None = None,
+        min_rows: float = 1.0,
+        numbers: bool = True,
+        max_constructed: int = 16,
+        monotone: object | None = None,
+        all_monotone: bool = False,
+        require: Sequence[str] | None = None,
         whole_points: bool = False,
         max_points: int = 9,
-        ridge: float = 0.4,
-        loss: Literal["auto", "log", "squared"] = "auto",
+        scale: object | None = None,
+        ridge: float | None = None,
+        loss: Literal["auto", "log", "squared", "poisson", "gamma", "tweedie", "quantile"] = "auto",
+        quantile: float = 0.5,
+        power: float = 1.5,
         ants: int = 3,
         iterations: int = 16,
         convergence: int = 4,
+        evaluations: int | None = None,
         edits: int = 6,
         alpha: float = 1.0,
         evaporation: float = 0.5,
@@ -557,6 +702,7 @@ class ScorecardRegressor(Regressor):
         search_ants: int = 8,
         search_metric: str | None = None,
         inner_folds: int | None = None,
+        preset: Literal["credit"] | None = None,
         random_state: int | np.random.RandomState | np.random.Generator | None = 1,
         n_jobs: int | None = None,
         verbose: int = 0,

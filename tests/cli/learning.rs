@@ -17,7 +17,9 @@ pub fn blocks(target: Target) -> Vec<String> {
         BUILT_IN.kinds().iter().filter(|kind| kind.takes(target) && !(kind.is_auto && target.has_several_classes()))
     {
         let budget = if kind.is_auto { "evaluations = 3\ninner_folds = 2\n" } else { "" };
-        let presets = kind.presets.iter().map(|preset| format!("preset = '{}'\n", preset.0)).chain([String::new()]);
+        // `credit` takes two classes or a number.
+        let presets = kind.presets.iter().filter(|preset| preset.0 != "credit" || target.is_number());
+        let presets = presets.map(|preset| format!("preset = '{}'\n", preset.0)).chain([String::new()]);
         blocks.extend(presets.map(|preset| format!("[[algorithm]]\nkind = '{}'\n{preset}{budget}", kind.name())));
     }
     blocks

@@ -1,33 +1,21 @@
 //! Turns the terms that a search has found into conditions that read well.
 
 use eciton_data::bins::shortest;
-use eciton_data::{Cells, Dataset};
+
 use eciton_learn::description::{Condition, Operator};
 
+use crate::extended::Extended;
 use crate::terms::{TermId, Terms};
-
-/// Computes something for each of some rows, in any layout of cells. `of_row` may read only these attributes.
-pub fn map_rows<T>(dataset: &Dataset, attributes: &[usize], rows: &[u32], of_row: impl Fn(&[f64]) -> T) -> Vec<T> {
-    if let Cells::Dense(_) = dataset.cells {
-        return rows.iter().map(|&row| of_row(dataset.row(row as usize))).collect();
-    }
-    let columns = Vec::from_iter(attributes.iter().map(|&attribute| (attribute, dataset.cells.column(attribute))));
-    let mut cells = vec![f64::NAN; dataset.schema.attributes.len()];
-    let filled = |&row: &u32| {
-        columns.iter().for_each(|(attribute, column)| cells[*attribute] = column[row as usize]);
-        of_row(&cells)
-    };
-    rows.iter().map(filled).collect()
-}
 
 /// A rule as it is stored, with its cuts shortened on the rows that reach it. With `may_turn`, a rule of one term may
 /// become its opposite.
-pub fn conditions(terms: &Terms, rule: &[TermId], may_turn: bool, dataset: &Dataset, rows: &[u32]) -> Vec<Condition> {
+pub fn conditions(terms: &Terms, rule: &[TermId], may_turn: bool, all: &Extended, rows: &[u32]) -> Vec<Condition> {
     // The plainer side of a test names a value, or else has fewer rows.
     let clumsiness = |term: TermId| {
         let condition = terms.condition(term);
-        let holds = map_rows(dataset, &[condition.0], rows, |row| condition.holds(row));
-        (condition.1 == Operator::NotEqual, holds.into_iter().filter(|&holds| holds).count(), term)
+        let fires = all.fires(&[condition]);
+        let is_named = all.with_sets(&[condition]).is_some_and(|own| own.iter().all(|own| own.1 != Operator::NotEqual));
+        (!is_named, rows.iter().filter(|&&row| fires[row as usize]).count(), term)
     };
     let mut conditions = match *rule {
         [term] if may_turn => vec![terms.condition(clumsiness(term).min(clumsiness(term.opposite())).2)],
@@ -35,22 +23,20 @@ pub fn conditions(terms: &Terms, rule: &[TermId], may_turn: bool, dataset: &Data
     };
     // Two terms may be worded alike, as "is known".
     conditions.dedup();
-    shorten(&mut conditions, dataset, rows);
+    shorten(&mut conditions, all, rows);
     conditions
 }
 
 /// Makes each cut of a rule the shortest number with which it fires for the same of these rows.
-fn shorten(rule: &mut [Condition], dataset: &Dataset, rows: &[u32]) {
-    let attributes = Vec::from_iter(rule.iter().map(|condition| condition.0));
+fn shorten(rule: &mut [Condition], all: &Extended, rows: &[u32]) {
     // A cut that moves changes which rows the others decide.
     for _ in 0..rule.len() {
         let before = rule.to_vec();
-        for at in (0..rule.len()).filter(|&at| before[at].1.is_cut()) {
-            let Condition(attribute, _, cut) = rule[at];
-            let decides = |row: &[f64]| rule.iter().enumerate().all(|(other, each)| other == at || each.holds(row));
-            let decided = map_rows(dataset, &attributes, rows, |row| decides(row).then_some(row[attribute]));
-            let gap = gap(decided.into_iter().flatten(), cut)
-                .or_else(|| gap(dataset.cells.column(attribute).into_iter(), cut));
+        for at in (0..rule.len()).filter(|&at| before[at].1.is_cut() && all.ranking(before[at].0).is_none()) {
+            let Condition(column, _, cut) = rule[at];
+            let (cells, decides) = (all.cells(column), all.fires(&[&rule[..at], &rule[at + 1..]].concat()));
+            let decided = rows.iter().filter(|&&row| decides[row as usize]).map(|&row| cells[row as usize]);
+            let gap = gap(decided, cut).or_else(|| gap(cells.iter().copied(), cut));
             rule[at].2 = gap.map_or(cut, |(below, above)| shortest(below, above));
         }
         if rule == before {
@@ -80,11 +66,12 @@ mod tests {
         let (dataset, random) = (synthetic::flat(60, 3, 2, Seed::new(1)), &mut Seed::new(2).stream());
         let (rows, operators) = (Vec::from_iter(0..60), [Operator::AtMost, Operator::Above, Operator::AboveOrMissing]);
         let fired = |rule: &[Condition]| Vec::from_iter((0..60).map(|row| all_hold(rule, dataset.row(row))));
+        let all = Extended { dataset: dataset.clone(), rankings: Vec::new(), constructed: Vec::new() };
         for _ in 0..300 {
             let mut condition = || Condition(random.below(3), operators[random.below(3)], 0.2 + 0.6 * random.unit());
             let mut rule = [condition(), condition(), condition()];
             let before = fired(&rule);
-            shorten(&mut rule, &dataset, &rows);
+            shorten(&mut rule, &all, &rows);
             assert_eq!(fired(&rule), before);
             assert!(rule.iter().all(|condition| condition.2.to_string().len() <= 5), "{rule:?}");
         }

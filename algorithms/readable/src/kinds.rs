@@ -14,6 +14,6 @@ pub fn rule_list() -> Kind<impl Learner> {
 
 pub fn scorecard() -> Kind<impl Learner> {
     let summary = "A few rules and numbers whose points add up.";
-    let kind = Kind::new("scorecard", summary, CardLearner::default());
+    let kind = Kind::new("scorecard", summary, CardLearner::default()).preset("credit", CardLearner::credit());
     kind.targets(&[Target::Class, Target::Hierarchy, Target::Number]).weighted().numerics(3).pinned()
 }

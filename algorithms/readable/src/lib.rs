@@ -5,8 +5,11 @@
 
 mod colony;
 mod conditions;
+mod extended;
 pub mod kinds;
 mod noise;
+mod prices;
+mod ranking;
 mod rule_list;
 mod sample;
 mod scorecard;

@@ -4,6 +4,7 @@ use eciton_colony::{Purpose, Seed};
 use eciton_data::bins::{Binner, Bins, Cuts};
 use eciton_data::{Dataset, SparseColumn, Weights};
 
+use crate::extended::Extended;
 use crate::shape::Shape;
 
 /// Only so many values of a nominal attribute, the commonest, can be named by a term. So a bin fits in a byte.
@@ -25,11 +26,16 @@ impl Sample {
         Self { rows, weights, binner }
     }
 
-    /// An attribute's cells, its bins, and the [`byte`] of each row.
-    pub fn column(&self, dataset: &Dataset, attribute: usize) -> (SparseColumn, Bins, Vec<u8>) {
+    /// A column's cells, its bins, and the [`byte`] of each row.
+    pub fn column(&self, rows: &Extended, column: usize) -> (SparseColumn, Bins, Vec<u8>) {
         eciton_learn::stop_if_cancelled();
-        let cells = dataset.cells.listed(attribute, Some(&self.rows));
-        let binned = self.binner.bin(&dataset.schema.attributes[attribute], &cells);
+        let cells = rows.listed(column, Some(&self.rows));
+        let binned = self.binner.bin(rows.attribute(column), &cells);
+        if let Some(ranking) = rows.ranking(column) {
+            let bytes = self.rows.iter().map(|&row| byte(&binned.bins, binned.bins.of(ranking.held_out[row as usize])));
+            let bytes = bytes.collect();
+            return (cells, binned.bins, bytes);
+        }
         let mut bytes = vec![byte(&binned.bins, binned.usual); self.rows.len()];
         binned.listed.iter().for_each(|&(bin, row)| bytes[row as usize] = byte(&binned.bins, bin));
         (cells, binned.bins, bytes)

@@ -7,6 +7,10 @@ use eciton_learn::Term;
 use eciton_learn::description::Condition;
 use serde::{Deserialize, Serialize};
 
+use crate::extended::Extended;
+use crate::prices;
+use crate::shape::Shape;
+
 /// A way to part the rows in two: those for which a term holds, and the others.
 #[derive(Clone, Copy, Debug)]
 pub struct Test {
@@ -50,23 +54,29 @@ pub struct Terms {
     pub tests: Vec<Test>,
     /// The tests of each attribute. Neighbouring cuts are neighbouring tests.
     pub of_attribute: Vec<Range<usize>>,
-    /// The price of each test.
-    prices: Vec<f64>,
+    /// The price of each test, before `term_price`. One that is not to be used has none.
+    prices: Vec<Option<f64>>,
 }
 
 impl Terms {
-    /// `numbers` says in how many ways an attribute is offered as a number too.
-    pub fn new(bins: Vec<Bins>, term_price: f64, numbers: impl Fn(usize) -> u8) -> Self {
+    /// `numbers` says in how many ways a column is offered as a number too. A test leaves `least_rows` on each side.
+    pub fn new(
+        rows: &Extended,
+        bins: Vec<Bins>,
+        shape: &Shape,
+        least_rows: usize,
+        numbers: impl Fn(usize) -> u8,
+    ) -> Self {
         let (mut tests, mut of_attribute, mut prices) = (Vec::new(), Vec::new(), Vec::new());
-        // Each choice is among at least two, so that no term is free.
-        let price = |choices: usize| term_price * libm::log((bins.len().max(2) * choices) as f64);
         for (attribute, own) in (0..).zip(&bins) {
             let (first, numbers) = (tests.len(), numbers(attribute as usize));
-            tests.extend(distinct_terms(attribute, own).into_iter().map(|term| Test { term, number: None }));
-            prices.resize(tests.len(), price(2 * (tests.len() - first)));
+            let terms = distinct_terms(attribute, own);
+            prices.extend(prices::of_terms(rows, shape, (attribute as usize, own), &terms, least_rows));
+            tests.extend(terms.into_iter().map(|term| Test { term, number: None }));
             for number in 0..numbers {
                 tests.push(Test { term: Term::equal(attribute, MISSING).opposite(), number: Some(number) });
-                prices.push(price(if number == 0 { 1 } else { numbers.into() }));
+                let choices = if number == 0 { 1 } else { numbers.into() };
+                prices.push(Some(prices::of_choice(rows, attribute as usize, choices)));
             }
             of_attribute.push(first..tests.len());
         }
@@ -92,7 +102,12 @@ impl Terms {
 
     #[inline(always)]
     pub fn price(&self, rule: &[TermId]) -> f64 {
-        rule.iter().map(|term| self.prices[term.test()]).sum()
+        rule.iter().map(|term| self.prices[term.test()].unwrap_or_default()).sum()
+    }
+
+    #[inline(always)]
+    pub fn is_usable(&self, test: usize) -> bool {
+        self.prices[test].is_some()
     }
 
     /// The same term with its cut moved by so many bins, if there is one.
@@ -100,7 +115,7 @@ impl Terms {
         let (own, index) = (self.tests[id.test()].term, id.test().checked_add_signed(bins)?);
         let other = self.tests.get(index)?.term;
         let is_shifted = other.attribute == own.attribute && other.high as isize == own.high as isize + bins;
-        (is_shifted && own.high != MISSING).then(|| TermId::new(index, id.fails()))
+        (is_shifted && own.high != MISSING && self.is_usable(index)).then(|| TermId::new(index, id.fails()))
     }
 
     /// The rule with one more term, and without those that this makes needless.

@@ -8,7 +8,7 @@ use crate::rule_list::ListLearner;
 use crate::scorecard::CardLearner;
 
 fn card() -> CardLearner {
-    let mut learner = CardLearner::default();
+    let mut learner = CardLearner { max_constructed: 0, ..CardLearner::default() };
     (learner.colony.ants, learner.colony.iterations) = (2, 2);
     learner
 }

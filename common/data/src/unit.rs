@@ -156,6 +156,11 @@ impl Unit {
     }
 }
 
+/// The seconds of a date, with or without a time, as [`Unit::write`] writes it.
+pub fn read_date(text: &str) -> Option<f64> {
+    Some(text.trim().parse::<DateTime>().ok()?.duration_since(EPOCH).as_secs_f64())
+}
+
 /// `None` past the year 9999.
 fn write_date(since_epoch: i64) -> Option<String> {
     let day = EPOCH.checked_add(SignedDuration::from_micros(since_epoch)).ok()?.date();

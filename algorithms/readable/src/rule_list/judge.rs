@@ -45,7 +45,7 @@ impl<'a> Judge<'a> {
         let (first, insert) =
             (edit.first(), edit.insert.map(|at| at + usize::from(edit.remove.is_some_and(|old| old < at))));
         let price: f64 = self.prices.iter().sum::<f64>() - edit.remove.map_or(0.0, |old| self.prices[old])
-            + self.data.terms.price(edit.terms());
+            + self.data.price(edit.terms());
         // For classes, evidence and price add up. For a number, the price comes off the likelihood at the end.
         let (ListData { evidence, sets, .. }, before) = (self.data, self.before[first]);
         let (mut sum, least, unpaid) =
@@ -78,7 +78,7 @@ impl<'a> Judge<'a> {
             let mut covered = spare.unwrap_or_else(|| self.new.clone());
             cover(&self.data.sets, edit.terms(), &mut covered);
             self.rules.insert(at, edit.terms().to_vec());
-            self.prices.insert(at, self.data.terms.price(edit.terms()));
+            self.prices.insert(at, self.data.price(edit.terms()));
             self.covered.insert(at, covered);
         }
         self.recount(edit.first());

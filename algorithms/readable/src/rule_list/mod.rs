@@ -13,7 +13,9 @@ mod tests;
 
 use eciton_colony::{Purpose, Seed};
 use eciton_data::{Dataset, Size, Truth};
-use eciton_learn::{Estimate, Fitted, Invalid, Learner, Phase, RuleList, TrainingSet, Vectors};
+use eciton_learn::description::Factor;
+use eciton_learn::description::written::{NUMBER, WrittenLine};
+use eciton_learn::{Estimate, Fitted, Invalid, Learner, Phase, RuleList, SettingError, TrainingSet, Vectors};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -43,26 +45,37 @@ pub struct ListLearner {
 
 impl Default for ListLearner {
     fn default() -> Self {
-        let shape =
-            Shape { max_terms: 40, max_rules: 0, rule_length: 5, term_price: 0.5, bins: 64, search_rows: 100_000 };
-        let colony = Colony { ants: 4, iterations: 8, convergence: 4, edits: 20_000, alpha: 1.0, evaporation: 0.5 };
+        let shape = Shape { max_terms: 40, rule_length: 5, term_price: 0.5, ..Shape::default() };
+        let colony = Colony {
+            ants: 4,
+            iterations: 8,
+            convergence: 4,
+            evaluations: None,
+            edits: 20_000,
+            alpha: 1.0,
+            evaporation: 0.5,
+        };
         Self { shape, practice: 1.0, colony }
     }
 }
 
 impl ListLearner {
     pub(crate) fn prepare_with(&self, dataset: Dataset, seed: Seed, vectors: Vectors) -> Result<ListData, Invalid> {
-        let sample = Sample::new(&dataset, &self.shape, seed);
-        let columns = (0..dataset.schema.attributes.len()).map(|attribute| sample.column(&dataset, attribute));
+        let (sample, mut all) = (Sample::new(&dataset, &self.shape, seed), self.shape.extend(dataset));
+        let columns = (0..all.columns()).map(|column| sample.column(&all, column));
         let (bins, bytes): (Vec<_>, Vec<_>) = columns.map(|(_, bins, bytes)| (bins, bytes)).unzip();
-        let rows = Rows::new(&dataset, &sample, &bins, &bytes, self.practice, seed.child(Purpose::Sample, 1))?;
-        let terms = Terms::new(bins, self.shape.term_price, |_| 0);
+        let practice = if self.shape.lines.is_some() { 0.0 } else { self.practice };
+        let rows = Rows::new(&all, &sample, &bins, &bytes, practice, seed.child(Purpose::Sample, 1))?;
+        let terms = Terms::new(&all, bins, &self.shape, 1, |_| 0);
+        let rules = |factors: Vec<Factor>| factors.iter().filter_map(|own| Some(own.conditions()?.to_vec())).collect();
+        let (given, dataset) = (self.shape.given(&mut all)?.map(rules), &all.dataset);
         let sets = Sets::new(&rows, &dataset.schema, &terms);
         let evidence = match dataset.truth {
             Truth::Classes(_) => Evidence::of_classes(&sets),
             Truth::Numbers(_) => Evidence::of_number(&rows),
         };
-        Ok(ListData { dataset, rows: sample.rows.len(), terms, sets, evidence, vectors })
+        let term_price = self.shape.term_price;
+        Ok(ListData { all, given, rows: sample.rows.len(), terms, term_price, sets, evidence, vectors })
     }
 
     fn ant_seconds(&self, size: &Size) -> f64 {
@@ -77,6 +90,21 @@ impl Learner for ListLearner {
     type Answer = Ant;
     type Model = RuleList;
 
+    fn check(&self) -> Result<(), SettingError> {
+        let is_number = |line: &WrittenLine| line.values().any(|tests| tests.get(NUMBER[0]).is_some());
+        self.shape.lines.iter().flatten().position(is_number).map_or(Ok(()), |line| {
+            Err(SettingError::new(&format!("lines.{line}"), "a list has only rules; `each_above` is for a scorecard"))
+        })
+    }
+
+    fn needs(&self, setting: &str, _: &Size) -> Option<&'static str> {
+        self.colony.needs(setting)
+    }
+
+    fn check_data(&self, dataset: &Dataset) -> Result<(), Invalid> {
+        self.shape.check_lines(dataset)
+    }
+
     fn estimate(&self, size: &Size) -> Result<Estimate, Invalid> {
         Ok(self.colony.estimate(self.ant_seconds(size)))
     }
@@ -87,11 +115,11 @@ impl Learner for ListLearner {
     }
 
     fn start(&self, data: &ListData, seed: Seed) -> State {
-        self.colony.start(seed, data.rows, self.ant_seconds(&data.dataset.size()))
+        self.colony.start(seed, data.rows, self.ant_seconds(&data.all.dataset.size()))
     }
 
     fn phase(&self, state: &State) -> Option<Phase> {
-        state.phase()
+        state.phase().filter(|_| self.shape.lines.is_none())
     }
 
     fn task(&self, data: &ListData, state: &State, ant: u32) -> Result<Ant, Invalid> {
@@ -106,6 +134,7 @@ impl Learner for ListLearner {
     }
 
     fn finish(&self, data: &ListData, state: State) -> Result<Fitted<RuleList>, Invalid> {
-        Ok(state.fitted(model::model(state.best(), data)))
+        let (list, columns) = model::model(state.best(), data);
+        Ok(state.fitted(list, columns))
     }
 }

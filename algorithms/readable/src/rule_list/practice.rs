@@ -10,6 +10,7 @@ use eciton_data::bins::Bins;
 use eciton_learn::Invalid;
 use eciton_learn::description::Card;
 
+use crate::extended::Extended;
 use crate::sample::{Sample, byte};
 use crate::scorecard::CardLearner;
 
@@ -34,16 +35,18 @@ pub struct Rows {
 impl Rows {
     /// All practice rows together weigh `practice` times as much as the real ones.
     pub fn new(
-        dataset: &Dataset,
+        all: &Extended,
         sample: &Sample,
         bins: &[Bins],
         bytes: &[Vec<u8>],
         practice: f64,
         seed: Seed,
     ) -> Result<Self, Invalid> {
+        let (dataset, attributes) = (&all.dataset, ..all.attributes());
         let (scale, is_weighted) = (dataset.scale(), sample.weights.unequal().is_some());
         let room = ((MOST_ROWS / (1.0 + practice)) as usize / dataset.rows()).min(MOST_COPIES);
-        let practises = room as f64 * practice >= 0.5 && bins.iter().any(|own| own.is_numeric() && own.count() > 1);
+        let practises =
+            room as f64 * practice >= 0.5 && bins[attributes].iter().any(|own| own.is_numeric() && own.count() > 1);
         // The more copies there are, the more finely a set of bits tells a number.
         let copies = if is_weighted {
             room.max(WEIGHTED_COPIES)
@@ -65,14 +68,14 @@ impl Rows {
             let (card, mut random) = (teacher(dataset, seed)?, seed.stream());
             let mut totals = card.base.clone();
             for row in resample(sample, (copies as f64 * practice).round() as usize) {
-                let pair =
-                    [row, neighbour(bins, bytes, row, &mut random)].map(|row| dataset.row(sample.rows[row] as usize));
-                let cells = mixed(pair, bins, &mut random);
+                let other = neighbour(&bins[attributes], bytes, row, &mut random);
+                let cells = mixed([row, other].map(|row| dataset.row(sample.rows[row] as usize)), bins, &mut random);
                 card.totals(&cells, &mut totals);
                 let class = || eciton_stats::most_likely(&totals) as f64;
                 rows.truths.push(scale.map_or_else(class, |scale| scale.standard(totals[0])));
-                for ((own, bins), cell) in rows.bytes.iter_mut().zip(bins).zip(cells) {
-                    own.push(byte(bins, bins.of(cell)));
+                for (column, (own, bins)) in rows.bytes.iter_mut().zip(bins).enumerate() {
+                    // A practice row has the nominal values of its real one.
+                    own.push(cells.get(column).map_or(bytes[column][row], |&cell| byte(bins, bins.of(cell))));
                 }
             }
         }
@@ -96,7 +99,7 @@ fn resample(sample: &Sample, copies: usize) -> Vec<usize> {
 
 /// One ant's card, larger and smoother than one that is to be read.
 fn teacher(dataset: &Dataset, seed: Seed) -> Result<Card, Invalid> {
-    let mut learner = CardLearner { ridge: 1.0, ..CardLearner::default() };
+    let mut learner = CardLearner { ridge: Some(1.0), max_constructed: 0, ..CardLearner::default() };
     (learner.shape.term_price, learner.colony.ants, learner.colony.iterations, learner.colony.edits) = (0.3, 1, 1, 4);
     Ok(eciton_learn::fit(&learner, dataset, seed, None)?.model.0)
 }

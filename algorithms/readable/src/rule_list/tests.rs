@@ -15,7 +15,7 @@ fn quick() -> ListLearner {
 
 /// The quality by its definition, row by row.
 fn quality(data: &ListData, rules: &[Rule]) -> f64 {
-    let (dataset, mut counts) = (&data.dataset, vec![[0.0; 3]; rules.len() + 1]);
+    let (dataset, mut counts) = (&data.all.dataset, vec![[0.0; 3]; rules.len() + 1]);
     let conditions = |rule: &Rule| Vec::from_iter(rule.iter().map(|&term| data.terms.condition(term)));
     for row in 0..dataset.rows() {
         let firing = rules.iter().position(|rule| all_hold(&conditions(rule), dataset.row(row)));
@@ -24,7 +24,7 @@ fn quality(data: &ListData, rules: &[Rule]) -> f64 {
     let rising = |prior: f64, rows: f64| libm::lgamma(prior + rows) - libm::lgamma(prior);
     let evidence =
         |own: &[f64; 3]| own.map(|rows| rising(0.5, rows)).iter().sum::<f64>() - rising(1.5, own.iter().sum());
-    counts.iter().map(evidence).sum::<f64>() - data.terms.price(&rules.concat())
+    counts.iter().map(evidence).sum::<f64>() - data.price(&rules.concat())
 }
 
 #[test]
@@ -51,7 +51,7 @@ fn a_list_for_a_number_is_judged_nearly_as_by_its_squared_error() {
     let (learner, seed) = (ListLearner { practice: 0.0, ..quick() }, Seed::new(1));
     let data = learner.prepare_with(synthetic::numeric(900, 5, seed), seed, Vectors::Plain).unwrap();
     let state = learner.start(&data, seed);
-    let (Ant { solution: rules, quality }, dataset) = (learner.task(&data, &state, 0).unwrap(), &data.dataset);
+    let (Ant { solution: rules, quality }, dataset) = (learner.task(&data, &state, 0).unwrap(), &data.all.dataset);
     let conditions = |rule: &Rule| Vec::from_iter(rule.iter().map(|&term| data.terms.condition(term)));
     let (scale, mut groups) =
         (Scale::of(dataset.numbers(), eciton_data::Weights::EQUAL), vec![Vec::new(); rules.len() + 1]);
@@ -61,7 +61,7 @@ fn a_list_for_a_number_is_judged_nearly_as_by_its_squared_error() {
     }
     let squares =
         groups.iter().map(|own| own.len() as f64 * Scale::of(own, eciton_data::Weights::EQUAL).deviation.powi(2)).sum();
-    let expected = crate::noise::log_likelihood(squares, 900.0) - data.terms.price(&rules.concat());
+    let expected = crate::noise::log_likelihood(squares, 900.0) - data.price(&rules.concat());
     assert!(rules.len() > 3 && (quality / expected - 1.0).abs() < 0.01, "{quality} {expected}");
 }
 

@@ -3,7 +3,7 @@
 use std::cell::LazyCell;
 use std::collections::HashSet;
 
-use super::data::CardData;
+use super::data::{CardData, REQUIRED};
 use super::draft::Draft;
 use super::scan::{Scanner, scanner};
 use crate::terms::{Rule, TermId};
@@ -11,6 +11,8 @@ use crate::terms::{Rule, TermId};
 /// How many of the best terms of a scan become candidates, and how many of the best numbers.
 const PER_SCAN: usize = 2;
 const NUMBERS: usize = 3;
+/// How many of the best terms of a scan may be passed over for their lack of rows.
+const COUNTED: usize = 6;
 /// How many candidates have their gain estimated with care.
 const SHORT_LIST: usize = 6;
 
@@ -22,6 +24,8 @@ pub struct Candidates<'a, 'b> {
     room: usize,
     /// What a term costs beyond its price, where terms are scarce.
     surcharge: f64,
+    /// The required attributes that the card lacks.
+    lacking: Vec<usize>,
     /// The lines that scans have found, each with its rough gain less its cost.
     found: Vec<(Rule, f64)>,
     /// The lines that are on the short list whatever their rough gain.
@@ -30,17 +34,26 @@ pub struct Candidates<'a, 'b> {
 
 impl<'a, 'b> Candidates<'a, 'b> {
     pub fn new(draft: &'b Draft<'a>, room: usize, surcharge: f64) -> Self {
-        let data = draft.data;
-        let scanner = scanner(&data.table, &draft.fit.outputs, data.targets.scanned(), data.ridge, data.vectors);
-        Self { draft, data, scanner, room, surcharge, found: Vec::new(), nominated: Vec::new() }
+        let (data, scanner) = (draft.goal.data, scanner(draft.goal, &draft.fit.outputs));
+        let lacking = data.lacking(draft.lines.iter()).collect();
+        Self { draft, data, scanner, room, surcharge, lacking, found: Vec::new(), nominated: Vec::new() }
     }
 
     fn net(&self, line: &[TermId], gain: f64) -> f64 {
-        gain - self.data.price(line) - self.surcharge * line.len() as f64
+        gain + self.reward(line) - self.draft.goal.price(line) - self.surcharge * line.len() as f64
+    }
+
+    /// A required attribute comes in by a line of its own.
+    fn reward(&self, line: &[TermId]) -> f64 {
+        if line.len() == 1 && self.lacking.iter().any(|&attribute| self.data.reads(line, attribute)) {
+            REQUIRED
+        } else {
+            0.0
+        }
     }
 
     pub fn nominate(&mut self, line: Rule) {
-        if (1..=self.room).contains(&line.len()) {
+        if (1..=self.room).contains(&line.len()) && self.data.has_rows(&line) {
             self.nominated.push(line);
         }
     }
@@ -50,16 +63,18 @@ impl<'a, 'b> Candidates<'a, 'b> {
         let (terms, mut rule, mut best) = (&self.data.table.terms, start.to_vec(), f64::MIN);
         for _ in start.len()..self.room {
             let mut scanned = self.scanner.best_terms(&rule);
-            scanned.iter_mut().for_each(|(_, gain)| *gain *= self.data.targets.overlap());
-            let after_price = |&(term, gain): &(TermId, f64)| gain - terms.price(&[term]);
+            let factor = self.draft.goal.factor(rule.len() + 1);
+            let reward = |term| if rule.is_empty() { self.reward(&[term]) } else { 0.0 };
+            let after_price = |&(term, gain): &(TermId, f64)| gain + reward(term) - factor * terms.price(&[term]);
             let order =
                 |a: &(TermId, f64), b: &(TermId, f64)| after_price(b).total_cmp(&after_price(a)).then(a.0.cmp(&b.0));
-            if scanned.len() > PER_SCAN {
-                scanned.select_nth_unstable_by(PER_SCAN - 1, order);
-                scanned.truncate(PER_SCAN);
+            if scanned.len() > COUNTED {
+                scanned.select_nth_unstable_by(COUNTED - 1, order);
+                scanned.truncate(COUNTED);
             }
             scanned.sort_by(order);
             let longer = scanned.iter().map(|&(term, gain)| (terms.extended(&rule, term), gain));
+            let longer = longer.filter(|(line, _)| self.data.has_rows(line)).take(PER_SCAN);
             let longer = Vec::from_iter(longer.map(|(line, gain)| (line.clone(), self.net(&line, gain))));
             self.found.extend_from_slice(&longer);
             match longer.into_iter().next() {
@@ -87,8 +102,11 @@ impl<'a, 'b> Candidates<'a, 'b> {
             let novelty = if on_card.contains(&attribute) { numbers.all[number].novelty } else { 1.0 };
             let slope =
                 |(residuals, &sum)| numbers.sparse_dot(residuals, sum).unwrap_or_else(|| fit.dot(&column, residuals));
-            let squares = residuals.iter().zip(&sums).map(slope).map(|slope| slope * slope);
-            Some((line, attribute, squares.sum::<f64>() / novelty))
+            let (sign, mut squares) = (self.data.constraints.sign(attribute), 0.0);
+            for slope in residuals.iter().zip(&sums).map(slope) {
+                squares += if slope * sign < 0.0 { return None } else { slope * slope };
+            }
+            Some((line, attribute, squares / novelty))
         };
         let mut ranked =
             Vec::from_iter((0..table.terms.tests.len()).filter_map(|test| judged([TermId::new(test, false)])));
@@ -107,8 +125,19 @@ impl<'a, 'b> Candidates<'a, 'b> {
                 listed.push(line);
             }
         }
-        let gains = self.draft.fit.gains(&Vec::from_iter(listed.iter().map(|line| self.data.column(line))));
-        let judged = listed.into_iter().zip(gains).map(|(line, gain)| (line, self.net(line, gain)));
+        let columns = Vec::from_iter(listed.iter().map(|line| self.data.column(line)));
+        let Draft { fit, .. } = self.draft;
+        let is_allowed = |line: &Rule, column| {
+            let sign = || self.data.constraints.of_line(&self.data.table.terms, line);
+            self.data.constraints.signs.is_empty()
+                || sign().is_some_and(|sign| sign * fit.dot(column, &fit.outputs.residuals[0]) >= 0.0)
+        };
+        let allowed = listed
+            .into_iter()
+            .zip(fit.gains(&columns))
+            .zip(&columns)
+            .filter(|((line, _), column)| is_allowed(line, column));
+        let judged = allowed.map(|((line, gain), _)| (line, self.net(line, gain)));
         judged.reduce(|best, next| if next.1 > best.1 { next } else { best }).map(|(line, net)| (line.clone(), net))
     }
 }

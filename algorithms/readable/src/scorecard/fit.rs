@@ -265,6 +265,12 @@ impl<'a> Fit<'a> {
         false
     }
 
+    /// Of the lines whose points lack the sign that is wanted of them, the one that is furthest from it. `None` wants none.
+    pub fn most_wrong(&self, signs: impl Iterator<Item = Option<f64>>) -> Option<usize> {
+        let along = signs.zip(&self.weights[0][1..]).map(|(sign, weight)| sign.map_or(f64::MIN, |sign| sign * weight));
+        along.enumerate().filter(|own| own.1 < 0.0).min_by(|a, b| a.1.total_cmp(&b.1)).map(|own| own.0)
+    }
+
     /// About how much the cost would fall with each of these lines, if all weights were fitted anew.
     pub fn gains(&self, lines: &[Rc<Column>]) -> Vec<f64> {
         let (size, mut gains, mut curvatures) = (self.columns.len(), vec![0.0; lines.len()], Vec::new());

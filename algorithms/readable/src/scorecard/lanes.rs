@@ -65,7 +65,7 @@ impl Lanes {
         ((a + e) + (c + g)) + ((b + f) + (d + h))
     }
 
-    /// The exponential of numbers that are at most 0, to ten digits. Below -40 it is that of -40.
+    /// The exponential of numbers that are at most 40, to ten digits. Below -40 it is that of -40.
     #[inline(always)]
     pub fn exp(self) -> Self {
         // Adding this rounds to a whole number, and leaves that in the lowest bits.

@@ -1,43 +1,78 @@
-//! The losses that the setting `loss` picks from. A new one for a number is a variant here, and an arm in `of_error`.
+//! The losses of a number, eight rows at a time.
 
-use eciton_data::Target;
-use eciton_learn::{Invalid, ensure};
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
+use eciton_data::{Dataset, Scale};
+use eciton_learn::Loss;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "kebab-case")]
-pub enum Loss {
-    Auto,
-    Log,
+use super::lanes::Lanes;
+
+/// A total beyond this would overflow as a logarithm.
+const LARGEST_TOTAL: f64 = 35.0;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum NumberLoss {
     Squared,
+    /// With its power: 1 is Poisson's, and 2 the gamma distribution's. The total is the logarithm of the number.
+    Tweedie(f64),
+    Quantile(f64),
 }
 
-/// A loss at one row. Newton's step on it is `slope / curvature`.
-#[derive(Default)]
+/// A loss at some rows. Newton's step on it is `slope / curvature`.
 pub struct RowLoss {
-    /// Never negative, and about half the square of a small error.
-    pub value: f64,
-    pub slope: f64,
-    /// The second derivative. It must be positive, so where the loss is straight, give `slope / error`.
-    pub curvature: f64,
+    pub value: Lanes,
+    pub slope: Lanes,
+    pub curvature: Lanes,
 }
 
-impl Loss {
-    /// `error` is the true number less the prediction, in standard deviations of the target. `None` for a loss of classes.
-    #[inline(always)]
-    pub fn of_error(self, error: f64) -> Option<RowLoss> {
-        match self {
-            Self::Log => None,
-            Self::Auto | Self::Squared => Some(RowLoss { value: error * error / 2.0, slope: error, curvature: 1.0 }),
-        }
+impl NumberLoss {
+    pub fn new(loss: Loss, quantile: f64, power: f64) -> Self {
+        let other = if loss == Loss::Quantile { Self::Quantile(quantile) } else { Self::Squared };
+        loss.power(power).map_or(other, Self::Tweedie)
     }
 
-    /// Refuses a target that the loss is not for.
-    pub fn check(self, target: Target) -> Result<(), Invalid> {
-        let is_for_numbers = self.of_error(0.0).is_some();
-        let subject = if is_for_numbers { "a number" } else { "classes" };
-        let message = format!("this `loss` is for {subject}, and the data has {target}");
-        ensure(self == Self::Auto || is_for_numbers == target.is_number(), &message)
+    pub fn is_logarithm(self) -> bool {
+        matches!(self, Self::Tweedie(_))
+    }
+
+    /// What turns a fitted total into that of the card. `None` for classes.
+    pub fn scale(self, dataset: &Dataset) -> Option<Scale> {
+        let own = dataset.scale()?;
+        Some(if self.is_logarithm() { Scale { mean: libm::log(own.mean), deviation: 1.0 } } else { own })
+    }
+
+    /// A number as it is fitted: in deviations from the mean, or as a multiple of the mean.
+    pub fn truth(self, number: f64, scale: Scale) -> f64 {
+        if self.is_logarithm() { number / libm::exp(scale.mean) } else { scale.standard(number) }
+    }
+
+    /// The total at which the loss is least.
+    pub fn best_total(self, truth: f64) -> f64 {
+        if self.is_logarithm() { libm::log(truth).max(-LARGEST_TOTAL) } else { truth }
+    }
+
+    #[inline(always)]
+    pub fn of(self, truth: Lanes, total: Lanes) -> RowLoss {
+        let (one, half, error) = (Lanes::all(1.0), Lanes::all(0.5), truth - total);
+        match self {
+            Self::Squared => RowLoss { value: error * error * half, slope: error, curvature: one },
+            Self::Quantile(share) => {
+                let slope = error.zip(error, |error, _| if error > 0.0 { share } else { share - 1.0 });
+                // It has no curvature of its own, and takes that which is expected of it (Fisher's scoring).
+                RowLoss { value: error * slope, slope, curvature: Lanes::all(share * (1.0 - share)) }
+            }
+            Self::Tweedie(power) => {
+                let total = total.zip(total, |total, _| total.clamp(-LARGEST_TOTAL, LARGEST_TOTAL));
+                let [low, high] = [1.0 - power, 2.0 - power].map(|factor| (factor, (total * Lanes::all(factor)).exp()));
+                // The integral of e^(factor x) from 0 to the total.
+                let area = |(factor, end): (f64, Lanes)| {
+                    if factor.abs() < 1e-4 { total } else { (end - one) / Lanes::all(factor) }
+                };
+                let (seen, expected) = (truth * low.1, high.1);
+                RowLoss {
+                    value: area(high) - truth * area(low),
+                    slope: seen - expected,
+                    curvature: (seen + expected) * half,
+                }
+            }
+        }
     }
 }

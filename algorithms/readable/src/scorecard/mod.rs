@@ -3,6 +3,8 @@
 mod candidates;
 mod cholesky;
 mod components;
+mod constraints;
+
 mod data;
 mod draft;
 mod fit;
@@ -10,88 +12,46 @@ mod lanes;
 mod loss;
 mod model;
 mod numbers;
+mod points;
+mod prepare;
 mod rounding;
 mod scan;
 mod search;
+mod settings;
 mod shrinking;
 mod table;
 mod targets;
 #[cfg(test)]
 mod tests;
+mod trials;
 
-use eciton_colony::{Purpose, Seed};
-use eciton_data::{Dataset, Scale, Size, Truth};
-use eciton_learn::{Estimate, Fitted, Invalid, Learner, Phase, TrainingSet, Vectors};
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
+use eciton_colony::Seed;
+use eciton_data::{Dataset, Size};
+use eciton_learn::{Estimate, Fitted, Invalid, Learner, Loss, Phase, SettingError, TrainingSet, Vectors, ensure};
 
-use crate::colony::{Ant, Colony, State};
-use crate::sample::Sample;
-use crate::shape::Shape;
+use crate::colony::{Ant, State};
 use components::COMPONENTS;
+use constraints::Constraints;
 use data::CardData;
-use loss::Loss;
+use loss::NumberLoss;
 pub use model::Scorecard;
-use table::Table;
-use targets::{Family, Targets};
+use search::Drawn;
+pub use settings::CardLearner;
 
-/// How many tests an ant draws by pheromone, to start its rules from.
+/// How many tests an ant draws by pheromone, to start its rules from, and how many rules of other ants.
 const STOCK: usize = 256;
-/// For a numeric target, `term_price` and `ridge` are multiplied by these. One row can gain any amount there, and points
-/// in deviations of the target are far smaller than points in log-odds.
-const NUMBER_PRICE: f64 = 2.0;
-const NUMBER_RIDGE: f64 = 25.0;
-
-#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
-pub struct CardLearner {
-    #[serde(flatten)]
-    pub shape: Shape,
-    /// Whether all points are whole numbers, to be added by hand. Every line is then a rule.
-    pub whole_points: bool,
-    /// With `whole_points`, the most that a rule gives or takes.
-    #[schemars(range(min = 1, max = 1000))]
-    pub max_points: u32,
-    /// The L2 penalty on the points. More gives smaller points. For a set of labels or a hierarchy, it bears only on the
-    /// search.
-    #[schemars(range(min = 0.001, max = 1_000_000))]
-    pub ridge: f64,
-    /// What the points minimise. `auto` is `log` for classes and `squared` for a number.
-    pub loss: Loss,
-    #[serde(flatten)]
-    pub colony: Colony,
-}
-
-impl Default for CardLearner {
-    fn default() -> Self {
-        let shape =
-            Shape { max_terms: 30, max_rules: 0, rule_length: 4, term_price: 0.6, bins: 64, search_rows: 100_000 };
-        let colony = Colony { ants: 3, iterations: 16, convergence: 4, edits: 6, alpha: 1.0, evaporation: 0.5 };
-        Self { shape, whole_points: false, max_points: 9, ridge: 0.4, loss: Loss::Auto, colony }
-    }
-}
+const RECALLED: usize = 8;
 
 impl CardLearner {
-    pub(crate) fn prepare_with(&self, dataset: Dataset, seed: Seed, vectors: Vectors) -> CardData {
-        let (sample, classes) = (Sample::new(&dataset, &self.shape, seed), dataset.schema.outputs());
-        let (weights, target) = (&sample.weights, dataset.schema.target());
-        let [price, ridge] = if target.is_number() { [NUMBER_PRICE, NUMBER_RIDGE] } else { [1.0; 2] };
-        let table = Table::new(&dataset, &sample, price * self.shape.term_price, !self.whole_points);
-        let random = &mut seed.child(Purpose::Weights, 0).stream();
-        let targets = match &dataset.truth.select(&sample.rows) {
-            Truth::Numbers(numbers) => {
-                Targets::number(self.loss, numbers, Scale::of(dataset.numbers(), &dataset.weights), weights)
-            }
-            Truth::Classes(labels) => match (target.has_one_class(), classes <= COMPONENTS) {
-                (true, true) => Targets::flat(classes, labels, weights),
-                (true, false) => components::explained(labels, weights, classes, &table, random),
-                (false, true) => Targets::of_classes(Family::Logistic, 0..classes, labels, weights),
-                (false, false) => components::principal(labels, weights, classes, random),
-            },
-        };
-        let more_outputs =
-            if targets.family == Family::Components && !target.has_one_class() { 0 } else { targets.truths.len() - 1 };
-        let line_price = self.shape.term_price * more_outputs as f64 / 2.0;
-        CardData { dataset, table, targets, ridge: ridge * self.ridge, line_price, vectors }
+    fn number_loss(&self) -> NumberLoss {
+        NumberLoss::new(self.loss, self.quantile, self.power)
+    }
+
+    fn check_target(&self, dataset: &Dataset) -> Result<(), Invalid> {
+        let schema = &dataset.schema;
+        self.loss.check(schema.target())?;
+        self.loss.check_numbers(self.power, dataset)?;
+        ensure(self.scale.is_none() || schema.has_one_total() && schema.outputs() == 2, "`scale` needs two classes")
     }
 
     fn ant_seconds(&self, size: &Size) -> f64 {
@@ -114,8 +74,36 @@ impl Learner for CardLearner {
 
     const TAKES_SPARSE: bool = true;
 
+    fn check(&self) -> Result<(), SettingError> {
+        let required = self.require.as_ref().map_or(0, Vec::len);
+        let (setting, why) = match self.scale {
+            Some(_) if self.whole_points => {
+                ("scale", "`scale` gives rules whole points of its own size; leave `whole_points` out")
+            }
+            Some(scale) if !scale.is_sound() => {
+                ("scale", "`scale` needs `odds` above 0 and a `double` of at least 1, and no number over a million")
+            }
+            _ if !self.shape.allows(required, required) => {
+                ("require", "`require` names more attributes than `max_terms` or `max_rules` allows")
+            }
+            _ => return Ok(()),
+        };
+        Err(SettingError::new(setting, why))
+    }
+
     fn needs(&self, setting: &str, _: &Size) -> Option<&'static str> {
-        (setting == "max_points" && !self.whole_points).then_some("`whole_points = true`")
+        let own = (setting == "max_points" && !self.whole_points).then_some("`whole_points = true`");
+        own.or(self.loss.needs(setting)).or(self.colony.needs(setting))
+    }
+
+    fn predicts_mean(&self) -> bool {
+        self.loss != Loss::Quantile
+    }
+
+    fn check_data(&self, dataset: &Dataset) -> Result<(), Invalid> {
+        self.check_target(dataset)?;
+        self.shape.check_lines(dataset)?;
+        Constraints::new(self, dataset).map(drop)
     }
 
     fn estimate(&self, size: &Size) -> Result<Estimate, Invalid> {
@@ -123,22 +111,26 @@ impl Learner for CardLearner {
     }
 
     fn prepare(&self, training: TrainingSet) -> Result<CardData, Invalid> {
-        self.loss.check(training.schema().target())?;
-        let seed = training.seed();
-        Ok(self.prepare_with(training.into_dataset(), seed, Vectors::from_environment()?))
+        let (seed, max_constructed) = (training.seed(), if training.may_construct { self.max_constructed } else { 0 });
+        let dataset = training.into_dataset();
+        self.check_target(&dataset)?;
+        Self { max_constructed, ..self.clone() }.prepare_with(dataset, seed, Vectors::from_environment()?)
     }
 
     fn start(&self, data: &CardData, seed: Seed) -> State {
-        self.colony.start(seed, data.table.rows, self.ant_seconds(&data.dataset.size()))
+        self.colony.start(seed, data.table.rows, self.ant_seconds(&data.all.dataset.size()))
     }
 
     fn phase(&self, state: &State) -> Option<Phase> {
-        state.phase()
+        state.phase().filter(|_| self.shape.lines.is_none())
     }
 
     fn task(&self, data: &CardData, state: &State, ant: u32) -> Result<Ant, Invalid> {
         let (stock, mut random) = self.colony.draw(state, ant, &data.table.terms, STOCK)?;
-        Ok(search::improve(data, &self.shape, self.colony.edits, state.best(), ant, &stock, &mut random))
+        // The first ant stays with the best-so-far.
+        let recalled = if ant == 0 { 0 } else { RECALLED };
+        let drawn = Drawn { stock, recalled: self.colony.recall(state, ant, recalled, &mut random)? };
+        Ok(search::improve(data.goal(), &self.shape, self.colony.edits, state.best(), ant, drawn, &mut random))
     }
 
     fn merge(&self, state: &mut State, ants: Vec<Ant>) -> Result<(), Invalid> {
@@ -146,6 +138,7 @@ impl Learner for CardLearner {
     }
 
     fn finish(&self, data: &CardData, state: State) -> Result<Fitted<Scorecard>, Invalid> {
-        Ok(state.fitted(Scorecard::new(data, state.best(), self.whole_points.then_some(self.max_points))))
+        let factors = data.given.clone().unwrap_or_else(|| model::factors(data, state.best()));
+        points::card(self, data, &factors).map(|(card, columns)| state.fitted(Scorecard(card), columns))
     }
 }

@@ -1,9 +1,10 @@
 //! A numeric attribute as the factor of a line: over the range of its bulk, or on one side of a knot.
 
 use eciton_data::bins::shortest;
-use eciton_data::{Bulk, Dataset, SparseColumn};
+use eciton_data::{Bulk, SparseColumn};
 
 use super::lanes::{Column, LANES, Lanes, at, column, dot, multiply};
+use crate::extended::Extended;
 use crate::sample::Sample;
 
 /// The shares of the rows that lie below each knot.
@@ -53,13 +54,7 @@ pub struct Numbers {
 
 impl Numbers {
     /// `own` has the attribute's cells in the sample. Only a dense column gets knots, and only for a numeric target.
-    pub fn new(
-        dataset: &Dataset,
-        attribute: usize,
-        sample: &Sample,
-        own: &SparseColumn,
-        is_sparse: bool,
-    ) -> Option<Self> {
+    pub fn new(all: &Extended, attribute: usize, sample: &Sample, own: &SparseColumn, is_sparse: bool) -> Option<Self> {
         let (rows, weight) = (sample.rows.len(), |row: usize| sample.weights.of(row));
         let (cells, weights): &(Vec<f64>, Vec<f64>) = &if is_sparse {
             let listed = own.rows.iter().map(|&row| weight(row as usize));
@@ -68,7 +63,7 @@ impl Numbers {
         } else {
             (own.to_dense(rows), (0..rows).map(weight).collect())
         };
-        let bulk = bulk(dataset, attribute)?;
+        let bulk = bulk(all, attribute)?;
         let slack = (bulk.high - bulk.low) / 50.0;
         let low = if bulk.least < bulk.low { -shortest(-bulk.low, slack - bulk.low) + 0.0 } else { f64::NEG_INFINITY };
         let high = if bulk.high < bulk.most { shortest(bulk.high, bulk.high + slack) } else { f64::INFINITY };
@@ -77,7 +72,7 @@ impl Numbers {
         let standard = cells.iter().map(|cell| if cell.is_nan() { 0.0 } else { standard(cell) });
         let listed = is_sparse.then(|| own.rows.clone());
         let mut numbers = Self { all: vec![first], whole: column(standard), cells: Column::new(), listed };
-        if dataset.schema.target().is_number() && !is_sparse {
+        if all.dataset.schema.target().is_number() && !is_sparse {
             let padding = std::iter::repeat(f64::NAN);
             numbers.cells = column(cells.iter().copied().chain(padding).take(cells.len().next_multiple_of(LANES)));
             let knots = knots(cells).into_iter().filter(|&knot| low < knot && knot < high);
@@ -135,9 +130,9 @@ impl Numbers {
 }
 
 /// The bulk of an attribute in all training rows. More zeros than twenty for each other cell would not change it.
-fn bulk(dataset: &Dataset, attribute: usize) -> Option<Bulk> {
-    let others = dataset.cells.listed(attribute, None).cells;
-    let zeros = (dataset.rows() - others.len()).min(20 * others.len());
+fn bulk(all: &Extended, attribute: usize) -> Option<Bulk> {
+    let others = all.listed(attribute, None).cells;
+    let zeros = (all.dataset.rows() - others.len()).min(20 * others.len());
     Bulk::of(others.iter().copied().chain(std::iter::repeat_n(0.0, zeros)))
 }
 

@@ -2,8 +2,9 @@
 //!
 //! The gains are rough: they let only the base points adapt to the new line. They serve to make a short list.
 
-use eciton_learn::{Vectors, vectorised};
+use eciton_learn::vectorised;
 
+use super::data::Goal;
 use super::lanes::{Column, at};
 use super::table::{Stored, Table};
 use super::targets::Outputs;
@@ -29,7 +30,7 @@ impl<const WIDTH: usize> Sums<WIDTH> {
         self
     }
 
-    /// Twice the gain of a line for these rows, where `all` is of all rows.
+    /// Twice the gain of a line for these rows, where `all` is of all rows. With one output it has the sign of the points.
     #[inline(always)]
     fn gain(&self, all: &Self, ridge: f32) -> f32 {
         let mut gains = [0.0; WIDTH];
@@ -44,43 +45,38 @@ impl<const WIDTH: usize> Sums<WIDTH> {
                 gains[lane] += gains[lane + width];
             }
         }
-        gains[0]
+        if WIDTH == 1 { gains[0].copysign(self.residuals[0]) } else { gains[0] }
     }
 }
 
 /// The residuals of one fit, ready to be scanned many times.
 pub trait Scanner {
-    /// For each attribute, its best term to add to the rule, and the gain of the longer rule.
+    /// For each column, its best term to add to the rule, and the gain of the longer rule.
     fn best_terms(&mut self, rule: &[TermId]) -> Vec<(TermId, f64)>;
 }
 
-/// It reads the first `count` of the outputs.
-pub fn scanner<'a>(
-    table: &'a Table,
-    outputs: &Outputs,
-    count: usize,
-    ridge: f64,
-    vectors: Vectors,
-) -> Box<dyn Scanner + 'a> {
+pub fn scanner<'a>(goal: Goal<'a>, outputs: &Outputs) -> Box<dyn Scanner + 'a> {
+    let count = goal.targets.scanned();
     let outputs = [&outputs.residuals[..count], &outputs.curvatures[..count]];
     match count {
-        1 => Box::new(Scan::<1>::new(table, outputs, ridge, vectors)),
-        2..=4 => Box::new(Scan::<4>::new(table, outputs, ridge, vectors)),
-        _ => Box::new(Scan::<8>::new(table, outputs, ridge, vectors)),
+        1 => Box::new(Scan::<1>::new(goal, outputs)),
+        2..=4 => Box::new(Scan::<4>::new(goal, outputs)),
+        _ => Box::new(Scan::<8>::new(goal, outputs)),
     }
 }
 
 struct Scan<'a, const WIDTH: usize> {
+    goal: Goal<'a>,
     table: &'a Table,
     ridge: f32,
-    vectors: Vectors,
     /// For each group of outputs: its rows, and their sum.
     groups: Vec<(Vec<Sums<WIDTH>>, Sums<WIDTH>)>,
     histogram: Vec<Sums<WIDTH>>,
 }
 
 impl<'a, const WIDTH: usize> Scan<'a, WIDTH> {
-    fn new(table: &'a Table, [residuals, curvatures]: [&[Column]; 2], ridge: f64, vectors: Vectors) -> Self {
+    fn new(goal: Goal<'a>, [residuals, curvatures]: [&[Column]; 2]) -> Self {
+        let table = &goal.data.table;
         let group = |(residuals, curvatures): (&[Vec<_>], &[Vec<_>])| {
             let mut rows = vec![Sums::ZERO; table.rows];
             for (lane, (residuals, curvatures)) in residuals.iter().zip(curvatures).enumerate() {
@@ -94,7 +90,7 @@ impl<'a, const WIDTH: usize> Scan<'a, WIDTH> {
         };
         let groups = residuals.chunks(WIDTH).zip(curvatures.chunks(WIDTH)).map(group).collect();
         let histogram = vec![Sums::ZERO; table.starts[table.starts.len() - 1] as usize];
-        Self { table, ridge: ridge as f32, vectors, groups, histogram }
+        Self { goal, table, ridge: goal.ridge() as f32, groups, histogram }
     }
 
     /// For each test, the gains of its two sides.
@@ -156,16 +152,24 @@ impl<'a, const WIDTH: usize> Scan<'a, WIDTH> {
 
 impl<const WIDTH: usize> Scanner for Scan<'_, WIDTH> {
     fn best_terms(&mut self, rule: &[TermId]) -> Vec<(TermId, f64)> {
-        let gains = vectorised!(self.vectors, self.gains(rule));
+        let (gains, Goal { data, targets, .. }) = (vectorised!(self.goal.data.vectors, self.gains(rule)), self.goal);
+        let (terms, factor, half) = (&data.table.terms, self.goal.factor(rule.len() + 1), targets.overlap() / 2.0);
+        let is_allowed = |id: TermId, gain: f64| {
+            let sign = || data.constraints.of_line(terms, &[rule, &[id]].concat());
+            terms.is_usable(id.test())
+                && (data.constraints.signs.is_empty() || sign().is_some_and(|sign| sign * gain >= 0.0))
+        };
         let best = |tests: &std::ops::Range<usize>| {
-            let mut best = (TermId::default(), 0.0);
+            let (mut best, mut most) = (None, f64::MIN);
             for (test, fails) in tests.clone().flat_map(|test| [(test, false), (test, true)]) {
-                if gains[test][usize::from(fails)] > best.1 {
-                    best = (TermId::new(test, fails), gains[test][usize::from(fails)]);
+                let (id, gain) = (TermId::new(test, fails), half * f64::from(gains[test][usize::from(fails)]));
+                let net = gain.abs() - factor * terms.price(&[id]);
+                if net > most && gain != 0.0 && is_allowed(id, gain) {
+                    (best, most) = (Some((id, gain.abs())), net);
                 }
             }
-            (best.1 > 0.0).then_some((best.0, f64::from(best.1) / 2.0))
+            best
         };
-        self.table.terms.of_attribute.iter().filter_map(best).collect()
+        terms.of_attribute.iter().filter_map(best).collect()
     }
 }

@@ -1,11 +1,11 @@
 //! An ant's local search: it takes lines out or forces one in, repairs the card greedily, and keeps what is better.
 
-use eciton_colony::Stream;
+use eciton_colony::{Seed, Stream};
 use eciton_learn::stop_if_cancelled;
 
 use super::candidates::Candidates;
-use super::data::CardData;
-use super::draft::Draft;
+use super::data::Goal;
+use super::draft::{Draft, are_same};
 use crate::colony::Ant;
 use crate::shape::Shape;
 use crate::terms::{Rule, TermId};
@@ -26,18 +26,32 @@ struct Search<'a> {
     length: usize,
 }
 
+/// What an ant has drawn by pheromone: tests to start its rules from, and rules that other ants have found.
+pub struct Drawn {
+    pub stock: Vec<u32>,
+    pub recalled: Vec<Rule>,
+}
+
 pub fn improve(
-    data: &CardData,
+    goal: Goal<'_>,
     shape: &Shape,
     edits: u32,
     start: &[Rule],
     ant: u32,
-    stock: &[u32],
+    drawn: Drawn,
     random: &mut Stream,
 ) -> Ant {
-    let mut search = Search { shape, stock, random, surcharge: 0.0, length: shape.rule_length as usize };
-    let mut draft = Draft::new(data, start);
-    for edit in 0..if stock.is_empty() { 0 } else { edits } {
+    let Drawn { stock, recalled } = drawn;
+    let mut search = Search { shape, stock: &stock, random, surcharge: 0.0, length: shape.rule_length as usize };
+    let mut lines = start.to_vec();
+    for rule in &recalled {
+        lines.extend((!lines.iter().any(|own| are_same(own, rule))).then(|| rule.clone()));
+    }
+    let mut draft = Draft::new(goal, &lines);
+    if !recalled.is_empty() {
+        search.trim(&mut draft);
+    }
+    for edit in u32::from(!recalled.is_empty())..if stock.is_empty() { 0 } else { edits } {
         let mut changed = draft.clone();
         if edit == 0 && start.is_empty() {
             search.begin(&mut changed, ant as usize);
@@ -51,6 +65,13 @@ pub fn improve(
     Ant { quality: draft.quality(), solution: draft.lines }
 }
 
+/// A card whose lines were each the best to add, with nothing left to chance.
+pub fn greedy<'a>(goal: Goal<'a>, shape: &Shape) -> Draft<'a> {
+    let (random, mut draft) = (&mut Seed::new(0).stream(), Draft::new(goal, &[]));
+    Search { shape, stock: &[], random, surcharge: 0.0, length: shape.rule_length as usize }.begin(&mut draft, 0);
+    draft
+}
+
 impl Search<'_> {
     fn is_full(&self, draft: &Draft<'_>) -> bool {
         draft.terms() + 1 >= self.shape.max_terms as usize
@@ -61,9 +82,17 @@ impl Search<'_> {
     fn begin(&mut self, draft: &mut Draft<'_>, ant: usize) {
         self.fill(draft, &[]);
         if self.is_full(draft) && !ant.is_multiple_of(self.length) {
-            (*draft, self.length) = (Draft::new(draft.data, &[]), ant % self.length);
+            (*draft, self.length) = (Draft::new(draft.goal, &[]), ant % self.length);
             self.fill(draft, &[]);
         }
+        self.prune(draft, None);
+    }
+
+    /// Makes one card of the best-so-far and the rules of other ants. So what those have found is not lost with them.
+    fn trim(&mut self, draft: &mut Draft<'_>) {
+        self.surcharge = if self.is_full(draft) { weakest(draft) } else { 0.0 };
+        self.prune(draft, None);
+        self.fill(draft, &[]);
         self.prune(draft, None);
     }
 
@@ -72,9 +101,7 @@ impl Search<'_> {
         // Half of the edits of a full card add only rules of one or two terms.
         self.length = if is_full { [1, 2, longest, longest][self.random.below(4)].min(longest) } else { longest };
         // On a full card, a term is worth what the weakest terms gain. Edits try prices of up to twice that.
-        let weakest =
-            || draft.worths().zip(&draft.lines).map(|(worth, line)| worth / line.len() as f64).reduce(f64::min);
-        self.surcharge = is_full.then(weakest).flatten().map_or(0.0, |worth| worth.max(0.0) * 2.0 * self.random.unit());
+        self.surcharge = if is_full { weakest(draft) * 2.0 * self.random.unit() } else { 0.0 };
         if draft.lines.is_empty() || self.random.unit() < FORCING {
             let room = self.length.min(self.shape.max_terms as usize);
             let mut candidates = Candidates::new(draft, room, self.surcharge);
@@ -86,8 +113,10 @@ impl Search<'_> {
                 self.fill(draft, &removed);
             }
         } else {
-            let count = (1 + self.random.below(2)).min(draft.lines.len());
-            let removed = Vec::from_iter((0..count).map(|_| draft.remove(self.random.below(draft.lines.len()))));
+            let mut removed = Vec::new();
+            for _ in 0..=self.random.below(2) {
+                removed.extend((!draft.lines.is_empty()).then(|| draft.remove(self.random.below(draft.lines.len()))));
+            }
             self.fill(draft, &removed);
         }
         self.prune(draft, None);
@@ -95,7 +124,7 @@ impl Search<'_> {
 
     /// Grows rules from tests that are drawn by pheromone, and from a line of the card.
     fn explore(&mut self, candidates: &mut Candidates<'_, '_>, draft: &Draft<'_>) {
-        let terms = &draft.data.table.terms;
+        let terms = &draft.goal.data.table.terms;
         for _ in 0..STARTS {
             let passes = TermId::new(self.stock[self.random.below(self.stock.len())] as usize, false);
             if terms.number(&[passes]).is_some() {
@@ -116,7 +145,7 @@ impl Search<'_> {
 
     /// Adds lines while that pays. Those that were just removed are tried with one term changed or left out.
     fn fill(&mut self, draft: &mut Draft<'_>, removed: &[Rule]) {
-        let (shape, terms) = (self.shape, &draft.data.table.terms);
+        let (shape, terms) = (self.shape, &draft.goal.data.table.terms);
         let mut barred = removed.first().cloned().into_iter().collect::<Vec<_>>();
         while shape.allows(draft.lines.len() + 1, draft.terms() + 1) {
             stop_if_cancelled();
@@ -144,7 +173,7 @@ impl Search<'_> {
             // The first line to come in is a new one, even if it earns only half its price. That is how the card changes.
             let is_forced = !barred.is_empty();
             let Some((line, net)) = candidates.best(&std::mem::take(&mut barred)) else { return };
-            if net < 0.0 && !(is_forced && net > -draft.data.price(&line) / 2.0) {
+            if net < 0.0 && !(is_forced && net > -draft.goal.price(&line) / 2.0) {
                 return;
             }
             let before = draft.quality();
@@ -175,6 +204,12 @@ impl Search<'_> {
             removed.push(line);
         }
     }
+}
+
+/// What a term of the weakest line gains.
+fn weakest(draft: &Draft<'_>) -> f64 {
+    let worths = draft.worths().zip(&draft.lines).map(|(worth, line)| worth / line.len() as f64);
+    worths.reduce(f64::min).map_or(0.0, |worth| worth.max(0.0))
 }
 
 /// The rule without the term at a place, if it has one there.

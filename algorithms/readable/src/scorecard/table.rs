@@ -5,11 +5,11 @@
 
 use std::borrow::Cow;
 
-use eciton_data::Dataset;
-
 use super::lanes::{Column, LANES, Lanes};
 use super::numbers::Numbers;
+use crate::extended::Extended;
 use crate::sample::{Sample, byte};
+use crate::shape::Shape;
 use crate::terms::{TermId, Terms};
 
 /// A table is large with so many cells. Tests take fewer, to be quick.
@@ -40,14 +40,16 @@ pub struct Table {
 }
 
 impl Table {
-    pub fn new(dataset: &Dataset, sample: &Sample, term_price: f64, has_numbers: bool) -> Self {
-        let (rows, attributes) = (sample.rows.len(), dataset.schema.attributes.len());
+    pub fn new(all: &Extended, sample: &Sample, shape: &Shape, least_rows: usize, has_numbers: bool) -> Self {
+        let (rows, attributes) = (sample.rows.len(), all.columns());
         let is_sparse = |unusual: usize| rows * attributes >= MANY_CELLS && unusual * SPARSITY <= rows;
         let (mut table, mut all_bins) = (Self { rows, starts: vec![0], ..Self::default() }, Vec::new());
         for attribute in 0..attributes {
-            let ((cells, bins, bytes), start) = (sample.column(dataset, attribute), table.starts[attribute]);
-            let numbers = || Numbers::new(dataset, attribute, sample, &cells, is_sparse(cells.rows.len()));
-            table.numbers.push((has_numbers && bins.is_numeric()).then(numbers).flatten());
+            let ((cells, bins, bytes), start) = (sample.column(all, attribute), table.starts[attribute]);
+            let numbers = || Numbers::new(all, attribute, sample, &cells, is_sparse(cells.rows.len()));
+            table
+                .numbers
+                .push((has_numbers && bins.is_numeric() && all.ranking(attribute).is_none()).then(numbers).flatten());
             let missing = rows as u32 - bins.sizes.iter().sum::<u32>();
             if let Some(usual) = bins.sizes.iter().chain([&missing]).position(|&size| is_sparse(rows - size as usize)) {
                 let others = Vec::from_iter((0..).zip(bytes).filter(|&(_, bin)| usize::from(bin) != usual));
@@ -66,7 +68,7 @@ impl Table {
         let dense = Vec::from_iter(dense);
         table.by_row = (0..rows).flat_map(|row| dense.iter().map(move |bytes| bytes[row])).collect();
         let numbers = |attribute: usize| table.numbers[attribute].as_ref().map_or(0, |own| own.all.len() as u8);
-        table.terms = Terms::new(all_bins, term_price, numbers);
+        table.terms = Terms::new(all, all_bins, shape, least_rows, numbers);
         table
     }
 

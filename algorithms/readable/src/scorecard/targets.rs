@@ -2,14 +2,14 @@
 
 use eciton_data::{Labels, Scale, Weights};
 
-use super::lanes::{Column, LANES, Lanes, LogSum, column, dot};
-use super::loss::Loss;
+use super::lanes::{Column, Lanes, LogSum, at, column, dot, multiply};
+use super::loss::{NumberLoss, RowLoss};
 use crate::noise;
 
 const SCANNED: usize = 16;
 
 /// What the outputs stand for.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq)]
 pub enum Family {
     /// Each output is the log-odds of a class.
     Logistic,
@@ -17,17 +17,21 @@ pub enum Family {
     /// Each output is a [component](super::components) of the classes, under a squared error.
     Components,
     /// The one output is a number. The scale of its [`noise`] is fitted too.
-    Number(Loss),
+    Number(NumberLoss),
 }
 
+#[derive(Clone)]
 pub struct Targets {
     pub family: Family,
     /// The true values, for each output.
     pub truths: Vec<Column>,
     /// 1 for each row, and so 0 in the lanes after the last.
     pub ones: Column,
-    /// The weights of the rows, which have a mean of 1. `None` if all are 1.
-    row_weights: Option<Column>,
+    /// The weights of the rows. Unless `is_weighted`, each is 1, or 0 for a row that is held out.
+    row_weights: Column,
+    is_weighted: bool,
+    /// For a number, the least loss that each row can have.
+    floors: Column,
 }
 
 /// By output and row: the total of points, and the loss's slope downhill and its curvature there.
@@ -40,8 +44,22 @@ pub struct Outputs {
 
 impl Targets {
     pub fn new(family: Family, truths: Vec<Column>, rows: usize, weights: &Weights) -> Self {
-        let row_weights = weights.unequal().map(|all| column(all.iter().copied()));
-        Self { family, truths, ones: column(vec![1.0; rows]), row_weights }
+        let (row_weights, is_weighted) = (column((0..rows).map(|row| weights.of(row))), weights.unequal().is_some());
+        let floors = if let Family::Number(loss) = family {
+            let best = column((0..rows).map(|row| loss.best_total(at(&truths[0], row))));
+            truths[0].iter().zip(best).map(|(&truth, total)| loss.of(truth, total).value).collect()
+        } else {
+            Column::new()
+        };
+        Self { family, truths, ones: column(vec![1.0; rows]), row_weights, is_weighted, floors }
+    }
+
+    /// The same, where only the rows that have a 1 count.
+    #[must_use]
+    pub fn of_rows(&self, marks: &Column) -> Self {
+        let mut own = self.clone();
+        multiply(&mut own.row_weights, &self.row_weights, marks);
+        own
     }
 
     /// An output for each of these classes.
@@ -59,26 +77,26 @@ impl Targets {
         }
     }
 
-    /// For a number. It is fitted in deviations from its mean.
-    pub fn number(loss: Loss, numbers: &[f64], scale: Scale, weights: &Weights) -> Self {
-        let truths = column(numbers.iter().map(|&number| scale.standard(number)));
+    /// For a number, with the [scale](NumberLoss::scale) of its loss.
+    pub fn number(loss: NumberLoss, numbers: &[f64], scale: Scale, weights: &Weights) -> Self {
+        let truths = column(numbers.iter().map(|&number| loss.truth(number, scale)));
         Self::new(Family::Number(loss), vec![truths], numbers.len(), weights)
     }
 
     #[inline(always)]
     pub fn row_weights(&self) -> &Column {
-        self.row_weights.as_ref().unwrap_or(&self.ones)
+        &self.row_weights
     }
 
     /// Sets the residuals and the curvatures from the totals, and returns the loss.
     #[inline(always)]
     pub fn judge(&self, outputs: &mut Outputs) -> f64 {
-        match (self.family, &self.row_weights) {
+        match (self.family, self.is_weighted) {
             (Family::Number(loss), _) => self.judge_number(loss, outputs),
-            (Family::Softmax, None) => self.judge_softmax::<false>(outputs),
-            (Family::Softmax, Some(_)) => self.judge_softmax::<true>(outputs),
-            (_, None) => self.judge_each::<false>(outputs),
-            (_, Some(_)) => self.judge_each::<true>(outputs),
+            (Family::Softmax, false) => self.judge_softmax::<false>(outputs),
+            (Family::Softmax, true) => self.judge_softmax::<true>(outputs),
+            (_, false) => self.judge_each::<false>(outputs),
+            (_, true) => self.judge_each::<true>(outputs),
         }
     }
 
@@ -132,21 +150,22 @@ impl Targets {
         plain.sum() + logs.total()
     }
 
-    /// Twice the loss stands for the squared error of normal noise. So prices mean the same at any level of noise.
+    /// The scale of the noise is the one that suits the mean loss, so prices mean the same at any level of noise. For a
+    /// quantile the noise has an asymmetric Laplace distribution. Otherwise twice the loss stands for a squared error.
     #[inline(always)]
-    fn judge_number(&self, loss: Loss, Outputs { totals, residuals, curvatures }: &mut Outputs) -> f64 {
-        let (weights, mut values) = (self.row_weights(), self.truths[0].clone());
-        let slopes = residuals[0].iter_mut().zip(&mut curvatures[0]);
-        for ((residual, curvature), (value, total)) in slopes.zip(values.iter_mut().zip(&totals[0])) {
-            for lane in 0..LANES {
-                let own = loss.of_error(value.0[lane] - total.0[lane]).unwrap_or_default();
-                (value.0[lane], residual.0[lane], curvature.0[lane]) = (own.value, own.slope, own.curvature);
-            }
+    fn judge_number(&self, loss: NumberLoss, Outputs { totals, residuals, curvatures }: &mut Outputs) -> f64 {
+        let (weights, mut sum) = (self.row_weights(), Lanes::default());
+        for (at, &weight) in weights.iter().enumerate() {
+            let RowLoss { value, slope, curvature } = loss.of(self.truths[0][at], totals[0][at]);
+            sum = sum + (value - self.floors[at]).max(Lanes::default()) * weight;
+            (residuals[0][at], curvatures[0][at]) = (slope * weight, curvature * weight);
         }
-        let (squares, rows) = (2.0 * dot(&values, weights), dot(&self.ones, weights));
-        let precision = Lanes::all(1.0 / noise::variance(squares, rows));
-        for ((residual, curvature), &weight) in residuals[0].iter_mut().zip(&mut curvatures[0]).zip(weights) {
-            (*residual, *curvature) = (*residual * weight * precision, *curvature * weight * precision);
+        let (sum, rows, is_quantile) = (sum.sum(), dot(&self.ones, weights), matches!(loss, NumberLoss::Quantile(_)));
+        let squares = if is_quantile { sum * sum / rows } else { 2.0 * sum };
+        let precision = 1.0 / noise::variance(squares, rows);
+        let steepness = Lanes::all(if is_quantile { precision * sum / rows } else { precision });
+        for (residual, curvature) in residuals[0].iter_mut().zip(&mut curvatures[0]) {
+            (*residual, *curvature) = (*residual * steepness, *curvature * Lanes::all(precision));
         }
         -noise::log_likelihood(squares, rows)
     }

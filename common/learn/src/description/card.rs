@@ -8,6 +8,9 @@ use super::coverage::Coverage;
 use super::sum::link;
 use crate::invalid::{Invalid, ensure};
 
+/// A logarithm is held within this, so that its number is finite.
+pub const LARGEST_POWER: f64 = 690.0;
+
 /// A scorecard. Model files hold it as it is.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Card {
@@ -18,6 +21,21 @@ pub struct Card {
     pub unit: f64,
     /// Of all training rows.
     pub coverage: Coverage,
+    /// Whether the total is the logarithm of a number.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_logarithm: bool,
+    /// The class whose total is a score on the user's scale. The other class has base points alone: the score at even odds.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub scored: Option<usize>,
+    /// The attributes that are monotone, each with whether the number, or the second class's probability, rises with it.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub monotone: Vec<(usize, bool)>,
+    /// The setting `ridge` under which its points were fitted, if that is known.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub ridge: Option<f64>,
+    /// If it is to be shown as a table: the ranges of each attribute. Every line is then a rule of one attribute.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub ranges: Vec<Range>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -26,6 +44,15 @@ pub struct Line {
     /// For each class.
     pub points: Vec<f64>,
     /// Of the training rows whose factor is above 0.
+    pub coverage: Coverage,
+}
+
+/// A stretch of a number, some values of a nominal attribute, or its missing cells.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Range {
+    /// At least one, and all of one attribute.
+    pub conditions: Vec<Condition>,
+    /// Of its training rows.
     pub coverage: Coverage,
 }
 
@@ -47,6 +74,26 @@ impl Factor {
             Self::Number { attribute, .. } if row[attribute].is_nan() => 0.0,
             Self::Number { attribute, centre, least, most } => row[attribute].max(least).min(most) - centre,
         }
+    }
+
+    /// The same, with other numbers for its attributes.
+    #[must_use]
+    pub fn renumbered(mut self, new: impl Fn(usize) -> usize) -> Self {
+        match &mut self {
+            Self::Rule(conditions) => conditions.iter_mut().for_each(|own| own.0 = new(own.0)),
+            Self::Number { attribute, .. } => *attribute = new(*attribute),
+        }
+        self
+    }
+
+    /// The attributes that it reads, each once and in ascending order.
+    pub fn reads(&self) -> Vec<usize> {
+        Vec::from_iter(std::collections::BTreeSet::from_iter(self.attributes()))
+    }
+
+    /// Its terms, where each value of a set counts as one.
+    pub fn size(&self) -> usize {
+        self.conditions().map_or(1, <[_]>::len)
     }
 
     /// `None` for a number.
@@ -75,16 +122,34 @@ impl Card {
         }
     }
 
+    /// A row's score, if the card has a scale.
+    pub fn score(&self, row: &[f64]) -> Option<f64> {
+        let (class, mut totals) = (self.scored?, [0.0; 2]);
+        self.totals(row, &mut totals);
+        Some(totals[class])
+    }
+
     /// The totals, through the [`link`].
     pub fn predict(&self, row: &[f64], schema: &Schema, out: &mut [f64]) {
         self.totals(row, out);
         link(out, self.unit, schema);
+        if self.is_logarithm {
+            out[0] = libm::exp(out[0].clamp(-LARGEST_POWER, LARGEST_POWER));
+        }
     }
 
     pub fn check(&self, schema: &Schema) -> Result<(), Invalid> {
         let classes = schema.class_names().len();
         let is_whole = |points: &[f64], of: &Coverage| points.len() == classes && of.fits(schema);
         ensure(is_whole(&self.base, &self.coverage) && self.unit > 0.0, "a card has points for each class")?;
+        ensure(!self.is_logarithm || schema.target().is_number(), "only a number has a logarithm")?;
+        let is_scored = |class: usize| schema.has_one_total() && classes == 2 && class < 2;
+        ensure(self.scored.is_none_or(is_scored), "a score is for one of two classes")?;
+        ensure(self.monotone.iter().all(|own| own.0 < schema.attributes.len()), "a monotone attribute is unknown")?;
+        let is_range = |Range { conditions, coverage }: &Range| {
+            !conditions.is_empty() && conditions.iter().all(|own| own.fits(schema)) && coverage.fits(schema)
+        };
+        ensure(self.ranges.iter().all(is_range), "a range names no attribute or value")?;
         for line in &self.lines {
             ensure(is_whole(&line.points, &line.coverage), "a line has points for each class")?;
             match &line.factor {
