@@ -50,7 +50,7 @@ impl Algorithm {
     /// Trains the same model on a runner's threads.
     pub fn fit_on(&self, runner: &Runner, dataset: &Dataset, seed: u64) -> Result<Model, Error> {
         self.registry.check(&self.checked, &dataset.data).map_err(Error::new)?;
-        let run = Run::training(String::new(), self.checked.clone(), seed);
+        let run = Run::training_on(&dataset.data, &self.checked, seed);
         let outcome = run_locally(runner, &[(run, dataset.data.clone())]).map_err(Error::cancelled)?.remove(0);
         Model::of(&self.registry, outcome.map_err(Error::new)?.model.as_ref().expect("a training run keeps its model"))
     }

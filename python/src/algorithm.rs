@@ -45,7 +45,7 @@ impl Algorithm {
         threads: usize,
         progress: Option<Bound<'_, PyAny>>,
     ) -> PyResult<(Model, Trace, Option<Twins>)> {
-        let runs = [(Run::training(String::new(), self.0.clone(), seed), dataset.data.clone())];
+        let runs = [(Run::training_on(&dataset.data, &self.0, seed), dataset.data.clone())];
         let share = Arc::new(AtomicU64::default());
         let reported = share.clone();
         let runner = Runner::new().threads(threads);

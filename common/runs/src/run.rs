@@ -155,6 +155,12 @@ impl Run {
         }
     }
 
+    /// The same, for a dataset that is at hand and so needs no fingerprint.
+    pub fn training_on(dataset: &Dataset, algorithm: &Algorithm, seed: u64) -> Self {
+        let own = if dataset.schema.positive.is_some() { algorithm.for_rare_class() } else { algorithm.clone() };
+        Self::training(String::new(), own, seed)
+    }
+
     pub fn to_json(&self) -> String {
         serde_json::to_string(self).expect("a run has only text for keys")
     }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use eciton_data::words::{self, find};
 use eciton_data::{Dataset, Schema, Target};
-use eciton_runs::{Algorithm, Breakdown, Keep, Registry, Run};
+use eciton_runs::{Algorithm, Breakdown, Keep, Registry, Run, rare_class_metric};
 use eciton_stats::Metric;
 
 use crate::file::{DatasetEntry, PublishedEntry, StudyError, StudyFile};
@@ -16,6 +16,9 @@ pub struct Study<'a> {
     registry: &'a Registry,
     /// See [`Run::training_values`]. Few cells have any.
     training_values: BTreeMap<Cell, (usize, usize)>,
+    /// Whether each dataset has a positive class, and each algorithm for those that do.
+    have_positive: Vec<bool>,
+    for_rare_class: Vec<Algorithm>,
 }
 
 impl<'a> Study<'a> {
@@ -45,7 +48,8 @@ impl<'a> Study<'a> {
             notices: Vec::new(),
             source: file.text().to_owned(),
         };
-        Self { plan, file, registry, training_values: BTreeMap::new() }
+        let for_rare_class = file.algorithms.iter().map(|entry| entry.algorithm.for_rare_class()).collect();
+        Self { plan, file, registry, training_values: BTreeMap::new(), have_positive: Vec::new(), for_rare_class }
     }
 
     /// Adds a dataset that the study file names, with its reader's notices.
@@ -89,6 +93,7 @@ impl<'a> Study<'a> {
             return Err(refuse(format!("takes the study past {RUNS} runs, the limit")));
         }
         self.add_published(name, &metric)?;
+        self.have_positive.push(dataset.schema.positive.is_some());
         let (fixed, hash) = (folds.is_none() && partition.valid_from.is_some(), dataset.fingerprint());
         self.plan.datasets.push(PlannedDataset {
             name: name.into(),
@@ -222,8 +227,12 @@ impl<'a> Study<'a> {
 
     /// Cells that must give the same result get the same run, which is then computed once.
     pub fn run(&self, cell: Cell) -> Run {
-        let (plan, dataset, algorithm) =
-            (&self.plan, &self.plan.datasets[cell.dataset], self.algorithm(cell.algorithm));
+        let (plan, dataset) = (&self.plan, &self.plan.datasets[cell.dataset]);
+        let algorithm = if self.have_positive[cell.dataset] {
+            &self.for_rare_class[cell.algorithm]
+        } else {
+            self.algorithm(cell.algorithm)
+        };
 
         let is_random = algorithm.kind().about.is_random || algorithm.inner_folds().is_some();
         let wants_model = plan.keep.models || cell.is_sample();
@@ -241,7 +250,16 @@ impl<'a> Study<'a> {
     /// The run that tries a cell's algorithm in a race, where each repeat is one block.
     pub fn race_run(&self, cell: Cell) -> Run {
         let first = self.run(Cell { repeat: 0, fold: 0, ..cell });
-        Run { repeat: cell.repeat, in_race: true, keep: Keep::default(), ..first }
+        let is_rare = self.have_positive[cell.dataset] && self.file.metric.is_none();
+        let rare = is_rare
+            .then(|| rare_class_metric(self.file.algorithms.iter().flat_map(|entry| entry.algorithm.candidates())));
+        Run {
+            repeat: cell.repeat,
+            in_race: true,
+            keep: Keep::default(),
+            metric: rare.or(first.metric.clone()),
+            ..first
+        }
     }
 }
 

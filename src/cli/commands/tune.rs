@@ -88,9 +88,10 @@ async fn race(
             return Err(Failure::Other(format!("{run} failed: {cause}; the same command tries it again")));
         }
         let score = |&cell: &Cell| {
-            let metrics = store.metrics(&study.race_run(cell).key())?;
+            let run = study.race_run(cell);
+            let metrics = store.metrics(&run.key())?;
             // Each dataset has its own metric, and the race takes higher for better.
-            let metric = &plan.datasets[cell.dataset].metric;
+            let metric = run.metric.expect("a study's run has a metric");
             Ok(metric.among(&metrics).map(|value| if metric.higher_is_better() { value } else { -value }))
         };
         let scores: Vec<Option<f64>> = cells.iter().map(score).collect::<Result<_>>()?;
