@@ -30,7 +30,7 @@ mod workbook;
 pub use annotations::evidence_codes;
 pub use arrow::write::{Columnar, ColumnarWriter};
 pub use input::Input;
-pub use load::{load, load_for, load_spilling};
+pub use load::{load, load_for, load_spilling, load_with_columns};
 pub use notation::Stored;
 pub use npy::write_npy;
 pub use table::Cell;

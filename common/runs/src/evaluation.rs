@@ -5,7 +5,7 @@ use std::collections::HashMap;
 
 use eciton_data::{ClassRows, Dataset, Schema, Truth};
 use eciton_learn::{Invalid, ensure, stop_if_cancelled};
-use eciton_stats::{Confusion, Groups, Metric, Scored, Scoring};
+use eciton_stats::{Confusion, Groups, Metric, Scored, Scoring, Threshold};
 
 use crate::model_file::{ModelFile, columns_of};
 
@@ -102,20 +102,40 @@ pub struct Evaluation {
     pub confusion: Option<Confusion>,
 }
 
+/// Scores a model's predictions for any rows of a dataset that was read for it.
+pub(crate) struct Judge<'a> {
+    dataset: &'a Dataset,
+    pub threshold: Option<Threshold>,
+    information: Option<Vec<f64>>,
+    go_roots: bool,
+}
+
+impl<'a> Judge<'a> {
+    pub fn new(model: &ModelFile, dataset: &'a Dataset, go_roots: bool) -> Self {
+        let information = model.class_rows.as_ref().map(|counted| information(counted, &model.schema, dataset));
+        Self { dataset, threshold: model.threshold_among(dataset.schema.class_names()), information, go_roots }
+    }
+
+    /// `groups` has the predictions of these rows.
+    pub fn score(&self, groups: &dyn Groups, rows: &[u32]) -> Scored {
+        let Self { dataset, threshold, go_roots, .. } = *self;
+        let (schema, truth, weights) = (&dataset.schema, &dataset.truth.select(rows), &dataset.weights.select(rows));
+        let (information, is_crisp, decided) = (self.information.as_deref(), false, None);
+        Scored::new(groups, Scoring { schema, truth, weights, go_roots, threshold, is_crisp, information, decided })
+    }
+}
+
 /// On all rows of a dataset that was read for the model.
 pub fn evaluate(model: &ModelFile, dataset: &Dataset, go_roots: bool) -> Result<Evaluation, Invalid> {
-    let (Dataset { schema, truth, .. }, rows) = (dataset, Vec::from_iter(0..dataset.rows() as u32));
-    let (weights, threshold) = (&dataset.weights.select(&rows), model.threshold_among(schema.class_names()));
-    let information = model.class_rows.as_ref().map(|counted| information(counted, &model.schema, dataset));
-    let (information, is_crisp, decided) = (information.as_deref(), false, None);
-    let scoring = Scoring { schema, truth, weights, go_roots, threshold, is_crisp, information, decided };
+    let (Dataset { truth, .. }, rows) = (dataset, Vec::from_iter(0..dataset.rows() as u32));
+    let (weights, judge) = (&dataset.weights.select(&rows), Judge::new(model, dataset, go_roots));
     with_predictions(model, dataset, &rows, |groups| {
-        let Scored { mut metrics, confusion, .. } = Scored::new(groups, scoring);
+        let Scored { mut metrics, confusion, .. } = judge.score(groups, &rows);
         if let Truth::Numbers(truths) = truth {
             let errors = groups.whole().numbers().into_iter().zip(truths).map(|(own, truth)| own - truth);
             metrics.push((Metric::BIAS, weights.mean(errors)));
         }
-        metrics.extend(sizes(model).chain(threshold.map(|threshold| (Metric::THRESHOLD, threshold.least))));
+        metrics.extend(sizes(model).chain(judge.threshold.map(|threshold| (Metric::THRESHOLD, threshold.least))));
         Evaluation { metrics, confusion }
     })
 }

@@ -30,6 +30,7 @@ mod rare_class;
 mod registry;
 mod run;
 mod runner;
+mod samples;
 mod scoring;
 mod search;
 mod suitability;
@@ -37,6 +38,7 @@ mod suitability;
 mod tests;
 mod threshold;
 mod tune;
+pub mod validation;
 mod with_columns;
 
 pub use algorithm::{Algorithm, AlgorithmSpec};

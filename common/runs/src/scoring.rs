@@ -35,6 +35,7 @@ impl PreparedRun {
             model.importance = self.importance(&model);
             model.keep_what_it_needs(dataset, train);
             model.fit_intervals(dataset, train);
+            model.distributions = Some(model.find_distributions(dataset, train));
         }
         let mut outcome = Outcome::default();
         if test.is_empty() {

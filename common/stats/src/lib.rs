@@ -1,6 +1,7 @@
 //! Scores of predictions, and tests of whether algorithms differ. Nothing here knows how predictions were made.
 
 mod cafa;
+pub mod calibration;
 mod comparison;
 mod confusion;
 pub mod distribution;

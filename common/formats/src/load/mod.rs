@@ -4,7 +4,8 @@ mod builder;
 mod cells;
 mod row_lines;
 
-use eciton_data::{DataError, Reads, refuse};
+use eciton_data::columns::{Column, Columns};
+use eciton_data::{Attribute, DataError, Reads, Schema, refuse};
 
 use crate::options::LabelNames;
 use crate::table::{DataFile, Part};
@@ -34,6 +35,60 @@ pub fn load_for(model: &dyn Reads, source: &Source) -> Result<Loaded, DataError>
     let mut loaded = stack(&open(&source)?, &source.options, Some(model), usize::MAX, false)?;
     loaded.dataset.adopt_classes(schema)?;
     with_positive(loaded, &source.options)
+}
+
+/// A column with its cells.
+type FurtherColumn = (Attribute, Vec<f64>);
+
+/// As [`load_for`], with the cells of some more columns, which the model need not have.
+pub fn load_with_columns(
+    model: &dyn Reads,
+    source: &Source,
+    names: &[String],
+) -> Result<(Loaded, Vec<FurtherColumn>), DataError> {
+    if names.is_empty() {
+        return Ok((load_for(model, source)?, Vec::new()));
+    }
+    let mut wider = Wider { model, schema: model.schema().clone(), places: Vec::new() };
+    for name in names {
+        let attributes = &mut wider.schema.attributes;
+        let known = attributes.iter().position(|own| own.name == *name);
+        wider.places.push(known.unwrap_or(attributes.len()));
+        attributes.extend(known.is_none().then(|| Attribute::new(name.clone(), Some(Vec::new()))));
+    }
+    let Loaded { dataset, notices } = load_for(&wider, source)?;
+    let columns = wider
+        .places
+        .iter()
+        .map(|&place| (dataset.schema.attributes[place].clone(), dataset.cells.column(place)))
+        .collect();
+    let own = Columns((0..model.schema().attributes.len()).map(Column::Attribute).collect());
+    Ok((Loaded { dataset: own.dataset(dataset), notices }, columns))
+}
+
+/// A model that also reads the attributes at some places.
+struct Wider<'a> {
+    model: &'a dyn Reads,
+    schema: Schema,
+    places: Vec<usize>,
+}
+
+impl Reads for Wider<'_> {
+    fn schema(&self) -> &Schema {
+        &self.schema
+    }
+
+    fn is_read(&self, attribute: usize) -> bool {
+        self.places.contains(&attribute) || self.model.is_read(attribute)
+    }
+
+    fn cuts(&self, attribute: usize) -> &[f64] {
+        if self.model.is_read(attribute) && attribute < self.model.schema().attributes.len() {
+            self.model.cuts(attribute)
+        } else {
+            &[]
+        }
+    }
 }
 
 fn with_positive(mut loaded: Loaded, options: &Options) -> Result<Loaded, DataError> {

@@ -12,6 +12,7 @@ use eciton_learn::{Invalid, contain};
 use eciton_stats::{Metric, Threshold};
 use serde::{Deserialize, Serialize};
 
+use super::distributions::Distributions;
 use super::needs::Need;
 use crate::any_model::AnyModel;
 use crate::blend_model::BlendModel;
@@ -60,6 +61,9 @@ pub struct ModelFile {
     /// What the errors of held-out rows say of later ones, if it predicts a number and its kind holds rows out.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(super) intervals: Option<Intervals>,
+    /// Of its training rows and of their predictions, if those are known.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) distributions: Option<Distributions>,
     /// The `classes_` of the Python estimator that fitted it, unless those are its own classes, sorted.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub label_order: Option<Vec<String>>,
@@ -101,6 +105,7 @@ impl ModelFile {
             class_rows: None,
             scale: None,
             intervals: None,
+            distributions: None,
             label_order: None,
             model,
             needs: OnceLock::new(),
@@ -167,7 +172,13 @@ impl ModelFile {
     }
 
     fn with_model(&self, model: &Arc<dyn AnyModel>) -> Self {
-        Self { model: model.clone(), needs: OnceLock::new(), of_columns: OnceLock::new(), ..self.clone() }
+        Self {
+            model: model.clone(),
+            distributions: None,
+            needs: OnceLock::new(),
+            of_columns: OnceLock::new(),
+            ..self.clone()
+        }
     }
 
     /// It has just been trained on these rows, and has kept what it needs.

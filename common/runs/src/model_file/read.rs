@@ -81,6 +81,7 @@ impl ModelFile {
             && self.class_rows.as_ref().is_none_or(|counted| counted.is_sound(schema.outputs()))
             && self.scale.is_some() == schema.target().is_number()
             && self.intervals.as_ref().is_none_or(|intervals| intervals.fits(schema))
+            && self.distributions.as_ref().is_none_or(|own| own.fits(schema))
             && self.model.fits(schema)
     }
 }
