@@ -9,7 +9,8 @@ pub struct Entry {
     pub text: String,
     pub spread: Option<String>,
     pub strong: bool,
-    /// On the page: how deeply it is shaded, from 0 to 4, and the id of what it links to.
+    /// On the page: small print below it, how deeply it is shaded, from 0 to 4, and the id of what it links to.
+    pub note: Option<String>,
     pub shade: u8,
     pub link: Option<String>,
 }

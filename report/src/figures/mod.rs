@@ -5,6 +5,7 @@ mod figure;
 mod pen;
 mod recorded;
 mod standings;
+pub mod validation;
 
 pub use figure::Figure;
 pub use recorded::{convergence, precision_recall, predicted, search};

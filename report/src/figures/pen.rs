@@ -22,6 +22,14 @@ impl Pen {
         svg.line(points, COLOURS[self.0 % COLOURS.len()], 1.6, DASHES[self.0 % DASHES.len()]);
     }
 
+    /// A small one, on a line.
+    pub fn dot(self, svg: &mut Svg, (x, y): Point) {
+        svg.shape(
+            "circle",
+            format_args!("cx=\"{x:.1}\" cy=\"{y:.1}\" r=\"2.4\" fill=\"{}\"", COLOURS[self.0 % COLOURS.len()]),
+        );
+    }
+
     pub fn mark(self, svg: &mut Svg, (x, y): Point) {
         let (mark, colour) = (MARKS[self.0 % MARKS.len()], COLOURS[self.0 % COLOURS.len()]);
         let paint = format!("fill=\"{colour}\" stroke=\"#fff\"");

@@ -7,10 +7,13 @@ mod learnt;
 mod prose;
 mod record;
 mod samples;
+mod validation;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use eciton_export::drawing::lettering::fenced;
 use eciton_learn::VERSION;
+use eciton_runs::ModelFile;
+use eciton_runs::validation::Validation;
 use minijinja::{Environment, Value, context, escape_formatter};
 use serde::Serialize;
 use sha2::{Digest, Sha256};
@@ -23,7 +26,7 @@ macro_rules! templates {
 }
 
 /// The ending `.html` turns escaping on. Only our own SVG, which escapes its text itself, is marked safe.
-const TEMPLATES: [(&str, &str); 8] = templates![
+const TEMPLATES: [(&str, &str); 9] = templates![
     "page.html",
     "parts.html",
     "progress.html",
@@ -31,6 +34,7 @@ const TEMPLATES: [(&str, &str); 8] = templates![
     "datasets.html",
     "learnt.html",
     "record.html",
+    "validation.html",
     "style.css"
 ];
 const SCRIPT: &str = include_str!("scripts/report.js");
@@ -46,12 +50,17 @@ pub struct Live<S: Serialize> {
 
 /// The text of `report.html`.
 pub fn stored(report: &Report<'_>, samples: &Samples) -> String {
-    render(Some(study(report, samples)), None::<Live<()>>)
+    render(context! { study => study(report, samples) }, None::<Live<()>>)
+}
+
+/// The text of `validation.html`. `data` names the rows.
+pub fn validation(validation: &Validation, model: &ModelFile, data: &str) -> String {
+    render(context! { validation => validation::section(validation, model, data) }, None::<Live<()>>)
 }
 
 /// A coordinator that runs no study, as for `train`, has only its progress to show.
 pub fn live<S: Serialize>(report: Option<(&Report<'_>, &Samples)>, live: Live<S>) -> String {
-    render(report.map(|(report, samples)| study(report, samples)), Some(live))
+    render(context! { study => report.map(|(report, samples)| study(report, samples)) }, Some(live))
 }
 
 fn study(report: &Report<'_>, samples: &Samples) -> Value {
@@ -72,7 +81,7 @@ fn study(report: &Report<'_>, samples: &Samples) -> Value {
     }
 }
 
-fn render<S: Serialize>(study: Option<Value>, live: Option<Live<S>>) -> String {
+fn render<S: Serialize>(content: Value, live: Option<Live<S>>) -> String {
     let mut templates = Environment::new();
     templates.set_trim_blocks(true);
     templates.set_formatter(|out, state, value| {
@@ -86,6 +95,6 @@ fn render<S: Serialize>(study: Option<Value>, live: Option<Live<S>>) -> String {
     let hash = BASE64_STANDARD.encode(Sha256::digest(&script));
     let added = TEMPLATES.into_iter().try_for_each(|(name, text)| templates.add_template(name, text));
     let page = added.and_then(|()| templates.get_template("page.html"));
-    page.and_then(|page| page.render(context! { study, live, script, hash, version => VERSION }))
+    page.and_then(|page| page.render(context! { live, script, hash, version => VERSION, ..content }))
         .expect("the templates are built in")
 }
