@@ -1,11 +1,12 @@
 //! The `[[dataset]]` blocks of a study file.
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use eciton_data::words::{choose, suggest};
 use eciton_formats::catalog::{self, Entry};
-use eciton_formats::{Input, LabelNames, Options, Source};
+use eciton_formats::{ColumnType, Input, LabelNames, Options, Source};
 
 use super::error::Result;
 use super::section::{Section, word};
@@ -170,10 +171,16 @@ fn options(section: &Section<'_>, folder: &Path) -> Result<Options> {
         weight: section.text("weight")?,
         ..Options::default()
     };
+    options.types = types(section)?;
+    Ok(options)
+}
+
+pub(super) fn types(section: &Section<'_>) -> Result<BTreeMap<String, ColumnType>> {
+    let mut all = BTreeMap::new();
     for types in section.sections("types")? {
         for (column, _) in types.entries() {
-            options.types.extend(types.choice(column)?.map(|kind| (column.to_owned(), kind)));
+            all.extend(types.choice(column)?.map(|kind| (column.to_owned(), kind)));
         }
     }
-    Ok(options)
+    Ok(all)
 }

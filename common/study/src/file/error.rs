@@ -2,6 +2,7 @@
 
 use std::fmt;
 use std::ops::Range;
+use std::path::Path;
 use std::sync::Arc;
 
 /// A study file's name and content.
@@ -9,6 +10,17 @@ use std::sync::Arc;
 pub struct Text {
     pub name: String,
     pub content: String,
+}
+
+impl Text {
+    pub(super) fn decode(path: &Path, bytes: &[u8]) -> Result<Arc<Self>> {
+        let (decoded, _, is_malformed) = encoding_rs::UTF_8.decode(bytes);
+        let text = Arc::new(Self { name: path.display().to_string(), content: decoded.to_string() });
+        match decoded.find('\u{fffd}').filter(|_| is_malformed) {
+            Some(at) => Err(StudyError::new(&text, at..at + 3, "the text is not UTF-8; save the file as UTF-8")),
+            None => Ok(text),
+        }
+    }
 }
 
 #[derive(Debug, thiserror::Error)]

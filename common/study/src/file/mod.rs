@@ -1,6 +1,7 @@
 //! The study file. Every mistake in it is found before any work starts, and shown at its line.
 
 mod algorithms;
+mod card;
 mod datasets;
 mod error;
 mod paths;
@@ -20,11 +21,12 @@ use toml::de::DeTable;
 
 use crate::plan::{Protocol, RUNS};
 pub use algorithms::AlgorithmEntry;
+pub use card::CardFile;
 pub use datasets::{DatasetEntry, Files};
 use error::Result;
 pub use error::{StudyError, Text};
 pub use published::PublishedEntry;
-use section::{Section, word_of};
+use section::{Section, parse_table, word_of};
 
 #[derive(Clone, Debug)]
 pub struct StudyFile {
@@ -48,11 +50,7 @@ impl StudyFile {
 
     /// `path` names the file in messages; the paths in it are relative to it.
     pub fn parse(path: &Path, bytes: &[u8], registry: &Registry) -> Result<Self> {
-        let (decoded, _, is_malformed) = encoding_rs::UTF_8.decode(bytes);
-        let text = Arc::new(Text { name: path.display().to_string(), content: decoded.to_string() });
-        if let Some(at) = decoded.find('\u{fffd}').filter(|_| is_malformed) {
-            return Err(StudyError::new(&text, at..at + 3, "the text is not UTF-8; save the file as UTF-8"));
-        }
+        let text = Text::decode(path, bytes)?;
         let table = parse_table(&text)?;
         let top = Section { text: &text, table: &table, span: Self::NOWHERE };
         top.only("a study", &["name", "seed", "metric", "keep", "protocol", "dataset", "algorithm", "published"])?;
@@ -125,16 +123,6 @@ impl StudyFile {
         }
         Ok(())
     }
-}
-
-fn parse_table(text: &Arc<Text>) -> Result<DeTable<'_>> {
-    let at_fault = |error: toml::de::Error| {
-        let span = error.span().unwrap_or(error::NOWHERE);
-        let before = text.content.get(..span.start).and_then(|before| before.rsplit_once('"'));
-        let is_escape = before.is_some_and(|(_, open)| open.contains('\\') && !open.contains('\n'));
-        StudyError::new(text, span, if is_escape { error::BACKSLASH } else { error.message() })
-    };
-    DeTable::parse(&text.content).map(toml::Spanned::into_inner).map_err(at_fault)
 }
 
 /// Reads the keys of one `[[dataset]]` block alone. Its paths are relative to the working directory.

@@ -11,9 +11,19 @@ use strum::VariantNames;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
-use super::error::{Result, StudyError, Text};
+use super::error::{BACKSLASH, NOWHERE, Result, StudyError, Text};
 
 pub(super) type Node<'a> = Spanned<DeValue<'a>>;
+
+pub(super) fn parse_table(text: &Arc<Text>) -> Result<DeTable<'_>> {
+    let at_fault = |error: toml::de::Error| {
+        let span = error.span().unwrap_or(NOWHERE);
+        let before = text.content.get(..span.start).and_then(|before| before.rsplit_once('"'));
+        let is_escape = before.is_some_and(|(_, open)| open.contains('\\') && !open.contains('\n'));
+        StudyError::new(text, span, if is_escape { BACKSLASH } else { error.message() })
+    };
+    DeTable::parse(&text.content).map(toml::Spanned::into_inner).map_err(at_fault)
+}
 
 /// A value where a word is wanted.
 pub(super) fn word_of(given: &Value) -> String {
