@@ -13,6 +13,7 @@ from . import _core
 from ._classes import Classes
 from ._estimator import Estimator, TrainingRows
 from ._hierarchy import Hierarchy, checked
+from ._notices import warn
 from ._plain import word
 from ._rules import rule_frame
 from ._table import Table
@@ -61,9 +62,10 @@ class Classifier(ClassifierMixin, Estimator):  # type: ignore[misc]
         truth, has_one_class = self._truth(y, known, checked(_hierarchy_in(X)))
         self._weigh(rows.table, truth, has_one_class)
         positive = None if (own := getattr(self, "positive", None)) is None else word(own)
-        # `cross_val_predict` and `StackingClassifier` number the classes, and want only probabilities. Those do not
-        # depend on the positive class, so its absence is an error only where it is needed.
+        # `cross_val_predict` and `StackingClassifier` number the classes, and want only probabilities. Those depend on
+        # the positive class only through `monotone`, so its absence is an error only where it is needed.
         is_numbered = has_one_class and truth.labels.dtype.kind == "i" and truth.labels[0] >= 0
+        is_numbered &= not isinstance(getattr(self, "monotone", None), dict)
         self._absent_positive = positive if is_numbered and positive not in truth.words else None
         if self._absent_positive is not None:
             algorithm, positive = self._algorithm(with_threshold=False), None
@@ -127,6 +129,12 @@ class Classifier(ClassifierMixin, Estimator):  # type: ignore[misc]
         """Each row's class. For a set of labels or a hierarchy, an indicator matrix with a column for each of `classes_`."""
         outputs = self._outputs(X)
         return self._classes.predictions(self._fitted(getattr(self, "threshold", None) is not None), outputs)
+
+    def predict_score(self, X: Any) -> NDArray[np.float64]:
+        """Each row's total of points, on a scorecard with a `scale`."""
+        scores, notices = self._fitted().scores(self._table(X))
+        warn(notices)
+        return scores[:, 0]
 
     def explain(self, X: Any, label: Any = None) -> pd.DataFrame:
         """Each row's `base`, and a contribution for each column that the model reads: SHAP values, or a card's points.

@@ -1,11 +1,7 @@
 """What every estimator does: it trains a model on a table, and shows, saves and exports it."""
 
 import numbers
-import os
-import shutil
-import uuid
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any, Self
 
 import numpy as np
@@ -16,6 +12,7 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 from tqdm import tqdm
 
 from . import _core
+from ._files import write
 from ._importances import Importances
 from ._notices import warn
 from ._origin import Origin
@@ -24,6 +21,7 @@ from ._plain import StrPath
 from ._search import ants_of
 from ._table import Table, names_in, names_of, numbered, opened, table_of
 from ._truth import Numbers, Truth
+from ._validation import Validation, columns_by
 from ._weights import row_groups, row_weights
 
 Trace = list[tuple[float, float]]
@@ -167,13 +165,36 @@ class Estimator(Parameters):
 
     def evaluate(self, X: Any, y: Any, sample_weight: Any = None) -> dict[str, float]:
         """The scores of `eciton evaluate` by name, and the model's size."""
-        model, table = self._fitted(), self._table(X)
+        metrics, notices = self._later_rows(self._table(X), y, sample_weight).evaluate(self._fitted())
+        warn(notices)
+        return metrics
+
+    def _later_rows(self, table: Table, y: Any, sample_weight: Any) -> _core.Dataset:
         table.check_room()
         table.weights = row_weights(sample_weight, table.rows)
-        dataset = _core.Dataset(table, self._later_truth(y), Origin(), model, None)
-        metrics, notices = dataset.evaluate(model)
-        warn(dataset.notices + notices)
-        return metrics
+        dataset = _core.Dataset(table, self._later_truth(y), Origin(), self._fitted(), None)
+        warn(dataset.notices)
+        return dataset
+
+    def validate(self, X: Any, y: Any, sample_weight: Any = None, by: Any = None) -> Validation:
+        """The tables of `eciton evaluate --out`, and its page.
+
+        `by` parts the rows into subgroups: a name of a column of X, a list of such, a Series, or a DataFrame.
+        """
+        table = self._table(X)
+        dataset = self._later_rows(table, y, sample_weight)
+        columns = columns_by(by, X, table.rows, table.weights)
+        return Validation.of(*dataset.validate(self._fitted(), columns, self._threads()))
+
+    def reasons(self, X: Any, count: int = 4) -> pd.DataFrame:
+        """What `predict --reasons` gives: `reason_1`, `cost_1` and so on. A reason that a row lacks is missing."""
+        (found, notices), names = self._fitted().reasons(self._table(X), _count(count), self._threads())
+        warn(notices)
+        words, columns = np.array([*names, None], dtype=object), {}
+        for rank in range(count):
+            columns[f"reason_{rank + 1}"] = words[found[:, 2 * rank].astype(int)]
+            columns[f"cost_{rank + 1}"] = found[:, 2 * rank + 1]
+        return pd.DataFrame(columns, index=X.index if isinstance(X, pd.DataFrame) else None)
 
     @property
     def feature_importances_(self) -> NDArray[np.float64]:
@@ -216,15 +237,15 @@ class Estimator(Parameters):
 
     def draw(self, part: int = 1) -> Drawing:
         """A picture for a notebook. `part` picks a committee's member, or one class's tree."""
-        return Drawing(self._fitted().export("drawing.svg", _from_zero(part)).decode())
+        return Drawing(self._fitted().export("drawing.svg", _from_zero(part), 0).decode())
 
     def save(self, path: StrPath) -> None:
         """Writes the command's model file, which every later release opens. It is compact if named `.eciton`."""
-        _write(path, self._fitted().to_bytes(path))
+        write(path, self._fitted().to_bytes(path))
 
-    def export(self, path: StrPath, part: int = 1) -> None:
-        """Writes what `eciton export` does. The name's ending picks the format."""
-        _write(path, self._fitted().export(path, _from_zero(part)))
+    def export(self, path: StrPath, part: int = 1, reasons: int | None = None) -> None:
+        """Writes what `eciton export` does. The name's ending picks the format. SQL and Python can have `reasons`."""
+        write(path, self._fitted().export(path, _from_zero(part), 0 if reasons is None else _count(reasons)))
 
 
 def _from_zero(part: object) -> int:
@@ -233,16 +254,7 @@ def _from_zero(part: object) -> int:
     return int(part) - 1
 
 
-def _write(path: StrPath, content: bytes) -> None:
-    """An old file is replaced whole or not at all, so that a full disk does not cost it."""
-    if not os.path.isfile(path):
-        Path(path).write_bytes(content)
-        return
-    old = Path(path).resolve()
-    draft = old.with_name(f".eciton-{uuid.uuid4().hex}.tmp")
-    try:
-        draft.write_bytes(content)
-        shutil.copymode(old, draft)
-        draft.replace(old)
-    finally:
-        draft.unlink(missing_ok=True)
+def _count(reasons: object) -> int:
+    if not isinstance(reasons, numbers.Integral) or not 0 < int(reasons) <= 100:
+        raise ValueError(f"there cannot be {reasons!r} reasons; give a whole number from 1 to 100")
+    return int(reasons)

@@ -1,6 +1,7 @@
-"""From a model file to a fitted estimator."""
+"""From a model file, or an edited card, to a fitted estimator."""
 
 import json
+import tomllib
 from pathlib import Path
 from typing import Any
 
@@ -41,3 +42,19 @@ def load(path: StrPath) -> Any:
     if isinstance(estimator, Classifier):
         estimator._adopt_classes(classes, hierarchy)
     return estimator
+
+
+def refit(path: StrPath, X: Any, y: Any, **fit_params: Any) -> Any:
+    """What `eciton refit` does: keeps the lines of a card or a list that `export` has written as TOML, and fits them again."""
+    try:
+        keys = tomllib.loads(Path(path).read_text(encoding="utf-8-sig"))
+        estimator = CLASSES.get((keys.pop("kind", None), keys.get("task") == "regression"))
+        if estimator is None or "lines" not in keys:
+            raise ValueError("it needs a `kind` and [[lines]], as `export` writes them")
+        # The other keys say how a file is read.
+        for key in ("target", "labels", "task", "missing", "dates", "types"):
+            keys.pop(key, None)
+        unfitted = estimator().set_params(**keys)
+    except ValueError as error:
+        raise ValueError(f"{path}: {error}") from None
+    return unfitted.fit(X, y, **fit_params)

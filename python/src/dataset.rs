@@ -4,8 +4,10 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use eciton_data::{DataError, Labels, identifier};
+use eciton_data::{Attribute, DataError, Labels, identifier};
 use eciton_formats::{GivenHierarchy, Loaded};
+use eciton_report::page;
+use eciton_runs::validation::{By, Validation};
 use numpy::{IntoPyArray, PyArray1, PyReadonlyArray1};
 use pyo3::prelude::*;
 
@@ -50,6 +52,8 @@ enum Truth<'py> {
     Numbers { name: String, numbers: PyReadonlyArray1<'py, f64> },
     Classes(Classes<'py>),
 }
+
+type GivenBy = (String, Option<Vec<String>>, Vec<f64>);
 
 /// The work of reading a truth, which needs no interpreter.
 type Reading = Box<dyn FnOnce() -> Result<eciton_formats::GivenTarget, DataError> + Send>;
@@ -138,6 +142,19 @@ impl Dataset {
             let metrics = eciton_runs::evaluate(&model, &data, false).map_err(refusal)?.metrics;
             let metrics = metrics.into_iter().map(|(metric, value)| (metric.to_string(), value));
             Ok((metrics.collect(), Vec::from_iter(data.unseen_classes(&model.schema))))
+        })
+    }
+
+    /// The tables of `evaluate --out` as JSON, and its page. Each column of `by` has a name, any values, and its cells.
+    fn validate(&self, py: Python<'_>, model: &Model, by: Vec<GivenBy>, threads: usize) -> PyResult<(String, String)> {
+        let (data, model) = (self.data.clone(), model.0.clone());
+        let by = Vec::from_iter(
+            by.into_iter().map(|(name, values, cells)| By { attribute: Attribute::new(name, values), cells }),
+        );
+        interruptible(py, move |_| {
+            let data = eciton_formats::dataset_for(&*model, &data).map_err(refusal)?;
+            let validation = Validation::new(&model, &data, &by, false, threads).map_err(refusal)?;
+            Ok((serde_json::to_string(&validation).map_err(refusal)?, page::validation(&validation, &model, "a table")))
         })
     }
 }

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use eciton_export::{Contributions, Merit, RuleRow, describe, export, predicted_classes, rule_table};
+use eciton_export::{Contributions, Merit, Reasons, RuleRow, Scorer, describe, export, predicted_classes, rule_table};
 use eciton_learn::contain;
 use eciton_learn::description::Form;
 use eciton_runs::{Findings, Importance, ModelFile};
@@ -145,6 +145,43 @@ impl Model {
         Ok((answerer.of(py, &table)?, read, subjects))
     }
 
+    /// For each row, the place and the cost of each of so many reasons, with notices; and then the names for those places.
+    /// A reason that a row lacks has the place after the last.
+    fn reasons<'py>(
+        &self,
+        py: Python<'py>,
+        table: Table<'py>,
+        count: usize,
+        threads: usize,
+    ) -> PyResult<(Answers<'py>, Vec<String>)> {
+        let reasons = self.compute(py, Reasons::new)?;
+        let names = Vec::from_iter(reasons.names().into_iter().map(String::from));
+        let none = std::iter::repeat((names.len(), 0.0));
+        let answer = move |_: &ModelFile, cells: &[f64]| {
+            let all =
+                reasons.of(cells, count)?.into_iter().flat_map(|own| own.into_iter().chain(none.clone()).take(count));
+            Ok(all.flat_map(|(place, cost)| [place as f64, cost]).collect())
+        };
+        let answerer = Answerer {
+            model: self.0.clone(),
+            width: 2 * count,
+            threads,
+            rows_a_thread: Contributions::ROWS_A_THREAD,
+            answer,
+        };
+        Ok((answerer.of(py, &table)?, names))
+    }
+
+    /// Each row's score, and notices.
+    fn scores<'py>(&self, py: Python<'py>, table: Table<'py>) -> PyResult<Answers<'py>> {
+        let scorer = Scorer::new(&self.0).ok_or_else(|| refusal("only a scorecard with a `scale` has scores"))?;
+        let answer = move |model: &ModelFile, cells: &[f64]| {
+            Ok(cells.chunks(model.schema.attributes.len()).map(|row| scorer.of(row)).collect())
+        };
+        Answerer { model: self.0.clone(), width: 1, threads: 1, rows_a_thread: self.0.batch_rows(), answer }
+            .of(py, &table)
+    }
+
     /// Marks the classes that `eciton predict` names for these probabilities, and their ancestors.
     fn choose<'py>(
         &self,
@@ -188,7 +225,7 @@ impl Model {
     }
 
     /// The bytes for a file of this name. Parts are numbered from 0.
-    fn export(&self, py: Python<'_>, path: PathBuf, part: usize) -> PyResult<Vec<u8>> {
-        self.compute(py, move |model| export(model, &path, part))
+    fn export(&self, py: Python<'_>, path: PathBuf, part: usize, reasons: usize) -> PyResult<Vec<u8>> {
+        self.compute(py, move |model| export(model, &path, part, reasons))
     }
 }

@@ -47,17 +47,17 @@ impl<W: Write> Sheet<W> {
         cells: impl IntoIterator<Item = T>,
         numbers: impl IntoIterator<Item = f64>,
     ) -> io::Result<()> {
-        self.row_with_note(cells, numbers, None)
+        self.row_with_notes(cells, numbers, [""; 0])
     }
 
     /// Like [`Self::row`], with more text after the numbers.
-    pub fn row_with_note<T: AsRef<str>>(
+    pub fn row_with_notes<T: AsRef<str>>(
         &mut self,
         cells: impl IntoIterator<Item = T>,
         numbers: impl IntoIterator<Item = f64>,
-        note: Option<&str>,
+        notes: impl IntoIterator<Item: AsRef<str>>,
     ) -> io::Result<()> {
-        self.row_ending_in(cells, numbers, note.map(|note| text(note).into_owned()))
+        self.row_ending_in(cells, numbers, notes.into_iter().map(|note| text(note.as_ref()).into_owned()))
     }
 
     /// Like [`Self::row`], with so many empty cells after the numbers.
@@ -183,7 +183,7 @@ pub fn predictions(json: &str, out: impl Write) -> io::Result<()> {
             let joined = |labels: &Vec<u32>| labels.iter().map(|&class| &classes[class as usize]).join("@");
             for (place, ((row, labels), group)) in rows.iter().zip(&labels).zip(group_of_row).enumerate() {
                 let (own, named) = (probabilities[group as usize].iter().copied(), decided.get(place).map(joined));
-                sheet.row_with_note([row.to_string(), joined(labels)], own, named.as_deref())?;
+                sheet.row_with_notes([row.to_string(), joined(labels)], own, named.as_deref())?;
             }
             sheet.finish()
         }

@@ -7,6 +7,7 @@ use eciton_coordinator::Data;
 use eciton_data::words::choose;
 use eciton_data::{Aspect, Dataset, DateOrder};
 use eciton_formats::{ColumnType, Decimal, Input, LabelNames, Loaded, Mark, Options, Source, Task, catalog};
+use eciton_runs::validation::By;
 use eciton_runs::{ModelFile, Registry};
 use eciton_study::file::{Files, StudyFile};
 use eciton_study::{Plan, Study};
@@ -152,13 +153,19 @@ impl Labels {
 
     /// Reads a file with labels in a model's terms, and prints its notices.
     pub fn load_for(self, model: &ModelFile, path: &Path) -> Result<Dataset> {
-        let Loaded { dataset, notices } = eciton_formats::load_for(model, &Source::file(path, self.options()))?;
+        self.load_with_columns(model, path, &[]).map(|(dataset, _)| dataset)
+    }
+
+    /// Likewise, with some more columns to part its rows by.
+    pub fn load_with_columns(self, model: &ModelFile, path: &Path, names: &[String]) -> Result<(Dataset, Vec<By>)> {
+        let source = Source::file(path, self.options());
+        let (Loaded { dataset, notices }, columns) = eciton_formats::load_with_columns(model, &source, names)?;
         let lacks_weights = (model.is_weighted && dataset.weights.unequal().is_none())
             .then(|| "the model learnt from weighted rows, and these all count the same; see --weight".into());
         let surprises =
             [dataset.surprises(&model.schema, &model.reads), dataset.unseen_classes(&model.schema), lacks_weights];
         console::notices(notices.iter().chain(surprises.iter().flatten()));
-        Ok(dataset)
+        Ok((dataset, columns.into_iter().map(|(attribute, cells)| By { attribute, cells }).collect()))
     }
 }
 
@@ -200,7 +207,20 @@ impl Columns {
         Ok(eciton_formats::load_spilling(&Source { test: Vec::new(), ..self.source(paths)? }, may_spill)?)
     }
 
-    /// Likewise, with a catalog dataset's test rows.
+    /// Likewise. What the flags leave unsaid is taken from a card's file.
+    pub fn load_for_card(self, paths: Vec<PathBuf>, card: Options) -> Result<Loaded> {
+        let mut source = Source { test: Vec::new(), ..self.source(paths)? };
+        let own = &mut source.options;
+        if own.target.is_none() && own.labels.is_none() && own.annotations.is_none() {
+            (own.target, own.labels) = (card.target, card.labels);
+        }
+        (own.task, own.dates) = (own.task.or(card.task), own.dates.or(card.dates));
+        (own.positive, own.missing) = (own.positive.take().or(card.positive), own.missing.take().or(card.missing));
+        own.types = card.types.into_iter().chain(std::mem::take(&mut own.types)).collect();
+        Ok(eciton_formats::load(&source)?)
+    }
+
+    /// As [`Self::load`], with a catalog dataset's test rows.
     pub fn load_whole(self, paths: Vec<PathBuf>) -> Result<Loaded> {
         Ok(eciton_formats::load(&self.source(paths)?)?)
     }

@@ -25,8 +25,8 @@ use eciton_learn::SimdLevel;
 use eciton_runs::{AnyKind, Registry};
 
 use commands::{
-    compare, completions, data, evaluate, export, init, predict, report, run, settings, show, status, train, tune,
-    worker,
+    compare, completions, data, evaluate, export, init, predict, refit, report, run, settings, show, status, train,
+    tune, worker,
 };
 use failure::{Failure, Result};
 
@@ -58,6 +58,7 @@ enum Command {
     Compare(compare::Args),
     Tune(tune::Args),
     Train(Box<train::Args>),
+    Refit(Box<refit::Args>),
     Predict(predict::Args),
     Evaluate(evaluate::Args),
     Show(show::Args),
@@ -80,6 +81,7 @@ async fn dispatch(command: Command, registry: &Registry) -> Result<()> {
         Command::Compare(args) => compare::execute(args, registry),
         Command::Tune(args) => tune::execute(args, registry).await,
         Command::Train(args) => train::execute(*args, registry).await,
+        Command::Refit(args) => refit::execute(*args, registry).await,
         Command::Predict(args) => predict::execute(args, registry),
         Command::Evaluate(args) => evaluate::execute(args, registry),
         Command::Show(args) => show::execute(args, registry),

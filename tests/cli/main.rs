@@ -4,6 +4,7 @@ mod access;
 mod blend;
 mod boost;
 mod builds;
+mod cards;
 mod checkpoints;
 mod cluster;
 mod commands;

@@ -6,7 +6,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use eciton_learn::description::{Branch, BranchingTree, Condition, Operator, Prediction, Split, tests_of};
+use eciton_learn::description::{Branch, BranchingTree, Condition, Operator, Prediction, Split};
 use itertools::Itertools;
 
 /// A set may have thousands of values, and a tree may rule out as many on the way to a leaf. Words name only so many.
@@ -112,7 +112,9 @@ pub(crate) fn long_exclusions(clauses: &[Clause]) -> Vec<usize> {
 }
 
 pub(crate) fn of_rule(conditions: &[Condition]) -> Vec<Clause> {
-    join(tests_of(conditions).map(Clause::of_test))
+    let are_one_set =
+        |a: &Condition, b: &Condition| matches!(a.1, Operator::OneOf | Operator::NotEqual) && (a.0, a.1) == (b.0, b.1);
+    join(conditions.chunk_by(are_one_set).map(Clause::of_test))
 }
 
 /// The comparisons in some clauses. A range with two bounds has two.

@@ -4,11 +4,14 @@ mod clauses;
 mod code;
 mod contributions;
 pub mod drawing;
+mod editable;
 mod evaluation_tables;
 mod explain;
 mod notable_classes;
 mod onnx;
+mod reasons;
 mod rule_table;
+mod score;
 pub mod spreadsheet;
 mod summed;
 pub mod terminal;
@@ -17,7 +20,7 @@ mod words;
 
 use std::path::Path;
 
-use eciton_learn::Invalid;
+use eciton_learn::{Invalid, ensure};
 use eciton_runs::ModelFile;
 
 pub use contributions::Contributions;
@@ -25,22 +28,31 @@ pub use drawing::Drawing;
 pub use evaluation_tables::Trial;
 pub use explain::Explainer;
 pub use notable_classes::Top;
+pub use reasons::Reasons;
 pub use rule_table::{RuleRow, rule_table};
+pub use score::Scorer;
 pub use words::conclusions::{Merit, predicted, predicted_classes};
 pub use words::describe;
 pub use words::phrases::plain_number;
 pub use words::search::describe_search;
 
-const ENDINGS: &str = ".sql, .py, .onnx, .svg, .dot, .ia, .json or .eciton";
+const ENDINGS: &str = ".sql, .py, .onnx, .toml, .svg, .dot, .ia, .json or .eciton";
 
-/// The bytes for a file, in the format that its ending names. A drawing is of one `part`, numbered from 0.
-pub fn export(model: &ModelFile, path: &Path, part: usize) -> Result<Vec<u8>, Invalid> {
-    match &*path.extension().unwrap_or_default().to_string_lossy().to_lowercase() {
+/// The most reasons of a row.
+pub const MOST_REASONS: u32 = 100;
+
+/// The bytes for a file, in the format that its ending names. A drawing is of one `part`, numbered from 0. A query gives
+/// each row so many `reasons`.
+pub fn export(model: &ModelFile, path: &Path, part: usize, reasons: usize) -> Result<Vec<u8>, Invalid> {
+    let ending = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
+    ensure(reasons == 0 || ["sql", "py"].contains(&&*ending), "only .sql and .py have reasons")?;
+    match &*ending {
+        "toml" => editable::to_text(model).map(String::into_bytes),
         "eciton" => model.to_compact(),
         "json" => model.to_json().map(String::into_bytes),
         "onnx" => onnx::to_onnx(model),
-        "sql" => code::sql::to_sql(model).map(String::into_bytes),
-        "py" => code::python::to_python(model).map(String::into_bytes),
+        "sql" => code::sql::to_sql(model, reasons).map(String::into_bytes),
+        "py" => code::python::to_python(model, reasons).map(String::into_bytes),
         "ia" => information_accretion(model).map(String::into_bytes),
         "svg" => Ok(Drawing::new(model, part)?.to_svg().into_bytes()),
         "dot" | "gv" => Ok(Drawing::new(model, part)?.to_dot().into_bytes()),

@@ -1,6 +1,6 @@
 //! A model's rules, leaves or lines, one to a row of a table.
 
-use eciton_learn::description::{Card, Combination, Ensemble, Factor, Form, Line, Prediction, Rule, Subject, tests_of};
+use eciton_learn::description::{Card, Combination, Ensemble, Factor, Form, Line, Prediction, Rule, Subject};
 use eciton_learn::{Invalid, ensure};
 use eciton_runs::ModelFile;
 
@@ -14,7 +14,7 @@ use crate::words::phrases;
 pub struct RuleRow {
     /// The member of a committee, or the tree of one class or of a sum, that it is in. They are numbered from 0.
     pub part: Option<usize>,
-    /// In words. A range is one clause, and two terms.
+    /// In words. A range is one clause and two terms, and a rule's set has a term for each value.
     pub clauses: Vec<String>,
     pub terms: usize,
     /// The classes that it names, with their probabilities, or class 0 with its number. On a scorecard,
@@ -41,7 +41,7 @@ pub(crate) fn rows_of(form: Form<'_>, model: &ModelFile) -> Result<Vec<RuleRow>,
         Form::Rules(rules) => {
             let overall = Overall::of_rules(&rules, model);
             let each = |Rule { conditions, prediction, .. }: &Rule| {
-                row(phrases::of_rule(conditions, schema), tests_of(conditions).count(), prediction, &overall)
+                row(phrases::of_rule(conditions, schema), conditions.len(), prediction, &overall)
             };
             rules.rules.iter().map(each).collect()
         }
@@ -110,7 +110,7 @@ fn lines(card: &Card, model: &ModelFile) -> Vec<RuleRow> {
             Factor::Rule(conditions) => (phrases::of_rule(conditions, &model.schema), line.coverage.rows as usize),
             number => (vec![phrases::factor(number, &model.schema)], rows),
         };
-        let terms = line.factor.attributes().len();
+        let terms = line.factor.size();
         RuleRow {
             clauses,
             terms,

@@ -5,6 +5,7 @@ pub mod evaluate;
 pub mod export;
 pub mod init;
 pub mod predict;
+pub mod refit;
 pub mod report;
 pub mod run;
 pub mod settings;

@@ -4,12 +4,12 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use eciton_coordinator::{Data, RunRequest};
-use eciton_data::Target;
 use eciton_data::words::count;
+use eciton_data::{Dataset, Target};
 use eciton_export::describe_search;
 use eciton_export::terminal::columns;
 use eciton_report::terminal;
-use eciton_runs::{Choice, ModelFile, Outcome, Registry, Run, Tune};
+use eciton_runs::{Algorithm, Choice, ModelFile, Outcome, Registry, Run, Tune};
 use eciton_stats::Metric;
 
 use crate::cli::algorithm::AlgorithmFlags;
@@ -32,22 +32,37 @@ pub struct Args {
     #[arg(required = true)]
     data: Vec<PathBuf>,
 
-    /// The model file to write: compact if it ends in .eciton, and otherwise JSON
-    #[arg(long, value_name = "MODEL")]
-    out: PathBuf,
     #[command(flatten)]
     algorithm: AlgorithmFlags,
     /// Try no further ant: train on what a stopped search for this model file has found
     #[arg(long)]
     best_so_far: bool,
-    #[arg(long, value_name = "N", default_value_t = 1)]
-    seed: u64,
+    #[command(flatten)]
+    training: Training,
     #[command(flatten)]
     columns: Columns,
+}
+
+/// The flags of any training.
+#[derive(clap::Args)]
+pub struct Training {
+    /// The model file to write: compact if it ends in .eciton, and otherwise JSON
+    #[arg(long, value_name = "MODEL")]
+    out: PathBuf,
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    seed: u64,
     #[command(flatten)]
     workers: Workers,
     #[command(flatten)]
     service: Service,
+}
+
+impl Training {
+    /// Refuses flags that cannot work, before any data is read.
+    pub fn check(&self, inputs: Vec<PathBuf>) -> Result<()> {
+        self.service.access(&self.workers)?;
+        files::check(&self.out, &[inputs, self.service.paths()].concat())
+    }
 }
 
 /// The best candidates, and which one was chosen.
@@ -115,22 +130,32 @@ fn write_model(outcome: &Outcome, run: &Run, path: &Path) -> Result<()> {
 
 pub async fn execute(args: Args, registry: &Registry) -> Result<()> {
     let algorithm = args.algorithm.read(registry)?;
-    args.service.access(&args.workers)?;
-    files::check(&args.out, &[args.columns.with_own_files(&args.data), args.service.paths()].concat())?;
+    args.training.check(args.columns.with_own_files(&args.data))?;
     let loaded = args.columns.load(args.data, algorithm.is_always_sharded())?;
     console::notices(&loaded.notices);
-    let (name, schema) = (algorithm.kind().name(), &loaded.dataset.schema);
+    fit(&algorithm, loaded.dataset, &args.training, args.best_so_far, registry).await.map(drop)
+}
+
+/// Trains, writes the model and says so.
+pub async fn fit(
+    algorithm: &Algorithm,
+    dataset: Dataset,
+    args: &Training,
+    best_so_far: bool,
+    registry: &Registry,
+) -> Result<Outcome> {
+    let (name, schema) = (algorithm.kind().name(), &dataset.schema);
     let target = match schema.target() {
         Target::Labels => count(schema.class_names().len(), "labels"),
         _ => format!("`{}`", schema.target_name),
     };
-    registry.check(&algorithm, &loaded.dataset).map_err(Failure::input)?;
-    let (size, dataset) = (loaded.dataset.size(), Arc::new(loaded.dataset));
+    registry.check(algorithm, &dataset).map_err(Failure::input)?;
+    let (size, dataset) = (dataset.size(), Arc::new(dataset));
     console::notices(algorithm.idle_notices(&size));
 
-    let mut run = Run::training(String::new(), algorithm.clone(), args.seed);
-    let is_alone =
-        args.service.is_unwanted(&args.workers) && !args.best_so_far && !Checkpoint::folder(&args.out).exists();
+    let mut run = Run::training_on(&dataset, algorithm, args.seed);
+    let tune = run.algorithm.tune().cloned();
+    let is_alone = args.service.is_unwanted(&args.workers) && !best_so_far && !Checkpoint::folder(&args.out).exists();
     let outcome = if is_alone
         && let Some(outcome) = brief::train(&run, &dataset, args.workers.threads.unwrap_or(0).into()).await
     {
@@ -140,24 +165,25 @@ pub async fn execute(args: Args, registry: &Registry) -> Result<()> {
         let (data, setup) =
             (Data::new(Arc::unwrap_or_clone(dataset)), Setup::bind(&args.service, &args.workers).await?);
         let checkpoint = Checkpoint::open(&args.out, &run)?;
-        if args.best_so_far {
+        if best_so_far {
             run.algorithm = checkpoint.best_so_far(&run, &size)?;
         }
         train(RunRequest::new(run, data, name.into()), checkpoint, &args.out, setup, registry).await?
     };
     outcome.breakdown.iter().flat_map(|own| &own.findings).try_for_each(|own| console::print(&describe_search(own)))?;
-    if let Some((tune, choice)) = algorithm.tune().zip(outcome.choice) {
-        console::print(&describe(tune, &choice, size.target))?;
+    if let Some((tune, choice)) = tune.zip(outcome.choice.as_ref()) {
+        console::print(&describe(&tune, choice, size.target))?;
     }
     let phrase = |(metric, value): (Metric, f64)| {
         if metric.is_whole() { format!(", {}", count(value, metric)) } else { format!(", {metric} {value}") }
     };
-    let mut metrics = outcome.metrics;
+    let mut metrics = outcome.metrics.clone();
     metrics.sort_by(|a, b| a.0.name().cmp(b.0.name()));
     let sizes: String = metrics.into_iter().map(phrase).collect();
     console::print(&format!(
         "Wrote {}: {name} on {}{sizes}, to predict {target}\n",
         args.out.display(),
         count(size.rows, "rows")
-    ))
+    ))?;
+    Ok(outcome)
 }

@@ -6,12 +6,13 @@ pub mod python;
 pub mod sql;
 
 use eciton_data::Schema;
-use eciton_learn::Invalid;
 use eciton_learn::description::{BranchingTree, Card, Form, Prediction, Rule, Subject};
+use eciton_learn::{Invalid, ensure};
 use eciton_runs::ModelFile;
 use itertools::Itertools;
 
 use crate::clauses::{self, Clause, Known};
+use crate::reasons::Grouped;
 use crate::summed::Summed;
 use crate::votes::Votes;
 
@@ -47,6 +48,16 @@ impl<'a, 'b> Logic<'a, 'b> {
                 return Err(Invalid(format!("{refusal}; `{}` exports to .onnx", model.kind)));
             }
         })
+    }
+}
+
+impl Logic<'_, '_> {
+    /// The groups of lines that reasons come from, if any are wanted. The model is that of the columns.
+    fn grouped(&self, model: &ModelFile, reasons: usize) -> Result<Option<Grouped>, Invalid> {
+        let grouped = if let Self::Card(card) = self { Grouped::new(card, model) } else { None };
+        let refusal =
+            "only a scorecard for two classes or a number exports its reasons; `predict --reasons` takes any model";
+        ensure(reasons == 0 || grouped.is_some(), refusal).map(|()| grouped.filter(|_| reasons > 0))
     }
 }
 

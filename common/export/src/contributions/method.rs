@@ -64,7 +64,7 @@ impl Method {
     }
 
     pub fn is_logarithm(&self) -> bool {
-        matches!(self.way, Way::Sum { is_logarithm: true })
+        matches!(self.way, Way::Sum { is_logarithm: true } | Way::Card(Card { is_logarithm: true, .. }))
     }
 
     fn base_outputs(&self) -> Vec<f64> {
@@ -147,7 +147,7 @@ impl Method {
 /// The attributes of a line share its points evenly.
 fn add_points(card: &Card, row: &[f64], weights: &[f64], sums: &mut [f64]) {
     for (line, factor) in card.lines.iter().map(|line| (line, line.factor.of(row))).filter(|own| own.1 != 0.0) {
-        let attributes = Vec::from_iter(line.factor.attributes().into_iter().sorted().dedup());
+        let attributes = line.factor.reads();
         let points = factor * weighted(weights, &line.points) / attributes.len() as f64;
         attributes.into_iter().for_each(|attribute| sums[attribute] += points);
     }

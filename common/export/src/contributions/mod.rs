@@ -47,10 +47,21 @@ impl Contributions {
         self.0.model.schema.target().has_one_class() && self.0.model.schema.outputs() == 2
     }
 
+    /// The class whose points add up to a card's score.
+    fn scored(&self) -> Option<usize> {
+        if let Way::Card(card) = &self.0.way { card.scored } else { None }
+    }
+
+    /// As [`Self::usual_class`], but of two classes it is the rarer unless the model has a positive one.
+    pub(crate) fn event(&self, outputs: &[f64]) -> usize {
+        let is_unnamed = self.has_two_classes() && self.0.model.schema.positive.is_none();
+        if is_unnamed { 1 - most_likely(&self.0.base) } else { self.usual_class(outputs) }
+    }
+
     /// The class to explain for a row with these outputs, if the user names none. Of two it is the same in all rows.
     pub fn usual_class(&self, outputs: &[f64]) -> usize {
         let model = &self.0.model;
-        model.schema.positive_class().unwrap_or_else(|| match &self.0.way {
+        self.scored().or(model.schema.positive_class()).unwrap_or_else(|| match &self.0.way {
             Way::Card(card) if self.has_two_classes() => Shown::new(card, model.of_columns()).classes().start,
             _ if self.has_two_classes() => 1,
             _ => {
@@ -82,7 +93,7 @@ impl Contributions {
         let (mut weights, has_link) = (vec![0.0; classes.len() * base.len()], self.0.unit().is_some());
         for (weights, &class) in weights.chunks_mut(base.len()).zip(classes) {
             weights[class] = 1.0;
-            if has_link && self.has_two_classes() {
+            if has_link && self.has_two_classes() && self.scored() != Some(class) {
                 weights[1 - class] = -1.0;
             }
         }

@@ -1,6 +1,6 @@
 //! Rules, scorecards and multiway trees, as a few operations on matrices.
 
-use eciton_learn::description::{Card, Condition, Factor, Operator, Rule, tests_of};
+use eciton_learn::description::{Card, Condition, Factor, LARGEST_POWER, Operator, Rule, tests_of};
 use onnx_rs::ast::{DataType, OpType};
 
 use super::builder::Builder;
@@ -89,7 +89,11 @@ impl<'a> Builder<'a> {
         let totals = self.apply(OpType::MatMul, &[factors, points]);
         // onnxruntime would fold a scalar into the product above, as a 32-bit float. It leaves a `Sum` between them.
         let odds = self.by_constants(totals, [(OpType::Sum, 0.0), (OpType::Mul, card.unit)]);
-        self.link(odds)
+        if !card.is_logarithm {
+            return self.link(odds);
+        }
+        let held = self.by_constants(odds, [(OpType::Max, -LARGEST_POWER), (OpType::Min, LARGEST_POWER)]);
+        self.apply(OpType::Exp, &[held])
     }
 
     /// Rows by steps: what each gives. One more comes last, and always gives 1.

@@ -22,14 +22,16 @@ const TOTALS_A_ROW: usize = 15;
 
 /// A card as it is shown.
 pub(crate) struct Shown<'a> {
-    card: &'a Card,
-    model: &'a ModelFile,
+    pub card: &'a Card,
+    pub model: &'a ModelFile,
     overall: Overall<'a>,
-    /// Of two classes only one is shown, against the other: the positive one, or else the rarer.
+    /// Of two classes, the one of interest: the positive one, or else the rarer.
+    pub event: Option<usize>,
+    /// Of two classes only one is shown, against the other: that one, unless the other has a score.
     sole: Option<usize>,
 }
 
-fn signed(points: f64) -> String {
+pub(crate) fn signed(points: f64) -> String {
     format!("{}{}", if points > 0.0 { "+" } else { "" }, plain_number(points + 0.0))
 }
 
@@ -37,13 +39,14 @@ impl<'a> Shown<'a> {
     pub fn new(card: &'a Card, model: &'a ModelFile) -> Self {
         let has_two_classes = model.schema.target().has_one_class() && model.schema.outputs() == 2;
         let rarer = usize::from(card.coverage.share(1) <= card.coverage.share(0));
-        let sole = has_two_classes.then(|| model.schema.positive_class().unwrap_or(rarer));
-        Self { card, model, overall: Overall::new(&card.coverage, model), sole }
+        let usual = card.scored.map_or(rarer, |scored| 1 - scored);
+        let event = has_two_classes.then(|| model.schema.positive_class().unwrap_or(usual));
+        Self { card, model, overall: Overall::new(&card.coverage, model), event, sole: card.scored.or(event) }
     }
 
     /// A class's points, from those of all classes. The sole class has its lead over the other.
     pub fn points(&self, all: &[f64], class: usize) -> f64 {
-        all[class] - if self.sole.is_some() { all[1 - class] } else { 0.0 }
+        all[class] - if self.sole.is_some() && self.card.scored.is_none() { all[1 - class] } else { 0.0 }
     }
 
     /// A line's points for all classes. Those of a date are for a day, and not for a second.
@@ -70,7 +73,7 @@ impl<'a> Shown<'a> {
         let gaining = self.moved(line).into_iter().find(|&class| line.points[class] > 0.0);
         let favoured = gaining.filter(|_| !schema.target().has_one_class()).unwrap_or(most_likely(&line.points));
         let own = self.overall.enriched(&covered).first().map_or(favoured, |pair| pair.0);
-        self.overall.merit_for(self.sole.or(schema.positive_class()).unwrap_or(own), &covered)
+        self.overall.merit_for(self.event.or(schema.positive_class()).unwrap_or(own), &covered)
     }
 
     /// The classes whose points are shown.
@@ -100,7 +103,27 @@ impl<'a> Shown<'a> {
         let lines = if self.is_tabled() { self.table() } else { self.list() };
         let has_number = self.card.lines.iter().any(|line| matches!(line.factor, Factor::Number { .. }));
         let numbers = "A number is held within its range. Below the centre its points are taken away, and if missing it has none.\n";
-        format!("{lines}\n{}{}{}\n", self.reading(), if has_number { numbers } else { "" }, phrases::MISSING)
+        format!(
+            "{lines}\n{}{}{}{}\n",
+            self.reading(),
+            self.monotone(),
+            if has_number { numbers } else { "" },
+            phrases::MISSING
+        )
+    }
+
+    /// The attributes that may move the prediction only one way.
+    pub fn monotone(&self) -> String {
+        let (schema, is_turned) = (&self.model.schema, self.event == Some(0));
+        let subject = self
+            .event
+            .map_or("The prediction".into(), |class| format!("The probability of {}", self.model.classes()[class]));
+        let sentence = |(rises, verb): (bool, &str)| {
+            let own = self.card.monotone.iter().filter(|own| (own.1 != is_turned) == rises);
+            let names = own.map(|own| &schema.attributes[own.0].name).join(", ");
+            (!names.is_empty()).then(|| format!("{subject} never {verb} as one of these grows: {names}.\n"))
+        };
+        [(true, "falls"), (false, "rises")].into_iter().filter_map(sentence).collect()
     }
 
     fn table(&self) -> String {
@@ -110,7 +133,7 @@ impl<'a> Shown<'a> {
         let title = |class: usize| format!("{}{}", if has_one_column { "points for " } else { "" }, names[class]);
         let of_rules: &[&str] = match self.model.scale {
             Some(_) => &["rows", "their mean"],
-            None if has_one_column => &["rows", "precision", "lift"],
+            None if has_one_column && self.sole == self.event => &["rows", "precision", "lift"],
             None => &["rows", "precision", "lift", "for"],
         };
         let header = chain!([String::new()], self.classes().map(title), of_rules.iter().map(|&name| name.into()));
@@ -119,7 +142,7 @@ impl<'a> Shown<'a> {
             cells.extend(points(&self.of_line(line)));
             if let Some(Merit { class, precision, lift }) = self.merit(line) {
                 cells.extend([line.coverage.rows.to_string(), format!("{precision:.2}"), format!("{lift:.2}")]);
-                cells.extend(self.sole.is_none().then(|| names[class].clone()));
+                cells.extend((self.sole.is_none() || self.sole != self.event).then(|| names[class].clone()));
             }
             if let (Some(scale), Factor::Rule(_)) = (self.model.scale, &line.factor) {
                 cells.extend([line.coverage.rows.to_string(), phrases::amount(line.coverage.share(0), scale, schema)]);
@@ -147,11 +170,20 @@ impl<'a> Shown<'a> {
     }
 
     /// How totals become probabilities, or the number.
-    fn reading(&self) -> String {
+    pub fn reading(&self) -> String {
         const EACH: &str = "Each class has its own total";
         let unit = self.card.unit;
         let total = if unit == 1.0 { "total".into() } else { format!("{} * total", plain_number(unit)) };
         match (self.sole, self.model.schema.target()) {
+            (Some(class), _) if self.card.scored.is_some() => {
+                let (names, double) = (self.model.classes(), plain_number(std::f64::consts::LN_2 / unit));
+                let even = plain_number((self.card.base[1 - class] * 1e4).round() / 1e4);
+                let odds = format!("Every {double} points double the odds of {}.", names[class]);
+                format!(
+                    "The total is the score. {odds}\nThe probability of {} is 1 / (1 + 2^((score - {even}) / {double})).\n",
+                    names[1 - class]
+                )
+            }
             (Some(class), _) => {
                 let (name, totals) = (&self.model.classes()[class], self.totals(class).unwrap_or_default());
                 format!("The probability of {name} is 1 / (1 + exp(-{total})).\n{totals}")
@@ -160,7 +192,9 @@ impl<'a> Shown<'a> {
                 let times = if unit == 1.0 { String::new() } else { format!(" times {}", plain_number(unit)) };
                 let of =
                     self.model.schema.target_unit.as_ref().map(|of| format!(", in {}", of.sign().unwrap_or("seconds")));
-                format!("The prediction is the total{times}{}.\n", of.unwrap_or_default())
+                let of_total =
+                    if self.card.is_logarithm { format!("exp({total})") } else { format!("the total{times}") };
+                format!("The prediction is {of_total}{}.\n", of.unwrap_or_default())
             }
             (_, Target::Class) => format!("{EACH}, and a probability in proportion to exp({total}).\n"),
             (_, Target::Labels) => format!("{EACH}, and the probability 1 / (1 + exp(-{total})).\n"),
@@ -194,7 +228,9 @@ impl<'a> Shown<'a> {
         let (class, schema) = (self.sole.unwrap_or(predicted), &self.model.schema);
         let mut total = self.points(&self.card.base, class);
         let shown = |points: f64| match self.model.scale {
-            Some(scale) if self.card.unit == 1.0 => signed(phrases::rounded(points, scale, 6)),
+            Some(scale) if self.card.unit == 1.0 && !self.card.is_logarithm => {
+                signed(phrases::rounded(points, scale, 6))
+            }
             _ => signed((points * 1e6).round() / 1e6),
         };
         let mut parts = vec![format!("start {}", signed(total))];

@@ -3,6 +3,7 @@
 pub mod card;
 pub mod conclusions;
 pub mod phrases;
+mod ranges;
 pub mod search;
 
 use std::collections::BTreeSet;
@@ -61,7 +62,8 @@ fn body(form: Form<'_>, model: &ModelFile) -> Result<String, Invalid> {
             let overall = Overall::of_tree(&own, model);
             branches(&own, schema, |prediction| overall.leaf(prediction))
         }
-        Form::Card(card) => Shown::new(card, model).text(),
+        Form::Card(card) if card.ranges.is_empty() => Shown::new(card, model).text(),
+        Form::Card(card) => ranges::text(&Shown::new(card, model)),
         Form::Network(network) if network.training.is_some() => layered(&network, schema),
         Form::Network(network) => networks(&[network], schema),
         Form::Ensemble(parts) if let Some(trees) = parts.class_trees(schema) => {

@@ -10,7 +10,7 @@ use crate::terminal::number;
 
 /// The note on missing values below a list of rules or a scorecard.
 pub(super) const MISSING: &str =
-    "A missing value, or one never seen in training, satisfies only != and a test that says \"missing\".";
+    "A missing value, or one never seen in training, satisfies only !=, \"not in\" and a test that says \"missing\".";
 
 /// A list of classes or leaves names so many, and counts the rest.
 const NAMED: usize = 5;
@@ -40,23 +40,26 @@ pub(crate) fn amount(value: f64, scale: Scale, schema: &Schema) -> String {
 }
 
 /// A number of an attribute, with its unit. A date or a time is given in whole steps.
-fn bound(cut: f64, attribute: &Attribute) -> String {
+pub(super) fn bound(cut: f64, attribute: &Attribute) -> String {
     attribute.write(attribute.unit.as_ref().map_or(cut, |unit| unit.round_down(cut)), plain_number)
 }
 
 /// How much of its attribute a line of a scorecard shows its points for, and that in words.
-pub(super) fn each_of(attribute: &Attribute) -> (f64, String) {
+pub(crate) fn each_of(attribute: &Attribute) -> (f64, String) {
     attribute.unit.as_ref().map_or_else(|| (1.0, "1".into()), Unit::each)
+}
+
+/// The first values of a set, and how many more it has.
+pub(super) fn values(set: &[usize], attribute: &Attribute) -> String {
+    let more = (set.len() > EXCLUSIONS).then(|| format!("and {} more", set.len() - EXCLUSIONS));
+    set.iter().take(EXCLUSIONS).map(|&index| attribute.value(index)).chain(more.as_deref()).join(", ")
 }
 
 fn clause(&Clause { attribute, ref known, takes_missing }: &Clause, schema: &Schema) -> String {
     let (name, values) = (&schema.attributes[attribute].name, schema.attributes[attribute].values.as_deref());
     let value = |index: usize| &values.unwrap_or_default()[index];
     let cut = |cut: f64| bound(cut, &schema.attributes[attribute]);
-    let set = |set: &[usize]| {
-        let more = (set.len() > EXCLUSIONS).then(|| format!("and {} more", set.len() - EXCLUSIONS));
-        set.iter().take(EXCLUSIONS).map(|&index| value(index)).chain(&more).join(", ")
-    };
+    let set = |set: &[usize]| self::values(set, &schema.attributes[attribute]);
     let test = match *known {
         Known::All => return format!("{name} is known"),
         Known::None => return format!("{name} is missing"),
@@ -94,7 +97,7 @@ pub(crate) fn path(mut clauses: Vec<Clause>, schema: &Schema) -> String {
 /// The clauses of a rule in words. [`MISSING`] says once what would otherwise follow each `!=`.
 pub(crate) fn of_rule(conditions: &[Condition], schema: &Schema) -> Vec<String> {
     let mut clauses = clauses::of_rule(conditions);
-    clauses.iter_mut().for_each(|own| own.takes_missing &= !matches!(own.known, Known::IsNot(_)));
+    clauses.iter_mut().for_each(|own| own.takes_missing &= !matches!(own.known, Known::IsNot(_) | Known::NoneOf(_)));
     each(&clauses, schema)
 }
 

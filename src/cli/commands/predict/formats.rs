@@ -21,7 +21,7 @@ pub struct Row<'a> {
     pub added: Added<'a>,
 }
 
-/// Where lines of words, numbers and a note go.
+/// Where lines of words, numbers and notes go.
 pub enum Table<'a> {
     Csv(Box<Sheet<&'a mut dyn Write>>),
     Columnar(Box<ColumnarWriter<&'a mut dyn Write>>),
@@ -34,13 +34,15 @@ impl Table<'_> {
         outputs: &[f64],
         added: &'a Added<'_>,
     ) -> io::Result<()> {
-        let (numbers, note) = (outputs.iter().chain(&added.numbers).copied(), added.note.as_deref());
+        let numbers = outputs.iter().chain(&added.numbers).copied();
+        let cell = |number| Cell::Stored(Stored::Number(number));
+        let reasons = added.reasons.iter().flat_map(|&(name, cost)| [Cell::Text(name.into()), cell(cost)]);
+        let notes = added.note.as_deref().map(|note| Cell::Text(note.into())).into_iter().chain(reasons);
         match self {
-            Self::Csv(sheet) => sheet.row_with_note(words.into_iter().map(Cell::into_text), numbers, note),
-            Self::Columnar(writer) => {
-                let numbers = numbers.map(|number| Cell::Stored(Stored::Number(number)));
-                writer.row(words.into_iter().chain(numbers).chain(note.map(|note| Cell::Text(note.into()))))
+            Self::Csv(sheet) => {
+                sheet.row_with_notes(words.into_iter().map(Cell::into_text), numbers, notes.map(Cell::into_text))
             }
+            Self::Columnar(writer) => writer.row(words.into_iter().chain(numbers.map(cell)).chain(notes)),
         }
     }
 }

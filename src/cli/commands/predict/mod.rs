@@ -7,6 +7,7 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 
 use eciton_data::DataError;
+use eciton_export::MOST_REASONS;
 
 use eciton_formats::{Cell, Columnar, Rows, Stored};
 use eciton_runs::{ModelFile, Registry};
@@ -20,6 +21,7 @@ use formats::{CAFA_TERMS, Format, Row};
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   eciton predict model.json new.csv --id patient --explain > predictions.csv
+  eciton predict card.json applicants.csv --reasons 4
   eciton predict model.json expression.csv --id gene --top 10
   eciton predict prices.json houses.csv --interval 0.9")]
 pub struct Args {
@@ -32,6 +34,9 @@ pub struct Args {
     /// Add the rule that fired, a scorecard's points, or for any other model each attribute's contribution (SHAP values)
     #[arg(long)]
     explain: bool,
+    /// Add the N attributes that count most against each row, with what they cost: on a scorecard, against their best
+    #[arg(long, value_name = "N", conflicts_with_all = ["top", "cafa"], value_parser = clap::value_parser!(u32).range(1..=i64::from(MOST_REASONS)))]
+    reasons: Option<u32>,
     /// Add `lower` and `upper`, between which this share of the true numbers lie: from 0.5 to 0.99
     #[arg(long, value_name = "LEVEL")]
     interval: Option<f64>,
@@ -111,7 +116,7 @@ pub fn execute(args: Args, registry: &Registry) -> Result<()> {
     if ["xlsx", "xls", "ods"].iter().any(|ending| args.ends_in(ending)) {
         return Err(Failure::input("--out writes no workbook; a spreadsheet opens a .csv"));
     }
-    if args.ends_in("npy") && (args.top.is_some() || args.explain || !args.id.is_empty())
+    if args.ends_in("npy") && (args.top.is_some() || args.explain || args.reasons.is_some() || !args.id.is_empty())
         || args.cafa && args.columnar().is_some()
     {
         return Err(Failure::input(
@@ -124,7 +129,8 @@ pub fn execute(args: Args, registry: &Registry) -> Result<()> {
     if args.cafa && (ids.len() != 1 || !model.classes().iter().all(|name| is_one_word(name))) {
         return Err(Failure::Input("--cafa needs one `--id` column, and classes with no space in their names".into()));
     }
-    let additions = Additions::new(&model, args.interval, args.explain, registry).map_err(Failure::input)?;
+    let additions =
+        Additions::new(&model, args.interval, args.explain, args.reasons, registry).map_err(Failure::input)?;
 
     let (mut bad_row, mut number) = (None, 0);
     let mut read = |cells: &mut Vec<f64>| {

@@ -4,6 +4,7 @@ mod cells;
 mod chain;
 mod columns;
 mod literals;
+mod reasons;
 mod sum;
 mod units;
 
@@ -17,7 +18,7 @@ use super::{Cases, Language, Logic};
 use crate::clauses::{self, Clause};
 use crate::votes::{Step, Voter, Votes};
 use crate::words::conclusions::predicted;
-use chain::{CARRIED, Chain, case, extreme, joined};
+use chain::{CARRIED, Chain, Column, case, extreme, joined};
 use literals::{double, identifier, number, text};
 
 const SQL: Language = Language {
@@ -117,7 +118,7 @@ impl Query<'_> {
         (0..depths.len()).map(probability).collect()
     }
 
-    fn card(&mut self, card: &Card) -> Answers {
+    fn factors(&self, card: &Card) -> Vec<String> {
         let factor = |factor: &Factor| match *factor {
             Factor::Rule(ref conditions) => {
                 double(&format!("CASE WHEN {} THEN 1 ELSE 0 END", self.all_of(&clauses::of_rule(conditions))))
@@ -130,10 +131,17 @@ impl Query<'_> {
                 format!("COALESCE({held} - {centre}, 0)")
             }
         };
-        let factors = Vec::from_iter(card.lines.iter().map(|line| factor(&line.factor)));
+        card.lines.iter().map(|line| factor(&line.factor)).collect()
+    }
+
+    /// A score goes among the `further` columns of the result.
+    fn card(&mut self, card: &Card, further: &mut Vec<Column>) -> Answers {
         let (starts, unit) = (card.base.iter().map(|&points| double(&number(points))).collect(), number(card.unit));
-        let totals = self.chain.sums(starts, &factors, |line, class| unless_zero(card.lines[line].points[class]));
-        self.link(&totals, &unit)
+        let totals =
+            self.chain.sums(starts, &self.factors(card), |line, class| unless_zero(card.lines[line].points[class]));
+        further.extend(card.scored.map(|class| (totals[class].clone(), "score".into())));
+        let (prediction, shares) = self.link(&totals, &unit);
+        (prediction.map(|total| if card.is_logarithm { exp(&total) } else { total }), shares)
     }
 
     /// From the names of the totals, as [`eciton_learn::description::link`].
@@ -211,16 +219,17 @@ fn probability(class: usize) -> String {
     format!("probability_{}", class + 1)
 }
 
-pub fn to_sql(model: &ModelFile) -> Result<String, Invalid> {
+pub fn to_sql(model: &ModelFile, reasons: usize) -> Result<String, Invalid> {
     let (schema, form) = (&model.schema, model.describe()?);
     let logic = Logic::of(&form, model, "SQL")?;
     let mut query = Query { schema: &model.of_columns().schema, chain: Chain::default() };
     let is_bad = cells::read(&mut query.chain, model);
     columns::construct(&mut query.chain, model);
+    let mut further = Vec::new();
     let (prediction, shares) = match &logic {
         Logic::Cases(cases) => query.cases(cases, model),
         Logic::ByClass(trees) => query.by_class(trees),
-        Logic::Card(card) => query.card(card),
+        Logic::Card(card) => query.card(card, &mut further),
         Logic::Votes(votes) => query.votes(votes),
         Logic::Sum(summed) => match sum::totals(&mut query.chain, *summed)? {
             totals if summed.sum.is_logarithm => (Some(exp(&totals[0])), Vec::new()),
@@ -228,9 +237,20 @@ pub fn to_sql(model: &ModelFile) -> Result<String, Invalid> {
         },
     };
     let prediction = prediction.unwrap_or_else(|| query.prediction(&shares, model.threshold()));
+    if let (Some(grouped), Logic::Card(card)) = (logic.grouped(model.of_columns(), reasons)?, &logic) {
+        let factors = query.factors(card);
+        further.extend(reasons::columns(&mut query.chain, &factors, &grouped, reasons));
+    }
     let answer = |value| is_bad.iter().fold(value, |value, is_bad| format!("CASE WHEN {is_bad} = 0 THEN {value} END"));
     let names = ["prediction".into()].into_iter().chain(model.classes().iter().map(|name| identifier(name)));
-    let steps = query.chain.finish([prediction].into_iter().chain(shares).map(answer).zip(names).collect())?;
+    let mut results = Vec::from_iter([prediction].into_iter().chain(shares).zip(names));
+    for (value, mut name) in further {
+        while model.classes().iter().any(|class| class.eq_ignore_ascii_case(&name)) {
+            name.push('_');
+        }
+        results.push((value, name));
+    }
+    let steps = query.chain.finish(results.into_iter().map(|(value, name)| (answer(value), name)).collect())?;
     let sql = format!(
         "-- A model of the kind {}, exported by Eciton {VERSION} for SQLite, DuckDB and PostgreSQL.\n\
          -- It predicts each row of the table or view `data`. A row with text in place of a number gets NULL.\n\

@@ -1,21 +1,26 @@
 //! A model as a Python module that imports only the standard library.
 
+mod card;
+mod pieces;
+
 use std::collections::BTreeMap;
 
 use eciton_data::columns::Column;
 use eciton_data::unit::{WITH_POINT, may_group_by_dots};
 use eciton_data::{DateOrder, SPACES, Schema, Spellings, TRUTHS, Target, Unit, Values, rounded_singles};
-use eciton_learn::description::{Card, Factor, Subject};
+use eciton_learn::description::Subject;
 use eciton_learn::{Invalid, VERSION, ensure};
 use eciton_runs::ModelFile;
 use eciton_stats::Threshold;
 use itertools::Itertools;
 use serde_json::{Value, json};
 
-use super::{Cases, Language, Logic};
+use super::{Cases, Logic};
 use crate::clauses::{self, Clause, Fork, Test};
 use crate::summed::Summed;
 use crate::votes::{Step, Voter, Votes};
+use card::{card, score_and_reasons};
+use pieces::{all_of, cell, dict, link, list, real, reals, text};
 
 /// What is the same for all models. It reads the constants and `_probabilities` that stand before it.
 const COMMON: &str = include_str!("common.py.txt");
@@ -23,7 +28,7 @@ const COMMON: &str = include_str!("common.py.txt");
 const OF_UNITS: &str = include_str!("units.py.txt");
 /// The start of `_probabilities` for a sum of trees, up to its totals.
 const OF_SUM: &str = include_str!("sum.py.txt");
-/// The start of a `_probabilities` that constructs columns for the one before it.
+/// The start of a `_columns` that constructs some.
 const OF_COLUMNS: &str = include_str!("columns.py.txt");
 /// The functions that a user calls, for classes and for a number.
 const OF_CLASSES: &str = include_str!("classes.py.txt");
@@ -31,50 +36,6 @@ const OF_NUMBER: &str = "def predict(row):
     \"\"\"The predicted number. A row maps column names to cells. None, NaN and \"\" are missing.\"\"\"
     return _shares(row)[0]
 ";
-
-/// JSON's escapes are Python's too.
-fn text(text: &str) -> String {
-    Value::from(text).to_string()
-}
-
-fn list(items: impl IntoIterator<Item = String>) -> String {
-    format!("[{}]", items.into_iter().join(", "))
-}
-
-fn cell(attribute: usize, schema: &Schema) -> String {
-    format!("x[{}]", text(&schema.attributes[attribute].name))
-}
-
-/// A literal that is read back as this very number, and never as a whole one.
-fn real(number: f64) -> String {
-    format!("{number:?}")
-}
-
-fn reals(numbers: &[f64]) -> String {
-    list(numbers.iter().copied().map(real))
-}
-
-fn dict(pairs: impl IntoIterator<Item = (String, String)>) -> String {
-    format!("{{{}}}", pairs.into_iter().map(|(key, value)| format!("{key}: {value}")).join(", "))
-}
-
-const PYTHON: Language = Language {
-    cell,
-    text,
-    cut: real,
-    equal: "==",
-    one_of: "in",
-    none_of: "not in",
-    and: "and",
-    or: "or",
-    is_missing: "is None",
-    is_known: "is not None",
-    compares_missing: false,
-};
-
-fn all_of(clauses: &[Clause], schema: &Schema) -> String {
-    if clauses.is_empty() { "True".into() } else { clauses.iter().map(|each| PYTHON.test(each, schema)).join(" and ") }
-}
 
 fn function<T>(name: &str, cases: &Cases<T>, schema: &Schema, result: impl Fn(&T) -> String) -> String {
     let case = |(clauses, says): &(Vec<Clause>, T)| match &clauses[..] {
@@ -92,38 +53,6 @@ fn by_class(trees: &[(Subject, Cases<f64>)], schema: &Schema) -> String {
         steps += &format!("    shares[{class}] = min(shares[{class}], _tree_{number}(x){within})\n");
     }
     format!("{functions}\n\ndef _probabilities(x):\n    shares = [1.0] * len(CLASSES)\n{steps}    return shares\n")
-}
-
-fn card(card: &Card, schema: &Schema) -> String {
-    let mut code = format!("\n\ndef _probabilities(x):\n    totals = {}\n\n", reals(&card.base));
-    code += "    def add(factor, points):\n        totals[:] = [total + factor * own for total, own in zip(totals, points)]\n\n";
-    for line in &card.lines {
-        let (test, factor) = match line.factor {
-            Factor::Rule(ref conditions) => (all_of(&clauses::of_rule(conditions), schema), "1".into()),
-            Factor::Number { attribute, centre, least, most } => {
-                let (cell, [centre, least, most]) = (cell(attribute, schema), [centre, least, most].map(real));
-                (format!("{cell} is not None"), format!("min(max({cell}, {least}), {most}) - {centre}"))
-            }
-        };
-        code += &format!("    if {test}:\n        add({factor}, {})\n", reals(&line.points));
-    }
-    code + &link(card.unit, schema)
-}
-
-/// The end of a function that has found the `totals`.
-fn link(unit: f64, schema: &Schema) -> String {
-    let unit = real(unit);
-    if schema.target().is_number() {
-        format!("    return [{unit} * totals[0]]\n")
-    } else if schema.target().has_one_class() {
-        format!(
-            "    weights = [math.exp({unit} * (total - max(totals))) for total in totals]\n    return [weight / sum(weights) for weight in weights]\n"
-        )
-    } else {
-        format!(
-            "    shares = []\n    for total, parents in zip(totals, _PARENTS):\n        own = 1 / (1 + math.exp(min(-{unit} * total, 700)))\n        shares.append(min([own] + [shares[parent] for parent in parents]))\n    return shares\n"
-        )
-    }
 }
 
 fn votes(Votes { steps, voters, otherwise }: &Votes, schema: &Schema) -> String {
@@ -211,9 +140,11 @@ _TREES = json.loads(\"\"\"[\n{}\n]\"\"\")
     ))
 }
 
-/// Puts the model's columns between a row and `_probabilities`, unless those are the attributes.
+/// The function `_columns`, from a row's attributes to the columns that the model reads.
 fn columns(model: &ModelFile) -> Result<String, Invalid> {
-    let (Some(columns), own) = (model.columns(), model.of_columns()) else { return Ok(String::new()) };
+    let (Some(columns), own) = (model.columns(), model.of_columns()) else {
+        return Ok("\n\ndef _columns(x):\n    return x\n".into());
+    };
     let (schema, mut tables, mut entries) = (&model.schema, String::new(), String::new());
     for place in own.reads.iter().map(|column| column.attribute) {
         let (name, cells) = (
@@ -237,7 +168,7 @@ fn columns(model: &ModelFile) -> Result<String, Invalid> {
         };
         entries += &format!("        {}: {value},\n", text(name));
     }
-    Ok(format!("\n\n{tables}{OF_COLUMNS}    return _of_columns({{\n{entries}    }})\n"))
+    Ok(format!("\n\n{tables}{OF_COLUMNS}    return {{\n{entries}    }}\n"))
 }
 
 fn distinct_name(attribute: usize, schema: &Schema) -> Result<&str, Invalid> {
@@ -325,7 +256,7 @@ fn units(model: &ModelFile) -> String {
     )
 }
 
-pub fn to_python(model: &ModelFile) -> Result<String, Invalid> {
+pub fn to_python(model: &ModelFile, reasons: usize) -> Result<String, Invalid> {
     let (schema, form) = (&model.of_columns().schema, model.describe()?);
     let logic = Logic::of(&form, model, "Python")?;
     let is_number = schema.target().is_number();
@@ -352,5 +283,7 @@ pub fn to_python(model: &ModelFile) -> Result<String, Invalid> {
     };
     code += &columns(model)?;
     let (named, public) = if is_number { (String::new(), OF_NUMBER) } else { (named(model), OF_CLASSES) };
-    Ok(format!("{code}{named}\n\n{COMMON}\n\n{public}"))
+    let grouped = logic.grouped(model.of_columns(), reasons)?;
+    let more = if let Logic::Card(card) = logic { score_and_reasons(card, grouped, reasons) } else { String::new() };
+    Ok(format!("{code}{named}\n\n{COMMON}\n\n{public}{more}"))
 }
