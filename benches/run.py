@@ -10,6 +10,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 import boosting
+import cards
 import classes
 import earlier
 import formulas
@@ -38,7 +39,8 @@ def main() -> None:
     parser.add_argument(
         "parts",
         nargs="*",
-        help="of kernel, network, ontology, myra, regression, family, clus, small, large, tables, boosting, auto, "
+        help="of kernel, network, ontology, myra, regression, family, clus, small, cards, card-search, large, "
+        "tables, boosting, auto, "
         "selection, tpe, growth, classes, earlier, mining, formulas, reading, threads, one-row, cluster, shards, "
         "simulation (default: all)",
     )
@@ -54,6 +56,8 @@ def main() -> None:
         "family": (lambda: peers.family(data, args.myra), ("data_dir", "myra")),
         "clus": (lambda: peers.clus(data, args.clus), ("data_dir", "clus")),
         "small": (lambda: small.compare(data), ("data_dir",)),
+        "cards": (lambda: cards.compare(data), ("data_dir",)),
+        "card-search": (lambda: cards.evaluations(data), ("data_dir",)),
         "large": (lambda: large.compare(data), ("data_dir",)),
         "tables": (lambda: tables.compare(data), ("data_dir",)),
         "boosting": (lambda: boosting.compare(data), ("data_dir",)),

@@ -61,7 +61,6 @@ def frames(train: str, test: str, task: str) -> tuple[Any, Any, Any, Any]:
 
 def peer(name: str, train: str, test: str, task: str) -> None:
     """Prints a peer's score, and what its `fit` and `predict` take. CatBoost stops early on 15% of the rows."""
-    import catboost
     import lightgbm
     from sklearn import metrics, model_selection
 
@@ -71,6 +70,8 @@ def peer(name: str, train: str, test: str, task: str) -> None:
     if name == "LightGBM":
         model, extra = (lightgbm.LGBMRegressor if is_number else lightgbm.LGBMClassifier)(n_jobs=1, verbose=-1), {}
     else:
+        import catboost
+
         nominal = [name for name in known if known[name].dtype == "category"]
         known, new = (own.assign(**{name: own[name].cat.codes for name in nominal}) for own in (known, new))
         known, held, truth, held_truth = model_selection.train_test_split(known, truth, test_size=0.15, random_state=1)
