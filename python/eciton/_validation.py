@@ -10,6 +10,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from ._files import write
+from ._notices import warn
 from ._plain import StrPath
 
 _SCORE = ["metric", "value", "low", "high"]
@@ -35,6 +36,7 @@ class Validation:
     @classmethod
     def of(cls, tables: str, html: str) -> Self:
         found = json.loads(tables)
+        warn(filter(None, [found["notice"]]))
         return cls(
             pd.DataFrame(found["scores"], columns=_SCORE).set_index("metric"),
             pd.DataFrame(found["bands"]),

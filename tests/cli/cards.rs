@@ -112,6 +112,19 @@ fn any_other_model_gives_its_largest_contributions_to_the_rarer_class() {
 }
 
 #[test]
+fn a_validation_says_which_classes_the_model_does_not_know() {
+    let lab = loans();
+    lab.ok(&format!("{CREDIT} --out card.json"));
+    let rows = lab.read("loans.csv");
+    lab.write("some.csv", rows.replacen(",good\n", ",open\n", 50));
+    lab.write("none.csv", rows.replace(",good\n", ",0\n").replace(",bad\n", ",1\n"));
+    lab.ok("evaluate card.json some.csv --out page");
+    assert!(lab.read("page/validation.html").contains("a class that the model does not know"));
+    lab.fails(2, "evaluate card.json none.csv --out page", "no row has a class that the model knows");
+    lab.fails(2, "evaluate card.json some.csv --out page --by outcome", "is the target");
+}
+
+#[test]
 fn demands_that_cannot_be_met_are_refused() {
     let lab = loans();
     for (data, flags, says) in [

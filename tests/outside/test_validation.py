@@ -101,7 +101,7 @@ CASES = {
         "loans.csv --target amount --task regression --algorithm boost --set trees=20",
         "loans-later.csv --by purpose",
     ),
-    "hierarchy": ("generated-hierarchy.arff --algorithm clus-hmc", "generated-hierarchy.arff"),
+    "hierarchy": ("generated-hierarchy.arff --algorithm scorecard --set max_terms=8", "generated-hierarchy.arff"),
     "prior": ("iris.csv --algorithm prior", "iris.csv"),
     "names": ("odd.csv --algorithm rule-list", "odd.csv --by 2"),
     "earlier": (None, f"{ROOT}/tests/samples/model-7/rows.csv"),

@@ -86,7 +86,14 @@ pub fn effect(own: &[Effect], attribute: &Attribute, all: &[Effect], outputs: &[
             .filter_map(|effect| Some((place(effect.number?), effect.prediction)))
             .collect()
     };
+    let missing = Vec::from_iter(own.iter().filter(|effect| effect.number.is_none()));
+    for (number, effect) in missing.iter().enumerate() {
+        Pen(number).mark(&mut figure.svg, panel.at((f64::MIN, effect.prediction)));
+    }
     curves(&mut figure, &panel, outputs, points);
+    if !missing.is_empty() {
+        figure.paragraph("A mark on the upright axis is for a missing cell.");
+    }
     figure
 }
 

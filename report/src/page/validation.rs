@@ -136,6 +136,7 @@ pub(super) fn section(validation: &Validation, model: &ModelFile, data: &str) ->
         rows => count(*rows, "row"),
         data,
         is_weighted => validation.is_weighted,
+        notice => validation.notice,
         subjects => outputs.iter().map(|output| subject(output)).join(", the "),
         has_more => outputs.len() < model.classes().len() && !model.schema.has_one_total(),
         threshold => model.threshold().map(|own| own.least),

@@ -51,6 +51,9 @@ pub fn load_with_columns(
     }
     let mut wider = Wider { model, schema: model.schema().clone(), places: Vec::new() };
     for name in names {
+        if name == source.options.target.as_ref().unwrap_or(&model.schema().target_name) {
+            refuse!("`{name}` is the target, and cannot part the rows as well");
+        }
         let attributes = &mut wider.schema.attributes;
         let known = attributes.iter().position(|own| own.name == *name);
         wider.places.push(known.unwrap_or(attributes.len()));

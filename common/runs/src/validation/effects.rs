@@ -42,18 +42,21 @@ impl Trial<'_> {
         let columns = columns_for(dataset, &Vec::from_iter(0..dataset.rows() as u32), schema, &tried);
         let of_attribute = |(&place, column): (&usize, &Vec<f64>)| {
             let (attribute, mut cells, mut all) = (&schema.attributes[place], cells.clone(), Vec::new());
-            for cell in grid(column, attribute.values.is_none()) {
+            let missing = column.iter().copied().find(|cell| cell.is_nan());
+            for cell in grid(column, attribute.values.is_none()).into_iter().chain(missing) {
+                let value = match &attribute.values {
+                    None if cell.is_nan() => "missing".into(),
+                    None => attribute.write(cell, |own| own.to_string()),
+                    Some(_) if cell.is_nan() => "any other or missing".into(),
+                    Some(values) => values[cell as usize].clone(),
+                };
                 cells.column_mut(place).fill(cell);
                 let predictions = model.predict(cells.as_slice().expect("cells are stored row by row"));
                 all.extend(self.outputs.iter().map(|&(output, own)| Effect {
                     attribute: attribute.name.clone(),
                     output: self.name(output),
-                    value:
-                        attribute.values.as_ref().map_or_else(
-                            || attribute.write(cell, |own| own.to_string()),
-                            |all| all[cell as usize].clone(),
-                        ),
-                    number: attribute.values.is_none().then_some(cell),
+                    value: value.clone(),
+                    number: Some(cell).filter(|cell| attribute.values.is_none() && !cell.is_nan()),
                     prediction: weights.mean(predictions.chunks(schema.outputs()).map(|row| row[own])),
                 }));
             }

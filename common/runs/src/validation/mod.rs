@@ -8,7 +8,8 @@ mod subgroups;
 mod trial;
 
 use eciton_data::Dataset;
-use eciton_learn::Invalid;
+use eciton_data::words::suggest;
+use eciton_learn::{Invalid, ensure};
 use serde::Serialize;
 
 use crate::evaluation::{Judge, with_predictions};
@@ -28,6 +29,8 @@ const CLASSES: usize = 6;
 pub struct Validation {
     pub rows: usize,
     pub is_weighted: bool,
+    /// About the rows whose class the model does not know, if there are any.
+    pub notice: Option<String>,
     /// The classes that the other tables are about, or the name of a number.
     pub outputs: Vec<String>,
     /// How many resamples an interval is from.
@@ -53,6 +56,14 @@ impl Validation {
         let predictions = with_predictions(model, dataset, &rows, |groups| groups.whole().into_owned())?;
         let (places, count) =
             (columns_of(model.classes(), schema.class_names()), if model.schema.has_one_total() { 1 } else { CLASSES });
+        let is_known = |&class: &u32| places[class as usize].is_some();
+        let none_known = || {
+            format!(
+                "no row has a class that the model knows; {}",
+                suggest("", model.classes().iter().map(String::as_str))
+            )
+        };
+        ensure(!schema.target().has_one_class() || dataset.labels().all().iter().any(is_known), &none_known())?;
         let wanted = schema.positive_class().map_or_else(|| most_even(dataset, &rows), |positive| vec![positive]);
         let outputs =
             Vec::from_iter(wanted.into_iter().filter_map(|output| Some((output, places[output]?))).take(count));
@@ -61,6 +72,7 @@ impl Validation {
             rayon::ThreadPoolBuilder::new().num_threads(threads).build().map_err(|error| Invalid(error.to_string()))?;
         Ok(pool.install(|| Self {
             rows: rows.len(),
+            notice: dataset.unseen_classes(&model.schema),
             is_weighted: dataset.weights.unequal().is_some(),
             outputs: trial.outputs.iter().map(|own| trial.name(own.0)).collect(),
             resamples: trial.resamples(),

@@ -2,7 +2,7 @@
 
 use eciton_colony::{Purpose, Seed};
 use eciton_stats::{Scores, calibration};
-use ndarray::Axis;
+use ndarray::Array2;
 use rayon::prelude::*;
 use serde::Serialize;
 
@@ -53,15 +53,19 @@ impl Trial<'_> {
     /// Every metric, and if one output is looked at, how its predictions match its outcomes.
     fn values(&self, rows: &[u32]) -> Vec<(String, f64)> {
         let Scores { groups, group_of_row } = &self.predictions;
-        let own = Vec::from_iter(rows.iter().map(|&row| group_of_row[row as usize] as usize));
-        let predictions = if groups.nrows() <= rows.len() {
-            Scores { groups: groups.clone(), group_of_row: own.iter().map(|&group| group as u32).collect() }
-        } else {
-            Scores {
-                groups: groups.select(Axis(0), &own).as_standard_layout().into_owned(),
-                group_of_row: (0..rows.len() as u32).collect(),
-            }
+        // Only the groups of these rows are kept, as a score expects of each that it has some.
+        let (mut kept, mut places) = (Vec::new(), vec![None; groups.nrows()]);
+        let place = |&row: &u32| {
+            let group = group_of_row[row as usize] as usize;
+            *places[group].get_or_insert_with(|| {
+                kept.push(group);
+                kept.len() as u32 - 1
+            })
         };
+        let group_of_row = rows.iter().map(place).collect();
+        let groups =
+            Array2::from_shape_fn((kept.len(), groups.ncols()), |(place, output)| groups[[kept[place], output]]);
+        let predictions = Scores { groups, group_of_row };
         let metrics = self.judge.score(&predictions, rows).metrics.into_iter();
         let mut all = Vec::from_iter(metrics.map(|(metric, value)| (metric.to_string(), value)));
         if let [(output, _)] = self.outputs[..] {
