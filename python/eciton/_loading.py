@@ -44,17 +44,24 @@ def load(path: StrPath) -> Any:
     return estimator
 
 
-def refit(path: StrPath, X: Any, y: Any, **fit_params: Any) -> Any:
-    """What `eciton refit` does: keeps the lines of a card or a list that `export` has written as TOML, and fits them again."""
+def refit(path: StrPath, X: Any, y: Any, sample_weight: Any = None, groups: Any = None, **params: Any) -> Any:
+    """What `eciton refit` does: keeps the lines of a card or a list that `export` has written as TOML, and fits them again.
+
+    `params`, such as `class_weight`, are the estimator's, and win over the file's.
+    """
     try:
         keys = tomllib.loads(Path(path).read_text(encoding="utf-8-sig"))
         estimator = CLASSES.get((keys.pop("kind", None), keys.get("task") == "regression"))
         if estimator is None or "lines" not in keys:
             raise ValueError("it needs a `kind` and [[lines]], as `export` writes them")
+        if keys.pop("weighted", False) and sample_weight is None and params.get("class_weight") is None:
+            raise ValueError(
+                "it was fitted to weighted rows; give `sample_weight` or `class_weight`, or remove `weighted`"
+            )
         # The other keys say how a file is read.
         for key in ("target", "labels", "task", "missing", "dates", "types"):
             keys.pop(key, None)
-        unfitted = estimator().set_params(**keys)
+        unfitted = estimator().set_params(**keys | params)
     except ValueError as error:
         raise ValueError(f"{path}: {error}") from None
-    return unfitted.fit(X, y, **fit_params)
+    return unfitted.fit(X, y, sample_weight, groups)

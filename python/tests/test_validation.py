@@ -76,3 +76,12 @@ def test_a_direction_is_never_taken_for_that_of_the_other_class():
     model = eciton.ScorecardClassifier(positive="bad", monotone={"amount": "up"})
     with pytest.raises(ValueError, match="`positive` class `bad` is in no row"):
         cross_val_predict(model, *eciton.read(LOANS), method="predict_proba")
+
+
+def test_a_weighted_card_is_refitted_only_with_weights():
+    rows = eciton.read(LOANS)
+    first = eciton.ScorecardClassifier(max_terms=6, class_weight="balanced").fit(*rows)
+    first.export("card.toml")
+    with pytest.raises(ValueError, match="weighted rows"):
+        eciton.refit("card.toml", *rows)
+    assert eciton.refit("card.toml", *rows, class_weight="balanced").describe() == first.describe()

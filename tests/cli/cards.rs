@@ -35,7 +35,8 @@ fn an_unedited_card_or_list_comes_back_the_same() {
         ("loans.csv", "--type branch=nominal --algorithm scorecard"),
         ("loans.csv", "--type branch=nominal --algorithm rule-list --positive bad --set threshold=0.3"),
         ("loans.csv", "--algorithm scorecard --positive bad --set preset=credit --set scale.double=40"),
-        ("loans.csv", "--algorithm scorecard --set whole_points=true --set monotone.debt=down"),
+        ("loans.csv", "--algorithm scorecard --set whole_points=true --positive good --set monotone.debt=down"),
+        ("loans.csv", "--algorithm scorecard --set monotone=auto"),
         ("loans.csv", "--algorithm scorecard --target debt --task regression --set loss=poisson"),
         ("wine.csv", "--algorithm scorecard"),
         ("generated-hierarchy.arff", "--algorithm scorecard --set max_terms=6"),
@@ -78,11 +79,28 @@ fn an_edit_is_fitted_and_a_mistake_is_shown_at_its_line() {
         ("debt = 3", "line 7: `debt` needs a test"),
         ("debt.above = ", "line 7:"),
         ("", "line 6: a line needs a test"),
+        ("'debt / net income'.above = 1", "line 6: an earlier line has the same tests"),
+        ("'branch - debt'.above = 1", "line 6: a column that is made from a `monotone` attribute"),
         ("branch.above = 1\nbranch.at_most = 3", "line 6: its tests pull a `monotone` prediction both ways"),
     ] {
         with(tests);
         lab.fails(2, refit, says);
     }
+}
+
+#[test]
+fn a_refit_keeps_to_the_weights_and_the_demands_of_its_card() {
+    let lab = loans();
+    lab.ok(&format!("{CREDIT} --weight branch --set require=debt --set monotone.opened=down --out card.json"));
+    assert!(lab.ok("show card.json").contains("No points go to opened"));
+    lab.ok("export card.json --to card.toml");
+    let (text, refit) = (lab.read("card.toml"), "refit card.toml loans.csv --out edited.json");
+    lab.fails(2, refit, "it was fitted to weighted rows");
+    lab.write("card.toml", format!("{text}[[lines]]\ndebt.above = 88\n[[lines]]\ndebt.above = 200\n"));
+    let said = lab.exits(0, &format!("{refit} --weight branch")).1;
+    assert!(said.contains("fewer rows than `min_rows`") && said.contains("holds for no row"), "{said}");
+    lab.write("card.toml", format!("{}[[lines]]\npurpose.in = 'car'\n", &text[..text.find("[[lines]]").unwrap()]));
+    lab.fails(2, &format!("{refit} --weight branch"), "`require` names `debt`, and no line reads it");
 }
 
 #[test]
@@ -134,7 +152,8 @@ fn demands_that_cannot_be_met_are_refused() {
         ("loans.csv", "--set scale.odds=0", "`odds` above 0"),
         ("loans.csv", "--set monotone=yes", "a table, \"auto\""),
         ("loans.csv", "--set monotone=auto --set search_columns=construct", "cannot go with `search_columns`"),
-        ("iris.csv", "--set preset=credit", "or two classes"),
+        ("loans.csv", "--set monotone.debt=up", "could be about `bad` or `good`"),
+        ("iris.csv", "--set preset=credit", "the preset `credit`, needs a number or two classes"),
         ("iris.csv", "--set scale.points=600", "`scale` needs two classes"),
     ] {
         lab.fails(2, &format!("train {data} --algorithm scorecard {flags} --out card.json"), says);

@@ -69,9 +69,8 @@ impl Shape {
     }
 
     /// Refuses `lines` that do not suit a whole dataset.
-    pub fn check_lines(&self, dataset: &Dataset) -> Result<(), Invalid> {
-        let read = ReadLines::new(self.lines.as_deref().unwrap_or_default(), dataset)?;
-        read.unknown_value.map_or(Ok(()), |mistake| Err(mistake.into()))
+    pub fn checked_lines(&self, dataset: &Dataset) -> Result<Option<ReadLines>, Invalid> {
+        Ok(self.lines.as_ref().map(|lines| ReadLines::checked(lines, dataset)).transpose()?)
     }
 
     pub fn allows(&self, rules: usize, terms: usize) -> bool {

@@ -2,7 +2,7 @@
 
 use eciton_data::{Attribute, Target, Unit};
 use eciton_learn::description::written::{ABOVE, AT_MOST, IN, MISSING, NOT_IN, NUMBER, OR_MISSING};
-use eciton_learn::description::{Card, Conflict, Factor, Form};
+use eciton_learn::description::{Card, Conflict, Factor, Form, Line};
 use eciton_learn::settings::Value;
 use eciton_learn::settings::value::to_toml;
 use eciton_learn::{Invalid, ensure};
@@ -11,7 +11,7 @@ use itertools::Itertools;
 use serde_json::json;
 
 use crate::clauses::{self, Clause, Known};
-use crate::words::card::Shown;
+use crate::words::card::{Shown, signed};
 use crate::words::conclusions;
 
 const HELP: &str = "\
@@ -26,11 +26,20 @@ const OF_LIST: &str = "# The first line that holds decides. A default follows th
 pub fn to_text(whole: &ModelFile) -> Result<String, Invalid> {
     let (model, refusal) =
         (whole.of_columns(), "only a scorecard, or a list of rules for one class or a number, exports to .toml");
+    let mut positive = model.schema.positive_class();
     let (kind, help, settings, lines): (_, _, _, Vec<(Factor, String)>) = match model.describe()? {
         Form::Card(card) => {
             let shown = Shown::new(card, model);
-            let lines = card.lines.iter().map(|line| (line.factor.clone(), shown.summary(Some(line))));
-            ("scorecard", OF_CARD, settings(card, model), lines.collect())
+            // The directions are written for the class that the card is shown for.
+            positive = positive.or(shown.event.filter(|_| !card.monotone.is_empty()));
+            let says = |line: &Line| match Vec::from_iter(shown.classes())[..] {
+                [class] => {
+                    format!("{} for {}", signed(shown.points(&shown.of_line(line), class)), model.classes()[class])
+                }
+                _ => shown.summary(Some(line)),
+            };
+            let lines = card.lines.iter().map(|line| (line.factor.clone(), says(line)));
+            ("scorecard", OF_CARD, settings(card, model, positive), lines.collect())
         }
         Form::Rules(rules) if rules.conflict == Conflict::Order && rules.constant().is_none() => {
             ensure(!model.schema.target().has_several_classes(), refusal)?;
@@ -46,9 +55,8 @@ pub fn to_text(whole: &ModelFile) -> Result<String, Invalid> {
         _ => return Err(Invalid(refusal.into())),
     };
     let threshold = whole.threshold().map(|own| ("threshold", json!(own.least)));
-    let keys = [("kind", json!(kind))].into_iter().chain(reading(whole)).chain(settings).chain(threshold);
-    let mut text = format!("{HELP}{help}");
-    text += if whole.is_weighted { "# Its rows had weights, so give --weight.\n\n" } else { "\n" };
+    let keys = [("kind", json!(kind))].into_iter().chain(reading(whole, positive)).chain(settings).chain(threshold);
+    let mut text = format!("{HELP}{help}\n");
     text.extend(keys.map(|(key, value)| format!("{key} = {}\n", literal(&value))));
     text += if lines.is_empty() { "lines = []\n" } else { "" };
     for (factor, says) in lines {
@@ -73,7 +81,10 @@ fn key(name: &str) -> String {
 }
 
 /// The keys by which a file is read as the model's was.
-fn reading(ModelFile { schema, reads, .. }: &ModelFile) -> Vec<(&'static str, Value)> {
+fn reading(
+    ModelFile { schema, reads, is_weighted, .. }: &ModelFile,
+    positive: Option<usize>,
+) -> Vec<(&'static str, Value)> {
     let are_numbers = |values: &Vec<String>| values.iter().all(|own| own.is_empty() || own.parse::<f64>().is_ok());
     let read = reads.iter().map(|column| &schema.attributes[column.attribute]);
     let nominal =
@@ -86,7 +97,8 @@ fn reading(ModelFile { schema, reads, .. }: &ModelFile) -> Vec<(&'static str, Va
         ),
         ("labels", json!((schema.target() == Target::Labels).then(|| schema.class_names()))),
         ("task", json!(schema.target().is_number().then_some("regression"))),
-        ("positive", json!(schema.positive)),
+        ("positive", json!(positive.map(|class| &schema.class_names()[class]))),
+        ("weighted", json!(is_weighted.then_some(true))),
         ("missing", json!(schema.missing)),
         ("dates", json!(schema.dates.map(|order| order.to_string()))),
         ("types", json!((!types.is_empty()).then_some(types))),
@@ -95,22 +107,21 @@ fn reading(ModelFile { schema, reads, .. }: &ModelFile) -> Vec<(&'static str, Va
 }
 
 /// Those that bear on a card's points.
-fn settings(card: &Card, model: &ModelFile) -> Vec<(&'static str, Value)> {
+fn settings(card: &Card, model: &ModelFile, positive: Option<usize>) -> Vec<(&'static str, Value)> {
     let get = |name: &str| model.settings.get(name).cloned().unwrap_or_default();
-    let is_turned = model.schema.positive_class() == Some(0);
+    let is_turned = positive == Some(0);
     let direction = |&(attribute, rises): &(usize, bool)| {
         (model.schema.attributes[attribute].name.clone(), json!(if rises == is_turned { "down" } else { "up" }))
     };
     let mut monotone = get("monotone").as_object().cloned().unwrap_or_default();
-    monotone.retain(|name, _| {
-        model.schema.find_attribute(name).is_ok_and(|own| card.monotone.iter().all(|known| known.0 != own))
-    });
+    monotone.retain(|_, direction| direction == "free");
     monotone.extend(card.monotone.iter().map(direction));
     let kept = |name: &'static str, is_kept: bool| (name, if is_kept { get(name) } else { Value::Null });
     let all = [
         ("monotone", json!((!monotone.is_empty()).then_some(monotone))),
         ("all_monotone", json!((get("all_monotone") == true || get("monotone").is_string()).then_some(true))),
         kept("require", true),
+        kept("min_rows", get("min_rows") != 1.0),
         kept("numbers", get("numbers") == false),
         kept("scale", true),
         kept("whole_points", get("whole_points") == true),

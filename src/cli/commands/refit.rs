@@ -2,8 +2,10 @@
 
 use std::path::PathBuf;
 
-use eciton_learn::description::Form;
+use eciton_learn::Invalid;
 use eciton_learn::description::written::Mistake;
+use eciton_learn::description::{Form, Line};
+use eciton_learn::settings::Value;
 use eciton_runs::{ModelFile, Registry};
 use eciton_study::file::CardFile;
 
@@ -35,26 +37,38 @@ pub async fn execute(args: Args, registry: &Registry) -> Result<()> {
     console::notices(&loaded.notices);
     card.check(&loaded.dataset)?;
     let at_its_line = |failure| match &failure {
-        Failure::Input(cause) | Failure::Other(cause) if let Some(mistake) = Mistake::in_refusal(cause) => {
-            card.error(mistake).into()
-        }
+        Failure::Input(cause) if let Some(mistake) = Mistake::in_refusal(cause) => card.error(mistake).into(),
         _ => failure,
     };
     let outcome = fit(&card.algorithm, loaded.dataset, &args.training, false, registry).await.map_err(at_its_line)?;
     let bytes = outcome.model.as_deref().expect("a training run keeps its model");
     let model = ModelFile::from_bytes(bytes, registry).map_err(Failure::other)?;
-    let (idle, message) = match model.of_columns().describe().map_err(Failure::other)? {
-        Form::Card(own) => (
-            Vec::from_iter(own.lines.iter().map(|line| line.points.iter().all(|&points| points == 0.0))),
-            "this line gets no points: its rows show no effect, or one that goes against `monotone`",
-        ),
-        Form::Rules(own) => (
-            own.rules.iter().map(|rule| rule.prediction.rows() == 0 && !rule.conditions.is_empty()).collect(),
-            "no row ends at this line",
-        ),
-        _ => (Vec::new(), ""),
+    let doubts = doubts(model.of_columns()).map_err(Failure::other)?.into_iter().enumerate();
+    let notice = |(line, why): (usize, Option<&str>)| {
+        Some(card.error(Mistake { line, keys: Vec::new(), message: why?.into() }).to_string())
     };
-    let notice = |line| card.error(Mistake { line, keys: Vec::new(), message: message.into() }).to_string();
-    console::notices((0..idle.len()).filter(|&line| idle[line]).map(notice));
+    console::notices(doubts.filter_map(notice));
     Ok(())
+}
+
+/// For each line, what its author may not have meant.
+fn doubts(model: &ModelFile) -> Result<Vec<Option<&'static str>>, Invalid> {
+    Ok(match model.describe()? {
+        Form::Card(card) => {
+            let least = model.settings.get("min_rows").and_then(Value::as_f64).unwrap_or(0.0);
+            let least = if least < 1.0 { least * f64::from(card.coverage.rows) } else { least };
+            let doubt = |line: &Line| match line.factor.conditions().map(|_| line.coverage.rows) {
+                Some(0) => Some("this line holds for no row"),
+                Some(rows) if f64::from(rows) < least => Some("this line holds for fewer rows than `min_rows`"),
+                _ if line.points.iter().any(|&points| points != 0.0) => None,
+                _ => Some("this line gets no points: its rows show no effect, or one that goes against `monotone`"),
+            };
+            card.lines.iter().map(doubt).collect()
+        }
+        Form::Rules(list) => {
+            let given = list.rules.iter().filter(|rule| !rule.conditions.is_empty());
+            given.map(|rule| (rule.prediction.rows() == 0).then_some("no row ends at this line")).collect()
+        }
+        _ => Vec::new(),
+    })
 }

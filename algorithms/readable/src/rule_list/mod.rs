@@ -102,7 +102,7 @@ impl Learner for ListLearner {
     }
 
     fn check_data(&self, dataset: &Dataset) -> Result<(), Invalid> {
-        self.shape.check_lines(dataset)
+        self.shape.checked_lines(dataset).map(drop)
     }
 
     fn estimate(&self, size: &Size) -> Result<Estimate, Invalid> {

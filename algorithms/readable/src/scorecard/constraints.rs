@@ -2,15 +2,12 @@
 
 use eciton_data::columns::Column;
 use eciton_data::{Dataset, Schema};
-use eciton_learn::description::written::Mistake;
+use eciton_learn::description::written::{Mistake, ReadLines};
 use eciton_learn::description::{Condition, Factor, Operator};
-use eciton_learn::{Invalid, monotone};
+use eciton_learn::{Invalid, ensure, monotone};
 
-use super::lanes::at;
 use super::settings::{CardLearner, Monotone};
-use super::table::Table;
-use super::targets::Targets;
-use crate::extended::Extended;
+
 use crate::terms::{TermId, Terms};
 
 #[derive(Default)]
@@ -18,6 +15,8 @@ pub struct Constraints {
     /// For each attribute: 1 if the total may only rise with it, -1 if it may only fall, and otherwise 0. It is empty if
     /// none is monotone.
     pub signs: Vec<f64>,
+    /// The attributes that the user has given a direction.
+    pub directed: Vec<usize>,
     pub required: Vec<usize>,
     pub least_rows: usize,
     /// The numeric attributes that are to get their signs from the data.
@@ -33,7 +32,10 @@ impl Constraints {
         };
         let (attributes, mut open) = (0..schema.attributes.len(), Vec::new());
         if learner.all_monotone || learner.monotone == Some(Monotone::Auto) {
-            monotone::check_monotone(schema)?;
+            ensure(
+                schema.has_one_total(),
+                "a monotone card, such as that of the preset `credit`, needs a number or two classes",
+            )?;
             open.extend(
                 attributes.clone().filter(|own| schema.attributes[*own].values.is_none() && !named.contains_key(own)),
             );
@@ -41,6 +43,7 @@ impl Constraints {
         let signs = attributes.map(|attribute| named.get(&attribute).copied().unwrap_or(0.0));
         Ok(Self {
             signs: signs.filter(|_| named.len() + open.len() > 0).collect(),
+            directed: named.iter().filter(|own| *own.1 != 0.0).map(|own| *own.0).collect(),
             required: learner.require.iter().flatten().map(|name| required(name, schema)).collect::<Result<_, _>>()?,
             least_rows: if share < 1.0 { share * dataset.rows() as f64 } else { share }.ceil() as usize,
             open,
@@ -48,20 +51,24 @@ impl Constraints {
     }
 
     /// Gives each open attribute the sign of the covariance of its ranks with the target.
-    pub fn find_signs(&mut self, table: &Table, targets: &Targets) {
+    pub fn find_signs(&mut self, dataset: &Dataset) {
+        let scale = dataset.scale();
+        let truth = |row: usize| {
+            scale.map_or_else(|| dataset.labels().of(row)[0].into(), |own| own.standard(dataset.numbers()[row]))
+        };
         for attribute in std::mem::take(&mut self.open) {
-            let (bins, bytes) = (&table.terms.bins[attribute], table.bytes(attribute));
-            let mut sums = vec![[0.0; 2]; bins.count() as usize + 1];
-            for (row, &bin) in bytes.iter().enumerate() {
-                let ([weights, truths], weight) = (&mut sums[usize::from(bin)], at(targets.row_weights(), row));
-                (*weights, *truths) = (*weights + weight, *truths + weight * at(&targets.truths[0], row));
-            }
-            let known = &sums[..bins.count() as usize];
-            let mean = known.iter().map(|own| own[1]).sum::<f64>() / known.iter().map(|own| own[0]).sum::<f64>();
-            let add = |(below, sum): (f64, f64), &[weight, truth]: &[f64; 2]| {
-                (below + weight, sum + (below + weight / 2.0) * (truth - weight * mean))
+            let mut known =
+                Vec::from_iter(dataset.cells.column(attribute).into_iter().zip(0..).filter(|own| !own.0.is_nan()));
+            known.sort_by(|a, b| a.0.total_cmp(&b.0));
+            let add = |[weights, truths]: [f64; 2], &(_, row): &(f64, usize)| {
+                [weights + dataset.weights.of(row), truths + dataset.weights.of(row) * truth(row)]
             };
-            self.signs[attribute] = if known.iter().fold((0.0, 0.0), add).1 < 0.0 { -1.0 } else { 1.0 };
+            let ([total, truths], mut below, mut covariance) = (known.iter().fold([0.0; 2], add), 0.0, 0.0);
+            for [weight, own] in known.chunk_by(|a, b| a.0 == b.0).map(|tied| tied.iter().fold([0.0; 2], add)) {
+                covariance += (below + weight / 2.0) * (own - weight * truths / total);
+                below += weight;
+            }
+            self.signs[attribute] = if covariance < 0.0 { -1.0 } else { 1.0 };
         }
     }
 
@@ -82,19 +89,23 @@ impl Constraints {
         }))
     }
 
-    /// Refuses a line that the user has given, if no points of it could be monotone.
-    pub fn check(&self, lines: &[Factor], all: &Extended) -> Result<(), Mistake> {
-        for (line, factor) in lines.iter().enumerate() {
-            let mut sources =
-                factor.reads().into_iter().filter_map(|column| all.construct(column)).flat_map(Column::sources);
+    /// Refuses lines that the user has given, if they cannot meet the constraints.
+    pub fn check(&self, ReadLines { factors, constructed, .. }: &ReadLines, schema: &Schema) -> Result<(), Invalid> {
+        for &attribute in &self.required {
+            let why = format!("`require` names `{}`, and no line reads it", schema.attributes[attribute].name);
+            ensure(factors.iter().any(|factor| factor.reads().contains(&attribute)), &why)?;
+        }
+        for (line, factor) in factors.iter().enumerate() {
+            let construct = |column: usize| constructed.get(column.checked_sub(schema.attributes.len())?);
+            let mut sources = factor.reads().into_iter().filter_map(construct).flat_map(Column::sources);
             let message = if sources.any(|source| self.sign(source) != 0.0) {
-                "a column that is made from a `monotone` attribute could move the prediction either way"
+                "a column that is made from a `monotone` attribute could move the prediction either way; make that attribute \"free\""
             } else if self.of_factor(factor).is_none() {
                 "its tests pull a `monotone` prediction both ways; give each cut a line of its own, or make the attribute \"free\""
             } else {
                 continue;
             };
-            return Err(Mistake { line, keys: Vec::new(), message: message.into() });
+            return Err(Mistake { line, keys: Vec::new(), message: message.into() }.into());
         }
         Ok(())
     }

@@ -35,6 +35,7 @@ use constraints::Constraints;
 use data::CardData;
 use loss::NumberLoss;
 pub use model::Scorecard;
+use points::is_second_rarer;
 use search::Drawn;
 pub use settings::CardLearner;
 
@@ -102,8 +103,21 @@ impl Learner for CardLearner {
 
     fn check_data(&self, dataset: &Dataset) -> Result<(), Invalid> {
         self.check_target(dataset)?;
-        self.shape.check_lines(dataset)?;
-        Constraints::new(self, dataset).map(drop)
+        let (schema, mut constraints) = (&dataset.schema, Constraints::new(self, dataset)?);
+        // A direction is for the second class, and all else on a card for the rarer.
+        if schema.positive.is_none()
+            && !schema.target().is_number()
+            && !constraints.directed.is_empty()
+            && !is_second_rarer(dataset)
+        {
+            let [first, second] = [0, 1].map(|class| &schema.class_names()[class]);
+            return Err(Invalid(format!(
+                "`monotone` could be about `{first}` or `{second}`; name one as `positive` (--positive)"
+            )));
+        }
+        let Some(lines) = self.shape.checked_lines(dataset)? else { return Ok(()) };
+        constraints.find_signs(dataset);
+        constraints.check(&lines, schema)
     }
 
     fn estimate(&self, size: &Size) -> Result<Estimate, Invalid> {

@@ -13,15 +13,9 @@ use crate::terms::{Rule, TermId};
 #[derive(Debug, PartialEq, Serialize, Deserialize)]
 pub struct Scorecard(pub Card);
 
-/// Two rules that fire for the same rows can come out the same, once their cuts are shortened. They are then one.
 pub fn factors(data: &CardData, lines: &[Rule]) -> Vec<Factor> {
-    let (rows, mut factors) = (Vec::from_iter(0..data.all.dataset.rows() as u32), Vec::new());
-    for own in lines.iter().map(|line| factor(data, line, &rows)) {
-        if !factors.contains(&own) {
-            factors.push(own);
-        }
-    }
-    factors
+    let rows = Vec::from_iter(0..data.all.dataset.rows() as u32);
+    lines.iter().map(|line| factor(data, line, &rows)).collect()
 }
 
 fn factor(CardData { table, all, .. }: &CardData, line: &[TermId], rows: &[u32]) -> Factor {

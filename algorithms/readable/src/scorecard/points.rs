@@ -3,9 +3,9 @@
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
-use eciton_data::Scale;
 use eciton_data::bins::decimal;
 use eciton_data::columns::Columns;
+use eciton_data::{Dataset, Scale};
 use eciton_learn::Invalid;
 use eciton_learn::description::{Card, Condition, Coverage, Factor, Line, Range, ranges};
 
@@ -43,6 +43,12 @@ pub fn card(learner: &CardLearner, data: &CardData, factors: &[Factor]) -> Resul
     if given.is_none() {
         // Lines about one attribute stand together.
         entries.sort_by_key(|entry| entry.factor.attributes());
+        // Two can come out the same, once their cuts are shortened or are sets.
+        for at in (1..entries.len()).rev() {
+            if entries[..at].iter().any(|earlier| earlier.factor == entries[at].factor) {
+                entries.remove(at);
+            }
+        }
     }
     for &attribute in &constraints.required {
         entries
@@ -79,8 +85,9 @@ pub fn card(learner: &CardLearner, data: &CardData, factors: &[Factor]) -> Resul
     }
     lines.retain(|line| given.is_some() || has_points(line));
     let read = Vec::from_iter(lines.iter().flat_map(|line| line.factor.attributes()));
-    let signs =
-        constraints.signs.iter().enumerate().filter(|&(attribute, &sign)| sign != 0.0 && read.contains(&attribute));
+    let signs = constraints.signs.iter().enumerate().filter(|&(attribute, &sign)| {
+        sign != 0.0 && (read.contains(&attribute) || constraints.directed.contains(&attribute))
+    });
     let (columns, place) = all.model_columns(&read);
     let range = |mut conditions: Vec<Condition>| {
         let coverage = coverage(&Factor::Rule(conditions.clone()));
@@ -104,6 +111,11 @@ pub fn card(learner: &CardLearner, data: &CardData, factors: &[Factor]) -> Resul
         ridge: Some(data.caution.last_ridge),
     };
     Ok((card, columns))
+}
+
+/// Of two classes.
+pub fn is_second_rarer(dataset: &Dataset) -> bool {
+    dataset.labels().weighted_counts(2, &dataset.weights).is_sorted_by(|a, b| a >= b)
 }
 
 /// `None` for a rule that can never fire.
@@ -151,8 +163,9 @@ fn rounded(
 ) -> (f64, Vec<Vec<f64>>, Option<usize>) {
     let (dataset, most) =
         (&data.all.dataset, if learner.whole_points { learner.max_points.into() } else { f64::INFINITY });
-    let is_second_rarer = || dataset.labels().weighted_counts(2, &dataset.weights).is_sorted_by(|a, b| a >= b);
-    let scored = learner.scale.map(|_| 1 - dataset.schema.positive_class().unwrap_or_else(|| is_second_rarer().into()));
+
+    let scored =
+        learner.scale.map(|_| 1 - dataset.schema.positive_class().unwrap_or_else(|| is_second_rarer(dataset).into()));
     // The one output is for the second class, and a score may be for the first.
     let way = if scored == Some(0) { -1.0 } else { 1.0 };
     learner.scale.into_iter().for_each(|scale| outputs[0].weights[0] += way * scale.offset() * scale.unit());

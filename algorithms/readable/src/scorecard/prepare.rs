@@ -32,9 +32,9 @@ impl CardLearner {
         let has_numbers = self.numbers && !self.whole_points;
         let table = Table::new(&all, &sample, &self.shape, constraints.least_rows, has_numbers);
         let targets = self.targets(&all.dataset, &sample, &table, seed);
-        constraints.find_signs(&table, &targets);
+        constraints.find_signs(&all.dataset);
         let (given, price) = (self.shape.given(&mut all)?, self.shape.term_price);
-        given.iter().try_for_each(|lines| constraints.check(lines, &all))?;
+
         let ridge = self.ridge.unwrap_or(trials::LEVELS[0].0);
         let caution = Caution { ridge, last_ridge: ridge, single_price: price, longer_price: price };
         let mut data = CardData { all, given, table, targets, constraints, caution, vectors };

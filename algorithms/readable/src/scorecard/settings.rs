@@ -25,7 +25,8 @@ pub struct CardLearner {
     #[schemars(range(min = 0, max = 64))]
     pub max_constructed: u32,
     /// Numeric columns, each with "up", "down" or "free": as it grows, the prediction may only go that way. Of two
-    /// classes, that is the probability of the `positive` one, or else of the second. "auto" sets `all_monotone`.
+    /// classes, that is the probability of the `positive` one, or else of the second, which must then be the rarer.
+    /// "auto" sets `all_monotone`.
     #[schemars(with = "Option<Values>", extend("or" = "auto"))]
     pub monotone: Option<Monotone>,
     /// Whether each number that `monotone` does not name goes only the way that its rows show.

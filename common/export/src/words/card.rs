@@ -123,7 +123,18 @@ impl<'a> Shown<'a> {
             let names = own.map(|own| &schema.attributes[own.0].name).join(", ");
             (!names.is_empty()).then(|| format!("{subject} never {verb} as one of these grows: {names}.\n"))
         };
-        [(true, "falls"), (false, "rises")].into_iter().filter_map(sentence).collect()
+        let is_idle = |attribute: &usize| self.card.lines.iter().all(|line| !line.factor.reads().contains(attribute));
+        let idle = self
+            .card
+            .monotone
+            .iter()
+            .map(|own| own.0)
+            .filter(is_idle)
+            .map(|own| &schema.attributes[own].name)
+            .join(", ");
+        let idle =
+            (!idle.is_empty()).then(|| format!("No points go to {idle}: the rows show too little effect that way.\n"));
+        [(true, "falls"), (false, "rises")].into_iter().filter_map(sentence).chain(idle).collect()
     }
 
     fn table(&self) -> String {

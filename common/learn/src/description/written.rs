@@ -56,23 +56,31 @@ pub struct ReadLines {
     pub factors: Vec<Factor>,
     /// The columns that the factors name after the attributes.
     pub constructed: Vec<Column>,
-    /// The first value that is named, and that no row has. One fold of a dataset may well lack it, so it is left out.
-    pub unknown_value: Option<Mistake>,
+    /// The first mistake that one fold of a dataset may have without the whole: a value that no row has, which is left out,
+    /// or a line that is there twice.
+    slip: Option<Mistake>,
 }
 
 impl ReadLines {
     pub fn new(lines: &[WrittenLine], dataset: &Dataset) -> Result<Self, Mistake> {
-        let mut reader = Reader {
-            dataset,
-            line: 0,
-            read: Self { factors: Vec::new(), constructed: Vec::new(), unknown_value: None },
-        };
+        let mut reader =
+            Reader { dataset, line: 0, read: Self { factors: Vec::new(), constructed: Vec::new(), slip: None } };
         for (number, line) in lines.iter().enumerate() {
             reader.line = number;
             let factor = reader.factor(line)?;
+            if factor.as_ref().is_some_and(|own| reader.read.factors.contains(own)) {
+                let twice = reader.mistake(&[], "an earlier line has the same tests".into());
+                reader.read.slip.get_or_insert(twice);
+            }
             reader.read.factors.extend(factor);
         }
         Ok(reader.read)
+    }
+
+    /// Likewise, for a whole dataset.
+    pub fn checked(lines: &[WrittenLine], dataset: &Dataset) -> Result<Self, Mistake> {
+        let mut read = Self::new(lines, dataset)?;
+        read.slip.take().map_or(Ok(read), Err)
     }
 }
 
@@ -224,10 +232,10 @@ impl Reader<'_> {
         for word in words.iter().map(|word| word.as_str().map_or_else(|| word.to_string(), String::from)) {
             if let Some(value) = known.find(&word) {
                 values.push(value);
-            } else if self.read.unknown_value.is_none() {
+            } else if self.read.slip.is_none() {
                 let why =
                     format!("no row has the value `{word}`; {}", suggest(&word, names.iter().map(String::as_str)));
-                self.read.unknown_value = Some(self.mistake(&keys, why));
+                self.read.slip = Some(self.mistake(&keys, why));
             }
         }
         values.sort_unstable();

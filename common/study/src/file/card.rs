@@ -16,12 +16,14 @@ use super::section::{Section, parse_table, word_of};
 
 const LINES: &str = "lines";
 /// The keys that are no settings.
-const OF_READING: [&str; 7] = ["target", "labels", "task", "positive", "missing", "dates", "types"];
+const OF_READING: [&str; 8] = ["weighted", "target", "labels", "task", "positive", "missing", "dates", "types"];
 
 pub struct CardFile {
     pub algorithm: Algorithm,
     pub options: Options,
     lines: Vec<WrittenLine>,
+    /// Where it says that its rows are to have weights, if it does.
+    weighted: Option<Range<usize>>,
     text: Arc<Text>,
 }
 
@@ -61,13 +63,17 @@ impl CardFile {
             types: datasets::types(&top)?,
             ..Options::default()
         };
-        Ok(Self { algorithm, options, lines, text: text.clone() })
+        let weighted = (top.switch("weighted")? == Some(true)).then(|| top.place("weighted"));
+        Ok(Self { algorithm, options, lines, weighted, text: text.clone() })
     }
 
-    /// Refuses a line that does not suit the data.
+    /// Refuses data that does not suit it.
     pub fn check(&self, dataset: &Dataset) -> Result<()> {
-        let read = ReadLines::new(&self.lines, dataset).and_then(|read| read.unknown_value.map_or(Ok(()), Err));
-        read.map_err(|mistake| self.error(mistake))
+        if let Some(span) = self.weighted.clone().filter(|_| dataset.weights.unequal().is_none()) {
+            let why = "it was fitted to weighted rows; give --weight, or remove this line";
+            return Err(StudyError::new(&self.text, span, why));
+        }
+        ReadLines::checked(&self.lines, dataset).map(drop).map_err(|mistake| self.error(mistake))
     }
 
     pub fn error(&self, Mistake { line, keys, message }: Mistake) -> StudyError {
