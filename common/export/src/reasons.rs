@@ -133,10 +133,17 @@ impl Reasons {
     }
 
     /// For each of some whole rows, up to `count` places among the names, each with its cost. The costliest is first.
+    /// A cost has twelve digits, which leaves out the stray ones of binary fractions.
     pub fn of(&self, cells: &[f64], count: usize) -> Result<Vec<Vec<(usize, f64)>>, Invalid> {
         let (model, width) = (&self.model, self.model.schema.attributes.len());
         let costliest = |costs: &mut dyn Iterator<Item = f64>, least: f64| {
-            costs.enumerate().filter(|own| own.1 > least).sorted_by(|a, b| b.1.total_cmp(&a.1)).take(count).collect()
+            costs
+                .enumerate()
+                .filter(|own| own.1 > least)
+                .sorted_by(|a, b| b.1.total_cmp(&a.1))
+                .take(count)
+                .map(|(place, cost)| (place, format!("{cost:.11e}").parse().unwrap_or(cost)))
+                .collect()
         };
         Ok(match &self.way {
             Way::Card(card, Grouped { groups, least }) => {

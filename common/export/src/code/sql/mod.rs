@@ -254,7 +254,7 @@ pub fn to_sql(model: &ModelFile, reasons: usize) -> Result<String, Invalid> {
     let sql = format!(
         "-- A model of the kind {}, exported by Eciton {VERSION} for SQLite, DuckDB and PostgreSQL.\n\
          -- It predicts each row of the table or view `data`. A row with text in place of a number gets NULL.\n\
-         -- To keep a column, such as an identifier, put it in place of NULL in step_1, and add `{CARRIED}` to the last SELECT.\n\
+         -- The rows may come in any order. To keep a column, such as an identifier, put it in place of NULL in step_1, and add `{CARRIED}` to the last SELECT.\n\
          WITH {}{steps}",
         model.kind,
         cells::guards(schema, &model.reads),
