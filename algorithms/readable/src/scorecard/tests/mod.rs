@@ -43,7 +43,11 @@ fn no_change_of_the_points_fits_better() {
                 let mut changed = found.clone();
                 changed.lines[line].points[class] +=
                     change / eciton_data::Scale::of(&factors, eciton_data::Weights::EQUAL).deviation;
-                assert!(log_loss(&changed, &dataset) > log_loss(&found, &dataset) - 0.01);
+                // The ridge holds back the points of a rule that is never wrong.
+                let [old, new] = [&found, &changed].map(|own| own.lines[line].points[class]);
+                let penalty =
+                    found.lines[line].factor.conditions().map_or(0.0, |_| 0.001 * (new * new - old * old) / 2.0);
+                assert!(log_loss(&changed, &dataset) + penalty > log_loss(&found, &dataset) - 0.01);
             }
         }
         assert!(log_loss(&found, &dataset) < 0.6 * 500.0 * libm::log(classes as f64));
