@@ -355,8 +355,8 @@ class ScorecardClassifier(Classifier):
         columns.
     monotone : a table, "auto", or "none", default=None
         Numeric columns, each with "up", "down" or "free": as it grows, the prediction may only go that
-        way. Of two classes, that is the probability of the `positive` one, or else of the second.
-        "auto" sets `all_monotone`.
+        way. Of two classes, that is the probability of the `positive` one, or else of the second, which
+        must then be the rarer. "auto" sets `all_monotone`.
     all_monotone : bool, default=False
         Whether each number that `monotone` does not name goes only the way that its rows show.
     require : a list, each text, or "none", default=None
@@ -560,8 +560,8 @@ class ScorecardRegressor(Regressor):
         columns.
     monotone : a table, "auto", or "none", default=None
         Numeric columns, each with "up", "down" or "free": as it grows, the prediction may only go that
-        way. Of two classes, that is the probability of the `positive` one, or else of the second.
-        "auto" sets `all_monotone`.
+        way. Of two classes, that is the probability of the `positive` one, or else of the second, which
+        must then be the rarer. "auto" sets `all_monotone`.
     all_monotone : bool, default=False
         Whether each number that `monotone` does not name goes only the way that its rows show.
     require : a list, each text, or "none", default=None
