@@ -55,6 +55,12 @@ impl CardData {
         Goal { data: self, targets: &self.targets, caution: self.caution }
     }
 
+    /// Whether the search fits the card's own totals: for a number, or for one of a few classes. Any other card is searched
+    /// plainly, and each of its classes gets its points in the end.
+    pub fn is_fitted_whole(&self) -> bool {
+        self.targets.family != Family::Components && !self.all.dataset.schema.target().has_several_classes()
+    }
+
     pub fn column(&self, line: &[TermId]) -> Rc<Column> {
         Rc::new(vectorised!(self.vectors, self.table.column(line)))
     }

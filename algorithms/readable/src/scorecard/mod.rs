@@ -142,7 +142,7 @@ impl Learner for CardLearner {
     fn task(&self, data: &CardData, state: &State, ant: u32) -> Result<Ant, Invalid> {
         let (stock, mut random) = self.colony.draw(state, ant, &data.table.terms, STOCK)?;
         // The first ant stays with the best-so-far.
-        let recalled = if ant == 0 { 0 } else { RECALLED };
+        let recalled = if ant == 0 || !data.is_fitted_whole() { 0 } else { RECALLED };
         let drawn = Drawn { stock, recalled: self.colony.recall(state, ant, recalled, &mut random)? };
         Ok(search::improve(data.goal(), &self.shape, self.colony.edits, state.best(), ant, drawn, &mut random))
     }

@@ -68,14 +68,14 @@ impl CardLearner {
 
     /// The ratios and differences that tell most of a greedy card's errors.
     fn constructed(&self, data: &CardData, sample: &Sample, seed: Seed) -> Vec<Column> {
-        let CardData { all, constraints, targets, .. } = data;
+        let CardData { all, constraints, .. } = data;
         let is_free =
             |attribute: usize| all.attribute(attribute).values.is_none() && constraints.sign(attribute) == 0.0;
         let has_pairs = (0..all.attributes()).filter(|&attribute| is_free(attribute)).nth(1).is_some();
-        let is_plain = targets.family != Family::Components && !all.dataset.schema.target().has_several_classes();
+
         let room =
             (self.max_constructed as usize - all.constructed.len()).min(self.max_constructed.div_ceil(ROUNDS) as usize);
-        if room == 0 || data.given.is_some() || !has_pairs || !is_plain {
+        if room == 0 || data.given.is_some() || !has_pairs || !data.is_fitted_whole() {
             return Vec::new();
         }
         let shape = Shape { max_terms: self.shape.max_terms.min(GREEDY_TERMS), ..self.shape.clone() };

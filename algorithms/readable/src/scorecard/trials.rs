@@ -11,7 +11,7 @@ use super::fit::Fit;
 use super::lanes::column;
 use super::search::greedy;
 use super::settings::CardLearner;
-use super::targets::{Family, Targets};
+use super::targets::Targets;
 
 use crate::sample::Sample;
 
@@ -29,9 +29,7 @@ const TOLERANCE: f64 = 0.01;
 
 /// The caution with which cards have the least loss on rows that they have not seen.
 pub fn caution(learner: &CardLearner, data: &CardData, sample: &Sample) -> Caution {
-    // Each of several classes a row, or of very many, gets its own shrinking in the end.
-    let is_plain = data.targets.family != Family::Components && !data.all.dataset.schema.target().has_several_classes();
-    if learner.ridge.is_some() || !is_plain {
+    if learner.ridge.is_some() || !data.is_fitted_whole() {
         return data.caution;
     }
     let (folds, mut best) = (parted(data, sample), (data.caution, f64::INFINITY));

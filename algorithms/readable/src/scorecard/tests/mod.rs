@@ -102,9 +102,7 @@ fn a_few_lines_tell_more_classes_apart_than_there_are_components() {
     let predicted = |row| eciton_stats::most_likely(&probabilities(&found, &dataset, row)) as u32;
     let right = (0..1500).filter(|&row| dataset.labels().of(row) == [predicted(row)]).count();
     assert!(right > 1450 && log_loss(&found, &dataset) < 1500.0, "{right}, {}", log_loss(&found, &dataset));
-    let (telling, others): (Vec<_>, Vec<_>) =
-        found.lines.iter().flat_map(|line| line.factor.attributes()).partition(|own| own % 3 == 1);
-    assert!(telling.len() >= 3 * others.len(), "{others:?}");
+    assert!(found.lines.iter().flat_map(|line| line.factor.attributes()).all(|attribute| attribute % 3 == 1));
 }
 
 #[test]
