@@ -17,3 +17,4 @@ mod shape;
 mod terms;
 #[cfg(test)]
 mod tests;
+mod widths;

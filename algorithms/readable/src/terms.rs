@@ -10,6 +10,7 @@ use serde::{Deserialize, Serialize};
 use crate::extended::Extended;
 use crate::prices;
 use crate::shape::Shape;
+use crate::widths::Widths;
 
 /// A way to part the rows in two: those for which a term holds, and the others.
 #[derive(Clone, Copy, Debug)]
@@ -17,6 +18,8 @@ pub struct Test {
     pub term: Term,
     /// A scorecard's line may be a number in place of a rule. This says which of the attribute's numbers, if any.
     pub number: Option<u8>,
+    /// As [`Widths::below`], if `min_rows` asks for some.
+    below: Option<usize>,
 }
 
 /// A term of [`Terms`]: the number of a test, and whether rows must pass it or fail it.
@@ -71,10 +74,18 @@ impl Terms {
         for (attribute, own) in (0..).zip(&bins) {
             let (first, numbers) = (tests.len(), numbers(attribute as usize));
             let terms = distinct_terms(attribute, own);
-            prices.extend(prices::of_terms(rows, shape, (attribute as usize, own), &terms, least_rows));
-            tests.extend(terms.into_iter().map(|term| Test { term, number: None }));
+            let widths =
+                (least_rows > 1).then(|| Widths::new(&rows.cells(attribute as usize), own, shape.rule_length == 1));
+            for (price, term) in prices::of_terms(rows, shape, attribute as usize, own, &terms).into_iter().zip(terms) {
+                prices.push(price.filter(|_| widths.as_ref().is_none_or(|own| own.narrower(term) >= least_rows)));
+                tests.push(Test { term, number: None, below: widths.as_ref().and_then(|own| own.below(term)) });
+            }
             for number in 0..numbers {
-                tests.push(Test { term: Term::equal(attribute, MISSING).opposite(), number: Some(number) });
+                tests.push(Test {
+                    term: Term::equal(attribute, MISSING).opposite(),
+                    number: Some(number),
+                    below: None,
+                });
                 let choices = if number == 0 { 1 } else { numbers.into() };
                 prices.push(Some(prices::of_choice(rows, attribute as usize, choices)));
             }
@@ -96,7 +107,7 @@ impl Terms {
     /// If a line is a number: its attribute, and which of that attribute's numbers it is.
     #[inline(always)]
     pub fn number(&self, line: &[TermId]) -> Option<(usize, usize)> {
-        let Test { term, number } = self.tests[line.first()?.test()];
+        let Test { term, number, .. } = self.tests[line.first()?.test()];
         Some((term.attribute as usize, number?.into()))
     }
 
@@ -108,6 +119,12 @@ impl Terms {
     #[inline(always)]
     pub fn is_usable(&self, test: usize) -> bool {
         self.prices[test].is_some()
+    }
+
+    /// The rows between the cuts of two terms, if those bound ranges of one column.
+    pub fn between(&self, one: TermId, other: TermId) -> Option<usize> {
+        let [one, other] = [one, other].map(|id| self.tests[id.test()]);
+        Some(one.below?.abs_diff(other.below?)).filter(|_| one.term.attribute == other.term.attribute)
     }
 
     /// The same term with its cut moved by so many bins, if there is one.

@@ -53,7 +53,10 @@ impl<'a, 'b> Candidates<'a, 'b> {
     }
 
     pub fn nominate(&mut self, line: Rule) {
-        if (1..=self.room).contains(&line.len()) && self.data.has_rows(&line) {
+        if (1..=self.room).contains(&line.len())
+            && self.data.has_rows(&line)
+            && !self.data.crowds(line[0], &self.draft.lines)
+        {
             self.nominated.push(line);
         }
     }
@@ -62,7 +65,7 @@ impl<'a, 'b> Candidates<'a, 'b> {
     pub fn grow(&mut self, start: &[TermId]) {
         let (terms, mut rule, mut best) = (&self.data.table.terms, start.to_vec(), f64::MIN);
         for _ in start.len()..self.room {
-            let mut scanned = self.scanner.best_terms(&rule);
+            let mut scanned = self.scanner.best_terms(&rule, &self.draft.lines);
             let factor = self.draft.goal.factor(rule.len() + 1);
             let reward = |term| if rule.is_empty() { self.reward(&[term]) } else { 0.0 };
             let after_price = |&(term, gain): &(TermId, f64)| gain + reward(term) - factor * terms.price(&[term]);

@@ -76,6 +76,14 @@ impl CardData {
         required.filter(move |&attribute| !lines.clone().any(|line| self.reads(line, attribute)))
     }
 
+    /// Whether a term would leave a range with under `min_rows` between its cut and that of one of these lines.
+    pub fn crowds(&self, term: TermId, lines: &[Rule]) -> bool {
+        let is_narrow = |line: &Rule| {
+            self.table.terms.between(term, line[0]).is_some_and(|rows| (1..self.constraints.least_rows).contains(&rows))
+        };
+        self.constraints.least_rows > 1 && lines.iter().any(is_narrow)
+    }
+
     /// Whether a line has `min_rows` on both sides. A single term has, or else it is not usable.
     pub fn has_rows(&self, line: &[TermId]) -> bool {
         let (least, terms) = (self.constraints.least_rows, &self.table.terms);

@@ -8,7 +8,7 @@ use super::data::Goal;
 use super::lanes::{Column, at};
 use super::table::{Stored, Table};
 use super::targets::Outputs;
-use crate::terms::TermId;
+use crate::terms::{Rule, TermId};
 
 /// The residuals and the curvatures of so many outputs, summed over some rows.
 #[derive(Clone, Copy)]
@@ -52,7 +52,8 @@ impl<const WIDTH: usize> Sums<WIDTH> {
 /// The residuals of one fit, ready to be scanned many times.
 pub trait Scanner {
     /// For each column, its best term to add to the rule, and the gain of the longer rule.
-    fn best_terms(&mut self, rule: &[TermId]) -> Vec<(TermId, f64)>;
+    /// The card has the `lines`.
+    fn best_terms(&mut self, rule: &[TermId], lines: &[Rule]) -> Vec<(TermId, f64)>;
 }
 
 pub fn scanner<'a>(goal: Goal<'a>, outputs: &Outputs) -> Box<dyn Scanner + 'a> {
@@ -151,12 +152,13 @@ impl<'a, const WIDTH: usize> Scan<'a, WIDTH> {
 }
 
 impl<const WIDTH: usize> Scanner for Scan<'_, WIDTH> {
-    fn best_terms(&mut self, rule: &[TermId]) -> Vec<(TermId, f64)> {
+    fn best_terms(&mut self, rule: &[TermId], lines: &[Rule]) -> Vec<(TermId, f64)> {
         let (gains, Goal { data, targets, .. }) = (vectorised!(self.goal.data.vectors, self.gains(rule)), self.goal);
         let (terms, factor, half) = (&data.table.terms, self.goal.factor(rule.len() + 1), targets.overlap() / 2.0);
         let is_allowed = |id: TermId, gain: f64| {
             let sign = || data.constraints.of_line(terms, &[rule, &[id]].concat());
             terms.is_usable(id.test())
+                && !data.crowds(id, lines)
                 && (data.constraints.signs.is_empty() || sign().is_some_and(|sign| sign * gain >= 0.0))
         };
         let best = |tests: &std::ops::Range<usize>| {

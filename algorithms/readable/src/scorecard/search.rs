@@ -45,7 +45,9 @@ pub fn improve(
     let mut search = Search { shape, stock: &stock, random, surcharge: 0.0, length: shape.rule_length as usize };
     let mut lines = start.to_vec();
     for rule in &recalled {
-        lines.extend((!lines.iter().any(|own| are_same(own, rule))).then(|| rule.clone()));
+        if !lines.iter().any(|own| are_same(own, rule)) && !goal.data.crowds(rule[0], &lines) {
+            lines.push(rule.clone());
+        }
     }
     let mut draft = Draft::new(goal, &lines);
     if !recalled.is_empty() {
