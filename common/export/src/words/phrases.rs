@@ -49,17 +49,14 @@ pub(crate) fn each_of(attribute: &Attribute) -> (f64, String) {
     attribute.unit.as_ref().map_or_else(|| (1.0, "1".into()), Unit::each)
 }
 
-/// The first values of a set, and how many more it has.
-pub(super) fn values(set: &[usize], attribute: &Attribute) -> String {
-    let more = (set.len() > EXCLUSIONS).then(|| format!("and {} more", set.len() - EXCLUSIONS));
-    set.iter().take(EXCLUSIONS).map(|&index| attribute.value(index)).chain(more.as_deref()).join(", ")
-}
-
 fn clause(&Clause { attribute, ref known, takes_missing }: &Clause, schema: &Schema) -> String {
     let (name, values) = (&schema.attributes[attribute].name, schema.attributes[attribute].values.as_deref());
     let value = |index: usize| &values.unwrap_or_default()[index];
     let cut = |cut: f64| bound(cut, &schema.attributes[attribute]);
-    let set = |set: &[usize]| self::values(set, &schema.attributes[attribute]);
+    let set = |set: &[usize]| {
+        let more = (set.len() > EXCLUSIONS).then(|| format!("and {} more", set.len() - EXCLUSIONS));
+        set.iter().take(EXCLUSIONS).map(|&index| value(index)).chain(&more).join(", ")
+    };
     let test = match *known {
         Known::All => return format!("{name} is known"),
         Known::None => return format!("{name} is missing"),

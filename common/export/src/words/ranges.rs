@@ -11,6 +11,8 @@ use crate::terminal;
 
 /// So many values that no line names are listed beside "any other".
 const OTHERS: usize = 8;
+/// A longer list of values goes on in the next line.
+const WIDTH: usize = 44;
 
 pub(super) fn text(shown: &Shown<'_>) -> String {
     format!("{}\n{}{}", table(shown), shown.reading(), shown.monotone())
@@ -46,12 +48,11 @@ fn table(shown: &Shown<'_>) -> String {
         for (place, (range, points)) in ranges.into_iter().enumerate() {
             let name = if place == 0 { attribute.name.clone() } else { String::new() };
             let points = signed(format!("{points:.11e}").parse().unwrap_or(points));
+            let mut lines = wrapped(words(&range.conditions, attribute)).into_iter();
             rows.push(
-                [name, words(&range.conditions, attribute), points]
-                    .into_iter()
-                    .chain(counts(&range.coverage))
-                    .collect(),
+                [name, lines.next().unwrap_or_default(), points].into_iter().chain(counts(&range.coverage)).collect(),
             );
+            rows.extend(lines.map(|line| vec![String::new(), format!("  {line}")]));
         }
     }
     let outcome = event.map_or("their mean".into(), |event| format!("share of {}", model.classes()[event]));
@@ -59,11 +60,27 @@ fn table(shown: &Shown<'_>) -> String {
     terminal::table([String::new(), "range".into(), points, "rows".into(), outcome], rows.into_iter(), 2)
 }
 
-fn words(range: &[Condition], attribute: &Attribute) -> String {
+/// Joins some items by commas, on as many lines as they need.
+fn wrapped(items: Vec<String>) -> Vec<String> {
+    let mut lines = Vec::<String>::new();
+    for item in items {
+        match lines.last_mut() {
+            Some(line) if line.chars().count() + item.chars().count() < WIDTH => *line += &format!(", {item}"),
+            last => {
+                last.into_iter().for_each(|line| line.push(','));
+                lines.push(item);
+            }
+        }
+    }
+    lines
+}
+
+/// One item, or one for each value.
+fn words(range: &[Condition], attribute: &Attribute) -> Vec<String> {
     let bound = |cut: f64| phrases::bound(cut, attribute);
-    let listed = |values: &mut dyn Iterator<Item = usize>| phrases::values(&Vec::from_iter(values), attribute);
-    let mut named = range.iter().filter(|own| own.1 != Operator::Known).map(|own| own.2 as usize);
-    match (range[0].1, &clauses::of_rule(range)[0].known) {
+    let listed = |values: &[usize]| Vec::from_iter(values.iter().map(|&value| attribute.value(value).to_owned()));
+    let named = Vec::from_iter(range.iter().filter(|own| own.1 != Operator::Known).map(|own| own.2 as usize));
+    vec![match (range[0].1, &clauses::of_rule(range)[0].known) {
         (Operator::Missing, _) => "missing".into(),
         (Operator::Known, _) => "known".into(),
         (_, &Known::Range { above: Some(low), at_most: Some(high) }) => {
@@ -72,12 +89,12 @@ fn words(range: &[Condition], attribute: &Attribute) -> String {
         (_, &Known::Range { above: Some(low), .. }) => format!("over {}", bound(low)),
         (_, &Known::Range { at_most: Some(high), .. }) => format!("up to {}", bound(high)),
         (Operator::NotEqual, _) => {
-            let (named, names) = (Vec::from_iter(named), attribute.values.as_deref().unwrap_or_default());
+            let names = attribute.values.as_deref().unwrap_or_default();
             let others = Vec::from_iter((0..names.len()).filter(|value| !named.contains(value)));
-            let are_listed = (1..=OTHERS).contains(&others.len()) && others.iter().all(|&own| !names[own].is_empty());
+            let are_listed = others.len() <= OTHERS && others.iter().all(|&own| !names[own].is_empty());
             let rest = if range[range.len() - 1].1 == Operator::Known { "any other" } else { "any other or missing" };
-            if are_listed { format!("{}, {rest}", listed(&mut others.into_iter())) } else { rest.into() }
+            return [listed(if are_listed { &others } else { &[] }), vec![rest.into()]].concat();
         }
-        _ => listed(&mut named),
-    }
+        _ => return listed(&named),
+    }]
 }
