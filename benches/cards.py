@@ -8,8 +8,8 @@ from measure import ECITON, on_one_core
 from tables import METRICS, Table, of_peer, tables
 
 CARDS = {"default": "", "credit": "preset = 'credit'"}
-#: The tables on which a card fills its terms, and the seeds that their searches are averaged over.
-LARGE = ("airfoil", "casp", "coupons")
+#: Tables on which a card is large, with their budgets; and the seeds that the searches are averaged over.
+LARGE = {"airfoil": (16, 64, 256), "casp": (16, 64), "coupons": (16, 64, 256)}
 SEEDS = (1, 2, 3)
 
 
@@ -71,7 +71,7 @@ def real_tables(data: Path) -> None:
 def evaluations(data: Path) -> None:
     print("The mean error with 100 terms and 16 ants, with pheromone and without")
     for table in (own for own in tables(data) if own.name in LARGE):
-        for budget in (16, 64, 256):
+        for budget in LARGE[table.name]:
             settings = ["max_terms=100", "ants=16", f"evaluations={budget}"]
             errors = (
                 statistics.mean(trained(table, [*settings, f"alpha={alpha}"], seed)[0] for seed in SEEDS)
