@@ -3,6 +3,7 @@
 mod access;
 mod blend;
 mod boost;
+mod budgets;
 mod builds;
 mod cards;
 mod checkpoints;

@@ -14,7 +14,8 @@ pub fn scores_of(results: &str) -> String {
     const PINNED: &str = "metric accuracy balanced_accuracy macro_f1 log_loss roc_auc precision recall f1 auprc \
         average_precision auprc_clus auprc_macro auprc_weighted hierarchical_f hamming_loss subset_accuracy micro_f1 \
         rrmse r2 rmse mae";
-    let is_pinned = |name| PINNED.split(' ').any(|own| own == name) || eciton_stats::Metric::named(name).is_count();
+    let is_count = |name| eciton_stats::Metric::named(name).is_count() && name != "evaluations";
+    let is_pinned = |name| PINNED.split(' ').any(|own| own == name) || is_count(name);
     results.split_inclusive('\n').filter(|line| line.rsplit(',').nth(1).is_some_and(is_pinned)).collect()
 }
 

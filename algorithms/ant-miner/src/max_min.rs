@@ -36,6 +36,9 @@ pub struct Colony {
     /// How often a converged colony starts again from even pheromone, before it stops.
     #[schemars(range(min = 0, max = 1000))]
     pub restarts: u32,
+    /// The ants in all, up to a whole iteration. It takes the place of `iterations`, and any `restarts` go on until it is spent.
+    #[schemars(range(min = 1, max = 1_000_000))]
+    pub evaluations: Option<u32>,
     /// The share of all pheromone that evaporates in an iteration.
     #[schemars(range(min = 0.001, max = 0.999))]
     pub evaporation: f64,
@@ -59,6 +62,13 @@ pub struct Colony {
     pub dynamic_heuristic: bool,
 }
 
+impl Colony {
+    fn schedule(&self) -> Schedule {
+        let Self { ants, iterations, convergence, converge_on, restarts, evaluations, .. } = *self;
+        Schedule { converge_on, restarts, ..Schedule::new(ants, iterations, convergence) }.spending(evaluations)
+    }
+}
+
 impl Default for Colony {
     fn default() -> Self {
         Self {
@@ -67,6 +77,7 @@ impl Default for Colony {
             convergence: 41,
             converge_on: Convergence::Equal,
             restarts: 1,
+            evaluations: None,
             evaporation: 0.1,
             p_best: MaxMin::P_BEST,
             exact_bounds: false,
@@ -189,19 +200,20 @@ impl<B: Builder> Learner for MaxMinLearner<B> {
     }
 
     fn needs(&self, setting: &str, _: &Size) -> Option<&'static str> {
-        let Colony { alpha, beta, .. } = *self.0.colony();
+        let Colony { alpha, beta, evaluations, .. } = *self.0.colony();
         match setting {
+            "iterations" if evaluations.is_some() => Some("`evaluations` to be \"none\""),
             "depositor" | "deposit_formula" | "evaporation" | "p_best" | "exact_bounds" if alpha == 0.0 => {
                 Some("`alpha` above 0")
             }
-            "dynamic_heuristic" | "heuristic" if beta == 0.0 => Some("`beta` above 0"),
+            "dynamic_heuristic" | "heuristic" | "heuristic_formula" if beta == 0.0 => Some("`beta` above 0"),
             _ => self.0.needs(setting),
         }
     }
 
     fn estimate(&self, size: &Size) -> Result<Estimate, Invalid> {
         let colony = self.0.colony();
-        Ok(Estimate::new(f64::from(colony.ants) * f64::from(colony.iterations) * B::seconds(size)))
+        Ok(Estimate::new(f64::from(colony.ants) * f64::from(colony.schedule().iterations) * B::seconds(size)))
     }
 
     fn prepare(&self, training: TrainingSet) -> Result<Self::Data, Invalid> {
@@ -211,10 +223,9 @@ impl<B: Builder> Learner for MaxMinLearner<B> {
     }
 
     fn start(&self, &(_, graph, size): &Self::Data, seed: Seed) -> Self::State {
-        let colony @ &Colony { ants, iterations, convergence, converge_on, restarts, .. } = self.0.colony();
-        let schedule = Schedule { converge_on, restarts, ..Schedule::new(ants, iterations, convergence) };
-        let search = Search::new(&Construction(colony, graph, PhantomData), schedule);
-        State { seed, seconds: f64::from(ants) * B::seconds(&size), graph, search }
+        let colony = self.0.colony();
+        let search = Search::new(&Construction(colony, graph, PhantomData), colony.schedule());
+        State { seed, seconds: f64::from(colony.ants) * B::seconds(&size), graph, search }
     }
 
     fn phase(&self, State { seconds, search, .. }: &Self::State) -> Option<Phase> {
@@ -237,6 +248,8 @@ impl<B: Builder> Learner for MaxMinLearner<B> {
 
     fn finish(&self, (data, ..): &Self::Data, State { search, .. }: Self::State) -> Result<Fitted<B::Model>, Invalid> {
         let best = search.best().ok_or_else(|| Invalid("the search has not begun".into()))?;
-        Ok(Fitted::new(self.0.model(data, &best.solution)).with_trace(search.trace().to_vec()))
+        Ok(Fitted::new(self.0.model(data, &best.solution))
+            .with_trace(search.trace().to_vec())
+            .with_evaluations(search.evaluations()))
     }
 }

@@ -43,7 +43,7 @@ pub fn mlp() -> Kind<impl Learner> {
         .without(&["quality", "power", "ants", "iterations", "convergence", "converge_on", "colonies"])
         .without(&["exchange_every", "ant_epochs", "ant_rate", "inherit", "density", "price", "members"])
         .without(&["quality_formula", "policy", "depositor", "deposit_formula", "alpha", "evaporation"])
-        .without(&["min_pheromone", "max_pheromone", "work_rows"])
+        .without(&["min_pheromone", "max_pheromone", "work_rows", "evaluations"])
 }
 
 pub fn ann_committee() -> Kind<impl Learner> {

@@ -2,6 +2,7 @@
 
 use eciton_colony::formula::{Formula, Variables};
 use eciton_colony::policy::PolicyName;
+use eciton_colony::search::Schedule;
 use eciton_colony::{Bounds, Convergence, Depositor};
 use eciton_data::Size;
 use schemars::JsonSchema;
@@ -38,6 +39,9 @@ pub struct NeuralSettings {
     pub convergence: u32,
     /// `same`: the iteration's best repeats. `equal`: it ties with the best-so-far. `no-improvement`: the best-so-far stands.
     pub converge_on: Convergence,
+    /// The ants of all colonies together, up to a whole iteration. It takes the place of `iterations` and `convergence`.
+    #[schemars(range(min = 1, max = 1_000_000))]
+    pub evaluations: Option<u32>,
     /// Islands that search side by side.
     #[schemars(range(min = 1, max = 256))]
     pub colonies: u32,
@@ -145,6 +149,15 @@ impl NeuralSettings {
         }
     }
 
+    /// Of each member's search. The members share a budget equally.
+    pub(crate) fn schedule(&self, rows: usize) -> Schedule {
+        let Self { convergence, converge_on, colonies, exchange_every, evaluations, members, .. } = *self;
+        let Amounts { ants, iterations, .. } = self.amounts(rows);
+        let schedule =
+            Schedule { converge_on, colonies, exchange_every, ..Schedule::new(ants, iterations, convergence) };
+        schedule.spending(evaluations.map(|budget| budget.div_ceil(members)))
+    }
+
     /// The inputs are an estimate: a nominal attribute gets no ramps, and a number's cells decide how many it gets.
     pub(crate) fn shape(&self, size: &Size) -> Shape {
         let hidden = if self.hidden == 0 { size.attributes + size.outputs() } else { self.hidden as usize };
@@ -167,6 +180,7 @@ impl Default for NeuralSettings {
             iterations: 1000,
             convergence: 10,
             converge_on: Convergence::Same,
+            evaluations: None,
             colonies: 1,
             exchange_every: 5,
             ant_epochs: 10,

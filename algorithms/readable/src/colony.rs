@@ -79,7 +79,8 @@ impl State {
     }
 
     pub fn fitted<M>(&self, model: M, columns: Option<Columns>) -> Fitted<M> {
-        let mut fitted = Fitted::new(model).with_trace(self.search.trace().to_vec());
+        let mut fitted =
+            Fitted::new(model).with_trace(self.search.trace().to_vec()).with_evaluations(self.search.evaluations());
         fitted.columns = columns;
         fitted
     }
@@ -114,8 +115,8 @@ impl Graph for Colony {
 }
 
 impl Colony {
-    fn iterations(&self) -> u32 {
-        self.evaluations.map_or(self.iterations, |all| all.div_ceil(self.ants))
+    fn schedule(&self) -> Schedule {
+        Schedule::new(self.ants, self.iterations, self.convergence).spending(self.evaluations)
     }
 
     /// As [`Learner::needs`](eciton_learn::Learner::needs).
@@ -126,13 +127,11 @@ impl Colony {
 
     pub fn start(&self, seed: Seed, rows: usize, ant_seconds: f64) -> State {
         let least_improvement = IMPROVEMENT.max(IMPROVEMENT_A_ROW * rows as f64);
-        let convergence = if self.evaluations.is_some() { u32::MAX } else { self.convergence };
-        let schedule = Schedule { least_improvement, ..Schedule::new(self.ants, self.iterations(), convergence) };
-        State { seed, search: Search::new(self, schedule), ant_seconds }
+        State { seed, search: Search::new(self, Schedule { least_improvement, ..self.schedule() }), ant_seconds }
     }
 
     pub fn estimate(&self, ant_seconds: f64) -> Estimate {
-        Estimate::new(f64::from(self.ants) * f64::from(self.iterations()) * ant_seconds)
+        Estimate::new(f64::from(self.ants) * f64::from(self.schedule().iterations) * ant_seconds)
     }
 
     pub fn merge(&self, state: &mut State, ants: Vec<Ant>) -> Result<(), Invalid> {

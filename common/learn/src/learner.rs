@@ -170,6 +170,8 @@ pub struct Fitted<M> {
     pub trace: Vec<TracePoint>,
     /// How many points at the start of the trace are the first search's.
     pub first_search: usize,
+    /// The solutions that its ants have built and scored, if it counts them.
+    pub evaluations: Option<u64>,
     /// The columns that the model reads, if the learner has [constructed](TrainingSet::may_construct) some.
     #[doc(hidden)]
     pub columns: Option<Columns>,
@@ -177,13 +179,26 @@ pub struct Fitted<M> {
 
 impl<M> Fitted<M> {
     pub fn new(model: M) -> Self {
-        Self { model, trace: Vec::new(), first_search: 0, columns: None }
+        Self { model, trace: Vec::new(), first_search: 0, evaluations: None, columns: None }
     }
 
     /// Adds a point for each iteration. The report plots them.
     #[must_use]
     pub fn with_trace(self, trace: Vec<TracePoint>) -> Self {
         Self { first_search: trace.len(), trace, ..self }
+    }
+
+    /// Gives the run the metric `evaluations`.
+    #[must_use]
+    pub fn with_evaluations(self, evaluations: u64) -> Self {
+        Self { evaluations: Some(evaluations), ..self }
+    }
+
+    /// The same search, with another model.
+    #[doc(hidden)]
+    pub fn map<N>(self, change: impl FnOnce(M, Option<Columns>) -> N) -> Fitted<N> {
+        let Self { model, trace, first_search, evaluations, columns } = self;
+        Fitted { model: change(model, columns), trace, first_search, evaluations, columns: None }
     }
 
     /// For a trace of several searches, one after another: only so many points are the first's, and are plotted.

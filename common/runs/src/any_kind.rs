@@ -17,7 +17,7 @@ use crate::blend_model::size_name;
 use crate::erased::{AnyLearner, Erased};
 use crate::model_file::error::ModelError;
 use crate::program::Program;
-use crate::search::{AutoPlan, AutoSettings, SEARCH, SearchSettings};
+use crate::search::{AutoPlan, AutoSettings, EVALUATIONS, SEARCH, SearchSettings};
 
 /// The keys of an `[[algorithm]]` block that are no settings.
 const RESERVED: [&str; 5] = ["kind", "name", "preset", "tune", "inner_folds"];
@@ -259,7 +259,12 @@ impl AnyKind {
 
     /// The metrics that its runs have beside their scores.
     pub fn counts(&self) -> impl Iterator<Item = Metric> {
-        self.sizes.iter().cloned().chain(self.about.counts_iterations.then_some(Metric::ITERATIONS))
+        let (iterations, budget) = (self.about.counts_iterations, self.field(EVALUATIONS));
+        self.sizes
+            .iter()
+            .cloned()
+            .chain(iterations.then_some(Metric::ITERATIONS))
+            .chain(budget.map(|_| Metric::EVALUATIONS))
     }
 
     /// Those of a learner's settings that differ from the defaults.

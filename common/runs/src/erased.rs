@@ -242,9 +242,8 @@ impl<'a, L: Learner> Active<'a, L> {
         if self.phase.is_some() {
             return encode(&self.state).map(Reached::State);
         }
-        let Fitted { model, trace, first_search, columns, .. } = self.learner.finish(self.data, self.state)?;
-        let model = with_columns(Arc::new(model), columns);
-        Ok(Reached::End(Fitted::new(model).with_trace(trace).with_first_search(first_search)))
+        let fitted = self.learner.finish(self.data, self.state)?;
+        Ok(Reached::End(fitted.map(|model, columns| with_columns(Arc::new(model), columns))))
     }
 }
 

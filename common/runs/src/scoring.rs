@@ -25,7 +25,8 @@ use crate::threshold::Wanted;
 
 impl PreparedRun {
     pub(crate) fn score_model(&self, fitted: Fitted<Arc<dyn AnyModel>>) -> Result<Outcome, Invalid> {
-        let (Self { run, dataset, train, test, .. }, Fitted { model, trace, first_search, .. }) = (self, fitted);
+        let (Self { run, dataset, train, test, .. }, Fitted { model, trace, first_search, evaluations, .. }) =
+            (self, fitted);
         let mut model = ModelFile::new(run, self.schema.clone(), model);
         let weights = dataset.weights.select(train);
         model.is_weighted = weights.unequal().is_some();
@@ -49,6 +50,9 @@ impl PreparedRun {
         outcome.breakdown.iter_mut().for_each(|breakdown| breakdown.uses = Uses::of(&model));
         let iterations = run.algorithm.kind().about.counts_iterations.then_some(trace.len() as f64);
         outcome.metrics.extend(sizes(&model).chain(iterations.map(|count| (Metric::ITERATIONS, count))));
+        // Those of a search are its ants, whatever each of them has used.
+        let evaluations = evaluations.filter(|_| run.findings.is_none());
+        outcome.metrics.extend(evaluations.map(|count| (Metric::EVALUATIONS, count as f64)));
         // No one reads an inner run's trace.
         if run.inner.is_none() {
             (outcome.first_search, outcome.trace) = (first_search.min(trace.len()), trace);

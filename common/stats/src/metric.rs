@@ -107,7 +107,7 @@ pub struct Metric(Cow<'static, str>);
 
 impl Metric {
     pub const ITERATIONS: Self = Self(Cow::Borrowed("iterations"));
-    /// The ants that a search has scored.
+    /// The ants that a colony or a search has scored.
     pub const EVALUATIONS: Self = Self(Cow::Borrowed("evaluations"));
     pub const TERMS: Self = Self(Cow::Borrowed("terms"));
     /// The mean prediction of a number less the mean of the truth. Neither way is better, so only `evaluate` has it.

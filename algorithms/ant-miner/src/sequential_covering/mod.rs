@@ -16,7 +16,7 @@ mod tests;
 
 use std::marker::PhantomData;
 
-use eciton_colony::search::{Schedule, Search, reports};
+use eciton_colony::search::{Schedule, Search, next_share, reports};
 use eciton_colony::{Purpose, Report, Seed, TracePoint};
 use eciton_data::Size;
 use eciton_learn::{
@@ -59,6 +59,8 @@ pub struct State {
     stage: Stage,
     /// The trace of each search for a rule that has ended.
     searches: Vec<Vec<TracePoint>>,
+    /// Of those searches.
+    evaluations: u64,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -83,7 +85,8 @@ impl<S> RuleLearner<S> {
     }
 
     fn rule_seconds(&self, size: &Size, rows: usize) -> f64 {
-        let ants = f64::from(self.0.ants * self.0.colonies) * f64::from(self.0.iterations.min(30));
+        let usual = f64::from(self.0.ants * self.0.colonies) * f64::from(self.0.iterations.min(30));
+        let ants = self.0.evaluations.map_or(usual, |budget| f64::from(budget) / USUAL_RULES);
         (size.attributes as f64 + 2.0 * ants) * sweep_seconds(size, rows)
     }
 
@@ -92,10 +95,19 @@ impl<S> RuleLearner<S> {
         if is_full || state.left <= self.0.uncovered { Stage::Ended } else { Stage::Survey }
     }
 
-    fn search(&self, candidates: Vec<Candidate>) -> Stage {
+    /// What the next search may spend, if there is a budget.
+    fn share(&self, state: &State) -> Option<u32> {
+        self.0.evaluations.map(|budget| next_share(budget, state.evaluations, state.searches.len()))
+    }
+
+    fn search(&self, state: &State, candidates: Vec<Candidate>) -> Stage {
+        if self.share(state) == Some(0) {
+            return Stage::Ended;
+        }
         let RuleSettings { ants, iterations, convergence, converge_on, colonies, exchange_every, .. } = self.0;
         let schedule =
-            Schedule { converge_on, colonies, exchange_every, ..Schedule::new(ants, iterations, convergence) };
+            Schedule { converge_on, colonies, exchange_every, ..Schedule::new(ants, iterations, convergence) }
+                .spending(self.share(state));
         let search = Search::new(&NextRule { settings: &self.0, vertices: candidates.len() }, schedule);
         Stage::Search(candidates, search)
     }
@@ -180,6 +192,9 @@ impl<S: Consequent> Learner for RuleLearner<S> {
             "depositor" | "deposit_formula" | "evaporation" | "min_pheromone" | "max_pheromone" if alpha == 0.0 => {
                 Some("`alpha` above 0")
             }
+            "iterations" | "convergence" | "converge_on" if self.0.evaluations.is_some() => {
+                Some("`evaluations` to be \"none\"")
+            }
             "level_weight" => level_weight_needs(size),
             "exchange_every" if colonies == 1 => Some("more than one of `colonies`"),
             "coverage_power" if !uses_coverage => {
@@ -212,7 +227,8 @@ impl<S: Consequent> Learner for RuleLearner<S> {
     fn start(&self, data: &Self::Data, seed: Seed) -> State {
         let scope = Scope { part: Part::Learning, rules: Vec::new() };
         let (size, left) = (data.size, data.learning_rows);
-        let state = State { seed, size, scope, left, dropped: 0, stage: Stage::Ended, searches: Vec::new() };
+        let state =
+            State { seed, size, scope, left, dropped: 0, stage: Stage::Ended, searches: Vec::new(), evaluations: 0 };
         State { stage: self.next_rule(&state), ..state }
     }
 
@@ -250,7 +266,7 @@ impl<S: Consequent> Learner for RuleLearner<S> {
             (Stage::Survey, None) if surveyed.is_empty() => Stage::Ended,
             (Stage::Survey, None) => {
                 set_heuristic(&mut surveyed, (self.0.impurity == Impurity::Entropy).then_some(state.size.classes));
-                self.search(surveyed)
+                self.search(state, surveyed)
             }
             (Stage::Search(candidates, mut search), None) => {
                 let mut rules = ants.iter().filter_map(|report| report.solution.as_ref());
@@ -260,6 +276,7 @@ impl<S: Consequent> Learner for RuleLearner<S> {
                     Stage::Search(candidates, search)
                 } else {
                     state.searches.push(search.trace().to_vec());
+                    state.evaluations += search.evaluations();
                     match search.best().map(|best| best.solution.clone()).filter(|rule| rule.rows > 0) {
                         Some(rule) if self.0.validation_stop => Stage::Trial(candidates, rule),
                         Some(rule) => self.adopt(state, rule),
@@ -270,7 +287,7 @@ impl<S: Consequent> Learner for RuleLearner<S> {
             (Stage::Trial(_, rule), Some(true)) => self.adopt(state, rule),
             (Stage::Trial(candidates, _), Some(false)) => {
                 state.dropped += 1;
-                if state.dropped < self.0.patience { self.search(candidates) } else { Stage::Ended }
+                if state.dropped < self.0.patience { self.search(state, candidates) } else { Stage::Ended }
             }
             _ => return Err(Invalid("the answers are not those of this phase".into())),
         };
@@ -289,6 +306,9 @@ impl<S: Consequent> Learner for RuleLearner<S> {
         }
         let list = RuleList { rules, prior: prior.coverage(&data.counter.target), smoothing: self.0.smoothing };
         let first_search = state.searches.first().map_or(0, Vec::len);
-        Ok(Fitted::new(list).with_trace(state.searches.concat()).with_first_search(first_search))
+        Ok(Fitted::new(list)
+            .with_trace(state.searches.concat())
+            .with_first_search(first_search)
+            .with_evaluations(state.evaluations))
     }
 }

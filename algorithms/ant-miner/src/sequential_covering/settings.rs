@@ -57,6 +57,9 @@ pub struct RuleSettings {
     pub convergence: u32,
     /// `same`: the iteration's best repeats. `equal`: it ties with the best-so-far. `no-improvement`: the best-so-far stands.
     pub converge_on: Convergence,
+    /// The most ants for all rules together, up to a whole iteration. It takes the place of `iterations` and `convergence`.
+    #[schemars(range(min = 1, max = 1_000_000))]
+    pub evaluations: Option<u32>,
     /// Islands that search for each rule side by side.
     #[schemars(range(min = 1, max = 256))]
     pub colonies: u32,
@@ -162,6 +165,7 @@ impl Default for RuleSettings {
             iterations: 10,
             convergence: 10,
             converge_on: Convergence::Same,
+            evaluations: None,
             colonies: 1,
             exchange_every: 5,
             quality: Quality::Variance,

@@ -44,11 +44,12 @@ pub fn estimate(settings: &NeuralSettings, size: &Size) -> Result<Estimate, Inva
     let cells = size.rows.saturating_mul(shape.inputs);
     ensure(cells <= limits::CELLS, &format!("the encoded rows are too large; {advice}"))?;
 
-    let Amounts { ants, iterations, epochs } = settings.amounts(size.rows);
+    let Amounts { ants, epochs, .. } = settings.amounts(size.rows);
     let iteration = search_epochs(settings, if *searches { ants * colonies * members } else { 0 });
     // On hard data a search by `ce` may run to its limit. A high estimate starts those runs early.
     let usual = USUAL_ITERATIONS * if settings.quality == Quality::CrossEntropy { 4 } else { 1 };
-    let epochs = iteration * f64::from(iterations.min(usual)) + f64::from(members * epochs);
+    let iterations = settings.schedule(size.rows).iterations.min(settings.evaluations.map_or(usual, |_| u32::MAX));
+    let epochs = iteration * f64::from(iterations) + f64::from(members * epochs);
     // Each run of a batch holds its own encoded rows and its own networks.
     let room = NUMBERS_IN_A_BATCH / (size.rows * size.inputs + at_once).max(1);
     Ok(Estimate::new(epochs * epoch_seconds(shape, size.rows)).with_batch(room.min(LANES as usize) as u32))

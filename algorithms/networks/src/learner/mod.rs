@@ -8,7 +8,7 @@ mod state;
 pub(crate) mod tests;
 
 use eciton_colony::policy::PolicyName;
-use eciton_colony::search::{Schedule, Search};
+use eciton_colony::search::Search;
 use eciton_colony::{Ant, Purpose, Report, Seed, TracePoint};
 use eciton_data::Size;
 use eciton_learn::{Estimate, Fitted, Invalid, Learner, Phase, SettingError, TrainingSet, Work, ensure};
@@ -50,6 +50,9 @@ impl Learner for NeuralLearner {
             }
             "depositor" if ![PolicyName::AntSystem, PolicyName::MaxMin].contains(&policy) => Some("another `policy`"),
             "deposit_formula" if policy == PolicyName::Rank => Some("another `policy` than rank"),
+            "iterations" | "convergence" | "converge_on" if self.0.evaluations.is_some() => {
+                Some("`evaluations` to be \"none\"")
+            }
             "exchange_every" if colonies == 1 => Some("more than one of `colonies`"),
             "power" if quality != Quality::CpePower => Some("`quality` to be cpe2"),
             "validation" if !self.0.searches && patience == 0 => Some("`patience`"),
@@ -68,12 +71,10 @@ impl Learner for NeuralLearner {
     }
 
     fn start(&self, data: &NeuralData, seed: Seed) -> State {
-        let NeuralSettings { members, convergence, converge_on, colonies, exchange_every, weight_range, .. } = self.0;
+        let NeuralSettings { members, weight_range, .. } = self.0;
         let (shape, rows) = (data.shape, data.all.len());
         let stage = if self.0.searches {
-            let Amounts { ants, iterations, .. } = self.0.amounts(rows);
-            let schedule =
-                Schedule { converge_on, colonies, exchange_every, ..Schedule::new(ants, iterations, convergence) };
+            let schedule = self.0.schedule(rows);
             Stage::Search(vec![Search::new(&Topologies { settings: &self.0, shape }, schedule); members as usize])
         } else {
             let stream = |member| seed.child(Purpose::Member, member).child(Purpose::Weights, 0).stream();
@@ -81,11 +82,12 @@ impl Learner for NeuralLearner {
                 (0..members).map(|member| three_layers(shape, weight_range as f32, &mut stream(member))),
             )
         };
-        State { seed, shape, rows, trace: Vec::new(), stage }
+        State { seed, shape, rows, trace: Vec::new(), evaluations: 0, stage }
     }
 
     fn phase(&self, state: &State) -> Option<Phase> {
-        let (members, Amounts { iterations, epochs, .. }) = (self.0.members, self.0.amounts(state.rows));
+        let (members, Amounts { epochs, .. }) = (self.0.members, self.0.amounts(state.rows));
+        let iterations = self.0.schedule(state.rows).iterations;
         let (tasks, stage, now, remaining) = match &state.stage {
             Stage::Search(searches) => {
                 let tasks = searches.iter().map(Search::tasks).sum();
@@ -94,7 +96,7 @@ impl Learner for NeuralLearner {
                 let done = state.trace.len() as u32;
                 let has_stalled = done >= 10 && state.trace.last().is_some_and(|point| point.best <= 0.0);
                 let left = match done {
-                    _ if has_stalled => iterations,
+                    _ if has_stalled || self.0.evaluations.is_some() => iterations,
                     ..=USUAL_ITERATIONS => (USUAL_ITERATIONS - done).max(done / 2),
                     _ => 3 * done,
                 };
@@ -137,6 +139,7 @@ impl Learner for NeuralLearner {
                     search.merge(&graph, &*graph.policy(), answers.by_ref().take(search.tasks() as usize))?;
                     means.extend(search.trace().last().map(|point| point.mean));
                 }
+                state.evaluations = members.iter().map(Search::evaluations).sum();
                 let bests = || members.iter().filter_map(Search::best);
                 let best = (bests().map(|ant| ant.quality).sum::<f64>() / members.len() as f64) as f32;
                 state.trace.push(TracePoint { best, mean: means.iter().sum::<f32>() / means.len() as f32 });
@@ -171,6 +174,7 @@ impl Learner for NeuralLearner {
         let mut model =
             NeuralModel { encoding: data.encoding.clone(), neurons: data.neurons, networks, number: data.number };
         model.calibrate(&data.examples);
-        Ok(Fitted::new(model).with_trace(state.trace))
+        let fitted = Fitted::new(model).with_trace(state.trace);
+        Ok(if self.0.searches { fitted.with_evaluations(state.evaluations) } else { fitted })
     }
 }

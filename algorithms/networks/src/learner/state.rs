@@ -18,6 +18,7 @@ pub struct State {
     pub(super) rows: usize,
     /// The mean of the members' traces.
     pub(super) trace: Vec<TracePoint>,
+    pub(super) evaluations: u64,
     pub(super) stage: Stage,
 }
 

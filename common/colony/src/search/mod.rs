@@ -68,6 +68,24 @@ impl Schedule {
         let (least_improvement, restarts) = (0.0, 0);
         Self { ants, iterations, convergence, converge_on, least_improvement, restarts, colonies: 1, exchange_every: 1 }
     }
+
+    /// With a budget of evaluations, it searches until that is spent, and passes it by less than an iteration. A colony that
+    /// restarts at all then does so whenever it has converged.
+    #[must_use]
+    pub fn spending(self, budget: Option<u32>) -> Self {
+        let Some(budget) = budget else { return self };
+        let iterations = budget.div_ceil(self.ants * self.colonies).max(1);
+        match self.restarts {
+            0 => Self { iterations, convergence: u32::MAX, ..self },
+            _ => Self { iterations, restarts: u32::MAX, ..self },
+        }
+    }
+}
+
+/// What the next of a series of searches may spend, such as that for a list's next rule. No one knows how many will follow,
+/// so the first gets a quarter of the budget, the second a fifth of what is left, and so on. It is 0 once all is spent.
+pub fn next_share(budget: u32, spent: u64, searches: usize) -> u32 {
+    u64::from(budget).saturating_sub(spent).div_ceil(searches as u64 + 4) as u32
 }
 
 /// One island.
@@ -94,6 +112,7 @@ pub struct Search<P, S> {
     champion: usize,
     /// A point for each iteration so far.
     trace: Vec<TracePoint>,
+    evaluations: u64,
 }
 
 impl<P, S: Clone> Search<P, S> {
@@ -102,12 +121,23 @@ impl<P, S: Clone> Search<P, S> {
             let (pheromone, limits) = (problem.pheromone(), Limits::NONE);
             Colony { number, pheromone, best: None, limits, leader: 0, streak: 0, restarts: 0, has_stopped: false }
         };
-        Self { schedule, colonies: (0..schedule.colonies).map(colony).collect(), champion: 0, trace: Vec::new() }
+        Self {
+            schedule,
+            colonies: (0..schedule.colonies).map(colony).collect(),
+            champion: 0,
+            trace: Vec::new(),
+            evaluations: 0,
+        }
     }
 
     /// The iterations so far.
     pub fn iterations(&self) -> u32 {
         self.trace.len() as u32
+    }
+
+    /// The ants so far, of all colonies.
+    pub fn evaluations(&self) -> u64 {
+        self.evaluations
     }
 
     pub fn iterations_left(&self) -> u32 {
@@ -163,6 +193,7 @@ impl<P, S: Clone> Search<P, S> {
         if !reports.iter().all(|report| report.quality.is_finite()) {
             return Err(MergeError::Quality);
         }
+        self.evaluations += reports.len() as u64;
         let mean = reports.iter().map(|report| report.quality).sum::<f64>() / reports.len() as f64;
         let (number, mut reports) = (self.iterations() + 1, reports.into_iter());
         for colony in self.colonies.iter_mut().filter(|colony| !colony.has_stopped) {
