@@ -27,6 +27,8 @@ fn a_built_in_written_as_a_formula_gives_its_results() {
         (NETWORKS, "", "deposit_formula = 'quality'"),
         (RULES, "", "quality_formula = 'tp / (tp + fn) * tn / max(tn + fp, 1)'"),
         (RULES, "update = 'intensive'", "depositor = 'best-so-far'\ndeposit_formula = '2 * klosgen'"),
+        (RULES, "beta = 0", "heuristic_formula = '7'"),
+        ("kind = 'ant-tree-miner'\niterations = 5", "heuristic = 'gain'", "heuristic_formula = 'gain'"),
         (HIERARCHY, "", "quality_formula = 'variance_gain'"),
         (HIERARCHY, "quality = 'distance'", "quality_formula = '(rows / total)^0.4323 * distance'"),
         (
@@ -53,6 +55,19 @@ fn each_knob_changes_the_results_and_no_grain_does() {
         let all = results(&base, &variants, "--grain runs");
         variants.iter().zip(&all).skip(1).for_each(|(knob, own)| assert!(*own != all[0], "{base}\n{knob}"));
         assert!(all == results(&base, &variants, "--grain ants"), "{base}");
+    }
+}
+
+#[test]
+fn a_heuristic_of_0_rules_a_term_out() {
+    for kind in ["ant-miner", "cant-miner-pb", "cant-miner-unordered"] {
+        let lab = Lab::new("");
+        let terms = |formula: &str| {
+            lab.ok(&format!("train iris.csv --algorithm {kind} --set heuristic_formula={formula} --out m.json"));
+            lab.json("evaluate m.json iris.csv")["terms"].as_f64().unwrap()
+        };
+        // Only setosa can be told by one term.
+        assert!(terms("0") == 0.0 && terms("(rows==50)*(fp==0)") == 1.0 && terms("tp/rows") > 1.0, "{kind}");
     }
 }
 

@@ -14,9 +14,10 @@ pub fn scores_of(results: &str) -> String {
     const PINNED: &str = "metric accuracy balanced_accuracy macro_f1 log_loss roc_auc precision recall f1 auprc \
         average_precision auprc_clus auprc_macro auprc_weighted hierarchical_f hamming_loss subset_accuracy micro_f1 \
         rrmse r2 rmse mae";
-    let is_count = |name| eciton_stats::Metric::named(name).is_count() && name != "evaluations";
-    let is_pinned = |name| PINNED.split(' ').any(|own| own == name) || is_count(name);
-    results.split_inclusive('\n').filter(|line| line.rsplit(',').nth(1).is_some_and(is_pinned)).collect()
+    let is_pinned = |name| PINNED.split(' ').any(|own| own == name) || eciton_stats::Metric::named(name).is_count();
+    let is_later = |line: &str| line.contains(",evaluations,") && !line.contains(",auto");
+    let lines = results.split_inclusive('\n').filter(|line| line.rsplit(',').nth(1).is_some_and(is_pinned));
+    lines.filter(|line| !is_later(line)).collect()
 }
 
 fn words<'a>(settings: impl Iterator<Item = (&'a String, &'a Value)>) -> Vec<String> {

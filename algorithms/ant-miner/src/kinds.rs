@@ -58,6 +58,7 @@ pub fn ant_miner_reg() -> Kind<impl Learner> {
     Kind::new("ant-miner-reg", summary, RuleLearner::<Moments>::new(defaults))
         .targets(&[Target::Number])
         .without(&["quality", "quality_formula", "coverage_power", "impurity", "update", "smoothing", "level_weight"])
+        .without(&["heuristic_formula"])
         .counts_iterations()
         .pinned()
 }

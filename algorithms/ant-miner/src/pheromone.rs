@@ -94,6 +94,13 @@ pub fn raised(weight: f64, power: f64) -> f64 {
     if power == 1.0 { weight } else { libm::pow(weight, power).min(1e150) }
 }
 
+/// Brings the values of a `heuristic_formula` to between 0 and 1, so that no power of them overflows. Negative ones become 0.
+pub fn scale_to_one<'a>(values: impl Iterator<Item = &'a mut f64>) {
+    let values = Vec::from_iter(values);
+    let most = values.iter().fold(f64::MIN_POSITIVE, |most, value| most.max(**value));
+    values.into_iter().for_each(|value| *value = value.max(0.0) / most);
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

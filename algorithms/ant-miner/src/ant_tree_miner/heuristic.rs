@@ -84,8 +84,12 @@ impl<'a> Surveyor<'a> {
         // A gain of 0 must not come out above it by rounding.
         let gain = Some(flat.bits(weigh(flat, &known)) - after - price).filter(|&gain| gain > 1e-5)?;
         let all = branches.map(|classes| classes.iter().sum::<Weight>()).chain([total(&lacking)]);
+        let rows = in_rows(all.clone().sum());
+        if let Some(formula) = &self.settings.heuristic_formula {
+            return Some(formula.value(&[gain / rows, flat.bits(all) / rows, test.branches.into(), rows]));
+        }
         Some(match self.settings.heuristic {
-            Heuristic::Gain => gain / in_rows(all.sum()),
+            Heuristic::Gain => gain / rows,
             Heuristic::GainRatio => gain / flat.bits(all),
         })
     }

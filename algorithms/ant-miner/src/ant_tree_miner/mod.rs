@@ -35,6 +35,10 @@ impl Builder for TreeBuilder {
         &self.colony
     }
 
+    fn needs(&self, setting: &str) -> Option<&'static str> {
+        (setting == "heuristic" && self.heuristic_formula.is_some()).then_some("`heuristic_formula` to be left out")
+    }
+
     fn seconds(size: &Size) -> f64 {
         2e-6 + 2e-8 * size.rows as f64 * libm::log2(size.rows as f64 + 1.0)
     }

@@ -1,5 +1,6 @@
 //! The settings of `ant-tree-miner`.
 
+use eciton_colony::formula::{Formula, Variables};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -10,6 +11,13 @@ use crate::quality::{Measure, pessimistic_errors};
 
 /// Trees are built by recursion, which this keeps within a thread's stack.
 pub const DEEPEST: u32 = 500;
+
+/// What a `heuristic_formula` can name.
+pub struct OfTest;
+
+impl Variables for OfTest {
+    const NAMES: &'static [&'static str] = &["gain", "split_information", "branches", "rows"];
+}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
@@ -45,6 +53,8 @@ pub struct TreeBuilder {
     pub colony: Colony,
     /// What leads an ant to an attribute, beside the pheromone.
     pub heuristic: Heuristic,
+    /// A heuristic of your own, such as `gain / sqrt(branches)`.
+    pub heuristic_formula: Option<Formula<OfTest>>,
     /// How a number is cut. Each interval is a branch.
     pub cuts: Cutting,
     /// A test has at least two branches with this many rows.
@@ -64,6 +74,7 @@ impl Default for TreeBuilder {
         Self {
             colony: Colony::default(),
             heuristic: Heuristic::GainRatio,
+            heuristic_formula: None,
             cuts: Cutting::Boundary,
             min_rows: 3,
             max_depth: DEEPEST,

@@ -1,6 +1,7 @@
 //! An ant's walk on the graph, term by term.
 
 use eciton_colony::Stream;
+use eciton_colony::formula::Formula;
 use eciton_learn::{Term, stop_if_cancelled};
 
 use super::graph::{Tally, Terms, remove};
@@ -10,8 +11,8 @@ use super::solution::Levels;
 use crate::discretisation::{Cutter, Interval};
 use crate::flat::{ROW, Weight};
 use crate::max_min::Colony;
-use crate::pheromone::{Pheromone, raised};
-use crate::quality::RuleQuality;
+use crate::pheromone::{Pheromone, raised, scale_to_one};
+use crate::quality::{OfRule, RuleQuality};
 
 /// After so many useless terms in a row, it is quicker to count all nominal terms than to try them one by one.
 const MISSES: u32 = 2;
@@ -132,6 +133,25 @@ impl<'a> Walker<'a> {
         }
     }
 
+    /// Replaces the heuristic. A formula has no known highest value, so every number is cut at once.
+    fn use_formula(&mut self, formula: &Formula<OfRule>, aim: Aim) {
+        let (terms, length) = (self.terms, self.walk.len());
+        self.heuristic.fill(0.0);
+        for (place, vertex) in terms.vertices.iter().enumerate() {
+            if !self.is_open[place] {
+                continue;
+            }
+            self.cuts[place] = Some(vertex.term.or_else(|| Some(self.cut(vertex.attribute, length, aim)?.term)));
+            if let Some(Some(term)) = self.cuts[place] {
+                let classes = terms.classes(&terms.covered([term].into_iter(), &self.prefixes[length]));
+                let judge = Pruning { terms, settings: self.settings, left: &self.classes, aim, choice: None };
+                self.heuristic[place] = judge.by_formula(formula, length + 1, &classes);
+            }
+        }
+        scale_to_one(self.heuristic.iter_mut());
+        self.heuristic.iter_mut().for_each(|merit| *merit = raised(*merit, self.colony.beta));
+    }
+
     /// The interval of a number that suits the aim best, on the rows of one prefix of the rule.
     fn cut(&mut self, attribute: u32, prefix: usize, aim: Aim) -> Option<Interval> {
         self.cutter.load(attribute, &self.prefixes[prefix], |_| ROW);
@@ -181,6 +201,7 @@ impl<'a> Walker<'a> {
         let basis = if self.colony.dynamic_heuristic { length } else { 0 };
         if basis == length {
             self.survey(aim, true);
+            self.settings.heuristic_formula.iter().for_each(|formula| self.use_formula(formula, aim));
         }
         if self.prefixes[length].len() < 2 * min_rows {
             self.is_open.iter_mut().zip(&terms.vertices).for_each(|(is_open, own)| *is_open &= own.term.is_some());

@@ -1,6 +1,6 @@
 //! Drops the terms that do a rule no good.
 
-use eciton_colony::formula::finite;
+use eciton_colony::formula::{Formula, finite};
 use eciton_learn::Term;
 use eciton_stats::most_likely;
 use eciton_trees::Counts;
@@ -8,7 +8,7 @@ use eciton_trees::Counts;
 use super::graph::Terms;
 use super::settings::{Aim, Pruner, RuleSettings};
 use super::solution::Draft;
-use crate::quality::{Measures, RuleQuality};
+use crate::quality::{Measures, OfRule, RuleQuality};
 
 /// A pruned rule, with the rows that it covers among those that were left.
 pub struct Built {
@@ -33,20 +33,27 @@ impl Pruning<'_> {
         if let Aim::Class(class, _) = self.aim { class } else { most_likely(classes) as u32 }
     }
 
-    /// The quality of a rule with so many terms, and so many rows of each class.
-    fn quality(&self, terms: usize, classes: &[u32]) -> f64 {
+    /// `tp`, `fp`, `tn` and `fn` of a rule with so many rows of each class.
+    fn confusion(&self, classes: &[u32]) -> [f64; 4] {
         let (class, [rows, left]) =
             (self.class(classes) as usize, [classes, self.left].map(|each| each.iter().sum::<u32>()));
         let (hits, missed) = (classes[class], self.left[class] - classes[class]);
-        let confusion = [hits, rows - hits, left - rows - missed, missed].map(f64::from);
+        [hits, rows - hits, left - rows - missed, missed].map(f64::from)
+    }
+
+    /// The quality of such a rule with so many terms.
+    fn quality(&self, terms: usize, classes: &[u32]) -> f64 {
         let Some(formula) = &self.settings.quality_formula else {
             let quality = self.choice.map_or(self.settings.quality, |choice| RuleQuality::CHOICES[choice as usize]);
-            return finite(quality.of(confusion, classes.len()));
+            return finite(quality.of(self.confusion(classes), classes.len()));
         };
-        let measures =
-            Measures::new(&self.terms.flat.criterion, &Counts::from_dense(left as usize, self.left.to_vec()), 1.0);
-        let rule = Counts::from_dense(rows as usize, classes.to_vec());
-        measures.calculate(formula, &mut formula.calculator(), terms as u32, &rule, confusion)
+        self.by_formula(formula, terms, classes)
+    }
+
+    pub fn by_formula(&self, formula: &Formula<OfRule>, terms: usize, classes: &[u32]) -> f64 {
+        let counts = |classes: &[u32]| Counts::from_dense(classes.iter().sum::<u32>() as usize, classes.to_vec());
+        let measures = Measures::new(&self.terms.flat.criterion, &counts(self.left), 1.0);
+        measures.calculate(formula, &mut formula.calculator(), terms as u32, &counts(classes), self.confusion(classes))
     }
 
     /// `prefixes` has the rows left, and then those of each prefix of the walk. One term always stays.

@@ -38,6 +38,8 @@ pub struct RuleSettings {
     pub quality: RuleQuality,
     /// A quality of your own, such as `(tp + 1) / (tp + fp + classes)`.
     pub quality_formula: Option<Formula<OfRule>>,
+    /// A heuristic of your own, from the rule that has only that term, such as `tp / rows`.
+    pub heuristic_formula: Option<Formula<OfRule>>,
     /// What all of an ant's rules are judged by: their accuracy on the training rows, or C4.5's pessimistic estimate.
     pub list_quality: Measure,
 }
@@ -45,7 +47,15 @@ pub struct RuleSettings {
 impl RuleSettings {
     pub fn new(quality: RuleQuality, list_quality: Measure) -> Self {
         let pruner = Pruner::Backtrack;
-        Self { min_rows: 10, uncovered_share: 0.01, pruner, quality, quality_formula: None, list_quality }
+        Self {
+            min_rows: 10,
+            uncovered_share: 0.01,
+            pruner,
+            quality,
+            quality_formula: None,
+            heuristic_formula: None,
+            list_quality,
+        }
     }
 
     /// Whether an ant picks each rule's quality. A formula takes the place of any.

@@ -50,6 +50,11 @@ pub trait Consequent:
     /// A function that prunes a rule, given the sums of its prefixes. `self` is of all rows not yet covered.
     fn pruner(&self, target: &Self::Target, settings: &RuleSettings, is_flat: bool) -> impl Fn(&[&Self]) -> Pruned;
 
+    /// The `heuristic_formula` of each of some terms, given its sums, if there is one. `self` is of all rows not yet covered.
+    fn heuristics(&self, _: &Self::Target, _: &RuleSettings, _is_flat: bool, _terms: &[&Self]) -> Option<Vec<f64>> {
+        None
+    }
+
     /// The squared error of predicting for the rows of `seen` from the rows of `self`.
     fn error_on(&self, seen: &Self, target: &Self::Target) -> f64;
 
@@ -114,6 +119,17 @@ impl Consequent for Counts {
             let kept = prefixes[..length].last().filter(|_| settings.deposits_by_klosgen());
             Pruned { length, quality, klosgen: kept.map_or(0.0, |counts| measures.klosgen(counts).plain) }
         }
+    }
+
+    fn heuristics(
+        &self,
+        target: &ClassTarget,
+        settings: &RuleSettings,
+        is_flat: bool,
+        terms: &[&Self],
+    ) -> Option<Vec<f64>> {
+        let (formula, measures) = (settings.heuristic_formula.as_ref()?, Measures::new(&target.criterion, self, 1.0));
+        Some(terms.iter().flat_map(|&term| measures.by_formula(formula, &[term], is_flat)).collect())
     }
 
     fn error_on(&self, seen: &Self, ClassTarget { criterion, .. }: &ClassTarget) -> f64 {

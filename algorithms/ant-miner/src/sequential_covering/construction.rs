@@ -22,7 +22,7 @@ const REFUSALS: u32 = 5;
 pub struct Candidate {
     pub(super) vertex: Vertex,
     pub(super) term: Term,
-    /// Its impurity when it is surveyed, and its heuristic from then on.
+    /// Its impurity or its `heuristic_formula` when it is surveyed, and its heuristic from then on.
     pub(super) value: f64,
 }
 

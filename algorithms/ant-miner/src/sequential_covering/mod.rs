@@ -26,7 +26,7 @@ use eciton_trees::{Impurity, level_weight_needs, sweep_seconds};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::pheromone::Pheromone;
+use crate::pheromone::{Pheromone, scale_to_one};
 use crate::quality::Quality;
 use consequent::Consequent;
 use construction::{Candidate, Construction, Draft, set_heuristic};
@@ -119,14 +119,22 @@ impl<S> RuleLearner<S> {
     }
 }
 
-fn survey<S: Consequent>(counter: &Counter<S>, scope: &Scope, vertices: &[Vertex]) -> Result<Answer, Invalid> {
-    let all = counter.all(scope)?;
+fn survey<S: Consequent>(
+    settings: &RuleSettings,
+    counter: &Counter<S>,
+    state: &State,
+    vertices: &[Vertex],
+) -> Result<Answer, Invalid> {
+    let all = counter.all(&state.scope)?;
     let requests = Vec::from_iter(vertices.iter().map(|&vertex| Request { path: &[], counts: &*all, vertex }));
-    let children = counter.extend(scope, &requests)?.into_iter().zip(vertices);
-    let impurity = |counts: &S| counts.spread(&counter.target).per_row();
-    let candidates = children.filter_map(|(child, &vertex)| {
-        child.map(|child| Candidate { vertex, term: child.term, value: impurity(&child.counts) })
-    });
+    let children = counter.extend(&state.scope, &requests)?.into_iter().zip(vertices);
+    let children = Vec::from_iter(children.filter_map(|(child, &vertex)| Some((child?, vertex))));
+    let counts = Vec::from_iter(children.iter().map(|(child, _)| &child.counts));
+    let values = all
+        .heuristics(&counter.target, settings, state.size.target.has_one_class(), &counts)
+        .unwrap_or_else(|| counts.iter().map(|own| own.spread(&counter.target).per_row()).collect());
+    let candidates =
+        children.iter().zip(values).map(|(&(ref child, vertex), value)| Candidate { vertex, term: child.term, value });
     Ok(Answer::Surveyed(candidates.collect()))
 }
 
@@ -142,7 +150,7 @@ fn lowers_error<S: Consequent>(counter: &Counter<S>, scope: &Scope, rule: &[Term
 fn execute<S: Consequent>(work: &Work<'_, RuleLearner<S>>) -> Result<Vec<Answer>, Invalid> {
     let Work { learner: RuleLearner(settings, _), data: RuleData { counter, vertices, .. }, state, tasks, .. } = work;
     match &state.stage {
-        Stage::Survey => tasks.clone().map(|task| survey(counter, &state.scope, &vertices[task as usize])).collect(),
+        Stage::Survey => tasks.clone().map(|task| survey(settings, counter, state, &vertices[task as usize])).collect(),
         Stage::Search(candidates, search) => {
             let seed = state.seed.child(Purpose::Rule, state.searches.len() as u32);
             let places = tasks.clone().map(|task| search.ant(task)).collect::<Result<Vec<_>, _>>()?;
@@ -195,6 +203,7 @@ impl<S: Consequent> Learner for RuleLearner<S> {
             "iterations" | "convergence" | "converge_on" if self.0.evaluations.is_some() => {
                 Some("`evaluations` to be \"none\"")
             }
+            "heuristic_formula" if self.0.beta == 0.0 => Some("`beta` above 0"),
             "level_weight" => level_weight_needs(size),
             "exchange_every" if colonies == 1 => Some("more than one of `colonies`"),
             "coverage_power" if !uses_coverage => {
@@ -265,7 +274,11 @@ impl<S: Consequent> Learner for RuleLearner<S> {
         state.stage = match (std::mem::replace(&mut state.stage, Stage::Ended), lowers) {
             (Stage::Survey, None) if surveyed.is_empty() => Stage::Ended,
             (Stage::Survey, None) => {
-                set_heuristic(&mut surveyed, (self.0.impurity == Impurity::Entropy).then_some(state.size.classes));
+                if self.0.heuristic_formula.is_some() {
+                    scale_to_one(surveyed.iter_mut().map(|candidate| &mut candidate.value));
+                } else {
+                    set_heuristic(&mut surveyed, (self.0.impurity == Impurity::Entropy).then_some(state.size.classes));
+                }
                 self.search(state, surveyed)
             }
             (Stage::Search(candidates, mut search), None) => {

@@ -81,6 +81,8 @@ pub struct RuleSettings {
     pub impurity: Impurity,
     /// `purity` favours terms with a low impurity; `correlation` also those that go with the term just chosen.
     pub heuristic: Heuristic,
+    /// A heuristic of your own, from the rule that has only that term, such as `tp / rows`.
+    pub heuristic_formula: Option<Formula<OfRule>>,
     /// `orderly` ranks the candidate terms, and spins among the better half.
     pub roulette: Roulette,
     /// `plain`: the iteration's best rule deposits 1 + Q. `intensive`: the best-so-far deposits 1 + 2Q, with Q its
@@ -174,6 +176,7 @@ impl Default for RuleSettings {
             error_weight: 0.59,
             impurity: Impurity::Variance,
             heuristic: Heuristic::Purity,
+            heuristic_formula: None,
             roulette: Roulette::Plain,
             update: Update::Plain,
             depositor: None,
