@@ -1,4 +1,4 @@
-//! Bytes that workers fetch: a dataset in memory, or a shard in a temporary file.
+//! Bytes that workers fetch: a dataset or a program's file in memory, or a shard in a temporary file.
 
 use std::fs::File;
 use std::io::{self, Write};

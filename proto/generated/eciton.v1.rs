@@ -402,7 +402,7 @@ pub mod coordinator_client {
                 .insert(GrpcMethod::new("eciton.v1.Coordinator", "Work"));
             self.inner.streaming(req, path, codec).await
         }
-        /// A dataset or a shard, in chunks.
+        /// A dataset, a shard or a program's file, in chunks.
         pub async fn fetch(
             &mut self,
             request: impl tonic::IntoRequest<super::FetchRequest>,
@@ -481,7 +481,7 @@ pub mod coordinator_server {
             >
             + std::marker::Send
             + 'static;
-        /// A dataset or a shard, in chunks.
+        /// A dataset, a shard or a program's file, in chunks.
         async fn fetch(
             &self,
             request: tonic::Request<super::FetchRequest>,

@@ -1,7 +1,7 @@
 //! What the algorithms cost: the size of their models, and their time.
 
 use eciton_stats::Metric;
-use eciton_study::Snapshot;
+use eciton_study::{PlannedAlgorithm, Snapshot};
 use itertools::Itertools;
 
 use crate::Summary;
@@ -14,9 +14,20 @@ pub struct Costs {
     pub seconds: Summary,
 }
 
+/// The first of the sizes that an outside program has told.
+fn told_size(snapshot: &Snapshot, algorithm: usize) -> Option<Metric> {
+    let finished =
+        snapshot.runs.iter().filter(|run| run.cell.algorithm == algorithm).find_map(|run| run.finished.as_ref())?;
+    let is_size = |metric: &&Metric| metric.is_whole() && ![Metric::ITERATIONS, Metric::EVALUATIONS].contains(metric);
+    finished.metrics.iter().map(|own| &own.0).filter(is_size).min().cloned()
+}
+
 impl Costs {
     pub fn new(snapshot: &Snapshot) -> Self {
-        let units = Vec::from_iter(snapshot.plan.algorithms.iter().map(|algorithm| algorithm.size.clone()));
+        let unit = |(number, planned): (usize, &PlannedAlgorithm)| {
+            planned.size.clone().or_else(|| told_size(snapshot, number))
+        };
+        let units = Vec::from_iter(snapshot.plan.algorithms.iter().enumerate().map(unit));
         let sizes = Summary::of(snapshot, "model size".into(), |_, algorithm| units[algorithm].clone());
         let is_timed = snapshot.cpu_seconds() > 0.0;
         let seconds = Summary::gather(snapshot, "CPU seconds".into(), |_, run| is_timed.then_some(run.cpu_seconds));

@@ -9,7 +9,7 @@ use serde_json::json;
 
 use crate::cli::{Failure, Result};
 
-const NO_MODEL: &str = "an outside program makes no model file; run it in a study";
+const NO_MODEL: &str = "an outside program makes no model file here; run it in a study, or for a learner of your own, `fit` and `save` it in Python";
 
 #[derive(clap::Args)]
 pub struct AlgorithmFlags {

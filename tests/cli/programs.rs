@@ -4,7 +4,7 @@ use std::os::unix::fs::PermissionsExt;
 
 use crate::harness::{Lab, wait_for};
 
-const STUDY: &str = "
+pub const STUDY: &str = "
 protocol.folds = 2
 [[dataset]]
 path = 'iris.csv'
@@ -13,10 +13,10 @@ name = 'mine'
 kind = 'command'
 command = ['./mine.sh', '{train}', '{test}', '{out}']
 ";
-const RUN: &str = "TMPDIR=scratch run study.toml --out out --allow-programs";
+pub const RUN: &str = "TMPDIR=scratch run study.toml --out out --allow-programs";
 
 /// Predicts each class's share of the training rows, as `prior` does.
-const PRIOR: &str = r#"
+pub const PRIOR: &str = r#"
 awk -F, 'FNR == 1 { next } NR == FNR { rows[$NF]++; all++; next }
     !shares { for (name in rows) { names = names comma name; shares = shares comma sprintf("%.17g", rows[name] / all); comma = "," }
         print names }
@@ -58,14 +58,14 @@ setsid sleep 999 & echo $! >>pids
 touch \"$TMPDIR/litter\"; echo $$ >>pids
 ";
 
-fn lab(study: &str, script: &str) -> Lab {
+pub fn lab(study: &str, script: &str) -> Lab {
     let lab = Lab::new(study);
     std::fs::create_dir(lab.path("scratch")).unwrap();
     set_script(&lab, script);
     lab
 }
 
-fn set_script(lab: &Lab, script: &str) {
+pub fn set_script(lab: &Lab, script: &str) {
     // Written by another process, since a file that a thread of this one has open cannot be started.
     lab.write("draft", format!("#!/bin/sh\n[ $# = 0 ] || echo $$ >>started\n{script}"));
     lab.shell("cat draft >mine.sh");
@@ -138,6 +138,35 @@ fn arguments_meet_no_shell_and_can_be_tuned() {
     set_script(&lab, &format!("[ $5 = 9 ] && exit 4\n{script}"));
     lab.fails(1, &format!("{RUN} --threads 1"), "with params.limit=9 on inner fold");
     assert_eq!(starts(&lab), 10 + 2, "a failed run's other inner runs are dropped");
+}
+
+#[test]
+fn a_list_in_params_is_a_sweep_that_the_name_can_hold() {
+    let study = STUDY.replace("'{out}'", "'{out}', '{a}', '{b}'") + "params = { a = [1, 2], b = 'x' }";
+    for (name, expected) in
+        [("name = '{params.b}{params.a}'", ["x1", "x2"]), ("name = 'm'", ["m params.a=1", "m params.a=2"])]
+    {
+        let lab = lab(&study.replace("name = 'mine'", name), &format!("echo $4$5 >>given\n{PRIOR}"));
+        lab.ok(RUN);
+        assert_eq!(lab.read("out/summary.csv").lines().next(), Some(&*format!("dataset,{}", expected.join(","))));
+        assert_eq!(lab.shell("sort given"), "1x\n1x\n2x\n2x\n");
+    }
+    lab(&study.replace("'mine'", "'{params.c}'"), PRIOR).fails(2, RUN, "`{params.c}`, which is not given");
+}
+
+#[test]
+fn a_worker_without_the_folder_gets_the_files_as_they_were_at_the_start() {
+    let lab = lab(&format!("{STUDY}files = ['note.txt']"), "grep -q kept note.txt && . lib/prior.sh");
+    lab.shell("mkdir lib elsewhere; echo kept >note.txt");
+    lab.write("lib/prior.sh", PRIOR);
+    let alone = lab.results("", "--allow-programs");
+    let mut coordinator = lab.spawn("coordinator study.toml --listen 0 --out out --allow-programs --linger 0.5");
+    let url = coordinator.url();
+    wait_for("the runs", || (lab.json(&format!("status {url}"))["runs"] == 2).then_some(()));
+    lab.shell("rm -r mine.sh lib note.txt");
+    lab.shell(&format!("cd elsewhere; TMPDIR=../scratch eciton worker {url} --allow-programs"));
+    coordinator.exits(0);
+    assert!(lab.read("out/results.csv") == alone && lab.shell("ls -A scratch elsewhere | wc -w") == "2\n");
 }
 
 #[test]

@@ -9,13 +9,15 @@ use eciton_learn::{Cancel, Invalid, Shard, contain, ensure, lending};
 use eciton_proto as proto;
 use eciton_proto::answer::Result as Reply;
 use eciton_proto::lease::Grain;
-use eciton_proto::{Advance, Advances, Answer, Client, Declined, FetchRequest, Lease, advance};
+use eciton_proto::{Advance, Advances, Answer, Client, Declined, Lease, advance};
 use eciton_runs::{Advanced, PreparedRun, Registry, Run, Step, advance_runs};
 use tokio::sync::{OnceCell, Semaphore};
 use tokio_util::sync::CancellationToken;
-use tonic::{Code, Status};
+use tonic::Status;
 
 use crate::cache::Cache;
+use crate::copies::Copies;
+use crate::fetch::fetch;
 use crate::loans::Loans;
 
 /// A run asks all its shards in every round trip, so one that was pushed out would be fetched again at once.
@@ -41,6 +43,7 @@ pub struct Pool {
     registry: Registry,
     threads: Arc<Semaphore>,
     data: Cache<Slot>,
+    copies: Copies,
     /// Runs that may well come again, one for each thread, as sorting their rows can cost more than a lease.
     prepared: Cache<OnceLock<Result<Arc<PreparedRun>, Invalid>>>,
 }
@@ -48,7 +51,7 @@ pub struct Pool {
 impl Pool {
     pub fn new(registry: Registry, threads: usize, cache_bytes: usize) -> Self {
         let (data, prepared) = (Cache::new(cache_bytes), Cache::new(threads));
-        Self { registry, threads: Semaphore::new(threads).into(), data, prepared }
+        Self { registry, threads: Semaphore::new(threads).into(), data, copies: Copies::default(), prepared }
     }
 
     pub fn cached(&self) -> Vec<String> {
@@ -81,15 +84,17 @@ impl Pool {
         let is_shard = matches!(lease.grain, Some(Grain::Shard(_)));
         let slot = self.data.slot(&lease.data, if is_shard { SHARD_HOLD } else { Duration::ZERO });
         let ready = async {
+            let provided = self.provide(&client, &lease).await?;
             slot.get_or_try_init(|| self.fetch(client, &lease)).await?;
-            self.threads.clone().acquire_owned().await.map_err(|error| Status::internal(error.to_string()))
+            let thread = self.threads.clone().acquire_owned().await;
+            thread.map(|thread| (thread, provided)).map_err(|error| Status::internal(error.to_string()))
         };
-        let Some(thread) = cancel.run_until_cancelled(ready).await.transpose()? else { return Ok(None) };
+        let Some((thread, provided)) = cancel.run_until_cancelled(ready).await.transpose()? else { return Ok(None) };
         let stop = StopOnDrop(Cancel::new());
         let watched = stop.0.clone();
         let computed = tokio::task::spawn_blocking(move || {
             let (clock, loans) = (ThreadTime::now(), Arc::new(Loans::new(self.threads.clone(), watched.clone())));
-            let reply = contain(|| match slot.get().expect("it was just filled") {
+            let reply = contain(|| match provided.map(|()| slot.get().expect("it was just filled"))? {
                 Ok(held) => watched.watch(|| lending(loans.clone(), || self.reply(held, lease.grain, &watched))),
                 Err(cause) => {
                     self.data.remove(&lease.data);
@@ -103,17 +108,27 @@ impl Pool {
         cancel.run_until_cancelled(computed).await.transpose().map_err(|error| Status::internal(error.to_string()))
     }
 
-    async fn fetch(&self, mut client: Client, lease: &Lease) -> Result<Result<Held, Invalid>, Status> {
-        let (wanted, is_shard) = (lease.data.clone(), matches!(lease.grain, Some(Grain::Shard(_))));
-        let mut chunks = match client.fetch(FetchRequest { hash: wanted.clone() }).await {
-            Err(status) if status.code() == Code::NotFound => return Ok(Err(Invalid(status.message().into()))),
-            response => response?.into_inner(),
+    /// Makes sure of the files of a lease's programs.
+    async fn provide(&self, client: &Client, lease: &Lease) -> Result<Result<(), Invalid>, Status> {
+        let runs = match &lease.grain {
+            Some(Grain::Runs(leased)) if self.registry.allows_programs() => &leased.runs[..],
+            Some(Grain::Ants(ants)) if self.registry.allows_programs() => ants.run.as_slice(),
+            _ => &[],
         };
-        let mut bytes = Vec::new();
-        while let Some(chunk) = chunks.message().await? {
-            bytes.extend(chunk.bytes);
+        for run in runs.iter().flat_map(|run| Run::from_json(&run.run, &self.registry)) {
+            if let Err(cause) = self.copies.provide(client, &run).await? {
+                return Ok(Err(cause));
+            }
         }
-        tracing::debug!(hash = wanted, bytes = bytes.len(), "fetched");
+        Ok(Ok(()))
+    }
+
+    async fn fetch(&self, client: Client, lease: &Lease) -> Result<Result<Held, Invalid>, Status> {
+        let (wanted, is_shard) = (lease.data.clone(), matches!(lease.grain, Some(Grain::Shard(_))));
+        let bytes = match fetch(client, &wanted).await? {
+            Ok(bytes) => bytes,
+            Err(cause) => return Ok(Err(cause)),
+        };
         // A shard's counts and orders of rows take about as much room again as its codes.
         self.data.weigh(&wanted, bytes.len() * if is_shard { 3 } else { 1 });
         let shard_of = is_shard.then(|| self.registry.resolve_json(&lease.shard_of));
@@ -143,7 +158,7 @@ impl Pool {
     }
 
     fn prepare(&self, run: &str, dataset: &Arc<Dataset>) -> Result<Arc<PreparedRun>, Invalid> {
-        PreparedRun::new(Run::from_json(run, &self.registry)?, dataset.clone(), None).map(Arc::new)
+        PreparedRun::new(self.copies.place(Run::from_json(run, &self.registry)?), dataset.clone(), None).map(Arc::new)
     }
 
     fn prepare_cached(&self, run: &str, dataset: &Arc<Dataset>) -> Result<Arc<PreparedRun>, Invalid> {

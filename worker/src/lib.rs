@@ -4,6 +4,8 @@
 mod cache;
 mod compute;
 mod config;
+mod copies;
+mod fetch;
 mod loans;
 mod session;
 

@@ -7,10 +7,10 @@ use eciton_data::words::suggest;
 use eciton_data::{Schema, limits};
 use ndarray::Array2;
 
-const PREDICTION: &str = "prediction";
+pub const PREDICTION: &str = "prediction";
 
 #[derive(Debug, PartialEq)]
-pub(crate) struct Answer {
+pub struct Answer {
     /// Test rows by classes, or by the one number.
     pub outputs: Array2<f64>,
     pub is_crisp: bool,

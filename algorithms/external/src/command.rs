@@ -15,14 +15,14 @@ use eciton_data::{Size, Weights, hash};
 use eciton_formats::RowWriter;
 use eciton_learn::settings::{Value, value};
 use eciton_learn::{Invalid, SettingError, ensure};
-use eciton_runs::{Hashes, Predicted, Problem, Program, Provenance, Site, Sources};
+use eciton_runs::{Course, Hashes, Predicted, Problem, Program, Provenance, Site, Sources};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::answer::Answer;
 use crate::imports::{Question, UNSEEN};
 use crate::process::{Process, USUAL_TIMEOUT, disk_fault, one_line};
-use crate::{python, scripts};
+use crate::{interpreter, scripts};
 
 /// What Eciton fills in, beside the `params`.
 const PLACEHOLDERS: [&str; 6] = ["train", "test", "out", "classes", "row_weights", "seed"];
@@ -44,6 +44,8 @@ pub struct Command {
     params: BTreeMap<String, Value>,
     /// The format of `{train}` and `{test}`. In `weighted-arff`, each training row ends in its weight.
     format: Format,
+    /// More files that it reads, as paths from the study's folder. They are watched, sent to workers and bundled.
+    files: Vec<String>,
     /// A command that prints the program's version. When that changes, the runs are computed again.
     #[schemars(extend("placement" = true))]
     version_command: Vec<String>,
@@ -54,8 +56,8 @@ pub struct Command {
 
 impl Default for Command {
     fn default() -> Self {
-        let (command, params, version_command) = Default::default();
-        Self { command, params, format: Format::Csv, version_command, timeout: USUAL_TIMEOUT }
+        let (command, params, files, version_command) = Default::default();
+        Self { command, params, files, format: Format::Csv, version_command, timeout: USUAL_TIMEOUT }
     }
 }
 
@@ -152,7 +154,7 @@ impl Command {
         };
         let scripts = BTreeSet::from_iter(scripts.iter().filter(is_script).cloned());
         let interpreter = named.cloned().or_else(|| scripts.iter().find_map(|path| scripts::python_of(path)));
-        let interpreter = interpreter.map_or_else(python::interpreter, Into::into);
+        let interpreter = interpreter.map_or_else(interpreter::interpreter, Into::into);
         (modules.len() + scripts.len() > 0).then_some(Question { interpreter, modules, scripts, may_import: false })
     }
 
@@ -182,7 +184,7 @@ impl Program for Command {
                 }
                 () if !self.uses(name) => format!("the command has no `{{{name}}}` to fill in"),
                 () if given.is_array() || given.is_object() => {
-                    format!("`{name}` takes one value; to choose among several, `tune` it")
+                    format!("`{name}` takes a number or a word")
                 }
                 () => continue,
             };
@@ -215,6 +217,8 @@ impl Program for Command {
             // Scripts in two folders may have one name.
             sources.uses.entry(name).or_default().extend(std::fs::read(path).map(|bytes| hash(&bytes)));
         }
+        sources.files.extend_from_slice(&self.files);
+        sources.reached.extend(code);
         match self.versions(folder, &Site::default()) {
             Ok(versions) if versions.is_empty() => {}
             Ok(versions) => drop(sources.uses.insert(self.version_name(), hash(versions.as_bytes()))),
@@ -236,7 +240,7 @@ impl Program for Command {
             if self.version_command.is_empty() { "unknown, with no `version_command`".into() } else { versions };
         let words = self.prepare(problem, &process).map_err(disk_fault)?;
         process.start(&words, &problem.folder, Stdio::null(), Stdio::null())?;
-        process.wait(self.timeout(), || false)?;
+        process.wait(self.timeout())?;
         let (out, cpu_seconds) = (process.file("out.csv"), process.cpu_seconds());
         if !out.is_file() {
             return Err(process.failure("wrote nothing to {out}"));
@@ -245,7 +249,13 @@ impl Program for Command {
         let answer = Answer::from_csv(file, &problem.training.schema, problem.test.dense().nrows());
         let Answer { outputs, is_crisp } =
             answer.map_err(|why| process.failure(&format!("gave a malformed answer: {why}")))?;
-        Ok(Predicted { outputs, decided: None, is_crisp, provenance: Provenance { versions, cpu_seconds } })
+        Ok(Predicted {
+            outputs,
+            decided: None,
+            is_crisp,
+            course: Course::default(),
+            provenance: Provenance { versions, cpu_seconds },
+        })
     }
 }
 

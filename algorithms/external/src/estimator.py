@@ -1,36 +1,20 @@
-"""Fits scikit-learn estimators for an Eciton worker: one for each line on standard input.
-
-The worker has put `request` (JSON), `train` and `test` (rows of doubles) beside this file. The answer goes to
-`probabilities` and perhaps `decided` (rows of doubles), and last of all to `reply` (JSON). An exception ends the
-interpreter.
-"""
+"""Fits a scikit-learn estimator and predicts with it, for `serve.py`."""
 
 from __future__ import annotations
 
 import contextlib
 import importlib
 import inspect
-import json
-import os
-import platform
 import random
-import sys
-import traceback
-from pathlib import Path
-from types import TracebackType
 from typing import Any
 
-try:
-    import numpy as np
-    from scipy.special import expit
-    from sklearn.compose import ColumnTransformer
-    from sklearn.impute import SimpleImputer
-    from sklearn.pipeline import Pipeline, make_pipeline
-    from sklearn.preprocessing import MinMaxScaler, OneHotEncoder, StandardScaler
-except ImportError as error:
-    sys.exit(f"{sys.executable} needs scikit-learn ({error}); ECITON_PYTHON names another interpreter")
+import numpy as np
+from scipy.special import expit
+from sklearn.compose import ColumnTransformer
+from sklearn.impute import SimpleImputer
+from sklearn.pipeline import Pipeline, make_pipeline
+from sklearn.preprocessing import MinMaxScaler, OneHotEncoder, StandardScaler
 
-SCRATCH = Path(__file__).parent
 #: What TOML or JSON lacks, and so comes as a word.
 WORDS = {"none": None, "inf": np.inf, "-inf": -np.inf, "NaN": np.nan}
 #: Of a numeric column, for an estimator that takes categories.
@@ -167,21 +151,50 @@ def predict_labels(estimator: Any, test: Any, truth: Any) -> tuple[Any, Any]:
     return shares, marks
 
 
-def versions(estimator: str) -> str:
-    names = dict.fromkeys([estimator.partition(".")[0], "sklearn", "numpy", "scipy"])
-    found = {name: getattr(sys.modules[name], "__version__", None) for name in names}
-    found["Python"] = platform.python_version()
-    return ", ".join(f"{name} {version}" for name, version in found.items() if version)
+def told(estimator: Any, name: str) -> Any:
+    """An attribute of the estimator, or of the first step of a pipeline that has it."""
+    found = [told(step, name) for _, step in estimator.steps] if isinstance(estimator, Pipeline) else []
+    return next((own for own in found if own is not None), getattr(estimator, name, None))
 
 
-def answer() -> None:
-    request = json.loads((SCRATCH / "request").read_bytes())
+def points(trace: Any) -> list[dict[str, float]]:
+    """Without the means of the ants, the best stands in their place."""
+    if "best" in getattr(trace, "columns", ()):
+        trace = trace[[name for name in ("best", "mean") if name in trace.columns]]
+    table = np.asarray_chkfinite(trace, dtype=np.float64)
+    table = np.broadcast_to(table[:, None] if table.ndim == 1 else table, (len(table), 2))
+    return [{"best": best, "mean": mean} for best, mean in table.tolist()]
+
+
+def counts(sizes: Any) -> dict[str, float]:
+    return {str(name): float(np.asarray_chkfinite(size, dtype=np.float64)) for name, size in sizes.items()}
+
+
+def course(estimator: Any) -> tuple[dict[str, Any], list[str]]:
+    """What it tells of its search, and remarks. Other libraries use these names too, so a misfit fails no run."""
+    readers: dict[str, Any] = {
+        "trace_": points,
+        "sizes_": counts,
+        "evaluations_": lambda own: counts({"evaluations": own}),
+    }
+    found, remarks = {}, []
+    for name, read in readers.items():
+        try:
+            if (given := told(estimator, name)) is not None:
+                found[name] = read(given)
+        except (AttributeError, TypeError, ValueError):
+            remarks.append(f"its `{name}` is not in the usual form, and is left out")
+    trace, sizes = found.get("trace_", []), found.get("sizes_", {}) | found.get("evaluations_", {})
+    return {"trace": trace, "first_search": len(trace), "counts": sizes}, remarks
+
+
+def answer(request: dict[str, Any], blocks: list[bytes]) -> tuple[dict[str, Any], list[bytes]]:
+    """The blocks are the training rows and the test rows, as doubles."""
     settings, attributes, classes = request["settings"], request["attributes"], request["classes"]
     estimator = make(settings, classes)
     sow(estimator, request["seed"])
     weights = {weight_argument(estimator): np.array(request["weights"])} if request["weights"] else {}
-    start = sum(os.times()[:4])
-    train, test = (np.fromfile(SCRATCH / name).reshape(-1, len(attributes)) for name in ("train", "test"))
+    train, test = (np.frombuffer(block).reshape(-1, len(attributes)).copy() for block in blocks)
     # A column that no training row has a value in says nothing, and some estimators refuse it.
     if kept := np.flatnonzero(~np.isnan(train).all(axis=0)).tolist():
         train, test, attributes = train[:, kept], test[:, kept], [attributes[place] for place in kept]
@@ -204,38 +217,9 @@ def answer() -> None:
             row[labels] = 1
         estimator.fit(train, truth, **weights)
         shares, marks = predict_labels(estimator, test, truth)
-    dense(marks if shares is None else shares).tofile(SCRATCH / "probabilities")
-    if has_decided := shares is not None and marks is not None:
-        dense(dense(marks) >= 0.5).tofile(SCRATCH / "decided")
-    reply = {
-        "is_crisp": shares is None,
-        "has_decided": has_decided,
-        "versions": versions(settings["estimator"]),
-        "cpu_seconds": sum(os.times()[:4]) - start,
-    }
-    (SCRATCH / "draft").write_text(json.dumps(reply))
-    (SCRATCH / "draft").rename(SCRATCH / "reply")
-
-
-def report(kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
-    """Only the end of standard error is kept, so an exception gets one line."""
-    last = traceback.extract_tb(trace)[-1]
-    print(
-        f"{Path(last.filename).name}, line {last.lineno}: {kind.__name__}: {error}"[:580], file=sys.stderr, flush=True
-    )
-    # A thread that the estimator has left would hold up an ordinary exit.
-    os._exit(1)
-
-
-def main() -> None:
-    sys.excepthook = report
-    # The user's own modules come from the study's folder, and none of them may read the worker's lines.
-    sys.path.insert(0, os.getcwd())
-    lines = os.fdopen(os.dup(0), "rb")
-    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
-    for _ in lines:
-        answer()
-
-
-if __name__ == "__main__":
-    main()
+    tables = [dense(marks if shares is None else shares)]
+    if shares is not None and marks is not None:
+        tables.append(dense(dense(marks) >= 0.5))
+    search, remarks = course(estimator)
+    reply = {"name": settings["estimator"], "remarks": remarks, "is_crisp": shares is None, "course": search}
+    return reply, [table.tobytes() for table in tables]

@@ -225,7 +225,8 @@ def main() -> None:
     # Scripts in two folders may each have a module of one name.
     for name, hashed in sorted(search.own.values()):
         own[name] = own.get(name, "") + hashed
-    json.dump({"own": own, "packages": search.packages, "absent": absent}, answer)
+    paths = sorted(map(str, search.own))
+    json.dump({"own": own, "packages": search.packages, "paths": paths, "absent": absent}, answer)
     answer.flush()
     # A thread that a module has started would hold up an ordinary exit.
     os._exit(0)

@@ -33,6 +33,8 @@ struct Found {
     /// The hash of each module from outside the installed packages, and the version of each package.
     own: Hashes,
     packages: Hashes,
+    /// The files of those modules.
+    paths: Vec<PathBuf>,
     /// Those of the question's modules that the interpreter lacks.
     absent: Vec<String>,
 }
@@ -64,13 +66,18 @@ impl Question {
 
     /// The interpreter, or a package, may be on the workers alone. That gets a notice.
     pub fn sources(&self, folder: &Path) -> Sources {
-        let Some(Found { own, packages, absent }) = self.answer(folder, &Hashes::new()) else {
+        let Some(Found { own, packages, paths, absent }) = self.answer(folder, &Hashes::new()) else {
             let doubt = format!("its Python cannot say on this machine what it imports, {UNSEEN}");
             return Sources { notices: vec![doubt], ..Sources::default() };
         };
         let own = own.into_iter().map(|(name, hash)| (format!("{MODULE}{name}"), hash));
         let doubt = absent.first().map(|name| format!("this machine's Python lacks `{name}`, {UNSEEN}"));
-        Sources { files: Vec::new(), uses: own.chain(packages).collect(), notices: Vec::from_iter(doubt) }
+        Sources {
+            files: Vec::new(),
+            reached: paths,
+            uses: own.chain(packages).collect(),
+            notices: Vec::from_iter(doubt),
+        }
     }
 
     /// Refuses a run if this worker has other text in one of the user's modules than the run's key stands for.

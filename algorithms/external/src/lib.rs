@@ -1,4 +1,4 @@
-//! The kinds that start an outside program: `command` for any, and `python` for a scikit-learn estimator.
+//! The kinds that start an outside program: `command` for any, and `python` for an estimator or a learner.
 //!
 //! `process` starts and ends programs, and `answer` checks what they predict. `imports` and `scripts` find the code
 //! that they depend on. Whether a program may be started at all is for the registry to say.
@@ -6,16 +6,20 @@
 mod answer;
 mod command;
 mod imports;
+mod interpreter;
 mod process;
 mod python;
+mod python_learner;
+mod python_reply;
 mod scripts;
 
 use eciton_runs::AnyKind;
 
-pub use python::INTERPRETER;
+pub use answer::{Answer, PREDICTION};
+pub use interpreter::{INTERPRETER, package_folder};
 
 pub fn kinds() -> [AnyKind; 2] {
-    let summary = "Any scikit-learn estimator, as a baseline in a study.";
+    let summary = "Any scikit-learn estimator, or your own colony, in a study.";
     let python = AnyKind::of_program("python", summary, &python::Python::default());
     [python, AnyKind::of_program("command", "Any program, as a baseline in a study.", &command::Command::default())]
 }

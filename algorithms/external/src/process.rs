@@ -3,7 +3,9 @@
 use std::ffi::OsStr;
 use std::fs::{File, Permissions};
 use std::io::{self, ErrorKind, Read, Write};
+use std::os::fd::OwnedFd;
 use std::os::unix::fs::PermissionsExt;
+use std::os::unix::net::UnixStream;
 use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
@@ -16,7 +18,7 @@ use rustix::process::{Pid, WaitId, WaitIdOptions, WaitIdStatus, waitid};
 use tempfile::TempDir;
 
 /// So much of the end of a program's standard error is kept. A run's cause of failure has room for it.
-const TAIL_BYTES: usize = 600;
+const TAIL_BYTES: usize = 2000;
 /// A worker has a run for each core, so a program's libraries get one thread, unless the user has said otherwise.
 const THREAD_COUNTS: [&str; 3] = ["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"];
 const LONGEST_PAUSE: Duration = Duration::from_millis(20);
@@ -35,6 +37,8 @@ pub(crate) struct Process {
     /// The end of the program's standard error, and the thread that reads it.
     tail: Arc<Mutex<Vec<u8>>>,
     reader: Option<JoinHandle<()>>,
+    /// The standard output of a program that [serves](Self::serve).
+    bell: Option<UnixStream>,
 }
 
 impl Process {
@@ -49,7 +53,15 @@ impl Process {
         let watchdog = shell.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null()).spawn();
         let watchdog =
             watchdog.map_err(|error| Invalid(format!("cannot start /bin/sh, which watches programs: {error}")))?;
-        Ok(Self { watchdog, scratch, program: None, name: String::new(), tail: Arc::default(), reader: None })
+        Ok(Self {
+            watchdog,
+            scratch,
+            program: None,
+            name: String::new(),
+            tail: Arc::default(),
+            reader: None,
+            bell: None,
+        })
     }
 
     pub fn file(&self, name: &str) -> PathBuf {
@@ -95,6 +107,14 @@ impl Process {
         told.map_err(|error| Invalid(format!("the shell that watches `{}` has gone: {error}", self.name)))
     }
 
+    /// Starts a program that waits for each [prompt](Self::prompt), and writes a byte whenever it has answered one.
+    pub fn serve(&mut self, words: &[impl AsRef<OsStr>], folder: &Path) -> Result<(), Invalid> {
+        let (bell, rope) = UnixStream::pair().map_err(disk_fault)?;
+        bell.set_read_timeout(Some(LONGEST_PAUSE)).map_err(disk_fault)?;
+        self.bell = Some(bell);
+        self.start(words, folder, Stdio::piped(), OwnedFd::from(rope).into())
+    }
+
     /// Runs a program to its end. Returns its standard output, and the end of its standard error.
     pub fn output(
         &mut self,
@@ -104,7 +124,7 @@ impl Process {
     ) -> Result<(String, String), Invalid> {
         let out = File::create(self.file("output")).map_err(disk_fault)?;
         self.start(words, folder, Stdio::null(), out.into())?;
-        self.wait(timeout, || false)?;
+        self.wait(timeout)?;
         let printed = std::fs::read(self.file("output")).map_err(disk_fault)?;
         Ok((String::from_utf8_lossy(&printed).into(), self.last_words()))
     }
@@ -121,10 +141,10 @@ impl Process {
         waitid(WaitId::Pid(Pid::from_child(self.program.as_ref()?)), options).ok()?
     }
 
-    /// Waits until the program exits with success, or `is_done`.
-    pub fn wait(&mut self, timeout: Duration, is_done: impl Fn() -> bool) -> Result<(), Invalid> {
+    /// Waits until the program exits with success, or has answered.
+    pub fn wait(&mut self, timeout: Duration) -> Result<(), Invalid> {
         let start = Instant::now();
-        while !is_done() {
+        while !matches!(self.bell.as_mut().map(|bell| bell.read(&mut [0])), Some(Ok(1))) {
             match self.ending().map(|ending| (ending.exit_status(), ending.terminating_signal())) {
                 Some((Some(0), _)) => break,
                 Some((Some(status), _)) => return Err(self.failure(&format!("ended with exit status {status}"))),
@@ -138,7 +158,8 @@ impl Process {
                 }
                 None => stop_if_cancelled(),
             }
-            std::thread::sleep((start.elapsed() / 50).clamp(LONGEST_PAUSE / 40, LONGEST_PAUSE));
+            let longest = if self.bell.is_some() { LONGEST_PAUSE / 40 } else { LONGEST_PAUSE };
+            std::thread::sleep((start.elapsed() / 50).clamp(LONGEST_PAUSE / 40, longest));
         }
         Ok(())
     }

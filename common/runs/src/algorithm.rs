@@ -13,9 +13,10 @@ use serde_json::Value;
 
 use crate::any_kind::{AnyKind, PARTS, search_fields};
 use crate::erased::AnyLearner;
-use crate::program::{Hashes, Program, Site};
+use crate::program::Program;
 use crate::registry::Registry;
 use crate::search::{CHOSEN_PARTS, Searching};
+use crate::site::{Read, Site};
 use crate::threshold::{self, Wanted};
 use crate::tune::Tune;
 use crate::with_columns::{CHOSEN_COLUMNS, ColumnChoice};
@@ -46,7 +47,8 @@ pub struct Algorithm {
 #[derive(Clone)]
 pub(crate) enum Method {
     Learner(Arc<dyn AnyLearner>),
-    Program(Arc<dyn Program>),
+    /// With the kinds whose models it may give.
+    Program(Arc<dyn Program>, Registry),
     /// All parts that it may have.
     Blend(Arc<[Suiting]>),
     /// With samples, which stand for all ants in checks and estimates: the extremes of a space, or the usual parts of `auto`.
@@ -70,17 +72,19 @@ pub struct Tuning {
 impl Algorithm {
     /// Ties each outside program in it to a study's folder, and to its own files there as they are now.
     pub fn in_folder(&self, folder: &Path) -> Result<Self, SettingError> {
-        self.placed(folder, &mut Hashes::new())
+        let unknown = |error| SettingError::of_kind(format!("cannot find the study's folder: {error}"));
+        self.placed(&std::path::absolute(folder.join(".")).map_err(unknown)?, &mut Read::new())
     }
 
-    fn placed(&self, folder: &Path, hashes: &mut Hashes) -> Result<Self, SettingError> {
-        let mut all =
-            |some: &[Self]| some.iter().map(|each| each.placed(folder, hashes)).collect::<Result<Vec<_>, _>>();
+    fn placed(&self, folder: &Path, read: &mut Read) -> Result<Self, SettingError> {
+        let mut all = |some: &[Self]| some.iter().map(|each| each.placed(folder, read)).collect::<Result<Vec<_>, _>>();
         match (&self.tuning, &self.method) {
             (Some(tuning), _) => {
                 Ok(Self::of_tuning(Tuning { candidates: all(&tuning.candidates)?, ..Tuning::clone(tuning) }))
             }
-            (_, Method::Program(program)) => Ok(self.clone().at(Some(Site::find(&**program, folder, hashes)?))),
+            (_, Method::Program(program, _)) => {
+                Ok(self.clone().at(Some(Site::new(folder, program.sources(folder)?, read)?)))
+            }
             (_, Method::Blend(parts)) if self.is_outside() => {
                 let placed = all(&Vec::from_iter(self.all_parts().cloned()))?;
                 let site = placed.iter().filter_map(|part| part.spec.site.clone()).reduce(Site::with);
@@ -124,18 +128,28 @@ impl Algorithm {
     }
 
     pub fn program(&self) -> Option<&dyn Program> {
-        if let Method::Program(program) = &self.method { Some(&**program) } else { None }
+        if let Method::Program(program, _) = &self.method { Some(&**program) } else { None }
     }
 
-    /// Whether it is an outside program, or has one as a part. It then has no model.
+    /// Whether it is an outside program, or has one as a part.
     pub fn is_outside(&self) -> bool {
         self.program().is_some() || self.all_parts().any(Self::is_outside)
+    }
+
+    /// Of outside programs, only one with phases may give a model, and only if it is no part of a blend.
+    pub fn may_have_model(&self) -> bool {
+        match &self.method {
+            Method::Learner(_) => true,
+            Method::Program(program, _) => program.has_phases(),
+            Method::Blend(_) => !self.is_outside(),
+            Method::Search(..) => self.all_parts().all(Self::may_have_model),
+        }
     }
 
     fn suiting(&self) -> &[Suiting] {
         match &self.method {
             Method::Blend(parts) | Method::Search(_, parts) => parts,
-            Method::Learner(_) | Method::Program(_) => &[],
+            Method::Learner(_) | Method::Program(..) => &[],
         }
     }
 
@@ -200,10 +214,15 @@ impl Algorithm {
     /// As it is stored: with no folder of the user's machine.
     #[must_use]
     pub fn without_folder(&self) -> Self {
-        match &self.spec.site {
-            Some(site) => self.clone().at(Some(Site { folder: String::new(), ..site.clone() })),
-            None => self.clone(),
-        }
+        let stored = |site: &Site| Site { folder: String::new(), travels: Default::default(), ..site.clone() };
+        self.clone().at(self.spec.site.as_ref().map(stored))
+    }
+
+    /// With its program in a copy of the study's folder.
+    #[must_use]
+    pub fn in_copy(self, folder: &Path) -> Self {
+        let site = self.spec.site.clone().map(|site| Site { folder: folder.to_string_lossy().into(), ..site });
+        self.at(site)
     }
 
     pub(crate) fn at(mut self, site: Option<Site>) -> Self {
@@ -217,6 +236,9 @@ impl Algorithm {
 
     /// Its kind and those of its parts, which is enough to read its models.
     pub(crate) fn registry(&self) -> Registry {
+        if let Method::Program(_, registry) = &self.method {
+            return registry.clone();
+        }
         let of_parts = self.all_parts().flat_map(|part| part.registry().kinds().to_vec());
         Registry::of_kinds(of_parts.chain([self.kind.clone()]).collect())
     }

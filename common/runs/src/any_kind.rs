@@ -153,6 +153,15 @@ pub fn search_fields(kind: &AnyKind) -> impl Iterator<Item = &Field> {
     SEARCH_SETTINGS.fields.iter().filter(move |field| !is_taken(&field.name))
 }
 
+fn is_word(word: &str) -> bool {
+    !word.is_empty() && word.chars().all(|c| c.is_ascii_alphanumeric() || "-_".contains(c))
+}
+
+/// Whether a size may have this name. A score's is taken.
+pub(crate) fn is_count_name(metric: &Metric) -> bool {
+    metric.is_whole() && is_word(metric.name())
+}
+
 fn declared(about: &About, settings: &impl Serialize) -> Value {
     to_json(settings).unwrap_or_else(|error| panic!("`{}`: {error}", about.name))
 }
@@ -196,8 +205,7 @@ impl AnyKind {
 
     fn completed(mut self, presets: Vec<(String, Value)>, fixed: &[String], is_pinned: bool) -> Self {
         let name = self.about.name.clone();
-        let is_word =
-            |word: &str| !word.is_empty() && word.chars().all(|c| c.is_ascii_alphanumeric() || "-_".contains(c));
+
         assert!(is_word(&name), "`{name}`: a kind's name is made of letters, digits, - and _");
         for setting in fixed {
             assert!(self.field(setting).is_some(), "`{name}` has no setting `{setting}` to go without");
@@ -219,7 +227,7 @@ impl AnyKind {
         }
         let counts = Vec::from_iter(self.counts());
         for (place, count) in counts.iter().enumerate() {
-            let is_free = count.is_whole() && is_word(count.name()) && !counts[..place].contains(count);
+            let is_free = is_count_name(count) && !counts[..place].contains(count);
             assert!(is_free, "`{name}`: no size may be named `{count}`");
         }
         if !is_pinned {

@@ -9,7 +9,7 @@ use crate::model_file::columns_of;
 use crate::outcome::Outcome;
 use crate::part::{Learnt, Part};
 use crate::prepared::PreparedRun;
-use crate::program::{Predicted, Provenance};
+use crate::program::{Course, Predicted, Provenance};
 
 impl PreparedRun {
     /// The whole run of a blend, whose state is what its parts have learnt.
@@ -19,7 +19,7 @@ impl PreparedRun {
         let (parts, mix, held_out) =
             Part::mix(parts, schema, self.truth.as_ref().expect("a blend keeps it"), &dataset.weights.select(train))?;
         if !self.run.algorithm.is_outside() {
-            return self.score_model(Fitted::new(Part::blend(parts, mix, held_out)?));
+            return self.score_model(Fitted::new(Part::blend(parts, mix, held_out)?), None);
         }
         let (test, mut versions) = (dataset.cells_for(&self.test, schema), Vec::new());
         let mut outputs = Array2::zeros((test.nrows(), schema.outputs()));
@@ -35,8 +35,13 @@ impl PreparedRun {
             Learnt::Nothing => {}
         });
         let provenance = Provenance { versions: versions.join("; "), cpu_seconds: 0.0 };
-        let predicted = Predicted { outputs, decided: None, is_crisp: false, provenance };
-        let part = self.run.keep.part.then(|| Part::of_program(&predicted, &held_out)).transpose()?;
+        let predicted = Predicted { outputs, decided: None, is_crisp: false, course: Course::default(), provenance };
+        let part = self
+            .run
+            .keep
+            .part
+            .then(|| Part::of_outputs(&predicted.outputs, &predicted.provenance.versions, &held_out))
+            .transpose()?;
         self.score_program(predicted).map(|outcome| Outcome { part, ..outcome })
     }
 
@@ -53,13 +58,20 @@ impl PreparedRun {
                 });
             });
         }
+        if run.algorithm.is_outside() {
+            let (cells, mut outputs) =
+                (dataset.cells_for(&self.test, schema), Array2::zeros((self.test.len(), schema.outputs())));
+            let (cells, out) = cells.as_slice().zip(outputs.as_slice_mut()).expect("both are stored row by row");
+            model.predict(schema, cells, out);
+            return Part::of_outputs(&outputs, "", &HeldOut::default());
+        }
         let held_out = run.algorithm.kind().about.holds_out.then(|| HeldOut::of_model(model, schema, dataset, train));
         Part::of_model(model, &held_out.unwrap_or_default())
     }
 
     pub(crate) fn part_of_program(&self, predicted: &Predicted) -> Result<Vec<u8>, Invalid> {
         if self.run.for_weights.is_none() {
-            return Part::of_program(predicted, &HeldOut::default());
+            return Part::of_outputs(&predicted.outputs, &predicted.provenance.versions, &HeldOut::default());
         }
         self.part_of_fold(|places, out| {
             let all = places.iter().flat_map(|&place| predicted.outputs.row(place));

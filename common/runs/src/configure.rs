@@ -118,7 +118,7 @@ impl Registry {
                 }
                 Method::Learner(learner)
             }
-            Built::Program(program) => program.check().map(|()| Method::Program(program))?,
+            Built::Program(program) => program.check().map(|()| Method::Program(program, self.clone()))?,
             Built::Blend(blend) => {
                 let usual = if understood[FAST] == true { blend.fast } else { blend.usual };
                 let given = &mut understood[PARTS];

@@ -13,6 +13,7 @@ use eciton_learn::{
 use rayon::prelude::*;
 
 use crate::any_model::AnyModel;
+use crate::program::Ending;
 use crate::with_columns::with_columns;
 
 /// A phase is spread over threads only in pieces that are estimated to take this long.
@@ -36,10 +37,12 @@ pub(crate) struct Resumed<'a> {
 pub(crate) enum Reached {
     State(Vec<u8>),
     End(Fitted<Arc<dyn AnyModel>>),
+    /// Of an outside program.
+    Ending(Box<Ending>),
 }
 
 /// What each of some runs has reached, and its estimated seconds of work.
-type Advances = Vec<(Result<Reached, Invalid>, f64)>;
+pub(crate) type Advances = Vec<(Result<Reached, Invalid>, f64)>;
 
 /// Follows runs while they advance, and may stop them. A closure can stand for one that only decides whether to go on.
 pub trait Watcher {
@@ -56,15 +59,33 @@ impl<F: FnMut(f64) -> bool> Watcher for F {
     }
 }
 
+/// The defaults are for a program, which answers those questions itself.
 pub(crate) trait AnyLearner: Any + Send + Sync {
-    fn check(&self) -> Result<(), SettingError>;
-    fn needs(&self, setting: &str, size: &Size) -> Option<&'static str>;
-    fn estimate(&self, size: &Size) -> Result<Estimate, Invalid>;
-    fn check_data(&self, dataset: &Dataset) -> Result<(), Invalid>;
-    fn holds_out(&self) -> bool;
-    fn predicts_mean(&self) -> bool;
-    fn shards(&self) -> u32;
-    fn open_shard(&self, bytes: &[u8]) -> Result<Box<dyn Shard>, Invalid>;
+    fn check(&self) -> Result<(), SettingError> {
+        Ok(())
+    }
+    fn needs(&self, _setting: &str, _: &Size) -> Option<&'static str> {
+        None
+    }
+    fn estimate(&self, _: &Size) -> Result<Estimate, Invalid> {
+        Ok(Estimate::new(0.0))
+    }
+    fn check_data(&self, _: &Dataset) -> Result<(), Invalid> {
+        Ok(())
+    }
+    fn holds_out(&self) -> bool {
+        false
+    }
+    fn predicts_mean(&self) -> bool {
+        true
+    }
+    fn shards(&self) -> u32 {
+        0
+    }
+    fn open_shard(&self, _: &[u8]) -> Result<Box<dyn Shard>, Invalid> {
+        Err(Invalid("this kind has no shards".into()))
+    }
+
     fn prepare(&self, training: TrainingSet) -> Result<Box<AnyData>, Invalid>;
     fn phase(&self, state: &[u8]) -> Result<Option<Phase>, Invalid>;
 

@@ -5,7 +5,8 @@ use std::collections::HashMap;
 
 use eciton_data::{ClassRows, Dataset, Schema, Truth};
 use eciton_learn::{Invalid, ensure, stop_if_cancelled};
-use eciton_stats::{Confusion, Groups, Metric, Scored, Scoring, Threshold};
+use eciton_stats::{Confusion, Groups, Metric, Scored, Scores, Scoring, Threshold};
+use ndarray::Array2;
 
 use crate::model_file::{ModelFile, columns_of};
 
@@ -125,16 +126,36 @@ impl<'a> Judge<'a> {
     }
 }
 
+/// Scores outputs that no model of Eciton's has given: for each row of the dataset, one for each of its classes.
+/// See [`Scoring`] for `decided` and `is_crisp`.
+pub fn evaluate_outputs(
+    outputs: Array2<f64>,
+    decided: Option<Array2<f64>>,
+    is_crisp: bool,
+    dataset: &Dataset,
+    go_roots: bool,
+) -> Evaluation {
+    let by_row = |groups: Array2<f64>| Scores { group_of_row: (0..groups.nrows() as u32).collect(), groups };
+    let (Dataset { schema, truth, weights, .. }, outputs, decided) = (dataset, by_row(outputs), decided.map(by_row));
+    let (threshold, information, decided) = (None, None, decided.as_ref());
+    let scoring = Scoring { schema, truth, weights, go_roots, threshold, is_crisp, information, decided };
+    let Scored { mut metrics, confusion, .. } = Scored::new(&outputs, scoring);
+    metrics.extend(bias(&outputs, dataset));
+    Evaluation { metrics, confusion }
+}
+
+fn bias(groups: &dyn Groups, Dataset { truth, weights, .. }: &Dataset) -> Option<(Metric, f64)> {
+    let Truth::Numbers(truths) = truth else { return None };
+    let errors = groups.whole().numbers().into_iter().zip(truths).map(|(own, truth)| own - truth);
+    Some((Metric::BIAS, weights.mean(errors)))
+}
+
 /// On all rows of a dataset that was read for the model.
 pub fn evaluate(model: &ModelFile, dataset: &Dataset, go_roots: bool) -> Result<Evaluation, Invalid> {
-    let (Dataset { truth, .. }, rows) = (dataset, Vec::from_iter(0..dataset.rows() as u32));
-    let (weights, judge) = (&dataset.weights.select(&rows), Judge::new(model, dataset, go_roots));
+    let (rows, judge) = (Vec::from_iter(0..dataset.rows() as u32), Judge::new(model, dataset, go_roots));
     with_predictions(model, dataset, &rows, |groups| {
         let Scored { mut metrics, confusion, .. } = judge.score(groups, &rows);
-        if let Truth::Numbers(truths) = truth {
-            let errors = groups.whole().numbers().into_iter().zip(truths).map(|(own, truth)| own - truth);
-            metrics.push((Metric::BIAS, weights.mean(errors)));
-        }
+        metrics.extend(bias(groups, dataset));
         metrics.extend(sizes(model).chain(judge.threshold.map(|threshold| (Metric::THRESHOLD, threshold.least))));
         Evaluation { metrics, confusion }
     })

@@ -9,6 +9,7 @@ use eciton_stats::Metric;
 use serde::{Deserialize, Serialize};
 
 use crate::algorithm::Algorithm;
+use crate::any_kind::is_count_name;
 use crate::breakdown::Breakdown;
 use crate::model_file::ModelFile;
 use crate::model_file::compact::is_compact;
@@ -67,14 +68,17 @@ impl Outcome {
         outcome.metrics.sort_by(|a, b| a.0.cmp(&b.0));
         ensure(outcome.metrics.is_sorted_by(|a, b| a.0 < b.0), "a metric came twice")?;
         let is_known = |metric: &Metric| {
-            !metric.is_whole() || kind.counts().chain([Metric::EVALUATIONS]).any(|count| count == *metric)
+            !metric.is_whole()
+                || kind.counts().chain([Metric::EVALUATIONS]).any(|count| count == *metric)
+                || run.algorithm.is_outside() && is_count_name(metric)
         };
         ensure(outcome.metrics.iter().all(|(metric, _)| is_known(metric)), "a metric is not one of this kind's")?;
         outcome.predictions.as_deref().map(Predictions::from_json).transpose()?;
         let has_no_test = run.test_rows == TestRows::None && run.inner.is_none() || run.for_weights.is_some();
         ensure(has_no_test || !outcome.metrics.is_empty(), "the scores are missing")?;
         ensure(outcome.first_search <= outcome.trace.len(), "the first search is longer than the trace")?;
-        ensure(outcome.model.is_some() == run.keep.models, "the model is missing")?;
+        let may_lack = outcome.model.is_none() && run.algorithm.is_outside();
+        ensure(outcome.model.is_some() == run.keep.models || may_lack, "the model is missing")?;
         ensure(outcome.part.is_some() == run.keep.part, "the part is missing")?;
         let are_finite = outcome.leads.as_ref().map(|leads| leads.iter().all(|lead| lead.strength.is_finite()));
         ensure(are_finite == run.keep.leads.then_some(true), "the leads are missing or malformed")?;

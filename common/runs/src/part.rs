@@ -16,7 +16,7 @@ use crate::blend_model::BlendModel;
 use crate::held_out::HeldOut;
 use crate::mixing::{Mixed, Truths};
 use crate::model_file::error::MODEL_VERSION;
-use crate::program::Predicted;
+
 use crate::with_columns::{columns_of_model, with_columns};
 
 /// What a run has learnt, as it travels and is stored.
@@ -60,9 +60,8 @@ impl Part {
         encode(&(Stored::Model(encoded, columns_of_model(model).cloned()), held_out))
     }
 
-    pub fn of_program(predicted: &Predicted, held_out: &HeldOut) -> Result<Vec<u8>, Invalid> {
-        let stored = Stored::Outputs(Cow::Borrowed(&predicted.outputs), predicted.provenance.versions.clone());
-        encode(&(stored, held_out))
+    pub fn of_outputs(outputs: &Array2<f64>, versions: &str, held_out: &HeldOut) -> Result<Vec<u8>, Invalid> {
+        encode(&(Stored::Outputs(Cow::Borrowed(outputs), versions.into()), held_out))
     }
 
     pub fn of_fold(held_out: &HeldOut) -> Result<Vec<u8>, Invalid> {

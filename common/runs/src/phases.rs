@@ -7,13 +7,14 @@ use eciton_learn::{Invalid, Phase, Shard, contain, ensure};
 
 use crate::algorithm::{Algorithm, Method};
 use crate::erased::AnyLearner;
+use crate::program_phases::ProgramPhases;
 
 impl Algorithm {
     pub(crate) fn learner(&self) -> Result<&dyn AnyLearner, Invalid> {
-        if let Method::Learner(learner) = &self.method {
-            Ok(&**learner)
-        } else {
-            Err(Invalid(format!("`{}` has no phases", self.kind.name())))
+        match &self.method {
+            Method::Learner(learner) => Ok(&**learner),
+            Method::Program(program, _) if program.has_phases() => Ok(&ProgramPhases),
+            _ => Err(Invalid(format!("`{}` has no phases", self.kind.name()))),
         }
     }
 

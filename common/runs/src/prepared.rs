@@ -28,7 +28,7 @@ pub struct PreparedRun {
     pub(crate) truth: Option<Truth>,
     /// An estimate from the training rows alone.
     pub(crate) training_seconds: f64,
-    /// Only a learner has any.
+    /// Only a learner has any, or a program with phases.
     data: Option<Box<AnyData>>,
 }
 
@@ -71,8 +71,9 @@ pub fn advance_runs(
         Reached::State(state) => Ok(Step::Paused(state)),
         Reached::End(mut fitted) => {
             fitted.model = with_columns(fitted.model, run.columns.clone());
-            run.score_model(fitted).map(done)
+            run.score_model(fitted, None).map(done)
         }
+        Reached::Ending(ending) => run.score_ending(*ending).map(done),
     };
     let reached = first.learner.advance(resumed, threads, watcher).into_iter().zip(runs);
     reached.map(|((reached, seconds), (run, _))| advanced(reached.and_then(|own| step(run, own)), seconds)).collect()
@@ -81,6 +82,21 @@ pub fn advance_runs(
 impl PreparedRun {
     /// With a host, a sharded run's rows go to it.
     pub fn new(run: Run, dataset: Arc<Dataset>, host: Option<Arc<dyn ShardHost>>) -> Result<Self, Invalid> {
+        let (mut prepared, training) = Self::with_rows(run, dataset)?;
+        let (run, host) = (&prepared.run, host.filter(|_| prepared.run.algorithm.shards() > 0));
+        prepared.data = match run.algorithm.program() {
+            Some(program) if program.has_phases() => Some(Box::new(program.open(&prepared.problem(&training)?)?)),
+            _ => {
+                let mut training = TrainingSet::new(training, run.streams(), host);
+                training.may_construct = prepared.columns.is_none();
+                run.algorithm.learner().ok().map(|learner| learner.prepare(training)).transpose()?
+            }
+        };
+        Ok(prepared)
+    }
+
+    /// With no data yet, and the rows to prepare that from.
+    pub(crate) fn with_rows(run: Run, dataset: Arc<Dataset>) -> Result<(Self, Dataset), Invalid> {
         run.algorithm.estimate(&dataset.size())?;
         run.algorithm.check_positive(&dataset.schema)?;
         let (dataset, [train, test]) = run.split(dataset)?;
@@ -93,10 +109,10 @@ impl PreparedRun {
         let (training, columns) = run.algorithm.columns().apply(training)?;
         let training_seconds = run.algorithm.cost(&training.size())?.seconds;
         let truth = run.algorithm.is_blend().then(|| training.truth.clone());
-        let mut training = TrainingSet::new(training, run.streams(), host.filter(|_| run.algorithm.shards() > 0));
-        training.may_construct = columns.is_none();
-        let data = run.algorithm.learner().ok().map(|learner| learner.prepare(training)).transpose()?;
-        Ok(Self { run, dataset, train, test, schema, class_rows, columns, truth, training_seconds, data })
+        Ok((
+            Self { run, dataset, train, test, schema, class_rows, columns, truth, training_seconds, data: None },
+            training,
+        ))
     }
 
     /// The answers to some tasks of the state's phase.
@@ -112,13 +128,16 @@ impl PreparedRun {
     /// The whole run of an outside program, or of a blend.
     fn without_phases(&self, state: Option<&[u8]>) -> Result<Outcome, Invalid> {
         let Some(program) = self.run.algorithm.program() else { return self.blend(state.unwrap_or_default()) };
+        let (training, _) = self.run.algorithm.columns().apply(self.dataset.training(&self.train))?;
+        self.score_program(program.predict(&self.problem(&training)?)?)
+    }
+
+    fn problem<'a>(&'a self, training: &'a Dataset) -> Result<Problem<'a>, Invalid> {
         let site =
             self.run.algorithm.spec().site.as_ref().ok_or_else(|| Invalid("a program runs only in a study".into()))?;
         ensure(!self.test.is_empty(), "no row is left to test on")?;
-        let (training, _) = &self.run.algorithm.columns().apply(self.dataset.training(&self.train))?;
-        let (test, seed) =
-            (self.dataset.cells_for(&self.test, &self.schema), (self.run.streams().stream().bits() >> 33) as u32);
+        let test = self.dataset.cells_for(&self.test, &self.schema);
         let test = Cells::Dense(self.columns.iter().fold(test, |cells, columns| columns.matrix(&cells)));
-        self.score_program(program.predict(&Problem { training, test, seed, folder: site.locate()?, site })?)
+        Ok(Problem { training, test, seed: self.run.program_seed(), folder: site.locate()?, site })
     }
 }

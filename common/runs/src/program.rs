@@ -1,14 +1,18 @@
 //! An outside program as an algorithm. It is given the training rows and the test rows' cells, and answers with
-//! predictions. It has no phases and no model, and its results are not promised to repeat.
+//! predictions. Its results are not promised to repeat.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use eciton_data::{Cells, Dataset, Size, hash};
+use eciton_colony::TracePoint;
+use eciton_data::{Cells, Dataset, Size};
 use eciton_learn::{Invalid, SettingError};
 use ndarray::Array2;
 use serde::{Deserialize, Serialize};
+
+use crate::site::{Site, Sources};
 
 /// The type that implements it is the struct of its settings.
 pub trait Program: Send + Sync + 'static {
@@ -29,18 +33,68 @@ pub trait Program: Send + Sync + 'static {
 
     fn timeout(&self) -> Duration;
 
-    /// Trains and predicts. The [`Cancel`](crate::Cancel) that this thread watches must stop it.
+    /// Trains and predicts. The [`Cancel`](eciton_learn::Cancel) that this thread watches must stop it.
     fn predict(&self, problem: &Problem<'_>) -> Result<Predicted, Invalid>;
+
+    /// Whether it trains in phases, as a learner does. It is then [opened](Self::open), and never asked to predict.
+    fn has_phases(&self) -> bool {
+        false
+    }
+
+    fn open(&self, _problem: &Problem<'_>) -> Result<Box<dyn Steps>, Invalid> {
+        Err(Invalid("this program has no phases".into()))
+    }
 }
 
-/// What a program's results depend on, beside its settings.
-#[derive(Clone, Debug, Default)]
-pub struct Sources {
-    /// The user's own code that every worker must have, as paths from the study's folder.
-    pub files: Vec<String>,
-    /// See [`Site`].
-    pub uses: Hashes,
-    pub notices: Vec<String>,
+/// A program with phases, on the rows of one run. No one else reads its states and answers.
+pub trait Steps: Send + Sync {
+    /// Starts, or goes on from a state with the answers to its phase, if those are in. Then it begins phases for so long.
+    fn advance(&self, state: Option<&[u8]>, answers: &[Vec<u8>], time: Duration) -> Result<Standing, Invalid>;
+
+    /// An answer for each of some tasks of the state's phase, and what all have taken.
+    fn tasks(&self, state: &[u8], tasks: Range<u32>) -> Result<(Vec<Vec<u8>>, Spent), Invalid>;
+
+    fn finish(&self, state: &[u8]) -> Result<Ending, Invalid>;
+}
+
+/// Where a program with phases has got to.
+#[derive(Default, Serialize, Deserialize)]
+pub struct Standing {
+    #[serde(default, with = "serde_bytes")]
+    pub state: Vec<u8>,
+    /// Of its next phase; 0 if it has only to finish.
+    pub tasks: u32,
+    pub spent: Spent,
+}
+
+/// What some steps have taken. It bears on no result.
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
+pub struct Spent {
+    pub tasks: f64,
+    /// Of those tasks alone, by the clock.
+    pub seconds: f64,
+    pub cpu_seconds: f64,
+}
+
+impl Spent {
+    pub(crate) fn add(&mut self, other: Self, share: f64) {
+        self.tasks += share * other.tasks;
+        self.seconds += share * other.seconds;
+        self.cpu_seconds += share * other.cpu_seconds;
+    }
+}
+
+pub enum Ending {
+    Predicted(Predicted),
+    Model(GivenModel, Course, Provenance),
+}
+
+/// A model that a program has made of Eciton's parts.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct GivenModel {
+    /// The kind whose models have its form.
+    pub form: String,
+    pub json: String,
 }
 
 /// All that a program is told.
@@ -48,8 +102,6 @@ pub struct Problem<'a> {
     pub training: &'a Dataset,
     /// The test rows' cells, by the training rows' attributes.
     pub test: Cells,
-
-    /// Below 2^31, which any program's seed can hold.
     pub seed: u32,
     /// Where it runs on this machine.
     pub folder: PathBuf,
@@ -63,7 +115,18 @@ pub struct Predicted {
     pub decided: Option<Array2<f64>>,
     /// Whether the program has only named a class for each row, which then has probability 1.
     pub is_crisp: bool,
+    pub course: Course,
     pub provenance: Provenance,
+}
+
+/// What a program tells of its search.
+#[derive(Default, Deserialize)]
+pub struct Course {
+    pub trace: Vec<TracePoint>,
+    /// How many points at the start of the trace are the first search's.
+    pub first_search: usize,
+    /// Its sizes and its `evaluations`, by name.
+    pub counts: BTreeMap<String, f64>,
 }
 
 /// What is known of the program that computed a run.
@@ -71,69 +134,4 @@ pub struct Predicted {
 pub struct Provenance {
     pub versions: String,
     pub cpu_seconds: f64,
-}
-
-/// The hash of each of some files, by name.
-pub type Hashes = BTreeMap<String, String>;
-
-/// The folder that a program runs in, and the code that it depends on.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Site {
-    /// The study file's folder. It is no part of a run's key, so a study can be moved.
-    pub folder: String,
-    /// The program's [own files](Sources::files). Their hashes are a part of the key.
-    pub files: Hashes,
-    /// The hash or the version of all else that it uses, such as packages. They are a part of the key too, but a
-    /// worker may have them elsewhere.
-    #[serde(default, skip_serializing_if = "Hashes::is_empty")]
-    pub uses: Hashes,
-    /// Notices of what could not be seen.
-    #[serde(skip)]
-    pub notices: Vec<String>,
-}
-
-impl Site {
-    /// `hashes` holds those of the files that have been read.
-    pub(crate) fn find(program: &dyn Program, folder: &Path, hashes: &mut Hashes) -> Result<Self, SettingError> {
-        let unreadable = |error| SettingError::of_kind(format!("cannot read the program: {error}"));
-        let folder = std::path::absolute(folder.join(".")).map_err(unreadable)?;
-        let (Sources { files: names, uses, notices }, mut files) = (program.sources(&folder)?, Hashes::new());
-        for name in names {
-            if !hashes.contains_key(&name) {
-                hashes.insert(name.clone(), hash(&std::fs::read(folder.join(&name)).map_err(unreadable)?));
-            }
-            files.insert(name.clone(), hashes[&name].clone());
-        }
-        Ok(Self { folder: folder.to_string_lossy().into(), files, uses, notices })
-    }
-
-    /// For two programs in one folder.
-    pub(crate) fn with(mut self, other: Self) -> Self {
-        self.files.extend(other.files);
-        self.uses.extend(other.uses);
-        self.notices.extend(other.notices);
-        self
-    }
-
-    pub fn key_words(&self) -> impl Iterator<Item = String> {
-        let files = self.files.values().map(|hash| format!("file {hash}"));
-        files.chain(self.uses.iter().map(|(name, state)| format!("uses {name} {state}")))
-    }
-
-    /// The folder to run in on this machine: the study's, or else the working directory. It must have the same files.
-    pub(crate) fn locate(&self) -> Result<PathBuf, Invalid> {
-        let suits = |folder: &&Path| {
-            let is_same = |(name, wanted): (&String, &String)| {
-                std::fs::read(folder.join(name)).is_ok_and(|bytes| hash(&bytes) == *wanted)
-            };
-            folder.is_dir() && self.files.iter().all(is_same)
-        };
-        let found = [Path::new(&self.folder), Path::new(".")].into_iter().find(suits);
-        found.and_then(|folder| std::path::absolute(folder).ok()).ok_or_else(|| {
-            let (names, folder) = (Vec::from_iter(self.files.keys().map(String::as_str)).join(", "), &self.folder);
-            Invalid(format!(
-                "this worker lacks {names} as at the study's start, both in {folder} and in its working directory"
-            ))
-        })
-    }
 }

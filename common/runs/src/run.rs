@@ -233,6 +233,11 @@ impl Run {
         self.for_weights.map_or(self.whole_streams(), |fold| self.weights_streams().child(Purpose::Fold, fold))
     }
 
+    /// What an outside program gets in their place. It is below 2^31, which any program's seed can hold.
+    pub fn program_seed(&self) -> u32 {
+        (self.streams().stream().bits() >> 33) as u32
+    }
+
     fn whole_streams(&self) -> Seed {
         self.inner.map_or(self.outer_streams(), |inner| self.inner_streams().child(Purpose::Fold, inner.fold))
     }

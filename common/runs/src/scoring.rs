@@ -2,38 +2,54 @@
 
 use std::sync::Arc;
 
-use eciton_colony::Purpose;
-use eciton_data::{Scale, Schema, Truth};
+use eciton_colony::{Purpose, TracePoint};
+use eciton_data::{Dataset, Scale, Schema, Truth};
 use eciton_learn::leads::{Lead, find_leads, telling_outputs};
-use eciton_learn::{Fitted, Invalid};
+use eciton_learn::{Fitted, Invalid, ensure};
 use eciton_stats::{Groups, Metric, Scored, Scores, Scoring, Threshold};
 use ndarray::Array2;
 
-use crate::any_model::AnyModel;
+use crate::any_kind::is_count_name;
+use crate::any_model::{AnyModel, Encoded};
 use crate::breakdown::{Breakdown, Uses};
 use crate::evaluation::{information, sizes, with_predictions};
 use crate::importance::{Importance, Twins};
-
+use crate::model_file::error::MODEL_VERSION;
 use crate::model_file::{ModelFile, columns_of};
 use crate::outcome::Outcome;
-
 use crate::predictions::Predictions;
 use crate::prepared::PreparedRun;
-use crate::program::Predicted;
-
+use crate::program::{Course, Ending, GivenModel, Predicted, Provenance};
+use crate::run::Run;
 use crate::threshold::Wanted;
+use crate::with_columns::with_columns;
+
+impl GivenModel {
+    /// The file of a model that a program has learnt for a run that trains on all rows.
+    pub fn into_file(self, run: Run, dataset: Arc<Dataset>) -> Result<ModelFile, Invalid> {
+        let (prepared, _) = PreparedRun::with_rows(run, dataset)?;
+        prepared.score_given(self)?.read_model(&prepared.run)?.ok_or_else(|| Invalid("the run keeps no model".into()))
+    }
+}
 
 impl PreparedRun {
-    pub(crate) fn score_model(&self, fitted: Fitted<Arc<dyn AnyModel>>) -> Result<Outcome, Invalid> {
+    /// `form` is the kind whose models have its form, if it is an outside program's.
+    pub(crate) fn score_model(
+        &self,
+        fitted: Fitted<Arc<dyn AnyModel>>,
+        form: Option<String>,
+    ) -> Result<Outcome, Invalid> {
         let (Self { run, dataset, train, test, .. }, Fitted { model, trace, first_search, evaluations, .. }) =
             (self, fitted);
         let mut model = ModelFile::new(run, self.schema.clone(), model);
+        model.form = form;
         let weights = dataset.weights.select(train);
         model.is_weighted = weights.unequal().is_some();
         let scale = || Scale::of(&dataset.numbers_of(train), &weights);
         (model.class_rows, model.scale) = (self.class_rows.clone(), self.schema.target().is_number().then(scale));
         if run.keep.models {
-            model.importance = self.importance(&model);
+            // Measuring may train the algorithm again, and only a worker can start a program.
+            model.importance = model.form.is_none().then(|| self.importance(&model)).flatten();
             model.keep_what_it_needs(dataset, train);
             model.fit_intervals(dataset, train);
             model.distributions = Some(model.find_distributions(dataset, train));
@@ -53,11 +69,40 @@ impl PreparedRun {
         // Those of a search are its ants, whatever each of them has used.
         let evaluations = evaluations.filter(|_| run.findings.is_none());
         outcome.metrics.extend(evaluations.map(|count| (Metric::EVALUATIONS, count as f64)));
-        // No one reads an inner run's trace.
-        if run.inner.is_none() {
+        self.add_trace(&mut outcome, trace, first_search);
+        outcome.check_numbers().map(|()| outcome)
+    }
+
+    /// No one reads an inner run's trace.
+    fn add_trace(&self, outcome: &mut Outcome, trace: Vec<TracePoint>, first_search: usize) {
+        if self.run.inner.is_none() {
             (outcome.first_search, outcome.trace) = (first_search.min(trace.len()), trace);
         }
-        outcome.check_numbers().map(|()| outcome)
+    }
+
+    /// Adds what a program tells of itself. A count that Eciton has made stands.
+    fn with_course(&self, mut outcome: Outcome, course: Course, provenance: Provenance) -> Result<Outcome, Invalid> {
+        for (name, count) in course.counts {
+            let metric = Metric::named(&name);
+            ensure(is_count_name(&metric), &format!("no size may be named `{name}`"))?;
+            outcome.metrics.extend(metric.among(&outcome.metrics).is_none().then_some((metric, count)));
+        }
+        self.add_trace(&mut outcome, course.trace, course.first_search);
+        outcome.check_numbers().map(|()| Outcome { provenance: Some(provenance), ..outcome })
+    }
+
+    pub(crate) fn score_ending(&self, ending: Ending) -> Result<Outcome, Invalid> {
+        match ending {
+            Ending::Predicted(predicted) => self.score_program(predicted),
+            Ending::Model(model, course, provenance) => self.with_course(self.score_given(model)?, course, provenance),
+        }
+    }
+
+    fn score_given(&self, GivenModel { form, json }: GivenModel) -> Result<Outcome, Invalid> {
+        let read = self.run.algorithm.registry().read_model(&form, Encoded::Json(json.into()), MODEL_VERSION, 0);
+        let model = with_columns(read.map_err(|error| Invalid(error.to_string()))?, self.columns.clone());
+        ensure(model.fits(&self.schema), "the model is not of this run's attributes and classes")?;
+        self.score_model(Fitted::new(model), Some(form))
     }
 
     fn add_findings(&self, outcome: &mut Outcome) {
@@ -79,7 +124,7 @@ impl PreparedRun {
 
     pub(crate) fn score_program(&self, predicted: Predicted) -> Result<Outcome, Invalid> {
         let part = self.run.keep.part.then(|| self.part_of_program(&predicted)).transpose()?;
-        let Predicted { outputs, decided, is_crisp, provenance } = predicted;
+        let Predicted { outputs, decided, is_crisp, course, provenance } = predicted;
         let (rows, columns) =
             (self.test.len(), columns_of(self.schema.class_names(), self.dataset.schema.class_names()));
         let by_all_classes = |own: &Array2<f64>| {
@@ -90,7 +135,7 @@ impl PreparedRun {
             }
         };
         let scored = self.score(&by_all_classes(&outputs), decided.as_ref().map(by_all_classes).as_ref(), is_crisp);
-        scored.check_numbers().map(|()| Outcome { provenance: Some(provenance), part, ..scored })
+        self.with_course(Outcome { part, ..scored }, course, provenance)
     }
 
     /// From the errors on the test rows.

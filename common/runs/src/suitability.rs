@@ -62,7 +62,7 @@ impl Algorithm {
     pub(crate) fn cost(&self, size: &Size) -> Result<Estimate, Invalid> {
         match &self.method {
             Method::Learner(learner) => contain(|| learner.estimate(size)),
-            Method::Program(program) => {
+            Method::Program(program, _) => {
                 program.check_size(size).map(|()| Estimate::new(0.3 + 1e-5 * size.rows as f64 * size.attributes as f64))
             }
             Method::Search(searching, samples) if !searching.is_auto() => {

@@ -10,7 +10,7 @@ mod snapshot;
 mod study;
 mod totals;
 
-pub use plan::{Cell, Plan, PlannedAlgorithm, PlannedDataset, Protocol};
+pub use plan::{Cell, InputFiles, Plan, PlannedAlgorithm, PlannedDataset, Protocol};
 pub use snapshot::{Curves, Finished, Recorded, Snapshot};
 pub use study::Study;
 pub use totals::{Areas, Totals};

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use eciton_data::Size;
 use eciton_learn::settings::Values;
-use eciton_runs::{AlgorithmSpec, Keep, TestRows, Tune};
+use eciton_runs::{AlgorithmSpec, Hashes, Keep, TestRows, Tune};
 use eciton_stats::Metric;
 use serde::{Deserialize, Serialize};
 
@@ -87,6 +87,18 @@ pub struct Plan {
     pub notices: Vec<String>,
     /// The study file, as it was written.
     pub source: String,
+    /// Only `eciton run` knows them.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub inputs: Option<InputFiles>,
+}
+
+/// The user's own data and code that a study has read, as at its last start.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct InputFiles {
+    /// The study file's folder, as a path from that of the results.
+    pub folder: String,
+    /// By their paths from there, unless those are absolute.
+    pub hashes: Hashes,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

@@ -47,6 +47,7 @@ impl<'a> Study<'a> {
             published: file.published.iter().map(published).collect(),
             notices: Vec::new(),
             source: file.text().to_owned(),
+            inputs: None,
         };
         let for_rare_class = file.algorithms.iter().map(|entry| entry.algorithm.for_rare_class()).collect();
         Self { plan, file, registry, training_values: BTreeMap::new(), have_positive: Vec::new(), for_rare_class }
@@ -181,7 +182,7 @@ impl<'a> Study<'a> {
             return Err(self.file.error(StudyFile::NOWHERE, "a study needs at least one [[dataset]]"));
         }
         for entry in &self.file.algorithms {
-            if self.plan.keep.models && entry.algorithm.is_outside() {
+            if self.plan.keep.models && !entry.algorithm.may_have_model() {
                 notices.push(format!("{}: an outside program has no model to keep", entry.name));
             }
             let own = entry.algorithm.spec().site.iter().flat_map(|site| &site.notices);
@@ -242,7 +243,7 @@ impl<'a> Study<'a> {
             go_roots: plan.protocol.go_roots,
             metric: Some(dataset.metric.clone()),
             training_values: self.training_values.get(&cell).copied(),
-            keep: Keep { models: wants_model && !algorithm.is_outside(), ..plan.keep },
+            keep: Keep { models: wants_model && algorithm.may_have_model(), ..plan.keep },
             ..Run::training(dataset.hash.clone(), algorithm.clone(), plan.seed)
         }
     }

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use eciton_runs::graph::Action;
-use eciton_runs::{Run, own_seconds};
+use eciton_runs::{Run, Site, own_seconds};
 
 use super::Driver;
 use super::entry::Entry;
@@ -69,6 +69,18 @@ impl Driver {
         }
     }
 
+    /// Lets workers fetch a program's own files, as they were at the study's start.
+    fn offer_files(&self, run: &Run) {
+        let (Some(site), mut blobs) = (&run.algorithm.spec().site, self.handle.blobs()) else { return };
+        for file in &site.travels {
+            if !blobs.contains_key(file.1) {
+                blobs.extend(
+                    Site::read(site.folder.as_ref(), file).map(|bytes| (file.1.clone(), Blob::Held(bytes.into()))),
+                );
+            }
+        }
+    }
+
     /// An inner run has no requests, and takes its label and its data from its `outer` run.
     fn open(&mut self, run: Run, key: String, outer: Option<RunId>, asked: Option<(Box<RunRequest>, u64)>) {
         let (cells, data) = (asked.as_ref().map_or(0, |asked| asked.1), self.hashes.insert_full(run.data.clone()).0);
@@ -83,6 +95,7 @@ impl Driver {
                 }
                 (None, outer) => outer.map(|outer| (outer.label.clone(), outer.size, None)).unwrap_or_default(),
             };
+        self.offer_files(&run);
         let (seconds, batch) =
             run.algorithm.estimate(&size).map_or((0.0, 1), |estimate| (estimate.seconds, estimate.batch));
         let (left, ahead) =

@@ -10,6 +10,7 @@ use eciton_runs::{Choice, Keep, Run, STATE_LAYOUT};
 use eciton_stats::Metric;
 use eciton_study::{Cell, Finished, Plan, Recorded, Snapshot};
 use rusqlite::{Connection, OptionalExtension};
+use serde_json::Value;
 
 use super::checkpoints::PART;
 use super::database::Store;
@@ -46,13 +47,16 @@ impl Store {
     ) -> Result<HashMap<String, Arc<FinishedRun>>, StoreError> {
         self.with(|connection| upgrade::rename_keys(connection, wanted))?;
         let sql = format!(
-            "SELECT runs.key, runs.key IN (SELECT key FROM predictions), runs.key IN (SELECT key FROM models), undefined, cpu_seconds, state, leads.json
+            "SELECT runs.key, runs.key IN (SELECT key FROM predictions), runs.key IN (SELECT key FROM models), undefined, cpu_seconds, state, leads.json,
+                CASE WHEN runs.key IN (SELECT key FROM programs) THEN run ELSE 'null' END
             FROM runs LEFT JOIN leads USING (key) LEFT JOIN checkpoints ON checkpoints.key = runs.key || '{PART}' AND protocol = {STATE_LAYOUT}"
         );
         self.with(|connection| {
             all(connection, &sql, |row| {
+                // A program that was asked for its model may have had none to give.
+                let models = row.get(2)? || json::<Value>(row, 7)?["keep"]["models"] == true;
                 let (key, keep): (String, _) =
-                    (row.get(0)?, Keep { predictions: row.get(1)?, models: row.get(2)?, ..Keep::default() });
+                    (row.get(0)?, Keep { predictions: row.get(1)?, models, ..Keep::default() });
                 let undefined = row.get_ref(3)?.as_str()?.split_whitespace().map(Metric::named).collect();
                 let (metrics, part) = (metrics(connection, &key)?, row.get::<_, Option<Vec<u8>>>(5)?.map(Arc::from));
                 let leads = row.get_ref(6)?.as_str_or_null()?.map(|_| json(row, 6)).transpose()?;
@@ -74,6 +78,12 @@ impl Store {
 
     pub fn get(&self, what: Kept, key: &str) -> Result<Option<String>, StoreError> {
         self.with(|connection| kept(connection, what, key))
+    }
+
+    /// The best-so-far and the mean in each iteration of a finished run.
+    pub fn trace(&self, key: &str) -> Result<Vec<[f32; 2]>, StoreError> {
+        let sql = "SELECT trace FROM traces WHERE key = ?";
+        self.with(|connection| connection.prepare_cached(sql)?.query_row([key], |row| json(row, 0)))
     }
 
     /// Each row's fold in one repeat on a dataset; `None` for a row that is only trained on.

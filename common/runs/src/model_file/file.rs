@@ -36,6 +36,9 @@ pub struct ModelFile {
     #[serde(rename = "algorithm")]
     pub kind: String,
     kind_numerics: String,
+    /// If an outside program has learnt it: the kind whose models have its form.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub form: Option<String>,
     pub settings: Values,
     pub seed: u64,
     pub schema: Schema,
@@ -82,7 +85,7 @@ fn unread() -> Arc<dyn AnyModel> {
 }
 
 /// The place of each of these classes among those that are `known`, if it has one.
-pub(crate) fn columns_of(known: &[String], classes: &[String]) -> Vec<Option<usize>> {
+pub fn columns_of(known: &[String], classes: &[String]) -> Vec<Option<usize>> {
     let known: HashMap<&String, usize> = known.iter().zip(0..).collect();
     classes.iter().map(|name| known.get(name).copied()).collect()
 }
@@ -94,6 +97,7 @@ impl ModelFile {
             numerics: NUMERICS,
             kind: spec.kind.clone(),
             kind_numerics: spec.numerics.clone(),
+            form: None,
             settings: run.algorithm.all_settings(),
             seed: run.seed,
             findings: run.findings.as_ref().map(|own| own.named(&schema).into()),

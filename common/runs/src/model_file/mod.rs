@@ -11,5 +11,4 @@ mod upgrade;
 mod withholding;
 mod write;
 
-pub use file::ModelFile;
-pub(crate) use file::columns_of;
+pub use file::{ModelFile, columns_of};

@@ -63,7 +63,8 @@ impl ModelFile {
         let (mut file, model) =
             (Self::deserialize(rest).map_err(damaged)?, model.ok_or_else(|| damaged("it has no `model`"))?);
         let model = if binary.is_empty() { Encoded::Json(model.get().into()) } else { Encoded::Binary(binary.into()) };
-        file.model = with_columns(registry.read_model(&file.kind, model, version, 0)?, columns);
+        file.model =
+            with_columns(registry.read_model(file.form.as_ref().unwrap_or(&file.kind), model, version, 0)?, columns);
         if !file.is_sound() {
             return Err(damaged("it does not fit its own attributes and classes"));
         }

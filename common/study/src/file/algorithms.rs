@@ -15,6 +15,8 @@ use super::section::{Node, Section, word_of};
 
 /// The limit on the algorithms that one block fans out to.
 const VARIANTS: usize = 10_000;
+/// The table of an outside program's own settings.
+const PARAMS: &str = "params";
 
 #[derive(Clone, Debug)]
 pub struct AlgorithmEntry {
@@ -50,6 +52,20 @@ fn flatten<'a>(key: String, node: &'a Node<'a>, fields: &[&Field], all: &mut Vec
         }
         _ => all.push((key, node)),
     }
+}
+
+/// The lists within `params` that fan out, under dotted keys. An estimator's list is one value, as scikit-learn's layer sizes
+/// are, unless the name holds that parameter.
+fn swept<'a>(section: &Section<'a>, template: Option<&str>) -> Vec<(String, &'a Node<'a>)> {
+    let entries = section.get(PARAMS).and_then(|node| node.get_ref().as_table()).into_iter().flatten();
+    let is_named = |key: &str| template.is_some_and(|name| name.contains(&format!("{{{key}}}")));
+    let entries = entries.map(|(name, node)| (format!("{PARAMS}.{}", name.get_ref()), node));
+    entries.filter(|(key, node)| depth(node) > 0 && (section.get("estimator").is_none() || is_named(key))).collect()
+}
+
+/// The name within `params` that a dotted key has.
+fn entry_of(key: &str) -> Option<&str> {
+    key.strip_prefix(PARAMS)?.strip_prefix('.')
 }
 
 /// How many lists deep a value is.
@@ -117,6 +133,9 @@ pub(super) fn read(
     for (key, node) in section.entries().filter(|(key, _)| is_setting(key)) {
         flatten(key.to_owned(), node, &fields, &mut nodes);
     }
+    if fields.iter().any(|field| field.name == PARAMS && field.takes.is_table()) {
+        nodes.extend(swept(section, template.as_deref()));
+    }
     for (key, node) in &nodes {
         let values = values(section, key, node, &fields)?;
         variants = variants.saturating_mul(values.len());
@@ -154,8 +173,13 @@ fn check(
     folder: &Path,
 ) -> Result<Algorithm> {
     let (kind, settings): (Vec<_>, Vec<_>) = picks.iter().partition(|pick| pick.key == "kind");
-    let values: Vec<(String, Value)> =
-        settings.iter().map(|pick| (pick.key.into(), pick.value.get_ref().clone())).collect();
+    let mut values = Vec::<(String, Value)>::new();
+    for Pick { key, value, .. } in &settings {
+        match entry_of(key).zip(values.iter_mut().find(|own| own.0 == PARAMS)) {
+            Some((entry, (_, params))) => params[entry] = value.get_ref().clone(),
+            None => values.push((key.to_string(), value.get_ref().clone())),
+        }
+    }
     let name = word_of(kind[0].value.get_ref());
     let algorithm = match tuned {
         Some(tuned) => registry.tuned(&name, &values, tuned.tune.clone()),
@@ -185,6 +209,7 @@ fn name(template: Option<&str>, picks: &[Pick<'_>], algorithm: &Algorithm) -> Re
         _ => algorithm
             .get(key)
             .or_else(|| Some(picks.iter().find(|pick| pick.key == key)?.value.get_ref()))
+            .or_else(|| algorithm.get(PARAMS)?.get(entry_of(key)?))
             .map(|value| word_of(value).replace(char::is_control, " ")),
     };
     let (mut name, mut rest, mut named) = (String::new(), template.unwrap_or("{kind}"), Vec::new());
@@ -193,7 +218,9 @@ fn name(template: Option<&str>, picks: &[Pick<'_>], algorithm: &Algorithm) -> Re
     {
         name += before;
         name += &value(key).ok_or_else(|| {
-            format!("the name holds `{{{key}}}`, which is no setting of `{}`", algorithm.kind().name())
+            let lack =
+                entry_of(key).map_or(format!("no setting of `{}`", algorithm.kind().name()), |_| "not given".into());
+            format!("the name holds `{{{key}}}`, which is {lack}")
         })?;
         named.push(key);
         rest = after;
@@ -203,6 +230,8 @@ fn name(template: Option<&str>, picks: &[Pick<'_>], algorithm: &Algorithm) -> Re
     let tells = |pick: &&Pick<'_>| pick.fans_out && pick.key != SHARDS || template.is_none() && is_changed(pick.key);
     let mut extra: Vec<&str> =
         picks.iter().filter(tells).map(|pick| pick.key).filter(|key| !named.contains(key)).collect();
+    let has_params = extra.contains(&PARAMS);
+    extra.retain(|key| !has_params || entry_of(key).is_none());
     extra.sort_unstable();
     name.extend(extra.into_iter().filter_map(|key| Some(format!(" {key}={}", value(key)?))));
     name.extend((template.is_none() && algorithm.tune().is_some()).then_some(" tuned"));

@@ -48,6 +48,12 @@ impl StudyFile {
     /// The path that stands for a study that is in no file. Its paths are relative to the working directory.
     pub const UNNAMED: &str = "study";
 
+    /// The name alone, which takes no registry.
+    pub fn name(path: &Path, bytes: &[u8]) -> Result<String> {
+        let text = Text::decode(path, bytes)?;
+        name(&Section { text: &text, table: &parse_table(&text)?, span: Self::NOWHERE }, path)
+    }
+
     /// `path` names the file in messages; the paths in it are relative to it.
     pub fn parse(path: &Path, bytes: &[u8], registry: &Registry) -> Result<Self> {
         let text = Text::decode(path, bytes)?;
@@ -55,7 +61,7 @@ impl StudyFile {
         let top = Section { text: &text, table: &table, span: Self::NOWHERE };
         top.only("a study", &["name", "seed", "metric", "keep", "protocol", "dataset", "algorithm", "published"])?;
         let mut file = Self {
-            name: top.text("name")?.unwrap_or_else(|| path.file_stem().unwrap_or_default().to_string_lossy().into()),
+            name: name(&top, path)?,
             seed: seed(&top)?,
             metric: metric(&top, registry)?,
             keep: keep(&top)?,
@@ -88,8 +94,9 @@ impl StudyFile {
         if file.algorithms.is_empty() {
             return Err(top.error(Self::NOWHERE, "a study needs at least one [[algorithm]]"));
         }
-        let lacks =
-            |entry: &&AlgorithmEntry, metric: &Metric| entry.algorithm.kind().counts().all(|has| has != *metric);
+        let lacks = |entry: &&AlgorithmEntry, metric: &Metric| {
+            !entry.algorithm.is_outside() && entry.algorithm.kind().counts().all(|has| has != *metric)
+        };
         if let Some(count) = file.metric.as_ref().filter(|metric| metric.is_count())
             && let Some(entry) = file.algorithms.iter().find(|entry| lacks(entry, count))
         {
@@ -129,6 +136,10 @@ impl StudyFile {
 pub fn dataset_block(keys: &str) -> Result<Vec<DatasetEntry>> {
     let text = Arc::new(Text { name: "dataset".into(), content: keys.into() });
     datasets::read(&Section { text: &text, table: &parse_table(&text)?, span: error::NOWHERE }, Path::new(""))
+}
+
+fn name(top: &Section<'_>, path: &Path) -> Result<String> {
+    Ok(top.text("name")?.unwrap_or_else(|| path.file_stem().unwrap_or_default().to_string_lossy().into()))
 }
 
 fn seed(top: &Section<'_>) -> Result<u64> {

@@ -21,7 +21,7 @@ impl StudyFile {
         }
         for algorithm in self.algorithms.iter().map(|entry| &entry.algorithm) {
             for site in algorithm.candidates().iter().flat_map(|candidate| &candidate.spec().site) {
-                paths.extend(site.files.keys().map(|name| Path::new(&site.folder).join(name)));
+                paths.extend(site.needed().map(|(name, _)| Path::new(&site.folder).join(name)));
             }
         }
         paths
