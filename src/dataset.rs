@@ -114,7 +114,7 @@ impl Reader {
     /// Reads a file with labels: ARFF, delimited text, a workbook, Parquet, Arrow or `.npy`.
     pub fn read(&self, path: impl AsRef<Path>) -> Result<Dataset, Error> {
         let source = Source::file(path, self.0.clone());
-        let Loaded { dataset, notices } = eciton_formats::load(&source).map_err(Error::new)?;
+        let Loaded { dataset, notices, .. } = eciton_formats::load(&source).map_err(Error::new)?;
         Ok(Dataset { data: dataset.into(), notices, source: Some(source) })
     }
 }
@@ -192,7 +192,7 @@ impl Dataset {
     }
 
     fn of(table: &Table, truth: GivenTarget) -> Result<Self, Error> {
-        let Loaded { dataset, notices } = eciton_formats::load_table(table, truth).map_err(Error::new)?;
+        let Loaded { dataset, notices, .. } = eciton_formats::load_table(table, truth).map_err(Error::new)?;
         Ok(Self { data: dataset.into(), notices, source: None })
     }
 

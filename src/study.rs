@@ -83,7 +83,7 @@ impl Study {
 
         for entry in &self.file.datasets {
             let at_its_line = |error: DataError| Error::new(self.file.error(entry.span.clone(), error.to_string()));
-            let Loaded { dataset, notices } = self.load(entry).map_err(at_its_line)?;
+            let Loaded { dataset, notices, .. } = self.load(entry).map_err(at_its_line)?;
             study.add(entry, &dataset, &notices).map_err(Error::new)?;
             datasets.push(Arc::new(dataset));
         }

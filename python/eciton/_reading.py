@@ -54,7 +54,7 @@ def read(
     options from `target` to `all_rows` are the keys of a study's `[[dataset]]`. The last three are for the catalog:
     `part="test"` reads a dataset's test file, and the others are the command's flags.
 
-    Nominal columns are categories, dates `datetime64` and times `timedelta64`.
+    The column `id` becomes the index, as text. Nominal columns are categories, dates `datetime64` and times `timedelta64`.
 
     y is a Series, or for a set of labels or a hierarchy a DataFrame of 0 and 1, with
     ancestors marked. The edges are in `y.attrs["hierarchy"]`, where `fit` finds them.
@@ -78,6 +78,8 @@ def read(
     loaded = _core.read(tomli_w.dumps(keys), located, part == "test")
     warn(loaded["dataset"].notices)
     X, y = _attributes(loaded, bool(types), sparse), _truth(loaded)
+    if id is not None:
+        X.index = y.index = pd.Index(loaded["ids"], name=id)
     if "hierarchy" in y.attrs:
         # `cross_val_predict` hands `fit` a y with neither names nor `attrs`.
         X.attrs["hierarchy"] = y.attrs["hierarchy"]

@@ -8,7 +8,8 @@ use eciton_data::{Attribute, DataError, Labels, identifier};
 use eciton_formats::{GivenHierarchy, Loaded};
 use eciton_report::page;
 use eciton_runs::validation::{By, Validation};
-use numpy::{IntoPyArray, PyArray1, PyReadonlyArray1};
+use ndarray::Array2;
+use numpy::{IntoPyArray, PyArray1, PyReadonlyArray1, PyReadonlyArray2};
 use pyo3::prelude::*;
 
 use crate::background::interruptible;
@@ -112,7 +113,7 @@ impl Dataset {
         let mut reader = table.reader(model.map(|model| &*model.0))?;
         let (cells, truth, Table { weights, groups, .. }) = (table.cells(&mut reader)?, truth.reading()?, table);
         interruptible(py, move |_| {
-            let Loaded { mut dataset, notices } =
+            let Loaded { mut dataset, notices, .. } =
                 truth().and_then(|truth| reader.finish(cells, truth)).map_err(refusal)?;
             let schema = &mut dataset.schema;
             (schema.missing, dataset.partition.valid_from) = (origin.missing, origin.valid_from);
@@ -143,6 +144,21 @@ impl Dataset {
             let metrics = metrics.into_iter().map(|(metric, value)| (metric.to_string(), value));
             Ok((metrics.collect(), Vec::from_iter(data.unseen_classes(&model.schema))))
         })
+    }
+
+    /// Likewise, for outputs that have a column for each class of the model, and that something else has given.
+    fn score(
+        &self,
+        model: &Model,
+        outputs: PyReadonlyArray2<'_, f64>,
+        is_crisp: bool,
+    ) -> PyResult<BTreeMap<String, f64>> {
+        let (data, given) = (eciton_formats::dataset_for(&*model.0, &self.data).map_err(refusal)?, outputs.as_array());
+        let columns = eciton_runs::columns_of(model.0.classes(), data.schema.class_names());
+        let output = |(row, class): (usize, usize)| columns[class].map_or(0.0, |column| given[[row, column]]);
+        let outputs = Array2::from_shape_fn((data.rows(), columns.len()), output);
+        let metrics = eciton_runs::evaluate_outputs(outputs, None, is_crisp, &data, false).metrics;
+        Ok(metrics.into_iter().map(|(metric, value)| (metric.to_string(), value)).collect())
     }
 
     /// The tables of `evaluate --out` as JSON, and its page. Each column of `by` has a name, any values, and its cells.

@@ -13,7 +13,7 @@ use pyo3::types::PyDict;
 use crate::background::interruptible;
 use crate::dataset::Dataset;
 use crate::errors::refusal;
-use crate::kinds::REGISTRY;
+
 use crate::schema::Schema;
 
 fn source(keys: &str, located: Vec<PathBuf>, is_test: bool) -> PyResult<Source> {
@@ -33,11 +33,12 @@ fn source(keys: &str, located: Vec<PathBuf>, is_test: bool) -> PyResult<Source> 
 #[pyfunction]
 pub fn read<'py>(py: Python<'py>, keys: &str, located: Vec<PathBuf>, is_test: bool) -> PyResult<Bound<'py, PyDict>> {
     let source = source(keys, located, is_test)?;
-    let Loaded { dataset, notices } = interruptible(py, move |_| load(&source).map_err(refusal))?;
+    let Loaded { dataset, notices, ids, .. } = interruptible(py, move |_| load(&source).map_err(refusal))?;
     let (labels, loaded) = (dataset.labels(), PyDict::new(py));
     let counts = Vec::from_iter((0..labels.rows()).map(|row| labels.of(row).len() as u32));
     loaded.set_item("labels", labels.all().to_vec().into_pyarray(py))?;
     loaded.set_item("labels_a_row", counts.into_pyarray(py))?;
+    loaded.set_item("ids", ids)?;
     loaded.set_item("numbers", dataset.numbers().to_vec().into_pyarray(py))?;
     loaded.set_item("weights", dataset.weights.unequal())?;
     loaded.set_item("schema", Schema(dataset.schema.clone()))?;
@@ -62,8 +63,8 @@ pub fn is_in_catalog(name: &str) -> PyResult<bool> {
 /// Where `eciton run` puts the results of a study with this text, and this path if it has one.
 #[pyfunction]
 pub fn default_folder(text: &[u8], path: Option<PathBuf>) -> PyResult<PathBuf> {
-    let file = StudyFile::parse(path.as_deref().unwrap_or(Path::new(StudyFile::UNNAMED)), text, &REGISTRY);
-    Ok(eciton_study::folders::default_for(&file.map_err(refusal)?.name))
+    let name = StudyFile::name(path.as_deref().unwrap_or(Path::new(StudyFile::UNNAMED)), text);
+    Ok(eciton_study::folders::default_for(&name.map_err(refusal)?))
 }
 
 /// A cell of a study's CSV files, without the apostrophe that keeps it from being a formula.

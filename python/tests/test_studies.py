@@ -33,6 +33,13 @@ def test_read_gives_pandas_objects():
     assert len(eciton.read(["iris.csv", "iris.csv"])[0]) == 300
 
 
+def test_read_keeps_the_identifiers_as_the_index():
+    Path("named.csv").write_text("name,x,class\n007,1,a\nb 2,2,\nc,3,b\n")
+    with pytest.warns(eciton.Notice, match="left out"):
+        X, y = eciton.read("named.csv", id="name")
+    assert list(X.index) == list(y.index) == ["007", "c"] and X.index.name == "name" and list(X) == ["x"]
+
+
 def test_read_takes_a_catalog_datasets_test_file(data_dir):
     (X, y), (later, truth) = (eciton.read("hmc/eisen_FUN", part=part, data_dir=data_dir) for part in ("train", "test"))
     assert (len(X), len(later)) == (1587, 837)

@@ -159,7 +159,7 @@ impl Labels {
     /// Likewise, with some more columns to part its rows by.
     pub fn load_with_columns(self, model: &ModelFile, path: &Path, names: &[String]) -> Result<(Dataset, Vec<By>)> {
         let source = Source::file(path, self.options());
-        let (Loaded { dataset, notices }, columns) = eciton_formats::load_with_columns(model, &source, names)?;
+        let (Loaded { dataset, notices, .. }, columns) = eciton_formats::load_with_columns(model, &source, names)?;
         let lacks_weights = (model.is_weighted && dataset.weights.unequal().is_none())
             .then(|| "the model learnt from weighted rows, and these all count the same; see --weight".into());
         let surprises =
@@ -270,7 +270,8 @@ pub fn study<'a>(
     for entry in &file.datasets {
         let source = entry.files.source(entry.options.clone(), |file| catalog.locate(file))?;
         let loaded = eciton_formats::load_spilling(&source, is_sharded);
-        let Loaded { dataset, notices } = loaded.map_err(|error| file.error(entry.span.clone(), error.to_string()))?;
+        let Loaded { dataset, notices, .. } =
+            loaded.map_err(|error| file.error(entry.span.clone(), error.to_string()))?;
         study.add(entry, &dataset, &notices)?;
         each(&study.plan, &dataset);
         all.push(Data::new(dataset));

@@ -95,6 +95,8 @@ pub struct Options {
     pub dates: Option<DateOrder>,
     /// Keeps the rows that look like totals, notes or a second header.
     pub all_rows: bool,
+    /// Reads no attribute, so a file needs none.
+    pub only_target: bool,
     /// A label of the WHATWG Encoding Standard, for a file with no byte-order mark that is not UTF-8.
     pub encoding: Option<String>,
     /// A file of parent-child edges, or an `.obo` ontology.
@@ -191,4 +193,8 @@ impl Source {
 pub struct Loaded {
     pub dataset: Dataset,
     pub notices: Vec<String>,
+    /// Each row's cell in the column `id`, if that is named.
+    pub ids: Vec<String>,
+    /// The places among the files' rows of those that are left out, in ascending order.
+    pub left_out: Vec<usize>,
 }

@@ -40,6 +40,8 @@ pub(super) struct Builder<'a> {
     starts: [Option<u32>; 3],
     group: Option<SplitColumn>,
     fold: Option<SplitColumn>,
+    ids: Vec<String>,
+    left_out: Vec<usize>,
     row_lines: RowLines,
     notices: Vec<String>,
 }
@@ -53,7 +55,12 @@ impl<'a> Builder<'a> {
         surveyed: usize,
     ) -> Result<Self, DataError> {
         let mut notices = Vec::new();
-        let (Layout { predictors, target }, classes) = target::find(header, options, model, &mut notices)?;
+        let (Layout { mut predictors, target }, classes) = target::find(header, options, model, &mut notices)?;
+        if options.only_target {
+            // A dataset has at least one attribute.
+            let absent = Predictor::new(Key { name: String::new(), occurrence: usize::MAX }, Some(ColumnType::Numeric));
+            predictors = vec![Predictor { standing: Standing::Unread, ..absent }];
+        }
         let known_values = |attribute: &Attribute| Dictionary::open(attribute.values.as_deref().unwrap_or_default());
         let (schema, numeric) = (model.map(Reads::schema), |key| Predictor::new(key, Some(ColumnType::Numeric)));
         let mut number = classes.is_none().then(|| numeric(target.clone()));
@@ -100,7 +107,7 @@ impl<'a> Builder<'a> {
     pub fn add(&mut self, file: &DataFile, part: Part) -> Result<(), DataError> {
         let (header, before, mut notices) = (&file.header, self.labels.rows(), Vec::new());
         self.starts[part as usize].get_or_insert(before as u32);
-        if before == 0 {
+        if before == 0 && !self.options.only_target {
             self.notices.extend(identifiers::leave_out(file, &mut self.predictors)?);
         }
         self.row_lines.begin_file(&file.name);
@@ -118,17 +125,20 @@ impl<'a> Builder<'a> {
         self.classes.iter_mut().try_for_each(|classes| classes.begin_file(header, part))?;
         self.group.iter_mut().chain(&mut self.fold).try_for_each(|column| column.begin_file(header, part))?;
         let (mut records, mut labels, mut unlabelled, mut weightless) = (file.records()?, Vec::new(), 0, 0);
+        let id = self.options.id.as_ref().and_then(|name| header.one(name).ok());
         while let Some(record) = records.next()? {
             labels.clear();
             let number = decoder.target(record)?;
             let weight = decoder.weight(record);
             if let Ok(0.0) = weight {
                 weightless += 1;
+                self.left_out.push(self.left_out.len() + self.labels.rows());
                 continue;
             }
             let has_classes = self.classes.as_mut().map_or(Ok(true), |classes| classes.read(record, &mut labels))?;
             if !has_classes || number.is_some_and(f64::is_nan) {
                 unlabelled += 1;
+                self.left_out.push(self.left_out.len() + self.labels.rows());
                 continue;
             }
             let width = self.dictionaries.len();
@@ -140,6 +150,7 @@ impl<'a> Builder<'a> {
             self.labels.push(&labels);
             self.numbers.extend(number);
             self.times.extend(decoder.time(record)?);
+            self.ids.extend(self.options.id.as_ref().map(|_| id.map_or("", |column| record.cell(column)).to_owned()));
             self.row_lines.add_row(record.line);
             self.group.iter_mut().chain(&mut self.fold).try_for_each(|column| column.read(record))?;
         }
@@ -205,12 +216,12 @@ impl<'a> Builder<'a> {
         let cells = self.cells.finish(schema.attributes.len())?;
         let mut dataset = Dataset { schema, cells, truth, weights: Weights::new(self.weights), partition };
         dataset.canonicalise();
-        if self.model.is_none() {
+        if self.model.is_none() && !self.options.only_target {
             self.notices.extend(dataset.oddities(&|row| self.row_lines.of(row)));
         }
         if let Some(from) = test_from {
             self.notices.extend(dataset.unseen_by(&dataset.training(&Vec::from_iter(0..from)).schema));
         }
-        Ok(Loaded { dataset, notices: self.notices })
+        Ok(Loaded { dataset, notices: self.notices, ids: self.ids, left_out: self.left_out })
     }
 }

@@ -59,14 +59,15 @@ pub fn load_with_columns(
         wider.places.push(known.unwrap_or(attributes.len()));
         attributes.extend(known.is_none().then(|| Attribute::new(name.clone(), Some(Vec::new()))));
     }
-    let Loaded { dataset, notices } = load_for(&wider, source)?;
+    let loaded = load_for(&wider, source)?;
+    let dataset = &loaded.dataset;
     let columns = wider
         .places
         .iter()
         .map(|&place| (dataset.schema.attributes[place].clone(), dataset.cells.column(place)))
         .collect();
     let own = Columns((0..model.schema().attributes.len()).map(Column::Attribute).collect());
-    Ok((Loaded { dataset: own.dataset(dataset), notices }, columns))
+    Ok((Loaded { dataset: own.dataset(loaded.dataset), ..loaded }, columns))
 }
 
 /// A model that also reads the attributes at some places.

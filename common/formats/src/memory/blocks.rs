@@ -117,6 +117,6 @@ impl BlockReader {
         if !self.is_for_model {
             notices.extend(dataset.oddities(&|row| format!("row {row}")));
         }
-        Ok(Loaded { dataset, notices })
+        Ok(Loaded { dataset, notices, ids: Vec::new(), left_out: Vec::new() })
     }
 }

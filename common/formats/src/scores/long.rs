@@ -1,6 +1,6 @@
 //! A table with a row for each score, such as a study's `results.csv`.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use eciton_data::{DataError, composed, limits, quote, refuse};
 use indexmap::IndexSet;
@@ -86,6 +86,13 @@ impl Keys {
         Err(DataError::new(format!("{cause}; {advice}")))
     }
 
+    /// If a table numbers its repeats and folds, as `results.csv` does: the columns that tell its runs apart.
+    fn run_columns(input: &ScoreFile, scores: &[usize]) -> Vec<usize> {
+        let is_numbered = ["repeat", "fold"].iter().all(|name| find(&input.file.header, &[name]).is_some());
+        let tells = |column: &usize| !scores.contains(column) && !["", "worker"].contains(&input.name(*column));
+        (0..input.columns.len()).filter(|column| is_numbered && tells(column)).collect()
+    }
+
     pub fn read(&self, input: &ScoreFile, wanted: Wanted<'_>) -> Result<ScoreTable, DataError> {
         let mut table = ScoreTable::default();
         let is_key = |column: usize| [Some(self.dataset), Some(self.algorithm), self.metric].contains(&Some(column));
@@ -98,7 +105,26 @@ impl Keys {
             refuse!("beside a column of metrics there must be one of values, not {}", columns.len());
         }
         let (mut algorithms, mut datasets) = (IndexSet::new(), Datasets::new());
+        let (mut runs, of_run) = (HashMap::new(), Self::run_columns(input, &columns));
         let left_out = input.read_numbers(&columns, |record, numbers| {
+            if !of_run.is_empty() {
+                let run = Vec::from_iter(of_run.iter().map(|&column| record.cell(column))).join("\0");
+                let bits = Vec::from_iter(numbers.iter().map(|number| number.to_bits()));
+                match runs.insert(run, (record.line, bits.clone())) {
+                    Some((_, before)) if before == bits => return Ok(()),
+                    Some((line, _)) => {
+                        let (name, advice) = (
+                            quote(record.cell(self.algorithm)),
+                            "if they are two algorithms, rename one; if two seeds, add a column `seed`",
+                        );
+                        return Err(DataError::at(
+                            record.line,
+                            format!("{name} has another score for this run at line {line}; {advice}"),
+                        ));
+                    }
+                    None => {}
+                }
+            }
             let algorithm = algorithms.insert_full(composed(record.cell(self.algorithm)).into_owned()).0;
             limits::check(algorithms.len(), limits::ALGORITHMS, "algorithms")
                 .map_err(|why| DataError::at(record.line, why))?;

@@ -3,6 +3,7 @@
 mod columns;
 mod long;
 mod metrics;
+mod plain;
 mod summaries;
 mod wide;
 
@@ -14,6 +15,7 @@ use crate::{Input, Options, open};
 use columns::ScoreFile;
 use long::Keys;
 pub use metrics::{ScoreRow, ScoreTable, Wanted};
+pub use plain::{PlainColumn, plain_table};
 use summaries::Scores;
 
 pub fn score_table(input: &Input, options: &Options, wanted: Wanted<'_>) -> Result<ScoreTable, DataError> {

@@ -8,7 +8,7 @@ use crate::Loaded;
 
 /// The rows of test files do not count. For a model, the classes that it was trained with are kept.
 pub(crate) fn drop_rare(loaded: &mut Loaded, least: u32, model: Option<&Schema>) -> Result<(), DataError> {
-    let (Loaded { dataset, notices }, key) = (loaded, "`min_class_rows` (--min-class-rows)");
+    let (Loaded { dataset, notices, .. }, key) = (loaded, "`min_class_rows` (--min-class-rows)");
     let (names, target) = (dataset.schema.class_names(), dataset.schema.target());
     if !target.has_several_classes() {
         refuse!("{key} needs several classes a row, and the data has {target}");

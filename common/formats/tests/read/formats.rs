@@ -182,7 +182,7 @@ fn files_are_matched_by_name_and_occurrence() {
     let train = Input::memory("train", "x,k,x,class\n1,u,10,a\n2,v,20,b\n");
     let test = "@relation r\n@attribute Class {b,a}\n@attribute x real\n@attribute extra real\n@attribute x real\n@attribute k {w,v}\n@data\nb,3,0,30,w\n";
     let source = Source { test: vec![Input::memory("test", test)], ..Source::file(train, Options::default()) };
-    let Loaded { dataset, notices } = load(&source).unwrap();
+    let Loaded { dataset, notices, .. } = load(&source).unwrap();
     assert_eq!((&*cells(&dataset), dataset.partition.test_from), ("1|u|10|a;2|v|20|b;3|w|30|b", Some(2)));
     assert!(notices[0].contains("read as missing: `k` (1, such as `w`)"));
     assert!(dataset.cells_for(&[2], &dataset.training(&[0, 1]).schema)[[0, 1]].is_nan());

@@ -62,7 +62,7 @@ fn column(cells: &[&str]) -> String {
 /// The first column's cells with their unit, or `nominal`; and the notices.
 #[track_caller]
 fn first_column(bytes: impl AsRef<[u8]>, options: Options) -> (String, String) {
-    let Loaded { dataset, notices } = read(bytes, options).unwrap();
+    let Loaded { dataset, notices, .. } = read(bytes, options).unwrap();
     let own = &dataset.schema.attributes[0];
     let write = |cell: f64| if cell.is_nan() { "?".into() } else { own.write(cell, |number| number.to_string()) };
     let cells = Vec::from_iter(dataset.cells.column(0).into_iter().map(write)).join("|");
