@@ -20,6 +20,7 @@ pub fn in_rows(weight: Weight) -> f64 {
 pub struct Flat {
     pub columns: Columns,
     pub bins: Vec<Bins>,
+    /// Empty for any other target, for which only the columns are of use.
     pub class_of: Vec<u32>,
     pub classes: usize,
     /// For each attribute, whether a row lacks its value.
@@ -29,14 +30,16 @@ pub struct Flat {
 }
 
 impl Flat {
-    /// With `fills_ticks`, the gaps of a column of ticks are its second value.
-    pub fn new(dataset: &Dataset, fills_ticks: bool) -> Self {
-        let (mut columns, bins) = Columns::new(dataset, 0);
+    /// With `bins` of 0, a number can be cut between any two values. With `fills_ticks`, the gaps of a column of ticks are its second value.
+    pub fn new(dataset: &Dataset, bins: u32, fills_ticks: bool) -> Self {
+        let (mut columns, bins) = Columns::new(dataset, bins);
         if fills_ticks {
             columns.fill_ticks(&bins);
         }
         let has_missing = (0..bins.len() as u32).map(|attribute| columns.codes(attribute).contains(&MISSING)).collect();
-        let (class_of, classes) = (dataset.labels().all().to_vec(), dataset.schema.class_names().len());
+        let class_of =
+            if dataset.schema.target().has_one_class() { dataset.labels().all().to_vec() } else { Vec::new() };
+        let classes = dataset.schema.class_names().len();
         let criterion = Criterion::new(Impurity::Entropy, dataset, 1.0);
         Self { columns, bins, class_of, classes, has_missing, criterion }
     }

@@ -4,6 +4,8 @@
 //! - `pittsburgh`: each ant builds a whole list or set of rules (cAnt-MinerPB).
 //! - `ant_tree_miner`: each ant grows a decision tree.
 //!
+//! `parts` offers their pieces to a user's own miner.
+//!
 //! The last two search by `max_min`, and cut numbers by `discretisation`. Rows are counted by the crate `eciton-trees`.
 
 mod ant_tree_miner;
@@ -11,6 +13,7 @@ mod discretisation;
 mod flat;
 pub mod kinds;
 mod max_min;
+pub mod parts;
 mod pheromone;
 mod pittsburgh;
 mod quality;

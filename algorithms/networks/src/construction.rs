@@ -70,7 +70,7 @@ fn unit(bits: u64) -> f32 {
     (bits & 0xff_ffff) as f32 / 16_777_216.0
 }
 
-fn new_weight(bits: u64, range: f32) -> f32 {
+pub(crate) fn new_weight(bits: u64, range: f32) -> f32 {
     (2.0 * unit(bits) - 1.0) * range
 }
 

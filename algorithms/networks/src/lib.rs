@@ -15,4 +15,5 @@ mod simd;
 mod variations;
 
 pub use examples::Examples;
+pub use learner::parts;
 pub use network::{ABSENT, Activation, Network, Neurons, Output, Shape};

@@ -3,7 +3,7 @@
 mod growth;
 mod heuristic;
 mod memory;
-mod model;
+pub(crate) mod model;
 mod node;
 mod pruning;
 mod settings;
@@ -44,7 +44,7 @@ impl Builder for TreeBuilder {
     }
 
     fn prepare(&self, dataset: &Dataset) -> (TreeData, GraphSize) {
-        let flat = Flat::new(dataset, true);
+        let flat = Flat::new(dataset, 0, true);
         let (mut surveyor, rows) = (Surveyor::new(&flat, self), all_rows(&flat));
         let heuristic = (0..flat.attributes()).map(|attribute| surveyor.heuristic(attribute, &rows)).collect();
         let graph = GraphSize { vertices: flat.attributes(), decisions: flat.attributes() };

@@ -1,4 +1,4 @@
-//! The model of `ant-tree-miner`.
+//! The model of `ant-tree-miner`, and of a tree that is made of [parts](crate::parts).
 
 use eciton_data::Schema;
 use eciton_learn::description::{BranchingTree, Form};
@@ -26,6 +26,6 @@ impl Model for Multiway {
     }
 
     fn fits(&self, schema: &Schema) -> bool {
-        schema.target().has_one_class() && self.branches.check(schema).is_ok()
+        self.branches.check(schema).is_ok()
     }
 }

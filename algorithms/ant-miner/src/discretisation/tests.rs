@@ -17,7 +17,7 @@ fn dataset(words: &str) -> Dataset {
 }
 
 fn loaded<T>(words: &str, min_rows: u32, ask: impl FnOnce(&mut Cutter<'_>) -> T) -> T {
-    let flat = Flat::new(&dataset(words), false);
+    let flat = Flat::new(&dataset(words), 0, false);
     let mut cutter = Cutter::new(&flat, min_rows);
     cutter.load(0, &Vec::from_iter(0..flat.rows()), |_| ROW);
     ask(&mut cutter)
@@ -30,7 +30,7 @@ fn sizes(words: &str, min_rows: u32, cutting: Cutting) -> Vec<u32> {
 
 #[test]
 fn the_mdl_test_has_its_worked_values() {
-    let flat = Flat::new(&dataset(&"abc".repeat(30)), false);
+    let flat = Flat::new(&dataset(&"abc".repeat(30)), 0, false);
     let pays = |spans: [[u64; 3]; 3]| {
         let span = |rows: [u64; 3]| Span { places: 0..0, classes: rows.iter().map(|rows| rows * ROW).collect() };
         pays(&flat, spans.map(span).each_ref())
@@ -94,7 +94,7 @@ fn the_first_cut_has_the_least_entropy_of_all_on_any_rows_and_weights() {
     for index in 0..200 {
         let (mut dataset, random) = (synthetic::flat(90, 2, 3, Seed::new(index)), &mut Seed::new(index + 999).stream());
         dataset.cells.dense_mut().mapv_inplace(|cell| (cell * [5.0, 1000.0][index as usize % 2]).round());
-        let (flat, rows) = (Flat::new(&dataset, false), random.sample(90, 0.6));
+        let (flat, rows) = (Flat::new(&dataset, 0, false), random.sample(90, 0.6));
         let weights =
             Vec::from_iter((0..90).map(|_| if index % 4 < 2 { ROW } else { 1 + random.below(ROW as usize) as u64 }));
         let side = |term: Term| {

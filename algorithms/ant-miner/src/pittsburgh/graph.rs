@@ -35,8 +35,9 @@ pub struct Terms {
 pub type Tally = Vec<u32>;
 
 impl Terms {
-    pub fn new(dataset: &Dataset, min_rows: u32) -> (Self, GraphSize) {
-        let (flat, mut vertices, mut nominals, mut decisions) = (Flat::new(dataset, false), Vec::new(), Vec::new(), 1);
+    pub fn new(dataset: &Dataset, bins: u32, min_rows: u32) -> (Self, GraphSize) {
+        let (flat, mut vertices, mut nominals, mut decisions) =
+            (Flat::new(dataset, bins, false), Vec::new(), Vec::new(), 1);
         for attribute in 0..flat.attributes() {
             let first = vertices.len();
             if flat.bins[attribute as usize].is_numeric() {

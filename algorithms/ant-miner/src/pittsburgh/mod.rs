@@ -3,9 +3,9 @@
 //! Where the papers leave a detail open, it is as in their authors' program, MYRA 5.0.
 
 pub(crate) mod construction;
-mod graph;
+pub(crate) mod graph;
 mod ordered;
-mod pruning;
+pub(crate) mod pruning;
 mod rule_set;
 pub(crate) mod settings;
 pub(crate) mod solution;

@@ -110,7 +110,7 @@ impl Builder for ListBuilder {
     }
 
     fn prepare(&self, dataset: &Dataset) -> (Terms, GraphSize) {
-        Terms::new(dataset, self.rule.min_rows)
+        Terms::new(dataset, 0, self.rule.min_rows)
     }
 
     fn build(&self, terms: &Terms, levels: &Levels, random: &mut Stream) -> Ant<Rules> {

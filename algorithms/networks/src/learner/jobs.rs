@@ -71,6 +71,19 @@ impl<'a> Jobs<'a> {
         }
     }
 
+    /// Trains some ants' networks of a kind with one member, and judges them.
+    pub fn of_ants(
+        settings: &'a NeuralSettings,
+        data: &'a NeuralData,
+        seed: Seed,
+        networks: Vec<Network>,
+    ) -> Vec<Ant<Network>> {
+        let (mut jobs, origin) =
+            (Self::default(), Origin { run: 0, settings, data, holdout: &data.holdouts[0], is_final: false });
+        jobs.push(origin, seed, 0..settings.ant_epochs, settings.ant_epochs, networks);
+        jobs.trained().remove(0)
+    }
+
     /// Adds networks that share a recipe. They train for `epochs` now, and for `all_epochs` in the end.
     fn push(
         &mut self,
@@ -98,13 +111,19 @@ impl<'a> Jobs<'a> {
         });
     }
 
-    /// The answers of each run.
-    pub fn train(mut self) -> Vec<Vec<Report<Network>>> {
+    /// The ants of each recipe.
+    fn trained(&mut self) -> Vec<Vec<Ant<Network>>> {
         kernel::train(simd::level(), &self.recipes, &mut self.jobs);
-        let (mut ants, mut answers) = (vec![Vec::new(); self.origins.len()], vec![Vec::new(); self.runs]);
-        for job in self.jobs {
+        let mut ants = vec![Vec::new(); self.origins.len()];
+        for job in self.jobs.drain(..) {
             ants[job.recipe].push(Ant { quality: self.origins[job.recipe].judge(&job), solution: job.network });
         }
+        ants
+    }
+
+    /// The answers of each run.
+    pub fn train(mut self) -> Vec<Vec<Report<Network>>> {
+        let (ants, mut answers) = (self.trained(), vec![Vec::new(); self.runs]);
         for (Origin { run, settings, data, .. }, ants) in self.origins.into_iter().zip(ants) {
             let graph = Topologies { settings, shape: data.shape };
             answers[run].extend(reports(&graph, &*graph.policy(), ants));

@@ -3,6 +3,7 @@
 mod cost;
 mod data;
 mod jobs;
+pub mod parts;
 mod state;
 #[cfg(test)]
 pub(crate) mod tests;
