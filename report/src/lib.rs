@@ -2,6 +2,7 @@
 
 mod costs;
 pub mod csv_files;
+pub mod differences;
 mod figures;
 mod grid;
 mod notes;

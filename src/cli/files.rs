@@ -11,6 +11,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use tempfile::NamedTempFile;
 
 use crate::cli::{Failure, Result};
+use sha2::{Digest, Sha256};
 
 const PREFIX: &str = ".eciton-";
 const SUFFIX: &str = ".tmp";
@@ -207,4 +208,11 @@ fn rehearse(path: &Path) -> io::Result<()> {
     }
     // One byte finds a full disk.
     draft_in(parent(path))?.write_all(b"\n")
+}
+
+/// The SHA-256 of a file. `None` if it is no ordinary one, or cannot be read.
+pub fn hash(path: &Path) -> Option<String> {
+    let (mut file, mut hasher) = (path.is_file().then(|| std::fs::File::open(path))?.ok()?, Sha256::new());
+    io::copy(&mut file, &mut hasher).ok()?;
+    Some(hex::encode(hasher.finalize()))
 }

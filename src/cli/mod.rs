@@ -25,8 +25,8 @@ use eciton_learn::SimdLevel;
 use eciton_runs::{AnyKind, Registry};
 
 use commands::{
-    compare, completions, data, evaluate, export, init, predict, refit, report, run, settings, show, status, train,
-    tune, worker,
+    bundle, compare, completions, data, evaluate, export, init, predict, refit, report, run, settings, show, status,
+    train, tune, worker,
 };
 use failure::{Failure, Result};
 
@@ -56,6 +56,7 @@ enum Command {
     Status(status::Args),
     Report(report::Args),
     Compare(compare::Args),
+    Bundle(bundle::Args),
     Tune(tune::Args),
     Train(Box<train::Args>),
     Refit(Box<refit::Args>),
@@ -79,6 +80,7 @@ async fn dispatch(command: Command, registry: &Registry) -> Result<()> {
         Command::Status(args) => status::execute(args).await,
         Command::Report(args) => report::execute(&args, registry),
         Command::Compare(args) => compare::execute(args, registry),
+        Command::Bundle(args) => bundle::execute(args),
         Command::Tune(args) => tune::execute(args, registry).await,
         Command::Train(args) => train::execute(*args, registry).await,
         Command::Refit(args) => refit::execute(*args, registry).await,

@@ -80,12 +80,21 @@ impl Store {
     /// The file stays as it is. If it has an earlier format, a temporary copy is upgraded.
     pub fn read(folder: &Path) -> Result<Self, StoreError> {
         let store = Self::existing(folder)?;
-        if store.format()? == FORMAT {
-            return Ok(store);
-        }
-        let copy = Self::connect(PathBuf::new(), OpenFlags::default())?;
-        copy.database().path = store.path();
-        store.copy_to(&copy).and_then(|()| copy.upgrade()).map(|()| copy)
+        if store.format()? == FORMAT { Ok(store) } else { store.copied() }
+    }
+
+    /// A checked, temporary copy of the database in a folder.
+    pub fn copy_of(folder: &Path) -> Result<Self, StoreError> {
+        let copy = Self::existing(folder)?.copied()?;
+        copy.verify().map(|()| copy)
+    }
+
+    /// In the current format.
+    fn copied(&self) -> Result<Self, StoreError> {
+        let (is_current, copy) = (self.format()? == FORMAT, Self::connect(PathBuf::new(), OpenFlags::default())?);
+        copy.database().path = self.path();
+        self.copy_to(&copy)?;
+        if is_current { Ok(copy) } else { copy.upgrade().map(|()| copy) }
     }
 
     fn existing(folder: &Path) -> Result<Self, StoreError> {

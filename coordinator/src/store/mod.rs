@@ -8,6 +8,7 @@ mod damage;
 mod database;
 mod error;
 mod read;
+mod reuse;
 mod sql;
 mod upgrade;
 mod write;

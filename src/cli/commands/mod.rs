@@ -1,3 +1,4 @@
+pub mod bundle;
 pub mod compare;
 pub mod completions;
 pub mod data;

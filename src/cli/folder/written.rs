@@ -41,10 +41,8 @@ impl<W: Write> Write for Hashing<W> {
 
 /// `None` for all but an ordinary file that can be read. Eciton makes no links, so a link is the user's.
 fn hash(path: &Path) -> Option<String> {
-    let mut hasher = Sha256::new();
     path.symlink_metadata().ok().filter(|found| found.is_file())?;
-    io::copy(&mut File::open(path).ok()?, &mut hasher).ok()?;
-    Some(hex::encode(hasher.finalize()))
+    files::hash(path)
 }
 
 /// Whether no file is there, or an empty one, such as a power cut may leave.

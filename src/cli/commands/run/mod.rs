@@ -1,5 +1,7 @@
 //! `eciton run` and `eciton coordinator`.
 
+mod earlier;
+
 use std::path::PathBuf;
 use std::time::Instant;
 
@@ -8,7 +10,7 @@ use eciton_coordinator::store::Store;
 use eciton_data::words::count;
 use eciton_report::terminal::duration;
 use eciton_runs::Registry;
-use eciton_study::{Cell, Plan, PlannedAlgorithm, Snapshot, folders};
+use eciton_study::{Cell, Snapshot, folders};
 
 use crate::cli::cluster::{Cluster, Service, Setup, Workers};
 use crate::cli::download::Catalog;
@@ -33,6 +35,16 @@ pub struct StudyArgs {
     pub service: Service,
 }
 
+#[derive(clap::Args)]
+struct Earlier {
+    /// Take any of the study's runs that these folders have finished
+    #[arg(long, value_name = "DIR,...", value_delimiter = ',')]
+    reuse: Vec<PathBuf>,
+    /// Compare the results with this results.csv; say what differs, and fail if anything does
+    #[arg(long, value_name = "FILE")]
+    expect: Option<PathBuf>,
+}
+
 /// Run a study, or go on with it
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
@@ -41,6 +53,8 @@ pub struct StudyArgs {
 pub struct RunArgs {
     #[command(flatten)]
     args: StudyArgs,
+    #[command(flatten)]
+    earlier: Earlier,
     #[command(flatten)]
     workers: Workers,
 }
@@ -52,30 +66,39 @@ pub struct RunArgs {
 pub struct CoordinatorArgs {
     #[command(flatten)]
     args: StudyArgs,
+    #[command(flatten)]
+    earlier: Earlier,
 }
 
-pub async fn coordinator(CoordinatorArgs { mut args }: CoordinatorArgs, registry: &Registry) -> Result<()> {
+pub async fn coordinator(CoordinatorArgs { mut args, earlier }: CoordinatorArgs, registry: &Registry) -> Result<()> {
     args.service.listen.get_or_insert(([127, 0, 0, 1], DEFAULT_PORT).into());
-    run(RunArgs { args, workers: Workers { threads: Some(0), ..Workers::default() } }, registry).await
+    run(RunArgs { args, earlier, workers: Workers { threads: Some(0), ..Workers::default() } }, registry).await
 }
 
-pub async fn run(RunArgs { args, workers }: RunArgs, registry: &Registry) -> Result<()> {
+pub async fn run(RunArgs { args, earlier, workers }: RunArgs, registry: &Registry) -> Result<()> {
     let registry = &registry.allowing_programs(args.allow_programs);
     let (start, file) = (Instant::now(), inputs::study_file(&args.study, registry)?);
     args.service.access(&workers)?;
+    let expected = earlier.expect.as_deref().map(earlier::expected).transpose()?;
+    let others: Vec<Store> = earlier.reuse.iter().map(|folder| Store::copy_of(folder)).collect::<Result<_, _>>()?;
     let mut folds = Vec::new();
-    let (study, data) = inputs::study(&file, registry, &args.catalog, |plan, dataset| {
+    let (mut study, data) = inputs::study(&file, registry, &args.catalog, |plan, dataset| {
         let of = |repeat| plan.test_rows(folds.len(), repeat, 0).folds(dataset, plan.seed);
         folds.push((0..plan.protocol.repeats).map(of).collect());
     })?;
-    let plan = &study.plan;
-    let out = args.out.unwrap_or_else(|| folders::default_for(&plan.name));
+    let out = args.out.unwrap_or_else(|| folders::default_for(&study.plan.name));
     let setup = Setup::bind(&args.service, &workers).await?;
-    let read = [vec![args.study], file.paths(|name| args.catalog.paths(name)), args.service.paths()].concat();
-    let store = folder::open(&out, plan, &Inputs::new(&read))?;
+    let named = Vec::from_iter(earlier.expect.into_iter().chain([args.study.clone()]));
+    let read = [named, file.paths(|name| args.catalog.paths(name)), args.service.paths()].concat();
+    let store = folder::open(&out, &study.plan, &Inputs::new(&read))?;
+    study.plan.inputs = super::bundle::input_files(&file, &args.study, &out);
+    let plan = &study.plan;
     let request = |cell: Cell| RunRequest::new(study.run(cell), data[cell.dataset].clone(), plan.describe(cell));
     let requests = Vec::from_iter(plan.cells().map(request));
-    let (runs, before) = (requests.len(), count_finished(&store, plan, &requests)?);
+    for (folder, other) in earlier.reuse.iter().zip(others) {
+        earlier::reuse(&store, (folder, &other), plan, &requests)?;
+    }
+    let (runs, before) = (requests.len(), earlier::count_finished(&store, plan, &requests)?);
     let (datasets, algorithms) = (plan.datasets.len(), plan.algorithms.len());
     let inner = Some(study.inner_runs()).filter(|&inner| inner > 0);
     let inner = inner
@@ -88,7 +111,6 @@ pub async fn run(RunArgs { args, workers }: RunArgs, registry: &Registry) -> Res
     if before < runs {
         cluster.check_workers().await?;
         // All that can be checked has been. Only now does the folder change.
-
         folder::withdraw_results(&out, &store)?;
     }
     store.set_study(&study, &std::mem::take(&mut folds))?;
@@ -99,28 +121,9 @@ pub async fn run(RunArgs { args, workers }: RunArgs, registry: &Registry) -> Res
     // The files are written before any worker hears of the end, so that whoever waits for the workers finds them.
     let derived = executed.and_then(|()| folder::derive(&out, &store, registry));
     let closed = cluster.close(derived.is_ok()).await;
-    closed.and(derived).and_then(|snapshot| check_failures(&snapshot))
-}
-
-/// How many of the runs the store has. It says which of the others have finished before, and why they are computed again.
-fn count_finished(store: &Store, plan: &Plan, requests: &[RunRequest]) -> Result<usize> {
-    let finished = store.finished(requests.iter().map(|request| (&request.run, request.data.size)))?;
-    let stored = requests.iter().filter_map(|request| Some(finished.get(&request.run.key())?.serves(&request.run)));
-    let (served, lacking): (Vec<bool>, _) = stored.partition(|&serves| serves);
-    if !lacking.is_empty() {
-        let why = "they were stored without the study's `metric`, or what it is to `keep`";
-        console::say(&format!("{} to be computed again: {why}", count(lacking.len(), "runs")));
-    }
-    let Ok(before) = store.progress() else { return Ok(served.len()) };
-    for (number, PlannedAlgorithm { name, spec: old, .. }) in before.plan.algorithms.iter().enumerate() {
-        let runs = before.runs.iter().filter(|run| run.cell.algorithm == number && run.finished.is_some()).count();
-        let same = plan.algorithms.iter().find(|new| new.name == *name && new.spec.kind == old.kind);
-        if let Some(new) = same.map(|new| &new.spec.numerics).filter(|&new| runs > 0 && *new != old.numerics) {
-            let why = format!("its results have changed from numerics version {} to {new}", old.numerics);
-            console::say(&format!("{} of {name} to be computed again: {why}", count(runs, "runs")));
-        }
-    }
-    Ok(served.len())
+    let snapshot = closed.and(derived)?;
+    check_failures(&snapshot)?;
+    expected.map_or(Ok(()), |expected| earlier::check_expected(&snapshot, &expected))
 }
 
 fn check_failures(snapshot: &Snapshot) -> Result<()> {
