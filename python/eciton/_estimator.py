@@ -24,7 +24,8 @@ from ._truth import Numbers, Truth
 from ._validation import Validation, columns_by
 from ._weights import row_groups, row_weights
 
-Trace = list[tuple[float, float]]
+#: A search's trace, and its evaluations if it counts them.
+Course = tuple[list[tuple[float, float]], int | None]
 
 
 @dataclass(frozen=True, repr=False)
@@ -66,6 +67,8 @@ class TrainingRows:
 class Estimator(Parameters):
     n_features_in_: int
     feature_names_in_: NDArray[np.object_]
+    _trace: list[tuple[float, float]] | None
+    _evaluations: int | None = None
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
@@ -90,15 +93,15 @@ class Estimator(Parameters):
             rows.table.check_room()
         dataset = _core.Dataset(rows.table, truth, rows.origin, None, positive)
         warn(truth.notices + dataset.notices + algorithm.check(dataset))
-        model, trace, twins = self._train(algorithm, dataset)
+        model, course, twins = self._train(algorithm, dataset)
         self._adopt(
-            model, trace, Importances((twins or model).importances), rows.names, rows.table.roles, rows.features
+            model, course, Importances((twins or model).importances), rows.names, rows.table.roles, rows.features
         )
         return model
 
     def _train(
         self, algorithm: _core.Algorithm, dataset: _core.Dataset
-    ) -> tuple[_core.Model, Trace, _core.Twins | None]:
+    ) -> tuple[_core.Model, Course, _core.Twins | None]:
         seed, threads = self._seed(), self._threads()
         if not self.verbose:
             return algorithm.fit(dataset, seed, threads, None)
@@ -110,14 +113,15 @@ class Estimator(Parameters):
     def _adopt(
         self,
         model: _core.Model,
-        trace: Trace | None,
+        course: Course | None,
         importances: Importances,
         names: list[str],
         roles: list[bool | None],
         features: list[str] | None,
     ) -> None:
         """`names` are the model's own for the columns of X, `roles` those of its `Table`, and `features` X's names."""
-        self._model, self._trace, self._names, self._roles = model, trace, names, roles
+        self._model, self._names, self._roles = model, names, roles
+        self._trace, self._evaluations = course or (None, None)
         self._importances, self.n_features_in_ = importances, len(roles)
         self.__dict__.pop("feature_names_in_", None)
         if features is not None:
@@ -220,6 +224,19 @@ class Estimator(Parameters):
             raise AttributeError("a model file holds no trace")
         iterations = pd.RangeIndex(1, len(self._trace) + 1, name="iteration")
         return pd.DataFrame(self._trace, index=iterations, columns=["best", "mean"], dtype=float)
+
+    @property
+    def sizes_(self) -> dict[str, int]:
+        """Such as the model's `rules` and `terms`."""
+        return dict(self._fitted(needs_positive=False).sizes())
+
+    @property
+    def evaluations_(self) -> int:
+        """How many ants have been scored."""
+        self._fitted(needs_positive=False)
+        if self._evaluations is None:
+            raise AttributeError("the model had no ants, or comes from a file")
+        return self._evaluations
 
     @property
     def search_(self) -> pd.DataFrame:

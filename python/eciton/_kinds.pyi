@@ -1295,6 +1295,9 @@ class AnnMinerClassifier(Classifier):
     converge_on : one of same, equal, no-improvement, default='same'
         `same`: the iteration's best repeats. `equal`: it ties with the best-so-far. `no-improvement`:
         the best-so-far stands.
+    evaluations : a whole number from 1 to 1000000, or "none", default=None
+        The ants of all colonies together, up to a whole iteration. It takes the place of `iterations`
+        and `convergence`.
     colonies : a whole number from 1 to 256, default=1
         Islands that search side by side.
     exchange_every : a whole number from 1 to 100000, default=5
@@ -1396,6 +1399,7 @@ class AnnMinerClassifier(Classifier):
     iterations: int
     convergence: int
     converge_on: Literal["same", "equal", "no-improvement"]
+    evaluations: int | None
     colonies: int
     exchange_every: int
     ant_epochs: int
@@ -1446,6 +1450,7 @@ class AnnMinerClassifier(Classifier):
         iterations: int = 1000,
         convergence: int = 10,
         converge_on: Literal["same", "equal", "no-improvement"] = "same",
+        evaluations: int | None = None,
         colonies: int = 1,
         exchange_every: int = 5,
         ant_epochs: int = 10,
@@ -1510,6 +1515,9 @@ class AnnMinerRegressor(Regressor):
     converge_on : one of same, equal, no-improvement, default='same'
         `same`: the iteration's best repeats. `equal`: it ties with the best-so-far. `no-improvement`:
         the best-so-far stands.
+    evaluations : a whole number from 1 to 1000000, or "none", default=None
+        The ants of all colonies together, up to a whole iteration. It takes the place of `iterations`
+        and `convergence`.
     colonies : a whole number from 1 to 256, default=1
         Islands that search side by side.
     exchange_every : a whole number from 1 to 100000, default=5
@@ -1602,6 +1610,7 @@ class AnnMinerRegressor(Regressor):
     iterations: int
     convergence: int
     converge_on: Literal["same", "equal", "no-improvement"]
+    evaluations: int | None
     colonies: int
     exchange_every: int
     ant_epochs: int
@@ -1649,6 +1658,7 @@ class AnnMinerRegressor(Regressor):
         iterations: int = 1000,
         convergence: int = 10,
         converge_on: Literal["same", "equal", "no-improvement"] = "same",
+        evaluations: int | None = None,
         colonies: int = 1,
         exchange_every: int = 5,
         ant_epochs: int = 10,
@@ -1945,6 +1955,9 @@ class AnnCommitteeClassifier(Classifier):
     converge_on : one of same, equal, no-improvement, default='same'
         `same`: the iteration's best repeats. `equal`: it ties with the best-so-far. `no-improvement`:
         the best-so-far stands.
+    evaluations : a whole number from 1 to 1000000, or "none", default=None
+        The ants of all colonies together, up to a whole iteration. It takes the place of `iterations`
+        and `convergence`.
     colonies : a whole number from 1 to 256, default=1
         Islands that search side by side.
     exchange_every : a whole number from 1 to 100000, default=5
@@ -2051,6 +2064,7 @@ class AnnCommitteeClassifier(Classifier):
     iterations: int
     convergence: int
     converge_on: Literal["same", "equal", "no-improvement"]
+    evaluations: int | None
     colonies: int
     exchange_every: int
     ant_epochs: int
@@ -2103,6 +2117,7 @@ class AnnCommitteeClassifier(Classifier):
         iterations: int = 8,
         convergence: int = 10,
         converge_on: Literal["same", "equal", "no-improvement"] = "same",
+        evaluations: int | None = None,
         colonies: int = 1,
         exchange_every: int = 5,
         ant_epochs: int = 3,
@@ -2169,6 +2184,9 @@ class AnnCommitteeRegressor(Regressor):
     converge_on : one of same, equal, no-improvement, default='same'
         `same`: the iteration's best repeats. `equal`: it ties with the best-so-far. `no-improvement`:
         the best-so-far stands.
+    evaluations : a whole number from 1 to 1000000, or "none", default=None
+        The ants of all colonies together, up to a whole iteration. It takes the place of `iterations`
+        and `convergence`.
     colonies : a whole number from 1 to 256, default=1
         Islands that search side by side.
     exchange_every : a whole number from 1 to 100000, default=5
@@ -2266,6 +2284,7 @@ class AnnCommitteeRegressor(Regressor):
     iterations: int
     convergence: int
     converge_on: Literal["same", "equal", "no-improvement"]
+    evaluations: int | None
     colonies: int
     exchange_every: int
     ant_epochs: int
@@ -2315,6 +2334,7 @@ class AnnCommitteeRegressor(Regressor):
         iterations: int = 8,
         convergence: int = 10,
         converge_on: Literal["same", "equal", "no-improvement"] = "same",
+        evaluations: int | None = None,
         colonies: int = 1,
         exchange_every: int = 5,
         ant_epochs: int = 3,
@@ -2657,6 +2677,9 @@ class HmAntMinerClassifier(Classifier):
     converge_on : one of same, equal, no-improvement, default='same'
         `same`: the iteration's best repeats. `equal`: it ties with the best-so-far. `no-improvement`:
         the best-so-far stands.
+    evaluations : a whole number from 1 to 1000000, or "none", default=None
+        The most ants for all rules together, up to a whole iteration. It takes the place of
+        `iterations` and `convergence`.
     colonies : a whole number from 1 to 256, default=1
         Islands that search for each rule side by side.
     exchange_every : a whole number from 1 to 100000, default=5
@@ -2671,6 +2694,8 @@ class HmAntMinerClassifier(Classifier):
     heuristic : one of purity, correlation, default='purity'
         `purity` favours terms with a low impurity; `correlation` also those that go with the term just
         chosen.
+    heuristic_formula : text, or "none", default=None
+        A heuristic of your own, from the rule that has only that term, such as `tp / rows`.
     roulette : one of plain, orderly, default='plain'
         `orderly` ranks the candidate terms, and spins among the better half.
     update : one of plain, intensive, default='plain'
@@ -2754,12 +2779,14 @@ class HmAntMinerClassifier(Classifier):
     iterations: int
     convergence: int
     converge_on: Literal["same", "equal", "no-improvement"]
+    evaluations: int | None
     colonies: int
     exchange_every: int
     quality: Literal["variance", "klosgen", "distance", "sensitivity-specificity"]
     quality_formula: str | None
     coverage_power: float
     heuristic: Literal["purity", "correlation"]
+    heuristic_formula: str | None
     roulette: Literal["plain", "orderly"]
     update: Literal["plain", "intensive"]
     depositor: Literal["iteration-best", "best-so-far", "all"] | None
@@ -2801,12 +2828,14 @@ class HmAntMinerClassifier(Classifier):
         iterations: int = 10,
         convergence: int = 10,
         converge_on: Literal["same", "equal", "no-improvement"] = "same",
+        evaluations: int | None = None,
         colonies: int = 1,
         exchange_every: int = 5,
         quality: Literal["variance", "klosgen", "distance", "sensitivity-specificity"] = "variance",
         quality_formula: str | None = None,
         coverage_power: float = 0.4323,
         heuristic: Literal["purity", "correlation"] = "purity",
+        heuristic_formula: str | None = None,
         roulette: Literal["plain", "orderly"] = "plain",
         update: Literal["plain", "intensive"] = "plain",
         depositor: Literal["iteration-best", "best-so-far", "all"] | None = None,
@@ -2860,6 +2889,9 @@ class HmAntMinerOrderClassifier(Classifier):
     converge_on : one of same, equal, no-improvement, default='same'
         `same`: the iteration's best repeats. `equal`: it ties with the best-so-far. `no-improvement`:
         the best-so-far stands.
+    evaluations : a whole number from 1 to 1000000, or "none", default=None
+        The most ants for all rules together, up to a whole iteration. It takes the place of
+        `iterations` and `convergence`.
     colonies : a whole number from 1 to 256, default=1
         Islands that search for each rule side by side.
     exchange_every : a whole number from 1 to 100000, default=5
@@ -2874,6 +2906,8 @@ class HmAntMinerOrderClassifier(Classifier):
     heuristic : one of purity, correlation, default='purity'
         `purity` favours terms with a low impurity; `correlation` also those that go with the term just
         chosen.
+    heuristic_formula : text, or "none", default=None
+        A heuristic of your own, from the rule that has only that term, such as `tp / rows`.
     roulette : one of plain, orderly, default='orderly'
         `orderly` ranks the candidate terms, and spins among the better half.
     update : one of plain, intensive, default='intensive'
@@ -2957,12 +2991,14 @@ class HmAntMinerOrderClassifier(Classifier):
     iterations: int
     convergence: int
     converge_on: Literal["same", "equal", "no-improvement"]
+    evaluations: int | None
     colonies: int
     exchange_every: int
     quality: Literal["variance", "klosgen", "distance", "sensitivity-specificity"]
     quality_formula: str | None
     coverage_power: float
     heuristic: Literal["purity", "correlation"]
+    heuristic_formula: str | None
     roulette: Literal["plain", "orderly"]
     update: Literal["plain", "intensive"]
     depositor: Literal["iteration-best", "best-so-far", "all"] | None
@@ -3004,12 +3040,14 @@ class HmAntMinerOrderClassifier(Classifier):
         iterations: int = 10,
         convergence: int = 10,
         converge_on: Literal["same", "equal", "no-improvement"] = "same",
+        evaluations: int | None = None,
         colonies: int = 1,
         exchange_every: int = 5,
         quality: Literal["variance", "klosgen", "distance", "sensitivity-specificity"] = "variance",
         quality_formula: str | None = None,
         coverage_power: float = 0.4323,
         heuristic: Literal["purity", "correlation"] = "purity",
+        heuristic_formula: str | None = None,
         roulette: Literal["plain", "orderly"] = "orderly",
         update: Literal["plain", "intensive"] = "intensive",
         depositor: Literal["iteration-best", "best-so-far", "all"] | None = None,
@@ -3063,6 +3101,9 @@ class AntMinerClassifier(Classifier):
     converge_on : one of same, equal, no-improvement, default='same'
         `same`: the iteration's best repeats. `equal`: it ties with the best-so-far. `no-improvement`:
         the best-so-far stands.
+    evaluations : a whole number from 1 to 1000000, or "none", default=None
+        The most ants for all rules together, up to a whole iteration. It takes the place of
+        `iterations` and `convergence`.
     colonies : a whole number from 1 to 256, default=1
         Islands that search for each rule side by side.
     exchange_every : a whole number from 1 to 100000, default=5
@@ -3079,6 +3120,8 @@ class AntMinerClassifier(Classifier):
     heuristic : one of purity, correlation, default='purity'
         `purity` favours terms with a low impurity; `correlation` also those that go with the term just
         chosen.
+    heuristic_formula : text, or "none", default=None
+        A heuristic of your own, from the rule that has only that term, such as `tp / rows`.
     roulette : one of plain, orderly, default='plain'
         `orderly` ranks the candidate terms, and spins among the better half.
     update : one of plain, intensive, default='plain'
@@ -3163,6 +3206,7 @@ class AntMinerClassifier(Classifier):
     iterations: int
     convergence: int
     converge_on: Literal["same", "equal", "no-improvement"]
+    evaluations: int | None
     colonies: int
     exchange_every: int
     quality: Literal["variance", "klosgen", "distance", "sensitivity-specificity"]
@@ -3170,6 +3214,7 @@ class AntMinerClassifier(Classifier):
     coverage_power: float
     impurity: Literal["variance", "entropy"]
     heuristic: Literal["purity", "correlation"]
+    heuristic_formula: str | None
     roulette: Literal["plain", "orderly"]
     update: Literal["plain", "intensive"]
     depositor: Literal["iteration-best", "best-so-far", "all"] | None
@@ -3211,6 +3256,7 @@ class AntMinerClassifier(Classifier):
         iterations: int = 10,
         convergence: int = 10,
         converge_on: Literal["same", "equal", "no-improvement"] = "same",
+        evaluations: int | None = None,
         colonies: int = 1,
         exchange_every: int = 5,
         quality: Literal["variance", "klosgen", "distance", "sensitivity-specificity"] = "sensitivity-specificity",
@@ -3218,6 +3264,7 @@ class AntMinerClassifier(Classifier):
         coverage_power: float = 0.4323,
         impurity: Literal["variance", "entropy"] = "entropy",
         heuristic: Literal["purity", "correlation"] = "purity",
+        heuristic_formula: str | None = None,
         roulette: Literal["plain", "orderly"] = "plain",
         update: Literal["plain", "intensive"] = "plain",
         depositor: Literal["iteration-best", "best-so-far", "all"] | None = None,
@@ -3271,6 +3318,9 @@ class AntMinerRegRegressor(Regressor):
     converge_on : one of same, equal, no-improvement, default='no-improvement'
         `same`: the iteration's best repeats. `equal`: it ties with the best-so-far. `no-improvement`:
         the best-so-far stands.
+    evaluations : a whole number from 1 to 1000000, or "none", default=None
+        The most ants for all rules together, up to a whole iteration. It takes the place of
+        `iterations` and `convergence`.
     colonies : a whole number from 1 to 256, default=1
         Islands that search for each rule side by side.
     exchange_every : a whole number from 1 to 100000, default=5
@@ -3349,6 +3399,7 @@ class AntMinerRegRegressor(Regressor):
     iterations: int
     convergence: int
     converge_on: Literal["same", "equal", "no-improvement"]
+    evaluations: int | None
     colonies: int
     exchange_every: int
     error_weight: float
@@ -3388,6 +3439,7 @@ class AntMinerRegRegressor(Regressor):
         iterations: int = 500,
         convergence: int = 10,
         converge_on: Literal["same", "equal", "no-improvement"] = "no-improvement",
+        evaluations: int | None = None,
         colonies: int = 1,
         exchange_every: int = 5,
         error_weight: float = 0.59,
@@ -3440,6 +3492,9 @@ class CantMinerPbClassifier(Classifier):
         the best-so-far stands.
     restarts : a whole number from 0 to 1000, default=1
         How often a converged colony starts again from even pheromone, before it stops.
+    evaluations : a whole number from 1 to 1000000, or "none", default=None
+        The ants in all, up to a whole iteration. It takes the place of `iterations`, and any `restarts`
+        go on until it is spent.
     evaporation : a number from 0.001 to 0.999, default=0.1
         The share of all pheromone that evaporates in an iteration.
     p_best : a number from 0.000001 to 1, default=0.05
@@ -3474,6 +3529,8 @@ class CantMinerPbClassifier(Classifier):
         of its own.
     quality_formula : text, or "none", default=None
         A quality of your own, such as `(tp + 1) / (tp + fp + classes)`.
+    heuristic_formula : text, or "none", default=None
+        A heuristic of your own, from the rule that has only that term, such as `tp / rows`.
     list_quality : one of accuracy, pessimistic, default='pessimistic'
         What all of an ant's rules are judged by: their accuracy on the training rows, or C4.5's
         pessimistic estimate.
@@ -3520,6 +3577,7 @@ class CantMinerPbClassifier(Classifier):
     convergence: int
     converge_on: Literal["same", "equal", "no-improvement"]
     restarts: int
+    evaluations: int | None
     evaporation: float
     p_best: float
     exact_bounds: bool
@@ -3534,6 +3592,7 @@ class CantMinerPbClassifier(Classifier):
     pruner: Literal["backtrack", "greedy", "none"]
     quality: Literal["sensitivity-specificity", "laplace", "m-estimate", "accuracy", "confidence-coverage", "cost", "relative-cost", "f-measure", "jaccard", "klosgen", "pessimistic", "chosen"]
     quality_formula: str | None
+    heuristic_formula: str | None
     list_quality: Literal["accuracy", "pessimistic"]
     list_pruner: Literal["none", "top-down"]
     search: object | None
@@ -3557,6 +3616,7 @@ class CantMinerPbClassifier(Classifier):
         convergence: int = 41,
         converge_on: Literal["same", "equal", "no-improvement"] = "equal",
         restarts: int = 1,
+        evaluations: int | None = None,
         evaporation: float = 0.1,
         p_best: float = 0.05,
         exact_bounds: bool = False,
@@ -3571,6 +3631,7 @@ class CantMinerPbClassifier(Classifier):
         pruner: Literal["backtrack", "greedy", "none"] = "backtrack",
         quality: Literal["sensitivity-specificity", "laplace", "m-estimate", "accuracy", "confidence-coverage", "cost", "relative-cost", "f-measure", "jaccard", "klosgen", "pessimistic", "chosen"] = "sensitivity-specificity",
         quality_formula: str | None = None,
+        heuristic_formula: str | None = None,
         list_quality: Literal["accuracy", "pessimistic"] = "pessimistic",
         list_pruner: Literal["none", "top-down"] = "none",
         search: object | None = None,
@@ -3606,6 +3667,9 @@ class CantMinerUnorderedClassifier(Classifier):
         the best-so-far stands.
     restarts : a whole number from 0 to 1000, default=1
         How often a converged colony starts again from even pheromone, before it stops.
+    evaluations : a whole number from 1 to 1000000, or "none", default=None
+        The ants in all, up to a whole iteration. It takes the place of `iterations`, and any `restarts`
+        go on until it is spent.
     evaporation : a number from 0.001 to 0.999, default=0.1
         The share of all pheromone that evaporates in an iteration.
     p_best : a number from 0.000001 to 1, default=0.05
@@ -3641,6 +3705,8 @@ class CantMinerUnorderedClassifier(Classifier):
         of its own.
     quality_formula : text, or "none", default=None
         A quality of your own, such as `(tp + 1) / (tp + fp + classes)`.
+    heuristic_formula : text, or "none", default=None
+        A heuristic of your own, from the rule that has only that term, such as `tp / rows`.
     list_quality : one of accuracy, pessimistic, default='accuracy'
         What all of an ant's rules are judged by: their accuracy on the training rows, or C4.5's
         pessimistic estimate.
@@ -3688,6 +3754,7 @@ class CantMinerUnorderedClassifier(Classifier):
     convergence: int
     converge_on: Literal["same", "equal", "no-improvement"]
     restarts: int
+    evaluations: int | None
     evaporation: float
     p_best: float
     exact_bounds: bool
@@ -3702,6 +3769,7 @@ class CantMinerUnorderedClassifier(Classifier):
     pruner: Literal["backtrack", "greedy", "none"]
     quality: Literal["sensitivity-specificity", "laplace", "m-estimate", "accuracy", "confidence-coverage", "cost", "relative-cost", "f-measure", "jaccard", "klosgen", "pessimistic", "chosen"]
     quality_formula: str | None
+    heuristic_formula: str | None
     list_quality: Literal["accuracy", "pessimistic"]
     conflict: Literal["confidence", "quality", "frequency", "weighted"]
     search: object | None
@@ -3725,6 +3793,7 @@ class CantMinerUnorderedClassifier(Classifier):
         convergence: int = 41,
         converge_on: Literal["same", "equal", "no-improvement"] = "equal",
         restarts: int = 1,
+        evaluations: int | None = None,
         evaporation: float = 0.1,
         p_best: float = 0.05,
         exact_bounds: bool = False,
@@ -3739,6 +3808,7 @@ class CantMinerUnorderedClassifier(Classifier):
         pruner: Literal["backtrack", "greedy", "none"] = "backtrack",
         quality: Literal["sensitivity-specificity", "laplace", "m-estimate", "accuracy", "confidence-coverage", "cost", "relative-cost", "f-measure", "jaccard", "klosgen", "pessimistic", "chosen"] = "chosen",
         quality_formula: str | None = None,
+        heuristic_formula: str | None = None,
         list_quality: Literal["accuracy", "pessimistic"] = "accuracy",
         conflict: Literal["confidence", "quality", "frequency", "weighted"] = "confidence",
         search: object | None = None,
@@ -3774,6 +3844,9 @@ class AntTreeMinerClassifier(Classifier):
         the best-so-far stands.
     restarts : a whole number from 0 to 1000, default=1
         How often a converged colony starts again from even pheromone, before it stops.
+    evaluations : a whole number from 1 to 1000000, or "none", default=None
+        The ants in all, up to a whole iteration. It takes the place of `iterations`, and any `restarts`
+        go on until it is spent.
     evaporation : a number from 0.001 to 0.999, default=0.1
         The share of all pheromone that evaporates in an iteration.
     p_best : a number from 0.000001 to 1, default=0.05
@@ -3795,6 +3868,8 @@ class AntTreeMinerClassifier(Classifier):
         Whether the heuristic is computed anew for each choice, on the rows that have come so far.
     heuristic : one of gain-ratio, gain, default='gain-ratio'
         What leads an ant to an attribute, beside the pheromone.
+    heuristic_formula : text, or "none", default=None
+        A heuristic of your own, such as `gain / sqrt(branches)`.
     cuts : one of mdl, c45, boundary, default='boundary'
         How a number is cut. Each interval is a branch.
     min_rows : a whole number from 1 to 1000000000, default=3
@@ -3846,6 +3921,7 @@ class AntTreeMinerClassifier(Classifier):
     convergence: int
     converge_on: Literal["same", "equal", "no-improvement"]
     restarts: int
+    evaluations: int | None
     evaporation: float
     p_best: float
     exact_bounds: bool
@@ -3855,6 +3931,7 @@ class AntTreeMinerClassifier(Classifier):
     beta: float
     dynamic_heuristic: bool
     heuristic: Literal["gain-ratio", "gain"]
+    heuristic_formula: str | None
     cuts: Literal["mdl", "c45", "boundary"]
     min_rows: int
     max_depth: int
@@ -3881,6 +3958,7 @@ class AntTreeMinerClassifier(Classifier):
         convergence: int = 41,
         converge_on: Literal["same", "equal", "no-improvement"] = "equal",
         restarts: int = 1,
+        evaluations: int | None = None,
         evaporation: float = 0.1,
         p_best: float = 0.05,
         exact_bounds: bool = False,
@@ -3890,6 +3968,7 @@ class AntTreeMinerClassifier(Classifier):
         beta: float = 1.0,
         dynamic_heuristic: bool = False,
         heuristic: Literal["gain-ratio", "gain"] = "gain-ratio",
+        heuristic_formula: str | None = None,
         cuts: Literal["mdl", "c45", "boundary"] = "boundary",
         min_rows: int = 3,
         max_depth: int = 500,

@@ -11,6 +11,7 @@ from ._classifier import Classifier
 from ._hierarchy import edges_of
 from ._importances import Importances
 from ._kinds import CLASSES
+from ._learnt import LearntClassifier, LearntRegressor
 from ._origin import distinct
 from ._plain import StrPath
 from ._registry import argument, frozen
@@ -26,7 +27,8 @@ def load(path: StrPath) -> Any:
         model = _core.Model(Path(path).read_bytes())
     except ValueError as error:
         raise ValueError(f"{path}: {error}") from None
-    schema, estimator = model.schema, CLASSES[model.kind, model.schema.is_number]()
+    schema = model.schema
+    estimator = CLASSES.get((model.kind, schema.is_number), LearntRegressor if schema.is_number else LearntClassifier)()
     hierarchy, known = edges_of(schema), estimator.get_params()
     given = {argument(key): frozen(value) for key, value in json.loads(model.settings).items()}
     classes = Classes.of_model(model)

@@ -52,3 +52,9 @@ def word(value: object) -> str:
     if isinstance(value, float | np.floating) and float(value).is_integer():
         return str(int(value))
     return value.decode() if isinstance(value, bytes) else str(value)
+
+
+def whole(name: str, value: object, least: int, most: int = 10**9) -> int:
+    if isinstance(value, bool) or not isinstance(value, numbers.Integral) or not least <= int(value) <= most:
+        raise ValueError(f"`{name}` cannot be {value!r}; it takes a whole number from {least} to {most}")
+    return int(value)

@@ -6,6 +6,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use eciton_learn::Cancel;
 use eciton_learn::settings::Value;
 use eciton_runs::{Run, Runner, run_locally};
+use eciton_stats::Metric;
 use pyo3::prelude::*;
 
 use crate::background::with_ticks;
@@ -15,8 +16,8 @@ use crate::kinds::REGISTRY;
 use crate::model::Model;
 use crate::twins::Twins;
 
-/// For each iteration, the quality of the best-so-far and the mean of the ants.
-type Trace = Vec<(f32, f32)>;
+/// For each iteration, the quality of the best-so-far and the mean of the ants; and the evaluations, if it counts them.
+type Course = (Vec<(f32, f32)>, Option<u64>);
 
 #[pyclass(frozen, module = "eciton._core")]
 pub struct Algorithm(eciton_runs::Algorithm);
@@ -44,7 +45,7 @@ impl Algorithm {
         seed: u64,
         threads: usize,
         progress: Option<Bound<'_, PyAny>>,
-    ) -> PyResult<(Model, Trace, Option<Twins>)> {
+    ) -> PyResult<(Model, Course, Option<Twins>)> {
         let runs = [(Run::training_on(&dataset.data, &self.0, seed), dataset.data.clone())];
         let share = Arc::new(AtomicU64::default());
         let reported = share.clone();
@@ -57,7 +58,9 @@ impl Algorithm {
             let [(mut run, dataset)] = runs;
             run.algorithm = outcome.found.clone().unwrap_or(run.algorithm);
             let twins = Twins::of(&model, &run, &dataset);
-            Ok((Model(model.into()), outcome.trace.iter().map(|point| (point.best, point.mean)).collect(), twins))
+            let trace = outcome.trace.iter().map(|point| (point.best, point.mean)).collect();
+            let evaluations = Metric::EVALUATIONS.among(&outcome.metrics).map(|count| count as u64);
+            Ok((Model(model.into()), (trace, evaluations), twins))
         };
         let tell =
             |progress: &Bound<'_, PyAny>| progress.call1((f64::from_bits(share.load(Ordering::Relaxed)),)).map(drop);

@@ -3,13 +3,17 @@
 mod algorithm;
 mod answers;
 mod background;
+mod colony;
 mod dataset;
 mod errors;
 mod files;
 mod kinds;
 mod model;
+mod networks;
+mod rows;
 mod schema;
 mod table;
+mod terms;
 mod twins;
 
 use pyo3::prelude::*;
@@ -21,6 +25,8 @@ mod _core {
     #[pymodule_export]
     use super::background::cores;
     #[pymodule_export]
+    use super::colony::{Search, lay, uniform};
+    #[pymodule_export]
     use super::dataset::{Dataset, check_shape, identifier_notice, is_named_as_identifier, spelling};
     #[pymodule_export]
     use super::files::{default_folder, is_in_catalog, plain_cell, read};
@@ -29,9 +35,15 @@ mod _core {
     #[pymodule_export]
     use super::model::Model;
     #[pymodule_export]
+    use super::networks::Networks;
+    #[pymodule_export]
+    use super::rows::Rows;
+    #[pymodule_export]
     use super::schema::Schema;
     #[pymodule_export]
     use super::table::write_parquet;
+    #[pymodule_export]
+    use super::terms::Terms;
     #[pymodule_export]
     use super::twins::Twins;
 

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use eciton_data::ReadColumn;
 use eciton_export::{Contributions, Merit, Reasons, RuleRow, Scorer, describe, export, predicted_classes, rule_table};
 use eciton_learn::contain;
 use eciton_learn::description::Form;
@@ -16,6 +17,7 @@ use crate::answers::{Answerer, Answers};
 use crate::background::interruptible;
 use crate::errors::refusal;
 use crate::kinds::REGISTRY;
+use crate::rows::Rows;
 use crate::schema::Schema;
 use crate::table::Table;
 
@@ -92,6 +94,26 @@ impl Model {
         let mut model = ModelFile::clone(&self.0);
         model.label_order = Some(labels);
         Self(model.into())
+    }
+
+    /// The same, but it reads every column and value of its training rows. It then stands in for a model that is Python code.
+    fn reading_all(&self, rows: &Rows) -> Self {
+        let mut model = ModelFile::clone(&self.0);
+        model.schema = rows.data.schema.clone();
+        model.reads =
+            (0..model.schema.attributes.len()).map(|attribute| ReadColumn { attribute, usual: None }).collect();
+        Self(model.into())
+    }
+
+    /// Rows by attributes, as it reads them; and notices.
+    fn cells<'py>(&self, py: Python<'py>, table: Table<'py>) -> PyResult<Answers<'py>> {
+        let (model, width, rows_a_thread) = (self.0.clone(), self.0.schema.attributes.len(), self.0.batch_rows());
+        Answerer { model, width, threads: 1, rows_a_thread, answer: |_: &ModelFile, cells: &[f64]| Ok(cells.to_vec()) }
+            .of(py, &table)
+    }
+
+    fn sizes(&self) -> Vec<(String, usize)> {
+        self.0.sizes().into_iter().map(|(metric, size)| (metric.to_string(), size)).collect()
     }
 
     #[getter]

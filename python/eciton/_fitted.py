@@ -1,0 +1,60 @@
+"""What a learner of your own ends with."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from . import _core
+
+
+@dataclass(frozen=True)
+class Model:
+    """Rules, a tree or a network, as `Terms` and `Networks` make them. Eciton predicts with it, shows it and exports it."""
+
+    __module__ = "eciton"
+    _form: str
+    _json: str = field(repr=False)
+
+
+@dataclass
+class Fitted:
+    """A model, with what is known of the search for it."""
+
+    __module__ = "eciton"
+    #: A `Model`, or anything with `predict_proba` or `predict` for rows like those of `Data.X`.
+    model: Any
+    #: For each iteration, the quality of the best so far and the mean of the ants. Higher is better.
+    trace: Sequence[tuple[float, float]] = ()
+    #: Each becomes a metric. A `Model` has its own already.
+    sizes: Mapping[str, float] = field(default_factory=dict)
+    evaluations: int | None = None
+    #: If the trace is of several searches, how many points are the first's. The report plots those.
+    first_search: int | None = None
+
+
+def outputs(model: Any, X: NDArray[np.float64], schema: _core.Schema) -> tuple[NDArray[np.float64], bool]:
+    """For each row, a probability for each class, or its number. Also says whether the model has only named classes."""
+    table, has_shares = np.zeros((len(X), len(schema.classes))), hasattr(model, "predict_proba")
+    if not has_shares and not hasattr(model, "predict"):
+        raise TypeError(
+            f"the model must be an `eciton.Model`, or have `predict_proba` or `predict`; it is {model!r:.80}"
+        )
+    given = model.predict_proba(X) if has_shares and not schema.is_number else model.predict(X)
+    if isinstance(given, list) and has_shares and not schema.has_one_class:
+        # scikit-learn gives a table for each label, with a column for each of 0 and 1 that it has seen.
+        given = np.column_stack([own @ np.asarray(seen) for own, seen in zip(given, model.classes_, strict=True)])
+    given = np.asarray(given.toarray() if hasattr(given, "toarray") else given)
+    if len(given) != len(X):
+        raise ValueError(f"the model has predicted {len(given)} of {len(X)} rows")
+    if not schema.has_one_class:
+        table[:] = given.reshape(table.shape)
+    elif has_shares:
+        table[:, np.asarray(getattr(model, "classes_", range(table.shape[1])), dtype=int)] = given
+    elif np.isin(given, range(table.shape[1])).all():
+        table[np.arange(len(X)), given.ravel().astype(int)] = 1
+    else:
+        raise ValueError("the model must predict the numbers of classes, as `data.y` has them")
+    return table, not has_shares and not schema.is_number
