@@ -12,6 +12,7 @@ from pathlib import Path
 import boosting
 import cards
 import classes
+import colonies
 import earlier
 import formulas
 import growth
@@ -41,8 +42,8 @@ def main() -> None:
         nargs="*",
         help="of kernel, network, ontology, myra, regression, family, clus, small, cards, card-search, large, "
         "tables, boosting, auto, "
-        "selection, tpe, growth, classes, earlier, mining, formulas, reading, threads, one-row, cluster, shards, "
-        "simulation (default: all)",
+        "selection, tpe, growth, classes, earlier, mining, colonies, formulas, reading, threads, one-row, "
+        "cluster, shards, simulation (default: all)",
     )
     args = parser.parse_args()
     data, release = args.data_dir and args.data_dir.resolve(), args.earlier and args.earlier.resolve()
@@ -68,6 +69,7 @@ def main() -> None:
         "classes": (classes.compare, ()),
         "earlier": (lambda: earlier.compare(data, release), ("data_dir", "earlier")),
         "mining": (lambda: scaling.mining(data), ("data_dir",)),
+        "colonies": (lambda: colonies.compare(data), ("data_dir",)),
         "formulas": (lambda: formulas.compare(data), ("data_dir",)),
         "reading": (scaling.reading, ()),
         "threads": (lambda: scaling.threads(data), ("data_dir",)),
