@@ -18,7 +18,7 @@ use rustix::process::{Pid, WaitId, WaitIdOptions, WaitIdStatus, waitid};
 use tempfile::TempDir;
 
 /// So much of the end of a program's standard error is kept. A run's cause of failure has room for it.
-const TAIL_BYTES: usize = 2000;
+const TAIL_BYTES: usize = 1400;
 /// A worker has a run for each core, so a program's libraries get one thread, unless the user has said otherwise.
 const THREAD_COUNTS: [&str; 3] = ["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"];
 const LONGEST_PAUSE: Duration = Duration::from_millis(20);

@@ -18,7 +18,7 @@ from types import TracebackType
 
 MESSAGE = Path(__file__).parent / "message"
 #: Of a traceback. A run's cause of failure has room for so much.
-FRAMES, LETTERS = 8, 600
+FRAMES, LETTERS = 6, 400
 
 
 def cpu_seconds() -> float:

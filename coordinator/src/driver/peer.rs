@@ -17,7 +17,7 @@ pub(super) struct Peer {
 
 /// A worker's words, fit to be shown.
 pub(super) fn one_line(cause: &str) -> String {
-    cause.chars().filter(|c| !c.is_control()).take(2500).collect()
+    cause.chars().filter(|c| !c.is_control()).take(3000).collect()
 }
 
 /// Why one worker cannot compute one algorithm.

@@ -13,6 +13,8 @@ pub struct PlainColumn {
     pub cells: Vec<String>,
     /// If it has nothing but numbers and gaps.
     pub numbers: Option<Vec<f64>>,
+    /// Whether those were written with `%`, and so are hundredths.
+    pub is_percent: bool,
 }
 
 /// The columns of a file, such as one of another tool's predictions, and notices.
@@ -28,7 +30,12 @@ fn read(file: &DataFile, options: &Options) -> Result<(Vec<PlainColumn>, Vec<Str
     let is_id = |place: usize| options.id.as_ref().is_some_and(|name| file.header.one(name) == Ok(place));
     let is_numeric = |own: &Evidence| own.numbers > 0 && own.texts == 0 || own.has_written("%");
     let numeric = Vec::from_iter(places.clone().filter(|&place| is_numeric(&table.columns[place]) && !is_id(place)));
-    let column = |place| PlainColumn { name: table.name(place).into(), cells: Vec::new(), numbers: None };
+    let column = |place: usize| PlainColumn {
+        name: table.name(place).into(),
+        cells: Vec::new(),
+        numbers: None,
+        is_percent: table.columns[place].has_written("%"),
+    };
     let mut columns = Vec::from_iter(places.map(column));
     let notices = table.read_numbers(&numeric, |record, numbers| {
         columns.iter_mut().enumerate().for_each(|(place, column)| column.cells.push(record.cell(place).into()));

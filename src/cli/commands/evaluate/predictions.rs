@@ -133,9 +133,12 @@ fn places(loaded: &Loaded, ids: Option<&PlainColumn>, lines: usize) -> Result<Ve
 pub fn evaluate(file: &Path, data: &Path, options: Options, go_roots: bool) -> Result<Evaluation> {
     let fault = |why: String| Failure::Input(format!("{}: {why}", file.display()));
     let own = Options { id: options.id.clone(), header: Some(true), ..Options::default() };
-    let (table, notices) = plain_table(&Input::from(file), &own)?;
+    let (mut table, notices) = plain_table(&Input::from(file), &own)?;
     let mut loaded = load(&Source::file(data, Options { only_target: true, ..options }))?;
     console::notices(loaded.notices.iter().chain(&notices));
+    for column in table.iter_mut().filter(|column| column.is_percent && !loaded.dataset.schema.target().is_number()) {
+        column.numbers.iter_mut().flatten().for_each(|share| *share /= 100.0);
+    }
     let is_id = |column: &&PlainColumn| own.id.as_ref().is_some_and(|id| id.eq_ignore_ascii_case(&column.name));
     let is_other = |column: &PlainColumn| {
         OTHERS.contains(&&*column.name) && class_of(&column.name, &loaded.dataset.schema).is_none()
