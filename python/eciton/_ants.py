@@ -52,9 +52,11 @@ class Ant:
     @cached_property
     def _places(self) -> NDArray[np.uintp]:
         """Among all of the pheromone, as one row."""
-        choices, shape = np.asarray(self._choices), self._shape
+        choices, shape = np.atleast_1d(self._choices), self._shape
         if len(shape) == 1 and choices.dtype == bool and choices.shape == shape:
             choices = np.flatnonzero(choices)
+        elif len(shape) == 1 and choices.shape == shape and shape[0] > 2 and set(choices.tolist()) <= {0, 1}:
+            raise ValueError("a solution of 0s and 1s would pick the first two things; for a mask, give booleans")
         is_sound = choices.ndim == 1 and (choices.dtype.kind in "biu" or not choices.size)
         if not is_sound or choices.max(initial=0) >= shape[-1] or len(shape) == 2 and len(choices) != shape[0]:
             form = (

@@ -1,6 +1,5 @@
 """An ant colony of your own. The loop, the budget and the policies are those of Eciton's own colonies."""
 
-import math
 import numbers
 import zlib
 from collections.abc import Sequence
@@ -37,7 +36,7 @@ class _State:
 
 
 class Colony(Learner):
-    """Write `choices`, `build`, `quality` and `model`. `docs/colonies.md` describes them, and has examples."""
+    """Write `choices`, `build`, `quality` and `model`. `docs/colony-parts.md` describes them."""
 
     __module__ = "eciton"
     ants: int = 10
@@ -50,6 +49,8 @@ class Colony(Learner):
     policy: Literal["ant-system", "max-min", "rank"] = "rank"
     depositor: Literal["iteration-best", "best-so-far", "all"] = "iteration-best"
     evaporation: float = 0.1
+    #: For "max-min": the chance that an ant of a converged colony builds the best solution.
+    p_best: float = 0.05
     #: Ants are given the pheromone to this power, so 0 switches it off.
     alpha: float = 1.0
 
@@ -80,7 +81,8 @@ class Colony(Learner):
         """Changes the pheromone in place after an iteration, by the `policy`. It starts at 1."""
         ants = [(ant.quality, ant._places) for ant in (*iteration.ants, iteration.best)]
         leader = next(place for place, ant in enumerate(iteration.ants) if ant is iteration.leader)
-        _core.lay(self.policy, self.depositor, self.evaporation, pheromone.reshape(-1), ants, leader, iteration.number)
+        settings = (self.policy, self.depositor, self.evaporation, self.p_best)
+        _core.lay(settings, pheromone.reshape(-1), ants, leader, iteration.number)
 
     def problem(self, data: Any, found: list[Any]) -> Any:
         """For several searches in a row, as in sequential covering: the `data` of the next one, or `None` to stop.
@@ -98,7 +100,7 @@ class Colony(Learner):
         return {}
 
     def start(self, data: Any, seed: int) -> _State:
-        for name, most in (("evaporation", 1), ("alpha", 10)):
+        for name, most in (("evaporation", 1), ("p_best", 1), ("alpha", 10)):
             if not isinstance(value := getattr(self, name), numbers.Real) or not 0 <= float(value) <= most:
                 raise ValueError(f"`{name}` cannot be {value!r}; it takes a number from 0 to {most}")
         if self.policy == "max-min" and self.evaporation == 0:
@@ -133,13 +135,16 @@ class Colony(Learner):
         solutions, qualities = self.build_many(state.problem, read_only(state.pheromone**self.alpha), ants)
         if not len(solutions) == len(qualities) == len(ants):
             raise ValueError(f"`build_many` must give a solution and a quality for each of its {len(ants)} ants")
+        if odd := [
+            own for own in qualities if not isinstance(own, numbers.Real | np.bool_) or not abs(float(own)) <= 1e30
+        ]:
+            raise ValueError(f"a `quality` must be one finite number, within 1e30 of 0; it is {odd[0]!r:.80}")
         return list(zip(solutions, map(float, qualities), strict=True))
 
     def merge(self, data: Any, state: _State, answers: list[tuple[Any, float]]) -> None:
         search, qualities = state.search, [quality for _, quality in answers]
         assert search is not None
-        if not all(math.isfinite(quality) and abs(quality) <= 1e30 for quality in qualities):
-            raise ValueError(f"a quality must be a number within 1e30 of 0, and those of an iteration are {qualities}")
+
         ants = [Ant(own, quality, self.trail(own), state.pheromone.shape) for own, quality in answers]
         leader = ants[qualities.index(max(qualities))]
         if search.merge(qualities, zlib.crc32(np.sort(leader._places).tobytes())) or state.best is None:
@@ -148,6 +153,8 @@ class Colony(Learner):
         update: Any = self.update
         if update(state.pheromone, Iteration(search.iterations, ants, leader, state.best)) is not None:
             raise ValueError("`update` must change the pheromone in place, and return nothing")
+        if not 0 <= state.pheromone.min(initial=0) <= state.pheromone.max(initial=0) < np.inf:
+            raise ValueError("`update` has left pheromone that is negative, or no finite number")
         if not search.tasks:
             state.found.append(state.best.solution)
             state.traces.append(search.trace)

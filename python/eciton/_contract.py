@@ -2,13 +2,16 @@
 
 import dataclasses
 import inspect
+import math
+import numbers
 from typing import Any, ClassVar, dataclass_transform
 
 import numpy as np
 from sklearn.base import BaseEstimator, is_regressor
 
+from . import _core
 from ._data import Data
-from ._fitted import Fitted
+from ._fitted import Fitted, Model
 
 
 @dataclass_transform(kw_only_default=True, eq_default=False)
@@ -89,9 +92,20 @@ class Run:
     def finish(self, state: Any) -> Fitted:
         fitted = self.learner.finish(self.prepared, state)
         fitted = fitted if isinstance(fitted, Fitted) else Fitted(fitted)
+        if not isinstance(fitted.model, Model) and not any(
+            hasattr(fitted.model, own) for own in ("predict", "predict_proba")
+        ):
+            raise TypeError(
+                f"the model must be an `eciton.Model`, or have `predict_proba` or `predict`; it is {fitted.model!r:.80}"
+            )
+        for name, size in fitted.sizes.items():
+            if not isinstance(name, str) or not _core.is_size_name(name):
+                raise ValueError(f"`sizes` has {name!r}; a name is made of letters, digits, - and _, and is no score's")
+            if not isinstance(size, numbers.Real) or not math.isfinite(size):
+                raise ValueError(f"`sizes` must have finite numbers, and `{name}` is {size!r:.80}")
         trace = np.array(fitted.trace, dtype=np.float64)
-        if trace.size and trace.shape[1:] != (2,) or not np.isfinite([*trace.flat, *fitted.sizes.values()]).all():
-            raise ValueError("a trace has two finite numbers for each iteration, and each size is one")
+        if trace.size and trace.shape[1:] != (2,) or not np.isfinite(trace).all():
+            raise ValueError("a trace has two finite numbers for each iteration")
         return dataclasses.replace(fitted, trace=[(best, mean) for best, mean in trace.tolist()])
 
     def whole(self) -> Fitted:

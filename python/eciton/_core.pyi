@@ -34,6 +34,7 @@ __all__ = [
     "identifier_notice",
     "is_in_catalog",
     "is_named_as_identifier",
+    "is_size_name",
     "kinds",
     "lay",
     "plain_cell",
@@ -209,11 +210,10 @@ def default_folder(text: bytes, path: StrPath | None) -> Path: ...
 def identifier_notice(name: str, is_text: bool, cells: NDArray[np.float64]) -> str | None: ...
 def is_in_catalog(name: str) -> bool: ...
 def is_named_as_identifier(name: str) -> bool: ...
+def is_size_name(name: str) -> bool: ...
 def kinds() -> str: ...
 def lay(
-    name: str,
-    depositor: str,
-    evaporation: float,
+    settings: tuple[str, str, float, float],
     pheromone: NDArray[np.float64],
     ants: list[tuple[float, NDArray[np.uintp]]],
     leader: int,

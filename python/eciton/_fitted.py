@@ -38,10 +38,6 @@ class Fitted:
 def outputs(model: Any, X: NDArray[np.float64], schema: _core.Schema) -> tuple[NDArray[np.float64], bool]:
     """For each row, a probability for each class, or its number. Also says whether the model has only named classes."""
     table, has_shares = np.zeros((len(X), len(schema.classes))), hasattr(model, "predict_proba")
-    if not has_shares and not hasattr(model, "predict"):
-        raise TypeError(
-            f"the model must be an `eciton.Model`, or have `predict_proba` or `predict`; it is {model!r:.80}"
-        )
     given = model.predict_proba(X) if has_shares and not schema.is_number else model.predict(X)
     if isinstance(given, list) and has_shares and not schema.has_one_class:
         # scikit-learn gives a table for each label, with a column for each of 0 and 1 that it has seen.
@@ -49,12 +45,18 @@ def outputs(model: Any, X: NDArray[np.float64], schema: _core.Schema) -> tuple[N
     given = np.asarray(given.toarray() if hasattr(given, "toarray") else given)
     if len(given) != len(X):
         raise ValueError(f"the model has predicted {len(given)} of {len(X)} rows")
+    named = getattr(model, "classes_", range(table.shape[1])) if has_shares else given
     if not schema.has_one_class:
         table[:] = given.reshape(table.shape)
+    elif not set(np.ravel(named)) <= {*range(table.shape[1])}:
+        raise ValueError("the model must know the classes by their numbers; fit it on `data.y`")
     elif has_shares:
-        table[:, np.asarray(getattr(model, "classes_", range(table.shape[1])), dtype=int)] = given
-    elif np.isin(given, range(table.shape[1])).all():
-        table[np.arange(len(X)), given.ravel().astype(int)] = 1
+        table[:, np.asarray(named, dtype=int)] = given
     else:
-        raise ValueError("the model must predict the numbers of classes, as `data.y` has them")
+        table[np.arange(len(X)), given.ravel().astype(int)] = 1
+    are_shares = (abs(table - 0.5) <= 0.5 + 1e-6).all() and (
+        not schema.has_one_class or np.allclose(table.sum(axis=1), 1, atol=0.01)
+    )
+    if not (np.isfinite(table).all() if schema.is_number else are_shares):
+        raise ValueError(f"the model has predicted what is no {'finite number' if schema.is_number else 'probability'}")
     return table, not has_shares and not schema.is_number

@@ -1,9 +1,7 @@
 """Makes the classes of each kind in the registry. `_stubs.py` writes their types."""
 
-import functools
 import inspect
 import textwrap
-from collections.abc import Callable
 from typing import Any
 
 from ._classifier import Classifier
@@ -11,6 +9,7 @@ from ._estimator import Estimator
 from ._parameters import Preset, parameters
 from ._registry import KINDS, Kind
 from ._regressor import Regressor
+from ._weights import hiding_weights
 
 
 def docstring(kind: Kind) -> str:
@@ -24,22 +23,6 @@ def docstring(kind: Kind) -> str:
             setting.doc, 100, initial_indent="    ", subsequent_indent="    ", break_on_hyphens=False
         )
     return "\n".join(lines)
-
-
-def _hiding_weights(fit: Callable[..., Any]) -> Callable[..., Any]:
-    """The `fit` of a kind that cannot learn from weights. It still takes equal ones, and says why it refuses others.
-
-    scikit-learn passes weights to any `fit` whose signature has them. To any other, `BaggingClassifier` gives drawn rows.
-    """
-
-    @functools.wraps(fit)
-    def unweighted(*args: Any, **kwargs: Any) -> Any:
-        return fit(*args, **kwargs)
-
-    own, X, y, _, *rest = inspect.signature(fit).parameters.values()
-    keywords = [each.replace(kind=inspect.Parameter.KEYWORD_ONLY) for each in rest]
-    unweighted.__signature__ = inspect.Signature([own, X, y, *keywords])  # type: ignore[attr-defined]
-    return unweighted
 
 
 def _class_of(kind: Kind) -> type[Estimator]:
@@ -58,7 +41,7 @@ def _class_of(kind: Kind) -> type[Estimator]:
     __init__.__qualname__ = f"{kind.class_name}.__init__"
     members = {"__init__": __init__, "__doc__": docstring(kind), "__module__": "eciton", "_kind": kind}
     base = Regressor if kind.takes_number else Classifier
-    members |= {} if kind.takes_weights else {"fit": _hiding_weights(base.fit)}
+    members |= {} if kind.takes_weights else {"fit": hiding_weights(base.fit)}
     return type(kind.class_name, (base,), members | ({"preset": Preset()} if kind.presets else {}))
 
 

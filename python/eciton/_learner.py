@@ -1,5 +1,6 @@
 """A learner of your own, as a scikit-learn estimator."""
 
+import inspect
 from typing import Any, Self
 
 import numpy as np
@@ -14,12 +15,13 @@ from ._contract import Steps
 from ._estimator import Drawing
 from ._learnt import LearntClassifier, LearntRegressor
 from ._plain import StrPath
+from ._weights import hiding_weights
 
 _ADOPTED = ("n_features_in_", "feature_names_in_", "classes_")
 
 
 class Learner(Steps):
-    """The whole contract of a learner: a series of phases, each of independent tasks. `docs/colonies.md` describes it.
+    """The whole contract of a learner: a series of phases, each of independent tasks. `docs/colony-parts.md` describes it.
 
     In a study any step may run in another process, or twice. So each must depend on its arguments and the parameters alone.
     It is a classifier, unless scikit-learn's `RegressorMixin` comes first among its base classes.
@@ -29,6 +31,11 @@ class Learner(Steps):
     #: The seed of `fit`. A study has its own.
     random_state: Any = 1
 
+    def __init_subclass__(cls, **options: Any) -> None:
+        if inspect.unwrap(cls.fit) is Learner.fit:
+            cls.fit = Learner.fit if cls.takes_weights else hiding_weights(Learner.fit)  # type: ignore[method-assign]
+        super().__init_subclass__(**options)
+
     def __sklearn_tags__(self) -> Tags:
         tags: Tags = super().__sklearn_tags__()
         tags.input_tags.allow_nan = tags.input_tags.sparse = tags.target_tags.required = True
@@ -36,11 +43,11 @@ class Learner(Steps):
             tags.estimator_type, tags.classifier_tags = "classifier", ClassifierTags()
         return tags
 
-    def fit(self, X: Any, y: Any, sample_weight: Any = None, groups: Any = None, **options: Any) -> Self:
+    def fit(self, X: Any, y: Any, sample_weight: Any = None, groups: Any = None, *, hierarchy: Any = None) -> Self:
         """Runs all steps in this process. It takes what the `fit` of Eciton's own estimators does."""
         inner = (LearntRegressor if is_regressor(self) else LearntClassifier)(random_state=self.random_state)
         inner._learner = self
-        inner.fit(X, y, sample_weight, groups, **options)
+        inner.fit(X, y, sample_weight, groups, **({} if hierarchy is None else {"hierarchy": hierarchy}))
         found = inner._found
         assert found is not None
         for name in _ADOPTED:

@@ -29,6 +29,13 @@ def _open(opening: dict[str, Any], rows: bytes) -> tuple[Run, str]:
     return Run(learner, Data(_core.Rows(rows, opening["seed"]))), name
 
 
+def _pickled(value: Any) -> bytes:
+    try:
+        return pickle.dumps(value)
+    except (AttributeError, TypeError, pickle.PicklingError) as error:
+        raise TypeError(f"states, solutions and answers travel as pickles, and one cannot: {error}") from None
+
+
 def _advance(run: Run, given: list[Any], seconds: float) -> Reply:
     """It is `given` nothing at the start; and later a state, perhaps with the answers to its phase."""
     state = given[0] if given else run.start()
@@ -37,16 +44,16 @@ def _advance(run: Run, given: list[Any], seconds: float) -> Reply:
     start, computed = time.monotonic(), 0
     while (tasks := run.phase(state)) and time.monotonic() - start < seconds:
         state, computed = run.merge(state, run.tasks(state, range(tasks))), computed + tasks
-    return {"tasks": tasks, "spent": {"tasks": computed, "seconds": time.monotonic() - start}}, [pickle.dumps(state)]
+    return {"tasks": tasks, "spent": {"tasks": computed, "seconds": time.monotonic() - start}}, [_pickled(state)]
 
 
 def _finish(run: Run, name: str, state: Any, test: bytes) -> Reply:
     fitted = run.finish(state)
-    counts = {**fitted.sizes, **({} if fitted.evaluations is None else {"evaluations": fitted.evaluations})}
+    counts = {"iterations": len(fitted.trace) or None, "evaluations": fitted.evaluations, **fitted.sizes}
     course = {
         "trace": [{"best": best, "mean": mean} for best, mean in fitted.trace],
         "first_search": len(fitted.trace) if fitted.first_search is None else int(fitted.first_search),
-        "counts": {str(name): float(count) for name, count in counts.items()},
+        "counts": {str(name): float(count) for name, count in counts.items() if count is not None},
     }
     reply = {"name": name, "course": course, "is_crisp": False}
     if isinstance(fitted.model, Model):
@@ -70,5 +77,5 @@ def answer(request: dict[str, Any], blocks: list[bytes]) -> Reply:
     if request["step"] == "tasks":
         start, answers = time.monotonic(), run.tasks(state, range(request["first"], request["end"]))
         spent = {"tasks": len(answers), "seconds": time.monotonic() - start}
-        return {"spent": spent}, [pickle.dumps(own) for own in answers]
+        return {"spent": spent}, [_pickled(own) for own in answers]
     return _finish(run, name, state, blocks[1])

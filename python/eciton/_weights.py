@@ -1,7 +1,9 @@
 """`sample_weight`, `class_weight` and `groups`, as one number for each row."""
 
+import functools
+import inspect
 import numbers
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any
 
 import numpy as np
@@ -79,3 +81,19 @@ def _factors(given: Mapping[Any, Any], labels: list[Any]) -> Weights:
         if not isinstance(factor, numbers.Real) or not 0 <= float(factor) < np.inf:
             raise ValueError(f"`class_weight` is {factor!r} for {label!r}; a weight must be finite and not negative")
     return np.array([given.get(label, 1) for label in labels], dtype=np.float64)
+
+
+def hiding_weights(fit: Callable[..., Any]) -> Callable[..., Any]:
+    """The `fit` of a kind that cannot learn from weights. It still takes equal ones, and says why it refuses others.
+
+    scikit-learn passes weights to any `fit` whose signature has them. To any other, `BaggingClassifier` gives drawn rows.
+    """
+
+    @functools.wraps(fit)
+    def unweighted(*args: Any, **kwargs: Any) -> Any:
+        return fit(*args, **kwargs)
+
+    own, X, y, _, *rest = inspect.signature(fit).parameters.values()
+    keywords = [each.replace(kind=inspect.Parameter.KEYWORD_ONLY) for each in rest]
+    unweighted.__signature__ = inspect.Signature([own, X, y, *keywords])  # type: ignore[attr-defined]
+    return unweighted

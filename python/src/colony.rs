@@ -2,7 +2,7 @@
 
 use std::cell::RefCell;
 
-use eciton_colony::policy::{Graph, Iteration, PolicyName, Update};
+use eciton_colony::policy::{Graph, Iteration, MaxMin, Policy, PolicyName, Update};
 use eciton_colony::search::{self, Schedule, next_share};
 use eciton_colony::{Ant, Limits, Problem, Purpose, Seed};
 use eciton_learn::{decode, encode};
@@ -33,7 +33,7 @@ impl Problem for Kept {
     }
 }
 
-impl eciton_colony::policy::Policy<Self> for Kept {
+impl Policy<Self> for Kept {
     fn update(&self, _: &Self, (): &mut (), _: &Iteration<'_, (u32, u64)>) {}
 }
 
@@ -121,19 +121,18 @@ impl Graph for Amounts<'_> {
 
 type GivenAnt<'py> = (f64, PyReadonlyArray1<'py, usize>);
 
-/// Applies a policy. The best-so-far comes after the iteration's ants, and `leader` is the place of their best.
+/// Applies a policy with its `depositor`, `evaporation` and `p_best`. The best-so-far comes after the iteration's ants, and `leader` is the place of their best.
 #[pyfunction]
 pub fn lay(
-    name: &str,
-    depositor: &str,
-    evaporation: f64,
+    settings: (String, String, f64, f64),
     mut pheromone: PyReadwriteArray1<'_, f64>,
     ants: Vec<GivenAnt<'_>>,
     leader: usize,
     number: u32,
 ) -> PyResult<()> {
-    let (name, graph): (PolicyName, _) = (word("policy", name)?, Amounts(pheromone.as_slice_mut()?.into()));
-    let policy = name.policy(word("depositor", depositor)?, evaporation);
+    let (name, depositor, evaporation, p_best) = settings;
+    let (name, depositor): (PolicyName, _) = (word("policy", &name)?, word("depositor", &depositor)?);
+    let graph = Amounts(pheromone.as_slice_mut()?.into());
     let ants = Vec::from_iter(
         ants.iter().map(|(quality, trail)| Ant { quality: *quality, solution: trail.as_array().to_vec() }),
     );
@@ -143,6 +142,13 @@ pub fn lay(
             "with this `policy` an ant deposits its quality, so none may be below 0; \"rank\" takes any",
         ));
     }
+    // On a small graph an ant may find the best by chance more often than `p_best`, and the limits would leave no room.
+    let (decisions, choices) = graph.decisions_and_choices(&best.solution);
+    let p_best = p_best.max(libm::pow(choices, -decisions / 2.0));
+    let policy: Box<dyn Policy<_>> = match name {
+        PolicyName::MaxMin => Box::new(MaxMin { depositor, evaporation, p_best, is_exact: true }),
+        _ => name.policy(depositor, evaporation),
+    };
     let mut iteration = Iteration { number, ants, leader: &ants[leader], best, limits: Limits::NONE };
     iteration.limits = policy.limits(&graph, &iteration);
     if number == 1 && iteration.limits != Limits::NONE {

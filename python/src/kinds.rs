@@ -16,6 +16,11 @@ pub fn kinds() -> String {
     Value::from_iter(REGISTRY.kinds().iter().map(|kind| describe(kind))).to_string()
 }
 
+#[pyfunction]
+pub fn is_size_name(name: &str) -> bool {
+    eciton_runs::is_count_name(&eciton_stats::Metric::named(name))
+}
+
 fn describe(kind: &AnyKind) -> Value {
     let setting = |Field { name, doc, takes, default, .. }: &Field| {
         let annotation = annotation(takes);

@@ -31,7 +31,7 @@ mod _core {
     #[pymodule_export]
     use super::files::{default_folder, is_in_catalog, plain_cell, read};
     #[pymodule_export]
-    use super::kinds::kinds;
+    use super::kinds::{is_size_name, kinds};
     #[pymodule_export]
     use super::model::Model;
     #[pymodule_export]

@@ -9,6 +9,7 @@ import pytest
 from conftest import ROOT, command, mixed
 from sklearn.base import RegressorMixin, clone
 from sklearn.dummy import DummyClassifier
+from sklearn.ensemble import BaggingClassifier
 from sklearn.model_selection import GridSearchCV
 from sklearn.utils.estimator_checks import check_estimator
 
@@ -84,6 +85,17 @@ def test_each_policy_beats_no_pheromone(policy):
     assert len(led) == 100 and led["best"].is_monotonic_increasing
 
 
+@pytest.mark.parametrize("bits", [1, 2, 4])
+def test_the_limits_of_max_min_leave_room_on_a_small_graph(bits):
+    trace = Ones(bits=bits, policy="max-min", evaluations=800).fit(*eciton.read("iris.csv")).trace_
+    assert trace["mean"].tail(50).mean() > 0.65
+
+
+def test_a_learner_without_weights_is_bagged_by_drawing_rows():
+    X, y = eciton.read("wine.csv")
+    assert BaggingClassifier(PricedAntMiner(), 3, random_state=1).fit(X, y).score(X, y) > 0.85
+
+
 @pytest.mark.parametrize("budget", [1, 8, 9, 100])
 def test_no_colony_passes_its_budget_by_an_iteration(budget):
     X, y = eciton.read("wine.csv")
@@ -141,6 +153,13 @@ def test_any_other_model_predicts_and_is_scored():
         colony.save("mine.json")
 
 
+def test_the_references_learner_runs():
+    names = {"eciton": eciton}
+    exec((ROOT / "docs/colony-parts.md").read_text().split("```python")[1].split("```")[0], names)  # noqa: S102
+    X, y = eciton.read("breast-cancer.csv")
+    assert names["Stump"]().fit(X, y).score(X, y) > 0.9
+
+
 def test_a_number_and_a_hierarchy_are_learnt():
     X, y = eciton.read("diabetes.csv", task="regression")
     assert NumberStump().fit(X, y).score(X, y) > 0.25
@@ -154,11 +173,17 @@ def test_a_number_and_a_hierarchy_are_learnt():
         ({"ants": 0}, "`ants` cannot be 0"),
         ({"policy": "best"}, "`policy` is an unknown variant `best`"),
         ({"policy": "max-min", "quality": lambda *_: -1}, "none may be below 0"),
-        ({"quality": lambda *_: np.nan}, "a quality must be a number"),
+        ({"quality": lambda *_: np.nan}, "`quality` must be one finite number"),
         ({"trail": lambda *_: [1, 2]}, "one of 2 options for each of 30 decisions"),
         ({"build": lambda _, data, pheromone, random: pheromone.fill(2)}, "read-only"),
         ({"update": lambda _, pheromone, iteration: pheromone * 2}, "in place"),
-        ({"model": lambda *_: "best"}, "must be an `eciton.Model`"),
+        ({"update": lambda _, pheromone, iteration: pheromone.fill(-1)}, "negative"),
+        ({"sizes": lambda *_: {"accuracy": 5}}, "no score's"),
+        (
+            {"model": lambda _, data, best: DummyClassifier().fit(data.X, np.take(data.classes, data.y))},
+            "fit it on `data.y`",
+        ),
+        ({"model": lambda *_: None}, "must be an `eciton.Model`"),
     ],
 )
 def test_a_mistake_is_named(members, says):

@@ -152,6 +152,7 @@ def test_a_colony_is_swept_tuned_searched_blended_and_reported(capfd):
     assert means.loc["selection", "evaluations"] == 4 and means.loc["plain", ["terms", "evaluations"]].gt(0).all()
     assert set(results.traces["algorithm"]) == set(means.index) - {"blend"}
     assert results.settings.loc["price 0.1", "params.price"] == 0.1
+    assert "Python 3" in Path("out/tables/programs.md").read_text().partition("| blend")[2].splitlines()[0]
     sizes = Path("out/tables/sizes.md").read_text()
     assert "selection" in sizes and "columns" in sizes and "IF " in Path("out/report.html").read_text()
 
@@ -176,8 +177,14 @@ def test_an_exception_fails_its_run_with_its_traceback():
     assert set(eciton.results("out").scores["algorithm"]) == {"prior"}
     with pytest.raises(RuntimeError, match="name it as an `estimator`"):
         run([{"learner": "sklearn.svm.SVC"}])
-    with pytest.raises(ValueError, match="save the class in a file"):
-        run([{"learner": "__main__.Mine"}])
+    for block, says in [
+        ({"learner": "__main__.Mine"}, "save the class in a file"),
+        ({"learner": "wrong.Wrang"}, "`wrong` has no class `Wrang`; did you mean `Wrong`"),
+        ({"learner": "wrong.Wrong", "params": {"evaluation": 3}}, "did you mean `evaluations`"),
+        ({"learner": "wrong.Wrong", "files": ["absent.txt"]}, "cannot read `absent.txt`"),
+    ]:
+        with pytest.raises(ValueError, match=says):
+            run([block])
 
 
 def test_the_pages_code_runs_and_its_bundle_gives_the_same_results(tmp_path_factory):

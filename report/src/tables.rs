@@ -148,9 +148,16 @@ pub fn programs(snapshot: &Snapshot) -> Option<Grid> {
     let line = |(number, planned): (usize, &PlannedAlgorithm)| {
         let runs = snapshot.runs.iter().filter(|run| run.cell.algorithm == number);
         let versions = BTreeSet::from_iter(runs.filter_map(|run| run.finished.as_ref()?.versions.as_deref()));
-        let files = planned.spec.site.iter().flat_map(|site| &site.files);
-        let mut files = files.map(|(name, hash)| format!("{} {hash:.12}", name.rsplit('/').next().unwrap_or_default()));
-        row(&planned.name, [versions.iter().join(" / "), files.join(", ")])
+        let site = planned.spec.site.clone().unwrap_or_default();
+        let files =
+            site.files.iter().map(|(name, hash)| format!("{} {hash:.12}", name.rsplit('/').next().unwrap_or_default()));
+        let is_more = |(name, hash): &(&String, &String)| {
+            (name.starts_with("module ") || name.starts_with("script ")) && !site.files.values().contains(hash)
+        };
+        let more = Vec::from_iter(site.uses.iter().filter(is_more).map(|own| &**own.1));
+        let more = (!more.is_empty())
+            .then(|| format!("{} more {:.12}", more.len(), eciton_data::hash(more.concat().as_bytes())));
+        row(&planned.name, [versions.iter().join(" / "), files.chain(more).join(", ")])
     };
     let body = snapshot.plan.algorithms.iter().enumerate().filter(|(_, each)| each.is_program()).map(line);
     let caption = "Outside programs. Their results may differ with the machine and their versions.";

@@ -31,6 +31,7 @@ fn the_ways_that_tools_write_give_one_answer() {
     for (text, flags) in [
         ("no,yes\n0.1,0.9\n0.8,0.2\n0.5,0.5\n0.3,0.7\n0.4,0.6\n", ""),
         ("\u{feff};yes;no\r\n0;0,9;0,1\r\n1;0,2;0,8\r\n2;0,5;0,5\r\n3;0,7;0,3\r\n4;0,6;0,4\r\n", ""),
+        ("prediction,p(no),prob_YES\nYES,0.1,0.9\nNO,0.8,0.2\nno,0.5,0.5\nyes,0.3,0.7\nyes,0.4,0.6\n", ""),
         ("yes\n0.9\n0.2\n0.5\n0.7\n0.6\n", ""),
         ("score\n90%\n20%\n50%\n70%\n60%\n", "--positive yes"),
         ("id,prediction\ne,0.6\nd,0.7\nb,0.2\na,0.9\n", "--positive yes --id id"),
@@ -48,6 +49,8 @@ fn the_ways_that_tools_write_give_one_answer() {
         ("p0,p1\n1,0\n1,0\n1,0\n1,0\n1,0\n", "", "one of probabilities for each class"),
         ("no,yes\n1,1\n1,0\n1,0\n1,0\n1,0\n", "", "add up to 2"),
         ("id,prediction\na,yes\na,no\n", "--id id", "it has `a` twice"),
+        ("id,prediction\ne,yes\nd,no\nc,no\nb,no\na,yes\n", "", "`id` is in another order"),
+        ("prediction\nyes\n\nno\nno\nyes\n", "", "line 3: the cell is empty"),
         ("id,prediction\na,yes\n", "--id id", "no row for `b`"),
     ] {
         lab.write("theirs.csv", text);

@@ -34,7 +34,7 @@ impl<'a> Classes<'a> {
         };
         self.places.get(name).copied().or_else(by_number).ok_or_else(|| {
             let choices = suggest(name, self.names.iter().take(8).map(String::as_str));
-            format!("`{}` is no class of the training rows; {choices}", shortened(name))
+            format!("`{}` is no class of the data; {choices}", shortened(name))
         })
     }
 

@@ -155,7 +155,13 @@ impl Command {
         let scripts = BTreeSet::from_iter(scripts.iter().filter(is_script).cloned());
         let interpreter = named.cloned().or_else(|| scripts.iter().find_map(|path| scripts::python_of(path)));
         let interpreter = interpreter.map_or_else(interpreter::interpreter, Into::into);
-        (modules.len() + scripts.len() > 0).then_some(Question { interpreter, modules, scripts, may_import: false })
+        (modules.len() + scripts.len() > 0).then_some(Question {
+            interpreter,
+            modules,
+            scripts,
+            may_import: false,
+            learner: None,
+        })
     }
 
     /// Tells its version from those of a blend's other programs.

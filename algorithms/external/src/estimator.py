@@ -221,5 +221,7 @@ def answer(request: dict[str, Any], blocks: list[bytes]) -> tuple[dict[str, Any]
     if shares is not None and marks is not None:
         tables.append(dense(dense(marks) >= 0.5))
     search, remarks = course(estimator)
+    if any(own.__module__ == "eciton" and own.__name__ == "Learner" for own in type(estimator).__mro__):
+        remarks.append("as an `estimator` it gets preprocessed cells and one worker; name it as the `learner`")
     reply = {"name": settings["estimator"], "remarks": remarks, "is_crisp": shares is None, "course": search}
     return reply, [table.tobytes() for table in tables]

@@ -10,8 +10,10 @@ from __future__ import annotations
 
 import ast
 import contextlib
+import difflib
 import hashlib
 import importlib
+import inspect
 import json
 import os
 import platform
@@ -211,6 +213,26 @@ def imports(nodes: list[ast.AST]) -> Iterator[str | None]:
                 yield None
 
 
+def unknown(what: str, name: str, known: list[str]) -> str:
+    near = difflib.get_close_matches(name, known, 1)
+    return f"{what} `{name}`; " + (f"did you mean `{near[0]}`?" if near else f"valid choices: {', '.join(known)}")
+
+
+def fault(full_name: str, params: list[str]) -> tuple[str, str] | None:
+    """What is wrong with a learner whose module has been imported, and the key of the study to blame."""
+    home, _, name = full_name.rpartition(".")
+    if (module := sys.modules.get(home)) is None:
+        return None
+    if (learner := getattr(module, name, None)) is None:
+        classes = [own for own, value in vars(module).items() if isinstance(value, type)]
+        return "learner", unknown(f"`{home}` has no class", name, classes)
+    taken = inspect.signature(learner).parameters if isinstance(learner, type) else None
+    if taken is None or any(own.kind == own.VAR_KEYWORD for own in taken.values()):
+        return None
+    odd = [own for own in params if own.partition("__")[0] not in taken]
+    return ("params", unknown(f"`{name}` has no parameter", odd[0], list(taken))) if odd else None
+
+
 def main() -> None:
     request, search = json.loads(sys.argv[1]), Search()
     answer = os.fdopen(os.dup(1), "w")
@@ -225,8 +247,8 @@ def main() -> None:
     # Scripts in two folders may each have a module of one name.
     for name, hashed in sorted(search.own.values()):
         own[name] = own.get(name, "") + hashed
-    paths = sorted(map(str, search.own))
-    json.dump({"own": own, "packages": search.packages, "paths": paths, "absent": absent}, answer)
+    paths, wrong = sorted(map(str, search.own)), request["learner"] and fault(*request["learner"])
+    json.dump({"own": own, "packages": search.packages, "paths": paths, "absent": absent, "fault": wrong}, answer)
     answer.flush()
     # A thread that a module has started would hold up an ordinary exit.
     os._exit(0)

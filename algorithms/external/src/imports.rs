@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
-use eciton_learn::Invalid;
+use eciton_learn::{Invalid, SettingError};
 use eciton_runs::{Hashes, Problem, Sources};
 use serde::{Deserialize, Serialize};
 
@@ -26,6 +26,8 @@ pub(crate) struct Question {
     pub scripts: BTreeSet<PathBuf>,
     /// Whether the modules can be imported without starting their work.
     pub may_import: bool,
+    /// The full name of a learner that is to be checked, and the names of its `params`.
+    pub learner: Option<(String, Vec<String>)>,
 }
 
 #[derive(Clone, Deserialize)]
@@ -37,6 +39,8 @@ struct Found {
     paths: Vec<PathBuf>,
     /// Those of the question's modules that the interpreter lacks.
     absent: Vec<String>,
+    /// What is wrong with the learner, and the key to blame.
+    fault: Option<(String, String)>,
 }
 
 impl Question {
@@ -66,7 +70,7 @@ impl Question {
 
     /// The interpreter, or a package, may be on the workers alone. That gets a notice.
     pub fn sources(&self, folder: &Path) -> Sources {
-        let Some(Found { own, packages, paths, absent }) = self.answer(folder, &Hashes::new()) else {
+        let Some(Found { own, packages, paths, absent, .. }) = self.answer(folder, &Hashes::new()) else {
             let doubt = format!("its Python cannot say on this machine what it imports, {UNSEEN}");
             return Sources { notices: vec![doubt], ..Sources::default() };
         };
@@ -78,6 +82,12 @@ impl Question {
             uses: own.chain(packages).collect(),
             notices: Vec::from_iter(doubt),
         }
+    }
+
+    /// Finds a mistake in the name of its learner or of a parameter, if the learner can be imported here.
+    pub fn check_learner(&self, folder: &Path) -> Result<(), SettingError> {
+        let fault = self.answer(folder, &Hashes::new()).and_then(|found| found.fault);
+        fault.map_or(Ok(()), |(key, why)| Err(SettingError::new(&key, why)))
     }
 
     /// Refuses a run if this worker has other text in one of the user's modules than the run's key stands for.

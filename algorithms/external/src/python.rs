@@ -62,7 +62,8 @@ impl Python {
     fn question(&self) -> Question {
         let modules = self.modules().chain(["sklearn"]).chain((!self.preprocess).then_some("pandas"));
         let modules = modules.map(String::from).collect();
-        Question { interpreter: interpreter(), modules, scripts: BTreeSet::new(), may_import: true }
+        let learner = self.has_phases().then(|| (self.learner.clone(), self.params.keys().cloned().collect()));
+        Question { interpreter: interpreter(), modules, scripts: BTreeSet::new(), may_import: true, learner }
     }
 }
 
@@ -98,6 +99,7 @@ impl Program for Python {
 
     /// Its own files are the modules of its classes, where they are in that folder.
     fn sources(&self, folder: &Path) -> Result<Sources, SettingError> {
+        self.question().check_learner(folder)?;
         let stems = self.modules().map(|module| module.replace('.', "/"));
         let names = stems.flat_map(|stem| [format!("{stem}/__init__.py"), format!("{stem}.py")]);
         let files = names.filter(|name| folder.join(name).is_file()).chain(self.files.clone()).collect();

@@ -158,7 +158,7 @@ fn is_word(word: &str) -> bool {
 }
 
 /// Whether a size may have this name. A score's is taken.
-pub(crate) fn is_count_name(metric: &Metric) -> bool {
+pub fn is_count_name(metric: &Metric) -> bool {
     metric.is_whole() && is_word(metric.name())
 }
 

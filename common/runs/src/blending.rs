@@ -4,6 +4,7 @@ use eciton_learn::{Fitted, Invalid, ensure};
 use ndarray::Array2;
 
 use crate::any_model::AnyModel;
+use crate::blend_model::size_name;
 use crate::held_out::HeldOut;
 use crate::model_file::columns_of;
 use crate::outcome::Outcome;
@@ -35,7 +36,8 @@ impl PreparedRun {
             Learnt::Nothing => {}
         });
         let provenance = Provenance { versions: versions.join("; "), cpu_seconds: 0.0 };
-        let predicted = Predicted { outputs, decided: None, is_crisp: false, course: Course::default(), provenance };
+        let course = Course { counts: [(size_name().to_string(), parts.len() as f64)].into(), ..Course::default() };
+        let predicted = Predicted { outputs, decided: None, is_crisp: false, course, provenance };
         let part = self
             .run
             .keep
@@ -45,7 +47,8 @@ impl PreparedRun {
         self.score_program(predicted).map(|outcome| Outcome { part, ..outcome })
     }
 
-    pub(crate) fn part_of_model(&self, model: &dyn AnyModel) -> Result<Vec<u8>, Invalid> {
+    /// `versions` are those of the outside program that has given the model, if one has.
+    pub(crate) fn part_of_model(&self, model: &dyn AnyModel, versions: &str) -> Result<Vec<u8>, Invalid> {
         let Self { run, dataset, train, schema, .. } = self;
         if run.for_weights.is_some() {
             return self.part_of_fold(|places, out| {
@@ -63,7 +66,7 @@ impl PreparedRun {
                 (dataset.cells_for(&self.test, schema), Array2::zeros((self.test.len(), schema.outputs())));
             let (cells, out) = cells.as_slice().zip(outputs.as_slice_mut()).expect("both are stored row by row");
             model.predict(schema, cells, out);
-            return Part::of_outputs(&outputs, "", &HeldOut::default());
+            return Part::of_outputs(&outputs, versions, &HeldOut::default());
         }
         let held_out = run.algorithm.kind().about.holds_out.then(|| HeldOut::of_model(model, schema, dataset, train));
         Part::of_model(model, &held_out.unwrap_or_default())

@@ -44,7 +44,7 @@ pub mod validation;
 mod with_columns;
 
 pub use algorithm::{Algorithm, AlgorithmSpec};
-pub use any_kind::{AnyKind, AutoKind, BlendKind, SEARCH_SETTINGS, SHARDS, UsualPart, search_fields};
+pub use any_kind::{AnyKind, AutoKind, BlendKind, SEARCH_SETTINGS, SHARDS, UsualPart, is_count_name, search_fields};
 pub use breakdown::{Breakdown, Pattern, Uses, evenly};
 pub use evaluation::{Evaluation, evaluate, evaluate_outputs};
 pub use importance::{Importance, MeasuredOn, Twins};

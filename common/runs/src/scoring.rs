@@ -28,21 +28,25 @@ impl GivenModel {
     /// The file of a model that a program has learnt for a run that trains on all rows.
     pub fn into_file(self, run: Run, dataset: Arc<Dataset>) -> Result<ModelFile, Invalid> {
         let (prepared, _) = PreparedRun::with_rows(run, dataset)?;
-        prepared.score_given(self)?.read_model(&prepared.run)?.ok_or_else(|| Invalid("the run keeps no model".into()))
+        prepared
+            .score_given(self, "")?
+            .read_model(&prepared.run)?
+            .ok_or_else(|| Invalid("the run keeps no model".into()))
     }
 }
 
 impl PreparedRun {
-    /// `form` is the kind whose models have its form, if it is an outside program's.
+    /// If it is an outside program's, `given` has the kind whose models have its form, and the program's versions.
     pub(crate) fn score_model(
         &self,
         fitted: Fitted<Arc<dyn AnyModel>>,
-        form: Option<String>,
+        given: Option<(String, &str)>,
     ) -> Result<Outcome, Invalid> {
         let (Self { run, dataset, train, test, .. }, Fitted { model, trace, first_search, evaluations, .. }) =
             (self, fitted);
         let mut model = ModelFile::new(run, self.schema.clone(), model);
-        model.form = form;
+        let versions = given.as_ref().map_or("", |given| given.1);
+        model.form = given.map(|given| given.0);
         let weights = dataset.weights.select(train);
         model.is_weighted = weights.unequal().is_some();
         let scale = || Scale::of(&dataset.numbers_of(train), &weights);
@@ -61,7 +65,7 @@ impl PreparedRun {
         } else {
             outcome = with_predictions(&model, dataset, test, |groups| self.score(groups, None, false))?;
         }
-        outcome.part = run.keep.part.then(|| self.part_of_model(&*model.model)).transpose()?;
+        outcome.part = run.keep.part.then(|| self.part_of_model(&*model.model, versions)).transpose()?;
         outcome.model = run.keep.models.then(|| model.to_bytes()).transpose()?;
         outcome.breakdown.iter_mut().for_each(|breakdown| breakdown.uses = Uses::of(&model));
         let iterations = run.algorithm.kind().about.counts_iterations.then_some(trace.len() as f64);
@@ -94,15 +98,17 @@ impl PreparedRun {
     pub(crate) fn score_ending(&self, ending: Ending) -> Result<Outcome, Invalid> {
         match ending {
             Ending::Predicted(predicted) => self.score_program(predicted),
-            Ending::Model(model, course, provenance) => self.with_course(self.score_given(model)?, course, provenance),
+            Ending::Model(model, course, provenance) => {
+                self.with_course(self.score_given(model, &provenance.versions)?, course, provenance)
+            }
         }
     }
 
-    fn score_given(&self, GivenModel { form, json }: GivenModel) -> Result<Outcome, Invalid> {
+    fn score_given(&self, GivenModel { form, json }: GivenModel, versions: &str) -> Result<Outcome, Invalid> {
         let read = self.run.algorithm.registry().read_model(&form, Encoded::Json(json.into()), MODEL_VERSION, 0);
         let model = with_columns(read.map_err(|error| Invalid(error.to_string()))?, self.columns.clone());
         ensure(model.fits(&self.schema), "the model is not of this run's attributes and classes")?;
-        self.score_model(Fitted::new(model), Some(form))
+        self.score_model(Fitted::new(model), Some((form, versions)))
     }
 
     fn add_findings(&self, outcome: &mut Outcome) {

@@ -73,7 +73,7 @@ impl Site {
         };
         for name in files.iter().cloned().chain(reached.iter().filter_map(from_folder)) {
             if !read.contains_key(&name) {
-                let unreadable = |error| SettingError::of_kind(format!("cannot read `{name}`: {error}"));
+                let unreadable = |error| SettingError::new("files", format!("cannot read `{name}`: {error}"));
                 let bytes = std::fs::read(folder.join(&name)).map_err(unreadable)?;
                 read.insert(name.clone(), (hash(&bytes), bytes.len()));
             }

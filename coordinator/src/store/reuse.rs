@@ -30,8 +30,8 @@ fn copy(from: &Connection, to: &Connection, key: &str) -> rusqlite::Result<()> {
 
 impl Store {
     /// Copies those of some runs that only the `other` has finished, and all its inner runs on their data. Returns how many of
-    /// the former. Runs are found by their keys alone. The other may change, and so must be [a copy](Self::copy_of).
-    pub fn reuse(&self, other: &Self, wanted: &[(&Run, Size)]) -> Result<usize, StoreError> {
+    /// the former, and how many more it has without something that they need. Runs are found by their keys alone. The other may change, and so must be [a copy](Self::copy_of).
+    pub fn reuse(&self, other: &Self, wanted: &[(&Run, Size)]) -> Result<(usize, usize), StoreError> {
         let (ours, theirs) = (self.finished(wanted.iter().copied())?, other.finished(wanted.iter().copied())?);
         let is_gain = |run: &Run| {
             let [is_ours, is_theirs] =
@@ -54,6 +54,8 @@ impl Store {
                 keys.iter().try_for_each(|key| copy(from, to, key)).and_then(|()| checksums::record(to, &keys))
             }))
         });
-        copied?.map(|()| gains.len())
+        let is_lacking =
+            |run: &Run| !ours.contains_key(&run.key()) && theirs.get(&run.key()).is_some_and(|own| !own.serves(run));
+        copied?.map(|()| (gains.len(), wanted.iter().filter(|(run, _)| is_lacking(run)).count()))
     }
 }

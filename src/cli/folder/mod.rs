@@ -124,7 +124,7 @@ pub fn derive(folder: &Path, store: &Store, registry: &Registry) -> Result<Snaps
         (is_tuned, ", tuning.csv"),
         (plan.searches(), ", search.csv"),
         (plan.keep.predictions, ", predictions/"),
-        (plan.keep.models, ", models/"),
+        (plan.keep.models && folder.join("models").is_dir(), ", models/"),
     ]
     .map(|(kept, name)| if kept { name } else { "" });
     let files = format!("report.html, results.csv, summary.csv, timings.csv, folds.csv, tables/{}", kept.concat());

@@ -38,6 +38,9 @@ fn read(file: &DataFile, options: &Options) -> Result<(Vec<PlainColumn>, Vec<Str
     };
     let mut columns = Vec::from_iter(places.map(column));
     let notices = table.read_numbers(&numeric, |record, numbers| {
+        if record.blank_rows > 0 && columns.len() == 1 {
+            return Err(DataError::at(record.line.saturating_sub(1), "the cell is empty"));
+        }
         columns.iter_mut().enumerate().for_each(|(place, column)| column.cells.push(record.cell(place).into()));
         numeric
             .iter()

@@ -13,7 +13,9 @@ use ndarray::Axis;
 use crate::cli::{Failure, Result, console};
 
 /// Columns that Eciton or pandas writes beside predictions.
-const OTHERS: [&str; 3] = ["", "row", "truth"];
+const OTHERS: [&str; 7] = ["", "row", "truth", "dataset", "algorithm", "repeat", "fold"];
+/// What tools put before the name of a class.
+const PREFIXES: [&str; 5] = ["p_", "prob_", "proba_", "probability_", ".pred_"];
 
 /// A name with its cells.
 type Column = (String, Vec<String>);
@@ -26,17 +28,31 @@ fn cells(column: &PlainColumn) -> Vec<String> {
     column.numbers.as_ref().map_or_else(|| column.cells.clone(), |numbers| spelt(numbers.iter().copied()))
 }
 
-/// A tool that has read the class `1` as a number may well write `1.0`.
+/// A tool may well write the class `1` as `1.0`, and `True` as `TRUE`.
 fn class_of(name: &str, schema: &Schema) -> Option<usize> {
     let (names, number) = (schema.class_names(), name.parse::<f64>().ok());
-    names
-        .iter()
-        .position(|own| own == name)
-        .or_else(|| names.iter().position(|own| number.is_some() && own.parse().ok() == number))
+    let is_alike = |own: &String| own.eq_ignore_ascii_case(name) || number.is_some() && own.parse().ok() == number;
+    let alike = Vec::from_iter((0..names.len()).filter(|&class| is_alike(&names[class])));
+    names.iter().position(|own| own == name).or(alike.first().copied().filter(|_| alike.len() == 1))
+}
+
+fn respelt(name: &str, schema: &Schema) -> String {
+    class_of(name, schema).map_or(name, |class| &schema.class_names()[class]).to_owned()
+}
+
+/// The class that a column such as `p(yes)` or `prob_yes` is for, or else its name.
+fn heading(name: &str, schema: &Schema) -> String {
+    let within = name.strip_prefix("p(").and_then(|rest| rest.strip_suffix(')'));
+    let bare = within.or_else(|| PREFIXES.iter().find_map(|prefix| name.strip_prefix(prefix)));
+    respelt(bare.filter(|_| class_of(name, schema).is_none()).unwrap_or(name), schema)
 }
 
 fn are_shares(column: &PlainColumn) -> bool {
     column.numbers.as_ref().is_some_and(|all| all.iter().all(|own| (0.0..=1.0).contains(own)))
+}
+
+fn has_fraction(column: &PlainColumn) -> bool {
+    column.numbers.iter().flatten().any(|number| number.fract() != 0.0)
 }
 
 /// Gives the data classes that only the predictions have, so that they count as mistakes.
@@ -56,7 +72,7 @@ fn probabilities(columns: &[&PlainColumn], dataset: &mut Dataset) -> Result<Opti
     let (schema, shares) = (&dataset.schema, Vec::from_iter(columns.iter().copied().filter(|own| are_shares(own))));
     let (known, others): (Vec<_>, Vec<_>) =
         shares.iter().copied().partition(|own| class_of(&own.name, schema).is_some());
-    let has_fraction = |own: &PlainColumn| own.numbers.iter().flatten().any(|number| number.fract() != 0.0);
+
     let lone = match (&known[..], &others[..]) {
         (&[only], []) => class_of(&only.name, schema).zip(Some(only)),
         ([], &[only]) if has_fraction(only) => schema.positive_class().zip(Some(only)),
@@ -87,7 +103,11 @@ fn named(columns: &[&PlainColumn], dataset: &mut Dataset, has_shares: bool) -> R
     let is_named =
         |own: &&&PlainColumn| own.name.eq_ignore_ascii_case(PREDICTION) && class_of(PREDICTION, schema).is_none();
     let Some(column) = columns.iter().find(is_named).or(lone) else { return Ok(None) };
-    let given = if schema.target().is_number() { cells(column) } else { column.cells.clone() };
+    let given = if schema.target().is_number() {
+        cells(column)
+    } else {
+        column.cells.iter().map(|name| respelt(name, schema)).collect()
+    };
     let unknown = BTreeSet::from_iter(given.iter().filter(|name| class_of(name, schema).is_none()).cloned());
     if has_shares && columns.len() == 1 {
         return Ok(None);
@@ -130,14 +150,36 @@ fn places(loaded: &Loaded, ids: Option<&PlainColumn>, lines: usize) -> Result<Ve
         .collect()
 }
 
+/// Refuses to match rows by their order if both files have a column of the same identifiers, in another order.
+fn check_order(columns: &[&PlainColumn], places: &[usize], source: &mut Source) -> Result<(), String> {
+    let identifies =
+        |own: &&&PlainColumn| !has_fraction(own) && BTreeSet::from_iter(&own.cells).len() == own.cells.len();
+    let Some(column) = columns.iter().find(identifies) else { return Ok(()) };
+    source.options.id = Some(column.name.clone());
+    let (ids, known) = (load(source).map(|loaded| loaded.ids).unwrap_or_default(), BTreeSet::from_iter(&column.cells));
+    let differs = ids.iter().zip(places).any(|(id, &place)| *id != column.cells[place]);
+    if differs && ids.iter().all(|id| known.contains(id)) {
+        return Err(format!(
+            "its column {} is in another order than the data's; match the rows by it with --id",
+            quote(&column.name)
+        ));
+    }
+    Ok(())
+}
+
 pub fn evaluate(file: &Path, data: &Path, options: Options, go_roots: bool) -> Result<Evaluation> {
     let fault = |why: String| Failure::Input(format!("{}: {why}", file.display()));
     let own = Options { id: options.id.clone(), header: Some(true), ..Options::default() };
     let (mut table, notices) = plain_table(&Input::from(file), &own)?;
-    let mut loaded = load(&Source::file(data, Options { only_target: true, ..options }))?;
+    let mut source = Source::file(data, Options { only_target: true, ..options });
+    let mut loaded = load(&source)?;
     console::notices(loaded.notices.iter().chain(&notices));
-    for column in table.iter_mut().filter(|column| column.is_percent && !loaded.dataset.schema.target().is_number()) {
-        column.numbers.iter_mut().flatten().for_each(|share| *share /= 100.0);
+    for column in table.iter_mut().filter(|_| !loaded.dataset.schema.target().is_number()) {
+        let whole = if column.is_percent { 100.0 } else { 1.0 };
+        column.numbers.iter_mut().flatten().for_each(|share| *share /= whole);
+        if are_shares(column) {
+            column.name = heading(&column.name, &loaded.dataset.schema);
+        }
     }
     let is_id = |column: &&PlainColumn| own.id.as_ref().is_some_and(|id| id.eq_ignore_ascii_case(&column.name));
     let is_other = |column: &PlainColumn| {
@@ -150,9 +192,20 @@ pub fn evaluate(file: &Path, data: &Path, options: Options, go_roots: bool) -> R
     let places =
         places(&loaded, table.iter().find(is_id), table.first().map_or(0, |own| own.cells.len())).map_err(fault)?;
 
+    if own.id.is_none() {
+        check_order(&columns, &places, &mut source).map_err(fault)?;
+    }
+
     let dataset = &mut loaded.dataset;
     let shares = if dataset.schema.target().is_number() { None } else { probabilities(&columns, dataset)? };
     let named = named(&columns, dataset, shares.is_some())?;
+    let unread = columns.iter().find(|own| shares.is_none() && named.is_some() && are_shares(own) && has_fraction(own));
+    if let Some(column) = unread.filter(|_| !dataset.schema.target().is_number()) {
+        console::notice(&format!(
+            "{} is named for no class, so only the predicted classes are scored",
+            quote(&column.name)
+        ));
+    }
     let read =
         |columns: Option<Vec<Column>>| columns.map(|own| answer(&own, &dataset.schema).map_err(fault)).transpose();
     let (first, decided) = match (read(shares)?, read(named)?) {

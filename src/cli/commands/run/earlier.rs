@@ -35,9 +35,11 @@ pub fn count_finished(store: &Store, plan: &Plan, requests: &[RunRequest]) -> Re
 
 /// Takes the runs that another folder has finished. It says which have the same names there, and yet are other runs.
 pub fn reuse(store: &Store, (folder, other): (&Path, &Store), plan: &Plan, requests: &[RunRequest]) -> Result<()> {
-    let taken =
+    let (taken, lacking) =
         store.reuse(other, &Vec::from_iter(requests.iter().map(|request| (&request.run, request.data.size))))?;
     console::say(&format!("{} taken from {}", count(taken, "runs"), folder.display()));
+    let why = "were stored there without the study's `metric`, or what it is to `keep`";
+    console::notices((lacking > 0).then(|| format!("{} {why}, and are not taken", count(lacking, "runs"))));
     let Ok(theirs) = other.progress() else { return Ok(()) };
     let names = |plan: &Plan, cell: Cell| (plan.describe(cell), plan.algorithms[cell.algorithm].name.clone());
     let keys = HashMap::<_, _>::from_iter(theirs.runs.iter().map(|run| (names(&theirs.plan, run.cell), &run.key)));
