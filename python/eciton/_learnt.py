@@ -51,7 +51,7 @@ class Learnt(Estimator):
             model = _core.Rows.model(dataset, settings, seed, found.model._form, found.model._json)
             found = replace(found, model=None, sizes={**found.sizes, **dict(model.sizes())})
         else:
-            model = algorithm.fit(dataset, seed, 1, None)[0].reading_all(rows)
+            model = rows.standing_in(algorithm.fit(dataset, seed, 1, None)[0])
         self._found = found
         return model, (list(found.trace), found.evaluations), None
 

@@ -3,7 +3,6 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use eciton_data::ReadColumn;
 use eciton_export::{Contributions, Merit, Reasons, RuleRow, Scorer, describe, export, predicted_classes, rule_table};
 use eciton_learn::contain;
 use eciton_learn::description::Form;
@@ -17,7 +16,7 @@ use crate::answers::{Answerer, Answers};
 use crate::background::interruptible;
 use crate::errors::refusal;
 use crate::kinds::REGISTRY;
-use crate::rows::Rows;
+
 use crate::schema::Schema;
 use crate::table::Table;
 
@@ -93,15 +92,6 @@ impl Model {
     fn with_label_order(&self, labels: Vec<String>) -> Self {
         let mut model = ModelFile::clone(&self.0);
         model.label_order = Some(labels);
-        Self(model.into())
-    }
-
-    /// The same, but it reads every column and value of its training rows. It then stands in for a model that is Python code.
-    fn reading_all(&self, rows: &Rows) -> Self {
-        let mut model = ModelFile::clone(&self.0);
-        model.schema = rows.data.schema.clone();
-        model.reads =
-            (0..model.schema.attributes.len()).map(|attribute| ReadColumn { attribute, usual: None }).collect();
         Self(model.into())
     }
 

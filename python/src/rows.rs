@@ -3,8 +3,8 @@
 use std::sync::{Arc, LazyLock};
 
 use eciton_colony::{Purpose, Seed};
-use eciton_data::folds;
-use eciton_runs::{GivenModel, Registry, Run};
+use eciton_data::{ReadColumn, folds};
+use eciton_runs::{GivenModel, ModelFile, Registry, Run};
 use numpy::{IntoPyArray, PyArray1, PyArray2};
 use pyo3::prelude::*;
 
@@ -59,6 +59,15 @@ impl Rows {
     fn model(dataset: &Dataset, settings: &str, seed: u64, form: String, json: String) -> PyResult<Model> {
         let file = GivenModel { form, json }.into_file(run(dataset, settings, seed)?, dataset.data.clone());
         Ok(Model(file.map_err(refusal)?.into()))
+    }
+
+    /// A model of these rows, changed to read every column and value. It then stands in for one that is Python code.
+    fn standing_in(&self, model: &Model) -> Model {
+        let mut model = ModelFile::clone(&model.0);
+        model.schema = self.data.schema.clone();
+        model.reads =
+            (0..model.schema.attributes.len()).map(|attribute| ReadColumn { attribute, usual: None }).collect();
+        Model(model.into())
     }
 
     #[getter]
