@@ -1,7 +1,7 @@
 //! The pieces of ANN-Miner, on whole batches.
 
 use eciton_colony::Seed;
-use eciton_networks::parts::{self, NeuralSettings};
+use eciton_networks::learner::parts::{self, NeuralSettings};
 use ndarray::Array2;
 use numpy::{IntoPyArray, PyArray2, PyReadonlyArray1, PyReadonlyArray2};
 use pyo3::prelude::*;

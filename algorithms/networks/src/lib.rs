@@ -6,7 +6,7 @@ mod examples;
 pub mod kernel;
 pub mod kinds;
 pub mod layered;
-mod learner;
+pub mod learner;
 mod model;
 mod network;
 mod quality;
@@ -15,5 +15,4 @@ mod simd;
 mod variations;
 
 pub use examples::Examples;
-pub use learner::parts;
 pub use network::{ABSENT, Activation, Network, Neurons, Output, Shape};
