@@ -123,7 +123,8 @@ def weighted_run(eciton, table, keys):
     table.assign(w=weights).to_csv("weighted.csv", index=False)
     found, truth, outputs = first_run(eciton, f"path = 'weighted.csv'\nweight = 'w'\n{keys}", "scorecard")
     rows = pd.read_csv("out/predictions/d/scorecard/repeat0-fold0.csv").row
-    scores = {name: value for name, value in found.items() if name not in ("rules", "terms", "iterations")}
+    counts = ("rules", "terms", "iterations", "evaluations")
+    scores = {name: value for name, value in found.items() if name not in counts}
     return scores, truth, outputs, {"sample_weight": weights[rows]}
 
 
