@@ -61,7 +61,9 @@ def test_rules_have_their_numbers():
     rules = eciton.RuleListRegressor().fit(X, y).rules()
     assert np.average(rules.prediction, weights=rules.rows) == pytest.approx(y.mean())
     card = eciton.ScorecardRegressor().fit(X, y).rules()
-    assert card.points[card.conditions.str.startswith("FOR EACH 1 of count")].sum() == pytest.approx(2 / 3, abs=0.05)
+    # Each line rises over its own stretch of the counts, which go from 0 to 8.
+    ends = card.conditions.str.extract(r"FOR EACH 1 of count .*\((\d) to (\d)\)").astype(float)
+    assert (card.points * (ends[1] - ends[0])).sum() / 8 == pytest.approx(2 / 3, abs=0.05)
 
 
 @pytest.mark.parametrize(
