@@ -57,7 +57,7 @@ fn an_expectation_says_what_differs() {
         results.replace("prior,0,1,accuracy,0.3", "prior,0,1,accuracy,0.4") + "wine,prior,0,0,accuracy,1\n",
     );
     let said = lab.exits(1, "run study.toml --out out --expect other.csv").1;
-    assert!(said.contains("prior on iris: of 14 values, 1 differ, most of all a `accuracy` of 0.33"), "{said}");
+    assert!(said.contains("prior on iris: of 16 values, 1 differ, most of all a `accuracy` of 0.33"), "{said}");
     assert!(said.contains("prior on wine: of 1 value, 1 missing") && !said.contains("clus-hmc on"), "{said}");
     lab.fails(2, "run study.toml --out out --expect iris.csv", "must be a study's results.csv");
     lab.fails(2, "run study.toml --out out --expect out/results.csv", "results.csv");

@@ -147,6 +147,7 @@ def test_every_weighted_score_of_classes_agrees_with_scikit_learn(eciton, classe
             "log_loss": metrics.log_loss(truth, shares, **by),
             "roc_auc": metrics.roc_auc_score(truth, shares if classes > 2 else shares.oak, multi_class="ovr", **by),
             "mcc": metrics.matthews_corrcoef(truth, guess, **by),
+            "kappa": metrics.cohen_kappa_score(truth, guess, **by),
             "brier": metrics.brier_score_loss(truth, shares, labels=list(shares.columns), **by),
             "precision": metrics.precision_score(is_oak, guess == "oak", **by),
             "recall": metrics.recall_score(is_oak, guess == "oak", **by),

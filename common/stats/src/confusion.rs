@@ -57,6 +57,13 @@ impl Confusion {
         share(2.0 * self.rows(class, class), self.actual[class] + self.predicted[class])
     }
 
+    /// Cohen's kappa. `None` if all rows and all predictions have one class.
+    pub fn kappa(&self) -> Option<f64> {
+        let totals = self.actual.iter().sum::<f64>() * self.predicted.iter().sum::<f64>();
+        let chance = share(self.actual.iter().zip(&self.predicted).map(|(a, b)| a * b).sum(), totals);
+        (chance < 1.0).then(|| (self.accuracy() - chance) / (1.0 - chance))
+    }
+
     /// Matthews' correlation, for any number of classes (Gorodkin, 2004). It is 0 if either side has only one class.
     pub fn mcc(&self) -> f64 {
         let rows = self.actual.iter().sum::<f64>();

@@ -64,6 +64,7 @@ const METRICS: &[(&str, Better, Range, Source)] = &[
     ("log_loss", Better::Lower, Range::Any, Source::Probabilities(|rows| Some(rows.log_loss()))),
     ("roc_auc", Better::Higher, Range::Fraction, Source::Probabilities(|rows| rows.roc_auc())),
     ("mcc", Better::Higher, Range::Any, Source::Decisions(|rows| Some(rows.confusion.mcc()))),
+    ("kappa", Better::Higher, Range::Any, Source::Decisions(|rows| rows.confusion.kappa())),
     ("brier", Better::Lower, Range::Any, Source::Probabilities(|rows| Some(rows.brier()))),
     ("precision", Better::Higher, Range::Fraction, Source::Positive(Confusion::precision)),
     ("recall", Better::Higher, Range::Fraction, Source::Positive(Confusion::recall)),
