@@ -10,7 +10,7 @@ mod samples;
 mod validation;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
-use eciton_export::drawing::lettering::fenced;
+use eciton_export::drawing::direction::fenced;
 use eciton_learn::VERSION;
 use eciton_runs::ModelFile;
 use eciton_runs::validation::Validation;

@@ -1,6 +1,5 @@
-//! Setting users' names among other text: how wide they are, where they wrap, and which way they run.
+//! Setting users' names among other text: how wide they are, and where they wrap.
 
-use unicode_bidi::{BidiClass, bidi_class};
 use unicode_segmentation::UnicodeSegmentation;
 use unicode_width::UnicodeWidthChar;
 
@@ -24,10 +23,23 @@ pub fn widest(texts: impl IntoIterator<Item = impl AsRef<str>>) -> f64 {
     texts.into_iter().map(|text| width(text.as_ref())).fold(0.0, f64::max)
 }
 
+/// The pieces of a text between which a line may break. A number, such as `-0.5` or `1e-5`, is never parted.
+pub fn pieces(text: &str) -> impl Iterator<Item = &str> {
+    let mut rest = text;
+    std::iter::from_fn(move || {
+        let ends =
+            |&(at, mark): &(usize, &str)| mark != "-" || !rest[at + 1..].starts_with(|c: char| c.is_ascii_digit());
+        let end = rest.match_indices([' ', '-', '_', '/', '=']).find(ends).map_or(rest.len(), |(at, _)| at + 1);
+        let piece;
+        (piece, rest) = rest.split_at(end);
+        (!piece.is_empty()).then_some(piece)
+    })
+}
+
 /// At least one line. A word is broken only if it is longer than a line.
 pub fn wrap(text: &str, room: f64) -> Vec<String> {
     let fits = |line: &str| width(line.trim_end()) <= room;
-    let words = text.split_inclusive([' ', '-', '_', '/']);
+    let words = text.split_inclusive(' ').flat_map(|word| if fits(word) { vec![word] } else { pieces(word).collect() });
     let pieces = words.flat_map(|word| if fits(word) { vec![word] } else { word.graphemes(true).collect() });
     let mut lines = vec![String::new()];
     for piece in pieces {
@@ -39,28 +51,8 @@ pub fn wrap(text: &str, room: f64) -> Vec<String> {
     lines.into_iter().map(|line| line.trim_end().to_owned()).collect()
 }
 
-/// Keeps right-to-left words from reordering what follows them, with a left-to-right mark after each stretch of them.
-/// Characters that override the direction are dropped.
-pub fn fenced(text: &str) -> String {
-    use BidiClass::{AL, AN, BN, FSI, LRE, LRI, LRO, NSM, PDF, PDI, R, RLE, RLI, RLO};
-    let is_leftward = |c: char| matches!(bidi_class(c), R | AL | AN);
-    let overrides = |c: &char| matches!(bidi_class(*c), LRE | RLE | LRO | RLO | PDF | LRI | RLI | FSI | PDI);
-    let (chars, mut out, mut is_within) =
-        (Vec::from_iter(text.chars().filter(|c| !overrides(c))), String::new(), false);
-    for (place, &c) in chars.iter().enumerate() {
-        let joins = matches!(c, ' ' | '-' | '_') && chars.get(place + 1).is_some_and(|&next| is_leftward(next));
-        let goes_on = is_leftward(c) || is_within && (joins || matches!(bidi_class(c), NSM | BN));
-        out.extend((is_within && !goes_on).then_some('\u{200e}').into_iter().chain([c]));
-        is_within = goes_on;
-    }
-    out.extend(is_within.then_some('\u{200e}'));
-    out
-}
-
 #[cfg(test)]
 mod tests {
-    use unicode_bidi::{BidiInfo, Level};
-
     use super::*;
 
     #[test]
@@ -73,13 +65,10 @@ mod tests {
     }
 
     #[test]
-    fn a_right_to_left_name_leaves_its_neighbours_in_order() {
-        let shown = |text: &str| {
-            let info = BidiInfo::new(text, Some(Level::ltr()));
-            info.reorder_line(&info.paragraphs[0], 0..text.len()).replace('\u{200e}', "")
-        };
-        assert_eq!(shown(&fenced("אב גד <= 2.5, הו (3)")), "דג בא <= 2.5, וה (3)");
-        assert_ne!(shown("אב <= 2.5"), "בא <= 2.5");
-        assert_eq!(fenced("a\u{202e}b (1)"), "ab (1)");
+    fn no_line_ends_within_a_number() {
+        assert_eq!(
+            wrap("evaporation=0.125 rate=1e-5 power=-0.75", 100.0),
+            ["evaporation=", "0.125", "rate=1e-5", "power=-0.75"]
+        );
     }
 }

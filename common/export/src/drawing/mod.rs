@@ -1,5 +1,6 @@
 //! Networks, trees, rule lists and scorecards as graphs, from left to right, in SVG or DOT.
 
+pub mod direction;
 pub mod lettering;
 pub mod svg;
 

@@ -2,7 +2,8 @@
 
 use std::fmt::Write;
 
-use super::lettering::{FONT, fenced};
+use super::direction::fenced;
+use super::lettering::FONT;
 
 /// The page's dark theme finds these colours by their text.
 pub const INK: &str = "#222";
