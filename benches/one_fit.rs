@@ -63,7 +63,7 @@ impl Fit {
                     scheduler.resume(id, None);
                 }
                 Action::Fail { cause, .. } => panic!("{cause}"),
-                Action::Abandon(_) | Action::Release(_) => {}
+                Action::Abandon(_) | Action::Release(_) | Action::Found { .. } => {}
             }
         }
     }

@@ -16,7 +16,7 @@ struct Account {
 #[derive(Debug, Default)]
 pub struct Forecast {
     accounts: Vec<Account>,
-    /// Estimated seconds that turned out not to be ahead, most of them because a checkpoint had them done.
+    /// Estimated seconds that turned out not to be ahead, most of them because the store had them done.
     waived: f64,
 }
 
@@ -30,6 +30,11 @@ impl Forecast {
     pub fn expect(&mut self, algorithm: usize, estimated: f64) {
         self.account(algorithm).left += estimated;
         self.waived -= estimated.min(0.0);
+    }
+
+    /// Counts estimated work that was done before this coordinator started.
+    pub fn waive(&mut self, estimated: f64) {
+        self.waived += estimated;
     }
 
     /// Takes off estimated work that is about to be expected again, under another run.

@@ -255,6 +255,15 @@ pub struct StatusReply {
     /// Whether nothing is being computed, because every connected worker declines the work that is left.
     #[prost(bool, tag = "15")]
     pub all_declined: bool,
+    /// The last twenty workers that have left or were lost, and have not come back.
+    #[prost(message, repeated, tag = "16")]
+    pub departed: ::prost::alloc::vec::Vec<WorkerStatus>,
+    /// The runs for tuning, searches and blends that are being computed or wait.
+    #[prost(uint64, tag = "17")]
+    pub inner_pending: u64,
+    /// The first run of each cause, for the first hundred causes.
+    #[prost(message, repeated, tag = "18")]
+    pub failures_by_cause: ::prost::alloc::vec::Vec<Failure>,
 }
 #[derive(serde::Serialize)]
 #[derive(Clone, PartialEq, Eq, Hash, ::prost::Message)]
@@ -276,6 +285,9 @@ pub struct WorkerStatus {
     /// Why it declines some of the study's algorithms.
     #[prost(string, repeated, tag = "7")]
     pub declines: ::prost::alloc::vec::Vec<::prost::alloc::string::String>,
+    /// In words, with the cause if it has failed a lease.
+    #[prost(string, tag = "8")]
+    pub state: ::prost::alloc::string::String,
 }
 #[derive(serde::Serialize)]
 #[derive(Clone, PartialEq, Eq, Hash, ::prost::Message)]
@@ -284,6 +296,9 @@ pub struct Failure {
     pub run: ::prost::alloc::string::String,
     #[prost(string, tag = "2")]
     pub cause: ::prost::alloc::string::String,
+    /// How many runs it stands for.
+    #[prost(uint64, tag = "3")]
+    pub runs: u64,
 }
 /// Generated client implementations.
 pub mod coordinator_client {

@@ -108,6 +108,9 @@ pub fn describe(status: &StatusReply) -> String {
     if status.share_done > 0.0 {
         text += &format!(", {}% of the work", ((100.0 * status.share_done) as u32).min(99));
     }
+    if status.inner_pending > 0 {
+        text += &format!(", {} pending", eciton_data::words::count(status.inner_pending, "inner runs"));
+    }
     text.extend(
         status.seconds_left.map(|seconds| format!(", about {} left", eciton_report::terminal::duration(seconds))),
     );

@@ -192,3 +192,17 @@ fn the_live_page_has_progress_and_metrics() {
     wait_for("the runs", || get("metrics").contains("\neciton_runs 4\n").then_some(()));
     assert!(get("").contains("no worker is connected"));
 }
+
+#[test]
+fn after_a_restart_stored_runs_count_by_their_work_and_inner_runs_are_told() {
+    let heavy =
+        "protocol.folds = 2\n[[dataset]]\npath = 'wine.csv'\n[[algorithm]]\nkind = 'mlp'\ntune.epochs = [1500, 2000]\n";
+    let lab = Lab::new(heavy);
+    lab.ok("run study.toml --out out");
+    lab.write("study.toml", format!("{heavy}[[algorithm]]\nkind = 'mlp'\nhidden = [3, 4, 5]\ntune.epochs = [1, 2]"));
+    let coordinator = lab.spawn("coordinator study.toml --listen 0 --out out");
+    let ask = format!("status {}", coordinator.url());
+    let status = wait_for("the runs", || Some(lab.json(&ask)).filter(|status| status["runs"] == 8));
+    assert!(status["finished"] == 2 && status["share_done"].as_f64().unwrap() > 0.9, "{status}");
+    assert!(lab.ok(&ask).contains(", 60 inner runs pending"));
+}

@@ -106,10 +106,11 @@ fn a_failed_run_is_reported_while_the_rest_finish_and_its_checkpoint_is_not_used
         state[end - 4..end].copy_from_slice(&f32::NAN.to_le_bytes());
         lab.database("out").execute("UPDATE checkpoints SET state = ? WHERE state = ?", [state, sound]).unwrap();
     }
-    lab.fails(
-        1,
-        "run study.toml --out out --grain ants",
-        "mlp epochs=20000 on wine, repeat 0, fold 0: the weights overflowed",
+    let said = lab.exits(1, "run study.toml --out out --grain ants").1;
+    let more = if failed > 1 { ", and 1 more" } else { "" };
+    assert!(
+        said.contains(&format!("mlp epochs=20000 on wine, repeat 0, fold 0{more}: the weights overflowed")),
+        "{said}"
     );
     let status = lab.json("status out");
     assert!(status["failed"] == failed && status["finished"] == 4 - failed, "{status}");

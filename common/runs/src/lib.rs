@@ -47,6 +47,7 @@ pub use algorithm::{Algorithm, AlgorithmSpec};
 pub use any_kind::{AnyKind, AutoKind, BlendKind, SEARCH_SETTINGS, SHARDS, UsualPart, is_count_name, search_fields};
 pub use breakdown::{Breakdown, Pattern, Uses, evenly};
 pub use evaluation::{Evaluation, evaluate, evaluate_outputs};
+pub use graph::own_seconds;
 pub use importance::{Importance, MeasuredOn, Twins};
 pub use intervals::Interval;
 pub use model_file::{ModelFile, columns_of};
@@ -57,7 +58,7 @@ pub use program::{Course, Ending, GivenModel, Predicted, Problem, Program, Prove
 pub use rare_class::rare_class_metric;
 pub use registry::Registry;
 pub use run::{Keep, NUMERICS, Run, STATE_LAYOUT, TestRows};
-pub use runner::{Outcomes, Progress, Runner, own_seconds, run_locally};
+pub use runner::{Outcomes, Progress, Runner, run_locally};
 pub use search::{AutoPlan, Family, Findings, SEARCH, SEARCH_METRIC, Tried};
 pub use site::{Hashes, Site, Sources, under};
 pub use tune::{Choice, Tune};

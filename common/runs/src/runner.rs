@@ -5,12 +5,12 @@ use std::collections::HashMap;
 use std::fmt;
 use std::sync::{Arc, Mutex, PoisonError};
 
-use eciton_data::{Dataset, Size};
+use eciton_data::Dataset;
 use eciton_learn::{Cancel, Cancelled, Invalid, OwnPool, contain, lending};
 use rayon::prelude::*;
 
 use crate::erased::Watcher;
-use crate::graph::{Action, Graph, NodeId};
+use crate::graph::{Action, Graph, NodeId, own_seconds};
 use crate::outcome::Outcome;
 use crate::prepared::{PreparedRun, Step, advance_runs};
 use crate::run::Run;
@@ -78,13 +78,6 @@ struct Started {
     run: Run,
     state: Option<Vec<u8>>,
     dataset: Arc<Dataset>,
-}
-
-/// The estimated seconds of a run itself. A blend's work is done by its parts.
-pub fn own_seconds(run: &Run, size: &Size) -> f64 {
-    let estimate =
-        run.algorithm.estimate(size).ok().filter(|_| !run.algorithm.is_blend() && !run.algorithm.kind().is_auto);
-    estimate.map_or(0.0, |estimate| estimate.seconds)
 }
 
 /// Runs that are computed together, by their places in the list of all.

@@ -39,6 +39,10 @@ impl Driver {
             for action in actions {
                 match action {
                     Action::Open { id, run, key, outer } => self.open(*run, key, outer, asked.remove(&id)),
+                    Action::Found { seconds, outer } => {
+                        self.take_from_search(outer, seconds);
+                        self.forecast.waive(seconds);
+                    }
                     Action::Start { id, run, state } => self.start(id, *run, state),
                     Action::Fail { id, cause } => self.fail(id, cause.0),
                     // A run that a worker has is left to finish.
@@ -57,16 +61,12 @@ impl Driver {
     }
 
     /// The ants of a search count as its algorithm, and the `seconds` of each come out of its estimate.
-    fn algorithm_of(&mut self, run: &Run, outer: Option<RunId>, seconds: f64) -> AlgorithmId {
-        match outer.and_then(|outer| self.runs[outer].as_deref_mut()) {
-            Some(Entry { ahead: Some(ahead), algorithm, .. }) => {
-                let taken = seconds.min(*ahead);
-                *ahead -= taken;
-                self.forecast.withdraw(*algorithm, taken);
-                *algorithm
-            }
-            _ => self.algorithms.insert_full(run.algorithm.to_toml()).0,
-        }
+    fn take_from_search(&mut self, outer: Option<RunId>, seconds: f64) -> Option<AlgorithmId> {
+        let Entry { ahead: Some(ahead), algorithm, .. } = self.runs[outer?].as_deref_mut()? else { return None };
+        let taken = seconds.min(*ahead);
+        *ahead -= taken;
+        self.forecast.withdraw(*algorithm, taken);
+        Some(*algorithm)
     }
 
     /// Lets workers fetch a program's own files, as they were at the study's start.
@@ -100,7 +100,9 @@ impl Driver {
             run.algorithm.estimate(&size).map_or((0.0, 1), |estimate| (estimate.seconds, estimate.batch));
         let (left, ahead) =
             (own_seconds(&run, &size), run.algorithm.searches().then(|| run.algorithm.search_seconds(&size)));
-        let algorithm = self.algorithm_of(&run, outer, left);
+        let algorithm = self
+            .take_from_search(outer, left)
+            .unwrap_or_else(|| self.algorithms.insert_full(run.algorithm.to_toml()).0);
         let learner = self.learners.insert_full(run.algorithm.learner_type()).0;
         self.scheduler.add(RunInfo { data, algorithm, learner, batch, seconds });
         let saved = self.checkpoints.remove(&key);
@@ -128,6 +130,7 @@ impl Driver {
         };
         self.forecast.expect(algorithm, left + ahead.unwrap_or_default());
         self.runs.push(Some(entry.into()));
-        (self.open, self.admitted) = (self.open + 1, self.admitted + cells);
+        self.open += 1;
+        self.status.inner_pending += u64::from(cells == 0);
     }
 }

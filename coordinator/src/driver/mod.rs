@@ -13,12 +13,13 @@ mod shard_rounds;
 mod sharded;
 #[cfg(test)]
 mod simulation;
+mod status;
 
 use std::collections::{BTreeMap, HashMap};
 
 use eciton_proto as proto;
 use eciton_proto::to_worker::Message;
-use eciton_proto::{StatusReply, ToWorker, WorkerStatus, from_worker, lease};
+use eciton_proto::{StatusReply, ToWorker, from_worker, lease};
 use eciton_runs::graph::Graph;
 use indexmap::IndexSet;
 use tokio::sync::oneshot;
@@ -45,8 +46,7 @@ pub(crate) struct Driver {
     /// By the numbers that the graph and the scheduler share; `None` once finished or failed.
     runs: Vec<Option<Box<Entry>>>,
     open: usize,
-    /// How many of the requests the store lacked.
-    admitted: u64,
+
     caller: Option<oneshot::Sender<Result<(), Interrupted>>>,
     graph: Graph,
     /// Those of the runs that have yet to be opened.
@@ -75,7 +75,7 @@ impl Driver {
             store,
             runs: Vec::new(),
             open: 0,
-            admitted: 0,
+
             caller: None,
             graph: Graph::default(),
             checkpoints: HashMap::new(),
@@ -124,6 +124,7 @@ impl Driver {
                 self.joined += 1;
                 let id = self.joined;
                 tracing::info!(worker = hello.name, threads = hello.threads, simd = hello.simd, "worker joined");
+                self.status.departed.retain(|worker| worker.name != hello.name);
                 self.scheduler.join(id, hello.threads as usize, now);
                 self.peers.insert(id, Peer { hello, outbox, fault: String::new(), declines: BTreeMap::new() });
                 let heartbeat_millis = (self.config.lease / 5).as_millis().clamp(1, 60_000) as u32;
@@ -144,6 +145,7 @@ impl Driver {
             Event::Worker(id, Some(from_worker::Message::Answer(answer))) => self.answer(id, answer, now),
             Event::Worker(id, last) => {
                 let is_orderly = matches!(last, Some(from_worker::Message::Goodbye(_)));
+                self.note_departure(id, is_orderly, now);
                 self.scheduler.leave(id, is_orderly);
                 self.issued
                     .retain(|&lease, _| self.peers.keys().any(|&worker| self.scheduler.job(worker, lease).is_some()));
@@ -216,32 +218,5 @@ impl Driver {
             }
         };
         Some(proto::Lease { number, data: self.hashes[data].clone(), grain: Some(grain), shard_of })
-    }
-
-    fn status(&self, now: Time) -> StatusReply {
-        let worker = |(&id, peer @ Peer { hello, fault, .. }): (&WorkerId, &Peer)| {
-            let (busy, silent) = self.scheduler.load(id, now);
-            WorkerStatus {
-                name: hello.name.clone(),
-                threads: hello.threads,
-                busy: busy as u32,
-                simd: hello.simd.clone(),
-                silent,
-                set_aside: self.scheduler.is_set_aside(id, now).then(|| fault.clone()),
-                declines: peer.causes_of_declines(),
-            }
-        };
-        let mut waiting = self.why_declined();
-        waiting.extend(self.scheduler.why_waiting(now).or_else(|| self.sharded.why_waiting()));
-        StatusReply {
-            running: self.scheduler.running() as u64,
-            seconds_left: self.forecast.seconds_left(self.scheduler.usable_slots(now)),
-            share_done: 1.0 - self.forecast.share_left() * self.admitted as f64 / self.status.runs.max(1) as f64,
-            waiting: waiting.join("\n"),
-            all_declined: self.scheduler.is_all_declined(),
-            workers: self.peers.iter().map(worker).collect(),
-            leases_lost: self.scheduler.lost(),
-            ..self.status.clone()
-        }
     }
 }

@@ -13,7 +13,6 @@ use crate::store::{Answers, Cost, Gain, Write};
 
 /// With more threads than this, shared leases count for less, so that checkpoints cannot swamp the disk.
 const THREADS_IN_FULL: f64 = 32.0;
-const FAILURES_SHOWN: usize = 100;
 
 impl Driver {
     /// Makes a run ready, from its checkpoint if it has one.
@@ -113,6 +112,7 @@ impl Driver {
         let shards = self.end_sharded(id);
         self.scheduler.close(id, &shards);
         self.open -= 1;
+        self.status.inner_pending -= u64::from(entry.cells == 0);
         Some(entry)
     }
 
@@ -140,9 +140,7 @@ impl Driver {
         self.graph.fail(id, &cause);
         if entry.cells > 0 {
             tracing::warn!(run = entry.label, cause, "run failed");
-            self.status.failed += entry.cells;
-            let has_room = self.status.failures.len() < FAILURES_SHOWN;
-            self.status.failures.extend(has_room.then(|| Failure { run: entry.label.clone(), cause: cause.clone() }));
+            self.status.add_failure(Failure { run: entry.label.clone(), cause: cause.clone(), runs: entry.cells });
         }
         self.writer.write(entry.key, Write::Failed(cause));
     }

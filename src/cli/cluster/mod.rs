@@ -159,7 +159,9 @@ impl<'a> Cluster<'a> {
                     if status.has_able_worker() || status.finished + status.failed == status.runs {
                         attended = now;
                     } else if self.service.wait.is_some_and(|wait| now > attended + wait) {
-                        return Err(Failure::other("no worker has come within --wait; the same command goes on from here"));
+                        let troubled = status.workers.iter().chain(&status.departed).find(|worker| worker.set_aside.is_some());
+                        let why = troubled.map(|worker| format!("\n  {}: {}", worker.name, worker.state)).unwrap_or_default();
+                        return Err(Failure::Other(format!("no worker has come within --wait; the same command goes on from here{why}")));
                     }
                 }
                 None = self.workers.join_next(), if self.service.listen.is_none() => return Err(Failure::other("no worker is left")),

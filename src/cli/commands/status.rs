@@ -5,7 +5,8 @@ use std::time::Duration;
 
 use eciton_coordinator::store::Store;
 use eciton_export::terminal::columns;
-use eciton_proto::{StatusReply, StatusRequest};
+use eciton_proto::{Failure, StatusReply, StatusRequest, WorkerStatus};
+use eciton_study::Snapshot;
 use tonic::Status;
 
 use crate::cli::{Result, console, token};
@@ -36,22 +37,23 @@ pub async fn execute(args: Args) -> Result<()> {
     if !status.waiting.is_empty() {
         text += &format!("{}\n", status.waiting);
     }
-    if !status.workers.is_empty() {
-        let row = |worker: &eciton_proto::WorkerStatus| {
-            let state = match &worker.set_aside {
-                _ if worker.silent => "silent".into(),
-                Some(cause) => format!("set aside: {cause}"),
-                None => "alive".into(),
-            };
-            vec![worker.name.clone(), state, worker.simd.clone(), format!("{}/{}", worker.busy, worker.threads)]
+    let workers = status.workers.iter().chain(&status.departed);
+    if status.workers.len() + status.departed.len() > 0 {
+        let row = |worker: &WorkerStatus| {
+            vec![
+                worker.name.clone(),
+                worker.state.clone(),
+                worker.simd.clone(),
+                format!("{}/{}", worker.busy, worker.threads),
+            ]
         };
         let header = ["worker", "state", "simd", "busy"].map(String::from).to_vec();
-        text += &format!("\n{}", columns([header].into_iter().chain(status.workers.iter().map(row)), 3));
+        text += &format!("\n{}", columns([header].into_iter().chain(workers.clone().map(row)), 3));
     }
-    for worker in &status.workers {
+    for worker in workers {
         text.extend(worker.declines.iter().map(|cause| format!("declined by {}: {cause}\n", worker.name)));
     }
-    text.extend(status.failures.iter().map(|failure| format!("failed: {}: {}\n", failure.run, failure.cause)));
+    text.extend(status.causes().iter().map(|line| format!("failed: {line}\n")));
     console::print(&text)
 }
 
@@ -68,19 +70,24 @@ async fn ask(args: &Args) -> Result<StatusReply> {
     Ok(reply.map_err(|status| eciton_worker::classify(&status, &endpoint))?.into_inner())
 }
 
+/// What a study's stored runs tell.
+pub(super) fn of_runs(snapshot: &Snapshot) -> StatusReply {
+    let (study, runs, finished) = (snapshot.plan.name.clone(), snapshot.runs.len() as u64, snapshot.finished() as u64);
+    let mut status = StatusReply { study, runs, finished, cpu_seconds: snapshot.cpu_seconds(), ..Default::default() };
+    let failures =
+        Vec::from_iter(snapshot.failures().map(|(run, cause)| Failure { run, cause: cause.into(), runs: 1 }));
+    failures.iter().for_each(|failure| status.add_failure(failure.clone()));
+    StatusReply { failures, ..status }
+}
+
 fn read(folder: &Path) -> Result<StatusReply> {
-    let store = Store::read(folder)?;
-    let snapshot = store.progress()?;
-    let failures: Vec<_> =
-        snapshot.failures().map(|(run, cause)| eciton_proto::Failure { run, cause: cause.to_owned() }).collect();
-    let (runs, finished, failed) = (snapshot.runs.len() as u64, snapshot.finished() as u64, failures.len() as u64);
-    let waiting = match runs.saturating_sub(finished + failed) {
+    let status = of_runs(&Store::read(folder)?.progress()?);
+    let waiting = match status.runs.saturating_sub(status.finished + status.failed) {
         0 => String::new(),
         left if Store::is_in_use(folder) => {
             format!("{left} to go: a coordinator is at work; its address tells of workers and the time left")
         }
         left => format!("{left} waiting: no coordinator is running; `eciton run` goes on from here"),
     };
-    let (cpu_seconds, study, complete) = (snapshot.cpu_seconds(), snapshot.plan.name, waiting.is_empty());
-    Ok(StatusReply { study, complete, runs, finished, failed, waiting, failures, cpu_seconds, ..Default::default() })
+    Ok(StatusReply { complete: waiting.is_empty(), waiting, ..status })
 }

@@ -84,7 +84,7 @@ async fn race(
             |&cell: &Cell| RunRequest::new(study.race_run(cell), data[cell.dataset].clone(), plan.describe(cell));
         cluster.execute(cells.iter().map(request).collect()).await?;
         // A race that went on without a run would have a winner that depends on crashes.
-        if let Some(eciton_proto::Failure { run, cause }) = cluster.coordinator.status().await.failures.first() {
+        if let Some(eciton_proto::Failure { run, cause, .. }) = cluster.coordinator.status().await.failures.first() {
             return Err(Failure::Other(format!("{run} failed: {cause}; the same command tries it again")));
         }
         let score = |&cell: &Cell| {

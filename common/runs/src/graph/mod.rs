@@ -27,6 +27,8 @@ pub type NodeId = usize;
 pub enum Action {
     /// A run exists from now on. `outer` is the one that first needed it, unless it was asked for.
     Open { id: NodeId, run: Box<Run>, key: String, outer: Option<NodeId> },
+    /// A run that is wanted had finished before the graph was made. `seconds` is the estimate of it with its inner runs.
+    Found { seconds: f64, outer: Option<NodeId> },
     /// Compute the run as it is here, with all its choices made.
     Start { id: NodeId, run: Box<Run>, state: Option<Vec<u8>> },
     /// The run cannot be computed. The executor goes on as if it had failed.
@@ -77,6 +79,8 @@ pub struct Graph {
     /// `None` once a run has ended.
     nodes: Vec<Option<Box<Node>>>,
     by_key: HashMap<String, NodeId>,
+    /// The keys that have had their [`Action::Found`].
+    found: HashSet<String>,
     /// How many blends need each part.
     uses: HashMap<String, usize>,
     /// The runs whose last round has finished.
@@ -88,6 +92,13 @@ pub struct Graph {
 pub fn with_first_inner_runs(run: Run, size: &Size) -> Vec<Run> {
     let Err(Halt::Needs(inner)) = settle(&run, size, &mut Rounds::new(&[])) else { return vec![run] };
     inner.into_iter().flat_map(|own| with_first_inner_runs(own.run, size)).chain([run]).collect()
+}
+
+/// The estimated seconds of a run itself. A blend's work is done by its parts.
+pub fn own_seconds(run: &Run, size: &Size) -> f64 {
+    let estimate =
+        run.algorithm.estimate(size).ok().filter(|_| !run.algorithm.is_blend() && !run.algorithm.kind().is_auto);
+    estimate.map_or(0.0, |estimate| estimate.seconds)
 }
 
 /// The evaluations of a run's search whose whole iterations are among these finished runs. With that budget it needs no
@@ -108,13 +119,19 @@ impl Graph {
     /// Asks for a run on data of this size. `None` if it has finished already.
     pub fn add(&mut self, run: Run, size: Size) -> Option<NodeId> {
         let key = run.key();
-        let id = self.served(&run, &key).is_none().then(|| self.open(run, key, size, None))?;
+        let id = self.served(&run, &key, &size, None).is_none().then(|| self.open(run, key, size, None))?;
         self.node(id).is_asked_for = true;
         Some(id)
     }
 
-    fn served(&self, run: &Run, key: &str) -> Option<Arc<FinishedRun>> {
-        self.finished.get(key).filter(|finished| finished.serves(run)).cloned()
+    fn served(&mut self, run: &Run, key: &str, size: &Size, outer: Option<NodeId>) -> Option<Arc<FinishedRun>> {
+        let finished = self.finished.get(key).filter(|finished| finished.serves(run))?.clone();
+        if !self.by_key.contains_key(key) && self.found.insert(key.into()) {
+            let all = with_first_inner_runs(run.clone(), size);
+            let seconds = all.iter().map(|own| own_seconds(own, size) + own.algorithm.search_seconds(size)).sum();
+            self.actions.push(Action::Found { seconds, outer });
+        }
+        Some(finished)
     }
 
     fn node(&mut self, id: NodeId) -> &mut Node {
@@ -176,7 +193,7 @@ impl Graph {
                 *self.uses.entry(key.clone()).or_default() += 1;
                 self.node(id).inner.parts.push(key.clone());
             }
-            if let Some(finished) = self.served(&run, &key) {
+            if let Some(finished) = self.served(&run, &key, &size, Some(id)) {
                 self.deliver(id, place, &key, &finished);
             } else {
                 let own = self.open(run, key, size, Some(id));

@@ -127,9 +127,9 @@ pub async fn run(RunArgs { args, earlier, workers }: RunArgs, registry: &Registr
 }
 
 fn check_failures(snapshot: &Snapshot) -> Result<()> {
-    let failures: Vec<String> = snapshot.failures().map(|(run, cause)| format!("\n  {run}: {cause}")).collect();
-    let shown = failures[..failures.len().min(20)].concat();
-    match failures.len() {
+    let status = super::status::of_runs(snapshot);
+    let shown = String::from_iter(status.causes().iter().take(20).map(|line| format!("\n  {line}")));
+    match status.failed {
         0 => Ok(()),
         failed => Err(Failure::Other(format!("{} failed; the same command tries again{shown}", count(failed, "runs")))),
     }
