@@ -7,7 +7,7 @@ use std::io;
 use std::sync::Arc;
 
 use eciton_learn::{Invalid, VERSION};
-use eciton_report::page::{self, Samples};
+use eciton_report::page::{self, Samples, Source};
 use eciton_report::{Report, Summary, csv_files};
 use eciton_runs::{NUMERICS, Outcome, Outcomes, Registry};
 use eciton_study::{Cell, Finished, Plan, Recorded, Snapshot};
@@ -80,7 +80,8 @@ impl Results {
         // A run's key is its place among the outcomes.
         let model = |key: &str| self.outcomes[key.parse::<usize>().ok()?].as_ref().ok()?.model.clone();
         let mut samples = Samples::default();
-        let Ok(()) = samples.update(&self.snapshot, &self.registry, |key| Ok::<_, Infallible>(model(key)));
+        let Ok(()) =
+            samples.update(&self.snapshot, &self.registry, |key| Ok::<_, Infallible>(model(key).map(Source::File)));
         page::stored(&Report::new(&self.snapshot), &samples)
     }
 }

@@ -32,9 +32,9 @@ pub use reasons::Reasons;
 pub use rule_table::{RuleRow, rule_table};
 pub use score::Scorer;
 pub use words::conclusions::{Merit, predicted, predicted_classes};
-pub use words::describe;
 pub use words::phrases::plain_number;
 pub use words::search::describe_search;
+pub use words::{describe, describe_for_report};
 
 const ENDINGS: &str = ".sql, .py, .onnx, .toml, .svg, .dot, .ia, .json or .eciton";
 

@@ -78,7 +78,7 @@ impl Outcome {
         ensure(has_no_test || !outcome.metrics.is_empty(), "the scores are missing")?;
         ensure(outcome.first_search <= outcome.trace.len(), "the first search is longer than the trace")?;
         let may_lack = outcome.model.is_none() && run.algorithm.is_outside();
-        ensure(outcome.model.is_some() == run.keep.models || may_lack, "the model is missing")?;
+        ensure(outcome.model.is_some() == run.keep.needs_model() || may_lack, "the model is missing")?;
         ensure(outcome.part.is_some() == run.keep.part, "the part is missing")?;
         let are_finite = outcome.leads.as_ref().map(|leads| leads.iter().all(|lead| lead.strength.is_finite()));
         ensure(are_finite == run.keep.leads.then_some(true), "the leads are missing or malformed")?;

@@ -71,6 +71,9 @@ pub struct InnerFold {
 pub struct Keep {
     pub predictions: bool,
     pub models: bool,
+    /// What a report shows of the model. Of a large one, a store needs to keep only the text.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub shown: bool,
     /// What a blend needs of a run that is one of its parts.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub part: bool,
@@ -80,6 +83,10 @@ pub struct Keep {
 }
 
 impl Keep {
+    pub fn needs_model(self) -> bool {
+        self.models || self.shown
+    }
+
     pub fn covers(self, wanted: Self) -> bool {
         self.with(wanted) == self
     }
@@ -89,6 +96,7 @@ impl Keep {
         Self {
             predictions: self.predictions || other.predictions,
             models: self.models || other.models,
+            shown: self.shown || other.shown,
             part: self.part || other.part,
             leads: self.leads || other.leads,
         }

@@ -51,7 +51,7 @@ impl PreparedRun {
         model.is_weighted = weights.unequal().is_some();
         let scale = || Scale::of(&dataset.numbers_of(train), &weights);
         (model.class_rows, model.scale) = (self.class_rows.clone(), self.schema.target().is_number().then(scale));
-        if run.keep.models {
+        if run.keep.needs_model() {
             // Measuring may train the algorithm again, and only a worker can start a program.
             model.importance = model.form.is_none().then(|| self.importance(&model)).flatten();
             model.keep_what_it_needs(dataset, train);
@@ -66,7 +66,7 @@ impl PreparedRun {
             outcome = with_predictions(&model, dataset, test, |groups| self.score(groups, None, false))?;
         }
         outcome.part = run.keep.part.then(|| self.part_of_model(&*model.model, versions)).transpose()?;
-        outcome.model = run.keep.models.then(|| model.to_bytes()).transpose()?;
+        outcome.model = run.keep.needs_model().then(|| model.to_bytes()).transpose()?;
         outcome.breakdown.iter_mut().for_each(|breakdown| breakdown.uses = Uses::of(&model));
         let iterations = run.algorithm.kind().about.counts_iterations.then_some(trace.len() as f64);
         outcome.metrics.extend(sizes(&model).chain(iterations.map(|count| (Metric::ITERATIONS, count))));

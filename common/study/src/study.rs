@@ -236,14 +236,14 @@ impl<'a> Study<'a> {
         };
 
         let is_random = algorithm.kind().about.is_random || algorithm.inner_folds().is_some();
-        let wants_model = plan.keep.models || cell.is_sample();
+        let [models, shown] = [plan.keep.models, cell.is_sample()].map(|wanted| wanted && algorithm.may_have_model());
         Run {
             repeat: if dataset.fixed && !is_random { 0 } else { cell.repeat },
             test_rows: plan.test_rows(cell.dataset, cell.repeat, cell.fold),
             go_roots: plan.protocol.go_roots,
             metric: Some(dataset.metric.clone()),
             training_values: self.training_values.get(&cell).copied(),
-            keep: Keep { models: wants_model && algorithm.may_have_model(), ..plan.keep },
+            keep: Keep { models, shown, ..plan.keep },
             ..Run::training(dataset.hash.clone(), algorithm.clone(), plan.seed)
         }
     }

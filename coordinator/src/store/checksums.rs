@@ -11,7 +11,7 @@ use super::sql::all;
 pub(super) const PLAN: &str = "plan";
 const PLAN_TABLES: [&str; 3] = ["study", "cells", "folds"];
 
-pub(super) const RUN_TABLES: [&str; 12] = [
+pub(super) const RUN_TABLES: [&str; 13] = [
     "runs",
     "metrics",
     "traces",
@@ -24,6 +24,7 @@ pub(super) const RUN_TABLES: [&str; 12] = [
     "programs",
     "breakdowns",
     "leads",
+    "descriptions",
 ];
 
 pub(super) fn create_triggers(connection: &Connection) -> rusqlite::Result<()> {

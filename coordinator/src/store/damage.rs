@@ -26,7 +26,9 @@ pub(super) fn find_damage(connection: &Connection) -> rusqlite::Result<Option<St
         }
     }
     for what in [Kept::Predictions, Kept::Model] {
-        let keys: Vec<String> = all(connection, &format!("SELECT key FROM {}", what.table()), |row| row.get(0))?;
+        // A checksum has vouched for the others, and parsing them would take long.
+        let sql = format!("SELECT key FROM {} WHERE key NOT IN (SELECT key FROM checksums)", what.table());
+        let keys: Vec<String> = all(connection, &sql, |row| row.get(0))?;
         for key in keys {
             match kept(connection, what, &key) {
                 Ok(Some(text)) if is_json(text.as_bytes()) => {}

@@ -48,15 +48,19 @@ impl Store {
         self.with(|connection| upgrade::rename_keys(connection, wanted))?;
         let sql = format!(
             "SELECT runs.key, runs.key IN (SELECT key FROM predictions), runs.key IN (SELECT key FROM models), undefined, cpu_seconds, state, leads.json,
-                CASE WHEN runs.key IN (SELECT key FROM programs) THEN run ELSE 'null' END
+                CASE WHEN runs.key IN (SELECT key FROM programs) THEN run ELSE 'null' END, runs.key IN (SELECT key FROM descriptions)
             FROM runs LEFT JOIN leads USING (key) LEFT JOIN checkpoints ON checkpoints.key = runs.key || '{PART}' AND protocol = {STATE_LAYOUT}"
         );
         self.with(|connection| {
             all(connection, &sql, |row| {
                 // A program that was asked for its model may have had none to give.
-                let models = row.get(2)? || json::<Value>(row, 7)?["keep"]["models"] == true;
-                let (key, keep): (String, _) =
-                    (row.get(0)?, Keep { predictions: row.get(1)?, models, ..Keep::default() });
+                let asked = &json::<Value>(row, 7)?["keep"];
+                let is_described: bool = row.get(8)?;
+                let models = row.get(2)? || !is_described && (asked["models"] == true || asked["shown"] == true);
+                let (key, keep): (String, _) = (
+                    row.get(0)?,
+                    Keep { predictions: row.get(1)?, models, shown: models || is_described, ..Keep::default() },
+                );
                 let undefined = row.get_ref(3)?.as_str()?.split_whitespace().map(Metric::named).collect();
                 let (metrics, part) = (metrics(connection, &key)?, row.get::<_, Option<Vec<u8>>>(5)?.map(Arc::from));
                 let leads = row.get_ref(6)?.as_str_or_null()?.map(|_| json(row, 6)).transpose()?;
@@ -78,6 +82,12 @@ impl Store {
 
     pub fn get(&self, what: Kept, key: &str) -> Result<Option<String>, StoreError> {
         self.with(|connection| kept(connection, what, key))
+    }
+
+    /// The text of a large model that the report shows.
+    pub fn description(&self, key: &str) -> Result<Option<String>, StoreError> {
+        let sql = "SELECT text FROM descriptions WHERE key = ?";
+        self.with(|connection| connection.prepare_cached(sql)?.query_row([key], |row| row.get(0)).optional())
     }
 
     /// The best-so-far and the mean in each iteration of a finished run.

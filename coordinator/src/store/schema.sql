@@ -74,3 +74,6 @@ CREATE TABLE IF NOT EXISTS breakdowns (key TEXT PRIMARY KEY, json TEXT NOT NULL)
 
 -- Of an ant's run on an inner fold: the columns that might tell of its errors, in JSON. See `Lead` in common/runs.
 CREATE TABLE IF NOT EXISTS leads (key TEXT PRIMARY KEY, json TEXT NOT NULL);
+
+-- Of a large model that the report shows: its text. The model itself is stored only if the study keeps it.
+CREATE TABLE IF NOT EXISTS descriptions (key TEXT PRIMARY KEY, text TEXT NOT NULL);

@@ -5,7 +5,7 @@
 //! | 2 | `continuations`, `first_searches` and `checksums` |
 //! | 3 | `choices` and `programs` |
 //! | 4 | `breakdowns`, and numeric targets |
-//! | 5 | `leads` and `runs.undefined`; numbers are predicted as numbers; some keys are spelled otherwise |
+//! | 5 | `leads`, `descriptions` and `runs.undefined`; numbers are predicted as numbers; some keys are spelled otherwise |
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 

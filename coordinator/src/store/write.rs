@@ -3,6 +3,8 @@
 use std::sync::mpsc;
 use std::time::{Duration, Instant};
 
+use eciton_export::describe_for_report;
+use eciton_learn::Invalid;
 use eciton_runs::{Outcome, Run};
 use eciton_stats::Metric;
 use eciton_study::Study;
@@ -21,6 +23,9 @@ use super::{Gain, checksums};
 const GATHER_TIMES: u32 = 8;
 const SHORTEST_GATHER: Duration = Duration::from_millis(20);
 const LONGEST_GATHER: Duration = Duration::from_millis(250);
+
+/// A model of more bytes than this is described as it is stored, so that no report has to read it.
+const LARGE_MODEL: usize = 1 << 20;
 
 /// A change to what is stored of one run.
 pub(crate) enum Write {
@@ -152,8 +157,14 @@ fn finish(connection: &Connection, key: &str, run: &Run, outcome: &Outcome, cost
     outcome.leads.iter().try_for_each(|own| replace("leads", params![key, json(own)]))?;
     outcome.provenance.iter().try_for_each(|own| replace("programs", params![key, own.versions]))?;
     outcome.predictions.iter().try_for_each(|text| keep(connection, Kept::Predictions, key, text))?;
-    let model = outcome.model_json(run).map_err(|cause| ToSqlConversionFailure(cause.into()))?;
-    model.iter().try_for_each(|text| keep(connection, Kept::Model, key, text))?;
+    let unfit = |cause: Invalid| ToSqlConversionFailure(cause.into());
+    let is_large = run.keep.shown && outcome.model.as_ref().is_some_and(|bytes| bytes.len() > LARGE_MODEL);
+    if is_large && let Some(model) = outcome.read_model(run).map_err(unfit)? {
+        replace("descriptions", params![key, describe_for_report(&model)])?;
+    }
+    if run.keep.models || !is_large {
+        outcome.model_json(run).map_err(unfit)?.iter().try_for_each(|text| keep(connection, Kept::Model, key, text))?;
+    }
     checkpoints::forget(connection, key)?;
     outcome.part.iter().try_for_each(|part| checkpoints::save_part(connection, key, part))
 }

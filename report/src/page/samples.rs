@@ -2,17 +2,21 @@
 
 use std::collections::HashMap;
 
-use eciton_export::{Drawing, describe};
-use eciton_learn::Invalid;
+use eciton_export::{Drawing, describe_for_report};
+
 use eciton_runs::{ModelFile, Registry};
 use eciton_study::Snapshot;
 
-/// Text of more bytes than this would be too much for a browser, let alone its reader.
-const TEXT: usize = 2 << 20;
 /// A drawing of more lines than this is a blur.
 const LINES: usize = 1000;
 /// The bytes of all drawings together. The smallest come first.
 const DRAWINGS: usize = 1_500_000;
+
+/// What is at hand of a model.
+pub enum Source {
+    File(Vec<u8>),
+    Description(String),
+}
 
 pub(super) struct Sample {
     pub text: String,
@@ -25,29 +29,35 @@ pub struct Samples(HashMap<String, Sample>);
 
 impl Sample {
     /// A model that this program cannot read or describe is replaced by the reason.
-    fn new(file: &[u8], registry: &Registry) -> Self {
-        let read = || -> Result<Self, Invalid> {
-            let model = ModelFile::from_bytes(file, registry).map_err(|error| Invalid(error.to_string()))?;
-            let too_long = || Invalid("its text is over 2 MB; `keep` the models, and use `eciton show`".into());
-            let text = Some(describe(&model)?).filter(|text| text.len() <= TEXT).ok_or_else(too_long)?;
-            let drawing = Drawing::new(&model, 0).ok().filter(|own| own.adds_to_text() && own.lines() <= LINES);
-            Ok(Self { text, drawing: drawing.map(|drawing| drawing.to_svg()) })
+    fn new(source: Source, registry: &Registry) -> Self {
+        let read = match source {
+            Source::File(file) => {
+                ModelFile::from_bytes(&file, registry).map_err(|cause| format!("Not shown: {cause}."))
+            }
+            Source::Description(text) => Err(text),
         };
-        read().unwrap_or_else(|cause| Self { text: format!("Not shown: {cause}."), drawing: None })
+        let drawing = read
+            .iter()
+            .find_map(|model| Drawing::new(model, 0).ok())
+            .filter(|own| own.adds_to_text() && own.lines() <= LINES);
+        Self {
+            drawing: drawing.map(|own| own.to_svg()),
+            text: read.map_or_else(|text| text, |model| describe_for_report(&model)),
+        }
     }
 }
 
 impl Samples {
-    /// Adds the models that it lacks. `read` gives the model file of a run's key.
+    /// Adds the models that it lacks. `read` gives the model of a run's key.
     pub fn update<E>(
         &mut self,
         snapshot: &Snapshot,
         registry: &Registry,
-        read: impl Fn(&str) -> Result<Option<Vec<u8>>, E>,
+        read: impl Fn(&str) -> Result<Option<Source>, E>,
     ) -> Result<(), E> {
         for run in snapshot.runs.iter().filter(|run| run.cell.is_sample() && run.finished.is_some()) {
             if !self.0.contains_key(&run.key) {
-                self.0.extend(read(&run.key)?.map(|file| (run.key.clone(), Sample::new(&file, registry))));
+                self.0.extend(read(&run.key)?.map(|source| (run.key.clone(), Sample::new(source, registry))));
             }
         }
         Ok(())

@@ -8,7 +8,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use eciton_coordinator::store::{DATABASE, Kept, Store, StoreError};
-use eciton_report::page::{self, Samples};
+use eciton_report::page::{self, Samples, Source};
 use eciton_report::{Report, csv_files, searches};
 use eciton_runs::Registry;
 use eciton_study::folders::component;
@@ -21,8 +21,11 @@ use written::{Renewal, Written};
 
 const SEARCH: &str = "search.csv";
 
-pub fn model_file(store: &Store, key: &str) -> Result<Option<Vec<u8>>, StoreError> {
-    Ok(store.get(Kept::Model, key)?.map(String::into_bytes))
+pub fn model_file(store: &Store, key: &str) -> Result<Option<Source>, StoreError> {
+    match store.description(key)? {
+        Some(text) => Ok(Some(Source::Description(text))),
+        None => Ok(store.get(Kept::Model, key)?.map(|json| Source::File(json.into_bytes()))),
+    }
 }
 
 /// What the runs keep, each with its folder and its files' ending.

@@ -53,6 +53,15 @@ pub fn describe(model: &ModelFile) -> Result<String, Invalid> {
     ))
 }
 
+/// Likewise, or why it is not shown. Over 2 MB would be too much for a browser, let alone its reader.
+pub fn describe_for_report(model: &ModelFile) -> String {
+    match describe(model) {
+        Ok(text) if text.len() <= 2 << 20 => text,
+        Ok(_) => "Not shown: its text is over 2 MB; `keep` the models, and use `eciton show`.".into(),
+        Err(cause) => format!("Not shown: {cause}."),
+    }
+}
+
 fn body(form: Form<'_>, model: &ModelFile) -> Result<String, Invalid> {
     let schema = &model.schema;
     Ok(match form {
