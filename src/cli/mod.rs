@@ -12,6 +12,7 @@ mod failure;
 mod files;
 mod folder;
 mod inputs;
+mod live_page;
 #[cfg(all(target_os = "linux", target_env = "gnu"))]
 mod name_service;
 mod signals;

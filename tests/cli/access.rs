@@ -138,7 +138,8 @@ fn the_printed_address_opens_the_page_and_nothing_else() {
         ("/metrics", &bearer, "200"),
         ("/", "", "401"),
         ("/metrics", "", "401"),
-        ("/end", "", "401"),
+        ("/progress", "", "401"),
+        ("/report", "", "401"),
         ("/0123/metrics", "", "401"),
     ] {
         assert_eq!(

@@ -11,10 +11,11 @@ mod validation;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use eciton_export::drawing::direction::fenced;
+use eciton_export::drawing::lettering::pieces;
 use eciton_learn::VERSION;
 use eciton_runs::ModelFile;
 use eciton_runs::validation::Validation;
-use minijinja::{Environment, Value, context, escape_formatter};
+use minijinja::{Environment, HtmlEscape, Value, context, escape_formatter};
 use serde::Serialize;
 use sha2::{Digest, Sha256};
 
@@ -40,27 +41,28 @@ const TEMPLATES: [(&str, &str); 9] = templates![
 const SCRIPT: &str = include_str!("scripts/report.js");
 const LIVE_SCRIPT: &str = include_str!("scripts/live.js");
 
-/// What a coordinator adds to the page while it runs.
-#[derive(Serialize)]
-pub struct Live<S: Serialize> {
-    /// As the `Status` call gives it.
-    pub status: S,
-    pub progress: String,
-}
-
 /// The text of `report.html`.
 pub fn stored(report: &Report<'_>, samples: &Samples) -> String {
-    render(context! { study => study(report, samples) }, None::<Live<()>>)
+    page(context! { study => study(report, samples) }, SCRIPT)
 }
 
 /// The text of `validation.html`. `data` names the rows.
 pub fn validation(validation: &Validation, model: &ModelFile, data: &str) -> String {
-    render(context! { validation => validation::section(validation, model, data) }, None::<Live<()>>)
+    page(context! { validation => validation::section(validation, model, data) }, SCRIPT)
 }
 
-/// A coordinator that runs no study, as for `train`, has only its progress to show.
-pub fn live<S: Serialize>(report: Option<(&Report<'_>, &Samples)>, live: Live<S>) -> String {
-    render(context! { study => report.map(|(report, samples)| study(report, samples)) }, Some(live))
+/// The page that a coordinator serves: what comes before its [`progress`], and what comes after. One that runs no study,
+/// as for `train`, has only a name to show.
+pub fn live(name: &str, report: Option<(&Report<'_>, &Samples)>) -> [String; 2] {
+    const GAP: &str = "<!--progress-->";
+    let content = context! { study => report.map(|(report, samples)| study(report, samples)), live => context! { name, gap => GAP } };
+    let page = page(content, &[SCRIPT, LIVE_SCRIPT].concat());
+    <[&str; 2]>::from(page.split_once(GAP).expect("the template has it")).map(String::from)
+}
+
+/// The live page's section of progress. `status` is as the `Status` call gives it, and `words` sum it up.
+pub fn progress(status: impl Serialize, words: &str, has_study: bool) -> String {
+    render("progress.html", context! { status, words, has_study })
 }
 
 fn study(report: &Report<'_>, samples: &Samples) -> Value {
@@ -81,7 +83,26 @@ fn study(report: &Report<'_>, samples: &Samples) -> Value {
     }
 }
 
-fn render<S: Serialize>(content: Value, live: Option<Live<S>>) -> String {
+fn page(content: Value, script: &str) -> String {
+    // The page's policy lets no script run but the one with this hash.
+    let hash = BASE64_STANDARD.encode(Sha256::digest(script));
+    render("page.html", context! { script, hash, version => VERSION, ..content })
+}
+
+/// Lets a name with settings in it break after an equals sign, and never within the number there.
+fn whole_numbers(text: &str, stands_alone: bool) -> Value {
+    let (text, mut html) = (if stands_alone || text.is_ascii() { text.into() } else { fenced(text) }, String::new());
+    for piece in pieces(&text) {
+        let (word, rest) = piece.split_at(piece.trim_end().len());
+        html += &match html.ends_with('=') && word.len() < 24 && word.parse::<f64>().is_ok() {
+            true => format!("<wbr><span class=\"number\">{word}</span>{rest}"),
+            false => HtmlEscape(piece).to_string(),
+        };
+    }
+    Value::from_safe_string(html)
+}
+
+fn render(template: &str, content: Value) -> String {
     let mut templates = Environment::new();
     templates.set_trim_blocks(true);
     templates.set_formatter(|out, state, value| {
@@ -90,11 +111,7 @@ fn render<S: Serialize>(content: Value, live: Option<Live<S>>) -> String {
             None => escape_formatter(out, state, value),
         }
     });
-    // The page's policy lets no script run but the one with this hash.
-    let script = if live.is_some() { [SCRIPT, LIVE_SCRIPT].concat() } else { SCRIPT.into() };
-    let hash = BASE64_STANDARD.encode(Sha256::digest(&script));
+    templates.add_filter("whole_numbers", whole_numbers);
     let added = TEMPLATES.into_iter().try_for_each(|(name, text)| templates.add_template(name, text));
-    let page = added.and_then(|()| templates.get_template("page.html"));
-    page.and_then(|page| page.render(context! { live, script, hash, version => VERSION, ..content }))
-        .expect("the templates are built in")
+    added.and_then(|()| templates.get_template(template)?.render(content)).expect("the templates are built in")
 }

@@ -17,6 +17,7 @@ use tokio::sync::mpsc::UnboundedSender;
 use tokio::task::{JoinHandle, JoinSet};
 use tokio_util::sync::CancellationToken;
 
+use crate::cli::live_page::LivePage;
 use crate::cli::{Failure, Result, console, descriptors, signals, ssh, token};
 pub use flags::{Service, Workers, duration};
 use listener::Listener;
@@ -61,13 +62,13 @@ impl<'a> Setup<'a> {
 
 pub struct Cluster<'a> {
     pub coordinator: Coordinator,
+    name: String,
     server: Server,
     access: Access,
     /// Until the page is served.
     page: Option<Listener>,
     page_key: Option<Token>,
-    serving: Option<JoinHandle<std::io::Result<()>>>,
-    ending: http::Ending,
+    serving: Option<(http::Ending, JoinHandle<std::io::Result<()>>)>,
     stop: CancellationToken,
     service: &'a Service,
     /// The workers that this command has started, and the signal that dismisses them.
@@ -111,18 +112,31 @@ impl<'a> Cluster<'a> {
         // A user who has chosen no token does not know it. The key is the same after a restart, so an open page goes on.
         let is_chosen = matches!(token::from_environment(), Ok(Some(_)));
         let page_key = access.token.as_ref().filter(|_| !is_chosen).map(|token| token.key_for(name));
-        let (serving, ending) = Default::default();
-        Self { coordinator, server, access, page, page_key, serving, ending, stop, service, workers: tasks, dismiss }
+
+        Self {
+            coordinator,
+            name: name.into(),
+            server,
+            access,
+            page,
+            page_key,
+            serving: None,
+            stop,
+            service,
+            workers: tasks,
+            dismiss,
+        }
     }
 
     /// Starts the live page, if one was asked for.
-    pub fn serve_page(&mut self, page: http::Render) {
+    pub fn serve_page(&mut self, study: Option<Store>, registry: &Registry) {
         if let Some((listener, token)) = self.page.take().zip(self.access.token.clone()) {
             let key = self.page_key.clone();
             let path = key.as_ref().map(|key| format!("{}/", key.reveal())).unwrap_or_default();
             let (address, coordinator, guard) =
                 (listener.address, self.coordinator.clone(), http::Guard { token, key });
-            self.serving = Some(tokio::spawn(http::serve(listener, coordinator, guard, page, self.ending.clone())));
+            self.serving =
+                Some(http::serve(listener, coordinator, guard, Box::new(LivePage::new(&self.name, study, registry))));
             console::say(&format!("live page at http://{address}/{path}"));
         }
     }
@@ -178,17 +192,22 @@ impl<'a> Cluster<'a> {
     pub async fn close(self, finished: bool) -> Result<()> {
         if finished {
             self.coordinator.finish();
-            self.ending.finish(self.coordinator.status().await);
+            let status = self.coordinator.status().await;
+            self.serving.iter().for_each(|(ending, _)| ending.finish(status.clone()));
             let linger = self.service.listen.map_or(Duration::ZERO, |_| self.service.linger);
             self.stop.run_until_cancelled(tokio::time::sleep(linger)).await;
         }
-        self.ending.close();
         self.dismiss.cancel();
         let saved = self.coordinator.stop().await;
         self.workers.join_all().await;
         self.server.shut_down().await;
-        if let Some(serving) = self.serving {
-            self.stop.run_until_cancelled(tokio::time::timeout(LAST_PAGE, serving)).await;
+        if let Some((ending, serving)) = self.serving {
+            let ended = async {
+                ending.deliver().await;
+                ending.close();
+                serving.await
+            };
+            self.stop.run_until_cancelled(tokio::time::timeout(LAST_PAGE, ended)).await;
         }
         Ok(saved?)
     }

@@ -89,7 +89,7 @@ async fn train(
     let (recipient, outcomes) = std::sync::mpsc::channel();
     let (run, store) = (request.run.clone(), checkpoint.store.clone());
     let mut cluster = Cluster::start(&request.label, store, setup, registry).await;
-    cluster.serve_page(super::report::live_page(None, registry));
+    cluster.serve_page(None, registry);
     let executed = tokio::select! {
         executed = cluster.execute(vec![RunRequest { recipient: Some(recipient), ..request }]) => executed,
         never = checkpoint.attend() => match never {},

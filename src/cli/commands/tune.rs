@@ -52,7 +52,7 @@ pub async fn execute(Args { blocks, args, workers }: Args, registry: &Registry) 
         &args.out.unwrap_or_else(|| eciton_study::folders::default_for(&format!("{}-tune", plan.name))),
     )?;
     let mut cluster = Cluster::start(&plan.name, store.clone(), setup, registry).await;
-    cluster.serve_page(super::report::live_page(None, registry));
+    cluster.serve_page(None, registry);
     let raced = async {
         for field in fields {
             console::print(&race(&mut cluster, &store, &study, &data, field, blocks).await?)?;

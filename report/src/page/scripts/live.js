@@ -1,78 +1,130 @@
 
 // Keeps the live page up to date, without disturbing what the reader has opened, sorted, scrolled or focused.
 
-const main = document.querySelector("main");
-const isLive = () => main.hasAttribute("data-live");
-const pause = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));
+/** The milliseconds between two questions, and how long to wait for the progress and for the whole page. */
+const [EVERY, PROGRESS_LIMIT, PAGE_LIMIT] = [1000, 5000, 120_000];
+const byId = (id) => document.getElementById(id);
 
-/** Makes a node like a fresh one, and keeps every part that is so already. @param {Node} shown @param {Node} fresh */
+/** What a node is known by as its siblings come, go and change places. @param {Node} node */
+function identity(node) {
+  if (node.id) return `#${node.id}`;
+  if (node.matches?.("tbody tr")) return `row ${node.cells[0].textContent}`;
+  return node.matches?.("thead th") ? `column ${node.textContent}` : node.nodeName;
+}
+
+/**
+ * Makes a node like a fresh one, and keeps every part that is so already.
+ * @param {Node} shown @param {Node} fresh @returns {Node} the one that is shown now
+ */
 function morph(shown, fresh) {
-  if (shown.isEqualNode(fresh)) return;
-  if (shown.nodeName !== fresh.nodeName || !(shown instanceof HTMLElement)) return shown.replaceWith(fresh);
+  if (shown.isEqualNode(fresh)) return shown;
+  if (!(shown instanceof HTMLElement) || shown.nodeName !== fresh.nodeName) {
+    shown.replaceWith(fresh);
+    return fresh;
+  }
   for (const name of new Set([...shown.getAttributeNames(), ...fresh.getAttributeNames()])) {
     if (name === "open") continue;
     if (fresh.hasAttribute(name)) shown.setAttribute(name, fresh.getAttribute(name));
     else shown.removeAttribute(name);
   }
-  // Children are matched by id, and those with none by their order. Nothing that stays is moved, which would reset it.
-  const ids = new Set([...fresh.children].map((child) => child.id));
-  [...shown.children].filter((child) => child.id && !ids.has(child.id)).forEach((child) => child.remove());
-  const named = new Map([...shown.children].filter((child) => child.id).map((child) => [child.id, child]));
-  let next = shown.firstChild;
-  for (const child of [...fresh.childNodes]) {
-    const own = child.id ? named.get(child.id) : next && !next.id && next;
-    if (!own) {
-      // Only the first of its sort comes open.
-      if (child.open && shown.querySelector(":scope > details")) child.open = false;
-      shown.insertBefore(child, next);
-      continue;
-    }
-    while (child.id && next && next !== own && !next.id) {
-      next = next.nextSibling;
-      (next?.previousSibling ?? shown.lastChild).remove();
-    }
-    if (own === next) next = next.nextSibling;
-    else shown.insertBefore(own, next);
-    morph(own, child);
+  const spare = new Map([...shown.childNodes].map((child) => [identity(child), []]));
+  shown.childNodes.forEach((child) => spare.get(identity(child)).push(child));
+  const pairs = [...fresh.childNodes].map((child) => [spare.get(identity(child))?.shift(), child]);
+  // Only the first of its sort comes open.
+  const hasDetails = shown.querySelector(":scope > details");
+  [...spare.values()].flat().forEach((child) => child.remove());
+  // No element is moved unless it has changed places with another, as a move resets its scrolling.
+  let last = null;
+  for (const [own, child] of pairs) {
+    if (!own && child.open && hasDetails) child.open = false;
+    const after = last ? last.nextSibling : shown.firstChild;
+    let next = after;
+    while (next && next !== own && !(next instanceof Element)) next = next.nextSibling;
+    const isInPlace = own instanceof Element ? next === own : after === own;
+    last = isInPlace ? own : shown.insertBefore(own ?? child, after);
+    if (own instanceof Text) own.data = child.data;
+    else if (own) last = morph(own, child);
   }
-  while (next && shown.lastChild !== next) shown.lastChild.remove();
-  next?.remove();
+  return shown;
 }
 
-/** Shows the page at an address beside this one. @param {string} path @returns {Promise<boolean>} whether it came */
-async function follow(path) {
+/** Brings a part of the page up to date. The focus stays on its element, even if that moves. */
+function show(shown, fresh) {
+  const focused = document.activeElement;
+  morph(shown, fresh);
+  if (focused?.isConnected && focused !== document.activeElement) focused.focus({ preventScroll: true });
+}
+
+/** @param {string} path beside this page @param {AbortSignal} signal @returns {Promise<Response>} */
+async function ask(path, signal) {
+  // An address with the token in it cannot be fetched. The browser remembers the token.
+  const address = new URL(path, location.origin + location.pathname);
+  const response = await fetch(address, { cache: "no-store", signal });
+  if (!response.ok) throw Object.assign(new Error(), { status: response.status });
+  return response;
+}
+
+const parse = (html) => new DOMParser().parseFromString(html, "text/html");
+const viewer = Math.floor(Math.random() * 2 ** 32);
+/** The edition of the report that is shown, the newest that the coordinator has, and when it last answered. */
+let [edition, offered, heard] = ["", "", new Date()];
+let isAsking = false;
+/** @type {AbortController | null} While the whole page is on its way. */
+let loading = null;
+
+/** The whole page may take long to come, so the progress does not wait for it. */
+async function load() {
+  const wanted = offered;
+  loading = new AbortController();
   try {
-    // An address with the token in it cannot be fetched. The browser remembers the token.
-    const response = await fetch(new URL(path, location.origin + location.pathname), { cache: "no-store" });
-    const fresh = new DOMParser().parseFromString(await response.text(), "text/html").querySelector("main");
-    if (!response.ok || !fresh) return false;
-    if (isLive()) {
-      equip(fresh);
-      morph(main, fresh);
-    }
-    return true;
+    const fresh = parse(await (await ask("report", AbortSignal.any([loading.signal, AbortSignal.timeout(PAGE_LIMIT)]))).text());
+    // A page that was cut short lacks its end.
+    if (!fresh.querySelector("main + footer")) return;
+    equip(fresh);
+    fresh.getElementById("progress").replaceWith(byId("progress").cloneNode(true));
+    show(document.querySelector("main"), fresh.querySelector("main"));
+    [document.title, edition] = [fresh.title, wanted];
   } catch {
-    return false;
+    // The next answer about the progress leads to another try.
+  } finally {
+    loading = null;
   }
 }
 
-/** The coordinator answers this once the work has ended, and before it exits. */
-async function awaitEnd() {
-  while (isLive()) {
-    if (await follow("end")) document.getElementById("gone").hidden = true;
-    await pause(1000);
-  }
+/** @param {Error & {status?: number}} error */
+function explain({ name, status }) {
+  if (status === 401) return "A coordinator answers, but refuses this page's token. Reload, or open the address that it has printed.";
+  const what = name === "TimeoutError" ? "does not answer: it hangs, or the line does" : "is gone, or cannot be reached";
+  return `The coordinator ${what}. The page goes on when it is back.`;
 }
 
-/** A large study takes a while to show, and is asked for less often. */
 async function poll() {
-  for (let took = 0; await pause(Math.max(1000, 10 * took)), isLive(); ) {
-    const start = performance.now();
-    const came = await follow(".");
-    document.getElementById("gone").hidden = came || !isLive();
-    took = came ? performance.now() - start : 0;
+  if (isAsking) return;
+  isAsking = true;
+  let trouble = "";
+  try {
+    const limit = AbortSignal.timeout(PROGRESS_LIMIT);
+    const answer = await (await ask(`progress?viewer=${viewer}&edition=${edition}`, limit)).json();
+    [offered, heard] = [answer.edition, new Date()];
+    const fresh = parse(answer.html);
+    equip(fresh);
+    show(byId("progress"), fresh.getElementById("progress"));
+    if (offered && offered !== edition && !loading) load();
+  } catch (error) {
+    // What has lost this answer will have lost the page too.
+    loading?.abort();
+    // A coordinator exits once its work has ended. The page still asks, as the study may be run again.
+    const isOver = edition === offered && edition.startsWith("last") && error.status !== 401;
+    trouble = isOver ? "" : `${explain(error)} `;
   }
+  const when = `Last heard from at ${heard.toLocaleTimeString()} on ${heard.toLocaleDateString()}.`;
+  const alert = trouble && trouble + when;
+  if (byId("gone").textContent !== alert) Object.assign(byId("gone"), { textContent: alert, hidden: !alert });
+  byId("heard")?.replaceChildren(when);
+  isAsking = false;
 }
 
-awaitEnd();
+// A browser slows the timers of a tab that is out of sight, but not those of its workers.
+const ticks = new Blob([`setInterval(() => postMessage(0), ${EVERY})`], { type: "text/javascript" });
+new Worker(URL.createObjectURL(ticks)).onmessage = poll;
 poll();

@@ -114,7 +114,7 @@ pub async fn run(RunArgs { args, earlier, workers }: RunArgs, registry: &Registr
         folder::withdraw_results(&out, &store)?;
     }
     store.set_study(&study, &std::mem::take(&mut folds))?;
-    cluster.serve_page(super::report::live_page(Some(store.clone()), registry));
+    cluster.serve_page(Some(store.clone()), registry);
     let executed = cluster.execute(requests).await;
     let status = cluster.coordinator.status().await;
     console::say(&format!("{} after {}", console::describe(&status), duration(start.elapsed().as_secs_f64())));
