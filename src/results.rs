@@ -43,11 +43,16 @@ impl Results {
         let mut snapshot = Snapshot::new(plan, NUMERICS, vec![format!("Eciton {VERSION}")], Vec::new());
         for (place, (cell, outcome)) in cells.into_iter().zip(&outcomes).enumerate() {
             let (finished, failure) = (outcome.as_deref().ok(), outcome.as_ref().err().map(Invalid::to_string));
+            snapshot.runs.push(Recorded {
+                cell,
+                key: place.to_string(),
+                finished: finished.map(Finished::untimed),
+                failure,
+            });
             if let Some(Outcome { trace, first_search, curve, breakdown, .. }) = finished {
-                snapshot.add(cell, &trace[..*first_search], curve, breakdown.clone());
+                let bests = Vec::from_iter(trace.iter().map(|point| point.best));
+                snapshot.add(place, &bests, *first_search, curve, breakdown.clone());
             }
-            let finished = finished.map(Finished::untimed);
-            snapshot.runs.push(Recorded { cell, key: place.to_string(), finished, failure });
         }
         Self { snapshot, registry, outcomes }
     }

@@ -1,7 +1,7 @@
 //! What the algorithms cost: the size of their models, and their time.
 
 use eciton_stats::Metric;
-use eciton_study::{PlannedAlgorithm, Snapshot};
+use eciton_study::Snapshot;
 use itertools::Itertools;
 
 use crate::Summary;
@@ -14,20 +14,19 @@ pub struct Costs {
     pub seconds: Summary,
 }
 
-/// The first of the sizes that an outside program has told.
-fn told_size(snapshot: &Snapshot, algorithm: usize) -> Option<Metric> {
-    let finished =
-        snapshot.runs.iter().filter(|run| run.cell.algorithm == algorithm).find_map(|run| run.finished.as_ref())?;
+/// Terms, if the algorithm's models have them, since one rule may have many. Otherwise the first of its sizes.
+fn unit(snapshot: &Snapshot, algorithm: usize) -> Option<Metric> {
+    let mut runs = snapshot.runs.iter().filter(|run| run.cell.algorithm == algorithm);
+    let metrics = runs.find_map(|run| run.finished.as_ref()).map_or(&[][..], |finished| &finished.metrics);
     let is_size = |metric: &&Metric| metric.is_whole() && ![Metric::ITERATIONS, Metric::EVALUATIONS].contains(metric);
-    finished.metrics.iter().map(|own| &own.0).filter(is_size).min().cloned()
+    let told = || metrics.iter().map(|own| &own.0).filter(is_size).min().cloned();
+    let terms = Metric::TERMS.among(metrics).map(|_| Metric::TERMS);
+    terms.or_else(|| snapshot.plan.algorithms[algorithm].size.clone()).or_else(told)
 }
 
 impl Costs {
     pub fn new(snapshot: &Snapshot) -> Self {
-        let unit = |(number, planned): (usize, &PlannedAlgorithm)| {
-            planned.size.clone().or_else(|| told_size(snapshot, number))
-        };
-        let units = Vec::from_iter(snapshot.plan.algorithms.iter().enumerate().map(unit));
+        let units = Vec::from_iter((0..snapshot.plan.algorithms.len()).map(|algorithm| unit(snapshot, algorithm)));
         let sizes = Summary::of(snapshot, "model size".into(), |_, algorithm| units[algorithm].clone());
         let is_timed = snapshot.cpu_seconds() > 0.0;
         let seconds = Summary::gather(snapshot, "CPU seconds".into(), |_, run| is_timed.then_some(run.cpu_seconds));

@@ -1,5 +1,6 @@
 //! The CSV files of a study's folder.
 
+use std::collections::BTreeSet;
 use std::fmt::Write as _;
 use std::io::{self, Write};
 
@@ -10,7 +11,7 @@ use eciton_stats::{Better, Metric};
 use eciton_study::{Finished, PlannedAlgorithm, Recorded, Snapshot};
 use itertools::{Itertools, chain};
 
-use crate::Summary;
+use crate::{Summary, settings};
 
 /// Writes rows of text, each cell guarded by [`text`].
 pub struct Sheet<W: Write> {
@@ -36,6 +37,15 @@ fn io_error(error: csv::Error) -> io::Error {
     }
 }
 
+impl Sheet<Vec<u8>> {
+    /// The text of the rows that `fill` adds.
+    pub(crate) fn text(header: &[impl AsRef<str>], fill: impl FnOnce(&mut Self) -> io::Result<()>) -> Option<String> {
+        let mut sheet = Self::new(Vec::new(), header).ok()?;
+        fill(&mut sheet).ok()?;
+        String::from_utf8(sheet.out.into_inner().ok()?).ok()
+    }
+}
+
 impl<W: Write> Sheet<W> {
     pub fn new<T: AsRef<str>>(out: W, header: impl IntoIterator<Item = T>) -> io::Result<Self> {
         let mut sheet = Self { out: csv::Writer::from_writer(out), digits: String::new() };
@@ -57,30 +67,11 @@ impl<W: Write> Sheet<W> {
         numbers: impl IntoIterator<Item = f64>,
         notes: impl IntoIterator<Item: AsRef<str>>,
     ) -> io::Result<()> {
-        self.row_ending_in(cells, numbers, notes.into_iter().map(|note| text(note.as_ref()).into_owned()))
-    }
-
-    /// Like [`Self::row`], with so many empty cells after the numbers.
-    pub fn row_with_gaps<T: AsRef<str>>(
-        &mut self,
-        cells: impl IntoIterator<Item = T>,
-        numbers: impl IntoIterator<Item = f64>,
-        gaps: usize,
-    ) -> io::Result<()> {
-        self.row_ending_in(cells, numbers, vec![String::new(); gaps])
-    }
-
-    fn row_ending_in<T: AsRef<str>>(
-        &mut self,
-        cells: impl IntoIterator<Item = T>,
-        numbers: impl IntoIterator<Item = f64>,
-        last: impl IntoIterator<Item = String>,
-    ) -> io::Result<()> {
         cells.into_iter().try_for_each(|cell| self.out.write_field(&*text(cell.as_ref()))).map_err(io_error)?;
         for number in numbers {
             self.out.write_field(spell(number, &mut self.digits)).map_err(io_error)?;
         }
-        self.out.write_record(last).map_err(io_error)
+        self.out.write_record(notes.into_iter().map(|note| text(note.as_ref()).into_owned())).map_err(io_error)
     }
 
     pub fn finish(mut self) -> io::Result<()> {
@@ -89,8 +80,11 @@ impl<W: Write> Sheet<W> {
 }
 
 /// Starts a file whose lines begin with the cells that [`sorted`] gives.
-pub(crate) fn sheet_of_runs<W: Write>(out: W, header: &[&str]) -> io::Result<Sheet<W>> {
-    Sheet::new(out, ["dataset", "algorithm", "repeat", "fold"].iter().chain(header))
+pub(crate) fn sheet_of_runs<W: Write>(out: W, header: impl IntoIterator<Item: Into<String>>) -> io::Result<Sheet<W>> {
+    Sheet::new(
+        out,
+        chain!(["dataset", "algorithm", "repeat", "fold"].map(String::from), header.into_iter().map(Into::into)),
+    )
 }
 
 /// The finished runs by name, so that the order of a study file changes no byte.
@@ -105,7 +99,7 @@ fn sorted(snapshot: &Snapshot) -> impl Iterator<Item = ([String; 4], &PlannedAlg
 }
 
 pub fn results(snapshot: &Snapshot, out: impl Write) -> io::Result<()> {
-    let mut sheet = sheet_of_runs(out, &["metric", "value"])?;
+    let mut sheet = sheet_of_runs(out, ["metric", "value"])?;
     for (cell, _, finished) in sorted(snapshot) {
         for (metric, value) in &finished.metrics {
             sheet.row(cell.iter().map(String::as_str).chain([metric.name()]), [*value])?;
@@ -115,7 +109,7 @@ pub fn results(snapshot: &Snapshot, out: impl Write) -> io::Result<()> {
 }
 
 pub fn timings(snapshot: &Snapshot, out: impl Write) -> io::Result<()> {
-    let mut sheet = sheet_of_runs(out, &["worker", "cpu_seconds", "runs_leases", "ants_leases", "shard_leases"])?;
+    let mut sheet = sheet_of_runs(out, ["worker", "cpu_seconds", "runs_leases", "ants_leases", "shard_leases"])?;
     for (cell, _, finished) in sorted(snapshot) {
         let seconds = (finished.cpu_seconds * 1e6).round() / 1e6;
         sheet.row(cell.iter().chain([&finished.worker]), chain!([seconds], finished.leases.map(f64::from)))?;
@@ -125,11 +119,23 @@ pub fn timings(snapshot: &Snapshot, out: impl Write) -> io::Result<()> {
 
 /// Every candidate of every tuned run, with its mean score on the inner folds.
 pub fn tuning(snapshot: &Snapshot, out: impl Write) -> io::Result<()> {
-    let mut sheet = sheet_of_runs(out, &["candidate", "score", "chosen"])?;
+    let tuned = BTreeSet::from_iter(
+        snapshot.plan.algorithms.iter().flat_map(|own| &own.tune).flat_map(|tune| tune.grid.keys()),
+    );
+    let mut sheet = sheet_of_runs(
+        out,
+        chain!(["candidate", "score", "chosen"].map(String::from), tuned.iter().map(settings::column)),
+    )?;
     for (cell, algorithm, finished) in sorted(snapshot) {
         let (Some(tune), Some(choice)) = (&algorithm.tune, &finished.choice) else { continue };
         for (number, &score) in choice.scores.iter().enumerate() {
-            sheet.row(cell.iter().chain([&tune.describe(number)]), [score, (number == choice.chosen).into()])?;
+            let values =
+                settings::cells(&tuned, |name| tune.candidate(number).find(|own| own.0 == name).map(|own| own.1));
+            sheet.row_with_notes(
+                cell.iter().chain([&tune.describe(number)]),
+                [score, (number == choice.chosen).into()],
+                values,
+            )?;
         }
     }
     sheet.finish()

@@ -4,6 +4,8 @@ use eciton_export::terminal::table;
 use itertools::Itertools;
 use serde::Serialize;
 
+use crate::csv_files::Sheet;
+
 #[derive(Default, Serialize)]
 pub struct Entry {
     pub text: String,
@@ -82,13 +84,14 @@ impl Grid {
         (!self.body.is_empty()).then_some(self)
     }
 
-    /// The names of a table's files, with their text if there is such a table.
-    pub fn files(name: &str, grid: Option<&Self>) -> [(String, Option<String>); 2] {
-        [(format!("{name}.tex"), grid.map(Self::to_latex)), (format!("{name}.md"), grid.map(Self::to_markdown))]
+    pub fn to_csv(&self) -> Option<String> {
+        Sheet::text(&self.header, |sheet| {
+            self.body.iter().try_for_each(|row| sheet.row(row.iter().map(|own| &own.text), []))
+        })
     }
 
     /// A `tabular` for `\input`, with booktabs' rules.
-    fn to_latex(&self) -> String {
+    pub fn to_latex(&self) -> String {
         let entry = |Entry { text, spread, strong, .. }: &Entry| {
             let text = if *strong { format!("\\textbf{{{}}}", latex(text)) } else { latex(text) };
             text + &spread.as_ref().map_or_else(String::new, |spread| format!("{{\\scriptsize\\,$\\pm$\\,{spread}}}"))
@@ -103,7 +106,7 @@ impl Grid {
         )
     }
 
-    fn to_markdown(&self) -> String {
+    pub fn to_markdown(&self) -> String {
         let entry = |Entry { text, spread, strong, .. }: &Entry| {
             let text = if *strong { format!("**{}**", markdown(text)) } else { markdown(text) };
             text + &spread.as_ref().map_or_else(String::new, |spread| format!(" ± {spread}"))

@@ -1,4 +1,4 @@
-//! A study's report: its tables, and those and its figures as files of their own.
+//! A study's report: its tests and its tables.
 
 use std::collections::BTreeMap;
 
@@ -7,21 +7,15 @@ use eciton_study::Snapshot;
 use itertools::Itertools;
 
 use crate::costs::Costs;
-use crate::csv_files::Sheet;
-use crate::figures::{self, Figure};
+
 use crate::grid::Grid;
-use crate::{Summary, notes, searches, tables, terminal};
-
-/// With more algorithms than this, tables of every pair are too large to read.
-const PAIRED: usize = 40;
-
-const EFFECTS: &str = "vargha-delaney.csv";
+use crate::ranking::PAIRS;
+use crate::{Ranking, Summary, notes, searches, settings, tables, terminal};
 
 type Tabulate = fn(&Report<'_>) -> Option<Grid>;
-type Draw = fn(&Report<'_>) -> Option<String>;
 
 /// By the names of their files, which are also those that the page's templates use.
-const TABLES: [(&str, Tabulate); 10] = [
+pub(crate) const TABLES: [(&str, Tabulate); 12] = [
     ("summary", |report| {
         let mut means = tables::means(&report.summary);
         means.caption.extend(report.warning.iter().chain(&report.notes).map(|note| format!(" {note}")));
@@ -33,26 +27,11 @@ const TABLES: [(&str, Tabulate); 10] = [
     ("choices", |report| tables::choices(report.snapshot)),
     ("searches", |report| searches::table(report.snapshot)),
     ("programs", |report| tables::programs(report.snapshot)),
-    ("pairs", |report| Some(tables::pairs(&report.if_paired()?.summary.tested()?))),
+    ("settings", |report| settings::table(&report.snapshot.plan, &report.computed)),
+    ("pairs", |report| Some(report.tested.as_ref().filter(|own| own.comparison.pairs.len() <= PAIRS)?.pairs(|_| true))),
+    ("differences", |report| report.tested.as_ref()?.leads(|_| true)),
     ("effect-score", |report| tables::effects(&report.if_paired()?.computed)),
     ("effect-size", |report| tables::effects(&report.if_paired()?.costs.sizes).filter(|_| report.costs.has_one_unit())),
-];
-
-const FIGURES: [(&str, Draw); 5] = [
-    ("critical-difference.svg", |report| Some(figures::critical_difference(&report.summary.tested()?).to_svg())),
-    ("score-against-size.svg", |report| Some(figures::against_size(&report.computed, &report.costs)?.to_svg())),
-    ("convergence.svg", |Report { snapshot, computed, .. }| {
-        let each = (0..computed.algorithms.len()).filter_map(|own| figures::convergence(snapshot, own));
-        Figure::sheet("Convergence", each)
-    }),
-    ("precision-recall.svg", |Report { snapshot, computed, .. }| {
-        let each = (0..computed.datasets.len()).filter_map(|own| figures::precision_recall(snapshot, own));
-        Figure::sheet("Pooled precision-recall curves", each)
-    }),
-    ("predicted-against-actual.svg", |Report { snapshot, computed, .. }| {
-        let of_best = |dataset| figures::predicted(snapshot, dataset, computed.order_on(dataset)[0]);
-        Figure::sheet("Predicted against actual", (0..computed.datasets.len()).filter_map(of_best))
-    }),
 ];
 
 pub struct Report<'a> {
@@ -60,6 +39,9 @@ pub struct Report<'a> {
     pub summary: Summary,
     /// Without the published columns, of which no runs are known.
     pub(crate) computed: Summary,
+    pub(crate) tested: Option<Ranking>,
+    /// The tests over each dataset's own folds.
+    pub(crate) by_dataset: BTreeMap<usize, Ranking>,
     pub(crate) costs: Costs,
     pub(crate) notes: Vec<String>,
     /// Why the scores may be too good, in sentences that go with the verdict.
@@ -69,20 +51,39 @@ pub struct Report<'a> {
     pub(crate) tables: BTreeMap<&'static str, Grid>,
 }
 
+fn is_paired(summary: &Summary) -> bool {
+    summary.algorithms.len() * (summary.algorithms.len() - 1) / 2 <= PAIRS
+}
+
 impl<'a> Report<'a> {
     pub fn new(snapshot: &'a Snapshot) -> Self {
         let computed = Summary::of_runs(snapshot);
         let summary = computed.with_published(&snapshot.plan);
         let (costs, notes) = (Costs::new(snapshot), notes::all(snapshot, &computed));
         let (warning, notices) = notes::notices(&snapshot.plan);
-        let mut report = Self { snapshot, summary, computed, costs, notes, warning, notices, tables: BTreeMap::new() };
+        let has_few_pairs = is_paired(&computed) || summary.testing.control.is_some();
+        let datasets = summary.folds.keys().filter(|_| has_few_pairs);
+        let (tested, by_dataset) =
+            (summary.tested(), datasets.filter_map(|&own| Some((own, summary.tested_on(own)?))).collect());
+        let mut report = Self {
+            snapshot,
+            summary,
+            computed,
+            tested,
+            by_dataset,
+            costs,
+            notes,
+            warning,
+            notices,
+            tables: BTreeMap::new(),
+        };
         report.tables = TABLES.into_iter().filter_map(|(name, tabulate)| Some((name, tabulate(&report)?))).collect();
         report
     }
 
     /// `None` if the algorithms are too many for tables of every pair.
-    fn if_paired(&self) -> Option<&Self> {
-        (self.summary.algorithms.len() <= PAIRED).then_some(self)
+    pub(crate) fn if_paired(&self) -> Option<&Self> {
+        is_paired(&self.summary).then_some(self)
     }
 
     /// The table of means with its tests, and what was tuned, searched or run outside. Hierarchical data also gets the effect
@@ -94,34 +95,6 @@ impl<'a> Report<'a> {
             ["choices", "searches", "programs"].into_iter().chain(effects).filter_map(|name| self.tables.get(name));
         let notes = self.warning.iter().chain(&self.notes).map(|note| note.replace(char::is_control, " ") + "\n");
         let tables = tables.map(|grid| format!("{}\n{}", grid.caption, grid.columns()));
-        [terminal::summary(&self.summary)].into_iter().chain(notes).chain(tables).join("\n")
-    }
-
-    /// The names of all files that `tables/` may hold.
-    pub fn file_names() -> impl Iterator<Item = String> {
-        let tables = TABLES.into_iter().flat_map(|(name, _)| Grid::files(name, None)).map(|(name, _)| name);
-        tables.chain(FIGURES.map(|(name, _)| name.into())).chain([EFFECTS.into()])
-    }
-
-    /// The files of `tables/`, with `None` for one that this study does not have.
-    pub fn files(&self) -> Vec<(String, Option<String>)> {
-        let tables = TABLES.into_iter().flat_map(|(name, _)| Grid::files(name, self.tables.get(name)));
-        let figures = FIGURES.map(|(name, draw)| (name.into(), draw(self)));
-        tables.chain(figures).chain([(EFFECTS.into(), self.effect_sizes().ok())]).collect()
-    }
-
-    fn effect_sizes(&self) -> std::io::Result<String> {
-        let (mut bytes, algorithms) = (Vec::new(), &self.computed.algorithms);
-        let mut sheet = Sheet::new(&mut bytes, ["dataset", "measure", "a", "b", "A"])?;
-        let paired = if algorithms.len() <= PAIRED { algorithms.len() } else { 0 };
-        for (summary, units) in [(&self.computed, None), (&self.costs.sizes, Some(&self.costs.units))] {
-            let pairs = (0..paired).array_combinations().filter(|&[a, b]| units.is_none_or(|own| own[a] == own[b]));
-            for (dataset, [a, b]) in (0..summary.stats.len()).cartesian_product(pairs) {
-                let names = [&summary.datasets[dataset], &summary.metric, &algorithms[a], &algorithms[b]];
-                tables::effect(&summary.stats[dataset], a, b).map_or(Ok(()), |effect| sheet.row(names, [effect]))?;
-            }
-        }
-        sheet.finish()?;
-        String::from_utf8(bytes).map_err(std::io::Error::other)
+        [terminal::summary(&self.summary, self.tested.as_ref())].into_iter().chain(notes).chain(tables).join("\n")
     }
 }

@@ -1,6 +1,7 @@
 //! What the runs' searches have tried and chosen.
 
 use std::cmp::Reverse;
+use std::collections::BTreeSet;
 use std::io::{self, Write};
 
 use eciton_data::mean;
@@ -12,6 +13,7 @@ use itertools::Itertools;
 
 use crate::csv_files::sheet_of_runs;
 use crate::grid::{Grid, row};
+use crate::settings;
 
 /// The most columns that a cell names.
 const SHOWN: usize = 3;
@@ -77,8 +79,11 @@ pub fn table(snapshot: &Snapshot) -> Option<Grid> {
 /// Every ant of every run. A score that an ant lacks is empty.
 pub fn csv(snapshot: &Snapshot, out: impl Write) -> io::Result<()> {
     let head = ["ant", "kind", "settings", "left_out", "constructed", "attributes", "chosen", "score", "second_score"];
-    let (mut sheet, plan) = (sheet_of_runs(out, &head)?, &snapshot.plan);
-    for (cell, findings) in snapshot.totals.values().flat_map(|totals| &totals.findings) {
+    let (all, plan) = (snapshot.totals.values().flat_map(|totals| &totals.findings), &snapshot.plan);
+    let searched = BTreeSet::from_iter(all.clone().flat_map(|own| &own.1.ants).flat_map(|ant| ant.settings.keys()));
+    let mut sheet =
+        sheet_of_runs(out, head.map(String::from).into_iter().chain(searched.iter().map(settings::column)))?;
+    for (cell, findings) in all {
         let names = [&plan.datasets[cell.dataset].name, &plan.algorithms[cell.algorithm].name].map(String::clone);
         for (number, ant) in (1u32..).zip(&findings.ants) {
             let words = [ant.kind.clone(), ant.words(), ant.left_out.join("; "), ant.constructed.join("; ")];
@@ -86,7 +91,12 @@ pub fn csv(snapshot: &Snapshot, out: impl Write) -> io::Result<()> {
                 names.iter().cloned().chain([cell.repeat, cell.fold, number].map(|own| own.to_string())).chain(words);
             let numbers =
                 [ant.attributes as f64, ant.is_chosen.into()].into_iter().chain(ant.score).chain(ant.second_score);
-            sheet.row_with_gaps(cells, numbers, 2 - ant.score.iter().chain(&ant.second_score).count())?;
+            let gaps = vec![String::new(); 2 - ant.score.iter().chain(&ant.second_score).count()];
+            sheet.row_with_notes(
+                cells,
+                numbers,
+                gaps.into_iter().chain(settings::cells(&searched, |name| ant.settings.get(name))),
+            )?;
         }
     }
     sheet.finish()

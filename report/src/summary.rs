@@ -1,13 +1,13 @@
-//! The table of means, and the tests on it.
+//! The table of means.
+
+use std::collections::BTreeMap;
 
 use eciton_data::Weights;
 use eciton_export::terminal::five_digits;
-use eciton_stats::{Better, Comparison, Friedman, Metric, Test, rounded_mean};
-use eciton_study::{Cell, Finished, Plan, Snapshot};
+use eciton_stats::{Better, FoldScore, Folds, Metric, Testing, rounded_mean};
+use eciton_study::{Cell, Finished, Plan, Recorded, Snapshot};
 use itertools::Itertools;
 
-/// The level of significance, unless `compare` is given another.
-const ALPHA: f64 = 0.05;
 /// The decimal places of a score.
 const PLACES: usize = 4;
 
@@ -54,7 +54,7 @@ impl Stat {
     }
 }
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct Summary {
     /// What it holds. Different metrics are joined by "or".
     pub metric: String,
@@ -67,48 +67,9 @@ pub struct Summary {
     pub stats: Vec<Vec<Stat>>,
     /// The decimal places that are shown; `None` for values of any scale.
     pub places: Option<usize>,
-}
-
-/// Algorithms compared over the datasets on which all of them have finished.
-pub struct Ranking {
-    pub algorithms: Vec<String>,
-    pub datasets: usize,
-    pub means: Vec<f64>,
-    pub comparison: Comparison,
-}
-
-impl Ranking {
-    pub fn friedman(&self) -> String {
-        let Friedman { statistic, freedom, p } = self.comparison.friedman;
-        let test = format!("chi-squared {statistic:.2} on {freedom} degrees of freedom, p = {}", p_value(p));
-        format!("Friedman's test over {} datasets: {test}.", self.datasets)
-    }
-
-    pub fn holm(&self) -> String {
-        let Comparison { test, pairs, alpha, control, .. } = &self.comparison;
-        let test = if *test == Test::Wilcoxon { "Wilcoxon's signed-rank test" } else { "The test on mean ranks" };
-        let differ = pairs.iter().filter(|pair| pair.significant).count();
-        let which = control.map_or("pairs apart".into(), |control| format!("others from {}", self.algorithms[control]));
-        let verdict = format!("{test}, with Holm's steps at {alpha}, tells {differ} of {} {which}.", pairs.len());
-        [verdict].into_iter().chain(self.caveats()).join(" ")
-    }
-
-    /// A sentence for each pair of which the mean ranks alone would suggest the wrong winner, and one if pairs differ
-    /// though Friedman's test finds nothing.
-    pub(crate) fn caveats(&self) -> impl Iterator<Item = String> {
-        let Comparison { pairs, friedman, alpha, .. } = &self.comparison;
-        let upsets = self.comparison.upsets().map(|pair| {
-            let (winner, loser) = (&self.algorithms[pair.a], &self.algorithms[pair.b]);
-            format!("By signed ranks {winner} is ahead of {loser}, though not by mean rank.")
-        });
-        let is_doubtful = self.algorithms.len() > 2 && friedman.p > *alpha && pairs.iter().any(|pair| pair.significant);
-        upsets
-            .chain(is_doubtful.then(|| "Friedman's test finds no difference, so do not rely on those of pairs.".into()))
-    }
-}
-
-pub(crate) fn p_value(p: f64) -> String {
-    if p < 0.001 { format!("{p:.2e}") } else { format!("{p:.4}") }
+    pub testing: Testing,
+    /// By dataset, where the runs' own scores are known. They lack the published columns.
+    pub folds: BTreeMap<usize, Folds>,
 }
 
 impl Summary {
@@ -118,7 +79,7 @@ impl Summary {
     }
 
     pub(crate) fn with_published(&self, plan: &Plan) -> Self {
-        let mut summary = self.clone();
+        let mut summary = Self { testing: plan.testing, ..self.clone() };
         for published in &plan.published {
             summary.algorithms.push(published.name.clone());
             summary.stats.iter_mut().zip(&published.scores).for_each(|(row, &score)| row.push(Stat::given(score)));
@@ -130,7 +91,17 @@ impl Summary {
     pub(crate) fn of_runs(snapshot: &Snapshot) -> Self {
         let plan = &snapshot.plan;
         let summary = Self::of(snapshot, plan.metric_name(), |dataset, _| Some(plan.datasets[dataset].metric.clone()));
-        Self { metrics: plan.datasets.iter().map(|dataset| dataset.metric.to_string()).collect(), ..summary }
+        let folds = |runs: &[Recorded]| {
+            let (number, dataset) = (runs[0].cell.dataset, &plan.datasets[runs[0].cell.dataset]);
+            let score = |Recorded { cell: Cell { algorithm, repeat, fold, .. }, finished, .. }: &Recorded| {
+                let score = dataset.metric.among(&finished.as_ref()?.metrics)?;
+                Some(FoldScore { algorithm: *algorithm, repeat: *repeat, fold: *fold, score })
+            };
+            let how = plan.resampling(dataset).filter(|_| runs.iter().all(|run| run.finished.is_some()))?;
+            Some((number, Folds::new(runs.iter().filter_map(score), plan.algorithms.len(), how)?))
+        };
+        let folds = snapshot.runs.chunk_by(|a, b| a.cell.dataset == b.cell.dataset).filter_map(folds).collect();
+        Self { metrics: plan.datasets.iter().map(|dataset| dataset.metric.to_string()).collect(), folds, ..summary }
     }
 
     /// `metric` says what to take for a dataset and an algorithm.
@@ -168,6 +139,7 @@ impl Summary {
             datasets: plan.datasets.iter().map(|dataset| dataset.name.clone()).collect(),
             algorithms: plan.algorithms.iter().map(|algorithm| algorithm.name.clone()).collect(),
             stats,
+            ..Self::default()
         }
     }
 
@@ -219,7 +191,7 @@ impl Summary {
     }
 
     /// Every algorithm's mean over some of the ranked datasets. It is not rounded.
-    fn means_over(&self, datasets: &[usize]) -> Vec<f64> {
+    pub(crate) fn means_over(&self, datasets: &[usize]) -> Vec<f64> {
         let sum = |own: usize| datasets.iter().filter_map(|&dataset| self.stats[dataset][own].mean()).sum::<f64>();
         (0..self.algorithms.len()).map(|own| sum(own) / datasets.len() as f64).collect()
     }
@@ -237,25 +209,23 @@ impl Summary {
         (0..self.algorithms.len()).sorted_by(|&a, &b| loss(a).total_cmp(&loss(b))).collect()
     }
 
-    /// `None` until all algorithms have finished on some dataset.
-    pub fn ranking(&self) -> Option<Ranking> {
-        self.ranking_by(None, ALPHA)
+    /// A dataset's metric, and which way is better, for a heading or an axis.
+    pub(crate) fn title(&self, dataset: usize) -> String {
+        format!(
+            "{} ({} is better)",
+            self.metrics[dataset],
+            if self.higher_is_better[dataset] { "higher" } else { "lower" }
+        )
     }
 
-    /// The ranking, if it has several datasets and algorithms, and so there is something to test.
-    pub(crate) fn tested(&self) -> Option<Ranking> {
-        self.ranking().filter(|ranking| ranking.datasets > 1 && ranking.algorithms.len() > 1)
-    }
-
-    pub fn ranking_by(&self, test: Option<Test>, alpha: f64) -> Option<Ranking> {
-        let ranked = Some(self.ranked()).filter(|ranked| !ranked.is_empty())?;
-        let rising = |&dataset: &usize| {
-            let sign = if self.higher_is_better[dataset] { 1.0 } else { -1.0 };
-            self.stats[dataset].iter().filter_map(Stat::mean).map(|mean| sign * mean).collect()
-        };
-        let comparison = Comparison::new(&Vec::from_iter(ranked.iter().map(rising)), test, alpha);
-        let (algorithms, means) = (self.algorithms.clone(), self.means_over(&ranked));
-        Some(Ranking { algorithms, datasets: ranked.len(), means, comparison })
+    /// One figure for each algorithm over the ranked datasets, its title, and whether higher is better. Scores of different
+    /// metrics have no mean, so ranks stand in for them.
+    pub(crate) fn overall(&self) -> Option<(Vec<f64>, String, bool)> {
+        let first = *self.ranked().first()?;
+        Some(match <[_; 1]>::try_from(self.means()) {
+            Ok([(_, means)]) => (means, format!("mean {}", self.title(first)), self.higher_is_better[first]),
+            Err(_) => (self.ranking()?.comparison.mean_ranks, "mean rank (1 is best)".into(), false),
+        })
     }
 
     /// Whether an algorithm has the best mean on a dataset. None has while runs on it are missing.
@@ -269,5 +239,23 @@ impl Summary {
     pub(crate) fn format(&self, value: f64) -> String {
         let places = self.places.filter(|_| value.abs() < 1e9);
         places.map_or_else(|| five_digits(value), |places| format!("{value:.places$}"))
+    }
+}
+
+#[cfg(test)]
+impl Summary {
+    /// Each row has the accuracies of the algorithms a, b and so on. NaN is a gap.
+    pub(crate) fn of_table(rows: Vec<Vec<f64>>) -> Self {
+        let stats = rows.iter().map(|row| row.iter().map(|&own| Stat::given((!own.is_nan()).then_some(own))).collect());
+        Self {
+            metric: "accuracy".into(),
+            metrics: vec!["accuracy".into(); rows.len()],
+            higher_is_better: vec![true; rows.len()],
+            datasets: (0..rows.len()).map(|number| format!("d{number}")).collect(),
+            algorithms: ('a'..).take(rows[0].len()).map(String::from).collect(),
+            stats: stats.collect(),
+            places: Some(2),
+            ..Self::default()
+        }
     }
 }

@@ -3,13 +3,13 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
-use eciton_stats::{Metric, Pair, vargha_delaney};
+use eciton_stats::{Metric, vargha_delaney};
 use eciton_study::{PlannedAlgorithm, PlannedDataset, Snapshot};
 use itertools::Itertools;
 
 use crate::costs::Costs;
 use crate::grid::{Entry, Grid, row};
-use crate::summary::p_value;
+
 use crate::{Ranking, Stat, Summary};
 
 /// A mean with its spread.
@@ -23,10 +23,15 @@ pub fn mean(summary: &Summary, dataset: usize, algorithm: usize) -> Entry {
 /// Means with their spreads, the best of each dataset marked, and below them the means and mean ranks.
 pub fn means(summary: &Summary) -> Grid {
     let line = |dataset| (0..summary.algorithms.len()).map(move |algorithm| mean(summary, dataset, algorithm));
-    let body = summary.datasets.iter().enumerate().map(|(index, name)| row(name, line(index)));
+    let is_mixed = !summary.metrics.iter().all_equal();
+    let name = |(own, name): (usize, &String)| {
+        if is_mixed { format!("{name} ({})", summary.metrics[own]) } else { name.clone() }
+    };
+    let body = summary.datasets.iter().enumerate().map(|dataset| row(&name(dataset), line(dataset.0)));
     let has_spread = summary.stats.iter().flatten().any(|stat| stat.spread().is_some());
     let spread = if has_spread { " and its standard deviation over runs" } else { "" };
-    let caption = format!("Mean {}{spread}; the best of each dataset is bold.", summary.metric);
+    let caption =
+        format!("Mean {}{spread}; the best of each dataset is bold. {}", summary.metric, summary.directions());
     let mut grid = Grid::new(caption, row::<String>("dataset", &summary.algorithms), 1, body);
     if summary.is_unfinished() {
         grid.caption += " The study is unfinished: ? marks a mean with runs missing, and its dataset is left out of ranks and tests.";
@@ -53,23 +58,12 @@ pub fn sizes(costs: &Costs) -> Grid {
         name.extend(unit.as_ref().map(|unit| format!(" ({unit})")));
     }
     if !costs.has_one_unit() {
-        grid.caption = "Mean model size and its standard deviation over runs.".into();
+        grid.caption =
+            "Mean model size and its standard deviation over runs. Sizes in different units are not compared.".into();
         grid.body.iter_mut().flatten().for_each(|entry| entry.strong = false);
         grid.footer.clear();
     }
     grid
-}
-
-pub fn pairs(ranking: &Ranking) -> Grid {
-    let line = |pair: &Pair| {
-        let [a, b] = [pair.a, pair.b].map(|index| ranking.algorithms[index].clone());
-        let [ahead, behind] = if pair.is_tie { [format!("{a} = {b}"), "(a tie)".into()] } else { [a, b] };
-        let differ = if pair.significant { "yes" } else { "no" };
-        let cells = [ahead, behind, p_value(pair.p), format!("{:.5}", pair.threshold), differ.into()];
-        cells.map(|text| Entry { strong: pair.significant, ..text.into() }).into()
-    };
-    let caption = format!("{} {}", ranking.friedman(), ranking.holm());
-    Grid::new(caption, ["ahead", "behind", "p", "threshold", "differ"], 2, ranking.comparison.pairs.iter().map(line))
 }
 
 /// Vargha and Delaney's A of one algorithm over another on a dataset, once both have finished there. One run against
@@ -116,7 +110,12 @@ pub fn metrics(snapshot: &Snapshot, algorithms: &[String]) -> Grid {
             |row: &[Stat]| row.iter().any(|stat| stat.mean().is_some()) && row.iter().all(|stat| stat.missing == 0);
         let datasets = Vec::from_iter((0..summary.stats.len()).filter(|&dataset| counts(&summary.stats[dataset])));
         let mean = |own: usize| summary.mean_over(&datasets, own).map_or("-".into(), |mean| summary.format(mean));
-        row(metric.name(), (0..algorithms.len()).map(mean))
+        let name = if metric.is_count() || metric.higher_is_better() {
+            metric.to_string()
+        } else {
+            format!("{metric} (lower is better)")
+        };
+        row(&name, (0..algorithms.len()).map(mean))
     };
     let caption = "Every metric, as a mean over the finished datasets that have it.";
     Grid::new(caption, row::<String>("metric", algorithms), 1, metrics.into_iter().map(line))

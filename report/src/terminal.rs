@@ -1,13 +1,13 @@
 //! Results as plain text.
 
 use eciton_export::terminal::{five_digits, table};
-use eciton_stats::Metric;
+use eciton_stats::{Better, Metric};
 
 use crate::grid::{Entry, row};
 use crate::{Ranking, Summary, tables};
 
 /// The table of means, with a star for the best of each dataset, and the tests.
-pub fn summary(summary: &Summary) -> String {
+pub fn summary(summary: &Summary, tested: Option<&Ranking>) -> String {
     let mut grid = tables::means(summary);
     grid.header = row(&summary.metric, summary.algorithms.iter().map(|name| format!("{name} ")));
     // Each number is followed by one mark or a space, so that the digits line up.
@@ -16,10 +16,13 @@ pub fn summary(summary: &Summary) -> String {
     }
     grid.footer.iter_mut().flat_map(|row| &mut row[1..]).for_each(|entry| entry.text.push(' '));
     let mut text = grid.columns();
+    if summary.better() != Some(Better::Higher) {
+        text += &format!("{}\n", summary.directions());
+    }
     if summary.is_unfinished() {
         text += "? some runs are missing; that dataset is left out of the means, ranks and tests\n";
     }
-    text.extend(summary.tested().map(|ranking| format!("\n{}", tests(&ranking, false))));
+    text.extend(tested.map(|ranking| format!("\n{}", tests(ranking, false))));
     text
 }
 
@@ -35,12 +38,12 @@ pub fn ranks(summary: &Summary, ranking: &Ranking) -> String {
     table(header, ranking.comparison.order().into_iter().map(line), 1)
 }
 
-/// Friedman and Holm, with all pairs or only those that differ.
+/// The findings, with the pairs that differ, or with all pairs and their differences.
 pub fn tests(ranking: &Ranking, all_pairs: bool) -> String {
-    let mut grid = tables::pairs(ranking);
-    grid.body.retain(|pair| all_pairs || pair[0].strong);
-    let pairs = grid.unless_empty().map(|grid| format!("\n{}", grid.columns())).unwrap_or_default();
-    format!("{}\n{}\n{pairs}", ranking.friedman(), ranking.holm())
+    let pairs = ranking.pairs(|pair| all_pairs || pair.significant).unless_empty().map(|grid| grid.columns());
+    let leads = ranking.leads(|_| all_pairs).map(|grid| format!("{}\n\n{}", grid.caption, grid.columns()));
+    let findings = ranking.findings().into_iter().map(|line| line.replace(char::is_control, " ") + "\n").collect();
+    Vec::from_iter([findings].into_iter().chain(pairs).chain(leads)).join("\n")
 }
 
 /// A length of time, no more exactly than an estimate deserves.

@@ -30,7 +30,7 @@ impl Pages for LivePage {
         let Some(store) = &self.study else { return Ok(page::live(&self.name, None)) };
         let mut samples = self.samples.lock().unwrap_or_else(PoisonError::into_inner);
         let snapshot = store.snapshot().map_err(|error| error.to_string())?;
-        samples.update(&snapshot, &self.registry, |key| folder::model_file(store, key)).map_err(|error| error.to_string())?;
+        folder::update_samples(&mut samples, store, &snapshot, &self.registry).map_err(|error| error.to_string())?;
         Ok(page::live(&self.name, Some((&Report::new(&snapshot), &samples))))
     }
 

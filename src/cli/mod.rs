@@ -15,6 +15,7 @@ mod inputs;
 mod live_page;
 #[cfg(all(target_os = "linux", target_env = "gnu"))]
 mod name_service;
+mod pdf;
 mod signals;
 mod ssh;
 mod token;

@@ -55,7 +55,7 @@ fn a_folder_with_a_kind_that_this_program_lacks_is_still_reported() {
     lab.database("out").execute_batch(rename).unwrap();
     lab.ok("report out");
     let report = lab.read("out/report.html");
-    assert!(lab.read("out/results.csv") == results && lab.path("out/tables/score-against-size.svg").exists());
+    assert!(lab.read("out/results.csv") == results && lab.path("out/tables/sizes.md").exists());
     assert!(report.contains("the kind `own`, which this program lacks") && report.contains("min_rows = "));
 }
 

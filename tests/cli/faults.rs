@@ -114,7 +114,10 @@ fn a_failed_run_is_reported_while_the_rest_finish_and_its_checkpoint_is_not_used
     );
     let status = lab.json("status out");
     assert!(status["failed"] == failed && status["finished"] == 4 - failed, "{status}");
-    assert!(lab.read("out/report.html").contains("Failed runs"));
+    let causes = crate::report::table(&lab.read("out/report.html"), "failures");
+    assert!(
+        causes.len() == 2 && causes[1][2] == failed.to_string() && status["failures_by_cause"][0]["runs"] == failed
+    );
     lab.fails(0, "run study.toml --out out", &format!("4 runs, {} already finished", 4 - failed));
     assert!(lab.read("out/results.csv") == lab.results("", ""));
 }

@@ -42,6 +42,7 @@ mod reported;
 mod robust;
 mod search;
 mod sharing;
+mod significance;
 mod small;
 mod stored;
 mod studies;

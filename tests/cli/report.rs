@@ -88,3 +88,101 @@ fn given_folds_and_missing_cells_are_described_as_they_are() {
     let rules = table(&page, "rules-0-0");
     assert!(rules[1][0].contains(" or missing) AND b &gt; 3"), "{rules:?}");
 }
+
+#[test]
+fn every_kind_of_rule_recurs_with_its_outcome() {
+    let dataset = |keys: &str| format!("protocol.folds = 8\n[[dataset]]\n{keys}\n[[algorithm]]\nkind = ");
+    let (number, tree) = ("path = 'diabetes.csv'\ntask = 'regression'", "path = 'generated-hierarchy.arff'");
+    let short = "\nrule_length = 1\nmax_terms = 12\nevaluations = 1\nbins = 4";
+    for (keys, kind, outcome) in [
+        ("path = 'wine.csv'", format!("'scorecard'{short}\nnumbers = false"), " to the log-odds of "),
+        (number, format!("'rule-list'{short}"), " THEN progression = "),
+        (tree, format!("'scorecard'{short}\nnumbers = false"), " THEN add "),
+        (tree, "'hm-ant-miner'\nmax_terms = 1".into(), " (0."),
+    ] {
+        let lab = Lab::new(&(dataset(keys) + &kind));
+        lab.ok("run study.toml --out out");
+        let rules = table(&lab.read("out/report.html"), "rules-0-0");
+        assert!(
+            rules[1..].iter().all(|row| row[0].contains(" THEN "))
+                && rules[1..].iter().any(|row| row[0].contains(outcome)),
+            "{rules:?}"
+        );
+    }
+}
+
+#[test]
+fn each_row_names_its_metric_and_sizes_are_terms() {
+    let lab = Lab::new(&format!(
+        "{IRIS}[[dataset]]\npath = 'diabetes.csv'\ntask = 'regression'\n[[algorithm]]\nkind = ['rule-list', 'scorecard']\nevaluations = 1"
+    ));
+    let (said, page) = (lab.ok("run study.toml --out out"), lab.read("out/report.html"));
+    let way = "Higher is better for accuracy, and lower for rrmse.";
+    assert!(said.contains(way) && page.contains(way) && table(&page, "summary")[2][0] == "diabetes (rrmse)");
+    assert!(
+        lab.read("out/tables/sizes.md").contains("(terms) |") && !lab.read("out/tables/sizes.md").contains("(rules)")
+    );
+}
+
+#[test]
+fn predicted_against_actual_keeps_its_units_and_the_worst_error() {
+    let lab = Lab::new(
+        "protocol.folds = 2\n[[dataset]]\npath = 'p.csv'\ntask = 'regression'\n[[algorithm]]\nkind = ['clus-hmc', 'prior']",
+    );
+    let rows = (0..1000)
+        .map(|row| format!("{},{}\n", row % 97, if row == 500 { 4_900_000 } else { 10_000 * (row % 97) + row }));
+    lab.write("p.csv", format!("size,price\n{}", String::from_iter(rows)));
+    lab.ok("run study.toml --out out");
+    let page = lab.read("out/report.html");
+    assert_eq!(page.matches("A sample of 200 of the 1000 test rows.").count(), 2);
+    assert_eq!(page.matches("text-anchor=\"end\">5000000</text>").count(), 2);
+}
+
+#[test]
+fn settings_get_columns_and_figures_and_comparable_searches_share_one() {
+    let fanned = "[[algorithm]]\nkind = 'ant-miner'\nants = [2, 7]\nquality = ['variance', 'distance']";
+    let lab = Lab::new(&format!("{IRIS}{fanned}\n[[algorithm]]\nkind = 'clus-hmc'\ntune.min_rows = [2, 30]"));
+    lab.ok("run study.toml --out out");
+    let settings = lab.read("out/tables/settings.csv");
+    assert!(
+        settings.starts_with("algorithm,kind,ants,quality,mean accuracy")
+            && settings.contains(",ant-miner,7,distance,0."),
+        "{settings}"
+    );
+    let tuning = lab.read("out/tuning.csv");
+    assert!(tuning.contains(",chosen,setting.min_rows\n") && tuning.ends_with(",30\n"), "{tuning}");
+    let page = lab.read("out/report.html");
+    let titles = Vec::from_iter(page.split("<title>").filter_map(|rest| Some(rest.split_once("</title>")?.0)));
+    for title in ["Score against ants", "Score against quality", "Score against min_rows, iris: clus-hmc tuned"] {
+        assert!(titles.contains(&title), "{titles:?}");
+    }
+    let shared = titles.iter().filter(|title| title.starts_with("Convergence"));
+    assert_eq!(
+        Vec::from_iter(shared.map(|title| (title.matches("variance").count(), title.matches("distance").count()))),
+        [(2, 0), (0, 2)]
+    );
+}
+
+#[test]
+fn a_users_own_pdf_is_left_in_its_place() {
+    let lab = Lab::new(&format!("{IRIS}[[algorithm]]\nkind = ['prior', 'clus-hmc']\n"));
+    lab.ok("run study.toml --out out");
+    assert!(std::fs::read(lab.path("out/tables/scores.pdf")).unwrap().starts_with(b"%PDF"));
+    lab.write("out/tables/scores.pdf", "mine");
+    lab.fails(0, "report out", "scores.pdf is not Eciton's, and is left as it is");
+    assert_eq!(lab.read("out/tables/scores.pdf"), "mine");
+}
+
+#[test]
+fn of_a_large_model_only_the_text_is_stored_until_it_is_kept() {
+    let study = "protocol.folds = 2\n[[dataset]]\npath = 'diabetes.csv'\ntask = 'regression'\n[[algorithm]]\nkind = 'rule-committee'\nmembers = 500\nmin_rows = 1";
+    let lab = Lab::new(study);
+    let stored =
+        || lab.database("out").query_row("SELECT count(*) FROM models", [], |row| row.get::<_, u32>(0)).unwrap();
+    lab.ok("run study.toml --out out");
+    lab.fails(0, "run study.toml --out out", "2 already finished");
+    assert!(stored() == 0 && lab.read("out/report.html").contains("A committee of 500 members"));
+    lab.write("study.toml", format!("keep = ['models']\n{study}"));
+    lab.fails(0, "run study.toml --out out", "0 already finished");
+    assert!(stored() == 2 && lab.read("out/report.html").contains("A committee of 500 members"));
+}

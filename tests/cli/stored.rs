@@ -43,12 +43,15 @@ fn a_study_of_each_format_reports_whole_and_resumes() {
 #[test]
 fn a_study_of_format_3_keeps_its_choices_its_programs_and_its_published_column() {
     let (lab, _) = with_samples("study-3");
-    let stored = || ["results.csv", "summary.csv", "tuning.csv"].map(|name| lab.read(name));
+    // The settings' own columns come after the seventh.
+    let seven =
+        |text: String| Vec::from_iter(text.lines().map(|line| Vec::from_iter(line.split(',').take(7)).join(",")));
+    let stored = || ["results.csv", "summary.csv", "tuning.csv"].map(|name| seven(lab.read(name)));
     let before = stored();
     assert!(lab.ok("report .").contains("Constant 1.0") && stored() == before);
     // The program's runs were stored without its version, which counts.
     lab.fails(0, "run study.toml --out . --allow-programs", "4 runs with 8 inner runs, 2 already finished");
-    assert!(scores_of(&lab.read("results.csv")) == before[0] && stored()[1..] == before[1..]);
+    assert!(seven(scores_of(&lab.read("results.csv"))) == before[0] && stored()[1..] == before[1..]);
 }
 
 #[test]

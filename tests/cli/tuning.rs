@@ -34,7 +34,7 @@ inner_folds = 2
 /// The fold and the candidate of each choice.
 fn choices(lab: &Lab, out: &str) -> Vec<(String, String)> {
     let lines = lab.read(&format!("{out}/tuning.csv"));
-    let chosen = lines.lines().filter(|line| line.ends_with(",1")).map(|line| Vec::from_iter(line.split(',')));
+    let chosen = lines.lines().map(|line| Vec::from_iter(line.split(','))).filter(|cells| cells[6] == "1");
     chosen.map(|cells| (cells[3].into(), cells[4].into())).collect()
 }
 
@@ -52,7 +52,11 @@ fn a_tuned_run_is_the_run_of_its_choice_on_any_cluster() {
             Vec::from_iter(results.lines().filter_map(|line| line.strip_prefix(&format!("wine,{name},0,{fold},"))))
         };
         assert!(!of("tuned").is_empty() && of("tuned") == of(&candidate), "{candidate}");
-        assert!([&printed, &lab.read("out/report.html")].iter().all(|text| text.contains(&format!("{candidate} ("))));
+        assert!(
+            [&printed, &crate::report::table(&lab.read("out/report.html"), "choices").concat().concat()]
+                .iter()
+                .all(|text| text.contains(&format!("{candidate} (")))
+        );
     }
     lab.ok("run study.toml --out other --grain ants --threads 5");
     assert!(results == lab.read("other/results.csv") && lab.read("out/tuning.csv") == lab.read("other/tuning.csv"));
@@ -107,7 +111,11 @@ fn random_labels_score_at_chance_though_the_chosen_scores_do_not() {
     let tested =
         ["ant-miner ants=2 bins=8 iterations=2 tuned", "mlp tuned"].map(|name| lab.sum("out/summary.csv", name) / 8.0);
     let tuning = lab.read("out/tuning.csv");
-    let chosen = tuning.lines().filter_map(|line| line.strip_suffix(",1")?.rsplit(',').next()?.parse::<f64>().ok());
+    let chosen = tuning
+        .lines()
+        .map(|line| Vec::from_iter(line.split(',')))
+        .filter(|cells| cells[6] == "1")
+        .map(|cells| cells[5].parse::<f64>().unwrap());
     let chosen = chosen.sum::<f64>() / 48.0;
     // A mean over 1,200 rows has a standard error of 0.014.
     assert!(tested.iter().all(|accuracy| (accuracy - 0.5).abs() < 0.04) && chosen > 0.54, "{tested:?} {chosen}");

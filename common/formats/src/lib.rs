@@ -39,6 +39,6 @@ pub use memory::checks::{check_shape, identifier_notice, spelling};
 pub use memory::{BlockReader, Given, GivenHierarchy, GivenTarget, Table, dataset_for, load_table, table_for};
 pub use options::{ColumnType, Decimal, LabelNames, Loaded, Mark, Options, Source, Task, comment, separator};
 pub use prediction_rows::Rows;
-pub use scores::{PlainColumn, ScoreRow, ScoreTable, Wanted, plain_table, score_table};
+pub use scores::{PlainColumn, ScoreRow, ScoreTable, ScoredRun, Wanted, plain_table, score_table};
 
 pub use table::writer::RowWriter;

@@ -45,7 +45,7 @@ mod with_columns;
 
 pub use algorithm::{Algorithm, AlgorithmSpec};
 pub use any_kind::{AnyKind, AutoKind, BlendKind, SEARCH_SETTINGS, SHARDS, UsualPart, is_count_name, search_fields};
-pub use breakdown::{Breakdown, Pattern, Uses, evenly};
+pub use breakdown::{Breakdown, Pattern, Said, Uses, points};
 pub use evaluation::{Evaluation, evaluate, evaluate_outputs};
 pub use graph::own_seconds;
 pub use importance::{Importance, MeasuredOn, Twins};

@@ -38,7 +38,7 @@ impl Tune {
     }
 
     /// The last setting changes fastest from one candidate to the next.
-    pub(crate) fn candidate(&self, number: usize) -> impl Iterator<Item = (&String, &Value)> {
+    pub fn candidate(&self, number: usize) -> impl Iterator<Item = (&String, &Value)> {
         let mut period = self.candidates();
         self.grid.iter().map(move |(name, values)| {
             period /= values.len();

@@ -14,6 +14,24 @@ pub(crate) fn student_two_sided(t: f64, freedom: usize) -> f64 {
     StudentsT::new(0.0, 1.0, freedom as f64).map_or(1.0, |distribution| 2.0 * distribution.sf(t.abs()))
 }
 
+/// The t that is exceeded in size with this chance.
+pub(crate) fn student_limit(chance: f64, freedom: usize) -> f64 {
+    bisect(0.0, 1e100, |t| student_two_sided(t, freedom) <= chance)
+}
+
+/// The least number from `low` to `high` of which something holds, if it holds of all greater ones too.
+pub(crate) fn bisect(low: f64, high: f64, holds: impl Fn(f64) -> bool) -> f64 {
+    // As integers that are in the same order, any two numbers are at most 64 halvings apart.
+    let ordered = |bits: i64| bits ^ ((bits >> 63) & i64::MAX);
+    let number = |place: i64| f64::from_bits(ordered(place) as u64);
+    let [mut low, mut high] = [low, high].map(|end| ordered(end.to_bits() as i64));
+    while low < high {
+        let middle = (low >> 1) + (high >> 1) + (low & high & 1);
+        (low, high) = if holds(number(middle)) { (low, middle) } else { (middle + 1, high) };
+    }
+    number(low)
+}
+
 /// The chance that F with 1 and `freedom` degrees of freedom exceeds `f`.
 ///
 /// Trees are grown by this, so it is the finite series for Student's t (Abramowitz and Stegun, 26.7.3 and 26.7.4)

@@ -2,7 +2,7 @@
 
 use crate::distribution::student_two_sided;
 use crate::ranks::Ranked;
-use crate::{Comparison, Test};
+use crate::{Comparison, Testing};
 
 /// No candidate is dropped on fewer blocks than this.
 const FIRST_TEST: usize = 5;
@@ -60,7 +60,7 @@ fn survivors(table: &[Vec<f64>]) -> Vec<usize> {
     let mut order: Vec<usize> = (0..sums.len()).collect();
     order.sort_by(|&a, &b| sums[a].total_cmp(&sums[b]));
     if order.len() == 2 {
-        let pair = Comparison::new(table, Some(Test::Wilcoxon), ALPHA).pairs[0];
+        let pair = Comparison::new(table.to_vec(), Testing { alpha: ALPHA, ..Testing::default() }).pairs[0];
         order.retain(|&candidate| !pair.significant || candidate == pair.a);
     } else if friedman.p < ALPHA && ranked.blocks > 1 {
         let (best, freedom) = (sums[order[0]], (ranked.blocks - 1) * friedman.freedom);

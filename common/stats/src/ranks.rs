@@ -3,10 +3,15 @@
 use itertools::Itertools;
 use serde::Serialize;
 
-use crate::distribution::{chi_squared, normal_two_sided};
+use crate::distribution::{bisect, chi_squared, normal_two_sided};
 
 /// Scores that agree to ten digits are tied. Beyond that they differ only by how they were summed, stored or scaled.
-const ROUNDING: f64 = 1e-10;
+pub(crate) const ROUNDING: f64 = 1e-10;
+
+/// `a - b`, or 0 if they tie.
+pub(crate) fn lead(a: f64, b: f64) -> f64 {
+    if (a / 2.0 - b / 2.0).abs() > ROUNDING * (a.abs() / 2.0 + b.abs() / 2.0) { a - b } else { 0.0 }
+}
 
 /// Ranks from 1 for the lowest value; tied values share the mean of their ranks. `error` says, by index, how far
 /// rounding may have moved a value.
@@ -77,6 +82,8 @@ pub(crate) struct SignedRanks {
     pub sums: [f64; 2],
     /// Two-sided.
     pub p: f64,
+    /// What it would be if all differences had one sign.
+    pub least_p: f64,
 }
 
 impl SignedRanks {
@@ -88,7 +95,7 @@ impl SignedRanks {
         let sizes: Vec<f64> = kept.iter().map(|(difference, _)| difference.abs()).collect();
         let (ranks, mut sums) = (ranks_within(&sizes, |index| kept[index].1), [0.0; 2]);
         kept.iter().zip(&ranks).for_each(|((difference, _), rank)| sums[usize::from(*difference < 0.0)] += rank);
-        Self { sums, p: signed_rank_p(&ranks, sums[0], count) }
+        Self { sums, p: signed_rank_p(&ranks, sums[0], count), least_p: signed_rank_p(&ranks, 0.0, count) }
     }
 }
 
@@ -110,4 +117,11 @@ fn signed_rank_p(ranks: &[f64], positive: f64, count: usize) -> f64 {
         }
     }
     (2.0 * chances.iter().sum::<f64>()).min(1.0)
+}
+
+/// The largest sum of ranks that the test finds significant among so many pairs without ties, if it finds any so.
+pub(crate) fn critical_sum(count: usize, alpha: f64) -> Option<usize> {
+    let (ranks, total) = (Vec::from_iter((1..=count).map(|rank| rank as f64)), (count * (count + 1) / 2) as f64);
+    let too_likely = bisect(0.0, total / 2.0, |sum| signed_rank_p(&ranks, sum.floor(), count) > alpha);
+    (too_likely as usize).checked_sub(1)
 }

@@ -3,6 +3,7 @@
 //! `file` reads what the user wrote. `study` checks each dataset against that, and makes the runs. `plan` is what is
 //! stored of a study, and `snapshot` adds the results.
 
+mod course;
 pub mod file;
 pub mod folders;
 mod plan;
@@ -10,7 +11,8 @@ mod snapshot;
 mod study;
 mod totals;
 
+pub use course::Course;
 pub use plan::{Cell, InputFiles, Plan, PlannedAlgorithm, PlannedDataset, Protocol};
-pub use snapshot::{Curves, Finished, Recorded, Snapshot};
+pub use snapshot::{Curves, Failures, Finished, Recorded, Snapshot};
 pub use study::Study;
-pub use totals::{Areas, Totals};
+pub use totals::{Areas, Recurring, Totals};

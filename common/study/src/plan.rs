@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use eciton_data::Size;
 use eciton_learn::settings::Values;
 use eciton_runs::{AlgorithmSpec, Hashes, Keep, TestRows, Tune};
-use eciton_stats::Metric;
+use eciton_stats::{Metric, Resampling, Testing};
 use serde::{Deserialize, Serialize};
 
 /// The limit on a study's runs, inner ones included.
@@ -77,6 +77,8 @@ pub struct Plan {
     pub name: String,
     pub seed: u64,
     pub protocol: Protocol,
+    #[serde(default)]
+    pub testing: Testing,
     pub keep: Keep,
     pub datasets: Vec<PlannedDataset>,
     pub algorithms: Vec<PlannedAlgorithm>,
@@ -137,6 +139,14 @@ impl Plan {
     pub fn test_rows(&self, dataset: usize, repeat: u32, fold: u32) -> TestRows {
         let shuffle = if self.protocol.reshuffle { repeat } else { 0 };
         self.datasets[dataset].folds.map_or(TestRows::HeldOut, |folds| TestRows::Fold { fold, folds, shuffle })
+    }
+
+    /// `None` if the dataset's test rows are held out.
+    pub fn resampling(&self, dataset: &PlannedDataset) -> Option<Resampling> {
+        dataset.folds.map(|folds| match dataset.has_times {
+            true => Resampling::in_time(folds),
+            false => Resampling::cross_validation(folds, self.protocol.reshuffle && !dataset.has_own_folds),
+        })
     }
 
     pub fn is_tuned(&self) -> bool {

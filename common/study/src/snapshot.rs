@@ -2,10 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use eciton_colony::TracePoint;
 use eciton_runs::{Breakdown, Choice, Outcome};
 use eciton_stats::Metric;
 
+use crate::course::Course;
 use crate::plan::{Cell, Plan};
 use crate::totals::Totals;
 
@@ -39,45 +39,33 @@ pub struct Recorded {
     pub failure: Option<String>,
 }
 
-/// The mean curves of one algorithm on one dataset.
+/// The runs that have failed for one cause.
+pub struct Failures<'a> {
+    pub cause: &'a str,
+    pub cells: Vec<Cell>,
+}
+
+/// The curves of one algorithm on one dataset.
 #[derive(Clone, Debug, Default)]
 pub struct Curves {
-    /// The sums of the best-so-far by iteration, of runs still searching and of runs that ended just before.
-    searching: Vec<f64>,
-    ended: Vec<f64>,
-    lengths: Vec<usize>,
+    /// Of each run's first search.
+    pub courses: Vec<Course>,
+    /// Summed over so many runs.
     precisions: Vec<f64>,
+    runs: usize,
 }
 
 impl Curves {
-    /// Takes in the trace of a run's first search, and its precision-recall curve.
-    pub fn add(&mut self, trace: &[TracePoint], curve: &[f32]) {
-        let add = |sums: &mut Vec<f64>, index: usize, value: f32| {
-            sums.resize(sums.len().max(index + 1), 0.0);
-            sums[index] += f64::from(value);
-        };
-        trace.iter().enumerate().for_each(|(index, point)| add(&mut self.searching, index, point.best));
-        add(&mut self.ended, trace.len(), trace.last().map_or(0.0, |point| point.best));
-        curve.iter().enumerate().for_each(|(index, &precision)| add(&mut self.precisions, index, precision));
-        self.lengths.push(trace.len());
-    }
-
-    /// The mean best-so-far by iteration, for as long as a tenth of the runs search. A run that has ended keeps its
-    /// last value.
-    pub fn convergence(&self) -> Vec<f64> {
-        let mut lengths = self.lengths.clone();
-        lengths.sort_unstable();
-        let (length, mut carried) = (lengths.get(lengths.len() * 9 / 10).copied().unwrap_or(0), 0.0);
-        let mean = |(searching, ended): (&f64, &f64)| {
-            carried += ended;
-            (searching + carried) / lengths.len() as f64
-        };
-        self.searching.iter().zip(&self.ended).take(length).map(mean).collect()
+    fn add(&mut self, course: Option<Course>, curve: &[f32]) {
+        self.courses.extend(course);
+        self.precisions.resize(self.precisions.len().max(curve.len()), 0.0);
+        self.precisions.iter_mut().zip(curve).for_each(|(sum, &precision)| *sum += f64::from(precision));
+        self.runs += 1;
     }
 
     /// The mean precision at even steps of recall.
     pub fn precision_recall(&self) -> Vec<f64> {
-        self.precisions.iter().map(|sum| sum / self.lengths.len() as f64).collect()
+        self.precisions.iter().map(|sum| sum / self.runs as f64).collect()
     }
 }
 
@@ -100,10 +88,22 @@ impl Snapshot {
         Self { plan, numerics, computed_by, runs, curves: BTreeMap::new(), totals: BTreeMap::new() }
     }
 
-    /// Adds a run's curves and breakdown to those of its algorithm and dataset. `trace` is that of its first search.
-    pub fn add(&mut self, cell: Cell, trace: &[TracePoint], curve: &[f32], breakdown: Option<Breakdown>) {
+    /// Adds the curves and the breakdown of the run at a place to those of its algorithm and dataset. `bests` is the
+    /// best-so-far by iteration, of which so many are its `first_search`.
+    pub fn add(
+        &mut self,
+        place: usize,
+        bests: &[f32],
+        first_search: usize,
+        curve: &[f32],
+        breakdown: Option<Breakdown>,
+    ) {
+        let Recorded { cell, ref finished, .. } = self.runs[place];
+        let evaluations = finished.as_ref().and_then(|own| Metric::EVALUATIONS.among(&own.metrics));
+        let stride = evaluations.map(|all| all / bests.len() as f64).filter(|&stride| stride > 0.0);
+        let course = Course::new(bests.iter().take(first_search).map(|&best| best.into()), stride);
         let pair = (cell.dataset, cell.algorithm);
-        self.curves.entry(pair).or_default().add(trace, curve);
+        self.curves.entry(pair).or_default().add(course, curve);
         breakdown.into_iter().for_each(|breakdown| self.totals.entry(pair).or_default().add(cell, breakdown));
     }
 
@@ -115,6 +115,17 @@ impl Snapshot {
     pub fn cpu_seconds(&self) -> f64 {
         let runs = self.runs.iter().filter_map(|run| Some((&run.key, run.finished.as_ref()?.cpu_seconds)));
         runs.collect::<BTreeMap<_, _>>().values().sum::<f64>() + 0.0
+    }
+
+    /// The commonest cause first.
+    pub fn failures_by_cause(&self) -> Vec<Failures<'_>> {
+        let mut cells = BTreeMap::<&str, Vec<Cell>>::new();
+        for Recorded { cell, failure, .. } in &self.runs {
+            failure.iter().for_each(|cause| cells.entry(cause).or_default().push(*cell));
+        }
+        let mut all = Vec::from_iter(cells.into_iter().map(|(cause, cells)| Failures { cause, cells }));
+        all.sort_by_key(|own| (std::cmp::Reverse(own.cells.len()), own.cells[0]));
+        all
     }
 
     pub fn failures(&self) -> impl Iterator<Item = (String, &str)> {

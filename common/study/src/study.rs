@@ -41,6 +41,7 @@ impl<'a> Study<'a> {
             name: file.name.clone(),
             seed: file.seed,
             protocol: file.protocol,
+            testing: file.testing,
             keep: file.keep,
             datasets: Vec::new(),
             algorithms: algorithms.collect(),

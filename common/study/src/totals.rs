@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use eciton_runs::{Breakdown, Findings, Pattern};
+use eciton_runs::{Breakdown, Findings, Pattern, Said};
 
 use crate::plan::Cell;
 
@@ -15,29 +15,44 @@ pub struct Areas {
     pub sum: f64,
 }
 
+/// A rule in the runs that have it.
+#[derive(Clone, Debug, Default)]
+pub struct Recurring {
+    /// For each of those runs.
+    pub cuts: Vec<Vec<f64>>,
+    /// The numbers of its outcomes, by their words.
+    pub outcomes: BTreeMap<[String; 2], Vec<f64>>,
+}
+
 #[derive(Clone, Debug, Default)]
 pub struct Totals {
     /// Those that have a breakdown.
     pub runs: usize,
     /// For a number: the true and the predicted one of some test rows of the first repeat.
     pub points: Vec<[f64; 2]>,
+    /// Likewise, of the rows with the largest errors; and the count of that repeat's test rows.
+    pub worst: Vec<[f64; 2]>,
+    pub rows: usize,
     /// The test rows of each true and predicted class.
     pub confusion: BTreeMap<(u32, u32), u64>,
     pub areas: BTreeMap<u32, Areas>,
     /// For each attribute, the runs that use it and the sum of its percentages.
     pub attributes: BTreeMap<String, (usize, u64)>,
-    /// For each rule, its cuts in each run that has it.
-    pub rules: BTreeMap<Pattern, Vec<Vec<f64>>>,
+    pub rules: BTreeMap<Pattern, Recurring>,
     /// Of each run that has searched.
     pub findings: Vec<(Cell, Findings)>,
 }
 
 impl Totals {
     pub fn add(&mut self, cell: Cell, breakdown: Breakdown) {
-        let Breakdown { points, confusion, areas, uses, findings } = breakdown;
+        let Breakdown { points, worst, rows, confusion, areas, uses, findings } = breakdown;
         self.findings.extend(findings.map(|own| (cell, own)));
         self.runs += 1;
-        self.points.extend(points.into_iter().filter(|_| cell.repeat == 0));
+        if cell.repeat == 0 {
+            self.points.extend(points);
+            self.worst.extend(worst);
+            self.rows += rows;
+        }
         for [truth, guess, rows] in confusion {
             *self.confusion.entry((truth, guess)).or_default() += u64::from(rows);
         }
@@ -50,9 +65,16 @@ impl Totals {
             (*runs, *sum) = (*runs + 1, *sum + u64::from(percentage));
         }
         // A list may have one pattern twice, with other cuts. The run still counts once.
-        let mut seen = BTreeSet::new();
-        for (pattern, cuts) in uses.rules.into_iter().filter(|(pattern, _)| seen.insert(pattern.clone())) {
-            self.rules.entry(pattern).or_default().push(cuts);
+        let (mut seen, mut outcomes) = (BTreeSet::new(), uses.outcomes.into_iter());
+        for (pattern, cuts) in uses.rules {
+            let outcome = outcomes.next().unwrap_or_default();
+            if seen.insert(pattern.clone()) {
+                let rule = self.rules.entry(pattern).or_default();
+                rule.cuts.push(cuts);
+                outcome
+                    .into_iter()
+                    .for_each(|Said(words, number)| rule.outcomes.entry(words).or_default().push(number));
+            }
         }
     }
 }

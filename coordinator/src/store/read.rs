@@ -3,7 +3,6 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use eciton_colony::TracePoint;
 use eciton_data::Size;
 use eciton_runs::graph::FinishedRun;
 use eciton_runs::{Choice, Keep, Run, STATE_LAYOUT};
@@ -164,12 +163,12 @@ fn recorded(connection: &Connection, plan: &Plan) -> rusqlite::Result<Vec<Record
 fn add_curves_and_totals(connection: &Connection, snapshot: &mut Snapshot) -> rusqlite::Result<()> {
     let mut query = connection.prepare("SELECT trace, precision_recall, coalesce(iterations, 0) FROM traces LEFT JOIN first_searches USING (key) WHERE key = ?")?;
     let mut breakdowns = connection.prepare("SELECT json FROM breakdowns WHERE key = ?")?;
-    let finished = snapshot.runs.iter().filter(|run| run.finished.is_some());
-    for (cell, key) in &Vec::from_iter(finished.map(|run| (run.cell, run.key.clone()))) {
+    for place in 0..snapshot.runs.len() {
+        let Recorded { key, finished: Some(_), .. } = &snapshot.runs[place] else { continue };
         let (trace, curve, first_search): (Vec<[f32; 2]>, Vec<f32>, usize) =
             query.query_row([key], |row| Ok((json(row, 0)?, json(row, 1)?, row.get(2)?)))?;
-        let trace = Vec::from_iter(trace.into_iter().take(first_search).map(|[best, mean]| TracePoint { best, mean }));
-        snapshot.add(*cell, &trace, &curve, breakdowns.query_row([key], |row| json(row, 0)).optional()?);
+        let breakdown = breakdowns.query_row([key], |row| json(row, 0)).optional()?;
+        snapshot.add(place, &Vec::from_iter(trace.iter().map(|point| point[0])), first_search, &curve, breakdown);
     }
     Ok(())
 }

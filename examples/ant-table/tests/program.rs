@@ -51,7 +51,8 @@ fn show_and_the_report_describe_its_model() {
 
     // The kind has a trace, and no setting named `iterations`.
     let report = lab.read("out/report.html");
-    for part in [shown.lines().next().unwrap(), "ant-table for cultivar", "<h3>Convergence", "colony.evaporation = 0.1"]
+    for part in
+        [shown.lines().next().unwrap(), "ant-table for cultivar", "<title>Convergence on", "colony.evaporation = 0.1"]
     {
         assert!(report.contains(part), "{part}");
     }

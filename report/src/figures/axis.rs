@@ -3,6 +3,7 @@
 use eciton_export::drawing::lettering::widest;
 use eciton_export::drawing::svg::{INK, Svg};
 
+#[derive(Clone)]
 pub struct Axis {
     low: f64,
     high: f64,
@@ -57,9 +58,17 @@ impl Axis {
         Self { low: all[first].0, high: all[last].0, ticks: all[first..=last].to_vec() }
     }
 
-    /// The ranks of so many algorithms.
-    pub fn ranks(count: usize) -> Self {
-        Self { low: 1.0, high: count as f64, ticks: (1..=count).map(|rank| (rank as f64, rank.to_string())).collect() }
+    /// Logarithmic if that suits the values. Then the function, which gives a value's place, takes their logarithms.
+    pub fn suiting(values: &[f64], is_wide: bool, title: &str) -> (Self, String, fn(f64) -> f64) {
+        if is_wide && values.iter().all(|value| (1e-6..1e14).contains(value)) {
+            return (
+                Self::logarithmic(values.iter().map(|value| value.log10())),
+                format!("{title} (log scale)"),
+                f64::log10,
+            );
+        }
+        let finest = if values.iter().all(|value| value.fract() == 0.0) { 1.0 } else { 0.0 };
+        (Self::linear(values.iter().copied(), finest), title.into(), |value| value)
     }
 
     /// From 0 at its start to 1 at its end.
@@ -71,16 +80,16 @@ impl Axis {
         widest(self.ticks.iter().map(|(_, label)| label))
     }
 
-    /// Draws it across, with as many labels as fit: below the line if `side` is 1, and above it if that is -1.
-    pub fn draw(&self, svg: &mut Svg, [left, right]: [f64; 2], y: f64, side: f64) {
+    /// Draws it across, with as many labels below it as fit.
+    pub fn draw(&self, svg: &mut Svg, [left, right]: [f64; 2], y: f64) {
         svg.line(&[(left, y), (right, y)], INK, 0.8, "");
         let places = Vec::from_iter(self.ticks.iter().map(|(value, _)| left + (right - left) * self.share(*value)));
         let gap = places.windows(2).map(|pair| pair[1] - pair[0]).fold(f64::MAX, f64::min);
         let every = ((self.label_width() + 4.0) / gap).ceil().max(1.0) as usize;
         for (number, (&x, (_, label))) in places.iter().zip(&self.ticks).enumerate() {
-            svg.line(&[(x, y), (x, y + 4.0 * side)], INK, 0.8, "");
+            svg.line(&[(x, y), (x, y + 4.0)], INK, 0.8, "");
             if number % every == 0 {
-                svg.text((x, y + 13.0 * side), "middle", label);
+                svg.text((x, y + 13.0), "middle", label);
             }
         }
     }

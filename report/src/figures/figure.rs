@@ -14,6 +14,8 @@ pub const LINE: f64 = 16.0;
 /// The width between the margins.
 const ROOM: f64 = WIDTH - 2.0 * MARGIN;
 const PANEL_HEIGHT: f64 = 210.0;
+/// The widest that the name of a row may be.
+const NAME_ROOM: f64 = 150.0;
 
 pub struct Figure {
     title: String,
@@ -29,7 +31,23 @@ pub struct Panel {
     y: Axis,
 }
 
+/// A name, with a mark for each series. A mark's values are the start of its line, its place, and the end of its line.
+pub struct Row {
+    pub name: String,
+    pub marks: Vec<(Pen, [f64; 3])>,
+}
+
+impl Row {
+    pub fn axis(rows: &[Self]) -> Axis {
+        Axis::linear(rows.iter().flat_map(|row| &row.marks).flat_map(|mark| mark.1), 0.0)
+    }
+}
+
 impl Panel {
+    pub fn contains(&self, (x, y): Point) -> bool {
+        (0.0..=self.size.0).contains(&(x - self.corner.0)) && (0.0..=self.size.1).contains(&(y - self.corner.1))
+    }
+
     pub fn at(&self, (x, y): Point) -> Point {
         (self.corner.0 + self.size.0 * self.x.share(x), self.corner.1 + self.size.1 * (1.0 - self.y.share(y)))
     }
@@ -73,14 +91,38 @@ impl Figure {
             self.svg.text((left - 6.0, y - 2.0), "end", label);
         }
         self.svg.line(&[(left, top), (left, top + PANEL_HEIGHT)], INK, 0.8, "");
-        panel.x.draw(&mut self.svg, [left, right], top + PANEL_HEIGHT, 1.0);
+        panel.x.draw(&mut self.svg, [left, right], top + PANEL_HEIGHT);
         self.height = top + PANEL_HEIGHT + 22.0;
         self.height += self.lines((WIDTH / 2.0, self.height), "middle", &wrap(x_title, ROOM));
         panel
     }
 
+    /// Rows over one axis. Each mark has a line of its own, so that none hides another.
+    pub(super) fn rows(&mut self, rows: &[Row], axis: &Axis, title: &str) {
+        let (names, overhang) = (widest(rows.iter().map(|row| &row.name)), axis.label_width() / 2.0);
+        let (left, right) = (MARGIN + (names.min(NAME_ROOM) + 12.0).max(overhang), WIDTH - MARGIN - overhang.max(6.0));
+        for Row { name, marks } in rows {
+            let (lines, pitch) = (wrap(name, NAME_ROOM), 2.0 * Pen::REACH);
+            let (of_name, of_marks) = (LINE * lines.len() as f64, pitch * marks.len() as f64);
+            let height = of_name.max(of_marks) + 4.0;
+            let middle = self.height + height / 2.0;
+            self.lines((left - 12.0, middle - of_name / 2.0), "end", &lines);
+            self.svg.line(&[(left, middle), (right, middle)], FAINT, 0.6, "");
+            for (number, (pen, values)) in marks.iter().enumerate() {
+                let y = middle - of_marks / 2.0 + pitch * (number as f64 + 0.5);
+                let [from, at, to] = values.map(|value| (left + (right - left) * axis.share(value), y));
+                self.svg.line(&[from, to], INK, 1.2, "");
+                pen.mark(&mut self.svg, at);
+            }
+            self.height += height;
+        }
+        axis.draw(&mut self.svg, [left, right], self.height + 2.0);
+        self.height += 24.0;
+        self.height += self.lines((WIDTH / 2.0, self.height), "middle", &wrap(title, ROOM));
+    }
+
     /// `key` draws the sample of a series at a point.
-    pub(super) fn legend(&mut self, entries: &[(Pen, String)], key: impl Fn(&mut Svg, Pen, Point)) {
+    pub(super) fn legend(&mut self, entries: &[(Pen, String)], key: impl Fn(Pen, &mut Svg, Point)) {
         const KEY: f64 = 30.0;
         let abreast = ((ROOM / (KEY + 8.0 + widest(entries.iter().map(|(_, name)| name)))) as usize).max(1);
         self.height += 6.0;
@@ -88,7 +130,7 @@ impl Figure {
             let mut tallest = 0.0;
             for (column, (pen, name)) in row.iter().enumerate() {
                 let x = MARGIN + ROOM * column as f64 / abreast as f64;
-                key(&mut self.svg, *pen, (x + 12.0, self.height + LINE / 2.0));
+                key(*pen, &mut self.svg, (x + 12.0, self.height + LINE / 2.0));
                 tallest = self.lines((x + KEY, self.height), "start", &wrap(name, ROOM - KEY)).max(tallest);
             }
             self.height += tallest;
@@ -99,14 +141,14 @@ impl Figure {
         self.svg.finish((WIDTH, self.height + MARGIN), &self.title)
     }
 
-    /// Two abreast, which is the width of a paper's page. `None` if there is no figure.
-    pub fn sheet(title: &str, figures: impl IntoIterator<Item = Self>) -> Option<String> {
-        let (figures, mut svg, mut top) = (Vec::from_iter(figures), Svg::default(), 0.0);
+    /// Two abreast, which is the width of a paper's page.
+    pub fn sheet(title: &str, figures: &[Self]) -> String {
+        let (mut svg, mut top) = (Svg::default(), 0.0);
         for row in figures.chunks(2) {
             (0..).zip(row).for_each(|(column, figure)| svg.place((WIDTH * f64::from(column), top), &figure.svg));
             top += row.iter().map(|figure| figure.height + 2.0 * MARGIN).fold(0.0, f64::max);
         }
-        (!figures.is_empty()).then(|| svg.finish((WIDTH * figures.len().min(2) as f64, top), title))
+        svg.finish((2.0 * WIDTH, top), title)
     }
 }
 

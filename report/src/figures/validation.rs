@@ -1,27 +1,24 @@
 //! The figures of a validation: calibration, gains, and each attribute's effect.
 
 use eciton_data::{Attribute, Unit};
-use eciton_export::drawing::lettering::wrap;
-use eciton_export::drawing::svg::{FAINT, INK, Point};
+
+use eciton_export::drawing::svg::{INK, Point};
 use eciton_runs::validation::{Band, Effect};
 
 use super::axis::Axis;
-use super::figure::{Figure, LINE, MARGIN, Panel, WIDTH};
+use super::figure::{Figure, Panel, Row};
 use super::pen::Pen;
 
 const SECONDS_A_YEAR: f64 = 31_556_952.0;
-/// The width that the names of a nominal attribute's values get.
-const NAMES: f64 = 130.0;
 
 /// A marked line for each output. `points` gives those of an output by its name.
 fn curves(figure: &mut Figure, panel: &Panel, outputs: &[String], points: impl Fn(&str) -> Vec<Point>) {
     for (number, output) in outputs.iter().enumerate() {
         let points = Vec::from_iter(points(output).into_iter().map(|point| panel.at(point)));
-        Pen(number).line(&mut figure.svg, &points);
-        points.iter().for_each(|&point| Pen(number).dot(&mut figure.svg, point));
+        Pen(number).curve(&mut figure.svg, &points);
     }
     if outputs.len() > 1 {
-        figure.legend(&entries(outputs), |svg, pen, (x, y)| pen.line(svg, &[(x - 12.0, y), (x + 12.0, y)]));
+        figure.legend(&entries(outputs), Pen::stroke);
     }
 }
 
@@ -99,26 +96,15 @@ pub fn effect(own: &[Effect], attribute: &Attribute, all: &[Effect], outputs: &[
 
 /// A row for each value of a nominal attribute.
 fn by_value(mut figure: Figure, own: &[Effect], axis: &Axis, outputs: &[String], subject: &str) -> Figure {
-    let ends = [NAMES + 2.0 * MARGIN + axis.label_width() / 2.0, WIDTH - MARGIN - axis.label_width() / 2.0];
     let mut values = Vec::from_iter(own.chunks(outputs.len()));
     values.sort_by(|a, b| b[0].prediction.total_cmp(&a[0].prediction));
-    for effects in values {
-        let (top, name) = (figure.height, wrap(&effects[0].value, NAMES));
-        let height = figure.lines((MARGIN + NAMES, top), "end", &name).max(LINE);
-        figure.svg.line(&ends.map(|x| (x, top + height / 2.0)), FAINT, 0.6, "");
-        for (number, effect) in effects.iter().enumerate() {
-            Pen(number).mark(
-                &mut figure.svg,
-                (ends[0] + (ends[1] - ends[0]) * axis.share(effect.prediction), top + height / 2.0),
-            );
-        }
-        figure.height += height + 2.0;
-    }
-    axis.draw(&mut figure.svg, ends, figure.height, 1.0);
-    figure.height += 22.0;
-    figure.height += figure.lines((WIDTH / 2.0, figure.height), "middle", &wrap(subject, WIDTH - 2.0 * MARGIN));
+    let row = |effects: &[Effect]| Row {
+        name: effects[0].value.clone(),
+        marks: effects.iter().enumerate().map(|(number, effect)| (Pen(number), [effect.prediction; 3])).collect(),
+    };
+    figure.rows(&Vec::from_iter(values.into_iter().map(row)), axis, subject);
     if outputs.len() > 1 {
-        figure.legend(&entries(outputs), |svg, pen, point| pen.mark(svg, point));
+        figure.legend(&entries(outputs), Pen::mark);
     }
     figure
 }

@@ -3,24 +3,26 @@
 use itertools::chain;
 use minijinja::{Value, context};
 
-use super::prose::{method, verdict};
+use super::method::method;
+use super::verdict::verdict;
 use crate::grid::{Grid, row};
 use crate::{Ranking, Report, figures, tables};
 
 pub fn section(report: &Report<'_>) -> Value {
-    let Report { snapshot, summary, computed, costs, notes, warning, notices, .. } = report;
-    let tested = summary.tested();
+    let Report { snapshot, summary, computed, costs, notes, warning, notices, tested, .. } = report;
     context! {
-        verdict => verdict(summary, Some(costs)),
+        verdict => verdict(summary, tested.as_ref(), Some(costs)),
+        caveats => tested.iter().flat_map(|own| own.caveats().take(1).chain(own.lack_of_power(Some(own.comparison.order()[0])))).collect::<Vec<_>>(),
         method => method(snapshot, tested.as_ref()),
         notes,
         warning,
         notices,
         standings => summary.ranking().map(|ranking| standings(report, &ranking)),
-        ranks => tested.as_ref().map(figures::critical_difference),
-        size => figures::against_size(computed, costs),
+        ranks => tested.as_ref().and_then(figures::critical_difference),
+        settings => figures::against_settings(&snapshot.plan, computed),
+        sizes => figures::against_size(computed, costs),
         time => figures::against_time(computed, costs),
-        seconds => costs.seconds.has_values().then(|| tables::means( &costs.seconds)),
+        seconds => costs.seconds.has_values().then(|| tables::means(&costs.seconds)),
     }
 }
 
@@ -47,7 +49,10 @@ fn standings(report: &Report<'_>, ranking: &Ranking) -> Grid {
         let rank = format!("{:.2}", comparison.mean_ranks[algorithm]);
         row(&ranking.algorithms[algorithm], chain!([rank], scores, [format!("{wins} of {}", datasets.len())]))
     };
-    let caption = "Over the datasets with all scores. A tie for the best on a dataset counts for each. Size and time are those of a mean run.";
+    let caption = format!(
+        "Over the datasets with all scores. {} A tie for the best on a dataset counts for each. Size and time are those of a mean run.",
+        summary.directions()
+    );
     let mut grid = Grid::new(caption, header, 1, order.iter().map(line));
     add_costs(&mut grid, report, &order, &datasets);
     grid

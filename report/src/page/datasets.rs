@@ -1,6 +1,7 @@
 //! The second section: where each algorithm wins or loses.
 
 use eciton_data::{Target, words};
+use eciton_stats::Pair;
 use eciton_study::PlannedDataset;
 use minijinja::{Value, context};
 
@@ -14,7 +15,7 @@ pub fn section(report: &Report<'_>) -> Value {
     let mut summary = tables::means(&report.summary);
     summary.body.iter_mut().enumerate().for_each(|(number, row)| row[0].link = Some(format!("on-{number}")));
     let each = Vec::from_iter((0..report.summary.datasets.len()).map(|dataset| view(report, dataset)));
-    context! { summary,  each }
+    context! { summary, each }
 }
 
 fn about(PlannedDataset { size, .. }: &PlannedDataset) -> String {
@@ -34,6 +35,16 @@ fn about(PlannedDataset { size, .. }: &PlannedDataset) -> String {
     )
 }
 
+/// The best's or the control's pairs, unless the first section has all of this dataset's.
+fn tests(report: &Report<'_>, dataset: usize) -> Option<Value> {
+    let ranking = report.by_dataset.get(&dataset).filter(|_| report.summary.ranked() != [dataset])?;
+    let subject = ranking.comparison.control.unwrap_or(ranking.comparison.order()[0]);
+    let shows = |pair: &Pair| [pair.a, pair.b].contains(&subject);
+    Some(
+        context! { subject => ranking.algorithms[subject], pairs => ranking.pairs(shows), leads => ranking.leads(shows) },
+    )
+}
+
 fn view(report: &Report<'_>, dataset: usize) -> Value {
     let (snapshot, summary) = (report.snapshot, &report.summary);
     let (planned, order) = (&snapshot.plan.datasets[dataset], summary.order_on(dataset));
@@ -45,7 +56,7 @@ fn view(report: &Report<'_>, dataset: usize) -> Value {
     };
 
     let line = |&own: &usize| vec![(&summary.algorithms[own]).into(), tables::mean(summary, dataset, own)];
-    let header = ["algorithm", &summary.metrics[dataset]];
+    let header = ["algorithm".into(), summary.title(dataset)];
     let mut scores = Grid::new("Means over the runs, the best first.", header, 1, order.iter().map(line));
     add_costs(&mut scores, report, &order, &[dataset]);
 
@@ -63,7 +74,9 @@ fn view(report: &Report<'_>, dataset: usize) -> Value {
         scores,
         spread => figures::scores(summary, dataset),
         curves => figures::precision_recall(snapshot, dataset),
-        predicted => Vec::from_iter(run.iter().filter_map(|&own| figures::predicted(snapshot, dataset, own))),
+        predicted => figures::predicted(snapshot, dataset, &run),
+        settings => figures::against_chosen_settings(snapshot, dataset),
+        tests => tests(report, dataset),
         classes => classes::scores(snapshot, dataset),
         confusions => Vec::from_iter(run.iter().filter_map(confusion)),
         lacks_breakdowns => totals.map(|(_, totals)| totals.runs).sum::<usize>() < finished.sum(),

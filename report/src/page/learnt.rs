@@ -4,8 +4,8 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use eciton_export::plain_number;
-use eciton_runs::{Pattern, Uses};
-use eciton_study::Totals;
+use eciton_runs::{Pattern, Said, Uses};
+use eciton_study::{Recurring, Totals};
 use itertools::Itertools;
 use minijinja::{Value, context};
 
@@ -37,37 +37,44 @@ pub fn section(report: &Report<'_>, samples: &Samples) -> Value {
     };
     let dataset = |(dataset, name): (usize, &String)| {
         let models = Vec::from_iter(summary.order_on(dataset).into_iter().filter_map(|own| model(dataset, own)));
-        (!models.is_empty()).then(|| context! { dataset, name, models })
+        let convergence = figures::convergence(snapshot, dataset);
+        (models.len() + convergence.len() > 0).then(|| context! { dataset, name, models, convergence })
     };
-    context! {
-           datasets => Vec::from_iter(summary.datasets.iter().enumerate().filter_map(dataset)),
-           convergence => Vec::from_iter((0..summary.algorithms.len()).filter_map(|own| figures::convergence(snapshot, own))),
-           searches => Vec::from_iter((0..summary.algorithms.len()).filter_map(|own| figures::search(snapshot, own))),
-    most => Uses::MOST,
-       }
+    context! { datasets => Vec::from_iter(summary.datasets.iter().enumerate().filter_map(dataset)), most => Uses::MOST }
 }
 
-/// A rule with the median of each of its cuts.
-fn rule(pattern: &Pattern, cuts: &[Vec<f64>]) -> String {
+fn median(numbers: impl Iterator<Item = f64>) -> Option<f64> {
+    let all = numbers.sorted_by(f64::total_cmp).collect_vec();
+    all.get(all.len().saturating_sub(1) / 2).copied()
+}
+
+/// A rule with the median of each of its cuts, and its commonest outcomes.
+fn rule(pattern: &Pattern, Recurring { cuts, outcomes }: &Recurring) -> String {
     let mut medians = (0..).map(|term: usize| {
-        let all = cuts.iter().filter_map(|own| own.get(term).copied()).sorted_by(f64::total_cmp).collect_vec();
-        all.get(all.len().saturating_sub(1) / 2).map(|&median| format!(" {}", plain_number(median)))
+        median(cuts.iter().filter_map(|own| own.get(term).copied())).map(|median| format!(" {}", plain_number(median)))
     });
     let term = |(words, after): &(String, Option<String>)| match after {
         Some(after) => format!("{words}{}{after}", medians.next().flatten().unwrap_or_default()),
         None => words.clone(),
     };
-    let then = pattern.class.as_ref().map(|class| format!(" THEN {class}")).unwrap_or_default();
+    let said = |([before, after], numbers): (&[String; 2], &Vec<f64>)| {
+        let rounded: f64 = format!("{:.2e}", median(numbers.iter().copied())?).parse().ok()?;
+        Some(format!("{before}{}{after}", plain_number(rounded)))
+    };
+    let commonest = outcomes.iter().sorted_by_key(|own| Reverse(own.1.len())).take(Said::MOST).filter_map(said);
+    let then = pattern.class.clone().into_iter().chain(commonest).join(", ");
+    let then = if then.is_empty() { then } else { format!(" THEN {then}") };
     format!("IF {}{then}", pattern.terms.iter().map(term).join(" AND "))
 }
 
 fn rules(totals: &Totals) -> Option<Grid> {
-    let rules = totals.rules.iter().filter(|(_, cuts)| cuts.len() > 1).sorted_by_key(|(_, cuts)| Reverse(cuts.len()));
+    let rules =
+        totals.rules.iter().filter(|(_, own)| own.cuts.len() > 1).sorted_by_key(|(_, own)| Reverse(own.cuts.len()));
     let caption = match rules.len() {
         0 => format!("No rule recurs in {}.", count(totals.runs, "run")),
-        _ => format!("The rules that recur most in {}. Each cut is a median.", count(totals.runs, "run")),
+        _ => format!("The rules that recur most in {}. Each number is a median.", count(totals.runs, "run")),
     };
-    let body = rules.take(SHOWN).map(|(pattern, cuts)| row(&rule(pattern, cuts), [cuts.len().to_string()]));
+    let body = rules.take(SHOWN).map(|(pattern, own)| row(&rule(pattern, own), [own.cuts.len().to_string()]));
     (!totals.rules.is_empty()).then(|| Grid::new(caption, ["rule", "runs"], 1, body))
 }
 

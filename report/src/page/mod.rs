@@ -4,10 +4,12 @@ mod best;
 mod classes;
 mod datasets;
 mod learnt;
+mod method;
 mod prose;
 mod record;
 mod samples;
 mod validation;
+mod verdict;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use eciton_export::drawing::direction::fenced;

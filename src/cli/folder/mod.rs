@@ -21,11 +21,16 @@ use written::{Renewal, Written};
 
 const SEARCH: &str = "search.csv";
 
-pub fn model_file(store: &Store, key: &str) -> Result<Option<Source>, StoreError> {
-    match store.description(key)? {
+pub fn update_samples(
+    samples: &mut Samples,
+    store: &Store,
+    snapshot: &Snapshot,
+    registry: &Registry,
+) -> Result<(), StoreError> {
+    samples.update(snapshot, registry, |key| match store.description(key)? {
         Some(text) => Ok(Some(Source::Description(text))),
         None => Ok(store.get(Kept::Model, key)?.map(|json| Source::File(json.into_bytes()))),
-    }
+    })
 }
 
 /// What the runs keep, each with its folder and its files' ending.
@@ -95,6 +100,7 @@ pub fn derive(folder: &Path, store: &Store, registry: &Registry) -> Result<Snaps
     let (written, snapshot) = (Written::open(folder, Some(store))?, store.snapshot()?);
     check(folder, &snapshot.plan, &written, &Inputs::new(&[]))?;
     let (report, is_tuned) = (Report::new(&snapshot), snapshot.plan.is_tuned());
+    let tables = written.bytes_of("tables", report.files())?;
     written.renew(|files| {
         files.write("results.csv", |out| csv_files::results(&snapshot, out))?;
         files.write("timings.csv", |out| csv_files::timings(&snapshot, out))?;
@@ -109,13 +115,10 @@ pub fn derive(folder: &Path, store: &Store, registry: &Registry) -> Result<Snaps
         }
         write_kept(files, store, &snapshot)?;
         let mut samples = Samples::default();
-        samples.update(&snapshot, registry, |key| model_file(store, key))?;
+        update_samples(&mut samples, store, &snapshot, registry)?;
         let page = page::stored(&report, &samples);
         files.write("report.html", |out| out.write_all(page.as_bytes()))?;
-        let mut tables = report.files().into_iter().filter_map(|(name, text)| Some((name, text?)));
-        tables.try_for_each(|(name, text)| {
-            files.write(Path::new("tables").join(name), |out| out.write_all(text.as_bytes()))
-        })
+        tables.iter().try_for_each(|(name, bytes)| files.write(name, |out| out.write_all(bytes)))
     })?;
 
     let (plan, finished) = (&snapshot.plan, snapshot.finished());

@@ -9,10 +9,12 @@ use std::io::{self, Write};
 use std::path::{Component, Path, PathBuf};
 
 use eciton_coordinator::store::Store;
+use eciton_report::{Content, Files};
+use rayon::prelude::*;
 use sha2::{Digest, Sha256};
 
 use super::unlisted;
-use crate::cli::{Failure, Result, files};
+use crate::cli::{Failure, Result, console, files, pdf};
 
 const LIST: &str = "study.files";
 const HEADER: &str = "# The files that Eciton has written here, and may replace or remove.\n";
@@ -104,6 +106,26 @@ impl Written {
     pub fn check(&self, name: &Path) -> Result<()> {
         let path = self.folder.join(name);
         if is_vacant(&path) || self.is_ours(name) { Ok(()) } else { Err(refusal(&path)) }
+    }
+
+    /// The bytes of a report's files in a folder within this one. A user's own PDF, made from an SVG, is left in its place.
+    pub fn bytes_of(&self, within: &str, files: Files) -> Result<Vec<(PathBuf, Vec<u8>)>> {
+        let bytes = |(name, content): (String, Content)| {
+            let name = Path::new(within).join(name);
+            let bytes = match content {
+                Content::Text(text) => self.check(&name).map(|()| text.into_bytes()),
+                Content::Pages(_) if self.check(&name).is_err() => {
+                    console::notice(&format!(
+                        "{} is not Eciton's, and is left as it is",
+                        self.folder.join(name).display()
+                    ));
+                    return None;
+                }
+                Content::Pages(pages) => pdf::of_figures(&pages).map_err(|error| Failure::file(&name, &error)),
+            };
+            Some(bytes.map(|bytes| (name, bytes)))
+        };
+        files.into_par_iter().filter_map(bytes).collect()
     }
 
     /// Writes the files that `write` asks for, and removes all others that are ours.

@@ -11,6 +11,8 @@ pub const FAINT: &str = "#ddd";
 pub const GREY: &str = "#888";
 pub const BLUE: &str = "#0072b2";
 
+pub const FONT_FAMILY: &str = "Helvetica, Arial, sans-serif";
+
 pub type Point = (f64, f64);
 
 fn escape(text: &str) -> String {
@@ -22,6 +24,10 @@ fn escape(text: &str) -> String {
     fenced(text).chars().map(escaped).collect()
 }
 
+fn listed(points: &[Point]) -> String {
+    points.iter().map(|(x, y)| format!("{x:.1},{y:.1} ")).collect()
+}
+
 #[derive(Default)]
 pub struct Svg(String);
 
@@ -31,8 +37,20 @@ impl Svg {
         let _ = writeln!(self.0, "<{tag} {attributes}/>");
     }
 
+    /// A see-through area.
+    pub fn band(&mut self, points: &[Point], colour: &str) {
+        self.shape("polygon", format_args!("points=\"{}\" fill=\"{colour}\" opacity=\"0.16\"", listed(points)));
+    }
+
+    /// A stroke of no length with round ends is a dot, in a sixth of a circle's bytes.
+    pub fn dots(&mut self, points: impl Iterator<Item = Point>, colour: &str, width: f64) {
+        let dots = String::from_iter(points.map(|(x, y)| format!("M{x:.1} {y:.1}h0")));
+        let pen = format!("stroke=\"{colour}\" stroke-width=\"{width}\" stroke-linecap=\"round\"");
+        self.shape("path", format_args!("d=\"{dots}\" {pen}"));
+    }
+
     pub fn line(&mut self, points: &[Point], colour: &str, thickness: f64, dashes: &str) {
-        let points: String = points.iter().map(|(x, y)| format!("{x:.1},{y:.1} ")).collect();
+        let points = listed(points);
         let dashes = if dashes.is_empty() { String::new() } else { format!(" stroke-dasharray=\"{dashes}\"") };
         let pen = format!("stroke=\"{colour}\" stroke-width=\"{thickness}\"{dashes}");
         self.shape("polyline", format_args!("points=\"{points}\" fill=\"none\" {pen}"));
@@ -57,7 +75,7 @@ impl Svg {
 
     pub fn finish(&self, (width, height): Point, title: &str) -> String {
         let size = format!("width=\"{width:.0}\" height=\"{height:.0}\" viewBox=\"0 0 {width:.0} {height:.0}\"");
-        let font = format!("font-family=\"Helvetica, Arial, sans-serif\" font-size=\"{FONT}\" fill=\"{INK}\"");
+        let font = format!("font-family=\"{FONT_FAMILY}\" font-size=\"{FONT}\" fill=\"{INK}\"");
         let background = "<rect width=\"100%\" height=\"100%\" fill=\"#fff\"/>";
         let content = format!("<title>{}</title>\n{background}\n{}", escape(title), self.0);
         format!("<svg xmlns=\"http://www.w3.org/2000/svg\" role=\"img\" {size} {font}>\n{content}</svg>\n")

@@ -6,7 +6,7 @@ use eciton_data::{DataError, composed, limits, quote, refuse};
 use indexmap::IndexSet;
 
 use super::columns::ScoreFile;
-use super::metrics::{Datasets, ScoreTable, Wanted, means};
+use super::metrics::{Datasets, ScoreTable, ScoredRun, Wanted, means};
 use crate::table::{DataFile, Header};
 
 const DATASET: &[&str] = &["dataset", "data", "task", "problem"];
@@ -14,6 +14,9 @@ const ALGORITHM: &[&str] = &["algorithm", "method", "model", "classifier", "lear
 const METRIC: &[&str] = &["metric", "measure", "variable"];
 /// Columns that tell runs apart, and are no scores. The empty name is a row index.
 const RUN: &[&str] = &["repeat", "repetition", "rep", "fold", "seed", "run", "split", "worker", ""];
+
+/// Those of them that may tell repeats apart.
+const REPEAT: &[&str] = &["repeat", "repetition", "rep", "seed", "run"];
 
 /// A column with more words than this holds notes, and only so many such columns are checked.
 const PARTS: usize = 20;
@@ -106,6 +109,8 @@ impl Keys {
         }
         let (mut algorithms, mut datasets) = (IndexSet::new(), Datasets::new());
         let (mut runs, of_run) = (HashMap::new(), Self::run_columns(input, &columns));
+        let fold = find(&input.file.header, &["fold"]);
+        let of_repeat = Vec::from_iter(REPEAT.iter().filter_map(|&name| find(&input.file.header, &[name])));
         let left_out = input.read_numbers(&columns, |record, numbers| {
             if !of_run.is_empty() {
                 let run = Vec::from_iter(of_run.iter().map(|&column| record.cell(column))).join("\0");
@@ -128,11 +133,22 @@ impl Keys {
             let algorithm = algorithms.insert_full(composed(record.cell(self.algorithm)).into_owned()).0;
             limits::check(algorithms.len(), limits::ALGORITHMS, "algorithms")
                 .map_err(|why| DataError::at(record.line, why))?;
-            let metrics = datasets.entry(composed(record.cell(self.dataset)).into()).or_default();
+            let dataset = datasets.entry(composed(record.cell(self.dataset)).into());
+            let (fold, metrics) = (fold.filter(|_| dataset.index() == 0), dataset.or_default());
             for (&column, number) in columns.iter().zip(numbers).filter(|(_, number)| !number.is_nan()) {
                 let metric = self.metric.map_or(input.name(column), |metric| record.cell(metric));
                 let (sum, count) = metrics.entry(metric.into()).or_default().entry(algorithm).or_default();
                 (*sum, *count) = (*sum + number, *count + 1);
+                table.runs.extend(fold.map(|fold| {
+                    let repeat = Vec::from_iter(of_repeat.iter().map(|&column| record.cell(column))).join("\0");
+                    ScoredRun {
+                        metric: metric.into(),
+                        algorithm,
+                        repeat,
+                        fold: record.cell(fold).into(),
+                        score: number,
+                    }
+                }));
             }
             Ok(())
         })?;

@@ -15,6 +15,19 @@ pub struct ScoreTable {
     /// have in common, and the file's name.
     pub hints: Vec<String>,
     pub notices: Vec<String>,
+    /// The rows of a long table with one dataset and a column `fold`.
+    pub runs: Vec<ScoredRun>,
+}
+
+#[derive(Debug)]
+pub struct ScoredRun {
+    pub metric: String,
+    /// Its place among the columns.
+    pub algorithm: usize,
+    /// The cells that tell its repeat, and its fold.
+    pub repeat: String,
+    pub fold: String,
+    pub score: f64,
 }
 
 #[derive(Debug)]
@@ -67,6 +80,7 @@ pub(super) fn means(mut table: ScoreTable, datasets: &Datasets, wanted: Wanted<'
         let mean = |column| {
             picked.and_then(|(_, sums)| sums.get(&column)).map_or(f64::NAN, |&(sum, count)| sum / count as f64)
         };
+        table.runs.retain(|run| datasets.len() == 1 && picked.is_some_and(|(metric, _)| *metric == run.metric));
         let metric = picked.map(|(metric, _)| metric.clone()).filter(|metric| !metric.is_empty());
         let scores = (0..table.columns.len()).map(mean).collect();
         table.rows.push(ScoreRow { dataset: dataset.clone(), metric, scores });

@@ -14,7 +14,7 @@ use crate::table::DataFile;
 use crate::{Input, Options, open};
 use columns::ScoreFile;
 use long::Keys;
-pub use metrics::{ScoreRow, ScoreTable, Wanted};
+pub use metrics::{ScoreRow, ScoreTable, ScoredRun, Wanted};
 pub use plain::{PlainColumn, plain_table};
 use summaries::Scores;
 

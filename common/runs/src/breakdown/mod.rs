@@ -1,5 +1,7 @@
 //! What a report shows of a run beyond its scores. It is small, so every run keeps it.
 
+mod outcomes;
+pub mod points;
 mod uses;
 
 use std::cmp::Reverse;
@@ -10,6 +12,7 @@ use eciton_stats::{ClassArea, Groups, Scored};
 use serde::{Deserialize, Serialize};
 
 use crate::search::Findings;
+pub use outcomes::Said;
 pub use uses::{Pattern, Uses};
 
 /// The most rows of a run that are kept as points.
@@ -23,6 +26,9 @@ const CLASSES: usize = 200;
 pub struct Breakdown {
     /// For a number: the true and the predicted one of some test rows.
     pub points: Vec<[f64; 2]>,
+    /// Likewise, of the rows with the largest errors; and the count of all test rows.
+    pub worst: Vec<[f64; 2]>,
+    pub rows: usize,
     /// For one class a row: a true class, a predicted one, and the test rows with both, where there are any.
     pub confusion: Vec<[u32; 3]>,
     /// For several: of the [commonest](Self::classes) classes, those that some test row has.
@@ -52,7 +58,9 @@ impl Breakdown {
         let mut breakdown = Self::default();
         if dataset.schema.target().is_number() {
             let rows = dataset.numbers_of(test).into_iter().zip(groups.whole().numbers());
-            breakdown.points = evenly(rows.map(<[f64; 2]>::from).collect(), POINTS);
+            let all = Vec::from_iter(rows.map(<[f64; 2]>::from));
+            (breakdown.rows, breakdown.worst) = (all.len(), points::worst(all.clone()));
+            breakdown.points = points::evenly(all, POINTS);
         } else if let Some(confusion) = &scored.confusion {
             breakdown.confusion = confusion.cells().collect();
         } else {
@@ -64,17 +72,10 @@ impl Breakdown {
 
     pub(crate) fn is_sound(&self) -> bool {
         self.points.len() <= POINTS
-            && self.points.as_flattened().iter().all(|number| number.is_finite())
+            && self.worst.len() <= points::WORST
+            && self.points.iter().chain(&self.worst).flatten().all(|number| number.is_finite())
             && self.areas.len() <= CLASSES
             && self.areas.iter().all(|own| own.area.is_finite())
             && self.uses.is_sound()
     }
-}
-
-/// At most so many points, at even steps through the order of their true numbers. Ties keep their own order, so the
-/// predictions play no part in the choice.
-pub fn evenly(mut points: Vec<[f64; 2]>, most: usize) -> Vec<[f64; 2]> {
-    points.sort_by(|a, b| a[0].total_cmp(&b[0]));
-    let count = most.min(points.len());
-    (0..count).map(|step| points[(2 * step + 1) * points.len() / (2 * count)]).collect()
 }

@@ -3,10 +3,11 @@
 use std::collections::BTreeMap;
 
 use eciton_data::Schema;
-use eciton_learn::description::{Combination, Condition, Ensemble, Factor, Form, Operator, Rule, Use};
+use eciton_learn::description::{Combination, Condition, Ensemble, Form, Line, Operator, Rule, Use};
 use eciton_stats::most_likely;
 use serde::{Deserialize, Serialize};
 
+use super::outcomes::{self, Said};
 use crate::model_file::ModelFile;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -15,6 +16,9 @@ pub struct Uses {
     pub attributes: Vec<(String, u8)>,
     /// The first rules of a list, a set or a scorecard.
     pub rules: Vec<(Pattern, Vec<f64>)>,
+    /// For each of those, what it concludes.
+    #[serde(default)]
+    pub outcomes: Vec<Vec<Said>>,
 }
 
 /// A rule without its cuts, which other training rows would move a little.
@@ -36,7 +40,7 @@ impl Uses {
     pub(crate) fn of(model: &ModelFile) -> Self {
         let (schema, mut weights) = (&model.schema, BTreeMap::<usize, f64>::new());
         let Ok(form) = model.describe() else { return Self::default() };
-        let rules = rules(&form, schema);
+        let (rules, outcomes) = rules(&form, schema).into_iter().unzip();
         let mut weigh = |used| {
             let (attribute, weight) = match used {
                 Use::Test(Condition(attribute, ..), _) | Use::Factor(attribute) => (attribute, 1.0),
@@ -56,7 +60,7 @@ impl Uses {
         let share = |&(attribute, weight): &(usize, f64)| {
             (schema.attributes[attribute].name.clone(), (100.0 * weight / total).round() as u8)
         };
-        Self { attributes: weights.iter().take(Self::MOST).map(share).collect(), rules }
+        Self { attributes: weights.iter().take(Self::MOST).map(share).collect(), rules, outcomes }
     }
 
     pub(super) fn is_sound(&self) -> bool {
@@ -64,32 +68,42 @@ impl Uses {
             cuts.len() == pattern.terms.iter().filter(|term| term.1.is_some()).count()
                 && cuts.iter().all(|cut| cut.is_finite())
         };
-        self.attributes.len().max(self.rules.len()) <= Self::MOST && self.rules.iter().all(is_sound)
+        let is_outcome = |own: &Vec<Said>| own.len() <= Said::MOST && own.iter().all(|said| said.1.is_finite());
+        self.attributes.len().max(self.rules.len()).max(self.outcomes.len()) <= Self::MOST
+            && self.rules.iter().all(is_sound)
+            && self.outcomes.iter().all(is_outcome)
     }
 }
 
-fn rules(form: &Form<'_>, schema: &Schema) -> Vec<(Pattern, Vec<f64>)> {
-    let mut rules: Vec<(&[Condition], Option<usize>)> = match form {
+/// A rule's pattern and its cuts.
+type Parted = (Pattern, Vec<f64>);
+
+fn rules(form: &Form<'_>, schema: &Schema) -> Vec<(Parted, Vec<Said>)> {
+    let is_shown = |conditions: &&[Condition]| !conditions.is_empty() && conditions.iter().all(|own| own.2.is_finite());
+    match form {
         Form::Rules(rules) => {
-            let class = |rule: &Rule| most_likely(&rule.prediction.probabilities(schema));
-            let has_class = schema.target().has_one_class();
-            let first = rules.rules.iter().take(Uses::MOST);
-            first.map(|rule| (&*rule.conditions, has_class.then(|| class(rule)))).collect()
+            let outcome = outcomes::of_rules(rules, schema);
+            let both = |Rule { conditions, prediction, .. }: &Rule| {
+                let class = schema.target().has_one_class().then(|| most_likely(&prediction.probabilities(schema)));
+                Some((pattern(Some(&conditions[..]).filter(is_shown)?, class, schema), outcome(prediction)))
+            };
+            rules.rules.iter().filter_map(both).take(Uses::MOST).collect()
         }
-
-        Form::Card(card) => card.lines.iter().filter_map(|line| Some((conditions(&line.factor)?, None))).collect(),
-        Form::WithColumns(own) => return self::rules(&own.form, &own.schema),
+        Form::Card(card) => {
+            let both = |line: &Line| {
+                Some((
+                    pattern(line.factor.conditions().filter(is_shown)?, None, schema),
+                    outcomes::of_line(line, card, schema),
+                ))
+            };
+            card.lines.iter().filter_map(both).take(Uses::MOST).collect()
+        }
+        Form::WithColumns(own) => rules(&own.form, &own.schema),
         _ => Vec::new(),
-    };
-    rules.retain(|(conditions, _)| !conditions.is_empty() && conditions.iter().all(|own| own.2.is_finite()));
-    rules.into_iter().take(Uses::MOST).map(|(conditions, class)| pattern(conditions, class, schema)).collect()
+    }
 }
 
-fn conditions(factor: &Factor) -> Option<&[Condition]> {
-    if let Factor::Rule(conditions) = factor { Some(conditions) } else { None }
-}
-
-fn pattern(conditions: &[Condition], class: Option<usize>, schema: &Schema) -> (Pattern, Vec<f64>) {
+fn pattern(conditions: &[Condition], class: Option<usize>, schema: &Schema) -> Parted {
     let term = |&Condition(number, operator, value): &Condition| {
         let attribute = &schema.attributes[number];
         let mut words = format!("{} {}", attribute.name, operator.sign(true));

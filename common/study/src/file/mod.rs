@@ -7,6 +7,7 @@ mod error;
 mod paths;
 mod published;
 mod section;
+mod testing;
 #[cfg(test)]
 mod tests;
 
@@ -16,7 +17,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use eciton_runs::{Keep, Registry};
-use eciton_stats::Metric;
+use eciton_stats::{Metric, Testing};
 use toml::de::DeTable;
 
 use crate::plan::{Protocol, RUNS};
@@ -35,6 +36,7 @@ pub struct StudyFile {
     pub metric: Option<Metric>,
     pub keep: Keep,
     pub protocol: Protocol,
+    pub testing: Testing,
     pub datasets: Vec<DatasetEntry>,
     pub algorithms: Vec<AlgorithmEntry>,
     pub published: Vec<PublishedEntry>,
@@ -59,13 +61,17 @@ impl StudyFile {
         let text = Text::decode(path, bytes)?;
         let table = parse_table(&text)?;
         let top = Section { text: &text, table: &table, span: Self::NOWHERE };
-        top.only("a study", &["name", "seed", "metric", "keep", "protocol", "dataset", "algorithm", "published"])?;
+        top.only(
+            "a study",
+            &["name", "seed", "metric", "keep", "protocol", "dataset", "algorithm", "published", "compare"],
+        )?;
         let mut file = Self {
             name: name(&top, path)?,
             seed: seed(&top)?,
             metric: metric(&top, registry)?,
             keep: keep(&top)?,
             protocol: protocol(&top)?,
+            testing: Testing::default(),
             datasets: Vec::new(),
             algorithms: Vec::new(),
             published: Vec::new(),
@@ -93,6 +99,11 @@ impl StudyFile {
         file.check_names("algorithm", file.algorithms.iter().map(|entry| (&entry.name, &entry.span)).chain(published))?;
         if file.algorithms.is_empty() {
             return Err(top.error(Self::NOWHERE, "a study needs at least one [[algorithm]]"));
+        }
+        if let Some(section) = top.single("compare")? {
+            let names =
+                file.algorithms.iter().map(|entry| &entry.name).chain(file.published.iter().map(|entry| &entry.name));
+            file.testing = testing::read(&section, &Vec::from_iter(names.cloned()))?;
         }
         let lacks = |entry: &&AlgorithmEntry, metric: &Metric| {
             !entry.algorithm.is_outside() && entry.algorithm.kind().counts().all(|has| has != *metric)
@@ -170,11 +181,7 @@ fn keep(top: &Section<'_>) -> Result<Keep> {
 
 fn protocol(top: &Section<'_>) -> Result<Protocol> {
     let empty = DeTable::new();
-    let section = match &top.sections("protocol")?[..] {
-        [] => Section { table: &empty, ..top.clone() },
-        [only] => only.clone(),
-        [_, second, ..] => return Err(top.error(second.span.clone(), "a study has one [protocol]")),
-    };
+    let section = top.single("protocol")?.unwrap_or_else(|| Section { table: &empty, ..top.clone() });
     section.only("the protocol", &["folds", "repeats", "reshuffle", "go_roots"])?;
     Ok(Protocol {
         folds: section.count("folds", 2, RUNS as u32)?.unwrap_or(10),

@@ -138,6 +138,14 @@ impl<'a> Section<'a> {
         self.read(key, |given| count(given).ok_or_else(|| format!("it takes {takes}")))
     }
 
+    /// The table under a key that a study has at most once.
+    pub fn single(&self, key: &str) -> Result<Option<Self>> {
+        match &self.sections(key)?[..] {
+            [_, second, ..] => Err(self.error(second.span.clone(), format!("a study has one [{key}]"))),
+            all => Ok(all.first().cloned()),
+        }
+    }
+
     /// The tables under a key, whether it is written `[key]` or `[[key]]`.
     pub fn sections(&self, key: &str) -> Result<Vec<Self>> {
         let section = |node: &'a Node<'a>| match node.get_ref() {

@@ -1,4 +1,4 @@
-// Sorts tables and saves figures. The page is whole without it.
+// Sorts tables, saves figures and prints. The page is whole without it.
 
 /** @type {Map<string, {name: string, descending: boolean}>} The order that the reader chose, by table. */
 const orders = new Map();
@@ -51,13 +51,22 @@ function equip(root) {
     }
     if (orders.has(table.id)) sort(table);
   }
+  root.querySelector("nav")?.append(Object.assign(button("print"), { textContent: "Print with everything open" }));
   for (const caption of root.querySelectorAll("figcaption")) {
     caption.append(" ", Object.assign(button("save"), { textContent: "Save as SVG" }));
   }
 }
 
+function printAll() {
+  const closed = document.querySelectorAll("details:not([open])");
+  closed.forEach((details) => (details.open = true));
+  addEventListener("afterprint", () => closed.forEach((details) => (details.open = false)), { once: true });
+  print();
+}
+
 document.addEventListener("click", ({ target }) => {
   const action = target.closest("button")?.dataset.action;
+  if (action === "print") printAll();
   if (action === "save") save(target.closest("figure").querySelector("svg"));
   if (action === "sort") {
     const [heading, table] = [target.closest("th"), target.closest("table")];

@@ -2,6 +2,7 @@
 
 mod columns;
 mod direction;
+mod folds;
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
@@ -11,9 +12,9 @@ use eciton_data::limits::ALGORITHMS;
 use eciton_data::words::find;
 use eciton_export::spreadsheet::plain;
 use eciton_formats::{Input, ScoreRow, Wanted};
-use eciton_report::{Ranking, Stat, Summary, comparison_files, terminal};
+use eciton_report::{Files, Ranking, Stat, Summary, comparison_files, terminal};
 use eciton_runs::Registry;
-use eciton_stats::{Better, Metric, Test};
+use eciton_stats::{Better, Metric, Test, Testing};
 use serde_json::{Map, Value, json};
 
 use crate::cli::folder::written::Written;
@@ -28,7 +29,7 @@ enum PairTest {
     Wilcoxon,
 }
 
-/// Rank the algorithms of any table of results, with Friedman's test and Holm's steps
+/// Rank and test the algorithms of any table of results, over its datasets or over the folds of one
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   eciton compare results/quickstart/summary.csv
@@ -57,7 +58,10 @@ pub struct Args {
     /// Test only this algorithm against each of the others
     #[arg(long, value_name = "NAME")]
     control: Option<String>,
-    /// Also write the tables, as LaTeX and Markdown, and the critical-difference diagram to this folder
+    /// For the Bayesian tests: a smaller difference counts as none [default: 0.01, or 1 for per cents]
+    #[arg(long, value_name = "DIFFERENCE")]
+    rope: Option<f64>,
+    /// Also write the tables, as LaTeX and Markdown, and the critical-difference diagram, as SVG and PDF, to this folder
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
     #[arg(long)]
@@ -74,7 +78,7 @@ fn places(stats: &[Vec<Stat>]) -> usize {
     written.unwrap_or(0).min((4.0 - largest.log10().ceil()).max(2.0) as usize).max(1)
 }
 
-fn write_files(folder: &Path, table: &Path, all: &[(String, String)]) -> Result<()> {
+fn write_files(folder: &Path, table: &Path, all: Files) -> Result<()> {
     let refuse = |why| Err(Failure::Input(format!("--out: {} {why}", folder.display())));
     if folder.exists() && !folder.is_dir() {
         return refuse("is no folder");
@@ -85,10 +89,9 @@ fn write_files(folder: &Path, table: &Path, all: &[(String, String)]) -> Result<
     std::fs::create_dir_all(folder).map_err(|error| Failure::file(folder, &error))?;
     all.iter().try_for_each(|(name, _)| files::check(&folder.join(name), &[table.into()]))?;
     let written = Written::of_comparison(folder)?;
-    all.iter().try_for_each(|(name, _)| written.check(Path::new(name)))?;
-    written
-        .renew(|new| all.iter().try_for_each(|(name, text)| new.write(name, |out| out.write_all(text.as_bytes()))))?;
-    let names = Vec::from_iter(all.iter().map(|(name, _)| &**name)).join(", ");
+    let all = written.bytes_of("", all)?;
+    written.renew(|new| all.iter().try_for_each(|(name, bytes)| new.write(name, |out| out.write_all(bytes))))?;
+    let names = Vec::from_iter(all.iter().map(|(name, _)| name.to_string_lossy())).join(", ");
     console::say(&format!("Files in {}: {names}", folder.display()));
     Ok(())
 }
@@ -96,6 +99,9 @@ fn write_files(folder: &Path, table: &Path, all: &[(String, String)]) -> Result<
 pub fn execute(args: Args, registry: &Registry) -> Result<()> {
     if !(args.alpha > 0.0 && args.alpha < 1.0) {
         return Err(Failure::input("--alpha must be between 0 and 1"));
+    }
+    if args.rope.is_some_and(|rope| !(rope >= 0.0 && rope.is_finite())) {
+        return Err(Failure::input("--rope must be a number of at least 0"));
     }
     let (input, usual) = (Input::from(&args.table), Vec::from_iter(Metric::main_names()));
     let wanted = Wanted { metric: args.metric.as_deref(), usual: &usual };
@@ -108,30 +114,33 @@ pub fn execute(args: Args, registry: &Registry) -> Result<()> {
         }
         !has_gap
     });
-    if table.rows.len() < 2 || !(2..=ALGORITHMS).contains(&table.columns.len()) {
+    folds::gather_rows(&mut table);
+    let folds = folds::of(&table, &args.table);
+    if table.rows.len() < 2 && folds.is_none() || !(2..=ALGORITHMS).contains(&table.columns.len()) {
         let needs = format!(
-            "a comparison needs at least 2 complete rows, and 2 to {ALGORITHMS} columns of numbers after the first"
+            "a comparison needs at least 2 complete rows, or one dataset with a column `fold`, and 2 to {ALGORITHMS} columns of numbers after the first"
         );
         return Err(Failure::Input(format!("{}: {needs}", input.name().display())));
     }
     let told = args.lower_is_better.then_some(Better::Lower).or(args.higher_is_better.then_some(Better::Higher));
     let ways = direction::settle(&mut table, &args.table, told, registry)?;
-    let test = args.test.map(|test| if let PairTest::Ranks = test { Test::MeanRanks } else { Test::Wilcoxon });
-    let algorithms = table.columns.iter().map(|name| plain(name).to_owned()).collect();
+    let test = args.test.map(|test| if let PairTest::Ranks = test { Test::Ranks } else { Test::Wilcoxon });
+    let algorithms = Vec::from_iter(table.columns.iter().map(|name| plain(name).to_owned()));
+    let unknown = |name, why| Failure::Input(format!("--control: the table has no `{name}`; {why}"));
+    let control =
+        args.control.as_ref().map(|name| find(name, &algorithms).map_err(|why| unknown(name, why))).transpose()?;
+    let (testing, folds) =
+        (Testing { test, alpha: args.alpha, control, rope: args.rope }, folds.into_iter().enumerate().collect());
     let datasets = table.rows.iter().map(|row| plain(&row.dataset).to_owned()).collect();
     let metrics = Vec::from_iter(table.rows.iter().map(|row| row.metric.clone().unwrap_or("score".into())));
     let metric = Vec::from_iter(BTreeSet::from_iter(metrics.iter().map(String::as_str))).join(" or ");
     let given = |row: &ScoreRow| row.scores.iter().map(|&value| Stat::given(Some(value))).collect();
     let stats: Vec<Vec<Stat>> = table.rows.iter().map(given).collect();
     let (higher_is_better, places) = (ways.iter().map(|&way| way == Better::Higher).collect(), Some(places(&stats)));
-    let summary = Summary { metric, metrics, higher_is_better, datasets, algorithms, places, stats };
-    let mut ranking = summary.ranking_by(test, args.alpha).expect("there are complete rows");
-    if let Some(name) = &args.control {
-        let unknown = |why| Failure::Input(format!("--control: the table has no `{name}`; {why}"));
-        ranking.comparison.set_control(find(name, &summary.algorithms).map_err(unknown)?);
-    }
+    let summary = Summary { metric, metrics, higher_is_better, datasets, algorithms, places, stats, testing, folds };
+    let ranking = summary.tested().expect("there are complete rows or folds");
     if let Some(folder) = &args.out {
-        write_files(folder, &args.table, &comparison_files(&summary, &ranking))?;
+        write_files(folder, &args.table, comparison_files(&summary, &ranking))?;
     }
     if !args.json {
         let (ranks, tests) = (terminal::ranks(&summary, &ranking), terminal::tests(&ranking, true));
@@ -141,8 +150,16 @@ pub fn execute(args: Args, registry: &Registry) -> Result<()> {
     let by_name = |values: &[f64]| {
         algorithms.iter().cloned().zip(values.iter().map(|&value| value.into())).collect::<Map<String, Value>>()
     };
-    let pairs = comparison.pairs.iter().map(|pair| {
-        json!({"a": algorithms[pair.a], "b": algorithms[pair.b], "p": pair.p, "threshold": pair.threshold, "significant": pair.significant, "tie": pair.is_tie})
+    let pairs = comparison.pairs.iter().enumerate().map(|(place, pair)| {
+        let (difference, [wins, ties, losses]) = (ranking.differences.get(place), pair.record);
+        let [low, high] = [0, 1].map(|end| Some(difference?.interval?[end]));
+        let [a_better, equivalent, b_better] = [0, 1, 2].map(|which| Some(difference?.chances[which]));
+        json!({
+            "a": algorithms[pair.a], "b": algorithms[pair.b], "p": pair.p, "threshold": pair.threshold,
+            "significant": pair.significant, "tie": pair.is_tie, "wins": wins, "ties": ties, "losses": losses,
+            "cannot_tell": comparison.is_powerless(pair), "lead": difference.map(|own| own.estimate), "low": low, "high": high,
+            "a_better": a_better, "equivalent": equivalent, "b_better": b_better,
+        })
     });
     console::print_json(&json!({
         "datasets": ranking.datasets,
@@ -151,7 +168,8 @@ pub fn execute(args: Args, registry: &Registry) -> Result<()> {
         "means": by_name(&summary.better().map_or_else(|| vec![f64::NAN; algorithms.len()], |_| ranking.means.clone())),
         "ranks": by_name(&comparison.mean_ranks),
         "friedman": comparison.friedman,
-        "test": if comparison.test == Test::Wilcoxon { "wilcoxon" } else { "ranks" },
+        "test": comparison.test.map_or("corrected-t".into(), |test| test.to_string()),
+        "rope": ranking.rope,
         "alpha": comparison.alpha,
         "control": comparison.control.map(|control| &algorithms[control]),
         "pairs": pairs.collect::<Vec<_>>(),
