@@ -1,4 +1,4 @@
-"""Chromium, which reaches only loopback, and what a reader would find wrong with a page in it."""
+"""Chromium and Firefox, which reach only loopback, and what a reader would find wrong with a page in them."""
 
 import shutil
 from contextlib import contextmanager
@@ -9,16 +9,41 @@ from playwright.sync_api import sync_playwright
 FAULTS = (Path(__file__).parent / "faults.js").read_text()
 # The width of A4 within margins of 1 cm.
 PAPER = 718
+BROWSERS = ["chromium", "firefox"]
+# Playwright cannot have Firefox pose as paper or as a dark screen, so the page's own conditions are rewritten.
+POSE = """([media, scheme]) => {
+  window.conditions ??= [...document.styleSheets[0].cssRules].filter((rule) => rule.media).map((rule) => [rule, rule.media.mediaText]);
+  for (const [rule, text] of window.conditions.filter(([, text]) => /screen|print/.test(text))) {
+    rule.media.mediaText = text.includes(media) && (scheme === "dark" || !text.includes("dark")) ? "all" : "not all";
+  }
+}"""
 
 
 @contextmanager
-def chromium():
+def launched(name):
     flags = ["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1", "--disable-quic", "--no-proxy-server"]
-    with (
-        sync_playwright() as playwright,
-        playwright.chromium.launch(executable_path=shutil.which("chromium"), args=flags) as browser,
-    ):
+    preferences = {"network.dns.forceResolve": "127.0.0.1", "network.proxy.type": 0, "network.trr.mode": 5}
+    options = {
+        "chromium": {"executable_path": shutil.which("chromium"), "args": flags},
+        "firefox": {
+            "executable_path": shutil.which("firefox-esr"),
+            "channel": "moz-firefox",
+            "firefox_user_prefs": preferences,
+        },
+    }
+    with sync_playwright() as playwright, getattr(playwright, name).launch(**options[name]) as browser:
         yield browser
+
+
+def is_chromium(page):
+    return page.evaluate("navigator.userAgent.includes('Chrome')")
+
+
+def pose(page, media, scheme="light"):
+    if is_chromium(page):
+        page.emulate_media(media=media, color_scheme=scheme)
+    else:
+        page.evaluate(POSE, [media, scheme])
 
 
 @contextmanager
@@ -36,5 +61,5 @@ def open_all(page):
     page.evaluate("document.querySelectorAll('details').forEach((details) => (details.open = true))")
 
 
-def faults(page):
-    return page.evaluate(FAULTS)
+def faults(page, media="screen"):
+    return page.evaluate(FAULTS, media == "print")

@@ -6,6 +6,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
+from browser import BROWSERS, launched
 
 ROOT = Path(__file__).resolve().parents[2]
 ECITON = str(Path(os.environ.get("ECITON", ROOT / "target/debug/eciton")).resolve())
@@ -24,6 +25,12 @@ def eciton(tmp_path, monkeypatch):
         return done.stdout
 
     return run
+
+
+@pytest.fixture(scope="module", params=BROWSERS)
+def browser(request):
+    with launched(request.param) as browser:
+        yield browser
 
 
 @pytest.fixture

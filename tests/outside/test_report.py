@@ -1,23 +1,26 @@
-"""The report in Chromium. With SCREENSHOTS set to a folder, the tests leave pictures there."""
+"""The report in Chromium and Firefox. With SCREENSHOTS set to a folder, the tests leave pictures there."""
 
 import csv
 import json
+import math
 import os
+import re
 import shutil
 import subprocess
 from collections import Counter
+from itertools import combinations
 from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
-from browser import PAPER, chromium, faults, open_all, opened
+from browser import PAPER, faults, open_all, opened, pose
 from conftest import ECITON, ROOT
 from sklearn.metrics import confusion_matrix, f1_score
 
 LONG = "A very long name, with WIDE CAPITALS, for_the_sixth_variant_of_the_method_that_never_breaks_WWWWWWWWWWWW"
 NAMES = [
     "<script>document.title='run'</script>",
-    "אלגוריתם הנמלים 2",
+    "אלגוריתם 2 (חדש)",
     "خلية النمل",
     "蚁群算法的一个很长很长很长很长的名字",
     LONG,
@@ -57,17 +60,20 @@ STUDIES = {
         {name: f"kind = 'clus-hmc'\nmin_rows = {4**number}" for number, name in enumerate(NAMES)},
     ),
     "odd-columns": study({"odd": "path = 'odd.csv'"}, {NAMES[1]: "kind = 'ant-miner'", LONG: QUICK}),
+    "settings": study(
+        {"wine": "path = 'wine.csv'"},
+        {
+            "ant-miner": "kind = 'ant-miner'\nevaporation = [0.0125, 0.125, 0.625]\nants = [2, 12]",
+            "tuned": "kind = 'clus-hmc'\ntune = { min_rows = [1, 5, 25], f_test = [0, 0.05] }\ninner_folds = 2",
+            "searched": "kind = 'clus-hmc'\nsearch = { min_rows = { from = 1, to = 40 } }\nsearch_evaluations = 12",
+            "by quality": "kind = 'ant-miner'\nquality = ['variance', 'distance']",
+        },
+    ),
     "30-by-12": study(
         {f"dataset {number} of a long benchmark": f"path = 'part{number}.csv'" for number in range(30)},
         {f"clus-hmc with leaves of {rows} rows": f"kind = 'clus-hmc'\nmin_rows = {rows}" for rows in range(2, 38, 3)},
     ),
 }
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with chromium() as browser:
-        yield browser
 
 
 @pytest.fixture(scope="module")
@@ -109,11 +115,15 @@ def test_nothing_is_cut_off_overlaps_or_is_too_small(browser, folder, name):
         open_all(page)
         for view, (width, media, scheme) in views.items():
             page.set_viewport_size({"width": width, "height": 900})
-            page.emulate_media(media=media, color_scheme=scheme)
+            pose(page, media, scheme)
             if "SCREENSHOTS" in os.environ:
                 clip = {"x": 0, "y": 0, "width": width, "height": 7000}
-                page.screenshot(path=Path(os.environ["SCREENSHOTS"], f"{name}-{view}.png"), full_page=True, clip=clip)
-            assert faults(page) == [], view
+                page.screenshot(
+                    path=Path(os.environ["SCREENSHOTS"], f"{name}-{view}-{browser.browser_type.name}.png"),
+                    full_page=True,
+                    clip=clip,
+                )
+            assert faults(page, media) == [], view
             is_dark = page.evaluate("getComputedStyle(document.body).backgroundColor") != "rgb(255, 255, 255)"
             assert is_dark == (view == "phone")
         assert errors == []
@@ -129,7 +139,7 @@ def test_a_large_table_fits_a_screen_keeps_its_labels_in_view_and_is_printed_who
         heading, label = (frame.locator(part).last.bounding_box() for part in ["thead th", "tbody th"])
         assert abs(heading["y"] - frame.bounding_box()["y"]) < 1 and abs(label["x"] - frame.bounding_box()["x"]) < 1
         header = cells(page, "summary")[0]
-        page.emulate_media(media="print")
+        pose(page, "print")
         assert set(page.locator("#where > div thead th:visible").all_text_contents()) == set(header)
 
 
@@ -138,10 +148,55 @@ def test_names_stay_text_and_leave_their_neighbours_in_order(browser, folder):
         assert page.title() == f"{NAMES[0]} · Eciton" and page.locator("script").count() == 1
         assert cells(page, "summary")[0][1:] == NAMES
         assert page.locator("#again pre").text_content() == STUDIES["names"]
-        # In the diagram of ranks, each name is followed by its rank in brackets.
-        places = "text => [0, text.getNumberOfChars() - 2].map(at => text.getExtentOfChar(at).x)"
-        first, rank = page.locator("#best svg text", has_text=NAMES[2]).first.evaluate(places)
-        assert first < rank
+        # Within a sentence, a name with a digit and a bracket reads as it does alone: from the right.
+        places = """([element, name]) => {
+            const texts = document.createTreeWalker(element, NodeFilter.SHOW_TEXT);
+            while (!texts.nextNode().data.includes(name));
+            const [range, start] = [new Range(), texts.currentNode.data.indexOf(name)];
+            return [...name].map((_, at) => {
+                range.setStart(texts.currentNode, start + at);
+                range.setEnd(texts.currentNode, start + at + 1);
+                return range.getBoundingClientRect().x;
+            });
+        }"""
+        for where in ["#standings tbody th", "#where summary small"]:
+            element = page.locator(where, has_text=NAMES[1]).first.element_handle()
+            found = page.evaluate(places, [element, NAMES[1]])
+            assert found == sorted(found, reverse=True)
+
+
+def test_no_two_colours_are_alike_in_either_theme(browser, folder):
+    with opened(browser, folder / "30-by-12/report.html") as (page, _):
+        marks = page.locator("#best-figures svg").last.locator("path[transform]")
+        for scheme in ["light", "dark"]:
+            pose(page, "screen", scheme)
+            fills = set(marks.evaluate_all("marks => marks.map(mark => getComputedStyle(mark).fill)"))
+            colours = [[int(level) for level in re.findall(r"\d+", fill)] for fill in fills]
+            assert len(colours) == 8 and min(math.dist(*pair) for pair in combinations(colours, 2)) > 60
+
+
+def test_it_prints_with_everything_open_and_then_is_as_it_was(browser, folder):
+    with opened(browser, folder / "flat/report.html") as (page, _):
+        closed = page.locator("details:not([open])")
+        before = closed.count()
+        page.evaluate(
+            "() => { window.print = () => (window.left = document.querySelectorAll('details:not([open])').length) }"
+        )
+        page.get_by_role("button", name="Print with everything open").click()
+        page.evaluate("dispatchEvent(new Event('afterprint'))")
+        assert page.evaluate("window.left") == 0 < before == closed.count()
+
+
+def test_each_figure_is_a_pdf_with_its_text_and_its_font(folder):
+    def read(program, *words):
+        return subprocess.run([program, *words], cwd=folder, capture_output=True, text=True, check=True).stdout
+
+    for svg in folder.glob("*/tables/*.svg"):
+        assert "DejaVuSans" in read("pdffonts", svg.with_suffix(".pdf"))
+    text = read("pdftotext", "30-by-12/tables/critical-difference.pdf", "-")
+    assert all(f"leaves of {rows} rows" in " ".join(text.split()) for rows in range(2, 38, 3))
+    about = read("pdfinfo", "30-by-12/tables/scores.pdf")
+    assert re.search(r"Pages: +30\n", about) and re.search(r"Page size: +252 x", about)
 
 
 def test_the_classes_have_the_scores_of_scikit_learn(browser, folder):
@@ -157,10 +212,15 @@ def test_the_classes_have_the_scores_of_scikit_learn(browser, folder):
         ]
 
 
+# Playwright can neither fetch Firefox's downloads nor turn its scripts off.
+IN_CHROMIUM = pytest.mark.parametrize("browser", ["chromium"], indirect=True)
+
+
+@IN_CHROMIUM
 def test_it_is_sorted_and_saved_by_keyboard(browser, folder):
     with opened(browser, folder / "flat/report.html") as (page, errors):
         page.get_by_role("link", name="Running it again").focus()
-        for key in ["Tab"] * 4 + ["Enter"]:
+        for key in ["Tab"] * 5 + ["Enter"]:
             page.keyboard.press(key)
         rising = [float(row[2]) for row in cells(page, "standings")[1:]]
         assert rising == sorted(rising) and page.locator("[aria-sort=ascending]").text_content() == "mean accuracy"
@@ -175,6 +235,7 @@ def test_it_is_sorted_and_saved_by_keyboard(browser, folder):
         assert errors == []
 
 
+@IN_CHROMIUM
 def test_it_reads_with_scripts_off(browser, folder):
     with opened(browser, folder / "flat/report.html", java_script_enabled=False) as (page, _):
         assert "had the best mean rank" in page.locator("#verdict").inner_text() and page.locator("button").count() == 0

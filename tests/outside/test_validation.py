@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
-from browser import PAPER, chromium, faults, opened
+from browser import PAPER, faults, opened, pose
 from conftest import ROOT
 from scipy import stats
 from sklearn import metrics
@@ -17,12 +17,6 @@ from test_report import LONG, NAMES, cells
 
 #: The page has four decimals.
 ROUNDING = 6e-5
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with chromium() as browser:
-        yield browser
 
 
 def table(page, name):
@@ -131,8 +125,8 @@ def test_nothing_is_cut_off_overlaps_or_is_too_small(eciton, browser, case):
         assert page.locator("table#drift").count() == (case != "earlier") and page.title().startswith("Validation")
         for view, (width, media, scheme) in views.items():
             page.set_viewport_size({"width": width, "height": 900})
-            page.emulate_media(media=media, color_scheme=scheme)
+            pose(page, media, scheme)
             if "SCREENSHOTS" in os.environ:
                 page.screenshot(path=Path(os.environ["SCREENSHOTS"], f"validation-{case}-{view}.png"), full_page=True)
-            assert faults(page) == [], view
+            assert faults(page, media) == [], view
         assert errors == []
