@@ -18,6 +18,8 @@ pub struct Forecast {
     accounts: Vec<Account>,
     /// Estimated seconds that turned out not to be ahead, most of them because the store had them done.
     waived: f64,
+    /// Those that were left of runs that have failed. They are not done, and a restart has them ahead again.
+    failed: f64,
 }
 
 impl Forecast {
@@ -37,6 +39,11 @@ impl Forecast {
         self.waived += estimated;
     }
 
+    pub fn fail(&mut self, algorithm: usize, estimated: f64) {
+        self.withdraw(algorithm, estimated);
+        self.failed += estimated;
+    }
+
     /// Takes off estimated work that is about to be expected again, under another run.
     pub fn withdraw(&mut self, algorithm: usize, estimated: f64) {
         self.account(algorithm).left -= estimated;
@@ -50,7 +57,7 @@ impl Forecast {
 
     /// Of all the work that was ever expected.
     pub fn share_left(&self) -> f64 {
-        let left: f64 = self.accounts.iter().map(|account| account.left.max(0.0)).sum();
+        let left = self.failed + self.accounts.iter().map(|account| account.left.max(0.0)).sum::<f64>();
         let done = self.waived + self.accounts.iter().map(|account| account.done).sum::<f64>();
         if done > 0.0 { left / (left + done) } else { 1.0 }
     }

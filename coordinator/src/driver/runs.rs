@@ -131,7 +131,7 @@ impl Driver {
 
     pub(super) fn give_up(&mut self, id: RunId) -> Option<Box<Entry>> {
         self.close(id)
-            .inspect(|entry| self.forecast.expect(entry.algorithm, -entry.left - entry.ahead.unwrap_or_default()))
+            .inspect(|entry| self.forecast.fail(entry.algorithm, entry.left + entry.ahead.unwrap_or_default()))
     }
 
     pub(super) fn fail(&mut self, id: RunId, cause: String) {
