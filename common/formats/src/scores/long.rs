@@ -35,6 +35,11 @@ pub(super) fn dataset_column(header: &Header) -> Option<usize> {
     find(header, DATASET)
 }
 
+/// The columns of a wide table of one dataset that number its folds and its repeats.
+pub(super) fn fold_and_repeat(header: &Header) -> Option<[usize; 2]> {
+    find(header, &["fold"]).zip(find(header, REPEAT)).filter(|_| dataset_column(header).is_none()).map(Into::into)
+}
+
 pub(super) fn names_algorithms(column: &str) -> bool {
     ALGORITHM.contains(&&*plain(column))
 }
@@ -47,7 +52,8 @@ pub(super) fn metric_column(input: &ScoreFile) -> Option<usize> {
 
 /// The columns that say what a score is of.
 pub(super) struct Keys {
-    dataset: usize,
+    /// The folds of one dataset need not name it.
+    dataset: Option<usize>,
     algorithm: usize,
     metric: Option<usize>,
 }
@@ -57,10 +63,11 @@ impl Keys {
     pub fn find(input: &ScoreFile) -> Result<Option<Self>, DataError> {
         let file = input.file;
         let words = |names| find(&file.header, names).filter(|&column| input.has_words(column));
-        let Some((dataset, algorithm)) = dataset_column(&file.header).zip(words(ALGORITHM)) else { return Ok(None) };
+        let (dataset, fold) = (dataset_column(&file.header), find(&file.header, &["fold"]));
+        let Some((repeated, algorithm)) = dataset.or(fold).zip(words(ALGORITHM)) else { return Ok(None) };
         let (mut records, mut seen) = (file.records()?, HashSet::new());
         while let Some(record) = records.next()? {
-            if !seen.insert(record.cell(dataset).to_owned()) {
+            if !seen.insert(record.cell(repeated).to_owned()) {
                 return Ok(Some(Self { dataset, algorithm, metric: metric_column(input) }));
             }
         }
@@ -73,7 +80,7 @@ impl Keys {
         let (mut words, mut scores, mut pairs) = (IndexSet::new(), IndexSet::new(), HashSet::new());
         let mut records = file.records()?;
         while let Some(record) = records.next()?.filter(|_| words.len() <= PARTS) {
-            let keys = [self.dataset, self.algorithm, self.metric.unwrap_or(self.dataset)];
+            let keys = [self.dataset, None, self.metric].map(|key| key.unwrap_or(self.algorithm));
             let score = scores.insert_full(keys.map(|key| record.cell(key).to_owned())).0;
             pairs.insert((score, words.insert_full(record.cell(column).to_owned()).0));
         }
@@ -98,7 +105,7 @@ impl Keys {
 
     pub fn read(&self, input: &ScoreFile, wanted: Wanted<'_>) -> Result<ScoreTable, DataError> {
         let mut table = ScoreTable::default();
-        let is_key = |column: usize| [Some(self.dataset), Some(self.algorithm), self.metric].contains(&Some(column));
+        let is_key = |column: usize| [self.dataset, Some(self.algorithm), self.metric].contains(&Some(column));
         let of_words = (0..input.columns.len()).filter(|&column| !is_key(column) && input.has_words(column));
         of_words.take(PARTS).try_for_each(|column| self.check_averageable(input.file, column))?;
         let others =
@@ -133,7 +140,8 @@ impl Keys {
             let algorithm = algorithms.insert_full(composed(record.cell(self.algorithm)).into_owned()).0;
             limits::check(algorithms.len(), limits::ALGORITHMS, "algorithms")
                 .map_err(|why| DataError::at(record.line, why))?;
-            let dataset = datasets.entry(composed(record.cell(self.dataset)).into());
+            let dataset =
+                datasets.entry(composed(self.dataset.map_or("all folds", |column| record.cell(column))).into());
             let (fold, metrics) = (fold.filter(|_| dataset.index() == 0), dataset.or_default());
             for (&column, number) in columns.iter().zip(numbers).filter(|(_, number)| !number.is_nan()) {
                 let metric = self.metric.map_or(input.name(column), |metric| record.cell(metric));

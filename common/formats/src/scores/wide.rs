@@ -8,7 +8,7 @@ use super::long::{self, metric_column};
 use super::metrics::{Datasets, ScoreTable, Wanted, means};
 use super::summaries;
 use crate::columns::{Evidence, survey};
-use crate::table::{DataFile, Declaration};
+use crate::table::{DataFile, Declaration, Record};
 
 /// The column that names the rows: the first, unless pandas or R has put a row index before it.
 pub(super) fn title_column(file: &DataFile) -> Result<usize, DataError> {
@@ -49,12 +49,17 @@ pub(super) fn read(input: &ScoreFile, titles: usize, wanted: Wanted<'_>) -> Resu
         );
     }
     let is_last = titles + 1 == input.columns.len();
+    let run = long::fold_and_repeat(&input.file.header);
+    let title = |record: &Record| match run {
+        Some([fold, repeat]) => format!("Fold{}.Rep{}", record.cell(fold), record.cell(repeat)),
+        None => record.cell(titles).to_owned(),
+    };
     let others = (if is_last { 0 } else { titles + 1 }..input.columns.len())
-        .filter(|&column| column != titles && Some(column) != metric);
+        .filter(|&column| column != titles && Some(column) != metric && !run.is_some_and(|own| own.contains(&column)));
     let (columns, mut rows) = (input.without_notes(others, &mut table.notices), Vec::new());
     let mut titled = Vec::new();
     input.read_numbers(&columns, |record, numbers| {
-        titled.push(record.cell(titles).to_owned());
+        titled.push(title(record));
         rows.push(numbers);
         Ok(())
     })?;
@@ -77,7 +82,7 @@ pub(super) fn read(input: &ScoreFile, titles: usize, wanted: Wanted<'_>) -> Resu
     table.hints.extend([input.name(titles).into()].into_iter().chain(shared_words(&table.columns)));
     let mut datasets = Datasets::new();
     let left_out = input.read_numbers(&columns, |record, numbers| {
-        let (name, metric) = (record.cell(titles), metric.map_or("", |column| record.cell(column)));
+        let (name, metric) = (&*title(record), metric.map_or("", |column| record.cell(column)));
         if summed.iter().any(|own| own == name) {
             return Ok(());
         }

@@ -3,23 +3,38 @@
 use std::path::Path;
 
 use eciton_coordinator::store::Store;
+use eciton_data::words::parts;
 use eciton_formats::{ScoreRow, ScoreTable, ScoredRun};
 use eciton_stats::{FoldScore, Folds, Resampling};
 use indexmap::IndexSet;
 
 use crate::cli::console;
 
-/// A wide table whose first column is named `fold` has a row for each fold of one dataset.
+/// The fold and the repeat of a row that is named like `Fold3`, or like `Fold03.Rep2` as by R's caret.
+fn fold_and_repeat(name: &str) -> Option<(String, String)> {
+    let name = name.to_lowercase().replace([' ', '.', '_', '-', ','], "");
+    let rest = name.strip_prefix("fold")?;
+    let (fold, repeat) = rest.split_once("rep").unwrap_or((rest, ""));
+    fold.parse::<u32>().is_ok().then(|| (fold.into(), repeat.into()))
+}
+
+/// Makes one dataset of a wide table's rows, if their names or the name of their column say that they are folds.
 pub fn gather_rows(table: &mut ScoreTable) {
-    if !table.hints.first().is_some_and(|first| first.trim().eq_ignore_ascii_case("fold")) || table.rows.is_empty() {
+    let heading = table.hints.first().filter(|_| table.runs.is_empty()).map(|own| parts(own)).unwrap_or_default();
+    let is_headed = |words: &[&str]| heading.iter().any(|word| words.contains(&&*word.to_lowercase()));
+    let are_named = table.rows.iter().all(|row| fold_and_repeat(&row.dataset).is_some());
+    if table.rows.is_empty() || !are_named && !is_headed(&["fold", "folds", "split", "resample"]) {
+        let are_runs = is_headed(&["seed", "run", "repeat", "repetition", "rep", "trial"]);
+        console::notices(are_runs.then_some("the rows are taken for independent datasets; if they are runs on one, these tests overstate the differences"));
         return;
     }
     for ScoreRow { dataset, scores, .. } in &table.rows {
+        let (fold, repeat) = fold_and_repeat(dataset).unwrap_or_else(|| (dataset.clone(), String::new()));
         let run = |(algorithm, &score)| ScoredRun {
             metric: String::new(),
             algorithm,
-            repeat: String::new(),
-            fold: dataset.clone(),
+            repeat: repeat.clone(),
+            fold: fold.clone(),
             score,
         };
         table.runs.extend(scores.iter().enumerate().map(run));

@@ -108,17 +108,17 @@ pub fn execute(args: Args, registry: &Registry) -> Result<()> {
     let mut table = eciton_formats::score_table(&input, &args.dialect.options(), wanted)?;
     console::notices(&table.notices);
     table.rows.retain(|ScoreRow { dataset, scores, .. }| {
-        let has_gap = scores.iter().any(|value| value.is_nan());
-        if has_gap {
-            console::notice(&format!("the row `{dataset}` has a gap, and is left out"));
-        }
-        !has_gap
+        let gap = scores.iter().position(|value| value.is_nan());
+        console::notices(
+            gap.map(|own| format!("the row `{dataset}` has a gap for `{}`, and is left out", table.columns[own])),
+        );
+        gap.is_none()
     });
     folds::gather_rows(&mut table);
     let folds = folds::of(&table, &args.table);
     if table.rows.len() < 2 && folds.is_none() || !(2..=ALGORITHMS).contains(&table.columns.len()) {
         let needs = format!(
-            "a comparison needs at least 2 complete rows, or one dataset with a column `fold`, and 2 to {ALGORITHMS} columns of numbers after the first"
+            "a comparison needs at least 2 complete rows, or 2 folds of one dataset, and 2 to {ALGORITHMS} columns of numbers after the first"
         );
         return Err(Failure::Input(format!("{}: {needs}", input.name().display())));
     }
