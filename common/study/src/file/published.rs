@@ -65,6 +65,15 @@ pub(super) fn read(section: &Section<'_>, folder: &Path, metric: Option<&Metric>
     if is_percent && !rows.iter().any(|row| wanted.iter().any(|&column| row.scores[column] > 1.0)) {
         return Err(fault("percent", "no score is above 1, so they look like fractions already".into()));
     }
+    let is_unbounded = |own: &&Metric| {
+        own.has_units() || own.is_count() || ["log_loss", "smin"].iter().any(|name| own.name().starts_with(name))
+    };
+    if let Some(metric) = metric.filter(is_unbounded).filter(|_| is_percent) {
+        return Err(fault(
+            "percent",
+            format!("`{metric}` is never in per cent, so the table must hold another metric"),
+        ));
+    }
     // Rounded as a mean is, so that 97.3% ties with 0.973.
     let fraction = |score: f64| if is_percent { (score * 1e10).round() / 1e12 } else { score };
     let entry = |column: usize| PublishedEntry {
