@@ -25,10 +25,10 @@ fn on_each<I: IntoIterator<Item = Figure>>(snapshot: &Snapshot, draw: impl Fn(us
 const FIGURES: [(&str, Draw); 7] = [
     ("critical-difference", |report| Vec::from_iter(report.tested.as_ref().and_then(figures::critical_difference))),
     ("scores", |report| on_each(report.snapshot, |own| figures::scores(&report.summary, own))),
-    ("score-against-size", |report| figures::against_size(&report.computed, &report.costs)),
-    ("score-against-setting", |Report { snapshot, computed, .. }| {
+    ("score-against-size", |report| figures::against_size(&report.summary, &report.costs)),
+    ("score-against-setting", |Report { snapshot, summary, .. }| {
         let inner = on_each(snapshot, |own| figures::against_chosen_settings(snapshot, own));
-        figures::against_settings(&snapshot.plan, computed).into_iter().chain(inner).collect()
+        figures::against_settings(&snapshot.plan, summary).into_iter().chain(inner).collect()
     }),
     ("convergence", |report| on_each(report.snapshot, |own| figures::convergence(report.snapshot, own))),
     ("precision-recall", |report| on_each(report.snapshot, |own| figures::precision_recall(report.snapshot, own))),

@@ -82,7 +82,8 @@ impl Ranking {
             .max_by_key(|pair| pair.record[0])?;
         let ([winner, loser], wins) = (self.names(sweep), sweep.record[0]);
         let why = match comparison.test {
-            Some(Test::Ranks) => "the test on mean ranks sees a steady lead only if other algorithms come between. The test `wilcoxon` judges a pair by its own scores".into(),
+            Some(Test::Ranks) if wins < 6 => "so few wins could well be chance".into(),
+Some(Test::Ranks) => "the test on mean ranks sees a steady lead only if other algorithms come between. The test `wilcoxon` judges a pair by its own scores".into(),
             _ => format!("its p had to reach {level}"),
         };
         Some(format!("{winner} beats {loser} on {wins} of {datasets} datasets and loses on none, yet {why}."))

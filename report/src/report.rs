@@ -27,7 +27,7 @@ pub(crate) const TABLES: [(&str, Tabulate); 12] = [
     ("choices", |report| tables::choices(report.snapshot)),
     ("searches", |report| searches::table(report.snapshot)),
     ("programs", |report| tables::programs(report.snapshot)),
-    ("settings", |report| settings::table(&report.snapshot.plan, &report.computed)),
+    ("settings", |report| settings::table(&report.snapshot.plan, &report.summary)),
     ("pairs", |report| Some(report.tested.as_ref().filter(|own| own.comparison.pairs.len() <= PAIRS)?.pairs(|_| true))),
     ("differences", |report| report.tested.as_ref()?.leads(|_| true)),
     ("effect-score", |report| tables::effects(&report.if_paired()?.computed)),

@@ -209,6 +209,12 @@ impl Summary {
         (0..self.algorithms.len()).sorted_by(|&a, &b| loss(a).total_cmp(&loss(b))).collect()
     }
 
+    /// Whether the ranked datasets are several, and each is scored in the units of its target.
+    pub(crate) fn has_several_units(&self) -> bool {
+        let ranked = self.ranked();
+        ranked.len() > 1 && ranked.iter().any(|&own| self.stats[own][0].has_units)
+    }
+
     /// A dataset's metric, and which way is better, for a heading or an axis.
     pub(crate) fn title(&self, dataset: usize) -> String {
         format!(
@@ -218,13 +224,15 @@ impl Summary {
         )
     }
 
-    /// One figure for each algorithm over the ranked datasets, its title, and whether higher is better. Scores of different
-    /// metrics have no mean, so ranks stand in for them.
+    /// One figure for each algorithm over the ranked datasets, its title, and whether higher is better. Where scores have no
+    /// common scale, ranks stand in for them.
     pub(crate) fn overall(&self) -> Option<(Vec<f64>, String, bool)> {
         let first = *self.ranked().first()?;
         Some(match <[_; 1]>::try_from(self.means()) {
-            Ok([(_, means)]) => (means, format!("mean {}", self.title(first)), self.higher_is_better[first]),
-            Err(_) => (self.ranking()?.comparison.mean_ranks, "mean rank (1 is best)".into(), false),
+            Ok([(_, means)]) if !self.has_several_units() => {
+                (means, format!("mean {}", self.title(first)), self.higher_is_better[first])
+            }
+            _ => (self.ranking()?.comparison.mean_ranks, "mean rank (1 is best)".into(), false),
         })
     }
 

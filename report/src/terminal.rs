@@ -20,7 +20,7 @@ pub fn summary(summary: &Summary, tested: Option<&Ranking>) -> String {
         text += &format!("{}\n", summary.directions());
     }
     if summary.is_unfinished() {
-        text += "? some runs are missing; that dataset is left out of the means, ranks and tests\n";
+        text += "? or -: some or all runs are missing; that dataset is left out of the means, ranks and tests\n";
     }
     text.extend(tested.map(|ranking| format!("\n{}", tests(ranking, false))));
     text

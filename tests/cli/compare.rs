@@ -63,7 +63,7 @@ fn any_table_gets_a_studys_tables_and_a_control_its_own_pairs() {
     assert_eq!(pairs[0]["threshold"], 0.05 / 3.0);
     assert!(lab.read("paper/tables/summary.tex").contains("d\\_0 & \\textbf{90.25} & 80.50 & 70.00 & 60.00"));
     assert!(lab.read("paper/tables/pairs.md").contains("tells 2 of 3 others from Mine"));
-    assert!(lab.read("paper/tables/critical-difference.svg").contains("Only Mine is tested"));
+    assert!(lab.read("paper/tables/critical-difference.svg").contains("A bar holds Mine and"));
     lab.fails(2, "compare table.csv --control Mime", "valid choices: Mine");
     lab.fails(2, "compare table.csv --out table.csv", "is no folder");
     lab.write("paper/study.db", "");

@@ -24,6 +24,48 @@ fn one_dataset_is_tested_over_its_folds() {
 }
 
 #[test]
+fn the_folds_of_one_dataset_give_one_result_in_any_layout() {
+    let lab = Lab::new("");
+    type Lines = fn(u32, u32, u32) -> String;
+    let layouts: [(&str, Lines); 4] = [
+        ("dataset,algorithm,repeat,fold,accuracy", |repeat, fold, a| {
+            format!("d,a,{repeat},{fold},0.8{a}\nd,b,{repeat},{fold},0.82\n")
+        }),
+        ("fold,rep,model,accuracy", |repeat, fold, a| format!("{fold},{repeat},a,0.8{a}\n{fold},{repeat},b,0.82\n")),
+        ("Resample,a,b", |repeat, fold, a| format!("Fold0{fold}.Rep{repeat},0.8{a},0.82\n")),
+        ("repeat,fold,a,b", |repeat, fold, a| format!("{repeat},{fold},0.8{a},0.82\n")),
+    ];
+    let found = layouts.map(|(header, row)| {
+        lab.write(
+            "t.csv",
+            format!("{header}\n{}", String::from_iter((0..12).map(|run| row(run / 4, run % 4, run * 7 % 10)))),
+        );
+        lab.fails(0, "compare t.csv", "4-fold cross-validation, with new folds");
+        lab.json("compare t.csv")["pairs"].clone()
+    });
+    assert!(found.iter().all(|pairs| *pairs == found[0]), "{found:?}");
+    lab.write("t.csv", "seed,a,b\n1,0.8,0.7\n2,0.9,0.7\n");
+    lab.fails(0, "compare t.csv", "taken for independent datasets");
+}
+
+#[test]
+fn published_scores_change_every_mean_alike_and_are_no_losses() {
+    let published = "[[published]]\npath = 'paper.csv'\npercent = true";
+    let study = format!(
+        "protocol.folds = 2\n[[dataset]]\npath = 'iris.csv'\n{WINE}[[algorithm]]\nname = 'leafy'\nkind = 'clus-hmc'\nmin_rows = 20\n{published}"
+    );
+    let lab = Lab::new(&study);
+    lab.write("paper.csv", "dataset,J48\nwine,99.9\n");
+    lab.ok("run study.toml --out out");
+    let page = lab.read("out/report.html");
+    let mean =
+        |id: &str, column: usize| table(&page, id).into_iter().find(|row| row[0] == "leafy").unwrap()[column].clone();
+    assert!(mean("standings", 2) == mean("varied", 3) && page.contains("Published scores have no folds"));
+    lab.write("study.toml", format!("metric = 'log_loss'\n{study}"));
+    lab.fails(2, "run study.toml --out out", "`log_loss` is never in per cent");
+}
+
+#[test]
 fn a_study_chooses_its_test_and_its_control_and_computes_nothing_again() {
     let study = format!("protocol.folds = 2\n[[dataset]]\npath = 'iris.csv'\n{WINE}");
     let lab = Lab::new(&study);

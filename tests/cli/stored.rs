@@ -263,5 +263,5 @@ fn a_study_of_format_4_keeps_its_classes_and_what_recurs() {
     assert_eq!(table(&page, "confusion-0-0")[1], ["setosa", "50", "", "", "1.000", "1.000"]);
     assert_eq!(table(&page, "classes-1")[1], ["1", "235", "0.899"]);
     assert_eq!(table(&page, "attributes-0-0")[1], ["petal width (cm)", "3", "39%"]);
-    assert_eq!(table(&page, "rules-1-0")[1], ["IF (x1 &lt;= 0.34 or missing)", "3"]);
+    assert_eq!(table(&page, "rules-1-0")[1], ["IF (x1 &lt;= 0.34 or missing)", "0.33 to 0.34", "3"]);
 }

@@ -11,7 +11,7 @@ use itertools::Itertools;
 use super::axis::Axis;
 use super::convergence::quantile;
 use super::figure::{Figure, Panel, Row};
-use super::pen::Pen;
+use super::pen::{Pen, VERMILION};
 use crate::Summary;
 use crate::searches::searched;
 use crate::settings::{self, Settings};
@@ -151,11 +151,25 @@ fn ants(snapshot: &Snapshot, dataset: usize, algorithm: usize, heading: &String)
         let scored = |ant: &&'_ Tried| Some((ant.settings.get(name)?.clone(), ant.score?));
         let (scored, mut figure) = (all.iter().filter_map(scored).collect_vec(), start(Some(heading), name));
         let some = scored.iter().step_by(scored.len().div_ceil(DOTS).max(1));
-        let shown = if scored.iter().all(|ant| ant.0.is_number()) {
+        let (shown, place) = if scored.iter().all(|ant| ant.0.is_number()) {
             let (xs, ys): (Vec<_>, Vec<_>) = some.filter_map(|ant| Some((ant.0.as_f64()?, ant.1))).unzip();
-            let (panel, place) = axes(&mut figure, (&xs, name), (&ys, &title));
+            let dropped = all
+                .iter()
+                .filter(|ant| ant.score.is_none())
+                .filter_map(|ant| ant.settings.get(name)?.as_f64())
+                .collect_vec();
+            let (panel, place) = axes(&mut figure, (&[&xs[..], &dropped].concat(), name), (&ys, &title));
             figure.svg.dots(xs.iter().zip(ys).map(|(&x, y)| panel.at((place(x), y))), BLUE, 3.6);
-            format!("A dot for each of {}", xs.len())
+            let (worst, edge) = if metric.higher_is_better() {
+                (f64::MIN, ", and are at the bottom")
+            } else {
+                (f64::MAX, ", and are at the top")
+            };
+            let on_axis =
+                dropped.iter().step_by(dropped.len().div_ceil(DOTS).max(1)).map(|&x| panel.at((place(x), worst)));
+            figure.svg.dots(on_axis, VERMILION, 4.4);
+            let some = if xs.len() < scored.len() { format!("{} of the ", xs.len()) } else { String::new() };
+            (format!("A dot for each of {some}{} ants", scored.len()), edge)
         } else {
             let row = |(name, scores): (String, Vec<f64>)| {
                 let scores = scores.into_iter().sorted_by(f64::total_cmp).collect_vec();
@@ -165,9 +179,15 @@ fn ants(snapshot: &Snapshot, dataset: usize, algorithm: usize, heading: &String)
             let rows = words.into_iter().sorted_by(|a, b| a.0.cmp(&b.0)).map(row).collect_vec();
             figure.paragraph(name);
             figure.rows(&rows, &Row::axis(&rows), &title);
-            format!("The median and the middle half of {}", scored.len())
+            (format!("The median and the middle half of {} ants", scored.len()), "")
         };
-        figure.paragraph(&format!("{shown} of the {} ants. Their other settings differ too.", all.len()));
+        let dropped = all.iter().filter(|ant| ant.score.is_none()).count();
+        let dropped = if dropped > 0 {
+            format!(" Another {dropped} were dropped after poor first folds{place}.")
+        } else {
+            String::new()
+        };
+        figure.paragraph(&format!("{shown}, whose other settings may differ too.{dropped}"));
         figure
     };
     Some(all.iter().flat_map(|ant| ant.settings.keys()).unique().take(FIGURES).map(figure).collect())

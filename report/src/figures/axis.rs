@@ -53,8 +53,8 @@ impl Axis {
             (value.log10(), format!("{value:.*}", (-power).max(0) as usize))
         };
         let all = Vec::from_iter((-7..16).flat_map(|power| factors.iter().map(move |&factor| tick(power, factor))));
-        let first = all.iter().rposition(|tick| tick.0 < low - 1e-9).unwrap_or(0);
-        let last = all.iter().position(|tick| tick.0 > high).unwrap_or(all.len() - 1);
+        let first = all.iter().rposition(|tick| tick.0 < low + 1e-9).unwrap_or(0);
+        let last = all.iter().position(|tick| tick.0 > high - 1e-9).unwrap_or(0).max(first + 1).min(all.len() - 1);
         Self { low: all[first].0, high: all[last].0, ticks: all[first..=last].to_vec() }
     }
 

@@ -84,8 +84,12 @@ pub fn critical_difference(ranking: &Ranking) -> Option<Figure> {
         let x = axis + FAN + 4.0 + pitch * (column as f64 + 0.5);
         figure.svg.line(&[(x, rows[first] - 4.0), (x, rows[last] + 4.0)], INK, (0.4 * pitch * 10.0).ceil() / 10.0, "");
     }
-    let control =
-        comparison.control.map(|own| format!("Only {} is tested against the others.", ranking.algorithms[own]));
+    let control = comparison.control.map(|own| {
+        format!(
+            "A bar holds {} and those that it does not differ from. The others are not tested against each other.",
+            ranking.algorithms[own]
+        )
+    });
     let is_powerless = comparison.pairs.iter().any(|pair| comparison.is_powerless(pair));
     let powerless = is_powerless.then(|| "The datasets are too few for the test to tell some pairs apart.".into());
     chain!(control, unjoined(ranking, &order, &bars), ranking.caveats(), powerless)

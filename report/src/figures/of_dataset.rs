@@ -2,6 +2,7 @@
 
 use eciton_export::drawing::svg::{BLUE, INK};
 use eciton_runs::points;
+use eciton_stats::Metric;
 use eciton_study::Snapshot;
 use itertools::Itertools;
 
@@ -18,10 +19,9 @@ pub fn scores(summary: &Summary, dataset: usize) -> Option<Figure> {
     let row = |algorithm: usize| {
         let stat = &summary.stats[dataset][algorithm];
         let (mean, spread) = (stat.complete()?, stat.spread().unwrap_or(0.0));
-        Some(Row {
-            name: summary.algorithms[algorithm].clone(),
-            marks: vec![(Pen(algorithm), [mean - spread, mean, mean + spread])],
-        })
+        let is_fraction = Metric::named(&summary.metrics[dataset]).is_fraction();
+        let ends = [mean - spread, mean, mean + spread].map(|own| if is_fraction { own.clamp(0.0, 1.0) } else { own });
+        Some(Row { name: summary.algorithms[algorithm].clone(), marks: vec![(Pen(algorithm), ends)] })
     };
     let rows = Vec::from_iter(summary.order_on(dataset).into_iter().filter_map(row));
     rows.get(1)?;

@@ -9,7 +9,7 @@ use crate::grid::{Grid, row};
 use crate::{Ranking, Report, figures, tables};
 
 pub fn section(report: &Report<'_>) -> Value {
-    let Report { snapshot, summary, computed, costs, notes, warning, notices, tested, .. } = report;
+    let Report { snapshot, summary, costs, notes, warning, notices, tested, .. } = report;
     context! {
         verdict => verdict(summary, tested.as_ref(), Some(costs)),
         caveats => tested.iter().flat_map(|own| own.caveats().take(1).chain(own.lack_of_power(Some(own.comparison.order()[0])))).collect::<Vec<_>>(),
@@ -19,9 +19,10 @@ pub fn section(report: &Report<'_>) -> Value {
         notices,
         standings => summary.ranking().map(|ranking| standings(report, &ranking)),
         ranks => tested.as_ref().and_then(figures::critical_difference),
-        settings => figures::against_settings(&snapshot.plan, computed),
-        sizes => figures::against_size(computed, costs),
-        time => figures::against_time(computed, costs),
+        settings => figures::against_settings(&snapshot.plan, summary),
+        has_control => summary.testing.control.is_some(),
+        sizes => figures::against_size(summary, costs),
+        time => figures::against_time(summary, costs),
         seconds => costs.seconds.has_values().then(|| tables::means(&costs.seconds)),
     }
 }

@@ -67,6 +67,15 @@ fn rule(pattern: &Pattern, Recurring { cuts, outcomes }: &Recurring) -> String {
     format!("IF {}{then}", pattern.terms.iter().map(term).join(" AND "))
 }
 
+/// From the least to the greatest of each cut.
+fn spans(cuts: &[Vec<f64>]) -> String {
+    let span = |term: usize| {
+        let (least, most) = cuts.iter().filter_map(|own| own.get(term).copied()).minmax().into_option()?;
+        Some([least, most].into_iter().dedup().map(plain_number).join(" to "))
+    };
+    (0..).map_while(span).join("; ")
+}
+
 fn rules(totals: &Totals) -> Option<Grid> {
     let rules =
         totals.rules.iter().filter(|(_, own)| own.cuts.len() > 1).sorted_by_key(|(_, own)| Reverse(own.cuts.len()));
@@ -74,8 +83,10 @@ fn rules(totals: &Totals) -> Option<Grid> {
         0 => format!("No rule recurs in {}.", count(totals.runs, "run")),
         _ => format!("The rules that recur most in {}. Each number is a median.", count(totals.runs, "run")),
     };
-    let body = rules.take(SHOWN).map(|(pattern, own)| row(&rule(pattern, own), [own.cuts.len().to_string()]));
-    (!totals.rules.is_empty()).then(|| Grid::new(caption, ["rule", "runs"], 1, body))
+    let body = rules
+        .take(SHOWN)
+        .map(|(pattern, own)| row(&rule(pattern, own), [spans(&own.cuts), own.cuts.len().to_string()]));
+    (!totals.rules.is_empty()).then(|| Grid::new(caption, ["rule", "its cuts over the runs", "runs"], 2, body))
 }
 
 fn attributes(totals: &Totals) -> Option<Grid> {

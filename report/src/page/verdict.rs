@@ -23,25 +23,42 @@ struct Standings<'a> {
 /// Which algorithm is best, whether its lead is significant, and what it costs.
 pub fn verdict(summary: &Summary, tested: Option<&Ranking>, costs: Option<&Costs>) -> String {
     let Some(ranking) = summary.ranking() else {
-        return "No algorithm can be called the best: there is no dataset on which all have a final score.".into();
+        let has_none = |own: &usize| summary.stats.iter().all(|row| row[*own].complete().is_none());
+        let lacking =
+            Vec::from_iter((0..summary.algorithms.len()).filter(has_none).map(|own| &summary.algorithms[own]));
+        let is_few = (1..=NAMED.min(summary.algorithms.len() - 1)).contains(&lacking.len());
+        let who = if is_few { format!(" There is none at all for {}.", list(lacking, "or")) } else { String::new() };
+        return format!(
+            "No algorithm can be called the best: there is no dataset on which all have a final score.{who}"
+        );
     };
     let (order, ranks) = (ranking.comparison.order(), &ranking.comparison.mean_ranks);
     let (leaders, others) = order.iter().partition(|&&each| ranks[each] == ranks[order[0]]);
     let standings = Standings { summary, ranking, leaders, others };
     let cost = costs.and_then(|costs| standings.cost(costs));
-    // A published column has no folds to test.
-    let tested = tested.filter(|own| standings.leaders[0] < own.comparison.mean_ranks.len());
+    let has_untested = tested.is_some_and(|own| own.comparison.mean_ranks.len() < own.algorithms.len());
+    let published = has_untested
+        .then(|| "Published scores have no folds, so the tests are only among the algorithms that were run.".into());
     let untested = || {
         standings
             .others
             .first()
+            .filter(|_| !has_untested)
             .map(|_| "The lead was not tested: that takes several datasets, or the folds of one.".into())
     };
+    let tested = tested.filter(|own| standings.leaders[0] < own.comparison.mean_ranks.len());
     let significance = tested.map(|own| standings.significance(own)).or_else(untested);
-    [Some(standings.lead()), standings.other_mean(), significance, tested.and_then(|own| standings.margin(own)), cost]
-        .iter()
-        .flatten()
-        .join(" ")
+    [
+        Some(standings.lead()),
+        standings.other_mean(),
+        published,
+        significance,
+        tested.and_then(|own| standings.margin(own)),
+        cost,
+    ]
+    .iter()
+    .flatten()
+    .join(" ")
 }
 
 impl Standings<'_> {
@@ -70,6 +87,7 @@ impl Standings<'_> {
                 format!("{scope}, {names} was the best, with {scores} against {behind}.")
             }
             (1, _) => format!("{scope}, {names} tied for the best, with {scores}."),
+            (_, 1) if self.summary.has_several_units() => format!("{scope}, {names} had the best {rank}."),
             (_, 1) => format!("{scope}, {names} had the best {rank}, with {scores}."),
             _ => format!("{scope}, {names} tied for the best {rank}."),
         }
@@ -77,7 +95,8 @@ impl Standings<'_> {
 
     /// Names the algorithm with the best mean, if that is not the one with the best mean rank.
     fn other_mean(&self) -> Option<String> {
-        let [(metric, means)] = <[_; 1]>::try_from(self.summary.means()).ok()?;
+        let [(metric, means)] =
+            <[_; 1]>::try_from(self.summary.means()).ok().filter(|_| !self.summary.has_several_units())?;
         let sign = if self.summary.higher_is_better[self.summary.ranked()[0]] { 1.0 } else { -1.0 };
         let by_mean = |a: &&usize, b: &&usize| (sign * means[**a]).total_cmp(&(sign * means[**b]));
         let (&leader, &other) = (self.leaders.iter().max_by(by_mean)?, self.others.iter().max_by(by_mean)?);
@@ -129,8 +148,11 @@ impl Standings<'_> {
                 let role = if comparison.control.is_some() { "As the control, " } else { "Pair by pair, " };
                 format!("{role}{} was {}", self.ranking.algorithms[subject], parts.collect_vec().join("; "))
             }
-            ([], [_]) => "The lead was not significant".into(),
-            ([], _) if comparison.friedman.is_none() => "The lead was not significant over any of the others".into(),
+            ([], [_]) => format!("The lead over {} was not significant", some(&level, "or")),
+            ([], _) if comparison.friedman.is_none() => format!(
+                "The lead was not significant over {}",
+                some(&level, "or").replacen("all ", "any of the ", usize::from(level.len() > NAMED))
+            ),
             ([], _) => "The algorithms differed, but the lead was not significant over any one of the others".into(),
             (_, []) => format!("The lead was significant over {}", some(&beaten, "and")),
             _ => format!("The lead was significant over {}, but not over {}", some(&beaten, "and"), some(&level, "or")),

@@ -95,7 +95,7 @@ async function load() {
 function explain({ name, status }) {
   if (status === 401) return "A coordinator answers, but refuses this page's token. Reload, or open the address that it has printed.";
   const what = name === "TimeoutError" ? "does not answer: it hangs, or the line does" : "is gone, or cannot be reached";
-  return `The coordinator ${what}. The page goes on when it is back.`;
+  return `The coordinator ${what}. This is what it last showed; the page goes on when it is back.`;
 }
 
 async function poll() {
