@@ -4,7 +4,7 @@ use eciton_export::terminal::table;
 use itertools::Itertools;
 use serde::Serialize;
 
-use crate::csv_files::Sheet;
+use crate::sheet::Sheet;
 
 #[derive(Default, Serialize)]
 pub struct Entry {

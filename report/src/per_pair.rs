@@ -3,7 +3,7 @@
 use eciton_stats::{Difference, Pair};
 use itertools::{Itertools, chain};
 
-use crate::csv_files::Sheet;
+use crate::sheet::Sheet;
 use crate::{Report, tables};
 
 pub fn effect_sizes(report: &Report<'_>) -> Option<String> {

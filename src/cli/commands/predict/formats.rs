@@ -6,7 +6,7 @@ use std::io::{self, Write};
 use eciton_export::spreadsheet::text;
 use eciton_export::{Top, predicted};
 use eciton_formats::{Cell, Columnar, ColumnarWriter, Stored, write_npy};
-use eciton_report::csv_files::Sheet;
+use eciton_report::Sheet;
 use eciton_runs::ModelFile;
 
 use super::additions::{Added, Additions, Line};
