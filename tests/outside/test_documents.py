@@ -27,7 +27,7 @@ def study(eciton):
 
 def test_the_tables_compile(study):
     tables = "\n\n".join(f"\\input{{{path}}}" for path in Path("out/tables").glob("*.tex"))
-    assert tables.count("input") == 6
+    assert tables.count("input") == 7
     Path("paper.tex").write_text(
         f"\\documentclass{{article}}\\usepackage{{booktabs}}\\begin{{document}}{tables}\\end{{document}}"
     )
