@@ -52,11 +52,11 @@ echo "* $(cat host.pub)" >known
 printf '#!/bin/sh\nexec %s -F %s "$@"\n' "$(command -v ssh)" "$work/config" >bin/ssh
 chmod +x bin/ssh
 
-PATH=$work/bin:$PATH ip netns exec "$home" "$ECITON" run study.toml --out results --threads 0 \
+ECITON_LOG=warn,eciton_coordinator=info PATH=$work/bin:$PATH ip netns exec "$home" "$ECITON" run study.toml --out results --threads 0 \
     --ssh lab1,lab2,unfit,absent --ssh-threads 1 >/dev/null 2>run.log &
 run=$!
-midway() { "$ECITON" status results --json | is_midway; }
-await "the study to be under way" midway
+midway() { [[ $(grep -c 'worker joined' run.log) -ge 2 ]] && "$ECITON" status results --json | is_midway; }
+await "the study to be under way on both hosts" midway
 ip netns exec "$home-1" nft 'add table ip cut; add chain ip cut in { type filter hook input priority 0; }; add rule ip cut in tcp dport 22 reject with tcp reset'
 await "the loss to be noticed" grep 'the worker on lab1 was lost' run.log
 ip netns exec "$home-1" nft delete table ip cut
