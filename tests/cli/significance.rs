@@ -44,6 +44,12 @@ fn the_folds_of_one_dataset_give_one_result_in_any_layout() {
         lab.json("compare t.csv")["pairs"].clone()
     });
     assert!(found.iter().all(|pairs| *pairs == found[0]), "{found:?}");
+    for (heading, test) in
+        [("cv_fold", "corrected-t"), ("Dataset (10-fold CV)", "wilcoxon"), ("error on split", "wilcoxon")]
+    {
+        lab.write("t.csv", format!("{heading},a,b\nx,0.8,0.7\ny,0.9,0.7\n"));
+        assert_eq!(lab.json("compare t.csv")["test"], test, "{heading}");
+    }
     lab.write("t.csv", "seed,a,b\n1,0.8,0.7\n2,0.9,0.7\n");
     lab.fails(0, "compare t.csv", "taken for independent datasets");
 }
