@@ -116,3 +116,11 @@ fn seven_wins_of_seven_say_why_they_are_not_enough() {
     assert!(said.contains("on 7 of 7 datasets and loses on none, yet the test on mean ranks"), "{said}");
     assert!(lab.read("tables/pairs.md").contains("| **a** | d | 7 / 0 / 0 |"));
 }
+
+#[test]
+fn fractions_are_not_ranked_against_per_cents() {
+    let lab = Lab::new("");
+    lab.write("t.csv", "dataset,ours,J48\niris,0.96,94.0\nwine,0.97,93.8\n");
+    lab.fails(2, "compare t.csv", "`ours` seems to have fractions, and `J48` per cents");
+    lab.ok("compare t.csv --lower-is-better");
+}

@@ -1,6 +1,7 @@
 //! Which way is better in each row of a table of scores.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::ops::RangeInclusive;
 use std::path::Path;
 
 use eciton_coordinator::store::Store;
@@ -73,6 +74,23 @@ fn name_rows(table: &mut ScoreTable, path: &Path, way_of: impl Fn(&str) -> Optio
     }
 }
 
+/// Refuses a column of fractions beside one of per cents, which would win by its unit.
+fn check_scales(table: &ScoreTable) -> Result<()> {
+    let is_share = |row: &ScoreRow| {
+        row.metric.as_deref().is_none_or(|name| Metric::spelled(name).is_some_and(|own| own.is_fraction()))
+    };
+    let within = |range: RangeInclusive<f64>| {
+        (0..table.columns.len()).find(|&own| table.rows.iter().all(|row| range.contains(&row.scores[own])))
+    };
+    match within(0.0..=1.0).zip(within(10.0..=100.0)).filter(|_| table.rows.iter().all(is_share)) {
+        Some((small, large)) => Err(Failure::Input(format!(
+            "`{}` seems to have fractions, and `{}` per cents; give them one scale, or if they have one, say {FLAGS}",
+            table.columns[small], table.columns[large]
+        ))),
+        None => Ok(()),
+    }
+}
+
 /// Settles each row's metric and direction, and says in notices how. `told` is what a flag says.
 pub fn settle(table: &mut ScoreTable, path: &Path, told: Option<Better>, registry: &Registry) -> Result<Vec<Better>> {
     let counts = Vec::from_iter(registry.kinds().iter().flat_map(|kind| kind.counts()));
@@ -88,6 +106,9 @@ pub fn settle(table: &mut ScoreTable, path: &Path, told: Option<Better>, registr
     if told.is_none() && is_unnamed && table.rows.iter().all(looks_like_loss) {
         let why = "the table names no metric, and `prior` has the highest score on every dataset, as it has of a loss";
         return Err(Failure::Input(format!("{why}; say {FLAGS}")));
+    }
+    if told.is_none() {
+        check_scales(table)?;
     }
     for row in &mut table.rows {
         let named = row.metric.as_deref().and_then(|name| Some((name, way_of(name)?)));
