@@ -13,27 +13,10 @@ use crate::settings;
 const POINTS: u32 = 40;
 /// More bands than this make a blur. Further algorithms get another figure with the same axes.
 const BANDS: usize = 6;
-/// The settings that say what a quality is.
-const OF_QUALITY: [&str; 18] = [
-    "quality",
-    "quality_formula",
-    "list_quality",
-    "power",
-    "coverage_power",
-    "impurity",
-    "error_weight",
-    "level_weight",
-    "conflict",
-    "price",
-    "term_price",
-    "ridge",
-    "loss",
-    "quantile",
-    "validation",
-    "learner",
-    "estimator",
-    "command",
-];
+/// The settings that only steer a search. Any other may change what its quality means.
+const STEERING: &str = "ants iterations convergence converge_on restarts evaluations colonies exchange_every policy depositor \
+    deposit_formula update roulette alpha beta evaporation rho min_pheromone max_pheromone p_best exact_bounds heuristic \
+    heuristic_formula dynamic_heuristic edits density";
 
 /// One algorithm's runs.
 struct Series {
@@ -63,13 +46,11 @@ fn quartiles(courses: &[Course]) -> Option<Vec<(f64, [f64; 3])>> {
     (end > start).then(|| (0..=POINTS).map(point).dedup().collect())
 }
 
-/// What an algorithm's quality depends on. `None` if that differs from run to run.
+/// All that an algorithm's quality may depend on. `None` if its runs choose their own qualities.
 fn quality(planned: &PlannedAlgorithm) -> Option<String> {
-    let all = settings::of(planned);
-    let values = OF_QUALITY.map(|name| all.get(name));
-    // Kinds that name the same quality can be compared.
-    let kind = if all.contains_key("quality") { "" } else { &planned.spec.kind };
-    values.iter().flatten().all(|value| *value != "tuned").then(|| format!("{kind} {values:?}"))
+    let mut all = settings::of(planned);
+    all.retain(|name, _| !STEERING.split(' ').any(|own| name.rsplit('.').next() == Some(own)));
+    all.iter().all(|(name, value)| !name.contains("quality") || value != "tuned").then(|| format!("{all:?}"))
 }
 
 fn series(snapshot: &Snapshot, dataset: usize, algorithm: usize) -> Option<Series> {
