@@ -11,7 +11,7 @@ use std::path::{Path, PathBuf};
 
 use eciton_coordinator::store::{DATABASE, Store};
 use eciton_data::words::count;
-use eciton_report::{Report, csv_files};
+use eciton_report::{Summary, csv_files};
 use eciton_study::{PlannedAlgorithm, Snapshot};
 use walkdir::WalkDir;
 use zip::write::SimpleFileOptions;
@@ -65,7 +65,7 @@ fn eciton(needs: &mut Needs) -> Result<BTreeMap<PathBuf, PathBuf>> {
 fn texts(snapshot: &Snapshot, layout: &Layout, needs: &Needs, has_eciton: bool) -> io::Result<Vec<(PathBuf, Vec<u8>)>> {
     let (mut results, mut summary) = (Vec::new(), Vec::new());
     csv_files::results(snapshot, &mut results)?;
-    csv_files::summary(&Report::new(snapshot).summary, &mut summary)?;
+    csv_files::summary(&Summary::new(snapshot), &mut summary)?;
     let flag = if snapshot.plan.algorithms.iter().any(PlannedAlgorithm::is_program) { " --allow-programs" } else { "" };
     let study = format!("'{}'{flag}", layout.study.to_string_lossy().replace('\'', r"'\''"));
     let mut all = vec![
@@ -101,13 +101,13 @@ fn pack(texts: &[(PathBuf, Vec<u8>)], copies: &BTreeMap<PathBuf, PathBuf>, out: 
 
 pub fn execute(Args { dir, to, from, without_eciton }: Args) -> Result<()> {
     let store = Store::read(&dir)?;
-    let snapshot = store.verify().and_then(|()| store.snapshot())?;
+    let snapshot = store.verify().and_then(|()| store.progress())?;
     let (plan, left) = (&snapshot.plan, snapshot.runs.len() - snapshot.finished());
     let again = |why: &str| Failure::Input(format!("{}: {why}; `eciton run` the study again", dir.display()));
     if left > 0 {
         return Err(again(&format!("{left} of its runs have not finished")));
     }
-    let inputs = plan.inputs.as_ref().ok_or_else(|| again("an earlier release has not noted its files"))?;
+    let inputs = plan.inputs.as_ref().ok_or_else(|| again("its input files were not noted"))?;
     let layout = Layout::new(&plan.source, inputs, &from.unwrap_or_else(|| dir.join(&inputs.folder)))?;
     let (mut needs, mut copies) = (Needs::of(plan, &inputs.hashes.values().collect()), layout.files.clone());
     if !without_eciton {
