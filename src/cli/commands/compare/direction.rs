@@ -4,21 +4,20 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::ops::RangeInclusive;
 use std::path::Path;
 
-use eciton_coordinator::store::Store;
 use eciton_export::spreadsheet::plain;
 use eciton_formats::{ScoreRow, ScoreTable, Task, catalog};
 use eciton_runs::Registry;
 use eciton_stats::{Better, Metric};
 
 use super::columns;
+use super::study::plan_beside;
 use crate::cli::{Failure, Result, console};
 
 const FLAGS: &str = "--lower-is-better or --higher-is-better";
 
 /// The metric of each dataset of the study whose `summary.csv` this is. Earlier releases wrote none into that file.
 fn metrics_of_study(path: &Path) -> Option<BTreeMap<String, String>> {
-    let folder = path.parent().filter(|_| path.ends_with("summary.csv"))?;
-    let plan = Store::read(folder).and_then(|store| store.progress()).ok()?.plan;
+    let plan = plan_beside(path, "summary.csv")?;
     Some(plan.datasets.into_iter().map(|dataset| (dataset.name, dataset.metric.to_string())).collect())
 }
 

@@ -2,12 +2,12 @@
 
 use std::path::Path;
 
-use eciton_coordinator::store::Store;
 use eciton_data::words::parts;
 use eciton_formats::{ScoreRow, ScoreTable, ScoredRun};
 use eciton_stats::{FoldScore, Folds, Resampling};
 use indexmap::IndexSet;
 
+use super::study::plan_beside;
 use crate::cli::console;
 
 /// The fold and the repeat of a row that is named like `Fold3`, or like `Fold03.Rep2` as by R's caret.
@@ -50,8 +50,7 @@ pub fn gather_rows(table: &mut ScoreTable) {
 
 /// The study beside a `results.csv` knows how its folds were made.
 fn of_study(path: &Path, dataset: &str) -> Option<Resampling> {
-    let plan =
-        Store::read(path.parent().filter(|_| path.ends_with("results.csv"))?).and_then(|own| own.progress()).ok()?.plan;
+    let plan = plan_beside(path, "results.csv")?;
     plan.resampling(plan.datasets.iter().find(|own| own.name == dataset)?)
 }
 

@@ -3,6 +3,7 @@
 mod columns;
 mod direction;
 mod folds;
+mod study;
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
