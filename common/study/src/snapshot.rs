@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use eciton_runs::{Breakdown, Choice, Outcome};
 use eciton_stats::Metric;
 
-use crate::course::Course;
+use crate::best_so_far::BestSoFar;
 use crate::plan::{Cell, Plan};
 use crate::totals::Totals;
 
@@ -49,14 +49,14 @@ pub struct Failures<'a> {
 #[derive(Clone, Debug, Default)]
 pub struct Curves {
     /// Of each run's first search.
-    pub courses: Vec<Course>,
+    pub courses: Vec<BestSoFar>,
     /// Summed over so many runs.
     precisions: Vec<f64>,
     runs: usize,
 }
 
 impl Curves {
-    fn add(&mut self, course: Option<Course>, curve: &[f32]) {
+    fn add(&mut self, course: Option<BestSoFar>, curve: &[f32]) {
         self.courses.extend(course);
         self.precisions.resize(self.precisions.len().max(curve.len()), 0.0);
         self.precisions.iter_mut().zip(curve).for_each(|(sum, &precision)| *sum += f64::from(precision));
@@ -101,7 +101,7 @@ impl Snapshot {
         let Recorded { cell, ref finished, .. } = self.runs[place];
         let evaluations = finished.as_ref().and_then(|own| Metric::EVALUATIONS.among(&own.metrics));
         let stride = evaluations.map(|all| all / bests.len() as f64).filter(|&stride| stride > 0.0);
-        let course = Course::new(bests.iter().take(first_search).map(|&best| best.into()), stride);
+        let course = BestSoFar::new(bests.iter().take(first_search).map(|&best| best.into()), stride);
         let pair = (cell.dataset, cell.algorithm);
         self.curves.entry(pair).or_default().add(course, curve);
         breakdown.into_iter().for_each(|breakdown| self.totals.entry(pair).or_default().add(cell, breakdown));

@@ -1,6 +1,6 @@
 //! The best-so-far against evaluations. Algorithms whose qualities are comparable share a figure.
 
-use eciton_study::{Course, PlannedAlgorithm, Snapshot};
+use eciton_study::{BestSoFar, PlannedAlgorithm, Snapshot};
 use itertools::Itertools;
 
 use super::axis::Axis;
@@ -35,7 +35,7 @@ pub(super) fn quantile(sorted: &[f64], share: f64) -> f64 {
 }
 
 /// From where all runs have a quality, for as long as a tenth of them search. Points lie closer where it rises most.
-fn quartiles(courses: &[Course]) -> Option<Vec<(f64, [f64; 3])>> {
+fn quartiles(courses: &[BestSoFar]) -> Option<Vec<(f64, [f64; 3])>> {
     let start = courses.iter().map(|own| own.span()[0]).reduce(f64::max)?;
     let end = courses.iter().map(|own| own.span()[1]).sorted_by(f64::total_cmp).nth(courses.len() * 9 / 10)?;
     let point = |step: u32| {
@@ -58,7 +58,7 @@ fn series(snapshot: &Snapshot, dataset: usize, algorithm: usize) -> Option<Serie
     if planned.searches {
         let runs = searched(snapshot.totals.get(&(dataset, algorithm))?);
         let (metric, folds) = runs.first().map(|run| (&run.metric, run.folds))?;
-        let courses = runs.iter().filter_map(|run| Course::new(run.curve().into_iter(), Some(1.0))).collect_vec();
+        let courses = runs.iter().filter_map(|run| BestSoFar::new(run.curve().into_iter(), Some(1.0))).collect_vec();
         let titles = ["evaluations".into(), format!("best {metric} on inner folds ({} is better)", metric.better())];
         return Some(Series { algorithm, scale: (titles, folds.to_string()), points: quartiles(&courses)? });
     }
@@ -113,7 +113,7 @@ mod tests {
 
     #[test]
     fn a_run_that_has_ended_keeps_its_quality() {
-        let course = |bests: &[f64]| Course::new(bests.iter().copied(), Some(10.0)).unwrap();
+        let course = |bests: &[f64]| BestSoFar::new(bests.iter().copied(), Some(10.0)).unwrap();
         let points =
             quartiles(&[course(&[1.0, 2.0]), course(&[3.0, 3.0, 4.0]), course(&[0.0, 5.0, 5.0, 8.0])]).unwrap();
         assert_eq!([points[0], points[points.len() - 1]], [(10.0, [0.5, 1.0, 2.0]), (40.0, [3.0, 4.0, 6.0])]);

@@ -2,7 +2,7 @@
 
 /// Few ants improve on the best, so only the changes are kept.
 #[derive(Clone, Debug)]
-pub struct Course {
+pub struct BestSoFar {
     /// The step of each change, from 0, and the quality from then on.
     changes: Vec<(u32, f64)>,
     steps: u32,
@@ -10,7 +10,7 @@ pub struct Course {
     pub stride: Option<f64>,
 }
 
-impl Course {
+impl BestSoFar {
     /// `None` if no step has a quality.
     pub fn new(bests: impl ExactSizeIterator<Item = f64>, stride: Option<f64>) -> Option<Self> {
         let steps = bests.len() as u32;
