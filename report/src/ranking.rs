@@ -7,7 +7,7 @@ use crate::{Stat, Summary};
 
 /// Tables of more pairs than those of 40 algorithms are too large to read.
 pub(crate) const PAIRS: usize = 780;
-/// The most pairs times datasets for the Bayesian signed-rank test, which takes about two seconds for so many.
+/// The most pairs times datasets for the Bayesian signed-rank test, whose cost grows with both.
 const SAMPLED: usize = 50_000;
 
 /// Algorithms compared over the datasets on which all of them have finished, or over the folds of one.

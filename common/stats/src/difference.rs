@@ -1,9 +1,7 @@
 //! How far two algorithms are apart.
 
-use serde::Serialize;
-
 /// The lead of one algorithm over another, in the units of their scores.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Difference {
     pub estimate: f64,
     /// For this pair alone. `None` if the datasets are too few for its level.
