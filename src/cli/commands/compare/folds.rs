@@ -22,10 +22,9 @@ fn fold_and_repeat(name: &str) -> Option<(String, String)> {
 pub fn gather_rows(table: &mut ScoreTable) {
     let heading = table.hints.first().filter(|_| table.runs.is_empty()).map(|own| parts(own)).unwrap_or_default();
     // A heading such as `Dataset (10-fold CV)` has datasets below it.
-    let is_filler =
-        |word: &&String| ["cv", "id", "index", "number", "no", "outer", "test"].contains(&&*word.to_lowercase());
+    let is_filler = |word: &&String| ["cv", "id", "index", "number", "no", "outer", "test"].contains(&word.as_str());
     let heading = Vec::from_iter(heading.iter().filter(|word| !is_filler(word)));
-    let is_headed = |words: &[&str]| matches!(heading[..], [word] if words.contains(&&*word.to_lowercase()));
+    let is_headed = |words: &[&str]| matches!(heading[..], [word] if words.contains(&word.as_str()));
     let are_named = table.rows.iter().all(|row| fold_and_repeat(&row.dataset).is_some());
     if table.rows.is_empty() || !are_named && !is_headed(&["fold", "folds", "split", "resample"]) {
         let are_runs = is_headed(&["seed", "run", "repeat", "repetition", "rep", "trial"]);
