@@ -196,8 +196,8 @@ def test_the_pages_code_runs_and_its_bundle_gives_the_same_results(tmp_path_fact
     printed = subprocess.run([sys.executable, "page.py"], check=True, capture_output=True, text=True).stdout
     assert "IF " in printed and Path("results/colonies/tables/convergence.svg").exists()
     # A price is part of the quality, and `alpha` is not.
-    page = Path("results/colonies/report.html").read_text()
-    assert "on iris: priced 0</title>" in page and "on iris: selection, alpha 1, selection, alpha 0</title>" in page
+    html = Path("results/colonies/report.html").read_text()
+    assert "on iris: priced 0</title>" in html and "on iris: selection, alpha 1, selection, alpha 0</title>" in html
     command(*re.search(r"^eciton (bundle \S+ --to \S+)", page, re.MULTILINE)[1].split())
 
     far = tmp_path_factory.mktemp("far")
