@@ -89,6 +89,31 @@ pub fn score(groups: &dyn Groups, rows: &[Vec<Labelled<'_>>], scored: &[bool]) -
     }
 }
 
+/// One class in the rows of one rule, which predicts for them the share that have it.
+#[derive(Clone, Copy, Debug)]
+pub struct Cells {
+    pub positives: u32,
+    pub all: u32,
+}
+
+/// The `auprc` of rules on the rows that they were counted on. Cells without a positive may be left out.
+pub fn pooled_area(cells: &[Cells]) -> f64 {
+    let mut scored = Vec::from_iter(cells.iter().map(|own| (f64::from(own.positives) / f64::from(own.all), own)));
+    scored.sort_unstable_by(|one, other| other.0.total_cmp(&one.0));
+    let add =
+        |sums: (f64, f64), own: &(f64, &Cells)| (sums.0 + f64::from(own.1.positives), sums.1 + f64::from(own.1.all));
+    let steps = scored.chunk_by(|one, other| one.0 == other.0).map(|same| same.iter().fold((0.0, 0.0), add));
+    Curve::from_steps(steps).interpolated_area()
+}
+
+/// Their `f`.
+pub fn pooled_f(cells: &[Cells]) -> f64 {
+    let predicted = || cells.iter().filter(|own| own.positives >= own.all.div_ceil(2));
+    let (hits, claims): (f64, f64) =
+        (predicted().map(|own| f64::from(own.positives)).sum(), predicted().map(|own| f64::from(own.all)).sum());
+    2.0 * hits / (claims + cells.iter().map(|own| f64::from(own.positives)).sum::<f64>()).max(f64::MIN_POSITIVE)
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
