@@ -6,6 +6,7 @@ mod archive;
 mod contract;
 mod graph;
 mod max_min;
+mod mixed_archive;
 mod rank;
 
 use schemars::JsonSchema;
@@ -16,6 +17,7 @@ pub use archive::{Archive, Guide};
 pub use contract::{Iteration, Policy};
 pub use graph::{Depositor, Graph, Update};
 pub use max_min::MaxMin;
+pub use mixed_archive::{Mixed, MixedArchive};
 pub use rank::Rank;
 
 /// The policies that a user can select for a graph.
