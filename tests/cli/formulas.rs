@@ -6,9 +6,11 @@ const NETWORKS: &str = "kind = 'ann-miner'\niterations = 8\nant_epochs = 2\nepoc
 const RULES: &str = "kind = 'ant-miner'\nmin_rows = 3";
 const HIERARCHY: &str = "kind = 'hm-ant-miner'\nbins = 16";
 
+const LISTS: &str = "kind = 'hm-ant-miner-pb'\niterations = 3";
+
 /// Each variant's lines of `results.csv`, without its name.
 fn results(base: &str, variants: &[&str], flags: &str) -> Vec<String> {
-    let data = if base == HIERARCHY { "generated-hierarchy.arff" } else { "wine.csv" };
+    let data = if [HIERARCHY, LISTS].contains(&base) { "generated-hierarchy.arff" } else { "wine.csv" };
     let blocks =
         variants.iter().enumerate().map(|(name, own)| format!("[[algorithm]]\nname = 'v{name}'\n{base}\n{own}\n"));
     let study = format!("protocol.folds = 3\n[[dataset]]\npath = '{data}'\n{}", blocks.collect::<String>());
@@ -30,6 +32,13 @@ fn a_built_in_written_as_a_formula_gives_its_results() {
         (RULES, "beta = 0", "heuristic_formula = '7'"),
         ("kind = 'ant-tree-miner'\niterations = 5", "heuristic = 'gain'", "heuristic_formula = 'gain'"),
         (HIERARCHY, "", "quality_formula = 'variance_gain'"),
+        (LISTS, "", "quality_formula = 'variance_gain'\ndeposit_formula = '0.2 * quality'"),
+        (
+            "kind = 'ant-miner-ma'\niterations = 30",
+            "quality = 'laplace'",
+            "quality_formula = '(tp + 1) / (rows + classes)'",
+        ),
+        ("kind = 'aco-r'\niterations = 20", "quality = 'acc'", "quality_formula = 'correct'"),
         (HIERARCHY, "quality = 'distance'", "quality_formula = '(rows / total)^0.4323 * distance'"),
         (
             HIERARCHY,

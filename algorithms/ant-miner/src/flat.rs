@@ -23,6 +23,7 @@ pub struct Flat {
     /// Empty for any other target, for which only the columns are of use.
     pub class_of: Vec<u32>,
     pub classes: usize,
+    rows: u32,
     /// For each attribute, whether a row lacks its value.
     pub has_missing: Vec<bool>,
     /// The entropy.
@@ -41,11 +42,11 @@ impl Flat {
             if dataset.schema.target().has_one_class() { dataset.labels().all().to_vec() } else { Vec::new() };
         let classes = dataset.schema.class_names().len();
         let criterion = Criterion::new(Impurity::Entropy, dataset, 1.0);
-        Self { columns, bins, class_of, classes, has_missing, criterion }
+        Self { columns, bins, class_of, classes, rows: dataset.rows() as u32, has_missing, criterion }
     }
 
     pub fn rows(&self) -> u32 {
-        self.class_of.len() as u32
+        self.rows
     }
 
     pub fn attributes(&self) -> u32 {

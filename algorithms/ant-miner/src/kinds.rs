@@ -7,7 +7,8 @@ use eciton_trees::{Counts, Impurity, Moments};
 
 use crate::ant_tree_miner::TreeBuilder;
 use crate::max_min::{Builder, MaxMinLearner};
-use crate::pittsburgh::{ListBuilder, SetBuilder};
+use crate::mixed_attributes::MixedBuilder;
+use crate::pittsburgh::{HierarchyBuilder, ListBuilder, SetBuilder};
 use crate::quality::Quality;
 use crate::sequential_covering::RuleLearner;
 use crate::sequential_covering::settings::{Roulette, RuleSettings, Sides, Update};
@@ -63,19 +64,45 @@ pub fn ant_miner_reg() -> Kind<impl Learner> {
         .pinned()
 }
 
-fn max_min<B: Builder + Default>(name: &str, summary: &str) -> Kind<MaxMinLearner<B>> {
-    Kind::new(name, summary, MaxMinLearner::default()).numerics(2).counts_iterations().pinned()
+fn max_min<B: Builder>(name: &str, summary: &str, defaults: B) -> Kind<MaxMinLearner<B>> {
+    Kind::new(name, summary, MaxMinLearner(defaults)).counts_iterations().pinned()
 }
 
 pub fn cant_miner_pb() -> Kind<impl Learner> {
-    max_min::<ListBuilder>("cant-miner-pb", "cAnt-MinerPB: each ant builds a whole rule list.")
+    let kind = max_min("cant-miner-pb", "cAnt-MinerPB: each ant builds a whole rule list.", ListBuilder::default());
+    kind.preset("unordered", MaxMinLearner(ListBuilder::unordered())).numerics(2)
 }
 
 pub fn cant_miner_unordered() -> Kind<impl Learner> {
     let summary = "Unordered cAnt-MinerPB: each ant builds a set of rules, class by class.";
-    max_min::<SetBuilder>("cant-miner-unordered", summary)
+    max_min("cant-miner-unordered", summary, SetBuilder::default()).numerics(2)
 }
 
 pub fn ant_tree_miner() -> Kind<impl Learner> {
-    max_min::<TreeBuilder>("ant-tree-miner", "Ant-Tree-Miner: each ant grows and prunes a decision tree.")
+    let summary = "Ant-Tree-Miner: each ant grows and prunes a decision tree.";
+    max_min("ant-tree-miner", summary, TreeBuilder::default()).numerics(2)
+}
+
+pub fn hm_ant_miner_pb() -> Kind<impl Learner> {
+    let summary = "hmAnt-MinerPB: each ant builds a whole rule list for a hierarchy of classes.";
+    max_min("hm-ant-miner-pb", summary, HierarchyBuilder::default()).targets(&[Target::Hierarchy])
+}
+
+/// Its ants have no heuristic.
+fn mixed(name: &str, summary: &str, defaults: MixedBuilder) -> Kind<MaxMinLearner<MixedBuilder>> {
+    max_min(name, summary, defaults).without(&["beta", "dynamic_heuristic", "heuristic_formula", "whole_lists"])
+}
+
+pub fn ant_miner_ma() -> Kind<impl Learner> {
+    let summary = "Ant-MinerMA: a rule list, found rule by rule, whose terms are drawn from archives.";
+    mixed("ant-miner-ma", summary, MixedBuilder::rule_by_rule()).without(&[
+        "uncovered_share",
+        "list_quality",
+        "list_pruner",
+    ])
+}
+
+pub fn ant_miner_ma_pb() -> Kind<impl Learner> {
+    let summary = "Ant-MinerMA for whole lists: each ant builds one, with terms drawn from archives.";
+    mixed("ant-miner-ma-pb", summary, MixedBuilder::default()).without(&["uncovered"])
 }

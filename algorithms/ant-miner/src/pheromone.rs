@@ -21,9 +21,12 @@ impl Edges {
 
     /// Multiplies each vertex's weight by the pheromone on the edge to it, to the power `alpha`.
     pub fn weigh(&self, alpha: f64, weights: &mut [f64]) {
-        for &(to, pheromone) in &self.reinforced {
-            weights[to as usize] *= raised(pheromone / self.others, alpha);
-        }
+        self.leads(alpha).for_each(|(to, lead)| weights[to as usize] *= lead);
+    }
+
+    /// The vertex of each reinforced edge, and how many times as much as the others that edge weighs.
+    fn leads(&self, alpha: f64) -> impl Iterator<Item = (u32, f64)> {
+        self.reinforced.iter().map(move |&(to, pheromone)| (to, raised(pheromone / self.others, alpha)))
     }
 
     /// The pheromone on the edge to a vertex.
@@ -54,6 +57,11 @@ impl<V: Eq + Hash> Pheromone<V> {
     /// As [`Edges::weigh`].
     pub fn weigh(&self, from: Option<V>, alpha: f64, weights: &mut [f64]) {
         self.0.get(&from).into_iter().for_each(|edges| edges.weigh(alpha, weights));
+    }
+
+    /// As [`Edges::leads`].
+    pub fn leads(&self, from: Option<V>, alpha: f64) -> impl Iterator<Item = (u32, f64)> {
+        self.0.get(&from).into_iter().flat_map(move |edges| edges.leads(alpha))
     }
 
     /// The edges out of a vertex. If no ant has deposited on one of them, they all have `start`.

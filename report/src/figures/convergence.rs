@@ -16,7 +16,7 @@ const BANDS: usize = 6;
 /// The settings that only steer a search. Any other may change what its quality means.
 const STEERING: &str = "ants iterations convergence converge_on restarts evaluations colonies exchange_every policy depositor \
     deposit_formula update roulette alpha beta evaporation rho min_pheromone max_pheromone p_best exact_bounds heuristic \
-    heuristic_formula dynamic_heuristic edits density";
+    heuristic_formula dynamic_heuristic edits density archive_size locality spread";
 
 /// One algorithm's runs.
 struct Series {

@@ -35,11 +35,11 @@ impl Builder for TreeBuilder {
         &self.colony
     }
 
-    fn needs(&self, setting: &str) -> Option<&'static str> {
+    fn needs(&self, setting: &str, _: &Size) -> Option<&'static str> {
         (setting == "heuristic" && self.heuristic_formula.is_some()).then_some("`heuristic_formula` to be left out")
     }
 
-    fn seconds(size: &Size) -> f64 {
+    fn seconds(&self, size: &Size) -> f64 {
         2e-6 + 2e-8 * size.rows as f64 * libm::log2(size.rows as f64 + 1.0)
     }
 
@@ -51,19 +51,26 @@ impl Builder for TreeBuilder {
         (TreeData { has_missing: flat.has_missing.contains(&true), flat, heuristic, memory: Memory::default() }, graph)
     }
 
-    fn build(&self, data: &TreeData, pheromone: &Pheromone<Entrance>, random: &mut Stream) -> Ant<Outline> {
-        let (flat, root) = (&data.flat, Grower::new(self, data, pheromone).tree(Seed::new(random.bits())));
-        let errors = match self.quality {
-            Measure::Pessimistic => root.errors(TreePruner::Pessimistic),
-            // A row with a missing value is predicted by several leaves together.
-            Measure::Accuracy if data.has_missing => root.mistakes(flat),
-            Measure::Accuracy => root.errors(TreePruner::Accuracy),
-        };
-        Ant { quality: 1.0 - errors / f64::from(flat.rows()), solution: Outline::of(&root) }
+    fn builder<'a>(
+        &'a self,
+        data: &'a TreeData,
+        _: &'a [Outline],
+        pheromone: &'a Pheromone<Entrance>,
+    ) -> impl FnMut(&mut Stream) -> Ant<Outline> {
+        move |random| {
+            let (flat, root) = (&data.flat, Grower::new(self, data, pheromone).tree(Seed::new(random.bits())));
+            let errors = match self.quality {
+                Measure::Pessimistic => root.errors(TreePruner::Pessimistic),
+                // A row with a missing value is predicted by several leaves together.
+                Measure::Accuracy if data.has_missing => root.mistakes(flat),
+                Measure::Accuracy => root.errors(TreePruner::Accuracy),
+            };
+            Ant { quality: 1.0 - errors / f64::from(flat.rows()), solution: Outline::of(&root) }
+        }
     }
 
-    fn model(&self, data: &TreeData, best: &Outline) -> Multiway {
-        Multiway { branches: BranchingTree(best.branches(&data.flat)) }
+    fn model(&self, data: &TreeData, found: &[Outline]) -> Multiway {
+        Multiway { branches: BranchingTree(found[0].branches(&data.flat)) }
     }
 }
 
@@ -84,7 +91,7 @@ mod tests {
             for ant in 0..60 {
                 let plain = TreeData { has_missing: true, ..builder.prepare(&dataset).0 };
                 let [quick, plain] = [&quick, &plain]
-                    .map(|data| builder.build(data, &Pheromone::default(), &mut Seed::new(ant).stream()));
+                    .map(|data| builder.builder(data, &[], &Pheromone::default())(&mut Seed::new(ant).stream()));
                 assert_eq!((quick.quality, quick.solution), (plain.quality, plain.solution));
             }
         }

@@ -18,6 +18,7 @@ use crate::flat::ROW;
 use crate::pittsburgh::graph;
 use crate::pittsburgh::pruning::Pruning;
 use crate::pittsburgh::settings::{Aim, RuleSettings};
+use crate::pittsburgh::solution::{Step, Walk};
 use crate::quality::{Measure, RuleQuality};
 
 /// An ant stops once so many terms in a row would have left it too few rows, or changed nothing.
@@ -139,13 +140,13 @@ impl Terms {
 
     /// A rule without the terms that do it no good on these rows, and its quality.
     pub fn prune(&self, rule: &[usize], rows: &[u32], Pruner(settings): &Pruner) -> (Vec<usize>, f64) {
-        let walk = Vec::from_iter(rule.iter().map(|&term| (term as u32, self.terms[term])));
+        let walk = Walk::from_iter(rule.iter().map(|&term| Step::new(term, self.terms[term])));
         let mut prefixes = vec![rows.to_vec()];
-        for &(_, term) in &walk {
+        for &Step { term, .. } in &walk {
             prefixes.push(self.graph.flat.columns.filter(term, &prefixes[prefixes.len() - 1]));
         }
-        let (left, aim) = (&self.graph.classes(rows), Aim::AnyClass(Cutting::Boundary));
-        let pruned = Pruning { terms: &self.graph, settings, left, aim, choice: None }.prune(&walk, &prefixes).rule;
-        (pruned.walk.iter().map(|step| step.0 as usize).collect(), pruned.quality)
+        let (left, aim) = (&self.graph.classes(rows), Aim::AnyClass);
+        let pruned = Pruning { terms: &self.graph, settings, left, aim, choice: None }.built(walk, &prefixes).rule;
+        (pruned.walk.iter().map(|step| step.vertex as usize).collect(), pruned.quality)
     }
 }

@@ -25,7 +25,7 @@ pub struct Terms {
     /// For each row and each nominal attribute, the place in a tally of the row's value and class.
     places: Vec<usize>,
     nominals: usize,
-    /// The tally of all rows.
+    /// The tally of all rows, if they have one class each.
     pub tally: Tally,
     /// How many of all rows have each class.
     pub sizes: Vec<u32>,
@@ -64,7 +64,9 @@ impl Terms {
         let (graph, nominals) = (GraphSize { vertices: vertices.len() as u32, decisions }, nominals.len());
         let (sizes, mut tally) = (dataset.labels().counts(flat.classes), Tally::default());
         let mut terms = Self { flat, vertices, places, nominals, tally: Tally::default(), sizes };
-        terms.count(&terms.all_rows(), &mut tally);
+        if dataset.schema.target().has_one_class() {
+            terms.count(&terms.all_rows(), &mut tally);
+        }
         terms.tally = tally;
         (terms, graph)
     }

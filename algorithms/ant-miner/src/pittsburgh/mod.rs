@@ -2,8 +2,11 @@
 //!
 //! Where the papers leave a detail open, it is as in their authors' program, MYRA 5.0.
 
+mod classes;
 pub(crate) mod construction;
 pub(crate) mod graph;
+mod hierarchy;
+pub(crate) mod list;
 mod ordered;
 pub(crate) mod pruning;
 mod rule_set;
@@ -11,5 +14,6 @@ pub(crate) mod settings;
 pub(crate) mod solution;
 mod unordered;
 
+pub use hierarchy::HierarchyBuilder;
 pub use ordered::ListBuilder;
 pub use unordered::SetBuilder;

@@ -127,6 +127,35 @@ impl Applied {
 }
 
 impl SetBuilder {
+    fn build(&self, terms: &Terms, levels: &Levels, random: &mut Stream) -> Ant<Rules> {
+        let cutting = match self.cuts {
+            ClassCutting::Laplace => None,
+            ClassCutting::Mdl => Some(Cutting::Mdl),
+            ClassCutting::C45 => Some(Cutting::C45),
+        };
+        let (mut rules, mut fired) = (Vec::new(), Vec::new());
+        for (class, &size) in (0..).zip(&terms.sizes) {
+            // A rule takes away only its rows of this class. The next class starts from all rows again.
+            let (mut walker, mut taken) = (
+                Walker::for_classes(terms, (&self.rule, &self.colony), (Aim::Class(class), cutting), random),
+                Vec::new(),
+            );
+            while self.rule.covering.goes_on(walker.scout.classes[class as usize], size)
+                && let Some(Built { rule, mut rows, .. }) = walker.rule(levels.get(rules.len()))
+            {
+                let hits =
+                    Vec::from_iter(rows.iter().copied().filter(|&row| terms.flat.class_of[row as usize] == class));
+                walker.take(&hits);
+                rows.extend(terms.covered(rule.terms(), &taken));
+                taken.extend(hits);
+                fired.push(rows);
+                rules.push(rule);
+            }
+        }
+        let errors = self.errors(terms, &rules, &Applied::new(terms, &rules, fired), most_likely(&terms.sizes) as u32);
+        Ant { quality: 1.0 - errors / f64::from(terms.flat.rows()), solution: Rules(rules.into()) }
+    }
+
     fn errors(&self, terms: &Terms, rules: &[Draft], applied: &Applied, default: u32) -> f64 {
         if self.rule.list_quality == Measure::Accuracy {
             let predicted = applied.predictions(terms, rules, &applied.conflict(rules, self.conflict), default);
@@ -147,53 +176,32 @@ impl Builder for SetBuilder {
     }
 
     fn check(&self) -> Result<(), SettingError> {
-        if self.conflict == Settlement::Quality && self.rule.is_chosen() {
-            let why =
-                "rules cannot be ranked by qualities of different sorts; set `quality`, such as quality = \"laplace\"";
-            return Err(SettingError::new("conflict", why));
-        }
-        Ok(())
+        if self.conflict == Settlement::Quality { self.rule.check_ranking("conflict") } else { Ok(()) }
     }
 
-    fn needs(&self, setting: &str) -> Option<&'static str> {
+    fn needs(&self, setting: &str, _: &Size) -> Option<&'static str> {
         self.rule.needs(setting, self.conflict == Settlement::Quality)
     }
 
-    fn seconds(size: &Size) -> f64 {
+    fn seconds(&self, size: &Size) -> f64 {
         2e-6 + 5e-10 * (size.rows as f64).powi(2) + 5e-8 * size.rows as f64 * size.attributes as f64
     }
 
     fn prepare(&self, dataset: &Dataset) -> (Terms, GraphSize) {
-        Terms::new(dataset, 0, self.rule.min_rows)
+        Terms::new(dataset, 0, self.rule.covering.min_rows)
     }
 
-    fn build(&self, terms: &Terms, levels: &Levels, random: &mut Stream) -> Ant<Rules> {
-        let cutting = match self.cuts {
-            ClassCutting::Laplace => None,
-            ClassCutting::Mdl => Some(Cutting::Mdl),
-            ClassCutting::C45 => Some(Cutting::C45),
-        };
-        let (mut rules, mut fired) = (Vec::new(), Vec::new());
-        for (class, &size) in (0..).zip(&terms.sizes) {
-            // A rule takes away only its rows of this class. The next class starts from all rows again.
-            let (mut walker, mut taken) = (Walker::new(terms, (&self.rule, &self.colony), levels, random), Vec::new());
-            while self.rule.goes_on(walker.classes[class as usize], size)
-                && let Some(Built { rule, mut rows, .. }) = walker.rule(rules.len(), Aim::Class(class, cutting))
-            {
-                let hits =
-                    Vec::from_iter(rows.iter().copied().filter(|&row| terms.flat.class_of[row as usize] == class));
-                walker.take(&hits);
-                rows.extend(terms.covered(rule.terms(), &taken));
-                taken.extend(hits);
-                fired.push(rows);
-                rules.push(rule);
-            }
-        }
-        let errors = self.errors(terms, &rules, &Applied::new(terms, &rules, fired), most_likely(&terms.sizes) as u32);
-        Ant { quality: 1.0 - errors / f64::from(terms.flat.rows()), solution: Rules(rules) }
+    fn builder<'a>(
+        &'a self,
+        terms: &'a Terms,
+        _: &'a [Rules],
+        levels: &'a Levels,
+    ) -> impl FnMut(&mut Stream) -> Ant<Rules> {
+        move |random| self.build(terms, levels, random)
     }
 
-    fn model(&self, terms: &Terms, Rules(best): &Rules) -> RuleSet {
+    fn model(&self, terms: &Terms, found: &[Rules]) -> RuleSet {
+        let Rules(best) = &found[0];
         let (all, coverage) =
             (terms.all_rows(), |rows: &[u32]| Coverage::of_classes(rows.len() as u32, terms.classes(rows)));
         let applied = Applied::new(terms, best, best.iter().map(|rule| terms.covered(rule.terms(), &all)).collect());

@@ -38,6 +38,7 @@ impl RuleQuality {
     ];
 
     /// For a rule that covers a row of its class, among rows of which some have another class.
+    #[inline(always)]
     pub fn of(self, [tp, fp, tn, r#fn]: [f64; 4], classes: usize) -> f64 {
         let (rows, positives, negatives) = (tp + fp, tp + r#fn, tn + fp);
         let (all, precision, recall) = (positives + negatives, tp / rows, tp / positives);

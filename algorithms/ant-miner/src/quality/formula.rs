@@ -41,6 +41,11 @@ impl Measures<'_> {
         (1..).zip(prefixes.iter().copied()).map(quality).collect()
     }
 
+    /// The quality of one rule of so many terms.
+    pub fn of_rule(&self, formula: &Formula<OfRule>, terms: u32, rule: &Counts, has_one_class: bool) -> f64 {
+        self.calculate(formula, &mut formula.calculator(), terms, rule, self.predicted(rule, has_one_class))
+    }
+
     /// The quality of one rule, given its `tp`, `fp`, `tn` and `fn`.
     #[inline]
     pub fn calculate(
