@@ -10,7 +10,7 @@ from measure import ECITON, Cost, on_one_core
 #: Past these, for rows or values, the docs must say why.
 TIME, MEMORY = 15, 12
 #: With their 500 iterations these would take an hour.
-SHORTENED = ("cant-miner-pb", "cant-miner-unordered", "ant-tree-miner")
+SHORTENED = ("cant-miner-pb", "cant-miner-unordered", "ant-tree-miner", "hm-ant-miner-pb", "ant-miner-ma", "aco-r")
 #: A kind that is quicker than this starts from ten times the rows and values, or its start-up would hide its growth.
 QUICK_SECONDS = 0.15
 

@@ -20,7 +20,8 @@ def heights():
 
 
 def test_each_kind_that_takes_a_number_has_one():
-    names = "AnnCommittee AnnMiner AntMinerReg Blend Boost ClusHmc HmNetwork Mlp Prior RuleCommittee RuleList Scorecard"
+    names = "AcoR AnnCommittee AnnMiner AntMinerReg Blend Boost ClusHmc HmNetwork Mlp Prior RuleCommittee"
+    names += " RuleList Scorecard"
     assert sorted(each.__name__ for each in REGRESSORS) == [f"{name}Regressor" for name in names.split()]
     assert not hasattr(eciton, "AntMinerRegClassifier") and "positive" not in eciton.ScorecardRegressor().get_params()
 

@@ -19,6 +19,7 @@ pub static BUILT_IN: LazyLock<Registry> = LazyLock::new(|| {
         .with(eciton_trees::kinds::boost())
         .with(eciton_networks::kinds::ann_miner())
         .with(eciton_networks::kinds::mlp())
+        .with(eciton_networks::kinds::aco_r())
         .with(eciton_networks::kinds::ann_committee())
         .with(eciton_networks::kinds::hm_network())
         .with(eciton_ant_miner::kinds::hm_ant_miner())

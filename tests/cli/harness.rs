@@ -51,6 +51,16 @@ iterations = 3
 [[algorithm]]
 kind = ['cant-miner-pb', 'cant-miner-unordered', 'ant-tree-miner']
 iterations = 6
+[[algorithm]]
+kind = ['ant-miner-ma', 'ant-miner-ma-pb']
+ants = 9
+iterations = 6
+archive_size = 2
+[[algorithm]]
+kind = 'aco-r'
+iterations = 4
+archive_size = 20
+epochs = 30
 ";
 
 pub const HIERARCHICAL: &str = "
@@ -63,6 +73,9 @@ kind = ['clus-hmc', 'clus-hsc', 'clus-sc', 'prior']
 [[algorithm]]
 kind = ['hm-ant-miner', 'hm-ant-miner-order']
 bins = 16
+[[algorithm]]
+kind = 'hm-ant-miner-pb'
+iterations = 3
 ";
 
 /// Where a coordinator keeps its token, from a home folder.

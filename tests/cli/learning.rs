@@ -16,7 +16,11 @@ pub fn blocks(target: Target) -> Vec<String> {
     for kind in
         BUILT_IN.kinds().iter().filter(|kind| kind.takes(target) && !(kind.is_auto && target.has_several_classes()))
     {
-        let budget = if kind.is_auto { "evaluations = 3\ninner_folds = 2\n" } else { "" };
+        let budget = match kind.name() {
+            "auto" => "evaluations = 3\ninner_folds = 2\n",
+            "hm-ant-miner-pb" => "iterations = 10\n",
+            _ => "",
+        };
         // `credit` takes two classes or a number.
         let presets = kind.presets.iter().filter(|preset| preset.0 != "credit" || target.is_number());
         let presets = presets.map(|preset| format!("preset = '{}'\n", preset.0)).chain([String::new()]);

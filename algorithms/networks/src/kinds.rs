@@ -1,14 +1,20 @@
 //! The kinds that train networks.
 
+use eciton_colony::Convergence;
+use eciton_colony::policy::Archive;
 use eciton_data::Target;
 use eciton_learn::{Kind, Learner};
 
 use crate::encoding::Scaling;
 use crate::layered::LayeredLearner;
-use crate::learner::NeuralLearner;
+use crate::learner::{NeuralLearner, WeightLearner};
 use crate::network::{Activation, Output};
 use crate::quality::Quality;
 use crate::settings::NeuralSettings;
+
+/// The settings of the pheromone on connections.
+const PHEROMONE: &[&str] =
+    &["policy", "depositor", "deposit_formula", "alpha", "evaporation", "min_pheromone", "max_pheromone"];
 
 fn kind(name: &str, summary: &str, defaults: NeuralSettings) -> Kind<NeuralLearner> {
     let kind = Kind::new(name, summary, NeuralLearner(defaults)).targets(&[Target::Class, Target::Number]);
@@ -42,8 +48,35 @@ pub fn mlp() -> Kind<impl Learner> {
     kind("mlp", summary, NeuralSettings { searches: false, ..NeuralSettings::default() })
         .without(&["quality", "power", "ants", "iterations", "convergence", "converge_on", "colonies"])
         .without(&["exchange_every", "ant_epochs", "ant_rate", "inherit", "density", "price", "members"])
-        .without(&["quality_formula", "policy", "depositor", "deposit_formula", "alpha", "evaporation"])
-        .without(&["min_pheromone", "max_pheromone", "work_rows", "evaluations"])
+        .without(&["quality_formula", "work_rows", "evaluations"])
+        .without(PHEROMONE)
+}
+
+pub fn aco_r() -> Kind<impl Learner> {
+    let summary = "A full three-layer network whose weights ants draw from an archive: ACO_R (Socha and Blum, 2007).";
+    let learner = |epochs| {
+        let network = NeuralSettings {
+            ants: 16,
+            iterations: 500,
+            convergence: 100,
+            converge_on: Convergence::NoImprovement,
+            ant_epochs: 0,
+            validation: 0.0,
+            weight_range: 1.0,
+            epochs,
+            ..NeuralSettings::default()
+        };
+        WeightLearner { network: NeuralLearner(network), archive: Archive { size: 96, locality: 0.05, spread: 0.68 } }
+    };
+    Kind::new("aco-r", summary, learner(0))
+        .preset("back-propagation", learner(NeuralSettings::default().epochs))
+        .targets(&[Target::Class, Target::Number])
+        .without(&["colonies", "exchange_every", "inherit", "density", "price", "members", "work_rows", "searches"])
+        .without(PHEROMONE)
+        .without(&["validation", "patience"])
+        .weighted()
+        .counts_iterations()
+        .pinned()
 }
 
 pub fn ann_committee() -> Kind<impl Learner> {

@@ -21,9 +21,9 @@ impl Variables for OfDeposit {
 
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct NeuralSettings {
-    /// How an ant's network is judged on the validation rows. For a number it is always R².
+    /// How an ant's network is judged on the validation rows, or in `aco-r` on all. For a number it is always R².
     pub quality: Quality,
-    /// A quality of your own: the mean of this over the validation rows, such as `1 - (1 - p)^3`.
+    /// A quality of your own: the mean of this over the rows that judge an ant, such as `1 - (1 - p)^3`.
     pub quality_formula: Option<Formula<OfRow>>,
     /// The power k of `cpe2`.
     #[schemars(range(min = 0.1, max = 100))]
@@ -49,7 +49,7 @@ pub struct NeuralSettings {
     #[schemars(range(min = 1, max = 100_000))]
     pub exchange_every: u32,
     /// Epochs that an ant's network trains for.
-    #[schemars(range(min = 1, max = 10_000))]
+    #[schemars(range(min = 0, max = 10_000))]
     pub ant_epochs: u32,
     /// The learning rate of an ant's network.
     #[schemars(range(min = 0.000_001, max = 10))]
@@ -115,7 +115,7 @@ pub struct NeuralSettings {
     /// Weight decay: after each epoch, weights shrink by this times the learning rate.
     #[schemars(range(min = 0, max = 1000))]
     pub decay: f64,
-    /// Networks that vote, each from a colony with its own learning and validation rows.
+    /// Networks that vote, each from a search with its own learning and validation rows.
     #[schemars(range(min = 1, max = 256))]
     pub members: u32,
     /// Limits the work to that of this many rows. On more, `epochs`, `iterations` and then `ants` shrink in proportion.

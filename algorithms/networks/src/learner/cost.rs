@@ -30,19 +30,22 @@ pub fn search_epochs(settings: &NeuralSettings, ants: u32) -> f64 {
     f64::from(ants) * f64::from(settings.ant_epochs) * (1.0 - settings.validation)
 }
 
-/// Refuses data on which the networks would be too large.
-pub fn estimate(settings: &NeuralSettings, size: &Size) -> Result<Estimate, Invalid> {
-    let (NeuralSettings { colonies, members, searches, .. }, shape) = (settings, settings.shape(size));
-    let weights = shape.weights();
-    let at_once =
-        weights.saturating_mul(if *searches { settings.ants * colonies * members } else { *members } as usize);
-    let advice = "lower `max_hidden`, or `ignore` columns with many values";
+/// Refuses data on which so many networks at once would be too large. `fewer` says how to have fewer.
+pub fn check(size: &Size, shape: Shape, networks: usize, fewer: &str) -> Result<(), Invalid> {
+    let (weights, advice) = (shape.weights(), "lower `max_hidden`, or `ignore` columns with many values");
     let too_many = format!("a network would have {weights} connections, over the limit of {CONNECTIONS}");
     ensure(weights <= CONNECTIONS, &format!("{too_many}; {advice}"))?;
+    let at_once = weights.saturating_mul(networks);
     let too_many = format!("an iteration would hold {at_once} connections, over the limit of {CONNECTIONS_AT_ONCE}");
-    ensure(at_once <= CONNECTIONS_AT_ONCE, &format!("{too_many}; use fewer ants, colonies or members"))?;
+    ensure(at_once <= CONNECTIONS_AT_ONCE, &format!("{too_many}; {fewer}"))?;
     let cells = size.rows.saturating_mul(shape.inputs);
-    ensure(cells <= limits::CELLS, &format!("the encoded rows are too large; {advice}"))?;
+    ensure(cells <= limits::CELLS, &format!("the encoded rows are too large; {advice}"))
+}
+
+pub fn estimate(settings: &NeuralSettings, size: &Size) -> Result<Estimate, Invalid> {
+    let (NeuralSettings { colonies, members, searches, .. }, shape) = (settings, settings.shape(size));
+    let networks = if *searches { settings.ants * colonies * members } else { *members } as usize;
+    check(size, shape, networks, "use fewer ants, colonies or members")?;
 
     let Amounts { ants, epochs, .. } = settings.amounts(size.rows);
     let iteration = search_epochs(settings, if *searches { ants * colonies * members } else { 0 });
@@ -51,6 +54,6 @@ pub fn estimate(settings: &NeuralSettings, size: &Size) -> Result<Estimate, Inva
     let iterations = settings.schedule(size.rows).iterations.min(settings.evaluations.map_or(usual, |_| u32::MAX));
     let epochs = iteration * f64::from(iterations) + f64::from(members * epochs);
     // Each run of a batch holds its own encoded rows and its own networks.
-    let room = NUMBERS_IN_A_BATCH / (size.rows * size.inputs + at_once).max(1);
+    let room = NUMBERS_IN_A_BATCH / (size.rows * size.inputs + networks * shape.weights()).max(1);
     Ok(Estimate::new(epochs * epoch_seconds(shape, size.rows)).with_batch(room.min(LANES as usize) as u32))
 }

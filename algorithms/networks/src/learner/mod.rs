@@ -1,5 +1,6 @@
 //! A neural run as phases: iterations of the search, then the final training a few epochs at a time.
 
+mod aco_r;
 mod cost;
 mod data;
 mod jobs;
@@ -21,6 +22,7 @@ use crate::model::NeuralModel;
 use crate::network::Network;
 use crate::quality::Quality;
 use crate::settings::{Amounts, NeuralSettings};
+pub use aco_r::WeightLearner;
 use cost::{LANES, USUAL_ITERATIONS, VECTOR_SECONDS, epoch_seconds, search_epochs};
 use data::NeuralData;
 use jobs::Jobs;
@@ -83,7 +85,7 @@ impl Learner for NeuralLearner {
                 (0..members).map(|member| three_layers(shape, weight_range as f32, &mut stream(member))),
             )
         };
-        State { seed, shape, rows, trace: Vec::new(), evaluations: 0, stage }
+        State::new(data, seed, stage)
     }
 
     fn phase(&self, state: &State) -> Option<Phase> {
@@ -128,8 +130,7 @@ impl Learner for NeuralLearner {
     }
 
     fn merge(&self, state: &mut State, answers: Vec<Report<Network>>) -> Result<(), Invalid> {
-        let mut networks = answers.iter().filter_map(|report| report.solution.as_ref());
-        ensure(networks.all(|network| network.has_shape(state.shape)), "a network has the wrong shape")?;
+        state.check(&answers)?;
         let (graph, mut answers) = (Topologies { settings: &self.0, shape: state.shape }, answers.into_iter());
         let stretch =
             if let Stage::Final { epoch, .. } = state.stage { state.epochs_from(&self.0, epoch) } else { 0..0 };

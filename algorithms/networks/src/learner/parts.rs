@@ -77,8 +77,7 @@ impl Networks {
     /// Gives a network its final training.
     pub fn model(&self, numbers: &[f32]) -> Result<impl Model, Invalid> {
         let (Self { learner, data, seed, .. }, network) = (self, self.network(numbers.iter().copied()));
-        let (shape, rows, stage) = (data.shape, data.all.len(), Stage::final_training([network].into_iter()));
-        let mut state = State { seed: *seed, shape, rows, trace: Vec::new(), evaluations: 0, stage };
+        let mut state = State::new(data, *seed, Stage::final_training([network].into_iter()));
         while let Some(phase) = learner.phase(&state) {
             let answers = Work::new(learner, data, &state, 0..phase.tasks).answers()?;
             learner.merge(&mut state, answers)?;

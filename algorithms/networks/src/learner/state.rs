@@ -3,10 +3,12 @@
 use std::ops::Range;
 
 use eciton_colony::search::Search;
-use eciton_colony::{Ant, Seed, TracePoint};
+use eciton_colony::{Ant, Report, Seed, TracePoint};
+use eciton_learn::{Invalid, ensure};
 use serde::{Deserialize, Serialize};
 
 use super::cost::{LANES, STRETCH, epoch_seconds};
+use super::data::NeuralData;
 use crate::construction::Pheromone;
 use crate::network::{Network, Shape};
 use crate::settings::NeuralSettings;
@@ -39,6 +41,16 @@ pub(super) struct FinalNetwork {
 }
 
 impl State {
+    pub(super) fn new(data: &NeuralData, seed: Seed, stage: Stage) -> Self {
+        Self { seed, shape: data.shape, rows: data.all.len(), trace: Vec::new(), evaluations: 0, stage }
+    }
+
+    /// Checks the networks that came from workers.
+    pub(super) fn check(&self, answers: &[Report<Network>]) -> Result<(), Invalid> {
+        let mut networks = answers.iter().filter_map(|report| report.solution.as_ref());
+        ensure(networks.all(|network| network.has_shape(self.shape)), "a network has the wrong shape")
+    }
+
     /// The epochs of the final training's phase that starts at `epoch`.
     pub(super) fn epochs_from(&self, settings: &NeuralSettings, epoch: u32) -> Range<u32> {
         let affordable = (STRETCH.1 / (f64::from(LANES) * epoch_seconds(self.shape, self.rows))) as u32;
