@@ -10,7 +10,7 @@ pub const AUTO: AutoKind = AutoKind {
     name: "auto",
     summary: "Ants search the settings and construct columns of boosting, networks and the forest, and the best are \
         blended. The best score that Eciton has.",
-    numerics: 1,
+    numerics: 2,
     usual: BLEND.usual,
     plan,
 };

@@ -20,7 +20,7 @@ pub const BLEND: BlendKind = BlendKind {
     name: "blend",
     summary: "A calibrated mix of other kinds, weighted by how they predict held-out rows. With no `parts`, it \
         picks them by the data.",
-    numerics: 2,
+    numerics: 3,
     usual: &[
         (BOOST, suits_boost),
         (r#""hm-network""#, |size| suits_network(size) && size.attributes <= WIDE),

@@ -45,8 +45,9 @@ fn current() -> BTreeMap<String, Vec<String>> {
             let own = results.lines().filter(|line| line.split([',', ' ']).nth(1) == Some(kind.name()));
             let words = lines.entry(format!("{} {} results", kind.name(), kind.version)).or_default();
             // A preset that came later has a hash of its own, so that the older hash stands.
-            let (later, own): (Vec<&str>, Vec<&str>) = own.partition(|line| line.contains("fast"));
-            for (name, lines) in [(data.to_owned(), own), (format!("{data}/fast"), later)] {
+            let (later, own): (Vec<&str>, Vec<&str>) =
+                own.partition(|line| line.contains("fast") || line.contains("=unordered"));
+            for (name, lines) in [(data.to_owned(), own), (format!("{data}/later"), later)] {
                 let hash = eciton_data::hash(lines.join("\n").as_bytes());
                 words.extend((!lines.is_empty()).then(|| format!("{name}={}", &hash[..16])));
             }

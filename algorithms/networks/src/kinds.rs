@@ -80,9 +80,10 @@ pub fn aco_r() -> Kind<impl Learner> {
 }
 
 pub fn ann_committee() -> Kind<impl Learner> {
-    let summary = "Several colonies, each with its own validation rows, whose networks vote.";
+    let summary = "Networks that vote. Each is the best of a short random search of topologies, with no pheromone.";
     let defaults = NeuralSettings {
         members: 16,
+        alpha: 0.0,
         ants: 4,
         iterations: 8,
         density: 0.7,
@@ -101,7 +102,11 @@ pub fn ann_committee() -> Kind<impl Learner> {
         work_rows: 4500,
         ..defaults.clone()
     };
-    kind("ann-committee", summary, defaults).preset("fast", NeuralLearner(fast)).counts_iterations()
+    kind("ann-committee", summary, defaults)
+        .preset("fast", NeuralLearner(fast))
+        .without(PHEROMONE)
+        .numerics(4)
+        .counts_iterations()
 }
 
 pub fn hm_network() -> Kind<impl Learner> {

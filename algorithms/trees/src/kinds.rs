@@ -16,10 +16,10 @@ pub fn boost() -> Kind<impl Learner> {
 }
 
 pub fn rule_committee() -> Kind<impl Learner> {
-    let summary = "A random forest of predictive clustering trees. Its pheromone makes no measurable difference.";
+    let summary = "A random forest of predictive clustering trees.";
     let kind = Kind::new("rule-committee", summary, CommitteeLearner::default())
         .preset("fast", CommitteeLearner { members: 100, max_rows: 8000, ..Default::default() });
-    kind.targets(ANY_TARGET).weighted().holds_out().numerics(3).pinned()
+    kind.targets(ANY_TARGET).weighted().holds_out().numerics(4).pinned()
 }
 
 fn clus(name: &str, summary: &str, layout: Layout) -> Kind<ClusLearner> {

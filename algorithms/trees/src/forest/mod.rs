@@ -1,4 +1,4 @@
-//! A random forest of predictive clustering trees, whose draws of attributes are weighted by pheromone.
+//! A random forest of predictive clustering trees.
 
 mod bags;
 mod descent;
@@ -9,7 +9,6 @@ mod sets;
 mod stored;
 mod sums;
 mod tallies;
-mod urn;
 mod variations;
 
 use eciton_colony::{Purpose, Seed};
@@ -27,7 +26,6 @@ use crate::statistic::Statistic;
 use bags::Bags;
 use model::Committee;
 use sets::{Grown, Sets};
-use urn::Urn;
 
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct CommitteeLearner {
@@ -43,9 +41,6 @@ pub struct CommitteeLearner {
     /// Attributes drawn for each split, as a multiple of the square root of the number of attributes.
     #[schemars(range(min = 0.01, max = 1000))]
     pub ant_factor: f64,
-    /// A split adds this times its share of the tree's variance to its attribute's pheromone. 0 draws evenly.
-    #[schemars(range(min = 0, max = 10_000))]
-    pub deposit: f64,
     /// The fewest rows of a leaf.
     #[schemars(range(min = 1, max = 1_000_000_000))]
     pub min_rows: u32,
@@ -59,22 +54,10 @@ pub struct CommitteeLearner {
 
 impl Default for CommitteeLearner {
     fn default() -> Self {
-        Self {
-            members: 300,
-            row_share: 0.8,
-            max_rows: 0,
-            ant_factor: 1.5,
-            deposit: 10.0,
-            min_rows: 3,
-            level_weight: 1.0,
-            bins: 0,
-        }
+        Self { members: 300, row_share: 0.8, max_rows: 0, ant_factor: 1.5, min_rows: 3, level_weight: 1.0, bins: 0 }
     }
 }
 
-/// For a numeric target, `deposit` counts for only so much. One attribute often takes most of a number's variance away,
-/// and would then be drawn for every split.
-const NUMBER_DEPOSIT: f64 = 0.1;
 /// The limit on members times rows: a committee lists each member's rows, and travels whole.
 const LISTED_ROWS: usize = 250_000_000;
 
@@ -87,7 +70,8 @@ pub struct State {
 }
 
 impl CommitteeLearner {
-    fn ants(&self, attributes: usize) -> usize {
+    /// How many attributes are drawn for a split.
+    fn drawn(&self, attributes: usize) -> usize {
         ((self.ant_factor * (attributes as f64).sqrt()).round() as usize).clamp(1, attributes.max(1))
     }
 
@@ -97,7 +81,7 @@ impl CommitteeLearner {
 
     /// Estimated seconds for a whole run.
     fn seconds(&self, size: &Size) -> f64 {
-        let sweeps = 20.0 * f64::from(self.members) * self.ants(size.attributes) as f64;
+        let sweeps = 20.0 * f64::from(self.members) * self.drawn(size.attributes) as f64;
         sweeps * sweep_seconds(size, size.rows) * self.row_share(size.rows) / self.row_share
     }
 
@@ -106,21 +90,20 @@ impl CommitteeLearner {
         &self,
         (data, bags, sets): &(TreeData, Bags, Sets),
         target: &S::Target,
-        deposit: f64,
         seed: Seed,
         number: u32,
     ) -> Grown {
         let (attributes, random) =
             (data.dataset.schema.attributes.len(), &mut seed.child(Purpose::Member, number).stream());
         let rows = bags.draw(number, self.row_share(data.dataset.rows()), random);
-        let (mut gains, mut urn, mut root_variance) = (vec![0.0; attributes], Urn::default(), None);
+        let mut order = Vec::from_iter(0..attributes);
         let choose = |node: &mut Candidate<'_, '_, S>| {
-            let variance = *root_variance.get_or_insert_with(|| node.sums.spread(target).total);
-            // An attribute's pheromone is 1, plus what its splits have deposited.
-            urn.fill(gains.iter().map(|gain| 1.0 + deposit * gain / variance));
-            let best = node.best_split((0..attributes).map(|_| urn.draw(random)), self.ants(attributes))?;
-            gains[best.term.attribute as usize] += best.gain;
-            Some(best)
+            // A shuffle that goes only as far as the node asks.
+            let drawn = (0..attributes).map(|place| {
+                order.swap(place, place + random.below(attributes - place));
+                order[place]
+            });
+            node.best_split(drawn, self.drawn(attributes))
         };
         let nodes = induce((data, target), rows, self.min_rows, true, choose, |rows, _| rows);
         let mut grown = sets.grown(assemble(&nodes, &data.bins, |_| true), &data.dataset);
@@ -167,11 +150,9 @@ impl Learner for CommitteeLearner {
     fn task(&self, data: &Self::Data, state: &State, task: u32) -> Result<Grown, Invalid> {
         let seed = state.seed;
         Ok(match &data.0.target {
-            AnyTarget::Classes(target) => self.member::<Counts>(data, target, self.deposit, seed, task),
-            AnyTarget::WeightedClasses(target) => self.member::<WeightedCounts>(data, target, self.deposit, seed, task),
-            AnyTarget::Number(target) => {
-                self.member::<Moments>(data, target, NUMBER_DEPOSIT * self.deposit, seed, task)
-            }
+            AnyTarget::Classes(target) => self.member::<Counts>(data, target, seed, task),
+            AnyTarget::WeightedClasses(target) => self.member::<WeightedCounts>(data, target, seed, task),
+            AnyTarget::Number(target) => self.member::<Moments>(data, target, seed, task),
         })
     }
 
