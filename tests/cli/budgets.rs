@@ -2,6 +2,7 @@
 
 use eciton_data::Target;
 
+use crate::ROOT;
 use crate::harness::Lab;
 use crate::kinds::BUILT_IN;
 
@@ -23,7 +24,7 @@ fn spent(kind: &str, settings: &str) -> Vec<u32> {
 #[test]
 fn no_colony_passes_its_budget_by_an_iteration() {
     let colonies = Vec::from_iter(BUILT_IN.kinds().iter().filter(|kind| kind.field("ants").is_some()));
-    assert!(colonies.len() >= 11);
+    assert!(colonies.len() >= 15);
     for kind in colonies {
         let has = |setting| kind.field(setting).is_some();
         let (islands, members) = (if has("colonies") { 2 } else { 1 }, if has("members") { 3 } else { 1 });
@@ -44,4 +45,18 @@ fn no_colony_passes_its_budget_by_an_iteration() {
 fn without_a_budget_a_colony_counts_its_ants() {
     assert_eq!(spent("cant-miner-pb", "ants = 3\niterations = 4"), [12, 12]);
     assert_eq!(spent("ant-miner", "ants = 3\niterations = 4\ncolonies = 2\nmax_rules = 3"), [48, 48]);
+}
+
+#[test]
+fn every_colony_is_in_a_study_of_the_pheromone() {
+    let studies =
+        ["", "-hmc", "-regression"].map(|own| std::fs::read_to_string(format!("{ROOT}/studies/pheromone{own}.toml")));
+    let studies = studies.map(Result::unwrap).concat();
+    for kind in BUILT_IN
+        .kinds()
+        .iter()
+        .filter(|kind| kind.is_auto || ["alpha", "archive_size"].iter().any(|own| kind.field(own).is_some()))
+    {
+        assert!(studies.contains(&format!("{:?}", kind.name())), "{}", kind.name());
+    }
 }
