@@ -4,6 +4,7 @@ import os
 import re
 import statistics
 import subprocess
+from collections.abc import Iterable
 from pathlib import Path
 
 from measure import ECITON, ROOT, Cost, new_study, on_one_core
@@ -82,18 +83,24 @@ FAMILY = (
     ("cant-miner-unordered", "UnorderedPittsburghContinuousAntMiner", {"credit-g": 100, "segmentation": 20}),
     ("ant-tree-miner", "AntTreeMiner", {"credit-g": 500, "segmentation": 500}),
 )
+#: Likewise. The limit of Ant-MinerMA is for each rule.
+ARCHIVES = (
+    ("ant-miner-ma", "MixedAttributeAntMiner", {"credit-g": 1500, "segmentation": 1500}),
+    ("ant-miner-ma-pb", "PittsburghMixedAttributeAntMiner", {"credit-g": 500, "segmentation": 500}),
+    ("hm-ant-miner-pb", "PittsburghHierarchicalMultiLabelAntMiner", {"pheno_FUN": 20, "church_FUN": 1}),
+)
 
 
-def family(data: Path, classpath: str) -> None:
-    """Whole processes on both sides, each with five ants, MYRA's test of stagnation, and the same limit."""
-    for kind, algorithm, limits in FAMILY:
+def family(data: Path, classpath: str, kinds: Iterable[tuple[str, str, dict[str, int]]]) -> None:
+    """Whole processes on both sides, each with MYRA's defaults and the same limit."""
+    for kind, algorithm, limits in kinds:
         for name, limit in limits.items():
-            path = data / f"uci/{name}.arff"
+            path = joined(data, name) if name.endswith("_FUN") else data / f"uci/{name}.arff"
             theirs = ["java", "-cp", classpath, f"myra.algorithm.{algorithm}", "-f", path, "-s", 1, "-i", limit]
             train = [ECITON, "train", path, "--out", "model.json", "--algorithm", kind]
             ours = on_one_core([*train, "--set", f"iterations={limit}"], 5)
-            done = re.findall(r"(\d+) iterations", ours.output)[-1]
-            compare(f"MYRA and {kind} on {name}, {done} of {limit} iterations", on_one_core(theirs), ours)
+            done = re.findall(r"(\d+) iteration", ours.output)[-1]
+            compare(f"MYRA and {kind} on {name}, {done} iterations with a limit of {limit}", on_one_core(theirs), ours)
 
 
 def regression(data: Path, classpath: str) -> None:

@@ -40,7 +40,7 @@ def main() -> None:
     parser.add_argument(
         "parts",
         nargs="*",
-        help="of kernel, network, ontology, myra, regression, family, clus, small, cards, card-search, large, "
+        help="of kernel, network, ontology, myra, regression, family, archives, clus, small, cards, card-search, large, "
         "tables, boosting, auto, "
         "selection, tpe, growth, classes, earlier, mining, colonies, formulas, reading, threads, one-row, "
         "cluster, shards, simulation (default: all)",
@@ -54,7 +54,8 @@ def main() -> None:
         "ontology": (lambda: ontology.measure(data), ("data_dir",)),
         "myra": (lambda: peers.myra(data, args.myra), ("data_dir", "myra")),
         "regression": (lambda: peers.regression(data, args.myra), ("data_dir", "myra")),
-        "family": (lambda: peers.family(data, args.myra), ("data_dir", "myra")),
+        "family": (lambda: peers.family(data, args.myra, peers.FAMILY), ("data_dir", "myra")),
+        "archives": (lambda: peers.family(data, args.myra, peers.ARCHIVES), ("data_dir", "myra")),
         "clus": (lambda: peers.clus(data, args.clus), ("data_dir", "clus")),
         "small": (lambda: small.compare(data), ("data_dir",)),
         "cards": (lambda: cards.compare(data), ("data_dir",)),
