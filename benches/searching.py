@@ -1,4 +1,4 @@
-"""What evaluations buy, and what the pheromone of a search earns."""
+"""What evaluations buy, and how a search does beside other ways to choose."""
 
 import csv
 import json
@@ -60,8 +60,7 @@ def ratio(own: Scores, other: Scores) -> str:
 
 def auto(data: Path) -> None:
     """Budgets share their ants, and each run's CPU time counts all that it needs."""
-    known, budgets = tables(data), ["evaluations = 8", "evaluations = 32", "evaluations = 128", ""]
-    blocks = [*budgets, "evaluations = 128\nsearch_alpha = 0"]
+    known, blocks = tables(data), ["evaluations = 8", "evaluations = 32", "", "evaluations = 128"]
     out = run("".join(map(block, known)) + "".join(f"[[algorithm]]\nkind = 'auto'\n{own}\n" for own in blocks))
     found, peer = errors(out, known), {table.name: of_peer("LightGBM", table) for table in known}
     print(f"Errors over LightGBM's, which takes {sum(cpu for _, cpu in peer.values()):.1f} CPU s")
@@ -70,10 +69,6 @@ def auto(data: Path) -> None:
     for name, own in found.items():
         cpu = sum(float(row["cpu_seconds"]) for row in rows(out / "timings.csv") if row["algorithm"] == name)
         print(f"{name:40}{cpu:6.0f} s  {ratio(own, {name: error for name, (error, _) in peer.items()})}")
-    print(
-        "With the pheromone over without:",
-        ratio(found["auto evaluations=128"], found["auto evaluations=128 search_alpha=0"]),
-    )
 
 
 def selection(data: Path) -> None:
