@@ -92,7 +92,7 @@ fn the_bank_data_has_its_known_importances() {
     assert!(duration > month && month > 10.0 && job < 4.0, "{shown}");
 }
 
-/// MYRA 5.0's mean accuracies and sizes on the same folds, with its seed 1.
+/// MYRA 5.0's mean accuracies and sizes on the same folds: with its seed 1, and over five for the last two.
 #[test]
 #[ignore = "needs ../shared"]
 fn the_ant_miner_family_is_level_with_myra() {
@@ -104,6 +104,8 @@ fn the_ant_miner_family_is_level_with_myra() {
         ("cant-miner-pb", 1, 0.813, "terms", 8.2),
         ("cant-miner-unordered", 1, 0.794, "terms", 44.7),
         ("ant-tree-miner", 10, 0.822, "leaves", 13.3),
+        ("ant-miner-ma", 1, 0.766, "terms", 31.6),
+        ("ant-miner-ma-pb", 2, 0.804, "terms", 7.0),
     ] {
         // Each dataset's value is a sum over ten folds.
         let sums = means_on(&same_folds, kind, seeds);
