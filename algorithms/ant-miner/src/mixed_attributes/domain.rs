@@ -27,7 +27,7 @@ impl Numbers {
     fn new(ascending: &[f64]) -> Self {
         // Halved, so that no difference overflows.
         let [least, most] = [ascending.first(), ascending.last()].map(|end| end.map_or(0.0, |end| end / 2.0));
-        let scaled = ascending.iter().map(|own| ((own / 2.0 - least) / (most - least).max(f64::MIN_POSITIVE)) as f32);
+        let scaled = ascending.iter().map(|own| ((own / 2.0 - least) / (most - least).max(0f64.next_up())) as f32);
         let mut numbers = Self { scaled: scaled.collect(), index: Vec::new() };
         let before = |step| numbers.scaled.partition_point(|&own| numbers.step(own) < step) as u32;
         numbers.index = (0..=ascending.len() + 1).map(before).collect();
