@@ -71,11 +71,11 @@ path = 'generated-hierarchy.arff'
 [[algorithm]]
 kind = ['clus-hmc', 'clus-hsc', 'clus-sc', 'prior']
 [[algorithm]]
-kind = ['hm-ant-miner', 'hm-ant-miner-order']
-bins = 16
-[[algorithm]]
 kind = 'hm-ant-miner-pb'
 iterations = 3
+[[algorithm]]
+kind = ['hm-ant-miner', 'hm-ant-miner-order']
+bins = 16
 ";
 
 /// Where a coordinator keeps its token, from a home folder.

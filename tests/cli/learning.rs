@@ -72,7 +72,7 @@ fn random_labels_score_at_chance() {
     let lab = Lab::new(&MIXED.replace("iris.csv", "noise.csv"));
     lab.write("noise.csv", HEADER.to_owned() + &noise(900, 1, 1.0, &["a", "b"], &["a", "b"]));
     let means = means(&lab);
-    assert!(means.len() == 15 && means.iter().all(|(_, accuracy)| (accuracy - 0.5).abs() < 0.06), "{means:?}");
+    assert!(means.len() == 18 && means.iter().all(|(_, accuracy)| (accuracy - 0.5).abs() < 0.06), "{means:?}");
 }
 
 /// The two test files differ in their size, scale, words and labels. The second has `labels[0]`, which no training
@@ -93,7 +93,7 @@ fn check_test_rows_are_unseen(lab: &Lab, header: &str, labels: &[&str], algorith
 #[test]
 fn other_test_rows_leave_every_flat_model_the_same() {
     let lab = Lab::new(&format!("keep = ['models']\n{}", MIXED.replace("'iris.csv'", "'train'\ntest = 'test'")));
-    check_test_rows_are_unseen(&lab, HEADER, &["a", "b", "c"], 15);
+    check_test_rows_are_unseen(&lab, HEADER, &["a", "b", "c"], 18);
 }
 
 #[test]

@@ -29,7 +29,7 @@ fn threads_grains_and_vector_instructions_change_no_byte() {
 fn the_results_of_this_numerics_version_are_pinned() {
     let hashes = [&MIXED[..MIXED.find("[[algorithm]]\nkind = 'rule-list'").unwrap()], HIERARCHICAL]
         .map(|study| eciton_data::hash(scores_of(&Lab::new(study).results("", "")).as_bytes())[..16].to_owned());
-    assert_eq!((NUMERICS, hashes.join(" ").as_str()), (1, "4e3cf09abbec9a0a 8238beb488638905"));
+    assert_eq!((NUMERICS, hashes.join(" ").as_str()), (1, "ee900fa3d2c34061 7296e94b2e401a3f"));
 }
 
 #[test]
@@ -44,7 +44,7 @@ fn shards_change_no_byte_and_timings_count_each_grain() {
         assert!(lab.sum(&format!("{shards}/timings.csv"), "shard_leases") > 0.0);
     }
     lab.write("study.toml", HIERARCHICAL.replace("bins = 16", "shards = 2"));
-    lab.fails(2, "run study.toml", "line 10: `shards` needs `bins`");
+    lab.fails(2, "run study.toml", "line 13: `shards` needs `bins`");
 }
 
 #[test]
