@@ -11,11 +11,15 @@ from ._registry import Kind
 from ._regressor import Regressor
 
 __all__ = [
+    "AcoRClassifier",
+    "AcoRRegressor",
     "AnnCommitteeClassifier",
     "AnnCommitteeRegressor",
     "AnnMinerClassifier",
     "AnnMinerRegressor",
     "AntMinerClassifier",
+    "AntMinerMaClassifier",
+    "AntMinerMaPbClassifier",
     "AntMinerRegRegressor",
     "AntTreeMinerClassifier",
     "AutoClassifier",
@@ -32,6 +36,7 @@ __all__ = [
     "ClusScClassifier",
     "HmAntMinerClassifier",
     "HmAntMinerOrderClassifier",
+    "HmAntMinerPbClassifier",
     "HmNetworkClassifier",
     "HmNetworkRegressor",
     "MlpClassifier",
@@ -1281,9 +1286,11 @@ class AnnMinerClassifier(Classifier):
     Parameters
     ----------
     quality : one of acc, cpe, cpe2, cpem, qlf, ce, bir, default='qlf'
-        How an ant's network is judged on the validation rows. For a number it is always R².
+        How an ant's network is judged on the validation rows, or in `aco-r` on all. For a number it is
+        always R².
     quality_formula : text, or "none", default=None
-        A quality of your own: the mean of this over the validation rows, such as `1 - (1 - p)^3`.
+        A quality of your own: the mean of this over the rows that judge an ant, such as `1 - (1 -
+        p)^3`.
     power : a number from 0.1 to 100, default=2.0
         The power k of `cpe2`.
     ants : a whole number from 1 to 1000, default=10
@@ -1302,7 +1309,7 @@ class AnnMinerClassifier(Classifier):
         Islands that search side by side.
     exchange_every : a whole number from 1 to 100000, default=5
         Iterations between the meetings of islands.
-    ant_epochs : a whole number from 1 to 10000, default=10
+    ant_epochs : a whole number from 0 to 10000, default=10
         Epochs that an ant's network trains for.
     ant_rate : a number from 0.000001 to 10, default=0.05
         The learning rate of an ant's network.
@@ -1501,9 +1508,11 @@ class AnnMinerRegressor(Regressor):
     Parameters
     ----------
     quality : one of acc, cpe, cpe2, cpem, qlf, ce, bir, default='qlf'
-        How an ant's network is judged on the validation rows. For a number it is always R².
+        How an ant's network is judged on the validation rows, or in `aco-r` on all. For a number it is
+        always R².
     quality_formula : text, or "none", default=None
-        A quality of your own: the mean of this over the validation rows, such as `1 - (1 - p)^3`.
+        A quality of your own: the mean of this over the rows that judge an ant, such as `1 - (1 -
+        p)^3`.
     power : a number from 0.1 to 100, default=2.0
         The power k of `cpe2`.
     ants : a whole number from 1 to 1000, default=10
@@ -1522,7 +1531,7 @@ class AnnMinerRegressor(Regressor):
         Islands that search side by side.
     exchange_every : a whole number from 1 to 100000, default=5
         Iterations between the meetings of islands.
-    ant_epochs : a whole number from 1 to 10000, default=10
+    ant_epochs : a whole number from 0 to 10000, default=10
         Epochs that an ant's network trains for.
     ant_rate : a number from 0.000001 to 10, default=0.05
         The learning rate of an ant's network.
@@ -1933,17 +1942,359 @@ class MlpRegressor(Regressor):
         verbose: int = 0,
     ) -> None: ...
 
+class AcoRClassifier(Classifier):
+    r"""A full three-layer network whose weights ants draw from an archive: ACO_R (Socha and Blum, 2007). It
+    takes one class a row.
+
+    It is the kind `aco-r`.
+
+    Parameters
+    ----------
+    quality : one of acc, cpe, cpe2, cpem, qlf, ce, bir, default='qlf'
+        How an ant's network is judged on the validation rows, or in `aco-r` on all. For a number it is
+        always R².
+    quality_formula : text, or "none", default=None
+        A quality of your own: the mean of this over the rows that judge an ant, such as `1 - (1 -
+        p)^3`.
+    power : a number from 0.1 to 100, default=2.0
+        The power k of `cpe2`.
+    ants : a whole number from 1 to 1000, default=16
+        Ants in an iteration of one colony.
+    iterations : a whole number from 1 to 100000, default=500
+        The most iterations of a colony.
+    convergence : a whole number from 1 to 100000, default=100
+        A colony has converged once `converge_on` has held for this many iterations.
+    converge_on : one of same, equal, no-improvement, default='no-improvement'
+        `same`: the iteration's best repeats. `equal`: it ties with the best-so-far. `no-improvement`:
+        the best-so-far stands.
+    evaluations : a whole number from 1 to 1000000, or "none", default=None
+        The ants of all colonies together, up to a whole iteration. It takes the place of `iterations`
+        and `convergence`.
+    ant_epochs : a whole number from 0 to 10000, default=0
+        Epochs that an ant's network trains for.
+    ant_rate : a number from 0.000001 to 10, default=0.05
+        The learning rate of an ant's network.
+    epochs : a whole number from 0 to 1000000, default=0
+        Epochs of the final training.
+    rate : a number from 0.000001 to 10, default=0.01
+        The learning rate of the final training.
+    hidden : a whole number from 0 to 1000, default=0
+        Hidden neurons. 0 is the number of attributes plus the number of classes.
+    max_hidden : a whole number from 0 to 1000, default=0
+        A cap on hidden neurons. 0 is none.
+    weight_range : a number from 0.001 to 10, default=1.0
+        New weights are uniform within plus or minus this.
+    scaling : one of range, standard, default='range'
+        `range` scales numbers to [0, 1]; `standard` to mean 0 and variance 1.
+    ramps : a whole number from 0 to 64, default=0
+        The most extra inputs for each numeric attribute. Each rises from -1 to 1 between two quantiles,
+        which lets a network learn thresholds and skewed values quickly.
+    activation : one of logistic, tanh, default='logistic'
+        The function of hidden neurons.
+    output : one of logistic, softmax, default='logistic'
+        `logistic` outputs learn by squared error, `softmax` by cross-entropy. A number has a linear
+        one.
+    decay : a number from 0 to 1000, default=0.0
+        Weight decay: after each epoch, weights shrink by this times the learning rate.
+    archive_size : a whole number from 0 to 1000, default=96
+        The best solutions that an archive keeps: the papers' k. With 0, ants draw at random.
+    locality : a number from 0.000001 to 1000, default=0.05
+        The smaller it is, the more the archive's best solutions guide: the papers' q.
+    spread : a number from 0 to 10, default=0.68
+        How far an ant strays from its guide, as a multiple of the mean distance within the archive: the
+        papers' xi.
+    search : a table, or "none", default=None
+        The settings that ants choose: each a list of values, or a range such as `{ from = 0.1, to = 2,
+        log = true }`.
+    search_columns : one of select, construct, both, or "none", default=None
+        Whether ants select among the attributes, construct columns from them, or do both.
+    search_evaluations : a whole number from 1 to 10000, default=64
+        The most ants that are scored.
+    search_alpha : a number from 0 to 1, default=1.0
+        The chance that an ant follows the pheromone. With 0 the search is random.
+    search_ants : a whole number from 1 to 10000, default=8
+        The fewest ants of an iteration. More keep more cores busy, and leave the pheromone fewer
+        iterations.
+    search_metric : text, or "none", default=None
+        The score that judges an ant. With "none" it is the target's main one, and for `auto` a smoother
+        one.
+    inner_folds : a whole number from 2 to 100, or "none", default=None
+        The folds of the training rows that judge an ant. With "none" there are five, of which large
+        data uses only some.
+    preset : one of "back-propagation", or None, default=None
+        Other defaults for the settings.
+    positive : a class or None, default=None
+        The class of interest: for its metrics in `evaluate`, for `threshold`, and for how rules are
+        shown.
+    threshold : a number from 0 to 1, "f1", "balanced" or None, default=None
+        The probability from which `predict` gives the positive class. A word has it chosen on five
+        inner folds.
+    class_weight : "balanced", a dict from classes to weights, or None, default=None
+        Multiplies the weight of each row by that of its class. "balanced" gives all classes the same
+        total weight.
+    random_state : a whole number, a generator or None, default=1
+        The command's `--seed`. None or one of NumPy's generators draws it.
+    n_jobs : a whole number or None, default=None
+        Threads; -1 is all cores, and None is one. It never changes a result.
+    verbose : true or false, default=0
+        Whether a fit shows its progress.
+    """
+
+    quality: Literal["acc", "cpe", "cpe2", "cpem", "qlf", "ce", "bir"]
+    quality_formula: str | None
+    power: float
+    ants: int
+    iterations: int
+    convergence: int
+    converge_on: Literal["same", "equal", "no-improvement"]
+    evaluations: int | None
+    ant_epochs: int
+    ant_rate: float
+    epochs: int
+    rate: float
+    hidden: int
+    max_hidden: int
+    weight_range: float
+    scaling: Literal["range", "standard"]
+    ramps: int
+    activation: Literal["logistic", "tanh"]
+    output: Literal["logistic", "softmax"]
+    decay: float
+    archive_size: int
+    locality: float
+    spread: float
+    search: object | None
+    search_columns: Literal["select", "construct", "both"] | None
+    search_evaluations: int
+    search_alpha: float
+    search_ants: int
+    search_metric: str | None
+    inner_folds: int | None
+    preset: Literal["back-propagation"] | None
+    positive: object
+    threshold: float | Literal["f1", "balanced"] | None
+    class_weight: Literal["balanced"] | dict[Any, float] | None
+    random_state: int | np.random.RandomState | np.random.Generator | None
+    n_jobs: int | None
+    verbose: int
+    def __init__(
+        self,
+        *,
+        quality: Literal["acc", "cpe", "cpe2", "cpem", "qlf", "ce", "bir"] = "qlf",
+        quality_formula: str | None = None,
+        power: float = 2.0,
+        ants: int = 16,
+        iterations: int = 500,
+        convergence: int = 100,
+        converge_on: Literal["same", "equal", "no-improvement"] = "no-improvement",
+        evaluations: int | None = None,
+        ant_epochs: int = 0,
+        ant_rate: float = 0.05,
+        epochs: int = 0,
+        rate: float = 0.01,
+        hidden: int = 0,
+        max_hidden: int = 0,
+        weight_range: float = 1.0,
+        scaling: Literal["range", "standard"] = "range",
+        ramps: int = 0,
+        activation: Literal["logistic", "tanh"] = "logistic",
+        output: Literal["logistic", "softmax"] = "logistic",
+        decay: float = 0.0,
+        archive_size: int = 96,
+        locality: float = 0.05,
+        spread: float = 0.68,
+        search: object | None = None,
+        search_columns: Literal["select", "construct", "both"] | None = None,
+        search_evaluations: int = 64,
+        search_alpha: float = 1.0,
+        search_ants: int = 8,
+        search_metric: str | None = None,
+        inner_folds: int | None = None,
+        preset: Literal["back-propagation"] | None = None,
+        positive: object = None,
+        threshold: float | Literal["f1", "balanced"] | None = None,
+        class_weight: Literal["balanced"] | dict[Any, float] | None = None,
+        random_state: int | np.random.RandomState | np.random.Generator | None = 1,
+        n_jobs: int | None = None,
+        verbose: int = 0,
+    ) -> None: ...
+
+class AcoRRegressor(Regressor):
+    r"""A full three-layer network whose weights ants draw from an archive: ACO_R (Socha and Blum, 2007). It
+    takes a number.
+
+    It is the kind `aco-r`.
+
+    Parameters
+    ----------
+    quality : one of acc, cpe, cpe2, cpem, qlf, ce, bir, default='qlf'
+        How an ant's network is judged on the validation rows, or in `aco-r` on all. For a number it is
+        always R².
+    quality_formula : text, or "none", default=None
+        A quality of your own: the mean of this over the rows that judge an ant, such as `1 - (1 -
+        p)^3`.
+    power : a number from 0.1 to 100, default=2.0
+        The power k of `cpe2`.
+    ants : a whole number from 1 to 1000, default=16
+        Ants in an iteration of one colony.
+    iterations : a whole number from 1 to 100000, default=500
+        The most iterations of a colony.
+    convergence : a whole number from 1 to 100000, default=100
+        A colony has converged once `converge_on` has held for this many iterations.
+    converge_on : one of same, equal, no-improvement, default='no-improvement'
+        `same`: the iteration's best repeats. `equal`: it ties with the best-so-far. `no-improvement`:
+        the best-so-far stands.
+    evaluations : a whole number from 1 to 1000000, or "none", default=None
+        The ants of all colonies together, up to a whole iteration. It takes the place of `iterations`
+        and `convergence`.
+    ant_epochs : a whole number from 0 to 10000, default=0
+        Epochs that an ant's network trains for.
+    ant_rate : a number from 0.000001 to 10, default=0.05
+        The learning rate of an ant's network.
+    epochs : a whole number from 0 to 1000000, default=0
+        Epochs of the final training.
+    rate : a number from 0.000001 to 10, default=0.01
+        The learning rate of the final training.
+    hidden : a whole number from 0 to 1000, default=0
+        Hidden neurons. 0 is the number of attributes plus the number of classes.
+    max_hidden : a whole number from 0 to 1000, default=0
+        A cap on hidden neurons. 0 is none.
+    weight_range : a number from 0.001 to 10, default=1.0
+        New weights are uniform within plus or minus this.
+    scaling : one of range, standard, default='range'
+        `range` scales numbers to [0, 1]; `standard` to mean 0 and variance 1.
+    ramps : a whole number from 0 to 64, default=0
+        The most extra inputs for each numeric attribute. Each rises from -1 to 1 between two quantiles,
+        which lets a network learn thresholds and skewed values quickly.
+    activation : one of logistic, tanh, default='logistic'
+        The function of hidden neurons.
+    output : one of logistic, softmax, default='logistic'
+        `logistic` outputs learn by squared error, `softmax` by cross-entropy. A number has a linear
+        one.
+    decay : a number from 0 to 1000, default=0.0
+        Weight decay: after each epoch, weights shrink by this times the learning rate.
+    archive_size : a whole number from 0 to 1000, default=96
+        The best solutions that an archive keeps: the papers' k. With 0, ants draw at random.
+    locality : a number from 0.000001 to 1000, default=0.05
+        The smaller it is, the more the archive's best solutions guide: the papers' q.
+    spread : a number from 0 to 10, default=0.68
+        How far an ant strays from its guide, as a multiple of the mean distance within the archive: the
+        papers' xi.
+    search : a table, or "none", default=None
+        The settings that ants choose: each a list of values, or a range such as `{ from = 0.1, to = 2,
+        log = true }`.
+    search_columns : one of select, construct, both, or "none", default=None
+        Whether ants select among the attributes, construct columns from them, or do both.
+    search_evaluations : a whole number from 1 to 10000, default=64
+        The most ants that are scored.
+    search_alpha : a number from 0 to 1, default=1.0
+        The chance that an ant follows the pheromone. With 0 the search is random.
+    search_ants : a whole number from 1 to 10000, default=8
+        The fewest ants of an iteration. More keep more cores busy, and leave the pheromone fewer
+        iterations.
+    search_metric : text, or "none", default=None
+        The score that judges an ant. With "none" it is the target's main one, and for `auto` a smoother
+        one.
+    inner_folds : a whole number from 2 to 100, or "none", default=None
+        The folds of the training rows that judge an ant. With "none" there are five, of which large
+        data uses only some.
+    preset : one of "back-propagation", or None, default=None
+        Other defaults for the settings.
+    random_state : a whole number, a generator or None, default=1
+        The command's `--seed`. None or one of NumPy's generators draws it.
+    n_jobs : a whole number or None, default=None
+        Threads; -1 is all cores, and None is one. It never changes a result.
+    verbose : true or false, default=0
+        Whether a fit shows its progress.
+    """
+
+    quality: Literal["acc", "cpe", "cpe2", "cpem", "qlf", "ce", "bir"]
+    quality_formula: str | None
+    power: float
+    ants: int
+    iterations: int
+    convergence: int
+    converge_on: Literal["same", "equal", "no-improvement"]
+    evaluations: int | None
+    ant_epochs: int
+    ant_rate: float
+    epochs: int
+    rate: float
+    hidden: int
+    max_hidden: int
+    weight_range: float
+    scaling: Literal["range", "standard"]
+    ramps: int
+    activation: Literal["logistic", "tanh"]
+    output: Literal["logistic", "softmax"]
+    decay: float
+    archive_size: int
+    locality: float
+    spread: float
+    search: object | None
+    search_columns: Literal["select", "construct", "both"] | None
+    search_evaluations: int
+    search_alpha: float
+    search_ants: int
+    search_metric: str | None
+    inner_folds: int | None
+    preset: Literal["back-propagation"] | None
+    random_state: int | np.random.RandomState | np.random.Generator | None
+    n_jobs: int | None
+    verbose: int
+    def __init__(
+        self,
+        *,
+        quality: Literal["acc", "cpe", "cpe2", "cpem", "qlf", "ce", "bir"] = "qlf",
+        quality_formula: str | None = None,
+        power: float = 2.0,
+        ants: int = 16,
+        iterations: int = 500,
+        convergence: int = 100,
+        converge_on: Literal["same", "equal", "no-improvement"] = "no-improvement",
+        evaluations: int | None = None,
+        ant_epochs: int = 0,
+        ant_rate: float = 0.05,
+        epochs: int = 0,
+        rate: float = 0.01,
+        hidden: int = 0,
+        max_hidden: int = 0,
+        weight_range: float = 1.0,
+        scaling: Literal["range", "standard"] = "range",
+        ramps: int = 0,
+        activation: Literal["logistic", "tanh"] = "logistic",
+        output: Literal["logistic", "softmax"] = "logistic",
+        decay: float = 0.0,
+        archive_size: int = 96,
+        locality: float = 0.05,
+        spread: float = 0.68,
+        search: object | None = None,
+        search_columns: Literal["select", "construct", "both"] | None = None,
+        search_evaluations: int = 64,
+        search_alpha: float = 1.0,
+        search_ants: int = 8,
+        search_metric: str | None = None,
+        inner_folds: int | None = None,
+        preset: Literal["back-propagation"] | None = None,
+        random_state: int | np.random.RandomState | np.random.Generator | None = 1,
+        n_jobs: int | None = None,
+        verbose: int = 0,
+    ) -> None: ...
+
 class AnnCommitteeClassifier(Classifier):
-    r"""Several colonies, each with its own validation rows, whose networks vote. It takes one class a row.
+    r"""Networks that vote. Each is the best of a short random search of topologies, with no pheromone. It
+    takes one class a row.
 
     It is the kind `ann-committee`.
 
     Parameters
     ----------
     quality : one of acc, cpe, cpe2, cpem, qlf, ce, bir, default='ce'
-        How an ant's network is judged on the validation rows. For a number it is always R².
+        How an ant's network is judged on the validation rows, or in `aco-r` on all. For a number it is
+        always R².
     quality_formula : text, or "none", default=None
-        A quality of your own: the mean of this over the validation rows, such as `1 - (1 - p)^3`.
+        A quality of your own: the mean of this over the rows that judge an ant, such as `1 - (1 -
+        p)^3`.
     power : a number from 0.1 to 100, default=2.0
         The power k of `cpe2`.
     ants : a whole number from 1 to 1000, default=4
@@ -1962,7 +2313,7 @@ class AnnCommitteeClassifier(Classifier):
         Islands that search side by side.
     exchange_every : a whole number from 1 to 100000, default=5
         Iterations between the meetings of islands.
-    ant_epochs : a whole number from 1 to 10000, default=3
+    ant_epochs : a whole number from 0 to 10000, default=3
         Epochs that an ant's network trains for.
     ant_rate : a number from 0.000001 to 10, default=0.02
         The learning rate of an ant's network.
@@ -1970,21 +2321,6 @@ class AnnCommitteeClassifier(Classifier):
         Whether an ant starts from the best-so-far's weights, on the connections that they share.
     density : a number from 0.001 to 0.999, default=0.7
         The chance of each connection before any pheromone is laid.
-    policy : one of ant-system, max-min, rank, default='ant-system'
-        Which ants deposit pheromone, and how much. The page on formulas describes each policy.
-    depositor : one of iteration-best, best-so-far, all, default='iteration-best'
-        Which ants deposit.
-    deposit_formula : text, or "none", default=None
-        What an ant deposits, in place of its quality. The pheromone of its choices is multiplied by 1
-        plus this.
-    alpha : a number from 0 to 10, default=1.0
-        The power of the pheromone in an ant's choice of a connection. 0 switches the pheromone off.
-    evaporation : a number from 0 to 0.999, default=0.0
-        The share of their pheromone that choices lose in an iteration, if no ant deposits on them.
-    min_pheromone : a number from 0 to 1, default=0.0
-        The least pheromone of a choice, as a multiple of what it starts with.
-    max_pheromone : a number from 0 to 1000000, default=0.0
-        The most pheromone of a choice, as a multiple of what it starts with. 0 is no limit.
     price : a number from 0 to 100, default=0.0
         The penalty for size. An ant's quality falls by this times its share of all possible
         connections.
@@ -2016,7 +2352,7 @@ class AnnCommitteeClassifier(Classifier):
     decay : a number from 0 to 1000, default=4.0
         Weight decay: after each epoch, weights shrink by this times the learning rate.
     members : a whole number from 1 to 256, default=16
-        Networks that vote, each from a colony with its own learning and validation rows.
+        Networks that vote, each from a search with its own learning and validation rows.
     work_rows : a whole number from 0 to 1000000000, default=0
         Limits the work to that of this many rows. On more, `epochs`, `iterations` and then `ants`
         shrink in proportion. 0 is off.
@@ -2071,13 +2407,6 @@ class AnnCommitteeClassifier(Classifier):
     ant_rate: float
     inherit: bool
     density: float
-    policy: Literal["ant-system", "max-min", "rank"]
-    depositor: Literal["iteration-best", "best-so-far", "all"]
-    deposit_formula: str | None
-    alpha: float
-    evaporation: float
-    min_pheromone: float
-    max_pheromone: float
     price: float
     validation: float
     epochs: int
@@ -2124,13 +2453,6 @@ class AnnCommitteeClassifier(Classifier):
         ant_rate: float = 0.02,
         inherit: bool = True,
         density: float = 0.7,
-        policy: Literal["ant-system", "max-min", "rank"] = "ant-system",
-        depositor: Literal["iteration-best", "best-so-far", "all"] = "iteration-best",
-        deposit_formula: str | None = None,
-        alpha: float = 1.0,
-        evaporation: float = 0.0,
-        min_pheromone: float = 0.0,
-        max_pheromone: float = 0.0,
         price: float = 0.0,
         validation: float = 0.2,
         epochs: int = 100,
@@ -2163,16 +2485,19 @@ class AnnCommitteeClassifier(Classifier):
     ) -> None: ...
 
 class AnnCommitteeRegressor(Regressor):
-    r"""Several colonies, each with its own validation rows, whose networks vote. It takes a number.
+    r"""Networks that vote. Each is the best of a short random search of topologies, with no pheromone. It
+    takes a number.
 
     It is the kind `ann-committee`.
 
     Parameters
     ----------
     quality : one of acc, cpe, cpe2, cpem, qlf, ce, bir, default='ce'
-        How an ant's network is judged on the validation rows. For a number it is always R².
+        How an ant's network is judged on the validation rows, or in `aco-r` on all. For a number it is
+        always R².
     quality_formula : text, or "none", default=None
-        A quality of your own: the mean of this over the validation rows, such as `1 - (1 - p)^3`.
+        A quality of your own: the mean of this over the rows that judge an ant, such as `1 - (1 -
+        p)^3`.
     power : a number from 0.1 to 100, default=2.0
         The power k of `cpe2`.
     ants : a whole number from 1 to 1000, default=4
@@ -2191,7 +2516,7 @@ class AnnCommitteeRegressor(Regressor):
         Islands that search side by side.
     exchange_every : a whole number from 1 to 100000, default=5
         Iterations between the meetings of islands.
-    ant_epochs : a whole number from 1 to 10000, default=3
+    ant_epochs : a whole number from 0 to 10000, default=3
         Epochs that an ant's network trains for.
     ant_rate : a number from 0.000001 to 10, default=0.02
         The learning rate of an ant's network.
@@ -2199,21 +2524,6 @@ class AnnCommitteeRegressor(Regressor):
         Whether an ant starts from the best-so-far's weights, on the connections that they share.
     density : a number from 0.001 to 0.999, default=0.7
         The chance of each connection before any pheromone is laid.
-    policy : one of ant-system, max-min, rank, default='ant-system'
-        Which ants deposit pheromone, and how much. The page on formulas describes each policy.
-    depositor : one of iteration-best, best-so-far, all, default='iteration-best'
-        Which ants deposit.
-    deposit_formula : text, or "none", default=None
-        What an ant deposits, in place of its quality. The pheromone of its choices is multiplied by 1
-        plus this.
-    alpha : a number from 0 to 10, default=1.0
-        The power of the pheromone in an ant's choice of a connection. 0 switches the pheromone off.
-    evaporation : a number from 0 to 0.999, default=0.0
-        The share of their pheromone that choices lose in an iteration, if no ant deposits on them.
-    min_pheromone : a number from 0 to 1, default=0.0
-        The least pheromone of a choice, as a multiple of what it starts with.
-    max_pheromone : a number from 0 to 1000000, default=0.0
-        The most pheromone of a choice, as a multiple of what it starts with. 0 is no limit.
     price : a number from 0 to 100, default=0.0
         The penalty for size. An ant's quality falls by this times its share of all possible
         connections.
@@ -2245,7 +2555,7 @@ class AnnCommitteeRegressor(Regressor):
     decay : a number from 0 to 1000, default=4.0
         Weight decay: after each epoch, weights shrink by this times the learning rate.
     members : a whole number from 1 to 256, default=16
-        Networks that vote, each from a colony with its own learning and validation rows.
+        Networks that vote, each from a search with its own learning and validation rows.
     work_rows : a whole number from 0 to 1000000000, default=0
         Limits the work to that of this many rows. On more, `epochs`, `iterations` and then `ants`
         shrink in proportion. 0 is off.
@@ -2291,13 +2601,6 @@ class AnnCommitteeRegressor(Regressor):
     ant_rate: float
     inherit: bool
     density: float
-    policy: Literal["ant-system", "max-min", "rank"]
-    depositor: Literal["iteration-best", "best-so-far", "all"]
-    deposit_formula: str | None
-    alpha: float
-    evaporation: float
-    min_pheromone: float
-    max_pheromone: float
     price: float
     validation: float
     epochs: int
@@ -2341,13 +2644,6 @@ class AnnCommitteeRegressor(Regressor):
         ant_rate: float = 0.02,
         inherit: bool = True,
         density: float = 0.7,
-        policy: Literal["ant-system", "max-min", "rank"] = "ant-system",
-        depositor: Literal["iteration-best", "best-so-far", "all"] = "iteration-best",
-        deposit_formula: str | None = None,
-        alpha: float = 1.0,
-        evaporation: float = 0.0,
-        min_pheromone: float = 0.0,
-        max_pheromone: float = 0.0,
         price: float = 0.0,
         validation: float = 0.2,
         epochs: int = 100,
@@ -3482,9 +3778,9 @@ class CantMinerPbClassifier(Classifier):
     Parameters
     ----------
     ants : a whole number from 1 to 10000, default=5
-        Ants in an iteration. Each builds a whole model.
+        Ants in an iteration.
     iterations : a whole number from 1 to 100000, default=500
-        The most iterations.
+        The most iterations of a colony.
     convergence : a whole number from 1 to 100000, default=41
         A colony has converged once `converge_on` has held for this many iterations.
     converge_on : one of same, equal, no-improvement, default='equal'
@@ -3521,9 +3817,10 @@ class CantMinerPbClassifier(Classifier):
     uncovered_share : a number from 0 to 1, default=0.01
         An ant adds rules until less than this share of the rows is left; in a set, of each class's
         rows.
-    pruner : one of backtrack, greedy, none, default='backtrack'
+    pruner : one of backtrack, greedy, best-prefix, single-pass, none, default='backtrack'
         `backtrack` drops a rule's last term for as long as its quality does not fall; `greedy` drops
-        any term.
+        any term. `best-prefix` keeps the best start of the rule; so does `single-pass`, but judges each
+        only on the rows of the one before it.
     quality : one of sensitivity-specificity, laplace, m-estimate, accuracy, confidence-coverage, cost, relative-cost, f-measure, jaccard, klosgen, pessimistic, chosen, default='sensitivity-specificity'
         What a rule is pruned by. With `chosen`, the ant picks a quality for each rule, by a pheromone
         of its own.
@@ -3537,6 +3834,9 @@ class CantMinerPbClassifier(Classifier):
     list_pruner : one of none, top-down, default='none'
         `top-down` then shortens or drops each rule in turn, for as long as the list's quality does not
         fall.
+    unordered : bool, default=False
+        Whether a rule takes away only the rows that it predicts rightly. The list then has its rules by
+        their quality.
     search : a table, or "none", default=None
         The settings that ants choose: each a list of values, or a range such as `{ from = 0.1, to = 2,
         log = true }`.
@@ -3555,6 +3855,8 @@ class CantMinerPbClassifier(Classifier):
     inner_folds : a whole number from 2 to 100, or "none", default=None
         The folds of the training rows that judge an ant. With "none" there are five, of which large
         data uses only some.
+    preset : one of "unordered", or None, default=None
+        Other defaults for the settings.
     positive : a class or None, default=None
         The class of interest: for its metrics in `evaluate`, for `threshold`, and for how rules are
         shown.
@@ -3589,12 +3891,13 @@ class CantMinerPbClassifier(Classifier):
     cuts: Literal["mdl", "c45", "boundary"]
     min_rows: int
     uncovered_share: float
-    pruner: Literal["backtrack", "greedy", "none"]
+    pruner: Literal["backtrack", "greedy", "best-prefix", "single-pass", "none"]
     quality: Literal["sensitivity-specificity", "laplace", "m-estimate", "accuracy", "confidence-coverage", "cost", "relative-cost", "f-measure", "jaccard", "klosgen", "pessimistic", "chosen"]
     quality_formula: str | None
     heuristic_formula: str | None
     list_quality: Literal["accuracy", "pessimistic"]
     list_pruner: Literal["none", "top-down"]
+    unordered: bool
     search: object | None
     search_columns: Literal["select", "construct", "both"] | None
     search_evaluations: int
@@ -3602,6 +3905,7 @@ class CantMinerPbClassifier(Classifier):
     search_ants: int
     search_metric: str | None
     inner_folds: int | None
+    preset: Literal["unordered"] | None
     positive: object
     threshold: float | Literal["f1", "balanced"] | None
     class_weight: Literal["balanced"] | dict[Any, float] | None
@@ -3628,12 +3932,13 @@ class CantMinerPbClassifier(Classifier):
         cuts: Literal["mdl", "c45", "boundary"] = "mdl",
         min_rows: int = 10,
         uncovered_share: float = 0.01,
-        pruner: Literal["backtrack", "greedy", "none"] = "backtrack",
+        pruner: Literal["backtrack", "greedy", "best-prefix", "single-pass", "none"] = "backtrack",
         quality: Literal["sensitivity-specificity", "laplace", "m-estimate", "accuracy", "confidence-coverage", "cost", "relative-cost", "f-measure", "jaccard", "klosgen", "pessimistic", "chosen"] = "sensitivity-specificity",
         quality_formula: str | None = None,
         heuristic_formula: str | None = None,
         list_quality: Literal["accuracy", "pessimistic"] = "pessimistic",
         list_pruner: Literal["none", "top-down"] = "none",
+        unordered: bool = False,
         search: object | None = None,
         search_columns: Literal["select", "construct", "both"] | None = None,
         search_evaluations: int = 64,
@@ -3641,6 +3946,7 @@ class CantMinerPbClassifier(Classifier):
         search_ants: int = 8,
         search_metric: str | None = None,
         inner_folds: int | None = None,
+        preset: Literal["unordered"] | None = None,
         positive: object = None,
         threshold: float | Literal["f1", "balanced"] | None = None,
         class_weight: Literal["balanced"] | dict[Any, float] | None = None,
@@ -3657,9 +3963,9 @@ class CantMinerUnorderedClassifier(Classifier):
     Parameters
     ----------
     ants : a whole number from 1 to 10000, default=5
-        Ants in an iteration. Each builds a whole model.
+        Ants in an iteration.
     iterations : a whole number from 1 to 100000, default=500
-        The most iterations.
+        The most iterations of a colony.
     convergence : a whole number from 1 to 100000, default=41
         A colony has converged once `converge_on` has held for this many iterations.
     converge_on : one of same, equal, no-improvement, default='equal'
@@ -3697,9 +4003,10 @@ class CantMinerUnorderedClassifier(Classifier):
     uncovered_share : a number from 0 to 1, default=0.01
         An ant adds rules until less than this share of the rows is left; in a set, of each class's
         rows.
-    pruner : one of backtrack, greedy, none, default='backtrack'
+    pruner : one of backtrack, greedy, best-prefix, single-pass, none, default='backtrack'
         `backtrack` drops a rule's last term for as long as its quality does not fall; `greedy` drops
-        any term.
+        any term. `best-prefix` keeps the best start of the rule; so does `single-pass`, but judges each
+        only on the rows of the one before it.
     quality : one of sensitivity-specificity, laplace, m-estimate, accuracy, confidence-coverage, cost, relative-cost, f-measure, jaccard, klosgen, pessimistic, chosen, default='chosen'
         What a rule is pruned by. With `chosen`, the ant picks a quality for each rule, by a pheromone
         of its own.
@@ -3766,7 +4073,7 @@ class CantMinerUnorderedClassifier(Classifier):
     cuts: Literal["laplace", "mdl", "c45"]
     min_rows: int
     uncovered_share: float
-    pruner: Literal["backtrack", "greedy", "none"]
+    pruner: Literal["backtrack", "greedy", "best-prefix", "single-pass", "none"]
     quality: Literal["sensitivity-specificity", "laplace", "m-estimate", "accuracy", "confidence-coverage", "cost", "relative-cost", "f-measure", "jaccard", "klosgen", "pessimistic", "chosen"]
     quality_formula: str | None
     heuristic_formula: str | None
@@ -3805,7 +4112,7 @@ class CantMinerUnorderedClassifier(Classifier):
         cuts: Literal["laplace", "mdl", "c45"] = "laplace",
         min_rows: int = 10,
         uncovered_share: float = 0.01,
-        pruner: Literal["backtrack", "greedy", "none"] = "backtrack",
+        pruner: Literal["backtrack", "greedy", "best-prefix", "single-pass", "none"] = "backtrack",
         quality: Literal["sensitivity-specificity", "laplace", "m-estimate", "accuracy", "confidence-coverage", "cost", "relative-cost", "f-measure", "jaccard", "klosgen", "pessimistic", "chosen"] = "chosen",
         quality_formula: str | None = None,
         heuristic_formula: str | None = None,
@@ -3834,9 +4141,9 @@ class AntTreeMinerClassifier(Classifier):
     Parameters
     ----------
     ants : a whole number from 1 to 10000, default=5
-        Ants in an iteration. Each builds a whole model.
+        Ants in an iteration.
     iterations : a whole number from 1 to 100000, default=500
-        The most iterations.
+        The most iterations of a colony.
     convergence : a whole number from 1 to 100000, default=41
         A colony has converged once `converge_on` has held for this many iterations.
     converge_on : one of same, equal, no-improvement, default='equal'
@@ -3989,9 +4296,501 @@ class AntTreeMinerClassifier(Classifier):
         verbose: int = 0,
     ) -> None: ...
 
+class AntMinerMaClassifier(Classifier):
+    r"""Ant-MinerMA: a rule list, found rule by rule, whose terms are drawn from archives. It takes one
+    class a row.
+
+    It is the kind `ant-miner-ma`. It cannot learn from weights.
+
+    Parameters
+    ----------
+    ants : a whole number from 1 to 10000, default=60
+        Ants in an iteration.
+    iterations : a whole number from 1 to 100000, default=1500
+        The most iterations of a colony.
+    convergence : a whole number from 1 to 100000, default=11
+        A colony has converged once `converge_on` has held for this many iterations.
+    converge_on : one of same, equal, no-improvement, default='equal'
+        `same`: the iteration's best repeats. `equal`: it ties with the best-so-far. `no-improvement`:
+        the best-so-far stands.
+    restarts : a whole number from 0 to 1000, default=0
+        How often a converged colony starts again from even pheromone, before it stops.
+    evaluations : a whole number from 1 to 1000000, or "none", default=None
+        The ants in all, up to a whole iteration. It takes the place of `iterations`, and any `restarts`
+        go on until it is spent.
+    evaporation : a number from 0.001 to 0.999, default=0.1
+        The share of all pheromone that evaporates in an iteration.
+    p_best : a number from 0.000001 to 1, default=0.05
+        The chance that an ant of a converged colony builds the best solution. It sets the least
+        pheromone.
+    exact_bounds : bool, default=False
+        Whether the least pheromone is kept exactly. Otherwise it is compared to two decimal places, as
+        in MYRA, and so has no effect when it is under 0.01.
+    depositor : one of iteration-best, best-so-far, all, default='iteration-best'
+        Which ants deposit.
+    deposit_formula : text, or "none", default=None
+        What an ant adds to the pheromone of its choices, in place of a fifth of its quality (for a
+        tree, a tenth).
+    alpha : a number from 0 to 10, default=1.0
+        The power of the pheromone in an ant's choice. 0 switches the pheromone off.
+    archive_size : a whole number from 0 to 1000, default=20
+        The best solutions that an archive keeps: the papers' k. With 0, ants draw at random.
+    locality : a number from 0.000001 to 1000, default=0.05099
+        The smaller it is, the more the archive's best solutions guide: the papers' q.
+    spread : a number from 0 to 10, default=0.6795
+        How far an ant strays from its guide, as a multiple of the mean distance within the archive: the
+        papers' xi.
+    min_rows : a whole number from 1 to 1000000000, default=10
+        The fewest rows that a rule covers.
+    pruner : one of backtrack, greedy, best-prefix, single-pass, none, default='single-pass'
+        `backtrack` drops a rule's last term for as long as its quality does not fall; `greedy` drops
+        any term. `best-prefix` keeps the best start of the rule; so does `single-pass`, but judges each
+        only on the rows of the one before it.
+    quality : one of sensitivity-specificity, laplace, m-estimate, accuracy, confidence-coverage, cost, relative-cost, f-measure, jaccard, klosgen, pessimistic, chosen, default='sensitivity-specificity'
+        What a rule is pruned by. With `chosen`, the ant picks a quality for each rule, by a pheromone
+        of its own.
+    quality_formula : text, or "none", default=None
+        A quality of your own, such as `(tp + 1) / (tp + fp + classes)`.
+    uncovered : a whole number from 0 to 1000000000, default=10
+        Covering stops with this many rows left.
+    search : a table, or "none", default=None
+        The settings that ants choose: each a list of values, or a range such as `{ from = 0.1, to = 2,
+        log = true }`.
+    search_columns : one of select, construct, both, or "none", default=None
+        Whether ants select among the attributes, construct columns from them, or do both.
+    search_evaluations : a whole number from 1 to 10000, default=64
+        The most ants that are scored.
+    search_alpha : a number from 0 to 1, default=1.0
+        The chance that an ant follows the pheromone. With 0 the search is random.
+    search_ants : a whole number from 1 to 10000, default=8
+        The fewest ants of an iteration. More keep more cores busy, and leave the pheromone fewer
+        iterations.
+    search_metric : text, or "none", default=None
+        The score that judges an ant. With "none" it is the target's main one, and for `auto` a smoother
+        one.
+    inner_folds : a whole number from 2 to 100, or "none", default=None
+        The folds of the training rows that judge an ant. With "none" there are five, of which large
+        data uses only some.
+    positive : a class or None, default=None
+        The class of interest: for its metrics in `evaluate`, for `threshold`, and for how rules are
+        shown.
+    threshold : a number from 0 to 1, "f1", "balanced" or None, default=None
+        The probability from which `predict` gives the positive class. A word has it chosen on five
+        inner folds.
+    class_weight : "balanced", a dict from classes to weights, or None, default=None
+        Multiplies the weight of each row by that of its class. "balanced" gives all classes the same
+        total weight.
+    random_state : a whole number, a generator or None, default=1
+        The command's `--seed`. None or one of NumPy's generators draws it.
+    n_jobs : a whole number or None, default=None
+        Threads; -1 is all cores, and None is one. It never changes a result.
+    verbose : true or false, default=0
+        Whether a fit shows its progress.
+    """
+
+    ants: int
+    iterations: int
+    convergence: int
+    converge_on: Literal["same", "equal", "no-improvement"]
+    restarts: int
+    evaluations: int | None
+    evaporation: float
+    p_best: float
+    exact_bounds: bool
+    depositor: Literal["iteration-best", "best-so-far", "all"]
+    deposit_formula: str | None
+    alpha: float
+    archive_size: int
+    locality: float
+    spread: float
+    min_rows: int
+    pruner: Literal["backtrack", "greedy", "best-prefix", "single-pass", "none"]
+    quality: Literal["sensitivity-specificity", "laplace", "m-estimate", "accuracy", "confidence-coverage", "cost", "relative-cost", "f-measure", "jaccard", "klosgen", "pessimistic", "chosen"]
+    quality_formula: str | None
+    uncovered: int
+    search: object | None
+    search_columns: Literal["select", "construct", "both"] | None
+    search_evaluations: int
+    search_alpha: float
+    search_ants: int
+    search_metric: str | None
+    inner_folds: int | None
+    positive: object
+    threshold: float | Literal["f1", "balanced"] | None
+    class_weight: Literal["balanced"] | dict[Any, float] | None
+    random_state: int | np.random.RandomState | np.random.Generator | None
+    n_jobs: int | None
+    verbose: int
+    def __init__(
+        self,
+        *,
+        ants: int = 60,
+        iterations: int = 1500,
+        convergence: int = 11,
+        converge_on: Literal["same", "equal", "no-improvement"] = "equal",
+        restarts: int = 0,
+        evaluations: int | None = None,
+        evaporation: float = 0.1,
+        p_best: float = 0.05,
+        exact_bounds: bool = False,
+        depositor: Literal["iteration-best", "best-so-far", "all"] = "iteration-best",
+        deposit_formula: str | None = None,
+        alpha: float = 1.0,
+        archive_size: int = 20,
+        locality: float = 0.05099,
+        spread: float = 0.6795,
+        min_rows: int = 10,
+        pruner: Literal["backtrack", "greedy", "best-prefix", "single-pass", "none"] = "single-pass",
+        quality: Literal["sensitivity-specificity", "laplace", "m-estimate", "accuracy", "confidence-coverage", "cost", "relative-cost", "f-measure", "jaccard", "klosgen", "pessimistic", "chosen"] = "sensitivity-specificity",
+        quality_formula: str | None = None,
+        uncovered: int = 10,
+        search: object | None = None,
+        search_columns: Literal["select", "construct", "both"] | None = None,
+        search_evaluations: int = 64,
+        search_alpha: float = 1.0,
+        search_ants: int = 8,
+        search_metric: str | None = None,
+        inner_folds: int | None = None,
+        positive: object = None,
+        threshold: float | Literal["f1", "balanced"] | None = None,
+        class_weight: Literal["balanced"] | dict[Any, float] | None = None,
+        random_state: int | np.random.RandomState | np.random.Generator | None = 1,
+        n_jobs: int | None = None,
+        verbose: int = 0,
+    ) -> None: ...
+
+class AntMinerMaPbClassifier(Classifier):
+    r"""Ant-MinerMA for whole lists: each ant builds one, with terms drawn from archives. It takes one class
+    a row.
+
+    It is the kind `ant-miner-ma-pb`. It cannot learn from weights.
+
+    Parameters
+    ----------
+    ants : a whole number from 1 to 10000, default=100
+        Ants in an iteration.
+    iterations : a whole number from 1 to 100000, default=500
+        The most iterations of a colony.
+    convergence : a whole number from 1 to 100000, default=11
+        A colony has converged once `converge_on` has held for this many iterations.
+    converge_on : one of same, equal, no-improvement, default='equal'
+        `same`: the iteration's best repeats. `equal`: it ties with the best-so-far. `no-improvement`:
+        the best-so-far stands.
+    restarts : a whole number from 0 to 1000, default=1
+        How often a converged colony starts again from even pheromone, before it stops.
+    evaluations : a whole number from 1 to 1000000, or "none", default=None
+        The ants in all, up to a whole iteration. It takes the place of `iterations`, and any `restarts`
+        go on until it is spent.
+    evaporation : a number from 0.001 to 0.999, default=0.1
+        The share of all pheromone that evaporates in an iteration.
+    p_best : a number from 0.000001 to 1, default=0.05
+        The chance that an ant of a converged colony builds the best solution. It sets the least
+        pheromone.
+    exact_bounds : bool, default=False
+        Whether the least pheromone is kept exactly. Otherwise it is compared to two decimal places, as
+        in MYRA, and so has no effect when it is under 0.01.
+    depositor : one of iteration-best, best-so-far, all, default='iteration-best'
+        Which ants deposit.
+    deposit_formula : text, or "none", default=None
+        What an ant adds to the pheromone of its choices, in place of a fifth of its quality (for a
+        tree, a tenth).
+    alpha : a number from 0 to 10, default=1.0
+        The power of the pheromone in an ant's choice. 0 switches the pheromone off.
+    archive_size : a whole number from 0 to 1000, default=20
+        The best solutions that an archive keeps: the papers' k. With 0, ants draw at random.
+    locality : a number from 0.000001 to 1000, default=0.05099
+        The smaller it is, the more the archive's best solutions guide: the papers' q.
+    spread : a number from 0 to 10, default=0.6795
+        How far an ant strays from its guide, as a multiple of the mean distance within the archive: the
+        papers' xi.
+    min_rows : a whole number from 1 to 1000000000, default=10
+        The fewest rows that a rule covers.
+    uncovered_share : a number from 0 to 1, default=0.01
+        An ant adds rules until less than this share of the rows is left; in a set, of each class's
+        rows.
+    pruner : one of backtrack, greedy, best-prefix, single-pass, none, default='single-pass'
+        `backtrack` drops a rule's last term for as long as its quality does not fall; `greedy` drops
+        any term. `best-prefix` keeps the best start of the rule; so does `single-pass`, but judges each
+        only on the rows of the one before it.
+    quality : one of sensitivity-specificity, laplace, m-estimate, accuracy, confidence-coverage, cost, relative-cost, f-measure, jaccard, klosgen, pessimistic, chosen, default='sensitivity-specificity'
+        What a rule is pruned by. With `chosen`, the ant picks a quality for each rule, by a pheromone
+        of its own.
+    quality_formula : text, or "none", default=None
+        A quality of your own, such as `(tp + 1) / (tp + fp + classes)`.
+    list_quality : one of accuracy, pessimistic, default='pessimistic'
+        What all of an ant's rules are judged by: their accuracy on the training rows, or C4.5's
+        pessimistic estimate.
+    list_pruner : one of none, top-down, default='none'
+        `top-down` then shortens or drops each rule in turn, for as long as the list's quality does not
+        fall.
+    search : a table, or "none", default=None
+        The settings that ants choose: each a list of values, or a range such as `{ from = 0.1, to = 2,
+        log = true }`.
+    search_columns : one of select, construct, both, or "none", default=None
+        Whether ants select among the attributes, construct columns from them, or do both.
+    search_evaluations : a whole number from 1 to 10000, default=64
+        The most ants that are scored.
+    search_alpha : a number from 0 to 1, default=1.0
+        The chance that an ant follows the pheromone. With 0 the search is random.
+    search_ants : a whole number from 1 to 10000, default=8
+        The fewest ants of an iteration. More keep more cores busy, and leave the pheromone fewer
+        iterations.
+    search_metric : text, or "none", default=None
+        The score that judges an ant. With "none" it is the target's main one, and for `auto` a smoother
+        one.
+    inner_folds : a whole number from 2 to 100, or "none", default=None
+        The folds of the training rows that judge an ant. With "none" there are five, of which large
+        data uses only some.
+    positive : a class or None, default=None
+        The class of interest: for its metrics in `evaluate`, for `threshold`, and for how rules are
+        shown.
+    threshold : a number from 0 to 1, "f1", "balanced" or None, default=None
+        The probability from which `predict` gives the positive class. A word has it chosen on five
+        inner folds.
+    class_weight : "balanced", a dict from classes to weights, or None, default=None
+        Multiplies the weight of each row by that of its class. "balanced" gives all classes the same
+        total weight.
+    random_state : a whole number, a generator or None, default=1
+        The command's `--seed`. None or one of NumPy's generators draws it.
+    n_jobs : a whole number or None, default=None
+        Threads; -1 is all cores, and None is one. It never changes a result.
+    verbose : true or false, default=0
+        Whether a fit shows its progress.
+    """
+
+    ants: int
+    iterations: int
+    convergence: int
+    converge_on: Literal["same", "equal", "no-improvement"]
+    restarts: int
+    evaluations: int | None
+    evaporation: float
+    p_best: float
+    exact_bounds: bool
+    depositor: Literal["iteration-best", "best-so-far", "all"]
+    deposit_formula: str | None
+    alpha: float
+    archive_size: int
+    locality: float
+    spread: float
+    min_rows: int
+    uncovered_share: float
+    pruner: Literal["backtrack", "greedy", "best-prefix", "single-pass", "none"]
+    quality: Literal["sensitivity-specificity", "laplace", "m-estimate", "accuracy", "confidence-coverage", "cost", "relative-cost", "f-measure", "jaccard", "klosgen", "pessimistic", "chosen"]
+    quality_formula: str | None
+    list_quality: Literal["accuracy", "pessimistic"]
+    list_pruner: Literal["none", "top-down"]
+    search: object | None
+    search_columns: Literal["select", "construct", "both"] | None
+    search_evaluations: int
+    search_alpha: float
+    search_ants: int
+    search_metric: str | None
+    inner_folds: int | None
+    positive: object
+    threshold: float | Literal["f1", "balanced"] | None
+    class_weight: Literal["balanced"] | dict[Any, float] | None
+    random_state: int | np.random.RandomState | np.random.Generator | None
+    n_jobs: int | None
+    verbose: int
+    def __init__(
+        self,
+        *,
+        ants: int = 100,
+        iterations: int = 500,
+        convergence: int = 11,
+        converge_on: Literal["same", "equal", "no-improvement"] = "equal",
+        restarts: int = 1,
+        evaluations: int | None = None,
+        evaporation: float = 0.1,
+        p_best: float = 0.05,
+        exact_bounds: bool = False,
+        depositor: Literal["iteration-best", "best-so-far", "all"] = "iteration-best",
+        deposit_formula: str | None = None,
+        alpha: float = 1.0,
+        archive_size: int = 20,
+        locality: float = 0.05099,
+        spread: float = 0.6795,
+        min_rows: int = 10,
+        uncovered_share: float = 0.01,
+        pruner: Literal["backtrack", "greedy", "best-prefix", "single-pass", "none"] = "single-pass",
+        quality: Literal["sensitivity-specificity", "laplace", "m-estimate", "accuracy", "confidence-coverage", "cost", "relative-cost", "f-measure", "jaccard", "klosgen", "pessimistic", "chosen"] = "sensitivity-specificity",
+        quality_formula: str | None = None,
+        list_quality: Literal["accuracy", "pessimistic"] = "pessimistic",
+        list_pruner: Literal["none", "top-down"] = "none",
+        search: object | None = None,
+        search_columns: Literal["select", "construct", "both"] | None = None,
+        search_evaluations: int = 64,
+        search_alpha: float = 1.0,
+        search_ants: int = 8,
+        search_metric: str | None = None,
+        inner_folds: int | None = None,
+        positive: object = None,
+        threshold: float | Literal["f1", "balanced"] | None = None,
+        class_weight: Literal["balanced"] | dict[Any, float] | None = None,
+        random_state: int | np.random.RandomState | np.random.Generator | None = 1,
+        n_jobs: int | None = None,
+        verbose: int = 0,
+    ) -> None: ...
+
+class HmAntMinerPbClassifier(Classifier):
+    r"""hmAnt-MinerPB: each ant builds a whole rule list for a hierarchy of classes. It takes a hierarchy of
+    classes or a set of labels.
+
+    It is the kind `hm-ant-miner-pb`. It cannot learn from weights.
+
+    Parameters
+    ----------
+    ants : a whole number from 1 to 10000, default=5
+        Ants in an iteration.
+    iterations : a whole number from 1 to 100000, default=500
+        The most iterations of a colony.
+    convergence : a whole number from 1 to 100000, default=41
+        A colony has converged once `converge_on` has held for this many iterations.
+    converge_on : one of same, equal, no-improvement, default='equal'
+        `same`: the iteration's best repeats. `equal`: it ties with the best-so-far. `no-improvement`:
+        the best-so-far stands.
+    restarts : a whole number from 0 to 1000, default=1
+        How often a converged colony starts again from even pheromone, before it stops.
+    evaluations : a whole number from 1 to 1000000, or "none", default=None
+        The ants in all, up to a whole iteration. It takes the place of `iterations`, and any `restarts`
+        go on until it is spent.
+    evaporation : a number from 0.001 to 0.999, default=0.1
+        The share of all pheromone that evaporates in an iteration.
+    p_best : a number from 0.000001 to 1, default=0.05
+        The chance that an ant of a converged colony builds the best solution. It sets the least
+        pheromone.
+    exact_bounds : bool, default=False
+        Whether the least pheromone is kept exactly. Otherwise it is compared to two decimal places, as
+        in MYRA, and so has no effect when it is under 0.01.
+    depositor : one of iteration-best, best-so-far, all, default='iteration-best'
+        Which ants deposit.
+    deposit_formula : text, or "none", default=None
+        What an ant adds to the pheromone of its choices, in place of a fifth of its quality (for a
+        tree, a tenth).
+    alpha : a number from 0 to 10, default=1.0
+        The power of the pheromone in an ant's choice. 0 switches the pheromone off.
+    beta : a number from 0 to 10, default=1.0
+        The power of the heuristic in that choice. 0 switches it off.
+    dynamic_heuristic : bool, default=False
+        Whether the heuristic is computed anew for each choice, on the rows that have come so far.
+    min_rows : a whole number from 1 to 1000000000, default=10
+        The fewest rows that a rule covers.
+    uncovered_share : a number from 0 to 1, default=0.01
+        An ant adds rules until less than this share of the rows is left; in a set, of each class's
+        rows.
+    quality_formula : text, or "none", default=None
+        A quality of your own to prune a rule by, in place of `variance_gain`.
+    heuristic_formula : text, or "none", default=None
+        A heuristic of your own, from the rule that has only that term, such as `variance_gain`.
+    list_quality : one of auprc, f-measure, default='auprc'
+        What an ant's list is judged by, on the training rows: the metric `auprc`, or `hierarchical_f`.
+    level_weight : a number from 0.01 to 1, default=0.75
+        In a hierarchy, the weight of a class is this times the mean weight of its parents.
+    search : a table, or "none", default=None
+        The settings that ants choose: each a list of values, or a range such as `{ from = 0.1, to = 2,
+        log = true }`.
+    search_columns : one of select, construct, both, or "none", default=None
+        Whether ants select among the attributes, construct columns from them, or do both.
+    search_evaluations : a whole number from 1 to 10000, default=64
+        The most ants that are scored.
+    search_alpha : a number from 0 to 1, default=1.0
+        The chance that an ant follows the pheromone. With 0 the search is random.
+    search_ants : a whole number from 1 to 10000, default=8
+        The fewest ants of an iteration. More keep more cores busy, and leave the pheromone fewer
+        iterations.
+    search_metric : text, or "none", default=None
+        The score that judges an ant. With "none" it is the target's main one, and for `auto` a smoother
+        one.
+    inner_folds : a whole number from 2 to 100, or "none", default=None
+        The folds of the training rows that judge an ant. With "none" there are five, of which large
+        data uses only some.
+    hierarchy : edges or a path, default=None
+        The classes' parents: pairs of a parent and a child, or the path of a file of such or of an .obo
+        ontology.
+    class_weight : "balanced", a dict from classes to weights, or None, default=None
+        Multiplies the weight of each row by that of its class. "balanced" gives all classes the same
+        total weight.
+    random_state : a whole number, a generator or None, default=1
+        The command's `--seed`. None or one of NumPy's generators draws it.
+    n_jobs : a whole number or None, default=None
+        Threads; -1 is all cores, and None is one. It never changes a result.
+    verbose : true or false, default=0
+        Whether a fit shows its progress.
+    """
+
+    ants: int
+    iterations: int
+    convergence: int
+    converge_on: Literal["same", "equal", "no-improvement"]
+    restarts: int
+    evaluations: int | None
+    evaporation: float
+    p_best: float
+    exact_bounds: bool
+    depositor: Literal["iteration-best", "best-so-far", "all"]
+    deposit_formula: str | None
+    alpha: float
+    beta: float
+    dynamic_heuristic: bool
+    min_rows: int
+    uncovered_share: float
+    quality_formula: str | None
+    heuristic_formula: str | None
+    list_quality: Literal["auprc", "f-measure"]
+    level_weight: float
+    search: object | None
+    search_columns: Literal["select", "construct", "both"] | None
+    search_evaluations: int
+    search_alpha: float
+    search_ants: int
+    search_metric: str | None
+    inner_folds: int | None
+    hierarchy: Hierarchy | None
+    class_weight: Literal["balanced"] | dict[Any, float] | None
+    random_state: int | np.random.RandomState | np.random.Generator | None
+    n_jobs: int | None
+    verbose: int
+    def __init__(
+        self,
+        *,
+        ants: int = 5,
+        iterations: int = 500,
+        convergence: int = 41,
+        converge_on: Literal["same", "equal", "no-improvement"] = "equal",
+        restarts: int = 1,
+        evaluations: int | None = None,
+        evaporation: float = 0.1,
+        p_best: float = 0.05,
+        exact_bounds: bool = False,
+        depositor: Literal["iteration-best", "best-so-far", "all"] = "iteration-best",
+        deposit_formula: str | None = None,
+        alpha: float = 1.0,
+        beta: float = 1.0,
+        dynamic_heuristic: bool = False,
+        min_rows: int = 10,
+        uncovered_share: float = 0.01,
+        quality_formula: str | None = None,
+        heuristic_formula: str | None = None,
+        list_quality: Literal["auprc", "f-measure"] = "auprc",
+        level_weight: float = 0.75,
+        search: object | None = None,
+        search_columns: Literal["select", "construct", "both"] | None = None,
+        search_evaluations: int = 64,
+        search_alpha: float = 1.0,
+        search_ants: int = 8,
+        search_metric: str | None = None,
+        inner_folds: int | None = None,
+        hierarchy: Hierarchy | None = None,
+        class_weight: Literal["balanced"] | dict[Any, float] | None = None,
+        random_state: int | np.random.RandomState | np.random.Generator | None = 1,
+        n_jobs: int | None = None,
+        verbose: int = 0,
+    ) -> None: ...
+
 class RuleCommitteeClassifier(Classifier):
-    r"""A random forest of predictive clustering trees. Its pheromone makes no measurable difference. It
-    takes one class a row or a hierarchy of classes or a set of labels.
+    r"""A random forest of predictive clustering trees. It takes one class a row or a hierarchy of classes
+    or a set of labels.
 
     It is the kind `rule-committee`.
 
@@ -4005,9 +4804,6 @@ class RuleCommitteeClassifier(Classifier):
         The most rows that a tree learns from. 0 is no limit.
     ant_factor : a number from 0.01 to 1000, default=1.5
         Attributes drawn for each split, as a multiple of the square root of the number of attributes.
-    deposit : a number from 0 to 10000, default=10.0
-        A split adds this times its share of the tree's variance to its attribute's pheromone. 0 draws
-        evenly.
     min_rows : a whole number from 1 to 1000000000, default=3
         The fewest rows of a leaf.
     level_weight : a number from 0.01 to 1, default=1.0
@@ -4059,7 +4855,6 @@ class RuleCommitteeClassifier(Classifier):
     row_share: float
     max_rows: int
     ant_factor: float
-    deposit: float
     min_rows: int
     level_weight: float
     bins: int
@@ -4085,7 +4880,6 @@ class RuleCommitteeClassifier(Classifier):
         row_share: float = 0.8,
         max_rows: int = 0,
         ant_factor: float = 1.5,
-        deposit: float = 10.0,
         min_rows: int = 3,
         level_weight: float = 1.0,
         bins: int = 0,
@@ -4107,8 +4901,7 @@ class RuleCommitteeClassifier(Classifier):
     ) -> None: ...
 
 class RuleCommitteeRegressor(Regressor):
-    r"""A random forest of predictive clustering trees. Its pheromone makes no measurable difference. It
-    takes a number.
+    r"""A random forest of predictive clustering trees. It takes a number.
 
     It is the kind `rule-committee`.
 
@@ -4122,9 +4915,6 @@ class RuleCommitteeRegressor(Regressor):
         The most rows that a tree learns from. 0 is no limit.
     ant_factor : a number from 0.01 to 1000, default=1.5
         Attributes drawn for each split, as a multiple of the square root of the number of attributes.
-    deposit : a number from 0 to 10000, default=10.0
-        A split adds this times its share of the tree's variance to its attribute's pheromone. 0 draws
-        evenly.
     min_rows : a whole number from 1 to 1000000000, default=3
         The fewest rows of a leaf.
     level_weight : a number from 0.01 to 1, default=1.0
@@ -4164,7 +4954,6 @@ class RuleCommitteeRegressor(Regressor):
     row_share: float
     max_rows: int
     ant_factor: float
-    deposit: float
     min_rows: int
     level_weight: float
     bins: int
@@ -4186,7 +4975,6 @@ class RuleCommitteeRegressor(Regressor):
         row_share: float = 0.8,
         max_rows: int = 0,
         ant_factor: float = 1.5,
-        deposit: float = 10.0,
         min_rows: int = 3,
         level_weight: float = 1.0,
         bins: int = 0,
