@@ -196,10 +196,10 @@ fn networks(networks: &[Network], schema: &Schema) -> String {
         let (inputs, hidden) = sources.split_at(network.inputs.len());
         used.extend(inputs.iter().zip(&network.inputs).filter(|(used, _)| **used).map(|(_, input)| input.attribute));
         let of_all = |some: &[bool]| format!("{} of {}", some.iter().filter(|&&used| used).count(), some.len());
-        let (inputs, hidden, outputs) = (of_all(inputs), of_all(hidden), network.outputs.len());
+        let (inputs, hidden, outputs) = (of_all(inputs), of_all(hidden), count(network.outputs.len(), "outputs"));
         let connections: usize = network.neurons().map(|(neuron, _)| neuron.incoming.len()).sum();
         let possible: usize = network.neurons().map(|(_, sources)| sources).sum();
-        text += &format!("A network that uses {inputs} inputs, {hidden} hidden neurons, {outputs} outputs, ");
+        text += &format!("A network that uses {inputs} inputs, {hidden} hidden neurons, {outputs}, ");
         text += &format!("and {connections} of {possible} possible connections.\n");
     }
     let Network { hidden_activation, output_activation, .. } = &networks[0];
