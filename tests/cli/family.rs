@@ -72,5 +72,8 @@ fn a_damaged_set_or_tree_is_refused() {
 #[test]
 fn rules_of_different_qualities_cannot_be_ranked() {
     let line = "train iris.csv --algorithm cant-miner-unordered --set conflict=quality --out model.json";
-    Lab::new("").fails(2, line, "set `quality`");
+    let lab = Lab::new("");
+    for line in [line, "train iris.csv --algorithm ant-miner-ma --set quality=chosen --out model.json"] {
+        lab.fails(2, line, "`quality` cannot be \"chosen\"");
+    }
 }

@@ -131,6 +131,16 @@ fn rule_by_rule_each_colony_works_on_the_rows_that_are_left() {
 }
 
 #[test]
+fn rule_by_rule_a_quality_may_be_negative() {
+    let dataset = synthetic::flat(300, 4, 3, Seed::new(1));
+    let [above, below] = ["1000-fp", "-1-fp"].map(|formula| {
+        let settings = format!("whole_lists=false alpha=0 pruner=best-prefix quality_formula={formula}");
+        train::<MixedBuilder>(&dataset, &settings).model.sizes()
+    });
+    assert!(above[0] > 2 && above == below, "{above:?}, {below:?}");
+}
+
+#[test]
 fn the_archives_lead_ants_to_a_threshold() {
     // One number gives the class, by a cut that few draws come near.
     let mut dataset = synthetic::flat(2000, 1, 2, Seed::new(1));

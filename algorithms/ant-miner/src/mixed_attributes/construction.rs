@@ -120,6 +120,12 @@ impl<'a> Sampler<'a> {
         walk
     }
 
+    /// What an ant scores that finds no term: the quality of a rule that covers all rows left.
+    pub fn quality_of_none(&self) -> f64 {
+        let (terms, settings, left) = (&self.data.terms, &self.settings.rule, self.left());
+        Pruning { terms, settings, left, aim: Aim::AnyClass, choice: None }.quality(0, left)
+    }
+
     /// Builds and prunes a rule on the rows left, by the pheromone of its place. `None` if it has no term.
     #[inline(always)]
     pub fn rule(&mut self, place: usize, random: &mut Stream) -> Option<Draft> {

@@ -13,7 +13,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use eciton_colony::policy::Archive;
 use eciton_colony::{Ant, Stream};
 use eciton_data::{Dataset, Size};
-use eciton_learn::{RuleList, Vectors, vectorised};
+use eciton_learn::{RuleList, SettingError, Vectors, vectorised};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
@@ -137,6 +137,10 @@ impl Builder for MixedBuilder {
         &self.colony
     }
 
+    fn check(&self) -> Result<(), SettingError> {
+        if self.whole_lists { Ok(()) } else { self.rule.check_ranking("quality") }
+    }
+
     fn needs(&self, setting: &str, _: &Size) -> Option<&'static str> {
         match setting {
             "archive_size" | "locality" | "spread" if self.colony.alpha == 0.0 => Some("`alpha` above 0"),
@@ -172,7 +176,7 @@ impl Builder for MixedBuilder {
             }
             match vectorised!(data.vectors, sampler.rule(0, random)) {
                 Some(rule) => Ant { quality: rule.quality, solution: Rules([rule].into()) },
-                None => Ant { quality: 0.0, solution: Rules::default() },
+                None => Ant { quality: sampler.quality_of_none(), solution: Rules::default() },
             }
         }
     }

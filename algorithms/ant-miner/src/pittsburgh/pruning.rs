@@ -62,7 +62,7 @@ impl Pruning<'_> {
 
     /// The quality of such a rule with so many terms.
     #[inline(always)]
-    fn quality(&self, terms: usize, classes: &[u32]) -> f64 {
+    pub fn quality(&self, terms: usize, classes: &[u32]) -> f64 {
         let Some(formula) = &self.settings.quality_formula else {
             let quality = self.choice.map_or(self.settings.quality, |choice| RuleQuality::CHOICES[choice as usize]);
             return finite(quality.of(self.confusion(classes), classes.len()));

@@ -98,8 +98,7 @@ impl RuleSettings {
 
     /// For a setting that has rules ranked by their quality.
     pub fn check_ranking(&self, setting: &str) -> Result<(), SettingError> {
-        let why =
-            "rules cannot be ranked by qualities of different sorts; set `quality`, such as quality = \"laplace\"";
+        let why = "rules are ranked here, so `quality` cannot be \"chosen\"; give them all one, such as quality = \"laplace\"";
         if self.is_chosen() { Err(SettingError::new(setting, why)) } else { Ok(()) }
     }
 
