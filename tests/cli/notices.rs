@@ -26,6 +26,8 @@ fn a_setting_gets_a_notice_exactly_when_it_does_nothing() {
         (flat, network, "exchange_every=99", "colonies=8"),
         (flat, network, "power=30", "quality=cpe2"),
         (flat, "mlp --set epochs=5", "validation=0.6", "patience=2"),
+        (flat, "aco-r --set iterations=9 --set archive_size=1", "spread=2", "archive_size=8"),
+        (flat, "cant-miner-pb --set evaluations=2500 --set restarts=0", "convergence=1", "restarts=1"),
         (hierarchical, "hm-ant-miner", "coverage_power=0", "quality=klosgen"),
         (hierarchical, "hm-ant-miner", "validation=0.8", "validation_stop=true"),
         ("breast-cancer.csv", "ant-miner --set min_rows=2", "patience=1", "validation_stop=true"),
@@ -34,6 +36,14 @@ fn a_setting_gets_a_notice_exactly_when_it_does_nothing() {
         assert_eq!(effect(data, algorithm, setting), (true, false), "{setting}");
         assert_eq!(effect(data, &format!("{algorithm} --set {needs}"), setting), (false, true), "{setting} {needs}");
     }
+}
+
+#[test]
+fn a_model_without_a_rule_gets_a_notice() {
+    let lab = Lab::new("");
+    let train =
+        |rows| lab.exits(0, &format!("train iris.csv --algorithm ant-miner --set min_rows={rows} --out m.json")).1;
+    assert_eq!([10, 1000].map(|rows| train(rows).contains("no rule was found")), [false, true]);
 }
 
 #[test]

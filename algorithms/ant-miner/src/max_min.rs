@@ -281,9 +281,12 @@ impl<B: Builder> Learner for MaxMinLearner<B> {
     }
 
     fn needs(&self, setting: &str, size: &Size) -> Option<&'static str> {
-        let Colony { alpha, beta, evaluations, .. } = *self.0.colony();
+        let Colony { alpha, beta, evaluations, restarts, .. } = *self.0.colony();
         match setting {
             "iterations" if evaluations.is_some() => Some("`evaluations` to be \"none\""),
+            "convergence" | "converge_on" if evaluations.is_some() && restarts == 0 => {
+                Some("`restarts` above 0, or `evaluations` to be \"none\"")
+            }
             "depositor" | "deposit_formula" | "evaporation" | "p_best" | "exact_bounds" if alpha == 0.0 => {
                 Some("`alpha` above 0")
             }

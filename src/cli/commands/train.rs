@@ -174,6 +174,9 @@ pub async fn fit(
     if let Some((tune, choice)) = tune.zip(outcome.choice.as_ref()) {
         console::print(&describe(&tune, choice, size.target))?;
     }
+    if Metric::TERMS.among(&outcome.metrics) == Some(0.0) {
+        console::notice("no rule was found, so every row gets the same prediction");
+    }
     let phrase = |(metric, value): (Metric, f64)| {
         if metric.is_whole() { format!(", {}", count(value, metric)) } else { format!(", {metric} {value}") }
     };

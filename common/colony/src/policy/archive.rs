@@ -37,7 +37,11 @@ impl<P: Problem<Pheromone = Vec<Ant<<P as Problem>::Solution>>>> Policy<P> for A
 impl Archive {
     /// As `Learner::needs`: what a setting would need to have an effect.
     pub fn needs(&self, setting: &str) -> Option<&'static str> {
-        (self.size == 0 && ["locality", "spread"].contains(&setting)).then_some("`archive_size` above 0")
+        match setting {
+            "locality" if self.size == 0 => Some("`archive_size` above 0"),
+            "spread" if self.size < 2 => Some("`archive_size` above 1"),
+            _ => None,
+        }
     }
 
     /// Takes an ant in if it is among the best, and says whether it was. The best come first, and of equals the earlier.
