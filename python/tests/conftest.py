@@ -55,7 +55,7 @@ def saved(estimator):
 def expected_failures(estimator):
     """Those of scikit-learn's checks that an estimator must fail, each with its reason."""
     kind, failures = estimator._kind, {}
-    if kind.takes_weights and not kind.is_baseline:
+    if kind.takes_weights and not kind.is_baseline and kind.name != "aco-r":
         reason = (
             "The check wants a weight of 2 to act as two copies of the row. Only the ratios of weights count here, so "
             "penalties and `min_rows` go by the real number of rows, and random draws and held-out parts differ too."
@@ -68,9 +68,13 @@ def expected_failures(estimator):
             "A pure leaf predicts its class however light its rows are. scikit-learn's forests pass only because the "
             "check sets their `min_weight_fraction_leaf`."
         )
-    if isinstance(estimator, eciton.ClusHmcClassifier):
+    if isinstance(estimator, eciton.AcoRClassifier):
+        failures["check_class_weight_classifiers"] = (
+            "Once all heavy rows are right, the ants go on to fit the light ones."
+        )
+    if isinstance(estimator, eciton.ClusHmcClassifier | eciton.HmAntMinerPbClassifier):
         failures["check_classifiers_multilabel_output_format_predict_proba"] = (
-            "The check wants each probability strictly between 0 and 1, and a tree's pure leaf gives exactly 0 or 1."
+            "The check wants each probability strictly between 0 and 1, and a pure leaf or rule gives exactly 0 or 1."
         )
     return failures
 

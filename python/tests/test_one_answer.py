@@ -181,7 +181,7 @@ def test_every_route_gives_one_answer(databases, seed, kind, target):
     flags += ["--set=parts=scorecard,clus-hmc"] * (kind == "blend") + ["--type=select=numeric"]
     command("train", "train.csv", "--algorithm", kind, *TARGETS[target], *flags, "--out", "model.json")
 
-    has_source = not any(word in kind for word in ("ann", "mlp", "network", "committee", "blend"))
+    has_source = not any(word in kind for word in ("ann", "mlp", "aco-r", "network", "committee", "blend"))
     assert_one_answer(databases, random, columns, new, target, has_codes, has_source)
 
 
