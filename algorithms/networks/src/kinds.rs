@@ -7,7 +7,8 @@ use eciton_learn::{Kind, Learner};
 
 use crate::encoding::Scaling;
 use crate::layered::LayeredLearner;
-use crate::learner::{NeuralLearner, WeightLearner};
+use crate::learner::NeuralLearner;
+use crate::learner::aco_r::WeightLearner;
 use crate::network::{Activation, Output};
 use crate::quality::Quality;
 use crate::settings::NeuralSettings;

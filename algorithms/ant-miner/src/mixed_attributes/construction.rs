@@ -7,16 +7,19 @@ use eciton_colony::policy::MixedArchive;
 use eciton_learn::{Term, stop_if_cancelled};
 
 use super::bits::{Bits, Block};
+use super::domain::Domain;
 use super::route::Route;
-use super::{MixedBuilder, MixedData};
+use crate::pittsburgh::graph::Terms;
 use crate::pittsburgh::pruning::{Part, Pruning, others};
-use crate::pittsburgh::settings::{Aim, Pruner};
+use crate::pittsburgh::settings::{Aim, Pruner, RuleSettings};
 use crate::pittsburgh::solution::{Draft, Levels, Walk};
 
 /// The room that ants work in, one after another.
 pub struct Sampler<'a> {
-    settings: &'a MixedBuilder,
-    data: &'a MixedData,
+    settings: &'a RuleSettings,
+    alpha: f64,
+    terms: &'a Terms,
+    domains: &'a [Domain],
     bits: Arc<Bits>,
     /// The rows left, and then those that each prefix of the rule covers: as bits, and as counts of the classes.
     sets: Vec<Block>,
@@ -31,12 +34,21 @@ pub struct Sampler<'a> {
 
 impl<'a> Sampler<'a> {
     /// It starts with all of `bits` left.
-    pub fn new(settings: &'a MixedBuilder, data: &'a MixedData, bits: Arc<Bits>, levels: &'a Levels) -> Self {
+    pub fn new(
+        settings: &'a RuleSettings,
+        alpha: f64,
+        terms: &'a Terms,
+        domains: &'a [Domain],
+        bits: Arc<Bits>,
+        levels: &'a Levels,
+    ) -> Self {
         let (sets, counts) = (bits.all.clone(), bits.sizes.clone());
-        let route = Route::new(levels, data.domains.len(), settings.colony.alpha);
+        let route = Route::new(levels, domains.len(), alpha);
         Self {
             settings,
-            data,
+            alpha,
+            terms,
+            domains,
             bits,
             sets,
             classes: counts.clone(),
@@ -75,7 +87,7 @@ impl<'a> Sampler<'a> {
     /// Takes away the rows of the rule that was built last.
     #[inline(always)]
     pub fn take(&mut self, rule: &Draft) {
-        if self.settings.rule.pruner == Pruner::Greedy {
+        if self.settings.pruner == Pruner::Greedy {
             rule.terms().enumerate().for_each(|(length, term)| _ = self.extend(length, term));
         }
         let length = rule.walk.len();
@@ -99,18 +111,18 @@ impl<'a> Sampler<'a> {
         self.route.start();
         while let Some(attribute) = self.route.next(place, random) {
             let archive = level.and_then(|level| level.archives.get(attribute as usize)).unwrap_or(&self.empty);
-            let step = self.data.domains[attribute as usize].draw(attribute, archive, random);
+            let step = self.domains[attribute as usize].draw(attribute, archive, random);
             let kept = match step {
                 Some(step) => self.extend(walk.len(), step.term),
                 None => 0,
             };
             if let Some(step) = step
-                && (self.settings.rule.covering.min_rows..rows).contains(&kept)
+                && (self.settings.covering.min_rows..rows).contains(&kept)
             {
                 walk.push(step);
                 rows = kept;
                 let classes = &self.counts[walk.len() * self.classes.len()..][..self.classes.len()];
-                if rows == self.settings.rule.covering.min_rows || classes.contains(&rows) {
+                if rows == self.settings.covering.min_rows || classes.contains(&rows) {
                     break;
                 }
             } else if kept < rows && !walk.is_empty() {
@@ -122,7 +134,7 @@ impl<'a> Sampler<'a> {
 
     /// What an ant scores that finds no term: the quality of a rule that covers all rows left.
     pub fn quality_of_none(&self) -> f64 {
-        let (terms, settings, left) = (&self.data.terms, &self.settings.rule, self.left());
+        let (terms, settings, left) = (self.terms, self.settings, self.left());
         Pruning { terms, settings, left, aim: Aim::AnyClass, choice: None }.quality(0, left)
     }
 
@@ -131,16 +143,8 @@ impl<'a> Sampler<'a> {
     pub fn rule(&mut self, place: usize, random: &mut Stream) -> Option<Draft> {
         stop_if_cancelled();
         let mut walk = Some(self.walk(place, random)).filter(|walk| !walk.is_empty())?;
-        let Self {
-            settings: MixedBuilder { rule: settings, colony, .. },
-            data: MixedData { terms, .. },
-            bits,
-            sets,
-            counts,
-            classes,
-            ..
-        } = self;
-        let choice = settings.choice(self.levels.get(place), colony.alpha, random);
+        let Self { settings, alpha, terms, bits, sets, counts, classes, .. } = self;
+        let choice = settings.choice(self.levels.get(place), *alpha, random);
         let pruning = Pruning { terms, settings, left: &counts[..classes.len()], aim: Aim::AnyClass, choice };
         let quality = pruning.prune(
             &mut walk,

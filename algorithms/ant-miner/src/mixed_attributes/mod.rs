@@ -168,8 +168,8 @@ impl Builder for MixedBuilder {
         found: &'a [Rules],
         levels: &'a Levels,
     ) -> impl FnMut(&mut Stream) -> Ant<Rules> {
-        let (listing, mut sampler) = (self.listing(&data.terms), Sampler::new(self, data, data.left_by(found), levels));
-
+        let (listing, bits) = (self.listing(&data.terms), data.left_by(found));
+        let mut sampler = Sampler::new(&self.rule, self.colony.alpha, &data.terms, &data.domains, bits, levels);
         move |random| {
             if self.whole_lists {
                 return vectorised!(data.vectors, self.list(&listing, &mut sampler, random));

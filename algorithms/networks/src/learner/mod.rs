@@ -1,6 +1,6 @@
 //! A neural run as phases: iterations of the search, then the final training a few epochs at a time.
 
-mod aco_r;
+pub mod aco_r;
 mod cost;
 mod data;
 mod jobs;
@@ -22,7 +22,6 @@ use crate::model::NeuralModel;
 use crate::network::Network;
 use crate::quality::Quality;
 use crate::settings::{Amounts, NeuralSettings};
-pub use aco_r::WeightLearner;
 use cost::{LANES, USUAL_ITERATIONS, VECTOR_SECONDS, epoch_seconds, search_epochs};
 use data::NeuralData;
 use jobs::Jobs;
