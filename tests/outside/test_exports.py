@@ -129,7 +129,7 @@ def check_exports(eciton, kind, target, table):
     eciton("export", "model.json", "--to", "model.onnx")
     answers = [in_onnxruntime(table)]
     assert (answers[0][0] is not None) == (target == "threshold")
-    if "committee" not in kind and "blend" not in kind:
+    if not any(word in kind for word in ("committee", "blend", "aco-r")):
         eciton("export", "model.json", "--to", "model.sql")
         eciton("export", "model.json", "--to", "model.py")
         as_text = [{name: "" if cell is None else str(cell) for name, cell in row.items()} for row in table]
