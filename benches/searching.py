@@ -60,7 +60,7 @@ def ratio(own: Scores, other: Scores) -> str:
 
 def auto(data: Path) -> None:
     """Budgets share their ants, and each run's CPU time counts all that it needs."""
-    known, blocks = tables(data), ["evaluations = 8", "evaluations = 32", "", "evaluations = 128"]
+    known, blocks = tables(data), ["evaluations = 8", "evaluations = 32", "", "search_alpha = 0"]
     out = run("".join(map(block, known)) + "".join(f"[[algorithm]]\nkind = 'auto'\n{own}\n" for own in blocks))
     found, peer = errors(out, known), {table.name: of_peer("LightGBM", table) for table in known}
     print(f"Errors over LightGBM's, which takes {sum(cpu for _, cpu in peer.values()):.1f} CPU s")
