@@ -126,7 +126,7 @@ fn rule_by_rule_each_colony_works_on_the_rows_that_are_left() {
         let (rules, searches) = (&fitted.model.rules, fitted.trace.len() / 4);
         assert!(rules.len() <= searches + 1 && fitted.evaluations == Some(36 * searches as u64));
         assert_eq!(searches == 0, dataset.rows() <= 30);
-        assert!(dataset.rows() < 200 || searches > 1 && rules.len() > 1, "{pruner}: {searches} searches, {rules:?}");
+        assert!(dataset.rows() < 200 || searches > 2 && rules.len() > 1, "{pruner}: {searches} searches, {rules:?}");
     }
 }
 
