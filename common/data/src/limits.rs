@@ -12,8 +12,10 @@ pub const CLASSES: usize = 200_000;
 pub const DEPTH: usize = 100;
 /// Distinct values of one nominal attribute.
 pub const VALUES: usize = 100_000;
-/// Rows times attributes, and also labels, ancestors included.
+/// Cells that are held in memory, and also labels, ancestors included.
 pub const CELLS: usize = 500_000_000;
+/// Rows times attributes of sparse data, whose zeros take no memory but some time.
+pub const SPARSE_CELLS: usize = 5_000_000_000;
 /// Bytes from a pipe, which are held in memory.
 pub const PIPE_BYTES: usize = 2 << 30;
 /// Bytes that a workbook unpacks to, and that its cells take in memory.

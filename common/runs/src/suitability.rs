@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use eciton_data::{Dataset, Schema, Size};
+use eciton_data::{Dataset, Schema, Size, limits};
 use eciton_learn::{Estimate, Invalid, contain, ensure};
 use eciton_stats::Metric;
 
@@ -43,6 +43,9 @@ impl Algorithm {
         ensure(self.kind.takes(target), &format!("the data has {target}, which `{name}` cannot learn"))?;
         let takes_weights = !size.is_weighted || self.kind.about.takes_weights;
         ensure(takes_weights, &format!("the data has row weights, which `{name}` cannot learn from"))?;
+        let is_dense = matches!(self.method, Method::Learner(_) | Method::Program(..)) && !self.kind.about.takes_sparse;
+        limits::check(if is_dense { rows * size.attributes } else { 0 }, limits::CELLS, "cells")
+            .map_err(|why| Invalid(format!("`{name}` would make a dense copy of the data, with {why}")))?;
         ensure(shards as usize <= rows, &format!("there are {shards} `shards` for {rows} rows; use fewer"))?;
         let has_classes = !target.has_one_class() || size.classes > 1;
         ensure(has_classes, "all rows have the same class; is the `target` (--target) the right column?")?;

@@ -142,8 +142,8 @@ impl<'a> Builder<'a> {
                 continue;
             }
             let width = self.dictionaries.len();
-            let cells = ((self.labels.rows() + 1) * width).max(self.labels.all().len());
-            limits::check(cells, limits::CELLS, "cells")
+            limits::check(self.labels.all().len(), limits::CELLS, "labels")
+                .and_then(|()| self.cells.make_room(width, record))
                 .map_err(|why| DataError::at(record.line, format!("the data has {why}")))?;
             decoder.decode(record, &mut self.dictionaries, self.cells.add_row(width, record)?)?;
             self.weights.push(weight?);

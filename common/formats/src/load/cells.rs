@@ -1,6 +1,6 @@
 //! Gathers the cells of rows as they are read: dense, sparse, or spilled to a temporary file.
 
-use eciton_data::{Cells, DataError, Sparse, SparseColumn, Spill, Spilled};
+use eciton_data::{Cells, DataError, Sparse, SparseColumn, Spill, Spilled, limits};
 use ndarray::Array2;
 
 use crate::table::Record;
@@ -8,6 +8,8 @@ use crate::table::Record;
 #[derive(Default)]
 pub(super) struct Gathered {
     rows: usize,
+    /// The cells that take memory.
+    held: usize,
     /// Those that have not been spilled, row by row.
     dense: Vec<f64>,
     /// If the first row was sparse, all cells go here.
@@ -18,6 +20,14 @@ pub(super) struct Gathered {
 }
 
 impl Gathered {
+    /// Counts a row that is about to be added, and refuses one that is past the limits.
+    pub fn make_room(&mut self, width: usize, record: &Record) -> Result<(), String> {
+        let listed = record.listed.as_ref().filter(|_| self.rows == 0 || self.sparse.is_some());
+        self.held += listed.map_or(width, Vec::len);
+        limits::check(self.held, limits::CELLS, "cells")?;
+        limits::check((self.rows + 1) * width, limits::SPARSE_CELLS, "cells with its zeros")
+    }
+
     /// Adds a row of zeros, and returns the function that sets one of its cells.
     pub fn add_row(&mut self, width: usize, record: &Record) -> Result<impl FnMut(usize, f64), DataError> {
         if self.rows == 0 && record.listed.is_some() {

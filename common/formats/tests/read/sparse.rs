@@ -36,10 +36,10 @@ fn sparse_rows_give_the_dataset_of_their_dense_twins() {
 
 #[test]
 fn a_sparse_file_past_the_limit_is_refused_before_it_takes_much_memory() {
-    let head = String::from_iter((0..25_000).map(|at| format!("@attribute x{at} real\n")));
-    let text = format!("{head}@attribute c {{a}}\n@data\n{}", "{7 1}\n".repeat(20_001));
-    refused(text, "line 45003: the data has more than 500000000 cells, the limit");
-    // Dense, its cells would take 4 GB. Linux tells the peak of the whole process, with the other tests.
+    let head = String::from_iter((0..80_000).map(|at| format!("@attribute x{at} real\n")));
+    let text = format!("{head}@attribute c {{a}}\n@data\n{}", "{7 1}\n".repeat(62_501));
+    refused(text, "line 142503: the data has more than 5000000000 cells with its zeros, the limit");
+    // Dense, its cells would take 40 GB. Linux tells the peak of the whole process, with the other tests.
     let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
     let peak = status.lines().find_map(|line| line.strip_prefix("VmHWM:")?.trim().strip_suffix(" kB"));
     assert!(peak.is_none_or(|kilobytes| kilobytes.parse::<u64>().unwrap() < 2_000_000), "{peak:?}");
