@@ -1,6 +1,6 @@
 //! Data files in and out. A file is read as its author meant it, or refused with its line and the cause.
 //!
-//! `open` picks a format: `arff`, `csv`, `workbook`, `arrow` or `npy`. That cuts a file into a header and records,
+//! `open` picks a format: `arff`, `csv`, `workbook`, `arrow`, `npy` or `fasta`. That cuts a file into a header and records,
 //! without its `margins`. `columns` gives each column its role and type, `notation` makes numbers of its cells,
 //! `target` reads what is to be predicted, and `load` stacks the rows.
 
@@ -10,6 +10,7 @@ mod arrow;
 pub mod catalog;
 mod columns;
 mod csv;
+mod fasta;
 mod foreign;
 mod input;
 mod load;

@@ -6,7 +6,7 @@ use crate::arrow::{ipc, parquet};
 use crate::input::{Lines, signature};
 use crate::table::DataFile;
 use crate::workbook::book::is_workbook;
-use crate::{Input, Options, arff, csv, foreign, npy, workbook};
+use crate::{Input, Options, arff, csv, fasta, foreign, npy, workbook};
 
 /// A file's content decides its format, whatever its name.
 fn by_content(input: &Input, options: &Options) -> Result<DataFile, DataError> {
@@ -22,6 +22,8 @@ fn by_content(input: &Input, options: &Options) -> Result<DataFile, DataError> {
         return npy::open(input);
     } else if let Some(cause) = foreign::refusal(&start) {
         return Err(DataError::new(cause));
+    } else if fasta::recognise(Lines::of(input, options)?) {
+        return Ok(fasta::open(input, options));
     }
     if arff::recognise(Lines::of(input, options)?)? { arff::open(input, options) } else { csv::open(input, options) }
 }

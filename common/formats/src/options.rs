@@ -193,7 +193,7 @@ impl Source {
 pub struct Loaded {
     pub dataset: Dataset,
     pub notices: Vec<String>,
-    /// Each row's cell in the column `id`, if that is named.
+    /// Each row's cell in the column that names it, if one does.
     pub ids: Vec<String>,
     /// The places among the files' rows of those that are left out, in ascending order.
     pub left_out: Vec<usize>,

@@ -26,7 +26,7 @@ pub struct Rows {
 }
 
 impl Rows {
-    /// `carry` lists columns that are passed through.
+    /// `carry` lists columns that are passed through. By default that is the one that the rows are known by, if any.
     pub fn open(model: &dyn Reads, input: &Input, options: &Options, carry: &[String]) -> Result<Self, DataError> {
         let (schema, mut assumed) = (model.schema(), Vec::new());
         let options = options.for_model(schema);
@@ -35,7 +35,8 @@ impl Rows {
         let mut predictors = Layout::of_model(model, None).predictors;
         let context = Context { options: &options, model: Some(model), dates: schema.dates, surveyed: usize::MAX };
         let decoder = Decoder::new(&file, context, &mut predictors, [None, None, None], &mut assumed);
-        let carry = file.header.names_in(carry);
+        let mut carry = file.header.names_in(carry);
+        carry.extend(file.header.id.filter(|_| carry.is_empty()).map(|id| file.header.columns[id].name.clone()));
         let closed = |own: &Attribute| Dictionary::closed(own.values.as_deref().unwrap_or_default(), &gaps);
         Ok(Self {
             decoder: decoder.map_err(explain)?,

@@ -72,6 +72,7 @@ impl Layout {
         {
             header.all(name)?.iter().for_each(|&column| taken[column] = true);
         }
+        header.id.into_iter().for_each(|column| taken[column] = true);
         let mut types = vec![None; taken.len()];
         for (name, &kind) in &options.types {
             header.all(name)?.iter().for_each(|&column| types[column] = Some(kind));
@@ -80,7 +81,13 @@ impl Layout {
         let is_free =
             |&column: &usize| !taken[column] && !matches!(header.columns[column].declaration, Declaration::Unused(_));
         let given = labels.first().copied().or(named).or(header.targets.first().copied());
-        let target = given.or_else(|| (0..taken.len()).rfind(is_free));
+        let target = given.or_else(|| (0..header.own_columns.unwrap_or(taken.len())).rfind(is_free));
+        if target.is_none() && header.own_columns.is_some() && options.annotations.is_none() {
+            refuse!(
+                "the file has nothing to predict; give its `annotations` (--annotations), or name a `target` (--target) in a \
+                 table that you `join` (--join)"
+            );
+        }
         let target = target.filter(|&target| !taken[target] && !labels.iter().any(|&label| taken[label]));
         let target = if options.annotations.is_some() { Some(gene_column(header, options)?) } else { target };
         let target = target.ok_or_else(|| {

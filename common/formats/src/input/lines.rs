@@ -1,6 +1,7 @@
 //! Files as numbered lines of text.
 
-use std::io::{self, BufRead, BufReader};
+use std::collections::VecDeque;
+use std::io::{self, BufRead, BufReader, Read};
 
 use eciton_data::{DataError, limits, quote};
 use encoding_rs::Encoding;
@@ -47,6 +48,11 @@ impl Lines {
         Ok(self)
     }
 
+    /// For a library that parts lines itself: they are trimmed, and end in LF. An error holds a [`DataError`].
+    pub fn into_text(self) -> impl Read {
+        Text { lines: self, waiting: VecDeque::new() }
+    }
+
     fn fill(&mut self) -> io::Result<bool> {
         self.line.clear();
         loop {
@@ -68,5 +74,22 @@ impl Lines {
                 return Ok(true);
             }
         }
+    }
+}
+
+struct Text {
+    lines: Lines,
+    waiting: VecDeque<u8>,
+}
+
+impl Read for Text {
+    fn read(&mut self, out: &mut [u8]) -> io::Result<usize> {
+        if self.waiting.is_empty()
+            && let Some((_, line)) = self.lines.next().map_err(io::Error::other)?
+        {
+            self.waiting.extend(line.trim().as_bytes());
+            self.waiting.push_back(b'\n');
+        }
+        self.waiting.read(out)
     }
 }

@@ -125,7 +125,8 @@ impl<'a> Builder<'a> {
         self.classes.iter_mut().try_for_each(|classes| classes.begin_file(header, part))?;
         self.group.iter_mut().chain(&mut self.fold).try_for_each(|column| column.begin_file(header, part))?;
         let (mut records, mut labels, mut unlabelled, mut weightless) = (file.records()?, Vec::new(), 0, 0);
-        let id = self.options.id.as_ref().and_then(|name| header.one(name).ok());
+        let id = self.options.id.as_ref().and_then(|name| header.one(name).ok()).or(header.id);
+        let has_ids = id.is_some() || self.options.id.is_some();
         while let Some(record) = records.next()? {
             labels.clear();
             let number = decoder.target(record)?;
@@ -150,7 +151,7 @@ impl<'a> Builder<'a> {
             self.labels.push(&labels);
             self.numbers.extend(number);
             self.times.extend(decoder.time(record)?);
-            self.ids.extend(self.options.id.as_ref().map(|_| id.map_or("", |column| record.cell(column)).to_owned()));
+            self.ids.extend(has_ids.then(|| id.map_or("", |column| record.cell(column)).to_owned()));
             self.row_lines.add_row(record.line);
             self.group.iter_mut().chain(&mut self.fold).try_for_each(|column| column.read(record))?;
         }

@@ -49,6 +49,10 @@ pub(crate) struct Header {
     pub columns: Vec<Column>,
     /// The columns that the file itself names as what is predicted.
     pub targets: Vec<usize>,
+    /// The column that names each row, if rows are known by name: to a FASTA file, annotations, hits or joined tables.
+    pub id: Option<usize>,
+    /// How many of the columns are the table's own, if the others are computed or joined. No other is a default target.
+    pub own_columns: Option<usize>,
     /// The separator of a delimited file or a sheet; `None` for a format that declares its types and its gaps.
     pub separator: Option<u8>,
     pub gaps: Gaps,

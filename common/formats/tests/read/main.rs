@@ -5,6 +5,7 @@ mod arff;
 mod columnar;
 mod dates;
 mod dialects;
+mod fasta;
 mod formats;
 mod margins;
 mod numbers;

@@ -28,7 +28,7 @@ pub struct Args {
     model: PathBuf,
     /// A data file, or - for standard input. Its columns are matched by name; it needs only those that the model reads
     data: PathBuf,
-    /// Copy these columns to the front of each line
+    /// Copy these columns to the front of each line [default: of a FASTA file, the protein]
     #[arg(long, value_name = "COLUMN,...")]
     id: Vec<String>,
     /// Add the rule that fired, a scorecard's points, or for any other model each attribute's contribution (SHAP values)
@@ -44,7 +44,7 @@ pub struct Args {
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
     top: Option<u32>,
     /// Write a submission to CAFA: each row's likeliest terms, up to --top or 1500
-    #[arg(long, requires = "id", conflicts_with = "explain")]
+    #[arg(long, conflicts_with = "explain")]
     cafa: bool,
     /// Put the AUTHOR, MODEL, KEYWORDS and END lines of CAFA 1 to 4 around that
     #[arg(long, value_name = "NAME", requires = "cafa", value_parser = one_word)]
