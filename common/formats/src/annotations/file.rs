@@ -3,6 +3,8 @@
 use eciton_data::{Aspect, DataError, is_missing, limits, refuse};
 
 use crate::input::Lines;
+use crate::ontology::bracketed;
+use crate::table::DataFile;
 use crate::{Input, Options, open};
 
 /// One line of a file of annotations. A file of two columns has only the first two of these.
@@ -67,6 +69,9 @@ fn read_pairs(input: &Input, options: &Options, is_term: IsTerm, visit: Visit<'_
     let has_term = |cell: &str| is_term(cell) || cell.split(['@', ';', '|', ',', ' ']).any(is_term);
     let (mut records, mut column) = (file.records()?, None);
     while let (None, Some(record)) = (column, records.next()?) {
+        if record.cells().skip(1).any(|cell| bracketed(cell).next().is_some()) {
+            return read_named_terms(&file, visit);
+        }
         column = (1..width).chain([0]).find(|&column| has_term(record.cell(column)));
     }
     let (mut records, column, mut is_first) = (file.records()?, column.unwrap_or(1), true);
@@ -79,6 +84,18 @@ fn read_pairs(input: &Input, options: &Options, is_term: IsTerm, visit: Visit<'_
         let is_negated = others.any(|(_, cell)| cell.split(['|', ' ']).next() == Some("NOT"));
         if !is_header && !is_missing(terms) {
             visit(Annotation { id, terms, is_negated, ..Annotation::default() })
+                .map_err(|cause| DataError::at(record.line, cause))?;
+        }
+    }
+    Ok(())
+}
+
+/// A table as UniProt exports it. The genes come first, and any columns have terms with their names.
+fn read_named_terms(file: &DataFile, visit: Visit<'_>) -> Result<(), DataError> {
+    let mut records = file.records()?;
+    while let Some(record) = records.next()? {
+        for terms in record.cells().skip(1).filter(|cell| bracketed(cell).next().is_some()) {
+            visit(Annotation { id: record.cell(0), terms, ..Annotation::default() })
                 .map_err(|cause| DataError::at(record.line, cause))?;
         }
     }

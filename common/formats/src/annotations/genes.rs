@@ -1,6 +1,6 @@
 //! The genes of a file of annotations, by all their names.
 
-use eciton_data::composed;
+use eciton_data::{accession, composed};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::file::Annotation;
@@ -52,7 +52,7 @@ impl Genes {
         if gene == 0 {
             self.example = id.to_owned();
         }
-        let names = [(By::Identifier, &*whole), (By::Identifier, id), (By::Symbol, symbol)];
+        let names = [(By::Identifier, &*whole), (By::Identifier, id), (By::Identifier, accession(id)), (By::Symbol, symbol)];
         for (by, name) in names.into_iter().chain(synonyms.split('|').map(|name| (By::Synonym, name.trim()))) {
             let (name, named) = (composed(name), &mut self.names[by as usize]);
             if !name.is_empty() && !named.get(&*name).is_some_and(|genes| genes.contains(&gene)) {
@@ -64,6 +64,7 @@ impl Genes {
     }
 
     pub fn find(&self, name: &str) -> Match<'_> {
+        let name = accession(name);
         let found = [By::Identifier, By::Symbol, By::Synonym].map(|by| Some((by, self.names[by as usize].get(name)?)));
         let symbol = |&gene: &u32| &self.genes[gene as usize].symbol;
         match found.into_iter().flatten().next() {

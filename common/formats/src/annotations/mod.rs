@@ -9,7 +9,7 @@ use eciton_data::{ANNOTATIONS, Classes, DataError, Declared, Schema, TOO_GOOD, c
 use rustc_hash::FxHashMap;
 
 use crate::columns::gene_column;
-use crate::ontology::{self, Terms};
+use crate::ontology::{self, Terms, bracketed};
 use crate::table::{Header, Key, Part, Record};
 use crate::target::reader::ClassReader;
 use crate::{Input, Options};
@@ -23,8 +23,11 @@ fn flat_terms(input: &Input, options: &Options) -> Result<Terms, DataError> {
     let mut declared = Declared::default();
     declared.ontology = true;
     read_file(input, options, &|cell| cell.starts_with("GO:"), &mut |Annotation { terms, .. }| {
-        let mut terms = terms.split(['@', ';', '|', ',']).map(str::trim).filter(|term| !term.is_empty());
-        terms.try_for_each(|term| declared.class(&composed(term)).map(drop).map_err(|error| error.cause))
+        let mut named = Vec::from_iter(bracketed(terms));
+        if named.is_empty() {
+            named.extend(terms.split(['@', ';', '|', ',']).map(str::trim).filter(|term| !term.is_empty()));
+        }
+        named.into_iter().try_for_each(|term| declared.class(&composed(term)).map(drop).map_err(|error| error.cause))
     })?;
     Ok(Terms::new(declared.build()?))
 }

@@ -8,6 +8,17 @@ use rustc_hash::FxHashMap;
 
 const SEPARATORS: [&[char]; 4] = [&['@'], &[';', '|'], &[','], &[' ']];
 
+/// The identifiers in a cell that has them in brackets after their names, as UniProt's `nucleus [GO:0005634]; ...`. A
+/// name may have brackets and separators of its own.
+pub(crate) fn bracketed(cell: &str) -> impl Iterator<Item = &str> {
+    let is_identifier = |text: &&str| {
+        text.split_once(':').is_some_and(|(ontology, number)| {
+            ontology.bytes().all(|byte| byte.is_ascii_alphabetic()) && number.parse::<u64>().is_ok()
+        })
+    };
+    cell.split('[').skip(1).filter_map(|rest| Some(rest.split_once(']')?.0)).filter(is_identifier)
+}
+
 /// What a name in a file stands for.
 #[derive(Clone)]
 pub(crate) enum Meaning {
@@ -60,7 +71,11 @@ impl Terms {
 
     /// Adds the classes that a cell itself names to `labels`.
     pub fn split(&self, cell: &str, labels: &mut Vec<u32>, strays: &mut Strays) -> Result<(), String> {
-        self.split_at(&composed(cell), &SEPARATORS, labels, strays)
+        let cell = composed(cell);
+        if self.meanings.contains_key(&*cell) || bracketed(&cell).next().is_none() {
+            return self.split_at(&cell, &SEPARATORS, labels, strays);
+        }
+        bracketed(&cell).try_for_each(|term| self.split_at(term, &[], labels, strays))
     }
 
     /// Splits text at one kind of separator after another, until each piece is a class.
