@@ -109,7 +109,7 @@ pub struct Labels {
     /// Keep the annotations of these aspects of the Gene Ontology [default: all, or the model's]
     #[arg(long, value_name = "P|F|C,...", value_delimiter = ',', value_parser = choose::<Aspect>)]
     aspect: Vec<Aspect>,
-    /// Keep the annotations with these evidence codes, or those that are experimental or curated [default: all but ND]
+    /// Keep the annotations with these evidence codes, or those that are experimental or curated [default: all but IEA and ND]
     #[arg(long, value_name = "CODE,...", value_delimiter = ',', value_parser = eciton_formats::evidence_codes)]
     evidence: Vec<Codes>,
     /// Leave out the classes with fewer rows; for a model, those that it lacks

@@ -80,7 +80,7 @@ def test_fmax_and_smin_are_those_of_cafaeval(eciton, terms, kind, roots):
 @pytest.mark.parametrize(
     ("flags", "aspects", "options"),
     [
-        ([], ["BP", "MF", "CC"], {}),
+        ([], ["BP", "MF", "CC"], {"ev_exclude": {"IEA"}}),
         (["--aspect", "P,C", "--evidence", "IDA"], ["BP", "CC"], {"ev_include": {"IDA"}}),
     ],
 )

@@ -14,8 +14,10 @@ const OTHER_CURATED: [&str; 13] =
     ["IBA", "IBD", "IKR", "IRD", "ISS", "ISO", "ISA", "ISM", "IGC", "RCA", "TAS", "NAS", "IC"];
 /// "No data": it marks a gene of which nothing is known.
 const NO_DATA: &str = "ND";
-/// Not reviewed by anyone, no data, and the retired "not recorded".
-const REST: [&str; 3] = ["IEA", NO_DATA, "NR"];
+/// Made by a program from sequences and domains, and reviewed by no one. A model would be scored on its own inputs.
+const ELECTRONIC: &str = "IEA";
+/// The last is the retired "not recorded".
+const REST: [&str; 3] = [ELECTRONIC, NO_DATA, "NR"];
 
 /// The codes that a word stands for: itself, or those of the groups `experimental` and `curated`.
 pub fn evidence_codes(word: &str) -> Result<Vec<&'static str>, String> {
@@ -37,6 +39,8 @@ enum Reason {
     Negated,
     #[strum(to_string = "that say ND, no data")]
     NoData,
+    #[strum(to_string = "that are electronic (IEA), unless `evidence` (--evidence) names that")]
+    Electronic,
     #[strum(to_string = "with other evidence")]
     Evidence,
     #[strum(to_string = "of other aspects")]
@@ -93,6 +97,7 @@ impl<'a> Selection<'a> {
         match self.evidence {
             _ if annotation.is_negated => return Ok(Err(Reason::Negated)),
             [] if has(&NO_DATA) => return Ok(Err(Reason::NoData)),
+            [] if has(&ELECTRONIC) => return Ok(Err(Reason::Electronic)),
             [_, ..] if !self.evidence.iter().any(has) => return Ok(Err(Reason::Evidence)),
             _ => {}
         }

@@ -60,7 +60,7 @@ fn a_row_is_matched_by_identifier_then_symbol_then_synonym() {
 
 #[test]
 fn what_is_left_out_is_counted_by_its_reason() {
-    let lines = ["NOT GO:1 IDA", " GO:0008150 ND", " GO:8 IEA", " GO:2 IMP", " GO:9 IDA", " GO:7 IDA", " GO:11 TAS"];
+    let lines = ["NOT GO:1 IDA", " GO:0008150 ND", " GO:8 ISS", " GO:2 IMP", " GO:9 IDA", " GO:7 IDA", " GO:11 TAS"];
     let lines = Vec::from_iter((1..).zip(lines).map(|(gene, line)| format!("g{gene} s{gene}  {line}")));
     let options = with(&gaf(&Vec::from_iter(lines.iter().map(String::as_str))));
     let table = "x,gene\n1,g1\n2,g2\n3,g3\n4,g4\n5,g5\n6,g6\n7,g7\n";
@@ -80,10 +80,17 @@ fn what_is_left_out_is_counted_by_its_reason() {
     check_with(table, &only(&[], "experimental"), &format!("4|{FUNCTION}"));
     has(&check_with(table, &only(&[], "nd"), "2|GO:0008150"), &["1 of them name only a root"]);
     has(
-        &check_with(table, &only(&[Aspect::Process], "curated"), &format!("7|{PROCESS}")),
-        &["2 with other evidence, 1 of other aspects"],
+        &check_with(table, &only(&[Aspect::Process], "curated"), &format!("3|{PROCESS};7|{PROCESS}")),
+        &["1 with other evidence, 1 of other aspects"],
     );
     refused_with(table, &only(&[Aspect::Component], "IMP"), "0 of 7 annotations are kept");
+}
+
+#[test]
+fn electronic_annotations_count_only_if_they_are_named() {
+    let (options, table) = (with(&gaf(&["a a   GO:1 IDA", "a a   GO:2 IEA", "b b   GO:2 IEA"])), "gene,x\na,1\nb,2\n");
+    has(&check_with(table, &options, &format!("1|{PROCESS}")), &["2 that are electronic"]);
+    check_with(table, &Options { evidence: vec!["IEA"], ..options }, &format!("1|{FUNCTION};2|{FUNCTION}"));
 }
 
 #[test]
@@ -97,6 +104,8 @@ fn two_columns_and_a_gaf_file_are_read_however_they_are_saved() {
         "EntryID\tterm\taspect\na\tGO:1\tBPO\na\tGO:2\tMFO\nb\tGO:2\tMFO\n",
         ",gene,term,qualifier\n0,a,GO:1,\n1,a,GO:2,\n2,b,GO:2,enables\n3,b,GO:1,NOT enables\n",
         "a GO:1\na GO:2\nb GO:2\n",
+        "gene\tgo\nsp|a|A_YEAST\tGO:1;GO:2\nsp|b|B_YEAST\tGO:2\n",
+        "Entry\tLength\tProcess\tFunction\na\t5\t[2Fe-2S] one, or so [GO:1]\ttwo [GO:2]\nb\t7\t\ttwo [GO:2]; two [GO:2]\n",
         &whole,
         &whole.replace("DB\ta\t", "DB\t\t").replace("DB\tb\t", "DB\t\t"),
         &whole.replace("\t\t\n", "\r\n").replace("a, b", "\"a, b\""),
