@@ -22,10 +22,10 @@ fn source(keys: &str, located: Vec<PathBuf>, is_test: bool) -> PyResult<Source> 
     let mut located = located.into_iter();
     let source =
         entry.files.source(entry.options.clone(), |_| located.next().ok_or_else(|| refusal("a file is lacking")))?;
-    match is_test {
-        false => Ok(Source { test: Vec::new(), ..source }),
-        true if source.test.is_empty() => Err(refusal("the dataset has no test file")),
-        true => Ok(Source { train: source.test, options: source.options, ..Source::default() }),
+    if is_test {
+        source.testing().ok_or_else(|| refusal("the dataset has no test file"))
+    } else {
+        Ok(source.training())
     }
 }
 

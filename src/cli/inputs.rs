@@ -85,7 +85,7 @@ impl Dialect {
 type Codes = Vec<&'static str>;
 
 /// Where a file's labels are.
-#[derive(clap::Args)]
+#[derive(Clone, clap::Args)]
 #[command(next_help_heading = "Reading")]
 pub struct Labels {
     /// The column to predict [default: the last, or the model's]
@@ -103,6 +103,9 @@ pub struct Labels {
     /// The rows' classes, in place of a target column: a GAF file, or two columns of genes and terms
     #[arg(long, value_name = "FILE")]
     annotations: Option<PathBuf>,
+    /// A later release: test on the genes that have their first experimental term there, and train on experimental ones
+    #[arg(long, value_name = "FILE")]
+    test_annotations: Option<PathBuf>,
     /// The column that names each row, and so is no attribute [default: with annotations, the first]
     #[arg(long, value_name = "COLUMN")]
     id: Option<String>,
@@ -131,6 +134,7 @@ impl Labels {
             labels,
             hierarchy: self.hierarchy.map(Input::from),
             annotations: self.annotations.map(Input::from),
+            test_annotations: self.test_annotations.map(Input::from),
             id: self.id,
             aspects: self.aspect,
             evidence: self.evidence.concat(),
@@ -138,6 +142,11 @@ impl Labels {
             weight: self.weight,
             ..self.dialect.options()
         }
+    }
+
+    /// The files that it names.
+    pub fn files(&self) -> Vec<PathBuf> {
+        self.clone().options().files().map(|input| input.path().to_owned()).collect()
     }
 
     /// Gives the model the class of interest that `--positive` names, if any.
@@ -197,19 +206,18 @@ pub struct Columns {
 impl Columns {
     /// The files that are read with these data files.
     pub fn with_own_files(&self, data: &[PathBuf]) -> Vec<PathBuf> {
-        let Labels { annotations, hierarchy, labels, .. } = &self.labels;
-        let named = data.iter().chain(annotations).chain(hierarchy).cloned().chain(labels.iter().map(PathBuf::from));
+        let named = data.iter().cloned().chain(self.labels.files());
         named.chain(data.iter().flat_map(|name| self.catalog.paths(name))).collect()
     }
 
     /// Reads files, or the training rows of a catalog dataset such as `uci/iris`.
     pub fn load(self, paths: Vec<PathBuf>, may_spill: bool) -> Result<Loaded> {
-        Ok(eciton_formats::load_spilling(&Source { test: Vec::new(), ..self.source(paths)? }, may_spill)?)
+        Ok(eciton_formats::load_spilling(&self.source(paths)?.training(), may_spill)?)
     }
 
     /// Likewise. What the flags leave unsaid is taken from a card's file.
     pub fn load_for_card(self, paths: Vec<PathBuf>, card: Options) -> Result<Loaded> {
-        let mut source = Source { test: Vec::new(), ..self.source(paths)? };
+        let mut source = self.source(paths)?.training();
         let own = &mut source.options;
         if own.target.is_none() && own.labels.is_none() && own.annotations.is_none() {
             (own.target, own.labels) = (card.target, card.labels);
@@ -218,6 +226,11 @@ impl Columns {
         (own.positive, own.missing) = (own.positive.take().or(card.positive), own.missing.take().or(card.missing));
         own.types = card.types.into_iter().chain(std::mem::take(&mut own.types)).collect();
         Ok(eciton_formats::load(&source)?)
+    }
+
+    /// As [`Self::load`], with the rows that `--test-annotations` adds.
+    pub fn load_to_inspect(self, path: PathBuf) -> Result<Loaded> {
+        Ok(eciton_formats::load(&Source { test: Vec::new(), ..self.source(vec![path])? })?)
     }
 
     /// As [`Self::load`], with a catalog dataset's test rows.

@@ -34,7 +34,7 @@ pub use input::Input;
 pub use load::{load, load_for, load_spilling, load_with_columns};
 pub use notation::Stored;
 pub use npy::write_npy;
-pub use table::Cell;
+pub use table::{Cell, Part};
 
 pub use memory::checks::{check_shape, identifier_notice, spelling};
 pub use memory::{BlockReader, Given, GivenHierarchy, GivenTarget, Table, dataset_for, load_table, table_for};

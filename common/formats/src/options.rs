@@ -7,6 +7,7 @@ use std::str::FromStr;
 use eciton_data::{Aspect, DataError, Dataset, DateOrder, Schema, refuse};
 
 use crate::Input;
+use crate::table::Part;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::EnumString, strum::VariantNames)]
 #[strum(serialize_all = "lowercase", ascii_case_insensitive)]
@@ -105,7 +106,11 @@ pub struct Options {
     pub id: Option<String>,
     /// A GAF file, or two columns of genes and terms. It gives the rows their classes, in place of a target column.
     pub annotations: Option<Input>,
-    /// Those of the annotations that are kept. If empty, all; but for the evidence that there is no data.
+    /// A later release of them. The test rows are then those that have their first annotation there.
+    pub test_annotations: Option<Input>,
+    /// With that, reads only the training rows or only the test rows.
+    pub only_part: Option<Part>,
+    /// Those of the annotations that are kept. If empty, all aspects, and the usual evidence.
     pub aspects: Vec<Aspect>,
     pub evidence: Vec<&'static str>,
     pub min_class_rows: Option<u32>,
@@ -139,17 +144,29 @@ impl Options {
                 "`annotations` give the classes, so leave `target` and `labels` out; `id` names the column of genes"
             );
         }
+        if self.test_annotations.is_some() && (self.annotations.is_none() || self.fold.is_some()) {
+            refuse!(
+                "`test_annotations` (--test-annotations) gives the test rows; it needs the earlier `annotations` \
+                 (--annotations), and no `fold`"
+            );
+        }
         if self.annotations.is_none() && !(self.aspects.is_empty() && self.evidence.is_empty()) {
             refuse!("`aspect` and `evidence` choose among `annotations` (--annotations), and there are none");
         }
         Ok(())
     }
 
+    /// The files that it names.
+    pub fn files(&self) -> impl Iterator<Item = &Input> {
+        let labels = if let Some(LabelNames::File(file)) = &self.labels { Some(file) } else { None };
+        [&self.hierarchy, &self.annotations, &self.test_annotations].into_iter().flatten().chain(labels)
+    }
+
     /// Adds what a model tells of the files that it was trained on.
     pub(super) fn for_model(&self, schema: &Schema) -> Self {
         Self {
             task: schema.target().is_number().then_some(Task::Regression),
-
+            only_part: Some(Part::Test),
             missing: self.missing.clone().or_else(|| schema.missing.clone()),
             ..self.clone()
         }
@@ -185,6 +202,20 @@ pub struct Source {
 impl Source {
     pub fn file(input: impl Into<Input>, options: Options) -> Self {
         Self { train: vec![input.into()], options, ..Self::default() }
+    }
+
+    /// Without its test rows.
+    #[must_use]
+    pub fn training(self) -> Self {
+        Self { test: Vec::new(), options: Options { only_part: Some(Part::Train), ..self.options }, ..self }
+    }
+
+    /// Only its test rows, if it has any.
+    pub fn testing(self) -> Option<Self> {
+        let Self { train, valid, test, options } = self;
+        let train =
+            if test.is_empty() { options.test_annotations.as_ref().map(|_| [train, valid].concat())? } else { test };
+        Some(Self { train, options: Options { only_part: Some(Part::Test), ..options }, ..Self::default() })
     }
 }
 

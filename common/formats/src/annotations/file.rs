@@ -104,6 +104,10 @@ fn read_named_terms(file: &DataFile, visit: Visit<'_>) -> Result<(), DataError> 
 
 /// Goes through a file of either format. `is_term` helps to tell the columns of a table apart.
 pub(super) fn read_file(input: &Input, options: &Options, is_term: IsTerm, visit: Visit) -> Result<(), DataError> {
+    gaf_or_pairs(input, options, is_term, visit).map_err(|error| error.in_file(input.name()))
+}
+
+fn gaf_or_pairs(input: &Input, options: &Options, is_term: IsTerm, visit: Visit) -> Result<(), DataError> {
     let mut lines = 0;
     let mut counted = |annotation: Annotation<'_>| {
         lines += 1;

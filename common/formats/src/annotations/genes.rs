@@ -22,9 +22,11 @@ pub(super) enum Match<'a> {
     None,
 }
 
-struct Gene {
+pub(super) struct Gene {
     symbol: String,
-    terms: Vec<u32>,
+    pub terms: Vec<u32>,
+    /// Whether it has an annotation that counts, even if the hierarchy lacks its term.
+    pub is_studied: bool,
 }
 
 #[derive(Default)]
@@ -37,22 +39,23 @@ pub(super) struct Genes {
 }
 
 impl Genes {
-    /// Returns the terms of the line's gene. Its names count even if the line is left out, so that a row of this gene
+    /// Returns the line's gene. Its names count even if the line is left out, so that a row of this gene
     /// is never taken for another that has the name as a synonym.
-    pub fn add(&mut self, annotation: &Annotation<'_>) -> &mut Vec<u32> {
+    pub fn add(&mut self, annotation: &Annotation<'_>) -> &mut Gene {
         let Annotation { id, database, symbol, synonyms, .. } = *annotation;
         // The format forbids an empty identifier, but real files have some.
         let id = if id.is_empty() { symbol } else { id };
         let whole = if database.is_empty() { id.to_owned() } else { format!("{database}:{id}") };
         let known = self.names[By::Identifier as usize].get(&*composed(&whole)).map(|genes| genes[0]);
         let gene = known.unwrap_or_else(|| {
-            self.genes.push(Gene { symbol: symbol.to_owned(), terms: Vec::new() });
+            self.genes.push(Gene { symbol: symbol.to_owned(), terms: Vec::new(), is_studied: false });
             self.genes.len() as u32 - 1
         });
         if gene == 0 {
             self.example = id.to_owned();
         }
-        let names = [(By::Identifier, &*whole), (By::Identifier, id), (By::Identifier, accession(id)), (By::Symbol, symbol)];
+        let names =
+            [(By::Identifier, &*whole), (By::Identifier, id), (By::Identifier, accession(id)), (By::Symbol, symbol)];
         for (by, name) in names.into_iter().chain(synonyms.split('|').map(|name| (By::Synonym, name.trim()))) {
             let (name, named) = (composed(name), &mut self.names[by as usize]);
             if !name.is_empty() && !named.get(&*name).is_some_and(|genes| genes.contains(&gene)) {
@@ -60,7 +63,7 @@ impl Genes {
                 named.entry(name.into()).or_default().push(gene);
             }
         }
-        &mut self.genes[gene as usize].terms
+        &mut self.genes[gene as usize]
     }
 
     pub fn find(&self, name: &str) -> Match<'_> {
@@ -75,8 +78,10 @@ impl Genes {
         }
     }
 
-    pub fn terms(&self, gene: u32) -> &[u32] {
-        &self.genes[gene as usize].terms
+    /// Those that a name matches.
+    pub fn named(&self, name: &str) -> impl Iterator<Item = &Gene> {
+        let genes = if let Match::Genes(_, genes) = self.find(name) { genes } else { &[] };
+        genes.iter().map(|&gene| &self.genes[gene as usize])
     }
 
     /// The identifier of the first.

@@ -2,10 +2,10 @@
 
 mod file;
 mod genes;
+mod outcomes;
 mod selection;
 
-use eciton_data::words::count;
-use eciton_data::{ANNOTATIONS, Classes, DataError, Declared, Schema, TOO_GOOD, composed, quote, refuse};
+use eciton_data::{ANNOTATIONS, Aspect, Classes, DataError, Declared, Schema, composed, quote, refuse};
 use rustc_hash::FxHashMap;
 
 use crate::columns::gene_column;
@@ -15,83 +15,90 @@ use crate::target::reader::ClassReader;
 use crate::{Input, Options};
 use file::{Annotation, read_file};
 use genes::{Genes, Match};
+use outcomes::Outcomes;
 use selection::Selection;
 pub use selection::evidence_codes;
 
-/// With no hierarchy, each term that the file names is a top class.
-fn flat_terms(input: &Input, options: &Options) -> Result<Terms, DataError> {
+/// With no hierarchy, each term that the files name is a top class.
+fn flat_terms(options: &Options) -> Result<Terms, DataError> {
     let mut declared = Declared::default();
     declared.ontology = true;
-    read_file(input, options, &|cell| cell.starts_with("GO:"), &mut |Annotation { terms, .. }| {
-        let mut named = Vec::from_iter(bracketed(terms));
-        if named.is_empty() {
-            named.extend(terms.split(['@', ';', '|', ',']).map(str::trim).filter(|term| !term.is_empty()));
-        }
-        named.into_iter().try_for_each(|term| declared.class(&composed(term)).map(drop).map_err(|error| error.cause))
-    })?;
+    for input in options.annotations.iter().chain(&options.test_annotations) {
+        read_file(input, options, &|cell| cell.starts_with("GO:"), &mut |Annotation { terms, .. }| {
+            let mut named = Vec::from_iter(bracketed(terms));
+            if named.is_empty() {
+                named.extend(terms.split(['@', ';', '|', ',']).map(str::trim).filter(|term| !term.is_empty()));
+            }
+            named
+                .into_iter()
+                .try_for_each(|term| declared.class(&composed(term)).map(drop).map_err(|error| error.cause))
+        })?;
+    }
     Ok(Terms::new(declared.build()?))
 }
 
-/// Some rows, and the first of them by its gene.
-#[derive(Default)]
-struct Tally(usize, String);
+/// One file of annotations.
+struct Release {
+    genes: Genes,
+    notices: Vec<String>,
+}
 
-impl Tally {
-    fn add(&mut self, name: &str) {
-        if self.0 == 0 {
-            self.1 = name.to_owned();
-        }
-        self.0 += 1;
+impl Release {
+    fn read(input: &Input, terms: &Terms, options: &Options, model: Option<&Classes>) -> Result<Self, DataError> {
+        let (mut selection, mut genes) = (Selection::new(terms, options, model), Genes::default());
+        let is_term = |cell: &str| terms.meanings.contains_key(cell);
+        read_file(input, options, &is_term, &mut |annotation| selection.add(&annotation, genes.add(&annotation)))?;
+        Ok(Self { genes, notices: selection.finish().map_err(|error| error.in_file(input.name()))? })
     }
 
-    fn notice(&self, what: &str) -> Option<String> {
-        (self.0 > 0).then(|| format!("{what}: {}, such as {}", count(self.0, "rows"), quote(&self.1)))
+    fn terms(&self, name: &str) -> impl Iterator<Item = u32> {
+        self.genes.named(name).flat_map(|gene| &gene.terms).copied()
     }
 }
 
-/// What has become of one file's rows.
-#[derive(Default)]
-struct Outcomes {
-    /// By identifier, symbol and synonym.
-    matched: [usize; 3],
-    unknown: Tally,
-    other_case: Tally,
-    ambiguous: Tally,
-    emptied: Tally,
-    repeated: Tally,
-    /// Rows of a validation or test file whose gene an earlier part has.
-    leaked: Tally,
+/// The terms that a file of annotations gives each gene, with their ancestors.
+pub(crate) struct Annotations {
+    terms: Terms,
+    release: Release,
 }
 
-impl Outcomes {
-    fn notices(&self) -> Vec<String> {
-        let ([id, symbol, synonym], matched) = (self.matched, self.matched.iter().sum::<usize>());
-        let rows = matched + self.unknown.0 + self.other_case.0 + self.ambiguous.0;
-        let ways = format!("{id} by identifier, {symbol} by symbol and {synonym} by synonym");
-        let ways = if id == matched { String::new() } else { format!(": {ways}") };
-        let notices = [
-            Some(format!("{matched} of {rows} rows match a gene of the annotations{ways}")),
-            self.unknown.notice("left out for naming no gene of the annotations"),
-            self.other_case.notice("left out for naming a gene only in another letter case"),
-            self.ambiguous.notice("left out for naming a synonym of several genes"),
-            self.emptied.notice("left out as none of the gene's annotations is kept"),
-            self.repeated.notice("in the fold of an earlier row with the same gene"),
-            self.leaked.notice(&format!("with the gene of a training row, so scores on this file {TOO_GOOD}")),
-        ];
-        notices.into_iter().flatten().collect()
+impl Annotations {
+    /// `input` is the `annotations` of the options.
+    pub fn read(input: &Input, options: &Options, model: Option<&Schema>) -> Result<Self, DataError> {
+        let terms = match (&options.hierarchy, known_classes(model)) {
+            (Some(file), _) => ontology::read(file, options)?,
+            // A model knows only the terms of its training rows, and the others bring ancestors that count.
+            (None, Some(_)) => {
+                refuse!("annotations need the `hierarchy` (--hierarchy) that the model was trained with")
+            }
+            (None, None) => flat_terms(options)?,
+        };
+        let mut release = Release::read(input, &terms, options, known_classes(model))?;
+        let flat = "with no `hierarchy` (--hierarchy), no term brings its ancestors";
+        release.notices.splice(..0, options.hierarchy.is_none().then(|| flat.into()));
+        Ok(Self { terms, release })
     }
+}
+
+/// A model's classes, if they have a hierarchy.
+fn known_classes(model: Option<&Schema>) -> Option<&Classes> {
+    model.map(Schema::classes).filter(|all| all.hierarchy.as_ref().is_some_and(|own| own.depth() > 1))
 }
 
 pub(crate) struct AnnotatedGenes {
     /// The column that names each row's gene.
     key: Key,
     terms: Terms,
-    genes: Genes,
-    /// Of the file of annotations.
-    notices: Vec<String>,
+    aspects: Vec<Option<Aspect>>,
+    release: Release,
+    /// The release that the test rows are read from, if it is another; and whether all rows are test rows.
+    later: Option<Release>,
+    is_all_tested: bool,
     /// Each gene's group, with the part that first named it. `None` if the user says how rows are split.
     seen: Option<FxHashMap<u32, (u32, Part)>>,
     groups: Vec<u32>,
+    /// Whether two rows have one gene.
+    repeats: bool,
     /// Of the current file.
     part: Part,
     column: usize,
@@ -101,28 +108,22 @@ pub(crate) struct AnnotatedGenes {
 impl AnnotatedGenes {
     pub fn new(header: &Header, input: &Input, options: &Options, model: Option<&Schema>) -> Result<Self, DataError> {
         let key = header.key(gene_column(header, options)?);
-        let in_file = |error: DataError| error.in_file(input.name());
-        let known = model.map(Schema::classes).filter(|all| all.hierarchy.as_ref().is_some_and(|own| own.depth() > 1));
-        let mut notices = Vec::new();
-        let terms = match (&options.hierarchy, known) {
-            (Some(file), _) => ontology::read(file, options)?,
-            // A model knows only the terms of its training rows, and the others bring ancestors that count.
-            (None, Some(_)) => refuse!(
-                "`annotations` (--annotations) needs the `hierarchy` (--hierarchy) that the model was trained with"
-            ),
-            (None, None) => {
-                notices.push("with no `hierarchy` (--hierarchy), no term brings its ancestors".into());
-                flat_terms(input, options).map_err(in_file)?
-            }
+        let Annotations { terms, release } = Annotations::read(input, options, model)?;
+        let read_later = |input: &Input| {
+            let mut later = Release::read(input, &terms, options, known_classes(model))?;
+            later.notices.iter_mut().for_each(|notice| notice.insert_str(0, "in `test_annotations`, "));
+            Ok(later)
         };
-        let (mut selection, mut genes) = (Selection::new(&terms, options, known), Genes::default());
-        let is_term = |cell: &str| terms.meanings.contains_key(cell);
-        let read =
-            read_file(input, options, &is_term, &mut |annotation| selection.add(&annotation, genes.add(&annotation)));
-        notices.extend(read.and_then(|()| selection.finish()).map_err(in_file)?);
+        let later = options.test_annotations.as_ref().filter(|_| options.only_part != Some(Part::Train));
+        let (later, is_all_tested) = (later.map(read_later).transpose()?, options.only_part == Some(Part::Test));
         let seen = (options.group.is_none() && options.fold.is_none() && model.is_none()).then(FxHashMap::default);
-        let (groups, part, column, outcomes) = Default::default();
-        Ok(Self { key, terms, genes, notices, seen, groups, part, column, outcomes })
+        let (groups, repeats, part, column, outcomes) = Default::default();
+        let aspects = terms.classes.aspects();
+        Ok(Self { key, terms, aspects, release, later, is_all_tested, seen, groups, repeats, part, column, outcomes })
+    }
+
+    fn reads_later(&self) -> bool {
+        self.later.is_some() && (self.is_all_tested || self.part == Part::Test)
     }
 }
 
@@ -133,15 +134,30 @@ impl ClassReader for AnnotatedGenes {
     }
 
     fn read(&mut self, record: &Record, labels: &mut Vec<u32>) -> Result<bool, DataError> {
-        let (name, outcomes) = (composed(record.cell(self.column)), &mut self.outcomes);
-        match self.genes.find(&name) {
+        let later = self.later.as_ref().filter(|_| self.reads_later());
+        let (name, outcomes, release) = (composed(record.cell(self.column)), &mut self.outcomes, &self.release);
+        if let Some(later) = later.filter(|_| release.genes.named(&name).any(|gene| gene.is_studied)) {
+            let aspect = |term: u32| self.aspects[term as usize];
+            let earlier = Vec::from_iter(release.terms(&name).map(aspect));
+            if later.terms(&name).any(|term| !earlier.contains(&aspect(term))) {
+                outcomes.limited.add(&name);
+            }
+            outcomes.studied += 1;
+            return Ok(false);
+        }
+        let release = later.unwrap_or(release);
+        match release.genes.find(&name) {
             Match::Genes(by, genes) => {
                 outcomes.matched[by as usize] += 1;
-                genes.iter().for_each(|&gene| labels.extend(self.genes.terms(gene)));
+                labels.extend(release.terms(&name));
                 self.terms.close(labels);
                 if labels.is_empty() {
                     outcomes.emptied.add(&name);
+                } else if later.is_some() {
+                    // The genes of two releases are numbered apart, and no split looks at a test row's group.
+                    self.groups.push(self.groups.len() as u32);
                 } else if let Some(seen) = &mut self.seen {
+                    self.repeats |= seen.contains_key(&genes[0]);
                     let new = seen.len() as u32;
                     let (group, part) = *seen.entry(genes[0]).or_insert((new, self.part));
                     self.groups.push(group);
@@ -163,24 +179,31 @@ impl ClassReader for AnnotatedGenes {
         let Outcomes { unknown, other_case, .. } = &self.outcomes;
         let lack = format!("no annotation for its {}", quote(&self.key.name));
         match self.outcomes.matched {
+            _ if self.reads_later() => "an annotation in `annotations` already, or none in `test_annotations`".into(),
             [0, 0, 0] if other_case.0 > 0 => {
                 format!("{lack}; {} is there only in another letter case", quote(&other_case.1))
             }
             [0, 0, 0] => format!(
                 "{lack}; the table has names such as {}, and the annotations {}. Is the `id` (--id) the right column?",
                 quote(&unknown.1),
-                quote(self.genes.example())
+                quote(self.release.genes.example())
             ),
             _ => lack,
         }
     }
 
     fn end_file(&mut self) -> Result<Vec<String>, DataError> {
-        Ok([std::mem::take(&mut self.notices), self.outcomes.notices()].concat())
+        let reads_later = self.reads_later();
+        let mut notices = std::mem::take(&mut self.release.notices);
+        match self.later.as_mut().filter(|_| reads_later) {
+            Some(later) => notices.extend(later.notices.drain(..).chain(self.outcomes.notices_of_later())),
+            None => notices.extend(self.outcomes.notices()),
+        }
+        Ok(notices)
     }
 
     fn groups(&self) -> Option<Vec<u32>> {
-        self.seen.as_ref().is_some_and(|seen| seen.len() < self.groups.len()).then(|| self.groups.clone())
+        self.repeats.then(|| self.groups.clone())
     }
 
     fn finish(self: Box<Self>, _: usize, _: &mut Vec<String>) -> Result<(String, Classes), DataError> {

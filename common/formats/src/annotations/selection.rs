@@ -6,6 +6,7 @@ use eciton_data::words::{self, suggest};
 use eciton_data::{Aspect, Classes, DataError, quote};
 
 use super::file::Annotation;
+use super::genes::Gene;
 use crate::Options;
 use crate::ontology::{Strays, Terms};
 
@@ -41,6 +42,8 @@ enum Reason {
     NoData,
     #[strum(to_string = "that are electronic (IEA), unless `evidence` (--evidence) names that")]
     Electronic,
+    #[strum(to_string = "that are not experimental")]
+    NoExperiment,
     #[strum(to_string = "with other evidence")]
     Evidence,
     #[strum(to_string = "of other aspects")]
@@ -52,6 +55,8 @@ enum Reason {
 pub(super) struct Selection<'a> {
     terms: &'a Terms,
     evidence: &'a [&'static str],
+    /// Whether only experiments count if no evidence is named.
+    is_strict: bool,
     /// Those that are wanted, unless all are; and each class's.
     wanted: Vec<Aspect>,
     aspects: Vec<Option<Aspect>>,
@@ -70,6 +75,7 @@ impl<'a> Selection<'a> {
         Self {
             terms,
             evidence: &options.evidence,
+            is_strict: options.test_annotations.is_some(),
             wanted: if options.aspects.is_empty() { trained } else { options.aspects.clone() },
             aspects: terms.classes.aspects(),
             kept: 0,
@@ -79,15 +85,21 @@ impl<'a> Selection<'a> {
         }
     }
 
-    /// Adds what is kept of a line to its gene's classes.
-    pub fn add(&mut self, annotation: &Annotation<'_>, classes: &mut Vec<u32>) -> Result<(), String> {
+    /// Adds what is kept of a line to its gene.
+    pub fn add(&mut self, annotation: &Annotation<'_>, gene: &mut Gene) -> Result<(), String> {
         match self.select(annotation)? {
             Ok(own) => {
                 self.kept += 1;
                 self.roots += usize::from(own.iter().all(|&class| self.terms.classes.is_go_root(class as usize)));
-                classes.extend(own);
+                gene.terms.extend(own);
+                gene.is_studied = true;
             }
-            Err(reason) => *self.left_out.entry(reason).or_default() += 1,
+            Err(reason) => {
+                *self.left_out.entry(reason).or_default() += 1;
+                let is_wanted =
+                    self.wanted.is_empty() || annotation.aspect.is_some_and(|own| self.wanted.contains(&own));
+                gene.is_studied |= reason == Reason::Term && is_wanted;
+            }
         }
         Ok(())
     }
@@ -98,6 +110,9 @@ impl<'a> Selection<'a> {
             _ if annotation.is_negated => return Ok(Err(Reason::Negated)),
             [] if has(&NO_DATA) => return Ok(Err(Reason::NoData)),
             [] if has(&ELECTRONIC) => return Ok(Err(Reason::Electronic)),
+            [] if self.is_strict && !annotation.evidence.is_empty() && !EXPERIMENTAL.iter().any(has) => {
+                return Ok(Err(Reason::NoExperiment));
+            }
             [_, ..] if !self.evidence.iter().any(has) => return Ok(Err(Reason::Evidence)),
             _ => {}
         }

@@ -179,8 +179,11 @@ impl<'a> Builder<'a> {
         self.check_survey(header.separator.is_some() && values.any(|word| number::spelling(word).is_some()))?;
         notices.extend(if self.model.is_some() { Vec::new() } else { decoder.notices() });
         let all = header.notices.iter().chain(&header.option_hints).cloned().chain(notices);
-        let prefix = if before > 0 { file_name(&file.name) + ": " } else { String::new() };
-        self.notices.extend(all.map(|notice| format!("{prefix}{notice}")));
+        // The test rows of a later release are in files that have been gone through already.
+        let is_repeated = part == Part::Test && self.options.test_annotations.is_some();
+        let prefix = if before > 0 && !is_repeated { file_name(&file.name) + ": " } else { String::new() };
+        let known = if is_repeated { self.notices.clone() } else { Vec::new() };
+        self.notices.extend(all.filter(|notice| !known.contains(notice)).map(|notice| format!("{prefix}{notice}")));
         Ok(())
     }
 

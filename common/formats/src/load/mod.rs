@@ -4,6 +4,8 @@ mod builder;
 mod cells;
 mod row_lines;
 
+use std::rc::Rc;
+
 use eciton_data::columns::{Column, Columns};
 use eciton_data::{Attribute, DataError, Reads, Schema, refuse};
 
@@ -99,19 +101,26 @@ fn with_positive(mut loaded: Loaded, options: &Options) -> Result<Loaded, DataEr
     options.positive.as_ref().map_or(Ok(()), |typed| loaded.dataset.schema.set_positive(typed)).map(|()| loaded)
 }
 
-fn open(source: &Source) -> Result<Vec<(DataFile, Part)>, DataError> {
-    if source.train.is_empty() {
+/// With `test_annotations` and no test file, the same files are gone through again for the test rows.
+fn open(source: &Source) -> Result<Vec<(Rc<DataFile>, Part)>, DataError> {
+    let Source { train, valid, test, options } = source;
+    if train.is_empty() {
         refuse!("no data file is named");
     }
-    source.options.check()?;
-    let parts = [(Part::Train, &source.train), (Part::Valid, &source.valid), (Part::Test, &source.test)];
+    options.check()?;
+    let parts = [(Part::Train, train), (Part::Valid, valid), (Part::Test, test)];
     let inputs = parts.into_iter().flat_map(|(part, inputs)| inputs.iter().map(move |input| (input, part)));
-    inputs.map(|(input, part)| Ok((open::open(input, &source.options)?, part))).collect()
+    let mut files: Vec<_> =
+        inputs.map(|(input, part)| Ok((Rc::new(open::open(input, options)?), part))).collect::<Result<_, _>>()?;
+    if options.test_annotations.is_some() && options.only_part.is_none() && test.is_empty() {
+        files.extend(Vec::from_iter(files.iter().map(|(file, _)| (file.clone(), Part::Test))));
+    }
+    Ok(files)
 }
 
 /// Reads the files into one dataset. It fails, too, if the first `surveyed` rows leave a column's type in doubt.
 fn stack(
-    files: &[(DataFile, Part)],
+    files: &[(Rc<DataFile>, Part)],
     options: &Options,
     model: Option<&dyn Reads>,
     surveyed: usize,

@@ -9,8 +9,8 @@ use super::records::{Record, Records};
 use crate::notation::Stored;
 
 /// What the rows of a file are for.
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
-pub(crate) enum Part {
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Part {
     #[default]
     Train,
     Valid,

@@ -7,6 +7,7 @@ mod records;
 pub(crate) mod writer;
 
 pub use cell::Cell;
-pub(crate) use file::{DataFile, Part, RecordReader};
+pub use file::Part;
+pub(crate) use file::{DataFile, RecordReader};
 pub(crate) use header::{Column, Declaration, Header, Key};
 pub(crate) use records::{Record, Records, Row, check_width};

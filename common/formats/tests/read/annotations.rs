@@ -155,3 +155,32 @@ fn a_model_is_scored_on_its_own_aspects_and_needs_its_ontology() {
     assert_eq!(cells(&for_model(options.clone()).unwrap().dataset), format!("1|{PROCESS}"));
     assert!(for_model(Options { hierarchy: None, ..options }).unwrap_err().cause.contains("needs the `hierarchy`"));
 }
+
+#[test]
+fn the_test_rows_are_those_that_gain_their_first_experimental_term() {
+    let earlier = ["old old   GO:1 IDA", "lost lost   GO:7 IDA", "guess guess   GO:2 IEA", "alike alike   GO:1 ISS"];
+    let later = [
+        "new new   GO:2 IMP",
+        "new new   GO:1 IEA",
+        "old old   GO:2 IDA",
+        "lost lost   GO:1 IDA",
+        "guess guess   GO:1 IDA",
+        "alike alike   GO:2 ISS",
+    ];
+    let options = Options { test_annotations: Some(Input::memory("later", gaf(&later))), ..with(&gaf(&earlier)) };
+    let table = "gene,x\nnew,1\nold,2\nlost,3\nguess,4\nalike,5\nnever,6\n";
+    let source = Source::file(Input::memory("rows", table), options.clone());
+    let loaded = load(&source).unwrap();
+    assert_eq!(cells(&loaded.dataset), format!("2|{PROCESS};1|{FUNCTION};4|{PROCESS}"));
+    assert_eq!(loaded.dataset.partition.test_from, Some(1));
+    has(
+        &loaded.notices.join("\n"),
+        &["first annotations: 2 rows; 2 had some before, and 2 have none", "(limited knowledge)"],
+    );
+
+    assert_eq!(cells(&load(&source.clone().training()).unwrap().dataset), format!("2|{PROCESS}"));
+    assert_eq!(cells(&load(&source.testing().unwrap()).unwrap().dataset), format!("1|{FUNCTION};4|{PROCESS}"));
+    let same = Options { test_annotations: options.annotations.clone(), ..options.clone() };
+    refused_with(table, &same, "already, or none in `test_annotations`");
+    refused_with(table, &Options { annotations: None, ..options }, "needs the earlier `annotations`");
+}

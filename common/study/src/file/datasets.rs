@@ -28,7 +28,7 @@ const KEYS: [&[&str]; 4] = [
         "encoding",
         "all_rows",
     ],
-    &["hierarchy", "id", "annotations", "aspect", "evidence", "min_class_rows"],
+    &["hierarchy", "id", "annotations", "test_annotations", "aspect", "evidence", "min_class_rows"],
 ];
 
 #[derive(Clone, Debug)]
@@ -76,7 +76,7 @@ impl DatasetEntry {
             Files::Catalog(entry) => entry.files.len() > 1,
             Files::Own { test, .. } => !test.is_empty(),
         };
-        !is_held_out && self.options.fold.is_none()
+        !is_held_out && self.options.fold.is_none() && self.options.test_annotations.is_none()
     }
 
     /// Where the data comes from, with no folder of the user's machine in it.
@@ -137,6 +137,7 @@ fn each<T>(section: &Section<'_>, key: &str, read: fn(&str) -> Result<T, String>
 
 fn options(section: &Section<'_>, folder: &Path) -> Result<Options> {
     let separator = section.text("separator")?.map(|name| eciton_formats::separator(&name)).transpose();
+    let file = |key: &str| Ok(section.text(key)?.map(|path| Input::from(Input::path_in(folder, &path))));
     let mut options = Options {
         target: section.text("target")?,
         task: section.choice("task")?,
@@ -157,9 +158,10 @@ fn options(section: &Section<'_>, folder: &Path) -> Result<Options> {
         dates: section.choice("dates")?,
         all_rows: section.switch("all_rows")?.unwrap_or(false),
         encoding: section.text("encoding")?,
-        hierarchy: section.text("hierarchy")?.map(|path| Input::path_in(folder, &path).into()),
+        hierarchy: file("hierarchy")?,
         id: section.text("id")?,
-        annotations: section.text("annotations")?.map(|path| Input::path_in(folder, &path).into()),
+        annotations: file("annotations")?,
+        test_annotations: file("test_annotations")?,
         aspects: each(section, "aspect", |word| {
             choose(word).map_err(|takes| format!("`aspect` cannot be `{word}`; {takes}"))
         })?,

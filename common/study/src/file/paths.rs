@@ -2,8 +2,6 @@
 
 use std::path::{Path, PathBuf};
 
-use eciton_formats::{LabelNames, Options};
-
 use super::{Files, StudyFile};
 
 impl StudyFile {
@@ -15,9 +13,7 @@ impl StudyFile {
                 Files::Catalog(own) => in_catalog(own.id.as_ref()),
                 Files::Own { train, valid, test } => [&train[..], valid, test].concat(),
             });
-            let Options { hierarchy, annotations, labels, .. } = &entry.options;
-            let labels = if let Some(LabelNames::File(file)) = labels { Some(file) } else { None };
-            paths.extend(hierarchy.iter().chain(annotations).chain(labels).map(|input| input.path().to_owned()));
+            paths.extend(entry.options.files().map(|input| input.path().to_owned()));
         }
         for algorithm in self.algorithms.iter().map(|entry| &entry.algorithm) {
             for site in algorithm.candidates().iter().flat_map(|candidate| &candidate.spec().site) {

@@ -64,7 +64,7 @@ enum Command {
 pub fn execute(args: Args) -> Result<()> {
     match args.command {
         Command::Inspect { file, json, columns } => {
-            let loaded = columns.load(vec![file], false)?;
+            let loaded = columns.load_to_inspect(file)?;
             console::notices(&loaded.notices);
             let profile = loaded.dataset.profile();
             if json { console::print_json(&profile) } else { console::print(&describe(&profile)) }

@@ -7,7 +7,7 @@ use std::path::PathBuf;
 use eciton_data::words::choose;
 use eciton_export::Trial;
 use eciton_export::terminal::columns;
-use eciton_formats::{Options, Task};
+use eciton_formats::{Options, Part, Task};
 use eciton_report::page;
 use eciton_report::terminal::score;
 use eciton_runs::validation::Validation;
@@ -63,15 +63,18 @@ fn in_lines(metrics: Vec<(Metric, f64)>) -> String {
 
 pub fn execute(args: Args, registry: &Registry) -> Result<()> {
     let Some(path) = &args.model else {
-        let (file, options) =
-            (args.predictions.unwrap_or_default(), Options { task: args.task, ..args.labels.options() });
+        let (file, options) = (
+            args.predictions.unwrap_or_default(),
+            Options { task: args.task, only_part: Some(Part::Test), ..args.labels.options() },
+        );
         let Evaluation { metrics, .. } = predictions::evaluate(&file, &args.data, options, args.go_roots)?;
         return if args.json { console::print_json(&by_name(metrics)) } else { console::print(&in_lines(metrics)) };
     };
     let mut model = inputs::model(path, registry)?;
     args.labels.name_positive(&mut model)?;
     let page = args.out.as_ref().map(|folder| folder.join("validation.html"));
-    page.iter().try_for_each(|page| files::Inputs::new(&[path.clone(), args.data.clone()]).check(page))?;
+    let read = [vec![path.clone(), args.data.clone()], args.labels.files()].concat();
+    page.iter().try_for_each(|page| files::Inputs::new(&read).check(page))?;
     let (dataset, by) = args.labels.load_with_columns(&model, &args.data, &args.by)?;
     if let Some((folder, page)) = args.out.as_ref().zip(page) {
         std::fs::create_dir_all(folder).map_err(|error| Failure::file(folder, &error))?;
