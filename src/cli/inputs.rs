@@ -16,7 +16,8 @@ use crate::cli::download::Catalog;
 use crate::cli::{Failure, Result, console, files};
 
 fn column_type(text: &str) -> Result<(String, ColumnType), String> {
-    let (name, kind) = text.rsplit_once('=').ok_or("write COLUMN=numeric, COLUMN=nominal or COLUMN=date")?;
+    let (name, kind) =
+        text.rsplit_once('=').ok_or("write COLUMN=numeric, COLUMN=nominal, COLUMN=date or COLUMN=set")?;
     Ok((name.to_owned(), choose(kind)?))
 }
 
@@ -81,6 +82,23 @@ impl Dialect {
     }
 }
 
+/// The files that add to a data file's rows, and how that is written.
+#[derive(Clone, clap::Args)]
+#[command(next_help_heading = "Reading")]
+pub struct Reading {
+    /// Add this table's columns to the rows with the same --id. After an .npy matrix, join the names of its rows
+    #[arg(long, value_name = "FILE")]
+    join: Vec<PathBuf>,
+    #[command(flatten)]
+    dialect: Dialect,
+}
+
+impl Reading {
+    pub fn options(self) -> Options {
+        Options { join: self.join.into_iter().map(Input::from).collect(), ..self.dialect.options() }
+    }
+}
+
 /// What one word of `--evidence` stands for.
 type Codes = Vec<&'static str>;
 
@@ -106,7 +124,7 @@ pub struct Labels {
     /// A later release: test on the genes that have their first experimental term there, and train on experimental ones
     #[arg(long, value_name = "FILE")]
     test_annotations: Option<PathBuf>,
-    /// The column that names each row, and so is no attribute [default: with annotations, the first]
+    /// The column that names each row, and so is no attribute [default: with annotations, hits or a join, the first]
     #[arg(long, value_name = "COLUMN")]
     id: Option<String>,
     /// Keep the annotations of these aspects of the Gene Ontology [default: all, or the model's]
@@ -122,7 +140,7 @@ pub struct Labels {
     #[arg(long, value_name = "COLUMN")]
     weight: Option<String>,
     #[command(flatten)]
-    dialect: Dialect,
+    reading: Reading,
 }
 
 impl Labels {
@@ -140,7 +158,7 @@ impl Labels {
             evidence: self.evidence.concat(),
             min_class_rows: self.min_class_rows,
             weight: self.weight,
-            ..self.dialect.options()
+            ..self.reading.options()
         }
     }
 
@@ -185,7 +203,7 @@ pub struct Columns {
     /// Leave these columns out
     #[arg(long, value_name = "COLUMN,...")]
     ignore: Vec<String>,
-    /// Declare a column numeric, nominal or date
+    /// Declare a column numeric, nominal, date or set
     #[arg(long = "type", value_name = "COLUMN=TYPE", value_parser = column_type)]
     types: Vec<(String, ColumnType)>,
     /// Rows with one value in this column are never parted into learning and validation rows

@@ -1,8 +1,8 @@
 //! Data files in and out. A file is read as its author meant it, or refused with its line and the cause.
 //!
-//! `open` picks a format: `arff`, `csv`, `workbook`, `arrow`, `npy` or `fasta`. That cuts a file into a header and records,
-//! without its `margins`. `columns` gives each column its role and type, `notation` makes numbers of its cells,
-//! `target` reads what is to be predicted, and `load` stacks the rows.
+//! `open` picks a format: `arff`, `csv`, `workbook`, `arrow`, `npy` or `fasta`. That cuts a file into a header and
+//! records, without its `margins`. `join` and `sets` add columns to those. `columns` gives each column its role and type,
+//! `notation` makes numbers of its cells, `target` reads what is to be predicted, and `load` stacks the rows.
 
 mod annotations;
 mod arff;
@@ -13,6 +13,7 @@ mod csv;
 mod fasta;
 mod foreign;
 mod input;
+mod join;
 mod load;
 mod margins;
 mod notation;
@@ -24,8 +25,10 @@ mod open;
 mod options;
 mod prediction_rows;
 mod scores;
+mod sets;
 mod table;
 mod target;
+mod whole_rows;
 mod workbook;
 
 pub use annotations::evidence_codes;

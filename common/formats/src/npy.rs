@@ -115,7 +115,8 @@ pub(crate) fn open(input: &Input) -> Result<DataFile, DataError> {
         ref shape => refuse!("its array has the shape {shape:?}, and a table has rows and columns"),
     };
     check_shape(rows, width)?;
-    let (mut header, mut fields, mut row_bytes) = (Header::default(), Vec::new(), 0);
+    let header = Header { is_matrix: matches!(array.dtype(), DType::Plain(_)), ..Header::default() };
+    let (mut header, mut fields, mut row_bytes) = (header, Vec::new(), 0);
     for (name, kind) in columns(&array, width)? {
         header.columns.push(Column::new(&name, declaration(&kind)?));
         let size = kind.num_bytes().unwrap_or(usize::MAX);

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::Path;
 use std::str::FromStr;
 
-use eciton_data::{Aspect, DataError, Dataset, DateOrder, Schema, refuse};
+use eciton_data::{Aspect, DataError, Dataset, DateOrder, Schema, composed, refuse};
 
 use crate::Input;
 use crate::table::Part;
@@ -15,6 +15,8 @@ pub enum ColumnType {
     Numeric,
     Nominal,
     Date,
+    /// Each cell lists some members, and each member becomes an attribute of 0 and 1.
+    Set,
 }
 
 /// Whether the target is a class or a number.
@@ -104,6 +106,8 @@ pub struct Options {
     pub hierarchy: Option<Input>,
     /// The column that names each row. With annotations it is the first, unless one is named.
     pub id: Option<String>,
+    /// Tables whose columns are added to the rows with the same `id`. A matrix is followed by the names of its rows.
+    pub join: Vec<Input>,
     /// A GAF file, or two columns of genes and terms. It gives the rows their classes, in place of a target column.
     pub annotations: Option<Input>,
     /// A later release of them. The test rows are then those that have their first annotation there.
@@ -156,10 +160,26 @@ impl Options {
         Ok(())
     }
 
+    /// Whether a column is named for some role, and so is no attribute.
+    pub(super) fn gives_role(&self, column: &str) -> bool {
+        let labels = if let Some(LabelNames::Columns(names)) = &self.labels { &names[..] } else { &[] };
+        let lists = self.ignore.iter().chain(labels).flat_map(|list| list.split(',').chain([&**list]));
+        let roles = [&self.target, &self.id, &self.group, &self.fold, &self.time, &self.weight];
+        roles.into_iter().flatten().map(String::as_str).chain(lists).any(|name| is_same_name(name, column))
+    }
+
+    pub(super) fn type_of(&self, column: &str) -> Option<ColumnType> {
+        self.types.iter().find(|(name, _)| is_same_name(name, column)).map(|(_, &kind)| kind)
+    }
+
     /// The files that it names.
     pub fn files(&self) -> impl Iterator<Item = &Input> {
         let labels = if let Some(LabelNames::File(file)) = &self.labels { Some(file) } else { None };
-        [&self.hierarchy, &self.annotations, &self.test_annotations].into_iter().flatten().chain(labels)
+        [&self.hierarchy, &self.annotations, &self.test_annotations]
+            .into_iter()
+            .flatten()
+            .chain(labels)
+            .chain(&self.join)
     }
 
     /// Adds what a model tells of the files that it was trained on.
@@ -171,6 +191,10 @@ impl Options {
             ..self.clone()
         }
     }
+}
+
+fn is_same_name(typed: &str, column: &str) -> bool {
+    composed(typed.trim()).to_lowercase() == column.to_lowercase()
 }
 
 /// Checks the text that starts a comment.

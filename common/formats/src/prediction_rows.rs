@@ -4,8 +4,9 @@ use eciton_data::words::count;
 use eciton_data::{Attribute, DataError, Reads, Surprises};
 
 use crate::columns::{Context, Decoder, Dictionary, Layout, UNKNOWN};
-use crate::table::{Cell, DataFile, RecordReader};
-use crate::{Input, Options, open};
+use crate::table::{Cell, DataFile, Part, RecordReader};
+use crate::whole_rows::open_all;
+use crate::{Input, Options};
 
 /// A file's rows one at a time, as a model reads them. The file needs only the columns that the model reads.
 pub struct Rows {
@@ -30,7 +31,7 @@ impl Rows {
     pub fn open(model: &dyn Reads, input: &Input, options: &Options, carry: &[String]) -> Result<Self, DataError> {
         let (schema, mut assumed) = (model.schema(), Vec::new());
         let options = options.for_model(schema);
-        let (file, gaps) = (open::open(input, &options)?, schema.gaps());
+        let (file, gaps) = (open_all([(input, Part::Test)], &options, Some(schema))?.remove(0).0, schema.gaps());
         let explain = |error| file.explain(error);
         let mut predictors = Layout::of_model(model, None).predictors;
         let context = Context { options: &options, model: Some(model), dates: schema.dates, surveyed: usize::MAX };

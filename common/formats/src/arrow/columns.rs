@@ -144,7 +144,7 @@ impl Shape {
             _ if is_index => Declaration::Unused("is the row index of a DataFrame"),
             Self::Cell(kind) => declaration(kind).expect("it was checked"),
             Self::Periods(_) => Declaration::None,
-            Self::Words => Declaration::Aside("holds lists of text"),
+            Self::Words => Declaration::Lists,
             Self::Unread(why) => Declaration::Unused(why),
         };
         columns.push(Column::new(name, declaration));

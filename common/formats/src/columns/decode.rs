@@ -15,7 +15,7 @@ use crate::{ColumnType, Decimal, Options};
 enum Slot {
     Number(Box<Numbers>),
     Value(Box<Coder>),
-    /// The model never looks at it, so it is missing whatever the file has.
+    /// The model never looks at it, so it is missing whatever the file has. In a sparse row it may be 0.
     Unread,
 }
 
@@ -98,10 +98,10 @@ impl Decoder {
         let (count, has_other, told) = (predictors.len(), others.each_ref().map(Option::is_some), notices.len());
         let all = Vec::from_iter(predictors.iter_mut().chain(others.into_iter().flatten()));
         let columns: Vec<_> = all.iter().map(|own| own.column(header)).collect::<Result<_, _>>()?;
-        let is_open = |own: &Predictor, column: usize| {
-            is_delimited
-                || own.kind != Some(ColumnType::Nominal)
-                    && !matches!(header.columns[column].declaration, Declaration::Numeric)
+        let is_open = |own: &Predictor, column: usize| match header.columns[column].declaration {
+            Declaration::Member => false,
+            Declaration::Numeric => is_delimited,
+            _ => is_delimited || own.kind != Some(ColumnType::Nominal),
         };
         let open = Vec::from_iter(all.iter().zip(&columns).map(|(own, column)| column.filter(|&at| is_open(own, at))));
         let evidence = survey(file, &open, context.surveyed)?;
@@ -154,7 +154,7 @@ impl Decoder {
         [decoder.target, decoder.weight, decoder.time] =
             has_other.map(|has| has.then(|| rest.next()).flatten().flatten());
         drop(rest);
-        decoder.unsettled.extend(0..count);
+        decoder.unsettled.extend((0..count).filter(|&at| !matches!(decoder.slots[at], Slot::Unread)));
         decoder.needs_all_rows |= notices.len() > told
             || options.decimal == Some(Decimal::Comma)
             || marks.needed[1]

@@ -36,7 +36,12 @@ impl Predictor {
 
     /// Its column in a file. Only one that is never read may have none.
     pub fn column(&self, header: &Header) -> Result<Option<usize>, DataError> {
-        if self.standing == Standing::Unread { Ok(header.has(&self.key)) } else { header.find(&self.key).map(Some) }
+        if self.standing == Standing::Unread {
+            return Ok(header.has(&self.key));
+        }
+        let is_joined = self.standing == Standing::OfModel && header.own_columns.is_some();
+        let note = is_joined.then(|| "`join` (--join) the same sorts of tables as in training".into());
+        header.find(&self.key).map(Some).map_err(|error| error.with_notes(note.as_slice()))
     }
 }
 
@@ -46,7 +51,8 @@ pub(crate) struct Layout {
     pub target: Key,
 }
 
-/// With annotations, the column that names each row's gene. It stands for the target.
+/// The column that names each row's gene, for its annotations, hits and joined tables. With annotations it stands for
+/// the target.
 pub(crate) fn gene_column(header: &Header, options: &Options) -> Result<usize, DataError> {
     options.id.as_deref().map_or(Ok(0), |name| header.one(name))
 }
@@ -78,8 +84,9 @@ impl Layout {
             header.all(name)?.iter().for_each(|&column| types[column] = Some(kind));
         }
         let named = options.target.as_deref().map(|name| header.one(name)).transpose()?;
-        let is_free =
-            |&column: &usize| !taken[column] && !matches!(header.columns[column].declaration, Declaration::Unused(_));
+        let is_free = |&column: &usize| {
+            !taken[column] && !matches!(header.columns[column].declaration, Declaration::Unused(_) | Declaration::Set)
+        };
         let given = labels.first().copied().or(named).or(header.targets.first().copied());
         let target = given.or_else(|| (0..header.own_columns.unwrap_or(taken.len())).rfind(is_free));
         if target.is_none() && header.own_columns.is_some() && options.annotations.is_none() {
@@ -117,10 +124,18 @@ impl Layout {
                     continue;
                 }
                 _ if taken[index] => continue,
+                (Declaration::Set, _) => continue,
+                (Declaration::Lists, None) => {
+                    let name = quote(&column.name);
+                    notices.push(format!(
+                        "the column {name} holds lists of text, and is left out unless its type is `set`"
+                    ));
+                    continue;
+                }
                 (Declaration::Hierarchical(_), _) => {
                     refuse!("{} is hierarchical, and so can only be the target", quote(&column.name));
                 }
-                (Declaration::Numeric, _) => Some(ColumnType::Numeric),
+                (Declaration::Numeric | Declaration::Member, _) => Some(ColumnType::Numeric),
                 (Declaration::Nominal(_), _) => Some(ColumnType::Nominal),
                 _ => None,
             };

@@ -142,6 +142,11 @@ impl Input {
     }
 }
 
+/// For a notice. A study's report shows those, and is to name no folder of the user's machine.
+pub(crate) fn file_name(path: &Path) -> String {
+    path.file_name().unwrap_or(path.as_os_str()).to_string_lossy().into()
+}
+
 /// The first bytes, by which binary formats are known.
 pub(crate) fn signature(bytes: impl Read) -> io::Result<Vec<u8>> {
     let mut first = Vec::new();

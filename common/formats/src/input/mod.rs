@@ -4,5 +4,5 @@ mod bytes;
 mod lines;
 
 pub use bytes::Input;
-pub(crate) use bytes::signature;
+pub(crate) use bytes::{file_name, signature};
 pub(crate) use lines::Lines;

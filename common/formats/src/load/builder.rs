@@ -7,8 +7,9 @@ use eciton_data::{
 };
 
 use super::cells::Gathered;
-use super::row_lines::{RowLines, file_name};
+use super::row_lines::RowLines;
 use crate::columns::{Context, Decoder, Dictionary, Layout, Predictor, SplitColumn, Standing, identifiers};
+use crate::input::file_name;
 use crate::notation::number;
 use crate::table::{DataFile, Header, Key, Part};
 use crate::target::reader::ClassReader;

@@ -12,7 +12,8 @@ use eciton_data::{Attribute, DataError, Reads, Schema, refuse};
 use crate::options::LabelNames;
 use crate::table::{DataFile, Part};
 use crate::target::rare_classes::drop_rare;
-use crate::{Loaded, Options, Source, open};
+use crate::whole_rows::open_all;
+use crate::{Loaded, Options, Source};
 use builder::Builder;
 
 /// Most files show what their columns are in this many rows. Where that proves wrong, the whole file is surveyed.
@@ -24,7 +25,7 @@ pub fn load(source: &Source) -> Result<Loaded, DataError> {
 
 /// With `may_spill`, the cells of a large dataset are left in a temporary file.
 pub fn load_spilling(source: &Source, may_spill: bool) -> Result<Loaded, DataError> {
-    let files = open(source)?;
+    let files = open(source, None)?;
     let read = |surveyed| stack(&files, &source.options, None, surveyed, may_spill);
     with_positive(read(FIRST_ROWS).or_else(|_| read(usize::MAX))?, &source.options)
 }
@@ -34,7 +35,7 @@ pub fn load_spilling(source: &Source, may_spill: bool) -> Result<Loaded, DataErr
 pub fn load_for(model: &dyn Reads, source: &Source) -> Result<Loaded, DataError> {
     let schema = model.schema();
     let source = Source { options: source.options.for_model(schema), ..source.clone() };
-    let mut loaded = stack(&open(&source)?, &source.options, Some(model), usize::MAX, false)?;
+    let mut loaded = stack(&open(&source, Some(schema))?, &source.options, Some(model), usize::MAX, false)?;
     loaded.dataset.adopt_classes(schema)?;
     with_positive(loaded, &source.options)
 }
@@ -102,7 +103,7 @@ fn with_positive(mut loaded: Loaded, options: &Options) -> Result<Loaded, DataEr
 }
 
 /// With `test_annotations` and no test file, the same files are gone through again for the test rows.
-fn open(source: &Source) -> Result<Vec<(Rc<DataFile>, Part)>, DataError> {
+fn open(source: &Source, model: Option<&Schema>) -> Result<Vec<(Rc<DataFile>, Part)>, DataError> {
     let Source { train, valid, test, options } = source;
     if train.is_empty() {
         refuse!("no data file is named");
@@ -110,8 +111,8 @@ fn open(source: &Source) -> Result<Vec<(Rc<DataFile>, Part)>, DataError> {
     options.check()?;
     let parts = [(Part::Train, train), (Part::Valid, valid), (Part::Test, test)];
     let inputs = parts.into_iter().flat_map(|(part, inputs)| inputs.iter().map(move |input| (input, part)));
-    let mut files: Vec<_> =
-        inputs.map(|(input, part)| Ok((Rc::new(open::open(input, options)?), part))).collect::<Result<_, _>>()?;
+    let mut files =
+        Vec::from_iter(open_all(inputs, options, model)?.into_iter().map(|(file, part)| (Rc::new(file), part)));
     if options.test_annotations.is_some() && options.only_part.is_none() && test.is_empty() {
         files.extend(Vec::from_iter(files.iter().map(|(file, _)| (file.clone(), Part::Test))));
     }

@@ -2,6 +2,8 @@
 
 use std::path::Path;
 
+use crate::input::file_name;
+
 #[derive(Default)]
 pub(super) struct RowLines {
     /// Each file's first row, and its name.
@@ -9,11 +11,6 @@ pub(super) struct RowLines {
     /// Each row that is not on the line after the row before it, with its line.
     jumps: Vec<(usize, u64)>,
     rows: usize,
-}
-
-/// A study's report shows notices, and is to name no folder of the user's machine.
-pub(super) fn file_name(path: &Path) -> String {
-    path.file_name().unwrap_or(path.as_os_str()).to_string_lossy().into()
 }
 
 impl RowLines {

@@ -7,10 +7,11 @@ use eciton_data::unit::EPOCH;
 use eciton_data::{Unit, plain, single};
 use half::f16;
 use jiff::SignedDuration;
+use serde::{Deserialize, Serialize};
 
 use super::time::{DAY, SECOND};
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Stored {
     Number(f64),
     /// A 32-bit float, which stands for the decimal that it prints as.
@@ -40,6 +41,10 @@ impl Stored {
             Self::Signed(_, sign) => Some(Unit::Sign(sign.to_string())),
             _ => None,
         }
+    }
+
+    pub(crate) fn is_infinite(&self) -> bool {
+        matches!(self, Self::Number(own) if own.is_infinite()) || matches!(self, Self::Single(own) if own.is_infinite())
     }
 
     /// `None` for what is no finite number.

@@ -1,10 +1,11 @@
 //! An open file of any format, whose records can be read any number of times.
 
 use std::path::PathBuf;
+use std::rc::Rc;
 
-use eciton_data::{DataError, Gaps};
+use eciton_data::{DataError, Gaps, limits};
 
-use super::header::Header;
+use super::header::{Column, Header};
 use super::records::{Record, Records};
 use crate::notation::Stored;
 
@@ -42,9 +43,42 @@ impl DataFile {
         Self { start: Box::new(move || Ok(Box::new(wrap(start()?)))), ..self }
     }
 
+    /// The same file with more columns. `add` pushes their cells onto each record.
+    pub fn widened(mut self, columns: Vec<Column>, add: impl Fn(&mut Record) + 'static) -> Result<Self, DataError> {
+        self.header.own_columns.get_or_insert(self.header.columns.len());
+        self.header.columns.extend(columns);
+        self.header.by_name.take();
+        limits::check(self.header.columns.len(), limits::ATTRIBUTES, "columns")
+            .map_err(|why| DataError::new(format!("with its joined tables and its sets, it has {why}")))?;
+        let add = Rc::new(add);
+        Ok(self.through(move |records| Widened { records, own: Record::default(), add: add.clone() }))
+    }
+
     /// Adds the file's name to an error, and the options that it may need.
     pub fn explain(&self, error: DataError) -> DataError {
         error.with_notes(&self.header.option_hints).in_file(&self.name)
+    }
+}
+
+struct Widened<F> {
+    records: Box<dyn Records>,
+    /// A reader may count on finding its last record unchanged.
+    own: Record,
+    add: Rc<F>,
+}
+
+impl<F: Fn(&mut Record)> Records for Widened<F> {
+    fn read(&mut self, record: &mut Record) -> Result<bool, DataError> {
+        if !self.records.read(&mut self.own)? {
+            return Ok(false);
+        }
+        record.copy(&self.own);
+        (self.add)(record);
+        Ok(true)
+    }
+
+    fn notices(&self) -> Vec<String> {
+        self.records.notices()
     }
 }
 

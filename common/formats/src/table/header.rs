@@ -19,6 +19,12 @@ pub(crate) enum Declaration {
     /// With its values, if the file lists them.
     Nominal(Option<Vec<String>>),
     Hierarchical(Classes),
+    /// Lists of text, joined by `@`.
+    Lists,
+    /// Each cell names the members of a set. Those have columns of their own, which stand for it.
+    Set,
+    /// 1 if a set has this member, and else 0.
+    Member,
     /// Not a predictor, for this reason, unless the user says otherwise.
     Aside(&'static str),
     /// Neither a predictor nor the target, for this reason, unless the user says otherwise.
@@ -56,6 +62,8 @@ pub(crate) struct Header {
     /// The separator of a delimited file or a sheet; `None` for a format that declares its types and its gaps.
     pub separator: Option<u8>,
     pub gaps: Gaps,
+    /// Whether all its columns have one type, so that none can name the rows of numbers.
+    pub is_matrix: bool,
     /// Whether some cells may be 32-bit floats.
     pub has_singles: bool,
     /// Whether its cells have formats that are not read, so that 0.15 may be shown as 15%.

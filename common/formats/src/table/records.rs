@@ -34,6 +34,16 @@ impl Record {
         self.typed.clear();
     }
 
+    /// Becomes a copy of another, in its own buffers.
+    pub fn copy(&mut self, other: &Self) {
+        let Self { line, text, spans, typed, blank_rows, blank_lines, weight, listed } = other;
+        (self.line, self.blank_rows, self.blank_lines, self.weight) = (*line, *blank_rows, *blank_lines, *weight);
+        self.text.clone_from(text);
+        self.spans.clone_from(spans);
+        self.typed.clone_from(typed);
+        self.listed.clone_from(listed);
+    }
+
     #[inline]
     pub fn stored(&self, column: usize) -> Option<&Stored> {
         self.typed.get(column)?.as_ref().map(|(cell, _)| cell)

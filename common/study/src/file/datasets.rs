@@ -13,7 +13,7 @@ use super::section::{Section, word};
 
 /// The keys of a block: where the data is, what its columns are for, how it is written, and where its classes come from.
 const KEYS: [&[&str]; 4] = [
-    &["name", "catalog", "path", "valid", "test"],
+    &["name", "catalog", "path", "valid", "test", "join"],
     &["target", "task", "positive", "labels", "ignore", "group", "fold", "time", "weight", "types"],
     &[
         "sheet",
@@ -160,6 +160,7 @@ fn options(section: &Section<'_>, folder: &Path) -> Result<Options> {
         encoding: section.text("encoding")?,
         hierarchy: file("hierarchy")?,
         id: section.text("id")?,
+        join: section.texts("join")?.iter().map(|path| Input::path_in(folder, path).into()).collect(),
         annotations: file("annotations")?,
         test_annotations: file("test_annotations")?,
         aspects: each(section, "aspect", |word| {

@@ -9,10 +9,10 @@ use std::path::PathBuf;
 use eciton_data::DataError;
 use eciton_export::MOST_REASONS;
 
-use eciton_formats::{Cell, Columnar, Rows, Stored};
+use eciton_formats::{Cell, Columnar, Options, Rows, Stored};
 use eciton_runs::{ModelFile, Registry};
 
-use crate::cli::inputs::{self, Dialect};
+use crate::cli::inputs::{self, Reading};
 use crate::cli::{Failure, Result, console, files};
 use additions::{Additions, Line};
 use formats::{CAFA_TERMS, Format, Row};
@@ -28,7 +28,7 @@ pub struct Args {
     model: PathBuf,
     /// A data file, or - for standard input. Its columns are matched by name; it needs only those that the model reads
     data: PathBuf,
-    /// Copy these columns to the front of each line [default: of a FASTA file, the protein]
+    /// Copy these columns to the front of each line. The first names the rows for --join and --hits [default: that column]
     #[arg(long, value_name = "COLUMN,...")]
     id: Vec<String>,
     /// Add the rule that fired, a scorecard's points, or for any other model each attribute's contribution (SHAP values)
@@ -53,7 +53,7 @@ pub struct Args {
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
     #[command(flatten)]
-    dialect: Dialect,
+    reading: Reading,
 }
 
 fn one_word(text: &str) -> Result<String, &'static str> {
@@ -104,7 +104,10 @@ impl Args {
 }
 
 pub fn execute(args: Args, registry: &Registry) -> Result<()> {
-    let read = [args.data.clone(), args.model.clone()];
+    let id = args.id.first().and_then(|list| list.split(',').next()).map(String::from);
+    let options = Options { id, ..args.reading.clone().options() };
+    let own_files = options.files().map(|input| input.path().to_owned());
+    let read = Vec::from_iter([args.data.clone(), args.model.clone()].into_iter().chain(own_files));
     match &args.out {
         Some(path) => files::check(path, &read)?,
         None => files::Inputs::new(&read).check("/dev/stdout".as_ref())?,
@@ -123,8 +126,7 @@ pub fn execute(args: Args, registry: &Registry) -> Result<()> {
             "an .npy file holds only numbers, and a submission to CAFA is text; name another --out",
         ));
     }
-    let mut rows = Rows::open(&model, &(&args.data).into(), &args.dialect.clone().options(), &args.id)?
-        .counting(model.surprises());
+    let mut rows = Rows::open(&model, &(&args.data).into(), &options, &args.id)?.counting(model.surprises());
     let ids = rows.carried_names().to_vec();
     if args.cafa && (ids.len() != 1 || !model.classes().iter().all(|name| is_one_word(name))) {
         return Err(Failure::Input("--cafa needs one `--id` column, and classes with no space in their names".into()));
