@@ -21,6 +21,10 @@ fn column_type(text: &str) -> Result<(String, ColumnType), String> {
     Ok((name.to_owned(), choose(kind)?))
 }
 
+fn identity(text: &str) -> Result<f64, String> {
+    eciton_formats::identity(text.trim_end_matches('%').parse().unwrap_or(0.0))
+}
+
 /// How a file is written, where it does not show by itself.
 #[derive(Clone, clap::Args)]
 #[command(next_help_heading = "Reading")]
@@ -89,13 +93,17 @@ pub struct Reading {
     /// Add this table's columns to the rows with the same --id. After an .npy matrix, join the names of its rows
     #[arg(long, value_name = "FILE")]
     join: Vec<PathBuf>,
+    /// The proteins' hits on the training proteins, in the tabular format of DIAMOND, BLAST or MMseqs2
+    #[arg(long, value_name = "FILE")]
+    hits: Option<PathBuf>,
     #[command(flatten)]
     dialect: Dialect,
 }
 
 impl Reading {
     pub fn options(self) -> Options {
-        Options { join: self.join.into_iter().map(Input::from).collect(), ..self.dialect.options() }
+        let (join, hits) = (self.join.into_iter().map(Input::from).collect(), self.hits.map(Input::from));
+        Options { join, hits, ..self.dialect.options() }
     }
 }
 
@@ -209,6 +217,9 @@ pub struct Columns {
     /// Rows with one value in this column are never parted into learning and validation rows
     #[arg(long, value_name = "COLUMN")]
     group: Option<String>,
+    /// Neither are proteins that a hit with this per cent of identity links
+    #[arg(long, value_name = "PER_CENT", value_parser = identity)]
+    group_identity: Option<f64>,
     /// A column of dates or numbers that orders the rows; the latest are then those that tune and validate
     #[arg(long, value_name = "COLUMN")]
     time: Option<String>,
@@ -261,6 +272,7 @@ impl Columns {
             ignore: self.ignore,
             types: self.types.into_iter().collect(),
             group: self.group,
+            group_identity: self.group_identity,
             time: self.time,
             task: self.task,
             ..self.labels.options()

@@ -1,12 +1,15 @@
 //! A parsed dataset, in a canonical form: files that say the same thing give equal values.
 
 use std::collections::BTreeSet;
+use std::sync::Arc;
 
 use ndarray::Array2;
 use serde::{Deserialize, Serialize};
 
 use crate::chronology::ranks;
-use crate::{Cells, Classes, DataError, Gaps, Labels, Scale, Schema, Target, Truth, Values, Weights, other_ending};
+use crate::{
+    Cells, Classes, DataError, Gaps, Hits, Labels, Scale, Schema, Target, Truth, Values, Weights, other_ending,
+};
 
 /// What the user has said about how the rows may be split.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -42,6 +45,10 @@ pub struct Size {
     #[doc(hidden)]
     #[serde(default)]
     pub test_rows: usize,
+    /// Whether the rows are proteins with the hits of an aligner.
+    #[doc(hidden)]
+    #[serde(default)]
+    pub has_hits: bool,
 }
 
 impl Size {
@@ -58,12 +65,16 @@ pub struct Dataset {
     pub truth: Truth,
     pub weights: Weights,
     pub partition: Partition,
+    /// Each row's gene or protein; empty unless the rows [have names](Self::name_rows).
+    pub names: Vec<String>,
+    pub hits: Option<Arc<Hits>>,
 }
 
 impl Dataset {
     /// Its rows all count the same, and may be split in any way.
     pub fn new(schema: Schema, cells: Cells, truth: Truth) -> Self {
-        Self { schema, cells, truth, weights: Weights::default(), partition: Partition::default() }
+        let (weights, partition, names, hits) = Default::default();
+        Self { schema, cells, truth, weights, partition, names, hits }
     }
 
     pub fn rows(&self) -> usize {
@@ -109,6 +120,7 @@ impl Dataset {
             target: self.schema.target(),
             is_weighted: self.weights.unequal().is_some(),
             test_rows: self.partition.test_from.map_or(0, |from| self.rows().saturating_sub(from as usize)),
+            has_hits: self.hits.is_some(),
         }
     }
 
@@ -134,7 +146,10 @@ impl Dataset {
     /// that none of them has are gone, so a learner cannot tell what the other rows hold. Its weights have a mean of 1.
     #[must_use]
     pub fn training(&self, rows: &[u32]) -> Self {
+        let names = Vec::from_iter(rows.iter().filter_map(|&row| self.names.get(row as usize)).cloned());
         let mut subset = Self {
+            hits: self.hits.as_ref().map(|hits| hits.among(&names).into()),
+            names,
             schema: self.schema.clone(),
             cells: self.cells.select(rows),
             truth: self.truth.select(rows),
@@ -248,6 +263,8 @@ impl Dataset {
             && self.labels().is_sound(self.schema.classes().names.len())
             && matches!(self.truth, Truth::Numbers(_)) == self.schema.target().is_number()
             && self.weights.is_sound(self.rows())
+            && (self.names.len() == self.rows() || self.names.is_empty() && self.hits.is_none())
+            && self.hits.as_ref().is_none_or(|hits| hits.is_sound())
             && [groups, folds, times].into_iter().flatten().all(|column| column.len() == self.rows());
         if is_sound {
             self.cells.each_value(&nominal, |place, value| is_sound &= value < counts[place]);

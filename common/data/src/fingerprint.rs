@@ -26,7 +26,7 @@ impl Dataset {
     /// A SHA-256 of all that the dataset says, in hexadecimal.
     pub fn fingerprint(&self) -> String {
         // The patterns name every field, so that a new one cannot be left out by mistake.
-        let Self { schema, cells, truth, weights, partition } = self;
+        let Self { schema, cells, truth, weights, partition, names, hits } = self;
         // The order of dates is how a file spelled them, and not what it says.
         let Schema { attributes, target_name, target_unit, classes: _, missing, dates: _, positive } = schema;
         let units = Vec::from_iter(attributes.iter().map(|own| &own.unit).chain([target_unit]));
@@ -65,6 +65,8 @@ impl Dataset {
         if units.iter().any(|unit| unit.is_some()) {
             add(&mut hasher, ("units", units));
         }
+        // Without hits, no score depends on the rows' names.
+        hits.iter().for_each(|hits| add(&mut hasher, ("hits", names, hits)));
         hex::encode(hasher.finalize())
     }
 }

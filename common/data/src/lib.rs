@@ -17,11 +17,13 @@ mod fingerprint;
 pub mod folds;
 mod hierarchy;
 mod hierarchy_builder;
+mod hits;
 pub mod identifier;
 mod labels;
 pub mod limits;
 pub mod matching;
 mod names;
+mod neighbourhood;
 mod profile;
 mod scale;
 mod schema;
@@ -44,6 +46,7 @@ pub use error::{DataError, quote, shorten};
 pub use fingerprint::hash;
 pub use hierarchy::{Classes, Hierarchy};
 pub use hierarchy_builder::{Declared, LABELS};
+pub use hits::{Hit, Hits};
 pub use labels::Labels;
 pub use matching::{
     Gaps, SPACES, Spellings, TRUTHS, Values, canonical, composed, is_fraction, is_missing, is_missing_number, is_whole,

@@ -29,6 +29,8 @@ pub const PAGE_BYTES: usize = 512 << 20;
 pub const ALGORITHMS: usize = 1000;
 /// Lines of a file of annotations.
 pub const ANNOTATIONS: usize = 20_000_000;
+/// Lines of a file of hits.
+pub const HITS: usize = 50_000_000;
 /// Rows of a joined table.
 pub const JOINED_ROWS: usize = 20_000_000;
 

@@ -12,6 +12,7 @@ mod columns;
 mod csv;
 mod fasta;
 mod foreign;
+mod hits;
 mod input;
 mod join;
 mod load;
@@ -33,6 +34,7 @@ mod workbook;
 
 pub use annotations::evidence_codes;
 pub use arrow::write::{Columnar, ColumnarWriter};
+pub use hits::{check_hits, read_hits};
 pub use input::Input;
 pub use load::{load, load_for, load_spilling, load_with_columns};
 pub use notation::Stored;
@@ -41,7 +43,7 @@ pub use table::{Cell, Part};
 
 pub use memory::checks::{check_shape, identifier_notice, spelling};
 pub use memory::{BlockReader, Given, GivenHierarchy, GivenTarget, Table, dataset_for, load_table, table_for};
-pub use options::{ColumnType, Decimal, LabelNames, Loaded, Mark, Options, Source, Task, comment, separator};
+pub use options::{ColumnType, Decimal, LabelNames, Loaded, Mark, Options, Source, Task, comment, identity, separator};
 pub use prediction_rows::Rows;
 pub use scores::{PlainColumn, ScoreRow, ScoreTable, ScoredRun, Wanted, plain_table, score_table};
 

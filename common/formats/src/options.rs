@@ -108,6 +108,10 @@ pub struct Options {
     pub id: Option<String>,
     /// Tables whose columns are added to the rows with the same `id`. A matrix is followed by the names of its rows.
     pub join: Vec<Input>,
+    /// An aligner's hits between the proteins that the rows name.
+    pub hits: Option<Input>,
+    /// Rows that a hit with this per cent of identity links are one group.
+    pub group_identity: Option<f64>,
     /// A GAF file, or two columns of genes and terms. It gives the rows their classes, in place of a target column.
     pub annotations: Option<Input>,
     /// A later release of them. The test rows are then those that have their first annotation there.
@@ -136,6 +140,7 @@ impl Options {
             ("labels", self.labels.is_some()),
             ("hierarchy", self.hierarchy.is_some()),
             ("annotations", self.annotations.is_some()),
+            ("hits", self.hits.is_some()),
         ];
         if let Some((key, _)) = of_classes.iter().find(|key| key.1 && self.is_regression()) {
             refuse!("`{key}` (--{key}) is for classes, and regression predicts a number");
@@ -152,6 +157,11 @@ impl Options {
             refuse!(
                 "`test_annotations` (--test-annotations) gives the test rows; it needs the earlier `annotations` \
                  (--annotations), and no `fold`"
+            );
+        }
+        if self.group_identity.is_some() && (self.hits.is_none() || self.fold.is_some() || self.time.is_some()) {
+            refuse!(
+                "`group_identity` (--group-identity) makes groups; it needs `hits` (--hits), and no `fold` or `time`"
             );
         }
         if self.annotations.is_none() && !(self.aspects.is_empty() && self.evidence.is_empty()) {
@@ -175,7 +185,7 @@ impl Options {
     /// The files that it names.
     pub fn files(&self) -> impl Iterator<Item = &Input> {
         let labels = if let Some(LabelNames::File(file)) = &self.labels { Some(file) } else { None };
-        [&self.hierarchy, &self.annotations, &self.test_annotations]
+        [&self.hierarchy, &self.annotations, &self.test_annotations, &self.hits]
             .into_iter()
             .flatten()
             .chain(labels)
@@ -195,6 +205,13 @@ impl Options {
 
 fn is_same_name(typed: &str, column: &str) -> bool {
     composed(typed.trim()).to_lowercase() == column.to_lowercase()
+}
+
+/// Checks a per cent of identity. One up to 1 would be a fraction, meant otherwise.
+pub fn identity(per_cent: f64) -> Result<f64, String> {
+    Some(per_cent)
+        .filter(|own| *own > 1.0 && *own <= 100.0)
+        .ok_or("it takes a per cent above 1 and up to 100, such as 30".into())
 }
 
 /// Checks the text that starts a comment.

@@ -1,7 +1,7 @@
 //! Streams one file's rows to a model.
 
 use eciton_data::words::count;
-use eciton_data::{Attribute, DataError, Reads, Surprises};
+use eciton_data::{Attribute, DataError, Reads, Surprises, composed};
 
 use crate::columns::{Context, Decoder, Dictionary, Layout, UNKNOWN};
 use crate::table::{Cell, DataFile, Part, RecordReader};
@@ -87,6 +87,12 @@ impl Rows {
         self.unknown.iter().for_each(|&at| cells[at] = f64::NAN);
         self.surprises.add(cells, |at| text(at).filter(|_| self.unknown.binary_search(&at).is_ok()));
         Ok(true)
+    }
+
+    /// What the row just read is known by, if rows are.
+    pub fn name(&self) -> Option<String> {
+        let cell = |column| if self.waiting > 0 { "" } else { self.records.record.cell(column) };
+        self.file.header.id.map(|column| composed(cell(column)).into())
     }
 
     pub fn carried_names(&self) -> &[String] {

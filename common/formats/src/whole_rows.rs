@@ -9,7 +9,7 @@ use crate::{Input, Options, join, open};
 
 fn joined(input: &Input, options: &Options, model: Option<&Schema>) -> Result<DataFile, DataError> {
     let mut file = open::open(input, options)?;
-    if options.annotations.is_some() || !options.join.is_empty() {
+    if options.annotations.is_some() || options.hits.is_some() || !options.join.is_empty() {
         let id = gene_column(&file.header, options).map_err(|error| file.explain(error))?;
         file.header.id = Some(id);
         file = join::all(file, id, options, model).map_err(|error| error.in_file(input.name()))?;

@@ -1,5 +1,7 @@
 //! Stacks the rows of files into a dataset.
 
+use std::sync::Arc;
+
 use eciton_data::words::count;
 use eciton_data::{
     Attribute, DataError, Dataset, DateOrder, Labels, Partition, Reads, Schema, Truth, Weights, limits, quote, ranks,
@@ -9,6 +11,7 @@ use eciton_data::{
 use super::cells::Gathered;
 use super::row_lines::RowLines;
 use crate::columns::{Context, Decoder, Dictionary, Layout, Predictor, SplitColumn, Standing, identifiers};
+use crate::hits::{check_hits, describe_groups, read_hits};
 use crate::input::file_name;
 use crate::notation::number;
 use crate::table::{DataFile, Header, Key, Part};
@@ -42,6 +45,8 @@ pub(super) struct Builder<'a> {
     group: Option<SplitColumn>,
     fold: Option<SplitColumn>,
     ids: Vec<String>,
+    /// Whether the rows are known by those.
+    has_names: bool,
     left_out: Vec<usize>,
     row_lines: RowLines,
     notices: Vec<String>,
@@ -90,6 +95,7 @@ impl<'a> Builder<'a> {
             classes,
             dictionaries: schema.iter().flat_map(|model| &model.attributes).map(known_values).collect(),
             group: options.group.as_deref().map(SplitColumn::new),
+            has_names: header.id.is_some(),
             fold: options.fold.as_deref().map(SplitColumn::new),
             notices,
             ..Self::default()
@@ -219,8 +225,21 @@ impl<'a> Builder<'a> {
         let times = self.time.map(|_| ranks(&self.times));
         let partition = Partition { groups, folds: given, times, valid_from, test_from };
         let cells = self.cells.finish(schema.attributes.len())?;
-        let mut dataset = Dataset { schema, cells, truth, weights: Weights::new(self.weights), partition };
+        let mut dataset =
+            Dataset { weights: Weights::new(self.weights), partition, ..Dataset::new(schema, cells, truth) };
         dataset.canonicalise();
+        if self.has_names && self.ids.len() == rows {
+            let hits = self.options.hits.as_ref().map(|input| read_hits(input, &self.options).map(Arc::new));
+            dataset.name_rows(&self.ids, hits.transpose()?);
+        }
+        let is_for_training = self.model.is_none() && self.options.only_part != Some(Part::Test);
+        if let Some(input) = self.options.hits.as_ref().filter(|_| is_for_training) {
+            self.notices.push(check_hits(&dataset).map_err(|error| error.in_file(input.name()))?);
+        }
+        if let Some(identity) = self.options.group_identity {
+            dataset.group_similar(identity);
+            self.notices.push(describe_groups(&dataset, identity));
+        }
         if self.model.is_none() && !self.options.only_target {
             self.notices.extend(dataset.oddities(&|row| self.row_lines.of(row)));
         }

@@ -129,6 +129,7 @@ pub fn dataset_for(reads: &dyn Reads, dataset: &Dataset) -> Result<Dataset, Data
     })?;
     let cells = Cells::Dense(Array2::from_shape_vec((dataset.rows(), places.len()), cells).map_err(DataError::new)?);
     let mut adapted = Dataset::new(schema, cells, dataset.truth.clone());
-    adapted.weights.clone_from(&dataset.weights);
+    (adapted.weights, adapted.names, adapted.hits) =
+        (dataset.weights.clone(), dataset.names.clone(), dataset.hits.clone());
     adapted.adopt_classes(model).map(|()| adapted)
 }

@@ -7,6 +7,7 @@ mod dates;
 mod dialects;
 mod fasta;
 mod formats;
+mod hits;
 mod joins;
 mod margins;
 mod numbers;

@@ -13,8 +13,8 @@ use super::section::{Section, word};
 
 /// The keys of a block: where the data is, what its columns are for, how it is written, and where its classes come from.
 const KEYS: [&[&str]; 4] = [
-    &["name", "catalog", "path", "valid", "test", "join"],
-    &["target", "task", "positive", "labels", "ignore", "group", "fold", "time", "weight", "types"],
+    &["name", "catalog", "path", "valid", "test", "join", "hits"],
+    &["target", "task", "positive", "labels", "ignore", "group", "group_identity", "fold", "time", "weight", "types"],
     &[
         "sheet",
         "header",
@@ -160,6 +160,9 @@ fn options(section: &Section<'_>, folder: &Path) -> Result<Options> {
         encoding: section.text("encoding")?,
         hierarchy: file("hierarchy")?,
         id: section.text("id")?,
+        hits: file("hits")?,
+        group_identity: section
+            .read("group_identity", |given| eciton_formats::identity(given.as_f64().unwrap_or(0.0)))?,
         join: section.texts("join")?.iter().map(|path| Input::path_in(folder, path).into()).collect(),
         annotations: file("annotations")?,
         test_annotations: file("test_annotations")?,
