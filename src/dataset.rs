@@ -12,7 +12,7 @@ use crate::error::Error;
 
 /// How to read a data file, where its last column is not all that needs saying.
 #[derive(Clone, Debug, Default)]
-pub struct Reader(Options);
+pub struct Reader(pub(crate) Options);
 
 impl Reader {
     /// Names the column that is predicted.
@@ -71,6 +71,20 @@ impl Reader {
         self
     }
 
+    /// Adds a table's columns to the rows of the same names. After an `.npy` matrix, join the names of its rows.
+    #[must_use]
+    pub fn join(mut self, path: impl AsRef<Path>) -> Self {
+        self.0.join.push(path.into());
+        self
+    }
+
+    /// Names the proteins' hits on the training proteins, in the tabular format of DIAMOND, BLAST or MMseqs2.
+    #[must_use]
+    pub fn hits(mut self, path: impl AsRef<Path>) -> Self {
+        self.0.hits = Some(path.into());
+        self
+    }
+
     /// Keeps the annotations of this aspect, and of any other that is named: `P`, `F` or `C`.
     pub fn aspect(mut self, aspect: &str) -> Result<Self, Error> {
         self.0.aspects.push(choose(aspect).map_err(|takes| Error::new(format!("`{aspect}` is no aspect; {takes}")))?);
@@ -111,7 +125,7 @@ impl Reader {
         Ok(self)
     }
 
-    /// Reads a file with labels: ARFF, delimited text, a workbook, Parquet, Arrow or `.npy`.
+    /// Reads a file with labels: ARFF, delimited text, a workbook, Parquet, Arrow, `.npy` or FASTA.
     pub fn read(&self, path: impl AsRef<Path>) -> Result<Dataset, Error> {
         let source = Source::file(path, self.0.clone());
         let Loaded { dataset, notices, .. } = eciton_formats::load(&source).map_err(Error::new)?;

@@ -6,11 +6,11 @@ use std::panic::{RefUnwindSafe, UnwindSafe};
 use std::path::Path;
 
 use eciton_export::describe;
-use eciton_formats::{Options, Rows, Table};
+use eciton_formats::{Rows, Table, read_hits};
 use eciton_runs::{ModelFile, Registry};
 use ndarray::Array2;
 
-use crate::dataset::Dataset;
+use crate::dataset::{Dataset, Reader};
 use crate::error::Error;
 use crate::kinds::BUILT_IN;
 
@@ -60,16 +60,29 @@ impl Model {
     /// For each row of a file, a probability for each of [`Self::classes`], or the one number. Columns are
     /// matched by name.
     pub fn predict(&self, path: impl AsRef<Path>) -> Result<Vec<Vec<f64>>, Error> {
-        let mut rows = Rows::open(&self.0, &path.into(), &Options::default(), &[]).map_err(Error::new)?;
-        let (mut row, mut cells) = (Vec::new(), Vec::new());
+        self.predict_with(&Reader::default(), path)
+    }
+
+    /// Likewise, with a reader's joined tables, its hits and its other options.
+    pub fn predict_with(&self, Reader(options): &Reader, path: impl AsRef<Path>) -> Result<Vec<Vec<f64>>, Error> {
+        self.0.check_hits(options.hits.is_some()).map_err(Error::new)?;
+        let hits = options.hits.as_ref().map(|input| read_hits(input, options)).transpose().map_err(Error::new)?;
+        let mut rows = Rows::open(&self.0, &path.into(), options, &[]).map_err(Error::new)?;
+        let (mut row, mut cells, mut names) = (Vec::new(), Vec::new(), Vec::new());
         while rows.read(&mut row).map_err(Error::new)? {
             cells.append(&mut row);
+            names.extend(rows.name());
         }
-        Ok(self.outputs(&cells).chunks(self.classes().len()).map(<[f64]>::to_vec).collect())
+        let mut all = Vec::from_iter(self.outputs(&cells).chunks(self.classes().len()).map(<[f64]>::to_vec));
+        for (name, own) in names.iter().zip(&mut all) {
+            self.0.vote(hits.iter().flat_map(|hits| hits.of(name)), own);
+        }
+        Ok(all)
     }
 
     /// Likewise for a table, as rows by classes.
     pub fn predict_table(&self, table: &Table) -> Result<Array2<f64>, Error> {
+        self.0.check_hits(false).map_err(Error::new)?;
         let cells = eciton_formats::table_for(&self.0, table).map_err(Error::new)?;
         let outputs = self.outputs(cells.as_slice().expect("cells are stored row by row"));
         Array2::from_shape_vec((cells.nrows(), self.classes().len()), outputs).map_err(Error::new)

@@ -108,7 +108,7 @@ impl Reading {
 }
 
 /// What one word of `--evidence` stands for.
-type Codes = Vec<&'static str>;
+pub type Codes = Vec<&'static str>;
 
 /// Where a file's labels are.
 #[derive(Clone, clap::Args)]
@@ -199,7 +199,7 @@ impl Labels {
             .then(|| "the model learnt from weighted rows, and these all count the same; see --weight".into());
         let surprises =
             [dataset.surprises(&model.schema, &model.reads), dataset.unseen_classes(&model.schema), lacks_weights];
-        console::notices(notices.iter().chain(surprises.iter().flatten()));
+        console::notices(notices.iter().chain(surprises.iter().flatten()).chain(&model.notices_of_names(&dataset)));
         Ok((dataset, columns.into_iter().map(|(attribute, cells)| By { attribute, cells }).collect()))
     }
 }

@@ -1,7 +1,7 @@
 //! The parts that `blend` picks by itself. Some part suits any data within the limits, and none of them refuses it.
 
 use eciton_data::Size;
-use eciton_runs::BlendKind;
+use eciton_runs::{BlendKind, UsualPart};
 
 /// Past so many attributes, the full network takes minutes for a few rows.
 const WIDE: usize = 5000;
@@ -15,6 +15,7 @@ const FOREST_CELLS: usize = 50_000_000;
 const BOOST: &str = r#""boost""#;
 const FAST_NETWORK: &str = r#"{"kind": "hm-network", "preset": "fast"}"#;
 const FAST_FOREST: &str = r#"{"kind": "rule-committee", "preset": "fast"}"#;
+const NEIGHBOURS: UsualPart = (r#""neighbours""#, |size| size.has_hits);
 
 pub const BLEND: BlendKind = BlendKind {
     name: "blend",
@@ -30,8 +31,14 @@ pub const BLEND: BlendKind = BlendKind {
             true => !suits_network(size) && !suits_forest(size, 100_000),
             false => suits_forest(size, 10_000),
         }),
+        NEIGHBOURS,
     ],
-    fast: &[(BOOST, suits_boost), (FAST_NETWORK, suits_network), (FAST_FOREST, |size| !suits_network(size))],
+    fast: &[
+        (BOOST, suits_boost),
+        (FAST_NETWORK, suits_network),
+        (FAST_FOREST, |size| !suits_network(size)),
+        NEIGHBOURS,
+    ],
 };
 
 pub fn suits_boost(size: &Size) -> bool {

@@ -36,5 +36,6 @@ pub static BUILT_IN: LazyLock<Registry> = LazyLock::new(|| {
         .with(eciton_trees::kinds::clus_hmc())
         .with(eciton_trees::kinds::clus_hsc())
         .with(eciton_trees::kinds::clus_sc())
+        .with(eciton_trees::kinds::neighbours())
         .with(eciton_trees::kinds::prior())
 });

@@ -1,4 +1,4 @@
-//! The kinds that learn trees without a colony, and the prior.
+//! The kinds that learn trees without a colony, and the prior with its revision by hits.
 
 use eciton_data::Target;
 use eciton_learn::{Kind, Learner};
@@ -6,6 +6,7 @@ use eciton_learn::{Kind, Learner};
 use crate::boost::BoostLearner;
 use crate::clus::{ClusLearner, Layout};
 use crate::forest::CommitteeLearner;
+use crate::neighbours::NeighboursLearner;
 use crate::prior::PriorLearner;
 
 const ANY_TARGET: &[Target] = &[Target::Class, Target::Hierarchy, Target::Number];
@@ -44,4 +45,11 @@ pub fn clus_sc() -> Kind<impl Learner> {
 pub fn prior() -> Kind<impl Learner> {
     let summary = "Predicts each class's share of the training rows, or their mean, whatever the attributes.";
     Kind::new("prior", summary, PriorLearner {}).targets(ANY_TARGET).weighted().deterministic().baseline().pinned()
+}
+
+pub fn neighbours() -> Kind<impl Learner> {
+    let summary = "The training proteins among a protein's `hits` vote on its classes, each by its bit score.";
+    let kind =
+        Kind::new("neighbours", summary, NeighboursLearner::default()).targets(&[Target::Class, Target::Hierarchy]);
+    kind.needs_hits().weighted().holds_out().deterministic().pinned()
 }

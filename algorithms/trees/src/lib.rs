@@ -14,6 +14,7 @@ mod grow;
 mod induction;
 pub mod kinds;
 mod moments;
+mod neighbours;
 mod prior;
 mod splitter;
 mod statistic;

@@ -1,7 +1,7 @@
 //! The baseline that knows only how common each class is, or a number's mean.
 
 use eciton_colony::Seed;
-use eciton_data::{Schema, Size};
+use eciton_data::{Dataset, Schema, Size};
 use eciton_learn::description::{Coverage, Prediction, Rule};
 use eciton_learn::{Batch, Description, Estimate, Fitted, Invalid, Learner, Model, Phase, TrainingSet};
 use schemars::JsonSchema;
@@ -16,19 +16,27 @@ pub struct Prior {
     prior: Vec<f64>,
 }
 
+impl Prior {
+    pub(crate) fn new(training: &Dataset) -> Self {
+        let all = Vec::from_iter(0..training.rows() as u32);
+        Self { prior: Coverage::of_rows(training, &all).all_shares(&training.schema) }
+    }
+}
+
 impl Learner for PriorLearner {
     type Data = Prior;
     type State = ();
     type Answer = ();
     type Model = Prior;
 
+    const TAKES_SPARSE: bool = true;
+
     fn estimate(&self, size: &Size) -> Result<Estimate, Invalid> {
         Ok(Estimate::new(1e-4 + 1e-8 * (size.rows * size.attributes + size.labels) as f64))
     }
 
     fn prepare(&self, training: TrainingSet) -> Result<Prior, Invalid> {
-        let (all, dataset) = (Vec::from_iter(0..training.rows() as u32), training.into_dataset());
-        Ok(Prior { prior: Coverage::of_rows(&dataset, &all).all_shares(&dataset.schema) })
+        Ok(Prior::new(&training.into_dataset()))
     }
 
     fn start(&self, _: &Prior, _: Seed) {}

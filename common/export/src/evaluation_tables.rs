@@ -159,7 +159,7 @@ fn fired(form: &Form<'_>, cells: ArrayView2<'_, f64>) -> Vec<Option<Vec<u32>>> {
 
 fn by_rule(model: &ModelFile, dataset: &Dataset) -> Result<Vec<OfRule>, Invalid> {
     let (form, names) = (model.of_columns().describe()?, dataset.schema.class_names());
-    if !matches!(form, Form::Rules(_) | Form::Tree(_) | Form::Card(_)) {
+    if !matches!(form, Form::Rules(_) | Form::Tree(_) | Form::Card(_)) || model.voters().is_some() {
         return Ok(Vec::new());
     }
     let all = Vec::from_iter(0..dataset.rows() as u32);

@@ -46,6 +46,9 @@ pub const MOST_REASONS: u32 = 100;
 pub fn export(model: &ModelFile, path: &Path, part: usize, reasons: usize) -> Result<Vec<u8>, Invalid> {
     let ending = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
     ensure(reasons == 0 || ["sql", "py"].contains(&&*ending), "only .sql and .py have reasons")?;
+    if ["toml", "onnx", "sql", "py"].contains(&&*ending) {
+        model.refuse_voters(&format!(".{ending} form"))?;
+    }
     match &*ending {
         "toml" => editable::to_text(model).map(String::into_bytes),
         "eciton" => model.to_compact(),

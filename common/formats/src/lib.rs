@@ -32,7 +32,7 @@ mod target;
 mod whole_rows;
 mod workbook;
 
-pub use annotations::evidence_codes;
+pub use annotations::{Annotations, evidence_codes};
 pub use arrow::write::{Columnar, ColumnarWriter};
 pub use hits::{check_hits, read_hits};
 pub use input::Input;

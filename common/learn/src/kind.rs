@@ -31,6 +31,7 @@ pub struct About {
     pub takes_weights: bool,
     pub takes_sparse: bool,
     pub holds_out: bool,
+    pub needs_hits: bool,
     /// Whether it starts an outside program.
     pub is_program: bool,
 }
@@ -117,6 +118,14 @@ impl<L: Learner> Kind<L> {
     #[must_use]
     pub fn holds_out(mut self) -> Self {
         self.about.holds_out = true;
+        self
+    }
+
+    /// Says that it refuses data with no hits of an aligner.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn needs_hits(mut self) -> Self {
+        self.about.needs_hits = true;
         self
     }
 

@@ -22,6 +22,7 @@ mod spare;
 mod term;
 mod training_set;
 mod vectors;
+mod voters;
 
 pub use bytes::{decode, encode};
 pub use cancel::{Cancel, Cancelled, stop_if_cancelled};
@@ -40,6 +41,7 @@ pub use spare::{Lender, OwnPool, lending, map_with_spare_threads, with_spare_thr
 pub use term::Term;
 pub use training_set::TrainingSet;
 pub use vectors::Vectors;
+pub use voters::Voters;
 
 /// The release that this is.
 pub const VERSION: &str = env!("CARGO_PKG_VERSION");

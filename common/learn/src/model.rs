@@ -7,6 +7,7 @@ use serde::de::DeserializeOwned;
 
 use crate::description::Description;
 use crate::invalid::Invalid;
+use crate::voters::Voters;
 
 /// What a learner trains. A model file holds it as JSON, which has no NaN or infinity, and only text or whole numbers
 /// as the keys of a map.
@@ -49,6 +50,12 @@ pub trait Model: Serialize + DeserializeOwned + Send + Sync + 'static {
     #[doc(hidden)]
     fn held_out(&self, rows: &[u32], _batch: Batch<'_>) -> Vec<bool> {
         vec![false; rows.len()]
+    }
+
+    /// Those that revise its predictions by each row's hits, if its kind [needs hits](crate::Kind::needs_hits).
+    #[doc(hidden)]
+    fn voters(&self) -> Option<&Voters> {
+        None
     }
 
     /// A binary form for the compact model file, if the JSON is large. It must hold all that the JSON does.

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use eciton_data::Schema;
 use eciton_data::columns::Columns;
-use eciton_learn::{Batch, Description, Model, Variations, VaryRows};
+use eciton_learn::{Batch, Description, Model, Variations, VaryRows, Voters};
 use eciton_stats::Metric;
 use serde::{Deserialize, Serialize};
 use serde_json::value::{RawValue, to_raw_value};
@@ -42,6 +42,7 @@ pub(crate) trait AnyModel: Send + Sync {
     fn fits(&self, schema: &Schema) -> bool;
     fn variations(&self) -> Option<&dyn Variations>;
     fn held_out(&self, rows: &[u32], batch: Batch<'_>) -> Vec<bool>;
+    fn voters(&self) -> Option<&Voters>;
     fn to_json(&self) -> serde_json::Result<Box<RawValue>>;
     fn to_binary(&self) -> serde_json::Result<Option<Vec<u8>>>;
 
@@ -104,6 +105,10 @@ impl<M: Model> AnyModel for M {
 
     fn held_out(&self, rows: &[u32], batch: Batch<'_>) -> Vec<bool> {
         Model::held_out(self, rows, batch)
+    }
+
+    fn voters(&self) -> Option<&Voters> {
+        Model::voters(self)
     }
 
     fn to_json(&self) -> serde_json::Result<Box<RawValue>> {

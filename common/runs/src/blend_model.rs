@@ -6,7 +6,7 @@ use eciton_data::Schema;
 use eciton_data::columns::Columns;
 use eciton_data::words::count;
 use eciton_learn::description::{Combination, Mix};
-use eciton_learn::{Batch, Description, Variations, Vary, VaryRows};
+use eciton_learn::{Batch, Description, Variations, Vary, VaryRows, Voters};
 use eciton_stats::Metric;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
@@ -22,6 +22,8 @@ pub(crate) struct BlendModel {
     pub kinds: Vec<String>,
     pub models: Vec<Arc<dyn AnyModel>>,
     pub mix: Mix,
+    /// They revise the mix.
+    pub voters: Option<Voters>,
     /// No file has them.
     pub held_out: HeldOut,
 }
@@ -34,6 +36,8 @@ struct Stored<M> {
     /// Each part's, unless all read the attributes.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     columns: Vec<Option<Columns>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    voters: Option<Voters>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -55,19 +59,20 @@ impl BlendModel {
         encoded: &'a Encoded<'_>,
         read_part: impl Fn(&str, Encoded<'_>) -> ReadModel,
     ) -> Result<Self, ModelError> {
-        let Stored { parts, mix, columns } = match encoded {
+        let Stored { parts, mix, columns, voters } = match encoded {
             Encoded::Binary(bytes) => {
                 let (parts, mut rest) = postcard::take_from_bytes(bytes).map_err(ModelError::in_model)?;
-                Stored { parts, mix: next(&mut rest)?, columns: next(&mut rest)?.unwrap_or_default() }
+                let (mix, columns) = (next(&mut rest)?, next(&mut rest)?.unwrap_or_default());
+                Stored { parts, mix, columns, voters: next(&mut rest)?.flatten() }
             }
             Encoded::Json(json) => {
-                let Stored::<&RawValue> { parts, mix, columns } =
+                let Stored::<&RawValue> { parts, mix, columns, voters } =
                     serde_json::from_str(json).map_err(ModelError::in_model)?;
                 let part = |StoredPart::<&'a RawValue> { kind, model }| StoredPart {
                     kind,
                     model: Encoded::Json(model.get().into()),
                 };
-                Stored { parts: parts.into_iter().map(part).collect(), mix, columns }
+                Stored { parts: parts.into_iter().map(part).collect(), mix, columns, voters }
             }
         };
         let (mix, mut columns) = (mix.unwrap_or_else(|| Mix::even(parts.len())), columns.into_iter());
@@ -75,7 +80,7 @@ impl BlendModel {
             read_part(&kind, model).map(|model| (kind, with_columns(model, columns.next().flatten())))
         };
         let (kinds, models) = parts.into_iter().map(read).collect::<Result<_, _>>()?;
-        Ok(Self { kinds, models, mix, held_out: HeldOut::default() })
+        Ok(Self { kinds, models, mix, voters, held_out: HeldOut::default() })
     }
 
     fn columns(&self) -> Vec<Option<Columns>> {
@@ -96,7 +101,7 @@ fn next<T: DeserializeOwned>(rest: &mut &[u8]) -> Result<Option<T>, ModelError> 
 
 impl AnyModel for BlendModel {
     fn sizes(&self) -> Vec<(Metric, usize)> {
-        vec![(size_name(), self.models.len())]
+        vec![(size_name(), self.models.len() + usize::from(self.voters.is_some()))]
     }
 
     fn predict(&self, schema: &Schema, cells: &[f64], outputs: &mut [f64]) {
@@ -128,6 +133,11 @@ impl AnyModel for BlendModel {
         !self.models.is_empty()
             && self.mix.fits(self.models.len())
             && self.models.iter().all(|model| model.fits(schema))
+            && self.voters.as_ref().is_none_or(|voters| voters.fits(schema.outputs()))
+    }
+
+    fn voters(&self) -> Option<&Voters> {
+        self.voters.as_ref()
     }
 
     fn variations(&self) -> Option<&dyn Variations> {
@@ -150,6 +160,7 @@ impl AnyModel for BlendModel {
             parts: self.kinds.iter().zip(&self.models).map(part).collect::<serde_json::Result<_>>()?,
             mix: Some(self.mix.clone()),
             columns: self.columns(),
+            voters: self.voters.clone(),
         })
     }
 
@@ -160,7 +171,10 @@ impl AnyModel for BlendModel {
         let parts = self.kinds.iter().zip(&self.models).map(part).collect::<serde_json::Result<Vec<_>>>()?;
         let has_binary = parts.iter().any(|part| matches!(part.model, Encoded::Binary(_)));
         has_binary
-            .then(|| postcard::to_stdvec(&(&parts, &self.mix, self.columns())).map_err(serde::ser::Error::custom))
+            .then(|| {
+                postcard::to_stdvec(&(&parts, &self.mix, self.columns(), &self.voters))
+                    .map_err(serde::ser::Error::custom)
+            })
             .transpose()
     }
 }

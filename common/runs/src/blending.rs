@@ -1,11 +1,12 @@
 //! What a run does as a part of a blend, and as the blend.
 
-use eciton_learn::{Fitted, Invalid, ensure};
+use eciton_learn::{Fitted, Invalid, Voters, ensure};
 use ndarray::Array2;
 
 use crate::any_model::AnyModel;
 use crate::blend_model::size_name;
 use crate::held_out::HeldOut;
+use crate::mixing::Truths;
 use crate::model_file::columns_of;
 use crate::outcome::Outcome;
 use crate::part::{Learnt, Part};
@@ -17,10 +18,13 @@ impl PreparedRun {
     pub(crate) fn blend(&self, state: &[u8]) -> Result<Outcome, Invalid> {
         let (Self { dataset, train, schema, .. }, parts) = (self, Part::read_all(state, &self.run.algorithm)?);
 
-        let (parts, mix, held_out) =
-            Part::mix(parts, schema, self.truth.as_ref().expect("a blend keeps it"), &dataset.weights.select(train))?;
+        let (truth, weights) = (self.truth.as_ref().expect("a blend keeps it"), &dataset.weights.select(train));
+        let voters = parts.iter().find_map(Part::voters).cloned();
+        let (parts, mix, held_out) = Part::mix(parts, schema, truth, weights)?;
+        let truths = Truths { target: schema.target(), outputs: schema.outputs(), truth, weights };
+        let voters = voters.map(|voters| self.weigh(voters, &truths, &held_out));
         if !self.run.algorithm.is_outside() {
-            return self.score_model(Fitted::new(Part::blend(parts, mix, held_out)?), None);
+            return self.score_model(Fitted::new(Part::blend(parts, mix, voters, held_out)?), None);
         }
         let (test, mut versions) = (dataset.cells_for(&self.test, schema), Vec::new());
         let mut outputs = Array2::zeros((test.nrows(), schema.outputs()));
@@ -35,8 +39,14 @@ impl PreparedRun {
             Learnt::Outputs(outputs, _) => own.iter_mut().zip(outputs).for_each(|(own, &output)| *own = output),
             Learnt::Nothing => {}
         });
+        for (&row, own) in self.test.iter().zip(all.chunks_exact_mut(schema.outputs())) {
+            voters.iter().for_each(|voters| _ = voters.vote(dataset.hits_of(row as usize), own));
+        }
         let provenance = Provenance { versions: versions.join("; "), cpu_seconds: 0.0 };
-        let course = Course { counts: [(size_name().to_string(), parts.len() as f64)].into(), ..Course::default() };
+        let course = Course {
+            counts: [(size_name().to_string(), (parts.len() + usize::from(voters.is_some())) as f64)].into(),
+            ..Course::default()
+        };
         let predicted = Predicted { outputs, decided: None, is_crisp: false, course, provenance };
         let part = self
             .run
@@ -45,6 +55,17 @@ impl PreparedRun {
             .then(|| Part::of_outputs(&predicted.outputs, &predicted.provenance.versions, &held_out))
             .transpose()?;
         self.score_program(predicted).map(|outcome| Outcome { part, ..outcome })
+    }
+
+    /// Gives voters the share that suits the other parts' held-out predictions.
+    fn weigh(&self, mut voters: Voters, truths: &Truths<'_>, held_out: &HeldOut) -> Voters {
+        let (hits, mut revised) = (self.dataset.held_out_hits(), held_out.outputs.clone());
+        voters.share = 1.0;
+        for (&place, own) in held_out.rows.iter().zip(revised.chunks_exact_mut(truths.outputs)) {
+            voters.vote(hits(self.train[place as usize] as usize), own);
+        }
+        voters.share = truths.share_of_revision(held_out, &revised);
+        voters
     }
 
     /// `versions` are those of the outside program that has given the model, if one has.

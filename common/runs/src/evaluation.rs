@@ -51,6 +51,9 @@ impl Groups for Predicting<'_> {
         let mut predict = |cells: &[f64]| {
             stop_if_cancelled();
             let mut outputs = self.model.predict(cells);
+            for (&row, own) in self.firsts[group..].iter().zip(outputs.chunks_exact_mut(schema.outputs())) {
+                self.model.vote(self.dataset.hits_of(row as usize), own);
+            }
             if !outputs.iter().all(|output| output.is_finite()) {
                 self.are_finite.set(false);
                 outputs.fill(0.0);
@@ -78,6 +81,7 @@ pub(crate) fn with_predictions<T>(
     rows: &[u32],
     score: impl FnOnce(&dyn Groups) -> T,
 ) -> Result<T, Invalid> {
+    model.check_hits(dataset.hits.is_some())?;
     let all = Predicting::new(model, dataset, rows);
     let target = dataset.schema.target();
     let is_held = all.firsts.len() * all.columns.len() <= HELD || !target.has_several_classes();

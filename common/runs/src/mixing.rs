@@ -57,6 +57,15 @@ impl Truths<'_> {
         Mixed { parts: kept, mix, held_out: HeldOut { rows, outputs } }
     }
 
+    /// The weight of `revised` in a mix with the predictions that it is a revision of, for the same rows.
+    pub fn share_of_revision(&self, first: &HeldOut, revised: &[f64]) -> f64 {
+        let places = BTreeMap::from_iter(first.rows.iter().copied().zip((0..).step_by(self.outputs)));
+        let of = |part: usize, row: u32| &[&first.outputs[..], revised][part][places[&row]..][..self.outputs];
+        let products = self.products(2, &first.rows, &self.weights.select(&first.rows), of);
+        let (kept, weights) = weights(&products, first.rows.len());
+        kept.into_iter().zip(weights).find(|own| own.0 == 1).map_or(0.0, |own| own.1)
+    }
+
     fn truths(&self, row: u32, out: &mut [f64]) {
         out.fill(0.0);
         match self.truth {

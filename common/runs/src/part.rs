@@ -6,7 +6,7 @@ use std::sync::Arc;
 use eciton_data::columns::Columns;
 use eciton_data::{Schema, Truth, Weights};
 use eciton_learn::description::Mix;
-use eciton_learn::{Invalid, encode, ensure};
+use eciton_learn::{Invalid, Voters, encode, ensure};
 use ndarray::Array2;
 use serde::{Deserialize, Serialize};
 
@@ -98,9 +98,18 @@ impl Part {
         all.chunk_by(|a, b| a.place == b.place).map(read).collect()
     }
 
+    pub fn voters(&self) -> Option<&Voters> {
+        if let Learnt::Model(model) = &self.learnt { model.voters() } else { None }
+    }
+
+    /// Whether it knows only the prior before its voters are heard. The other parts then take that place.
+    fn only_votes(&self) -> bool {
+        matches!(&self.learnt, Learnt::Model(model) if model.voters().is_some() && model.parts().is_empty())
+    }
+
     /// The parts that count, how they are mixed, and the mix of their held-out predictions. The rest is of the training rows.
     pub fn mix(
-        parts: Vec<Self>,
+        mut parts: Vec<Self>,
         schema: &Schema,
         truth: &Truth,
         weights: &Weights,
@@ -111,6 +120,9 @@ impl Part {
                 && rows.iter().all(|&row| (row as usize) < truth.rows())
         };
         ensure(!parts.is_empty() && parts.iter().all(fits), "a part is of other rows")?;
+        if !parts.iter().all(Self::only_votes) {
+            parts.retain(|part| !part.only_votes());
+        }
         let truths = Truths { target: schema.target(), outputs: schema.outputs(), truth, weights };
         let Mixed { parts: kept, mix, held_out } = truths.mix(&Vec::from_iter(parts.iter().map(|part| &part.held_out)));
         let parts = parts.into_iter().enumerate().filter(|(place, _)| kept.contains(place)).map(|(_, part)| part);
@@ -118,11 +130,16 @@ impl Part {
     }
 
     /// The model of a blend. Each part must have one.
-    pub fn blend(parts: Vec<Self>, mix: Mix, held_out: HeldOut) -> Result<Arc<dyn AnyModel>, Invalid> {
+    pub fn blend(
+        parts: Vec<Self>,
+        mix: Mix,
+        voters: Option<Voters>,
+        held_out: HeldOut,
+    ) -> Result<Arc<dyn AnyModel>, Invalid> {
         let model = |Self { kind, learnt, .. }| {
             if let Learnt::Model(model) = learnt { Ok((kind, model)) } else { Err(malformed("it has no model")) }
         };
         let (kinds, models) = parts.into_iter().map(model).collect::<Result<_, _>>()?;
-        Ok(Arc::new(BlendModel { kinds, models, mix, held_out }))
+        Ok(Arc::new(BlendModel { kinds, models, mix, voters, held_out }))
     }
 }

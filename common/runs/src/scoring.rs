@@ -55,6 +55,7 @@ impl PreparedRun {
             // Measuring may train the algorithm again, and only a worker can start a program.
             model.importance = model.form.is_none().then(|| self.importance(&model)).flatten();
             model.keep_what_it_needs(dataset, train);
+            model.remember_rows(dataset, train);
             model.fit_intervals(dataset, train);
             model.distributions = Some(model.find_distributions(dataset, train));
         }

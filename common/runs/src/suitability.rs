@@ -43,6 +43,10 @@ impl Algorithm {
         ensure(self.kind.takes(target), &format!("the data has {target}, which `{name}` cannot learn"))?;
         let takes_weights = !size.is_weighted || self.kind.about.takes_weights;
         ensure(takes_weights, &format!("the data has row weights, which `{name}` cannot learn from"))?;
+        let needs_hits = |own: &Self| own.kind.about.needs_hits;
+        ensure(size.has_hits || !needs_hits(self), &format!("`{name}` needs the `hits` (--hits) of an aligner"))?;
+        let voting = self.parts(size).filter(|(_, part)| self.is_blend() && needs_hits(part));
+        ensure(voting.count() <= 1, "only one part of a blend can vote among hits")?;
         let is_dense = matches!(self.method, Method::Learner(_) | Method::Program(..)) && !self.kind.about.takes_sparse;
         limits::check(if is_dense { rows * size.attributes } else { 0 }, limits::CELLS, "cells")
             .map_err(|why| Invalid(format!("`{name}` would make a dense copy of the data, with {why}")))?;
@@ -144,10 +148,11 @@ impl Registry {
     pub fn check(&self, algorithm: &Algorithm, dataset: &Dataset) -> Result<(), Invalid> {
         let size = dataset.size();
         let suits = |kind: &AnyKind| kind.takes(size.target) && (kind.about.takes_weights || !size.is_weighted);
+        let is_offered = |kind: &AnyKind| !kind.about.is_program && (size.has_hits || !kind.about.needs_hits);
         algorithm.check_positive(&dataset.schema)?;
         algorithm.estimate(&size).and_then(|_| algorithm.check_data(dataset)).map_err(|cause| {
             let able = Vec::from_iter(
-                self.kinds().iter().filter(|kind| suits(kind) && !kind.about.is_program).map(|kind| kind.name()),
+                self.kinds().iter().filter(|kind| suits(kind) && is_offered(kind)).map(|kind| kind.name()),
             );
             if suits(algorithm.kind()) || able.is_empty() {
                 cause

@@ -4,7 +4,7 @@ use std::sync::{Arc, OnceLock};
 
 use eciton_data::columns::{Column, Columns};
 use eciton_data::{Dataset, Schema};
-use eciton_learn::{Batch, Description, Invalid, Variations, VaryRows};
+use eciton_learn::{Batch, Description, Invalid, Variations, VaryRows, Voters};
 use eciton_stats::Metric;
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
@@ -98,6 +98,10 @@ impl AnyModel for ModelWithColumns {
     fn held_out(&self, rows: &[u32], batch: Batch<'_>) -> Vec<bool> {
         let (schema, (cells, outputs)) = (batch.schema(), batch.slices());
         self.model.held_out(rows, Batch::new(self.schema(schema), &self.cells(schema, cells), outputs))
+    }
+
+    fn voters(&self) -> Option<&Voters> {
+        self.model.voters()
     }
 
     fn to_json(&self) -> serde_json::Result<Box<RawValue>> {

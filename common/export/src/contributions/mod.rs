@@ -29,6 +29,7 @@ impl Contributions {
     pub const ROWS_A_THREAD: usize = trees::LANES;
 
     pub fn new(model: &ModelFile) -> Result<Self, Invalid> {
+        model.refuse_voters("contributions")?;
         Method::new(model.clone()).map(Self)
     }
 

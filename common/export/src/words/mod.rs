@@ -10,11 +10,11 @@ use std::collections::BTreeSet;
 
 use eciton_data::words::count;
 use eciton_data::{Schema, Target};
-use eciton_learn::Invalid;
 use eciton_learn::description::{
     Activation, BranchingTree, Combination, Conflict, Ensemble, Form, Mix, Network, Prediction, Rule, Rules, Share,
     Subject,
 };
+use eciton_learn::{Invalid, Voters};
 use eciton_runs::{Importance, MeasuredOn, ModelFile};
 use eciton_stats::Threshold;
 use itertools::Itertools;
@@ -41,7 +41,7 @@ pub fn describe(model: &ModelFile) -> Result<String, Invalid> {
         (None, _) => String::new(),
     };
     let search = model.findings.as_ref().map(|own| format!("\n{}", search::describe_search(own)));
-    let body = body(form, model)? + &search.unwrap_or_default();
+    let body = model.voters().map(vote).unwrap_or_default() + &body(form, model)? + &search.unwrap_or_default();
     let threshold = model.threshold().map(|Threshold { positive, least }| {
         format!("It predicts {} from a probability of {least} on.\n", model.classes()[positive])
     });
@@ -60,6 +60,14 @@ pub fn describe_for_report(model: &ModelFile) -> String {
         Ok(_) => "Not shown: its text is over 2 MB; `keep` the models, and use `eciton show`.".into(),
         Err(cause) => format!("Not shown: {cause}."),
     }
+}
+
+fn vote(voters: &Voters) -> String {
+    let (all, Voters { bits, power, share, .. }) = (count(voters.count(), "training proteins"), voters);
+    let (share, rest) = (format!("{:.0}%", 100.0 * share), "What follows has one vote, and decides the rest");
+    format!(
+        "{share} of a prediction is put to the vote. A hit on one of {all} has (bit score / {bits})^{power} votes.\n{rest}.\n\n"
+    )
 }
 
 fn body(form: Form<'_>, model: &ModelFile) -> Result<String, Invalid> {

@@ -57,7 +57,7 @@ impl Release {
 }
 
 /// The terms that a file of annotations gives each gene, with their ancestors.
-pub(crate) struct Annotations {
+pub struct Annotations {
     terms: Terms,
     release: Release,
 }
@@ -77,6 +77,17 @@ impl Annotations {
         let flat = "with no `hierarchy` (--hierarchy), no term brings its ancestors";
         release.notices.splice(..0, options.hierarchy.is_none().then(|| flat.into()));
         Ok(Self { terms, release })
+    }
+
+    pub fn notices(&self) -> &[String] {
+        &self.release.notices
+    }
+
+    /// The names of a gene's terms.
+    pub fn of(&mut self, gene: &str) -> impl Iterator<Item = &str> {
+        let mut own = Vec::from_iter(self.release.terms(gene));
+        self.terms.close(&mut own);
+        own.into_iter().map(|class| &*self.terms.classes.names[class as usize])
     }
 }
 

@@ -101,7 +101,7 @@ fn train(algorithm: &Algorithm, size: &Size, rows: &Dataset, seed: Seed) -> Opti
         };
         let parts = algorithm.parts(size).map(part).collect::<Option<_>>()?;
         let (parts, mix, held_out) = Part::mix(parts, &rows.schema, &rows.truth, &rows.weights).ok()?;
-        return Part::blend(parts, mix, held_out).ok();
+        return Part::blend(parts, mix, None, held_out).ok();
     }
     let learner = algorithm.learner().ok()?;
     let (rows, columns) = algorithm.columns().apply(rows.clone()).ok()?;

@@ -70,6 +70,9 @@ pub struct ModelFile {
     /// The `classes_` of the Python estimator that fitted it, unless those are its own classes, sorted.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub label_order: Option<Vec<String>>,
+    /// If its training rows had names: a hash of each, in ascending order.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(crate) trained_on: Vec<u64>,
     /// Only its kind can read it, so that happens after the rest has been read.
     #[serde(skip, default = "unread")]
     pub(crate) model: Arc<dyn AnyModel>,
@@ -111,6 +114,7 @@ impl ModelFile {
             intervals: None,
             distributions: None,
             label_order: None,
+            trained_on: Vec::new(),
             model,
             needs: OnceLock::new(),
             of_columns: OnceLock::new(),
@@ -137,7 +141,7 @@ impl ModelFile {
         (BATCH_NUMBERS / (self.schema.attributes.len() + self.classes().len())).clamp(BATCH_ROWS.0, BATCH_ROWS.1)
     }
 
-    /// `cells` holds whole rows, one after another. Returns their outputs in the same way.
+    /// `cells` holds whole rows, one after another. Returns their outputs in the same way, before any [vote](Self::vote).
     pub fn predict(&self, cells: &[f64]) -> Vec<f64> {
         let mut outputs = vec![0.0; cells.len() / self.schema.attributes.len() * self.classes().len()];
         if !cells.is_empty() {

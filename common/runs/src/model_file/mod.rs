@@ -5,6 +5,7 @@ pub(crate) mod distributions;
 pub(crate) mod error;
 mod file;
 mod needs;
+mod proteins;
 mod read;
 mod training_rows;
 mod upgrade;

@@ -41,6 +41,10 @@ impl ModelFile {
         if are_kept.iter().filter(|&&is_kept| is_kept).count() * HELD_OUT < places.len() {
             (outputs, are_kept) = (self.predict(cells), vec![true; places.len()]);
         }
+        let hits = dataset.held_out_hits();
+        for (row, own) in rows(&places).into_iter().zip(outputs.chunks_exact_mut(schema.outputs())) {
+            self.vote(hits(row as usize), own);
+        }
         let kept = Vec::from_iter((0..places.len()).filter(|&at| are_kept[at]));
         let weights = dataset.weights.select(&rows(&Vec::from_iter(kept.iter().map(|&at| places[at]))));
         let of_output = |output: usize| {

@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::collections::HashSet;
 use std::io;
 
+use eciton_data::Hit;
 use eciton_export::{Contributions, Explainer, Reasons, Scorer};
 use eciton_learn::Invalid;
 use eciton_runs::{Interval, ModelFile, Registry};
@@ -16,6 +17,8 @@ pub struct Line<'a> {
     pub outputs: &'a [f64],
     /// The class that it is about, if each has a line of its own.
     pub class: Option<usize>,
+    /// The row's best hit on a training protein that has that class.
+    pub evidence: Option<Hit<&'a str>>,
 }
 
 #[derive(Default)]
@@ -45,6 +48,9 @@ impl<'a> Additions<'a> {
         reasons: Option<u32>,
         registry: &Registry,
     ) -> Result<Self, Invalid> {
+        if explains {
+            model.refuse_voters("contributions")?;
+        }
         let interval = level.map(|level| model.interval(level, registry)).transpose()?;
         let explainer = explains.then(|| model.describe()).transpose()?.and_then(|form| Explainer::new(form, model));
         let contributions = (explains && explainer.is_none()).then(|| Contributions::new(model)).transpose()?;

@@ -14,6 +14,9 @@ use super::additions::{Added, Additions, Line};
 /// CAFA takes so many terms for a target.
 pub const CAFA_TERMS: usize = 1500;
 
+/// The columns of a hit.
+const EVIDENCE: [&str; 3] = ["evidence", "identity", "bits"];
+
 /// What one line holds.
 pub struct Row<'a> {
     pub ids: &'a [Cell<'static>],
@@ -33,11 +36,12 @@ impl Table<'_> {
         words: impl IntoIterator<Item = Cell<'a>>,
         outputs: &[f64],
         added: &'a Added<'_>,
+        last: impl IntoIterator<Item = Cell<'a>>,
     ) -> io::Result<()> {
         let numbers = outputs.iter().chain(&added.numbers).copied();
         let cell = |number| Cell::Stored(Stored::Number(number));
         let reasons = added.reasons.iter().flat_map(|&(name, cost)| [Cell::Text(name.into()), cell(cost)]);
-        let notes = added.note.as_deref().map(|note| Cell::Text(note.into())).into_iter().chain(reasons);
+        let notes = added.note.as_deref().map(|note| Cell::Text(note.into())).into_iter().chain(reasons).chain(last);
         match self {
             Self::Csv(sheet) => {
                 sheet.row_with_notes(words.into_iter().map(Cell::into_text), numbers, notes.map(Cell::into_text))
@@ -84,7 +88,8 @@ impl<'a> Format<'a> {
             None if model.scale.is_some() => vec!["prediction"],
             None => ["prediction"].into_iter().chain(model.classes().iter().map(String::as_str)).collect(),
         };
-        let names = additions.header(ids.iter().cloned().chain(own.into_iter().map(String::from)).collect());
+        let mut names = additions.header(ids.iter().cloned().chain(own.into_iter().map(String::from)).collect());
+        names.extend(top.and(model.voters()).into_iter().flat_map(|_| EVIDENCE.map(String::from)));
         let sheet = match columnar {
             Some(format) => Table::Columnar(ColumnarWriter::new(out, format, names).into()),
             None => Table::Csv(Sheet::new(out, names)?.into()),
@@ -114,18 +119,26 @@ impl<'a> Format<'a> {
     pub fn write(&mut self, model: &ModelFile, Row { ids, line, added }: Row<'_>) -> io::Result<()> {
         let (classes, outputs) = (model.schema.classes(), line.outputs);
         match self {
-            Self::Wide(sheet) if model.scale.is_some() => sheet.row(ids.iter().cloned(), outputs, &added),
+            Self::Wide(sheet) if model.scale.is_some() => sheet.row(ids.iter().cloned(), outputs, &added, []),
             Self::Npy(_, all, _) => {
                 all.extend(outputs.iter().chain(&added.numbers));
                 Ok(())
             }
-            Self::Wide(sheet) => {
-                sheet.row(ids.iter().cloned().chain([Cell::Text(predicted(outputs, model).into())]), outputs, &added)
-            }
+            Self::Wide(sheet) => sheet.row(
+                ids.iter().cloned().chain([Cell::Text(predicted(outputs, model).into())]),
+                outputs,
+                &added,
+                [],
+            ),
             Self::Top(sheet, ..) => line.class.into_iter().try_for_each(|class| {
                 let title = classes.hierarchy.as_ref().and_then(|own| own.title(class)).unwrap_or_default();
                 let words = [&*classes.names[class], title].map(|word| Cell::Text(word.into()));
-                sheet.row(ids.iter().cloned().chain(words), &[outputs[class]], &added)
+                let evidence = line.evidence.map_or([const { Cell::Missing }; 3], |hit| {
+                    let [identity, bits] = [hit.identity, hit.bits].map(|own| Cell::Stored(Stored::Number(own)));
+                    [Cell::Text(hit.protein.into()), identity, bits]
+                });
+                let evidence = evidence.into_iter().filter(|_| model.voters().is_some());
+                sheet.row(ids.iter().cloned().chain(words), &[outputs[class]], &added, evidence)
             }),
             Self::Cafa { out, most, has_frame } => {
                 let mut listed = Vec::from_iter((0..outputs.len()).filter(|&class| outputs[class] >= 0.01 - 1e-11));

@@ -2,6 +2,7 @@
 
 mod additions;
 mod formats;
+mod proteins;
 
 use std::io::{self, Write};
 use std::path::PathBuf;
@@ -9,13 +10,14 @@ use std::path::PathBuf;
 use eciton_data::DataError;
 use eciton_export::MOST_REASONS;
 
-use eciton_formats::{Cell, Columnar, Options, Rows, Stored};
+use eciton_formats::{Cell, Columnar, Input, Options, Rows, Stored};
 use eciton_runs::{ModelFile, Registry};
 
 use crate::cli::inputs::{self, Reading};
 use crate::cli::{Failure, Result, console, files};
 use additions::{Additions, Line};
 use formats::{CAFA_TERMS, Format, Row};
+use proteins::Proteins;
 
 /// Predict each row of a file, as CSV: the prediction, then for classes a probability for each
 #[derive(clap::Args)]
@@ -23,6 +25,7 @@ use formats::{CAFA_TERMS, Format, Row};
   eciton predict model.json new.csv --id patient --explain > predictions.csv
   eciton predict card.json applicants.csv --reasons 4
   eciton predict model.json expression.csv --id gene --top 10
+  eciton predict model.eciton new.fasta --hits new.tsv --top 10 --known goa.gaf --hierarchy go-basic.obo
   eciton predict prices.json houses.csv --interval 0.9")]
 pub struct Args {
     model: PathBuf,
@@ -40,9 +43,18 @@ pub struct Args {
     /// Add `lower` and `upper`, between which this share of the true numbers lie: from 0.5 to 0.99
     #[arg(long, value_name = "LEVEL")]
     interval: Option<f64>,
-    /// Write a line for each of a row's N most useful classes, with their names
+    /// Write a line for each of a row's N most useful classes, with their names; with --hits, and the nearest protein with each
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
     top: Option<u32>,
+    /// Leave out the terms that this file of annotations gives a row already, with their ancestors
+    #[arg(long, value_name = "FILE", requires = "top")]
+    known: Option<PathBuf>,
+    /// The ontology of those terms
+    #[arg(long, value_name = "FILE", requires = "known")]
+    hierarchy: Option<PathBuf>,
+    /// The evidence that makes a term known [default: all but IEA and ND]
+    #[arg(long, value_name = "CODE,...", requires = "known", value_delimiter = ',', value_parser = eciton_formats::evidence_codes)]
+    evidence: Vec<inputs::Codes>,
     /// Write a submission to CAFA: each row's likeliest terms, up to --top or 1500
     #[arg(long, conflicts_with = "explain")]
     cafa: bool,
@@ -65,6 +77,16 @@ fn is_one_word(text: &str) -> bool {
 }
 
 impl Args {
+    fn options(&self) -> Options {
+        Options {
+            id: self.id.first().and_then(|list| list.split(',').next()).map(String::from),
+            annotations: self.known.as_ref().map(Input::from),
+            hierarchy: self.hierarchy.as_ref().map(Input::from),
+            evidence: self.evidence.concat(),
+            ..self.reading.clone().options()
+        }
+    }
+
     fn ends_in(&self, ending: &str) -> bool {
         self.out.as_ref().and_then(|path| path.extension()).is_some_and(|own| own.eq_ignore_ascii_case(ending))
     }
@@ -104,8 +126,7 @@ impl Args {
 }
 
 pub fn execute(args: Args, registry: &Registry) -> Result<()> {
-    let id = args.id.first().and_then(|list| list.split(',').next()).map(String::from);
-    let options = Options { id, ..args.reading.clone().options() };
+    let options = args.options();
     let own_files = options.files().map(|input| input.path().to_owned());
     let read = Vec::from_iter([args.data.clone(), args.model.clone()].into_iter().chain(own_files));
     match &args.out {
@@ -126,6 +147,7 @@ pub fn execute(args: Args, registry: &Registry) -> Result<()> {
             "an .npy file holds only numbers, and a submission to CAFA is text; name another --out",
         ));
     }
+    let mut proteins = Proteins::new(&model, &options)?;
     let mut rows = Rows::open(&model, &(&args.data).into(), &options, &args.id)?.counting(model.surprises());
     let ids = rows.carried_names().to_vec();
     if args.cafa && (ids.len() != 1 || !model.classes().iter().all(|name| is_one_word(name))) {
@@ -138,24 +160,26 @@ pub fn execute(args: Args, registry: &Registry) -> Result<()> {
     let mut read = |cells: &mut Vec<f64>| {
         number += 1;
         let ids = rows.read(cells).and_then(|has_row| has_row.then(|| args.ids(&rows, number)).transpose());
-        ids.map_err(|error| io::Error::other(bad_row.insert(error).clone()))
+        ids.map(|ids| Some((ids?, rows.name().unwrap_or_default())))
+            .map_err(|error| io::Error::other(bad_row.insert(error).clone()))
     };
     let fill = |out: &mut dyn Write| {
         let format = args.format(out, &model, &ids, &additions)?;
-        stream(&model, &mut read, &additions, format)
+        stream(&model, &mut read, &mut proteins, &additions, format)
     };
     let written = match &args.out {
         Some(path) => files::write(path, fill),
         None => files::print(fill),
     };
-    console::notices(rows.notices());
+    console::notices(rows.notices().into_iter().chain(proteins.notices()));
     bad_row.map_or(written, |error| Err(error.into()))
 }
 
-/// Predicts a batch of rows at a time. `read` fills in a row's cells and returns its identifiers, until the end.
+/// Predicts a batch of rows at a time. `read` fills in a row's cells and returns its identifiers and its name, until the end.
 fn stream(
     model: &ModelFile,
-    mut read: impl FnMut(&mut Vec<f64>) -> io::Result<Option<Vec<Cell<'static>>>>,
+    mut read: impl FnMut(&mut Vec<f64>) -> io::Result<Option<(Vec<Cell<'static>>, String)>>,
+    proteins: &mut Proteins<'_>,
     additions: &Additions<'_>,
     mut format: Format<'_>,
 ) -> io::Result<()> {
@@ -169,11 +193,20 @@ fn stream(
             }
             cells.append(&mut row);
         }
-        let outputs = model.predict(&cells);
+        let mut outputs = model.predict(&cells);
+        for ((_, name), own) in carried.iter().zip(outputs.chunks_mut(model.classes().len())) {
+            proteins.revise(name, own);
+        }
         let batch = cells.chunks(attributes).zip(outputs.chunks(model.classes().len()));
         let (mut ids, mut lines) = (Vec::new(), Vec::new());
-        for (own, (cells, outputs)) in carried.iter().zip(batch) {
-            lines.extend(format.lines(outputs).into_iter().map(|class| Line { cells, outputs, class }));
+        for ((own, name), (cells, outputs)) in carried.iter().zip(batch) {
+            let evidence = |class: Option<usize>| proteins.nearest(name, class?);
+            lines.extend(format.lines(outputs).into_iter().map(|class| Line {
+                cells,
+                outputs,
+                class,
+                evidence: evidence(class),
+            }));
             ids.resize(lines.len(), own);
         }
         // With many lines a row, a whole batch's contributions would take too much memory.
