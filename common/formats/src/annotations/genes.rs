@@ -78,6 +78,10 @@ impl Genes {
         }
     }
 
+    pub fn all(&self) -> impl Iterator<Item = &Gene> {
+        self.genes.iter()
+    }
+
     /// Those that a name matches.
     pub fn named(&self, name: &str) -> impl Iterator<Item = &Gene> {
         let genes = if let Match::Genes(_, genes) = self.find(name) { genes } else { &[] };

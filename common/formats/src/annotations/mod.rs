@@ -48,7 +48,7 @@ impl Release {
         let (mut selection, mut genes) = (Selection::new(terms, options, model), Genes::default());
         let is_term = |cell: &str| terms.meanings.contains_key(cell);
         read_file(input, options, &is_term, &mut |annotation| selection.add(&annotation, genes.add(&annotation)))?;
-        Ok(Self { genes, notices: selection.finish().map_err(|error| error.in_file(input.name()))? })
+        Ok(Self { notices: selection.finish(&genes).map_err(|error| error.in_file(input.name()))?, genes })
     }
 
     fn terms(&self, name: &str) -> impl Iterator<Item = u32> {

@@ -6,7 +6,7 @@ use eciton_data::words::{self, suggest};
 use eciton_data::{Aspect, Classes, DataError, quote};
 
 use super::file::Annotation;
-use super::genes::Gene;
+use super::genes::{Gene, Genes};
 use crate::Options;
 use crate::ontology::{Strays, Terms};
 
@@ -61,8 +61,6 @@ pub(super) struct Selection<'a> {
     wanted: Vec<Aspect>,
     aspects: Vec<Option<Aspect>>,
     kept: usize,
-    /// Those of them that name only a root of the Gene Ontology.
-    roots: usize,
     left_out: BTreeMap<Reason, usize>,
     strays: Strays,
 }
@@ -79,7 +77,6 @@ impl<'a> Selection<'a> {
             wanted: if options.aspects.is_empty() { trained } else { options.aspects.clone() },
             aspects: terms.classes.aspects(),
             kept: 0,
-            roots: 0,
             left_out: BTreeMap::new(),
             strays: Strays::default(),
         }
@@ -90,7 +87,6 @@ impl<'a> Selection<'a> {
         match self.select(annotation)? {
             Ok(own) => {
                 self.kept += 1;
-                self.roots += usize::from(own.iter().all(|&class| self.terms.classes.is_go_root(class as usize)));
                 gene.terms.extend(own);
                 gene.is_studied = true;
             }
@@ -131,8 +127,15 @@ impl<'a> Selection<'a> {
         Ok(if classes.is_empty() { Err(Reason::Aspect) } else { Ok(classes) })
     }
 
+    /// Whether a gene has a root of the Gene Ontology, and no other term of that aspect.
+    fn has_bare_root(&self, Gene { terms, .. }: &Gene) -> bool {
+        let (roots, others): (Vec<_>, Vec<_>) =
+            terms.iter().map(|&term| term as usize).partition(|&term| self.terms.classes.is_go_root(term));
+        roots.into_iter().any(|root| others.iter().all(|&other| self.aspects[other] != self.aspects[root]))
+    }
+
     /// Returns notices. A file of which nothing is kept is refused.
-    pub fn finish(self) -> Result<Vec<String>, DataError> {
+    pub fn finish(self, genes: &Genes) -> Result<Vec<String>, DataError> {
         let reasons = Vec::from_iter(self.left_out.iter().map(|(reason, count)| format!("{count} {reason}")));
         let all = self.kept + self.left_out.values().sum::<usize>();
         let rest = if reasons.is_empty() { String::new() } else { format!("; left out are {}", reasons.join(", ")) };
@@ -143,9 +146,12 @@ impl<'a> Selection<'a> {
             let count = self.strays.unknown.len();
             format!("the hierarchy lacks {}, such as {}; {advice}", words::count(count, "terms"), quote(first))
         });
-        let roots = (self.roots > 0).then(|| {
-            let cost = "a gene with no other term in that aspect lowers its `fmax`";
-            format!("{} of them name only a root of the Gene Ontology, and so say nothing; {cost}", self.roots)
+        let bare = genes.all().filter(|gene| self.has_bare_root(gene)).count();
+        let roots = (bare > 0).then(|| {
+            let genes = words::count(bare, "genes");
+            format!(
+                "in some aspect, only the root is known of {genes}; that says nothing, and lowers the aspect's `fmax`"
+            )
         });
         let kept = format!("{} of {all} annotations are kept{rest}", self.kept);
         if self.kept == 0 {

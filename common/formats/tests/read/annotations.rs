@@ -78,7 +78,7 @@ fn what_is_left_out_is_counted_by_its_reason() {
         ..options.clone()
     };
     check_with(table, &only(&[], "experimental"), &format!("4|{FUNCTION}"));
-    has(&check_with(table, &only(&[], "nd"), "2|GO:0008150"), &["1 of them name only a root"]);
+    has(&check_with(table, &only(&[], "nd"), "2|GO:0008150"), &["only the root is known of 1 gene"]);
     has(
         &check_with(table, &only(&[Aspect::Process], "curated"), &format!("3|{PROCESS};7|{PROCESS}")),
         &["1 with other evidence, 1 of other aspects"],
