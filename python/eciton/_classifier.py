@@ -17,6 +17,7 @@ from ._notices import warn
 from ._plain import word
 from ._rules import rule_frame
 from ._table import Table
+from ._top import top_frame
 from ._truth import Truth, name_of, refuse_masked, truth_of
 from ._unnamed import looks_like_a_hierarchy, named
 from ._weights import row_weights, with_class_weight
@@ -129,6 +130,15 @@ class Classifier(ClassifierMixin, Estimator):  # type: ignore[misc]
         """Each row's class. For a set of labels or a hierarchy, an indicator matrix with a column for each of `classes_`."""
         outputs = self._outputs(X)
         return self._classes.predictions(self._fitted(getattr(self, "threshold", None) is not None), outputs)
+
+    def top(self, X: Any, count: int = 10, known: Any = None) -> pd.DataFrame:
+        """The lines of `predict --top`: each row's most useful `class`, with its `name` and `probability`, by X's index.
+
+        With hits, `evidence` names the nearest training protein that has the class, with its `identity` and `bits`.
+        `known` is a y of `eciton.read`. The classes that it gives a row are left out.
+        """
+        model, outputs = self._fitted(), self._outputs(X)
+        return top_frame(model, self._classes.by_place(model.classes), X, self._table(X), outputs, count, known)
 
     def predict_score(self, X: Any) -> NDArray[np.float64]:
         """Each row's total of points, on a scorecard with a `scale`."""

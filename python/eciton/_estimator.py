@@ -18,8 +18,9 @@ from ._notices import warn
 from ._origin import Origin
 from ._parameters import Parameters
 from ._plain import StrPath
+from ._reading import read_for
 from ._search import ants_of
-from ._table import Table, names_in, names_of, numbered, opened, table_of
+from ._table import Table, is_sparse_table, names_in, names_of, numbered, opened, table_of
 from ._truth import Numbers, Truth
 from ._validation import Validation, columns_by
 from ._weights import row_groups, row_weights
@@ -50,7 +51,7 @@ class TrainingRows:
     @classmethod
     def of(cls, X: Any, sample_weight: Any, groups: Any) -> Self:
         X, origin = opened(X), Origin.of(X)
-        _core.check_shape(*X.shape)
+        _core.check_shape(X.shape[0], X.shape[1], is_sparse_table(X))
         features = names_of(X)
         names = [origin.names.get(name, name) for name in features] if features else numbered(X.shape[1])
         table = table_of(X, names)
@@ -61,7 +62,7 @@ class TrainingRows:
                 raise ValueError(f"no column is left to predict from: {next(iter(identifiers.values()))}")
             table = table_of(X, names, roles)
         table.weights, table.groups = row_weights(sample_weight, table.rows), row_groups(groups, table.rows)
-        return cls(table, origin, names, features)
+        return cls(table.name_rows(X, origin.has_names), origin, names, features)
 
 
 class Estimator(Parameters):
@@ -140,7 +141,16 @@ class Estimator(Parameters):
         if table.shape[1] != self.n_features_in_ or names_in(table) != names:
             native = table.to_native() if hasattr(table, "to_native") else table
             validate_data(self, native, reset=False, skip_check_array=True)
-        return table_of(table, self._names, self._roles)
+        return table_of(table, self._names, self._roles).name_rows(table, Origin.has_names_in(table))
+
+    def read(self, path: StrPath, *, sparse: bool = False, **keys: Any) -> pd.DataFrame:
+        """The X of a file that needs no target, read as `eciton predict` reads it for this model.
+
+        `keys` are those of `eciton.read`, such as `id`, `join` and `hits`. A joined set gets the model's own members.
+        """
+        X = read_for(self._fitted(needs_positive=False), path, sparse, keys)
+        # The model lacks the identifiers that it was given.
+        return X.reindex(columns=self.feature_names_in_) if len(X.columns) < self.n_features_in_ else X
 
     def _outputs(self, X: Any) -> NDArray[np.float64]:
         outputs, notices = self._fitted(needs_positive=False).predict(self._table(X), self._threads())

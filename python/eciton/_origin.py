@@ -20,6 +20,8 @@ class Origin:
     #: The order of the file's dates, and the units of its numbers by the names of their columns.
     dates: str | None = None
     units: dict[str, str] = field(default_factory=dict)
+    #: Whether the index names genes or proteins, which a model then remembers.
+    has_names: bool = False
 
     def attach(self, X: pd.DataFrame) -> None:
         if self != Origin(rows=self.rows):
@@ -32,7 +34,13 @@ class Origin:
         origin = cls(**{each.name: given[each.name] for each in fields(cls) if each.name in given})
         if origin.valid_from is not None and not X.index.equals(pd.RangeIndex(origin.rows)):
             origin.valid_from = None
+        origin.has_names = cls.has_names_in(X)
         return origin
+
+    @staticmethod
+    def has_names_in(X: Any) -> bool:
+        is_indexed = isinstance(X, pd.DataFrame) and not isinstance(X.index, pd.RangeIndex)
+        return is_indexed and bool(X.attrs.get("eciton", {}).get("has_names"))
 
 
 def distinct(names: list[str]) -> list[str]:

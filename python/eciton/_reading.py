@@ -24,12 +24,15 @@ def read(
     labels: StrPath | Sequence[str] | None = None,
     hierarchy: StrPath | None = None,
     annotations: StrPath | None = None,
+    test_annotations: StrPath | None = None,
     id: str | None = None,
+    join: StrPath | Sequence[StrPath] | None = None,
+    hits: StrPath | None = None,
     aspect: str | Sequence[str] | None = None,
     evidence: str | Sequence[str] | None = None,
     min_class_rows: int | None = None,
     ignore: str | Sequence[str] | None = None,
-    types: Mapping[str, Literal["numeric", "nominal", "date"]] | None = None,
+    types: Mapping[str, Literal["numeric", "nominal", "date", "set"]] | None = None,
     weight: str | None = None,
     sheet: str | int | None = None,
     header: bool | None = None,
@@ -51,10 +54,11 @@ def read(
     """Reads data as `eciton train` does, and returns X and y.
 
     `source` is a data file, some files whose rows are stacked, or a catalog name such as `uci/iris`. The
-    options from `target` to `all_rows` are the keys of a study's `[[dataset]]`. The last three are for the catalog:
-    `part="test"` reads a dataset's test file, and the others are the command's flags.
+    options from `target` to `all_rows` are the keys of a study's `[[dataset]]`. `part="test"` reads a catalog
+    dataset's test file, or the test rows of `test_annotations`. The last two are the command's flags for the catalog.
 
-    The column `id` becomes the index, as text. Nominal columns are categories, dates `datetime64` and times `timedelta64`.
+    The column `id` becomes the index, as text, and so does the column that annotations, hits or a join go by. The path of
+    the hits is in `X.attrs["hits"]`, where `fit` and `predict` find it. Nominal columns are categories, dates `datetime64` and times `timedelta64`.
 
     y is a Series, or for a set of labels or a hierarchy a DataFrame of 0 and 1, with
     ancestors marked. The edges are in `y.attrs["hierarchy"]`, where `fit` finds them.
@@ -77,9 +81,8 @@ def read(
         keys["path"] = plain(source)
     loaded = _core.read(tomli_w.dumps(keys), located, part == "test")
     warn(loaded["dataset"].notices)
-    X, y = _attributes(loaded, bool(types), sparse), _truth(loaded)
-    if id is not None:
-        X.index = y.index = pd.Index(loaded["ids"], name=id)
+    X, y = _attributes(loaded, keys, sparse), _truth(loaded)
+    y.index = X.index
     if "hierarchy" in y.attrs:
         # `cross_val_predict` hands `fit` a y with neither names nor `attrs`.
         X.attrs["hierarchy"] = y.attrs["hierarchy"]
@@ -90,15 +93,26 @@ def read(
     return X, y
 
 
+def read_for(model: _core.Model, path: StrPath, is_sparse: bool, keys: dict[str, Any]) -> pd.DataFrame:
+    keys = plain({key: value for key, value in keys.items() if value is not None} | {"path": path})
+    loaded = _core.read_for(tomli_w.dumps(keys), model)
+    warn(loaded["dataset"].notices)
+    return _attributes(loaded, keys, is_sparse)
+
+
 def _column(cells: Any, values: list[str] | None, unit: str | None, is_sparse: bool) -> Any:
     if unit in ("date", "time"):
         return np.round(cells * 1e6).astype("M8[us]" if unit == "date" else "m8[us]")
     if values is not None:
-        return pd.Categorical.from_codes(np.nan_to_num(cells, nan=-1).astype(np.int32), values)
+        codes = np.nan_to_num(cells, nan=-1).astype(np.int32)
+        if "" in values:
+            # A model file has withheld those.
+            return pd.Categorical(np.array([*values, None], dtype=object)[codes])
+        return pd.Categorical.from_codes(codes, values)
     return pd.arrays.SparseArray(cells, fill_value=0.0) if is_sparse else cells
 
 
-def _attributes(loaded: "_core.Loaded", are_typed: bool, is_sparse: bool) -> pd.DataFrame:
+def _attributes(loaded: "_core.Loaded", keys: dict[str, Any], is_sparse: bool) -> pd.DataFrame:
     schema, dataset = loaded["schema"], loaded["dataset"]
     names, values = map(list, zip(*schema.attributes, strict=True))
     features = distinct(names)
@@ -108,9 +122,13 @@ def _attributes(loaded: "_core.Loaded", are_typed: bool, is_sparse: bool) -> pd.
     del dataset, loaded["dataset"]
     X = pd.DataFrame(columns)
     renamed = {new: name for new, name in zip(features, names, strict=True) if new != name}
-    kept = [name for name in names if are_typed and _core.is_named_as_identifier(name)]
+    kept = [name for name in names if keys.get("types") and _core.is_named_as_identifier(name)]
     named = {name: unit for name, unit in zip([*names, schema.target_name], units, strict=True) if unit is not None}
-    Origin(renamed, schema.missing, loaded["valid_from"], len(X), kept, schema.dates, named).attach(X)
+    Origin(renamed, schema.missing, loaded["valid_from"], len(X), kept, schema.dates, named, loaded["has_names"]).attach(X)
+    if loaded["ids"]:
+        X.index = pd.Index(loaded["ids"], name=keys.get("id"))
+    if "hits" in keys:
+        X.attrs["hits"] = os.path.abspath(keys["hits"])
     return X
 
 

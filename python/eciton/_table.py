@@ -1,10 +1,11 @@
 """X as people have it, handed over a block of rows at a time so that no whole copy is made on the way."""
 
+import os
 import sys
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Self
 
 import narwhals.stable.v2 as nw
 import numpy as np
@@ -88,6 +89,15 @@ class Table:
     is_sparse: bool = False
     weights: NDArray[np.float64] | None = None
     groups: NDArray[np.uint32] | None = None
+    #: What its rows are known by, and the file of their hits.
+    names: list[str] | None = None
+    hits: str | None = None
+
+    def name_rows(self, X: Any, has_names: bool) -> Self:
+        """A DataFrame's index names its rows if it has come with names, or has `attrs["hits"]`."""
+        if isinstance(X, pd.DataFrame) and ((hits := X.attrs.get("hits")) is not None or has_names):
+            self.names, self.hits = [str(name) for name in X.index], None if hits is None else os.fspath(hits)
+        return self
 
     def check_room(self) -> None:
         """An allocation that fails in the compiled code would abort the interpreter, so it is tried here first."""
@@ -138,10 +148,15 @@ def _plain_types(X: Any) -> list[Any] | None:
     return types if are_plain else None
 
 
+def is_sparse_table(X: Any) -> bool:
+    """Of an opened X."""
+    is_frame = isinstance(X, pd.DataFrame)
+    return any(isinstance(each, pd.SparseDtype) for each in X.dtypes) if is_frame else sparse.issparse(X)
+
+
 def table_of(X: Any, names: Sequence[str], roles: Sequence[bool | None] | None = None) -> Table:
     """An opened X to learn from, or with the `roles` that it had then, to predict."""
-    is_frame = isinstance(X, pd.DataFrame)
-    is_sparse = any(isinstance(each, pd.SparseDtype) for each in X.dtypes) if is_frame else sparse.issparse(X)
+    is_frame, is_sparse = isinstance(X, pd.DataFrame), is_sparse_table(X)
     if (types := _plain_types(X)) and all(role is False for role in roles or []):
         singles = {each for each in set(types) if is_single(each)}
         plain = [Column(name, is_single=each in singles) for name, each in zip(names, types, strict=True)]

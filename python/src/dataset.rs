@@ -111,7 +111,8 @@ impl Dataset {
         positive: Option<String>,
     ) -> PyResult<Self> {
         let mut reader = table.reader(model.map(|model| &*model.0))?;
-        let (cells, truth, Table { weights, groups, .. }) = (table.cells(&mut reader)?, truth.reading()?, table);
+        let (hits, is_for_model) = (table.read_hits()?, model.is_some());
+        let (cells, truth, Table { weights, groups, names, .. }) = (table.cells(&mut reader)?, truth.reading()?, table);
         interruptible(py, move |_| {
             let Loaded { mut dataset, notices, .. } =
                 truth().and_then(|truth| reader.finish(cells, truth)).map_err(refusal)?;
@@ -123,6 +124,10 @@ impl Dataset {
             plain.for_each(|own| own.unit = unit_of(&own.name).filter(|unit| !unit.is_seconds()));
             schema.target_unit = unit_of(&schema.target_name).filter(|_| schema.classes.is_none());
             dataset.partition.groups = groups;
+            names.into_iter().for_each(|names| dataset.name_rows(&names, hits.clone()));
+            if dataset.hits.is_some() && !is_for_model {
+                eciton_formats::check_hits(&dataset).map_err(refusal)?;
+            }
             if let Some(weights) = weights {
                 dataset = dataset.with_weights(weights).map_err(refusal)?;
             }
@@ -142,7 +147,8 @@ impl Dataset {
             let data = eciton_formats::dataset_for(&*model, &data).map_err(refusal)?;
             let metrics = eciton_runs::evaluate(&model, &data, false).map_err(refusal)?.metrics;
             let metrics = metrics.into_iter().map(|(metric, value)| (metric.to_string(), value));
-            Ok((metrics.collect(), Vec::from_iter(data.unseen_classes(&model.schema))))
+            let notices = data.unseen_classes(&model.schema).into_iter().chain(model.leak_notice(&data));
+            Ok((metrics.collect(), notices.collect()))
         })
     }
 
@@ -192,6 +198,7 @@ pub fn identifier_notice(name: &str, is_text: bool, cells: PyReadonlyArray1<'_, 
 }
 
 #[pyfunction]
-pub fn check_shape(rows: usize, columns: usize) -> PyResult<()> {
-    eciton_formats::check_shape(rows, columns).map_err(refusal)
+pub fn check_shape(rows: usize, columns: usize, is_sparse: bool) -> PyResult<()> {
+    let check = if is_sparse { eciton_formats::check_sparse_shape } else { eciton_formats::check_shape };
+    check(rows, columns).map_err(refusal)
 }

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use eciton_data::words::suggest;
 use eciton_export::spreadsheet::plain;
-use eciton_formats::{Loaded, Source, catalog, load};
+use eciton_formats::{Loaded, Rows, Source, catalog, load};
 use eciton_study::file::{StudyFile, dataset_block};
 use numpy::IntoPyArray;
 use pyo3::prelude::*;
@@ -13,7 +13,7 @@ use pyo3::types::PyDict;
 use crate::background::interruptible;
 use crate::dataset::Dataset;
 use crate::errors::refusal;
-
+use crate::model::Model;
 use crate::schema::Schema;
 
 fn source(keys: &str, located: Vec<PathBuf>, is_test: bool) -> PyResult<Source> {
@@ -33,12 +33,23 @@ fn source(keys: &str, located: Vec<PathBuf>, is_test: bool) -> PyResult<Source> 
 #[pyfunction]
 pub fn read<'py>(py: Python<'py>, keys: &str, located: Vec<PathBuf>, is_test: bool) -> PyResult<Bound<'py, PyDict>> {
     let source = source(keys, located, is_test)?;
-    let Loaded { dataset, notices, ids, .. } = interruptible(py, move |_| load(&source).map_err(refusal))?;
+    as_dict(py, interruptible(py, move |_| load(&source).map_err(refusal))?)
+}
+
+/// Reads the file of such a block as a model does. Its rows have no truth.
+#[pyfunction]
+pub fn read_for<'py>(py: Python<'py>, keys: &str, model: &Model) -> PyResult<Bound<'py, PyDict>> {
+    let (Source { train, options, .. }, model) = (source(keys, Vec::new(), false)?, model.0.clone());
+    as_dict(py, interruptible(py, move |_| Rows::load(&*model, &train[0], &options).map_err(refusal))?)
+}
+
+fn as_dict(py: Python<'_>, Loaded { dataset, notices, ids, .. }: Loaded) -> PyResult<Bound<'_, PyDict>> {
     let (labels, loaded) = (dataset.labels(), PyDict::new(py));
     let counts = Vec::from_iter((0..labels.rows()).map(|row| labels.of(row).len() as u32));
     loaded.set_item("labels", labels.all().to_vec().into_pyarray(py))?;
     loaded.set_item("labels_a_row", counts.into_pyarray(py))?;
     loaded.set_item("ids", ids)?;
+    loaded.set_item("has_names", !dataset.names.is_empty())?;
     loaded.set_item("numbers", dataset.numbers().to_vec().into_pyarray(py))?;
     loaded.set_item("weights", dataset.weights.unequal())?;
     loaded.set_item("schema", Schema(dataset.schema.clone()))?;

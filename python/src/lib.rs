@@ -29,7 +29,7 @@ mod _core {
     #[pymodule_export]
     use super::dataset::{Dataset, check_shape, identifier_notice, is_named_as_identifier, spelling};
     #[pymodule_export]
-    use super::files::{default_folder, is_in_catalog, plain_cell, read};
+    use super::files::{default_folder, is_in_catalog, plain_cell, read, read_for};
     #[pymodule_export]
     use super::kinds::{is_size_name, kinds};
     #[pymodule_export]

@@ -3,12 +3,15 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use eciton_export::{Contributions, Merit, Reasons, RuleRow, Scorer, describe, export, predicted_classes, rule_table};
+use eciton_data::Hits;
+use eciton_export::{
+    Contributions, Merit, Reasons, RuleRow, Scorer, Top, describe, export, predicted_classes, rule_table,
+};
 use eciton_learn::contain;
 use eciton_learn::description::Form;
 use eciton_runs::{Findings, Importance, ModelFile};
 use ndarray::Array2;
-use numpy::{IntoPyArray, PyArray2, PyReadonlyArray2};
+use numpy::{IntoPyArray, PyArray2, PyArrayMethods, PyReadonlyArray2};
 use pyo3::prelude::*;
 use pyo3::types::PyType;
 
@@ -26,7 +29,16 @@ type Rule = (Option<usize>, Vec<String>, usize, Vec<(usize, f64)>, Option<usize>
 #[pyclass(frozen, module = "eciton._core")]
 pub struct Model(pub Arc<ModelFile>);
 
+type TopLine = (usize, usize, Option<(String, f64, f64)>);
+
 impl Model {
+    /// A table's hits, if it has a use for them.
+    fn hits(&self, table: &Table<'_>) -> PyResult<Option<Arc<Hits>>> {
+        let hits = self.0.voters().map(|_| table.read_hits()).transpose()?.flatten();
+        let advice = "; give them to `read`, or name their file in `X.attrs[\"hits\"]`";
+        self.0.check_hits(hits.is_some()).map(|()| hits).map_err(|cause| refusal(format!("{cause}{advice}")))
+    }
+
     fn compute<T: Send + 'static, E: std::fmt::Display>(
         &self,
         py: Python<'_>,
@@ -121,7 +133,42 @@ impl Model {
     fn predict<'py>(&self, py: Python<'py>, table: Table<'py>, threads: usize) -> PyResult<Answers<'py>> {
         let (model, width, rows_a_thread) = (self.0.clone(), self.0.classes().len(), self.0.batch_rows());
         let answer = |model: &ModelFile, cells: &[f64]| Ok(model.predict(cells));
-        Answerer { model, width, threads, rows_a_thread, answer }.of(py, &table)
+        let hits = self.hits(&table)?;
+        let (outputs, mut notices) = Answerer { model, width, threads, rows_a_thread, answer }.of(py, &table)?;
+        if let Some((hits, names)) = hits.zip(table.names) {
+            let mut all = outputs.readwrite();
+            let rows = names.iter().zip(all.as_slice_mut()?.chunks_exact_mut(width));
+            let voted = rows.map(|(name, own)| usize::from(self.0.vote(hits.of(name), own))).sum();
+            notices.extend((voted == 0).then(|| self.0.hits_notice(voted, names.len())));
+        }
+        Ok((outputs, notices))
+    }
+
+    /// The lines of `predict --top` for a table's probabilities: a row, a class, and any evidence.
+    fn top(&self, table: Table<'_>, probabilities: PyReadonlyArray2<'_, f64>, count: usize) -> PyResult<Vec<TopLine>> {
+        let (top, hits, mut lines) = (Top::new(&self.0), self.hits(&table)?, Vec::new());
+        for (row, own) in probabilities.as_slice()?.chunks(self.0.classes().len()).enumerate() {
+            let evidence = |class| {
+                let hit = self.0.voters()?.nearest(hits.as_ref()?.of(&table.names.as_ref()?[row]), class)?;
+                Some((hit.protein.to_owned(), hit.identity, hit.bits))
+            };
+            lines.extend(top.of(own, count).into_iter().map(|class| (row, class, evidence(class))));
+        }
+        Ok(lines)
+    }
+
+    #[getter]
+    fn has_voters(&self) -> bool {
+        self.0.voters().is_some()
+    }
+
+    /// What an ontology calls each class.
+    #[getter]
+    fn titles(&self) -> Vec<&str> {
+        let hierarchy = self.0.schema.classes().hierarchy.as_ref();
+        (0..self.0.classes().len())
+            .map(|class| hierarchy.and_then(|own| own.title(class)).unwrap_or_default())
+            .collect()
     }
 
     /// Each row's lower and upper bound, and notices.

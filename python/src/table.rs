@@ -2,9 +2,10 @@
 
 use std::fs::File;
 use std::path::PathBuf;
+use std::sync::Arc;
 
-use eciton_data::{Cells, Sparse, SparseColumn, Unit};
-use eciton_formats::{BlockReader, Columnar, ColumnarWriter, Given};
+use eciton_data::{Cells, Hits, Sparse, SparseColumn, Unit};
+use eciton_formats::{BlockReader, Columnar, ColumnarWriter, Given, Input, Options, read_hits};
 use eciton_runs::ModelFile;
 use ndarray::Array2;
 use numpy::PyReadonlyArray2;
@@ -29,6 +30,9 @@ pub struct Table<'py> {
     is_sparse: bool,
     pub weights: Option<Vec<f64>>,
     pub groups: Option<Vec<u32>>,
+    /// What its rows are known by, and the file of their hits.
+    pub names: Option<Vec<String>>,
+    hits: Option<PathBuf>,
     /// Called with no arguments, it gives the cells as blocks of rows.
     blocks: Bound<'py, PyAny>,
 }
@@ -43,6 +47,11 @@ impl Table<'_> {
             _ => Given::Numbers,
         };
         self.columns.iter().map(|column| (column.name.clone(), given(column))).collect()
+    }
+
+    pub fn read_hits(&self) -> PyResult<Option<Arc<Hits>>> {
+        let read = |path| read_hits(&Input::from(path), &Options::default()).map(Arc::new).map_err(refusal);
+        self.hits.as_ref().map(read).transpose()
     }
 
     /// What reads its columns as a model does, or else as they are.

@@ -14,8 +14,10 @@ import eciton
 
 ROOT = Path(__file__).resolve().parents[2]
 REPORTED = ROOT / "tests/inputs/reported"
-#: `auto` takes long, and has only parts of the other kinds. So it is tried in test_search.py alone.
-NAMES = [name for name in eciton.__all__ if name not in ("Classifier", "Regressor") and not name.startswith("Auto")]
+#: `auto` takes long, and has only parts of the other kinds. So it is tried in test_search.py alone, and `neighbours`,
+#: which needs hits, in test_proteins.py.
+APART = ("Auto", "Neighbours")
+NAMES = [name for name in eciton.__all__ if name not in ("Classifier", "Regressor") and not name.startswith(APART)]
 CLASSES = [getattr(eciton, name) for name in NAMES if name.endswith("Classifier")]
 REGRESSORS = [getattr(eciton, name) for name in NAMES if name.endswith("Regressor")]
 

@@ -199,7 +199,8 @@ impl Labels {
             .then(|| "the model learnt from weighted rows, and these all count the same; see --weight".into());
         let surprises =
             [dataset.surprises(&model.schema, &model.reads), dataset.unseen_classes(&model.schema), lacks_weights];
-        console::notices(notices.iter().chain(surprises.iter().flatten()).chain(&model.notices_of_names(&dataset)));
+        let of_names = [model.hits_notice_of(&dataset), model.leak_notice(&dataset)];
+        console::notices(notices.iter().chain(surprises.iter().chain(&of_names).flatten()));
         Ok((dataset, columns.into_iter().map(|(attribute, cells)| By { attribute, cells }).collect()))
     }
 }

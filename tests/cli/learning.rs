@@ -9,12 +9,16 @@ use eciton_runs::AnyKind;
 use crate::harness::{Lab, MIXED};
 use crate::kinds::BUILT_IN;
 
+/// All that need no hits.
+pub fn kinds_for_tables() -> impl Iterator<Item = &'static AnyKind> {
+    BUILT_IN.kinds().iter().map(|kind| &**kind).filter(|kind| !kind.about.needs_hits)
+}
+
 /// A block for each kind that takes this target, and for each of its presets.
 pub fn blocks(target: Target) -> Vec<String> {
     let mut blocks = Vec::new();
     // For several classes a row, the networks of `auto` take minutes.
-    for kind in
-        BUILT_IN.kinds().iter().filter(|kind| kind.takes(target) && !(kind.is_auto && target.has_several_classes()))
+    for kind in kinds_for_tables().filter(|kind| kind.takes(target) && !(kind.is_auto && target.has_several_classes()))
     {
         let budget = match kind.name() {
             "auto" => "evaluations = 3\ninner_folds = 2\n",
@@ -31,7 +35,7 @@ pub fn blocks(target: Target) -> Vec<String> {
 
 /// Without `auto`, which takes long, and has only parts of the other kinds.
 pub fn quick_kinds() -> impl Iterator<Item = &'static AnyKind> {
-    BUILT_IN.kinds().iter().map(|kind| &**kind).filter(|kind| !kind.is_auto)
+    kinds_for_tables().filter(|kind| !kind.is_auto)
 }
 
 /// Each algorithm's name and mean, from a study of one dataset.

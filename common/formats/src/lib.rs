@@ -41,7 +41,7 @@ pub use notation::Stored;
 pub use npy::write_npy;
 pub use table::{Cell, Part};
 
-pub use memory::checks::{check_shape, identifier_notice, spelling};
+pub use memory::checks::{check_shape, check_sparse_shape, identifier_notice, spelling};
 pub use memory::{BlockReader, Given, GivenHierarchy, GivenTarget, Table, dataset_for, load_table, table_for};
 pub use options::{ColumnType, Decimal, LabelNames, Loaded, Mark, Options, Source, Task, comment, identity, separator};
 pub use prediction_rows::Rows;

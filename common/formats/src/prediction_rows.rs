@@ -1,12 +1,15 @@
 //! Streams one file's rows to a model.
 
 use eciton_data::words::count;
-use eciton_data::{Attribute, DataError, Reads, Surprises, composed};
+use eciton_data::{
+    Attribute, Cells, DataError, Dataset, Reads, Schema, Sparse, SparseColumn, Surprises, Truth, composed,
+};
 
 use crate::columns::{Context, Decoder, Dictionary, Layout, UNKNOWN};
+use crate::memory::checks::check_sparse_shape;
 use crate::table::{Cell, DataFile, Part, RecordReader};
 use crate::whole_rows::open_all;
-use crate::{Input, Options};
+use crate::{Input, Loaded, Options};
 
 /// A file's rows one at a time, as a model reads them. The file needs only the columns that the model reads.
 pub struct Rows {
@@ -52,6 +55,22 @@ impl Rows {
             surprises: Surprises::default(),
             unknown: Vec::new(),
         })
+    }
+
+    /// All rows of a file as a sparse dataset with a model's attributes, whose target is 0 throughout.
+    pub fn load(model: &dyn Reads, input: &Input, options: &Options) -> Result<Loaded, DataError> {
+        let (attributes, mut row, mut ids, mut count) = (model.schema().attributes.clone(), Vec::new(), Vec::new(), 0);
+        let mut rows = Self::open(model, input, options, options.id.as_slice())?;
+        let mut columns = vec![SparseColumn::default(); attributes.len()];
+        while rows.read(&mut row)? {
+            check_sparse_shape(count + 1, columns.len())?;
+            columns.iter_mut().zip(&row).for_each(|(column, &cell)| column.push(count, cell));
+            ids.extend(rows.carried().next().map(|id| id.into_text().into_owned()));
+            count += 1;
+        }
+        let (cells, truth) = (Cells::Sparse(Sparse { rows: count, columns }), Truth::Numbers(vec![0.0; count]));
+        let dataset = Dataset::new(Schema::new(attributes, String::new(), None), cells, truth);
+        Ok(Loaded { dataset, notices: rows.notices(), ids, left_out: Vec::new() })
     }
 
     /// Has the rows counted for a notice.

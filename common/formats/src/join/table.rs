@@ -38,11 +38,13 @@ impl<'a> Kept<'a> {
     }
 }
 
+/// The first line of a name, and its rows. Only a table of one set has several.
+type Rows = (u64, Vec<Box<[u8]>>);
+
 #[derive(Default)]
 pub(super) struct Table {
     pub columns: Vec<Column>,
-    /// By name, its first line and its rows. Only a table of one set has several for a name.
-    pub rows: FxHashMap<String, (u64, Vec<Box<[u8]>>)>,
+    pub rows: FxHashMap<String, Rows>,
     /// How many lines name no row of the data, and the first such name.
     pub strays: usize,
     pub stray: Option<String>,

@@ -6,7 +6,7 @@ use eciton_data::words::count;
 use eciton_data::{Attribute, Cells, DataError, Dataset, DateOrder, Gaps, Reads, Schema, Surprises, quote, refuse};
 use ndarray::ArrayView2;
 
-use super::checks::check_shape;
+use super::checks::check_sparse_shape;
 use super::given::{Given, Reading, Survey};
 use super::target::GivenTarget;
 use crate::Loaded;
@@ -31,7 +31,7 @@ impl BlockReader {
         if columns.is_empty() {
             refuse!("the table has no columns");
         }
-        check_shape(rows, columns.len())?;
+        check_sparse_shape(rows, columns.len())?;
         let mut survey =
             Survey::new(columns, |place| matches!(columns[place].1, Given::Text(_)), &Gaps::default(), None);
         let each = columns.iter().enumerate().map(|(place, (name, given))| survey.attribute(place, name, given));

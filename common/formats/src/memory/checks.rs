@@ -35,8 +35,17 @@ pub(super) fn number(cell: f64) -> f64 {
 
 /// Refuses a table that is past the limits, before any of it is read.
 pub fn check_shape(rows: usize, columns: usize) -> Result<(), DataError> {
-    if columns > limits::ATTRIBUTES || rows.saturating_mul(columns) > limits::CELLS {
-        let (columns, cells) = (limits::ATTRIBUTES, limits::CELLS);
+    check_cells(rows, columns, limits::CELLS)
+}
+
+/// Likewise, for a table whose zeros take no memory.
+pub fn check_sparse_shape(rows: usize, columns: usize) -> Result<(), DataError> {
+    check_cells(rows, columns, limits::SPARSE_CELLS)
+}
+
+fn check_cells(rows: usize, columns: usize, cells: usize) -> Result<(), DataError> {
+    if columns > limits::ATTRIBUTES || rows.saturating_mul(columns) > cells {
+        let columns = limits::ATTRIBUTES;
         refuse!("the table is past the limit of {columns} columns and {cells} cells");
     }
     Ok(())

@@ -41,6 +41,13 @@ impl ModelFile {
         }
     }
 
+    /// Likewise, of the rows that it is to be scored on, if they have hits.
+    pub fn hits_notice_of(&self, dataset: &Dataset) -> Option<String> {
+        let mut outputs = vec![0.0; self.classes().len()];
+        let voted = (0..dataset.rows()).filter(|&row| self.vote(dataset.hits_of(row), &mut outputs));
+        dataset.hits.as_ref().map(|_| self.hits_notice(voted.count(), dataset.rows()))
+    }
+
     pub(crate) fn remember_rows(&mut self, dataset: &Dataset, train: &[u32]) {
         let names = train.iter().filter_map(|&row| dataset.names.get(row as usize));
         self.trained_on = names.map(|name| name_hash(name)).collect();
@@ -48,17 +55,14 @@ impl ModelFile {
         self.trained_on.dedup();
     }
 
-    /// Notices of the rows that it is to be scored on: of their hits, and of those that it was trained on.
-    pub fn notices_of_names(&self, dataset: &Dataset) -> Vec<String> {
-        let mut outputs = vec![0.0; self.classes().len()];
-        let voted = (0..dataset.rows()).filter(|&row| self.vote(dataset.hits_of(row), &mut outputs));
-        let of_hits = dataset.hits.as_ref().map(|_| self.hits_notice(voted.count(), dataset.rows()));
+    /// A notice if it was trained on some of the rows that it is to be scored on.
+    pub fn leak_notice(&self, dataset: &Dataset) -> Option<String> {
         let known =
             Vec::from_iter(dataset.names.iter().filter(|name| self.trained_on.binary_search(&name_hash(name)).is_ok()));
-        let leak = known.first().map(|first| {
-            let (rows, first) = (count(dataset.rows(), "rows"), quote(first));
-            format!("the model was trained on {} of the {rows}, such as {first}, so its scores {TOO_GOOD}", known.len())
-        });
-        of_hits.into_iter().chain(leak).collect()
+        let (rows, first) = (count(dataset.rows(), "rows"), quote(known.first()?));
+        Some(format!(
+            "the model was trained on {} of the {rows}, such as {first}, so its scores {TOO_GOOD}",
+            known.len()
+        ))
     }
 }
