@@ -1,5 +1,5 @@
 //! Columns whose cells list the members of a set, such as a protein's domains. Each member becomes a sparse attribute of
-//! 0 and 1, which is named as in `domains[IPR000001]`.
+//! 0 and 1, which is named as in `domains{IPR000001}`.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -23,6 +23,11 @@ fn members(cell: &str) -> Vec<String> {
     all.into_iter().map(|member| composed(member).into()).collect()
 }
 
+/// In braces, since brackets number the items of a list.
+fn attribute(set: &str, member: &str) -> String {
+    format!("{set}{{{member}}}")
+}
+
 /// Declares the sets that the user has named.
 pub(crate) fn declare(file: &mut DataFile, options: &Options) {
     for Column { name, declaration } in &mut file.header.columns {
@@ -37,13 +42,11 @@ pub(crate) fn declare(file: &mut DataFile, options: &Options) {
 pub(crate) struct Members(BTreeMap<String, BTreeSet<String>>);
 
 impl Members {
-    /// All that a model's attributes may stand for. The name of a set may have brackets itself.
+    /// All that a model's attributes stand for.
     pub fn of_model(model: &Schema) -> Self {
         let (mut all, numeric) = (Self::default(), model.attributes.iter().filter(|own| own.values.is_none()));
-        for name in numeric.filter_map(|own| own.name.strip_suffix(']')) {
-            for (at, _) in name.match_indices('[') {
-                all.0.entry(name[..at].into()).or_default().insert(name[at + 1..].into());
-            }
+        for (set, member) in numeric.filter_map(|own| own.name.strip_suffix('}')?.split_once('{')) {
+            all.0.entry(set.into()).or_default().insert(member.into());
         }
         // A column that is predicted or read as it is holds no set, and neither does one with no name.
         let others = model.attributes.iter().map(|own| &*own.name).chain([&*model.target_name, ""]);
@@ -73,7 +76,7 @@ impl Members {
         }
         let notice = |(_, Column { name, .. }): &(usize, &Column)| {
             let (own, set) = (self.0.get(name)?, quote(name));
-            let first = quote(&format!("{name}[{}]", own.first()?));
+            let first = quote(&attribute(name, own.first()?));
             Some(format!("the column {set} holds sets, and gives {}, such as {first}", count(own.len(), "attributes")))
         };
         file.header.notices.extend(Vec::from_iter(sets.iter().filter_map(notice)));
@@ -84,17 +87,16 @@ impl Members {
     pub fn expand(&self, mut file: DataFile) -> Result<DataFile, DataError> {
         let (width, mut columns, mut sets) = (file.header.columns.len(), Vec::new(), Vec::new());
         for (name, own) in &self.0 {
-            let named = |member: &String| format!("{name}[{member}]");
             let header = &mut file.header;
             let at = match Vec::from_iter((0..width).filter(|&at| header.columns[at].name == *name))[..] {
                 [] => continue,
-                _ if own.first().is_some_and(|first| header.all(&named(first)).is_ok()) => continue,
+                _ if own.first().is_some_and(|first| header.all(&attribute(name, first)).is_ok()) => continue,
                 [at] => at,
                 _ => refuse!("several sets are named {}; give each a header of its own", quote(name)),
             };
             header.columns[at].declaration = Declaration::Set;
             sets.push((at, FxHashMap::from_iter(own.iter().cloned().zip(width + columns.len()..))));
-            columns.extend(own.iter().map(|member| Column::new(&named(member), Declaration::Member)));
+            columns.extend(own.iter().map(|member| Column::new(&attribute(name, member), Declaration::Member)));
         }
         if columns.is_empty() {
             return Ok(file);

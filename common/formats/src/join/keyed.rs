@@ -8,7 +8,7 @@ use crate::input::Lines;
 use crate::table::{Column, DataFile, Declaration};
 use crate::{Input, Options, fasta, open};
 
-/// The name of the second of two columns with no header. Its members then read as `has[IPR000001]`.
+/// The name of the second of two columns with no header. Its members then read as `has{IPR000001}`.
 const UNNAMED: &str = "has";
 
 /// A name as the rows of two files are matched by it.

@@ -153,7 +153,7 @@ fn a_model_is_scored_on_its_own_aspects_and_needs_its_ontology() {
     let schema = read(table, Options { aspects: vec![Aspect::Process], ..options.clone() }).unwrap().dataset.schema;
     let for_model = |options| load_for(&schema, &Source::file(Input::memory("rows", table), options));
     assert_eq!(cells(&for_model(options.clone()).unwrap().dataset), format!("1|{PROCESS}"));
-    assert!(for_model(Options { hierarchy: None, ..options }).unwrap_err().cause.contains("needs the `hierarchy`"));
+    assert!(for_model(Options { hierarchy: None, ..options }).unwrap_err().cause.contains("need the `hierarchy`"));
 }
 
 #[test]

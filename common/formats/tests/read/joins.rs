@@ -48,7 +48,7 @@ fn any_way_to_write_sets_gives_the_same_sparse_attributes() {
     ] {
         let dataset = read(ROWS, joining(&[table])).unwrap().dataset;
         assert_eq!(cells(&dataset), "1|1|1|a;2|0|0|b;3|0|1|a", "{table}");
-        assert!(dataset.schema.attributes[1].name == "has[D1]" && matches!(dataset.cells, Cells::Sparse(_)), "{table}");
+        assert!(dataset.schema.attributes[1].name == "has{D1}" && matches!(dataset.cells, Cells::Sparse(_)), "{table}");
     }
     let typed = Options { types: [("has".into(), ColumnType::Set)].into(), ..Options::default() };
     check_with("has,x,c\nD1;D2,1,a\n,2,b\n", &typed, "1|1|1|a;2|0|0|b");
@@ -61,7 +61,7 @@ fn a_model_reads_its_own_members_of_a_later_set() {
     assert_eq!(cells(&later(joining(&["gene,domain\nQ1,D7\nQ2,D2\n"])).unwrap().dataset), "4|0|0|a;5|0|1|b");
     assert_eq!(cells(&later(joining(&["gene,domain\n"])).unwrap().dataset), "4|0|0|a;5|0|0|b");
     let error = later(joining(&["gene,other\nQ1,D1\n"])).unwrap_err();
-    assert!(error.cause.contains("no column `domain[D1]`") && error.cause.contains("--join"), "{error}");
+    assert!(error.cause.contains("no column `domain{D1}`") && error.cause.contains("--join"), "{error}");
 }
 
 #[test]
