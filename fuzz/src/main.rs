@@ -1,5 +1,5 @@
-//! Any bytes are read or refused, as data, a table of scores, a hierarchy, annotations, labels, a formula or a model: no
-//! panic, and no hang.
+//! Any bytes are read or refused, as data, a table of scores, a hierarchy, annotations, a joined table, hits, labels, a
+//! formula or a model: no panic, and no hang.
 #![no_main]
 
 mod formulas;
@@ -72,6 +72,9 @@ fn read_all_ways(bytes: &[u8]) {
     let _ = eciton_formats::score_table(&input, &options, wanted);
     load(&Input::memory("rows", JOINED), Options { hierarchy: Some(input.clone()), ..options });
     load(&Input::memory("rows", JOINED), Options { annotations: Some(input.clone()), ..Options::default() });
+    load(&input, Options { annotations: Some(Input::memory("terms", JOINED)), ..Options::default() });
+    load(&Input::memory("rows", COLUMNS), Options { join: vec![input.clone(); 2], ..Options::default() });
+    load(&Input::memory("rows", COLUMNS), Options { hits: Some(input.clone()), ..Options::default() });
     load(&Input::memory("rows", COLUMNS), Options { labels: Some(LabelNames::File(input)), ..Options::default() });
 }
 

@@ -41,6 +41,7 @@ mod report;
 mod reported;
 mod robust;
 mod search;
+mod sequences;
 mod sharing;
 mod significance;
 mod small;

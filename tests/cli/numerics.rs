@@ -7,7 +7,8 @@ use eciton_learn::settings::{Value, value};
 
 use crate::harness::Lab;
 use crate::kinds::BUILT_IN;
-use crate::learning::blocks;
+use crate::learning::{blocks, kinds_for_tables};
+use crate::sequences::{FAMILIES, with_families};
 
 /// The lines of a `results.csv` with the metrics that hashes and samples hold. So a new metric changes none of those.
 pub fn scores_of(results: &str) -> String {
@@ -41,7 +42,7 @@ fn current() -> BTreeMap<String, Vec<String>> {
     ] {
         let study = format!("protocol.folds = 2\n[[dataset]]\npath = '{data}'\n{task}{}", blocks(target).concat());
         let results = scores_of(&Lab::new(&study).results("", ""));
-        for kind in BUILT_IN.kinds().iter().filter(|kind| kind.takes(target)) {
+        for kind in kinds_for_tables().filter(|kind| kind.takes(target)) {
             let own = results.lines().filter(|line| line.split([',', ' ']).nth(1) == Some(kind.name()));
             let words = lines.entry(format!("{} {} results", kind.name(), kind.version)).or_default();
             // A preset that came later has a hash of its own, so that the older hash stands.
@@ -53,6 +54,10 @@ fn current() -> BTreeMap<String, Vec<String>> {
             }
         }
     }
+    let of_hits = "protocol.folds = 2\n[[dataset]]\n".to_owned() + FAMILIES + "[[algorithm]]\nkind = 'neighbours'";
+    let hash = eciton_data::hash(scores_of(&with_families(&of_hits).results("", "")).as_bytes());
+    let version = &BUILT_IN.find("neighbours").unwrap().version;
+    lines.insert(format!("neighbours {version} results"), vec![format!("families={}", &hash[..16])]);
     lines
 }
 
