@@ -20,6 +20,7 @@ import large
 import network
 import ontology
 import peers
+import proteins
 import scaling
 import searching
 import small
@@ -40,8 +41,8 @@ def main() -> None:
     parser.add_argument(
         "parts",
         nargs="*",
-        help="of kernel, network, ontology, myra, regression, family, archives, clus, small, cards, card-search, large, "
-        "tables, boosting, auto, "
+        help="of kernel, network, ontology, sequences, embeddings, myra, regression, family, archives, clus, "
+        "small, cards, card-search, large, tables, boosting, auto, "
         "selection, tpe, growth, classes, earlier, mining, colonies, formulas, reading, threads, one-row, "
         "cluster, shards, simulation (default: all)",
     )
@@ -52,6 +53,8 @@ def main() -> None:
         "kernel": (peers.kernel, ()),
         "network": (lambda: network.compare(data), ("data_dir",)),
         "ontology": (lambda: ontology.measure(data), ("data_dir",)),
+        "sequences": (lambda: proteins.scores(data), ("data_dir",)),
+        "embeddings": (proteins.memory, ()),
         "myra": (lambda: peers.myra(data, args.myra), ("data_dir", "myra")),
         "regression": (lambda: peers.regression(data, args.myra), ("data_dir", "myra")),
         "family": (lambda: peers.family(data, args.myra, peers.FAMILY), ("data_dir", "myra")),
