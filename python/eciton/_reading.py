@@ -124,7 +124,9 @@ def _attributes(loaded: "_core.Loaded", keys: dict[str, Any], is_sparse: bool) -
     renamed = {new: name for new, name in zip(features, names, strict=True) if new != name}
     kept = [name for name in names if keys.get("types") and _core.is_named_as_identifier(name)]
     named = {name: unit for name, unit in zip([*names, schema.target_name], units, strict=True) if unit is not None}
-    Origin(renamed, schema.missing, loaded["valid_from"], len(X), kept, schema.dates, named, loaded["has_names"]).attach(X)
+    Origin(
+        renamed, schema.missing, loaded["valid_from"], len(X), kept, schema.dates, named, loaded["has_names"]
+    ).attach(X)
     if loaded["ids"]:
         X.index = pd.Index(loaded["ids"], name=keys.get("id"))
     if "hits" in keys:
