@@ -16,13 +16,15 @@ pub struct Data {
 
 impl Data {
     pub fn new(dataset: Dataset) -> Self {
-        let size = dataset.size();
-        let rows = if matches!(dataset.cells, eciton_data::Cells::Spilled(_)) {
-            Rows::Spilled(dataset.into())
-        } else {
-            Rows::Bytes(dataset.to_bytes().into())
-        };
-        Self { rows, size }
+        if matches!(dataset.cells, eciton_data::Cells::Spilled(_)) {
+            return Self::unsent(dataset.into());
+        }
+        Self { rows: Rows::Bytes(dataset.to_bytes().into()), size: dataset.size() }
+    }
+
+    /// No worker can fetch it. So it serves only sharded runs, and workers that already have it.
+    pub fn unsent(dataset: Arc<Dataset>) -> Self {
+        Self { size: dataset.size(), rows: Rows::Unsent(dataset) }
     }
 }
 
@@ -30,8 +32,7 @@ impl Data {
 pub(crate) enum Rows {
     /// As they travel to workers.
     Bytes(Arc<Vec<u8>>),
-    /// Only sharded runs can use these.
-    Spilled(Arc<Dataset>),
+    Unsent(Arc<Dataset>),
 }
 
 /// A run to be computed, unless the store has it.

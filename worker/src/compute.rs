@@ -16,6 +16,7 @@ use tokio_util::sync::CancellationToken;
 use tonic::Status;
 
 use crate::cache::Cache;
+use crate::config::Given;
 use crate::copies::Copies;
 use crate::fetch::fetch;
 use crate::loans::Loans;
@@ -43,15 +44,16 @@ pub struct Pool {
     registry: Registry,
     threads: Arc<Semaphore>,
     data: Cache<Slot>,
+    given: Option<Given>,
     copies: Copies,
     /// Runs that may well come again, one for each thread, as sorting their rows can cost more than a lease.
     prepared: Cache<OnceLock<Result<Arc<PreparedRun>, Invalid>>>,
 }
 
 impl Pool {
-    pub fn new(registry: Registry, threads: usize, cache_bytes: usize) -> Self {
+    pub fn new(registry: Registry, threads: usize, cache_bytes: usize, given: Option<Given>) -> Self {
         let (data, prepared) = (Cache::new(cache_bytes), Cache::new(threads));
-        Self { registry, threads: Semaphore::new(threads).into(), data, copies: Copies::default(), prepared }
+        Self { registry, threads: Semaphore::new(threads).into(), data, given, copies: Copies::default(), prepared }
     }
 
     pub fn cached(&self) -> Vec<String> {
@@ -124,6 +126,9 @@ impl Pool {
     }
 
     async fn fetch(&self, client: Client, lease: &Lease) -> Result<Result<Held, Invalid>, Status> {
+        if let Some(given) = self.given.as_ref().filter(|given| given.fingerprint == lease.data) {
+            return Ok(Ok(Held::Dataset(given.dataset.clone())));
+        }
         let (wanted, is_shard) = (lease.data.clone(), matches!(lease.grain, Some(Grain::Shard(_))));
         let bytes = match fetch(client, &wanted).await? {
             Ok(bytes) => bytes,

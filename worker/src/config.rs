@@ -3,6 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use eciton_data::Dataset;
 use eciton_proto::Token;
 use eciton_runs::Registry;
 use tokio::io::DuplexStream;
@@ -11,6 +12,12 @@ use tonic::transport::Endpoint;
 
 /// Asked once a connection is made, since a coordinator may make its token after the worker has started.
 pub type FindToken = Arc<dyn Fn() -> Option<Token> + Send + Sync>;
+
+/// A dataset that a worker shares with the rest of its process, so that there is only one copy.
+pub struct Given {
+    pub fingerprint: String,
+    pub dataset: Arc<Dataset>,
+}
 
 pub struct Config {
     /// The kinds that it can compute.

@@ -21,7 +21,7 @@ use tonic::transport::{Channel, Endpoint};
 use tonic::{Code, Status};
 
 use compute::Pool;
-pub use config::{Config, FindToken, WorkerError};
+pub use config::{Config, FindToken, Given, WorkerError};
 use session::Session;
 
 const FIRST_PAUSE: Duration = Duration::from_millis(50);
@@ -30,7 +30,12 @@ const LONGEST_PAUSE: Duration = Duration::from_millis(500);
 
 /// Works until the coordinator says that the study is finished, through any number of lost connections.
 pub async fn work(config: Config, stop: CancellationToken) -> Result<(), WorkerError> {
-    let pool = Arc::new(Pool::new(config.registry.clone(), config.threads, config.cache_bytes));
+    work_with(None, config, stop).await
+}
+
+/// Like [`work`], with a dataset that it need not fetch.
+pub async fn work_with(given: Option<Given>, config: Config, stop: CancellationToken) -> Result<(), WorkerError> {
+    let pool = Arc::new(Pool::new(config.registry.clone(), config.threads, config.cache_bytes, given));
     let (mut last_contact, mut pause) = (Instant::now(), FIRST_PAUSE);
     loop {
         // Each attempt resolves the name again: a restarted coordinator may have a new address.

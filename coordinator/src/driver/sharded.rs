@@ -114,7 +114,7 @@ fn compute(
     let mut clock = ThreadTime::now();
     let dataset = match rows {
         Rows::Bytes(bytes) => Dataset::from_bytes(&bytes).map_err(|error| Invalid(error.cause))?.into(),
-        Rows::Spilled(dataset) => dataset,
+        Rows::Unsent(dataset) => dataset,
     };
     let prepared = PreparedRun::new(run.clone(), dataset, Some(remote.clone()))?;
     loop {

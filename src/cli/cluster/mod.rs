@@ -8,10 +8,11 @@ use std::time::Duration;
 
 use eciton_coordinator::scheduler::Config;
 use eciton_coordinator::store::Store;
-use eciton_coordinator::{Access, Coordinator, RunRequest, Server, http};
+use eciton_coordinator::{Access, Coordinator, Data, RunRequest, Server, http};
+use eciton_data::Dataset;
 use eciton_proto::Token;
 use eciton_runs::Registry;
-use eciton_worker::Config as WorkerConfig;
+use eciton_worker::{Config as WorkerConfig, Given};
 use tokio::io::DuplexStream;
 use tokio::sync::mpsc::UnboundedSender;
 use tokio::task::{JoinHandle, JoinSet};
@@ -51,12 +52,22 @@ pub struct Setup<'a> {
     access: Access,
     for_workers: Option<Listener>,
     page: Option<Listener>,
+    given: Option<Given>,
 }
 
 impl<'a> Setup<'a> {
     pub async fn bind(service: &'a Service, workers: &'a Workers) -> Result<Self> {
         let (access, for_workers) = (service.access(workers)?, Listener::bind(service.listen).await?);
-        Ok(Self { service, workers, access, for_workers, page: Listener::bind(service.http).await? })
+        Ok(Self { service, workers, access, for_workers, page: Listener::bind(service.http).await?, given: None })
+    }
+
+    /// The cluster's only dataset. If no worker can join from another process, it is shared and never copied.
+    pub fn only_data(&mut self, dataset: Arc<Dataset>, fingerprint: String) -> Data {
+        if self.for_workers.is_some() || !self.workers.ssh.is_empty() {
+            return Data::new(Arc::unwrap_or_clone(dataset));
+        }
+        self.given = Some(Given { fingerprint, dataset: dataset.clone() });
+        Data::unsent(dataset)
     }
 }
 
@@ -78,7 +89,7 @@ pub struct Cluster<'a> {
 
 impl<'a> Cluster<'a> {
     pub async fn start(name: &str, store: Store, setup: Setup<'a>, registry: &Registry) -> Self {
-        let Setup { service, workers, access, for_workers, page } = setup;
+        let Setup { service, workers, access, for_workers, page, given } = setup;
         descriptors::raise_limit();
         let join_window =
             if service.listen.is_some() || !workers.ssh.is_empty() { JOIN_WINDOW } else { Duration::ZERO };
@@ -101,7 +112,7 @@ impl<'a> Cluster<'a> {
         }
         let (pipes, dismiss, mut tasks) = (server.in_memory().await, CancellationToken::new(), JoinSet::new());
         if let threads @ 1.. = workers.threads.map_or_else(all_cores, usize::from) {
-            let work = eciton_worker::work(piped_worker(pipes.clone(), threads, registry), dismiss.clone());
+            let work = eciton_worker::work_with(given, piped_worker(pipes.clone(), threads, registry), dismiss.clone());
             tasks.spawn(async { work.await.unwrap_or_else(|error| tracing::debug!(%error, "the local worker ended")) });
         }
         let start = ssh::worker_script(workers.ssh_threads, registry.allows_programs());

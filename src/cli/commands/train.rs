@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use eciton_coordinator::{Data, RunRequest};
+use eciton_coordinator::RunRequest;
 use eciton_data::words::count;
 use eciton_data::{Dataset, Target};
 use eciton_export::describe_search;
@@ -162,8 +162,8 @@ pub async fn fit(
         write_model(&outcome, &run, &args.out).map(|()| outcome)?
     } else {
         run.data = dataset.fingerprint();
-        let (data, setup) =
-            (Data::new(Arc::unwrap_or_clone(dataset)), Setup::bind(&args.service, &args.workers).await?);
+        let mut setup = Setup::bind(&args.service, &args.workers).await?;
+        let data = setup.only_data(dataset, run.data.clone());
         let checkpoint = Checkpoint::open(&args.out, &run)?;
         if best_so_far {
             run.algorithm = checkpoint.best_so_far(&run, &size)?;
