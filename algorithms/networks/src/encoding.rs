@@ -90,6 +90,11 @@ impl Encoding {
         self.0.iter().map(Input::width).sum()
     }
 
+    /// For each attribute, the place of its first input.
+    pub(crate) fn starts(&self) -> Vec<usize> {
+        self.0.iter().scan(0, |end, input| Some(std::mem::replace(end, *end + input.width()))).collect()
+    }
+
     pub(crate) fn describe(&self) -> Vec<neutral::Input> {
         let mut all = Vec::new();
         for (attribute, input) in self.0.iter().enumerate() {

@@ -12,7 +12,9 @@ use crate::simd::vectorize;
 
 const MEAN_KEPT: f32 = 0.9;
 const SQUARE_KEPT: f32 = 0.999;
-pub const EPSILON: f32 = 1e-6;
+/// How much is kept in a step of a mean square that many weights share.
+const SHARED_KEPT: f32 = 0.99;
+const EPSILON: f32 = 1e-6;
 /// `FLUSH` and `LEAST_SQUARE` keep a dead neuron's moments from becoming subnormal, which is slow on some processors.
 const FLUSH: f32 = 1.0 / 16_777_216.0;
 const LEAST_SQUARE: f32 = 1e-30;
@@ -46,6 +48,12 @@ impl Step {
             averaging: averaging as f32,
         }
     }
+}
+
+/// Takes a step's mean square into a running one that many weights share, and returns what to divide their gradients by.
+pub fn running_root(square: &mut f32, now: f32) -> f32 {
+    *square = if *square == 0.0 { now } else { SHARED_KEPT * *square + (1.0 - SHARED_KEPT) * now };
+    square.sqrt() + EPSILON
 }
 
 impl Moments {

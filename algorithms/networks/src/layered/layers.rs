@@ -3,6 +3,8 @@
 //! A batch's values have a row for each neuron and a column for each example. So the lanes of a vector lie across
 //! examples, and the weights are read where they are, with no copy.
 
+use std::ops::Range;
+
 use eciton_colony::Stream;
 use eciton_learn::SimdLevel;
 use serde::{Deserialize, Serialize};
@@ -51,12 +53,14 @@ impl Network {
     }
 
     /// For so many rows, of which `write` adds one to a batch, gives `each` the row's number and its outputs by number.
+    /// `add` may add to the first layer's sums for a batch of them.
     pub fn outputs(
         &self,
         level: SimdLevel,
         (reader, outputs): (&Reader, &Outputs),
         rows: usize,
         write: impl Fn(usize, &mut Vec<f32>),
+        add: impl Fn(Range<usize>, &mut Matrix),
         mut each: impl FnMut(usize, &dyn Fn(usize) -> f32),
     ) {
         let (mut values, mut batch) = (self.values(rows.min(EXAMPLES)), Vec::new());
@@ -65,7 +69,7 @@ impl Network {
             batch.clear();
             own.clone().for_each(|row| write(row, &mut batch));
             self.set_inputs(reader, &batch, &mut values[0]);
-            self.forward(Machine { level, threads: 1 }, outputs, &mut values, |_| {});
+            self.forward(Machine { level, threads: 1 }, outputs, &mut values, |sums| add(own.clone(), sums), |_| {});
             own.for_each(|row| each(row, &|output| values[self.layers.len()].row(output)[row - first]));
         }
     }
@@ -94,17 +98,22 @@ impl Network {
         }
     }
 
-    /// From the inputs, computes all other values. `drop` may change those of each hidden layer.
+    /// From the inputs, computes all other values. `add` may add to the first layer's sums, and `drop` may change
+    /// the values of each hidden layer.
     pub fn forward(
         &self,
         machine: Machine,
         outputs: &Outputs,
         values: &mut [Matrix],
+        add: impl Fn(&mut Matrix),
         mut drop: impl FnMut(&mut [f32]),
     ) {
         for (number, layer) in self.layers.iter().enumerate() {
             let [sources, own] = values.get_disjoint_mut([number, number + 1]).expect("each layer has its values");
             machine.multiply(Left::Plain(layer), sources, own, layer.rows());
+            if number == 0 {
+                add(own);
+            }
             if number + 1 == self.layers.len() {
                 outputs.activate(machine.level, own);
             } else {

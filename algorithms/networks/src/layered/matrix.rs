@@ -71,6 +71,19 @@ impl Matrix {
         &mut self.numbers[..rows * self.stride]
     }
 
+    /// Moves each number this part of the way to the other's.
+    pub(super) fn move_toward(&mut self, other: &Self, part: f32) {
+        if part > 0.0 {
+            self.numbers.iter_mut().zip(other.padded()).for_each(|(own, other)| *own += part * (other - *own));
+        }
+    }
+
+    pub(super) fn transposed(&self) -> Self {
+        let mut transposed = Self::zeros(self.columns, self.rows);
+        transposed.set_to_transpose(self);
+        transposed
+    }
+
     pub(super) fn set_to_transpose(&mut self, other: &Self) {
         for (lines, first) in other.numbers.chunks(LINE * other.stride).zip((0..).step_by(LINE)) {
             for row in 0..self.rows {

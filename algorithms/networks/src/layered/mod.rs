@@ -15,6 +15,8 @@ mod model;
 mod outputs;
 mod plan;
 mod product;
+mod rare;
+mod rare_weights;
 mod reader;
 mod rows;
 mod settings;
@@ -45,6 +47,9 @@ use trial::Trial;
 const WEIGHTS: usize = 50_000_000;
 /// The time that one task aims at. A state holds whole networks, so it should not travel often.
 const STRETCH_SECONDS: f64 = 30.0;
+/// A task passes over at least so many rows. The larger a network is, the longer they take, and the more memory the
+/// copies of a paused one would need on their way.
+const STRETCH_ROWS: usize = 1_000_000;
 const UNBOUNDED: &str = "the weights have grown without bound; lower `rate`";
 
 #[derive(Default, Serialize, Deserialize, JsonSchema)]
@@ -56,6 +61,8 @@ pub struct State {
     /// The estimated time of one epoch, and the epochs of one network.
     seconds: f64,
     usual_epochs: u32,
+    /// The most epochs of one task.
+    stretch: u32,
     members: Option<u32>,
     /// Once the recipe is chosen, only its own are left.
     trials: Vec<Trial>,
@@ -78,11 +85,6 @@ pub enum Answer {
 }
 
 impl State {
-    /// The most epochs of one task.
-    fn stretch(&self) -> u32 {
-        ((STRETCH_SECONDS / self.seconds) as u32).max(1)
-    }
-
     /// The trials that have not ended, with their numbers.
     fn going(&self) -> impl Iterator<Item = (u32, &Trial)> {
         (0..).zip(&self.trials).filter(|(_, trial)| !trial.has_ended)
@@ -154,7 +156,8 @@ impl Learner for LayeredLearner {
         } else {
             (Vec::new(), Stage::Training(recipes[0], usual_epochs, None))
         };
-        let mut state = State { seed, seconds, usual_epochs, members, trials, stage };
+        let stretch = ((STRETCH_SECONDS / seconds) as u32).max(STRETCH_ROWS.div_ceil(data.rows) as u32);
+        let mut state = State { seed, seconds, usual_epochs, stretch, members, trials, stage };
         if recipes.len() == 1 && members.is_some() && !state.trials.is_empty() {
             state.choose_recipe();
         }
@@ -178,7 +181,7 @@ impl Learner for LayeredLearner {
         };
         let seconds = |most: u32| left.iter().map(|&epochs| f64::from(epochs.min(most)) * state.seconds).sum::<f64>();
         let remaining = seconds(u32::MAX) + f64::from(later) * state.seconds;
-        (!left.is_empty()).then(|| Phase::new(left.len() as u32).with_seconds(seconds(state.stretch()), remaining))
+        (!left.is_empty()).then(|| Phase::new(left.len() as u32).with_seconds(seconds(state.stretch), remaining))
     }
 
     fn task(&self, data: &EncodedRows, state: &State, task: u32) -> Result<Answer, Invalid> {
@@ -189,18 +192,18 @@ impl Learner for LayeredLearner {
                 let (purpose, number) =
                     state.members.map_or((Purpose::Tuning, number), |_| (Purpose::Member, trial.member));
                 let split = data.split(trial.member).ok_or_else(no_task)?;
-                Ok(Answer::Tried(trial.go_on(data, split, state.seed.child(purpose, number), state.stretch())))
+                Ok(Answer::Tried(trial.go_on(data, split, state.seed.child(purpose, number), state.stretch)))
             }
             Stage::Training(recipe, epochs, ref paused) => {
                 let start = || Progress::new(data, (0..data.rows as u32).collect(), recipe, state.seed);
                 let mut trainer = Trainer::new(data, recipe, epochs, paused.as_deref().cloned().unwrap_or_else(start));
-                (trainer.progress.epochs..epochs).take(state.stretch() as usize).for_each(|_| trainer.epoch());
+                (trainer.progress.epochs..epochs).take(state.stretch as usize).for_each(|_| trainer.epoch());
                 let progress = trainer.progress;
-                ensure(progress.average.is_finite(), UNBOUNDED)?;
+                ensure(progress.is_finite(), UNBOUNDED)?;
                 Ok(if progress.epochs < epochs {
                     Answer::Paused(progress.into())
                 } else {
-                    Answer::Trained(progress.average)
+                    Answer::Trained(progress.network(data))
                 })
             }
             Stage::Trained(..) => Err(no_task()),
@@ -244,7 +247,8 @@ impl Learner for LayeredLearner {
             }
             _ => return Err(Invalid("the network is not trained yet".into())),
         };
-        let (reader, outputs, unseen) = (data.reader.clone(), data.outputs.clone(), Unseen { rows, trial });
+        let (reader, outputs, unseen) =
+            (data.rare.whole_reader(&data.reader), data.outputs.clone(), Unseen { rows, trial });
         Ok(Fitted::new(LayeredModel {
             reader,
             recipe,

@@ -49,10 +49,17 @@ impl LayeredModel {
     ) {
         let mut own = vec![0.0; schema.outputs()];
         let write = |row: usize, batch: &mut Vec<f32>| self.reader.encode(rows[row], batch);
-        network.outputs(level, (&self.reader, &self.outputs), rows.len(), write, |row, value| {
-            self.outputs.predict(schema, value, &mut own);
-            each(row, &own);
-        });
+        network.outputs(
+            level,
+            (&self.reader, &self.outputs),
+            rows.len(),
+            write,
+            |_, _| {},
+            |row, value| {
+                self.outputs.predict(schema, value, &mut own);
+                each(row, &own);
+            },
+        );
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::sync::OnceLock;
 
-use eciton_data::{Cells, Dataset, Schema};
+use eciton_data::{Cells, Dataset, Schema, Sparse};
 use eciton_learn::stop_if_cancelled;
 use serde::{Deserialize, Serialize};
 
@@ -11,7 +11,7 @@ use super::plan::{ONE_HOT, Plan};
 use crate::encoding::{Encoding, Input, Scaling};
 
 /// The most standard deviations that a fixed input lies from its mean.
-const BOUND: f64 = 5.0;
+pub const BOUND: f64 = 5.0;
 
 /// An encoded row has the fixed inputs, and then a place for each embedding.
 #[derive(Clone, Serialize, Deserialize)]
@@ -24,21 +24,28 @@ pub struct Reader {
 }
 
 impl Reader {
-    /// With one class or a number a row, every attribute is embedded. Otherwise only those with many values are.
-    pub fn fit(dataset: &Dataset, plan: &Plan) -> Self {
+    pub fn new(encoding: Encoding, embeddings: Vec<Embedding>) -> Self {
+        Self { encoding, embeddings, layout: OnceLock::new() }
+    }
+
+    /// With one class or a number a row, every attribute is embedded. Otherwise only those with many values are. It does
+    /// not read the attributes `left_out`, which are numeric and ascend.
+    pub fn fit(dataset: &Dataset, plan: &Plan, left_out: &[usize]) -> Self {
+        let unread = || Input::Number { mean: 0.0, ramps: Vec::new(), factor: None };
         let (mut inputs, mut embeddings) = (Vec::new(), Vec::new());
         let embeds_all = !dataset.schema.target().has_several_classes();
         for (at, attribute) in dataset.schema.attributes.iter().enumerate() {
             stop_if_cancelled();
+            if left_out.binary_search(&at).is_ok() {
+                inputs.push(unread());
+                continue;
+            }
             let cells = dataset.cells.column(at);
             let (input, embedding) = match attribute.values.as_ref().map(Vec::len) {
                 Some(values) if embeds_all || values > ONE_HOT => {
                     (Input::OneHot(0), Some(Embedding::of_values(at, &cells, values)))
                 }
-                None if embeds_all => {
-                    let unread = Input::Number { mean: 0.0, ramps: Vec::new(), factor: None };
-                    (unread, Some(Embedding::of_numbers(at, cells, plan.ramps, plan.width)))
-                }
+                None if embeds_all => (unread(), Some(Embedding::of_numbers(at, cells, plan.ramps, plan.width))),
                 _ => (Input::fit(dataset, attribute, cells[..].into(), Scaling::Standard, 0), None),
             };
             inputs.push(input);
@@ -49,7 +56,7 @@ impl Reader {
                 ramps.iter_mut().for_each(|ramp| ramp.bound = ramp.bound.min(BOUND));
             }
         }
-        Self { encoding: Encoding(inputs), embeddings, layout: OnceLock::new() }
+        Self::new(Encoding(inputs), embeddings)
     }
 
     fn layout(&self) -> &(usize, Vec<Block>) {
@@ -112,7 +119,11 @@ pub enum Encoded {
 impl Encoded {
     pub fn new(reader: &Reader, cells: &Cells) -> Self {
         let mut numbers = Vec::new();
-        let Cells::Sparse(sparse) = cells else {
+        // A listed cell takes the room of two in a dense row.
+        let is_smaller = |sparse: &Sparse| {
+            2 * sparse.columns.iter().map(|column| column.rows.len()).sum::<usize>() < sparse.rows * reader.columns()
+        };
+        let Some(sparse) = (if let Cells::Sparse(own) = cells { is_smaller(own).then_some(own) } else { None }) else {
             numbers.reserve_exact(cells.shape().0 * reader.columns());
             cells.each_row(|_, row| {
                 stop_if_cancelled();

@@ -11,6 +11,7 @@ use eciton_learn::description::{Link, Restoring, Share};
 use super::matrix::Matrix;
 use super::outputs::Outputs;
 use super::plan::Plan;
+use super::rare::RareInputs;
 use super::reader::{Encoded, Reader};
 use super::settings::LayeredSettings;
 
@@ -30,8 +31,10 @@ pub struct EncodedRows {
     pub labels: Labels,
     pub numbers: Vec<f64>,
     pub weights: Weights,
+    /// Neither of these two has the rare inputs.
     pub reader: Reader,
     pub encoded: Encoded,
+    pub rare: RareInputs,
     /// For each row of a table of embeddings, the share of these rows that read it.
     pub shares: Vec<f32>,
     pub outputs: Outputs,
@@ -101,9 +104,13 @@ fn outputs(dataset: &Dataset, settings: &LayeredSettings) -> (Outputs, Vec<f64>)
 
 impl EncodedRows {
     pub fn new(training: TrainingSet, settings: &LayeredSettings) -> Self {
-        let (seed, plan, dataset) = (training.seed(), Plan::new(settings, &training.size()), training.into_dataset());
-
-        let (rows, splits, reader) = (dataset.rows(), splits(&dataset, &plan, seed), Reader::fit(&dataset, &plan));
+        let (seed, mut size, dataset) = (training.seed(), training.size(), training.into_dataset());
+        let rare = RareInputs::find(&dataset);
+        // Rare inputs take next to no time.
+        size.inputs -= rare.attributes.len();
+        let plan = Plan::new(settings, &size);
+        let (rows, splits) = (dataset.rows(), splits(&dataset, &plan, seed));
+        let reader = Reader::fit(&dataset, &plan, &rare.attributes);
         let (encoded, is_in_time) = (Encoded::new(&reader, &dataset.cells), dataset.partition.times.is_some());
         let (shares, (outputs, biases)) = (encoded.shares(&reader, rows), outputs(&dataset, settings));
         let (mut tops, mut below) = (Vec::new(), vec![Vec::new(); dataset.schema.outputs()]);
@@ -125,6 +132,7 @@ impl EncodedRows {
             weights,
             reader,
             encoded,
+            rare,
             shares,
             outputs,
             biases,

@@ -5,15 +5,13 @@ use std::mem::take;
 
 use serde::{Deserialize, Serialize};
 
-use super::adam::{EPSILON, Moments, Step};
+use super::adam::{Moments, Step, running_root};
 use super::embedding::{Block, Places, Vector, WIDTH, parted};
 use super::matrix::Matrix;
 use super::rows::EncodedRows;
 
 /// A missing number, and the values of a column with few, learn at so many times the rate.
 const COMMON_RATE: f32 = 3.0;
-/// How much of a nominal column's mean square of gradients is kept in a step.
-const SQUARE_KEPT: f32 = 0.99;
 
 #[derive(Clone, Serialize, Deserialize)]
 pub struct TableMoments {
@@ -102,9 +100,8 @@ impl Scratch {
         touched.dedup();
         let squares = touched.iter().flat_map(|&row| gradients[row]).map(|gradient| gradient * gradient);
         let now = squares.sum::<f32>() / (touched.len() * WIDTH) as f32;
-        *square = if *square == 0.0 { now } else { SQUARE_KEPT * *square + (1.0 - SQUARE_KEPT) * now };
         let times = if block.rows.len() - 1 <= WIDTH { COMMON_RATE } else { 1.0 };
-        let factor = -times * step.plain_rate / (square.sqrt() + EPSILON);
+        let factor = -times * step.plain_rate / running_root(square, now);
         for &row in &*touched {
             change(table, block.rows.start + row, step, take(&mut gradients[row]).map(|gradient| factor * gradient));
         }

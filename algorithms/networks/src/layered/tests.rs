@@ -1,7 +1,7 @@
 use std::collections::BTreeSet;
 
 use eciton_colony::Seed;
-use eciton_data::{Attribute, Cells, Dataset, Sparse, Truth, synthetic};
+use eciton_data::{Attribute, Cells, Dataset, Labels, Sparse, SparseColumn, Truth, synthetic};
 use eciton_learn::description::{Share, Use};
 use eciton_learn::{Batch, Model, SimdLevel, Variations, decode, encode, fit};
 
@@ -51,6 +51,55 @@ fn table(rows: usize, seed: u64) -> Dataset {
         numbers.push(if x.is_nan() { 2.0 } else { libm::sin(12.0 * x) } + f64::from(value < 40 && value % 2 == 1));
     }
     Dataset { truth: Truth::Numbers(numbers), ..dataset }
+}
+
+/// Four columns that tell nothing lie among 2,000 rare ones. Each row has one of 100 of those, which tells its classes.
+/// The last column has only the first row, and the others are 0 throughout.
+fn with_rare_columns(rows: usize, seed: u64) -> Dataset {
+    let (noise, kinds) =
+        (synthetic::hierarchical(rows, 4, Seed::new(seed)), synthetic::hierarchical(100, 4, Seed::new(9)));
+    let (mut schema, mut columns) = (noise.schema.clone(), vec![SparseColumn::default(); 2000]);
+    schema.attributes = (0..2000).map(|at| Attribute::new(format!("r{at}"), None)).collect();
+    let mut labels = Labels::default();
+    for row in 0..rows {
+        columns[row % 100 * 19].push(row, 1000.0);
+        labels.push(kinds.labels().of(row % 100));
+    }
+    columns[1999].push(0, 1.0);
+    for (at, attribute) in noise.schema.attributes.iter().enumerate() {
+        schema.attributes.insert(at * 300, attribute.clone());
+        columns.insert(at * 300, noise.cells.listed(at, None));
+    }
+    Dataset::new(schema, Cells::Sparse(Sparse { rows, columns }), Truth::Classes(labels))
+}
+
+fn dense(dataset: Dataset) -> Dataset {
+    Dataset { cells: dataset.cells.into_dense(), ..dataset }
+}
+
+#[test]
+fn rare_columns_are_learnt_unless_only_one_row_has_them() {
+    let (dataset, new) = (with_rare_columns(500, 1), dense(with_rare_columns(100, 2)));
+    let model = trained(LayeredSettings { layers: Some(1), max_epochs: Some(60), ..small() }, &dataset);
+    assert!(model.fits(&dataset.schema) && model.reader.inputs() == 6 + 100, "{}", model.reader.inputs());
+    let all = probabilities(&model, &new, SimdLevel::Scalar);
+    let found = |row: usize| (0..39).filter(|&class| all[row][class as usize] > 0.5).collect::<Vec<u32>>();
+    let right = (0..100).filter(|&row| found(row) == new.labels().of(row)).count();
+    assert!(right > 80, "{right}");
+}
+
+#[test]
+fn a_trained_network_predicts_with_its_rare_inputs_as_it_did_in_training() {
+    let (dataset, rows) = (dense(with_rare_columns(200, 1)), Vec::from_iter(0..200));
+    let data = EncodedRows::new(TrainingSet::new(dataset.clone(), Seed::new(1), None), &small());
+    let recipe = data.plan.recipes[0];
+    let mut trainer = Trainer::new(&data, recipe, 3, Progress::new(&data, rows.clone(), recipe, Seed::new(1)));
+    (0..3).for_each(|_| trainer.epoch());
+    let (mut before, reader) = (Vec::new(), data.rare.whole_reader(&data.reader));
+    trainer.progress.outputs(&data, &rows, |_, value| before.push(value(0)));
+    let write = |row: usize, batch: &mut Vec<f32>| reader.encode(dataset.row(row), batch);
+    let check = |row: usize, value: &dyn Fn(usize) -> f32| assert!((value(0) - before[row]).abs() < 1e-6, "{row}");
+    trainer.progress.network(&data).outputs(SimdLevel::Scalar, (&reader, &data.outputs), 200, write, |_, _| {}, check);
 }
 
 fn mean_square(outputs: &[f64], dataset: &Dataset) -> f64 {
@@ -128,7 +177,7 @@ fn a_variation_is_the_prediction_for_the_changed_row() {
 
 #[test]
 fn sparse_cells_give_the_same_model() {
-    for dense in [table(100, 1), synthetic::hierarchical(60, 6, Seed::new(1))] {
+    for dense in [table(100, 1), synthetic::hierarchical(60, 6, Seed::new(1)), dense(with_rare_columns(200, 1))] {
         let columns = (0..dense.schema.attributes.len()).map(|column| dense.cells.listed(column, None)).collect();
         let sparse = Dataset { cells: Cells::Sparse(Sparse { rows: dense.rows(), columns }), ..dense.clone() };
         let bytes =
@@ -210,7 +259,7 @@ fn one_row_is_enough() {
 
 #[test]
 fn training_in_stretches_through_bytes_changes_nothing() {
-    for dataset in [synthetic::hierarchical(150, 6, Seed::new(1)), table(150, 1)] {
+    for dataset in [synthetic::hierarchical(150, 6, Seed::new(1)), table(150, 1), with_rare_columns(200, 1)] {
         let stretched = fit(&Stretched(LayeredLearner(few())), &dataset, Seed::new(1), None).unwrap().model;
         assert!(stretched.epochs > 3);
         assert!(encode(&stretched.members).unwrap() == encode(&trained(few(), &dataset).members).unwrap());
@@ -232,7 +281,7 @@ impl Learner for Stretched {
     }
 
     fn start(&self, data: &EncodedRows, seed: Seed) -> State {
-        State { seconds: STRETCH_SECONDS / 3.0, ..self.0.start(data, seed) }
+        State { seconds: STRETCH_SECONDS / 3.0, stretch: 3, ..self.0.start(data, seed) }
     }
 
     fn phase(&self, state: &State) -> Option<Phase> {

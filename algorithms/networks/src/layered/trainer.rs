@@ -1,5 +1,7 @@
 //! Trains one network in batches, with dropout, and keeps a mean of its weights.
 
+use std::ops::Range;
+
 use eciton_colony::{Purpose, Seed, Stream};
 use eciton_learn::{SimdLevel, stop_if_cancelled, with_spare_threads};
 use pulp::{Simd, WithSimd};
@@ -10,6 +12,8 @@ use super::first_table::first_table;
 use super::layers::{Network, first_layers};
 use super::matrix::Matrix;
 use super::product::{Left, Machine};
+use super::rare::add_to_sums;
+use super::rare_weights::RareWeights;
 use super::rows::EncodedRows;
 use super::settings::Recipe;
 use super::table::{Scratch, TableMoments};
@@ -36,9 +40,10 @@ pub struct Progress {
     weights: Network,
     /// The network that is kept: a mean of the weights so far, in which the later ones count for more. It is steadier
     /// than they are, so training can stop after any epoch.
-    pub average: Network,
+    average: Network,
     moments: Vec<Moments>,
     table_moments: Option<TableMoments>,
+    rare: Option<RareWeights>,
 }
 
 pub struct Trainer<'a> {
@@ -114,7 +119,36 @@ impl Progress {
             moments: weights.layers.iter().map(Moments::new).collect(),
             table_moments: weights.table.as_ref().map(|_| TableMoments::new(data)),
             weights,
+            rare: data.rare.first_weights(data.plan.hidden).map(RareWeights::new),
         }
+    }
+
+    pub fn connections(&self) -> usize {
+        self.average.connections()
+    }
+
+    pub fn is_finite(&self) -> bool {
+        self.average.is_finite() && self.rare.iter().flat_map(|rare| rare.average.numbers()).all(f32::is_finite)
+    }
+
+    /// The network that is kept, with its rare inputs.
+    pub fn network(&self, data: &EncodedRows) -> Network {
+        let average = self.average.clone();
+        match &self.rare {
+            Some(rare) => data.rare.whole_network(&data.reader, average, &rare.average),
+            None => average,
+        }
+    }
+
+    /// Gives `each` the place of each of these rows, and that network's outputs for it by number.
+    pub fn outputs(&self, data: &EncodedRows, rows: &[u32], each: impl FnMut(usize, &dyn Fn(usize) -> f32)) {
+        let write = |place: usize, batch: &mut Vec<f32>| data.encoded.write(rows[place], batch);
+        let add = |places: Range<usize>, sums: &mut Matrix| {
+            if let Some(rare) = &self.rare {
+                add_to_sums(&data.rare.entries(&rows[places]), &rare.average, sums);
+            }
+        };
+        self.average.outputs(simd::level(), (&data.reader, &data.outputs), rows.len(), write, add, each);
     }
 }
 
@@ -168,13 +202,17 @@ impl<'a> Trainer<'a> {
         let rate =
             self.data.plan.rate_at(self.progress.taken as f64 / (f64::from(self.last_epoch) * self.steps() as f64));
         let Self { data, recipe, batch, values, errors, sources, input_errors, scratch, .. } = self;
-        let Progress { random, taken, weights, average, moments, table_moments, .. } = &mut self.progress;
+        let Progress { random, taken, weights, average, moments, table_moments, rare, .. } = &mut self.progress;
         batch.clear();
         rows.iter().for_each(|&row| data.encoded.write(row, batch));
         weights.set_inputs(&data.reader, batch, &mut values[0]);
         drop_out(machine.level, values[0].padded_mut(data.reader.inputs()), recipe.input_dropout, random);
-        weights
-            .forward(machine, &data.outputs, values, |hidden| drop_out(machine.level, hidden, recipe.dropout, random));
+        let mut entries = data.rare.entries(rows);
+        entries.retain(|_| random.bits() as u8 >= least_kept(recipe.input_dropout));
+        entries.iter_mut().for_each(|entry| entry.value *= gain(recipe.input_dropout));
+        let add = |sums: &mut Matrix| rare.iter().for_each(|rare| add_to_sums(&entries, &rare.weights, sums));
+        let drop = |hidden: &mut [f32]| drop_out(machine.level, hidden, recipe.dropout, random);
+        weights.forward(machine, &data.outputs, values, add, drop);
 
         let (last, connections) = (errors.len() - 1, weights.connections());
         data.set_errors(rows, &values[last + 1], &mut errors[last]);
@@ -197,15 +235,16 @@ impl<'a> Trainer<'a> {
             let step = if number == 0 { first_step } else { step };
             moments[number].step(machine, step, [&own[0], &sources[number]], layer);
         }
+        // Weights that a step hardly touches are averaged less often, so that its cost does not grow with their number.
+        let part = |count: usize| averaging(AVERAGE_EVERY * (1 + count / connections) as u64) as f32;
+        if let Some(rare) = rare {
+            rare.step(step, &entries, &errors[0]);
+            rare.average.move_toward(&rare.weights, part(rare.weights.padded().len()));
+        }
         if let (Some(moments), Some(table), Some(average)) = (table_moments, &mut weights.table, &mut average.table) {
             let step = Step::new(*taken, rate, recipe.embedding_decay, 0.0);
             moments.step(data, step, (batch, input_errors), table, scratch);
-            // A large table is averaged less often, so that a step's cost does not grow with its rows.
-            let part = averaging(AVERAGE_EVERY * (1 + table.rows() / connections) as u64) as f32;
-            if part > 0.0 {
-                let pairs = average.padded_mut(table.rows()).iter_mut().zip(table.padded());
-                pairs.for_each(|(average, weight)| *average += part * (weight - *average));
-            }
+            average.move_toward(table, part(table.rows()));
         }
     }
 }

@@ -10,7 +10,6 @@ use super::layers::Network;
 use super::rows::{EncodedRows, Split};
 use super::settings::Recipe;
 use super::trainer::{Progress, Trainer};
-use crate::simd;
 
 /// How far past its best epoch a trial goes: a share of that epoch plus some epochs, and at least some steps.
 const PATIENCE: (f64, u32, usize) = (0.3, 4, 150);
@@ -39,11 +38,9 @@ pub struct Trial {
 
 /// The mean over some rows of the squared errors of all outputs, which for classes is the Brier score. Unlike the
 /// cross-entropy it goes on falling while the ranking improves, even if a few confident predictions are wrong.
-fn squared_error(network: &Network, data: &EncodedRows, rows: &[u32]) -> f64 {
+fn squared_error(progress: &Progress, data: &EncodedRows, rows: &[u32]) -> f64 {
     let (mut prediction, weights, mut sum) = (vec![0.0; data.schema.outputs()], data.weights.select(rows), 0.0);
-    let write = |place: usize, batch: &mut Vec<f32>| data.encoded.write(rows[place], batch);
-
-    network.outputs(simd::level(), (&data.reader, &data.outputs), rows.len(), write, |place, value| {
+    progress.outputs(data, rows, |place, value| {
         stop_if_cancelled();
         data.outputs.predict(&data.schema, value, &mut prediction);
 
@@ -74,7 +71,7 @@ impl Trial {
         let start =
             || (data.plan.epochs.unwrap_or(1), Progress::new(data, split.learning.clone(), recipe, seed).into());
         let (mut check, progress) = self.paused.clone().unwrap_or_else(start);
-        let last = data.plan.last_epoch(progress.average.connections(), split.learning.len());
+        let last = data.plan.last_epoch(progress.connections(), split.learning.len());
         if best.epochs == 0 {
             best.epochs = last;
         }
@@ -94,9 +91,11 @@ impl Trial {
                 continue;
             }
             check = epoch + (epoch / CHECK_EVERY).max(1);
-            let error = squared_error(&trainer.progress.average, data, &split.validation);
+            let error = squared_error(&trainer.progress, data, &split.validation);
             if error < best.error {
-                (best, network) = (Best { recipe, epochs: epoch, error }, Some(trainer.progress.average.clone()));
+                // The earlier network goes first, so that there are never two.
+                (best, _) = (Best { recipe, epochs: epoch, error }, network.take());
+                network = Some(trainer.progress.network(data));
             }
             let (since, (share, epochs, steps)) = (epoch.saturating_sub(best.epochs), PATIENCE);
             let is_stale =

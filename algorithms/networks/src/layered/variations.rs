@@ -27,20 +27,14 @@ struct Pass<'a> {
     outputs: Matrix,
 }
 
-fn transposed(matrix: &Matrix) -> Matrix {
-    let mut transposed = Matrix::zeros(matrix.columns(), matrix.rows());
-    transposed.set_to_transpose(matrix);
-    transposed
-}
-
 impl<'a> Pass<'a> {
     fn new(model: &'a LayeredModel, member: usize, machine: Machine, encoded: &[f32]) -> Self {
-        let all = || model.members.iter().map(|own| own.layers.iter().map(transposed).collect()).collect();
+        let all = || model.members.iter().map(|own| own.layers.iter().map(Matrix::transposed).collect()).collect();
         let (network, layers) = (&model.members[member], &model.transposed.get_or_init(all)[member]);
         let mut inputs = Matrix::from_fn(layers[0].rows(), 1, |_, _| 1.0);
         network.set_inputs(&model.reader, encoded, &mut inputs);
         let (inputs, sums) =
-            (transposed(&inputs), Vec::from_iter(layers.iter().map(|own| Matrix::zeros(1, own.columns()))));
+            (inputs.transposed(), Vec::from_iter(layers.iter().map(|own| Matrix::zeros(1, own.columns()))));
         let mut first_sums = sums[0].clone();
         machine.multiply(Left::Plain(&inputs), &layers[0], &mut first_sums, 1);
         let values = layers[1..].iter().map(|layer| Matrix::from_fn(1, layer.rows(), |_, _| 1.0)).collect();
@@ -77,9 +71,7 @@ impl Variations for LayeredModel {
         reader.encode(row, &mut encoded);
         let members = (0..self.members.len()).filter(|&own| voters.is_none_or(|all| all.contains(&(own as u32))));
         let mut passes = Vec::from_iter(members.map(|member| Pass::new(self, member, machine, &encoded)));
-        let widths = reader.encoding.0.iter().map(|input| input.width());
-        let starts = Vec::from_iter(widths.scan(0, |end, width| Some(std::mem::replace(end, *end + width))));
-        let mut own = vec![0.0; schema.outputs()];
+        let (starts, mut own) = (reader.encoding.starts(), vec![0.0; schema.outputs()]);
         Box::new(move |attribute, cell, out| {
             encoded.clear();
             reader.encoding.0[attribute].encode(cell, &mut encoded);
