@@ -88,9 +88,12 @@ impl Sparse {
         let mut places = vec![None; self.rows];
         rows.iter().zip(0u32..).for_each(|(&row, place)| places[row as usize] = Some(place));
         let select = |SparseColumn { usual, rows, cells }: &SparseColumn| {
-            let (rows, cells) =
-                rows.iter().zip(cells).filter_map(|(&row, &cell)| Some((places[row as usize]?, cell))).unzip();
-            SparseColumn { usual: *usual, rows, cells }
+            let kept = || rows.iter().zip(cells).filter_map(|(&row, &cell)| Some((places[row as usize]?, cell)));
+            // Lists that grew as they were filled would take up to twice the room.
+            let count = kept().count();
+            let mut lists = (Vec::with_capacity(count), Vec::with_capacity(count));
+            lists.extend(kept());
+            SparseColumn { usual: *usual, rows: lists.0, cells: lists.1 }
         };
         Self { rows: rows.len(), columns: self.columns.iter().map(select).collect() }
     }
