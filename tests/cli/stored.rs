@@ -235,6 +235,20 @@ fn models_of_format_8_keep_their_constructed_columns_and_their_searches() {
 }
 
 #[test]
+fn models_of_format_8_keep_their_voters_their_sets_and_their_training_names() {
+    let (lab, rows) = (with_samples("model-8-hits").0, "rows.csv --join domains.tsv --hits hits.tsv");
+    for (name, ending) in [("blend", "json"), ("blend", "eciton"), ("neighbours", "json")] {
+        assert!(
+            lab.ok(&format!("predict {name}.{ending} {rows} --top 1")) == lab.read(&format!("{name}.csv")),
+            "{name}"
+        );
+        let notices =
+            lab.exits(0, &format!("evaluate {name}.{ending} {rows} --annotations terms.tsv --hierarchy edges.csv")).1;
+        assert!(notices.contains("trained on 36 of the 36 rows"), "{notices}");
+    }
+}
+
+#[test]
 fn a_study_of_format_4_keeps_its_numbers_and_their_points() {
     let (lab, _) = with_samples("study-4");
     let [results, summary] = ["results.csv", "summary.csv"].map(|name| lab.read(name));
