@@ -52,6 +52,7 @@ fn matches(table: &Table, names: &IndexSet<String>, is_for_model: bool) -> Resul
     }
     let gets = if table.has_only_sets() { "have no members" } else { "get missing cells" };
     let lacking = lacking.map(|name| format!("; the others, such as {}, {gets}", quote(name)));
-    let strays = stray.map(|name| format!("; for no row are {}, such as {name}", count(table.strays, "lines")));
+    let strays =
+        stray.map(|name| format!("; it also has {} with other names, such as {name}", count(table.strays, "lines")));
     Ok(format!("{matched} of {} rows match{}{}", names.len(), lacking.unwrap_or_default(), strays.unwrap_or_default()))
 }

@@ -25,8 +25,7 @@ fn columns_are_matched_by_name_and_read_by_their_own_marks() {
         &joining(&["size;gene;kind;cost\n2,5;P3;NA;$4\n1,25;P1;u;$5\n9;P9;v;$6\n", "P2\t7\t0.5\nsp|P1|A_B\t8\tNA\n"]),
         "1|1.25|u|5|8|?|a;2|?|?|?|7|0.5|b;3|2.5|?|4|?|?|a",
     );
-    let counts =
-        "joined1: 2 of 3 rows match; the others, such as `P2`, get missing cells; for no row are 1 line, such as `P9`";
+    let counts = "joined1: 2 of 3 rows match; the others, such as `P2`, get missing cells; it also has 1 line with other names, such as `P9`";
     assert!(notices.contains(counts), "{notices}");
 }
 
