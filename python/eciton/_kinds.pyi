@@ -41,6 +41,7 @@ __all__ = [
     "HmNetworkRegressor",
     "MlpClassifier",
     "MlpRegressor",
+    "NeighboursClassifier",
     "PriorClassifier",
     "PriorRegressor",
     "RuleCommitteeClassifier",
@@ -5340,6 +5341,94 @@ class ClusScClassifier(Classifier):
         search_metric: str | None = None,
         inner_folds: int | None = None,
         hierarchy: Hierarchy | None = None,
+        class_weight: Literal["balanced"] | dict[Any, float] | None = None,
+        random_state: int | np.random.RandomState | np.random.Generator | None = 1,
+        n_jobs: int | None = None,
+        verbose: int = 0,
+    ) -> None: ...
+
+class NeighboursClassifier(Classifier):
+    r"""The training proteins among a protein's `hits` vote on its classes, each by its bit score. It takes
+    one class a row or a hierarchy of classes or a set of labels.
+
+    It is the kind `neighbours`.
+
+    Parameters
+    ----------
+    bits : a number from 1 to 100000, default=50.0
+        A hit with this bit score has one vote, and so counts as much as the prior, or in a blend as the
+        other parts.
+    power : a number from 0 to 10, default=2.0
+        A hit's votes grow with this power of its bit score. At 0 all hits count the same.
+    search : a table, or "none", default=None
+        The settings that ants choose: each a list of values, or a range such as `{ from = 0.1, to = 2,
+        log = true }`.
+    search_columns : one of select, construct, both, or "none", default=None
+        Whether ants select among the attributes, construct columns from them, or do both.
+    search_evaluations : a whole number from 1 to 10000, default=64
+        The most ants that are scored.
+    search_alpha : a number from 0 to 1, default=1.0
+        The chance that an ant follows the pheromone. With 0 the search is random.
+    search_ants : a whole number from 1 to 10000, default=8
+        The fewest ants of an iteration. More keep more cores busy, and leave the pheromone fewer
+        iterations.
+    search_metric : text, or "none", default=None
+        The score that judges an ant. With "none" it is the target's main one, and for `auto` a smoother
+        one.
+    inner_folds : a whole number from 2 to 100, or "none", default=None
+        The folds of the training rows that judge an ant. With "none" there are five, of which large
+        data uses only some.
+    hierarchy : edges or a path, default=None
+        The classes' parents: pairs of a parent and a child, or the path of a file of such or of an .obo
+        ontology.
+    positive : a class or None, default=None
+        The class of interest: for its metrics in `evaluate`, for `threshold`, and for how rules are
+        shown.
+    threshold : a number from 0 to 1, "f1", "balanced" or None, default=None
+        The probability from which `predict` gives the positive class. A word has it chosen on five
+        inner folds.
+    class_weight : "balanced", a dict from classes to weights, or None, default=None
+        Multiplies the weight of each row by that of its class. "balanced" gives all classes the same
+        total weight.
+    random_state : a whole number, a generator or None, default=1
+        The command's `--seed`. None or one of NumPy's generators draws it.
+    n_jobs : a whole number or None, default=None
+        Threads; -1 is all cores, and None is one. It never changes a result.
+    verbose : true or false, default=0
+        Whether a fit shows its progress.
+    """
+
+    bits: float
+    power: float
+    search: object | None
+    search_columns: Literal["select", "construct", "both"] | None
+    search_evaluations: int
+    search_alpha: float
+    search_ants: int
+    search_metric: str | None
+    inner_folds: int | None
+    hierarchy: Hierarchy | None
+    positive: object
+    threshold: float | Literal["f1", "balanced"] | None
+    class_weight: Literal["balanced"] | dict[Any, float] | None
+    random_state: int | np.random.RandomState | np.random.Generator | None
+    n_jobs: int | None
+    verbose: int
+    def __init__(
+        self,
+        *,
+        bits: float = 50.0,
+        power: float = 2.0,
+        search: object | None = None,
+        search_columns: Literal["select", "construct", "both"] | None = None,
+        search_evaluations: int = 64,
+        search_alpha: float = 1.0,
+        search_ants: int = 8,
+        search_metric: str | None = None,
+        inner_folds: int | None = None,
+        hierarchy: Hierarchy | None = None,
+        positive: object = None,
+        threshold: float | Literal["f1", "balanced"] | None = None,
         class_weight: Literal["balanced"] | dict[Any, float] | None = None,
         random_state: int | np.random.RandomState | np.random.Generator | None = 1,
         n_jobs: int | None = None,
