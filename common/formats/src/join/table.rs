@@ -111,7 +111,7 @@ impl Table {
     }
 
     pub fn has_only_sets(&self) -> bool {
-        self.columns.iter().all(|column| matches!(column.declaration, Declaration::Set))
+        self.columns.iter().all(|column| matches!(column.declaration, Declaration::Set | Declaration::Aside(_)))
     }
 
     /// Pushes the cells of the row with this name onto a record. They are missing if there is none.

@@ -6,27 +6,41 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::keyed::{Keyed, key_of};
 use crate::columns::{Predictor, Standing};
 use crate::notation::is_quantity;
+use crate::ontology::has_go_term;
 use crate::sets::{Members, SEPARATOR};
 use crate::table::{Column, Declaration};
 use crate::{ColumnType, Options};
 
-/// Those of some columns that hold sets: a cell lists several members, or the table has two columns, and names that
-/// come again with words.
-fn find_sets(Keyed { file, key }: &Keyed, columns: &[usize]) -> Result<FxHashSet<usize>, DataError> {
-    let (mut records, mut names, mut sets) = (file.records()?, FxHashSet::default(), FxHashSet::default());
-    while sets.len() < columns.len()
+/// Why a column of GO terms is left out.
+const TERMS: &str =
+    "has GO terms, which give the target away unless they are of another sort (then give it the type `set`)";
+
+/// What some columns turn out to hold, where that is not one value a row. A column holds sets if a cell lists several
+/// members, or if the table has two columns, and names that come again with words.
+fn survey(
+    Keyed { file, key }: &Keyed,
+    columns: &[usize],
+    predicts_terms: bool,
+) -> Result<FxHashMap<usize, Declaration>, DataError> {
+    let (mut records, mut names, mut found) = (file.records()?, FxHashSet::default(), FxHashMap::default());
+    while !columns.is_empty()
         && names.len() <= limits::JOINED_ROWS
         && let Some(record) = records.next()?
     {
         let comes_again = file.header.columns.len() == 2 && !names.insert(key_of(record.cell(*key)));
         let is_word = |cell: &str| !is_quantity(cell) && !file.header.gaps.has_among_numbers(cell);
-        let is_set = |cell: &str| cell.contains(SEPARATOR) || comes_again && is_word(cell);
-        sets.extend(columns.iter().filter(|&&column| is_set(record.cell(column))));
+        for (&column, cell) in columns.iter().map(|column| (column, record.cell(*column))) {
+            if predicts_terms && has_go_term(cell) {
+                found.insert(column, Declaration::Aside(TERMS));
+            } else if cell.contains(SEPARATOR) || comes_again && is_word(cell) {
+                found.entry(column).or_insert(Declaration::Set);
+            }
+        }
     }
-    Ok(sets)
+    Ok(found)
 }
 
-/// Declares the sets among all `columns` of the file. Returns those that are attributes and have yet to be read.
+/// Declares the sets and the GO terms among all `columns` of the file. Returns the attributes that have yet to be read.
 pub(super) fn settle(
     keyed: &Keyed,
     columns: &mut [Column],
@@ -45,17 +59,24 @@ pub(super) fn settle(
                 open.push((at, Predictor { key, kind, unit: own.unit.clone(), standing: Standing::OfModel }));
             }
             _ if kind == Some(ColumnType::Set) || members.has(name) => *declaration = Declaration::Set,
+            // The model passes it over, whether or not it has a line for each member.
+            _ if model.is_some_and(|own| own.target_name != *name) => *declaration = Declaration::Set,
             _ if model.is_some() => {}
             _ if kind.is_some() => {
                 open.push((at, Predictor { standing: Standing::Typed, ..Predictor::new(key, kind) }))
             }
-            (Declaration::Lists, _) => *declaration = Declaration::Set,
-            (Declaration::None | Declaration::Text, _) => open.push((at, Predictor::new(key, None))),
+            (Declaration::None | Declaration::Text | Declaration::Lists, _) => {
+                open.push((at, Predictor::new(key, None)))
+            }
             _ => {}
         }
     }
-    let sets = find_sets(keyed, &Vec::from_iter(open.iter().filter(|own| own.1.kind.is_none()).map(|own| own.0)))?;
-    sets.iter().for_each(|&at| columns[at].declaration = Declaration::Set);
-    open.retain(|(at, _)| !sets.contains(at));
+    let untyped = Vec::from_iter(open.iter().filter(|own| own.1.kind.is_none()).map(|own| own.0));
+    let mut found = survey(keyed, &untyped, options.annotations.is_some() || options.hierarchy.is_some())?;
+    for at in untyped.into_iter().filter(|&at| matches!(columns[at].declaration, Declaration::Lists)) {
+        found.entry(at).or_insert(Declaration::Set);
+    }
+    open.retain(|(at, _)| !found.contains_key(at));
+    found.into_iter().for_each(|(at, declaration)| columns[at].declaration = declaration);
     Ok(open)
 }

@@ -8,7 +8,7 @@ use eciton_data::{DataError, Declared, composed, is_missing, refuse};
 use crate::input::Lines;
 use crate::table::Record;
 use crate::{Input, Options, open};
-pub(crate) use terms::{Strays, Terms, bracketed};
+pub(crate) use terms::{Strays, Terms, bracketed, has_go_term};
 
 pub(crate) fn read(input: &Input, options: &Options) -> Result<Terms, DataError> {
     obo_or_edges(input, options).map_err(|error| error.in_file(input.name()))

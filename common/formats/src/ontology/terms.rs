@@ -19,6 +19,11 @@ pub(crate) fn bracketed(cell: &str) -> impl Iterator<Item = &str> {
     cell.split('[').skip(1).filter_map(|rest| Some(rest.split_once(']')?.0)).filter(is_identifier)
 }
 
+/// Whether a cell lists terms of the Gene Ontology, with their names or without.
+pub(crate) fn has_go_term(cell: &str) -> bool {
+    cell.starts_with("GO:") || bracketed(cell).any(|term| term.starts_with("GO:"))
+}
+
 /// What a name in a file stands for.
 #[derive(Clone)]
 pub(crate) enum Meaning {

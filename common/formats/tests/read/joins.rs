@@ -73,6 +73,16 @@ fn the_target_of_sequences_may_be_in_a_joined_table() {
 }
 
 #[test]
+fn joined_terms_are_no_attributes_of_a_model_of_terms() {
+    let table = "Entry\tdomain\tGO\tnamed\nP1\tD1;\tGO:1; GO:2\tone [GO:1]\nP2\t\tGO:2\t\n";
+    let options = Options { annotations: Some(Input::memory("terms", "P1,GO:1\nP2,GO:2\n")), ..joining(&[table]) };
+    let notices = check_with("gene,x\nP1,1\nP2,2\n", &options, "1|1|GO:1;2|0|GO:2");
+    assert!(notices.contains("`GO` has GO terms") && notices.contains("`named` has GO terms"), "{notices}");
+    let typed = Options { types: [("named".into(), ColumnType::Set)].into(), ..options };
+    check_with("gene,x\nP1,1\nP2,2\n", &typed, "1|1|1|GO:1;2|0|0|GO:2");
+}
+
+#[test]
 fn a_fault_is_refused_with_its_own_file_and_line() {
     let numbers = String::from_iter((4..40).map(|row| format!("P{row},{row}.5\n")));
     for (table, says) in [
