@@ -58,33 +58,49 @@ impl Members {
         self.0.contains_key(set)
     }
 
-    /// Adds those of a file's sets, and gives the file a notice of them.
-    pub fn add(&mut self, file: &mut DataFile) -> Result<(), DataError> {
-        let columns = file.header.columns.iter().enumerate();
+    /// Those that a file's sets have.
+    pub fn of_file(file: &DataFile) -> Result<Self, DataError> {
+        let (mut all, columns) = (Self::default(), file.header.columns.iter().enumerate());
         let sets = Vec::from_iter(columns.filter(|(_, column)| matches!(column.declaration, Declaration::Set)));
-        if sets.is_empty() {
-            return Ok(());
-        }
-        let mut records = file.records()?;
+        let Some(mut records) = (!sets.is_empty()).then(|| file.records()).transpose()? else { return Ok(all) };
         while let Some(record) = records.next()? {
             for (at, Column { name, .. }) in &sets {
-                let own = self.0.entry(name.clone()).or_default();
+                let own = all.0.entry(name.clone()).or_default();
                 own.extend(members(record.cell(*at)));
                 limits::check(own.len(), limits::ATTRIBUTES, "members")
                     .map_err(|why| DataError::at(record.line, format!("the set {} has {why}", quote(name))))?;
             }
         }
-        let notice = |(_, Column { name, .. }): &(usize, &Column)| {
-            let (own, set) = (self.0.get(name)?, quote(name));
-            let first = quote(&attribute(name, own.first()?));
-            Some(format!("the column {set} holds sets, and gives {}, such as {first}", count(own.len(), "attributes")))
-        };
-        file.header.notices.extend(Vec::from_iter(sets.iter().filter_map(notice)));
-        Ok(())
+        Ok(all)
     }
 
-    /// Gives a file a column for each member of the sets that it has. Any other member does not count.
-    pub fn expand(&self, mut file: DataFile) -> Result<DataFile, DataError> {
+    /// Adds those of a training file. Returns notices of them.
+    pub fn add(&mut self, found: Self) -> Vec<String> {
+        let notice = |(name, own): (&String, &BTreeSet<String>)| {
+            let (first, attributes) = (quote(&attribute(name, own.first()?)), count(own.len(), "attributes"));
+            Some(format!("the column {} holds sets, and gives {attributes}, such as {first}", quote(name)))
+        };
+        let notices = found.0.iter().filter_map(notice).collect();
+        found.0.into_iter().for_each(|(name, own)| self.0.entry(name).or_default().extend(own));
+        notices
+    }
+
+    /// Notices of those members of a later file that it lacks.
+    fn strangers(&self, found: &Self) -> Vec<String> {
+        let notice = |(name, own): (&String, &BTreeSet<String>)| {
+            let new = Vec::from_iter(own.difference(self.0.get(name)?));
+            let (name, first, all) = (quote(name), quote(new.first()?), count(own.len(), "members"));
+            Some(format!(
+                "in no training file, and so passed over: {} of the {all} of {name}, such as {first}",
+                new.len()
+            ))
+        };
+        found.0.iter().filter_map(notice).collect()
+    }
+
+    /// Gives a file a column for each member of the sets that it has. Any other member does not count, and gets a notice
+    /// if the file is a later one.
+    pub fn expand(&self, mut file: DataFile, is_later: bool) -> Result<DataFile, DataError> {
         let (width, mut columns, mut sets) = (file.header.columns.len(), Vec::new(), Vec::new());
         for (name, own) in &self.0 {
             let header = &mut file.header;
@@ -100,6 +116,9 @@ impl Members {
         }
         if columns.is_empty() {
             return Ok(file);
+        }
+        if is_later {
+            file.header.notices.extend(self.strangers(&Self::of_file(&file)?));
         }
         let all = width + columns.len();
         file.widened(columns, move |record| {

@@ -28,13 +28,17 @@ pub(crate) fn open_all<'a>(
     for (input, part) in inputs {
         let mut file = joined(input, options, model)?;
         if model.is_none() && part != Part::Test {
-            members.add(&mut file).map_err(|error| error.in_file(input.name()))?;
+            let found = Members::of_file(&file).map_err(|error| error.in_file(input.name()))?;
+            file.header.notices.extend(members.add(found));
         }
         files.push((file, part));
     }
     let expand = |(file, part): (DataFile, Part)| {
         let name = file.name.clone();
-        members.expand(file).map(|file| (file, part)).map_err(|error| error.in_file(&name))
+        members
+            .expand(file, model.is_some() || part == Part::Test)
+            .map(|file| (file, part))
+            .map_err(|error| error.in_file(&name))
     };
     files.into_iter().map(expand).collect()
 }

@@ -40,7 +40,8 @@ impl Predictor {
             return Ok(header.has(&self.key));
         }
         let is_joined = self.standing == Standing::OfModel && header.own_columns.is_some();
-        let note = is_joined.then(|| "`join` (--join) the same sorts of tables as in training".into());
+        let note =
+            is_joined.then(|| "`join` (--join) the same sorts of tables as in training, with the same headers".into());
         header.find(&self.key).map(Some).map_err(|error| error.with_notes(note.as_slice()))
     }
 }

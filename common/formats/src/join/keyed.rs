@@ -99,8 +99,8 @@ fn read_names(list: &Input, options: &Options) -> Result<Vec<String>, DataError>
     Ok(names)
 }
 
-/// The matrix with one more column, of names.
-fn with_names(matrix: DataFile, list: &Input, options: &Options) -> Result<Keyed, DataError> {
+/// The matrix with one more column, of names. Its own are named by its width, so that no other passes for it.
+fn with_names(mut matrix: DataFile, list: &Input, options: &Options) -> Result<Keyed, DataError> {
     let (names, key) = (read_names(list, options)?, matrix.header.columns.len());
     let (mut records, mut rows) = (matrix.records()?, 0);
     while records.next()?.is_some() {
@@ -112,6 +112,7 @@ fn with_names(matrix: DataFile, list: &Input, options: &Options) -> Result<Keyed
             "it has {names} for the {rows} of {matrix}; it needs one for each, and no header"
         )));
     }
+    (1..).zip(&mut matrix.header.columns).for_each(|(number, own)| own.name = format!("matrix{key}[{number}]"));
     let column = Column::new("", Declaration::Nominal(None));
     // The line of a matrix's record is its row's number.
     let file = matrix.widened(vec![column], move |record| record.push_text(&names[record.line as usize - 1]))?;

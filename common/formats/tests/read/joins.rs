@@ -38,6 +38,14 @@ fn a_matrix_is_followed_by_its_names() {
 }
 
 #[test]
+fn a_model_takes_no_matrix_of_another_width() {
+    let of_width = |width| joining(&[matrix(&vec![0.5; width], width), "P1\n".into()]);
+    let schema = read(ROWS, of_width(2)).unwrap().dataset.schema;
+    let error = load_for(&schema, &Source::file(Input::memory("new", ROWS), of_width(3))).unwrap_err();
+    assert!(error.cause.contains("no column `matrix2[1]`"), "{error}");
+}
+
+#[test]
 fn any_way_to_write_sets_gives_the_same_sparse_attributes() {
     for table in [
         "gene,has\nP1,D2;D1\nP3,D2\n",
@@ -57,9 +65,11 @@ fn any_way_to_write_sets_gives_the_same_sparse_attributes() {
 fn a_model_reads_its_own_members_of_a_later_set() {
     let schema = read(ROWS, joining(&["gene,domain\nP1,D1\nP1,D2\n"])).unwrap().dataset.schema;
     let later = |options| load_for(&schema, &Source::file(Input::memory("new", "gene,x,c\nQ1,4,a\nQ2,5,b\n"), options));
-    assert_eq!(cells(&later(joining(&["gene,domain\nQ1,D7\nQ2,D2\n"])).unwrap().dataset), "4|0|0|a;5|0|1|b");
+    let Loaded { dataset, notices, .. } = later(joining(&["gene,domain\nQ1,D7\nQ2,D2\n"])).unwrap();
+    assert_eq!(cells(&dataset), "4|0|0|a;5|0|1|b");
+    assert!(notices.concat().contains("passed over: 1 of the 2 members of `domain`, such as `D7`"), "{notices:?}");
     assert_eq!(cells(&later(joining(&["gene,domain\n"])).unwrap().dataset), "4|0|0|a;5|0|0|b");
-    let error = later(joining(&["gene,other\nQ1,D1\n"])).unwrap_err();
+    let error = later(joining(&["Q1,D1\nQ1,D2\n"])).unwrap_err();
     assert!(error.cause.contains("no column `domain{D1}`") && error.cause.contains("--join"), "{error}");
 }
 
