@@ -2,12 +2,13 @@
 
 use eciton_data::{Aspect, DataError, is_missing, limits, refuse};
 
+use super::evidence::all_codes;
 use crate::input::Lines;
-use crate::ontology::bracketed;
+use crate::ontology::{bracketed, has_go_term};
 use crate::table::DataFile;
 use crate::{Input, Options, open};
 
-/// One line of a file of annotations. A file of two columns has only the first two of these.
+/// One line of a file of annotations. A table has only the first two of these, and perhaps evidence.
 #[derive(Default)]
 pub(super) struct Annotation<'a> {
     pub id: &'a str,
@@ -67,12 +68,18 @@ fn read_pairs(input: &Input, options: &Options, is_term: IsTerm, visit: Visit<'_
         refuse!("annotations are a GAF file, or two columns of genes and terms; this has one");
     }
     let has_term = |cell: &str| is_term(cell) || cell.split(['@', ';', '|', ',', ' ']).any(is_term);
-    let (mut records, mut column) = (file.records()?, None);
-    while let (None, Some(record)) = (column, records.next()?) {
-        if record.cells().skip(1).any(|cell| bracketed(cell).next().is_some()) {
-            return read_named_terms(&file, visit);
-        }
+    let (mut records, mut column, mut codes, mut is_of_uniprot) = (file.records()?, None, None, false);
+    while let (None, false, Some(record)) = (column, is_of_uniprot, records.next()?) {
+        is_of_uniprot = width > 2 && record.cell(0) == "Entry"
+            || record.cells().skip(1).any(|cell| bracketed(cell).next().is_some());
         column = (1..width).chain([0]).find(|&column| has_term(record.cell(column)));
+        let mut later = column.map_or(width, |column| column + 1)..width;
+        codes = later.find(|&at| width > 2 && all_codes().any(|code| code == record.cell(at)));
+    }
+    if codes.is_none() && !options.evidence.is_empty() {
+        refuse!("`evidence` (--evidence) needs a GAF file, or a column of evidence codes after the terms");
+    } else if is_of_uniprot {
+        return read_uniprot(&file, visit);
     }
     let (mut records, column, mut is_first) = (file.records()?, column.unwrap_or(1), true);
     let genes = column.checked_sub(1).unwrap_or(1);
@@ -83,18 +90,19 @@ fn read_pairs(input: &Input, options: &Options, is_term: IsTerm, visit: Visit<'_
         let mut others = record.cells().enumerate().filter(|&(at, _)| at != genes);
         let is_negated = others.any(|(_, cell)| cell.split(['|', ' ']).next() == Some("NOT"));
         if !is_header && !is_missing(terms) {
-            visit(Annotation { id, terms, is_negated, ..Annotation::default() })
+            let evidence = codes.map_or("", |at| record.cell(at));
+            visit(Annotation { id, terms, is_negated, evidence, ..Annotation::default() })
                 .map_err(|cause| DataError::at(record.line, cause))?;
         }
     }
     Ok(())
 }
 
-/// A table as UniProt exports it. The genes come first, and any columns have terms with their names.
-fn read_named_terms(file: &DataFile, visit: Visit<'_>) -> Result<(), DataError> {
+/// A table as UniProt exports it. The genes come first, and any columns have terms, with their names or without.
+fn read_uniprot(file: &DataFile, visit: Visit<'_>) -> Result<(), DataError> {
     let mut records = file.records()?;
     while let Some(record) = records.next()? {
-        for terms in record.cells().skip(1).filter(|cell| bracketed(cell).next().is_some()) {
+        for terms in record.cells().skip(1).filter(|cell| has_go_term(cell) || bracketed(cell).next().is_some()) {
             visit(Annotation { id: record.cell(0), terms, ..Annotation::default() })
                 .map_err(|cause| DataError::at(record.line, cause))?;
         }
@@ -113,11 +121,5 @@ fn gaf_or_pairs(input: &Input, options: &Options, is_term: IsTerm, visit: Visit)
         lines += 1;
         limits::check(lines, limits::ANNOTATIONS, "annotations").and_then(|()| visit(annotation))
     };
-    if read_gaf(input, options, &mut counted)? {
-        Ok(())
-    } else if options.evidence.is_empty() {
-        read_pairs(input, options, is_term, &mut counted)
-    } else {
-        Err(DataError::new("`evidence` (--evidence) needs a GAF file; one of two columns has no evidence codes"))
-    }
+    if read_gaf(input, options, &mut counted)? { Ok(()) } else { read_pairs(input, options, is_term, &mut counted) }
 }

@@ -1,5 +1,6 @@
 //! A target that is in a file of its own: each row names a gene, and that file gives genes their terms.
 
+mod evidence;
 mod file;
 mod genes;
 mod outcomes;
@@ -13,11 +14,11 @@ use crate::ontology::{self, Terms, bracketed};
 use crate::table::{Header, Key, Part, Record};
 use crate::target::reader::ClassReader;
 use crate::{Input, Options};
+pub use evidence::evidence_codes;
 use file::{Annotation, read_file};
 use genes::{Genes, Match};
 use outcomes::Outcomes;
 use selection::Selection;
-pub use selection::evidence_codes;
 
 /// With no hierarchy, each term that the files name is a top class.
 fn flat_terms(options: &Options) -> Result<Terms, DataError> {
@@ -195,7 +196,8 @@ impl ClassReader for AnnotatedGenes {
                 format!("{lack}; {} is there only in another letter case", quote(&other_case.1))
             }
             [0, 0, 0] => format!(
-                "{lack}; the table has names such as {}, and the annotations {}. Is the `id` (--id) the right column?",
+                "{lack}; the table has names such as {}, and the annotations {}. Is the `id` (--id) the right column, and \
+                 are both written alike, such as without a version?",
                 quote(&unknown.1),
                 quote(self.release.genes.example())
             ),

@@ -2,37 +2,14 @@
 
 use std::collections::BTreeMap;
 
-use eciton_data::words::{self, suggest};
+use eciton_data::words;
 use eciton_data::{Aspect, Classes, DataError, quote};
 
+use super::evidence::{ELECTRONIC, EXPERIMENTAL, NO_DATA};
 use super::file::Annotation;
 use super::genes::{Gene, Genes};
 use crate::Options;
 use crate::ontology::{Strays, Terms};
-
-const EXPERIMENTAL: [&str; 11] = ["EXP", "IDA", "IPI", "IMP", "IGI", "IEP", "HTP", "HDA", "HMP", "HGI", "HEP"];
-const OTHER_CURATED: [&str; 13] =
-    ["IBA", "IBD", "IKR", "IRD", "ISS", "ISO", "ISA", "ISM", "IGC", "RCA", "TAS", "NAS", "IC"];
-/// "No data": it marks a gene of which nothing is known.
-const NO_DATA: &str = "ND";
-/// Made by a program from sequences and domains, and reviewed by no one. A model would be scored on its own inputs.
-const ELECTRONIC: &str = "IEA";
-/// The last is the retired "not recorded".
-const REST: [&str; 3] = [ELECTRONIC, NO_DATA, "NR"];
-
-/// The codes that a word stands for: itself, or those of the groups `experimental` and `curated`.
-pub fn evidence_codes(word: &str) -> Result<Vec<&'static str>, String> {
-    let all = || EXPERIMENTAL.into_iter().chain(OTHER_CURATED).chain(REST);
-    match &*word.trim().to_uppercase() {
-        "EXPERIMENTAL" => Ok(EXPERIMENTAL.to_vec()),
-        "CURATED" => Ok([&EXPERIMENTAL[..], &OTHER_CURATED].concat()),
-        code => {
-            let choices = || suggest(word, ["experimental", "curated"].into_iter().chain(all()));
-            let known = all().find(|&known| known == code);
-            Ok(vec![known.ok_or_else(|| format!("`{word}` is no evidence code; {}", choices()))?])
-        }
-    }
-}
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, strum::Display)]
 enum Reason {

@@ -104,6 +104,8 @@ fn two_columns_and_a_gaf_file_are_read_however_they_are_saved() {
         "EntryID\tterm\taspect\na\tGO:1\tBPO\na\tGO:2\tMFO\nb\tGO:2\tMFO\n",
         ",gene,term,qualifier\n0,a,GO:1,\n1,a,GO:2,\n2,b,GO:2,enables\n3,b,GO:1,NOT enables\n",
         "a GO:1\na GO:2\nb GO:2\n",
+        "taxon\tgene\tterm\tevidence\n1\ta\tGO:1\tIDA\n1\ta\tGO:2\tIMP\n1\tb\tGO:2\tIDA\n1\tb\tGO:1\tIEA\n",
+        "Entry\tInterPro\tFunction\tIDs\na\tIPR1;\ttwo [GO:2]\tGO:1; GO:2\nb\tIPR2;\t\tGO:2\n",
         "gene\tgo\nsp|a|A_YEAST\tGO:1;GO:2\nsp|b|B_YEAST\tGO:2\n",
         "Entry\tLength\tProcess\tFunction\na\t5\t[2Fe-2S] one, or so [GO:1]\ttwo [GO:2]\nb\t7\t\ttwo [GO:2]; two [GO:2]\n",
         &whole,
