@@ -65,8 +65,8 @@ impl Model {
 
     /// Likewise, with a reader's joined tables, its hits and its other options.
     pub fn predict_with(&self, Reader(options): &Reader, path: impl AsRef<Path>) -> Result<Vec<Vec<f64>>, Error> {
-        self.0.check_hits(options.hits.is_some()).map_err(Error::new)?;
         let hits = options.hits.as_ref().map(|input| read_hits(input, options)).transpose().map_err(Error::new)?;
+        self.0.check_hits(hits.as_ref()).map_err(Error::new)?;
         let mut rows = Rows::open(&self.0, &path.into(), options, &[]).map_err(Error::new)?;
         let (mut row, mut cells, mut names) = (Vec::new(), Vec::new(), Vec::new());
         while rows.read(&mut row).map_err(Error::new)? {
@@ -82,7 +82,7 @@ impl Model {
 
     /// Likewise for a table, as rows by classes.
     pub fn predict_table(&self, table: &Table) -> Result<Array2<f64>, Error> {
-        self.0.check_hits(false).map_err(Error::new)?;
+        self.0.check_hits(None).map_err(Error::new)?;
         let cells = eciton_formats::table_for(&self.0, table).map_err(Error::new)?;
         let outputs = self.outputs(cells.as_slice().expect("cells are stored row by row"));
         Array2::from_shape_vec((cells.nrows(), self.classes().len()), outputs).map_err(Error::new)

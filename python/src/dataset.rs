@@ -111,7 +111,7 @@ impl Dataset {
         positive: Option<String>,
     ) -> PyResult<Self> {
         let mut reader = table.reader(model.map(|model| &*model.0))?;
-        let (hits, is_for_model) = (table.read_hits()?, model.is_some());
+        let hits = table.read_hits()?;
         let (cells, truth, Table { weights, groups, names, .. }) = (table.cells(&mut reader)?, truth.reading()?, table);
         interruptible(py, move |_| {
             let Loaded { mut dataset, notices, .. } =
@@ -125,9 +125,6 @@ impl Dataset {
             schema.target_unit = unit_of(&schema.target_name).filter(|_| schema.classes.is_none());
             dataset.partition.groups = groups;
             names.into_iter().for_each(|names| dataset.name_rows(&names, hits.clone()));
-            if dataset.hits.is_some() && !is_for_model {
-                eciton_formats::check_hits(&dataset).map_err(refusal)?;
-            }
             if let Some(weights) = weights {
                 dataset = dataset.with_weights(weights).map_err(refusal)?;
             }

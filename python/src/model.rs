@@ -35,8 +35,9 @@ impl Model {
     /// A table's hits, if it has a use for them.
     fn hits(&self, table: &Table<'_>) -> PyResult<Option<Arc<Hits>>> {
         let hits = self.0.voters().map(|_| table.read_hits()).transpose()?.flatten();
-        let advice = "; give them to `read`, or name their file in `X.attrs[\"hits\"]`";
-        self.0.check_hits(hits.is_some()).map(|()| hits).map_err(|cause| refusal(format!("{cause}{advice}")))
+        let advice =
+            if hits.is_none() { "; give them to `read`, or name their file in `X.attrs[\"hits\"]`" } else { "" };
+        self.0.check_hits(hits.as_deref()).map(|()| hits).map_err(|cause| refusal(format!("{cause}{advice}")))
     }
 
     fn compute<T: Send + 'static, E: std::fmt::Display>(

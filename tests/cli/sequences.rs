@@ -126,11 +126,14 @@ fn known_terms_and_their_ancestors_are_left_out() {
 fn a_model_with_voters_never_answers_without_its_hits() {
     let lab = with_families("");
     lab.ok(&format!("train train.fasta {FILES} --algorithm neighbours --out model.json"));
+    lab.write("own.tsv", hit("P0", "P3", 40, 60));
     let without = FILES.replace("--hits hits.tsv", "");
     for (line, says) in [
         ("predict model.json test.fasta", "the model needs `hits`"),
         (&format!("evaluate model.json test.fasta {without}"), "the model needs `hits`"),
         (&format!("train train.fasta {without} --algorithm neighbours --out other.json"), "needs the `hits`"),
+        ("predict model.json test.fasta --hits own.tsv", "such as `P1`: they are on names such as `P3`"),
+        (&format!("train train.fasta {without} --hits own.tsv --algorithm blend --out other.json"), "link no row"),
         ("predict model.json test.fasta --hits hits.tsv --explain", "has no contributions"),
         ("predict model.json test.fasta --hits hits.tsv --reasons 2", "has no contributions"),
         ("export model.json --to model.sql", "has no .sql form"),

@@ -1,7 +1,7 @@
 //! `neighbours`: the prior, revised by the votes of the training proteins among a row's hits.
 
 use eciton_colony::Seed;
-use eciton_data::{Schema, Size};
+use eciton_data::{Dataset, Schema, Size};
 use eciton_learn::{Batch, Description, Estimate, Fitted, Invalid, Learner, Model, Phase, TrainingSet, Voters};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -40,6 +40,11 @@ impl Learner for NeighboursLearner {
 
     fn estimate(&self, size: &Size) -> Result<Estimate, Invalid> {
         Ok(Estimate::new(1e-4 + 1e-8 * (size.rows * (size.attributes + size.classes)) as f64))
+    }
+
+    fn check_data(&self, dataset: &Dataset) -> Result<(), Invalid> {
+        let useless = dataset.hits.as_ref().filter(|_| dataset.rows_with_hits() == [0, 0]);
+        useless.map_or(Ok(()), |hits| Err(Invalid(hits.misfit(&dataset.names[0]))))
     }
 
     fn prepare(&self, training: TrainingSet) -> Result<Neighbours, Invalid> {

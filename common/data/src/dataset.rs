@@ -81,6 +81,11 @@ impl Dataset {
         self.truth.rows()
     }
 
+    /// Those that are from no test file come first.
+    pub fn training_rows(&self) -> usize {
+        self.partition.test_from.map_or(self.rows(), |from| from as usize)
+    }
+
     /// A row's cells, which must be dense.
     #[inline]
     pub fn row(&self, row: usize) -> &[f64] {

@@ -3,7 +3,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 
-use crate::accession;
+use crate::{accession, quote};
 
 /// A protein that is similar to another, by their best alignment.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -57,9 +57,20 @@ impl Hits {
         hits.iter().map(|hit| hit.of(&*self.proteins[hit.protein as usize].0))
     }
 
-    /// The first protein that has a hit, and that hit.
-    pub fn example(&self) -> Option<[&str; 2]> {
-        self.proteins.iter().find_map(|(name, _)| Some([name, self.of(name).next()?.protein]))
+    /// The hits of all proteins.
+    pub fn all(&self) -> impl Iterator<Item = Hit<&str>> {
+        self.proteins.iter().flat_map(|(name, _)| self.of(name))
+    }
+
+    /// Why they are of no use, if none is on a protein such as `wanted`.
+    pub fn misfit(&self, wanted: &str) -> String {
+        let theirs = self.all().next().map_or("none is on another protein".into(), |hit| {
+            format!("they are on names such as {}", quote(hit.protein))
+        });
+        format!(
+            "the `hits` link no row to a training protein, such as {}: {theirs}; align against the training proteins",
+            quote(wanted)
+        )
     }
 
     /// Those between these proteins.

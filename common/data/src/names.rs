@@ -4,5 +4,5 @@
 /// not, so names from different files are compared in this form.
 pub fn accession(name: &str) -> &str {
     let of_uniprot = name.strip_prefix("sp|").or_else(|| name.strip_prefix("tr|"));
-    of_uniprot.and_then(|rest| rest.split('|').next()).unwrap_or(name)
+    of_uniprot.and_then(|rest| rest.split(['|', '.']).next()).unwrap_or(name)
 }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::{Dataset, Hit, Hits, Target, accession, composed};
 
@@ -20,6 +20,13 @@ impl Dataset {
         self.hits.iter().flat_map(move |hits| hits.of(&self.names[row]))
     }
 
+    /// How many training rows have a hit on a training row, and how many test rows.
+    pub fn rows_with_hits(&self) -> [usize; 2] {
+        let known = FxHashSet::from_iter(self.names.iter().take(self.training_rows()).map(String::as_str));
+        let has_hit = |&row: &usize| self.hits_of(row).any(|hit| known.contains(hit.protein));
+        [0..self.training_rows(), self.training_rows()..self.rows()].map(|rows| rows.filter(has_hit).count())
+    }
+
     /// For each row, its hits among the rows that could be trained on while it is held out: those of other groups, and of
     /// earlier times.
     pub fn held_out_hits<'a>(&'a self) -> impl Fn(usize) -> Vec<Hit<&'a str>> {
@@ -35,7 +42,7 @@ impl Dataset {
 
     /// Makes one group of any two training rows that a hit of this identity links, and so of chains of such rows.
     pub fn group_similar(&mut self, identity: f64) {
-        let training = self.partition.test_from.map_or(self.rows(), |from| from as usize);
+        let training = self.training_rows();
         let (mut firsts, mut leaders) = (FxHashMap::default(), Vec::from_iter(0..self.rows()));
         let mut links = Vec::from_iter((0..training).map(|row| (row, *firsts.entry(&*self.names[row]).or_insert(row))));
         for row in 0..training {

@@ -1,9 +1,9 @@
 //! An aligner's hits, in the tabular format of BLAST, DIAMOND and MMseqs2.
 
 use eciton_data::words::count;
-use eciton_data::{DataError, Dataset, Hit, Hits, limits, plain, quote, refuse};
+use eciton_data::{DataError, Dataset, Hit, Hits, limits, plain, quote};
 use indexmap::IndexSet;
-use rustc_hash::{FxBuildHasher, FxHashSet};
+use rustc_hash::FxBuildHasher;
 
 use crate::fasta::name_in;
 use crate::input::Lines;
@@ -25,7 +25,9 @@ fn scores(cells: &[&str]) -> Result<(f64, f64), String> {
     for (at, name) in COLUMNS.into_iter().enumerate().skip(2) {
         let fits = |number: &f64| match name {
             "pident" => (0.0..=100.0).contains(number),
-            "evalue" | "bitscore" => (0.0..=1e9).contains(number),
+            "evalue" => *number >= 0.0,
+            // A smaller one is an e-value.
+            "bitscore" => (1.0..=1e9).contains(number),
             _ => *number >= 0.0 && number.fract() == 0.0,
         };
         let fault = || format!("{} in column {} is no `{name}`; {FORMAT}", quote(cells[at]), at + 1);
@@ -49,6 +51,9 @@ fn read_lines(mut lines: Lines) -> Result<Hits, DataError> {
         if matches!(cells.get(10..12), Some(["evalue", "bitscore" | "bits"])) {
             continue;
         }
+        if ["qseqid", "query"].contains(&cells[0]) && cells.get(2).is_some_and(|cell| plain(cell).is_none()) {
+            return Err(at(format!("the header names other columns; {FORMAT}")));
+        }
         let (identity, bits) = scores(&cells).map_err(at)?;
         let [query, protein] = [0, 1].map(|at| names.insert_full(name_in(cells[at])).0 as u32);
         hits.push((query, Hit { protein, bits, identity }));
@@ -65,35 +70,21 @@ pub fn read_hits(input: &Input, options: &Options) -> Result<Hits, DataError> {
     Lines::of(input, options).and_then(read_lines).map_err(|error| error.in_file(input.name()))
 }
 
-/// Counts the rows that have a hit among the training rows. Hits that link none of them are refused.
-pub fn check_hits(dataset: &Dataset) -> Result<String, DataError> {
-    let training = dataset.partition.test_from.map_or(dataset.rows(), |from| from as usize);
-    let known = FxHashSet::from_iter(dataset.names[..training].iter().map(String::as_str));
-    let has_hit = |&row: &usize| dataset.hits_of(row).any(|hit| known.contains(hit.protein));
-    let [of_training, of_test] =
-        [0..training, training..dataset.rows()].map(|rows| (rows.len(), rows.filter(has_hit).count()));
-    if of_training.1 + of_test.1 == 0 {
-        let example = dataset.hits.as_ref().and_then(|hits| hits.example()).map(|names| names.map(quote));
-        let theirs = example
-            .map_or("none between two proteins".into(), |[one, other]| format!("names such as {one} and {other}"));
-        let advice = "align the training proteins against each other";
-        refuse!(
-            "no row has a hit on a training row: the `hits` have {theirs}, and the data {}; {advice}",
-            quote(&dataset.names[0])
-        );
-    }
-    let of_test = (of_test.0 > 0).then(|| format!(", and {} of {}", of_test.1, count(of_test.0, "test rows")));
-    Ok(format!(
-        "a hit on a training row is known for {} of {}{}",
-        of_training.1,
+/// A notice of how many rows have a hit on a training row.
+pub(crate) fn describe_hits(dataset: &Dataset) -> String {
+    let (training, [of_training, of_test]) = (dataset.training_rows(), dataset.rows_with_hits());
+    let tested = dataset.rows() - training;
+    let of_test = (tested > 0).then(|| format!(", and {of_test} of {}", count(tested, "test rows")));
+    format!(
+        "a hit on a training row is known for {of_training} of {}{}",
         count(training, "rows"),
         of_test.unwrap_or_default()
-    ))
+    )
 }
 
 /// A notice of the groups that similar rows have formed.
 pub(crate) fn describe_groups(dataset: &Dataset, identity: f64) -> String {
-    let training = dataset.partition.test_from.map_or(dataset.rows(), |from| from as usize);
+    let training = dataset.training_rows();
     let mut sizes = vec![0; dataset.rows()];
     dataset.partition.groups.iter().flatten().take(training).for_each(|&group| sizes[group as usize] += 1);
     let (groups, largest) = (sizes.iter().filter(|&&size| size > 0).count(), sizes.iter().max().unwrap_or(&0));

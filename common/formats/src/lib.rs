@@ -34,7 +34,7 @@ mod workbook;
 
 pub use annotations::{Annotations, evidence_codes};
 pub use arrow::write::{Columnar, ColumnarWriter};
-pub use hits::{check_hits, read_hits};
+pub use hits::read_hits;
 pub use input::Input;
 pub use load::{load, load_for, load_spilling, load_with_columns};
 pub use notation::Stored;

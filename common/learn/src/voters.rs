@@ -1,7 +1,9 @@
 //! Training proteins that vote on the classes of the proteins that have hits on them.
 
-use eciton_data::{Dataset, Hit};
+use eciton_data::{Dataset, Hit, Hits};
 use serde::{Deserialize, Serialize};
+
+use crate::invalid::Invalid;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 struct Voter {
@@ -46,6 +48,15 @@ impl Voters {
         hits.into_iter().filter_map(|hit| {
             let place = self.proteins.binary_search_by(|voter| voter.name.as_str().cmp(hit.protein));
             Some((&self.proteins[place.ok()?], hit))
+        })
+    }
+
+    /// Refuses hits that are all on other proteins.
+    pub fn check(&self, hits: &Hits) -> Result<(), Invalid> {
+        let is_useless = hits.all().next().is_some() && self.find(hits.all()).next().is_none();
+        let first = self.proteins.first().filter(|_| is_useless);
+        first.map_or(Ok(()), |first| {
+            Err(Invalid(hits.misfit(&first.name) + ", or give an empty file if they have no hits"))
         })
     }
 

@@ -81,7 +81,6 @@ pub(crate) fn with_predictions<T>(
     rows: &[u32],
     score: impl FnOnce(&dyn Groups) -> T,
 ) -> Result<T, Invalid> {
-    model.check_hits(dataset.hits.is_some())?;
     let all = Predicting::new(model, dataset, rows);
     let target = dataset.schema.target();
     let is_held = all.firsts.len() * all.columns.len() <= HELD || !target.has_several_classes();
@@ -156,6 +155,7 @@ fn bias(groups: &dyn Groups, Dataset { truth, weights, .. }: &Dataset) -> Option
 
 /// On all rows of a dataset that was read for the model.
 pub fn evaluate(model: &ModelFile, dataset: &Dataset, go_roots: bool) -> Result<Evaluation, Invalid> {
+    model.check_hits(dataset.hits.as_deref())?;
     let (rows, judge) = (Vec::from_iter(0..dataset.rows() as u32), Judge::new(model, dataset, go_roots));
     with_predictions(model, dataset, &rows, |groups| {
         let Scored { mut metrics, confusion, .. } = judge.score(groups, &rows);

@@ -11,7 +11,7 @@ use eciton_data::{
 use super::cells::Gathered;
 use super::row_lines::RowLines;
 use crate::columns::{Context, Decoder, Dictionary, Layout, Predictor, SplitColumn, Standing, identifiers};
-use crate::hits::{check_hits, describe_groups, read_hits};
+use crate::hits::{describe_groups, describe_hits, read_hits};
 use crate::input::file_name;
 use crate::notation::number;
 use crate::table::{DataFile, Header, Key, Part};
@@ -233,9 +233,7 @@ impl<'a> Builder<'a> {
             dataset.name_rows(&self.ids, hits.transpose()?);
         }
         let is_for_training = self.model.is_none() && self.options.only_part != Some(Part::Test);
-        if let Some(input) = self.options.hits.as_ref().filter(|_| is_for_training) {
-            self.notices.push(check_hits(&dataset).map_err(|error| error.in_file(input.name()))?);
-        }
+        self.notices.extend((is_for_training && dataset.hits.is_some()).then(|| describe_hits(&dataset)));
         if let Some(identity) = self.options.group_identity {
             dataset.group_similar(identity);
             self.notices.push(describe_groups(&dataset, identity));

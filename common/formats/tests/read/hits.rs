@@ -60,10 +60,8 @@ fn a_fault_is_refused_with_its_line() {
         (good.clone() + &tabular(&["A C 150 60"]), "hits, line 2: `150` in column 3 is no `pident`"),
         (good.clone() + &tabular(&["A C 50 -1"]), "hits, line 2: `-1` in column 12 is no `bitscore`"),
         (good.replace("\t5\t", "\t1e-9\t"), "hits, line 1: `1e-9` in column 5 is no `mismatch`"),
-        (
-            tabular(&["a b 50 60"]),
-            "hits: no row has a hit on a training row: the `hits` have names such as `a` and `b`",
-        ),
+        (good.replace("1.2e-30\t60", "60\t1.2e-30"), "hits, line 1: `1.2e-30` in column 12 is no `bitscore`"),
+        ("qseqid\tsseqid\tpident\tevalue\n".into(), "hits, line 1: the header names other columns"),
     ] {
         refused_with(ROWS, &with(&text), says);
     }

@@ -1,7 +1,7 @@
 //! What a model knows of its training rows by name: which they were, and how they vote among a later row's hits.
 
 use eciton_data::words::count;
-use eciton_data::{Dataset, Hit, TOO_GOOD, hash, quote};
+use eciton_data::{Dataset, Hit, Hits, TOO_GOOD, hash, quote};
 use eciton_learn::{Invalid, Voters, ensure};
 
 use super::file::ModelFile;
@@ -21,10 +21,12 @@ impl ModelFile {
         self.voters().is_some_and(|voters| voters.vote(hits, outputs))
     }
 
-    /// Refuses to go without the hits that it needs.
-    pub fn check_hits(&self, are_given: bool) -> Result<(), Invalid> {
-        let cause = "the model needs `hits` (--hits): align these proteins against those that it was trained on";
-        ensure(are_given || self.voters().is_none(), cause)
+    /// Refuses to go without the hits that it needs, or with hits on other proteins.
+    pub fn check_hits(&self, hits: Option<&Hits>) -> Result<(), Invalid> {
+        let lack = || {
+            Invalid("the model needs `hits` (--hits): align these proteins against those that it was trained on".into())
+        };
+        self.voters().map_or(Ok(()), |voters| voters.check(hits.ok_or_else(lack)?))
     }
 
     /// Refuses `what` if its attributes alone do not give its predictions.
@@ -36,6 +38,9 @@ impl ModelFile {
     /// A notice of how many later rows have a hit that counts.
     pub fn hits_notice(&self, voted: usize, rows: usize) -> String {
         match self.voters() {
+            Some(_) if voted == 0 => {
+                "no row has a hit on a training protein; are these rows the queries of the `hits`?".into()
+            }
             Some(_) => format!("a hit on a training protein is known for {voted} of {}", count(rows, "rows")),
             None => "`hits` does nothing; only `neighbours` and a blend that was trained with hits read them".into(),
         }

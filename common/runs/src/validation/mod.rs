@@ -52,6 +52,7 @@ impl Validation {
         go_roots: bool,
         threads: usize,
     ) -> Result<Self, Invalid> {
+        model.check_hits(dataset.hits.as_deref())?;
         let (schema, rows) = (&dataset.schema, Vec::from_iter(0..dataset.rows() as u32));
         let predictions = with_predictions(model, dataset, &rows, |groups| groups.whole().into_owned())?;
         let (places, count) =

@@ -22,11 +22,12 @@ pub struct Proteins<'a> {
 impl<'a> Proteins<'a> {
     /// The `annotations` of the options are those that are known.
     pub fn new(model: &'a ModelFile, options: &Options) -> Result<Self> {
-        model.check_hits(options.hits.is_some()).map_err(Failure::input)?;
+        let hits = options.hits.as_ref().map(|input| read_hits(input, options)).transpose()?;
+        model.check_hits(hits.as_ref()).map_err(Failure::input)?;
         let known = options.annotations.as_ref().map(|input| Annotations::read(input, options, Some(&model.schema)));
         Ok(Self {
             model,
-            hits: options.hits.as_ref().map(|input| read_hits(input, options)).transpose()?,
+            hits,
             known: known.transpose()?,
             classes: model.classes().iter().map(String::as_str).zip(0..).collect(),
             counts: [0; 3],
