@@ -12,7 +12,7 @@ from sklearn.utils import Tags
 from . import _core
 from ._classes import Classes
 from ._estimator import Estimator, TrainingRows
-from ._hierarchy import Hierarchy, checked
+from ._hierarchy import Edges, Hierarchy, checked
 from ._notices import warn
 from ._plain import word
 from ._rules import rule_frame
@@ -167,7 +167,9 @@ class Classifier(ClassifierMixin, Estimator):  # type: ignore[misc]
             if len(truth.labels) != len(self.classes_):
                 raise ValueError(f"y has {len(truth.labels)} columns, and the model {len(self.classes_)} classes")
             truth = Truth(self.classes_, truth.places, truth.starts, truth.indicator)
-        truth.hierarchy = self._hierarchy
+        # Of an ontology, `read` keeps only the terms of the rows, and later rows have others.
+        own = _hierarchy_in(y) if isinstance(self._hierarchy, Edges) else None
+        truth.hierarchy = own if isinstance(own, Edges) else self._hierarchy
         if self._classes.indicator is not None or self._classes.is_one_of_set:
             truth.make_sets()
         return truth

@@ -7,6 +7,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from . import _core
+from ._notices import warn
 from ._plain import whole, word
 from ._table import Table
 
@@ -14,6 +15,8 @@ from ._table import Table
 def _leave_out(outputs: NDArray[np.float64], classes: list[str], rows: "pd.Index[Any]", known: Any) -> None:
     if not isinstance(known, pd.DataFrame):
         raise ValueError("`known` takes a DataFrame of 0 and 1 with the index of X, as `eciton.read` gives y")  # noqa: TRY004
+    if not rows.isin(known.index).any():
+        warn(["`known` leaves nothing out, as its index has no row of X"])
     marks = known.groupby(level=0).max().rename(columns=word)
     outputs[marks.reindex(index=rows, columns=classes, fill_value=0).to_numpy(bool)] = 0
 

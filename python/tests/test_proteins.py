@@ -99,6 +99,11 @@ def test_hits_follow_the_rows_through_scikit_learn_and_are_never_forgotten(hits)
         model.evaluate(X, y)
     later, truth = eciton.read("proteins.fasta", hits="hits.tsv", test_annotations="goa-later.gaf", part="test", **KEYS)
     assert list(later.index) == [f"P{own}" for own in range(72, 96)] and model.evaluate(later, truth)["fmax"] == 1
+    Path("other.gaf").write_text(Path("goa.gaf").read_text().replace("GO:0000011", "GO:0000010"))
+    lacking = eciton.read("proteins.fasta", hits="hits.tsv", **KEYS | {"annotations": "other.gaf"})
+    assert 0.8 < eciton.NeighboursClassifier().fit(*lacking).score(later, truth) < 1
+    with pytest.warns(eciton.Notice, match="leaves nothing out"):
+        model.top(later, known=y)
     del later.attrs["hits"]
     for call in [model.predict, model.top, lambda X: model.evaluate(X, truth)]:
         with pytest.raises(ValueError, match="needs `hits`"):
