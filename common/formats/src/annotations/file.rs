@@ -68,10 +68,12 @@ fn read_pairs(input: &Input, options: &Options, is_term: IsTerm, visit: Visit<'_
         refuse!("annotations are a GAF file, or two columns of genes and terms; this has one");
     }
     let has_term = |cell: &str| is_term(cell) || cell.split(['@', ';', '|', ',', ' ']).any(is_term);
-    let (mut records, mut column, mut codes, mut is_of_uniprot) = (file.records()?, None, None, false);
+    let (mut records, mut column, mut codes) = (file.records()?, None, None);
+    let (mut has_entries, mut is_of_uniprot) = (false, false);
     while let (None, false, Some(record)) = (column, is_of_uniprot, records.next()?) {
-        is_of_uniprot = width > 2 && record.cell(0) == "Entry"
-            || record.cells().skip(1).any(|cell| bracketed(cell).next().is_some());
+        has_entries |= width > 2 && record.cell(0) == "Entry";
+        is_of_uniprot =
+            record.cells().skip(1).any(|cell| has_entries && has_go_term(cell) || bracketed(cell).next().is_some());
         column = (1..width).chain([0]).find(|&column| has_term(record.cell(column)));
         let mut later = column.map_or(width, |column| column + 1)..width;
         codes = later.find(|&at| width > 2 && all_codes().any(|code| code == record.cell(at)));

@@ -11,7 +11,7 @@ use rustc_hash::FxHashSet;
 
 use crate::Options;
 use crate::input::file_name;
-use crate::table::{DataFile, Declaration};
+use crate::table::DataFile;
 use keyed::{Keyed, key_of};
 use table::Table;
 
@@ -34,7 +34,7 @@ pub(crate) fn all(
         let keyed = Keyed::open(input, &mut inputs, &file.header.columns[id].name, &names, options)?;
         let mut table = Table::read(&keyed, &names, options, model).map_err(|error| keyed.file.explain(error))?;
         let matches = matches(&table, &names, model.is_some()).map_err(|error| keyed.file.explain(error))?;
-        let unknown = model.and_then(|model| unknown_numbers(&table, model));
+        let unknown = model.and_then(|model| unknown_columns(&table, model));
         let notices = [matches].into_iter().chain(unknown).chain(table.notices.drain(..));
         file.header.notices.extend(notices.map(|notice| format!("{}: {notice}", file_name(input.name()))));
         file.header.has_singles |= keyed.file.header.has_singles;
@@ -59,11 +59,12 @@ fn matches(table: &Table, names: &IndexSet<String>, is_for_model: bool) -> Resul
     Ok(format!("{matched} of {} rows match{}{}", names.len(), lacking.unwrap_or_default(), strays.unwrap_or_default()))
 }
 
-/// A notice of the columns of numbers that a model lacks, as it would those of a wider embedding.
-fn unknown_numbers(table: &Table, model: &Schema) -> Option<String> {
-    let known = FxHashSet::from_iter(model.attributes.iter().map(|own| &own.name).chain([&model.target_name]));
-    let numbers = table.columns.iter().filter(|column| matches!(column.declaration, Declaration::Numeric));
-    let unknown = Vec::from_iter(numbers.filter(|column| !known.contains(&column.name)));
-    let (columns, first) = (count(unknown.len(), "columns"), quote(&unknown.first()?.name));
+/// A notice if a model lacks many of the columns, as it would those of a wider embedding.
+fn unknown_columns(table: &Table, model: &Schema) -> Option<String> {
+    const MANY: usize = 20;
+    let known = FxHashSet::from_iter(model.attributes.iter().map(|own| &own.name).chain(model.class_names()));
+    let unknown = Vec::from_iter(table.columns.iter().filter(|column| !known.contains(&column.name)));
+    let unknown = Some(unknown).filter(|all| all.len() >= MANY)?;
+    let (columns, first) = (count(unknown.len(), "columns"), quote(&unknown[0].name));
     Some(format!("the model was not trained with {columns} of it, such as {first}; is it the same sort of table?"))
 }

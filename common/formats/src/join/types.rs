@@ -60,7 +60,9 @@ pub(super) fn settle(
             }
             _ if kind == Some(ColumnType::Set) || members.has(name) => *declaration = Declaration::Set,
             // The model passes it over, whether or not it has a line for each member.
-            _ if model.is_some_and(|own| own.target_name != *name) => *declaration = Declaration::Set,
+            _ if model.is_some_and(|own| own.target_name != *name) && keyed.file.header.columns.len() == 2 => {
+                *declaration = Declaration::Set
+            }
             _ if model.is_some() => {}
             _ if kind.is_some() => {
                 open.push((at, Predictor { standing: Standing::Typed, ..Predictor::new(key, kind) }))

@@ -43,6 +43,12 @@ fn a_model_takes_no_matrix_of_another_width() {
     let schema = read(ROWS, of_width(2)).unwrap().dataset.schema;
     let error = load_for(&schema, &Source::file(Input::memory("new", ROWS), of_width(3))).unwrap_err();
     assert!(error.cause.contains("no column `matrix2[1]`"), "{error}");
+
+    let line = |first: &str, width| first.to_owned() + &String::from_iter((0..width).map(|at| format!(",{at}"))) + "\n";
+    let of_width = |width| joining(&[line("gene", width) + &line("P1", width)]);
+    let schema = read(ROWS, of_width(2)).unwrap().dataset.schema;
+    let notices = load_for(&schema, &Source::file(Input::memory("new", ROWS), of_width(32))).unwrap().notices;
+    assert!(notices.concat().contains("not trained with 30 columns of it"), "{notices:?}");
 }
 
 #[test]
