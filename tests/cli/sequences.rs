@@ -144,6 +144,16 @@ fn a_model_with_voters_never_answers_without_its_hits() {
 }
 
 #[test]
+fn a_model_that_reads_no_joined_column_is_still_scored_with_them() {
+    let lab = with_families("");
+    lab.write("more.tsv", "Entry\torganism\tdomain\nP0\tyeast\tD1;D2\nP1\tfly\tD1\n");
+    lab.ok(&format!("train train.fasta {FILES} --join more.tsv --algorithm neighbours --out model.json"));
+    let [with, without] =
+        ["--join more.tsv", ""].map(|join| lab.json(&format!("evaluate model.json test.fasta {FILES} {join}")));
+    assert_eq!(with, without);
+}
+
+#[test]
 fn folds_can_keep_families_together() {
     let study = |key: &str| {
         format!("metric = 'fmax'\n[[dataset]]\n{FAMILIES}{key}\n[[algorithm]]\nkind = ['neighbours', 'prior']")

@@ -15,7 +15,7 @@ use crate::{ColumnType, Decimal, Options};
 enum Slot {
     Number(Box<Numbers>),
     Value(Box<Coder>),
-    /// The model never looks at it, so it is missing whatever the file has. In a sparse row it may be 0.
+    /// The model never looks at it, so it is missing whatever the file has. A number in a sparse row may be 0.
     Unread,
 }
 
@@ -154,7 +154,10 @@ impl Decoder {
         [decoder.target, decoder.weight, decoder.time] =
             has_other.map(|has| has.then(|| rest.next()).flatten().flatten());
         drop(rest);
-        decoder.unsettled.extend((0..count).filter(|&at| !matches!(decoder.slots[at], Slot::Unread)));
+        // A nominal column has no value 0 unless the model lists one.
+        let is_zero =
+            |at: usize| matches!(decoder.slots[at], Slot::Unread) && predictors[at].kind != Some(ColumnType::Nominal);
+        decoder.unsettled.extend((0..count).filter(|&at| !is_zero(at)));
         decoder.needs_all_rows |= notices.len() > told
             || options.decimal == Some(Decimal::Comma)
             || marks.needed[1]
