@@ -78,7 +78,6 @@ def memory() -> None:
     files = [*rows, "--annotations", "terms.tsv", "--hierarchy", "edges.csv"]
     commands: dict[str, list[object]] = {
         "train": ["train", *files, "--algorithm", "hm-network", "--threads", 2, "--out", "model.eciton"],
-        "evaluate": ["evaluate", "model.eciton", *files],
         "predict --top 10": ["predict", "model.eciton", *rows, "--top", 10, "--out", "top.csv"],
     }
     for name, words in commands.items():

@@ -76,7 +76,7 @@ impl Table<'_> {
             }
             Ok(())
         })?;
-        Ok(Cells::Sparse(Sparse { rows, columns }))
+        Ok(Cells::Sparse(Sparse { rows, columns: columns.into() }))
     }
 
     /// Adds each block to `cells`, and then calls `each`.

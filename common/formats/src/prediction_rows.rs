@@ -68,7 +68,8 @@ impl Rows {
             ids.extend(rows.carried().next().map(|id| id.into_text().into_owned()));
             count += 1;
         }
-        let (cells, truth) = (Cells::Sparse(Sparse { rows: count, columns }), Truth::Numbers(vec![0.0; count]));
+        let (cells, truth) =
+            (Cells::Sparse(Sparse { rows: count, columns: columns.into() }), Truth::Numbers(vec![0.0; count]));
         let dataset = Dataset::new(Schema::new(attributes, String::new(), None), cells, truth);
         Ok(Loaded { dataset, notices: rows.notices(), ids, left_out: Vec::new() })
     }

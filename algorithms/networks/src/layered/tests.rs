@@ -70,7 +70,7 @@ fn with_rare_columns(rows: usize, seed: u64) -> Dataset {
         schema.attributes.insert(at * 300, attribute.clone());
         columns.insert(at * 300, noise.cells.listed(at, None));
     }
-    Dataset::new(schema, Cells::Sparse(Sparse { rows, columns }), Truth::Classes(labels))
+    Dataset::new(schema, Cells::Sparse(Sparse { rows, columns: columns.into() }), Truth::Classes(labels))
 }
 
 fn dense(dataset: Dataset) -> Dataset {

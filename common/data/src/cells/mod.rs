@@ -3,6 +3,8 @@
 mod sparse;
 mod spilled;
 
+use std::sync::Arc;
+
 use ndarray::{Array2, ArrayView2, Axis};
 use serde::{Deserialize, Serialize};
 
@@ -166,8 +168,9 @@ impl Cells {
                 }
             }
             Self::Sparse(Sparse { rows, columns: all }) => {
-                for (at, numbers) in columns {
-                    let SparseColumn { usual, cells, .. } = &mut all[at];
+                let is_changed = |(_, numbers): &(usize, Vec<u32>)| (0..).zip(numbers).any(|(old, &new)| old != new);
+                for (at, numbers) in columns.into_iter().filter(is_changed) {
+                    let SparseColumn { usual, cells, .. } = &mut Arc::make_mut(all)[at];
                     cells.iter_mut().for_each(|cell| renumber(cell, &numbers));
                     if cells.len() < *rows {
                         renumber(usual, &numbers)

@@ -1,5 +1,7 @@
 //! Columns in which most rows have the same cell, so that only the others are listed.
 
+use std::sync::Arc;
+
 use ndarray::{Array1, Array2, ArrayView2, Axis};
 use serde::{Deserialize, Serialize};
 
@@ -64,7 +66,8 @@ impl SparseColumn {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Sparse {
     pub rows: usize,
-    pub columns: Vec<SparseColumn>,
+    /// A run that trains on all rows shares them with its dataset.
+    pub columns: Arc<[SparseColumn]>,
 }
 
 impl Sparse {
@@ -85,6 +88,9 @@ impl Sparse {
     }
 
     pub(super) fn select(&self, rows: &[u32]) -> Self {
+        if rows.len() == self.rows {
+            return self.clone();
+        }
         let mut places = vec![None; self.rows];
         rows.iter().zip(0u32..).for_each(|(&row, place)| places[row as usize] = Some(place));
         let select = |SparseColumn { usual, rows, cells }: &SparseColumn| {

@@ -2,6 +2,8 @@
 //!
 //! Its cells are checked and its numbers are read here, by its own decimal mark. So a fault is named with its own line.
 
+use std::ops::Range;
+
 use eciton_data::{DataError, Schema, limits, quote};
 use indexmap::IndexSet;
 use rustc_hash::FxHashMap;
@@ -38,13 +40,15 @@ impl<'a> Kept<'a> {
     }
 }
 
-/// The first line of a name, and its rows. Only a table of one set has several.
-type Rows = (u64, Vec<Box<[u8]>>);
+/// The first line of a name, and where its rows' bytes are. Only a table of one set has several.
+type Rows = (u64, Vec<Range<usize>>);
 
 #[derive(Default)]
 pub(super) struct Table {
     pub columns: Vec<Column>,
     pub rows: FxHashMap<String, Rows>,
+    /// In one block, which the system takes back once the data is read.
+    bytes: Vec<u8>,
     /// How many lines name no row of the data, and the first such name.
     pub strays: usize,
     pub stray: Option<String>,
@@ -98,12 +102,13 @@ impl Table {
 
     fn add(&mut self, name: String, line: u64, cells: &[Kept<'_>]) -> Result<(), String> {
         limits::check((self.rows.len() + 1) * cells.len(), limits::CELLS, "cells")?;
-        let bytes = Box::from(&*postcard::to_stdvec(cells).map_err(|error| error.to_string())?);
+        let bytes = postcard::to_stdvec(cells).map_err(|error| error.to_string())?;
         let (is_one_set, quoted) = (cells.len() == 1 && self.has_only_sets(), quote(&name));
         let (first, own) = self.rows.entry(name).or_insert((line, Vec::new()));
         if own.is_empty() || is_one_set {
-            own.push(bytes);
-        } else if own[0] != bytes {
+            own.push(self.bytes.len()..self.bytes.len() + bytes.len());
+            self.bytes.extend(bytes);
+        } else if self.bytes[own[0].clone()] != bytes {
             let advice = "a joined table has one row for a name, or two columns with a line for each member of a `set`";
             return Err(format!("{quoted} has other cells in line {first}; {advice}"));
         }
@@ -117,7 +122,9 @@ impl Table {
     /// Pushes the cells of the row with this name onto a record. They are missing if there is none.
     pub fn add_to(&self, record: &mut Record, name: &str) {
         let own = record.spans.len()..record.spans.len() + self.columns.len();
-        let cells = |bytes| postcard::from_bytes::<Vec<Kept<'_>>>(bytes).expect("it was written so");
+        let cells = |row: &Range<usize>| {
+            postcard::from_bytes::<Vec<Kept<'_>>>(&self.bytes[row.clone()]).expect("it was written so")
+        };
         match self.rows.get(name).map_or(&[][..], |(_, rows)| rows) {
             [] => record.spans.resize(own.end, Record::MISSING),
             [row] => cells(row).into_iter().for_each(|cell| match cell {
@@ -125,7 +132,7 @@ impl Table {
                 Kept::Stored(stored) => record.push_stored(stored),
             }),
             lines => {
-                let members = lines.iter().flat_map(|line| cells(line)).map(|cell| match cell {
+                let members = lines.iter().flat_map(cells).map(|cell| match cell {
                     Kept::Text(text) => text.to_owned(),
                     Kept::Stored(stored) => stored.to_string(),
                 });

@@ -63,7 +63,7 @@ impl Gathered {
         }
         self.dense.shrink_to_fit();
         Ok(match (self.sparse, self.spill) {
-            (Some(columns), _) => Cells::Sparse(Sparse { rows: self.rows, columns }),
+            (Some(columns), _) => Cells::Sparse(Sparse { rows: self.rows, columns: columns.into() }),
             (_, Some(spill)) => Cells::Spilled(Spilled::new(spill)),
             _ => Cells::Dense(Array2::from_shape_vec((self.rows, width), self.dense).expect("whole rows were read")),
         })
