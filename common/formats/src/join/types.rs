@@ -48,7 +48,7 @@ pub(super) fn settle(
     model: Option<&Schema>,
 ) -> Result<Vec<(usize, Predictor)>, DataError> {
     let attributes = FxHashMap::from_iter(model.iter().flat_map(|own| &own.attributes).map(|own| (&*own.name, own)));
-    let (members, mut open) = (model.map(Members::of_model).unwrap_or_default(), Vec::new());
+    let (members, mut open, mut untyped) = (model.map(Members::of_model).unwrap_or_default(), Vec::new(), Vec::new());
     for (at, Column { name, declaration }) in columns.iter_mut().enumerate().filter(|&(at, _)| at != keyed.key) {
         let (kind, key) = (options.type_of(name), keyed.file.header.key(at));
         match (&*declaration, attributes.get(&**name)) {
@@ -67,13 +67,14 @@ pub(super) fn settle(
             _ if kind.is_some() => {
                 open.push((at, Predictor { standing: Standing::Typed, ..Predictor::new(key, kind) }))
             }
-            (Declaration::None | Declaration::Text | Declaration::Lists, _) => {
-                open.push((at, Predictor::new(key, None)))
+            (Declaration::None | Declaration::Text, _) => {
+                untyped.push(at);
+                open.push((at, Predictor::new(key, None)));
             }
+            (Declaration::Lists | Declaration::Nominal(_), _) => untyped.push(at),
             _ => {}
         }
     }
-    let untyped = Vec::from_iter(open.iter().filter(|own| own.1.kind.is_none()).map(|own| own.0));
     let mut found = survey(keyed, &untyped, options.annotations.is_some() || options.hierarchy.is_some())?;
     for at in untyped.into_iter().filter(|&at| matches!(columns[at].declaration, Declaration::Lists)) {
         found.entry(at).or_insert(Declaration::Set);

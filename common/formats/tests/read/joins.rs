@@ -57,6 +57,7 @@ fn any_way_to_write_sets_gives_the_same_sparse_attributes() {
         "gene,has\nP1,D2;D1\nP3,D2\n",
         "Entry\thas\nP1\tD1;D2;\nP2\t\nP3\tD2;\nP4\tD9;\n",
         "gene\thas\nP1\tD1\nP3\tD2\nP1\tD2\nP1\tD2\nP2\t-\n",
+        "@relation d\n@attribute gene string\n@attribute has {D1,D2}\n@data\nP1,D1\nP1,D2\nP3,D2\n",
         "sp|P1|A_B\tD1\nsp|P1|A_B\tD2\nsp|P3|C_D\tD2\n",
     ] {
         let dataset = read(ROWS, joining(&[table])).unwrap().dataset;
