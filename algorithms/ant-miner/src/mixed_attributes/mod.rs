@@ -108,6 +108,23 @@ impl MixedBuilder {
         Listing { terms, min_rows: self.rule.covering.min_rows, measure: self.rule.list_quality }
     }
 
+    /// A closure would be compiled with its caller's crate, which the tests do not optimise.
+    fn ant(
+        &self,
+        vectors: Vectors,
+        listing: &Listing<'_>,
+        sampler: &mut Sampler<'_>,
+        random: &mut Stream,
+    ) -> Ant<Rules> {
+        if self.whole_lists {
+            return vectorised!(vectors, self.list(listing, sampler, random));
+        }
+        match vectorised!(vectors, sampler.rule(0, random)) {
+            Some(rule) => Ant { quality: rule.quality, solution: Rules([rule].into()) },
+            None => Ant { quality: sampler.quality_of_none(), solution: Rules::default() },
+        }
+    }
+
     #[inline(always)]
     fn list(&self, listing: &Listing<'_>, sampler: &mut Sampler<'_>, random: &mut Stream) -> Ant<Rules> {
         let (all, mut rules, mut errors) =
@@ -170,15 +187,7 @@ impl Builder for MixedBuilder {
     ) -> impl FnMut(&mut Stream) -> Ant<Rules> {
         let (listing, bits) = (self.listing(&data.terms), data.left_by(found));
         let mut sampler = Sampler::new(&self.rule, self.colony.alpha, &data.terms, &data.domains, bits, levels);
-        move |random| {
-            if self.whole_lists {
-                return vectorised!(data.vectors, self.list(&listing, &mut sampler, random));
-            }
-            match vectorised!(data.vectors, sampler.rule(0, random)) {
-                Some(rule) => Ant { quality: rule.quality, solution: Rules([rule].into()) },
-                None => Ant { quality: sampler.quality_of_none(), solution: Rules::default() },
-            }
-        }
+        move |random| self.ant(data.vectors, &listing, &mut sampler, random)
     }
 
     /// A colony that finds no rule ends the list.
