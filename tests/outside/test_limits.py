@@ -24,7 +24,7 @@ CASES = {
     "more than 100 levels": lambda: ARFF + "root/0," + ",".join(f"{n}/{n + 1}" for n in range(150_000)) + "\n@data",
     # The first row decides whether the cells are held dense or sparse.
     "fit in memory": lambda: WIDE + "1," * 50_000 + "a\n" + "{}\n" * 9_000,
-    "more than 500000000 cells": lambda: WIDE + "{}\n" * 99_999,
+    "more than 5000000000 cells": lambda: WIDE + "{}\n" * 100_001,
 }
 
 
