@@ -144,7 +144,7 @@ PAIRS = [["a", "b"]] * 60
         (Tree(), X.set_axis(list("abcab"), axis=1), Y, "2 columns are named `a`"),
         (Tree(), X.rename(columns={"size": 0}), Y, "only some columns' names are text"),
         (Tree(), sparse.csr_array((60, 10**9)), Y, "past the limit of 100000 columns"),
-        (Tree(), sparse.csr_array((10**6, 10**4)), np.arange(10**6) % 2, "and 500000000 cells"),
+        (Tree(), sparse.csr_array((10**6, 10**4)), np.arange(10**6) % 2, "and 5000000000 cells"),
         (Tree(), X, Y[:-1], "the table has 60 rows, and 59 have classes"),
         (Tree(), X, Y.where(Y.index != 3), "row 3 has no class"),
         (Tree(), X, Y.where(Y.index != 3, " "), "row 3 has no class"),

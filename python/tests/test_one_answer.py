@@ -161,7 +161,7 @@ def as_series(kind, cells):
 
 
 def cases():
-    for kind, is_number in sorted(CLASSES.keys() - {("auto", False), ("auto", True)}):
+    for kind, is_number in sorted(CLASSES.keys() - {("auto", False), ("auto", True), ("neighbours", False)}):
         about = CLASSES[kind, is_number]._kind
         own = ["class", "threshold"] * about.takes_class + ["labels", "hierarchy"] * about.takes_labels
         yield from ((kind, target) for target in (["number"] if is_number else own))

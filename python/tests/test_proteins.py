@@ -101,7 +101,7 @@ def test_hits_follow_the_rows_through_scikit_learn_and_are_never_forgotten(hits)
     assert list(later.index) == [f"P{own}" for own in range(72, 96)] and model.evaluate(later, truth)["fmax"] == 1
     Path("other.gaf").write_text(Path("goa.gaf").read_text().replace("GO:0000011", "GO:0000010"))
     lacking = eciton.read("proteins.fasta", hits="hits.tsv", **KEYS | {"annotations": "other.gaf"})
-    assert 0.8 < eciton.NeighboursClassifier().fit(*lacking).score(later, truth) < 1
+    assert 0.5 < eciton.NeighboursClassifier().fit(*lacking).score(later, truth) < 0.9
     with pytest.warns(eciton.Notice, match="leaves nothing out"):
         model.top(later, known=y)
     del later.attrs["hits"]

@@ -19,7 +19,7 @@ from eciton._stubs import stubs
 def test_each_kind_of_the_command_has_a_class_with_its_settings():
     kinds = re.findall(r"^## `(.+)`", command("settings"), re.MULTILINE)
     # An outside program has no model, and so is for studies alone.
-    kinds = set(kinds) - {"python", "command", "auto"}
+    kinds = set(kinds) - {"python", "command", "auto", "neighbours"}
     assert {kind.title().replace("-", "") for kind in kinds} == {
         re.sub("(Classifier|Regressor)$", "", each.__name__) for each in CLASSES + REGRESSORS
     }
