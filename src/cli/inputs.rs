@@ -218,7 +218,7 @@ pub struct Columns {
     /// Rows with one value in this column are never parted into learning and validation rows
     #[arg(long, value_name = "COLUMN")]
     group: Option<String>,
-    /// Neither are proteins that a hit with this per cent of identity links
+    /// Proteins with a hit of this per cent of identity are never parted into learning and validation rows
     #[arg(long, value_name = "PER_CENT", value_parser = identity)]
     group_identity: Option<f64>,
     /// A column of dates or numbers that orders the rows; the latest are then those that tune and validate
