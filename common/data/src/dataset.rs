@@ -124,7 +124,7 @@ impl Dataset {
             labels: self.labels().all().len(),
             target: self.schema.target(),
             is_weighted: self.weights.unequal().is_some(),
-            test_rows: self.partition.test_from.map_or(0, |from| self.rows().saturating_sub(from as usize)),
+            test_rows: self.rows().saturating_sub(self.training_rows()),
             has_hits: self.hits.is_some(),
         }
     }

@@ -17,7 +17,7 @@ pub(crate) fn drop_rare(loaded: &mut Loaded, least: u32, model: Option<&Schema>)
         let known = HashSet::<&String>::from_iter(model.class_names());
         (names.iter().map(|name| known.contains(name)).collect(), "that the model lacks".into())
     } else {
-        let training = Vec::from_iter(0..dataset.partition.test_from.unwrap_or(dataset.rows() as u32));
+        let training = Vec::from_iter(0..dataset.training_rows() as u32);
         let counts = dataset.labels().select(&training).counts(names.len());
         (counts.into_iter().map(|rows| rows >= least).collect(), format!("with fewer than {least} rows"))
     };
