@@ -52,7 +52,7 @@ pub use matching::{
     Gaps, SPACES, Spellings, TRUTHS, Values, canonical, composed, is_fraction, is_missing, is_missing_number, is_whole,
     key, other_cases, other_ending, outer_spaces, plain, rounded_singles, single, truth, withhold,
 };
-pub use names::accession;
+pub use names::{accession, key_of};
 pub use profile::{ColumnProfile, NumberProfile, Profile};
 pub use scale::{Scale, mean};
 pub use schema::{ANNOTATIONS, Attribute, Reads, Schema};

@@ -4,13 +4,13 @@ use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::{Dataset, Hit, Hits, Target, accession, composed};
+use crate::{Dataset, Hit, Hits, Target, key_of};
 
 impl Dataset {
     /// Gives the rows their names. Only hits and a hierarchy of terms have a use for those.
     pub fn name_rows(&mut self, names: &[String], hits: Option<Arc<Hits>>) {
         if hits.is_some() || self.schema.target() == Target::Hierarchy {
-            self.names = names.iter().map(|name| composed(accession(name)).into()).collect();
+            self.names = names.iter().map(|name| key_of(name)).collect();
         }
         self.hits = hits;
     }

@@ -2,7 +2,7 @@
 
 use std::io;
 
-use eciton_data::{DataError, accession, composed, limits, quote};
+use eciton_data::{DataError, key_of, limits, quote};
 use rustc_hash::FxHashMap;
 use seq_io::fasta::{Error, Reader, Record as _};
 use seq_io::policy::DoubleUntilLimited;
@@ -40,7 +40,7 @@ pub(crate) fn recognise(mut lines: Lines) -> bool {
 
 /// The name in a header without its `>`: the first word, or its accession.
 pub(crate) fn name_in(header: &str) -> String {
-    composed(accession(header.split_whitespace().next().unwrap_or(""))).into()
+    key_of(header.split_whitespace().next().unwrap_or(""))
 }
 
 pub(crate) fn open(input: &Input, options: &Options) -> DataFile {

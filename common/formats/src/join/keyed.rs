@@ -1,7 +1,7 @@
 //! A file that is to be joined, and where the names of its rows are.
 
 use eciton_data::words::count;
-use eciton_data::{DataError, accession, composed, limits, plain};
+use eciton_data::{DataError, key_of, limits, plain};
 use indexmap::IndexSet;
 
 use crate::input::Lines;
@@ -10,11 +10,6 @@ use crate::{Input, Options, fasta, open};
 
 /// The name of the second of two columns with no header. Its members then read as `has{IPR000001}`.
 const UNNAMED: &str = "has";
-
-/// A name as the rows of two files are matched by it.
-pub(super) fn key_of(cell: &str) -> String {
-    composed(accession(cell)).into()
-}
 
 pub(super) struct Keyed {
     pub file: DataFile,

@@ -5,14 +5,14 @@ mod table;
 mod types;
 
 use eciton_data::words::count;
-use eciton_data::{DataError, Schema, quote};
+use eciton_data::{DataError, Schema, key_of, quote};
 use indexmap::IndexSet;
 use rustc_hash::FxHashSet;
 
 use crate::Options;
 use crate::input::file_name;
 use crate::table::DataFile;
-use keyed::{Keyed, key_of};
+use keyed::Keyed;
 use table::Table;
 
 /// `id` is the file's column of names. With a model, the joined columns are read as that takes them.

@@ -4,12 +4,12 @@
 
 use std::ops::Range;
 
-use eciton_data::{DataError, Schema, limits, quote};
+use eciton_data::{DataError, Schema, key_of, limits, quote};
 use indexmap::IndexSet;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
-use super::keyed::{Keyed, key_of};
+use super::keyed::Keyed;
 use super::types::settle;
 use crate::columns::{Context, Decoder, Dictionary};
 use crate::notation::Stored;

@@ -1,9 +1,9 @@
 //! Tells a joined table's sets from its other columns.
 
-use eciton_data::{DataError, Schema, limits};
+use eciton_data::{DataError, Schema, key_of, limits};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::keyed::{Keyed, key_of};
+use super::keyed::Keyed;
 use crate::columns::{Predictor, Standing};
 use crate::notation::is_quantity;
 use crate::ontology::has_go_term;
